@@ -1,0 +1,43 @@
+import js from '@eslint/js';
+import { defineConfig, includeIgnoreFile } from 'eslint/config';
+import globals from 'globals';
+import { join } from 'node:path';
+import typescript from 'typescript-eslint';
+
+const wire = { group: ['**/generated', '**/generated/**'], message: 'Only services/codex knows the wire.' };
+const editor = { group: ['vscode'], message: 'Only src/extension talks to VS Code.' };
+const node = { group: ['node:*'], message: 'This code also runs in the webview.' };
+const layers = (...names) => ({
+  regex: `^(\\.\\./)+(${names.join('|')})/`,
+  message: 'Imports run one way: extension and cli > services > shared < webview.',
+});
+const forbid = (folder, ...patterns) => ({
+  files: [`src/${folder}/**`],
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+export default defineConfig(
+  includeIgnoreFile(join(import.meta.dirname, '.gitignore')),
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ['**/*.{ts,tsx,mts}'], extends: [typescript.configs.recommended] },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+      eqeqeq: 'error',
+    },
+  },
+  forbid('shared', wire, editor, node, layers('services', 'extension', 'webview', 'cli')),
+  forbid('webview', wire, editor, node, layers('services', 'extension', 'cli')),
+  forbid('services', wire, editor, layers('extension', 'webview', 'cli')),
+  forbid('services/codex', editor, layers('extension', 'webview', 'cli')),
+  forbid('extension', wire, layers('webview', 'cli')),
+  forbid('cli', wire, editor, layers('extension', 'webview')),
+);

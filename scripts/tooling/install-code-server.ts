@@ -1,0 +1,94 @@
+// Installs code-server, which is VS Code served to a browser, from its own npm package.
+import { execa } from 'execa';
+import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pinnedCodex } from '../pinned-codex.mjs';
+import { withLock } from './lock';
+import { CACHE, pathFromEnvironment, ROOT } from './paths';
+
+const STEP_TIMEOUT_MS = 5 * 60_000;
+
+/** Whether to use the oldest VS Code that package.json claims, which needs an older Node than the project's. */
+export const IS_OLDEST_EDITOR = process.env.WHEELHOUSE_EDITOR === 'oldest';
+const PACKAGES = IS_OLDEST_EDITOR
+  ? { 'code-server': '4.110.0', node: '22.24.0' }
+  : { 'code-server': '4.139.1' };
+const VERSION = PACKAGES['code-server'];
+
+const folder = join(CACHE, `code-server-${VERSION}`);
+const packageFolder = join(folder, 'node_modules', 'code-server');
+const vscodeFolder = join(packageFolder, 'lib', 'vscode');
+const nodeFolder = join(PACKAGES.node ? folder : ROOT, 'node_modules', 'node');
+const finished = join(folder, 'installed');
+
+/** The program and first arguments that run code-server. */
+export function codeServerCommand(): [string, ...string[]] {
+  const chosen = pathFromEnvironment('WHEELHOUSE_CODE_SERVER');
+  if (chosen) return [chosen];
+  if (!existsSync(finished)) throw new Error('code-server is not installed. `npm run test:e2e` installs it.');
+  return [join(nodeFolder, 'bin', 'node'), join(packageFolder, 'out', 'node', 'entry.js')];
+}
+
+/** As arguments of code-server. The oldest cannot pass any on, and works without. */
+export function vscodeOptions(options: readonly string[]): string[] {
+  return IS_OLDEST_EDITOR ? [] : options.map((option) => `--vscode-option=${option}`);
+}
+
+/** The arguments that leave out all other built-in extensions, by way of links in the empty folder `dir`. */
+export function onlyBuiltIn(names: readonly string[], dir: string): string[] {
+  if (pathFromEnvironment('WHEELHOUSE_CODE_SERVER')) return [];
+  for (const name of names) symlinkSync(join(vscodeFolder, 'extensions', name), join(dir, name), 'junction');
+  return vscodeOptions([`builtin-extensions-dir=${dir}`]);
+}
+
+export async function ensureCodeServer(): Promise<void> {
+  if (pathFromEnvironment('WHEELHOUSE_CODE_SERVER') || existsSync(finished)) return;
+  await withLock('install', async () => {
+    if (!existsSync(finished)) await install();
+  });
+}
+
+/** Skips the packages' install scripts, one of which needs a download or Kerberos headers. */
+async function install(): Promise<void> {
+  console.log(`Installing code-server ${VERSION} in ${folder} (once, about 600 MB)…`);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  const manifest = { private: true, dependencies: PACKAGES, allowScripts: { node: true } };
+  writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest));
+  for (const cwd of [folder, vscodeFolder, join(vscodeFolder, 'extensions')]) {
+    await npm(cwd, ['install', '--omit=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+  }
+  if (PACKAGES.node) await npm(folder, ['rebuild', 'node']);
+  if (IS_OLDEST_EDITOR) {
+    // Its file search needs ripgrep, which one of those scripts would download.
+    cpSync(pinnedCodex().ripgrep, join(vscodeFolder, 'node_modules', '@vscode', 'ripgrep', 'bin', 'rg'));
+  }
+  await compileLogger();
+  writeFileSync(finished, '');
+}
+
+/** Everything but output channels works without these two, so a machine with no compiler goes on. */
+async function compileLogger(): Promise<void> {
+  const binaries = join(nodeFolder, 'node_modules', `node-${process.platform}-${process.arch}`);
+  const env = {
+    PATH: [join(nodeFolder, 'bin'), process.env.PATH].join(delimiter),
+    // Headers that are already here save node-gyp a download.
+    npm_config_nodedir: existsSync(join(binaries, 'include')) ? binaries : undefined,
+  };
+  try {
+    await npm(vscodeFolder, ['rebuild', '@vscode/spdlog', '@vscode/native-watchdog'], env);
+  } catch {
+    console.warn('Could not compile code-server’s logger, so its output channels will stay empty.');
+    console.warn(`To try again, install Python, make and a C++ compiler, and delete ${folder}.`);
+  }
+}
+
+function npm(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}) {
+  return execa('npm', [...args, '--prefix', cwd, '--loglevel=error'], {
+    cwd,
+    env,
+    stdin: 'ignore',
+    timeout: STEP_TIMEOUT_MS,
+    killDescendants: true,
+  });
+}

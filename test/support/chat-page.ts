@@ -1,0 +1,77 @@
+// The chat as a user finds it: by roles and labels.
+import type { Frame } from 'playwright-core';
+import type { EditorWindow } from './editor-window';
+import { poll } from './poll';
+
+export type ChatPage = ReturnType<typeof chatPage>;
+
+/** The chat that is visible in `window`. Ask again after the window or the webview has reloaded. */
+export async function findChat(window: EditorWindow): Promise<ChatPage> {
+  return chatPage(await window.webview('main.chat'));
+}
+
+/** Runs New Conversation, and waits until the chat is empty and has the focus. */
+export async function newChat(window: EditorWindow): Promise<ChatPage> {
+  await window.runCommand('Wheelhouse: New Conversation');
+  return chatPage(await window.webview('main.chat:has(.no-turns h1) textarea:focus'));
+}
+
+/** Reloads every webview, leaving the extension host running. */
+export async function reloadChat(window: EditorWindow, chat: ChatPage): Promise<ChatPage> {
+  await chat.frame.locator('main.chat').evaluate((main) => main.setAttribute('data-stale', ''));
+  await window.runCommand('Developer: Reload Webviews');
+  return chatPage(await window.webview('main.chat:not([data-stale])'));
+}
+
+export function chatPage(frame: Frame) {
+  const input = frame.getByRole('textbox', { name: 'Message', exact: true });
+  const log = frame.getByRole('log');
+  const prompt = frame.locator('.prompt');
+  const button = (name: string | RegExp) => frame.getByRole('button', { name, exact: true });
+
+  async function send(text: string, key: 'Enter' | 'Control+Enter' = 'Enter'): Promise<void> {
+    await input.fill(text);
+    await input.press(key);
+  }
+
+  return {
+    frame,
+    input,
+    log,
+    /** The approval, question or form that waits for an answer. */
+    prompt,
+    /** The entries of the queue above the composer. */
+    queue: frame.getByRole('region', { name: 'Queued messages' }).getByRole('listitem'),
+    /** The mounted rows of the transcript. */
+    rows: log.locator('[data-row]'),
+    /** Mounted messages that Codex has recorded. */
+    userMessages: log.locator('[data-kind=user] .plain-text'),
+    replies: log.locator('[data-kind=reply] .markdown'),
+    button,
+    send,
+
+    /** Presses a button of the prompt, such as "Allow" or "Decline". */
+    answer: (label: string) => prompt.getByRole('button', { name: label, exact: true }).click(),
+
+    async pick(picker: 'Model' | 'Effort' | 'Access', choice: string | RegExp): Promise<void> {
+      await button(new RegExp(`^${picker}\\b`)).click();
+      await frame.getByRole('menuitemradio', { name: choice }).click();
+    },
+
+    waitForText: (text: string | RegExp) => log.getByText(text).last().waitFor(),
+
+    /** Waits for `reply` and then for the end of its turn. */
+    async waitForReply(reply: string | RegExp): Promise<void> {
+      await log.locator('[data-kind=reply].result').filter({ hasText: reply }).last().waitFor();
+    },
+
+    waitForDraft: (text: string) =>
+      poll(`the draft "${text}"`, async () => (await input.inputValue()) === text),
+
+    /** Opens the steps of the latest finished turn. */
+    unfold: () =>
+      button(/^Worked/)
+        .last()
+        .click(),
+  };
+}

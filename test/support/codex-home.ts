@@ -1,0 +1,69 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export interface CodexHomeOptions {
+  /** The default is the only bundled model that takes plain tool calls. */
+  readonly model?: string;
+  readonly providerName?: string;
+  readonly retries?: number;
+  /** Needs `keepPluginsLocal`. */
+  readonly plugins?: boolean;
+  /** Extra TOML lines for the top level. */
+  readonly top?: string;
+  /** Extra TOML lines for `[features]`. */
+  readonly features?: string;
+  /** Extra TOML lines for the provider. */
+  readonly provider?: string;
+  /** Whole TOML tables to append. */
+  readonly tables?: string;
+}
+
+/** Pass these as options for a script that uses `plan` or `ask`. */
+export const PLAN_AND_ASK = {
+  top: 'suppress_unstable_features_warning = true',
+  features: 'default_mode_request_user_input = true',
+  tables: '[tools.update_plan]\nenabled = true',
+} satisfies CodexHomeOptions;
+
+/** Writes a config.toml that uses only the model at `url` and turns off what would contact other hosts. */
+export function writeCodexHome(dir: string, url: string, options: CodexHomeOptions = {}): string {
+  const { model = 'gpt-5.5', providerName = 'Scripted', retries = 0 } = options;
+  const { top = '', features = '', provider = '', tables = '' } = options;
+  mkdirSync(dir, { recursive: true });
+  writeFileSync(
+    join(dir, 'config.toml'),
+    `model = "${model}"
+model_provider = "scripted"
+chatgpt_base_url = "${new URL(url).origin}/backend-api/"
+cli_auth_credentials_store = "file"
+check_for_update_on_startup = false
+web_search = "disabled"
+${top}
+
+[analytics]
+enabled = false
+
+[feedback]
+enabled = false
+
+[features]
+plugins = ${options.plugins ?? false}
+remote_plugin = false
+apps = false
+api_key_model_discovery = false
+shell_snapshot = false
+${features}
+
+[model_providers.scripted]
+name = "${providerName}"
+base_url = "${url}"
+wire_api = "responses"
+request_max_retries = ${retries}
+stream_max_retries = ${retries}
+${provider}
+
+${tables}
+`,
+  );
+  return dir;
+}

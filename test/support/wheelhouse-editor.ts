@@ -1,0 +1,44 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathFromEnvironment, VSIX } from '../../scripts/tooling/paths';
+import { type CodexHomeOptions, PLAN_AND_ASK, writeCodexHome } from './codex-home';
+import { type EditorOptions, launchEditor } from './editor';
+import { createPrivateEnvironment } from './private-environment';
+import { type ModelOptions, type Script, startModel } from './scripted-model';
+
+export interface WheelhouseOptions extends Omit<EditorOptions, 'workspace' | 'vsix'>, ModelOptions {
+  readonly script?: Script;
+  /** The workspace's files, by relative path. */
+  readonly files?: Readonly<Record<string, string>>;
+  readonly codex?: CodexHomeOptions;
+  /** Opens no folder. */
+  readonly emptyWindow?: boolean;
+}
+
+export type WheelhouseEditor = Awaited<ReturnType<typeof launchWheelhouse>>;
+
+/** The packaged extension in a real editor, with private folders, the pinned Codex and a scripted model. */
+export async function launchWheelhouse(options: WheelhouseOptions = {}) {
+  const { script, other, side, files = {}, codex, emptyWindow, ...editorOptions } = options;
+  const { env, ...folders } = createPrivateEnvironment();
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(folders.workspace, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
+
+  await using started = new AsyncDisposableStack();
+  const model = await startModel(script, { other, side });
+  started.defer(model.close);
+  writeCodexHome(folders.codexHome, model.url, { ...PLAN_AND_ASK, ...codex });
+  const editor = await launchEditor({
+    ...editorOptions,
+    workspace: emptyWindow ? undefined : folders.workspace,
+    vsix: pathFromEnvironment('WHEELHOUSE_VSIX') ?? VSIX,
+    env: { ...env, ...options.env },
+  });
+  started.defer(editor.close);
+
+  const running = started.move();
+  return { ...editor, ...folders, env, model, close: () => running.disposeAsync() };
+}
