@@ -1,0 +1,71 @@
+// How accounts and their quota read, in the chat, the status bar and the terminal.
+import { remainingPercent, type Account, type QuotaWindow } from './accounts';
+
+const HOUR_MINUTES = 60;
+const DAY_MINUTES = 24 * HOUR_MINUTES;
+const DAY_MS = DAY_MINUTES * 60_000;
+
+/** A codicon. */
+export function accountIcon({ kind }: Account): string {
+  return { default: 'account', chatgpt: 'account', apiKey: 'key', provider: 'server' }[kind];
+}
+
+/** What it is, such as "ChatGPT Plus · ada@example.com". */
+export function describeAccount({ kind, name, chatGpt, provider }: Account): string {
+  if (kind === 'apiKey') return 'OpenAI API key';
+  const host = provider && URL.parse(provider.baseUrl)?.host;
+  if (provider) return host && host !== name ? host : 'Provider';
+  if (kind === 'default' && !chatGpt) return 'Codex’s own login and configuration';
+  const plan = chatGpt?.plan?.replace(/^./, (first) => first.toUpperCase());
+  const email = chatGpt?.email !== name && chatGpt?.email;
+  return [plan ? `ChatGPT ${plan}` : 'ChatGPT', email].filter(Boolean).join(' · ');
+}
+
+/** What fits beside its name, such as "62%". */
+export function shortStanding({ signedOut, exhausted, quota }: Account): string | undefined {
+  if (signedOut) return undefined;
+  const remaining = exhausted ? 0 : remainingPercent(quota);
+  return remaining === undefined ? undefined : percent(remaining);
+}
+
+export function isUnusable({ signedOut, exhausted, quota }: Account): boolean {
+  return signedOut || exhausted || remainingPercent(quota) === 0;
+}
+
+/** What stands in its way, then a line for each window of its quota. */
+export function standingLines(account: Account, now: number): string[] {
+  const { kind, signedOut, quota, quotaError } = account;
+  if (signedOut) return [kind === 'apiKey' || kind === 'provider' ? 'Needs a key' : 'Signed out'];
+  return [
+    ...(isUnusable(account) ? ['Out of quota'] : []),
+    ...(quota?.windows ?? []).map((window) => windowLine(window, now)),
+    ...(quotaError === undefined ? [] : [`The quota could not be read: ${quotaError}`]),
+  ];
+}
+
+function windowLine({ remainingPercent, minutes, resetsAt }: QuotaWindow, now: number): string {
+  const left = `${minutes ? `${windowName(minutes)}: ` : ''}${percent(remainingPercent)} left`;
+  if (resetsAt === undefined) return left;
+  return `${left}, ${resetsAt > now ? `resets ${moment(resetsAt, now)}` : 'reset since'}`;
+}
+
+function windowName(minutes: number): string {
+  if (minutes === 7 * DAY_MINUTES) return 'Week';
+  if (minutes >= 2 * DAY_MINUTES) return `${Math.round(minutes / DAY_MINUTES)} days`;
+  return minutes >= HOUR_MINUTES ? `${Math.round(minutes / HOUR_MINUTES)} h` : `${minutes} min`;
+}
+
+/** Only what has run out reads as 0%. */
+function percent(value: number): string {
+  return `${value > 0 ? Math.max(1, Math.floor(value)) : 0}%`;
+}
+
+/** A time of day rather than a span, which would need a timer to stay true. */
+function moment(at: number, now: number): string {
+  const date = new Date(at);
+  const time = date.toLocaleTimeString('en-GB', { timeStyle: 'short' });
+  if (date.toDateString() === new Date(now).toDateString()) return time;
+  const day =
+    at - now < 6 * DAY_MS ? { weekday: 'short' as const } : ({ month: 'short', day: 'numeric' } as const);
+  return `${date.toLocaleDateString('en-US', day)} ${time}`;
+}

@@ -1,0 +1,97 @@
+const MAX_IMAGES = 8;
+export const MAX_IMAGE_BYTES = 20 * 1024 * 1024;
+export const MAX_REFERENCES = 8;
+
+interface Located {
+  readonly id: string;
+  /** Absolute, or the name of an editor that has no file, or a plugin's address. */
+  readonly path: string;
+}
+
+export interface FileAttachment extends Located {
+  readonly kind: 'file' | 'folder';
+}
+
+/** `path` is our copy, in the data folder. */
+export interface ImageAttachment extends Located {
+  readonly kind: 'image';
+  readonly name: string;
+}
+
+export interface AbilityAttachment extends Located {
+  readonly kind: 'skill' | 'plugin';
+  readonly name: string;
+}
+
+/** Its recent messages are read when the message goes out. `path` is its folder. */
+export interface ConversationAttachment extends Located {
+  readonly kind: 'conversation';
+  readonly threadId: string;
+  readonly name: string;
+}
+
+/** Lines count from 1, and both ends are included. */
+export interface SelectionAttachment extends Located {
+  readonly kind: 'selection';
+  readonly startLine: number;
+  readonly endLine: number;
+  readonly language: string;
+  readonly text: string;
+}
+
+export interface ProblemAttachment extends Located {
+  readonly kind: 'problem';
+  readonly line: number;
+  /** As Problems shows it, with severity and source. */
+  readonly message: string;
+}
+
+/** What `/`, `@` and `+` offer. */
+export type Mention = FileAttachment | AbilityAttachment | ConversationAttachment;
+
+/** Context that travels with a message. */
+export type Attachment = Mention | ImageAttachment | SelectionAttachment | ProblemAttachment;
+
+/** What the model reads for an attachment. */
+export function describeAttachment(attachment: Attachment): string {
+  switch (attachment.kind) {
+    case 'file':
+      return `Attached: ${attachment.path}`;
+    case 'folder':
+      return `Attached folder: ${attachment.path}`;
+    case 'image':
+      return `Image: ${attachment.name}\nStored at ${attachment.path}`;
+    case 'skill':
+    case 'plugin':
+      return `Use the ${attachment.kind} ${attachment.name}.`;
+    case 'conversation':
+      return `Attached conversation: ${attachment.threadId}`;
+    case 'selection': {
+      const { path, startLine, endLine, language, text } = attachment;
+      const fence = fenceAround(text);
+      return `Selection from ${path}, lines ${startLine}-${endLine}:\n${fence}${language}\n${text}\n${fence}`;
+    }
+    case 'problem': {
+      const fence = fenceAround(attachment.message);
+      return `Problem at ${attachment.path}:${attachment.line}:\n${fence}\n${attachment.message}\n${fence}`;
+    }
+  }
+}
+
+/** Throws if these images are too many, or one is too large. Needs none of their bytes. */
+export function checkImageLimits(images: readonly { name: string; size: number }[], attached = 0): void {
+  if (attached + images.length > MAX_IMAGES) throw new Error(`A message takes at most ${MAX_IMAGES} images.`);
+  const large = images.find(({ size }) => size > MAX_IMAGE_BYTES);
+  if (large)
+    throw new Error(`${large.name} is larger than ${MAX_IMAGE_BYTES / 2 ** 20} MB, the limit for an image.`);
+}
+
+export function notAnImage(name: string): string {
+  return `${name} is not a PNG, JPEG, WebP or GIF image, or is damaged. Add other files with @ or +.`;
+}
+
+/** A fence that nothing in `text` can close. */
+export function fenceAround(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  return '`'.repeat(longestRun + 1);
+}

@@ -1,0 +1,101 @@
+import type { ConversationAccount } from './accounts';
+import type { Attachment } from './attachments';
+import type { Goal } from './goal';
+import type { Prompt } from './prompts';
+import type { Origin } from './transcript';
+
+/** The longest message, attachments included, in characters. Codex refuses input past 2^20. */
+export const MAX_MESSAGE_CHARS = 1_000_000;
+
+export const ACCESS_MODES = ['read-only', 'workspace', 'full'] as const;
+export type Access = (typeof ACCESS_MODES)[number];
+
+/** What the next turn runs with. An absent model, effort or speed leaves the choice to Codex's configuration. */
+export interface TurnSettings {
+  readonly model?: string;
+  readonly effort?: string;
+  readonly fast?: boolean;
+  readonly access: Access;
+  /** Absent until it has first been turned on. */
+  readonly plan?: boolean;
+}
+
+export type Activity = 'idle' | 'running' | 'waiting' | 'failed';
+
+export function isAtWork(activity: Activity): boolean {
+  return activity === 'running' || activity === 'waiting';
+}
+
+/** During a turn, `queue` waits for its end and `steer` joins it. Otherwise they are the same. */
+export type SendMode = 'queue' | 'steer';
+
+/** A message that Codex has not recorded yet. */
+export interface PendingMessage {
+  readonly id: string;
+  readonly text: string;
+  readonly attachments: readonly Attachment[];
+  readonly origin?: Origin;
+  readonly mode: SendMode;
+  /**
+   * `queued` goes out by itself and `sending` is on its way. The others wait for the user: `paused` because the
+   * turn before it did not finish, `failed` because Codex refused it, and `editing`, which holds up those behind it.
+   */
+  readonly state: 'queued' | 'sending' | 'paused' | 'failed' | 'editing';
+  readonly error?: string;
+}
+
+export interface ContextUsage {
+  readonly usedTokens: number;
+  readonly windowTokens: number;
+}
+
+/** The model was at capacity, and the turn will be run again. */
+export interface PendingRetry {
+  /** Epoch milliseconds, by the host's clock. */
+  readonly at: number;
+  readonly pauseMs: number;
+  /** Counts from 1. */
+  readonly attempt: number;
+}
+
+/** A command that has outlived its turn. */
+export interface BackgroundTerminal {
+  readonly id: string;
+  /** Its card in the transcript. */
+  readonly itemId: string;
+  readonly command: string;
+  readonly folder: string;
+}
+
+/** All that a view shows of a conversation, apart from its turns and the text of its draft. */
+export interface ConversationState {
+  readonly id: string;
+  /** Empty until the first message. */
+  readonly title: string;
+  /** Absolute. */
+  readonly folder: string;
+  /** The folder's name; absent for a scratch folder, which shows as "No project". */
+  readonly project?: string;
+  /** True until the first page of history has arrived. */
+  readonly loading: boolean;
+  readonly activity: Activity;
+  readonly settings: TurnSettings;
+  readonly context?: ContextUsage;
+  readonly prompts: readonly Prompt[];
+  readonly pending: readonly PendingMessage[];
+  /** Those of the draft. */
+  readonly attachments: readonly Attachment[];
+  /** An archived conversation is read-only until it is restored. */
+  readonly archived: boolean;
+  /** Absent while there is only the default account, and while this window has not loaded the thread. */
+  readonly account?: ConversationAccount;
+  readonly goal?: Goal;
+  /** Only in the window that holds the conversation. */
+  readonly retry?: PendingRetry;
+  /** Only in the window that holds the conversation. Never empty. */
+  readonly terminals?: readonly BackgroundTerminal[];
+  /** Names the other window that runs this conversation. */
+  readonly heldBy?: string;
+  /** Why history could not be read. */
+  readonly loadError?: string;
+}

@@ -1,0 +1,185 @@
+export const RUN_STATUSES = [
+  'PLANNING',
+  'IMPLEMENTING',
+  'VERIFYING',
+  'FIXING',
+  'REVERIFYING',
+  'READY_TO_FINISH',
+  'FINISHED',
+  'BLOCKED_EXTERNAL',
+  'SUPERSEDED',
+] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+/** A task as a template or a planner gives it. */
+export interface PlannedTask {
+  readonly id: string;
+  readonly title: string;
+  readonly description: string;
+  readonly required: boolean;
+  readonly owner: string;
+  readonly dependsOn: readonly string[];
+  readonly parallelGroup?: string;
+  readonly modules: readonly string[];
+}
+
+export interface RunTask extends PlannedTask {
+  readonly status: 'pending' | 'running' | 'done' | 'needs_rework';
+  /** Only our own checks set this. */
+  readonly verified: boolean;
+  /** Set where it ran in a conversation of its own, in a worktree. */
+  readonly conversationId?: string;
+}
+
+export interface TestResult {
+  /** Names the test the same way in every run: its suites, then its own name. */
+  readonly name: string;
+  readonly status: 'passed' | 'failed' | 'skipped';
+  readonly message?: string;
+  readonly file?: string;
+  readonly line?: number;
+}
+
+/** One execution of one check. */
+export interface CheckResult {
+  readonly checkId: string;
+  /** `skipped` because a check that it depends on did not pass, or because the checks were cancelled. */
+  readonly status: 'pass' | 'fail' | 'skipped';
+  /** One line, such as "exit code 1" or "timed out after 600 s". */
+  readonly summary: string;
+  readonly exitCode?: number;
+  /** Epoch milliseconds. */
+  readonly startedAt: number;
+  readonly durationMs: number;
+  /** Absolute. Holds both output streams. */
+  readonly logPath: string;
+  /** The part of the output that says what went wrong. Bounded, and empty for a pass. */
+  readonly excerpt: string;
+  /** Present where the check names a report. `problem` says why it is missing, stale, unreadable or empty. */
+  readonly report?: { readonly tests: readonly TestResult[] } | { readonly problem: string };
+}
+
+export interface RunCheck {
+  readonly id: string;
+  readonly title: string;
+  readonly required: boolean;
+  readonly status: 'pending' | 'running' | CheckResult['status'];
+  /** It failed and then passed on the same tree. */
+  readonly flaky: boolean;
+  /** Without the report's tests, of which there can be very many. */
+  readonly last?: Omit<CheckResult, 'report'>;
+}
+
+export interface Failure {
+  readonly id: string;
+  readonly kind: 'check' | 'merge' | 'rejected';
+  readonly checkId?: string;
+  readonly taskId?: string;
+  readonly summary: string;
+  readonly details: string;
+  readonly status: 'open' | 'resolved';
+  readonly createdAt: number;
+}
+
+export interface Blocker {
+  readonly id: string;
+  readonly kind: 'external' | 'wrongTest';
+  readonly raisedBy: 'agent' | 'user';
+  readonly reason: string;
+  readonly evidence?: string;
+  readonly nextAction?: string;
+  readonly status: 'open' | 'resolved';
+  readonly createdAt: number;
+  readonly resolvedAt?: number;
+}
+
+/** The agent's last words in a turn of the run. They count for nothing at the gate. */
+export interface AgentOutput {
+  readonly id: string;
+  readonly taskId?: string;
+  readonly agent: string;
+  readonly summary: string;
+  readonly content: string;
+  readonly createdAt: number;
+}
+
+/** A change to what judges the work, which only a person can accept. */
+export interface Breach {
+  /** Differs for different content, so that accepting one change never accepts a later one. */
+  readonly id: string;
+  readonly kind: 'changed' | 'deleted' | 'newConfiguration' | 'testVanished' | 'testSkipped' | 'report';
+  /** A path within the run's folder, a test's name, or a check's id. */
+  readonly subject: string;
+  /** One sentence for a person. */
+  readonly summary: string;
+  /** Blobs in the snapshot store, for a file's diff. */
+  readonly before?: string;
+  readonly after?: string;
+}
+
+export interface GateCondition {
+  readonly id:
+    | 'all_required_tasks_done'
+    | 'all_required_tasks_verified'
+    | 'all_required_checks_passed'
+    | 'no_open_failures'
+    | 'no_external_blockers'
+    | 'status_ready'
+    | 'tree_unchanged'
+    | 'profile_unchanged'
+    | 'protected_files_unchanged'
+    | 'test_reports_intact';
+  readonly title: string;
+  readonly holds: boolean;
+  /** Why not. */
+  readonly detail?: string;
+}
+
+/** Why a run is not moving. */
+export interface Halt {
+  /** All but `passed`, `failed` and `stopped` wait for a person. */
+  readonly kind: 'passed' | 'failed' | 'stopped' | 'blocked' | 'held' | 'planned' | 'needsPerson';
+  /** What happened, and the next step. */
+  readonly message: string;
+  readonly at: number;
+}
+
+export interface RunLimits {
+  /** Rounds of verification. */
+  readonly loops: number;
+  /** For each turn of the agent. */
+  readonly turnSeconds?: number;
+  readonly totalSeconds?: number;
+  readonly tokens?: number;
+}
+
+/** Plain JSON. Times are epoch milliseconds. */
+export interface Run {
+  readonly id: string;
+  readonly name: string;
+  readonly objective: string;
+  readonly prompt: string;
+  readonly folder: string;
+  readonly status: RunStatus;
+  /** Absent while some process drives the run, and before anything has. */
+  readonly halt?: Halt;
+  /** The label of the living process that drives it. */
+  readonly driver?: string;
+  readonly conversationId?: string;
+  readonly profile: { readonly id: string; readonly name: string; readonly path: string };
+  readonly tasks: readonly RunTask[];
+  readonly checks: readonly RunCheck[];
+  readonly failures: readonly Failure[];
+  readonly blockers: readonly Blocker[];
+  readonly outputs: readonly AgentOutput[];
+  /** Those that nobody has accepted. */
+  readonly breaches: readonly Breach[];
+  readonly accepted: readonly Breach[];
+  /** As last judged. The gate passes when there are conditions and all hold. */
+  readonly gate: readonly GateCondition[];
+  readonly limits: RunLimits;
+  readonly used: { readonly loops: number; readonly seconds: number; readonly tokens: number };
+  readonly createdAt: number;
+  readonly updatedAt: number;
+  readonly supersededBy?: string;
+}

@@ -1,0 +1,140 @@
+import type { AccountsState } from './accounts';
+import type { Appearance } from './appearance';
+import type { Checkout, CheckoutAction } from './checkout';
+import type { ComposerAction, ComposingMessage, ComposingRequest } from './composing';
+import type { SendMode, TurnSettings } from './conversation';
+import type { OutputHit } from './find';
+import type { GoalAction, GoalDraft } from './goal';
+import type { ConversationView, Patch } from './patches';
+import type { Answer } from './prompts';
+import type { ReviewRequest } from './review';
+import type { RunAction } from './run-actions';
+import type { RunCard } from './run-card';
+import type { Setup, SetupAction } from './setup';
+import type { ConversationUsage } from './usage';
+
+export type ToWebview =
+  | ComposingMessage
+  /** Replaces what is shown. Patches that follow apply to it. */
+  | { readonly type: 'show'; readonly conversation: ConversationView; readonly draft: string }
+  | { readonly type: 'patches'; readonly patches: readonly Patch[] }
+  /** The draft was changed elsewhere, or a refused message comes back. Never an echo of this view's typing. */
+  | { readonly type: 'draft'; readonly text: string }
+  | { readonly type: 'setup'; readonly setup: Setup }
+  | { readonly type: 'accounts'; readonly accounts: AccountsState }
+  /** Absolute paths of unsaved files in the conversation's folder. */
+  | { readonly type: 'unsaved'; readonly paths: readonly string[] }
+  /** Answers `readOutput`. Pages count from 0. */
+  | { readonly type: 'output'; readonly itemId: string; readonly page: number; readonly text: string }
+  /** For the conversation on show. Another one has none until this is sent for it. */
+  | { readonly type: 'checkout'; readonly checkout?: Checkout }
+  /** The gated run that works in the conversation on show. As with `checkout`, another one starts with none. */
+  | { readonly type: 'run'; readonly run?: RunCard }
+  | { readonly type: 'usage'; readonly usage: ConversationUsage }
+  | { readonly type: 'appearance'; readonly appearance: Appearance }
+  | { readonly type: 'background'; readonly dataUrl?: string }
+  | { readonly type: 'focusComposer' }
+  /** Opens the find bar. */
+  | { readonly type: 'find' }
+  /** Answers `findInOutputs`, for the turns that have been loaded. */
+  | { readonly type: 'outputHits'; readonly query: string; readonly hits: readonly OutputHit[] }
+  /** Something that the user asked for failed. */
+  | { readonly type: 'error'; readonly message: string }
+  /** Wheelhouse cannot run at all; nothing else follows. */
+  | { readonly type: 'fatal'; readonly message: string };
+
+/** What a view asks of the conversation that it shows. */
+export type ConversationRequest =
+  | ComposingRequest
+  | { readonly type: 'draft'; readonly text: string }
+  /** Takes the draft's attachments along and empties the draft. */
+  | { readonly type: 'send'; readonly text: string; readonly mode: SendMode }
+  /** Sends an option of a reply's question as a message, steering if a turn runs. Leaves the draft alone. */
+  | { readonly type: 'sendOption'; readonly text: string }
+  | { readonly type: 'removeAttachment'; readonly attachmentId: string }
+  | { readonly type: 'configure'; readonly settings: TurnSettings }
+  | { readonly type: 'stop' }
+  | ({ readonly type: 'setGoal' } & GoalDraft)
+  | { readonly type: 'goalAction'; readonly action: GoalAction }
+  | { readonly type: 'stopTerminal'; readonly terminalId: string }
+  /** Goes on after an interrupted turn, or retries a failed one. */
+  | { readonly type: 'continue' }
+  /** Stops the turn, and goes on with it on the account that is pending. */
+  | { readonly type: 'switchNow' }
+  | { readonly type: 'answer'; readonly promptId: string; readonly answer: Answer }
+  | { readonly type: 'holdPending'; readonly messageId: string; readonly held: boolean }
+  | { readonly type: 'editPending'; readonly messageId: string; readonly text: string }
+  | { readonly type: 'removePending'; readonly messageId: string }
+  | { readonly type: 'movePending'; readonly messageId: string; readonly direction: 'up' | 'down' }
+  /** Sends a queued, paused or failed message at once, steering if a turn runs. */
+  | { readonly type: 'sendPendingNow'; readonly messageId: string }
+  /** Lets all paused messages go out in order. */
+  | { readonly type: 'resumeQueue' }
+  /** Answered with an `earlier` patch, or with an `error`. */
+  | { readonly type: 'loadEarlier'; readonly beforeTurnId: string }
+  | { readonly type: 'readOutput'; readonly itemId: string; readonly page: number }
+  | { readonly type: 'copyOutput'; readonly itemId: string }
+  | { readonly type: 'findInOutputs'; readonly query: string }
+  /** Takes it from the window that holds it, stopping a turn that runs there. */
+  | { readonly type: 'takeOver' }
+  | { readonly type: 'restore' }
+  /** Reads history again after a `loadError`. */
+  | { readonly type: 'reload' };
+
+/** What a view asks of the editor. Paths are absolute or relative to the conversation's folder. */
+export type EditorRequest =
+  | ReviewRequest
+  | {
+      readonly type: 'openFile';
+      readonly path: string;
+      readonly line?: number;
+      readonly column?: number;
+      readonly endLine?: number;
+      /** Makes the path relative to the folder that this turn worked in. */
+      readonly turnId?: string;
+    }
+  /** `http`, `https` or `mailto`. */
+  | { readonly type: 'openUrl'; readonly url: string }
+  | { readonly type: 'copy'; readonly text: string }
+  | { readonly type: 'insertCode'; readonly text: string }
+  /** Sends the text in place of the message that began the turn. */
+  | {
+      readonly type: 'editMessage';
+      readonly turnId: string;
+      readonly text: string;
+      readonly restoreFiles: boolean;
+    }
+  /** Opens a copy of the conversation that ends with this turn. */
+  | { readonly type: 'fork'; readonly turnId: string }
+  | { readonly type: 'attachFiles' }
+  | { readonly type: 'attachFolders' }
+  /** Dragged from the Explorer or a tab. */
+  | { readonly type: 'attachDropped'; readonly uris: readonly string[] }
+  | { readonly type: 'composerAction'; readonly action: ComposerAction }
+  | { readonly type: 'saveFiles' }
+  | { readonly type: 'showUsage' }
+  | { readonly type: 'checkoutAction'; readonly action: CheckoutAction }
+  /** With the draft as its objective. */
+  | { readonly type: 'startRun' }
+  /** `itemIds` name the checks or the breaches that the user was looking at. */
+  | {
+      readonly type: 'runAction';
+      readonly action: RunAction;
+      readonly runId: string;
+      readonly itemIds: readonly string[];
+    }
+  | { readonly type: 'chooseAccount'; readonly accountId: string }
+  | { readonly type: 'setupAction'; readonly action: SetupAction };
+
+export type FromWebview =
+  /** Sent on every load of the page. */
+  | { readonly type: 'ready' }
+  /** From the page that says why Wheelhouse cannot start. */
+  | { readonly type: 'reloadWindow' }
+  /** The id names the conversation that the user was looking at, which the host may have left since. */
+  | ((ConversationRequest | EditorRequest) & { readonly conversationId: string });
+
+/** What a webview keeps with `setState`, so that an editor tab reopens its conversation. */
+export interface WebviewState {
+  readonly conversationId: string;
+}

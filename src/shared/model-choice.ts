@@ -1,0 +1,43 @@
+import type { TurnSettings } from './conversation';
+import type { Setup } from './setup';
+import type { DividerItem, ModelUse } from './transcript';
+
+/** Any other configured tier stays in force until the user chooses. */
+const IS_FAST: Readonly<Record<string, boolean>> = { default: false, fast: true, priority: true };
+
+/**
+ * Fills in what the settings leave open, as the pickers show it. A thread keeps the effort of its last turn,
+ * so leaving it open on the wire would not bring the default back.
+ */
+export function resolveSettings(settings: TurnSettings, setup: Setup): TurnSettings {
+  const model = settings.model ?? setup.defaultModel;
+  const listed = setup.models.find(({ id }) => id === model);
+  const effort = settings.effort ?? setup.defaultEffort ?? listed?.defaultEffort;
+  const lacksFastMode = setup.models.length > 0 && listed?.fastMode === undefined;
+  const fast = lacksFastMode ? undefined : (settings.fast ?? IS_FAST[setup.configuredTier ?? 'default']);
+  return { ...settings, model, effort, fast };
+}
+
+/** The settings with the account's default in place of a model that it lacks. Nothing if they can stay. */
+export function fitModel(
+  settings: TurnSettings,
+  { models, defaultModel }: Pick<Setup, 'models' | 'defaultModel'>,
+): { settings: TurnSettings; notice?: string } | undefined {
+  const { model } = settings;
+  if (!defaultModel || model === defaultModel || models.some(({ id }) => id === model)) return undefined;
+  if (!model) return { settings: { ...settings, model: defaultModel } };
+  return {
+    settings: { ...settings, model: defaultModel, effort: undefined },
+    notice: `This account does not offer ${model}, so the conversation goes on with ${defaultModel}.`,
+  };
+}
+
+/** The old and the new side of a divider, with only what differs between them. */
+export function dividerLabels({ from, to }: DividerItem): [string, string] {
+  const label = ({ model, effort = 'default' }: ModelUse): string => {
+    const effortText = `${effort === 'xhigh' ? 'extra high' : effort} effort`;
+    if (from.effort === to.effort) return model;
+    return from.model === to.model ? effortText : `${model}, ${effortText}`;
+  };
+  return [label(from), label(to)];
+}

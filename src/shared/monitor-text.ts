@@ -1,0 +1,62 @@
+// How the editor, the chat and the command line speak of monitors.
+import { count } from './format';
+import type { Monitor, SourceConfig } from './monitors';
+
+type Kind = SourceConfig['kind'];
+
+/** Codicons. */
+export const SOURCE_ICONS: Readonly<Record<Kind, string>> = {
+  agmsg: 'mail',
+  file: 'file-text',
+  command: 'terminal',
+  webhook: 'plug',
+  editor: 'warning',
+};
+
+/** For events that go to a conversation that is there already. New work needs the user's own words. */
+export function usualInstruction(source: SourceConfig): string {
+  if (source.kind === 'agmsg') return 'Read the mail, and if it needs an answer, reply through agmsg.';
+  if (source.kind === 'editor') return 'Find the cause, and fix it.';
+  return 'Tell me briefly what happened, and whether it needs my attention.';
+}
+
+/** Also a new monitor's name. */
+export function describeSource(source: SourceConfig): string {
+  switch (source.kind) {
+    case 'agmsg':
+      return `agmsg ${source.team}/${source.name}`;
+    case 'file':
+      return source.path.split(/[\\/]/).at(-1) ?? source.path;
+    case 'command':
+      return source.command.join(' ');
+    case 'webhook':
+      return `Webhook on port ${source.port}`;
+    case 'editor':
+      return source.on === 'taskFailed' ? 'Failed tasks' : 'New errors in Problems';
+  }
+}
+
+export function webhookAddress(port: number): string {
+  return `http://127.0.0.1:${port}/`;
+}
+
+const STATES: Readonly<Record<Monitor['state'], string>> = {
+  watching: 'Watching',
+  waiting: 'Waiting',
+  failing: 'Failing',
+  paused: 'Paused',
+  unattended: 'Not running',
+};
+
+/** "Watching", or "Waiting · 3 events to deliver". */
+export function describeState({ state, backlog }: Monitor): string {
+  return backlog > 0 ? `${STATES[state]} · ${count(backlog, 'event')} to deliver` : STATES[state];
+}
+
+/** The time of day if it is today, and else the day. */
+export function shortMoment(at: number): string {
+  const date = new Date(at);
+  return date.toDateString() === new Date().toDateString()
+    ? date.toLocaleTimeString([], { timeStyle: 'short' })
+    : date.toLocaleDateString([], { month: 'short', day: 'numeric' });
+}

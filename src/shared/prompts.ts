@@ -1,0 +1,83 @@
+import type { FileEdit } from './transcript';
+
+/** `cancel` declines and also stops the turn. */
+export type Decision = 'accept' | 'acceptForSession' | 'decline' | 'cancel';
+
+interface Approval {
+  readonly id: string;
+  /** Why Codex asks, in its own words. */
+  readonly reason?: string;
+  readonly decisions: readonly Decision[];
+}
+
+export interface CommandApproval extends Approval {
+  readonly kind: 'command';
+  readonly command: string;
+  readonly folder?: string;
+  /** Access that comes with approving, a line each. */
+  readonly grants: readonly string[];
+}
+
+export interface FileChangeApproval extends Approval {
+  readonly kind: 'fileChange';
+  readonly edits: readonly FileEdit[];
+  readonly grants: readonly string[];
+}
+
+export interface PermissionsApproval extends Approval {
+  readonly kind: 'permissions';
+  readonly grants: readonly string[];
+}
+
+export interface Question {
+  readonly id: string;
+  readonly header: string;
+  readonly text: string;
+  /** With none, or with `allowsOther`, the answer can be typed. */
+  readonly options: readonly { readonly label: string; readonly description: string }[];
+  readonly allowsOther: boolean;
+  readonly secret: boolean;
+}
+
+export interface QuestionsPrompt {
+  readonly kind: 'questions';
+  readonly id: string;
+  readonly questions: readonly Question[];
+}
+
+export type FieldValue = string | number | boolean | readonly string[];
+
+export interface FormField {
+  readonly name: string;
+  readonly type: 'text' | 'number' | 'integer' | 'boolean' | 'choice' | 'choices';
+  readonly label: string;
+  readonly description?: string;
+  readonly required: boolean;
+  readonly initial?: FieldValue;
+  readonly options: readonly { readonly value: string; readonly label: string }[];
+  /** Bounds on a number's value, a text's length or the count of choices. */
+  readonly min?: number;
+  readonly max?: number;
+}
+
+/** An MCP server asks for a confirmation (no fields), a form, or a visit to a page. */
+export interface ElicitationPrompt {
+  readonly kind: 'elicitation';
+  readonly id: string;
+  readonly server: string;
+  readonly message: string;
+  readonly fields: readonly FormField[];
+  readonly url?: string;
+  /** The arguments of the call that is to be approved, as indented JSON. */
+  readonly input?: string;
+}
+
+/** Something that Codex waits for a person to answer. */
+export type Prompt =
+  CommandApproval | FileChangeApproval | PermissionsApproval | QuestionsPrompt | ElicitationPrompt;
+
+export type Answer =
+  /** For the three approvals; `decline` also refuses questions and elicitations. */
+  | { readonly kind: 'decision'; readonly decision: Decision }
+  /** By question id or field name. */
+  | { readonly kind: 'values'; readonly values: Readonly<Record<string, FieldValue>> };

@@ -1,0 +1,114 @@
+import type { GateCondition, Run, RunStatus } from './gate';
+import { actionsFor, type RunAction } from './run-actions';
+import {
+  checkStanding,
+  isOpenRun,
+  runStanding,
+  taskStanding,
+  withNeed,
+  type Standing,
+  type Tone,
+} from './run-standing';
+
+export interface RunRow extends Standing {
+  readonly id: string;
+  readonly title: string;
+}
+
+export interface Stage {
+  readonly name: string;
+  readonly tone: Tone;
+  readonly isCurrent: boolean;
+}
+
+/** What the chat shows of a run. It leaves out outputs and logs, since it is sent whole with every change. */
+export interface RunCard extends Standing {
+  readonly id: string;
+  readonly name: string;
+  readonly isOpen: boolean;
+  readonly message?: string;
+  /** Such as "Round 2 of 4", once the checks have run. */
+  readonly round?: string;
+  readonly stages: readonly Stage[];
+  readonly tasks: readonly RunRow[];
+  readonly checks: readonly (RunRow & { readonly hasLog: boolean })[];
+  readonly gate: readonly RunRow[];
+  /** The open ones. */
+  readonly blockers: readonly RunRow[];
+  readonly breaches: readonly RunRow[];
+  readonly actions: readonly RunAction[];
+}
+
+const STAGES = ['Plan', 'Implement', 'Verify', 'Fix', 'Gate'] as const;
+type StageName = (typeof STAGES)[number];
+
+const STAGE_OF_STATUS: Readonly<Partial<Record<RunStatus, StageName>>> = {
+  PLANNING: 'Plan',
+  IMPLEMENTING: 'Implement',
+  VERIFYING: 'Verify',
+  FIXING: 'Fix',
+  REVERIFYING: 'Fix',
+  READY_TO_FINISH: 'Gate',
+  FINISHED: 'Gate',
+};
+
+export function runCard(run: Run): RunCard {
+  const { id, name, used, limits } = run;
+  return {
+    id,
+    name,
+    isOpen: isOpenRun(run),
+    ...runStanding(run),
+    message: haltText(run),
+    round: used.loops > 0 ? `Round ${used.loops} of ${limits.loops}` : undefined,
+    stages: stagesOf(run),
+    tasks: run.tasks.map((task) => row(task, withNeed(taskStanding(task, run), task.required))),
+    checks: run.checks.map((check) => ({
+      ...row(check, withNeed(checkStanding(check, run), check.required)),
+      hasLog: check.last !== undefined,
+    })),
+    gate: run.gate.map((condition) => row(condition, conditionStanding(condition))),
+    blockers: run.blockers
+      .filter(({ status }) => status === 'open')
+      .map(({ id, reason, nextAction = '' }) => ({ id, title: reason, label: nextAction, tone: 'waiting' })),
+    breaches: run.breaches.map(({ id, summary }) => ({ id, title: summary, label: '', tone: 'waiting' })),
+    actions: actionsFor(run),
+  };
+}
+
+export function conditionStanding({ holds, detail = '' }: GateCondition): Standing {
+  return holds ? { label: '', tone: 'good' } : { label: detail, tone: 'bad' };
+}
+
+/** The halt's own message would repeat the rows of the gate, the blockers or the breaches. */
+function haltText({ halt, blockers }: Run): string | undefined {
+  if (halt?.kind === 'passed') return undefined;
+  if (halt?.kind === 'planned') return 'The plan is ready. Edit it if you wish, then run it.';
+  if (halt?.kind === 'held') return 'What judges the work has changed. Accept that, or send it back.';
+  if (halt?.kind !== 'blocked') return halt?.message;
+  const doubtsTest = blockers.some(({ kind, status }) => kind === 'wrongTest' && status === 'open');
+  return doubtsTest ? 'The agent says that a test is wrong.' : 'The run waits until you unblock it.';
+}
+
+function row({ id, title }: Pick<RunRow, 'id' | 'title'>, standing: Standing): RunRow {
+  return { id, title, ...standing };
+}
+
+function stagesOf(run: Run): Stage[] {
+  const current = STAGES.indexOf(currentStage(run));
+  const toneAt = (name: StageName, index: number): Tone => {
+    if (index === current) return runStanding(run).tone;
+    if (index > current) return 'pending';
+    if (name === 'Verify' && run.checks.some(({ required, status }) => required && status === 'fail'))
+      return 'bad';
+    return name === 'Fix' && run.failures.length === 0 ? 'skipped' : 'good';
+  };
+  return STAGES.map((name, index) => ({ name, tone: toneAt(name, index), isCurrent: index === current }));
+}
+
+/** A blocked or superseded run no longer says where it stood, but its tasks do. */
+function currentStage({ status, halt, tasks, used }: Run): StageName {
+  if (halt?.kind === 'planned') return 'Plan';
+  if (halt?.kind === 'held') return 'Gate';
+  return STAGE_OF_STATUS[status] ?? (used.loops > 0 ? 'Fix' : tasks.length > 0 ? 'Implement' : 'Plan');
+}

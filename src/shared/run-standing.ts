@@ -1,0 +1,97 @@
+import { formatDuration } from './format';
+import type { Halt, Run, RunCheck, RunStatus, RunTask } from './gate';
+
+/** How a run, a task, a check or a condition stands, for choosing an icon and a colour. */
+export type Tone = 'pending' | 'running' | 'good' | 'bad' | 'waiting' | 'skipped';
+
+export interface Standing {
+  readonly label: string;
+  readonly tone: Tone;
+}
+
+/** Codicons. */
+export const TONE_ICONS: Readonly<Record<Tone, string>> = {
+  pending: 'circle-large-outline',
+  running: 'loading',
+  good: 'pass-filled',
+  bad: 'error',
+  waiting: 'bell-dot',
+  skipped: 'circle-slash',
+};
+
+const STATUS_LABELS: Readonly<Record<RunStatus, string>> = {
+  PLANNING: 'Planning',
+  IMPLEMENTING: 'Implementing',
+  VERIFYING: 'Verifying',
+  FIXING: 'Fixing',
+  REVERIFYING: 'Verifying again',
+  READY_TO_FINISH: 'Ready to finish',
+  FINISHED: 'Passed',
+  BLOCKED_EXTERNAL: 'Blocked',
+  SUPERSEDED: 'Superseded',
+};
+
+const HALTS: Readonly<Record<Exclude<Halt['kind'], 'passed'>, Standing>> = {
+  failed: { label: 'Failed', tone: 'bad' },
+  stopped: { label: 'Stopped', tone: 'pending' },
+  blocked: { label: 'Blocked', tone: 'waiting' },
+  held: { label: 'Held', tone: 'waiting' },
+  planned: { label: 'Planned', tone: 'waiting' },
+  needsPerson: { label: 'Needs you', tone: 'waiting' },
+};
+
+export function isOpenRun({ status }: Run): boolean {
+  return status !== 'FINISHED' && status !== 'SUPERSEDED';
+}
+
+export function runStanding({ status, halt, driver }: Run): Standing {
+  const label = STATUS_LABELS[status];
+  if (status === 'FINISHED') return { label, tone: 'good' };
+  if (status === 'SUPERSEDED') return { label, tone: 'skipped' };
+  if (status === 'BLOCKED_EXTERNAL') return HALTS.blocked;
+  if (driver !== undefined && !halt) return { label, tone: 'running' };
+  if (halt && halt.kind !== 'passed') return HALTS[halt.kind];
+  return status === 'READY_TO_FINISH' ? { label, tone: 'waiting' } : { label: 'Paused', tone: 'pending' };
+}
+
+/** A process that was killed leaves what it worked on marked as running. */
+function inProgress(run: Run): Standing {
+  return run.driver === undefined
+    ? { label: 'interrupted', tone: 'pending' }
+    : { label: 'running', tone: 'running' };
+}
+
+export function taskStanding({ status, verified }: RunTask, run: Run): Standing {
+  switch (status) {
+    case 'pending':
+      return { label: 'to do', tone: 'pending' };
+    case 'running':
+      return inProgress(run);
+    case 'needs_rework':
+      return { label: 'needs rework', tone: 'bad' };
+    case 'done':
+      return verified ? { label: 'verified', tone: 'good' } : { label: 'not verified', tone: 'pending' };
+  }
+}
+
+export function checkStanding({ status, flaky, last }: RunCheck, run: Run): Standing {
+  switch (status) {
+    case 'pending':
+      return { label: 'not run', tone: 'pending' };
+    case 'running':
+      return inProgress(run);
+    case 'skipped':
+      return { label: 'skipped', tone: 'skipped' };
+    case 'fail':
+      return { label: last ? `failed: ${last.summary}` : 'failed', tone: 'bad' };
+    case 'pass': {
+      const passed = last ? `passed in ${formatDuration(last.durationMs)}` : 'passed';
+      return { label: flaky ? `${passed}, flaky` : passed, tone: 'good' };
+    }
+  }
+}
+
+/** For a task or a check that the gate does not wait for. */
+export function withNeed({ label, tone }: Standing, required: boolean): Standing {
+  return { label: required ? label : `${label} (optional)`, tone };
+}

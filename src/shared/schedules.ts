@@ -1,0 +1,97 @@
+import type { TargetConfig, WorkConfig } from './monitors';
+
+export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
+export type Weekday = (typeof WEEKDAYS)[number];
+
+/** A `time` is `HH:MM`. It and a cron expression are in the local time of the machine. */
+export type Recurrence =
+  | { readonly kind: 'once'; readonly at: number }
+  | { readonly kind: 'interval'; readonly minutes: number }
+  | { readonly kind: 'daily' | 'weekdays'; readonly time: string }
+  | { readonly kind: 'weekly'; readonly weekday: Weekday; readonly time: string }
+  | { readonly kind: 'cron'; readonly expression: string };
+
+/** New work each time, or a heartbeat, which wakes a conversation or thread that exists. */
+export type ScheduleTarget =
+  { readonly kind: 'work'; readonly work: WorkConfig } | Exclude<TargetConfig, { kind: 'work' }>;
+
+export interface ScheduleConfig {
+  readonly name: string;
+  /** Absolute. */
+  readonly folder: string;
+  readonly prompt: string;
+  readonly when: Recurrence;
+  readonly target: ScheduleTarget;
+}
+
+export const SCHEDULE_STATUSES = ['active', 'paused', 'completed'] as const;
+export type ScheduleStatus = (typeof SCHEDULE_STATUSES)[number];
+
+/** A line of a schedule's history. Times are epoch milliseconds. */
+export interface ScheduleRun {
+  readonly id: string;
+  /** The slot that it stands for; the first one, if several were missed. Absent for "run now". */
+  readonly dueAt?: number;
+  readonly startedAt: number;
+  readonly endedAt?: number;
+  readonly status: 'running' | 'done' | 'failed' | 'stopped' | 'needsPerson';
+  readonly message?: string;
+  readonly tokens?: number;
+  readonly conversationId?: string;
+  readonly runId?: string;
+  readonly threadId?: string;
+  readonly endpoint?: string;
+}
+
+export interface Schedule extends ScheduleConfig {
+  readonly id: string;
+  readonly status: ScheduleStatus;
+  /** In the past while a run is due and cannot start yet. */
+  readonly nextRunAt?: number;
+  readonly lastRun?: ScheduleRun;
+  /** Why a run that is due has not started. */
+  readonly problem?: string;
+  /** The label of the process that keeps the timetable. */
+  readonly owner?: string;
+}
+
+export const MAX_NAME_CHARS = 120;
+export const MAX_PROMPT_CHARS = 20_000;
+
+export function matchesSearch({ name, prompt, folder }: ScheduleConfig, search: string): boolean {
+  const text = `${name}\n${prompt}\n${folder}`.toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+export const RUN_WORDS: Readonly<Record<ScheduleRun['status'], string>> = {
+  running: 'running',
+  done: 'done',
+  failed: 'failed',
+  stopped: 'stopped',
+  needsPerson: 'needs you',
+};
+
+/** What keeps it from running, or went wrong the last time. */
+export function lastErrorOf({ problem, lastRun }: Schedule): string | undefined {
+  const wentWrong = lastRun?.status === 'failed' || lastRun?.status === 'needsPerson';
+  return problem ?? (wentWrong ? lastRun.message : undefined);
+}
+
+export function describeTarget(target: ScheduleTarget): string {
+  if (target.kind === 'conversation') return 'Wakes a conversation';
+  if (target.kind === 'thread')
+    return `Wakes ${target.threadId ? `thread ${target.threadId}` : 'the folder’s thread'}`;
+  const { profile, worktree, access, model, effort } = target.work;
+  const what = `${profile ? 'A gated run' : 'A new conversation'}${worktree ? ' in a worktree' : ''}`;
+  return [what, `${access} access`, model, effort].filter(Boolean).join(', ');
+}
+
+/** What a heartbeat has until it is told otherwise. */
+export const HEARTBEAT = {
+  when: { kind: 'interval', minutes: 5 },
+  prompt:
+    'Check on what you were asked to watch or wait for. If nothing is new, say so in one line and stop.',
+} as const satisfies Partial<ScheduleConfig>;

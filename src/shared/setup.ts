@@ -1,0 +1,81 @@
+export const INSTALL_ACTIONS = [
+  'installCodex',
+  'installCodexFromFile',
+  'cancelCodexInstall',
+  'activateCodexUpdate',
+  'postponeCodexUpdate',
+] as const;
+export type InstallAction = (typeof INSTALL_ACTIONS)[number];
+
+export const ACCOUNT_ACTIONS = [
+  'chooseAccount',
+  'addAccount',
+  'manageAccounts',
+  'refreshAccounts',
+  'signIn',
+  'signInToActiveAccount',
+  'renewSignIn',
+] as const;
+export type AccountAction = (typeof ACCOUNT_ACTIONS)[number];
+
+/** Each is carried out by the command `wheelhouse.<action>`. */
+export const SETUP_ACTIONS = [
+  'reconnect',
+  'openConfig',
+  'showLog',
+  'dismissWarnings',
+  'openCodexSettings',
+  'openProxySettings',
+  'chooseCodex',
+  'openInstallGuide',
+  'signInWithBrowser',
+  'signInWithDeviceCode',
+  'signInWithApiKey',
+  'openSignInPage',
+  'cancelSignIn',
+  'openSandboxGuide',
+  'setUpSandbox',
+  'importPersonalFiles',
+  'skipPersonalFiles',
+  ...INSTALL_ACTIONS,
+  ...ACCOUNT_ACTIONS,
+] as const;
+export type SetupAction = (typeof SETUP_ACTIONS)[number];
+
+/** Something about Codex itself that the user should know or do, with the next steps. */
+export interface Banner {
+  readonly id: string;
+  readonly severity: 'info' | 'progress' | 'warning' | 'error';
+  readonly title: string;
+  /** Plain text, perhaps of several lines. */
+  readonly detail?: string;
+  /** Shown in the code font and offered for copying: a device code, a command, or Codex's own error. */
+  readonly code?: string;
+  /** The first is the primary one. */
+  readonly actions: readonly { readonly label: string; readonly action: SetupAction }[];
+}
+
+export interface Model {
+  readonly id: string;
+  readonly name: string;
+  readonly description: string;
+  readonly efforts: readonly { readonly id: string; readonly description: string }[];
+  readonly defaultEffort?: string;
+  /** What its fast mode gives, if it has one. */
+  readonly fastMode?: string;
+}
+
+/** The state of Codex in this window, the same for all conversations. */
+export interface Setup {
+  /** Messages wait in the outbox until this is true. */
+  readonly ready: boolean;
+  readonly banners: readonly Banner[];
+  /** The service tier that Codex's configuration names. */
+  readonly configuredTier?: string;
+  readonly models: readonly Model[];
+  /** With several accounts, the next turn takes the default in place of a model that is not listed. */
+  readonly dropsOtherModels?: boolean;
+  /** What Codex uses when a conversation chooses nothing. The model need not be in `models`. */
+  readonly defaultModel?: string;
+  readonly defaultEffort?: string;
+}

@@ -1,0 +1,79 @@
+// What extends Codex: plugins, skills and MCP servers.
+
+export interface Plugin {
+  /** `name@marketplace`. */
+  readonly id: string;
+  readonly name: string;
+  readonly title: string;
+  readonly description: string;
+  readonly version?: string;
+  /** A marketplace without a path is one of OpenAI's remote catalogs. */
+  readonly marketplace: { readonly name: string; readonly path?: string };
+  readonly installed: boolean;
+  readonly enabled: boolean;
+  /** False where its marketplace or an administrator forbids installing it. */
+  readonly available: boolean;
+}
+
+export interface PluginContents {
+  readonly skills: readonly string[];
+  readonly servers: readonly string[];
+  readonly apps: readonly string[];
+  readonly hooks: number;
+}
+
+export interface Skill {
+  readonly name: string;
+  readonly description: string;
+  /** Of its SKILL.md. */
+  readonly path: string;
+  readonly scope: 'user' | 'repo' | 'system' | 'admin';
+  readonly pluginId?: string;
+  readonly enabled: boolean;
+}
+
+export interface Marketplace {
+  readonly name: string;
+  /** A folder, or a Git address. */
+  readonly source: string;
+  readonly isGit: boolean;
+}
+
+export type ServerAddress = { readonly url: string } | { readonly command: string; readonly args: string[] };
+
+export interface McpServer {
+  readonly name: string;
+  readonly enabled: boolean;
+  /** It is in the home's config.toml, and so ours to change. */
+  readonly isOwn: boolean;
+  readonly pluginId?: string;
+  /** Absent until Codex has tried the server. */
+  readonly health?: McpHealth;
+}
+
+export type McpHealth =
+  | { readonly state: 'ready'; readonly tools: readonly string[] }
+  | { readonly state: 'signedOut' }
+  | { readonly state: 'failed'; readonly error: string };
+
+/** A skill or a marketplace that Codex could not read. */
+export interface FileFault {
+  readonly path: string;
+  readonly message: string;
+}
+
+export interface Listing<T> {
+  readonly items: readonly T[];
+  readonly faults: readonly FileFault[];
+}
+
+export interface Inventory {
+  /** Codex's feature `plugins`. */
+  readonly pluginsOn: boolean;
+  /** The installed ones. */
+  readonly plugins: Listing<Plugin>;
+  readonly skills: Listing<Skill & { readonly isRemovable: boolean }>;
+  readonly servers: readonly McpServer[];
+  /** Those that the user added. */
+  readonly marketplaces: readonly Marketplace[];
+}

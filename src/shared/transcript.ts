@@ -1,0 +1,212 @@
+import type { Attachment } from './attachments';
+import type { EventMark } from './monitors';
+import type { TurnChanges } from './review';
+
+/** Command output is read in pages of this many characters. */
+export const OUTPUT_PAGE_CHARS = 8000;
+/** How much of a command's latest output travels with its item, in characters. */
+export const OUTPUT_TAIL_CHARS = 2000;
+
+/** `stopped` closes work that Codex never completed. */
+export type StepStatus = 'running' | 'done' | 'failed' | 'declined' | 'stopped';
+
+/** Marks a message that Wheelhouse sent, not the user. */
+export interface Origin {
+  readonly label: string;
+  /** Text from outside that went with it, marked as untrusted. */
+  readonly untrusted?: string;
+  /** Set when a monitor sent it. `untrusted` then holds its events, which `eventsIn` reads. */
+  readonly event?: EventMark;
+}
+
+export interface UserItem {
+  readonly kind: 'user';
+  readonly id: string;
+  /** The id of the outbox entry that this records, if it came from us. */
+  readonly clientId?: string;
+  readonly text: string;
+  readonly attachments: readonly Attachment[];
+  readonly origin?: Origin;
+}
+
+export interface ReplyItem {
+  readonly kind: 'reply';
+  readonly id: string;
+  readonly status: StepStatus;
+  /** Markdown. */
+  readonly text: string;
+  /** Questions that do not block the turn. The answer is an ordinary message. */
+  readonly questions?: readonly { readonly title: string; readonly options: readonly string[] }[];
+}
+
+export interface ReasoningItem {
+  readonly kind: 'reasoning';
+  readonly id: string;
+  readonly status: StepStatus;
+  /** Markdown. Empty when the model gives no summary. */
+  readonly text: string;
+}
+
+export interface CommandItem {
+  readonly kind: 'command';
+  readonly id: string;
+  readonly status: StepStatus;
+  /** As the model wrote it, without the shell that Codex wraps around it. */
+  readonly command: string;
+  readonly folder: string;
+  readonly exitCode?: number;
+  readonly durationMs?: number;
+  /** Characters printed so far. The host keeps them; past `outputTail` they are asked for by page. */
+  readonly outputLength: number;
+  readonly outputTail: string;
+}
+
+export interface FileEdit {
+  /** Absolute. */
+  readonly path: string;
+  readonly change: 'add' | 'delete' | 'update';
+  readonly movedTo?: string;
+  /** Unified hunks without a file header. */
+  readonly diff: string;
+  /** Lines of a very long diff that `diff` leaves out. */
+  readonly omittedLines: number;
+  readonly added: number;
+  readonly removed: number;
+}
+
+export interface FileChangeItem {
+  readonly kind: 'fileChange';
+  readonly id: string;
+  readonly status: StepStatus;
+  readonly edits: readonly FileEdit[];
+}
+
+/** A call to an MCP server or to another tool. */
+export interface ToolItem {
+  readonly kind: 'tool';
+  readonly id: string;
+  readonly status: StepStatus;
+  readonly server?: string;
+  readonly tool: string;
+  /** Indented JSON. */
+  readonly input: string;
+  /** The result, the error, or the latest progress message. Plain text. */
+  readonly output: string;
+  readonly durationMs?: number;
+}
+
+export interface SearchItem {
+  readonly kind: 'search';
+  readonly id: string;
+  readonly status: StepStatus;
+  readonly action: 'search' | 'open';
+  /** The query, or the address of the page. */
+  readonly subject: string;
+}
+
+export interface SubagentItem {
+  readonly kind: 'subagent';
+  readonly id: string;
+  readonly status: StepStatus;
+  /** One line, such as "Started a subagent". */
+  readonly summary: string;
+  /** Plain text: what it was asked, or what it answered. */
+  readonly detail: string;
+}
+
+export interface ImageItem {
+  readonly kind: 'image';
+  readonly id: string;
+  readonly status: StepStatus;
+  readonly source: 'generated' | 'viewed';
+  readonly caption: string;
+  readonly dataUrl?: string;
+  readonly path?: string;
+}
+
+/** Codex's checklist for the turn. It keeps none in history. */
+export interface PlanItem {
+  readonly kind: 'plan';
+  readonly id: string;
+  readonly explanation?: string;
+  readonly steps: readonly { readonly text: string; readonly status: 'pending' | 'running' | 'done' }[];
+}
+
+export interface NoticeItem {
+  readonly kind: 'notice';
+  readonly id: string;
+  readonly severity: 'info' | 'warning';
+  readonly text: string;
+}
+
+export interface ModelUse {
+  /** Its name, as the picker shows it. */
+  readonly model: string;
+  readonly effort?: string;
+}
+
+/** From here on, the turn ran with another model or effort. */
+export interface DividerItem {
+  readonly kind: 'divider';
+  readonly id: string;
+  readonly from: ModelUse;
+  readonly to: ModelUse;
+}
+
+/** An item of a type that this version does not know. */
+export interface UnknownItem {
+  readonly kind: 'unknown';
+  readonly id: string;
+  readonly status: StepStatus;
+  readonly title: string;
+  readonly detail: string;
+}
+
+export type Item =
+  | UserItem
+  | ReplyItem
+  | ReasoningItem
+  | CommandItem
+  | FileChangeItem
+  | ToolItem
+  | SearchItem
+  | SubagentItem
+  | ImageItem
+  | PlanItem
+  | NoticeItem
+  | DividerItem
+  | UnknownItem;
+
+export interface TurnFailure {
+  /** One sentence on what happened. */
+  readonly summary: string;
+  /** Codex's own words. */
+  readonly detail: string;
+  readonly nextStep: 'retry' | 'signIn' | 'checkConnection';
+  /** What ran out: the account's quota, its requests for the moment, the model's capacity, or its context. */
+  readonly limit?: 'usage' | 'rate' | 'capacity' | 'context';
+}
+
+export interface TurnOutcome {
+  readonly status: 'running' | 'completed' | 'interrupted' | 'failed';
+  readonly durationMs?: number;
+  readonly failure?: TurnFailure;
+}
+
+export interface Turn extends TurnOutcome {
+  readonly id: string;
+  /** Epoch milliseconds. */
+  readonly startedAt?: number;
+  readonly items: readonly Item[];
+  readonly changes?: TurnChanges;
+}
+
+export function holdsMessage({ items }: Turn, clientId: string): boolean {
+  return items.some((item) => item.kind === 'user' && item.clientId === clientId);
+}
+
+/** Consecutive turns, oldest first. */
+export interface TurnPage {
+  readonly turns: readonly Turn[];
+  readonly hasEarlier: boolean;
+}

@@ -1,0 +1,54 @@
+import assert from 'node:assert/strict';
+import { describeAccount, shortStanding, standingLines } from '../../src/shared/account-text';
+import type { Account, QuotaWindow } from '../../src/shared/accounts';
+
+const at = (day: number, hour: number) => new Date(2030, 0, day, hour, 5).getTime();
+const NOW = at(7, 9);
+const ADA: Account = {
+  ...{ id: 'a', kind: 'chatgpt', name: 'Work', signedOut: false, exhausted: false },
+  chatGpt: { email: 'ada@example.com', plan: 'plus' },
+  rules: { member: true, priority: 0, thresholdPercent: 0 },
+};
+const withQuota = (...windows: QuotaWindow[]): Account => ({
+  ...ADA,
+  quota: { windows, blocked: false, readAt: NOW },
+});
+
+describe('the words for an account', () => {
+  it('give each window its remainder and its reset, and the tightest one in short', () => {
+    const account = withQuota(
+      { remainingPercent: 62.9, minutes: 300, resetsAt: at(7, 14) },
+      { remainingPercent: 0.4, minutes: 10_080, resetsAt: at(9, 8) },
+      { remainingPercent: 100, minutes: 43_200, resetsAt: at(28, 0) },
+      { remainingPercent: 5, resetsAt: at(7, 8) },
+    );
+    assert.deepEqual(standingLines(account, NOW), [
+      '5 h: 62% left, resets 14:05',
+      'Week: 1% left, resets Wed 08:05',
+      '30 days: 100% left, resets Jan 28 00:05',
+      '5% left, reset since',
+    ]);
+    assert.equal(shortStanding(account), '1%');
+  });
+
+  it('claim no quota that is not known', () => {
+    const failed = { ...ADA, quotaError: 'Offline.' };
+    assert.equal(shortStanding(failed), undefined);
+    assert.deepEqual(standingLines(failed, NOW), ['The quota could not be read: Offline.']);
+  });
+
+  it('say first what stands in the way', () => {
+    const full = withQuota({ remainingPercent: 80 });
+    assert.deepEqual(standingLines({ ...full, exhausted: true }, NOW), ['Out of quota', '80% left']);
+    assert.equal(shortStanding({ ...full, exhausted: true }), '0%');
+    assert.deepEqual(standingLines({ ...full, signedOut: true }, NOW), ['Signed out']);
+  });
+
+  it('name the plan, and of a provider only the host', () => {
+    assert.equal(describeAccount(ADA), 'ChatGPT Plus · ada@example.com');
+    assert.equal(describeAccount({ ...ADA, name: 'ada@example.com' }), 'ChatGPT Plus');
+    const provider = { baseUrl: 'https://models.example:8443/v1?sig=1', models: ['m'] };
+    assert.equal(describeAccount({ ...ADA, name: 'models.example:8443', provider }), 'Provider');
+    assert.equal(describeAccount({ ...ADA, kind: 'provider', provider }), 'models.example:8443');
+  });
+});

@@ -1,0 +1,11 @@
+import assert from 'node:assert/strict';
+import { toAppearance } from '../../src/shared/appearance';
+
+describe('The chat’s appearance', () => {
+  it('keeps settings within their range, and reads them as people type them', () => {
+    assert.deepEqual(toAppearance(99, -5), { fontSize: 24, opacity: 0 });
+    assert.deepEqual(toAppearance(3, 250), { fontSize: 12, opacity: 1 });
+    assert.deepEqual(toAppearance('18px', '40%'), { fontSize: 18, opacity: 0.4 });
+    assert.deepEqual(toAppearance(null, 'faint'), { fontSize: 14, opacity: 0.15 });
+  });
+});
