@@ -1,0 +1,29 @@
+import { execa } from 'execa';
+import { readdir, readFile } from 'node:fs/promises';
+
+/** Ends the processes that left a child's process group. They are known by a variable that they inherited. */
+export async function endStrays(variable: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  for (const pid of await (process.platform === 'linux' ? fromProc(variable) : fromPs(variable))) {
+    try {
+      process.kill(pid, 'SIGKILL');
+    } catch {
+      // It has ended by itself.
+    }
+  }
+}
+
+async function fromProc(variable: string): Promise<number[]> {
+  const pids: number[] = [];
+  for (const name of await readdir('/proc').catch(() => [])) {
+    if (!/^\d+$/.test(name)) continue;
+    const environment = await readFile(`/proc/${name}/environ`, 'latin1').catch(() => '');
+    if (environment.includes(`${variable}=`)) pids.push(Number(name));
+  }
+  return pids;
+}
+
+async function fromPs(variable: string): Promise<number[]> {
+  const { stdout } = await execa('/bin/ps', ['-AEww', '-o', 'pid=,command='], { lines: true, reject: false });
+  return stdout.filter((row) => row.includes(`${variable}=`)).map((row) => Number.parseInt(row));
+}

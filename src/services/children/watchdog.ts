@@ -1,0 +1,35 @@
+import { execa } from 'execa';
+import type { Writable } from 'node:stream';
+
+/** Each line lists the process groups that are running. The input ends when we do, however that comes. */
+const SCRIPT = 'while read -r line; do last=$line; done; [ -z "$last" ] || kill -s KILL -- $last';
+
+/** Ends the watched process groups if this process is killed. Windows ends a process's children by itself. */
+export class Watchdog {
+  private readonly groups = new Set<number>();
+  private readonly input?: Writable;
+
+  constructor() {
+    if (process.platform === 'win32') return;
+    const options = { cwd: '/', detached: true, stdout: 'ignore', stderr: 'ignore', reject: false } as const;
+    this.input = execa('/bin/sh', ['-c', SCRIPT], options).stdin;
+  }
+
+  /** Returns the function that ends the watch. */
+  watch(group: number): () => void {
+    this.groups.add(group);
+    this.tell();
+    return () => {
+      this.groups.delete(group);
+      this.tell();
+    };
+  }
+
+  dispose(): void {
+    this.input?.end();
+  }
+
+  private tell(): void {
+    if (this.input?.writable) this.input.write(`${[...this.groups].map((group) => -group).join(' ')}\n`);
+  }
+}

@@ -1,0 +1,91 @@
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { messageOf } from '../shared/errors';
+
+const IMAGES = 'images';
+
+function locate(env: NodeJS.ProcessEnv, userHome: string): string {
+  return resolve(env.WHEELHOUSE_HOME || join(userHome, '.wheelhouse'));
+}
+
+/** Where everything of ours is kept. All windows share it. */
+export class DataFolder {
+  readonly path: string;
+
+  constructor(env: NodeJS.ProcessEnv, userHome: string) {
+    this.path = locate(env, userHome);
+    try {
+      mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    } catch (cause) {
+      const advice = 'Set WHEELHOUSE_HOME to a folder that you can write to.';
+      throw new Error(`Wheelhouse cannot make its data folder (${messageOf(cause)}). ${advice}`, { cause });
+    }
+  }
+
+  /** Makes no folder, so that a page can load even where that fails. */
+  static imagesIn(env: NodeJS.ProcessEnv, userHome: string): string {
+    return join(locate(env, userHome), IMAGES);
+  }
+
+  get database(): string {
+    return join(this.path, 'wheelhouse.db');
+  }
+
+  /** A file of its own, so that the outbox never waits for a snapshot's long write. */
+  get snapshots(): string {
+    return join(this.path, 'snapshots.db');
+  }
+
+  /** Locked by every process that has the databases open. */
+  get lock(): string {
+    return join(this.path, 'databases.lock');
+  }
+
+  /** Holds a folder for each further account, with its login or its model catalog. */
+  get accounts(): string {
+    return join(this.path, 'accounts');
+  }
+
+  /** Holds the launcher of the command line. */
+  get bin(): string {
+    return join(this.path, 'bin');
+  }
+
+  /** What the editor last recorded for the command line. */
+  get editorRecord(): string {
+    return join(this.path, 'editor.json');
+  }
+
+  /** Holds the images of drafts and messages. */
+  get images(): string {
+    return join(this.path, IMAGES);
+  }
+
+  /** Holds the plans that the command line wrote out for editing. */
+  get plans(): string {
+    return join(this.path, 'plans');
+  }
+
+  /** Holds a folder for each gated run, with the logs of its checks. */
+  get runLogs(): string {
+    return join(this.path, 'run-logs');
+  }
+
+  /** Lists the listening app-servers that we have started. */
+  get servers(): string {
+    return join(this.path, 'servers');
+  }
+
+  get sockets(): string {
+    return join(this.path, 'run');
+  }
+
+  get worktrees(): string {
+    return join(this.path, 'worktrees');
+  }
+
+  /** Holds a working folder for each conversation that has no project. */
+  get scratch(): string {
+    return join(this.path, 'scratch');
+  }
+}

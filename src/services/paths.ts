@@ -1,0 +1,27 @@
+import { isAbsolute, relative, sep } from 'node:path';
+
+/** By name alone; links are not followed. A folder is inside itself. */
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
+export function prefixesOf(path: string): string[] {
+  const names = path.split('/');
+  return names.map((_, index) => names.slice(0, index + 1).join('/'));
+}
+
+/** The folders above a relative path, outermost first. */
+export function ancestorsOf(path: string): string[] {
+  return prefixesOf(path).slice(0, -1);
+}
+
+/** Relative, and with `/` on every platform. Returns nothing for a path outside the folder. */
+export function pathWithin(folder: string, absolute: string): string | undefined {
+  return isInside(folder, absolute) ? relative(folder, absolute).split(sep).join('/') : undefined;
+}
+
+export function byPath(a: { readonly path: string }, b: { readonly path: string }): number {
+  return a.path < b.path ? -1 : 1;
+}

@@ -1,0 +1,46 @@
+// The folder `damaged`, beside the databases. It holds a mark for each that was found damaged, and those set aside.
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+
+export function damageFolder(database: string): string {
+  return join(dirname(database), 'damaged');
+}
+
+export function markDamaged(database: string): void {
+  try {
+    mkdirSync(damageFolder(database), { recursive: true, mode: 0o700 });
+    writeFileSync(markOf(database), '');
+  } catch {
+    // The error that led here tells the user, and the next one marks it.
+  }
+}
+
+export function isMarked(database: string): boolean {
+  return existsSync(markOf(database));
+}
+
+export function unmark(database: string): void {
+  rmSync(markOf(database), { force: true });
+}
+
+/** Moves it, with SQLite's other files, into a new folder. No connection may be open. Returns its new path. */
+export function setAside(database: string): string {
+  const time = new Date().toISOString().slice(0, 19).replaceAll(':', '-');
+  const folder = mkdtempSync(join(damageFolder(database), `${time}-`));
+  const moved = join(folder, basename(database));
+  for (const suffix of ['', '-wal', '-shm', '-journal'])
+    if (existsSync(database + suffix)) renameSync(database + suffix, moved + suffix);
+  return moved;
+}
+
+/** Where its damaged forerunners lie, oldest first. */
+export function listSetAside(database: string): string[] {
+  const folder = damageFolder(database);
+  return (existsSync(folder) ? readdirSync(folder).sort() : [])
+    .map((name) => join(folder, name, basename(database)))
+    .filter((path) => existsSync(path) || existsSync(`${path}-wal`));
+}
+
+function markOf(database: string): string {
+  return join(damageFolder(database), `${basename(database)}.found`);
+}

@@ -1,0 +1,195 @@
+/** The format of wheelhouse.db. Never change a released entry: append one, as docs/faults.md says. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE conversations (
+    home TEXT NOT NULL,
+    id TEXT NOT NULL,
+    thread_id TEXT,
+    title TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    settings TEXT NOT NULL,
+    tools TEXT NOT NULL,
+    activity TEXT NOT NULL,
+    prompts TEXT NOT NULL DEFAULT '[]',
+    archived INTEGER NOT NULL,
+    deleted_at INTEGER,
+    context TEXT,
+    draft TEXT NOT NULL,
+    attachments TEXT NOT NULL,
+    updated_at INTEGER NOT NULL,
+    PRIMARY KEY (home, id),
+    UNIQUE (home, thread_id)
+  ) STRICT;
+
+  CREATE TABLE outbox (
+    id TEXT PRIMARY KEY,
+    home TEXT NOT NULL,
+    conversation_id TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    origin TEXT NOT NULL,
+    payload TEXT NOT NULL,
+    mode TEXT NOT NULL,
+    state TEXT NOT NULL,
+    error TEXT,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    after_turn_id TEXT
+  ) STRICT;
+  CREATE INDEX outbox_pending ON outbox (home, conversation_id, position) WHERE state <> 'recorded';
+
+  CREATE TABLE peers (
+    id TEXT PRIMARY KEY,
+    socket TEXT NOT NULL,
+    label TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE leases (
+    name TEXT PRIMARY KEY,
+    peer_id TEXT NOT NULL REFERENCES peers ON DELETE CASCADE
+  ) STRICT;
+
+  CREATE TABLE turns (
+    turn_id TEXT PRIMARY KEY,
+    home TEXT NOT NULL,
+    conversation_id TEXT NOT NULL,
+    folder TEXT NOT NULL,
+    state TEXT NOT NULL,
+    doubt TEXT,
+    undo_id TEXT,
+    start TEXT NOT NULL,
+    summary TEXT,
+    patches TEXT NOT NULL,
+    changes TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX turns_of_conversation ON turns (home, conversation_id, turn_id);
+  CREATE INDEX turns_live ON turns (turn_id) WHERE state = 'live';
+
+  CREATE TABLE user_edits (at INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
+  CREATE TABLE unreviewed (path TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+  CREATE TABLE journals (id TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+  CREATE TABLE undos (id TEXT PRIMARY KEY, at INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
+
+  CREATE TABLE notes (
+    id TEXT PRIMARY KEY,
+    conversation_id TEXT NOT NULL,
+    undo_id TEXT NOT NULL,
+    text TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE worktrees (name TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+  CREATE TABLE approved_setups (repository TEXT PRIMARY KEY, command TEXT NOT NULL) STRICT;
+
+  CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    root TEXT NOT NULL,
+    name TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    is_open INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE run_parts (
+    run_id TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+    part TEXT NOT NULL,
+    body TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (run_id, part)
+  ) STRICT;
+
+  CREATE TABLE work (
+    id TEXT PRIMARY KEY,
+    home TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    ended_at INTEGER,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX work_of_owner ON work (owner, ended_at);
+
+  CREATE TABLE schedules (id TEXT PRIMARY KEY, home TEXT NOT NULL, body TEXT NOT NULL) STRICT;
+  CREATE TABLE schedule_runs (
+    id TEXT PRIMARY KEY,
+    schedule_id TEXT NOT NULL REFERENCES schedules ON DELETE CASCADE,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX runs_of_schedule ON schedule_runs (schedule_id);
+
+  CREATE TABLE spool (
+    position INTEGER PRIMARY KEY AUTOINCREMENT,
+    monitor_id TEXT NOT NULL,
+    event_id TEXT NOT NULL,
+    stored_at INTEGER NOT NULL,
+    bytes INTEGER NOT NULL,
+    event TEXT NOT NULL,
+    UNIQUE (monitor_id, event_id)
+  ) STRICT;
+  CREATE INDEX spool_waiting ON spool (monitor_id, position, bytes) WHERE bytes > 0;
+  CREATE INDEX spool_delivered ON spool (stored_at) WHERE bytes = 0;
+
+  CREATE TABLE monitors (id TEXT PRIMARY KEY, home TEXT NOT NULL, body TEXT NOT NULL) STRICT;
+
+  CREATE TABLE deliveries (
+    monitor_id TEXT NOT NULL REFERENCES monitors ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (monitor_id, position)
+  ) STRICT;
+
+  CREATE TABLE accounts (home TEXT NOT NULL, id TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (home, id)) STRICT;
+  CREATE TABLE account_choices (home TEXT PRIMARY KEY, body TEXT NOT NULL) STRICT;
+
+  CREATE TABLE conversation_accounts (
+    home TEXT NOT NULL,
+    conversation_id TEXT NOT NULL,
+    account_id TEXT NOT NULL,
+    used_at INTEGER NOT NULL,
+    PRIMARY KEY (home, conversation_id)
+  ) STRICT;
+
+  CREATE TABLE former_threads (
+    home TEXT NOT NULL,
+    thread_id TEXT NOT NULL,
+    conversation_id TEXT NOT NULL,
+    PRIMARY KEY (home, thread_id)
+  ) STRICT;
+
+  CREATE TABLE left_threads (
+    home TEXT NOT NULL,
+    thread_id TEXT NOT NULL,
+    conversation_id TEXT NOT NULL,
+    PRIMARY KEY (home, thread_id)
+  ) STRICT;
+
+  CREATE TABLE usage (
+    home TEXT NOT NULL,
+    conversation_id TEXT NOT NULL,
+    turn_id TEXT NOT NULL,
+    day TEXT NOT NULL,
+    account_id TEXT NOT NULL,
+    account_name TEXT NOT NULL,
+    model TEXT NOT NULL,
+    fast INTEGER NOT NULL,
+    multiplier REAL NOT NULL,
+    long INTEGER NOT NULL,
+    input INTEGER NOT NULL,
+    cached_input INTEGER NOT NULL,
+    cache_write INTEGER NOT NULL,
+    output INTEGER NOT NULL,
+    UNIQUE (home, conversation_id, turn_id, day, account_id, model, fast, multiplier, long)
+  ) STRICT;
+  CREATE INDEX usage_by_day ON usage (home, day);
+
+  CREATE TABLE ruled_conversations (
+    home TEXT NOT NULL,
+    conversation_id TEXT NOT NULL,
+    PRIMARY KEY (home, conversation_id)
+  ) STRICT;
+
+  CREATE TABLE model_prompts (
+    home TEXT NOT NULL,
+    model TEXT NOT NULL,
+    prompt TEXT NOT NULL,
+    PRIMARY KEY (home, model)
+  ) STRICT;
+
+  CREATE TABLE dividers (home TEXT NOT NULL, turn_id TEXT NOT NULL, body TEXT NOT NULL) STRICT;
+  CREATE INDEX dividers_of_turn ON dividers (home, turn_id);
+  `,
+];
