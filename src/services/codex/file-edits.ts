@@ -1,0 +1,55 @@
+import { applyPatch, parsePatch, reversePatch } from 'diff';
+import type { FileEdit } from '../../shared/transcript';
+import type { v2 } from './generated';
+
+const MAX_DIFF_LINES = 2000;
+
+/** Codex's record of a patch that it applied, whole. `diff` is hunks for an update and the content for a deletion. */
+export type AppliedPatch = Pick<FileEdit, 'path' | 'change' | 'movedTo' | 'diff'>;
+
+export function toAppliedPatch({ path, kind, diff }: v2.FileUpdateChange): AppliedPatch {
+  const movedTo = (kind.type === 'update' && kind.move_path) || undefined;
+  return { path, change: kind.type, movedTo, diff: kind.type === 'add' ? '' : withoutTrailer(diff, movedTo) };
+}
+
+/** The text before an update. Returns nothing if `patched` no longer has the lines that the update wrote. */
+export function revertPatch({ diff }: AppliedPatch, patched: string): string | undefined {
+  const [patch] = parsePatch(diff);
+  const original = patch
+    ? applyPatch(patched, reversePatch(patch), { autoConvertLineEndings: false })
+    : patched;
+  return original === false ? undefined : original;
+}
+
+export function toFileEdit({ path, kind, diff }: v2.FileUpdateChange): FileEdit {
+  const movedTo = (kind.type === 'update' && kind.move_path) || undefined;
+  const lines =
+    kind.type === 'update' ? splitLines(withoutTrailer(diff, movedTo)) : wholeFileHunk(diff, kind.type);
+  return {
+    path,
+    change: kind.type,
+    movedTo,
+    diff: lines.slice(0, MAX_DIFF_LINES).join('\n'),
+    omittedLines: Math.max(0, lines.length - MAX_DIFF_LINES),
+    added: lines.filter((line) => line.startsWith('+')).length,
+    removed: lines.filter((line) => line.startsWith('-')).length,
+  };
+}
+
+function withoutTrailer(diff: string, movedTo: string | undefined): string {
+  const trailer = `\n\nMoved to: ${movedTo}`;
+  return diff.endsWith(trailer) ? diff.slice(0, -trailer.length) : diff;
+}
+
+/** For an added or deleted file Codex sends the content, not a diff. */
+function wholeFileHunk(content: string, change: 'add' | 'delete'): string[] {
+  const lines = splitLines(content);
+  if (lines.length === 0) return [];
+  return change === 'add'
+    ? [`@@ -0,0 +1,${lines.length} @@`, ...lines.map((line) => `+${line}`)]
+    : [`@@ -1,${lines.length} +0,0 @@`, ...lines.map((line) => `-${line}`)];
+}
+
+function splitLines(text: string): string[] {
+  return text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
+}

@@ -1,0 +1,16 @@
+/** The most that Codex returns at once. */
+export const MAX_PAGE = 100;
+
+/** Follows the cursor of one of Codex’s lists to its end. */
+export async function everyPage<T>(
+  read: (cursor?: string) => Promise<{ data: T[]; nextCursor: string | null }>,
+): Promise<T[]> {
+  const all: T[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await read(cursor);
+    all.push(...page.data);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return all;
+}

@@ -1,0 +1,53 @@
+import { RefusedError, type Connection } from './connection';
+
+const PROBE_TIMEOUT_MS = 30_000;
+
+export type Sandbox =
+  | { readonly state: 'working' }
+  | { readonly state: 'broken'; readonly cause: string }
+  // The rest occur only on Windows.
+  | { readonly state: 'notConfigured' | 'updateRequired' | 'settingUp' }
+  | { readonly state: 'setupFailed'; readonly cause: string };
+
+/** `elevated` isolates better, and needs an administrator once. */
+export type WindowsSandboxMode = 'elevated' | 'unelevated';
+
+/** Runs a command that does nothing in the sandbox. On Windows, Codex keeps track of the set-up itself. */
+export async function probeSandbox(connection: Connection, platform: NodeJS.Platform): Promise<Sandbox> {
+  try {
+    if (platform === 'win32') {
+      const { status } = await connection.request('windowsSandbox/readiness', {});
+      return { state: status === 'ready' ? 'working' : status };
+    }
+    const { exitCode, stderr } = await connection.request('command/exec', {
+      command: ['/bin/sh', '-c', 'exit 0'],
+      sandboxPolicy: { type: 'readOnly', networkAccess: false },
+      timeoutMs: PROBE_TIMEOUT_MS,
+    });
+    if (exitCode === 0) return { state: 'working' };
+    return { state: 'broken', cause: stderr.trim() || `A test command exited with code ${exitCode}.` };
+  } catch (error) {
+    if (error instanceof RefusedError) return { state: 'broken', cause: error.message };
+    throw error;
+  }
+}
+
+/** Resolves when the set-up is over, which includes the user's answer to the administrator prompt. */
+export async function setUpWindowsSandbox(
+  connection: Connection,
+  mode: WindowsSandboxMode,
+): Promise<Sandbox> {
+  const outcome = Promise.withResolvers<Sandbox>();
+  const fail = (cause: string): void => outcome.resolve({ state: 'setupFailed', cause });
+  const listening = connection.onNotification(({ method, params }) => {
+    if (method !== 'windowsSandbox/setupCompleted') return;
+    if (params.success) outcome.resolve({ state: 'working' });
+    else fail(params.error ?? 'Codex gave no reason.');
+  });
+  void connection.closed.then(() => fail('Codex stopped before the set-up was finished.'));
+  connection.request('windowsSandbox/setupStart', { mode }).then(
+    ({ started }) => started || fail('Codex did not start the set-up.'),
+    (error: Error) => fail(error.message),
+  );
+  return outcome.promise.finally(() => listening.dispose());
+}

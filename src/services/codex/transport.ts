@@ -1,0 +1,10 @@
+/** Carries whole JSON messages to and from one app-server. */
+export interface Transport {
+  /** The server has other clients, and outlives this transport. */
+  readonly shared?: boolean;
+  /** Ends, or throws, when the server is gone. */
+  readonly messages: AsyncIterable<string>;
+  send(json: string): void;
+  /** Resolves once the server, or our socket to it, is gone. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,34 @@
+import type { CodexSettings } from './settings';
+import { StartError } from './start-error';
+
+const LOOPBACK = ['localhost', '127.0.0.1', '127.0.0.0/8', '::1'];
+
+/** Adds the editor's proxy settings to an environment. As in the editor, they win over the variables. */
+export function withProxy(env: NodeJS.ProcessEnv, { proxy, noProxy = [] }: CodexSettings): NodeJS.ProcessEnv {
+  const inherited = Object.entries(env).flatMap(([name, value]) => (/^no_proxy$/i.test(name) && value) || []);
+  const hosts = [...inherited, ...noProxy]
+    .flatMap((list) => list.split(/[\s,]+/))
+    // Codex takes `.example.com` for subdomains, and knows `*` only on its own.
+    .map((host) => host.replace(/^\*\./, '.'))
+    .filter(Boolean);
+  // Also without a proxy here, because Codex may find one in the system's settings.
+  const bypassing = withVariable(env, 'NO_PROXY', [...new Set([...hosts, ...LOOPBACK])].join(','));
+  if (!proxy?.trim()) return bypassing;
+
+  const url = proxyUrl(proxy.trim());
+  return withVariable(withVariable(bypassing, 'HTTP_PROXY', url), 'HTTPS_PROXY', url);
+}
+
+/** Programs disagree on which spelling they read, so both get the value and no other one stays. */
+function withVariable(env: NodeJS.ProcessEnv, name: string, value: string): NodeJS.ProcessEnv {
+  const others = Object.entries(env).filter(([other]) => other.toUpperCase() !== name);
+  return { ...Object.fromEntries(others), [name]: value, [name.toLowerCase()]: value };
+}
+
+/** Codex would ignore an address that it cannot read, and connect directly. */
+function proxyUrl(proxy: string): string {
+  const url = proxy.includes('://') ? proxy : `http://${proxy}`;
+  if (URL.parse(url)?.hostname) return url;
+  const detail = 'Correct the setting http.proxy. It should look like http://proxy.example.com:8080.';
+  throw new StartError('proxy', 'The proxy address is not valid', detail);
+}

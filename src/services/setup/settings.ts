@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+
+/** As the user typed them. An empty string counts as not set. */
+export interface CodexSettings {
+  readonly path?: string;
+  readonly home?: string;
+  /** A running app-server to use in place of starting one. */
+  readonly endpoint?: string;
+  /** A program, with its arguments, that runs the Codex program. */
+  readonly wrapper?: readonly string[];
+  /** Serves Codex's releases in place of GitHub's API. */
+  readonly mirror?: string;
+  /** Fetch updates of a managed install unasked. */
+  readonly autoUpdate?: boolean;
+  readonly proxy?: string;
+  readonly noProxy?: readonly string[];
+  /** The window shows a remote machine, so the browser runs elsewhere than Codex. */
+  readonly remote?: boolean;
+}
+
+/** A path or an address that the user chose, and where, so that an error can say what to correct. */
+export interface Choice {
+  readonly value: string;
+  readonly origin: string;
+}
+
+const VARIABLES = {
+  path: 'WHEELHOUSE_CODEX_PATH',
+  home: 'WHEELHOUSE_CODEX_HOME',
+  mirror: 'WHEELHOUSE_CODEX_MIRROR',
+} as const;
+
+/** The setting wins over the variable. */
+export function choiceOf(
+  name: keyof typeof VARIABLES,
+  settings: CodexSettings,
+  env: NodeJS.ProcessEnv,
+  userHome: string,
+): Choice | undefined {
+  const setting = settings[name]?.trim();
+  if (setting) return { value: expand(setting, userHome), origin: `the setting wheelhouse.codex.${name}` };
+  const variable = env[VARIABLES[name]]?.trim();
+  return variable ? { value: expand(variable, userHome), origin: VARIABLES[name] } : undefined;
+}
+
+/** The setting wins over the variable. Nothing means that we start Codex ourselves. */
+export function endpointSetting(settings: CodexSettings, env: NodeJS.ProcessEnv): string | undefined {
+  const endpoint = settings.endpoint?.trim() || env.WHEELHOUSE_CODEX_ENDPOINT?.trim();
+  return endpoint && endpoint !== 'stdio://' ? endpoint : undefined;
+}
+
+/** No shell has seen these values, and Windows' "Copy as path" adds quotes. */
+function expand(typed: string, userHome: string): string {
+  const path = typed.replace(/^"(.*)"$/, '$1');
+  return /^~($|[/\\])/.test(path) ? join(userHome, path.slice(1)) : path;
+}

@@ -1,0 +1,62 @@
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import { toFileEdit } from '../../../src/services/codex/file-edits';
+import { toItem } from '../../../src/services/codex/items';
+import { unwrapShell } from '../../../src/services/codex/shell-command';
+import { toThreadEvent } from '../../../src/services/codex/thread-events';
+
+describe('a command line', () => {
+  it('loses the system shell around any script, in either way of quoting', () => {
+    const script = fc.string({ unit: fc.constantFrom(...'a \'"\\$`\n项'), size: 'medium' });
+    const property = fc.property(script, (text) => {
+      assert.equal(unwrapShell(`/bin/bash -lc '${text.replaceAll("'", `'\\''`)}'`), text);
+      assert.equal(unwrapShell(`/usr/bin/zsh -c "${text.replace(/["\\$`]/g, '\\$&')}"`), text);
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  it('loses PowerShell too', () => {
+    assert.equal(
+      unwrapShell(String.raw`"C:\\Program Files\\PowerShell\\7\\pwsh.exe" -Command 'npm test'`),
+      'npm test',
+    );
+  });
+
+  for (const line of [
+    './bin/bash -lc ls',
+    '/tmp/bin/sh -c ls',
+    '/bin/bash -lc ls extra',
+    "/bin/bash -lc 'open",
+    'ls',
+  ]) {
+    it(`stays whole when hiding a part would mislead: ${line}`, () => assert.equal(unwrapShell(line), line));
+  }
+});
+
+describe('an item', () => {
+  it('of an unknown type becomes a plain card, and an unknown notification nothing', () => {
+    const item = toItem({ type: 'hologram', id: 'h', depth: 3 } as never, 'done');
+    assert.partialDeepStrictEqual(item, { kind: 'unknown', title: 'hologram', status: 'done' });
+    assert.equal(toThreadEvent({ method: 'hologram/spun', params: {} } as never), undefined);
+  });
+
+  it('carries a generated image as data', () => {
+    const wire = {
+      type: 'imageGeneration',
+      id: 'i',
+      status: 'completed',
+      revisedPrompt: 'A wheel',
+      result: 'AAAA',
+    };
+    assert.partialDeepStrictEqual(toItem(wire as never, 'done'), {
+      source: 'generated',
+      caption: 'A wheel',
+      dataUrl: 'data:image/png;base64,AAAA',
+    });
+  });
+
+  it('counts every line of a diff that is too long to show', () => {
+    const edit = toFileEdit({ path: '/a', kind: { type: 'delete' }, diff: '+line\r\n'.repeat(2500) });
+    assert.partialDeepStrictEqual(edit, { added: 0, removed: 2500, omittedLines: 501 });
+  });
+});
