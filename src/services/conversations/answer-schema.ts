@@ -1,0 +1,16 @@
+import { z } from 'zod';
+
+/** An answer to a prompt, as it comes from a webview or from another window. */
+export const answerSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('decision'),
+    decision: z.enum(['accept', 'acceptForSession', 'decline', 'cancel']),
+  }),
+  z.object({
+    kind: z.literal('values'),
+    values: z.record(
+      z.string(),
+      z.union([z.string(), z.number(), z.boolean(), z.array(z.string()).readonly()]),
+    ),
+  }),
+]);

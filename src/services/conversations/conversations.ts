@@ -1,0 +1,156 @@
+import { randomUUID } from 'node:crypto';
+import type { ConversationState, TurnSettings } from '../../shared/conversation';
+import type { HistoryEntry } from '../../shared/history';
+import type { Prompt } from '../../shared/prompts';
+import { Emitter } from '../events';
+import type { ConversationMessage, PromptMessage } from '../peers/messages';
+import type { ConversationRecord, ConversationStore } from '../store/conversation-store';
+import type { Outbox } from '../store/outbox';
+import { Conversation, type ConversationServices } from './conversation';
+import { titleOfMessage } from './message-text';
+import { StoredConversation } from './stored-conversation';
+import type { Tools } from './tools';
+
+type ModelChoice = Pick<TurnSettings, 'model' | 'effort'>;
+
+/** The conversations that this window has opened. Each exists once, however many views show it. */
+export class Conversations {
+  private readonly open = new Map<string, Conversation>();
+  private readonly opened = new Emitter<Conversation>();
+  private readonly summaryChanged = new Emitter<Conversation>();
+  private readonly prompted = new Emitter<{ conversation: Conversation; prompt: Prompt }>();
+
+  readonly onOpen = this.opened.event;
+  /** Something changed that a list of conversations shows. */
+  readonly onSummaryChange = this.summaryChanged.event;
+  /** Also for one that a process without a window has referred to this one. */
+  readonly onPrompt = this.prompted.event;
+
+  constructor(
+    private readonly store: ConversationStore,
+    private readonly outboxOf: (conversationId: string) => Outbox,
+    private readonly services: ConversationServices,
+  ) {
+    let wasReady = false;
+    services.setup.onChange(({ ready }) => {
+      if (ready && !wasReady) this.all().forEach((conversation) => conversation.resume());
+      wasReady = ready;
+    });
+    services.seating.onChange(() => this.all().forEach((conversation) => conversation.followAccounts()));
+    services.peers.onGone(() => {
+      for (const conversation of this.all())
+        if (conversation.state.heldBy !== undefined) conversation.resume();
+    });
+  }
+
+  get tools(): Tools {
+    return this.services.tools;
+  }
+
+  all(): Conversation[] {
+    return [...this.open.values()];
+  }
+
+  /** Without a folder it gets a scratch folder. Access is never inherited: more of it is always a fresh choice. */
+  create(
+    folder: string | undefined,
+    { model, effort }: ModelChoice = {},
+    { tools }: { readonly tools?: readonly string[] } = {},
+  ): Conversation {
+    const id = randomUUID();
+    const record = newRecord(id, folder ?? this.services.projects.scratchFolder(id), { model, effort });
+    if (tools) this.store.update(record, { tools });
+    return this.register(record);
+  }
+
+  get(id: string): Conversation | undefined {
+    const record = this.open.has(id) ? undefined : this.store.get(id);
+    return record ? this.register(record) : this.open.get(id);
+  }
+
+  /** For one whose record is gone, so that nothing finds it and writes the record again. */
+  forget(id: string): void {
+    this.open.delete(id);
+  }
+
+  /** Opens an entry of the history, which another program may have written, renamed or archived. */
+  adopt(entry: HistoryEntry): Conversation {
+    const { threadId, title, folder, archived, model, effort } = entry;
+    const id = threadId ? (this.store.byThreads([threadId])[0]?.id ?? randomUUID()) : entry.id;
+    if (threadId)
+      this.store.update({ ...newRecord(id, folder, { model, effort }), threadId }, { title, archived });
+    const conversation = this.get(id);
+    if (!conversation) throw new Error('That conversation no longer exists.');
+    return conversation;
+  }
+
+  /** For a process without a window: from now on the windows hear of its prompts. */
+  referPrompts(): void {
+    const { peers, home } = this.services;
+    this.onPrompt(({ conversation: { id, runsHere } }) => {
+      if (runsHere) peers.broadcast({ type: 'prompted', home, conversationId: id });
+    });
+  }
+
+  /** Fires `onPrompt` for what other processes were waiting for before this one began. */
+  async noticeWaiting(): Promise<void> {
+    await Promise.all(this.store.waiting().map(({ id }) => this.noticePrompt(id)));
+  }
+
+  async answerPeer(message: ConversationMessage | PromptMessage): Promise<void> {
+    const conversation = this.open.get(message.conversationId);
+    if (message.type === 'prompted') await this.noticePrompt(message.conversationId);
+    else if (message.type === 'answer') await conversation?.answer(message.promptId, message.answer);
+    else await conversation?.answerPeer(message.type);
+  }
+
+  /** Resolves when the work that was under way has ended. */
+  async settle(): Promise<void> {
+    await Promise.all(this.all().map((conversation) => conversation.settled()));
+  }
+
+  private async noticePrompt(id: string): Promise<void> {
+    const conversation = this.get(id);
+    const prompt = await conversation?.promptElsewhere();
+    if (conversation && prompt) this.prompted.fire({ conversation, prompt });
+  }
+
+  private register(record: ConversationRecord): Conversation {
+    const stored = new StoredConversation(this.store, record);
+    const conversation = new Conversation(stored, this.outboxOf(record.id), this.services);
+    let summary = summarize(conversation.state, record.draft);
+    const check = (draft: string): void => {
+      const previous = summary;
+      summary = summarize(conversation.state, draft);
+      if (summary !== previous) this.summaryChanged.fire(conversation);
+    };
+    conversation.onPatch(({ op }) => op === 'state' && check(conversation.composer.draft));
+    conversation.composer.onDraft(({ text }) => check(text));
+    conversation.onPrompt((prompt) => this.prompted.fire({ conversation, prompt }));
+    this.open.set(record.id, conversation);
+    this.opened.fire(conversation);
+    return conversation;
+  }
+}
+
+function summarize(state: ConversationState, draft: string): string {
+  const { title, activity, archived, pending, prompts, attachments, folder } = state;
+  const draftTitle = title || titleOfMessage({ text: draft, attachments });
+  return JSON.stringify([draftTitle, folder, activity, archived, pending.length, prompts.length]);
+}
+
+function newRecord(id: string, folder: string, choice: ModelChoice): ConversationRecord {
+  return {
+    id,
+    folder,
+    title: '',
+    settings: { ...choice, access: 'workspace' },
+    tools: [],
+    activity: 'idle',
+    prompts: [],
+    archived: false,
+    draft: '',
+    attachments: [],
+    updatedAt: Date.now(),
+  };
+}

@@ -1,0 +1,141 @@
+import type { Access } from '../../shared/conversation';
+import type { Setup } from '../../shared/setup';
+import type { Origin, Turn, TurnFailure } from '../../shared/transcript';
+import type { ThreadHistory } from '../codex/thread-history';
+import type { CodexSetup } from '../setup/codex-setup';
+import type { Outbox } from '../store/outbox';
+import type { Driver, DriverParts } from './driver';
+import { checkMessage } from './message-text';
+
+/** A message that we send, not the user. */
+export interface Errand {
+  /** Unique across all conversations. */
+  readonly id: string;
+  /** What the chat shows in place of a user's message. */
+  readonly label: string;
+  readonly text: string;
+  /** Text from outside. The model gets it apart from `text`, marked as untrusted. */
+  readonly untrusted?: string;
+  readonly event?: Origin['event'];
+  /** For this turn only. */
+  readonly access?: Access;
+  /** A JSON schema for the reply. Codex does not check the reply against it. */
+  readonly outputSchema?: object;
+}
+
+export interface ErrandOutcome {
+  readonly status: 'completed' | 'interrupted' | 'failed';
+  /** The last thing that the agent said in the turn. */
+  readonly reply: string;
+  readonly failure?: TurnFailure;
+}
+
+const INTERRUPTED: ErrandOutcome = { status: 'interrupted', reply: '' };
+
+/** Sends our own messages through the outbox, and waits for their turns. */
+export class Errands {
+  private readonly outbox: Outbox;
+
+  constructor(
+    private readonly parts: DriverParts,
+    private readonly driver: Driver,
+    private readonly history: ThreadHistory,
+    private readonly setup: CodexSetup,
+  ) {
+    this.outbox = parts.outbox;
+  }
+
+  /** Running the same id again, also after a kill, sends nothing twice and gives the same turn's outcome. */
+  async run(errand: Errand, signal?: AbortSignal): Promise<ErrandOutcome> {
+    const setup = await this.setup.settled();
+    if (!setup.ready) return notReady(setup);
+    await this.driver.runHere(async () => {
+      await this.parts.custody.acquire();
+      if (!signal?.aborted) this.enqueue(errand);
+    });
+    const stop = (): void => this.driver.inBackground(this.driver.stop());
+    if (signal?.aborted) stop();
+    signal?.addEventListener('abort', stop);
+    try {
+      const outcome = await this.outcomeOf(errand.id);
+      await this.driver.settled();
+      return outcome;
+    } finally {
+      signal?.removeEventListener('abort', stop);
+      // Whoever gave the errand decides about another try, so it must not wait in the user's queue.
+      if (this.outbox.remove(errand.id)) this.parts.presenter.announce();
+    }
+  }
+
+  private enqueue({ id, label, text, untrusted, event, access, outputSchema }: Errand): void {
+    const payload = {
+      text,
+      attachments: [],
+      origin: { label, untrusted, event },
+      turn: { access, outputSchema },
+    };
+    checkMessage(payload);
+    this.outbox.ensure(id, payload);
+    this.parts.presenter.announce();
+  }
+
+  private async outcomeOf(id: string): Promise<ErrandOutcome> {
+    for (;;) {
+      const changed = Promise.withResolvers<void>();
+      const subscriptions = [this.parts.presenter, this.setup].map(({ onChange }) =>
+        onChange(() => changed.resolve()),
+      );
+      // A turn can end with no change of state, when a subagent or the next message keeps the thread at work.
+      subscriptions.push(this.parts.transcript.onPatch(({ op }) => op === 'turnEnded' && changed.resolve()));
+      try {
+        const outcome = await this.look(id);
+        if (outcome) return outcome;
+        await changed.promise;
+      } finally {
+        for (const subscription of subscriptions) subscription.dispose();
+      }
+    }
+  }
+
+  private async look(id: string): Promise<ErrandOutcome | undefined> {
+    const setup = await this.setup.settled();
+    const entry = this.outbox.pending().find((pending) => pending.id === id);
+    if (!entry) {
+      let turn = await this.turnOf(id);
+      while (turn && (await this.driver.wasRetried(turn.id))) {
+        turn = this.parts.transcript.turnAfter(turn.id);
+        // Codex has acknowledged the retry, and not started it yet.
+        if (!turn && this.parts.custody.thread?.isBusy) return undefined;
+      }
+      return turn ? outcomeOfTurn(turn) : INTERRUPTED;
+    }
+    if (entry.state === 'failed') return failed('Codex did not take the message.', entry.error ?? '');
+    if (entry.state === 'paused' || this.parts.custody.other) return INTERRUPTED;
+    return setup.ready ? undefined : notReady(setup);
+  }
+
+  private async turnOf(id: string): Promise<Turn | undefined> {
+    const { threadId } = this.parts.stored.read();
+    if (!threadId || !this.outbox.payloadOf(id)) return undefined;
+    return this.parts.transcript.turnWithMessage(id) ?? this.history.turnWithMessage(threadId, id);
+  }
+}
+
+function outcomeOfTurn({ status, items, failure }: Turn): ErrandOutcome | undefined {
+  if (status === 'running') return undefined;
+  return { status, reply: items.findLast((item) => item.kind === 'reply')?.text ?? '', failure };
+}
+
+function notReady({ banners }: Setup): ErrandOutcome {
+  const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
+  // That banner is an invitation, which would not read as a cause.
+  if (banner?.id === 'signIn' && banner.severity === 'info')
+    return failed('Codex is not signed in.', 'Sign in from the editor or with "wheelhouse login".', 'signIn');
+  const needsSignIn = banner?.actions.some(({ action }) => action.startsWith('signIn'));
+  const detail = [banner?.detail, banner?.code].filter(Boolean).join('\n');
+  return failed(banner?.title ?? 'Codex is not ready.', detail, needsSignIn ? 'signIn' : 'retry');
+}
+
+function failed(summary: string, detail: string, nextStep: TurnFailure['nextStep'] = 'retry'): ErrandOutcome {
+  return { status: 'failed', reply: '', failure: { summary, detail, nextStep } };
+}

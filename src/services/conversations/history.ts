@@ -1,0 +1,184 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isAtWork } from '../../shared/conversation';
+import { messageOf } from '../../shared/errors';
+import type { HistoryEntry, HistoryList } from '../../shared/history';
+import type { ThreadHistory, ThreadPage, ThreadSummary } from '../codex/thread-history';
+import { Emitter } from '../events';
+import type { ConversationRecord, ConversationStore } from '../store/conversation-store';
+import type { Outbox } from '../store/outbox';
+import { titleOf, titleOfMessage } from './message-text';
+import type { Projects } from './projects';
+import { NO_MESSAGES } from './refusals';
+
+export type Shelf = 'active' | 'archived';
+
+/** Listing has Codex compare its index with its session files at most this often. */
+const SCAN_INTERVAL_MS = 60_000;
+/** Each costs a request, and Codex leaves some unanswered when thousands arrive at once. */
+const MAX_UNLISTED_FORKS = 10;
+
+/** What History reads besides Codex's list and our rows. */
+export interface HistorySources {
+  outboxOf(conversationId: string): Outbox;
+  countUnsent(): ReadonlyMap<string, number>;
+  isHeld(conversationId: string): Promise<boolean>;
+  /** The threads of deleted conversations. */
+  binned(): ReadonlySet<string>;
+  /** Tells the other windows that the list is different. */
+  announce(): void;
+}
+
+/** All conversations of the Codex home: Codex's threads, joined with their live status and with our drafts. */
+export class History {
+  private readonly pages: Record<Shelf, number> = { active: 1, archived: 1 };
+  private readonly changed = new Emitter<void>();
+  private scannedAt = -Infinity;
+
+  readonly onChange = this.changed.event;
+
+  constructor(
+    private readonly threads: ThreadHistory,
+    private readonly store: ConversationStore,
+    private readonly projects: Projects,
+    private readonly sources: HistorySources,
+  ) {}
+
+  invalidate(): void {
+    this.changed.fire();
+  }
+
+  /** For a change made in this window, which the others must show too. */
+  announceChange(): void {
+    this.invalidate();
+    this.sources.announce();
+  }
+
+  /** The next `list` reaches a page further back. */
+  showMore(shelf: Shelf): void {
+    this.pages[shelf]++;
+    this.refresh();
+  }
+
+  /** Also looks for session files that Codex has not indexed, such as one copied in by hand. */
+  refresh(): void {
+    this.scannedAt = -Infinity;
+    this.invalidate();
+  }
+
+  /** Drafts are listed even when Codex cannot be reached. */
+  async list(shelf: Shelf): Promise<HistoryList> {
+    const unsent = this.sources.countUnsent();
+    const listed = await this.readThreads(shelf).catch((error: unknown) => ({ error: messageOf(error) }));
+    const recorded = 'error' in listed ? [] : await this.join(listed.threads, unsent);
+    const known = new Set(recorded.map(({ id }) => id));
+    const drafts = shelf === 'active' ? this.drafts(unsent).filter(({ id }) => !known.has(id)) : [];
+    const entries = [...drafts, ...recorded].sort((a, b) => b.updatedAt - a.updatedAt);
+    return 'error' in listed
+      ? { entries, hasMore: false, error: listed.error }
+      : { entries, hasMore: listed.nextCursor !== undefined };
+  }
+
+  /** Looks in titles, messages and replies, of archived conversations too. */
+  async search(term: string): Promise<HistoryEntry[]> {
+    const matches = await Promise.all([this.threads.search(term, false), this.threads.search(term, true)]);
+    return this.join(matches.flat(), this.sources.countUnsent());
+  }
+
+  async setPinned({ threadId }: HistoryEntry, pinned: boolean): Promise<void> {
+    if (!threadId) throw new Error(NO_MESSAGES);
+    await this.threads.setPinned(threadId, pinned);
+    this.announceChange();
+  }
+
+  private async readThreads(shelf: Shelf): Promise<ThreadPage> {
+    const [pinned, latest] = await Promise.all([
+      // They are listed however old they are.
+      shelf === 'active' ? this.threads.listPinned() : [],
+      this.readPages(shelf, (cursor) => this.threads.list(shelf === 'archived', cursor)),
+    ]);
+    if (shelf === 'active') void this.scanBehind(latest);
+    const byId = new Map([...pinned, ...latest.threads].map((thread) => [thread.threadId, thread]));
+    const forks = shelf === 'active' ? await this.unlistedForks(latest, byId) : [];
+    return { threads: [...byId.values(), ...forks], nextCursor: latest.nextCursor };
+  }
+
+  private async unlistedForks(
+    page: ThreadPage,
+    listed: ReadonlyMap<string, unknown>,
+  ): Promise<ThreadSummary[]> {
+    if (await this.threads.listsUnusedForks()) return [];
+    const since = page.nextCursor ? (page.threads.at(-1)?.updatedAt ?? 0) : 0;
+    const ids = this.store
+      .unusedSince(since, MAX_UNLISTED_FORKS)
+      .flatMap(({ threadId }) => (threadId && !listed.has(threadId) ? threadId : []));
+    const threads = await Promise.all(ids.map((id) => this.threads.read(id).catch(() => undefined)));
+    return threads.flatMap((thread) =>
+      thread && !thread.archived && thread.updatedAt >= since ? thread : [],
+    );
+  }
+
+  private async readPages(shelf: Shelf, read: (cursor?: string) => Promise<ThreadPage>): Promise<ThreadPage> {
+    const threads: ThreadSummary[] = [];
+    let cursor: string | undefined;
+    for (let page = 0; page < this.pages[shelf] && (page === 0 || cursor); page++) {
+      const next = await read(cursor);
+      threads.push(...next.threads);
+      cursor = next.nextCursor;
+    }
+    return { threads, nextCursor: cursor };
+  }
+
+  /** A scan grows with the whole history, so no list waits for it. If it fails, the list stands as it is. */
+  private async scanBehind(listed: ThreadPage): Promise<void> {
+    if (performance.now() - this.scannedAt < SCAN_INTERVAL_MS) return;
+    this.scannedAt = performance.now();
+    const scanned = await this.readPages('active', (cursor) => this.threads.scan(cursor)).catch(() => listed);
+    if (!isDeepStrictEqual(scanned.threads, listed.threads)) this.invalidate();
+  }
+
+  private join(
+    threads: readonly ThreadSummary[],
+    unsent: ReadonlyMap<string, number>,
+  ): Promise<HistoryEntry[]> {
+    const records = this.store.byThreads(threads.map(({ threadId }) => threadId));
+    const byThread = new Map(records.map((record) => [record.threadId, record]));
+    const toEntry = async (thread: ThreadSummary): Promise<HistoryEntry> => {
+      const record = byThread.get(thread.threadId);
+      const { id = `thread:${thread.threadId}`, folder = thread.folder, activity = 'idle' } = record ?? {};
+      const isCutOff = isAtWork(activity) && !(await this.sources.isHeld(id));
+      return {
+        ...thread,
+        id,
+        folder,
+        title: titleOf(thread.title) || record?.title || 'Untitled',
+        project: this.projects.nameOf(folder),
+        worktree: this.projects.worktreeOf(folder),
+        activity: isCutOff ? 'idle' : activity,
+        unsent: unsent.get(id) ?? 0,
+      };
+    };
+    const binned = threads.some(({ archived }) => archived) ? this.sources.binned() : new Set<string>();
+    return Promise.all(
+      threads.filter(({ threadId, archived }) => !(archived && binned.has(threadId))).map(toEntry),
+    );
+  }
+
+  private drafts(unsent: ReadonlyMap<string, number>): HistoryEntry[] {
+    const toEntry = ({ id, folder, updatedAt, draft, attachments }: ConversationRecord): HistoryEntry => ({
+      id,
+      folder,
+      updatedAt,
+      pinned: false,
+      archived: false,
+      title: titleOfMessage(this.sources.outboxOf(id).pending()[0] ?? { text: draft, attachments }),
+      project: this.projects.nameOf(folder),
+      worktree: this.projects.worktreeOf(folder),
+      activity: 'idle',
+      unsent: unsent.get(id) ?? 0,
+    });
+    return this.store
+      .unrecorded()
+      .map(toEntry)
+      .filter(({ title }) => title !== '');
+  }
+}

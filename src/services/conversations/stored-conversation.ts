@@ -1,0 +1,29 @@
+import type { ConversationRecord, ConversationStore } from '../store/conversation-store';
+
+/** One conversation's row. Other windows write it too, so nothing is cached. A blank conversation has no row. */
+export class StoredConversation {
+  constructor(
+    private readonly store: ConversationStore,
+    private readonly initial: ConversationRecord,
+  ) {}
+
+  get id(): string {
+    return this.initial.id;
+  }
+
+  read(): ConversationRecord {
+    return this.store.get(this.id) ?? this.initial;
+  }
+
+  update(changes: Partial<ConversationRecord>): void {
+    this.store.update(this.initial, changes);
+  }
+
+  moveTo(threadId: string): void {
+    this.store.moveTo(this.read(), threadId);
+  }
+
+  atomically(work: () => void): void {
+    this.store.atomically(work);
+  }
+}

@@ -1,0 +1,275 @@
+import assert from 'node:assert/strict';
+import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import {
+  createChatFixture,
+  openView,
+  userTexts,
+  type ChatFixture,
+  type View,
+} from '../../support/chat-fixture';
+import { writeFiles } from '../../support/codex-fixture';
+import { writeCodexHome } from '../../support/codex-home';
+import { writeGatedProject, writes } from '../../support/gated-project';
+import { poll } from '../../support/poll';
+import { call, gate, text } from '../../support/replies';
+import { tempDir } from '../../support/temp';
+
+describe('The recycle bin', () => {
+  let fixture: ChatFixture;
+  let window: ReturnType<ChatFixture['openWindow']>;
+
+  const binned = () => window.bin.list().map(({ title }) => title);
+  const emptyBin = () => window.bin.empty(window.bin.list().map(({ id }) => id));
+  const sessionFiles = (home: string) =>
+    globSync('*sessions/**/rollout-*', { cwd: home }).map((path) => join(home, path));
+  const filesWith = (word: string, home = fixture.codexHome) =>
+    sessionFiles(home).filter((path) => readFileSync(path, 'utf8').includes(word));
+
+  async function listed(services = window) {
+    const shelves = await Promise.all([services.history.list('active'), services.history.list('archived')]);
+    return shelves.flatMap(({ entries }) => entries.map(({ title }) => title));
+  }
+
+  async function say(view: View, ...messages: string[]) {
+    for (const message of messages) {
+      fixture.model.push(text(`About ${message}.`));
+      await view.run(message);
+    }
+    return view;
+  }
+
+  /** Takes back the last message, which leaves the conversation in a fork. */
+  async function rewind(view: View) {
+    const count = view.turns.length;
+    const left = await view.conversation.rewind.before(view.turns.at(-1)!.id);
+    await view.until(() => view.turns.length === count - 1);
+    return left;
+  }
+
+  /** The tables of ours that mention it. */
+  function tablesWith(word: string) {
+    const database = new Sqlite(join(fixture.dataDir, 'wheelhouse.db'), { readonly: true });
+    const tables = database.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").pluck().all();
+    const found = tables.filter((name) =>
+      JSON.stringify(database.prepare(`SELECT * FROM ${name}`).all()).includes(word),
+    );
+    database.close();
+    return found;
+  }
+
+  before(async () => {
+    fixture = await createChatFixture();
+    window = fixture.openWindow();
+  });
+  afterEach(emptyBin);
+  after(() => fixture.close());
+
+  it('refuses during a reply and with queued messages', async () => {
+    const held = gate();
+    fixture.model.push([held.step, text('Late.')]);
+    const view = window.start();
+    await view.send('Busy');
+    await view.until(() => view.texts('user').length === 1);
+    await view.send('Queued');
+    await assert.rejects(window.bin.delete(view.conversation), /Codex is replying/);
+    await view.conversation.stop();
+    held.open();
+    await view.ended();
+    await assert.rejects(window.bin.delete(view.conversation), /queued messages/);
+    assert.deepEqual(binned(), []);
+  });
+
+  it('hides a conversation, pauses what wakes it, and restores it', async () => {
+    const view = await say(window.start(), 'Herons');
+    const target = { kind: 'conversation', conversationId: view.id } as const;
+    const common = { folder: fixture.workspace, target };
+    const source = { kind: 'editor', on: 'taskFailed' } as const;
+    await window.monitors.save({ ...common, source, name: 'Tasks', instruction: 'Look', mode: 'auto' });
+    await window.schedules.save({
+      ...common,
+      name: 'Daily',
+      prompt: 'Go',
+      when: { kind: 'daily', time: '09:00' },
+    });
+    assert.partialDeepStrictEqual(await window.bin.check(view.conversation), {
+      monitors: [{ name: 'Tasks' }],
+      schedules: [{ name: 'Daily' }],
+    });
+
+    await window.bin.delete(view.conversation);
+    assert.deepEqual(binned(), ['Herons']);
+    assert.ok(!(await listed()).includes('Herons'));
+    assert.deepEqual(await window.history.search('Herons'), []);
+    assert.partialDeepStrictEqual(await window.monitors.list(), [{ paused: true }]);
+    assert.partialDeepStrictEqual(await window.schedules.list(), [{ status: 'paused' }]);
+
+    await window.bin.restore(view.id);
+    assert.deepEqual(binned(), []);
+    await say(view, 'Egrets');
+    assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Herons', 'Egrets']);
+  });
+
+  it('refuses while a gated run is at work, and names one that is open', async () => {
+    const held = gate();
+    const asked = Promise.withResolvers<void>();
+    fixture.model.push([() => asked.resolve(), held.step, text('Late.')]);
+    const { id } = await window.runs.create(writeGatedProject(tempDir()).request());
+    const driving = window.runs.drive(id);
+    await asked.promise;
+    const conversation = window.conversations.get((await window.runs.get(id))!.conversationId!)!;
+    await assert.rejects(window.bin.delete(conversation), /Stop/);
+    await window.runs.stop(id);
+    await driving;
+    held.open();
+    assert.partialDeepStrictEqual((await window.bin.check(conversation)).runs, [{ name: 'sum' }]);
+  });
+
+  it('takes a draft, and gives it back', async () => {
+    const view = window.start();
+    await assert.rejects(window.bin.delete(view.conversation), /nothing to delete/);
+    await view.request({ type: 'draft', text: 'Half a thought' });
+    await window.bin.delete(view.conversation);
+    assert.ok(!(await listed()).includes('Half a thought'));
+    await window.bin.restore(view.id);
+    assert.ok((await listed()).includes('Half a thought'));
+  });
+
+  it('is emptied of a conversation with its forks, its scratch folder and our records, in every window', async () => {
+    const view = openView(window, window.conversations.create(undefined));
+    const image = { name: 'stork.gif', bytes: Buffer.from('GIF89a') };
+    fixture.model.push(...writes({ 'nest.txt': 'twigs\n' }));
+    await view.run('Storks');
+    await say(view, 'Storks, wrongly');
+    const first = await rewind(view);
+    await say(view, 'Storks, again');
+    await view.conversation.rewind.returnTo(first);
+    await window.composing.attachImages(view.conversation, [image]);
+    const [attached] = view.conversation.state.attachments;
+    assert.ok(existsSync(attached!.path));
+    const second = fixture.openWindow('Second');
+    await second.history.list('active');
+    second.show(view.id);
+
+    await second.bin.delete(second.conversations.get(view.id)!);
+    assert.ok(!(await listed()).includes('Storks'));
+    assert.equal(filesWith('Storks').length, 2);
+    assert.deepEqual(await emptyBin(), []);
+    assert.deepEqual(
+      [filesWith('Storks'), tablesWith('Storks'), tablesWith(`"${view.id}`)],
+      [[], [], ['usage']],
+    );
+    assert.deepEqual([view.state.folder, attached!.path].filter(existsSync), []);
+    assert.equal(second.conversations.get(view.id), undefined);
+    await second.close();
+  });
+
+  it('leaves a scratch folder that a schedule starts its work in', async () => {
+    const view = await say(openView(window, window.conversations.create(undefined)), 'Swifts');
+    const { folder } = view.state;
+    const { id } = await window.schedules.save({
+      name: 'Count the swifts',
+      prompt: 'Count them.',
+      folder,
+      when: { kind: 'interval', minutes: 600 },
+      target: { kind: 'work', work: { access: 'workspace' } },
+    });
+    await window.bin.delete(view.conversation);
+    await emptyBin();
+    window.schedules.remove(id);
+    assert.ok(existsSync(folder));
+  });
+
+  it('keeps a conversation whole while a fork outside the bin needs it', async () => {
+    const view = await say(window.start(), 'Cranes', 'Cranes, more');
+    const source = await rewind(view);
+    const entry = (await window.history.list('archived')).entries.find(({ threadId }) => threadId === source);
+    await window.bin.delete(window.conversations.adopt(entry!));
+    assert.partialDeepStrictEqual(await emptyBin(), [{ title: 'Cranes' }]);
+    await say(view, 'Cranes, on');
+    assert.deepEqual(userTexts(fixture.model.requests.at(-1)!).slice(0, 1), ['Cranes']);
+
+    await window.bin.delete(view.conversation);
+    assert.deepEqual([await emptyBin(), filesWith('Cranes')], [[], []]);
+  });
+
+  describe('and another Codex home', () => {
+    let home: string;
+    let view: View;
+
+    async function outcomes(into: string) {
+      const ids = window.bin.list().map(({ id }) => id);
+      return (await window.bin.restoreInto(ids, into)).map(({ outcome }) => outcome);
+    }
+
+    before(async () => {
+      home = writeCodexHome(tempDir('other 家'), fixture.model.url);
+      // So that it does not know the conversation's provider.
+      const config = join(home, 'config.toml');
+      writeFileSync(config, readFileSync(config, 'utf8').replaceAll('scripted', 'elsewhere'));
+    });
+
+    it('keeps in the bin what cannot be restored whole, and what is there already', async () => {
+      view = await say(window.start(), 'Ibises', 'Ibises, wrongly');
+      await rewind(view);
+      await say(view, 'Ibises, again');
+      await view.conversation.rename('Ibises');
+      await window.bin.delete(view.conversation);
+      await assert.rejects(window.bin.restoreInto([view.id], fixture.workspace), /not a Codex home/);
+      await assert.rejects(window.bin.restoreInto([view.id], fixture.codexHome), /home in use/);
+
+      const [fork] = filesWith('Ibises, again');
+      const whole = readFileSync(fork!, 'utf8');
+      writeFileSync(fork!, whole.slice(0, whole.indexOf('\n') + 1));
+      const [damaged] = await window.bin.restoreInto([view.id], home);
+      assert.match(damaged!.reason!, /could not be restored whole/);
+      assert.deepEqual([binned(), sessionFiles(home)], [['Ibises'], []]);
+
+      const twin = writeCodexHome(tempDir(), fixture.model.url);
+      writeFileSync(fork!, whole);
+      writeFiles(twin, { [fork!.slice(fixture.codexHome.length)]: whole });
+      assert.deepEqual(await outcomes(twin), ['duplicate']);
+      assert.deepEqual([binned(), sessionFiles(twin).length], [['Ibises'], 1]);
+    });
+
+    it('moves a source and its fork together, and a failure takes back no other', async () => {
+      const source = await say(window.start(), 'Swifts');
+      const fork = await window.forks.create(source.conversation);
+      const damaged = await say(window.start(), 'Owls');
+      for (const each of [source.conversation, fork, damaged.conversation]) await window.bin.delete(each);
+      const [file] = filesWith('Owls');
+      writeFileSync(file!, `${readFileSync(file!, 'utf8').split('\n')[0]}\n`);
+
+      const into = writeCodexHome(tempDir(), fixture.model.url);
+      assert.deepEqual(await outcomes(into), ['restored', 'restored', 'failed']);
+      assert.deepEqual([binned(), filesWith('Swifts')], [['Owls'], []]);
+      assert.equal(globSync('sessions/**/rollout-*', { cwd: into }).length, 2);
+    });
+
+    it('moves a forked conversation there, with its subagent, name and draft', async () => {
+      const spawn = call('spawn_agent', { message: 'Count puffins' }, { namespace: 'multi_agent_v1' });
+      fixture.model.push(spawn, text('Counted.'), text('Counted.'));
+      view = window.start();
+      await view.run('Terns');
+      await poll('the subagent', () => filesWith('Counted.').length === 2);
+      await say(view, 'Terns, wrongly');
+      await rewind(view);
+      await say(view, 'Terns, again');
+      await view.conversation.rename('Sea birds');
+      await view.request({ type: 'draft', text: 'And gulls?' });
+      await window.bin.delete(view.conversation);
+      assert.deepEqual(await outcomes(home), ['restored']);
+      assert.deepEqual([binned(), filesWith('Terns'), filesWith('puffins')], [[], [], []]);
+      assert.equal(filesWith('puffins', home).length, 2);
+
+      const there = fixture.openWindow('There', { settings: () => ({ home }) });
+      assert.partialDeepStrictEqual((await there.history.list('active')).entries, [{ title: 'Sea birds' }]);
+      const moved = there.show(view.id);
+      await moved.until(() => moved.turns.length === 2);
+      assert.equal(moved.draft, 'And gulls?');
+      await say(moved, 'Gulls');
+      assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Terns', 'Terns, again', 'Gulls']);
+    });
+  });
+});

@@ -1,0 +1,101 @@
+import { execa } from 'execa';
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
+import { gate, text } from '../../support/replies';
+
+describe('two windows', () => {
+  let fixture: ChatFixture;
+  beforeEach(async () => (fixture = await createChatFixture(() => text('Fine.'))));
+  afterEach(() => fixture.close());
+
+  async function runningInFirst() {
+    const held = gate();
+    fixture.model.push([held.step, text('Finished.')]);
+    const holder = fixture.openWindow('First').start();
+    await holder.send('Start');
+    await held.reached;
+    const second = fixture.openWindow('Second');
+    const reader = second.show(holder.id);
+    await reader.until(() => reader.turns[0]?.status === 'running' && reader.texts('user').length > 0);
+    return { held, holder, reader, second };
+  }
+
+  it('lets the second read along, and sends its messages through the first', async () => {
+    const { held, holder, reader, second } = await runningInFirst();
+    assert.partialDeepStrictEqual(reader.state, { heldBy: 'First', activity: 'running' });
+    assert.partialDeepStrictEqual((await second.history.list('active')).entries, [{ activity: 'running' }]);
+    await reader.send('From the second');
+    held.open();
+
+    for (const view of [holder, reader]) {
+      await view.ended(2);
+      assert.deepEqual(view.texts('user'), ['Start', 'From the second']);
+      assert.deepEqual(view.texts('reply'), ['Finished.', 'Fine.']);
+    }
+    assert.equal(reader.state.heldBy, 'First');
+  });
+
+  it('shows a draft in both', async () => {
+    const { holder, reader } = await runningInFirst();
+    await holder.request({ type: 'draft', text: 'Half a thought' });
+    await reader.until(() => reader.draft === 'Half a thought');
+    await reader.send('A whole thought');
+    await holder.until(() => holder.received.some((sent) => sent.type === 'draft' && sent.text === ''));
+  });
+
+  it('stops a turn from the second', async () => {
+    const { holder, reader } = await runningInFirst();
+    await reader.request({ type: 'stop' });
+    assert.deepEqual(
+      [(await holder.ended()).status, (await reader.ended()).status],
+      ['interrupted', 'interrupted'],
+    );
+  });
+
+  it('hands a conversation over and back without anyone at the holder', async () => {
+    const { holder, reader } = await runningInFirst();
+    await reader.request({ type: 'takeOver' });
+    await holder.until(() => holder.state.heldBy === 'Second');
+    await reader.run('Mine now');
+    assert.equal(reader.state.heldBy, undefined);
+
+    await holder.request({ type: 'takeOver' });
+    await holder.ended(2);
+    await holder.run('Mine again');
+    assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Start', 'Mine now', 'Mine again']);
+    assert.deepEqual([holder.errors, reader.errors, fixture.errors], [[], [], []]);
+  });
+
+  it('archives a conversation that the other holds', async () => {
+    const { held, holder, reader } = await runningInFirst();
+    held.open();
+    await reader.ended();
+    await reader.conversation.setArchived(true);
+    await holder.until(() => holder.state.archived);
+  });
+
+  it('frees a conversation when its window is killed, and keeps its queue', async () => {
+    const held = gate();
+    fixture.model.push([held.step]);
+    const script = join(__dirname, 'doomed-window.ts');
+    const doomed = execa(process.execPath, [...process.execArgv, script, fixture.workspace], {
+      env: fixture.env,
+      reject: false,
+    });
+    const id = String(await once(doomed.stdout, 'data')).trim();
+    await held.reached;
+    const view = fixture.openWindow('Survivor').show(id);
+    await view.until(() => view.state.heldBy === 'Doomed' && view.turns[0]?.status === 'running');
+    await view.until(() => view.state.activity === 'running' && view.state.pending.length === 1);
+    doomed.kill('SIGKILL');
+
+    assert.equal((await view.ended()).status, 'interrupted');
+    assert.equal(view.state.heldBy, undefined);
+    assert.partialDeepStrictEqual(view.state.pending, [{ text: 'Queued', state: 'paused' }]);
+    await view.request({ type: 'resumeQueue' });
+    await view.ended(2);
+    assert.deepEqual(view.texts('user'), ['Start', 'Queued']);
+  });
+});
