@@ -1,0 +1,43 @@
+import { execa } from 'execa';
+import { withoutRepositoryVariables } from '../children/environment';
+
+/** Runs the user's Git. Never prompts, and takes no lock that it can do without. */
+export class Git {
+  constructor(
+    private readonly inherited: NodeJS.ProcessEnv,
+    private readonly added: NodeJS.ProcessEnv = {},
+  ) {}
+
+  /** The same Git with more variables set. */
+  with(env: NodeJS.ProcessEnv): Git {
+    return new Git(this.inherited, { ...this.added, ...env });
+  }
+
+  /** The output, without its final line break. */
+  async text(folder: string, args: readonly string[]): Promise<string> {
+    return (await this.bytes(folder, args)).toString().replace(/\r?\n$/, '');
+  }
+
+  /** For questions whose answer may be "there is no repository here", or "there is no Git". */
+  textOrNothing(folder: string, args: readonly string[]): Promise<string | undefined> {
+    return this.text(folder, args).catch(() => undefined);
+  }
+
+  /** Rejects with Git's own words, where it gave any. */
+  async bytes(folder: string, args: readonly string[]): Promise<Buffer> {
+    const env = { ...withoutRepositoryVariables(this.inherited), ...this.added };
+    // `-C`, not `cwd`: Windows would look for git.exe in the project first.
+    const result = await execa('git', ['-C', folder, '-c', 'core.fsmonitor=false', ...args], {
+      env: { ...env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
+      extendEnv: false,
+      encoding: 'buffer',
+      stripFinalNewline: false,
+      stdin: 'ignore',
+      reject: false,
+    });
+    if (!result.failed) return Buffer.from(result.stdout);
+    if (result.code === 'ENOENT') throw new Error('Git is not installed, or not on PATH.');
+    const stderr = Buffer.from(result.stderr ?? []).toString();
+    throw new Error(stderr.trim() || result.shortMessage);
+  }
+}

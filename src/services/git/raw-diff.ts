@@ -1,0 +1,26 @@
+const RAW_DIFF = /:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g;
+const SUBMODULE_MODE = '160000';
+
+export interface GitFile {
+  readonly mode: string;
+  readonly object: string;
+}
+
+export interface GitChange {
+  readonly before: GitFile;
+  readonly after: GitFile;
+}
+
+/** Reads what `diff-tree` and `diff-index` print with `-z --no-renames`. */
+export function parseRawDiff(raw: string): [path: string, change: GitChange][] {
+  return [...raw.matchAll(RAW_DIFF)].map((match) => {
+    const [, oldMode = '', newMode = '', oldObject = '', newObject = '', path = ''] = match;
+    const before = { mode: oldMode, object: oldObject };
+    return [path, { before, after: { mode: newMode, object: newObject } }];
+  });
+}
+
+/** A submodule, or a repository inside this one. */
+export function isNested({ before, after }: GitChange): boolean {
+  return before.mode === SUBMODULE_MODE || after.mode === SUBMODULE_MODE;
+}

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Git } from './git';
+
+/** One checkout of a repository. Paths are absolute and real. */
+export interface Repository {
+  readonly root: string;
+  /** Holds this checkout's HEAD and index. */
+  readonly gitFolder: string;
+  /** The way from the root to the folder that was asked about, such as `packages/app/`. */
+  readonly prefix: string;
+  /** Whether it is a linked worktree rather than the main one. */
+  readonly linked: boolean;
+}
+
+/** Returns nothing without a repository, or without Git. */
+export async function findRepository(git: Git, folder: string): Promise<Repository | undefined> {
+  const questions = ['--show-toplevel', '--absolute-git-dir', '--show-prefix'];
+  const answers = await git.textOrNothing(folder, ['rev-parse', ...questions]);
+  const [root, gitFolder, prefix = ''] = answers?.split(/\r?\n/) ?? [];
+  if (!root || !gitFolder) return undefined;
+  const linked = existsSync(join(gitFolder, 'commondir'));
+  return { root: resolve(root), gitFolder: resolve(gitFolder), prefix, linked };
+}
+
+export async function requireRepository(git: Git, folder: string): Promise<Repository> {
+  const repository = await findRepository(git, folder);
+  if (repository) return repository;
+  // For Git's own reason: it may be missing, or distrust the folder's owner.
+  await git.text(folder, ['rev-parse', '--show-toplevel']);
+  throw new Error(`${folder} is not in a Git repository.`);
+}
+
+/** The current branch, or a short commit id where there is none. */
+export async function describeHead(git: Git, folder: string): Promise<string | undefined> {
+  const branch = await git.textOrNothing(folder, ['branch', '--show-current']);
+  return branch === '' ? git.textOrNothing(folder, ['rev-parse', '--short', 'HEAD']) : branch;
+}

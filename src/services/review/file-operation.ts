@@ -1,0 +1,46 @@
+import { lstat, readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { UserEdits } from './user-edits';
+
+/** The user's operation waits while a folder's files are read, so only this many of them are. */
+const MAX_FOLDER_ENTRIES = 2000;
+
+export type Finish = () => Promise<void>;
+
+/** Notes a save, creation, deletion or rename of the user's, with all that a folder among `paths` holds. */
+export async function beginOperation(userEdits: UserEdits, paths: readonly string[]): Promise<Finish> {
+  const foreseen = new Set(await withFolders(paths));
+  const finish = await userEdits.begin([...foreseen]);
+  return async () => {
+    const below = await Promise.all(
+      paths.map(async (path) => (await entriesBelow(path)).map((entry) => join(path, entry))),
+    );
+    await finish(below.flat().filter((path) => !foreseen.has(path)));
+  };
+}
+
+/** Adds the folders that the operation will create, and what a folder holds, under both names of a rename. */
+async function withFolders(paths: readonly string[]): Promise<string[]> {
+  const inside = (await Promise.all(paths.map(entriesBelow))).flat();
+  const parents = (await Promise.all(paths.map(missingParents))).flat();
+  return [...parents, ...paths, ...paths.flatMap((path) => inside.map((entry) => join(path, entry)))];
+}
+
+async function missingParents(path: string): Promise<string[]> {
+  const parent = dirname(path);
+  const exists = parent === path || (await lstat(parent).catch(() => undefined));
+  return exists ? [] : [...(await missingParents(parent)), parent];
+}
+
+/** Relative to `root`. Follows no link. */
+async function entriesBelow(root: string): Promise<string[]> {
+  const entries: string[] = [];
+  const folders = (await lstat(root).catch(() => undefined))?.isDirectory() ? [''] : [];
+  for (const folder of folders) {
+    for (const entry of await readdir(join(root, folder), { withFileTypes: true }).catch(() => [])) {
+      if (entries.push(join(folder, entry.name)) >= MAX_FOLDER_ENTRIES) return entries;
+      if (entry.isDirectory()) folders.push(join(folder, entry.name));
+    }
+  }
+  return entries;
+}

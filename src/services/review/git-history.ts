@@ -1,0 +1,112 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Git } from '../git/git';
+import { isNested, parseRawDiff, type GitChange, type GitFile } from '../git/raw-diff';
+import { repositoryStamp } from '../git/stamp';
+import type { Content } from './content';
+import { statOrNothing } from './disk';
+
+const NO_OBJECT = /^0+$/;
+const MODES = { executable: '100755', symlink: '120000' };
+
+/** Where a repository stood at some moment. */
+export interface GitMark {
+  /** Absent before the first commit. */
+  readonly head?: string;
+  /** The file in which Git notes each move of HEAD, and its length in bytes. */
+  readonly log: string;
+  readonly logSize: number;
+}
+
+/** HEAD went from one commit to another. */
+export interface GitMove {
+  readonly from: string;
+  readonly to: string;
+  /** The log does not say whether a reset was a hard one, and the others leave the files as they are. */
+  readonly hasReset: boolean;
+}
+
+/** Reads what the user did with Git, so that it is not taken for Codex's work. Never writes to a repository. */
+export class GitHistory {
+  private readonly marks = new Map<string, { readonly stamp: string; readonly mark?: GitMark }>();
+
+  constructor(private readonly git: Git) {}
+
+  /** Returns nothing without a repository, or without Git. */
+  async mark(folder: string): Promise<GitMark | undefined> {
+    const stamp = await repositoryStamp(folder);
+    const known = this.marks.get(folder);
+    // Without a log, HEAD can move and leave the stamp as it was.
+    if (known?.stamp === stamp && known.mark?.logSize !== 0) return known.mark;
+    const mark = await this.askForMark(folder);
+    this.marks.set(folder, { stamp, mark });
+    return mark;
+  }
+
+  /** The pulls, checkouts, merges and resets since the mark. A commit changes no file, so it only separates them. */
+  async movesSince({ log, logSize }: GitMark): Promise<GitMove[]> {
+    if (((await statOrNothing(log))?.size ?? 0) <= logSize) return [];
+    const moves: GitMove[] = [];
+    for (const line of (await text(createReadStream(log, { start: logSize }))).split('\n')) {
+      const [, from, to, action = ''] = /^([0-9a-f]{40,}) ([0-9a-f]{40,}) [^\t]*\t?(.*)/.exec(line) ?? [];
+      if (!from || !to || action.startsWith('commit')) continue;
+      const continued = moves.at(-1)?.to === from ? moves.pop() : undefined;
+      const hasReset = action.startsWith('reset') || (continued?.hasReset ?? false);
+      moves.push({ from: continued?.from ?? from, to, hasReset });
+    }
+    return moves.filter(({ from, to }) => from !== to && !NO_OBJECT.test(to));
+  }
+
+  /** The files that differ between two commits, by path within the folder. */
+  async diff(folder: string, from: string | undefined, to: string): Promise<Map<string, GitChange>> {
+    const start =
+      from && !NO_OBJECT.test(from)
+        ? from
+        : await this.git.text(folder, ['hash-object', '-t', 'tree', '--stdin']);
+    const args = ['diff-tree', '-r', '-z', '--no-renames', '--relative', start, to];
+    const changes = parseRawDiff((await this.git.textOrNothing(folder, args)) ?? '');
+    return new Map(changes.filter(([, change]) => !isNested(change)));
+  }
+
+  /** The file as a checkout would write it. `likely` saves a process if it is that file, and lends its permissions. */
+  async content(folder: string, path: string, { mode, object }: GitFile, likely: Content): Promise<Content> {
+    if (NO_OBJECT.test(object)) return undefined;
+    const isLikely = likely && 'bytes' in likely && objectId(likely.bytes, object.length) === object;
+    const bytes = isLikely ? likely.bytes : await this.checkOut(folder, path, object);
+    if (mode === MODES.symlink) return { kind: 'symlink', bytes };
+    const isExecutable = mode === MODES.executable;
+    // Git knows only the executable bit, and Windows not even that.
+    const fits =
+      likely?.kind === 'file' &&
+      (process.platform === 'win32' || Boolean(likely.mode & 0o100) === isExecutable);
+    return { kind: 'file', bytes, mode: fits ? likely.mode : isExecutable ? 0o755 : 0o644 };
+  }
+
+  private async askForMark(folder: string): Promise<GitMark | undefined> {
+    const output = await this.git.textOrNothing(folder, [
+      'rev-parse',
+      '--git-path',
+      'logs/HEAD',
+      '--revs-only',
+      'HEAD',
+    ]);
+    if (output === undefined) return undefined;
+    const [logPath = '', head] = output.split(/\r?\n/);
+    const log = resolve(folder, logPath);
+    return { head, log, logSize: (await statOrNothing(log))?.size ?? 0 };
+  }
+
+  private async checkOut(folder: string, path: string, object: string): Promise<Buffer> {
+    const prefix = await this.git.text(folder, ['rev-parse', '--show-prefix']);
+    return this.git.bytes(folder, ['cat-file', '--filters', `--path=${prefix}${path}`, object]);
+  }
+}
+
+function objectId(bytes: Buffer, digits: number): string {
+  return createHash(digits === 40 ? 'sha1' : 'sha256')
+    .update(`blob ${bytes.length}\0`)
+    .update(bytes)
+    .digest('hex');
+}

@@ -1,0 +1,50 @@
+import type { Stats } from 'node:fs';
+import { join } from 'node:path';
+import { ancestorsOf, byPath } from '../paths';
+import type { TurnChange } from '../store/turn-store';
+import { blobOf } from './content';
+import { statOrNothing } from './disk';
+
+/** File times come from a coarser clock than ours. */
+const CLOCK_SLACK_MS = 20;
+
+/**
+ * The added files that are older than the turn, as after `mv .env settings`, or a rename of the folder whose
+ * rules ignored them. They came from where no snapshot reaches, so removing one would remove the only copy.
+ */
+export async function movedIn(
+  folder: string,
+  changes: readonly TurnChange[],
+  turnStartedAt: number,
+): Promise<TurnChange[]> {
+  const start = turnStartedAt - CLOCK_SLACK_MS;
+  // A time of birth of 0 means that the file system keeps none.
+  const isOlder = ({ birthtimeMs }: Stats): boolean => birthtimeMs > 0 && birthtimeMs < start;
+  const known = new Set(changes.map(({ before }) => blobOf(before)));
+  const mayBeRenamed = losesFile(changes);
+
+  const moved = new Set<string>();
+  const found: TurnChange[] = [];
+  // Sorted, so that a folder comes before what it holds.
+  for (const change of changes.toSorted(byPath)) {
+    const { path, before, after } = change;
+    const blob = blobOf(after);
+    if (before || !after || (blob && known.has(blob))) continue;
+    const stats = await statOrNothing(join(folder, path));
+    if (!stats || !isOlder(stats)) continue;
+    // A move changes the ctime of what was moved, but not of what is in it.
+    if (stats.ctimeMs < start && !ancestorsOf(path).some((parent) => moved.has(parent))) continue;
+    moved.add(path);
+    const wasEdited = stats.mtimeMs >= start;
+    if (blob && stats.nlink === 1 && !(wasEdited && mayBeRenamed)) found.push(change);
+  }
+  return found;
+}
+
+/** A file that is gone, and not found again by its content, may have been renamed and then edited. */
+function losesFile(changes: readonly TurnChange[]): boolean {
+  const added = new Set(changes.filter(({ before }) => !before).map(({ after }) => blobOf(after)));
+  return changes.some(
+    ({ before, after }) => before?.kind === 'file' && after?.kind !== 'file' && !added.has(before.blob),
+  );
+}

@@ -1,0 +1,151 @@
+import { randomUUID } from 'node:crypto';
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '../../shared/errors';
+import type { Log } from '../log';
+import { Serial } from '../serial';
+import type { Leases } from '../store/leases';
+import type { Journal, UndoStore } from '../store/undo-store';
+import type { Buffers } from './buffers';
+import { mergeContent, type Content, type Contents } from './content';
+import { FolderView } from './disk';
+import { planChanges, type Conflict, type Wish } from './plan';
+import type { UserEdits } from './user-edits';
+import { ChangeWriter } from './write-changes';
+
+export interface Transaction {
+  readonly folder: string;
+  readonly wishes: readonly Wish[];
+  /** Resolves conflicts as wished, where what is lost can be brought back. */
+  readonly overwrite?: boolean;
+  /** Runs in the database transaction that makes the write final. */
+  readonly commit: (written: Journal) => void;
+}
+
+/** With conflicts, whose paths are absolute, nothing was written. */
+export type Attempt =
+  | { readonly written: Journal; readonly keptFolders: readonly string[] }
+  | { readonly conflicts: readonly Conflict[] };
+
+/** Changes a folder's files all or not at all, and carries unsaved editors along. */
+export class Transactions {
+  private readonly serial = new Serial();
+
+  constructor(
+    private readonly store: UndoStore,
+    private readonly contents: Contents,
+    private readonly buffers: Buffers,
+    private readonly userEdits: UserEdits,
+    private readonly leases: Leases,
+    private readonly log: Log,
+  ) {}
+
+  run(transaction: Transaction): Promise<Attempt> {
+    return this.serial.run(async () => {
+      const lease = leaseOf(transaction.folder);
+      const other = await this.leases.acquire(lease);
+      if (other)
+        throw new Error(`The window “${other.label}” is changing these files. Try again in a moment.`);
+      try {
+        await this.rollBackAbandoned(transaction.folder);
+        return await this.attempt(transaction);
+      } finally {
+        this.leases.release(lease);
+      }
+    });
+  }
+
+  /** Rolls back the writes of processes that died midway. */
+  recover(): Promise<void> {
+    return this.serial.run(async () => {
+      for (const { folder } of this.store.journals()) {
+        if (await this.leases.acquire(leaseOf(folder))) continue;
+        await this.rollBackAbandoned(folder).finally(() => this.leases.release(leaseOf(folder)));
+      }
+    });
+  }
+
+  private async attempt({ folder, wishes, overwrite, commit }: Transaction): Promise<Attempt> {
+    const view = new FolderView(await realpath(folder), this.contents.maxBytes);
+    const plan = await planChanges(wishes, view, this.contents);
+    const unsaved = await this.planBuffers(folder, wishes);
+    const byPath = new Map(
+      [...unsaved.conflicts, ...plan.conflicts].map((conflict) => [conflict.path, conflict]),
+    );
+    const conflicts = [...byPath.values()].map((conflict) => ({
+      ...conflict,
+      path: join(folder, conflict.path),
+    }));
+    if (conflicts.some(({ canOverwrite }) => !canOverwrite || !overwrite)) return { conflicts };
+
+    const journal = { id: randomUUID(), folder, changes: plan.changes };
+    this.store.openJournal(journal);
+    try {
+      await new ChangeWriter(view.root, journal.id, this.contents).write(journal.changes);
+      this.store.atomically(() => {
+        this.store.closeJournal(journal.id);
+        // Another conversation may be running here, and this is not its work.
+        this.userEdits.record(
+          journal.changes.map((change) => ({ ...change, path: join(folder, change.path) })),
+        );
+        commit(journal);
+      });
+    } catch (error) {
+      await this.rollBack(journal).catch((failure: unknown) => {
+        const problems = `${messageOf(error)} Putting the files back failed too: ${messageOf(failure)}`;
+        throw new Error(`${problems} Wheelhouse tries that again when it next starts.`);
+      });
+      throw new Error(`Nothing was changed. ${messageOf(error)}`, { cause: error });
+    }
+    for (const [path, bytes] of unsaved.texts) await this.buffers.replace(join(folder, path), bytes);
+    return { written: journal, keptFolders: plan.keptFolders };
+  }
+
+  /** Makes the same changes to unsaved text. Text that conflicts is never touched, because no copy of it is kept. */
+  private async planBuffers(
+    folder: string,
+    wishes: readonly Wish[],
+  ): Promise<{ texts: Map<string, Buffer>; conflicts: Conflict[] }> {
+    const texts = new Map<string, Buffer>();
+    const conflicts: Conflict[] = [];
+    for (const [path, steps] of Map.groupBy(wishes, (wish) => wish.path)) {
+      const bytes = await this.buffers.read(join(folder, path));
+      if (!bytes) continue;
+      let [content, conflict]: [Content, boolean] = [{ kind: 'file', bytes, mode: 0 }, false];
+      for (const { before, after } of steps) {
+        const merged = mergeContent(
+          await this.contents.load(before),
+          content,
+          await this.contents.load(after),
+        );
+        [content, conflict] = [merged.content, conflict || merged.conflict];
+      }
+      if (!conflict && content?.kind === 'file') texts.set(path, content.bytes);
+      else
+        conflicts.push({
+          path,
+          reason: 'has unsaved edits in the same place',
+          canOverwrite: true,
+          target: await this.contents.store(content),
+        });
+    }
+    return { texts, conflicts };
+  }
+
+  private async rollBackAbandoned(folder: string): Promise<void> {
+    for (const journal of this.store.journals().filter((journal) => journal.folder === folder)) {
+      this.log.warn(`An undo in ${folder} did not finish. Putting its files back.`);
+      await this.rollBack(journal);
+    }
+  }
+
+  private async rollBack({ id, folder, changes }: Journal): Promise<void> {
+    const root = await realpath(folder).catch(() => undefined);
+    if (root) await new ChangeWriter(root, id, this.contents).rollBack(changes);
+    this.store.closeJournal(id);
+  }
+}
+
+function leaseOf(folder: string): string {
+  return `write:${folder}`;
+}

@@ -1,0 +1,108 @@
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { type OuterRules, Scope } from './rules';
+
+/** What the host knows about a folder's surroundings. */
+export interface Surroundings {
+  readonly home: string;
+  /** `XDG_CONFIG_HOME`, or its default. */
+  readonly config: string;
+  readonly tracked: OuterRules['tracked'];
+}
+
+/** Reads what Git would apply to `folder` from above it, without running Git. */
+export function readOuterRules(folder: string, around: Surroundings, databasePath: string): OuterRules {
+  const skipped = ownPaths(folder, databasePath);
+  const root = repositoryRoot(folder);
+  const inRepository = root === undefined ? undefined : inherit(folder, root, around);
+  const rules = inRepository ?? inherit(folder, folder, around);
+  return {
+    ignoreCase: rules?.ignoreCase ?? false,
+    inherited: rules?.inherited ?? [],
+    skipped,
+    tracked: around.tracked,
+  };
+}
+
+/** Git does not follow a `.gitignore` that is a link. */
+export function readIgnoreFile(folder: string): string | undefined {
+  return readText(join(folder, '.gitignore'), lstatSync);
+}
+
+/** Undefined if the repository ignores the folder itself, which then is a project of its own. */
+function inherit(
+  folder: string,
+  root: string,
+  around: Surroundings,
+): Omit<OuterRules, 'skipped'> | undefined {
+  const gitFolder = commonGitFolder(root);
+  const configs = [
+    join(around.config, 'git', 'config'),
+    join(around.home, '.gitconfig'),
+    join(gitFolder, 'config'),
+  ];
+  const config = configs.map((path) => readText(path) ?? '').join('\n');
+  const caseSetting = coreSetting(config, 'ignorecase');
+  const ignoreCase = caseSetting ? /^(true|yes|on|1)$/i.test(caseSetting) : foldsCase(folder);
+  const globalFile = coreSetting(config, 'excludesfile')?.replace(/^~(?=\/)/, () => around.home);
+
+  const names = relative(root, folder).split(sep).filter(Boolean);
+  const inherited: { prefix: string; text: string }[] = [];
+  let scope = Scope.root({ ignoreCase, inherited: [], skipped: [] });
+  const add = (text: string | undefined, depth: number): void => {
+    if (text) inherited.push({ prefix: [...names.slice(depth), ''].join('/'), text });
+    scope = scope.withIgnoreFile(text);
+  };
+  add(readText(resolve(root, globalFile ?? join(around.config, 'git', 'ignore'))), 0);
+  add(readText(join(gitFolder, 'info', 'exclude')), 0);
+  for (const [depth, name] of names.entries()) {
+    add(readIgnoreFile(join(root, ...names.slice(0, depth))), depth);
+    if (scope.excludes(name, true)) return undefined;
+    scope = scope.child(name);
+  }
+  return { ignoreCase, inherited };
+}
+
+function repositoryRoot(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
+}
+
+/** In a worktree or a submodule `.git` is a file that points on, and a worktree's folder points on again. */
+function commonGitFolder(root: string): string {
+  const pointer = readText(join(root, '.git'))?.match(/^gitdir: (.+)/)?.[1];
+  const own = resolve(root, pointer ?? '.git');
+  return resolve(own, readText(join(own, 'commondir'))?.trim() ?? '.');
+}
+
+/** The last value of a key under `[core]`. Includes are not followed. */
+function coreSetting(config: string, key: string): string | undefined {
+  const core = config.split(/^\s*\[/m).filter((section) => /^core\]/i.test(section));
+  const assignment = new RegExp(`^\\s*${key}\\s*=[ \\t]*(?:"(.*)"|([^#;\\r\\n]*))`, 'gim');
+  const match = [...core.join('\n').matchAll(assignment)].at(-1);
+  return (match?.[1] ?? match?.[2]?.trim())?.replaceAll('\\\\', '\\');
+}
+
+/** What `git init` would find out about the file system, but without writing to it. */
+function foldsCase(folder: string): boolean {
+  const name = basename(folder);
+  const other = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
+  if (other === name) return process.platform === 'darwin' || process.platform === 'win32';
+  return lstatSync(join(dirname(folder), other), { throwIfNoEntry: false })?.ino === lstatSync(folder).ino;
+}
+
+function ownPaths(folder: string, databasePath: string): string[] {
+  const path = relative(folder, realpathSync.native(dirname(databasePath)));
+  if (path === '') return ['', '-wal', '-shm'].map((suffix) => basename(databasePath) + suffix);
+  const names = path.split(sep);
+  return isAbsolute(path) || names[0] === '..' ? [] : [names.join('/')];
+}
+
+/** Only a regular file: reading a pipe would never end. */
+function readText(path: string, stat = statSync): string | undefined {
+  try {
+    return stat(path).isFile() ? readFileSync(path, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,38 @@
+import type { Git } from '../../git/git';
+import { repositoryStamp } from '../../git/stamp';
+import type { BlobId, SnapshotResult } from '../types';
+
+interface Known {
+  readonly stamp: string;
+  /** Those of the snapshot that was taken with `paths`. */
+  readonly rules: BlobId;
+  readonly paths?: string[];
+}
+
+/** The files that Git tracks although they are ignored. Git is asked again only when its index or a rule has changed. */
+export class TrackedFiles {
+  private readonly known = new Map<string, Known>();
+
+  constructor(private readonly git: Git) {}
+
+  async scan(folder: string, take: (paths?: string[]) => Promise<SnapshotResult>): Promise<SnapshotResult> {
+    const stamp = await repositoryStamp(folder);
+    const known = this.known.get(folder);
+    if (known?.stamp === stamp) {
+      // Only a scan finds out whether the rules are still the same.
+      const result = await take(known.paths);
+      if ('limit' in result || result.snapshot.rules === known.rules) return result;
+    }
+    const paths = await this.list(folder);
+    const result = await take(paths);
+    if ('snapshot' in result) this.known.set(folder, { stamp, paths, rules: result.snapshot.rules });
+    return result;
+  }
+
+  /** Nothing without a repository, or if Git is not installed. */
+  private async list(folder: string): Promise<string[] | undefined> {
+    const flags = ['-z', '--cached', '--ignored', '--exclude-standard'];
+    const listed = await this.git.textOrNothing(folder, ['ls-files', ...flags]);
+    return listed ? listed.split('\0').filter(Boolean) : undefined;
+  }
+}

@@ -1,0 +1,94 @@
+// The two passes over files. Several threads run each at once, and share out the folders through `next`.
+import { sep } from 'node:path';
+import type { Limits } from '../limits';
+import type { Objects } from '../store/objects';
+import { encode, type FileNode, readFiles } from '../store/trees';
+import type { BlobId } from '../types';
+import { isMangled, splitNames } from './listing';
+import { storeFile } from './read-file';
+import { hasSettled, look, matchesStamp, STAMP_LENGTH, writeStamp } from './stamps';
+
+export interface StoredFiles {
+  readonly files: BlobId;
+  readonly stamps: Float64Array;
+}
+
+/** The files of one folder. Names are joined as in a listing. */
+export interface FilesJob {
+  readonly location: string;
+  readonly names: string;
+  readonly previous?: StoredFiles & { readonly names: string };
+}
+
+export interface Checked {
+  readonly bytes: number;
+  readonly changed: boolean;
+}
+
+/** The results of the jobs that one thread took, by their index. */
+export type Share<T> = Map<number, T>;
+
+/** Only looks, so that a folder past the limit has none of its content stored. */
+export function checkFiles(jobs: readonly FilesJob[], next: Int32Array, limits: Limits): Share<Checked> {
+  return takeShare(jobs, next, ({ location, names, previous }) => {
+    const prefix = location + sep;
+    let stamps = previous?.names === names ? previous.stamps : undefined;
+    let bytes = 0;
+    let index = 0;
+    for (const name of splitNames(names)) {
+      const stats = look(prefix + name);
+      if (typeof stats !== 'string' && stats.size <= limits.fileBytes) bytes += stats.size;
+      if (typeof stats === 'string' || (stamps && !matchesStamp(stamps, index, stats))) stamps = undefined;
+      index++;
+    }
+    return { bytes, changed: !stamps };
+  });
+}
+
+export function storeFiles(
+  jobs: readonly FilesJob[],
+  next: Int32Array,
+  limits: Limits,
+  objects: Objects,
+): Share<StoredFiles> {
+  const share = takeShare(jobs, next, (job) => storeFolder(job, limits, objects));
+  objects.flush();
+  return share;
+}
+
+function storeFolder({ location, names, previous }: FilesJob, limits: Limits, objects: Objects): StoredFiles {
+  const oldIndexes = new Map(splitNames(previous?.names ?? '').map((name, index) => [name, index]));
+  const oldNodes = new Map(previous && readFiles(objects, previous.files));
+  const list = splitNames(names);
+  const stamps = new Float64Array(list.length * STAMP_LENGTH);
+  const nodes: [string, FileNode][] = [];
+  const now = Date.now();
+
+  for (const [index, name] of list.entries()) {
+    const path = location + sep + name;
+    const stats = look(path);
+    if (typeof stats === 'string') {
+      if (stats === 'unreadable') nodes.push([name, { kind: 'omitted', reason: stats, stamp: '' }]);
+      else if (isMangled(name)) nodes.push([name, { kind: 'omitted', reason: 'special', stamp: '' }]);
+      continue;
+    }
+    const unchanged = previous && matchesStamp(previous.stamps, oldIndexes.get(name) ?? -1, stats);
+    const node = unchanged ? oldNodes.get(name) : storeFile(objects, path, stats, limits.fileBytes);
+    if (!node) continue;
+    nodes.push([name, node]);
+    // A failure to read may pass, as when another program locks a file on Windows.
+    const failed = node.kind === 'omitted' && node.reason === 'unreadable';
+    if (!failed && hasSettled(stats, now)) writeStamp(stamps, index, stats);
+  }
+  return { files: objects.add(encode(nodes)), stamps };
+}
+
+function takeShare<T>(jobs: readonly FilesJob[], next: Int32Array, work: (job: FilesJob) => T): Share<T> {
+  const share: Share<T> = new Map();
+  for (;;) {
+    const index = Atomics.add(next, 0, 1);
+    const job = jobs[index];
+    if (!job) return share;
+    share.set(index, work(job));
+  }
+}

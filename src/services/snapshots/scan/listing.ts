@@ -1,0 +1,73 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isGitName, type Scope } from '../rules/rules';
+import { idOf } from '../store/objects';
+import { look, stampText } from './stamps';
+
+/** The names in one folder that the rules let through, sorted. */
+export interface Listing {
+  /** The folder's stamp, or empty if that could not be trusted yet. */
+  readonly stamp: string;
+  /** The key of the scope that judged the names. */
+  readonly scope: string;
+  readonly hasGit: boolean;
+  readonly hasIgnoreFile: boolean;
+  readonly folders: readonly string[];
+  /** All that is no folder, joined by `/`: one string is far cheaper to load and to post than many. */
+  readonly files: string;
+  readonly fileCount: number;
+}
+
+export type Markers = Pick<Listing, 'hasGit' | 'hasIgnoreFile'>;
+
+export function markersOf(entries: readonly Dirent[]): Markers {
+  return {
+    hasGit: entries.some(({ name }) => isGitName(name)),
+    hasIgnoreFile: entries.some(({ name }) => name.toLowerCase() === '.gitignore'),
+  };
+}
+
+export function listingOf(
+  location: string,
+  entries: readonly Dirent[],
+  scope: Scope,
+  stamp: string,
+): Listing {
+  // Sets, because several names that are not valid Unicode can read the same.
+  const folders = new Set<string>();
+  const files = new Set<string>();
+  for (const entry of entries) {
+    if (scope.excludes(entry.name, entry.isDirectory())) continue;
+    const canEnter =
+      entry.isDirectory() && !(isMangled(entry.name) && look(join(location, entry.name)) === 'gone');
+    (canEnter ? folders : files).add(entry.name);
+  }
+  return {
+    stamp,
+    scope: scope.key,
+    ...markersOf(entries),
+    folders: [...folders].sort(),
+    files: [...files].sort().join('/'),
+    fileCount: files.size,
+  };
+}
+
+export function splitNames(files: string): string[] {
+  return files === '' ? [] : files.split('/');
+}
+
+/** Node puts this character for bytes that are not UTF-8, and then cannot find the name again. */
+export function isMangled(name: string): boolean {
+  return name.includes('\uFFFD');
+}
+
+/** A nested repository's top level. Git's own folder changes with every `git status`, so only its name counts. */
+export function repositoryStamp(location: string): string {
+  const stamps = readdirSync(location)
+    .sort()
+    .map((name) => {
+      const stats = isGitName(name) ? '' : look(join(location, name));
+      return [name, typeof stats === 'string' ? stats : stampText(stats)];
+    });
+  return idOf(JSON.stringify(stamps));
+}

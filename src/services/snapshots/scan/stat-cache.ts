@@ -1,0 +1,60 @@
+import type { Database } from '../../store/database';
+import type { BlobId } from '../types';
+import type { Listing } from './listing';
+
+/** What a scan knew of one folder. Each row is true by itself, so scans may overwrite each other's. */
+export interface CachedFolder {
+  readonly listing: Listing;
+  /** For the listing's files, in order. */
+  readonly stamps: Float64Array;
+  readonly files: BlobId;
+  readonly tree: BlobId;
+}
+
+export type CachedFolders = ReadonlyMap<string, CachedFolder>;
+
+interface Row {
+  readonly path: string;
+  readonly tree: BlobId;
+  readonly files: BlobId;
+  readonly listing: string;
+  readonly stamps: Buffer;
+}
+
+export function loadStatCache(database: Database, folder: string, fileLimit: number): CachedFolders {
+  const rows = database.prepare<[string, number], Row>(
+    'SELECT path, tree, files, listing, stamps FROM stat_cache WHERE folder = ? AND file_limit = ?',
+  );
+  return new Map(
+    rows.all(folder, fileLimit).map(({ path, tree, files, listing, stamps }) => [
+      path,
+      // The copy aligns the numbers.
+      {
+        tree,
+        files,
+        listing: JSON.parse(listing) as Listing,
+        stamps: new Float64Array(new Uint8Array(stamps).buffer),
+      },
+    ]),
+  );
+}
+
+/** Writes only the rows that differ. */
+export function saveStatCache(
+  database: Database,
+  folder: string,
+  fileLimit: number,
+  before: CachedFolders,
+  after: CachedFolders,
+): void {
+  const put = database.prepare('INSERT OR REPLACE INTO stat_cache VALUES (?, ?, ?, ?, ?, ?, ?)');
+  const remove = database.prepare('DELETE FROM stat_cache WHERE folder = ? AND path = ?');
+  for (const [path, { tree, files, listing, stamps }] of after) {
+    const old = before.get(path);
+    if (old?.tree === tree && old.listing === listing && old.stamps === stamps) continue;
+    put.run(folder, path, tree, files, fileLimit, JSON.stringify(listing), Buffer.from(stamps.buffer));
+  }
+  for (const path of before.keys()) {
+    if (!after.has(path)) remove.run(folder, path);
+  }
+}

@@ -1,0 +1,116 @@
+import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { sep } from 'node:path';
+import { readIgnoreFile } from '../rules/outer-rules';
+import { type OuterRules, type Rules, Scope } from '../rules/rules';
+import type { OmittedNode } from '../store/trees';
+import { type Listing, listingOf, markersOf, repositoryStamp } from './listing';
+import { failureOf, hasSettled, stampText } from './stamps';
+import type { CachedFolders } from './stat-cache';
+
+export interface WalkedFolder {
+  readonly kind: 'folder';
+  readonly path: string;
+  /** The absolute path. */
+  readonly location: string;
+  readonly mode: number;
+  readonly listing: Listing;
+  readonly children: [name: string, node: WalkedFolder | OmittedNode][];
+}
+
+/** The rules of an earlier snapshot, which no file on the disk changes. */
+export interface Frozen {
+  readonly rules: Rules;
+  wasFolder(path: string): boolean;
+}
+
+export class PastLimit extends Error {}
+
+/** One pass over the folders. It finds the names to cover and the rules, and reads no other content. */
+export class Walk {
+  /** Parents come before their children. */
+  readonly folders: WalkedFolder[] = [];
+  private readonly ignoreFiles: Map<string, string>;
+  private readonly repositories: Set<string>;
+  private readonly startedAt = Date.now();
+  private fileCount = 0;
+
+  constructor(
+    private readonly outer: OuterRules,
+    private readonly frozen: Frozen | undefined,
+    private readonly cache: CachedFolders,
+    private readonly maxCount: number,
+  ) {
+    this.ignoreFiles = new Map(frozen?.rules.ignoreFiles);
+    this.repositories = new Set(frozen?.rules.repositories);
+  }
+
+  /** Returns the rules that applied. Throws `PastLimit` as soon as it has seen too much. */
+  run(folder: string): Rules {
+    const stats = lstatSync(folder);
+    if (!stats.isDirectory()) throw new Error(`${folder} is not a folder.`);
+    this.visit(folder, stats, Scope.root(this.outer));
+    const found = { ignoreFiles: [...this.ignoreFiles], repositories: [...this.repositories] };
+    return this.frozen?.rules ?? { ...this.outer, ...found };
+  }
+
+  private visit(location: string, stats: Stats, inherited: Scope): WalkedFolder | OmittedNode {
+    const { path } = inherited;
+    const stamp = stampText(stats);
+    const known = this.cache.get(path)?.listing;
+    const cached = known?.stamp === stamp ? known : undefined;
+    let entries: Dirent[] | undefined;
+    const readEntries = (): Dirent[] => (entries ??= readdirSync(location, { withFileTypes: true }));
+
+    const { hasGit, hasIgnoreFile } = cached ?? markersOf(readEntries());
+    const holdsGit = hasGit && path !== '';
+    // A folder that was covered when the rules froze stays covered after a `git init` in it.
+    if (this.repositories.has(path) || (holdsGit && !this.frozen?.wasFolder(path))) {
+      this.repositories.add(path);
+      return { kind: 'omitted', reason: 'nestedRepository', stamp: repositoryStamp(location) };
+    }
+
+    const text = hasIgnoreFile && !this.frozen ? readIgnoreFile(location) : undefined;
+    if (text) this.ignoreFiles.set(path, text);
+    const scope = inherited.withIgnoreFile(this.ignoreFiles.get(path));
+    const listing =
+      cached?.scope === scope.key
+        ? cached
+        : listingOf(location, readEntries(), scope, hasSettled(stats, this.startedAt) ? stamp : '');
+
+    const folder: WalkedFolder = {
+      kind: 'folder',
+      path,
+      location,
+      mode: stats.mode & 0o7777,
+      listing,
+      children: [],
+    };
+    this.count(folder);
+    if (holdsGit) folder.children.push(['.git', { kind: 'omitted', reason: 'nestedRepository', stamp: '' }]);
+    for (const name of listing.folders) {
+      const child = this.visitChild(location + sep + name, scope.child(name));
+      if (child) folder.children.push([name, child]);
+    }
+    return folder;
+  }
+
+  private visitChild(location: string, scope: Scope): WalkedFolder | OmittedNode | undefined {
+    let stats: Stats | undefined;
+    try {
+      stats = lstatSync(location);
+      return stats.isDirectory() ? this.visit(location, stats, scope) : undefined;
+    } catch (error) {
+      if (!(error instanceof Error && 'syscall' in error)) throw error;
+      if (failureOf(error) === 'gone') return undefined;
+      return { kind: 'omitted', reason: 'unreadable', stamp: stats ? stampText(stats) : '' };
+    }
+  }
+
+  private count(folder: WalkedFolder): void {
+    const subfolders = this.folders.push(folder) - 1;
+    this.fileCount += folder.listing.fileCount;
+    if (Math.max(this.fileCount, subfolders) <= this.maxCount) return;
+    const what = this.fileCount > this.maxCount ? 'files' : 'folders';
+    throw new PastLimit(`more than ${this.maxCount.toLocaleString('en-US')} ${what}`);
+  }
+}

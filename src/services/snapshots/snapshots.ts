@@ -1,0 +1,112 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Git } from '../git/git';
+import type { Log } from '../log';
+import { DEFAULT_LIMITS, type Limits } from './limits';
+import { TrackedFiles } from './rules/tracked-files';
+import type { Operations } from './snapshot-worker';
+import type { BlobId, Comparison, Omission, Roots, Snapshot, SnapshotResult } from './types';
+import { type Method, type Result, WorkerClient, WorkerDied } from './worker-client';
+
+export type { Limits } from './limits';
+
+/** Content-addressed snapshots of folders. All the work happens on other threads. */
+export class Snapshots {
+  readonly limits: Limits;
+  /** Long jobs have a thread of their own, so that opening a diff never waits for a scan. */
+  private readonly slow: WorkerClient;
+  private readonly quick: WorkerClient;
+  private readonly tracked?: TrackedFiles;
+  private readonly verdicts = new Map<string, { readonly limit: string; readonly until: number }>();
+  private disposal: Promise<unknown> | undefined;
+
+  constructor(
+    databasePath: string,
+    private readonly log: Log,
+    limits: Partial<Limits> = {},
+    git?: Git,
+  ) {
+    this.tracked = git && new TrackedFiles(git);
+    this.limits = { ...DEFAULT_LIMITS, ...limits };
+    this.slow = new WorkerClient({ databasePath, limits: this.limits });
+    this.quick = new WorkerClient({ databasePath, limits: this.limits });
+  }
+
+  /** `folder` is a real absolute path. With `rulesFrom`, exactly that snapshot's ignore rules apply. */
+  async take(folder: string, rulesFrom?: Snapshot): Promise<SnapshotResult> {
+    const key = JSON.stringify([folder, rulesFrom?.rules]);
+    const verdict = this.verdicts.get(key);
+    if (verdict && Date.now() < verdict.until) return { limit: verdict.limit };
+    this.verdicts.delete(key);
+
+    const home = homedir();
+    const config = process.env.XDG_CONFIG_HOME || join(home, '.config');
+    const scan = (tracked?: string[]): Promise<SnapshotResult> =>
+      this.call(this.slow, 'take', folder, { home, config, tracked }, rulesFrom);
+    const result = await (this.tracked && !rulesFrom ? this.tracked.scan(folder, scan) : scan());
+    if ('limit' in result) {
+      this.log.info(`No snapshot of ${folder}: ${result.limit}.`);
+      this.verdicts.set(key, { limit: result.limit, until: Date.now() + this.limits.verdictMs });
+    }
+    return result;
+  }
+
+  compare(before: Snapshot, after: Snapshot): Promise<Comparison> {
+    return this.call(this.quick, 'compare', before, after);
+  }
+
+  /** All that a snapshot left out, changed or not. Reads the whole tree. */
+  omissions(snapshot: Snapshot): Promise<readonly Omission[]> {
+    return this.call(this.quick, 'omissions', snapshot);
+  }
+
+  /** The paths of the nested repositories, which it leaves out. */
+  repositories(snapshot: Snapshot): Promise<readonly string[]> {
+    return this.call(this.quick, 'repositories', snapshot);
+  }
+
+  /** Whether the snapshot would have held a file at this relative path, had there been one. */
+  covers(snapshot: Snapshot, path: string): Promise<boolean> {
+    return this.call(this.quick, 'covers', snapshot, path);
+  }
+
+  async read(blob: BlobId): Promise<Buffer> {
+    const bytes = await this.call(this.quick, 'read', blob);
+    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  }
+
+  /** The content is committed when this resolves, and safe from collection for `limits.graceMs`. */
+  write(bytes: Uint8Array): Promise<BlobId> {
+    // A copy, because posting a view would send all of the buffer behind it.
+    return this.call(this.quick, 'write', new Uint8Array(bytes));
+  }
+
+  /** Bytes in use. */
+  size(): Promise<number> {
+    return this.call(this.quick, 'size');
+  }
+
+  /** Drops all but the roots, what is within its grace period and, while there is room, each folder's latest. */
+  collect(roots: Roots): Promise<void> {
+    return this.call(this.slow, 'collect', roots);
+  }
+
+  /** Calls that are under way finish first. */
+  async dispose(): Promise<void> {
+    await (this.disposal ??= Promise.all([this.slow.close(), this.quick.close()]));
+  }
+
+  private async call<M extends Method>(
+    worker: WorkerClient,
+    method: M,
+    ...args: Parameters<Operations[M]>
+  ): Promise<Result<M>> {
+    if (this.disposal !== undefined) throw new Error('The snapshot store is closed.');
+    return worker.call(method, ...args).catch((error: unknown) => {
+      if (!(error instanceof WorkerDied) || this.disposal !== undefined) throw error;
+      // Every operation is safe to repeat.
+      this.log.warn(`${error.message}. Starting another.`);
+      return worker.call(method, ...args);
+    });
+  }
+}

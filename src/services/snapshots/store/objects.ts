@@ -1,0 +1,141 @@
+import type { Statement, Transaction } from 'better-sqlite3';
+import { hash } from 'node:crypto';
+import { markDamaged } from '../../store/damage';
+import type { Database } from '../../store/database';
+import { damageOf } from '../../store/storage-error';
+import type { BlobId } from '../types';
+import { decompress, type Pack, PACK_BYTES, packOf } from './packs';
+
+/** Ids are random, so each commit rewrites much of their index. Few large commits are much faster. */
+const BATCH_BYTES = 32 * 1024 * 1024;
+const CACHED_PACKS = 32;
+
+export class MissingContent extends Error {
+  constructor(id: BlobId) {
+    super(`The snapshot store no longer holds ${id}.`);
+  }
+}
+
+export function idOf(content: Uint8Array | string): BlobId {
+  return hash('sha256', content, 'hex');
+}
+
+export function keyOf(id: BlobId): Buffer {
+  return Buffer.from(id, 'hex');
+}
+
+/** Content by its hash, as one thread sees it. */
+export class Objects {
+  /** What the next pack will hold. It is compressed as soon as it is full, so that its buffers die young. */
+  private readonly loose = new Map<BlobId, Uint8Array>();
+  private looseBytes = 0;
+  /** What the next commit will hold. */
+  private batch = { packs: [] as Pack[], ids: new Set<BlobId>(), bytes: 0 };
+  /** The least recently used comes first. */
+  private readonly packs = new Map<number, Buffer>();
+  private readonly locate: Statement<[Buffer], { pack: number; start: number; size: number }>;
+  private readonly selectPack: Statement<[number], { data: Buffer; size: number }>;
+  private readonly insertPack: Statement<[number, number, Buffer]>;
+  private readonly insertObject: Statement<[Buffer, number | bigint, number, number]>;
+  private readonly noteWrite: Statement<[BlobId, number]>;
+  private readonly transaction: Transaction<(work: () => void) => void>;
+
+  constructor(private readonly database: Database) {
+    this.locate = database.prepare('SELECT pack, start, size FROM objects WHERE id = ?');
+    this.selectPack = database.prepare('SELECT data, size FROM packs WHERE id = ?');
+    this.insertPack = database.prepare('INSERT INTO packs (stored_at, size, data) VALUES (?, ?, ?)');
+    this.insertObject = database.prepare('INSERT OR IGNORE INTO objects VALUES (?, ?, ?, ?)');
+    this.noteWrite = database.prepare('INSERT OR REPLACE INTO writes VALUES (?, ?)');
+    this.transaction = database.transaction((work: () => void) => work());
+  }
+
+  has(id: BlobId): boolean {
+    return this.locate.get(keyOf(id)) !== undefined;
+  }
+
+  /** A view into a cached pack, which the caller must not change. */
+  find(id: BlobId): Buffer | undefined {
+    let missingPack: number | undefined;
+    for (;;) {
+      const place = this.locate.get(keyOf(id));
+      if (!place || place.pack === missingPack) return undefined;
+      const pack = this.unpack(place.pack);
+      if (pack) return pack.subarray(place.start, place.start + place.size);
+      // A collection has just moved it.
+      missingPack = place.pack;
+    }
+  }
+
+  read(id: BlobId): Buffer {
+    const bytes = this.find(id);
+    if (!bytes) throw new MissingContent(id);
+    return bytes;
+  }
+
+  /** Stores at once. The note keeps a collection off it, also when the content was there already. */
+  write(bytes: Uint8Array): BlobId {
+    const id = idOf(bytes);
+    this.transaction.immediate(() => {
+      this.noteWrite.run(id, Date.now());
+      this.add(bytes, id);
+      this.flush();
+    });
+    return id;
+  }
+
+  /** Stores by the next `flush` at the latest. */
+  add(bytes: Uint8Array, id = idOf(bytes)): BlobId {
+    if (this.loose.has(id) || this.batch.ids.has(id)) return id;
+    if (this.looseBytes + bytes.length > PACK_BYTES) this.seal();
+    this.loose.set(id, bytes);
+    this.looseBytes += bytes.length;
+    if (this.batch.bytes + this.looseBytes >= BATCH_BYTES) this.flush();
+    return id;
+  }
+
+  flush(): void {
+    this.seal();
+    const { packs } = this.batch;
+    this.batch = { packs: [], ids: new Set(), bytes: 0 };
+    if (packs.length === 0) return;
+    this.transaction.immediate(() => {
+      for (const { members, size, data } of packs) {
+        const pack = this.insertPack.run(Date.now(), size, data).lastInsertRowid;
+        for (const member of members)
+          this.insertObject.run(keyOf(member.id), pack, member.start, member.size);
+      }
+    });
+  }
+
+  unpack(id: number): Buffer | undefined {
+    let content = this.packs.get(id);
+    if (!content) {
+      const row = this.selectPack.get(id);
+      if (!row) return undefined;
+      content = decompress(row.data, row.size);
+    }
+    if (!content) {
+      markDamaged(this.database.name);
+      throw damageOf(this.database.name);
+    }
+    this.packs.delete(id);
+    if (content.length <= 4 * PACK_BYTES) this.packs.set(id, content);
+    const [oldest] = this.packs.keys();
+    if (this.packs.size > CACHED_PACKS && oldest !== undefined) this.packs.delete(oldest);
+    return content;
+  }
+
+  /** Outside the write lock, so that other writers wait only for the inserts. */
+  private seal(): void {
+    let fresh = [...this.loose];
+    this.loose.clear();
+    this.looseBytes = 0;
+    // One read lock for all of the look-ups.
+    this.transaction(() => (fresh = fresh.filter(([id]) => !this.has(id))));
+    if (fresh.length === 0) return;
+    const pack = packOf(fresh);
+    this.batch.packs.push(pack);
+    this.batch.bytes += pack.size;
+    for (const [id] of fresh) this.batch.ids.add(id);
+  }
+}

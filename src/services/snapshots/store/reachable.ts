@@ -1,0 +1,53 @@
+import type { BlobId, Snapshot } from '../types';
+import type { Objects } from './objects';
+import { readFiles, readTree } from './trees';
+
+/** All that some snapshots need. A file's content can equal a tree's, so each kind has its own set. */
+export class Reachable {
+  readonly trees = new Set<BlobId>();
+  readonly all = new Set<BlobId>();
+  readonly fileLists = new Set<BlobId>();
+
+  /** What `known` has reached is neither walked nor listed again. */
+  constructor(
+    private readonly objects: Objects,
+    private readonly known?: Reachable,
+  ) {}
+
+  /** Run this in a transaction. What is missing from the store is listed, but leads no further. */
+  addSnapshot({ tree, rules }: Snapshot): this {
+    this.addBlob(rules);
+    this.addTree(tree);
+    return this;
+  }
+
+  addBlob(id: BlobId): void {
+    if (!this.known?.all.has(id)) this.all.add(id);
+  }
+
+  merge(other: Reachable): void {
+    for (const id of other.trees) this.trees.add(id);
+    for (const id of other.fileLists) this.fileLists.add(id);
+    for (const id of other.all) this.all.add(id);
+  }
+
+  private addTree(id: BlobId): void {
+    if (!this.enter('trees', id)) return;
+    const { files, folders } = readTree(this.objects, id);
+    if (this.enter('fileLists', files)) {
+      for (const [, node] of readFiles(this.objects, files)) {
+        if (node.kind !== 'omitted') this.addBlob(node.blob);
+      }
+    }
+    for (const [, node] of folders) {
+      if (node.kind === 'folder') this.addTree(node.tree);
+    }
+  }
+
+  private enter(kind: 'trees' | 'fileLists', id: BlobId): boolean {
+    if (this[kind].has(id) || this.known?.[kind].has(id)) return false;
+    this[kind].add(id);
+    this.addBlob(id);
+    return this.objects.has(id);
+  }
+}

@@ -1,0 +1,46 @@
+/** The SHA-256 of some content, in hex. */
+export type BlobId = string;
+
+/** What is at a path. `mode` holds the permission bits; a symlink's blob is its target. */
+export type Entry =
+  | { readonly kind: 'file'; readonly blob: BlobId; readonly mode: number }
+  | { readonly kind: 'symlink'; readonly blob: BlobId }
+  | { readonly kind: 'folder'; readonly mode: number };
+
+/** `path` is relative to the snapshot's folder, with `/` on every platform. An absent side means nothing was there. */
+export interface Change {
+  readonly path: string;
+  readonly before?: Entry;
+  readonly after?: Entry;
+}
+
+/** Something that is not ignored, and that a snapshot still does not hold. */
+export interface Omission {
+  readonly path: string;
+  /** `special` is a socket, a device, or a name that is not valid Unicode. */
+  readonly reason: 'tooLarge' | 'unreadable' | 'nestedRepository' | 'special';
+}
+
+/** Plain JSON, so that it can be stored and used again by another process. */
+export interface Snapshot {
+  /** A fingerprint: the same exactly when all that is covered is the same, and no omission has visibly changed. */
+  readonly tree: string;
+  /** Names the ignore rules that it was taken under. */
+  readonly rules: string;
+}
+
+/** `limit` says in words which limit the folder is past, such as "more than 200,000 files". */
+export type SnapshotResult = { readonly snapshot: Snapshot } | { readonly limit: string };
+
+export interface Comparison {
+  /** Sorted by path. An added or removed folder is listed, and so is everything in it. */
+  readonly changes: readonly Change[];
+  /** What either snapshot left out and which changed, or may have. It is never also in `changes`. */
+  readonly omissions: readonly Omission[];
+}
+
+/** What a collection must leave. */
+export interface Roots {
+  readonly snapshots: readonly Snapshot[];
+  readonly blobs: readonly BlobId[];
+}

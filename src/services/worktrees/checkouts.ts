@@ -1,0 +1,115 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Checkout } from '../../shared/checkout';
+import { messageOf } from '../../shared/errors';
+import type { Conversation } from '../conversations/conversation';
+import type { Conversations } from '../conversations/conversations';
+import type { Disposable } from '../events';
+import { Branches } from '../git/branches';
+import type { Git } from '../git/git';
+import { HeadWatcher, type Head } from '../git/head-watcher';
+import type { Log } from '../log';
+import type { Peers } from '../peers/peers';
+import type { Review } from '../review/review';
+import type { Database } from '../store/database';
+import type { Leases } from '../store/leases';
+import type { Worktree, WorktreeStore } from '../store/worktree-store';
+import { Applier } from './apply';
+import { Claims } from './claims';
+import { moveDraft } from './move-draft';
+import { Preparation } from './preparation';
+import { isTurnRunning } from './running-turns';
+import { Worktrees } from './worktrees';
+
+export interface CheckoutParts {
+  readonly database: Database;
+  readonly store: WorktreeStore;
+  readonly git: Git;
+  readonly env: NodeJS.ProcessEnv;
+  readonly leases: Leases;
+  readonly review: Review;
+  readonly conversations: Conversations;
+  readonly peers: Peers;
+  readonly log: Log;
+}
+
+export interface Checkouts {
+  readonly branches: Branches;
+  readonly worktrees: Worktrees;
+  /** Returns a new conversation in the worktree, which takes over the draft, attachments and settings. */
+  moveDraft(from: Conversation, worktree: Worktree): Promise<Conversation>;
+  /** Reports each change, starting from "no repository". */
+  watch(folder: string, report: (checkout: Checkout | undefined) => void): Disposable;
+}
+
+export function createCheckouts(parts: CheckoutParts): Checkouts {
+  const { store, git, env, leases, review, conversations, peers, log } = parts;
+  const isBusy = (root: string): Promise<boolean> => isTurnRunning(parts, root);
+  const applier = new Applier(git, store, review.transactions, review.contents);
+  const preparation = new Preparation(git, store, env);
+  const worktrees = new Worktrees(
+    git,
+    store,
+    new Claims(leases),
+    preparation,
+    applier,
+    review.unreviewed,
+    isBusy,
+  );
+
+  const recover = (): void =>
+    void worktrees
+      .recover()
+      .catch((error: unknown) => log.warn(`Worktree upkeep failed: ${messageOf(error)}`));
+  recover();
+  peers.onGone(recover);
+  // Messages wait while their worktree is not ready.
+  worktrees.onChange(() => {
+    for (const conversation of conversations.all())
+      if (store.containing(conversation.state.folder)?.state === 'ready') conversation.resume();
+  });
+
+  return {
+    worktrees,
+    branches: new Branches(git, isBusy),
+    moveDraft: (from, worktree) => moveDraft(git, conversations, from, worktree),
+    watch: (folder, report) => watchCheckout(git, worktrees, folder, report),
+  };
+}
+
+function watchCheckout(
+  git: Git,
+  worktrees: Worktrees,
+  folder: string,
+  report: (checkout: Checkout | undefined) => void,
+): Disposable {
+  let head: Head | undefined;
+  let reported: Checkout | undefined;
+  const update = (): void => {
+    const checkout = describe(head, worktrees.containing(folder));
+    if (!isDeepStrictEqual(checkout, reported)) report((reported = checkout));
+  };
+  const watcher = new HeadWatcher(git, folder, (current) => {
+    head = current;
+    update();
+  });
+  const changes = worktrees.onChange(() => {
+    update();
+    if (reported?.worktree) void watcher.refresh();
+  });
+  return {
+    dispose() {
+      watcher.dispose();
+      changes.dispose();
+    },
+  };
+}
+
+function describe(head: Head | undefined, worktree: Worktree | undefined): Checkout | undefined {
+  if (!worktree) return head;
+  const { name, state, problem } = worktree;
+  return {
+    head: state === 'gone' ? undefined : head?.head,
+    linked: true,
+    worktree: { name, state, problem },
+  };
+}

@@ -1,0 +1,44 @@
+import { realpath } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
+import type { Conversation } from '../conversations/conversation';
+import type { Conversations } from '../conversations/conversations';
+import type { Git } from '../git/git';
+import { requireRepository } from '../git/repository';
+import { pathWithin } from '../paths';
+import type { Worktree } from '../store/worktree-store';
+
+/** Makes a conversation in the worktree, and hands it the draft and the settings. */
+export async function moveDraft(
+  git: Git,
+  conversations: Conversations,
+  from: Conversation,
+  worktree: Worktree,
+): Promise<Conversation> {
+  const twins = await findTwins(git, from, worktree);
+  // Nothing is awaited from here on, so nothing can be typed in between.
+  const { settings, attachments } = from.state;
+  const to = conversations.create(worktree.folder);
+  to.configure(settings);
+  to.composer.setDraft(from.composer.draft);
+  to.composer.attach(attachments.map((item) => ({ ...item, path: twins.get(item.path) ?? item.path })));
+  from.composer.setDraft('');
+  for (const { id } of attachments) from.composer.detach(id);
+  return to;
+}
+
+/** Codex should edit the worktree's copy of an attached file. One that is not committed has no copy. */
+async function findTwins(
+  git: Git,
+  { state }: Conversation,
+  worktree: Worktree,
+): Promise<Map<string, string>> {
+  const { root } = await requireRepository(git, state.folder);
+  const twins = new Map<string, string>();
+  for (const { path } of state.attachments.filter(({ path }) => isAbsolute(path))) {
+    const within = pathWithin(root, await realpath(path).catch(() => path));
+    if (within === undefined) continue;
+    const object = await git.textOrNothing(worktree.path, ['rev-parse', '--verify', `HEAD:${within}`]);
+    if (object) twins.set(path, join(worktree.path, within));
+  }
+  return twins;
+}

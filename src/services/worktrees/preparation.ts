@@ -1,0 +1,117 @@
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { stripVTControlCharacters } from 'node:util';
+import { execa } from 'execa';
+import { withoutHostVariables, withoutRepositoryVariables } from '../children/environment';
+import { Watchdog } from '../children/watchdog';
+import type { Git } from '../git/git';
+import { setupLogOf, type Worktree, type WorktreeStore } from '../store/worktree-store';
+import { copyIgnored } from './copy-ignored';
+import { readRecipe } from './recipe';
+
+const QUOTED_LINES = 3;
+const QUOTED_LINE_CHARS = 200;
+
+export interface PrepareOptions {
+  /**
+   * Asks a person about a command that is new for this repository, or has changed. Without it or without
+   * an answer the command does not run, and the worktree stays unfinished.
+   */
+  readonly approve?: (command: string, previous: string | undefined) => Promise<'run' | 'skip' | undefined>;
+  /** Gets each step, and each line of the command's output. */
+  readonly onOutput?: (line: string) => void;
+  readonly signal?: AbortSignal;
+}
+
+type Say = (line: string) => void;
+
+/** Makes a worktree fit to work in: its files, the ignored files to copy, and the setup command. */
+export class Preparation {
+  constructor(
+    private readonly git: Git,
+    private readonly store: WorktreeStore,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  /** Safe to repeat. Throws what the user should read. */
+  async run(worktree: Worktree, options: PrepareOptions, signal: AbortSignal): Promise<void> {
+    const { name, path, folder, repository } = worktree;
+    const log = setupLogOf(worktree);
+    writeFileSync(log, '', { mode: 0o600 });
+    const say: Say = (line) => {
+      appendFileSync(log, `${line}\n`);
+      options.onOutput?.(line);
+    };
+
+    if (!worktree.filled) {
+      say('Checking out the files');
+      await this.git.text(path, ['reset', '--hard', '--quiet', '--no-recurse-submodules']);
+      // The project's own folder may hold nothing that is committed.
+      await mkdir(folder, { recursive: true });
+      this.store.update(name, { filled: true });
+    }
+    const { setup, copy } = await readRecipe(repository);
+    const { files, notes } = await copyIgnored(this.git, { from: repository, to: path }, copy, signal);
+    for (const line of [...files.map((file) => `Copied ${file}`), ...notes]) say(line);
+    signal.throwIfAborted();
+    if (setup && (await this.mayRun(repository, setup, options, signal)))
+      await this.runCommand(setup, worktree, say, signal);
+  }
+
+  private async mayRun(
+    repository: string,
+    command: string,
+    { approve }: PrepareOptions,
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    const previous = this.store.approvedSetup(repository);
+    if (previous === command) return true;
+    // A window that closes must not wait for the answer.
+    const aborted = new Promise<undefined>((resolve) =>
+      signal.addEventListener('abort', () => resolve(undefined)),
+    );
+    const answer = await Promise.race([approve?.(command, previous), aborted]);
+    if (!answer) throw new Error(`The setup command was not approved: ${command}`);
+    if (answer === 'run') this.store.approveSetup(repository, command);
+    return answer === 'run';
+  }
+
+  private async runCommand(
+    command: string,
+    worktree: Worktree,
+    say: Say,
+    signal: AbortSignal,
+  ): Promise<void> {
+    say(`$ ${command}`);
+    const tail: string[] = [];
+    // A transform that passes nothing on, so that no amount of output is held in memory.
+    const record = function* (raw: unknown): Generator<string> {
+      const line = stripVTControlCharacters(String(raw)).trimEnd().split('\r').at(-1) ?? '';
+      if (line && tail.push(line.slice(0, QUOTED_LINE_CHARS)) > QUOTED_LINES) tail.shift();
+      say(line);
+      yield* [];
+    };
+    const inherited = withoutRepositoryVariables(withoutHostVariables(this.env));
+    const child = execa(command, {
+      shell: true,
+      cwd: worktree.path,
+      env: { ...inherited, WHEELHOUSE_REPOSITORY: worktree.repository },
+      extendEnv: false,
+      stdin: 'ignore',
+      stdout: record,
+      stderr: record,
+      cancelSignal: signal,
+      killDescendants: true,
+      reject: false,
+    });
+    const watchdog = new Watchdog();
+    const unwatch = child.pid === undefined ? undefined : watchdog.watch(child.pid);
+    const result = await child;
+    unwatch?.();
+    watchdog.dispose();
+    if (!result.failed) return;
+    const how = result.exitCode === undefined ? 'was ended' : `failed with exit code ${result.exitCode}`;
+    say(`The command ${how}.`);
+    throw new Error([`“${command}” ${how}.`, ...tail].join('\n'));
+  }
+}

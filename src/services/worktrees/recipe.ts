@@ -1,0 +1,61 @@
+import { readFile } from 'node:fs/promises';
+import { join, win32 } from 'node:path';
+import { z } from 'zod';
+import { WORKTREE_FILE } from '../../shared/checkout';
+import { messageOf } from '../../shared/errors';
+import { FileError } from '../input-error';
+import { JsonFile } from '../json-file';
+
+/** The user must be able to read all of it in a dialog. */
+const MAX_COMMAND_CHARS = 1000;
+
+const glob = z
+  .string('must be a path or a glob in quotes')
+  .trim()
+  .min(1, 'must not be empty')
+  .refine((text) => !text.includes('\\'), 'must use / between folders')
+  .refine((text) => {
+    const path = text.replace(/^!/, '');
+    return !win32.isAbsolute(path) && !path.startsWith('~/') && !path.split('/').includes('..');
+  }, 'must be relative to the repository, and stay inside it');
+
+/** schemas/worktree.json says the same to the editor. */
+const recipe = z.strictObject(
+  {
+    $schema: z.string().optional(),
+    setup: z
+      .string('must be a command in quotes, such as "npm ci"')
+      .trim()
+      .max(MAX_COMMAND_CHARS, `must have at most ${MAX_COMMAND_CHARS} characters; move it into a script`)
+      .regex(
+        /^[^\p{Cc}\p{Cf}\p{Zl}\p{Zp}]*$/u,
+        'must be one line of visible characters; join commands with &&',
+      )
+      .default(''),
+    copy: z.array(glob, 'must be a list, such as [".env"]').default([]),
+  },
+  'must be an object with "setup" and "copy"',
+);
+
+/** What a project wants done to a new worktree. */
+export interface Recipe {
+  /** A shell command, or empty. */
+  readonly setup: string;
+  /** Globs of ignored files. */
+  readonly copy: readonly string[];
+}
+
+/** Reads the file as it is on the disk, so that it can be tried before it is committed. */
+export async function readRecipe(repository: string): Promise<Recipe> {
+  const file = join(repository, WORKTREE_FILE);
+  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return Buffer.alloc(0);
+    throw new FileError(file, 1, messageOf(error));
+  });
+  return parseRecipe(file, bytes);
+}
+
+export function parseRecipe(file: string, bytes: Uint8Array): Recipe {
+  const { setup, copy } = new JsonFile(file, bytes).read(recipe, 'is not a setting; use "setup" or "copy"');
+  return { setup, copy };
+}

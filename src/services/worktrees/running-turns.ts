@@ -1,0 +1,39 @@
+import { isAtWork, type Activity } from '../../shared/conversation';
+import { leaseName } from '../conversations/custody';
+import type { Git } from '../git/git';
+import { findRepository } from '../git/repository';
+import type { Database } from '../store/database';
+import type { Leases } from '../store/leases';
+import type { WorktreeStore } from '../store/worktree-store';
+
+/** A message on its way counts, because its turn is about to start, unless it waits for a setup. */
+const AT_WORK = `
+  SELECT home, id, folder, activity FROM conversations
+  WHERE activity IN ('running', 'waiting')
+     OR id IN (SELECT conversation_id FROM outbox WHERE state <> 'recorded' AND state IN ('queued', 'sending'))`;
+
+interface Sources {
+  readonly database: Database;
+  readonly store: WorktreeStore;
+  readonly leases: Leases;
+  readonly git: Git;
+}
+
+/** Whether a turn runs anywhere in a checkout, in any window and on any Codex home. */
+export async function isTurnRunning(
+  { database, store, leases, git }: Sources,
+  root: string,
+): Promise<boolean> {
+  const rows = database
+    .prepare<[], { home: string; id: string; folder: string; activity: Activity }>(AT_WORK)
+    .all();
+  for (const { home, id, folder, activity } of rows) {
+    const state = store.containing(folder)?.state;
+    if (!isAtWork(activity) && (state === 'preparing' || state === 'unfinished')) continue;
+    // Without a holder it was cut off.
+    if (!(await leases.isHeld(leaseName(home, id)))) continue;
+    const [theirs, ours] = await Promise.all([findRepository(git, folder), findRepository(git, root)]);
+    if (theirs && theirs.root === ours?.root) return true;
+  }
+  return false;
+}

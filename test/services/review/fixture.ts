@@ -1,0 +1,126 @@
+import { execFileSync } from 'node:child_process';
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Buffers } from '../../../src/services/review/buffers';
+import type { Limits } from '../../../src/services/snapshots/snapshots';
+import { createChatFixture, type View } from '../../support/chat-fixture';
+import { writeFiles } from '../../support/codex-fixture';
+import { exec, gate, text, type Reply } from '../../support/replies';
+
+export type ReviewFixture = Awaited<ReturnType<typeof createReviewFixture>>;
+
+/** "1\n" to "20\n", with some lines replaced. An empty replacement removes the line. */
+export const lines = (replaced: Record<number, string> = {}) =>
+  Array.from({ length: 20 }, (_, index) => replaced[index + 1] ?? `${index + 1}`)
+    .flatMap((line) => (line === '' ? [] : `${line}\n`))
+    .join('');
+
+/** Every byte, permission, link and folder, read without the code under test. */
+export function dump(root: string, folder = ''): Record<string, string> {
+  const found: Record<string, string> = {};
+  for (const name of readdirSync(join(root, folder)).filter((name) => name !== '.git')) {
+    const path = folder ? `${folder}/${name}` : name;
+    const stats = lstatSync(join(root, path));
+    const mode = (stats.mode & 0o7777).toString(8);
+    if (stats.isSymbolicLink()) found[path] = `link to ${readlinkSync(join(root, path))}`;
+    else if (stats.isFile()) found[path] = `${mode} ${readFileSync(join(root, path), 'latin1')}`;
+    else Object.assign(found, { [path]: `${mode} folder` }, dump(root, path));
+  }
+  return found;
+}
+
+/** One window and one conversation, with editors whose unsaved text a test sets in `unsaved`. */
+export async function createReviewFixture(snapshotLimits?: Partial<Limits>) {
+  const chat = await createChatFixture(() => text('Done.'));
+  const { workspace, model } = chat;
+  const at = (path: string) => join(workspace, path);
+  const unsaved = new Map<string, string>();
+  const buffers: Buffers = {
+    read: async (path) => (unsaved.has(path) ? Buffer.from(unsaved.get(path)!) : undefined),
+    replace: async (path, bytes) => void unsaved.set(path, bytes.toString()),
+  };
+  const open = () => chat.openWindow('First', { buffers, snapshotLimits });
+  const window = open();
+
+  /** Waits for the end of the turn and for its last snapshot, and returns it as the view shows it. */
+  async function finish(view: View, count: number) {
+    await view.ended(count);
+    await view.conversation.settled();
+    await view.session.receive({ type: 'ready' });
+    return view.turns.at(-1)!;
+  }
+
+  const fixture = {
+    ...chat,
+    window,
+    view: window.start(),
+    at,
+    unsaved,
+    get review() {
+      return fixture.window.review;
+    },
+    get conversation() {
+      return fixture.view.conversation;
+    },
+    write: (files: Record<string, string>) => writeFiles(workspace, files),
+    read: (path: string) => readFileSync(at(path), 'utf8'),
+    dump: () => dump(workspace),
+    git: (...args: string[]) =>
+      execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+        ...{ cwd: workspace, env: chat.env, encoding: 'utf8', stdio: 'pipe' },
+      }),
+
+    /** Runs a turn in which Codex does each step. A string is a shell command. */
+    async turn(...steps: (string | Reply)[]) {
+      return (await fixture.heldTurn(steps)).finish();
+    },
+
+    /** Like `turn`, but stops after the steps until `finish` is called. */
+    async heldTurn(steps: (string | Reply)[], view: View = fixture.view) {
+      const held = gate();
+      model.push(...steps.map((step) => (typeof step === 'string' ? exec(step) : step)), [
+        held.step,
+        text('Done.'),
+      ]);
+      await view.session.receive({ type: 'ready' });
+      const count = view.turns.length + 1;
+      await view.send(`Turn ${count}`);
+      await held.reached;
+      return {
+        finish() {
+          held.open();
+          return finish(view, count);
+        },
+        cutOff: () => finish(view, count),
+      };
+    },
+
+    /** As the editor saves a file. */
+    async save(path: string, content: string) {
+      const saved = await fixture.review.userEdits.begin([at(path)]);
+      fixture.write({ [path]: content });
+      await saved();
+    },
+
+    unreviewed: async () =>
+      (await fixture.review.unreviewed.list([workspace])).map(
+        ({ path, change }) => `${change} ${path.slice(workspace.length + 1)}`,
+      ),
+
+    async reopen() {
+      await fixture.window.close();
+      fixture.window = open();
+      fixture.view = fixture.window.show(fixture.view.id);
+      await fixture.review.settled();
+      await fixture.view.until(() => !fixture.view.state.loading);
+    },
+  };
+  return fixture;
+}
+
+/** A card's files, as "modified a.txt +1 -1". */
+export const listed = ({ changes }: View['turns'][number]) =>
+  changes?.files.map(
+    ({ change, from, path, added, removed }) =>
+      `${change} ${from ? `${from} > ` : ''}${path} +${added} -${removed}`,
+  );

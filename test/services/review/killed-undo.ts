@@ -1,0 +1,16 @@
+// A window in a process of its own that undoes a conversation's last turn, and dies once the file `b` is written.
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { createServices } from '../../../src/services/create-services';
+
+const options = { env: process.env, userHome: homedir(), clientVersion: '1.2.3', settings: () => ({}) };
+const { conversations, review } = createServices({ ...options, label: 'Doomed', log: console });
+const conversation = conversations.get(process.argv[2]!)!;
+const load = review.contents.load.bind(review.contents);
+review.contents.load = (entry) => {
+  if (readFileSync(join(conversation.state.folder, 'b'), 'utf8') === 'old\n')
+    process.kill(process.pid, 'SIGKILL');
+  return load(entry);
+};
+void review.undo.lastTurn(conversation);

@@ -1,0 +1,335 @@
+import assert from 'node:assert/strict';
+import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { commitAll, initRepository } from '../../support/git';
+import { patch } from '../../support/replies';
+import { tempDir } from '../../support/temp';
+import { createReviewFixture, dump, lines, listed, type ReviewFixture } from './fixture';
+
+describe('a turn’s changes', () => {
+  let fixture: ReviewFixture;
+  const undo = (consent = {}) => fixture.review.undo.lastTurn(fixture.conversation, consent);
+  afterEach(async () => {
+    await fixture.close();
+    assert.deepEqual(fixture.errors, []);
+  });
+
+  describe('in an ordinary folder', () => {
+    beforeEach(async () => (fixture = await createReviewFixture()));
+
+    it('show while the turn runs, and again after reopening', async () => {
+      fixture.write({ 'a.txt': lines() });
+      const { finish } = await fixture.heldTurn(['sed -i "s/^2$/two/; /^9$/d" a.txt']);
+      const live = await fixture.view.until(() => fixture.view.turns[0]?.changes);
+      assert.partialDeepStrictEqual(live, {
+        state: 'live',
+        files: [{ path: 'a.txt', added: 1, removed: 2 }],
+      });
+
+      await finish();
+      await fixture.reopen();
+      assert.deepEqual(fixture.view.turns[0]!.changes, { ...live, state: 'done' });
+    });
+
+    it('are absent from a turn that changed nothing, whatever the user did before it', async () => {
+      await fixture.turn('touch first');
+      fixture.write({ 'mine.txt': 'mine' });
+      assert.equal((await fixture.turn('ls')).changes, undefined);
+    });
+
+    for (const ending of ['Stop', 'a crash of Codex']) {
+      it(`are recorded after ${ending}`, async () => {
+        const { cutOff } = await fixture.heldTurn(['echo half > half.txt']);
+        if (ending === 'Stop') await fixture.view.request({ type: 'stop' });
+        else fixture.window.killCodex();
+        assert.deepEqual(listed(await cutOff()), ['added half.txt +1 -0']);
+        await undo();
+        assert.deepEqual(fixture.dump(), {});
+      });
+    }
+
+    it('use the latest earlier snapshot, and say so, when something else starts the turn', async () => {
+      await fixture.turn('touch first');
+      const [{ threadId }] = (await fixture.window.history.list('active')).entries;
+      fixture.model.push(patch('*** Add File: second\n+2'));
+      const connection = await fixture.window.codex.server.connection();
+      await connection.request('turn/start', {
+        threadId,
+        input: [{ type: 'text', text: 'Go', text_elements: [] }],
+      });
+
+      const turn = await fixture.view.until(() =>
+        fixture.view.turns.slice(1).find(({ changes }) => changes?.state === 'done'),
+      );
+      assert.deepEqual(listed(turn), ['added second +1 -0']);
+      assert.match(turn.changes!.notes[0]!, /did not start this turn/);
+    });
+
+    it('never include a file that the turn merely un-ignored', async () => {
+      fixture.write({ '.gitignore': '.env\n', '.env': 'SECRET=1\n' });
+      const before = fixture.dump();
+      assert.deepEqual(listed(await fixture.turn(': > .gitignore')), ['modified .gitignore +0 -1']);
+      await undo();
+      assert.deepEqual(fixture.dump(), before);
+    });
+
+    it('keep the only copy of a file that was moved out of an ignored path', async () => {
+      fixture.write({ '.gitignore': '.env\n', '.env': 'SECRET=1\n', 'a.txt': 'a\n' });
+      await fixture.turn();
+      const turn = await fixture.turn('mv .env settings && mv a.txt b.txt && echo new > new.txt');
+      assert.match(turn.changes!.notes.join(), /^Moved in .*: settings\.$/);
+      assert.partialDeepStrictEqual(await undo(), { status: 'done', skipped: ['settings'] });
+      assert.deepEqual(Object.keys(fixture.dump()).sort(), ['.gitignore', 'a.txt', 'settings']);
+    });
+
+    it('keep the ignored files of a folder that was renamed and edited', async () => {
+      const ignored = { 'app/.env': 'SECRET=1\n', 'app/data/db': 'rows\n' };
+      fixture.write({ 'app/.gitignore': '.env\ndata\n', 'app/a.txt': 'a\n', ...ignored });
+      await fixture.turn();
+      await fixture.turn('mv app web && echo edited >> web/a.txt');
+      assert.partialDeepStrictEqual(await undo(), {
+        status: 'done',
+        skipped: ['web/.env', 'web/data/db'],
+        keptFolders: ['web'],
+      });
+      assert.deepEqual(['app/a.txt', 'web/.env', 'web/data/db'].map(fixture.read), [
+        'a\n',
+        ...Object.values(ignored),
+      ]);
+      assert.equal(existsSync(fixture.at('web/a.txt')), false);
+    });
+
+    it('include what a command did to files that Git tracks although they are ignored', async () => {
+      fixture.write({ 'dist/deep/app.js': 'app\n', 'settings.local': 'a\n' });
+      initRepository(fixture.workspace);
+      await fixture.turn('touch before-they-were-ignored');
+      fixture.write({ '.gitignore': 'dist/\n*.local\n' });
+      const before = fixture.dump();
+      const turn = await fixture.turn('rm -r dist; echo b > settings.local');
+      assert.deepEqual(listed(turn), ['deleted dist/deep/app.js +0 -1', 'modified settings.local +1 -1']);
+      await undo();
+      assert.deepEqual(fixture.dump(), before);
+    });
+
+    it('follow a patch through a link to the file that it changed', async () => {
+      const outside = join(tempDir(), 'shared.txt');
+      writeFileSync(outside, 'a\n');
+      fixture.write({ '.gitignore': '*.env\n', 'real/a.txt': 'a\n', 'local.env': 'a\n' });
+      const links = { folder: 'real', settings: 'local.env', shared: outside };
+      for (const [name, target] of Object.entries(links)) symlinkSync(target, fixture.at(name));
+      const before = fixture.dump();
+      await fixture.view.request({ type: 'configure', settings: { access: 'full' } });
+      const turn = await fixture.turn(
+        patch(
+          ['folder/a.txt', 'settings', 'shared']
+            .map((path) => `*** Update File: ${path}\n@@\n-a\n+b`)
+            .join('\n'),
+        ),
+      );
+      assert.deepEqual(listed(turn), ['modified local.env +1 -1', 'modified real/a.txt +1 -1']);
+      assert.deepEqual(turn.changes!.notes, [`Outside the folder, so not reviewed or undone: ${outside}.`]);
+      await undo();
+      assert.deepEqual(fixture.dump(), before);
+    });
+
+    it('name a nested repository whenever a command could have changed it', async () => {
+      fixture.write({ 'lib/.git/HEAD': 'ref: refs/heads/main\n', 'lib/deep/a.txt': 'a\n' });
+      assert.equal((await fixture.turn()).changes, undefined);
+      const turn = await fixture.turn('echo b >> lib/deep/a.txt');
+      assert.deepEqual(turn.changes!.notes, ['A repository of its own, so not reviewed or undone: lib.']);
+    });
+
+    it('include ignored files that Codex patched, restored where their old content is known', async () => {
+      const old = {
+        'edited.env': lines(),
+        'moved.env': 'a\r\nb\r\n',
+        'gone.env': 'gone',
+        'lost.env': 'lost\n',
+      };
+      fixture.write({ '.gitignore': '*.env\n', ...old });
+      const turn = await fixture.turn(
+        patch(
+          '*** Update File: edited.env\n@@\n-2\n+two\n*** Delete File: gone.env\n*** Add File: lost.env\n+over',
+        ),
+        patch('*** Update File: edited.env\n@@\n-19\n+nineteen\n*** Add File: new.env\n+new'),
+        patch('*** Update File: moved.env\n*** Move to: there.env\n@@\n-a\n+c'),
+      );
+      assert.deepEqual(listed(turn), [
+        'modified edited.env +2 -2',
+        'deleted gone.env +0 -1',
+        'modified lost.env +1 -0',
+        'deleted moved.env +0 -2',
+        'added new.env +1 -0',
+        'added there.env +2 -0',
+      ]);
+      assert.deepEqual(turn.changes!.notes, ['The earlier content is unknown, so not undone: lost.env.']);
+
+      assert.partialDeepStrictEqual(await undo(), { status: 'done', skipped: ['lost.env'] });
+      const now = Object.keys(fixture.dump()).filter((path) => path.endsWith('.env'));
+      assert.deepEqual(Object.fromEntries(now.map((path) => [path, fixture.read(path)])), {
+        ...old,
+        'lost.env': 'over\n',
+      });
+    });
+
+    it('name a patch outside the folder, which undo leaves alone', async () => {
+      const outside = join(tempDir(), 'outside.txt');
+      await fixture.view.request({ type: 'configure', settings: { access: 'full' } });
+      const turn = await fixture.turn(patch(`*** Add File: ${outside}\n+out\n*** Add File: inside.txt\n+in`));
+      assert.deepEqual(turn.changes!.notes, [`Outside the folder, so not reviewed or undone: ${outside}.`]);
+      await undo();
+      assert.deepEqual([fixture.dump(), existsSync(outside)], [{}, true]);
+    });
+
+    it('leave out what the user saved in the editor meanwhile', async () => {
+      fixture.write({ 'both.txt': lines(), 'mine.txt': 'old\n' });
+      const { finish } = await fixture.heldTurn(['sed -i "s/^2$/codex/" both.txt']);
+      await fixture.save('both.txt', lines({ 2: 'codex', 9: 'user' }));
+      await fixture.save('mine.txt', 'new\n');
+      await fixture.save('fresh.txt', 'fresh\n');
+      assert.deepEqual(listed(await finish()), ['modified both.txt +1 -1']);
+
+      await undo();
+      assert.deepEqual(['both.txt', 'mine.txt', 'fresh.txt'].map(fixture.read), [
+        lines({ 9: 'user' }),
+        'new\n',
+        'fresh\n',
+      ]);
+    });
+
+    it('conflict on undo if the user saved over Codex’s own lines meanwhile', async () => {
+      fixture.write({ 'a.txt': lines() });
+      const { finish } = await fixture.heldTurn(['sed -i "s/^2$/codex/" a.txt']);
+      await fixture.save('a.txt', lines({ 2: 'user' }));
+      await finish();
+      assert.equal((await undo()).status, 'conflict');
+      assert.equal(fixture.read('a.txt'), lines({ 2: 'user' }));
+    });
+
+    it('leave out the user’s checkout, and never touch .git', async () => {
+      fixture.write({ 'a.txt': lines(), 'b.txt': 'b\n' });
+      fixture.git('init', '-b', 'main');
+      fixture.git('add', '.');
+      fixture.git('commit', '-m', 'One');
+      fixture.git('switch', '-c', 'other');
+      fixture.write({ 'a.txt': lines({ 15: 'other' }), 'deep/c.txt': 'c\n' });
+      fixture.git('add', '.');
+      fixture.git('commit', '-m', 'Two');
+      fixture.git('switch', 'main');
+
+      const { finish } = await fixture.heldTurn(['sed -i "s/^2$/codex/" a.txt']);
+      fixture.git('switch', '--merge', 'other');
+      const repository = dumpGit();
+      const turn = await finish();
+      assert.deepEqual(listed(turn), ['modified a.txt +1 -1']);
+      assert.deepEqual(turn.changes!.notes, [
+        'Changed by a Git checkout, pull or reset, so left out: deep/c.txt.',
+      ]);
+
+      await undo();
+      assert.deepEqual([fixture.read('a.txt'), fixture.read('deep/c.txt')], [lines({ 15: 'other' }), 'c\n']);
+      assert.deepEqual(dumpGit(), repository);
+    });
+
+    for (const [mode, expected] of [
+      ['--soft', lines({ 15: 'committed' })],
+      ['--hard', lines()],
+    ] as const) {
+      it(`leave out only what a reset ${mode} did to the files`, async () => {
+        fixture.write({ 'a.txt': lines() });
+        initRepository(fixture.workspace);
+        fixture.write({ 'a.txt': lines({ 15: 'committed' }) });
+        commitAll(fixture.workspace);
+        await fixture.view.request({ type: 'configure', settings: { access: 'full' } });
+        const turn = await fixture.turn(`git reset ${mode} HEAD~ && sed -i "s/^2$/codex/" a.txt`);
+        await undo();
+        assert.deepEqual([fixture.read('a.txt'), listed(turn)], [expected, ['modified a.txt +1 -1']]);
+      });
+    }
+
+    it('are undone only after a confirmation if another conversation ran there at the same time', async () => {
+      const first = await fixture.heldTurn(['touch first']);
+      const second = await fixture.heldTurn(['touch second'], fixture.window.start());
+      await second.finish();
+      await first.finish();
+
+      assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['first', 'second'] });
+      assert.deepEqual(Object.keys(fixture.dump()), ['first', 'second']);
+      assert.equal((await undo({ confirmed: true })).status, 'done');
+    });
+
+    it('add up to the conversation’s, without undone turns', async () => {
+      fixture.write({ 'a.txt': 'one\n' });
+      await fixture.turn('echo two > a.txt; touch passing');
+      await fixture.turn('echo three > a.txt; rm passing');
+      await fixture.turn('touch undone');
+      await undo();
+      const [only, ...others] = fixture.review.turns.filesOfConversation(
+        fixture.view.id,
+        fixture.view.state.folder,
+      );
+      const sides = await Promise.all(
+        [only!.before, only!.after].map((entry) => fixture.review.contents.load(entry)),
+      );
+      assert.deepEqual(
+        [sides.map((side) => side?.kind === 'file' && String(side.bytes)), others],
+        [['one\n', 'three\n'], []],
+      );
+    });
+
+    const dumpGit = () => dump(fixture.at('.git'));
+  });
+
+  it('name a file that is too large, and leave it alone', async () => {
+    fixture = await createReviewFixture({ fileBytes: 100 });
+    fixture.write({ 'big.bin': 'small for now' });
+    const turn = await fixture.turn('head -c 500 /dev/zero > big.bin; touch small');
+    assert.deepEqual(
+      [listed(turn), turn.changes!.notes],
+      [['added small +0 -0'], ['Too large to review or undo: big.bin.']],
+    );
+    await fixture.turn('head -c 500 /dev/zero > other.bin');
+    assert.partialDeepStrictEqual(await undo(), { skipped: ['other.bin'] });
+    assert.equal(fixture.read('small'), '', 'the turn before it must stay');
+    assert.partialDeepStrictEqual(await undo(), { files: ['small'], skipped: ['big.bin'] });
+    assert.equal(fixture.read('big.bin').length, 500);
+  });
+
+  it('cover patches alone, and say so, in a folder past the limit', async () => {
+    fixture = await createReviewFixture({ fileCount: 2 });
+    fixture.write({ a: 'a\n', b: 'b\n', c: 'c\n' });
+    const turn = await fixture.turn(patch('*** Update File: a\n@@\n-a\n+patched'), 'echo shell > b');
+    assert.deepEqual(listed(turn), ['modified a +1 -1']);
+    assert.match(
+      turn.changes!.notes[0]!,
+      /^Undo is reduced here: the folder is past a limit \(more than 2 files\)/,
+    );
+    await undo();
+    assert.deepEqual(['a', 'b'].map(fixture.read), ['a\n', 'shell\n']);
+  });
+
+  it('expire oldest first when the store is full, but never while they await review', async () => {
+    fixture = await createReviewFixture({ storeBytes: 900_000, graceMs: 0 });
+    const noise = (name: string) => `head -c 250000 /dev/urandom > ${name}`;
+    fixture.write({ awaiting: 'original\n' });
+    await fixture.turn('echo edited > awaiting');
+    for (let round = 0; round < 5; round++) {
+      await fixture.turn(noise('kept'));
+      await fixture.review.unreviewed.keep([fixture.at('kept')]);
+      await fixture.turn('rm kept');
+      await fixture.review.unreviewed.keep([fixture.at('kept')]);
+      await fixture.review.settled();
+    }
+    await fixture.reopen();
+    while (fixture.view.hasEarlier) {
+      await fixture.view.request({ type: 'loadEarlier', beforeTurnId: fixture.view.turns[0]!.id });
+      await fixture.view.until(() => !fixture.view.hasEarlier);
+    }
+    const [awaiting, oldest] = fixture.view.turns;
+    const states = [awaiting, oldest, fixture.view.turns.at(-1)].map((turn) => turn!.changes!.state);
+    assert.deepEqual(states, ['done', 'expired', 'done']);
+    await assert.rejects(fixture.review.undo.turn(fixture.conversation, oldest!.id), /no longer kept/);
+    await fixture.review.undo.turn(fixture.conversation, awaiting!.id);
+    assert.equal(fixture.read('awaiting'), 'original\n');
+  });
+});

@@ -1,0 +1,163 @@
+import { execa } from 'execa';
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Contents } from '../../../src/services/review/content';
+import { FolderView } from '../../../src/services/review/disk';
+import { planChanges, reverse } from '../../../src/services/review/plan';
+import { ChangeWriter } from '../../../src/services/review/write-changes';
+import type { Change } from '../../../src/services/snapshots/types';
+import { exec, gate } from '../../support/replies';
+import { tempDir } from '../../support/temp';
+import { useSnapshots } from '../snapshots/fixture';
+import { createReviewFixture, dump, listed, type ReviewFixture } from './fixture';
+
+const bytes = fc.oneof(
+  fc.uint8Array({ maxLength: 8 }),
+  fc.constantFrom('', 'a\n', 'a', '\ufeffa\r\nb\r\n').map((text) => Buffer.from(text)),
+);
+/** Few names, so that two random trees often hold different kinds of thing at one path. */
+const { children: tree } = fc.letrec((tie) => ({
+  children: fc.dictionary(fc.constantFrom('a', 'a.b', 'b c', '项'), tie('node'), { maxKeys: 4, size: 'max' }),
+  node: fc.oneof(
+    { maxDepth: 3 },
+    fc.record({ bytes, mode: fc.constantFrom(0o644, 0o755, 0o600, 0o444) }),
+    fc.record({ link: fc.constantFrom('a', '..', 'missing') }),
+    fc.record({ children: tie('children'), mode: fc.constantFrom(0o755, 0o700) }),
+  ),
+}));
+
+function plant(folder: string, children) {
+  for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true });
+  for (const [name, node] of Object.entries(children)) {
+    const path = join(folder, name);
+    if (node.link) symlinkSync(node.link, path);
+    if (node.bytes) writeFileSync(path, node.bytes);
+    if (node.children) plant(mkdirSync(path, { recursive: true })!, node.children);
+    if (node.mode) chmodSync(path, node.mode);
+  }
+}
+
+/** Makes `contents.load` fail at its nth call, which is the nth step of a write. */
+function failAt(contents: Contents, step: number, failure: () => never): Contents {
+  const failing = Object.create(contents);
+  failing.load = (entry) => (step-- === 0 ? failure() : contents.load(entry));
+  return failing;
+}
+
+describe('writing changes', () => {
+  const open = useSnapshots();
+
+  /** Replaces one tree with another, as a turn would, and hands on what the snapshots saw. */
+  function forRandomTurns(numRuns: number, check) {
+    const snapshots = open();
+    const contents = new Contents(snapshots);
+    const property = fc.asyncProperty(tree, tree, async (first, second) => {
+      const root = tempDir();
+      plant(root, first);
+      const [before, start] = [dump(root), await snapshots.snap(root)];
+      plant(root, second);
+      const { changes } = await snapshots.compare(start, await snapshots.snap(root, start));
+      const planUndo = async (done: readonly Change[]) => {
+        const plan = await planChanges(done.map(reverse), new FolderView(root, contents.maxBytes), contents);
+        assert.deepEqual(plan.conflicts, []);
+        return plan.changes;
+      };
+      await check({ root, contents, before, after: dump(root), changes, planUndo });
+    });
+    return fc.assert(property, { seed: 1, numRuns });
+  }
+
+  it('undoes and redoes any edit of any tree exactly', () =>
+    forRandomTurns(60, async ({ root, contents, before, after, changes, planUndo }) => {
+      const writer = new ChangeWriter(root, 'id', contents);
+      const undone = await planUndo(changes);
+      await writer.write(undone);
+      assert.deepEqual(dump(root), before);
+      await writer.write(await planUndo(undone));
+      assert.deepEqual(dump(root), after);
+    }));
+
+  it('rolls back exactly from a failure at any step', () =>
+    forRandomTurns(12, async ({ root, contents, after, changes, planUndo }) => {
+      const planned = await planUndo(changes);
+      for (let step = 0, failed = true; failed; step++) {
+        const failing = failAt(contents, step, () => assert.fail('Disk full'));
+        failed = await new ChangeWriter(root, 'id', failing).write(planned).then(
+          () => false,
+          ({ message }) => message === 'Disk full' || assert.fail(message),
+        );
+        await new ChangeWriter(root, 'id', contents).rollBack(planned);
+        assert.deepEqual(dump(root), after);
+      }
+    })).timeout(120_000);
+});
+
+describe('an undo that is cut short', () => {
+  let fixture: ReviewFixture;
+  const EDIT = 'for name in a b c; do echo new > $name; done; rm d';
+  const otherWindow = (script: string, argument: string) =>
+    execa(process.execPath, [...process.execArgv, join(__dirname, script), argument], {
+      env: fixture.env,
+      reject: false,
+    });
+
+  beforeEach(async () => {
+    fixture = await createReviewFixture();
+    fixture.write({ a: 'old\n', b: 'old\n', c: 'old\n', d: 'old\n' });
+  });
+  afterEach(() => fixture.close());
+
+  it('by a write that fails changes nothing, and can be tried again', async () => {
+    const before = fixture.dump();
+    await fixture.turn(EDIT);
+    const after = fixture.dump();
+    const { contents } = fixture.review;
+    contents.load = (entry) => {
+      if (fixture.read('b') !== 'old\n') return Contents.prototype.load.call(contents, entry);
+      Reflect.deleteProperty(contents, 'load');
+      throw new Error('No space left on device.');
+    };
+
+    await assert.rejects(
+      fixture.review.undo.lastTurn(fixture.conversation),
+      /Nothing was changed\. No space left/,
+    );
+    assert.deepEqual(fixture.dump(), after);
+    await fixture.review.undo.lastTurn(fixture.conversation);
+    assert.deepEqual(fixture.dump(), before);
+  });
+
+  it('by a kill is rolled back at the next start, except where the user has edited since', async () => {
+    await fixture.turn(EDIT);
+    const after = fixture.dump();
+    await fixture.window.close();
+    assert.equal((await otherWindow('killed-undo.ts', fixture.view.id)).signal, 'SIGKILL');
+    assert.deepEqual(['a', 'b', 'c'].map(fixture.read), ['old\n', 'old\n', 'new\n']);
+    fixture.write({ b: 'mine\n' });
+
+    const window = fixture.openWindow();
+    await window.review.settled();
+    assert.deepEqual(fixture.dump(), { ...after, b: '644 mine\n' });
+  });
+
+  it('has its counterpart in a turn: one whose window was killed can still be undone', async () => {
+    const before = fixture.dump();
+    const held = gate();
+    fixture.model.push(exec(EDIT), [held.step]);
+    const doomed = otherWindow('../conversations/doomed-window.ts', fixture.workspace);
+    const id = String(await once(doomed.stdout, 'data')).trim();
+    await held.reached;
+    const view = fixture.window.show(id);
+    await view.until(() => view.turns[0]?.changes?.fileCount === 4);
+    doomed.kill('SIGKILL');
+
+    await view.until(() => view.turns[0]!.changes!.state === 'done' && view.state.activity === 'idle');
+    assert.deepEqual(listed(view.turns[0]!)!.at(-1), 'deleted d +0 -1');
+    assert.equal((await fixture.review.undo.lastTurn(view.conversation)).status, 'doubt');
+    await fixture.review.undo.lastTurn(view.conversation, { confirmed: true });
+    assert.deepEqual(fixture.dump(), before);
+  });
+});

@@ -1,0 +1,13 @@
+// A second user of a database. It never disposes, so it exits only if idle workers let it.
+import { Snapshots } from '../../../src/services/snapshots/snapshots';
+
+async function main(databasePath: string, action: string, argument: string): Promise<void> {
+  const snapshots = new Snapshots(databasePath, { info() {}, warn() {}, error() {} }, { storeBytes: 0 });
+  if (action === 'take') console.log(JSON.stringify(await snapshots.take(argument)));
+  if (action === 'collect') {
+    for (let round = 0; round < Number(argument); round++)
+      await snapshots.collect({ snapshots: [], blobs: [] });
+  }
+}
+
+void main(...(process.argv.slice(2) as [string, string, string]));

@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { WORKTREE_FILE, type Checkout } from '../../../src/shared/checkout';
+import { createChatFixture, type View } from '../../support/chat-fixture';
+import { writeFiles } from '../../support/codex-fixture';
+import { initRepository } from '../../support/git';
+
+export type RepositoryFixture = Awaited<ReturnType<typeof createRepositoryFixture>>;
+
+export const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
+export const read = (folder: string, path: string) => readFileSync(join(folder, path), 'utf8');
+export const approved = { approve: () => Promise.resolve('run' as const) };
+
+export async function createRepositoryFixture() {
+  const fixture = await createChatFixture();
+  const main = fixture.workspace;
+  writeFiles(main, { 'a.txt': LINES, 'lib/b.txt': 'b\n', '.gitignore': '.env*\nsecrets\nbuilt\n' });
+  initRepository(main);
+  const window = fixture.openWindow();
+  const { worktrees, branches } = window.checkouts;
+  return {
+    ...{ ...fixture, main, window, worktrees, branches },
+    setRecipe: (recipe: object) => writeFiles(main, { [WORKTREE_FILE]: JSON.stringify(recipe) }),
+    async readyWorktree(folder = main) {
+      const worktree = await worktrees.prepare(await worktrees.create(folder), approved);
+      assert.deepEqual([worktree.state, worktree.problem], ['ready', undefined]);
+      return worktree;
+    },
+  };
+}
+
+export function untilCheckout(view: View, matches: (checkout: Checkout | undefined) => boolean) {
+  return view.until(() =>
+    matches(view.received.findLast((message) => message.type === 'checkout')?.checkout),
+  );
+}
