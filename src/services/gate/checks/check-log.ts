@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../../../shared/errors';
+
+/** Of endless output, a log keeps this much of the beginning and of the end. */
+const HEAD_CHARS = 16 * 1024 * 1024;
+const TAIL_CHARS = 256 * 1024;
+const NAME_CHARS = 60;
+
+/** Ids are free text, and some file systems ignore letter case. */
+export function logPathOf(logFolder: string, checkId: string): string {
+  const name = checkId
+    .toLowerCase()
+    .replace(/[^\w-]+/g, '-')
+    .slice(0, NAME_CHARS);
+  const suffix = name === checkId ? '' : `.${createHash('sha256').update(checkId).digest('hex').slice(0, 8)}`;
+  return join(logFolder, `${name}${suffix}.log`);
+}
+
+/** Writes as the output comes, so that a check that prints faster than the disk writes has to wait. */
+export class CheckLog {
+  private readonly file: number;
+  private written = 0;
+  private overflow = 0;
+  private tail = '';
+  /** Why the log is incomplete, such as a full disk. */
+  failure?: string;
+
+  constructor(
+    readonly path: string,
+    private readonly onText?: (text: string) => void,
+  ) {
+    this.file = openSync(path, 'w', 0o600);
+  }
+
+  add(text: string): void {
+    if (this.written < HEAD_CHARS) return this.write(text);
+    this.overflow += text.length;
+    this.tail += text;
+    if (this.tail.length > 2 * TAIL_CHARS) this.tail = this.tail.slice(-TAIL_CHARS);
+  }
+
+  close(): void {
+    const dropped = this.overflow - this.tail.length;
+    if (dropped > 0) this.write(`\n[${dropped} characters of output are left out here]\n`);
+    if (this.tail) this.write(this.tail);
+    closeSync(this.file);
+  }
+
+  private write(text: string): void {
+    this.written += text.length;
+    try {
+      writeFileSync(this.file, text);
+    } catch (error) {
+      this.failure ??= messageOf(error);
+    }
+    this.onText?.(text);
+  }
+}

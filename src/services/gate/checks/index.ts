@@ -1,0 +1,1 @@
+export { runChecks, type RunChecksOptions } from './run-checks';

@@ -1,0 +1,44 @@
+import { existsSync, statSync } from 'node:fs';
+import { isAbsolute, resolve, win32 } from 'node:path';
+import { withoutHostVariables } from '../../children/environment';
+import type { Invocation } from '../../codex/sandbox-command';
+import type { Check } from '../profile-types';
+
+/** Such as `scripts\check.js`, and unlike most regular expressions. */
+const BACKSLASH_PATH = /^[^\\/]+(\\\.?[^\\/.][^\\/]*|\\\.\.)+\\?$/;
+
+/** Throws if this system cannot have such a path. */
+export function localPath(base: string, path: string): string {
+  if (win32.isAbsolute(path) && !isAbsolute(path))
+    throw new Error(`${path} is a Windows path; make it relative to the project`);
+  return resolve(base, path);
+}
+
+/** Throws if it is not there. */
+export function workdirOf(root: string, { workdir }: Check): string {
+  const folder = localPath(root, workdir);
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+  throw new Error(`the working folder ${folder} does not exist`);
+}
+
+export function invocationOf(check: Check, cwd: string, inherited: NodeJS.ProcessEnv): Invocation {
+  const own = new Set(Object.keys(check.env).map(variableKey));
+  const kept = Object.entries(withoutHostVariables(inherited)).filter(
+    ([name]) => !own.has(variableKey(name)),
+  );
+  return {
+    command: check.command.map((word) => portable(word, cwd)),
+    env: { ...Object.fromEntries(kept), PWD: cwd, ...check.env },
+  };
+}
+
+function variableKey(name: string): string {
+  return process.platform === 'win32' ? name.toUpperCase() : name;
+}
+
+/** Only an argument that names an existing file is taken for a path. On Windows it exists as written. */
+function portable(word: string, cwd: string): string {
+  if (!BACKSLASH_PATH.test(word) || existsSync(resolve(cwd, word))) return word;
+  const path = word.replaceAll('\\', '/');
+  return existsSync(resolve(cwd, path)) ? path : word;
+}

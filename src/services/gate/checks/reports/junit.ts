@@ -1,0 +1,42 @@
+import { parseXml, XmlElement } from '@rgrove/parse-xml';
+import type { Entry } from './entry';
+
+/** Throws if the text is not a JUnit report. */
+export function parseJunit(text: string): Entry[] {
+  // Runners copy colour codes into their reports, though XML forbids them.
+  const legal = text.replace(/[^\P{Cc}\t\n\r]|&#(x1b|27);/giu, '');
+  const { root } = parseXml(legal, { ignoreUndefinedEntities: true });
+  if (!root || !['testsuites', 'testsuite'].includes(root.name))
+    throw new Error(`It begins with <${root?.name}>, not <testsuites>.`);
+  return entriesOf(root, []);
+}
+
+function entriesOf(element: XmlElement, suites: readonly string[]): Entry[] {
+  if (element.name === 'testcase') return [entryOf(element, suites)];
+  const { name } = element.attributes;
+  const within = element.name === 'testsuite' && name ? [...suites, name] : suites;
+  return childrenOf(element).flatMap((child) => entriesOf(child, within));
+}
+
+function entryOf(testcase: XmlElement, suites: readonly string[]): Entry {
+  const { name = '', classname = '', file, line, status = '' } = testcase.attributes;
+  const children = childrenOf(testcase);
+  // A test marked "to do" may have both.
+  const isSkipped =
+    children.some((child) => child.name === 'skipped') || /^(skip|disabled|notrun)/.test(status);
+  const failure = isSkipped ? undefined : children.find((child) => ['failure', 'error'].includes(child.name));
+  // Node's class is "test", or repeats the suites.
+  const addsNothing = ['', 'test', name, suites.join('.'), ...suites].includes(classname);
+  return {
+    titles: [...suites, ...(addsNothing ? [] : [classname]), name],
+    status: isSkipped ? 'skipped' : failure ? 'failed' : 'passed',
+    file,
+    line: Number(line) || undefined,
+    message: failure && (failure.attributes.message || failure.text),
+    trace: failure?.text,
+  };
+}
+
+function childrenOf({ children }: XmlElement): XmlElement[] {
+  return children.filter((child) => child instanceof XmlElement);
+}

@@ -1,0 +1,62 @@
+import { mkdir, readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { messageOf } from '../../../../shared/errors';
+import type { CheckResult, TestResult } from '../../../../shared/gate';
+import type { Check } from '../../profile-types';
+import { localPath } from '../invocation';
+import type { Entry } from './entry';
+import { isStandIn, testResultsOf, type Folders } from './test-results';
+
+const MAX_REPORT_MB = 64;
+
+type Report = NonNullable<Check['report']>;
+
+export interface ReportReading {
+  readonly report: NonNullable<CheckResult['report']>;
+  /** Also what the runner lists as failed though it is no test. */
+  readonly failed: readonly TestResult[];
+}
+
+/**
+ * Call it before the check starts, and what it returns afterwards. An older report is recognised and not
+ * removed, because a wrong path in a profile must not cost the user a file.
+ */
+export async function expectReport(report: Report, folders: Folders): Promise<() => Promise<ReportReading>> {
+  const path = localPath(folders.cwd, report.path);
+  // Not every runner makes the folder. If it cannot be made, the report will be missing.
+  await mkdir(dirname(path), { recursive: true }).catch(() => undefined);
+  const before = await stat(path, { bigint: true }).catch(() => undefined);
+  const problem = (predicate: string): ReportReading => ({
+    report: { problem: `The report ${report.path} ${predicate}` },
+    failed: [],
+  });
+
+  return async () => {
+    const after = await stat(path, { bigint: true }).catch(() => undefined);
+    if (!after) return problem('is missing: the check did not write it.');
+    if (!after.isFile()) return problem('is not a file.');
+    if (after.mtimeNs === before?.mtimeNs && after.ctimeNs === before.ctimeNs)
+      return problem('is stale: it was there before the check, which did not write it.');
+    if (after.size > MAX_REPORT_MB * 1024 * 1024) return problem(`is larger than ${MAX_REPORT_MB} MB.`);
+    try {
+      const text = new TextDecoder().decode(await readFile(path));
+      const entries = text.trim() ? await parse(report.format, text) : [];
+      const tests = testResultsOf(
+        entries.filter((entry) => !isStandIn(entry)),
+        folders,
+      );
+      const standIns = testResultsOf(entries.filter(isStandIn), folders);
+      const failed = [...standIns, ...tests.filter(({ status }) => status === 'failed')];
+      return { report: tests.length > 0 ? { tests } : problem('has no tests.').report, failed };
+    } catch (error) {
+      return problem(`cannot be read as ${report.format}: ${messageOf(error).split('\n', 1)[0]}`);
+    }
+  };
+}
+
+/** Most checks have no report, and need not wait for a parser to load. */
+async function parse(format: Report['format'], text: string): Promise<Entry[]> {
+  return format === 'junit'
+    ? (await import('./junit')).parseJunit(text)
+    : (await import('./tap')).parseTap(text);
+}

@@ -1,0 +1,73 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
+import type { TestResult } from '../../../../shared/gate';
+import { pathWithin } from '../../../paths';
+import type { Entry } from './entry';
+
+const MESSAGE_CHARS = 1000;
+const TRACE_CHARS = 20_000;
+/** Such as `/app/a.js:3`, `file:///app/a.js:3` or `C:\app\a.py:3`, in brackets or after a word such as "at". */
+const PLACE =
+  /(?:\(|^\s*(?:at (?:async )?|❯ (?:\S+ )?)?)((?:file:\/\/\/?)?(?:[A-Za-z]:)?[^():\n]{1,500}):(\d+)/gm;
+const SOURCE_FILE = /^\S*\.[cm]?[jt]sx?$|^(\/|[A-Za-z]:\\).*\.[cm]?[jt]sx?$/;
+const MOCHA_HOOK = /^"(before|after) (all|each)" hook/;
+
+export interface Folders {
+  readonly root: string;
+  readonly cwd: string;
+}
+
+/** Names do not depend on where the project is. A name that is there again gets a number. */
+export function testResultsOf(entries: readonly Entry[], folders: Folders): TestResult[] {
+  // Runners name files by their real paths.
+  const real = { root: realpathSync.native(folders.root), cwd: realpathSync.native(folders.cwd) };
+  const portable = (text: string): string =>
+    text.replaceAll(`${real.root}${sep}`, '').replaceAll(`${folders.root}${sep}`, '');
+  const taken = new Map<string, number>();
+  const unique = (name: string): string => {
+    const count = (taken.get(name) ?? 0) + 1;
+    taken.set(name, count);
+    return count === 1 ? name : unique(`${name} (${count})`);
+  };
+
+  return entries.map((entry) => {
+    const file = entry.file && projectPath(entry.file, real);
+    const titles = entry.titles.map(portable);
+    const name = unique([...(file && titles[0] !== file ? [file] : []), ...titles].join(' > '));
+    const declared = { ...(file && { file }), ...(entry.line && { line: entry.line }) };
+    if (entry.status !== 'failed') return { name, status: entry.status, ...declared };
+    const message = stripVTControlCharacters(entry.message?.trim().slice(0, MESSAGE_CHARS) ?? '');
+    const place = placeOf(entry.trace ?? '', file, real) ?? declared;
+    return { name, status: entry.status, ...(message && { message }), ...place };
+  });
+}
+
+/**
+ * Runners list a file that does not load, or a hook that throws, as a failed test.
+ * Such an entry goes away with its fault, and must not be missed then.
+ */
+export function isStandIn({ status, titles, message, isWrapper }: Entry): boolean {
+  if (status !== 'failed') return false;
+  const title = titles.at(-1) ?? '';
+  const isFile = SOURCE_FILE.test(title) && titles.every((other) => other === title);
+  return isWrapper === true || isFile || MOCHA_HOOK.test(title) || message === 'collection failure';
+}
+
+/** The first place in the test's own file, or where that is unknown, in any file of the project. */
+function placeOf(trace: string, own: string | undefined, real: Folders): Partial<TestResult> | undefined {
+  for (const [, written = '', line] of trace.slice(0, TRACE_CHARS).matchAll(PLACE)) {
+    const file = projectPath(written, real);
+    const fits = own ? file === own : !file.includes('node_modules/') && existsSync(resolve(real.root, file));
+    if (fits) return { file, line: Number(line) };
+  }
+  return undefined;
+}
+
+/** From the root with `/`, or absolute where it is outside. */
+function projectPath(written: string, { root, cwd }: Folders): string {
+  const url = written.startsWith('file:///') && URL.parse(written);
+  const path = url ? fileURLToPath(url) : resolve(cwd, written);
+  return pathWithin(root, path) ?? path;
+}

@@ -1,0 +1,54 @@
+import { mkdir } from 'node:fs/promises';
+import type { CheckResult } from '../../../shared/gate';
+import { Watchdog } from '../../children/watchdog';
+import type { Launch } from '../../codex/launch';
+import type { Check } from '../profile-types';
+import { runCheck, skipCheck, type CheckSurroundings } from './run-check';
+import { runInOrder } from './schedule';
+
+export interface RunChecksOptions {
+  readonly root: string;
+  /** A dependency that is not among them counts as met, so that one check can be run again alone. */
+  readonly checks: readonly Check[];
+  /** Gets one file for each check, named after its id. A file that is there is replaced. */
+  readonly logFolder: string;
+  readonly env: NodeJS.ProcessEnv;
+  /** How to get Codex. Called at most once, and only for a check that asks for the sandbox. */
+  readonly sandbox?: () => Promise<Launch>;
+  /** Ends the checks that run. They and the rest come back as `skipped`. */
+  readonly signal?: AbortSignal;
+  readonly onStart?: (check: Check) => void;
+  /** Text as it arrives, not whole lines. It stops when the log is full. */
+  readonly onOutput?: (check: Check, text: string) => void;
+  readonly onResult?: (result: CheckResult, check: Check) => void;
+}
+
+/** One result for each check, in their order. A check that cannot be started fails, with the reason. */
+export async function runChecks(options: RunChecksOptions): Promise<CheckResult[]> {
+  const { checks, logFolder, sandbox, signal, onStart, onResult } = options;
+  await mkdir(logFolder, { recursive: true, mode: 0o700 });
+  const watchdog = new Watchdog();
+  let launch: Promise<Launch> | undefined;
+  const surroundings: CheckSurroundings = {
+    ...options,
+    watchdog,
+    sandbox: sandbox && (() => (launch ??= sandbox())),
+  };
+
+  const settle = async (check: Check, before: readonly CheckResult[]): Promise<CheckResult> => {
+    if (signal?.aborted) return skipCheck(check, logFolder, 'cancelled');
+    const unmet = before.find(({ status }) => status !== 'pass');
+    if (unmet) return skipCheck(check, logFolder, `needs "${unmet.checkId}", which did not pass`);
+    onStart?.(check);
+    return runCheck(check, surroundings);
+  };
+  try {
+    return await runInOrder<Check, CheckResult>(checks, async (check, before) => {
+      const result = await settle(check, before);
+      onResult?.(result, check);
+      return result;
+    });
+  } finally {
+    watchdog.dispose();
+  }
+}

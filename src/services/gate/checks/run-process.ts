@@ -1,0 +1,64 @@
+import { execa } from 'execa';
+import { randomBytes } from 'node:crypto';
+import { whyNotStarted } from '../../children/start-failure';
+import { endStrays } from '../../children/strays';
+import type { Watchdog } from '../../children/watchdog';
+import type { Invocation } from '../../codex/sandbox-command';
+
+/** From the request to end until the kill. */
+const END_GRACE_MS = 2000;
+/** How long the output may stay open after the exit, held by a process that the check left behind. */
+const OUTPUT_GRACE_MS = 1000;
+
+export interface ProcessOptions extends Invocation {
+  readonly cwd: string;
+  readonly timeoutSec: number;
+  readonly signal?: AbortSignal;
+  readonly watchdog: Watchdog;
+  readonly onOutput: (text: string) => void;
+}
+
+export interface Ending {
+  readonly kind: 'exited' | 'failed' | 'cancelled';
+  readonly summary: string;
+  readonly exitCode?: number;
+}
+
+/** Resolves when the process and all that it started have ended. Only an ordinary exit spares a daemon. */
+export async function runProcess(options: ProcessOptions): Promise<Ending> {
+  const { command, cwd, timeoutSec, signal, watchdog, onOutput } = options;
+  const [program = '', ...args] = command;
+  const mark = `WHEELHOUSE_CHECK_${randomBytes(8).toString('hex').toUpperCase()}`;
+  const child = execa(program, args, {
+    cwd,
+    env: { ...options.env, [mark]: '1' },
+    extendEnv: false,
+    stdin: 'ignore',
+    buffer: false,
+    reject: false,
+    timeout: Math.ceil(timeoutSec * 1000),
+    cancelSignal: signal,
+    killDescendants: true,
+    forceKillAfterDelay: END_GRACE_MS,
+  });
+  if (child.pid === undefined) return { kind: 'failed', summary: whyNotStarted(program, await child) };
+
+  const unwatch = watchdog.watch(child.pid);
+  const streams = [child.stdout, child.stderr];
+  for (const stream of streams) stream.setEncoding('utf8').on('data', onOutput);
+  let heldOpen: NodeJS.Timeout | undefined;
+  child.nodeChildProcess.once('exit', () => {
+    child.kill('SIGKILL');
+    const letGo = (): void => streams.forEach((stream) => stream.destroy());
+    heldOpen = setTimeout(() => void endStrays(mark).then(letGo), OUTPUT_GRACE_MS);
+  });
+  const { timedOut, isCanceled, exitCode, signal: endedBy } = await child;
+  clearTimeout(heldOpen);
+  if (timedOut || isCanceled) await endStrays(mark);
+  unwatch();
+
+  if (isCanceled) return { kind: 'cancelled', summary: 'cancelled' };
+  if (timedOut) return { kind: 'failed', summary: `timed out after ${timeoutSec} s` };
+  if (exitCode === undefined) return { kind: 'failed', summary: `ended by ${endedBy}` };
+  return { kind: 'exited', summary: `exit code ${exitCode}`, exitCode };
+}

@@ -1,0 +1,60 @@
+import type { GateCondition, Run } from '../../shared/gate';
+
+const TITLES: Readonly<Record<GateCondition['id'], string>> = {
+  all_required_tasks_done: 'Required tasks are done',
+  all_required_tasks_verified: 'Required tasks are verified',
+  all_required_checks_passed: 'Required checks pass',
+  no_open_failures: 'No failure is open',
+  no_external_blockers: 'No blocker is open',
+  status_ready: 'The run is ready to finish',
+  tree_unchanged: 'The checks passed on the present files',
+  profile_unchanged: 'The profile is unchanged',
+  protected_files_unchanged: 'Protected files are unchanged',
+  test_reports_intact: 'Test reports are intact',
+};
+
+const MAX_NAMED = 5;
+
+export const DAMAGED = 'What was stored of this run is damaged, so it cannot pass. Start a new run.';
+
+/** It holds unless there is a `problem`. */
+export function condition(id: GateCondition['id'], problem: string | undefined): GateCondition {
+  const title = TITLES[id];
+  return problem === undefined ? { id, title, holds: true } : { id, title, holds: false, detail: problem };
+}
+
+/** Such as "Open: a, b, c, d, e and 2 more". Undefined without names. */
+export function listing(label: string, names: readonly string[]): string | undefined {
+  if (names.length === 0) return undefined;
+  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
+  return `${label}: ${names.slice(0, MAX_NAMED).join(', ')}${more}`;
+}
+
+/** The conditions that a run's own record decides. The guard judges the rest against the folder. */
+export function runConditions(
+  run: Pick<Run, 'status' | 'tasks' | 'checks' | 'failures' | 'blockers'>,
+): GateCondition[] {
+  const tasks = run.tasks.filter(({ required }) => required);
+  const checks = run.checks.filter(({ required }) => required);
+  const undone = tasks.filter(({ status }) => status !== 'done').map(({ id }) => id);
+  const unverified = tasks.filter(({ verified }) => !verified).map(({ id }) => id);
+  const unpassed = checks.filter(({ status }) => status !== 'pass').map(({ id }) => id);
+  const failures = run.failures.filter(({ status }) => status !== 'resolved').map(({ summary }) => summary);
+  const blockers = run.blockers.filter(({ status }) => status !== 'resolved').map(({ reason }) => reason);
+  const noChecks = checks.length === 0 ? 'There is no required check' : undefined;
+  const isReady = run.status === 'READY_TO_FINISH' || run.status === 'FINISHED';
+  return [
+    condition('all_required_tasks_done', listing('Not done', undone)),
+    condition('all_required_tasks_verified', listing('Not verified', unverified)),
+    condition('all_required_checks_passed', noChecks ?? listing('Not passed', unpassed)),
+    condition('no_open_failures', listing('Open', failures)),
+    condition('no_external_blockers', listing('Open', blockers)),
+    condition('status_ready', isReady ? undefined : `The status is ${run.status}`),
+  ];
+}
+
+/** A condition that was not judged does not hold, so this needs both the run's and the guard's. */
+export function passes(conditions: readonly GateCondition[]): boolean {
+  const judged = new Set<string>(conditions.map(({ id }) => id));
+  return Object.keys(TITLES).every((id) => judged.has(id)) && conditions.every(({ holds }) => holds);
+}

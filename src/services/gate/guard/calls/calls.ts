@@ -1,0 +1,220 @@
+import { dirname, join, resolve } from 'node:path';
+import picomatch from 'picomatch';
+import { isInside } from '../../../paths';
+import type { Profile } from '../../profile-types';
+import { packageScriptsIn } from '../manifests';
+import { projectPath } from '../project-paths';
+import type { Scope } from '../state';
+import { recipesFor } from './makefile';
+import {
+  kindOf,
+  loadedBy,
+  operandsOf,
+  programName,
+  scriptIndex,
+  splitOptions,
+  taskFilesOf,
+  valuesOf,
+  wrappedBy,
+} from './programs';
+import { isFile, locate, readScript, scriptAt } from './script-files';
+import { commandsIn, withOwnFolder } from './shell';
+
+export type Calls = Pick<Scope, 'called' | 'reserved' | 'packageScripts'>;
+
+/** In the order in which `make` looks for them. */
+const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
+const SHELL_SCRIPT = /\.(sh|bash|zsh|ps1|cmd|bat)$/i;
+const SHELL_LINE = /^#!.*\b(ba|da|z)?sh\b/;
+const INLINE = /^(-[a-z]*c|-command|\/c)$/i;
+const OTHER_PACKAGES = /^(-[rwFC]|-ws|--(workspaces?|recursive|filter|prefix|dir|cwd)|workspaces?)$/;
+const MONOREPO_TOOL = /^(lerna|nx|turbo)$/;
+/** What a package script finds on the system, unless `node_modules/.bin` has it. */
+const SYSTEM_PROGRAM = /^(node|npm|npx|sh|bash|python3?|make|cargo|go)$/;
+const MAX_DEPTH = 32;
+
+/** Follows the checks' commands through package scripts, shell scripts and makefiles. Runs nothing. */
+export function findCalls(folder: string, profile: Profile, files: readonly string[]): Calls {
+  const finder = new CallFinder(folder, files);
+  for (const { command, workdir, env } of profile.checks) {
+    const assignments = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+    finder.follow([...assignments, ...command], resolve(folder, workdir));
+  }
+  return finder.calls();
+}
+
+/** Its own paths are absolute. */
+class CallFinder {
+  private readonly called = new Set<string>();
+  private readonly reserved = new Set<string>();
+  private readonly scripts = new Map<string, Set<string>>();
+  private readonly seen = new Set<string>();
+  private depth = 0;
+
+  constructor(
+    private readonly folder: string,
+    private readonly files: readonly string[],
+  ) {}
+
+  calls(): Calls {
+    const relative = (path: string): string => projectPath(this.folder, path);
+    return {
+      called: [...this.called].map(relative).sort(),
+      reserved: [...this.reserved].map(relative).sort(),
+      packageScripts: [...this.scripts].map(([path, names]) => [relative(path), [...names].sort()]),
+    };
+  }
+
+  follow(words: readonly string[], cwd: string): void {
+    const key = JSON.stringify([words, cwd]);
+    if (this.seen.has(key) || this.depth === MAX_DEPTH) return;
+    this.seen.add(key);
+    this.depth++;
+    const [program, ...args] = words;
+    if (program?.startsWith('NODE_OPTIONS=')) this.followText(program.replace(/^\w+=/, 'node '), cwd);
+    if (program && /^\w+=/.test(program)) this.follow(args, cwd);
+    else if (program) this.followProgram(program, splitOptions(args), cwd);
+    this.depth--;
+  }
+
+  private followProgram(program: string, args: readonly string[], cwd: string): void {
+    if (/[\\/]/.test(program) || SHELL_SCRIPT.test(program)) this.addScript(program, cwd);
+    else this.addInstalled(program, cwd);
+    for (const word of loadedBy(program, args)) this.addScript(word, cwd);
+    for (const name of taskFilesOf(program)) this.reserve(join(cwd, name));
+
+    switch (kindOf(program)) {
+      case 'wrapper':
+        if (args.includes('-m')) this.follow(args.slice(args.indexOf('-m') + 1), cwd);
+        if (program === '.' || program === 'source') this.addScript(args[0] ?? '', cwd, true);
+        return this.follow(wrappedBy(args), cwd);
+      case 'shell':
+        return this.followShell(args, cwd);
+      case 'interpreter':
+        return this.followInterpreter(args, cwd);
+      case 'runner':
+        return operandsOf(args).forEach((word) => this.addTests(word, cwd));
+      case 'packages':
+        this.follow(wrappedBy(args), cwd);
+        return this.followPackage(args, cwd, MONOREPO_TOOL.test(programName(program)));
+      case 'scripts':
+        operandsOf(args).forEach((text) => this.followText(text, cwd));
+        return this.followPackage(args, cwd);
+      case 'make':
+        return this.followMake(args, resolve(cwd, ...valuesOf(/^(-C|--directory)$/, args)));
+      case undefined:
+    }
+  }
+
+  private followText(text: string, start: string): void {
+    let cwd = start;
+    for (const words of commandsIn(text)) {
+      const next = words[0] === 'cd' ? locate(words[1] ?? '', cwd) : undefined;
+      if (next) cwd = next;
+      // A subshell's `cd` ends with it, so both folders count.
+      else for (const folder of [cwd, start]) this.follow(words, folder);
+    }
+  }
+
+  private followShell(args: readonly string[], cwd: string): void {
+    const inline = args.findIndex((arg) => INLINE.test(arg));
+    const script = args.findIndex((arg) => isFile(locate(arg, cwd)));
+    if (inline >= 0 && (script < 0 || inline < script))
+      this.followText(args.slice(inline + 1).join(' '), cwd);
+    else if (script >= 0 && !args.slice(0, script).includes('-n'))
+      this.addScript(args[script] ?? '', cwd, true);
+  }
+
+  private followInterpreter(args: readonly string[], cwd: string): void {
+    if (args.includes('--test')) return operandsOf(args).forEach((word) => this.addTests(word, cwd));
+    if (args.includes('--run')) return this.followPackage(valuesOf(/^--run$/, args), cwd);
+    const script = args[scriptIndex(args, (word) => scriptAt(word, cwd) !== undefined)];
+    if (script) return this.addScript(script, cwd);
+    const [module] = valuesOf(/^-m$/, args);
+    if (!module) return;
+    // Python looks in the working folder first, so a `pytest.py` there would stand in for pytest.
+    const base = join(cwd, ...module.split('.'));
+    for (const ending of ['.py', '/__main__.py']) this.reserve(join(base + ending));
+    this.follow(args.slice(args.indexOf('-m') + 1), cwd);
+  }
+
+  /** Any word may name a script. That saves knowing each package manager's options. */
+  private followPackage(words: readonly string[], cwd: string, inAll = false): void {
+    const above = this.foldersUpFrom(cwd).map((folder) => join(folder, 'package.json'));
+    const nearest = above.slice(0, above.findIndex(isFile) + 1 || undefined);
+    const others =
+      inAll || words.some((word) => OTHER_PACKAGES.test(word))
+        ? this.files
+            .filter((path) => /(^|\/)package\.json$/.test(path))
+            .map((path) => join(this.folder, path))
+        : [];
+    const named = operandsOf(words)
+      .filter((word) => word !== 'run')
+      .map((word) => word.replace(/^npm:/, '').replace(/^(t|tst)$/, 'test'));
+    for (const manifest of [...nearest, ...others]) {
+      const scripts = packageScriptsIn(readScript(manifest) ?? '');
+      const matching = (word: string): string[] =>
+        word.includes('*') ? [...scripts.keys()].filter((name) => picomatch.isMatch(name, word)) : [word];
+      const reached = this.scripts.get(manifest) ?? new Set();
+      this.scripts.set(manifest, reached);
+      for (const name of named.flatMap(matching).flatMap((name) => [`pre${name}`, name, `post${name}`])) {
+        if (reached.has(name)) continue;
+        reached.add(name);
+        this.followText(scripts.get(name) ?? '', dirname(manifest));
+      }
+    }
+  }
+
+  private followMake(args: readonly string[], cwd: string): void {
+    const given = valuesOf(/^(-f|--file|--makefile)$/, args);
+    const values = valuesOf(/^(-[fC]|--(file|makefile|directory))$/, args);
+    const goals = operandsOf(args).filter((word) => !values.includes(word) && !/=|^\d+$/.test(word));
+    // A file with a goal's name makes it up to date.
+    for (const goal of goals) if (/^(tests?|check|lint|verify)$/.test(goal)) this.reserve(join(cwd, goal));
+    const makefiles = new Set((given.length > 0 ? given : MAKEFILES).map((name) => resolve(cwd, name)));
+    let text = '';
+    for (const path of makefiles) {
+      this.reserve(path);
+      text += `${readScript(path) ?? ''}\n`;
+      // Dependency lists that a compiler writes are included too.
+      const includes = recipesFor(text, goals).includes.filter((name) => !/\.d\b|[$%]/.test(name));
+      for (const name of includes) makefiles.add(resolve(cwd, name));
+    }
+    for (const line of recipesFor(text, goals).lines) this.followText(line, cwd);
+  }
+
+  private addScript(word: string, cwd: string, isShell = false): void {
+    const path = scriptAt(word, cwd);
+    const text = path && readScript(path);
+    // A compiled program is built from the work, or belongs to the system.
+    if (!path || text?.includes('\0') || (text === undefined && !isInside(this.folder, path))) return;
+    this.called.add(path);
+    if (text && (isShell || SHELL_SCRIPT.test(path) || SHELL_LINE.test(text))) {
+      if (isInside(this.folder, path)) this.followText(withOwnFolder(text, dirname(path)), cwd);
+    }
+  }
+
+  private addTests(word: string, cwd: string): void {
+    if (!word.includes('*')) return this.addScript(word.split('::')[0] ?? '', cwd);
+    const matches = picomatch(projectPath(this.folder, cwd, word));
+    for (const path of this.files) if (matches(path)) this.called.add(join(this.folder, path));
+  }
+
+  private addInstalled(program: string, cwd: string): void {
+    for (const folder of this.foldersUpFrom(cwd)) {
+      for (const ending of ['', '.cmd']) {
+        const path = join(folder, 'node_modules', '.bin', program + ending);
+        if (isFile(path) || SYSTEM_PROGRAM.test(program)) this.reserved.add(path);
+      }
+    }
+  }
+
+  private reserve(path: string): void {
+    (isFile(path) ? this.called : this.reserved).add(path);
+  }
+
+  private foldersUpFrom(cwd: string): string[] {
+    const isTop = cwd === this.folder || !isInside(this.folder, cwd);
+    return isTop ? [cwd] : [cwd, ...this.foldersUpFrom(dirname(cwd))];
+  }
+}

@@ -1,0 +1,51 @@
+export interface Recipes {
+  readonly lines: readonly string[];
+  readonly includes: readonly string[];
+}
+
+const ASSIGNMENT = /^(?:export\s+)?([\w.-]+)\s*[:?+]*=\s*(.*)$/;
+const INCLUDE = /^[-s]?include\s+(.*)$/;
+const RULE = /^([^:#\t][^:#]*)::?([^;#]*)(?:;(.*))?/;
+const MAX_NESTING = 4;
+const MAX_LINE = 100_000;
+
+/** What `make` runs for these goals, or for the first rule without any. Every branch of a conditional counts. */
+export function recipesFor(makefile: string, goals: readonly string[]): Recipes {
+  const variables = new Map([['MAKE', 'make']]);
+  const rules = new Map<string, { needs: string[]; lines: string[] }>();
+  const includes: string[] = [];
+  const expand = (text: string, depth = 0): string =>
+    text
+      .replace(/\$[({]([\w.-]+)[)}]/g, (_, name: string) =>
+        depth < MAX_NESTING ? expand(variables.get(name) ?? '', depth + 1) : '',
+      )
+      .slice(0, MAX_LINE);
+  const wordsOf = (text = ''): string[] => expand(text).split(/\s+/).filter(Boolean);
+
+  let targets: string[] = [];
+  const add = (needs: readonly string[], line = ''): void => {
+    for (const target of targets) {
+      const rule = rules.get(target) ?? { needs: [], lines: [] };
+      rule.needs.push(...needs);
+      if (line) rule.lines.push(line.replace(/^[\s@+-]+/, ''));
+      rules.set(target, rule);
+    }
+  };
+  for (const line of makefile.replace(/\\\r?\n/g, ' ').split(/\r?\n/)) {
+    const [assignment, include, rule] = [ASSIGNMENT.exec(line), INCLUDE.exec(line), RULE.exec(line)];
+    if (line.startsWith('\t')) add([], line);
+    else if (assignment) variables.set(assignment[1] ?? '', assignment[2] ?? '');
+    else if (include) includes.push(...wordsOf(include[1]));
+    else if (rule) {
+      targets = wordsOf(rule[1]);
+      add(wordsOf(rule[2]), rule[3]);
+    }
+  }
+
+  const first = [...rules.keys()].filter((target) => !/^\.|%/.test(target)).slice(0, 1);
+  const defaults = variables.has('.DEFAULT_GOAL') ? wordsOf('$(.DEFAULT_GOAL)') : first;
+  const reached = new Set(goals.length > 0 ? goals : defaults);
+  for (const target of reached) for (const need of rules.get(target)?.needs ?? []) reached.add(need);
+  const lines = [...reached].flatMap((target) => rules.get(target)?.lines ?? []);
+  return { lines: lines.map((line) => expand(line)), includes };
+}

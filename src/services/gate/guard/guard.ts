@@ -1,0 +1,148 @@
+import { realpath } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../../../shared/errors';
+import type { Breach, GateCondition } from '../../../shared/gate';
+import { InputError } from '../../input-error';
+import type { Snapshots } from '../../snapshots/snapshots';
+import { condition, DAMAGED, listing } from '../conditions';
+import type { Profile } from '../profile-types';
+import { loadProfile } from '../profiles';
+import { outermost, outside, reportPaths } from './project-paths';
+import { ProtectedFiles } from './protected-files';
+import { baselineTests } from './reports';
+import { pathsOf, RoundWatch, type RunTheChecks } from './rounds';
+import type { Baseline, Verification } from './state';
+import { PastLimit, Trees } from './trees';
+
+export interface Inspection {
+  /** The four that depend on the folder. */
+  readonly conditions: readonly GateCondition[];
+  /** Those that nobody has accepted. */
+  readonly breaches: readonly Breach[];
+}
+
+const NO_ROUND = 'The checks have not run yet';
+
+/** Freezes what judges a run's work, and judges the folder against that. Keeps no state of its own. */
+export class Guard {
+  private readonly trees: Trees;
+  private readonly files: ProtectedFiles;
+  private readonly watch: RoundWatch;
+
+  constructor(snapshots: Snapshots) {
+    this.trees = new Trees(snapshots);
+    this.files = new ProtectedFiles(snapshots, this.trees);
+    this.watch = new RoundWatch(this.trees, this.files);
+  }
+
+  /** Refuses a folder that is past a limit, where no run could ever pass. */
+  async freeze(given: string, profile: Profile, profilePath: string): Promise<Baseline> {
+    const folder = await realpath(given);
+    try {
+      const project = { folder, profile, profilePath, tree: await this.trees.take(folder) };
+      return { ...project, ...(await this.files.freeze(project)), outputs: [] };
+    } catch (error) {
+      if (!(error instanceof PastLimit)) throw error;
+      throw new InputError(`${error.message} Start in a smaller folder, or have .gitignore leave out more.`);
+    }
+  }
+
+  /** Runs the checks before any agent has worked, to learn the names of the tests and what the checks write. */
+  async rehearse(baseline: Baseline, run: RunTheChecks): Promise<Baseline> {
+    const breaches = await this.files.breaches(baseline);
+    const stamps = await this.files.stamps(baseline);
+    const before = await this.trees.take(baseline.folder, baseline.tree);
+    const results = await run();
+    const tree = await this.trees.take(baseline.folder, baseline.tree);
+    const created = (await this.trees.changes(before, tree)).filter(({ isNew }) => isNew);
+    const learned = { ...baseline, outputs: outermost(pathsOf(created)), tests: baselineTests(results) };
+    // Freezing again would approve whatever was changed before this rehearsal.
+    if (breaches.length > 0) return learned;
+    return { ...learned, tree, ...(await this.files.refreeze({ ...baseline, tree }, stamps)) };
+  }
+
+  /** Calls `run` once, or twice if files changed during a pass. `previous` is the run's last round. Throws `PastLimit`. */
+  verify(baseline: Baseline, run: RunTheChecks, previous?: Verification): Promise<Verification> {
+    return this.watch.verify(baseline, run, previous);
+  }
+
+  /** Whether somebody has edited the folder since that round. */
+  async isOutdated({ folder, tree }: Baseline, round: Verification | undefined): Promise<boolean> {
+    if (!round?.tree) return true;
+    return (await this.trees.changes(round.tree, await this.trees.take(folder, tree))).length > 0;
+  }
+
+  /** Judges the folder as it is now. What cannot be judged does not hold. */
+  async inspect(
+    baseline: Baseline | undefined,
+    round: Verification | undefined,
+    acceptedIds: readonly string[],
+  ): Promise<Inspection> {
+    if (!baseline) return unjudged(DAMAGED);
+    const accepted = new Set(acceptedIds);
+    const open = (breaches: readonly Breach[]): Breach[] => breaches.filter(({ id }) => !accepted.has(id));
+    try {
+      const present = await this.files.breaches(baseline);
+      const byId = new Map([...present, ...(round?.fleeting ?? [])].map((breach) => [breach.id, breach]));
+      const files = open([...byId.values()]);
+      const reports = open(round?.reportBreaches ?? []);
+      const conditions = [
+        condition('tree_unchanged', round ? await this.treeProblem(baseline, round, present) : NO_ROUND),
+        condition('profile_unchanged', await profileProblem(baseline)),
+        condition('protected_files_unchanged', listing('Changed', subjectsOf(files))),
+        condition('test_reports_intact', round ? reportsProblem(baseline, reports) : NO_ROUND),
+      ];
+      return { conditions, breaches: [...files, ...reports] };
+    } catch (error) {
+      return unjudged(error instanceof PastLimit ? error.message : `Cannot be judged: ${messageOf(error)}`);
+    }
+  }
+
+  private async treeProblem(
+    { folder, profile, tree }: Baseline,
+    round: Verification,
+    present: readonly Breach[],
+  ): Promise<string | undefined> {
+    if (!round.tree) return round.problem ?? NO_ROUND;
+    if (!round.passed) return 'The checks have not passed';
+    const changes = await this.trees.changes(round.tree, await this.trees.take(folder, tree));
+    const edited = pathsOf(outside(reportPaths(folder, profile), changes));
+    if (edited.length > 0) return listing('Changed since the checks passed', edited);
+    // A protected file may be ignored, and so in no snapshot.
+    const ids = present.map(({ id }) => id);
+    return isDeepStrictEqual(ids, round.standing)
+      ? undefined
+      : 'A protected file changed since the checks passed';
+  }
+}
+
+/** Undefined while the profile's file says what it said at the start. */
+export async function profileProblem({ profile, profilePath }: Baseline): Promise<string | undefined> {
+  try {
+    if (JSON.stringify(await loadProfile(profilePath)) === JSON.stringify(profile)) return undefined;
+    return `${profilePath} differs from the profile that the run began with. Restore it, or resume with it to start anew.`;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function reportsProblem({ profile, tests }: Baseline, breaches: readonly Breach[]): string | undefined {
+  const isUnknown = !tests && profile.checks.some(({ report }) => report);
+  return isUnknown
+    ? 'The tests that the run began with were never recorded'
+    : listing('In doubt', subjectsOf(breaches));
+}
+
+function subjectsOf(breaches: readonly Breach[]): string[] {
+  return [...new Set(breaches.map(({ subject }) => subject))];
+}
+
+function unjudged(problem: string): Inspection {
+  const ids = [
+    'tree_unchanged',
+    'profile_unchanged',
+    'protected_files_unchanged',
+    'test_reports_intact',
+  ] as const;
+  return { conditions: ids.map((id) => condition(id, problem)), breaches: [] };
+}

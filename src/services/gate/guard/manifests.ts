@@ -1,0 +1,89 @@
+// Files that list a project's dependencies and also configure its runners. Only the latter is protected.
+import { posix } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+
+const PACKAGE_KEYS =
+  'ava babel c8 config eslintConfig eslintIgnore jest jest-junit mocha nyc prettier stylelint tap wireit workspaces';
+const PYTHON_TOOLS =
+  'black coverage flake8 hatch.envs isort mypy pdm.scripts poe pylint pyright pytest ruff tox';
+const CARGO_KEYS =
+  'test lints profile.test lib.test lib.doctest lib.harness package.autotests workspace.lints workspace.default-members workspace.exclude';
+
+const PYPROJECT_KEYS = [
+  ...PYTHON_TOOLS.split(' ').map((tool) => `tool.${tool}`),
+  'project.entry-points.pytest11',
+];
+const SETUP_SECTION =
+  /^\[(tool:pytest|aliases|coverage:|flake8|isort|mypy|nosetests|pycodestyle|tox:|testenv)/;
+
+type Part = readonly [name: string, value: unknown];
+type Reader = (text: string, scripts: readonly string[]) => Part[];
+
+const READERS = new Map<string, Reader>([
+  ['package.json', packageParts],
+  ['pyproject.toml', (text) => pick(parseToml(text), PYPROJECT_KEYS)],
+  ['cargo.toml', cargoParts],
+  ['setup.cfg', setupParts],
+]);
+
+export function isManifest(path: string): boolean {
+  return READERS.has(posix.basename(path).toLowerCase());
+}
+
+/**
+ * The parts that decide how checks run, whatever their layout. `scripts` names those that the checks reach.
+ * All of a file that cannot be parsed counts.
+ */
+export function runnerParts(path: string, text: string, scripts: readonly string[]): Part[] {
+  try {
+    return READERS.get(posix.basename(path).toLowerCase())?.(plain(text), scripts) ?? [];
+  } catch {
+    return [['', text]];
+  }
+}
+
+export function packageScriptsIn(text: string): Map<string, string> {
+  try {
+    const scripts = Object.entries(valueAt(JSON.parse(plain(text)), ['scripts']) ?? {});
+    return new Map(scripts.filter((script): script is [string, string] => typeof script[1] === 'string'));
+  } catch {
+    return new Map();
+  }
+}
+
+function packageParts(text: string, scripts: readonly string[]): Part[] {
+  const manifest: unknown = JSON.parse(text);
+  const reached = scripts.map((name): Part => [`scripts.${name}`, valueAt(manifest, ['scripts', name])]);
+  return [...pick(manifest, PACKAGE_KEYS.split(' ')), ...reached.filter(([, value]) => value !== undefined)];
+}
+
+function cargoParts(text: string): Part[] {
+  const manifest = parseToml(text);
+  const binaries = Array.isArray(manifest.bin) ? manifest.bin : [];
+  return [
+    ...pick(manifest, CARGO_KEYS.split(' ')),
+    ...binaries.flatMap((binary) => pick(binary, ['test', 'harness'])),
+  ];
+}
+
+function setupParts(text: string): Part[] {
+  const sections = text.split(/^(?=\[)/m).filter((section) => SETUP_SECTION.test(section));
+  return sections.map((section) => ['', section.trim()]);
+}
+
+function pick(data: unknown, keys: readonly string[]): Part[] {
+  const parts = keys.map((key): Part => [key, valueAt(data, key.split('.'))]);
+  return parts.filter(([, value]) => value !== undefined);
+}
+
+function valueAt(data: unknown, keys: readonly string[]): unknown {
+  return keys.reduce(
+    (value, key) =>
+      value && Object.hasOwn(value, key) ? (value as Record<string, unknown>)[key] : undefined,
+    data,
+  );
+}
+
+function plain(text: string): string {
+  return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+}

@@ -1,0 +1,29 @@
+import { relative, resolve, sep } from 'node:path';
+import { prefixesOf } from '../../paths';
+import type { Profile } from '../profile-types';
+
+/** Relative to the folder and with `/`, as all the guard's paths are. */
+export function projectPath(folder: string, ...parts: readonly string[]): string {
+  return relative(folder, resolve(folder, ...parts)).replaceAll(sep, '/');
+}
+
+/** Those that are neither at nor below one of `paths`. */
+export function outside<T extends { readonly path: string }>(
+  paths: Iterable<string>,
+  items: readonly T[],
+): T[] {
+  const excluded = new Set(paths);
+  return items.filter(({ path }) => !prefixesOf(path).some((prefix) => excluded.has(prefix)));
+}
+
+/** Without those that lie below another. */
+export function outermost(paths: Iterable<string>): string[] {
+  const all = new Set(paths);
+  return [...all].filter((path) => prefixesOf(path).find((prefix) => all.has(prefix)) === path).sort();
+}
+
+export function reportPaths(folder: string, profile: Profile): string[] {
+  return profile.checks.flatMap(({ workdir, report }) =>
+    report ? [projectPath(folder, workdir, report.path)] : [],
+  );
+}

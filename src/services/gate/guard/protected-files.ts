@@ -1,0 +1,178 @@
+import { join } from 'node:path';
+import type { Breach } from '../../../shared/gate';
+import type { Snapshots } from '../../snapshots/snapshots';
+import { findCalls } from './calls/calls';
+import { readScript } from './calls/script-files';
+import { listFiles, type Listing } from './listing';
+import { outside, projectPath, reportPaths } from './project-paths';
+import { type FoundFile, readProtected } from './read-protected';
+import { outputFoldersOf, type Role, Roles } from './roles';
+import { isRust, rustTestsIn } from './rust-tests';
+import { type Baseline, digestOf, type FrozenFile, type Scope } from './state';
+import type { Trees } from './trees';
+
+type Project = Pick<Baseline, 'folder' | 'profile' | 'profilePath' | 'tree'>;
+type Scoped = Project & Pick<Baseline, 'scope'>;
+type Frozen = Pick<Baseline, 'scope' | 'files'>;
+
+const NO_SCOPE: Scope = { called: [], reserved: [], packageScripts: [], sourceTests: [], sourceFolders: [] };
+const CLOSED: FrozenFile = { digest: digestOf('closed') };
+const FILES_AT_ONCE = 16;
+
+const NOUNS: Readonly<Record<Role, string>> = {
+  listed: 'The protected file',
+  configuration: 'The runner configuration',
+  manifest: 'What decides how checks run in',
+  test: 'The test',
+  script: 'The check script',
+  source: 'A test in',
+  fixture: 'The test data',
+};
+
+/** The files that judge the work: finds them, freezes them, and tells what became of them. */
+export class ProtectedFiles {
+  constructor(
+    private readonly snapshots: Snapshots,
+    private readonly trees: Trees,
+  ) {}
+
+  async freeze(project: Project): Promise<Frozen> {
+    const listing = await this.list({ ...project, scope: NO_SCOPE });
+    const sourceFolders: string[] = [];
+    for (const path of new Set(listing.files.flatMap(outputFoldersOf))) {
+      if (await this.trees.covers(project.tree, `${path}/file`)) sourceFolders.push(path);
+    }
+    const sourceTests = findSourceTests(project.folder, listing.files);
+    const scope = {
+      ...findCalls(project.folder, project.profile, listing.files),
+      sourceTests,
+      sourceFolders,
+    };
+    const roles = new Roles(project.profile, scope);
+    const paths = candidates({ ...project, scope }, listing).filter((path) => roles.of(path));
+    return { scope, files: await this.store({ ...project, scope }, paths, listing) };
+  }
+
+  /** Tells later which files were written to meanwhile. */
+  async stamps(baseline: Baseline): Promise<Map<string, string>> {
+    const paths = baseline.files.map(([path]) => path);
+    return readEach(baseline, paths, (_, { stamp }) => stamp);
+  }
+
+  /** Freezes again after a run of the checks, less what that has shown to be their own output. */
+  async refreeze(baseline: Baseline, earlier: ReadonlyMap<string, string>): Promise<Frozen> {
+    const stamps = await this.stamps(baseline);
+    const written = new Set([...earlier.keys()].filter((path) => stamps.get(path) !== earlier.get(path)));
+    const built = new Set([...written].flatMap((path) => outputFoldersOf(path).slice(-1)));
+    const sourceFolders = baseline.scope.sourceFolders.filter((path) => !built.has(path));
+    const project = { ...baseline, scope: { ...baseline.scope, sourceFolders } };
+    const roles = new Roles(project.profile, project.scope);
+    const listing = await this.list(project);
+    const paths = candidates(project, listing).filter((path) => {
+      const role = roles.of(path);
+      const isOutput = written.has(path) && (role === 'script' || role === 'fixture');
+      return roles.forbidsNew(path) || (role && earlier.has(path) && !isOutput);
+    });
+    return { scope: project.scope, files: await this.store(project, paths, listing) };
+  }
+
+  /** Sorted by path. */
+  async breaches(baseline: Baseline): Promise<Breach[]> {
+    const frozen = new Map(baseline.files);
+    const roles = new Roles(baseline.profile, baseline.scope);
+    const listing = await this.list(baseline);
+    const arrivals = candidates(baseline, listing).filter((path) => roles.forbidsNew(path));
+    const present = await readEach(baseline, [...frozen.keys(), ...arrivals], async (path, found) => {
+      const { digest, content } = found;
+      const differs = digest !== (frozen.get(path)?.digest ?? '');
+      return differs && content ? { digest, blob: await this.snapshots.write(content.bytes) } : { digest };
+    });
+    for (const path of listing.closed) present.set(path, CLOSED);
+
+    return [...new Set([...frozen.keys(), ...present.keys()])].sort().flatMap((path) => {
+      const [before, after] = [frozen.get(path), present.get(path)];
+      const hasOpened = before?.digest === CLOSED.digest && !after;
+      if (hasOpened || (before?.digest ?? '') === (after?.digest ?? '')) return [];
+      return [breachOf(path, roles.of(path) ?? 'listed', before, after)];
+    });
+  }
+
+  private list({ folder, profile, scope }: Scoped): Promise<Listing> {
+    const roles = new Roles(profile, scope);
+    return listFiles(folder, (path) => roles.enters(path));
+  }
+
+  private async store(project: Scoped, paths: readonly string[], listing: Listing): Promise<Frozen['files']> {
+    const roles = new Roles(project.profile, project.scope);
+    const files = await readEach(project, paths, async (path, { digest, content }) => {
+      if (!content) return { digest };
+      const isCovered = await this.trees.covers(project.tree, path);
+      // A compiled test program lies among the tests, and changes with the work.
+      if (!isCovered && roles.of(path) === 'fixture' && isProgram(content.bytes)) return undefined;
+      const isStored = isCovered && !content.isLinked;
+      return { digest, blob: isStored ? content.sha256 : await this.snapshots.write(content.bytes) };
+    });
+    return [...files, ...listing.closed.map((path) => [path, CLOSED] as const)];
+  }
+}
+
+function findSourceTests(folder: string, files: readonly string[]): Scope['sourceTests'] {
+  return files.flatMap((path) => {
+    const text = isRust(path) ? readScript(join(folder, path)) : undefined;
+    const names = text?.includes('test') ? [...rustTestsIn(text).keys()] : [];
+    return names.length > 0 ? [[path, names] as const] : [];
+  });
+}
+
+/** The profile has a condition of its own, and reports are written anew each time. */
+function candidates({ folder, profile, profilePath, scope }: Scoped, listing: Listing): string[] {
+  const named = [...scope.called, ...scope.reserved, ...scope.packageScripts.map(([path]) => path)];
+  const all = [...new Set([...listing.files, ...named])].map((path) => ({ path }));
+  const exempt = [projectPath(folder, profilePath), ...reportPaths(folder, profile)];
+  return outside(exempt, all).map(({ path }) => path);
+}
+
+/** Keeps only what `keep` makes of each file, so that little content is in memory at a time. */
+async function readEach<T>(
+  { folder, profile, scope }: Scoped,
+  paths: readonly string[],
+  keep: (path: string, found: FoundFile) => T | undefined | Promise<T | undefined>,
+): Promise<Map<string, T>> {
+  const roles = new Roles(profile, scope);
+  const names = new Map([...scope.packageScripts, ...scope.sourceTests]);
+  const kept = new Map<string, T>();
+  const queue = new Set(paths).values();
+  const work = async (): Promise<void> => {
+    for (const path of queue) {
+      const role = roles.of(path);
+      const isPartial = role === 'manifest' || role === 'source';
+      const found = await readProtected(folder, path, isPartial ? (names.get(path) ?? []) : undefined);
+      const value = found && (await keep(path, found));
+      if (value !== undefined) kept.set(path, value);
+    }
+  };
+  await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
+  return kept;
+}
+
+/** ELF, Windows or Mach-O. */
+function isProgram(bytes: Buffer): boolean {
+  return /^(7f454c46|4d5a|cffaedfe)/.test(bytes.toString('hex', 0, 4));
+}
+
+function breachOf(path: string, role: Role, before?: FrozenFile, after?: FrozenFile): Breach {
+  const kind = !after ? 'deleted' : before ? 'changed' : 'newConfiguration';
+  const verb = { deleted: 'was deleted', changed: 'was changed', newConfiguration: 'is new' }[kind];
+  const summary =
+    after === CLOSED
+      ? `The folder ${path} cannot be read, so it could hide runner configuration.`
+      : `${NOUNS[role]} ${path} ${verb}.`;
+  return {
+    id: digestOf([kind, path, after?.digest]).slice(0, 16),
+    kind,
+    subject: path,
+    summary,
+    ...(before?.blob && { before: before.blob }),
+    ...(after?.blob && { after: after.blob }),
+  };
+}

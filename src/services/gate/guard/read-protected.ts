@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { lstat, realpath, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { failureOf, stampText } from '../../snapshots/scan/stamps';
+import { runnerParts } from './manifests';
+import { projectPath } from './project-paths';
+import { isRust, rustTestsIn } from './rust-tests';
+import { digestOf } from './state';
+
+/** Of a larger file, a change is seen but cannot be shown. */
+const MAX_SHOWN_BYTES = 5 * 1024 * 1024;
+/** A larger file is not read. Any write to it counts as a change. */
+const MAX_READ_BYTES = 256 * 1024 * 1024;
+
+export interface FoundFile {
+  /** As in `FrozenFile`. */
+  readonly digest: string;
+  /** Differs after any write. */
+  readonly stamp: string;
+  readonly content?: { readonly bytes: Buffer; readonly sha256: string; readonly isLinked: boolean };
+}
+
+/**
+ * What a runner would get from this path, however large. Where a link leads counts too, because imports
+ * resolve from there. With `names`, only those scripts or tests count. Undefined where there is no file.
+ */
+export async function readProtected(
+  folder: string,
+  path: string,
+  names?: readonly string[],
+): Promise<FoundFile | undefined> {
+  const location = resolve(folder, path);
+  const opaque = (what: string): FoundFile => ({ digest: digestOf(what), stamp: '' });
+  try {
+    const stats = await stat(location);
+    if (stats.isDirectory()) return undefined;
+    // Reading a pipe would never end.
+    if (!stats.isFile()) return opaque('special');
+    if (stats.size > MAX_READ_BYTES) return opaque(stampText(stats));
+    const realPath = projectPath(folder, await realpath(location));
+    const { sha256, bytes } = await readContent(location);
+    const parts = names && bytes && partsOf(path, bytes.toString(), names);
+    return {
+      digest: parts?.length === 0 ? '' : digestOf([realPath, parts ?? sha256]),
+      stamp: stampText(stats),
+      content: bytes && { bytes, sha256, isLinked: realPath !== path },
+    };
+  } catch (error) {
+    if (failureOf(error) === 'unreadable') return opaque('unreadable');
+    return lstat(location).then(
+      () => opaque('broken link'),
+      () => undefined,
+    );
+  }
+}
+
+function partsOf(path: string, text: string, names: readonly string[]): unknown[] {
+  if (!isRust(path)) return runnerParts(path, text, names);
+  const tests = rustTestsIn(text);
+  return names.map((name) => tests.get(name));
+}
+
+async function readContent(location: string): Promise<{ sha256: string; bytes?: Buffer }> {
+  const hash = createHash('sha256');
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of createReadStream(location) as AsyncIterable<Buffer>) {
+    hash.update(chunk);
+    size += chunk.length;
+    if (size <= MAX_SHOWN_BYTES) chunks.push(chunk);
+  }
+  return { sha256: hash.digest('hex'), bytes: size <= MAX_SHOWN_BYTES ? Buffer.concat(chunks) : undefined };
+}

@@ -1,0 +1,80 @@
+import picomatch from 'picomatch';
+import { ancestorsOf } from '../../paths';
+import type { Profile } from '../profile-types';
+import { isManifest } from './manifests';
+import {
+  isConfiguration,
+  isConfigurationInOutput,
+  isFixture,
+  isNamedAsOutput,
+  isNamedAsTest,
+  isTestCode,
+  isUnsearched,
+} from './names';
+import type { Scope } from './state';
+
+/** Why a file is protected. Of a `manifest` or a `source`, only a part is. */
+export type Role = 'listed' | 'configuration' | 'manifest' | 'test' | 'script' | 'source' | 'fixture';
+
+const GLOB_OPTIONS = { dot: true, nocase: true };
+
+/** Says of any path whether it is protected, and why. Reads nothing. */
+export class Roles {
+  private readonly globs: readonly string[];
+  private readonly matches: (path: string) => boolean;
+  private readonly called: ReadonlySet<string>;
+  private readonly reserved: ReadonlySet<string>;
+  private readonly manifests: ReadonlySet<string>;
+  private readonly sources: ReadonlySet<string>;
+  private readonly sourceFolders: ReadonlySet<string>;
+
+  constructor(profile: Pick<Profile, 'protected'>, scope: Scope) {
+    // A folder's name stands for all that is in it.
+    const widen = (glob: string): string[] => {
+      const bare = glob.replace(/^!?(\.?\/)?/, '').replace(/\/$/, '');
+      return bare === '' || bare === '.' ? ['**'] : [bare, `${bare}/**`];
+    };
+    const ignore = profile.protected.filter((glob) => glob.startsWith('!')).flatMap(widen);
+    this.globs = profile.protected.filter((glob) => !glob.startsWith('!')).flatMap(widen);
+    this.matches = picomatch([...this.globs], { ...GLOB_OPTIONS, ignore });
+    this.called = new Set(scope.called);
+    this.reserved = new Set(scope.reserved);
+    this.manifests = new Set(scope.packageScripts.map(([path]) => path));
+    this.sources = new Set(scope.sourceTests.map(([path]) => path));
+    this.sourceFolders = new Set(scope.sourceFolders);
+  }
+
+  of(path: string): Role | undefined {
+    if (this.matches(path)) return 'listed';
+    if (this.reserved.has(path)) return 'configuration';
+    if (this.manifests.has(path)) return 'manifest';
+    if (outputFoldersOf(path).some((folder) => !this.sourceFolders.has(folder))) {
+      return isConfigurationInOutput(path) ? 'configuration' : undefined;
+    }
+    if (isConfiguration(path)) return 'configuration';
+    if (isManifest(path)) return 'manifest';
+    if (isTestCode(path)) return 'test';
+    if (this.called.has(path)) return 'script';
+    if (this.sources.has(path)) return 'source';
+    return isFixture(path) ? 'fixture' : undefined;
+  }
+
+  /** Whether a new file here could change how the checks run. A new test is welcome. */
+  forbidsNew(path: string): boolean {
+    const role = this.of(path);
+    if (role === 'listed') return !isNamedAsTest(path) || isConfiguration(path) || this.reserved.has(path);
+    return role === 'configuration' || role === 'manifest';
+  }
+
+  /** Installed packages are searched only where a glob leads into them by name. */
+  enters(folderPath: string): boolean {
+    if (!isUnsearched(folderPath)) return true;
+    const name = folderPath.toLowerCase().split('/').at(-1) ?? '';
+    return this.globs.some((glob) => glob.toLowerCase().split('/').includes(name));
+  }
+}
+
+/** The folders above a file that are named as build output is. */
+export function outputFoldersOf(path: string): string[] {
+  return ancestorsOf(path).filter(isNamedAsOutput);
+}

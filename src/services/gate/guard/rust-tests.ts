@@ -1,0 +1,81 @@
+// Rust keeps unit tests in the files that an agent must edit, and `cargo test` writes no report that would miss one.
+
+const TOKEN = /\/\/.*|\/\*|[bc]?r(#*)"[^]*?"\1|"(?:\\[^]|[^"\\])*"|'(?:\\.[^']*|[^'\\])'|[\p{L}\p{N}_]+|\S/gu;
+const TEST_ATTRIBUTE = /# \[ (\w+ : : )*(test|rstest|test_case) [\](]/;
+const TEST_MODULE_FILE = /# \[ cfg \( test \) \].* mod (\S+) ;$/;
+const CONDITION = /# (! )?\[ cfg(_attr)? \([^\]]*\]/g;
+
+export function isRust(path: string): boolean {
+  return path.endsWith('.rs');
+}
+
+/** By their path in the file: each test's code and the conditions that it is compiled under, whatever the layout. */
+export function rustTestsIn(text: string): Map<string, string> {
+  const tests = new Map<string, string>();
+  // One name may be defined for each platform.
+  for (const [name, code] of testsAmong(tokensOf(text), '', []))
+    tests.set(name, (tests.get(name) ?? '') + code);
+  return tests;
+}
+
+function testsAmong(tokens: readonly string[], path: string, outer: readonly string[]): [string, string][] {
+  const items = itemsOf(tokens).map((item) => {
+    const start = item.indexOf('{');
+    return {
+      item,
+      head: (start < 0 ? item : item.slice(0, start)).join(' '),
+      body: item.slice(start + 1, -1),
+    };
+  });
+  const conditions = [
+    ...outer,
+    ...conditionsIn(items[0]?.head ?? '').filter((each) => each.startsWith('# !')),
+  ];
+  return items.flatMap(({ item, head, body }): [string, string][] => {
+    const module = /\bmod (\S+)$/.exec(head)?.[1];
+    if (module) return testsAmong(body, `${path}${module}::`, [...conditions, ...conditionsIn(head)]);
+    const name = (TEST_ATTRIBUTE.test(head) ? /\bfn (\S+)/ : TEST_MODULE_FILE).exec(head)?.[1];
+    return name ? [[path + name, [...conditions, ...item].join(' ')]] : [];
+  });
+}
+
+function conditionsIn(head: string): string[] {
+  return head.match(CONDITION) ?? [];
+}
+
+/** Each with its attributes. */
+function itemsOf(tokens: readonly string[]): string[][] {
+  const items: string[][] = [];
+  let [start, depth] = [0, 0];
+  for (const [at, token] of tokens.entries()) {
+    if (/^[([{]$/.test(token)) depth++;
+    if (/^[)\]}]$/.test(token)) depth--;
+    if (depth > 0 || (token !== '}' && token !== ';')) continue;
+    items.push(tokens.slice(start, at + 1));
+    start = at + 1;
+  }
+  return items;
+}
+
+/** Without comments, and without the trailing commas that a formatter adds and removes. */
+function tokensOf(source: string): string[] {
+  const text = source.replaceAll('\r\n', '\n');
+  const tokens: string[] = [];
+  const pattern = new RegExp(TOKEN);
+  for (let token; (token = pattern.exec(text)?.[0]);) {
+    if (/^[)\]}]$/.test(token) && tokens.at(-1) === ',') tokens.pop();
+    if (token === '/*') pattern.lastIndex = endOfComment(text, pattern.lastIndex);
+    else if (!token.startsWith('//')) tokens.push(token);
+  }
+  return tokens;
+}
+
+/** They nest. */
+function endOfComment(text: string, start: number): number {
+  let depth = 1;
+  for (const { 0: mark, index } of text.slice(start).matchAll(/\/\*|\*\//g)) {
+    depth += mark === '/*' ? 1 : -1;
+    if (depth === 0) return start + index + mark.length;
+  }
+  return text.length;
+}

@@ -1,0 +1,57 @@
+import type { JSONPath } from 'jsonc-parser';
+
+export interface Dependent {
+  readonly id: string;
+  readonly dependsOn: readonly string[];
+}
+
+export interface DependencyFault {
+  /** Within the list, by the names that the files use. */
+  readonly path: JSONPath;
+  readonly cause: string;
+}
+
+/** The first repeated id, unknown dependency or cycle. */
+export function findDependencyFault(
+  entries: readonly Dependent[],
+  noun: 'check' | 'task',
+): DependencyFault | undefined {
+  const byId = new Map<string, Dependent>();
+  for (const [index, entry] of entries.entries()) {
+    if (byId.has(entry.id)) return { path: [index, 'id'], cause: `Two ${noun}s have the id "${entry.id}".` };
+    byId.set(entry.id, entry);
+  }
+  for (const [index, { id, dependsOn }] of entries.entries()) {
+    const unknown = dependsOn.findIndex((other) => !byId.has(other));
+    if (unknown < 0) continue;
+    const cause = `"${id}" depends on "${dependsOn[unknown]}", but no ${noun} has that id.`;
+    return { path: [index, 'depends_on', unknown], cause };
+  }
+  const cycle = findCycle(byId);
+  if (!cycle) return undefined;
+  const path = [entries.findIndex(({ id }) => id === cycle[0]), 'depends_on'];
+  return { path, cause: `The ${noun}s depend on each other in a cycle: ${cycle.join(' > ')}.` };
+}
+
+/** That entry and all that it needs, in their order. None if no entry has the id. */
+export function withDependencies<T extends Dependent>(entries: readonly T[], id: string): T[] {
+  const needed = new Set([id]);
+  for (const next of needed)
+    entries.find((entry) => entry.id === next)?.dependsOn.forEach((other) => needed.add(other));
+  return entries.filter((entry) => needed.has(entry.id));
+}
+
+function findCycle(byId: ReadonlyMap<string, Dependent>): string[] | undefined {
+  const cleared = new Set<string>();
+  const search = (ids: Iterable<string>, trail: readonly string[]): string[] | undefined => {
+    for (const id of ids) {
+      if (cleared.has(id)) continue;
+      if (trail.includes(id)) return [...trail.slice(trail.indexOf(id)), id];
+      const cycle = search(byId.get(id)?.dependsOn ?? [], [...trail, id]);
+      if (cycle) return cycle;
+      cleared.add(id);
+    }
+    return undefined;
+  };
+  return search(byId.keys(), []);
+}

@@ -1,0 +1,61 @@
+import { diffChars } from 'diff';
+import type { Node } from 'jsonc-parser';
+import { keysOf, type JsonFile } from '../../json-file';
+
+/** Letters added or dropped. A swap or a wrong letter counts twice. */
+const TYPO_EDITS = 2;
+
+/** What other tools call an option, or how its name begins. Matched against folded names. */
+const OTHER_NAMES: Readonly<Record<string, RegExp>> = {
+  required: /^(optional|isrequired|allowfail|continueonerror)/,
+  workdir: /^(cwd|dir|directory|working(dir|folder).*)$/,
+  command: /^(cmd|args|argv|arguments)$/,
+  timeout_sec: /^time(out|limit)/,
+  env: /^env(ironment|var)/,
+  depends_on: /^(depend|deps$|needs$|after$|requires$)/,
+  parallel_group: /^(parallel|group$)/,
+  problem_matcher: /matcher/,
+  sandbox: /sandbox/,
+  report: /^(report|testreport|junit)/,
+  protected: /^protect/,
+};
+
+/**
+ * Gives each key of an object its option's own spelling, since codex-control reads names in any letter case.
+ * Its files also carry keys of their own, so an unknown key is a fault only if it looks meant as an option.
+ */
+export function settleOptionNames(
+  json: JsonFile,
+  object: Node | undefined,
+  options: readonly string[],
+  misplaced?: { readonly options: readonly string[]; readonly belongs: string },
+): void {
+  const seen = new Set<string>();
+  for (const key of keysOf(object)) {
+    const written = String(key.value);
+    const folded = fold(written);
+    const refuse = (predicate: string): Error => json.faultAt(key.offset, `"${written}" ${predicate}`);
+    const option = options.find((name) => fold(name) === folded);
+    if (option) {
+      if (seen.has(option)) throw refuse('is there twice.');
+      seen.add(option);
+      Object.assign(key, { value: option });
+      continue;
+    }
+    const meant = options.find((name) => resembles(folded, name));
+    if (meant) throw refuse(`is not an option. Did you mean "${meant}"?`);
+    if (misplaced?.options.some((name) => resembles(folded, name)))
+      throw refuse(`has no effect here. It belongs ${misplaced.belongs}.`);
+  }
+}
+
+function fold(name: string): string {
+  return name.toLowerCase().replace(/(?<=.)[-_]|\s/g, '');
+}
+
+function resembles(folded: string, option: string): boolean {
+  // A leading _, $ or // marks a note.
+  if (!/^[a-z]/.test(folded) || option === 'id') return false;
+  if (OTHER_NAMES[option]?.test(folded)) return true;
+  return diffChars(folded, fold(option), { maxEditLength: TYPO_EDITS }) !== undefined;
+}

@@ -1,0 +1,136 @@
+import { parse, posix, win32 } from 'node:path';
+import { findNodeAtLocation } from 'jsonc-parser';
+import { z } from 'zod';
+import { FileError } from '../../input-error';
+import { readJsonFile, type JsonFile } from '../../json-file';
+import type { Check, Profile } from '../profile-types';
+import { findDependencyFault } from './dependencies';
+import { entriesOf, expected, flag, id, line, listOf, text } from './fields';
+import { settleOptionNames } from './option-names';
+
+const DEFAULT_TIMEOUT_SEC = 1800;
+const MAX_TIMEOUT_SEC = 86_400;
+const SECONDS = `must be a number of seconds, above 0 and at most ${MAX_TIMEOUT_SEC}`;
+
+const path = line.transform(withSlashes);
+
+const glob = line
+  .min(1, 'must not be empty')
+  .transform((written) => written.replaceAll('\\', '/').replace(/^(\.\/)+(?=.)/, ''))
+  .refine(
+    (pattern) => !win32.isAbsolute(pattern) && !pattern.split('/').includes('..'),
+    'must be relative to the project, and stay inside it',
+  );
+
+const command = z
+  .array(text, expected('a list of the program and its arguments, such as ["npm", "test"]'))
+  .transform(withoutWrapper)
+  .refine(([program]) => program?.trim(), 'must name a program')
+  .transform(([program = '', ...rest]) => [program.includes('\\') ? slashesOnly(program) : program, ...rest]);
+
+const report = z.object(
+  {
+    format: z
+      .string(expected('"junit" or "tap"'))
+      .trim()
+      .toLowerCase()
+      .pipe(z.enum(['junit', 'tap'], 'must be "junit" or "tap"')),
+    path: line.min(1, 'must not be empty').transform(withSlashes),
+  },
+  'must be an object with "format" and "path"',
+);
+
+/** schemas/profile.json says the same to the editor. */
+const check = z.object(
+  {
+    id,
+    title: text.trim().nullish(),
+    required: flag,
+    workdir: path.nullish(),
+    command,
+    timeout_sec: z.number(SECONDS).positive(SECONDS).max(MAX_TIMEOUT_SEC, SECONDS).nullish(),
+    env: z
+      .record(z.string().regex(/^[^=\0]+$/), text, {
+        error: ({ code }) =>
+          code === 'invalid_key' ? 'is not the name of a variable' : 'must be an object, such as {"CI": "1"}',
+      })
+      .nullish(),
+    depends_on: listOf(id),
+    parallel_group: line.nullish(),
+    problem_matcher: listOf(line.regex(/^\$./, 'must be the name of a problem matcher, such as "$tsc"')),
+    sandbox: flag,
+    report: report.nullish(),
+  },
+  'must be an object with "id" and "command"',
+);
+
+const profile = z.object(
+  {
+    profile_id: line.nullish(),
+    name: line.nullish(),
+    checks: entriesOf(check, 'check'),
+    protected: listOf(glob),
+  },
+  'must be an object with "checks"',
+);
+
+export const PROFILE_OPTIONS = Object.keys(profile.shape);
+export const CHECK_OPTIONS = Object.keys(check.shape);
+
+/** Throws a `FileError`. */
+export async function loadProfile(file: string): Promise<Profile> {
+  return profileOf(await readJsonFile(file));
+}
+
+export function profileOf(json: JsonFile): Profile {
+  settleNames(json);
+  const written = json.read(profile);
+  const checks = written.checks.map(checkOf);
+  const fault = findDependencyFault(checks, 'check');
+  if (fault) throw new FileError(json.file, json.lineOf(['checks', ...fault.path]), fault.cause);
+  if (!checks.some(({ required }) => required))
+    throw json.fault(['checks'], 'has no required check, so the gate would prove nothing');
+  const profileId = written.profile_id || parse(json.file).name;
+  return { id: profileId, name: written.name || profileId, checks, protected: written.protected };
+}
+
+function settleNames(json: JsonFile): void {
+  const { tree } = json;
+  const ofChecks = CHECK_OPTIONS.filter((name) => name !== 'title');
+  settleOptionNames(json, tree, PROFILE_OPTIONS, { options: ofChecks, belongs: 'in a check' });
+  for (const entry of (tree && findNodeAtLocation(tree, ['checks'])?.children) ?? []) {
+    settleOptionNames(json, entry, CHECK_OPTIONS, { options: ['protected'], belongs: 'beside "checks"' });
+    settleOptionNames(json, findNodeAtLocation(entry, ['report']), Object.keys(report.shape));
+  }
+}
+
+function checkOf(written: z.infer<typeof check>): Check {
+  return {
+    id: written.id,
+    title: written.title || written.id,
+    required: written.required ?? true,
+    workdir: written.workdir ?? '.',
+    command: written.command,
+    timeoutSec: written.timeout_sec ?? DEFAULT_TIMEOUT_SEC,
+    env: Object.fromEntries(Object.entries(written.env ?? {}).sort(([a], [b]) => (a < b ? -1 : 1))),
+    dependsOn: written.depends_on,
+    ...(written.parallel_group && { parallelGroup: written.parallel_group }),
+    problemMatchers: written.problem_matcher,
+    sandbox: written.sandbox ?? false,
+    ...(written.report && { report: written.report }),
+  };
+}
+
+/** rtk only shortens a command's output for a model. */
+function withoutWrapper(words: string[]): string[] {
+  if (!/^rtk(\.exe|\.cmd)?$/i.test(words[0] ?? '')) return words;
+  return words.slice(words[1] === 'proxy' ? 2 : 1);
+}
+
+function slashesOnly(written: string): string {
+  return win32.isAbsolute(written) ? written : written.replaceAll('\\', '/');
+}
+
+function withSlashes(written: string): string {
+  return win32.isAbsolute(written) ? written : posix.normalize(slashesOnly(written)).replace(/\/$/, '');
+}

@@ -1,0 +1,31 @@
+import type { Project, ProposedCheck } from './project';
+
+const MAKE_TARGETS = ['lint', 'check', 'test'];
+
+export function proposeForCargo({ names }: Project): ProposedCheck[] {
+  if (!names.includes('Cargo.toml')) return [];
+  return [{ id: 'cargo-test', title: 'Rust tests', command: ['cargo', 'test', '--workspace'] }];
+}
+
+export function proposeForGo({ names }: Project): ProposedCheck[] {
+  if (!names.includes('go.mod')) return [];
+  return [
+    { id: 'go-vet', title: 'Go vet', command: ['go', 'vet', './...'] },
+    { id: 'go-test', title: 'Go tests', command: ['go', 'test', './...'] },
+  ];
+}
+
+/** Never the default target, which may as well deploy or print help. */
+export async function proposeForMake(project: Project): Promise<ProposedCheck[]> {
+  const name = ['GNUmakefile', 'makefile', 'Makefile'].find((file) => project.names.includes(file));
+  if (!name) return [];
+  const rules = (await project.read(name)).matchAll(/^([^\s#:=][^#:=\n]*):(?!:?=)/gm);
+  const targets = [...rules].flatMap(([, left = '']) => left.split(/\s+/));
+  const checking = MAKE_TARGETS.filter((target) => targets.includes(target));
+  const building = ['build', 'all'].filter((target) => targets.includes(target)).slice(0, 1);
+  return (checking.length > 0 ? checking : building).map((target) => ({
+    id: `make-${target}`,
+    title: `make ${target}`,
+    command: ['make', target],
+  }));
+}

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { messageOf } from '../../../../shared/errors';
+import { InputError } from '../../../input-error';
+import type { Project, ProposedCheck } from './project';
+
+/** Where projects already ignore it. */
+const REPORT = 'node_modules/.cache/wheelhouse/junit.xml';
+
+const LOCK_FILES = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' };
+
+const STEPS = [
+  { id: 'typecheck', title: 'Types', scripts: ['typecheck', 'type-check', 'check-types'] },
+  { id: 'lint', title: 'Lint', scripts: ['lint'] },
+  { id: 'build', title: 'Build', scripts: ['build'] },
+  { id: 'test', title: 'Tests', scripts: ['test', 'test:ci', 'test:unit'] },
+];
+
+/** It rewrites the sources, never ends, or is what `npm init` wrote. */
+const NO_CHECK = /\s--(fix|write|watch|watchAll)(\s|$)|no test specified/;
+
+const texts = z.record(z.string(), z.string()).catch({});
+const manifest = z.object({ packageManager: z.string().catch(''), scripts: texts, devDependencies: texts });
+type Manifest = z.infer<typeof manifest>;
+
+interface Reporting {
+  readonly args?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+export async function proposeForNode(project: Project): Promise<ProposedCheck[]> {
+  if (!project.names.includes('package.json')) return [];
+  const written = await readManifest(project);
+  const manager = managerOf(project, written);
+  return STEPS.flatMap(({ id, title, scripts }): ProposedCheck[] => {
+    const name = scripts.find((script) => written.scripts[script] && !NO_CHECK.test(written.scripts[script]));
+    if (!name) return [];
+    const script = written.scripts[name] ?? '';
+    const command = [manager, 'run', name];
+    if (id !== 'test') return [{ id, title, command, problem_matcher: matcherOf(script) }];
+
+    const reporting = reportingOf(script, written);
+    if (reporting?.args) command.push(...(manager === 'npm' ? ['--'] : []), ...reporting.args);
+    // CI keeps runners out of their watch mode.
+    const env = { CI: 'true', ...reporting?.env };
+    return [{ id, title, command, env, report: reporting && { format: 'junit', path: REPORT } }];
+  });
+}
+
+async function readManifest(project: Project): Promise<Manifest> {
+  try {
+    return manifest.parse(JSON.parse(await project.read('package.json')));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? 'It is not an object.' : messageOf(error);
+    throw new InputError(`${join(project.path, 'package.json')} cannot be read: ${cause}`);
+  }
+}
+
+function managerOf({ names }: Project, { packageManager }: Manifest): string {
+  const declared = /^(npm|pnpm|yarn|bun)@/.exec(packageManager)?.[1];
+  const locked = Object.entries(LOCK_FILES).find(([, lock]) => names.some((name) => name.startsWith(lock)));
+  return declared ?? locked?.[0] ?? 'npm';
+}
+
+function matcherOf(script: string): string | undefined {
+  if (/\btsc\b/.test(script)) return '$tsc';
+  return /\beslint\b/.test(script) ? '$eslint-stylish' : undefined;
+}
+
+function reportingOf(script: string, { devDependencies }: Manifest): Reporting | undefined {
+  // Added arguments reach only the script's last command.
+  const last = script.split(/&&|[;|]/).at(-1) ?? '';
+  const runs = (runner: string): boolean => last.split(/\s+/).includes(runner);
+  if (runs('--test') && !/--test-reporter|NODE_OPTIONS/.test(script)) {
+    // Node takes no options after the names of the test files.
+    const to = (reporter: string, path: string): string =>
+      `--test-reporter=${reporter} --test-reporter-destination=${path}`;
+    return { env: { NODE_OPTIONS: `${to('spec', 'stdout')} ${to('junit', REPORT)}` } };
+  }
+  if (runs('vitest'))
+    return { args: ['--reporter=default', '--reporter=junit', `--outputFile.junit=${REPORT}`] };
+  if (runs('mocha')) return { args: ['--reporter=xunit', `--reporter-option=output=${REPORT}`] };
+  if (runs('bun') && runs('test')) return { args: ['--reporter=junit', `--reporter-outfile=${REPORT}`] };
+  if (runs('jest') && devDependencies['jest-junit'])
+    return {
+      args: ['--reporters=default', '--reporters=jest-junit'],
+      env: { JEST_JUNIT_OUTPUT_FILE: REPORT },
+    };
+  return undefined;
+}

@@ -1,0 +1,29 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+/** A check as a profile's file has it. */
+export interface ProposedCheck {
+  readonly id: string;
+  readonly title: string;
+  readonly workdir?: string;
+  readonly command: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  readonly problem_matcher?: string;
+  readonly report?: { readonly format: 'junit'; readonly path: string };
+}
+
+/** A folder that may hold a project. */
+export interface Project {
+  readonly path: string;
+  readonly names: readonly string[];
+  /** Empty for a file that is not there. */
+  read(name: string): Promise<string>;
+}
+
+export async function openProject(path: string): Promise<Project> {
+  return {
+    path,
+    names: (await readdir(path).catch(() => [])).sort(),
+    read: async (name) => new TextDecoder().decode(await readFile(join(path, name)).catch(() => undefined)),
+  };
+}

@@ -1,0 +1,59 @@
+import { basename, join } from 'node:path';
+import { proposeForCargo, proposeForGo, proposeForMake } from './native';
+import { proposeForNode } from './node';
+import { openProject, type Project, type ProposedCheck } from './project';
+import { proposeForPython } from './python';
+
+const PROPOSERS = [proposeForNode, proposeForCargo, proposeForGo, proposeForPython, proposeForMake];
+const NOT_A_PART = /^[._]|^(node_modules|vendor|third_party|target|build|dist|venv|docs?|examples?|tests?)$/;
+const MAX_PARTS = 50;
+
+const HEADING = `// The checks that must pass before a gated run can finish. Each command runs without a shell.
+// Unless a check has "sandbox": true, it runs code that the agent wrote, with your rights.`;
+
+/** No system has this program, so it fails on all of them. */
+const STARTER: ProposedCheck = {
+  id: 'replace-me',
+  title: 'Fails on purpose, until you give it a real command',
+  command: ['replace-this-with-your-test-command'],
+};
+
+export interface Proposal {
+  /** The content of a profile's file. */
+  readonly text: string;
+  /** Nothing was found, so its one check fails on purpose. */
+  readonly isStarter: boolean;
+}
+
+/** Only reads. A kind of project that the folder itself is not is also looked for one level down. */
+export async function proposeProfile(folder: string): Promise<Proposal> {
+  const root = await openProject(folder);
+  const names = root.names.filter((name) => !NOT_A_PART.test(name));
+  const opened = await Promise.all(names.map((name) => openProject(join(folder, name))));
+  const parts = opened.filter((part) => part.names.length > 0).slice(0, MAX_PARTS);
+
+  const checks: ProposedCheck[] = [];
+  for (const propose of PROPOSERS) {
+    const own = await propose(root);
+    checks.push(...own);
+    if (own.length > 0) continue;
+    for (const part of parts) checks.push(...(await propose(part)).map((check) => within(part, check)));
+  }
+  const isStarter = checks.length === 0;
+  return { text: textOf(basename(folder), isStarter ? [STARTER] : checks), isStarter };
+}
+
+function within(part: Project, { id, title, ...rest }: ProposedCheck): ProposedCheck {
+  const workdir = basename(part.path);
+  return { id: `${workdir}-${id}`, title: `${title} in ${workdir}`, workdir, ...rest };
+}
+
+function textOf(name: string, checks: readonly ProposedCheck[]): string {
+  const entries = checks.map(({ id, title, ...rest }) => ({ id, title, required: true, ...rest }));
+  const json = JSON.stringify({ name, checks: entries, protected: [] }, undefined, 2);
+  const commandsOnOneLine = json.replace(
+    /^( +"command": \[)\n([^]*?)\n +\]/gm,
+    (_, opening: string, words: string) => `${opening}${words.trim().replace(/\n +/g, ' ')}]`,
+  );
+  return `${HEADING}\n${commandsOnOneLine}\n`;
+}

@@ -1,0 +1,66 @@
+import { stripVTControlCharacters } from 'node:util';
+import { fenceAround } from '../../shared/attachments';
+import type { Run } from '../../shared/gate';
+import { redact } from '../../shared/redact';
+
+const ZERO_WIDTH_SPACE = '\u200b';
+/** GitHub takes 65,536 characters for the whole of a pull request's description. */
+const MAX_LINE_CHARS = 500;
+const MAX_BLOCK_CHARS = 2000;
+
+const PATH_REST = /[^\s"'`()<>[\]]*/.source;
+/** Not any `/a/b`, which is as likely to be a route of the project's own. */
+const SYSTEM_ROOTS = 'home|Users|root|var|tmp|private|opt|usr|mnt|media|srv|snap|nix|Volumes|Applications';
+const ABSOLUTE_PATH = new RegExp(
+  `(?:file://|(?<![\\w./-]))(?:/(?:${SYSTEM_ROOTS})/|/?[A-Za-z]:[\\\\/](?!/))${PATH_REST}`,
+  'g',
+);
+
+/** Turns what people, agents and checks wrote into Markdown that shows it as text and is fit to publish. */
+export class ReportText {
+  private readonly folder: RegExp;
+  private readonly otherFolders: readonly RegExp[];
+
+  constructor({ folder, profile, checks }: Run) {
+    const files = [profile.path, ...checks.flatMap(({ last }) => last?.logPath ?? [])];
+    this.folder = spellingsOf(folder);
+    this.otherFolders = files.map((file) => spellingsOf(file.replace(/[\\/][^\\/]*$/, '')));
+  }
+
+  /** For within a line or a table's cell, never the start of one. */
+  line(text: string): string {
+    return (
+      this.clean(text, MAX_LINE_CHARS)
+        .replace(/\s+/g, ' ')
+        .replace(/[\\`*_[\]<>|~&$#]|:(?=\/\/)|(?<=www)\./gi, '\\$&')
+        // A forge acts on mentions and issue numbers even when they are escaped.
+        .replace(/@|#(?=\d)/g, `$&${ZERO_WIDTH_SPACE}`)
+    );
+  }
+
+  block(text: string): string {
+    const content = this.clean(text, MAX_BLOCK_CHARS).replace(/\r\n?/g, '\n');
+    const fence = fenceAround(content);
+    return `${fence}text\n${content}\n${fence}`;
+  }
+
+  private clean(text: string, limit: number): string {
+    const relative = stripVTControlCharacters(text).replace(this.folder, (_, slash) => (slash ? '' : '.'));
+    const withoutFolders = this.otherFolders.reduce((rest, other) => rest.replace(other, '…$1'), relative);
+    const withoutPaths = withoutFolders.replace(ABSOLUTE_PATH, (path) => `…/${path.split(/[\\/]/).at(-1)}`);
+    const whole = redact(withoutPaths).trim();
+    return whole.length > limit ? `${whole.slice(0, limit).toWellFormed()}…` : whole;
+  }
+}
+
+/** With either slash, or as a URL. Captures the slash that follows. */
+function spellingsOf(folder: string): RegExp {
+  const escape = (text: string): string => text.replace(/[^\w\s]/g, '\\$&');
+  const segments = folder
+    .split(/[\\/]/)
+    .map((name) => `(?:${escape(name)}|${escape(encodeURI(name.toWellFormed()))})`);
+  return new RegExp(
+    `(?:file:///?|(?<![\\w./-]))${segments.join('[\\\\/]{1,2}')}(?:([\\\\/]+)|(?![\\w-]))`,
+    'gi',
+  );
+}

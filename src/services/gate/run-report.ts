@@ -1,0 +1,117 @@
+import { count, formatDuration, formatNumber } from '../../shared/format';
+import type { Breach, Run } from '../../shared/gate';
+import { checkStanding, runStanding, taskStanding, withNeed, type Tone } from '../../shared/run-standing';
+import { ReportText } from './report-text';
+
+const MAX_ROWS = 50;
+const MAX_BLOCKS = 5;
+/** Not emoji, for which a machine may have no font. */
+const MARKS: Readonly<Record<Tone, string>> = {
+  pending: '○',
+  running: '…',
+  good: '✓',
+  bad: '✗',
+  waiting: '⚠',
+  skipped: '–',
+};
+
+/** Markdown for a pull request. It gives the gate as it was last judged. */
+export function runReport(run: Run): string {
+  const text = new ReportText(run);
+  const blocks = [
+    ...summary(run, text),
+    ...section('Gate', gate(run, text)),
+    ...section('Checks', checks(run, text)),
+    ...section('Tasks', tasks(run, text)),
+    ...section('Changes to the tests that nobody has accepted', breaches(run.breaches, text)),
+    ...section('Changes to the tests that a person accepted', breaches(run.accepted, text)),
+    ...section('Blockers', blockers(run, text)),
+    ...section('Failures', failures(run, text)),
+    ...section('The agent’s last words', lastWords(run, text)),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function summary(run: Run, text: ReportText): string[] {
+  const { label, tone } = runStanding(run);
+  const { used, limits } = run;
+  const effort = [
+    `${used.loops} of ${count(limits.loops, 'round')} of verification`,
+    formatDuration(used.seconds * 1000),
+    count(used.tokens, 'token'),
+  ];
+  return [
+    `## Gated run: ${text.line(run.name)}`,
+    `${MARKS[tone]} **${label}.** ${text.line(run.halt?.message ?? '')}`.trimEnd(),
+    [
+      `- **Objective:** ${text.line(run.objective)}`,
+      `- **Profile:** ${text.line(run.profile.name)}`,
+      `- **Used:** ${effort.join(', ')}`,
+    ].join('\n'),
+  ];
+}
+
+function gate(run: Run, text: ReportText): string[] {
+  if (run.gate.length === 0) return ['The gate has not been judged, so it has not passed.'];
+  return list(
+    run.gate.map(({ title, holds, detail }) => {
+      const why = !holds && detail ? `: ${text.line(detail)}` : '';
+      return `${MARKS[holds ? 'good' : 'bad']} ${text.line(title)}${why}`;
+    }),
+  );
+}
+
+function checks(run: Run, text: ReportText): string[] {
+  const rows = run.checks.map((check) => {
+    const { label, tone } = withNeed(checkStanding(check, run), check.required);
+    return `${MARKS[tone]} ${text.line(check.title)}: ${text.line(label)}`;
+  });
+  return list(rows);
+}
+
+function tasks(run: Run, text: ReportText): string[] {
+  const rows = run.tasks.map((task) => {
+    const { label, tone } = withNeed(taskStanding(task, run), task.required);
+    return `${MARKS[tone]} ${text.line(task.title)}: ${label}`;
+  });
+  return list(rows);
+}
+
+function breaches(all: readonly Breach[], text: ReportText): string[] {
+  return list(all.map(({ summary }) => `${MARKS.waiting} ${text.line(summary)}`));
+}
+
+function blockers(run: Run, text: ReportText): string[] {
+  return list(
+    run.blockers.map(({ status, raisedBy, reason }) => {
+      return `${status === 'open' ? 'Open' : 'Resolved'}, raised by the ${raisedBy}: ${text.line(reason)}`;
+    }),
+  );
+}
+
+function failures(run: Run, text: ReportText): string[] {
+  const open = run.failures.filter(({ status }) => status === 'open');
+  const rows = run.failures.map(
+    ({ status, summary }) => `${status === 'open' ? 'Open' : 'Resolved'}: ${text.line(summary)}`,
+  );
+  const details = open
+    .filter(({ details }) => details.trim() !== '')
+    .slice(0, MAX_BLOCKS)
+    .flatMap(({ summary, details }) => [`Details of “${text.line(summary)}”:`, text.block(details)]);
+  return [...list(rows), ...details];
+}
+
+function lastWords({ outputs }: Run, text: ReportText): string[] {
+  const last = outputs.toSorted((a, b) => a.createdAt - b.createdAt).at(-1);
+  return last?.content.trim() ? ['These count for nothing at the gate.', text.block(last.content)] : [];
+}
+
+function section(title: string, blocks: readonly string[]): string[] {
+  return blocks.length > 0 ? [`### ${title}`, ...blocks] : [];
+}
+
+function list(rows: readonly string[]): string[] {
+  const more = rows.length > MAX_ROWS ? [`and ${formatNumber(rows.length - MAX_ROWS)} more`] : [];
+  const items = [...rows.slice(0, MAX_ROWS), ...more].map((row) => `- ${row}`);
+  return items.length > 0 ? [items.join('\n')] : [];
+}

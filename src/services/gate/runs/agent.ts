@@ -1,0 +1,99 @@
+import type { TurnSettings } from '../../../shared/conversation';
+import { firstLine } from '../../../shared/format';
+import type { Prompt } from '../../../shared/prompts';
+import type { TurnFailure } from '../../../shared/transcript';
+import type { Conversation } from '../../conversations/conversation';
+import type { Conversations } from '../../conversations/conversations';
+import type { Errand } from '../../conversations/errands';
+import type { Disposable } from '../../events';
+import { BLOCKER_TOOL } from './blocker-tool';
+import { Halted, sentence } from './halts';
+import { outOfTime } from './limits';
+
+export interface Supervision {
+  /** Its reason is a `Halted`. */
+  readonly signal: AbortSignal;
+  readonly unattended: boolean;
+  readonly turnSeconds?: number;
+}
+
+/** The turn ended early without our asking. */
+export class CutShort extends Halted {}
+
+export function createConversation(
+  conversations: Conversations,
+  folder: string,
+  settings: TurnSettings,
+): Conversation {
+  const conversation = conversations.create(folder, settings, { tools: [BLOCKER_TOOL] });
+  conversation.configure(settings);
+  return conversation;
+}
+
+/** Codex can name a conversation only once it has a message. Without a name, history would show our brief. */
+export function nameOnFirstMessage(conversation: Conversation, name: string): Disposable {
+  const isNew = conversation.state.title === '';
+  const watching = conversation.onPatch((patch) => {
+    if (!isNew || patch.op !== 'state' || patch.state.title === '' || patch.state.pending.length > 0) return;
+    watching.dispose();
+    // A run must not fail for want of a name.
+    conversation.rename(name).catch(() => undefined);
+  });
+  return watching;
+}
+
+/** Resolves with the agent's last words once the turn has completed. Any other end is a `Halted`. */
+export async function superviseTurn(
+  conversation: Conversation,
+  errand: Errand,
+  { signal: outer, unattended, turnSeconds }: Supervision,
+): Promise<string> {
+  const abort = new AbortController();
+  const signal = AbortSignal.any([outer, abort.signal]);
+  // Stopping the turn withdraws the question, and never answers it.
+  const prompting = conversation.onPrompt((prompt) => unattended && abort.abort(unanswerable(prompt)));
+  const timer =
+    turnSeconds && setTimeout(() => abort.abort(outOfTime('turn', turnSeconds)), turnSeconds * 1000);
+  try {
+    const { status, reply, failure } = await conversation.errand(errand, signal);
+    if (status === 'completed' && !abort.signal.aborted) return reply;
+    signal.throwIfAborted();
+    if (status === 'failed') throw turnFailed(failure);
+    throw new CutShort('stopped', 'The agent’s turn was interrupted. Resume the run to go on.');
+  } finally {
+    clearTimeout(timer);
+    prompting.dispose();
+  }
+}
+
+function turnFailed(failure: TurnFailure | undefined): CutShort {
+  const cause = [failure?.summary, failure?.detail].flatMap((part) =>
+    part ? sentence(firstLine(part, 500)) : [],
+  );
+  if (failure?.nextStep === 'signIn')
+    return new CutShort('needsPerson', [...cause, 'Resume the run once the login or key works.'].join(' '));
+  return new CutShort(
+    'failed',
+    ['The agent’s turn failed.', ...cause, 'Resume the run to try again.'].join(' '),
+  );
+}
+
+function unanswerable(prompt: Prompt): Halted {
+  const next = 'Resume the run in the editor, where you can.';
+  return new Halted('needsPerson', `Codex asks ${describe(prompt)}, and nobody can answer here. ${next}`);
+}
+
+function describe(prompt: Prompt): string {
+  switch (prompt.kind) {
+    case 'command':
+      return `for approval to run “${firstLine(prompt.command)}”`;
+    case 'fileChange':
+      return 'for approval to change files';
+    case 'permissions':
+      return 'for approval of more access';
+    case 'questions':
+      return `“${firstLine(prompt.questions[0]?.text ?? '')}”`;
+    case 'elicitation':
+      return `for input to ${firstLine(prompt.server)}`;
+  }
+}

@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { listing } from '../conditions';
+import {
+  addFailure,
+  nextFailureId,
+  openFailures,
+  resolveFailures,
+  withProgress,
+  type RunRecord,
+} from './record';
+import type { Shift } from './shift';
+
+export interface Conflict {
+  readonly taskId: string;
+  /** From the repository's root. */
+  readonly files: readonly string[];
+  /** The same files, absolute. */
+  readonly paths: readonly string[];
+  readonly details: string;
+}
+
+/** Opens a failure for it, unless a process that was killed since has. */
+export async function recordConflict(
+  shift: Shift,
+  { taskId, files, paths, details }: Conflict,
+): Promise<void> {
+  const digest = await digestOfFiles(paths);
+  const summary = `${listing(`Task ${taskId} conflicts with other work`, files)}`;
+  shift.update((record) => {
+    if (hasConflict(record, taskId)) return record;
+    const conflicts = [...record.progress.conflicts, { failureId: nextFailureId(record), paths, digest }];
+    return withProgress(addFailure(record, { kind: 'merge', taskId, summary, details }), {
+      conflicts,
+      rework: 'due',
+    });
+  });
+}
+
+export function hasConflict(record: RunRecord, taskId: string): boolean {
+  return openFailures(record).some((failure) => failure.kind === 'merge' && failure.taskId === taskId);
+}
+
+/** What other tasks merge into a conflicting file does not resolve its conflict. */
+export async function keepConflictsOpen(shift: Shift): Promise<void> {
+  const conflicts = await Promise.all(
+    shift.record.progress.conflicts.map(async (open) => ({
+      ...open,
+      digest: await digestOfFiles(open.paths),
+    })),
+  );
+  shift.update((record) => withProgress(record, { conflicts }));
+}
+
+/** The agent's word settles nothing: while the files are untouched, the task's work is not in them. */
+export async function settleConflicts(shift: Shift): Promise<void> {
+  for (const { failureId, paths, digest } of shift.record.progress.conflicts) {
+    if ((await digestOfFiles(paths)) === digest) continue;
+    shift.update((record) => {
+      const settled = resolveFailures(record, ({ id }) => id === failureId);
+      const tasks = settled.tasks.map((task) =>
+        task.status === 'needs_rework' && !hasConflict(settled, task.id)
+          ? { ...task, status: 'done' as const }
+          : task,
+      );
+      const conflicts = record.progress.conflicts.filter((conflict) => conflict.failureId !== failureId);
+      return withProgress({ ...settled, tasks }, { conflicts });
+    });
+  }
+}
+
+async function digestOfFiles(paths: readonly string[]): Promise<string> {
+  const digests = paths.map(async (path) => {
+    const hash = createHash('sha256');
+    return pipeline(createReadStream(path), hash).then(
+      () => hash.digest('hex'),
+      () => 'unreadable',
+    );
+  });
+  return createHash('sha256')
+    .update((await Promise.all(digests)).join())
+    .digest('hex');
+}

@@ -1,0 +1,115 @@
+import { createPatch } from 'diff';
+import type { Breach, PlannedTask, Run, RunStatus } from '../../../shared/gate';
+import { InputError } from '../../input-error';
+import type { Snapshots } from '../../snapshots/snapshots';
+import { checkPlan } from '../profiles';
+import { addBlocker, resolveBlockers } from './blockers';
+import type { Drivers } from './drivers';
+import { atRest } from './halts';
+import { addFailure, advance, nextFailureId, withProgress, type RunRecord } from './record';
+import type { Records } from './records';
+import { withFindings } from './results';
+import type { Rounds } from './rounds';
+import { asPending, hasBegun } from './schedule';
+import type { Views } from './views';
+
+/** Past this, comparing takes long, and the agent could not undo it by hand anyway. */
+const DIFF_LIMITS = { maxEditLength: 1000 };
+const MAX_DIFF_CHARS = 20_000;
+
+/** What a person does to a run between its turns. None of it needs Codex. */
+export class Interventions {
+  constructor(
+    private readonly records: Records,
+    private readonly views: Views,
+    private readonly drivers: Drivers,
+    private readonly rounds: Rounds,
+    private readonly snapshots: Snapshots,
+  ) {}
+
+  async setPlan(runId: string, tasks: readonly PlannedTask[]): Promise<Run> {
+    checkPlan(tasks);
+    await this.drivers.hold(runId, () => {
+      if (hasBegun(this.records.requireOpen(runId)))
+        throw new InputError('The plan can no longer change, because a task has begun.');
+      this.records.update(runId, (record) => ({ ...record, tasks: asPending(tasks) }));
+    });
+    return this.views.require(runId);
+  }
+
+  async block(
+    runId: string,
+    blocker: { reason: string; evidence?: string; nextAction?: string },
+  ): Promise<Run> {
+    this.records.requireOpen(runId);
+    this.change(runId, (record) => addBlocker(record, { ...blocker, kind: 'external', raisedBy: 'user' }));
+    await this.drivers.stop(runId);
+    return this.views.require(runId);
+  }
+
+  async unblock(
+    runId: string,
+    { reason, nextStatus }: { reason?: string; nextStatus?: RunStatus } = {},
+  ): Promise<Run> {
+    this.records.requireOpen(runId);
+    this.change(runId, (record) => resolveBlockers(record, reason, nextStatus));
+    return this.views.require(runId);
+  }
+
+  async decide(runId: string, breachIds: readonly string[], decision: 'accept' | 'reject'): Promise<Run> {
+    await this.drivers.hold(runId, async () => {
+      const record = this.records.requireOpen(runId);
+      // Only what the person can have seen: the id of a file's breach changes with its content.
+      const breaches = [...new Set(breachIds)].map((id) => {
+        const breach = record.breaches.find((open) => open.id === id);
+        if (!breach) throw new InputError(`The run has no open change with the id ${id}. Look at it again.`);
+        return breach;
+      });
+      const decide = decision === 'accept' ? accepting(breaches) : await this.rejecting(breaches);
+      const findings = await this.rounds.inspect(decide(record));
+      this.records.update(runId, (now) => atRest(withFindings(decide(now), findings)));
+    });
+    return this.views.require(runId);
+  }
+
+  /** A process at work on the run finds its own halt. */
+  private change(runId: string, change: (record: RunRecord) => RunRecord): void {
+    this.records.update(runId, (record) =>
+      record.progress.driven ? change(record) : atRest(change(record)),
+    );
+  }
+
+  private async rejecting(breaches: readonly Breach[]): Promise<(record: RunRecord) => RunRecord> {
+    const diffs = await Promise.all(breaches.map((breach) => this.diffOf(breach)));
+    return (record) =>
+      breaches.reduce((now, breach, index) => reject(now, breach, diffs[index] ?? ''), record);
+  }
+
+  private async diffOf({ subject, before, after }: Breach): Promise<string> {
+    if (!before) return '';
+    const read = async (blob?: string): Promise<string> =>
+      blob ? String(await this.snapshots.read(blob)) : '';
+    const patch = createPatch(
+      subject,
+      await read(before),
+      await read(after),
+      'as it was',
+      'rejected',
+      DIFF_LIMITS,
+    );
+    return patch?.slice(0, MAX_DIFF_CHARS).toWellFormed() ?? '';
+  }
+}
+
+function accepting(breaches: readonly Breach[]): (record: RunRecord) => RunRecord {
+  return (record) => ({ ...record, accepted: [...record.accepted, ...breaches] });
+}
+
+function reject(record: RunRecord, { id: breachId, summary }: Breach, details: string): RunRecord {
+  const { rejections } = record.progress;
+  const due = withProgress(advance(record, 'reopened'), { rework: 'due' });
+  if (rejections.some((known) => known.breachId === breachId)) return due;
+  return withProgress(addFailure(due, { kind: 'rejected', summary: `Rejected: ${summary}`, details }), {
+    rejections: [...rejections, { failureId: nextFailureId(record), breachId }],
+  });
+}

@@ -1,0 +1,75 @@
+import { count, formatDuration, formatNumber } from '../../../shared/format';
+import type { RunLimits } from '../../../shared/gate';
+import { InputError } from '../../input-error';
+import { Halted, shortfall } from './halts';
+import type { RunRecord } from './record';
+
+export const DEFAULT_LIMITS: RunLimits = { loops: 4 };
+
+/** Two weeks, which a timer can still count. */
+const MAX_SECONDS = 1_209_600;
+
+const BOUNDS: Readonly<Record<keyof RunLimits, { noun: string; most: number; whole: boolean }>> = {
+  loops: { noun: 'loops', most: 1000, whole: true },
+  turnSeconds: { noun: 'seconds for a turn', most: MAX_SECONDS, whole: false },
+  totalSeconds: { noun: 'seconds for the run', most: MAX_SECONDS, whole: false },
+  tokens: { noun: 'tokens', most: 1e12, whole: true },
+};
+
+const MORE = 'Resume the run to allow as much again.';
+
+export function mergeLimits(base: RunLimits, given: Partial<RunLimits> = {}): RunLimits {
+  let limits = base;
+  for (const [name, { noun, most, whole }] of Object.entries(BOUNDS)) {
+    const value = given[name as keyof RunLimits];
+    if (value === undefined) continue;
+    if (!(value > 0 && value <= most) || (whole && !Number.isInteger(value))) {
+      const range = `a ${whole ? 'whole ' : ''}number above 0 and at most ${formatNumber(most)}`;
+      throw new InputError(`The limit on ${noun} must be ${range}, not ${value}.`);
+    }
+    limits = { ...limits, [name]: value };
+  }
+  return limits;
+}
+
+/** Raises the limits to what has been used, plus the allowance. */
+export function grantAllowance(record: RunRecord): RunRecord {
+  const { used, progress } = record;
+  const { loops, turnSeconds, totalSeconds, tokens } = progress.allowance;
+  const limits: RunLimits = {
+    loops: used.loops + loops,
+    turnSeconds,
+    totalSeconds: totalSeconds && used.seconds + totalSeconds,
+    tokens: tokens && used.tokens + tokens,
+  };
+  return { ...record, limits };
+}
+
+export function isSpent({ used, limits }: RunRecord): boolean {
+  const { loops, totalSeconds = Infinity, tokens = Infinity } = limits;
+  return used.loops >= loops || used.seconds >= totalSeconds || used.tokens >= tokens;
+}
+
+/** Call it before another round begins. */
+export function requireLoop(record: RunRecord): void {
+  if (record.used.loops < record.limits.loops) return;
+  const rounds = count(record.used.loops, 'round');
+  throw new Halted(
+    'failed',
+    `The gate is still shut after ${rounds}, the limit. ${shortfall(record)} ${MORE}`,
+  );
+}
+
+export function outOfTokens({ used, limits }: RunRecord): Halted | undefined {
+  if (limits.tokens === undefined || used.tokens < limits.tokens) return undefined;
+  const [spent, limit] = [used.tokens, limits.tokens].map(formatNumber);
+  return new Halted('failed', `The run has used ${spent} tokens, and its limit is ${limit}. ${MORE}`);
+}
+
+export function outOfTime(what: 'run' | 'turn', seconds: number): Halted {
+  const subject = what === 'run' ? 'The run' : 'A turn of the agent';
+  return new Halted(
+    'failed',
+    `${subject} reached its time limit of ${formatDuration(seconds * 1000)}. ${MORE}`,
+  );
+}

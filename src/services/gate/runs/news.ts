@@ -1,0 +1,58 @@
+import { setImmediate as nextTick, setTimeout as delay } from 'node:timers/promises';
+import { messageOf } from '../../../shared/errors';
+import { Emitter } from '../../events';
+import type { Log } from '../../log';
+import type { Peers } from '../../peers/peers';
+import type { Records } from './records';
+import type { Views } from './views';
+
+/** A process that ends waits this long for the others to hear its last change. One of them may hang. */
+const FAREWELL_MS = 2000;
+
+/** Tells this process and the others that a run has changed. */
+export class News {
+  private readonly changed = new Emitter<string>();
+  private readonly underWay = new Set<Promise<unknown>>();
+  private disposed = false;
+
+  readonly onChange = this.changed.event;
+
+  constructor(
+    records: Records,
+    private readonly views: Views,
+    peers: Peers,
+    private readonly log: Log,
+  ) {
+    records.onWrite((runId) => {
+      this.changed.fire(runId);
+      // On a later tick, by when an enclosing transaction has ended.
+      this.track(nextTick().then(() => peers.tellAll({ type: 'runChanged', runId })));
+    });
+    peers.onGone(() => this.track(this.noticeEnds()));
+  }
+
+  /** Looking at the run connects to its driver, which is how we learn of that process's end. */
+  async hear(runId: string): Promise<void> {
+    if (this.disposed) return;
+    await this.views.get(runId);
+    this.changed.fire(runId);
+  }
+
+  async dispose(): Promise<void> {
+    this.disposed = true;
+    this.changed.dispose();
+    await Promise.race([Promise.all(this.underWay), delay(FAREWELL_MS, undefined, { ref: false })]);
+  }
+
+  private async noticeEnds(): Promise<void> {
+    if (this.disposed) return;
+    for (const runId of await this.views.abandoned()) this.changed.fire(runId);
+  }
+
+  private track(work: Promise<unknown>): void {
+    const tracked = work
+      .catch((error: unknown) => this.log.warn(`Could not pass on a run's change: ${messageOf(error)}`))
+      .finally(() => this.underWay.delete(tracked));
+    this.underWay.add(tracked);
+  }
+}

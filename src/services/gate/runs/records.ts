@@ -1,0 +1,107 @@
+import { isInside } from '../../paths';
+import { Emitter } from '../../events';
+import { InputError } from '../../input-error';
+import type { Roots } from '../../snapshots/types';
+import type { RunRow, RunStore } from '../../store/run-store';
+import { DAMAGED, runConditions } from '../conditions';
+import { rootsOf } from '../guard/state';
+import type { RunParts, RunRecord } from './record';
+import { isOpen } from './transition';
+
+/** How long a closed run keeps its logs and, if it is its folder's last, what its gate is judged by. */
+export const KEPT_FOR_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** Reads and changes stored runs. Other processes write them too, so nothing is cached. */
+export class Records {
+  private readonly written = new Emitter<string>();
+
+  /** This process changed the run with that id. */
+  readonly onWrite = this.written.event;
+
+  constructor(readonly store: RunStore<RunParts>) {}
+
+  /** Nothing if it is unknown or damaged. */
+  find(runId: string): RunRecord | undefined {
+    return this.store.read(runId, 'record');
+  }
+
+  require(runId: string): RunRecord {
+    const record = this.find(runId);
+    if (record) return record;
+    throw new InputError(this.store.get(runId) ? DAMAGED : `There is no run with the id ${runId}.`);
+  }
+
+  requireOpen(runId: string): RunRecord {
+    const record = this.require(runId);
+    if (isOpen(record.status)) return record;
+    throw new InputError(`The run “${record.name}” is ${record.status.toLowerCase()}. Start a new one.`);
+  }
+
+  /** Newest first, in the folder with that real path or anywhere. A damaged run is in nobody's way. */
+  open(root?: string): RunRecord[] {
+    const rows = this.store.open().filter((row) => root === undefined || row.root === root);
+    return rows.flatMap(({ id }) => this.find(id) ?? []);
+  }
+
+  /** Newest first. */
+  within(roots: readonly string[]): RunRow[] {
+    return this.store.all().filter((row) => roots.some((root) => isInside(root, row.root)));
+  }
+
+  /** Newest first. */
+  named(root: string, name?: string): RunRow[] {
+    return this.store
+      .all()
+      .filter((row) => row.root === root && (name === undefined || sameName(row.name, name)));
+  }
+
+  /** In one transaction, which other writes of `change` join. A closed run never changes. */
+  update(runId: string, change: (record: RunRecord) => RunRecord): RunRecord {
+    const [before, after] = this.store.atomically(() => {
+      const record = this.require(runId);
+      const changed = isOpen(record.status) ? withCurrentGate(change(record)) : record;
+      if (JSON.stringify(changed) === JSON.stringify(record)) return [record, record];
+      const stamped = { ...changed, updatedAt: Date.now() };
+      this.store.write(runId, 'record', stamped);
+      if (!isOpen(stamped.status)) this.store.close(runId);
+      return [record, stamped];
+    });
+    if (after !== before) this.announce(runId);
+    return after;
+  }
+
+  announce(runId: string): void {
+    this.written.fire(runId);
+  }
+
+  /** What a collection of snapshots must leave. */
+  roots(): Roots {
+    const lastOfFolder = new Map(
+      this.store
+        .all()
+        .reverse()
+        .map(({ root, id }) => [root, id]),
+    );
+    const recent = [...lastOfFolder.values()]
+      .flatMap((id) => this.find(id) ?? [])
+      .filter(({ status, updatedAt }) => !isOpen(status) && Date.now() - updatedAt < KEPT_FOR_MS);
+    const all = [...this.open(), ...recent].map(({ id, breaches, accepted }) =>
+      rootsOf(this.store.read(id, 'baseline'), this.store.read(id, 'verification'), [
+        ...breaches,
+        ...accepted,
+      ]),
+    );
+    return { snapshots: all.flatMap(({ snapshots }) => snapshots), blobs: all.flatMap(({ blobs }) => blobs) };
+  }
+}
+
+export function sameName(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((name) => name.trim().normalize().toLowerCase());
+  return first === second;
+}
+
+/** The conditions that the record itself decides never lag behind it. */
+function withCurrentGate(record: RunRecord): RunRecord {
+  const own = runConditions(record);
+  return { ...record, gate: record.gate.map((judged) => own.find(({ id }) => id === judged.id) ?? judged) };
+}

@@ -1,0 +1,155 @@
+import { join } from 'node:path';
+import type { TurnSettings } from '../../../shared/conversation';
+import type { PlannedTask } from '../../../shared/gate';
+import type { Conversations } from '../../conversations/conversations';
+import { InputError } from '../../input-error';
+import type { RunRequest, Runs } from '../api';
+import { listing } from '../conditions';
+import { loadProfile, loadTemplate } from '../profiles';
+import type { Drivers } from './drivers';
+import { grantAllowance, mergeLimits } from './limits';
+import type { Opening } from './opening';
+import { withProgress, type RunRecord } from './record';
+import type { Records } from './records';
+import { checkWording } from './request';
+import type { Rounds } from './rounds';
+import { asPending, hasBegun } from './schedule';
+import { isOpen } from './transition';
+import { rootOf } from './views';
+
+type Request = Parameters<Runs['reopen']>[0];
+
+/** Applies what comes with a resume: to the run itself where it can, and otherwise to a new one. */
+export class Reopening {
+  constructor(
+    private readonly records: Records,
+    private readonly drivers: Drivers,
+    private readonly opening: Opening,
+    private readonly rounds: Rounds,
+    private readonly conversations: Conversations,
+  ) {}
+
+  /** Returns the id of the run to drive. */
+  async reopen(request: Request): Promise<string> {
+    const { folder, name, profilePath, templatePath } = request;
+    checkWording(request);
+    const [row] = this.records.named(await rootOf(folder), name);
+    if (!row) throw new InputError(`There is no run named “${name}” in ${folder}.`);
+    const record = this.records.require(row.id);
+    const plan = templatePath === undefined ? undefined : await loadTemplate(templatePath);
+    if (profilePath !== undefined && (await this.isAnotherProfile(record, profilePath)))
+      return this.supersede(record, request, profilePath);
+    if (!isOpen(record.status)) return this.followUp(record, request, plan);
+    await this.drivers.hold(record.id, () =>
+      this.records.update(record.id, (now) => apply(now, request, plan)),
+    );
+    this.configure(record, request);
+    return record.id;
+  }
+
+  private async isAnotherProfile({ id, profile }: RunRecord, path: string): Promise<boolean> {
+    const frozen = this.records.store.read(id, 'baseline')?.profile;
+    const isSame = JSON.stringify(await loadProfile(path)) === JSON.stringify(frozen);
+    return !isSame || (await rootOf(path)) !== (await rootOf(profile.path));
+  }
+
+  private async supersede(record: RunRecord, request: Request, profilePath: string): Promise<string> {
+    if (isOpen(record.status) && !request.force) {
+      await this.drivers.hold(record.id, () => this.refuseToApproveUnseen(record, profilePath));
+    }
+    const successor = { ...successorOf(record, request), force: isOpen(record.status) || request.force };
+    return this.opening.create(successor, { tasks: asPending(record.tasks.map(plannedPart)) });
+  }
+
+  /** A new run freezes the files as they are, which would approve what the agent did to the tests or the profile. */
+  private async refuseToApproveUnseen(record: RunRecord, profilePath: string): Promise<void> {
+    if (record.progress.profileInDoubt && (await rootOf(profilePath)) === (await rootOf(record.profile.path)))
+      throw new InputError(
+        `The agent may have changed ${profilePath}. Restore it, or read it and force the new run.`,
+      );
+    const { breaches } = await this.rounds.inspect(record);
+    const profiles = [profilePath, record.profile.path];
+    const subjects = breaches
+      .map(({ subject }) => subject)
+      .filter((subject) => !profiles.includes(join(record.folder, subject)));
+    const changes = listing('Another profile would approve changes that nobody has accepted', subjects);
+    if (changes) throw new InputError(`${changes}. Accept or undo them first, or force the new run.`);
+  }
+
+  /** A finished run never changes, so new wording goes to a new run with the same plan and conversation. */
+  private async followUp(record: RunRecord, request: Request, plan?: PlannedTask[]): Promise<string> {
+    const hasNewPlan = plan !== undefined && !isSamePlan(record, plan);
+    if (!hasNewPlan && !isReworded(record, request)) return record.id;
+    this.configure(record, request);
+    return this.opening.create(
+      { ...successorOf(record, request), templatePath: hasNewPlan ? request.templatePath : undefined },
+      {
+        conversationId: record.conversationId,
+        tasks: record.tasks.map((task) => ({ ...task, verified: false })),
+      },
+    );
+  }
+
+  private configure({ conversationId }: RunRecord, request: Request): void {
+    const conversation = conversationId === undefined ? undefined : this.conversations.get(conversationId);
+    if (request.model ?? request.effort ?? request.access)
+      conversation?.configure(settingsWith(conversation.state.settings, request));
+  }
+}
+
+function apply(record: RunRecord, request: Request, plan: readonly PlannedTask[] | undefined): RunRecord {
+  const { objective = record.objective, prompt = record.prompt } = request;
+  const { progress } = record;
+  const hasNewPlan = plan !== undefined && !isSamePlan(record, plan);
+  if (hasNewPlan && hasBegun(record))
+    throw new InputError(
+      'The template differs from the run’s plan, which has begun. Resume without it, or start a new run.',
+    );
+  const applied = withProgress(
+    { ...record, objective, prompt, tasks: hasNewPlan ? asPending(plan) : record.tasks },
+    {
+      settings: settingsWith(progress.settings, request),
+      allowance: mergeLimits(progress.allowance, request.limits),
+      context: request.context ?? progress.context,
+      planOnly: request.planOnly === true && !hasBegun(record),
+      wording: progress.wording + Number(isReworded(record, request)),
+    },
+  );
+  const hasNewLimits = Object.values(request.limits ?? {}).some((limit) => limit !== undefined);
+  return hasNewLimits ? grantAllowance(applied) : applied;
+}
+
+function successorOf(record: RunRecord, request: Request): RunRequest {
+  const { settings, allowance, context } = record.progress;
+  return {
+    ...request,
+    ...settingsWith(settings, request),
+    name: record.name,
+    objective: request.objective ?? record.objective,
+    prompt: request.prompt ?? record.prompt,
+    context: request.context ?? context,
+    profilePath: request.profilePath ?? record.profile.path,
+    limits: mergeLimits(allowance, request.limits),
+  };
+}
+
+function settingsWith(settings: TurnSettings, request: Request): TurnSettings {
+  const { model = settings.model, effort = settings.effort, access = settings.access } = request;
+  return { model, effort, access };
+}
+
+function isReworded(
+  record: RunRecord,
+  { objective = record.objective, prompt = record.prompt }: Request,
+): boolean {
+  return objective !== record.objective || prompt !== record.prompt;
+}
+
+function isSamePlan({ tasks }: RunRecord, plan: readonly PlannedTask[]): boolean {
+  return JSON.stringify(tasks.map(plannedPart)) === JSON.stringify(plan.map(plannedPart));
+}
+
+function plannedPart(task: PlannedTask): PlannedTask {
+  const { id, title, description, required, owner, dependsOn, parallelGroup, modules } = task;
+  return { id, title, description, required, owner, dependsOn, parallelGroup, modules };
+}

@@ -1,0 +1,90 @@
+// What the results of checks and the guard's findings mean for a run's record.
+import type { CheckResult, RunCheck } from '../../../shared/gate';
+import { passes, runConditions } from '../conditions';
+import type { Inspection } from '../guard/guard';
+import type { Verification } from '../guard/state';
+import { haltOf, PASSED } from './halts';
+import { addFailure, advance, openFailures, resolveFailures, withProgress, type RunRecord } from './record';
+import { withoutTurn } from './turns';
+
+export function withCheck(record: RunRecord, checkId: string, changes: Partial<RunCheck>): RunRecord {
+  const checks = record.checks.map((check) => (check.id === checkId ? { ...check, ...changes } : check));
+  return { ...record, checks };
+}
+
+export function withResult(record: RunRecord, result: CheckResult): RunRecord {
+  const last: Omit<CheckResult, 'report'> & { report?: unknown } = { ...result };
+  delete last.report;
+  return withCheck(record, result.checkId, { status: result.status, last });
+}
+
+export function withChecksPending(record: RunRecord): RunRecord {
+  return { ...record, checks: record.checks.map((check) => ({ ...check, status: 'pending' })) };
+}
+
+/** Only this marks a task as verified. */
+export function afterRound(before: RunRecord, { passed, treeId }: Verification): RunRecord {
+  const record = withCheckFailures(withFlakyMarks(withoutTurn(before, 'rework'), treeId));
+  const tasks = record.tasks.map((task) => ({ ...task, verified: passed && task.status === 'done' }));
+  // A rejected change that is still there goes back to the person, not round the loop.
+  const needsFix = !passed || openFailures(record).some(({ kind }) => kind === 'merge');
+  const next = advance({ ...record, tasks }, needsFix ? 'checksFailed' : 'checksPassed');
+  const isTimeToFix = next.status === 'FIXING' || next.status === 'BLOCKED_EXTERNAL';
+  const hasHadTurns = tasks.some(({ status }) => status === 'done' || status === 'needs_rework');
+  return withProgress(next, { rework: needsFix && isTimeToFix && hasHadTurns ? 'due' : undefined });
+}
+
+export function withFindings(before: RunRecord, { conditions, breaches }: Inspection): RunRecord {
+  const isPresent = ({ breachId }: { breachId: string }): boolean =>
+    breaches.some(({ id }) => id === breachId);
+  const { rejections, rework } = before.progress;
+  const mended = rejections.filter((rejection) => !isPresent(rejection)).map(({ failureId }) => failureId);
+  const record = withProgress(
+    resolveFailures(before, ({ id }) => mended.includes(id)),
+    { rejections: rejections.filter(isPresent) },
+  );
+  // A rejected breach is the agent's to mend, until the checks have seen its attempt.
+  const withAgent = rework ? rejections.map(({ breachId }) => breachId) : [];
+  return {
+    ...record,
+    breaches: breaches.filter(({ id }) => !withAgent.includes(id)),
+    gate: [...runConditions(record), ...conditions],
+  };
+}
+
+/** The only way to finish. Call it on fresh findings. */
+export function finishIfPassing(record: RunRecord): RunRecord {
+  if (!passes(record.gate)) return record;
+  return {
+    ...withProgress(advance(record, 'gatePassed'), { driven: false }),
+    halt: haltOf('passed', PASSED),
+  };
+}
+
+function withFlakyMarks(record: RunRecord, treeId: string): RunRecord {
+  const { failedOn } = record.progress;
+  const failedHere = ({ id }: RunCheck): boolean =>
+    failedOn.some((failed) => failed.checkId === id && failed.treeId === treeId);
+  const checks = record.checks.map((check) =>
+    check.status === 'pass' && failedHere(check) ? { ...check, flaky: true } : check,
+  );
+  const added = checks.filter((check) => check.status === 'fail' && !failedHere(check));
+  return withProgress(
+    { ...record, checks },
+    { failedOn: [...failedOn, ...added.map(({ id }) => ({ checkId: id, treeId }))] },
+  );
+}
+
+/** Each round's failures replace those of the round before. */
+function withCheckFailures(before: RunRecord): RunRecord {
+  let record = resolveFailures(before, ({ kind }) => kind === 'check');
+  // A required check may have been skipped for an optional one, whose output then holds the cause.
+  const anySkipped = record.checks.some(({ required, status }) => required && status === 'skipped');
+  for (const { id, title, required, status, last } of record.checks) {
+    if (!last || status === 'pass' || !(required || (anySkipped && status === 'fail'))) continue;
+    const summary = `${title} ${status === 'fail' ? 'failed' : 'was skipped'} (${last.summary})`;
+    const details = status === 'fail' ? `The whole log is in ${last.logPath}\n${last.excerpt}` : '';
+    record = addFailure(record, { kind: 'check', checkId: id, summary, details });
+  }
+  return record;
+}

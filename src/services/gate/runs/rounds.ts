@@ -1,0 +1,94 @@
+import { mkdir, mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { CheckResult } from '../../../shared/gate';
+import type { Launch } from '../../codex/launch';
+import { runChecks } from '../checks';
+import type { Guard, Inspection } from '../guard/guard';
+import type { Baseline, Verification } from '../guard/state';
+import { settleConflicts } from './conflicts';
+import type { RunRecord } from './record';
+import type { Records } from './records';
+import { afterRound, withCheck, withChecksPending, withFindings, withResult } from './results';
+import type { Shift } from './shift';
+
+export interface CheckPlace {
+  /** Gets a folder for each run, and in that one for each round. */
+  readonly logs: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly sandbox: () => Promise<Launch>;
+}
+
+/** Our side of a run: the checks, and what the guard makes of them. */
+export class Rounds {
+  constructor(
+    private readonly records: Records,
+    private readonly guard: Guard,
+    private readonly place: CheckPlace,
+  ) {}
+
+  /** Learns which tests there are before the agent can touch them. Does nothing the second time. */
+  async rehearse(shift: Shift): Promise<void> {
+    const { baseline } = shift;
+    if (baseline.tests) return;
+    const rehearsed = await this.guard.rehearse(baseline, () => this.runChecks(shift, baseline, 'baseline'));
+    shift.update((record) => {
+      this.records.store.write(record.id, 'baseline', rehearsed);
+      return withChecksPending(record);
+    });
+  }
+
+  /** `loops` is what it adds to the count. Returns whether it ran on the same files as the round before. */
+  async verify(shift: Shift, loops: 0 | 1): Promise<{ unchanged: boolean }> {
+    const { baseline } = shift;
+    const previous = this.lastRound(shift.runId);
+    const name = loops ? `round-${shift.record.used.loops + 1}` : 'verify';
+    await settleConflicts(shift);
+    const verification = await this.guard.verify(
+      baseline,
+      () => this.runChecks(shift, baseline, name),
+      previous,
+    );
+    const findings = await this.inspect(shift.record, verification);
+    shift.update((record) => {
+      this.records.store.write(record.id, 'verification', verification);
+      const used = { ...record.used, loops: record.used.loops + loops };
+      return withFindings(afterRound({ ...record, used }, verification), findings);
+    });
+    return { unchanged: verification.treeId === previous?.treeId };
+  }
+
+  /** Looks at the folder as it is now, and stores nothing. */
+  inspect({ id, accepted }: RunRecord, verification = this.lastRound(id)): Promise<Inspection> {
+    const acceptedIds = accepted.map((breach) => breach.id);
+    return this.guard.inspect(this.records.store.read(id, 'baseline'), verification, acceptedIds);
+  }
+
+  /** Whether somebody has edited the folder since the last round. */
+  isOutdated({ runId, baseline }: Shift): Promise<boolean> {
+    return this.guard.isOutdated(baseline, this.lastRound(runId));
+  }
+
+  private lastRound(runId: string): Verification | undefined {
+    return this.records.store.read(runId, 'verification');
+  }
+
+  private async runChecks(shift: Shift, { folder, profile }: Baseline, name: string): Promise<CheckResult[]> {
+    const { logs, env, sandbox } = this.place;
+    const { runId, signal } = shift;
+    await mkdir(join(logs, runId), { recursive: true, mode: 0o700 });
+    shift.update(withChecksPending);
+    const results = await runChecks({
+      env,
+      sandbox,
+      signal,
+      root: folder,
+      checks: profile.checks,
+      logFolder: await mkdtemp(join(logs, runId, `${name}-`)),
+      onStart: ({ id }) => shift.update((record) => withCheck(record, id, { status: 'running' })),
+      onResult: (result) => shift.update((record) => withResult(record, result)),
+    });
+    if (signal.aborted) shift.update(withChecksPending);
+    signal.throwIfAborted();
+    return results;
+  }
+}

@@ -1,0 +1,61 @@
+import type { Baseline } from '../guard/state';
+import { DAMAGED } from '../conditions';
+import type { Claim } from './drivers';
+import { Halted } from './halts';
+import { outOfTime } from './limits';
+import type { RunRecord } from './record';
+import type { Records } from './records';
+
+/** One process's stretch of work on one run, from taking the claim to the halt. */
+export class Shift {
+  private countedUntil = performance.now();
+  private deadline?: NodeJS.Timeout;
+  private isTimed = false;
+
+  constructor(
+    readonly runId: string,
+    private readonly records: Records,
+    readonly claim: Claim,
+    readonly unattended: boolean,
+  ) {}
+
+  get signal(): AbortSignal {
+    return this.claim.signal;
+  }
+
+  /** Never keep it across an `await`: a person or the agent may block the run meanwhile. */
+  get record(): RunRecord {
+    return this.records.require(this.runId);
+  }
+
+  get baseline(): Baseline {
+    const baseline = this.records.store.read(this.runId, 'baseline');
+    if (!baseline) throw new Halted('failed', DAMAGED);
+    return baseline;
+  }
+
+  /** Also books the time since the last change, so that a kill loses little of it. */
+  update(change: (record: RunRecord) => RunRecord): RunRecord {
+    const elapsedMs = this.isTimed ? performance.now() - this.countedUntil : 0;
+    this.countedUntil = performance.now();
+    return this.records.update(this.runId, (record) => {
+      const seconds = Math.round(record.used.seconds * 1000 + elapsedMs) / 1000;
+      return change({ ...record, used: { ...record.used, seconds } });
+    });
+  }
+
+  /** From here on, time counts against the run's limit. */
+  startClock(): void {
+    const { limits, used, progress } = this.record;
+    this.isTimed = true;
+    this.countedUntil = performance.now();
+    if (limits.totalSeconds === undefined) return;
+    const reason = outOfTime('run', progress.allowance.totalSeconds ?? limits.totalSeconds);
+    this.deadline = setTimeout(() => this.claim.halt(reason), (limits.totalSeconds - used.seconds) * 1000);
+  }
+
+  dispose(): void {
+    clearTimeout(this.deadline);
+    this.claim.dispose();
+  }
+}

@@ -1,0 +1,40 @@
+import type { RunStatus } from '../../../shared/gate';
+
+export type RunEvent =
+  | 'planned'
+  | 'workDone'
+  | 'checksFailed'
+  | 'checksPassed'
+  /** The pass no longer counts, or there is more to do. */
+  | 'reopened'
+  | 'gatePassed'
+  | 'blocked'
+  | 'superseded'
+  | { readonly unblockedTo: RunStatus };
+
+/** Where an unblocked run may go on. None of them is past the checks. */
+export const AFTER_BLOCK: readonly RunStatus[] = ['PLANNING', 'IMPLEMENTING', 'FIXING', 'REVERIFYING'];
+
+const FORWARD: Partial<Record<RunStatus, Partial<Record<RunEvent & string, RunStatus>>>> = {
+  PLANNING: { planned: 'IMPLEMENTING' },
+  IMPLEMENTING: { workDone: 'VERIFYING' },
+  VERIFYING: { checksFailed: 'FIXING', checksPassed: 'READY_TO_FINISH' },
+  FIXING: { workDone: 'REVERIFYING' },
+  REVERIFYING: { checksFailed: 'FIXING', checksPassed: 'READY_TO_FINISH' },
+  READY_TO_FINISH: { reopened: 'FIXING', gatePassed: 'FINISHED' },
+};
+
+export function isOpen(status: RunStatus): boolean {
+  return status !== 'FINISHED' && status !== 'SUPERSEDED';
+}
+
+/** An event that does not apply changes nothing, as when a run was blocked while its checks ran. */
+export function transition(status: RunStatus, event: RunEvent): RunStatus {
+  if (!isOpen(status)) return status;
+  if (event === 'superseded') return 'SUPERSEDED';
+  if (event === 'blocked') return 'BLOCKED_EXTERNAL';
+  if (typeof event === 'string') return FORWARD[status]?.[event] ?? status;
+  return status === 'BLOCKED_EXTERNAL' && AFTER_BLOCK.includes(event.unblockedTo)
+    ? event.unblockedTo
+    : status;
+}

@@ -1,0 +1,104 @@
+import { realpath } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Run } from '../../../shared/gate';
+import { InputError } from '../../input-error';
+import type { RunRow } from '../../store/run-store';
+import { DAMAGED } from '../conditions';
+import type { Drivers } from './drivers';
+import { restingHalt } from './halts';
+import { DEFAULT_LIMITS } from './limits';
+import type { RunRecord } from './record';
+import type { Records } from './records';
+
+const KILLED = 'The process that worked on the run has ended. Resume the run to go on.';
+
+/** Runs as others get to see them: with their driver, and without the engine's own notes. */
+export class Views {
+  /** Runs last seen at work. Their process may end without a word. */
+  private readonly atWork = new Set<string>();
+
+  constructor(
+    private readonly records: Records,
+    private readonly drivers: Drivers,
+  ) {}
+
+  async get(runId: string): Promise<Run | undefined> {
+    const record = this.records.find(runId);
+    if (!record) {
+      const row = this.records.store.get(runId);
+      return row && damagedRun(row);
+    }
+    if (!record.progress.driven) return publicRun(record);
+    this.atWork.add(runId);
+    const driver = await this.drivers.labelOf(runId);
+    if (driver !== undefined) return { ...publicRun(record), driver };
+    // It may have halted while we looked.
+    if (this.records.find(runId)?.updatedAt !== record.updatedAt) return this.get(runId);
+    const halt = { kind: 'stopped', message: KILLED, at: record.updatedAt } as const;
+    return { ...publicRun(record), halt: restingHalt({ ...record, breaches: [], halt }) };
+  }
+
+  async require(runId: string): Promise<Run> {
+    const run = await this.get(runId);
+    if (!run) throw new InputError(`There is no run with the id ${runId}.`);
+    return run;
+  }
+
+  async list(folders: readonly string[]): Promise<Run[]> {
+    const rows = this.records.within(await Promise.all(folders.map(rootOf)));
+    return Promise.all(rows.map(({ id }) => this.require(id)));
+  }
+
+  async latest(folder: string, name?: string): Promise<Run | undefined> {
+    const root = await rootOf(folder);
+    const open = name === undefined ? this.records.open(root)[0] : undefined;
+    const found = open ?? this.records.named(root, name)[0];
+    return found && this.get(found.id);
+  }
+
+  /** The runs seen at work since the last call, whose process has let go of them or ended. */
+  async abandoned(): Promise<string[]> {
+    const ended: string[] = [];
+    for (const runId of [...this.atWork]) {
+      if ((await this.drivers.labelOf(runId)) === undefined && this.atWork.delete(runId)) ended.push(runId);
+    }
+    return ended;
+  }
+}
+
+/** The real path, so that every spelling of a folder finds the same runs. */
+export function rootOf(folder: string): Promise<string> {
+  return realpath(folder).catch(() => resolve(folder));
+}
+
+export function publicRun(record: RunRecord): Run {
+  const run: Run & { progress?: unknown } = { ...record };
+  delete run.progress;
+  return run;
+}
+
+/** Closed, so that it is in nobody's way, and with no condition, so that it does not pass. */
+function damagedRun({ id, name, root, createdAt }: RunRow): Run {
+  return {
+    id,
+    name,
+    createdAt,
+    updatedAt: createdAt,
+    folder: root,
+    objective: name,
+    prompt: '',
+    tasks: [],
+    checks: [],
+    failures: [],
+    blockers: [],
+    outputs: [],
+    breaches: [],
+    accepted: [],
+    gate: [],
+    status: 'SUPERSEDED',
+    halt: { kind: 'failed', message: DAMAGED, at: createdAt },
+    profile: { id: '', name: '', path: '' },
+    limits: DEFAULT_LIMITS,
+    used: { loops: 0, seconds: 0, tokens: 0 },
+  };
+}

@@ -1,0 +1,123 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { isRunning } from '../../../support/codex-fixture';
+import { poll } from '../../../support/poll';
+import { projectWith, sh, verify, verifyOne } from './fixture';
+
+const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
+const notes = (id: string, more?: object) => ({ id, ...sh(`echo ${id} >> order`, more) });
+
+describe('running checks', () => {
+  it('runs all of them, one at a time and in order, also after a failure', async () => {
+    const events: string[] = [];
+    await verify(projectWith(), [{ id: 'a', ...sh('exit 7') }, notes('b')], {
+      onStart: ({ id }) => events.push(id),
+      onResult: ({ status, summary }) => events.push(`${status}, ${summary}`),
+    });
+    assert.deepEqual(events, ['a', 'fail, exit code 7', 'b', 'pass, exit code 0']);
+  });
+
+  it('runs a group at once, and what follows after it', async () => {
+    // Each end of a named pipe waits for the other.
+    const group = { parallel_group: 'both', timeout_sec: 20 };
+    const root = projectWith();
+    const results = await verify(root, [
+      { id: 'pipe', command: ['mkfifo', 'pipe'] },
+      { id: 'reader', ...sh('cat pipe >> order', group) },
+      notes('later'),
+      { id: 'writer', ...sh('echo together > pipe', group) },
+    ]);
+    assert.equal(results.map(({ checkId }) => checkId).join(), 'pipe,reader,later,writer');
+    assert.equal(read(root, 'order'), 'together\nlater\n');
+  });
+
+  it('waits for a dependency, and skips all that needs one that failed', async () => {
+    const root = projectWith();
+    const results = await verify(root, [
+      notes('second', { depends_on: 'first' }),
+      notes('first'),
+      { id: 'broken', ...sh('false') },
+      notes('near', { depends_on: 'broken' }),
+      notes('far', { depends_on: ['first', 'near'] }),
+    ]);
+    assert.equal(read(root, 'order'), 'first\nsecond\n');
+    assert.equal(results.map(({ status }) => status).join(), 'pass,pass,fail,skipped,skipped');
+    assert.equal(results[4]?.summary, 'needs "near", which did not pass');
+  });
+
+  it('passes arguments on with no shell in between', async () => {
+    const words = ['$HOME', '*', 'a b', '"; exit 1', '', '\\d+\\w'];
+    const { logPath } = await verifyOne(projectWith({ file: '' }), { command: ['printf', '%s|', ...words] });
+    assert.equal(read(logPath), `${words.join('|')}|`);
+  });
+
+  it('finds a folder, a program and a file by backslashes', async () => {
+    const root = projectWith({ 'a/b/tools/show': '#!/bin/sh\ncat "$1"', 'a/b/data/x.txt': 'found' });
+    const check = { workdir: 'a\\b', command: ['.\\tools\\show', 'data\\x.txt'] };
+    assert.equal(read((await verifyOne(root, check)).logPath), 'found');
+  });
+
+  it('adds its variables, leaves out the editor’s, and gives no input', async () => {
+    const env = { ...process.env, KEPT: 'kept', MINE: 'old', ELECTRON_RUN_AS_NODE: '1' };
+    const check = sh('cat; echo "$KEPT $MINE [$ELECTRON_RUN_AS_NODE]" >&2', { env: { MINE: 'new' } });
+    assert.equal(read((await verifyOne(projectWith(), check, { env })).logPath), 'kept new []\n');
+  });
+
+  it('fails with the cause where a check cannot start or is killed', async () => {
+    const cases: [object, RegExp][] = [
+      [{ command: ['no-such-program'] }, /"no-such-program" was not found$/],
+      [{ command: ['npm test'] }, /each argument as a separate item/],
+      [sh('true', { workdir: 'gone' }), /gone does not exist/],
+      [sh('true', { workdir: 'C:\\app' }), /is a Windows path/],
+      [sh('kill -9 $$'), /ended by SIGKILL/],
+      [sh('true', { sandbox: true }), /not run, because it needs Codex’s sandbox/],
+    ];
+    for (const [check, cause] of cases) {
+      const { status, summary } = await verifyOne(projectWith(), check);
+      assert.equal(status, 'fail');
+      assert.match(summary, cause);
+    }
+  });
+
+  it('ends the whole tree at the timeout, also what ignores signals or has left the group', async () => {
+    const root = projectWith();
+    const stubborn = `sh -c 'trap "" TERM; echo $$ >> pids; exec sleep 600'`;
+    const script = `${stubborn} & setsid ${stubborn} >/dev/null 2>&1 & wait`;
+    const { status, summary } = await verifyOne(root, sh(script, { timeout_sec: 1.5 }));
+    assert.deepEqual([status, summary], ['fail', 'timed out after 1.5 s']);
+    const pids = read(root, 'pids').trim().split('\n').map(Number);
+    await poll('the tree to end', () => !pids.some(isRunning));
+  });
+
+  it('does not wait for a server that a check leaves behind, and ends it', async () => {
+    const { status, logPath } = await verifyOne(projectWith(), sh('sleep 600 & echo $!'));
+    assert.equal(status, 'pass');
+    await poll('the server to end', () => !isRunning(Number(read(logPath))));
+  });
+
+  it('streams output, and on a cancel skips the running check and the rest', async () => {
+    const [root, stop] = [projectWith(), new AbortController()];
+    const checks = [{ id: 'long', ...sh('echo started; sleep 600') }, notes('next')];
+    const results = await verify(root, checks, { signal: stop.signal, onOutput: () => stop.abort() });
+    assert.equal(results.map(({ status }) => status).join(), 'skipped,skipped');
+    assert.equal(existsSync(join(root, 'order')), false);
+  });
+
+  it('keeps the beginning and the end of a flood, and quotes the error in it', async () => {
+    const flood = (megabytes: number) => `yes ${'x'.repeat(99)} | head -c ${megabytes}000000`;
+    const script = `${flood(1)}; echo 'Error: the cause'; ${flood(40)}; echo the end; exit 1`;
+    const { logPath, excerpt } = await verifyOne(projectWith(), sh(script));
+    assert.ok(statSync(logPath).size < 18e6);
+    assert.match(read(logPath), /characters of output are left out/);
+    assert.match(excerpt, /Error: the cause[^]*the end$/);
+    assert.ok(excerpt.length <= 8000);
+  });
+
+  it('gives each check its own log inside the folder, whatever its id', async () => {
+    const checks = ['../up', 'Test', 'test', '测试', '检查'].map((id) => ({ id, command: ['printf', id] }));
+    const logFolder = projectWith();
+    for (const { checkId, logPath } of await verify(projectWith(), checks, { logFolder }))
+      assert.deepEqual([join(logPath, '..'), read(logPath)], [logFolder, checkId]);
+  });
+});

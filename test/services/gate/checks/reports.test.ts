@@ -1,0 +1,63 @@
+import assert from 'node:assert/strict';
+import type { CheckResult } from '../../../../src/shared/gate';
+import { projectWith, sh, verifyOne } from './fixture';
+
+const TESTS = `const { describe, it } = require('node:test');
+describe('sum', () => {
+  it('passes <&>', () => {});
+  it('fails', () => { throw new Error('\\x1b[31mwrong sum'); });
+  it.skip('waits', () => {});
+});
+`;
+
+function testsOf({ report }: CheckResult) {
+  assert.ok(report && 'tests' in report, JSON.stringify(report));
+  return report.tests;
+}
+
+const reported = (format: string, text: string) =>
+  verifyOne(projectWith({ given: text }), sh('cp given out/r', { report: { format, path: 'out/r' } }));
+
+describe('test reports', () => {
+  for (const format of ['junit', 'tap'])
+    it(`gives names, results and the place of a failure from Node’s ${format}`, async () => {
+      const result = await verifyOne(projectWith({ 'app/sum.test.js': TESTS }), {
+        workdir: 'app',
+        command: [process.execPath, '--test', `--test-reporter=${format}`, '--test-reporter-destination=o/r'],
+        report: { format, path: 'o\\r' },
+      });
+      const tests = testsOf(result);
+      assert.deepEqual(
+        tests.map(({ name, status }) => `${name.replace('app/sum.test.js > ', '')}: ${status}`),
+        ['sum > passes <&>: passed', 'sum > fails: failed', 'sum > waits: skipped'],
+      );
+      assert.deepEqual([tests[1]?.file, tests[1]?.line], ['app/sum.test.js', 4]);
+      assert.match(result.excerpt, /^Failed: .*sum > fails: .*wrong sum/);
+    });
+
+  it('fails a check that exits with 0 though its report has a failure', async () => {
+    const { status, summary } = await reported('tap', '\ufeff1..2\r\nok 1 a\r\nnot ok 2 b\r\n');
+    assert.deepEqual([status, summary], ['fail', 'exit code 0, but its report has 1 failed test']);
+  });
+
+  it('tells tests of one name apart', async () => {
+    const test = '<testcase classname="C" name="t"/>';
+    const tests = testsOf(await reported('junit', `<testsuite name="S">${test}${test}</testsuite>`));
+    assert.equal(tests.map(({ name }) => name).join(), 'S > C > t,S > C > t (2)');
+  });
+
+  it('names what is wrong with a report', async () => {
+    const report = { format: 'tap', path: 'r' };
+    const cases: [CheckResult, RegExp][] = [
+      [await verifyOne(projectWith(), sh('true', { report })), /is missing/],
+      [await verifyOne(projectWith({ r: '1..1\nok 1\n' }), sh('true', { report })), /is stale/],
+      [await reported('junit', '<testsuites/>'), /has no tests/],
+      [await reported('junit', '<testsuites><testcase name="a"/>'), /cannot be read as junit/],
+      [await reported('junit', '<html/>'), /begins with <html>/],
+      [await reported('tap', '1..3\nok 1 a\n'), /announces 3 tests and has 1/],
+      [await reported('tap', 'ok 1 a\n'), /no plan line/],
+      [await reported('tap', '1..1\nBail out! No database\n'), /bailed out: No database/],
+    ];
+    for (const [result, problem] of cases) assert.match(JSON.stringify(result.report), problem);
+  });
+});

@@ -1,0 +1,77 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { runChecks } from '../../../../src/services/gate/checks';
+import { Guard } from '../../../../src/services/gate/guard/guard';
+import type { Verification } from '../../../../src/services/gate/guard/state';
+import { loadProfile } from '../../../../src/services/gate/profiles';
+import type { Limits } from '../../../../src/services/snapshots/snapshots';
+import { gatedProjectFiles, PROFILE_FILE, type GatedProjectOptions } from '../../../support/gated-project';
+import { tempDir } from '../../../support/temp';
+import { put, useSnapshots, type TestSnapshots } from '../../snapshots/fixture';
+
+export const check = (...command: string[]) => ({ id: 'check', title: 'Check', workdir: '.', command });
+/** A check that runs this JavaScript, with `fs` at hand. */
+export const evaluates = (code: string) => check(process.execPath, '-e', code);
+
+const stored = <T>(value: T): T => JSON.parse(JSON.stringify(value)) as T;
+
+export type Guarded = Awaited<ReturnType<typeof guarded>>;
+
+/** Gives a suite a way to freeze projects. Those with the usual limits share a store. */
+export function useGuard() {
+  const open = useSnapshots();
+  let shared: TestSnapshots | undefined;
+  return (
+    options: GatedProjectOptions & { prepare?(folder: string): void } = {},
+    limits?: Partial<Limits>,
+  ) => {
+    const folder = put(gatedProjectFiles(options));
+    options.prepare?.(folder);
+    return guarded(folder, limits ? open(limits) : (shared ??= open()));
+  };
+}
+
+async function guarded(folder: string, snapshots: TestSnapshots) {
+  const guard = new Guard(snapshots);
+  const profilePath = join(folder, PROFILE_FILE);
+  const profile = await loadProfile(profilePath);
+  const run = async () => {
+    project.timesRun++;
+    const results = await runChecks({
+      root: folder,
+      checks: profile.checks,
+      logFolder: tempDir(),
+      env: process.env,
+    });
+    project.meanwhile.shift()?.();
+    return results;
+  };
+  const project = {
+    ...{ folder, guard, snapshots, timesRun: 0 },
+    baseline: stored(await guard.freeze(folder, profile, profilePath)),
+    verification: undefined as Verification | undefined,
+    /** Each is done at the very end of one run of the checks, as by a process in the background. */
+    meanwhile: [] as (() => void)[],
+    write: (files: Record<string, string | Uint8Array>) => void put(files, folder),
+    remove: (path: string) => rmSync(join(folder, path), { recursive: true }),
+    async rehearse() {
+      project.baseline = stored(await guard.rehearse(project.baseline, run));
+      project.timesRun = 0;
+    },
+    async verify() {
+      const verification = await guard.verify(project.baseline, run, project.verification);
+      return (project.verification = stored(verification));
+    },
+    inspect: (accepted: string[] = []) => guard.inspect(project.baseline, project.verification, accepted),
+    /** Each as "kind subject". */
+    async breaches() {
+      return (await project.inspect()).breaches.map(({ kind, subject }) => `${kind} ${subject}`);
+    },
+    /** The details of the conditions that do not hold, by id. */
+    async unmet() {
+      const unmet = (await project.inspect()).conditions.filter(({ holds }) => !holds);
+      return Object.fromEntries(unmet.map(({ id, detail }) => [id, detail]));
+    },
+  };
+  return project;
+}

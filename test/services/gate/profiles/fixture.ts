@@ -1,0 +1,34 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isFileError } from '../../../../src/services/input-error';
+import { tempDir } from '../../../support/temp';
+
+/** The path of a new file, `mine.json`, with that text or that value. */
+export function saved(content: string | Buffer | object): string {
+  const path = join(tempDir(), 'mine.json');
+  const isRaw = typeof content === 'string' || Buffer.isBuffer(content);
+  writeFileSync(path, isRaw ? content : JSON.stringify(content, undefined, 2));
+  return path;
+}
+
+export async function assertFault(loading: Promise<unknown>, line: number, cause: RegExp): Promise<void> {
+  await assert.rejects(loading, (error) => {
+    assert.ok(isFileError(error), String(error));
+    assert.match(error.fault, cause);
+    assert.ok(error.message.endsWith(`mine.json:${line}: ${error.fault}`), error.message);
+    return true;
+  });
+}
+
+/** The same file as editors and people leave it. */
+export function variantsOf(value: object): string[] {
+  const clean = JSON.stringify(value, undefined, 2);
+  return [
+    `\ufeff${clean.replaceAll('\n', '\r\n')}\r\n`,
+    `// A note\n${clean.replace('{', '{ /* and another */')}`,
+    clean.replace(/\n *[\]}]/g, ',$&'),
+    clean.replace(/"\w+":/g, (key) => key.toUpperCase()),
+    clean.replace('{', '{ "$schema": "x.json", "_comment": "x", "planner": "x",'),
+  ];
+}

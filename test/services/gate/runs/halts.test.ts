@@ -1,0 +1,103 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import * as gated from '../../../support/gated-project';
+import { onlySays, reportsBlocker, rightAttempt, sumOf, writes } from '../../../support/gated-project';
+import { call, escalatedExec, gate, usage } from '../../../support/replies';
+import { tempDir } from '../../../support/temp';
+import { ADDS, assertHalt, lastBrief, QUICK, useRuns } from '../runs-fixture';
+
+const attempt = (expression: string) => writes({ [gated.SOURCE_FILE]: sumOf(expression) });
+
+describe('a run halts', () => {
+  const suite = useRuns();
+
+  it('after four rounds, and a resume allows more', async () => {
+    const { drive } = await suite.create(ADDS);
+    suite.model.push(...['1', '2', '3', '4', '6'].flatMap(attempt), ...rightAttempt());
+    assertHalt(await drive(), 'failed', /after 4 rounds, the limit/);
+    assert.equal(suite.model.requests.length, 8);
+    const run = await drive();
+    assertHalt(run, 'passed');
+    assert.deepEqual([run.used.loops, run.limits.loops], [6, 8]);
+  });
+
+  it('at its limit on tokens, in the middle of a turn', async () => {
+    const { drive } = await suite.create(QUICK, { limits: { tokens: 1000 } });
+    suite.model.push([call('unknown', {}), usage(1500, 0)], [gate().step]);
+    assertHalt(await drive(), 'failed', /used 1,500 tokens, and its limit is 1,000/);
+  });
+
+  for (const [limit, message] of [
+    ['turnSeconds', /A turn of the agent reached its time limit/],
+    ['totalSeconds', /The run reached its time limit/],
+  ] as const) {
+    it(`at its limit on ${limit}`, async () => {
+      const { drive } = await suite.create(QUICK, { limits: { [limit]: 0.5 } });
+      suite.model.push([gate().step]);
+      const run = await drive();
+      assertHalt(run, 'failed', message);
+      assert.ok(run.used.seconds >= 0.45);
+    });
+  }
+
+  it('when Codex dies in a turn, which a resume takes up again', async () => {
+    const { drive } = await suite.create(QUICK);
+    suite.model.push([suite.window.killCodex, gate().step], ...onlySays('Done.'));
+    assert.partialDeepStrictEqual(await drive(), { status: 'IMPLEMENTING', tasks: [{ status: 'running' }] });
+    assertHalt(await drive(), 'passed');
+    assert.match(lastBrief(suite.model.requests[1]!), /cut short/);
+  });
+
+  it('at an approval that nobody can answer', async () => {
+    const { drive } = await suite.create(QUICK);
+    suite.model.push(escalatedExec('echo hello'));
+    assertHalt(await drive({ unattended: true }), 'needsPerson', /approval to run.*echo hello/);
+  });
+
+  it('when the agent reports a blocker in its very first turn, until a person unblocks it', async () => {
+    const { id, drive } = await suite.create(QUICK, { templatePath: undefined });
+    suite.model.push(call('report_blocker', { kind: 'other' }), ...reportsBlocker('No key', 'wrong_test'));
+    const run = await drive();
+    assertHalt(run, 'blocked', /a test is wrong: No key\. Next: Have a look/);
+    assert.partialDeepStrictEqual(run.blockers, [{ raisedBy: 'agent', evidence: 'See the log.' }]);
+    assert.match(JSON.stringify(suite.model.requests[1]!.body.input), /Nothing was reported/);
+    assertHalt(await drive(), 'blocked');
+
+    await assert.rejects(suite.runs.unblock(id, { nextStatus: 'FINISHED' }), /not FINISHED/);
+    assert.equal((await suite.runs.unblock(id)).status, 'PLANNING');
+    suite.model.push(...gated.plans(gated.FIX_TASK), ...reportsBlocker('Still no key'));
+    assert.partialDeepStrictEqual(await drive(), { tasks: [{ status: 'running' }] });
+
+    await suite.runs.unblock(id);
+    suite.model.push(...onlySays('Done.'));
+    assertHalt(await drive(), 'passed');
+    assert.match(lastBrief(suite.model.requests.at(-1)!), /a person has unblocked it/);
+  });
+
+  it('when the user blocks it at work, until every blocker is resolved', async () => {
+    const { id, drive } = await suite.create(QUICK);
+    const turn = gate();
+    suite.model.push([turn.step], ...onlySays('Done.'));
+    const driving = drive();
+    await turn.reached;
+    await suite.runs.block(id, { reason: 'Wait' });
+    assertHalt(await driving, 'blocked', /Wait/);
+
+    await suite.runs.block(id, { reason: 'Ask first' });
+    assertHalt(await suite.runs.unblock(id, { reason: 'wait' }), 'blocked', /Ask first/);
+    assert.equal((await suite.runs.close(id)).status, 'BLOCKED_EXTERNAL');
+    await suite.runs.unblock(id);
+    assertHalt(await drive(), 'passed');
+  });
+
+  it('as passed, with a mark on a check that failed and then passed on the same files', async () => {
+    const counter = JSON.stringify(join(tempDir(), 'counter'));
+    const thirdTime = `fs.appendFileSync(${counter}, 'x'); assert.ok(fs.statSync(${counter}).size > 2)`;
+    const checks = [...QUICK.checks, { id: 'moody', command: ['node', '-e', thirdTime] }];
+    const { drive } = await suite.create({ checks });
+    suite.model.push(...onlySays('Done.'), ...onlySays('I found nothing wrong.'));
+    const run = await drive();
+    assertHalt(run, 'passed');
+    assert.partialDeepStrictEqual(run.checks, [{ flaky: false }, { id: 'moody', flaky: true }]);
+  });
+});

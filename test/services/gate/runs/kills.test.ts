@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict';
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import type { RunStatus } from '../../../../src/shared/gate';
+import { bundled } from '../../../support/bundle';
+import * as gated from '../../../support/gated-project';
+import { poll } from '../../../support/poll';
+import { gate, text } from '../../../support/replies';
+import type { Responder } from '../../../support/scripted-model';
+import { ADDS, assertHalt, lastBrief, QUICK, useRuns } from '../runs-fixture';
+
+describe('a run whose process is killed', () => {
+  const suite = useRuns();
+  let driver: ChildProcess | undefined;
+  after(() => driver?.kill('SIGKILL'));
+
+  const killMidTurn = [() => driver?.kill('SIGKILL'), gate().step];
+
+  async function driveUntilKilled(id: string, folder: string, status = ''): Promise<void> {
+    const program = [bundled(join(__dirname, 'doomed-driver.ts')), folder, status];
+    driver = spawn(process.execPath, program, { env: suite.fixture.env, stdio: 'inherit' });
+    await once(driver, 'exit');
+    // The close of its socket can be heard after its exit.
+    await poll('the run to lose its driver', async () => !(await suite.runs.get(id))!.driver);
+  }
+
+  it('goes on from every status, with the same plan and conversation', async function () {
+    this.timeout(240_000);
+    const { id, project, drive } = await suite.create(ADDS, { templatePath: undefined });
+    const { conversationId } = (await suite.runs.get(id))!;
+
+    /** Without a turn to be killed in, the process is killed on reaching the status. */
+    async function killedIn(status: RunStatus, isMidTurn = false): Promise<void> {
+      if (isMidTurn) suite.model.push(killMidTurn);
+      await driveUntilKilled(id, project.folder, isMidTurn ? '' : status);
+      const run = (await suite.runs.get(id))!;
+      assert.equal(run.status, status);
+      assertHalt(run, status === 'BLOCKED_EXTERNAL' ? 'blocked' : 'stopped');
+    }
+
+    await killedIn('PLANNING', true);
+    suite.model.push(...gated.plans(gated.FIX_TASK));
+    await killedIn('IMPLEMENTING', true);
+    suite.model.push(...gated.wrongAttempt());
+    await killedIn('VERIFYING');
+    await killedIn('FIXING', true);
+    suite.model.push(gated.reportsBlocker('No key')[0]!);
+    await killedIn('BLOCKED_EXTERNAL', true);
+    await suite.runs.unblock(id);
+    suite.model.push(...gated.rightAttempt());
+    await killedIn('REVERIFYING');
+    await killedIn('READY_TO_FINISH');
+
+    const run = await drive();
+    assertHalt(run, 'passed');
+    assert.partialDeepStrictEqual(run, { conversationId, tasks: [{ id: 'fix-sum' }], used: { loops: 2 } });
+    assert.equal(suite.model.requests.length, 10);
+    assert.match(JSON.stringify(suite.model.requests.at(-1)!.body.input), /The sum is fixed/);
+  });
+
+  it('keeps what its parallel tasks had done in their worktrees', async function () {
+    this.timeout(120_000);
+    const tasks = ['a', 'b'].map((id) => gated.task(id, { parallel_group: 'both' }));
+    const { id, project, drive } = await suite.create({ ...QUICK, tasks, git: true });
+    const lastReplies = [[gate().step], killMidTurn];
+    const respond: Responder = (request) => {
+      if (request.body.input.at(-1).type === 'custom_tool_call_output') return lastReplies.shift();
+      return gated.writes({ [`${/\((\w)\)/.exec(lastBrief(request))![1]}.txt`]: 'done\n' })[0];
+    };
+    suite.model.push(respond, respond, respond, respond, text('Done.'), text('Done.'));
+    await driveUntilKilled(id, project.folder);
+    assertHalt(await drive(), 'passed');
+    assert.deepEqual([project.read('a.txt'), project.read('b.txt')], ['done\n', 'done\n']);
+  });
+});
