@@ -1,0 +1,161 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../../shared/errors';
+import type {
+  DeliveryRecord,
+  Monitor,
+  MonitorConfig,
+  MonitorEvent,
+  MonitorFinding,
+} from '../../shared/monitors';
+import type { Duties } from '../duties';
+import type { Event } from '../events';
+import { InputError } from '../input-error';
+import { requireFolder } from '../require-folder';
+import { Serial } from '../serial';
+import type { MonitorRecord } from '../store/monitor-store';
+import type { DryRun, Monitors } from './api';
+import type { Attendance, AttendanceServices } from './attendance';
+import { leaseOf } from './attendant';
+import { checkApart, checkConfig, reconfigured, watchIdOf } from './config';
+import type { Doctor } from './doctor';
+
+export interface MonitorServices extends AttendanceServices {
+  readonly home: string;
+  /** How other processes name this one. */
+  readonly label: string;
+  readonly attendance: Attendance;
+  readonly doctor: Doctor;
+  readonly duties: Duties;
+  readonly onChange: Event<string>;
+  /** Throws if the target is a conversation that does not exist, or work that could not start. */
+  prepareTarget(config: MonitorConfig): Promise<void>;
+  /** Stores events for the monitor's source, and wakes its owner. */
+  spool(id: string, events: readonly MonitorEvent[]): Promise<void>;
+  clearSpool(id: string): void;
+}
+
+export class MonitorService implements Monitors {
+  readonly onChange: Event<string>;
+
+  constructor(private readonly services: MonitorServices) {
+    this.onChange = services.onChange;
+  }
+
+  list(): Promise<Monitor[]> {
+    return this.describeAll(this.services.store.all().filter(({ saved }) => saved));
+  }
+
+  deliveries(monitorId: string): DeliveryRecord[] {
+    return this.services.store.deliveries(monitorId);
+  }
+
+  async save(given: MonitorConfig, monitorId?: string): Promise<Monitor> {
+    const { store } = this.services;
+    const id = monitorId ?? randomUUID();
+    const { config, cursor } = await this.accept(id, given);
+    await this.change(id, () => {
+      for (const other of store.all()) if (other.saved && other.id !== id) checkApart(config, other.config);
+      const record = monitorId ? reconfigured(this.require(id), config) : newRecord(id, config, true);
+      store.put({ ...record, cursor: record.cursor ?? cursor });
+    });
+    return this.describe(this.require(id));
+  }
+
+  setPaused(monitorId: string, paused: boolean): Promise<void> {
+    return this.change(monitorId, () => this.services.store.put({ ...this.require(monitorId), paused }));
+  }
+
+  async remove(monitorId: string): Promise<void> {
+    await this.change(monitorId, () => this.services.store.remove(this.require(monitorId).id));
+    this.services.clearSpool(monitorId);
+    this.services.work.forget(monitorId);
+  }
+
+  attend(): void {
+    this.services.attendance.attendAll();
+  }
+
+  async watch(given: MonitorConfig, signal: AbortSignal, report: (monitor: Monitor) => void): Promise<void> {
+    const { store, attendance, home, log } = this.services;
+    const id = watchIdOf(given, home);
+    const { config, cursor } = await this.accept(id, given);
+    store.atomically(() => store.get(id) ?? store.put({ ...newRecord(id, config, false), cursor }));
+    let last: Monitor | undefined;
+    const look = new Serial().coalesce(async () => {
+      const monitor = await this.describe(this.require(id));
+      if (!signal.aborted && !isDeepStrictEqual(monitor, last)) report((last = monitor));
+    });
+    const lookSoon = (): void => void look().catch((error: unknown) => log.warn(messageOf(error)));
+    if (signal.aborted) return;
+    const listening = this.onChange((changed) => changed === id && lookSoon());
+    lookSoon();
+    await attendance.watch(id, config, once(signal, 'abort')).finally(() => listening.dispose());
+  }
+
+  async push(monitorId: string, events: readonly MonitorEvent[]): Promise<void> {
+    await this.services.spool(this.require(monitorId).id, events);
+  }
+
+  async dryRun(config: MonitorConfig, monitorId?: string): Promise<DryRun> {
+    checkConfig(config);
+    return this.services.doctor.dryRun(monitorId ?? watchIdOf(config, this.services.home), config);
+  }
+
+  async diagnose(config: MonitorConfig, monitorId?: string): Promise<MonitorFinding[]> {
+    const { doctor, store, home } = this.services;
+    checkConfig(config);
+    return doctor.diagnose(monitorId ?? watchIdOf(config, home), config, await this.describeAll(store.all()));
+  }
+
+  /** The first cursor is taken now, so that what happens before a process takes the monitor up is not missed. */
+  private async accept(id: string, given: MonitorConfig): Promise<Pick<MonitorRecord, 'config' | 'cursor'>> {
+    checkConfig(given);
+    // A whole `Monitor` is a valid argument, and its state is not to be stored.
+    const { name, folder, instruction, source, target, mode } = given;
+    const config = { name: name.trim(), folder, instruction, source, target, mode };
+    await requireFolder(folder);
+    const stream = this.services.sourceOf(id, config);
+    await this.services.prepareTarget(config);
+    // A source that cannot be read yet is the owner's to report and to try again.
+    return { config, cursor: await stream.firstCursor().catch(() => undefined) };
+  }
+
+  /** Resolves when every process has acted on it. */
+  private async change(id: string, write: () => void): Promise<void> {
+    const { store, duties, announce } = this.services;
+    store.atomically(() => {
+      write();
+      duties.mark('monitors', store.anyEnabled());
+    });
+    await announce(id);
+  }
+
+  private require(id: string): MonitorRecord {
+    const record = this.services.store.get(id);
+    if (!record) throw new InputError('That monitor no longer exists.');
+    return record;
+  }
+
+  private describeAll(records: readonly MonitorRecord[]): Promise<Monitor[]> {
+    return Promise.all(records.map((record) => this.describe(record)));
+  }
+
+  private async describe({ id, config, paused, status }: MonitorRecord): Promise<Monitor> {
+    const { leases, label } = this.services;
+    const { backlog, lastError, failing, detail, unready } = status;
+    const monitor = { ...config, id, paused, backlog, lastError };
+    if (paused) return { ...monitor, state: 'paused' };
+    const other = await leases.otherHolder(leaseOf(id));
+    if (!other && !(await leases.isHeld(leaseOf(id))))
+      return { ...monitor, state: 'unattended', detail: unready };
+    const owned = { ...monitor, owner: other?.label ?? label, ownedHere: !other };
+    if (failing) return { ...owned, state: 'failing' };
+    return { ...owned, state: detail ? 'waiting' : 'watching', detail };
+  }
+}
+
+function newRecord(id: string, config: MonitorConfig, saved: boolean): MonitorRecord {
+  return { id, config, saved, paused: false, revision: 0, status: { backlog: 0 } };
+}

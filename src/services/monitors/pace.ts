@@ -1,0 +1,26 @@
+export interface Pace {
+  /** What arrives this soon after a delivery is gathered into the next one. */
+  readonly gatherMs: number;
+  readonly deliveriesPerMinute: number;
+  /** How often a source is read that has not said that it changed. */
+  readonly pollMs: number;
+}
+
+export const PACE: Pace = { gatherMs: 500, deliveriesPerMinute: 12, pollMs: 5000 };
+
+const MINUTE_MS = 60_000;
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 30_000;
+
+/** How long the next delivery must wait, given the times of the earlier ones, newest first. */
+export function holdOff(times: readonly number[], now: number, pace: Pace): { ms: number; flooded: boolean } {
+  // A time in the future is from before the clock was put back.
+  const left = (at: number | undefined, span: number): number =>
+    at === undefined || at > now ? 0 : Math.max(0, at + span - now);
+  const flood = left(times[pace.deliveriesPerMinute - 1], MINUTE_MS);
+  return { ms: Math.max(flood, left(times[0], pace.gatherMs)), flooded: flood > 0 };
+}
+
+export function retryDelay(failures: number): number {
+  return Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS);
+}

@@ -1,0 +1,15 @@
+import type { ConfigOf } from './source';
+import type { Feed } from './spooled-source';
+
+const LABELS = { taskFailed: 'failed tasks', newErrors: 'new errors in Problems' };
+
+/** Starts nothing, because the window that sees an event stores it, through `Monitors.push`. */
+export function editorFeed({ on }: ConfigOf<'editor'>): Feed {
+  return {
+    label: LABELS[on],
+    start: () => ({ dispose() {} }),
+    diagnose: () => [
+      { area: 'input', status: 'ok', message: 'Events come while an editor has the monitor’s folder open.' },
+    ],
+  };
+}

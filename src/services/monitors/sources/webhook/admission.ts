@@ -1,0 +1,63 @@
+// Which requests a webhook takes.
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+
+export const MAX_BODY_BYTES = 256 * 1024;
+const MAX_KEY_CHARS = 256;
+const BURST = 200;
+const PER_SECOND = 20;
+
+export interface Answer {
+  readonly status: number;
+  readonly body: object;
+  readonly headers?: Readonly<Record<string, string>>;
+}
+
+export const refusal = (status: number, error: string, headers?: Answer['headers']): Answer => ({
+  status,
+  body: { error },
+  headers,
+});
+
+export const TOO_LARGE = refusal(413, `The body is larger than ${MAX_BODY_BYTES / 1024} KB.`);
+
+/** Nothing if its head is in order. */
+export function refusalOf(
+  { method, headers }: Pick<IncomingMessage, 'method' | 'headers'>,
+  token: string,
+): Answer | undefined {
+  // A page can reach loopback, and can make its own host's name lead there.
+  if (headers.origin !== undefined || headers['sec-fetch-site'] !== undefined)
+    return refusal(403, 'Requests from browsers are refused.');
+  if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(headers.host ?? ''))
+    return refusal(403, 'The Host header must be 127.0.0.1 or localhost.');
+  const [, given = ''] = /^Bearer +(.*)$/i.exec(headers.authorization ?? '') ?? [];
+  if (!timingSafeEqual(hash(given), hash(token)))
+    return refusal(401, 'Send the token as "Authorization: Bearer <token>".', {
+      'www-authenticate': 'Bearer',
+    });
+  if (method !== 'POST') return refusal(405, 'Send events with POST.', { allow: 'POST' });
+  if (!/^(identity)?$/i.test(headers['content-encoding'] ?? ''))
+    return refusal(415, 'Send the body uncompressed.');
+  if (String(headers['idempotency-key'] ?? '').length > MAX_KEY_CHARS)
+    return refusal(400, `The Idempotency-Key is longer than ${MAX_KEY_CHARS} characters.`);
+  return Number(headers['content-length']) > MAX_BODY_BYTES ? TOO_LARGE : undefined;
+}
+
+/** Lets a burst through, and then a steady flow. */
+export class RateLimit {
+  private allowance = BURST;
+  private lastMs = 0;
+
+  admits(nowMs: number): boolean {
+    this.allowance = Math.min(BURST, this.allowance + ((nowMs - this.lastMs) * PER_SECOND) / 1000);
+    this.lastMs = nowMs;
+    if (this.allowance < 1) return false;
+    this.allowance -= 1;
+    return true;
+  }
+}
+
+function hash(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
+}

@@ -1,0 +1,49 @@
+import { randomBytes } from 'node:crypto';
+import { parseEndpoint } from '../codex/endpoint';
+import type { Launch } from '../codex/launch';
+import { startListener, type Listener } from '../codex/listener';
+import { runTui } from '../codex/tui';
+import type { DataFolder } from '../data-folder';
+import { createSocketPath, removeSocketPath } from '../peers/socket-path';
+import { listServer } from './listing';
+
+/** Node cannot connect to a Unix socket on Windows. */
+const ANY_PORT = process.platform === 'win32' ? 'ws://127.0.0.1:0' : undefined;
+
+/** Runs listening servers on our home, where monitors find them. */
+export class Hosting {
+  constructor(
+    private readonly data: DataFolder,
+    private readonly launch: Launch,
+  ) {}
+
+  /** Without an address it listens at one that is the same every time, so that a setting can name it. */
+  serve(address?: string): Promise<Listener> {
+    return this.listen(address ?? ANY_PORT, 'codex.sock');
+  }
+
+  /** Without an endpoint, the terminal interface gets a server that lasts as long as it does. */
+  async tui(
+    endpoint: string | undefined,
+    args: readonly string[],
+    signal: AbortSignal,
+  ): Promise<number | undefined> {
+    if (endpoint) {
+      parseEndpoint(endpoint);
+      return runTui(this.launch, endpoint, args, signal);
+    }
+    const listener = await this.listen(ANY_PORT, `${randomBytes(4).toString('hex')}.sock`);
+    return runTui(this.launch, listener.endpoint, args, signal).finally(() => listener.stop());
+  }
+
+  private async listen(address: string | undefined, socketName: string): Promise<Listener> {
+    const socket = address ? undefined : createSocketPath(this.data.sockets, socketName);
+    const listener = await startListener(this.launch, address ?? `unix://${socket}`);
+    const unlist = listServer(this.data.servers, listener.pid, listener.endpoint);
+    const ended = listener.ended.finally(() => {
+      unlist();
+      if (socket) removeSocketPath(socket);
+    });
+    return { ...listener, ended, stop: async () => void (await Promise.all([listener.stop(), ended])) };
+  }
+}

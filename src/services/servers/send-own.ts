@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isAtWork } from '../../shared/conversation';
+import type { Conversation } from '../conversations/conversation';
+import type { FoundThread } from './choice';
+import type { OwnThreads } from './own-threads';
+import { nothingToSteer, type Sending, type Sent } from './send';
+
+const LOOK_AGAIN_MS = 100;
+
+/** Through the outbox. Where nothing else would keep the turn alive, this lasts as long as the turn does. */
+export async function sendToOwn(own: OwnThreads, thread: FoundThread, sending: Sending): Promise<Sent> {
+  const { threadId } = thread;
+  const conversation = await own.conversationOf(threadId);
+  if (sending.mode === 'steer' && !(await own.isRunning(conversation, threadId, sending.turnId)))
+    throw nothingToSteer(threadId, sending.turnId);
+  const outlivesUs = await own.prepare(conversation);
+  const id = conversation.composer.sendAside(sending.text, sending.mode === 'start' ? 'queue' : 'steer');
+  await own.handOn(conversation);
+  if (outlivesUs && !sending.wait) {
+    const entry = conversation.state.pending.find((pending) => pending.id === id);
+    return entry?.state === 'failed' ? { status: 'failed', error: entry.error } : { status: 'accepted' };
+  }
+  if (!outlivesUs)
+    sending.tell('No window runs this conversation, so this command runs the turn to its end.');
+  return follow(conversation, id, sending);
+}
+
+async function follow(conversation: Conversation, id: string, sending: Sending): Promise<Sent> {
+  const watching = conversation.watch();
+  try {
+    for (let wasWaiting = false; ;) {
+      await sleep(LOOK_AGAIN_MS, undefined, { signal: sending.signal });
+      const sent = outcomeOf(conversation, id);
+      if (sent) return sent;
+      const isWaiting = conversation.state.activity === 'waiting';
+      if (isWaiting && !wasWaiting) sending.tell('The turn waits for an answer in the editor.');
+      wasWaiting = isWaiting;
+    }
+  } finally {
+    watching.dispose();
+  }
+}
+
+function outcomeOf({ state, transcript }: Conversation, id: string): Sent | undefined {
+  if (state.prompts.length > 0) return { status: 'asks' };
+  const entry = state.pending.find((pending) => pending.id === id);
+  if (entry?.state === 'failed') return { status: 'failed', error: entry.error };
+  if (entry?.state === 'paused') return { status: 'interrupted' };
+  const turn = transcript.turnWithMessage(id);
+  // Another process's running turn reads as interrupted.
+  if (!turn || turn.status === 'running' || (turn.status === 'interrupted' && isAtWork(state.activity)))
+    return undefined;
+  return { status: turn.status, error: turn.failure && `${turn.failure.summary} ${turn.failure.detail}` };
+}

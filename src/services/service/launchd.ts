@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { escapeXml, type RunTool, type ServiceManager, type ServiceSpec } from './manager';
+
+export function launchd(userHome: string, userId: number, run: RunTool): ServiceManager {
+  const pathOf = (id: string): string => join(userHome, 'Library', 'LaunchAgents', `${id}.plist`);
+  const domain = `gui/${userId}`;
+  const unload = async (id: string): Promise<void> => void (await run('launchctl', ['unload', pathOf(id)]));
+  return {
+    name: 'launchd',
+    pathsOf: (id) => [pathOf(id)],
+    render: (spec) => [{ path: pathOf(spec.id), text: propertyListOf(spec) }],
+    async load(id) {
+      // It fails for one that is not loaded. Unlike `bootout`, it waits until the old one has gone.
+      await unload(id).catch(() => undefined);
+      await run('launchctl', ['enable', `${domain}/${id}`]);
+      await run('launchctl', ['bootstrap', domain, pathOf(id)]);
+    },
+    unload,
+    async stateOf(id) {
+      return /^\s*state = (.+)$/m.exec(await run('launchctl', ['print', `${domain}/${id}`]))?.[1] ?? 'loaded';
+    },
+  };
+}
+
+function propertyListOf({ id, command, env, folder, log }: ServiceSpec): string {
+  const string = (text: string): string => `<string>${escapeXml(text)}</string>`;
+  const variables = Object.entries(env).map(
+    ([name, value]) => `<key>${escapeXml(name)}</key>${string(value)}`,
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+  <key>Label</key>${string(id)}
+  <key>ProgramArguments</key>
+  <array>
+    ${command.map(string).join('\n    ')}
+  </array>
+  <key>EnvironmentVariables</key>
+  <dict>
+    ${variables.join('\n    ')}
+  </dict>
+  <key>WorkingDirectory</key>${string(folder)}
+  <key>StandardOutPath</key>${string(log)}
+  <key>StandardErrorPath</key>${string(log)}
+  <key>RunAtLoad</key><true/>
+  <key>KeepAlive</key><true/>
+</dict>
+</plist>
+`;
+}
