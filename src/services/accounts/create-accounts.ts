@@ -1,0 +1,73 @@
+import type { Launch } from '../codex/launch';
+import type { DataFolder } from '../data-folder';
+import type { Log } from '../log';
+import type { Peers } from '../peers/peers';
+import type { Codex } from '../setup/create-codex';
+import { AccountStore } from '../store/account-store';
+import type { Database } from '../store/database';
+import type { Leases } from '../store/leases';
+import { AccountService } from './account-service';
+import { Admission } from './admission';
+import type { Accounts, Secrets } from './api';
+import { Keys, withoutKeys } from './keys';
+import { Logins } from './logins';
+import { Quotas } from './quotas';
+import { Roster } from './roster';
+import { Seating } from './seating';
+import { Seats } from './seats';
+import { Switcher } from './switcher';
+
+export interface AccountOptions {
+  /** Without it, a provider's key comes from the environment variable that it names. */
+  readonly secrets?: Secrets;
+  /** How long an account's process stays once nothing uses it. */
+  readonly restAfterMs?: number;
+}
+
+interface Parts extends AccountOptions {
+  readonly codex: Codex;
+  readonly data: DataFolder;
+  readonly database: Database;
+  readonly leases: Leases;
+  readonly peers: Peers;
+  readonly env: NodeJS.ProcessEnv;
+  readonly userHome: string;
+  readonly clientVersion: string;
+  readonly log: Log;
+}
+
+export interface Accounting {
+  readonly accounts: Accounts;
+  readonly seating: Seating;
+  /** Every start of Codex must pass through it. */
+  withoutKeys(launch: Launch): Promise<Launch>;
+  /** Another process has changed something. */
+  hear(): void;
+  dispose(): Promise<void>;
+}
+
+/** Only wires. */
+export function createAccounts(parts: Parts): Accounting {
+  const { codex, peers, log } = parts;
+  const { home, launch } = codex;
+  const store = new AccountStore(parts.database, home);
+  const roster = new Roster(store, !codex.isAttached, () =>
+    peers.broadcast({ type: 'accountsChanged', home }),
+  );
+  const keys = new Keys(parts.secrets, parts.env);
+  const logins = new Logins({ ...parts, launch, folder: parts.data.accounts });
+  const seats = new Seats({ ...parts, roster, admission: new Admission(keys, logins, parts.userHome) });
+  const quotas = new Quotas(roster, seats, logins, log);
+  const switcher = new Switcher(roster, quotas);
+  return {
+    accounts: new AccountService({ codex, roster, keys, logins, switcher, log }),
+    seating: new Seating(roster, store, seats, switcher, log),
+    withoutKeys: (prepared) => withoutKeys(prepared, roster.records),
+    hear: () => void roster.reload(),
+    async dispose() {
+      switcher.dispose();
+      quotas.dispose();
+      await Promise.all([seats.dispose(), logins.dispose()]);
+    },
+  };
+}

@@ -1,0 +1,29 @@
+import { readFile } from 'node:fs/promises';
+import { parse } from 'smol-toml';
+import { z } from 'zod';
+import { configFile } from '../setup/home';
+
+const provider = z.looseObject({
+  requires_openai_auth: z.boolean().optional(),
+  env_key: z.string().optional(),
+});
+
+const schema = z.looseObject({
+  model_provider: z.string().optional(),
+  model_catalog_json: z.string().optional(),
+  model_providers: z.record(z.string(), provider).default({}),
+});
+
+export type HomeConfig = z.infer<typeof schema>;
+
+/** A file that is missing or broken counts as empty. Codex says what is wrong with it when it starts. */
+export function readHomeConfig(home: string): Promise<HomeConfig> {
+  return readFile(configFile(home))
+    .then((bytes) => schema.parse(parse(new TextDecoder().decode(bytes))))
+    .catch(() => ({ model_providers: {} }));
+}
+
+/** Where an OpenAI login is used: the user's own provider if that takes one, such as a company's gateway. */
+export function loginProvider({ model_provider: id, model_providers: providers }: HomeConfig): string {
+  return id && providers[id]?.requires_openai_auth ? id : 'openai';
+}

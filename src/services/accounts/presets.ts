@@ -1,0 +1,27 @@
+/** What the form for a new provider starts from. */
+export interface Preset {
+  readonly name: string;
+  readonly description: string;
+  /** May hold `PLACEHOLDER`, which the user must replace. */
+  readonly baseUrl: string;
+  /** Whether the form asks for a key before anything else is tried. */
+  readonly asksForKey: boolean;
+  readonly keyVariable?: string;
+  /** What to type, where the server's list of models is of no use. */
+  readonly modelsPrompt?: string;
+}
+
+export const PLACEHOLDER = 'YOUR-RESOURCE';
+
+export const PRESETS: readonly Preset[] = [
+  { name: 'Ollama', description: 'Local models', baseUrl: 'http://localhost:11434/v1', asksForKey: false },
+  { name: 'LM Studio', description: 'Local models', baseUrl: 'http://localhost:1234/v1', asksForKey: false },
+  {
+    name: 'Azure OpenAI',
+    description: 'Your deployments',
+    baseUrl: `https://${PLACEHOLDER}.openai.azure.com/openai/v1`,
+    asksForKey: true,
+    keyVariable: 'AZURE_OPENAI_API_KEY',
+    modelsPrompt: 'Type the names of your deployments, with commas between them.',
+  },
+];

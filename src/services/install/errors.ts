@@ -1,0 +1,30 @@
+/** The archive is not a Codex package that can be used here. */
+export class PackageError extends Error {}
+
+export class RateLimitError extends Error {
+  /** `until` is in ms since the epoch. */
+  constructor(
+    host: string,
+    readonly until: number,
+  ) {
+    const time = new Date(until).toLocaleTimeString(undefined, { timeStyle: 'short' });
+    super(`${host} limits how often it may be asked. Try again after ${time}, or install from a file.`);
+  }
+}
+
+/** Puts a failure of the file system into words that say what to do. Any other error stays as it is. */
+export function explained(error: unknown, folder: string, platform = process.platform): unknown {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  const saying = (message: string): Error => new Error(message, { cause: error });
+  if (code === 'ENOSPC' || code === 'EDQUOT')
+    return saying(`The disk that holds ${folder} is full. Free about 1 GB and try again.`);
+  // Windows reports a folder with an open file in it as a lack of permission.
+  const isLocked = platform === 'win32' && code === 'EPERM' && syscall === 'rename';
+  if (isLocked || code === 'EBUSY' || code === 'ETXTBSY')
+    return saying(
+      `Another program, perhaps a virus scanner, has locked a file in ${folder}. Try again shortly.`,
+    );
+  if (code === 'EACCES' || code === 'EPERM' || code === 'EROFS')
+    return saying(`Wheelhouse has no permission to write to ${folder}. Check its owner and access rights.`);
+  return error;
+}

@@ -1,0 +1,13 @@
+export type Progress =
+  | { readonly step: 'waiting'; readonly holder: string }
+  | { readonly step: 'downloading'; readonly version: string; readonly bytes: number; readonly size: number }
+  | {
+      readonly step:
+        'finding' | 'verifying' | 'unpacking' | 'proving' | 'publishing' | 'recording' | 'pruning';
+    };
+
+/** What each long task of the installer is given. */
+export interface Job {
+  readonly signal: AbortSignal;
+  readonly report: (progress: Progress) => void;
+}

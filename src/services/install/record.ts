@@ -1,0 +1,64 @@
+import greaterThan from 'semver/functions/gt';
+import valid from 'semver/functions/valid';
+import { z } from 'zod';
+
+/** How many versions an install keeps besides the active and the pending one. */
+const EARLIER_KEPT = 2;
+
+/** A version names a folder, so it must be exactly what semver would print. */
+export const VERSION = z.string().refine((text) => valid(text) === text, 'is not a version');
+
+export const RECORD = z.object({
+  active: VERSION,
+  /** Downloaded and proved. It becomes active when Codex next starts. */
+  pending: VERSION.optional(),
+  /** Was active before. */
+  previous: VERSION.optional(),
+  pinned: z.boolean().default(false),
+  /** The user went back from this version, so only a newer one is fetched unasked. */
+  declined: VERSION.optional(),
+  /** In ms since the epoch. */
+  nextCheckAt: z.number().optional(),
+});
+
+export type InstallRecord = z.infer<typeof RECORD>;
+
+/** The version that a start of Codex would use. */
+export function nextVersion({ active, pending }: InstallRecord): string {
+  return pending ?? active;
+}
+
+export function withActive(record: InstallRecord | undefined, active: string, pinned = false): InstallRecord {
+  if (!record) return { active, pinned };
+  const newest = newestKnown(record);
+  return {
+    active,
+    pinned,
+    previous: active === record.active ? record.previous : record.active,
+    // A pin holds back every update, and leaves no trace once it is lifted.
+    declined: !pinned && greaterThan(newest, active) ? newest : undefined,
+    nextCheckAt: record.nextCheckAt,
+  };
+}
+
+export function wantsUpdate(record: InstallRecord, version: string): boolean {
+  return !record.pinned && greaterThan(version, newestKnown(record));
+}
+
+/** What an install removes of `installed`, which is newest first. */
+export function surplus(
+  { active, pending, previous }: InstallRecord,
+  installed: readonly string[],
+): string[] {
+  const others = installed.filter((each) => each !== active && each !== pending);
+  const replaced = others.filter((each) => pending && each !== previous && greaterThan(each, active));
+  const earlier = others
+    .filter((each) => !replaced.includes(each))
+    .sort((a, b) => Number(b === previous) - Number(a === previous));
+  return [...replaced, ...earlier.slice(EARLIER_KEPT)];
+}
+
+function newestKnown(record: InstallRecord): string {
+  const next = nextVersion(record);
+  return record.declined && greaterThan(record.declined, next) ? record.declined : next;
+}

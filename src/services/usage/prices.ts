@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { NOTHING, tokensOf, type Total } from '../../shared/usage';
+import type { UsageRecord } from '../store/usage-store';
+
+/** Past this much input, OpenAI bills a whole request at the higher rates. */
+export const LONG_CONTEXT_TOKENS = 272_000;
+const LONG_CONTEXT_FACTORS = { input: 2, output: 1.5 };
+const DEFAULT_FAST_MULTIPLIER = 2.5;
+
+const rate = z.number({ error: 'must be a number' }).nonnegative({ error: 'must not be negative' });
+const PRICE = z.strictObject(
+  {
+    input: rate,
+    cachedInput: rate.optional(),
+    cacheWrite: rate.optional(),
+    output: rate,
+    longContext: z.boolean({ error: 'must be true or false' }).optional(),
+    source: z.unknown().optional(),
+    date: z.unknown().optional(),
+  },
+  {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys' ? `has no "${issue.keys[0]}"` : 'must be an object',
+  },
+);
+
+/** As they stand in settings.json, which can hold anything. */
+export interface UsageSettings {
+  readonly prices?: unknown;
+  readonly fastMultiplier?: unknown;
+}
+
+/** The settings, checked. A model whose entry is faulty has no price. */
+export class Prices {
+  readonly faults: string[] = [];
+  readonly fastMultiplier: number;
+  /** In US dollars per million tokens, by the model's id in lower case. */
+  private readonly byModel = new Map<string, z.infer<typeof PRICE>>();
+
+  constructor({ prices = {}, fastMultiplier = DEFAULT_FAST_MULTIPLIER }: UsageSettings) {
+    const multiplier = z.number().positive().safeParse(fastMultiplier).data;
+    this.fastMultiplier = multiplier ?? DEFAULT_FAST_MULTIPLIER;
+    if (multiplier === undefined)
+      this.faults.push(
+        `wheelhouse.usage.fastMultiplier must be a number above 0, so ${DEFAULT_FAST_MULTIPLIER} is used.`,
+      );
+
+    const entries = z.record(z.string(), z.unknown()).safeParse(prices).data;
+    if (!entries) this.faults.push('wheelhouse.usage.prices must be an object with an entry for each model.');
+    for (const [model, entry] of Object.entries(entries ?? {})) this.read(model, entry);
+  }
+
+  totalOf(record: UsageRecord): Total {
+    const { input, cachedInput, cacheWrite, output, model, fast } = record;
+    if (tokensOf(record) === 0) return { ...NOTHING, unreported: 1 };
+    const cost = this.costOf(record);
+    const unpriced = cost === undefined ? [model] : [];
+    return { input, cachedInput, cacheWrite, output, cost, unpriced, unreported: 0, fast };
+  }
+
+  private costOf(used: UsageRecord): number | undefined {
+    const price = this.byModel.get(used.model.toLowerCase());
+    if (!price) return undefined;
+    const factors = used.long && price.longContext ? LONG_CONTEXT_FACTORS : { input: 1, output: 1 };
+    const input =
+      used.input * price.input +
+      used.cachedInput * (price.cachedInput ?? price.input) +
+      used.cacheWrite * (price.cacheWrite ?? price.input);
+    return ((input * factors.input + used.output * price.output * factors.output) * used.multiplier) / 1e6;
+  }
+
+  private read(model: string, entry: unknown): void {
+    const { data, error } = PRICE.safeParse(entry);
+    const key = model.trim().toLowerCase();
+    if (data) return void this.byModel.set(key, data);
+    this.byModel.delete(key);
+    for (const { path, message } of error.issues)
+      this.faults.push(`In wheelhouse.usage.prices, "${[model, ...path].join('.')}" ${message}.`);
+  }
+}
