@@ -1,0 +1,86 @@
+import type { Command } from 'commander';
+import { InputError } from '../../services/input-error';
+import { describeAccount, standingLines } from '../../shared/account-text';
+import type { Account, AccountsState, Quota } from '../../shared/accounts';
+import { findNamed } from '../find-named';
+import { jsonFlag, type ReportFlags } from '../flags';
+import { isoTime, snakeCase } from '../output/json';
+import { oneLine, print, printJson, say } from '../output/terminal';
+import type { Runtime } from '../runtime';
+
+export function registerAccounts(program: Command, runtime: Runtime): void {
+  const group = program.command('account').description('list accounts and providers, and choose one');
+  group
+    .command('list')
+    .description('list the accounts with their quota; * marks the one in use')
+    .addOption(jsonFlag())
+    .action((flags: ReportFlags) => list(runtime, flags));
+  group
+    .command('use')
+    .description('use an account from the next turn on, here and in every editor')
+    .argument('<account>', 'its name or id')
+    .addOption(jsonFlag())
+    .action((wanted: string, flags: ReportFlags) => use(runtime, wanted, flags));
+}
+
+async function list(runtime: Runtime, { json }: ReportFlags): Promise<void> {
+  const { accounts } = runtime.open();
+  await accounts.refresh();
+  const { state } = accounts;
+  if (json) return printJson(state.accounts.map((account) => accountJson(account, state)));
+  print(
+    state.accounts.flatMap((account) => [
+      `${account.id === state.activeId ? '*' : ' '} ${oneLine(`${account.name} (${describeAccount(account)})`)}`,
+      ...standingLines(account, Date.now()).map((line) => `    ${oneLine(line)}`),
+    ]),
+  );
+}
+
+function use(runtime: Runtime, wanted: string, { json }: ReportFlags): void {
+  const { accounts } = runtime.open();
+  const account = findAccount(accounts.state, wanted);
+  accounts.choose(account.id);
+  if (account.signedOut) say('It needs a sign-in or a key before a turn can run.');
+  if (json) printJson(accountJson(account, accounts.state));
+  else print(`The next turn uses ${oneLine(account.name)}.`);
+}
+
+/** By its name or id, in any letter case. */
+export function findAccount({ accounts }: AccountsState, typed: string): Account {
+  const found = findNamed(accounts, typed, 'accounts');
+  if (found) return found;
+  throw new InputError(
+    `There is no such account. There are: ${accounts.map(({ name }) => oneLine(name)).join(', ')}.`,
+  );
+}
+
+function accountJson(account: Account, { activeId }: AccountsState): object {
+  const { id, kind, name, chatGpt, provider, signedOut, exhausted, quota, quotaError } = account;
+  return {
+    id,
+    name,
+    kind: snakeCase(kind),
+    active: id === activeId,
+    signed_out: signedOut,
+    exhausted,
+    email: chatGpt?.email ?? null,
+    plan: chatGpt?.plan ?? null,
+    base_url: provider?.baseUrl ?? null,
+    models: provider?.models ?? null,
+    key_variable: provider?.keyVariable ?? null,
+    quota: quota ? quotaJson(quota) : null,
+    quota_error: quotaError ?? null,
+  };
+}
+
+function quotaJson({ windows, blocked, readAt }: Quota): object {
+  return {
+    blocked,
+    read_at: isoTime(readAt),
+    windows: windows.map(({ remainingPercent, minutes, resetsAt }) => ({
+      remaining_percent: remainingPercent,
+      minutes: minutes ?? null,
+      resets_at: isoTime(resetsAt),
+    })),
+  };
+}

@@ -1,0 +1,148 @@
+// `agmsg watch` as a user service: launchd's on macOS, and that of systemd or the Task Scheduler elsewhere.
+import type { Command } from 'commander';
+import { readdir } from 'node:fs/promises';
+import { parse } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { commandToPaste } from '../../services/command-line/quoting';
+import { InputError } from '../../services/input-error';
+import { launcherService, userServicesOf } from '../../services/service/launcher-service';
+import type { ServiceSpec } from '../../services/service/manager';
+import type { ServiceStatus } from '../../services/service/user-services';
+import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
+import { redact } from '../../shared/redact';
+import {
+  absolute,
+  addMemberFlags,
+  addMonitorFlags,
+  AGMSG,
+  readMonitor,
+  type AgmsgFlags,
+} from '../monitor-flags';
+import { pairs } from '../output/monitor-rows';
+import { printServiceFiles } from '../output/service-text';
+import { printRows } from '../output/tab-rows';
+import { quoted, say } from '../output/terminal';
+import type { Runtime } from '../runtime';
+import { hostOf } from '../service-host';
+
+type Member = Pick<AgmsgFlags, 'team' | 'name'>;
+
+export function registerLaunchAgent(agmsg: Command, runtime: Runtime): void {
+  const group = agmsg.command('launch-agent').description('keep one agmsg watch running as a user service');
+
+  const printing = group.command('print').description('print the service file, and write nothing');
+  addMonitorFlags(printing, AGMSG).action(async () => {
+    const spec = specOf(runtime, printing, await readMonitor(runtime, printing, AGMSG));
+    printServiceFiles(userServicesOf(hostOf(runtime)).render(spec));
+  });
+
+  const installing = group
+    .command('install')
+    .description('write the service file')
+    .option('--force', 'replace one that is different')
+    .option('--load', 'also start it, now and at each sign-in');
+  addMonitorFlags(installing, AGMSG).action(() => install(runtime, installing));
+
+  addMemberFlags(group.command('status'))
+    .description('show its state, its arguments and the end of its log')
+    .action(async (member: Member) => {
+      const status = await userServicesOf(hostOf(runtime)).status(labelOf(member));
+      printRows([['launch-agent', 'status', ...pairs(factsOf(labelOf(member), status))]]);
+      const warnings = [...status.stale, ...(status.stateError ? [status.stateError] : [])];
+      say([...warnings.map((each) => `warning: ${each}`), ...quoted(redact(status.logTail.join('\n')))]);
+    });
+
+  addMemberFlags(group.command('uninstall'))
+    .description('stop it and remove its file')
+    .action(async (member: Member) => {
+      const { removed, warning } = await userServicesOf(hostOf(runtime)).uninstall(labelOf(member));
+      printRows([['launch-agent', 'uninstalled', ...pairs({ label: labelOf(member), removed })]]);
+      if (warning) say(`warning: ${warning}`);
+    });
+}
+
+async function install(runtime: Runtime, command: Command): Promise<void> {
+  const { force = false, load = false } = command.opts<{ force?: boolean; load?: boolean }>();
+  const { monitors } = runtime.open();
+  const config = await readMonitor(runtime, command, AGMSG);
+  const spec = specOf(runtime, command, config);
+  const services = userServicesOf(hostOf(runtime));
+  const { spec: installed, file } = await services.status(spec.id);
+  if (installed && !force && !isDeepStrictEqual(installed.command, spec.command))
+    throw new InputError(`${file} is there with other arguments. Add --force to replace it.`);
+  // Bad input throws now, and not in a log that nobody reads.
+  const faults = (await monitors.diagnose(config)).filter(
+    ({ area, status }) => status === 'error' || (area === 'input' && status === 'warn'),
+  );
+  await runtime.launcher();
+  const path = await services.install(spec, { force, load });
+  printRows([['launch-agent', 'installed', ...pairs({ label: spec.id, path, loaded: load })]]);
+  say(faults.map(({ message }) => `warning: ${message}`));
+  if (!load) say('It is not started. Run this again with --load to start it.');
+}
+
+/** This member's service, and those of the team's other members. */
+export async function launchAgentFindings(runtime: Runtime, member: Member): Promise<MonitorFinding[]> {
+  const services = userServicesOf(hostOf(runtime));
+  const label = labelOf(member);
+  const { dir, ext } = parse(services.manager.pathsOf(label)[0]);
+  const files = await readdir(dir).catch(() => []);
+  const team = files
+    .filter((file) => file.startsWith(labelOf({ ...member, name: '' })) && file.endsWith(ext))
+    .map((file) => parse(file).name);
+  return Promise.all(
+    [...new Set([label, ...team])].map(async (id): Promise<MonitorFinding> => {
+      const status = await services.status(id);
+      const faults = [...status.stale, status.stateError].filter(Boolean).join(' ');
+      return {
+        area: id === label ? 'launch-agent' : 'launch-agent-team',
+        status: faults ? 'warn' : 'ok',
+        message: faults || (status.installed ? 'It is installed.' : 'None is installed.'),
+        facts: factsOf(id, status),
+      };
+    }),
+  );
+}
+
+/** codex-monitor's own, so that installing ours replaces its agent instead of running beside it. */
+function labelOf({ team, name }: Member): string {
+  const part = (text: string): string => text.toLowerCase().replace(/[^a-z0-9_-]/gu, '-');
+  return `com.local.codex-monitor.agmsg.${part(team)}.${part(name)}`;
+}
+
+/** The flags that were given, with every path in full, since a service starts in another folder. */
+function specOf(runtime: Runtime, command: Command, { folder, target }: MonitorConfig): ServiceSpec {
+  const flags = command.opts<AgmsgFlags>();
+  const server = target.kind === 'thread' ? target.server : 'auto';
+  const values: Record<string, string | number | boolean | undefined> = {
+    ...flags,
+    cwd: folder,
+    force: undefined,
+    load: undefined,
+    agmsgDb: flags.agmsgDb && absolute(flags.agmsgDb),
+    profile: target.kind === 'work' ? target.work.profile : undefined,
+  };
+  const given = command.options.flatMap((option) => {
+    const value = values[option.attributeName()];
+    if (value === undefined) return [];
+    return option.required ? [`--${option.name()}`, String(value)] : [`--${option.name()}`];
+  });
+  const where = typeof server === 'string' ? ['--target', server] : ['--endpoint', server.endpoint];
+  return launcherService(hostOf(runtime), {
+    id: labelOf(flags),
+    description: `Wheelhouse: agmsg mail for ${flags.team}/${flags.name}`,
+    args: [...where, 'agmsg', 'watch', ...given],
+  });
+}
+
+function factsOf(label: string, { file, installed, state, spec }: ServiceStatus): Record<string, string> {
+  const command = spec ? commandToPaste(spec.command) : '-';
+  return {
+    label,
+    installed: String(installed),
+    state: state ?? '-',
+    path: file,
+    log: spec?.log ?? '-',
+    command,
+  };
+}

@@ -1,0 +1,67 @@
+import type { Command } from 'commander';
+import { splitWords } from '../../services/command-line/quoting';
+import { readProcessList } from '../../services/servers/process-list';
+import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
+import { addMonitorFlags, AGMSG, readMonitor, type AgmsgFlags } from '../monitor-flags';
+import { findingRow, pairs, stateFacts } from '../output/monitor-rows';
+import { printRows, type Row } from '../output/tab-rows';
+import type { Runtime } from '../runtime';
+import { launchAgentFindings, registerLaunchAgent } from './agmsg-launch-agent';
+import { makeWatcher } from './monitor-watch';
+
+/** Others that hand agmsg mail to an agent. Our own are known by their leases. */
+const OTHER_CONSUMERS = /(?:^|[\s\\/])(?:(?:cdxm|codex-monitor)(?:\.exe)?\s.*\bwatch\b|codex-bridge\b)/i;
+
+export function registerAgmsg(program: Command, runtime: Runtime): void {
+  const group = program.command('agmsg').description('deliver agmsg mail to a thread');
+  makeWatcher(group.command('watch').description('the same as: monitor watch agmsg'), AGMSG, runtime);
+  const doctor = group
+    .command('doctor')
+    .description('check the store, the thread and who else reads the mail');
+  addMonitorFlags(doctor, AGMSG).action(() => diagnose(runtime, doctor));
+  registerLaunchAgent(group, runtime);
+}
+
+/** As in codex-monitor, what it finds does not change the exit code. */
+async function diagnose(runtime: Runtime, command: Command): Promise<void> {
+  const { monitors, servers } = runtime.open();
+  const config = await readMonitor(runtime, command, AGMSG);
+  const { team, name } = command.opts<AgmsgFlags>();
+  const [candidates, findings, agents, processes] = await Promise.all([
+    servers.discover(),
+    monitors.diagnose(config),
+    launchAgentFindings(runtime, { team, name }),
+    readProcessList(process.env),
+  ]);
+  const rows: Row[] = [
+    ['doctor', 'input', 'ok', ...pairs({ team, name, cwd: config.folder, mode: config.mode })],
+    ...candidates.map(({ source, endpoint }) => [
+      'doctor',
+      'target',
+      'candidate',
+      ...pairs({ source, endpoint }),
+    ]),
+    ...findings.map((finding) => rowOf(finding, config, runtime.data.database)),
+    ...[...agents, ...otherConsumers(processes, team, name)].map(findingRow),
+    ['doctor', 'note', 'ok', 'message=Nothing was sent or changed.'],
+  ];
+  printRows(rows);
+}
+
+function rowOf(finding: MonitorFinding, config: MonitorConfig, path: string): Row {
+  if (finding.facts?.cursor === undefined) return findingRow(finding);
+  const { area, status, message } = finding;
+  return ['doctor', area, status, ...pairs({ ...stateFacts(config, finding), path, message })];
+}
+
+function otherConsumers(processes: string, team: string, name: string): MonitorFinding[] {
+  const isForMember = (line: string): boolean => {
+    const words = splitWords(line).map((word) => word.replace(/^--\w+=/, ''));
+    return words.includes(team) && words.includes(name);
+  };
+  const message = 'Another program delivers this mail too, so it would arrive twice.';
+  return processes
+    .split(/\r?\n/)
+    .filter((line) => OTHER_CONSUMERS.test(line) && isForMember(line))
+    .map((line) => ({ area: 'consumer', status: 'warn', message, facts: { command: line.trim() } }));
+}

@@ -1,0 +1,144 @@
+import { Option, type Command } from 'commander';
+import { resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { HookStatus } from '../../services/app-hook/app-hook';
+import { messageOf } from '../../shared/errors';
+import { jsonFlag, someText } from '../flags';
+import { printRows } from '../output/tab-rows';
+import { print, printJson, say } from '../output/terminal';
+import type { Runtime } from '../runtime';
+
+interface Flags {
+  readonly session: string;
+  readonly codexHome?: string;
+  readonly json?: boolean;
+}
+
+interface EnableFlags extends Flags {
+  readonly team: string;
+  readonly name: string;
+  readonly cwd?: string;
+  readonly agmsgDb?: string;
+}
+
+const sessionFlag = (): Option =>
+  new Option('--session <id>', 'the thread’s id').env('CODEX_THREAD_ID').makeOptionMandatory();
+const homeFlag = (): Option =>
+  new Option('--codex-home <folder>', 'that Codex’s home (default: CODEX_HOME, or ~/.codex)').argParser(
+    someText,
+  );
+
+export function registerAppHook(program: Command, runtime: Runtime): void {
+  const group = program
+    .command('app-hook')
+    .description('have a Codex that has no socket wait for agmsg mail');
+  group
+    .command('enable')
+    .description('make a thread wait for mail at the end of each turn')
+    .requiredOption('--team <team>', 'the agmsg team', someText)
+    .requiredOption('--name <name>', 'the member whose mail it gets', someText)
+    .addOption(sessionFlag())
+    .option('--cwd <folder>', 'the thread’s folder (default: the current one)', someText)
+    .option('--agmsg-db <file>', 'the store, if it is not agmsg’s own', someText)
+    .addOption(homeFlag())
+    .action((flags: EnableFlags) => enable(runtime, flags));
+  group
+    .command('disable')
+    .description('let a thread’s turns end again')
+    .addOption(sessionFlag())
+    .addOption(homeFlag().hideHelp())
+    .action(({ session }: Flags) =>
+      printRows([
+        ['app-hook', 'disabled', ...fields({ session, removed: runtime.appHook().disable(session) })],
+      ]),
+    );
+  group
+    .command('status')
+    .description('show whether the hook is installed, trusted and on for a thread')
+    .addOption(sessionFlag())
+    .addOption(homeFlag())
+    .addOption(jsonFlag())
+    .action((flags: Flags) => showStatus(runtime, flags));
+
+  program.command('__app-stop-hook', { hidden: true }).action(() => receive(runtime));
+  registerSkill(program, runtime);
+}
+
+function registerSkill(program: Command, runtime: Runtime): void {
+  const group = program
+    .command('skill')
+    .description('teach a Codex to turn the hook and a heartbeat on and off');
+  group
+    .command('install')
+    .description('write the skill into a Codex home')
+    .addOption(homeFlag())
+    .action(async ({ codexHome }: Flags) => {
+      const file = runtime.appHook(codexHome).installSkill(await runtime.launcher());
+      print(`Wrote ${file}. In a new thread, ask Codex to listen for agmsg mail.`);
+    });
+  group
+    .command('uninstall')
+    .description('remove the skill')
+    .addOption(homeFlag())
+    .action(({ codexHome }: Flags) => {
+      const file = runtime.appHook(codexHome).uninstallSkill();
+      print(file ? `Removed ${file}.` : 'The skill is not installed there.');
+    });
+}
+
+async function enable(runtime: Runtime, flags: EnableFlags): Promise<void> {
+  const { session, team, name, agmsgDb, cwd = '.' } = flags;
+  const appHook = runtime.appHook(flags.codexHome);
+  const inbox = { team, name, agmsg_db: agmsgDb && resolve(agmsgDb) };
+  const hook = appHook.enable(session, inbox, cwd, await runtime.launcher());
+  const status = await appHook.status(session);
+  printRows([['app-hook', 'enabled', ...fields({ session, hook, team, name, cwd: status.marker?.cwd })]]);
+  warn(status);
+}
+
+async function showStatus(runtime: Runtime, { session, codexHome, json }: Flags): Promise<void> {
+  const status = await runtime.appHook(codexHome).status(session);
+  const { marker, trust, isPending: pending, hooksFile, hasRival, problems } = status;
+  const installed = trust !== undefined;
+  const enabled = marker !== undefined;
+  const { team = null, name = null, cwd = null } = marker ?? {};
+  const facts = { session, installed, enabled, team, name, cwd };
+  if (json) {
+    const more = {
+      hooks_file: hooksFile,
+      conflict: hasRival,
+      problems: problems.map(({ message }) => message),
+    };
+    return printJson({ ...facts, trust: trust ?? null, pending, ...more });
+  }
+  printRows([['app-hook', 'status', ...fields(facts)]]);
+  if (pending) say('Mail was handed to this thread, and comes again unless the turn ends with it.');
+  warn(status);
+}
+
+function warn({ trust, hooksFile, hasRival, problems }: HookStatus): void {
+  if (trust && trust !== 'trusted') {
+    printRows([['app-hook', 'trust-required', 'action=codex-app-settings-hooks']]);
+    say(
+      trust === 'unknown'
+        ? `Whether Codex trusts the hook is unknown, because the config.toml beside ${hooksFile} cannot be read.`
+        : `Codex skips the hook in ${hooksFile} while it is ${trust}. Allow it in the app’s Hooks settings, or with /hooks.`,
+    );
+  }
+  if (hasRival) say(`codex-monitor’s hook would take the same mail. Remove it from ${hooksFile}.`);
+  say(problems.map(({ message }) => message));
+}
+
+async function receive(runtime: Runtime): Promise<void> {
+  const appHook = runtime.appHook();
+  try {
+    printJson(await appHook.receive(await text(process.stdin), runtime.stop));
+  } catch (error) {
+    // Never exit code 2, on which Codex would give the error to the agent as its next prompt, without end.
+    throw new Error(messageOf(error), { cause: error });
+  }
+}
+
+function fields(values: Readonly<Record<string, string | boolean | null | undefined>>): string[] {
+  return Object.entries(values).flatMap(([key, value]) => (value === null ? [] : `${key}=${value}`));
+}

@@ -1,0 +1,7 @@
+import type { Command } from 'commander';
+
+/** `wheelhouse codex`, to which several files add commands. */
+export function codexGroup(program: Command): Command {
+  const existing = program.commands.find((command) => command.name() === 'codex');
+  return existing ?? program.command('codex').description('work with the Codex program that Wheelhouse runs');
+}

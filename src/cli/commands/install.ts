@@ -1,0 +1,132 @@
+import type { Command } from 'commander';
+import { resolve } from 'node:path';
+import { InputError } from '../../services/input-error';
+import type { Installer, InstallStatus } from '../../services/install/installer';
+import type { Job } from '../../services/install/job';
+import { marksOf, progressText, prunedText } from '../../services/install/wording';
+import { EXIT } from '../exit-codes';
+import { jsonFlag, someText } from '../flags';
+import { print, printJson, say } from '../output/terminal';
+import type { Runtime } from '../runtime';
+import { codexGroup } from './codex-group';
+
+interface Flags {
+  readonly from?: string;
+  readonly metadata?: string;
+  readonly pin?: boolean;
+  readonly json?: boolean;
+}
+
+export function registerInstall(program: Command, runtime: Runtime): void {
+  const command = (name: string, description: string): Command =>
+    codexGroup(program).command(name).description(description).addOption(jsonFlag());
+
+  /** Prints what the task says, or with `--json` the status after it. */
+  async function change(
+    flags: Flags,
+    task: (installer: Installer, job: Job) => Promise<string>,
+  ): Promise<void> {
+    const { installer } = runtime.open();
+    const outcome = await task(installer, createJob(runtime.stop));
+    if (flags.json) printJson(statusJson(await installer.status()));
+    else print(outcome);
+    const { override } = installer;
+    if (override) say(`warning: ${override.value} is used instead, because ${override.origin} names it.`);
+  }
+
+  command('install', 'download Codex, or install it from a file')
+    .argument('[version]', 'such as 0.177.3 (default: the latest)')
+    .option('--from <file>', 'a codex-package archive to install offline', someText)
+    .option(
+      '--metadata <file>',
+      'the release as GitHub’s API gives it, which the archive must match',
+      someText,
+    )
+    .action((version: string | undefined, flags: Flags) =>
+      change(
+        flags,
+        async (installer, job) => `Codex ${await install(installer, job, version, flags)} is installed.`,
+      ),
+    );
+
+  command('status', 'list the installed versions of Codex').action(async ({ json }: Flags) => {
+    const status = await runtime.open().installer.status();
+    if (json) printJson(statusJson(status));
+    else print(statusLines(status));
+    if (status.damage) process.exitCode = EXIT.failed;
+  });
+
+  command('update', 'install the latest Codex, if it is newer').action((flags: Flags) =>
+    change(flags, async (installer, job) => {
+      const version = await installer.update(job);
+      return version
+        ? `Codex ${version} is installed. It is used from the next start.`
+        : 'Codex is up to date.';
+    }),
+  );
+
+  command('use', 'switch to an installed version of Codex')
+    .argument('<version>', 'a version, previous or latest')
+    .option('--pin', 'get no updates until the next use without --pin')
+    .action((wanted: string, flags: Flags) =>
+      change(flags, async (installer, job) => {
+        const version = await installer.use(job, wanted, flags.pin);
+        return `Codex ${version} is used from the next start${flags.pin ? ', and pinned' : ''}.`;
+      }),
+    );
+
+  command('prune', 'remove the versions of Codex that are not in use').action((flags: Flags) =>
+    change(flags, async (installer, job) => prunedText(await installer.prune(job))),
+  );
+}
+
+function install(installer: Installer, job: Job, version: string | undefined, flags: Flags): Promise<string> {
+  const { from, metadata } = flags;
+  if (from === undefined) {
+    if (metadata) throw new InputError('--metadata needs --from.');
+    return installer.install(job, version?.toLowerCase() === 'latest' ? undefined : version);
+  }
+  if (version) throw new InputError('Give a version or --from, not both.');
+  return installer.importFile(job, { archive: resolve(from), metadata: metadata && resolve(metadata) });
+}
+
+/** A line for each step and each tenth of a download, which also suits a log. */
+function createJob(signal: AbortSignal): Job {
+  let last = '';
+  return {
+    signal,
+    report(progress) {
+      const stage =
+        progress.step === 'downloading'
+          ? String(Math.floor((10 * progress.bytes) / progress.size))
+          : progress.step;
+      if (stage !== last) say(progressText(progress));
+      last = stage;
+    },
+  };
+}
+
+function statusLines({ record, damage, versions, override }: InstallStatus): string[] {
+  const none = 'Wheelhouse has not installed Codex here. "wheelhouse codex install" does that.';
+  const summary = damage ?? (record ? `Codex ${record.active} is the active version.` : none);
+  const width = Math.max(...versions.map(({ version }) => version.length));
+  return [
+    summary,
+    ...versions.map(({ version, inUse }) =>
+      `  ${version.padEnd(width)}  ${marksOf(version, inUse, record)}`.trimEnd(),
+    ),
+    ...(override ? [`${override.value} is used, because ${override.origin} names it.`] : []),
+  ];
+}
+
+function statusJson({ record, damage, versions, override }: InstallStatus): object {
+  return {
+    active: record?.active ?? null,
+    pending: record?.pending ?? null,
+    previous: record?.previous ?? null,
+    pinned: record?.pinned ?? false,
+    versions: versions.map(({ version, path, inUse }) => ({ version, path, in_use: inUse })),
+    override: override?.value ?? null,
+    error: damage ?? null,
+  };
+}

@@ -1,0 +1,138 @@
+import { Option, type Command } from 'commander';
+import { addAbortSignal } from 'node:stream';
+import type { Accounts } from '../../services/accounts/api';
+import type { LoginPage } from '../../services/codex/account';
+import { InputError } from '../../services/input-error';
+import type { SignIn } from '../../services/setup/sign-in';
+import { hasLogin, type Account, type AccountsState } from '../../shared/accounts';
+import { messageOf } from '../../shared/errors';
+import { redact } from '../../shared/redact';
+import { oneLine, print, say } from '../output/terminal';
+import type { Runtime } from '../runtime';
+import { findAccount } from './accounts';
+
+const MAX_KEY_CHARS = 10_000;
+const PIPE_THE_KEY = 'printenv OPENAI_API_KEY | wheelhouse login --with-api-key';
+const FOR_DEFAULT = 'For Codex’s own login, add --account default.';
+
+interface AccountFlags {
+  readonly account?: string;
+}
+
+interface LoginFlags extends AccountFlags {
+  readonly deviceAuth?: boolean;
+  readonly withApiKey?: boolean;
+}
+
+export function registerLogin(program: Command, runtime: Runtime): void {
+  const accountFlag = (): Option =>
+    new Option('--account <account>', 'its name or id (default: the one in use)');
+  program
+    .command('login')
+    .description('sign in to Codex, by default with ChatGPT')
+    .option('--device-auth', 'enter a code on any device, for a machine without a browser')
+    .addOption(new Option('--with-api-key', 'read an API key from standard input').conflicts('deviceAuth'))
+    .addOption(accountFlag())
+    // Commander would quote a key that was typed as an argument.
+    .configureOutput({
+      outputError: () =>
+        say(`error: Use --device-auth, --account NAME or no flag. For a key: ${PIPE_THE_KEY}`),
+    })
+    .action((flags: LoginFlags) => logIn(runtime, flags));
+
+  program
+    .command('logout')
+    .description('sign out of Codex')
+    .addOption(accountFlag())
+    .action((flags: AccountFlags) => logOut(runtime, flags));
+}
+
+/** Nothing for the default account. It refuses one without a login, so that no other is changed in its place. */
+function furtherLogin(state: AccountsState, wanted = state.activeId): Account | undefined {
+  const account = findAccount(state, wanted);
+  if (hasLogin(account)) return account.kind === 'default' ? undefined : account;
+  const variable = account.provider?.keyVariable;
+  const source = variable ? `the variable ${variable}, or from the editor` : 'the editor';
+  throw new InputError(
+    `“${oneLine(account.name)}” has no login. Its key, if it needs one, comes from ${source}. ${FOR_DEFAULT}`,
+  );
+}
+
+async function logIn(runtime: Runtime, { account, deviceAuth, withApiKey }: LoginFlags): Promise<void> {
+  const { accounts, codex } = runtime.open();
+  const { signIn, home } = codex;
+  const page = deviceAuth ? 'deviceCode' : 'browser';
+  const further = furtherLogin(accounts.state, account);
+  if (further && withApiKey)
+    throw new InputError(`“${oneLine(further.name)}” is a ChatGPT account, and takes no key. ${FOR_DEFAULT}`);
+  // A Codex that is missing is no failure of the sign-in.
+  if (!codex.isAttached) await codex.launch();
+  if (further) return logInFurther(accounts, further.id, page, runtime.stop);
+  if (withApiKey) await signIn.withApiKey(await readKey(runtime.stop));
+  else await visitPage(signIn, page, runtime.stop);
+
+  const outcome = signIn.current;
+  if (outcome.state === 'failed') throw new Error(`The sign-in did not work. ${redact(outcome.reason)}`);
+  if (outcome.state !== 'done') throw new Error('The sign-in was cancelled.');
+  const identity = await signIn.identity();
+  print(`Signed in${identity ? ` with ${identity}` : ''}, for the Codex home ${home}.`);
+}
+
+async function logInFurther(
+  accounts: Accounts,
+  id: string,
+  page: LoginPage,
+  stop: AbortSignal,
+): Promise<void> {
+  const signIn = await accounts.signIn(page, id);
+  say(instructions(signIn.url, signIn.code));
+  if (stop.aborted) await signIn.cancel();
+  stop.addEventListener('abort', () => void signIn.cancel().catch(() => undefined));
+  const account = await signIn.done.catch((cause: unknown) => {
+    throw new Error(`The sign-in did not work. ${redact(messageOf(cause))}`, { cause });
+  });
+  if (!account) throw new Error('The sign-in was cancelled.');
+  print(`Signed in to ${oneLine(account.name)}.`);
+}
+
+async function visitPage(signIn: SignIn, page: LoginPage, stop: AbortSignal): Promise<void> {
+  const over = new Promise<void>((resolve) => {
+    signIn.onChange((now) => {
+      if (now.state === 'waiting') say(instructions(now.url, now.code));
+      else if (now.state !== 'starting') resolve();
+    });
+  });
+  stop.addEventListener('abort', () => void signIn.cancel());
+  await Promise.race([over, signIn.withPage(page).then(() => over)]);
+}
+
+function instructions(url: string, code?: string): string[] {
+  return code
+    ? [`Open ${url}, sign in, and enter this code:`, `  ${code}`]
+    : ['Open this page in a browser on this machine, or else use --device-auth:', `  ${url}`];
+}
+
+async function readKey(stop: AbortSignal): Promise<string> {
+  // A terminal would show the key as it is typed.
+  if (process.stdin.isTTY) throw new InputError(`Pipe the key in: ${PIPE_THE_KEY}`);
+  let text = '';
+  for await (const chunk of addAbortSignal(stop, process.stdin).setEncoding('utf8')) {
+    text += String(chunk);
+    if (text.length > MAX_KEY_CHARS) throw new InputError('Standard input is too long to be an API key.');
+  }
+  if (/^[!-~]+$/.test(text.trim())) return text.trim();
+  throw new InputError(`Standard input must hold the key alone: ${PIPE_THE_KEY}`);
+}
+
+async function logOut(runtime: Runtime, { account }: AccountFlags): Promise<void> {
+  const { accounts, codex } = runtime.open();
+  const { signIn, home } = codex;
+  const further = furtherLogin(accounts.state, account);
+  if (further) {
+    await accounts.signOut(further.id);
+    return print(`Signed out of ${oneLine(further.name)}.`);
+  }
+  const identity = await signIn.identity();
+  await signIn.signOut();
+  print(identity ? `Signed out, for the Codex home ${home}.` : 'You were not signed in.');
+}

@@ -1,0 +1,131 @@
+import type { Command } from 'commander';
+import type { Services } from '../../services/create-services';
+import { runReport } from '../../services/gate/run-report';
+import type { Run } from '../../shared/gate';
+import { findRun, noRunIn, requireRun } from '../find-run';
+import { detailedFlag, jsonFlag, taskNameFlag, type ReportFlags } from '../flags';
+import { outputJson, runJson, taskJson } from '../output/json';
+import { headline, localTime, outputLines, runLines, taskLines, usage } from '../output/run-text';
+import { showRun } from '../output/show-run';
+import { oneLine, print, printJson } from '../output/terminal';
+import type { Runtime } from '../runtime';
+
+interface Listing {
+  readonly description: string;
+  /** What `--detailed` adds. */
+  readonly details: string;
+  readonly empty: string;
+  json(run: Run): object[];
+  lines(run: Run, detailed: boolean): string[];
+}
+
+const LISTINGS: Readonly<Record<string, Listing>> = {
+  tasks: {
+    description: 'list a run’s tasks',
+    details: 'descriptions, owners and order',
+    empty: 'The run has no tasks yet.',
+    json: ({ tasks }) => tasks.map(taskJson),
+    lines: (run, detailed) => run.tasks.flatMap((task) => taskLines(task, run, detailed)),
+  },
+  assignments: {
+    description: 'list a run’s tasks by owner',
+    details: 'descriptions and order',
+    empty: 'The run has no tasks yet.',
+    json: (run) => byOwner(run).map(([owner, tasks]) => ({ owner, tasks: tasks.map(taskJson) })),
+    lines: (run, detailed) =>
+      byOwner(run).flatMap(([owner, tasks]) => [
+        oneLine(owner),
+        ...tasks.flatMap((task) => taskLines(task, run, detailed)),
+      ]),
+  },
+  outputs: {
+    description: 'list what the agent said at the end of each turn',
+    details: 'the whole of each reply',
+    empty: 'The agent has said nothing yet.',
+    json: ({ outputs }) => outputs.map(outputJson),
+    lines: ({ outputs }, detailed) => outputs.flatMap((output) => outputLines(output, detailed)),
+  },
+};
+
+export function registerReports(program: Command, runtime: Runtime): void {
+  program
+    .command('status')
+    .description('show how a run stands (the default command)')
+    .addOption(taskNameFlag())
+    .addOption(detailedFlag('the prompt, every condition, and what is resolved'))
+    .addOption(jsonFlag())
+    .action((flags: ReportFlags) => showStatus(runtime, flags));
+
+  for (const [name, listing] of Object.entries(LISTINGS)) {
+    program
+      .command(name)
+      .description(listing.description)
+      .addOption(taskNameFlag())
+      .addOption(detailedFlag(listing.details))
+      .addOption(jsonFlag())
+      .action((flags: ReportFlags) => showListing(runtime, listing, flags));
+  }
+
+  program
+    .command('task-history')
+    .description('list the project’s runs, newest first')
+    .addOption(taskNameFlag('only the runs of this name'))
+    .addOption(detailedFlag('each run in full'))
+    .addOption(jsonFlag())
+    .action((flags: ReportFlags) => showHistory(runtime, flags));
+
+  program
+    .command('report')
+    .description('print a run’s report in Markdown, for a pull request')
+    .addOption(taskNameFlag())
+    .addOption(jsonFlag())
+    .action((flags: ReportFlags) => showReport(runtime, flags));
+}
+
+async function showStatus(runtime: Runtime, flags: ReportFlags): Promise<void> {
+  const services = runtime.open();
+  const run = await findRun(services.runs, runtime.folder, flags.taskName);
+  if (run) await showRun(await asItIsNow(run, services), services, flags);
+  else if (flags.json) printJson(null);
+  else print(noRunIn(runtime.folder));
+}
+
+async function showListing(runtime: Runtime, listing: Listing, flags: ReportFlags): Promise<void> {
+  const run = await findRun(runtime.open().runs, runtime.folder, flags.taskName);
+  if (flags.json) return printJson(run ? listing.json(run) : []);
+  if (!run) return print(noRunIn(runtime.folder));
+  const lines = listing.lines(run, flags.detailed ?? false);
+  print([headline(run)].concat(lines.length > 0 ? lines : listing.empty));
+}
+
+async function showHistory(runtime: Runtime, { taskName, detailed, json }: ReportFlags): Promise<void> {
+  const { runs } = runtime.open();
+  const newest = await findRun(runs, runtime.folder, taskName);
+  const all = await runs.list([runtime.folder]);
+  const history = all.filter(({ name }) => taskName === undefined || name === newest?.name);
+  if (json) return printJson(history.map(runJson));
+  if (history.length === 0) return print(noRunIn(runtime.folder));
+  const brief = (run: Run): string => `${localTime(run.createdAt)}  ${headline(run)}, ${usage(run)}`;
+  print(
+    history.flatMap((run) =>
+      detailed ? [localTime(run.createdAt), ...runLines(run, true), ''] : brief(run),
+    ),
+  );
+}
+
+async function showReport(runtime: Runtime, { taskName, json }: ReportFlags): Promise<void> {
+  const services = runtime.open();
+  const run = await asItIsNow(await requireRun(services.runs, runtime.folder, taskName), services);
+  const markdown = runReport(run);
+  if (json) printJson({ markdown });
+  else print(markdown.trimEnd());
+}
+
+/** A stored pass may have been voided by an edit since. A driven run keeps its own gate current. */
+function asItIsNow(run: Run, { runs }: Services): Promise<Run> {
+  return run.driver === undefined && run.status !== 'SUPERSEDED' ? runs.judge(run.id) : Promise.resolve(run);
+}
+
+function byOwner({ tasks }: Run): [string, Run['tasks']][] {
+  return [...Map.groupBy(tasks, ({ owner }) => owner)];
+}

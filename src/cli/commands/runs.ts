@@ -1,0 +1,88 @@
+import type { Command } from 'commander';
+import type { Services } from '../../services/create-services';
+import type { Run } from '../../shared/gate';
+import { exitCodeOfHalt } from '../exit-codes';
+import { requireRun } from '../find-run';
+import { taskNameFlag } from '../flags';
+import { withProgress } from '../output/progress';
+import { commandFor, runLines, section } from '../output/run-text';
+import { showRun } from '../output/show-run';
+import { oneLine, print, say } from '../output/terminal';
+import { savePlan } from '../plan-file';
+import { addRunFlags, objectiveFlag, openFor, requestOf, type RunFlags } from '../run-flags';
+import type { Runtime } from '../runtime';
+
+type NewRunFlags = RunFlags & { readonly objective: string };
+
+export function registerRuns(program: Command, runtime: Runtime): void {
+  const creating = (name: string, description: string): Command =>
+    addRunFlags(
+      program
+        .command(name)
+        .description(description)
+        .addOption(objectiveFlag().makeOptionMandatory())
+        .addOption(taskNameFlag('the run’s name (default: the objective)')),
+    );
+
+  creating('run', 'have Codex work on an objective until the gate passes')
+    .option('--plan-only', 'stop once there are tasks, so that you can edit them')
+    .action((flags: NewRunFlags) => run(runtime, flags));
+
+  const resuming = program
+    .command('resume')
+    .description('go on with a run, applying whatever is given')
+    .addOption(taskNameFlag())
+    .addOption(objectiveFlag());
+  addRunFlags(resuming).action((flags: RunFlags) => resume(runtime, flags));
+
+  creating('start', 'open a run, without starting the agent').action((flags: NewRunFlags) =>
+    start(runtime, flags),
+  );
+}
+
+async function run(runtime: Runtime, flags: NewRunFlags): Promise<void> {
+  const services = await openFor(runtime, flags);
+  await drive(runtime, services, await create(runtime, services, flags), flags);
+}
+
+async function resume(runtime: Runtime, flags: RunFlags): Promise<void> {
+  const services = await openFor(runtime, flags);
+  const request = await requestOf(runtime, flags);
+  const { name } = await requireRun(services.runs, request.folder, flags.taskName);
+  await drive(runtime, services, await services.runs.reopen({ ...request, name }), flags);
+}
+
+async function start(runtime: Runtime, flags: NewRunFlags): Promise<void> {
+  const services = await openFor(runtime, flags);
+  const created = await create(runtime, services, flags);
+  announce(created);
+  const prepared = await withProgress(created, services, () =>
+    services.runs.prepare(created.id, runtime.stop),
+  );
+  await showRun(prepared, services, flags);
+}
+
+async function create(runtime: Runtime, { runs }: Services, flags: NewRunFlags): Promise<Run> {
+  const request = await requestOf(runtime, flags);
+  const profilePath = request.profilePath ?? (await runtime.gateFile('profile'));
+  return runs.create({ ...request, objective: flags.objective, profilePath });
+}
+
+async function drive(runtime: Runtime, services: Services, opened: Run, flags: RunFlags): Promise<void> {
+  announce(opened);
+  const options = { unattended: true, signal: runtime.stop };
+  const halted = await withProgress(opened, services, () => services.runs.drive(opened.id, options));
+  process.exitCode = exitCodeOfHalt(halted.halt);
+  if (halted.halt.kind !== 'planned' || flags.json) return showRun(halted, services, flags);
+
+  const file = await savePlan(runtime.data, halted.tasks);
+  const next = commandFor(halted, 'resume', '--tasks', file);
+  print([...runLines(halted, false), ...section(`Edit ${file} if you like, then`, [`  ${next}`])]);
+}
+
+function announce({ name, folder, profile }: Run): void {
+  say([
+    oneLine(`Run "${name}" in ${folder}, with the profile ${profile.name}.`),
+    'Checks run code that the agent wrote, with your rights, unless the profile sets "sandbox" for them.',
+  ]);
+}

@@ -1,0 +1,150 @@
+import type { Command } from 'commander';
+import { resolve } from 'node:path';
+import type { Services } from '../../services/create-services';
+import { InputError } from '../../services/input-error';
+import type { Schedules } from '../../services/schedules/schedules';
+import { matchesSearch, SCHEDULE_STATUSES, type Schedule, type ScheduleStatus } from '../../shared/schedules';
+import { EXIT } from '../exit-codes';
+import { findNamed } from '../find-named';
+import { jsonFlag, oneOf, someText, type ReportFlags } from '../flags';
+import { runLine, scheduleRunJson, showSchedule, showSchedules } from '../output/schedule-text';
+import { oneLine, print, printJson, say } from '../output/terminal';
+import type { Runtime } from '../runtime';
+import { addScheduleFlags, configFrom, type ScheduleFlags } from '../schedule-flags';
+import { registerHeartbeat } from './heartbeat';
+
+type Action<Flags> = (schedule: Schedule, services: Services, flags: Flags) => void | Promise<void>;
+
+export function registerSchedule(program: Command, runtime: Runtime): void {
+  const group = program.command('schedule').description('start work on a timetable');
+  const about = <Flags extends ReportFlags>(
+    name: string,
+    description: string,
+    action: Action<Flags>,
+  ): Command =>
+    group
+      .command(name)
+      .description(description)
+      .argument('<schedule>', 'its name or id')
+      .action(async (wanted: string, flags: Flags) => {
+        const services = runtime.open();
+        await action(await find(services.schedules, wanted), services, flags);
+      });
+  const pausing =
+    (paused: boolean): Action<ReportFlags> =>
+    async ({ id }, { schedules }, { json }) => {
+      schedules.setPaused(id, paused);
+      showSchedule(await schedules.get(id), json);
+    };
+
+  addScheduleFlags(group.command('add').description('add a schedule').argument('<name>')).action(
+    async (name: string, flags: ScheduleFlags) => {
+      const { schedules } = runtime.open();
+      showSchedule(await schedules.save(await configFrom(runtime, { ...flags, name })), flags.json);
+      if (!flags.json) say('It runs while an editor is open, or after “wheelhouse service install”.');
+    },
+  );
+  addScheduleFlags(
+    about<ScheduleFlags>('edit', 'change what the flags name', async (old, { schedules }, flags) =>
+      showSchedule(await schedules.save(await configFrom(runtime, flags, old), old.id), flags.json),
+    ),
+  )
+    .option('--name <name>', 'a new name', someText)
+    .option('--no-profile', 'makes each run a plain conversation')
+    .option('--no-worktree', 'works in the folder itself');
+  group
+    .command('list')
+    .description('list the schedules of every folder')
+    .option('--status <status>', SCHEDULE_STATUSES.join(', '), oneOf(SCHEDULE_STATUSES))
+    .option('--search <words>', 'in the name, prompt or folder')
+    .addOption(jsonFlag())
+    .action((flags: ListFlags) => list(runtime, flags));
+
+  const reporting = [
+    about('show', 'show one schedule', (schedule, _services, { json }) => showSchedule(schedule, json)),
+    about('history', 'list its runs, newest first', history),
+    about('run', 'run it now, here, and wait for the end', (...given) => run(runtime.stop, ...given)),
+    about('pause', 'start no more runs', pausing(true)),
+    about('resume', 'go on from the next slot', pausing(false)),
+    about('remove', 'delete it and its history; its conversations stay', remove),
+  ];
+  for (const command of reporting) command.addOption(jsonFlag());
+
+  group
+    .command('import')
+    .description('bring over the scheduled tasks of Codex GUI')
+    .argument('[file]', 'switch-scheduled-tasks.json (default: where Codex GUI keeps it)')
+    .option('--paused', 'import them all as paused')
+    .addOption(jsonFlag())
+    .action((file: string | undefined, flags: ImportFlags) => importTasks(runtime, file, flags));
+  registerHeartbeat(group, runtime);
+}
+
+interface ListFlags extends ReportFlags {
+  readonly status?: ScheduleStatus;
+  readonly search?: string;
+}
+
+interface ImportFlags extends ReportFlags {
+  readonly paused?: boolean;
+}
+
+async function list(runtime: Runtime, { status, search = '', json }: ListFlags): Promise<void> {
+  const all = await runtime.open().schedules.list();
+  const found = all.filter((each) => matchesSearch(each, search) && (status ?? each.status) === each.status);
+  const none =
+    all.length > 0
+      ? 'No schedule matches.'
+      : 'There are no schedules. Add one with “wheelhouse schedule add”.';
+  showSchedules(found, json, none);
+}
+
+function history({ id }: Schedule, { schedules }: Services, { json }: ReportFlags): void {
+  const runs = schedules.history(id);
+  if (json) printJson(runs.map(scheduleRunJson));
+  else print(runs.length > 0 ? runs.map(runLine) : 'It has not run yet.');
+}
+
+async function run(
+  stop: AbortSignal,
+  { id }: Schedule,
+  services: Services,
+  { json }: ReportFlags,
+): Promise<void> {
+  services.conversations.onPrompt(() =>
+    say('Codex waits for your answer. Give it in the editor, or stop with Ctrl-C.'),
+  );
+  const ended = await services.schedules.runNow(id, stop);
+  if (json) printJson(scheduleRunJson(ended));
+  else print(runLine(ended));
+  if (ended.status !== 'done')
+    process.exitCode = ended.status === 'needsPerson' ? EXIT.waitsForPerson : EXIT.failed;
+}
+
+function remove({ id, name }: Schedule, { schedules }: Services, { json }: ReportFlags): void {
+  schedules.remove(id);
+  if (json) printJson({ id, name, removed: true });
+  else print(`Removed “${oneLine(name)}”.`);
+}
+
+async function importTasks(
+  runtime: Runtime,
+  file: string | undefined,
+  { paused, json }: ImportFlags,
+): Promise<void> {
+  const { importer } = runtime.open().schedules;
+  const imported = await importer.import(resolve(file ?? importer.usualFile), { paused });
+  if (json) return printJson(imported.map((each) => ({ ...each, note: each.note ?? null })));
+  const lines = imported.map(({ name, outcome, note = '' }) =>
+    oneLine(`${outcome === 'added' ? 'Added' : 'Imported before:'} “${name}”. ${note}`),
+  );
+  print(lines.length > 0 ? lines : 'The file holds no tasks.');
+  if (!paused && imported.some(({ outcome }) => outcome === 'added'))
+    say('Pause them in Codex GUI, or both will run them.');
+}
+
+async function find(schedules: Schedules, wanted: string): Promise<Schedule> {
+  const found = findNamed(await schedules.list(), wanted, 'schedules');
+  if (found) return found;
+  throw new InputError(`There is no schedule “${oneLine(wanted)}”. See “wheelhouse schedule list”.`);
+}

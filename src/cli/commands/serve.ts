@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { once } from 'node:events';
+import { InputError } from '../../services/input-error';
+import { EXIT } from '../exit-codes';
+import { someText } from '../flags';
+import { print, say } from '../output/terminal';
+import type { Runtime } from '../runtime';
+import { checkedEndpoint, serverChoice } from '../server-flags';
+import { codexGroup } from './codex-group';
+
+const OPEN_PORT = 'warning: Every user of this machine can connect to a port, and so run commands as you.';
+
+export function registerServe(program: Command, runtime: Runtime): void {
+  codexGroup(program)
+    .command('serve')
+    .description('run an app-server on Wheelhouse’s Codex home until Ctrl-C, and print its endpoint')
+    .option('--listen <url>', 'unix://PATH or ws://127.0.0.1:PORT (default: a private socket)', someText)
+    .action(({ listen }: { listen?: string }) => serve(runtime, listen && checkedEndpoint(listen)));
+
+  program
+    .command('tui')
+    .description('open Codex’s terminal interface on a server that monitors can reach')
+    .argument('[codex-args...]', 'passed on to Codex; put -- before them')
+    .action(async (args: string[], _flags: unknown, command: Command) => {
+      const endpoint = runtime.servers().endpointToJoin(serverChoice(command));
+      const hosting = await runtime.hosting();
+      const exitCode = await hosting.tui(endpoint, args, runtime.stop);
+      process.exitCode = exitCode === 0 || runtime.stop.aborted ? EXIT.done : EXIT.failed;
+    });
+}
+
+async function serve(runtime: Runtime, address?: string): Promise<void> {
+  if (address?.endsWith('://')) throw new InputError('--listen must be unix://PATH or ws://127.0.0.1:PORT.');
+  const listener = await (await runtime.hosting()).serve(address);
+  if (listener.endpoint.startsWith('ws:')) say(OPEN_PORT);
+  say('Set wheelhouse.codex.endpoint to this, and turns will outlive the window:');
+  print(listener.endpoint);
+  const reason = runtime.stop.aborted || (await Promise.race([listener.ended, once(runtime.stop, 'abort')]));
+  await listener.stop();
+  if (typeof reason === 'string') throw new Error(reason);
+}

@@ -1,0 +1,147 @@
+import type { Command } from 'commander';
+import { execa } from 'execa';
+import { once } from 'node:events';
+import { stat, truncate } from 'node:fs/promises';
+import { version } from '../../../package.json';
+import type { Services } from '../../services/create-services';
+import { launcherOf, launcherService, userServicesOf } from '../../services/service/launcher-service';
+import type { ServiceSpec } from '../../services/service/manager';
+import { whenOutdated } from '../../services/service/renewal';
+import { formatMoment } from '../../shared/recurrence-text';
+import { EXIT } from '../exit-codes';
+import { jsonFlag } from '../flags';
+import { printServiceFiles, serviceJson, serviceLines } from '../output/service-text';
+import { oneLine, print, printJson, say } from '../output/terminal';
+import type { Runtime } from '../runtime';
+import { hostOf } from '../service-host';
+import { tellErrors, tellPrompts } from '../troubles';
+
+const SERVICE = {
+  id: 'wheelhouse',
+  description: 'Wheelhouse monitors and schedules',
+  args: ['service', 'run'],
+};
+const LABEL = 'Background service';
+const MAX_LOG_BYTES = 5_000_000;
+/** What launchd and systemd give every service. A task on Windows gets all of the user's variables. */
+const GIVEN = /^(HOME|USER|LOGNAME|SHELL|LANG|TMPDIR|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;
+
+interface InstallFlags {
+  readonly start: boolean;
+  readonly force?: boolean;
+}
+
+export function registerService(program: Command, runtime: Runtime): void {
+  const group = program.command('service').description('keep monitors and schedules going without an editor');
+  group
+    .command('print')
+    .description('show the service’s file, and write nothing')
+    .action(() => printServiceFiles(userServicesOf(hostOf(runtime)).render(specOf(runtime))));
+  group
+    .command('install')
+    .description('check that it can sign in, then start it now and whenever you log in')
+    .option('--no-start', 'only write its file')
+    .option('--force', 'replace a file that was edited')
+    .action((flags: InstallFlags) => install(runtime, flags));
+  group
+    .command('status')
+    .description(
+      'show its state, what is stale and the end of its log; exit 0 only if it runs and is current',
+    )
+    .addOption(jsonFlag())
+    .action(({ json }: { json?: boolean }) => status(runtime, json));
+  group
+    .command('uninstall')
+    .description('stop it and remove its file')
+    .action(() => uninstall(runtime));
+  group
+    .command('run')
+    .description('be the service, in the foreground')
+    .option('--check', 'only check that Codex starts and is signed in')
+    .action(({ check }: { check?: boolean }) => (check ? checkSignIn(runtime) : serve(runtime)));
+}
+
+function specOf(runtime: Runtime): ServiceSpec {
+  return launcherService(hostOf(runtime), SERVICE);
+}
+
+async function install(runtime: Runtime, { start, force }: InstallFlags): Promise<void> {
+  const services = userServicesOf(hostOf(runtime));
+  const spec = specOf(runtime);
+  await runtime.launcher();
+  // The very command, with no more of this shell's variables than the service will have.
+  const given = Object.entries(process.env).filter(
+    ([name]) => process.platform === 'win32' || GIVEN.test(name),
+  );
+  const trial = await execa(launcherOf(runtime.data), [...SERVICE.args, '--check'], {
+    cwd: spec.folder,
+    extendEnv: false,
+    reject: false,
+    cancelSignal: runtime.stop,
+    env: { ...Object.fromEntries(given), ...spec.env },
+  });
+  if (trial.failed) {
+    say(['The service could not work, so it was not installed.', trial.stderr || (trial.shortMessage ?? '')]);
+    process.exitCode = trial.exitCode === EXIT.waitsForPerson ? EXIT.waitsForPerson : EXIT.failed;
+    return;
+  }
+  const file = await services.install(spec, { load: start, force });
+  print(start ? `Installed ${file}, and started it through ${services.manager.name}.` : `Wrote ${file}.`);
+}
+
+async function status(runtime: Runtime, json = false): Promise<void> {
+  const found = await userServicesOf(hostOf(runtime)).status(SERVICE.id, specOf(runtime));
+  if (json) printJson(serviceJson(found));
+  else print(serviceLines(found));
+  if (found.stale.length > 0) say('Run “wheelhouse service install” to bring it up to date.');
+  if (found.state !== 'running' || found.stale.length > 0) process.exitCode = EXIT.failed;
+}
+
+async function uninstall(runtime: Runtime): Promise<void> {
+  const { removed, warning } = await userServicesOf(hostOf(runtime)).uninstall(SERVICE.id);
+  if (warning) say(`If it was running, it may still be: ${oneLine(warning)}`);
+  print(
+    removed
+      ? 'The service is removed. Monitors and schedules go on while an editor is open.'
+      : 'It was not installed.',
+  );
+}
+
+async function checkSignIn(runtime: Runtime): Promise<void> {
+  const { ready, banners } = await runtime.open().codex.setup.settled();
+  if (ready) return print('Codex starts, and is signed in.');
+  const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
+  if (!banner?.actions.some(({ action }) => action.startsWith('signIn')))
+    throw new Error(
+      [banner?.title ?? 'Codex is not ready.', banner?.detail, banner?.code].filter(Boolean).join('\n'),
+    );
+  const cause =
+    banner.id === 'account'
+      ? `${banner.title}. ${banner.detail}`
+      : 'Codex is not signed in. Run “wheelhouse login”.';
+  say(`${oneLine(cause)} A service sees neither the editor’s keys nor this shell’s.`);
+  process.exitCode = EXIT.waitsForPerson;
+}
+
+async function serve(runtime: Runtime): Promise<void> {
+  const services = runtime.open({}, undefined, LABEL);
+  const note = (message: string): void => say(`${formatMoment(Date.now())} ${oneLine(message)}`);
+  const { log } = specOf(runtime);
+  if (((await stat(log).catch(() => undefined))?.size ?? 0) > MAX_LOG_BYTES) await truncate(log);
+  const outdated = whenOutdated(await runtime.launcher(), () => isBusy(services));
+
+  tellPrompts(services, note);
+  tellErrors(services, note, runtime.stop);
+  services.monitors.attend();
+  services.schedules.attend();
+  note(`Wheelhouse ${version} attends to monitors and schedules, as process ${process.pid}.`);
+  if (!runtime.stop.aborted) await Promise.race([once(runtime.stop, 'abort'), outdated]);
+  note(runtime.stop.aborted ? 'Stopping.' : 'Wheelhouse was updated. Ending, to be started again.');
+}
+
+async function isBusy({ conversations, runs }: Services): Promise<boolean> {
+  const known = conversations.all();
+  if (known.some(({ runsHere }) => runsHere)) return true;
+  const folders = [...new Set(known.map(({ state }) => state.folder))];
+  return (await runs.list(folders)).some(({ driver }) => driver === LABEL);
+}

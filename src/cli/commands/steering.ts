@@ -1,0 +1,98 @@
+import { Option, type Command } from 'commander';
+import type { Runs } from '../../services/gate/api';
+import { InputError } from '../../services/input-error';
+import type { Breach, Run, RunStatus } from '../../shared/gate';
+import { requireRun } from '../find-run';
+import { jsonFlag, oneOf, someText, taskNameFlag, type ReportFlags } from '../flags';
+import { breachLines, shortId } from '../output/breach-text';
+import { runJson } from '../output/json';
+import { headline, nextSteps } from '../output/run-text';
+import { heldLines } from '../output/show-run';
+import { print, printJson } from '../output/terminal';
+import type { Runtime } from '../runtime';
+
+const AFTER_A_BLOCK: readonly RunStatus[] = ['IMPLEMENTING', 'FIXING', 'REVERIFYING'];
+const DECISIONS = {
+  accept: { description: 'accept the changes to tests that hold a run', done: 'Accepted' },
+  reject: { description: 'reject those changes, for the agent to take back', done: 'Rejected' },
+} as const;
+
+interface BlockFlags extends ReportFlags {
+  readonly reason: string;
+  readonly evidence?: string;
+  readonly nextAction?: string;
+}
+
+interface UnblockFlags extends ReportFlags {
+  readonly reason?: string;
+  readonly nextStatus?: RunStatus;
+}
+
+export function registerSteering(program: Command, runtime: Runtime): void {
+  const command = (name: string, description: string): Command =>
+    program.command(name).description(description).addOption(taskNameFlag()).addOption(jsonFlag());
+
+  command('stop', 'stop a run, in whichever window or terminal it works').action((flags: ReportFlags) =>
+    steer(runtime, flags, async (runs, run) => {
+      await runs.stop(run.id);
+      return (await runs.get(run.id)) ?? run;
+    }),
+  );
+
+  command('block', 'stop a run until something outside it is resolved')
+    .requiredOption('--reason <text>', 'what is in the way', someText)
+    .option('--evidence <text>', 'how you know')
+    .option('--next-action <text>', 'what would resolve it')
+    .action(({ reason, evidence, nextAction, ...flags }: BlockFlags) =>
+      steer(runtime, flags, (runs, { id }) => runs.block(id, { reason, evidence, nextAction })),
+    );
+
+  command('unblock', 'resolve a run’s blockers')
+    .option('--reason <text>', 'only the blocker with this reason', someText)
+    .addOption(new Option('--next-status <status>', AFTER_A_BLOCK.join(', ')).argParser(oneOf(AFTER_A_BLOCK)))
+    .action(({ reason, nextStatus, ...flags }: UnblockFlags) =>
+      steer(runtime, flags, (runs, { id }) => runs.unblock(id, { reason, nextStatus })),
+    );
+
+  for (const decision of ['accept', 'reject'] as const) {
+    command(decision, DECISIONS[decision].description)
+      .argument('[changes...]', 'ids or paths, as "gate" shows them (default: all)')
+      .action((names: string[], flags: ReportFlags) => decide(runtime, decision, names, flags));
+  }
+}
+
+async function steer(
+  runtime: Runtime,
+  flags: ReportFlags,
+  change: (runs: Runs, run: Run) => Promise<Run>,
+): Promise<void> {
+  const { runs } = runtime.open();
+  const run = await change(runs, await requireRun(runs, runtime.folder, flags.taskName));
+  if (flags.json) printJson(runJson(run));
+  else print([headline(run), ...nextSteps(run)]);
+}
+
+/** On the changes as last shown, and not as they are now: a later edit holds the run again. */
+async function decide(
+  runtime: Runtime,
+  decision: keyof typeof DECISIONS,
+  names: readonly string[],
+  flags: ReportFlags,
+): Promise<void> {
+  const services = runtime.open();
+  const held = await requireRun(services.runs, runtime.folder, flags.taskName);
+  if (held.breaches.length === 0) throw new InputError(`Nothing in "${held.name}" waits for a decision.`);
+  const chosen = names.length > 0 ? [...new Set(names.flatMap((name) => named(held, name)))] : held.breaches;
+  const shown = await breachLines(chosen, services.review.contents);
+
+  const ids = chosen.map(({ id }) => id);
+  const run = await services.runs.decide(held.id, ids, decision);
+  if (flags.json) return printJson(runJson(run));
+  print([DECISIONS[decision].done, ...shown, ...(await heldLines(run, services)), ...nextSteps(run)]);
+}
+
+function named({ breaches }: Run, name: string): Breach[] {
+  const found = breaches.filter((each) => [each.id, shortId(each), each.subject].includes(name));
+  if (found.length > 0) return found;
+  throw new InputError(`No held change is called ${name}. "wheelhouse gate" lists them.`);
+}

@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import { resolve } from 'node:path';
+import { jsonFlag, someText } from '../flags';
+import { printRows } from '../output/tab-rows';
+import { oneLine, printJson, say } from '../output/terminal';
+import type { Runtime } from '../runtime';
+import { addServerFlags, serverChoice } from '../server-flags';
+
+interface Flags {
+  readonly cwd?: string;
+  readonly json?: boolean;
+}
+
+export function registerThreads(program: Command, runtime: Runtime): void {
+  addServerFlags(program);
+
+  program
+    .command('targets')
+    .description('list the app-servers that can be found, without connecting to them')
+    .addOption(jsonFlag())
+    .action(async ({ json }: Flags) => {
+      const candidates = await runtime.servers().discover();
+      if (json) printJson(candidates);
+      else printRows(candidates.map(({ source, endpoint }) => [source, endpoint]));
+    });
+
+  program
+    .command('threads')
+    .description('list a folder’s threads: ours, and those open on other servers')
+    .option('--cwd <folder>', 'the folder (default: the project)', someText)
+    .addOption(jsonFlag())
+    .action(async ({ cwd, json }: Flags, command: Command) => {
+      const wanted = { server: serverChoice(command), folder: cwd ? resolve(cwd) : runtime.folder };
+      const { threads, failures } = await runtime.servers().list(wanted);
+      say(failures.map((failure) => `warning: ${oneLine(failure)}`));
+      if (!json) return printRows(threads.map(({ threadId, title, folder }) => [threadId, title, folder]));
+      printJson(
+        threads.map(({ threadId, title, folder, endpoint, live }) => ({
+          id: threadId,
+          title: title || null,
+          cwd: folder,
+          endpoint,
+          loaded: live,
+        })),
+      );
+    });
+
+  program
+    .command('loaded')
+    .description('list the ids of the threads that one server has loaded')
+    .addOption(jsonFlag())
+    .action(async ({ json }: Flags, command: Command) => {
+      const ids = await runtime.servers().loadedIds(serverChoice(command));
+      if (json) printJson(ids);
+      else printRows(ids.map((id) => [id]));
+    });
+}

@@ -1,0 +1,45 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { passes } from '../../services/gate/conditions';
+import type { Run } from '../../shared/gate';
+import type { Runtime } from '../runtime';
+import type { Finding } from './finding';
+
+const TEST = "require('node:assert').equal(require('./sum.cjs')(2, 3), 5);\n";
+const sumOf = (expression: string): string => `module.exports = (a, b) => ${expression};\n`;
+
+/** The real gate, with a data folder of its own so that the user's runs stay as they are. We play the agent. */
+export async function* tryTheGate(runtime: Runtime, scratch: string): AsyncGenerator<Finding> {
+  const folder = join(scratch, 'project');
+  const write = (name: string, content: string): Promise<void> => writeFile(join(folder, name), content);
+  const check = {
+    id: 'test',
+    command: [process.execPath, 'sum.test.cjs'],
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+  };
+  await mkdir(folder);
+  await write('profile.json', JSON.stringify({ profile_id: 'doctor', name: 'Doctor', checks: [check] }));
+  await write('sum.test.cjs', TEST);
+  await write('sum.cjs', sumOf('a - b'));
+
+  const { runs } = runtime.open({}, join(scratch, 'data'));
+  const { id } = await runs.create({ folder, objective: 'Add', profilePath: join(folder, 'profile.json') });
+  const attempt = async (): Promise<Run> => {
+    await runs.verify(id, runtime.stop);
+    return runs.close(id);
+  };
+
+  const red = await attempt();
+  if (passes(red.gate) || red.status === 'FINISHED') throw new Error('The gate passed a test that fails.');
+  yield { id: 'red-gate', status: 'ok', detail: 'A failing test keeps the gate red' };
+
+  await write('sum.cjs', sumOf('a + b'));
+  const green = await attempt();
+  if (green.status !== 'FINISHED') throw new Error(`The gate refused a correct fix. ${objections(green)}`);
+  yield { id: 'green-gate', status: 'ok', detail: 'The fix turns it green, and the run finishes' };
+}
+
+function objections({ gate, checks }: Run): string {
+  const unmet = gate.flatMap(({ detail }) => detail ?? []);
+  return [...unmet, ...checks.flatMap(({ last }) => last?.excerpt || [])].join('. ');
+}

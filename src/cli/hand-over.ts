@@ -1,0 +1,56 @@
+// Commands that need SQLite cannot run on an old Node, so they start again on a newer one.
+import { execa } from 'execa';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { readEditorRecord } from '../services/command-line/editor-record';
+import { commandToPaste } from '../services/command-line/quoting';
+import type { DataFolder } from '../services/data-folder';
+import { OldNodeError } from '../services/node-version';
+import { EXIT } from './exit-codes';
+
+const MARK = 'WHEELHOUSE_HANDED_OVER';
+const WINDOWS = process.platform === 'win32';
+const CHECKOUT_NODE = join(__dirname, '..', 'node_modules', 'node', 'bin', WINDOWS ? 'node.exe' : 'node');
+
+const wasHandedOver = MARK in process.env;
+
+/** Call it first. Whoever kills the process that they started means this one, which then ends as abruptly. */
+export function takeOver(): void {
+  delete process.env[MARK];
+  // It would break every Electron app that a check runs.
+  delete process.env.ELECTRON_RUN_AS_NODE;
+  if (!wasHandedOver) return;
+  process.once('disconnect', () => process.exit(EXIT.failed));
+  if (!process.connected) process.exit(EXIT.failed);
+}
+
+/** Resolves with the exit code. Throws, with a command that works, where no newer Node is known. */
+export async function handOver(
+  args: readonly string[],
+  data: DataFolder,
+  stop: AbortSignal,
+): Promise<number> {
+  const node = wasHandedOver ? undefined : knownNode(data);
+  if (!node) {
+    const command = commandToPaste(['npx', '--yes', 'node@24', __filename, ...args]);
+    throw new Error(`${new OldNodeError().message} Update Node, or run:\n  ${command}`);
+  }
+  const child = execa(node, [__filename, ...args], {
+    env: { [MARK]: '1', ELECTRON_RUN_AS_NODE: '1' },
+    stdio: 'inherit',
+    ipc: true,
+    reject: false,
+    // On Windows the console tells the child itself, and a signal would not let it clean up.
+    cancelSignal: WINDOWS ? undefined : stop,
+    forceKillAfterDelay: false,
+  });
+  const { exitCode, shortMessage } = await child;
+  if (exitCode === undefined) throw new Error(shortMessage);
+  return exitCode;
+}
+
+function knownNode(data: DataFolder): string | undefined {
+  if (existsSync(CHECKOUT_NODE)) return CHECKOUT_NODE;
+  const editorNode = readEditorRecord(data)?.node;
+  return editorNode && existsSync(editorNode) ? editorNode : undefined;
+}

@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+import { isFitNode } from '../services/node-version';
+
+/** The imports are in order: execa needs what the first one adds as soon as it loads. */
+async function main(): Promise<void> {
+  if (!isFitNode()) await import('./old-node');
+  const { runCommandLine } = await import('./program');
+  const { flushed } = await import('./output/terminal');
+  await runCommandLine(process.argv.slice(2));
+  await flushed();
+  process.exit();
+}
+
+void main();

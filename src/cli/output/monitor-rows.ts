@@ -1,0 +1,98 @@
+// Monitors as codex-monitor's tab-separated rows, and as JSON.
+import type { DryRun } from '../../services/monitors/api';
+import type { SqlitePosition } from '../../services/monitors/sources/agmsg/sqlite-mailbox';
+import type {
+  DeliveryRecord,
+  Monitor,
+  MonitorConfig,
+  MonitorEvent,
+  MonitorFinding,
+} from '../../shared/monitors';
+import { snakeCase } from './json';
+import type { Row } from './tab-rows';
+
+type Facts = Readonly<Record<string, string | number | boolean | undefined>>;
+
+export function pairs(facts: Facts = {}): string[] {
+  return Object.entries(facts).map(([key, value]) => `${key}=${value ?? '-'}`);
+}
+
+export function findingRow({ area, status, message, facts }: MonitorFinding): Row {
+  return ['doctor', area, status, ...pairs({ ...facts, message })];
+}
+
+/** `store` is the database that holds the cursor. */
+export function dryRunRows(config: MonitorConfig, { findings, events }: DryRun, store: string): Row[] {
+  const about = (...areas: string[]): MonitorFinding | undefined =>
+    findings.find(({ area, status }) => areas.includes(area) && status === 'ok');
+  const [target, state] = [about('thread', 'target'), about('state')];
+  const { endpoint, thread, source } = target?.facts ?? {};
+  const deliveries = events.map((event) => ['delivery', ...pairs(eventFacts(config, event))]);
+  const rows: Row[] = [
+    ...(target ? [['target', ...pairs({ endpoint, thread, mode: config.mode, source })]] : []),
+    ...(state ? [['state', ...pairs({ ...stateFacts(config, state), path: store })]] : []),
+    ...(state && events.length === 0 ? [['delivery', 'none']] : deliveries),
+    ['note', [state?.message, 'Nothing was sent, and the cursor has not moved.'].filter(Boolean).join(' ')],
+  ];
+  return rows.map((row) => ['dry-run', ...row]);
+}
+
+/** For agmsg, under codex-monitor's key and with its count. */
+export function stateFacts(
+  { source }: MonitorConfig,
+  { facts: { key, cursor } = {} }: MonitorFinding,
+): Facts {
+  if (source.kind !== 'agmsg') return { key, last_seen: cursor };
+  const { messages, imported = 0 } = JSON.parse(cursor ?? '{}') as SqlitePosition;
+  return { key: `agmsg:${source.team}:${source.name}`, last_seen: Math.max(messages?.[0] ?? 0, imported) };
+}
+
+function eventFacts({ source }: MonitorConfig, { id, title, metadata = {} }: MonitorEvent): Facts {
+  if (source.kind !== 'agmsg') return { source: source.kind, cursor: undefined, event_id: id, title };
+  const { team, recipient, agmsg_id: cursor } = metadata;
+  return { source: source.kind, cursor, event_id: `agmsg:${team}:${recipient}:${cursor}`, ...metadata };
+}
+
+export function deliveryRow(delivery: DeliveryRecord): Row {
+  const { at, events, title, removed, threadId, conversationId, runId } = delivery;
+  const facts = {
+    at: new Date(at).toISOString(),
+    events,
+    thread: threadId,
+    conversation: conversationId,
+    run: runId,
+    title,
+  };
+  return [removed ? 'removed' : 'delivered', ...pairs(facts)];
+}
+
+export function monitorJson(monitor: Monitor): object {
+  const { id, name, state, detail, owner, backlog, lastError, folder, instruction, mode, source, target } =
+    monitor;
+  const standing = {
+    id,
+    name,
+    state,
+    detail: detail ?? null,
+    owner: owner ?? null,
+    backlog,
+    lastError: lastError ?? null,
+  };
+  return snakeCased({ ...standing, folder, instruction, mode, source, target });
+}
+
+export function deliveryJson(delivery: DeliveryRecord): object {
+  const { id, at, events, title, removed = false } = delivery;
+  const { conversationId = null, runId = null, threadId = null, endpoint = null } = delivery;
+  return snakeCased({ id, at, events, title, removed, conversationId, runId, threadId, endpoint });
+}
+
+/** `at` is a time wherever it stands. */
+function snakeCased(value: object): object {
+  const convert = ([key, part]: [string, unknown]): [string, unknown] => {
+    if (key === 'at') return [key, new Date(part as number).toISOString()];
+    const isNested = typeof part === 'object' && part !== null && !Array.isArray(part);
+    return [snakeCase(key), isNested ? snakeCased(part) : part];
+  };
+  return Object.fromEntries(Object.entries(value).map(convert));
+}

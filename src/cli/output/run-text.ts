@@ -1,0 +1,148 @@
+// A run and its parts, as lines for a person.
+import { commandToPaste } from '../../services/command-line/quoting';
+import { DAMAGED, passes } from '../../services/gate/conditions';
+import { count, formatDuration } from '../../shared/format';
+import type { AgentOutput, Blocker, Failure, Run, RunCheck, RunTask } from '../../shared/gate';
+import { isOpenRun, runStanding, taskStanding, withNeed } from '../../shared/run-standing';
+import { oneLine, quoted } from './terminal';
+
+const CHECK_MARKS: Readonly<Record<RunCheck['status'], string>> = {
+  pending: '    ',
+  running: '....',
+  pass: 'PASS',
+  fail: 'FAIL',
+  skipped: 'SKIP',
+};
+
+export function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ['', title, ...lines] : [];
+}
+
+export function headline(run: Run): string {
+  return `${oneLine(run.name)}: ${run.status} (${runStanding(run).label.toLowerCase()})`;
+}
+
+export function usage({ used, limits }: Run): string {
+  const loops = `${used.loops} of ${count(limits.loops, 'loop')}`;
+  return `${loops}, ${formatDuration(used.seconds * 1000)}, ${count(used.tokens, 'token')}`;
+}
+
+/** Without `detailed` it leaves out what is settled, and the conditions that hold. */
+export function runLines(run: Run, detailed: boolean): string[] {
+  const shown = ({ status }: Failure | Blocker): boolean => detailed || status === 'open';
+  return [
+    headline(run),
+    ...(run.halt ? [oneLine(run.halt.message)] : []),
+    '',
+    `Objective  ${oneLine(run.objective)}`,
+    `Profile    ${oneLine(run.profile.name)} (${oneLine(run.profile.path)})`,
+    `Used       ${usage(run)}`,
+    ...(run.driver === undefined ? [] : [`Runs in    ${oneLine(run.driver)}`]),
+    ...(detailed ? [`Id         ${run.id}`, ...section('Prompt', quoted(run.prompt))] : []),
+    ...section(
+      'Tasks',
+      run.tasks.flatMap((task) => taskLines(task, run, detailed)),
+    ),
+    ...section(
+      'Checks',
+      run.checks.flatMap((check) => checkLines(check, detailed)),
+    ),
+    ...section(
+      'Failures',
+      run.failures.filter(shown).flatMap((each) => failureLines(each, detailed)),
+    ),
+    ...section('Blockers', run.blockers.filter(shown).flatMap(blockerLines)),
+    '',
+    ...gateLines(run, detailed),
+  ];
+}
+
+export function gateLines({ gate }: Run, detailed: boolean): string[] {
+  const conditions = gate
+    .filter(({ holds }) => detailed || !holds)
+    .map(
+      ({ title, holds, detail }) =>
+        `  ${holds ? 'yes' : 'NO '}  ${title}${detail ? `. ${oneLine(detail)}` : ''}`,
+    );
+  return [passes(gate) ? 'The gate passes.' : 'The gate does not pass.', ...conditions];
+}
+
+export function taskLines(task: RunTask, run: Run, detailed: boolean): string[] {
+  const { label } = withNeed(taskStanding(task, run), task.required);
+  const line = `  ${oneLine(task.id)}: ${oneLine(task.title)} [${label}]`;
+  if (!detailed) return [line];
+  const facts = Object.entries({
+    owner: task.owner,
+    after: task.dependsOn.join(', '),
+    group: task.parallelGroup ?? '',
+    modules: task.modules.join(', '),
+  }).flatMap(([name, value]) => (value === '' ? [] : `${name}: ${oneLine(value)}`));
+  return [line, `    ${facts.join('; ')}`, ...quoted(task.description)];
+}
+
+export function checkLine({ id, title, required, status, flaky, last }: RunCheck): string {
+  const isOver = last && status !== 'pending' && status !== 'running';
+  const facts = [
+    isOver && status !== 'pass' && last.summary,
+    isOver && status !== 'skipped' && formatDuration(last.durationMs),
+    status === 'pending' && 'not run',
+    flaky && 'flaky',
+    !required && 'optional',
+  ].filter(Boolean);
+  const name = title === id ? id : `${id}: ${title}`;
+  return `  ${CHECK_MARKS[status]}  ${oneLine(facts.length > 0 ? `${name} (${facts.join(', ')})` : name)}`;
+}
+
+export function checkLines(check: RunCheck, detailed: boolean): string[] {
+  const { status, last } = check;
+  const hasMore = last && (status === 'fail' || (detailed && status === 'pass'));
+  return [
+    checkLine(check),
+    ...(hasMore ? [...quoted(last.excerpt), `    Log: ${oneLine(last.logPath)}`] : []),
+  ];
+}
+
+export function outputLines(output: AgentOutput, detailed: boolean): string[] {
+  const about = output.taskId === undefined ? '' : ` on ${output.taskId}`;
+  const heading = `${localTime(output.createdAt)}  ${oneLine(output.agent + about)}`;
+  return [heading, ...quoted(detailed ? output.content : output.summary)];
+}
+
+/** Such as 2026-03-01 14:05:09. */
+export function localTime(epochMs: number): string {
+  return new Date(epochMs).toLocaleString('sv');
+}
+
+export function commandFor({ name }: Run, command: string, ...more: string[]): string {
+  return commandToPaste(['wheelhouse', command, '--task-name', name, ...more]);
+}
+
+/** The commands that take a resting run further. */
+export function nextSteps(run: Run): string[] {
+  if (!isOpenRun(run) || run.driver !== undefined) return [];
+  if (run.halt?.message === DAMAGED || run.gate.some(({ detail }) => detail === DAMAGED))
+    return section('Next', ['  Repeat the `wheelhouse run` that began it, and add --force.']);
+  const commands = (): string[] => {
+    if (run.status === 'BLOCKED_EXTERNAL') return ['unblock'];
+    if (run.breaches.length > 0) return ['accept', 'reject'];
+    return [passes(run.gate) ? 'close' : 'resume'];
+  };
+  return section(
+    'Next',
+    commands().map((command) => `  ${commandFor(run, command)}`),
+  );
+}
+
+function failureLines({ kind, status, summary, details }: Failure, detailed: boolean): string[] {
+  // An open check's output already stands under that check.
+  const showsDetails = detailed && (kind !== 'check' || status !== 'open');
+  return [`  ${status}: ${oneLine(summary)}`, ...(showsDetails ? quoted(details) : [])];
+}
+
+function blockerLines({ status, raisedBy, reason, evidence, nextAction }: Blocker): string[] {
+  return [
+    `  ${status}, from the ${raisedBy}: ${oneLine(reason)}`,
+    ...(evidence ? [`    Evidence: ${oneLine(evidence)}`] : []),
+    ...(nextAction ? [`    To do: ${oneLine(nextAction)}`] : []),
+  ];
+}

@@ -1,0 +1,97 @@
+// Scripts rely on the JSON shapes, so add to them but never rename or remove.
+import { describeRecurrence, formatMoment } from '../../shared/recurrence-text';
+import {
+  describeTarget,
+  lastErrorOf,
+  RUN_WORDS,
+  type Schedule,
+  type ScheduleRun,
+} from '../../shared/schedules';
+import { isoTime, snakeCase } from './json';
+import { oneLine, print, printJson, quoted, say } from './terminal';
+
+export function showSchedule(schedule: Schedule, json = false): void {
+  if (json) return printJson(scheduleJson(schedule));
+  const { folder, prompt, target, lastRun } = schedule;
+  const profile = target.kind === 'work' ? target.work.profile : undefined;
+  print([
+    ...scheduleLines(schedule),
+    `  ${oneLine(describeTarget(target))}, in ${oneLine(folder)}`,
+    ...(profile ? [`  Profile: ${oneLine(profile)}`] : []),
+    ...(lastRun ? [`  Last run: ${runLine(lastRun)}`] : []),
+    ...quoted(prompt),
+  ]);
+}
+
+export function showSchedules(schedules: readonly Schedule[], json: boolean | undefined, none: string): void {
+  if (json) return printJson(schedules.map(scheduleJson));
+  print(schedules.length > 0 ? schedules.flatMap(scheduleLines) : none);
+  if (schedules.some(({ status, owner }) => status === 'active' && !owner))
+    say('Nothing runs them now. Open the editor, or run “wheelhouse service install”.');
+}
+
+export function runLine({
+  startedAt,
+  status,
+  message,
+  runId,
+  conversationId,
+  threadId,
+}: ScheduleRun): string {
+  const place =
+    runId ?? (threadId ? `thread ${threadId}` : conversationId && `conversation ${conversationId}`);
+  return [formatMoment(startedAt), RUN_WORDS[status], place, oneLine(message ?? '')]
+    .filter(Boolean)
+    .join('  ');
+}
+
+export function scheduleRunJson(run: ScheduleRun): object {
+  return {
+    id: run.id,
+    status: snakeCase(run.status),
+    message: run.message ?? null,
+    due_at: isoTime(run.dueAt),
+    started_at: isoTime(run.startedAt),
+    ended_at: isoTime(run.endedAt),
+    tokens: run.tokens ?? null,
+    conversation_id: run.conversationId ?? null,
+    run_id: run.runId ?? null,
+    thread_id: run.threadId ?? null,
+  };
+}
+
+function scheduleLines(schedule: Schedule): string[] {
+  const { id, name, status, when, nextRunAt, lastRun } = schedule;
+  const next = nextRunAt === undefined ? '' : `, next ${formatMoment(nextRunAt)}`;
+  const error = lastErrorOf(schedule);
+  return [
+    `${oneLine(name)} (${id})`,
+    `  ${oneLine(describeRecurrence(when))}: ${lastRun?.status === 'running' ? 'running' : status}${next}`,
+    ...(error ? [`  Last error: ${oneLine(error)}`] : []),
+  ];
+}
+
+function scheduleJson(schedule: Schedule): object {
+  const { id, name, status, folder, prompt, when, target, lastRun } = schedule;
+  const work = target.kind === 'work' ? target.work : undefined;
+  return {
+    id,
+    name,
+    status,
+    folder,
+    prompt,
+    when: when.kind === 'once' ? { kind: 'once', at: isoTime(when.at) } : when,
+    model: work?.model ?? null,
+    effort: work?.effort ?? null,
+    access: work?.access ?? null,
+    profile: work?.profile ?? null,
+    worktree: work?.worktree ?? false,
+    heartbeat: work === undefined,
+    conversation_id: target.kind === 'conversation' ? target.conversationId : null,
+    thread_id: (target.kind === 'thread' ? target.threadId : undefined) ?? null,
+    next_run_at: isoTime(schedule.nextRunAt),
+    last_run: lastRun ? scheduleRunJson(lastRun) : null,
+    last_error: lastErrorOf(schedule) ?? null,
+    owner: schedule.owner ?? null,
+  };
+}

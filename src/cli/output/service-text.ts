@@ -1,0 +1,53 @@
+import { commandToPaste } from '../../services/command-line/quoting';
+import type { ServiceFile } from '../../services/service/manager';
+import type { ServiceStatus } from '../../services/service/user-services';
+import { redact } from '../../shared/redact';
+import { oneLine, print, quoted, say } from './terminal';
+
+/** The paths go to standard error, so that a single file can be redirected. */
+export function printServiceFiles(files: readonly ServiceFile[]): void {
+  for (const { path, text } of files) {
+    say(`${path}:`);
+    print(text.trimEnd());
+  }
+}
+
+export function serviceLines({
+  file,
+  installed,
+  state,
+  stateError,
+  spec,
+  stale,
+  logTail,
+}: ServiceStatus): string[] {
+  return [
+    installed ? `Installed: ${file}` : `Not installed. Its file would be ${file}`,
+    ...(installed ? [`State: ${oneLine(state ?? `unknown. ${stateError}`)}`] : []),
+    ...(spec ? [`Command: ${commandToPaste(spec.command)}`, `Log: ${spec.log}`] : []),
+    ...stale.map((reason) => `Stale: ${redact(reason)}`),
+    ...quoted(redact(logTail.join('\n'))),
+  ];
+}
+
+export function serviceJson({
+  file,
+  installed,
+  state,
+  stateError,
+  spec,
+  stale,
+  logTail,
+}: ServiceStatus): object {
+  return {
+    installed,
+    file,
+    stale: stale.map(redact),
+    running: state === 'running',
+    state: state ?? null,
+    state_error: stateError ?? null,
+    command: spec?.command ?? null,
+    log: spec?.log ?? null,
+    log_tail: logTail.map(redact),
+  };
+}

@@ -1,0 +1,17 @@
+import type { Services } from '../../services/create-services';
+import type { Run } from '../../shared/gate';
+import type { ReportFlags } from '../flags';
+import { breachLines } from './breach-text';
+import { runJson } from './json';
+import { nextSteps, runLines, section } from './run-text';
+import { print, printJson } from './terminal';
+
+/** How a run stands, with what waits for a decision and the commands that go on from here. */
+export async function showRun(run: Run, services: Services, { json, detailed }: ReportFlags): Promise<void> {
+  if (json) return printJson(runJson(run));
+  print(runLines(run, detailed ?? false).concat(await heldLines(run, services), nextSteps(run)));
+}
+
+export async function heldLines(run: Run, { review }: Services): Promise<string[]> {
+  return section('Held for your decision', await breachLines(run.breaches, review.contents));
+}

@@ -1,0 +1,43 @@
+// What a process that works unattended tells of, so that its output explains why nothing happens.
+import type { Services } from '../services/create-services';
+import { Serial } from '../services/serial';
+import { messageOf } from '../shared/errors';
+import type { Monitor } from '../shared/monitors';
+import { lastErrorOf, type Schedule } from '../shared/schedules';
+
+type Tell = (message: string) => void;
+
+export function tellPrompts({ conversations }: Services, tell: Tell): void {
+  conversations.onPrompt(({ conversation: { runsHere, state } }) => {
+    if (runsHere) tell(`Codex waits for your answer in “${state.title}”. Give it in the editor.`);
+  });
+}
+
+/** Of saved monitors and of schedules. One that repeats is told once. */
+export function tellErrors({ monitors, schedules }: Services, tell: Tell, stop: AbortSignal): void {
+  const began = Date.now();
+  const told = new Map<string, string>();
+  function note(id: string, subject: string, error: string | undefined): void {
+    if (error === undefined || told.get(id) === error) return;
+    told.set(id, error);
+    tell(`${subject}: ${error}`);
+  }
+  const look = new Serial().coalesce(async () => {
+    for (const each of await monitors.list()) note(each.id, `Monitor “${each.name}”`, errorOf(each));
+    for (const each of await schedules.list())
+      note(each.id, `Schedule “${each.name}”`, errorSince(began, each));
+  });
+  const lookSoon = (): void => void look().catch((error: unknown) => stop.aborted || tell(messageOf(error)));
+  monitors.onChange(lookSoon);
+  schedules.onChange(lookSoon);
+}
+
+/** An earlier run's error would pass for a new one. */
+function errorSince(at: number, schedule: Schedule): string | undefined {
+  return (schedule.lastRun?.endedAt ?? 0) >= at ? lastErrorOf(schedule) : schedule.problem;
+}
+
+function errorOf({ state, detail, lastError }: Monitor): string | undefined {
+  if (state === 'failing') return lastError?.message;
+  return state === 'unattended' ? detail : undefined;
+}

@@ -1,0 +1,31 @@
+/** One word for a POSIX shell. */
+export function quoteForSh(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A path in a batch file. Windows allows no `"` in a path. */
+export function quoteForBatch(path: string): string {
+  return `"${path.replaceAll('%', '%%')}"`;
+}
+
+/** A command for a person to paste: into PowerShell on Windows, and into a POSIX shell elsewhere. */
+export function commandToPaste(words: readonly string[], platform = process.platform): string {
+  return words.map(platform === 'win32' ? quoteForPowerShell : quoteForSh).join(' ');
+}
+
+/** PowerShell also takes typographic quotes for quotes. */
+function quoteForPowerShell(word: string): string {
+  return /^\w[\w@:./\\-]*$|^--[\w-]+$/.test(word) ? word : `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`;
+}
+
+/** A command as a person types it where no shell reads it. Quotes group, and a backslash is part of a path. */
+export function splitWords(typed: string): string[] {
+  const words = typed.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
+
+/** What `splitWords` reads back. */
+export function joinWords(words: readonly string[]): string {
+  const quoted = (word: string): string => `"${word.replaceAll('"', `"'"'"`)}"`;
+  return words.map((word) => (/^[^\s"']+$/.test(word) ? word : quoted(word))).join(' ');
+}

@@ -1,0 +1,348 @@
+import type { Accounts } from './accounts/api';
+import { createAccounts, type AccountOptions } from './accounts/create-accounts';
+import { ProviderImporter } from './accounts/import-providers';
+import { ConnectionTest } from './accounts/test-connection';
+import { Dependents } from './bin/dependents';
+import { OtherHomes } from './bin/other-home';
+import { RecycleBin } from './bin/recycle-bin';
+import { ChatSession, type ChatPort } from './chat/chat-session';
+import { ThreadHistory } from './codex/thread-history';
+import { Composing } from './composing/composing';
+import { Finder } from './composing/finder';
+import { Hints } from './composing/hints';
+import { Images } from './composing/images';
+import { NO_EXTRAS, type ComposerPreferences } from './composing/preferences';
+import { References } from './composing/references';
+import { Completions } from './conversations/completions';
+import type { Conversation } from './conversations/conversation';
+import { Conversations } from './conversations/conversations';
+import { leaseName } from './conversations/custody';
+import { Exporter } from './conversations/exporter';
+import { Forks } from './conversations/forks';
+import { History } from './conversations/history';
+import { DEFAULT_RELEASE_SECONDS } from './conversations/idle-release';
+import { Projects } from './conversations/projects';
+import { Tools } from './conversations/tools';
+import { DataFolder } from './data-folder';
+import { DesktopNotifier } from './desktop-notifier';
+import type { Runs } from './gate/api';
+import { createRuns } from './gate/runs/create-runs';
+import { Git } from './git/git';
+import { guiDataFolder } from './gui-data-folder';
+import { Installer } from './install/installer';
+import { WindowInstalls } from './install/window-installs';
+import type { Monitors } from './monitors/api';
+import { createMonitors } from './monitors/create-monitors';
+import type { Pace } from './monitors/pace';
+import { Installation } from './monitors/sources/agmsg/installation';
+import { Peers } from './peers/peers';
+import { guiRulesFile } from './prompt-rules/codex-gui';
+import { PromptRules } from './prompt-rules/prompt-rules';
+import type { RuleSettings } from './prompt-rules/rules';
+import { NO_BUFFERS, type Buffers } from './review/buffers';
+import { createReview, type Review } from './review/review';
+import { createSchedules } from './schedules/create-schedules';
+import type { Schedules } from './schedules/schedules';
+import { createServers } from './servers/create-servers';
+import { OwnThreads } from './servers/own-threads';
+import type { Servers } from './servers/servers';
+import { createCodex, type Codex, type CodexOptions } from './setup/create-codex';
+import { withProxy } from './setup/proxy';
+import { shutdownOf } from './shutdown';
+import { Snapshots, type Limits } from './snapshots/snapshots';
+import type { Roots } from './snapshots/types';
+import { BinStore } from './store/bin-store';
+import { ConversationStore } from './store/conversation-store';
+import { Dividers } from './store/dividers';
+import { Leases } from './store/leases';
+import { Outbox } from './store/outbox';
+import { PromptStore } from './store/prompt-store';
+import { Storage } from './store/storage';
+import { UsageStore } from './store/usage-store';
+import { WorkStore } from './store/work-store';
+import { WorktreeStore } from './store/worktree-store';
+import { Toolbox } from './toolbox/toolbox';
+import type { UsageSettings } from './usage/prices';
+import { Usage } from './usage/usage';
+import { Performer } from './work/performer';
+import { Work } from './work/work';
+import { createCheckouts, type Checkouts } from './worktrees/checkouts';
+
+export { AppHook } from './app-hook/app-hook';
+export { createServers };
+export { Hosting } from './servers/hosting';
+
+export interface ServicesOptions extends Omit<CodexOptions, 'dataFolder'>, AccountOptions {
+  /** How other windows name this one. */
+  readonly label: string;
+  readonly buffers?: Buffers;
+  /** How long an idle conversation stays loaded. Zero is for ever. */
+  readonly releaseSeconds?: () => number | undefined;
+  /** These two are read again for each turn. */
+  readonly usageSettings?: () => UsageSettings;
+  readonly ruleSettings?: () => RuleSettings;
+  readonly preferences?: () => ComposerPreferences;
+  readonly snapshotLimits?: Partial<Limits>;
+  readonly monitorPace?: Partial<Pace>;
+}
+
+export interface Services {
+  readonly storage: Pick<Storage, 'damage' | 'onDamage' | 'listSetAside' | 'examine'>;
+  readonly codex: Codex;
+  readonly accounts: Accounts;
+  readonly providers: { readonly connection: ConnectionTest; readonly importer: ProviderImporter };
+  readonly installer: Installer;
+  readonly installs: WindowInstalls;
+  readonly conversations: Conversations;
+  readonly composing: Composing;
+  readonly history: History;
+  readonly forks: Forks;
+  readonly exporter: Exporter;
+  readonly completions: Completions;
+  readonly desktop: DesktopNotifier;
+  readonly bin: RecycleBin;
+  readonly toolbox: Toolbox;
+  readonly review: Review;
+  readonly git: Git;
+  readonly checkouts: Checkouts;
+  readonly runs: Runs;
+  readonly servers: Servers;
+  readonly work: Work;
+  readonly monitors: Monitors;
+  readonly agmsg: Pick<Installation, 'teams' | 'membersOf'>;
+  readonly schedules: Schedules;
+  readonly usage: Usage;
+  readonly promptRules: PromptRules;
+  openChat(port: ChatPort, conversation: Conversation): ChatSession;
+  dispose(): Promise<void>;
+}
+
+/** The entry of the heavy bundle, which the extension loads on first use. */
+export function createServices(options: ServicesOptions): Services {
+  const data = new DataFolder(options.env, options.userHome);
+  const storage = new Storage(data, options.log);
+  try {
+    return wire(options, data, storage);
+  } catch (error) {
+    storage.dispose();
+    throw error;
+  }
+}
+
+function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Services {
+  const { label, env, userHome, log } = options;
+  const { buffers = NO_BUFFERS, usageSettings = () => ({}), ruleSettings = () => ({}) } = options;
+  const { preferences = (): ComposerPreferences => NO_EXTRAS } = options;
+  const { database } = storage;
+  const codex: Codex = createCodex({ ...options, dataFolder: data.path }, (launch) =>
+    accounting.withoutKeys(launch),
+  );
+  const { home, setup, server } = codex;
+
+  const peers = new Peers(database, data.sockets, label, log);
+  const leases = new Leases(database, peers);
+  const accounting = createAccounts({ ...options, codex, data, database, leases, peers });
+  const { accounts, seating } = accounting;
+  const installer = new Installer({ ...options, dataFolder: data.path, leases });
+  const installs = new WindowInstalls(installer, codex, options.settings, log);
+  const store = new ConversationStore(database, home);
+  const images = new Images(data.images, database);
+  const binStore = new BinStore(database, home);
+  const outboxOf = (conversationId: string): Outbox => new Outbox(database, home, conversationId);
+  const worktreeStore = new WorktreeStore(database, data.worktrees);
+  const projects = new Projects(data.scratch, worktreeStore);
+  const threadHistory = new ThreadHistory(server);
+  const usage = new Usage(new UsageStore(database, home), usageSettings, () =>
+    peers.broadcast({ type: 'usageChanged', home }),
+  );
+  const guiRules = guiRulesFile(env, userHome);
+  const promptStore = new PromptStore(database, home);
+  const promptRules = new PromptRules(promptStore, ruleSettings, codex, guiRules);
+
+  const git = new Git(env);
+  const snapshots = new Snapshots(data.snapshots, log, options.snapshotLimits, git);
+
+  const recorderFor: Review['recorderFor'] = (id, folder) => review.recorderFor(id, folder);
+  const shared = { home, setup, seating, threadHistory, leases, peers, projects, log, recorderFor };
+  const isHeld = (conversationId: string): Promise<boolean> => leases.isHeld(leaseName(home, conversationId));
+  const references = new References({ threadHistory, store, outboxOf, isHeld, preferences });
+  const conversations = new Conversations(store, outboxOf, {
+    ...shared,
+    usage,
+    promptRules,
+    references,
+    tools: new Tools(),
+    dividers: new Dividers(database, home),
+    releaseSeconds: () => options.releaseSeconds?.() ?? DEFAULT_RELEASE_SECONDS,
+  });
+  const ownThreads = new OwnThreads({
+    store,
+    conversations,
+    server,
+    setup,
+    threadHistory,
+    isHeld,
+    tellOthers: (conversationId) => peers.tellAll({ type: 'changed', home, conversationId }),
+  });
+  const servers = createServers(options, () => ownThreads);
+  const otherRoots = (): Roots => gate.roots();
+  const review = createReview({
+    database,
+    home,
+    snapshots,
+    git,
+    buffers,
+    leases,
+    conversations,
+    log,
+    otherRoots,
+  });
+  const checkouts = createCheckouts({
+    database,
+    store: worktreeStore,
+    git,
+    env,
+    leases,
+    review,
+    conversations,
+    peers,
+    log,
+  });
+  const gate = createRuns({
+    database,
+    leases,
+    peers,
+    conversations,
+    snapshots,
+    git,
+    log,
+    label,
+    worktrees: checkouts.worktrees,
+    logs: data.runLogs,
+    env,
+    sandbox: codex.launch,
+  });
+  const performer = new Performer(conversations, gate.runs, checkouts.worktrees);
+  const work = new Work(new WorkStore(database, home), performer, leases, peers, log);
+  const host = { label, env, userHome, data, database, leases, peers, log };
+  const automation = { ...host, codex, conversations, outboxOf, servers, work, git };
+  const monitoring = createMonitors({ ...automation, conversationStore: store, pace: options.monitorPace });
+  const scheduling = createSchedules(automation);
+  const history = new History(threadHistory, store, projects, {
+    outboxOf,
+    countUnsent: () => Outbox.countPending(database, home),
+    isHeld,
+    binned: () => binStore.hidden(),
+    announce: () => peers.broadcast({ type: 'historyChanged', home }),
+  });
+  const bin = new RecycleBin({
+    home,
+    server,
+    threadHistory,
+    store,
+    binStore,
+    conversations,
+    projects,
+    images,
+    peers,
+    dependents: new Dependents(monitoring.monitors, scheduling.schedules, gate.runs),
+    otherHomes: new OtherHomes(codex, options.clientVersion, log),
+  });
+  const composing = new Composing({
+    conversations,
+    runs: gate.runs,
+    log,
+    images,
+    finder: new Finder(() => server.connection(), history),
+    hints: new Hints(threadHistory, preferences, log),
+  });
+
+  const chatServices = { conversations, setup, accounts, checkouts, runs: gate.runs, usage, composing, log };
+
+  conversations.onSummaryChange(() => history.announceChange());
+  bin.onChange(() => history.invalidate());
+  server.onConnected(() => history.invalidate());
+  peers.onGone(() => history.invalidate());
+  peers.onGone(() => void review.recover());
+  review.turns.onChange(({ conversationId, turnId }) =>
+    conversations.get(conversationId)?.refreshChanges(turnId),
+  );
+  review.unreviewed.onChange(
+    (where) => where === 'here' && peers.broadcast({ type: 'unreviewedChanged', home }),
+  );
+  checkouts.worktrees.onChange((where) => {
+    history.invalidate();
+    if (where === 'here') peers.broadcast({ type: 'worktreesChanged', home });
+  });
+  peers.handle(async (message) => {
+    if (message.type === 'worktreesChanged') return checkouts.worktrees.invalidate();
+    if (message.type === 'unreviewedChanged') return review.unreviewed.invalidate();
+    if (message.type === 'workChanged') return work.hear(message.workId);
+    if ('monitorId' in message) return monitoring.answerPeer(message);
+    if ('runId' in message) return gate.answerPeer(message);
+    if (message.home !== home) return;
+    if (message.type === 'accountsChanged') return accounting.hear();
+    if (message.type === 'usageChanged') return usage.invalidate();
+    if (message.type === 'schedulesChanged') return scheduling.hear();
+    if (message.type === 'binChanged') return bin.hear(message.conversationId);
+    if ('conversationId' in message) await conversations.answerPeer(message);
+    else history.invalidate();
+  });
+  const catchUp = (): void => {
+    void review.recover();
+    peers
+      .listen()
+      .catch((error: unknown) => log.error(`Other windows cannot reach this one: ${String(error)}`));
+    for (const conversation of conversations.all()) conversation.recover();
+  };
+  database.onRefusedWrite(() => database.whenWritable(catchUp));
+  catchUp();
+
+  return {
+    storage,
+    codex,
+    accounts,
+    providers: {
+      connection: new ConnectionTest(accounts, () => withProxy(env, options.settings())),
+      importer: new ProviderImporter(accounts, guiDataFolder(env, userHome)),
+    },
+    installer,
+    installs,
+    conversations,
+    composing,
+    history,
+    forks: new Forks(conversations, threadHistory, promptStore),
+    exporter: new Exporter(threadHistory, outboxOf),
+    completions: new Completions(conversations, gate.runs),
+    desktop: new DesktopNotifier(env, log),
+    bin,
+    toolbox: new Toolbox(server, home),
+    review,
+    git,
+    checkouts,
+    runs: gate.runs,
+    servers,
+    work,
+    monitors: monitoring.monitors,
+    agmsg: new Installation(options),
+    schedules: scheduling.schedules,
+    usage,
+    promptRules,
+    openChat: (port, conversation) => new ChatSession(port, conversation, chatServices),
+    dispose: shutdownOf(log, [
+      () => installs.dispose(),
+      () => composing.dispose(),
+      () => Promise.all([scheduling.dispose(), monitoring.dispose()]),
+      () => work.dispose(),
+      () => gate.dispose(),
+      () => checkouts.worktrees.dispose(),
+      // Codex goes first, so that its threads are free by the time the leases are.
+      () => Promise.all([accounting.dispose(), codex.dispose()]),
+      () => conversations.settle(),
+      () => review.settled(),
+      () => snapshots.dispose(),
+      () => peers.dispose(),
+      () => storage.dispose(),
+    ]),
+  };
+}
