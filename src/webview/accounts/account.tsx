@@ -1,0 +1,74 @@
+import type { VNode } from 'preact';
+import {
+  accountIcon,
+  describeAccount,
+  isUnusable,
+  shortStanding,
+  standingLines,
+} from '../../shared/account-text';
+import type { AccountsState, ConversationAccount } from '../../shared/accounts';
+import type { AccountAction } from '../../shared/setup';
+import { useChat, useSingleRequest } from '../app/chat-context';
+import { LinkButton } from '../controls/buttons';
+import { Icon } from '../controls/icon';
+import { Picker } from '../controls/picker';
+import './account.css';
+
+interface AccountPickerProps {
+  readonly state: AccountsState;
+  /** The one that this conversation is on. */
+  readonly own?: ConversationAccount;
+  readonly busy: boolean;
+}
+
+/** Shows the account of the conversation's next turn. */
+export function AccountPicker({ state, own, busy }: AccountPickerProps): VNode | null {
+  const { request } = useChat();
+  const { available, accounts, activeId, automatic, autoSwitch } = state;
+  const staysOnOwn = busy ? own?.pending === undefined : automatic && autoSwitch.mode === 'concurrent';
+  const account =
+    (staysOnOwn && accounts.find(({ id }) => id === own?.id)) || accounts.find(({ id }) => id === activeId);
+  if (!available || !account) return null;
+  const perform = (action: AccountAction) => (): void => request({ type: 'setupAction', action });
+  const choices = accounts.map((each) => ({
+    id: each.id,
+    label: each.name,
+    description: [describeAccount(each), ...standingLines(each, Date.now())].join('\n'),
+  }));
+  return (
+    <div class={accounts.length > 1 && isUnusable(account) ? 'account unusable' : 'account'}>
+      <Picker
+        name="Account"
+        icon={accountIcon(account)}
+        badge={shortStanding(account)}
+        choices={choices}
+        value={account.id}
+        actions={[
+          { label: 'Add Account…', run: perform('addAccount') },
+          { label: 'Manage Accounts…', run: perform('manageAccounts') },
+        ]}
+        onOpen={perform('refreshAccounts')}
+        onPick={(accountId) => request({ type: 'chooseAccount', accountId })}
+      />
+    </div>
+  );
+}
+
+export function PendingSwitchNote({ from, to }: { readonly from: string; readonly to: string }): VNode {
+  const { sent, request } = useSingleRequest();
+  return (
+    <div class="note boxed pending-switch" role="status">
+      <Icon name="arrow-swap" />
+      <span class="note-text">
+        <span class="note-title">The next turn uses {to}.</span> This one finishes on {from}.{' '}
+        <LinkButton
+          title={`Stop this turn, and go on with ${to} now`}
+          disabled={sent}
+          onClick={() => request({ type: 'switchNow' })}
+        >
+          Stop and Continue
+        </LinkButton>
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import type { ConversationView } from '../../shared/patches';
+import type { Turn } from '../../shared/transcript';
+import { goalStanding } from '../goal/goal-text';
+import { promptTitle } from '../prompts/labels';
+
+/** What a screen reader hears. It changes with the conversation's state, never with streamed text. */
+export function announcement({ state, turns }: ConversationView): string {
+  const [prompt] = state.prompts;
+  if (prompt) return `Codex is waiting for you. ${promptTitle(prompt)}`;
+  const turn = turns.at(-1);
+  // Neither the turns of a goal nor the retries of a long wait are each a piece of news.
+  const isRetry =
+    turn?.status === 'running' && turn.items.length === 0 && turns.at(-2)?.failure?.limit === 'capacity';
+  if (state.retry || isRetry) return 'The model is at capacity. Wheelhouse keeps trying.';
+  if (state.goal?.status === 'active') return 'Codex is working on the goal.';
+  return [turnNews(turn), state.goal && `${goalStanding(state.goal.status).label}.`].join(' ').trim();
+}
+
+function turnNews(turn: Turn | undefined): string {
+  switch (turn?.status) {
+    case 'running':
+      return 'Codex is working.';
+    case 'completed':
+      return 'Codex has finished.';
+    case 'interrupted':
+      return 'Codex was interrupted.';
+    case 'failed':
+      return `The turn failed. ${turn.failure?.summary ?? ''}`.trim();
+    case undefined:
+      return '';
+  }
+}

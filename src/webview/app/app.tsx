@@ -1,0 +1,115 @@
+import type { VNode } from 'preact';
+import { useMemo, useReducer, useState } from 'preact/hooks';
+import type { ConversationView } from '../../shared/patches';
+import { AccountPicker, PendingSwitchNote } from '../accounts/account';
+import { SetupNote } from '../composer/checkout';
+import { Composer } from '../composer/composer';
+import { CompactionNote, HeldNote, UnsavedNote } from '../composer/notes';
+import { placePending } from '../composer/pending';
+import { Queue } from '../composer/queue';
+import { IconButton } from '../controls/buttons';
+import { Callout } from '../controls/callout';
+import { GoalPanel } from '../goal/goal-panel';
+import { PromptDock } from '../prompts/prompt-dock';
+import { RunPanel } from '../run/run-panel';
+import { Banners } from '../setup/banners';
+import { Terminals } from '../terminals/terminals';
+import { Transcript } from '../transcript/transcript';
+import { UsageContext } from '../usage/turn-usage';
+import { announcement } from './announcement';
+import './app.css';
+import { type Chat, ChatContext } from './chat-context';
+import { post } from './host';
+import { Fatal, LoadError, Loading, NoTurns } from './placeholders';
+import type { Delivery, ViewState } from './state';
+import { useKeptFocus } from './use-kept-focus';
+
+export function App({ state }: { readonly state: ViewState }): VNode {
+  if (state.fatal !== undefined) return <Fatal message={state.fatal} />;
+  if (state.conversation) return <Conversation state={state} view={state.conversation} />;
+  return state.error ? <Fatal message={state.error.text} /> : <Loading />;
+}
+
+function Conversation({
+  state,
+  view,
+}: {
+  readonly state: ViewState;
+  readonly view: ConversationView;
+}): VNode {
+  const { id, folder, pending, prompts, activity, account, heldBy, archived, loadError } = view.state;
+  const chat = useMemo<Chat>(
+    () => ({ id, folder, request: (request) => post({ ...request, conversationId: id }) }),
+    [id, folder],
+  );
+  const turnRuns = view.turns.at(-1)?.status === 'running';
+  const { goal, terminals } = view.state;
+  const busy = turnRuns || activity === 'running' || activity === 'waiting' || goal?.status === 'active';
+  const { outgoing, queue } = useMemo(() => placePending(pending, turnRuns), [pending, turnRuns]);
+  const [sends, countSend] = useReducer<number, void>((total) => total + 1, 0);
+  const accountPicker = useMemo(
+    () => state.accounts && <AccountPicker state={state.accounts} own={account} busy={busy} />,
+    [state.accounts, account, busy],
+  );
+  const lastTurnId = view.turns.at(-1)?.id;
+  const used = useMemo(() => ({ usage: state.usage, lastTurnId }), [state.usage, lastTurnId]);
+  useKeptFocus();
+  const hasRows = view.turns.length > 0 || outgoing.length > 0;
+
+  return (
+    <ChatContext.Provider value={chat}>
+      <main class="chat">
+        <Banners banners={state.setup.banners} />
+        {state.run && <RunPanel key={state.run.id} run={state.run} />}
+        {hasRows ? (
+          <UsageContext.Provider value={used}>
+            <Transcript
+              key={id}
+              view={view}
+              outgoing={outgoing}
+              sends={sends}
+              hasOpenRun={state.run?.isOpen}
+            />
+          </UsageContext.Provider>
+        ) : (
+          <NoTurns state={view.state} />
+        )}
+        <div class="dock column" key={`dock ${id}`}>
+          {hasRows && loadError !== undefined && <LoadError message={loadError} />}
+          <ErrorCallout error={state.error} />
+          <GoalPanel state={view.state} />
+          {terminals && <Terminals terminals={terminals} />}
+          <Queue messages={queue} turnRuns={turnRuns} />
+          {state.composing?.compactionWaits && <CompactionNote hasGoal={goal?.status === 'active'} />}
+          <PromptDock prompts={prompts} />
+          <SetupNote worktree={state.checkout?.worktree} />
+          {account?.pending !== undefined && <PendingSwitchNote from={account.name} to={account.pending} />}
+          {heldBy !== undefined && prompts.length === 0 && <HeldNote holder={heldBy} />}
+          {!archived && <UnsavedNote paths={state.unsaved} />}
+        </div>
+        <Composer
+          conversation={view.state}
+          setup={state.setup}
+          checkout={state.checkout}
+          composing={state.composing}
+          draft={state.draft}
+          focusRequests={state.focusRequests}
+          busy={busy}
+          onSent={countSend}
+          footerEnd={accountPicker}
+        />
+        <div class="visually-hidden" role="status">
+          {/* Two approvals in a row may have the same words. */}
+          <span key={prompts[0]?.id}>{announcement(view)}</span>
+        </div>
+      </main>
+    </ChatContext.Provider>
+  );
+}
+
+function ErrorCallout({ error }: { readonly error?: Delivery }): VNode | null {
+  const [dismissed, setDismissed] = useState<Delivery>();
+  if (!error || error === dismissed) return null;
+  const dismiss = <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(error)} />;
+  return <Callout severity="error" role="alert" detail={error.text} corner={dismiss} />;
+}

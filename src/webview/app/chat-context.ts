@@ -1,0 +1,37 @@
+import { createContext } from 'preact';
+import { useContext, useLayoutEffect, useState } from 'preact/hooks';
+import type { ConversationRequest, EditorRequest } from '../../shared/messages';
+import { onHostMessage } from './host';
+
+/** The conversation on show. It keeps its identity until another is shown. */
+export interface Chat {
+  readonly id: string;
+  readonly folder: string;
+  readonly request: (request: ConversationRequest | EditorRequest) => void;
+}
+
+export const ChatContext = createContext<Chat>({ id: '', folder: '', request: () => undefined });
+
+export function useChat(): Chat {
+  return useContext(ChatContext);
+}
+
+/** For what may be asked only once: after `request`, `sent` is true until the host reports an error. */
+export function useSingleRequest(): { readonly sent: boolean; readonly request: Chat['request'] } {
+  const chat = useChat();
+  const [sent, setSent] = useState(false);
+  useLayoutEffect(() => {
+    if (!sent) return;
+    return onHostMessage((message) => {
+      if (message.type === 'error') setSent(false);
+    });
+  }, [sent]);
+  return {
+    sent,
+    request: (request) => {
+      if (sent) return;
+      setSent(true);
+      chat.request(request);
+    },
+  };
+}

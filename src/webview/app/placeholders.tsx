@@ -1,0 +1,68 @@
+import type { VNode } from 'preact';
+import type { ConversationState } from '../../shared/conversation';
+import { Button } from '../controls/buttons';
+import { Callout } from '../controls/callout';
+import { Icon } from '../controls/icon';
+import { useChat } from './chat-context';
+import { post } from './host';
+import './placeholders.css';
+
+export function Loading(): VNode {
+  return (
+    <div class="placeholder">
+      <p class="placeholder-loading">
+        <Icon name="loading" /> Loading the conversation…
+      </p>
+    </div>
+  );
+}
+
+export function Fatal({ message }: { readonly message: string }): VNode {
+  return (
+    <div class="placeholder" role="alert">
+      <Icon name="error" />
+      <h1>Wheelhouse cannot start</h1>
+      <p class="plain-text">{message}</p>
+      <Button onClick={() => post({ type: 'reloadWindow' })}>Reload Window</Button>
+    </div>
+  );
+}
+
+export function LoadError({ message }: { readonly message: string }): VNode {
+  const { request } = useChat();
+  return (
+    <Callout severity="error" role="alert" title="The conversation could not be loaded" detail={message}>
+      <div class="actions">
+        <Button onClick={() => request({ type: 'reload' })}>Retry</Button>
+      </div>
+    </Callout>
+  );
+}
+
+/** Stands in for the transcript while there is nothing to put in it. */
+export function NoTurns({ state }: { readonly state: ConversationState }): VNode {
+  return (
+    <div class="no-turns" role="log" aria-label="Conversation" aria-live="off" tabIndex={0}>
+      {state.loadError !== undefined ? (
+        <div class="placeholder">
+          <LoadError message={state.loadError} />
+        </div>
+      ) : state.loading ? (
+        <Loading />
+      ) : (
+        <Welcome project={state.project} />
+      )}
+    </div>
+  );
+}
+
+function Welcome({ project }: { readonly project?: string }): VNode {
+  return (
+    <div class="placeholder">
+      <Icon name="comment-discussion" />
+      <h1>{project === undefined ? 'Work with Codex' : `Work on ${project} with Codex`}</h1>
+      <p>Ask a question or describe a change. Codex reads the code, edits files and runs commands.</p>
+      <p class="placeholder-tip">To add a selection, a file or a problem, right-click it in the editor.</p>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import type { AccountsState } from '../../shared/accounts';
+import type { Checkout } from '../../shared/checkout';
+import type { ComposingState } from '../../shared/composing';
+import type { ToWebview } from '../../shared/messages';
+import { applyPatch, type ConversationView } from '../../shared/patches';
+import type { RunCard } from '../../shared/run-card';
+import type { Setup } from '../../shared/setup';
+import type { ConversationUsage } from '../../shared/usage';
+
+/** Text that the host hands over. A new object means a new event, even when the text is the same. */
+export interface Delivery {
+  readonly text: string;
+}
+
+export interface ViewState {
+  readonly conversation?: ConversationView;
+  /** The draft as the host last set it. The composer holds what has been typed since. */
+  readonly draft: Delivery;
+  readonly setup: Setup;
+  readonly accounts?: AccountsState;
+  readonly unsaved: readonly string[];
+  readonly checkout?: Checkout;
+  readonly run?: RunCard;
+  readonly usage?: ConversationUsage;
+  readonly composing?: ComposingState;
+  readonly focusRequests: number;
+  readonly error?: Delivery;
+  readonly fatal?: string;
+}
+
+export const INITIAL_STATE: ViewState = {
+  draft: { text: '' },
+  setup: { ready: false, banners: [], models: [] },
+  unsaved: [],
+  focusRequests: 0,
+};
+
+export function reduce(state: ViewState, message: ToWebview): ViewState {
+  switch (message.type) {
+    case 'show': {
+      const { conversation, draft } = message;
+      // The host's copy of the draft lags behind the keyboard.
+      if (conversation.state.id === state.conversation?.state.id) return { ...state, conversation };
+      const error = state.conversation ? undefined : state.error;
+      return {
+        ...state,
+        conversation,
+        draft: { text: draft },
+        error,
+        checkout: undefined,
+        run: undefined,
+        usage: undefined,
+        composing: undefined,
+      };
+    }
+    case 'patches':
+      return state.conversation
+        ? { ...state, conversation: message.patches.reduce(applyPatch, state.conversation) }
+        : state;
+    case 'draft':
+      return { ...state, draft: { text: message.text } };
+    case 'setup':
+      return { ...state, setup: message.setup };
+    case 'accounts':
+      return { ...state, accounts: message.accounts };
+    case 'unsaved':
+      return { ...state, unsaved: message.paths };
+    case 'checkout':
+      return { ...state, checkout: message.checkout };
+    case 'run':
+      return { ...state, run: message.run };
+    case 'usage': {
+      const turns = { ...state.usage?.turns, ...message.usage.turns };
+      return { ...state, usage: { ...message.usage, turns } };
+    }
+    case 'composing':
+      return { ...state, composing: message.composing };
+    case 'focusComposer':
+      return { ...state, focusRequests: state.focusRequests + 1 };
+    case 'error':
+      return { ...state, error: { text: message.message } };
+    case 'fatal':
+      return { ...state, fatal: message.message };
+    default:
+      return state;
+  }
+}

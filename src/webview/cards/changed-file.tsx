@@ -1,0 +1,56 @@
+import type { VNode } from 'preact';
+import type { ChangedFile, TurnChanges } from '../../shared/review';
+import { useChat } from '../app/chat-context';
+import { MenuButton } from '../controls/menu';
+import { splitPath } from '../text/paths';
+import { describeFile, fileDetail, KINDS } from './changes-text';
+import { Counts } from './file-change';
+
+interface ChangedFileProps {
+  readonly turnId: string;
+  readonly state: TurnChanges['state'];
+  readonly file: ChangedFile;
+}
+
+export function ChangedFileLine({ turnId, state, file }: ChangedFileProps): VNode {
+  const { request } = useChat();
+  const { change, binary } = file;
+  const isUndone = state === 'undone';
+  const path = isUndone ? (file.from ?? file.path) : file.path;
+  const disabled = change === (isUndone ? 'added' : 'deleted');
+  const items = [
+    { label: 'Open File', disabled, run: () => request({ type: 'openFile', turnId, path: `./${path}` }) },
+    { label: 'Reveal in Explorer', disabled, run: () => request({ type: 'revealFile', turnId, path }) },
+    { label: 'Copy Path', run: () => request({ type: 'copyPath', turnId, path }) },
+  ];
+  const description = describeFile(file);
+  return (
+    <li class="edit-line changed-file" data-change={change}>
+      <button
+        type="button"
+        title={description}
+        disabled={state === 'expired'}
+        onClick={() => request({ type: 'openTurnFile', turnId, path: file.path })}
+      >
+        <span class="visually-hidden">{description}</span>
+        <span class="changed-summary" aria-hidden="true">
+          <span class="changed-kind mono">{KINDS[change].letter}</span>
+          <span class="truncate">
+            <span class="changed-name">{splitPath(file.path).name}</span>{' '}
+            <span class="edit-note">{fileDetail(file)}</span>
+          </span>
+          {(binary || change === 'mode') && (
+            <span class="edit-note">{binary ? 'binary' : 'permissions'}</span>
+          )}
+          <Counts edits={[file]} />
+        </span>
+      </button>
+      <MenuButton
+        icon="ellipsis"
+        label={`Actions for ${file.path}`}
+        items={items}
+        contextOf=".changed-file"
+      />
+    </li>
+  );
+}

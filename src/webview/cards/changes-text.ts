@@ -1,0 +1,62 @@
+import type { ChangedFile, TurnChanges } from '../../shared/review';
+import { count } from '../text/format';
+import { splitPath } from '../text/paths';
+
+export const FILES_AT_FIRST = 3;
+export const FILES_PER_PAGE = 25;
+
+/** The letters are those of Source Control, where it has one. */
+export const KINDS: Record<ChangedFile['change'], { readonly letter: string; readonly word: string }> = {
+  added: { letter: 'A', word: 'added' },
+  deleted: { letter: 'D', word: 'deleted' },
+  modified: { letter: 'M', word: 'modified' },
+  renamed: { letter: 'R', word: 'renamed' },
+  mode: { letter: 'M', word: 'permissions changed' },
+};
+
+export function changesTitle({ state, fileCount }: TurnChanges): string {
+  if (fileCount === 0) return state === 'undone' ? 'Undone' : 'No files to list';
+  const files = count(fileCount, 'file');
+  if (state === 'undone') return `Undone · ${files}`;
+  return state === 'live' ? `${files} changed so far` : `${files} changed`;
+}
+
+/** With the date, unless that is today's. */
+export function receiptTime(at: number, now: number): string {
+  const isToday = new Date(at).toDateString() === new Date(now).toDateString();
+  const day = isToday ? {} : ({ month: 'short', day: 'numeric' } as const);
+  return new Date(at).toLocaleString(undefined, { ...day, hour: 'numeric', minute: '2-digit' });
+}
+
+export function changesNotes({ state, files, fileCount, notes }: TurnChanges): string[] {
+  const all = [...notes];
+  if (fileCount > files.length)
+    all.push(`The list and the line counts leave out ${count(fileCount - files.length, 'more file')}.`);
+  if (state === 'expired') all.push('These changes have expired, so they can no longer be opened or undone.');
+  return all;
+}
+
+/** What stands beside a file's name: its folder, and where it came from. */
+export function fileDetail({ path, from }: ChangedFile): string {
+  const { directory } = splitPath(path);
+  if (from === undefined) return directory;
+  const source = splitPath(from);
+  return `${directory} ← ${source.directory === directory ? source.name : from}`.trim();
+}
+
+export function describeFile({ path, change, from, added, removed, binary }: ChangedFile): string {
+  const kind = from === undefined ? KINDS[change].word : `renamed from ${from}`;
+  const lines = [
+    added > 0 && `${count(added, 'line')} added`,
+    removed > 0 && `${count(removed, 'line')} removed`,
+  ];
+  return [path, kind, binary && 'binary', ...lines].filter(Boolean).join(', ');
+}
+
+/** The indexes to show. A live list can shrink under the page that is open. */
+export function fileRange(total: number, open: boolean, page: number): { start: number; end: number } {
+  if (!open) return { start: 0, end: Math.min(total, FILES_AT_FIRST) };
+  const lastPage = Math.max(0, Math.ceil(total / FILES_PER_PAGE) - 1);
+  const start = Math.max(0, Math.min(page, lastPage)) * FILES_PER_PAGE;
+  return { start, end: Math.min(total, start + FILES_PER_PAGE) };
+}

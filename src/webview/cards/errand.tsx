@@ -1,0 +1,36 @@
+import type { VNode } from 'preact';
+import type { Origin } from '../../shared/transcript';
+import { Icon } from '../controls/icon';
+import { useDisclosure } from '../transcript/disclosure';
+import './errand.css';
+
+interface ErrandProps {
+  readonly id: string;
+  readonly text: string;
+  readonly origin: Origin;
+}
+
+/** A message that Wheelhouse sent. It never looks like the user's words. */
+export function ErrandLine({ id, text, origin: { label, untrusted } }: ErrandProps): VNode {
+  const [open, toggle] = useDisclosure(id);
+  return (
+    <div class="errand">
+      <button type="button" class="step-line" aria-expanded={open} onClick={toggle}>
+        <Icon name="milestone" />
+        <span class="visually-hidden">Wheelhouse: </span>
+        <span class="errand-label truncate" title={label}>
+          {label}
+        </span>
+        <Icon name={open ? 'chevron-down' : 'chevron-right'} />
+      </button>
+      {open && (
+        <div class="step-body">
+          {untrusted && <pre class="code-box">{untrusted}</pre>}
+          <div class="plain-text muted" dir="auto">
+            {text}
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import type { VNode } from 'preact';
+import type { Item } from '../../shared/transcript';
+import './card.css';
+import { CommandStep } from './command';
+import { Divider } from './divider';
+import { FileChangeCard, FileChangeStep } from './file-change';
+import { GeneratedImage, ViewedImage } from './image';
+import { PlanCard } from './plan';
+import { Reply } from './reply';
+import { DetailStep, Notice, ReasoningStep, SearchStep, ToolStep } from './simple-steps';
+import { UserMessage } from './user-message';
+
+interface ItemCardProps {
+  /** Unique in the conversation, which an item's own id need not be. */
+  readonly id: string;
+  readonly item: Item;
+  readonly isResult: boolean;
+  readonly asStep?: boolean;
+}
+
+export function ItemCard({ id, item, isResult, asStep }: ItemCardProps): VNode {
+  switch (item.kind) {
+    case 'user':
+      return <UserMessage id={id} text={item.text} attachments={item.attachments} origin={item.origin} />;
+    case 'reply':
+      return <Reply item={item} copyable={isResult} />;
+    case 'reasoning':
+      return <ReasoningStep id={id} item={item} />;
+    case 'command':
+      return <CommandStep id={id} item={item} />;
+    case 'fileChange':
+      return asStep ? <FileChangeStep id={id} item={item} /> : <FileChangeCard id={id} item={item} />;
+    case 'tool':
+      return <ToolStep id={id} item={item} />;
+    case 'search':
+      return <SearchStep id={id} item={item} />;
+    case 'image':
+      return item.source === 'generated' ? (
+        <GeneratedImage id={id} item={item} />
+      ) : (
+        <ViewedImage id={id} item={item} />
+      );
+    case 'plan':
+      return <PlanCard item={item} />;
+    case 'notice':
+      return <Notice item={item} />;
+    case 'divider':
+      return <Divider item={item} />;
+    case 'subagent':
+    case 'unknown':
+      return <DetailStep id={id} item={item} />;
+  }
+}

@@ -1,0 +1,88 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Attachment } from '../../shared/attachments';
+import type { Patch } from '../../shared/patches';
+import { useChat } from '../app/chat-context';
+import { onHostMessage } from '../app/host';
+import { AttachmentChips } from '../composer/attachment-chips';
+import { belongsToIme, refusal, sendModeOf } from '../composer/sending';
+import { TextBox } from '../composer/text-box';
+import { Button } from '../controls/buttons';
+import { Checkbox } from '../controls/fields';
+
+interface MessageEditorProps {
+  readonly turnId: string;
+  readonly text: string;
+  readonly attachments: readonly Attachment[];
+  readonly hasChanges: boolean;
+  /** Without text once the edit has gone through. */
+  readonly onChange: (text?: string) => void;
+  readonly onCancel: () => void;
+}
+
+/** Stays open after sending, until its turn is replaced, so that a refusal loses no text. */
+export function MessageEditor({
+  turnId,
+  text,
+  attachments,
+  hasChanges,
+  onChange,
+  onCancel,
+}: MessageEditorProps): VNode {
+  const { request } = useChat();
+  const input = useRef<HTMLTextAreaElement>(null);
+  const [restores, setRestores] = useState(false);
+  const refused = refusal(text, attachments);
+  const canSend = refused === undefined && (/\S/.test(text) || attachments.length > 0);
+  useLayoutEffect(() => input.current?.setSelectionRange(text.length, text.length), []);
+
+  const [isSent, setSent] = useState(false);
+  useLayoutEffect(() => {
+    if (!isSent) return;
+    return onHostMessage((message) => {
+      if (message.type === 'patches' && message.patches.some((patch) => removes(patch, turnId))) onChange();
+    });
+  }, [isSent]);
+
+  function send(): void {
+    if (!canSend) return;
+    setSent(true);
+    request({ type: 'editMessage', turnId, text, restoreFiles: hasChanges && restores });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (sendModeOf(event)) send();
+    else if (event.key === 'Escape' && !belongsToIme(event)) onCancel();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  return (
+    <div class="user-message message-editor" role="group" aria-label="Edit message">
+      <AttachmentChips attachments={attachments} />
+      <TextBox inputRef={input} label="Edited text" value={text} onChange={onChange} onKeyDown={onKeyDown} />
+      {refused && (
+        <div class="error-text" role="alert">
+          {refused}
+        </div>
+      )}
+      <div class="field-note">Sending replaces this turn and all after it.</div>
+      {hasChanges && (
+        <Checkbox label="Also undo their changes to files" value={restores} onChange={setRestores} />
+      )}
+      <div class="actions">
+        <Button disabled={!canSend} onClick={send}>
+          Send
+        </Button>
+        <Button secondary onClick={onCancel}>
+          Cancel
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function removes(patch: Patch, turnId: string): boolean {
+  return patch.op === 'page' && !patch.page.turns.some(({ id }) => id === turnId);
+}

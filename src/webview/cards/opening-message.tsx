@@ -1,0 +1,87 @@
+import type { VNode } from 'preact';
+import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { RESTORE_SCOPES, type RestoreScope } from '../../shared/review';
+import type { UserItem } from '../../shared/transcript';
+import { useChat } from '../app/chat-context';
+import { savedState, saveState } from '../app/host';
+import { IconButton } from '../controls/buttons';
+import { MenuButton } from '../controls/menu';
+import { DisclosureContext } from '../transcript/disclosure';
+import { MessageEditor } from './message-editor';
+import { UserMessage } from './user-message';
+
+const RESTORE = 'Restore to before this message';
+const SCOPE_LABELS: Record<RestoreScope, string> = {
+  files: 'Files',
+  conversation: 'Conversation',
+  both: 'Files and Conversation',
+};
+
+interface OpeningMessageProps {
+  readonly id: string;
+  readonly turnId: string;
+  readonly item: UserItem;
+  /** Whether this turn or a later one has changes that are in force. */
+  readonly hasChanges: boolean;
+}
+
+/** The message that began a finished turn, with the ways to go back to it. */
+export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageProps): VNode {
+  const chat = useChat();
+  const { beforeToggle } = useContext(DisclosureContext);
+  // A fork has the same turns.
+  const key = `${chat.id} ${turnId}`;
+  const [edit, setEdit] = useState(() => savedState().edits?.[key]);
+  const box = useRef<HTMLDivElement>(null);
+  const movesFocus = useRef(false);
+  const isEditing = edit !== undefined;
+
+  function change(text?: string): void {
+    saveState({ edits: { ...savedState().edits, [key]: text } });
+    setEdit(text);
+  }
+
+  function toggle(): void {
+    beforeToggle();
+    movesFocus.current = true;
+    change(isEditing ? undefined : item.text);
+  }
+
+  // Not when the row merely scrolls back into view.
+  useLayoutEffect(() => {
+    if (movesFocus.current)
+      box.current?.querySelector<HTMLElement>('textarea, .message-actions button')?.focus();
+    movesFocus.current = false;
+  }, [isEditing]);
+
+  const restores = RESTORE_SCOPES.map((scope) => ({
+    label: SCOPE_LABELS[scope],
+    run: () => chat.request({ type: 'restoreBefore', turnId, scope }),
+  }));
+  return (
+    <div ref={box} class="result restorable" data-kind="user">
+      {isEditing ? (
+        <MessageEditor
+          {...{ turnId, hasChanges }}
+          text={edit}
+          attachments={item.attachments}
+          onChange={change}
+          onCancel={toggle}
+        />
+      ) : (
+        <>
+          <UserMessage id={id} text={item.text} attachments={item.attachments} origin={item.origin} />
+          <div class="message-actions">
+            {!item.origin && <IconButton icon="edit" label="Edit message" onClick={toggle} />}
+            <IconButton
+              icon="repo-forked"
+              label="Fork after this turn"
+              onClick={() => chat.request({ type: 'fork', turnId })}
+            />
+            <MenuButton icon="discard" label={RESTORE} heading={RESTORE} items={restores} />
+          </div>
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import type { VNode } from 'preact';
+import type {
+  NoticeItem,
+  ReasoningItem,
+  SearchItem,
+  SubagentItem,
+  ToolItem,
+  UnknownItem,
+} from '../../shared/transcript';
+import { useChat } from '../app/chat-context';
+import { Icon } from '../controls/icon';
+import { Markdown } from '../markdown/markdown';
+import { Step, type StepProps } from './step';
+
+export function ReasoningStep({ id, item }: StepProps<ReasoningItem>): VNode {
+  const { request } = useChat();
+  return (
+    <Step id={id} item={item}>
+      {item.text && (
+        <div class="muted">
+          <Markdown text={item.text} streaming={item.status === 'running'} onRequest={request} />
+        </div>
+      )}
+    </Step>
+  );
+}
+
+export function ToolStep({ id, item }: StepProps<ToolItem>): VNode {
+  const progress = item.status === 'running' && item.output && (
+    <div class="step-caption truncate">{item.output}</div>
+  );
+  return (
+    <Step id={id} item={item} preview={progress}>
+      {(item.input || item.output) && (
+        <>
+          <Section title="Input" text={item.input} />
+          <Section title={item.status === 'failed' ? 'Error' : 'Output'} text={item.output} />
+        </>
+      )}
+    </Step>
+  );
+}
+
+function Section({ title, text }: { readonly title: string; readonly text: string }): VNode | null {
+  if (!text) return null;
+  return (
+    <>
+      <div class="step-caption">{title}</div>
+      <pre class="code-box">{text}</pre>
+    </>
+  );
+}
+
+export function SearchStep({ id, item }: StepProps<SearchItem>): VNode {
+  return (
+    <Step id={id} item={item}>
+      {item.subject && <div class="plain-text">{item.subject}</div>}
+    </Step>
+  );
+}
+
+export function DetailStep({ id, item }: StepProps<SubagentItem | UnknownItem>): VNode {
+  return (
+    <Step id={id} item={item}>
+      {item.detail && <pre class="code-box">{item.detail}</pre>}
+    </Step>
+  );
+}
+
+export function Notice({ item }: { readonly item: NoticeItem }): VNode {
+  return (
+    <div class="notice">
+      <Icon name={item.severity} />
+      <span class="plain-text">{item.text}</span>
+    </div>
+  );
+}

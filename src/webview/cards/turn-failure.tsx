@@ -1,0 +1,109 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { PendingRetry } from '../../shared/conversation';
+import type { SetupAction } from '../../shared/setup';
+import type { TurnFailure } from '../../shared/transcript';
+import { useChat } from '../app/chat-context';
+import { Button } from '../controls/buttons';
+import { Callout } from '../controls/callout';
+import { Icon } from '../controls/icon';
+import { LinkedText } from '../controls/linked-text';
+import { formatDuration } from '../text/format';
+import { ContinueButton } from './turn-status';
+
+interface Remedy {
+  readonly label: string;
+  readonly action: SetupAction;
+  /** Whether a retry is pointless without it. */
+  readonly comesFirst: boolean;
+}
+
+function remedyOf({ nextStep, limit }: TurnFailure): Remedy | undefined {
+  if (nextStep === 'signIn') return { label: 'Sign In', action: 'renewSignIn', comesFirst: true };
+  if (limit === 'usage') return { label: 'Switch Account', action: 'chooseAccount', comesFirst: true };
+  if (nextStep !== 'checkConnection') return undefined;
+  return { label: 'Proxy Settings', action: 'openProxySettings', comesFirst: false };
+}
+
+interface FailureProps {
+  readonly failure?: TurnFailure;
+  readonly actionable: boolean;
+}
+
+export function Failure({ failure, actionable }: FailureProps): VNode {
+  const { request } = useChat();
+  const title = failure?.summary ?? 'The turn failed.';
+  // The conversation has gone on since, often by itself on another account.
+  if (failure?.limit && !actionable) return <PastLimit text={title} detail={failure.detail} />;
+  const remedy = failure && remedyOf(failure);
+  const comesFirst = remedy?.comesFirst ?? false;
+  const remedyButton = remedy && (
+    <Button secondary={!comesFirst} onClick={() => request({ type: 'setupAction', action: remedy.action })}>
+      {remedy.label}
+    </Button>
+  );
+  const retryLabel = failure?.limit === 'context' ? 'Compact and Retry' : 'Retry';
+  return (
+    <div class="turn-failure">
+      <Callout
+        severity="error"
+        title={title}
+        detail={failure?.detail && failure.detail !== title && <LinkedText text={failure.detail} />}
+      >
+        {actionable && (
+          <div class="actions">
+            {comesFirst && remedyButton}
+            <ContinueButton label={retryLabel} secondary={comesFirst} />
+            {!comesFirst && remedyButton}
+          </div>
+        )}
+      </Callout>
+    </div>
+  );
+}
+
+export function RetryCountdown({ retry }: { readonly retry: PendingRetry }): VNode {
+  const { request } = useChat();
+  const seconds = useSecondsLeft(retry);
+  // A timer's role keeps screen readers from speaking its every change.
+  const timer = (
+    <span role="timer">{seconds > 0 ? `Retrying in ${formatDuration(seconds * 1000)}` : 'Retrying…'}</span>
+  );
+  return (
+    <div class="turn-failure">
+      <Callout severity="warning" title="The model is at capacity." detail={timer}>
+        <div class="actions">
+          <ContinueButton label="Retry Now" secondary />
+          <Button secondary onClick={() => request({ type: 'stop' })}>
+            Stop Retrying
+          </Button>
+        </div>
+      </Callout>
+    </div>
+  );
+}
+
+/** The host of a remote window has its own clock, so a time that cannot be right gives way to the whole pause. */
+function useSecondsLeft({ at, pauseMs }: PendingRetry): number {
+  const [now, setNow] = useState(Date.now());
+  const [end] = useState(at > now + pauseMs || at < now - 1000 ? now + pauseMs : at);
+  useEffect(() => {
+    if (now >= end) return;
+    const timer = setTimeout(() => setNow(Date.now()), (end - now) % 1000 || 1000);
+    return () => clearTimeout(timer);
+  }, [now, end]);
+  return Math.ceil((end - now) / 1000);
+}
+
+export function AtCapacity({ times }: { readonly times: number }): VNode {
+  return <PastLimit text={`The model was at capacity${times > 1 ? ` for ${times} tries` : ''}.`} />;
+}
+
+function PastLimit({ text, detail }: { readonly text: string; readonly detail?: string }): VNode {
+  return (
+    <div class="interrupted" title={detail}>
+      <Icon name="dashboard" />
+      <span class="note-text">{text}</span>
+    </div>
+  );
+}

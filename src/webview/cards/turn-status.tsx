@@ -1,0 +1,75 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { useChat } from '../app/chat-context';
+import { Button } from '../controls/buttons';
+import { Icon } from '../controls/icon';
+import { formatDuration } from '../text/format';
+import { foldLabel } from './labels';
+import './turn-status.css';
+
+interface FoldProps {
+  readonly open: boolean;
+  readonly steps: number;
+  readonly durationMs?: number;
+  readonly onToggle: () => void;
+}
+
+export function Fold({ open, steps, durationMs, onToggle }: FoldProps): VNode {
+  return (
+    <button type="button" class="step-line" aria-expanded={open} onClick={onToggle}>
+      <Icon name={open ? 'chevron-down' : 'chevron-right'} />
+      <span class="truncate">{foldLabel(steps, durationMs)}</span>
+    </button>
+  );
+}
+
+export function Working({
+  waiting,
+  startedAt,
+}: {
+  readonly waiting: boolean;
+  readonly startedAt?: number;
+}): VNode {
+  return (
+    <div class="step-line working">
+      <Icon name={waiting ? 'bell' : 'circle-filled'} />
+      {waiting ? 'Waiting for you' : 'Working…'}
+      {!waiting && startedAt !== undefined && <Elapsed since={startedAt} />}
+    </div>
+  );
+}
+
+function Elapsed({ since }: { readonly since: number }): VNode {
+  const [now, setNow] = useState(Date.now());
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.floor((now - since) / 1000);
+  return <span>{seconds > 0 && formatDuration(seconds * 1000)}</span>;
+}
+
+export function Interrupted({ actionable }: { readonly actionable: boolean }): VNode {
+  return (
+    <div class="interrupted">
+      <Icon name="debug-pause" />
+      <span>This turn was interrupted.</span>
+      {actionable && <ContinueButton label="Continue" secondary />}
+    </div>
+  );
+}
+
+export function ContinueButton({
+  label,
+  secondary,
+}: {
+  readonly label: string;
+  readonly secondary: boolean;
+}): VNode {
+  const { request } = useChat();
+  return (
+    <Button secondary={secondary} onClick={({ detail }) => detail < 2 && request({ type: 'continue' })}>
+      {label}
+    </Button>
+  );
+}

@@ -1,0 +1,56 @@
+import type { VNode } from 'preact';
+import type { Attachment } from '../../shared/attachments';
+import type { PendingMessage } from '../../shared/conversation';
+import type { Origin } from '../../shared/transcript';
+import { useChat } from '../app/chat-context';
+import { AttachmentChips } from '../composer/attachment-chips';
+import { LinkButton } from '../controls/buttons';
+import { Icon } from '../controls/icon';
+import { clamp } from '../text/format';
+import { useDisclosure } from '../transcript/disclosure';
+import { ErrandLine } from './errand';
+import { EventCard } from './event';
+import './user-message.css';
+
+interface UserMessageProps {
+  readonly id: string;
+  readonly text: string;
+  readonly attachments: readonly Attachment[];
+  readonly origin?: Origin;
+}
+
+export function UserMessage({ id, text, attachments, origin }: UserMessageProps): VNode {
+  const [open, toggle] = useDisclosure(id);
+  if (origin?.event) return <EventCard id={id} text={text} origin={origin} mark={origin.event} />;
+  if (origin) return <ErrandLine id={id} text={text} origin={origin} />;
+  const start = clamp(text);
+  return (
+    <div class="user-message">
+      <span class="visually-hidden">You: </span>
+      <AttachmentChips attachments={attachments} />
+      {text && (
+        <div class="plain-text" dir="auto">
+          {open ? text : (start ?? text)}
+        </div>
+      )}
+      {start !== undefined && <LinkButton onClick={toggle}>{open ? 'Show less' : 'Show more'}</LinkButton>}
+    </div>
+  );
+}
+
+export function OutgoingMessage({ message }: { readonly message: PendingMessage }): VNode {
+  const { request } = useChat();
+  const { id, text, attachments, origin, state } = message;
+  return (
+    <div class="outgoing">
+      <UserMessage id={id} text={text} attachments={attachments} origin={origin} />
+      <div class="outgoing-state">
+        <Icon name="clockface" />
+        {state === 'sending' ? 'Sending…' : 'Not sent yet. Waiting for Codex.'}
+        {state === 'queued' && (
+          <LinkButton onClick={() => request({ type: 'removePending', messageId: id })}>Remove</LinkButton>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
+import { useChat } from '../app/chat-context';
+import { MenuButton } from '../controls/menu';
+import { openGoalEditor } from '../goal/open-editor';
+
+export function AddMenu({ onImages }: { readonly onImages: (files: readonly File[]) => void }): VNode {
+  const { request } = useChat();
+  const picker = useRef<HTMLInputElement>(null);
+  const items = [
+    { label: 'Images…', run: () => picker.current?.click() },
+    { label: 'Files…', run: () => request({ type: 'attachFiles' }) },
+    { label: 'Folders…', run: () => request({ type: 'attachFolders' }) },
+    { label: 'Plugin…', run: () => request({ type: 'composerAction', action: 'addPlugin' }) },
+    { label: 'Goal…', run: () => openGoalEditor() },
+  ];
+  return (
+    <>
+      <MenuButton icon="add" label="Add" items={items} />
+      {/* The page's own picker shows the user's machine, also in a remote window. */}
+      <input
+        ref={picker}
+        type="file"
+        accept="image/png,image/jpeg,image/webp,image/gif"
+        multiple
+        hidden
+        onChange={({ currentTarget }) => {
+          onImages([...(currentTarget.files ?? [])]);
+          currentTarget.value = '';
+        }}
+      />
+    </>
+  );
+}

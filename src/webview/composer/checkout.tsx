@@ -1,0 +1,89 @@
+import type { VNode } from 'preact';
+import type { Checkout, CheckoutAction } from '../../shared/checkout';
+import { useChat } from '../app/chat-context';
+import { LinkButton } from '../controls/buttons';
+import { Callout } from '../controls/callout';
+import { Icon } from '../controls/icon';
+import './checkout.css';
+
+interface LabelProps {
+  readonly checkout: Checkout;
+  /** Whether the conversation has no message yet. */
+  readonly isNew: boolean;
+}
+
+/** The branch, beside the project's name. */
+export function CheckoutLabel({ checkout: { head, linked, worktree }, isNew }: LabelProps): VNode {
+  const { request } = useChat();
+  const text = [linked && 'worktree', head].filter(Boolean).join(' · ');
+  const content = [<Icon name={linked ? 'worktree' : 'git-branch'} />, <span class="truncate">{text}</span>];
+  if (!worktree && !isNew)
+    return (
+      <span class="composer-project checkout" title={text}>
+        {content}
+      </span>
+    );
+  return (
+    <button
+      type="button"
+      class="composer-project checkout"
+      aria-label={worktree ? `Worktree: ${worktree.name}` : `Branch: ${text}`}
+      title={worktree ? `Apply, open or remove ${worktree.name}` : 'Choose a branch, or start in a worktree'}
+      onClick={() => request({ type: 'checkoutAction', action: worktree ? 'worktree.menu' : 'switchBranch' })}
+    >
+      {content}
+      <Icon name="chevron-down" />
+    </button>
+  );
+}
+
+/** Says why messages are waiting. */
+export function SetupNote({ worktree }: Pick<Checkout, 'worktree'>): VNode | null {
+  const { request } = useChat();
+  const link = (label: string, action: CheckoutAction): VNode => (
+    <LinkButton onClick={() => request({ type: 'checkoutAction', action })}>{label}</LinkButton>
+  );
+  if (worktree?.state === 'preparing')
+    return (
+      <Callout
+        severity="progress"
+        role="status"
+        title="Setting up the worktree"
+        detail="Messages wait for it."
+      >
+        <div class="setup-links">
+          {link('Show Output', 'worktree.showOutput')}
+          {link('Cancel', 'worktree.cancelSetup')}
+        </div>
+      </Callout>
+    );
+  if (worktree?.state !== 'unfinished') return null;
+  return (
+    <Callout
+      severity="warning"
+      role="alert"
+      title="The worktree is kept, but not set up. Messages wait."
+      detail={worktree.problem}
+    >
+      <div class="setup-links">
+        {link('Run Setup', 'worktree.setUp')}
+        {link('Continue Anyway', 'worktree.skipSetup')}
+        {link('Show Output', 'worktree.showOutput')}
+      </div>
+    </Callout>
+  );
+}
+
+export function GoneNote(): VNode {
+  return (
+    <div class="archived column">
+      <div class="note boxed">
+        <Icon name="worktree" />
+        <span class="note-text">
+          <span class="note-title">This conversation’s worktree is gone.</span> You can still read it. Start a
+          new conversation to go on.
+        </span>
+      </div>
+    </div>
+  );
+}

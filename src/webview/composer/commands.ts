@@ -1,0 +1,64 @@
+import type { ComposerAction } from '../../shared/composing';
+import type { ConversationState } from '../../shared/conversation';
+import type { Chat } from '../app/chat-context';
+import { openGoalEditor } from '../goal/open-editor';
+import { contextSummary } from './choices';
+
+export interface Command {
+  readonly label: string;
+  readonly icon: string;
+  readonly detail: string;
+  /** `argument` is what was typed after its name. Returns what should stay in the message box. */
+  readonly run: (argument: string) => string;
+}
+
+/** What `/` offers besides skills. None of them sends a message. */
+export function commandsFor({ settings, context }: ConversationState, request: Chat['request']): Command[] {
+  const doing =
+    (action: () => void): Command['run'] =>
+    (argument) => {
+      action();
+      return argument;
+    };
+  const inEditor = (action: ComposerAction): Command['run'] =>
+    doing(() => request({ type: 'composerAction', action }));
+  return [
+    {
+      label: 'compact',
+      icon: 'fold',
+      detail: context ? contextSummary(context).label : 'Summarise the conversation to free context',
+      run: doing(() => request({ type: 'compact', wanted: true })),
+    },
+    {
+      label: 'plan',
+      icon: 'checklist',
+      detail: settings.plan ? 'Leave plan mode' : 'Agree on a plan before any change',
+      run: (argument) => {
+        request({ type: 'configure', settings: { ...settings, plan: argument !== '' || !settings.plan } });
+        return argument;
+      },
+    },
+    {
+      label: 'goal',
+      icon: 'target',
+      detail: 'Have Codex keep working towards an objective',
+      run: (argument) => {
+        openGoalEditor(argument || undefined);
+        return '';
+      },
+    },
+    {
+      label: 'review',
+      icon: 'code-review',
+      detail: 'Ask Codex for a code review',
+      run: inEditor('askForReview'),
+    },
+    {
+      label: 'project',
+      icon: 'folder',
+      detail: 'Change or remove the project',
+      run: inEditor('changeProject'),
+    },
+    { label: 'new', icon: 'add', detail: 'Start a new conversation', run: inEditor('newConversation') },
+  ];
+}

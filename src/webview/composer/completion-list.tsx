@@ -1,0 +1,64 @@
+import type { AriaAttributes, VNode } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { Icon } from '../controls/icon';
+import './completion-list.css';
+import type { Completion } from './use-completion';
+
+const LIST_ID = 'completions';
+const optionId = (index: number): string => `${LIST_ID}-${index}`;
+
+/** Ties the message box to the list, so that a screen reader follows the arrow keys. */
+export function completionAria({ options, active }: Completion): AriaAttributes {
+  if (options.length === 0) return { 'aria-autocomplete': 'list' };
+  return { 'aria-autocomplete': 'list', 'aria-controls': LIST_ID, 'aria-activedescendant': optionId(active) };
+}
+
+export function CompletionList({ token, options, active, loading, activate }: Completion): VNode | null {
+  useLayoutEffect(() => {
+    document.getElementById(optionId(active))?.scrollIntoView({ block: 'nearest' });
+  }, [active, token?.query]);
+
+  if (!token) return null;
+  if (options.length === 0) {
+    const unmatched = token.query === '' ? 'Type to find a file, a folder or a conversation' : 'No matches';
+    return (
+      <div class="completions completions-note" role="status">
+        {loading ? 'Searching…' : unmatched}
+      </div>
+    );
+  }
+  const groups = Map.groupBy(options.entries(), ([, { group }]) => group);
+  return (
+    <div
+      id={LIST_ID}
+      class="completions"
+      role="listbox"
+      tabIndex={0}
+      aria-label={token.trigger === '/' ? 'Commands and skills' : 'Files, folders and conversations'}
+      // A click must not take the focus from the message box.
+      onMouseDown={(event) => event.preventDefault()}
+    >
+      {[...groups].map(([group, members]) => (
+        <div key={group} role="group" aria-label={group}>
+          <div class="menu-heading" aria-hidden="true">
+            {group}
+          </div>
+          {members.map(([index, { icon, label, detail, pick }]) => (
+            <div
+              key={index}
+              id={optionId(index)}
+              role="option"
+              aria-selected={index === active}
+              title={detail}
+              onPointerMove={() => index !== active && activate(index)}
+              onClick={pick}
+            >
+              <Icon name={icon} />
+              <span class="truncate">{label}</span> <span class="truncate completion-detail">{detail}</span>
+            </div>
+          ))}
+        </div>
+      ))}
+    </div>
+  );
+}

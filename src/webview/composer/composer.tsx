@@ -1,0 +1,201 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { Checkout } from '../../shared/checkout';
+import type { ComposingState } from '../../shared/composing';
+import type { ConversationState, SendMode, TurnSettings } from '../../shared/conversation';
+import { NO_PROJECT } from '../../shared/history';
+import { fitModel } from '../../shared/model-choice';
+import type { Setup } from '../../shared/setup';
+import { useChat } from '../app/chat-context';
+import { memo } from '../app/memo';
+import type { Delivery } from '../app/state';
+import { LinkButton } from '../controls/buttons';
+import { Icon } from '../controls/icon';
+import { AddMenu } from './add-menu';
+import { AttachmentChips } from './attachment-chips';
+import { CheckoutLabel, GoneNote } from './checkout';
+import { commandsFor } from './commands';
+import { parseCommand } from './completion';
+import { completionAria, CompletionList } from './completion-list';
+import './composer.css';
+import { ArchivedNote } from './notes';
+import { SendButtons } from './send-buttons';
+import { isPlain, refusal, sendModeOf } from './sending';
+import { TextBox } from './text-box';
+import { ContextRing, SettingPickers } from './turn-settings';
+import { useCompletion } from './use-completion';
+import { useDraft } from './use-draft';
+import { useImages } from './use-images';
+
+const STEER_KEYS = navigator.userAgent.includes('Macintosh') ? '⌘Enter' : 'Ctrl+Enter';
+
+interface ComposerProps {
+  readonly conversation: ConversationState;
+  readonly setup: Setup;
+  readonly checkout?: Checkout;
+  readonly composing?: ComposingState;
+  readonly draft: Delivery;
+  readonly focusRequests: number;
+  /** Whether there is a turn to stop or steer. */
+  readonly busy: boolean;
+  readonly onSent: () => void;
+  readonly footerEnd?: ComponentChildren;
+}
+
+export const Composer = memo((props: ComposerProps): VNode => {
+  const { conversation, setup, checkout, composing, focusRequests, busy, onSent, footerEnd } = props;
+  const { id, attachments, settings, context, project, folder } = conversation;
+  const fitted = setup.dropsOtherModels ? fitModel(settings, setup) : undefined;
+  const { request } = useChat();
+  const draft = useDraft(props.draft);
+  const { text } = draft;
+  const images = useImages(attachments.filter(({ kind }) => kind === 'image').length);
+  const commands = commandsFor(conversation, request);
+  const completion = useCompletion({
+    ...draft,
+    commands,
+    isCodexReady: setup.ready,
+    send: () => send('queue'),
+  });
+  const [waitingSend, setWaitingSend] = useState<{ id: string; mode: SendMode }>();
+  const [dropped, setDropped] = useState<ComposingState>();
+  const tooLong = refusal(text, attachments);
+  const refused = tooLong ?? images.refusal;
+  const hasContent = /\S/.test(text) || attachments.length + images.arriving > 0;
+  const canSend = hasContent && tooLong === undefined;
+  const suggestion = text || hasContent || busy || composing === dropped ? undefined : composing?.suggestion;
+
+  useLayoutEffect(() => {
+    if (focusRequests > 0) draft.input.current?.focus();
+  }, [focusRequests]);
+
+  useLayoutEffect(() => {
+    if (hasContent) setDropped(composing);
+    if (!waitingSend || (waitingSend.id === id && images.arriving > 0)) return;
+    setWaitingSend(undefined);
+    if (waitingSend.id === id && images.refusal === undefined) send(waitingSend.mode);
+  });
+
+  function send(mode: SendMode): void {
+    if (!canSend) return;
+    if (images.arriving > 0) return setWaitingSend({ id, mode });
+    images.dismissRefusal();
+    const typed = parseCommand(text);
+    const command = commands.find(({ label }) => label === typed?.name);
+    if (typed && command) return draft.replace(command.run(typed.argument), 0);
+    request({ type: 'send', text, mode: busy ? mode : 'queue' });
+    draft.clear();
+    onSent();
+  }
+
+  function takeSuggestion(): void {
+    if (suggestion) draft.replace(suggestion, suggestion.length);
+    draft.input.current?.focus();
+  }
+
+  /** Returns whether the key is one of ours. */
+  function press(event: KeyboardEvent): boolean {
+    const mode = sendModeOf(event);
+    if (completion.press(event)) return true;
+    if (suggestion && isPlain(event, 'Tab')) takeSuggestion();
+    else if (suggestion && isPlain(event, 'Escape')) setDropped(composing);
+    else if (!mode) return false;
+    else if (!event.repeat) send(mode);
+    return true;
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (!press(event)) return;
+    event.preventDefault();
+    // VS Code would run its own binding for the key too.
+    event.stopPropagation();
+  }
+
+  if (conversation.archived) return <ArchivedNote />;
+  if (checkout?.worktree?.state === 'gone') return <GoneNote />;
+  return (
+    <div class="composer column">
+      <div class={`composer-box${refused ? ' invalid' : ''}${images.dragging ? ' dragging' : ''}`}>
+        <CompletionList {...completion} />
+        <AttachmentChips
+          attachments={attachments}
+          arriving={images.arriving}
+          onRemove={(attachmentId) => {
+            request({ type: 'removeAttachment', attachmentId });
+            images.dismissRefusal();
+            draft.input.current?.focus();
+          }}
+        />
+        {suggestion && (
+          <button
+            type="button"
+            class="suggestion-key"
+            tabIndex={-1}
+            title="Take the suggestion"
+            onClick={takeSuggestion}
+          >
+            Tab
+          </button>
+        )}
+        <TextBox
+          inputRef={draft.input}
+          label="Message"
+          placeholder={suggestion ?? placeholderFor(settings, busy)}
+          aria-description={suggestion && `Suggestion: ${suggestion}. Tab takes it, and Escape drops it.`}
+          {...completionAria(completion)}
+          value={text}
+          onChange={(value) => {
+            draft.type(value);
+            if (images.arriving === 0) images.dismissRefusal();
+          }}
+          onCaret={draft.readCaret}
+          onPaste={images.paste}
+          onKeyDown={onKeyDown}
+        />
+        {refused && (
+          <div class="composer-refusal" role="alert">
+            <Icon name="error" />
+            {refused}
+          </div>
+        )}
+        <div class="composer-toolbar">
+          <AddMenu onImages={images.take} />
+          <SettingPickers settings={fitted?.notice ? fitted.settings : settings} setup={setup} />
+          <SendButtons
+            hasProject={project !== undefined}
+            {...{ busy, hasContent, canSend }}
+            onSend={() => send('queue')}
+          />
+        </div>
+      </div>
+      <div class="composer-footer">
+        <button
+          type="button"
+          class="composer-project"
+          aria-label={`Project: ${project ?? 'none'}`}
+          title={`${folder}\nChange or remove the project`}
+          onClick={() => request({ type: 'composerAction', action: 'changeProject' })}
+        >
+          <Icon name="folder" />
+          <span class="truncate">{project ?? NO_PROJECT}</span>
+        </button>
+        {checkout && <CheckoutLabel checkout={checkout} isNew={conversation.title === ''} />}
+        {busy && canSend && (
+          <LinkButton
+            title="Send into the running turn instead of waiting for its end"
+            onClick={() => send('steer')}
+          >
+            Steer now <span class="muted">{STEER_KEYS}</span>
+          </LinkButton>
+        )}
+        {context && <ContextRing usage={context} />}
+        {footerEnd}
+      </div>
+    </div>
+  );
+});
+
+function placeholderFor({ plan }: TurnSettings, busy: boolean): string {
+  if (busy) return 'Queue a message or steer Codex';
+  return plan ? 'Describe what Codex should plan' : 'Ask Codex, or type / or @';
+}

@@ -1,0 +1,67 @@
+import type { VNode } from 'preact';
+import { useChat, useSingleRequest } from '../app/chat-context';
+import { Button, LinkButton } from '../controls/buttons';
+import { Icon } from '../controls/icon';
+import { count } from '../text/format';
+import { relativePath, splitPath } from '../text/paths';
+import './notes.css';
+
+export function UnsavedNote({ paths }: { readonly paths: readonly string[] }): VNode | null {
+  const { folder, request } = useChat();
+  const [first] = paths;
+  if (first === undefined) return null;
+  const subject = paths.length === 1 ? `${splitPath(first).name} is` : `${count(paths.length, 'file')} are`;
+  return (
+    <div class="note">
+      <Icon name="circle-filled" />
+      <span class="note-text" title={paths.map((path) => relativePath(path, folder)).join('\n')}>
+        {subject} unsaved. Codex reads the disk.
+      </span>
+      <LinkButton onClick={() => request({ type: 'saveFiles' })}>Save</LinkButton>
+    </div>
+  );
+}
+
+export function HeldNote({ holder }: { readonly holder: string }): VNode {
+  const { sent, request } = useSingleRequest();
+  return (
+    <div class="note boxed">
+      <Icon name="multiple-windows" />
+      <span class="note-text">
+        <span class="note-title">Open elsewhere: {holder}</span> Taking over stops a turn that is running
+        there.
+      </span>
+      <Button secondary disabled={sent} onClick={() => request({ type: 'takeOver' })}>
+        Take Over
+      </Button>
+    </div>
+  );
+}
+
+export function CompactionNote({ hasGoal }: { readonly hasGoal: boolean }): VNode {
+  const { request } = useChat();
+  return (
+    <div class="note" role="status">
+      <Icon name="fold" />
+      <span class="note-text">
+        {hasGoal ? 'Compacts when the goal pauses or ends.' : 'Compacts after this turn and the queue.'}
+      </span>
+      <LinkButton onClick={() => request({ type: 'compact', wanted: false })}>Cancel</LinkButton>
+    </div>
+  );
+}
+
+export function ArchivedNote(): VNode {
+  const { request } = useChat();
+  return (
+    <div class="archived column">
+      <div class="note boxed">
+        <Icon name="archive" />
+        <span class="note-text">
+          <span class="note-title">This conversation is archived.</span> Restore it to go on.
+        </span>
+        <Button onClick={() => request({ type: 'restore' })}>Restore</Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import type { PendingMessage } from '../../shared/conversation';
+
+export interface PendingPlaces {
+  /** On their way, or next to go: shown at the end of the transcript. */
+  readonly outgoing: readonly PendingMessage[];
+  /** Shown above the composer. */
+  readonly queue: readonly PendingMessage[];
+}
+
+export function placePending(pending: readonly PendingMessage[], turnRuns: boolean): PendingPlaces {
+  // A message that is being sent is about to start a turn, which the queued ones will wait for.
+  const waits = turnRuns || pending.some(({ state }) => state === 'sending');
+  const first = pending.find(({ state }) => state === 'queued' || state === 'editing');
+  const next = waits || first?.state === 'editing' ? undefined : first;
+  const isOutgoing = (message: PendingMessage): boolean => message.state === 'sending' || message === next;
+  return { outgoing: pending.filter(isOutgoing), queue: pending.filter((message) => !isOutgoing(message)) };
+}
+
+export function unsentReason({ state, error }: PendingMessage): string | undefined {
+  if (state === 'failed') return `Not sent: ${error ?? 'Codex refused it.'}`;
+  if (state === 'paused') return `Not sent: ${error ?? 'the turn before it did not finish.'}`;
+  return state === 'editing' ? 'Held for editing.' : undefined;
+}

@@ -1,0 +1,45 @@
+import type { VNode } from 'preact';
+import { useChat } from '../app/chat-context';
+import { IconButton } from '../controls/buttons';
+
+interface SendButtonsProps {
+  readonly hasProject: boolean;
+  readonly busy: boolean;
+  readonly hasContent: boolean;
+  readonly canSend: boolean;
+  readonly onSend: () => void;
+}
+
+export function SendButtons({ hasProject, busy, hasContent, canSend, onSend }: SendButtonsProps): VNode {
+  const { request } = useChat();
+  return (
+    <div class="composer-send">
+      {!busy && hasProject && (
+        <IconButton
+          icon="verified"
+          label="Start Gated Run"
+          title="Start Gated Run: Codex works on this until the project’s checks pass"
+          onClick={() => request({ type: 'startRun' })}
+        />
+      )}
+      {(!busy || hasContent) && (
+        <IconButton
+          primary
+          icon="arrow-up"
+          label="Send"
+          title={busy ? 'Send after this turn (Enter)' : 'Send (Enter)'}
+          disabled={!canSend}
+          onClick={onSend}
+        />
+      )}
+      {busy && (
+        // The second half of a double click on Send lands here.
+        <IconButton
+          icon="stop-circle"
+          label="Stop"
+          onClick={({ detail }) => detail < 2 && request({ type: 'stop' })}
+        />
+      )}
+    </div>
+  );
+}

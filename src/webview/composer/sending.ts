@@ -1,0 +1,43 @@
+import { type Attachment, describeAttachment } from '../../shared/attachments';
+import { MAX_MESSAGE_CHARS, type SendMode } from '../../shared/conversation';
+import { formatNumber } from '../text/format';
+
+export interface KeyPress {
+  readonly key: string;
+  readonly keyCode: number;
+  readonly isComposing: boolean;
+  readonly shiftKey: boolean;
+  readonly altKey: boolean;
+  readonly ctrlKey: boolean;
+  readonly metaKey: boolean;
+}
+
+/** Safari ends the composition before the key press that confirms it, and marks that only with code 229. */
+export function belongsToIme({ isComposing, keyCode }: KeyPress): boolean {
+  return isComposing || keyCode === 229;
+}
+
+/** Whether it is this key, or else any, with no modifier and outside an IME's composition. */
+export function isPlain(press: KeyPress, key = press.key): boolean {
+  const { shiftKey, altKey, ctrlKey, metaKey } = press;
+  return press.key === key && !(shiftKey || altKey || ctrlKey || metaKey || belongsToIme(press));
+}
+
+/** How a key press sends the message, if it does. */
+export function sendModeOf(press: KeyPress): SendMode | undefined {
+  if (press.key !== 'Enter' || press.shiftKey || press.altKey || belongsToIme(press)) return undefined;
+  return press.ctrlKey || press.metaKey ? 'steer' : 'queue';
+}
+
+/** Why a message cannot be sent as it is. */
+export function refusal(text: string, attachments: readonly Attachment[]): string | undefined {
+  const length = attachments.reduce(
+    (sum, attachment) => sum + describeAttachment(attachment).length,
+    text.length,
+  );
+  if (length <= MAX_MESSAGE_CHARS) return undefined;
+  return (
+    `This message is too long: ${formatNumber(length)} characters, and the limit is ` +
+    `${formatNumber(MAX_MESSAGE_CHARS)}. Shorten it, or save it as a file and attach that.`
+  );
+}

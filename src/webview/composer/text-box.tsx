@@ -1,0 +1,37 @@
+import type { AriaAttributes, Ref, VNode } from 'preact';
+import './text-box.css';
+
+const MAX_ROWS = 12;
+
+interface TextBoxProps extends AriaAttributes {
+  readonly inputRef: Ref<HTMLTextAreaElement>;
+  readonly label: string;
+  readonly placeholder?: string;
+  readonly value: string;
+  readonly onChange: (value: string) => void;
+  readonly onKeyDown: (event: KeyboardEvent) => void;
+  readonly onPaste?: (event: ClipboardEvent) => void;
+  /** The caret may have moved, come or gone. */
+  readonly onCaret?: () => void;
+}
+
+/** A textarea that grows with its text. `rows` does that, roughly, in browsers without `field-sizing`. */
+export function TextBox({ inputRef, label, value, onChange, onCaret, ...rest }: TextBoxProps): VNode {
+  return (
+    <textarea
+      ref={inputRef}
+      class="text-box"
+      role="textbox"
+      aria-label={label}
+      dir="auto"
+      rows={value.split('\n', MAX_ROWS).length}
+      value={value}
+      onInput={({ currentTarget }) => onChange(currentTarget.value)}
+      onKeyUp={onCaret}
+      onClick={onCaret}
+      onFocus={onCaret}
+      onBlur={onCaret}
+      {...rest}
+    />
+  );
+}

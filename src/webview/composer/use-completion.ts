@@ -1,0 +1,133 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { ComposingMessage } from '../../shared/composing';
+import { useChat } from '../app/chat-context';
+import { onHostMessage } from '../app/host';
+import { ATTACHMENT_ICONS } from './attachment-chips';
+import type { Command } from './commands';
+import { complete, matching, tokenAt, wordsFor, type Token } from './completion';
+import { isPlain } from './sending';
+
+const TYPING_PAUSE_MS = 60;
+
+type Found = Extract<ComposingMessage, { type: 'candidates' }>;
+
+export interface Option {
+  readonly group: 'Commands' | 'Skills' | 'Files and folders' | 'Conversations';
+  readonly icon: string;
+  readonly label: string;
+  readonly detail: string;
+  readonly pick: () => void;
+}
+
+export interface Completion {
+  readonly token?: Token;
+  readonly options: readonly Option[];
+  readonly active: number;
+  readonly loading: boolean;
+  readonly activate: (index: number) => void;
+  /** Returns whether the list has used the key. */
+  readonly press: (event: KeyboardEvent) => boolean;
+}
+
+interface CompletionInput {
+  readonly text: string;
+  /** Absent while the message box lacks the focus, or has a selection. */
+  readonly caret?: number;
+  readonly commands: readonly Command[];
+  readonly isCodexReady: boolean;
+  readonly replace: (text: string, caret: number) => void;
+  /** For an Enter that waited for a list which then came empty. */
+  readonly send: () => void;
+}
+
+/** The list that `/` and `@` open. The focus stays in the message box. */
+export function useCompletion(input: CompletionInput): Completion {
+  const { text, caret, commands, replace } = input;
+  const { request } = useChat();
+  const [dismissedAt, setDismissedAt] = useState<number>();
+  const [chosen, setChosen] = useState({ key: '', index: 0 });
+  const [earlyEnter, setEarlyEnter] = useState<string>();
+  const typed = caret === undefined ? undefined : tokenAt(text, caret);
+  const token = typed?.start === dismissedAt ? undefined : typed;
+  const { candidates, loading } = useCandidates(input.isCodexReady ? token : undefined);
+  const options = token ? optionsFor(token) : [];
+  const key = `${token?.trigger}${token?.query}`;
+  const active = chosen.key === key ? Math.min(chosen.index, options.length - 1) : 0;
+  const activate = (index: number): void => setChosen({ key, index });
+
+  useLayoutEffect(() => {
+    if (!typed) setDismissedAt(undefined);
+    if (earlyEnter === undefined || loading) return;
+    setEarlyEnter(undefined);
+    if (earlyEnter === text && token) (options[active]?.pick ?? input.send)();
+  });
+
+  function optionsFor(at: Token): Option[] {
+    const found = (at.trigger === '/' ? matching(candidates, at.query) : candidates).map(
+      (candidate): Option => {
+        const { mention, label, detail } = candidate;
+        const { kind } = mention;
+        const pick = (): void => {
+          request({ type: 'attach', mention });
+          const next = complete(text, at, wordsFor(candidate));
+          replace(next.text, next.caret);
+        };
+        const group =
+          kind === 'skill' ? 'Skills' : kind === 'conversation' ? 'Conversations' : 'Files and folders';
+        return { group, icon: ATTACHMENT_ICONS[kind], label, detail, pick };
+      },
+    );
+    const own = (at.trigger === '/' ? matching(commands, at.query) : []).map(({ run, ...shown }): Option => ({
+      ...shown,
+      group: 'Commands',
+      pick: () => replace(run(text.slice(at.end).trim()), 0),
+    }));
+    return [...own, ...found];
+  }
+
+  function press(event: KeyboardEvent): boolean {
+    // Shift+Tab would move the focus to the list, which closes as the message box loses it.
+    const goesBack = event.key === 'Tab' && event.shiftKey && !event.ctrlKey && options.length > 0;
+    const name = goesBack ? 'ArrowUp' : event.key;
+    if (!token || !(goesBack || isPlain(event))) return false;
+    const step = { ArrowDown: 1, ArrowUp: options.length - 1 }[name];
+    const option = options[active];
+    if (name === 'Escape') setDismissedAt(token.start);
+    else if (step !== undefined && option) activate((active + step) % options.length);
+    else if (name !== 'Enter' && name !== 'Tab') return false;
+    else if (option && (!loading || option.group === 'Commands' || chosen.key === key)) option.pick();
+    // What is on show answers an earlier query.
+    else if (loading && name === 'Enter') setEarlyEnter(text);
+    else return loading;
+    return true;
+  }
+
+  return { token, options, active, loading, activate, press };
+}
+
+/** Keeps the last answer while the next is on its way, so that the list does not flicker. */
+function useCandidates(token: Token | undefined): Pick<Found, 'candidates'> & { readonly loading: boolean } {
+  const { request } = useChat();
+  const [found, setFound] = useState<Found>();
+  const trigger = token?.trigger;
+  const query = token?.trigger === '@' ? token.query : '';
+
+  useLayoutEffect(() => {
+    if (!trigger) return setFound(undefined);
+    const timer = setTimeout(() => request({ type: 'lookUp', trigger, query }), TYPING_PAUSE_MS);
+    const stopListening = onHostMessage((message) => {
+      if (message.type === 'candidates' && message.trigger === trigger && message.query === query)
+        setFound(message);
+    });
+    return () => {
+      clearTimeout(timer);
+      stopListening();
+    };
+  }, [trigger, query, request]);
+
+  const current = found?.trigger === trigger ? found : undefined;
+  return {
+    candidates: current?.candidates ?? [],
+    loading: trigger !== undefined && current?.query !== query,
+  };
+}

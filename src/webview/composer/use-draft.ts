@@ -1,0 +1,58 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useChat } from '../app/chat-context';
+import type { Delivery } from '../app/state';
+
+export interface Draft {
+  readonly input: RefObject<HTMLTextAreaElement | null>;
+  readonly text: string;
+  /** Absent while the message box lacks the focus, or has a selection. */
+  readonly caret?: number;
+  readonly type: (text: string) => void;
+  /** For text that was not typed. */
+  readonly replace: (text: string, caret: number) => void;
+  /** Without telling the host, which empties its copy as it sends. */
+  readonly clear: () => void;
+  readonly readCaret: () => void;
+}
+
+/** The text and the caret of the message box. */
+export function useDraft(draft: Delivery): Draft {
+  const { request } = useChat();
+  const input = useRef<HTMLTextAreaElement>(null);
+  // Typing counts only for the draft that it started from, so a new one from the host replaces it.
+  const [typed, setTyped] = useState<{ draft: Delivery; text: string; caret?: number }>({
+    draft,
+    text: draft.text,
+  });
+  const [caret, setCaret] = useState<number>();
+
+  useLayoutEffect(() => {
+    if (typed.caret !== undefined) input.current?.setSelectionRange(typed.caret, typed.caret);
+  }, [typed]);
+
+  function readCaret(): void {
+    const box = input.current;
+    const hasCaret = box?.matches(':focus') && box.selectionStart === box.selectionEnd;
+    setCaret(hasCaret ? box?.selectionEnd : undefined);
+  }
+
+  function change(text: string, at?: number): void {
+    setTyped({ draft, text, caret: at });
+    request({ type: 'draft', text });
+    if (at === undefined) readCaret();
+    else setCaret(at);
+  }
+
+  const text = typed.draft === draft ? typed.text : draft.text;
+  const clear = (): void => setTyped({ draft, text: '' });
+  return {
+    input,
+    text,
+    caret: caret && Math.min(caret, text.length),
+    type: change,
+    replace: change,
+    clear,
+    readCaret,
+  };
+}

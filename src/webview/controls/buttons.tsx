@@ -1,0 +1,84 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import './buttons.css';
+import { Icon } from './icon';
+import './toolkit.css';
+
+const COPIED_MS = 1500;
+
+interface Pressable {
+  readonly title?: string;
+  readonly disabled?: boolean;
+  readonly onClick: (event: MouseEvent) => void;
+}
+
+interface ButtonProps extends Pressable {
+  readonly secondary?: boolean;
+  readonly children: ComponentChildren;
+}
+
+export function Button({ secondary, title, disabled = false, onClick, children }: ButtonProps): VNode {
+  return (
+    <vscode-button
+      appearance={secondary ? 'secondary' : 'primary'}
+      title={title}
+      disabled={disabled}
+      onClick={disabled ? undefined : onClick}
+    >
+      {children}
+    </vscode-button>
+  );
+}
+
+interface IconButtonProps extends Pressable {
+  readonly icon: string;
+  readonly label: string;
+  readonly primary?: boolean;
+}
+
+/** Native, because the composer needs these before the toolkit has loaded and rows mount them by the dozen. */
+export function IconButton({ icon, label, primary, title, disabled, onClick }: IconButtonProps): VNode {
+  return (
+    <button
+      type="button"
+      class={primary ? 'icon-button primary' : 'icon-button'}
+      aria-label={label}
+      title={title ?? label}
+      disabled={disabled}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+export function LinkButton({
+  children,
+  ...props
+}: Pressable & { readonly children: ComponentChildren }): VNode {
+  return (
+    <button type="button" class="link-button" {...props}>
+      {children}
+    </button>
+  );
+}
+
+export function CopyButton({
+  label,
+  onCopy,
+}: {
+  readonly label: string;
+  readonly onCopy: () => void;
+}): VNode {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    if (!copied) return;
+    const timer = setTimeout(() => setCopied(false), COPIED_MS);
+    return () => clearTimeout(timer);
+  }, [copied]);
+  const copy = (): void => {
+    onCopy();
+    setCopied(true);
+  };
+  return <IconButton icon={copied ? 'check' : 'copy'} label={label} onClick={copy} />;
+}

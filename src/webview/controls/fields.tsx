@@ -1,0 +1,91 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useId } from 'preact/hooks';
+import type { Choice } from './choice';
+import './fields.css';
+
+interface FieldProps {
+  readonly label: string;
+  readonly note?: string;
+  readonly description?: string;
+  readonly error?: string;
+  readonly children: ComponentChildren;
+}
+
+export function Field({ label, note, description, error, children }: FieldProps): VNode {
+  return (
+    <fieldset class="field">
+      <legend>
+        {label} {note && <span class="field-note">{note}</span>}
+      </legend>
+      {description && <div class="plain-text">{description}</div>}
+      {children}
+      {error && (
+        <div class="field-error error-text" role="alert" ref={reveal}>
+          {error}
+        </div>
+      )}
+    </fieldset>
+  );
+}
+
+/** A long form scrolls, and its first error may be out of sight. */
+function reveal(error: HTMLElement | null): void {
+  error
+    ?.closest('.field')
+    ?.parentElement?.querySelector('.field-error')
+    ?.scrollIntoView({ block: 'nearest' });
+}
+
+interface ControlProps<Value> {
+  readonly label: string;
+  readonly value: Value;
+  readonly onChange: (value: Value) => void;
+}
+
+interface TextFieldProps extends ControlProps<string> {
+  readonly placeholder?: string;
+  readonly secret?: boolean;
+}
+
+export function TextField({ label, value, placeholder, secret, onChange }: TextFieldProps): VNode {
+  return (
+    <vscode-text-field
+      type={secret ? 'password' : 'text'}
+      placeholder={placeholder}
+      value={value}
+      onInput={({ currentTarget }) => onChange(currentTarget.value)}
+    >
+      {label}
+    </vscode-text-field>
+  );
+}
+
+/** The toolkit also fires `change` when the property is set, so only what is new is passed on. */
+export function Checkbox({ label, value, onChange }: ControlProps<boolean>): VNode {
+  return (
+    <vscode-checkbox
+      checked={value}
+      onChange={({ currentTarget: { checked } }) => checked !== value && onChange(checked)}
+    >
+      {label}
+    </vscode-checkbox>
+  );
+}
+
+/** Native, because the toolkit's group cannot be reached with Tab while nothing is chosen. */
+export function RadioGroup(props: ControlProps<string> & { readonly choices: readonly Choice[] }): VNode {
+  const { label, choices, value, onChange } = props;
+  const name = useId();
+  return (
+    <div role="radiogroup" aria-label={label}>
+      {choices.map(({ id, label, description }) => (
+        <label key={id} class="radio">
+          <input type="radio" name={name} checked={id === value} onChange={() => onChange(id)} />
+          <span>
+            {label} {description && <span class="field-note">{description}</span>}
+          </span>
+        </label>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import type { VNode } from 'preact';
+import { useChat } from '../app/chat-context';
+import { LinkButton } from './buttons';
+
+/** One group, so that `split` keeps the addresses. A sentence's last mark is not part of one. */
+const WEB_ADDRESS = /(https:\/\/[^\s<>"()]*[^\s<>"().,;:])/;
+
+/** Plain text in which web addresses can be opened. */
+export function LinkedText({ text }: { readonly text: string }): VNode {
+  const { request } = useChat();
+  const link = (url: string): VNode => (
+    <LinkButton onClick={() => request({ type: 'openUrl', url })}>{url}</LinkButton>
+  );
+  return <>{text.split(WEB_ADDRESS).map((part, index) => (index % 2 === 1 ? link(part) : part))}</>;
+}

@@ -1,0 +1,25 @@
+/** Pixels between a menu and the edge of the view. */
+const MARGIN = 4;
+
+/** A button's box, or a point, in the view's coordinates. */
+export interface Anchor {
+  readonly left: number;
+  readonly right: number;
+  readonly top: number;
+  readonly bottom: number;
+}
+
+interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Below and to the right of the anchor where it fits, otherwise on the other side, and always in view. */
+export function placeMenu(anchor: Anchor, menu: Size, view: Size): { left: number; top: number } {
+  const fitsRight = anchor.left + menu.width + MARGIN <= view.width;
+  const fitsBelow = anchor.bottom + menu.height + MARGIN <= view.height;
+  return {
+    left: Math.max(MARGIN, fitsRight ? anchor.left : anchor.right - menu.width),
+    top: Math.max(MARGIN, fitsBelow ? anchor.bottom : anchor.top - menu.height),
+  };
+}

@@ -1,0 +1,138 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Icon } from './icon';
+import './menu.css';
+import { type Anchor, placeMenu } from './menu-place';
+
+export interface MenuItem {
+  readonly label: string;
+  readonly disabled?: boolean;
+  readonly run: () => void;
+}
+
+interface MenuButtonProps {
+  readonly icon: string;
+  readonly label: string;
+  readonly heading?: string;
+  readonly items: readonly MenuItem[];
+  /** Selects the ancestor in which a right click opens the menu too. */
+  readonly contextOf?: string;
+}
+
+/** An icon with a menu of actions. The menu is in the top layer, so no card or scroller clips it. */
+export function MenuButton({ icon, label, heading, items, contextOf }: MenuButtonProps): VNode {
+  const [anchor, setAnchor] = useState<Anchor>();
+  const button = useRef<HTMLButtonElement>(null);
+  const openAtButton = (): void => setAnchor(button.current?.getBoundingClientRect());
+
+  useLayoutEffect(() => {
+    const area = contextOf === undefined ? undefined : button.current?.closest<HTMLElement>(contextOf);
+    const open = (event: MouseEvent): void => {
+      event.preventDefault();
+      const { clientX: x, clientY: y } = event;
+      // The keyboard's menu key has no place of its own.
+      if (event.button < 0) openAtButton();
+      else setAnchor({ left: x, right: x, top: y, bottom: y });
+    };
+    area?.addEventListener('contextmenu', open);
+    return () => area?.removeEventListener('contextmenu', open);
+  }, [contextOf]);
+
+  function close(): void {
+    button.current?.focus({ preventScroll: true });
+    setAnchor(undefined);
+  }
+
+  return (
+    <span
+      class="menu-button"
+      onFocusOut={({ currentTarget, relatedTarget }) => {
+        if (!(relatedTarget instanceof Node && currentTarget.contains(relatedTarget))) setAnchor(undefined);
+      }}
+    >
+      <button
+        ref={button}
+        type="button"
+        class="icon-button"
+        aria-label={label}
+        title={label}
+        aria-haspopup="menu"
+        aria-expanded={anchor !== undefined}
+        onClick={anchor ? close : openAtButton}
+      >
+        <Icon name={icon} />
+      </button>
+      {anchor && <Menu {...{ anchor, label, heading, items }} onClose={close} />}
+    </span>
+  );
+}
+
+interface MenuProps extends Pick<MenuButtonProps, 'label' | 'heading' | 'items'> {
+  readonly anchor: Anchor;
+  readonly onClose: () => void;
+}
+
+function Menu({ anchor, label, heading, items, onClose }: MenuProps): VNode {
+  const menu = useRef<HTMLDivElement>(null);
+  const enabled = (): HTMLElement[] => [...(menu.current?.querySelectorAll<HTMLElement>(':enabled') ?? [])];
+
+  useLayoutEffect(() => {
+    const element = menu.current;
+    if (!element) return;
+    element.togglePopover(true);
+    const { left, top } = placeMenu(anchor, element.getBoundingClientRect(), {
+      width: innerWidth,
+      height: innerHeight,
+    });
+    Object.assign(element.style, { left: `${left}px`, top: `${top}px` });
+    enabled()[0]?.focus({ preventScroll: true });
+    // Not `scroll`, which a streaming reply causes all the time.
+    addEventListener('wheel', onClose, { passive: true });
+    return () => removeEventListener('wheel', onClose);
+  }, [anchor]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const all = enabled();
+    const at = all.findIndex((item) => item === document.activeElement);
+    const target = { ArrowDown: (at + 1) % all.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+    if (event.key === 'Escape') onClose();
+    else if (target !== undefined) all.at(target)?.focus({ preventScroll: true });
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  return (
+    <div
+      ref={menu}
+      class="menu"
+      popover="manual"
+      role="menu"
+      aria-label={label}
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+    >
+      {heading && (
+        <div class="menu-heading" aria-hidden="true">
+          {heading}
+        </div>
+      )}
+      {items.map((item) => (
+        <button
+          key={item.label}
+          type="button"
+          role="menuitem"
+          tabIndex={-1}
+          disabled={item.disabled}
+          onPointerMove={({ currentTarget }) => currentTarget.focus({ preventScroll: true })}
+          onClick={() => {
+            onClose();
+            item.run();
+          }}
+        >
+          {item.label}
+        </button>
+      ))}
+    </div>
+  );
+}

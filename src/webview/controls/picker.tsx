@@ -1,0 +1,131 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Choice } from './choice';
+import { Icon } from './icon';
+import type { MenuItem } from './menu';
+import './picker.css';
+
+interface PickerProps<Id extends string> {
+  readonly name: string;
+  readonly icon?: string;
+  /** Follows the label, and stays whole when that is cut. */
+  readonly badge?: string;
+  readonly choices: readonly Choice<Id>[];
+  readonly value?: Id;
+  /** Below the choices. */
+  readonly actions?: readonly Pick<MenuItem, 'label' | 'run'>[];
+  readonly onOpen?: () => void;
+  readonly onPick: (id: Id) => void;
+}
+
+/** A button with a menu above it. The menu stays within the nearest positioned ancestor's width. */
+export function Picker<Id extends string>(props: PickerProps<Id>): VNode {
+  const { name, icon, badge, choices, value, actions = [], onOpen, onPick } = props;
+  const [open, setOpen] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+  const menu = useRef<HTMLDivElement>(null);
+  const label = choices.find(({ id }) => id === value)?.label;
+  const fullLabel = label === undefined ? name : `${name}: ${[label, badge].filter(Boolean).join(', ')}`;
+  const items = (): HTMLElement[] => [...(menu.current?.querySelectorAll('button') ?? [])];
+
+  useLayoutEffect(() => {
+    if (!open) return;
+    onOpen?.();
+    (items().find((item) => item.ariaChecked === 'true') ?? items()[0])?.focus();
+  }, [open]);
+
+  function close(): void {
+    button.current?.focus();
+    setOpen(false);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const all = items();
+    const at = all.findIndex((item) => item === document.activeElement);
+    const target = { ArrowDown: (at + 1) % all.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+    if (open && event.key === 'Escape') close();
+    else if (open && target !== undefined) all.at(target)?.focus();
+    else if (event.key === 'ArrowDown' || event.key === 'ArrowUp') setOpen(true);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  return (
+    <div
+      class="picker"
+      data-name={name}
+      data-value={value}
+      onKeyDown={onKeyDown}
+      onFocusOut={({ currentTarget, relatedTarget }) => {
+        if (!(relatedTarget instanceof Node && currentTarget.contains(relatedTarget))) setOpen(false);
+      }}
+    >
+      <button
+        ref={button}
+        type="button"
+        class="picker-button"
+        aria-label={fullLabel}
+        title={fullLabel}
+        aria-haspopup="menu"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+      >
+        {icon && <Icon name={icon} />}
+        <span class="truncate">{label ?? name}</span>
+        {badge && <span class="picker-badge">{badge}</span>}
+        <Icon name="chevron-down" />
+      </button>
+      {open && (
+        <div
+          ref={menu}
+          class="picker-menu"
+          role="menu"
+          aria-label={name}
+          tabIndex={-1}
+          style={{ '--anchor': `${button.current?.offsetLeft ?? 0}px` }}
+        >
+          <div class="picker-heading" aria-hidden="true">
+            {name}
+          </div>
+          {choices.map((choice) => (
+            <button
+              key={choice.id}
+              type="button"
+              role="menuitemradio"
+              aria-checked={choice.id === value}
+              tabIndex={-1}
+              onPointerMove={({ currentTarget }) => currentTarget.focus({ preventScroll: true })}
+              onClick={() => {
+                close();
+                onPick(choice.id);
+              }}
+            >
+              <Icon name={choice.id === value ? 'check' : 'blank'} />
+              <span>
+                {choice.label} <span class="picker-description">{choice.description}</span>
+              </span>
+            </button>
+          ))}
+          {actions.length > 0 && <hr />}
+          {actions.map((action) => (
+            <button
+              key={action.label}
+              type="button"
+              role="menuitem"
+              tabIndex={-1}
+              onPointerMove={({ currentTarget }) => currentTarget.focus({ preventScroll: true })}
+              onClick={() => {
+                close();
+                action.run();
+              }}
+            >
+              <Icon name="blank" />
+              {action.label}
+            </button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+import type { Match } from './matches';
+import { SEARCHED_ELEMENTS } from './visible-text';
+
+const NOT_TEXT = '.visually-hidden, .markdown-code > div:first-child, .edit-note';
+const LINE_ELEMENTS = 'p, li, td, th, pre, div, h1, h2, h3, h4, h5, h6';
+/** Rows are measured as they mount, which moves the match. For this long it is brought back into view. */
+const SETTLE_MS = 600;
+/** Pixels. */
+const EDGE = 12;
+
+/** Paints the matches in the mounted rows, without touching their DOM, and scrolls to the current one. */
+export function highlight(scroller: HTMLElement, pattern: RegExp, match: Match | undefined): () => void {
+  let frame = 0;
+  let foundAt: number | undefined;
+
+  function paint(): void {
+    const all = new Highlight();
+    const current = new Highlight();
+    current.priority = 1;
+    for (const row of scroller.querySelectorAll<HTMLElement>('[data-row^="item "]')) {
+      const ranges = rangesIn(row, pattern);
+      for (const range of ranges) all.add(range);
+      if (!match || row.dataset.row !== match.hit.rowId) continue;
+      const own = match.hit.page === undefined ? ranges : ranges.filter(isOutput);
+      const range = own[match.nth] ?? own.at(-1);
+      if (range) current.add(range);
+      follow(range, row);
+    }
+    CSS.highlights.set('find-match', all).set('find-current', current);
+  }
+
+  /** A page of output comes later than its row. */
+  let wasExact = false;
+  function follow(range: Range | undefined, row: HTMLElement): void {
+    if (range && !wasExact) foundAt = undefined;
+    wasExact ||= range !== undefined;
+    foundAt ??= performance.now();
+    if (performance.now() - foundAt > SETTLE_MS) return;
+    scrollTo(range ?? row, range?.startContainer.parentElement ?? row, scroller);
+    schedule();
+  }
+
+  function schedule(): void {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(paint);
+  }
+
+  const changes = new MutationObserver(schedule);
+  changes.observe(scroller, { subtree: true, childList: true, characterData: true });
+  schedule();
+  return () => {
+    changes.disconnect();
+    cancelAnimationFrame(frame);
+    CSS.highlights.clear();
+  };
+}
+
+function isOutput({ startContainer }: Range): boolean {
+  return startContainer.parentElement?.matches('.command-output') ?? false;
+}
+
+/** A match may run across elements, such as the coloured words of a line of code. */
+function rangesIn(row: HTMLElement, pattern: RegExp): Range[] {
+  const pieces: { readonly node: Text; readonly start: number }[] = [];
+  let text = '';
+  let line: Element | null = null;
+  const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+  for (let node = walker.nextNode(); node instanceof Text; node = walker.nextNode()) {
+    const parent = node.parentElement;
+    if (!parent?.closest(SEARCHED_ELEMENTS) || parent.closest(NOT_TEXT)) continue;
+    const ownLine = parent.closest(LINE_ELEMENTS);
+    if (ownLine !== line) text += '\n';
+    line = ownLine;
+    pieces.push({ node, start: text.length });
+    text += node.data;
+  }
+
+  let at = 0;
+  const locate = (offset: number): [Node, number] => {
+    while ((pieces[at + 1]?.start ?? Infinity) <= offset) at++;
+    const { node = row, start = 0 } = pieces[at] ?? {};
+    return [node, offset - start];
+  };
+  return [...text.matchAll(pattern)].map(({ index, 0: found }) => {
+    const range = new Range();
+    range.setStart(...locate(index));
+    const [node, last] = locate(index + found.length - 1);
+    range.setEnd(node, last + 1);
+    return range;
+  });
+}
+
+/** Output, code and diffs scroll by themselves, inside the transcript. */
+function scrollTo(target: Range | Element, from: HTMLElement, scroller: HTMLElement): void {
+  for (let box: HTMLElement | null = from; box && scroller.contains(box); box = box.parentElement) {
+    if (!/auto|scroll/.test(getComputedStyle(box).overflow)) continue;
+    const [inner, outer] = [target.getBoundingClientRect(), box.getBoundingClientRect()];
+    if (inner.top < outer.top + EDGE || inner.top > outer.bottom - 3 * EDGE)
+      box.scrollTop += inner.top - outer.top - outer.height / 3;
+    if (box !== scroller && (inner.left < outer.left || inner.right > outer.right))
+      box.scrollLeft += inner.left - outer.left - outer.width / 3;
+  }
+}

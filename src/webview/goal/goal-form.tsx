@@ -1,0 +1,91 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { objectiveProblem, parseTokenBudget, type Goal } from '../../shared/goal';
+import { useSingleRequest } from '../app/chat-context';
+import { belongsToIme } from '../composer/sending';
+import { TextBox } from '../composer/text-box';
+import { Button } from '../controls/buttons';
+import { Icon } from '../controls/icon';
+import { formatNumber } from '../text/format';
+
+const BAD_BUDGET = 'Write the budget as a number of tokens, such as 200,000 or 200k, or leave it empty.';
+
+interface GoalFormProps {
+  readonly goal?: Goal;
+  /** Takes the place of the goal's own. */
+  readonly objective?: string;
+  readonly onClose: () => void;
+}
+
+/** Stays open until the goal is as it was typed, so that a refusal loses nothing. */
+export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps): VNode {
+  const { sent, request } = useSingleRequest();
+  const input = useRef<HTMLTextAreaElement>(null);
+  const [edited] = useState(goal?.status === 'complete' ? undefined : goal);
+  const [objective, setObjective] = useState(proposed || (edited?.objective ?? ''));
+  const [budget, setBudget] = useState(edited?.tokenBudget ? formatNumber(edited.tokenBudget) : '');
+  const [checked, setChecked] = useState(false);
+  const tokenBudget = parseTokenBudget(budget);
+  const problem = objectiveProblem(objective) ?? (/\S/.test(budget) && !tokenBudget ? BAD_BUDGET : undefined);
+  const isSaved = goal?.objective === objective.trim() && goal.tokenBudget === tokenBudget;
+
+  useLayoutEffect(() => input.current?.focus(), []);
+  useLayoutEffect(() => {
+    if (sent && isSaved) onClose();
+  });
+
+  function save(): void {
+    setChecked(true);
+    if (!problem) request({ type: 'setGoal', objective, tokenBudget });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const saves = event.key === 'Enter' && !event.shiftKey;
+    if (belongsToIme(event) || !(saves || event.key === 'Escape')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (saves) save();
+    else onClose();
+  }
+
+  const title = edited ? 'Edit goal' : 'Set a goal';
+  return (
+    <section class="goal goal-form" aria-label={title}>
+      <div class="goal-line">
+        <Icon name="target" />
+        <span class="goal-standing">{title}</span>
+      </div>
+      <TextBox
+        inputRef={input}
+        label="Objective"
+        placeholder="Codex works on this, turn after turn, until it is done"
+        value={objective}
+        onChange={setObjective}
+        onKeyDown={onKeyDown}
+      />
+      <label class="goal-budget">
+        Token budget
+        <input
+          type="text"
+          placeholder="No limit"
+          value={budget}
+          onInput={({ currentTarget }) => setBudget(currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+      </label>
+      {checked && problem && (
+        <div class="error-text" role="alert">
+          {problem}
+        </div>
+      )}
+      <div class="actions">
+        <Button disabled={sent} onClick={save}>
+          {edited ? 'Save' : 'Start Goal'}
+        </Button>
+        <Button secondary onClick={onClose}>
+          Cancel
+        </Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,83 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { ConversationState } from '../../shared/conversation';
+import { isOverBudget, type Goal, type GoalAction } from '../../shared/goal';
+import { useChat } from '../app/chat-context';
+import { IconButton } from '../controls/buttons';
+import { Icon } from '../controls/icon';
+import { GoalForm } from './goal-form';
+import { goalProgress, goalStanding } from './goal-text';
+import './goal.css';
+import { onOpenGoalEditor, openGoalEditor } from './open-editor';
+
+/** The conversation's goal, or the form that sets it. */
+export function GoalPanel({ state }: { readonly state: ConversationState }): VNode | null {
+  const { goal, retry, archived } = state;
+  const [form, setForm] = useState<{ readonly key: number; readonly objective?: string }>();
+  useLayoutEffect(
+    () => onOpenGoalEditor((objective) => setForm((open) => ({ key: (open?.key ?? 0) + 1, objective }))),
+    [],
+  );
+
+  function close(): void {
+    returnFocus();
+    setForm(undefined);
+  }
+
+  if (archived) return null;
+  if (form) return <GoalForm key={form.key} goal={goal} objective={form.objective} onClose={close} />;
+  if (!goal) return null;
+  // Codex calls a goal blocked when its turn fails, but the retry takes it along.
+  return <GoalCard goal={retry && goal.status === 'blocked' ? { ...goal, status: 'active' } : goal} />;
+}
+
+function GoalCard({ goal }: { readonly goal: Goal }): VNode {
+  const { request } = useChat();
+  const { objective, status, tokenBudget, tokensUsed } = goal;
+  const { icon, label } = goalStanding(status);
+  const isActive = status === 'active';
+  const perform = (action: GoalAction): void => request({ type: 'goalAction', action });
+
+  function remove(): void {
+    returnFocus();
+    perform('remove');
+  }
+
+  return (
+    <section class="goal" data-status={status} aria-label="Goal">
+      <div class="goal-line">
+        <Icon name={icon} />
+        <span class="goal-standing truncate">{label}</span>
+        {status !== 'complete' && (isActive || !isOverBudget(goal)) && (
+          <IconButton
+            icon={isActive ? 'debug-pause' : 'debug-continue'}
+            label={isActive ? 'Pause goal' : 'Continue goal'}
+            title={isActive ? 'Pause the goal after this turn' : 'Continue the goal'}
+            onClick={({ detail }) => detail < 2 && perform(isActive ? 'pause' : 'continue')}
+          />
+        )}
+        <IconButton
+          icon={status === 'complete' ? 'add' : 'edit'}
+          label={status === 'complete' ? 'New goal' : 'Edit goal'}
+          onClick={() => openGoalEditor()}
+        />
+        <IconButton icon="trash" label="Remove goal" onClick={remove} />
+      </div>
+      <div class="goal-objective plain-text" title={objective} dir="auto">
+        {objective}
+      </div>
+      <div class="goal-progress">
+        <span>{goalProgress(goal)}</span>
+        {tokenBudget !== undefined && (
+          <progress aria-label="Token budget used" max={tokenBudget} value={tokensUsed} />
+        )}
+      </div>
+    </section>
+  );
+}
+
+/** For when the control that has the focus is about to go. */
+function returnFocus(): void {
+  if (!document.activeElement?.closest('.goal')) return;
+  document.querySelector<HTMLElement>('.composer textarea')?.focus();
+}

@@ -1,0 +1,34 @@
+import '@vscode/codicons/dist/codicon.css';
+import { render } from 'preact';
+import './app/base.css';
+import { App } from './app/app';
+import { applyAppearance } from './app/appearance';
+import { onHostMessage, post, saveState } from './app/host';
+import { INITIAL_STATE, reduce } from './app/state';
+import { setMenuConversation } from './controls/file-menu';
+
+const root = document.getElementById('root') ?? document.body;
+let state = INITIAL_STATE;
+let frame: number | undefined;
+
+function draw(): void {
+  frame = undefined;
+  render(<App state={state} />, root);
+}
+
+// Messages apply at once, because a hidden page gets no frames and would otherwise pile them up.
+onHostMessage((message) => {
+  if (message.type === 'show') {
+    saveState({ conversationId: message.conversation.state.id });
+    setMenuConversation(root, message.conversation.state.id);
+  }
+  applyAppearance(message);
+  state = reduce(state, message);
+  frame ??= requestAnimationFrame(draw);
+});
+
+draw();
+post({ type: 'ready' });
+
+// The toolkit is half the size of everything else, and reading and typing need none of it.
+void import('./controls/toolkit');

@@ -1,0 +1,79 @@
+import { definedLabel, scanLine, START, type Scan, type Segment } from './segments';
+
+/** Lines such as `[label]: target`, by label in lower case. Replaced whenever one is added. */
+export type Definitions = ReadonlyMap<string, string>;
+
+/** An open segment longer than this, which could not be cut, is parsed in steps that grow with it. */
+const STEP_THRESHOLD = 8192;
+
+/** A line that holds only markers so far could still become a fence, a rule, an item or an underline. */
+const UNDECIDED = /^[\s>]*(```.*|~~~.*|\[[^\]]*\]:.*|[-=*_+#`~|:.\d\s]*)$/;
+
+/** The segments of a text that grows. Each character is scanned once. */
+export class MarkdownDocument {
+  text = '';
+  definitions: Definitions = new Map();
+  readonly finished: Segment[] = [];
+  #scan: Scan = START;
+  #partialLine = '';
+
+  /** `text` starts with the text so far. */
+  growTo(text: string): void {
+    const lines = text.slice(this.text.length).split('\n');
+    lines[0] = this.#partialLine + lines[0];
+    this.#partialLine = lines.pop() ?? '';
+    this.text = text;
+    for (const line of lines) this.#addLine(line.replace(/\r$/, ''));
+  }
+
+  /**
+   * What follows the finished segments while more text is expected. Syntax whose meaning is still open is held
+   * back. `unparsed` is the text that waits for the next step of a very long segment.
+   */
+  preview(): { segments: Segment[]; unparsed: string } {
+    const line = this.#partialLine.trimEnd();
+    const { fence, table } = this.#scan;
+    const undecided = fence ? /^ *[`~]*$/.test(line) : UNDECIDED.test(line.slice(0, 500));
+    const shown = fence ? line.slice(0, lastStep(line.length)) : line;
+    const { scan, finished } = undecided ? { scan: this.#scan } : scanLine(this.#scan, shown);
+    const before = finished ? [finished] : [];
+    if (scan.fence) return { segments: [...before, scan.open], unparsed: '' };
+
+    let { source } = scan.open;
+    // Until its delimiter row arrives, a table's header would show as a paragraph full of bars.
+    if (!table && !scan.list && scan.previous.startsWith('|') && !/\|\n\|.*\n$/.test(source.slice(-1000))) {
+      source = source.slice(0, -scan.previous.length - 1);
+    }
+    const step = lastStep(source.length);
+    return {
+      segments: [...before, { ...scan.open, source: source.slice(0, step) }],
+      unparsed: source.slice(step),
+    };
+  }
+
+  /** The last segment of a text that has ended, with a line break. */
+  get last(): Segment {
+    return this.#scan.open;
+  }
+
+  #addLine(line: string): void {
+    const label = definedLabel(this.#scan, line)?.toLowerCase();
+    if (label && !this.definitions.has(label)) this.definitions = new Map(this.definitions).set(label, line);
+
+    const { scan, finished } = scanLine(this.#scan, line);
+    this.#scan = scan;
+    if (finished) this.finished.push(finished);
+  }
+}
+
+/** The definitions that a segment may refer to, as Markdown. */
+export function definitionsFor(source: string, definitions: Definitions): string {
+  if (definitions.size === 0) return '';
+  const labels = source.toLowerCase().match(/(?<=\[)[^[\]]+(?=\])/g) ?? [];
+  return labels.flatMap((label) => definitions.get(label) ?? []).join('\n');
+}
+
+/** Rounds down to one of eight steps between powers of two, which keeps the sum of all steps linear. */
+function lastStep(length: number): number {
+  return length < STEP_THRESHOLD ? length : length - (length % 2 ** (Math.floor(Math.log2(length)) - 3));
+}

@@ -1,0 +1,78 @@
+import type { StateStack } from 'shiki/textmate';
+import type { CodeLines } from '../code-lines';
+import { findLanguage } from './languages';
+import type { Piece } from './tokenizer';
+
+/** Works until the deadline, a `performance.now()` time, and says whether it is done. */
+type Job = (deadline: number) => boolean;
+
+/** Leaves room in a 50 ms task for the render before it, and for one slow line or pattern. */
+const SLICE_MS = 8;
+
+/** One queue for all code blocks, so that many of them together still take one slice at a time. */
+const jobs = new Set<Job>();
+let running = false;
+
+/** Colours the lines, and those that follow, until the signal aborts. An unknown language stays plain. */
+export async function paint(lines: CodeLines, languageName: string, signal: AbortSignal): Promise<void> {
+  const language = findLanguage(languageName);
+  if (!language) return;
+  const { loadTokenizer } = await import('./tokenizer');
+  const tokenize = await loadTokenizer(language);
+
+  /** The grammar's state after each line that has its colours. */
+  const states: (StateStack | null)[] = [];
+  const job: Job = (deadline) => {
+    for (;;) {
+      const element = lines.elements[states.length];
+      if (!element || signal.aborted) return true;
+      const result = tokenize(element.textContent.slice(0, -1), states.at(-1) ?? null, deadline);
+      if (!result) return false;
+      showPieces(element, result.pieces);
+      states.push(result.state);
+      if (performance.now() > deadline) return false;
+    }
+  };
+  lines.onChange = (firstLine) => {
+    states.length = Math.min(states.length, firstLine);
+    schedule(job);
+  };
+  schedule(job);
+}
+
+function showPieces(line: HTMLElement, pieces: readonly Piece[]): void {
+  const painted = document.createElement('span');
+  for (const { text, kind } of pieces) {
+    painted.append(
+      kind
+        ? Object.assign(document.createElement('span'), { className: `token-${kind}`, textContent: text })
+        : text,
+    );
+  }
+  painted.append('\n');
+  painted.normalize();
+  // Replacing equal nodes would drop a selection in them.
+  if (!painted.isEqualNode(line)) line.replaceChildren(...painted.childNodes);
+}
+
+function schedule(job: Job): void {
+  jobs.add(job);
+  if (running) return;
+  running = true;
+  // Before the next frame, so that the line being written does not blink between plain and coloured.
+  queueMicrotask(runSlice);
+}
+
+function runSlice(): void {
+  const deadline = performance.now() + SLICE_MS;
+  for (const job of jobs) {
+    try {
+      if (!job(deadline)) break;
+    } catch (error) {
+      console.warn('A code block stays without colours.', error);
+    }
+    jobs.delete(job);
+  }
+  running = jobs.size > 0;
+  if (running) setTimeout(runSlice);
+}

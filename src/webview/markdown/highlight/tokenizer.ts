@@ -1,0 +1,92 @@
+import { createShikiPrimitive } from 'shiki/core';
+import { createJavaScriptRegexEngine, defaultJavaScriptRegexConstructor } from 'shiki/engine/javascript';
+import { EncodedTokenMetadata, type StateStack } from 'shiki/textmate';
+import type { Language } from './languages';
+import { kindOfColor, theme } from './theme';
+
+export interface Piece {
+  readonly text: string;
+  readonly kind?: string;
+}
+
+/** Gives undefined if it ran past the deadline while preparing the grammar. Each new try gets further. */
+export type Tokenize = (
+  line: string,
+  state: StateStack | null,
+  deadline: number,
+) => { pieces: Piece[]; state: StateStack | null } | undefined;
+
+/** Longer lines stay plain: a line cannot be paused, and minified code takes too long. */
+const MAX_LINE_LENGTH = 500;
+
+class OutOfTime extends Error {}
+
+const patterns = new Map<string, RegExp | Error>();
+const engine = createJavaScriptRegexEngine({ cache: patterns, forgiving: true });
+/** How many steps of its preparation each pattern has had. */
+const stepsTaken = new Map<string, number>();
+let currentDeadline = Infinity;
+
+// A grammar's first lines compile hundreds of patterns, which takes far longer than a task may. So they are
+// compiled here, where the line can be given up between two steps and tried again.
+const shiki = createShikiPrimitive({
+  themes: [theme],
+  langs: [],
+  engine: {
+    ...engine,
+    createScanner(sources) {
+      for (const source of sources) {
+        if (typeof source === 'string') prepare(source);
+      }
+      return engine.createScanner(sources);
+    },
+  },
+});
+const { colorMap } = shiki.setTheme(theme);
+
+export async function loadTokenizer({ id, load }: Language): Promise<Tokenize> {
+  await shiki.loadLanguage(load());
+  const grammar = shiki.getLanguage(id);
+
+  return (line, state, deadline) => {
+    if (line.length > MAX_LINE_LENGTH) return { pieces: [{ text: line }], state };
+    currentDeadline = deadline;
+    try {
+      const { tokens, ruleStack } = grammar.tokenizeLine2(line, state);
+      return { pieces: toPieces(line, tokens), state: ruleStack };
+    } catch (error) {
+      if (error instanceof OutOfTime) return undefined;
+      throw error;
+    }
+  };
+}
+
+/** `tokens` holds pairs of a start offset and encoded attributes. */
+function toPieces(line: string, tokens: Uint32Array): Piece[] {
+  const pieces: Piece[] = [];
+  for (let index = 0; index < tokens.length; index += 2) {
+    const text = line.slice(tokens[index], tokens[index + 2]);
+    const color = colorMap[EncodedTokenMetadata.getForeground(tokens[index + 1] ?? 0)];
+    if (text) pieces.push({ text, kind: kindOfColor(color) });
+  }
+  return pieces;
+}
+
+/** Translates a pattern and runs it twice: V8 compiles it on the first run, and to machine code on the second. */
+function prepare(source: string): void {
+  for (let step = stepsTaken.get(source) ?? 0; step < 3; step++) {
+    const pattern = patterns.get(source);
+    if (!pattern) patterns.set(source, translate(source));
+    else if (pattern instanceof RegExp) pattern.test('');
+    stepsTaken.set(source, step + 1);
+    if (performance.now() > currentDeadline) throw new OutOfTime();
+  }
+}
+
+function translate(source: string): RegExp | Error {
+  try {
+    return defaultJavaScriptRegexConstructor(source);
+  } catch (error) {
+    return new Error('JavaScript cannot express this pattern.', { cause: error });
+  }
+}

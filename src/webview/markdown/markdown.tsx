@@ -1,0 +1,106 @@
+import type { ComponentChild, VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { EditorRequest } from '../../shared/messages';
+import { CodeBlock } from './code-block';
+import { definitionsFor, MarkdownDocument, type Definitions } from './document';
+import './markdown.css';
+import { Memo } from './memo';
+import { parse } from './parse';
+import type { Segment } from './segments';
+import { renderTokens } from './tokens';
+
+interface MarkdownProps {
+  readonly text: string;
+  readonly streaming: boolean;
+  readonly onRequest: (request: EditorRequest) => void;
+}
+
+/** The most new text that one task renders, in characters. */
+const SLICE = 4000;
+/** Segments sit in groups, so that neither Preact nor layout walks over all of them for each update. */
+const GROUP_SIZE = 24;
+/** Text that waits to be parsed sits in short blocks, for the same reason. */
+const UNPARSED_BLOCK = /.{1,1000}/gs;
+
+/** A reply. A long one appears over several tasks, and is `aria-busy` until all of it is there. */
+export function Markdown({ text, streaming, onRequest }: MarkdownProps): VNode {
+  const latest = useRef(onRequest);
+  latest.current = onRequest;
+  const [send] = useState(() => (request: EditorRequest) => latest.current(request));
+
+  const { document, behind } = useDocument(streaming ? text : `${text}\n`);
+  const growing = streaming || behind;
+  const tail = growing ? document.preview() : { segments: [document.last], unparsed: '' };
+  const segments = document.finished.concat(tail.segments);
+
+  const { definitions } = document;
+
+  const groups: VNode[] = [];
+  for (let start = 0; start < segments.length; start += GROUP_SIZE) {
+    const group = segments.slice(start, start + GROUP_SIZE);
+    const open = growing && start + GROUP_SIZE >= segments.length ? group.at(-1) : undefined;
+    const render = (): VNode => (
+      <div>{group.map((segment) => renderSegment(segment, segment === open, definitions, send))}</div>
+    );
+    groups.push(<Memo inputs={[open, definitions, ...group]} render={render} />);
+  }
+  return (
+    <div class="markdown" aria-busy={behind}>
+      {groups}
+      {tail.unparsed.match(UNPARSED_BLOCK)?.map((block) => (
+        <div>{block}</div>
+      ))}
+    </div>
+  );
+}
+
+function renderSegment(
+  { source, language, earlierCode, listStart }: Segment,
+  open: boolean,
+  allDefinitions: Definitions,
+  send: MarkdownProps['onRequest'],
+): VNode {
+  if (language !== undefined) {
+    return (
+      <Memo
+        inputs={[source, language, earlierCode]}
+        render={() => <CodeBlock earlier={earlierCode} code={source} language={language} send={send} />}
+      />
+    );
+  }
+  const definitions = definitionsFor(source, allDefinitions);
+  const unfinished = open && !source.endsWith('\n\n');
+  const render = (): ComponentChild => {
+    const tokens = parse(source, definitions, unfinished);
+    if (listStart !== undefined && tokens[0]?.type === 'list') tokens[0].start = listStart;
+    return renderTokens(tokens, { send, definitions });
+  };
+  return <Memo inputs={[source, listStart, unfinished, definitions]} render={render} />;
+}
+
+/** Follows the text, by at most a slice in each render. */
+function useDocument(text: string): { document: MarkdownDocument; behind: boolean } {
+  const current = useRef(new MarkdownDocument());
+  const [, renderAgain] = useState({});
+
+  // Segments are compared by value, so those that a replaced text still has keep their elements.
+  const kept = commonLength(current.current.text, text);
+  if (kept < current.current.text.length) current.current = new MarkdownDocument();
+  const document = current.current;
+  document.growTo(text.slice(0, kept + SLICE));
+
+  const behind = document.text.length < text.length;
+  useEffect(() => {
+    if (!behind) return undefined;
+    const timer = setTimeout(() => renderAgain({}));
+    return () => clearTimeout(timer);
+  });
+  return { document, behind };
+}
+
+function commonLength(before: string, after: string): number {
+  if (after.slice(0, before.length) === before) return before.length;
+  let length = 0;
+  while (before[length] === after[length]) length++;
+  return length;
+}

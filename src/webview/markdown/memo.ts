@@ -1,0 +1,18 @@
+import { Component, type ComponentChild } from 'preact';
+
+interface MemoProps {
+  readonly inputs: readonly unknown[];
+  readonly render: () => ComponentChild;
+}
+
+/** Calls `render`, and lets Preact compare what it gives, only when one of the inputs has changed. */
+export class Memo extends Component<MemoProps> {
+  override shouldComponentUpdate({ inputs }: MemoProps): boolean {
+    const before = this.props.inputs;
+    return inputs.length !== before.length || inputs.some((input, index) => input !== before[index]);
+  }
+
+  render(): ComponentChild {
+    return this.props.render();
+  }
+}

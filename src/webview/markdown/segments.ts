@@ -1,0 +1,112 @@
+/**
+ * Cuts Markdown, a line at a time, into segments that can be parsed apart. Only the last one can still change.
+ * Cuts depend on the lines alone and never on how they arrived, so streamed text renders as one-shot text does.
+ */
+
+export interface Segment {
+  /** Markdown, or the code itself when `language` is set. */
+  readonly source: string;
+  readonly language?: string;
+  /** Whole lines of a long block's code, before `source`. Reading one growing string would copy it each time. */
+  readonly earlierCode?: readonly string[];
+  /** Set when the segment goes on with the list before it: the number of its first item. */
+  readonly listStart?: number;
+}
+
+export interface Scan {
+  readonly open: Segment;
+  /** The previous line, or '' if it was blank. */
+  readonly previous: string;
+  readonly fence?: { readonly marker: string; readonly indent: number };
+  /** `indent` is where the current item's content starts. */
+  readonly list?: { readonly delimiter: string; readonly indent: number; readonly number: number };
+  readonly table?: { readonly head: string; readonly rows: number };
+}
+
+export const START: Scan = { open: { source: '' }, previous: '' };
+
+// The open segment is parsed and laid out on every update, so long blocks are cut too.
+const LIST_CHARACTERS = 1000;
+const PARAGRAPH_CHARACTERS = 4000;
+const CODE_CHARACTERS = 4000;
+const TABLE_ROWS = 50;
+
+const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})\s*(\S*)/;
+const ITEM = /^ {0,3}(?:(\d{1,9})([.)])|([-+*]))(?: {1,4}(?=\S)|\s|$)/;
+const RULE = /^ *([-*])( *\1){2,} *$/;
+const TABLE_DELIMITER = /^(?=.*\|)(?=.*-)[ |:-]+$/;
+const DEFINITION = /^ {0,3}\[([^\]]+)\]: *\S+( +["'(].*["')])? *$/;
+
+/** Takes one more line. `finished` is the segment that this line ended, if it ended one. */
+export function scanLine(scan: Scan, line: string): { scan: Scan; finished?: Segment } {
+  const { open, previous, fence, list, table } = scan;
+  const blank = !line.trim();
+  const indent = line.replace(/^ *\t/, '    ').search(/[^ ]|$/);
+  const append = (state: Partial<Scan>, text = line): { scan: Scan } => ({
+    scan: { ...state, previous: blank ? '' : line, open: { ...open, source: `${open.source}${text}\n` } },
+  });
+  const cut = (
+    state: Partial<Scan>,
+    next: Segment = { source: `${line}\n` },
+  ): ReturnType<typeof scanLine> => ({
+    scan: { ...state, previous: line, open: next },
+    finished: open,
+  });
+
+  if (fence) {
+    const closes = indent < 4 && line.startsWith(fence.marker, indent) && /^ *(`+|~+)\s*$/.test(line);
+    if (closes) return { scan: START, finished: open };
+    const code = line.replace(/^ +/, (spaces) => spaces.slice(fence.indent));
+    if (open.source.length <= CODE_CHARACTERS) return append({ fence }, code);
+    const earlierCode = [...(open.earlierCode ?? []), open.source];
+    return { scan: { ...scan, open: { ...open, earlierCode, source: `${code}\n` } } };
+  }
+  if (blank || indent >= (list?.indent ?? 4)) return append({ list });
+
+  const [, marker, language] = FENCE.exec(line) ?? [];
+  if (marker) return cut({ fence: { marker, indent } }, { source: '', language });
+  if (/^ {0,3}#{1,6}\s/.test(line)) return cut({});
+
+  const item = RULE.test(line) ? null : ITEM.exec(line);
+  if (item) {
+    const delimiter = item[2] ?? item[3] ?? '';
+    const continues = list?.delimiter === delimiter;
+    const number = continues ? list.number + 1 : Number(item[1] ?? 1);
+    const state = { list: { delimiter, indent: item[0].length, number } };
+    if (continues) {
+      const long = open.source.length > LIST_CHARACTERS;
+      return long ? cut(state, { source: `${line}\n`, listStart: number }) : append(state);
+    }
+    // Unlike in CommonMark, any number starts a list right under a paragraph, which is what models mean by it.
+    const interrupts = list || !previous || line.length > item[0].length;
+    return interrupts ? cut(state) : append({});
+  }
+
+  if (!previous) return cut({});
+  if (list) {
+    // Unindented text goes on with an item's paragraph, but not with its code.
+    const ends = RULE.test(line) || /^ *>/.test(line) || FENCE.test(previous.trimStart());
+    return ends ? cut({}) : append({ list });
+  }
+  if (table && line.includes('|')) {
+    const { head, rows } = table;
+    if (rows < TABLE_ROWS) return append({ table: { head, rows: rows + 1 } });
+    // Like a printed table, a long one goes on under a copy of its header.
+    return cut({ table: { head, rows: 1 } }, { source: `${head}\n${line}\n` });
+  }
+  if (TABLE_DELIMITER.test(line) && countCells(line) === countCells(previous)) {
+    return append({ table: { head: `${previous}\n${line}`, rows: 0 } });
+  }
+  const long = open.source.length > PARAGRAPH_CHARACTERS;
+  return long && !/```|~~~/.test(open.source) ? cut({}) : append({});
+}
+
+/** The label that a line such as `[label]: target` defines for the whole message. */
+export function definedLabel({ fence, list, previous }: Scan, line: string): string | undefined {
+  if (fence || (list && /^\s/.test(line))) return undefined;
+  return !previous || DEFINITION.test(previous) ? DEFINITION.exec(line)?.[1] : undefined;
+}
+
+function countCells(row: string): number {
+  return row.replace(/\\.|^ *\||\| *$/g, '').split('|').length;
+}

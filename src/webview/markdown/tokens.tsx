@@ -1,0 +1,148 @@
+import type { MarkedToken, Token, Tokens } from 'marked';
+import { h, type ComponentChild, type VNode } from 'preact';
+import {
+  describeLink,
+  findFileReferences,
+  parseFileReference,
+  parseLink,
+  type Link,
+} from '../../shared/file-links';
+import type { EditorRequest } from '../../shared/messages';
+import { fileMenu } from '../controls/file-menu';
+import { CodeBlock } from './code-block';
+import { Memo } from './memo';
+
+export interface RenderContext {
+  readonly send: (request: EditorRequest) => void;
+  /** The link definitions that the tokens were parsed with. */
+  readonly definitions: string;
+  /** Links do not nest. */
+  readonly inLink?: boolean;
+}
+
+/** Builds elements straight from the tokens. No reply ever becomes HTML, so there is nothing to sanitise. */
+export function renderTokens(tokens: readonly Token[], context: RenderContext): ComponentChild[] {
+  return (tokens as MarkedToken[]).map((token) => renderToken(token, context));
+}
+
+function renderToken(token: MarkedToken, context: RenderContext): ComponentChild {
+  switch (token.type) {
+    case 'paragraph':
+      return <p>{renderTokens(token.tokens, context)}</p>;
+    case 'heading':
+      return h(`h${token.depth}`, null, renderTokens(token.tokens, context));
+    case 'blockquote':
+    case 'strong':
+    case 'em':
+    case 'del':
+      return h(token.type, null, renderTokens(token.tokens, context));
+    case 'hr':
+    case 'br':
+      return h(token.type, null);
+    case 'list':
+      return renderList(token, context);
+    case 'table':
+      return renderTable(token, context);
+    case 'code':
+      return <CodeBlock code={token.text} language={token.lang?.split(' ')[0] ?? ''} send={context.send} />;
+    case 'codespan':
+      return renderLink(parseFileReference(token.text), <code>{token.text}</code>, context);
+    case 'link':
+    case 'image': {
+      const literal = token.type === 'link' && token.autolink;
+      const label =
+        literal || !token.text
+          ? token.text || token.href
+          : renderTokens(token.tokens, { ...context, inLink: true });
+      return renderLink(parseLink(literal ? token.href : decodeEntities(token.href)), label, context);
+    }
+    case 'text':
+      // The text of a tight item is a paragraph too, so a list that turns out to be loose does not change.
+      if (token.tokens) return <p>{renderTokens(token.tokens, context)}</p>;
+      return findFileReferences(decodeEntities(token.raw)).map((part) =>
+        typeof part === 'string' ? part : renderLink(part.link, part.text, context),
+      );
+    case 'escape':
+      return token.text;
+    default:
+      return null;
+  }
+}
+
+/** Has no `href`, because VS Code opens any `<a href>` of a webview by itself. */
+function renderLink(
+  link: Link | undefined,
+  label: ComponentChild,
+  { send, inLink }: RenderContext,
+): ComponentChild {
+  if (!link || inLink) return label;
+  return (
+    <span
+      role="link"
+      tabIndex={0}
+      title={describeLink(link)}
+      {...(link.type === 'openFile' && fileMenu(link.path))}
+      onClick={() => send(link)}
+      onKeyDown={(event) => event.key === 'Enter' && send(link)}
+    >
+      {label}
+    </span>
+  );
+}
+
+function renderList({ ordered, start, items }: Tokens.List, context: RenderContext): VNode {
+  const renderItem = ({ task, checked, tokens }: Tokens.ListItem): VNode => (
+    <li>
+      {task && (
+        <span
+          role="img"
+          aria-label={checked ? 'Done' : 'To do'}
+          class={`codicon codicon-${checked ? 'pass' : 'circle-large'}`}
+        />
+      )}
+      {renderTokens(
+        tokens.filter(({ type }) => type !== 'space'),
+        context,
+      )}
+    </li>
+  );
+  const children = renderSeries(items, ({ raw }) => raw + context.definitions, renderItem);
+  return ordered ? <ol start={Number(start)}>{children}</ol> : <ul>{children}</ul>;
+}
+
+function renderTable({ header, align, rows }: Tokens.Table, context: RenderContext): VNode {
+  const renderRow = (cells: Tokens.TableCell[]): VNode => (
+    <tr>
+      {cells.map((cell) =>
+        h(cell.header ? 'th' : 'td', { class: cell.align }, renderTokens(cell.tokens, context)),
+      )}
+    </tr>
+  );
+  const sourceOf = (cells: Tokens.TableCell[]): string =>
+    cells.map(({ text }) => text).join('\n') + context.definitions;
+  return (
+    <div class="markdown-table" tabIndex={0}>
+      <table>
+        <thead>{renderRow(header)}</thead>
+        <tbody>{renderSeries(rows, (cells) => align.join() + sourceOf(cells), renderRow)}</tbody>
+      </table>
+    </div>
+  );
+}
+
+/** Renders a part again only if its source changed, or if it is the last, which may have been cut short. */
+function renderSeries<T>(parts: T[], sourceOf: (part: T) => string, render: (part: T) => VNode): VNode[] {
+  return parts.map((part, index) => (
+    <Memo inputs={[index < parts.length - 1 ? sourceOf(part) : part]} render={() => render(part)} />
+  ));
+}
+
+/** Borrows the browser's table of entities. What it is given cannot contain markup. */
+function decodeEntities(text: string): string {
+  return text.replace(/&#?\w+;/g, (entity) => {
+    const decoder = document.createElement('textarea');
+    decoder.innerHTML = entity;
+    // A longer result means that only a prefix was known, as with `&not` in `&nothing;`.
+    return decoder.value.length > 2 ? entity : decoder.value;
+  });
+}

@@ -1,0 +1,57 @@
+import type { VNode } from 'preact';
+import type { CommandApproval, FileChangeApproval, PermissionsApproval } from '../../shared/prompts';
+import { useChat } from '../app/chat-context';
+import { EditView } from '../cards/file-change';
+import { relativePath } from '../text/paths';
+import { revealHidden } from '../text/terminal';
+import { DECISIONS } from './labels';
+import { type PromptAction, PromptFrame, type PromptProps } from './prompt-frame';
+
+const ICONS = { command: 'terminal', fileChange: 'diff-multiple', permissions: 'shield' };
+/** The diffs of this many files start open. */
+const OPEN_DIFFS = 3;
+
+type ApprovalPrompt = CommandApproval | FileChangeApproval | PermissionsApproval;
+
+export function Approval({ prompt, waiting }: PromptProps<ApprovalPrompt>): VNode {
+  const { id, folder } = useChat();
+  const actions = prompt.decisions.map((decision): PromptAction => ({
+    ...DECISIONS[decision],
+    primary: decision === 'accept',
+    answer: () => ({ kind: 'decision', decision }),
+  }));
+  return (
+    <PromptFrame prompt={prompt} waiting={waiting} icon={ICONS[prompt.kind]} actions={actions}>
+      {prompt.reason && <div class="plain-text">{prompt.reason}</div>}
+      {prompt.kind === 'command' && prompt.command && (
+        <pre class="code-box">{revealHidden(prompt.command)}</pre>
+      )}
+      {prompt.kind === 'command' && prompt.folder && prompt.folder !== folder && (
+        <div class="step-caption">In {revealHidden(relativePath(prompt.folder, folder))}</div>
+      )}
+      {prompt.grants.length > 0 && (
+        <div>
+          <div class="step-caption">Allowing this grants:</div>
+          <ul class="prompt-grants">
+            {prompt.grants.map((grant) => (
+              <li key={grant}>{revealHidden(grant)}</li>
+            ))}
+          </ul>
+        </div>
+      )}
+      {prompt.kind === 'fileChange' && prompt.edits.length > 0 && (
+        <div class="card">
+          {prompt.edits.map((edit, index) => (
+            <EditView
+              key={edit.path}
+              id={`${id} ${prompt.id} ${edit.path}`}
+              edit={edit}
+              applied={false}
+              startsOpen={index < OPEN_DIFFS}
+            />
+          ))}
+        </div>
+      )}
+    </PromptFrame>
+  );
+}

@@ -1,0 +1,93 @@
+import type { FieldValue, FormField, Question } from '../../shared/prompts';
+
+/** What the controls of a form hold. A number is still the text that was typed. */
+export type Entries = Readonly<Record<string, string | boolean | readonly string[]>>;
+type Entry = Entries[string];
+
+export interface CheckedForm {
+  readonly values: Readonly<Record<string, FieldValue>>;
+  /** By field name. The form can be sent when there are none. */
+  readonly errors: ReadonlyMap<string, string>;
+}
+
+/** Names come from a server, so `constructor` must not find what every object has. */
+function own(entries: Entries, name: string): Entry | undefined {
+  return Object.hasOwn(entries, name) ? entries[name] : undefined;
+}
+
+export function entryOf(field: FormField, entries: Entries): Entry {
+  const entry = own(entries, field.name) ?? field.initial;
+  if (field.type === 'boolean') return entry === true;
+  if (field.type === 'choices') return typeof entry === 'object' ? entry : [];
+  return typeof entry === 'string' || typeof entry === 'number' ? String(entry) : '';
+}
+
+export function checkForm(fields: readonly FormField[], entries: Entries): CheckedForm {
+  const values = new Map<string, FieldValue>();
+  const errors = new Map<string, string>();
+  for (const field of fields) {
+    const entry = entryOf(field, entries);
+    const isEmpty =
+      typeof entry === 'string'
+        ? entry.trim() === ''
+        : entry !== true && entry !== false && entry.length === 0;
+    const error = isEmpty ? (field.required ? 'This is required.' : undefined) : problemWith(field, entry);
+    if (error) errors.set(field.name, error);
+    else if (!isEmpty) values.set(field.name, isNumeric(field) ? Number(entry) : entry);
+  }
+  return { values: Object.fromEntries(values), errors };
+}
+
+function isNumeric({ type }: FormField): boolean {
+  return type === 'number' || type === 'integer';
+}
+
+function problemWith(field: FormField, entry: Entry): string | undefined {
+  if (typeof entry === 'boolean' || field.type === 'choice') return undefined;
+  if (typeof entry === 'object') return outOfBounds(field, entry.length, (bound) => `Choose ${bound}.`);
+  if (!isNumeric(field))
+    return outOfBounds(field, [...entry].length, (bound) => `Enter ${bound} characters.`);
+  const value = Number(entry);
+  if (!Number.isFinite(value)) return 'Enter a number.';
+  if (field.type === 'integer' && !Number.isSafeInteger(value)) return 'Enter a whole number.';
+  return outOfBounds(field, value, (bound) => `Enter ${bound}.`);
+}
+
+function outOfBounds(
+  { min, max }: FormField,
+  amount: number,
+  say: (bound: string) => string,
+): string | undefined {
+  if (min !== undefined && amount < min) return say(`at least ${min}`);
+  if (max !== undefined && amount > max) return say(`at most ${max}`);
+  return undefined;
+}
+
+/** A question has two controls, so that typing an option's label does not turn into choosing it. */
+export function entryNames({ id }: Question): { readonly chosen: string; readonly typed: string } {
+  return { chosen: `chosen ${id}`, typed: `typed ${id}` };
+}
+
+export function textOf(entries: Entries, name: string): string {
+  const entry = own(entries, name);
+  return typeof entry === 'string' ? entry : '';
+}
+
+export function checkAnswers(questions: readonly Question[], entries: Entries): CheckedForm {
+  const values = new Map<string, string>();
+  const errors = new Map<string, string>();
+  for (const question of questions) {
+    const { chosen, typed } = entryNames(question);
+    const answer = textOf(entries, chosen) || textOf(entries, typed);
+    if (/\S/.test(answer)) values.set(question.id, answer);
+    else errors.set(question.id, 'This needs an answer.');
+  }
+  return { values: Object.fromEntries(values), errors };
+}
+
+export function withoutSecrets(questions: readonly Question[], entries: Entries): Entries {
+  const secret = questions.filter((question) => question.secret).map(entryNames);
+  const isSecret = (name: string): boolean =>
+    secret.some(({ chosen, typed }) => name === chosen || name === typed);
+  return Object.fromEntries(Object.entries(entries).filter(([name]) => !isSecret(name)));
+}

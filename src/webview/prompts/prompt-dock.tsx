@@ -1,0 +1,23 @@
+import type { VNode } from 'preact';
+import type { Prompt } from '../../shared/prompts';
+import { memo } from '../app/memo';
+import { Approval } from './approval';
+import { Elicitation } from './elicitation';
+import { Questions } from './questions';
+
+/** One prompt at a time: in a stack, answering one would move the next under the pointer, ready to click. */
+export const PromptDock = memo(({ prompts }: { readonly prompts: readonly Prompt[] }): VNode | null => {
+  const [prompt] = prompts;
+  if (!prompt) return null;
+  const waiting = prompts.length - 1;
+  switch (prompt.kind) {
+    case 'command':
+    case 'fileChange':
+    case 'permissions':
+      return <Approval key={prompt.id} prompt={prompt} waiting={waiting} />;
+    case 'questions':
+      return <Questions key={prompt.id} prompt={prompt} waiting={waiting} />;
+    case 'elicitation':
+      return <Elicitation key={prompt.id} prompt={prompt} waiting={waiting} />;
+  }
+});

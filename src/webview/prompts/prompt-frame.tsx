@@ -1,0 +1,93 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { Answer, Prompt } from '../../shared/prompts';
+import { useSingleRequest } from '../app/chat-context';
+import { saveState } from '../app/host';
+import { Button } from '../controls/buttons';
+import { Icon } from '../controls/icon';
+import type { CheckedForm } from './form-values';
+import { promptTitle } from './labels';
+import './prompt.css';
+
+/** A new prompt takes no answer for this long, so that a click meant for something else cannot give one. */
+const ARMING_MS = 500;
+
+export interface PromptProps<Kind extends Prompt> {
+  readonly prompt: Kind;
+  /** How many more prompts wait behind this one. */
+  readonly waiting: number;
+}
+
+export interface PromptAction {
+  readonly label: string;
+  readonly hint?: string;
+  readonly primary?: boolean;
+  /** Returns nothing if the prompt is to stay, as when a form is incomplete. */
+  readonly answer: () => Answer | undefined;
+}
+
+export const DECLINE: PromptAction = {
+  label: 'Decline',
+  answer: () => ({ kind: 'decision', decision: 'decline' }),
+};
+
+export function submitAction(label: string, form: CheckedForm, onInvalid: () => void): PromptAction {
+  const answer = (): Answer | undefined => {
+    if (form.errors.size === 0) return { kind: 'values', values: form.values };
+    onInvalid();
+    return undefined;
+  };
+  return { label, primary: true, answer };
+}
+
+interface FrameProps extends PromptProps<Prompt> {
+  readonly icon: string;
+  readonly actions: readonly PromptAction[];
+  readonly children: ComponentChildren;
+}
+
+export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameProps): VNode {
+  const { sent, request } = useSingleRequest();
+  const [armed, setArmed] = useState(false);
+  useLayoutEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  function act(action: PromptAction, { detail: clicks }: MouseEvent): void {
+    // The system's double-click time can be longer than ours.
+    const answer = clicks > 1 ? undefined : action.answer();
+    if (!answer) return;
+    request({ type: 'answer', promptId: prompt.id, answer });
+    saveState({ form: undefined });
+  }
+
+  const title = promptTitle(prompt);
+  return (
+    <section class="prompt" aria-label={title}>
+      <div class="prompt-header">
+        <Icon name={icon} />
+        <h2>{title}</h2>
+        {waiting > 0 && <span class="prompt-waiting">{waiting} more waiting</span>}
+      </div>
+      <div class="prompt-body">{children}</div>
+      <div class="actions" onKeyDownCapture={ignoreHeldKey}>
+        {actions.map((action) => (
+          <Button
+            key={action.label}
+            secondary={!action.primary}
+            title={action.hint}
+            disabled={sent || !armed}
+            onClick={(event) => act(action, event)}
+          >
+            {action.label}
+          </Button>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function ignoreHeldKey(event: KeyboardEvent): void {
+  if (event.repeat && (event.key === 'Enter' || event.key === ' ')) event.preventDefault();
+}

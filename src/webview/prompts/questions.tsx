@@ -1,0 +1,50 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { QuestionsPrompt } from '../../shared/prompts';
+import { Field, RadioGroup, TextField } from '../controls/fields';
+import { checkAnswers, entryNames, textOf, withoutSecrets } from './form-values';
+import { DECLINE, PromptFrame, type PromptProps, submitAction } from './prompt-frame';
+import { useEntries } from './use-entries';
+
+export function Questions({ prompt, waiting }: PromptProps<QuestionsPrompt>): VNode {
+  const { questions } = prompt;
+  const [entries, change] = useEntries(prompt.id, (all) => withoutSecrets(questions, all));
+  const [showErrors, setShowErrors] = useState(false);
+  const form = checkAnswers(questions, entries);
+  const actions = [submitAction('Submit', form, () => setShowErrors(true)), { ...DECLINE, label: 'Skip' }];
+
+  return (
+    <PromptFrame prompt={prompt} waiting={waiting} icon="question" actions={actions}>
+      {questions.map((question) => {
+        const { id, header, text, options, allowsOther, secret } = question;
+        const { chosen, typed } = entryNames(question);
+        return (
+          <Field
+            key={id}
+            label={header}
+            description={text}
+            error={showErrors ? form.errors.get(id) : undefined}
+          >
+            {options.length > 0 && (
+              <RadioGroup
+                label={text}
+                choices={options.map((option) => ({ id: option.label, ...option }))}
+                value={textOf(entries, chosen)}
+                onChange={(value) => change({ [chosen]: value, [typed]: '' })}
+              />
+            )}
+            {(allowsOther || options.length === 0) && (
+              <TextField
+                label={options.length > 0 ? `Another answer: ${text}` : text}
+                placeholder={options.length > 0 ? 'Another answer' : 'Your answer'}
+                secret={secret}
+                value={textOf(entries, typed)}
+                onChange={(value) => change({ [chosen]: '', [typed]: value })}
+              />
+            )}
+          </Field>
+        );
+      })}
+    </PromptFrame>
+  );
+}

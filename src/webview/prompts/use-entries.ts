@@ -1,0 +1,18 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { useChat } from '../app/chat-context';
+import { savedState, saveState } from '../app/host';
+import type { Entries } from './form-values';
+
+/** A form's entries, which survive a reload of the page as far as `keep` lets them. */
+export function useEntries(
+  promptId: string,
+  keep: (entries: Entries) => Entries = (entries) => entries,
+): readonly [Entries, (change: Entries) => void] {
+  const key = `${useChat().id} ${promptId}`;
+  const [entries, setEntries] = useState<Entries>(() => {
+    const { form } = savedState();
+    return form?.key === key ? form.entries : {};
+  });
+  useLayoutEffect(() => saveState({ form: { key, entries: keep(entries) } }), [key, entries]);
+  return [entries, (change) => setEntries((current) => ({ ...current, ...change }))];
+}

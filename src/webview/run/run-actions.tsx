@@ -1,0 +1,62 @@
+import type { VNode } from 'preact';
+import type { RunAction } from '../../shared/run-actions';
+import type { RunCard } from '../../shared/run-card';
+import { useChat } from '../app/chat-context';
+import { Button } from '../controls/buttons';
+import { MenuButton } from '../controls/menu';
+
+const LABELS: Readonly<Record<RunAction, string>> = {
+  resume: 'Resume',
+  editPlan: 'Edit Plan',
+  stop: 'Stop Run',
+  unblock: 'Unblock',
+  showBreaches: 'Review',
+  accept: 'Accept',
+  reject: 'Reject',
+  close: 'Finish Run',
+  verify: 'Verify Now',
+  block: 'Block…',
+  openReport: 'Open Report',
+  copyReport: 'Copy Report',
+  showLog: 'Show Log',
+};
+
+/** Without ids it means the breaches on show, so that a click never decides one that came later. */
+export function useRunAction({ id, breaches }: RunCard): (action: RunAction, itemIds?: string[]) => void {
+  const { request } = useChat();
+  return (action, itemIds = breaches.map((breach) => breach.id)) =>
+    request({ type: 'runAction', action, runId: id, itemIds });
+}
+
+export function RunMenu({ run }: { readonly run: RunCard }): VNode {
+  const act = useRunAction(run);
+  const items = run.actions.map((action) => ({ label: labelOf(action, run), run: () => act(action) }));
+  return <MenuButton icon="ellipsis" label="Actions of the run" items={items} />;
+}
+
+/** The next steps. The menu has all the rest. */
+export function RunActions({ run }: { readonly run: RunCard }): VNode {
+  const act = useRunAction(run);
+  const amount =
+    run.actions[0] === 'showBreaches' ? 3 : /^(stop|unblock)$/.test(run.actions[0] ?? '') ? 1 : 2;
+  return (
+    <div class="actions">
+      {/* Keyed by place, so that the focus stays. The second half of a double click would hit the next action. */}
+      {run.actions.slice(0, amount).map((action, place) => (
+        <Button
+          key={place}
+          secondary={place > 0 || run.tone === 'running'}
+          onClick={({ detail }) => detail < 2 && act(action)}
+        >
+          {labelOf(action, run)}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+function labelOf(action: RunAction, { actions, breaches }: RunCard): string {
+  if (action === 'resume' && actions.includes('editPlan')) return 'Run Plan';
+  const isForAll = (action === 'accept' || action === 'reject') && breaches.length > 1;
+  return isForAll ? `${LABELS[action]} All` : LABELS[action];
+}

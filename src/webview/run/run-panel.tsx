@@ -1,0 +1,128 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { RunCard, RunRow, Stage } from '../../shared/run-card';
+import { memo } from '../app/memo';
+import { IconButton } from '../controls/buttons';
+import { Icon } from '../controls/icon';
+import { RunActions, RunMenu, useRunAction } from './run-actions';
+import './run-panel.css';
+import { Rows, TONE_WORDS, ToneIcon } from './run-rows';
+
+const SECTIONS = { tasks: 'Tasks', checks: 'Checks', gate: 'Gate' } as const;
+type Section = keyof typeof SECTIONS;
+const ALL_SECTIONS = Object.keys(SECTIONS) as Section[];
+
+const WHEN_EMPTY: Readonly<Record<Section, string>> = {
+  tasks: 'There is no plan yet.',
+  checks: 'The profile has no checks.',
+  gate: 'The gate is judged once the checks have run.',
+};
+
+/** Stays above the transcript, because a run spans many turns. */
+export const RunPanel = memo(({ run }: { readonly run: RunCard }): VNode => {
+  const act = useRunAction(run);
+  const [chosen, setChosen] = useState<readonly Section[]>();
+  const open = chosen ?? openAtFirst(run);
+  const toggle = (section: Section): void =>
+    setChosen(ALL_SECTIONS.filter((each) => open.includes(each) !== (each === section)));
+
+  const logButton = ({ id, title }: RunRow): VNode | undefined =>
+    run.checks.some((check) => check.id === id && check.hasLog) ? (
+      <IconButton icon="output" label={`Show the log of ${title}`} onClick={() => act('showLog', [id])} />
+    ) : undefined;
+  const breachButtons = ({ id }: RunRow): VNode => (
+    <>
+      <IconButton icon="diff-single" label="Show this change" onClick={() => act('showBreaches', [id])} />
+      {run.breaches.length > 1 && (
+        <>
+          <IconButton icon="check" label="Accept this change" onClick={() => act('accept', [id])} />
+          <IconButton icon="close" label="Reject this change" onClick={() => act('reject', [id])} />
+        </>
+      )}
+    </>
+  );
+
+  return (
+    <div class="run-place column">
+      <section class="card run" aria-label="Gated run">
+        <div class="card-header">
+          <Icon name="verified" />
+          <h2 class="truncate" title={run.name}>
+            {run.name}
+          </h2>
+          <span class="run-standing" data-tone={run.tone} role="status">
+            <ToneIcon tone={run.tone} />
+            {run.label}
+          </span>
+          <RunMenu run={run} />
+        </div>
+        <Stages stages={run.stages} />
+        <div class="run-toggles">
+          {ALL_SECTIONS.map((section) => (
+            <button
+              key={section}
+              type="button"
+              class="run-toggle"
+              aria-expanded={open.includes(section)}
+              onClick={() => toggle(section)}
+            >
+              <Icon name={open.includes(section) ? 'chevron-down' : 'chevron-right'} />
+              {SECTIONS[section]} <span class="muted">{tally(run[section])}</span>
+            </button>
+          ))}
+          <span class="run-round muted">{run.round}</span>
+        </div>
+        <div class="run-body">
+          {run.message && <p class="run-message plain-text">{run.message}</p>}
+          {run.blockers.length > 0 && <Rows name="Blockers" rows={run.blockers} />}
+          {run.breaches.length > 0 && (
+            <Rows name="Changes to decide on" rows={run.breaches} buttons={breachButtons} />
+          )}
+          <div class="run-sections">
+            {open.map((section) => (
+              <div key={section}>
+                <h3>{SECTIONS[section]}</h3>
+                {run[section].length === 0 ? (
+                  <p class="muted">{WHEN_EMPTY[section]}</p>
+                ) : (
+                  <Rows
+                    name={SECTIONS[section]}
+                    rows={run[section]}
+                    buttons={section === 'checks' ? logButton : undefined}
+                  />
+                )}
+              </div>
+            ))}
+          </div>
+        </div>
+        <RunActions run={run} />
+      </section>
+    </div>
+  );
+});
+
+function Stages({ stages }: { readonly stages: readonly Stage[] }): VNode {
+  return (
+    <ol class="run-stages" aria-label="Stages">
+      {stages.map(({ name, tone, isCurrent }) => (
+        <li key={name} data-tone={tone} aria-current={isCurrent ? 'step' : undefined}>
+          {name}
+          <span class="visually-hidden">: {TONE_WORDS[tone]}</span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+/** A tab has room for everything. The side panel opens only what the user has to look at now. */
+function openAtFirst({ tone, actions, checks, blockers, breaches }: RunCard): readonly Section[] {
+  if (document.body.dataset.place === 'tab') return ALL_SECTIONS;
+  if (actions.includes('editPlan')) return ['tasks'];
+  if (blockers.length + breaches.length > 0) return [];
+  if (checks.some((check) => check.tone === 'bad') && tone !== 'good') return ['checks'];
+  return tone === 'running' ? [] : ['gate'];
+}
+
+function tally(rows: readonly RunRow[]): string {
+  return rows.length > 0 ? `${rows.filter(({ tone }) => tone === 'good').length}/${rows.length}` : '';
+}

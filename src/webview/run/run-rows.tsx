@@ -1,0 +1,47 @@
+import type { VNode } from 'preact';
+import type { RunRow } from '../../shared/run-card';
+import { TONE_ICONS, type Tone } from '../../shared/run-standing';
+import { Icon } from '../controls/icon';
+import { formatNumber } from '../text/format';
+
+/** A deleted suite can make thousands of tests vanish. */
+const MAX_ROWS = 100;
+
+export const TONE_WORDS: Readonly<Record<Tone, string>> = {
+  pending: 'open',
+  running: 'in progress',
+  good: 'passed',
+  bad: 'failed',
+  waiting: 'waits for you',
+  skipped: 'skipped',
+};
+
+export function ToneIcon({ tone }: { readonly tone: Tone }): VNode {
+  return <Icon name={TONE_ICONS[tone]} />;
+}
+
+interface RowsProps {
+  readonly name: string;
+  readonly rows: readonly RunRow[];
+  readonly buttons?: (row: RunRow) => VNode | undefined;
+}
+
+export function Rows({ name, rows, buttons }: RowsProps): VNode {
+  return (
+    <ul class="run-rows" aria-label={name}>
+      {rows.slice(0, MAX_ROWS).map((row) => (
+        <li key={row.id} data-tone={row.tone}>
+          <ToneIcon tone={row.tone} />
+          <span class="visually-hidden">{TONE_WORDS[row.tone]}: </span>
+          <span class="plain-text">
+            {row.title} <span class="muted">{row.label}</span>
+          </span>
+          {buttons?.(row)}
+        </li>
+      ))}
+      {rows.length > MAX_ROWS && (
+        <li class="muted">and {formatNumber(rows.length - MAX_ROWS)} more in the Runs view</li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,18 @@
+export { count, firstLine, formatDuration, formatNumber } from '../../shared/format';
+
+export function capitalize(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The start of a text that is too long to show in full, or nothing if cutting would save little. */
+export function clamp(text: string, lines = 10, characters = 700): string | undefined {
+  const head = (scale: number): string =>
+    text
+      .slice(0, characters * scale)
+      .split('\n', lines * scale)
+      .join('\n');
+  if (head(1.5).length === text.length) return undefined;
+  return `${head(1)
+    .replace(/[\ud800-\udbff]$/, '')
+    .trimEnd()}…`;
+}

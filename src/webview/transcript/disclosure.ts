@@ -1,0 +1,40 @@
+import { createContext } from 'preact';
+import { useContext, useState } from 'preact/hooks';
+import type { Item } from '../../shared/transcript';
+
+/** A card that the reader is led to, and the page of its output if it has several. */
+export interface Place {
+  readonly turnId: string;
+  readonly rowId: string;
+  readonly item: Item;
+  readonly page?: number;
+}
+
+/** What the reader has opened or closed. It is kept above the rows, which are unmounted when they scroll away. */
+export interface Disclosures {
+  readonly open: Map<string, boolean>;
+  readonly beforeToggle: () => void;
+  readonly revealed?: Place;
+}
+
+export const DisclosureContext = createContext<Disclosures>({
+  open: new Map(),
+  beforeToggle: () => undefined,
+});
+
+export function useDisclosure(id: string, startsOpen = false): readonly [open: boolean, toggle: () => void] {
+  const { open, beforeToggle } = useContext(DisclosureContext);
+  const [, redraw] = useState({});
+  const isOpen = open.get(id) ?? startsOpen;
+  const toggle = (): void => {
+    beforeToggle();
+    open.set(id, !isOpen);
+    redraw({});
+  };
+  return [isOpen, toggle];
+}
+
+/** What must be open for all of a card's text to show. */
+export function disclosuresOf({ rowId, item }: Place): string[] {
+  return [rowId, ...(item.kind === 'fileChange' ? item.edits.map(({ path }) => `${rowId} ${path}`) : [])];
+}

@@ -1,0 +1,49 @@
+import type { RefObject, VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { useSingleRequest } from '../app/chat-context';
+import { LinkButton } from '../controls/buttons';
+import { Icon } from '../controls/icon';
+
+/** Loading starts when the reader is this many pixels from the top. */
+const LOAD_AHEAD = 240;
+
+interface EarlierProps {
+  readonly beforeTurnId: string;
+  readonly scroller: RefObject<HTMLDivElement | null>;
+  readonly following: boolean;
+}
+
+/** Asks for the turns before one turn. It asks by itself only once, so that a failure does not loop. */
+export function Earlier({ beforeTurnId, scroller, following }: EarlierProps): VNode {
+  const { sent, request } = useSingleRequest();
+  const asked = useRef(false);
+  const load = (): void => {
+    asked.current = true;
+    request({ type: 'loadEarlier', beforeTurnId });
+  };
+
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    const check = (): void => {
+      // At the end and at the top at once: the turns do not fill the view.
+      const wanted = element.scrollTop < (following ? 1 : LOAD_AHEAD);
+      if (wanted && !asked.current && element.clientHeight > 0) load();
+    };
+    check();
+    element.addEventListener('scroll', check, { passive: true });
+    return () => element.removeEventListener('scroll', check);
+  });
+
+  return (
+    <div class="earlier">
+      {sent ? (
+        <>
+          <Icon name="loading" /> Loading earlier messages…
+        </>
+      ) : (
+        <LinkButton onClick={load}>Load earlier messages</LinkButton>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import {
+  defaultRangeExtractor,
+  elementScroll,
+  observeElementOffset,
+  observeElementRect,
+  type Range,
+  Virtualizer,
+  type VirtualizerOptions,
+} from '@tanstack/virtual-core';
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useMemo, useReducer, useRef, useState } from 'preact/hooks';
+import { estimateHeight, type Row } from './rows';
+import type { Follow } from './use-follow';
+
+type List = Virtualizer<HTMLDivElement, HTMLDivElement>;
+
+/** Mounts only the rows near the view, and keeps the top one in place when rows above it come or go. */
+export function useVirtualRows(
+  scroller: RefObject<HTMLDivElement | null>,
+  rows: readonly Row[],
+  paddingStart: number,
+  follow: Follow,
+  /** A row that stays mounted wherever it is, so that it can be scrolled to. */
+  keptId?: string,
+): List {
+  const [, redraw] = useReducer<number, void>((renders) => renders + 1, 0);
+
+  // A new `getItemKey` lays out every row again, which a delta to one of them does not call for.
+  const keyed = useRef(rows);
+  const keyedRows = useMemo(() => (haveSameIds(keyed.current, rows) ? keyed.current : rows), [rows]);
+  keyed.current = keyedRows;
+  const getItemKey = useMemo(() => (index: number) => keyedRows[index]?.id ?? index, [keyedRows]);
+
+  const options: VirtualizerOptions<HTMLDivElement, HTMLDivElement> = {
+    count: rows.length,
+    getItemKey,
+    estimateSize: (index) => estimateHeight(rows[index]),
+    getScrollElement: () => scroller.current,
+    rangeExtractor: (range) => withKeptRows(range, rows, keptId),
+    observeElementRect,
+    observeElementOffset,
+    scrollToFn: (...scroll) => follow.adjust(() => elementScroll(...scroll)),
+    onChange: () => redraw(),
+    overscan: 6,
+    paddingStart,
+    paddingEnd: 12,
+    anchorTo: 'end',
+    // Never "at the end": useFollow does the following, and knows when the reader has opened something.
+    scrollEndThreshold: -Infinity,
+  };
+  const [list] = useState(() => new Virtualizer(options));
+  // At the end there is nothing to correct, and the list would replay a clamped correction much later.
+  list.shouldAdjustScrollPositionOnItemSizeChange = ({ key, start, end }) => {
+    const top = list.scrollOffset ?? 0;
+    return !follow.following && (list.itemSizeCache.has(key) ? end <= top : start < top);
+  };
+  list.setOptions(options);
+  useLayoutEffect(() => list._didMount(), [list]);
+  useLayoutEffect(() => {
+    list._willUpdate();
+    follow.settle();
+  });
+  return list;
+}
+
+function haveSameIds(first: readonly Row[], second: readonly Row[]): boolean {
+  return first.length === second.length && first.every((row, index) => row.id === second[index]?.id);
+}
+
+/** Unmounting the row that has the focus would send a keyboard user back to the top of the page. */
+function withKeptRows(range: Range, rows: readonly Row[], keptId?: string): number[] {
+  const focusedId = document.activeElement?.closest<HTMLElement>('[data-row]')?.dataset.row;
+  const kept = [focusedId, keptId].map((id) =>
+    id === undefined ? -1 : rows.findIndex((row) => row.id === id),
+  );
+  return [...new Set([...defaultRangeExtractor(range), ...kept])]
+    .filter((index) => index >= 0)
+    .sort((a, b) => a - b);
+}

@@ -1,0 +1,33 @@
+import type { VNode } from 'preact';
+import type { TurnSettings } from '../../shared/conversation';
+import { resolveSettings } from '../../shared/model-choice';
+import type { Setup } from '../../shared/setup';
+import { useChat } from '../app/chat-context';
+import { Icon } from '../controls/icon';
+import './fast-toggle.css';
+
+/** Only for a model that has a fast mode. */
+export function FastToggle({
+  settings,
+  setup,
+}: {
+  readonly settings: TurnSettings;
+  readonly setup: Setup;
+}): VNode | null {
+  const { request } = useChat();
+  const { model, fast = false } = resolveSettings(settings, setup);
+  const offer = setup.models.find(({ id }) => id === model)?.fastMode;
+  if (offer === undefined) return null;
+  return (
+    <button
+      type="button"
+      class="icon-button fast-toggle"
+      aria-label="Fast mode"
+      aria-pressed={fast}
+      title={`Fast mode is ${fast ? 'on' : 'off'}: ${offer}. It costs more, and applies from the next turn.`}
+      onClick={() => request({ type: 'configure', settings: { ...settings, fast: !fast } })}
+    >
+      <Icon name="zap" />
+    </button>
+  );
+}

@@ -1,0 +1,40 @@
+import { createContext, type VNode } from 'preact';
+import { useContext } from 'preact/hooks';
+import type { ConversationUsage } from '../../shared/usage';
+import { costText, detailText, summaryText } from '../../shared/usage-text';
+import { useChat } from '../app/chat-context';
+import { Icon } from '../controls/icon';
+import './turn-usage.css';
+
+export const UsageContext = createContext<{
+  readonly usage?: ConversationUsage;
+  readonly lastTurnId?: string;
+}>({});
+
+/** What a turn used. The last turn also has the totals, which lead to the usage page. */
+export function TurnUsage({ turnId }: { readonly turnId: string }): VNode | null {
+  const { request } = useChat();
+  const { usage, lastTurnId } = useContext(UsageContext);
+  const turn = usage?.turns[turnId];
+  if (!usage || !turn) return null;
+  const { conversation, today } = usage;
+  const totals = `${detailText('This conversation', conversation)}\n\n${detailText('Today', today)}`;
+  return (
+    <span class="turn-usage">
+      <span title={detailText('This turn', turn)}>
+        {turn.fast && <Icon name="zap" />}
+        {summaryText(turn)}
+        {turnId === lastTurnId && turn.cost !== undefined && ' (estimate)'}
+      </span>
+      {turnId === lastTurnId && (
+        <button
+          type="button"
+          title={`${totals}\n\nShow Usage`}
+          onClick={() => request({ type: 'showUsage' })}
+        >
+          <span>Conversation {costText(conversation)}</span> · <span>today {costText(today)}</span>
+        </button>
+      )}
+    </span>
+  );
+}

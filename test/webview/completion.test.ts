@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict';
+import { complete, matching, parseCommand, tokenAt } from '../../src/webview/composer/completion';
+
+describe('completion', () => {
+  /** `|` marks the caret. */
+  const at = (marked: string) => tokenAt(marked.replace('|', ''), marked.indexOf('|'));
+
+  it('opens for a leading slash and for an at sign that starts a word', () => {
+    assert.deepEqual(at('/com|'), { trigger: '/', query: 'com', start: 0, end: 4 });
+    assert.deepEqual(at('see\n@src/项|目'), { trigger: '@', query: 'src/项', start: 4, end: 10 });
+  });
+
+  it('stays shut for paths, addresses and finished words', () => {
+    for (const text of [
+      '|',
+      '|/plan',
+      '/usr/bin|',
+      'in /tmp|',
+      'me@example.com|',
+      '@a.ts |',
+      `x@${'y'.repeat(199)}|`,
+    ])
+      assert.equal(at(text), undefined, text);
+  });
+
+  it('replaces only the word, and puts the caret after it', () => {
+    assert.deepEqual(complete('see @inv now', at('see @inv| now')!, '@invoice.ts'), {
+      text: 'see @invoice.ts now',
+      caret: 16,
+    });
+    assert.deepEqual(complete('/rel ship it', at('/rel| ship it')!, ''), { text: 'ship it', caret: 0 });
+  });
+
+  it('ranks a full match first, then beginnings, in any letter case', () => {
+    const all = ['replan', 'Planner', 'goal', 'plan'].map((label) => ({ label }));
+    assert.deepEqual(
+      matching(all, 'PLAN').map(({ label }) => label),
+      ['plan', 'Planner', 'replan'],
+    );
+  });
+
+  it('reads a command with what follows it', () => {
+    assert.deepEqual(parseCommand('/Goal Ship\nit '), { name: 'goal', argument: 'Ship\nit' });
+    assert.deepEqual(parseCommand('/compact\n'), { name: 'compact', argument: '' });
+    assert.equal(parseCommand('/plan/notes.md is stale'), undefined);
+  });
+});

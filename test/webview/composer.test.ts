@@ -1,0 +1,120 @@
+import assert from 'node:assert/strict';
+import { MAX_MESSAGE_CHARS, type PendingMessage } from '../../src/shared/conversation';
+import type { ToWebview } from '../../src/shared/messages';
+import type { Model, Setup } from '../../src/shared/setup';
+import { INITIAL_STATE, reduce } from '../../src/webview/app/state';
+import { effortChoices, modelChoices, withModel } from '../../src/webview/composer/choices';
+import { placePending } from '../../src/webview/composer/pending';
+import { type KeyPress, refusal, sendModeOf } from '../../src/webview/composer/sending';
+
+describe('sending', () => {
+  const enter: KeyPress = {
+    key: 'Enter',
+    keyCode: 13,
+    isComposing: false,
+    shiftKey: false,
+    altKey: false,
+    ctrlKey: false,
+    metaKey: false,
+  };
+  const modeWith = (change: Partial<KeyPress>) => sendModeOf({ ...enter, ...change });
+
+  it('queues on Enter and steers with Ctrl or Cmd', () => {
+    assert.deepEqual([{}, { ctrlKey: true }, { metaKey: true }].map(modeWith), ['queue', 'steer', 'steer']);
+  });
+
+  it('leaves Shift+Enter and the IME alone', () => {
+    for (const press of [{ shiftKey: true }, { isComposing: true }, { keyCode: 229 }, { key: 'a' }]) {
+      assert.equal(modeWith(press), undefined);
+    }
+  });
+
+  it('counts attachments towards the limit', () => {
+    const text = 'x'.repeat(MAX_MESSAGE_CHARS);
+    assert.equal(refusal(text, []), undefined);
+    assert.match(refusal(text, [{ kind: 'file', id: 'a', path: '/a' }]) ?? '', /too long.*1,000,000/);
+  });
+});
+
+describe('pending messages', () => {
+  function outgoingOf(states: PendingMessage['state'][], turnRuns: boolean): string[] {
+    const pending = states.map((state, index): PendingMessage => {
+      return { id: `${index}`, text: '', attachments: [], mode: 'queue', state };
+    });
+    const { outgoing, queue } = placePending(pending, turnRuns);
+    assert.deepEqual(new Set([...outgoing, ...queue]), new Set(pending));
+    return outgoing.map(({ id }) => id);
+  }
+
+  it('join the transcript when they are being sent or are next to go', () => {
+    assert.deepEqual(outgoingOf(['failed', 'queued', 'queued'], false), ['1']);
+    assert.deepEqual(outgoingOf(['queued', 'sending'], true), ['1']);
+  });
+
+  it('stay in the queue behind a turn that runs or is about to', () => {
+    assert.deepEqual(outgoingOf(['queued', 'paused'], true), []);
+    assert.deepEqual(outgoingOf(['sending', 'queued'], false), ['0']);
+  });
+});
+
+describe('pickers', () => {
+  const model = (id: string, ...efforts: string[]): Model => ({
+    id,
+    name: id,
+    description: '',
+    efforts: efforts.map((id) => ({ id, description: '' })),
+    defaultEffort: efforts[0],
+  });
+  const setup: Setup = {
+    ready: true,
+    banners: [],
+    models: [model('big', 'low', 'high'), model('small', 'low')],
+  };
+  const access = 'workspace';
+
+  it('offer the configured model even if the catalog lacks it', () => {
+    const { choices, value } = modelChoices({ access }, { ...setup, defaultModel: 'local' });
+    assert.deepEqual([value, choices.map(({ id }) => id)], ['local', ['local', 'big', 'small']]);
+  });
+
+  it('show the effort that the turn would use', () => {
+    assert.equal(effortChoices({ access, model: 'big' }, setup).value, 'low');
+    assert.equal(effortChoices({ access, model: 'big' }, { ...setup, defaultEffort: 'high' }).value, 'high');
+  });
+
+  it('drop an effort only if the new model lacks it', () => {
+    assert.deepEqual(withModel({ access, effort: 'high' }, 'small', setup), { access, model: 'small' });
+    assert.equal(withModel({ access, effort: 'low' }, 'small', setup).effort, 'low');
+  });
+
+  it('do not leave a model with a configured effort that it lacks', () => {
+    assert.equal(withModel({ access }, 'small', { ...setup, defaultEffort: 'high' }).effort, 'low');
+  });
+});
+
+describe('the draft', () => {
+  function show(id: string, draft: string): ToWebview {
+    const state = {
+      id,
+      title: '',
+      folder: '/p',
+      loading: false,
+      activity: 'idle',
+      settings: { access: 'workspace' },
+      prompts: [],
+      pending: [],
+      attachments: [],
+      archived: false,
+    } as const;
+    return { type: 'show', draft, conversation: { state, turns: [], hasEarlier: false } };
+  }
+  const shown = reduce(INITIAL_STATE, show('a', 'first'));
+
+  it('is left alone when the same conversation is shown again', () => {
+    assert.equal(reduce(shown, show('a', 'stale')).draft, shown.draft);
+  });
+
+  it('is handed over anew for another conversation, even with the same text', () => {
+    assert.notEqual(reduce(shown, show('b', 'first')).draft, shown.draft);
+  });
+});

@@ -1,0 +1,45 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { countMatches, queryPattern } from '../../src/shared/find';
+import type { Turn } from '../../src/shared/transcript';
+import { matchAt, matchFrom, positionOf, searcher, totalOf } from '../../src/webview/find/matches';
+
+const turn = (id: string, text: string): Turn => ({
+  id,
+  status: 'completed',
+  items: [{ kind: 'reply', id: 'reply', status: 'done', text }],
+});
+const find = (query: string, turns: Turn[]) => searcher(queryPattern(query)!)(turns, []);
+
+describe('finding in a conversation', () => {
+  it('takes any query literally', () => {
+    const property = fc.property(fc.string({ unit: 'binary' }), fc.string(), (odd, plain) =>
+      [odd, plain].every((query) => query.trim() === '' || countMatches(query, queryPattern(query)!) === 1),
+    );
+    fc.assert(property, { seed: 7 });
+    assert.equal(countMatches('abc', queryPattern('a.c')!), 0);
+  });
+
+  it('searches a reply as it is shown', () => {
+    const turns = [
+      turn('1', 'An **Éclair** [shop](https://hidden.example)\n\n- a `b<c`\n\n| x |\n|-|\n| cell |'),
+    ];
+    const counts = ['éclair shop', 'a b<c', 'cell', 'hidden', '**'].map((query) =>
+      totalOf(find(query, turns)),
+    );
+    assert.deepEqual(counts, [1, 1, 1, 0, 0]);
+  });
+
+  it('starts from the turn in view, wraps around, and stays on its match when earlier turns arrive', () => {
+    const turns = [turn('1', 'x'), turn('2', 'x x'), turn('3', 'x'), turn('4', 'none')];
+    const [loaded, all] = [find('x', turns.slice(1)), find('x', turns)];
+    const match = matchFrom(loaded, turns, '3')!;
+    assert.deepEqual([positionOf(loaded, match), positionOf(all, match)], [2, 3]);
+    assert.equal(positionOf(all, matchFrom(all, turns, '4')!), 3);
+    assert.deepEqual(
+      [-1, 2, 4].map((position) => positionOf(all, matchAt(all, position)!)),
+      [3, 2, 0],
+    );
+    assert.equal(matchAt([], 0), undefined);
+  });
+});
