@@ -1,0 +1,22 @@
+import * as vscode from 'vscode';
+import type { ProviderDraft } from '../../services/accounts/api';
+import type { ConnectionTest } from '../../services/accounts/test-connection';
+import { messageOf } from '../../shared/errors';
+import { cancellable } from '../dialogs';
+
+/** Shows the cause of a failure. Resolves with whether it works, or with nothing if it was cancelled. */
+export async function testConnection(
+  test: ConnectionTest,
+  draft: ProviderDraft,
+): Promise<boolean | undefined> {
+  try {
+    return await cancellable(`Testing ${draft.name}…`, (signal) => test.run(draft, signal).then(() => true));
+  } catch (error) {
+    // A notification would show only the first words of the cause.
+    await vscode.window.showErrorMessage(`${draft.name} does not work.`, {
+      modal: true,
+      detail: messageOf(error),
+    });
+    return false;
+  }
+}

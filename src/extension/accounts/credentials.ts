@@ -1,0 +1,86 @@
+// Asks for what an account signs in with. Each gives nothing if the user backs out.
+import * as vscode from 'vscode';
+import type { Accounts, AccountSignIn } from '../../services/accounts/api';
+import type { LoginPage } from '../../services/codex/account';
+import type { Services } from '../../services/create-services';
+import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
+import { runsTurns } from '../codex/confirm';
+import { readCodexSettings } from '../codex/settings';
+import {
+  BROWSER,
+  chooseAndSignIn,
+  DEVICE_CODE,
+  openLoginPage,
+  signInAndReport,
+  signOut,
+} from '../codex/sign-in';
+import { confirm } from '../dialogs';
+import { plainNotice } from '../plain-text';
+import { Questions, type Choice } from '../questions';
+
+const STORAGE = 'It is kept in the editor’s secret storage.';
+
+export async function askForKey(title: string, whenEmpty?: string): Promise<string | undefined> {
+  const isValid = (key: string): boolean => /^[!-~]+$/.test(key) || (key === '' && whenEmpty !== undefined);
+  const key = await vscode.window.showInputBox({
+    title,
+    prompt: ['The API key.', STORAGE, whenEmpty].filter(Boolean).join(' '),
+    password: true,
+    ignoreFocusOut: true,
+    validateInput: (typed) => (isValid(typed.trim()) ? undefined : 'Paste the key alone, without spaces.'),
+  });
+  return key?.trim();
+}
+
+/** The better way for this window comes first. `id` names an account that exists. */
+export function chatGptChoices(services: Services, id?: string): Choice<Account>[] {
+  const { accounts, codex } = services;
+  const signIn = async (page: LoginPage): Promise<Account | undefined> =>
+    id === DEFAULT_ACCOUNT
+      ? void (await signInAndReport(codex, page, () => runsTurns(services)))
+      : signInOnPage(accounts, page, id);
+  const ways = readCodexSettings().remote ? [DEVICE_CODE, BROWSER] : [BROWSER, DEVICE_CODE];
+  return ways.map(({ way, ...item }) => ({ ...item, choose: () => signIn(way) }));
+}
+
+export async function signInAgain(services: Services, account: Account): Promise<Account | undefined> {
+  const { accounts, codex } = services;
+  const { id, kind, name, provider } = account;
+  if (kind === 'default') return void (await chooseAndSignIn(codex, () => runsTurns(services)));
+  if (kind === 'chatgpt')
+    return new Questions(`Sign In to ${name}`).pick('How?', chatGptChoices(services, id));
+  const key = await askForKey(`Key for ${name}`);
+  if (key === undefined) return undefined;
+  return provider
+    ? accounts.saveProvider({ ...provider, id, name, key })
+    : accounts.saveApiKey({ id, name, key });
+}
+
+export async function signOutOf(services: Services, { id, kind, name }: Account): Promise<void> {
+  if (kind === 'default') return signOut(services.codex, () => runsTurns(services));
+  const [question, verb] =
+    kind === 'chatgpt' ? [`Sign out of ${name}?`, 'Sign Out'] : [`Forget the key of ${name}?`, 'Forget Key'];
+  if (await confirm(question, 'The account stays in the list, with its settings.', verb))
+    await services.accounts.signOut(id);
+}
+
+function signInOnPage(accounts: Accounts, page: LoginPage, id?: string): Promise<Account | undefined> {
+  const options = { location: vscode.ProgressLocation.Notification, cancellable: true };
+  return Promise.resolve(
+    vscode.window.withProgress(options, async (progress, token) => {
+      progress.report({ message: 'Starting the sign-in…' });
+      const signIn = await accounts.signIn(page, id);
+      token.onCancellationRequested(() => signIn.cancel());
+      if (token.isCancellationRequested) return signIn.cancel().then(() => undefined);
+      progress.report({ message: instructions(signIn) });
+      if (page === 'browser') void openLoginPage(signIn.url);
+      return signIn.done;
+    }),
+  );
+}
+
+function instructions({ url, code }: AccountSignIn): string {
+  return code
+    ? `Enter the code ${plainNotice(code)} on [the sign-in page](${url}).`
+    : 'Finish signing in in your browser.';
+}

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import * as vscode from 'vscode';
+import type { ProviderImporter } from '../../services/accounts/import-providers';
+import { count } from '../../shared/format';
+import { browseFolder } from '../dialogs';
+import { plainLabel, plainNotice } from '../plain-text';
+import { Questions } from '../questions';
+
+export async function importProviders(importer: ProviderImporter): Promise<void> {
+  const { usualFolder } = importer;
+  const folder = existsSync(usualFolder)
+    ? await new Questions('Import Providers').pick('From which folder? Their keys come along.', [
+        {
+          label: '$(folder) Codex GUI’s own',
+          description: plainLabel(usualFolder),
+          choose: () => usualFolder,
+        },
+        { label: '$(folder-opened) Another folder…', choose: browse },
+      ])
+    : await browse();
+  if (!folder) return;
+
+  const results = await importer.import(folder);
+  const added = results.filter(({ outcome }) => outcome === 'added').length;
+  const known = results.filter(({ outcome }) => outcome === 'known').length;
+  const skipped = results.flatMap((result) =>
+    result.outcome === 'skipped' ? `${result.name}: ${result.reason}` : [],
+  );
+  const summary = `Imported ${count(added, 'provider')}.${known > 0 ? ` Here already: ${known}.` : ''}`;
+  if (skipped.length === 0) return void vscode.window.showInformationMessage(plainNotice(summary));
+  const detail = skipped.join('\n\n');
+  await vscode.window.showWarningMessage(`${summary} Left out: ${skipped.length}.`, { modal: true, detail });
+}
+
+function browse(): Promise<string | undefined> {
+  return browseFolder({ title: 'Choose Codex GUI’s Data Folder', openLabel: 'Import' });
+}

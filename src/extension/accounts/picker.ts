@@ -1,0 +1,83 @@
+import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
+import { hasLogin, type Account } from '../../shared/accounts';
+import { Questions, separator, type Choice } from '../questions';
+import { accountItem, accountWithId } from './account-item';
+import { signInAgain } from './credentials';
+
+/** Opens at once with what is known, and fills in the quota as it arrives. */
+export async function pickAccount(services: Services): Promise<void> {
+  const { accounts } = services;
+  const picker = vscode.window.createQuickPick<Choice<unknown>>();
+  picker.title = 'Switch Account';
+  picker.placeholder = 'The choice applies to the next turn, in every window';
+  picker.matchOnDescription = true;
+  picker.keepScrollPosition = true;
+  picker.busy = true;
+
+  function fill(): void {
+    const at = picker.items.findIndex((item) => item === picker.activeItems[0]);
+    const { accounts: all, activeId } = accounts.state;
+    picker.items = choices(services);
+    const row = at < 0 ? all.findIndex(({ id }) => id === activeId) : at;
+    picker.activeItems = picker.items.slice(row, row + 1);
+  }
+  fill();
+  const changes = accounts.onChange(fill);
+  const picked = new Promise<Choice<unknown> | undefined>((resolve) => {
+    picker.onDidAccept(() => resolve(picker.selectedItems[0]));
+    picker.onDidHide(() => resolve(undefined));
+  });
+  picker.show();
+  void vscode.commands.executeCommand('wheelhouse.refreshAccounts').then(() => (picker.busy = false));
+
+  const choice = await picked;
+  changes.dispose();
+  picker.dispose();
+  await choice?.choose();
+}
+
+/** One that lacks a login or a key is asked for it first. */
+export async function useAccount(services: Services, id: string): Promise<void> {
+  const { accounts } = services;
+  const account = accountWithId(accounts, id);
+  // The chat's banner signs the default account in, once that is the active one.
+  if (account.signedOut && account.kind !== 'default' && !(await signInAgain(services, account))) return;
+  accounts.choose(id);
+}
+
+/** Asks which login is meant, with the active one first, unless there is only one. */
+export async function withLogin(
+  services: Services,
+  title: string,
+  act: (services: Services, account: Account) => Promise<unknown>,
+): Promise<unknown> {
+  const { accounts, activeId } = services.accounts.state;
+  const offered = accounts
+    .filter(hasLogin)
+    .sort((a, b) => Number(b.id === activeId) - Number(a.id === activeId))
+    .map((account) => ({
+      ...accountItem(account, account.id === activeId ? 'check' : 'blank'),
+      choose: () => act(services, account),
+    }));
+  return offered.length === 1 ? offered[0]?.choose() : new Questions(title).pick('Which account?', offered);
+}
+
+function choices(services: Services): Choice<unknown>[] {
+  const { accounts, activeId, autoSwitch } = services.accounts.state;
+  const command = (label: string, name: string, description?: string): Choice<unknown> => ({
+    label,
+    description,
+    choose: () => vscode.commands.executeCommand(`wheelhouse.${name}`),
+  });
+  return [
+    ...accounts.map((account) => ({
+      ...accountItem(account, account.id === activeId ? 'check' : 'blank'),
+      choose: () => useAccount(services, account.id),
+    })),
+    separator(),
+    command('$(add) Add Account…', 'addAccount'),
+    command('$(gear) Manage Accounts…', 'manageAccounts'),
+    command('$(arrow-swap) Automatic Switching…', 'configureAutoSwitch', autoSwitch.enabled ? 'On' : 'Off'),
+  ];
+}

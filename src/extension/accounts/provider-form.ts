@@ -1,0 +1,143 @@
+import type { ProviderDraft } from '../../services/accounts/api';
+import { PLACEHOLDER, type Preset } from '../../services/accounts/presets';
+import type { Services } from '../../services/create-services';
+import type { Account, Provider } from '../../shared/accounts';
+import { formatNumber } from '../../shared/format';
+import { given, Questions, type Field } from '../questions';
+import { testConnection } from './connection';
+import { askForKey } from './credentials';
+import { chooseDefaultModel, chooseModels, typeModels } from './models';
+import { askForName, freeName } from './names';
+
+const NO_KEY = 'Leave it empty for none.';
+const USUAL_CONTEXT_WINDOW = 128_000;
+
+/** Adds or edits one provider. Its key stays in memory until Save. */
+export class ProviderForm {
+  private readonly ask: Questions;
+  private hasStoredKey = false;
+  /** Holds for that very draft, and for none that was changed since. */
+  private tested?: { readonly draft: ProviderDraft; readonly works?: boolean };
+
+  constructor(
+    private readonly services: Pick<Services, 'accounts' | 'providers'>,
+    private readonly title: string,
+  ) {
+    this.ask = new Questions(title);
+  }
+
+  async add(preset?: Preset): Promise<Account | undefined> {
+    const baseUrl = await this.askForAddress(preset?.baseUrl);
+    if (baseUrl === undefined) return undefined;
+    const key = preset?.asksForKey === false ? '' : await askForKey(this.title, NO_KEY);
+    if (key === undefined) return undefined;
+    const name = freeName(this.services.accounts, preset?.name ?? new URL(baseUrl).host);
+    const draft = { name, baseUrl, key, keyVariable: preset?.keyVariable, models: [] };
+    const models = await (preset?.modelsPrompt
+      ? typeModels(this.title, [], preset.modelsPrompt)
+      : chooseModels(this.title, this.services.providers.connection, draft));
+    return models && this.review({ ...draft, models });
+  }
+
+  async edit({ id, name }: Account, provider: Provider): Promise<Account | undefined> {
+    this.hasStoredKey = (await this.services.accounts.keyOf(id)) !== undefined;
+    return this.review({ ...provider, id, name });
+  }
+
+  private review(first: ProviderDraft): Promise<Account | undefined> {
+    const save = (draft: ProviderDraft): Promise<Account> => this.services.accounts.saveProvider(draft);
+    return this.ask.review(first, (draft) => this.fields(draft), save);
+  }
+
+  private fields(draft: ProviderDraft): Field<ProviderDraft>[] {
+    const { id, name, baseUrl, key, keyVariable, models, contextWindow } = draft;
+    const { title } = this;
+    const { accounts, providers } = this.services;
+    const works = this.tested?.draft === draft ? this.tested.works : undefined;
+    const set =
+      <Key extends keyof ProviderDraft>(property: Key, ask: () => Promise<ProviderDraft[Key] | undefined>) =>
+      async (): Promise<ProviderDraft | undefined> =>
+        given(await ask(), (answer) => ({ ...draft, [property]: answer }));
+    const test = async (): Promise<ProviderDraft> => {
+      this.tested = { draft, works: await testConnection(providers.connection, draft) };
+      return draft;
+    };
+    const outcome = works === undefined ? 'Asks the default model for one word' : works ? 'Works' : 'Failed';
+    const hasKey = key === undefined ? this.hasStoredKey : key !== '';
+
+    return [
+      { icon: 'plug', name: 'Test Connection', value: outcome, change: test },
+      {
+        icon: 'tag',
+        name: 'Name',
+        value: name,
+        change: set('name', () => askForName(accounts, title, name, id)),
+      },
+      {
+        icon: 'link',
+        name: 'Address',
+        value: baseUrl,
+        change: set('baseUrl', () => this.askForAddress(baseUrl)),
+      },
+      {
+        icon: 'key',
+        name: 'Key',
+        value: hasKey ? 'Set' : 'None',
+        change: set('key', () => askForKey(title, NO_KEY)),
+      },
+      {
+        icon: 'terminal',
+        name: 'Key variable',
+        value: keyVariable || 'None',
+        change: set('keyVariable', () => this.askForVariable(keyVariable)),
+      },
+      {
+        icon: 'list-unordered',
+        name: 'Models',
+        value: models.join(', '),
+        change: set('models', () => chooseModels(title, providers.connection, draft)),
+      },
+      {
+        icon: 'star',
+        name: 'Default model',
+        value: models[0] ?? '',
+        change: set('models', () => chooseDefaultModel(title, models)),
+      },
+      {
+        icon: 'dashboard',
+        name: 'Context window',
+        value: contextWindow ? `${formatNumber(contextWindow)} tokens` : 'Not given',
+        change: set('contextWindow', () => this.askForContextWindow(contextWindow)),
+      },
+    ];
+  }
+
+  private askForAddress(value?: string): Promise<string | undefined> {
+    return this.ask.text({
+      prompt: 'The address of the API: what comes before /responses.',
+      placeHolder: 'https://api.example.com/v1',
+      value,
+      validate(address) {
+        if (address.includes(PLACEHOLDER)) return `Replace ${PLACEHOLDER} with the name of your resource.`;
+        return /^https?:\/\//i.test(address) && URL.canParse(address)
+          ? undefined
+          : 'Give an address that begins with https:// or http://.';
+      },
+    });
+  }
+
+  private askForVariable(value?: string): Promise<string | undefined> {
+    return this.ask.text({
+      prompt:
+        'The environment variable that holds the key for the command line and the service. Empty for none.',
+      value,
+      // The name is stored in the open, and many a key would pass for one in small letters.
+      validate: (name) =>
+        /^([A-Z_][A-Z\d_]*)?$/.test(name) ? undefined : 'Give the variable’s name in capitals, not the key.',
+    });
+  }
+
+  private askForContextWindow(value = USUAL_CONTEXT_WINDOW): Promise<number | undefined> {
+    return this.ask.wholeNumber('How many tokens the models can hold.', value, 1000, 100_000_000);
+  }
+}

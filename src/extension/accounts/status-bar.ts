@@ -1,0 +1,38 @@
+import * as vscode from 'vscode';
+import type { Accounts } from '../../services/accounts/api';
+import {
+  accountIcon,
+  describeAccount,
+  isUnusable,
+  shortStanding,
+  standingLines,
+} from '../../shared/account-text';
+import type { AccountsState } from '../../shared/accounts';
+import { firstLine } from '../../shared/format';
+import { plainLabel } from '../plain-text';
+
+const MAX_NAME_CHARS = 24;
+
+/** Shows what is known already, and so starts no Codex. */
+export function showInStatusBar(accounts: Accounts): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem('wheelhouse.account', vscode.StatusBarAlignment.Right);
+  item.name = 'Codex Account';
+  item.command = 'wheelhouse.chooseAccount';
+
+  function show({ available, accounts: all, activeId, automatic }: AccountsState): void {
+    const account = all.find(({ id }) => id === activeId);
+    if (!available || !account) return item.hide();
+    const name = plainLabel(firstLine(account.name, MAX_NAME_CHARS));
+    const heading = `Codex account: ${account.name}${automatic ? ', chosen automatically' : ''}`;
+    const standing = standingLines(account, Date.now());
+    item.text = [`$(${accountIcon(account)})`, name, shortStanding(account)].filter(Boolean).join(' ');
+    item.tooltip = [heading, describeAccount(account), ...standing].join('\n');
+    item.accessibilityInformation = { label: [heading, ...standing].join('. '), role: 'button' };
+    // A first start, with nobody signed in yet, is no cause for alarm.
+    const warns = all.length > 1 && isUnusable(account);
+    item.backgroundColor = warns ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.show();
+  }
+  show(accounts.state);
+  return vscode.Disposable.from(item, accounts.onChange(show));
+}

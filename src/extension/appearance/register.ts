@@ -1,0 +1,62 @@
+import * as vscode from 'vscode';
+import { toAppearance } from '../../shared/appearance';
+import type { ToWebview } from '../../shared/messages';
+import type { ChatViews } from '../chat/chat-views';
+import type { EditorLog } from '../codex/log';
+import { registerCommands, reportError } from '../commands';
+import { browseFile } from '../dialogs';
+import { readBackground } from './background';
+
+const SECTION = 'wheelhouse.chat';
+const IMAGE = 'backgroundImage';
+const IMAGE_EXTENSIONS = ['png', 'jpg', 'jpeg', 'webp', 'gif'];
+
+const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration(SECTION);
+
+/** Keeps every chat in step with the settings for its font size and background. */
+export function registerAppearance(chats: ChatViews, log: EditorLog): vscode.Disposable {
+  /** Read once for all chats, so that a fault is reported once. */
+  let background: Promise<string | undefined> | undefined;
+
+  async function loadBackground(): Promise<string | undefined> {
+    const path = String(settings().get<string>(IMAGE) ?? '').trim();
+    return path ? readBackground(path).catch((error: unknown) => void reportError(error, log)) : undefined;
+  }
+
+  async function dress(webviews: readonly vscode.Webview[], withImage: boolean): Promise<void> {
+    if (webviews.length === 0) return;
+    const post = (message: ToWebview): void =>
+      webviews.forEach((webview) => void webview.postMessage(message));
+    const appearance = toAppearance(settings().get('fontSize'), settings().get('backgroundOpacity'));
+    post({ type: 'appearance', appearance });
+    if (!withImage) return;
+    const reading = (background ??= loadBackground());
+    const dataUrl = await reading;
+    if (reading === background) post({ type: 'background', dataUrl });
+  }
+
+  return vscode.Disposable.from(
+    chats.onDidLoadPage((webview) => void dress([webview], true)),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      const isNewImage = change.affectsConfiguration(`${SECTION}.${IMAGE}`);
+      if (isNewImage) background = undefined;
+      if (change.affectsConfiguration(SECTION)) void dress(chats.webviews, isNewImage);
+    }),
+    registerCommands(
+      {
+        chooseBackground,
+        removeBackground: () => settings().update(IMAGE, undefined, vscode.ConfigurationTarget.Global),
+        openAppearance: () => vscode.commands.executeCommand('workbench.action.openSettings', `${SECTION}.`),
+      },
+      log,
+    ),
+  );
+}
+
+async function chooseBackground(): Promise<void> {
+  const options = { title: 'Choose the Chat’s Background', filters: { Images: IMAGE_EXTENSIONS } };
+  const file = await browseFile(options);
+  if (!file) return;
+  await readBackground(file);
+  await settings().update(IMAGE, file, vscode.ConfigurationTarget.Global);
+}

@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import type { Prompt } from '../../shared/prompts';
+import { tellDesktop, wantsNotice } from '../desktop-notice';
+import { plainNotice } from '../plain-text';
+import type { Runtime } from '../runtime';
+import type { ChatViews } from './chat-views';
+
+const WANTS: Readonly<Record<Prompt['kind'], string>> = {
+  command: 'wants to run a command',
+  fileChange: 'wants to change files',
+  permissions: 'asks for more access',
+  questions: 'has a question',
+  elicitation: 'needs your input for a tool',
+};
+
+/** Leads the user to a prompt or a finished turn that they cannot see. The notification never answers anything. */
+export function registerAttention(chats: ChatViews, runtime: Runtime): vscode.Disposable {
+  async function notify(conversation: Conversation, news: string): Promise<void> {
+    const message = `Codex ${news} in “${conversation.state.title}”.`;
+    tellDesktop(runtime.services, message);
+    if (chats.isInSight(conversation)) return;
+    if (await vscode.window.showInformationMessage(plainNotice(message), 'Show'))
+      await chats.reveal(conversation);
+  }
+
+  return runtime.whenLoaded(({ conversations, completions }) => {
+    // What cannot be read now shows when its conversation is opened.
+    conversations.noticeWaiting().catch(() => undefined);
+    return vscode.Disposable.from(
+      conversations.onPrompt(({ conversation, prompt }) => void notify(conversation, WANTS[prompt.kind])),
+      completions.onFinish((conversation) => {
+        if (wantsNotice('turnFinished')) void notify(conversation, 'has finished');
+      }),
+    );
+  });
+}

@@ -1,0 +1,98 @@
+import * as vscode from 'vscode';
+import type { ChatPort, ChatSession } from '../../services/chat/chat-session';
+import type { Conversation } from '../../services/conversations/conversation';
+import type { Services } from '../../services/create-services';
+import type { FromWebview, ToWebview } from '../../shared/messages';
+import { performEditorRequest } from './editor-requests';
+import { onUnsavedChange, unsavedFiles } from './unsaved-files';
+
+/** One webview that shows a conversation: the side panel, or an editor tab. */
+export class ChatSurface {
+  /** When the user last turned to it, by `performance.now()`. A tab stays "active" while they type elsewhere. */
+  usedAt = 0;
+  private readonly session: ChatSession;
+  private readonly subscriptions: vscode.Disposable;
+  private pageLoaded = false;
+  private focusWhenLoaded = false;
+  private postedUnsaved = '';
+
+  constructor(
+    private readonly host: vscode.WebviewView | vscode.WebviewPanel,
+    conversation: Conversation,
+    services: Services,
+  ) {
+    const port: ChatPort = {
+      post: (message) => this.post(message),
+      perform: (request, asker) => performEditorRequest(request, asker, services),
+    };
+    this.session = services.openChat(port, conversation);
+    const onVisibility: vscode.Event<unknown> =
+      'reveal' in host ? host.onDidChangeViewState : host.onDidChangeVisibility;
+    this.subscriptions = vscode.Disposable.from(
+      this.session,
+      this.session.onReady(() => this.afterLoad()),
+      host.webview.onDidReceiveMessage((message: unknown) => this.receive(message)),
+      onVisibility(() => this.followVisibility()),
+      onUnsavedChange(() => this.postUnsaved()),
+    );
+    host.onDidDispose(() => void this.subscriptions.dispose());
+  }
+
+  get conversation(): Conversation {
+    return this.session.conversation;
+  }
+
+  get visible(): boolean {
+    return this.host.visible;
+  }
+
+  show(conversation: Conversation): void {
+    this.session.show(conversation);
+    this.postUnsaved();
+  }
+
+  focusComposer(): void {
+    this.usedAt = performance.now();
+    if (this.pageLoaded) this.post({ type: 'focusComposer' });
+    else this.focusWhenLoaded = true;
+  }
+
+  openFind(): void {
+    this.post({ type: 'find' });
+  }
+
+  private receive(message: unknown): void {
+    // A page says `ready` by itself. All else comes from something that the user did.
+    if ((message as Partial<FromWebview> | undefined)?.type !== 'ready') this.usedAt = performance.now();
+    void this.session.receive(message);
+  }
+
+  /** VS Code destroys the page of a hidden webview. */
+  private followVisibility(): void {
+    if ('active' in this.host && this.host.active) this.usedAt = performance.now();
+    if (this.host.visible) return this.session.connect();
+    this.pageLoaded = false;
+    this.session.disconnect();
+  }
+
+  private afterLoad(): void {
+    this.pageLoaded = true;
+    this.postedUnsaved = '';
+    this.postUnsaved();
+    // A page that loads slowly must not take the cursor back from the editor that the user went on to.
+    const leftBehind = 'active' in this.host && !this.host.active;
+    if (this.focusWhenLoaded && !leftBehind) this.focusComposer();
+    this.focusWhenLoaded = false;
+  }
+
+  private postUnsaved(): void {
+    const paths = unsavedFiles(this.conversation.state.folder).map(({ fileName }) => fileName);
+    const key = paths.join('\0');
+    if (key !== this.postedUnsaved) this.post({ type: 'unsaved', paths });
+    this.postedUnsaved = key;
+  }
+
+  private post(message: ToWebview): void {
+    void this.host.webview.postMessage(message);
+  }
+}

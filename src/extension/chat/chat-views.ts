@@ -1,0 +1,189 @@
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import { messageOf } from '../../shared/errors';
+import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
+import { currentFolder } from '../current-editor';
+import type { Runtime } from '../runtime';
+import { ChatSurface } from './chat-surface';
+import { loadPage, type Place } from './page';
+
+export const CHAT_VIEW = 'wheelhouse.chat';
+export const CHAT_TAB = 'wheelhouse.chatTab';
+const PANEL_CONVERSATION_KEY = 'panelConversation';
+const MAX_TAB_TITLE_CHARS = 30;
+
+type Host = vscode.WebviewView | vscode.WebviewPanel;
+
+/** The side panel and the editor tabs, and which conversation each of them shows. */
+export class ChatViews
+  implements vscode.WebviewViewProvider, vscode.WebviewPanelSerializer<WebviewState | undefined>
+{
+  private readonly tabs = new Map<vscode.WebviewPanel, ChatSurface>();
+  private readonly shownChanged = new vscode.EventEmitter<void>();
+  private readonly pageLoaded = new vscode.EventEmitter<vscode.Webview>();
+  private panel?: { readonly view: vscode.WebviewView; readonly surface: ChatSurface };
+  private inPanel?: Conversation;
+  private focusPanelWhenOpened = false;
+
+  /** `onShow` may be another one now. */
+  readonly onDidChangeShown = this.shownChanged.event;
+  readonly onDidLoadPage = this.pageLoaded.event;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly runtime: Runtime,
+  ) {}
+
+  /** The conversation that a command without an argument means: of those in sight, the one used last. */
+  get current(): Conversation {
+    return this.onShow ?? this.panelConversation;
+  }
+
+  get onShow(): Conversation | undefined {
+    return this.visibleSurfaces().sort((a, b) => b.usedAt - a.usedAt)[0]?.conversation;
+  }
+
+  get webviews(): vscode.Webview[] {
+    return [...(this.panel ? [this.panel.view] : []), ...this.tabs.keys()].map(({ webview }) => webview);
+  }
+
+  /** At first, the one that this workspace last showed. */
+  get panelConversation(): Conversation {
+    this.inPanel ??= this.getOrCreate(this.context.workspaceState.get<string>(PANEL_CONVERSATION_KEY));
+    return this.inPanel;
+  }
+
+  /** Makes the side panel the chat that was used last. */
+  turnToPanel(): void {
+    if (this.panel) this.panel.surface.usedAt = performance.now();
+  }
+
+  isInSight(conversation: Conversation): boolean {
+    return this.visibleSurfaces().some((surface) => surface.conversation === conversation);
+  }
+
+  /** Brings it into sight, in its tab if it has one, with the cursor in the composer. */
+  async reveal(conversation: Conversation): Promise<void> {
+    if (this.revealTab(conversation)) return;
+    this.putInPanel(conversation);
+    this.focusPanelWhenOpened = !this.panel;
+    // Also ahead of the command, or the first keys would arrive before the cursor does.
+    this.panel?.surface.focusComposer();
+    await vscode.commands.executeCommand(`${CHAT_VIEW}.focus`);
+    this.panel?.surface.focusComposer();
+    this.shownChanged.fire();
+  }
+
+  /** Opens the find bar of the conversation in sight. With none in sight, it brings the chat back. */
+  async find(): Promise<void> {
+    const conversation = this.current;
+    await this.reveal(conversation);
+    const shown = this.visibleSurfaces().filter((surface) => surface.conversation === conversation);
+    shown.sort((a, b) => b.usedAt - a.usedAt)[0]?.openFind();
+  }
+
+  /** Shows `next` wherever `previous` is shown, and brings it into sight. */
+  replace(previous: Conversation, next: Conversation): Promise<void> {
+    for (const surface of this.tabs.values()) if (surface.conversation === previous) surface.show(next);
+    if (this.inPanel === previous) this.putInPanel(next);
+    return this.reveal(next);
+  }
+
+  /** Closes its tab, and gives the panel a blank conversation in its place. */
+  close(conversationId: string): void {
+    for (const [tab, { conversation }] of this.tabs) if (conversation.id === conversationId) tab.dispose();
+    if (this.inPanel?.id === conversationId) this.putInPanel(this.getOrCreate(undefined));
+  }
+
+  openTab(conversation: Conversation): void {
+    if (this.revealTab(conversation)) return;
+    const tab = vscode.window.createWebviewPanel(CHAT_TAB, tabTitle(conversation), vscode.ViewColumn.Active);
+    this.adoptTab(tab, () => conversation)?.focusComposer();
+  }
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    const surface = this.mount(view, 'view', () => this.panelConversation);
+    if (!surface) return;
+    this.panel = { view, surface };
+    view.onDidDispose(() => (this.panel = undefined));
+    this.putInPanel(surface.conversation);
+    if (this.focusPanelWhenOpened) surface.focusComposer();
+    this.focusPanelWhenOpened = false;
+  }
+
+  deserializeWebviewPanel(tab: vscode.WebviewPanel, state: WebviewState | undefined): Promise<void> {
+    this.adoptTab(tab, () => this.getOrCreate(state?.conversationId));
+    return Promise.resolve();
+  }
+
+  updateTitles(): void {
+    for (const [tab, { conversation }] of this.tabs) tab.title = tabTitle(conversation);
+    if (this.panel) this.panel.view.description = this.panel.surface.conversation.state.title;
+  }
+
+  private visibleSurfaces(): ChatSurface[] {
+    const surfaces = [...(this.panel ? [this.panel.surface] : []), ...this.tabs.values()];
+    return surfaces.filter(({ visible }) => visible);
+  }
+
+  private putInPanel(conversation: Conversation): void {
+    this.inPanel = conversation;
+    void this.context.workspaceState.update(PANEL_CONVERSATION_KEY, conversation.id);
+    this.panel?.surface.show(conversation);
+    this.updateTitles();
+    this.shownChanged.fire();
+  }
+
+  private revealTab(conversation: Conversation): boolean {
+    const [tab, surface] = [...this.tabs].find(([, shown]) => shown.conversation === conversation) ?? [];
+    tab?.reveal();
+    surface?.focusComposer();
+    return tab !== undefined;
+  }
+
+  private adoptTab(tab: vscode.WebviewPanel, conversation: () => Conversation): ChatSurface | undefined {
+    tab.iconPath = new vscode.ThemeIcon('comment-discussion');
+    const surface = this.mount(tab, 'tab', conversation);
+    if (surface) this.tabs.set(tab, surface);
+    tab.onDidChangeViewState(() => this.shownChanged.fire());
+    tab.onDidDispose(() => {
+      this.tabs.delete(tab);
+      this.shownChanged.fire();
+    });
+    this.updateTitles();
+    return surface;
+  }
+
+  /** Returns nothing if the services cannot run, which the page then says. */
+  private mount(host: Host, place: Place, conversation: () => Conversation): ChatSurface | undefined {
+    // First, so that the page loads while the services do.
+    loadPage(host.webview, this.context.extensionUri, place);
+    host.webview.onDidReceiveMessage((message: Partial<FromWebview> | undefined) => {
+      if (message?.type === 'ready') this.pageLoaded.fire(host.webview);
+      if (message?.type === 'reloadWindow')
+        void vscode.commands.executeCommand('workbench.action.reloadWindow');
+    });
+    try {
+      const surface = new ChatSurface(host, conversation(), this.runtime.services);
+      // After the surface's own listener, which notes that the user has turned to it.
+      host.webview.onDidReceiveMessage(() => this.shownChanged.fire());
+      return surface;
+    } catch (error) {
+      const fatal: ToWebview = { type: 'fatal', message: messageOf(error) };
+      host.webview.onDidReceiveMessage(() => host.webview.postMessage(fatal));
+      return undefined;
+    }
+  }
+
+  /** A conversation that stayed blank was never stored. */
+  private getOrCreate(id: string | undefined): Conversation {
+    const { conversations } = this.runtime.services;
+    return conversations.get(id ?? '') ?? conversations.create(currentFolder());
+  }
+}
+
+function tabTitle({ state }: Conversation): string {
+  const characters = [...(state.title || 'New Conversation')];
+  const title = characters.slice(0, MAX_TAB_TITLE_CHARS).join('');
+  return characters.length > MAX_TAB_TITLE_CHARS ? `${title}…` : title;
+}

@@ -1,0 +1,79 @@
+import { homedir } from 'node:os';
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import type { HistoryEntry } from '../../shared/history';
+import type { EditorLog } from '../codex/log';
+import { onRows, registerCommands } from '../commands';
+import { remark } from '../dialogs';
+import { plainNotice } from '../plain-text';
+import type { Runtime } from '../runtime';
+import type { ChatViews } from './chat-views';
+
+const MAX_NAME_CHARS = 60;
+
+/** What History's menu passes, or a chat. From the palette there is none, and the conversation in sight is meant. */
+interface Target {
+  readonly entry?: HistoryEntry;
+  readonly conversationId?: string;
+  readonly turnId?: string;
+}
+
+/** The commands that make a copy of a conversation: as another one, on the clipboard, or in a file. */
+export function registerCopies(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
+  function conversationOf({ entry, conversationId }: Target = {}): Conversation {
+    const { conversations } = runtime.services;
+    return entry ? conversations.adopt(entry) : (conversations.get(conversationId ?? '') ?? chats.current);
+  }
+
+  async function forkConversation(target?: Target): Promise<void> {
+    const source = conversationOf(target);
+    const fork = await withProgress('Forking', runtime.services.forks.create(source, target?.turnId));
+    await chats.replace(source, fork);
+  }
+
+  async function copyConversation(target?: Target): Promise<void> {
+    const markdown = await withProgress(
+      'Copying',
+      runtime.services.exporter.markdown(conversationOf(target)),
+    );
+    await vscode.env.clipboard.writeText(markdown);
+    remark('Copied the conversation as Markdown.');
+  }
+
+  async function exportConversation(target?: Target): Promise<void> {
+    const conversation = conversationOf(target);
+    const markdown = await withProgress('Exporting', runtime.services.exporter.markdown(conversation));
+    const { title, folder, project } = conversation.state;
+    const file = await vscode.window.showSaveDialog({
+      title: 'Export Conversation',
+      defaultUri: vscode.Uri.joinPath(vscode.Uri.file(project ? folder : homedir()), fileNameOf(title)),
+      filters: { Markdown: ['md'] },
+    });
+    if (!file) return;
+    await vscode.workspace.fs.writeFile(file, Buffer.from(markdown));
+    void offerToOpen(file);
+  }
+
+  return registerCommands(onRows({ forkConversation, copyConversation, exportConversation }), log);
+}
+
+function withProgress<T>(verb: string, work: Promise<T>): Thenable<T> {
+  const options = { location: vscode.ProgressLocation.Window, title: `${verb} the conversation` };
+  return vscode.window.withProgress(options, () => work);
+}
+
+async function offerToOpen(file: vscode.Uri): Promise<void> {
+  const message = plainNotice(`Exported the conversation to ${basename(file.fsPath)}.`);
+  if (await vscode.window.showInformationMessage(message, 'Open'))
+    await vscode.commands.executeCommand('vscode.open', file);
+}
+
+function fileNameOf(title: string): string {
+  const words =
+    title
+      .slice(0, MAX_NAME_CHARS)
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return `${['codex', ...words].join('-')}.md`;
+}

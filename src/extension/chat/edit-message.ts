@@ -1,0 +1,24 @@
+import type { Conversation } from '../../services/conversations/conversation';
+import type { Services } from '../../services/create-services';
+import type { Consent, Outcome } from '../../services/review/undo';
+import type { EditorRequest } from '../../shared/messages';
+import { carryOut } from '../undo/carry-out';
+
+const DONE = 'Sent the edited message. Redo brings back the turns that it replaced.';
+
+/** The form stays open until its turn is gone, so it can be submitted twice. */
+const underWay = new WeakSet<Conversation>();
+
+/** Goes back to before a message, and sends the edited one in its place. */
+export async function editMessage(
+  { turnId, text, restoreFiles }: Extract<EditorRequest, { type: 'editMessage' }>,
+  conversation: Conversation,
+  services: Services,
+): Promise<void> {
+  if (underWay.has(conversation)) return;
+  const scope = restoreFiles ? 'both' : 'conversation';
+  const attempt = (consent: Consent): Promise<Outcome> =>
+    services.review.undo.restoreBefore(conversation, turnId, scope, consent, text);
+  underWay.add(conversation);
+  await carryOut('Undo', attempt, services, DONE).finally(() => underWay.delete(conversation));
+}

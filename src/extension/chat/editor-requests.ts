@@ -1,0 +1,97 @@
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import type { Services } from '../../services/create-services';
+import type { EditorRequest } from '../../shared/messages';
+import { fileAttachment } from '../context/attachments';
+import { attachDropped } from '../context/dropped';
+import { pickFiles, pickFolders } from '../context/pick-files';
+import { currentEditor } from '../current-editor';
+import { linkedFile, statOf } from '../file-menu/linked-file';
+import { columnForFiles } from '../opening';
+import { performReviewRequest } from '../undo/review-requests';
+import { editMessage } from './edit-message';
+import { saveFiles } from './unsaved-files';
+
+/** Does what a chat asks of the editor. */
+export async function performEditorRequest(
+  request: EditorRequest,
+  conversation: Conversation,
+  services: Services,
+): Promise<void> {
+  const { folder } = conversation.state;
+  switch (request.type) {
+    case 'openFile':
+      return openFile(request, request.turnId ? services.review.turns.folderOf(request.turnId) : folder);
+    case 'openUrl':
+      return void (await vscode.env.openExternal(vscode.Uri.parse(request.url, true)));
+    case 'copy':
+      return vscode.env.clipboard.writeText(request.text);
+    case 'insertCode':
+      return insertCode(request.text);
+    case 'editMessage':
+      return editMessage(request, conversation, services);
+    case 'fork':
+      return vscode.commands.executeCommand('wheelhouse.forkConversation', {
+        conversationId: conversation.id,
+        turnId: request.turnId,
+      });
+    case 'attachFiles':
+      return conversation.composer.attach((await pickFiles(folder)).map(fileAttachment));
+    case 'attachFolders':
+      return conversation.composer.attach((await pickFolders(folder)).map(fileAttachment));
+    case 'attachDropped':
+      return attachDropped(request.uris, conversation, services);
+    case 'saveFiles':
+      return saveFiles(folder);
+    case 'composerAction':
+    case 'checkoutAction':
+      return vscode.commands.executeCommand(`wheelhouse.${request.action}`, {
+        conversationId: conversation.id,
+      });
+    case 'showUsage':
+      return vscode.commands.executeCommand('wheelhouse.showUsage');
+    case 'startRun':
+      return vscode.commands.executeCommand('wheelhouse.run.start', { conversationId: conversation.id });
+    case 'runAction': {
+      const { action, runId, itemIds } = request;
+      return vscode.commands.executeCommand(`wheelhouse.run.${action}`, { runId, itemIds });
+    }
+    case 'chooseAccount':
+      return vscode.commands.executeCommand('wheelhouse.chooseAccount', request.accountId);
+    case 'setupAction':
+      // The turn that failed need not have run on the active account.
+      if (request.action === 'renewSignIn')
+        return vscode.commands.executeCommand('wheelhouse.renewSignIn', conversation.state.account?.id);
+      return vscode.commands.executeCommand(`wheelhouse.${request.action}`);
+    default:
+      return performReviewRequest(request, conversation, services);
+  }
+}
+
+async function openFile(
+  request: Extract<EditorRequest, { type: 'openFile' }>,
+  folder: string,
+): Promise<void> {
+  const { path, line, column = 1, endLine } = request;
+  const uri = linkedFile(path, folder);
+  const { type } = await statOf(uri);
+  if (type & vscode.FileType.Directory) return vscode.commands.executeCommand('revealInExplorer', uri);
+
+  const start = line === undefined ? undefined : new vscode.Position(line - 1, column - 1);
+  const end = endLine === undefined ? start : new vscode.Position(endLine - 1, Number.MAX_SAFE_INTEGER);
+  const options: vscode.TextDocumentShowOptions = {
+    selection: start && end && new vscode.Range(start, end),
+    viewColumn: columnForFiles(),
+  };
+  await vscode.commands.executeCommand('vscode.open', uri, options);
+}
+
+async function insertCode(text: string): Promise<void> {
+  const target = currentEditor();
+  if (!target) throw new Error('Open a file and place the cursor where the code should go.');
+  const editor = await vscode.window.showTextDocument(target.document, target.viewColumn);
+  const inserted = await editor.edit((edit) =>
+    editor.selections.forEach((range) => edit.replace(range, text)),
+  );
+  if (!inserted) throw new Error(`The code could not be inserted into ${editor.document.fileName}.`);
+}

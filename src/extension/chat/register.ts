@@ -1,0 +1,67 @@
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import { isAtWork } from '../../shared/conversation';
+import type { EditorLog } from '../codex/log';
+import { registerCommands } from '../commands';
+import { currentFolder } from '../current-editor';
+import { remark } from '../dialogs';
+import { plainLabel } from '../plain-text';
+import type { Runtime } from '../runtime';
+import { CHAT_TAB, CHAT_VIEW, type ChatViews } from './chat-views';
+
+/** The side panel's menu passes no argument, so it has twins of these, lest they act on a tab that is in sight too. */
+const IN_PANEL_MENU = [
+  'undoLastTurn',
+  'redo',
+  'askForReview',
+  'findInConversation',
+  'forkConversation',
+  'copyConversation',
+  'exportConversation',
+];
+
+export function registerChat(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
+  const create = (): Conversation =>
+    runtime.services.conversations.create(currentFolder(), chats.current.state.settings);
+  const forPanel = (name: string) => (): Thenable<unknown> => {
+    chats.turnToPanel();
+    return vscode.commands.executeCommand(`wheelhouse.${name}`);
+  };
+
+  return vscode.Disposable.from(
+    vscode.window.registerWebviewViewProvider(CHAT_VIEW, chats),
+    vscode.window.registerWebviewPanelSerializer(CHAT_TAB, chats),
+    runtime.whenLoaded(({ conversations }) => conversations.onSummaryChange(() => chats.updateTitles())),
+    registerCommands(
+      {
+        ...Object.fromEntries(IN_PANEL_MENU.map((name) => [`panel.${name}`, forPanel(name)])),
+        newConversation: () => chats.reveal(create()),
+        newConversationInTab: () => chats.openTab(create()),
+        openInTab: () => chats.openTab(chats.panelConversation),
+        focusChat: () => chats.reveal(chats.current),
+        findInConversation: () => chats.find(),
+        stop: () => stop(chats.current, runtime.services.conversations.all()),
+      },
+      log,
+    ),
+  );
+}
+
+/** Stops the conversation in sight. If that is idle, the user says which other one they mean. */
+async function stop(current: Conversation, all: readonly Conversation[]): Promise<void> {
+  const { activity, pending } = current.state;
+  if (isAtWork(activity) || pending.some(({ state }) => state === 'queued' || state === 'sending')) {
+    return current.stop();
+  }
+  const running = all.filter(({ runsHere }) => runsHere);
+  if (running.length === 0) return remark('No conversation is running.');
+  const choices = running.map((conversation) => ({
+    label: plainLabel(conversation.state.title),
+    description: plainLabel(conversation.state.project ?? ''),
+    conversation,
+  }));
+  const picked = await vscode.window.showQuickPick(choices, {
+    placeHolder: 'Which conversation should stop?',
+  });
+  await picked?.conversation.stop();
+}

@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import { isInside } from '../../services/paths';
+import { save } from '../saving';
+
+/** Codex reads the disk, so it does not see what these hold. */
+export function unsavedFiles(folder: string): vscode.TextDocument[] {
+  return vscode.workspace.textDocuments.filter(
+    ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && isInside(folder, uri.fsPath),
+  );
+}
+
+export function onUnsavedChange(listener: () => void): vscode.Disposable {
+  return vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(listener),
+    vscode.workspace.onDidSaveTextDocument(listener),
+    vscode.workspace.onDidOpenTextDocument(listener),
+    vscode.workspace.onDidCloseTextDocument(listener),
+  );
+}
+
+export async function saveFiles(folder: string): Promise<void> {
+  for (const document of unsavedFiles(folder)) {
+    if (!(await save(document))) throw new Error(`${document.fileName} could not be saved.`);
+  }
+}

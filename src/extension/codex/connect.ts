@@ -1,0 +1,62 @@
+import * as vscode from 'vscode';
+import type { Codex } from '../../services/setup/create-codex';
+import type { Banner } from '../../shared/setup';
+import { browseFile, inStatusBar } from '../dialogs';
+import { plainNotice } from '../plain-text';
+import { mayInterrupt } from './confirm';
+
+const STATUS_MS = 4000;
+
+export async function reconnect(codex: Codex, busy: boolean): Promise<void> {
+  if (!(await mayInterrupt(busy, 'Reconnect'))) return;
+  const { banners } = await inStatusBar('Reconnecting to Codex', () =>
+    codex.restart().then(() => codex.setup.settled()),
+  );
+  const failure = banners.find(({ id, severity }) => severity === 'error' && id !== 'signIn');
+  if (!failure) return void vscode.window.setStatusBarMessage('$(check) Connected to Codex', STATUS_MS);
+  // The chat, which shows the same, may be closed.
+  void announce(failure);
+  if (failure.id === 'config') await openConfig(codex);
+}
+
+/** Opens the place that Codex complains about, or else its config.toml. */
+export async function openConfig({ setup }: Codex): Promise<void> {
+  // The first start creates the file, and finds the errors in it.
+  await setup.settled();
+  const { path, line, column = 1 } = setup.configPosition;
+  const file = vscode.Uri.file(path);
+  const create = new vscode.WorkspaceEdit();
+  create.createFile(file, { ignoreIfExists: true });
+  await vscode.workspace.applyEdit(create);
+  const selection = line ? new vscode.Selection(line - 1, column - 1, line - 1, column - 1) : undefined;
+  await vscode.window.showTextDocument(file, { selection, preview: false });
+}
+
+/** Resolves with whether the user chose one. */
+export async function chooseProgram(): Promise<boolean> {
+  const path = await browseFile({ title: 'Choose the Codex Program', openLabel: 'Choose' });
+  if (!path) return false;
+  const settings = vscode.workspace.getConfiguration('wheelhouse.codex');
+  await settings.update('path', path, vscode.ConfigurationTarget.Global);
+  return true;
+}
+
+export async function setUpSandbox(codex: Codex, isBusy: () => boolean): Promise<void> {
+  const modes = [
+    { mode: 'elevated', label: 'With Administrator Rights', detail: 'Isolates best. Windows asks once.' },
+    {
+      mode: 'unelevated',
+      label: 'Without Administrator Rights',
+      detail: 'Isolates less, the network above all.',
+    },
+  ] as const;
+  const picked = await vscode.window.showQuickPick(modes, { title: 'Set Up Codex’s Sandbox' });
+  if (picked && (await codex.setup.setUpSandbox(picked.mode))) await reconnect(codex, isBusy());
+}
+
+async function announce({ title, detail, code, actions }: Banner): Promise<void> {
+  const message = [`${title}.`, detail, code].filter(Boolean).join(' ');
+  const buttons = actions.map(({ label, action }) => ({ title: label, action }));
+  const picked = await vscode.window.showErrorMessage(plainNotice(message), ...buttons);
+  if (picked) await vscode.commands.executeCommand(`wheelhouse.${picked.action}`);
+}

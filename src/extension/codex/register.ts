@@ -1,0 +1,61 @@
+import * as vscode from 'vscode';
+import type { Codex } from '../../services/setup/create-codex';
+import type { AccountAction, InstallAction, SetupAction } from '../../shared/setup';
+import { registerCommands } from '../commands';
+import { openMachineSettings, openWebPage } from '../opening';
+import { chooseProgram, openConfig, reconnect, setUpSandbox } from './connect';
+import type { EditorLog } from './log';
+import { importPersonalFiles } from './personal-files';
+import { openSignInPage, signInWith } from './sign-in';
+
+const INSTALL_GUIDE = 'https://developers.openai.com/codex/cli';
+const SANDBOX_GUIDE = 'https://developers.openai.com/codex/concepts/sandboxing#prerequisites';
+const READ_AT_START = ['wheelhouse.codex.path', 'http.proxy', 'http.noProxy'];
+
+/** `codex()` loads the runtime, so it is called only when a command runs. */
+export function registerCodex(codex: () => Codex, log: EditorLog, isBusy: () => boolean): vscode.Disposable {
+  let choosing = false;
+
+  const commands: Record<Exclude<SetupAction, InstallAction | AccountAction>, () => unknown> = {
+    reconnect: () => reconnect(codex(), isBusy()),
+    openConfig: () => openConfig(codex()),
+    showLog: () => log.show(),
+    dismissWarnings: () => codex().setup.dismissWarnings(),
+    openCodexSettings: () => openMachineSettings('wheelhouse.codex'),
+    openProxySettings: () => openMachineSettings('http.proxy'),
+    async chooseCodex() {
+      choosing = true;
+      const chosen = await chooseProgram().finally(() => (choosing = false));
+      if (chosen) await reconnect(codex(), isBusy());
+    },
+    openInstallGuide: () => openWebPage(INSTALL_GUIDE),
+    signInWithBrowser: () => signInWith(codex(), 'browser', isBusy),
+    signInWithDeviceCode: () => signInWith(codex(), 'deviceCode', isBusy),
+    signInWithApiKey: () => signInWith(codex(), 'apiKey', isBusy),
+    openSignInPage: () => openSignInPage(codex().signIn),
+    cancelSignIn: () => codex().signIn.cancel(),
+    openSandboxGuide: () => openWebPage(SANDBOX_GUIDE),
+    setUpSandbox: () => setUpSandbox(codex(), isBusy),
+    importPersonalFiles: () => importPersonalFiles(codex()),
+    skipPersonalFiles: () => codex().personalFiles?.closeOffer(),
+  };
+
+  return vscode.Disposable.from(
+    registerCommands(commands, log),
+    // Only offers, because the settings editor saves while the user is still typing.
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('wheelhouse.codex.home')) {
+        void offer('Reload the window to use the new Codex home.', 'Reload', 'workbench.action.reloadWindow');
+      } else if (change.affectsConfiguration('wheelhouse.codex.endpoint')) {
+        void offer('Reload the window to use the new endpoint.', 'Reload', 'workbench.action.reloadWindow');
+      } else if (!choosing && READ_AT_START.some((key) => change.affectsConfiguration(key))) {
+        void offer('Reconnect to Codex to apply the changed setting.', 'Reconnect', 'wheelhouse.reconnect');
+      }
+    }),
+  );
+}
+
+async function offer(message: string, button: string, command: string): Promise<void> {
+  if (await vscode.window.showInformationMessage(message, button))
+    await vscode.commands.executeCommand(command);
+}

@@ -1,0 +1,102 @@
+import * as vscode from 'vscode';
+import type { LoginPage } from '../../services/codex/account';
+import type { Codex } from '../../services/setup/create-codex';
+import type { SignIn } from '../../services/setup/sign-in';
+import { confirm } from '../dialogs';
+import { openWebPage } from '../opening';
+import { plainNotice } from '../plain-text';
+import { mayInterrupt } from './confirm';
+import { readCodexSettings } from './settings';
+
+export type Way = LoginPage | 'apiKey';
+
+export const BROWSER = {
+  way: 'browser',
+  label: '$(globe) ChatGPT',
+  detail: 'Sign in in your browser.',
+} as const;
+export const DEVICE_CODE = {
+  way: 'deviceCode',
+  label: '$(device-mobile) ChatGPT with a Device Code',
+  detail: 'Enter a short code on any device. Best in a remote window.',
+} as const;
+export const API_KEY = { way: 'apiKey', label: '$(key) OpenAI API Key', detail: 'Billed by use.' } as const;
+
+/** Resolves with false when the user backed out. The chat's banner shows how it goes on. */
+export async function signInWith({ signIn }: Codex, way: Way, isBusy: () => boolean): Promise<boolean> {
+  const key = way === 'apiKey' ? await askForKey() : '';
+  if (key === undefined || !(await mayInterrupt(isBusy(), 'Sign In'))) return false;
+  await (way === 'apiKey' ? signIn.withApiKey(key) : signIn.withPage(way));
+  if (way === 'browser') await openSignInPage(signIn);
+  return true;
+}
+
+export async function chooseAndSignIn(codex: Codex, isBusy: () => boolean): Promise<void> {
+  const ways = readCodexSettings().remote ? [DEVICE_CODE, API_KEY, BROWSER] : [BROWSER, DEVICE_CODE, API_KEY];
+  const picked = await vscode.window.showQuickPick(ways, { title: 'Sign In to Codex' });
+  if (picked) await signInAndReport(codex, picked.way, isBusy);
+}
+
+/** For the palette, where the chat may be closed, so progress and outcome come as notifications. */
+export async function signInAndReport(codex: Codex, way: Way, isBusy: () => boolean): Promise<void> {
+  if (!(await signInWith(codex, way, isBusy))) return;
+
+  const { signIn } = codex;
+  if (signIn.current.state === 'waiting') await showWaiting(signIn, signIn.current.code);
+  const outcome = signIn.current;
+  if (outcome.state === 'failed') throw new Error(`The sign-in did not work. ${outcome.reason}`);
+  if (outcome.state === 'done') void vscode.window.showInformationMessage('You are signed in to Codex.');
+}
+
+export async function openSignInPage({ current }: SignIn): Promise<void> {
+  if (current.state === 'waiting') await openLoginPage(current.url);
+}
+
+export async function openLoginPage(url: string): Promise<void> {
+  const callback = new URL(url).searchParams.get('redirect_uri');
+  // In a remote window this forwards the port on which Codex waits for the browser.
+  if (callback) await vscode.env.asExternalUri(vscode.Uri.parse(callback));
+  await openWebPage(url);
+}
+
+export async function signOut({ signIn, personalFiles, home }: Codex, isBusy: () => boolean): Promise<void> {
+  const identity = await signIn.identity();
+  if (!identity) return void vscode.window.showInformationMessage('You are not signed in to Codex.');
+  const detail = [
+    `You are signed in with ${identity}.`,
+    isBusy() && 'Signing out ends the turns that are running in this window.',
+    !personalFiles && `It also signs out every other program that uses ${home}.`,
+  ];
+  if (await confirm('Sign out of Codex?', detail.filter(Boolean).join(' '), 'Sign Out'))
+    await signIn.signOut();
+}
+
+function askForKey(): Thenable<string | undefined> {
+  return vscode.window.showInputBox({
+    title: 'Sign In with an OpenAI API Key',
+    prompt: 'Codex keeps the key with its login. It is not written to your settings.',
+    placeHolder: 'sk-…',
+    password: true,
+    // The user may have to go and fetch it.
+    ignoreFocusOut: true,
+    validateInput: (key) =>
+      /^[!-~]+$/.test(key.trim()) ? undefined : 'Paste the key alone, without spaces.',
+  });
+}
+
+function showWaiting(signIn: SignIn, code?: string): Thenable<void> {
+  const page = '[the sign-in page](command:wheelhouse.openSignInPage)';
+  const title = code
+    ? `Open ${page} and enter the code ${plainNotice(code)}`
+    : `Finish signing in on ${page}`;
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  return vscode.window.withProgress(options, (_progress, token) => {
+    token.onCancellationRequested(() => signIn.cancel());
+    return new Promise<void>((resolve) => {
+      const listening = signIn.onChange(() => {
+        listening.dispose();
+        resolve();
+      });
+    });
+  });
+}

@@ -1,0 +1,73 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import { NO_PROJECT } from '../../shared/history';
+import type { ChatViews } from '../chat/chat-views';
+import type { EditorLog } from '../codex/log';
+import { registerCommands } from '../commands';
+import { browseFolder } from '../dialogs';
+import { plainLabel } from '../plain-text';
+import type { Runtime } from '../runtime';
+
+interface Target {
+  readonly conversationId?: string;
+}
+
+/** The choices of the message box that take a quick pick. From the palette they concern the chat in sight. */
+export function registerComposerCommands(
+  chats: ChatViews,
+  runtime: Runtime,
+  log: EditorLog,
+): vscode.Disposable {
+  const conversationOf = (target?: Target): Conversation =>
+    runtime.services.conversations.get(target?.conversationId ?? '') ?? chats.current;
+
+  async function changeProject(target?: Target): Promise<void> {
+    const conversation = conversationOf(target);
+    const picked = await pickProject(conversation);
+    if (!picked) return;
+    await runtime.services.composing.changeProject(conversation, picked.folder);
+    await chats.reveal(conversation);
+  }
+
+  async function addPlugin(target?: Target): Promise<void> {
+    const { composing } = runtime.services;
+    const conversation = conversationOf(target);
+    const choices = (await composing.finder.plugins(conversation)).map(({ mention, label, detail }) => ({
+      label: plainLabel(label),
+      description: plainLabel(detail),
+      mention,
+    }));
+    if (choices.length === 0) return void offerPlugins();
+    const picked = await vscode.window.showQuickPick(choices, { placeHolder: 'Add a plugin to the message' });
+    if (!picked) return;
+    composing.mention(conversation, picked.mention);
+    await chats.reveal(conversation);
+  }
+
+  return registerCommands({ changeProject, addPlugin }, log);
+}
+
+async function offerPlugins(): Promise<void> {
+  if (await vscode.window.showInformationMessage('No plugin is enabled in Codex.', 'Show Plugins'))
+    await vscode.commands.executeCommand('wheelhouse.toolbox.focus');
+}
+
+async function pickProject({ state }: Conversation): Promise<{ readonly folder?: string } | undefined> {
+  const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri: { fsPath: folder } }) => ({
+    label: `$(${folder === state.folder ? 'check' : 'folder'}) ${plainLabel(basename(folder))}`,
+    description: plainLabel(folder),
+    folder,
+  }));
+  const other = { label: '$(folder-opened) Other Folder…', folder: undefined };
+  const none = {
+    label: `$(${state.project === undefined ? 'check' : 'circle-slash'}) ${NO_PROJECT}`,
+    description: 'Work in an empty folder',
+    folder: undefined,
+  };
+  const placeHolder = 'Where should Codex work from the next turn on?';
+  const picked = await vscode.window.showQuickPick([...folders, other, none], { placeHolder });
+  if (picked !== other) return picked;
+  const folder = await browseFolder({ openLabel: 'Work Here' });
+  return folder === undefined ? undefined : { folder };
+}

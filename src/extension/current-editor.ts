@@ -1,0 +1,32 @@
+import * as vscode from 'vscode';
+
+/** The file that the user is working in, also while a chat tab or the Output panel has the focus. */
+export function currentEditor(): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  return [activeTextEditor, ...visibleTextEditors].find(
+    (editor) => editor && editor.document.uri.scheme !== 'output',
+  );
+}
+
+/** As `currentEditor`, but also a notebook or an image, which has a tab and no text editor. */
+export function currentFile(): vscode.Uri | undefined {
+  const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+  const hasNoText = input instanceof vscode.TabInputCustom || input instanceof vscode.TabInputNotebook;
+  return hasNoText ? input.uri : currentEditor()?.document.uri;
+}
+
+/** The workspace folder of the current file, or else the first. Nothing when no folder is open. */
+export function currentFolder(): string | undefined {
+  const uri = currentFile();
+  const candidates = [
+    uri && vscode.workspace.getWorkspaceFolder(uri),
+    ...(vscode.workspace.workspaceFolders ?? []),
+  ];
+  return candidates.find((folder) => folder?.uri.scheme === 'file')?.uri.fsPath;
+}
+
+/** The open folders that are on a disk. */
+export function workspaceFolders(): string[] {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  return folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);
+}

@@ -1,0 +1,27 @@
+import { resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { withHome } from '../typed-path';
+
+/** Where a path in a conversation leads. `folder` is the conversation's. */
+export function linkedFile(path: string, folder: string): vscode.Uri {
+  const uri = vscode.Uri.file(resolve(folder, withHome(path)));
+  // On Windows, merely looking at such a path sends the user's credentials to the host that it names.
+  if (uri.authority && uri.authority !== vscode.Uri.file(folder).authority) {
+    throw new Error(`${path} is on another machine.`);
+  }
+  return uri;
+}
+
+export async function statOf(uri: vscode.Uri): Promise<vscode.FileStat> {
+  return vscode.workspace.fs.stat(uri).then(undefined, () => {
+    throw new Error(`There is no file at ${uri.fsPath}.`);
+  });
+}
+
+export async function reveal(uri: vscode.Uri): Promise<void> {
+  await statOf(uri);
+  if (vscode.workspace.getWorkspaceFolder(uri))
+    return vscode.commands.executeCommand('revealInExplorer', uri);
+  if (vscode.env.remoteName) throw new Error(`${uri.fsPath} is in no folder that this window has open.`);
+  await vscode.commands.executeCommand('revealFileInOS', uri);
+}

@@ -1,0 +1,80 @@
+import * as vscode from 'vscode';
+import type { BinEntry } from '../../services/bin/recycle-bin';
+import type { Activity } from '../../shared/conversation';
+import { describeAge, NO_PROJECT, type HistoryEntry } from '../../shared/history';
+
+interface Look {
+  readonly icon: string;
+  readonly color?: string;
+  readonly status?: string;
+}
+
+const ACTIVE_LOOKS: Readonly<Record<Exclude<Activity, 'idle'>, Look>> = {
+  running: { icon: 'loading~spin', status: 'running' },
+  waiting: { icon: 'bell-dot', color: 'list.warningForeground', status: 'waiting for you' },
+  failed: { icon: 'error', color: 'list.errorForeground', status: 'failed' },
+};
+
+export const BIN_ITEM: vscode.TreeItem = {
+  id: 'bin',
+  label: 'Recycle Bin',
+  accessibilityInformation: { label: 'Recycle Bin' },
+  iconPath: new vscode.ThemeIcon('trash'),
+  contextValue: 'bin',
+  collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+};
+
+export function deletedItem({
+  id,
+  title,
+  project = NO_PROJECT,
+  deletedAt,
+  isDraft,
+}: BinEntry): vscode.TreeItem {
+  const description = `${describeAge(deletedAt, Date.now())} · ${project}`;
+  return {
+    id: `deleted:${id}`,
+    label: title,
+    description,
+    tooltip: `${title}\nDeleted ${new Date(deletedAt).toLocaleString()}`,
+    accessibilityInformation: { label: `${title}, deleted, ${description}` },
+    iconPath: new vscode.ThemeIcon(isDraft ? 'edit' : 'comment-discussion'),
+    contextValue: isDraft ? 'deleted.draft' : 'deleted.recorded',
+  };
+}
+
+export function entryItem(entry: HistoryEntry, showsProject: boolean, generation: number): vscode.TreeItem {
+  const { icon, color, status = describeAge(entry.updatedAt, Date.now()) } = lookOf(entry);
+  const project = entry.project ?? NO_PROJECT;
+  const place = entry.worktree && (entry.worktree.gone ? 'worktree removed' : 'worktree');
+  const description = [status, showsProject && project, place].filter(Boolean).join(' · ');
+  return {
+    id: `${entry.archived ? 'archived' : 'entry'}:${entry.id}:${generation}`,
+    label: entry.title,
+    description,
+    tooltip: [
+      entry.title,
+      entry.project ? entry.folder : project,
+      new Date(entry.updatedAt).toLocaleString(),
+    ].join('\n'),
+    accessibilityInformation: { label: `${entry.title}, ${description}` },
+    iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
+    contextValue: contextOf(entry),
+    command: { title: 'Open', command: 'wheelhouse.history.open', arguments: [{ entry }] },
+  };
+}
+
+function lookOf({ activity, unsent, threadId, worktree }: HistoryEntry): Look {
+  if (activity !== 'idle') return ACTIVE_LOOKS[activity];
+  if (unsent > 0) return { icon: 'debug-pause', color: 'list.warningForeground', status: `${unsent} unsent` };
+  return threadId
+    ? { icon: worktree ? 'worktree' : 'comment-discussion' }
+    : { icon: 'edit', status: 'draft' };
+}
+
+/** The menus in package.json match on these. */
+function contextOf({ threadId, archived, pinned }: HistoryEntry): string {
+  if (!threadId) return 'conversation.draft';
+  if (archived) return 'conversation.archived';
+  return pinned ? 'conversation.pinned' : 'conversation.unpinned';
+}

@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+import type { InstallAction } from '../../shared/setup';
+import type { EditorLog } from '../codex/log';
+import { registerCommands } from '../commands';
+import type { Runtime } from '../runtime';
+import { askForFiles } from './from-file';
+import { checkForUpdates, manageVersions } from './manage';
+import { restartIfIdle, switchVersion } from './tasks';
+
+export function registerInstall(runtime: Runtime, log: EditorLog, isBusy: () => boolean): vscode.Disposable {
+  const commands: Record<InstallAction | 'updateCodex' | 'manageCodexVersions', () => unknown> = {
+    async installCodex() {
+      const { installer, installs } = runtime.services;
+      // The second half of a double click.
+      if (!installs.isWorking) await switchVersion(runtime.services, (job) => installer.install(job));
+    },
+    async installCodexFromFile() {
+      const files = await askForFiles();
+      if (files)
+        await switchVersion(runtime.services, (job) => runtime.services.installer.importFile(job, files));
+    },
+    cancelCodexInstall: () => runtime.services.installs.cancel(),
+    activateCodexUpdate: () => restartIfIdle(runtime.services, isBusy()),
+    postponeCodexUpdate: () => runtime.services.installs.postpone(),
+    updateCodex: () => checkForUpdates(runtime.services),
+    manageCodexVersions: () => manageVersions(runtime.services),
+  };
+  return vscode.Disposable.from(
+    registerCommands(commands, log),
+    // In place of a timer, for a window that stays open for days.
+    vscode.window.onDidChangeWindowState(
+      ({ focused }) => focused && runtime.loaded?.installs.checkForUpdate(),
+    ),
+  );
+}

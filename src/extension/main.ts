@@ -1,0 +1,79 @@
+import * as vscode from 'vscode';
+import { registerAccounts } from './accounts/register';
+import { registerAppearance } from './appearance/register';
+import { registerAttention } from './chat/attention';
+import { ChatViews } from './chat/chat-views';
+import { registerCopies } from './chat/copies';
+import { registerChat } from './chat/register';
+import { runsTurns } from './codex/confirm';
+import { createLog } from './codex/log';
+import { registerCodex } from './codex/register';
+import { registerComposerCommands } from './context/composer-commands';
+import { registerEditorContext } from './context/register';
+import { registerFileMenu } from './file-menu/register';
+import { registerHelp } from './help';
+import { registerHistory } from './history/register';
+import { registerInstall } from './install/register';
+import { registerMonitors } from './monitors/register';
+import { registerPromptRules } from './prompt-rules/register';
+import { registerReview } from './review/register';
+import { registerRuns } from './runs/register';
+import { Runtime } from './runtime';
+import { registerSchedules } from './schedules/register';
+import { registerServers } from './servers/register';
+import { registerTerminal } from './terminal/register';
+import { registerToolbox } from './toolbox/register';
+import { registerUndo } from './undo/register';
+import { registerUsage } from './usage/register';
+import { registerVerification } from './verification/register';
+import { registerWorktrees } from './worktrees/register';
+
+/** What the tests in the extension host get. Other extensions get nothing. */
+export interface TestExports {
+  readonly runtime: Runtime;
+  readonly chats: ChatViews;
+}
+
+let shutDown: (() => Promise<void>) | undefined;
+
+/** Only wires. Nothing is read, loaded or spawned until a view opens or a command runs. */
+export function activate(context: vscode.ExtensionContext): TestExports | undefined {
+  const log = createLog();
+  const runtime = new Runtime(context, log);
+  const chats = new ChatViews(context, runtime);
+  const isBusy = (): boolean => runsTurns(runtime.loaded);
+
+  context.subscriptions.push(
+    registerCodex(() => runtime.services.codex, log, isBusy),
+    registerInstall(runtime, log, isBusy),
+    registerAccounts(runtime, log),
+    registerChat(chats, runtime, log),
+    registerAttention(chats, runtime),
+    registerCopies(chats, runtime, log),
+    registerEditorContext(chats, log),
+    registerComposerCommands(chats, runtime, log),
+    registerAppearance(chats, log),
+    registerFileMenu(runtime, log),
+    registerHistory(chats, runtime, log),
+    registerToolbox(runtime, log),
+    registerHelp(context, log),
+    registerWorktrees(chats, runtime, log),
+    registerTerminal(context, log),
+    registerServers(context),
+    registerVerification(context, log),
+    registerRuns(chats, runtime, context, log),
+    registerMonitors(chats, runtime, log),
+    registerSchedules(chats, runtime, log),
+    registerUsage(runtime, context.extensionUri, log),
+    registerPromptRules(runtime, log),
+    registerUndo(chats, runtime, log),
+    registerReview(chats, runtime, context.workspaceState, log),
+  );
+  // The log outlives the subscriptions, because Codex has things to say while it shuts down.
+  shutDown = () => runtime.dispose().finally(() => void log.dispose());
+  return context.extensionMode === vscode.ExtensionMode.Test ? { runtime, chats } : undefined;
+}
+
+export async function deactivate(): Promise<void> {
+  await shutDown?.();
+}

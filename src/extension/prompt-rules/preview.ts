@@ -1,0 +1,70 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../shared/errors';
+import { firstLine } from '../../shared/format';
+import { workspaceFolders } from '../current-editor';
+import { openMachineSettings } from '../opening';
+import { plainLabel, plainNotice } from '../plain-text';
+import { Questions } from '../questions';
+import type { Runtime } from '../runtime';
+import { readRuleSettings, SECTION } from './settings';
+
+const SCHEME = 'wheelhouse-prompt';
+const PATHS = { own: '/Own prompt.md', result: '/With rules.md' };
+
+const folder = (): string | undefined => workspaceFolders()[0];
+
+/** Serves both sides of the preview, and keeps them in step with the settings. The query names the model. */
+export function registerPreviews(runtime: Runtime): vscode.Disposable {
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  return vscode.Disposable.from(
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: ({ path, query }) =>
+        runtime.services.promptRules
+          .preview(query, folder())
+          .then(({ own, result }) => (path === PATHS.own ? own : result), messageOf),
+    }),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (!change.affectsConfiguration(SECTION)) return;
+      for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === SCHEME) changed.fire(uri);
+    }),
+  );
+}
+
+export async function showPreview(runtime: Runtime): Promise<void> {
+  const model = await pickModel(runtime);
+  if (!model) return;
+  const { own, result, unmatched } = await runtime.services.promptRules.preview(model, folder());
+  const sides = Object.values(PATHS).map((path) => vscode.Uri.from({ scheme: SCHEME, path, query: model }));
+  await vscode.commands.executeCommand('vscode.diff', ...sides, `Prompt of ${model}: own ↔ with rules`);
+
+  const { filterEnabled, injectionEnabled } = readRuleSettings();
+  const areOff = !filterEnabled && !injectionEnabled;
+  const remarks = [
+    own === result
+      ? 'No rule changes this prompt.'
+      : areOff && 'The rules are off. This is what switching them on would do.',
+    unmatched.length > 0 &&
+      `Nothing matches ${unmatched.map((text) => `“${firstLine(text, 40)}”`).join(', ')}.`,
+  ].filter(Boolean);
+  if (remarks.length > 0) void offerSettings(remarks.join(' '));
+}
+
+export async function offerSettings(message: string): Promise<void> {
+  if (await vscode.window.showInformationMessage(plainNotice(message), 'Open Settings'))
+    await openMachineSettings(SECTION);
+}
+
+async function pickModel(runtime: Runtime): Promise<string | undefined> {
+  const { setup } = runtime.services.codex;
+  const { ready, models, defaultModel } = await setup.settled();
+  if (!ready) throw new Error('Codex is not ready. The chat says why.');
+  const ids = new Set([defaultModel ?? [], models.map(({ id }) => id)].flat());
+  const choices = [...ids].map((id) => ({
+    label: plainLabel(id),
+    description: id === defaultModel ? 'default' : undefined,
+    choose: () => id,
+  }));
+  return new Questions('Preview System Prompt').pick('Each model has its own prompt. Which one?', choices);
+}

@@ -1,0 +1,30 @@
+import * as vscode from 'vscode';
+import type { PromptRules } from '../../services/prompt-rules/prompt-rules';
+import { count } from '../../shared/format';
+import { askForGuiFile } from '../codex-gui-file';
+import type { EditorLog } from '../codex/log';
+import { registerCommands } from '../commands';
+import type { Runtime } from '../runtime';
+import { offerSettings, registerPreviews, showPreview } from './preview';
+import { SECTION } from './settings';
+
+export function registerPromptRules(runtime: Runtime, log: EditorLog): vscode.Disposable {
+  const commands = {
+    'promptRules.preview': () => showPreview(runtime),
+    'promptRules.import': () => importRules(runtime.services.promptRules),
+  };
+  return vscode.Disposable.from(registerPreviews(runtime), registerCommands(commands, log));
+}
+
+async function importRules(rules: PromptRules): Promise<void> {
+  const file = await askForGuiFile('Import Prompt Rules', rules.guiFile);
+  if (!file) return;
+
+  const { filters, injections, added } = await rules.import(file);
+  const settings = vscode.workspace.getConfiguration(SECTION);
+  await settings.update('filters', filters, vscode.ConfigurationTarget.Global);
+  await settings.update('injections', injections, vscode.ConfigurationTarget.Global);
+  void offerSettings(
+    `Imported ${count(added, 'new rule')}. Rules apply only while their kind is switched on.`,
+  );
+}

@@ -1,0 +1,40 @@
+import { relative, sep } from 'node:path';
+import { isInside } from '../../services/paths';
+import { fenceAround } from '../../shared/attachments';
+
+/** A comment that has not been sent. Plain JSON, because it is stored. */
+export interface LineComment {
+  /** The document that it is on, which may be a stored version. */
+  readonly uri: string;
+  readonly path: string;
+  readonly side: 'current' | 'before' | 'after';
+  /** Counted from 0, and both included. */
+  readonly firstLine: number;
+  readonly lastLine: number;
+  readonly quote: string;
+  readonly body: string;
+  /** The one that made the edit, if that is known. */
+  readonly conversationId?: string;
+}
+
+const SIDES: Readonly<Record<LineComment['side'], string>> = {
+  current: 'in the current file',
+  before: 'before your change',
+  after: 'after your change; the file has changed since',
+};
+
+export function describeLines({ firstLine, lastLine }: LineComment): string {
+  return firstLine === lastLine ? `line ${firstLine + 1}` : `lines ${firstLine + 1}-${lastLine + 1}`;
+}
+
+/** Paths are relative to `folder` where they lie within it. */
+export function commentMessage(comments: readonly LineComment[], folder: string): string {
+  const sorted = comments.toSorted((a, b) => a.path.localeCompare(b.path) || a.firstLine - b.firstLine);
+  const parts = sorted.map((comment) => {
+    const { path, side, quote, body } = comment;
+    const name = isInside(folder, path) ? relative(folder, path).split(sep).join('/') : path;
+    const fence = fenceAround(quote);
+    return `${name}, ${describeLines(comment)} (${SIDES[side]}):\n${fence}\n${quote}\n${fence}\n${body}`;
+  });
+  return [`Please address my review ${parts.length === 1 ? 'comment' : 'comments'}.`, ...parts].join('\n\n');
+}

@@ -1,0 +1,109 @@
+import * as vscode from 'vscode';
+import type { Hunk } from '../../services/review/lines';
+import type { LineRange, UnreviewedFile } from '../../services/review/unreviewed';
+import type { Commands } from '../commands';
+import { currentFile } from '../current-editor';
+import { remark } from '../dialogs';
+import type { Runtime } from '../runtime';
+import { carryOut } from '../undo/carry-out';
+import { findAgain, rangeOfHunk, rangeOfHunksIn, rangeOfLineChange, type LineChange } from './hunks';
+import { goToChange } from './navigation';
+import type { PendingFiles } from './pending-files';
+import { ORIGINAL_SCHEME } from './versions';
+
+type Decision = 'keep' | 'undo';
+
+/** The files that a menu passes: URIs, or rows and groups of Source Control. Without any, the current file. */
+export function filesIn(pending: PendingFiles, targets: readonly unknown[]): UnreviewedFile[] {
+  const uris = targets.flatMap(urisIn);
+  const files = (uris.length > 0 ? uris : [currentFile()]).flatMap((uri) => pending.get(uri) ?? []);
+  if (files.length === 0) throw new Error('Codex has no unreviewed edits in this file.');
+  return [...new Set(files)];
+}
+
+function urisIn(target: unknown): vscode.Uri[] {
+  if (target instanceof vscode.Uri) return [target];
+  if (typeof target !== 'object' || target === null) return [];
+  if ('resourceUri' in target) return urisIn(target.resourceUri);
+  const rows = 'resourceStates' in target ? target.resourceStates : undefined;
+  return Array.isArray(rows) ? rows.flatMap(urisIn) : [];
+}
+
+/** Keep and Undo, by hunk, by file and for all. */
+export function decisionCommands(runtime: Runtime, pending: PendingFiles): Commands {
+  async function decideFiles(decision: Decision, files: readonly UnreviewedFile[]): Promise<void> {
+    const { services } = runtime;
+    const { unreviewed, discard } = services.review;
+    for (const inFolder of Map.groupBy(files, ({ folder }) => folder).values()) {
+      const paths = inFolder.map(({ path }) => path);
+      if (decision === 'keep') await unreviewed.keep(paths);
+      else await carryOut('Undo', (consent) => discard.files(paths, consent), services);
+    }
+    await pending.refresh();
+  }
+
+  async function decideLines(decision: Decision, uri: vscode.Uri, range: LineRange): Promise<void> {
+    const { services } = runtime;
+    const { unreviewed, discard } = services.review;
+    for (const { path } of filesIn(pending, [uri])) {
+      if (decision === 'keep') await unreviewed.keepHunks(path, range);
+      else await carryOut('Undo', (consent) => discard.hunks(path, range, consent), services);
+    }
+    await pending.refresh();
+  }
+
+  async function decideLens(decision: Decision, uri: vscode.Uri, seen: Hunk): Promise<void> {
+    const hunk = findAgain((await pending.standing(uri))?.hunks ?? [], seen);
+    if (hunk) await decideLines(decision, uri, rangeOfHunk(hunk));
+    else remark('That change has moved, or is reviewed already.');
+  }
+
+  async function decidePeek(decision: Decision, uri: vscode.Uri, change?: LineChange): Promise<void> {
+    if (change) await decideLines(decision, uri, rangeOfLineChange(change));
+  }
+
+  async function decideAtCursor(decision: Decision): Promise<void> {
+    const editor = vscode.window.activeTextEditor;
+    const standing = editor && (await pending.standing(editor.document.uri));
+    if (!editor || !standing) throw new Error('Codex has no unreviewed edits in this file.');
+    const { uri } = editor.document;
+    if (standing.hunks.length === 0) {
+      await decideFiles(decision, filesIn(pending, [uri]));
+    } else {
+      if (uri.scheme !== 'file' && uri.scheme !== ORIGINAL_SCHEME)
+        throw new Error('This is a stored version. Open the file itself to keep or undo a part of it.');
+      const range = rangeOfHunksIn(
+        standing.hunks,
+        selectedLines(editor),
+        uri.scheme === 'file' ? 'new' : 'old',
+      );
+      if (!range) return remark('The cursor is not on a change.');
+      await decideLines(decision, uri, range);
+    }
+    // The keys work only in a file with unreviewed edits, so the last decision in one leads on to the next.
+    if (!pending.get(uri)) await goToChange(runtime.services, pending, 'next');
+  }
+
+  async function decideAll(decision: Decision): Promise<void> {
+    // What is on show, if anything is, so that a file that arrives just now is not kept unseen.
+    if (pending.all.length === 0) await pending.refresh();
+    if (pending.all.length === 0) throw new Error('Codex has no unreviewed edits.');
+    await decideFiles(decision, pending.all);
+  }
+
+  const commandsFor = (decision: Decision): Commands => ({
+    [`review.${decision}Change`]: () => decideAtCursor(decision),
+    [`review.${decision}Hunk`]: (uri: vscode.Uri, hunk: Hunk) => decideLens(decision, uri, hunk),
+    [`review.${decision}Peeked`]: (uri: vscode.Uri, changes: LineChange[], index: number) =>
+      decidePeek(decision, uri, changes[index]),
+    [`review.${decision}File`]: (...targets: unknown[]) => decideFiles(decision, filesIn(pending, targets)),
+    [`review.${decision}Group`]: (...targets: unknown[]) => decideFiles(decision, filesIn(pending, targets)),
+    [`review.${decision}All`]: () => decideAll(decision),
+  });
+  return { ...commandsFor('keep'), ...commandsFor('undo') };
+}
+
+/** Selecting whole lines ends at the start of the next one. */
+function selectedLines({ selection: { start, end, isSingleLine } }: vscode.TextEditor): LineRange {
+  return { start: start.line, end: end.character === 0 && !isSingleLine ? end.line : end.line + 1 };
+}

@@ -1,0 +1,109 @@
+import { basename, join } from 'node:path';
+import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
+import type { FileDiff } from '../../services/review/changed-files';
+import type { Content } from '../../services/review/content';
+import { readContent } from '../../services/review/disk';
+import type { Entry } from '../../services/snapshots/types';
+import { columnForFiles } from '../opening';
+import { asAfterSide, noteUri, versionUri } from './versions';
+
+/** VS Code takes a file for binary if it finds a zero among this many bytes. */
+const SNIFFED_BYTES = 512;
+const UTF16_MARKS = ['fffe', 'feff'];
+
+/** One entry of a diff editor. An absent side is a file that was added or deleted. */
+export interface Sides {
+  readonly path: string;
+  readonly left?: vscode.Uri;
+  readonly right?: vscode.Uri;
+}
+
+/** `title` is the tab's whole label. */
+export async function openFileDiff(
+  services: Services,
+  folder: string,
+  file: FileDiff,
+  title: string,
+): Promise<void> {
+  const [sides] = await sidesOf(services, folder, file, 'single');
+  if (sides) await showDiff(sides, title);
+}
+
+export async function openMultiDiff(
+  services: Services,
+  title: string,
+  folder: string,
+  files: readonly FileDiff[],
+): Promise<void> {
+  const entries: Sides[] = [];
+  for (const file of files) entries.push(...(await sidesOf(services, folder, file, 'multi')));
+  await showMultiDiff(entries, title);
+}
+
+export async function showDiff(
+  { path, left, right }: Sides,
+  title: string,
+  options?: vscode.TextDocumentShowOptions,
+): Promise<void> {
+  const nothing = versionUri(path, undefined);
+  const placed = { viewColumn: columnForFiles(), ...options };
+  await vscode.commands.executeCommand('vscode.diff', left ?? nothing, right ?? nothing, title, placed);
+}
+
+export async function showMultiDiff(entries: readonly Sides[], title: string): Promise<void> {
+  const resources = entries.map(({ path, left, right }) => [vscode.Uri.file(path), left, right]);
+  await vscode.commands.executeCommand('vscode.changes', title, resources);
+}
+
+/** The file's content, and then its permissions if they changed. */
+export async function sidesOf(
+  { review: { contents } }: Services,
+  folder: string,
+  file: FileDiff,
+  editor: 'single' | 'multi',
+): Promise<Sides[]> {
+  const path = join(folder, file.path);
+  const oldPath = join(folder, file.from ?? file.path);
+  const permissions = permissionSides(path, file);
+  if (file.change === 'mode' && permissions.length > 0) return permissions;
+
+  const [before, after] = await Promise.all([contents.load(file.before), contents.load(file.after)]);
+  // The multi-file editor leaves out what is not text, without a word.
+  const inWords = editor === 'multi' && (isBinary(before) || isBinary(after));
+  const uriOf = (at: string, entry: Entry | undefined, content: Content): vscode.Uri | undefined => {
+    if (content?.kind === 'symlink') return noteUri(at, 'link', `Link to ${content.bytes.toString()}`);
+    if (content?.kind !== 'file' || entry?.kind !== 'file') return undefined;
+    if (!inWords) return versionUri(at, entry);
+    return noteUri(at, 'binary', `${content.bytes.length} bytes, SHA-256 ${entry.blob.slice(0, 12)}`);
+  };
+
+  // An ignored file can be patched without our knowing what it held.
+  const isUnknown = file.change === 'modified' && !before;
+  const left = isUnknown
+    ? noteUri(path, 'unknown', `The earlier content of ${basename(path)} was not recorded.`)
+    : uriOf(oldPath, file.before, before);
+  const isEditable = !inWords && (await isOnDisk(path, after));
+  const stored = uriOf(path, file.after, after);
+  const right = isEditable ? vscode.Uri.file(path) : stored && asAfterSide(stored);
+  if (left ?? right) return [{ path, left, right }, ...permissions];
+  return [{ path, right: noteUri(path, 'unknown', 'This file changed, but its content was not recorded.') }];
+}
+
+function permissionSides(path: string, { before, after }: FileDiff): Sides[] {
+  if (before?.kind !== 'file' || after?.kind !== 'file' || before.mode === after.mode) return [];
+  const note = (mode: number): vscode.Uri =>
+    noteUri(path, 'permissions', `Mode ${mode.toString(8)}${mode & 0o100 ? ', executable' : ''}`);
+  return [{ path, left: note(before.mode), right: note(after.mode) }];
+}
+
+function isBinary(content: Content): boolean {
+  if (content?.kind !== 'file' || UTF16_MARKS.includes(content.bytes.toString('hex', 0, 2))) return false;
+  return content.bytes.subarray(0, SNIFFED_BYTES).includes(0);
+}
+
+async function isOnDisk(path: string, content: Content): Promise<boolean> {
+  if (content?.kind !== 'file') return false;
+  const onDisk = await readContent(path, content.bytes.length).catch(() => undefined);
+  return onDisk?.kind === 'file' && onDisk.bytes.equals(content.bytes);
+}

@@ -1,0 +1,43 @@
+import type { Hunk } from '../../services/review/lines';
+import type { LineRange } from '../../services/review/unreviewed';
+
+/** What the gutter's peek passes. Lines count from 1, and an end of 0 means that lines were only deleted. */
+export interface LineChange {
+  readonly modifiedStartLineNumber: number;
+  readonly modifiedEndLineNumber: number;
+}
+
+export function rangeOfLineChange(change: LineChange): LineRange {
+  const { modifiedStartLineNumber: start, modifiedEndLineNumber: end } = change;
+  return end === 0 ? { start, end: start } : { start: start - 1, end };
+}
+
+export function rangeOfHunk({ newStart, newEnd }: Hunk): LineRange {
+  return { start: newStart, end: newEnd };
+}
+
+/** The lines from the first to the last hunk in `selected`. Where a side has no lines, those around them count. */
+export function rangeOfHunksIn(
+  hunks: readonly Hunk[],
+  selected: LineRange,
+  side: 'old' | 'new',
+): LineRange | undefined {
+  const within = hunks.filter((hunk) => {
+    const [start, end] = side === 'old' ? [hunk.oldStart, hunk.oldEnd] : [hunk.newStart, hunk.newEnd];
+    return start === end
+      ? selected.start <= start && start <= selected.end
+      : start < selected.end && selected.start < end;
+  });
+  const [first, last] = [within[0], within.at(-1)];
+  return first && last && { start: first.newStart, end: last.newEnd };
+}
+
+/** A lens outlives its hunk's place for a moment: a Keep above it moves the old lines, and an Undo the new. */
+export function findAgain(hunks: readonly Hunk[], seen: Hunk): Hunk | undefined {
+  const size = (hunk: Hunk): string => `${hunk.oldEnd - hunk.oldStart} ${hunk.newEnd - hunk.newStart}`;
+  const candidates = hunks.filter(
+    (hunk) =>
+      size(hunk) === size(seen) && (hunk.newStart === seen.newStart || hunk.oldStart === seen.oldStart),
+  );
+  return candidates.length === 1 ? candidates[0] : undefined;
+}

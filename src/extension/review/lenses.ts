@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import type { PendingFiles } from './pending-files';
+
+const SETTING = 'wheelhouse.review.codeLens';
+
+/**
+ * Keep and Undo above each hunk. Registered only once a file is listed, since each keystroke asks it. It then
+ * stays, because VS Code shows a removed provider's last lenses for another 30 seconds.
+ */
+export function registerLenses(pending: PendingFiles): vscode.Disposable {
+  const changed = new vscode.EventEmitter<void>();
+  let registration: vscode.Disposable | undefined;
+
+  async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+    const { uri, lineCount } = document;
+    const standing = isOn() ? await pending.standing(uri) : undefined;
+    if (!standing) return [];
+    const lens = (line: number, title: string, command: string, ...args: unknown[]): vscode.CodeLens => {
+      const at = new vscode.Position(Math.min(line, lineCount - 1), 0);
+      const action = { title, command: `wheelhouse.review.${command}`, arguments: [uri, ...args] };
+      return new vscode.CodeLens(new vscode.Range(at, at), action);
+    };
+    if (!standing.original)
+      return [
+        lens(0, '$(check)\u00a0Keep New File', 'keepFile'),
+        lens(0, '$(discard)\u00a0Undo', 'undoFile'),
+      ];
+    return standing.hunks.flatMap((hunk) => {
+      const removed = hunk.oldEnd - hunk.oldStart;
+      const counts = `+${hunk.newEnd - hunk.newStart} −${removed}`;
+      return [
+        lens(hunk.newStart, '$(check)\u00a0Keep', 'keepHunk', hunk),
+        lens(hunk.newStart, '$(discard)\u00a0Undo', 'undoHunk', hunk),
+        lens(hunk.newStart, `Codex ${counts}`, 'openChanges', hunk.newStart),
+      ];
+    });
+  }
+
+  function update(): void {
+    if (pending.all.length > 0 && isOn()) {
+      const provider = { provideCodeLenses, onDidChangeCodeLenses: changed.event };
+      registration ??= vscode.languages.registerCodeLensProvider({ scheme: 'file' }, provider);
+    }
+    changed.fire();
+  }
+
+  return vscode.Disposable.from(
+    pending.onChange(update),
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SETTING) && update()),
+    new vscode.Disposable(() => void registration?.dispose()),
+    changed,
+  );
+}
+
+function isOn(): boolean {
+  return vscode.workspace.getConfiguration().get(SETTING, true);
+}

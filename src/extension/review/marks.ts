@@ -1,0 +1,63 @@
+import * as vscode from 'vscode';
+import { LOOKS } from './looks';
+import type { PendingFiles } from './pending-files';
+
+/** Not a letter, so that it cannot be mistaken for one of Git's, beside which it shows. */
+const BADGE = '◆';
+
+export function registerBadges(pending: PendingFiles): vscode.Disposable {
+  const changed = new vscode.EventEmitter<vscode.Uri[]>();
+  let shown = new Map<string, string>();
+
+  // A folder gets its dot only from files that were announced by name.
+  function announce(): void {
+    const before = shown;
+    shown = new Map(pending.all.map(({ path, change }) => [path, change]));
+    const paths = [...new Set([...before.keys(), ...shown.keys()])];
+    const differing = paths.filter((path) => before.get(path) !== shown.get(path));
+    if (differing.length > 0) changed.fire(differing.map((path) => vscode.Uri.file(path)));
+  }
+
+  function provideFileDecoration(uri: vscode.Uri): vscode.FileDecoration | undefined {
+    const file = uri.scheme === 'file' ? pending.get(uri) : undefined;
+    if (!file) return undefined;
+    const { tooltip, color } = LOOKS[file.change];
+    return { badge: BADGE, tooltip, color: new vscode.ThemeColor(color), propagate: true };
+  }
+
+  return vscode.Disposable.from(
+    vscode.window.registerFileDecorationProvider({
+      onDidChangeFileDecorations: changed.event,
+      provideFileDecoration,
+    }),
+    pending.onChange(announce),
+    changed,
+  );
+}
+
+/** Tells menus and key bindings which files have unreviewed edits. */
+export function registerContextKeys(pending: PendingFiles): vscode.Disposable {
+  const sent = new Map<string, string>();
+  function set(key: string, value: boolean | string[]): void {
+    if ((sent.get(key) ?? 'false') === JSON.stringify(value)) return;
+    sent.set(key, JSON.stringify(value));
+    void vscode.commands.executeCommand('setContext', `wheelhouse.${key}`, value);
+  }
+
+  // This lags a round trip behind a change of editor, so the key bindings look at `unreviewedPaths` too.
+  const followEditor = (): void =>
+    set('inUnreviewedFile', pending.get(vscode.window.activeTextEditor?.document.uri) !== undefined);
+
+  function followList(): void {
+    // `resourcePath` is a local file's own path, and otherwise the path of its URI.
+    const uris = pending.all.map(({ path }) => vscode.Uri.file(path));
+    set('unreviewedPaths', [...new Set(uris.flatMap(({ path, fsPath }) => [path, fsPath]))]);
+    set('hasUnreviewed', uris.length > 0);
+    followEditor();
+  }
+
+  return vscode.Disposable.from(
+    pending.onChange(followList),
+    vscode.window.onDidChangeActiveTextEditor(followEditor),
+  );
+}

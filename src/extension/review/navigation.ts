@@ -1,0 +1,63 @@
+import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
+import type { UnreviewedFile } from '../../services/review/unreviewed';
+import { currentFile } from '../current-editor';
+import { remark } from '../dialogs';
+import { openUnreviewed } from './originals';
+import type { PendingFiles } from './pending-files';
+import { ORIGINAL_SCHEME, pathOf } from './versions';
+
+export type Direction = 'next' | 'previous';
+
+/** Goes to the nearest change past the cursor, or past `line`, through the files in order and round again. */
+export async function goToChange(
+  services: Services,
+  pending: PendingFiles,
+  direction: Direction,
+  line = vscode.window.activeTextEditor?.selection.active.line,
+): Promise<void> {
+  await pending.refresh();
+  const uri = currentFile();
+  const here = pending.get(uri);
+  const isNext = direction === 'next';
+
+  if (uri && here && line !== undefined) {
+    const lastLine = (vscode.window.activeTextEditor?.document.lineCount ?? Infinity) - 1;
+    const hunks = (await pending.standing(uri))?.hunks ?? [];
+    const cursorLines = hunks.map((hunk) =>
+      Math.min(uri.scheme === ORIGINAL_SCHEME ? hunk.oldStart : hunk.newStart, lastLine),
+    );
+    const index = isNext
+      ? cursorLines.findIndex((at) => at > line)
+      : cursorLines.findLastIndex((at) => at < line);
+    if (hunks[index]) return show(services, here, hunks[index].newStart);
+  }
+
+  const file = neighbour(pending.all, (uri && pathOf(uri)) ?? '', isNext);
+  if (!file) return remark('All of Codex’s changes are reviewed.');
+  const hunks = (await pending.standing(vscode.Uri.file(file.path)))?.hunks ?? [];
+  await show(services, file, hunks.at(isNext ? 0 : -1)?.newStart);
+}
+
+/** By path, so that it also works from a file that has just left the list. */
+function neighbour(files: UnreviewedFile[], path: string, isNext: boolean): UnreviewedFile | undefined {
+  const key = (file: UnreviewedFile): string => vscode.Uri.file(file.path).fsPath;
+  const sorted = files.toSorted((a, b) => (key(a) < key(b) ? -1 : 1));
+  return isNext
+    ? (sorted.find((file) => key(file) > path) ?? sorted[0])
+    : (sorted.findLast((file) => key(file) < path) ?? sorted.at(-1));
+}
+
+/** Stays in the kind of editor that the user is in. What has no hunks can only be seen in a diff. */
+async function show(services: Services, file: UnreviewedFile, line: number | undefined): Promise<void> {
+  const uri = vscode.Uri.file(file.path);
+  const selection = line === undefined ? undefined : new vscode.Selection(line, 0, line, 0);
+  const editor = vscode.window.activeTextEditor;
+  if (selection && editor?.document.uri.toString() === uri.toString()) {
+    editor.selection = selection;
+    return editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+  const isInDiff = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputTextDiff;
+  if (isInDiff || !selection) return openUnreviewed(services, file, { selection });
+  await vscode.window.showTextDocument(uri, { selection });
+}

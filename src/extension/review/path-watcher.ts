@@ -1,0 +1,41 @@
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
+
+/** Changes in folders past this many are noticed at the next refresh that something else causes. */
+const MAX_FOLDERS = 200;
+
+/** Watches some files, in the workspace or outside it, with one shallow watcher for each of their folders. */
+export class PathWatcher implements vscode.Disposable {
+  private readonly watchers = new Map<string, vscode.Disposable>();
+  private paths = new Set<string>();
+
+  constructor(private readonly onChange: () => void) {}
+
+  /** Replaces what is watched. Put what matters most first. */
+  watch(paths: readonly string[]): void {
+    this.paths = new Set(paths.map((path) => vscode.Uri.file(path).fsPath));
+    const folders = new Set([...new Set([...this.paths].map(dirname))].slice(0, MAX_FOLDERS));
+    for (const [folder, watcher] of this.watchers) {
+      if (folders.has(folder)) continue;
+      watcher.dispose();
+      this.watchers.delete(folder);
+    }
+    for (const folder of folders)
+      if (!this.watchers.has(folder)) this.watchers.set(folder, this.start(folder));
+  }
+
+  dispose(): void {
+    this.watch([]);
+  }
+
+  private start(folder: string): vscode.Disposable {
+    const pattern = new vscode.RelativePattern(vscode.Uri.file(folder), '*');
+    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+    const notice = ({ scheme, fsPath }: vscode.Uri): void => {
+      // VS Code matches by path alone, so it also reports the versions of a file that we serve ourselves.
+      if (scheme === 'file' && this.paths.has(fsPath)) this.onChange();
+    };
+    const events = [watcher.onDidCreate(notice), watcher.onDidChange(notice), watcher.onDidDelete(notice)];
+    return vscode.Disposable.from(...events, watcher);
+  }
+}

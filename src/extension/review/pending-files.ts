@@ -1,0 +1,126 @@
+import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
+import type { Log } from '../../services/log';
+import { isInside } from '../../services/paths';
+import type { Standing, UnreviewedFile } from '../../services/review/unreviewed';
+import { Serial } from '../../services/serial';
+import { messageOf } from '../../shared/errors';
+import { workspaceFolders } from '../current-editor';
+import type { Runtime } from '../runtime';
+import { PathWatcher } from './path-watcher';
+import { pathOf } from './versions';
+
+/** The folders that had unreviewed files or a running turn when this workspace was last open. */
+const FOLDERS_KEY = 'unreviewedFolders';
+const DEBOUNCE_MS = 150;
+
+/** This window's unreviewed files, kept current. While there are none, it has no timer and no watcher. */
+export class PendingFiles implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly watcher = new PathWatcher(() => this.schedule());
+  private readonly subscriptions: vscode.Disposable;
+  /** By the path as the editor spells it, which on Windows may differ in the drive letter. */
+  private files = new Map<string, UnreviewedFile>();
+  private activity = '';
+  private timer?: NodeJS.Timeout;
+  private disposed = false;
+
+  /** The list may have changed, or the hunks of a file in it. */
+  readonly onChange = this.changed.event;
+  readonly refresh = new Serial().coalesce(() => this.read());
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly state: vscode.Memento,
+    private readonly log: Log,
+  ) {
+    this.subscriptions = runtime.whenLoaded((services) => this.follow(services));
+  }
+
+  get all(): UnreviewedFile[] {
+    return [...this.files.values()];
+  }
+
+  /** Also for a version of the file. */
+  get(uri: vscode.Uri | undefined): UnreviewedFile | undefined {
+    return this.files.get((uri && pathOf(uri)) ?? '');
+  }
+
+  async standing(uri: vscode.Uri): Promise<Standing | undefined> {
+    const file = this.get(uri);
+    return file && this.runtime.services.review.unreviewed.standing(file.path);
+  }
+
+  /** Loads the services, soon, only if the last session left something to review. */
+  restore(): void {
+    if (this.remembered.length > 0) this.schedule();
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    clearTimeout(this.timer);
+    vscode.Disposable.from(this.subscriptions, this.watcher, this.changed).dispose();
+  }
+
+  private get remembered(): string[] {
+    return this.state.get<string[]>(FOLDERS_KEY, []);
+  }
+
+  private follow(services: Services): vscode.Disposable {
+    const onEdit = ({ uri }: vscode.TextDocument): void => {
+      if (uri.scheme === 'file' && this.get(uri)) this.schedule();
+    };
+    this.schedule();
+    return vscode.Disposable.from(
+      services.review.unreviewed.onChange(() => this.schedule()),
+      services.conversations.onSummaryChange(() => {
+        if (this.activity !== activityOf(services)) this.schedule();
+      }),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.schedule()),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => onEdit(document)),
+      vscode.workspace.onDidCloseTextDocument(onEdit),
+      vscode.window.onDidChangeWindowState(
+        ({ focused }) => focused && this.files.size > 0 && this.schedule(),
+      ),
+    );
+  }
+
+  private schedule(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.refresh().catch((error: unknown) => this.log.error(`Could not list changes: ${messageOf(error)}`));
+    }, DEBOUNCE_MS);
+  }
+
+  private async read(): Promise<void> {
+    if (this.disposed) return;
+    const { services } = this.runtime;
+    const { unreviewed } = services.review;
+    const conversations = services.conversations.all();
+    const roots = [
+      ...workspaceFolders(),
+      ...conversations.map(({ state }) => state.folder),
+      ...this.remembered,
+    ];
+    this.activity = activityOf(services);
+    const running = conversations.filter(({ runsHere }) => runsHere).map(({ state }) => state.folder);
+    const files = await unreviewed.list([...new Set(roots)]);
+    const folders = [...new Set(files.map(({ folder }) => folder))];
+    const gitLogs = await Promise.all(folders.map((folder) => unreviewed.gitLogOf(folder)));
+    if (this.disposed) return;
+
+    this.files = new Map(files.map((file) => [vscode.Uri.file(file.path).fsPath, file]));
+    this.watcher.watch([...gitLogs.filter((log) => log !== undefined), ...files.map(({ path }) => path)]);
+    this.changed.fire();
+    // A conversation's folder can be wider than the root through which this window sees its files.
+    const seenThrough = folders.flatMap((folder) =>
+      roots.some((root) => isInside(root, folder)) ? folder : roots.filter((root) => isInside(folder, root)),
+    );
+    const worthLoading = [...new Set([...seenThrough, ...running])];
+    if (String(worthLoading) !== String(this.remembered)) await this.state.update(FOLDERS_KEY, worthLoading);
+  }
+}
+
+function activityOf({ conversations }: Services): string {
+  return [...new Set(conversations.all().map(({ state, runsHere }) => `${runsHere} ${state.folder}`))].join();
+}

@@ -1,0 +1,85 @@
+import * as vscode from 'vscode';
+import type { ChatViews } from '../chat/chat-views';
+import type { EditorLog } from '../codex/log';
+import { registerCommands } from '../commands';
+import type { Runtime } from '../runtime';
+import { CommentThreads } from './comment-threads';
+import { registerComments } from './comments';
+import { decisionCommands, filesIn } from './decisions';
+import { openMultiDiff } from './diffs';
+import { registerLenses } from './lenses';
+import { registerBadges, registerContextKeys } from './marks';
+import { goToChange } from './navigation';
+import { openAllUnreviewed, openUnreviewed, registerOriginals } from './originals';
+import { PendingFiles } from './pending-files';
+import { ChangesView } from './source-control';
+import { registerVersions } from './versions';
+
+/** Diffs, Source Control, Keep and Undo in the editor, and comments. */
+export function registerReview(
+  chats: ChatViews,
+  runtime: Runtime,
+  state: vscode.Memento,
+  log: EditorLog,
+): vscode.Disposable {
+  const pending = new PendingFiles(runtime, state, log);
+  const threads = new CommentThreads(pending, state);
+
+  async function reviewConversation(): Promise<void> {
+    const { id, folder, title } = chats.current.state;
+    const files = runtime.services.review.turns.filesOfConversation(id, folder);
+    if (files.length > 0) return openMultiDiff(runtime.services, `Changes in “${title}”`, folder, files);
+    await pending.refresh();
+    void explainNoChanges(pending.all.length > 0);
+  }
+
+  async function reviewAll(): Promise<void> {
+    await pending.refresh();
+    if (pending.all.length === 0) throw new Error('Codex has no unreviewed edits.');
+    await openAllUnreviewed(runtime.services, pending.all);
+  }
+
+  async function openChanges(target: unknown, line: unknown): Promise<void> {
+    const selection = typeof line === 'number' ? new vscode.Range(line, 0, line, 0) : undefined;
+    for (const file of filesIn(pending, [target]))
+      await openUnreviewed(runtime.services, file, { selection });
+  }
+
+  async function openFiles(...targets: unknown[]): Promise<void> {
+    for (const { path } of filesIn(pending, targets))
+      await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), { preview: false });
+  }
+
+  const commands = {
+    ...decisionCommands(runtime, pending),
+    reviewChanges: reviewConversation,
+    'review.openAll': reviewAll,
+    'review.openChanges': openChanges,
+    'review.openFile': openFiles,
+    'review.nextChange': () => goToChange(runtime.services, pending, 'next'),
+    'review.previousChange': () => goToChange(runtime.services, pending, 'previous'),
+  };
+  const registrations = vscode.Disposable.from(
+    registerCommands(commands, log),
+    registerVersions(runtime),
+    registerOriginals(pending),
+    new ChangesView(pending),
+    registerBadges(pending),
+    registerContextKeys(pending),
+    registerLenses(pending),
+    registerComments(threads, chats, runtime, log),
+    threads,
+    pending,
+  );
+  pending.restore();
+  threads.restore();
+  return registrations;
+}
+
+async function explainNoChanges(othersHaveSome: boolean): Promise<void> {
+  const message = 'This conversation has no changes to review.';
+  const answer = await (othersHaveSome
+    ? vscode.window.showInformationMessage(`${message} Others have left some.`, 'Review Those')
+    : vscode.window.showInformationMessage(`${message} Files that Codex edits will show here.`));
+  if (answer) await vscode.commands.executeCommand('wheelhouse.review.openAll');
+}

@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import type { Entry } from '../../services/snapshots/types';
+import type { Runtime } from '../runtime';
+import { registerReadOnlyFiles } from './read-only-files';
+
+/** Content from the snapshot store, which never changes. */
+const VERSION_SCHEME = 'wheelhouse-version';
+/** A file without Codex's unreviewed edits, which changes with each Keep and each edit of the user's. */
+export const ORIGINAL_SCHEME = 'wheelhouse-original';
+
+const NOTE_TOPIC = / \([^()]*\)$/;
+
+/** It has the file's own name, so the language mode follows. Nothing, or a folder, reads as empty. */
+export function versionUri(absolutePath: string, entry: Entry | undefined): vscode.Uri {
+  const query = entry && entry.kind !== 'folder' ? `blob=${entry.blob}` : '';
+  return vscode.Uri.file(absolutePath).with({ scheme: VERSION_SCHEME, query });
+}
+
+/** Words in place of what has no lines to compare. The topic in its name keeps it plain text. */
+export function noteUri(absolutePath: string, topic: string, text: string): vscode.Uri {
+  const query = new URLSearchParams({ note: text }).toString();
+  return vscode.Uri.file(`${absolutePath} (${topic})`).with({ scheme: VERSION_SCHEME, query });
+}
+
+export function originalUri(absolutePath: string): vscode.Uri {
+  return vscode.Uri.file(absolutePath).with({ scheme: ORIGINAL_SCHEME });
+}
+
+/** Marks the right side of a diff, so that a comment on it can say which side it means. */
+export function asAfterSide(uri: vscode.Uri): vscode.Uri {
+  return uri.with({ query: `${uri.query}&after` });
+}
+
+export function isAfterSide(uri: vscode.Uri): boolean {
+  return new URLSearchParams(uri.query).has('after');
+}
+
+export function isNote(uri: vscode.Uri): boolean {
+  return uri.scheme === VERSION_SCHEME && uri.query.startsWith('note=');
+}
+
+/** The path of the file that `uri` is, or is a version of. */
+export function pathOf(uri: vscode.Uri): string | undefined {
+  if (!['file', VERSION_SCHEME, ORIGINAL_SCHEME].includes(uri.scheme)) return undefined;
+  const { fsPath } = uri.with({ scheme: 'file' });
+  return isNote(uri) ? fsPath.replace(NOTE_TOPIC, '') : fsPath;
+}
+
+export function registerVersions(runtime: Runtime): vscode.Disposable {
+  async function read(uri: vscode.Uri): Promise<Uint8Array> {
+    const query = new URLSearchParams(uri.query);
+    const blob = query.get('blob');
+    if (blob === null) return Buffer.from(query.get('note') ?? '');
+    if (!/^[0-9a-f]{64}$/.test(blob)) throw vscode.FileSystemError.FileNotFound(uri);
+    const content = await runtime.services.review.contents.load({ kind: 'file', blob, mode: 0 });
+    return content?.kind === 'file' ? content.bytes : new Uint8Array();
+  }
+  return registerReadOnlyFiles(VERSION_SCHEME, read);
+}

@@ -1,0 +1,51 @@
+import { basename, join } from 'node:path';
+import * as vscode from 'vscode';
+import type { Breach, Run } from '../../shared/gate';
+import { showFile } from '../opening';
+import { plainLabel } from '../plain-text';
+import { showDiff, showMultiDiff, type Sides } from '../review/diffs';
+import { noteUri, versionUri } from '../review/versions';
+import { shortName } from './run-list';
+
+const FILE_KINDS: readonly Breach['kind'][] = ['changed', 'deleted', 'newConfiguration'];
+
+/** Files as a diff against the start of the run, and tests by name. Without ids, all that wait for a decision. */
+export async function showBreaches(run: Run, ids: readonly string[] | undefined): Promise<void> {
+  const breaches = ids
+    ? [...run.breaches, ...run.accepted].filter(({ id }) => ids.includes(id))
+    : run.breaches;
+  if (breaches.length === 0) throw new Error('That change no longer waits for a decision.');
+  const files = breaches.filter(({ kind }) => FILE_KINDS.includes(kind)).map((file) => sidesOf(run, file));
+  const tests = breaches.filter(({ kind }) => !FILE_KINDS.includes(kind));
+
+  const path = join(run.folder, 'Tests');
+  const names = noteUri(path, 'held', tests.map(({ summary }) => `${summary}\n`).join(''));
+  const [file, ...others] = files;
+  if (!file) return showFile(names);
+  if (others.length + tests.length === 0)
+    return showDiff(file, `${basename(file.path)} (Start of Run ↔ Held)`);
+  const entries = tests.length > 0 ? [...files, { path, right: names }] : files;
+  return showMultiDiff(entries, `Held in “${shortName(run)}”`);
+}
+
+/** Both sides come from the store, so that what is shown is exactly what would be accepted. */
+function sidesOf({ folder }: Run, { kind, subject, before, after }: Breach): Sides {
+  const path = join(folder, subject);
+  const side = (blob: string | undefined, when: string): vscode.Uri =>
+    blob === undefined
+      ? noteUri(path, 'unknown', `What this file held ${when} was not recorded.`)
+      : versionUri(path, { kind: 'file', blob, mode: 0 });
+  return {
+    path,
+    left: kind === 'newConfiguration' ? undefined : side(before, 'at the start'),
+    right: kind === 'deleted' ? undefined : side(after, 'afterwards'),
+  };
+}
+
+/** For the palette, where nothing says which changes the user has seen. */
+export async function pickBreaches({ breaches }: Run, decision: 'accept' | 'reject'): Promise<string[]> {
+  const items = breaches.map(({ id, summary }) => ({ label: plainLabel(summary), id }));
+  const placeHolder = `Which changes do you ${decision}?`;
+  const picked = await vscode.window.showQuickPick(items, { canPickMany: true, placeHolder });
+  return (picked ?? []).map(({ id }) => id);
+}

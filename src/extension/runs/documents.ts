@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import * as vscode from 'vscode';
+import { runReport } from '../../services/gate/run-report';
+import type { Run } from '../../shared/gate';
+import { remark } from '../dialogs';
+import { showFile } from '../opening';
+import type { Runtime } from '../runtime';
+import { shortName } from './run-list';
+
+const SCHEME = 'wheelhouse-run';
+const REPORT = 'report';
+
+/** For a tab's label and a file's name on any platform. */
+export function fileNameOf(run: Run): string {
+  return (
+    shortName(run, 40)
+      .replace(/[^\p{L}\p{N}]+/gu, '-')
+      .replace(/^-|-$/g, '') || 'run'
+  );
+}
+
+/** Serves a run's report, and the whole text of a failure, a blocker or an output. Open ones stay current. */
+export function registerDocuments(runtime: Runtime): vscode.Disposable {
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  async function provideTextDocumentContent({ query, fragment }: vscode.Uri): Promise<string> {
+    const run = await runtime.services.runs.get(query);
+    if (!run) return 'This run no longer exists.';
+    return fragment === '' ? runReport(run) : stripVTControlCharacters(detailsOf(run, fragment));
+  }
+  function refresh(runId: string): void {
+    for (const { uri } of vscode.workspace.textDocuments)
+      if (uri.scheme === SCHEME && uri.query === runId) changed.fire(uri);
+  }
+  return vscode.Disposable.from(
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent,
+    }),
+    runtime.whenLoaded(({ runs }) => runs.onChange(refresh)),
+  );
+}
+
+export async function openReport(run: Run): Promise<void> {
+  const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${fileNameOf(run)}-${REPORT}.md`, query: run.id });
+  await vscode.commands.executeCommand('markdown.showPreview', uri);
+}
+
+export async function copyReport(run: Run): Promise<void> {
+  await vscode.env.clipboard.writeText(runReport(run));
+  remark('The report is on the clipboard, as Markdown.');
+}
+
+export function showDetails(run: Run, itemId: string): Promise<void> {
+  const path = `/${fileNameOf(run)}-details.txt`;
+  return showFile(vscode.Uri.from({ scheme: SCHEME, path, query: run.id, fragment: itemId }));
+}
+
+export async function showLog({ checks }: Run, checkId: string | undefined): Promise<void> {
+  const log = checks.find(({ id }) => id === checkId)?.last?.logPath;
+  if (log === undefined || !existsSync(log))
+    throw new Error('This check has no log. Run the checks to get one.');
+  await showFile(vscode.Uri.file(log));
+}
+
+function detailsOf({ failures, blockers, outputs }: Run, itemId: string): string {
+  const isMeant = ({ id }: { readonly id: string }): boolean => id === itemId;
+  const paragraphs = [
+    ...failures.filter(isMeant).flatMap(({ summary, details }) => [summary, details]),
+    ...blockers
+      .filter(isMeant)
+      .flatMap(({ reason, raisedBy, evidence, nextAction }) => [
+        `Raised by the ${raisedBy}: ${reason}`,
+        evidence && `Evidence: ${evidence}`,
+        nextAction && `Next step: ${nextAction}`,
+      ]),
+    ...outputs.filter(isMeant).map(({ content }) => content),
+  ];
+  return paragraphs.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import { count, firstLine } from '../../shared/format';
+import type { Halt, Run } from '../../shared/gate';
+import { redact } from '../../shared/redact';
+import { tellDesktop } from '../desktop-notice';
+import { plainNotice } from '../plain-text';
+import type { Runtime } from '../runtime';
+import { shortName, type RunTarget } from './run-list';
+
+const MAX_MESSAGE_CHARS = 300;
+
+interface Outcome {
+  readonly verb: string;
+  readonly show: (message: string, ...buttons: string[]) => Thenable<string | undefined>;
+  /** Commands, without `wheelhouse.run.`, by label. They lead to a decision and never make it. */
+  readonly buttons: Readonly<Record<string, readonly string[]>>;
+}
+
+const { showErrorMessage, showInformationMessage, showWarningMessage } = vscode.window;
+const OPEN = { 'Open Run': ['open'] };
+
+/** A stop is the user's own doing, and needs no word. */
+const OUTCOMES: Readonly<Record<Exclude<Halt['kind'], 'stopped'>, Outcome>> = {
+  passed: {
+    verb: 'passed',
+    show: showInformationMessage,
+    buttons: { 'Open Report': ['openReport'], ...OPEN },
+  },
+  failed: { verb: 'failed', show: showErrorMessage, buttons: OPEN },
+  blocked: { verb: 'is blocked', show: showWarningMessage, buttons: OPEN },
+  held: { verb: 'is held', show: showWarningMessage, buttons: { Review: ['open', 'showBreaches'] } },
+  planned: { verb: 'is planned', show: showInformationMessage, buttons: { 'Edit Plan': ['editPlan'] } },
+  needsPerson: { verb: 'needs you', show: showWarningMessage, buttons: OPEN },
+};
+
+/** One notification for each outcome, in the window that drove the run. */
+export function registerOutcomes(runtime: Runtime): vscode.Disposable {
+  return runtime.whenLoaded(({ runs }) => runs.onHalt(({ run, halt }) => void notify(run, halt, runtime)));
+}
+
+async function notify(run: Run, halt: Halt, runtime: Runtime): Promise<void> {
+  if (halt.kind === 'stopped') return;
+  const { verb, show, buttons } = OUTCOMES[halt.kind];
+  const text = `Gated run “${shortName(run)}” ${verb}. ${firstLine(redact(reasonOf(run, halt)), MAX_MESSAGE_CHARS)}`;
+  tellDesktop(runtime.services, text);
+  const pressed = await show(plainNotice(text), ...Object.keys(buttons));
+  const target: RunTarget = { runId: run.id };
+  for (const command of buttons[pressed ?? ''] ?? [])
+    await vscode.commands.executeCommand(`wheelhouse.run.${command}`, target);
+}
+
+/** Shorter than the halt's message, where that would say the outcome a second time. */
+function reasonOf({ tasks, blockers, breaches }: Run, { kind, message }: Halt): string {
+  if (kind === 'passed') return 'Every condition of the gate holds.';
+  if (kind === 'planned') return `It has ${count(tasks.length, 'task')}, which you can edit before they run.`;
+  if (kind === 'held') return breaches.map(({ summary }) => summary).join(' ');
+  if (kind === 'blocked') return blockers.findLast(({ status }) => status === 'open')?.reason ?? message;
+  return message;
+}

@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import * as vscode from 'vscode';
+import type { Runs } from '../../services/gate/api';
+import { isFileError } from '../../services/input-error';
+import type { Run } from '../../shared/gate';
+import { hasEditablePlan } from '../../shared/run-actions';
+import { revealFault, showFile } from '../opening';
+import { save } from '../saving';
+import { loadVerification } from '../verification/bundle';
+import { fileNameOf } from './documents';
+
+/** package.json gives such a file its schema and its Run Plan button. */
+const SUFFIX = '.wheelhouse-plan.jsonc';
+const HEADER = '// Change, add or remove tasks, then press Run Plan at the top right or in the chat.';
+
+/** A plan that is being edited is a real file outside the workspace, so that edits outlive the window. */
+export class PlanFiles {
+  private readonly folder: string;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    this.folder = join(context.globalStorageUri.fsPath, 'plans');
+  }
+
+  runIdOf(file: vscode.Uri): string {
+    return basename(dirname(dirname(file.fsPath)));
+  }
+
+  async open(run: Run): Promise<void> {
+    if (!hasEditablePlan(run)) throw new Error('A plan can be edited only until its first task begins.');
+    const path = this.pathOf(run);
+    await mkdir(dirname(path), { recursive: true });
+    if (!existsSync(path)) await writeFile(path, planText(run), { flag: 'wx' });
+    await showFile(vscode.Uri.file(path));
+  }
+
+  /** Makes the edits, saved or not, the run's plan. A fault in them is shown, and they stay as they are. */
+  async apply(runs: Runs, run: Run): Promise<void> {
+    const uri = vscode.Uri.file(this.pathOf(run));
+    if (!hasEditablePlan(run) || !existsSync(uri.fsPath)) return;
+    const document = await vscode.workspace.openTextDocument(uri);
+    if (!(await save(document))) throw new Error('The plan could not be saved.');
+    const tasks = await loadVerification(this.context)
+      .loadTemplate(uri.fsPath)
+      .catch(revealFault)
+      .catch(withoutPath);
+    await runs.setPlan(run.id, tasks);
+
+    const tabs = vscode.window.tabGroups.all
+      .flatMap((group) => group.tabs)
+      .filter(({ input }) => input instanceof vscode.TabInputText && input.uri.fsPath === uri.fsPath);
+    await vscode.window.tabGroups.close(tabs);
+    await rm(join(this.folder, run.id), { recursive: true, force: true });
+  }
+
+  /** It depends on the tasks, so that edits of an older plan never replace one that was set elsewhere. */
+  private pathOf(run: Run): string {
+    const version = createHash('sha256').update(planText(run)).digest('hex').slice(0, 8);
+    return join(this.folder, run.id, version, fileNameOf(run) + SUFFIX);
+  }
+}
+
+/** The file is on show, and its long path would bury the fault. */
+function withoutPath(error: unknown): never {
+  throw isFileError(error) ? new Error(`Line ${error.line} of the plan: ${error.fault}`) : error;
+}
+
+/** In the form of a task template. */
+function planText(run: Run): string {
+  const tasks = run.tasks.map(({ id, title, description, required, owner, ...more }) => ({
+    id,
+    title,
+    description,
+    required,
+    owner,
+    depends_on: more.dependsOn,
+    parallel_group: more.parallelGroup,
+    modules: more.modules.length > 0 ? more.modules : undefined,
+  }));
+  return `${HEADER}\n${JSON.stringify({ tasks }, undefined, 2)}\n`;
+}

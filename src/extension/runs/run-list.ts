@@ -1,0 +1,81 @@
+import * as vscode from 'vscode';
+import { isInside } from '../../services/paths';
+import { Serial } from '../../services/serial';
+import { firstLine } from '../../shared/format';
+import type { Run } from '../../shared/gate';
+import { actionsFor, type RunAction } from '../../shared/run-actions';
+import { runStanding } from '../../shared/run-standing';
+import { workspaceFolders } from '../current-editor';
+import { plainLabel } from '../plain-text';
+import type { Runtime } from '../runtime';
+
+/** What a card, a row of the tree or a notification passes. From the palette there is none. */
+export interface RunTarget {
+  readonly runId?: string;
+  /** Checks or breaches. */
+  readonly itemIds?: readonly string[];
+}
+
+/** A run's name is its objective unless it was given one, and so can be of any length. */
+export function shortName({ name }: Run, limit = 60): string {
+  return firstLine(name, limit);
+}
+
+/** The runs of this window's folders and their worktrees, whichever process drives them. */
+export class RunList {
+  private readonly changed = new vscode.EventEmitter<readonly Run[]>();
+  private readonly subscriptions: vscode.Disposable;
+
+  /** Only once something else has loaded the services. */
+  readonly onChange = this.changed.event;
+
+  constructor(
+    private readonly runtime: Runtime,
+    onError: (error: unknown) => void,
+  ) {
+    const announce = new Serial().coalesce(async () => this.changed.fire(await this.read()));
+    const refresh = (): void => void (runtime.loaded && announce().catch(onError));
+    this.subscriptions = vscode.Disposable.from(
+      this.changed,
+      vscode.workspace.onDidChangeWorkspaceFolders(refresh),
+      runtime.whenLoaded(({ runs }) => {
+        refresh();
+        return runs.onChange(refresh);
+      }),
+    );
+  }
+
+  /** Newest first. */
+  read(): Promise<Run[]> {
+    const { runs, checkouts } = this.runtime.services;
+    const folders = workspaceFolders();
+    const worktrees = checkouts.worktrees
+      .list()
+      .filter(({ repository }) => folders.some((folder) => isInside(repository, folder)));
+    return runs.list([...folders, ...worktrees.map(({ path }) => path)]);
+  }
+
+  /** The run that was pointed at, or else one that `action` fits. Nothing if the user cancels. */
+  async choose(target: RunTarget | undefined, action?: RunAction): Promise<Run | undefined> {
+    if (target?.runId !== undefined) {
+      const run = await this.runtime.services.runs.get(target.runId);
+      if (!run) throw new Error('That run no longer exists.');
+      return run;
+    }
+    const all = await this.read();
+    if (all.length === 0) throw new Error('There is no gated run here yet. “Start Gated Run” begins one.');
+    const fitting = all.filter((run) => !action || actionsFor(run).includes(action));
+    if (fitting.length === 0) throw new Error('No run is at a point where that can be done.');
+    if (fitting.length === 1) return fitting[0];
+    const items = fitting.map((run) => ({
+      label: plainLabel(shortName(run)),
+      description: `${runStanding(run).label} · ${new Date(run.createdAt).toLocaleString()}`,
+      run,
+    }));
+    return (await vscode.window.showQuickPick(items, { placeHolder: 'Which run?' }))?.run;
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+}

@@ -1,0 +1,140 @@
+import * as vscode from 'vscode';
+import type { Breach, Run } from '../../shared/gate';
+import { describeAge } from '../../shared/history';
+import { actionsFor } from '../../shared/run-actions';
+import { conditionStanding } from '../../shared/run-card';
+import { checkStanding, runStanding, taskStanding, withNeed } from '../../shared/run-standing';
+import { toneIcon } from '../icons';
+import { node, type Row, type RunNode } from './tree-node';
+
+type Leaf = Omit<Row, 'runId'>;
+
+interface Placement {
+  readonly earlier?: readonly Run[];
+  /** The folder's name, where it is not obvious. */
+  readonly place?: string;
+  readonly title?: string;
+  readonly isExpanded?: boolean;
+}
+
+const BREACH_WORDS: Readonly<Record<Breach['kind'], string>> = {
+  changed: 'changed',
+  deleted: 'deleted',
+  newConfiguration: 'new configuration',
+  testVanished: 'test vanished',
+  testSkipped: 'test skipped',
+  report: 'no usable report',
+};
+
+export function runNode(run: Run, { earlier = [], place, title, isExpanded }: Placement): RunNode {
+  const { label, tone } = runStanding(run);
+  return node({
+    runId: run.id,
+    itemIds: run.breaches.map(({ id }) => id),
+    key: 'run',
+    title: title ?? run.name,
+    description: [label, place].filter(Boolean).join(' · '),
+    detail: [
+      run.objective !== run.name && run.objective,
+      run.driver && `Runs in ${run.driver}`,
+      run.halt?.message,
+    ]
+      .filter(Boolean)
+      .join('\n'),
+    icon: toneIcon(tone),
+    context: `run ${actionsFor(run).join(' ')} `,
+    isExpanded,
+    children: () => [...groups(run), ...earlierRuns(run, earlier)],
+  });
+}
+
+function groups(run: Run): RunNode[] {
+  const group = (title: string, icon: string, leaves: readonly Leaf[], isExpanded = false): RunNode[] => {
+    if (leaves.length === 0) return [];
+    const children = (): RunNode[] =>
+      leaves.map((leaf) => node({ ...leaf, runId: run.id, key: `${title}/${leaf.key}` }));
+    const look = { description: String(leaves.length), icon: new vscode.ThemeIcon(icon) };
+    return [node({ runId: run.id, key: title, title, ...look, isExpanded, children })];
+  };
+  const isBlocked = run.blockers.some(({ status }) => status === 'open');
+  return [
+    ...group('To decide', 'law', breaches(run.breaches, 'waiting'), true),
+    ...group('Blockers', 'debug-disconnect', blockers(run), isBlocked),
+    ...group('Tasks', 'checklist', tasks(run), true),
+    ...group('Checks', 'beaker', checks(run), true),
+    ...group('Gate', 'verified', conditions(run)),
+    ...group('Failures', 'bug', failures(run)),
+    ...group('Accepted', 'law', breaches(run.accepted, 'good')),
+    ...group('Outputs', 'comment', outputs(run)),
+  ];
+}
+
+function earlierRuns({ id }: Run, earlier: readonly Run[]): RunNode[] {
+  if (earlier.length === 0) return [];
+  const children = (): RunNode[] =>
+    earlier.map((run) => runNode(run, { title: new Date(run.createdAt).toLocaleString() }));
+  const look = { description: String(earlier.length), icon: new vscode.ThemeIcon('history') };
+  return [node({ runId: id, key: 'earlier', title: 'Earlier runs', ...look, children })];
+}
+
+function tasks(run: Run): Leaf[] {
+  return run.tasks.map((task) => {
+    const { label, tone } = withNeed(taskStanding(task, run), task.required);
+    const look = { title: task.title, description: label, detail: task.description, icon: toneIcon(tone) };
+    return { key: task.id, itemIds: [task.id], opens: 'open', ...look };
+  });
+}
+
+function checks(run: Run): Leaf[] {
+  return run.checks.map((check) => {
+    const { label, tone } = withNeed(checkStanding(check, run), check.required);
+    const look = { title: check.title, description: label, icon: toneIcon(tone) };
+    return { key: check.id, itemIds: [check.id], opens: check.last && 'showLog', ...look };
+  });
+}
+
+function conditions({ gate }: Run): Leaf[] {
+  return gate.map((condition) => {
+    const { label, tone } = conditionStanding(condition);
+    const description = label || (condition.holds ? 'holds' : 'does not hold');
+    return { key: condition.id, title: condition.title, description, icon: toneIcon(tone) };
+  });
+}
+
+function breaches(all: readonly Breach[], tone: 'waiting' | 'good'): Leaf[] {
+  return all.map(({ id, kind, subject, summary }) => ({
+    key: id,
+    itemIds: [id],
+    title: subject,
+    description: BREACH_WORDS[kind],
+    detail: summary,
+    icon: toneIcon(tone),
+    context: tone === 'waiting' ? 'breach accept reject ' : undefined,
+    opens: 'showBreaches',
+  }));
+}
+
+function blockers(run: Run): Leaf[] {
+  return run.blockers.map(({ id, reason, status }) => ({
+    ...withDetails(id, reason, status),
+    icon: toneIcon(status === 'open' ? 'waiting' : 'skipped'),
+  }));
+}
+
+function failures(run: Run): Leaf[] {
+  return run.failures.map(({ id, summary, status }) => ({
+    ...withDetails(id, summary, status),
+    icon: status === 'open' ? toneIcon('bad') : new vscode.ThemeIcon('check'),
+  }));
+}
+
+function outputs(run: Run): Leaf[] {
+  return run.outputs.map(({ id, summary, agent, createdAt }) => ({
+    ...withDetails(id, summary, `${agent} · ${describeAge(createdAt, Date.now())}`),
+    icon: new vscode.ThemeIcon('comment'),
+  }));
+}
+
+function withDetails(id: string, title: string, description: string): Omit<Leaf, 'icon'> {
+  return { key: id, itemIds: [id], title, description, opens: 'showDetails' };
+}

@@ -1,0 +1,73 @@
+import * as vscode from 'vscode';
+import type { Profile } from '../../services/gate/profile-types';
+import { findTemplates } from '../../services/gate/profiles/find';
+import { count, firstFew, firstLine } from '../../shared/format';
+import type { Run } from '../../shared/gate';
+import { unsavedFiles } from '../chat/unsaved-files';
+import { browseJson } from '../dialogs';
+import { fileItem, Questions, required } from '../questions';
+import { shortName } from './run-list';
+
+const MAX_LISTED_CHECKS = 8;
+const MAX_COMMAND_CHARS = 100;
+
+const ask = new Questions('Start Gated Run');
+
+export function askObjective(value: string): Promise<string | undefined> {
+  return ask.text({
+    prompt: 'What should be true at the end? Codex works until the project’s checks pass.',
+    placeHolder: 'Objective',
+    value,
+    validate: required('A run needs an objective.'),
+  });
+}
+
+export const askFolder = (): Promise<string | undefined> => ask.folder('A gated run');
+export const askProfile = (folder: string): Promise<string | undefined> => ask.profile(folder);
+
+export async function askPlan(folder: string): Promise<{ templatePath?: string } | undefined> {
+  const found = await findTemplates(folder);
+  return ask.pick<{ templatePath?: string }>('Where do the tasks come from?', [
+    { label: '$(sparkle) Let Codex plan', description: 'in a read-only turn', choose: () => ({}) },
+    ...found.map((path) => ({
+      ...fileItem(folder, path, 'checklist'),
+      choose: () => ({ templatePath: path }),
+    })),
+    {
+      label: '$(folder-opened) Another template…',
+      choose: () =>
+        browseJson(folder, 'Use Template').then((path) => (path ? { templatePath: path } : undefined)),
+    },
+  ]);
+}
+
+/** `open` is a run of the same folder that has not finished. */
+export async function confirmStart(
+  { name, folder }: Pick<Run, 'name' | 'folder'>,
+  { checks }: Profile,
+  open: Run | undefined,
+): Promise<{ planOnly: boolean } | undefined> {
+  const commands = checks.map(
+    ({ command, sandbox }) =>
+      `• ${firstLine(command.join(' '), MAX_COMMAND_CHARS)}${sandbox ? ' (sandboxed)' : ''}`,
+  );
+  const unsaved = unsavedFiles(folder).length;
+  const detail = [
+    checks.every(({ sandbox }) => sandbox)
+      ? 'These checks run in Codex’s sandbox:'
+      : 'Checks that are not sandboxed run code that the agent wrote, with your rights:',
+    firstFew(commands, MAX_LISTED_CHECKS).join('\n'),
+    open &&
+      (open.name === name
+        ? 'This supersedes the open run of the same name.'
+        : `The run “${shortName(open)}” is still open in this folder, and works on the same files.`),
+    unsaved > 0 && `Neither Codex nor the checks see the changes in ${count(unsaved, 'unsaved file')}.`,
+  ];
+  const answer = await vscode.window.showInformationMessage(
+    `Start the gated run “${name}”?`,
+    { modal: true, detail: detail.filter(Boolean).join('\n\n') },
+    'Start',
+    'Plan Only',
+  );
+  return answer && { planOnly: answer === 'Plan Only' };
+}

@@ -1,0 +1,76 @@
+import type * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import type { Services } from '../../services/create-services';
+import { describeAttachment } from '../../shared/attachments';
+import { firstLine } from '../../shared/format';
+import type { Run } from '../../shared/gate';
+import { isOpenRun } from '../../shared/run-standing';
+import { revealFault } from '../opening';
+import { loadVerification } from '../verification/bundle';
+import { askFolder, askObjective, askPlan, askProfile, confirmStart } from './start-questions';
+
+const MAX_NAME_CHARS = 80;
+
+/** Asks what a run needs, and creates it. What was typed is kept until there is a run to hold it. */
+export class RunStarter {
+  private unusedObjective = '';
+
+  constructor(private readonly context: vscode.ExtensionContext) {}
+
+  /** From the palette or the Runs view. `inSight` gives only the model and the effort. */
+  async fromQuestions(services: Services, inSight: Conversation): Promise<Run | undefined> {
+    const folder = await askFolder();
+    return folder === undefined ? undefined : this.create(services, inSight, { folder });
+  }
+
+  /** The draft becomes the objective, and its attachments the prompt. */
+  async fromComposer(services: Services, conversation: Conversation): Promise<Run | undefined> {
+    const { composer, state } = conversation;
+    const { folder, attachments } = state;
+    const { draft } = composer;
+    const prompt = attachments.map(describeAttachment).join('\n\n');
+    const run = await this.create(services, conversation, { folder, objective: draft.trim(), prompt });
+    if (!run) return undefined;
+    if (composer.draft === draft) composer.setDraft('');
+    for (const { id } of attachments) composer.detach(id);
+    return run;
+  }
+
+  private async create(
+    { runs }: Services,
+    from: Conversation,
+    { folder, prompt, ...given }: { folder: string; objective?: string; prompt?: string },
+  ): Promise<Run | undefined> {
+    const objective = given.objective || (await askObjective(this.unusedObjective));
+    if (!objective) return undefined;
+    if (!given.objective) this.unusedObjective = objective;
+
+    const profilePath = await askProfile(folder);
+    if (profilePath === undefined) return undefined;
+    const profile = await loadVerification(this.context).loadProfile(profilePath).catch(revealFault);
+    const plan = await askPlan(folder);
+    if (!plan) return undefined;
+
+    const name = firstLine(objective, MAX_NAME_CHARS);
+    const open = [await runs.latest(folder, name), await runs.latest(folder)].find(
+      (run) => run && isOpenRun(run),
+    );
+    const mode = await confirmStart({ name, folder }, profile, open);
+    if (!mode) return undefined;
+
+    const { model, effort } = from.state.settings;
+    const request = {
+      folder,
+      name,
+      objective,
+      prompt,
+      profilePath,
+      model,
+      effort,
+      force: open !== undefined,
+    };
+    const run = await runs.create({ ...request, ...plan, ...mode }).catch(revealFault);
+    if (!given.objective) this.unusedObjective = '';
+    return run;
+  }
+}

@@ -1,0 +1,31 @@
+import * as vscode from 'vscode';
+import type { Run } from '../../shared/gate';
+import { isOpenRun, runStanding } from '../../shared/run-standing';
+import { toneIconName } from '../icons';
+import { plainLabel } from '../plain-text';
+import { shortName, type RunList } from './run-list';
+
+const MAX_NAME_CHARS = 24;
+
+/** Shows the run that matters most now. One that was over before the window opened does not. */
+export function registerStatusBar(list: RunList): vscode.Disposable {
+  const openedAt = Date.now();
+  const item = vscode.window.createStatusBarItem('wheelhouse.run', vscode.StatusBarAlignment.Left);
+  item.name = 'Gated Run';
+
+  function show(runs: readonly Run[]): void {
+    const run =
+      runs.find((each) => runStanding(each).tone === 'running') ??
+      runs.find((each) => isOpenRun(each) || each.updatedAt >= openedAt);
+    if (!run) return item.hide();
+    const { label, tone } = runStanding(run);
+    item.text = `$(${toneIconName(tone)}) ${plainLabel(shortName(run, MAX_NAME_CHARS))}: ${label}`;
+    item.tooltip = `Gated run “${shortName(run)}”: ${label}. Click to open it.`;
+    item.accessibilityInformation = { label: `Gated run ${shortName(run)}: ${label}`, role: 'button' };
+    item.backgroundColor =
+      tone === 'waiting' ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.command = { title: 'Open', command: 'wheelhouse.run.open', arguments: [{ runId: run.id }] };
+    item.show();
+  }
+  return vscode.Disposable.from(item, list.onChange(show));
+}

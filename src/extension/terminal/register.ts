@@ -1,0 +1,48 @@
+import { homedir } from 'node:os';
+import { delimiter } from 'node:path';
+import * as vscode from 'vscode';
+import { installCommandLine } from '../../services/command-line/install';
+import { DataFolder } from '../../services/data-folder';
+import type { Log } from '../../services/log';
+import { Serial } from '../../services/serial';
+import { messageOf } from '../../shared/errors';
+import { readCodexSettings } from '../codex/settings';
+import { readRuleSettings } from '../prompt-rules/settings';
+import { readUsageSettings } from '../usage/settings';
+
+/** Keeps the `wheelhouse` command current, and on the PATH of the integrated terminal. */
+export function registerTerminal(context: vscode.ExtensionContext, log: Log): vscode.Disposable {
+  const writing = new Serial();
+  const refresh = (): void => {
+    writing
+      .run(() => offerCommand(context))
+      .catch((error: unknown) => log.error(`The wheelhouse command was not set up: ${messageOf(error)}`));
+  };
+
+  const afterActivation = setImmediate(refresh);
+  return vscode.Disposable.from(
+    { dispose: () => clearImmediate(afterActivation) },
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('wheelhouse')) refresh();
+    }),
+  );
+}
+
+export async function offerCommand(context: vscode.ExtensionContext): Promise<void> {
+  const data = new DataFolder(process.env, homedir());
+  const { path, home, endpoint, mirror } = readCodexSettings();
+  const record = {
+    node: process.execPath,
+    codex: { path, home, endpoint, mirror },
+    usage: { fastMultiplier: readUsageSettings().fastMultiplier },
+    promptRules: readRuleSettings(),
+  };
+  await installCommandLine(data, context.asAbsolutePath('dist/cli.js'), record);
+
+  const variables = context.environmentVariableCollection;
+  const entry = data.bin + delimiter;
+  if (variables.get('PATH')?.value === entry) return;
+  variables.description = 'Adds the wheelhouse command.';
+  // Once more after the shell's own start-up files, which may set PATH afresh.
+  variables.prepend('PATH', entry, { applyAtProcessCreation: true, applyAtShellIntegration: true });
+}

@@ -1,0 +1,70 @@
+import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
+import type { Conflict } from '../../services/review/plan';
+import type { Consent, Outcome } from '../../services/review/undo';
+import { count } from '../../shared/format';
+import { confirm, showFailure } from '../dialogs';
+import { plainNotice } from '../plain-text';
+import { showConflicts } from './conflict-diffs';
+import { describeDone, dialogList, type Verb } from './wording';
+
+/** Attempts an undo or redo, asks the user where it cannot go ahead by itself, and says how it ended. */
+export async function carryOut(
+  verb: Verb,
+  attempt: (consent: Consent) => Promise<Outcome>,
+  services: Services,
+  /** A sentence about what else a success has done. */
+  lead?: string,
+): Promise<void> {
+  let consent: Consent = {};
+  for (;;) {
+    const outcome = await attempt(consent);
+    if (outcome.status === 'done') return void report(verb, outcome, services, lead).catch(showFailure);
+    const granted =
+      outcome.status === 'doubt'
+        ? await askAboutDoubt(verb, outcome)
+        : await askAboutConflicts(verb, outcome.conflicts);
+    if (!granted) return;
+    consent = { ...consent, ...granted };
+  }
+}
+
+async function askAboutDoubt(
+  verb: Verb,
+  { reason, files }: Extract<Outcome, { status: 'doubt' }>,
+): Promise<Consent | undefined> {
+  const question = `${verb} the changes to ${count(files.length, 'file')}?`;
+  const detail = `${reason}\n\n${dialogList(files)}`;
+  return (await confirm(question, detail, verb)) ? { confirmed: true } : undefined;
+}
+
+async function askAboutConflicts(verb: Verb, conflicts: readonly Conflict[]): Promise<Consent | undefined> {
+  const [show, anyway] = ['Show Diff', `${verb} Anyway`];
+  const canOverwrite = conflicts.every((conflict) => conflict.canOverwrite);
+  const reasons = conflicts.map(({ path, reason }) => `${vscode.workspace.asRelativePath(path)} ${reason}.`);
+  const price = canOverwrite ? `\n\n“${anyway}” overwrites the conflicting edits on the disk.` : '';
+  const answer = await vscode.window.showWarningMessage(
+    `Conflicts in ${count(conflicts.length, 'file')}. Nothing was changed.`,
+    { modal: true, detail: dialogList(reasons) + price },
+    ...(canOverwrite ? [show, anyway] : [show]),
+  );
+  if (answer === show) await showConflicts(verb, conflicts);
+  return answer === anyway ? { overwrite: true } : undefined;
+}
+
+/** Resolves only when the notification has gone, so nothing waits for it. */
+async function report(
+  verb: Verb,
+  outcome: Extract<Outcome, { status: 'done' }>,
+  services: Services,
+  lead?: string,
+): Promise<void> {
+  const { undoId, files, skipped } = outcome;
+  const leadSaysAll = lead && files.length + skipped.length === 0;
+  const message = plainNotice([lead, !leadSaysAll && describeDone(verb, outcome)].filter(Boolean).join(' '));
+  const buttons = undoId ? ['Redo'] : [];
+  const answer = await (skipped.length > 0
+    ? vscode.window.showWarningMessage(message, ...buttons)
+    : vscode.window.showInformationMessage(message, ...buttons));
+  if (answer) await carryOut('Redo', (consent) => services.review.undo.redo(undoId, consent), services);
+}

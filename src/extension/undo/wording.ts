@@ -1,0 +1,35 @@
+import type { Outcome } from '../../services/review/undo';
+import { count, firstFew } from '../../shared/format';
+
+export type Verb = 'Undo' | 'Redo';
+
+/** A dialog does not scroll, and a notification shows one line until it is expanded. */
+const MAX_DIALOG_LINES = 10;
+const MAX_NOTICE_NAMES = 3;
+
+export function dialogList(lines: readonly string[]): string {
+  return shorten(lines, MAX_DIALOG_LINES).join('\n');
+}
+
+export function describeDone(
+  verb: Verb,
+  { files, skipped, keptFolders = [] }: Extract<Outcome, { status: 'done' }>,
+): string {
+  const subject = files.length === 1 ? files.join() : count(files.length, 'file');
+  const written = `${verb === 'Undo' ? 'Undid' : 'Redid'} the changes to ${subject}.`;
+  const unwritten = skipped.length > 0 ? 'No file was changed.' : 'No file needed changing.';
+  return [
+    files.length > 0 ? written : unwritten,
+    ...naming('Not restored, because no earlier copy was kept', skipped),
+    ...naming('Not removed, because of other files in there', keptFolders),
+  ].join(' ');
+}
+
+function naming(lead: string, paths: readonly string[]): string[] {
+  return paths.length > 0 ? [`${lead}: ${shorten([...new Set(paths)], MAX_NOTICE_NAMES).join(', ')}.`] : [];
+}
+
+/** "And 1 more" would take the room of the entry that it hides. */
+function shorten(entries: readonly string[], limit: number): readonly string[] {
+  return entries.length === limit + 1 ? entries : firstFew(entries, limit);
+}

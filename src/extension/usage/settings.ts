@@ -1,0 +1,8 @@
+import * as vscode from 'vscode';
+import type { UsageSettings } from '../../services/usage/prices';
+
+/** The editor merges the user's prices into the defaults. The settings' scope keeps a workspace out. */
+export function readUsageSettings(): UsageSettings {
+  const settings = vscode.workspace.getConfiguration('wheelhouse.usage');
+  return { prices: settings.get('prices'), fastMultiplier: settings.get('fastMultiplier') };
+}

@@ -1,0 +1,38 @@
+import * as vscode from 'vscode';
+import type { Usage } from '../../services/usage/usage';
+import type { FromUsagePage } from '../../shared/usage';
+import { loadPage } from '../chat/page';
+import { openMachineSettings } from '../opening';
+
+/** The editor tab with the last 30 days. There is at most one. */
+export class UsagePage implements vscode.Disposable {
+  private panel?: vscode.WebviewPanel;
+
+  constructor(private readonly extensionUri: vscode.Uri) {}
+
+  show(usage: Usage): void {
+    if (this.panel) return this.panel.reveal();
+    const panel = vscode.window.createWebviewPanel('wheelhouse.usage', 'Usage', vscode.ViewColumn.Active);
+    const { webview } = panel;
+    const send = (): void => void (panel.visible && webview.postMessage(usage.report()));
+    const subscriptions = vscode.Disposable.from(
+      usage.onChange(send),
+      // A hidden page is destroyed, and asks again when it comes back.
+      webview.onDidReceiveMessage((message: FromUsagePage) => {
+        if (message === 'ready') send();
+        if (message === 'newConversation') void vscode.commands.executeCommand('wheelhouse.newConversation');
+        if (message === 'editPrices') void openMachineSettings('wheelhouse.usage');
+      }),
+    );
+    panel.onDidDispose(() => {
+      subscriptions.dispose();
+      this.panel = undefined;
+    });
+    this.panel = panel;
+    loadPage(webview, this.extensionUri, 'tab', 'usage');
+  }
+
+  dispose(): void {
+    this.panel?.dispose();
+  }
+}

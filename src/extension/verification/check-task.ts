@@ -1,0 +1,78 @@
+// The process behind a task. It runs in the task's terminal, and has no editor to talk to.
+import { mkdtemp, rm } from 'node:fs/promises';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { Launch } from '../../services/codex/launch';
+import { readEditorRecord, settingsFollowing } from '../../services/command-line/editor-record';
+import { DataFolder } from '../../services/data-folder';
+import { runChecks } from '../../services/gate/checks';
+import type { Check } from '../../services/gate/profile-types';
+import { withDependencies } from '../../services/gate/profiles/dependencies';
+import { resolveGateFile } from '../../services/gate/profiles/find';
+import { profileOf } from '../../services/gate/profiles/profile';
+import { isFileError, isInputError } from '../../services/input-error';
+import { readJsonFile } from '../../services/json-file';
+import { Launcher } from '../../services/setup/launcher';
+import { messageOf } from '../../shared/errors';
+import { problemLine, problemLines, WholeLines, withPathsFromRoot } from './task-output';
+
+const write = (text: string): void => void process.stdout.write(text);
+
+async function passes(root: string, profile: string, only: string, signal: AbortSignal): Promise<boolean> {
+  const file = await resolveGateFile(root, 'profile', profile);
+  const json = await readJsonFile(file);
+  const all = profileOf(json).checks;
+  const checks = only ? withDependencies(all, only) : all;
+  if (checks.length === 0) throw json.fault(['checks'], `has no check with the id "${only}"`);
+
+  const output = new WholeLines((check, text) => write(withPathsFromRoot(text, check, root)));
+  const logFolder = await mkdtemp(join(tmpdir(), 'wheelhouse-task-'));
+  const results = await runChecks({
+    root,
+    checks,
+    logFolder,
+    env: process.env,
+    sandbox: findCodex,
+    signal,
+    onStart: (check) => write(`> ${check.title}: ${check.command.join(' ')}\n`),
+    onOutput: (check, text) => output.add(check, text),
+    onResult(result, check) {
+      output.end(check);
+      const inProfile = { file, line: json.lineOf(['checks', all.indexOf(check), 'id']) };
+      write(problemLines(result, check, root, inProfile).join(''));
+      write(`${result.status.toUpperCase()} ${check.title} (${result.summary})\n\n`);
+    },
+  }).finally(() => rm(logFolder, { recursive: true, force: true }));
+  const counts = ({ id, required }: Check): boolean => (only ? id === only : required);
+  return checks.every((check, index) => !counts(check) || results[index]?.status === 'pass');
+}
+
+function findCodex(): Promise<Launch> {
+  const { env } = process;
+  const data = new DataFolder(env, homedir());
+  const settings = settingsFollowing(readEditorRecord(data), env);
+  const log = { info: () => {}, warn: console.error, error: console.error };
+  return new Launcher({
+    dataFolder: data.path,
+    userHome: homedir(),
+    env,
+    log,
+    settings: () => settings,
+  }).prepare();
+}
+
+const option = { type: 'string', default: '' } as const;
+const { values } = parseArgs({ options: { root: option, profile: option, check: option } });
+const stop = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
+// The terminal may be gone before the checks are.
+process.stdout.on('error', () => stop.abort());
+
+passes(values.root, values.profile, values.check, stop.signal).then(
+  (passed) => (process.exitCode = passed ? 0 : 1),
+  (error: unknown) => {
+    write(isFileError(error) ? problemLine('error', error, error.fault) : `${messageOf(error)}\n`);
+    process.exitCode = isInputError(error) ? 2 : 1;
+  },
+);

@@ -1,0 +1,17 @@
+import * as vscode from 'vscode';
+import type { EditorLog } from '../codex/log';
+import { reportError } from '../commands';
+import { loadVerification } from './bundle';
+import { createProfile } from './create-profile';
+import { CheckTasks, TASK_TYPE } from './task-provider';
+
+export function registerVerification(context: vscode.ExtensionContext, log: EditorLog): vscode.Disposable {
+  const create = (folder: unknown): Promise<string | undefined> =>
+    createProfile(loadVerification(context), folder instanceof vscode.Uri ? folder : undefined).catch(
+      (error: unknown) => void reportError(error, log),
+    );
+  return vscode.Disposable.from(
+    vscode.commands.registerCommand('wheelhouse.createProfile', create),
+    vscode.tasks.registerTaskProvider(TASK_TYPE, new CheckTasks(context)),
+  );
+}

@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, relative, resolve } from 'node:path';
+import type { Check } from '../../services/gate/profile-types';
+import type { CheckResult } from '../../shared/gate';
+
+const MAX_PROBLEMS = 200;
+const MESSAGE_CHARS = 300;
+const HELD_CHARS = 64 * 1024;
+/** As in `a.ts(1,2)`, `a.c:1:2` and ` --> a.rs:1:2`. */
+const LEADING_PATH = /^( *(?:--> )?)([^\s(:][^\n(:]*)(?=[(:]\d)/gm;
+
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** The line that the `$wheelhouse` problem matcher in package.json reads. */
+export function problemLine(severity: 'error' | 'warning', { file, line }: Place, message: string): string {
+  return `wheelhouse ${severity}: ${file}:${line}: ${message.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MESSAGE_CHARS)}\n`;
+}
+
+/** What has no place of its own in the project is shown at the check, in the profile. */
+export function problemLines(result: CheckResult, check: Check, root: string, inProfile: Place): string[] {
+  const { status, summary, report } = result;
+  if (status === 'skipped') return [];
+  if (status === 'pass')
+    return report && 'problem' in report ? [problemLine('warning', inProfile, report.problem)] : [];
+
+  const severity = check.required ? 'error' : 'warning';
+  const failed = report && 'tests' in report ? report.tests.filter((test) => test.status === 'failed') : [];
+  if (failed.length === 0) return [problemLine(severity, inProfile, `${check.title} failed: ${summary}`)];
+  return failed.slice(0, MAX_PROBLEMS).map(({ name, message, file, line = 1 }) => {
+    const place = file ? { file: resolve(root, file), line } : inProfile;
+    return problemLine(severity, place, `${name}: ${message ?? 'failed'}`);
+  });
+}
+
+/** A check names files from its working folder, and a problem matcher looks for them from the workspace's. */
+export function withPathsFromRoot(text: string, { workdir, problemMatchers }: Check, root: string): string {
+  if (problemMatchers.length === 0) return text;
+  return text.replace(LEADING_PATH, (whole, indent: string, path: string) => {
+    const file = resolve(root, workdir, path);
+    return isAbsolute(path) || !existsSync(file) ? whole : indent + relative(root, file);
+  });
+}
+
+/** Passes on whole lines, so that checks that run at once do not spoil each other's for a problem matcher. */
+export class WholeLines {
+  private readonly held = new Map<Check, string>();
+
+  constructor(private readonly write: (check: Check, text: string) => void) {}
+
+  add(check: Check, text: string): void {
+    const all = (this.held.get(check) ?? '') + text;
+    const end = all.length > HELD_CHARS ? all.length : all.lastIndexOf('\n') + 1;
+    this.write(check, all.slice(0, end));
+    this.held.set(check, all.slice(end));
+  }
+
+  end(check: Check): void {
+    if (this.held.get(check)) this.add(check, '\n');
+  }
+}

@@ -1,0 +1,65 @@
+import { parse } from 'node:path';
+import * as vscode from 'vscode';
+import type { Check } from '../../services/gate/profile-types';
+import { findProfiles, resolveGateFile } from '../../services/gate/profiles/find';
+import { loadVerification } from './bundle';
+
+export const TASK_TYPE = 'wheelhouse';
+
+/** As `taskDefinitions` in package.json has it. */
+interface Definition extends vscode.TaskDefinition {
+  readonly profile?: string;
+  readonly check?: string;
+}
+
+/** Offers each profile and each check. They run in a process, because problem matchers can miss other output. */
+export class CheckTasks implements vscode.TaskProvider {
+  constructor(private readonly context: vscode.ExtensionContext) {}
+
+  async provideTasks(): Promise<vscode.Task[]> {
+    const tasks: vscode.Task[] = [];
+    for (const folder of vscode.workspace.workspaceFolders ?? []) {
+      for (const file of await findProfiles(folder.uri.fsPath)) {
+        const profile = parse(file).name;
+        const checks = await this.checksOf(file);
+        tasks.push(
+          this.taskOf({ type: TASK_TYPE, profile }, folder, checks),
+          ...checks.map(({ id }) => this.taskOf({ type: TASK_TYPE, profile, check: id }, folder, checks)),
+        );
+      }
+    }
+    return tasks;
+  }
+
+  async resolveTask({ definition, scope }: vscode.Task): Promise<vscode.Task | undefined> {
+    const folder = typeof scope === 'object' ? scope : vscode.workspace.workspaceFolders?.[0];
+    if (!folder) return undefined;
+    const { profile } = definition as Definition;
+    const file = await resolveGateFile(folder.uri.fsPath, 'profile', profile).catch(() => undefined);
+    return this.taskOf(definition, folder, file ? await this.checksOf(file) : []);
+  }
+
+  /** A broken profile is still a task, which says what is wrong when it is run. */
+  private async checksOf(file: string): Promise<readonly Check[]> {
+    const { loadProfile } = loadVerification(this.context);
+    return (await loadProfile(file).catch(() => undefined))?.checks ?? [];
+  }
+
+  private taskOf(definition: Definition, folder: vscode.WorkspaceFolder, all: readonly Check[]): vscode.Task {
+    const { profile = '', check = '' } = definition;
+    const root = folder.uri.fsPath;
+    const checks = all.filter(({ id }) => !check || id === check);
+    const script = this.context.asAbsolutePath('dist/host/check-task.js');
+    const args = [script, `--root=${root}`, `--profile=${profile}`, `--check=${check}`];
+    const options = { cwd: root, env: { ELECTRON_RUN_AS_NODE: '1' } };
+    const execution = new vscode.ProcessExecution(process.execPath, args, options);
+    const matchers = new Set(['$wheelhouse', ...checks.flatMap(({ problemMatchers }) => problemMatchers)]);
+    const name = [profile || 'default', check].filter(Boolean).join(': ');
+
+    const task = new vscode.Task(definition, folder, name, TASK_TYPE, execution, [...matchers]);
+    task.detail = checks.map(({ title }) => title).join(', ');
+    task.group = vscode.TaskGroup.Test;
+    task.presentationOptions = { echo: false, clear: true };
+    return task;
+  }
+}

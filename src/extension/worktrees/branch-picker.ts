@@ -1,0 +1,86 @@
+import * as vscode from 'vscode';
+import type { Branch, Branches } from '../../services/git/branches';
+import { plainLabel } from '../plain-text';
+
+export type BranchChoice =
+  | { readonly kind: 'switch'; readonly branch: Branch }
+  | { readonly kind: 'create'; readonly name: string }
+  | { readonly kind: 'worktree' };
+
+type Item = vscode.QuickPickItem & { readonly choice?: BranchChoice | { readonly kind: 'name' } };
+
+const ACTIONS: readonly Item[] = [
+  {
+    label: '$(worktree) Start in a new worktree',
+    description: 'from the current commit, without uncommitted changes',
+    choice: { kind: 'worktree' },
+  },
+  { label: '$(add) Create a branch…', choice: { kind: 'name' } },
+];
+
+/** Searches the branches. Text that names none is offered as a new one. */
+export async function pickBranch(branches: Branches, folder: string): Promise<BranchChoice | undefined> {
+  const all = await branches.list(folder);
+  const listed = [...section('branches', all, false), ...section('remote branches', all, true)];
+  const picker = vscode.window.createQuickPick<Item>();
+  picker.placeholder = 'Search for a branch, or type the name of a new one';
+  picker.items = [...ACTIONS, ...listed];
+  picker.onDidChangeValue((value) => {
+    const name = value.trim();
+    const isNew = name !== '' && !all.some((branch) => branch.name === name);
+    // The name is left out of the label, so that this matches nothing and sorts after the branches that do.
+    const create: Item = {
+      label: '$(add) Create a branch',
+      description: plainLabel(name),
+      alwaysShow: true,
+      choice: { kind: 'create', name },
+    };
+    picker.items = isNew ? [...ACTIONS.slice(0, 1), ...listed, create] : [...ACTIONS, ...listed];
+  });
+
+  const choice = await new Promise<Item['choice']>((resolve) => {
+    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.choice));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  });
+  picker.dispose();
+  if (choice?.kind === 'name') return askName(branches, folder, all, '');
+  if (choice?.kind === 'create' && !(await branches.isValidName(folder, choice.name)))
+    return askName(branches, folder, all, choice.name);
+  return choice;
+}
+
+async function askName(
+  branches: Branches,
+  folder: string,
+  all: readonly Branch[],
+  value: string,
+): Promise<BranchChoice | undefined> {
+  const name = await vscode.window.showInputBox({
+    title: 'Create a Branch',
+    prompt: 'It starts at the current commit, and uncommitted changes come along.',
+    value,
+    async validateInput(text) {
+      if (all.some((branch) => branch.name === text.trim())) return 'That branch exists already.';
+      if (text === '' || (await branches.isValidName(folder, text.trim()))) return undefined;
+      return 'Git does not allow that name. Avoid spaces, a leading dash, and .. ~ ^ : ? * [ \\';
+    },
+  });
+  return name ? { kind: 'create', name: name.trim() } : undefined;
+}
+
+function section(label: string, all: readonly Branch[], remote: boolean): Item[] {
+  const items = all.filter((branch) => branch.remote === remote).map(toItem);
+  return items.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...items] : [];
+}
+
+function toItem(branch: Branch): Item {
+  const { name, remote, current, busyIn, subject } = branch;
+  const icon = current ? 'check' : busyIn ? 'lock' : remote ? 'cloud' : 'git-branch';
+  const description = current ? 'current' : busyIn ? `in use in another worktree: ${busyIn}` : subject;
+  return {
+    label: `$(${icon}) ${plainLabel(name)}`,
+    description: plainLabel(description),
+    choice: { kind: 'switch', branch },
+  };
+}

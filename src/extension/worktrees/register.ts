@@ -1,0 +1,84 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import type { Worktree } from '../../services/store/worktree-store';
+import type { Worktrees } from '../../services/worktrees/worktrees';
+import type { ChatViews } from '../chat/chat-views';
+import type { EditorLog } from '../codex/log';
+import { registerCommands } from '../commands';
+import { plainLabel, plainNotice } from '../plain-text';
+import type { Runtime } from '../runtime';
+import { apply, remove } from './finish';
+import { openRecipe, setUp, showOutput } from './setup';
+import { projectFolder, startInWorktree, switchBranch } from './start';
+
+/** What a chat passes. From the palette there is none, and the conversation in sight is meant. */
+interface Target {
+  readonly conversationId?: string;
+}
+
+const MENU = [
+  { label: '$(git-merge) Apply to the main checkout', command: 'worktree.apply' },
+  { label: '$(empty-window) Open in a new window', command: 'worktree.open' },
+  { label: '$(git-branch) Switch or create a branch…', command: 'switchBranch' },
+  { label: '$(debug-rerun) Run the setup again', command: 'worktree.setUp' },
+  { label: '$(output) Show the setup’s output', command: 'worktree.showOutput' },
+  { label: '$(trash) Remove…', command: 'worktree.remove' },
+];
+
+export function registerWorktrees(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
+  const conversationOf = (target?: Target): Conversation =>
+    runtime.services.conversations.get(target?.conversationId ?? '') ?? chats.current;
+
+  /** For the conversation's worktree, or else one that the user picks. */
+  const onWorktree =
+    (run: (worktrees: Worktrees, worktree: Worktree) => unknown) =>
+    async (target?: Target): Promise<void> => {
+      const { worktrees } = runtime.services.checkouts;
+      const own = worktrees.containing(conversationOf(target).state.folder);
+      const worktree = own && own.state !== 'gone' ? own : await pickWorktree(worktrees.list());
+      if (worktree) await run(worktrees, worktree);
+    };
+
+  const commands = {
+    switchBranch: (target?: Target) => switchBranch(runtime.services, chats, conversationOf(target)),
+    'worktree.new': () => startInWorktree(runtime.services, chats, chats.current),
+    'worktree.apply': onWorktree(apply),
+    'worktree.remove': onWorktree(remove),
+    'worktree.open': onWorktree((_, { folder }) =>
+      vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), { forceNewWindow: true }),
+    ),
+    'worktree.setUp': onWorktree(async (worktrees, worktree) => {
+      const { problem } = await setUp(worktrees, worktree);
+      const isShownInChat = worktrees.containing(chats.current.state.folder)?.name === worktree.name;
+      if (problem && !(isShownInChat && chats.isInSight(chats.current)))
+        void vscode.window.showWarningMessage(plainNotice(problem));
+    }),
+    'worktree.skipSetup': onWorktree((worktrees, worktree) => worktrees.skipSetup(worktree)),
+    'worktree.cancelSetup': onWorktree((worktrees, worktree) => worktrees.cancelSetup(worktree)),
+    'worktree.showOutput': onWorktree((worktrees, worktree) => showOutput(worktrees.logOf(worktree))),
+    'worktree.configure': async () =>
+      openRecipe(await runtime.services.checkouts.worktrees.repositoryOf(projectFolder(chats.current))),
+    async 'worktree.menu'(target: Target) {
+      const picked = await vscode.window.showQuickPick(MENU, {
+        placeHolder: 'What should happen to this worktree?',
+      });
+      if (picked) await vscode.commands.executeCommand(`wheelhouse.${picked.command}`, target);
+    },
+  };
+  return registerCommands(commands, log);
+}
+
+async function pickWorktree(all: readonly Worktree[]): Promise<Worktree | undefined> {
+  if (all.length === 0)
+    return void vscode.window.showInformationMessage(
+      'There is no worktree. “New Conversation in Worktree” makes one.',
+    );
+  const items = all.map((worktree) => ({
+    label: plainLabel(worktree.name),
+    description: plainLabel(basename(worktree.repository)),
+    detail: plainLabel(worktree.path),
+    worktree,
+  }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Which worktree?' }))?.worktree;
+}

@@ -1,0 +1,160 @@
+// The tests share one editor, and each works with the conversations that the ones before it left.
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type ChatPage, newChat } from '../support/chat-page';
+import type { EditorWindow } from '../support/editor-window';
+import { poll } from '../support/poll';
+import { errors, escalatedExec, gate, text } from '../support/replies';
+import { tempDir } from '../support/temp';
+import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
+import { workbench } from '../support/workbench';
+
+type Workbench = ReturnType<typeof workbench>;
+
+/** History mounts only the rows that fit. */
+const TALL = { width: 1100, height: 1400 };
+
+async function expectOutline(ui: Workbench, expected: readonly string[]): Promise<void> {
+  const matches = async () => String(await ui.historyOutline()) === String(expected);
+  await poll('History to change', matches).catch(() => {});
+  assert.deepEqual(await ui.historyOutline(), expected);
+}
+
+describe('History', () => {
+  let editor: WheelhouseEditor;
+  let ui: Workbench;
+  let chat: ChatPage;
+  let second: EditorWindow;
+
+  const folderSentToModel = () =>
+    /<cwd>(.*?)<\/cwd>/.exec(JSON.stringify(editor.model.requests.at(-1)?.body.input))?.[1];
+
+  before(async () => {
+    editor = await launchWheelhouse({ viewport: TALL });
+    ui = workbench(editor);
+  });
+  after(() => editor?.close());
+
+  it('says what it is for while it is empty', async () => {
+    chat = await newChat(editor);
+    await editor.page.getByText('Your conversations with Codex are listed here').waitFor();
+  });
+
+  it('shows that a conversation runs, waits for you, is done or has failed', async () => {
+    const held = gate();
+    editor.model.push([held.step, escalatedExec('true')], text('The heron is grey.'), errors.contextWindow());
+    await chat.send('Birds');
+    await ui.historyRow('Birds, running').waitFor();
+    held.open();
+    await ui.historyRow('Birds, waiting for you').waitFor();
+    await chat.answer('Allow');
+    await ui.historyRow(/^Birds, (now|\d+ min)$/).waitFor();
+
+    chat = await newChat(editor);
+    await chat.send('Fish');
+    await ui.historyRow('Fish, failed').waitFor();
+    await expectOutline(ui, ['my 项目', '  Fish', '  Birds', 'Archived']);
+  });
+
+  it('finds a conversation by a word of a reply', async () => {
+    await editor.runCommand('Wheelhouse: Search Conversations…');
+    await ui.picker.getByRole('option', { name: /Fish/ }).waitFor();
+    await ui.pickerInput.fill('walrus');
+    await ui.picker.getByText('No conversations found').waitFor();
+    await ui.pickerInput.fill('heron');
+    await ui.picker.getByText('The heron is grey.').waitFor();
+    assert.deepEqual(await ui.picker.locator('.quick-input-list .label-name').first().innerText(), 'Birds');
+    assert.equal(await ui.picker.getByRole('option').count(), 1);
+
+    await ui.pickerInput.press('Enter');
+    await chat.waitForReply('The heron is grey.');
+  });
+
+  it('renames, pins and unpins', async () => {
+    await ui.chooseFromMenu(ui.historyRow(/^Birds,/), 'Rename Conversation…');
+    await ui.pickerInput.fill(' ');
+    await ui.picker.getByText('A name cannot be empty.').waitFor();
+    await ui.pickerInput.fill('鸟 notes');
+    await ui.pickerInput.press('Enter');
+    await ui.chooseFromMenu(ui.historyRow(/^鸟 notes,/), 'Pin');
+    await expectOutline(ui, ['Pinned', '  鸟 notes', 'my 项目', '  Fish', 'Archived']);
+
+    await ui.chooseFromMenu(ui.historyRow(/^鸟 notes,/), 'Unpin');
+    await ui.historyRow(/^Pinned/).waitFor({ state: 'detached' });
+    await ui.historyRow(/^鸟 notes, (now|\d+ min)$/).waitFor();
+  });
+
+  it('archives a conversation, which stays readable, and restores it', async () => {
+    await ui.chooseFromMenu(ui.historyRow(/^鸟 notes,/), 'Archive Conversation');
+    await chat.frame.getByText('This conversation is archived.').waitFor();
+    await ui.historyRow(/^Archived/).click();
+    await expectOutline(ui, ['my 项目', '  Fish', 'Archived', '  鸟 notes']);
+    await chat.waitForReply('The heron is grey.');
+
+    await ui.chooseFromMenu(ui.historyRow(/^鸟 notes,/), 'Restore');
+    editor.model.push(text('So is the crane.'));
+    await chat.send('And the crane?');
+    await chat.waitForReply('So is the crane.');
+    await ui.historyRow(/^Archived/).click();
+    await expectOutline(ui, ['my 项目', '  鸟 notes', '  Fish', 'Archived']);
+  });
+
+  it('lets an empty window read a conversation that another holds, and take it over', async () => {
+    const held = gate();
+    editor.model.push([held.step], text('Now over here.'));
+    await chat.send('Think about owls');
+    await held.reached;
+
+    second = await editor.openWindow('');
+    const secondUi = workbench(second);
+    const secondChat = await newChat(second);
+    await secondUi.historyRow(/^my 项目/).click();
+    await secondUi.historyRow('鸟 notes, running').click();
+    await secondChat.waitForText('Think about owls');
+    await secondChat.frame.getByText('Open elsewhere: my 项目').waitFor();
+
+    await secondChat.button('Take Over').click();
+    await chat.frame.getByText('Open elsewhere: Empty window').waitFor();
+    await secondChat.send('Go on here');
+    await secondChat.waitForReply('Now over here.');
+    await chat.waitForReply('Now over here.');
+  });
+
+  it('gives a conversation in an empty window a scratch folder, under “No project”', async () => {
+    const secondChat = await newChat(second);
+    await secondChat.frame.getByText('No project').waitFor();
+    editor.model.push(text('Nothing here.'));
+    await secondChat.send('Scratch');
+    await secondChat.waitForReply('Nothing here.');
+
+    assert.ok(folderSentToModel()?.startsWith(editor.dataDir), folderSentToModel());
+    await expectOutline(workbench(second), [
+      ...['No project', '  Scratch'],
+      ...['my 项目', '  鸟 notes', '  Fish', 'Archived'],
+    ]);
+    await expectOutline(ui, ['my 项目', '  鸟 notes', '  Fish', 'No project', 'Archived']);
+    await second.page.close();
+  });
+
+  it('starts a conversation in the active file’s folder of a multi-root workspace', async () => {
+    const [client, server] = [tempDir('client'), tempDir('server')];
+    writeFileSync(join(server, 'api.txt'), '');
+    const file = join(tempDir(), 'both.code-workspace');
+    writeFileSync(file, JSON.stringify({ folders: [{ path: client }, { path: server }] }));
+    const window = await editor.openWindow(file);
+    const windowUi = workbench(window);
+    await window.page.getByRole('treeitem', { name: 'api.txt' }).click();
+    await windowUi.editorTab('api.txt').waitFor();
+
+    const inServer = await newChat(window);
+    await inServer.frame.getByRole('heading', { name: 'Work on server with Codex' }).waitFor();
+    editor.model.push(text('On the server.'));
+    await inServer.send('Where am I?');
+    await inServer.waitForReply('On the server.');
+
+    assert.equal(folderSentToModel(), server);
+    assert.equal(await inServer.frame.locator('.composer-project').innerText(), 'server');
+    await expectOutline(windowUi, ['server', '  Where am I?', 'No project', 'my 项目', 'Archived']);
+  });
+});

@@ -1,0 +1,180 @@
+// One sitting in one editor: each test goes on from where the one before ended.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type ChatPage, chatPage, findChat, newChat, reloadChat } from '../support/chat-page';
+import { poll } from '../support/poll';
+import { escalatedExec, gate, text } from '../support/replies';
+import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
+import { workbench } from '../support/workbench';
+
+const words = (count: number) => Array.from({ length: count }, (_, index) => `w${index + 1}`).join(' ');
+
+/** A reply that waits after each given number of words. */
+function heldText(value: string, ...counts: number[]) {
+  const gates = counts.map(() => gate());
+  const steps = text(value).map((event, index) => [event, gates[counts.indexOf(index)]?.step ?? []]);
+  return { steps, gates };
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+describe('a day with Wheelhouse', () => {
+  let editor: WheelhouseEditor;
+  let ui: ReturnType<typeof workbench>;
+  let chat: ChatPage;
+
+  const read = (name: string) => readFileSync(join(editor.workspace, name), 'utf8');
+  const lastRequest = () => JSON.stringify(editor.model.requests.at(-1)?.body.input);
+  const chatInTab = async () => chatPage(await editor.webview('[data-place=tab] main.chat'));
+
+  before(async () => {
+    editor = await launchWheelhouse({
+      files: { 'greeting.txt': 'old\n', 'notes.txt': '' },
+      // code-server saves by itself otherwise.
+      settings: { 'files.autoSave': 'off' },
+    });
+    ui = workbench(editor);
+  });
+  after(() => editor?.close());
+
+  it('says why a command cannot run', async () => {
+    await editor.runCommand('Wheelhouse: Add Selection to Wheelhouse Chat');
+    await ui.notification('Open a file first.').waitFor();
+    await editor.runCommand('Notifications: Clear All Notifications');
+  });
+
+  it('streams a reply, with no gap or repeat when the webview reloads in the middle', async () => {
+    const { steps, gates } = heldText(words(300), 20, 200);
+    editor.model.push(steps);
+    chat = await newChat(editor);
+    await chat.send('Count for me');
+    await chat.waitForText(/w20$/);
+    assert.deepEqual(await chat.replies.allInnerTexts(), [words(20)]);
+
+    // These words arrive while there is no page to show them.
+    editor.page.once('framedetached', () => gates[0]!.open());
+    chat = await reloadChat(editor, chat);
+    await chat.waitForText(/w200$/);
+    assert.deepEqual(await chat.replies.allInnerTexts(), [words(200)]);
+
+    gates[1]!.open();
+    await chat.waitForReply('w300');
+    assert.deepEqual(await chat.replies.allInnerTexts(), [words(300)]);
+    assert.deepEqual(await chat.userMessages.allInnerTexts(), ['Count for me']);
+  });
+
+  it('changes a file only once its command is approved, also after a webview reload', async () => {
+    editor.model.push(escalatedExec('echo new >> greeting.txt; echo $PPID > codex.pid'), text('Changed.'));
+    await chat.send('Change the greeting');
+    await chat.prompt.getByText('echo new >> greeting.txt').waitFor();
+    chat = await reloadChat(editor, chat);
+    await chat.prompt.getByText('echo new >> greeting.txt').waitFor();
+    assert.equal(read('greeting.txt'), 'old\n');
+    assert.equal(await ui.notification('Codex wants').count(), 0);
+
+    await chat.answer('Allow');
+    await chat.waitForReply('Changed.');
+    assert.equal(read('greeting.txt'), 'old\nnew\n');
+  });
+
+  it('ends Codex with the window, and offers to continue the turn that was cut off', async () => {
+    const codex = Number(read('codex.pid'));
+    editor.model.push(heldText('Halfway there and more', 2).steps, text('Finished after all.'));
+    await chat.send('Take your time');
+    await chat.waitForText('Halfway there');
+    assert.ok(isAlive(codex));
+
+    await editor.reloadWindow();
+    await poll('the old Codex to end', () => !isAlive(codex));
+    chat = await findChat(editor);
+    await chat.button('Continue').waitFor();
+    await chat.button('Continue').click();
+    await chat.waitForReply('Finished after all.');
+    assert.equal(lastRequest().split('Take your time').length, 2);
+  });
+
+  it('finds the conversation in History and goes on with it', async () => {
+    chat = await newChat(editor);
+    await ui.historyRow(/^Count for me,/).click();
+    await chat.waitForReply('Finished after all.');
+    editor.model.push(text('Still here.'));
+    await chat.send('Are you there?');
+
+    await chat.waitForReply('Still here.');
+    assert.match(lastRequest(), /Count for me.*w300.*Change the greeting.*Changed\..*Are you there\?/);
+  });
+
+  it('runs conversations side by side, and leads to an approval that is out of sight', async () => {
+    const [first, second] = [gate(), gate()];
+    editor.model.push([first.step, escalatedExec('echo hidden > hidden.txt')], [second.step, text('Two.')]);
+    for (const [message, { reached }] of [
+      ['First job', first],
+      ['Second job', second],
+    ] as const) {
+      chat = await newChat(editor);
+      await chat.send(message);
+      await reached;
+    }
+    await ui.historyRow('First job, running').waitFor();
+    await ui.historyRow('Second job, running').waitFor();
+
+    await editor.runCommand('View: Show Explorer');
+    await editor.page.getByRole('treeitem', { name: 'greeting.txt' }).waitFor();
+    second.open();
+    first.open();
+    const notification = ui.notification('Codex wants to run a command in “First job”.');
+    await notification.waitFor();
+    await ui.badge.getByText('1').waitFor();
+
+    editor.model.push(text('One.'));
+    await notification.getByRole('button', { name: 'Show', exact: true }).click();
+    chat = chatPage(await editor.webview('.prompt'));
+    await chat.answer('Allow');
+    await chat.waitForReply('One.');
+    assert.equal(read('hidden.txt'), 'hidden\n');
+    await ui.badge.waitFor({ state: 'hidden' });
+
+    await ui.historyRow(/^Second job,/).click();
+    await chat.waitForReply('Two.');
+  });
+
+  it('inserts code at the cursor, says that the file is unsaved, and saves it', async () => {
+    editor.model.push(text('Here:\n\n```js\nconst answer = 42;\n```'));
+    await chat.send('Write a line');
+    await chat.waitForReply('answer = 42');
+    await ui.openFile('notes.txt');
+    await chat.button(/Insert/).click();
+
+    const note = chat.frame.getByText('notes.txt is unsaved.');
+    await note.waitFor();
+    assert.equal(read('notes.txt'), '');
+    await chat.button('Save').click();
+    await note.waitFor({ state: 'detached' });
+    assert.equal(read('notes.txt'), 'const answer = 42;');
+  });
+
+  it('brings a conversation’s editor tab back after a window reload, with its draft', async () => {
+    await editor.runCommand('Wheelhouse: New Conversation in Editor Tab');
+    chat = chatPage(await editor.webview('[data-place=tab] textarea:focus'));
+    editor.model.push(text('Roomy.'), text('Back again.'));
+    await chat.send('In a tab');
+    await chat.waitForReply('Roomy.');
+    await chat.input.fill('Half a thought');
+    await ui.editorTab('In a tab').waitFor();
+
+    await editor.reloadWindow();
+    chat = await chatInTab();
+    await chat.waitForReply('Roomy.');
+    await chat.waitForDraft('Half a thought');
+    await chat.input.press('Enter');
+    await chat.waitForReply('Back again.');
+    assert.deepEqual(await chat.userMessages.allInnerTexts(), ['In a tab', 'Half a thought']);
+  });
+});

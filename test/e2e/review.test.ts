@@ -1,0 +1,180 @@
+// The tests share one editor, and each goes on from where the one before it ended.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { newChat } from '../support/chat-page';
+import { poll } from '../support/poll';
+import { escalatedExec, text } from '../support/replies';
+import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
+import { workbench } from '../support/workbench';
+
+const BEFORE = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\n';
+const EDIT = [
+  "sed -i.bak 's/two/TWO/; s/five/FIVE/; s/eight/EIGHT/' list.txt",
+  'rm list.txt.bak old.txt',
+  'echo fresh > new.txt',
+  'chmod +x run.sh',
+].join(' && ');
+
+describe('Reviewing', () => {
+  let editor: WheelhouseEditor;
+  let ui: ReturnType<typeof workbench>;
+
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
+      cwd: editor.workspace,
+      stdio: 'pipe',
+    });
+  const fileIs = (expected: string) =>
+    poll('the file to change', () => readFileSync(join(editor.workspace, 'list.txt'), 'utf8') === expected);
+  const lenses = () => editor.page.locator('.codelens-decoration:visible').filter({ hasText: 'Keep' });
+  const hunksAre = (count: number) => poll(`${count} hunks`, async () => (await lenses().count()) === count);
+  const marks = () => editor.page.locator('.dirty-diff-glyph');
+  const cursorIsAt = (line: number) => editor.page.locator('.statusbar').getByText(`Ln ${line},`).waitFor();
+  const sourceControl = () => editor.page.locator('.scm-view');
+  const row = (name: string) =>
+    sourceControl()
+      .getByRole('treeitem')
+      .filter({ hasText: name, has: editor.page.locator('[aria-label^="Keep Changes in File"]') });
+
+  async function press(...keys: string[]): Promise<void> {
+    for (const key of keys) await editor.page.keyboard.press(key);
+  }
+
+  /** By its key, since the command's title differs between versions of VS Code. */
+  async function showSourceControl(): Promise<void> {
+    await editor.runCommand('View: Show Explorer');
+    await press('Control+Shift+g');
+  }
+
+  async function nextChange(line: number): Promise<void> {
+    await press('ControlOrMeta+k', 'j');
+    await cursorIsAt(line);
+  }
+
+  before(async () => {
+    editor = await launchWheelhouse({
+      files: { 'list.txt': BEFORE, 'old.txt': 'old\n', 'run.sh': 'true\n' },
+      script: [escalatedExec(EDIT), text('Edited.')],
+      settings: { 'files.autoSave': 'off', 'git.openRepositoryInParentFolders': 'never' },
+    });
+    ui = workbench(editor);
+  });
+  after(() => editor?.close());
+
+  it('says so when there is nothing to review', async () => {
+    await editor.runCommand('Wheelhouse: Review Changes');
+    await ui.notification('no changes to review').waitFor();
+    await editor.runCommand('Notifications: Clear All Notifications');
+  });
+
+  it('marks a turn’s edits in the Explorer and the gutter, without Git', async () => {
+    const chat = await newChat(editor);
+    await chat.send('Shout');
+    await chat.answer('Allow');
+    await chat.waitForReply('Edited.');
+
+    await editor.runCommand('View: Show Explorer');
+    await editor.page.locator('.explorer-item[aria-label*="list.txt • Modified by Codex"]').waitFor();
+    await ui.openFile('list.txt');
+    await hunksAre(3);
+    await poll('three marks', async () => (await marks().count()) === 3);
+    await editor.screenshot('review-editor');
+  });
+
+  it('keeps one hunk, undoes one and edits one by hand, by keyboard and across a reload', async () => {
+    await nextChange(2);
+    await press('ControlOrMeta+k', 'a');
+    await hunksAre(2);
+    await nextChange(5);
+    await press('ControlOrMeta+k', 'x');
+    await hunksAre(1);
+    await editor.page.locator('.view-line').getByText('five', { exact: true }).waitFor();
+    await nextChange(8);
+    await press('End', '!', 'ControlOrMeta+s');
+    const expected = BEFORE.replace('two', 'TWO').replace('eight', 'EIGHT!');
+    await fileIs(expected);
+
+    await editor.reloadWindow();
+    await hunksAre(1);
+    await poll('one mark', async () => (await marks().count()) === 1);
+    await fileIs(expected);
+  });
+
+  it('lists the files in Source Control, and opens them one by one or together', async () => {
+    await showSourceControl();
+    await row('list.txt').click();
+    await editor.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
+    await row('new.txt').hover();
+    await editor.screenshot('review-source-control');
+
+    await editor.runCommand('Wheelhouse: Review All Unreviewed Files');
+    await editor.page.locator('.multiDiffEntry').getByText('fresh').waitFor();
+    await editor.page.locator('.multiDiffEntry').getByText('run.sh (permissions)').first().waitFor();
+    await editor.screenshot('review-all');
+    await editor.runCommand('View: Close All Editors');
+
+    await row('old.txt').hover();
+    await row('old.txt').getByLabel('Keep Changes in File').click();
+    await row('old.txt').waitFor({ state: 'detached' });
+  });
+
+  it('keeps an edited comment across a reload, and sends it to Codex', async () => {
+    const thread = editor.page.locator('.review-widget');
+    await ui.openFile('list.txt');
+    await press('ControlOrMeta+Home');
+    await cursorIsAt(1);
+    await nextChange(8);
+    await editor.runCommand('Comments: Add Comment on Current Selection');
+    await thread.locator('.monaco-editor.focused').waitFor();
+    await editor.page.keyboard.insertText('Too loud');
+    await thread.getByRole('button', { name: 'Add Comment' }).click();
+    await thread.locator('.comment-body').getByText('Too loud').hover();
+    await thread.getByLabel('Edit Comment').click();
+    await thread.locator('.edit-container .monaco-editor.focused').waitFor();
+    await editor.page.keyboard.insertText(', **really**');
+    await thread.getByRole('button', { name: 'Save' }).click();
+    await thread.locator('.comment-body').getByText('Too loud, **really**').waitFor();
+
+    await editor.reloadWindow();
+    await thread.getByText('Too loud, **really**').waitFor();
+    await editor.screenshot('review-comment');
+    editor.model.push(text('Noted.'));
+    await editor.page.locator('.statusbar').getByText('Send 1 Comment to Codex').click();
+    const request = await poll('the message', () => editor.model.requests[2]);
+    assert.match(
+      request.body.input.at(-1).content.at(-1).text,
+      /list\.txt, line 8 \(in the current file\):\n```\nEIGHT!\n```\nToo loud, \*\*really\*\*/,
+    );
+    await thread.waitFor({ state: 'detached' });
+  });
+
+  it('offers Keep in the gutter’s peek beside Git, and counts a commit as kept', async () => {
+    git('init');
+    git('add', 'list.txt');
+    git('commit', '-m', 'List');
+    await editor.reloadWindow();
+    await showSourceControl();
+    await row('new.txt').waitFor();
+    await row('list.txt').waitFor({ state: 'detached' });
+
+    editor.model.push(escalatedExec('echo ten >> list.txt'), text('Added.'));
+    const chat = await newChat(editor);
+    await chat.send('More');
+    await chat.answer('Allow');
+    await chat.waitForReply('Added.');
+    await showSourceControl();
+    await ui.openFile('list.txt');
+    await hunksAre(1);
+    await marks().first().waitFor();
+    await editor.runCommand('Show Next Change');
+    await editor.page.locator('.dirty-diff').waitFor();
+    await editor.screenshot('review-beside-git');
+
+    git('add', '--all');
+    git('commit', '-m', 'The rest');
+    await hunksAre(0);
+    await editor.page.locator('.part.sidebar').getByText('Codex Changes').waitFor({ state: 'detached' });
+  });
+});

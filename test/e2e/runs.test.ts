@@ -1,0 +1,294 @@
+// The tests share one editor. Each starts from the project with its failing test, and ends its own run.
+import { execa } from 'execa';
+import assert from 'node:assert/strict';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { type ChatPage, chatPage, newChat } from '../support/chat-page';
+import { writeFiles } from '../support/codex-fixture';
+import * as project from '../support/gated-project';
+import { poll } from '../support/poll';
+import { gate, text } from '../support/replies';
+import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
+import { workbench } from '../support/workbench';
+
+const { SOURCE_FILE, SUM_TESTS, TEST_FILE, rightAttempt, sumOf, writes } = project;
+
+describe('Gated runs', () => {
+  let editor: WheelhouseEditor;
+  let ui: ReturnType<typeof workbench>;
+  let chat: ChatPage;
+
+  const dialog = () => editor.page.locator('.monaco-dialog-box');
+  const choose = (name: RegExp) => ui.picker.getByRole('option', { name }).click();
+  const tree = () => editor.page.getByRole('tree', { name: /Runs/ });
+  const row = (name: string | RegExp) => tree().getByRole('treeitem', { name, exact: true }).first();
+  const card = () => chat.frame.getByRole('region', { name: 'Gated run' });
+  const press = (name: string) => card().getByRole('button', { name, exact: true }).click();
+  const standing = (label: string) => card().getByRole('status').getByText(label, { exact: true }).waitFor();
+  const asked = (index: number) => JSON.stringify(editor.model.requests.at(index)?.body.input);
+
+  async function answerQuestions(plan = /fix/): Promise<void> {
+    await choose(/default/);
+    await choose(plan);
+    await dialog().getByText('run code that the agent wrote, with your rights').waitFor();
+  }
+
+  async function startRun(objective: string, plan?: RegExp, button = 'Start'): Promise<void> {
+    await editor.runCommand('Wheelhouse: Start Gated Run');
+    await ui.picker.getByPlaceholder('Objective').fill(objective);
+    await ui.pickerInput.press('Enter');
+    await answerQuestions(plan);
+    await dialog().getByRole('button', { name: button, exact: true }).click();
+    await card().getByRole('heading', { name: objective }).waitFor();
+  }
+
+  /** All since the test began, also those whose toast has gone. */
+  async function notifications(): Promise<string[]> {
+    await editor.runCommand('Notifications: Show Notifications');
+    const messages = editor.page.locator('.notifications-center .notification-list-item-message');
+    await messages.first().waitFor();
+    const texts = await messages.allInnerTexts();
+    await editor.runCommand('Notifications: Clear All Notifications');
+    return texts;
+  }
+
+  /** A refresh may give the row's element to another row before the click lands. */
+  async function openRow(name: string | RegExp, content: string): Promise<void> {
+    const shown = editor.page.locator('.monaco-editor').getByText(content).first();
+    await poll(`"${content}" to open`, async () => {
+      await row(name).click();
+      return shown.waitFor({ timeout: 5000 }).then(
+        () => true,
+        () => false,
+      );
+    });
+  }
+
+  /** A tree has only the rows that are in sight. */
+  async function enlargeRunsView(): Promise<void> {
+    const { mouse } = editor.page;
+    const header = editor.page.getByRole('button', { name: 'Runs Section' });
+    await poll('the Runs view to grow', async () => {
+      const { x, y } = (await header.boundingBox())!;
+      if (y < 950) return true;
+      await mouse.move(x + 100, y - 1);
+      await mouse.down();
+      await mouse.move(x + 100, 900);
+      await mouse.up();
+    });
+  }
+
+  before(async () => {
+    editor = await launchWheelhouse({
+      files: project.gatedProjectFiles(),
+      viewport: { width: 1400, height: 1300 },
+    });
+    ui = workbench(editor);
+    chat = await newChat(editor);
+  });
+  beforeEach(() => {
+    editor.model.reset();
+    writeFiles(editor.workspace, project.gatedProjectFiles());
+  });
+  after(() => editor?.close());
+
+  it('offers to create a missing profile, and keeps the draft when the start is cancelled', async () => {
+    await editor.page.getByRole('button', { name: 'Runs Section' }).click();
+    await editor.page.getByText('Codex works on an objective until').waitFor();
+    await enlargeRunsView();
+    await chat.input.fill('Make the sum right');
+    rmSync(join(editor.workspace, project.PROFILE_FILE));
+    await chat.button('Start Gated Run').click();
+    await choose(/Create Verification Profile/);
+    await answerQuestions();
+    await editor.screenshot('runs-start');
+    await dialog().getByRole('button', { name: 'Cancel' }).click();
+    assert.equal(await chat.input.inputValue(), 'Make the sum right');
+  });
+
+  it('reworks a wrong attempt until the gate is green, and says so once', async () => {
+    const rework = gate();
+    const [fix, reply] = rightAttempt();
+    editor.model.push(...project.wrongAttempt(), async () => (await rework.step(), fix), reply!);
+    await chat.pick('Effort', /High/);
+    await chat.button('Start Gated Run').click();
+    await answerQuestions();
+    await dialog().getByRole('button', { name: 'Start', exact: true }).click();
+
+    await rework.reached;
+    await standing('Fixing');
+    await editor.page.getByRole('button', { name: 'Gated run Make the sum right: Fixing' }).waitFor();
+    await openRow(/^Unit tests, failed/, 'adds two numbers');
+    await chat.button('Wheelhouse: Rework: 1 failure').click();
+    await chat.waitForText('6 !== 5');
+    await editor.screenshot('runs-fixing');
+    assert.match(asked(-1), /6 !== 5/);
+    assert.equal(editor.model.requests[0]?.body.reasoning.effort, 'high');
+
+    rework.open();
+    await standing('Passed');
+    const conditions = card().getByRole('list', { name: 'Gate' }).getByRole('listitem');
+    assert.deepEqual(
+      (await conditions.allTextContents()).map((line) => line.split(':')[0]),
+      Array(10).fill('passed'),
+    );
+    assert.equal(readFileSync(join(editor.workspace, SOURCE_FILE), 'utf8'), sumOf('a + b'));
+    await row('Make the sum right, Passed').waitFor();
+    await editor.screenshot('runs-passed');
+    const [only, ...others] = await notifications();
+    assert.match(only ?? '', /^Gated run “Make the sum right” passed/);
+    assert.deepEqual(others, []);
+  });
+
+  it('opens and copies the report', async () => {
+    await press('Copy Report');
+    const copied = await poll('the report', () => editor.page.evaluate(() => navigator.clipboard.readText()));
+    assert.match(copied, /^## Gated run: Make the sum right\n\n✓ \*\*Passed/);
+    assert.ok(!copied.includes(editor.workspace));
+    await press('Open Report');
+    await editor.webview('h2:text("Gated run: Make the sum right")');
+    await editor.screenshot('runs-report');
+    await ui.editorTab('report.md').click({ button: 'middle' });
+  });
+
+  it('holds a run that changes a test, shows the diff, and goes on as the user decides', async () => {
+    const skipped = SUM_TESTS.replace("test('adds", "test.skip('adds");
+    editor.model.push(...writes({ [TEST_FILE]: skipped }));
+    await startRun('Get [it](command:workbench.action.quit) green');
+    await standing('Held');
+    assert.equal(await ui.notification('is held').locator('.notification-list-item-message a').count(), 0);
+    await ui.notification('is held').getByRole('button', { name: 'Review' }).click();
+    await editor.page
+      .locator('.multiDiffEditor')
+      .getByText(/adds\stwo\snumbers.*skipped/)
+      .waitFor();
+    await row(/adds two numbers, test skipped$/).waitFor();
+    await editor.screenshot('runs-held');
+
+    const widened = `${SUM_TESTS}test('adds ones', () => assert.equal(sum(1, 1), 2));\n`;
+    editor.model.push(...writes({ [TEST_FILE]: widened, [SOURCE_FILE]: sumOf('a + b') }));
+    await press('Reject All');
+    await card().getByRole('button', { name: 'Accept', exact: true }).waitFor();
+    await press('Review');
+    await editor.page.locator('.monaco-diff-editor').getByText('adds ones').first().waitFor();
+    await editor.screenshot('runs-held-diff');
+    await press('Accept');
+    await standing('Passed');
+    await row('Accepted, 1').waitFor();
+    assert.equal((await notifications()).filter((message) => message.includes(' passed')).length, 1);
+  });
+
+  it('stops at a blocker until the user unblocks the run', async () => {
+    await editor.runCommand('Preferences: Toggle between Light/Dark Themes');
+    editor.model.push(...project.reportsBlocker('The licence server is down.'));
+    await startRun('Add with a licence');
+    await standing('Blocked');
+    await card().getByRole('list', { name: 'Blockers' }).getByText('The licence server is down.').waitFor();
+    await ui.notification('is blocked').waitFor();
+    await openRow('The licence server is down., open', 'Evidence: See the log.');
+    await editor.screenshot('runs-blocked');
+
+    editor.model.push(...rightAttempt());
+    await card().getByRole('button', { name: 'Unblock' }).press('Enter');
+    await standing('Passed');
+    assert.equal((await notifications()).length, 2);
+  });
+
+  it('lets the user edit a plan before it runs, and refuses a broken one', async () => {
+    editor.model.push(...project.plans(project.task('first'), project.task('second')));
+    await startRun('Plan the sum', /Let Codex plan/, 'Plan Only');
+    await standing('Planned');
+    await chat.log.locator('pre').getByText('Task second').waitFor();
+    await press('Edit Plan');
+    const plan = editor.page.locator('.monaco-editor.focused[data-uri$=".wheelhouse-plan.jsonc"]');
+    const rewrite = async (...tasks: object[]) => {
+      await plan.waitFor();
+      await editor.page.evaluate((json) => navigator.clipboard.writeText(json), JSON.stringify({ tasks }));
+      await editor.page.keyboard.press('Control+A');
+      await editor.page.keyboard.press('Control+V');
+      await plan.getByText('"mine"').first().waitFor();
+    };
+    await plan.getByText('Do the part called second.').waitFor();
+    await editor.screenshot('runs-plan');
+
+    await rewrite(project.task('mine', { depends_on: ['missing'] }));
+    await press('Run Plan');
+    await ui.notification('missing').waitFor();
+    await rewrite(project.task('mine'));
+    await plan.getByText('missing').waitFor({ state: 'detached' });
+    editor.model.push(...rightAttempt());
+    await editor.page.locator('.editor-actions').getByRole('button', { name: 'Run Plan' }).click();
+    await standing('Passed');
+    await row('Task mine, verified').waitFor();
+    assert.match(asked(1), /Do the part called mine/);
+    await editor.runCommand('Notifications: Clear All Notifications');
+  });
+
+  it('blocks a run at the user’s word, and finishes one that the user has fixed by hand', async () => {
+    const working = gate();
+    editor.model.push(...project.wrongAttempt(), [working.step, text('Never mind.')]);
+    await startRun('Add by hand');
+    await working.reached;
+    await ui.chooseFromMenu(row('Add by hand, Fixing'), 'Block Run…');
+    await ui.picker.getByText('What does the run have to wait for?').waitFor();
+    await ui.pickerInput.fill('Ask the team.');
+    await ui.pickerInput.press('Enter');
+    await card().getByRole('list', { name: 'Blockers' }).getByText('Ask the team.').waitFor();
+    working.open();
+    await ui.notification('is blocked').waitFor();
+
+    editor.model.push(...project.onlySays('I see nothing to change.'));
+    await press('Unblock');
+    await standing('Failed');
+    writeFiles(editor.workspace, { [SOURCE_FILE]: sumOf('a + b') });
+    await press('Verify Now');
+    await press('Finish Run');
+    await standing('Passed');
+    await editor.screenshot('runs-finished-by-hand');
+    await editor.runCommand('Notifications: Clear All Notifications');
+  });
+
+  it('follows a run of the command line, and keeps earlier runs under their name', async () => {
+    const working = gate();
+    editor.model.push([working.step, text('Never mind.')]);
+    const flags = ['--task-name', 'Plan the sum', '--objective', 'Add', '--prompt', 'Add.', '--tasks', 'fix'];
+    const cli = execa(join(editor.dataDir, 'bin', 'wheelhouse'), ['run', ...flags], {
+      cwd: editor.workspace,
+      env: editor.env,
+      reject: false,
+    });
+    try {
+      await Promise.race([working.reached, cli.then(({ stderr }) => assert.fail(stderr))]);
+      await row('Plan the sum, Implementing').waitFor();
+      await row('Earlier runs, 1').waitFor();
+      await ui.chooseFromMenu(row('Plan the sum, Implementing'), 'Stop Run');
+      await row('Plan the sum, Stopped').waitFor();
+      assert.notEqual((await cli).exitCode, 0);
+    } finally {
+      cli.kill();
+      working.open();
+    }
+  });
+
+  it('verifies that run from the palette, and resumes it from its card in a tab', async () => {
+    await editor.page.getByRole('button', { name: 'Gated run Plan the sum: Stopped' }).click();
+    await standing('Stopped');
+    await chat.waitForText('This turn was interrupted.');
+    assert.equal(await chat.button('Continue').count(), 0);
+    // Or the chat would take the focus from the palette.
+    await editor.webview('textarea:focus');
+    await editor.runCommand('Wheelhouse: Verify Run Now');
+    await card().getByText('failed: exit code 1').waitFor();
+    await editor.runCommand('Wheelhouse: Open Conversation in Editor Tab');
+    chat = chatPage(await editor.webview('body[data-place=tab] .run'));
+    await card()
+      .getByRole('list', { name: 'Gate' })
+      .getByText(/Unit tests failed/)
+      .waitFor();
+    await editor.screenshot('runs-tab');
+    editor.model.push(...rightAttempt());
+    await press('Resume');
+    await standing('Passed');
+    for (const name of ['Tasks', 'Checks', 'Gate']) await card().getByRole('list', { name }).waitFor();
+  });
+});

@@ -1,0 +1,114 @@
+// The tests share one editor, and each goes on from the one before.
+import { execa } from 'execa';
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { findChat } from '../support/chat-page';
+import { poll } from '../support/poll';
+import { escalatedExec, text } from '../support/replies';
+import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
+import { workbench } from '../support/workbench';
+
+describe('Schedules', () => {
+  let editor: WheelhouseEditor;
+  let ui: ReturnType<typeof workbench>;
+
+  const choose = (name: RegExp) => ui.picker.getByRole('option', { name }).click();
+  const row = (name: RegExp) =>
+    editor.page.getByRole('tree', { name: /Schedules/ }).getByRole('treeitem', { name });
+  const wheelhouse = (...args: string[]) =>
+    execa(join(editor.dataDir, 'bin', 'wheelhouse'), args, { cwd: editor.workspace, env: editor.env });
+
+  async function answer(question: string, typed: string): Promise<void> {
+    await ui.picker.getByText(question).waitFor();
+    await ui.pickerInput.fill(typed);
+    await ui.pickerInput.press('Enter');
+  }
+
+  before(async () => {
+    editor = await launchWheelhouse();
+    ui = workbench(editor);
+  });
+  after(() => editor?.close());
+
+  it('sets one up from the empty view, runs it, and leads from its history to the conversation', async () => {
+    await editor.runCommand('Wheelhouse: Focus on Schedules View');
+    await editor.page.locator('.welcome-view').getByRole('button', { name: 'New Schedule' }).click();
+    await choose(/A task of your own/);
+    await answer('What should Codex do', 'Sum up the day');
+    await choose(/Weekdays/);
+    await answer('a time of day', '5:30 pm');
+    await ui.picker.getByText('Weekdays at 17:30').waitFor();
+    await choose(/Save/);
+
+    editor.model.push(text('A quiet day.'));
+    await ui.chooseFromMenu(row(/^Sum up the day, Weekdays at 17:30/), 'Run Schedule Now');
+    await row(/^Sum up the day/)
+      .locator('.monaco-tl-twistie')
+      .click();
+    await row(/done · A quiet day\./).click();
+    await (await findChat(editor)).frame.getByRole('log').getByText('A quiet day.').waitFor();
+  });
+
+  it('edits, pauses and filters', async () => {
+    await ui.chooseFromMenu(row(/^Sum up the day/), 'Edit Schedule');
+    await choose(/Name/);
+    await answer('What is it called', 'Evening');
+    await choose(/Save/);
+    await ui.chooseFromMenu(row(/^Evening/), 'Pause Schedule');
+    await row(/^Evening, paused/).waitFor();
+    await editor.runCommand('Wheelhouse: Filter Schedules by Status');
+    await choose(/Active/);
+    await editor.page.locator('.welcome-view').getByRole('button', { name: 'Show All Schedules' }).click();
+    await row(/^Evening/).waitFor();
+  });
+
+  it('imports from Codex GUI, searches, and deletes after asking', async () => {
+    const schedule = { kind: 'weekly', time: '08:30', weekday: 0 };
+    const task = {
+      id: 'audit',
+      title: 'Audit',
+      prompt: 'Check the licences',
+      cwd: editor.workspace,
+      schedule,
+    };
+    const file = join(editor.home, 'tasks.json');
+    writeFileSync(file, JSON.stringify([{ ...task, status: 'paused', runStatus: 'idle' }]));
+    await editor.runCommand('Wheelhouse: Import Schedules from Codex GUI');
+    await ui.picker.getByRole('option', { name: /tasks\.json/ }).click();
+    await ui.notification('Imported 1 schedule.').waitFor();
+
+    await editor.runCommand('Wheelhouse: Search Schedules');
+    await answer('Words in the name', 'LICENCES');
+    await row(/^Evening/).waitFor({ state: 'detached' });
+    await editor.screenshot('schedules-search');
+    await ui.chooseFromMenu(row(/^Audit, paused/), 'Delete Schedule');
+    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Delete' }).click();
+    await editor.page.locator('.welcome-view').getByRole('button', { name: 'Show All Schedules' }).click();
+    await row(/^Evening/).waitFor();
+    assert.equal(await row(/^Audit/).count(), 0);
+  });
+
+  it('leads to an approval that another process waits for, and answers it there', async () => {
+    editor.model.push(escalatedExec('echo approved > proof.txt'), text('Written.'));
+    const running = wheelhouse('schedule', 'run', 'Evening');
+    await ui.notification('wants to run a command').getByRole('button', { name: 'Show' }).click();
+    const { frame } = await findChat(editor);
+    await frame.getByText('echo approved').first().waitFor();
+    await editor.screenshot('schedules-approval');
+    await frame.getByRole('button', { name: 'Allow', exact: true }).click();
+
+    assert.match((await running).stdout, /done .* Written\./);
+    assert.equal(readFileSync(join(editor.workspace, 'proof.txt'), 'utf8'), 'approved\n');
+  });
+
+  it('keeps the timetable after a restart, with no view open', async () => {
+    await wheelhouse('schedule', 'resume', 'Evening');
+    await editor.runCommand('View: Show Explorer');
+    await editor.reloadWindow();
+    await poll('the window to keep the timetable', async () => {
+      const { owner } = JSON.parse((await wheelhouse('schedule', 'show', 'Evening', '--json')).stdout);
+      return owner === 'my 项目';
+    });
+  });
+});

@@ -1,0 +1,54 @@
+// Must stay first in the alphabet, since any other test loads the services.
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { codexHome, dataDir } from './fixture';
+import { extension } from './wheelhouse';
+
+interface Contributes {
+  readonly commands: readonly { command: string; title: string; category: string }[];
+  readonly menus: Readonly<Record<string, readonly { command: string; when?: string }[]>>;
+}
+
+const { commands, menus } = extension.packageJSON.contributes as Contributes;
+
+describe('activation', () => {
+  it('loads no services, stores only what the command line needs, and starts no Codex', async () => {
+    const { runtime } = await extension.activate();
+
+    assert.equal(runtime.loaded, undefined);
+    const bundles = Object.keys(require.cache).filter((path) => /[\\/]dist[\\/]/.test(path));
+    const ours = bundles.filter(
+      (path) => path.startsWith(extension.extensionPath) && !path.includes('node_modules'),
+    );
+    assert.deepEqual(
+      ours.map((path) => basename(path)),
+      ['extension.js'],
+    );
+    const stored = readdirSync(dataDir).filter((name) => !/^(bin|duties|editor\.json.*)$/.test(name));
+    assert.deepEqual(stored, ['codex-home']);
+    // Codex writes to its home as soon as it starts.
+    assert.deepEqual(readdirSync(codexHome), ['config.toml']);
+  });
+
+  it('registers every command that the palette or a menu offers', async () => {
+    await extension.activate();
+    const registered = new Set(await vscode.commands.getCommands());
+    const offered = [...commands, ...Object.values(menus).flat()].map(({ command }) => command);
+
+    assert.deepEqual(
+      offered.filter((command) => !registered.has(command)),
+      [],
+    );
+  });
+
+  it('offers the fixed titles in the palette, all under one category', () => {
+    const hidden = new Set(menus.commandPalette?.map(({ command }) => command));
+    const titles = commands.filter(({ command }) => !hidden.has(command)).map(({ title }) => title);
+
+    for (const title of ['New Conversation', 'Stop', 'Start Gated Run'])
+      assert.ok(titles.includes(title), title);
+    assert.deepEqual(new Set(commands.map(({ category }) => category)), new Set(['Wheelhouse']));
+  });
+});
