@@ -1,0 +1,25 @@
+// The baseline of every way to the model: a bare `turn/start`, with nothing of Wheelhouse around it.
+import type { Connection } from '../../src/services/codex/connection';
+import { nextEvent } from '../support/codex-fixture';
+
+/** Starts a thread. The function runs one turn in it, as `runTurn` does. */
+export async function directTurns(connection: Connection, cwd: string): Promise<() => Promise<number>> {
+  const { thread } = await connection.request('thread/start', { cwd, sandbox: 'workspace-write' });
+  const input = [{ type: 'text' as const, text: 'Hello', text_elements: [] }];
+  return () =>
+    runTurn(connection, () => void connection.request('turn/start', { threadId: thread.id, input }));
+}
+
+/** Resolves when the turn that `send` leads to has ended, with the time at which `send` returned. */
+export async function runTurn(connection: Connection, send: () => void): Promise<number> {
+  const ended = nextEvent(connection.onNotification, ({ method }) => method === 'turn/completed');
+  send();
+  const sentAt = now();
+  await ended;
+  return sentAt;
+}
+
+/** In epoch milliseconds, with a fraction. */
+export function now(): number {
+  return performance.timeOrigin + performance.now();
+}

@@ -1,0 +1,3 @@
+import { runProgram } from '../../scripts/bootstrap.mjs';
+
+runProgram('test/bench/main.ts');

@@ -1,0 +1,3 @@
+import { runProgram } from '../../scripts/bootstrap.mjs';
+
+runProgram('test/formats/write.ts');

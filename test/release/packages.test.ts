@@ -1,0 +1,37 @@
+import { execa } from 'execa';
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ROOT } from '../../scripts/tooling/paths';
+import { completesGatedRun, createCli } from '../services/cli/fixture';
+import { tempDir } from '../support/temp';
+
+/** The manual counts, because "Open Documentation" shows it. */
+const RUNS =
+  /^(package\.json|README\.md|LICENSE|docs\/[\w-]+\.md|(media|schemas)\/.+|dist\/.+\.(js|css|ttf|node|txt))$/;
+
+describe('what is released', () => {
+  it('holds only what runs, with an icon and licence notices', async () => {
+    const inRoot = execa({ cwd: ROOT, preferLocal: true, lines: true });
+    await inRoot`npm run prepare`;
+    const { stdout: files } = await inRoot`vsce ls --no-dependencies`;
+    assert.deepEqual(
+      files.filter((file) => !RUNS.test(file)),
+      [],
+    );
+    for (const file of ['media/icon.png', 'docs/chat.md', 'dist/THIRD-PARTY-NOTICES.txt'])
+      assert.ok(files.includes(file), file);
+  });
+
+  it('completes a gated run when npm has installed it from the last commit’s git URL', async () => {
+    const prefix = tempDir();
+    const url = `git+${pathToFileURL(ROOT).href}`;
+    await execa('npm', ['install', '--global', '--prefix', prefix, '--no-audit', url], { cwd: prefix });
+    const cli = await createCli();
+    try {
+      await completesGatedRun(cli, { script: join(prefix, 'bin', 'wheelhouse') });
+    } finally {
+      await cli.close();
+    }
+  });
+});

@@ -1,0 +1,58 @@
+// Each fault is done to the product from outside, and has ended when its function resolves.
+import Sqlite from 'better-sqlite3';
+import { execa } from 'execa';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { whichCommandSync } from 'which-command';
+import type { Round } from './plan';
+import type { World } from './world';
+
+/** Longer than the product waits for a lock. */
+const LONG_LOCK_MS = 6500;
+
+export const FAULTS = {
+  async killCodex(world: World, { sides }: Round) {
+    const pid = await world.host(sides.victim).call('codexPid');
+    await world.noteProcesses();
+    if (pid) process.kill(pid, 'SIGKILL');
+  },
+
+  async killHost(world: World, { sides }: Round) {
+    await world.noteProcesses();
+    await world.replaceHost(sides.victim);
+  },
+
+  cutStreams: (world: World, { forMs }: Round) => world.cutStreamsWhile(sleep(forMs)),
+
+  lockBriefly: (world: World, { forMs }: Round) => lock(world, forMs),
+
+  lockForLong: (world: World, { forMs }: Round) => lock(world, LONG_LOCK_MS + forMs),
+
+  /** With no room for any file, the system refuses that process's every write, as a full disk would. */
+  async failWrites(world: World, { sides, forMs }: Round) {
+    const limit = (bytes: string) =>
+      execa('prlimit', [`--pid=${world.host(sides.victim).pid}`, `--fsize=${bytes}:`]);
+    await limit('0');
+    await sleep(forMs);
+    await limit('unlimited');
+  },
+};
+
+export type FaultName = keyof typeof FAULTS;
+
+/** Only Linux has `prlimit`. */
+export function availableFaults(): FaultName[] {
+  return (Object.keys(FAULTS) as FaultName[]).filter(
+    (name) => name !== 'failWrites' || whichCommandSync('prlimit'),
+  );
+}
+
+async function lock(world: World, ms: number): Promise<void> {
+  const databases = ['wheelhouse.db', 'snapshots.db'].map((name) => new Sqlite(join(world.dataFolder, name)));
+  try {
+    for (const database of databases) database.exec('BEGIN IMMEDIATE');
+    await sleep(ms);
+  } finally {
+    for (const database of databases) database.close();
+  }
+}

@@ -1,0 +1,33 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ModelRequest } from '../../support/scripted-model';
+import type { Round } from '../plan';
+
+const PATIENCE_MS = 45_000;
+
+/** One kind of work, and what the product promises about it. */
+export interface Job {
+  /** What a user does while the fault strikes. `over` fires when it has ended. */
+  work(round: Round, over: AbortSignal): Promise<void>;
+  /** Afterwards: presses only what the product offers for going on, and asserts that nothing was lost. */
+  check(round: Round): Promise<void>;
+  tally(): string;
+}
+
+/** Repeats the assertions until they hold, since recovery takes a moment. */
+export async function inTheEnd<T>(assertions: () => Promise<T>): Promise<T> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    try {
+      return await assertions();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(100);
+    }
+  }
+}
+
+/** Whether the model is asked to go on after its own call of a tool. */
+export function followsTool({ body }: ModelRequest): boolean {
+  const { type, call_id: id } = body.input.findLast(({ role }) => role !== 'developer');
+  return type.endsWith('_call_output') && /^call_\d+_\d+$/.test(id);
+}

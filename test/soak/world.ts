@@ -1,0 +1,73 @@
+// Two processes on one data folder, with the model and the release server that they talk to.
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { bundled } from '../support/bundle';
+import { createFixture } from '../support/codex-fixture';
+import { startReleaseServer } from '../support/release-server';
+import { text, type Step } from '../support/replies';
+import type { ModelRequest, Responder } from '../support/scripted-model';
+import { Host } from './host';
+import type { Side } from './plan';
+import { Descendants } from './processes';
+
+export type World = Awaited<ReturnType<typeof createWorld>>;
+
+/** Answers the requests that are meant for one job. */
+export type Agent = (request: ModelRequest) => readonly Step[] | undefined;
+
+const BEAT_MS = 25;
+
+export async function createWorld() {
+  const [fixture, releases] = await Promise.all([createFixture(), startReleaseServer()]);
+  const script = bundled(join(__dirname, 'host-process.ts'));
+  fixture.configure();
+  const env = { ...fixture.env, WHEELHOUSE_CODEX_MIRROR: releases.url };
+  const log: string[] = [];
+  const everyHost: Host[] = [];
+  const agents: Agent[] = [];
+  const descendants = new Descendants();
+  let isCutting = false;
+
+  /** A moment of a stream, at which it can be cut. */
+  async function beat(): Promise<void> {
+    await sleep(BEAT_MS);
+    if (isCutting) throw new Error('Cut');
+  }
+
+  const respond: Responder = (request) => {
+    fixture.model.requests.length = 0;
+    fixture.model.push(respond);
+    const steps = agents.map((agent) => agent(request)).find(Boolean) ?? text('Noted.');
+    return steps.flatMap((step) => [beat, step]);
+  };
+  fixture.model.push(respond);
+
+  function startHost(): Host {
+    everyHost.push(new Host(script, `Host ${everyHost.length + 1}`, env, (line) => log.push(line)));
+    return everyHost.at(-1)!;
+  }
+  const hosts = [startHost(), startHost()];
+
+  return {
+    ...{ releases, log, everyHost, descendants, beat },
+    dataFolder: fixture.dataFolder,
+    host: (side: Side) => hosts[side]!,
+    addAgent: (agent: Agent) => void agents.push(agent),
+    ready: () => Promise.all(hosts.map((host) => host.call('ready'))),
+    noteProcesses: () => descendants.note(hosts.map(({ pid }) => pid)),
+    async replaceHost(side: Side): Promise<void> {
+      await hosts[side]!.kill();
+      hosts[side] = startHost();
+    },
+    async cutStreamsWhile(lasting: Promise<unknown>): Promise<void> {
+      isCutting = true;
+      await lasting.finally(() => (isCutting = false));
+    },
+    closeHosts: () => Promise.all(hosts.map((host) => host.close())),
+    async close(): Promise<void> {
+      await Promise.all(hosts.map((host) => host.kill()));
+      releases.close();
+      await fixture.close();
+    },
+  };
+}
