@@ -105,7 +105,7 @@ export function openView(services: Services, conversation: Conversation) {
         Item,
         { kind: Kind }
       >[],
-    texts: (kind: 'user' | 'reply'): string[] => view.items(kind).map(({ text }) => text),
+    texts: (kind: 'user' | 'reply' | 'notice'): string[] => view.items(kind).map(({ text }) => text),
     request: (request: ConversationRequest | EditorRequest) =>
       session.receive({ ...request, conversationId: conversation.id }),
     send: (text: string, mode: 'queue' | 'steer' = 'queue'): Promise<void> =>

@@ -1,6 +1,7 @@
 import type { TurnSettings } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import { resolveSettings } from '../../shared/model-choice';
+import type { Answer, Prompt } from '../../shared/prompts';
 import type { Seating } from '../accounts/seating';
 import type { LiveThread } from '../codex/live-thread';
 import type { ThreadEvent, TranscriptEvent } from '../codex/thread-events';
@@ -11,6 +12,7 @@ import type { TurnRecorder } from '../review/turn-recorder';
 import { Serial } from '../serial';
 import type { CodexSetup } from '../setup/codex-setup';
 import type { Outbox, Payload } from '../store/outbox';
+import { accessNotice } from './access-notice';
 import { CapacityRetry } from './capacity-retry';
 import type { Custody } from './custody';
 import { Delivery } from './delivery';
@@ -195,7 +197,10 @@ export class Driver {
     const { stored, prompts, presenter } = this.parts;
     switch (event.type) {
       case 'prompt':
-        return prompts.add(event.prompt, event.answer);
+        return prompts.add(event.prompt, (answer) => {
+          event.answer(answer);
+          this.noteAnswer(event.prompt, answer);
+        });
       case 'promptClosed':
         return prompts.close(event.promptId);
       case 'context':
@@ -213,6 +218,17 @@ export class Driver {
         return this.afterClose(event.leftRunning);
       default:
         return this.progress(event);
+    }
+  }
+
+  private noteAnswer(prompt: Prompt, answer: Answer): void {
+    const { transcript } = this.parts;
+    const notice = accessNotice(prompt, answer);
+    try {
+      if (notice && transcript.lastTurn) transcript.keep(transcript.lastTurn.id, notice);
+    } catch (error) {
+      // Codex has its answer, so the prompt must close all the same.
+      this.report(error);
     }
   }
 

@@ -86,6 +86,35 @@ describe('prompts', () => {
     assert.deepEqual([existsSync(join(asked, 'a')), existsSync(join(other, 'a'))], [true, false]);
   });
 
+  it('keeps each answer to a request for access in the transcript, also after reopening', async () => {
+    const folders = [tempDir(), tempDir(), tempDir()];
+    fixture.configure({ features: 'request_permissions_tool = true' });
+    const requestFor = (path: string) =>
+      call('request_permissions', { permissions: { file_system: { write: [path] } } });
+    fixture.model.push(...folders.map(requestFor), text('Done.'));
+    const window = fixture.openWindow();
+    const view = window.start();
+    await view.send('Go');
+    for (const decision of ['decline', 'accept', 'acceptForSession'] as const) {
+      const { id } = await view.prompt();
+      await decide(view, id, decision);
+      await view.until(() => view.state.prompts[0]?.id !== id);
+    }
+    await view.ended();
+    const expected = [
+      `You declined more access: Write ${folders[0]}`,
+      `You granted more access for this turn: Write ${folders[1]}`,
+      `You granted more access for this session: Write ${folders[2]}`,
+    ];
+    const answersIn = (shown: View) => shown.texts('notice').filter((notice) => notice.startsWith('You '));
+    assert.deepEqual(answersIn(view), expected);
+
+    await window.close();
+    const reopened = fixture.openWindow().show(view.id);
+    await reopened.ended();
+    assert.deepEqual(answersIn(reopened), expected);
+  });
+
   it('gives the answer to a question to the model', async () => {
     const options = ['Red', 'Blue'].map((label) => ({ label, description: label }));
     fixture.model.push(ask([{ id: 'colour', header: 'Colour', question: 'Which?', options }]), text('Fine.'));
