@@ -41,6 +41,8 @@ function withMessageFlags(command: Command): Command {
 
 async function send(runtime: Runtime, command: Command, flags: Flags): Promise<void> {
   const { text, thread, cwd, mode = 'auto', turn, wait = false } = flags;
+  // No error, since scripts written for codex-monitor may pass it.
+  if (turn && mode !== 'steer') say('--turn is ignored: it counts only with --mode steer.');
   const wanted = {
     server: serverChoice(command),
     threadId: thread?.trim() ?? (cwd ? undefined : process.env.CODEX_THREAD_ID),

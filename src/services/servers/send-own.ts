@@ -1,11 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isAtWork } from '../../shared/conversation';
+import { Bell } from '../bell';
 import type { Conversation } from '../conversations/conversation';
 import type { FoundThread } from './choice';
 import type { OwnThreads } from './own-threads';
 import { nothingToSteer, type Sending, type Sent } from './send';
 
-const LOOK_AGAIN_MS = 100;
+/** Only a safety net: each change of the conversation ends the wait. */
+const LOOK_AGAIN_MS = 5000;
 
 /** Through the outbox. Where nothing else would keep the turn alive, this lasts as long as the turn does. */
 export async function sendToOwn(own: OwnThreads, thread: FoundThread, sending: Sending): Promise<Sent> {
@@ -26,18 +27,20 @@ export async function sendToOwn(own: OwnThreads, thread: FoundThread, sending: S
 }
 
 async function follow(conversation: Conversation, id: string, sending: Sending): Promise<Sent> {
+  const changed = new Bell(conversation.onPatch);
   const watching = conversation.watch();
   try {
     for (let wasWaiting = false; ;) {
-      await sleep(LOOK_AGAIN_MS, undefined, { signal: sending.signal });
       const sent = outcomeOf(conversation, id);
       if (sent) return sent;
       const isWaiting = conversation.state.activity === 'waiting';
       if (isWaiting && !wasWaiting) sending.tell('The turn waits for an answer in the editor.');
       wasWaiting = isWaiting;
+      await changed.wait(LOOK_AGAIN_MS, sending.signal);
     }
   } finally {
     watching.dispose();
+    changed.dispose();
   }
 }
 

@@ -65,7 +65,8 @@ describe('reaching threads from the command line', () => {
       await poll('the steer', () => cli.model.requests.length === 2);
       held.open();
       await steered;
-      assert.match((await there(1, 'send', '--text', 'Third', '--wait')).stderr, /The turn failed/);
+      const third = await there(1, 'send', '--text', 'Third', '--turn', 'other', '--wait');
+      assert.match(third.stderr, /--turn is ignored.*The turn failed/s);
       assert.deepEqual(await server.messages(threadId), [['First', 'Second'], ['Third']]);
     });
 
