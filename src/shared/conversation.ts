@@ -20,7 +20,8 @@ export interface TurnSettings {
   readonly plan?: boolean;
 }
 
-export type Activity = 'idle' | 'running' | 'waiting' | 'failed';
+/** `retrying` is the pause between a turn that failed and its next try. */
+export type Activity = 'idle' | 'running' | 'waiting' | 'retrying' | 'failed';
 
 export function isAtWork(activity: Activity): boolean {
   return activity === 'running' || activity === 'waiting';

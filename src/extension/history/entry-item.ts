@@ -12,6 +12,7 @@ interface Look {
 const ACTIVE_LOOKS: Readonly<Record<Exclude<Activity, 'idle'>, Look>> = {
   running: { icon: 'loading~spin', status: 'running' },
   waiting: { icon: 'bell-dot', color: 'list.warningForeground', status: 'waiting for you' },
+  retrying: { icon: 'history', color: 'list.warningForeground', status: 'retrying' },
   failed: { icon: 'error', color: 'list.errorForeground', status: 'failed' },
 };
 

@@ -83,6 +83,17 @@ export class ThreadHistory {
     return [...new Map([...byTitle.threads, ...matches].map((match) => [match.threadId, match])).values()];
   }
 
+  /** Quick enough for each keystroke. Codex minds the letter case, so the usual spellings are each tried. */
+  async withTitle(part: string, limit: number): Promise<ThreadSummary[]> {
+    const lower = part.toLowerCase();
+    const spellings = new Set([part, lower, lower.replace(/^./u, (first) => first.toUpperCase())]);
+    const pages = await Promise.all(
+      [...spellings].map((searchTerm) => this.query({ searchTerm, limit, useStateDbOnly: true })),
+    );
+    const found = pages.flatMap(({ threads }) => threads).sort((a, b) => b.updatedAt - a.updatedAt);
+    return [...new Map(found.map((thread) => [thread.threadId, thread])).values()];
+  }
+
   /** Returns nothing for a thread that Codex has not written. */
   async read(threadId: string): Promise<ThreadSummary | undefined> {
     const read = await this.request('thread/read', { threadId }).catch(ignoring(UNWRITTEN));

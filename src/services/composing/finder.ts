@@ -1,6 +1,6 @@
 import type { Candidate } from '../../shared/composing';
 import { messageOf } from '../../shared/errors';
-import { NO_PROJECT, type HistoryList } from '../../shared/history';
+import { NO_PROJECT, type HistoryEntry, type HistoryList } from '../../shared/history';
 import { findFiles, listEnabledPlugins, listSkills } from '../codex/mentions';
 import type { Connection } from '../codex/connection';
 import type { Conversation } from '../conversations/conversation';
@@ -33,9 +33,9 @@ export class Finder {
 
   /** Files and folders, then the other conversations whose title has the query in it, newest first. */
   async mentions({ id, state }: Conversation, query: string): Promise<Candidate[]> {
-    const [files, { entries }] = await Promise.all([
+    const [files, entries] = await Promise.all([
       findFiles(await this.connection(), state.folder, query),
-      this.conversations(),
+      this.conversations(query),
     ]);
     const conversations = entries
       .filter((entry) => entry.id !== id && entry.title.toLowerCase().includes(query.toLowerCase()))
@@ -48,8 +48,16 @@ export class Finder {
     return [...files.slice(0, fileCount), ...conversations.slice(0, MAX_CONVERSATIONS)];
   }
 
+  private async conversations(query: string): Promise<readonly HistoryEntry[]> {
+    const { entries, hasMore } = await this.latest();
+    if (!hasMore || query === '') return entries;
+    // One more than is shown, since the asking conversation may be among them.
+    const older = await this.history.withTitle(query, MAX_CONVERSATIONS + 1);
+    return [...entries, ...older.filter(({ id }) => !entries.some((entry) => entry.id === id))];
+  }
+
   /** A listing that failed is not kept, so the next keystroke tries again. */
-  private async conversations(): Promise<HistoryList> {
+  private async latest(): Promise<HistoryList> {
     this.listed ??= this.history
       .list('active')
       .catch((error: unknown) => ({ entries: [], hasMore: false, error: messageOf(error) }));

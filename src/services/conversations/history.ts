@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isAtWork } from '../../shared/conversation';
+import type { Activity } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import type { HistoryEntry, HistoryList } from '../../shared/history';
 import type { ThreadHistory, ThreadPage, ThreadSummary } from '../codex/thread-history';
@@ -84,6 +84,11 @@ export class History {
     return this.join(matches.flat(), this.sources.countUnsent());
   }
 
+  /** The newest that are not archived, however far back they lie. */
+  async withTitle(part: string, limit: number): Promise<HistoryEntry[]> {
+    return this.join(await this.threads.withTitle(part, limit), this.sources.countUnsent());
+  }
+
   async setPinned({ threadId }: HistoryEntry, pinned: boolean): Promise<void> {
     if (!threadId) throw new Error(NO_MESSAGES);
     await this.threads.setPinned(threadId, pinned);
@@ -145,7 +150,6 @@ export class History {
     const toEntry = async (thread: ThreadSummary): Promise<HistoryEntry> => {
       const record = byThread.get(thread.threadId);
       const { id = `thread:${thread.threadId}`, folder = thread.folder, activity = 'idle' } = record ?? {};
-      const isCutOff = isAtWork(activity) && !(await this.sources.isHeld(id));
       return {
         ...thread,
         id,
@@ -153,7 +157,7 @@ export class History {
         title: titleOf(thread.title) || record?.title || 'Untitled',
         project: this.projects.nameOf(folder),
         worktree: this.projects.worktreeOf(folder),
-        activity: isCutOff ? 'idle' : activity,
+        activity: await this.presentActivity(id, activity),
         unsent: unsent.get(id) ?? 0,
       };
     };
@@ -161,6 +165,12 @@ export class History {
     return Promise.all(
       threads.filter(({ threadId, archived }) => !(archived && binned.has(threadId))).map(toEntry),
     );
+  }
+
+  /** A turn and a countdown end with the process that ran them, which may have had no time to say so. */
+  private async presentActivity(id: string, stored: Activity): Promise<Activity> {
+    if (stored === 'idle' || stored === 'failed' || (await this.sources.isHeld(id))) return stored;
+    return stored === 'retrying' ? 'failed' : 'idle';
   }
 
   private drafts(unsent: ReadonlyMap<string, number>): HistoryEntry[] {

@@ -131,6 +131,7 @@ export class Presenter {
   private liveActivity(): Activity {
     if (this.prompts.list().length > 0) return 'waiting';
     if (this.custody.thread?.isAtWork || this.isRetrying) return 'running';
+    if (this.reported.retry) return 'retrying';
     return this.transcript.lastTurn?.status === 'failed' ? 'failed' : 'idle';
   }
 

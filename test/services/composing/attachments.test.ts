@@ -7,6 +7,7 @@ import { MAX_IMAGE_BYTES } from '../../../src/shared/attachments';
 import { createChatFixture, type ChatFixture, type View } from '../../support/chat-fixture';
 import { codexHas, untrustedIn } from '../../support/codex-version';
 import { imagesIn, png } from '../../support/images';
+import { converse, fill } from '../../support/long-history';
 import { startProxy } from '../../support/loopback-proxy';
 import { keepPluginsLocal, writeMarketplace } from '../../support/marketplace';
 import { gate, text } from '../../support/replies';
@@ -207,6 +208,22 @@ describe('attachments', function () {
     );
     assert.match(recentMessages[1].text, /^新{3997}\n\[…\]\n新{3997}$/);
     assert.deepEqual(view.texts('user'), ['Sum it up']);
+  });
+
+  it('finds a conversation that is older than all that History lists', async () => {
+    const own = await createChatFixture();
+    try {
+      await fill(own, await converse(), 70);
+      const { composing, history, start } = own.openWindow();
+      assert.ok((await history.list('active')).entries.every(({ title }) => title !== 'Conversation 7'));
+      for (const query of ['Conversation 7', 'conversation 7', 'CONVERSATION 7', 'ion 7']) {
+        const found = await composing.finder.mentions(start().conversation, query);
+        const labels = found.map(({ label }) => label);
+        assert.deepEqual(labels, ['Conversation 70', 'Conversation 7'], query);
+      }
+    } finally {
+      await own.close();
+    }
   });
 
   it('tells of the other running conversations, unless the setting is off', async () => {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { retryPauseMs } from '../../../src/services/conversations/capacity-retry';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../support/chat-fixture';
+import { poll } from '../../support/poll';
 import { cut, errors, exec, gate, httpError, text } from '../../support/replies';
 
 describe('a turn that fails', () => {
@@ -66,6 +67,22 @@ describe('a turn that fails', () => {
     ]);
     assert.ok(fixture.model.requests.every(({ body }) => body.reasoning.effort === 'high'));
     assert.equal(shown.state.retry, undefined);
+  });
+
+  it('is listed as retrying in every window, and as failed once that is given up', async () => {
+    const other = fixture.openWindow('Other');
+    const listed = async () =>
+      (await other.history.list('active')).entries.find(({ id }) => id === view.id)?.activity;
+    const view = window.start();
+    await other.history.list('active');
+    // Each later try fails too, so the listing need not fall into the first pause.
+    fixture.model.push(...Array.from({ length: 10 }, errors.overloaded));
+    await view.send('Hello');
+    await poll('a listing during a pause', async () => (await listed()) === 'retrying');
+    await view.until(() => view.state.retry !== undefined);
+    await view.request({ type: 'stop' });
+    assert.equal(await listed(), 'failed');
+    await other.close();
   });
 
   it('is not retried after Stop, archiving, deleting, a new message, a disconnect or reopening', async () => {
