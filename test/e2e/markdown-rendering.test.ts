@@ -58,6 +58,28 @@ describe('Markdown in a browser', () => {
     ]);
   });
 
+  it('shows a long nested list as one, evenly spaced and with its marker once', async () => {
+    const text = `1. first\n2. second\n${repeat(300, (index) => `   1. item ${index + 1}`)}3. third`;
+    assert.equal(await render(...toChunks(text, [80])), await render(text));
+    assert.ok((await page.locator('ol ol').count()) > 3);
+    const rows = await page.locator('li').evaluateAll((items: HTMLElement[]) =>
+      items
+        .filter((item) => getComputedStyle(item).listStyleType !== 'none')
+        .map((item) => {
+          const list = item.parentElement as HTMLOListElement;
+          const { left, top } = item.getBoundingClientRect();
+          return { number: list.start + [...list.children].indexOf(item), left, top };
+        }),
+    );
+    const nested = Array.from({ length: 300 }, (_, index) => index + 1);
+    assert.deepEqual(
+      rows.map(({ number }) => number),
+      [1, 2, ...nested, 3],
+    );
+    assert.equal(new Set(rows.map(({ left }) => left)).size, 2);
+    assert.equal(new Set(rows.slice(1).map(({ top }, index) => top - rows[index]!.top)).size, 1);
+  });
+
   it('skips long code that is out of view, and keeps its height and its width', async () => {
     await render(`\`\`\`\n${repeat(1200, (index) => (index === 600 ? 'wide '.repeat(50) : 'line'))}\`\`\``);
     const wide = page.getByText('wide');

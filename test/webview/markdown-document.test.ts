@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { Parser } from 'marked';
 import assert from 'node:assert/strict';
 import { definitionsFor, MarkdownDocument } from '../../src/webview/markdown/document';
-import { closeInline, parse } from '../../src/webview/markdown/parse';
-import { chunkedDocuments, documents, repeat, toChunks } from './markdown-samples';
+import { closeInline, parse, resumeLists } from '../../src/webview/markdown/parse';
+import { chunkedDocuments, documents, outlines, repeat, toChunks } from './markdown-samples';
 
 function read(...chunks: string[]): MarkdownDocument {
   const document = new MarkdownDocument();
@@ -17,6 +17,17 @@ const previewOf = (text: string) =>
     .preview()
     .segments.map(({ source }) => source.trim())
     .join('');
+
+/** Each block with the numbers of the items that it lies in, and each marker that a reader sees. */
+function outlineOf(tokens, path = ''): string[] {
+  return tokens.flatMap((token) => {
+    if (token.type !== 'list') return token.text ? `${path} ${token.text.trim()}` : [];
+    return token.items.flatMap((item, index) => {
+      const inner = `${path}/${token.ordered ? token.start + index : '-'}`;
+      return [...(item.resumed ? [] : [inner]), ...outlineOf(item.tokens, inner)];
+    });
+  });
+}
 
 describe('cutting Markdown into segments', () => {
   it('cuts at the same places however the text arrives', () => {
@@ -53,6 +64,71 @@ describe('cutting Markdown into segments', () => {
         segmentsOf(read(text)).every(({ source }) => source.length < 5000),
         start,
       );
+    }
+  });
+
+  it('keeps segments short in long nested lists', () => {
+    for (const [top, start] of [
+      ['- a\n', '  - '],
+      ['1. a\n\n', '    1. '],
+      ['- a\n', '\t* '],
+      ['- a\n  - b\n    - c\n', '      - '],
+    ]) {
+      const segments = segmentsOf(read(top + repeat(3000, (index) => `${start}line ${index}`)));
+      assert.ok(Math.max(...segments.map(({ source }) => source.length)) < 2500, start);
+    }
+  });
+
+  it('keeps the depth and the number of each item of nested lists that are cut', () => {
+    let cuts = 0;
+    fc.assert(
+      fc.property(outlines, fc.integer({ min: 20, max: 400 }), (text, size) => {
+        const segments = segmentsOf(read(...toChunks(text, [size])));
+        assert.deepEqual(segments, segmentsOf(read(text)));
+        cuts += segments.filter(({ listStarts = [] }) => listStarts.length > 1).length;
+        const parts = segments.flatMap(({ source, listStarts }) => {
+          const tokens = parse(source, '', false);
+          resumeLists(tokens, listStarts);
+          return outlineOf(tokens);
+        });
+        assert.deepEqual(parts, outlineOf(parse(text, '', false)));
+      }),
+      { seed: 1 },
+    );
+    assert.ok(cuts > 100, `Only ${cuts} nested lists were cut.`);
+  });
+
+  it('breaks a very long line between sentences, never inside a span, however it arrives', () => {
+    const sentences = fc.constantFrom(
+      'Plain words go here. ',
+      'Then **bold. Still bold. And more** ends. ',
+      'See `code. More code. End` now! ',
+      'A [link. With sentences. In it](https://example.com/a) too. ',
+      'It costs approx. 5. Is it? - No. ',
+      '文字です。',
+    );
+    const toHtml = (source: string) => Parser.parse(parse(source, '', false)).replace(/<\/?p>|\n/g, '');
+    fc.assert(
+      fc.property(
+        fc.array(sentences, { minLength: 700, maxLength: 900 }),
+        fc.integer({ min: 50, max: 5000 }),
+        (parts, size) => {
+          const text = `${parts.join('')}End.\n`;
+          const segments = segmentsOf(read(...toChunks(text, [size])));
+          assert.deepEqual(segments, segmentsOf(read(text)));
+          assert.ok(segments.every(({ source }) => source.length <= 8002));
+          assert.equal(segments.map(({ source }) => toHtml(source)).join(''), toHtml(text));
+        },
+      ),
+      { seed: 1, numRuns: 20 },
+    );
+  });
+
+  it('leaves a very long line whole unless it is prose', () => {
+    const line = 'One more sentence. '.repeat(1000);
+    for (const before of ['```\n', '# ', '> ', '- ', '- a\n', '- a\n\n  ', '    ', '| a |\n|---|\n']) {
+      const segments = segmentsOf(read(`${before}${line}\n`));
+      assert.ok(segments.at(-1)!.source.includes(line), JSON.stringify(before));
     }
   });
 

@@ -37,6 +37,32 @@ export const chunkedDocuments = fc
   .tuple(documents, fc.boolean(), fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1 }))
   .map(([text, crlf, sizes]) => toChunks(crlf ? text.replaceAll('\n', '\r\n') : text.trimEnd(), sizes));
 
+const WORDS = 'some words to fill a line '.repeat(5).trim();
+
+/** The lines of a list whose items hold text, code that looks like a list, and further lists. */
+function listLines(depth: number): fc.Arbitrary<string[]> {
+  const afterwards = fc.constantFrom(
+    [],
+    [],
+    [''],
+    ['', WORDS],
+    ['```', ...Array(12).fill(`- ${WORDS}`), '```'],
+  );
+  const nested = depth > 1 ? fc.oneof(fc.constant([]), listLines(depth - 1)) : fc.constant([]);
+  const items = fc.array(fc.tuple(nested, afterwards), { minLength: 1, maxLength: 8, size: 'max' });
+  return fc
+    .tuple(fc.constantFrom('- ', '* ', '1. ', '1) ', '-   '), fc.constantFrom('', '', ' '), items)
+    .map(([marker, extra, contents]) =>
+      contents.flatMap(([list, after]) => [
+        marker + WORDS,
+        ...[...list.map((line) => extra + line), ...after].map((line) => ' '.repeat(marker.length) + line),
+      ]),
+    );
+}
+
+/** Nested lists that are long enough to be cut at any depth. */
+export const outlines = listLines(3).map((lines) => `${lines.join('\n')}\n`);
+
 export function toChunks(text: string, sizes: readonly number[]): string[] {
   const chunks: string[] = [];
   for (let start = 0; start < text.length;) {

@@ -1,3 +1,4 @@
+import { sentenceBreak } from './long-lines';
 import { definedLabel, scanLine, START, type Scan, type Segment } from './segments';
 
 /** Lines such as `[label]: target`, by label in lower case. Replaced whenever one is added. */
@@ -21,9 +22,10 @@ export class MarkdownDocument {
   growTo(text: string): void {
     const lines = text.slice(this.text.length).split('\n');
     lines[0] = this.#partialLine + lines[0];
-    this.#partialLine = lines.pop() ?? '';
+    const partialLine = lines.pop() ?? '';
+    for (const line of lines) this.#addLine(this.#breakUp(line).replace(/\r$/, ''));
+    this.#partialLine = this.#breakUp(partialLine);
     this.text = text;
-    for (const line of lines) this.#addLine(line.replace(/\r$/, ''));
   }
 
   /**
@@ -54,6 +56,19 @@ export class MarkdownDocument {
   /** The last segment of a text that has ended, with a line break. */
   get last(): Segment {
     return this.#scan.open;
+  }
+
+  /** Adds the beginning of a very long line of prose as paragraphs, and returns the rest. */
+  #breakUp(line: string): string {
+    const { fence, table, list, previous } = this.#scan;
+    if (fence || table || (list && previous)) return line;
+    let rest = line;
+    for (let at = sentenceBreak(rest); at !== undefined; at = sentenceBreak(rest)) {
+      this.#addLine(rest.slice(0, at));
+      this.#addLine('');
+      rest = rest.slice(at);
+    }
+    return rest;
   }
 
   #addLine(line: string): void {

@@ -5,7 +5,7 @@ import { CodeBlock } from './code-block';
 import { definitionsFor, MarkdownDocument, type Definitions } from './document';
 import './markdown.css';
 import { Memo } from './memo';
-import { parse } from './parse';
+import { parse, resumeLists } from './parse';
 import type { Segment } from './segments';
 import { renderTokens } from './tokens';
 
@@ -55,7 +55,7 @@ export function Markdown({ text, streaming, onRequest }: MarkdownProps): VNode {
 }
 
 function renderSegment(
-  { source, language, earlierCode, listStart }: Segment,
+  { source, language, earlierCode, listStarts }: Segment,
   open: boolean,
   allDefinitions: Definitions,
   send: MarkdownProps['onRequest'],
@@ -72,10 +72,10 @@ function renderSegment(
   const unfinished = open && !source.endsWith('\n\n');
   const render = (): ComponentChild => {
     const tokens = parse(source, definitions, unfinished);
-    if (listStart !== undefined && tokens[0]?.type === 'list') tokens[0].start = listStart;
+    resumeLists(tokens, listStarts);
     return renderTokens(tokens, { send, definitions });
   };
-  return <Memo inputs={[source, listStart, unfinished, definitions]} render={render} />;
+  return <Memo inputs={[source, listStarts?.join(), unfinished, definitions]} render={render} />;
 }
 
 /** Follows the text, by at most a slice in each render. */

@@ -1,4 +1,4 @@
-import { Lexer, Tokenizer, type MarkedToken, type Tokens } from 'marked';
+import { Lexer, Tokenizer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { parseLink } from '../../shared/file-links';
 
 /** A link to a file whose target has spaces or backslashes, which Markdown would refuse or unescape. */
@@ -30,6 +30,21 @@ export function parse(source: string, definitions: string, unfinished: boolean):
   if (last && source.trimEnd().endsWith(last.src.slice(-1))) last.src = closeInline(last.src);
   for (const { src, tokens } of lexer.inlineQueue) lexer.inlineTokens(src, tokens);
   return tokens as MarkedToken[];
+}
+
+/** An item whose marker and beginning are in an earlier segment. */
+export type ResumedItem = Tokens.ListItem & { resumed?: true };
+
+/** Applies a segment's `listStarts` to its tokens. */
+export function resumeLists(tokens: readonly Token[], [start, ...inner]: readonly number[] = []): void {
+  const list = (tokens as MarkedToken[])[0];
+  if (start === undefined || list?.type !== 'list') return;
+  list.start = start;
+  const item: ResumedItem | undefined = list.items[0];
+  if (!item || inner.length === 0) return;
+  item.resumed = true;
+  item.tokens.shift();
+  resumeLists(item.tokens, inner);
 }
 
 /** Completes code and bold text that has only begun, and shows a half-written link as its label. */

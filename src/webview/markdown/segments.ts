@@ -9,8 +9,20 @@ export interface Segment {
   readonly language?: string;
   /** Whole lines of a long block's code, before `source`. Reading one growing string would copy it each time. */
   readonly earlierCode?: readonly string[];
-  /** Set when the segment goes on with the list before it: the number of its first item. */
-  readonly listStart?: number;
+  /**
+   * Set when the segment goes on with lists of the one before it: the number of the first item in each, outermost
+   * first. All but the innermost of these items began earlier, and `source` starts each with a `STAND_IN`.
+   */
+  readonly listStarts?: readonly number[];
+}
+
+interface OpenList {
+  readonly delimiter: string;
+  /** What comes before the content in the current item's first line. */
+  readonly marker: string;
+  readonly number: number;
+  /** Of the current item's content, which is Markdown in its own right. */
+  readonly content: Scan;
 }
 
 export interface Scan {
@@ -18,8 +30,7 @@ export interface Scan {
   /** The previous line, or '' if it was blank. */
   readonly previous: string;
   readonly fence?: { readonly marker: string; readonly indent: number };
-  /** `indent` is where the current item's content starts. */
-  readonly list?: { readonly delimiter: string; readonly indent: number; readonly number: number };
+  readonly list?: OpenList;
   readonly table?: { readonly head: string; readonly rows: number };
 }
 
@@ -30,6 +41,10 @@ const LIST_CHARACTERS = 1000;
 const PARAGRAPH_CHARACTERS = 4000;
 const CODE_CHARACTERS = 4000;
 const TABLE_ROWS = 50;
+/** Lists are cut down to this depth. Each level scans the line again. */
+const LIST_DEPTH = 4;
+/** An empty heading, since any block may follow one. */
+const STAND_IN = '#';
 
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})\s*(\S*)/;
 const ITEM = /^ {0,3}(?:(\d{1,9})([.)])|([-+*]))(?: {1,4}(?=\S)|\s|$)/;
@@ -38,10 +53,13 @@ const TABLE_DELIMITER = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const DEFINITION = /^ {0,3}\[([^\]]+)\]: *\S+( +["'(].*["')])? *$/;
 
 /** Takes one more line. `finished` is the segment that this line ended, if it ended one. */
-export function scanLine(scan: Scan, line: string): { scan: Scan; finished?: Segment } {
+export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; finished?: Segment } {
   const { open, previous, fence, list, table } = scan;
   const blank = !line.trim();
-  const indent = line.replace(/^ *\t/, '    ').search(/[^ ]|$/);
+  const spaced = line.replace(/^ *\t/, '    ');
+  const indent = spaced.search(/[^ ]|$/);
+  const scanContent = (content: Scan, marker: string): ReturnType<typeof scanLine> =>
+    depth < LIST_DEPTH ? scanLine(content, spaced.slice(marker.length), depth + 1) : { scan: START };
   const append = (state: Partial<Scan>, text = line): { scan: Scan } => ({
     scan: { ...state, previous: blank ? '' : line, open: { ...open, source: `${open.source}${text}\n` } },
   });
@@ -61,7 +79,12 @@ export function scanLine(scan: Scan, line: string): { scan: Scan; finished?: Seg
     const earlierCode = [...(open.earlierCode ?? []), open.source];
     return { scan: { ...scan, open: { ...open, earlierCode, source: `${code}\n` } } };
   }
-  if (blank || indent >= (list?.indent ?? 4)) return append({ list });
+  if (list && (blank || indent >= list.marker.length)) {
+    const { scan: content, finished } = scanContent(list.content, list.marker);
+    const state = { list: { ...list, content } };
+    return finished && content.open.listStarts ? cut(state, withinItem(list, content.open)) : append(state);
+  }
+  if (blank || (!list && indent >= 4)) return append({});
 
   const [, marker, language] = FENCE.exec(line) ?? [];
   if (marker) return cut({ fence: { marker, indent } }, { source: '', language });
@@ -72,10 +95,10 @@ export function scanLine(scan: Scan, line: string): { scan: Scan; finished?: Seg
     const delimiter = item[2] ?? item[3] ?? '';
     const continues = list?.delimiter === delimiter;
     const number = continues ? list.number + 1 : Number(item[1] ?? 1);
-    const state = { list: { delimiter, indent: item[0].length, number } };
+    const state = { list: { delimiter, marker: item[0], number, content: scanContent(START, item[0]).scan } };
     if (continues) {
       const long = open.source.length > LIST_CHARACTERS;
-      return long ? cut(state, { source: `${line}\n`, listStart: number }) : append(state);
+      return long ? cut(state, { source: `${line}\n`, listStarts: [number] }) : append(state);
     }
     // Unlike in CommonMark, any number starts a list right under a paragraph, which is what models mean by it.
     const interrupts = list || !previous || line.length > item[0].length;
@@ -99,6 +122,15 @@ export function scanLine(scan: Scan, line: string): { scan: Scan; finished?: Seg
   }
   const long = open.source.length > PARAGRAPH_CHARACTERS;
   return long && !/```|~~~/.test(open.source) ? cut({}) : append({});
+}
+
+/** Puts the rest of a nested list back into the item that holds it. */
+function withinItem({ marker, number }: OpenList, { source, listStarts = [] }: Segment): Segment {
+  const indented = source.replace(/^(?=.)/gm, ' '.repeat(marker.length));
+  return {
+    source: `${marker.replace(/\S$/, '$& ')}${STAND_IN}\n${indented}`,
+    listStarts: [number, ...listStarts],
+  };
 }
 
 /** The label that a line such as `[label]: target` defines for the whole message. */

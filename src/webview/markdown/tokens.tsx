@@ -11,6 +11,7 @@ import type { EditorRequest } from '../../shared/messages';
 import { fileMenu } from '../controls/file-menu';
 import { CodeBlock } from './code-block';
 import { Memo } from './memo';
+import type { ResumedItem } from './parse';
 
 export interface RenderContext {
   readonly send: (request: EditorRequest) => void;
@@ -91,8 +92,8 @@ function renderLink(
 }
 
 function renderList({ ordered, start, items }: Tokens.List, context: RenderContext): VNode {
-  const renderItem = ({ task, checked, tokens }: Tokens.ListItem): VNode => (
-    <li>
+  const renderItem = ({ task, checked, tokens, resumed }: ResumedItem): VNode => (
+    <li class={resumed && 'resumed'}>
       {task && (
         <span
           role="img"
