@@ -6,6 +6,7 @@ import { applyAppearance } from './app/appearance';
 import { onHostMessage, post, saveState } from './app/host';
 import { INITIAL_STATE, reduce } from './app/state';
 import { setMenuConversation } from './controls/file-menu';
+import { warmUpMarkdown } from './markdown/warm-up';
 
 const root = document.getElementById('root') ?? document.body;
 let state = INITIAL_STATE;
@@ -29,6 +30,7 @@ onHostMessage((message) => {
 
 draw();
 post({ type: 'ready' });
+warmUpMarkdown();
 
 // The toolkit is half the size of everything else, and reading and typing need none of it.
 void import('./controls/toolkit');

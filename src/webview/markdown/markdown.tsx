@@ -17,6 +17,8 @@ interface MarkdownProps {
 
 /** The most new text that one task renders, in characters. */
 const SLICE = 4000;
+/** Smaller while it streams: a slow frame lets more text pile up, which would make the next one slow too. */
+const STREAMING_SLICE = 1500;
 /** Segments sit in groups, so that neither Preact nor layout walks over all of them for each update. */
 const GROUP_SIZE = 24;
 /** Text that waits to be parsed sits in short blocks, for the same reason. */
@@ -28,7 +30,10 @@ export function Markdown({ text, streaming, onRequest }: MarkdownProps): VNode {
   latest.current = onRequest;
   const [send] = useState(() => (request: EditorRequest) => latest.current(request));
 
-  const { document, behind } = useDocument(streaming ? text : `${text}\n`);
+  const { document, behind } = useDocument(
+    streaming ? text : `${text}\n`,
+    streaming ? STREAMING_SLICE : SLICE,
+  );
   const growing = streaming || behind;
   const tail = growing ? document.preview() : { segments: [document.last], unparsed: '' };
   const segments = document.finished.concat(tail.segments);
@@ -79,7 +84,7 @@ function renderSegment(
 }
 
 /** Follows the text, by at most a slice in each render. */
-function useDocument(text: string): { document: MarkdownDocument; behind: boolean } {
+function useDocument(text: string, slice: number): { document: MarkdownDocument; behind: boolean } {
   const current = useRef(new MarkdownDocument());
   const [, renderAgain] = useState({});
 
@@ -87,7 +92,7 @@ function useDocument(text: string): { document: MarkdownDocument; behind: boolea
   const kept = commonLength(current.current.text, text);
   if (kept < current.current.text.length) current.current = new MarkdownDocument();
   const document = current.current;
-  document.growTo(text.slice(0, kept + SLICE));
+  document.growTo(text.slice(0, kept + slice));
 
   const behind = document.text.length < text.length;
   useEffect(() => {

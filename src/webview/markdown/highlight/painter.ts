@@ -6,8 +6,10 @@ import type { Piece } from './tokenizer';
 /** Works until the deadline, a `performance.now()` time, and says whether it is done. */
 type Job = (deadline: number) => boolean;
 
-/** Leaves room in a 50 ms task for the render before it, and for one slow line or pattern. */
+/** Leaves room in a 50 ms task for one slow line or pattern. */
 const SLICE_MS = 8;
+/** The first slice shares its task with the render before it, and with styling and painting all that it colours. */
+const FIRST_SLICE_MS = 3;
 
 /** One queue for all code blocks, so that many of them together still take one slice at a time. */
 const jobs = new Set<Job>();
@@ -60,11 +62,11 @@ function schedule(job: Job): void {
   if (running) return;
   running = true;
   // Before the next frame, so that the line being written does not blink between plain and coloured.
-  queueMicrotask(runSlice);
+  queueMicrotask(() => runSlice(FIRST_SLICE_MS));
 }
 
-function runSlice(): void {
-  const deadline = performance.now() + SLICE_MS;
+function runSlice(ms: number): void {
+  const deadline = performance.now() + ms;
   for (const job of jobs) {
     try {
       if (!job(deadline)) break;
@@ -74,5 +76,5 @@ function runSlice(): void {
     jobs.delete(job);
   }
   running = jobs.size > 0;
-  if (running) setTimeout(runSlice);
+  if (running) setTimeout(() => runSlice(SLICE_MS));
 }
