@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { createRequire } from 'node:module';
+import { createRequire, enableCompileCache } from 'node:module';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { version } from '../../package.json';
@@ -61,7 +61,7 @@ export class Runtime {
 
   /** On an old Node this starts the command line over, so call it before printing or reading any input. */
   open(command: CodexCommand = {}, dataFolder?: string, label?: string): Services {
-    const services = loadBundle().createServices({
+    const services = loadBundle(this.data).createServices({
       ...this.codexOptions(command),
       ...(dataFolder && { env: { ...process.env, WHEELHOUSE_HOME: dataFolder } }),
       label: label ?? `Command line (process ${process.pid})`,
@@ -122,7 +122,9 @@ export class Runtime {
   }
 }
 
-function loadBundle(): typeof ServicesBundle {
+/** Compiling it is a quarter of a short command's time. The result is code, so it is kept in no shared folder. */
+function loadBundle(cacheIn?: DataFolder): typeof ServicesBundle {
   requireFitNode();
+  if (cacheIn) enableCompileCache(cacheIn.compileCache);
   return createRequire(__filename)('./host/services.js') as typeof ServicesBundle;
 }

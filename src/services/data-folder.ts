@@ -51,6 +51,11 @@ export class DataFolder {
     return join(this.path, 'bin');
   }
 
+  /** Holds Node's compiled form of the services, for the command line. It may be deleted at any time. */
+  get compileCache(): string {
+    return join(this.path, 'compile-cache');
+  }
+
   /** What the editor last recorded for the command line. */
   get editorRecord(): string {
     return join(this.path, 'editor.json');
