@@ -3,7 +3,6 @@
 import esbuild from 'esbuild';
 import { cpSync, rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { englishZod } from './scripts/english-zod.mjs';
 import './scripts/generate-protocol.mjs';
 import { importVscodeOnce } from './scripts/import-vscode-once.mjs';
 import { noticesOf } from './scripts/notices.mjs';
@@ -40,7 +39,7 @@ const host = {
   format: 'cjs',
   target: 'node22',
   mainFields: ['module', 'main'],
-  plugins: [importVscodeOnce, englishZod],
+  plugins: [importVscodeOnce],
 };
 
 /** Split, so that the highlighter and each grammar load only when a code block needs them. */

@@ -7,6 +7,10 @@ import typescript from 'typescript-eslint';
 const wire = { group: ['**/generated', '**/generated/**'], message: 'Only services/codex knows the wire.' };
 const editor = { group: ['vscode'], message: 'Only src/extension talks to VS Code.' };
 const node = { group: ['node:*'], message: 'This code also runs in the webview.' };
+const wholeZod = {
+  selector: "ImportDeclaration[source.value='zod'] > ImportSpecifier[imported.name='z']",
+  message: 'Write `import * as z`, from which the build can drop what is unused.',
+};
 const layers = (...names) => ({
   regex: `^(\\.\\./)+(${names.join('|')})/`,
   message: 'Imports run one way: extension and cli > services > shared < webview.',
@@ -32,6 +36,7 @@ export default defineConfig(
         { considerDefaultExhaustiveForUnions: true },
       ],
       eqeqeq: 'error',
+      'no-restricted-syntax': ['error', wholeZod],
     },
   },
   forbid('shared', wire, editor, node, layers('services', 'extension', 'webview', 'cli')),

@@ -9,7 +9,8 @@ import {
   type Node,
   type ParseError,
 } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { messageOf } from '../shared/errors';
 import { FileError } from './input-error';
 
@@ -55,7 +56,7 @@ export class JsonFile {
   }
 
   fault(path: JSONPath, predicate: string): FileError {
-    const subject = path.length > 0 ? `"${z.core.toDotPath(path)}"` : 'The file';
+    const subject = path.length > 0 ? `"${toDotPath(path)}"` : 'The file';
     return new FileError(this.file, this.lineOf(path), `${subject} ${predicate}.`);
   }
 

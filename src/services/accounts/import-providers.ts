@@ -1,7 +1,7 @@
 // Reads `providers/<id>.json`, in which Codex GUI keeps each provider with its key.
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../shared/errors';
 import { InputError, isFileError, isInputError } from '../input-error';
 import { readJsonFile } from '../json-file';

@@ -1,5 +1,5 @@
 // Checks what the user typed. No message here may quote a key.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AutoSwitch, Provider, SwitchRules } from '../../shared/accounts';
 import { InputError } from '../input-error';
 

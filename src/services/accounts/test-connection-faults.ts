@@ -1,6 +1,6 @@
 // Puts into words why a provider cannot be used.
 import type { Dispatcher } from 'undici';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../shared/errors';
 
 /** Its message is complete. */

@@ -1,5 +1,5 @@
 import type { Dispatcher } from 'undici';
-import { z } from 'zod';
+import * as z from 'zod';
 import { firstLine } from '../../shared/format';
 import { redact } from '../../shared/redact';
 import { proxyDispatcher } from '../install/http';

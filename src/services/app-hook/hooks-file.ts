@@ -2,7 +2,7 @@ import { applyEdits, modify } from 'jsonc-parser';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { quoteForSh } from '../command-line/quoting';
 import { InputError } from '../input-error';
 import { JsonFile } from '../json-file';

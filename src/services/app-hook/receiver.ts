@@ -1,6 +1,6 @@
 // What runs when a turn of the other Codex is about to end.
 import { existsSync, realpathSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Bell } from '../bell';
 import { AgmsgSource, markIdOf } from '../monitors/sources/agmsg/agmsg-source';
 import type { SourceEvent, Surroundings } from '../monitors/sources/source';

@@ -1,6 +1,6 @@
 import { rmSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../input-error';
 import { readIfThere } from '../json-file';
 import { replaceFile } from '../whole-file';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CHECKOUT_ACTIONS } from '../../shared/checkout';
 import { COMPOSER_ACTIONS } from '../../shared/composing';
 import { ACCESS_MODES } from '../../shared/conversation';

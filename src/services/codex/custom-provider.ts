@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Provider } from '../../shared/accounts';
 import { messageOf } from '../../shared/errors';
 import { replaceFile } from '../whole-file';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Connection } from './connection';
 
 const CLAIM = 'https://api.openai.com/auth';

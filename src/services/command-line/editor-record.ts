@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../shared/errors';
 import type { DataFolder } from '../data-folder';
 import { InputError } from '../input-error';

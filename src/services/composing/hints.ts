@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../shared/errors';
 import type { ThreadHistory } from '../codex/thread-history';
 import type { Conversation } from '../conversations/conversation';

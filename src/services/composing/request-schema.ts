@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ComposingRequest } from '../../shared/composing';
 
 const text = z.string().min(1).max(4096);

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** An answer to a prompt, as it comes from a webview or from another window. */
 export const answerSchema = z.discriminatedUnion('kind', [

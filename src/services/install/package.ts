@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import coerce from 'semver/functions/coerce';
 import lessThan from 'semver/functions/lt';
-import { z } from 'zod';
+import * as z from 'zod';
 import { OLDEST_VERSION, proveBinary } from '../setup/binary';
 import { PackageError } from './errors';
 import { archiveName, targetOf } from './platform';

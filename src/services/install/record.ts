@@ -1,6 +1,6 @@
 import greaterThan from 'semver/functions/gt';
 import valid from 'semver/functions/valid';
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** How many versions an install keeps besides the active and the pending one. */
 const EARLIER_KEPT = 2;

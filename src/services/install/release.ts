@@ -1,5 +1,5 @@
 import valid from 'semver/functions/valid';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../input-error';
 import type { Choice } from '../setup/settings';
 import { PackageError } from './errors';

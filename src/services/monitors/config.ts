@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isAbsolute, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { ACCESS_MODES } from '../../shared/conversation';
 import { formatNumber } from '../../shared/format';
 import type { MonitorConfig } from '../../shared/monitors';
@@ -49,7 +50,7 @@ const limits = z.object({
 
 export function checkConfig(config: MonitorConfig): void {
   const issue = limits.safeParse(config).error?.issues[0];
-  if (issue) throw new InputError(`The monitor’s ${z.core.toDotPath(issue.path)} ${issue.message}.`);
+  if (issue) throw new InputError(`The monitor’s ${toDotPath(issue.path)} ${issue.message}.`);
   if (config.target.kind === 'work' && config.instruction.trim() === '')
     throw new InputError('A monitor that starts work needs an instruction, which says what the work is.');
 }

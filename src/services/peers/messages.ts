@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { answerSchema } from '../conversations/answer-schema';
 
 const aboutConversation = z.object({

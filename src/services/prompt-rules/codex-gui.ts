@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { guiDataFolder } from '../gui-data-folder';
 import { JsonFile } from '../json-file';
 import { readList, RULE_LIST, textOf, type Rule, type RuleSettings } from './rules';

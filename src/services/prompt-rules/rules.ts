@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { InputError } from '../input-error';
 
 const MAX_RULES = 100;
@@ -43,7 +44,7 @@ export function readList(settings: RuleSettings, name: keyof Rules): Rule[] {
   const { data, error } = RULE_LIST.safeParse(settings[name]);
   if (data) return data;
   const [{ path, message }] = error.issues as [z.core.$ZodIssue];
-  throw new InputError(`The setting wheelhouse.promptRules.${z.core.toDotPath([name, ...path])} ${message}.`);
+  throw new InputError(`The setting wheelhouse.promptRules.${toDotPath([name, ...path])} ${message}.`);
 }
 
 export function textOf(rule: Rule): string {

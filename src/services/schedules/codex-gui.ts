@@ -1,6 +1,6 @@
 // Reads `switch-scheduled-tasks.json`, in which Codex GUI keeps its scheduled tasks.
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { EXPECTED, MAX_INTERVAL_MINUTES, parseTime } from '../../shared/recurrence-text';
 import { MAX_NAME_CHARS, MAX_PROMPT_CHARS, SCHEDULE_STATUSES, WEEKDAYS } from '../../shared/schedules';
 import { guiDataFolder } from '../gui-data-folder';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { NOTHING, tokensOf, type Total } from '../../shared/usage';
 import type { UsageRecord } from '../store/usage-store';
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join, win32 } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { WORKTREE_FILE } from '../../shared/checkout';
 import { messageOf } from '../../shared/errors';
 import { FileError } from '../input-error';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const MAX_ENTRIES = 500;
 const MAX_ID_CHARS = 200;

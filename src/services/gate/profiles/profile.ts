@@ -1,6 +1,6 @@
 import { parse, posix, win32 } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FileError } from '../../input-error';
 import { readJsonFile, type JsonFile } from '../../json-file';
 import type { Check, Profile } from '../profile-types';

@@ -1,5 +1,5 @@
 import { findNodeAtLocation } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PlannedTask } from '../../../shared/gate';
 import { FileError, InputError } from '../../input-error';
 import { JsonFile, readJsonFile } from '../../json-file';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { addBlocker, MAX_BLOCKER_CHARS } from './blockers';
 import { atRest } from './halts';
 import { withProgress, type RunRecord } from './record';

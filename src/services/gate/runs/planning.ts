@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../../shared/errors';
 import type { PlannedTask } from '../../../shared/gate';
 import type { Conversations } from '../../conversations/conversations';

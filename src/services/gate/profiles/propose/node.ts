@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
 import { InputError } from '../../../input-error';
 import type { Project, ProposedCheck } from './project';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readIfThere } from '../../../json-file';
 import type { Surroundings } from '../source';
 import type { Address } from './mailbox';

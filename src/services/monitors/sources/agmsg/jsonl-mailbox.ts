@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, createReadStream, existsSync, mkdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { linesOf, type Line } from '../lines';
 import { despiteLock, timestamp, type Address, type Mailbox, type Message, type Unread } from './mailbox';
 

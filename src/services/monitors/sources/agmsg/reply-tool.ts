@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { MonitorConfig } from '../../../../shared/monitors';
 import type { AgentTool } from '../../../conversations/tools';
 import type { ConfigOf, Surroundings } from '../source';

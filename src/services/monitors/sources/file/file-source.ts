@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
 import type { MonitorEvent, MonitorFinding } from '../../../../shared/monitors';
 import type { Disposable } from '../../../events';
