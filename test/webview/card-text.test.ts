@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { revealHidden } from '../../src/shared/hidden-characters';
 import { structuredPatch } from 'diff';
 import fc from 'fast-check';
 import type { CommandItem } from '../../src/shared/transcript';
@@ -6,7 +7,7 @@ import { diffLines, firstChangedLine } from '../../src/webview/cards/diff-lines'
 import { foldLabel, stepLabel } from '../../src/webview/cards/labels';
 import { clamp, formatDuration } from '../../src/webview/text/format';
 import { relativePath, splitPath } from '../../src/webview/text/paths';
-import { plainOutput, revealHidden } from '../../src/webview/text/terminal';
+import { plainOutput } from '../../src/webview/text/terminal';
 import { replyMarkdown } from '../../src/webview/cards/reply-text';
 
 const SEEDED = { seed: 1, numRuns: 200 };

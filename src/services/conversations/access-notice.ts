@@ -1,3 +1,4 @@
+import { revealHidden } from '../../shared/hidden-characters';
 import type { Answer, Decision, Prompt } from '../../shared/prompts';
 import type { NoticeItem } from '../../shared/transcript';
 
@@ -12,6 +13,7 @@ const OUTCOMES: Readonly<Record<Decision, string>> = {
 export function accessNotice(prompt: Prompt, answer: Answer): NoticeItem | undefined {
   if (prompt.kind !== 'permissions' || answer.kind !== 'decision') return undefined;
   const outcome = OUTCOMES[answer.decision];
-  const text = prompt.grants.length > 0 ? `${outcome}: ${prompt.grants.join('; ')}` : `${outcome}.`;
+  const text =
+    prompt.grants.length > 0 ? `${outcome}: ${revealHidden(prompt.grants.join('; '))}` : `${outcome}.`;
   return { kind: 'notice', id: `access:${prompt.id}`, severity: 'info', text };
 }

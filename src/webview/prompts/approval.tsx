@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
+import { revealHidden } from '../../shared/hidden-characters';
 import type { CommandApproval, FileChangeApproval, PermissionsApproval } from '../../shared/prompts';
 import { useChat } from '../app/chat-context';
 import { EditView } from '../cards/file-change';
 import { relativePath } from '../text/paths';
-import { revealHidden } from '../text/terminal';
 import { DECISIONS } from './labels';
 import { type PromptAction, PromptFrame, type PromptProps } from './prompt-frame';
 

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { revealHidden } from '../../shared/hidden-characters';
 import type { ElicitationPrompt, FormField } from '../../shared/prompts';
 import { useChat } from '../app/chat-context';
 import { Button } from '../controls/buttons';
 import { Checkbox, Field, RadioGroup, TextField } from '../controls/fields';
-import { revealHidden } from '../text/terminal';
 import { checkForm, type Entries, entryOf } from './form-values';
 import { DECLINE, PromptFrame, type PromptProps, submitAction } from './prompt-frame';
 import { useEntries } from './use-entries';

@@ -87,7 +87,7 @@ describe('prompts', () => {
   });
 
   it('keeps each answer to a request for access in the transcript, also after reopening', async () => {
-    const folders = [tempDir(), tempDir(), tempDir()];
+    const folders = [join(tempDir(), 'x\u202etxt.sh'), tempDir(), tempDir()];
     fixture.configure({ features: 'request_permissions_tool = true' });
     const requestFor = (path: string) =>
       call('request_permissions', { permissions: { file_system: { write: [path] } } });
@@ -102,7 +102,7 @@ describe('prompts', () => {
     }
     await view.ended();
     const expected = [
-      `You declined more access: Write ${folders[0]}`,
+      `You declined more access: Write ${folders[0]!.replace('\u202e', '\\u202e')}`,
       `You granted more access for this turn: Write ${folders[1]}`,
       `You granted more access for this session: Write ${folders[2]}`,
     ];
