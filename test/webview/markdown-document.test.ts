@@ -29,6 +29,14 @@ function outlineOf(tokens, path = ''): string[] {
   });
 }
 
+function outlineInSegments(text: string): string[] {
+  return segmentsOf(read(text)).flatMap(({ source, listStarts }) => {
+    const tokens = parse(source, '', false);
+    resumeLists(tokens, listStarts);
+    return outlineOf(tokens);
+  });
+}
+
 describe('cutting Markdown into segments', () => {
   it('cuts at the same places however the text arrives', () => {
     fc.assert(
@@ -86,16 +94,23 @@ describe('cutting Markdown into segments', () => {
         const segments = segmentsOf(read(...toChunks(text, [size])));
         assert.deepEqual(segments, segmentsOf(read(text)));
         cuts += segments.filter(({ listStarts = [] }) => listStarts.length > 1).length;
-        const parts = segments.flatMap(({ source, listStarts }) => {
-          const tokens = parse(source, '', false);
-          resumeLists(tokens, listStarts);
-          return outlineOf(tokens);
-        });
-        assert.deepEqual(parts, outlineOf(parse(text, '', false)));
+        assert.deepEqual(outlineInSegments(text), outlineOf(parse(text, '', false)));
       }),
       { seed: 1 },
     );
     assert.ok(cuts > 100, `Only ${cuts} nested lists were cut.`);
+  });
+
+  it('cuts nested lists as the parser reads them, with tabs or a number other than 1', () => {
+    for (const [top, start] of [
+      ['- a\n', '  5. '],
+      ['- a\n\n', '  5. '],
+      ['- a\n\t- b\n', '\t\t- '],
+      ['- a\n  - b\n', '  \t- '],
+    ]) {
+      const text = top + repeat(300, (index) => `${start}line ${index}`);
+      assert.deepEqual(outlineInSegments(text), outlineOf(parse(text, '', false)), start);
+    }
   });
 
   it('breaks a very long line between sentences, never inside a span, however it arrives', () => {
@@ -126,7 +141,19 @@ describe('cutting Markdown into segments', () => {
 
   it('leaves a very long line whole unless it is prose', () => {
     const line = 'One more sentence. '.repeat(1000);
-    for (const before of ['```\n', '# ', '> ', '- ', '- a\n', '- a\n\n  ', '    ', '| a |\n|---|\n']) {
+    for (const before of [
+      '```\n',
+      '# ',
+      '> ',
+      '- ',
+      '- a\n',
+      '- a\n\n  ',
+      '    ',
+      'A `',
+      'A **',
+      '{"a":"',
+      '| a |\n|---|\n',
+    ]) {
       const segments = segmentsOf(read(`${before}${line}\n`));
       assert.ok(segments.at(-1)!.source.includes(line), JSON.stringify(before));
     }

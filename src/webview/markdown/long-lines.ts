@@ -4,9 +4,11 @@ import { parse } from './parse';
 const LINE_CHARACTERS = 8000;
 /** The text after a break must start with a letter, or it could pass for a list or a heading. */
 const SENTENCE_START = /(?<=[.!?] |[。！？])\p{L}/gu;
+/** In plain text: the start of a span that closes further on, or of data. */
+const UNCLOSED = /`|\*\*|~~|[{[]"/;
 
 /**
- * Where to break a very long line of prose: at the start of a sentence that is in no link, code or emphasis.
+ * Where to break a very long line of prose: at the start of a sentence that is outside its links, code and emphasis.
  * It depends on the line's beginning alone, and so not on how much more of it has arrived.
  */
 export function sentenceBreak(line: string): number | undefined {
@@ -22,7 +24,9 @@ export function sentenceBreak(line: string): number | undefined {
   for (const { type, raw } of block.tokens) {
     const begin = end;
     end += raw.length;
-    const start = type === 'text' ? starts.find((index) => index >= begin && index < end) : undefined;
+    if (type !== 'text') continue;
+    const start = starts.find((index) => index >= begin && index < end);
+    if (UNCLOSED.test(head.slice(begin, start ?? end))) return undefined;
     if (start !== undefined) return start;
   }
   return undefined;

@@ -56,7 +56,7 @@ const DEFINITION = /^ {0,3}\[([^\]]+)\]: *\S+( +["'(].*["')])? *$/;
 export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; finished?: Segment } {
   const { open, previous, fence, list, table } = scan;
   const blank = !line.trim();
-  const spaced = line.replace(/^ *\t/, '    ');
+  const spaced = line.replace(/^[ \t]+/, (white) => white.replace(/ {0,3}\t| {4}/g, '    '));
   const indent = spaced.search(/[^ ]|$/);
   const scanContent = (content: Scan, marker: string): ReturnType<typeof scanLine> =>
     depth < LIST_DEPTH ? scanLine(content, spaced.slice(marker.length), depth + 1) : { scan: START };
@@ -101,7 +101,8 @@ export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; fin
       return long ? cut(state, { source: `${line}\n`, listStarts: [number] }) : append(state);
     }
     // Unlike in CommonMark, any number starts a list right under a paragraph, which is what models mean by it.
-    const interrupts = list || !previous || line.length > item[0].length;
+    // That takes a cut, which an item's content does not get.
+    const interrupts = list || !previous || (line.length > item[0].length && (depth === 1 || number === 1));
     return interrupts ? cut(state) : append({});
   }
 
