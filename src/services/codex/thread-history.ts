@@ -86,7 +86,8 @@ export class ThreadHistory {
   /** Quick enough for each keystroke. Codex minds the letter case, so the usual spellings are each tried. */
   async withTitle(part: string, limit: number): Promise<ThreadSummary[]> {
     const lower = part.toLowerCase();
-    const spellings = new Set([part, lower, lower.replace(/^./u, (first) => first.toUpperCase())]);
+    const capitalised = lower.replace(/^./u, (first) => first.toUpperCase());
+    const spellings = new Set([part, lower, capitalised, part.toUpperCase()]);
     const pages = await Promise.all(
       [...spellings].map((searchTerm) => this.query({ searchTerm, limit, useStateDbOnly: true })),
     );
