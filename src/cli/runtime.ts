@@ -79,12 +79,12 @@ export class Runtime {
   servers(): Servers {
     let services: Services | undefined;
     const options = { ...this.codexOptions(), clientVersion: version };
-    return loadBundle().createServers(options, () => (services ??= this.open()).servers.own);
+    return loadBundle(this.data).createServers(options, () => (services ??= this.open()).servers.own);
   }
 
   /** Like `open`, but for running a listening server, which needs no database. */
   async hosting(): Promise<ServicesBundle.Hosting> {
-    const { Hosting } = loadBundle();
+    const { Hosting } = loadBundle(this.data);
     return new Hosting(this.data, await this.prepareCodex());
   }
 
