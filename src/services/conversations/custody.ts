@@ -191,7 +191,7 @@ export class Custody {
       if (error instanceof OtherProviderError) return this.fork(seat, threadId);
       throw error;
     }
-    await this.transcript.refresh(threadId, false);
+    await this.transcript.refresh(threadId);
   }
 
   /** All that we keep goes by the conversation's id and by turn ids, and neither changes. */
@@ -202,7 +202,7 @@ export class Custody {
     const fork = await seat.threads.fork(threadId, folder, this.threadSettings, this.listener);
     this.live = fork;
     this.stored.moveTo(fork.id);
-    await this.transcript.refresh(fork.id, false);
+    await this.transcript.refresh(fork.id);
     this.transcript.explain('forked', FORKED);
     try {
       if ((await threadHistory.read(threadId))?.pinned) await threadHistory.setPinned(fork.id, true);

@@ -107,11 +107,14 @@ export class Presenter {
     this.publish();
   }
 
-  /** A turn that is stored as running, with no holder, ended with its window. */
+  /** A turn or a countdown that is stored as running, with no holder, ended with its window. */
   async noticeCutOff(): Promise<void> {
     // Taken first: what the user sends while we look was not queued behind that turn.
     const queued = this.published.pending.filter(({ state, origin }) => state === 'queued' && !origin?.event);
-    if ((await this.custody.look()) || !isAtWork(this.stored.read().activity)) return;
+    if (await this.custody.look()) return;
+    const { activity } = this.stored.read();
+    if (activity === 'retrying') this.stored.update({ activity: 'failed' });
+    if (!isAtWork(activity)) return;
     for (const { id } of queued) this.outbox.transition(id, 'queued', 'paused');
     this.stored.update({ activity: 'idle', prompts: [] });
   }
@@ -119,7 +122,11 @@ export class Presenter {
   private async readHistory(): Promise<void> {
     const { threadId, activity } = this.stored.read();
     try {
-      await this.transcript.refresh(threadId, isAtWork(activity));
+      // A turn may end, or start, while history is being read.
+      await this.transcript.refresh(
+        threadId,
+        () => isAtWork(activity) || isAtWork(this.stored.read().activity),
+      );
       this.loadError = undefined;
     } catch (error) {
       // What is on screen stays readable, and a banner says what is wrong with Codex.

@@ -63,7 +63,7 @@ export class Rewind {
     this.stored.update({ threadId, title: nextTitle, context: undefined, activity: 'idle' });
     try {
       if (threadId) await this.custody.acquire();
-      else await this.transcript.refresh(undefined, false);
+      else await this.transcript.refresh(undefined);
     } catch (error) {
       this.stored.update({ threadId: leftId, title, context, activity });
       throw error;

@@ -100,7 +100,7 @@ export class Transcript {
   }
 
   /** Catches up with history. Another process's running turn reads as interrupted, hence `runsElsewhere`. */
-  refresh(threadId: string | undefined, runsElsewhere: boolean): Promise<void> {
+  refresh(threadId: string | undefined, runsElsewhere = (): boolean => false): Promise<void> {
     return this.reads.run(async () => {
       const stored = threadId ? await this.history.turns(threadId, FIRST_PAGE_TURNS) : NO_TURNS;
       // A fork shares turn ids with the thread that it came from, but not its cursors.
@@ -108,7 +108,7 @@ export class Transcript {
       this.threadId = threadId;
       const latest = this.absorb(stored);
       const last = latest.at(-1);
-      if (runsElsewhere && last?.status === 'interrupted')
+      if (last?.status === 'interrupted' && runsElsewhere())
         latest[latest.length - 1] = { ...last, status: 'running' };
 
       const merged = isSameThread ? mergeTurns(this.page.turns, latest) : undefined;

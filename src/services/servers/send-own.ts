@@ -1,12 +1,19 @@
-import { isAtWork } from '../../shared/conversation';
+import { isAtWork, type Activity } from '../../shared/conversation';
+import type { Turn } from '../../shared/transcript';
 import { Bell } from '../bell';
 import type { Conversation } from '../conversations/conversation';
+import type { Transcript } from '../conversations/transcript';
 import type { FoundThread } from './choice';
 import type { OwnThreads } from './own-threads';
 import { nothingToSteer, type Sending, type Sent } from './send';
 
 /** Only a safety net: each change of the conversation ends the wait. */
 const LOOK_AGAIN_MS = 5000;
+
+const DELAYS: Partial<Record<Activity, string>> = {
+  waiting: 'The turn waits for an answer in the editor.',
+  retrying: 'The model is at capacity, so the turn will be tried again.',
+};
 
 /** Through the outbox. Where nothing else would keep the turn alive, this lasts as long as the turn does. */
 export async function sendToOwn(own: OwnThreads, thread: FoundThread, sending: Sending): Promise<Sent> {
@@ -30,12 +37,13 @@ async function follow(conversation: Conversation, id: string, sending: Sending):
   const changed = new Bell(conversation.onPatch);
   const watching = conversation.watch();
   try {
-    for (let wasWaiting = false; ;) {
-      const sent = outcomeOf(conversation, id);
+    for (let told: Activity | undefined; ;) {
+      const sent = await confirmedOutcome(conversation, id);
       if (sent) return sent;
-      const isWaiting = conversation.state.activity === 'waiting';
-      if (isWaiting && !wasWaiting) sending.tell('The turn waits for an answer in the editor.');
-      wasWaiting = isWaiting;
+      const { activity } = conversation.state;
+      const delay = DELAYS[activity];
+      if (delay && activity !== told) sending.tell(delay);
+      told = activity;
       await changed.wait(LOOK_AGAIN_MS, sending.signal);
     }
   } finally {
@@ -44,14 +52,31 @@ async function follow(conversation: Conversation, id: string, sending: Sending):
   }
 }
 
+/** History and the holder's state are read one after the other, so bad news may only mean that one is behind. */
+async function confirmedOutcome(conversation: Conversation, id: string): Promise<Sent | undefined> {
+  const sent = outcomeOf(conversation, id);
+  if (sent?.status !== 'failed' && sent?.status !== 'interrupted') return sent;
+  conversation.resume();
+  await conversation.settled();
+  return outcomeOf(conversation, id)?.status === sent.status ? sent : undefined;
+}
+
 function outcomeOf({ state, transcript }: Conversation, id: string): Sent | undefined {
   if (state.prompts.length > 0) return { status: 'asks' };
   const entry = state.pending.find((pending) => pending.id === id);
   if (entry?.state === 'failed') return { status: 'failed', error: entry.error };
   if (entry?.state === 'paused') return { status: 'interrupted' };
-  const turn = transcript.turnWithMessage(id);
-  // Another process's running turn reads as interrupted.
-  if (!turn || turn.status === 'running' || (turn.status === 'interrupted' && isAtWork(state.activity)))
-    return undefined;
+  const first = entry ? undefined : transcript.turnWithMessage(id);
+  const turn = first && lastTry(first, transcript);
+  if (!turn || turn.status === 'running') return undefined;
+  // Another process's running turn reads as interrupted, and a failed one may be about to be tried again.
+  const goesOn = isAtWork(state.activity) || state.activity === 'retrying';
+  if (turn.status !== 'completed' && turn === transcript.lastTurn && goesOn) return undefined;
   return { status: turn.status, error: turn.failure && `${turn.failure.summary} ${turn.failure.detail}` };
+}
+
+/** A retry is a turn of its own, which does not begin with a message. */
+function lastTry(turn: Turn, transcript: Transcript): Turn {
+  const next = turn.status === 'failed' ? transcript.turnAfter(turn.id) : undefined;
+  return next && next.items[0]?.kind !== 'user' ? lastTry(next, transcript) : turn;
 }

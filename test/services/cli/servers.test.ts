@@ -129,6 +129,32 @@ describe('reaching threads from the command line', () => {
       await window.dispose();
     });
 
+    it('waits through retries at capacity, with a window and without, and reports a real failure', async () => {
+      const view = open();
+      cli.model.push(text('Hi.'));
+      await view.run('Hello');
+      const waitFor = (code: number) =>
+        cli.exits(code, ['--target', 'managed', 'send', '--text', 'Go', '--wait'], { cwd });
+      for (const close of [() => window.dispose(), () => {}]) {
+        cli.model.reset();
+        cli.model.push(errors.overloaded(), text('Recovered.'), errors.unauthorized());
+        await waitFor(0);
+        assert.equal(cli.model.requests.length, 2);
+        assert.match((await waitFor(1)).stderr, /The turn failed/);
+        await close();
+      }
+    });
+
+    it('stops waiting for a retry when the window that counts down is closed', async () => {
+      const view = open();
+      cli.model.push(text('Hi.'), ...Array.from({ length: 10 }, errors.overloaded));
+      await view.run('Hello');
+      const child = cli.spawn(['send', '--text', 'Go', '--wait'], { cwd });
+      await printed(child.stderr, /will be tried again/);
+      await window.dispose();
+      assert.equal((await child).exitCode, 1);
+    });
+
     it('runs the turn itself when no window does, and exits with 3 for an approval', async () => {
       cli.model.push(text('Hi.'), text('Done.'), escalatedExec('touch made'));
       await open().run('Hello');
