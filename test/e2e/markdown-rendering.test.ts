@@ -100,7 +100,7 @@ describe('Markdown in a browser', () => {
       show(null);
       let text = 'First **block**\n\n- a\n- b\n\n```\none\ntwo\n';
       const element = show(text, true);
-      const finished = [...element.querySelectorAll('p, li, pre span span span:first-child')];
+      const finished = [...element.querySelectorAll('p, li, pre span:first-child:not(:has(span))')];
       const observer = new MutationObserver(() => {});
       for (const node of finished)
         observer.observe(node, { subtree: true, childList: true, characterData: true });

@@ -1,8 +1,8 @@
 /**
  * Lines sit in blocks within blocks of these sizes, so that a new line leaves nearly all of them laid out.
- * An outer block is styled and painted anew, in one frame, when it becomes full.
+ * When a block becomes full, one frame styles and paints anew whatever in it was not yet skipped.
  */
-const BLOCK_LINES = [64, 8, 1];
+const BLOCK_LINES = [512, 64, 8, 1];
 
 /** The lines of a code block, an element each. Appending to the code touches only its last line. */
 export class CodeLines {
