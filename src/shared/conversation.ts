@@ -23,6 +23,12 @@ export interface TurnSettings {
 /** `retrying` is the pause between a turn that failed and its next try. */
 export type Activity = 'idle' | 'running' | 'waiting' | 'retrying' | 'failed';
 
+/** A turn and a countdown end with the process that ran them, which may have had no time to say so. */
+export function withoutHolder(activity: Activity): Activity {
+  if (activity === 'retrying') return 'failed';
+  return isAtWork(activity) ? 'idle' : activity;
+}
+
 export function isAtWork(activity: Activity): boolean {
   return activity === 'running' || activity === 'waiting';
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Activity } from '../../shared/conversation';
+import { withoutHolder } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import type { HistoryEntry, HistoryList } from '../../shared/history';
 import type { ThreadHistory, ThreadPage, ThreadSummary } from '../codex/thread-history';
@@ -150,6 +150,7 @@ export class History {
     const toEntry = async (thread: ThreadSummary): Promise<HistoryEntry> => {
       const record = byThread.get(thread.threadId);
       const { id = `thread:${thread.threadId}`, folder = thread.folder, activity = 'idle' } = record ?? {};
+      const isCutOff = withoutHolder(activity) !== activity && !(await this.sources.isHeld(id));
       return {
         ...thread,
         id,
@@ -157,7 +158,7 @@ export class History {
         title: titleOf(thread.title) || record?.title || 'Untitled',
         project: this.projects.nameOf(folder),
         worktree: this.projects.worktreeOf(folder),
-        activity: await this.presentActivity(id, activity),
+        activity: isCutOff ? withoutHolder(activity) : activity,
         unsent: unsent.get(id) ?? 0,
       };
     };
@@ -165,12 +166,6 @@ export class History {
     return Promise.all(
       threads.filter(({ threadId, archived }) => !(archived && binned.has(threadId))).map(toEntry),
     );
-  }
-
-  /** A turn and a countdown end with the process that ran them, which may have had no time to say so. */
-  private async presentActivity(id: string, stored: Activity): Promise<Activity> {
-    if (stored === 'idle' || stored === 'failed' || (await this.sources.isHeld(id))) return stored;
-    return stored === 'retrying' ? 'failed' : 'idle';
   }
 
   private drafts(unsent: ReadonlyMap<string, number>): HistoryEntry[] {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isAtWork, type Activity, type ConversationState } from '../../shared/conversation';
+import { isAtWork, withoutHolder, type Activity, type ConversationState } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import { Emitter, type Disposable } from '../events';
 import type { Log } from '../log';
@@ -113,10 +113,9 @@ export class Presenter {
     const queued = this.published.pending.filter(({ state, origin }) => state === 'queued' && !origin?.event);
     if (await this.custody.look()) return;
     const { activity } = this.stored.read();
-    if (activity === 'retrying') this.stored.update({ activity: 'failed' });
-    if (!isAtWork(activity)) return;
-    for (const { id } of queued) this.outbox.transition(id, 'queued', 'paused');
-    this.stored.update({ activity: 'idle', prompts: [] });
+    if (withoutHolder(activity) === activity) return;
+    if (isAtWork(activity)) for (const { id } of queued) this.outbox.transition(id, 'queued', 'paused');
+    this.stored.update({ activity: withoutHolder(activity), prompts: [] });
   }
 
   private async readHistory(): Promise<void> {

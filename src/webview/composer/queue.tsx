@@ -61,7 +61,7 @@ function QueueEntry({ message, turnRuns, isFirst, isLast }: EntryProps): VNode {
   if (editing) return <QueueEditor message={message} onClose={() => setEditing(false)} />;
   return (
     <li class="queue-entry" data-state={state}>
-      <div class="queue-line">
+      <div class="icon-line">
         <Icon name={state === 'failed' ? 'error' : state === 'paused' ? 'debug-pause' : 'clockface'} />
         <span class="queue-text truncate" title={text.slice(0, 1000)}>
           {origin?.event ? eventHeading(origin.label, origin.event) : (origin?.label ?? firstLine(text))}

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { leavesElement } from './focus';
 import { Icon } from './icon';
 import './menu.css';
 import { type Anchor, placeMenu } from './menu-place';
@@ -44,12 +45,7 @@ export function MenuButton({ icon, label, heading, items, contextOf }: MenuButto
   }
 
   return (
-    <span
-      class="menu-button"
-      onFocusOut={({ currentTarget, relatedTarget }) => {
-        if (!(relatedTarget instanceof Node && currentTarget.contains(relatedTarget))) setAnchor(undefined);
-      }}
-    >
+    <span class="menu-button" onFocusOut={(event) => leavesElement(event) && setAnchor(undefined)}>
       <button
         ref={button}
         type="button"

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Choice } from './choice';
+import { leavesElement } from './focus';
 import { Icon } from './icon';
 import type { MenuItem } from './menu';
 import './picker.css';
@@ -57,9 +58,7 @@ export function Picker<Id extends string>(props: PickerProps<Id>): VNode {
       data-name={name}
       data-value={value}
       onKeyDown={onKeyDown}
-      onFocusOut={({ currentTarget, relatedTarget }) => {
-        if (!(relatedTarget instanceof Node && currentTarget.contains(relatedTarget))) setOpen(false);
-      }}
+      onFocusOut={(event) => leavesElement(event) && setOpen(false)}
     >
       <button
         ref={button}

@@ -51,7 +51,7 @@ export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps):
   const title = edited ? 'Edit goal' : 'Set a goal';
   return (
     <section class="goal goal-form" aria-label={title}>
-      <div class="goal-line">
+      <div class="icon-line">
         <Icon name="target" />
         <span class="goal-standing">{title}</span>
       </div>

@@ -45,7 +45,7 @@ function GoalCard({ goal }: { readonly goal: Goal }): VNode {
 
   return (
     <section class="goal" data-status={status} aria-label="Goal">
-      <div class="goal-line">
+      <div class="icon-line">
         <Icon name={icon} />
         <span class="goal-standing truncate">{label}</span>
         {status !== 'complete' && (isActive || !isOverBudget(goal)) && (

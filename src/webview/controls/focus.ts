@@ -1,0 +1,7 @@
+/** For `focusout`, which also fires when the focus only moves within the element. */
+export function leavesElement({
+  currentTarget,
+  relatedTarget,
+}: FocusEvent & { currentTarget: Element }): boolean {
+  return !(relatedTarget instanceof Node && currentTarget.contains(relatedTarget));
+}
