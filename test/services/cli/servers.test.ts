@@ -161,6 +161,14 @@ describe('reaching threads from the command line', () => {
       await window.dispose();
       const [thread] = await cli.json(0, ['--endpoint', 'stdio://', 'threads'], { cwd });
       assert.partialDeepStrictEqual(thread, { title: 'Hello', endpoint: 'managed', loaded: false });
+      const cached = readdirSync(join(cli.dataFolder, 'compile-cache'), {
+        recursive: true,
+        withFileTypes: true,
+      });
+      assert.ok(
+        cached.some((entry) => entry.isFile()),
+        'The compiled services were not kept.',
+      );
       await cli.exits(0, ['send', '--thread', thread.id, '--text', 'Again']);
       assert.equal(cli.model.requests.length, 2);
       await cli.exits(3, ['--target', 'managed', 'send', '--text', 'Once more'], { cwd });

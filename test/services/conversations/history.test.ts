@@ -40,6 +40,14 @@ describe('history', () => {
     assert.deepEqual(new Set(entries.map(({ project }) => project)), new Set([basename(fixture.workspace)]));
   });
 
+  it('finds a title by a word in lower, capitalised or upper case', async () => {
+    await window.start().run('Mend the API client');
+    for (const part of ['mend', 'api', 'CLIENT']) {
+      const found = (await window.history.withTitle(part, 5)).map(({ title }) => title);
+      assert.deepEqual(found, ['Mend the API client'], part);
+    }
+  });
+
   it('lists although thousands of conversations were opened and never continued', async () => {
     await window.start().run('Real');
     const [entry] = await list();

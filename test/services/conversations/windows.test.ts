@@ -37,6 +37,38 @@ describe('two windows', () => {
     assert.equal(reader.state.heldBy, 'First');
   });
 
+  it('never shows a turn as interrupted that started while the second read history', async () => {
+    const holder = fixture.openWindow('First').start();
+    await holder.run('Start');
+    const second = fixture.openWindow('Second');
+    const reader = second.show(holder.id);
+    await reader.ended();
+
+    const [reading, started, held] = [Promise.withResolvers<void>(), Promise.withResolvers<void>(), gate()];
+    const connection = await second.codex.server.connection();
+    const request = connection.request.bind(connection);
+    connection.request = async (method, params) => {
+      if (method === 'thread/turns/list') {
+        reading.resolve();
+        await started.promise;
+      }
+      return request(method, params);
+    };
+    const statuses = new Set<string | undefined>();
+    reader.conversation.onPatch(() => statuses.add(reader.conversation.transcript.lastTurn?.status));
+    reader.conversation.resume();
+    await reading.promise;
+    fixture.model.push([held.step, text('Finished.')]);
+    await holder.send('Again');
+    await held.reached;
+    await holder.until(() => holder.state.activity === 'running' && holder.texts('user').length === 2);
+    started.resolve();
+
+    await reader.until(() => reader.turns[1]?.status === 'running');
+    assert.equal(statuses.has('interrupted'), false);
+    held.open();
+  });
+
   it('shows a draft in both', async () => {
     const { holder, reader } = await runningInFirst();
     await holder.request({ type: 'draft', text: 'Half a thought' });
