@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { findCalls } from '../../../../src/services/gate/guard/calls/calls';
-import { commandsIn } from '../../../../src/services/gate/guard/calls/shell';
+import { readShell } from '../../../../src/services/gate/guard/calls/shell';
 import type { Check } from '../../../../src/services/gate/profile-types';
 import { put } from '../../snapshots/fixture';
 
 const FILES = ['a.js', 'b.js', 'a.py', 'a.sh', 'a.ps1', 'src/work.js', 'tools/c.js', 'tools/d.sh'];
 
-function project(more: Record<string, string> = {}) {
+function project(more: Record<string, string | Uint8Array> = {}) {
   const files = { ...Object.fromEntries(FILES.map((path) => [path, ''])), ...more };
   const folder = put(files);
   return (command: string | string[], options: Partial<Check> = {}) => {
@@ -67,6 +67,11 @@ describe('the scripts that a check calls', () => {
     const reached = new Map(packageScripts).get('package.json') ?? [];
     assert.ok(['test', 'pretest', 'posttest', 'test:unit'].every((name) => reached.includes(name)));
     assert.ok(!reached.includes('start'));
+  });
+
+  it('are not hidden by an escaped apostrophe in a package script', () => {
+    const test = "echo it\\'s on && node tools/c.js && echo 'ok'";
+    assert.deepEqual(project({ 'package.json': manifest({ test }) })('npm test').called, ['tools/c.js']);
   });
 
   it('are followed into the packages of a workspace', () => {
@@ -134,6 +139,85 @@ describe('the scripts that a check calls', () => {
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
+  it('are found whatever quoting stands around them', () => {
+    const noise = fc.constantFrom(
+      ...["echo it\\'s", 'echo \\"', `echo "it's"`, `echo '"'`, 'echo "a\\"b"', "echo $'it\\'s'", 'echo \\#'],
+      ...['echo ${#a} $#', `echo "$(echo "it's")"`, "cat <<EOF\nit's src/work.js\nEOF\n:", ": # it's\n:"],
+      ...['case a in a) : ;; (b|c) : ;; esac', 'echo $((1 << 2))', 'echo `echo a`', '[[ a =~ (a|b) ]]'],
+    );
+    const call = fc.constantFrom(
+      ...['node tools/c.js', 'node "tools"/c\\.js', 'echo "$(node tools/c.js)"', 'a=`node tools/c.js`'],
+      ...['until node tools/c.js; do :; done', 'cat <<EOF\n$(node tools/c.js)\nEOF\n:', 'node tools\\c.js'],
+      ...['bash <<EOF\nnode tools/c.js\nEOF\n:', 'eval "node tools/c.js"', 'f() { node tools/c.js; }'],
+    );
+    const callsOf = project();
+    const around = fc.array(noise, { maxLength: 3 });
+    const gap = fc.constantFrom(' && ', '; ', '\n', ' | ');
+    const property = fc.property(around, call, around, gap, (before, judge, after, between) => {
+      const text = [...before, judge, ...after].join(between);
+      assert.ok(readShell(text, 'posix').isComplete, text);
+      assert.deepEqual(callsOf(['sh', '-c', text]).called, ['tools/c.js'], text);
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+
+  it('include all that a script names, if it cannot be parsed', () => {
+    const callsOf = project({ 'my tools/a b.js': '', 'package.json': manifest({ judge: 'node b.js' }) });
+    const { called } = callsOf(['sh', '-c', `echo it's; cd "$X"; x c.js; x "a b.js"; npm run judge`]);
+    assert.deepEqual(called, ['b.js', 'my tools/a b.js', 'tools/c.js']);
+
+    const shell = fc.constantFrom(['sh', '-c'], ['pwsh', '-c']);
+    const property = fc.property(shell, fc.stringMatching(/^[a ;&|(){}"`$\\]{0,8}$/), (words, junk) => {
+      const { called } = callsOf([...words, `${junk}\necho ' && node tools/c.js`]);
+      assert.ok(called.includes('tools/c.js'));
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+
+  it('are followed through cmd and PowerShell files', () => {
+    const batch = [
+      "@rem it's node src/work.js",
+      "echo it's ^& node src\\work.js & node a.js",
+      'echo "open',
+      'if exist src\\work.js node "%~dp0tools\\c.js" >src\\work.js',
+      "for /f %%i in ('node b.js') do call python a.py",
+    ].join('\r\n');
+    const powerShell = [
+      "<# it's\nnode src/work.js #>",
+      "$text = @'\nit's\nnode src/work.js\n'@",
+      'Write-Host "a `" it\'s $(node "a.js")" \'C:\\\' src\\work.js',
+      'if ($text) { $out = node "$PSScriptRoot\\tools\\c.js" }',
+      '& node `\n  b.js; python a.py',
+    ].join('\r\n');
+    const wide = Buffer.from(`\uFEFF${powerShell}`, 'utf16le');
+    const callsOf = project({ 'x.cmd': batch, 'x.ps1': powerShell, 'y.ps1': wide });
+    for (const script of ['x.cmd', 'x.ps1', 'y.ps1'])
+      assert.deepEqual(callsOf(`./${script}`).called, ['a.js', 'a.py', 'b.js', 'tools/c.js', script]);
+  });
+
+  it('are found behind many variables, and in a script that calls itself', () => {
+    const env = Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`V${index}`, '1']));
+    const callsOf = project({
+      Makefile: 'A=$(B)\nB=$(C)\nC=$(D)\nD=$(E)\nE=$(F)\nF=a.js\nall:\n\tnode $(A) "$$(node b.js)"\n',
+      'a.sh': 'cd sub; sh "$(dirname "$0")/a.sh"',
+    });
+    assert.deepEqual(callsOf('node a.js', { env }).called, ['a.js']);
+    assert.deepEqual(callsOf('make').called, ['Makefile', 'a.js', 'b.js']);
+    assert.deepEqual(callsOf('sh a.sh').called, ['a.sh']);
+  });
+
+  it('are never cut off at a limit', () => {
+    const steps = Array.from({ length: 120 }, (_, index) => index);
+    const callsOf = project({
+      'package.json': manifest(Object.fromEntries(steps.map((at) => [`s${at}`, `npm run s${at + 1}`]))),
+      Makefile: `${steps.map((at) => `V${at}=x$(V${at + 1})$(V${at + 1})\n`).join('')}all:\n\t$(V0)\n`,
+      'a.sh': `${' '.repeat(6 * 2 ** 20)}\nnode a.js`,
+    });
+    assert.throws(() => callsOf('npm run s0'), /cannot tell which files.*100 calls deep/);
+    assert.throws(() => callsOf('make'), /variable V\d+ is too long/);
+    assert.throws(() => callsOf('sh a.sh'), /a\.sh cannot be read, or is larger than 5 MB/);
+  });
+
   it('keep their quoted words whole', () => {
     const words = fc.array(fc.stringMatching(/^[a-z ;&|#()<>"$]*$/), { minLength: 1, maxLength: 4 });
     const property = fc.property(
@@ -141,7 +225,7 @@ describe('the scripts that a check calls', () => {
       fc.constantFrom(' && ', ';', '\r\n', ' | '),
       (commands, gap) => {
         const text = commands.map((command) => command.map((word) => `'${word}'`).join(' ')).join(gap);
-        assert.equal(JSON.stringify(commandsIn(text)), JSON.stringify(commands));
+        assert.equal(JSON.stringify(readShell(text, 'posix').commands), JSON.stringify(commands));
       },
     );
     fc.assert(property, { seed: 1 });

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { headOf } from '../../../file-head';
 import { isInside } from '../../../paths';
 import type { Profile } from '../../profile-types';
 import { packageScriptsIn } from '../manifests';
@@ -17,8 +19,9 @@ import {
   valuesOf,
   wrappedBy,
 } from './programs';
-import { isFile, locate, readScript, scriptAt } from './script-files';
-import { commandsIn, withOwnFolder } from './shell';
+import { cannotFollow, isFile, locate, readCommands, scriptAt } from './script-files';
+import { dialectOfFile, dialectOfShell, readShell, withOwnFolder, type Dialect } from './shell';
+import { mentionedFiles, possibleCommands } from './unparsed';
 
 export type Calls = Pick<Scope, 'called' | 'reserved' | 'packageScripts'>;
 
@@ -31,9 +34,12 @@ const OTHER_PACKAGES = /^(-[rwFC]|-ws|--(workspaces?|recursive|filter|prefix|dir
 const MONOREPO_TOOL = /^(lerna|nx|turbo)$/;
 /** What a package script finds on the system, unless `node_modules/.bin` has it. */
 const SYSTEM_PROGRAM = /^(node|npm|npx|sh|bash|python3?|make|cargo|go)$/;
-const MAX_DEPTH = 32;
+/** On Windows, it depends on the package manager and its settings. */
+const PACKAGE_SHELLS: readonly Dialect[] = process.platform === 'win32' ? ['posix', 'cmd'] : ['posix'];
+const SOURCE_CODE = /\.([cm]?[jt]s|py|rb|pl|php|lua)$/i;
+const MAX_DEPTH = 100;
 
-/** Follows the checks' commands through package scripts, shell scripts and makefiles. Runs nothing. */
+/** Follows the checks' commands through package scripts, shell scripts and makefiles. Runs nothing. Throws at a limit. */
 export function findCalls(folder: string, profile: Profile, files: readonly string[]): Calls {
   const finder = new CallFinder(folder, files);
   for (const { command, workdir, env } of profile.checks) {
@@ -49,6 +55,8 @@ class CallFinder {
   private readonly reserved = new Set<string>();
   private readonly scripts = new Map<string, Set<string>>();
   private readonly seen = new Set<string>();
+  /** The shell scripts that are being followed. */
+  private readonly open: string[] = [];
   private depth = 0;
 
   constructor(
@@ -67,12 +75,15 @@ class CallFinder {
 
   follow(words: readonly string[], cwd: string): void {
     const key = JSON.stringify([words, cwd]);
-    if (this.seen.has(key) || this.depth === MAX_DEPTH) return;
+    if (this.seen.has(key)) return;
+    if (this.depth === MAX_DEPTH) throw cannotFollow(`they are nested more than ${MAX_DEPTH} calls deep`);
     this.seen.add(key);
     this.depth++;
-    const [program, ...args] = words;
-    if (program?.startsWith('NODE_OPTIONS=')) this.followText(program.replace(/^\w+=/, 'node '), cwd);
-    if (program && /^\w+=/.test(program)) this.follow(args, cwd);
+    const start = words.findIndex((word) => !/^\w+=/.test(word));
+    for (const word of start < 0 ? words : words.slice(0, start))
+      if (word.startsWith('NODE_OPTIONS=')) this.followText(word.replace(/^\w+=/, 'node '), cwd);
+    const [program, ...args] = start < 0 ? [] : words.slice(start);
+    if (program === 'eval') this.followText(args.join(' '), cwd);
     else if (program) this.followProgram(program, splitOptions(args), cwd);
     this.depth--;
   }
@@ -89,7 +100,7 @@ class CallFinder {
         if (program === '.' || program === 'source') this.addScript(args[0] ?? '', cwd, true);
         return this.follow(wrappedBy(args), cwd);
       case 'shell':
-        return this.followShell(args, cwd);
+        return this.followShell(args, cwd, dialectOfShell(program));
       case 'interpreter':
         return this.followInterpreter(args, cwd);
       case 'runner':
@@ -106,9 +117,19 @@ class CallFinder {
     }
   }
 
-  private followText(text: string, start: string): void {
+  private followText(text: string, cwd: string, dialect: Dialect = 'posix', ownFolder?: string): void {
+    const placed = (words: readonly string[]): readonly string[] =>
+      ownFolder ? words.map((word) => withOwnFolder(word, ownFolder)) : words;
+    const { commands, isComplete } = readShell(text, dialect);
+    this.followCommands(commands.map(placed), cwd);
+    if (isComplete) return;
+    this.followCommands(possibleCommands(text).map(placed), cwd);
+    for (const path of mentionedFiles(text, this.files)) this.addScript(join(this.folder, path), cwd);
+  }
+
+  private followCommands(commands: readonly (readonly string[])[], start: string): void {
     let cwd = start;
-    for (const words of commandsIn(text)) {
+    for (const words of commands) {
       const next = words[0] === 'cd' ? locate(words[1] ?? '', cwd) : undefined;
       if (next) cwd = next;
       // A subshell's `cd` ends with it, so both folders count.
@@ -116,11 +137,11 @@ class CallFinder {
     }
   }
 
-  private followShell(args: readonly string[], cwd: string): void {
+  private followShell(args: readonly string[], cwd: string, dialect: Dialect): void {
     const inline = args.findIndex((arg) => INLINE.test(arg));
     const script = args.findIndex((arg) => isFile(locate(arg, cwd)));
     if (inline >= 0 && (script < 0 || inline < script))
-      this.followText(args.slice(inline + 1).join(' '), cwd);
+      this.followText(args.slice(inline + 1).join(' '), cwd, dialect);
     else if (script >= 0 && !args.slice(0, script).includes('-n'))
       this.addScript(args[script] ?? '', cwd, true);
   }
@@ -152,7 +173,7 @@ class CallFinder {
       .filter((word) => word !== 'run')
       .map((word) => word.replace(/^npm:/, '').replace(/^(t|tst)$/, 'test'));
     for (const manifest of [...nearest, ...others]) {
-      const scripts = packageScriptsIn(readScript(manifest) ?? '');
+      const scripts = packageScriptsIn(readCommands(manifest));
       const matching = (word: string): string[] =>
         word.includes('*') ? [...scripts.keys()].filter((name) => picomatch.isMatch(name, word)) : [word];
       const reached = this.scripts.get(manifest) ?? new Set();
@@ -160,7 +181,8 @@ class CallFinder {
       for (const name of named.flatMap(matching).flatMap((name) => [`pre${name}`, name, `post${name}`])) {
         if (reached.has(name)) continue;
         reached.add(name);
-        this.followText(scripts.get(name) ?? '', dirname(manifest));
+        for (const dialect of PACKAGE_SHELLS)
+          this.followText(scripts.get(name) ?? '', dirname(manifest), dialect);
       }
     }
   }
@@ -175,7 +197,7 @@ class CallFinder {
     let text = '';
     for (const path of makefiles) {
       this.reserve(path);
-      text += `${readScript(path) ?? ''}\n`;
+      text += `${readCommands(path)}\n`;
       // Dependency lists that a compiler writes are included too.
       const includes = recipesFor(text, goals).includes.filter((name) => !/\.d\b|[$%]/.test(name));
       for (const name of includes) makefiles.add(resolve(cwd, name));
@@ -183,15 +205,20 @@ class CallFinder {
     for (const line of recipesFor(text, goals).lines) this.followText(line, cwd);
   }
 
-  private addScript(word: string, cwd: string, isShell = false): void {
+  private addScript(word: string, cwd: string, byShell = false): void {
     const path = scriptAt(word, cwd);
-    const text = path && readScript(path);
+    if (!path) return;
+    const head = headOf(path);
+    const isShell = SHELL_SCRIPT.test(path) || SHELL_LINE.test(head);
     // A compiled program is built from the work, or belongs to the system.
-    if (!path || text?.includes('\0') || (text === undefined && !isInside(this.folder, path))) return;
+    if (head.includes('\0') && !isShell && !head.startsWith('#!') && !SOURCE_CODE.test(path)) return;
     this.called.add(path);
-    if (text && (isShell || SHELL_SCRIPT.test(path) || SHELL_LINE.test(text))) {
-      if (isInside(this.folder, path)) this.followText(withOwnFolder(text, dirname(path)), cwd);
-    }
+    if (!(isShell || byShell) || !isInside(this.folder, path)) return;
+    // A script that changes folder and calls itself would otherwise lead ever deeper.
+    if (this.open.includes(path) && !existsSync(cwd)) return;
+    this.open.push(path);
+    this.followText(readCommands(path), cwd, dialectOfFile(path), dirname(path));
+    this.open.pop();
   }
 
   private addTests(word: string, cwd: string): void {

@@ -1,3 +1,5 @@
+import { cannotFollow, MAX_SCRIPT_BYTES } from './script-files';
+
 export interface Recipes {
   readonly lines: readonly string[];
   readonly includes: readonly string[];
@@ -6,20 +8,14 @@ export interface Recipes {
 const ASSIGNMENT = /^(?:export\s+)?([\w.-]+)\s*[:?+]*=\s*(.*)$/;
 const INCLUDE = /^[-s]?include\s+(.*)$/;
 const RULE = /^([^:#\t][^:#]*)::?([^;#]*)(?:;(.*))?/;
-const MAX_NESTING = 4;
-const MAX_LINE = 100_000;
+const REFERENCE = /\$\$|\$[({]([\w.-]+)[)}]|\$\(shell\s/g;
 
 /** What `make` runs for these goals, or for the first rule without any. Every branch of a conditional counts. */
 export function recipesFor(makefile: string, goals: readonly string[]): Recipes {
   const variables = new Map([['MAKE', 'make']]);
   const rules = new Map<string, { needs: string[]; lines: string[] }>();
   const includes: string[] = [];
-  const expand = (text: string, depth = 0): string =>
-    text
-      .replace(/\$[({]([\w.-]+)[)}]/g, (_, name: string) =>
-        depth < MAX_NESTING ? expand(variables.get(name) ?? '', depth + 1) : '',
-      )
-      .slice(0, MAX_LINE);
+  const expand = (text: string): string => expanded(text, variables, new Map());
   const wordsOf = (text = ''): string[] => expand(text).split(/\s+/).filter(Boolean);
 
   let targets: string[] = [];
@@ -27,7 +23,7 @@ export function recipesFor(makefile: string, goals: readonly string[]): Recipes 
     for (const target of targets) {
       const rule = rules.get(target) ?? { needs: [], lines: [] };
       rule.needs.push(...needs);
-      if (line) rule.lines.push(line.replace(/^[\s@+-]+/, ''));
+      if (line) rule.lines.push(line);
       rules.set(target, rule);
     }
   };
@@ -47,5 +43,21 @@ export function recipesFor(makefile: string, goals: readonly string[]): Recipes 
   const reached = new Set(goals.length > 0 ? goals : defaults);
   for (const target of reached) for (const need of rules.get(target)?.needs ?? []) reached.add(need);
   const lines = [...reached].flatMap((target) => rules.get(target)?.lines ?? []);
-  return { lines: lines.map((line) => expand(line)), includes };
+  return { lines: lines.map((line) => expand(line).replace(/^[\s@+-]+/, '')), includes };
+}
+
+/** As the shell gets it. `known` keeps a variable that refers to itself from being expanded for ever. */
+function expanded(text: string, variables: ReadonlyMap<string, string>, known: Map<string, string>): string {
+  let length = text.length;
+  return text.replace(REFERENCE, (reference, name: string | undefined) => {
+    if (name === undefined) return reference === '$$' ? '$' : '$(';
+    if (!known.has(name)) {
+      known.set(name, '');
+      known.set(name, expanded(variables.get(name) ?? '', variables, known));
+    }
+    const value = known.get(name) ?? '';
+    length += value.length;
+    if (length > MAX_SCRIPT_BYTES) throw cannotFollow(`the makefile’s variable ${name} is too long`);
+    return value;
+  });
 }

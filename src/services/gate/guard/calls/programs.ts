@@ -4,7 +4,7 @@ export type Kind = 'wrapper' | 'shell' | 'interpreter' | 'runner' | 'packages' |
 
 const PROGRAMS: Readonly<Record<Kind, string>> = {
   wrapper:
-    '! { . bundle bunx c8 call command coverage cross-env do dotenv elif else env exec if nice npx nyc pdm pipenv pnpx poetry rtk source then time timeout uv while xvfb-run',
+    '. bundle bunx c8 call command coverage cross-env dotenv env exec nice npx nyc pdm pipenv pnpx poetry rtk source time timeout uv xvfb-run',
   shell: 'bash cmd dash powershell pwsh sh zsh',
   interpreter: 'deno lua node perl php py python ruby ts-node tsx',
   runner: 'ava bats jasmine mocha pytest rspec tap tape',

@@ -1,7 +1,16 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { InputError } from '../../../input-error';
 
-const MAX_SCRIPT_BYTES = 5 * 1024 * 1024;
+export const MAX_SCRIPT_BYTES = 5 * 1024 * 1024;
+
+/** No run can start then, since what it would have to protect is unknown. */
+export function cannotFollow(cause: string): InputError {
+  return new InputError(
+    `Wheelhouse cannot tell which files the checks run, and so cannot protect them: ${cause}. ` +
+      'Have the profile call the tests more directly.',
+  );
+}
 
 /** A variable at the start is taken to be the working folder. */
 export function locate(word: string, cwd: string): string {
@@ -30,8 +39,19 @@ function sizeOfFile(path: string): number | undefined {
 export function readScript(path: string): string | undefined {
   try {
     const size = sizeOfFile(path) ?? Infinity;
-    return size > MAX_SCRIPT_BYTES ? undefined : readFileSync(path, 'utf8').replace(/^\uFEFF/, '');
+    if (size > MAX_SCRIPT_BYTES) return undefined;
+    const bytes = readFileSync(path);
+    // Windows PowerShell saves as UTF-16.
+    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
   } catch {
     return undefined;
   }
+}
+
+/** For a file whose commands must be known. Empty if there is none. */
+export function readCommands(path: string): string {
+  const text = readScript(path);
+  if (text === undefined && isFile(path))
+    throw cannotFollow(`${path} cannot be read, or is larger than ${MAX_SCRIPT_BYTES / 2 ** 20} MB`);
+  return text ?? '';
 }

@@ -1,0 +1,17 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+
+const HEAD_BYTES = 1024;
+
+/** Enough of a file to tell what kind of program it is. Empty if it cannot be read. */
+export function headOf(path: string): string {
+  let file: number | undefined;
+  try {
+    file = openSync(path, 'r');
+    const bytes = Buffer.alloc(HEAD_BYTES);
+    return bytes.toString('utf8', 0, readSync(file, bytes));
+  } catch {
+    return '';
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}

@@ -1,0 +1,83 @@
+// cmd and PowerShell, for which there is no parser to use. These know their quotes, escapes and comments.
+import { kindOf } from './programs';
+import type { Reading } from './shell';
+
+const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
+
+const CMD = new RegExp(
+  anyOf(
+    /(?<blank>[^\S\n]+|\^\n|(?<=(?:^|[&(])[ \t@]{0,99})(?:rem(?=\s)|::).*|@)/,
+    /(?<separator>[\n&|()])/,
+    /(?<redirect>\d?[<>]+&?)/,
+    // A line's end closes a quote.
+    /(?:"[^"\n]*"?|\^.|[^\s&|()<>"^])+/,
+  ),
+  'gimy',
+);
+
+const SUBEXPRESSION = /\$\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/g;
+const POWERSHELL_STRING = anyOf(
+  /@'\s*?\n(?:[^]*?\n)??'@|@"\s*?\n(?:[^]*?\n)??"@/,
+  /'[^']*'/,
+  new RegExp(`"(?:${anyOf(/`[^]|[^"`$]|\$(?!\()/, SUBEXPRESSION)})*"`),
+);
+const POWERSHELL = new RegExp(
+  anyOf(
+    /(?<blank>[^\S\n]+|`\n|<#[^]*?#>|#.*)/,
+    /(?<separator>[\n;&|(){}])/,
+    /(?<redirect>[\d*]?>+&?)/,
+    new RegExp(`(?:${POWERSHELL_STRING}|${anyOf(/\$\{[^}\n]*\}|`.|[^\s;&|(){}<>"'`]/)})+`),
+  ),
+  'gy',
+);
+
+/** After these, a command can begin in the middle of the words, as in `if exist a node b` or `$a = node b`. */
+const INTRODUCES = /^(if|else|for|do|start|return|start-process|[$[].*)$/i;
+const SCRIPT = /\.(cmd|bat|ps1)$/i;
+
+export function readCmd(text: string): Reading {
+  // `for /f` runs what it has in quotes, and elsewhere these are plain characters.
+  const opened = text.replace(/(\bin\s*\()\s*['`](.*)['`]\s*\)/gi, '$1$2)');
+  return read(opened, CMD, (word) => word.replace(/"([^"]*)"?|\^(.)/g, '$1$2'));
+}
+
+export function readPowerShell(text: string): Reading {
+  const inner: Reading[] = [];
+  const outer = read(text, POWERSHELL, (word) => {
+    const code = /^@?'/.test(word) ? [] : (word.match(SUBEXPRESSION) ?? []);
+    inner.push(...code.map((each) => readPowerShell(each.slice(2, -1))));
+    return word.replace(/'([^']*)'|"([^"]*)"|`(.)/g, '$1$2$3');
+  });
+  const all = [outer, ...inner];
+  return { commands: all.flatMap((each) => each.commands), isComplete: all.every((each) => each.isComplete) };
+}
+
+function read(text: string, tokens: RegExp, valueOf: (word: string) => string): Reading {
+  const source = `${text}\n\n`;
+  const commands: string[][] = [];
+  let words: string[] = [];
+  let isRedirected = false;
+  let length = 0;
+  for (const { 0: token, groups = {} } of source.matchAll(tokens)) {
+    length += token.length;
+    if (groups.blank) continue;
+    if (groups.separator) {
+      if (words.length > 0) commands.push(words, ...commandsWithin(words));
+      words = [];
+    } else if (!groups.redirect && !isRedirected) words.push(valueOf(token));
+    isRedirected = groups.redirect !== undefined;
+  }
+  return { commands, isComplete: length === source.length };
+}
+
+function commandsWithin(words: readonly string[]): string[][] {
+  if (!INTRODUCES.test(words[0] ?? '')) return [];
+  return words.flatMap((word, index) => {
+    const program = word.replace(/^\$[\w:]+=/, '');
+    const begins =
+      (kindOf(program) && program !== '.') ||
+      SCRIPT.test(program) ||
+      /^(do|else)$/i.test(words[index - 1] ?? '');
+    return begins ? [[program, ...words.slice(index + 1)]] : [];
+  });
+}
