@@ -7,6 +7,10 @@ import typescript from 'typescript-eslint';
 const wire = { group: ['**/generated', '**/generated/**'], message: 'Only services/codex knows the wire.' };
 const editor = { group: ['vscode'], message: 'Only src/extension talks to VS Code.' };
 const node = { group: ['node:*'], message: 'This code also runs in the webview.' };
+const programs = {
+  group: ['execa', 'which-command', 'child_process', 'node:child_process'],
+  message: 'Use services/children/programs, which never takes a program from the project.',
+};
 const wholeZod = {
   selector: "ImportDeclaration[source.value='zod'] > ImportSpecifier[imported.name='z']",
   message: 'Write `import * as z`, from which the build can drop what is unused.',
@@ -17,7 +21,7 @@ const layers = (...names) => ({
 });
 const forbid = (folder, ...patterns) => ({
   files: [`src/${folder}/**`],
-  rules: { 'no-restricted-imports': ['error', { patterns }] },
+  rules: { 'no-restricted-imports': ['error', { patterns: [programs, ...patterns] }] },
 });
 
 export default defineConfig(
@@ -45,4 +49,5 @@ export default defineConfig(
   forbid('services/codex', editor, layers('extension', 'webview', 'cli')),
   forbid('extension', wire, layers('webview', 'cli')),
   forbid('cli', wire, editor, layers('extension', 'webview')),
+  { files: ['src/services/children/programs.ts'], rules: { 'no-restricted-imports': 'off' } },
 );

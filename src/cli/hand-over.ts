@@ -1,7 +1,7 @@
 // Commands that need SQLite cannot run on an old Node, so they start again on a newer one.
-import { execa } from 'execa';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { startProgram } from '../services/children/programs';
 import { readEditorRecord } from '../services/command-line/editor-record';
 import { commandToPaste } from '../services/command-line/quoting';
 import type { DataFolder } from '../services/data-folder';
@@ -35,8 +35,9 @@ export async function handOver(
     const command = commandToPaste(['npx', '--yes', 'node@24', __filename, ...args]);
     throw new Error(`${new OldNodeError().message} Update Node, or run:\n  ${command}`);
   }
-  const child = execa(node, [__filename, ...args], {
+  const child = startProgram(node, [__filename, ...args], {
     env: { [MARK]: '1', ELECTRON_RUN_AS_NODE: '1' },
+    runsCommands: true,
     stdio: 'inherit',
     ipc: true,
     reject: false,

@@ -6,10 +6,10 @@ import type { Services } from '../services/create-services';
 import type { RunRequest } from '../services/gate/api';
 import { InputError } from '../services/input-error';
 import { requireFitNode } from '../services/node-version';
-import { ACCESS_MODES, type Access } from '../shared/conversation';
+import type { Access } from '../shared/conversation';
 import { messageOf } from '../shared/errors';
 import { readCodexCommand } from './codex-command';
-import { jsonFlag, oneOf, someText, wholeNumberUpTo, type ReportFlags } from './flags';
+import { accessFlag, jsonFlag, someText, wholeNumberUpTo, type ReportFlags } from './flags';
 import { say } from './output/terminal';
 import type { Runtime } from './runtime';
 
@@ -60,19 +60,16 @@ export function addRunFlags(command: Command): Command {
     .option('--force', 'go ahead although another run is open')
     .option('--max-loops <n>', 'limit on the rounds of verification (4 for a new run)', wholeNumberUpTo(1000))
     .option('--max-time-sec <n>', 'limit on the whole run', seconds)
-    .option('--access <mode>', `${ACCESS_MODES.join(', ')} (workspace for a new run)`, oneOf(ACCESS_MODES));
+    .addOption(accessFlag('for a new run: as Codex is configured'));
   return addTurnFlags(command);
 }
 
-export async function openFor(
-  runtime: Runtime,
-  { codexCommand, plannerCommand }: RunFlags,
-): Promise<Services> {
+export function openFor(runtime: Runtime, { codexCommand, plannerCommand }: RunFlags): Services {
   requireFitNode();
   const command = codexCommand ?? plannerCommand;
   if (plannerCommand !== undefined && plannerCommand !== command)
     say('One Codex both plans and works, so --planner-command is not used.');
-  return runtime.open(await readCodexCommand(command));
+  return runtime.open(readCodexCommand(command));
 }
 
 /** Holds only what was given, so that `resume` changes nothing else. */

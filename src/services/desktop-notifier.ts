@@ -1,7 +1,7 @@
-import { execa } from 'execa';
 import { messageOf } from '../shared/errors';
 import { firstLine } from '../shared/format';
 import { redact } from '../shared/redact';
+import { startProgram } from './children/programs';
 import type { Log } from './log';
 
 const TITLE = 'Wheelhouse';
@@ -50,7 +50,7 @@ export class DesktopNotifier {
     const line = firstLine(redact(text).replace(/\p{Cc}+/gu, ' '), MAX_CHARS).toWellFormed();
     const { file, args, env } = invocation(line, this.platform);
     try {
-      await execa(file, args, { env: { ...this.env, ...env }, stdin: 'ignore', timeout: TIMEOUT_MS });
+      await startProgram(file, args, { env: { ...this.env, ...env }, stdin: 'ignore', timeout: TIMEOUT_MS });
     } catch (error) {
       this.log.warn(`${file} could not show a notification: ${messageOf(error)}`);
     }

@@ -16,7 +16,7 @@ export function registerPlan(program: Command, runtime: Runtime): void {
 
 async function plan(runtime: Runtime, flags: RunFlags & { objective: string }): Promise<void> {
   const { objective, plannerCommand, codexCommand } = flags;
-  const { runs } = await openFor(runtime, { codexCommand: plannerCommand ?? codexCommand });
+  const { runs } = openFor(runtime, { codexCommand: plannerCommand ?? codexCommand });
   const request = { ...(await requestOf(runtime, flags)), objective };
   say('PLANNING');
   const tasks = await runs.plan(request, { unattended: true, signal: runtime.stop });

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { execa } from 'execa';
 import { once } from 'node:events';
 import { stat, truncate } from 'node:fs/promises';
 import { version } from '../../../package.json';
+import { startProgram } from '../../services/children/programs';
 import type { Services } from '../../services/create-services';
 import { launcherOf, launcherService, userServicesOf } from '../../services/service/launcher-service';
 import type { ServiceSpec } from '../../services/service/manager';
@@ -73,9 +73,10 @@ async function install(runtime: Runtime, { start, force }: InstallFlags): Promis
   const given = Object.entries(process.env).filter(
     ([name]) => process.platform === 'win32' || GIVEN.test(name),
   );
-  const trial = await execa(launcherOf(runtime.data), [...SERVICE.args, '--check'], {
+  const trial = await startProgram(launcherOf(runtime.data), [...SERVICE.args, '--check'], {
     cwd: spec.folder,
     extendEnv: false,
+    runsCommands: true,
     reject: false,
     cancelSignal: runtime.stop,
     env: { ...Object.fromEntries(given), ...spec.env },

@@ -1,5 +1,5 @@
-import { execa } from 'execa';
 import { readdir, readFile } from 'node:fs/promises';
+import { startProgram } from './programs';
 
 /** Ends the processes that left a child's process group. They are known by a variable that they inherited. */
 export async function endStrays(variable: string): Promise<void> {
@@ -24,6 +24,9 @@ async function fromProc(variable: string): Promise<number[]> {
 }
 
 async function fromPs(variable: string): Promise<number[]> {
-  const { stdout } = await execa('/bin/ps', ['-AEww', '-o', 'pid=,command='], { lines: true, reject: false });
+  const { stdout } = await startProgram('/bin/ps', ['-AEww', '-o', 'pid=,command='], {
+    lines: true,
+    reject: false,
+  });
   return stdout.filter((row) => row.includes(`${variable}=`)).map((row) => Number.parseInt(row));
 }

@@ -1,5 +1,5 @@
-import { execa } from 'execa';
 import type { Writable } from 'node:stream';
+import { startProgram } from './programs';
 
 /** Each line lists the process groups that are running. The input ends when we do, however that comes. */
 const SCRIPT = 'while read -r line; do last=$line; done; [ -z "$last" ] || kill -s KILL -- $last';
@@ -12,7 +12,7 @@ export class Watchdog {
   constructor() {
     if (process.platform === 'win32') return;
     const options = { cwd: '/', detached: true, stdout: 'ignore', stderr: 'ignore', reject: false } as const;
-    this.input = execa('/bin/sh', ['-c', SCRIPT], options).stdin;
+    this.input = startProgram('/bin/sh', ['-c', SCRIPT], options).stdin;
   }
 
   /** Returns the function that ends the watch. */

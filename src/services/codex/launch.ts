@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { startProgram } from '../children/programs';
 import type { Link } from './server';
 
 const ANSWER_TIMEOUT_MS = 30_000;
@@ -18,22 +18,32 @@ export interface Launch {
 interface Command {
   readonly program: string;
   readonly args: readonly string[];
-  readonly options: { readonly cwd: string; readonly env: NodeJS.ProcessEnv; readonly extendEnv: false };
+  readonly options: {
+    readonly cwd: string;
+    readonly env: NodeJS.ProcessEnv;
+    readonly extendEnv: false;
+    readonly runsCommands: true;
+  };
 }
 
-/** What execa needs to run Codex with these arguments. */
+/** What `startProgram` needs to run Codex with these arguments. */
 export function commandOf(
   { binary, wrapper = [], home, env }: Launch,
   codexArgs: readonly string[],
 ): Command {
   const [program, ...args] = [...wrapper, binary];
-  const options = { cwd: home, env: { ...env, CODEX_HOME: home }, extendEnv: false } as const;
+  const options = {
+    cwd: home,
+    env: { ...env, CODEX_HOME: home },
+    extendEnv: false,
+    runsCommands: true,
+  } as const;
   return { program, args: [...args, ...codexArgs], options };
 }
 
 /** For what no request tells, and Codex's command line prints as JSON. */
 export async function askCommandLine(launch: Launch, codexArgs: readonly string[]): Promise<unknown> {
   const { program, args, options } = commandOf(launch, codexArgs);
-  const { stdout } = await execa(program, args, { ...options, timeout: ANSWER_TIMEOUT_MS });
+  const { stdout } = await startProgram(program, args, { ...options, timeout: ANSWER_TIMEOUT_MS });
   return JSON.parse(stdout);
 }

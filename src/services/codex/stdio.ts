@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { startProgram } from '../children/programs';
 import type { Log } from '../log';
 import { commandOf, type Launch } from './launch';
 import { endOf } from './process-end';
@@ -14,7 +14,7 @@ export function spawnAppServer(launch: Launch, log: Log): Link {
   const config = Object.entries({ thread_unload_delay_secs: 0, ...overrides });
   const flags = config.flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
   const { program, args, options } = commandOf(launch, ['app-server', ...flags]);
-  const child = execa(program, args, {
+  const child = startProgram(program, args, {
     ...options,
     buffer: false,
     reject: false,

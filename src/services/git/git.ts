@@ -1,7 +1,9 @@
-import { execa } from 'execa';
+import { devNull } from 'node:os';
 import { withoutRepositoryVariables } from '../children/environment';
+import { startProgram } from '../children/programs';
+import { noteProject } from '../children/search-path';
 
-/** Runs the user's Git. Never prompts, and takes no lock that it can do without. */
+/** Runs the user's Git. Never prompts, takes no lock that it can do without, and runs hooks only for a person's switch of branch. */
 export class Git {
   constructor(
     private readonly inherited: NodeJS.ProcessEnv,
@@ -26,15 +28,21 @@ export class Git {
   /** Rejects with Git's own words, where it gave any. */
   async bytes(folder: string, args: readonly string[]): Promise<Buffer> {
     const env = { ...withoutRepositoryVariables(this.inherited), ...this.added };
-    // `-C`, not `cwd`: Windows would look for git.exe in the project first.
-    const result = await execa('git', ['-C', folder, '-c', 'core.fsmonitor=false', ...args], {
-      env: { ...env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
-      extendEnv: false,
-      encoding: 'buffer',
-      stripFinalNewline: false,
-      stdin: 'ignore',
-      reject: false,
-    });
+    noteProject(folder);
+    // A project may keep its hooks where an agent can write, and we are outside the sandbox.
+    const hooks = args[0] === 'switch' ? [] : ['-c', `core.hooksPath=${devNull}`];
+    const result = await startProgram(
+      'git',
+      ['-C', folder, '-c', 'core.fsmonitor=false', ...hooks, ...args],
+      {
+        env: { ...env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
+        extendEnv: false,
+        encoding: 'buffer',
+        stripFinalNewline: false,
+        stdin: 'ignore',
+        reject: false,
+      },
+    );
     if (!result.failed) return Buffer.from(result.stdout);
     if (result.code === 'ENOENT') throw new Error('Git is not installed, or not on PATH.');
     const stderr = Buffer.from(result.stderr ?? []).toString();

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Git } from './git';
 
 /** One checkout of a repository. Paths are absolute and real. */
@@ -35,4 +35,11 @@ export async function requireRepository(git: Git, folder: string): Promise<Repos
 export async function describeHead(git: Git, folder: string): Promise<string | undefined> {
   const branch = await git.textOrNothing(folder, ['branch', '--show-current']);
   return branch === '' ? git.textOrNothing(folder, ['rev-parse', '--short', 'HEAD']) : branch;
+}
+
+/** The main checkout of the repository that holds the folder, by which Codex files its trust. Or else the folder. */
+export async function projectRootOf(git: Git, folder: string): Promise<string> {
+  const repository = await findRepository(git, folder);
+  if (!repository?.linked) return repository?.root ?? folder;
+  return dirname(await git.text(folder, ['rev-parse', '--path-format=absolute', '--git-common-dir']));
 }

@@ -13,7 +13,14 @@ export async function requireReviewable(git: Git, folder: string): Promise<void>
 }
 
 export async function hasUncommitted(git: Git, folder: string): Promise<boolean> {
-  return (await git.text(folder, ['status', '--porcelain', '--untracked-files=normal'])) !== '';
+  return (
+    (await git.text(folder, [
+      'status',
+      '--porcelain',
+      '--untracked-files=normal',
+      '--ignore-submodules=dirty',
+    ])) !== ''
+  );
 }
 
 /** Local and remote-tracking, newest first. */

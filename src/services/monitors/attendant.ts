@@ -1,6 +1,7 @@
 import { messageOf } from '../../shared/errors';
 import type { MonitorConfig } from '../../shared/monitors';
 import { Bell } from '../bell';
+import { noteProject } from '../children/search-path';
 import type { Event } from '../events';
 import type { Log } from '../log';
 import type { Leases } from '../store/leases';
@@ -46,6 +47,7 @@ export class Attendant {
     readonly config: MonitorConfig,
     private readonly host: AttendantHost,
   ) {
+    noteProject(config.folder);
     this.ended = this.attend(this.stopper.signal);
   }
 

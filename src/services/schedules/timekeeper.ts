@@ -1,4 +1,5 @@
 import { messageOf } from '../../shared/errors';
+import { noteProject } from '../children/search-path';
 import type { Log } from '../log';
 import { Serial } from '../serial';
 import type { Leases } from '../store/leases';
@@ -53,6 +54,7 @@ export class Timekeeper {
     const { timetable, leases, lease } = this.parts;
     clearTimeout(this.timer);
     if (timetable.live().length === 0) return leases.release(lease);
+    for (const { folder } of timetable.live()) noteProject(folder);
     const isOwner = (await leases.acquire(lease)) === undefined;
     // What the owner cannot start, as for want of a sign-in, another process may be able to.
     for (const { id, problem } of timetable.live()) if (isOwner || problem) await this.tend(id, isOwner);

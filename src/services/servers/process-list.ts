@@ -1,6 +1,6 @@
-import { execa } from 'execa';
 import { readFile } from 'node:fs/promises';
 import { messageOf } from '../../shared/errors';
+import { startProgram } from '../children/programs';
 import { InputError } from '../input-error';
 
 export interface Candidate {
@@ -58,7 +58,7 @@ export function candidatesIn(processList: string): Candidate[] {
 async function scan(): Promise<string> {
   const options = { reject: false, timeout: SCAN_TIMEOUT_MS, stdin: 'ignore' } as const;
   const { stdout = '' } = await (process.getuid
-    ? execa('ps', ['-ww', '-U', String(process.getuid()), '-o', 'args='], options)
-    : execa('powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_SCAN], options));
+    ? startProgram('ps', ['-ww', '-U', String(process.getuid()), '-o', 'args='], options)
+    : startProgram('powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_SCAN], options));
   return stdout;
 }

@@ -1,6 +1,6 @@
-import { execa } from 'execa';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
+import { startProgram } from '../children/programs';
 import { launchd } from './launchd';
 import type { RunTool, ServiceManager } from './manager';
 import { systemd } from './systemd';
@@ -18,7 +18,7 @@ export interface System {
 
 export function managerOf({ env, userHome, folder, platform = process.platform }: System): ServiceManager {
   const run: RunTool = async (tool, args) => {
-    const result = await execa(tool, args, {
+    const result = await startProgram(tool, args, {
       env,
       extendEnv: false,
       reject: false,

@@ -1,10 +1,11 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { execa } from 'execa';
 import { withoutHostVariables, withoutRepositoryVariables } from '../children/environment';
+import { startCommand } from '../children/programs';
 import { Watchdog } from '../children/watchdog';
 import type { Git } from '../git/git';
+import { Secrets } from '../secrets';
 import { setupLogOf, type Worktree, type WorktreeStore } from '../store/worktree-store';
 import { copyIgnored } from './copy-ignored';
 import { readRecipe } from './recipe';
@@ -38,7 +39,9 @@ export class Preparation {
     const { name, path, folder, repository } = worktree;
     const log = setupLogOf(worktree);
     writeFileSync(log, '', { mode: 0o600 });
-    const say: Say = (line) => {
+    const secrets = new Secrets(this.env);
+    const say: Say = (said) => {
+      const line = secrets.mask(said);
       appendFileSync(log, `${line}\n`);
       options.onOutput?.(line);
     };
@@ -92,7 +95,7 @@ export class Preparation {
       yield* [];
     };
     const inherited = withoutRepositoryVariables(withoutHostVariables(this.env));
-    const child = execa(command, {
+    const child = startCommand(command, [], {
       shell: true,
       cwd: worktree.path,
       env: { ...inherited, WHEELHOUSE_REPOSITORY: worktree.repository },
@@ -112,6 +115,6 @@ export class Preparation {
     if (!result.failed) return;
     const how = result.exitCode === undefined ? 'was ended' : `failed with exit code ${result.exitCode}`;
     say(`The command ${how}.`);
-    throw new Error([`“${command}” ${how}.`, ...tail].join('\n'));
+    throw new Error(new Secrets(this.env).mask([`“${command}” ${how}.`, ...tail].join('\n')));
   }
 }

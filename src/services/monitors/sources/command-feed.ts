@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises';
-import { whichCommand } from 'which-command';
 import { messageOf } from '../../../shared/errors';
 import type { MonitorFinding } from '../../../shared/monitors';
+import { findCommand } from '../../children/programs';
 import { InputError } from '../../input-error';
 import { SpoolFullError, type Spool } from '../../store/spool';
 import { isRefusedWrite } from '../../store/storage-error';
@@ -58,13 +58,15 @@ export class CommandFeed implements Feed {
     };
   }
 
-  async diagnose(): Promise<MonitorFinding[]> {
+  diagnose(): Promise<MonitorFinding[]> {
     const { folder, env } = this.context;
-    const path = existsSync(folder) && (await whichCommand(this.program, { cwd: folder, path: env.PATH }));
-    if (path) return [{ area: 'input', status: 'ok', message: `The command runs ${path}.`, facts: { path } }];
-    return [
-      { area: 'input', status: 'error', message: `"${this.program}" is no program in ${folder} or on PATH.` },
-    ];
+    const path = existsSync(folder) && findCommand(this.program, env, folder);
+    const missing = `"${this.program}" is no program on PATH. Write one in ${folder} as ./NAME.`;
+    return Promise.resolve([
+      path
+        ? { area: 'input', status: 'ok', message: `The command runs ${path}.`, facts: { path } }
+        : { area: 'input', status: 'error', message: missing },
+    ]);
   }
 
   /** Never rejects. */

@@ -1,8 +1,8 @@
-import { execa } from 'execa';
 import { randomBytes } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import { existsSync } from 'node:fs';
 import { withoutHostVariables } from '../../children/environment';
+import { startCommand } from '../../children/programs';
 import { whyNotStarted } from '../../children/start-failure';
 import { endStrays } from '../../children/strays';
 import { Watchdog } from '../../children/watchdog';
@@ -23,7 +23,7 @@ export async function followCommand(
 ): Promise<string> {
   if (!existsSync(folder)) return `The folder ${folder} does not exist.`;
   const mark = `WHEELHOUSE_MONITOR_${randomBytes(8).toString('hex').toUpperCase()}`;
-  const child = execa(program, args, {
+  const child = startCommand(program, args, {
     cwd: folder,
     env: { ...withoutHostVariables(env), PWD: folder, [mark]: '1' },
     extendEnv: false,

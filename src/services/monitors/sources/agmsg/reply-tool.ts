@@ -1,8 +1,8 @@
-import { execa } from 'execa';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { MonitorConfig } from '../../../../shared/monitors';
+import { startProgram } from '../../../children/programs';
 import type { AgentTool } from '../../../conversations/tools';
 import type { ConfigOf, Surroundings } from '../source';
 import { AgmsgSource } from './agmsg-source';
@@ -76,7 +76,7 @@ async function send(
 
   const lacksRoster = sender.database && agmsg.membersOf(sender.team).length === 0;
   const words = [script, sender.team, sender.name, to, body, ...(lacksRoster ? ['--force'] : [])];
-  const { failed, timedOut, stderr, exitCode, originalMessage } = await execa('bash', words, {
+  const { failed, timedOut, stderr, exitCode, originalMessage } = await startProgram('bash', words, {
     cwd: agmsg.root,
     env: { ...around.env, ...variables },
     extendEnv: false,
