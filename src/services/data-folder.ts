@@ -1,14 +1,29 @@
-import { mkdirSync } from 'node:fs';
+import { chmodSync, mkdirSync, realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf } from '../shared/errors';
+import { isInside } from './paths';
 
 const IMAGES = 'images';
+const GROUP_AND_OTHERS = 0o077;
+const STICKY = 0o1000;
 
 function locate(env: NodeJS.ProcessEnv, userHome: string): string {
   return resolve(env.WHEELHOUSE_HOME || join(userHome, '.wheelhouse'));
 }
 
-/** Where everything of ours is kept. All windows share it. */
+/** Writes nothing if it is private already, so that a read-only folder works. Windows has no modes. */
+function makePrivate(path: string, userHome: string): void {
+  if (!process.getuid) return;
+  const { mode, uid } = statSync(path);
+  if (uid !== process.getuid()) throw new Error('it belongs to another user');
+  if (!(mode & GROUP_AND_OTHERS)) return;
+  // Closing /tmp or a home folder would break other programs.
+  if (mode & STICKY || isInside(realpathSync(path), userHome)) throw new Error('other programs use it too');
+  chmodSync(path, mode & 0o700);
+  if (statSync(path).mode & GROUP_AND_OTHERS) throw new Error('its disk does not keep permissions');
+}
+
+/** Where everything of ours is kept. All windows share it, and no other user can enter it. */
 export class DataFolder {
   readonly path: string;
 
@@ -20,11 +35,22 @@ export class DataFolder {
       const advice = 'Set WHEELHOUSE_HOME to a folder that you can write to.';
       throw new Error(`Wheelhouse cannot make its data folder (${messageOf(cause)}). ${advice}`, { cause });
     }
+    try {
+      makePrivate(this.path, userHome);
+    } catch (cause) {
+      const fault = `Other users can read the data folder ${this.path}, and Wheelhouse cannot make it private`;
+      const advice = 'Set WHEELHOUSE_HOME to a folder of its own that belongs to you.';
+      throw new Error(`${fault} (${messageOf(cause)}). ${advice}`, { cause });
+    }
   }
 
   /** Makes no folder, so that a page can load even where that fails. */
   static imagesIn(env: NodeJS.ProcessEnv, userHome: string): string {
     return join(locate(env, userHome), IMAGES);
+  }
+
+  static serversIn(path: string): string {
+    return join(path, 'servers');
   }
 
   get database(): string {
@@ -76,9 +102,9 @@ export class DataFolder {
     return join(this.path, 'run-logs');
   }
 
-  /** Lists the listening app-servers that we have started. */
+  /** Lists the listening app-servers that we have started, with their tokens. */
   get servers(): string {
-    return join(this.path, 'servers');
+    return DataFolder.serversIn(this.path);
   }
 
   get sockets(): string {
