@@ -31,7 +31,7 @@ export async function startOtherServer(env: NodeJS.ProcessEnv, home: string, add
   const endpoint = address.endsWith(':0')
     ? await poll('the port', () => /ws:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(printed)?.[0])
     : address;
-  const link = await poll('the server', () => connectSocket(endpoint).catch(() => undefined));
+  const link = await poll('the server', () => connectSocket({ endpoint }).catch(() => undefined));
   const owner = new Connection(link.transport, LOG);
   const asked: { request: ServerRequest; answer: (reply: object) => void }[] = [];
   owner.handleRequests((request) => new Promise((answer) => asked.push({ request, answer })));

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { once } from 'node:events';
+import { accessTo } from '../../services/codex/server-list';
 import { InputError } from '../../services/input-error';
 import { EXIT } from '../exit-codes';
 import { someText } from '../flags';
@@ -8,14 +9,22 @@ import type { Runtime } from '../runtime';
 import { checkedEndpoint, serverChoice } from '../server-flags';
 import { codexGroup } from './codex-group';
 
-const OPEN_PORT = 'warning: Every user of this machine can connect to a port, and so run commands as you.';
-
 export function registerServe(program: Command, runtime: Runtime): void {
   codexGroup(program)
     .command('serve')
     .description('run an app-server on Wheelhouse’s Codex home until Ctrl-C, and print its endpoint')
     .option('--listen <url>', 'unix://PATH or ws://127.0.0.1:PORT (default: a private socket)', someText)
     .action(({ listen }: { listen?: string }) => serve(runtime, listen && checkedEndpoint(listen)));
+
+  codexGroup(program)
+    .command('token')
+    .description('print the token of a server of ours on a port, for a client of your own')
+    .argument('<url>', 'the endpoint that the server printed')
+    .action((url: string) => {
+      const { token } = accessTo(runtime.data.servers, checkedEndpoint(url));
+      if (!token) throw new Error(`No server of Wheelhouse that needs a token listens at ${url}.`);
+      print(token);
+    });
 
   program
     .command('tui')
@@ -32,7 +41,8 @@ export function registerServe(program: Command, runtime: Runtime): void {
 async function serve(runtime: Runtime, address?: string): Promise<void> {
   if (address?.endsWith('://')) throw new InputError('--listen must be unix://PATH or ws://127.0.0.1:PORT.');
   const listener = await (await runtime.hosting()).serve(address);
-  if (listener.endpoint.startsWith('ws:')) say(OPEN_PORT);
+  if (listener.token)
+    say(`A client of your own needs the token that this prints: wheelhouse codex token ${listener.endpoint}`);
   say('Set wheelhouse.codex.endpoint to this, and turns will outlive the window:');
   print(listener.endpoint);
   const reason = runtime.stop.aborted || (await Promise.race([listener.ended, once(runtime.stop, 'abort')]));

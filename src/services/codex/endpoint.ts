@@ -28,6 +28,14 @@ export function parseEndpoint(address: string): Endpoint {
   return { url: url.href };
 }
 
+/** A port's endpoint as Codex prints it, with an IP address. `localhost` can be either of two. */
+export function spellingsOf(address: string): string[] {
+  const url = URL.parse(address);
+  if (url?.protocol !== 'ws:') return [];
+  const hosts = url.hostname === 'localhost' ? ['127.0.0.1', '[::1]'] : [url.hostname];
+  return hosts.map((host) => `ws://${host}:${url.port || 80}`);
+}
+
 function isLoopback(host: string): boolean {
   return host === 'localhost' || host === '[::1]' || (isIPv4(host) && host.startsWith('127.'));
 }

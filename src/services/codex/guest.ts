@@ -3,6 +3,7 @@ import type { Log } from '../log';
 import { Connection, ignoring } from './connection';
 import type { v2 } from './generated';
 import { MAX_PAGE } from './pages';
+import type { ServerAccess } from './server-list';
 import { connectSocket } from './socket';
 import { toContent, type OutgoingMessage } from './turn-input';
 import { UNWRITTEN } from './unwritten';
@@ -11,7 +12,6 @@ import { UNWRITTEN } from './unwritten';
 export const PROBE_TIMEOUT_MS = 5000;
 /** An id for another server is typed by the user, so it may name nothing at all. */
 const ABSENT = new RegExp(`${UNWRITTEN.source}|not loaded|not found|invalid thread id`);
-const UNSUPPORTED = /is not supported yet/;
 const NOT_NOW = /no active turn|expected active turn|cannot steer|not ?steerable|thread not found/i;
 
 export interface GuestThread {
@@ -38,11 +38,12 @@ export interface TurnState {
 export class Guest {
   constructor(readonly connection: Connection) {}
 
-  static async connect(endpoint: string, clientVersion: string, log: Log): Promise<Guest> {
+  static async connect(server: ServerAccess, clientVersion: string, log: Log): Promise<Guest> {
+    const { endpoint } = server;
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(), PROBE_TIMEOUT_MS);
     try {
-      const { transport } = await connectSocket(endpoint, deadline.signal);
+      const { transport } = await connectSocket(server, deadline.signal);
       const connection = new Connection(transport, log);
       await connection.initialize(clientVersion);
       return new Guest(connection);
@@ -117,7 +118,7 @@ export class Guest {
    * acknowledgement, which is not yet a record, and with nothing if the thread cannot take it just now.
    */
   send(threadId: string, message: OutgoingMessage, turnId?: string): Promise<string | undefined> {
-    const params = { threadId, ...toContent(message, this.connection.version) };
+    const params = { threadId, ...toContent(message) };
     const sent = turnId
       ? this.connection.request('turn/steer', { ...params, expectedTurnId: turnId }).then(() => turnId)
       : this.connection.request('turn/start', params).then(({ turn }) => turn.id);
@@ -133,21 +134,8 @@ export class Guest {
     await bell.wait(ms, signal).finally(() => listening.dispose());
   }
 
-  /** Codex 0.154 refuses to list items in the same words for an unwritten thread and for one in an older format. */
-  private async items(params: v2.ThreadItemsListParams): Promise<v2.ThreadItemsListResponse | undefined> {
-    const list = (): Promise<v2.ThreadItemsListResponse | undefined> =>
-      this.connection.request('thread/items/list', params).catch(ignoring(ABSENT));
-    try {
-      return await list();
-    } catch (error) {
-      ignoring(UNSUPPORTED)(error);
-    }
-    if ((await this.latestTurns(params.threadId, 1)).length === 0) return undefined;
-    // Its first turn may have been written since the refusal.
-    return list().catch((cause: unknown) => {
-      ignoring(UNSUPPORTED)(cause);
-      throw new Error('That server cannot list the thread’s messages. Update its Codex.', { cause });
-    });
+  private items(params: v2.ThreadItemsListParams): Promise<v2.ThreadItemsListResponse | undefined> {
+    return this.connection.request('thread/items/list', params).catch(ignoring(ABSENT));
   }
 }
 

@@ -1,16 +1,19 @@
-import { execa } from 'execa';
+import { createHash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { startProgram } from '../children/programs';
 import { Watchdog } from '../children/watchdog';
+import { spellingsOf } from './endpoint';
 import { commandOf, type Launch } from './launch';
 import { endOf } from './process-end';
-import { connectSocket } from './socket';
+import type { ServerAccess } from './server-list';
+import { connectSocket, TokenRefusedError } from './socket';
 
 const START_TIMEOUT_MS = 30_000;
 const LOOK_AGAIN_MS = 25;
 /** Asked to end, a listening Codex first waits for its running turns. */
 const EXIT_GRACE_MS = 2000;
 
-export interface Listener {
+export interface Listener extends ServerAccess {
   readonly pid: number;
   /** With the port that it took, if it was given 0. */
   readonly endpoint: string;
@@ -20,13 +23,23 @@ export interface Listener {
 }
 
 /** Starts an app-server that others can connect to. Having no input to lose, it needs a watchdog to end with us. */
-export async function startListener(launch: Launch, address: string): Promise<Listener> {
-  const takesPort = address.startsWith('ws:') && new URL(address).port === '0';
-  if (!takesPort && (await accepts(address))) throw new Error(`A server already listens at ${address}.`);
+export async function startListener(launch: Launch, given: string): Promise<Listener> {
+  const [onPort] = spellingsOf(given);
+  const address = onPort ?? given;
+  if (!onPort?.endsWith(':0') && (await isServed(address)))
+    throw new Error(`A server already listens at ${address}.`);
+  // Every user of the machine can connect to a port.
+  const token = onPort && randomBytes(32).toString('hex');
   const watchdog = new Watchdog();
-  const flags = ['--listen', address, '-c', 'thread_unload_delay_secs=0'];
+  const flags = [
+    '--listen',
+    address,
+    ...(token ? tokenFlags(token) : []),
+    '-c',
+    'thread_unload_delay_secs=0',
+  ];
   const { program, args, options } = commandOf(launch, ['app-server', ...flags]);
-  const child = execa(program, args, {
+  const child = startProgram(program, args, {
     ...options,
     stdin: 'ignore',
     stdout: 'ignore',
@@ -39,8 +52,9 @@ export async function startListener(launch: Launch, address: string): Promise<Li
   const { pid } = child;
   if (pid !== undefined) watchdog.watch(pid);
 
-  let endpoint = takesPort ? undefined : address;
-  const notePort = (line: string): void => void (endpoint ??= /ws:\/\/\S+:[1-9]\d*/.exec(line)?.[0]);
+  // Only Codex's own word shows that the port is its own, and not that of a program that was quicker.
+  let bound: string | undefined;
+  const notePort = (line: string): void => void (bound ??= /listening on:? (ws:\/\/\S+)/.exec(line)?.[1]);
   let reason: string | undefined;
   const ended = endOf(child, notePort).then((why) => {
     watchdog.dispose();
@@ -53,7 +67,8 @@ export async function startListener(launch: Launch, address: string): Promise<Li
 
   const deadline = AbortSignal.timeout(START_TIMEOUT_MS);
   while (reason === undefined && !deadline.aborted) {
-    if (pid !== undefined && endpoint && (await accepts(endpoint))) return { pid, endpoint, ended, stop };
+    const endpoint = onPort ? bound : (await isServed(address)) && address;
+    if (pid !== undefined && endpoint) return { pid, endpoint, token, ended, stop };
     await sleep(LOOK_AGAIN_MS);
   }
   const failure = reason ?? `Codex did not listen at ${address} within ${START_TIMEOUT_MS / 1000} s.`;
@@ -61,8 +76,15 @@ export async function startListener(launch: Launch, address: string): Promise<Li
   throw new Error(failure);
 }
 
-async function accepts(endpoint: string): Promise<boolean> {
-  const link = await connectSocket(endpoint, AbortSignal.timeout(EXIT_GRACE_MS)).catch(() => undefined);
-  await link?.transport.close();
-  return link !== undefined;
+/** Other users can read a command line, so Codex gets only the digest. */
+function tokenFlags(token: string): string[] {
+  const digest = createHash('sha256').update(token).digest('hex');
+  return ['--ws-auth', 'capability-token', '--ws-token-sha256', digest];
+}
+
+function isServed(endpoint: string): Promise<boolean> {
+  return connectSocket({ endpoint }, AbortSignal.timeout(EXIT_GRACE_MS)).then(
+    (link) => link.transport.close().then(() => true),
+    (error: unknown) => error instanceof TokenRefusedError,
+  );
 }

@@ -3,21 +3,44 @@ import type { Dispatcher, MessageEvent } from 'undici';
 import { DisconnectedError } from './connection';
 import { parseEndpoint } from './endpoint';
 import type { Link } from './server';
+import type { ServerAccess } from './server-list';
 
 /** A server that does not return our goodbye in this time is stuck. */
 const CLOSE_GRACE_MS = 1000;
 
 export class UnreachableError extends DisconnectedError {}
 
+export class TokenRefusedError extends DisconnectedError {
+  constructor(address: string) {
+    super(
+      `The server at ${address} needs a token that Wheelhouse does not have. ` +
+        'It has those of the servers that it started with this data folder (WHEELHOUSE_HOME).',
+    );
+  }
+}
+
 /** Connects to an app-server that someone else runs. Closing the link, or aborting, leaves that server running. */
-export async function connectSocket(address: string, signal?: AbortSignal): Promise<Link> {
+export async function connectSocket(
+  { endpoint: address, token }: ServerAccess,
+  signal?: AbortSignal,
+): Promise<Link> {
   const { url, socketPath } = parseEndpoint(address);
-  const { Agent, WebSocket } = await import('undici');
+  const { Agent, DecoratorHandler, WebSocket } = await import('undici');
   const cut = new AbortController();
   const dispatcher = new Agent({
     connect: { socketPath, signal: signal ? AbortSignal.any([signal, cut.signal]) : cut.signal },
   });
-  const socket = new WebSocket(url, { dispatcher: dispatcher.compose(withoutCompression) });
+  // A WebSocket does not say why its handshake failed.
+  let status: number | undefined;
+  const noteStatus: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
+    const onResponseStart: typeof handler.onResponseStart = (controller, code, ...rest) =>
+      handler.onResponseStart?.(controller, (status = code), ...rest);
+    return dispatch(options, Object.assign(new DecoratorHandler(handler), { onResponseStart }));
+  };
+  const socket = new WebSocket(url, {
+    dispatcher: dispatcher.compose(noteStatus),
+    headers: token ? { authorization: `Bearer ${token}` } : {},
+  });
 
   const events = on(socket, 'message', { close: ['close'] }) as AsyncIterable<[MessageEvent<string>]>;
   const opened = Promise.withResolvers<boolean>();
@@ -27,8 +50,10 @@ export async function connectSocket(address: string, signal?: AbortSignal): Prom
     await dispatcher.destroy();
     return `The connection to ${address} closed.`;
   });
-  if (!(await opened.promise))
+  if (!(await opened.promise)) {
+    if (status === 401) throw new TokenRefusedError(address);
     throw new UnreachableError(`No Codex app-server accepts connections at ${address}.`);
+  }
 
   return {
     ended,
@@ -43,15 +68,6 @@ export async function connectSocket(address: string, signal?: AbortSignal): Prom
         clearTimeout(stuck);
       },
     },
-  };
-}
-
-/** On a Unix socket, Codex 0.154 hangs up on a client that offers compression, as undici always does. */
-function withoutCompression(dispatch: Dispatcher.Dispatch): Dispatcher.Dispatch {
-  return (options, handler) => {
-    const headers = { ...(options.headers as Record<string, string>) };
-    delete headers['sec-websocket-extensions'];
-    return dispatch({ ...options, headers }, handler);
   };
 }
 

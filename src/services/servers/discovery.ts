@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TargetConfig } from '../../shared/monitors';
 import { parseEndpoint } from '../codex/endpoint';
+import { listedServers } from '../codex/server-list';
 import { InputError } from '../input-error';
-import { listedServers } from './listing';
 import { candidatesIn, readProcessList, type Candidate } from './process-list';
 
 export type ServerChoice = Extract<TargetConfig, { kind: 'thread' }>['server'];
@@ -34,7 +34,7 @@ export async function discover({ env, userHome, listing, attachedTo }: Surroundi
     ...named.map((candidate) => checked(candidate, userHome)),
     ...(attachedTo ? [{ source: 'wheelhouse.codex.endpoint', endpoint: attachedTo }] : []),
     ...(hasApp ? [{ source: 'codex-app-control-socket', endpoint: `unix://${app}` }] : []),
-    ...listedServers(listing).map((endpoint) => ({ source: 'wheelhouse', endpoint })),
+    ...listedServers(listing).map(({ endpoint }) => ({ source: 'wheelhouse', endpoint })),
     ...usable(candidatesIn(await readProcessList(env))),
   ]);
 }

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { parseEndpoint } from '../codex/endpoint';
 import type { Launch } from '../codex/launch';
 import { startListener, type Listener } from '../codex/listener';
+import { accessTo, listServer } from '../codex/server-list';
 import { runTui } from '../codex/tui';
 import type { DataFolder } from '../data-folder';
 import { createSocketPath, removeSocketPath } from '../peers/socket-path';
-import { listServer } from './listing';
 
 /** Node cannot connect to a Unix socket on Windows. */
 const ANY_PORT = process.platform === 'win32' ? 'ws://127.0.0.1:0' : undefined;
@@ -30,16 +30,16 @@ export class Hosting {
   ): Promise<number | undefined> {
     if (endpoint) {
       parseEndpoint(endpoint);
-      return runTui(this.launch, endpoint, args, signal);
+      return runTui(this.launch, accessTo(this.data.servers, endpoint), args, signal);
     }
     const listener = await this.listen(ANY_PORT, `${randomBytes(4).toString('hex')}.sock`);
-    return runTui(this.launch, listener.endpoint, args, signal).finally(() => listener.stop());
+    return runTui(this.launch, listener, args, signal).finally(() => listener.stop());
   }
 
   private async listen(address: string | undefined, socketName: string): Promise<Listener> {
     const socket = address ? undefined : createSocketPath(this.data.sockets, socketName);
     const listener = await startListener(this.launch, address ?? `unix://${socket}`);
-    const unlist = listServer(this.data.servers, listener.pid, listener.endpoint);
+    const unlist = listServer(this.data.servers, listener.pid, listener);
     const ended = listener.ended.finally(() => {
       unlist();
       if (socket) removeSocketPath(socket);

@@ -1,6 +1,7 @@
 import { messageOf } from '../../shared/errors';
 import { Guest, PROBE_TIMEOUT_MS, type GuestThread } from '../codex/guest';
 import { RemoteControl } from '../codex/remote-control';
+import { accessTo } from '../codex/server-list';
 import { checkMessage, titleOf } from '../conversations/message-text';
 import type { Log } from '../log';
 import { choose, merge, type FoundThread, type Search, type Wanted } from './choice';
@@ -91,7 +92,8 @@ export class Servers {
 
   /** The caller closes it. */
   connect(endpoint: string): Promise<Guest> {
-    return Guest.connect(endpoint, this.options.clientVersion, this.options.log);
+    const { listing, clientVersion, log } = this.options;
+    return Guest.connect(accessTo(listing, endpoint), clientVersion, log);
   }
 
   async visit<T>(endpoint: string, work: (guest: Guest) => Promise<T>): Promise<T> {

@@ -6,7 +6,6 @@ import { createServices, type Services } from '../../../src/services/create-serv
 import { openView } from '../../support/chat-fixture';
 import { isRunning } from '../../support/codex-fixture';
 import { writeCodexHome } from '../../support/codex-home';
-import { needs } from '../../support/codex-version';
 import { startOtherServer, type OtherServer } from '../../support/other-server';
 import { poll } from '../../support/poll';
 import { errors, escalatedExec, exec, gate, text } from '../../support/replies';
@@ -49,8 +48,7 @@ describe('reaching threads from the command line', () => {
       assert.equal((await there(0, 'loaded')).stdout, threadId);
     });
 
-    it('returns on acknowledgement, steers only a running turn, and waits when asked', async function () {
-      needs(this, 'instantSteer');
+    it('returns on acknowledgement, steers only a running turn, and waits when asked', async () => {
       const threadId = await server.startThread(cwd);
       assert.match((await there(1, 'steer', '--text', 'Early')).stderr, /No turn is running/);
       const held = gate();
@@ -106,7 +104,11 @@ describe('reaching threads from the command line', () => {
       return openView(window, window.conversations.create(cwd));
     };
 
-    it('lets an agent send to its own thread, and tells it to leave the sandbox for that', async () => {
+    it('lets an agent that may read the data folder send to its own thread, from outside the sandbox', async () => {
+      cli.configure({
+        top: 'default_permissions = "open"',
+        tables: '[permissions.open]\nextends = ":workspace"\nfilesystem = { "~/.wheelhouse" = "read" }',
+      });
       const view = open();
       const command = commandToPaste([process.execPath, builtScript(), 'send', '--text', 'Note to self']);
       cli.model.push(
@@ -127,6 +129,7 @@ describe('reaching threads from the command line', () => {
       await cli.exits(0, ['send', '--text', 'More', '--wait'], { cwd });
       await view.until(() => view.texts('reply').at(-1) === 'Waited.');
       await window.dispose();
+      cli.configure();
     });
 
     it('waits through retries at capacity, with a window and without, and reports a real failure', async () => {
@@ -186,13 +189,6 @@ describe('reaching threads from the command line', () => {
     it('gives the terminal interface its arguments, and a server that ends with it', async () => {
       assert.match((await cli.exits(0, ['tui', '--', '--version'])).stdout, /^codex-cli \d/);
       assert.deepEqual(readdirSync(join(cli.dataFolder, 'servers')), []);
-    });
-
-    it('says which port it took, and that a port is open to all', async () => {
-      const { child, endpoint } = await serve('--listen', 'ws://127.0.0.1:0');
-      assert.match(endpoint, /^ws:\/\/127.0.0.1:[1-9]\d*$/);
-      child.kill();
-      assert.match((await child).stderr, /Every user of this machine can connect/);
     });
 
     it('ends with its parent even on SIGKILL, and can then start again at the same endpoint', async () => {

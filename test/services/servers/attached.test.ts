@@ -55,11 +55,12 @@ describe('a chat that is attached to a running server', () => {
     const before = first.start();
     await before.send('Go');
     await held.reached;
-    const [threadId] = await first.servers.own.held();
+    await before.taken();
+    const threadId = await poll('the thread', async () => (await first.servers.own.held())[0]);
     await first.close();
     held.open();
     await poll('the file', () => existsSync(join(fixture.workspace, 'unseen.txt')));
-    await server.idle(threadId!);
+    await server.idle(threadId);
 
     const second = attach();
     const { status, changes } = await second.show(before.id).ended();
@@ -75,6 +76,7 @@ describe('a chat that is attached to a running server', () => {
     const before = first.start();
     await before.send('Go');
     await held.reached;
+    await before.taken();
     await first.close();
 
     const [second, third] = [attach(), attach()];

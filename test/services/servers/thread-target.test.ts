@@ -6,7 +6,6 @@ import type { Attempt, Parcel, Receipt, Target } from '../../../src/services/mon
 import { createThreadTarget } from '../../../src/services/monitors/targets/thread';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
 import { writeCodexHome } from '../../support/codex-home';
-import { needs } from '../../support/codex-version';
 import { startOtherServer, type OtherServer } from '../../support/other-server';
 import { poll } from '../../support/poll';
 import { escalatedExec, gate, text } from '../../support/replies';
@@ -143,8 +142,7 @@ describe('the thread target', () => {
     assert.match(JSON.stringify(fixture.model.requests.at(-1)!.body.input), /payload of Mail/);
   });
 
-  it('waits for a running turn in mode steer, and for a turn of its own in mode start', async function () {
-    needs(this, 'instantSteer');
+  it('waits for a running turn in mode steer, and for a turn of its own in mode start', async () => {
     const threadId = await server.startThread(folder);
     const held = gate();
     fixture.model.push([held.step, text('First.')], [held.step, text('Steered.')]);
