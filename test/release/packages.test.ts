@@ -8,7 +8,7 @@ import { tempDir } from '../support/temp';
 
 /** The manual counts, because "Open Documentation" shows it. */
 const RUNS =
-  /^(package\.json|README\.md|LICENSE|docs\/[\w-]+\.md|(media|schemas)\/.+|dist\/.+\.(js|css|ttf|node|txt))$/;
+  /^(package\.json|(README|CHANGELOG)\.md|LICENSE|docs\/[\w-]+\.md|(media|schemas)\/.+|dist\/.+\.(js|css|ttf|node|txt))$/;
 
 describe('what is released', () => {
   it('holds only what runs, with an icon and licence notices', async () => {

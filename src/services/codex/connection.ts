@@ -14,6 +14,7 @@ import type { Log } from '../log';
 import type { ServerNotification, ServerRequest } from './generated';
 import type { Method, Params, Result } from './methods';
 import type { Transport } from './transport';
+import { requireSupportedServer } from './version';
 
 /** Codex does not answer a request that it cannot parse, so every request has a deadline. */
 const REQUEST_TIMEOUT_MS = 120_000;
@@ -47,7 +48,7 @@ export class Connection {
   /** Resolves when the transport has ended, for whatever reason. */
   readonly closed = this.ended.promise;
   /** Of the server, once it has said so. */
-  version?: string;
+  home?: string;
   /** What every thread of this process must be configured with. It can hold a key. */
   threadConfig?: Readonly<Record<string, string>>;
 
@@ -76,7 +77,8 @@ export class Connection {
       clientInfo: { name: 'wheelhouse', title: 'Wheelhouse for Codex', version: clientVersion },
       capabilities: { experimentalApi: true, requestAttestation: false },
     });
-    this.version = /\/(\d+\.\d+\.\d+)/.exec(result.userAgent)?.[1];
+    requireSupportedServer(result.userAgent);
+    this.home = result.codexHome;
     await this.rpc.sendNotification('initialized');
     return result;
   }

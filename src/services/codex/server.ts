@@ -5,6 +5,7 @@ import type { Log } from '../log';
 import { Connection, RefusedError } from './connection';
 import { CRASH_LIMIT, CRASH_WINDOW_MS, restartDelay } from './restarts';
 import type { Transport } from './transport';
+import { OldServerError } from './version';
 
 /** A process or a socket, just opened. */
 export interface Link {
@@ -164,7 +165,7 @@ export class Supervisor implements CodexServer {
       this.log.info(`Connected to Codex: ${userAgent}`);
       return true;
     } catch (error) {
-      if (error instanceof RefusedError) throw error;
+      if (error instanceof RefusedError || error instanceof OldServerError) throw error;
       return false;
     }
   }

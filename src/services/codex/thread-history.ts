@@ -1,5 +1,4 @@
 import { sep } from 'node:path';
-import atLeast from 'semver/functions/gte';
 import type { Goal } from '../../shared/goal';
 import { holdsMessage, type Turn } from '../../shared/transcript';
 import { Serial } from '../serial';
@@ -62,11 +61,6 @@ export class ThreadHistory {
    */
   scan(cursor?: string): Promise<ThreadPage> {
     return this.query({ cursor, limit: LIST_PAGE });
-  }
-
-  /** Codex 0.154 lists a fork only once a message has been sent to it. This version is the oldest known to do better. */
-  async listsUnusedForks(): Promise<boolean> {
-    return atLeast((await this.server.connection()).version ?? '0.0.0', '0.177.3');
   }
 
   async listPinned(): Promise<readonly ThreadSummary[]> {

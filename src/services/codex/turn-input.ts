@@ -1,7 +1,6 @@
 // A message and its settings, as the parameters of a turn.
 
 import { randomUUID } from 'node:crypto';
-import atLeast from 'semver/functions/gte';
 import type { Attachment } from '../../shared/attachments';
 import type { TurnSettings } from '../../shared/conversation';
 import type { v2 } from './generated';
@@ -10,8 +9,6 @@ import { FAST_TIER } from './models';
 
 /** The most for one piece of context. Codex silently cuts the middle out of one past about 40,000. */
 export const MAX_CONTEXT_BYTES = 36_000;
-/** Codex 0.154 cuts past 4,000 already. This version is the oldest that is known to take more. */
-const SMALL_PIECES = { before: '0.177.3', bytes: 3600 };
 
 export interface OutgoingMessage {
   /** Comes back on the user item, live and in history. Codex does not de-duplicate on it. */
@@ -30,14 +27,12 @@ export interface OutgoingMessage {
 
 export function toContent(
   message: OutgoingMessage,
-  codexVersion: string | undefined,
 ): Pick<v2.TurnStartParams, 'input' | 'clientUserMessageId' | 'additionalContext'> {
-  const isRecent = codexVersion !== undefined && atLeast(codexVersion, SMALL_PIECES.before);
   const texts = message.texts.map((text): v2.UserInput => ({ type: 'text', text, text_elements: [] }));
   return {
     input: [...texts, ...(message.attachments ?? []).flatMap(toInput)],
     clientUserMessageId: message.clientId,
-    additionalContext: toContext(message, isRecent ? MAX_CONTEXT_BYTES : SMALL_PIECES.bytes),
+    additionalContext: toContext(message),
   };
 }
 
@@ -58,17 +53,16 @@ function toMode(plan?: boolean, model?: string, effort?: string): v2.TurnStartPa
   return { mode: plan ? 'plan' : 'default', settings };
 }
 
-function toContext(
-  { notes, untrusted = '', references = [] }: OutgoingMessage,
-  pieceBytes: number,
-): v2.TurnStartParams['additionalContext'] {
+function toContext({
+  notes,
+  untrusted = '',
+  references = [],
+}: OutgoingMessage): v2.TurnStartParams['additionalContext'] {
   // Codex skips a key that it has seen, even if the message that carried it was lost.
   const suffix = randomUUID().slice(0, 8);
   const context: Record<string, v2.AdditionalContextEntry> = {};
   const add = (key: string, kind: v2.AdditionalContextEntry['kind'], text: string): void =>
-    piecesOf(text, pieceBytes).forEach(
-      (value, piece) => (context[`${key}_${sortable(piece)}`] = { kind, value }),
-    );
+    piecesOf(text).forEach((value, piece) => (context[`${key}_${sortable(piece)}`] = { kind, value }));
   add(`note_${suffix}`, 'application', notes.join('\n'));
   [...references, untrusted].forEach((text, index) =>
     add(`data_${suffix}_${sortable(index)}`, 'untrusted', text),
@@ -81,8 +75,8 @@ function sortable(index: number): string {
   return String(index).padStart(3, '0');
 }
 
-function piecesOf(text: string, bytes: number): string[] {
+function piecesOf(text: string): string[] {
   if (text === '') return [];
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bytes));
-  return [text.slice(0, read), ...piecesOf(text.slice(read), bytes)];
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_CONTEXT_BYTES));
+  return [text.slice(0, read), ...piecesOf(text.slice(read))];
 }

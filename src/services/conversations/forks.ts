@@ -22,11 +22,9 @@ export class Forks {
 
     const fork = this.conversations.create(folder);
     // Full access is always a fresh choice.
-    fork.configure({ ...settings, access: settings.access === 'full' ? 'workspace' : settings.access });
+    fork.configure({ ...settings, access: settings.access === 'full' ? 'default' : settings.access });
     if (this.prompts.hadRules(source.id)) this.prompts.noteRules(fork.id);
     await fork.rewind.beginWith(threadId, beforeTurnId);
-    // Codex 0.154 may know no title for it yet, and a conversation without one counts as empty.
-    fork.showTitle(title);
     await fork.rename(`Fork of ${title}`);
     return fork;
   }

@@ -14,8 +14,6 @@ export type Shelf = 'active' | 'archived';
 
 /** Listing has Codex compare its index with its session files at most this often. */
 const SCAN_INTERVAL_MS = 60_000;
-/** Each costs a request, and Codex leaves some unanswered when thousands arrive at once. */
-const MAX_UNLISTED_FORKS = 10;
 
 /** What History reads besides Codex's list and our rows. */
 export interface HistorySources {
@@ -103,23 +101,8 @@ export class History {
     ]);
     if (shelf === 'active') void this.scanBehind(latest);
     const byId = new Map([...pinned, ...latest.threads].map((thread) => [thread.threadId, thread]));
-    const forks = shelf === 'active' ? await this.unlistedForks(latest, byId) : [];
-    return { threads: [...byId.values(), ...forks], nextCursor: latest.nextCursor };
-  }
 
-  private async unlistedForks(
-    page: ThreadPage,
-    listed: ReadonlyMap<string, unknown>,
-  ): Promise<ThreadSummary[]> {
-    if (await this.threads.listsUnusedForks()) return [];
-    const since = page.nextCursor ? (page.threads.at(-1)?.updatedAt ?? 0) : 0;
-    const ids = this.store
-      .unusedSince(since, MAX_UNLISTED_FORKS)
-      .flatMap(({ threadId }) => (threadId && !listed.has(threadId) ? threadId : []));
-    const threads = await Promise.all(ids.map((id) => this.threads.read(id).catch(() => undefined)));
-    return threads.flatMap((thread) =>
-      thread && !thread.archived && thread.updatedAt >= since ? thread : [],
-    );
+    return { threads: [...byId.values()], nextCursor: latest.nextCursor };
   }
 
   private async readPages(shelf: Shelf, read: (cursor?: string) => Promise<ThreadPage>): Promise<ThreadPage> {

@@ -68,8 +68,6 @@ export class Rewind {
       this.stored.update({ threadId: leftId, title, context, activity });
       throw error;
     }
-    // Codex 0.154 would call a fork after the first message that is sent to it.
-    if (next?.title === '' && title !== '') await this.history.rename(next.threadId, title);
     if (threadId && left?.pinned) await this.history.setPinned(threadId, true);
     if (left && !left.archived) await this.history.setArchived(left.threadId, true);
   }

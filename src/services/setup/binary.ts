@@ -1,16 +1,15 @@
-import { execa } from 'execa';
 import { stat } from 'node:fs/promises';
 import { basename, isAbsolute } from 'node:path';
 import coerce from 'semver/functions/coerce';
 import lessThan from 'semver/functions/lt';
-import { whichCommand } from 'which-command';
+import { findProgram, startProgram } from '../children/programs';
+import { OLDEST_VERSION } from '../codex/version';
 import { startManaged } from '../install/managed-binary';
 import type { Versions } from '../install/versions';
 import type { Log } from '../log';
 import type { Choice } from './settings';
 import { StartError } from './start-error';
 
-export const OLDEST_VERSION = '0.154.0';
 const NPM_INSTALL = 'npm install -g @openai/codex@latest';
 /** A virus scanner can hold up the first run of a large binary for a long time. */
 const VERSION_TIMEOUT_MS = 30_000;
@@ -33,20 +32,20 @@ export async function resolveBinary(
   const prove = (path: string): Promise<string> => proveBinary(path, home, env, choice);
   const managed = choice ? undefined : await startManaged(versions, prove, log);
   if (managed) return { path: versions.binaryOf(managed), version: managed, managed };
-  const path = await findBinary(choice, home, env);
+  const path = await findBinary(choice, env);
   return { path, version: await prove(path) };
 }
 
 /** The full path of the chosen program, or of `codex` on PATH. On Windows that may be `codex.cmd`. */
-async function findBinary(choice: Choice | undefined, home: string, env: NodeJS.ProcessEnv): Promise<string> {
+async function findBinary(choice: Choice | undefined, env: NodeJS.ProcessEnv): Promise<string> {
   const command = choice?.value ?? 'codex';
   const isName = basename(command) === command;
   if (choice && !isName && !isAbsolute(command)) throw badChoice(choice, 'is not a full path');
 
-  // Windows looks in `cwd` first, so that must not be a project's folder.
-  const found = await whichCommand(command, { cwd: home, path: env.PATH ?? env.Path });
+  const found = findProgram(command, env);
   if (found) return found;
-  if (choice) throw badChoice(choice, isName ? 'is not on PATH' : await whyNotRunnable(command));
+  if (choice)
+    throw badChoice(choice, isName ? 'is not on PATH outside the project' : await whyNotRunnable(command));
   const detail = 'Wheelhouse can download it from OpenAI’s releases on GitHub, and keep it up to date.';
   throw new StartError('install', 'Codex is not installed', detail);
 }
@@ -60,7 +59,7 @@ export async function proveBinary(
 ): Promise<string> {
   // A download would not take the place of a program that the user chose.
   const about = choice ? 'binary' : 'install';
-  const result = await execa(binary, ['--version'], {
+  const result = await startProgram(binary, ['--version'], {
     cwd: home,
     env: { ...env, CODEX_HOME: home },
     extendEnv: false,

@@ -14,6 +14,8 @@ export interface ConversationRecord {
   readonly settings: TurnSettings;
   /** Names of our own tools. Codex takes them only when it starts the thread. */
   readonly tools: readonly string[];
+  /** Present once an event has driven it. Variables that look like secrets are then withheld, except these. */
+  readonly variables?: readonly string[];
   /** Written by the holder. `running` or `waiting` without a holder means that the turn was cut off. */
   readonly activity: Activity;
   /** What the holder waits for a person to answer, so that another window can. */
@@ -35,6 +37,7 @@ interface Row {
   folder: string;
   settings: string;
   tools: string;
+  variables: string | null;
   activity: Activity;
   prompts: string;
   archived: number;
@@ -90,12 +93,6 @@ export class ConversationStore {
     return this.scan("title = '' AND deleted_at IS NULL");
   }
 
-  /** The latest of those changed since then whose present thread has had no turn of ours, such as a new fork. */
-  unusedSince(at: number, most: number): ConversationRecord[] {
-    const unused = "context IS NULL AND title <> '' AND NOT archived AND updated_at >= ?";
-    return this.select(`${unused} ORDER BY updated_at DESC LIMIT ?`, String(at), String(most));
-  }
-
   deleted(): ConversationRecord[] {
     return this.scan('deleted_at IS NOT NULL ORDER BY deleted_at DESC');
   }
@@ -113,10 +110,10 @@ export class ConversationStore {
     const write = this.database.prepare(`
       INSERT OR REPLACE INTO conversations
         (home, id, thread_id, title, folder, settings, tools, activity, archived, context, draft, attachments,
-         prompts, deleted_at, updated_at)
+         prompts, deleted_at, variables, updated_at)
       VALUES
         (@home, @id, @thread_id, @title, @folder, @settings, @tools, @activity, @archived, @context, @draft,
-         @attachments, @prompts, @deleted_at, @updated_at)`);
+         @attachments, @prompts, @deleted_at, @variables, @updated_at)`);
     this.atomically(() => {
       const before = this.get(initial.id) ?? initial;
       const record = { ...before, ...changes, updatedAt: Date.now() };
@@ -159,6 +156,7 @@ function toRow(record: ConversationRecord): Row {
     folder: record.folder,
     settings: JSON.stringify(record.settings),
     tools: JSON.stringify(record.tools),
+    variables: record.variables ? JSON.stringify(record.variables) : null,
     activity: record.activity,
     prompts: JSON.stringify(record.prompts),
     archived: Number(record.archived),
@@ -178,6 +176,7 @@ function toRecord(row: Row): ConversationRecord {
     folder: row.folder,
     settings: JSON.parse(row.settings) as TurnSettings,
     tools: JSON.parse(row.tools) as string[],
+    variables: row.variables ? (JSON.parse(row.variables) as string[]) : undefined,
     activity: row.activity,
     prompts: JSON.parse(row.prompts) as Prompt[],
     archived: row.archived === 1,

@@ -27,7 +27,7 @@ describe('the installed command line', function () {
     const report = await cli.json(0, ['orchestration-self-test']);
     assert.equal(
       findings(report),
-      'wheelhouse ok, data ok, codex ok, sign-in ok, sandbox ok, git ok, red-gate ok, green-gate ok',
+      'wheelhouse ok, data ok, codex ok, sign-in ok, sandbox ok, access ok, git ok, red-gate ok, green-gate ok',
     );
     assert.deepEqual(cli.model.requests, []);
     assert.doesNotMatch(readdirSync(cli.env.TMPDIR).join(), /wheelhouse/);

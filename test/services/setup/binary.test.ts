@@ -78,8 +78,8 @@ describe('finding Codex', () => {
   });
 
   it('refuses a version that is too old', async () => {
-    const shown = await complaintAbout(script(tempDir(), 'echo codex-cli 0.153.9'));
-    assert.match(shown.detail!, /is version 0\.153\.9, and Wheelhouse needs 0\.154\.0 or newer/);
+    const shown = await complaintAbout(script(tempDir(), 'echo codex-cli 0.172.0'));
+    assert.match(shown.detail!, /is version 0\.172\.0, and Wheelhouse needs 0\.177\.3 or newer/);
   });
 
   it('shows what a broken installation prints', async () => {
