@@ -36,7 +36,8 @@ export const SETUP_ACTIONS = [
   'openSandboxGuide',
   'setUpSandbox',
   'importPersonalFiles',
-  'skipPersonalFiles',
+  'useOwnHome',
+  'keepPrivateHome',
   ...INSTALL_ACTIONS,
   ...ACCOUNT_ACTIONS,
 ] as const;

@@ -92,11 +92,9 @@ describe('setting up Codex', function () {
     assert.equal(editor.model.requests[0]?.headers.authorization, `Bearer ${KEY}`);
   });
 
-  it('offers the user’s own files, and copies them', async () => {
-    await shown(/can copy AGENTS\.md/);
-    await editor.screenshot('setup-personal-files');
-    await press('Copy Files');
-    await toast('Copied AGENTS.md').waitFor();
+  it('has the user’s own files, and says so when asked', async () => {
+    await editor.runCommand('Wheelhouse: Import AGENTS.md, Skills and Rules');
+    await toast('has the present settings').waitFor();
     assert.equal(readFileSync(join(editor.codexHome, 'AGENTS.md'), 'utf8'), 'Always mention the tide.');
   });
 

@@ -3,9 +3,10 @@ import type { Codex } from '../../services/setup/create-codex';
 import type { AccountAction, InstallAction, SetupAction } from '../../shared/setup';
 import { registerCommands } from '../commands';
 import { openMachineSettings, openWebPage } from '../opening';
+import { mayInterrupt } from './confirm';
 import { chooseProgram, openConfig, reconnect, setUpSandbox } from './connect';
 import type { EditorLog } from './log';
-import { importPersonalFiles } from './personal-files';
+import { importPersonalFiles, useOwnHome } from './own-home';
 import { openSignInPage, signInWith } from './sign-in';
 
 const INSTALL_GUIDE = 'https://developers.openai.com/codex/cli';
@@ -37,7 +38,8 @@ export function registerCodex(codex: () => Codex, log: EditorLog, isBusy: () => 
     openSandboxGuide: () => openWebPage(SANDBOX_GUIDE),
     setUpSandbox: () => setUpSandbox(codex(), isBusy),
     importPersonalFiles: () => importPersonalFiles(codex()),
-    skipPersonalFiles: () => codex().personalFiles?.closeOffer(),
+    useOwnHome: async () => (await mayInterrupt(isBusy(), 'Reload')) && useOwnHome(codex()),
+    keepPrivateHome: () => codex().setup.keepPrivateHome(),
   };
 
   return vscode.Disposable.from(

@@ -59,13 +59,13 @@ export async function openLoginPage(url: string): Promise<void> {
   await openWebPage(url);
 }
 
-export async function signOut({ signIn, personalFiles, home }: Codex, isBusy: () => boolean): Promise<void> {
+export async function signOut({ signIn, followedHome, home }: Codex, isBusy: () => boolean): Promise<void> {
   const identity = await signIn.identity();
   if (!identity) return void vscode.window.showInformationMessage('You are not signed in to Codex.');
   const detail = [
     `You are signed in with ${identity}.`,
     isBusy() && 'Signing out ends the turns that are running in this window.',
-    !personalFiles && `It also signs out every other program that uses ${home}.`,
+    !followedHome && `It also signs out every other program that uses ${home}.`,
   ];
   if (await confirm('Sign out of Codex?', detail.filter(Boolean).join(' '), 'Sign Out'))
     await signIn.signOut();

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
-import { configFile } from '../setup/home';
+import { configFile } from '../setup/config-file';
 import type { Handler, PlacedHandler } from './hooks-file';
 
 /** `modified` was trusted in an earlier form, and `unknown` has a `config.toml` that cannot be read. */

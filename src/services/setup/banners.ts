@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import { messageOf } from '../../shared/errors';
-import { count } from '../../shared/format';
 import { redact } from '../../shared/redact';
 import type { Banner, Setup } from '../../shared/setup';
 import { CrashLimitError } from '../codex/server';
@@ -52,10 +51,10 @@ function bannersOf(facts: Facts): Banner[] {
   const blocker = serverBanner(facts) ?? configBanner(facts);
   if (blocker) return [blocker];
   if (facts.server.state !== 'connected') return [];
-  const advice = isReady(facts)
-    ? [sandboxBanner(facts), personalFilesBanner(facts), updateBanner(facts.install)]
-    : [];
-  return [signInBanner(facts), warningsBanner(facts), ...advice].filter((banner) => banner !== undefined);
+  const advice = isReady(facts) ? [sandboxBanner(facts), updateBanner(facts.install)] : [];
+  return [ownHomeBanner(facts), signInBanner(facts), warningsBanner(facts), ...advice].filter(
+    (banner) => banner !== undefined,
+  );
 }
 
 function serverBanner(facts: Facts): Banner | undefined {
@@ -111,27 +110,16 @@ function warningsBanner({ notices }: Facts): Banner | undefined {
   };
 }
 
-function personalFilesBanner({ personalFiles }: Facts): Banner | undefined {
-  if (!personalFiles?.entries.length) return undefined;
-  const { source, entries } = personalFiles;
-  const countIn = (folder: string, noun: string): string[] => {
-    const { length } = entries.filter((entry) => entry.startsWith(`${folder}/`));
-    return length === 0 ? [] : [count(length, noun)];
-  };
-  const files = entries.filter((entry) => !entry.includes('/'));
-  const list = new Intl.ListFormat('en').format([
-    ...files,
-    ...countIn('skills', 'skill'),
-    ...countIn('rules', 'rules file'),
-  ]);
+function ownHomeBanner({ offeredHome, signIn }: Facts): Banner | undefined {
+  if (!offeredHome || signIn.state !== 'idle') return undefined;
   return {
-    id: 'personalFiles',
+    id: 'ownHome',
     severity: 'info',
-    title: 'Bring your Codex files along?',
-    detail: `Wheelhouse keeps a Codex home of its own. It can copy ${list} from ${source}.`,
+    title: 'Use your Codex login and history?',
+    detail: `Wheelhouse can work in ${offeredHome}. Otherwise it follows your settings there, with a login and history of its own.`,
     actions: [
-      { label: 'Copy Files', action: 'importPersonalFiles' },
-      { label: 'No Thanks', action: 'skipPersonalFiles' },
+      { label: 'Use My Codex Home', action: 'useOwnHome' },
+      { label: 'Keep Separate', action: 'keepPrivateHome' },
     ],
   };
 }

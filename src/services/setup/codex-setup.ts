@@ -5,17 +5,16 @@ import { onAccountChange } from '../codex/account';
 import { readConfig } from '../codex/config';
 import type { Connection } from '../codex/connection';
 import { noticeOf, type FilePosition, type Notice } from '../codex/notices';
-import { probeSandbox, setUpWindowsSandbox, type WindowsSandboxMode } from '../codex/sandbox';
+import { checkSandbox, setUpWindowsSandbox, type WindowsSandboxMode } from '../codex/sandbox';
 import type { Seat } from '../codex/seat';
 import type { CodexServer, ServerStatus } from '../codex/server';
 import { Emitter, type Disposable } from '../events';
 import type { Log } from '../log';
 import { setupOf } from './banners';
+import { configFile } from './config-file';
 import { configError, isStarting, type Facts } from './facts';
-import { configFile } from './home';
 import type { InstallState } from './install-banner';
 import type { Launcher } from './launcher';
-import type { PersonalFiles } from './personal-files';
 import type { SignIn } from './sign-in';
 
 /** An ordinary start takes a few hundred ms, and should not flash a banner. */
@@ -27,7 +26,6 @@ export interface SetupParts {
   readonly seat: Seat;
   readonly launcher: Launcher;
   readonly signIn: SignIn;
-  readonly personalFiles?: PersonalFiles;
   readonly remote: boolean;
   readonly log: Log;
 }
@@ -47,7 +45,7 @@ export class CodexSetup {
   readonly onChange = this.changed.event;
 
   constructor(private readonly parts: SetupParts) {
-    const { server, launcher, signIn, personalFiles, remote } = parts;
+    const { server, launcher, signIn, remote } = parts;
     const { platform } = process;
     this.seat = parts.seat;
     this.facts = {
@@ -64,7 +62,6 @@ export class CodexSetup {
     server.onConnected((connection) => this.inspect(connection));
     launcher.onNotice((notice) => this.note(notice));
     signIn.onChange((state) => this.update({ signIn: state }));
-    personalFiles?.onAnswer(() => this.update({ personalFiles: undefined }));
   }
 
   get current(): Setup {
@@ -108,6 +105,11 @@ export class CodexSetup {
     });
   }
 
+  async keepPrivateHome(): Promise<void> {
+    await this.parts.launcher.followed?.decline();
+    this.update({ offeredHome: undefined });
+  }
+
   showChoice(hasChoice: boolean): void {
     this.update({ hasChoice });
   }
@@ -144,14 +146,12 @@ export class CodexSetup {
   }
 
   private inspect(connection: Connection): void {
-    const { personalFiles } = this.parts;
     void this.learn('config', readConfig(connection));
     this.inspectAccount(connection);
     this.watchingAccount = onAccountChange(connection, () => this.inspectAccount(connection));
-    void this.learn('sandbox', probeSandbox(connection, this.facts.platform));
-    if (!personalFiles) return;
-    const offer = personalFiles.offer().then((entries) => ({ source: personalFiles.source, entries }));
-    void this.learn('personalFiles', offer);
+    void this.learn('sandbox', checkSandbox(connection));
+    const { followed } = this.parts.launcher;
+    this.update({ offeredHome: followed?.isOffered && !connection.isShared ? followed.path : undefined });
   }
 
   private inspectAccount(connection: Connection): void {

@@ -1,12 +1,15 @@
 import { ActiveServer } from '../codex/active-server';
 import type { Launch } from '../codex/launch';
+import type { Notice } from '../codex/notices';
+import { Policies, type PolicyParts } from '../codex/policies';
 import { Seat } from '../codex/seat';
 import { Supervisor, type CodexServer, type Link } from '../codex/server';
+import { accessTo } from '../codex/server-list';
 import { connectSocket } from '../codex/socket';
 import { spawnAppServer } from '../codex/stdio';
+import { DataFolder } from '../data-folder';
 import { CodexSetup } from './codex-setup';
 import { Launcher, type LauncherOptions } from './launcher';
-import { PersonalFiles } from './personal-files';
 import { endpointSetting } from './settings';
 import { SignIn } from './sign-in';
 
@@ -14,6 +17,7 @@ export type { CodexSettings } from './settings';
 
 export interface CodexOptions extends LauncherOptions {
   readonly clientVersion: string;
+  readonly trustedAs?: PolicyParts['trustedAs'];
 }
 
 export interface Codex {
@@ -26,8 +30,11 @@ export interface Codex {
   /** Someone else runs the server. */
   readonly isAttached: boolean;
   readonly signIn: SignIn;
-  /** Absent when the user chose the home. */
-  readonly personalFiles?: PersonalFiles;
+  /** The user's own home, whose set-up the private one follows. Absent when the user chose the home. */
+  readonly followedHome?: string;
+  /** Brings the home up to date with the user's own. Resolves with what does not apply. */
+  readonly prepareHome: () => Promise<Notice[]>;
+  readonly policies: Policies;
   /** Finds and proves the program, for running it without a server. */
   readonly launch: () => Promise<Launch>;
   /** The version of the managed install that `server` runs. Nothing for any other program. */
@@ -48,18 +55,22 @@ export function createCodex(
 ): Codex {
   const { clientVersion, log, settings } = options;
   const launcher = new Launcher(options);
-  const { home, source } = launcher;
+  const { home } = launcher;
   const launch = (): Promise<Launch> => launcher.prepare().then(adjust);
   const endpoint = endpointSetting(settings(), options.env);
   // Prepared for every start, so that a restart picks up new settings.
   const open = async (): Promise<Link> =>
-    endpoint ? connectSocket(endpoint) : spawnAppServer(await launch(), log);
-  const ordinary = new Seat(new Supervisor(open, clientVersion, log), true, log);
+    endpoint
+      ? connectSocket(accessTo(DataFolder.serversIn(options.dataFolder), endpoint))
+      : spawnAppServer(await launch(), log);
+  const followedHome = launcher.followed?.path;
+  const prepareHome = (): Promise<Notice[]> => launcher.prepareHome();
+  const policies = new Policies({ ...options, home, followedHome, prepareHome });
+  const ordinary = new Seat(new Supervisor(open, clientVersion, log), true, policies, log);
   const server = new ActiveServer(ordinary.server);
   const signIn = new SignIn(ordinary.server, log);
-  const personalFiles = source ? new PersonalFiles(source, home, server) : undefined;
   const remote = settings().remote ?? false;
-  const setup = new CodexSetup({ server, seat: ordinary, launcher, signIn, personalFiles, remote, log });
+  const setup = new CodexSetup({ server, seat: ordinary, launcher, signIn, remote, log });
   /** Each seat, with the managed version that it last started. */
   const seats = new Map<Seat, string | undefined>();
   let active = ordinary;
@@ -75,7 +86,9 @@ export function createCodex(
     ordinary,
     isAttached: endpoint !== undefined,
     signIn,
-    personalFiles,
+    followedHome,
+    prepareHome,
+    policies,
     launch,
     managedVersion: () => seats.get(active),
     add,

@@ -27,7 +27,8 @@ export interface Facts {
   readonly hasChoice?: boolean;
   readonly install?: InstallState;
   readonly sandbox?: Sandbox;
-  readonly personalFiles?: { readonly source: string; readonly entries: readonly string[] };
+  /** The user's own Codex home, while it is offered in place of the private one. */
+  readonly offeredHome?: string;
 }
 
 /** The start-up warning comes first, because only it gives the line. */

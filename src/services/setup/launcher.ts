@@ -9,6 +9,7 @@ import { resolveBinary } from './binary';
 import { checkChosenHome, preparePrivateHome } from './home';
 import { withProxy } from './proxy';
 import { choiceOf, type Choice, type CodexSettings } from './settings';
+import { UserHome } from './user-home';
 
 export interface LauncherOptions {
   readonly dataFolder: string;
@@ -27,8 +28,8 @@ export class Launcher {
 
   readonly onNotice = this.noticed.event;
   readonly home: string;
-  /** The home of the user's own Codex CLI, which we import from. Absent when they chose a home for us. */
-  readonly source?: string;
+  /** Absent when the user chose a home for us. */
+  readonly followed?: UserHome;
   /** The version that was last prepared, if it was one of the managed install. */
   managedVersion?: string;
 
@@ -36,7 +37,7 @@ export class Launcher {
     const { dataFolder, userHome, env, settings } = options;
     this.chosenHome = choiceOf('home', settings(), env, userHome);
     this.home = this.chosenHome?.value ?? join(dataFolder, 'codex-home');
-    this.source = this.chosenHome ? undefined : env.CODEX_HOME || join(userHome, '.codex');
+    if (!this.chosenHome) this.followed = new UserHome(env.CODEX_HOME || join(userHome, '.codex'), this.home);
   }
 
   /** Throws a `StartError` that says what to change. */
@@ -53,10 +54,12 @@ export class Launcher {
     return { binary: binary.path, wrapper: settings.wrapper, home, env };
   }
 
-  private async prepareHome(): Promise<void> {
+  /** Codex reads its home again for each thread that it loads. Resolves with what does not apply. */
+  async prepareHome(): Promise<Notice[]> {
     if (this.chosenHome) await checkChosenHome(this.chosenHome);
-    const failure = this.source && (await preparePrivateHome(this.home, this.source));
-    if (failure) this.noticed.fire(failure);
+    const notices = this.followed ? await preparePrivateHome(this.home, this.followed) : [];
+    for (const notice of notices) this.noticed.fire(notice);
+    return notices;
   }
 
   private environment(settings: CodexSettings): NodeJS.ProcessEnv {

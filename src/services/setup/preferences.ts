@@ -1,29 +1,30 @@
+// Rewrites the configuration of one Codex home, so that it means the same in another.
+
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { parse, stringify } from 'smol-toml';
+import { realPathOf } from '../paths';
+import { isTable, tableOf, withChanges, type Table } from '../toml-table';
 
-type Table = Record<string, unknown>;
-
-/** These would tie the two homes together, or pin the model list to a file. */
-const LEFT_BEHIND = [
-  'cli_auth_credentials_store',
-  'history',
+/** These say where a home stores things, and would tie the two together. */
+const STORAGE = [
   'sqlite_home',
   'experimental_thread_store',
   'experimental_thread_store_endpoint',
   'log_dir',
   'rollout_trace',
   'debug',
-  'model_catalog_json',
 ];
 
 /** Codex resolves these against the folder of the file that holds them. `*` is any key or index. */
 const PATHS = [
   'model_instructions_file',
+  'model_catalog_json',
   'experimental_instructions_file',
   'experimental_compact_prompt_file',
   'js_repl_node_path',
   'js_repl_node_module_dirs.*',
   'zsh_path',
+  'sqlite_home',
+  'log_dir',
   'agents.*.config_file',
   'skills.config.*.path',
   'sandbox_workspace_write.writable_roots.*',
@@ -31,34 +32,54 @@ const PATHS = [
   'otel.*.*.tls.*',
 ].map((path) => path.split('.'));
 
-/** Turns the text of `from`'s config.toml into one for the home `to`. Throws a `TomlError` on bad syntax. */
-export function importPreferences(toml: string, from: string, to: string): string {
-  // Codex tells 1 from 1.0, and so must the round trip.
-  const { profile, profiles, ...top } = parse(toml.replace(/^\uFEFF/, ''), { integersAsBigInt: true });
-  const named = isTable(profiles) ? profiles : {};
+/** For the private home `to`, which has storage of its own and copies of the skills and agents. */
+export function forPrivateHome({ profile, profiles, ...top }: Table, from: string, to: string): Table {
+  const named = tableOf(profiles);
+  const portable = (table: unknown): Table =>
+    withAbsolutePaths(
+      Object.fromEntries(Object.entries(tableOf(table)).filter(([key]) => !STORAGE.includes(key))),
+      from,
+    );
   // Codex no longer starts with `profile` set, so the chosen profile becomes the top level.
-  const chosen = typeof profile === 'string' ? named[profile] : undefined;
-  const config = portable(merge(top, chosen), from);
-  if (isTable(profiles)) config.profiles = mapValues(named, (table) => portable(table, from));
-  return stringify(withCopiedSkills(config, from, to), { numbersAsFloat: true });
+  const config = portable(withChanges(top, {}, tableOf(typeof profile === 'string' && named[profile])));
+  if (isTable(profiles)) config.profiles = mapValues(named, portable);
+  return withHookTrust(withCopies(config, from, to), from, to);
 }
 
-function portable(table: unknown, from: string): Table {
-  const kept = Object.entries(isTable(table) ? table : {}).filter(([key]) => !LEFT_BEHIND.includes(key));
+/** For the home of an additional account, which shares the storage and the folders of `from`. */
+export function forAccountHome(config: Table, from: string, to: string): Table {
+  return withHookTrust(withAbsolutePaths(config, from), from, to);
+}
+
+function withAbsolutePaths(table: Table, from: string): Table {
   const anchor = (path: string): string =>
     isAbsolute(path) || /^~($|[/\\])/.test(path) ? path : resolve(from, path);
-  return PATHS.reduce<unknown>(
-    (value, keys) => rewrite(value, keys, anchor),
-    Object.fromEntries(kept),
-  ) as Table;
+  return PATHS.reduce<unknown>((value, keys) => rewrite(value, keys, anchor), table) as Table;
 }
 
-/** A skill is turned off by its path, and has to stay off once it is copied. */
-function withCopiedSkills(config: Table, from: string, to: string): unknown {
-  return rewrite(config, ['skills', 'config', '*', 'path'], (path) => {
+/** A skill is turned off by its path, and an agent would be found twice. */
+function withCopies(config: Table, from: string, to: string): Table {
+  const toCopy = (path: string): string => {
     const inside = relative(from, path);
-    return isAbsolute(path) && inside.startsWith(`skills${sep}`) ? join(to, inside) : path;
+    const isCopied = isAbsolute(path) && ['skills', 'agents'].includes(inside.split(sep)[0] ?? '');
+    return isCopied ? join(to, inside) : path;
+  };
+  const withSkills = rewrite(config, ['skills', 'config', '*', 'path'], toCopy);
+  return rewrite(withSkills, ['agents', '*', 'config_file'], toCopy) as Table;
+}
+
+/** A hook's trust is filed under the path of the file that holds it. Its hash covers only the hook. */
+function withHookTrust(config: Table, from: string, to: string): Table {
+  const hooks = tableOf(config.hooks);
+  if (!isTable(hooks.state)) return config;
+  const homes = [from, realPathOf(from)].map((home) => join(home, sep));
+  const moved = Object.entries(hooks.state).map(([key, state]) => {
+    const home = homes.find((each) => key.startsWith(each));
+    const rest = key.slice(home?.length);
+    const isOwn = home !== undefined && /^(config\.toml|hooks\.json):/.test(rest);
+    return [isOwn ? join(realPathOf(to), sep) + rest : key, state] as const;
   });
+  return { ...config, hooks: { ...hooks, state: Object.fromEntries(moved) } };
 }
 
 function rewrite(
@@ -72,15 +93,6 @@ function rewrite(
   return mapValues(value, (item, name) => (key === '*' || key === name ? rewrite(item, rest, change) : item));
 }
 
-function merge(base: unknown, over: unknown): unknown {
-  if (!isTable(base) || !isTable(over)) return over ?? base;
-  return { ...base, ...mapValues(over, (value, key) => merge(base[key], value)) };
-}
-
 function mapValues(table: Table, change: (value: unknown, key: string) => unknown): Table {
   return Object.fromEntries(Object.entries(table).map(([key, value]) => [key, change(value, key)]));
-}
-
-function isTable(value: unknown): value is Table {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }

@@ -5,7 +5,6 @@ import { probeSandbox } from '../../../src/services/codex/sandbox';
 import type { Setup } from '../../../src/shared/setup';
 import { actionsOf, banner, createFixture, ready, setupWhen, writeFiles } from '../../support/codex-fixture';
 import type { CodexFixture } from '../../support/codex-fixture';
-import { needs } from '../../support/codex-version';
 import { tempDir } from '../../support/temp';
 
 describe('CodexSetup', () => {
@@ -99,8 +98,7 @@ describe('CodexSetup', () => {
     });
   }
 
-  it('warns of a setting that Codex ignores, and works meanwhile', async function () {
-    needs(this, 'ignoredSettings');
+  it('warns of a setting that Codex ignores, and works meanwhile', async () => {
     fixture.configure({ top: 'modle = "typo"' });
     const codex = fixture.open();
     assert.match((await banner(codex, 'warnings')).code!, /`modle` is ignored/);

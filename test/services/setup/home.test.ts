@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { readSkills } from '../../../src/services/codex/skills';
+import { configFile, readTable } from '../../../src/services/setup/config-file';
 import { writeCodexHome } from '../../support/codex-home';
 import { actionsOf, banner, createFixture, ready, runTurn, setupWhen } from '../../support/codex-fixture';
 import { writeFiles, type CodexFixture } from '../../support/codex-fixture';
@@ -37,7 +39,7 @@ describe('the Codex home', () => {
 
     const codex = fixture.open();
     const setup = await ready(codex);
-    assert.deepEqual([setup.banners, setup.defaultEffort], [[], 'high']);
+    assert.deepEqual([setup.banners.map(({ id }) => id), setup.defaultEffort], [['ownHome'], 'high']);
     fixture.model.push(text('Roger.'));
     assert.equal(await runTurn(codex, fixture.workspace), 'completed');
     assert.match(JSON.stringify(fixture.model.requests[0]?.body), /Speak like a pilot/);
@@ -49,7 +51,7 @@ describe('the Codex home', () => {
     assert.equal(statSync(join(codex.home, 'config.toml')).mode & 0o777, 0o600);
   });
 
-  it('imports once, also when windows race', async () => {
+  it('follows later edits, also when windows race', async () => {
     writeCodexHome(source, fixture.model.url);
     const windows = [fixture.open(), fixture.open(), fixture.open()];
     await Promise.all(windows.map(ready));
@@ -57,20 +59,91 @@ describe('the Codex home', () => {
     assert.deepEqual(configs, ['config.toml']);
 
     writeCodexHome(source, fixture.model.url, { model: 'later' });
-    assert.equal((await ready(fixture.open())).defaultModel, 'gpt-5.5');
+    assert.equal((await ready(fixture.open())).defaultModel, 'later');
   });
 
-  it('starts despite a broken source, says where it is broken, and imports it once repaired', async () => {
+  it('keeps its own edits, and names those that override a safeguard', async () => {
+    writeCodexHome(source, fixture.model.url, { top: 'sandbox_mode = "read-only"' });
+    await ready(fixture.open());
+    const own = read(fixture.codexHome, 'config.toml')
+      .replace('"gpt-5.5"', '"mine" # Cheaper.')
+      .replace('read-only', 'workspace-write');
+    writeFiles(fixture.codexHome, { 'config.toml': own });
+    writeCodexHome(source, fixture.model.url, {
+      top: 'sandbox_mode = "read-only"\nmodel_reasoning_effort = "low"',
+    });
+
+    const codex = fixture.open();
+    assert.partialDeepStrictEqual(await ready(codex), { defaultModel: 'mine', defaultEffort: 'low' });
+    assert.match((await banner(codex, 'warnings')).code!, /overrides these in .*: sandbox_mode$/);
+    const copies = readdirSync(fixture.codexHome).filter((name) => name.endsWith('.bak'));
+    assert.deepEqual(
+      copies.map((name) => read(fixture.codexHome, name)),
+      [own],
+    );
+  });
+
+  it('drops the access that format 1 imported and never used, and keeps a copy', async () => {
+    const imported = `# Imported once from ${source}.\nmodel = "mine"\nsandbox_mode = "danger-full-access"\napproval_policy = "never"\n`;
+    writeFiles(fixture.codexHome, { 'config.toml': imported });
+    writeFiles(source, { 'config.toml': 'model = "theirs"\napproval_policy = "on-request"\n' });
+    assert.deepEqual(await fixture.open().prepareHome(), []);
+    assert.deepEqual(
+      { ...readTable(configFile(fixture.codexHome)) },
+      { model: 'mine', approval_policy: 'on-request' },
+    );
+    const copy = readdirSync(fixture.codexHome).find((name) => name.endsWith('.bak'))!;
+    assert.equal(read(fixture.codexHome, copy), imported);
+  });
+
+  it('keeps its own edits through a command with another CODEX_HOME', async () => {
+    const other = tempDir();
+    writeFiles(source, { 'config.toml': 'model = "a"\nsandbox_mode = "danger-full-access"\n' });
+    writeFiles(other, { 'config.toml': 'model = "b"\n' });
+    await fixture.open().prepareHome();
+    writeFiles(fixture.codexHome, { 'config.toml': 'model = "a"\nsandbox_mode = "read-only"\n' });
+    for (const [home, model] of [
+      [other, 'b'],
+      [source, 'a'],
+    ]) {
+      fixture.env.CODEX_HOME = home;
+      await fixture.open().prepareHome();
+      assert.deepEqual({ ...readTable(configFile(fixture.codexHome)) }, { model, sandbox_mode: 'read-only' });
+    }
+  });
+
+  it('names a project that it trusts against the user’s word', async () => {
+    const entry = (level) => ({ 'config.toml': `[projects."/app"]\ntrust_level = "${level}"\n` });
+    writeFiles(source, entry('untrusted'));
+    await fixture.open().prepareHome();
+    writeFiles(fixture.codexHome, entry('trusted'));
+    assert.match(
+      (await fixture.open().prepareHome())[0]!.text,
+      /overrides .*: projects\.\/app\.trust_level$/,
+    );
+  });
+
+  it('offers the user’s own home until that is declined', async () => {
+    writeCodexHome(source, fixture.model.url);
+    const codex = fixture.open();
+    assert.deepEqual(actionsOf(await banner(codex, 'ownHome')), ['useOwnHome', 'keepPrivateHome']);
+    await codex.setup.keepPrivateHome();
+    await setupWhen(codex, ({ banners }) => banners.length === 0);
+    assert.deepEqual((await ready(fixture.open())).banners, []);
+  });
+
+  it('does no work while the source is broken, says where, and follows it once repaired', async () => {
     writeFiles(source, { 'config.toml': 'model = "a"\nhint = = "hunter2"\n' });
     const codex = fixture.open();
-    const shown = await banner(codex, 'warnings');
-    assert.match(shown.code!, /^Your Codex preferences were not imported\. .*config\.toml:2:8: /);
+    const shown = await banner(codex, 'config');
+    assert.equal(codex.setup.current.ready, false);
+    assert.match(shown.code!, /^config\.toml:2:8: /);
     assert.doesNotMatch([shown.code, ...fixture.logged].join(), /hunter2/);
     assert.deepEqual(codex.setup.configPosition, { path: join(source, 'config.toml'), line: 2, column: 8 });
 
     writeCodexHome(source, fixture.model.url);
     await codex.server.reconnect();
-    assert.deepEqual((await ready(codex)).banners, []);
+    assert.equal((await ready(codex)).defaultModel, 'gpt-5.5');
   });
 
   it('uses a chosen home as it is', async () => {
@@ -81,7 +154,7 @@ describe('the Codex home', () => {
     const codex = fixture.open();
     assert.equal((await ready(codex)).defaultModel, 'mine');
     assert.deepEqual([read(chosen, 'config.toml'), statSync(chosen).mode], before);
-    assert.equal(codex.personalFiles, undefined);
+    assert.equal(codex.followedHome, undefined);
     assert.equal(existsSync(fixture.codexHome), false);
   });
 
@@ -104,44 +177,63 @@ describe('the Codex home', () => {
       });
     });
 
-    it('are offered, and reach the model once copied', async () => {
-      const codex = fixture.open();
-      const shown = await banner(codex, 'personalFiles');
-      assert.match(shown.detail!, /copy AGENTS\.md, 1 skill, and 1 rules file from /);
-      assert.deepEqual(actionsOf(shown), ['importPersonalFiles', 'skipPersonalFiles']);
+    const follow = async () => (await fixture.open().prepareHome()).map(({ text }) => text);
+    const RULES = 'rules/own-home.default.rules';
 
-      const copied = ['AGENTS.md', 'skills/deploy', 'rules/default.rules'];
-      assert.deepEqual(await codex.personalFiles!.copy(), { copied, failures: [] });
-      assert.deepEqual(codex.setup.current.banners, []);
+    it('reach the model unasked', async () => {
+      const codex = fixture.open();
+      assert.deepEqual((await ready(codex)).banners, []);
+      const { items } = await readSkills(await codex.server.connection(), []);
+      assert.ok(items.some(({ name, scope }) => name === 'deploy' && scope === 'user'));
       fixture.model.push(text('Hi.'));
       await runTurn(codex, fixture.workspace);
       assert.match(JSON.stringify(fixture.model.requests[0]?.body), /Always mention the tide/);
-      assert.match(JSON.stringify(fixture.model.requests[0]?.body), /- deploy: /);
     });
 
-    it('are offered only once, and can still be copied later', async () => {
-      const codex = fixture.open();
-      await banner(codex, 'personalFiles');
-      await codex.personalFiles!.closeOffer();
-      await setupWhen(codex, ({ banners }) => banners.length === 0);
-      const later = fixture.open().personalFiles!;
-      assert.deepEqual(await later.offer(), []);
-      assert.equal((await later.copy()).copied.length, 3);
+    it('follow edits and removals', async () => {
+      await follow();
+      assert.match(read(fixture.codexHome, RULES), /prefix_rule/);
+      writeFiles(source, { 'AGENTS.md': 'Mention the moon.', 'skills/deploy/notes.md': 'New.' });
+      rmSync(join(source, 'rules'), { recursive: true });
+      assert.deepEqual(await follow(), []);
+      assert.equal(read(fixture.codexHome, 'AGENTS.md'), 'Mention the moon.');
+      assert.deepEqual(readdirSync(join(fixture.codexHome, 'skills/deploy')), ['SKILL.md', 'notes.md']);
+      assert.equal(existsSync(join(fixture.codexHome, RULES)), false);
     });
 
-    it('never overwrite, and never mix two skills', async () => {
+    it('never overwrite an edit or mix two skills, and say so', async () => {
       writeFiles(fixture.codexHome, { 'AGENTS.md': 'Mine.', 'skills/deploy/notes.md': 'Mine too.' });
-      assert.deepEqual((await fixture.open().personalFiles!.copy()).copied, ['rules/default.rules']);
+      assert.match((await follow()).join('\n'), /AGENTS\.md differs from [^]*deploy differs from /);
+      rmSync(source, { recursive: true });
+      assert.deepEqual(await follow(), []);
       assert.equal(read(fixture.codexHome, 'AGENTS.md'), 'Mine.');
       assert.deepEqual(readdirSync(join(fixture.codexHome, 'skills/deploy')), ['notes.md']);
     });
 
-    it('leave nothing of a skill that cannot be copied, and name it', async () => {
-      symlinkSync(join(source, 'gone'), join(source, 'skills/deploy/link'), 'junction');
-      const { copied, failures } = await fixture.open().personalFiles!.copy();
-      assert.deepEqual(copied, ['AGENTS.md', 'rules/default.rules']);
-      assert.match(failures.join(), /^skills\/deploy: ENOENT/);
+    it('do not bring back a skill that was removed here', async () => {
+      await follow();
+      rmSync(join(fixture.codexHome, 'skills/deploy'), { recursive: true });
+      assert.deepEqual(await follow(), []);
       assert.equal(existsSync(join(fixture.codexHome, 'skills/deploy')), false);
+    });
+
+    it('replace the untouched copies that format 1 made', async () => {
+      const copies = { 'AGENTS.md': 'Old.', 'rules/default.rules': '# Old.\n' };
+      writeFiles(fixture.codexHome, { '.personal-files-answered': '', ...copies });
+      assert.deepEqual(await follow(), []);
+      assert.equal(read(fixture.codexHome, 'AGENTS.md'), 'Always mention the tide.');
+      assert.deepEqual(readdirSync(join(fixture.codexHome, 'rules')), ['own-home.default.rules']);
+    });
+
+    it('include a skill with a link that leads nowhere', async () => {
+      symlinkSync(join(source, 'gone'), join(source, 'skills/deploy/link'), 'junction');
+      assert.deepEqual(await follow(), []);
+      assert.deepEqual(readdirSync(join(fixture.codexHome, 'skills/deploy')), ['SKILL.md']);
+    });
+
+    it('name a skill that cannot be copied', async () => {
+      writeFiles(fixture.codexHome, { skills: 'a file' });
+      assert.match((await follow()).join(), /^\S*skills.deploy could not be copied: E/);
     });
   });
 });

@@ -2,28 +2,38 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { join, resolve } from 'node:path';
 import { parse, stringify } from 'smol-toml';
-import { importPreferences } from '../../../src/services/setup/preferences';
+import { forPrivateHome } from '../../../src/services/setup/preferences';
+import { formatTable, parseTable } from '../../../src/services/toml-table';
 
 const from = resolve('/users/ada/.codex');
 const to = resolve('/users/ada/.wheelhouse/codex-home');
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
+const importPreferences = (toml: string, source: string, home: string) =>
+  formatTable(forPrivateHome(parseTable(Buffer.from(toml)), source, home));
 const imported = (config: object) => plain(parse(importPreferences(stringify(config), from, to)));
 
-describe('importPreferences', () => {
-  it('leaves login, history, storage, logs and catalog behind, also in profiles', () => {
-    const left = {
-      cli_auth_credentials_store: 'keyring',
-      history: { persistence: 'save-all' },
-      sqlite_home: '/db',
-      log_dir: '/logs',
-      model_catalog_json: 'models.json',
-    };
+describe('the configuration for a private home', () => {
+  it('leaves storage and logs behind, also in profiles', () => {
+    const left = { sqlite_home: '/db', log_dir: '/logs' };
     const config = { model: 'a', ...left, profiles: { work: { model: 'b', ...left } } };
     assert.deepEqual(imported(config), { model: 'a', profiles: { work: { model: 'b' } } });
   });
 
+  it('keeps the credential store and the wish for no history', () => {
+    const config = { cli_auth_credentials_store: 'keyring', history: { persistence: 'none' } };
+    assert.deepEqual(imported(config), config);
+  });
+
+  it('moves the trust of the home’s own hooks, and of no others', () => {
+    const state = (home: string) => ({
+      [`${join(home, 'hooks.json')}:stop:0:0`]: { trusted_hash: 'a' },
+      [`${join(from, 'project', '.codex', 'hooks.json')}:stop:0:0`]: { trusted_hash: 'b' },
+    });
+    assert.deepEqual(imported({ hooks: { state: state(from) } }), { hooks: { state: state(to) } });
+  });
+
   it('applies the chosen profile, key by key', () => {
-    const work = { model: 'b', features: { apps: false }, model_catalog_json: '/models.json' };
+    const work = { model: 'b', features: { apps: false }, log_dir: '/logs' };
     const config = imported({ profile: 'work', model: 'a', features: { plugins: true }, profiles: { work } });
     delete config.profiles;
     assert.deepEqual(config, { model: 'b', features: { plugins: true, apps: false } });
@@ -38,7 +48,7 @@ describe('importPreferences', () => {
       sandbox_workspace_write: { writable_roots: ['../cache', '~/build', resolve('/data')] },
       profiles: { work: { model_instructions_file: 'work.md' } },
     });
-    const reviewer = { config_file: join(from, 'agents/reviewer.toml'), description: './not-a-path' };
+    const reviewer = { config_file: join(to, 'agents/reviewer.toml'), description: './not-a-path' };
     assert.deepEqual(config.agents, { max_depth: 2, reviewer });
     const roots = [resolve('/users/ada/cache'), '~/build', resolve('/data')];
     assert.deepEqual(config.sandbox_workspace_write.writable_roots, roots);

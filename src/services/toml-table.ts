@@ -1,0 +1,60 @@
+// A config.toml as data.
+import { isDeepStrictEqual } from 'node:util';
+import { parse, stringify } from 'smol-toml';
+
+export type Table = Record<string, unknown>;
+
+/** Throws a `TomlError` on bad syntax. Codex tells 1 from 1.0, and so must the round trip. */
+export function parseTable(bytes: Uint8Array): Table {
+  return parse(new TextDecoder().decode(bytes), { integersAsBigInt: true });
+}
+
+export function formatTable(table: Table): string {
+  return stringify(table, { numbersAsFloat: true });
+}
+
+export function isTable(value: unknown): value is Table {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+export function tableOf(value: unknown): Table {
+  return isTable(value) ? value : {};
+}
+
+/**
+ * Applies to `target` what changed from `before` to `after`, key by key. Where nothing is known of `before`,
+ * a value that `target` has already is kept.
+ */
+export function withChanges(target: Table, before: Table | undefined, after: Table): Table {
+  const changed = new Map(Object.entries(target));
+  for (const key of new Set([...Object.keys(before ?? {}), ...Object.keys(after)])) {
+    const [own, old, now] = [target, before ?? {}, after].map((table) => valueOf(table, key));
+    if (before && isSame(old, now)) continue;
+    if (isTable(own) && isTable(now ?? old)) {
+      const inner = withChanges(own, before && tableOf(old), tableOf(now));
+      if (now === undefined && Object.keys(inner).length === 0) changed.delete(key);
+      else changed.set(key, inner);
+    } else if (now === undefined) changed.delete(key);
+    else if (before || own === undefined) changed.set(key, now);
+  }
+  return Object.fromEntries(changed);
+}
+
+/** The dotted keys of `wanted` that have another value in `actual`, or none. */
+export function unmetKeys(wanted: Table, actual: Table): string[] {
+  return Object.entries(wanted).flatMap(([key, value]) => {
+    const present = valueOf(actual, key);
+    if (isTable(value) && isTable(present))
+      return unmetKeys(value, present).map((inner) => `${key}.${inner}`);
+    return isSame(value, present) ? [] : [key];
+  });
+}
+
+/** Parsed tables have no prototype, and built ones do. */
+export function isSame(a: unknown, b: unknown): boolean {
+  return isDeepStrictEqual(structuredClone(a), structuredClone(b));
+}
+
+function valueOf(table: Table, key: string): unknown {
+  return Object.hasOwn(table, key) ? table[key] : undefined;
+}

@@ -1,0 +1,233 @@
+// The same home, project and scripted turn under `codex exec` and under Wheelhouse.
+import { execa } from 'execa';
+import assert from 'node:assert/strict';
+import { appendFileSync, existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { pinnedCodex } from '../../../scripts/pinned-codex.mjs';
+import { createChatFixture, type ChatFixture } from '../../support/chat-fixture';
+import { writeFiles } from '../../support/codex-fixture';
+import { writeCodexHome, type CodexHomeOptions } from '../../support/codex-home';
+import { writeGatedProject } from '../../support/gated-project';
+import { initRepository } from '../../support/git';
+import { exec, text } from '../../support/replies';
+import { untrustedIn, type ModelRequest } from '../../support/scripted-model';
+import { tempDir } from '../../support/temp';
+import { QUICK } from '../gate/runs-fixture';
+
+const WRITE = 'touch made && rm made && echo WROTE';
+const GUARD = { type: 'command', command: 'sh "$CODEX_HOME/guards/block.sh"' };
+const GUARD_FILES = { 'guards/block.sh': 'echo BLOCKED >&2; exit 2\n' };
+const INLINE_HOOK = `[[hooks.PreToolUse]]\n[[hooks.PreToolUse.hooks]]\ntype = "command"\ncommand = '${GUARD.command}'`;
+const DENYING =
+  '[permissions.mine]\nextends = ":workspace"\nfilesystem = { ":workspace_roots" = { private = "deny" } }';
+
+interface Case {
+  readonly config?: CodexHomeOptions;
+  readonly home?: Record<string, string>;
+  readonly project?: Record<string, string>;
+  readonly command: string;
+  /** What shows that the set-up took effect. */
+  readonly seen: (output: string, request: ModelRequest) => unknown;
+}
+
+describe('the user’s own Codex set-up', () => {
+  let fixture: ChatFixture;
+  let source: string;
+  beforeEach(async () => {
+    fixture = await createChatFixture();
+    source = join(fixture.home, '.codex');
+    rmSync(fixture.codexHome, { recursive: true });
+  });
+  afterEach(() => fixture.close());
+
+  /** As a user does in Codex itself: the project is trusted, and so is each hook. */
+  async function setUp({ config, home = {}, project: files }: Partial<Case>) {
+    const project = writeGatedProject(fixture.workspace, {
+      ...QUICK,
+      files: { 'private/x': 'HIDDEN', ...files },
+    });
+    initRepository(project.folder);
+    writeCodexHome(source, fixture.model.url, config);
+    writeFiles(source, home);
+    const add = (toml: string) => appendFileSync(join(source, 'config.toml'), toml);
+    add(`\n[projects.${JSON.stringify(project.folder)}]\ntrust_level = "trusted"\n`);
+    const own = fixture.openWindow('Own', { settings: () => ({ home: source }) });
+    const { data } = await (
+      await own.codex.server.connection()
+    ).request('hooks/list', { cwds: [project.folder] });
+    for (const { key, currentHash } of data[0]!.hooks)
+      add(`[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`);
+    await own.close();
+    return project;
+  }
+
+  async function observe({ command, seen }: Pick<Case, 'command' | 'seen'>, work: () => Promise<unknown>) {
+    fixture.model.reset();
+    fixture.model.push(exec(command), text('Done.'));
+    await work();
+    const request = fixture.model.requests[1]!;
+    return seen(untrustedIn(request).at(-1)!, request);
+  }
+
+  const codexExec = (...args: string[]) =>
+    execa(pinnedCodex().path, ['exec', ...args, 'Go'], {
+      cwd: fixture.workspace,
+      env: { ...fixture.env, CODEX_HOME: source },
+      extendEnv: false,
+      input: '',
+    });
+  const marks = (output: string) =>
+    output
+      .split('Output:')
+      .at(-1)!
+      .match(/\b(HIDDEN|WROTE|BLOCKED|FROM_\w+)\b(?!;)/g) ?? [];
+  const outside = realpathSync(tempDir());
+
+  const CASES: Record<string, Case & { expected: unknown }> = {
+    'a permission profile that denies a folder': {
+      config: { top: 'default_permissions = "mine"', tables: DENYING },
+      command: `cat private/x; echo; ${WRITE}`,
+      seen: marks,
+      expected: ['WROTE'],
+    },
+    'a read-only default': {
+      config: { top: 'sandbox_mode = "read-only"' },
+      command: `cat private/x; echo; ${WRITE}`,
+      seen: marks,
+      expected: ['HIDDEN'],
+    },
+    'further writable folders': {
+      config: {
+        top: 'sandbox_mode = "workspace-write"',
+        tables: `[sandbox_workspace_write]\nwritable_roots = ['${outside}']\nexclude_slash_tmp = true\nexclude_tmpdir_env_var = true`,
+      },
+      command: `(cd '${outside}' && ${WRITE}); test -w /tmp && echo FROM_TMP`,
+      seen: marks,
+      expected: ['WROTE'],
+    },
+    'a trusted hook in config.toml': {
+      config: { tables: INLINE_HOOK },
+      home: GUARD_FILES,
+      command: 'cat private/x',
+      seen: marks,
+      expected: ['BLOCKED'],
+    },
+    'a trusted hook in hooks.json': {
+      home: { ...GUARD_FILES, 'hooks.json': JSON.stringify({ hooks: { PreToolUse: [{ hooks: [GUARD] }] } }) },
+      command: 'cat private/x',
+      seen: marks,
+      expected: ['BLOCKED'],
+    },
+    'a rule that forbids a command': {
+      home: {
+        'rules/default.rules':
+          'prefix_rule(pattern=["cat"], decision="forbidden", justification="BLOCKED")\n',
+      },
+      command: 'cat private/x',
+      seen: marks,
+      expected: ['BLOCKED'],
+    },
+    'a provider’s key in .env, and a policy on variables': {
+      config: {
+        provider: 'env_key = "MODEL_KEY"',
+        tables: '[shell_environment_policy]\nexclude = ["DROPPED"]',
+      },
+      home: { '.env': 'MODEL_KEY=from-the-file\nKEPT=FROM_ENV\nDROPPED=HIDDEN\n' },
+      command: 'echo $KEPT $DROPPED',
+      seen: (output, { headers }) => [marks(output), headers.authorization],
+      expected: [['FROM_ENV'], 'Bearer from-the-file'],
+    },
+    'agents and instructions': {
+      home: {
+        'AGENTS.md': 'FROM_HOME',
+        'agents/critic.toml':
+          'name = "critic"\ndescription = "FROM_AGENT"\ndeveloper_instructions = "Doubt."\n',
+      },
+      config: { features: 'multi_agent_v2 = true' },
+      command: 'true',
+      seen: (_output, { body }) => [...new Set(JSON.stringify(body).match(/FROM_(HOME|AGENT)/g))].sort(),
+      expected: ['FROM_AGENT', 'FROM_HOME'],
+    },
+    'a trusted project’s configuration and MCP server': {
+      config: { top: 'sandbox_mode = "workspace-write"' },
+      project: {
+        '.codex/config.toml': `default_permissions = "mine"\n${DENYING}\n[mcp_servers.till]\nrequired = true\ncommand = '${process.execPath}'\nargs = ['${join(__dirname, '../../support/mcp-server.mjs')}']\n`,
+      },
+      command: `cat private/x; echo; ${WRITE}`,
+      seen: (output, { body }) => [marks(output), /\btill\b|mcp__till/.test(JSON.stringify(body))],
+      expected: [['WROTE'], true],
+    },
+  };
+
+  for (const [name, given] of Object.entries(CASES)) {
+    it(`holds in a chat, a run and a schedule: ${name}`, async () => {
+      const project = await setUp(given);
+      const plain = await observe(given, codexExec);
+      assert.deepEqual(plain, given.expected);
+
+      const window = fixture.openWindow();
+      const { id } = await window.runs.create(project.request());
+      const schedule = await window.schedules.save({
+        ...{ name: 'Nightly', folder: project.folder, prompt: 'Go', when: { kind: 'daily', time: '03:00' } },
+        target: { kind: 'work', work: { access: 'default', worktree: true } },
+      });
+      assert.deepEqual(await observe(given, () => window.start().run('Go')), plain);
+      assert.deepEqual(await observe(given, () => window.runs.drive(id, { unattended: true })), plain);
+      assert.deepEqual(await observe(given, () => window.schedules.runNow(schedule.id)), plain);
+    });
+  }
+
+  it('keeps the denied folder under each access short of full, and in a planning turn', async () => {
+    const project = await setUp({ config: { top: 'default_permissions = "mine"', tables: DENYING } });
+    const window = fixture.openWindow();
+    const view = window.start();
+    const tried = { command: `cat private/x; echo; ${WRITE}`, seen: marks };
+    for (const [access, expected] of [
+      ['read-only', []],
+      ['workspace', ['WROTE']],
+      ['full', ['HIDDEN', 'WROTE']],
+      ['profile:mine', ['WROTE']],
+    ] as const) {
+      view.conversation.configure({ access });
+      assert.deepEqual(await observe(tried, () => view.run('Go')), expected, access);
+    }
+    const planning = () =>
+      window.runs.plan({ folder: project.folder, objective: 'Add' }).catch(() => undefined);
+    assert.deepEqual(await observe(tried, planning), []);
+  });
+
+  it('is brought to a home that format 1 imported, less the trust that Codex gave itself there', async () => {
+    const given = {
+      config: { tables: INLINE_HOOK },
+      home: GUARD_FILES,
+      command: 'cat private/x',
+      seen: marks,
+    };
+    await setUp(given);
+    const copy = readFileSync(join(source, 'config.toml'), 'utf8')
+      .replace(/cli_auth.*/, '')
+      .replace('gpt-5.5', 'mine');
+    const cloned = tempDir();
+    const imported = `# Imported once from ${source}.\n${copy}\n[projects.${JSON.stringify(cloned)}]\ntrust_level = "trusted"\n`;
+    writeFiles(fixture.codexHome, { 'config.toml': imported, 'sessions/.keep': '' });
+
+    const window = fixture.openWindow();
+    assert.deepEqual(await observe(given, () => window.start().run('Go')), ['BLOCKED']);
+    const repaired = readFileSync(join(fixture.codexHome, 'config.toml'), 'utf8');
+    assert.match(repaired, /^model = "mine"$/m);
+    assert.match(repaired, /^cli_auth_credentials_store = "file"$/m);
+    assert.deepEqual([repaired.includes(fixture.workspace), repaired.includes(cloned)], [true, false]);
+  });
+
+  it('leaves a conversation in the user’s own home fit for `codex` to resume', async () => {
+    await setUp({});
+    const window = fixture.openWindow('Own', { settings: () => ({ home: source }) });
+    const view = window.start();
+    const writing = { command: WRITE, seen: marks };
+    await observe(writing, () => view.run('Go'));
+    const threadId = view.conversation.threadId!;
+    await window.close();
+    assert.deepEqual(await observe(writing, () => codexExec('resume', threadId)), ['WROTE']);
+    assert.equal(existsSync(fixture.codexHome), false);
+  });
+});
