@@ -156,8 +156,15 @@ export class AccountService implements Accounts {
     return toAccount(this.roster.require(id));
   }
 
-  private forgetCredentials({ id, kind }: AccountRecord): Promise<void> {
-    return kind === 'chatgpt' ? this.parts.logins.visit(id, logout) : this.parts.keys.put(id, '');
+  private async forgetCredentials({ id, kind }: AccountRecord): Promise<void> {
+    const { keys, logins, log } = this.parts;
+    if (kind === 'chatgpt') return logins.run(id, logout);
+    await keys.put(id, '');
+    // Codex has stored the key only where an administrator forces that.
+    if (logins.hasHome(id))
+      await logins
+        .run(id, logout)
+        .catch((error: unknown) => log.warn(`Could not sign out: ${messageOf(error)}`));
   }
 
   private requireKind(id: string, kind: AccountRecord['kind']): AccountRecord {

@@ -1,19 +1,19 @@
 import { join, resolve } from 'node:path';
+import { DEFAULT_ACCOUNT } from '../../shared/accounts';
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
-import { loginWithApiKey } from '../codex/account';
+import { loginWithApiKey, readAccount } from '../codex/account';
 import type { Connection } from '../codex/connection';
 import { providerOverrides, useProviderKey, writeCatalog } from '../codex/custom-provider';
 import type { Launch } from '../codex/launch';
 import type { Obstacle } from '../codex/seat';
-import { loginWithToken, readAccessToken, type AccessToken } from '../codex/tokens';
 import type { AccountRecord } from '../store/account-store';
-import { loginProvider, readHomeConfig } from './home-config';
+import { readHomeConfig } from './home-config';
 import type { Keys } from './keys';
 import type { Logins } from './logins';
 import { nameOf } from './roster';
 
-/** Gives a further account's process its configuration and its credentials, on the shared Codex home. */
+/** Gives a further account's process its configuration and its credentials. */
 export class Admission {
   constructor(
     private readonly keys: Keys,
@@ -21,37 +21,29 @@ export class Admission {
     private readonly userHome: string,
   ) {}
 
-  async overrides({ id, revision, provider }: AccountRecord, launch: Launch): Promise<Launch['overrides']> {
+  async launchOf({ id, kind, revision, provider }: AccountRecord): Promise<Launch> {
+    // An administrator can force another store, which is why a key has a home of its own too.
+    const inMemory = kind !== 'chatgpt' && { cli_auth_credentials_store: 'ephemeral' };
+    const launch = await this.logins.launchOf(provider ? DEFAULT_ACCOUNT : id);
+    if (!provider) return { ...launch, overrides: { ...launch.overrides, ...inMemory } };
     const config = await readHomeConfig(launch.home);
-    // The process neither reads nor replaces the ordinary login.
-    const apart = { cli_auth_credentials_store: 'ephemeral' };
-    if (!provider) return { ...apart, model_provider: loginProvider(config) };
     const file = join(this.logins.folderOf(id), `models-${revision}.json`);
     const users = config.model_catalog_json?.replace(/^~(?=[/\\])/, () => this.userHome);
     await writeCatalog(file, provider, launch, users && resolve(launch.home, users));
-    return { ...apart, ...providerOverrides(provider, file) };
+    return { ...launch, overrides: { ...inMemory, ...providerOverrides(provider, file) } };
   }
 
   /** Resolves with what is in the way, if anything. */
   async admit(record: AccountRecord, connection: Connection): Promise<Obstacle | undefined> {
     try {
       if (record.signedOut) throw new Error(record.kind === 'chatgpt' ? SIGNED_OUT : 'It has no key.');
-      if (record.kind === 'chatgpt') await this.giveToken(record.id, connection);
-      else await this.giveKey(record, connection);
+      if (record.kind !== 'chatgpt') await this.giveKey(record, connection);
+      else if (!(await readAccount(connection)).chatGpt) throw new Error(SIGNED_OUT);
       return undefined;
     } catch (error) {
       const title = `“${nameOf(record)}” cannot be used`;
       return { title, detail: redact(messageOf(error)), takesKey: record.kind !== 'chatgpt' };
     }
-  }
-
-  private async giveToken(id: string, connection: Connection): Promise<void> {
-    const fetchToken = async (renew: boolean): Promise<AccessToken> => {
-      const token = await this.logins.visit(id, (keeper) => readAccessToken(keeper, renew));
-      if (!token) throw new Error(SIGNED_OUT);
-      return token;
-    };
-    await loginWithToken(connection, await fetchToken(false), () => fetchToken(true));
   }
 
   private async giveKey(record: AccountRecord, connection: Connection): Promise<void> {

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Account } from '../../shared/accounts';
-import { logout, readAccount, startLogin, type LoginPage } from '../codex/account';
+import { logout, readAccount, readWorkspaceId, startLogin, type LoginPage } from '../codex/account';
 import type { Connection } from '../codex/connection';
-import { readAccessToken } from '../codex/tokens';
 import { InputError } from '../input-error';
 import { DEFAULT_RULES } from '../store/account-store';
 import type { AccountSignIn } from './api';
@@ -35,19 +34,18 @@ export function signInToChatGpt(
   }
 
   const done: Promise<Account | undefined> = logins.run(id, signIn).finally(async () => {
-    if (!roster.find(id)) await logins.remove(id);
+    if (!roster.find(id)) await logins.discard(id);
   });
   done.catch(started.reject);
   return started.promise;
 }
 
 async function register(roster: Roster, id: string, connection: Connection): Promise<Account> {
-  const [{ chatGpt }, token] = await Promise.all([
+  const [{ chatGpt }, workspaceId] = await Promise.all([
     readAccount(connection),
-    readAccessToken(connection, false),
+    readWorkspaceId(connection),
   ]);
-  if (!chatGpt || !token) throw new Error('Codex did not keep the login.');
-  const workspaceId = token.chatgptAccountId;
+  if (!chatGpt) throw new Error('Codex did not keep the login.');
   const twin = roster.records.find(
     (other) => other.id !== id && other.workspaceId === workspaceId && other.chatGpt?.email === chatGpt.email,
   );

@@ -5,7 +5,6 @@ import type { Peers } from '../peers/peers';
 import type { Codex } from '../setup/create-codex';
 import { AccountStore } from '../store/account-store';
 import type { Database } from '../store/database';
-import type { Leases } from '../store/leases';
 import { AccountService } from './account-service';
 import { Admission } from './admission';
 import type { Accounts, Secrets } from './api';
@@ -28,7 +27,6 @@ interface Parts extends AccountOptions {
   readonly codex: Codex;
   readonly data: DataFolder;
   readonly database: Database;
-  readonly leases: Leases;
   readonly peers: Peers;
   readonly env: NodeJS.ProcessEnv;
   readonly userHome: string;
@@ -41,6 +39,8 @@ export interface Accounting {
   readonly seating: Seating;
   /** Every start of Codex must pass through it. */
   withoutKeys(launch: Launch): Promise<Launch>;
+  /** Call it after Codex has written to the active account's configuration. */
+  shareSettings(): void;
   /** Another process has changed something. */
   hear(): void;
   dispose(): Promise<void>;
@@ -55,14 +55,20 @@ export function createAccounts(parts: Parts): Accounting {
     peers.broadcast({ type: 'accountsChanged', home }),
   );
   const keys = new Keys(parts.secrets, parts.env);
-  const logins = new Logins({ ...parts, launch, folder: parts.data.accounts });
-  const seats = new Seats({ ...parts, roster, admission: new Admission(keys, logins, parts.userHome) });
+  const logins = new Logins({ ...parts, home, launch, folder: parts.data.accounts });
+  const seats = new Seats({
+    ...parts,
+    roster,
+    logins,
+    admission: new Admission(keys, logins, parts.userHome),
+  });
   const quotas = new Quotas(roster, seats, logins, log);
   const switcher = new Switcher(roster, quotas);
   return {
     accounts: new AccountService({ codex, roster, keys, logins, switcher, log }),
     seating: new Seating(roster, store, seats, switcher, log),
     withoutKeys: (prepared) => withoutKeys(prepared, roster.records),
+    shareSettings: () => logins.share(roster.choice.activeId),
     hear: () => void roster.reload(),
     async dispose() {
       switcher.dispose();

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
-import { configFile } from '../setup/home';
+import { configFile } from '../setup/config-file';
 
 const provider = z.looseObject({
   requires_openai_auth: z.boolean().optional(),

@@ -1,43 +1,31 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { stringify } from 'smol-toml';
 import { DEFAULT_ACCOUNT } from '../../shared/accounts';
 import type { Connection } from '../codex/connection';
 import type { Launch } from '../codex/launch';
 import { Supervisor } from '../codex/server';
 import { spawnAppServer } from '../codex/stdio';
 import type { Log } from '../log';
-import { Serial } from '../serial';
-import { configFile } from '../setup/home';
-import type { Leases } from '../store/leases';
+import { configFile } from '../setup/config-file';
+import { emptyHome, shareHome } from './account-home';
 import { loginProvider, readHomeConfig } from './home-config';
 
-const LEASE_RETRY_MS = 100;
-
-/** What says where and how to sign in. */
-const LOGIN_SETTINGS = [
-  'chatgpt_base_url',
-  'openai_base_url',
-  'cli_auth_credentials_store',
-  'forced_login_method',
-  'forced_chatgpt_workspace_id',
-  'analytics',
-];
+/** With these on, a start of Codex downloads catalogs. */
+const BARE = { 'features.plugins': false, 'features.remote_plugin': false, 'features.apps': false };
 
 export interface LoginsParts {
   /** Holds a folder for each account. */
   readonly folder: string;
+  readonly home: string;
   readonly launch: () => Promise<Launch>;
-  readonly leases: Leases;
   readonly clientVersion: string;
   readonly log: Log;
 }
 
-/** Each further ChatGPT login has a Codex home of its own. Only a short-lived Codex there reads or renews it. */
+/** Each additional login has a Codex home of its own, so that none can overwrite another. */
 export class Logins {
   private readonly running = new Set<Supervisor>();
-  private readonly queues = new Map<string, Serial>();
   private disposed = false;
 
   constructor(private readonly parts: LoginsParts) {}
@@ -46,31 +34,37 @@ export class Logins {
     return join(this.parts.folder, id);
   }
 
-  /** One at a time across all processes, because a refresh token works only once. */
-  visit<T>(id: string, work: (connection: Connection) => Promise<T>): Promise<T> {
-    const { leases } = this.parts;
-    const lease = `login:${id}`;
-    const queue = this.queues.get(id) ?? new Serial();
-    this.queues.set(id, queue);
-    return queue.run(async () => {
-      while (await leases.acquire(lease)) await sleep(LEASE_RETRY_MS);
-      try {
-        return await this.run(id, work);
-      } finally {
-        leases.release(lease);
-      }
-    });
+  /** How to start Codex on the account's home, with the history and the settings of the main one. */
+  async launchOf(id: string): Promise<Launch> {
+    const launch = await this.parts.launch();
+    if (id === DEFAULT_ACCOUNT) return launch;
+    shareHome(launch.home, this.folderOf(id));
+    return {
+      ...launch,
+      home: this.folderOf(id),
+      env: { ...launch.env, CODEX_SQLITE_HOME: launch.env.CODEX_SQLITE_HOME || launch.home },
+      overrides: { model_provider: loginProvider(await readHomeConfig(launch.home)) },
+    };
   }
 
-  /** Without waiting for others: for a sign-in, which takes as long as the user does. */
+  hasHome(id: string): boolean {
+    return existsSync(configFile(this.folderOf(id)));
+  }
+
+  /** Passes changes of settings between the main home and the account's, if that has one. */
+  share(id: string): void {
+    if (this.hasHome(id)) shareHome(this.parts.home, this.folderOf(id));
+  }
+
+  /** In a short-lived Codex, for a sign-in, a sign-out or a look at the quota. */
   async run<T>(id: string, work: (connection: Connection) => Promise<T>): Promise<T> {
     const { clientVersion, log } = this.parts;
     if (this.disposed) throw new Error('Codex has been shut down.');
-    const server = new Supervisor(
-      async () => spawnAppServer(await this.prepare(id), log),
-      clientVersion,
-      log,
-    );
+    const open = async (): Promise<ReturnType<typeof spawnAppServer>> => {
+      const launch = await this.launchOf(id);
+      return spawnAppServer({ ...launch, overrides: { ...launch.overrides, ...BARE } }, log);
+    };
+    const server = new Supervisor(open, clientVersion, log);
     this.running.add(server);
     try {
       return await work(await server.connection());
@@ -80,30 +74,17 @@ export class Logins {
     }
   }
 
-  async remove(id: string): Promise<void> {
+  remove(id: string): Promise<void> {
+    return emptyHome(this.folderOf(id));
+  }
+
+  /** For an account that never came to be. */
+  async discard(id: string): Promise<void> {
     await rm(this.folderOf(id), { recursive: true, force: true, maxRetries: 3 });
   }
 
   async dispose(): Promise<void> {
     this.disposed = true;
     await Promise.all([...this.running].map((server) => server.dispose()));
-    await Promise.all([...this.queues.values()].map((queue) => queue.run(() => Promise.resolve())));
-  }
-
-  private async prepare(id: string): Promise<Launch> {
-    const launch = await this.parts.launch();
-    if (id === DEFAULT_ACCOUNT) return launch;
-    const shared = await readHomeConfig(launch.home);
-    const provider = loginProvider(shared);
-    const config = {
-      ...Object.fromEntries(LOGIN_SETTINGS.map((key) => [key, shared[key]])),
-      model_provider: provider,
-      model_providers: { [provider]: shared.model_providers[provider] },
-      features: { plugins: false, remote_plugin: false, apps: false },
-    };
-    const home = this.folderOf(id);
-    await mkdir(home, { recursive: true, mode: 0o700 });
-    await writeFile(configFile(home), stringify(config), { mode: 0o600 });
-    return { ...launch, home, env: { ...launch.env, CODEX_SQLITE_HOME: undefined } };
   }
 }

@@ -65,7 +65,7 @@ export class Quotas {
       const { state } = server.status;
       const isUp =
         !obstacle && state !== 'failed' && (state !== 'idle' || id === this.roster.choice.activeId);
-      await (isUp ? server.connection().then(readOn) : this.logins.visit(id, readOn));
+      await (isUp ? server.connection().then(readOn) : this.logins.run(id, readOn));
     } catch (error) {
       if (!this.disposed) this.roster.update(id, () => ({ quotaError: redact(messageOf(error)) }));
     }

@@ -8,6 +8,7 @@ import type { Log } from '../log';
 import type { Codex } from '../setup/create-codex';
 import type { AccountRecord } from '../store/account-store';
 import type { Admission } from './admission';
+import type { Logins } from './logins';
 import type { Roster } from './roster';
 
 /** Long enough for requests under way to end, and for a switch back to be instant. */
@@ -17,6 +18,7 @@ export interface SeatsParts {
   readonly codex: Codex;
   readonly roster: Roster;
   readonly admission: Admission;
+  readonly logins: Logins;
   readonly clientVersion: string;
   readonly log: Log;
   readonly restAfterMs?: number;
@@ -76,16 +78,16 @@ export class Seats {
   }
 
   private create(record: AccountRecord): Seat {
-    const { codex, admission, clientVersion, log } = this.parts;
+    const { codex, admission, logins, clientVersion, log } = this.parts;
+    const policies = codex.policies.after(() => logins.share(record.id));
     if (this.disposed) throw new Error('Codex has been shut down.');
     const admit = async (connection: Connection): Promise<void> => {
       seat.obstacle = await admission.admit(this.recordOf(seat) ?? record, connection);
     };
     const open = async (): Promise<ReturnType<typeof spawnAppServer>> => {
-      const launch = await codex.launch();
-      return spawnAppServer({ ...launch, overrides: await admission.overrides(record, launch), admit }, log);
+      return spawnAppServer({ ...(await admission.launchOf(record)), admit }, log);
     };
-    const seat: Seat = new Seat(new Supervisor(open, clientVersion, log), false, log);
+    const seat: Seat = new Seat(new Supervisor(open, clientVersion, log), false, policies, log);
     codex.add(seat);
     this.add(seat, record);
     return seat;

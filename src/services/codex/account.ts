@@ -30,6 +30,12 @@ export async function readAccount(connection: Connection): Promise<Account> {
   return { ...signedIn, chatGpt: { email: account.email ?? undefined, plan: account.planType } };
 }
 
+/** One person can be in several ChatGPT workspaces, each with a quota of its own. */
+export async function readWorkspaceId(connection: Connection): Promise<string | undefined> {
+  const { sessions } = await connection.request('accountSession/list', {});
+  return sessions.find(({ isActive }) => isActive)?.selectedWorkspaceAccountId ?? undefined;
+}
+
 export function onAccountChange(connection: Connection, listener: () => void): Disposable {
   return connection.onNotification(({ method }) => {
     if (method === 'account/updated') listener();
@@ -42,17 +48,13 @@ export async function startLogin(connection: Connection, page: LoginPage): Promi
 
   // A login can fail before we have seen its id, so listen from the start.
   const failure = Promise.withResolvers<string | undefined>();
-  const inUse = Promise.withResolvers<void>();
   const settle = async (result: v2.AccountLoginCompletedNotification): Promise<void> => {
     const started = await starting.catch(() => undefined);
     if (result.loginId !== started?.loginId) return;
-    // Codex 0.154 reports success before it uses the login.
-    if (result.success) await inUse.promise;
     failure.resolve(result.success ? undefined : (result.error ?? 'Codex gave no reason.'));
   };
   const listening = connection.onNotification((notification) => {
     if (notification.method === 'account/login/completed') void settle(notification.params);
-    if (notification.method === 'account/updated') inUse.resolve();
   });
   void connection.closed.then(() => failure.resolve('Codex stopped before the sign-in was finished.'));
   void starting.then(() => failure.promise, ignore).then(() => listening.dispose());

@@ -23,6 +23,8 @@ export class Toolbox {
   constructor(
     private readonly server: CodexServer,
     private readonly home: string,
+    /** Passes a change on from the active account's home to the others. */
+    private readonly shareSettings: () => void,
   ) {
     server.onConnected(() => this.invalidate());
   }
@@ -100,6 +102,7 @@ export class Toolbox {
 
   async setSkillEnabled(path: string, enabled: boolean): Promise<void> {
     await setSkillEnabled(await this.server.connection(), path, enabled);
+    this.shareSettings();
     this.changed.fire();
   }
 
@@ -135,6 +138,7 @@ export class Toolbox {
     const connection = await this.server.connection();
     try {
       const result = await work(connection);
+      this.shareSettings();
       await reloadServers(connection);
       return result;
     } finally {

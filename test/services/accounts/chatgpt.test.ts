@@ -3,7 +3,6 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { userTexts } from '../../support/chat-fixture';
 import { isRunning, nextEvent } from '../../support/codex-fixture';
-import { needs } from '../../support/codex-version';
 import { poll } from '../../support/poll';
 import { errors, gate, text } from '../../support/replies';
 import { accountIn, createAccountsFixture, type AccountsFixture, type Window } from './fixture';
@@ -79,6 +78,7 @@ describe('several ChatGPT accounts', () => {
     const view = window.start();
     await view.send('One');
     await held.reached;
+    await view.taken();
     window.accounts.choose(bob);
     await view.send('Two');
     await view.until(() => view.state.account?.pending === 'bob@example.com');
@@ -98,6 +98,7 @@ describe('several ChatGPT accounts', () => {
     const view = window.start();
     await view.send('One');
     await held.reached;
+    await view.taken();
     window.accounts.choose(bob);
     await view.conversation.switchNow();
     await view.ended(2);
@@ -111,12 +112,13 @@ describe('several ChatGPT accounts', () => {
   it('has Codex renew a refused token in the account’s own home, and copies no token', async () => {
     const { issued } = fixture.chatGpt.user('bob');
     window.accounts.choose(bob);
-    fixture.model.push(errors.unauthorized(), text('Renewed.'));
+    // After the first refusal Codex only reads its login again.
+    fixture.model.push(errors.unauthorized(), errors.unauthorized(), text('Renewed.'));
     const view = window.start();
     assert.equal((await view.run('Hello')).status, 'completed');
     const [accessToken, refreshToken] = fixture.chatGpt.tokens.slice(-2);
     assert.equal(refreshToken, `refresh-bob-${issued + 1}`);
-    assert.equal(fixture.model.requests[1]!.headers.authorization, `Bearer ${accessToken}`);
+    assert.equal(fixture.model.requests[2]!.headers.authorization, `Bearer ${accessToken}`);
     for (const token of [accessToken!, refreshToken!])
       assert.deepEqual(fixture.filesWith(token), [join('accounts', bob, 'auth.json')]);
     const shown = JSON.stringify([fixture.logged, view.received, window.accounts.state]);
@@ -126,8 +128,7 @@ describe('several ChatGPT accounts', () => {
     );
   });
 
-  it('offers the sign-in of a further account that Codex cannot read, and not the ordinary one', async function () {
-    needs(this, 'accountCheck');
+  it('offers the sign-in of a further account that Codex cannot read, and not the ordinary one', async () => {
     const check = '/backend-api/wham/accounts/check';
     const { routes } = fixture.chatGpt;
     const working = routes[check];
@@ -177,6 +178,6 @@ describe('several ChatGPT accounts', () => {
     await window.accounts.remove(bob);
     await view.ended();
     assert.deepEqual(fixture.senders(), ['ada']);
-    assert.deepEqual(readdirSync(join(fixture.dataDir, 'accounts')), []);
+    assert.deepEqual(readdirSync(join(fixture.dataDir, 'accounts', bob)), ['archived_sessions', 'sessions']);
   });
 });

@@ -74,6 +74,7 @@ describe('custom providers and keys', () => {
     const view = window.start(folder);
     await view.send('One');
     await held.reached;
+    await view.taken();
     const threadId = fixture.model.requests[0]!.headers['thread-id'] as string;
     const entries = async () =>
       (await window.history.list('active')).entries.filter(({ title }) => title === 'Named');
@@ -112,6 +113,7 @@ describe('custom providers and keys', () => {
     const view = window.start();
     await view.send('One');
     await held.reached;
+    await view.taken();
     window.accounts.choose(idOf('Lab'));
     await view.request({ type: 'configure', settings: { ...view.state.settings, model: 'qwen' } });
     await view.conversation.settled();
@@ -243,6 +245,7 @@ describe('custom providers and keys', () => {
     const view = window.start();
     await view.send('One');
     await held.reached;
+    await view.taken();
 
     const [entry] = JSON.parse(
       readFileSync(join(fixture.dataDir, 'accounts', local, 'models-1.json'), 'utf8'),

@@ -47,6 +47,7 @@ describe('automatic switching', () => {
     const view = window.start();
     await view.send('Fix the bug');
     await held.reached;
+    await view.taken();
     await view.send('Then test it');
     held.open();
     await view.ended(3);
@@ -73,7 +74,11 @@ describe('automatic switching', () => {
     const view = window.start();
     const outcome = await view.conversation.errand({ id: 'errand-1', label: 'Task', text: 'Do it' });
     assert.deepEqual([outcome.status, outcome.reply], ['completed', 'Done.']);
-    assert.equal(fixture.model.requests[2]!.body.input.at(-1).type, 'function_call_output');
+    // On another home, Codex adds a description of the sandbox.
+    const added = fixture.model.requests[2]!.body.input.filter(
+      (item) => !/"<(permissions|environment_context)/.test(JSON.stringify(item)),
+    );
+    assert.equal(added.at(-1).type, 'function_call_output');
   });
 
   it('does nothing while it is off', async () => {
@@ -132,6 +137,7 @@ describe('automatic switching', () => {
     const view = window.start();
     await view.send('One');
     await held.reached;
+    await view.taken();
     await view.send('Two');
     held.open();
     await view.until(() => view.state.pending[0]?.state === 'paused' && view.state.activity === 'failed');

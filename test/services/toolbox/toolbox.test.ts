@@ -55,7 +55,7 @@ describe('The toolbox', () => {
     writeFiles(fixture.workspace, { '.agents/skills/lint/SKILL.md': skillFile('lint', 'Tidies up') });
     codex = fixture.open();
     await codex.server.connection();
-    toolbox = new Toolbox(codex.server, codex.home);
+    toolbox = new Toolbox(codex.server, codex.home, () => {});
   });
   after(() => fixture.close());
 
