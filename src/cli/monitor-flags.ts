@@ -2,11 +2,11 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { InputError } from '../services/input-error';
-import { ACCESS_MODES, type Access } from '../shared/conversation';
+import type { Access } from '../shared/conversation';
 import { firstLine } from '../shared/format';
 import { describeSource, usualInstruction } from '../shared/monitor-text';
 import type { MonitorConfig, SourceConfig, TargetConfig } from '../shared/monitors';
-import { oneOf, someText, wholeNumberUpTo } from './flags';
+import { accessFlag, oneOf, someText, wholeNumberUpTo } from './flags';
 import type { Runtime } from './runtime';
 import { serverChoice } from './server-flags';
 
@@ -31,6 +31,7 @@ interface DeliveryFlags {
   readonly cwd?: string;
   readonly mode?: MonitorConfig['mode'];
   readonly instruction?: string;
+  readonly variable?: readonly string[];
   readonly newConversation?: boolean;
   readonly profile?: string;
   readonly worktree?: boolean;
@@ -119,11 +120,16 @@ export function addMonitorFlags(command: Command, source: SourceFlags): Command 
     .option('--cwd <folder>', 'the monitor’s folder (default: the project)', someText)
     .option('--mode <mode>', 'auto (default), start or steer', oneOf(MODES))
     .option('--instruction <text>', 'what Codex is to do with an event')
+    .option(
+      '--variable <name>',
+      'a secret variable that the agent gets all the same; may be repeated',
+      (name, names: string[] = []) => [...names, name],
+    )
     .optionsGroup('Instead of a thread, new work for each event:')
     .option('--new-conversation', 'start a conversation')
     .option('--profile <file>', 'start a gated run with these checks', someText)
     .option('--worktree', 'work in a new worktree')
-    .option('--access <mode>', `${ACCESS_MODES.join(', ')} (default: workspace)`, oneOf(ACCESS_MODES))
+    .addOption(accessFlag('default: as Codex is configured, but never full'))
     .option('--model <name>', 'instead of the one in Codex’s configuration', someText)
     .option('--effort <level>', 'the model’s reasoning effort', someText)
     .option('--max-concurrent <n>', 'how many may run at once (default: 1)', wholeNumberUpTo(20))
@@ -139,14 +145,22 @@ export async function readMonitor(
   command: Command,
   flags: SourceFlags,
 ): Promise<MonitorConfig> {
-  const { cwd, mode = 'auto', instruction } = command.opts<DeliveryFlags>();
+  const { cwd, mode = 'auto', instruction, variable: variables } = command.opts<DeliveryFlags>();
   const source = flags.read(command);
   const folder = cwd ? resolve(cwd) : runtime.folder;
   const target = await readTarget(runtime, command, folder);
   if (target.kind === 'work' && !instruction?.trim())
     throw new InputError('New work needs --instruction, which says what the work is.');
   const name = firstLine(describeSource(source), MAX_NAME_CHARS);
-  return { name, folder, source, target, mode, instruction: instruction ?? usualInstruction(source) };
+  return {
+    name,
+    folder,
+    source,
+    target,
+    mode,
+    variables,
+    instruction: instruction ?? usualInstruction(source),
+  };
 }
 
 async function readTarget(runtime: Runtime, command: Command, folder: string): Promise<TargetConfig> {
@@ -161,7 +175,7 @@ async function readTarget(runtime: Runtime, command: Command, folder: string): P
   }
   if (server !== 'auto' && server !== 'managed')
     throw new InputError('New work runs on Wheelhouse’s own Codex. Leave out --endpoint and --target.');
-  const { access = 'workspace', model, effort, worktree, maxConcurrent = 1, dailyTokens } = flags;
+  const { access = 'default', model, effort, worktree, maxConcurrent = 1, dailyTokens } = flags;
   const profile = flags.profile && (await runtime.gateFile('profile', flags.profile, folder));
   return { kind: 'work', work: { access, model, effort, profile, worktree }, maxConcurrent, dailyTokens };
 }

@@ -55,6 +55,8 @@ export interface MonitorConfig {
   readonly instruction: string;
   readonly source: SourceConfig;
   readonly target: TargetConfig;
+  /** Variables that look like secrets, and that the agent gets all the same. */
+  readonly variables?: readonly string[];
   /** `auto` steers a running turn or starts one, `start` waits for a turn of its own, `steer` for a running one. */
   readonly mode: 'auto' | 'start' | 'steer';
 }

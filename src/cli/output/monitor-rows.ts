@@ -67,8 +67,21 @@ export function deliveryRow(delivery: DeliveryRecord): Row {
 }
 
 export function monitorJson(monitor: Monitor): object {
-  const { id, name, state, detail, owner, backlog, lastError, folder, instruction, mode, source, target } =
-    monitor;
+  const {
+    id,
+    name,
+    state,
+    detail,
+    owner,
+    backlog,
+    lastError,
+    folder,
+    instruction,
+    mode,
+    source,
+    target,
+    variables = [],
+  } = monitor;
   const standing = {
     id,
     name,
@@ -78,7 +91,7 @@ export function monitorJson(monitor: Monitor): object {
     backlog,
     lastError: lastError ?? null,
   };
-  return snakeCased({ ...standing, folder, instruction, mode, source, target });
+  return snakeCased({ ...standing, folder, instruction, mode, source, target, variables });
 }
 
 export function deliveryJson(delivery: DeliveryRecord): object {

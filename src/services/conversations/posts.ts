@@ -19,6 +19,8 @@ export interface Post extends Origin {
   readonly id: string;
   readonly text: string;
   readonly mode: MonitorConfig['mode'];
+  /** For an event: the secret variables that the agent may have. */
+  readonly variables?: readonly string[];
 }
 
 export interface PostOptions {
@@ -57,7 +59,7 @@ export class Posts {
 
   private async enqueue(post: Post, bell: Bell, { signal, waiting }: PostOptions): Promise<void> {
     const { outbox, presenter } = this.parts;
-    const { id, text, mode, ...origin } = post;
+    const { id, text, mode, variables = [], ...origin } = post;
     const payload = { text, attachments: [], origin };
     checkMessage(payload);
     while (!outbox.payloadOf(id)) {
@@ -67,6 +69,7 @@ export class Posts {
       await bell.wait(LOOK_AGAIN_MS, signal);
     }
     signal?.throwIfAborted();
+    if (origin.event) this.parts.stored.update({ variables });
     outbox.ensure(id, payload, mode === 'start' ? 'queue' : 'steer');
     this.driver.deliver();
     presenter.announce();

@@ -29,6 +29,7 @@ export interface AttendanceServices extends Ends {
   readonly readiness: Readiness;
   readonly work: Work;
   readonly pace: Pace;
+  readonly maskSecrets: (text: string) => string;
   readonly log: Log;
   /** Tells this process and the others that a monitor is different. */
   readonly announce: (id: string) => Promise<unknown>;
@@ -134,10 +135,11 @@ export class Attendance {
     if (!isCurrent) throw new Error('It was changed while it started.');
     const ledger = new Ledger(store, record, () => void announce(id));
     const source = services.sourceOf(id, config);
-    if (role === 'collector') return new Courier(config, source, undefined, ledger, pace);
+    if (role === 'collector')
+      return new Courier(config, source, undefined, ledger, pace, services.maskSecrets);
     ledger.report({ unready: undefined, detail: undefined });
     void announce(id);
     work.resume(id);
-    return new Courier(config, source, services.targetOf(id, config), ledger, pace);
+    return new Courier(config, source, services.targetOf(id, config), ledger, pace, services.maskSecrets);
   }
 }

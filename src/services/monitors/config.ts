@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { isAbsolute, resolve } from 'node:path';
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
-import { ACCESS_MODES } from '../../shared/conversation';
+import { ACCESS_MODES, isAccess } from '../../shared/conversation';
 import { formatNumber } from '../../shared/format';
 import type { MonitorConfig } from '../../shared/monitors';
 import { InputError } from '../input-error';
@@ -29,6 +29,9 @@ const limits = z.object({
   folder: path,
   instruction: atMost(MAX_INSTRUCTION_CHARS),
   mode: z.enum(['auto', 'start', 'steer'], 'must be auto, start or steer'),
+  variables: z
+    .array(z.string().regex(/^[^=\s]+$/, 'must be the name of a variable, without its value'))
+    .optional(),
   source: z.object({
     team: someText.optional(),
     name: someText.optional(),
@@ -39,7 +42,7 @@ const limits = z.object({
   target: z.object({
     work: z
       .object({
-        access: z.enum(ACCESS_MODES, `must be one of ${ACCESS_MODES.join(', ')}`),
+        access: z.custom(isAccess, `must be one of ${ACCESS_MODES.join(', ')} or profile:NAME`),
         profile: path.optional(),
       })
       .optional(),

@@ -30,6 +30,7 @@ export class Courier {
     private readonly target: Target | undefined,
     private readonly ledger: Ledger,
     private readonly pace: Pace,
+    private readonly mask: (text: string) => string,
   ) {}
 
   readonly wake = (): void => {
@@ -68,7 +69,7 @@ export class Courier {
       ledger.report({ backlog, failing: undefined, detail: flooded ? limit : undefined });
       return sleep(Math.min(ms, pace.pollMs), undefined, { signal });
     }
-    const packed = pack(reading, this.config, source.label);
+    const packed = pack(reading, this.config, source.label, this.mask);
     ledger.ship(packed);
     await this.deliver(target, packed, cursor, signal, backlog);
   }

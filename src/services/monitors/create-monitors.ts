@@ -34,6 +34,7 @@ export interface MonitoringServices extends Surroundings, TargetServices {
   readonly peers: Peers;
   readonly log: Log;
   readonly pace?: Partial<Pace>;
+  readonly maskSecrets: (text: string) => string;
 }
 
 export interface Monitoring {
@@ -62,6 +63,7 @@ export function createMonitors(services: MonitoringServices): Monitoring {
     readiness,
     log,
     pace: { ...PACE, ...services.pace },
+    maskSecrets: services.maskSecrets,
     announce: (monitorId) =>
       Promise.all([hear(monitorId), peers.tellAll({ type: 'monitorChanged', monitorId })]),
     sourceOf: (monitorId, { source, folder }) =>

@@ -113,8 +113,16 @@ export class MonitorService implements Monitors {
   private async accept(id: string, given: MonitorConfig): Promise<Pick<MonitorRecord, 'config' | 'cursor'>> {
     checkConfig(given);
     // A whole `Monitor` is a valid argument, and its state is not to be stored.
-    const { name, folder, instruction, source, target, mode } = given;
-    const config = { name: name.trim(), folder, instruction, source, target, mode };
+    const { name, folder, instruction, source, target, mode, variables } = given;
+    const config = {
+      name: name.trim(),
+      folder,
+      instruction,
+      source,
+      target,
+      mode,
+      ...(variables && { variables }),
+    };
     await requireFolder(folder);
     const stream = this.services.sourceOf(id, config);
     await this.services.prepareTarget(config);

@@ -16,10 +16,16 @@ const MAX_METADATA_KEYS = 15;
 const QUOTES = 2;
 
 /** Packs the first events of a reading, which must have some. Work gets one event each. */
-export function pack({ events, cursor }: Reading, config: MonitorConfig, label: string): Shipment {
+export function pack(
+  { events, cursor }: Reading,
+  config: MonitorConfig,
+  label: string,
+  mask = (text: string) => text,
+): Shipment {
   const taken: SourceEvent[] = [];
   let bytes = 1;
-  for (const event of events.slice(0, config.target.kind === 'work' ? 1 : MAX_PARCEL_EVENTS)) {
+  for (const read of events.slice(0, config.target.kind === 'work' ? 1 : MAX_PARCEL_EVENTS)) {
+    const event = masked(read, mask);
     bytes += sizeOf(withinLimits(event)) + 1;
     if (bytes > MAX_PARCEL_BYTES) break;
     taken.push(event);
@@ -33,6 +39,7 @@ export function pack({ events, cursor }: Reading, config: MonitorConfig, label: 
     untrusted: JSON.stringify(taken.map(withinLimits)),
     event: { source: config.source.kind, count: taken.length },
     mode: config.mode,
+    ...(config.variables && { variables: config.variables }),
   };
   const last = taken.length < events.length ? taken.at(-1) : undefined;
   return {
@@ -52,6 +59,14 @@ export function withinLimits({ id, at, title, body, metadata }: MonitorEvent): M
     ...event,
     metadata: Object.fromEntries(entries.map(([key, value]) => [short(key), short(value)])),
   };
+}
+
+/** Before anything is cut, since half of a secret would not be found. */
+function masked(event: SourceEvent, mask: (text: string) => string): SourceEvent {
+  const metadata =
+    event.metadata &&
+    Object.fromEntries(Object.entries(event.metadata).map(([key, value]) => [key, mask(value)]));
+  return { ...event, title: mask(event.title), body: mask(event.body), ...(metadata && { metadata }) };
 }
 
 function noticeOf(id: string, count: number, label: string): string {

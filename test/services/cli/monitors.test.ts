@@ -142,7 +142,7 @@ describe('monitors on the command line', () => {
         'app.log',
         'unattended',
         log,
-        { kind: 'work', work: { access: 'workspace' }, max_concurrent: 1, daily_tokens: 5000 },
+        { kind: 'work', work: { access: 'default' }, max_concurrent: 1, daily_tokens: 5000 },
       ],
     );
     cli.model.push(text('Looked.'));

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { eventsIn, type MonitorConfig } from '../../../src/shared/monitors';
 import { createAgmsg } from '../../support/agmsg';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
-import { needs } from '../../support/codex-version';
 import { poll } from '../../support/poll';
 import { errors, gate, text } from '../../support/replies';
 import { BRISK, configOf, delivered, eventsSeen, monitorWhen } from './fixture';
@@ -43,6 +42,7 @@ describe('a monitor that wakes a conversation', () => {
     fixture.model.push([held.step, ending]);
     await view.send('Work');
     await held.reached;
+    await view.taken();
     return held;
   }
 
@@ -80,8 +80,7 @@ describe('a monitor that wakes a conversation', () => {
     assert.deepEqual(seen, [...sent, `${'x'.repeat(24_000)}… [5 more characters were cut]`]);
   });
 
-  it('steers a running turn in mode auto, and only a running one in mode steer', async function () {
-    needs(this, 'instantSteer');
+  it('steers a running turn in mode auto, and only a running one in mode steer', async () => {
     const steering = await watch({ mode: 'steer' });
     const { view } = steering;
     steering.agmsg.send('Early');

@@ -3,9 +3,8 @@ import assert from 'node:assert/strict';
 import { ThreadHistory } from '../../../src/services/codex/thread-history';
 import type { Services } from '../../../src/services/create-services';
 import type { Monitor, MonitorConfig, MonitorEvent } from '../../../src/shared/monitors';
-import { untrustedIn } from '../../support/codex-version';
 import { poll } from '../../support/poll';
-import type { ModelRequest } from '../../support/scripted-model';
+import { untrustedIn, type ModelRequest } from '../../support/scripted-model';
 
 /** Far above what a user gets, so that only the test of the limit meets it. */
 export const BRISK = { gatherMs: 0, deliveriesPerMinute: 1000 };

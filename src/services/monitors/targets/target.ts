@@ -12,6 +12,7 @@ export interface Parcel {
   readonly untrusted?: string;
   readonly event?: EventMark;
   readonly mode: MonitorConfig['mode'];
+  readonly variables?: MonitorConfig['variables'];
 }
 
 export type Receipt = Pick<DeliveryRecord, 'conversationId' | 'runId' | 'threadId' | 'endpoint' | 'removed'>;

@@ -36,7 +36,7 @@ export class WorkTarget implements Target {
 
   async deliver(parcel: Parcel, attempt: Attempt): Promise<Receipt> {
     const { work, conversations } = this.services;
-    const { label, text, untrusted, event } = parcel;
+    const { label, text, untrusted, event, variables } = parcel;
     const { id: owner, folder, tools } = this.owner;
     const id = this.workIdOf(parcel);
     const bell = new Bell(work.onChange, conversations.onSummaryChange);
@@ -54,6 +54,7 @@ export class WorkTarget implements Target {
         text,
         untrusted,
         event,
+        variables,
         tools,
         config: this.config.work,
       };

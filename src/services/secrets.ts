@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+
+const HIDDEN = '[redacted]';
+/** A shorter value would also hide ordinary words and numbers. */
+const LEAST_CHARS = 6;
+
+const SECRET_WORD = /TOKEN(?!I[SZ])|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY/;
+const SECRET_PART =
+  /(^|[^A-Z])(PASS|PWD|PW|KEYS?|AUTH|AUTHORIZATION|COOKIE|DSN|PAT|JWT|SALT|WEBHOOK)([^A-Z]|$)/;
+/** Git fails on a setting whose key is missing. */
+const HARMLESS = /^(PWD|GIT_CONFIG_(KEY|VALUE)_\d+)$/;
+/** Settings about secrets, and keys of another kind. */
+const SETTING =
+  /(^|_)(MAX|MIN|NUM)_|(SORT|PARTITION|PRIMARY|FOREIGN|CACHE)_KEY$|_(PROVIDER|METHOD|MODE|TYPE|ENABLED|TTL|LIMIT|LENGTH|TIMEOUT|EXPIRY|ALGORITHM|NAME|PORT)$/;
+const SECRET_VALUE =
+  /^(sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|eyJ)[\w.-]{12,}$|PRIVATE KEY-----/;
+const URL_PASSWORD = /(:\/\/[^\s/:@"']*:)([^\s/"']+)(?=@)/g;
+
+export function looksSecret(name: string, value: string): boolean {
+  const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').toUpperCase();
+  if (HARMLESS.test(words)) return false;
+  return (
+    ((SECRET_WORD.test(words) || SECRET_PART.test(words)) && !SETTING.test(words)) ||
+    SECRET_VALUE.test(value) ||
+    value.search(URL_PASSWORD) >= 0
+  );
+}
+
+/** The variables of a `.env` file. None if it cannot be read. */
+export function readVariables(file: string): NodeJS.ProcessEnv {
+  try {
+    return parseEnv(new TextDecoder().decode(readFileSync(file)));
+  } catch {
+    return {};
+  }
+}
+
+/** Of each `.env` file in a folder, such as `.env.local`, less the samples. None if it cannot be read. */
+export function variablesIn(folder: string): NodeJS.ProcessEnv[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => /^\.env($|\.)/.test(name) && !/\.(example|sample|template|dist)$/i.test(name))
+      .map((name) => readVariables(join(folder, name)));
+  } catch {
+    return [];
+  }
+}
+
+/** The variables that look like secrets in some environments, and the means to keep their values out of text. */
+export class Secrets {
+  readonly names: readonly string[];
+  private readonly pattern?: RegExp;
+
+  constructor(...environments: readonly NodeJS.ProcessEnv[]) {
+    const found = environments
+      .flatMap((env) => Object.entries(env))
+      .flatMap(([name, value]) => (value && looksSecret(name, value) ? [{ name, value }] : []));
+    this.names = [...new Set(found.map(({ name }) => name))];
+    const patterns = found.flatMap(patternsOf).sort((a, b) => b.length - a.length);
+    if (patterns.length > 0) this.pattern = new RegExp([...new Set(patterns)].join('|'), 'g');
+  }
+
+  /** Windows ignores the letter case of a name. */
+  except(named: readonly string[]): string[] {
+    return this.names.filter((name) => !named.some((other) => other.toUpperCase() === name.toUpperCase()));
+  }
+
+  /** Also hides the password of any URL. No value is matched across a line break. */
+  mask(text: string): string {
+    const masked = this.pattern ? text.replace(this.pattern, HIDDEN) : text;
+    return masked.replace(URL_PASSWORD, `$1${HIDDEN}`);
+  }
+}
+
+function patternsOf({ name, value }: { name: string; value: string }): string[] {
+  if (value.length < LEAST_CHARS) return [`(?<=\\b${escaped(name)}["']? ?[=:] ?["']?)${escaped(value)}`];
+  const passwords = [...value.matchAll(URL_PASSWORD)].flatMap(([, , password]) => password ?? []);
+  const parts = passwords.length > 0 ? passwords : value.split(/\r?\n/).map((line) => line.trim());
+  return parts
+    .filter((part) => part.length >= LEAST_CHARS)
+    .flatMap((part) => [part, JSON.stringify(part).slice(1, -1), encodeURIComponent(part)])
+    .map(escaped);
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
