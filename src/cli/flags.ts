@@ -1,5 +1,6 @@
 // Flags that several commands share.
 import { InvalidArgumentError, Option } from 'commander';
+import { ACCESS_MODES, isAccess } from '../shared/conversation';
 
 export interface ReportFlags {
   readonly taskName?: string;
@@ -25,6 +26,14 @@ export function wholeNumberUpTo(most: number): (typed: string) => number {
     if (value >= 1 && value <= most) return value;
     throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
   };
+}
+
+export function accessFlag(whenAbsent: string): Option {
+  const modes = oneOf(ACCESS_MODES);
+  return new Option(
+    '--access <mode>',
+    `${ACCESS_MODES.join(', ')} or profile:NAME (${whenAbsent})`,
+  ).argParser((typed) => (isAccess(typed) ? typed : modes(typed)));
 }
 
 /** In any letter case. */

@@ -22,6 +22,7 @@ import { registerServe } from './commands/serve';
 import { registerService } from './commands/service';
 import { registerSteering } from './commands/steering';
 import { registerThreads } from './commands/threads';
+import { registerTrust } from './commands/trust';
 import { registerVerify } from './commands/verify';
 import { EXIT, exitCodeOfError } from './exit-codes';
 import { handOver, takeOver } from './hand-over';
@@ -38,7 +39,7 @@ const GROUPS = {
   'Looking:': [registerReports],
   'Reaching threads:': [registerThreads, registerAppHook, registerSend, registerServe, registerRemote],
   'Working by itself:': [registerMonitor, registerAgmsg, registerSchedule, registerService],
-  'Setting up:': [registerInstall, registerLogin, registerAccounts, registerDoctor],
+  'Setting up:': [registerInstall, registerLogin, registerAccounts, registerTrust, registerDoctor],
 };
 
 const NOTES = `

@@ -4,11 +4,11 @@ import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { resolveGateFile } from '../services/gate/profiles/find';
 import { InputError } from '../services/input-error';
-import { ACCESS_MODES, type Access } from '../shared/conversation';
+import type { Access } from '../shared/conversation';
 import type { WorkConfig } from '../shared/monitors';
 import { EXPECTED, parseInterval, parseMoment, parseTime, parseWeekday } from '../shared/recurrence-text';
 import type { Recurrence, ScheduleConfig, ScheduleTarget } from '../shared/schedules';
-import { jsonFlag, oneOf, someText } from './flags';
+import { accessFlag, jsonFlag, someText } from './flags';
 import type { Runtime } from './runtime';
 
 const TIMINGS = ['at', 'every', 'daily', 'weekdays', 'weekly', 'cron'] as const;
@@ -45,11 +45,7 @@ export function addScheduleFlags(command: Command): Command {
     .option('--folder <path>', 'where it works (the project, for a new schedule)', someText)
     .option('--model <name>', 'instead of the one in Codex’s configuration', someText)
     .option('--effort <level>', 'the model’s reasoning effort, such as low or high', someText)
-    .option(
-      '--access <mode>',
-      `${ACCESS_MODES.join(', ')} (workspace for a new schedule)`,
-      oneOf(ACCESS_MODES),
-    )
+    .addOption(accessFlag('for a new schedule: as Codex is configured'))
     .option(
       '--profile <file>',
       'makes each run a gated run: a path, or a name in .codex/wheelhouse/profiles',
@@ -79,7 +75,7 @@ async function targetFrom(
   runtime: Runtime,
   { model, effort, access, profile, worktree }: ScheduleFlags,
   folder: string,
-  old: ScheduleTarget = { kind: 'work', work: { access: 'workspace' } },
+  old: ScheduleTarget = { kind: 'work', work: { access: 'default' } },
 ): Promise<ScheduleTarget> {
   if (old.kind !== 'work') {
     if ([model, effort, access, profile, worktree].every((value) => value === undefined)) return old;

@@ -1,5 +1,6 @@
 import { parse } from 'node:path';
-import { ACCESS_CHOICES, ACCESS_ICONS } from '../shared/access-choices';
+import type { Codex } from '../services/setup/create-codex';
+import { accessChoice } from '../shared/access-choices';
 import type { WorkConfig } from '../shared/monitors';
 import type { Model } from '../shared/setup';
 import { plainLabel } from './plain-text';
@@ -7,18 +8,22 @@ import { given, type Choice, type Field, type Questions } from './questions';
 
 const DEFAULT_MODEL = 'As Codex is configured';
 
-/** How work that starts by itself is done. `models` is called only when the user asks for them. */
+/** How work that starts by itself is done. Codex starts only when the user asks for a list that it has. */
 export function workFields(
   ask: Questions,
   folder: string,
   work: WorkConfig,
-  models: () => Promise<readonly Model[]>,
+  codex: () => Codex,
 ): Field<WorkConfig>[] {
-  const accesses = ACCESS_CHOICES.map(({ id, label, description }) => ({
-    label: `$(${ACCESS_ICONS[id]}) ${label}`,
-    description,
-    choose: () => ({ ...work, access: id }),
-  }));
+  const models = async (): Promise<readonly Model[]> => (await codex().setup.settled()).models;
+  const accesses = async (): Promise<Choice<WorkConfig>[]> => {
+    const { choices } = await codex().policies.options(codex().server, folder);
+    return [accessChoice('default'), ...choices].map(({ id, icon, label, description }) => ({
+      label: `$(${icon}) ${plainLabel(label)}`,
+      description: plainLabel(description),
+      choose: () => ({ ...work, access: id }),
+    }));
+  };
   const withModel = (label: string, model?: string): Choice<WorkConfig> => ({
     label: plainLabel(label),
     choose: () => ({ ...work, model, effort: undefined }),
@@ -30,10 +35,10 @@ export function workFields(
   };
   return [
     {
-      icon: ACCESS_ICONS[work.access],
+      icon: accessChoice(work.access).icon,
       name: 'Access',
-      value: ACCESS_CHOICES.find(({ id }) => id === work.access)?.label ?? work.access,
-      change: () => ask.pick('What may Codex do without asking?', accesses),
+      value: accessChoice(work.access).label,
+      change: () => ask.pick('What may Codex do without asking?', accesses()),
     },
     {
       icon: 'sparkle',
@@ -48,7 +53,7 @@ export function workFields(
     {
       icon: 'beaker',
       name: 'Profile',
-      value: work.profile ? `${parse(work.profile).name}, whose checks run with your rights` : 'None',
+      value: work.profile ? parse(work.profile).name : 'None',
       change: async () =>
         given(await ask.profile(folder, [noProfile]), (path) => ({ ...work, profile: path || undefined })),
     },

@@ -1,14 +1,58 @@
 import type { Access } from './conversation';
 
-export const ACCESS_CHOICES: readonly { id: Access; label: string; description: string }[] = [
-  { id: 'read-only', label: 'Read only', description: 'Reads files. Asks before it changes anything.' },
-  {
-    id: 'workspace',
-    label: 'Workspace',
-    description: 'Edits and runs commands in this folder. Asks to go beyond it.',
-  },
-  { id: 'full', label: 'Full access', description: 'Never asks. Can change any file and use the network.' },
-];
+export interface AccessChoice {
+  readonly id: Access;
+  readonly label: string;
+  readonly description: string;
+  /** A codicon. */
+  readonly icon: string;
+}
 
-/** Codicons. */
-export const ACCESS_ICONS = { 'read-only': 'lock', workspace: 'shield', full: 'unlock' };
+/** What the user's configuration and an administrator's requirements allow in one folder. */
+export interface AccessOptions {
+  readonly choices: readonly AccessChoice[];
+  /** What `default` stands for. */
+  readonly configured: Access;
+}
+
+export interface AccessInForce {
+  readonly choices: readonly AccessChoice[];
+  readonly current: Access;
+}
+
+const MODES = {
+  default: { label: 'Default', icon: 'shield', description: 'As your Codex configuration says.' },
+  'read-only': { label: 'Read only', icon: 'lock', description: 'Reads files.' },
+  workspace: { label: 'Workspace', icon: 'shield', description: 'Edits and runs commands in this folder.' },
+  'auto-review': {
+    label: 'Auto-review',
+    icon: 'eye',
+    description: 'A model decides on approvals. You can overrule a denial.',
+  },
+  full: { label: 'Full access', icon: 'unlock', description: 'Can change any file and use the network.' },
+} as const;
+
+export function accessChoice(id: Access): AccessChoice {
+  if (Object.hasOwn(MODES, id)) return { id, ...MODES[id as keyof typeof MODES] };
+  return { id, label: id.slice('profile:'.length), icon: 'shield', description: 'Your permission profile.' };
+}
+
+/**
+ * What is not on offer gives way to less, and to more only where an administrator leaves nothing else.
+ * Full access is never implied for work that text from outside has started.
+ */
+export function accessInForce(
+  wanted: Access,
+  { choices, configured }: AccessOptions,
+  fromEvent = false,
+): Access {
+  const implied = fromEvent && configured === 'full' ? 'workspace' : configured;
+  const access = wanted === 'default' ? implied : wanted;
+  const order: Access[] = [access];
+  if (access === 'full' || access === 'auto-review') order.push('workspace');
+  if (access !== 'read-only' && !access.startsWith('profile:') && configured.startsWith('profile:'))
+    order.push(configured);
+  return (
+    [...order, 'read-only' as const].find((id) => choices.some((choice) => choice.id === id)) ?? configured
+  );
+}

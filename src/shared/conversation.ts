@@ -1,3 +1,4 @@
+import type { AccessInForce } from './access-choices';
 import type { ConversationAccount } from './accounts';
 import type { Attachment } from './attachments';
 import type { Goal } from './goal';
@@ -7,8 +8,17 @@ import type { Origin } from './transcript';
 /** The longest message, attachments included, in characters. Codex refuses input past 2^20. */
 export const MAX_MESSAGE_CHARS = 1_000_000;
 
-export const ACCESS_MODES = ['read-only', 'workspace', 'full'] as const;
-export type Access = (typeof ACCESS_MODES)[number];
+/** `default` is whatever the user's Codex configuration says for the folder. */
+export const ACCESS_MODES = ['default', 'read-only', 'workspace', 'auto-review', 'full'] as const;
+/** Or one of the user's own permission profiles. */
+export type Access = (typeof ACCESS_MODES)[number] | `profile:${string}`;
+
+export function isAccess(value: unknown): value is Access {
+  return (
+    typeof value === 'string' &&
+    (/^profile:.{1,200}$/.test(value) || ACCESS_MODES.some((mode) => mode === value))
+  );
+}
 
 /** What the next turn runs with. An absent model, effort or speed leaves the choice to Codex's configuration. */
 export interface TurnSettings {
@@ -87,6 +97,8 @@ export interface ConversationState {
   readonly loading: boolean;
   readonly activity: Activity;
   readonly settings: TurnSettings;
+  /** Absent until Codex has said what it allows in the folder. */
+  readonly access?: AccessInForce;
   readonly context?: ContextUsage;
   readonly prompts: readonly Prompt[];
   readonly pending: readonly PendingMessage[];

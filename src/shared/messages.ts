@@ -76,6 +76,7 @@ export type ConversationRequest =
   | { readonly type: 'copyOutput'; readonly itemId: string }
   | { readonly type: 'findInOutputs'; readonly query: string }
   /** Takes it from the window that holds it, stopping a turn that runs there. */
+  | { readonly type: 'overrule'; readonly itemId: string }
   | { readonly type: 'takeOver' }
   | { readonly type: 'restore' }
   /** Reads history again after a `loadError`. */
@@ -95,6 +96,8 @@ export type EditorRequest =
     }
   /** `http`, `https` or `mailto`. */
   | { readonly type: 'openUrl'; readonly url: string }
+  /** Opens all that a waiting prompt asks for in an editor. */
+  | { readonly type: 'showPrompt'; readonly promptId: string }
   | { readonly type: 'copy'; readonly text: string }
   | { readonly type: 'insertCode'; readonly text: string }
   /** Sends the text in place of the message that began the turn. */

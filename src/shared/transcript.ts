@@ -137,6 +137,8 @@ export interface NoticeItem {
   readonly id: string;
   readonly severity: 'info' | 'warning';
   readonly text: string;
+  /** What Codex's automatic review denied, until a person overrules that. Only Codex reads `event`. */
+  readonly denial?: { readonly action: string; readonly event: string };
 }
 
 export interface ModelUse {

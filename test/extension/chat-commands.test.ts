@@ -29,7 +29,7 @@ describe('chat commands', () => {
     const { id, folder, settings } = extension.exports.chats.current.state;
     assert.notEqual(id, conversation.id);
     assert.equal(folder, workspace);
-    assert.deepEqual(settings, { model: 'gpt-5.5', effort: 'high', access: 'workspace' });
+    assert.deepEqual(settings, { model: 'gpt-5.5', effort: 'high', access: 'default' });
   });
 
   it('leaves the conversation in sight alone when a menu has lost its row', async () => {

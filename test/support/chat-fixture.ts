@@ -7,6 +7,7 @@ import { applyPatch, type ConversationView } from '../../src/shared/patches';
 import type { Item } from '../../src/shared/transcript';
 import { nextEvent } from './codex-fixture';
 import { PLAN_AND_ASK, writeCodexHome, type CodexHomeOptions } from './codex-home';
+import { poll } from './poll';
 import { createPrivateEnvironment } from './private-environment';
 import { startModel, type ModelOptions, type ModelRequest, type Script } from './scripted-model';
 
@@ -110,6 +111,12 @@ export function openView(services: Services, conversation: Conversation) {
       session.receive({ ...request, conversationId: conversation.id }),
     send: (text: string, mode: 'queue' | 'steer' = 'queue'): Promise<void> =>
       view.request({ type: 'send', text, mode }),
+
+    /** The model can get a message before Codex has told us that it took it. */
+    taken: () =>
+      poll('Codex to take the message', () =>
+        view.conversation.state.pending.every(({ state }) => state !== 'sending'),
+      ),
 
     async until<T>(look: () => T) {
       if (!look()) await nextEvent(changed.event, look);

@@ -141,3 +141,5 @@ export const errors = {
     httpError(429, { type: 'usage_limit_reached', plan_type: 'plus', resets_at: resetsAt }),
   unauthorized: () => httpError(401, { code: 'invalid_api_key', message: 'Bad token.' }),
 };
+
+export const completeGoal = () => call('update_goal', { status: 'complete' }, { namespace: 'goals' });

@@ -81,10 +81,9 @@ export async function startModel(script: Script = [], { other, side }: ModelOpti
   };
 }
 
-/** Older versions of Codex send the instructions in a field of their own. */
 function isSideRequest({ body }: ModelRequest): boolean {
   const first = body?.input?.find(({ type }) => type === 'message')?.content[0]?.text;
-  return [body?.instructions, first].some((text) => text?.startsWith('Wheelhouse side request.'));
+  return first?.startsWith('Wheelhouse side request.') ?? false;
 }
 
 async function readRequest(incoming: IncomingMessage): Promise<ModelRequest> {
@@ -125,3 +124,13 @@ function writeEvent(response: ServerResponse, event: StreamEvent): Promise<unkno
     response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`, resolve);
   });
 }
+
+/** Codex hands untrusted text to the model as a tool's output. */
+export function untrustedIn({ body }: ModelRequest): string[] {
+  return body.input
+    .filter(({ type }) => type === 'function_call_output')
+    .map(({ output }) => (typeof output === 'string' ? output : output.map(({ text }) => text).join('')));
+}
+
+/** What the agent's latest command or tool call returned. */
+export const lastOutput = ({ requests }: ScriptedModel): string => untrustedIn(requests.at(-1)!).at(-1)!;

@@ -1,8 +1,8 @@
-import { whichCommand } from 'which-command';
 import { version } from '../../../package.json';
+import { findProgram } from '../../services/children/programs';
 import type { Launch } from '../../services/codex/launch';
 import type { Services } from '../../services/create-services';
-import { runChecks } from '../../services/gate/checks';
+import { standaloneSandbox, trySandbox } from '../../services/gate/checks';
 import { describeAccount } from '../../shared/account-text';
 import type { Banner, Setup } from '../../shared/setup';
 import { findAccount } from '../commands/accounts';
@@ -38,14 +38,27 @@ export async function* examineCodex(runtime: Runtime, scratch: string): AsyncGen
   if (problem) throw new Error(wordsOf(problem));
   yield { id: 'codex', status: 'ok', detail: `${launch.binary}, with the home ${launch.home}` };
   yield { id: 'sign-in', status: setup.ready ? 'ok' : 'warning', detail: await signInWords(services, setup) };
-  yield await trySandbox(launch, scratch, runtime.stop);
+  yield await examineSandbox(launch, scratch, runtime);
+  yield* examineSetUp(services, setup, runtime.folder);
 }
 
-export async function* examineGit(): AsyncGenerator<Finding> {
-  const git = await whichCommand('git');
+export function* examineGit(): Generator<Finding> {
+  const git = findProgram('git', process.env);
   yield git
     ? { id: 'git', status: 'ok', detail: git }
     : { id: 'git', status: 'warning', detail: 'Not on PATH, so the tasks of a parallel group run in turn.' };
+}
+
+/** Whatever of the user's own Codex set-up does not hold in this folder. */
+async function* examineSetUp(
+  { codex }: Services,
+  { banners }: Setup,
+  folder: string,
+): AsyncGenerator<Finding> {
+  const { access, gaps } = await codex.policies.examine(codex.server, folder);
+  const notices = banners.flatMap(({ id, code }) => (id === 'warnings' ? (code?.split('\n\n') ?? []) : []));
+  yield { id: 'access', status: 'ok', detail: `${access.label}. ${access.description}` };
+  for (const detail of new Set([...notices, ...gaps])) yield { id: 'set-up', status: 'warning', detail };
 }
 
 /** About the account in use. */
@@ -58,20 +71,9 @@ async function signInWords({ accounts, codex }: Services, { ready, banners }: Se
   return identity ? `Signed in with ${identity}` : 'The model’s provider needs none';
 }
 
-async function trySandbox(launch: Launch, scratch: string, signal: AbortSignal): Promise<Finding> {
-  const check = {
-    ...{ id: 'sandbox', title: 'Sandbox', required: true, sandbox: true, timeoutSec: 30 },
-    ...{ workdir: '.', command: [launch.binary, '--version'], env: {}, dependsOn: [], problemMatchers: [] },
-  };
-  const where = { root: scratch, logFolder: scratch, env: process.env };
-  const [result] = await runChecks({
-    ...where,
-    checks: [check],
-    sandbox: () => Promise.resolve(launch),
-    signal,
-  });
-  if (result?.status === 'pass') return { id: 'sandbox', status: 'ok', detail: 'Runs commands' };
-  const cause = result?.excerpt || result?.summary;
+async function examineSandbox(launch: Launch, scratch: string, { data, stop }: Runtime): Promise<Finding> {
+  const cause = await trySandbox(standaloneSandbox(launch, data.path), scratch, scratch, stop);
+  if (!cause) return { id: 'sandbox', status: 'ok', detail: 'Runs commands' };
   return {
     id: 'sandbox',
     status: 'warning',

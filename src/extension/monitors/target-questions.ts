@@ -3,7 +3,6 @@ import { parseEndpoint } from '../../services/codex/endpoint';
 import type { Services } from '../../services/create-services';
 import { formatNumber } from '../../shared/format';
 import type { TargetConfig, WorkConfig } from '../../shared/monitors';
-import type { Model } from '../../shared/setup';
 import type { ChatViews } from '../chat/chat-views';
 import { searchHistory } from '../history/search';
 import { plainLabel } from '../plain-text';
@@ -44,7 +43,7 @@ export class TargetQuestions {
     });
     const usual: WorkTarget = {
       kind: 'work',
-      work: { access: 'workspace' },
+      work: { access: 'default' },
       maxConcurrent: 1,
       dailyTokens: USUAL_DAILY_TOKENS,
     };
@@ -90,7 +89,6 @@ export class TargetQuestions {
   private workFields(target: WorkTarget): Field<TargetConfig>[] {
     const { ask, folder, services } = this;
     const { work, maxConcurrent, dailyTokens } = target;
-    const models = async (): Promise<readonly Model[]> => (await services.codex.setup.settled()).models;
     const cap = (): Promise<number | undefined> =>
       ask.wholeNumber('How many may run at once?', maxConcurrent, 1, MAX_CONCURRENT);
     const budget = (): Promise<number | undefined> =>
@@ -101,7 +99,10 @@ export class TargetQuestions {
         1e12,
       );
     return [
-      ...fieldsWithin(workFields(ask, folder, work, models), (work: WorkConfig) => ({ ...target, work })),
+      ...fieldsWithin(
+        workFields(ask, folder, work, () => services.codex),
+        (work: WorkConfig) => ({ ...target, work }),
+      ),
       {
         icon: 'layers',
         name: 'At once',

@@ -62,7 +62,7 @@ export class ScheduleForm {
     const prompt = folder && (await this.askPrompt());
     const when = prompt && (await askWhen(this.ask, this.services.schedules));
     if (!folder || !prompt || !when) return undefined;
-    const target = { kind: 'work', work: { access: 'workspace' } } as const;
+    const target = { kind: 'work', work: { access: 'default' } } as const;
     return { name: firstLine(prompt, NAME_CHARS), folder, prompt, when, target };
   }
 
@@ -101,12 +101,7 @@ export class ScheduleForm {
       ),
     ];
     if (target.kind !== 'work') return common;
-    const work = workFields(
-      ask,
-      folder,
-      target.work,
-      async () => (await services.codex.setup.settled()).models,
-    );
+    const work = workFields(ask, folder, target.work, () => services.codex);
     return [
       ...common,
       field('folder', { icon: 'folder', name: 'Folder', value: folder }, () =>

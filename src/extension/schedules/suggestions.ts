@@ -22,7 +22,7 @@ export const SUGGESTIONS: readonly Suggestion[] = [
     name: 'Nightly tests',
     prompt: 'Run the tests. For each failure, find the cause and propose a fix. Change no file.',
     when: { kind: 'daily', time: '03:00' },
-    access: 'workspace',
+    access: 'default',
   },
   {
     icon: 'book',

@@ -156,6 +156,8 @@ export class ChatSession {
         return conversation.switchNow();
       case 'answer':
         return conversation.answer(request.promptId, request.answer);
+      case 'overrule':
+        return conversation.overrule(request.itemId);
       case 'takeOver':
         return conversation.takeOver();
       case 'restore':

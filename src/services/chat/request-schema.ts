@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { CHECKOUT_ACTIONS } from '../../shared/checkout';
 import { COMPOSER_ACTIONS } from '../../shared/composing';
-import { ACCESS_MODES } from '../../shared/conversation';
+import { isAccess, type Access } from '../../shared/conversation';
 import { MAX_QUERY_CHARS } from '../../shared/find';
 import { GOAL_ACTIONS, MAX_TOKEN_BUDGET } from '../../shared/goal';
 import type { ConversationRequest, EditorRequest, FromWebview } from '../../shared/messages';
@@ -19,7 +19,7 @@ const settings = z.object({
   model: id.optional(),
   effort: id.optional(),
   fast: z.boolean().optional(),
-  access: z.enum(ACCESS_MODES),
+  access: z.custom<Access>(isAccess),
   plan: z.boolean().optional(),
 });
 
@@ -52,6 +52,7 @@ const conversationRequest = z.discriminatedUnion('type', [
   request('readOutput', { itemId: id, page: z.int().nonnegative() }),
   request('copyOutput', { itemId: id }),
   request('findInOutputs', { query: text.max(MAX_QUERY_CHARS) }),
+  request('overrule', { itemId: id }),
   request('takeOver', {}),
   request('restore', {}),
   request('reload', {}),
@@ -66,6 +67,7 @@ const editorRequest = z.discriminatedUnion('type', [
     turnId: id.optional(),
   }),
   request('openUrl', { url: z.url({ protocol: /^(https?|mailto)$/ }) }),
+  request('showPrompt', { promptId: id }),
   request('copy', { text }),
   request('insertCode', { text }),
   request('openTurnFile', { turnId: id, path: text.min(1) }),

@@ -21,7 +21,16 @@ export function revertPatch({ diff }: AppliedPatch, patched: string): string | u
   return original === false ? undefined : original;
 }
 
-export function toFileEdit({ path, kind, diff }: v2.FileUpdateChange): FileEdit {
+export function toFileEdit(change: v2.FileUpdateChange): FileEdit {
+  return toEditWithin(change, MAX_DIFF_LINES);
+}
+
+/** A person who is asked to allow it must be able to read every line that it would write. */
+export function toProposedEdit(change: v2.FileUpdateChange): FileEdit {
+  return toEditWithin(change, change.kind.type === 'delete' ? MAX_DIFF_LINES : Infinity);
+}
+
+function toEditWithin({ path, kind, diff }: v2.FileUpdateChange, maxLines: number): FileEdit {
   const movedTo = (kind.type === 'update' && kind.move_path) || undefined;
   const lines =
     kind.type === 'update' ? splitLines(withoutTrailer(diff, movedTo)) : wholeFileHunk(diff, kind.type);
@@ -29,8 +38,8 @@ export function toFileEdit({ path, kind, diff }: v2.FileUpdateChange): FileEdit 
     path,
     change: kind.type,
     movedTo,
-    diff: lines.slice(0, MAX_DIFF_LINES).join('\n'),
-    omittedLines: Math.max(0, lines.length - MAX_DIFF_LINES),
+    diff: lines.slice(0, maxLines).join('\n'),
+    omittedLines: Math.max(0, lines.length - maxLines),
     added: lines.filter((line) => line.startsWith('+')).length,
     removed: lines.filter((line) => line.startsWith('-')).length,
   };

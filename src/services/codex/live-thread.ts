@@ -1,7 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Access, TurnSettings } from '../../shared/conversation';
 import type { ReviewTarget } from '../../shared/review';
 import { Emitter } from '../events';
-import { turnAccess } from './access';
 import type { JsonValue } from './agent-tools';
 import type { Connection } from './connection';
 import type { v2 } from './generated';
@@ -9,7 +9,11 @@ import { ThreadGoal } from './goal';
 import { Guest } from './guest';
 import { interruptTurn, SideWork } from './side-work';
 import type { Rate, ThreadEvent } from './thread-events';
+import type { AccessParams, ThreadPolicy } from './thread-policy';
 import { toContent, toModelChoice, type OutgoingMessage } from './turn-input';
+
+/** `lowered` takes from one turn every right but reading. */
+export type TurnChoices = TurnSettings & { readonly lowered?: boolean };
 
 /** A thread that our Codex process has loaded, and of which it is the only writer. */
 export class LiveThread {
@@ -20,6 +24,8 @@ export class LiveThread {
   private readonly progressed = new Emitter<void>();
   private open = true;
   private compacting = false;
+  /** What the thread is set to now. Unknown until we have said it. */
+  private access?: AccessParams;
   /** Set while a review runs. Codex announces, and interrupts, it under its reviewer's turn id. */
   private review?: { turnId?: string; reviewerTurnId?: string };
 
@@ -34,8 +40,9 @@ export class LiveThread {
     readonly id: string,
     private readonly connection: Connection,
     private readonly folder: string,
-    /** What the thread is set to now; unknown until the first turn when it was resumed. */
-    private access: Access | undefined,
+    public policy: ThreadPolicy,
+    /** As it was loaded, and then as each turn has had it. */
+    private granted: Access,
     private readonly listener: (event: ThreadEvent) => void,
   ) {
     this.sideWork = new SideWork(id, connection);
@@ -59,23 +66,27 @@ export class LiveThread {
     return this.review === undefined && !this.compacting;
   }
 
+  needsReloadFor(access: Access): boolean {
+    return this.policy.needsReload(this.granted, access);
+  }
+
   /** Starts a turn, or steers the one that runs. Resolves on acknowledgement, which is not yet a record. */
-  send(message: OutgoingMessage, settings: TurnSettings): Promise<void> {
+  send(message: OutgoingMessage, settings: TurnChoices): Promise<void> {
     const outputSchema = message.outputSchema as JsonValue | undefined;
-    return this.startTurn({ ...toContent(message, this.connection.version), outputSchema }, settings);
+    return this.startTurn({ ...toContent(message), outputSchema }, settings);
   }
 
   /** Runs the model again on the conversation as it stands. */
-  retry(settings: TurnSettings, outputSchema?: object): Promise<void> {
+  retry(settings: TurnChoices, outputSchema?: object): Promise<void> {
     return this.startTurn({ input: [], outputSchema }, settings);
   }
 
   /** For later turns that Codex starts by itself. */
   async configure(settings: TurnSettings): Promise<void> {
-    const policy = await turnAccess(this.connection, settings.access, this.folder);
+    const policy = this.policy.params(this.grant(settings.access));
     const params = { threadId: this.id, cwd: this.folder, ...toModelChoice(settings), ...policy };
     await this.connection.request('thread/settings/update', params);
-    this.access = settings.access;
+    this.access = policy;
     this.settings = settings;
   }
 
@@ -136,6 +147,7 @@ export class LiveThread {
 
   /** Resolves when Codex has unloaded the thread, so that another process can write to it. */
   async release(): Promise<void> {
+    await this.restoreProfile();
     await this.connection.request('thread/unsubscribe', { threadId: this.id }).catch((error: unknown) => {
       if (this.open) throw error;
     });
@@ -144,12 +156,29 @@ export class LiveThread {
     await this.until(() => !this.open);
   }
 
+  /** Codex saves the name of a thread's profile, and its other clients cannot resume one that only we define. */
+  async restoreProfile(): Promise<void> {
+    if (!this.open || this.isAtWork || this.connection.isShared) return;
+    const permissions = this.policy.modeOf(this.granted).profileId;
+    this.access = undefined;
+    await this.connection
+      .request('thread/settings/update', { threadId: this.id, permissions })
+      .catch(() => undefined);
+  }
+
+  /** Tells the agent and the automatic review that a person allows what it denied. */
+  async overrule(denial: string): Promise<void> {
+    const event = JSON.parse(denial) as JsonValue;
+    await this.connection.request('thread/approveGuardianDeniedAction', { threadId: this.id, event });
+  }
+
   receive(event: ThreadEvent): void {
     if (this.review && event.type === 'turnStarted') return this.noteReviewer(this.review, event.turn.id);
     if (event.type === 'item' || event.type === 'turnEnded') this.openReviewTurn(event.turnId);
     if (event.type === 'turnStarted') {
+      // A turn that we started has its rate, and a steer may have changed the settings since.
+      if (!this.openTurns.has(event.turn.id)) this.rate = this.settings && rateOf(this.settings);
       this.openTurns.set(event.turn.id, true);
-      this.rate = this.settings && rateOf(this.settings);
     }
     if (event.type === 'turnEnded') {
       this.review = undefined;
@@ -188,21 +217,40 @@ export class LiveThread {
 
   private async startTurn(
     content: Omit<v2.TurnStartParams, 'threadId'>,
-    settings: TurnSettings,
+    settings: TurnChoices,
   ): Promise<void> {
-    const { access } = settings;
+    const access = this.policy.params(this.grant(settings.access), settings.lowered);
+    const isSame = isDeepStrictEqual(access, this.access);
     const steers = this.isBusy;
-    const policy = access === this.access ? {} : await turnAccess(this.connection, access, this.folder);
+    const note = content.input.length > 0 && this.policy.note(this.granted);
+    // Codex passes an entry on only when it is new.
+    const additionalContext = {
+      ...content.additionalContext,
+      ...(note && { sandbox: { kind: 'application', value: note } as const }),
+    };
     this.settings = settings;
     if (!steers) this.rate = rateOf(settings);
     // A thread that was still loaded when we resumed it has kept its folder.
     const cwd = this.access === undefined ? this.folder : undefined;
-    const params = { threadId: this.id, cwd, ...toModelChoice(settings), ...policy, ...content };
+    const params = {
+      threadId: this.id,
+      cwd,
+      ...toModelChoice(settings),
+      ...(!isSame && access),
+      ...content,
+      additionalContext,
+    };
     const { turn } = await this.connection.request('turn/start', params);
     // Whether a steer's policy took hold is not reported, so the next turn states it again.
-    this.access = steers && access !== this.access ? undefined : access;
+    this.access = steers && !isSame ? undefined : access;
     const isKnown = this.openTurns.has(turn.id) || this.endedTurns.has(turn.id);
     if (this.open && !isKnown) this.openTurns.set(turn.id, false);
+  }
+
+  /** A thread at work cannot be loaded again, and keeps its access until it can. */
+  private grant(access: Access): Access {
+    if (!this.needsReloadFor(access)) this.granted = access;
+    return this.granted;
   }
 
   private until(isReached: () => boolean): Promise<void> {

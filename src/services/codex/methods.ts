@@ -1,24 +1,19 @@
-import type {
-  ClientRequest,
-  FuzzyFileSearchResponse,
-  GetAuthStatusResponse,
-  InitializeResponse,
-  v2,
-} from './generated';
+import type { ClientRequest, FuzzyFileSearchResponse, InitializeResponse, v2 } from './generated';
 
 /** The bindings tie each method to its parameters, but not to its result. */
 interface Results {
   initialize: InitializeResponse;
-  getAuthStatus: GetAuthStatusResponse;
   'account/login/cancel': v2.CancelLoginAccountResponse;
   'account/login/start': v2.LoginAccountResponse;
   'account/logout': v2.LogoutAccountResponse;
   'account/rateLimits/read': v2.GetAccountRateLimitsResponse;
   'account/read': v2.GetAccountResponse;
+  'accountSession/list': v2.AccountSessionsResponse;
   'command/exec': v2.CommandExecResponse;
   'config/batchWrite': v2.ConfigWriteResponse;
   'config/mcpServer/reload': v2.McpServerRefreshResponse;
   'config/read': v2.ConfigReadResponse;
+  'configRequirements/read': v2.ConfigRequirementsReadResponse;
   fuzzyFileSearch: FuzzyFileSearchResponse;
   'hooks/list': v2.HooksListResponse;
   'marketplace/add': v2.MarketplaceAddResponse;
@@ -27,6 +22,7 @@ interface Results {
   'mcpServer/oauth/login': v2.McpServerOauthLoginResponse;
   'mcpServerStatus/list': v2.ListMcpServerStatusResponse;
   'model/list': v2.ModelListResponse;
+  'permissionProfile/list': v2.PermissionProfileListResponse;
   'plugin/install': v2.PluginInstallResponse;
   'plugin/installed': v2.PluginInstalledResponse;
   'plugin/list': v2.PluginListResponse;
@@ -41,6 +37,7 @@ interface Results {
   'review/start': v2.ReviewStartResponse;
   'skills/config/write': v2.SkillsConfigWriteResponse;
   'skills/list': v2.SkillsListResponse;
+  'thread/approveGuardianDeniedAction': v2.ThreadApproveGuardianDeniedActionResponse;
   'thread/archive': v2.ThreadArchiveResponse;
   'thread/backgroundTerminals/clean': v2.ThreadBackgroundTerminalsCleanResponse;
   'thread/backgroundTerminals/list': v2.ThreadBackgroundTerminalsListResponse;

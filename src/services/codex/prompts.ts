@@ -49,7 +49,10 @@ function commandApproval(id: string, params: v2.CommandExecutionRequestApprovalP
     reason: params.reason ?? undefined,
     command: unwrapShell(params.command ?? ''),
     folder: params.cwd ?? undefined,
-    grants: [...(network ? [`Connect to ${network.host}`] : []), ...describe(params.additionalPermissions)],
+    grants: [
+      ...(network ? [`Connect to ${network.host}`] : []),
+      ...describeGrants(params.additionalPermissions),
+    ],
   };
   return { threadId, prompt, reply: (answer) => ({ decision: decisionOf(answer, decisions) }) };
 }
@@ -81,7 +84,7 @@ function permissionsApproval(id: string, params: v2.PermissionsRequestApprovalPa
       id,
       decisions,
       reason: reason ?? undefined,
-      grants: describe(permissions),
+      grants: describeGrants(permissions),
     },
     reply(answer): v2.PermissionsRequestApprovalResponse {
       const decision = decisionOf(answer, decisions);
@@ -146,7 +149,7 @@ function valuesOf(answer: Answer): Readonly<Record<string, FieldValue>> | undefi
   return decisionOf(answer, ['accept', 'decline', 'cancel']) === 'accept' ? {} : undefined;
 }
 
-function describe(permissions: v2.RequestPermissionProfile | null | undefined): string[] {
+export function describeGrants(permissions: v2.RequestPermissionProfile | null | undefined): string[] {
   const files = permissions?.fileSystem;
   const verbs: Readonly<Record<string, string>> = { read: 'Read', write: 'Write' };
   const grants = [

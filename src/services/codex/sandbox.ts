@@ -1,4 +1,5 @@
 import { RefusedError, type Connection } from './connection';
+import type { FolderConfig } from './folder-config';
 
 const PROBE_TIMEOUT_MS = 30_000;
 
@@ -12,8 +13,34 @@ export type Sandbox =
 /** `elevated` isolates better, and needs an administrator once. */
 export type WindowsSandboxMode = 'elevated' | 'unelevated';
 
+const probes = new WeakMap<Connection, Promise<Sandbox>>();
+
+/** Codex finds its sandbox as it starts, so once for each connection will do. */
+export function checkSandbox(connection: Connection): Promise<Sandbox> {
+  const probe = probes.get(connection) ?? probeSandbox(connection, process.platform);
+  probes.set(connection, probe);
+  return probe;
+}
+
+/**
+ * Under a deny rule Codex runs nothing outside its sandbox, even with approval, and loads no thread without one.
+ * So where the system has no sandbox to enforce the rule, there must be none. Any other doubt keeps the rule.
+ */
+export async function canDenyReading(
+  connection: Connection,
+  { windowsSandbox }: FolderConfig,
+): Promise<boolean> {
+  const sandbox = await checkSandbox(connection);
+  if (process.platform === 'win32') return sandbox.state === 'working' && windowsSandbox !== 'unelevated';
+  return !(sandbox.state === 'broken' && /bwrap|bubblewrap|sandbox-exec|sandbox_apply/i.test(sandbox.cause));
+}
+
 /** Runs a command that does nothing in the sandbox. On Windows, Codex keeps track of the set-up itself. */
-export async function probeSandbox(connection: Connection, platform: NodeJS.Platform): Promise<Sandbox> {
+export async function probeSandbox(
+  connection: Connection,
+  platform: NodeJS.Platform,
+  retries = 2,
+): Promise<Sandbox> {
   try {
     if (platform === 'win32') {
       const { status } = await connection.request('windowsSandbox/readiness', {});
@@ -27,8 +54,11 @@ export async function probeSandbox(connection: Connection, platform: NodeJS.Plat
     if (exitCode === 0) return { state: 'working' };
     return { state: 'broken', cause: stderr.trim() || `A test command exited with code ${exitCode}.` };
   } catch (error) {
-    if (error instanceof RefusedError) return { state: 'broken', cause: error.message };
-    throw error;
+    if (!(error instanceof RefusedError)) throw error;
+    // A sign-in at that moment says nothing about the sandbox.
+    if (retries > 0 && error.message.includes('permission was revoked'))
+      return probeSandbox(connection, platform, retries - 1);
+    return { state: 'broken', cause: error.message };
   }
 }
 

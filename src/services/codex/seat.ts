@@ -4,6 +4,7 @@ import type { Log } from '../log';
 import { readAccount, type Account } from './account';
 import type { Connection } from './connection';
 import { ModelList } from './models';
+import type { Policies } from './policies';
 import type { Supervisor } from './server';
 import { Threads } from './threads';
 
@@ -26,9 +27,10 @@ export class Seat {
   constructor(
     readonly server: Supervisor,
     private readonly isOrdinary: boolean,
+    policies: Policies,
     log: Log,
   ) {
-    this.threads = new Threads(server);
+    this.threads = new Threads(server, policies);
     this.models = new ModelList(server, isOrdinary, log);
   }
 

@@ -1,8 +1,9 @@
 import type { ContextUsage, TurnSettings } from '../../shared/conversation';
 import type { Goal } from '../../shared/goal';
 import type { Answer, Prompt } from '../../shared/prompts';
-import type { Item, Turn, TurnOutcome } from '../../shared/transcript';
+import type { Item, NoticeItem, Turn, TurnOutcome } from '../../shared/transcript';
 import type { Tokens } from '../../shared/usage';
+import { toDenial } from './auto-review';
 import { toAppliedPatch, type AppliedPatch } from './file-edits';
 import type { ServerNotification, v2 } from './generated';
 import { toGoal } from './goal';
@@ -30,6 +31,7 @@ export type TranscriptEvent =
   | (AboutItem & { readonly type: 'text'; readonly delta: string })
   | (AboutItem & { readonly type: 'output'; readonly delta: string })
   | (AboutItem & { readonly type: 'progress'; readonly message: string })
+  | { readonly type: 'denial'; readonly item: NoticeItem }
   /** A later warning with the same key replaces an earlier one in the turn. */
   | { readonly type: 'warning'; readonly key: string; readonly text: string };
 
@@ -94,8 +96,15 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
     case 'error':
       return params.willRetry ? warning(retryText(params.error), 'retry') : undefined;
     case 'warning':
-    case 'guardianWarning':
       return warning(params.message);
+    case 'guardianWarning':
+      return params.message.startsWith('Automatic approval review denied')
+        ? undefined
+        : warning(params.message);
+    case 'item/autoApprovalReview/completed': {
+      const item = toDenial(params);
+      return item && { type: 'denial', item };
+    }
     case 'model/rerouted':
       return warning(`This turn was moved from ${params.fromModel} to ${params.toModel}.`);
     case 'mcpServer/startupStatus/updated':
@@ -111,8 +120,7 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
 /** On the wire, the input includes what was read from the cache and written to it. */
 export function toTokens(breakdown: v2.TokenUsageBreakdown): Tokens {
   const { inputTokens, cachedInputTokens: cachedInput, outputTokens: output } = breakdown;
-  // Older versions do not count writes.
-  const { cacheWriteInputTokens: cacheWrite = 0 } = breakdown as Partial<typeof breakdown>;
+  const cacheWrite = breakdown.cacheWriteInputTokens;
   return { input: Math.max(0, inputTokens - cachedInput - cacheWrite), cachedInput, cacheWrite, output };
 }
 

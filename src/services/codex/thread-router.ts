@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { Answer } from '../../shared/prompts';
 import type { FileEdit } from '../../shared/transcript';
 import { toToolResponse } from './agent-tools';
+import { toDenial } from './auto-review';
 import type { Connection } from './connection';
-import { toFileEdit } from './file-edits';
+import { toProposedEdit } from './file-edits';
 import type { RequestId, ServerNotification, ServerRequest, v2 } from './generated';
 import type { LiveThread } from './live-thread';
 import { toExchange, type Exchange } from './prompts';
@@ -39,7 +40,7 @@ export class ThreadRouter {
 
   noteProposal(item: v2.ThreadItem): void {
     if (item.type === 'fileChange' && item.status === 'inProgress')
-      this.proposedEdits.set(item.id, item.changes.map(toFileEdit));
+      this.proposedEdits.set(item.id, item.changes.map(toProposedEdit));
   }
 
   private route(notification: ServerNotification): void {
@@ -54,6 +55,10 @@ export class ThreadRouter {
   }
 
   private routeSubagent({ method, params }: ServerNotification): void {
+    if (method === 'item/autoApprovalReview/completed') {
+      const item = toDenial(params);
+      if (item) this.tellOwner(params.threadId, { type: 'denial', item });
+    }
     if (method !== 'turn/started' && method !== 'turn/completed') return;
     const runningTurnId = method === 'turn/started' ? params.turn.id : undefined;
     this.tellOwner(params.threadId, { type: 'subagent', threadId: params.threadId, runningTurnId });

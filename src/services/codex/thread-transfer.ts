@@ -7,6 +7,7 @@ import { messageOf } from '../../shared/errors';
 import { ignoring, type Connection } from './connection';
 import type { v2 } from './generated';
 import { everyPage, MAX_PAGE } from './pages';
+import { READ_ONLY } from './permission-profiles';
 import { deleteThreads } from './thread-removal';
 import { LACKS_PROVIDER } from './threads';
 import { readToolConfig } from './tool-config';
@@ -84,8 +85,14 @@ export class ThreadTransfer {
     await this.to.request('thread/unarchive', { threadId });
     const { servers } = await readToolConfig(this.to);
     const mcp_servers = Object.fromEntries(servers.map((server) => [server.name, { enabled: false }]));
+    // That home lacks the permission profile that the thread last had.
     const load = (more?: v2.ThreadResumeParams['config']): Promise<unknown> =>
-      this.to.request('thread/resume', { threadId, excludeTurns: true, config: { mcp_servers, ...more } });
+      this.to.request('thread/resume', {
+        threadId,
+        excludeTurns: true,
+        permissions: READ_ONLY,
+        config: { mcp_servers, ...more },
+      });
     await load().catch((error: unknown) => {
       if (!LACKS_PROVIDER.test(messageOf(error))) throw error;
       // Loading sends nothing to the provider, so a stand-in that leads nowhere will do.

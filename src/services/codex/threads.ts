@@ -2,26 +2,32 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Access, TurnSettings } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import { Emitter } from '../events';
-import { THREAD_ACCESS } from './access';
+import type { Table } from '../toml-table';
 import { toWireTool, type ToolSpec } from './agent-tools';
 import { RefusedError, type Connection } from './connection';
 import type { v2 } from './generated';
 import { ThreadGoal } from './goal';
 import { Guest } from './guest';
 import { LiveThread } from './live-thread';
+import type { Policies } from './policies';
 import type { CodexServer } from './server';
 import type { ThreadEvent } from './thread-events';
+import { ThreadPolicy, type AccessParams } from './thread-policy';
 import { ThreadRouter } from './thread-router';
 
 const HAS_WRITER = /already has an active writer/;
 const IS_CLOSING = /is closing; retry/;
-/** Older versions say the second. */
-export const LACKS_PROVIDER = /uses model provider .* no longer configured|Model provider `.*` not found/;
+export const LACKS_PROVIDER = /uses model provider .* no longer configured/;
 const WRITER_TRIES = 10;
 const WRITER_RETRY_MS = 250;
 
-/** `instructions` replace the system prompt. Codex takes them only as it loads a thread. */
-export type ThreadSettings = TurnSettings & { readonly instructions?: string };
+/** Codex takes these two only as it loads a thread. */
+export interface ThreadSettings extends TurnSettings {
+  /** They replace the system prompt. */
+  readonly instructions?: string;
+  /** Present once an event has driven the conversation: the secret variables that it may have all the same. */
+  readonly variables?: readonly string[];
+}
 
 /** Lets a running turn change its model. Codex would warn of the feature in every conversation. */
 const MODEL_SWITCHING = { 'features.step_model_switching': true, suppress_unstable_features_warning: true };
@@ -35,8 +41,23 @@ export class ThreadMissingError extends RefusedError {}
 export class OtherProviderError extends RefusedError {}
 
 /** Belongs in the parameters of whatever starts, resumes or forks a thread that will call the model. */
-export function threadOptions({ threadConfig }: Connection): Pick<v2.ThreadStartParams, 'config'> {
-  return { config: { ...MODEL_SWITCHING, ...threadConfig } };
+export function threadOptions(
+  { threadConfig }: Connection,
+  more: Table = {},
+): Pick<v2.ThreadStartParams, 'config'> {
+  return { config: { ...MODEL_SWITCHING, ...threadConfig, ...more } };
+}
+
+function loadParams(
+  connection: Connection,
+  policy: ThreadPolicy,
+  settings: ThreadSettings,
+): AccessParams & Pick<v2.ThreadStartParams, 'baseInstructions' | 'config'> {
+  return {
+    ...policy.params(settings.access),
+    baseInstructions: settings.instructions,
+    ...threadOptions(connection, policy.threadConfig()),
+  };
 }
 
 /** Loads threads into Codex for writing. Reading needs none of this: see `ThreadHistory`. */
@@ -47,7 +68,10 @@ export class Threads {
 
   readonly onUnloaded = this.unloaded.event;
 
-  constructor(private readonly server: CodexServer) {}
+  constructor(
+    private readonly server: CodexServer,
+    private readonly policies: Policies,
+  ) {}
 
   get anyLoaded(): boolean {
     return this.loaded.size > 0;
@@ -61,16 +85,17 @@ export class Threads {
     listener: Listener,
   ): Promise<{ thread: LiveThread; model: string }> {
     const connection = await this.server.connection();
-    const { access, model } = settings;
+    const policy = await this.policies.of(connection, folder, settings.variables);
+    const { config, ...access } = policy.startParams(settings.access, folder);
     const started = await connection.request('thread/start', {
       cwd: folder,
-      model,
+      model: settings.model,
       dynamicTools: tools.map(toWireTool),
-      ...THREAD_ACCESS[access],
+      ...access,
       baseInstructions: settings.instructions,
-      ...threadOptions(connection),
+      ...threadOptions(connection, config),
     });
-    const thread = this.open(started.thread.id, connection, folder, access, listener);
+    const thread = this.open(started.thread.id, connection, folder, policy, settings.access, listener);
     return { thread, model: started.model };
   }
 
@@ -82,22 +107,29 @@ export class Threads {
   ): Promise<LiveThread> {
     const connection = await this.server.connection();
     const router = this.routerOf(connection);
+    const policy = await this.policies.of(connection, folder, settings.variables);
     const goal = new ThreadGoal(threadId, connection);
     // Loading it would start an active goal's turn at once, unasked and ahead of any snapshot.
     const wasActive = !(await this.turnUnderWay(threadId)) && (await goal.pause());
     // Codex reports on the thread before it answers.
-    const thread = this.open(threadId, connection, folder, undefined, listener);
+    const thread = this.open(threadId, connection, folder, policy, settings.access, listener);
     try {
-      const { initialTurnsPage } = await resumeWhenFree(connection, {
+      const { initialTurnsPage, activePermissionProfile } = await resumeWhenFree(connection, {
         threadId,
         cwd: folder,
         excludeTurns: true,
-        ...THREAD_ACCESS[settings.access],
-        baseInstructions: settings.instructions,
-        ...threadOptions(connection),
+        ...loadParams(connection, policy, settings),
         // Only this page has the patch that an approval, replayed right after it, refers to.
         initialTurnsPage: connection.isShared ? { limit: 1, itemsView: 'full' } : undefined,
       });
+      // A shared server ignores our configuration for a thread that another of its clients has loaded.
+      const id = activePermissionProfile?.id;
+      if (
+        connection.isShared &&
+        id !== policy.params(settings.access).permissions &&
+        !ThreadPolicy.defined(id)
+      )
+        thread.policy = policy.withoutDefinitions();
       for (const item of initialTurnsPage?.data[0]?.items ?? []) router.noteProposal(item);
       const turnId = await this.turnUnderWay(threadId);
       if (turnId) thread.join(turnId);
@@ -130,25 +162,35 @@ export class Threads {
     listener: Listener,
   ): Promise<LiveThread> {
     const connection = await this.server.connection();
-    const { access, model } = settings;
+    const policy = await this.policies.of(connection, folder, settings.variables);
     const { thread } = await connection.request('thread/fork', {
       threadId,
-      model,
+      model: settings.model,
       cwd: folder,
       excludeTurns: true,
       deferGoalContinuation: true,
-      ...THREAD_ACCESS[access],
-      baseInstructions: settings.instructions,
-      ...threadOptions(connection),
+      ...loadParams(connection, policy, settings),
     });
     await new ThreadGoal(thread.id, connection).pause();
-    return this.open(thread.id, connection, folder, access, listener);
+    return this.open(thread.id, connection, folder, policy, settings.access, listener);
   }
 
   /** A new thread with the turns before this one, or all, under their ids. It stays loaded, so resume it on this server. */
-  async forkBefore(threadId: string, beforeTurnId?: string): Promise<string> {
+  async forkBefore(
+    threadId: string,
+    folder: string,
+    settings: ThreadSettings,
+    beforeTurnId?: string,
+  ): Promise<string> {
     const connection = await this.server.connection();
-    const params = { threadId, beforeTurnId, excludeTurns: true, ...threadOptions(connection) };
+    const policy = await this.policies.of(connection, folder, settings.variables);
+    const params = {
+      ...loadParams(connection, policy, settings),
+      threadId,
+      beforeTurnId,
+      cwd: folder,
+      excludeTurns: true,
+    };
     return (await connection.request('thread/fork', params)).thread.id;
   }
 
@@ -163,10 +205,11 @@ export class Threads {
     id: string,
     connection: Connection,
     folder: string,
-    access: Access | undefined,
+    policy: ThreadPolicy,
+    access: Access,
     listener: Listener,
   ): LiveThread {
-    const thread = new LiveThread(id, connection, folder, access, (event) => {
+    const thread = new LiveThread(id, connection, folder, policy, access, (event) => {
       if (event.type === 'closed') this.forget(thread);
       listener(event);
     });

@@ -36,23 +36,27 @@ export async function readToolConfig(connection: Connection): Promise<ToolConfig
 }
 
 export function turnPluginsOn(connection: Connection): Promise<void> {
-  return write(connection, ['features', 'plugins'], true);
+  return writeConfig(connection, ['features', 'plugins'], true);
 }
 
 export function setPluginEnabled(connection: Connection, id: string, enabled: boolean): Promise<void> {
-  return write(connection, ['plugins', id, 'enabled'], enabled);
+  return writeConfig(connection, ['plugins', id, 'enabled'], enabled);
 }
 
 export function setServerEnabled(connection: Connection, name: string, enabled: boolean): Promise<void> {
-  return write(connection, ['mcp_servers', name, 'enabled'], enabled);
+  return writeConfig(connection, ['mcp_servers', name, 'enabled'], enabled);
 }
 
 /** Without an address the server is removed. */
 export function setServer(connection: Connection, name: string, address?: ServerAddress): Promise<void> {
-  return write(connection, ['mcp_servers', name], address ?? null);
+  return writeConfig(connection, ['mcp_servers', name], address ?? null);
 }
 
-async function write(connection: Connection, keys: string[], value: v2.ConfigEdit['value']): Promise<void> {
+export async function writeConfig(
+  connection: Connection,
+  keys: string[],
+  value: v2.ConfigEdit['value'],
+): Promise<void> {
   // In quotes, a name may have dots.
   const keyPath = keys.map((key) => JSON.stringify(key)).join('.');
   const { overriddenMetadata } = await connection.request('config/batchWrite', {

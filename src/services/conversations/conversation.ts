@@ -1,3 +1,4 @@
+import type { AccessOptions } from '../../shared/access-choices';
 import { isAtWork, type ConversationState, type TurnSettings } from '../../shared/conversation';
 import { resolveSettings } from '../../shared/model-choice';
 import type { Patch } from '../../shared/patches';
@@ -13,6 +14,7 @@ import type { Dividers } from '../store/dividers';
 import type { Outbox } from '../store/outbox';
 import { Meter } from '../usage/meter';
 import type { Usage } from '../usage/usage';
+import { AccessOptionsLoader } from './access-options';
 import { Composer } from './composer';
 import { Custody, type CustodyServices } from './custody';
 import { Driver, type DriverParts } from './driver';
@@ -35,6 +37,8 @@ export interface ConversationServices extends CustodyServices {
   readonly dividers: Dividers;
   /** How long an idle thread stays loaded. Zero is for ever. */
   readonly releaseSeconds: () => number;
+  readonly accessOptions: (folder: string) => Promise<AccessOptions>;
+  readonly maskSecrets: (text: string) => string;
   readonly usage: Usage;
   readonly references: References;
   readonly recorderFor: (conversationId: string, folder: () => string) => TurnRecorder;
@@ -53,6 +57,7 @@ export class Conversation {
   private readonly errands: Errands;
   private readonly posts: Posts;
   private readonly meter: Meter;
+  private readonly access: AccessOptionsLoader;
   private readonly prompts = new OpenPrompts(() => this.presenter.announce());
   private readonly patched = new Emitter<Patch>();
 
@@ -94,6 +99,7 @@ export class Conversation {
       seating: services.seating,
       allowsTurns: () => projects.allowsTurns(folder()),
       referencesOf: (payload) => services.references.for(stored.id, payload),
+
       callTool: (tool, input) => tools.call(tool, input, stored.id),
     };
     this.meter = new Meter(stored.id, services.usage, () => ({
@@ -117,6 +123,7 @@ export class Conversation {
     this.composer = composer;
     this.goals = new Goals(parts, driver, threadHistory, setup);
     this.terminals = new Terminals(parts, driver);
+    this.access = new AccessOptionsLoader(parts, services.accessOptions);
     new ModelSwitch(parts, driver, setup);
     new IdleRelease(parts, driver, services.releaseSeconds);
     this.rewind = new Rewind(stored, custody, transcript, composer, threadHistory, (work) =>
@@ -157,6 +164,7 @@ export class Conversation {
 
   /** Looks again at what may have changed behind our back, and sends what can be sent. */
   resume(): void {
+    if (this.services.setup.current.ready) this.access.refresh();
     this.driver.inBackground(this.driver.catchUp());
     this.driver.deliver();
   }
@@ -186,6 +194,24 @@ export class Conversation {
     if (this.prompts.answer(promptId, answer) && stops) this.driver.inBackground(this.driver.stop());
   }
 
+  /** Allows what Codex's automatic review denied, and has the agent try it again. */
+  async overrule(itemId: string): Promise<void> {
+    await this.driver.runHere(async () => {
+      const thread = await this.custody.acquire();
+      const denial = this.transcript.notice(itemId)?.denial;
+      if (!thread || !denial) return;
+      await thread.overrule(denial.event);
+      const text = `You overruled Auto-review, and allowed: ${denial.action}`;
+      this.transcript.replaceNotice({ id: itemId, kind: 'notice', severity: 'info', text });
+      this.composer.sendAside('I allow the action that the automatic review denied. Try it again.');
+    });
+  }
+
+  /** Before Codex ends. */
+  async restoreProfile(): Promise<void> {
+    if (this.state.goal?.status !== 'active') await this.custody.thread?.restoreProfile();
+  }
+
   /** The newest prompt that another process waits to have answered. */
   async promptElsewhere(): Promise<Prompt | undefined> {
     await this.driver.catchUp();
@@ -193,8 +219,10 @@ export class Conversation {
   }
 
   /** Sends a message of ours. Resolves when its turn has ended and is snapshotted. Aborting stops the turn. */
-  errand(errand: Errand, signal?: AbortSignal): Promise<ErrandOutcome> {
-    return this.errands.run(errand, signal);
+  async errand(errand: Errand, signal?: AbortSignal): Promise<ErrandOutcome> {
+    const outcome = await this.errands.run(errand, signal);
+    // The reply ends up in reports and logs.
+    return { ...outcome, reply: this.services.maskSecrets(outcome.reply) };
   }
 
   /** Sends a message of ours through whichever process holds the conversation. Resolves when Codex has recorded it. */
@@ -269,6 +297,7 @@ export class Conversation {
       await this.custody.release();
       this.stored.update({ folder });
     });
+    this.access.refresh();
   }
 
   async takeOver(): Promise<void> {

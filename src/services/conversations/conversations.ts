@@ -104,6 +104,10 @@ export class Conversations {
     else await conversation?.answerPeer(message.type);
   }
 
+  async restoreProfiles(): Promise<void> {
+    await Promise.all(this.all().map((conversation) => conversation.restoreProfile()));
+  }
+
   /** Resolves when the work that was under way has ended. */
   async settle(): Promise<void> {
     await Promise.all(this.all().map((conversation) => conversation.settled()));
@@ -144,7 +148,7 @@ function newRecord(id: string, folder: string, choice: ModelChoice): Conversatio
     id,
     folder,
     title: '',
-    settings: { ...choice, access: 'workspace' },
+    settings: { ...choice, access: 'default' },
     tools: [],
     activity: 'idle',
     prompts: [],

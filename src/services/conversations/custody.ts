@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { ConversationAccount } from '../../shared/accounts';
 import { messageOf } from '../../shared/errors';
 import { fitModel } from '../../shared/model-choice';
@@ -47,12 +48,15 @@ export interface CustodyServices {
 export class Custody {
   private readonly received = new Emitter<ThreadEvent>();
   private readonly loaded = new Emitter<void>();
+  private readonly explained = new Set<string>();
   private readonly lease: string;
   private live?: LiveThread;
   /** Where `live` is loaded. */
   private seat?: Seat;
   /** The system prompt that `live` was loaded with, unless Codex chose it. */
   private instructions?: string;
+  /** As in `ThreadSettings`, when `live` was loaded. */
+  private variables?: readonly string[];
   private otherPeer?: Peer;
   private readonly listener = (event: ThreadEvent): void => this.received.fire(event);
 
@@ -124,12 +128,17 @@ export class Custody {
       if (this.services.seating.hasChoice) await this.fitModel(seat);
       const { instructions, warning } = await this.services.promptRules.promptFor(this.stored.read(), seat);
       if (this.thread?.isAtWork) return this.thread;
-      if (seat !== this.seat || instructions !== this.instructions) await this.thread?.release();
+      const { variables, settings } = this.stored.read();
+      const isSame = instructions === this.instructions && isDeepStrictEqual(variables, this.variables);
+      if (seat !== this.seat || !isSame || this.thread?.needsReloadFor(settings.access))
+        await this.thread?.release();
       this.instructions = instructions;
+      this.variables = variables;
       if (this.thread) return this.thread;
       await this.load(seat);
       this.loaded.fire();
       if (warning) this.transcript.explain('promptRules', warning);
+      this.explainPolicy();
       return this.live;
     } catch (error) {
       await this.release();
@@ -146,7 +155,7 @@ export class Custody {
   /** On the account of the next turn, where `acquire` will look for it. Resolves with the new thread's id. */
   async forkBefore(threadId: string, turnId?: string): Promise<string> {
     const { threads } = await this.services.seating.seatFor(this.stored.id);
-    return threads.forkBefore(threadId, turnId);
+    return threads.forkBefore(threadId, this.stored.read().folder, this.threadSettings, turnId);
   }
 
   /** Takes up a turn that has outlived its window on a shared server. Returns whether there was one. */
@@ -164,7 +173,20 @@ export class Custody {
   }
 
   private get threadSettings(): ThreadSettings {
-    return { ...this.stored.read().settings, instructions: this.instructions };
+    const { settings, variables } = this.stored.read();
+    return { ...settings, variables, instructions: this.instructions };
+  }
+
+  /** The log gets it too, since unattended work has nobody at the chat. */
+  private explainPolicy(): void {
+    const policy = this.live?.policy;
+    const texts = [...(policy?.gaps ?? []), policy?.remarkOn(this.stored.read().settings.access)];
+    for (const text of texts) {
+      if (!text || this.explained.has(text)) continue;
+      this.explained.add(text);
+      this.transcript.explain(text, text);
+      this.services.log.warn(text);
+    }
   }
 
   private async load(seat: Seat): Promise<void> {

@@ -22,6 +22,7 @@ export interface DeliveryHost {
   isReady(): boolean;
   turnSettings(): TurnSettings;
   referencesOf(entry: OutboxEntry): Promise<string[]>;
+
   onRecorded(clientId: string): void;
   onChanged(): void;
 }
@@ -148,8 +149,10 @@ export class Delivery {
         attachments: entry.attachments,
         outputSchema: entry.turn?.outputSchema,
       };
-      const settings = this.host.turnSettings();
-      await thread.send(message, { ...settings, access: entry.turn?.access ?? settings.access });
+      await thread.send(message, {
+        ...this.host.turnSettings(),
+        lowered: entry.turn?.access === 'read-only',
+      });
     } catch (error) {
       if (!(error instanceof RefusedError)) throw error;
       this.recorder.abandon();

@@ -37,6 +37,7 @@ export interface DriverParts {
   /** False while its worktree is half made, or gone. */
   readonly allowsTurns: () => boolean;
   readonly referencesOf: (payload: Payload) => Promise<string[]>;
+
   readonly callTool: (tool: string, input: unknown) => Promise<string>;
 }
 
@@ -85,6 +86,7 @@ export class Driver {
       isReady: () => setup.current.ready && parts.allowsTurns() && !presenter.isRetrying,
       turnSettings: () => this.turnSettings(),
       referencesOf: parts.referencesOf,
+
       onRecorded: (clientId) => this.settle(clientId),
       onChanged: () => presenter.announce(),
     });
@@ -281,10 +283,8 @@ export class Driver {
     if (this.started?.turnId && this.started.turnId === transcript.lastTurn?.id)
       return this.startTurn(this.started.start);
     return this.startTurn((thread) => {
-      const settings = this.turnSettings();
-      const { access = settings.access, outputSchema } =
-        outbox.payloadOf(transcript.lastMessageId ?? '')?.turn ?? {};
-      return thread.retry({ ...settings, access }, outputSchema);
+      const { access, outputSchema } = outbox.payloadOf(transcript.lastMessageId ?? '')?.turn ?? {};
+      return thread.retry({ ...this.turnSettings(), lowered: access === 'read-only' }, outputSchema);
     });
   }
 

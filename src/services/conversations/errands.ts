@@ -1,4 +1,3 @@
-import type { Access } from '../../shared/conversation';
 import type { Setup } from '../../shared/setup';
 import type { Origin, Turn, TurnFailure } from '../../shared/transcript';
 import type { ThreadHistory } from '../codex/thread-history';
@@ -18,7 +17,9 @@ export interface Errand {
   readonly untrusted?: string;
   readonly event?: Origin['event'];
   /** For this turn only. */
-  readonly access?: Access;
+  readonly access?: 'read-only';
+  /** Marks it as started by an event, and names the secret variables that the agent may have. */
+  readonly variables?: readonly string[];
   /** A JSON schema for the reply. Codex does not check the reply against it. */
   readonly outputSchema?: object;
 }
@@ -49,6 +50,7 @@ export class Errands {
   async run(errand: Errand, signal?: AbortSignal): Promise<ErrandOutcome> {
     const setup = await this.setup.settled();
     if (!setup.ready) return notReady(setup);
+    if (errand.variables) this.parts.stored.update({ variables: errand.variables });
     await this.driver.runHere(async () => {
       await this.parts.custody.acquire();
       if (!signal?.aborted) this.enqueue(errand);

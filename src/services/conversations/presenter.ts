@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { accessInForce, type AccessOptions } from '../../shared/access-choices';
 import { isAtWork, withoutHolder, type Activity, type ConversationState } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import { Emitter, type Disposable } from '../events';
@@ -20,6 +21,7 @@ export class Presenter {
   private loaded = false;
   private loadError?: string;
   private reported: Reported = {};
+  private accessOptions?: AccessOptions;
 
   readonly onChange = this.changed.event;
   /** A turn has failed, and is about to be run again without the user. */
@@ -67,6 +69,11 @@ export class Presenter {
   show(changes: Reported): void {
     this.reported = { ...this.reported, ...changes };
     this.announce();
+  }
+
+  showAccess(options: AccessOptions): void {
+    this.accessOptions = options;
+    this.publish();
   }
 
   /** Shows a change of ours here and in the other windows. */
@@ -142,8 +149,20 @@ export class Presenter {
   }
 
   private compute(): ConversationState {
-    const { id, threadId, title, folder, activity, settings, context, attachments, archived, prompts } =
-      this.stored.read();
+    const {
+      id,
+      threadId,
+      title,
+      folder,
+      activity,
+      settings,
+      context,
+      attachments,
+      archived,
+      prompts,
+      variables,
+    } = this.stored.read();
+    const options = this.accessOptions;
     const pending = this.outbox.pending();
     const isHeld = this.custody.thread !== undefined;
     this.loaded ||= isHeld || !threadId;
@@ -160,6 +179,10 @@ export class Presenter {
       title: title || (pending[0] ? titleOfMessage(pending[0]) : ''),
       project: this.projectOf(folder),
       prompts: this.custody.other ? prompts : this.prompts.list(),
+      access: options && {
+        choices: options.choices,
+        current: accessInForce(settings.access, options, variables !== undefined),
+      },
       account: this.custody.account,
       heldBy: this.custody.other?.label,
       loading: !this.loaded && this.loadError === undefined,

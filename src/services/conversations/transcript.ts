@@ -148,6 +148,8 @@ export class Transcript {
       }
       case 'warning':
         return this.warn(event.key, event.text);
+      case 'denial':
+        return this.lastTurn && this.keep(this.lastTurn.id, event.item);
     }
   }
 
@@ -161,6 +163,21 @@ export class Transcript {
     const before = this.turn(turnId)?.items ?? [];
     this.put(turnId, item);
     this.dividers.add(turnId, item, before);
+  }
+
+  notice(itemId: string): NoticeItem | undefined {
+    return this.page.turns
+      .flatMap(({ items }) => items)
+      .filter((item) => item.kind === 'notice')
+      .find(({ id }) => id === itemId);
+  }
+
+  /** For a notice that was kept. */
+  replaceNotice(notice: NoticeItem): void {
+    const turn = this.page.turns.find(({ items }) => items.some(({ id }) => id === notice.id));
+    if (!turn) return;
+    this.put(turn.id, notice);
+    this.dividers.replace(turn.id, notice);
   }
 
   /** Ends a turn whose Codex is gone. Returns whether one was running. */

@@ -40,7 +40,7 @@ export class Importer {
           prompt: task.prompt,
           when: task.schedule,
           since: sinceOf(task, Date.now()),
-          target: { kind: 'work', work: { access: 'workspace' } },
+          target: { kind: 'work', work: { access: 'default' } },
           paused: paused || !isHere || (task.status !== 'active' && !isOver(task)),
         };
         store.put(record);

@@ -27,6 +27,12 @@ export class Dividers {
       .run(this.home, turnId, JSON.stringify(placed));
   }
 
+  replace(turnId: string, notice: NoticeItem): void {
+    const sql = `UPDATE dividers SET body = json_set(body, '$.divider', json(?))
+      WHERE home = ? AND turn_id = ? AND body ->> '$.divider.id' = ?`;
+    this.database.prepare(sql).run(JSON.stringify(notice), this.home, turnId, notice.id);
+  }
+
   /** The items of a turn from history, with its dividers back in their places. */
   placeIn(turnId: string, items: readonly Item[]): Item[] {
     const sql = 'SELECT body FROM dividers WHERE home = ? AND turn_id = ? ORDER BY rowid';

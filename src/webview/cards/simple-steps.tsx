@@ -8,6 +8,7 @@ import type {
   UnknownItem,
 } from '../../shared/transcript';
 import { useChat } from '../app/chat-context';
+import { Button } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { Markdown } from '../markdown/markdown';
 import { Step, type StepProps } from './step';
@@ -68,10 +69,19 @@ export function DetailStep({ id, item }: StepProps<SubagentItem | UnknownItem>):
 }
 
 export function Notice({ item }: { readonly item: NoticeItem }): VNode {
+  const { request } = useChat();
   return (
     <div class="notice">
       <Icon name={item.severity} />
-      <span class="plain-text">{item.text}</span>
+      <div class="notice-body">
+        <span class="plain-text">{item.text}</span>
+        {item.denial && (
+          <>
+            <pre class="denied-action">{item.denial.action}</pre>
+            <Button onClick={() => request({ type: 'overrule', itemId: item.id })}>Allow Anyway</Button>
+          </>
+        )}
+      </div>
     </div>
   );
 }

@@ -160,7 +160,11 @@ export const Composer = memo((props: ComposerProps): VNode => {
         )}
         <div class="composer-toolbar">
           <AddMenu onImages={images.take} />
-          <SettingPickers settings={fitted?.notice ? fitted.settings : settings} setup={setup} />
+          <SettingPickers
+            settings={fitted?.notice ? fitted.settings : settings}
+            access={conversation.access}
+            setup={setup}
+          />
           <SendButtons
             hasProject={project !== undefined}
             {...{ busy, hasContent, canSend }}

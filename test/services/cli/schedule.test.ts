@@ -97,7 +97,7 @@ describe('wheelhouse schedule', () => {
         await view.run('Try it');
         return cli.model.requests.at(-1)!.body.input.at(-1).output;
       }
-      assert.match(await outputOf(commands[0]!), /Ask for approval to run it outside the sandbox/);
+      assert.match(await outputOf(commands[0]!), /wheelhouse: Permission denied/);
       view.conversation.configure({ access: 'full' });
       assert.match(
         await outputOf(commands.join(' && ')),

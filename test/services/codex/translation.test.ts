@@ -4,6 +4,7 @@ import { toFileEdit } from '../../../src/services/codex/file-edits';
 import { toItem } from '../../../src/services/codex/items';
 import { unwrapShell } from '../../../src/services/codex/shell-command';
 import { toThreadEvent } from '../../../src/services/codex/thread-events';
+import { requireSupportedServer } from '../../../src/services/codex/version';
 
 describe('a command line', () => {
   it('loses the system shell around any script, in either way of quoting', () => {
@@ -58,5 +59,17 @@ describe('an item', () => {
   it('counts every line of a diff that is too long to show', () => {
     const edit = toFileEdit({ path: '/a', kind: { type: 'delete' }, diff: '+line\r\n'.repeat(2500) });
     assert.partialDeepStrictEqual(edit, { added: 0, removed: 2500, omittedLines: 501 });
+  });
+});
+
+describe('the version of a server', () => {
+  it('is refused when it is too old, whatever the client and the system are called', () => {
+    const agent = (version) =>
+      `wheelhouse/${version} (Debian 12.0.0; x86_64) xterm/0.1.0 (wheelhouse; 0.1.0)`;
+    assert.throws(
+      () => requireSupportedServer(agent('0.172.0')),
+      /runs Codex 0\.172\.0, and Wheelhouse needs 0\.177\.3/,
+    );
+    for (const version of ['0.177.3', '0.1000.0', '1.0.0-alpha.1']) requireSupportedServer(agent(version));
   });
 });

@@ -5,12 +5,12 @@ import { dirname, join } from 'node:path';
 import { NO_EXTRAS } from '../../../src/services/composing/preferences';
 import { MAX_IMAGE_BYTES } from '../../../src/shared/attachments';
 import { createChatFixture, type ChatFixture, type View } from '../../support/chat-fixture';
-import { codexHas, untrustedIn } from '../../support/codex-version';
 import { imagesIn, png } from '../../support/images';
 import { converse, fill } from '../../support/long-history';
 import { startProxy } from '../../support/loopback-proxy';
 import { keepPluginsLocal, writeMarketplace } from '../../support/marketplace';
 import { gate, text } from '../../support/replies';
+import { untrustedIn } from '../../support/scripted-model';
 
 describe('attachments', function () {
   this.timeout(30_000);
@@ -104,14 +104,15 @@ describe('attachments', function () {
     fixture.model.push([held.step, text('First.')]);
     await view.send('Start');
     await held.reached;
+    await view.taken();
     await paste({ 'queued.png': png(64) });
     await view.send('Queued');
     const { id: messageId } = view.conversation.state.pending.at(-1)!;
     await view.request({ type: 'editPending', messageId, text: 'Edited' });
     await paste({ 'steer.png': png(128) });
     await view.send('Steer', 'steer');
-    if (codexHas('instantSteer')) await view.until(() => view.texts('user').includes('Steer'));
-    else await view.until(() => view.state.pending.some(({ state }) => state === 'sending'));
+    await view.until(() => view.texts('user').includes('Steer'));
+
     held.open();
     await view.ended(2);
 
@@ -232,6 +233,7 @@ describe('attachments', function () {
     const other = window.start();
     await other.send('Long refactoring');
     await held.reached;
+    await other.taken();
     await other.until(() => other.texts('user').length > 0);
 
     await view.run('Hello');

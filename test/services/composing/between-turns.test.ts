@@ -110,6 +110,7 @@ describe('between turns', function () {
       fixture.model.push([turn.step, text('One.')], text('Two.'), [summary.step, text('The summary.')]);
       await view.send('First');
       await turn.reached;
+      await view.taken();
       await view.send('Second');
       const compacting = view.request({ type: 'compact', wanted: true });
       await view.until(() => composing().compactionWaits);
@@ -135,6 +136,7 @@ describe('between turns', function () {
       fixture.model.push([turn.step, errors.overloaded()], text('One.'), errors.overloaded());
       await view.send('First');
       await turn.reached;
+      await view.taken();
       const compacting = view.request({ type: 'compact', wanted: true });
       turn.open();
       await Promise.all([compacting, view.ended(4)]);
@@ -168,6 +170,7 @@ describe('between turns', function () {
       fixture.model.push([turn.step]);
       await view.send('First');
       await turn.reached;
+      await view.taken();
       for (const callOff of [{ type: 'compact', wanted: false }, { type: 'stop' }] as const) {
         const compacting = view.request({ type: 'compact', wanted: true });
         await view.until(() => composing().compactionWaits);
@@ -237,6 +240,7 @@ describe('between turns', function () {
       fixture.model.push([turn.step, text('Done.')]);
       await view.send('Work');
       await turn.reached;
+      await view.taken();
       await assert.rejects(
         window.composing.changeProject(view.conversation, undefined),
         /Wait for the running turn/,

@@ -46,6 +46,7 @@ describe('a turn that fails', () => {
     await view.request({ type: 'configure', settings: { access: 'workspace', effort: 'high' } });
     await view.send('First');
     await held.reached;
+    await view.taken();
     await view.send('Second');
     view.session.dispose();
     const second = Promise.withResolvers<unknown>();

@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { userTexts } from '../../support/chat-fixture';
 import { nextEvent } from '../../support/codex-fixture';
-import { completeGoal } from '../../support/codex-version';
 import { rightAttempt } from '../../support/gated-project';
-import { call, errors, gate, text } from '../../support/replies';
+import { completeGoal, call, errors, gate, text } from '../../support/replies';
 import { useRuns } from '../gate/runs-fixture';
 
 describe('news of a finished turn', () => {
@@ -32,6 +31,7 @@ describe('news of a finished turn', () => {
     const view = suite.window.start();
     await view.send('One');
     await first.reached;
+    await view.taken();
     const watcher = other.show(view.id);
     await view.send('Two');
     first.open();
@@ -40,6 +40,7 @@ describe('news of a finished turn', () => {
     await view.run('Fail');
     await view.send('Stop');
     await stopped.reached;
+    await view.taken();
     await view.request({ type: 'stop' });
     await assertTold('Two.');
   });

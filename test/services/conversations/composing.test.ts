@@ -156,7 +156,7 @@ describe('composing', () => {
       view.performed.map(({ type }) => type),
       ['openUrl'],
     );
-    assert.partialDeepStrictEqual(view.conversation.state, { settings: { access: 'workspace' } });
+    assert.partialDeepStrictEqual(view.conversation.state, { settings: { access: 'default' } });
     assert.deepEqual(view.conversation.state.pending, []);
   });
 });

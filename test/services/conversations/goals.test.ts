@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../support/chat-fixture';
-import { completeGoal } from '../../support/codex-version';
-import { errors, exec, gate, text } from '../../support/replies';
+import { completeGoal, errors, exec, gate, text } from '../../support/replies';
 
 const OBJECTIVE = 'Make the tests pass';
 const finish = () => [completeGoal(), text('All done.')];

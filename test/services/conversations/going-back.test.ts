@@ -83,7 +83,7 @@ describe('editing, forking and exporting', () => {
     const part = window.show((await window.forks.create(view.conversation, view.turns[0]!.id)).id);
     const titles = (await window.history.list('active')).entries.map(({ title }) => title);
     assert.equal(titles.filter((title) => title === 'Fork of One').length, 2);
-    assert.equal(whole.state.settings.access, 'workspace');
+    assert.equal(whole.state.settings.access, 'default');
 
     for (const [branch, before] of [
       [whole, ['One', 'Write two']],

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { createChatFixture, type ChatFixture, type View } from '../../support/chat-fixture';
-import { needs } from '../../support/codex-version';
 import { exec, gate, plan, text } from '../../support/replies';
 
 describe('changing model or effort during a turn', () => {
@@ -17,14 +16,14 @@ describe('changing model or effort during a turn', () => {
     view.request({ type: 'configure', settings: { ...view.conversation.state.settings, ...choice } });
   const kinds = (view: View) => view.turns[0]?.items.map(({ kind }) => kind);
 
-  it('applies from the next step, and its dividers keep their place in another window', async function () {
-    needs(this, 'newerModels');
+  it('applies from the next step, and its dividers keep their place in another window', async () => {
     const held = gate();
     const steps = plan([{ step: 'Look', status: 'in_progress' }]);
     fixture.model.push([text('Looking.'), steps], [held.step, exec('true')], text('Done.'), text('Again.'));
     const view = window.start();
     await view.send('Hello');
     await held.reached;
+    await view.taken();
     await choose(view, { effort: 'high' });
     await view.until(() => view.items('divider').length === 1);
     const other = fixture.openWindow('Second');
@@ -58,6 +57,7 @@ describe('changing model or effort during a turn', () => {
     const view = window.start();
     await view.send('Hello');
     await held.reached;
+    await view.taken();
     await choose(view, { model: 'gpt-6-sol' });
     const warning = await view.until(() => view.items('notice')[0]);
     assert.match(warning.text, /cannot change to GPT-6-Sol.*from the next turn/i);

@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { ThreadHistory } from '../../../src/services/codex/thread-history';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../support/chat-fixture';
 import { ready } from '../../support/codex-fixture';
-import { needs } from '../../support/codex-version';
 import { errors, exec, gate, pause, text } from '../../support/replies';
 
 const pending = (view: View) => view.state.pending.map(({ text, state }) => `${text}: ${state}`);
@@ -21,6 +20,7 @@ describe('the outbox', () => {
     fixture.model.push([held.step, ending]);
     await view.send('Start');
     await held.reached;
+    await view.taken();
     await view.until(() => view.texts('user').includes('Start') && view.state.pending.length === 0);
     return held;
   }
@@ -85,8 +85,7 @@ describe('the outbox', () => {
     assert.match(fixture.errors.join('\n'), /disk full/);
   });
 
-  it('steers the running turn, ahead of the queue', async function () {
-    needs(this, 'instantSteer');
+  it('steers the running turn, ahead of the queue', async () => {
     const view = fixture.openWindow().start();
     const held = await busy(view);
     await view.send('Later');

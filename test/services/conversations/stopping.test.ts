@@ -90,12 +90,14 @@ describe('Stop', () => {
     const view = window.start();
     await view.send('One');
     await stopped.reached;
+    await view.taken();
     await view.request({ type: 'stop' });
     await view.ended();
     assert.deepEqual(view.items('notice'), []);
 
     await view.send('Two');
     await crashed.reached;
+    await view.taken();
     window.killCodex();
     await view.ended(2);
     assert.match(view.items('notice')[0]!.text, /Codex shut down/);

@@ -16,6 +16,7 @@ describe('two windows', () => {
     const holder = fixture.openWindow('First').start();
     await holder.send('Start');
     await held.reached;
+    await holder.taken();
     const second = fixture.openWindow('Second');
     const reader = second.show(holder.id);
     await reader.until(() => reader.turns[0]?.status === 'running' && reader.texts('user').length > 0);
@@ -61,6 +62,7 @@ describe('two windows', () => {
     fixture.model.push([held.step, text('Finished.')]);
     await holder.send('Again');
     await held.reached;
+    await holder.taken();
     await holder.until(() => holder.state.activity === 'running' && holder.texts('user').length === 2);
     started.resolve();
 

@@ -3,7 +3,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mock } from 'node:test';
 import { type ChatFixture, createChatFixture, userTexts, type View } from '../../support/chat-fixture';
-import { needs } from '../../support/codex-version';
 import { gate, text } from '../../support/replies';
 
 const FILTER = { filterEnabled: true, filters: ['YOU ARE CODEX'] };
@@ -21,12 +20,11 @@ describe('prompt rules, as the model receives them', () => {
   /** Runs a turn, and returns the prompt that opened its request and those that Codex added to replace it. */
   async function prompts(view: View): Promise<string[]> {
     await view.run('Go');
-    const { instructions, input } = fixture.model.requests.at(-1)!.body;
+    const { input } = fixture.model.requests.at(-1)!.body;
     const told = input
       .filter(({ role, content }) => role === 'developer' && content)
       .flatMap(({ content }) => content.map((part) => part.text));
-    // Older versions of Codex send the prompt in a field of its own.
-    const [first, ...rest] = instructions ? [instructions, ...told] : told;
+    const [first, ...rest] = told;
     return [first, ...rest.flatMap((part) => REPLACING.exec(part)?.[1] ?? [])];
   }
   const prompt = async (view: View) => (await prompts(view)).at(-1)!;
@@ -56,8 +54,7 @@ describe('prompt rules, as the model receives them', () => {
     assert.equal(launch.mock.callCount(), 0);
   });
 
-  it('applies to an existing conversation as previewed, and gives the own prompt back', async function () {
-    needs(this, 'listedPersonality');
+  it('applies to an existing conversation as previewed, and gives the own prompt back', async () => {
     const view = window.start();
     const own = await prompt(view);
     rules = FILTER;
@@ -70,8 +67,7 @@ describe('prompt rules, as the model receives them', () => {
     assert.equal(userTexts(fixture.model.requests.at(-1)!).length, 4);
   });
 
-  it('gives a conversation that began with rules the own prompt, in another window and with no process', async function () {
-    needs(this, 'listedPersonality');
+  it('gives a conversation that began with rules the own prompt, in another window and with no process', async () => {
     rules = BOTH;
     const view = window.start();
     const first = await prompt(view);
@@ -89,8 +85,7 @@ describe('prompt rules, as the model receives them', () => {
     await other.close();
   });
 
-  it('replaces the prompt of a model that keeps it in history, and follows a change of model', async function () {
-    needs(this, 'newerModels');
+  it('replaces the prompt of a model that keeps it in history, and follows a change of model', async () => {
     const view = window.start();
     await choose(view, 'gpt-6.3-astra');
     const own = await prompt(view);
@@ -113,6 +108,7 @@ describe('prompt rules, as the model receives them', () => {
     const view = window.start();
     await view.send('One');
     await held.reached;
+    await view.taken();
     rules = BOTH;
     await view.send('Two');
     held.open();

@@ -86,6 +86,7 @@ export async function createReviewFixture(snapshotLimits?: Partial<Limits>) {
       const count = view.turns.length + 1;
       await view.send(`Turn ${count}`);
       await held.reached;
+      await view.taken();
       return {
         finish() {
           held.open();

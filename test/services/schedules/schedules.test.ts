@@ -141,6 +141,7 @@ describe('schedules', () => {
     fixture.model.push([held.step, text('Busy.')]);
     await view.send('Work');
     await held.reached;
+    await view.taken();
     miss(id);
     await scheduleWhen(first, id, ({ lastRun }) => lastRun?.message === 'A turn is running.');
     first.schedules.setPaused(id, true);

@@ -28,6 +28,7 @@ describe('while the database refuses writes', () => {
       const view = window.start();
       await view.send('One');
       await held.reached;
+      await view.taken();
       await view.send('Queued');
       await view.conversation.settled();
 

@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { tokensOf } from '../../../src/shared/usage';
 import { summaryText } from '../../../src/shared/usage-text';
 import { type ChatFixture, createChatFixture, userTexts, type View } from '../../support/chat-fixture';
-import { needs } from '../../support/codex-version';
 import { call, errors, exec, gate, text, usage } from '../../support/replies';
 
 /** A dollar for each token of input, so that sums are exact. */
@@ -73,6 +72,7 @@ describe('usage', () => {
     await configure(view, { fast: true });
     await view.send('One');
     await held.reached;
+    await view.taken();
     await view.until(() => view.turns[0]);
     settings.fastMultiplier = 4;
     held.open();
@@ -115,8 +115,7 @@ describe('usage', () => {
     assert.equal(tokensOf(shown(resting).today), tokensOf(before.today) + 110);
   });
 
-  it('counts a subagent, at its own model’s price, for the turn that started it', async function () {
-    needs(this, 'newerModels');
+  it('counts a subagent, at its own model’s price, for the turn that started it', async () => {
     const held = gate();
     const spawn = call(
       'spawn_agent',
@@ -133,6 +132,7 @@ describe('usage', () => {
     const view = window.start();
     await view.send('Go');
     await held.reached;
+    await view.taken();
     await view.send('And this');
     await view.until(() => view.turns[1]?.status === 'completed');
     held.open();
@@ -144,13 +144,13 @@ describe('usage', () => {
     );
   });
 
-  it('keeps the price of a running turn when a steer comes with another model', async function () {
-    needs(this, 'instantSteer');
+  it('keeps the price of a running turn when a steer comes with another model', async () => {
     const held = gate();
     fixture.model.push([held.step, text('First.')], text('Steered.'));
     const view = window.start();
     await view.send('Go');
     await held.reached;
+    await view.taken();
     await configure(view, { model: 'homemade' });
     await view.send('Also this', 'steer');
     await view.until(() => view.texts('reply').includes('Steered.'));

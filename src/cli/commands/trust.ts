@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import { resolve } from 'node:path';
+import { requireFolder } from '../../services/require-folder';
+import { jsonFlag } from '../flags';
+import { oneLine, print, printJson } from '../output/terminal';
+import type { Runtime } from '../runtime';
+
+interface TrustFlags {
+  readonly revoke?: boolean;
+  readonly json?: boolean;
+}
+
+export function registerTrust(program: Command, runtime: Runtime): void {
+  program
+    .command('trust')
+    .description('let Codex use a project’s own configuration, hooks, rules and MCP servers')
+    .argument('[folder]', 'in the project (default: the current one)')
+    .option('--revoke', 'take that back')
+    .addOption(jsonFlag())
+    .action((folder: string | undefined, flags: TrustFlags) =>
+      trust(runtime, folder ? resolve(folder) : runtime.folder, flags),
+    );
+}
+
+async function trust(runtime: Runtime, folder: string, { revoke = false, json }: TrustFlags): Promise<void> {
+  await requireFolder(folder);
+  const project = await runtime.open().trustProject(folder, !revoke);
+  if (json) return printJson({ project, trusted: !revoke });
+  print(
+    oneLine(
+      revoke
+        ? `${project} is no longer trusted.`
+        : `Trusted ${project}. Its .codex folder applies from the next conversation or run.`,
+    ),
+  );
+}

@@ -1,0 +1,106 @@
+// What no sandboxed command may read. Codex cannot reopen a folder for reading below one that it denies,
+// so this lists everything beside what has to stay readable.
+import { mkdirSync, readdirSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { isInside, pathWithin, realPathOf } from '../paths';
+import { tableOf } from '../toml-table';
+import { deniedPaths, type PermissionProfile } from './permission-profiles';
+
+/** Made ahead of time, so that they are on the list of a thread that loads before their first use. */
+const DATA_FOLDERS = [
+  'accounts',
+  'damaged',
+  'images',
+  'plans',
+  'run',
+  'run-logs',
+  'scratch',
+  'servers',
+  'services',
+  'webhooks',
+  'worktrees',
+];
+const HOME_FOLDERS = ['sessions', 'archived_sessions', 'shell_snapshots'];
+/** Commands read these in a Codex home. */
+const CODEX_NEEDS = [
+  'skills',
+  'plugins',
+  'memories',
+  'generated_images',
+  'proxy',
+  'tmp',
+  '.sandbox',
+  '.sandbox-bin',
+];
+const LOGINS = ['auth.json*', '.credentials.json*', '.env*'];
+/** Databases and their journals come and go. Codex would put an empty file in the place of a missing one that is named. */
+const FILES = '?*.*';
+const GLOB_SYNTAX = /[*?[\]{}]/g;
+
+export interface PrivateFolders {
+  readonly dataFolder: string;
+  /** The Codex homes in use, and the user's own. */
+  readonly homes: readonly string[];
+}
+
+export type PathRules = Readonly<Record<string, 'read' | 'deny'>>;
+
+/** Rules for a permission profile. `own` are the folders that the command works in. */
+export function privatePaths({ dataFolder, homes }: PrivateFolders, own: readonly string[]): PathRules {
+  const data = realPathOf(dataFolder);
+  const realHomes = [...new Set(homes.map(realPathOf))];
+  const inside = realHomes.filter((home) => isInside(data, home));
+  for (const name of DATA_FOLDERS) mkdirSync(join(data, name), { recursive: true, mode: 0o700 });
+  for (const home of inside)
+    for (const name of HOME_FOLDERS) mkdirSync(join(home, name), { recursive: true });
+
+  const kept = [
+    join(data, 'codex'),
+    ...inside.flatMap((home) => CODEX_NEEDS.map((name) => join(home, name))),
+    // A conversation may work in a subfolder of its worktree.
+    ...own.flatMap((folder) => {
+      const within = pathWithin(data, realPathOf(folder));
+      return within ? join(data, ...within.split('/').slice(0, 2)) : [];
+    }),
+  ];
+  const beside = (folder: string): string[] => {
+    const usesGlob = folder === data || inside.includes(folder);
+    const children = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (kept.includes(path) || entry.isSymbolicLink()) return [];
+      if (!entry.isDirectory()) return usesGlob && entry.name.includes('.', 1) ? [] : literal(path);
+      if (kept.some((keep) => isInside(path, dirname(keep)))) return beside(path);
+      return literal(path) === path ? path : `${literal(path)}${sep}**`;
+    });
+    return usesGlob ? [join(literal(folder), FILES), ...children] : children;
+  };
+  const logins = realHomes
+    .filter((home) => !inside.includes(home))
+    .flatMap((home) => LOGINS.map((name) => join(literal(home), name)));
+  const denied = [...beside(data), ...logins].map((path) => [path, 'deny'] as const);
+  // The data folder may lie in a folder that the command can write to.
+  return Object.fromEntries(literal(data) === data ? [[data, 'read'], ...denied] : denied);
+}
+
+/**
+ * The profile's own rules win. Before each command Codex walks the whole tree below a glob, here every worktree, and
+ * fails if a folder goes meanwhile. A limit on the depth holds for all globs, so it is set only if there are no others.
+ */
+export function withPrivatePaths(
+  profile: PermissionProfile,
+  paths: PathRules,
+  isManaged: boolean,
+): PermissionProfile {
+  const mayGoDeep = [...deniedPaths(profile), ...Object.keys(paths).map((path) => dirname(path))];
+  const isShallow =
+    !isManaged && Object.keys(paths).length > 0 && mayGoDeep.every((path) => literal(path) === path);
+  return {
+    ...profile,
+    filesystem: { ...(isShallow && { glob_scan_max_depth: 1 }), ...paths, ...tableOf(profile.filesystem) },
+  };
+}
+
+/** Codex takes a path with such characters for a glob. */
+function literal(path: string): string {
+  return path.replace(GLOB_SYNTAX, '[$&]');
+}

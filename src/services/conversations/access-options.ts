@@ -1,0 +1,27 @@
+import type { AccessOptions } from '../../shared/access-choices';
+import type { DriverParts } from './driver';
+
+/** Keeps the access picker true. A loaded thread has its own rules; otherwise Codex says what the next would get. */
+export class AccessOptionsLoader {
+  private latest?: Promise<AccessOptions>;
+
+  constructor(
+    private readonly parts: Pick<DriverParts, 'stored' | 'custody' | 'presenter'>,
+    private readonly read: (folder: string) => Promise<AccessOptions>,
+  ) {
+    parts.custody.onLoaded(() => this.refresh());
+  }
+
+  refresh(): void {
+    const { stored, custody, presenter } = this.parts;
+    this.latest = undefined;
+    if (custody.thread) return presenter.showAccess(custody.thread.policy.options);
+    if (!presenter.isWatched) return;
+    const reading = (this.latest = this.read(stored.read().folder));
+    reading.then(
+      (options) => this.latest === reading && presenter.showAccess(options),
+      // A banner says what is wrong with Codex.
+      () => undefined,
+    );
+  }
+}

@@ -1,0 +1,25 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
+import { tempDir } from './temp';
+
+/** Codex reads an administrator's requirements only from /etc, and only Linux can give a process its own. */
+export const describeOnLinux = process.platform === 'linux' ? describe : describe.skip;
+
+/** Settings under which Codex, and nothing else on the machine, finds these requirements. */
+export function underRequirements(toml: string) {
+  const folder = tempDir();
+  writeFileSync(join(folder, 'requirements.toml'), toml);
+  const bwrap = join(dirname(pinnedCodex().path), '..', 'codex-resources', 'bwrap');
+  const others = readdirSync('/etc').filter((name) => name !== 'codex');
+  const etc = others.flatMap((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]);
+  const wrapper = [bwrap, '--dev-bind', '/', '/', '--tmpfs', '/etc', ...etc, '--bind', folder, '/etc/codex'];
+  return { settings: () => ({ wrapper }) };
+}
+
+/** For PATH: a bubblewrap that may make no namespace, as in many containers. */
+export const BROKEN_BWRAP = `#!/bin/sh
+case "$1" in --help | --version) echo --argv0 --perms --as-pid-1 --ro-bind-fd; exit ;; esac
+echo 'bwrap: No permissions to create new namespace' >&2
+exit 1
+`;
