@@ -2,9 +2,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
 import { type ChatPage, chatPage, findChat, newChat, reloadChat } from '../support/chat-page';
+import { writeFiles } from '../support/codex-fixture';
 import { poll } from '../support/poll';
 import { escalatedExec, gate, text } from '../support/replies';
+import { tempDir } from '../support/temp';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
@@ -34,8 +37,14 @@ describe('a day with Wheelhouse', () => {
   const lastRequest = () => JSON.stringify(editor.model.requests.at(-1)?.body.input);
   const chatInTab = async () => chatPage(await editor.webview('[data-place=tab] main.chat'));
 
+  let bin: string;
+
   before(async () => {
+    bin = tempDir();
+    const launcher = `#!/bin/sh\n[ "$1" = app-server ] && echo $$ > '${bin}/pid'\nexec '${pinnedCodex().path}' "$@"\n`;
+    writeFiles(bin, { codex: launcher }, 0o755);
     editor = await launchWheelhouse({
+      env: { WHEELHOUSE_CODEX_PATH: join(bin, 'codex') },
       files: { 'greeting.txt': 'old\n', 'notes.txt': '' },
       // code-server saves by itself otherwise.
       settings: { 'files.autoSave': 'off' },
@@ -71,7 +80,7 @@ describe('a day with Wheelhouse', () => {
   });
 
   it('changes a file only once its command is approved, also after a webview reload', async () => {
-    editor.model.push(escalatedExec('echo new >> greeting.txt; echo $PPID > codex.pid'), text('Changed.'));
+    editor.model.push(escalatedExec('echo new >> greeting.txt'), text('Changed.'));
     await chat.send('Change the greeting');
     await chat.prompt.getByText('echo new >> greeting.txt').waitFor();
     chat = await reloadChat(editor, chat);
@@ -85,7 +94,7 @@ describe('a day with Wheelhouse', () => {
   });
 
   it('ends Codex with the window, and offers to continue the turn that was cut off', async () => {
-    const codex = Number(read('codex.pid'));
+    const codex = Number(readFileSync(join(bin, 'pid'), 'utf8'));
     editor.model.push(heldText('Halfway there and more', 2).steps, text('Finished after all.'));
     await chat.send('Take your time');
     await chat.waitForText('Halfway there');

@@ -10,6 +10,7 @@ import { linkedFile, statOf } from '../file-menu/linked-file';
 import { columnForFiles } from '../opening';
 import { performReviewRequest } from '../undo/review-requests';
 import { editMessage } from './edit-message';
+import { showPrompt } from './prompt-document';
 import { saveFiles } from './unsaved-files';
 
 /** Does what a chat asks of the editor. */
@@ -24,6 +25,8 @@ export async function performEditorRequest(
       return openFile(request, request.turnId ? services.review.turns.folderOf(request.turnId) : folder);
     case 'openUrl':
       return void (await vscode.env.openExternal(vscode.Uri.parse(request.url, true)));
+    case 'showPrompt':
+      return showPrompt(conversation, request.promptId);
     case 'copy':
       return vscode.env.clipboard.writeText(request.text);
     case 'insertCode':

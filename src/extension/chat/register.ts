@@ -8,6 +8,7 @@ import { remark } from '../dialogs';
 import { plainLabel } from '../plain-text';
 import type { Runtime } from '../runtime';
 import { CHAT_TAB, CHAT_VIEW, type ChatViews } from './chat-views';
+import { registerPromptDocuments } from './prompt-document';
 
 /** The side panel's menu passes no argument, so it has twins of these, lest they act on a tab that is in sight too. */
 const IN_PANEL_MENU = [
@@ -31,6 +32,7 @@ export function registerChat(chats: ChatViews, runtime: Runtime, log: EditorLog)
   return vscode.Disposable.from(
     vscode.window.registerWebviewViewProvider(CHAT_VIEW, chats),
     vscode.window.registerWebviewPanelSerializer(CHAT_TAB, chats),
+    registerPromptDocuments(runtime),
     runtime.whenLoaded(({ conversations }) => conversations.onSummaryChange(() => chats.updateTitles())),
     registerCommands(
       {

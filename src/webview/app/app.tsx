@@ -58,7 +58,7 @@ function Conversation({
 
   return (
     <ChatContext.Provider value={chat}>
-      <main class="chat">
+      <main class={prompts.length > 0 ? 'chat has-prompt' : 'chat'}>
         <Banners banners={state.setup.banners} />
         {state.run && <RunPanel key={state.run.id} run={state.run} />}
         {hasRows ? (
@@ -81,12 +81,12 @@ function Conversation({
           {terminals && <Terminals terminals={terminals} />}
           <Queue messages={queue} turnRuns={turnRuns} />
           {state.composing?.compactionWaits && <CompactionNote hasGoal={goal?.status === 'active'} />}
-          <PromptDock prompts={prompts} />
           <SetupNote worktree={state.checkout?.worktree} />
           {account?.pending !== undefined && <PendingSwitchNote from={account.name} to={account.pending} />}
           {heldBy !== undefined && prompts.length === 0 && <HeldNote holder={heldBy} />}
           {!archived && <UnsavedNote paths={state.unsaved} />}
         </div>
+        <PromptDock key={`prompt ${id}`} prompts={prompts} />
         <Composer
           conversation={view.state}
           setup={state.setup}

@@ -22,7 +22,6 @@ export function Approval({ prompt, waiting }: PromptProps<ApprovalPrompt>): VNod
   }));
   return (
     <PromptFrame prompt={prompt} waiting={waiting} icon={ICONS[prompt.kind]} actions={actions}>
-      {prompt.reason && <div class="plain-text">{prompt.reason}</div>}
       {prompt.kind === 'command' && prompt.command && (
         <pre class="code-box">{revealHidden(prompt.command)}</pre>
       )}
@@ -52,6 +51,8 @@ export function Approval({ prompt, waiting }: PromptProps<ApprovalPrompt>): VNod
           ))}
         </div>
       )}
+      {/* Last, so that a long one cannot push what is asked for out of sight. */}
+      {prompt.reason && <div class="plain-text">{prompt.reason}</div>}
     </PromptFrame>
   );
 }

@@ -1,13 +1,14 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Answer, Prompt } from '../../shared/prompts';
-import { useSingleRequest } from '../app/chat-context';
+import { useChat, useSingleRequest } from '../app/chat-context';
 import { saveState } from '../app/host';
-import { Button } from '../controls/buttons';
+import { Button, LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import type { CheckedForm } from './form-values';
 import { promptTitle } from './labels';
 import './prompt.css';
+import { useClipped } from './use-clipped';
 
 /** A new prompt takes no answer for this long, so that a click meant for something else cannot give one. */
 const ARMING_MS = 500;
@@ -48,6 +49,8 @@ interface FrameProps extends PromptProps<Prompt> {
 
 export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameProps): VNode {
   const { sent, request } = useSingleRequest();
+  const content = useRef<HTMLDivElement>(null);
+  const isClipped = useClipped(content);
   const [armed, setArmed] = useState(false);
   useLayoutEffect(() => {
     const timer = setTimeout(() => setArmed(true), ARMING_MS);
@@ -70,21 +73,44 @@ export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameP
         <h2>{title}</h2>
         {waiting > 0 && <span class="prompt-waiting">{waiting} more waiting</span>}
       </div>
-      <div class="prompt-body">{children}</div>
-      <div class="actions" onKeyDownCapture={ignoreHeldKey}>
-        {actions.map((action) => (
-          <Button
-            key={action.label}
-            secondary={!action.primary}
-            title={action.hint}
-            disabled={sent || !armed}
-            onClick={(event) => act(action, event)}
-          >
-            {action.label}
-          </Button>
-        ))}
+      <div class="prompt-body" role="group" aria-label="Request" tabIndex={isClipped ? 0 : undefined}>
+        <div class="prompt-content" ref={content}>
+          {children}
+        </div>
+      </div>
+      <div class="prompt-footer">
+        {isClipped && prompt.kind !== 'questions' && <ClippedNote promptId={prompt.id} />}
+        <div class="actions" onKeyDownCapture={ignoreHeldKey}>
+          {actions.map((action) => (
+            <Button
+              key={action.label}
+              secondary={!action.primary}
+              title={action.hint}
+              disabled={sent || !armed}
+              onClick={(event) => act(action, event)}
+            >
+              {action.label}
+            </Button>
+          ))}
+        </div>
       </div>
     </section>
+  );
+}
+
+function ClippedNote({ promptId }: { readonly promptId: string }): VNode {
+  const { request } = useChat();
+  return (
+    <div class="prompt-clipped">
+      <Icon name="warning" />
+      <span>Only part is shown.</span>
+      <LinkButton
+        title="Open the whole request in an editor"
+        onClick={() => request({ type: 'showPrompt', promptId })}
+      >
+        Show All
+      </LinkButton>
+    </div>
   );
 }
 

@@ -118,7 +118,7 @@ function Stages({ stages }: { readonly stages: readonly Stage[] }): VNode {
 function openAtFirst({ tone, actions, checks, blockers, breaches }: RunCard): readonly Section[] {
   if (document.body.dataset.place === 'tab') return ALL_SECTIONS;
   if (actions.includes('editPlan')) return ['tasks'];
-  if (blockers.length + breaches.length > 0) return [];
+  if (blockers.length + breaches.length > 0 || tone === 'outdated') return [];
   if (checks.some((check) => check.tone === 'bad') && tone !== 'good') return ['checks'];
   return tone === 'running' ? [] : ['gate'];
 }

@@ -1,0 +1,45 @@
+// The whole of a request that waits for an answer, in a read-only editor.
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import { promptText } from '../../shared/prompt-text';
+import type { Prompt } from '../../shared/prompts';
+import { showFile } from '../opening';
+import type { Runtime } from '../runtime';
+
+const SCHEME = 'wheelhouse-request';
+/** package.json gives this name a language whose lines wrap. */
+const PATH = '/Codex Request';
+const ANSWERED = 'This request no longer waits for an answer.';
+
+export function registerPromptDocuments(runtime: Runtime): vscode.Disposable {
+  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    provideTextDocumentContent({ query, fragment }): string {
+      const prompt = openPrompt(runtime.loaded?.conversations.get(query), fragment);
+      return prompt ? promptText(prompt) : ANSWERED;
+    },
+  });
+}
+
+/** The editor closes with the request, so that nobody reads it and then allows the next one. */
+export async function showPrompt(conversation: Conversation, promptId: string): Promise<void> {
+  if (!openPrompt(conversation, promptId)) throw new Error(ANSWERED);
+  const uri = vscode.Uri.from({ scheme: SCHEME, path: PATH, query: conversation.id, fragment: promptId });
+  await showFile(uri);
+  const closeIfAnswered = (): void => {
+    if (openPrompt(conversation, promptId)) return;
+    changes.dispose();
+    void vscode.window.tabGroups.close(tabsOf(uri), true);
+  };
+  const changes = conversation.onPatch(closeIfAnswered);
+  closeIfAnswered();
+}
+
+function openPrompt(conversation: Conversation | undefined, promptId: string): Prompt | undefined {
+  return conversation?.state.prompts.find(({ id }) => id === promptId);
+}
+
+function tabsOf(uri: vscode.Uri): vscode.Tab[] {
+  return vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .filter(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === uri.toString());
+}
