@@ -4,7 +4,7 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Services } from '../../services/create-services';
-import { runChecks } from '../../services/gate/checks';
+import { runChecks, standaloneSandbox } from '../../services/gate/checks';
 import type { Check } from '../../services/gate/profile-types';
 import { loadProfile } from '../../services/gate/profiles';
 import type { CheckResult, Run, RunCheck } from '../../shared/gate';
@@ -62,7 +62,7 @@ async function verifyProfile(runtime: Runtime, path: string): Promise<Verified> 
     // Not in the data folder, which may be read-only or absent where this runs.
     logFolder: await mkdtemp(join(tmpdir(), 'wheelhouse-verify-')),
     env: process.env,
-    sandbox: () => runtime.prepareCodex(),
+    sandbox: async () => standaloneSandbox(await runtime.prepareCodex(), runtime.data.path),
     signal: runtime.stop,
     onStart: (check) => say(checkLine(standingOf(check))),
   });

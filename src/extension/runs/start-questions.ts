@@ -48,14 +48,14 @@ export async function confirmStart(
   open: Run | undefined,
 ): Promise<{ planOnly: boolean } | undefined> {
   const commands = checks.map(
-    ({ command, sandbox }) =>
-      `• ${firstLine(command.join(' '), MAX_COMMAND_CHARS)}${sandbox ? ' (sandboxed)' : ''}`,
+    ({ command, unsandboxed, grants }) =>
+      `• ${firstLine(command.join(' '), MAX_COMMAND_CHARS)}${unsandboxed ? ' (with your rights)' : grants ? ' (granted more)' : ''}`,
   );
   const unsaved = unsavedFiles(folder).length;
   const detail = [
-    checks.every(({ sandbox }) => sandbox)
-      ? 'These checks run in Codex’s sandbox:'
-      : 'Checks that are not sandboxed run code that the agent wrote, with your rights:',
+    checks.some(({ unsandboxed }) => unsandboxed)
+      ? 'Some of these checks run code that the agent wrote outside the sandbox:'
+      : 'These checks run with the agent’s access:',
     firstFew(commands, MAX_LISTED_CHECKS).join('\n'),
     open &&
       (open.name === name

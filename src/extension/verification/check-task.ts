@@ -3,10 +3,9 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Launch } from '../../services/codex/launch';
 import { readEditorRecord, settingsFollowing } from '../../services/command-line/editor-record';
 import { DataFolder } from '../../services/data-folder';
-import { runChecks } from '../../services/gate/checks';
+import { runChecks, standaloneSandbox, type Sandbox } from '../../services/gate/checks';
 import type { Check } from '../../services/gate/profile-types';
 import { withDependencies } from '../../services/gate/profiles/dependencies';
 import { resolveGateFile } from '../../services/gate/profiles/find';
@@ -33,7 +32,7 @@ async function passes(root: string, profile: string, only: string, signal: Abort
     checks,
     logFolder,
     env: process.env,
-    sandbox: findCodex,
+    sandbox: prepareSandbox,
     signal,
     onStart: (check) => write(`> ${check.title}: ${check.command.join(' ')}\n`),
     onOutput: (check, text) => output.add(check, text),
@@ -48,18 +47,19 @@ async function passes(root: string, profile: string, only: string, signal: Abort
   return checks.every((check, index) => !counts(check) || results[index]?.status === 'pass');
 }
 
-function findCodex(): Promise<Launch> {
+async function prepareSandbox(): Promise<Sandbox> {
   const { env } = process;
   const data = new DataFolder(env, homedir());
   const settings = settingsFollowing(readEditorRecord(data), env);
   const log = { info: () => {}, warn: console.error, error: console.error };
-  return new Launcher({
+  const launch = await new Launcher({
     dataFolder: data.path,
     userHome: homedir(),
     env,
     log,
     settings: () => settings,
   }).prepare();
+  return standaloneSandbox(launch, data.path);
 }
 
 const option = { type: 'string', default: '' } as const;

@@ -22,9 +22,7 @@ export function problemLine(severity: 'error' | 'warning', { file, line }: Place
 /** What has no place of its own in the project is shown at the check, in the profile. */
 export function problemLines(result: CheckResult, check: Check, root: string, inProfile: Place): string[] {
   const { status, summary, report } = result;
-  if (status === 'skipped') return [];
-  if (status === 'pass')
-    return report && 'problem' in report ? [problemLine('warning', inProfile, report.problem)] : [];
+  if (status !== 'fail') return [];
 
   const severity = check.required ? 'error' : 'warning';
   const failed = report && 'tests' in report ? report.tests.filter((test) => test.status === 'failed') : [];

@@ -1,3 +1,13 @@
+/** What a check gets in the sandbox, beyond the agent's own access. */
+export interface Grants {
+  /** Folders: absolute, from `~`, or relative to the root. */
+  readonly write: readonly string[];
+  readonly hosts: readonly string[];
+  /** The whole network, with this machine's own ports and sockets. */
+  readonly network: boolean;
+  readonly variables: readonly string[];
+}
+
 export interface Check {
   readonly id: string;
   readonly title: string;
@@ -11,7 +21,11 @@ export interface Check {
   readonly dependsOn: readonly string[];
   readonly parallelGroup?: string;
   readonly problemMatchers: readonly string[];
+  /** It runs in the sandbox also where no agent works. */
   readonly sandbox: boolean;
+  /** It runs outside the sandbox also where an agent works. A profile that format 1 froze does not say. */
+  readonly unsandboxed?: boolean;
+  readonly grants?: Grants;
   /** `path` is absolute, or relative to `workdir` with `/`. */
   readonly report?: { readonly format: 'junit' | 'tap'; readonly path: string };
 }

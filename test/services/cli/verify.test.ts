@@ -33,6 +33,21 @@ describe('wheelhouse verify', function () {
     assert.ok(!readFileSync(alone.script, 'utf8').includes('Eingabe'), 'It loads zod’s translations.');
   });
 
+  it('fails a check that exits with 0 and has a broken report', async () => {
+    const writing = (id: string, text: string) =>
+      nodeCheck(id, `fs.writeFileSync('${id}.xml', '${text}')`, {
+        report: { format: 'junit', path: `${id}.xml` },
+      });
+    const checks = [
+      nodeCheck('none', '0', { report: { format: 'junit', path: 'none.xml' } }),
+      writing('empty', '<testsuites/>'),
+      writing('cut', '<testsuites><testcase name="a"><failure/>'),
+    ];
+    writeGatedProject(cli.workspace, { checks });
+    const { stdout } = await cli.exits(1, ['verify', '--profile', PROFILE_FILE]);
+    assert.match(stdout, /none.xml is missing[^]*empty.xml has no tests[^]*cut.xml cannot be read[^]*0 of 3/);
+  });
+
   it('works in CODEX_CONTROL_REPO_ROOT, and lets an optional check fail', async () => {
     const checks = [
       nodeCheck('here', "fs.statSync('src/sum.js')"),

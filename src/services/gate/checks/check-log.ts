@@ -2,11 +2,14 @@ import { createHash } from 'node:crypto';
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
+import type { Secrets } from '../../secrets';
 
 /** Of endless output, a log keeps this much of the beginning and of the end. */
 const HEAD_CHARS = 16 * 1024 * 1024;
 const TAIL_CHARS = 256 * 1024;
 const NAME_CHARS = 60;
+/** An unfinished line waits, since a secret may be cut in two. Of a longer one, only this much does. */
+const WAITING_CHARS = 16 * 1024;
 
 /** Ids are free text, and some file systems ignore letter case. */
 export function logPathOf(logFolder: string, checkId: string): string {
@@ -24,28 +27,43 @@ export class CheckLog {
   private written = 0;
   private overflow = 0;
   private tail = '';
+  private unfinished = '';
   /** Why the log is incomplete, such as a full disk. */
   failure?: string;
 
   constructor(
     readonly path: string,
+    private readonly secrets: Secrets,
     private readonly onText?: (text: string) => void,
   ) {
     this.file = openSync(path, 'w', 0o600);
   }
 
-  add(text: string): void {
-    if (this.written < HEAD_CHARS) return this.write(text);
-    this.overflow += text.length;
-    this.tail += text;
-    if (this.tail.length > 2 * TAIL_CHARS) this.tail = this.tail.slice(-TAIL_CHARS);
+  add(output: string): void {
+    const text = this.unfinished + output;
+    const whole = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
+    this.keep(this.secrets.mask(text.slice(0, whole)));
+    this.unfinished = text.slice(whole);
+    if (this.unfinished.length < 2 * WAITING_CHARS) return;
+    const long = this.secrets.mask(this.unfinished);
+    this.keep(long.slice(0, -WAITING_CHARS));
+    this.unfinished = long.slice(-WAITING_CHARS);
   }
 
   close(): void {
+    this.keep(this.secrets.mask(this.unfinished));
     const dropped = this.overflow - this.tail.length;
     if (dropped > 0) this.write(`\n[${dropped} characters of output are left out here]\n`);
     if (this.tail) this.write(this.tail);
     closeSync(this.file);
+  }
+
+  private keep(text: string): void {
+    if (text === '') return;
+    if (this.written < HEAD_CHARS) return this.write(text);
+    this.overflow += text.length;
+    this.tail += text;
+    if (this.tail.length > 2 * TAIL_CHARS) this.tail = this.tail.slice(-TAIL_CHARS);
   }
 
   private write(text: string): void {

@@ -16,7 +16,7 @@ const GAP = '[…]';
 const TROUBLE =
   /error\b|\bfail(ed|ure|ing|s)?\b|^\s*not ok\b|\bpanic|exception\b|traceback|\bfatal\b|[✖✗✕×●]/i;
 /** A passing test may well have "error" in its name. */
-const SUCCESS = /^\s*(ok\b|[✔✓√]|PASS\b|--- PASS|=== RUN|# Subtest)|(\.\.\. ok|\bPASSED\b.*)$/;
+export const SUCCESS = /^\s*(ok\b|[✔✓√]|PASS\b|--- PASS|=== RUN|# Subtest)|(\.\.\. ok|\bPASSED\b.*)$/;
 const RUNTIME_FRAME = /^\s*(at )?.*[( ]node:[\w/]+:\d+:\d+\)?$/;
 
 /** The failed tests by name, the first signs of trouble with the lines around them, and the end of the output. */

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { isAbsolute, resolve, win32 } from 'node:path';
 import { withoutHostVariables } from '../../children/environment';
 import type { Invocation } from '../../codex/sandbox-command';
@@ -28,6 +29,7 @@ export function invocationOf(check: Check, cwd: string, inherited: NodeJS.Proces
   );
   return {
     command: check.command.map((word) => portable(word, cwd)),
+    cwd,
     env: { ...Object.fromEntries(kept), PWD: cwd, ...check.env },
   };
 }
@@ -41,4 +43,9 @@ function portable(word: string, cwd: string): string {
   if (!BACKSLASH_PATH.test(word) || existsSync(resolve(cwd, word))) return word;
   const path = word.replaceAll('\\', '/');
   return existsSync(resolve(cwd, path)) ? path : word;
+}
+
+/** What `~` means to a check. */
+export function homeOf(env: NodeJS.ProcessEnv): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }

@@ -1,9 +1,13 @@
 import { mkdir } from 'node:fs/promises';
+import { resolve } from 'node:path';
+
 import type { CheckResult } from '../../../shared/gate';
 import { Watchdog } from '../../children/watchdog';
-import type { Launch } from '../../codex/launch';
+import { Secrets, variablesIn } from '../../secrets';
 import type { Check } from '../profile-types';
+
 import { runCheck, skipCheck, type CheckSurroundings } from './run-check';
+import type { Sandbox } from './sandbox';
 import { runInOrder } from './schedule';
 
 export interface RunChecksOptions {
@@ -13,8 +17,12 @@ export interface RunChecksOptions {
   /** Gets one file for each check, named after its id. A file that is there is replaced. */
   readonly logFolder: string;
   readonly env: NodeJS.ProcessEnv;
-  /** How to get Codex. Called at most once, and only for a check that asks for the sandbox. */
-  readonly sandbox?: () => Promise<Launch>;
+  /** Called at most once, and only for a check that may need the sandbox. */
+  readonly sandbox?: () => Promise<Sandbox>;
+  /** Checks then get the agent's rights, unless they say otherwise. */
+  readonly agentWorks?: boolean;
+  /** More environments whose secrets are masked in the output. */
+  readonly secretsIn?: readonly NodeJS.ProcessEnv[];
   /** Ends the checks that run. They and the rest come back as `skipped`. */
   readonly signal?: AbortSignal;
   readonly onStart?: (check: Check) => void;
@@ -28,11 +36,19 @@ export async function runChecks(options: RunChecksOptions): Promise<CheckResult[
   const { checks, logFolder, sandbox, signal, onStart, onResult } = options;
   await mkdir(logFolder, { recursive: true, mode: 0o700 });
   const watchdog = new Watchdog();
-  let launch: Promise<Launch> | undefined;
+  let prepared: Promise<Sandbox> | undefined;
+  // Many projects load these files in their tests.
+  const folders = new Set([options.root, ...checks.map(({ workdir }) => resolve(options.root, workdir))]);
   const surroundings: CheckSurroundings = {
     ...options,
     watchdog,
-    sandbox: sandbox && (() => (launch ??= sandbox())),
+    sandbox: sandbox && (() => (prepared ??= sandbox())),
+    secrets: new Secrets(
+      options.env,
+      ...[...folders].flatMap(variablesIn),
+      ...checks.map(({ env }) => env),
+      ...(options.secretsIn ?? []),
+    ),
   };
 
   const settle = async (check: Check, before: readonly CheckResult[]): Promise<CheckResult> => {

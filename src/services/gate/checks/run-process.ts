@@ -1,5 +1,5 @@
-import { execa } from 'execa';
 import { randomBytes } from 'node:crypto';
+import { startCommand } from '../../children/programs';
 import { whyNotStarted } from '../../children/start-failure';
 import { endStrays } from '../../children/strays';
 import type { Watchdog } from '../../children/watchdog';
@@ -11,7 +11,6 @@ const END_GRACE_MS = 2000;
 const OUTPUT_GRACE_MS = 1000;
 
 export interface ProcessOptions extends Invocation {
-  readonly cwd: string;
   readonly timeoutSec: number;
   readonly signal?: AbortSignal;
   readonly watchdog: Watchdog;
@@ -29,7 +28,7 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
   const { command, cwd, timeoutSec, signal, watchdog, onOutput } = options;
   const [program = '', ...args] = command;
   const mark = `WHEELHOUSE_CHECK_${randomBytes(8).toString('hex').toUpperCase()}`;
-  const child = execa(program, args, {
+  const child = startCommand(program, args, {
     cwd,
     env: { ...options.env, [mark]: '1' },
     extendEnv: false,

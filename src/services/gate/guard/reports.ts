@@ -5,7 +5,7 @@ import { listing } from '../conditions';
 import type { Check } from '../profile-types';
 import { readScript } from './calls/script-files';
 import { projectPath } from './project-paths';
-import { type Baseline, digestOf, type TestStatuses } from './state';
+import { type Baseline, type Inherited, digestOf, type TestStatuses } from './state';
 
 /** Of one kind, in one check. The rest become one breach. */
 const MAX_LISTED = 100;
@@ -13,23 +13,31 @@ const DECLARES_TESTS = /^\s*(await )?(test|it|describe|suite)\(/m;
 
 type Judged = Pick<Baseline, 'folder' | 'profile' | 'files' | 'tests'>;
 
-export function baselineTests(results: readonly CheckResult[]): NonNullable<Baseline['tests']> {
-  return results.flatMap(({ checkId, report }) =>
-    report && 'tests' in report ? [[checkId, report.tests.map(({ name, status }) => [name, status])]] : [],
-  );
+/** With the tests that an earlier run lost, which are still expected. */
+export function baselineTests(
+  results: readonly CheckResult[],
+  inherited: readonly Inherited[] = [],
+): NonNullable<Baseline['tests']> {
+  return results.flatMap(({ checkId, report }) => {
+    const found =
+      report && 'tests' in report ? report.tests.map(({ name, status }) => [name, status] as const) : [];
+    const owed = inherited.flatMap(({ subject, tests = [] }) => (subject === checkId ? tests : []));
+    return found.length + owed.length > 0 ? [[checkId, [...new Map([...found, ...owed])]] as const] : [];
+  });
 }
 
 /** Only a check that passed is judged: one that fails often ends early, and that is for the agent to repair. */
 export function reportBreaches(baseline: Judged, results: readonly CheckResult[], treeId: string): Breach[] {
   const expectations = new Map(baseline.tests);
-  return results.flatMap(({ checkId, status, report = { problem: 'No report was read.' } }) => {
+  return results.flatMap(({ checkId, status, report }) => {
     const check = baseline.profile.checks.find(({ id }) => id === checkId);
     if (status !== 'pass' || !check?.report) return [];
     const expected = expectations.get(checkId) ?? [];
-    const losses = 'tests' in report ? lostTests(checkId, expected, report.tests) : [];
+    const tests = report && 'tests' in report ? report.tests : [];
+    const losses = lostTests(checkId, expected, tests);
     if (losses.length > 0) return losses;
 
-    const problem = 'tests' in report ? flawOf(baseline, check, expected, report.tests) : report.problem;
+    const problem = flawOf(baseline, check, expected, tests);
     if (problem === undefined) return [];
     const summary = `The check "${checkId}" passed, but its report does not show it. ${problem}`;
     return [breach('report', checkId, summary, [problem, treeId])];
@@ -50,8 +58,7 @@ function flawOf(
     .filter(({ name }) => !known.has(name))
     .flatMap(({ name }) => [...new Set([name, projectPath(folder, workdir, name)])])
     .filter((path) => frozen.has(path) && DECLARES_TESTS.test(readScript(resolve(folder, path)) ?? ''));
-  const failed = tests.filter(({ status }) => status === 'failed').map(({ name }) => name);
-  return listing('Failed', failed) ?? listing('Ended before any of its tests ran', cutShort);
+  return listing('Ended before any of its tests ran', cutShort);
 }
 
 function lostTests(checkId: string, expected: TestStatuses, tests: readonly TestResult[]): Breach[] {

@@ -18,6 +18,9 @@ const OTHER_NAMES: Readonly<Record<string, RegExp>> = {
   sandbox: /sandbox/,
   report: /^(report|testreport|junit)/,
   protected: /^protect/,
+  write: /^(writ|folders?$|paths$|dirs?$)/,
+  hosts: /^(domains?|urls?|allow.*)$/,
+  variables: /^(env.*|vars?|secrets?)$/,
 };
 
 /**

@@ -2,8 +2,8 @@ import { parse, posix, win32 } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
 import * as z from 'zod';
 import { FileError } from '../../input-error';
-import { readJsonFile, type JsonFile } from '../../json-file';
-import type { Check, Profile } from '../profile-types';
+import { keysOf, readJsonFile, type JsonFile } from '../../json-file';
+import type { Check, Grants, Profile } from '../profile-types';
 import { findDependencyFault } from './dependencies';
 import { entriesOf, expected, flag, id, line, listOf, text } from './fields';
 import { settleOptionNames } from './option-names';
@@ -40,6 +40,31 @@ const report = z.object(
   'must be an object with "format" and "path"',
 );
 
+const grants = z.object(
+  {
+    write: listOf(
+      line
+        .min(1, 'must not be empty')
+        .refine(
+          (folder) => !/^(\$|%\w+%)/.test(folder),
+          'cannot use a variable; write ~ for your home folder',
+        )
+        .transform(withSlashes),
+    ),
+    hosts: listOf(
+      line
+        .toLowerCase()
+        .regex(
+          /^(\*{1,2}\.)?[\p{L}\d][\p{L}\d.-]*$/u,
+          'must be a host’s name, such as "example.com" or "*.example.com"',
+        ),
+    ),
+    network: flag.transform((isGranted) => isGranted ?? false),
+    variables: listOf(line.regex(/^[^=\s]+$/, 'must be the name of a variable, without its value')),
+  },
+  'must be true or false, without quotes, or an object such as {"hosts": ["example.com"]}',
+);
+
 /** schemas/profile.json says the same to the editor. */
 const check = z.object(
   {
@@ -58,7 +83,11 @@ const check = z.object(
     depends_on: listOf(id),
     parallel_group: line.nullish(),
     problem_matcher: listOf(line.regex(/^\$./, 'must be the name of a problem matcher, such as "$tsc"')),
-    sandbox: flag,
+    // A union would hide which part of an object is wrong.
+    sandbox: z.preprocess(
+      (value) => (typeof value === 'boolean' ? { always: value } : value),
+      grants.extend({ always: flag }).nullish(),
+    ),
     report: report.nullish(),
   },
   'must be an object with "id" and "command"',
@@ -94,6 +123,14 @@ export function profileOf(json: JsonFile): Profile {
   return { id: profileId, name: written.name || profileId, checks, protected: written.protected };
 }
 
+/** Whether a file still says what a run froze. */
+export function isSameProfile(frozen: Profile | undefined, present: Profile): boolean {
+  const saysSandbox = frozen?.checks[0]?.unsandboxed !== undefined;
+  const comparable = (key: string, value: unknown): unknown =>
+    key === 'unsandboxed' && !saysSandbox ? undefined : value;
+  return JSON.stringify(frozen) === JSON.stringify(present, comparable);
+}
+
 function settleNames(json: JsonFile): void {
   const { tree } = json;
   const ofChecks = CHECK_OPTIONS.filter((name) => name !== 'title');
@@ -101,10 +138,21 @@ function settleNames(json: JsonFile): void {
   for (const entry of (tree && findNodeAtLocation(tree, ['checks'])?.children) ?? []) {
     settleOptionNames(json, entry, CHECK_OPTIONS, { options: ['protected'], belongs: 'beside "checks"' });
     settleOptionNames(json, findNodeAtLocation(entry, ['report']), Object.keys(report.shape));
+    const [granted, names] = [findNodeAtLocation(entry, ['sandbox']), Object.keys(grants.shape)];
+    settleOptionNames(json, granted, names);
+    const unknown = keysOf(granted).find(
+      ({ value }) => /^[a-z]/i.test(String(value)) && !names.includes(String(value)),
+    );
+    if (unknown)
+      throw json.faultAt(
+        unknown.offset,
+        `"${String(unknown.value)}" cannot be granted. There are ${names.join(', ')}.`,
+      );
   }
 }
 
 function checkOf(written: z.infer<typeof check>): Check {
+  const { always, ...granted } = written.sandbox ?? {};
   return {
     id: written.id,
     title: written.title || written.id,
@@ -116,7 +164,9 @@ function checkOf(written: z.infer<typeof check>): Check {
     dependsOn: written.depends_on,
     ...(written.parallel_group && { parallelGroup: written.parallel_group }),
     problemMatchers: written.problem_matcher,
-    sandbox: written.sandbox ?? false,
+    sandbox: always === true,
+    unsandboxed: always === false,
+    ...(written.sandbox && always === undefined && { grants: granted as Grants }),
     ...(written.report && { report: written.report }),
   };
 }

@@ -1,12 +1,22 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { CACHE_PREFIX } from '../checks/sandbox';
 import { KEPT_FOR_MS } from './records';
 
 /** Removes the folders of closed runs whose last round is long past. */
-export async function removeOldLogs(logs: string, openIds: readonly string[]): Promise<void> {
-  for (const runId of await readdir(logs).catch(() => [])) {
-    const folder = join(logs, runId);
-    const isOld = Date.now() - (await stat(folder)).mtimeMs > KEPT_FOR_MS;
-    if (isOld && !openIds.includes(runId)) await rm(folder, { recursive: true, force: true });
+export function removeOldLogs(logs: string, openIds: readonly string[]): Promise<void> {
+  return removeOld(logs, (runId) => !openIds.includes(runId));
+}
+
+/** Removes the caches of projects whose checks have not run for as long. */
+export function removeOldCaches(dataFolder: string): Promise<void> {
+  return removeOld(join(dataFolder, 'scratch'), (name) => name.startsWith(CACHE_PREFIX));
+}
+
+async function removeOld(parent: string, mayGo: (name: string) => boolean): Promise<void> {
+  for (const name of (await readdir(parent).catch(() => [])).filter(mayGo)) {
+    const folder = join(parent, name);
+    if (Date.now() - (await stat(folder)).mtimeMs > KEPT_FOR_MS)
+      await rm(folder, { recursive: true, force: true });
   }
 }

@@ -1,21 +1,21 @@
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CheckResult } from '../../../shared/gate';
-import type { Launch } from '../../codex/launch';
 import { runChecks } from '../checks';
 import type { Guard, Inspection } from '../guard/guard';
 import type { Baseline, Verification } from '../guard/state';
 import { settleConflicts } from './conflicts';
-import type { RunRecord } from './record';
+import { Halted } from './halts';
+import { hasHadTurn, withProgress, type RunRecord } from './record';
 import type { Records } from './records';
 import { afterRound, withCheck, withChecksPending, withFindings, withResult } from './results';
+import type { RunSandbox } from './run-sandbox';
 import type { Shift } from './shift';
 
 export interface CheckPlace {
   /** Gets a folder for each run, and in that one for each round. */
   readonly logs: string;
   readonly env: NodeJS.ProcessEnv;
-  readonly sandbox: () => Promise<Launch>;
 }
 
 /** Our side of a run: the checks, and what the guard makes of them. */
@@ -24,6 +24,7 @@ export class Rounds {
     private readonly records: Records,
     private readonly guard: Guard,
     private readonly place: CheckPlace,
+    private readonly sandbox: RunSandbox,
   ) {}
 
   /** Learns which tests there are before the agent can touch them. Does nothing the second time. */
@@ -34,6 +35,32 @@ export class Rounds {
     shift.update((record) => {
       this.records.store.write(record.id, 'baseline', rehearsed);
       return withChecksPending(record);
+    });
+  }
+
+  /** Like `rehearse`, and halts if a check cannot work in the sandbox. A resume that meets the same fault goes on. */
+  async rehearseInSandbox(shift: Shift): Promise<void> {
+    const { baseline, record } = shift;
+    if (record.progress.sandboxFault === '') return;
+    let results: CheckResult[] = [];
+    const run = async (): Promise<CheckResult[]> =>
+      (results = await this.runChecks(shift, baseline, 'baseline'));
+    // After a turn, a failure may be the agent's doing.
+    const isFirst = !hasHadTurn(record) || !baseline.tests;
+    const rehearsed = baseline.tests ? baseline : await this.guard.rehearse(baseline, run);
+    if (baseline.tests && isFirst) await run();
+    const fault = (await this.sandbox.faultsIn(shift, results, this.place.env)).join('\n');
+    if (fault !== '' && fault !== record.progress.sandboxFault) {
+      shift.update((now) => withProgress(now, { sandboxFault: fault }));
+      const next = `Edit ${baseline.profilePath}, or install what the check would download, and resume the run.`;
+      throw new Halted(
+        'needsPerson',
+        `${fault}\n${next} If the failure is the work to be done, just resume it.`,
+      );
+    }
+    shift.update((now) => {
+      this.records.store.write(now.id, 'baseline', rehearsed);
+      return withProgress(isFirst ? withChecksPending(now) : now, { sandboxFault: '' });
     });
   }
 
@@ -73,13 +100,14 @@ export class Rounds {
   }
 
   private async runChecks(shift: Shift, { folder, profile }: Baseline, name: string): Promise<CheckResult[]> {
-    const { logs, env, sandbox } = this.place;
+    const { logs, env } = this.place;
     const { runId, signal } = shift;
     await mkdir(join(logs, runId), { recursive: true, mode: 0o700 });
+    const sandbox = await this.sandbox.optionsFor(shift);
     shift.update(withChecksPending);
     const results = await runChecks({
+      ...sandbox,
       env,
-      sandbox,
       signal,
       root: folder,
       checks: profile.checks,

@@ -7,10 +7,9 @@ import type { Log } from '../../log';
 import type { Worktree } from '../../store/worktree-store';
 import { readTree } from '../../worktrees/work';
 import type { Worktrees } from '../../worktrees/worktrees';
+import { MAX_PATCH_CHARS } from './briefs';
 import type { Conflict } from './conflicts';
 import type { RunRecord } from './record';
-
-const MAX_PATCH_CHARS = 30_000;
 
 /** The worktrees in which tasks run apart, from copying a run's folder to merging back. */
 export class TaskCopies {
@@ -38,14 +37,17 @@ export class TaskCopies {
     return worktree?.state === 'gone' ? undefined : worktree;
   }
 
-  /** Gives it the folder's present files. A setup command runs only if the user has agreed to it before. */
+  /**
+   * Gives it the folder's present files. A setup command runs only if the user has agreed to it before, and on the
+   * committed files: it is outside the sandbox, and an agent may have written the others.
+   */
   async makeReady(worktree: Worktree, folder: string, signal: AbortSignal): Promise<void> {
-    if (worktree.state === 'ready') return;
-    if (!worktree.filled)
-      await this.worktrees.fillFrom(worktree, (await requireRepository(this.git, folder)).root);
-    const { problem } = await this.worktrees.prepare(worktree, { signal });
+    const { problem } =
+      worktree.state === 'ready' ? worktree : await this.worktrees.prepare(worktree, { signal });
     signal.throwIfAborted();
     if (problem) throw new Error(problem);
+    if (worktree.applied === undefined)
+      await this.worktrees.fillFrom(worktree, (await requireRepository(this.git, folder)).root);
   }
 
   /** Merges three-way. Conflicting files stay as they are, once `onConflict` has put them on record. */

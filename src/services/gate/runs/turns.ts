@@ -5,7 +5,7 @@ import type { Conversation } from '../../conversations/conversation';
 import type { Errand } from '../../conversations/errands';
 import { CutShort, nameOnFirstMessage, superviseTurn } from './agent';
 import { outOfTokens } from './limits';
-import { withProgress, type OpenTurn, type RunRecord } from './record';
+import { variablesOf, withProgress, type OpenTurn, type RunRecord } from './record';
 import type { Shift } from './shift';
 
 const MAX_OUTPUT_CHARS = 20_000;
@@ -67,7 +67,7 @@ async function attempt(shift: Shift, order: TurnOrder, { id }: OpenTurn): Promis
     const untrusted = [shift.record.progress.context, errand.untrusted].filter(Boolean).join('\n\n');
     const reply = await superviseTurn(
       conversation,
-      { ...errand, id, untrusted: untrusted || undefined },
+      { ...errand, id, untrusted: untrusted || undefined, variables: variablesOf(shift.record) },
       { signal, unattended, turnSeconds },
     );
     shift.update((record) => end(record, order, reply));

@@ -58,6 +58,10 @@ describe('test reports', () => {
       [await reported('tap', 'ok 1 a\n'), /no plan line/],
       [await reported('tap', '1..1\nBail out! No database\n'), /bailed out: No database/],
     ];
-    for (const [result, problem] of cases) assert.match(JSON.stringify(result.report), problem);
+    for (const [result, problem] of cases) {
+      assert.equal(result.status, 'fail');
+      assert.match(result.summary, /^exit code 0, but the report /);
+      assert.match(result.summary, problem);
+    }
   });
 });

@@ -34,7 +34,7 @@ describe('a verification profile', () => {
       checks: [
         {
           ...{ id: 'a', title: 'a', required: true, workdir: '.', command: ['true'], timeoutSec: 1800 },
-          ...{ env: {}, dependsOn: [], problemMatchers: [], sandbox: false },
+          ...{ env: {}, dependsOn: [], problemMatchers: [], sandbox: false, unsandboxed: false },
         },
       ],
     });
@@ -47,7 +47,7 @@ describe('a verification profile', () => {
     assert.deepEqual(checks[1], {
       ...{ id: 'test', title: 'test', required: false, workdir: 'apps/web', timeoutSec: 1.5 },
       ...{ command: ['./tools/test.sh', '\\d+'], env: { CI: '1' }, dependsOn: ['build'] },
-      ...{ parallelGroup: 'late', problemMatchers: ['$tsc'], sandbox: true },
+      ...{ parallelGroup: 'late', problemMatchers: ['$tsc'], sandbox: true, unsandboxed: false },
       report: { format: 'junit', path: 'out/junit.xml' },
     });
   });
@@ -67,6 +67,9 @@ describe('a verification profile', () => {
       '"required": "no"': /true or false/,
       '"timeout_sec": 0': /number of seconds/,
       '"timeout": 5': /Did you mean "timeout_sec"/,
+      '"sandbox": { "always": false }': /"always" cannot be granted/,
+      '"sandbox": { "read": ["a"] }': /"read" cannot be granted/,
+      '"sandbox": { "write": ["$HOME/a"] }': /cannot use a variable/,
       '"sandbx": true': /Did you mean "sandbox"/,
       '"protected": []': /belongs beside "checks"/,
       '"Command": ["y"]': /is there twice/,

@@ -2,6 +2,7 @@ import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf } from '../../../../shared/errors';
 import type { CheckResult, TestResult } from '../../../../shared/gate';
+import type { Secrets } from '../../../secrets';
 import type { Check } from '../../profile-types';
 import { localPath } from '../invocation';
 import type { Entry } from './entry';
@@ -21,7 +22,11 @@ export interface ReportReading {
  * Call it before the check starts, and what it returns afterwards. An older report is recognised and not
  * removed, because a wrong path in a profile must not cost the user a file.
  */
-export async function expectReport(report: Report, folders: Folders): Promise<() => Promise<ReportReading>> {
+export async function expectReport(
+  report: Report,
+  folders: Folders,
+  secrets: Secrets,
+): Promise<() => Promise<ReportReading>> {
   const path = localPath(folders.cwd, report.path);
   // Not every runner makes the folder. If it cannot be made, the report will be missing.
   await mkdir(dirname(path), { recursive: true }).catch(() => undefined);
@@ -40,7 +45,11 @@ export async function expectReport(report: Report, folders: Folders): Promise<()
     if (after.size > MAX_REPORT_MB * 1024 * 1024) return problem(`is larger than ${MAX_REPORT_MB} MB.`);
     try {
       const text = new TextDecoder().decode(await readFile(path));
-      const entries = text.trim() ? await parse(report.format, text) : [];
+      const entries = (text.trim() ? await parse(report.format, text) : []).map((entry) => ({
+        ...entry,
+        titles: entry.titles.map((title) => secrets.mask(title)),
+        message: entry.message && secrets.mask(entry.message),
+      }));
       const tests = testResultsOf(
         entries.filter((entry) => !isStandIn(entry)),
         folders,
@@ -49,7 +58,9 @@ export async function expectReport(report: Report, folders: Folders): Promise<()
       const failed = [...standIns, ...tests.filter(({ status }) => status === 'failed')];
       return { report: tests.length > 0 ? { tests } : problem('has no tests.').report, failed };
     } catch (error) {
-      return problem(`cannot be read as ${report.format}: ${messageOf(error).split('\n', 1)[0]}`);
+      return problem(
+        `cannot be read as ${report.format}: ${secrets.mask(messageOf(error)).split('\n', 1)[0]}`,
+      );
     }
   };
 }

@@ -9,7 +9,7 @@ const NOT_A_PART = /^[._]|^(node_modules|vendor|third_party|target|build|dist|ve
 const MAX_PARTS = 50;
 
 const HEADING = `// The checks that must pass before a gated run can finish. Each command runs without a shell.
-// Unless a check has "sandbox": true, it runs code that the agent wrote, with your rights.`;
+// In a run, checks work in Codex's sandbox. "sandbox" in a check grants it more.`;
 
 /** No system has this program, so it fails on all of them. */
 const STARTER: ProposedCheck = {

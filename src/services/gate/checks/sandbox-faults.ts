@@ -1,0 +1,148 @@
+// Tells from a failed check's output whether the sandbox was in its way, and which grant would help.
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { dirname, isAbsolute } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { isInside, pathWithin } from '../../paths';
+import type { Grants } from '../profile-types';
+import { SUCCESS } from './excerpt';
+
+const MAX_LINES = 20_000;
+const MAX_LINE_CHARS = 1000;
+/** Cargo, for one, names the path or the address a few lines before the cause. */
+const LINES_BEFORE = 6;
+
+const CANNOT_WRITE =
+  process.platform === 'linux'
+    ? /\bEROFS\b|read-only file system/i
+    : /\b(EROFS|EPERM)\b|operation not permitted|access is denied/i;
+/** Node's recursive `mkdir` hides the cause. */
+const CANNOT_MAKE_FOLDER = /ENOENT: .*, mkdir '/;
+const QUOTED_PATH = /(['"`])((?:\/|[A-Z]:\\)[^'"`]+)\1/g;
+const BARE_PATH = /(?<=^|\s)(?:\/|[A-Z]:\\)[^\s:'"`]+/g;
+/** As each tool reports it. A test about status 403 must not match. */
+const PROXY_REFUSED =
+  /blocked-by-allowlist|Domain not in allowlist|403 Forbidden - GET|FETCH_403|": Forbidden$|CONNECT tunnel failed|Tunnel connection failed|tunneling socket|403 from proxy/;
+const HOST = /(?:https?:\/\/(?:[^\s/@]*@)?|host['"]?[=:] ?['"])([a-z\d][a-z\d.-]*\.[a-z]{2,})/gi;
+const NO_ROUTE =
+  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|failure in name resolution|Could not resolve host|[Nn]etwork is unreachable|Proxy response \(403\)/;
+/** Python's `multiprocessing` needs a Unix socket, and a list of the network's interfaces another kind. */
+const NO_SOCKETS =
+  /(listen|connect) EPERM|docker\.sock|dial unix|uv_interface_addresses|netlinkrib|\[Errno 1\] Operation not permitted$/;
+const REFUSED = /ECONNREFUSED|connection refused|(failed|unable|couldn't) (to )?connect/i;
+const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1)\W{1,4}(?:port[ =])?(\d{2,5})\b/g;
+
+export interface SandboxFault {
+  /** Such as "write to ~/.cache/tool". */
+  readonly needs: string;
+  /** The value for the check's `sandbox`. */
+  readonly setting: Partial<Grants> | false;
+}
+
+export interface Confined {
+  readonly root: string;
+  readonly home: string;
+  readonly grants?: Grants;
+  readonly withheld: readonly string[];
+}
+
+/** Nothing where the check seems to fail for a reason of its own. */
+export async function findSandboxFault(
+  output: string,
+  { root, home, grants, withheld }: Confined,
+): Promise<SandboxFault | undefined> {
+  const lines = output
+    .split('\n', MAX_LINES)
+    .map((line) => stripVTControlCharacters(line.slice(0, MAX_LINE_CHARS)))
+    .filter((line) => !SUCCESS.test(line));
+  const upTo = (sign: RegExp): string[][] =>
+    lines.flatMap((line, at) =>
+      sign.test(line) ? [lines.slice(Math.max(0, at - LINES_BEFORE), at + 1)] : [],
+    );
+
+  const isOutside = (near: readonly string[]): boolean => /^[~/]/.test(folderIn(near, root, home) ?? '');
+  const denials = [...upTo(CANNOT_WRITE), ...upTo(CANNOT_MAKE_FOLDER).filter(isOutside)];
+  const named = distinct(denials.flatMap((near) => folderIn(near, root, home) ?? []));
+  // A path that is not absolute counts from the project.
+  const write = denials.length > 0 && named.length === 0 ? ['.'] : named;
+  const hosts = grants?.network
+    ? []
+    : distinct(upTo(PROXY_REFUSED).flatMap(hostsIn)).filter((host) => !grants?.hosts.includes(host));
+  const network =
+    !grants?.network &&
+    hosts.length === 0 &&
+    (lines.some((line) => NO_ROUTE.test(line) || NO_SOCKETS.test(line)) ||
+      (await usesLocalServer(upTo(REFUSED))));
+  const words = new Set(lines.flatMap((line) => line.match(/\w+/g) ?? []));
+  const variables = withheld.filter((name) => words.has(name));
+
+  const needs = [
+    write.length > 0 && `write to ${write.join(', ')}`,
+    hosts.length > 0 && `reach ${hosts.join(', ')}`,
+    network && 'use the network, or a port or socket of this machine',
+    variables.length > 0 && `read ${variables.join(', ')}`,
+  ].filter((need) => need !== false);
+  if (needs.length === 0) return undefined;
+  const listed = (key: 'write' | 'hosts' | 'variables', added: readonly string[]): Partial<Grants> => {
+    const all = distinct([...(grants?.[key] ?? []), ...added]);
+    return all.length > 0 ? { [key]: all } : {};
+  };
+  const setting = {
+    ...listed('write', write),
+    ...listed('hosts', hosts),
+    ...((network || grants?.network) && { network: true }),
+    ...listed('variables', variables),
+  };
+  // To write there is to have the user's rights anyway.
+  const isEverything = write.some(
+    (folder) => folder === '~' || (isAbsolute(folder) && isInside(folder, home)),
+  );
+  return { needs: needs.join(' and '), setting: isEverything ? false : setting };
+}
+
+/** As a profile would spell it. */
+function folderIn(near: readonly string[], root: string, home: string): string | undefined {
+  const pathIn = (line: string): string | undefined =>
+    [...line.matchAll(QUOTED_PATH)].at(-1)?.[2] ?? line.match(BARE_PATH)?.at(-1);
+  const cause = near.at(-1) ?? '';
+
+  const line =
+    !pathIn(cause) && /['"`][^'"`]+['"`]/.test(cause)
+      ? undefined
+      : near.findLast((each) => !/^\s*(at|File) /.test(each) && pathIn(each));
+  const path = line && pathIn(line);
+  if (!path) return undefined;
+  const folder = /mkdir|makedirs|create directory/i.test(near.join()) ? path : dirname(path);
+  const [inProject, inHome] = [pathWithin(root, folder), pathWithin(home, folder)];
+  if (inProject !== undefined) return inProject || '.';
+  return inHome === undefined ? folder : `~/${inHome}`.replace(/\/$/, '');
+}
+
+/** Errors point to their own documentation too, so only the nearest address counts. */
+function hostsIn(near: readonly string[]): string[] {
+  const hosts = near.flatMap((line) =>
+    [...line.matchAll(HOST)].flatMap(([, host]) => host?.toLowerCase() ?? []),
+  );
+  return hosts.slice(-1);
+}
+
+/** A refused connection is the sandbox's doing only if something listens on that port outside it. */
+async function usesLocalServer(refusals: readonly string[][]): Promise<boolean> {
+  const ports = refusals
+    .flat()
+    .flatMap((line) => [...line.matchAll(LOCAL_PORT)].map(([, port]) => Number(port)));
+  for (const port of distinct(ports).filter((each) => each < 65_536)) {
+    const server = createServer().listen(port, '127.0.0.1');
+    const code = await once(server, 'listening').then(
+      () => undefined,
+      (error: NodeJS.ErrnoException) => error.code,
+    );
+    server.close();
+    if (code === 'EADDRINUSE') return true;
+  }
+  return false;
+}
+
+function distinct<T>(values: readonly T[]): T[] {
+  return [...new Set(values)];
+}

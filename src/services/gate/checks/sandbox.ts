@@ -1,0 +1,179 @@
+import { createHash } from 'node:crypto';
+import { existsSync, lstatSync } from 'node:fs';
+import { mkdir, utimes, writeFile } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
+import { withoutHostVariables } from '../../children/environment';
+import { withoutProjects, withoutWorkingFolder } from '../../children/search-path';
+import { variablesSetBy } from '../../codex/environment-policy';
+import type { FolderConfig } from '../../codex/folder-config';
+import type { Launch } from '../../codex/launch';
+import {
+  canWriteWorkspace,
+  withRules,
+  WORKSPACE,
+  type PermissionProfile,
+} from '../../codex/permission-profiles';
+import { privatePaths, withPrivatePaths, type PrivateFolders } from '../../codex/private-paths';
+import { inSandbox, type Invocation } from '../../codex/sandbox-command';
+import { isInside, realPathOf } from '../../paths';
+import { readVariables, Secrets } from '../../secrets';
+import { configFile, readTable } from '../../setup/config-file';
+import { tableOf } from '../../toml-table';
+import type { Check } from '../profile-types';
+import { homeOf, localPath } from './invocation';
+
+export const CACHE_PREFIX = 'checks-';
+
+/** Tools that must write to a cache. One of their own keeps the agent's code out of what the user runs later. */
+const CACHES = {
+  npm_config_cache: 'npm',
+  GOCACHE: 'go-build',
+  GOLANGCI_LINT_CACHE: 'golangci-lint',
+  STATICCHECK_CACHE: 'staticcheck',
+  PIP_CACHE_DIR: 'pip',
+  UV_CACHE_DIR: 'uv',
+  CCACHE_DIR: 'ccache',
+};
+/** Codex needs them for the hosts that a check is granted, and gives the check its own proxy in their place. */
+const PROXY_VARIABLE = /^(https?|all)_proxy$/i;
+
+/** What checks run in. */
+export interface Sandbox {
+  readonly launch: Launch;
+  readonly folders: PrivateFolders;
+  /** False where the user's rules or the system rule that out. */
+  readonly hidesFolders: boolean;
+  readonly config: Pick<FolderConfig, 'networkProxy' | 'environmentPolicy' | 'isManaged'>;
+  /** Present in a run in which an agent works. Checks are then sandboxed unless they say otherwise. */
+  readonly agent?: AgentRights;
+}
+
+export interface AgentRights {
+  /** Absent for full access. */
+  readonly profile?: PermissionProfile;
+  /** As in `RunRequest`. */
+  readonly variables?: readonly string[];
+  /** The checkout whose worktrees share one cache. */
+  readonly project: string;
+}
+
+/** For checks that ask for the sandbox outside a run. No server of Codex's is needed. */
+export function standaloneSandbox(launch: Launch, dataFolder: string): Sandbox {
+  const config = readTable(configFile(launch.home));
+  return {
+    launch,
+    folders: { dataFolder, homes: [launch.home] },
+    hidesFolders: process.platform !== 'win32' || tableOf(config?.windows).sandbox === 'elevated',
+    // Whether there are requirements is not known here.
+    config: {
+      isManaged: true,
+      networkProxy: 'off',
+      environmentPolicy: tableOf(config?.shell_environment_policy),
+    },
+  };
+}
+
+export function isSandboxed(check: Check, agent: AgentRights | undefined): boolean {
+  return check.sandbox || (agent?.profile !== undefined && !check.unsandboxed);
+}
+
+/** The names of the variables that the check does not get. */
+export function withheldFrom(
+  check: Check,
+  env: NodeJS.ProcessEnv,
+  { launch, config, agent }: Sandbox,
+): string[] {
+  const isConfined = isSandboxed(check, agent) || (agent?.variables !== undefined && !check.unsandboxed);
+  const secrets = new Secrets(
+    env,
+    readVariables(join(launch.home, '.env')),
+    variablesSetBy(config.environmentPolicy),
+  );
+  return isConfined ? secrets.except([...(check.grants?.variables ?? []), ...Object.keys(check.env)]) : [];
+}
+
+/** The same command with no more rights than the agent has, and those that the check is granted. */
+export async function confine(
+  plain: Invocation,
+  check: Check,
+  project: string,
+  sandbox: Sandbox,
+): Promise<Invocation> {
+  const { launch, folders, hidesFolders, config, agent } = sandbox;
+  const withheld = withheldFrom(check, plain.env, sandbox);
+  const without = (env: NodeJS.ProcessEnv, isKept?: (name: string) => boolean): NodeJS.ProcessEnv =>
+    Object.fromEntries(Object.entries(env).filter(([name]) => !withheld.includes(name) || isKept?.(name)));
+  if (!isSandboxed(check, agent)) return { ...plain, env: without(plain.env) };
+
+  const root = realPathOf(agent ? project : plain.cwd);
+  if (process.platform === 'win32' && !isInside(root, realPathOf(plain.cwd)))
+    throw new Error(`its working folder ${plain.cwd} is outside the project`);
+  const base = agent?.profile ?? { extends: WORKSPACE };
+  const cache = await prepareCache(folders.dataFolder, agent?.project ?? project);
+  const writable = [
+    cache,
+    ...(await grantedPaths(check, realPathOf(project), homeOf(plain.env), canWriteWorkspace(base))),
+  ];
+  const hidden = hidesFolders ? privatePaths(folders, [root, cache]) : {};
+  const filesystem = Object.fromEntries(writable.map((path) => [path, 'write']));
+  const profile = withRules(withPrivatePaths(base, hidden, config.isManaged), { filesystem });
+
+  const target = plain.env.CARGO_TARGET_DIR;
+  const variables = {
+    ...Object.fromEntries(Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)])),
+    ...(target &&
+      isAbsolute(target) &&
+      !isInside(root, target) && { CARGO_TARGET_DIR: join(cache, 'cargo-target') }),
+    ...(!canWriteWorkspace(base) && { TMPDIR: join(cache, 'tmp') }),
+    PATH: withoutWorkingFolder(plain.env).PATH ?? '',
+    ...check.env,
+  };
+  const { network = false, hosts = [] } = check.grants ?? {};
+  const env = without(withoutProjects(withoutHostVariables(launch.env)), (name) => PROXY_VARIABLE.test(name));
+  const reach = network ? 'everything' : { hosts };
+  return inSandbox({ ...launch, env }, { ...plain, root, profile, reach, config, variables, withheld });
+}
+
+async function prepareCache(dataFolder: string, project: string): Promise<string> {
+  const name = CACHE_PREFIX + createHash('sha256').update(realPathOf(project)).digest('hex').slice(0, 16);
+  const cache = join(realPathOf(dataFolder), 'scratch', name);
+  await mkdir(join(cache, 'tmp'), { recursive: true, mode: 0o700 });
+  // Its age says when it may be removed.
+  await utimes(cache, new Date(), new Date());
+  return cache;
+}
+
+/** Codex leaves out a path that does not exist, so each is made first. */
+async function grantedPaths(
+  { grants, report, workdir }: Check,
+  root: string,
+  home: string,
+  writesRoot: boolean,
+): Promise<string[]> {
+  const paths: string[] = [];
+  for (const written of grants?.write ?? []) {
+    const path = localPath(
+      root,
+      written.replace(/^~(?=$|\/)/, () => home),
+    );
+    refuseLink(path, root);
+    if (!existsSync(path)) await mkdir(path, { recursive: true });
+    paths.push(path);
+  }
+  const file = report && localPath(localPath(root, workdir), report.path);
+  if (file && !(writesRoot && isInside(root, file))) {
+    refuseLink(file, root);
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, '', { flag: 'a' });
+    paths.push(file);
+  }
+  return paths;
+}
+
+/** The agent can make links in the project, and a grant must not follow one out of it. */
+function refuseLink(path: string, root: string): void {
+  for (let step = path; step !== root && isInside(root, step); step = dirname(step)) {
+    if (lstatSync(step, { throwIfNoEntry: false })?.isSymbolicLink())
+      throw new Error(`${step} is a link, so it cannot be granted`);
+  }
+}
