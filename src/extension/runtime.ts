@@ -9,6 +9,7 @@ import { isStorageError } from '../services/store/storage-error';
 import { readCodexSettings } from './codex/settings';
 import { readRuleSettings } from './prompt-rules/settings';
 import { readComposerPreferences } from './context/preferences';
+import { watchFolder } from './runs/folder-watcher';
 import { tellOfDamage, tellOfSetAside } from './storage-notices';
 import { EditorBuffers } from './undo/editor-buffers';
 import { readUsageSettings } from './usage/settings';
@@ -81,6 +82,11 @@ export class Runtime {
       releaseSeconds: () => vscode.workspace.getConfiguration('wheelhouse').get('chat.releaseAfterSeconds'),
       preferences: readComposerPreferences,
       buffers: new EditorBuffers(),
+      openFolders: () =>
+        (vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : []).map(
+          ({ uri }) => uri.fsPath,
+        ),
+      watchFolder,
     });
   }
 }

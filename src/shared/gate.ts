@@ -144,6 +144,12 @@ export interface Halt {
   readonly at: number;
 }
 
+/** Why a finished run's pass does not stand for the present files. */
+export type SincePass =
+  /** Relative to the run's folder, with `/`. */
+  | { readonly state: 'changed'; readonly paths: readonly string[] }
+  | { readonly state: 'unknown'; readonly reason: string };
+
 export interface RunLimits {
   /** Rounds of verification. */
   readonly loops: number;
@@ -177,6 +183,8 @@ export interface Run {
   readonly accepted: readonly Breach[];
   /** As last judged. The gate passes when there are conditions and all hold. */
   readonly gate: readonly GateCondition[];
+  /** Never stored. A finished run is without it only when it has just been found to pass. */
+  readonly sincePass?: SincePass;
   readonly limits: RunLimits;
   readonly used: { readonly loops: number; readonly seconds: number; readonly tokens: number };
   readonly createdAt: number;

@@ -1,7 +1,8 @@
-import type { GateCondition, Run, RunStatus } from './gate';
+import type { Run, RunStatus } from './gate';
 import { actionsFor, type RunAction } from './run-actions';
 import {
   checkStanding,
+  conditionStanding,
   isOpenRun,
   runStanding,
   taskStanding,
@@ -67,7 +68,7 @@ export function runCard(run: Run): RunCard {
       ...row(check, withNeed(checkStanding(check, run), check.required)),
       hasLog: check.last !== undefined,
     })),
-    gate: run.gate.map((condition) => row(condition, conditionStanding(condition))),
+    gate: run.gate.map((condition) => row(condition, conditionStanding(condition, run))),
     blockers: run.blockers
       .filter(({ status }) => status === 'open')
       .map(({ id, reason, nextAction = '' }) => ({ id, title: reason, label: nextAction, tone: 'waiting' })),
@@ -76,13 +77,9 @@ export function runCard(run: Run): RunCard {
   };
 }
 
-export function conditionStanding({ holds, detail = '' }: GateCondition): Standing {
-  return holds ? { label: '', tone: 'good' } : { label: detail, tone: 'bad' };
-}
-
 /** The halt's own message would repeat the rows of the gate, the blockers or the breaches. */
-function haltText({ halt, blockers }: Run): string | undefined {
-  if (halt?.kind === 'passed') return undefined;
+function haltText({ halt, blockers, sincePass }: Run): string | undefined {
+  if (halt?.kind === 'passed') return sincePass && halt.message;
   if (halt?.kind === 'planned') return 'The plan is ready. Edit it if you wish, then run it.';
   if (halt?.kind === 'held') return 'What judges the work has changed. Accept that, or send it back.';
   if (halt?.kind !== 'blocked') return halt?.message;

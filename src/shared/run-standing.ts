@@ -1,8 +1,8 @@
 import { formatDuration } from './format';
-import type { Halt, Run, RunCheck, RunStatus, RunTask } from './gate';
+import type { GateCondition, Halt, Run, RunCheck, RunStatus, RunTask, SincePass } from './gate';
 
 /** How a run, a task, a check or a condition stands, for choosing an icon and a colour. */
-export type Tone = 'pending' | 'running' | 'good' | 'bad' | 'waiting' | 'skipped';
+export type Tone = 'pending' | 'running' | 'good' | 'bad' | 'waiting' | 'skipped' | 'outdated';
 
 export interface Standing {
   readonly label: string;
@@ -17,6 +17,7 @@ export const TONE_ICONS: Readonly<Record<Tone, string>> = {
   bad: 'error',
   waiting: 'bell-dot',
   skipped: 'circle-slash',
+  outdated: 'history',
 };
 
 const STATUS_LABELS: Readonly<Record<RunStatus, string>> = {
@@ -29,6 +30,11 @@ const STATUS_LABELS: Readonly<Record<RunStatus, string>> = {
   FINISHED: 'Passed',
   BLOCKED_EXTERNAL: 'Blocked',
   SUPERSEDED: 'Superseded',
+};
+
+const SINCE_PASS_LABELS: Readonly<Record<SincePass['state'], string>> = {
+  changed: 'Outdated',
+  unknown: 'Passed earlier',
 };
 
 const HALTS: Readonly<Record<Exclude<Halt['kind'], 'passed'>, Standing>> = {
@@ -44,8 +50,9 @@ export function isOpenRun({ status }: Run): boolean {
   return status !== 'FINISHED' && status !== 'SUPERSEDED';
 }
 
-export function runStanding({ status, halt, driver }: Run): Standing {
+export function runStanding({ status, halt, driver, sincePass }: Run): Standing {
   const label = STATUS_LABELS[status];
+  if (sincePass) return { label: SINCE_PASS_LABELS[sincePass.state], tone: 'outdated' };
   if (status === 'FINISHED') return { label, tone: 'good' };
   if (status === 'SUPERSEDED') return { label, tone: 'skipped' };
   if (status === 'BLOCKED_EXTERNAL') return HALTS.blocked;
@@ -70,6 +77,7 @@ export function taskStanding({ status, verified }: RunTask, run: Run): Standing 
     case 'needs_rework':
       return { label: 'needs rework', tone: 'bad' };
     case 'done':
+      if (verified && run.sincePass) return { label: 'verified earlier', tone: 'outdated' };
       return verified ? { label: 'verified', tone: 'good' } : { label: 'not verified', tone: 'pending' };
   }
 }
@@ -85,10 +93,16 @@ export function checkStanding({ status, flaky, last }: RunCheck, run: Run): Stan
     case 'fail':
       return { label: last ? `failed: ${last.summary}` : 'failed', tone: 'bad' };
     case 'pass': {
+      if (run.sincePass) return { label: `passed earlier${flaky ? ', flaky' : ''}`, tone: 'outdated' };
       const passed = last ? `passed in ${formatDuration(last.durationMs)}` : 'passed';
       return { label: flaky ? `${passed}, flaky` : passed, tone: 'good' };
     }
   }
+}
+
+export function conditionStanding({ holds, detail = '' }: GateCondition, { sincePass }: Run): Standing {
+  if (holds) return { label: '', tone: 'good' };
+  return { label: detail, tone: sincePass?.state === 'unknown' ? 'outdated' : 'bad' };
 }
 
 /** For a task or a check that the gate does not wait for. */

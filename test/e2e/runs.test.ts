@@ -30,7 +30,7 @@ describe('Gated runs', () => {
   async function answerQuestions(plan = /fix/): Promise<void> {
     await choose(/default/);
     await choose(plan);
-    await dialog().getByText('run code that the agent wrote, with your rights').waitFor();
+    await dialog().getByText('These checks run with the agent’s access').waitFor();
   }
 
   async function startRun(objective: string, plan?: RegExp, button = 'Start'): Promise<void> {
@@ -141,6 +141,7 @@ describe('Gated runs', () => {
   });
 
   it('opens and copies the report', async () => {
+    writeFiles(editor.workspace, { [SOURCE_FILE]: sumOf('a + b') });
     await press('Copy Report');
     const copied = await poll('the report', () => editor.page.evaluate(() => navigator.clipboard.readText()));
     assert.match(copied, /^## Gated run: Make the sum right\n\n✓ \*\*Passed/);
@@ -149,6 +150,42 @@ describe('Gated runs', () => {
     await editor.webview('h2:text("Gated run: Make the sum right")');
     await editor.screenshot('runs-report');
     await ui.editorTab('report.md').click({ button: 'middle' });
+  });
+
+  it('says everywhere that the files have changed since, until the change is undone', async () => {
+    const changed = 'Files have changed since the gate passed: src/sum.js.';
+    async function shows(label: 'Passed' | 'Outdated'): Promise<void> {
+      await standing(label);
+      await row(`Make the sum right, ${label}`).waitFor();
+      await editor.page.getByRole('button', { name: `Gated run Make the sum right: ${label}` }).waitFor();
+    }
+    await shows('Outdated');
+    writeFiles(editor.workspace, { [SOURCE_FILE]: sumOf('a + b') });
+    await shows('Passed');
+
+    await press('Open Report');
+    await editor.webview('strong:text("Passed.")');
+    await editor.runCommand('Wheelhouse: Undo Last Turn');
+    await shows('Outdated');
+    await card().getByText(changed).waitFor();
+    await row(SOURCE_FILE).waitFor();
+    await editor.webview(`p:has(strong:text("Outdated.")):has-text("${changed}")`);
+    await editor.screenshot('runs-outdated');
+    await press('Copy Report');
+    await poll('the report to name the file', async () =>
+      (await editor.page.evaluate(() => navigator.clipboard.readText())).includes(`**Outdated.** ${changed}`),
+    );
+
+    writeFiles(editor.workspace, { [SOURCE_FILE]: sumOf('a + b') });
+    await shows('Passed');
+    await editor.webview('strong:text("Passed.")');
+    await ui.editorTab('report.md').click({ button: 'middle' });
+    await ui.openFile('sum.js');
+    await editor.page.keyboard.type(' ');
+    await editor.page.keyboard.press('Control+S');
+    await shows('Outdated');
+    await editor.runCommand('View: Close All Editors');
+    await editor.runCommand('Notifications: Clear All Notifications');
   });
 
   it('holds a run that changes a test, shows the diff, and goes on as the user decides', async () => {

@@ -10,6 +10,9 @@ import { showRun } from '../output/show-run';
 import { oneLine, print, printJson } from '../output/terminal';
 import type { Runtime } from '../runtime';
 
+/** Each costs a scan of the folder. Older ones show as having passed earlier. */
+const COMPARED_RUNS = 20;
+
 interface Listing {
   readonly description: string;
   /** What `--detailed` adds. */
@@ -91,9 +94,11 @@ async function showStatus(runtime: Runtime, flags: ReportFlags): Promise<void> {
 }
 
 async function showListing(runtime: Runtime, listing: Listing, flags: ReportFlags): Promise<void> {
-  const run = await findRun(runtime.open().runs, runtime.folder, flags.taskName);
-  if (flags.json) return printJson(run ? listing.json(run) : []);
-  if (!run) return print(noRunIn(runtime.folder));
+  const { runs } = runtime.open();
+  const stored = await findRun(runs, runtime.folder, flags.taskName);
+  if (flags.json) return printJson(stored ? listing.json(stored) : []);
+  if (!stored) return print(noRunIn(runtime.folder));
+  const run = await runs.compare(stored);
   const lines = listing.lines(run, flags.detailed ?? false);
   print([headline(run)].concat(lines.length > 0 ? lines : listing.empty));
 }
@@ -102,10 +107,14 @@ async function showHistory(runtime: Runtime, { taskName, detailed, json }: Repor
   const { runs } = runtime.open();
   const newest = await findRun(runs, runtime.folder, taskName);
   const all = await runs.list([runtime.folder]);
-  const history = all.filter(({ name }) => taskName === undefined || name === newest?.name);
+  const named = all.filter(({ name }) => taskName === undefined || name === newest?.name);
+  const history = await runs.compareNewest(named, COMPARED_RUNS);
   if (json) return printJson(history.map(runJson));
   if (history.length === 0) return print(noRunIn(runtime.folder));
-  const brief = (run: Run): string => `${localTime(run.createdAt)}  ${headline(run)}, ${usage(run)}`;
+  const brief = (run: Run): string[] => [
+    `${localTime(run.createdAt)}  ${headline(run)}, ${usage(run)}`,
+    ...(run.sincePass?.state === 'changed' && run.halt ? [`  ${oneLine(run.halt.message)}`] : []),
+  ];
   print(
     history.flatMap((run) =>
       detailed ? [localTime(run.createdAt), ...runLines(run, true), ''] : brief(run),

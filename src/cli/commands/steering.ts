@@ -35,7 +35,7 @@ export function registerSteering(program: Command, runtime: Runtime): void {
   command('stop', 'stop a run, in whichever window or terminal it works').action((flags: ReportFlags) =>
     steer(runtime, flags, async (runs, run) => {
       await runs.stop(run.id);
-      return (await runs.get(run.id)) ?? run;
+      return runs.compare((await runs.get(run.id)) ?? run);
     }),
   );
 

@@ -36,6 +36,7 @@ export function runJson(run: Run): object {
       next_action: nextAction ?? null,
     })),
     gate: gateJson(run),
+    since_pass: run.status === 'FINISHED' ? sincePassJson(run) : null,
     limits: {
       loops: limits.loops,
       turn_seconds: limits.turnSeconds ?? null,
@@ -96,6 +97,14 @@ export function checkJson({ id, title, required, status, flaky, last }: RunCheck
 
 export function outputJson({ id, taskId, agent, summary, content, createdAt }: AgentOutput): object {
   return { id, task_id: taskId ?? null, agent, summary, content, created_at: isoTime(createdAt) };
+}
+
+function sincePassJson({ sincePass }: Run): object {
+  return {
+    state: sincePass?.state ?? 'unchanged',
+    changed_files: sincePass?.state === 'changed' ? sincePass.paths : [],
+    reason: sincePass?.state === 'unknown' ? sincePass.reason : null,
+  };
 }
 
 function breachJson({ id, kind, subject, summary }: Breach): object {

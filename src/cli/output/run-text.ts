@@ -57,7 +57,8 @@ export function runLines(run: Run, detailed: boolean): string[] {
   ];
 }
 
-export function gateLines({ gate }: Run, detailed: boolean): string[] {
+export function gateLines({ gate, sincePass }: Run, detailed: boolean): string[] {
+  if (sincePass?.state === 'unknown') return [`The gate does not pass. ${oneLine(sincePass.reason)}`];
   const conditions = gate
     .filter(({ holds }) => detailed || !holds)
     .map(

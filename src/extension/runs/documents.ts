@@ -23,14 +23,24 @@ export function fileNameOf(run: Run): string {
 /** Serves a run's report, and the whole text of a failure, a blocker or an output. Open ones stay current. */
 export function registerDocuments(runtime: Runtime): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
+  /** The runs whose report was read since they last changed. */
+  const reported = new Set<string>();
   async function provideTextDocumentContent({ query, fragment }: vscode.Uri): Promise<string> {
-    const run = await runtime.services.runs.get(query);
+    const { runs } = runtime.services;
+    const run = await runs.get(query);
     if (!run) return 'This run no longer exists.';
-    return fragment === '' ? runReport(run) : stripVTControlCharacters(detailsOf(run, fragment));
+    if (fragment !== '') return stripVTControlCharacters(detailsOf(run, fragment));
+    reported.add(run.id);
+    return runReport(await runs.compare(run));
   }
   function refresh(runId: string): void {
-    for (const { uri } of vscode.workspace.textDocuments)
-      if (uri.scheme === SCHEME && uri.query === runId) changed.fire(uri);
+    const open = vscode.workspace.textDocuments.filter(
+      ({ uri }) => uri.scheme === SCHEME && uri.query === runId,
+    );
+    for (const { uri } of open) changed.fire(uri);
+    // VS Code closes the document behind a preview after a few minutes, and the preview then hears of no change.
+    if (reported.delete(runId) && !open.some(({ uri }) => uri.fragment === ''))
+      void vscode.commands.executeCommand('markdown.preview.refresh');
   }
   return vscode.Disposable.from(
     changed,

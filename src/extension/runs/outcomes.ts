@@ -51,7 +51,7 @@ async function notify(run: Run, halt: Halt, runtime: Runtime): Promise<void> {
 
 /** Shorter than the halt's message, where that would say the outcome a second time. */
 function reasonOf({ tasks, blockers, breaches }: Run, { kind, message }: Halt): string {
-  if (kind === 'passed') return 'Every condition of the gate holds.';
+  if (kind === 'passed') return 'Every condition of the gate was met.';
   if (kind === 'planned') return `It has ${count(tasks.length, 'task')}, which you can edit before they run.`;
   if (kind === 'held') return breaches.map(({ summary }) => summary).join(' ');
   if (kind === 'blocked') return blockers.findLast(({ status }) => status === 'open')?.reason ?? message;

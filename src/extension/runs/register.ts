@@ -71,8 +71,8 @@ export function registerRuns(
     close: (run) => close(runs(), run),
     verify: (run) => verify(runs(), run),
     block: (run) => block(runs(), run),
-    openReport,
-    copyReport,
+    openReport: async (run) => openReport(await runs().compare(run, { fresh: true })),
+    copyReport: async (run) => copyReport(await runs().compare(run, { fresh: true })),
     showLog: (run, ids) => showLog(run, ids?.[0]),
   };
   const onRun =

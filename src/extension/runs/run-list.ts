@@ -9,6 +9,9 @@ import { workspaceFolders } from '../current-editor';
 import { plainLabel } from '../plain-text';
 import type { Runtime } from '../runtime';
 
+/** Each costs a scan of its folder after a change. Older ones show as having passed earlier. */
+const COMPARED_RUNS = 5;
+
 /** What a card, a row of the tree or a notification passes. From the palette there is none. */
 export interface RunTarget {
   readonly runId?: string;
@@ -46,13 +49,14 @@ export class RunList {
   }
 
   /** Newest first. */
-  read(): Promise<Run[]> {
+  async read(): Promise<Run[]> {
     const { runs, checkouts } = this.runtime.services;
     const folders = workspaceFolders();
     const worktrees = checkouts.worktrees
       .list()
       .filter(({ repository }) => folders.some((folder) => isInside(repository, folder)));
-    return runs.list([...folders, ...worktrees.map(({ path }) => path)]);
+    const all = await runs.list([...folders, ...worktrees.map(({ path }) => path)]);
+    return runs.compareNewest(all, COMPARED_RUNS);
   }
 
   /** The run that was pointed at, or else one that `action` fits. Nothing if the user cancels. */

@@ -2,8 +2,13 @@ import * as vscode from 'vscode';
 import type { Breach, Run } from '../../shared/gate';
 import { describeAge } from '../../shared/history';
 import { actionsFor } from '../../shared/run-actions';
-import { conditionStanding } from '../../shared/run-card';
-import { checkStanding, runStanding, taskStanding, withNeed } from '../../shared/run-standing';
+import {
+  checkStanding,
+  conditionStanding,
+  runStanding,
+  taskStanding,
+  withNeed,
+} from '../../shared/run-standing';
 import { toneIcon } from '../icons';
 import { node, type Row, type RunNode } from './tree-node';
 
@@ -59,6 +64,7 @@ function groups(run: Run): RunNode[] {
   const isBlocked = run.blockers.some(({ status }) => status === 'open');
   return [
     ...group('To decide', 'law', breaches(run.breaches, 'waiting'), true),
+    ...group('Changed since it passed', 'diff', changedFiles(run), true),
     ...group('Blockers', 'debug-disconnect', blockers(run), isBlocked),
     ...group('Tasks', 'checklist', tasks(run), true),
     ...group('Checks', 'beaker', checks(run), true),
@@ -77,6 +83,11 @@ function earlierRuns({ id }: Run, earlier: readonly Run[]): RunNode[] {
   return [node({ runId: id, key: 'earlier', title: 'Earlier runs', ...look, children })];
 }
 
+function changedFiles({ sincePass }: Run): Leaf[] {
+  const paths = sincePass?.state === 'changed' ? sincePass.paths : [];
+  return paths.map((path) => ({ key: path, title: path, icon: new vscode.ThemeIcon('file') }));
+}
+
 function tasks(run: Run): Leaf[] {
   return run.tasks.map((task) => {
     const { label, tone } = withNeed(taskStanding(task, run), task.required);
@@ -93,9 +104,9 @@ function checks(run: Run): Leaf[] {
   });
 }
 
-function conditions({ gate }: Run): Leaf[] {
-  return gate.map((condition) => {
-    const { label, tone } = conditionStanding(condition);
+function conditions(run: Run): Leaf[] {
+  return run.gate.map((condition) => {
+    const { label, tone } = conditionStanding(condition, run);
     const description = label || (condition.holds ? 'holds' : 'does not hold');
     return { key: condition.id, title: condition.title, description, icon: toneIcon(tone) };
   });

@@ -20,7 +20,8 @@ export function registerStatusBar(list: RunList): vscode.Disposable {
     if (!run) return item.hide();
     const { label, tone } = runStanding(run);
     item.text = `$(${toneIconName(tone)}) ${plainLabel(shortName(run, MAX_NAME_CHARS))}: ${label}`;
-    item.tooltip = `Gated run “${shortName(run)}”: ${label}. Click to open it.`;
+    const why = run.sincePass && run.halt ? ` ${run.halt.message}` : '';
+    item.tooltip = `Gated run “${shortName(run)}”: ${label}.${why} Click to open it.`;
     item.accessibilityInformation = { label: `Gated run ${shortName(run)}: ${label}`, role: 'button' };
     item.backgroundColor =
       tone === 'waiting' ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;

@@ -17,7 +17,8 @@ export function watchRun(
   let told = '';
   const refresh = new Serial().coalesce(async () => {
     const all = isWatching ? await runs.list([state.folder]) : [];
-    const run = all.find(({ conversationId }) => conversationId === id);
+    const stored = all.find(({ conversationId }) => conversationId === id);
+    const run = stored && (await runs.compare(stored));
     if (!run || !isWatching) return;
     const card = runCard(run);
     const key = JSON.stringify(card);

@@ -1,6 +1,13 @@
 import { count, formatDuration, formatNumber } from '../../shared/format';
 import type { Breach, Run } from '../../shared/gate';
-import { checkStanding, runStanding, taskStanding, withNeed, type Tone } from '../../shared/run-standing';
+import {
+  checkStanding,
+  conditionStanding,
+  runStanding,
+  taskStanding,
+  withNeed,
+  type Tone,
+} from '../../shared/run-standing';
 import { ReportText } from './report-text';
 
 const MAX_ROWS = 50;
@@ -13,13 +20,15 @@ const MARKS: Readonly<Record<Tone, string>> = {
   bad: '✗',
   waiting: '⚠',
   skipped: '–',
+  outdated: '○',
 };
 
-/** Markdown for a pull request. It gives the gate as it was last judged. */
+/** Markdown for a pull request. Pass it a run that was just compared with the present files. */
 export function runReport(run: Run): string {
   const text = new ReportText(run);
   const blocks = [
     ...summary(run, text),
+    ...section('Files changed since the gate passed', changedFiles(run, text)),
     ...section('Gate', gate(run, text)),
     ...section('Checks', checks(run, text)),
     ...section('Tasks', tasks(run, text)),
@@ -51,12 +60,17 @@ function summary(run: Run, text: ReportText): string[] {
   ];
 }
 
+function changedFiles({ sincePass }: Run, text: ReportText): string[] {
+  const paths = sincePass?.state === 'changed' ? sincePass.paths : [];
+  return list(paths.map((path) => `${MARKS.outdated} ${text.line(path)}`));
+}
+
 function gate(run: Run, text: ReportText): string[] {
   if (run.gate.length === 0) return ['The gate has not been judged, so it has not passed.'];
   return list(
-    run.gate.map(({ title, holds, detail }) => {
-      const why = !holds && detail ? `: ${text.line(detail)}` : '';
-      return `${MARKS[holds ? 'good' : 'bad']} ${text.line(title)}${why}`;
+    run.gate.map((condition) => {
+      const { label, tone } = conditionStanding(condition, run);
+      return `${MARKS[tone]} ${text.line(condition.title)}${label && `: ${text.line(label)}`}`;
     }),
   );
 }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Recurrence, Schedule, ScheduleConfig, ScheduleRun } from '../../shared/schedules';
 import type { Event } from '../events';
+import { rewordStored } from '../gate/runs/halts';
 import { InputError } from '../input-error';
 import type { ScheduleRecord } from '../store/schedule-store';
 import { firstSlot } from './check';
@@ -50,7 +51,7 @@ export class Schedules {
 
   /** Newest first. */
   history(id: string): ScheduleRun[] {
-    return this.parts.timetable.store.runs(id);
+    return this.parts.timetable.store.runs(id).map(reworded);
   }
 
   /** When it would first run, if it were saved now. Throws if never. */
@@ -110,7 +111,11 @@ export class Schedules {
   private describe(record: ScheduleRecord, owner: string | undefined): Schedule {
     const { paused, since, ...rest } = record;
     const status = nextSlot(record.when, since) === undefined ? 'completed' : paused ? 'paused' : 'active';
-    const [lastRun] = this.parts.timetable.store.runs(record.id, 1);
+    const [lastRun] = this.parts.timetable.store.runs(record.id, 1).map(reworded);
     return { ...rest, status, nextRunAt: dueAt(record), lastRun, owner };
   }
+}
+
+function reworded(run: ScheduleRun): ScheduleRun {
+  return run.message ? { ...run, message: rewordStored(run.message) } : run;
 }

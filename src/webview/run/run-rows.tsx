@@ -14,6 +14,7 @@ export const TONE_WORDS: Readonly<Record<Tone, string>> = {
   bad: 'failed',
   waiting: 'waits for you',
   skipped: 'skipped',
+  outdated: 'not current',
 };
 
 export function ToneIcon({ tone }: { readonly tone: Tone }): VNode {

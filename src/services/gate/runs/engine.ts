@@ -6,6 +6,7 @@ import type { Course } from './course';
 import type { Drivers } from './drivers';
 import { atRest, haltFrom, haltOf, restingHalt, shortfall } from './halts';
 import { grantAllowance, isSpent } from './limits';
+import type { Passes } from './passes';
 import { advance, openFailures, withProgress } from './record';
 import type { Records } from './records';
 import { finishIfPassing, withFindings } from './results';
@@ -27,6 +28,7 @@ export class Engine {
     private readonly drivers: Drivers,
     private readonly course: Course,
     private readonly rounds: Rounds,
+    private readonly storedPasses: Passes,
   ) {}
 
   async drive(runId: string, options: DriveOptions = {}): Promise<Run & { halt: Halt }> {
@@ -71,6 +73,7 @@ export class Engine {
   async judge(runId: string): Promise<Run> {
     const record = this.records.find(runId);
     if (!record) return this.views.require(runId);
+    if (record.status === 'FINISHED') return this.storedPasses.compare(publicRun(record), { fresh: true });
     const findings = await this.rounds.inspect(record);
     const isAtRest = (await this.drivers.labelOf(runId)) === undefined;
     const current = this.records.update(runId, (now) =>
@@ -83,11 +86,11 @@ export class Engine {
   async close(runId: string): Promise<Run> {
     const record = this.records.find(runId);
     if (!record || !isOpen(record.status)) return this.judge(runId);
-    await this.drivers.hold(runId, async () => {
+    const closed = await this.drivers.hold(runId, async () => {
       const findings = await this.rounds.inspect(this.records.require(runId));
-      this.records.update(runId, (now) => finishIfPassing(atRest(withFindings(now, findings))));
+      return this.records.update(runId, (now) => finishIfPassing(atRest(withFindings(now, findings))));
     });
-    return this.views.require(runId);
+    return closed.status === 'FINISHED' ? publicRun(closed) : this.views.require(runId);
   }
 
   private async inShift(
@@ -115,7 +118,8 @@ export class Engine {
   private async outcomeOfClosed(runId: string): Promise<Run & { halt: Halt }> {
     const run = await this.judge(runId);
     if (run.status === 'FINISHED' && passes(run.gate) && run.halt) return { ...run, halt: run.halt };
-    const unmet = run.gate.find(({ holds }) => !holds)?.detail;
+    const { sincePass: since, gate } = run;
+    const unmet = since?.state === 'unknown' ? since.reason : gate.find(({ holds }) => !holds)?.detail;
     const message =
       run.status === 'FINISHED'
         ? `The run had finished, but its pass no longer counts (${unmet}). Resume it with a new prompt, or start a new run.`

@@ -16,8 +16,15 @@ export class Halted extends Error {
   }
 }
 
-export const PASSED = 'The gate passed: every required check is green on the present files.';
+/** In the past tense, since it is stored and read later. */
+export const PASSED = 'The gate passed: every required check was green when the run finished.';
+const PASSED_IN_0_1 = 'The gate passed: every required check is green on the present files.';
 export const STOPPED = 'The run was stopped. Resume it to go on.';
+
+/** For a copy of a halt's message that version 0.1 may have stored. */
+export function rewordStored(message: string): string {
+  return message === PASSED_IN_0_1 ? PASSED : message;
+}
 
 export function haltOf(kind: Halt['kind'], message: string): Halt {
   return { kind, message, at: Date.now() };

@@ -38,6 +38,11 @@ export class News {
     this.changed.fire(runId);
   }
 
+  /** Only to this process: the others watch the files themselves. */
+  filesChanged(runId: string): void {
+    if (!this.disposed) this.changed.fire(runId);
+  }
+
   async dispose(): Promise<void> {
     this.disposed = true;
     this.changed.dispose();

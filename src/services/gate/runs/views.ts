@@ -9,6 +9,8 @@ import { restingHalt } from './halts';
 import { DEFAULT_LIMITS } from './limits';
 import type { RunRecord } from './record';
 import type { Records } from './records';
+import { uncompared } from './since-pass';
+import { isOpen } from './transition';
 
 const KILLED = 'The process that worked on the run has ended. Resume the run to go on.';
 
@@ -28,6 +30,8 @@ export class Views {
       const row = this.records.store.get(runId);
       return row && damagedRun(row);
     }
+    // Its stored gate is about the files as they were then.
+    if (!isOpen(record.status)) return uncompared(publicRun(record));
     if (!record.progress.driven) return publicRun(record);
     this.atWork.add(runId);
     const driver = await this.drivers.labelOf(runId);

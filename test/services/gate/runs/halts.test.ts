@@ -91,9 +91,13 @@ describe('a run halts', () => {
   });
 
   it('as passed, with a mark on a check that failed and then passed on the same files', async () => {
-    const counter = JSON.stringify(join(tempDir(), 'counter'));
+    const folder = tempDir();
+    const counter = JSON.stringify(join(folder, 'counter'));
     const thirdTime = `fs.appendFileSync(${counter}, 'x'); assert.ok(fs.statSync(${counter}).size > 2)`;
-    const checks = [...QUICK.checks, { id: 'moody', command: ['node', '-e', thirdTime] }];
+    const checks = [
+      ...QUICK.checks,
+      { id: 'moody', command: ['node', '-e', thirdTime], sandbox: { write: [folder] } },
+    ];
     const { drive } = await suite.create({ checks });
     suite.model.push(...onlySays('Done.'), ...onlySays('I found nothing wrong.'));
     const run = await drive();

@@ -1,0 +1,55 @@
+import type { Disposable } from '../../events';
+
+/** Tells of each path that may have changed within the folder. The folder's own path stands for any. */
+export type WatchFolder = (folder: string, listener: (path: string) => void) => Disposable;
+
+const MIN_DELAY_MS = 500;
+/** With files changing all the time, scans take at most a fifth of it. */
+const DELAY_PER_SCAN = 4;
+/** Past this many, a scan is cheaper than asking whether each is ignored. */
+const MAX_PATHS = 500;
+
+/** Hands on a folder's changes one batch at a time. It has a timer only while a change waits. */
+export class ChangeBatches {
+  private readonly paths = new Set<string>();
+  private readonly watcher: Disposable;
+  private timer?: NodeJS.Timeout;
+  private scanMs = 0;
+
+  /** `onBatch` must not reject. */
+  constructor(
+    folder: string,
+    watch: WatchFolder,
+    private readonly onBatch: (paths: readonly string[]) => Promise<void>,
+  ) {
+    this.watcher = watch(folder, (path) => {
+      this.paths.add(this.paths.size < MAX_PATHS ? path : folder);
+      this.schedule();
+    });
+  }
+
+  /** The longer the scans took, the longer the next batch waits. */
+  noteScan(ms: number): void {
+    this.scanMs += ms;
+  }
+
+  dispose(): void {
+    this.watcher.dispose();
+    this.paths.clear();
+    clearTimeout(this.timer);
+  }
+
+  private schedule(): void {
+    if (this.timer || this.paths.size === 0) return;
+    this.timer = setTimeout(() => void this.handOn(), Math.max(MIN_DELAY_MS, DELAY_PER_SCAN * this.scanMs));
+    this.scanMs = 0;
+  }
+
+  private async handOn(): Promise<void> {
+    const paths = [...this.paths];
+    this.paths.clear();
+    await this.onBatch(paths);
+    this.timer = undefined;
+    this.schedule();
+  }
+}

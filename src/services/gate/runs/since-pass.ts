@@ -1,0 +1,62 @@
+// What may be said of a run whose checks once passed, given what is known of the present files.
+import type { GateCondition, Run, SincePass } from '../../../shared/gate';
+import { listing } from '../conditions';
+import type { Inspection } from '../guard/guard';
+import { projectPath } from '../guard/project-paths';
+import { PASSED, sentence } from './halts';
+
+const ABOUT_PRESENT_FILES: readonly GateCondition['id'][] = [
+  'tree_unchanged',
+  'profile_unchanged',
+  'protected_files_unchanged',
+];
+
+/** Whether its stored gate says that the checks passed on the present files. A driver keeps that current. */
+export function hasStoredPass({ status, driver, gate }: Run): boolean {
+  if (status === 'FINISHED') return true;
+  return driver === undefined && gate.some(({ id, holds }) => id === 'tree_unchanged' && holds);
+}
+
+/** For a run that was not compared with the present files, or cannot be. */
+export function uncompared(run: Run, reason = 'It has not been compared with the present files.'): Run {
+  if (!hasStoredPass(run)) return run;
+  const gate = run.gate.map((condition) =>
+    ABOUT_PRESENT_FILES.includes(condition.id)
+      ? { ...condition, holds: false, detail: 'Not known' }
+      : condition,
+  );
+  return withSincePass({ ...run, gate }, { state: 'unknown', reason });
+}
+
+export function compared(run: Run, { conditions, breaches, edited }: Inspection): Run {
+  const unmet = conditions.filter(({ holds }) => !holds);
+  const gate = run.gate.map((stored) => conditions.find(({ id }) => id === stored.id) ?? stored);
+  if (unmet.length === 0) return withSincePass({ ...run, gate }, undefined);
+
+  // The profile and a protected file may be in no snapshot.
+  const profile = unmet.some(({ id }) => id === 'profile_unchanged') ? [run.profile.path] : [];
+  const others = [
+    ...breaches.map(({ subject }) => subject),
+    ...profile.map((path) => projectPath(run.folder, path)),
+  ];
+  const paths = edited ? [...new Set([...edited, ...others])].sort() : [];
+  if (paths.length > 0 || run.status !== 'FINISHED')
+    return withSincePass({ ...run, gate }, { state: 'changed', paths });
+  const problem = unmet[0]?.detail ?? '';
+  const isCollected = problem.includes('snapshot store no longer holds');
+  return uncompared(run, isCollected ? 'Its snapshots are no longer kept.' : sentence(problem));
+}
+
+/** Replaces the stored message, which in an earlier version spoke of the present files. */
+function withSincePass(run: Run, sincePass: SincePass | undefined): Run {
+  if (run.status !== 'FINISHED') return run;
+  const halt = { kind: 'passed', message: messageFor(sincePass), at: run.halt?.at ?? run.updatedAt } as const;
+  return { ...run, halt, sincePass };
+}
+
+function messageFor(since: SincePass | undefined): string {
+  if (!since) return PASSED;
+  return since.state === 'changed'
+    ? `${listing('Files have changed since the gate passed', since.paths)}.`
+    : `The gate passed at the time, but whether files have changed since is not known. ${since.reason}`;
+}
