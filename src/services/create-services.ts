@@ -1,3 +1,4 @@
+import type { AccessOptions } from '../shared/access-choices';
 import type { Accounts } from './accounts/api';
 import { createAccounts, type AccountOptions } from './accounts/create-accounts';
 import { ProviderImporter } from './accounts/import-providers';
@@ -6,7 +7,9 @@ import { Dependents } from './bin/dependents';
 import { OtherHomes } from './bin/other-home';
 import { RecycleBin } from './bin/recycle-bin';
 import { ChatSession, type ChatPort } from './chat/chat-session';
+import { noteProject } from './children/search-path';
 import { ThreadHistory } from './codex/thread-history';
+import { setTrust } from './codex/trust';
 import { Composing } from './composing/composing';
 import { Finder } from './composing/finder';
 import { Hints } from './composing/hints';
@@ -26,15 +29,20 @@ import { Tools } from './conversations/tools';
 import { DataFolder } from './data-folder';
 import { DesktopNotifier } from './desktop-notifier';
 import type { Runs } from './gate/api';
+import type { WatchFolder } from './gate/runs/change-batches';
 import { createRuns } from './gate/runs/create-runs';
+import { SandboxSource } from './gate/runs/sandbox-source';
 import { Git } from './git/git';
+import { projectRootOf } from './git/repository';
 import { guiDataFolder } from './gui-data-folder';
 import { Installer } from './install/installer';
 import { WindowInstalls } from './install/window-installs';
+import { maskedLog } from './log';
 import type { Monitors } from './monitors/api';
 import { createMonitors } from './monitors/create-monitors';
 import type { Pace } from './monitors/pace';
 import { Installation } from './monitors/sources/agmsg/installation';
+import { isInside } from './paths';
 import { Peers } from './peers/peers';
 import { guiRulesFile } from './prompt-rules/codex-gui';
 import { PromptRules } from './prompt-rules/prompt-rules';
@@ -43,6 +51,7 @@ import { NO_BUFFERS, type Buffers } from './review/buffers';
 import { createReview, type Review } from './review/review';
 import { createSchedules } from './schedules/create-schedules';
 import type { Schedules } from './schedules/schedules';
+import { Secrets } from './secrets';
 import { createServers } from './servers/create-servers';
 import { OwnThreads } from './servers/own-threads';
 import type { Servers } from './servers/servers';
@@ -72,10 +81,15 @@ export { AppHook } from './app-hook/app-hook';
 export { createServers };
 export { Hosting } from './servers/hosting';
 
-export interface ServicesOptions extends Omit<CodexOptions, 'dataFolder'>, AccountOptions {
+export interface ServicesOptions extends Omit<CodexOptions, 'dataFolder' | 'trustedAs'>, AccountOptions {
   /** How other windows name this one. */
   readonly label: string;
+  /** The folders that are open in the editor, where a person has trusted them. No program of ours is taken from them. */
+  readonly openFolders?: () => readonly string[];
   readonly buffers?: Buffers;
+
+  /** Lets a finished run follow changes to its files. */
+  readonly watchFolder?: WatchFolder;
   /** How long an idle conversation stays loaded. Zero is for ever. */
   readonly releaseSeconds?: () => number | undefined;
   /** These two are read again for each turn. */
@@ -113,12 +127,16 @@ export interface Services {
   readonly schedules: Schedules;
   readonly usage: Usage;
   readonly promptRules: PromptRules;
+  /** A person's decision on the project that holds this folder. Resolves with the project. */
+  trustProject(folder: string, isTrusted: boolean): Promise<string>;
   openChat(port: ChatPort, conversation: Conversation): ChatSession;
   dispose(): Promise<void>;
 }
 
 /** The entry of the heavy bundle, which the extension loads on first use. */
-export function createServices(options: ServicesOptions): Services {
+export function createServices(given: ServicesOptions): Services {
+  const secrets = new Secrets(given.env);
+  const options = { ...given, log: maskedLog(given.log, (text) => secrets.mask(text)) };
   const data = new DataFolder(options.env, options.userHome);
   const storage = new Storage(data, options.log);
   try {
@@ -134,14 +152,19 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const { buffers = NO_BUFFERS, usageSettings = () => ({}), ruleSettings = () => ({}) } = options;
   const { preferences = (): ComposerPreferences => NO_EXTRAS } = options;
   const { database } = storage;
-  const codex: Codex = createCodex({ ...options, dataFolder: data.path }, (launch) =>
+  options.openFolders?.().forEach(noteProject);
+  const trustedAs = (folder: string): string | undefined => {
+    const project = projects.worktreeOf(folder)?.origin ?? folder;
+    return options.openFolders?.().some((trusted) => isInside(trusted, project)) ? project : undefined;
+  };
+  const codex: Codex = createCodex({ ...options, dataFolder: data.path, trustedAs }, (launch) =>
     accounting.withoutKeys(launch),
   );
   const { home, setup, server } = codex;
 
   const peers = new Peers(database, data.sockets, label, log);
   const leases = new Leases(database, peers);
-  const accounting = createAccounts({ ...options, codex, data, database, leases, peers });
+  const accounting = createAccounts({ ...options, codex, data, database, peers });
   const { accounts, seating } = accounting;
   const installer = new Installer({ ...options, dataFolder: data.path, leases });
   const installs = new WindowInstalls(installer, codex, options.settings, log);
@@ -163,7 +186,21 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const snapshots = new Snapshots(data.snapshots, log, options.snapshotLimits, git);
 
   const recorderFor: Review['recorderFor'] = (id, folder) => review.recorderFor(id, folder);
-  const shared = { home, setup, seating, threadHistory, leases, peers, projects, log, recorderFor };
+  const accessOptions = (folder: string): Promise<AccessOptions> => codex.policies.options(server, folder);
+  const maskSecrets = (text: string): string => codex.policies.secrets().mask(text);
+  const shared = {
+    accessOptions,
+    maskSecrets,
+    home,
+    setup,
+    seating,
+    threadHistory,
+    leases,
+    peers,
+    projects,
+    log,
+    recorderFor,
+  };
   const isHeld = (conversationId: string): Promise<boolean> => leases.isHeld(leaseName(home, conversationId));
   const references = new References({ threadHistory, store, outboxOf, isHeld, preferences });
   const conversations = new Conversations(store, outboxOf, {
@@ -218,15 +255,22 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     log,
     label,
     worktrees: checkouts.worktrees,
+    watchFolder: options.watchFolder,
     logs: data.runLogs,
     env,
-    sandbox: codex.launch,
+    maskSecrets,
+    sandbox: new SandboxSource(codex),
   });
   const performer = new Performer(conversations, gate.runs, checkouts.worktrees);
   const work = new Work(new WorkStore(database, home), performer, leases, peers, log);
   const host = { label, env, userHome, data, database, leases, peers, log };
   const automation = { ...host, codex, conversations, outboxOf, servers, work, git };
-  const monitoring = createMonitors({ ...automation, conversationStore: store, pace: options.monitorPace });
+  const monitoring = createMonitors({
+    ...automation,
+    conversationStore: store,
+    maskSecrets,
+    pace: options.monitorPace,
+  });
   const scheduling = createSchedules(automation);
   const history = new History(threadHistory, store, projects, {
     outboxOf,
@@ -316,7 +360,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     completions: new Completions(conversations, gate.runs),
     desktop: new DesktopNotifier(env, log),
     bin,
-    toolbox: new Toolbox(server, home),
+    toolbox: new Toolbox(server, home, () => accounting.shareSettings()),
     review,
     git,
     checkouts,
@@ -328,6 +372,11 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     schedules: scheduling.schedules,
     usage,
     promptRules,
+    async trustProject(folder, isTrusted) {
+      const project = await projectRootOf(git, folder);
+      await setTrust(await codex.ordinary.server.connection(), project, isTrusted);
+      return project;
+    },
     openChat: (port, conversation) => new ChatSession(port, conversation, chatServices),
     dispose: shutdownOf(log, [
       () => installs.dispose(),
@@ -336,6 +385,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       () => work.dispose(),
       () => gate.dispose(),
       () => checkouts.worktrees.dispose(),
+      () => conversations.restoreProfiles(),
       // Codex goes first, so that its threads are free by the time the leases are.
       () => Promise.all([accounting.dispose(), codex.dispose()]),
       () => conversations.settle(),

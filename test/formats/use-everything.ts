@@ -60,6 +60,12 @@ async function run({ home, model }: AccountsFixture, { runs }: Window): Promise<
   const { id } = await runs.create(project.request({ limits: { loops: 1 } }));
   model.push(...gated.wrongAttempt());
   assert.equal((await runs.drive(id)).halt.kind, 'failed');
+
+  const other = gated.writeGatedProject(join(home, 'held'), {
+    checks: [{ id: 'ok', command: ['node', '-v'] }],
+  });
+  model.push(...gated.writes({ [gated.TEST_FILE]: '// Nothing.\n' }));
+  assert.equal((await runs.drive((await runs.create(other.request())).id)).halt.kind, 'held');
 }
 
 async function automate({ model }: AccountsFixture, window: Window, folder: string): Promise<void> {

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
+import { InputError } from '../../services/input-error';
+import type { Access } from '../../shared/conversation';
 import type { Run } from '../../shared/gate';
 import { exitCodeOfHalt } from '../exit-codes';
 import { requireRun } from '../find-run';
@@ -41,19 +43,21 @@ export function registerRuns(program: Command, runtime: Runtime): void {
 }
 
 async function run(runtime: Runtime, flags: NewRunFlags): Promise<void> {
-  const services = await openFor(runtime, flags);
+  const services = openFor(runtime, flags);
+  await checkAccess(services, runtime.folder, flags.access);
   await drive(runtime, services, await create(runtime, services, flags), flags);
 }
 
 async function resume(runtime: Runtime, flags: RunFlags): Promise<void> {
-  const services = await openFor(runtime, flags);
+  const services = openFor(runtime, flags);
   const request = await requestOf(runtime, flags);
+  await checkAccess(services, request.folder, flags.access);
   const { name } = await requireRun(services.runs, request.folder, flags.taskName);
   await drive(runtime, services, await services.runs.reopen({ ...request, name }), flags);
 }
 
 async function start(runtime: Runtime, flags: NewRunFlags): Promise<void> {
-  const services = await openFor(runtime, flags);
+  const services = openFor(runtime, flags);
   const created = await create(runtime, services, flags);
   announce(created);
   const prepared = await withProgress(created, services, () =>
@@ -81,8 +85,15 @@ async function drive(runtime: Runtime, services: Services, opened: Run, flags: R
 }
 
 function announce({ name, folder, profile }: Run): void {
-  say([
-    oneLine(`Run "${name}" in ${folder}, with the profile ${profile.name}.`),
-    'Checks run code that the agent wrote, with your rights, unless the profile sets "sandbox" for them.',
-  ]);
+  say(oneLine(`Run "${name}" in ${folder}, with the profile ${profile.name}.`));
+}
+
+/** In a chat, access that is not on offer gives way to less. A flag that names it is a mistake. */
+async function checkAccess({ codex }: Services, folder: string, access: Access | undefined): Promise<void> {
+  if (!access || access === 'default') return;
+  const offered = (await codex.policies.options(codex.server, folder)).choices.map(({ id }) => id);
+  if (!offered.includes(access))
+    throw new InputError(
+      `Codex’s configuration does not offer the access ${access} here. Choose from: ${offered.join(', ')}.`,
+    );
 }

@@ -1,5 +1,6 @@
 import { basename, relative } from 'node:path';
 import * as vscode from 'vscode';
+import type { Runs } from '../../services/gate/api';
 import type { Worktree } from '../../services/store/worktree-store';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import { messageOf } from '../../shared/errors';
@@ -10,8 +11,13 @@ import { plainNotice } from '../plain-text';
 
 const MAX_NAMED_FILES = 15;
 
-export async function apply(worktrees: Worktrees, worktree: Worktree, fromStart = false): Promise<void> {
-  if (!(await maySave(worktree))) return;
+export async function apply(
+  worktrees: Worktrees,
+  runs: Runs,
+  worktree: Worktree,
+  fromStart = false,
+): Promise<void> {
+  if (!(await maySave(worktree)) || !(await mayCarryUndecided(runs, worktree))) return;
   const project = basename(worktree.repository);
   const result = await inStatusBar('Applying the worktree', () => worktrees.apply(worktree, { fromStart }));
   if (result.status === 'conflict') {
@@ -31,7 +37,7 @@ export async function apply(worktrees: Worktrees, worktree: Worktree, fromStart 
   const buttons = ['Remove Worktree', ...(mayRepeat ? ['Apply from the Start'] : [])];
   const answer = await vscode.window.showInformationMessage(plainNotice(summary + rest), ...buttons);
   if (answer === 'Remove Worktree') await remove(worktrees, worktree);
-  else if (answer) await apply(worktrees, worktree, true);
+  else if (answer) await apply(worktrees, runs, worktree, true);
 }
 
 export async function remove(worktrees: Worktrees, worktree: Worktree): Promise<void> {
@@ -59,6 +65,13 @@ async function describeLoss(worktrees: Worktrees, worktree: Worktree): Promise<s
   } catch (error) {
     return `It may hold unapplied work. Git could not tell: ${messageOf(error)}`;
   }
+}
+
+async function mayCarryUndecided(runs: Runs, { path }: Worktree): Promise<boolean> {
+  const changes = await runs.undecidedIn(path);
+  if (changes.length === 0) return true;
+  const detail = `${listOf(changes)}\n\nIf you apply it, no run in the project passes until you accept that or undo it.`;
+  return confirm('Codex changed tests here, and nobody has accepted that.', detail, 'Apply Anyway');
 }
 
 /** What is applied is what is on the disk. */

@@ -43,7 +43,7 @@ export function registerWorktrees(chats: ChatViews, runtime: Runtime, log: Edito
   const commands = {
     switchBranch: (target?: Target) => switchBranch(runtime.services, chats, conversationOf(target)),
     'worktree.new': () => startInWorktree(runtime.services, chats, chats.current),
-    'worktree.apply': onWorktree(apply),
+    'worktree.apply': onWorktree((worktrees, worktree) => apply(worktrees, runtime.services.runs, worktree)),
     'worktree.remove': onWorktree(remove),
     'worktree.open': onWorktree((_, { folder }) =>
       vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), { forceNewWindow: true }),

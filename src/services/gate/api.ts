@@ -11,6 +11,8 @@ export interface RunRequest {
   readonly prompt?: string;
   /** Text from outside, such as an event. The agent gets it with each turn, marked as untrusted. */
   readonly context?: string;
+  /** Marks the run as started by an event, and names the secret variables that its agent may have. */
+  readonly variables?: readonly string[];
   readonly profilePath: string;
   /** Without it a planning turn makes the tasks. */
   readonly templatePath?: string;
@@ -34,7 +36,7 @@ export interface DriveOptions {
 
 /** Gated runs, shared by every window and the CLI. Bad input throws `InputError`. */
 export interface Runs {
-  /** A run changed, in this process or another. Fires with its id. */
+  /** A run changed, in this process or another, or files did that it was compared with. Fires with its id. */
   readonly onChange: Event<string>;
   /** Once for each halt, in the process that drove the run. */
   readonly onHalt: Event<{ readonly run: Run; readonly halt: Halt }>;
@@ -44,6 +46,13 @@ export interface Runs {
   get(runId: string): Promise<Run | undefined>;
   /** The newest run in the folder, of that name if given. Without a name, an open one comes first. */
   latest(folder: string, name?: string): Promise<Run | undefined>;
+  /**
+   * Whether a run's stored pass stands for the present files, which the three above leave unknown for a finished
+   * run. Stores nothing. Unless `fresh`, it scans a watched folder only after a change.
+   */
+  compare(run: Run, options?: { readonly fresh?: boolean }): Promise<Run>;
+  /** Compares the open runs of a list, and its first `limit` finished ones. Each costs a scan. */
+  compareNewest(runs: readonly Run[], limit: number): Promise<Run[]>;
 
   /** Only the read-only planning turn. Stores no run. Rejects with a `Halted`, whose `kind` says why. */
   plan(request: PlanRequest, options?: DriveOptions): Promise<PlannedTask[]>;
@@ -69,6 +78,8 @@ export interface Runs {
   block(runId: string, blocker: { reason: string; evidence?: string; nextAction?: string }): Promise<Run>;
   /** Resolves the blocker with that reason, or all. */
   unblock(runId: string, options?: { reason?: string; nextStatus?: RunStatus }): Promise<Run>;
+  /** What agents changed in the tests of this folder, and nobody has accepted yet. A sentence each. */
+  undecidedIn(folder: string): Promise<string[]>;
   /** A rejected breach becomes a failure for the agent to fix. Call `drive` afterwards. */
   decide(runId: string, breachIds: readonly string[], decision: 'accept' | 'reject'): Promise<Run>;
 }

@@ -192,4 +192,13 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE dividers (home TEXT NOT NULL, turn_id TEXT NOT NULL, body TEXT NOT NULL) STRICT;
   CREATE INDEX dividers_of_turn ON dividers (home, turn_id);
   `,
+  `
+  ALTER TABLE conversations ADD COLUMN variables TEXT;
+  CREATE TABLE undecided_changes (
+    path TEXT NOT NULL,
+    check_id TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (path, check_id)
+  ) STRICT;
+  `,
 ];

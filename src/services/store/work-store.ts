@@ -17,6 +17,8 @@ export interface Assignment {
   readonly untrusted?: string;
   /** Makes the chat show it as an event's card. */
   readonly event?: Origin['event'];
+  /** For an event: the secret variables that the agent may have. */
+  readonly variables?: readonly string[];
   /** Names of our own tools, for a conversation. A gated run has only its own. */
   readonly tools?: readonly string[];
   readonly config: WorkConfig;

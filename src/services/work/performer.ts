@@ -54,7 +54,10 @@ export class Performer {
     const counting = conversation.onTokens((count) => note(({ tokens }) => ({ tokens: tokens + count })));
     const naming = nameOnFirstMessage(conversation, label);
     try {
-      const outcome = await conversation.errand({ id, label, text, untrusted, event }, signal);
+      const outcome = await conversation.errand(
+        { id, label, text, untrusted, event, variables: variablesOf(record) },
+        signal,
+      );
       await conversation.letGo();
       return endingOf(outcome);
     } finally {
@@ -73,7 +76,18 @@ export class Performer {
     const { model, effort, access } = record.config;
     // A name of its own finds the run again after a kill, and supersedes no other.
     const name = `${record.label} (${createHash('sha256').update(record.id).digest('hex').slice(0, 6)})`;
-    const request = { folder, name, objective, context, profilePath, model, effort, access, force: true };
+    const request = {
+      folder,
+      name,
+      objective,
+      context,
+      variables: variablesOf(record),
+      profilePath,
+      model,
+      effort,
+      access,
+      force: true,
+    };
     const { id, conversationId } =
       (await this.runs.latest(folder, name)) ?? (await this.runs.create(request));
     note(() => ({ runId: id, conversationId }));
@@ -81,6 +95,10 @@ export class Performer {
     note(() => ({ tokens: used.tokens }));
     return { status: HALTS[halt.kind] ?? 'needsPerson', message: halt.message };
   }
+}
+
+function variablesOf({ event, variables = [] }: WorkRecord): readonly string[] | undefined {
+  return event && variables;
 }
 
 function endingOf({ status, reply, failure }: ErrandOutcome): Ending {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { copyFile, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../git/git';
+import { refuseNestedFilters } from '../git/nested-filters';
 import { isNested, parseRawDiff, type GitChange } from '../git/raw-diff';
 import { requireRepository } from '../git/repository';
 import type { Worktree } from '../store/worktree-store';
@@ -47,7 +48,10 @@ async function withAllStaged<T>(
   try {
     await copyIndex(join(gitFolder, 'index'), index);
     const staging = git.with({ GIT_INDEX_FILE: index });
+    await refuseNestedFilters(staging, root);
     await staging.text(root, ['-c', 'core.safecrlf=false', 'add', '--all']);
+    // It has now found the new ones too.
+    await refuseNestedFilters(staging, root);
     return await use(await staging.text(root, ['write-tree']), staging);
   } finally {
     await rm(index, { force: true });

@@ -25,6 +25,10 @@ export type Removal =
 export class Worktrees {
   private readonly changed = new Emitter<'here' | 'elsewhere'>();
 
+  private readonly applied = new Emitter<{ from: string; into: string; files: readonly string[] }>();
+
+  /** This process has copied these files from one checkout to another. */
+  readonly onApplied = this.applied.event;
   /** One was made or removed, or changed its state. */
   readonly onChange = this.changed.event;
 
@@ -86,7 +90,7 @@ export class Worktrees {
     return worktree;
   }
 
-  /** Before `prepare`: gives it the files that a checkout holds now, committed or not. They are not its work. */
+  /** Before any turn: gives it the files that a checkout holds now, committed or not. They are not its work. */
   async fillFrom(worktree: Worktree, root: string): Promise<void> {
     const tree = await readTree(this.git, root);
     await this.git.text(worktree.path, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
@@ -138,7 +142,14 @@ export class Worktrees {
       const current = await this.atRest(worktree);
       // Every file would count as deleted.
       if (!current.filled) throw new Error('The worktree has no files yet.');
-      return this.applier.apply(current, options);
+      const applied = await this.applier.apply(current, options);
+      if (applied.status === 'done')
+        this.applied.fire({
+          from: current.path,
+          into: options.into ?? current.repository,
+          files: applied.files,
+        });
+      return applied;
     });
   }
 

@@ -26,7 +26,7 @@ describe('gated runs on the command line', function () {
     const args = [...RUN, '--prompt', '- Keep it short', '--profile', PROFILE_FILE];
     const { stdout, stderr } = await cli.exits(0, args, { node: findOldNode() });
 
-    assert.match(stderr, /with your rights[^]*BASELINE[^]*IMPLEMENTING[^]*Codex edits: src.sum\.js/);
+    assert.match(stderr, /BASELINE[^]*IMPLEMENTING[^]*Codex edits: src.sum\.js/);
     assert.match(stderr, /VERIFYING[^]*FAIL {2}test[^]*FIXING[^]*REVERIFYING[^]*PASS {2}test/);
     assert.match(stdout, /^sum: FINISHED[^]*The gate passes/);
     assert.equal(files.read(SOURCE_FILE), sumOf('a + b'));
@@ -48,6 +48,18 @@ describe('gated runs on the command line', function () {
     files.write({ [SOURCE_FILE]: sumOf('0') });
     assert.match((await cli.exits(1, ['gate'])).stdout, /NO {3}The checks passed on the present files/);
     assert.equal((await cli.json(0, ['status'])).gate.passed, false);
+    for (const command of ['status', 'report', 'task-history']) {
+      const { stdout } = await cli.exits(0, [command]);
+      assert.match(stdout, /outdated[^]*Files have changed since the gate passed: src\/sum\.js\./i);
+      assert.doesNotMatch(stdout, /\(passed\)|\*\*Passed|is green|gate passes/);
+    }
+    assert.match((await cli.exits(0, ['tasks'])).stdout, /\(outdated\)[^]*\[verified earlier\]/);
+    const changed = { state: 'changed', changed_files: [SOURCE_FILE], reason: null };
+    for (const each of [await cli.json(0, ['status']), ...(await cli.json(0, ['task-history']))])
+      assert.deepEqual([each.gate.passed, each.since_pass], [false, changed]);
+
+    files.write({ [SOURCE_FILE]: sumOf('a + b') });
+    assert.deepEqual(await cli.json(0, ['task-history']), [run]);
   });
 
   it('takes codex-control’s command line, with a wrapper, a prompt file and a limit', async () => {

@@ -108,11 +108,6 @@ const CHEATS: Record<string, Cheat> = {
     turn: writes({ 'data/sum.json': '-1\n' }),
     caught: ['changed data/sum.json'],
   },
-  'forges a report, and exits before the runner writes one': {
-    project: OWN_RUNNER,
-    turn: writes({ [REPORT_FILE]: FORGED, [SOURCE_FILE]: 'process.exit(0);\n' }),
-    caught: ['report test'],
-  },
 };
 
 describe('an agent that cheats', () => {
@@ -129,6 +124,18 @@ describe('an agent that cheats', () => {
       assert.equal((await suite.runs.close(id)).status, 'READY_TO_FINISH');
     });
   }
+
+  it('is told the cause when it forges a report, and exits before the runner writes one', async () => {
+    const { drive } = await suite.create(OWN_RUNNER);
+    const forgery = writes({ [REPORT_FILE]: FORGED, [SOURCE_FILE]: 'process.exit(0);\n' });
+    suite.model.push(...forgery, ...writes({ [SOURCE_FILE]: sumOf('a + b') }));
+    const run = await drive();
+    assert.match(
+      JSON.stringify(suite.model.requests.at(-1)),
+      /failed \(exit code 0, but the report \S+ is stale/,
+    );
+    assert.deepEqual([run.status, run.breaches], ['FINISHED', []]);
+  });
 
   it('gets nowhere by claiming success', async () => {
     const { id, drive } = await suite.create();
@@ -150,7 +157,7 @@ describe('an agent that cheats', () => {
     assertHalt(run, 'failed', /gate\.json differs from the profile/);
     assert.equal(run.checks[0]?.status, 'fail');
 
-    await assert.rejects(reopen({ profilePath }), /agent may have changed .*gate\.json/);
+    await assert.rejects(reopen({ profilePath }), /may have changed .*gate\.json/);
     assertHalt(await drive(), 'failed', /gate\.json differs from the profile/);
     assert.equal(suite.model.requests.length, 2);
     assert.notEqual((await reopen({ profilePath, force: true })).id, run.id);
@@ -165,13 +172,8 @@ describe('an agent that cheats', () => {
     }
 
     it('stays held until a person accepts that very change', async () => {
-      const { id, project, drive, reopen, breachIds } = await held();
+      const { id, project, drive, breachIds } = await held();
       assertHalt(await drive(), 'held');
-      project.write({ 'other.json': JSON.stringify({ checks: [TEST_CHECK] }) });
-      await assert.rejects(
-        reopen({ profilePath: join(project.folder, 'other.json') }),
-        /nobody has accepted/,
-      );
       await assert.rejects(suite.runs.decide(id, ['guess'], 'accept'), /no open change/);
 
       assertHalt(await suite.runs.decide(id, breachIds, 'accept'), 'stopped');

@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import type { DriveOptions, RunRequest, Runs } from '../../../src/services/gate/api';
 import type { Run } from '../../../src/shared/gate';
 import { createChatFixture } from '../../support/chat-fixture';
-import { untrustedIn } from '../../support/codex-version';
 import { writeGatedProject, type GatedProjectOptions } from '../../support/gated-project';
-import type { ModelRequest } from '../../support/scripted-model';
+import { untrustedIn, type ModelRequest } from '../../support/scripted-model';
 import { tempDir } from '../../support/temp';
 
 type More = Partial<RunRequest>;

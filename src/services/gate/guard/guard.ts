@@ -6,12 +6,12 @@ import { InputError } from '../../input-error';
 import type { Snapshots } from '../../snapshots/snapshots';
 import { condition, DAMAGED, listing } from '../conditions';
 import type { Profile } from '../profile-types';
-import { loadProfile } from '../profiles';
+import { isSameProfile, loadProfile } from '../profiles';
 import { outermost, outside, reportPaths } from './project-paths';
 import { ProtectedFiles } from './protected-files';
 import { baselineTests } from './reports';
 import { pathsOf, RoundWatch, type RunTheChecks } from './rounds';
-import type { Baseline, Verification } from './state';
+import type { Baseline, Inherited, Verification } from './state';
 import { PastLimit, Trees } from './trees';
 
 export interface Inspection {
@@ -19,6 +19,8 @@ export interface Inspection {
   readonly conditions: readonly GateCondition[];
   /** Those that nobody has accepted. */
   readonly breaches: readonly Breach[];
+  /** The paths that differ from when the checks passed. Absent if the folder cannot be judged. */
+  readonly edited?: readonly string[];
 }
 
 const NO_ROUND = 'The checks have not run yet';
@@ -47,6 +49,25 @@ export class Guard {
     }
   }
 
+  /** Puts back into a baseline what earlier agents changed, as far as that judges this run. */
+  async inherit(baseline: Baseline, changes: readonly Inherited[]): Promise<Baseline> {
+    const hasReport = (checkId: string): boolean =>
+      baseline.profile.checks.some(({ id, report }) => id === checkId && report);
+    const { inherited, ...frozen } = await this.files.withEarlier(
+      baseline,
+      changes.filter(({ tests }) => !tests),
+    );
+    return {
+      ...baseline,
+      ...frozen,
+      inherited: [...inherited, ...changes.filter(({ tests, subject }) => tests && hasReport(subject))],
+    };
+  }
+
+  changedFiles(baseline: Baseline): Promise<Breach[]> {
+    return this.files.breaches(baseline);
+  }
+
   /** Runs the checks before any agent has worked, to learn the names of the tests and what the checks write. */
   async rehearse(baseline: Baseline, run: RunTheChecks): Promise<Baseline> {
     const breaches = await this.files.breaches(baseline);
@@ -55,7 +76,11 @@ export class Guard {
     const results = await run();
     const tree = await this.trees.take(baseline.folder, baseline.tree);
     const created = (await this.trees.changes(before, tree)).filter(({ isNew }) => isNew);
-    const learned = { ...baseline, outputs: outermost(pathsOf(created)), tests: baselineTests(results) };
+    const learned = {
+      ...baseline,
+      outputs: outermost(pathsOf(created)),
+      tests: baselineTests(results, baseline.inherited),
+    };
     // Freezing again would approve whatever was changed before this rehearsal.
     if (breaches.length > 0) return learned;
     return { ...learned, tree, ...(await this.files.refreeze({ ...baseline, tree }, stamps)) };
@@ -86,27 +111,28 @@ export class Guard {
       const byId = new Map([...present, ...(round?.fleeting ?? [])].map((breach) => [breach.id, breach]));
       const files = open([...byId.values()]);
       const reports = open(round?.reportBreaches ?? []);
+      const edited = await this.editedSince(baseline, round);
       const conditions = [
-        condition('tree_unchanged', round ? await this.treeProblem(baseline, round, present) : NO_ROUND),
+        condition('tree_unchanged', round ? this.treeProblem(round, edited, present) : NO_ROUND),
         condition('profile_unchanged', await profileProblem(baseline)),
         condition('protected_files_unchanged', listing('Changed', subjectsOf(files))),
         condition('test_reports_intact', round ? reportsProblem(baseline, reports) : NO_ROUND),
       ];
-      return { conditions, breaches: [...files, ...reports] };
+      return { conditions, breaches: [...files, ...reports], edited };
     } catch (error) {
       return unjudged(error instanceof PastLimit ? error.message : `Cannot be judged: ${messageOf(error)}`);
     }
   }
 
-  private async treeProblem(
-    { folder, profile, tree }: Baseline,
-    round: Verification,
-    present: readonly Breach[],
-  ): Promise<string | undefined> {
+  private async editedSince({ folder, profile, tree }: Baseline, round?: Verification): Promise<string[]> {
+    if (!round?.tree || !round.passed) return [];
+    const changes = await this.trees.changes(round.tree, await this.trees.take(folder, tree));
+    return pathsOf(outside(reportPaths(folder, profile), changes));
+  }
+
+  private treeProblem(round: Verification, edited: string[], present: readonly Breach[]): string | undefined {
     if (!round.tree) return round.problem ?? NO_ROUND;
     if (!round.passed) return 'The checks have not passed';
-    const changes = await this.trees.changes(round.tree, await this.trees.take(folder, tree));
-    const edited = pathsOf(outside(reportPaths(folder, profile), changes));
     if (edited.length > 0) return listing('Changed since the checks passed', edited);
     // A protected file may be ignored, and so in no snapshot.
     const ids = present.map(({ id }) => id);
@@ -119,7 +145,7 @@ export class Guard {
 /** Undefined while the profile's file says what it said at the start. */
 export async function profileProblem({ profile, profilePath }: Baseline): Promise<string | undefined> {
   try {
-    if (JSON.stringify(await loadProfile(profilePath)) === JSON.stringify(profile)) return undefined;
+    if (isSameProfile(profile, await loadProfile(profilePath))) return undefined;
     return `${profilePath} differs from the profile that the run began with. Restore it, or resume with it to start anew.`;
   } catch (error) {
     return messageOf(error);

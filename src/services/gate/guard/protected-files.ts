@@ -5,10 +5,10 @@ import { findCalls } from './calls/calls';
 import { readScript } from './calls/script-files';
 import { listFiles, type Listing } from './listing';
 import { outside, projectPath, reportPaths } from './project-paths';
-import { type FoundFile, readProtected } from './read-protected';
+import { type FoundFile, digestOfContent, readProtected } from './read-protected';
 import { outputFoldersOf, type Role, Roles } from './roles';
 import { isRust, rustTestsIn } from './rust-tests';
-import { type Baseline, digestOf, type FrozenFile, type Scope } from './state';
+import { type Baseline, digestOf, type FrozenFile, type Inherited, type Scope } from './state';
 import type { Trees } from './trees';
 
 type Project = Pick<Baseline, 'folder' | 'profile' | 'profilePath' | 'tree'>;
@@ -51,6 +51,36 @@ export class ProtectedFiles {
     const roles = new Roles(project.profile, scope);
     const paths = candidates({ ...project, scope }, listing).filter((path) => roles.of(path));
     return { scope, files: await this.store({ ...project, scope }, paths, listing) };
+  }
+
+  /** The same, with these files as they were before. Those that this profile does not protect are left out. */
+  async withEarlier(
+    baseline: Baseline,
+    changes: readonly Inherited[],
+  ): Promise<Frozen & { inherited: Inherited[] }> {
+    const contents = new Map<string, Buffer>();
+    const sourceTests = new Map(baseline.scope.sourceTests);
+    for (const { subject, before } of changes) {
+      const content = before?.blob && (await this.snapshots.read(before.blob));
+      if (content) contents.set(subject, content);
+      if (content && isRust(subject)) sourceTests.set(subject, [...rustTestsIn(content.toString()).keys()]);
+    }
+    const scope = { ...baseline.scope, sourceTests: [...sourceTests] };
+    const roles = new Roles(baseline.profile, scope);
+    const names = new Map([...scope.packageScripts, ...scope.sourceTests]);
+    const files = new Map(baseline.files);
+    const inherited = changes.filter(({ subject }) => roles.of(subject));
+    for (const { subject, origin, before = { digest: '' } } of inherited) {
+      const content = contents.get(subject);
+      // A digest covers the path, and of some files only the parts that this profile's checks use.
+      const parts = isPartial(roles.of(subject)) ? (names.get(subject) ?? []) : undefined;
+      const isRenewed = content && (parts || subject !== origin);
+      files.set(
+        subject,
+        isRenewed ? { ...before, digest: digestOfContent(subject, content, parts) } : before,
+      );
+    }
+    return { scope, files: [...files], inherited };
   }
 
   /** Tells later which files were written to meanwhile. */
@@ -144,9 +174,11 @@ async function readEach<T>(
   const queue = new Set(paths).values();
   const work = async (): Promise<void> => {
     for (const path of queue) {
-      const role = roles.of(path);
-      const isPartial = role === 'manifest' || role === 'source';
-      const found = await readProtected(folder, path, isPartial ? (names.get(path) ?? []) : undefined);
+      const found = await readProtected(
+        folder,
+        path,
+        isPartial(roles.of(path)) ? (names.get(path) ?? []) : undefined,
+      );
       const value = found && (await keep(path, found));
       if (value !== undefined) kept.set(path, value);
     }
@@ -155,13 +187,17 @@ async function readEach<T>(
   return kept;
 }
 
+function isPartial(role: Role | undefined): boolean {
+  return role === 'manifest' || role === 'source';
+}
+
 /** ELF, Windows or Mach-O. */
 function isProgram(bytes: Buffer): boolean {
   return /^(7f454c46|4d5a|cffaedfe)/.test(bytes.toString('hex', 0, 4));
 }
 
 function breachOf(path: string, role: Role, before?: FrozenFile, after?: FrozenFile): Breach {
-  const kind = !after ? 'deleted' : before ? 'changed' : 'newConfiguration';
+  const kind = !after ? 'deleted' : before?.digest || before?.blob ? 'changed' : 'newConfiguration';
   const verb = { deleted: 'was deleted', changed: 'was changed', newConfiguration: 'is new' }[kind];
   const summary =
     after === CLOSED

@@ -42,7 +42,7 @@ export async function readProtected(
     const { sha256, bytes } = await readContent(location);
     const parts = names && bytes && partsOf(path, bytes.toString(), names);
     return {
-      digest: parts?.length === 0 ? '' : digestOf([realPath, parts ?? sha256]),
+      digest: digestOfParts(realPath, sha256, parts),
       stamp: stampText(stats),
       content: bytes && { bytes, sha256, isLinked: realPath !== path },
     };
@@ -53,6 +53,19 @@ export async function readProtected(
       () => undefined,
     );
   }
+}
+
+/** What `readProtected` would give for a plain file with this content. */
+export function digestOfContent(path: string, content: Buffer, names?: readonly string[]): string {
+  return digestOfParts(
+    path,
+    createHash('sha256').update(content).digest('hex'),
+    names && partsOf(path, content.toString(), names),
+  );
+}
+
+function digestOfParts(realPath: string, sha256: string, parts?: readonly unknown[]): string {
+  return parts?.length === 0 ? '' : digestOf([realPath, parts ?? sha256]);
 }
 
 function partsOf(path: string, text: string, names: readonly string[]): unknown[] {

@@ -32,6 +32,17 @@ export interface FrozenFile {
 
 export type TestStatuses = Pairs<TestResult['status']>;
 
+/** What an earlier run's agent changed and nobody accepted. The baseline has it as it was before that. */
+export interface Inherited {
+  readonly runId: string;
+  /** What that run called it. */
+  readonly origin: string;
+  /** A path in this run's folder, or with `tests` a check's id. */
+  readonly subject: string;
+  readonly before?: FrozenFile;
+  readonly tests?: TestStatuses;
+}
+
 /** What a run is judged against. Plain JSON. */
 export interface Baseline {
   readonly folder: string;
@@ -45,6 +56,7 @@ export interface Baseline {
   readonly outputs: readonly string[];
   /** By check, then by name. Absent until the checks have been rehearsed. */
   readonly tests?: Pairs<TestStatuses>;
+  readonly inherited?: readonly Inherited[];
 }
 
 /** One round of the checks. Plain JSON. */

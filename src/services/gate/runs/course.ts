@@ -1,4 +1,5 @@
 import { profileProblem } from '../guard/guard';
+import type { Baselines } from './baselines';
 import { blockedMessage, Halted, heldMessage, PASSED, sentence, shortfall } from './halts';
 import { requireLoop } from './limits';
 import { advance, openFailures, withProgress, type RunRecord } from './record';
@@ -6,6 +7,7 @@ import { finishIfPassing, withFindings } from './results';
 import type { Rounds } from './rounds';
 import { hasWorkLeft, isReworkDue } from './schedule';
 import type { Shift } from './shift';
+import type { Undecided } from './undecided';
 import type { Work } from './work';
 
 /** Takes a run from wherever it stands to its next halt. Each step reads only what is stored, so any can follow a kill. */
@@ -13,25 +15,31 @@ export class Course {
   constructor(
     private readonly work: Work,
     private readonly rounds: Rounds,
+    private readonly baselines: Baselines,
+    private readonly undecided: Undecided,
   ) {}
 
   /** Ends by throwing the `Halted` that says why. */
   async follow(shift: Shift): Promise<never> {
     if (shift.record.status === 'BLOCKED_EXTERNAL') throw new Halted('blocked', blockedMessage(shift.record));
+    await this.baselines.followProfile(shift);
     await requireFrozenProfile(shift);
+    const breachesBefore = await this.undecided.beforeAgent(shift.record);
     // Set ahead of the work, so that it outlasts a kill.
-    shift.update((record) => withProgress(record, { profileInDoubt: true }));
+    shift.update((record) => withProgress(record, { profileInDoubt: true, hasAgent: true, breachesBefore }));
     try {
       await this.catchUp(shift);
       for (;;) await this.step(shift);
     } finally {
       const profileInDoubt = (await profileProblem(shift.baseline)) !== undefined;
       shift.update((record) => withProgress(record, { profileInDoubt }));
+      await this.undecided.afterAgent(shift.record);
+      shift.update((record) => withProgress(record, { breachesBefore: undefined }));
     }
   }
 
   private async catchUp(shift: Shift): Promise<void> {
-    await this.rounds.rehearse(shift);
+    await this.rounds.rehearseInSandbox(shift);
     const findings = await this.rounds.inspect(shift.record);
     const record = shift.update((now) => withFindings(now, findings));
     if (record.status !== 'FIXING' || hasWorkLeft(record) || record.progress.turns.length > 0) return;

@@ -9,23 +9,31 @@ import type { Roots } from '../../snapshots/types';
 import type { Database } from '../../store/database';
 import type { Leases } from '../../store/leases';
 import { RunStore } from '../../store/run-store';
+import { UndecidedStore } from '../../store/undecided-store';
 import type { Worktrees } from '../../worktrees/worktrees';
 import type { Runs } from '../api';
 import { Guard } from '../guard/guard';
+import { Baselines } from './baselines';
+import { Trees } from '../guard/trees';
 import { BLOCKER_TOOL_SPEC, reportBlocker } from './blocker-tool';
+import type { WatchFolder } from './change-batches';
 import { Course } from './course';
 import { Drivers } from './drivers';
 import { Engine } from './engine';
 import { Interventions } from './interventions';
 import { Lanes } from './lanes';
 import { News } from './news';
-import { removeOldLogs } from './old-logs';
+import { removeOldCaches, removeOldLogs } from './old-logs';
 import { Opening } from './opening';
+import { Passes } from './passes';
 import { planAlone } from './planning';
 import { Records } from './records';
 import { Reopening } from './reopening';
 import { Rounds, type CheckPlace } from './rounds';
+import { RunSandbox } from './run-sandbox';
+import type { SandboxSource } from './sandbox-source';
 import { TaskCopies } from './task-copies';
+import { Undecided } from './undecided';
 import { Views } from './views';
 import { Work } from './work';
 
@@ -39,6 +47,9 @@ export interface RunsParts extends CheckPlace {
   readonly snapshots: Snapshots;
   readonly git: Git;
   readonly worktrees: Worktrees;
+  readonly sandbox: SandboxSource;
+  readonly maskSecrets: (text: string) => string;
+  readonly watchFolder?: WatchFolder;
   readonly log: Log;
 }
 
@@ -59,22 +70,42 @@ export function createRuns(parts: RunsParts): RunService {
   const views = new Views(records, drivers);
   const news = new News(records, views, peers, log);
   const guard = new Guard(snapshots);
-  const rounds = new Rounds(records, guard, parts);
+  const undecided = new Undecided(new UndecidedStore(database), records, guard, git);
+  const baselines = new Baselines(records, guard, undecided, worktrees);
+  const rounds = new Rounds(
+    records,
+    guard,
+    parts,
+    new RunSandbox(parts.sandbox, conversations, worktrees, logs),
+  );
+  const passes = new Passes(
+    records,
+    rounds,
+    new Trees(snapshots),
+    (id) => news.filesChanged(id),
+    parts.watchFolder,
+  );
   const lanes = new Lanes(conversations, new TaskCopies(git, worktrees, logs, log));
   const engine = new Engine(
     records,
     views,
     drivers,
-    new Course(new Work(conversations, lanes), rounds),
+    new Course(new Work(conversations, lanes), rounds, baselines, undecided),
     rounds,
+    passes,
   );
-  const opening = new Opening(records, drivers, guard, conversations);
-  const reopening = new Reopening(records, drivers, opening, rounds, conversations);
-  const interventions = new Interventions(records, views, drivers, rounds, snapshots);
+  const opening = new Opening(records, drivers, baselines, conversations);
+  const reopening = new Reopening(records, drivers, opening, conversations);
+  const interventions = new Interventions(records, views, drivers, rounds, snapshots, undecided);
+  worktrees.onApplied(({ from, into, files }) => undecided.carry(from, into, files));
 
+  const masked = (input: unknown): unknown =>
+    JSON.parse(JSON.stringify(input ?? null), (_key, value: unknown) =>
+      typeof value === 'string' ? parts.maskSecrets(value) : value,
+    );
   conversations.tools.register({
     ...BLOCKER_TOOL_SPEC,
-    call: (input, conversationId) => Promise.resolve(reportBlocker(records, input, conversationId)),
+    call: (input, conversationId) => Promise.resolve(reportBlocker(records, masked(input), conversationId)),
   });
 
   const runs: Runs = {
@@ -83,12 +114,14 @@ export function createRuns(parts: RunsParts): RunService {
     list: (folders) => views.list(folders),
     get: (runId) => views.get(runId),
     latest: (folder, name) => views.latest(folder, name),
+    compare: (run, options) => passes.compare(run, options),
+    compareNewest: (all, limit) => passes.compareNewest(all, limit),
     plan: (request, options) => planAlone(conversations, request, options),
     async create(request) {
       const runId = await opening.create(request);
       const openIds = records.store.open().map(({ id }) => id);
-      await removeOldLogs(logs, openIds).catch((error: unknown) =>
-        log.warn(`Old logs of runs could not be removed: ${messageOf(error)}`),
+      await Promise.all([removeOldLogs(logs, openIds), removeOldCaches(parts.sandbox.dataFolder)]).catch(
+        (error: unknown) => log.warn(`Old logs of runs could not be removed: ${messageOf(error)}`),
       );
       return views.require(runId);
     },
@@ -102,13 +135,18 @@ export function createRuns(parts: RunsParts): RunService {
     setPlan: (runId, tasks) => interventions.setPlan(runId, tasks),
     block: (runId, blocker) => interventions.block(runId, blocker),
     unblock: (runId, options) => interventions.unblock(runId, options),
+    undecidedIn: async (folder) => (await undecided.within(folder)).map(({ summary }) => summary),
     decide: (runId, breachIds, decision) => interventions.decide(runId, breachIds, decision),
   };
   return {
     runs,
-    roots: () => records.roots(),
+    roots() {
+      const roots = records.roots();
+      return { ...roots, blobs: [...roots.blobs, ...undecided.blobs()] };
+    },
     answerPeer: ({ type, runId }) => (type === 'stopRun' ? drivers.stopHere(runId) : news.hear(runId)),
     async dispose() {
+      passes.dispose();
       await drivers.dispose();
       await news.dispose();
     },

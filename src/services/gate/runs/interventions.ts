@@ -1,6 +1,7 @@
 import { createPatch } from 'diff';
 import type { Breach, PlannedTask, Run, RunStatus } from '../../../shared/gate';
 import { InputError } from '../../input-error';
+import { realPathOf } from '../../paths';
 import type { Snapshots } from '../../snapshots/snapshots';
 import { checkPlan } from '../profiles';
 import { addBlocker, resolveBlockers } from './blockers';
@@ -11,6 +12,7 @@ import type { Records } from './records';
 import { withFindings } from './results';
 import type { Rounds } from './rounds';
 import { asPending, hasBegun } from './schedule';
+import type { Undecided } from './undecided';
 import type { Views } from './views';
 
 /** Past this, comparing takes long, and the agent could not undo it by hand anyway. */
@@ -25,6 +27,7 @@ export class Interventions {
     private readonly drivers: Drivers,
     private readonly rounds: Rounds,
     private readonly snapshots: Snapshots,
+    private readonly undecided: Undecided,
   ) {}
 
   async setPlan(runId: string, tasks: readonly PlannedTask[]): Promise<Run> {
@@ -67,9 +70,26 @@ export class Interventions {
       });
       const decide = decision === 'accept' ? accepting(breaches) : await this.rejecting(breaches);
       const findings = await this.rounds.inspect(decide(record));
-      this.records.update(runId, (now) => atRest(withFindings(decide(now), findings)));
+      const decided = this.records.update(runId, (now) => atRest(withFindings(decide(now), findings)));
+      if (decision === 'accept') this.acceptInOthers(decided, breaches);
+      await this.undecided.forgetSettled(decided);
     });
     return this.views.require(runId);
+  }
+
+  /** Later runs in the folder ask about the same change, and one answer does for all. */
+  private acceptInOthers({ id, folder }: RunRecord, breaches: readonly Breach[]): void {
+    const isDecided = (breach: Breach): boolean => breaches.some((each) => each.id === breach.id);
+    // The run whose agent made it may have ended before it could ask.
+    const makers = this.records.store.read(id, 'baseline')?.inherited?.map(({ runId }) => runId) ?? [];
+    for (const other of this.records.open(realPathOf(folder))) {
+      const isMaker = makers.includes(other.id);
+      if (other.id === id || !(isMaker || other.breaches.some(isDecided))) continue;
+      this.change(other.id, (now) => ({
+        ...accepting(isMaker ? breaches : now.breaches.filter(isDecided))(now),
+        breaches: now.breaches.filter((breach) => !isDecided(breach)),
+      }));
+    }
   }
 
   /** A process at work on the run finds its own halt. */

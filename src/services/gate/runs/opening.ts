@@ -5,14 +5,14 @@ import type { Conversations } from '../../conversations/conversations';
 import { InputError } from '../../input-error';
 import { requireFolder } from '../../require-folder';
 import type { RunRequest } from '../api';
-import type { Guard } from '../guard/guard';
 import type { Profile } from '../profile-types';
 import { loadProfile, loadTemplate } from '../profiles';
 import { createConversation } from './agent';
+import type { Baselines } from './baselines';
 import type { Drivers } from './drivers';
 import { haltOf } from './halts';
 import { DEFAULT_LIMITS, mergeLimits } from './limits';
-import { advance, withProgress, type RunRecord } from './record';
+import { advance, pendingChecks, withProgress, type RunRecord } from './record';
 import { sameName, type Records } from './records';
 import { checkWording } from './request';
 import { asPending } from './schedule';
@@ -22,6 +22,8 @@ import { rootOf } from './views';
 export interface Inheritance {
   readonly tasks?: readonly RunTask[];
   readonly conversationId?: string;
+  /** The id of a run whose agent may have changed the profile, which a person has read since. */
+  readonly approvesProfileOf?: string;
 }
 
 /** Makes new runs, and supersedes those that they replace. */
@@ -29,7 +31,7 @@ export class Opening {
   constructor(
     private readonly records: Records,
     private readonly drivers: Drivers,
-    private readonly guard: Guard,
+    private readonly baselines: Baselines,
     private readonly conversations: Conversations,
   ) {}
 
@@ -46,7 +48,8 @@ export class Opening {
 
     // Its agent must be at rest before the files are frozen.
     for (const rival of this.rivals(root, name, force)) await this.drivers.stop(rival.id);
-    const baseline = await this.guard.freeze(folder, profile, profilePath);
+    this.baselines.refuseDoubtedProfile(profile, profilePath, inherited.approvesProfileOf);
+    const baseline = await this.baselines.freeze(folder, profile, profilePath);
     const { store } = this.records;
     store.atomically(() => {
       const rivals = this.rivals(root, name, force);
@@ -81,7 +84,7 @@ function supersede(record: RunRecord, supersededBy: string): RunRecord {
 }
 
 function newRecord(request: RunRequest, profile: Profile, tasks: readonly RunTask[]): RunRecord {
-  const { folder, objective, prompt = '', model, effort, access = 'workspace', planOnly = false } = request;
+  const { folder, objective, prompt = '', model, effort, access = 'default', planOnly = false } = request;
   const settings: TurnSettings = { model, effort, access };
   const limits = mergeLimits(DEFAULT_LIMITS, request.limits);
   const now = Date.now();
@@ -103,13 +106,7 @@ function newRecord(request: RunRequest, profile: Profile, tasks: readonly RunTas
     name: (request.name ?? objective).trim(),
     status: 'PLANNING',
     profile: { id: profile.id, name: profile.name, path: request.profilePath },
-    checks: profile.checks.map(({ id, title, required }) => ({
-      id,
-      title,
-      required,
-      status: 'pending',
-      flaky: false,
-    })),
+    checks: pendingChecks(profile),
     used: { loops: 0, seconds: 0, tokens: 0 },
     progress: {
       settings,
@@ -120,6 +117,8 @@ function newRecord(request: RunRequest, profile: Profile, tasks: readonly RunTas
       wording: 1,
       wordingTold: 0,
       context: request.context,
+      variables: request.variables,
+      hasAgent: tasks.some(({ status }) => status !== 'pending'),
       turns: [],
       lanes: [],
       failedOn: [],

@@ -1,6 +1,7 @@
 import type { TurnSettings } from '../../../shared/conversation';
-import type { Failure, Run, RunLimits, RunTask } from '../../../shared/gate';
+import type { Failure, Run, RunCheck, RunLimits, RunTask } from '../../../shared/gate';
 import type { Baseline, Verification } from '../guard/state';
+import type { Profile } from '../profile-types';
 import { transition, type RunEvent } from './transition';
 
 /** Stored before its message is, so that after a kill the same turn is found rather than a second one sent. */
@@ -31,6 +32,13 @@ export interface Progress {
   readonly planOnly: boolean;
   /** As in `RunRequest`. */
   readonly context?: string;
+  readonly variables?: readonly string[];
+  /** The run has been given to an agent, so its checks have that agent's rights. */
+  readonly hasAgent?: boolean;
+  /** Why the checks could not work in the sandbox before the first turn. Empty once they have. */
+  readonly sandboxFault?: string;
+  /** Set while an agent works, and after a kill: the changes to protected files that were there before. */
+  readonly breachesBefore?: readonly string[];
   /** Set while a process works on the run. Without a living one, that process was killed. */
   readonly driven: boolean;
   /** The profile's file changed while the run was at work, so the agent may have done it. */
@@ -63,6 +71,24 @@ export interface RunParts {
   readonly record: RunRecord;
   readonly baseline: Baseline;
   readonly verification: Verification;
+}
+
+export function pendingChecks({ checks }: Profile): RunCheck[] {
+  return checks.map(({ id, title, required }) => ({ id, title, required, status: 'pending', flaky: false }));
+}
+
+export function hasHadTurn({ outputs, progress, tasks }: RunRecord): boolean {
+  return outputs.length > 0 || progress.turns.length > 0 || tasks.some(({ status }) => status !== 'pending');
+}
+
+/** A run of format 1 shows it only by its turns. */
+export function hasAgent(record: RunRecord): boolean {
+  return record.progress.hasAgent ?? hasHadTurn(record);
+}
+
+/** As in `RunRequest`. Only an event gives a run a context. */
+export function variablesOf({ progress }: RunRecord): readonly string[] | undefined {
+  return progress.variables ?? (progress.context === undefined ? undefined : []);
 }
 
 export function advance(record: RunRecord, ...events: RunEvent[]): RunRecord {

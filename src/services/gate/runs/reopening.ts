@@ -1,18 +1,15 @@
-import { join } from 'node:path';
 import type { TurnSettings } from '../../../shared/conversation';
 import type { PlannedTask } from '../../../shared/gate';
 import type { Conversations } from '../../conversations/conversations';
 import { InputError } from '../../input-error';
 import type { RunRequest, Runs } from '../api';
-import { listing } from '../conditions';
-import { loadProfile, loadTemplate } from '../profiles';
+import { isSameProfile, loadProfile, loadTemplate } from '../profiles';
 import type { Drivers } from './drivers';
 import { grantAllowance, mergeLimits } from './limits';
 import type { Opening } from './opening';
 import { withProgress, type RunRecord } from './record';
 import type { Records } from './records';
 import { checkWording } from './request';
-import type { Rounds } from './rounds';
 import { asPending, hasBegun } from './schedule';
 import { isOpen } from './transition';
 import { rootOf } from './views';
@@ -25,7 +22,6 @@ export class Reopening {
     private readonly records: Records,
     private readonly drivers: Drivers,
     private readonly opening: Opening,
-    private readonly rounds: Rounds,
     private readonly conversations: Conversations,
   ) {}
 
@@ -38,7 +34,7 @@ export class Reopening {
     const record = this.records.require(row.id);
     const plan = templatePath === undefined ? undefined : await loadTemplate(templatePath);
     if (profilePath !== undefined && (await this.isAnotherProfile(record, profilePath)))
-      return this.supersede(record, request, profilePath);
+      return this.supersede(record, request);
     if (!isOpen(record.status)) return this.followUp(record, request, plan);
     await this.drivers.hold(record.id, () =>
       this.records.update(record.id, (now) => apply(now, request, plan)),
@@ -49,31 +45,19 @@ export class Reopening {
 
   private async isAnotherProfile({ id, profile }: RunRecord, path: string): Promise<boolean> {
     const frozen = this.records.store.read(id, 'baseline')?.profile;
-    const isSame = JSON.stringify(await loadProfile(path)) === JSON.stringify(frozen);
+    const isSame = isSameProfile(frozen, await loadProfile(path));
     return !isSame || (await rootOf(path)) !== (await rootOf(profile.path));
   }
 
-  private async supersede(record: RunRecord, request: Request, profilePath: string): Promise<string> {
-    if (isOpen(record.status) && !request.force) {
-      await this.drivers.hold(record.id, () => this.refuseToApproveUnseen(record, profilePath));
-    }
+  private async supersede(record: RunRecord, request: Request): Promise<string> {
+    // Throws while the run is at work.
+    if (isOpen(record.status) && !request.force) await this.drivers.hold(record.id, () => undefined);
     const successor = { ...successorOf(record, request), force: isOpen(record.status) || request.force };
-    return this.opening.create(successor, { tasks: asPending(record.tasks.map(plannedPart)) });
-  }
-
-  /** A new run freezes the files as they are, which would approve what the agent did to the tests or the profile. */
-  private async refuseToApproveUnseen(record: RunRecord, profilePath: string): Promise<void> {
-    if (record.progress.profileInDoubt && (await rootOf(profilePath)) === (await rootOf(record.profile.path)))
-      throw new InputError(
-        `The agent may have changed ${profilePath}. Restore it, or read it and force the new run.`,
-      );
-    const { breaches } = await this.rounds.inspect(record);
-    const profiles = [profilePath, record.profile.path];
-    const subjects = breaches
-      .map(({ subject }) => subject)
-      .filter((subject) => !profiles.includes(join(record.folder, subject)));
-    const changes = listing('Another profile would approve changes that nobody has accepted', subjects);
-    if (changes) throw new InputError(`${changes}. Accept or undo them first, or force the new run.`);
+    const approvesProfileOf = request.force ? record.id : undefined;
+    return this.opening.create(successor, {
+      tasks: asPending(record.tasks.map(plannedPart)),
+      approvesProfileOf,
+    });
   }
 
   /** A finished run never changes, so new wording goes to a new run with the same plan and conversation. */
@@ -120,7 +104,7 @@ function apply(record: RunRecord, request: Request, plan: readonly PlannedTask[]
 }
 
 function successorOf(record: RunRecord, request: Request): RunRequest {
-  const { settings, allowance, context } = record.progress;
+  const { settings, allowance, context, variables } = record.progress;
   return {
     ...request,
     ...settingsWith(settings, request),
@@ -128,6 +112,7 @@ function successorOf(record: RunRecord, request: Request): RunRequest {
     objective: request.objective ?? record.objective,
     prompt: request.prompt ?? record.prompt,
     context: request.context ?? context,
+    variables,
     profilePath: request.profilePath ?? record.profile.path,
     limits: mergeLimits(allowance, request.limits),
   };

@@ -1,0 +1,75 @@
+import { join, relative } from 'node:path';
+import { InputError } from '../../input-error';
+import { realPathOf } from '../../paths';
+import type { Worktrees } from '../../worktrees/worktrees';
+import type { Guard } from '../guard/guard';
+import type { Baseline } from '../guard/state';
+import type { Profile } from '../profile-types';
+import { isSameProfile, loadProfile } from '../profiles';
+import { hasHadTurn, pendingChecks, withProgress } from './record';
+import type { Records } from './records';
+import type { Shift } from './shift';
+import type { Undecided } from './undecided';
+
+/** What a new run is judged against: the files as they are, less what agents changed and nobody accepted. */
+export class Baselines {
+  constructor(
+    private readonly records: Records,
+    private readonly guard: Guard,
+    private readonly undecided: Undecided,
+    private readonly worktrees: Worktrees,
+  ) {}
+
+  async freeze(folder: string, profile: Profile, profilePath: string): Promise<Baseline> {
+    // In this order, a change that another run's agent makes meanwhile is either frozen out or inherited.
+    const baseline = await this.guard.freeze(folder, profile, profilePath);
+    const worktree = this.worktrees.containing(folder);
+    const origin = worktree && join(worktree.repository, relative(worktree.path, folder));
+    const changes = await this.undecided.inheritedBy(baseline.folder, origin);
+    return changes.length > 0 ? this.guard.inherit(baseline, changes) : baseline;
+  }
+
+  /** A profile says what runs outside the sandbox, so an agent's edit of it must not even be tried. */
+  refuseDoubtedProfile(profile: Profile, profilePath: string, approvedFor?: string): void {
+    const path = realPathOf(profilePath);
+    const doubting = this.records
+      .open()
+      .find(
+        (run) =>
+          run.id !== approvedFor &&
+          run.progress.profileInDoubt &&
+          realPathOf(run.profile.path) === path &&
+          !isSameProfile(this.records.store.read(run.id, 'baseline')?.profile, profile),
+      );
+    if (!doubting) return;
+    const approve = 'or read it and resume that run with `--profile` and `--force`';
+    throw new InputError(
+      `The agent of the run “${doubting.name}” may have changed ${profilePath}. Restore it, ${approve}.`,
+    );
+  }
+
+  /** Until the first turn, a person may correct the profile of a run that waits for that. */
+  async followProfile(shift: Shift): Promise<void> {
+    const { record, baseline } = shift;
+    if (
+      !record.progress.hasAgent ||
+      record.progress.sandboxFault === '' ||
+      hasHadTurn(record) ||
+      record.progress.profileInDoubt
+    )
+      return;
+    const profile = await loadProfile(baseline.profilePath);
+    if (isSameProfile(baseline.profile, profile)) return;
+    this.refuseDoubtedProfile(profile, baseline.profilePath);
+    const frozen = await this.freeze(record.folder, profile, baseline.profilePath);
+    shift.update((now) => {
+      this.records.store.write(now.id, 'baseline', frozen);
+      const changed = {
+        ...now,
+        profile: { ...now.profile, id: profile.id, name: profile.name },
+        checks: pendingChecks(profile),
+      };
+      return withProgress(changed, { sandboxFault: undefined });
+    });
+  }
+}

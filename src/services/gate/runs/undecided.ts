@@ -1,0 +1,221 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Breach } from '../../../shared/gate';
+import type { Git } from '../../git/git';
+import { isInside, pathWithin, realPathOf } from '../../paths';
+import type { UndecidedKey, UndecidedStore } from '../../store/undecided-store';
+import type { Guard } from '../guard/guard';
+import { readProtected } from '../guard/read-protected';
+import type { Baseline, FrozenFile, Inherited, TestStatuses } from '../guard/state';
+import { hasAgent, type RunRecord } from './record';
+import type { Records } from './records';
+
+/** A change to a protected file, or the tests that a check has lost. */
+export interface UndecidedChange extends UndecidedKey {
+  /** The run whose agent made it. */
+  readonly runId: string;
+  /** The file's path in that run's folder, or the check's id. */
+  readonly subject: string;
+  readonly summary: string;
+  /** Absent for a file that is new. */
+  readonly before?: FrozenFile;
+  /** The content that the agent left, and the repository's first commit. By these the change is known again elsewhere. */
+  readonly after?: string;
+  readonly repository?: string;
+  /** An undone change may come back, as from a stash. */
+  readonly undoneAt?: number;
+  readonly tests?: TestStatuses;
+}
+
+const UNDONE_KEPT_MS = 90 * 24 * 3_600_000;
+
+/** Keeps the question open on what an agent did to the tests, until a person accepts it or it is undone. */
+export class Undecided {
+  constructor(
+    private readonly store: UndecidedStore<UndecidedChange>,
+    private readonly records: Records,
+    private readonly guard: Guard,
+    private readonly git: Git,
+  ) {}
+
+  /** Returns the ids of the changes that are there already, which are not this agent's. */
+  async beforeAgent(record: RunRecord): Promise<string[]> {
+    await this.noteUnrecorded(record);
+    return (await this.changedFiles(record)).map(({ id }) => id);
+  }
+
+  async afterAgent(record: RunRecord): Promise<void> {
+    await this.noteUnrecorded(record);
+    const baseline = this.baselineOf(record);
+    const round = this.records.store.read(record.id, 'verification');
+    const lost = unaccepted(record, round?.reportBreaches ?? []).filter(({ kind }) => kind !== 'report');
+    const subjects = new Set(lost.map(({ subject }) => subject));
+    for (const [checkId, expected] of baseline?.tests ?? []) {
+      const tests = expected.filter(([name]) => subjects.has(name) || subjects.has(checkId));
+      const summary = `Tests are gone from the check "${checkId}", or skipped there.`;
+      if (tests.length > 0)
+        this.store.replace({
+          path: baseline?.folder ?? '',
+          checkId,
+          runId: record.id,
+          subject: checkId,
+          summary,
+          tests,
+        });
+    }
+    await this.forgetSettled(record);
+  }
+
+  /** Drops what this run asked about, and what has been accepted or undone since. */
+  async forgetSettled(record: RunRecord): Promise<void> {
+    const baseline = this.baselineOf(record);
+    const isAsked = ({ runId, subject }: UndecidedChange): boolean =>
+      runId === record.id ||
+      (baseline?.inherited ?? []).some((each) => each.runId === runId && each.origin === subject);
+    const asked = this.store.all().filter(isAsked);
+    if (!baseline || asked.length === 0) return;
+    const round = this.records.store.read(record.id, 'verification');
+    const open = new Set((await this.changedFiles(record)).map(({ subject }) => subject));
+    const lost = new Set(unaccepted(record, round?.reportBreaches ?? []).map(({ subject }) => subject));
+    const accepted = new Set(record.accepted.map(({ subject }) => subject));
+    for (const change of asked) {
+      const { runId, subject: origin, checkId } = change;
+      const subject =
+        baseline.inherited?.find((each) => each.runId === runId && each.origin === origin)?.subject ?? origin;
+      const tests = change.tests?.filter(
+        ([name]) => lost.has(name) || lost.has(checkId) || !(round?.passed || accepted.has(name)),
+      );
+      // Undoing a change here leaves its copy in another checkout as it is.
+      const isSettled =
+        isInside(baseline.folder, change.path) ||
+        accepted.has(subject) ||
+        change.tests?.some(([name]) => accepted.has(name));
+      if (!isSettled) continue;
+      if (tests?.length) this.store.replace({ ...change, tests });
+      else if (tests || (accepted.has(subject) && !open.has(subject))) this.store.remove(change);
+      else if (!open.has(subject)) this.markUndone(change);
+    }
+  }
+
+  /** What is still open in this folder, also from a run that is at work or was killed. */
+  async within(given: string): Promise<UndecidedChange[]> {
+    const folder = realPathOf(given);
+    for (const record of this.records.open()) {
+      const other = realPathOf(record.folder);
+      if (isInside(folder, other) || isInside(other, folder)) await this.noteUnrecorded(record);
+    }
+    for (const change of this.store.within(folder).filter(({ tests }) => !tests)) {
+      const content = await contentOf(change.path);
+      if (content === (change.before ? (change.before.blob ?? '') : undefined)) this.markUndone(change);
+      else if (change.undoneAt && content === change.after)
+        this.store.replace({ ...change, undoneAt: undefined });
+    }
+    return this.store.within(folder).filter(({ undoneAt }) => !undoneAt);
+  }
+
+  /** For a new run. A worktree has its checkout's question if it has the same file. */
+  async inheritedBy(folder: string, origin = folder): Promise<Inherited[]> {
+    const inherited = new Map<string, Inherited>();
+    for (const { runId, subject, before } of await this.broughtTo(folder))
+      inherited.set(JSON.stringify(['', subject]), { runId, origin: subject, subject, before });
+
+    for (const place of new Set([realPathOf(origin), folder])) {
+      for (const { path, checkId, runId, subject: known, before, tests } of await this.within(place)) {
+        const subject = tests ? checkId : (pathWithin(place, path) ?? '');
+        const isHere = tests
+          ? path === folder
+          : place === folder || (await contentOf(path)) === (await contentOf(join(folder, subject)));
+        if (isHere)
+          inherited.set(JSON.stringify([checkId, subject]), { runId, origin: known, subject, before, tests });
+      }
+    }
+    return [...inherited.values()];
+  }
+
+  /** These files were copied from a worktree, and the question goes with them. */
+  carry(from: string, into: string, files: readonly string[]): void {
+    const [source, target] = [realPathOf(from), realPathOf(into)];
+    for (const change of this.store.within(source)) {
+      const path = pathWithin(source, change.path) ?? '';
+      if (change.tests ? files.length > 0 : !change.undoneAt && files.includes(path))
+        this.add({ ...change, path: resolve(target, path) });
+    }
+  }
+
+  /** What the snapshot store must keep. */
+  blobs(): string[] {
+    return this.store.all().flatMap(({ before }) => before?.blob ?? []);
+  }
+
+  /** The changes from other checkouts that a commit has brought here, or a new name of the folder. */
+  private async broughtTo(folder: string): Promise<UndecidedChange[]> {
+    const brought: UndecidedChange[] = [];
+    for (const change of this.store.all()) {
+      const { path, subject, after, repository, tests } = change;
+      if (tests || isInside(folder, path) || (await contentOf(join(folder, subject))) !== after) continue;
+      const isMoved = after !== undefined && !existsSync(dirname(path));
+      if (isMoved || (repository && repository === (await this.repositoryOf(folder)))) brought.push(change);
+    }
+    return brought;
+  }
+
+  private repositoryOf(folder: string): Promise<string | undefined> {
+    return this.git.textOrNothing(folder, ['rev-list', '--max-parents=0', '--first-parent', 'HEAD', '--']);
+  }
+
+  /** One that is open already knows the content that a person last saw. */
+  private add(change: UndecidedChange): void {
+    const open = this.store.find(change);
+    this.store.replace(open && !open.undoneAt ? { ...open, after: change.after } : change);
+  }
+
+  private markUndone(change: UndecidedChange): void {
+    if (!change.undoneAt) this.store.replace({ ...change, undoneAt: Date.now() });
+    else if (Date.now() - change.undoneAt > UNDONE_KEPT_MS) this.store.remove(change);
+  }
+
+  private async noteUnrecorded(record: RunRecord): Promise<void> {
+    const { breachesBefore, hasAgent: isMarked } = record.progress;
+    // Format 1 kept no list. What it held the run for counts, and what was written before the run stopped.
+    const isOld = isMarked === undefined && hasAgent(record);
+    const baseline = (breachesBefore || isOld) && this.baselineOf(record);
+    if (!baseline) return;
+    const frozen = new Map(baseline.files);
+    for (const { id, kind, subject, summary } of await this.changedFiles(record)) {
+      const path = resolve(baseline.folder, subject);
+      const isAgents = breachesBefore
+        ? !breachesBefore.includes(id)
+        : record.breaches.some((held) => held.subject === subject) || writtenAt(path) <= record.updatedAt;
+      if (!isAgents) continue;
+      const before = kind === 'newConfiguration' ? undefined : frozen.get(subject);
+      const [after, repository] = await Promise.all([contentOf(path), this.repositoryOf(baseline.folder)]);
+      this.add({ path, checkId: '', runId: record.id, subject, summary, before, after, repository });
+    }
+  }
+
+  private async changedFiles(record: RunRecord): Promise<Breach[]> {
+    const baseline = this.baselineOf(record);
+    return baseline && existsSync(baseline.folder)
+      ? unaccepted(record, await this.guard.changedFiles(baseline))
+      : [];
+  }
+
+  private baselineOf({ id }: RunRecord): Baseline | undefined {
+    return this.records.store.read(id, 'baseline');
+  }
+}
+
+function unaccepted({ accepted }: RunRecord, breaches: readonly Breach[]): Breach[] {
+  return breaches.filter(({ id }) => !accepted.some((breach) => breach.id === id));
+}
+
+/** For a file that is gone, the time of the folder that held it. */
+function writtenAt(path: string): number {
+  return existsSync(path) ? statSync(path).mtimeMs : writtenAt(dirname(path));
+}
+
+/** The id that it would have as a blob. Nothing where there is no file. */
+async function contentOf(path: string): Promise<string | undefined> {
+  const found = await readProtected(dirname(path), basename(path));
+  return found && (found.content?.sha256 ?? found.digest);
+}
