@@ -11,6 +11,7 @@ import { pathFromEnvironment, ROOT } from '../tooling/paths';
 import { packageExtension } from '../tooling/vsix';
 import { runInExtensionHost } from './extension-host';
 import { installOtherCodex } from './other-codex';
+import { prepareToolchains } from './toolchains';
 
 export interface Suite {
   readonly files: readonly string[];
@@ -39,16 +40,19 @@ const LAYERS = [
 ];
 
 /** Each end-to-end file starts an editor, so a bare `npm test` keeps to these. `npm run test:e2e` runs all. */
-const MAIN_PATHS = ['journey', 'markdown-rendering', 'review', 'runs'].map((name) =>
+const MAIN_PATHS = ['access', 'approvals', 'journey', 'markdown-rendering', 'review', 'runs'].map((name) =>
   join(ROOT, 'test', 'e2e', `${name}.test.ts`),
 );
 
-/** Only when named, since it installs the project's dependencies afresh. */
-const RELEASE = { name: 'release', folders: ['release'], run: runRelease };
+/** Only when named: one installs the project's dependencies afresh, and the other needs Python, Rust and Go. */
+const ON_REQUEST = [
+  { name: 'release', folders: ['release'], run: runRelease },
+  { name: 'toolchains', folders: ['toolchains'], run: runToolchains },
+];
 
 /** Files and folders narrow a layer. Given without a layer's name, they choose their own layers. */
 export function chooseLayers(argv: readonly string[]): LayerRun[] {
-  const named = [...LAYERS, RELEASE].find((layer) => layer.name === argv[0]);
+  const named = [...LAYERS, ...ON_REQUEST].find((layer) => layer.name === argv[0]);
   const codex = argv.find(isCodexOption)?.slice(CODEX_OPTION.length + 1);
   if (codex !== undefined && named?.name !== 'services')
     throw new Error(`Only the services layer takes ${CODEX_OPTION}. Use npm run test:services.`);
@@ -119,6 +123,14 @@ async function runEndToEnd(suite: Suite): Promise<void> {
 
 function runRelease(suite: Suite): Promise<void> {
   return runMocha({ ...suite, mochaOptions: ['--timeout=900000', ...suite.mochaOptions] });
+}
+
+async function runToolchains(suite: Suite): Promise<void> {
+  await execa(process.execPath, ['scripts/generate-protocol.mjs']);
+  await runMocha(
+    { ...suite, mochaOptions: ['--timeout=300000', ...suite.mochaOptions] },
+    await prepareToolchains(),
+  );
 }
 
 async function runMocha(

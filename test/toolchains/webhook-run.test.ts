@@ -1,0 +1,49 @@
+import assert from 'node:assert/strict';
+import { globSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { proposeProfile } from '../../src/services/gate/profiles';
+import { assertHalt } from '../services/gate/runs-fixture';
+import { BRISK } from '../services/monitors/fixture';
+import { createChatFixture, type ChatFixture } from '../support/chat-fixture';
+import { writeFiles } from '../support/codex-fixture';
+import { FIX_TASK, onlySays, plans, PROFILE_FILE, writes } from '../support/gated-project';
+import { initRepository } from '../support/git';
+import { runByWebhook } from '../support/webhook';
+import { PROJECTS } from './projects';
+
+describe('a gated run that a webhook starts, with the proposed profile and no set-up', () => {
+  let fixture: ChatFixture;
+  beforeEach(async () => {
+    fixture = await createChatFixture();
+    Object.assign(fixture.env, {
+      // The compilers stay where they are installed. Every cache is in the private home.
+      RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), '.rustup'),
+      ...{ CARGO_HOME: undefined, GOPATH: undefined, GOCACHE: undefined, npm_config_cache: undefined },
+      ...{ GOTOOLCHAIN: 'local', GOPROXY: 'off', CGO_ENABLED: '0', npm_config_update_notifier: 'false' },
+    });
+  });
+  afterEach(() => fixture.close());
+
+  for (const [name, { files, source, prepare }] of Object.entries(PROJECTS)) {
+    it(`fixes a failing test with ${name}`, async () => {
+      const { workspace: folder, dataDir, model } = fixture;
+      writeFiles(folder, files);
+      prepare?.(folder, fixture.env);
+      writeFiles(folder, { [PROFILE_FILE]: (await proposeProfile(folder)).text });
+      const profilePath = join(folder, PROFILE_FILE);
+      initRepository(folder);
+
+      const fixed = files[source]!.replace('a - b', 'a + b');
+      model.push(...plans(FIX_TASK), ...onlySays('It looks right.'), ...writes({ [source]: fixed }));
+      const run = await runByWebhook(fixture.openWindow('Service', { monitorPace: BRISK }), dataDir, {
+        folder,
+        profilePath,
+      });
+      assertHalt(run, 'passed');
+      assert.match(run.failures[0]!.details, /adds/i);
+      // Only a sandboxed check gets a cache of its own.
+      assert.equal(globSync('scratch/checks-*', { cwd: dataDir }).length, 1);
+    });
+  }
+});
