@@ -1,10 +1,23 @@
 // The baseline of every way to the model: a bare `turn/start`, with nothing of Wheelhouse around it.
 import type { Connection } from '../../src/services/codex/connection';
+import type { Codex } from '../../src/services/setup/create-codex';
 import { nextEvent } from '../support/codex-fixture';
 
-/** Starts a thread. The function runs one turn in it, as `runTurn` does. */
-export async function directTurns(connection: Connection, cwd: string): Promise<() => Promise<number>> {
-  const { thread } = await connection.request('thread/start', { cwd, sandbox: 'workspace-write' });
+/**
+ * Starts a thread. The function runs one turn in it, as `runTurn` does.
+ * `confined` gives it the permission profile of a conversation, whose deny rules cost Codex time in each turn.
+ */
+export async function directTurns(
+  { server, policies }: Codex,
+  cwd: string,
+  { confined = false } = {},
+): Promise<() => Promise<number>> {
+  const connection = await server.connection();
+  const policy = await policies.of(connection, cwd);
+  const access = confined
+    ? { ...policy.params('workspace'), config: policy.threadConfig() }
+    : { sandbox: 'workspace-write' as const };
+  const { thread } = await connection.request('thread/start', { cwd, ...access });
   const input = [{ type: 'text' as const, text: 'Hello', text_elements: [] }];
   return () =>
     runTurn(connection, () => void connection.request('turn/start', { threadId: thread.id, input }));

@@ -34,7 +34,9 @@ export async function benchEnter(): Promise<Row[]> {
   const bare = await createFixture();
   started.defer(bare.close);
   writeCodexHome(bare.codexHome, editor.model.url, PLAN_AND_ASK);
-  const runDirect = await directTurns(await bare.open().server.connection(), editor.workspace);
+  const codex = bare.open();
+  const plainTurn = await directTurns(codex, editor.workspace);
+  const confinedTurn = await directTurns(codex, editor.workspace, { confined: true });
 
   async function byEnter(): Promise<number> {
     const reply = `Reply ${replies + 1}.`;
@@ -48,15 +50,19 @@ export async function benchEnter(): Promise<Row[]> {
     return requestedAt - (await key.evaluate(({ at }) => at));
   }
 
-  async function directly(): Promise<number> {
+  async function directly(runDirect: () => Promise<number>): Promise<number> {
     await sleep(REST_MS);
     const sentAt = await runDirect();
     return requestedAt - sentAt;
   }
 
-  const [value = NaN, baseline] = await takeTurns(ROUNDS, [byEnter, directly], WARM_UPS);
+  const runs = [byEnter, () => directly(plainTurn), () => directly(confinedTurn)];
+  const [value = NaN, baseline, confined] = await takeTurns(ROUNDS, runs, WARM_UPS);
   const name = 'Enter to the model in 5,000 files, against `turn/start`';
-  return [{ name, unit: 'ms', value, baseline, target: 2.5 }];
+  return [
+    { name, unit: 'ms', value, baseline, target: 2.5 },
+    { name: 'The same, against `turn/start` with our deny rules', unit: 'ms', value, baseline: confined },
+  ];
 }
 
 /** `at` is when the chat gets the next key, in epoch milliseconds. */

@@ -49,7 +49,8 @@ export async function benchMonitors(): Promise<Row[]> {
     const small = project(SMALL_PROJECT);
     window.monitors.attend();
     const senders = [
-      await directTurns(await window.codex.server.connection(), small),
+      await directTurns(window.codex, small),
+      await directTurns(window.codex, small, { confined: true }),
       await monitored(small),
       await monitored(small, OLD_MESSAGES),
       await monitored(project(LARGE_PROJECT)),
@@ -59,9 +60,19 @@ export async function benchMonitors(): Promise<Row[]> {
       await window.conversations.settle();
       return requestedAt - sentAt;
     });
-    const [baseline, fresh = NaN, crowded = NaN, large = NaN] = await takeTurns(ROUNDS, runs, WARM_UP_ROUNDS);
+    const [baseline, confined, fresh = NaN, crowded = NaN, large = NaN] = await takeTurns(
+      ROUNDS,
+      runs,
+      WARM_UP_ROUNDS,
+    );
     return [
       { name: 'Event to the model, against `turn/start`', unit: 'ms', value: fresh, baseline, target: 1.5 },
+      {
+        name: 'The same, against `turn/start` with our deny rules',
+        unit: 'ms',
+        value: fresh,
+        baseline: confined,
+      },
       {
         name: 'With 100,000 old messages, against none',
         unit: 'ms',
