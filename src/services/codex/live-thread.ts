@@ -26,6 +26,8 @@ export class LiveThread {
   private compacting = false;
   /** What the thread is set to now. Unknown until we have said it. */
   private access?: AccessParams;
+  /** Set from the return to the user's profile until access is granted again. */
+  private restoring?: Promise<void>;
   /** Set while a review runs. Codex announces, and interrupts, it under its reviewer's turn id. */
   private review?: { turnId?: string; reviewerTurnId?: string };
 
@@ -157,13 +159,9 @@ export class LiveThread {
   }
 
   /** Codex saves the name of a thread's profile, and its other clients cannot resume one that only we define. */
-  async restoreProfile(): Promise<void> {
-    if (!this.open || this.isAtWork || this.connection.isShared) return;
-    const permissions = this.policy.modeOf(this.granted).profileId;
-    this.access = undefined;
-    await this.connection
-      .request('thread/settings/update', { threadId: this.id, permissions })
-      .catch(() => undefined);
+  restoreProfile(): Promise<void> {
+    // Only once: Codex never answers an update to a thread that it is unloading.
+    return (this.restoring ??= this.sendUsersProfile());
   }
 
   /** Tells the agent and the automatic review that a person allows what it denied. */
@@ -247,8 +245,18 @@ export class LiveThread {
     if (this.open && !isKnown) this.openTurns.set(turn.id, false);
   }
 
+  private async sendUsersProfile(): Promise<void> {
+    if (!this.open || this.isAtWork || this.connection.isShared) return;
+    const permissions = this.policy.modeOf(this.granted).profileId;
+    this.access = undefined;
+    await this.connection
+      .request('thread/settings/update', { threadId: this.id, permissions })
+      .catch(() => undefined);
+  }
+
   /** A thread at work cannot be loaded again, and keeps its access until it can. */
   private grant(access: Access): Access {
+    this.restoring = undefined;
     if (!this.needsReloadFor(access)) this.granted = access;
     return this.granted;
   }

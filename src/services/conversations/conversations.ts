@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConversationState, TurnSettings } from '../../shared/conversation';
 import type { HistoryEntry } from '../../shared/history';
 import type { Prompt } from '../../shared/prompts';
@@ -10,6 +11,9 @@ import { Conversation, type ConversationServices } from './conversation';
 import { titleOfMessage } from './message-text';
 import { StoredConversation } from './stored-conversation';
 import type { Tools } from './tools';
+
+/** A Codex that is stuck must not keep a window from closing. */
+const RESTORE_WAIT_MS = 5000;
 
 type ModelChoice = Pick<TurnSettings, 'model' | 'effort'>;
 
@@ -105,7 +109,8 @@ export class Conversations {
   }
 
   async restoreProfiles(): Promise<void> {
-    await Promise.all(this.all().map((conversation) => conversation.restoreProfile()));
+    const restored = Promise.all(this.all().map((conversation) => conversation.restoreProfile()));
+    await Promise.race([restored, sleep(RESTORE_WAIT_MS, undefined, { ref: false })]);
   }
 
   /** Resolves when the work that was under way has ended. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../support/chat-fixture';
+import { isRunning } from '../../support/codex-fixture';
 import { trackedMcpServer } from '../../support/tracked-mcp-server';
 import { poll } from '../../support/poll';
 import { escalatedExec, exec, gate, text } from '../../support/replies';
@@ -129,6 +130,38 @@ describe('an idle conversation', () => {
     assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), all);
     assert.equal(fixture.model.requests.length, all.length);
     await other.close();
+  });
+
+  it('is not updated again by a window that closes while Codex unloads it', async () => {
+    const closing = fixture.openWindow('Closing', options);
+    const connection = await closing.codex.server.connection();
+    const request = connection.request.bind(connection);
+    const closed = Promise.withResolvers();
+    const methods: string[] = [];
+    connection.request = (method, params) => {
+      methods.push(method);
+      if (method === 'thread/unsubscribe') closed.resolve(closing.close());
+      return request(method, params);
+    };
+    await closing.start().run('One');
+    await closed.promise;
+    const order = ['thread/settings/update', 'thread/unsubscribe'];
+    assert.deepEqual(
+      methods.filter((method) => order.includes(method)),
+      order,
+    );
+  });
+
+  it('does not keep a window from closing when Codex is stuck', async function () {
+    if (process.platform === 'win32') this.skip();
+    const closing = fixture.openWindow('Closing', { releaseSeconds: () => 0 });
+    const view = closing.start();
+    await view.run('One');
+    await view.conversation.settled();
+    const pid = closing.codex.server.pid!;
+    process.kill(pid, 'SIGSTOP');
+    await closing.close();
+    assert.equal(isRunning(pid), false);
   });
 
   it('runs no timer once it is released', async () => {
