@@ -19,7 +19,7 @@ export interface ThreadSummary {
   /** The name that it was given, or else its first message. */
   readonly title: string;
   readonly folder: string;
-  /** Epoch milliseconds. */
+  /** When its latest turn began, in epoch milliseconds. */
   readonly updatedAt: number;
   readonly pinned: boolean;
   readonly archived: boolean;
@@ -154,7 +154,7 @@ export class ThreadHistory {
   private async query(filter: v2.ThreadListParams): Promise<ThreadPage> {
     const params: v2.ThreadListParams = {
       limit: MAX_PAGE,
-      sortKey: 'updated_at',
+      sortKey: 'recency_at',
       modelProviders: [],
       ...filter,
     };
@@ -179,7 +179,8 @@ function toSummary(thread: v2.Thread): ThreadSummary {
     threadId: thread.id,
     title: thread.name ?? thread.preview,
     folder: thread.cwd,
-    updatedAt: thread.updatedAt * 1000,
+    // Codex's `updatedAt` also moves when a thread is only released or restored.
+    updatedAt: (thread.recencyAt ?? thread.updatedAt) * 1000,
     pinned: thread.section?.name === PINNED_SECTION,
     // A thread has no field for this; only its file moves.
     archived: thread.path?.includes(`${sep}archived_sessions${sep}`) ?? false,

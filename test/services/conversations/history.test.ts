@@ -40,6 +40,27 @@ describe('history', () => {
     assert.deepEqual(new Set(entries.map(({ project }) => project)), new Set([basename(fixture.workspace)]));
   });
 
+  it('keeps a conversation’s place and time when its window closes, and when it is restored', async () => {
+    const closing = fixture.openWindow('Closing');
+    const older = closing.start();
+    await older.run('Older');
+    await window.start().run('Newer');
+    const times = async () => (await list()).map(({ title, updatedAt }) => [title, updatedAt]);
+    const before = await times();
+    assert.deepEqual(
+      before.map(([title]) => title),
+      ['Newer', 'Older'],
+    );
+
+    await closing.close();
+    assert.deepEqual(await times(), before);
+
+    const { conversation } = window.show(older.id);
+    await conversation.setArchived(true);
+    await conversation.setArchived(false);
+    assert.deepEqual(await times(), before);
+  });
+
   it('finds a title by a word in lower, capitalised or upper case', async () => {
     await window.start().run('Mend the API client');
     for (const part of ['mend', 'api', 'CLIENT']) {
