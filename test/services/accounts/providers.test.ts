@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { userTexts } from '../../support/chat-fixture';
+import { freeze } from '../../support/freeze';
 import { exec, gate, patch, text } from '../../support/replies';
 import { senderOf } from '../../support/scripted-chatgpt';
 import { startModel, type ScriptedModel } from '../../support/scripted-model';
@@ -199,7 +200,7 @@ describe('custom providers and keys', () => {
     if (process.platform === 'win32') this.skip();
     await window.codex.setup.settled();
     const pid = window.codex.server.pid!;
-    process.kill(pid, 'SIGSTOP');
+    await freeze(pid);
     const slow = window.codex.setup.refreshModels();
     window.accounts.choose(idOf('Lab'));
     await window.codex.setup.settled().finally(() => process.kill(pid, 'SIGCONT'));
@@ -213,7 +214,7 @@ describe('custom providers and keys', () => {
     const { models } = await window.codex.setup.settled();
     const { server, models: list } = window.codex.ordinary;
     await list.refresh();
-    process.kill(server.pid!, 'SIGSTOP');
+    await freeze(server.pid!);
     const answers = Promise.all([list.refresh(), list.refresh(), list.refresh()]);
     await setImmediate();
     process.kill(server.pid!, 'SIGKILL');

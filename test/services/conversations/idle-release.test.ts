@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../support/chat-fixture';
 import { isRunning } from '../../support/codex-fixture';
+import { freeze } from '../../support/freeze';
 import { trackedMcpServer } from '../../support/tracked-mcp-server';
 import { poll } from '../../support/poll';
 import { escalatedExec, exec, gate, text } from '../../support/replies';
@@ -159,7 +160,7 @@ describe('an idle conversation', () => {
     await view.run('One');
     await view.conversation.settled();
     const pid = closing.codex.server.pid!;
-    process.kill(pid, 'SIGSTOP');
+    await freeze(pid);
     await closing.close();
     assert.equal(isRunning(pid), false);
   });

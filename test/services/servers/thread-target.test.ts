@@ -6,6 +6,7 @@ import type { Attempt, Parcel, Receipt, Target } from '../../../src/services/mon
 import { createThreadTarget } from '../../../src/services/monitors/targets/thread';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
 import { writeCodexHome } from '../../support/codex-home';
+import { freeze } from '../../support/freeze';
 import { startOtherServer, type OtherServer } from '../../support/other-server';
 import { poll } from '../../support/poll';
 import { escalatedExec, gate, text } from '../../support/replies';
@@ -192,7 +193,7 @@ describe('the thread target', () => {
   it('gives up on a server that has frozen', async function () {
     if (process.platform === 'win32') this.skip();
     const guest = await window.servers.connect(server.endpoint);
-    process.kill(server.pid, 'SIGSTOP');
+    await freeze(server.pid);
     try {
       await Promise.all([
         guest.close(),
