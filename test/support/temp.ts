@@ -25,6 +25,8 @@ export function tempDir(name = ''): string {
 function createRoot(): string {
   const dir = realpathSync.native(mkdtempSync(join(PARENT, 'wh-')));
   process.once('exit', () => {
+    // Mocha sends a parallel worker SIGTERM a second after telling it to exit, and this can take longer.
+    process.on('SIGTERM', () => {});
     try {
       rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
     } catch (error) {
