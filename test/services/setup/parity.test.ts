@@ -15,6 +15,8 @@ import { tempDir } from '../../support/temp';
 import { QUICK } from '../gate/runs-fixture';
 
 const WRITE = 'touch made && rm made && echo WROTE';
+/** All in one stream: Codex reads stdout and stderr apart, and can join their text in the middle of a line. */
+const READ_AND_WRITE = `exec 2>&1; cat private/x; echo; ${WRITE}`;
 const GUARD = { type: 'command', command: 'sh "$CODEX_HOME/guards/block.sh"' };
 const GUARD_FILES = { 'guards/block.sh': 'echo BLOCKED >&2; exit 2\n' };
 const INLINE_HOOK = `[[hooks.PreToolUse]]\n[[hooks.PreToolUse.hooks]]\ntype = "command"\ncommand = '${GUARD.command}'`;
@@ -86,13 +88,13 @@ describe('the user’s own Codex set-up', () => {
   const CASES: Record<string, Case & { expected: unknown }> = {
     'a permission profile that denies a folder': {
       config: { top: 'default_permissions = "mine"', tables: DENYING },
-      command: `cat private/x; echo; ${WRITE}`,
+      command: READ_AND_WRITE,
       seen: marks,
       expected: ['WROTE'],
     },
     'a read-only default': {
       config: { top: 'sandbox_mode = "read-only"' },
-      command: `cat private/x; echo; ${WRITE}`,
+      command: READ_AND_WRITE,
       seen: marks,
       expected: ['HIDDEN'],
     },
@@ -153,7 +155,7 @@ describe('the user’s own Codex set-up', () => {
       project: {
         '.codex/config.toml': `default_permissions = "mine"\n${DENYING}\n[mcp_servers.till]\nrequired = true\ncommand = '${process.execPath}'\nargs = ['${join(__dirname, '../../support/mcp-server.mjs')}']\n`,
       },
-      command: `cat private/x; echo; ${WRITE}`,
+      command: READ_AND_WRITE,
       seen: (output, { body }) => [marks(output), /\btill\b|mcp__till/.test(JSON.stringify(body))],
       expected: [['WROTE'], true],
     },
@@ -181,7 +183,7 @@ describe('the user’s own Codex set-up', () => {
     const project = await setUp({ config: { top: 'default_permissions = "mine"', tables: DENYING } });
     const window = fixture.openWindow();
     const view = window.start();
-    const tried = { command: `cat private/x; echo; ${WRITE}`, seen: marks };
+    const tried = { command: READ_AND_WRITE, seen: marks };
     for (const [access, expected] of [
       ['read-only', []],
       ['workspace', ['WROTE']],
