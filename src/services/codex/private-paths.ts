@@ -33,8 +33,11 @@ const CODEX_NEEDS = [
   '.sandbox-bin',
 ];
 const LOGINS = ['auth.json*', '.credentials.json*', '.env*'];
-/** Databases and their journals come and go. Codex would put an empty file in the place of a missing one that is named. */
-const FILES = '?*.*';
+/**
+ * Globs, because Codex would put an empty file in the place of a missing one that is named. On Linux the sandbox fails to
+ * start if a match goes meanwhile, so they leave out `*-journal`: SQLite has that only while it sets up an empty database.
+ */
+const FILES = process.platform === 'linux' ? ['?*.*[!l]', '?*.*[!a]l', '?*.*[!n]al'] : ['?*.*'];
 const GLOB_SYNTAX = /[*?[\]{}]/g;
 
 export interface PrivateFolders {
@@ -72,7 +75,7 @@ export function privatePaths({ dataFolder, homes }: PrivateFolders, own: readonl
       if (kept.some((keep) => isInside(path, dirname(keep)))) return beside(path);
       return literal(path) === path ? path : `${literal(path)}${sep}**`;
     });
-    return usesGlob ? [join(literal(folder), FILES), ...children] : children;
+    return usesGlob ? [...FILES.map((glob) => join(literal(folder), glob)), ...children] : children;
   };
   const logins = realHomes
     .filter((home) => !inside.includes(home))

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
@@ -156,6 +155,25 @@ describe('access', () => {
       } finally {
         builder.kill();
         await once(builder, 'exit');
+      }
+    });
+
+    it('lets commands start while SQLite makes and removes the journal of a new database', async () => {
+      const view = fixture.openWindow().start();
+      const files = ['new.sqlite', 'new.sqlite-wal', 'new.sqlite-shm', 'new.jsonl', 'new.toml'];
+      writeFiles(fixture.codexHome, Object.fromEntries(files.map((name) => [name, 'HIDDEN'])));
+      const journals = [fixture.dataDir, fixture.codexHome].map((folder) =>
+        join(folder, 'new.sqlite-journal'),
+      );
+      const churn = `setTimeout(process.exit, 120_000);
+        setInterval(() => process.argv.slice(1).forEach((path) => fs.existsSync(path) ? fs.rmSync(path) : fs.writeFileSync(path, '')), 3);`;
+      const sqlite = spawn(process.execPath, ['-e', churn, ...journals]);
+      try {
+        const command = `cd '${fixture.codexHome}' && cat ${files.join(' ')} 2>/dev/null; echo ran`;
+        for (let turn = 0; turn < 20; turn++) assert.equal(await outputOf(view, command), 'ran\n');
+      } finally {
+        sqlite.kill();
+        await once(sqlite, 'exit');
       }
     });
 
