@@ -12,6 +12,7 @@ import { UNWRITTEN } from './unwritten';
 export const PROBE_TIMEOUT_MS = 5000;
 /** An id for another server is typed by the user, so it may name nothing at all. */
 const ABSENT = new RegExp(`${UNWRITTEN.source}|not loaded|not found|invalid thread id`);
+const NO_ITEM_LIST = /items\/list is not supported/;
 const NOT_NOW = /no active turn|expected active turn|cannot steer|not ?steerable|thread not found/i;
 
 export interface GuestThread {
@@ -29,6 +30,11 @@ export interface TurnState {
   readonly id: string;
   readonly status: 'running' | 'completed' | 'interrupted' | 'failed';
   readonly error?: string;
+}
+
+interface ItemPage {
+  readonly data: readonly { readonly turnId: string; readonly item: v2.ThreadItem }[];
+  readonly nextCursor: string | null;
 }
 
 /**
@@ -105,7 +111,7 @@ export class Guest {
   async turnWithMessage(threadId: string, clientId: string, latest?: number): Promise<string | undefined> {
     let cursor: string | null | undefined;
     do {
-      const page = await this.items({ threadId, cursor, limit: latest ?? MAX_PAGE, sortDirection: 'desc' });
+      const page = await this.items(threadId, latest ?? MAX_PAGE, cursor).catch(ignoring(ABSENT));
       const found = page?.data.find(({ item }) => item.type === 'userMessage' && item.clientId === clientId);
       if (found) return found.turnId;
       cursor = page?.nextCursor;
@@ -134,8 +140,16 @@ export class Guest {
     await bell.wait(ms, signal).finally(() => listening.dispose());
   }
 
-  private items(params: v2.ThreadItemsListParams): Promise<v2.ThreadItemsListResponse | undefined> {
-    return this.connection.request('thread/items/list', params).catch(ignoring(ABSENT));
+  /** Codex lists only by turns a thread in its legacy format, and one that it has not indexed yet. `limit` then counts turns. */
+  private async items(threadId: string, limit: number, cursor?: string | null): Promise<ItemPage> {
+    const params = { threadId, limit, cursor, sortDirection: 'desc' } as const;
+    const page = await this.connection.request('thread/items/list', params).catch(ignoring(NO_ITEM_LIST));
+    if (page) return page;
+    const { data, nextCursor } = await this.connection.request('thread/turns/list', {
+      ...params,
+      itemsView: 'full',
+    });
+    return { data: data.flatMap(({ id, items }) => items.map((item) => ({ turnId: id, item }))), nextCursor };
   }
 }
 

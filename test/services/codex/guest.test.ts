@@ -4,6 +4,7 @@ import { Guest } from '../../../src/services/codex/guest';
 import { createChatFixture, type ChatFixture } from '../../support/chat-fixture';
 import { writeCodexHome } from '../../support/codex-home';
 import { startOtherServer, type OtherServer } from '../../support/other-server';
+import { poll } from '../../support/poll';
 import { text } from '../../support/replies';
 import { tempDir } from '../../support/temp';
 
@@ -31,5 +32,20 @@ describe('a guest on another server', () => {
       while (!found) found = await guest.turnWithMessage(threadId, clientId);
       assert.equal(found, turnId);
     }
+  });
+
+  it('finds a message in a thread whose history is in Codex’s legacy format', async () => {
+    const guest = new Guest(server.owner);
+    const { thread } = await server.owner.request('thread/start', { cwd: tempDir(), historyMode: 'legacy' });
+    const turnIds = [];
+    for (const clientId of ['first', 'second']) {
+      turnIds.push(await guest.send(thread.id, { clientId, texts: [clientId], notes: [] }));
+      await poll('the message', () => guest.turnWithMessage(thread.id, clientId, 1));
+      await server.idle(thread.id);
+    }
+    assert.deepEqual(
+      await Promise.all(['first', 'second', 'unsent'].map((id) => guest.turnWithMessage(thread.id, id))),
+      [...turnIds, undefined],
+    );
   });
 });
