@@ -1,20 +1,38 @@
 import { randomUUID } from 'node:crypto';
-import { linkSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import {
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, resolve } from 'node:path';
 
 // Writes of small files that other processes read. No reader sees half of one, and a new one is private.
 
 const PRIVATE = 0o600;
 
 /** A link stays a link. Without `mode`, a file keeps the permissions that it has. */
-export function replaceFile(path: string, content: string, mode?: number): void {
+export function replaceFile(path: string, content: string | Uint8Array, mode?: number): void {
   const old = statSync(path, { throwIfNoEntry: false });
-  const target = old ? realpathSync.native(path) : path;
-  publish(target, content, mode ?? old?.mode ?? PRIVATE, renameSync);
+  publish(targetOf(path), content, mode ?? old?.mode ?? PRIVATE, renameSync);
+}
+
+/** Where a write to the path goes, also by a link to a file that is yet to be made. */
+export function targetOf(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  return existsSync(path)
+    ? realpathSync.native(path)
+    : resolve(realpathSync.native(dirname(path)), readlinkSync(path));
 }
 
 /** Never replaces a file, so of two racing processes the first wins. */
-export function createOnce(path: string, content: string): void {
+export function createOnce(path: string, content: string | Uint8Array): void {
   try {
     publish(path, content, PRIVATE, linkSync);
   } catch (error) {
@@ -24,7 +42,7 @@ export function createOnce(path: string, content: string): void {
 
 function publish(
   path: string,
-  content: string,
+  content: string | Uint8Array,
   mode: number,
   place: (draft: string, path: string) => void,
 ): void {

@@ -2,7 +2,16 @@
 import Sqlite from 'better-sqlite3';
 import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 
 /** Stands for the home folder, which holds the data folder and the projects. */
@@ -10,11 +19,12 @@ export const HOME = '{{home}}';
 export const DATABASES = ['wheelhouse', 'snapshots'];
 
 /** A file is its text, or else says what it needs to. */
-type StoredFile = string | { readonly base64: string } | { readonly program: string };
+type StoredFile =
+  string | { readonly base64: string } | { readonly program: string } | { readonly link: string };
 
 /** Codex's own files, Git's, and what lasts only as long as a process. */
 const NOT_OURS =
-  /(^|\/)\.git(\/|$)|^\.wheelhouse\/(codex-home|compile-cache|run)\/|\.db(-wal|-shm)?$|\.lock$|^\.(?!wheelhouse)/;
+  /(^|\/)\.git(\/|$)|^\.wheelhouse\/(codex-home|private\/codex-home|compile-cache|run)\/|\.db(-wal|-shm)?$|\.lock$|^\.(?!wheelhouse)/;
 
 const databaseIn = (home: string, name: string) => join(home, '.wheelhouse', `${name}.db`);
 
@@ -32,6 +42,7 @@ export function restoreHome(fixture: string, home: string): void {
     mkdirSync(dirname(path), { recursive: true });
     if (typeof file === 'string') writeFileSync(path, file);
     else if ('program' in file) writeFileSync(path, file.program, { mode: 0o755 });
+    else if ('link' in file) symlinkSync(file.link, path);
     else writeFileSync(path, file.base64, 'base64');
   }
   for (const name of DATABASES) new Sqlite(databaseIn(home, name)).exec(read(`${name}.sql`)).close();
@@ -67,13 +78,14 @@ function dumpDatabase(path: string): string {
 
 function dumpFiles(home: string): Record<string, StoredFile> {
   const names = readdirSync(home, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
+    .filter((entry) => !entry.isDirectory())
     .map(({ parentPath, name }) => relative(home, join(parentPath, name)))
     .filter((name) => !NOT_OURS.test(name));
   return Object.fromEntries(names.sort().map((name) => [name, dumpFile(join(home, name))]));
 }
 
 function dumpFile(path: string): StoredFile {
+  if (lstatSync(path).isSymbolicLink()) return { link: readlinkSync(path) };
   const bytes = readFileSync(path);
   if (!isUtf8(bytes)) return { base64: bytes.toString('base64') };
   return statSync(path).mode & 0o100 ? { program: String(bytes) } : String(bytes);

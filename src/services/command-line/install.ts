@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { DataFolder } from '../data-folder';
 import { requireFitNode } from '../node-version';
+import { linkPrivateFiles } from '../private-files';
 import { replaceFile } from '../whole-file';
 import type { EditorRecord } from './editor-record';
 import { quoteForBatch, quoteForSh } from './quoting';
@@ -14,6 +15,7 @@ export async function installCommandLine(
   record: EditorRecord,
   platform = process.platform,
 ): Promise<void> {
+  linkPrivateFiles(data.path, data.path, [basename(data.editorRecord)]);
   await writeIfChanged(data.editorRecord, `${JSON.stringify(record, undefined, 2)}\n`, 0o600);
   await writeLauncher(data, record.node, script, platform);
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatTable, parseTable, type Table } from '../toml-table';
-import { replaceFile } from '../whole-file';
+import { replaceFile, targetOf } from '../whole-file';
 
 const HEADER = `# Codex settings for Wheelhouse. After an edit, run "Wheelhouse: Reconnect to Codex".
 # Changes to the config.toml of your own Codex home are merged into this file.
@@ -22,6 +22,6 @@ export function readTable(file: string): Table | undefined {
 export function rewriteConfig(home: string, config: Table): void {
   const file = configFile(home);
   const old = existsSync(file) ? readFileSync(file, 'utf8') : '';
-  if (/(^|\s)#/.test(old.replace(OUR_COMMENTS, ''))) replaceFile(`${file}.${Date.now()}.bak`, old);
+  if (/(^|\s)#/.test(old.replace(OUR_COMMENTS, ''))) replaceFile(`${targetOf(file)}.${Date.now()}.bak`, old);
   replaceFile(file, HEADER + formatTable(config));
 }

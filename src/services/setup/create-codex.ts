@@ -1,4 +1,5 @@
 import { ActiveServer } from '../codex/active-server';
+import { DatabaseHold } from '../codex/database-hold';
 import type { Launch } from '../codex/launch';
 import type { Notice } from '../codex/notices';
 import { Policies, type PolicyParts } from '../codex/policies';
@@ -8,6 +9,8 @@ import { accessTo } from '../codex/server-list';
 import { connectSocket } from '../codex/socket';
 import { spawnAppServer } from '../codex/stdio';
 import { DataFolder } from '../data-folder';
+import { isInside } from '../paths';
+import { linkHomeFiles } from '../private-files';
 import { CodexSetup } from './codex-setup';
 import { Launcher, type LauncherOptions } from './launcher';
 import { endpointSetting } from './settings';
@@ -68,13 +71,16 @@ export function createCodex(
   const policies = new Policies({ ...options, home, followedHome, prepareHome });
   const ordinary = new Seat(new Supervisor(open, clientVersion, log), true, policies, log);
   const server = new ActiveServer(ordinary.server);
-  const signIn = new SignIn(ordinary.server, log);
+  const signIn = new SignIn(ordinary.server, log, () => linkHomeFiles(options.dataFolder, home));
   const remote = settings().remote ?? false;
   const setup = new CodexSetup({ server, seat: ordinary, launcher, signIn, remote, log });
   /** Each seat, with the managed version that it last started. */
   const seats = new Map<Seat, string | undefined>();
   let active = ordinary;
+  const isOurs = !endpoint && isInside(options.dataFolder, home);
+  const databases = process.platform === 'linux' && isOurs ? new DatabaseHold(home) : undefined;
   function add(seat: Seat): void {
+    seat.server.onOpened(() => databases?.begin());
     seats.set(seat, undefined);
     seat.server.onOpened(() => seats.set(seat, endpoint ? undefined : launcher.managedVersion));
   }
@@ -104,6 +110,6 @@ export function createCodex(
       for (const seat of seats.keys()) if (seat !== active) seat.server.rest();
       return server.reconnect();
     },
-    dispose: () => ordinary.server.dispose(),
+    dispose: () => ordinary.server.dispose().finally(() => databases?.dispose()),
   };
 }

@@ -77,14 +77,15 @@ async function isFirstCopy(home: string, path: string): Promise<boolean> {
 }
 
 async function copyWhole(from: string, to: string, home: string): Promise<void> {
+  // A file may stand behind a link, which has to stay.
+  if ((await stat(from)).isFile()) return replaceFile(to, await readFile(from), (await stat(from)).mode);
   const staging = await mkdtemp(join(home, '.import-'));
   const copy = join(staging, 'copy');
   try {
     // What Codex writes to a copy must not reach the original through a link.
     await cp(from, copy, { recursive: true, dereference: true, filter: (path) => existsSync(path) });
     await mkdir(dirname(to), { recursive: true });
-    // A file is replaced in one step, so that no other window's Codex finds a hook or a rule missing.
-    if ((await stat(copy)).isDirectory()) await rm(to, { recursive: true, force: true });
+    await rm(to, { recursive: true, force: true });
     await rename(copy, to).catch(async (error: unknown) => {
       // Another window may have been quicker.
       if ((await digestOf(to)) !== (await digestOf(copy))) throw error;

@@ -23,6 +23,8 @@ export class SignIn {
   constructor(
     private readonly server: CodexServer,
     private readonly log: Log,
+    /** See `linkHomeFiles`. */
+    private readonly linkLogin: () => void,
   ) {}
 
   get current(): SignInState {
@@ -37,6 +39,7 @@ export class SignIn {
   async withPage(page: LoginPage): Promise<void> {
     const attempt = await this.replace({ state: 'starting' });
     try {
+      this.linkLogin();
       const login = await startLogin(await this.server.connection(), page);
       if (attempt !== this.attempt) return await login.cancel();
       this.pending = login;
@@ -50,6 +53,7 @@ export class SignIn {
   async withApiKey(key: string): Promise<void> {
     const attempt = await this.replace({ state: 'starting' });
     try {
+      this.linkLogin();
       await loginWithApiKey(await this.server.connection(), key.trim());
       this.finish(attempt);
     } catch (error) {
@@ -75,6 +79,7 @@ export class SignIn {
   async signOut(): Promise<void> {
     await this.cancel();
     await logout(await this.server.connection());
+    this.linkLogin();
   }
 
   private async replace(state: SignInState): Promise<number> {

@@ -6,6 +6,7 @@ import { messageOf } from '../../shared/errors';
 import type { Notice } from '../codex/notices';
 import { Serial } from '../serial';
 import { formatTable, tableOf, type Table } from '../toml-table';
+import { createOnce } from '../whole-file';
 import { configFile, readTable } from './config-file';
 import { followConfig } from './follow-config';
 import { followFiles, type FollowedEntry } from './follow-files';
@@ -15,6 +16,7 @@ export const SET_UP_FILES = ['.env', 'hooks.json', 'AGENTS.md', 'AGENTS.override
 export const SET_UP_FOLDERS = ['agents', 'hooks', 'prompts'];
 export const MCP_LOGINS = '.credentials.json';
 
+const NO_LOGINS = '{}';
 const DECLINED = '.own-home-declined';
 /** As in a hook's command `"$CODEX_HOME/scripts/guard.sh"`. */
 const PATH_IN_HOME = /CODEX_HOME(?::-[^}]*)?[}%"\\]*[/\\]+([\w-][\w.-]*)/g;
@@ -51,13 +53,16 @@ export class UserHome {
       } catch (error) {
         return [unreadable(configFile(path), error)];
       }
+      // Codex refuses a link for this file, and writes it in place. It can be denied only once it is there.
+      const mcpLogins = join(privateHome, MCP_LOGINS);
+      if (!existsSync(mcpLogins)) createOnce(mcpLogins, NO_LOGINS);
       const overridden = followConfig(privateHome, path, forPrivateHome(config, path, privateHome));
       const problems = await followFiles(path, privateHome, this.entries(config));
       if (overridden.length > 0)
         problems.unshift(
           `${configFile(privateHome)} overrides these in ${configFile(path)}: ${overridden.join(', ')}`,
         );
-      if (existsSync(join(path, MCP_LOGINS)) && !existsSync(join(privateHome, MCP_LOGINS)))
+      if (existsSync(join(path, MCP_LOGINS)) && readFileSync(mcpLogins, 'utf8') === NO_LOGINS)
         problems.push(
           `The sign-ins to MCP servers in ${path} cannot be shared. Sign in again in the Plugins view.`,
         );

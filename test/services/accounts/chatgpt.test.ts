@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { userTexts } from '../../support/chat-fixture';
 import { isRunning, nextEvent } from '../../support/codex-fixture';
 import { poll } from '../../support/poll';
@@ -119,8 +119,11 @@ describe('several ChatGPT accounts', () => {
     const [accessToken, refreshToken] = fixture.chatGpt.tokens.slice(-2);
     assert.equal(refreshToken, `refresh-bob-${issued + 1}`);
     assert.equal(fixture.model.requests[2]!.headers.authorization, `Bearer ${accessToken}`);
-    for (const token of [accessToken!, refreshToken!])
-      assert.deepEqual(fixture.filesWith(token), [join('accounts', bob, 'auth.json')]);
+    const login = relative(
+      fixture.dataDir,
+      realpathSync(join(fixture.dataDir, 'accounts', bob, 'auth.json')),
+    );
+    for (const token of [accessToken!, refreshToken!]) assert.deepEqual(fixture.filesWith(token), [login]);
     const shown = JSON.stringify([fixture.logged, view.received, window.accounts.state]);
     assert.deepEqual(
       fixture.chatGpt.tokens.filter((token) => shown.includes(token)),

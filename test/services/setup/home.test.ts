@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { existsSync, globSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSkills } from '../../../src/services/codex/skills';
 import { configFile, readTable } from '../../../src/services/setup/config-file';
@@ -20,6 +20,9 @@ describe('the Codex home', () => {
     source = join(fixture.userHome, '.codex');
   });
   afterEach(() => fixture.close());
+
+  const savedCopies = () =>
+    globSync(join(fixture.dataFolder, '**/config.toml.*.bak')).map((path) => read(path));
 
   it('is not touched before the first use', () => {
     assert.equal(fixture.open().home, fixture.codexHome);
@@ -76,11 +79,7 @@ describe('the Codex home', () => {
     const codex = fixture.open();
     assert.partialDeepStrictEqual(await ready(codex), { defaultModel: 'mine', defaultEffort: 'low' });
     assert.match((await banner(codex, 'warnings')).code!, /overrides these in .*: sandbox_mode$/);
-    const copies = readdirSync(fixture.codexHome).filter((name) => name.endsWith('.bak'));
-    assert.deepEqual(
-      copies.map((name) => read(fixture.codexHome, name)),
-      [own],
-    );
+    assert.deepEqual(savedCopies(), [own]);
   });
 
   it('drops the access that format 1 imported and never used, and keeps a copy', async () => {
@@ -92,8 +91,7 @@ describe('the Codex home', () => {
       { ...readTable(configFile(fixture.codexHome)) },
       { model: 'mine', approval_policy: 'on-request' },
     );
-    const copy = readdirSync(fixture.codexHome).find((name) => name.endsWith('.bak'))!;
-    assert.equal(read(fixture.codexHome, copy), imported);
+    assert.deepEqual(savedCopies(), [imported]);
   });
 
   it('keeps its own edits through a command with another CODEX_HOME', async () => {
