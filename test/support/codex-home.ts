@@ -8,6 +8,8 @@ export interface CodexHomeOptions {
   readonly retries?: number;
   /** Needs `keepPluginsLocal`. */
   readonly plugins?: boolean;
+  /** On in Codex by default. It is made in the background, so the first commands may run without it. */
+  readonly shellSnapshot?: boolean;
   /** Extra TOML lines for the top level. */
   readonly top?: string;
   /** Extra TOML lines for `[features]`. */
@@ -51,7 +53,7 @@ plugins = ${options.plugins ?? false}
 remote_plugin = false
 apps = false
 api_key_model_discovery = false
-shell_snapshot = false
+shell_snapshot = ${options.shellSnapshot ?? false}
 ${features}
 
 [model_providers.scripted]

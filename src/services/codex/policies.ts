@@ -53,7 +53,9 @@ export class Policies {
   async of(connection: Connection, folder: string, variables?: readonly string[]): Promise<ThreadPolicy> {
     const config = await this.configOf(connection, folder);
     const hides = (await canDenyReading(connection, config)) && !this.isOpenedBy(config);
-    const paths = hides ? privatePaths(this.privateFolders(connection), [folder]) : {};
+    // Not as `writes`: an approved command and the automatic review keep only the deny rules, and would lose the folder.
+    const needs = { reads: [folder], shellSnapshots: variables === undefined };
+    const paths = hides ? privatePaths(this.privateFolders(connection), needs) : {};
     const withheld = variables && this.secrets(variablesSetBy(config.environmentPolicy)).except(variables);
     return new ThreadPolicy(config, { paths, withheld });
   }

@@ -1,8 +1,9 @@
 // What no sandboxed command may read. Codex cannot reopen a folder for reading below one that it denies,
 // so this lists everything beside what has to stay readable.
-import { mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { isInside, pathWithin, realPathOf } from '../paths';
+import { PRIVATE_FOLDER } from '../private-files';
 import { tableOf } from '../toml-table';
 import { deniedPaths, type PermissionProfile } from './permission-profiles';
 
@@ -12,6 +13,7 @@ const DATA_FOLDERS = [
   'damaged',
   'images',
   'plans',
+  PRIVATE_FOLDER,
   'run',
   'run-logs',
   'scratch',
@@ -20,7 +22,9 @@ const DATA_FOLDERS = [
   'webhooks',
   'worktrees',
 ];
-const HOME_FOLDERS = ['sessions', 'archived_sessions', 'shell_snapshots'];
+/** Codex starts each command from one of these, which hold the variables of the user's shell. */
+const SHELL_SNAPSHOTS = 'shell_snapshots';
+const HOME_FOLDERS = ['sessions', 'archived_sessions', 'log', SHELL_SNAPSHOTS];
 /** Commands read these in a Codex home. */
 const CODEX_NEEDS = [
   'skills',
@@ -48,8 +52,18 @@ export interface PrivateFolders {
 
 export type PathRules = Readonly<Record<string, 'read' | 'deny'>>;
 
-/** Rules for a permission profile. `own` are the folders that the command works in. */
-export function privatePaths({ dataFolder, homes }: PrivateFolders, own: readonly string[]): PathRules {
+/** What a command needs besides Codex's own folders. */
+export interface Needs {
+  readonly reads?: readonly string[];
+  /** The profile must let it write to these. */
+  readonly writes?: readonly string[];
+  /** False where secret variables are withheld. */
+  readonly shellSnapshots: boolean;
+}
+
+/** Rules for a permission profile. */
+export function privatePaths({ dataFolder, homes }: PrivateFolders, needs: Needs): PathRules {
+  const { reads = [], writes = [], shellSnapshots } = needs;
   const data = realPathOf(dataFolder);
   const realHomes = [...new Set(homes.map(realPathOf))];
   const inside = realHomes.filter((home) => isInside(data, home));
@@ -57,14 +71,13 @@ export function privatePaths({ dataFolder, homes }: PrivateFolders, own: readonl
   for (const home of inside)
     for (const name of HOME_FOLDERS) mkdirSync(join(home, name), { recursive: true });
 
+  const names = shellSnapshots ? [...CODEX_NEEDS, SHELL_SNAPSHOTS] : CODEX_NEEDS;
   const kept = [
     join(data, 'codex'),
-    ...inside.flatMap((home) => CODEX_NEEDS.map((name) => join(home, name))),
-    // A conversation may work in a subfolder of its worktree.
-    ...own.flatMap((folder) => {
-      const within = pathWithin(data, realPathOf(folder));
-      return within ? join(data, ...within.split('/').slice(0, 2)) : [];
-    }),
+    ...inside.flatMap((home) => names.map((name) => join(home, name))),
+    ...[...reads, ...writes.filter((folder) => !isReopened(data, folder))].flatMap(
+      (folder) => ownFolderOf(data, folder) ?? [],
+    ),
   ];
   const beside = (folder: string): string[] => {
     const usesGlob = folder === data || inside.includes(folder);
@@ -73,14 +86,17 @@ export function privatePaths({ dataFolder, homes }: PrivateFolders, own: readonl
       if (kept.includes(path) || entry.isSymbolicLink()) return [];
       if (!entry.isDirectory()) return usesGlob && entry.name.includes('.', 1) ? [] : literal(path);
       if (kept.some((keep) => isInside(path, dirname(keep)))) return beside(path);
-      return literal(path) === path ? path : `${literal(path)}${sep}**`;
+      return whole(path);
     });
     return usesGlob ? [...FILES.map((glob) => join(literal(folder), glob)), ...children] : children;
   };
-  const logins = realHomes
+  const inOtherHomes = realHomes
     .filter((home) => !inside.includes(home))
-    .flatMap((home) => LOGINS.map((name) => join(literal(home), name)));
-  const denied = [...beside(data), ...logins].map((path) => [path, 'deny'] as const);
+    .flatMap((home) => [
+      ...LOGINS.map((name) => join(literal(home), name)),
+      ...(shellSnapshots ? [] : [join(home, SHELL_SNAPSHOTS)].filter(existsSync).map(whole)),
+    ]);
+  const denied = [...beside(data), ...inOtherHomes].map((path) => [path, 'deny'] as const);
   // The data folder may lie in a folder that the command can write to.
   return Object.fromEntries(literal(data) === data ? [[data, 'read'], ...denied] : denied);
 }
@@ -101,6 +117,25 @@ export function withPrivatePaths(
     ...profile,
     filesystem: { ...(isShallow && { glob_scan_max_depth: 1 }), ...paths, ...tableOf(profile.filesystem) },
   };
+}
+
+/** The worktree or scratch folder. A conversation may work in a subfolder of it. */
+function ownFolderOf(data: string, folder: string): string | undefined {
+  const within = pathWithin(data, realPathOf(folder));
+  return within ? join(data, ...within.split('/').slice(0, 2)) : undefined;
+}
+
+/**
+ * Whether the right to write gives a command all of its own folder, though the one above is denied. That hides siblings
+ * which are made later too. On macOS a program could then not resolve its own path, and a glob is never reopened.
+ */
+function isReopened(data: string, folder: string): boolean {
+  const isWhole = ownFolderOf(data, folder) === realPathOf(folder);
+  return process.platform === 'linux' && isWhole && literal(data) === data;
+}
+
+function whole(folder: string): string {
+  return literal(folder) === folder ? folder : `${literal(folder)}${sep}**`;
 }
 
 /** Codex takes a path with such characters for a glob. */

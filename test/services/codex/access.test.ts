@@ -13,7 +13,7 @@ import { FIX_TASK, plans, writeGatedProject } from '../../support/gated-project'
 import { initRepository } from '../../support/git';
 import { escalatedExec, exec, text } from '../../support/replies';
 import { BROKEN_BWRAP, describeOnLinux, underRequirements } from '../../support/restricted-machine';
-import { lastOutput } from '../../support/scripted-model';
+import { lastOutput, untrustedIn } from '../../support/scripted-model';
 import { tempDir } from '../../support/temp';
 import { QUICK } from '../gate/runs-fixture';
 
@@ -142,6 +142,22 @@ describe('access', () => {
           webhookToken(new DataFolder(fixture.env, fixture.home), 8787);
         }
       }
+    });
+
+    it('leaves its worktree to the automatic review, and to a command that it approves', async () => {
+      writeFiles(fixture.workspace, { 'a.txt': 'own\n' });
+      initRepository(fixture.workspace);
+      const window = fixture.openWindow();
+      const { worktrees } = window.checkouts;
+      const view = window.start((await worktrees.prepare(await worktrees.create(fixture.workspace))).folder);
+      view.conversation.configure({ access: 'auto-review' });
+      const verdict = text(JSON.stringify({ outcome: 'allow', risk_level: 'low', rationale: 'It reads.' }));
+      fixture.model.push(escalatedExec('cat a.txt'), exec('cat a.txt'), verdict, text('Done.'));
+      await view.run('Go');
+      const outputs = fixture.model.requests
+        .slice(2)
+        .map((request) => untrustedIn(request).at(-1)!.split('Output:\n')[1]);
+      assert.deepEqual(outputs, ['own\n', 'own\n']);
     });
 
     it('is denied without a walk through the worktrees, whose folders come and go', async () => {

@@ -233,6 +233,12 @@ describe('between turns', function () {
       await writeNote('third');
       assert.equal(view.state.project, undefined);
       assert.equal(noteIn(view.state.folder), 'third');
+      fixture.model.push(exec(`touch '${second}/x' '${fixture.workspace}/x'`), text('Refused.'));
+      await view.run('Write to the earlier projects');
+      assert.deepEqual(
+        [second, fixture.workspace].filter((folder) => existsSync(join(folder, 'x'))),
+        [],
+      );
     });
 
     it('stays during a turn', async () => {

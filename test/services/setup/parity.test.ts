@@ -10,7 +10,8 @@ import { writeCodexHome, type CodexHomeOptions } from '../../support/codex-home'
 import { writeGatedProject } from '../../support/gated-project';
 import { initRepository } from '../../support/git';
 import { exec, text } from '../../support/replies';
-import { untrustedIn, type ModelRequest } from '../../support/scripted-model';
+import { describeOnLinux } from '../../support/restricted-machine';
+import { lastOutput, untrustedIn, type ModelRequest } from '../../support/scripted-model';
 import { tempDir } from '../../support/temp';
 import { QUICK } from '../gate/runs-fixture';
 
@@ -196,6 +197,40 @@ describe('the user’s own Codex set-up', () => {
     const planning = () =>
       window.runs.plan({ folder: project.folder, objective: 'Add' }).catch(() => undefined);
     assert.deepEqual(await observe(tried, planning), []);
+  });
+
+  describeOnLinux('with a shell profile', () => {
+    const PRINT = 'echo $MINE';
+    const SNAPSHOTS = 'cat ~/.codex/shell_snapshots/* ~/.wheelhouse/codex-home/shell_snapshots/* 2>/dev/null';
+    /** Commands run without Codex's snapshot of the shell until that is ready. */
+    const untilSeen = ({ body }: ModelRequest) =>
+      /Output:\\nFROM_PROFILE/.test(JSON.stringify(body)) || fixture.model.requests.length > 100
+        ? text('Done.')
+        : exec(PRINT);
+    async function printed(work: () => Promise<unknown>) {
+      fixture.model.reset();
+      fixture.model.push(...Array(101).fill(untilSeen));
+      await work();
+      return marks(lastOutput(fixture.model));
+    }
+    beforeEach(async () => {
+      writeFiles(fixture.home, { '.bashrc': 'export MINE=FROM_PROFILE\n' });
+      await setUp({ config: { shellSnapshot: true } });
+    });
+
+    it('gives commands what that sets', async () => {
+      assert.deepEqual(await printed(codexExec), ['FROM_PROFILE']);
+      assert.deepEqual(await printed(() => fixture.openWindow().start().run('Go')), ['FROM_PROFILE']);
+    });
+
+    it('keeps Codex’s snapshots of it from work that an event starts', async () => {
+      const window = fixture.openWindow();
+      await printed(() => window.start().run('Go'));
+      writeFiles(source, { 'shell_snapshots/a.sh': 'FROM_PROFILE' });
+      const errand = { id: 'event', label: 'Event', text: 'Go', variables: [] };
+      const tried = { command: `${SNAPSHOTS}; ${WRITE}`, seen: marks };
+      assert.deepEqual(await observe(tried, () => window.start().conversation.errand(errand)), ['WROTE']);
+    });
   });
 
   it('is brought to a home that format 1 imported, less the trust that Codex gave itself there', async () => {

@@ -114,7 +114,8 @@ export async function confine(
     cache,
     ...(await grantedPaths(check, realPathOf(project), homeOf(plain.env), canWriteWorkspace(base))),
   ];
-  const hidden = hidesFolders ? privatePaths(folders, [root, cache]) : {};
+  const own = canWriteWorkspace(base) ? { writes: [root, cache] } : { reads: [root], writes: [cache] };
+  const hidden = hidesFolders ? privatePaths(folders, { ...own, shellSnapshots: false }) : {};
   const filesystem = Object.fromEntries(writable.map((path) => [path, 'write']));
   const profile = withRules(withPrivatePaths(base, hidden, config.isManaged), { filesystem });
 
