@@ -11,7 +11,6 @@ import {
 } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { linkHomeFiles, privateFolderOf } from '../private-files';
 import { configFile, readTable, rewriteConfig } from '../setup/config-file';
 import { MERGED_CONFIG } from '../setup/follow-config';
 import { forAccountHome } from '../setup/preferences';
@@ -29,16 +28,14 @@ const SHARED = [
   'plugins',
   'memories',
   'generated_images',
-  'shell_snapshots',
   '.tmp',
 ];
 /** Windows has one set of sandbox accounts for the machine, and a second set-up would reset their passwords. */
 const WINDOWS_SANDBOX = process.platform === 'win32' ? ['.sandbox', '.sandbox-bin', '.sandbox-secrets'] : [];
 
 /** Makes `home` the same as `main` in all but its login, which Codex keeps for each home apart. */
-export function shareHome(dataFolder: string, main: string, home: string): void {
+export function shareHome(main: string, home: string): void {
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  linkHomeFiles(dataFolder, home);
   const config = shareConfig(main, home);
   for (const name of [...SHARED, ...WINDOWS_SANDBOX]) mkdirSync(join(main, name), { recursive: true });
   for (const name of new Set([
@@ -56,9 +53,7 @@ export function shareHome(dataFolder: string, main: string, home: string): void 
 }
 
 /** Leaves only the links to history. */
-export async function emptyHome(dataFolder: string, home: string): Promise<void> {
-  const secrets = privateFolderOf(dataFolder, home);
-  if (secrets) await rm(secrets, { recursive: true, force: true });
+export async function emptyHome(home: string): Promise<void> {
   const names = await readdir(home).catch(() => []);
   const others = names.filter((name) => !HISTORY.includes(name));
   for (const path of others.length === names.length ? [home] : others.map((name) => join(home, name)))
@@ -85,7 +80,7 @@ function share(from: string, to: string): void {
   if (!existsSync(from)) return void (present?.isDirectory() || rmSync(to, { force: true }));
   if (!statSync(from).isDirectory()) {
     const text = readFileSync(from, 'utf8');
-    if (!existsSync(to) || text !== readFileSync(to, 'utf8')) replaceFile(to, text, statSync(from).mode);
+    if (!present || text !== readFileSync(to, 'utf8')) replaceFile(to, text, statSync(from).mode);
   } else if (!present?.isSymbolicLink()) {
     // Under format 1 the home had folders of its own.
     if (present) renameSync(to, `${to}.old`);

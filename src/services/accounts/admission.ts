@@ -30,7 +30,10 @@ export class Admission {
     const file = join(this.logins.folderOf(id), `models-${revision}.json`);
     const users = config.model_catalog_json?.replace(/^~(?=[/\\])/, () => this.userHome);
     await writeCatalog(file, provider, launch, users && resolve(launch.home, users));
-    return { ...launch, overrides: { ...inMemory, ...providerOverrides(provider, file) } };
+    return {
+      ...launch,
+      overrides: { ...launch.overrides, ...inMemory, ...providerOverrides(provider, file) },
+    };
   }
 
   /** Resolves with what is in the way, if anything. */

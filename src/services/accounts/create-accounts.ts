@@ -55,7 +55,7 @@ export function createAccounts(parts: Parts): Accounting {
     peers.broadcast({ type: 'accountsChanged', home }),
   );
   const keys = new Keys(parts.secrets, parts.env);
-  const logins = new Logins({ ...parts, home, launch });
+  const logins = new Logins({ ...parts, home, launch, folder: parts.data.accounts });
   const seats = new Seats({
     ...parts,
     roster,

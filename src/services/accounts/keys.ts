@@ -32,10 +32,13 @@ export async function withoutKeys(launch: Launch, records: readonly AccountRecor
   const needed = Object.values((await readHomeConfig(launch.home)).model_providers).map(
     ({ env_key }) => env_key,
   );
+  const unneeded = named.filter((name) => !needed.includes(name));
   // Windows ignores the letter case of a variable's name.
-  const withheld = named.filter((name) => !needed.includes(name)).map((name) => name.toUpperCase());
+  const withheld = unneeded.map((name) => name.toUpperCase());
   const kept = Object.entries(launch.env).filter(([name]) => !withheld.includes(name.toUpperCase()));
-  return { ...launch, env: Object.fromEntries(kept) };
+  // The user's shell profile may set it again, and only this setting wins over that.
+  const emptied = Object.fromEntries(unneeded.map((name) => [`shell_environment_policy.set.${name}`, '']));
+  return { ...launch, env: Object.fromEntries(kept), overrides: { ...launch.overrides, ...emptied } };
 }
 
 function secretName(id: string): string {

@@ -6,9 +6,7 @@ import type { Connection } from '../codex/connection';
 import type { Launch } from '../codex/launch';
 import { Supervisor } from '../codex/server';
 import { spawnAppServer } from '../codex/stdio';
-import type { DataFolder } from '../data-folder';
 import type { Log } from '../log';
-import { linkHomeFiles } from '../private-files';
 import { configFile } from '../setup/config-file';
 import { emptyHome, shareHome } from './account-home';
 import { loginProvider, readHomeConfig } from './home-config';
@@ -17,7 +15,8 @@ import { loginProvider, readHomeConfig } from './home-config';
 const BARE = { 'features.plugins': false, 'features.remote_plugin': false, 'features.apps': false };
 
 export interface LoginsParts {
-  readonly data: DataFolder;
+  /** Holds a folder for each account. */
+  readonly folder: string;
   readonly home: string;
   readonly launch: () => Promise<Launch>;
   readonly clientVersion: string;
@@ -32,14 +31,14 @@ export class Logins {
   constructor(private readonly parts: LoginsParts) {}
 
   folderOf(id: string): string {
-    return join(this.parts.data.accounts, id);
+    return join(this.parts.folder, id);
   }
 
   /** How to start Codex on the account's home, with the history and the settings of the main one. */
   async launchOf(id: string): Promise<Launch> {
     const launch = await this.parts.launch();
     if (id === DEFAULT_ACCOUNT) return launch;
-    shareHome(this.parts.data.path, launch.home, this.folderOf(id));
+    shareHome(launch.home, this.folderOf(id));
     return {
       ...launch,
       home: this.folderOf(id),
@@ -54,7 +53,7 @@ export class Logins {
 
   /** Passes changes of settings between the main home and the account's, if that has one. */
   share(id: string): void {
-    if (this.hasHome(id)) shareHome(this.parts.data.path, this.parts.home, this.folderOf(id));
+    if (this.hasHome(id)) shareHome(this.parts.home, this.folderOf(id));
   }
 
   /** In a short-lived Codex, for a sign-in, a sign-out or a look at the quota. */
@@ -72,17 +71,15 @@ export class Logins {
     } finally {
       await server.dispose();
       this.running.delete(server);
-      linkHomeFiles(this.parts.data.path, id === DEFAULT_ACCOUNT ? this.parts.home : this.folderOf(id));
     }
   }
 
   remove(id: string): Promise<void> {
-    return emptyHome(this.parts.data.path, this.folderOf(id));
+    return emptyHome(this.folderOf(id));
   }
 
   /** For an account that never came to be. */
   async discard(id: string): Promise<void> {
-    await this.remove(id);
     await rm(this.folderOf(id), { recursive: true, force: true, maxRetries: 3 });
   }
 

@@ -2,7 +2,6 @@ import { chmod, mkdir, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import type { Notice } from '../codex/notices';
-import { linkHomeFiles } from '../private-files';
 import type { Choice } from './settings';
 import { StartError } from './start-error';
 import type { UserHome } from './user-home';
@@ -16,15 +15,10 @@ export async function checkChosenHome({ value, origin }: Choice): Promise<void> 
 }
 
 /** Creates the home, and gives it the user's set-up. Resolves with what it could not be given. */
-export async function preparePrivateHome(
-  dataFolder: string,
-  home: string,
-  userHome: UserHome,
-): Promise<Notice[]> {
+export async function preparePrivateHome(home: string, userHome: UserHome): Promise<Notice[]> {
   try {
     await mkdir(home, { recursive: true, mode: 0o700 });
     await chmod(home, 0o700);
-    linkHomeFiles(dataFolder, home);
     return await userHome.follow();
   } catch (error) {
     const detail = `Make ${home} a folder that you can write to, then reconnect.`;

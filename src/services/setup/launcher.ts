@@ -57,9 +57,7 @@ export class Launcher {
   /** Codex reads its home again for each thread that it loads. Resolves with what does not apply. */
   async prepareHome(): Promise<Notice[]> {
     if (this.chosenHome) await checkChosenHome(this.chosenHome);
-    const notices = this.followed
-      ? await preparePrivateHome(this.options.dataFolder, this.home, this.followed)
-      : [];
+    const notices = this.followed ? await preparePrivateHome(this.home, this.followed) : [];
     for (const notice of notices) this.noticed.fire(notice);
     return notices;
   }
