@@ -3,33 +3,31 @@
 // link stands where Codex and users expect each.
 import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { pathWithin, realPathOf } from './paths';
+import { basename, dirname, join, relative } from 'node:path';
+import { realPathOf } from './paths';
 import { createOnce, replaceFile } from './whole-file';
 
-export const PRIVATE_FOLDER = 'private';
+/** It lies in the folder that has the links, so that the two are moved and copied together. */
+export const PRIVATE_FILES = 'private-files';
 
-const CONFIG = 'config.toml';
-const HOME_FILES = ['auth.json', '.env', CONFIG, '.merged-config.toml', 'session_index.jsonl'];
+/** These may hold what a person typed. */
+const EDITED = ['config.toml', '.env'];
+export const HOME_FILES = ['auth.json', '.merged-config.toml', ...EDITED];
 
-/** For a Codex home. Call it before Codex may write there, and after a sign-out, which removes only the link. */
-export function linkHomeFiles(dataFolder: string, home: string): void {
-  linkPrivateFiles(dataFolder, home, HOME_FILES);
+/** A file need not exist yet. Call it before one may be written. */
+export function linkPrivateFiles(
+  folder: string,
+  names: readonly string[],
+  store = join(folder, PRIVATE_FILES),
+): void {
+  if (process.platform !== 'linux' || !existsSync(folder)) return;
+  mkdirSync(store, { recursive: true, mode: 0o700 });
+  for (const name of names) link(join(realPathOf(folder), name), join(realPathOf(store), name));
 }
 
-/** Leaves alone a folder outside the data folder. A file need not exist yet. */
-export function linkPrivateFiles(dataFolder: string, folder: string, names: readonly string[]): void {
-  const hidden = process.platform === 'linux' && existsSync(folder) && privateFolderOf(dataFolder, folder);
-  if (!hidden) return;
-  mkdirSync(hidden, { recursive: true, mode: 0o700 });
-  for (const name of names) link(join(realPathOf(folder), name), join(hidden, name));
-}
-
-/** Where the files lie that `folder` has links to. */
-export function privateFolderOf(dataFolder: string, folder: string): string | undefined {
-  const data = realPathOf(dataFolder);
-  const within = pathWithin(data, realPathOf(folder));
-  return within === undefined ? undefined : join(data, PRIVATE_FOLDER, within);
+/** For a home that may be the user's own, and then has no links. A sign-out removes only the link, so call it after one. */
+export function relinkHome(home: string): void {
+  if (existsSync(join(home, PRIVATE_FILES))) linkPrivateFiles(home, HOME_FILES);
 }
 
 function link(path: string, file: string): void {
@@ -37,7 +35,7 @@ function link(path: string, file: string): void {
   const isStored = existsSync(file);
   const present = lstatSync(path, { throwIfNoEntry: false });
   if (present && !present.isFile()) return;
-  if (present) store(readFileSync(path), file, isStored);
+  if (present) keep(readFileSync(path), file, isStored);
   else if (isStored) forget(file);
   const draft = join(dirname(file), randomUUID());
   symlinkSync(relative(dirname(path), file), draft);
@@ -45,13 +43,13 @@ function link(path: string, file: string): void {
 }
 
 /** A second process that moves the same file must not undo what the first has written since. */
-function store(content: Buffer, file: string, isStored: boolean): void {
+function keep(content: Buffer, file: string, isStored: boolean): void {
   if (!isStored) createOnce(file, content);
   else if (!content.equals(readFileSync(file))) replaceFile(file, content);
 }
 
-/** To delete the link is to delete the file. Only the configuration holds what a person typed. */
+/** To delete the link is to delete the file. */
 function forget(file: string): void {
-  if (file.endsWith(`/${CONFIG}`)) replaceFile(`${file}.${Date.now()}.bak`, readFileSync(file));
+  if (EDITED.includes(basename(file))) replaceFile(`${file}.${Date.now()}.bak`, readFileSync(file));
   rmSync(file, { force: true });
 }

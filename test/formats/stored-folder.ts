@@ -24,7 +24,7 @@ type StoredFile =
 
 /** Codex's own files, Git's, and what lasts only as long as a process. */
 const NOT_OURS =
-  /(^|\/)\.git(\/|$)|^\.wheelhouse\/(codex-home|private\/codex-home|compile-cache|run)\/|\.db(-wal|-shm)?$|\.lock$|^\.(?!wheelhouse)/;
+  /(^|\/)\.git(\/|$)|^\.wheelhouse\/(codex-home|compile-cache|run)\/|\.db(-wal|-shm)?$|\.lock$|^\.(?!wheelhouse)/;
 
 const databaseIn = (home: string, name: string) => join(home, '.wheelhouse', `${name}.db`);
 

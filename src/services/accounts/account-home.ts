@@ -10,13 +10,14 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { HOME_FILES, linkPrivateFiles, PRIVATE_FILES } from '../private-files';
 import { configFile, readTable, rewriteConfig } from '../setup/config-file';
 import { MERGED_CONFIG } from '../setup/follow-config';
 import { forAccountHome } from '../setup/preferences';
 import { MCP_LOGINS, namedByHooks, SET_UP_FILES, SET_UP_FOLDERS } from '../setup/user-home';
 import { formatTable, isSame, withChanges, type Table } from '../toml-table';
-import { replaceFile } from '../whole-file';
+import { replaceFile, targetOf } from '../whole-file';
 
 /** Codex records a thread's file by way of the home that wrote it, so these links outlive the account. */
 const HISTORY = ['sessions', 'archived_sessions'];
@@ -28,6 +29,7 @@ const SHARED = [
   'plugins',
   'memories',
   'generated_images',
+  'shell_snapshots',
   '.tmp',
 ];
 /** Windows has one set of sandbox accounts for the machine, and a second set-up would reset their passwords. */
@@ -36,6 +38,7 @@ const WINDOWS_SANDBOX = process.platform === 'win32' ? ['.sandbox', '.sandbox-bi
 /** Makes `home` the same as `main` in all but its login, which Codex keeps for each home apart. */
 export function shareHome(main: string, home: string): void {
   mkdirSync(home, { recursive: true, mode: 0o700 });
+  linkAccountFiles(home);
   const config = shareConfig(main, home);
   for (const name of [...SHARED, ...WINDOWS_SANDBOX]) mkdirSync(join(main, name), { recursive: true });
   for (const name of new Set([
@@ -52,8 +55,19 @@ export function shareHome(main: string, home: string): void {
     linkSync(logins, own);
 }
 
+/** Call it after a sign-out too, which removes only the link. */
+export function linkAccountFiles(home: string): void {
+  linkPrivateFiles(home, HOME_FILES, privateFilesOf(home));
+}
+
+/** One folder for all accounts, since it is then denied also for an account that is added later. */
+function privateFilesOf(home: string): string {
+  return join(dirname(home), PRIVATE_FILES, basename(home));
+}
+
 /** Leaves only the links to history. */
 export async function emptyHome(home: string): Promise<void> {
+  await rm(privateFilesOf(home), { recursive: true, force: true });
   const names = await readdir(home).catch(() => []);
   const others = names.filter((name) => !HISTORY.includes(name));
   for (const path of others.length === names.length ? [home] : others.map((name) => join(home, name)))
@@ -77,10 +91,12 @@ function shareConfig(main: string, home: string): Table {
 /** A folder is linked and a file is copied, since Windows lets anyone make a junction but not a link to a file. */
 function share(from: string, to: string): void {
   const present = lstatSync(to, { throwIfNoEntry: false });
-  if (!existsSync(from)) return void (present?.isDirectory() || rmSync(to, { force: true }));
+  // A link to a private file stays, and one to a folder that has gone does not.
+  const own = HOME_FILES.includes(basename(to)) ? targetOf(to) : to;
+  if (!existsSync(from)) return void (present?.isDirectory() || rmSync(own, { force: true }));
   if (!statSync(from).isDirectory()) {
     const text = readFileSync(from, 'utf8');
-    if (!present || text !== readFileSync(to, 'utf8')) replaceFile(to, text, statSync(from).mode);
+    if (!existsSync(to) || text !== readFileSync(to, 'utf8')) replaceFile(to, text, statSync(from).mode);
   } else if (!present?.isSymbolicLink()) {
     // Under format 1 the home had folders of its own.
     if (present) renameSync(to, `${to}.old`);

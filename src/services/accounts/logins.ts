@@ -7,8 +7,9 @@ import type { Launch } from '../codex/launch';
 import { Supervisor } from '../codex/server';
 import { spawnAppServer } from '../codex/stdio';
 import type { Log } from '../log';
+import { relinkHome } from '../private-files';
 import { configFile } from '../setup/config-file';
-import { emptyHome, shareHome } from './account-home';
+import { emptyHome, linkAccountFiles, shareHome } from './account-home';
 import { loginProvider, readHomeConfig } from './home-config';
 
 /** With these on, a start of Codex downloads catalogs. */
@@ -43,7 +44,7 @@ export class Logins {
       ...launch,
       home: this.folderOf(id),
       env: { ...launch.env, CODEX_SQLITE_HOME: launch.env.CODEX_SQLITE_HOME || launch.home },
-      overrides: { model_provider: loginProvider(await readHomeConfig(launch.home)) },
+      overrides: { ...launch.overrides, model_provider: loginProvider(await readHomeConfig(launch.home)) },
     };
   }
 
@@ -71,6 +72,8 @@ export class Logins {
     } finally {
       await server.dispose();
       this.running.delete(server);
+      if (id === DEFAULT_ACCOUNT) relinkHome(this.parts.home);
+      else if (this.hasHome(id)) linkAccountFiles(this.folderOf(id));
     }
   }
 
@@ -80,6 +83,7 @@ export class Logins {
 
   /** For an account that never came to be. */
   async discard(id: string): Promise<void> {
+    await this.remove(id);
     await rm(this.folderOf(id), { recursive: true, force: true, maxRetries: 3 });
   }
 

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { isInside, pathWithin, realPathOf } from '../paths';
-import { PRIVATE_FOLDER } from '../private-files';
+import { PRIVATE_FILES } from '../private-files';
 import { tableOf } from '../toml-table';
 import { deniedPaths, type PermissionProfile } from './permission-profiles';
 
@@ -13,7 +13,7 @@ const DATA_FOLDERS = [
   'damaged',
   'images',
   'plans',
-  PRIVATE_FOLDER,
+  PRIVATE_FILES,
   'run',
   'run-logs',
   'scratch',
@@ -94,7 +94,8 @@ export function privatePaths({ dataFolder, homes }: PrivateFolders, needs: Needs
     .filter((home) => !inside.includes(home))
     .flatMap((home) => [
       ...LOGINS.map((name) => join(literal(home), name)),
-      ...(shellSnapshots ? [] : [join(home, SHELL_SNAPSHOTS)].filter(existsSync).map(whole)),
+      ...[join(home, PRIVATE_FILES)].filter(existsSync).map(whole),
+      ...(shellSnapshots ? [] : [contentOf(join(home, SHELL_SNAPSHOTS))]),
     ]);
   const denied = [...beside(data), ...inOtherHomes].map((path) => [path, 'deny'] as const);
   // The data folder may lie in a folder that the command can write to.
@@ -132,6 +133,11 @@ function ownFolderOf(data: string, folder: string): string | undefined {
 function isReopened(data: string, folder: string): boolean {
   const isWhole = ownFolderOf(data, folder) === realPathOf(folder);
   return process.platform === 'linux' && isWhole && literal(data) === data;
+}
+
+/** For a folder of the user's that may be missing, where a rule by name would make Codex put a file in its place. */
+function contentOf(folder: string): string {
+  return existsSync(folder) ? whole(folder) : join(literal(folder), '*');
 }
 
 function whole(folder: string): string {

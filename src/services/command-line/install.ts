@@ -15,7 +15,7 @@ export async function installCommandLine(
   record: EditorRecord,
   platform = process.platform,
 ): Promise<void> {
-  linkPrivateFiles(data.path, data.path, [basename(data.editorRecord)]);
+  linkPrivateFiles(data.path, [basename(data.editorRecord)]);
   await writeIfChanged(data.editorRecord, `${JSON.stringify(record, undefined, 2)}\n`, 0o600);
   await writeLauncher(data, record.node, script, platform);
 }

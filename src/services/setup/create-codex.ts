@@ -10,7 +10,7 @@ import { connectSocket } from '../codex/socket';
 import { spawnAppServer } from '../codex/stdio';
 import { DataFolder } from '../data-folder';
 import { isInside } from '../paths';
-import { linkHomeFiles } from '../private-files';
+import { relinkHome } from '../private-files';
 import { CodexSetup } from './codex-setup';
 import { Launcher, type LauncherOptions } from './launcher';
 import { endpointSetting } from './settings';
@@ -71,7 +71,7 @@ export function createCodex(
   const policies = new Policies({ ...options, home, followedHome, prepareHome });
   const ordinary = new Seat(new Supervisor(open, clientVersion, log), true, policies, log);
   const server = new ActiveServer(ordinary.server);
-  const signIn = new SignIn(ordinary.server, log, () => linkHomeFiles(options.dataFolder, home));
+  const signIn = new SignIn(ordinary.server, log, () => relinkHome(home));
   const remote = settings().remote ?? false;
   const setup = new CodexSetup({ server, seat: ordinary, launcher, signIn, remote, log });
   /** Each seat, with the managed version that it last started. */

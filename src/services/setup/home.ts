@@ -2,6 +2,7 @@ import { chmod, mkdir, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import type { Notice } from '../codex/notices';
+import { HOME_FILES, linkPrivateFiles } from '../private-files';
 import type { Choice } from './settings';
 import { StartError } from './start-error';
 import type { UserHome } from './user-home';
@@ -19,6 +20,7 @@ export async function preparePrivateHome(home: string, userHome: UserHome): Prom
   try {
     await mkdir(home, { recursive: true, mode: 0o700 });
     await chmod(home, 0o700);
+    linkPrivateFiles(home, HOME_FILES);
     return await userHome.follow();
   } catch (error) {
     const detail = `Make ${home} a folder that you can write to, then reconnect.`;

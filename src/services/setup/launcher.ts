@@ -5,6 +5,7 @@ import type { Notice } from '../codex/notices';
 import { Emitter } from '../events';
 import { Versions } from '../install/versions';
 import type { Log } from '../log';
+import { relinkHome } from '../private-files';
 import { resolveBinary } from './binary';
 import { checkChosenHome, preparePrivateHome } from './home';
 import { withProxy } from './proxy';
@@ -57,6 +58,7 @@ export class Launcher {
   /** Codex reads its home again for each thread that it loads. Resolves with what does not apply. */
   async prepareHome(): Promise<Notice[]> {
     if (this.chosenHome) await checkChosenHome(this.chosenHome);
+    if (this.chosenHome) relinkHome(this.home);
     const notices = this.followed ? await preparePrivateHome(this.home, this.followed) : [];
     for (const notice of notices) this.noticed.fire(notice);
     return notices;

@@ -23,7 +23,7 @@ export class SignIn {
   constructor(
     private readonly server: CodexServer,
     private readonly log: Log,
-    /** See `linkHomeFiles`. */
+    /** See `relinkHome`. */
     private readonly linkLogin: () => void,
   ) {}
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { existsSync, globSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
 import { userTexts } from '../../support/chat-fixture';
 import { isRunning, nextEvent } from '../../support/codex-fixture';
 import { poll } from '../../support/poll';
@@ -69,7 +69,8 @@ describe('several ChatGPT accounts', () => {
     assert.equal(signIn.code, 'ABCD-1234');
     await signIn.cancel();
     assert.equal(await signIn.done, undefined);
-    assert.deepEqual(readdirSync(join(fixture.dataDir, 'accounts')), [bob]);
+    const folders = globSync(['*-*-*', 'private-files/*'], { cwd: join(fixture.dataDir, 'accounts') });
+    assert.deepEqual([...new Set(folders.map((path) => basename(path)))], [bob]);
   });
 
   it('lets a running reply finish, shows the switch as pending, and applies it to the next turn', async () => {

@@ -1,7 +1,7 @@
 // What a command finds of the data folder when that changes after the command has started.
 import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
-import { existsSync, globSync, readFileSync } from 'node:fs';
+import { existsSync, globSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { installCommandLine } from '../../../src/services/command-line/install';
 import { DataFolder } from '../../../src/services/data-folder';
@@ -64,6 +64,15 @@ describeOnLinux('a command that is already running', () => {
     assert.equal(fixture.filesWith('sk-LATE').length, 1);
   });
 
+  it('cannot read the login of a home that was moved to another disk', async () => {
+    await window.codex.prepareHome();
+    const moved = join(fixture.home, 'disk');
+    renameSync(fixture.codexHome, moved);
+    symlinkSync(moved, fixture.codexHome);
+    assert.equal(await outputOf(window.start(), 'grep -rls "refresh-ada-[0-9]" ~/disk; echo end'), 'end\n');
+    assert.equal(fixture.senders().at(-1), 'ada');
+  });
+
   it('cannot read settings that change, in either home or in the editor', async () => {
     const change = async () => {
       writeFiles(fixture.home, {
@@ -104,9 +113,7 @@ describeOnLinux('a command that is already running', () => {
     const work = async () => {
       const other = fixture.openWindow('Other');
       fixture.model.push(text('LATE'), text('Done.'));
-      const view = other.start();
-      await view.run('LATE');
-      await view.conversation.rename('LATE');
+      await other.start().run('LATE');
       await other.close();
     };
     assert.equal(await foundAfter(window.start(), work), 'end\n');

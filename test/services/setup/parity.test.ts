@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, existsSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pinnedCodex } from '../../../scripts/pinned-codex.mjs';
-import { createChatFixture, type ChatFixture } from '../../support/chat-fixture';
+import { createChatFixture, type ChatFixture, type View } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { writeCodexHome, type CodexHomeOptions } from '../../support/codex-home';
 import { writeGatedProject } from '../../support/gated-project';
@@ -200,7 +200,7 @@ describe('the user’s own Codex set-up', () => {
   });
 
   describeOnLinux('with a shell profile', () => {
-    const PRINT = 'echo $MINE';
+    const PRINT = 'echo $MINE $LAB_PASS';
     const SNAPSHOTS = 'cat ~/.codex/shell_snapshots/* ~/.wheelhouse/codex-home/shell_snapshots/* 2>/dev/null';
     /** Commands run without Codex's snapshot of the shell until that is ready. */
     const untilSeen = ({ body }: ModelRequest) =>
@@ -226,10 +226,27 @@ describe('the user’s own Codex set-up', () => {
     it('keeps Codex’s snapshots of it from work that an event starts', async () => {
       const window = fixture.openWindow();
       await printed(() => window.start().run('Go'));
-      writeFiles(source, { 'shell_snapshots/a.sh': 'FROM_PROFILE' });
-      const errand = { id: 'event', label: 'Event', text: 'Go', variables: [] };
+      const [first, second] = [window.start(), window.start()];
+      const event = (view: View, id: string) => () =>
+        view.conversation.errand({ id, label: 'Event', text: 'Go', variables: [] });
       const tried = { command: `${SNAPSHOTS}; ${WRITE}`, seen: marks };
-      assert.deepEqual(await observe(tried, () => window.start().conversation.errand(errand)), ['WROTE']);
+      assert.deepEqual(await observe(tried, event(first, 'a')), ['WROTE']);
+      writeFiles(source, { 'shell_snapshots/a.sh': 'FROM_PROFILE' });
+      assert.deepEqual(await observe(tried, event(first, 'b')), ['WROTE']);
+      assert.deepEqual(await observe(tried, event(second, 'c')), ['WROTE']);
+    });
+
+    it('keeps from commands the key of an added provider, though the profile sets it', async () => {
+      writeFiles(fixture.home, { '.bashrc': 'export MINE=FROM_PROFILE LAB_PASS=HIDDEN\n' });
+      const window = fixture.openWindow();
+      await window.accounts.saveProvider({
+        name: 'Lab',
+        baseUrl: fixture.model.url,
+        models: ['lab'],
+        keyVariable: 'LAB_PASS',
+      });
+      await window.codex.restart();
+      assert.deepEqual(await printed(() => window.start().run('Go')), ['FROM_PROFILE']);
     });
   });
 
