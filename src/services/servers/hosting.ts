@@ -6,6 +6,7 @@ import { accessTo, listServer } from '../codex/server-list';
 import { runTui } from '../codex/tui';
 import type { DataFolder } from '../data-folder';
 import { createSocketPath, removeSocketPath } from '../peers/socket-path';
+import { relinkHome } from '../private-files';
 
 /** Node cannot connect to a Unix socket on Windows. */
 const ANY_PORT = process.platform === 'win32' ? 'ws://127.0.0.1:0' : undefined;
@@ -30,7 +31,8 @@ export class Hosting {
   ): Promise<number | undefined> {
     if (endpoint) {
       parseEndpoint(endpoint);
-      return runTui(this.launch, accessTo(this.data.servers, endpoint), args, signal);
+      const server = accessTo(this.data.servers, endpoint);
+      return runTui(this.launch, server, args, signal).finally(() => relinkHome(this.launch.home));
     }
     const listener = await this.listen(ANY_PORT, `${randomBytes(4).toString('hex')}.sock`);
     return runTui(this.launch, listener, args, signal).finally(() => listener.stop());
@@ -43,6 +45,8 @@ export class Hosting {
     const ended = listener.ended.finally(() => {
       unlist();
       if (socket) removeSocketPath(socket);
+      // A client may have signed out.
+      relinkHome(this.launch.home);
     });
     return { ...listener, ended, stop: async () => void (await Promise.all([listener.stop(), ended])) };
   }

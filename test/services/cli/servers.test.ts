@@ -1,6 +1,8 @@
+import { execa } from 'execa';
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, globSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { pinnedCodex } from '../../../scripts/pinned-codex.mjs';
 import { commandToPaste } from '../../../src/services/command-line/quoting';
 import { createServices, type Services } from '../../../src/services/create-services';
 import { openView } from '../../support/chat-fixture';
@@ -189,6 +191,23 @@ describe('reaching threads from the command line', () => {
     it('gives the terminal interface its arguments, and a server that ends with it', async () => {
       assert.match((await cli.exits(0, ['tui', '--', '--version'])).stdout, /^codex-cli \d/);
       assert.deepEqual(readdirSync(join(cli.dataFolder, 'servers')), []);
+    });
+
+    it('leaves no key behind of a sign-out that Codex has made itself', async () => {
+      const copies = () =>
+        globSync('**/auth.json', { cwd: cli.dataFolder }).filter((name) =>
+          existsSync(join(cli.dataFolder, name)),
+        );
+      await cli.exits(0, ['login', '--with-api-key'], { input: 'sk-made-up' });
+      const { child } = await serve();
+      assert.notDeepEqual(copies(), []);
+      await execa(pinnedCodex().path, ['logout'], {
+        env: { ...cli.env, CODEX_HOME: cli.codexHome },
+        extendEnv: false,
+      });
+      child.kill('SIGINT');
+      await child;
+      assert.deepEqual(copies(), []);
     });
 
     it('ends with its parent even on SIGKILL, and can then start again at the same endpoint', async () => {
