@@ -5,7 +5,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { realPathOf } from './paths';
-import { createOnce, replaceFile } from './whole-file';
+import { createOnce, replaceFile, targetOf } from './whole-file';
 
 /** It lies in the folder that has the links, so that the two are moved and copied together. */
 export const PRIVATE_FILES = 'private-files';
@@ -28,6 +28,11 @@ export function linkPrivateFiles(
 /** For a home that may be the user's own, and then has no links. A sign-out removes only the link, so call it after one. */
 export function relinkHome(home: string): void {
   if (existsSync(join(home, PRIVATE_FILES))) linkPrivateFiles(home, HOME_FILES);
+}
+
+/** What to remove for an entry of a home: the file behind one of these links, which stays, and else the entry itself. */
+export function storedAt(path: string): string {
+  return HOME_FILES.includes(basename(path)) ? targetOf(path) : path;
 }
 
 function link(path: string, file: string): void {

@@ -11,13 +11,13 @@ import {
 } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { HOME_FILES, linkPrivateFiles, PRIVATE_FILES } from '../private-files';
+import { HOME_FILES, linkPrivateFiles, PRIVATE_FILES, storedAt } from '../private-files';
 import { configFile, readTable, rewriteConfig } from '../setup/config-file';
 import { MERGED_CONFIG } from '../setup/follow-config';
 import { forAccountHome } from '../setup/preferences';
 import { MCP_LOGINS, namedByHooks, SET_UP_FILES, SET_UP_FOLDERS } from '../setup/user-home';
 import { formatTable, isSame, withChanges, type Table } from '../toml-table';
-import { replaceFile, targetOf } from '../whole-file';
+import { replaceFile } from '../whole-file';
 
 /** Codex records a thread's file by way of the home that wrote it, so these links outlive the account. */
 const HISTORY = ['sessions', 'archived_sessions'];
@@ -91,9 +91,7 @@ function shareConfig(main: string, home: string): Table {
 /** A folder is linked and a file is copied, since Windows lets anyone make a junction but not a link to a file. */
 function share(from: string, to: string): void {
   const present = lstatSync(to, { throwIfNoEntry: false });
-  // A link to a private file stays, and one to a folder that has gone does not.
-  const own = HOME_FILES.includes(basename(to)) ? targetOf(to) : to;
-  if (!existsSync(from)) return void (present?.isDirectory() || rmSync(own, { force: true }));
+  if (!existsSync(from)) return void (present?.isDirectory() || rmSync(storedAt(to), { force: true }));
   if (!statSync(from).isDirectory()) {
     const text = readFileSync(from, 'utf8');
     if (!existsSync(to) || text !== readFileSync(to, 'utf8')) replaceFile(to, text, statSync(from).mode);

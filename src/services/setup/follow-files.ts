@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../shared/errors';
-import { HOME_FILES } from '../private-files';
-import { replaceFile, targetOf } from '../whole-file';
+import { storedAt } from '../private-files';
+import { replaceFile } from '../whole-file';
 
 const MANIFEST = '.copied-files.json';
 /** Format 1 wrote this file, and then made its only copies. */
@@ -61,8 +61,7 @@ export async function followFiles(
 
   for (const [name, { digest }] of copies) {
     if (entries.some(({ to }) => to === name)) continue;
-    // A link to a private file stays.
-    const path = HOME_FILES.includes(name) ? targetOf(join(home, name)) : join(home, name);
+    const path = storedAt(join(home, name));
     if ((await digestOf(path)) === digest) await rm(path, { recursive: true, force: true });
     copies.delete(name);
   }
