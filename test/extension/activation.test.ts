@@ -1,8 +1,9 @@
 // Must stay first in the alphabet, since any other test loads the services.
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
-import { basename } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
+import { poll } from '../support/poll';
 import { codexHome, dataDir } from './fixture';
 import { extension } from './wheelhouse';
 
@@ -26,8 +27,12 @@ describe('activation', () => {
       ours.map((path) => basename(path)),
       ['extension.js'],
     );
-    const stored = readdirSync(dataDir).filter((name) => !/^(bin|duties|editor\.json.*)$/.test(name));
-    assert.deepEqual(stored, ['codex-home']);
+    // Activation does not wait for this, which it writes last.
+    await poll('the launcher', () => existsSync(join(dataDir, 'bin', 'wheelhouse')));
+    const stored = readdirSync(dataDir).filter((name) => !/^(bin|duties|editor\.json)$/.test(name));
+    const isLinked = process.platform === 'linux';
+    assert.deepEqual(stored, isLinked ? ['codex-home', 'private-files'] : ['codex-home']);
+    if (isLinked) assert.deepEqual(readdirSync(join(dataDir, 'private-files')), ['editor.json']);
     // Codex writes to its home as soon as it starts.
     assert.deepEqual(readdirSync(codexHome), ['config.toml']);
   });

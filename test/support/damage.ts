@@ -1,8 +1,16 @@
 import Sqlite from 'better-sqlite3';
 import { execFileSync } from 'node:child_process';
 
-/** By another process, because closing a file gives up every lock that this process has on it. */
+/** Two connections that close at once can leave their log, and SQLite would read the sound pages from that. */
 export function scribble(path: string, start: number, length: number): void {
+  const database = new Sqlite(path);
+  database.pragma('wal_checkpoint(TRUNCATE)');
+  database.close();
+  overwrite(path, start, length);
+}
+
+/** By another process, because closing a file gives up every lock that this process has on it. */
+function overwrite(path: string, start: number, length: number): void {
   const code = `fs.writeSync(fs.openSync(process.argv[1], 'r+'), Buffer.alloc(${length}, 'x'), 0, ${length}, ${start})`;
   execFileSync(process.execPath, ['-e', code, path]);
 }
@@ -17,5 +25,5 @@ export function damageTable(path: string, table: string): void {
   const roots = database.prepare<[string], number>('SELECT rootpage FROM sqlite_schema WHERE tbl_name = ?');
   const pages = roots.pluck().all(table);
   database.close();
-  for (const page of pages) scribble(path, (page - 1) * size, size);
+  for (const page of pages) overwrite(path, (page - 1) * size, size);
 }
