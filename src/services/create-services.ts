@@ -29,6 +29,7 @@ import { Tools } from './conversations/tools';
 import { DataFolder } from './data-folder';
 import { DesktopNotifier } from './desktop-notifier';
 import type { Runs } from './gate/api';
+import { findReports } from './gate/guard/find-reports';
 import type { WatchFolder } from './gate/runs/change-batches';
 import { createRuns } from './gate/runs/create-runs';
 import { SandboxSource } from './gate/runs/sandbox-source';
@@ -237,6 +238,8 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const checkouts = createCheckouts({
     database,
     store: worktreeStore,
+    backupFolder: data.worktreeBackups,
+    findReports,
     git,
     env,
     leases,

@@ -115,6 +115,11 @@ export class DataFolder {
     return join(this.path, 'worktrees');
   }
 
+  /** Holds a folder for each worktree, with what undoes its applies and its removal. */
+  get worktreeBackups(): string {
+    return join(this.path, 'worktree-backups');
+  }
+
   /** Holds a working folder for each conversation that has no project. */
   get scratch(): string {
     return join(this.path, 'scratch');

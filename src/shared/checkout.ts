@@ -8,7 +8,12 @@ export interface Checkout {
   /** True in any linked worktree, also one that the user made. */
   readonly linked: boolean;
   /** Only in a worktree of ours. `problem` says why it is unfinished. */
-  readonly worktree?: { readonly name: string; readonly state: WorktreeState; readonly problem?: string };
+  readonly worktree?: {
+    readonly name: string;
+    readonly state: WorktreeState;
+    readonly problem?: string;
+    readonly restorable?: boolean;
+  };
 }
 
 /** Each is also a command, `wheelhouse.<action>`. */
@@ -19,6 +24,7 @@ export const CHECKOUT_ACTIONS = [
   'worktree.skipSetup',
   'worktree.cancelSetup',
   'worktree.showOutput',
+  'worktree.restore',
 ] as const;
 export type CheckoutAction = (typeof CHECKOUT_ACTIONS)[number];
 

@@ -26,6 +26,7 @@ describe('Branches and worktrees', () => {
 
   const dialog = () => editor.page.locator('.monaco-dialog-box');
   const press = (name: string) => dialog().getByRole('button', { name, exact: true }).click();
+  const inMain = (path = 'a.txt') => readFileSync(join(editor.workspace, path), 'utf8');
   const choose = (name: RegExp) => ui.picker.getByRole('option', { name }).click();
 
   before(async () => {
@@ -82,23 +83,99 @@ describe('Branches and worktrees', () => {
     assert.deepEqual(await ui.historyOutline(), ['my 项目', '  Change it', 'Archived']);
   });
 
-  it('warns of unapplied work, applies it, and removes the worktree', async () => {
+  it('names what is only in the worktree before removing it', async () => {
+    await editor.page.setViewportSize({ width: 1366, height: 680 });
+    writeFiles(worktree, { '.env': 'KEY=2\n' });
     await editor.runCommand('Wheelhouse: Remove Worktree…');
     await dialog()
-      .getByText(/has not been applied[^]*a\.txt/)
+      .getByText(/only here:\sa\.txt[^]*differ from the main checkout: \.env/)
       .waitFor();
+    await editor.screenshot('worktrees-remove');
     await press('Cancel');
+  });
+
+  it('says what goes to which branch, puts it up for review, and undoes it', async () => {
     await chat.button(/^Worktree: /).click();
     await ui.picker.getByRole('option', { name: /Apply to the main checkout/ }).waitFor();
     await editor.screenshot('worktrees-menu');
     await choose(/Apply to the main checkout/);
-    await ui.notification('Applied a.txt').getByRole('button', { name: 'Remove Worktree' }).click();
-    assert.equal(readFileSync(join(editor.workspace, 'a.txt'), 'utf8'), 'KEY=1\n');
+    await dialog().getByText('Apply 1 file to fix/it in my 项目?').waitFor();
+    await dialog()
+      .getByText(/a\.txt \(modified\)[^]*Ignored files, not applied: \.env/)
+      .waitFor();
+    assert.equal(inMain(), 'old\n');
+    await press('Apply');
+    await ui.notification('Applied a.txt to fix/it').getByRole('button', { name: 'Review' }).waitFor();
+    assert.equal(inMain(), 'KEY=1\n');
+    await editor.screenshot('worktrees-applied');
+    await ui.notification('Applied a.txt').getByRole('button', { name: 'Undo' }).click();
+    await ui.notification('Undid the apply').getByRole('button', { name: 'Redo' }).click();
+    await ui.notification('Redid the apply').waitFor();
+
+    writeFiles(editor.workspace, { 'a.txt': 'later\n' });
+    await editor.runCommand('Wheelhouse: Undo Apply of Worktree…');
+    await choose(/1 file/);
+    await press('Undo Anyway');
+    await ui.notification('Undid the apply').waitFor();
+    assert.equal(inMain(), 'old\n');
+  });
+
+  it('opens the merge editor for a conflict, and writes nothing until that is complete', async () => {
+    await editor.runCommand('Notifications: Clear All Notifications');
+    const many = Array.from({ length: 12 }, (_, index) => [`src/components/file-${index}.ts`, '']);
+    writeFiles(worktree, { ...Object.fromEntries(many), 'logo.bin': '\0theirs' });
+    writeFiles(editor.workspace, { 'a.txt': 'mine\n', 'logo.bin': '\0mine' });
+    await editor.runCommand('Wheelhouse: Apply Worktree to Main Checkout');
+    await dialog()
+      .getByText(/a\.txt \(conflict\)/)
+      .waitFor();
+    await editor.screenshot('worktrees-conflict');
+    await press('Show All');
+    await ui.picker.getByRole('option', { name: /file-0/ }).waitFor();
+    await ui.pickerInput.press('Escape');
+    await press('Resolve Conflicts');
+    const mergeEditor = editor.page.locator('.merge-editor');
+    await mergeEditor.getByText('1 Conflict Remaining').waitFor();
+    await editor.screenshot('worktrees-merge');
+
+    await editor.runCommand('View: Revert and Close Editor');
+    await ui.notification('nothing has been applied').getByRole('button', { name: 'Reopen' }).click();
+    assert.equal(git(editor.workspace, 'status', '--short'), ' M a.txt\n?? logo.bin');
+    await mergeEditor.getByText('Accept Worktree', { exact: true }).click();
+    await mergeEditor.getByText(/^(Accept|Append) Main checkout$/).click();
+    await editor.page.locator('.editor-actions').getByRole('button', { name: 'Complete Merge' }).click();
+    await press('Keep Mine');
+    await dialog()
+      .getByText(/a\.txt \(conflict, as you merged it\)/)
+      .waitFor();
+    await editor.screenshot('worktrees-resolved');
+    assert.equal(inMain(), 'mine\n');
+    await press('Apply');
+    await ui.notification('Applied 13 files').waitFor();
+    assert.deepEqual([inMain(), inMain('logo.bin')], ['KEY=1\nmine\n', '\0mine']);
+  });
+
+  it('removes the worktree, and restores it', async () => {
+    await ui.notification('Applied 13 files').getByRole('button', { name: 'Remove Worktree' }).click();
     await press('Remove');
     await chat.frame.getByText('This conversation’s worktree is gone.').waitFor();
     await poll('the worktree to go', () => !existsSync(worktree));
     await ui.historyRow(/^Change it, .* · worktree removed$/).waitFor();
     await editor.screenshot('worktrees-gone');
+    await chat.button('Restore Worktree').click();
+    await ui.notification('Restored the worktree').waitFor();
+    await chat.button(/^Worktree: /).waitFor();
+
+    await editor.runCommand('Wheelhouse: Remove Worktree…');
+    await press('Remove');
+    await chat.button('Restore Worktree').waitFor();
+    await editor.runCommand('Wheelhouse: New Conversation in Worktree');
+    await ui.historyRow(/^Change it, .* · worktree removed$/).waitFor();
+    await chat.frame.getByText(/failed with exit code 1/).waitFor();
+    await editor.runCommand('Wheelhouse: Restore Removed Worktree…');
+    await choose(/Removed /);
+    await poll('the worktree to return', () => existsSync(worktree));
+    assert.equal(readFileSync(join(worktree, '.env'), 'utf8'), 'KEY=2\n');
   });
 
   it('checks the worktree file against its schema', async () => {

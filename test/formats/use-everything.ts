@@ -43,6 +43,9 @@ export async function useEverything(fixture: AccountsFixture): Promise<() => Pro
   webhookToken(data, 8787);
   const { worktrees } = window.checkouts;
   await worktrees.prepare(await worktrees.create(folder), approved);
+  const removed = await worktrees.prepare(await worktrees.create(folder), approved);
+  await worktrees.apply(removed);
+  await worktrees.remove(removed);
 
   await run(fixture, window);
   await automate(fixture, window, folder);

@@ -5,16 +5,21 @@ import type { Worktree } from '../../services/store/worktree-store';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import type { ChatViews } from '../chat/chat-views';
 import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
+import { registerCommands, reportError } from '../commands';
 import { plainLabel, plainNotice } from '../plain-text';
 import type { Runtime } from '../runtime';
-import { apply, remove } from './finish';
+import { apply, continueApply } from './apply';
+import { MergeEditors } from './merge-editor';
+import { pickRemoved, remove, restore } from './remove';
 import { openRecipe, setUp, showOutput } from './setup';
 import { projectFolder, startInWorktree, switchBranch } from './start';
+import { pickAndReverseApply } from './undo-apply';
 
 /** What a chat passes. From the palette there is none, and the conversation in sight is meant. */
 interface Target {
   readonly conversationId?: string;
+  /** Instead of the conversation's. */
+  readonly worktreePath?: string;
 }
 
 const MENU = [
@@ -35,16 +40,37 @@ export function registerWorktrees(chats: ChatViews, runtime: Runtime, log: Edito
     (run: (worktrees: Worktrees, worktree: Worktree) => unknown) =>
     async (target?: Target): Promise<void> => {
       const { worktrees } = runtime.services.checkouts;
-      const own = worktrees.containing(conversationOf(target).state.folder);
+      const own = worktrees.containing(target?.worktreePath ?? conversationOf(target).state.folder);
       const worktree = own && own.state !== 'gone' ? own : await pickWorktree(worktrees.list());
       if (worktree) await run(worktrees, worktree);
     };
 
+  const mergeEditors = new MergeEditors(
+    async (result, isComplete) => {
+      const { worktrees } = runtime.services.checkouts;
+      const { name, id = '' } = worktrees.conflicts.ownerOf(result) ?? {};
+      const worktree = worktrees.list().find((each) => each.name === name);
+      if (!worktree) throw new Error('The worktree of this merge is gone, so nothing was applied.');
+      await worktrees.conflicts.resolve(worktree.name, id, isComplete ? 'merged' : undefined);
+      await continueApply(runtime.services, worktree, id);
+    },
+    (error) => void reportError(error, log),
+  );
+
   const commands = {
     switchBranch: (target?: Target) => switchBranch(runtime.services, chats, conversationOf(target)),
     'worktree.new': () => startInWorktree(runtime.services, chats, chats.current),
-    'worktree.apply': onWorktree((worktrees, worktree) => apply(worktrees, runtime.services.runs, worktree)),
+    'worktree.apply': onWorktree((_, worktree) => apply(runtime.services, worktree)),
+    'worktree.completeMerge': () => mergeEditors.completeActive(),
+    'worktree.undoApply': () => pickAndReverseApply(runtime.services.checkouts.worktrees, 'undo'),
+    'worktree.redoApply': () => pickAndReverseApply(runtime.services.checkouts.worktrees, 'redo'),
     'worktree.remove': onWorktree(remove),
+    async 'worktree.restore'(target?: Target) {
+      const { worktrees } = runtime.services.checkouts;
+      const own = target && worktrees.containing(conversationOf(target).state.folder);
+      const worktree = own ?? (await pickRemoved(worktrees));
+      if (worktree) await restore(worktrees, worktree);
+    },
     'worktree.open': onWorktree((_, { folder }) =>
       vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), { forceNewWindow: true }),
     ),
@@ -66,7 +92,7 @@ export function registerWorktrees(chats: ChatViews, runtime: Runtime, log: Edito
       if (picked) await vscode.commands.executeCommand(`wheelhouse.${picked.command}`, target);
     },
   };
-  return registerCommands(commands, log);
+  return vscode.Disposable.from(registerCommands(commands, log), mergeEditors);
 }
 
 async function pickWorktree(all: readonly Worktree[]): Promise<Worktree | undefined> {

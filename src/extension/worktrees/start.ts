@@ -14,8 +14,10 @@ export async function switchBranch(
   chats: ChatViews,
   conversation: Conversation,
 ): Promise<void> {
-  const { branches } = services.checkouts;
+  const { branches, worktrees } = services.checkouts;
   const { folder } = conversation.state;
+  if (worktrees.containing(folder)?.state === 'gone')
+    throw new Error('This conversation’s worktree is gone, so it has no branch. Start a new conversation.');
   await requireRepository(services.git, projectFolder(conversation));
   const choice = await pickBranch(branches, folder);
   if (!choice) return;

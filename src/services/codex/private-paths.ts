@@ -20,6 +20,7 @@ const DATA_FOLDERS = [
   'servers',
   'services',
   'webhooks',
+  'worktree-backups',
   'worktrees',
 ];
 /** Codex starts each command from one of these, which hold the variables of the user's shell. */

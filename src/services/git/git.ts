@@ -3,6 +3,13 @@ import { withoutRepositoryVariables } from '../children/environment';
 import { startProgram } from '../children/programs';
 import { noteProject } from '../children/search-path';
 
+type Input = string | Uint8Array;
+
+/** Input for a command that has `-z`. */
+export function nulSeparated(entries: readonly string[]): string {
+  return entries.map((entry) => `${entry}\0`).join('');
+}
+
 /** Runs the user's Git. Never prompts, takes no lock that it can do without, and runs hooks only for a person's switch of branch. */
 export class Git {
   constructor(
@@ -16,8 +23,13 @@ export class Git {
   }
 
   /** The output, without its final line break. */
-  async text(folder: string, args: readonly string[]): Promise<string> {
-    return (await this.bytes(folder, args)).toString().replace(/\r?\n$/, '');
+  async text(folder: string, args: readonly string[], input?: Input): Promise<string> {
+    return (await this.bytes(folder, args, input)).toString().replace(/\r?\n$/, '');
+  }
+
+  /** The entries of an output that `-z` has separated. */
+  async list(folder: string, args: readonly string[], input?: Input): Promise<string[]> {
+    return (await this.bytes(folder, args, input)).toString().split('\0').filter(Boolean);
   }
 
   /** For questions whose answer may be "there is no repository here", or "there is no Git". */
@@ -26,7 +38,7 @@ export class Git {
   }
 
   /** Rejects with Git's own words, where it gave any. */
-  async bytes(folder: string, args: readonly string[]): Promise<Buffer> {
+  async bytes(folder: string, args: readonly string[], input?: Input): Promise<Buffer> {
     const env = { ...withoutRepositoryVariables(this.inherited), ...this.added };
     noteProject(folder);
     // A project may keep its hooks where an agent can write, and we are outside the sandbox.
@@ -39,7 +51,7 @@ export class Git {
         extendEnv: false,
         encoding: 'buffer',
         stripFinalNewline: false,
-        stdin: 'ignore',
+        ...(input === undefined ? { stdin: 'ignore' } : { input }),
         reject: false,
       },
     );

@@ -20,6 +20,11 @@ export function parseRawDiff(raw: string): [path: string, change: GitChange][] {
   });
 }
 
+/** Whether this side of a change has nothing at the path. */
+export function isAbsent({ mode }: GitFile): boolean {
+  return Number(mode) === 0;
+}
+
 /** A submodule, or a repository inside this one. */
 export function isNested({ before, after }: GitChange): boolean {
   return before.mode === SUBMODULE_MODE || after.mode === SUBMODULE_MODE;

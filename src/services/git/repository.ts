@@ -31,6 +31,11 @@ export async function requireRepository(git: Git, folder: string): Promise<Repos
   throw new Error(`${folder} is not in a Git repository.`);
 }
 
+/** Nothing before the first commit. */
+export function headCommit(git: Git, folder: string): Promise<string | undefined> {
+  return git.textOrNothing(folder, ['rev-parse', '--verify', 'HEAD']);
+}
+
 /** The current branch, or a short commit id where there is none. */
 export async function describeHead(git: Git, folder: string): Promise<string | undefined> {
   const branch = await git.textOrNothing(folder, ['branch', '--show-current']);

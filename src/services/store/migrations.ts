@@ -200,5 +200,12 @@ export const MIGRATIONS: readonly string[] = [
     body TEXT NOT NULL,
     PRIMARY KEY (path, check_id)
   ) STRICT;
+
+  CREATE TABLE worktree_applies (id TEXT PRIMARY KEY, worktree TEXT NOT NULL, body TEXT NOT NULL) STRICT;
+  CREATE INDEX applies_of_worktree ON worktree_applies (worktree);
+  UPDATE worktrees
+  SET body = json_set(body, '$.applied', json_array(json_object(
+    'path', '', 'tree', body ->> 'applied', 'start', body ->> 'base', 'head', body ->> 'base')))
+  WHERE json_valid(body) AND body ->> 'applied' IS NOT NULL;
   `,
 ];

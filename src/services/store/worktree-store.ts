@@ -4,6 +4,48 @@ import type { WorktreeState } from '../../shared/checkout';
 import { isInside } from '../paths';
 import type { Database } from './database';
 
+/** How a worktree, or one of its submodules, stood at some moment. */
+export interface WorkState {
+  /** The submodule's path, or empty. */
+  readonly path: string;
+  /** The Git tree of its files. */
+  readonly tree: string;
+  /** The commit or tree that has none of the worktree's own work. */
+  readonly start: string;
+  readonly head: string;
+}
+
+/** A file that a check wrote. With a `stamp`, it is an output only until something else writes it. */
+export interface CheckOutput {
+  readonly path: string;
+  readonly stamp?: string;
+}
+
+/** What restores a removed worktree, besides its backup folder. */
+export interface Removal {
+  /** Epoch milliseconds. */
+  readonly at: number;
+  readonly state: WorktreeState;
+  /** Absent if Git had lost track of the worktree. */
+  readonly git?: { readonly folder: string; readonly head?: string; readonly branch?: string };
+}
+
+export interface ApplyRecord {
+  readonly id: string;
+  readonly worktree: string;
+  /** The root of the checkout that it wrote to, as the editor spells it. */
+  readonly into: string;
+  /** It took the work that was done between these times, in epoch milliseconds. */
+  readonly since: number;
+  readonly at: number;
+  readonly before?: readonly WorkState[];
+  readonly after: readonly WorkState[];
+  readonly conversationId: string;
+  readonly undone: boolean;
+  /** The last write by it, its undo or its redo. Absent if that cannot be reversed. */
+  readonly written?: { readonly id: string; readonly at: number; readonly files: number };
+}
+
 /** A worktree of ours. Its row outlives it, so that its conversations still know their repository. */
 export interface Worktree {
   /** Unique, and the last part of `path`. */
@@ -16,13 +58,16 @@ export interface Worktree {
   readonly folder: string;
   /** The commit that its work is counted from. */
   readonly base: string;
-  /** The Git tree that it held when it was last applied. */
-  readonly applied?: string;
+  /** How it stood when it was last applied. */
+  readonly applied?: readonly WorkState[];
+  readonly outputs?: readonly CheckOutput[];
   /** False until its files have been checked out. */
   readonly filled: boolean;
   readonly state: WorktreeState;
   /** Why it is unfinished. */
   readonly problem?: string;
+  /** Present from its removal until its backup is deleted. */
+  readonly removal?: Removal;
 }
 
 /** Our worktrees, and the setup commands that the user has agreed to. All Codex homes share them. */
@@ -53,6 +98,45 @@ export class WorktreeStore {
   update(name: string, changes: Partial<Worktree>): void {
     const patch = JSON.stringify(changes, (_, value: unknown) => value ?? null);
     this.database.prepare('UPDATE worktrees SET body = json_patch(body, ?) WHERE name = ?').run(patch, name);
+  }
+
+  /** Newest first: those of one worktree, or all. */
+  applies(name?: string): ApplyRecord[] {
+    const [where, values] = name === undefined ? ['', []] : ['WHERE worktree = ?', [name]];
+    return this.database.bodies(`SELECT body FROM worktree_applies ${where} ORDER BY rowid DESC`, ...values);
+  }
+
+  /** The worktree then counts as applied up to the newest apply that is not undone. */
+  saveApply(record: ApplyRecord): void {
+    const sql = `INSERT INTO worktree_applies (id, worktree, body) VALUES (?, ?, ?)
+      ON CONFLICT DO UPDATE SET body = excluded.body`;
+    this.database.atomically(() => {
+      this.database.prepare(sql).run(record.id, record.worktree, JSON.stringify(record));
+      const all = this.applies(record.worktree);
+      this.update(record.worktree, {
+        applied: all.find(({ undone }) => !undone)?.after ?? all.at(-1)?.before,
+      });
+    });
+  }
+
+  /**
+   * For a turn that began at `at` in a worktree's folder: the same folder in the checkout to which an apply took
+   * its work, unless that apply is undone. Also answers for a worktree that is gone.
+   */
+  appliedTo(folder: string, at: number): string | undefined {
+    const worktree = this.containing(folder);
+    if (!worktree) return undefined;
+    const apply = this.applies(worktree.name).find(
+      (each) => !each.undone && each.since < at && at <= each.at,
+    );
+    return apply && join(apply.into, relative(worktree.path, folder));
+  }
+
+  /** The conversation that last worked in it, on any Codex home. */
+  lastConversationIn({ path }: Worktree): string | undefined {
+    const sql = `SELECT id FROM conversations WHERE instr(folder, ?) = 1 AND thread_id IS NOT NULL
+      ORDER BY updated_at DESC`;
+    return this.database.prepare<[string], string>(sql).pluck().get(path);
   }
 
   approvedSetup(repository: string): string | undefined {

@@ -1,96 +1,188 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import type { Git } from '../git/git';
-import { ancestorsOf, pathWithin } from '../paths';
-import type { Contents } from '../review/content';
-import { FolderView } from '../review/disk';
-import { GitHistory } from '../review/git-history';
+import { refuseLockedGitCrypt } from '../git/git-crypt';
+import { describeHead } from '../git/repository';
+import { ancestorsOf, realPathOf } from '../paths';
+import { mergeContent, sameContent, type Content, type Contents } from '../review/content';
 import type { Wish } from '../review/plan';
-import type { Transactions } from '../review/transactions';
-import type { Worktree, WorktreeStore } from '../store/worktree-store';
+import type { Worktree } from '../store/worktree-store';
+import type { ApplyLog, Refused, Written } from './apply-log';
+import type { CheckOutputs } from './check-outputs';
+import type { ApplyConflict, Conflicts } from './conflicts';
+import { FileVersions, type Versions } from './file-versions';
+import { compareIgnored } from './ignored-files';
+import { keepStates } from './kept-objects';
 import { readWork, type Work } from './work';
-
-/** Paths are relative to the repository's root. */
-export type Applied =
-  /** `files` were written, and may be none. `skipped` are submodules and nested repositories. */
-  | { readonly status: 'done'; readonly files: readonly string[]; readonly skipped: readonly string[] }
-  /** Nothing was changed. */
-  | { readonly status: 'conflict'; readonly files: readonly string[] };
 
 export interface ApplyOptions {
   /** For work that was applied and then discarded. */
   readonly fromStart?: boolean;
-  /** The root of another checkout than the worktree's repository. */
+  /** The `id` of the preview that a person agreed to. */
+  readonly previewId?: string;
+  /** For a run's task: the root of the run's checkout. Such an apply has no undo of its own. */
   readonly into?: string;
   /** Files to leave as they are. They count as applied all the same. */
   readonly except?: readonly string[];
 }
 
-/** Keeps Git from collecting the tree that the next apply starts from. */
-export function appliedRefOf({ name }: Worktree): string {
-  return `refs/wheelhouse/applied/${name}`;
+export interface PlannedFile {
+  readonly path: string;
+  readonly change: 'added' | 'modified' | 'deleted';
 }
+
+/** What an apply would do. Paths are relative to the repository's root. */
+export interface ApplyPreview {
+  /** Changes with the work, the branch and the list of files. */
+  readonly id: string;
+  /** The target's branch, or a short commit id where it has none. */
+  readonly branch?: string;
+  /** Those that merge cleanly. */
+  readonly files: readonly PlannedFile[];
+  readonly conflicts: readonly ApplyConflict[];
+  /** Not applied: nested repositories, submodules' commits, and deletions outside a sparse checkout. */
+  readonly skipped: readonly string[];
+  /** Not applied: ignored files that differ from the target's. */
+  readonly ignored: readonly string[];
+  /** Not applied: what checks wrote. */
+  readonly outputs: readonly string[];
+  /** Not applied: how many commits the worktree took from elsewhere. */
+  readonly foreignCommits: number;
+}
+
+export type Applied =
+  | (Written & { readonly skipped: readonly string[] })
+  | Refused
+  /** Nothing was changed, because the preview no longer holds. */
+  | { readonly status: 'outdated'; readonly files: readonly [] };
+
+type Plan = Omit<ApplyPreview, 'ignored'> & { readonly work: Work; readonly view: FileVersions };
 
 /** Merges a worktree's work into the files of its repository, all or not at all. */
 export class Applier {
   constructor(
     private readonly git: Git,
-    private readonly store: WorktreeStore,
-    private readonly transactions: Transactions,
     private readonly contents: Contents,
+    private readonly outputs: CheckOutputs,
+    private readonly conflicts: Conflicts,
+    private readonly log: ApplyLog,
   ) {}
 
-  async apply(worktree: Worktree, { fromStart, into, except = [] }: ApplyOptions): Promise<Applied> {
-    const { name } = worktree;
-    const repository = into ?? worktree.repository;
-    const work = await readWork(this.git, worktree, fromStart);
-    const wishes = await this.wishesFor({ ...worktree, repository }, work);
-    const attempt = await this.transactions.run({
-      folder: repository,
-      wishes: wishes.filter(({ path }) => !except.includes(path)),
-      commit: () => this.store.update(name, { applied: work.tree }),
-    });
-    if ('conflicts' in attempt)
-      return {
-        status: 'conflict',
-        files: attempt.conflicts.map(({ path }) => pathWithin(repository, path) ?? path),
-      };
-
-    // The files are written, and Git keeps a new object for weeks even without this.
-    await this.git.textOrNothing(repository, ['update-ref', appliedRefOf(worktree), work.tree]);
-    const files = attempt.written.changes.map(({ path }) => path).filter((path) => work.changes.has(path));
-    return { status: 'done', files, skipped: work.nested };
+  async preview(worktree: Worktree, options: ApplyOptions): Promise<ApplyPreview> {
+    const { work, view, ...plan } = await this.plan(worktree, options);
+    const submodules = work.states.map(({ path }) => path);
+    const { changed } = await compareIgnored(this.git, worktree.path, view.target.root, submodules);
+    return { ...plan, ignored: changed };
   }
 
-  private async wishesFor({ path: root, repository }: Worktree, { changes }: Work): Promise<Wish[]> {
-    const history = new GitHistory(this.git);
-    const ours = new FolderView(root, this.contents.maxBytes);
-    const theirs = new FolderView(repository, this.contents.maxBytes);
-    const wishes = await this.removedFolders([...changes.keys()], ours, theirs);
-    for (const [path, change] of changes) {
-      const before = await history.content(repository, path, change.before, await theirs.read(path));
-      let after = await history.content(root, path, change.after, await ours.read(path));
-      // Git knows only the executable bit. The other permissions are the user's own.
-      if (before?.kind === 'file' && after?.kind === 'file' && change.before.mode === change.after.mode)
-        after = { ...after, mode: before.mode };
-      wishes.push({
+  async apply(worktree: Worktree, options: ApplyOptions): Promise<Applied> {
+    const wishes: Wish[] = [];
+    const wish = async (path: string, before: Content, after: Content): Promise<void> =>
+      void wishes.push({
         path,
         before: await this.contents.store(before),
         after: await this.contents.store(after),
       });
+    const { id, conflicts, skipped, work, view } = await this.plan(worktree, options, wish);
+    if (options.previewId !== undefined && options.previewId !== id) return { status: 'outdated', files: [] };
+    const open = conflicts.filter(({ resolution }) => !resolution).map(({ path }) => path);
+    if (open.length > 0)
+      return {
+        status: 'conflict',
+        files: open,
+        reasons: open.map((path) => `${path} was changed on both sides`),
+        canOverwrite: false,
+      };
+
+    for (const conflict of conflicts) {
+      const { current, isSparse } = conflict.versions;
+      await wish(
+        conflict.path,
+        isSparse ? undefined : current,
+        await this.conflicts.resultOf(worktree.name, conflict),
+      );
     }
-    return wishes;
+    const folders = await this.removedFolders(wishes, view);
+    await keepStates(this.git, worktree, work.states);
+    const result = await this.log.write(worktree, {
+      into: view.target.root,
+      wishes: [...folders, ...wishes],
+      states: work.states,
+      fromStart: options.fromStart ?? false,
+      isUndoable: options.into === undefined,
+    });
+    if (result.status === 'conflict') return result;
+    await this.conflicts.clear(worktree.name);
+    return { ...result, skipped };
+  }
+
+  /** Hands over one file at a time, so that a large apply is never in memory whole. */
+  private async plan(
+    worktree: Worktree,
+    { fromStart, into = checkoutOf(worktree), except = [] }: ApplyOptions,
+    onFile?: (path: string, before: Content, after: Content) => Promise<void>,
+  ): Promise<Plan> {
+    if (!existsSync(into))
+      throw new Error(`The checkout ${into} no longer exists, so nothing can be applied to it.`);
+    await refuseLockedGitCrypt(this.git, worktree.path, into);
+    const work = await readWork(this.git, worktree, {
+      into,
+      fromStart,
+      outputs: await this.outputs.of(worktree),
+    });
+    const view = new FileVersions(this.git, worktree.path, into, this.contents.maxBytes);
+    const files: PlannedFile[] = [];
+    const conflicts: ApplyConflict[] = [];
+    const skipped = [...work.nested];
+    for (const [path, change] of work.changes) {
+      if (except.includes(path)) continue;
+      const versions = withoutFolders(await view.read(path, change));
+      const { base, current, incoming, isSparse } = versions;
+      const { content, conflict } = mergeContent(base, current, incoming);
+      if (isSparse && !incoming) skipped.push(path);
+      else if (conflict) conflicts.push(await this.conflicts.describe(worktree.name, path, versions));
+      else if (!sameContent(content, current)) {
+        files.push({ path, change: !content ? 'deleted' : current ? 'modified' : 'added' });
+        await onFile?.(path, isSparse ? undefined : current, content);
+      }
+    }
+    const branch = await describeHead(this.git, into);
+    const summary = JSON.stringify([branch, work.states, files, conflicts.map(({ id }) => id)]);
+    const id = createHash('sha256').update(summary).digest('hex');
+    return {
+      id,
+      branch,
+      files,
+      conflicts,
+      skipped,
+      outputs: work.outputs,
+      foreignCommits: work.foreignCommits,
+      work,
+      view,
+    };
   }
 
   /** Git lists no folders. The writer leaves one that still holds something. */
-  private async removedFolders(
-    paths: readonly string[],
-    ours: FolderView,
-    theirs: FolderView,
-  ): Promise<Wish[]> {
-    const wishes: Wish[] = [];
-    for (const path of new Set(paths.flatMap(ancestorsOf))) {
-      if ((await ours.stat(path))?.isDirectory() || !(await theirs.stat(path))?.isDirectory()) continue;
-      wishes.push({ path, before: await this.contents.store(await theirs.read(path)) });
+  private async removedFolders(wishes: readonly Wish[], { source, target }: FileVersions): Promise<Wish[]> {
+    const deleted = wishes.filter(({ after }) => !after).flatMap(({ path }) => ancestorsOf(path));
+    const replaced = wishes.filter(({ before }) => !before).map(({ path }) => path);
+    const folders: Wish[] = [];
+    for (const path of new Set([...deleted, ...replaced])) {
+      if ((await source.stat(path))?.isDirectory() || !(await target.stat(path))?.isDirectory()) continue;
+      folders.push({ path, before: await this.contents.store(await target.read(path)) });
     }
-    return wishes;
+    return folders;
   }
+}
+
+/** A folder in a file's place is no version of that file. The writer refuses to replace one that is in use. */
+function withoutFolders(versions: Versions): Versions {
+  return versions.current?.kind === 'folder' ? { ...versions, current: undefined } : versions;
+}
+
+/** The repository's root as the editor spells it, by which review and unsaved editors know its files. */
+function checkoutOf({ repository, origin, folder, path }: Worktree): string {
+  const root = resolve(origin, relative(folder, path));
+  return realPathOf(root) === realPathOf(repository) ? root : repository;
 }

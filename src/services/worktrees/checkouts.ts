@@ -14,15 +14,22 @@ import type { Database } from '../store/database';
 import type { Leases } from '../store/leases';
 import type { Worktree, WorktreeStore } from '../store/worktree-store';
 import { Applier } from './apply';
+import { ApplyLog } from './apply-log';
+import { Backups } from './backups';
+import { CheckOutputs, type FindReports } from './check-outputs';
 import { Claims } from './claims';
+import { Conflicts } from './conflicts';
 import { moveDraft } from './move-draft';
 import { Preparation } from './preparation';
+import { Remover } from './removal';
 import { isTurnRunning } from './running-turns';
 import { Worktrees } from './worktrees';
 
 export interface CheckoutParts {
   readonly database: Database;
   readonly store: WorktreeStore;
+  readonly backupFolder: string;
+  readonly findReports: FindReports;
   readonly git: Git;
   readonly env: NodeJS.ProcessEnv;
   readonly leases: Leases;
@@ -44,7 +51,11 @@ export interface Checkouts {
 export function createCheckouts(parts: CheckoutParts): Checkouts {
   const { store, git, env, leases, review, conversations, peers, log } = parts;
   const isBusy = (root: string): Promise<boolean> => isTurnRunning(parts, root);
-  const applier = new Applier(git, store, review.transactions, review.contents);
+  const backups = new Backups(parts.backupFolder);
+  const outputs = new CheckOutputs(git, store, parts.findReports);
+  const conflicts = new Conflicts(backups);
+  const applyLog = new ApplyLog(store, backups, review.transactions, review.contents, review.unreviewed);
+  const applier = new Applier(git, review.contents, outputs, conflicts, applyLog);
   const preparation = new Preparation(git, store, env);
   const worktrees = new Worktrees(
     git,
@@ -52,13 +63,18 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
     new Claims(leases),
     preparation,
     applier,
-    review.unreviewed,
+    applyLog,
+    new Remover(git, store, backups),
+    conflicts,
+    outputs,
+    review,
     isBusy,
   );
 
   const recover = (): void =>
     void worktrees
       .recover()
+      .then(() => worktrees.deleteExpired())
       .catch((error: unknown) => log.warn(`Worktree upkeep failed: ${messageOf(error)}`));
   recover();
   peers.onGone(recover);
@@ -85,7 +101,7 @@ function watchCheckout(
   let head: Head | undefined;
   let reported: Checkout | undefined;
   const update = (): void => {
-    const checkout = describe(head, worktrees.containing(folder));
+    const checkout = describe(head, worktrees, folder);
     if (!isDeepStrictEqual(checkout, reported)) report((reported = checkout));
   };
   const watcher = new HeadWatcher(git, folder, (current) => {
@@ -104,12 +120,13 @@ function watchCheckout(
   };
 }
 
-function describe(head: Head | undefined, worktree: Worktree | undefined): Checkout | undefined {
+function describe(head: Head | undefined, worktrees: Worktrees, folder: string): Checkout | undefined {
+  const worktree = worktrees.containing(folder);
   if (!worktree) return head;
   const { name, state, problem } = worktree;
   return {
     head: state === 'gone' ? undefined : head?.head,
     linked: true,
-    worktree: { name, state, problem },
+    worktree: { name, state, problem, ...(worktrees.isRestorable(worktree) && { restorable: true }) },
   };
 }

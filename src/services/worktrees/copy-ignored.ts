@@ -5,6 +5,7 @@ import picomatch from 'picomatch';
 import type { Git } from '../git/git';
 import { ancestorsOf, isInside } from '../paths';
 import { statOrNothing } from '../review/disk';
+import { listIncluded } from './worktree-include';
 
 export interface Copied {
   readonly files: readonly string[];
@@ -12,7 +13,10 @@ export interface Copied {
   readonly notes: readonly string[];
 }
 
-/** Copies the ignored files that match. Reads only inside `from`, writes only inside `to`, and replaces nothing. */
+/**
+ * Copies the ignored files that match the globs or `.worktreeinclude`. Reads only inside `from`, writes only inside
+ * `to`, and replaces nothing.
+ */
 export async function copyIgnored(
   git: Git,
   { from, to }: { readonly from: string; readonly to: string },
@@ -27,13 +31,18 @@ export async function copyIgnored(
     const isMatch = matcher(glob);
     const found = (await listIgnored(git, from, picomatch.scan(glob).base)).filter(isMatch);
     if (found.length === 0) notes.push(`No ignored file matches ${glob}.`);
-    for (const path of found) if (!unwanted.some((excludes) => excludes(path))) matches.add(path);
+    for (const path of found) matches.add(path);
+  }
+  for (const path of await listIncluded(git, from)) {
+    if ((await statOrNothing(join(from, path)))?.isFile()) matches.add(path);
+    else if (!matches.has(path)) notes.push(`${path} was not copied: it is a link or a repository.`);
   }
 
   const files: string[] = [];
   const root = await realpath(from);
   for (const path of matches) {
     signal.throwIfAborted();
+    if (unwanted.some((excludes) => excludes(path))) continue;
     const obstacle = await copyOne(root, to, path);
     if (obstacle) notes.push(`${path} was not copied: ${obstacle}.`);
     else files.push(path);
@@ -52,9 +61,9 @@ function matcher(glob: string): (path: string) => boolean {
 }
 
 /** Git enters neither a link nor a nested repository. */
-async function listIgnored(git: Git, root: string, under: string): Promise<string[]> {
+function listIgnored(git: Git, root: string, under: string): Promise<string[]> {
   const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', under || '.'];
-  return (await git.text(root, ['--literal-pathspecs', ...args])).split('\0').filter(Boolean);
+  return git.list(root, ['--literal-pathspecs', ...args]);
 }
 
 /** Returns why not, if it did not. */

@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import type { Conversation } from '../conversations/conversation';
 import type { Conversations } from '../conversations/conversations';
 import type { Git } from '../git/git';
-import { requireRepository } from '../git/repository';
+import { findRepository } from '../git/repository';
 import { pathWithin } from '../paths';
 import type { Worktree } from '../store/worktree-store';
 
@@ -32,7 +32,8 @@ async function findTwins(
   { state }: Conversation,
   worktree: Worktree,
 ): Promise<Map<string, string>> {
-  const { root } = await requireRepository(git, state.folder);
+  // The draft may come from a worktree that is gone.
+  const root = (await findRepository(git, state.folder))?.root ?? worktree.repository;
   const twins = new Map<string, string>();
   for (const { path } of state.attachments.filter(({ path }) => isAbsolute(path))) {
     const within = pathWithin(root, await realpath(path).catch(() => path));

@@ -8,6 +8,7 @@ import type { Git } from '../git/git';
 import { Secrets } from '../secrets';
 import { setupLogOf, type Worktree, type WorktreeStore } from '../store/worktree-store';
 import { copyIgnored } from './copy-ignored';
+import { checkOutFiles } from './fill';
 import { readRecipe } from './recipe';
 
 const QUOTED_LINES = 3;
@@ -48,7 +49,7 @@ export class Preparation {
 
     if (!worktree.filled) {
       say('Checking out the files');
-      await this.git.text(path, ['reset', '--hard', '--quiet', '--no-recurse-submodules']);
+      for (const note of await checkOutFiles(this.git, repository, path)) say(note);
       // The project's own folder may hold nothing that is committed.
       await mkdir(folder, { recursive: true });
       this.store.update(name, { filled: true });

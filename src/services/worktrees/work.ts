@@ -1,80 +1,125 @@
-import { randomUUID } from 'node:crypto';
-import { copyFile, rm, stat, utimes } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readdir } from 'node:fs/promises';
+import { join, posix } from 'node:path';
 import type { Git } from '../git/git';
-import { refuseNestedFilters } from '../git/nested-filters';
-import { isNested, parseRawDiff, type GitChange } from '../git/raw-diff';
-import { requireRepository } from '../git/repository';
-import type { Worktree } from '../store/worktree-store';
+import { isNested, type GitChange } from '../git/raw-diff';
+import { headCommit, requireRepository } from '../git/repository';
+import { isCheckedOut, isManagedSubmodule } from '../git/submodules';
+import { diffTrees, editTree, readFiles } from '../git/trees';
+import type { WorkState, Worktree } from '../store/worktree-store';
+import { readHistory, type WorkHistory } from './history';
+import { mergeTrees } from './merge-trees';
+import { switchedFrom } from './own-commits';
 
-/** What a worktree holds that its repository has not been given, whether committed or not. */
+export interface WorkChange extends GitChange {
+  /** The path of the submodule that has the file, or empty. */
+  readonly submodule: string;
+}
+
+/** What was done in a worktree and not applied, whether committed or not. Paths are from its root. */
 export interface Work {
-  /** The Git tree of all its files that are not ignored. */
-  readonly tree: string;
-  /** By path from the root. */
-  readonly changes: ReadonlyMap<string, GitChange>;
-  /** Submodules and nested repositories with changes. They cannot be applied. */
+  /** The worktree's own first, then those of its submodules. */
+  readonly states: readonly WorkState[];
+  readonly changes: ReadonlyMap<string, WorkChange>;
+  /** Nested repositories, and submodules with a change that files cannot carry. */
   readonly nested: readonly string[];
+  /** The changed files that checks wrote. */
+  readonly outputs: readonly string[];
+  /** How many commits it took from elsewhere that the target lacks. */
+  readonly foreignCommits: number;
 }
 
-/** `fromStart` also counts what was applied before. Touches no index but a copy. */
-export function readWork(git: Git, worktree: Worktree, fromStart = false): Promise<Work> {
-  const { path, applied } = worktree;
-  return withAllStaged(git, path, async (tree, staging) => {
-    const start = await startOf(git, worktree);
-    const since = fromStart ? start : (applied ?? start);
-    const changes = await diff(git, path, ['diff-tree', '-r', since, tree]);
-    const onDisk = await diff(staging, path, ['diff-index', '--ignore-submodules=none', start]);
-    return {
-      tree,
-      changes: new Map(changes.filter(([, change]) => !isNested(change))),
-      nested: onDisk.filter(([, change]) => isNested(change)).map(([name]) => name),
-    };
-  });
+export interface WorkQuery {
+  /** The root of the checkout that the work is for. */
+  readonly into: string;
+  /** Also counts what was applied before. */
+  readonly fromStart?: boolean;
+  readonly outputs: ReadonlySet<string>;
 }
 
-/** The Git tree of all the files of a checkout that are not ignored, whether committed or not. */
-export function readTree(git: Git, root: string): Promise<string> {
-  return withAllStaged(git, root, (tree) => Promise.resolve(tree));
+export function readWork(git: Git, worktree: Worktree, query: WorkQuery): Promise<Work> {
+  return readRepository(git, worktree, query, '', worktree.base);
 }
 
-async function withAllStaged<T>(
+async function readRepository(
+  git: Git,
+  worktree: Worktree,
+  query: WorkQuery,
+  path: string,
+  base: string,
+): Promise<Work> {
+  const root = join(worktree.path, path);
+  const fromRoot = (file: string): string => posix.join(path, file);
+  const files = await readFiles(git, root);
+  const targetHead = await headCommit(git, join(query.into, path));
+  const history = await readHistory(git, root, targetHead ? [base, targetHead] : [base]);
+  const applied = query.fromStart ? undefined : worktree.applied?.find((state) => state.path === path);
+  const all = [...(await diffTrees(git, root, await appliedSoFar(git, root, history, applied), files.tree))];
+
+  const {
+    own = [],
+    links = [],
+    outputs = [],
+  } = Object.groupBy(all, ([file, change]) =>
+    isNested(change) ? 'links' : query.outputs.has(fromRoot(file)) ? 'outputs' : 'own',
+  );
+  // What is left out must not count as applied.
+  const left = new Map([...links, ...outputs].map(([file, { before }]) => [file, before]));
+  const tree = await editTree(git, root, files.tree, left);
+  const parts: Work[] = [
+    {
+      states: [{ path, tree, start: history.start, head: history.head }],
+      changes: new Map(own.map(([file, change]) => [fromRoot(file), { ...change, submodule: path }])),
+      nested: [...files.nested, ...links.map(([file]) => file)].map(fromRoot),
+      outputs: outputs.map(([file]) => fromRoot(file)),
+      foreignCommits: history.foreignCommits,
+    },
+  ];
+  for (const [name, commit] of files.submodules) {
+    if ((await readdir(join(root, name)).catch(() => [])).length === 0) continue;
+    const isReadable = await isManagedSubmodule(git, await requireRepository(git, root), name);
+    const start = left.get(name)?.object ?? commit;
+    parts.push(
+      isReadable
+        ? await readSubmodule(git, worktree, query, fromRoot(name), start)
+        : onlyNamed(fromRoot(name)),
+    );
+  }
+  return {
+    states: parts.flatMap(({ states }) => states),
+    changes: new Map(parts.flatMap(({ changes }) => [...changes])),
+    nested: [...new Set(parts.flatMap(({ nested }) => nested))],
+    outputs: parts.flatMap(({ outputs }) => outputs),
+    foreignCommits: history.foreignCommits,
+  };
+}
+
+/** Its files can be applied where the target has it checked out. Its commit cannot. */
+async function readSubmodule(
+  git: Git,
+  worktree: Worktree,
+  query: WorkQuery,
+  path: string,
+  commit: string,
+): Promise<Work> {
+  const work = await readRepository(git, worktree, query, path, commit);
+  const isAncestor = ['merge-base', '--is-ancestor', 'HEAD', commit];
+  const hasMoved = (await git.textOrNothing(join(worktree.path, path), isAncestor)) === undefined;
+  if (work.changes.size > 0 && !(await isCheckedOut(git, join(query.into, path)))) return onlyNamed(path);
+  return hasMoved ? { ...work, nested: [path, ...work.nested] } : work;
+}
+
+function onlyNamed(path: string): Work {
+  return { states: [], changes: new Map(), nested: [path], outputs: [], foreignCommits: 0 };
+}
+
+/** The files of the last apply, with what the worktree has taken from elsewhere since. */
+async function appliedSoFar(
   git: Git,
   root: string,
-  use: (tree: string, staging: Git) => Promise<T>,
-): Promise<T> {
-  const { gitFolder } = await requireRepository(git, root);
-  const index = join(gitFolder, `wheelhouse-index-${randomUUID()}`);
-  try {
-    await copyIndex(join(gitFolder, 'index'), index);
-    const staging = git.with({ GIT_INDEX_FILE: index });
-    await refuseNestedFilters(staging, root);
-    await staging.text(root, ['-c', 'core.safecrlf=false', 'add', '--all']);
-    // It has now found the new ones too.
-    await refuseNestedFilters(staging, root);
-    return await use(await staging.text(root, ['write-tree']), staging);
-  } finally {
-    await rm(index, { force: true });
-  }
-}
-
-/** Git trusts a file's size and time only if the index is younger than the file, so the copy must not be. */
-async function copyIndex(from: string, to: string): Promise<void> {
-  const seconds = Math.floor((await stat(from)).mtimeMs / 1000);
-  await copyFile(from, to);
-  await utimes(to, seconds, seconds);
-}
-
-/** Commits that both sides have by now, through a merge or a rebase, are not the worktree's work. */
-async function startOf(git: Git, { path, repository, base }: Worktree): Promise<string> {
-  const theirs = await git.textOrNothing(repository, ['rev-parse', '--verify', 'HEAD']);
-  const shared = theirs && (await git.textOrNothing(path, ['merge-base', 'HEAD', theirs]));
-  if (!shared) return base;
-  const isLater =
-    (await git.textOrNothing(path, ['merge-base', '--is-ancestor', base, shared])) !== undefined;
-  return isLater ? shared : base;
-}
-
-async function diff(git: Git, folder: string, args: readonly string[]): Promise<[string, GitChange][]> {
-  return parseRawDiff(await git.text(folder, [...args, '-z', '--no-renames', '--']));
+  { start, reflog }: WorkHistory,
+  applied: WorkState | undefined,
+): Promise<string> {
+  // What stayed behind on another branch has not been taken back.
+  if (!applied || switchedFrom(reflog, applied.head).length > 0) return start;
+  return mergeTrees(git, root, applied.start, applied.tree, start);
 }

@@ -1,25 +1,35 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, rm } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { basename, join, relative, resolve } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import { Emitter } from '../events';
 import type { Git } from '../git/git';
-import { findRepository, requireRepository } from '../git/repository';
-import type { Unreviewed } from '../review/unreviewed';
-import { setupLogOf, type Worktree, type WorktreeStore } from '../store/worktree-store';
-import { appliedRefOf, type Applied, type Applier, type ApplyOptions } from './apply';
+import { headCommit, requireRepository } from '../git/repository';
+import type { Review } from '../review/review';
+import { setupLogOf, type ApplyRecord, type Worktree, type WorktreeStore } from '../store/worktree-store';
+import type { Applied, Applier, ApplyOptions, ApplyPreview } from './apply';
+import type { ApplyLog, Refused, Written } from './apply-log';
+import { isExpired } from './backups';
+import type { CheckOutputs } from './check-outputs';
 import type { Claims } from './claims';
+import type { Conflicts } from './conflicts';
+import { copyPresentFiles } from './fill';
+import { keepStates } from './kept-objects';
 import type { Preparation, PrepareOptions } from './preparation';
 import { readRecipe } from './recipe';
-import { readTree, readWork } from './work';
+import type { Remover } from './removal';
+import { NOTHING_TO_LOSE, previewRemoval, type RemovalPreview } from './removal-preview';
+import { readWork } from './work';
 
 /** Paths are short on Windows. */
 const MAX_NAME_CHARS = 24;
 
-export type Removal =
-  | { readonly status: 'removed' }
-  /** Nothing was removed. Ask again with `discard`. */
-  | { readonly status: 'unapplied'; readonly files: readonly string[] };
+export interface Restored {
+  readonly worktree: Worktree;
+  /** The branch that it was on, if it is on none now because that has moved, is gone or is in use. */
+  readonly leftBranch?: string;
+}
 
 /** Worktrees under the data folder, from making one to removing it. Asks nothing and shows nothing. */
 export class Worktrees {
@@ -38,13 +48,32 @@ export class Worktrees {
     private readonly claims: Claims,
     private readonly preparation: Preparation,
     private readonly applier: Applier,
-    private readonly unreviewed: Unreviewed,
+    private readonly applyLog: ApplyLog,
+    private readonly remover: Remover,
+    readonly conflicts: Conflicts,
+    readonly outputs: CheckOutputs,
+    private readonly review: Pick<Review, 'unreviewed' | 'contents'>,
     private readonly isTurnRunning: (root: string) => Promise<boolean>,
   ) {}
 
   /** Those that exist, newest first. */
   list(): Worktree[] {
     return this.store.all().filter(({ state }) => state !== 'gone');
+  }
+
+  /** Those that can be restored, the last removed first. */
+  listRemoved(): Worktree[] {
+    const removed = this.store.all().filter((worktree) => this.isRestorable(worktree));
+    return removed.sort((a, b) => (b.removal?.at ?? 0) - (a.removal?.at ?? 0));
+  }
+
+  isRestorable(worktree: Worktree): boolean {
+    return this.remover.isRestorable(worktree);
+  }
+
+  /** The applies that can be undone or redone, the last written first. */
+  listApplies(): ApplyRecord[] {
+    return this.applyLog.list();
   }
 
   /** Also finds one that is gone. */
@@ -62,26 +91,38 @@ export class Worktrees {
     return setupLogOf(worktree);
   }
 
-  /** Makes an empty worktree on no branch, at the folder's current commit. Call `prepare` next. */
+  /**
+   * Makes an empty worktree on no branch, at the folder's current commit. For a folder in a worktree that is gone,
+   * that is its repository's commit. Call `prepare` next.
+   */
   async create(folder: string): Promise<Worktree> {
-    const { root, prefix } = await requireRepository(this.git, folder);
-    const commit = await this.git.textOrNothing(root, ['rev-parse', '--verify', 'HEAD']);
-    if (!commit) throw new Error('A worktree starts from a commit, and this repository has none yet.');
     // One that is made from another belongs to the same repository.
-    const { repository = root, origin = folder, base = commit } = this.containing(folder) ?? {};
+    const parent = this.containing(folder);
+    const from = parent?.state === 'gone' ? parent.repository : folder;
+    for (const needed of [from, parent?.repository ?? from])
+      if (!existsSync(needed))
+        throw new Error(`The folder ${needed} no longer exists, so no worktree can be made from it.`);
+    const { root, prefix } = await requireRepository(this.git, from);
+    const commit = await headCommit(this.git, root);
+    if (!commit) throw new Error('A worktree starts from a commit, and this repository has none yet.');
+    const repository = parent?.repository ?? root;
+    const origin = parent ? join(parent.origin, relative(parent.folder, folder)) : folder;
+    const base = parent && parent.state !== 'gone' ? parent.base : commit;
     await readRecipe(repository);
 
     const name = nameFor(repository);
     const path = join(this.store.root, name);
     await mkdir(this.store.root, { recursive: true });
-    await this.git.text(root, ['worktree', 'add', '--detach', '--no-checkout', path, commit]);
+    // Its reflog tells its own commits from others, and Git goes on writing one that exists.
+    const withReflog = ['-c', 'core.logAllRefUpdates=true'];
+    await this.git.text(root, [...withReflog, 'worktree', 'add', '--detach', '--no-checkout', path, commit]);
     const worktree: Worktree = {
       name,
       path,
       repository,
       origin,
       base,
-      folder: resolve(path, prefix),
+      folder: resolve(path, parent ? relative(parent.path, folder) : prefix),
       filled: false,
       state: 'unfinished',
     };
@@ -92,11 +133,12 @@ export class Worktrees {
 
   /** Before any turn: gives it the files that a checkout holds now, committed or not. They are not its work. */
   async fillFrom(worktree: Worktree, root: string): Promise<void> {
-    const tree = await readTree(this.git, root);
-    await this.git.text(worktree.path, ['read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
-    await this.git.text(root, ['update-ref', appliedRefOf(worktree), tree]);
+    const tree = await copyPresentFiles(this.git, root, worktree.path);
+    const head = await this.git.text(worktree.path, ['rev-parse', 'HEAD']);
+    const applied = [{ path: '', tree, start: head, head }];
+    await keepStates(this.git, worktree, applied);
     await mkdir(worktree.folder, { recursive: true });
-    this.update(worktree, { filled: true, applied: tree });
+    this.update(worktree, { filled: true, applied });
   }
 
   /** Resolves with the worktree as `ready`, or as `unfinished` with its problem. It is kept either way. */
@@ -128,57 +170,102 @@ export class Worktrees {
     });
   }
 
-  /** The files that removing it would lose. Ignored ones do not count. */
-  async unapplied(worktree: Worktree): Promise<string[]> {
+  /** What has changed since it was last applied, whatever became of that. Ignored files do not count. */
+  async unapplied(worktree: Worktree, into = worktree.repository): Promise<string[]> {
     const current = this.current(worktree);
     if (current.state === 'gone' || !current.filled) return [];
-    const { changes, nested } = await readWork(this.git, current);
+    const { changes, nested } = await readWork(this.git, current, {
+      into,
+      outputs: await this.outputs.of(current),
+    });
     return [...changes.keys(), ...nested];
   }
 
-  /** Applies what is new since the last time. */
+  /** Writes nothing. */
+  async previewApply(worktree: Worktree, options: ApplyOptions = {}): Promise<ApplyPreview> {
+    return this.applier.preview(await this.withFiles(worktree), options);
+  }
+
+  /** Applies what is new since the last time, with the conflicts as `conflicts` has them resolved. */
   apply(worktree: Worktree, options: ApplyOptions = {}): Promise<Applied> {
     return this.claims.hold(worktree.name, async () => {
-      const current = await this.atRest(worktree);
-      // Every file would count as deleted.
-      if (!current.filled) throw new Error('The worktree has no files yet.');
-      const applied = await this.applier.apply(current, options);
-      if (applied.status === 'done')
-        this.applied.fire({
-          from: current.path,
-          into: options.into ?? current.repository,
-          files: applied.files,
-        });
+      const applied = await this.applier.apply(await this.withFiles(worktree), options);
+      if (applied.status === 'done') this.announce(worktree.name, applied);
       return applied;
     });
   }
 
-  /** Branches and conversations stay. */
-  remove(worktree: Worktree, { discard = false } = {}): Promise<Removal> {
+  /** Also after the worktree is removed. With `overwrite`, later edits in the same place go until a redo. */
+  undoApply(id: string, { overwrite = false } = {}): Promise<Written | Refused> {
+    return this.reverseApply(id, 'undo', overwrite);
+  }
+
+  redoApply(id: string, { overwrite = false } = {}): Promise<Written | Refused> {
+    return this.reverseApply(id, 'redo', overwrite);
+  }
+
+  async previewRemoval(worktree: Worktree): Promise<RemovalPreview> {
+    const current = this.current(worktree);
+    if (current.state === 'gone' || !current.filled) return NOTHING_TO_LOSE;
+    return previewRemoval(this.git, current, await this.outputs.of(current), this.review.contents.maxBytes);
+  }
+
+  /** Branches and conversations stay. Does nothing to one that is gone. */
+  remove(worktree: Worktree, { restorable = true } = {}): Promise<void> {
     return this.claims.hold(worktree.name, async () => {
-      const { state } = this.current(worktree);
-      await this.refuseDuringTurn(worktree);
-      const files = discard ? [] : await this.unapplied(worktree);
-      if (files.length > 0) return { status: 'unapplied', files };
+      const current = this.current(worktree);
+      if (current.state === 'gone') return;
+      await this.refuseDuringTurn(current);
+      const removal = await this.remover.prepare(current, restorable);
       // From here on no turn starts, so the second look is final.
-      this.store.update(worktree.name, { state: 'gone' });
+      this.store.update(current.name, { state: 'gone', removal });
       try {
-        await this.refuseDuringTurn(worktree);
-        await this.delete(worktree);
+        await this.refuseDuringTurn(current);
+        await this.remover.moveAway(current);
       } catch (error) {
-        this.update(worktree, { state });
+        this.update(current, { state: current.state, removal: undefined });
         throw error;
       }
+      const { unreviewed } = this.review;
+      await unreviewed.keep((await unreviewed.list([current.path])).map((file) => file.path));
+      if (!restorable) await this.remover.purge(current);
       this.changed.fire('here');
-      return { status: 'removed' };
     });
   }
 
-  /** Notes the setups that died with their window. */
+  /** Brings a removed worktree back to where it was, so that its conversations can go on. */
+  restore(worktree: Worktree): Promise<Restored> {
+    return this.claims.hold(worktree.name, async () => {
+      const current = this.current(worktree);
+      if (current.state !== 'gone') return { worktree: current };
+      const leftBranch = await this.remover.restore(current);
+      return { worktree: this.markPresent(current), leftBranch };
+    });
+  }
+
+  /** Notes the setups, removals and restores that died with their window. */
   async recover(): Promise<void> {
-    for (const worktree of this.store.all().filter(({ state }) => state === 'preparing')) {
-      if (!(await this.claims.isHeld(worktree.name)) && this.current(worktree).state === 'preparing')
-        this.update(worktree, { state: 'unfinished', problem: 'The window closed during the setup.' });
+    const isCutOff = ({ state, removal, path }: Worktree): boolean =>
+      state === 'preparing' || (!!removal && existsSync(path));
+    for (const worktree of this.store.all().filter(isCutOff)) {
+      if (await this.claims.isHeld(worktree.name)) continue;
+      const current = this.current(worktree);
+      if (current.state === 'preparing')
+        this.update(current, { state: 'unfinished', problem: 'The window closed during the setup.' });
+      else if (isCutOff(current) && !existsSync(this.remover.backupOf(current))) this.markPresent(current);
+    }
+  }
+
+  /** Deletes the backups that are too old to be offered. */
+  async deleteExpired(now = Date.now()): Promise<void> {
+    await this.applyLog.deleteExpired(now);
+    const isDue = ({ removal }: Worktree): boolean => !!removal && isExpired(removal.at, now);
+    for (const worktree of this.store.all().filter(isDue)) {
+      if (await this.claims.isHeld(worktree.name)) continue;
+      await this.claims.hold(worktree.name, async () => {
+        if (isDue(this.current(worktree))) await this.remover.purge(worktree);
+      });
+      this.changed.fire('here');
     }
   }
 
@@ -192,18 +279,34 @@ export class Worktrees {
     return this.claims.dispose();
   }
 
-  private async delete(worktree: Worktree): Promise<void> {
-    const { path, repository } = worktree;
-    try {
-      await this.git.text(repository, ['worktree', 'remove', '--force', path]);
-    } catch (error) {
-      // Git's refusal stands, such as that of a locked worktree, unless Git has lost track of the folder.
-      if ((await findRepository(this.git, path))?.linked) throw error;
-      await rm(path, { recursive: true, force: true });
-    }
-    await this.git.textOrNothing(repository, ['update-ref', '-d', appliedRefOf(worktree)]);
-    await rm(setupLogOf(worktree), { force: true });
-    await this.unreviewed.keep((await this.unreviewed.list([path])).map((file) => file.path));
+  private async reverseApply(
+    id: string,
+    direction: 'undo' | 'redo',
+    overwrite: boolean,
+  ): Promise<Written | Refused> {
+    return this.claims.hold(this.applyLog.require(id).worktree, async () => {
+      const record = this.applyLog.require(id);
+      if (record.undone !== (direction === 'redo'))
+        throw new Error(record.undone ? 'That apply is undone already.' : 'That apply is not undone.');
+      const result = await this.applyLog.reverse(record, overwrite);
+      if (result.status === 'done' && direction === 'redo') this.announce(record.worktree, result);
+      return result;
+    });
+  }
+
+  private announce(name: string, { into, files }: Written): void {
+    this.applied.fire({ from: join(this.store.root, name), into, files });
+  }
+
+  private markPresent(worktree: Worktree): Worktree {
+    return this.update(worktree, { state: worktree.removal?.state ?? 'ready', removal: undefined });
+  }
+
+  private async withFiles(worktree: Worktree): Promise<Worktree> {
+    const current = await this.atRest(worktree);
+    // Every file would count as deleted.
+    if (!current.filled) throw new Error('The worktree has no files yet.');
+    return current;
   }
 
   private async atRest(worktree: Worktree): Promise<Worktree> {

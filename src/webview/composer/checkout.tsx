@@ -74,14 +74,20 @@ export function SetupNote({ worktree }: Pick<Checkout, 'worktree'>): VNode | nul
   );
 }
 
-export function GoneNote(): VNode {
+export function GoneNote({ restorable }: { readonly restorable?: boolean }): VNode {
+  const { request } = useChat();
   return (
     <div class="archived column">
       <div class="note boxed">
         <Icon name="worktree" />
         <span class="note-text">
           <span class="note-title">This conversation’s worktree is gone.</span> You can still read it. Start a
-          new conversation to go on.
+          new conversation to go on.{' '}
+          {restorable && (
+            <LinkButton onClick={() => request({ type: 'checkoutAction', action: 'worktree.restore' })}>
+              Restore Worktree
+            </LinkButton>
+          )}
         </span>
       </div>
     </div>

@@ -112,7 +112,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
   }
 
   if (conversation.archived) return <ArchivedNote />;
-  if (checkout?.worktree?.state === 'gone') return <GoneNote />;
+  if (checkout?.worktree?.state === 'gone') return <GoneNote restorable={checkout.worktree.restorable} />;
   return (
     <div class="composer column">
       <div class={`composer-box${refused ? ' invalid' : ''}${images.dragging ? ' dragging' : ''}`}>

@@ -12,18 +12,13 @@ import {
 import { join } from 'node:path';
 import type { Worktree } from '../../../src/services/store/worktree-store';
 import { writeFiles } from '../../support/codex-fixture';
-import { commitAll, git, initRepository } from '../../support/git';
-import { createRepositoryFixture, LINES, read, type RepositoryFixture } from './fixture';
+import { commitAll, git } from '../../support/git';
+import { createRepositoryFixture, edit, LINES, read, type RepositoryFixture } from './fixture';
 
-describe('Applying and removing a worktree', () => {
+describe('Applying a worktree', () => {
   let f: RepositoryFixture;
   let worktree: Worktree;
-  const edit = (folder: string, from: string, to: string) =>
-    writeFiles(folder, { 'a.txt': read(folder, 'a.txt').replace(from, to) });
-  const applied = async (options = {}) => {
-    const { status, files } = await f.worktrees.apply(worktree, options);
-    return [status, ...files];
-  };
+  const applied = (options = {}) => f.applied(worktree, options);
   beforeEach(async () => {
     f = await createRepositoryFixture();
     worktree = await f.readyWorktree();
@@ -67,16 +62,6 @@ describe('Applying and removing a worktree', () => {
     assert.deepEqual([readlinkSync(join(f.main, 'link')), read(f.main, 'lib')], ['a.txt', 'a file\n']);
   });
 
-  it('merges in a repository that checks out CRLF', async () => {
-    git(f.main, 'config', 'core.autocrlf', 'true');
-    writeFiles(f.main, { 'a.txt': LINES.replaceAll('\n', '\r\n') });
-    worktree = await f.readyWorktree();
-    edit(worktree.path, 'one', 'ONE');
-    edit(f.main, 'seven', 'SEVEN');
-    assert.deepEqual(await applied(), ['done', 'a.txt']);
-    assert.match(read(f.main, 'a.txt'), /^ONE\r\n[^]*SEVEN\r\n$/);
-  });
-
   it('changes nothing in a conflict, and applies once that is resolved', async () => {
     edit(worktree.path, 'two', 'theirs');
     writeFiles(worktree.path, { 'new.txt': 'new\n' });
@@ -115,31 +100,78 @@ describe('Applying and removing a worktree', () => {
     await assert.rejects(f.worktrees.apply(await f.worktrees.create(f.main)), /no files yet/);
   });
 
-  it('names unapplied work instead of removing it, nested repositories included', async () => {
+  it('says beforehand what goes to which branch and what stays, and holds to that', async () => {
+    writeFiles(f.main, { '.env': 'A=1\n', '.env.same': 'same\n' });
+    writeFiles(worktree.path, { '.env': 'A=2\n', '.env.same': 'same\n', 'built/x': '', 'new.txt': 'new\n' });
     edit(worktree.path, 'one', 'ONE');
-    commitAll(worktree.path);
-    writeFiles(worktree.path, { 'vendor/x.txt': 'x\n' });
-    initRepository(join(worktree.path, 'vendor'));
-    assert.deepEqual(await f.worktrees.remove(worktree), { status: 'unapplied', files: ['a.txt', 'vendor'] });
-    assert.deepEqual(await f.worktrees.apply(worktree), {
-      status: 'done',
-      files: ['a.txt'],
-      skipped: ['vendor'],
-    });
-    assert.deepEqual(await f.worktrees.remove(worktree), { status: 'unapplied', files: ['vendor'] });
+    rmSync(join(worktree.path, 'lib/b.txt'));
+    const { id, branch, files, ignored } = await f.worktrees.previewApply(worktree);
+    assert.deepEqual(
+      [branch, files.map(({ path, change }) => `${path} ${change}`), ignored],
+      ['main', ['a.txt modified', 'lib/b.txt deleted', 'new.txt added'], ['.env', 'built/x']],
+    );
 
-    await f.worktrees.remove(worktree, { discard: true });
-    assert.deepEqual([existsSync(worktree.path), f.worktrees.list()], [false, []]);
-    assert.equal(git(f.main, 'worktree', 'list').split('\n').length, 1);
-    assert.equal(git(f.main, 'for-each-ref', 'refs/wheelhouse'), '');
+    git(f.main, 'switch', '-c', 'other');
+    assert.deepEqual(await applied({ previewId: id }), ['outdated']);
+    assert.equal(git(f.main, 'status', '--short'), '');
+    git(f.main, 'switch', 'main');
+    assert.deepEqual(await applied({ previewId: id }), ['done', 'a.txt', 'lib/b.txt', 'new.txt']);
   });
 
-  it('leaves a locked worktree, and removes one whose repository is gone', async () => {
-    git(f.main, 'worktree', 'lock', worktree.path);
-    await assert.rejects(f.worktrees.remove(worktree), /locked/);
-    assert.equal(f.worktrees.containing(worktree.path)?.state, 'ready');
-    rmSync(f.main, { recursive: true });
-    await f.worktrees.remove(worktree, { discard: true });
-    assert.ok(!existsSync(worktree.path));
+  describe('with conflicts', () => {
+    const conflicts = async () => (await f.worktrees.previewApply(worktree)).conflicts;
+    beforeEach(() => {
+      edit(worktree.path, 'two', 'theirs');
+      edit(f.main, 'two', 'mine');
+    });
+
+    it('writes each as it was resolved, once all are', async () => {
+      writeFiles(worktree.path, { 'x.bin': '\0theirs', 'new.txt': 'new\n' });
+      rmSync(join(worktree.path, 'lib/b.txt'));
+      writeFiles(f.main, { 'x.bin': '\0mine', 'lib/b.txt': 'mine\n' });
+      const [text, deleted, binary] = await conflicts();
+      assert.deepEqual([text?.kind, deleted?.kind, binary?.kind], ['text', 'deletedInWorktree', 'binary']);
+
+      const files = await f.worktrees.conflicts.writeMergeFiles(worktree.name, text!);
+      assert.deepEqual(
+        [files.base, files.current, files.incoming].map((file) => readFileSync(file, 'utf8')),
+        [LINES, read(f.main, 'a.txt'), read(worktree.path, 'a.txt')],
+      );
+      writeFileSync(files.result, LINES.replace('two', 'both'));
+      await f.worktrees.conflicts.writeMergeFiles(worktree.name, text!);
+      await f.worktrees.conflicts.resolve(worktree.name, text!.id, 'merged');
+      await f.worktrees.conflicts.resolve(worktree.name, deleted!.id, 'current');
+      assert.deepEqual(await applied(), ['conflict', 'x.bin']);
+      assert.equal(existsSync(join(f.main, 'new.txt')), false);
+
+      await f.worktrees.conflicts.resolve(worktree.name, binary!.id, 'incoming');
+      assert.deepEqual(await applied(), ['done', 'a.txt', 'new.txt', 'x.bin']);
+      assert.deepEqual(
+        ['a.txt', 'lib/b.txt', 'x.bin'].map((path) => read(f.main, path)),
+        [LINES.replace('two', 'both'), 'mine\n', '\0theirs'],
+      );
+      assert.deepEqual(await applied(), ['done']);
+    });
+
+    it('drops a resolution when the file changes again', async () => {
+      await f.worktrees.conflicts.resolve(worktree.name, (await conflicts())[0]!.id, 'incoming');
+      edit(f.main, 'seven', 'later');
+      assert.deepEqual(await applied(), ['conflict', 'a.txt']);
+    });
+
+    it('offers no merge by lines for text that is not UTF-8', async () => {
+      writeFileSync(join(f.main, 'a.txt'), LINES.replace('two', 'é'), 'latin1');
+      assert.equal((await conflicts())[0]?.kind, 'binary');
+    });
+  });
+
+  it('does not replace a folder that holds the user’s files', async () => {
+    writeFiles(worktree.path, { notes: 'a file\n' });
+    writeFiles(f.main, { 'notes/mine.txt': 'mine\n' });
+    assert.partialDeepStrictEqual(await f.worktrees.apply(worktree), {
+      status: 'conflict',
+      files: ['notes'],
+    });
+    assert.equal(read(f.main, 'notes/mine.txt'), 'mine\n');
   });
 });

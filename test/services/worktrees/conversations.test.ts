@@ -55,7 +55,7 @@ describe('Conversations in a worktree', () => {
     const view = f.window.start(worktree.folder);
     await view.send('Work');
     await view.until(() => view.state.activity === 'running');
-    await assert.rejects(f.worktrees.remove(worktree, { discard: true }), /A turn is running/);
+    await assert.rejects(f.worktrees.remove(worktree), /A turn is running/);
     await assert.rejects(f.worktrees.apply(worktree), /A turn is running/);
     held.open();
     await view.ended();
@@ -65,7 +65,7 @@ describe('Conversations in a worktree', () => {
     );
 
     await view.conversation.settled();
-    await f.worktrees.remove(worktree, { discard: true });
+    await f.worktrees.remove(worktree);
     const [group] = groupByProject((await f.window.history.list('active')).entries, [f.main]);
     assert.deepEqual(
       [group?.folder, group?.entries[0]?.project, group?.entries[0]?.worktree?.gone],
@@ -77,6 +77,42 @@ describe('Conversations in a worktree', () => {
     await untilCheckout(reopened, (checkout) => checkout?.worktree?.state === 'gone');
     await reopened.until(() => reopened.texts('reply').includes('Done.'));
     assert.deepEqual(f.errors, []);
+  });
+
+  it('can start another worktree once theirs is gone, or hear why not', async () => {
+    const removed = await f.readyWorktree(join(f.main, 'lib'));
+    const from = f.window.conversations.create(removed.folder);
+    from.composer.setDraft('Half a thought');
+    await f.worktrees.remove(removed);
+    const worktree = await f.readyWorktree(removed.folder);
+    assert.deepEqual(
+      [worktree.repository, worktree.origin, worktree.folder],
+      [f.main, join(f.main, 'lib'), join(worktree.path, 'lib')],
+    );
+    assert.equal((await f.window.checkouts.moveDraft(from, worktree)).composer.draft, 'Half a thought');
+
+    rmSync(f.main, { recursive: true });
+    await assert.rejects(f.worktrees.create(removed.folder), /no longer exists, so no worktree can be made/);
+    await assert.rejects(f.worktrees.apply(worktree), /no longer exists, so nothing can be applied/);
+  });
+
+  it('own the review of what is applied, and go on after a restore', async () => {
+    const worktree = await f.readyWorktree();
+    f.model.push(exec('echo made > made.txt'), text('Done.'), exec('cp made.txt copy.txt'), text('Copied.'));
+    const view = f.window.start(worktree.folder);
+    await view.run('Work');
+    await view.conversation.settled();
+    await f.worktrees.apply(worktree);
+    assert.partialDeepStrictEqual(await f.window.review.unreviewed.list([f.main]), [
+      { path: join(f.main, 'made.txt'), conversationId: view.id },
+    ]);
+
+    await f.worktrees.remove(worktree);
+    await untilCheckout(view, (checkout) => checkout?.worktree?.restorable === true);
+    await f.worktrees.restore(worktree);
+    await untilCheckout(view, (checkout) => checkout?.worktree?.state === 'ready' && !!checkout.head);
+    await view.run('Go on');
+    assert.equal(read(worktree.path, 'copy.txt').trim(), 'made');
   });
 
   it('notice that it was deleted by hand', async () => {

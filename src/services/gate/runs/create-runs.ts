@@ -77,6 +77,7 @@ export function createRuns(parts: RunsParts): RunService {
     guard,
     parts,
     new RunSandbox(parts.sandbox, conversations, worktrees, logs),
+    worktrees.outputs,
   );
   const passes = new Passes(
     records,

@@ -78,7 +78,7 @@ export class Lanes {
     const worktree = this.copies.find(lane.path);
     if (shift.record.tasks.some(({ id, status }) => id === taskId && status === 'running')) {
       if (!worktree) return void shift.update((record) => lost(record, lane));
-      await this.copies.merge(worktree, shift.record, (conflict) =>
+      await this.copies.merge(worktree, shift.record, shift.baseline, (conflict) =>
         recordConflict(shift, { ...conflict, taskId }),
       );
       await keepConflictsOpen(shift);
@@ -86,7 +86,7 @@ export class Lanes {
         withTask(record, taskId, { status: hasConflict(record, taskId) ? 'needs_rework' : 'done' }),
       );
     }
-    if (worktree) await this.copies.remove(worktree);
+    if (worktree) await this.copies.remove(worktree, shift.record.folder);
     shift.update((record) => withoutLane(record, lane));
   }
 }

@@ -1,8 +1,10 @@
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CheckResult } from '../../../shared/gate';
+import type { CheckOutputs } from '../../worktrees/check-outputs';
 import { runChecks } from '../checks';
 import type { Guard, Inspection } from '../guard/guard';
+import { reportPaths } from '../guard/project-paths';
 import type { Baseline, Verification } from '../guard/state';
 import { settleConflicts } from './conflicts';
 import { Halted } from './halts';
@@ -25,6 +27,7 @@ export class Rounds {
     private readonly guard: Guard,
     private readonly place: CheckPlace,
     private readonly sandbox: RunSandbox,
+    private readonly outputs: CheckOutputs,
   ) {}
 
   /** Learns which tests there are before the agent can touch them. Does nothing the second time. */
@@ -105,16 +108,20 @@ export class Rounds {
     await mkdir(join(logs, runId), { recursive: true, mode: 0o700 });
     const sandbox = await this.sandbox.optionsFor(shift);
     shift.update(withChecksPending);
-    const results = await runChecks({
-      ...sandbox,
-      env,
-      signal,
-      root: folder,
-      checks: profile.checks,
-      logFolder: await mkdtemp(join(logs, runId, `${name}-`)),
-      onStart: ({ id }) => shift.update((record) => withCheck(record, id, { status: 'running' })),
-      onResult: (result) => shift.update((record) => withResult(record, result)),
-    });
+    const logFolder = await mkdtemp(join(logs, runId, `${name}-`));
+    this.outputs.addReports(folder, reportPaths(folder, profile));
+    const results = await this.outputs.during(folder, () =>
+      runChecks({
+        ...sandbox,
+        env,
+        signal,
+        root: folder,
+        checks: profile.checks,
+        logFolder,
+        onStart: ({ id }) => shift.update((record) => withCheck(record, id, { status: 'running' })),
+        onResult: (result) => shift.update((record) => withResult(record, result)),
+      }),
+    );
     if (signal.aborted) shift.update(withChecksPending);
     signal.throwIfAborted();
     return results;

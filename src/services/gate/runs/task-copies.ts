@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import type { Git } from '../../git/git';
 import { findRepository, requireRepository } from '../../git/repository';
+import { readFiles } from '../../git/trees';
 import type { Log } from '../../log';
+import { pathWithin } from '../../paths';
 import type { Worktree } from '../../store/worktree-store';
-import { readTree } from '../../worktrees/work';
 import type { Worktrees } from '../../worktrees/worktrees';
+import { reportPaths } from '../guard/project-paths';
+import type { Baseline } from '../guard/state';
 import { MAX_PATCH_CHARS } from './briefs';
 import type { Conflict } from './conflicts';
 import type { RunRecord } from './record';
@@ -54,29 +57,27 @@ export class TaskCopies {
   async merge(
     worktree: Worktree,
     run: Pick<RunRecord, 'id' | 'folder'>,
+    { folder, profile, outputs }: Baseline,
     onConflict: (conflict: Omit<Conflict, 'taskId'>) => Promise<void>,
   ): Promise<void> {
     const { root: into } = await requireRepository(this.git, run.folder);
+    this.worktrees.outputs.addReports(worktree.folder, reportPaths(folder, profile));
     const applied = await this.worktrees.apply(worktree, { into });
     if (applied.status === 'done') return;
-    const { files } = applied;
-    const patch = await this.patchOf(worktree, files);
-    const saved = join(this.logs, run.id, `${worktree.name}.patch`);
-    await mkdir(join(this.logs, run.id), { recursive: true, mode: 0o700 });
-    await writeFile(saved, patch);
-    const shown = patch.toString('utf8', 0, MAX_PATCH_CHARS);
-    const details = `The task’s changes that were not merged, saved whole in ${saved}:\n${shown}`;
-    await onConflict({ files, details, paths: files.map((file) => join(into, file)) });
-    const rest = await this.worktrees.apply(worktree, { into, except: files });
-    if (rest.status === 'conflict')
-      throw new Error(`${rest.files.join(', ')} changed during a task’s merge.`);
+    // Tasks that ran the checks themselves have each written those files.
+    const written = new Set(outputs.map((output) => pathWithin(into, join(folder, output))));
+    const files = applied.files.filter((file) => !written.has(file));
+    if (files.length > 0) await onConflict(await this.describeConflict(worktree, run.id, into, files));
+    const rest = await this.worktrees.apply(worktree, { into, except: applied.files });
+    if (rest.status !== 'done') throw new Error(`${rest.files.join(', ')} changed during a task’s merge.`);
   }
 
   /** One that holds what could not be merged, such as a nested repository, is left for the user. */
-  async remove(worktree: Worktree): Promise<void> {
+  async remove(worktree: Worktree, folder: string): Promise<void> {
     try {
-      const { status } = await this.worktrees.remove(worktree);
-      if (status !== 'removed') this.log.warn(`${worktree.path} is kept, because it holds unmerged work.`);
+      const left = await this.worktrees.unapplied(worktree, (await requireRepository(this.git, folder)).root);
+      if (left.length === 0) await this.worktrees.remove(worktree, { restorable: false });
+      else this.log.warn(`${worktree.path} is kept, because it holds unmerged work.`);
     } catch (error) {
       this.log.warn(`Could not remove ${worktree.path}: ${messageOf(error)}`);
     }
@@ -85,11 +86,26 @@ export class TaskCopies {
   /** For one in which no turn has run. */
   async discard(path: string): Promise<void> {
     const worktree = this.find(path);
-    if (worktree) await this.worktrees.remove(worktree, { discard: true });
+    if (worktree) await this.worktrees.remove(worktree, { restorable: false });
   }
 
-  private async patchOf({ path, applied, base }: Worktree, files: readonly string[]): Promise<Buffer> {
-    const trees = [applied ?? base, await readTree(this.git, path)];
+  private async describeConflict(
+    worktree: Worktree,
+    runId: string,
+    into: string,
+    files: readonly string[],
+  ): Promise<Omit<Conflict, 'taskId'>> {
+    const patch = await this.patchOf(worktree, files);
+    const saved = join(this.logs, runId, `${worktree.name}.patch`);
+    await mkdir(join(this.logs, runId), { recursive: true, mode: 0o700 });
+    await writeFile(saved, patch);
+    const shown = patch.toString('utf8', 0, MAX_PATCH_CHARS);
+    const details = `The task’s changes that were not merged, saved whole in ${saved}:\n${shown}`;
+    return { files, details, paths: files.map((file) => join(into, file)) };
+  }
+
+  private async patchOf({ path, applied = [], base }: Worktree, files: readonly string[]): Promise<Buffer> {
+    const trees = [applied[0]?.tree ?? base, (await readFiles(this.git, path)).tree];
     const diff = ['diff-tree', '--patch', '--binary', '--no-renames', ...trees];
     return this.git.bytes(path, ['--literal-pathspecs', ...diff, '--', ...files]);
   }

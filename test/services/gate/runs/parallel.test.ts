@@ -1,5 +1,14 @@
 import assert from 'node:assert/strict';
-import { onlySays, task, writes } from '../../../support/gated-project';
+import {
+  onlySays,
+  REPORT_FILE,
+  runsCommand,
+  SOURCE_FILE,
+  sumOf,
+  task,
+  TEST_CHECK,
+  writes,
+} from '../../../support/gated-project';
 import { git } from '../../../support/git';
 import { gate, type Reply } from '../../../support/replies';
 import { assertHalt, lastBrief, QUICK, untrusted, useRuns } from '../runs-fixture';
@@ -32,6 +41,27 @@ describe('the tasks of a parallel group', () => {
     const titles = run.tasks.map((each) => suite.window.conversations.get(each.conversationId!)?.state.title);
     assert.deepEqual(titles, ['sum: Task a', 'sum: Task b']);
     assert.equal(git(project.folder, 'worktree', 'list').trim().split('\n').length, 1);
+  });
+
+  it('may add files outside a sparse checkout, and see those that earlier tasks added', async () => {
+    const { project, drive } = await suite.create({ ...GROUP, git: true });
+    git(project.folder, 'sparse-checkout', 'set', '--cone', 'src', 'test', '.codex');
+    project.write({ 'notes/draft.txt': 'draft\n' });
+    atOnce({ a: writes({ 'docs/a.md': 'a\n' }), b: runsCommand('cp notes/draft.txt notes/b.txt') });
+    assertHalt(await drive(), 'passed');
+    assert.deepEqual([project.read('docs/a.md'), project.read('notes/b.txt')], ['a\n', 'draft\n']);
+    assert.equal(git(project.folder, 'worktree', 'list').trim().split('\n').length, 1);
+  });
+
+  it('do not conflict in what the checks write', async () => {
+    const coverage = { id: 'coverage', command: ['node', '-e', 'fs.writeFileSync("coverage.txt", "0")'] };
+    const files = { [SOURCE_FILE]: sumOf('a + b') };
+    const { drive } = await suite.create({ ...GROUP, git: true, files, checks: [TEST_CHECK, coverage] });
+    const turn = (id: string) => runsCommand(`echo ${id} | tee ${id}.txt coverage.txt ${REPORT_FILE}`);
+    atOnce({ a: turn('a'), b: turn('b') });
+    const run = await drive();
+    assertHalt(run, 'passed');
+    assert.deepEqual(run.failures, []);
   });
 
   it('make a conflict a failure, which only a change to the file resolves', async () => {

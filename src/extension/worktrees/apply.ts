@@ -1,0 +1,208 @@
+import { basename, join, relative } from 'node:path';
+import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
+import type { Runs } from '../../services/gate/api';
+import type { Worktree } from '../../services/store/worktree-store';
+import type { ApplyPreview } from '../../services/worktrees/apply';
+import type { Refused, Written } from '../../services/worktrees/apply-log';
+import type { Resolution } from '../../services/worktrees/conflicts';
+import type { Worktrees } from '../../services/worktrees/worktrees';
+import { count } from '../../shared/format';
+import { saveFiles, unsavedFiles } from '../chat/unsaved-files';
+import { inStatusBar } from '../dialogs';
+import { plainNotice } from '../plain-text';
+import { save } from '../saving';
+import { askWithLists, type ListDialog } from './list-dialog';
+import { resolveConflicts } from './merge-editor';
+import { remove } from './remove';
+import { describeFiles, reverseApply } from './undo-apply';
+
+const APPLY = 'Apply';
+const RESOLVE = 'Resolve Conflicts';
+const RESOLVE_AGAIN = 'Resolve Again';
+const FROM_START = 'Apply from the Start';
+const REMOVE = 'Remove Worktree';
+
+const RESOLVED_AS: Record<Resolution, string> = {
+  current: 'conflict, yours stays',
+  incoming: 'conflict, the worktree’s wins',
+  merged: 'conflict, as you merged it',
+};
+
+type ApplyServices = Pick<Services, 'checkouts' | 'runs'>;
+
+interface Step {
+  readonly fromStart?: boolean;
+  /** The user has asked to resolve the conflicts, so the next one opens without a question. */
+  readonly isResolving?: boolean;
+}
+
+/** Shows what would be written, leads through the conflicts, and then writes. */
+export async function apply(services: ApplyServices, worktree: Worktree, step: Step = {}): Promise<void> {
+  const { worktrees } = services.checkouts;
+  const { fromStart = false } = step;
+  if (!(await maySave(worktree))) return;
+  const preview = await previewOf(worktrees, worktree, fromStart);
+  const open = preview.conflicts.filter(({ resolution }) => !resolution);
+  const discarded = fromStart || open.length > 0 ? [] : await findDiscarded(worktrees, worktree, preview);
+  const answer =
+    step.isResolving && open.length > 0
+      ? RESOLVE
+      : await askWithLists(dialogOf(worktree, preview, discarded));
+
+  if (answer === REMOVE) return remove(worktrees, worktree);
+  if (answer === FROM_START) return apply(services, worktree, { fromStart: true });
+  if (answer === RESOLVE_AGAIN) {
+    for (const { id } of preview.conflicts) await worktrees.conflicts.resolve(worktree.name, id, undefined);
+    return apply(services, worktree, { fromStart, isResolving: true });
+  }
+  if (answer === RESOLVE) {
+    if (await resolveConflicts(worktrees.conflicts, worktree, preview))
+      await apply(services, worktree, { fromStart, isResolving: true });
+    return;
+  }
+  if (answer !== APPLY || !(await mayCarryUndecided(services.runs, worktree))) return;
+
+  const options = { fromStart, previewId: preview.id };
+  const result = await inStatusBar('Applying the worktree', () => worktrees.apply(worktree, options));
+  if (result.status === 'done') return announce(worktrees, worktree, result, preview);
+  if (result.status === 'outdated' || (await saveConflicting(worktree, result)))
+    await apply(services, worktree, { fromStart });
+}
+
+/** Goes on with the apply that this conflict belongs to. */
+export async function continueApply(
+  services: ApplyServices,
+  worktree: Worktree,
+  conflictId: string,
+): Promise<void> {
+  const isIn = async (fromStart: boolean): Promise<boolean> =>
+    (await previewOf(services.checkouts.worktrees, worktree, fromStart)).conflicts.some(
+      ({ id }) => id === conflictId,
+    );
+  await apply(services, worktree, {
+    fromStart: !(await isIn(false)) && (await isIn(true)),
+    isResolving: true,
+  });
+}
+
+function previewOf(worktrees: Worktrees, worktree: Worktree, fromStart: boolean): Thenable<ApplyPreview> {
+  return inStatusBar('Reading the worktree', () => worktrees.previewApply(worktree, { fromStart }));
+}
+
+/** What was applied before, and is no longer in the main checkout as the worktree has it. */
+async function findDiscarded(
+  worktrees: Worktrees,
+  worktree: Worktree,
+  preview: ApplyPreview,
+): Promise<string[]> {
+  if (!worktrees.containing(worktree.path)?.applied) return [];
+  const pathsOf = ({ files, conflicts }: ApplyPreview): string[] =>
+    [...files, ...conflicts].map(({ path }) => path);
+  const planned = new Set(pathsOf(preview));
+  return pathsOf(await previewOf(worktrees, worktree, true)).filter((path) => !planned.has(path));
+}
+
+function dialogOf(worktree: Worktree, preview: ApplyPreview, discarded: readonly string[]): ListDialog {
+  const { files, conflicts, foreignCommits } = preview;
+  const entries = [
+    ...conflicts.map(
+      ({ path, resolution }) => `${path} (${resolution ? RESOLVED_AS[resolution] : 'conflict'})`,
+    ),
+    ...files.map(({ path, change }) => `${path} (${change})`),
+  ];
+  const isOpen = conflicts.some(({ resolution }) => !resolution);
+  const target = targetOf(worktree, preview);
+  return {
+    question:
+      entries.length > 0
+        ? `Apply ${count(entries.length, 'file')} to ${target}?`
+        : `The worktree has nothing new for ${target}.`,
+    parts: [
+      { title: 'As uncommitted changes', entries, isMain: true },
+      { title: 'Applied before, and changed or discarded since', entries: discarded },
+      { title: 'Ignored files, not applied', entries: preview.ignored },
+      { title: 'Written by checks, not applied', entries: preview.outputs },
+      {
+        title: 'Nested repositories, submodule commits and sparse deletions, not applied',
+        entries: preview.skipped,
+      },
+      foreignCommits > 0 &&
+        `Not applied: ${count(foreignCommits, 'commit')} that the worktree took from elsewhere.`,
+      isOpen && 'Nothing is written until every conflict is resolved.',
+    ],
+    buttons: [
+      ...(isOpen ? [RESOLVE] : entries.length > 0 ? [APPLY] : []),
+      ...(conflicts.some(({ resolution }) => resolution) ? [RESOLVE_AGAIN] : []),
+      ...(discarded.length > 0 ? [FROM_START] : []),
+      ...(entries.length === 0 ? [REMOVE] : []),
+    ],
+  };
+}
+
+function targetOf({ repository }: Worktree, { branch }: ApplyPreview): string {
+  return branch ? `${branch} in ${basename(repository)}` : basename(repository);
+}
+
+async function announce(
+  worktrees: Worktrees,
+  worktree: Worktree,
+  { id, files }: Written,
+  preview: ApplyPreview,
+): Promise<void> {
+  const message = `Applied ${describeFiles(files)} to ${targetOf(worktree, preview)}, uncommitted.`;
+  const buttons = [...(files.length > 0 ? ['Review', 'Undo'] : []), REMOVE];
+  const answer = await vscode.window.showInformationMessage(plainNotice(message), ...buttons);
+  if (answer === 'Review') await vscode.commands.executeCommand('wheelhouse.review.openAll');
+  else if (answer === 'Undo') await reverseApply(worktrees, id, 'undo');
+  else if (answer === REMOVE) await remove(worktrees, worktree);
+}
+
+/** A conflict with unsaved text can be merged once that is saved. Returns whether it is. */
+async function saveConflicting(
+  { origin, folder, path }: Worktree,
+  { files, reasons }: Refused,
+): Promise<boolean> {
+  const root = join(origin, relative(folder, path));
+  const unsaved = files.flatMap((file) => unsavedFiles(join(root, file)));
+  const answer = await askWithLists({
+    question: 'Nothing was applied.',
+    parts: [{ title: 'In the main checkout', entries: reasons, isMain: true }],
+    buttons: unsaved.length > 0 ? ['Save and Continue'] : [],
+  });
+  if (!answer) return false;
+  for (const document of unsaved)
+    if (!(await save(document))) throw new Error(`${document.fileName} could not be saved.`);
+  return true;
+}
+
+async function mayCarryUndecided(runs: Runs, { path }: Worktree): Promise<boolean> {
+  const entries = await runs.undecidedIn(path);
+  if (entries.length === 0) return true;
+  const answer = await askWithLists({
+    question: 'Codex changed tests here, and nobody has accepted that.',
+    parts: [
+      { title: 'Not accepted', entries, isMain: true },
+      'If you apply it, no run in the project passes until you accept that or undo it.',
+    ],
+    buttons: ['Apply Anyway'],
+  });
+  return answer !== undefined;
+}
+
+/** What is applied is what is on the disk. */
+async function maySave({ path }: Worktree): Promise<boolean> {
+  const entries = unsavedFiles(path).map(({ fileName }) => relative(path, fileName));
+  if (entries.length === 0) return true;
+  const parts = [{ title: 'Unsaved', entries, isMain: true }];
+  if (
+    !(await askWithLists({
+      question: 'The worktree has unsaved files.',
+      parts,
+      buttons: ['Save and Continue'],
+    }))
+  )
+    return false;
+  await saveFiles(path);
+  return true;
+}

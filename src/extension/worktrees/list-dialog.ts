@@ -1,0 +1,56 @@
+import * as vscode from 'vscode';
+import { firstFew } from '../../shared/format';
+import { plainLabel } from '../plain-text';
+
+/** A dialog does not scroll, and must fit a low window. */
+const MAX_LINES = 8;
+const MAX_INLINE = 3;
+const SHOW_ALL = 'Show All';
+
+export interface Section {
+  readonly title: string;
+  readonly entries: readonly string[];
+  /** A line for each entry, instead of one sentence. */
+  readonly isMain?: boolean;
+}
+
+export interface ListDialog {
+  readonly question: string;
+  /** An empty section is left out. */
+  readonly parts: readonly (Section | string | false | undefined)[];
+  readonly buttons: readonly string[];
+}
+
+/** A modal question about lists of files. Where it has to shorten one, it offers all of it. */
+export async function askWithLists(dialog: ListDialog): Promise<string | undefined> {
+  const parts = dialog.parts.filter(
+    (part): part is Section | string => !!part && (typeof part === 'string' || part.entries.length > 0),
+  );
+  const sections = parts.filter((part) => typeof part !== 'string');
+  const detail = parts.map((part) => (typeof part === 'string' ? part : describe(part))).join('\n\n');
+  const isShortened = sections.some((section) => section.entries.length > limitOf(section));
+  const buttons = [...dialog.buttons, ...(isShortened ? [SHOW_ALL] : [])];
+  const answer = await vscode.window.showWarningMessage(dialog.question, { modal: true, detail }, ...buttons);
+  if (answer !== SHOW_ALL) return answer;
+
+  const items = sections.flatMap(({ title, entries }) => [
+    { label: plainLabel(title), kind: vscode.QuickPickItemKind.Separator },
+    ...entries.map((entry) => ({ label: plainLabel(entry) })),
+  ]);
+  await vscode.window.showQuickPick(items, {
+    title: dialog.question,
+    placeHolder: 'Press Escape to go back',
+  });
+  return askWithLists(dialog);
+}
+
+function describe(section: Section): string {
+  const entries = firstFew(section.entries, limitOf(section));
+  return section.isMain
+    ? `${section.title}:\n${entries.join('\n')}`
+    : `${section.title}: ${entries.join(', ')}`;
+}
+
+function limitOf({ isMain }: Section): number {
+  return isMain ? MAX_LINES : MAX_INLINE;
+}

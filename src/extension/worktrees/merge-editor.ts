@@ -1,0 +1,112 @@
+// Resolves an apply's conflicts in copies. The merge editor may outlive its window, so no state is kept here.
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Worktree } from '../../services/store/worktree-store';
+import type { ApplyPreview } from '../../services/worktrees/apply';
+import type { ApplyConflict, Conflicts } from '../../services/worktrees/conflicts';
+import { plainNotice } from '../plain-text';
+import { askWithLists } from './list-dialog';
+
+/** package.json has the same test, for the editor's button. */
+const RESULT_PATH = /\/worktree-backups\/[^/]+\/merges\/\w+\/result\//;
+const COMPLETE = 'Complete Merge';
+
+const WHOLE_FILE: Record<Exclude<ApplyConflict['kind'], 'text'>, string> = {
+  binary: 'Both sides changed it, and it cannot be merged by lines.',
+  deletedInTarget: 'The worktree changed it, and the main checkout does not have it.',
+  deletedInWorktree: 'The worktree deleted it, and the main checkout changed it.',
+};
+
+/** Returns whether all are resolved. If not, the user has cancelled, or a merge editor is open. */
+export async function resolveConflicts(
+  conflicts: Conflicts,
+  worktree: Worktree,
+  preview: ApplyPreview,
+): Promise<boolean> {
+  for (const conflict of preview.conflicts.filter(({ resolution }) => !resolution)) {
+    const { id, path, kind } = conflict;
+    if (kind === 'text') {
+      await openMergeEditor(conflicts, worktree, conflict, preview.branch);
+      return false;
+    }
+    const question = `Which version of ${path} should ${basename(worktree.repository)} have?`;
+    const answer = await askWithLists({
+      question,
+      parts: [WHOLE_FILE[kind]],
+      buttons: ['Keep Mine', 'Take the Worktree’s'],
+    });
+    if (!answer) return false;
+    await conflicts.resolve(worktree.name, id, answer === 'Keep Mine' ? 'current' : 'incoming');
+  }
+  return true;
+}
+
+/** The stable API has no way to open it. This is the command that VS Code's own Git extension uses. */
+async function openMergeEditor(
+  conflicts: Conflicts,
+  { name }: Worktree,
+  conflict: ApplyConflict,
+  branch: string | undefined,
+): Promise<void> {
+  const files = await conflicts.writeMergeFiles(name, conflict);
+  await vscode.commands.executeCommand('_open.mergeEditor', {
+    base: vscode.Uri.file(files.base),
+    input1: { uri: vscode.Uri.file(files.incoming), title: 'Worktree', description: name },
+    input2: { uri: vscode.Uri.file(files.current), title: 'Main checkout', description: branch },
+    output: vscode.Uri.file(files.result),
+  });
+  await vscode.commands.executeCommand('workbench.action.keepEditor');
+}
+
+/** Completes merges, and asks about those that are closed in another way. */
+export class MergeEditors implements vscode.Disposable {
+  private readonly completing = new Set<string>();
+  private readonly listener = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+    for (const result of closed.flatMap((tab) => resultOf(tab) ?? []))
+      void this.askAboutClosed(result).catch(this.onError);
+  });
+
+  constructor(
+    /** Goes on with the apply. `isComplete` says whether the result file resolves its conflict. */
+    private readonly goOn: (result: string, isComplete: boolean) => Promise<void>,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  /** VS Code warns of unhandled conflicts, saves the result and closes the editor. */
+  async completeActive(): Promise<void> {
+    const result = resultOf(vscode.window.tabGroups.activeTabGroup.activeTab);
+    if (!result)
+      throw new Error('No merge of a worktree is open. “Apply Worktree to Main Checkout” opens it again.');
+    this.completing.add(result);
+    const outcome = await vscode.commands.executeCommand<{ successful: boolean } | undefined>(
+      'mergeEditor.acceptMerge',
+    );
+    if (outcome?.successful) await this.goOn(result, true);
+    else this.completing.delete(result);
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+  }
+
+  /** VS Code's own command to complete a merge cannot be told from closing it. */
+  private async askAboutClosed(result: string): Promise<void> {
+    const isMoved = vscode.window.tabGroups.all.some(({ tabs }) =>
+      tabs.some((tab) => resultOf(tab) === result),
+    );
+    if (this.completing.delete(result) || isMoved) return;
+    const text = await readFile(result, 'utf8').catch(() => undefined);
+    if (text === undefined) return;
+    const buttons = [...(/^\ufeff?<{7} /m.test(text) ? [] : [COMPLETE]), 'Reopen'];
+    const message = `The merge of ${basename(result)} is closed, and nothing has been applied. What you saved is kept.`;
+    const answer = await vscode.window.showInformationMessage(plainNotice(message), ...buttons);
+    if (answer) await this.goOn(result, answer === COMPLETE);
+  }
+}
+
+/** The stable API gives a merge tab's input, but not its class. */
+function resultOf(tab: vscode.Tab | undefined): string | undefined {
+  const result = (tab?.input as { result?: unknown } | undefined)?.result;
+  return result instanceof vscode.Uri && RESULT_PATH.test(result.path) ? result.fsPath : undefined;
+}

@@ -1,0 +1,93 @@
+import { basename, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import type { Worktree } from '../../services/store/worktree-store';
+import { KEPT_DAYS } from '../../services/worktrees/backups';
+import type { Worktrees } from '../../services/worktrees/worktrees';
+import { messageOf } from '../../shared/errors';
+import { saveFiles, unsavedFiles } from '../chat/unsaved-files';
+import { inStatusBar } from '../dialogs';
+import { plainLabel, plainNotice } from '../plain-text';
+import { askWithLists, type ListDialog } from './list-dialog';
+
+export async function remove(worktrees: Worktrees, worktree: Worktree): Promise<void> {
+  if (worktrees.containing(worktree.path)?.state === 'gone')
+    throw new Error(`The worktree ${worktree.name} is removed already.`);
+  const read = (): Thenable<ListDialog> =>
+    inStatusBar('Reading the worktree', () => dialogOf(worktrees, worktree));
+  const dialog = await read();
+  if (!(await askWithLists(dialog))) return;
+  // Work may have been done while the dialog was open.
+  if (!isDeepStrictEqual(dialog, await read())) return remove(worktrees, worktree);
+  await saveFiles(worktree.path);
+  await inStatusBar('Removing the worktree', () => worktrees.remove(worktree));
+  if (
+    await vscode.window.showInformationMessage(
+      plainNotice(`Removed the worktree ${worktree.name}.`),
+      'Restore',
+    )
+  )
+    await restore(worktrees, worktree);
+}
+
+export async function restore(worktrees: Worktrees, worktree: Worktree): Promise<void> {
+  const { leftBranch } = await inStatusBar('Restoring the worktree', () => worktrees.restore(worktree));
+  const note = leftBranch
+    ? ` It is on no branch now, because ${leftBranch} has moved, is gone or is checked out elsewhere.`
+    : '';
+  const message = `Restored the worktree ${worktree.name}.${note} Its setup installs its dependencies again.`;
+  if (await vscode.window.showInformationMessage(plainNotice(message), 'Run Setup'))
+    await vscode.commands.executeCommand('wheelhouse.worktree.setUp', { worktreePath: worktree.path });
+}
+
+export async function pickRemoved(worktrees: Worktrees): Promise<Worktree | undefined> {
+  const items = worktrees.listRemoved().map((worktree) => ({
+    label: plainLabel(worktree.name),
+    description: plainLabel(basename(worktree.repository)),
+    detail: `Removed ${new Date(worktree.removal?.at ?? 0).toLocaleString()}`,
+    worktree,
+  }));
+  if (items.length === 0)
+    return void vscode.window.showInformationMessage(
+      `No worktree was removed in the last ${KEPT_DAYS} days.`,
+    );
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Restore which worktree?' }))?.worktree;
+}
+
+async function dialogOf(worktrees: Worktrees, worktree: Worktree): Promise<ListDialog> {
+  const unsaved = unsavedFiles(worktree.path).map(({ fileName }) => relative(worktree.path, fileName));
+  return {
+    question: `Remove the worktree ${worktree.name}?`,
+    parts: [
+      ...(await describeContents(worktrees, worktree, unsaved)),
+      `“Restore Removed Worktree” brings it back for ${KEPT_DAYS} days. Its conversations stay in History.`,
+    ],
+    buttons: [unsaved.length > 0 ? 'Save and Remove' : 'Remove'],
+  };
+}
+
+async function describeContents(
+  worktrees: Worktrees,
+  worktree: Worktree,
+  unsaved: readonly string[],
+): Promise<ListDialog['parts']> {
+  try {
+    const { files, commits, nested, ignored, caches, branch } = await worktrees.previewRemoval(worktree);
+    const sections = [
+      { title: 'Changes that are only here', entries: files, isMain: true },
+      { title: 'Unsaved', entries: unsaved },
+      { title: 'Commits on no branch', entries: commits },
+      { title: 'Nested repositories and submodules', entries: nested },
+      { title: 'Ignored files that differ from the main checkout', entries: ignored },
+    ];
+    return [
+      ...sections,
+      sections.every(({ entries }) => entries.length === 0) &&
+        'All of its work is in the main checkout or on a branch.',
+      branch && `The branch ${branch} stays, with its commits.`,
+      { title: 'Dependencies and caches, deleted for good', entries: caches },
+    ];
+  } catch (error) {
+    return [`It may hold work that is nowhere else. Git could not tell: ${messageOf(error)}`];
+  }
+}

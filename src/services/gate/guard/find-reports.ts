@@ -1,0 +1,10 @@
+import { findProfiles } from '../profiles/find';
+import { loadProfile } from '../profiles/profile';
+import { reportPaths } from './project-paths';
+
+/** The test reports that a folder's profiles name, by path from the folder. A broken profile names none. */
+export async function findReports(folder: string): Promise<string[]> {
+  const files = await findProfiles(folder).catch(() => []);
+  const profiles = await Promise.all(files.map((file) => loadProfile(file).catch(() => undefined)));
+  return profiles.flatMap((profile) => (profile ? reportPaths(folder, profile) : []));
+}

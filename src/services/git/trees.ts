@@ -1,0 +1,131 @@
+// Reads and builds Git trees. Touches no index but a temporary one.
+import { randomUUID } from 'node:crypto';
+import { copyFile, rm, stat, utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import { nulSeparated, type Git } from './git';
+import { refuseNestedFilters } from './nested-filters';
+import { isAbsent, parseRawDiff, type GitChange, type GitFile } from './raw-diff';
+import { requireRepository } from './repository';
+import { listSubmodules } from './submodules';
+
+/** A partial clone lacks the files outside its sparse checkout. */
+const WRITE_TREE = ['write-tree', '--missing-ok'];
+const NOT_SPARSE = ['-c', 'core.sparseCheckout=false'];
+
+export interface CheckoutFiles {
+  /** All that is not ignored, whether committed or not. A submodule is there as the index has it. */
+  readonly tree: string;
+  /** The commit that the index has for each, by path. */
+  readonly submodules: ReadonlyMap<string, string>;
+  /** The repositories inside it that it does not track. */
+  readonly nested: readonly string[];
+}
+
+/** Not by `git add`, which refuses a file outside a sparse checkout and a nested repository without a commit. */
+export function readFiles(git: Git, root: string): Promise<CheckoutFiles> {
+  return withIndexCopy(git, root, async (staging) => {
+    const [submodules, untracked] = await Promise.all([listSubmodules(git, root), listUntracked(git, root)]);
+    const nested = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
+    await refuseNestedFilters(git, root, [...submodules.keys(), ...nested]);
+
+    const changes = await diff(staging, root, ['diff-files', '--ignore-submodules=all']);
+    const deleted = changes.filter(([, { after }]) => isAbsent(after)).map(([path]) => path);
+    // An unmerged file is listed both as deleted and as changed.
+    const changed = changes.filter(([, { after }]) => !isAbsent(after)).map(([path]) => path);
+    const added = untracked.filter((path) => !path.endsWith('/'));
+    await updateIndex(staging, root, ['--force-remove'], deleted);
+    await updateIndex(staging, root, ['--add', '--remove', '--replace'], [...changed, ...added]);
+    return { tree: await staging.text(root, WRITE_TREE), submodules, nested };
+  });
+}
+
+/** What is staged: a tree, and the versions of unmerged files, which no tree can hold. */
+export function readIndex(git: Git, root: string): Promise<{ tree: string; unmerged: string[] }> {
+  return withIndexCopy(git, root, async (staging) => {
+    const entries = await staging.list(root, ['ls-files', '--unmerged', '-z']);
+    const paths = entries.map((entry) => entry.slice(entry.indexOf('\t') + 1));
+    await updateIndex(staging, root, ['--force-remove'], paths);
+    const unmerged = entries.flatMap((entry) => /^1[02]\d+ (\w+)/.exec(entry)?.[1] ?? []);
+    return { tree: await staging.text(root, WRITE_TREE), unmerged };
+  });
+}
+
+/** What is neither tracked nor ignored. A nested repository is one entry that ends in `/`. */
+export function listUntracked(git: Git, root: string): Promise<string[]> {
+  return git.list(root, ['ls-files', '-z', '--others', '--exclude-standard']);
+}
+
+/** The tracked files that a sparse checkout leaves off the disk. */
+export async function listSparseFiles(git: Git, root: string): Promise<Map<string, GitFile>> {
+  const entries = await git.list(root, ['ls-files', '-z', '--stage', '-t']);
+  const skipped = entries
+    .map((entry) => /^S (\d+) (\w+) 0\t(.*)$/s.exec(entry))
+    .filter((match) => match !== null);
+  return new Map(skipped.map(([, mode = '', object = '', path = '']) => [path, { mode, object }]));
+}
+
+export async function diffTrees(
+  git: Git,
+  root: string,
+  from: string,
+  to: string,
+): Promise<Map<string, GitChange>> {
+  return new Map(
+    from === to ? [] : await diff(git, root, ['diff-tree', '-r', '--ignore-submodules=none', from, to]),
+  );
+}
+
+/** The tree with these files put in, or taken out where they are absent. */
+export async function editTree(
+  git: Git,
+  root: string,
+  tree: string,
+  files: ReadonlyMap<string, GitFile>,
+): Promise<string> {
+  if (files.size === 0) return tree;
+  return withTemporaryIndex(git, root, async (staging) => {
+    const lines = [...files].map(([path, { mode, object }]) => `${mode} ${object}\t${path}`);
+    await staging.text(root, [...NOT_SPARSE, 'read-tree', tree]);
+    await staging.text(root, [...NOT_SPARSE, 'update-index', '-z', '--index-info'], nulSeparated(lines));
+    return staging.text(root, [...NOT_SPARSE, ...WRITE_TREE]);
+  });
+}
+
+async function diff(git: Git, root: string, args: readonly string[]): Promise<[string, GitChange][]> {
+  return parseRawDiff(await git.text(root, [...args, '-z', '--no-renames', '--']));
+}
+
+async function updateIndex(
+  git: Git,
+  root: string,
+  flags: readonly string[],
+  paths: readonly string[],
+): Promise<void> {
+  if (paths.length === 0) return;
+  const args = ['-c', 'core.safecrlf=false', 'update-index', ...flags, '-z', '--stdin'];
+  await git.text(root, args, nulSeparated(paths));
+}
+
+function withIndexCopy<T>(git: Git, root: string, use: (staging: Git) => Promise<T>): Promise<T> {
+  return withTemporaryIndex(git, root, async (staging, copy) => {
+    const index = join(copy, '..', 'index');
+    // Git trusts a file's size and time only if the index is younger than the file, so the copy must not be.
+    const seconds = Math.floor((await stat(index)).mtimeMs / 1000);
+    await copyFile(index, copy);
+    await utimes(copy, seconds, seconds);
+    return use(staging);
+  });
+}
+
+async function withTemporaryIndex<T>(
+  git: Git,
+  root: string,
+  use: (staging: Git, index: string) => Promise<T>,
+): Promise<T> {
+  const index = join((await requireRepository(git, root)).gitFolder, `wheelhouse-index-${randomUUID()}`);
+  try {
+    return await use(git.with({ GIT_INDEX_FILE: index }), index);
+  } finally {
+    await rm(index, { force: true });
+  }
+}

@@ -1,0 +1,186 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pathWithin } from '../paths';
+import type { Contents } from '../review/content';
+import { reverse, type Conflict, type Wish } from '../review/plan';
+import type { Transactions } from '../review/transactions';
+import type { Unreviewed } from '../review/unreviewed';
+import type { Change, Entry } from '../snapshots/types';
+import type { Journal } from '../store/undo-store';
+import type { ApplyRecord, WorkState, Worktree, WorktreeStore } from '../store/worktree-store';
+import { isExpired, KEPT_DAYS, type Backups } from './backups';
+
+const CHANGES_FILE = 'changes.json';
+
+/** Paths are relative to the repository's root. `files` were written, and may be none. */
+export interface Written {
+  readonly status: 'done';
+  /** What `undoApply` and `redoApply` take. */
+  readonly id: string;
+  readonly into: string;
+  readonly files: readonly string[];
+}
+
+/** Nothing was changed. */
+export interface Refused {
+  readonly status: 'conflict';
+  readonly files: readonly string[];
+  /** A sentence for each file, without its full stop. */
+  readonly reasons: readonly string[];
+  readonly canOverwrite: boolean;
+}
+
+interface Write {
+  readonly into: string;
+  readonly wishes: readonly Wish[];
+  readonly states: readonly WorkState[];
+  readonly fromStart: boolean;
+  readonly isUndoable: boolean;
+}
+
+/** Writes applies, puts their changes up for review, and reverses them. */
+export class ApplyLog {
+  constructor(
+    private readonly store: WorktreeStore,
+    private readonly backups: Backups,
+    private readonly transactions: Transactions,
+    private readonly contents: Contents,
+    private readonly unreviewed: Unreviewed,
+  ) {}
+
+  /** Those that can be undone or redone, the last written first. */
+  list(): ApplyRecord[] {
+    const writtenAt = ({ written }: ApplyRecord): number => written?.at ?? 0;
+    return this.store
+      .applies()
+      .filter((record) => !isExpired(writtenAt(record), Date.now()))
+      .sort((a, b) => writtenAt(b) - writtenAt(a));
+  }
+
+  require(id: string): ApplyRecord {
+    const record = this.list().find((each) => each.id === id);
+    if (!record)
+      throw new Error(`An apply can be undone and redone for ${KEPT_DAYS} days, and this one no longer can.`);
+    return record;
+  }
+
+  write(
+    worktree: Worktree,
+    { into, wishes, states, fromStart, isUndoable }: Write,
+  ): Promise<Written | Refused> {
+    const previous = this.store.applies(worktree.name).find(({ undone }) => !undone);
+    const record: ApplyRecord = {
+      id: randomUUID(),
+      worktree: worktree.name,
+      into,
+      since: fromStart ? 0 : (previous?.at ?? 0),
+      at: Date.now(),
+      before: worktree.applied,
+      after: states,
+      conversationId: this.store.lastConversationIn(worktree) ?? '',
+      undone: false,
+    };
+    return this.run(record, wishes, { isUndoable });
+  }
+
+  /** Takes back the last write, so that a redo also returns what an undo overwrote. */
+  async reverse(record: ApplyRecord, overwrite: boolean): Promise<Written | Refused> {
+    if (!existsSync(record.into)) throw new Error(`The checkout ${record.into} no longer exists.`);
+    const wishes = (await this.loadChanges(record)).map(reverse);
+    return this.run({ ...record, undone: !record.undone }, wishes, { overwrite, isUndoable: true });
+  }
+
+  async deleteExpired(now: number): Promise<void> {
+    for (const record of this.store.applies()) {
+      if (!record.written || !isExpired(record.written.at, now)) continue;
+      await this.deleteBackup(record);
+      await this.backups.removeIfEmpty(record.worktree);
+      this.store.saveApply({ ...record, written: undefined });
+    }
+  }
+
+  private async run(
+    record: ApplyRecord,
+    wishes: readonly Wish[],
+    { overwrite, isUndoable }: { overwrite?: boolean; isUndoable: boolean },
+  ): Promise<Written | Refused> {
+    const { id, into, undone, conversationId } = record;
+    const attempt = await this.transactions.run({
+      folder: into,
+      wishes,
+      overwrite,
+      commit: (journal) =>
+        this.store.saveApply({
+          ...record,
+          written: isUndoable ? this.saveChanges(record, journal) : undefined,
+        }),
+    });
+    if ('conflicts' in attempt) return refusalOf(into, attempt.conflicts);
+
+    const { id: journalId, changes } = attempt.written;
+    if (undone) await this.unreviewed.follow(into, changes);
+    else await this.unreviewed.add(into, changes, conversationId, await this.unreviewed.headOf(into));
+    if (isUndoable) await this.saveContents(this.backups.write(record.worktree, journalId), changes);
+    await this.deleteBackup(record);
+    return { status: 'done', id, into, files: filesIn(changes) };
+  }
+
+  private saveChanges({ worktree, written }: ApplyRecord, { id, changes }: Journal): ApplyRecord['written'] {
+    // An undo that found nothing left to take back must still be there to redo.
+    if (changes.length === 0 && !written) return undefined;
+    const folder = this.backups.write(worktree, id);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(join(folder, CHANGES_FILE), JSON.stringify(changes));
+    return { id, at: Date.now(), files: filesIn(changes).length };
+  }
+
+  private async saveContents(folder: string, changes: readonly Change[]): Promise<void> {
+    for (const entry of storedIn(changes)) {
+      const content = await this.contents.load(entry);
+      if (content && 'bytes' in content) await writeFile(join(folder, entry.blob), content.bytes);
+    }
+  }
+
+  /** Puts their content back into the snapshot store, which may still have what a killed window did not save. */
+  private async loadChanges({ worktree, written }: ApplyRecord): Promise<Change[]> {
+    const folder = written && this.backups.write(worktree, written.id);
+    if (!folder || !existsSync(folder)) throw new Error('The backup of this apply has been deleted.');
+    const changes = JSON.parse(await readFile(join(folder, CHANGES_FILE), 'utf8')) as Change[];
+    for (const entry of storedIn(changes)) {
+      const bytes = await readFile(join(folder, entry.blob)).catch(() => undefined);
+      if (bytes && createHash('sha256').update(bytes).digest('hex') === entry.blob)
+        await this.contents.store({ ...entry, bytes });
+    }
+    return changes;
+  }
+
+  private async deleteBackup({ worktree, written }: ApplyRecord): Promise<void> {
+    if (written) await rm(this.backups.write(worktree, written.id), { recursive: true, force: true });
+  }
+}
+
+function filesIn(changes: readonly Change[]): string[] {
+  return changes.filter(({ before, after }) => isStored(before) || isStored(after)).map(({ path }) => path);
+}
+
+type StoredEntry = Exclude<Entry, { kind: 'folder' }>;
+
+function isStored(entry: Entry | undefined): entry is StoredEntry {
+  return entry !== undefined && entry.kind !== 'folder';
+}
+
+function storedIn(changes: readonly Change[]): StoredEntry[] {
+  return changes.flatMap(({ before, after }) => [before, after]).filter(isStored);
+}
+
+function refusalOf(root: string, conflicts: readonly Conflict[]): Refused {
+  const files = conflicts.map(({ path }) => pathWithin(root, path) ?? path);
+  return {
+    status: 'conflict',
+    files,
+    reasons: conflicts.map(({ reason }, index) => `${files[index]} ${reason}`),
+    canOverwrite: conflicts.every(({ canOverwrite }) => canOverwrite),
+  };
+}

@@ -1,0 +1,41 @@
+import { rmdir } from 'node:fs/promises';
+import { join } from 'node:path';
+
+export const KEPT_DAYS = 30;
+
+export function isExpired(at: number, now: number): boolean {
+  return now - at > KEPT_DAYS * 24 * 3_600_000;
+}
+
+/** Where a worktree's backups lie. They are not in the snapshot store, whose size is limited. */
+export class Backups {
+  constructor(readonly root: string) {}
+
+  of(name: string): string {
+    return join(this.root, name);
+  }
+
+  /** The folder of a removed worktree. */
+  files(name: string): string {
+    return join(this.root, name, 'files');
+  }
+
+  /** Its Git folder, with its index, its reflog and the repositories of its submodules. */
+  git(name: string): string {
+    return join(this.root, name, 'git');
+  }
+
+  /** What an apply, its undo or its redo wrote and replaced. */
+  write(name: string, id: string): string {
+    return join(this.root, name, id);
+  }
+
+  /** The conflicts that are being resolved. */
+  merges(name: string): string {
+    return join(this.root, name, 'merges');
+  }
+
+  async removeIfEmpty(name: string): Promise<void> {
+    await rmdir(this.of(name)).catch(() => undefined);
+  }
+}

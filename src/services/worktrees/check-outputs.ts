@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import type { Git } from '../git/git';
+import { listUntracked } from '../git/trees';
+import { pathWithin } from '../paths';
+import { statOrNothing } from '../review/disk';
+import type { CheckOutput, Worktree, WorktreeStore } from '../store/worktree-store';
+
+/** The test reports that the profiles of a folder name, by path from that folder. */
+export type FindReports = (folder: string) => Promise<readonly string[]>;
+
+/** The files in a worktree that checks wrote, which are never its work. */
+export class CheckOutputs {
+  constructor(
+    private readonly git: Git,
+    private readonly store: WorktreeStore,
+    private readonly findReports: FindReports,
+  ) {}
+
+  /** By path from the worktree's root. */
+  async of({ path: root, folder, origin, outputs = [] }: Worktree): Promise<Set<string>> {
+    const reports = [...(await this.findReports(folder)), ...(await this.findReports(origin))];
+    const found = new Set(reports.flatMap((report) => pathWithin(root, join(folder, report)) ?? []));
+    for (const { path, stamp } of outputs)
+      if (!stamp || stamp === (await stampOf(root, path))) found.add(path);
+    return found;
+  }
+
+  /** For the reports of a profile that may lie elsewhere. They are paths from `folder`. */
+  addReports(folder: string, reports: readonly string[]): void {
+    const root = this.store.containing(folder)?.path;
+    if (root)
+      this.add(
+        root,
+        reports.flatMap((report) => pathWithin(root, join(folder, report)) ?? []).map((path) => ({ path })),
+      );
+  }
+
+  /** Notes the files that the checks create. One that was there before is work, even if a formatter rewrites it. */
+  async during<T>(folder: string, runChecks: () => Promise<T>): Promise<T> {
+    const worktree = this.store.containing(folder);
+    const untracked = worktree && (await listUntracked(this.git, worktree.path).catch(() => undefined));
+    if (!worktree || !untracked) return runChecks();
+    const { path: root, outputs = [] } = worktree;
+    const existing = new Set(untracked);
+    const before = new Map<string, string | undefined>();
+    for (const { path, stamp } of outputs) if (stamp) before.set(path, await stampOf(root, path));
+    try {
+      return await runChecks();
+    } finally {
+      const created = (await listUntracked(this.git, root).catch(() => [])).filter(
+        (path) => !existing.has(path),
+      );
+      const written: CheckOutput[] = [];
+      for (const path of new Set([...created, ...before.keys()])) {
+        const stamp = await stampOf(root, path);
+        if (stamp && stamp !== before.get(path)) written.push({ path, stamp });
+      }
+      this.add(root, written);
+    }
+  }
+
+  private add(root: string, added: readonly CheckOutput[]): void {
+    const worktree = this.store.containing(root);
+    if (!worktree || added.length === 0) return;
+    const outputs = new Map(worktree.outputs?.map((output) => [output.path, output]));
+    for (const output of added)
+      if (!outputs.has(output.path) || outputs.get(output.path)?.stamp) outputs.set(output.path, output);
+    this.store.update(worktree.name, { outputs: [...outputs.values()] });
+  }
+}
+
+async function stampOf(root: string, path: string): Promise<string | undefined> {
+  const stats = await statOrNothing(join(root, path));
+  return stats && `${stats.size} ${stats.mtimeMs}`;
+}

@@ -1,0 +1,97 @@
+import { join, posix } from 'node:path';
+import type { Git } from '../git/git';
+import { isAbsent, type GitFile } from '../git/raw-diff';
+import { listSparseFiles } from '../git/trees';
+import type { Content } from '../review/content';
+import { FolderView } from '../review/disk';
+import { GitHistory } from '../review/git-history';
+import { toBytes, toLines, type Lines } from '../review/lines';
+import { mixEndings, usualEnding, withEndingsOf } from './line-endings';
+import type { WorkChange } from './work';
+
+/** The three sides of one file's merge. */
+export interface Versions {
+  readonly base: Content;
+  /** The target checkout's. */
+  readonly current: Content;
+  /** The worktree's. */
+  readonly incoming: Content;
+  /** `current` is not on the disk, because a sparse checkout leaves it out. */
+  readonly isSparse: boolean;
+}
+
+/** One look at a worktree and at the checkout that its work is for. */
+export class FileVersions {
+  readonly source: FolderView;
+  readonly target: FolderView;
+  private readonly history: GitHistory;
+  private sparseFiles?: Promise<Map<string, GitFile>>;
+
+  constructor(
+    private readonly git: Git,
+    from: string,
+    into: string,
+    maxBytes: number,
+  ) {
+    this.source = new FolderView(from, maxBytes);
+    this.target = new FolderView(into, maxBytes);
+    this.history = new GitHistory(git);
+  }
+
+  async read(path: string, change: WorkChange): Promise<Versions> {
+    const { before, after, submodule } = change;
+    const checkOut = (file: GitFile, likely?: Content): Promise<Content> =>
+      this.history.content(
+        join(this.source.root, submodule),
+        posix.relative(`/${submodule}`, `/${path}`),
+        file,
+        likely,
+      );
+
+    const onDisk = await this.target.read(path);
+    const sparse = onDisk ? undefined : await this.sparseFile(path);
+    const current = sparse ? await checkOut(sparse) : onDisk;
+    const base = await checkOut(before, current);
+    const written = isAbsent(after) ? undefined : await this.source.read(path);
+    let incoming =
+      written?.kind === 'file' && after.mode.startsWith('100') ? written : await checkOut(after, written);
+    // Git knows only the executable bit. The other permissions are the user's own.
+    if (base?.kind === 'file' && incoming?.kind === 'file' && before.mode === after.mode)
+      incoming = { ...incoming, mode: base.mode };
+    const versions = { base, current, incoming, isSparse: sparse !== undefined };
+
+    if (!differInEndings(base, current, incoming)) return versions;
+    // Endings that differ even as Git checks both sides out are part of the work.
+    if (differInEndings(await checkOut(before), await checkOut(after))) return versions;
+    return withCurrentEndings(versions);
+  }
+
+  private async sparseFile(path: string): Promise<GitFile | undefined> {
+    return (await (this.sparseFiles ??= listSparseFiles(this.git, this.target.root))).get(path);
+  }
+}
+
+function differInEndings(...contents: Content[]): boolean {
+  const hasReturn = contents.some((content) => content?.kind === 'file' && content.bytes.includes('\r\n'));
+  return hasReturn && mixEndings(...contents.map((content) => textOf(content) ?? []));
+}
+
+function withCurrentEndings(versions: Versions): Versions {
+  const current = textOf(versions.current) ?? [];
+  const usual = usualEnding(current);
+  const base = convert(versions.base, (lines) => withEndingsOf(current, lines));
+  const incoming = convert(versions.incoming, (lines) =>
+    withEndingsOf(textOf(base) ?? current, lines, usual),
+  );
+  return usual ? { ...versions, base, incoming } : versions;
+}
+
+function convert(content: Content, change: (lines: Lines) => Lines): Content {
+  const lines = textOf(content);
+  return lines && content?.kind === 'file' ? { ...content, bytes: toBytes(change(lines)) } : content;
+}
+
+/** Of any size, unlike `linesOf`: a file too large to merge must still equal its base. */
+function textOf(content: Content): Lines | undefined {
+  return content?.kind === 'file' && !content.bytes.includes(0) ? toLines(content.bytes) : undefined;
+}

@@ -1,0 +1,101 @@
+import type { Git } from '../git/git';
+import { mergeTrees } from './merge-trees';
+import { findOwnCommits, hasRebased, type Commit, type ReflogEntry } from './own-commits';
+
+const LOG = ['log', '-z', '--no-show-signature'];
+
+export interface WorkHistory {
+  readonly head: string;
+  readonly reflog: readonly ReflogEntry[];
+  /** A commit or a tree: HEAD without the commits that were made here. */
+  readonly start: string;
+  /** How many of HEAD's commits came from elsewhere, and are not among the `known`. */
+  readonly foreignCommits: number;
+}
+
+/** `known` are commits that hold no work for the target: the worktree's base, and the target's HEAD. */
+export async function readHistory(git: Git, root: string, known: readonly string[]): Promise<WorkHistory> {
+  const [head, reflog] = await Promise.all([
+    git.text(root, ['rev-parse', '--verify', 'HEAD']),
+    readReflog(git, root),
+  ]);
+  const visited = [...reflog, { commit: head, action: '' }];
+  const tips = visited.map(({ commit }) => commit);
+  const commits = await readCommits(git, root, tips, known);
+  const others = hasRebased(reflog) ? [...(await readCommits(git, root, known, [head])).values()] : [];
+  const own = findOwnCommits(
+    commits,
+    visited,
+    others.map(({ signature }) => signature),
+  );
+
+  const ancestry = new Set([head]);
+  for (const id of ancestry) for (const parent of commits.get(id)?.parents ?? []) ancestry.add(parent);
+  const relevant = [...commits].filter(([id]) => ancestry.has(id));
+  return {
+    head,
+    reflog,
+    start: (await withoutOwn(git, root, relevant, own)).get(head) ?? head,
+    foreignCommits: relevant.filter(([id]) => !own.has(id)).length,
+  };
+}
+
+/** Oldest first. */
+export async function readReflog(git: Git, root: string): Promise<ReflogEntry[]> {
+  const entries = await git
+    .list(root, [...LOG, '--walk-reflogs', '--format=%H %gs', 'HEAD', '--'])
+    .catch(() => []);
+  return entries.reverse().map((entry) => {
+    const space = entry.indexOf(' ');
+    return { commit: entry.slice(0, space), action: entry.slice(space + 1) };
+  });
+}
+
+/** Parents first. */
+export async function readCommits(
+  git: Git,
+  root: string,
+  tips: readonly string[],
+  except: readonly string[],
+): Promise<Map<string, Commit>> {
+  const args = [
+    ...LOG,
+    '--topo-order',
+    '--reverse',
+    '--format=%H %P%n%at %ae %s',
+    '--ignore-missing',
+    '--stdin',
+  ];
+  const entries = await git.list(root, args, [...tips, ...except.map((id) => `^${id}`), ''].join('\n'));
+  return new Map(
+    entries.map((entry) => {
+      const [ids = '', signature = ''] = entry.split('\n');
+      const [id = '', ...parents] = ids.trim().split(' ');
+      return [id, { parents, signature }];
+    }),
+  );
+}
+
+/** Replays the history without the own commits. Has no entry for a commit that it leaves as it is. */
+async function withoutOwn(
+  git: Git,
+  root: string,
+  commits: readonly (readonly [string, Commit])[],
+  own: ReadonlySet<string>,
+): Promise<Map<string, string>> {
+  const replayed = new Map<string, string>();
+  const replayOf = (id: string): string => replayed.get(id) ?? id;
+  const emptyTree = (): Promise<string> => git.text(root, ['mktree']);
+  for (const [id, { parents }] of commits) {
+    if (!own.has(id) && !parents.some((parent) => replayed.has(parent))) continue;
+    const [first = await emptyTree(), ...merged] = parents;
+    let tree = replayOf(first);
+    for (const other of merged) {
+      const base = (await git.textOrNothing(root, ['merge-base', first, other])) ?? (await emptyTree());
+      tree = await mergeTrees(git, root, replayOf(base), tree, replayOf(other));
+    }
+    if (!own.has(id) && merged.length === 0) tree = await mergeTrees(git, root, first, tree, id);
+    replayed.set(id, tree);
+  }
+  return replayed;
+}

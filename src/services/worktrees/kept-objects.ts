@@ -1,0 +1,40 @@
+// Refs that keep Git from collecting what an apply starts from, and what a removed worktree needs.
+import { join } from 'node:path';
+import type { Git } from '../git/git';
+import type { WorkState, Worktree } from '../store/worktree-store';
+
+export async function keepObjects(
+  git: Git,
+  root: string,
+  name: string,
+  objects: readonly string[],
+): Promise<void> {
+  const commands = [...new Set(objects)].map((id) => `update refs/wheelhouse/kept/${name}/${id} ${id}\n`);
+  await git.text(root, ['update-ref', '--stdin'], commands.join(''));
+}
+
+export async function keepStates(
+  git: Git,
+  { name, path }: Worktree,
+  states: readonly WorkState[],
+): Promise<void> {
+  for (const state of states) {
+    const root = join(path, state.path);
+    // A ref to a commit would show in the user's `git log --all`.
+    await keepObjects(git, root, name, [
+      state.tree,
+      await git.text(root, ['rev-parse', `${state.start}^{tree}`]),
+    ]);
+  }
+}
+
+/** Does nothing where the repository is gone. Format 1 had one ref under `applied`. */
+export async function releaseObjects(git: Git, { repository, name }: Worktree): Promise<void> {
+  const patterns = [`refs/wheelhouse/kept/${name}`, `refs/wheelhouse/applied/${name}`];
+  const commands = await git.textOrNothing(repository, [
+    'for-each-ref',
+    '--format=delete %(refname)',
+    ...patterns,
+  ]);
+  if (commands) await git.text(repository, ['update-ref', '--stdin'], `${commands}\n`);
+}

@@ -1,0 +1,38 @@
+// Two checkouts of one commit can differ in their line endings, where Git converts them.
+import { diffHunks, type Lines } from '../review/lines';
+
+type Ending = '\n' | '\r\n';
+
+/** Whether these texts use more than one kind of line ending, between them or within one. */
+export function mixEndings(...texts: readonly Lines[]): boolean {
+  return new Set(texts.flatMap((lines) => lines.flatMap((line) => endingOf(line) ?? []))).size > 1;
+}
+
+/** The ending that most lines have. */
+export function usualEnding(lines: Lines): Ending | undefined {
+  const endings = lines.flatMap((line) => endingOf(line) ?? []);
+  if (endings.length === 0) return undefined;
+  return endings.filter((ending) => ending === '\r\n').length * 2 > endings.length ? '\r\n' : '\n';
+}
+
+/** Gives each line the ending that it has in `model`, and a line that is not there the `usual` one. */
+export function withEndingsOf(model: Lines, lines: Lines, usual = usualEnding(model)): Lines {
+  if (!usual) return lines;
+  const texts = lines.map(withoutEnding);
+  const endings = lines.map((): Ending => usual);
+  const end = { oldStart: model.length, oldEnd: model.length, newStart: lines.length, newEnd: lines.length };
+  let [old, at] = [0, 0];
+  for (const hunk of [...diffHunks(model.map(withoutEnding), texts), end]) {
+    for (; at < hunk.newStart; at++, old++) endings[at] = endingOf(model[old] ?? '') ?? usual;
+    [old, at] = [hunk.oldEnd, hunk.newEnd];
+  }
+  return lines.map((line, index) => (endingOf(line) ? `${texts[index]}${endings[index]}` : line));
+}
+
+function endingOf(line: string): Ending | undefined {
+  return line.endsWith('\r\n') ? '\r\n' : line.endsWith('\n') ? '\n' : undefined;
+}
+
+function withoutEnding(line: string): string {
+  return line.slice(0, line.length - (endingOf(line)?.length ?? 0));
+}

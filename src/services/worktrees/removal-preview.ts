@@ -1,0 +1,113 @@
+import { join, posix } from 'node:path';
+import type { Git } from '../git/git';
+import { isAbsent, isNested } from '../git/raw-diff';
+import { headCommit } from '../git/repository';
+import { diffTrees, readIndex } from '../git/trees';
+import { mergeContent, sameContent } from '../review/content';
+import type { WorkState, Worktree } from '../store/worktree-store';
+import { FileVersions } from './file-versions';
+import { readReflog } from './history';
+import { areSameFiles, compareIgnored } from './ignored-files';
+import { switchedFrom } from './own-commits';
+import { readWork, type WorkChange } from './work';
+
+/** What a worktree holds that is nowhere else, as the files and branches are now. Paths are from its root. */
+export interface RemovalPreview {
+  /** Changed or staged files that are neither in the main checkout nor on a branch. */
+  readonly files: readonly string[];
+  /** The subjects of the commits that no branch or tag has. */
+  readonly commits: readonly string[];
+  /** Nested repositories, and submodules at another commit. */
+  readonly nested: readonly string[];
+  /** Ignored files that differ from the main checkout's. */
+  readonly ignored: readonly string[];
+  /** Folders of dependencies and caches, which are deleted for good. */
+  readonly caches: readonly string[];
+  /** The branch that it is on, which stays. */
+  readonly branch?: string;
+}
+
+export const NOTHING_TO_LOSE: RemovalPreview = {
+  files: [],
+  commits: [],
+  nested: [],
+  ignored: [],
+  caches: [],
+};
+
+export async function previewRemoval(
+  git: Git,
+  worktree: Worktree,
+  outputs: ReadonlySet<string>,
+  maxBytes: number,
+): Promise<RemovalPreview> {
+  const { path: root, repository } = worktree;
+  const work = await readWork(git, worktree, { into: repository, fromStart: true, outputs });
+  const { commits, onBranches } = await findLooseCommits(git, worktree);
+  const differences = await Promise.all(
+    onBranches.map((commit) => diffTrees(git, root, commit, work.states[0]?.tree ?? commit)),
+  );
+
+  const view = new FileVersions(git, root, repository, maxBytes);
+  const files = new Set<string>();
+  for (const [path, change] of work.changes) {
+    const isOnBranch = change.submodule === '' && differences.some((different) => !different.has(path));
+    if (!isOnBranch && !(await isInTarget(view, path, change))) files.add(path);
+  }
+  for (const state of work.states)
+    for (const path of await findOnlyStaged(git, root, state)) if (!outputs.has(path)) files.add(path);
+
+  const { changed, caches } = await compareIgnored(
+    git,
+    root,
+    repository,
+    work.states.map(({ path }) => path),
+  );
+  const branch = (await git.textOrNothing(root, ['branch', '--show-current'])) || undefined;
+  return { files: [...files], commits, nested: work.nested, ignored: changed, caches, branch };
+}
+
+/** `onBranches` are HEAD, or else the newest of its ancestors, that a branch or a tag has. */
+async function findLooseCommits(
+  git: Git,
+  { path, repository }: Worktree,
+): Promise<{ commits: string[]; onBranches: string[] }> {
+  const mainHead = await headCommit(git, repository);
+  const safe = ['--not', '--branches', '--remotes', '--tags', ...(mainHead ? [mainHead] : []), '--'];
+  const tips = new Set(['HEAD', ...switchedFrom(await readReflog(git, path))]);
+  const commits = await git.list(path, [
+    'log',
+    '-z',
+    '--no-show-signature',
+    '--format=%h %s',
+    ...tips,
+    ...safe,
+  ]);
+  const ancestry = await git.text(path, ['rev-list', '--boundary', 'HEAD', ...safe]);
+  return { commits, onBranches: ancestry === '' ? ['HEAD'] : (ancestry.match(/(?<=^-)\w+/gm) ?? []) };
+}
+
+async function isInTarget(view: FileVersions, path: string, change: WorkChange): Promise<boolean> {
+  const versions = await view.read(path, change).catch(() => undefined);
+  // It is too large to merge.
+  if (!versions) return areSameFiles(join(view.source.root, path), join(view.target.root, path));
+  const { content, conflict } = mergeContent(versions.base, versions.current, versions.incoming);
+  return !conflict && sameContent(content, versions.current);
+}
+
+/** A staged version that is neither the committed one nor the one on the disk. */
+async function findOnlyStaged(
+  git: Git,
+  worktreeRoot: string,
+  { path, head, tree }: WorkState,
+): Promise<string[]> {
+  const root = join(worktreeRoot, path);
+  const { tree: index } = await readIndex(git, root);
+  const [staged, unstaged] = await Promise.all([
+    diffTrees(git, root, head, index),
+    diffTrees(git, root, index, tree),
+  ]);
+  return [...staged]
+    .filter(([file, change]) => unstaged.has(file) && !isAbsent(change.after) && !isNested(change))
+    .map(([file]) => posix.join(path, file));
+}
