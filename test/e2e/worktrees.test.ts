@@ -88,7 +88,7 @@ describe('Branches and worktrees', () => {
     writeFiles(worktree, { '.env': 'KEY=2\n' });
     await editor.runCommand('Wheelhouse: Remove Worktree…');
     await dialog()
-      .getByText(/only here:\sa\.txt[^]*differ from the main checkout: \.env/)
+      .getByText(/only here:\s*a\.txt[^]*differ from the main checkout: \.env/)
       .waitFor();
     await editor.screenshot('worktrees-remove');
     await press('Cancel');

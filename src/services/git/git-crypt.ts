@@ -1,24 +1,36 @@
 // git-crypt looks for its keys in each checkout's own Git folder.
-import { existsSync } from 'node:fs';
-import { cp } from 'node:fs/promises';
-import { join } from 'node:path';
+import { cp, readdir } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import type { Git } from './git';
 import { requireRepository } from './repository';
 
-/** A copy and no link, because locking the new checkout would delete the only key through a link. */
+/** For a new worktree, which shares the filter. Through a link, locking it would delete the only key. */
 export async function copyGitCryptKeys(git: Git, from: string, to: string): Promise<void> {
-  const keys = await keysOf(git, from);
-  if (existsSync(keys)) await cp(keys, await keysOf(git, to), { recursive: true, force: false });
+  for (const key of await listKeys(git, from))
+    await cp(key, join(await keyFolderOf(git, to), basename(key)), { force: false });
+}
+
+/** For a new clone, which has no filter yet. */
+export async function unlockGitCrypt(git: Git, from: string, to: string): Promise<void> {
+  const keys = await listKeys(git, from);
+  if (keys.length > 0) await git.text(to, ['crypt', 'unlock', ...keys]);
 }
 
 /** Without its filter, the decrypted files of `from` would count as changes, and be committed as plain text. */
 export async function refuseLockedGitCrypt(git: Git, from: string, to: string): Promise<void> {
-  if (existsSync(await keysOf(git, from)) && !existsSync(await keysOf(git, to)))
+  const needed = await listKeys(git, from);
+  const present = needed.length > 0 ? (await listKeys(git, to)).map((key) => basename(key)) : [];
+  if (needed.some((key) => !present.includes(basename(key))))
     throw new Error(
       `${to} is locked with git-crypt, and the worktree is not. Run “git-crypt unlock” there first.`,
     );
 }
 
-async function keysOf(git: Git, root: string): Promise<string> {
+async function listKeys(git: Git, root: string): Promise<string[]> {
+  const folder = await keyFolderOf(git, root);
+  return (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
+}
+
+async function keyFolderOf(git: Git, root: string): Promise<string> {
   return join((await requireRepository(git, root)).gitFolder, 'git-crypt', 'keys');
 }

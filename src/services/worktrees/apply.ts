@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { Git } from '../git/git';
 import { refuseLockedGitCrypt } from '../git/git-crypt';
 import { describeHead } from '../git/repository';
@@ -125,12 +125,13 @@ export class Applier {
   ): Promise<Plan> {
     if (!existsSync(into))
       throw new Error(`The checkout ${into} no longer exists, so nothing can be applied to it.`);
-    await refuseLockedGitCrypt(this.git, worktree.path, into);
     const work = await readWork(this.git, worktree, {
       into,
       fromStart,
       outputs: await this.outputs.of(worktree),
     });
+    for (const path of new Set([...work.changes.values()].map(({ submodule }) => submodule)))
+      await refuseLockedGitCrypt(this.git, join(worktree.path, path), join(into, path));
     const view = new FileVersions(this.git, worktree.path, into, this.contents.maxBytes);
     const files: PlannedFile[] = [];
     const conflicts: ApplyConflict[] = [];

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import { nulSeparated, type Git } from '../git/git';
-import { copyGitCryptKeys } from '../git/git-crypt';
+import { copyGitCryptKeys, unlockGitCrypt } from '../git/git-crypt';
 import { isAbsent, isNested } from '../git/raw-diff';
 import { isCheckedOut, listSubmodules } from '../git/submodules';
 import { diffTrees, listSparseFiles, readFiles } from '../git/trees';
@@ -49,6 +49,7 @@ async function checkOutSubmodules(git: Git, main: string, root: string): Promise
       await git.text(root, [...LENIENT_LFS, ...settings.flatMap((setting) => ['-c', setting]), ...update]);
       const url = await git.textOrNothing(source, ['remote', 'get-url', 'origin']);
       if (url) await git.text(folder, ['config', 'remote.origin.url', url]);
+      await unlockGitCrypt(git, source, folder);
       notes.push(...(await checkOutSubmodules(git, source, folder)));
     } catch (error) {
       notes.push(`The submodule ${path} was not checked out: ${messageOf(error)}`);
