@@ -66,7 +66,7 @@ export async function apply(services: ApplyServices, worktree: Worktree, step: S
   const options = { fromStart, previewId: preview.id };
   const result = await inStatusBar('Applying the worktree', () => worktrees.apply(worktree, options));
   if (result.status === 'done') return announce(worktrees, worktree, result, preview);
-  if (result.status === 'outdated' || (await saveConflicting(worktree, result)))
+  if (result.status === 'outdated' || (await saveConflicting(preview.into, result)))
     await apply(services, worktree, { fromStart });
 }
 
@@ -159,11 +159,7 @@ async function announce(
 }
 
 /** A conflict with unsaved text can be merged once that is saved. Returns whether it is. */
-async function saveConflicting(
-  { origin, folder, path }: Worktree,
-  { files, reasons }: Refused,
-): Promise<boolean> {
-  const root = join(origin, relative(folder, path));
+async function saveConflicting(root: string, { files, reasons }: Refused): Promise<boolean> {
   const unsaved = files.flatMap((file) => unsavedFiles(join(root, file)));
   const answer = await askWithLists({
     question: 'Nothing was applied.',

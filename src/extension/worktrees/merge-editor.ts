@@ -98,7 +98,7 @@ export class MergeEditors implements vscode.Disposable {
     if (this.completing.delete(result) || isMoved) return;
     const text = await readFile(result, 'utf8').catch(() => undefined);
     if (text === undefined) return;
-    const buttons = [...(/^\ufeff?<{7} /m.test(text) ? [] : [COMPLETE]), 'Reopen'];
+    const buttons = ['Reopen', ...(/^\ufeff?<{7} /m.test(text) ? [] : [COMPLETE])];
     const message = `The merge of ${basename(result)} is closed, and nothing has been applied. What you saved is kept.`;
     const answer = await vscode.window.showInformationMessage(plainNotice(message), ...buttons);
     if (answer) await this.goOn(result, answer === COMPLETE);

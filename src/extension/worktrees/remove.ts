@@ -35,7 +35,7 @@ export async function restore(worktrees: Worktrees, worktree: Worktree): Promise
   const note = leftBranch
     ? ` It is on no branch now, because ${leftBranch} has moved, is gone or is checked out elsewhere.`
     : '';
-  const message = `Restored the worktree ${worktree.name}.${note} Its setup installs its dependencies again.`;
+  const message = `Restored the worktree ${worktree.name}.${note} Dependencies and caches were not kept.`;
   if (await vscode.window.showInformationMessage(plainNotice(message), 'Run Setup'))
     await vscode.commands.executeCommand('wheelhouse.worktree.setUp', { worktreePath: worktree.path });
 }

@@ -100,10 +100,19 @@ export class WorktreeStore {
     this.database.prepare('UPDATE worktrees SET body = json_patch(body, ?) WHERE name = ?').run(patch, name);
   }
 
-  /** Newest first: those of one worktree, or all. */
-  applies(name?: string): ApplyRecord[] {
-    const [where, values] = name === undefined ? ['', []] : ['WHERE worktree = ?', [name]];
-    return this.database.bodies(`SELECT body FROM worktree_applies ${where} ORDER BY rowid DESC`, ...values);
+  /** The applies that have a backup, the last written first. */
+  writtenApplies(): ApplyRecord[] {
+    const sql = `SELECT body FROM worktree_applies WHERE body ->> 'written' IS NOT NULL
+      ORDER BY body ->> '$.written.at' DESC`;
+    return this.database.bodies(sql);
+  }
+
+  /** Newest first. */
+  applies(name: string): ApplyRecord[] {
+    return this.database.bodies(
+      'SELECT body FROM worktree_applies WHERE worktree = ? ORDER BY rowid DESC',
+      name,
+    );
   }
 
   /** The worktree then counts as applied up to the newest apply that is not undone. */

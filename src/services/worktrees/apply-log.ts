@@ -52,11 +52,7 @@ export class ApplyLog {
 
   /** Those that can be undone or redone, the last written first. */
   list(): ApplyRecord[] {
-    const writtenAt = ({ written }: ApplyRecord): number => written?.at ?? 0;
-    return this.store
-      .applies()
-      .filter((record) => !isExpired(writtenAt(record), Date.now()))
-      .sort((a, b) => writtenAt(b) - writtenAt(a));
+    return this.store.writtenApplies().filter(({ written }) => written && !isExpired(written.at, Date.now()));
   }
 
   require(id: string): ApplyRecord {
@@ -93,7 +89,7 @@ export class ApplyLog {
   }
 
   async deleteExpired(now: number): Promise<void> {
-    for (const record of this.store.applies()) {
+    for (const record of this.store.writtenApplies()) {
       if (!record.written || !isExpired(record.written.at, now)) continue;
       await this.deleteBackup(record);
       await this.backups.removeIfEmpty(record.worktree);

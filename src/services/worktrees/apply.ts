@@ -36,6 +36,8 @@ export interface PlannedFile {
 export interface ApplyPreview {
   /** Changes with the work, the branch and the list of files. */
   readonly id: string;
+  /** The root of the target checkout. */
+  readonly into: string;
   /** The target's branch, or a short commit id where it has none. */
   readonly branch?: string;
   /** Those that merge cleanly. */
@@ -153,6 +155,7 @@ export class Applier {
     const id = createHash('sha256').update(summary).digest('hex');
     return {
       id,
+      into,
       branch,
       files,
       conflicts,

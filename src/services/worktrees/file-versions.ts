@@ -58,6 +58,13 @@ export class FileVersions {
     // Git knows only the executable bit. The other permissions are the user's own.
     if (base?.kind === 'file' && incoming?.kind === 'file' && before.mode === after.mode)
       incoming = { ...incoming, mode: base.mode };
+    if (
+      !base &&
+      current?.kind === 'file' &&
+      incoming?.kind === 'file' &&
+      !((current.mode ^ incoming.mode) & 0o100)
+    )
+      incoming = { ...incoming, mode: current.mode };
     const versions = { base, current, incoming, isSparse: sparse !== undefined };
 
     if (!differInEndings(base, current, incoming)) return versions;

@@ -1,8 +1,14 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Git } from '../git/git';
+import { requireRepository } from '../git/repository';
 import { mergeTrees } from './merge-trees';
 import { findOwnCommits, hasRebased, type Commit, type ReflogEntry } from './own-commits';
 
 const LOG = ['log', '-z', '--no-show-signature'];
+/** Stands for the commit that the present files would become. */
+const UNCOMMITTED = 'uncommitted';
 
 export interface WorkHistory {
   readonly head: string;
@@ -15,29 +21,42 @@ export interface WorkHistory {
 
 /** `known` are commits that hold no work for the target: the worktree's base, and the target's HEAD. */
 export async function readHistory(git: Git, root: string, known: readonly string[]): Promise<WorkHistory> {
+  const merging = await readMergeHeads(git, root);
   const [head, reflog] = await Promise.all([
     git.text(root, ['rev-parse', '--verify', 'HEAD']),
     readReflog(git, root),
   ]);
-  const visited = [...reflog, { commit: head, action: '' }];
-  const tips = visited.map(({ commit }) => commit);
-  const commits = await readCommits(git, root, tips, known);
+  const commits = await readCommits(
+    git,
+    root,
+    [...reflog.map(({ commit }) => commit), head, ...merging],
+    known,
+  );
+  commits.set(UNCOMMITTED, { parents: [head, ...merging], signature: '' });
   const others = hasRebased(reflog) ? [...(await readCommits(git, root, known, [head])).values()] : [];
   const own = findOwnCommits(
     commits,
-    visited,
+    [...reflog, { commit: UNCOMMITTED, action: '' }],
     others.map(({ signature }) => signature),
   );
 
-  const ancestry = new Set([head]);
+  const ancestry = new Set([UNCOMMITTED]);
   for (const id of ancestry) for (const parent of commits.get(id)?.parents ?? []) ancestry.add(parent);
   const relevant = [...commits].filter(([id]) => ancestry.has(id));
   return {
     head,
     reflog,
-    start: (await withoutOwn(git, root, relevant, own)).get(head) ?? head,
+    start: (await withoutOwn(git, root, relevant, own)).get(UNCOMMITTED) ?? head,
     foreignCommits: relevant.filter(([id]) => !own.has(id)).length,
   };
+}
+
+/** The commits of a merge that is not committed yet. Throws during a rebase, when the files lack part of the work. */
+async function readMergeHeads(git: Git, root: string): Promise<string[]> {
+  const { gitFolder } = await requireRepository(git, root);
+  if (['rebase-merge', 'rebase-apply'].some((name) => existsSync(join(gitFolder, name))))
+    throw new Error(`A rebase is under way in ${root}. Finish it or abort it first.`);
+  return (await readFile(join(gitFolder, 'MERGE_HEAD'), 'utf8').catch(() => '')).match(/\w+/g) ?? [];
 }
 
 /** Oldest first. */

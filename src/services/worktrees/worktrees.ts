@@ -1,11 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { basename, join, relative, resolve } from 'node:path';
+import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import { Emitter } from '../events';
 import type { Git } from '../git/git';
-import { headCommit, requireRepository } from '../git/repository';
+import { requireRepository } from '../git/repository';
 import type { Review } from '../review/review';
 import { setupLogOf, type ApplyRecord, type Worktree, type WorktreeStore } from '../store/worktree-store';
 import type { Applied, Applier, ApplyOptions, ApplyPreview } from './apply';
@@ -14,16 +13,13 @@ import { isExpired } from './backups';
 import type { CheckOutputs } from './check-outputs';
 import type { Claims } from './claims';
 import type { Conflicts } from './conflicts';
+import { createWorktree } from './create';
 import { copyPresentFiles } from './fill';
 import { keepStates } from './kept-objects';
 import type { Preparation, PrepareOptions } from './preparation';
-import { readRecipe } from './recipe';
 import type { Remover } from './removal';
 import { NOTHING_TO_LOSE, previewRemoval, type RemovalPreview } from './removal-preview';
 import { readWork } from './work';
-
-/** Paths are short on Windows. */
-const MAX_NAME_CHARS = 24;
 
 export interface Restored {
   readonly worktree: Worktree;
@@ -91,42 +87,9 @@ export class Worktrees {
     return setupLogOf(worktree);
   }
 
-  /**
-   * Makes an empty worktree on no branch, at the folder's current commit. For a folder in a worktree that is gone,
-   * that is its repository's commit. Call `prepare` next.
-   */
+  /** Makes an empty worktree. Call `prepare` next. */
   async create(folder: string): Promise<Worktree> {
-    // One that is made from another belongs to the same repository.
-    const parent = this.containing(folder);
-    const from = parent?.state === 'gone' ? parent.repository : folder;
-    for (const needed of [from, parent?.repository ?? from])
-      if (!existsSync(needed))
-        throw new Error(`The folder ${needed} no longer exists, so no worktree can be made from it.`);
-    const { root, prefix } = await requireRepository(this.git, from);
-    const commit = await headCommit(this.git, root);
-    if (!commit) throw new Error('A worktree starts from a commit, and this repository has none yet.');
-    const repository = parent?.repository ?? root;
-    const origin = parent ? join(parent.origin, relative(parent.folder, folder)) : folder;
-    const base = parent && parent.state !== 'gone' ? parent.base : commit;
-    await readRecipe(repository);
-
-    const name = nameFor(repository);
-    const path = join(this.store.root, name);
-    await mkdir(this.store.root, { recursive: true });
-    // Its reflog tells its own commits from others, and Git goes on writing one that exists.
-    const withReflog = ['-c', 'core.logAllRefUpdates=true'];
-    await this.git.text(root, [...withReflog, 'worktree', 'add', '--detach', '--no-checkout', path, commit]);
-    const worktree: Worktree = {
-      name,
-      path,
-      repository,
-      origin,
-      base,
-      folder: resolve(path, parent ? relative(parent.path, folder) : prefix),
-      filled: false,
-      state: 'unfinished',
-    };
-    this.store.add(worktree);
+    const worktree = await createWorktree(this.git, this.store, folder);
     this.changed.fire('here');
     return worktree;
   }
@@ -332,11 +295,4 @@ export class Worktrees {
     this.changed.fire('here');
     return this.current(worktree);
   }
-}
-
-/** Fit for a folder and for a Git ref. */
-function nameFor(repository: string): string {
-  const words = basename(repository).match(/[\p{L}\p{N}_]+/gu) ?? [];
-  const stem = [...words.join('-')].slice(0, MAX_NAME_CHARS).join('');
-  return `${stem || 'worktree'}-${randomBytes(3).toString('hex')}`;
 }

@@ -49,6 +49,10 @@ describe('An apply takes only the worktree’s own work', () => {
       commit(worktree.path, 'four', 'OWN');
       inWorktree('merge', '--no-edit', 'feature');
     },
+    'a merge that is not committed yet'() {
+      commit(worktree.path, 'four', 'OWN');
+      inWorktree('merge', '--no-commit', 'feature');
+    },
     'a rebase, which also replays the main checkout’s commits'() {
       commit(worktree.path, 'four', 'OWN');
       inWorktree('rebase', 'feature');
@@ -110,6 +114,12 @@ describe('An apply takes only the worktree’s own work', () => {
     inWorktree('switch', 'feature');
     assert.partialDeepStrictEqual(await f.worktrees.previewApply(worktree), { foreignCommits: 1 });
     assert.deepEqual(await f.applied(worktree), ['done']);
+  });
+
+  it('and none in the middle of a rebase', async () => {
+    commit(worktree.path, 'seven', 'OWN');
+    assert.throws(() => inWorktree('rebase', 'feature'), /CONFLICT/);
+    await assert.rejects(f.applied(worktree), /A rebase is under way/);
   });
 
   it('when it merges between two applies', async () => {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Worktree } from '../../../src/services/store/worktree-store';
+import { dirname, join } from 'node:path';
+import { Database } from '../../../src/services/store/database';
+import { WorktreeStore, type Worktree } from '../../../src/services/store/worktree-store';
 import { writeFiles } from '../../support/codex-fixture';
 import { commitAll, git } from '../../support/git';
 import { createRepositoryFixture, DAY_MS, edit, read, type RepositoryFixture } from './fixture';
@@ -33,6 +34,11 @@ describe('Removing a worktree', () => {
       assert.deepEqual(await onlyHere(), {});
       writeFiles(worktree.path, { '.env': 'A=2\n', 'secrets/key': 'new\n', 'lib/node_modules/x/x.js': '' });
       assert.deepEqual(await onlyHere(), { ignored: ['.env', 'secrets/key'], caches: ['lib/node_modules/'] });
+    });
+
+    it('an ignored file in a new folder', async () => {
+      writeFiles(worktree.path, { 'new/.env': 'A=2\n', 'new/x.txt': '', 'only/.env': '' });
+      assert.deepEqual(await onlyHere(), { files: ['new/x.txt'], ignored: ['new/.env', 'only/.env'] });
     });
 
     it('work that was applied and then discarded', async () => {
@@ -157,6 +163,15 @@ describe('Removing a worktree', () => {
       [''],
     );
     await assert.rejects(f.worktrees.restore(worktree), /cannot be restored/);
+  });
+
+  it('leaves the worktree in use if its window died before the folder moved', async () => {
+    const database = new Database(join(f.dataDir, 'wheelhouse.db'));
+    const removal = { at: Date.now(), state: 'ready' } as const;
+    new WorktreeStore(database, dirname(worktree.path)).update(worktree.name, { state: 'gone', removal });
+    database.close();
+    await f.worktrees.recover();
+    assert.partialDeepStrictEqual(f.worktrees.list(), [{ name: worktree.name, state: 'ready' }]);
   });
 
   it('says where the files are if the repository went meanwhile', async () => {
