@@ -109,6 +109,7 @@ describe('The user’s own Codex set-up in the editor', () => {
 
     const original = () => readFileSync(join(editor.workspace, gated.TEST_FILE), 'utf8');
     await editor.runCommand('Wheelhouse: Apply Worktree to Main Checkout');
+    await press('Apply');
     await dialog().getByText(`The test ${gated.TEST_FILE} was changed.`).waitFor();
     await editor.screenshot('access-apply-undecided');
     assert.equal(original(), gated.SUM_TESTS);

@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import type { Git } from '../git/git';
 import { isAbsent, type GitFile } from '../git/raw-diff';
 import { listSparseFiles } from '../git/trees';
-import type { Content } from '../review/content';
+import { sameContent, type Content } from '../review/content';
 import { FolderView } from '../review/disk';
 import { GitHistory } from '../review/git-history';
 import { toBytes, toLines, type Lines } from '../review/lines';
@@ -51,8 +51,11 @@ export class FileVersions {
     const onDisk = await this.target.read(path);
     const sparse = onDisk ? undefined : await this.sparseFile(path);
     const current = sparse ? await checkOut(sparse) : onDisk;
-    const base = await checkOut(before, current);
     const written = isAbsent(after) ? undefined : await this.source.read(path);
+    // Then the base does not matter, and reading it takes a process.
+    if ((written || isAbsent(after)) && sameContent(current, written))
+      return { base: current, current, incoming: current, isSparse: false };
+    const base = await checkOut(before, current);
     let incoming =
       written?.kind === 'file' && after.mode.startsWith('100') ? written : await checkOut(after, written);
     // Git knows only the executable bit. The other permissions are the user's own.
