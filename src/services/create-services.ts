@@ -234,6 +234,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     conversations,
     log,
     otherRoots,
+    appliedTo: () => undefined,
   });
   const checkouts = createCheckouts({
     database,
@@ -392,7 +393,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       // Codex goes first, so that its threads are free by the time the leases are.
       () => Promise.all([accounting.dispose(), codex.dispose()]),
       () => conversations.settle(),
-      () => review.settled(),
+      () => review.dispose(),
       () => snapshots.dispose(),
       () => peers.dispose(),
       () => storage.dispose(),

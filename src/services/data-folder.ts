@@ -49,6 +49,11 @@ export class DataFolder {
     return join(locate(env, userHome), IMAGES);
   }
 
+  /** Has a socket for each Codex process, on which its hooks wait for a snapshot. */
+  static hooksIn(path: string): string {
+    return join(path, 'run', 'hooks');
+  }
+
   static serversIn(path: string): string {
     return join(path, 'servers');
   }

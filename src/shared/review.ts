@@ -1,3 +1,6 @@
+/** What has become of a turn's change to a file. `absent` is unreviewed, and not in the file now, as during a stash. */
+export type FileReview = 'unreviewed' | 'kept' | 'undone' | 'partly' | 'absent';
+
 export interface ChangedFile {
   /** Relative to the conversation's folder, with `/`. */
   readonly path: string;
@@ -9,6 +12,9 @@ export interface ChangedFile {
   readonly added: number;
   readonly removed: number;
   readonly binary: boolean;
+  /** Someone else may have made some of the change. A note says why. */
+  readonly uncertain?: boolean;
+  readonly review?: FileReview;
 }
 
 /** What a turn did to the files, by whatever means. A turn with nothing to show has none. */
@@ -20,6 +26,8 @@ export interface TurnChanges {
   readonly fileCount: number;
   /** What the list leaves out, or what undo cannot promise. Plain text, a sentence each. */
   readonly notes: readonly string[];
+  /** How many of all its files are in each state. */
+  readonly reviews?: Readonly<Partial<Record<FileReview, number>>>;
   /** The receipt of an undone turn, in epoch milliseconds. */
   readonly undoneAt?: number;
 }
@@ -29,7 +37,9 @@ export type ReviewRequest =
   | { readonly type: 'openTurnFile'; readonly turnId: string; readonly path: string }
   | { readonly type: 'reviewTurn'; readonly turnId: string }
   | { readonly type: 'reviewConversation' }
-  | { readonly type: 'undoTurn'; readonly turnId: string }
+  /** With a path, for that file alone. */
+  | { readonly type: 'keepTurn'; readonly turnId: string; readonly path?: string }
+  | { readonly type: 'undoTurn'; readonly turnId: string; readonly path?: string }
   | { readonly type: 'redoTurn'; readonly turnId: string }
   /** Goes back to before the message that began the turn. */
   | { readonly type: 'restoreBefore'; readonly turnId: string; readonly scope: RestoreScope }

@@ -1,6 +1,6 @@
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
-import type { Consent, Outcome } from '../../services/review/undo';
+import type { Consent, Outcome } from '../../services/review/outcome';
 import type { EditorRequest } from '../../shared/messages';
 import { carryOut } from '../undo/carry-out';
 

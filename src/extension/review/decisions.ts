@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
 import type { Hunk } from '../../services/review/lines';
 import type { LineRange, UnreviewedFile } from '../../services/review/unreviewed';
 import type { Commands } from '../commands';
@@ -6,14 +7,14 @@ import { currentFile } from '../current-editor';
 import { remark } from '../dialogs';
 import type { Runtime } from '../runtime';
 import { carryOut } from '../undo/carry-out';
-import { findAgain, rangeOfHunk, rangeOfHunksIn, rangeOfLineChange, type LineChange } from './hunks';
+import { findAgain, rangeOfHunk, rangeOfHunksIn } from './hunks';
 import { goToChange } from './navigation';
 import type { PendingFiles } from './pending-files';
 import { ORIGINAL_SCHEME } from './versions';
 
-type Decision = 'keep' | 'undo';
+export type Decision = 'keep' | 'undo';
 
-/** The files that a menu passes: URIs, or rows and groups of Source Control. Without any, the current file. */
+/** The files that a menu or a link passes: URIs, paths, or rows of Codex Changes. Without any, the current file. */
 export function filesIn(pending: PendingFiles, targets: readonly unknown[]): UnreviewedFile[] {
   const uris = targets.flatMap(urisIn);
   const files = (uris.length > 0 ? uris : [currentFile()]).flatMap((uri) => pending.get(uri) ?? []);
@@ -23,22 +24,28 @@ export function filesIn(pending: PendingFiles, targets: readonly unknown[]): Unr
 
 function urisIn(target: unknown): vscode.Uri[] {
   if (target instanceof vscode.Uri) return [target];
-  if (typeof target !== 'object' || target === null) return [];
-  if ('resourceUri' in target) return urisIn(target.resourceUri);
-  const rows = 'resourceStates' in target ? target.resourceStates : undefined;
-  return Array.isArray(rows) ? rows.flatMap(urisIn) : [];
+  if (typeof target === 'string') return [vscode.Uri.file(target)];
+  if (Array.isArray(target)) return target.flatMap(urisIn);
+  return typeof target === 'object' && target !== null && 'uris' in target ? urisIn(target.uris) : [];
+}
+
+export async function decideFiles(
+  services: Services,
+  decision: Decision,
+  files: readonly UnreviewedFile[],
+): Promise<void> {
+  const { unreviewed, discard } = services.review;
+  for (const inFolder of Map.groupBy(files, ({ folder }) => folder).values()) {
+    const paths = inFolder.map(({ path }) => path);
+    if (decision === 'keep') await unreviewed.keep(paths);
+    else await carryOut('Undo', (consent) => discard.files(paths, consent), services);
+  }
 }
 
 /** Keep and Undo, by hunk, by file and for all. */
 export function decisionCommands(runtime: Runtime, pending: PendingFiles): Commands {
-  async function decideFiles(decision: Decision, files: readonly UnreviewedFile[]): Promise<void> {
-    const { services } = runtime;
-    const { unreviewed, discard } = services.review;
-    for (const inFolder of Map.groupBy(files, ({ folder }) => folder).values()) {
-      const paths = inFolder.map(({ path }) => path);
-      if (decision === 'keep') await unreviewed.keep(paths);
-      else await carryOut('Undo', (consent) => discard.files(paths, consent), services);
-    }
+  async function decideWhole(decision: Decision, files: readonly UnreviewedFile[]): Promise<void> {
+    await decideFiles(runtime.services, decision, files);
     await pending.refresh();
   }
 
@@ -58,19 +65,15 @@ export function decisionCommands(runtime: Runtime, pending: PendingFiles): Comma
     else remark('That change has moved, or is reviewed already.');
   }
 
-  async function decidePeek(decision: Decision, uri: vscode.Uri, change?: LineChange): Promise<void> {
-    if (change) await decideLines(decision, uri, rangeOfLineChange(change));
-  }
-
   async function decideAtCursor(decision: Decision): Promise<void> {
     const editor = vscode.window.activeTextEditor;
     const standing = editor && (await pending.standing(editor.document.uri));
     if (!editor || !standing) throw new Error('Codex has no unreviewed edits in this file.');
     const { uri } = editor.document;
     if (standing.hunks.length === 0) {
-      await decideFiles(decision, filesIn(pending, [uri]));
+      await decideWhole(decision, filesIn(pending, [uri]));
     } else {
-      if (uri.scheme !== 'file' && uri.scheme !== ORIGINAL_SCHEME)
+      if (uri.scheme !== 'file' && (uri.scheme !== ORIGINAL_SCHEME || uri.query))
         throw new Error('This is a stored version. Open the file itself to keep or undo a part of it.');
       const range = rangeOfHunksIn(
         standing.hunks,
@@ -88,16 +91,15 @@ export function decisionCommands(runtime: Runtime, pending: PendingFiles): Comma
     // What is on show, if anything is, so that a file that arrives just now is not kept unseen.
     if (pending.all.length === 0) await pending.refresh();
     if (pending.all.length === 0) throw new Error('Codex has no unreviewed edits.');
-    await decideFiles(decision, pending.all);
+    await decideWhole(decision, pending.all);
   }
 
   const commandsFor = (decision: Decision): Commands => ({
     [`review.${decision}Change`]: () => decideAtCursor(decision),
-    [`review.${decision}Hunk`]: (uri: vscode.Uri, hunk: Hunk) => decideLens(decision, uri, hunk),
-    [`review.${decision}Peeked`]: (uri: vscode.Uri, changes: LineChange[], index: number) =>
-      decidePeek(decision, uri, changes[index]),
-    [`review.${decision}File`]: (...targets: unknown[]) => decideFiles(decision, filesIn(pending, targets)),
-    [`review.${decision}Group`]: (...targets: unknown[]) => decideFiles(decision, filesIn(pending, targets)),
+    [`review.${decision}Hunk`]: (uri: vscode.Uri | string, hunk: Hunk) =>
+      decideLens(decision, typeof uri === 'string' ? vscode.Uri.file(uri) : uri, hunk),
+    [`review.${decision}File`]: (...targets: unknown[]) => decideWhole(decision, filesIn(pending, targets)),
+    [`review.${decision}Group`]: (...targets: unknown[]) => decideWhole(decision, filesIn(pending, targets)),
     [`review.${decision}All`]: () => decideAll(decision),
   });
   return { ...commandsFor('keep'), ...commandsFor('undo') };

@@ -6,7 +6,7 @@ import type { Content } from '../../services/review/content';
 import { readContent } from '../../services/review/disk';
 import type { Entry } from '../../services/snapshots/types';
 import { columnForFiles } from '../opening';
-import { asAfterSide, noteUri, versionUri } from './versions';
+import { asAfterSide, noteUri, originalUri, versionUri } from './versions';
 
 /** VS Code takes a file for binary if it finds a zero among this many bytes. */
 const SNIFFED_BYTES = 512;
@@ -83,9 +83,12 @@ export async function sidesOf(
   const left = isUnknown
     ? noteUri(path, 'unknown', `The earlier content of ${basename(path)} was not recorded.`)
     : uriOf(oldPath, file.before, before);
-  const isEditable = !inWords && (await isOnDisk(path, after));
+  const isText = !isUnknown && !isBinary(before) && !isBinary(after) && (before?.kind ?? 'file') === 'file';
+  // The left side follows the file, so that what the user types there never shows as Codex's.
+  if (isText && !file.from && !isUnsaved(path) && (await isOnDisk(path, after)))
+    return [{ path, left: originalUri(path, file), right: vscode.Uri.file(path) }, ...permissions];
   const stored = uriOf(path, file.after, after);
-  const right = isEditable ? vscode.Uri.file(path) : stored && asAfterSide(stored);
+  const right = stored && asAfterSide(stored);
   if (left ?? right) return [{ path, left, right }, ...permissions];
   return [{ path, right: noteUri(path, 'unknown', 'This file changed, but its content was not recorded.') }];
 }
@@ -100,6 +103,13 @@ function permissionSides(path: string, { before, after }: FileDiff): Sides[] {
 function isBinary(content: Content): boolean {
   if (content?.kind !== 'file' || UTF16_MARKS.includes(content.bytes.toString('hex', 0, 2))) return false;
   return content.bytes.subarray(0, SNIFFED_BYTES).includes(0);
+}
+
+function isUnsaved(path: string): boolean {
+  const uri = vscode.Uri.file(path).toString();
+  return vscode.workspace.textDocuments.some(
+    (document) => document.isDirty && document.uri.toString() === uri,
+  );
 }
 
 async function isOnDisk(path: string, content: Content): Promise<boolean> {

@@ -1,17 +1,6 @@
 import type { Hunk } from '../../services/review/lines';
 import type { LineRange } from '../../services/review/unreviewed';
 
-/** What the gutter's peek passes. Lines count from 1, and an end of 0 means that lines were only deleted. */
-export interface LineChange {
-  readonly modifiedStartLineNumber: number;
-  readonly modifiedEndLineNumber: number;
-}
-
-export function rangeOfLineChange(change: LineChange): LineRange {
-  const { modifiedStartLineNumber: start, modifiedEndLineNumber: end } = change;
-  return end === 0 ? { start, end: start } : { start: start - 1, end };
-}
-
 export function rangeOfHunk({ newStart, newEnd }: Hunk): LineRange {
   return { start: newStart, end: newEnd };
 }

@@ -2,7 +2,6 @@ import type { ChangedFile } from '../../shared/review';
 
 interface Look {
   readonly tooltip: string;
-  readonly icon: string;
   readonly color: string;
 }
 
@@ -10,11 +9,11 @@ const ADDED = 'gitDecoration.addedResourceForeground';
 const DELETED = 'gitDecoration.deletedResourceForeground';
 const MODIFIED = 'gitDecoration.modifiedResourceForeground';
 
-/** How each kind of change shows in Source Control and the Explorer. */
+/** How each kind of change shows in Codex Changes and the Explorer. */
 export const LOOKS: Readonly<Record<ChangedFile['change'], Look>> = {
-  added: { tooltip: 'Added by Codex', icon: 'diff-added', color: ADDED },
-  deleted: { tooltip: 'Deleted by Codex', icon: 'diff-removed', color: DELETED },
-  modified: { tooltip: 'Modified by Codex', icon: 'diff-modified', color: MODIFIED },
-  renamed: { tooltip: 'Renamed by Codex', icon: 'diff-renamed', color: MODIFIED },
-  mode: { tooltip: 'Permissions changed by Codex', icon: 'diff-modified', color: MODIFIED },
+  added: { tooltip: 'Added by Codex', color: ADDED },
+  deleted: { tooltip: 'Deleted by Codex', color: DELETED },
+  modified: { tooltip: 'Modified by Codex', color: MODIFIED },
+  renamed: { tooltip: 'Renamed by Codex', color: MODIFIED },
+  mode: { tooltip: 'Permissions changed by Codex', color: MODIFIED },
 };

@@ -22,7 +22,12 @@ export function registerBadges(pending: PendingFiles): vscode.Disposable {
     const file = uri.scheme === 'file' ? pending.get(uri) : undefined;
     if (!file) return undefined;
     const { tooltip, color } = LOOKS[file.change];
-    return { badge: BADGE, tooltip, color: new vscode.ThemeColor(color), propagate: true };
+    return {
+      badge: BADGE,
+      tooltip: file.doubt ? `${tooltip}, or by something else` : tooltip,
+      color: new vscode.ThemeColor(color),
+      propagate: true,
+    };
   }
 
   return vscode.Disposable.from(

@@ -2,14 +2,21 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
+import type { Runtime } from '../runtime';
 import { showDiff, showMultiDiff, sidesOf, type Sides } from './diffs';
 import type { PendingFiles } from './pending-files';
 import { registerReadOnlyFiles } from './read-only-files';
-import { ORIGINAL_SCHEME, originalUri, pathOf } from './versions';
+import { rememberDiff } from './shown-diffs';
+import { changeOf, noteUri, ORIGINAL_SCHEME, originalUri, pathOf } from './versions';
 
-/** Serves the left side of gutter marks and of diffs with unreviewed edits. */
-export function registerOriginals(pending: PendingFiles): vscode.Disposable {
+/** Serves the left side of the diffs whose right side is the file itself. */
+export function registerOriginals(runtime: Runtime, pending: PendingFiles): vscode.Disposable {
   async function read(uri: vscode.Uri): Promise<Uint8Array> {
+    const change = changeOf(uri);
+    if (change) {
+      const content = await runtime.services.review.unreviewed.without(pathOf(uri) ?? '', change);
+      return content?.kind === 'file' ? content.bytes : new Uint8Array();
+    }
     // A restored tab asks before the list has been read.
     if (!pending.get(uri)) await pending.refresh();
     const standing = await pending.standing(uri);
@@ -28,7 +35,17 @@ export function registerOriginals(pending: PendingFiles): vscode.Disposable {
       uri.scheme === ORIGINAL_SCHEME && (listed.has(pathOf(uri)) || before.has(pathOf(uri)));
     changed.fire(vscode.workspace.textDocuments.map(({ uri }) => uri).filter(isAffected));
   };
+  const followFile = ({ document }: vscode.TextDocumentChangeEvent): void => {
+    const isAffected = (uri: vscode.Uri): boolean =>
+      uri.scheme === ORIGINAL_SCHEME && uri.query !== '' && pathOf(uri) === document.uri.fsPath;
+    const uris =
+      document.uri.scheme === 'file'
+        ? vscode.workspace.textDocuments.map(({ uri }) => uri).filter(isAffected)
+        : [];
+    if (uris.length > 0) changed.fire(uris);
+  };
   return vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(followFile),
     registerReadOnlyFiles(ORIGINAL_SCHEME, read, changed.event),
     pending.onChange(announce),
     changed,
@@ -41,13 +58,14 @@ export async function openUnreviewed(
   options?: vscode.TextDocumentShowOptions,
 ): Promise<void> {
   const [sides] = await unreviewedSides(services, file, 'single');
-  if (sides) await showDiff(sides, `${basename(file.path)} (Codex Changes)`, options);
+  const name = [file.from, file.path].flatMap((path) => (path ? basename(path) : [])).join(' → ');
+  if (sides) await showDiff(sides, `${name} (Codex Changes)`, options);
 }
 
 export async function openAllUnreviewed(services: Services, files: readonly UnreviewedFile[]): Promise<void> {
   const entries: Sides[] = [];
   for (const file of files) entries.push(...(await unreviewedSides(services, file, 'multi')));
-  await showMultiDiff(entries, 'Codex Changes');
+  await showMultiDiff(entries, rememberDiff('Codex Changes', { paths: files.map(({ path }) => path) }));
 }
 
 async function unreviewedSides(
@@ -55,13 +73,29 @@ async function unreviewedSides(
   { path, change }: UnreviewedFile,
   editor: 'single' | 'multi',
 ): Promise<Sides[]> {
-  const standing = await services.review.unreviewed.standing(path);
-  if (!standing) return [];
-  const stored = await sidesOf(services, standing.record.folder, { ...standing.record, change }, editor);
-  const right = vscode.Uri.file(path);
-  const isNewFile = !standing.original && standing.current?.kind === 'file';
-  const isText = standing.hunks.length > 0 || (isNewFile && !standing.current.bytes.includes(0));
-  if (!isText) return stored;
-  const left = isNewFile && editor === 'multi' ? undefined : originalUri(path);
-  return [{ path, left, right }, ...stored.slice(1)];
+  const { unreviewed, contents } = services.review;
+  const [standing, saved] = await Promise.all([
+    unreviewed.standing(path),
+    unreviewed.standing(path, 'saved'),
+  ]);
+  if (!standing || !saved) return [];
+  if (saved.record.expired)
+    return [
+      {
+        path,
+        right: noteUri(path, 'expired', 'Codex changed this file. Its earlier content is no longer kept.'),
+      },
+    ];
+  const [before, after] = await Promise.all([contents.store(saved.original), contents.store(saved.current)]);
+  const stored = await sidesOf(
+    services,
+    saved.record.folder,
+    { ...saved.record, before, after, change },
+    editor,
+  );
+  const isNewFile = !saved.original && saved.current?.kind === 'file';
+  const isText = saved.hunks.length > 0 || (isNewFile && !saved.current.bytes.includes(0));
+  // Text that was unsaved when Codex wrote the file lacks its edits, and would hide them.
+  if (!isText || !standing.hasSameEditsAs(saved)) return stored;
+  return [{ path, left: originalUri(path), right: vscode.Uri.file(path) }, ...stored.slice(1)];
 }

@@ -21,6 +21,7 @@ export class PendingFiles implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
   /** By the path as the editor spells it, which on Windows may differ in the drive letter. */
   private files = new Map<string, UnreviewedFile>();
+  private hasAbsent = false;
   private activity = '';
   private timer?: NodeJS.Timeout;
   private disposed = false;
@@ -80,7 +81,7 @@ export class PendingFiles implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument(({ document }) => onEdit(document)),
       vscode.workspace.onDidCloseTextDocument(onEdit),
       vscode.window.onDidChangeWindowState(
-        ({ focused }) => focused && this.files.size > 0 && this.schedule(),
+        ({ focused }) => focused && (this.files.size > 0 || this.hasAbsent) && this.schedule(),
       ),
     );
   }
@@ -105,12 +106,15 @@ export class PendingFiles implements vscode.Disposable {
     this.activity = activityOf(services);
     const running = conversations.filter(({ runsHere }) => runsHere).map(({ state }) => state.folder);
     const files = await unreviewed.list([...new Set(roots)]);
-    const folders = [...new Set(files.map(({ folder }) => folder))];
-    const gitLogs = await Promise.all(folders.map((folder) => unreviewed.gitLogOf(folder)));
+    // The edits in these come back with a `git stash pop`.
+    const absent = unreviewed.absent([...new Set(roots)]);
+    const folders = [...new Set([...files, ...absent].map(({ folder }) => folder))];
+    const gitLogs = await unreviewed.gitLogsOf(files);
     if (this.disposed) return;
 
     this.files = new Map(files.map((file) => [vscode.Uri.file(file.path).fsPath, file]));
-    this.watcher.watch([...gitLogs.filter((log) => log !== undefined), ...files.map(({ path }) => path)]);
+    this.hasAbsent = absent.length > 0;
+    this.watcher.watch([...gitLogs, ...[...files, ...absent].map(({ path }) => path)]);
     this.changed.fire();
     // A conversation's folder can be wider than the root through which this window sees its files.
     const seenThrough = folders.flatMap((folder) =>

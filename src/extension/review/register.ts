@@ -3,19 +3,22 @@ import type { ChatViews } from '../chat/chat-views';
 import type { EditorLog } from '../codex/log';
 import { registerCommands } from '../commands';
 import type { Runtime } from '../runtime';
+import { ChangesView } from './changes-view';
 import { CommentThreads } from './comment-threads';
 import { registerComments } from './comments';
 import { decisionCommands, filesIn } from './decisions';
-import { openMultiDiff } from './diffs';
+import { diffCommands, registerDiffKeys } from './diff-decisions';
+import { registerHighlights } from './highlights';
 import { registerLenses } from './lenses';
 import { registerBadges, registerContextKeys } from './marks';
 import { goToChange } from './navigation';
 import { openAllUnreviewed, openUnreviewed, registerOriginals } from './originals';
 import { PendingFiles } from './pending-files';
-import { ChangesView } from './source-control';
+import { restoreDiffs } from './shown-diffs';
+import { openConversationDiff } from './turn-diffs';
 import { registerVersions } from './versions';
 
-/** Diffs, Source Control, Keep and Undo in the editor, and comments. */
+/** Diffs, Codex Changes, Keep and Undo in the editor, and comments. */
 export function registerReview(
   chats: ChatViews,
   runtime: Runtime,
@@ -26,9 +29,10 @@ export function registerReview(
   const threads = new CommentThreads(pending, state);
 
   async function reviewConversation(): Promise<void> {
-    const { id, folder, title } = chats.current.state;
-    const files = runtime.services.review.turns.filesOfConversation(id, folder);
-    if (files.length > 0) return openMultiDiff(runtime.services, `Changes in “${title}”`, folder, files);
+    if (
+      await openConversationDiff(runtime.services, chats.current, `Changes in “${chats.current.state.title}”`)
+    )
+      return;
     await pending.refresh();
     void explainNoChanges(pending.all.length > 0);
   }
@@ -52,6 +56,7 @@ export function registerReview(
 
   const commands = {
     ...decisionCommands(runtime, pending),
+    ...diffCommands(runtime, pending),
     reviewChanges: reviewConversation,
     'review.openAll': reviewAll,
     'review.openChanges': openChanges,
@@ -62,15 +67,18 @@ export function registerReview(
   const registrations = vscode.Disposable.from(
     registerCommands(commands, log),
     registerVersions(runtime),
-    registerOriginals(pending),
+    registerOriginals(runtime, pending),
     new ChangesView(pending),
     registerBadges(pending),
     registerContextKeys(pending),
     registerLenses(pending),
+    registerHighlights(pending),
+    registerDiffKeys(runtime, pending),
     registerComments(threads, chats, runtime, log),
     threads,
     pending,
   );
+  restoreDiffs(state);
   pending.restore();
   threads.restore();
   return registrations;

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Entry } from '../../services/snapshots/types';
+import type { Change, Entry } from '../../services/snapshots/types';
 import type { Runtime } from '../runtime';
 import { registerReadOnlyFiles } from './read-only-files';
 
@@ -22,8 +22,17 @@ export function noteUri(absolutePath: string, topic: string, text: string): vsco
   return vscode.Uri.file(`${absolutePath} (${topic})`).with({ scheme: VERSION_SCHEME, query });
 }
 
-export function originalUri(absolutePath: string): vscode.Uri {
-  return vscode.Uri.file(absolutePath).with({ scheme: ORIGINAL_SCHEME });
+/** With `change`, the file without that one change, whether it is reviewed or not. */
+export function originalUri(absolutePath: string, change?: Pick<Change, 'before' | 'after'>): vscode.Uri {
+  const blobs = [change?.before, change?.after].map((entry) => (entry?.kind === 'file' ? entry.blob : ''));
+  return vscode.Uri.file(absolutePath).with({ scheme: ORIGINAL_SCHEME, query: change && blobs.join('-') });
+}
+
+export function changeOf({ query }: vscode.Uri): Pick<Change, 'before' | 'after'> | undefined {
+  const [before, after] = query
+    .split('-')
+    .map((blob): Entry | undefined => (blob ? { kind: 'file', blob, mode: 0 } : undefined));
+  return after && { before, after };
 }
 
 /** Marks the right side of a diff, so that a comment on it can say which side it means. */

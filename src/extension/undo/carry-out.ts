@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { Conflict } from '../../services/review/plan';
-import type { Consent, Outcome } from '../../services/review/undo';
+import type { Consent, Outcome } from '../../services/review/outcome';
 import { count } from '../../shared/format';
-import { confirm, showFailure } from '../dialogs';
+import { showFailure } from '../dialogs';
 import { plainNotice } from '../plain-text';
 import { showConflicts } from './conflict-diffs';
 import { describeDone, dialogList, type Verb } from './wording';
@@ -31,18 +31,24 @@ export async function carryOut(
 
 async function askAboutDoubt(
   verb: Verb,
-  { reason, files }: Extract<Outcome, { status: 'doubt' }>,
+  { reason, files, hasOthers }: Extract<Outcome, { status: 'doubt' }>,
 ): Promise<Consent | undefined> {
-  const question = `${verb} the changes to ${count(files.length, 'file')}?`;
-  const detail = `${reason}\n\n${dialogList(files)}`;
-  return (await confirm(question, detail, verb)) ? { confirmed: true } : undefined;
+  const [others, all] = [`${verb} Only the Rest`, hasOthers ? `${verb} All` : verb];
+  const answer = await vscode.window.showWarningMessage(
+    `The changes to ${count(files.length, 'file')} may not be Codex’s. ${verb} them${hasOthers ? ' too' : ''}?`,
+    { modal: true, detail: reason },
+    ...(hasOthers ? [others, all] : [all]),
+  );
+  return answer && (answer === all ? { confirmed: true } : { spares: true });
 }
 
 async function askAboutConflicts(verb: Verb, conflicts: readonly Conflict[]): Promise<Consent | undefined> {
   const [show, anyway] = ['Show Diff', `${verb} Anyway`];
   const canOverwrite = conflicts.every((conflict) => conflict.canOverwrite);
   const reasons = conflicts.map(({ path, reason }) => `${vscode.workspace.asRelativePath(path)} ${reason}.`);
-  const price = canOverwrite ? `\n\n“${anyway}” overwrites the conflicting edits on the disk.` : '';
+  const price = canOverwrite
+    ? `\n\n“${anyway}” overwrites only the lines that both have changed${verb === 'Undo' ? ', and Redo brings them back' : ''}.`
+    : '';
   const answer = await vscode.window.showWarningMessage(
     `Conflicts in ${count(conflicts.length, 'file')}. Nothing was changed.`,
     { modal: true, detail: dialogList(reasons) + price },

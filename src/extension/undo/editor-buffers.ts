@@ -79,8 +79,8 @@ function editsTowards(document: vscode.TextDocument, text: string): vscode.TextE
 
 async function keepTime(document: vscode.TextDocument, before: Stats): Promise<void> {
   const path = document.fileName;
-  const written = await lstat(path);
-  if (written.size === before.size) return;
+  const written = await statOrNothing(path);
+  if (!written || written.size === before.size) return;
   await lutimes(path, written.atime, before.mtime);
   const kept = await lstat(path);
 

@@ -1,11 +1,11 @@
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
 import { isInside } from '../../services/paths';
 import type { RestoreScope, ReviewRequest } from '../../shared/review';
 import { reveal } from '../file-menu/linked-file';
-import { openFileDiff, openMultiDiff } from '../review/diffs';
+import { openConversationDiff, openTurnDiff } from '../review/turn-diffs';
 import { carryOut } from './carry-out';
 
 /** Does what a turn's card or a message's menu asks. */
@@ -16,24 +16,21 @@ export async function performReviewRequest(
 ): Promise<void> {
   const { turns, undo } = services.review;
   switch (request.type) {
-    case 'openTurnFile': {
-      const { folder, files } = turns.filesOfTurn(request.turnId);
-      const file = files.find(({ path }) => path === request.path);
-      if (!file) throw new Error(`${request.path} is no longer among that turn’s changes.`);
-      return openFileDiff(services, folder, file, `${basename(file.path)} (Changes in Turn)`);
-    }
-    case 'reviewTurn': {
-      const { folder, files } = turns.filesOfTurn(request.turnId);
-      if (files.length === 0) throw new Error('That turn changed no files.');
-      return openMultiDiff(services, 'Changes in Turn', folder, files);
-    }
-    case 'reviewConversation': {
-      const files = turns.filesOfConversation(conversation.id, conversation.state.folder);
-      if (files.length === 0) throw new Error('No changes of this conversation are in force.');
-      return openMultiDiff(services, 'Changes in Conversation', conversation.state.folder, files);
-    }
+    case 'openTurnFile':
+      return openTurnDiff(services, conversation, request.turnId, request.path);
+    case 'reviewTurn':
+      return openTurnDiff(services, conversation, request.turnId);
+    case 'reviewConversation':
+      if (await openConversationDiff(services, conversation, 'Changes in Conversation')) return;
+      throw new Error('No changes of this conversation are in force.');
+    case 'keepTurn':
+      return turns.keep(request.turnId, request.path);
     case 'undoTurn':
-      return carryOut('Undo', (consent) => undo.turn(conversation, request.turnId, consent), services);
+      return carryOut(
+        'Undo',
+        (consent) => undo.turn(conversation, request.turnId, consent, request.path),
+        services,
+      );
     case 'redoTurn':
       return carryOut('Redo', (consent) => undo.redoTurn(request.turnId, consent), services);
     case 'restoreBefore':

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../services/review/undo';
+import type { Outcome } from '../../services/review/outcome';
 import { count, firstFew } from '../../shared/format';
 
 export type Verb = 'Undo' | 'Redo';

@@ -32,6 +32,10 @@ export interface PolicyParts {
 export class Policies {
   constructor(private readonly parts: PolicyParts) {}
 
+  get dataFolder(): string {
+    return this.parts.dataFolder;
+  }
+
   /** The same, for an account whose own home has to be updated too. */
   after(share: () => void): Policies {
     const prepareHome = (): Promise<readonly Notice[]> =>

@@ -1,5 +1,6 @@
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
+import { DataFolder } from '../data-folder';
 import type { Log } from '../log';
 import { readAccount, type Account } from './account';
 import type { Connection } from './connection';
@@ -30,7 +31,7 @@ export class Seat {
     policies: Policies,
     log: Log,
   ) {
-    this.threads = new Threads(server, policies);
+    this.threads = new Threads(server, policies, DataFolder.hooksIn(policies.dataFolder));
     this.models = new ModelList(server, isOrdinary, log);
   }
 

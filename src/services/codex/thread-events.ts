@@ -4,10 +4,10 @@ import type { Answer, Prompt } from '../../shared/prompts';
 import type { Item, NoticeItem, Turn, TurnOutcome } from '../../shared/transcript';
 import type { Tokens } from '../../shared/usage';
 import { toDenial } from './auto-review';
-import { toAppliedPatch, type AppliedPatch } from './file-edits';
 import type { ServerNotification, v2 } from './generated';
 import { toGoal } from './goal';
 import { fullOutput, toItem } from './items';
+import type { ToolUse } from './tool-use';
 import { toOutcome, toTurn } from './turns';
 
 interface AboutItem {
@@ -26,7 +26,6 @@ export type TranscriptEvent =
       readonly turnId: string;
       readonly item: Item;
       readonly output?: string;
-      readonly patches?: readonly AppliedPatch[];
     }
   | (AboutItem & { readonly type: 'text'; readonly delta: string })
   | (AboutItem & { readonly type: 'output'; readonly delta: string })
@@ -50,6 +49,14 @@ export type ThreadEvent =
       readonly turnId: string;
       readonly used: Tokens;
       readonly subagent?: { readonly threadId: string; readonly model?: string };
+    }
+  /** Where Codex waits, it does so until what is given to `waitFor` has settled, and `isWaiting` says if it still does. */
+  | {
+      readonly type: 'toolUse';
+      readonly use: ToolUse;
+      readonly isSubagent: boolean;
+      readonly waitFor: (work: Promise<unknown>) => void;
+      readonly isWaiting: () => boolean;
     }
   | { readonly type: 'subagent'; readonly threadId: string; readonly runningTurnId?: string }
   | {
@@ -128,9 +135,7 @@ function itemEvent(
   { turnId, item }: { turnId: string; item: v2.ThreadItem },
   phase: 'running' | 'done',
 ): ThreadEvent {
-  const isApplied = item.type === 'fileChange' && item.status === 'completed';
-  const patches = isApplied ? item.changes.map(toAppliedPatch) : undefined;
-  return { type: 'item', turnId, item: toItem(item, phase), output: fullOutput(item), patches };
+  return { type: 'item', turnId, item: toItem(item, phase), output: fullOutput(item) };
 }
 
 function toPlan({ turnId, explanation, plan }: v2.TurnPlanUpdatedNotification): Item {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Answer } from '../../shared/prompts';
 import type { FileEdit } from '../../shared/transcript';
+import type { Table } from '../toml-table';
 import { toToolResponse } from './agent-tools';
 import { toDenial } from './auto-review';
 import type { Connection } from './connection';
@@ -9,6 +10,8 @@ import type { RequestId, ServerNotification, ServerRequest, v2 } from './generat
 import type { LiveThread } from './live-thread';
 import { toExchange, type Exchange } from './prompts';
 import { toThreadEvent, toTokens, type ThreadEvent } from './thread-events';
+import { ToolHook } from './tool-hook';
+import { callWaitingFor, toToolUse, type ToolUse } from './tool-use';
 
 /** Hands what one Codex process says and asks to the thread that it concerns. */
 export class ThreadRouter {
@@ -21,13 +24,30 @@ export class ThreadRouter {
   private readonly parents = new Map<string, Promise<string | null>>();
   private readonly subagentModels = new Map<string, string | undefined>();
   private readonly tokenTotals = new Map<string, number>();
+  /** The runs of our hook that Codex waits for, by their id. */
+  private readonly hookRuns = new Map<string, Promise<unknown>>();
+  private readonly hook: ToolHook;
 
-  constructor(private readonly connection: Connection) {
+  constructor(
+    private readonly connection: Connection,
+    hookFolder: string,
+  ) {
+    this.hook = new ToolHook(hookFolder, async () => {
+      // The answer comes after the notice of the hook that is asking.
+      await connection.request('thread/loaded/list', { limit: 1 }).catch(() => undefined);
+      await Promise.all(this.hookRuns.values());
+    });
     connection.onNotification((notification) => this.route(notification));
     connection.handleRequests((request) => this.serve(request));
     void connection.closed.then(() => {
       for (const thread of this.threads.values()) thread.receive({ type: 'closed' });
+      return this.hook.dispose();
     });
+  }
+
+  /** Belongs in the configuration of every thread that is routed here. */
+  hookConfig(): Promise<Table> {
+    return this.hook.config();
   }
 
   add(thread: LiveThread): void {
@@ -45,6 +65,7 @@ export class ThreadRouter {
 
   private route(notification: ServerNotification): void {
     this.track(notification);
+    this.routeToolUse(notification);
     const { threadId } = (notification.params ?? {}) as { threadId?: string };
     const thread = this.threads.get(threadId ?? '');
     const event = thread?.isOpen && toThreadEvent(notification);
@@ -52,6 +73,35 @@ export class ThreadRouter {
     if (!event) return;
     if (event.type === 'closed') this.remove(thread.id);
     thread.receive(event);
+  }
+
+  private routeToolUse(notification: ServerNotification): void {
+    const { method, params } = notification;
+    if (method === 'hook/completed') this.hookRuns.delete(params.run.id);
+    const use = toToolUse(notification, this.connection.isShared);
+    if (use && method === 'hook/started') {
+      const { id } = params.run;
+      this.hookRuns.set(
+        id,
+        this.tellToolUse(use, () => this.hookRuns.has(id)),
+      );
+    } else if (use) void this.tellToolUse(use);
+  }
+
+  /** Resolves when the owner is ready for Codex to go on. Never rejects. */
+  private async tellToolUse(use: ToolUse, isWaiting = (): boolean => true): Promise<void> {
+    const own = this.threads.get(use.threadId);
+    const owner = own ?? (await this.ownerOf(use.threadId).catch(() => undefined));
+    const work: Promise<unknown>[] = [];
+    if (owner?.isOpen)
+      owner.receive({
+        type: 'toolUse',
+        use,
+        isSubagent: !own,
+        isWaiting,
+        waitFor: (each) => work.push(each),
+      });
+    await Promise.allSettled(work);
   }
 
   private routeSubagent({ method, params }: ServerNotification): void {
@@ -105,7 +155,7 @@ export class ThreadRouter {
   private serve(request: ServerRequest): Promise<object> | undefined {
     if (request.method === 'item/tool/call') return this.callTool(request.params);
     const exchange = toExchange(request, randomUUID(), (itemId) => this.proposedEdits.get(itemId) ?? []);
-    return exchange && this.ask(request.id, exchange);
+    return exchange && this.ask(request, exchange);
   }
 
   private async callTool({ threadId, tool, arguments: input }: v2.DynamicToolCallParams): Promise<object> {
@@ -113,15 +163,20 @@ export class ThreadRouter {
     return toToolResponse(new Promise((answer) => thread.receive({ type: 'toolCall', tool, input, answer })));
   }
 
-  private async ask(requestId: RequestId, { threadId, prompt, reply }: Exchange): Promise<object> {
+  private async ask(request: ServerRequest, { threadId, prompt, reply }: Exchange): Promise<object> {
+    const requestId = request.id;
+    const call = callWaitingFor(request);
     this.openPrompts.set(requestId, () => {});
     const thread = await this.ownerOf(threadId);
-    return new Promise((resolve) => {
+    if (call) await this.tellToolUse({ step: 'waiting', threadId, ...call });
+    const response = await new Promise<object>((resolve) => {
       // Codex may have withdrawn the request during the look-up.
       if (!this.openPrompts.has(requestId)) return;
       this.openPrompts.set(requestId, () => thread.receive({ type: 'promptClosed', promptId: prompt.id }));
       thread.receive({ type: 'prompt', prompt, answer: (answer: Answer) => resolve(reply(answer)) });
     });
+    if (call) await this.tellToolUse({ step: 'answered', threadId, ...call });
+    return response;
   }
 
   /** A subagent belongs to the conversation that started it. */

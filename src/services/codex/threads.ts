@@ -48,18 +48,6 @@ export function threadOptions(
   return { config: { ...MODEL_SWITCHING, ...threadConfig, ...more } };
 }
 
-function loadParams(
-  connection: Connection,
-  policy: ThreadPolicy,
-  settings: ThreadSettings,
-): AccessParams & Pick<v2.ThreadStartParams, 'baseInstructions' | 'config'> {
-  return {
-    ...policy.params(settings.access),
-    baseInstructions: settings.instructions,
-    ...threadOptions(connection, policy.threadConfig()),
-  };
-}
-
 /** Loads threads into Codex for writing. Reading needs none of this: see `ThreadHistory`. */
 export class Threads {
   private readonly routers = new WeakMap<Connection, ThreadRouter>();
@@ -71,6 +59,8 @@ export class Threads {
   constructor(
     private readonly server: CodexServer,
     private readonly policies: Policies,
+    /** For the sockets of `ToolHook`. */
+    private readonly hookFolder: string,
   ) {}
 
   get anyLoaded(): boolean {
@@ -93,7 +83,7 @@ export class Threads {
       dynamicTools: tools.map(toWireTool),
       ...access,
       baseInstructions: settings.instructions,
-      ...threadOptions(connection, config),
+      ...threadOptions(connection, { ...config, ...(await this.routerOf(connection).hookConfig()) }),
     });
     const thread = this.open(started.thread.id, connection, folder, policy, settings.access, listener);
     return { thread, model: started.model };
@@ -118,7 +108,7 @@ export class Threads {
         threadId,
         cwd: folder,
         excludeTurns: true,
-        ...loadParams(connection, policy, settings),
+        ...(await this.loadParams(connection, policy, settings)),
         // Only this page has the patch that an approval, replayed right after it, refers to.
         initialTurnsPage: connection.isShared ? { limit: 1, itemsView: 'full' } : undefined,
       });
@@ -169,7 +159,7 @@ export class Threads {
       cwd: folder,
       excludeTurns: true,
       deferGoalContinuation: true,
-      ...loadParams(connection, policy, settings),
+      ...(await this.loadParams(connection, policy, settings)),
     });
     await new ThreadGoal(thread.id, connection).pause();
     return this.open(thread.id, connection, folder, policy, settings.access, listener);
@@ -185,7 +175,7 @@ export class Threads {
     const connection = await this.server.connection();
     const policy = await this.policies.of(connection, folder, settings.variables);
     const params = {
-      ...loadParams(connection, policy, settings),
+      ...(await this.loadParams(connection, policy, settings)),
       threadId,
       beforeTurnId,
       cwd: folder,
@@ -199,6 +189,21 @@ export class Threads {
     const { status } = this.server;
     if (status.state !== 'connected' || !status.connection.isShared) return undefined;
     return new Guest(status.connection).runningTurn(threadId);
+  }
+
+  private async loadParams(
+    connection: Connection,
+    policy: ThreadPolicy,
+    settings: ThreadSettings,
+  ): Promise<AccessParams & Pick<v2.ThreadStartParams, 'baseInstructions' | 'config'>> {
+    return {
+      ...policy.params(settings.access),
+      baseInstructions: settings.instructions,
+      ...threadOptions(connection, {
+        ...policy.threadConfig(),
+        ...(await this.routerOf(connection).hookConfig()),
+      }),
+    };
   }
 
   private open(
@@ -224,7 +229,7 @@ export class Threads {
   }
 
   private routerOf(connection: Connection): ThreadRouter {
-    const router = this.routers.get(connection) ?? new ThreadRouter(connection);
+    const router = this.routers.get(connection) ?? new ThreadRouter(connection, this.hookFolder);
     this.routers.set(connection, router);
     return router;
   }

@@ -39,7 +39,7 @@ async function writeLauncher(
   // Also on Windows, for Git Bash.
   await writeIfChanged(join(data.bin, 'wheelhouse'), shellLauncher(node, script), 0o700);
   if (platform === 'win32')
-    await writeIfChanged(join(data.bin, 'wheelhouse.cmd'), batchLauncher(node, script), 0o700);
+    await writeIfChanged(join(data.bin, 'wheelhouse.cmd'), batchLauncher([node, script]), 0o700);
 }
 
 /** The variable makes a desktop editor behave as Node. A real Node ignores it. */
@@ -47,8 +47,9 @@ function shellLauncher(node: string, script: string): string {
   return `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoteForSh(node)} ${quoteForSh(script)} "$@"\n`;
 }
 
-function batchLauncher(node: string, script: string): string {
-  const command = `${quoteForBatch(node)} ${quoteForBatch(script)} %*`;
+/** `words` start with the path of Node. */
+export function batchLauncher(words: readonly string[]): string {
+  const command = `${words.map(quoteForBatch).join(' ')} %*`;
   // cmd reads a batch file in the console's code page.
   const codePage = /[^ -~]/.test(command) ? ['chcp 65001 >nul'] : [];
   const setUp = ['@echo off', 'setlocal DisableDelayedExpansion', 'set ELECTRON_RUN_AS_NODE=1'];

@@ -184,7 +184,7 @@ export class Driver {
 
   /** Resolves when the work that was under way has ended, snapshots included. */
   settled(): Promise<void> {
-    return this.serial.run(() => this.parts.recorder.settled());
+    return this.serial.run(() => this.parts.recorder.catchUp());
   }
 
   inBackground(work: Promise<unknown>): void {
@@ -214,6 +214,8 @@ export class Driver {
         return;
       case 'subagent':
         return presenter.announce();
+      case 'toolUse':
+        return event.waitFor(this.parts.recorder.follow(event));
       case 'toolCall':
         return event.answer(this.parts.callTool(event.tool, event.input));
       case 'closed':
@@ -237,11 +239,11 @@ export class Driver {
   private progress(event: TranscriptEvent): void {
     const { transcript, recorder, custody, presenter } = this.parts;
     transcript.receive(event);
-    recorder.receive(event, presenter.state.goal?.status === 'active');
     if (event.type === 'item') {
       if (event.item.kind === 'user' && event.item.clientId) this.settle(event.item.clientId);
       custody.tellOthers();
     } else if (event.type === 'turnStarted') {
+      recorder.beginTurn(event.turn.id);
       if (this.started) this.started.turnId ??= event.turn.id;
       presenter.announce();
     } else if (event.type === 'turnEnded') {
@@ -257,7 +259,7 @@ export class Driver {
     const { prompts, recorder, transcript, presenter, custody } = this.parts;
     this.failover.cancel();
     prompts.closeAll();
-    recorder.endTurn(leftRunning);
+    recorder.close(leftRunning);
     if (transcript.cutOff()) this.delivery.pause();
     presenter.storeActivity();
     presenter.announce();

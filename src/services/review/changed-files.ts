@@ -1,12 +1,13 @@
 import type { ChangedFile } from '../../shared/review';
-import type { Change, Entry } from '../snapshots/types';
+import type { Entry } from '../snapshots/types';
 import type { TurnChange } from '../store/turn-store';
 import { blobOf, linesOf, type Content, type Contents } from './content';
 import { diffHunks, type Lines } from './lines';
 
 /** A change as a person reads it: folders are implied, and a rename is one file. */
-export interface FileDiff extends Change {
+export interface FileDiff extends TurnChange {
   readonly change: ChangedFile['change'];
+  /** Only of a rename. `before` is then what was at that path. */
   readonly from?: string;
 }
 
@@ -16,30 +17,47 @@ export function kindOfChange({ before, after, unrestorable }: TurnChange): Chang
   return blobOf(before) === blobOf(after) && before?.kind === after?.kind ? 'mode' : 'modified';
 }
 
-/** A file counts as renamed when exactly its content went from one path to another. */
-export function toFileDiffs(changes: readonly TurnChange[]): FileDiff[] {
-  const files = changes
-    .filter(({ before, after, unrestorable }) => blobOf(before) ?? blobOf(after) ?? unrestorable)
-    .map((file): FileDiff => ({ ...file, change: kindOfChange(file) }));
-  const deleted = Map.groupBy(
-    files.filter(({ change }) => change === 'deleted'),
-    ({ before }) => blobOf(before),
-  );
-  const sources = new Set<FileDiff>();
-  const paired = files.map((file): FileDiff => {
-    const source = file.change === 'added' ? deleted.get(blobOf(file.after))?.shift() : undefined;
-    if (!source) return file;
-    sources.add(source);
-    return { ...file, change: 'renamed', from: source.path, before: source.before };
+export function isFile({ before, after }: TurnChange): boolean {
+  return (blobOf(before) ?? blobOf(after)) !== undefined;
+}
+
+/** A file counts as renamed when it is known to have moved, or exactly its content went from one path to another. */
+export function toFileDiffs<T extends TurnChange>(changes: readonly T[]): (T & FileDiff)[] {
+  const files = changes.filter((change) => isFile(change) || change.unrestorable);
+  const { added = [], deleted = [] } = Object.groupBy(files, kindOfChange);
+  const unpaired = new Map(deleted.map((file) => [file.path, file]));
+  const sources = new Map<T, T>();
+  const pair = (file: T, source: T | undefined): unknown =>
+    source && unpaired.delete(source.path) && sources.set(file, source);
+  for (const file of added) pair(file, unpaired.get(file.from ?? ''));
+  const byContent = Map.groupBy(unpaired.values(), ({ before }) => blobOf(before));
+  for (const file of added) if (!sources.has(file)) pair(file, byContent.get(blobOf(file.after))?.shift());
+
+  return files.flatMap((file): (T & FileDiff) | [] => {
+    const source = sources.get(file);
+    const change = kindOfChange(file);
+    if (change === 'deleted' && !unpaired.has(file.path)) return [];
+    if (!source) return { ...file, change, from: undefined };
+    return {
+      ...file,
+      change: 'renamed',
+      from: source.path,
+      before: source.before,
+      doubt: file.doubt ?? source.doubt,
+    };
   });
-  return paired.filter((file) => !sources.has(file));
+}
+
+/** The paths of a file, both for a rename. */
+export function pathsOfFile({ from, path }: FileDiff): string[] {
+  return from ? [from, path] : [path];
 }
 
 export async function countLines(
-  { path, change, from, before, after }: FileDiff,
+  { path, change, from, before, after, doubt }: FileDiff,
   contents: Contents,
 ): Promise<ChangedFile> {
-  const file = { path, change, from, added: 0, removed: 0, binary: false };
+  const file = { path, change, from, added: 0, removed: 0, binary: false, ...(doubt && { uncertain: true }) };
   if (blobOf(before) === blobOf(after)) return file;
   const read = async (entry: Entry | undefined): Promise<Lines | undefined> =>
     countable(await contents.load(entry));

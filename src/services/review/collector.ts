@@ -1,16 +1,17 @@
-import { join } from 'node:path';
 import type { Snapshots } from '../snapshots/snapshots';
 import type { Change, Roots } from '../snapshots/types';
+import type { CheckpointStore } from '../store/checkpoint-store';
 import type { TurnStore } from '../store/turn-store';
 import type { UndoStore } from '../store/undo-store';
 import type { UnreviewedStore } from '../store/unreviewed-store';
+import { isFile } from './changed-files';
 import { blobOf } from './content';
 import type { UserEdits } from './user-edits';
 
-/** What awaits review may keep the store above its limit, and trying after every turn would not change that. */
-const RETRY_MS = 15 * 60_000;
+/** For how long edits that have left their file, as in a stash, are listed again when they come back. */
+const ABSENT_MS = 30 * 24 * 60 * 60_000;
 
-/** Keeps the snapshot store within its limit, by giving up the undo of the oldest turns. */
+/** Keeps the snapshot store within its limit. The oldest turns lose their undo first, and then the oldest unreviewed edits. */
 export class Collector {
   private failedAt = -Infinity;
 
@@ -19,70 +20,83 @@ export class Collector {
     private readonly turns: TurnStore,
     private readonly undos: UndoStore,
     private readonly unreviewed: UnreviewedStore,
+    private readonly checkpoints: CheckpointStore,
     private readonly userEdits: UserEdits,
     private readonly otherRoots: () => Roots,
   ) {}
 
-  /** Returns the conversations that lost a turn. */
-  async collect(): Promise<Set<string>> {
-    const affected = new Set<string>();
-    if (performance.now() - this.failedAt < RETRY_MS || (await this.fits())) return affected;
+  /** Recent content cannot be freed yet. `affected` gets the conversations that lost a turn. Returns whether it fits. */
+  async collect(affected: Set<string>): Promise<boolean> {
+    this.unreviewed.deleteAbsent(Date.now() - ABSENT_MS);
+    const { storeBytes, graceMs } = this.snapshots.limits;
+    if ((await this.snapshots.size()) <= storeBytes) return true;
+    if (Date.now() - this.failedAt < graceMs) return false;
     for (;;) {
       await this.snapshots.collect(await this.roots());
-      if (await this.fits()) return affected;
-      if (!this.expireOlderHalf(affected)) break;
+      if ((await this.snapshots.size()) <= storeBytes) return true;
+      const cutoff = Date.now() - graceMs;
+      if (this.expireTurns(cutoff, affected)) continue;
+      if ((await this.snapshots.settledSize()) <= storeBytes || !this.expireUnreviewed(cutoff)) break;
     }
-    this.failedAt = performance.now();
-    return affected;
+    this.failedAt = Date.now();
+    return false;
   }
 
-  private async fits(): Promise<boolean> {
-    return (await this.snapshots.size()) <= this.snapshots.limits.storeBytes;
-  }
-
-  /** Spares what is live, awaits review or is recent. Returns whether anything was left to expire. */
-  private expireOlderHalf(affected: Set<string>): boolean {
-    const awaiting = new Set(this.unreviewed.all().map(({ folder, path }) => join(folder, path)));
-    // The store would not free recent content yet, so giving it up would gain nothing.
-    const cutoff = Date.now() - this.snapshots.limits.graceMs;
-    const turns = this.turns.unexpired().filter(({ state, folder, changes, start }) => {
-      return (
-        state === 'done' && start.at < cutoff && !changes.some(({ path }) => awaiting.has(join(folder, path)))
-      );
-    });
+  /** The older half. Returns whether anything was left to expire. */
+  private expireTurns(cutoff: number, affected: Set<string>): boolean {
+    const turns = this.turns
+      .unexpired()
+      .filter(({ state, startedAt }) => state === 'done' && startedAt < cutoff);
     const candidates = [
-      ...turns.map(({ turnId, start }) => ({ at: start.at, turnIds: [turnId], id: undefined })),
+      ...turns.map(({ turnId, startedAt }) => ({ at: startedAt, turnIds: [turnId], id: undefined })),
       ...this.undos.receipts().filter(({ at }) => at < cutoff),
-    ].sort((a, b) => a.at - b.at);
-
-    for (const { id, turnIds } of candidates.slice(0, Math.ceil(candidates.length / 2))) {
+    ];
+    for (const { id, turnIds } of olderHalf(candidates)) {
       if (id) this.undos.deleteReceipt(id);
       for (const turnId of turnIds) {
-        affected.add(this.turns.get(turnId)?.conversationId ?? '');
+        affected.add(this.turns.conversationOf(turnId) ?? '');
         this.turns.expire(turnId);
       }
     }
     return candidates.length > 0;
   }
 
+  /** They stay listed, since only the user ends a review. */
+  private expireUnreviewed(cutoff: number): boolean {
+    const candidates = this.unreviewed
+      .all()
+      .filter((record) => isFile(record) && !record.expired && record.at <= cutoff);
+    this.unreviewed.atomically(() => {
+      for (const record of olderHalf(candidates))
+        this.unreviewed.replace(record, record.absentSince ? undefined : { ...record, expired: true });
+    });
+    return candidates.length > 0;
+  }
+
   private async roots(): Promise<Roots> {
-    const holders = [...this.turns.unexpired(), ...this.undos.receipts(), ...this.undos.journals()];
+    const receipts = this.undos.receipts();
     const changes: Change[] = [
-      ...holders.flatMap((holder) => holder.changes),
-      ...this.unreviewed.all(),
+      ...this.turns.unexpired().flatMap(({ changes }) => changes),
+      ...[...receipts, ...this.undos.journals()].flatMap(({ changes, unsaved = [] }) => [
+        ...changes,
+        ...unsaved,
+      ]),
+      ...receipts.flatMap(({ unreviewed = [] }) => unreviewed),
+      ...this.unreviewed.all().filter(({ expired }) => !expired),
       ...(await this.userEdits.since(0)),
     ];
     const others = this.otherRoots();
+    const blobs = changes.flatMap(({ before, after }) => [blobOf(before) ?? [], blobOf(after) ?? []].flat());
     return {
-      snapshots: [...others.snapshots, ...this.turns.live().flatMap(({ start }) => start.snapshot ?? [])],
-      blobs: [
-        ...others.blobs,
-        ...new Set(
-          changes.flatMap(({ before, after }) =>
-            [blobOf(before), blobOf(after)].filter((blob) => blob !== undefined),
-          ),
-        ),
+      snapshots: [
+        ...others.snapshots,
+        ...this.checkpoints.all().flatMap(({ checkpoint }) => checkpoint.snapshot ?? []),
       ],
+      blobs: [...others.blobs, ...new Set(blobs)],
     };
   }
+}
+
+function olderHalf<T extends { readonly at: number }>(items: readonly T[]): T[] {
+  return items.toSorted((a, b) => a.at - b.at).slice(0, Math.ceil(items.length / 2));
 }

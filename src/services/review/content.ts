@@ -1,6 +1,8 @@
+import { hash } from 'node:crypto';
 import type { Snapshots } from '../snapshots/snapshots';
 import type { Entry } from '../snapshots/types';
-import { mergeLines, toBytes, toLines, type Lines } from './lines';
+import { toBytes, toLines, type Lines } from './lines';
+import { mergeLines, type Winner } from './merge';
 
 /** A larger file is compared as a whole, because splitting it into lines would stall the editor. */
 const MAX_TEXT_BYTES = 2 * 1024 * 1024;
@@ -44,36 +46,65 @@ export function blobOf(entry: Entry | undefined): string | undefined {
   return entry && 'blob' in entry ? entry.blob : undefined;
 }
 
-/** Takes the change from `base` to `target` and makes it to `current`. In a conflict, `target` wins. */
-export function mergeContent(base: Content, current: Content, target: Content): Merged {
+/** The entry that `Contents.store` would return. */
+export function entryOf(content: Content): Entry | undefined {
+  if (!content || content.kind === 'folder') return content;
+  return withBlob(content, hash('sha256', content.bytes, 'hex'));
+}
+
+/**
+ * Takes the change from `base` to `target` and makes it to `current`. Where both changed one line, or a file that
+ * has no lines, `winner` decides.
+ */
+export function mergeContent(
+  base: Content,
+  current: Content,
+  target: Content,
+  winner: Winner = 'target',
+): Merged {
   if (sameContent(base, current) || sameContent(current, target)) return { content: target, conflict: false };
   if (sameContent(base, target)) return { content: current, conflict: false };
   if (current?.kind === 'folder' && (target ?? base)?.kind === 'folder') {
     // A folder's permissions are not worth a conflict.
     return { content: target && current, conflict: false };
   }
-  if (base?.kind !== 'file' || current?.kind !== 'file' || target?.kind !== 'file')
-    return { content: target, conflict: true };
-
-  const { bytes, conflict } = mergeBytes(base, current, target);
-  return {
-    content: { kind: 'file', bytes, mode: current.mode === base.mode ? target.mode : current.mode },
-    conflict,
-  };
+  const whole = { content: winner === 'target' ? target : current, conflict: true };
+  if (base?.kind !== 'file' || current?.kind !== 'file') return whole;
+  if (!target) {
+    // Removing a file removes only the lines that it had.
+    const left = mergeBytes(base, current, { ...base, bytes: Buffer.alloc(0) }, winner)?.bytes;
+    return left
+      ? { content: left.length > 0 ? { ...current, bytes: left } : undefined, conflict: true }
+      : whole;
+  }
+  const merged = target.kind === 'file' && mergeBytes(base, current, target, winner);
+  if (!merged) return whole;
+  const mode = current.mode === base.mode ? target.mode : current.mode;
+  return { content: { kind: 'file', bytes: merged.bytes, mode }, conflict: merged.conflict };
 }
 
+/** Returns nothing if both sides changed a file that has no lines. */
 function mergeBytes(
   base: FileContent,
   current: FileContent,
   target: FileContent,
-): { bytes: Buffer; conflict: boolean } {
+  winner: Winner,
+): { bytes: Buffer; conflict: boolean } | undefined {
   if (base.bytes.equals(target.bytes)) return { bytes: current.bytes, conflict: false };
   if (base.bytes.equals(current.bytes) || current.bytes.equals(target.bytes))
     return { bytes: target.bytes, conflict: false };
   const [baseLines, currentLines, targetLines] = [base, current, target].map(linesOf);
-  if (!baseLines || !currentLines || !targetLines) return { bytes: target.bytes, conflict: true };
-  const { lines, conflict } = mergeLines(baseLines, currentLines, targetLines);
+  if (!baseLines || !currentLines || !targetLines) return undefined;
+  const { lines, conflict } = mergeLines(baseLines, currentLines, targetLines, winner);
   return { bytes: toBytes(lines), conflict };
+}
+
+function withBlob(content: Extract<Content, { bytes: Buffer }>, blob: string): Entry {
+  return content.kind === 'file' ? { kind: 'file', blob, mode: content.mode } : { kind: 'symlink', blob };
+}
+
+function withBytes(entry: Extract<Entry, { blob: string }>, bytes: Buffer): Content {
+  return entry.kind === 'file' ? { kind: 'file', bytes, mode: entry.mode } : { kind: 'symlink', bytes };
 }
 
 function modeOf(thing: NonNullable<Content | Entry>): number | undefined {
@@ -95,13 +126,26 @@ export class Contents {
 
   async load(entry: Entry | undefined): Promise<Content> {
     if (!entry || entry.kind === 'folder') return entry;
-    const bytes = await this.snapshots.read(entry.blob);
-    return entry.kind === 'file' ? { kind: 'file', bytes, mode: entry.mode } : { kind: 'symlink', bytes };
+    return withBytes(entry, await this.snapshots.read(entry.blob));
   }
 
-  async store(content: Content): Promise<Entry | undefined> {
+  /** Each item with the content of its entry, in order. Far faster for many than `load` is. */
+  async *loadEach<T>(
+    items: readonly T[],
+    entryOf: (item: T) => Entry | undefined,
+  ): AsyncGenerator<[T, Content], void> {
+    const blobs = this.snapshots.readEach(items.flatMap((item) => blobOf(entryOf(item)) ?? []));
+    for (const item of items) {
+      const entry = entryOf(item);
+      yield [item, entry && 'blob' in entry ? withBytes(entry, (await blobs.next()).value as Buffer) : entry];
+    }
+  }
+
+  /** `stored` are entries that the store holds already, which saves writing the same again. */
+  async store(content: Content, ...stored: readonly (Entry | undefined)[]): Promise<Entry | undefined> {
     if (!content || content.kind === 'folder') return content;
-    const blob = await this.snapshots.write(content.bytes);
-    return content.kind === 'file' ? { kind: 'file', blob, mode: content.mode } : { kind: 'symlink', blob };
+    const entry = stored.length > 0 ? entryOf(content) : undefined;
+    if (entry && stored.some((other) => blobOf(other) === blobOf(entry))) return entry;
+    return withBlob(content, await this.snapshots.write(content.bytes));
   }
 }

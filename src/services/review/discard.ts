@@ -1,64 +1,83 @@
 import { ancestorsOf } from '../paths';
-import type { Buffers } from './buffers';
-import type { Contents } from './content';
+import type { TurnChange } from '../store/turn-store';
+import { entryOf, sameEntry, type Contents } from './content';
+import type { FolderView } from './disk';
 import { touches, type Hunk } from './lines';
-import { reverse, type Wish } from './plan';
-import type { Consent, Outcome, Undo } from './undo';
+import { askAboutDoubt, type Consent, type Outcome } from './outcome';
+import { undoing } from './plan';
+import type { Joined, ReviewRecords } from './review-records';
+import { Standing } from './standing';
+import type { UndoWriter } from './undo-writer';
 import type { LineRange, Unreviewed } from './unreviewed';
 
-/** Undoes unreviewed edits by file or by hunk. Paths are absolute. */
+/** Undoes unreviewed edits by file or by hunk, and takes no line but Codex's. Paths are absolute. */
 export class Discard {
   constructor(
     private readonly unreviewed: Unreviewed,
-    private readonly undo: Undo,
+    private readonly records: ReviewRecords,
+    private readonly writer: UndoWriter,
     private readonly contents: Contents,
-    private readonly buffers: Buffers,
   ) {}
 
   /** All or nothing, so the files must belong to one conversation folder. */
   async files(paths: readonly string[], consent: Consent = {}): Promise<Outcome> {
-    const records = await this.unreviewed.records(paths);
-    const folder = records[0]?.folder;
+    const files = await this.unreviewed.files(paths);
+    const folder = files[0]?.file.folder;
     if (folder === undefined) throw new Error('Codex has no unreviewed edits there.');
-    if (records.some((record) => record.folder !== folder))
+    if (files.some(({ file }) => file.folder !== folder))
       throw new Error('Undo the files of one folder at a time.');
-    const above = new Set(records.flatMap(({ path }) => ancestorsOf(path)));
-    const parents = this.unreviewed.folderRecords(folder).filter(({ path }) => above.has(path));
-    const conversationIds = [...new Set(records.map(({ conversationId }) => conversationId))];
-    return this.undo.write(
-      folder,
-      [...parents, ...records].map(reverse),
-      { conversationIds, turnIds: [], tellCodex: true },
-      consent,
+    const view = await this.records.viewOf(folder);
+    const { expired = [], kept = [] } = Object.groupBy(files, ({ file }) =>
+      file.expired ? 'expired' : 'kept',
     );
+    const all: TurnChange[] = [];
+    for (const joined of kept) all.push(...(await this.changesOf(joined, view)));
+    const { question, changes } = askAboutDoubt(all, consent);
+    if (question) return question;
+
+    const above = new Set(changes.flatMap(({ path }) => ancestorsOf(path)));
+    const parents = this.unreviewed.folderRecords(folder).filter(({ path }) => above.has(path));
+    const conversationIds = [...new Set(files.map(({ file }) => file.conversationId))];
+    const subject = { conversationIds, turnIds: [], tellCodex: true };
+    const outcome = await this.writer.undo(folder, undoing([...parents, ...changes]), subject, consent);
+    return outcome.status === 'done'
+      ? { ...outcome, skipped: expired.map(({ file }) => file.path) }
+      : outcome;
   }
 
-  /**
-   * Undoes the hunks that touch `range`, as the user sees them: with any edit of their own in those lines.
-   * In an editor with unsaved text only that text changes, and the editor's own undo brings it back.
-   */
+  /** Undoes the hunks that touch `range`, which is in the editor's text if that is unsaved. */
   async hunks(path: string, range: LineRange, consent: Consent = {}): Promise<Outcome> {
     const standing = await this.unreviewed.standing(path);
     if (!standing?.hunks.length || standing.current?.kind !== 'file') return this.files([path], consent);
     const { record, current } = standing;
     const stays = (hunk: Hunk): boolean => !touches(hunk, range.start, range.end);
     if (standing.hunks.every(stays)) throw new Error('Codex has no unreviewed edit on that line.');
-    const bytes = standing.bytesWith(stays);
+    const { question } = askAboutDoubt([record], consent);
+    if (question) return question;
 
-    if (await this.buffers.read(path)) {
-      await this.buffers.replace(path, bytes);
-      return { status: 'done', files: [record.path], skipped: [] };
-    }
     const [before, after] = await Promise.all([
       this.contents.store(current),
-      this.contents.store({ ...current, bytes }),
+      this.contents.store({ ...current, bytes: standing.bytesWith(stays) }),
     ]);
-    const wish: Wish = { path: record.path, before, after };
-    return this.undo.write(
-      record.folder,
-      [wish],
-      { conversationIds: [record.conversationId], turnIds: [], tellCodex: true },
-      consent,
-    );
+    const subject = { conversationIds: [record.conversationId], turnIds: [], tellCodex: true };
+    return this.writer.undo(record.folder, [{ path: record.path, before, after }], subject, consent);
+  }
+
+  /** Codex's part in the file as it is now. */
+  private async changesOf({ file, source }: Joined, view: FolderView): Promise<TurnChange[]> {
+    const current = await view.read(file.path).catch(() => null);
+    const isEdited = current !== null && !sameEntry(entryOf(current), file.after);
+    const standing = isEdited ? await Standing.of(file, current, this.contents) : undefined;
+    const { path, from, doubt } = file;
+    const [before, after] =
+      standing && !standing.isMixed
+        ? [await this.contents.store(standing.original), await this.contents.store(standing.current)]
+        : [file.before, file.after];
+    return source
+      ? [
+          { path: source.path, before, doubt },
+          { path, from, after, doubt },
+        ]
+      : [{ path, before, after, doubt }];
   }
 }

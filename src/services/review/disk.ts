@@ -1,29 +1,46 @@
-import type { Stats } from 'node:fs';
-import { lstat, readdir, readFile, readlink } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+// Synchronous calls, since each asynchronous one costs several times the call itself, and an undo can make many thousands.
+import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
+import { posix, sep } from 'node:path';
+import { setImmediate as nextTick } from 'node:timers/promises';
+import { readBytes } from '../snapshots/scan/read-file';
 import type { Content } from './content';
 
 const PERMISSION_BITS = 0o7777;
+const SLICE_MS = 10;
 
-export function statOrNothing(path: string): Promise<Stats | undefined> {
-  return lstat(path).catch(ignoreMissing);
+let yieldedAt = 0;
+
+/** Await it in a long run of synchronous calls, so that the editor stays responsive. */
+export function yieldIfDue(): Promise<unknown> | undefined {
+  if (performance.now() - yieldedAt < SLICE_MS) return undefined;
+  return nextTick().then(() => (yieldedAt = performance.now()));
 }
 
-/** Never follows a link at `path` itself. Throws for what we could not store. */
+export function statOrNothing(path: string): Stats | undefined {
+  return orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/** Never follows a link at `path` itself. Rejects for what we could not store. */
 export async function readContent(path: string, maxBytes: number): Promise<Content> {
-  const stats = await statOrNothing(path);
+  await yieldIfDue();
+  return contentAt(path, maxBytes);
+}
+
+export function contentAt(path: string, maxBytes: number): Content {
+  const stats = statOrNothing(path);
   if (!stats) return undefined;
   const mode = stats.mode & PERMISSION_BITS;
   if (stats.isDirectory()) return { kind: 'folder', mode };
-  if (stats.isSymbolicLink()) return { kind: 'symlink', bytes: await readlink(path, 'buffer') };
+  if (stats.isSymbolicLink()) return { kind: 'symlink', bytes: readlinkSync(path, 'buffer') };
   if (!stats.isFile()) throw new Error(`${path} is not an ordinary file.`);
-  if (stats.size > maxBytes) throw new Error(`${path} is too large to keep a copy of.`);
-  return { kind: 'file', bytes: await readFile(path), mode };
+  const bytes = stats.size <= maxBytes && readBytes(path, stats.size, maxBytes);
+  if (!bytes) throw new Error(`${path} is too large to keep a copy of.`);
+  return { kind: 'file', bytes, mode };
 }
 
 /** One look at a folder. What lies behind a link, or is spelled in another letter case, is not there. */
 export class FolderView {
-  private readonly listings = new Map<string, Promise<ReadonlySet<string>>>();
+  private readonly listings = new Map<string, ReadonlySet<string>>();
 
   constructor(
     readonly root: string,
@@ -31,31 +48,42 @@ export class FolderView {
   ) {}
 
   async read(path: string): Promise<Content> {
-    return (await this.has(path)) ? readContent(join(this.root, path), this.maxBytes) : undefined;
+    await yieldIfDue();
+    return this.has(path) ? contentAt(this.root + sep + path, this.maxBytes) : undefined;
   }
 
   async stat(path: string): Promise<Stats | undefined> {
-    return (await this.has(path)) ? statOrNothing(join(this.root, path)) : undefined;
+    await yieldIfDue();
+    return this.statNow(path);
   }
 
   /** Empty for what is not a folder. The root is `.`. */
-  names(folder: string): Promise<ReadonlySet<string>> {
+  names(folder: string): ReadonlySet<string> {
     const listing = this.listings.get(folder) ?? this.list(folder);
     this.listings.set(folder, listing);
     return listing;
   }
 
-  private async has(path: string): Promise<boolean> {
-    return (await this.names(posix.dirname(path))).has(posix.basename(path));
+  private statNow(path: string): Stats | undefined {
+    return this.has(path) ? statOrNothing(this.root + sep + path) : undefined;
   }
 
-  private async list(folder: string): Promise<ReadonlySet<string>> {
-    const isFolder = folder === '.' || (await this.stat(folder))?.isDirectory();
-    return new Set(isFolder ? await readdir(join(this.root, folder)).catch(ignoreMissing) : []);
+  private has(path: string): boolean {
+    return this.names(posix.dirname(path)).has(posix.basename(path));
+  }
+
+  private list(folder: string): ReadonlySet<string> {
+    const isFolder = folder === '.' || this.statNow(folder)?.isDirectory();
+    return new Set(isFolder ? orNothing(() => readdirSync(this.root + sep + folder)) : []);
   }
 }
 
-function ignoreMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return undefined;
-  throw error;
+function orNothing<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw error;
+  }
 }

@@ -24,8 +24,6 @@ export interface GitMark {
 export interface GitMove {
   readonly from: string;
   readonly to: string;
-  /** The log does not say whether a reset was a hard one, and the others leave the files as they are. */
-  readonly hasReset: boolean;
 }
 
 /** Reads what the user did with Git, so that it is not taken for Codex's work. Never writes to a repository. */
@@ -47,14 +45,13 @@ export class GitHistory {
 
   /** The pulls, checkouts, merges and resets since the mark. A commit changes no file, so it only separates them. */
   async movesSince({ log, logSize }: GitMark): Promise<GitMove[]> {
-    if (((await statOrNothing(log))?.size ?? 0) <= logSize) return [];
+    if ((statOrNothing(log)?.size ?? 0) <= logSize) return [];
     const moves: GitMove[] = [];
     for (const line of (await text(createReadStream(log, { start: logSize }))).split('\n')) {
       const [, from, to, action = ''] = /^([0-9a-f]{40,}) ([0-9a-f]{40,}) [^\t]*\t?(.*)/.exec(line) ?? [];
       if (!from || !to || action.startsWith('commit')) continue;
       const continued = moves.at(-1)?.to === from ? moves.pop() : undefined;
-      const hasReset = action.startsWith('reset') || (continued?.hasReset ?? false);
-      moves.push({ from: continued?.from ?? from, to, hasReset });
+      moves.push({ from: continued?.from ?? from, to });
     }
     return moves.filter(({ from, to }) => from !== to && !NO_OBJECT.test(to));
   }
@@ -95,7 +92,7 @@ export class GitHistory {
     if (output === undefined) return undefined;
     const [logPath = '', head] = output.split(/\r?\n/);
     const log = resolve(folder, logPath);
-    return { head, log, logSize: (await statOrNothing(log))?.size ?? 0 };
+    return { head, log, logSize: statOrNothing(log)?.size ?? 0 };
   }
 
   private async checkOut(folder: string, path: string, object: string): Promise<Buffer> {

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 
 /** Diffing costs the square of this. Past it, all between the first and the last change is one hunk. */
-const MAX_CHANGED_LINES = 1000;
+const MAX_MOVED_LINES = 1000;
 
 /** Each line keeps its line break, and each character is one byte, so joining them gives the file back exactly. */
 export type Lines = readonly string[];
@@ -14,7 +14,8 @@ export interface Hunk {
   readonly newEnd: number;
 }
 
-interface Edit {
+/** Replaces the lines from `start` up to `end`. */
+export interface Edit {
   readonly start: number;
   readonly end: number;
   readonly lines: Lines;
@@ -35,22 +36,34 @@ export function diffHunks(before: Lines, after: Lines): Hunk[] {
   while (oldEnd > start && newEnd > start && before[oldEnd - 1] === after[newEnd - 1])
     [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
 
-  const parts = diffArrays(before.slice(start, oldEnd), after.slice(start, newEnd), {
-    maxEditLength: MAX_CHANGED_LINES,
-  });
-  if (!parts) return [{ oldStart: start, oldEnd, newStart: start, newEnd }];
-
   const hunks: Hunk[] = [];
   let at = { oldStart: start, newStart: start };
-  for (const { added, removed, count } of parts) {
-    const end = { oldEnd: at.oldStart + (added ? 0 : count), newEnd: at.newStart + (removed ? 0 : count) };
-    if (added || removed) {
-      const continued = hunks.at(-1)?.oldEnd === at.oldStart ? hunks.pop() : undefined;
-      hunks.push({ ...at, ...continued, ...end });
-    }
-    at = { oldStart: end.oldEnd, newStart: end.newEnd };
+  const matches = matchLines(before.slice(start, oldEnd), after.slice(start, newEnd));
+  for (const [old, current] of [...matches, [oldEnd - start, newEnd - start] as const]) {
+    const end = { oldEnd: start + old, newEnd: start + current };
+    if (end.oldEnd > at.oldStart || end.newEnd > at.newStart) hunks.push({ ...at, ...end });
+    at = { oldStart: end.oldEnd + 1, newStart: end.newEnd + 1 };
   }
   return hunks;
+}
+
+/** The indexes of the lines that both sides share, in order. A line that only one side has costs the search nothing. */
+function matchLines(before: Lines, after: Lines): (readonly [number, number])[] {
+  const shared = (lines: Lines, other: ReadonlySet<string>): number[] =>
+    lines.flatMap((line, index) => (other.has(line) ? index : []));
+  const [olds, news] = [shared(before, new Set(after)), shared(after, new Set(before))];
+  const parts = diffArrays(olds, news, {
+    comparator: (old, current) => before[old] === after[current],
+    maxEditLength: MAX_MOVED_LINES,
+  });
+  const matches: (readonly [number, number])[] = [];
+  let [old, current] = [0, 0];
+  for (const { added, removed, count } of parts ?? []) {
+    if (added) current += count;
+    else if (removed) old += count;
+    else for (let left = count; left > 0; left--) matches.push([olds[old++] ?? 0, news[current++] ?? 0]);
+  }
+  return matches;
 }
 
 /** `before`, with only these of its hunks towards `after` applied. */
@@ -63,49 +76,7 @@ export function touches({ newStart, newEnd }: Hunk, start: number, end: number):
   return newStart === newEnd ? start <= newStart && newStart <= end : newStart < end && start < newEnd;
 }
 
-/** Three-way merge. Where both sides changed the same lines differently, `target` wins and `conflict` is set. */
-export function mergeLines(base: Lines, current: Lines, target: Lines): { lines: Lines; conflict: boolean } {
-  const ours = toEdits(current, diffHunks(base, current));
-  const theirs = new Set(toEdits(target, diffHunks(base, target)));
-  const merged: Edit[] = [];
-  let conflict = false;
-  for (const { start, end, edits } of groupOverlapping([...ours, ...theirs])) {
-    const { fromTarget = [], fromCurrent = [] } = Object.groupBy(edits, (edit) =>
-      theirs.has(edit) ? 'fromTarget' : 'fromCurrent',
-    );
-    const lines = applyEdits(base, fromTarget.length > 0 ? fromTarget : fromCurrent, start, end);
-    if (fromTarget.length > 0 && fromCurrent.length > 0) {
-      conflict ||= lines.join('') !== applyEdits(base, fromCurrent, start, end).join('');
-    }
-    merged.push({ start, end, lines });
-  }
-  return { lines: keepLinesApart(applyEdits(base, merged, 0, base.length)), conflict };
-}
-
-/** Edits that merely meet are independent, except for two insertions at one place, which have no order. */
-function groupOverlapping(edits: Edit[]): { start: number; end: number; edits: Edit[] }[] {
-  const groups: { start: number; end: number; edits: Edit[] }[] = [];
-  for (const edit of edits.sort((a, b) => a.start - b.start || a.end - b.end)) {
-    const last = groups.at(-1);
-    if (last && (edit.start < last.end || edit.end === last.start)) {
-      last.end = Math.max(last.end, edit.end);
-      last.edits.push(edit);
-    } else {
-      groups.push({ start: edit.start, end: edit.end, edits: [edit] });
-    }
-  }
-  return groups;
-}
-
-/** One side may drop the final line break while the other adds lines after it. */
-function keepLinesApart(lines: Lines): Lines {
-  const lineBreak = lines.some((line) => line.endsWith('\r\n')) ? '\r\n' : '\n';
-  return lines.map((line, index) =>
-    line.endsWith('\n') || index === lines.length - 1 ? line : line + lineBreak,
-  );
-}
-
-function toEdits(after: Lines, hunks: readonly Hunk[]): Edit[] {
+export function toEdits(after: Lines, hunks: readonly Hunk[]): Edit[] {
   return hunks.map((hunk) => ({
     start: hunk.oldStart,
     end: hunk.oldEnd,
@@ -114,7 +85,7 @@ function toEdits(after: Lines, hunks: readonly Hunk[]): Edit[] {
 }
 
 /** What the lines `from` to `to` of `base` become. */
-function applyEdits(base: Lines, edits: readonly Edit[], from: number, to: number): Lines {
+export function applyEdits(base: Lines, edits: readonly Edit[], from: number, to: number): Lines {
   const pieces: Lines[] = [];
   let at = from;
   for (const { start, end, lines } of edits) {

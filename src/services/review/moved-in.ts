@@ -3,21 +3,21 @@ import { join } from 'node:path';
 import { ancestorsOf, byPath } from '../paths';
 import type { TurnChange } from '../store/turn-store';
 import { blobOf } from './content';
-import { statOrNothing } from './disk';
+import { statOrNothing, yieldIfDue } from './disk';
 
 /** File times come from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20;
 
 /**
- * The added files that are older than the turn, as after `mv .env settings`, or a rename of the folder whose
+ * The added files that are older than `since`, as after `mv build/notes.txt .`, or a rename of the folder whose
  * rules ignored them. They came from where no snapshot reaches, so removing one would remove the only copy.
  */
 export async function movedIn(
   folder: string,
   changes: readonly TurnChange[],
-  turnStartedAt: number,
+  since: number,
 ): Promise<TurnChange[]> {
-  const start = turnStartedAt - CLOCK_SLACK_MS;
+  const start = since - CLOCK_SLACK_MS;
   // A time of birth of 0 means that the file system keeps none.
   const isOlder = ({ birthtimeMs }: Stats): boolean => birthtimeMs > 0 && birthtimeMs < start;
   const known = new Set(changes.map(({ before }) => blobOf(before)));
@@ -30,7 +30,8 @@ export async function movedIn(
     const { path, before, after } = change;
     const blob = blobOf(after);
     if (before || !after || (blob && known.has(blob))) continue;
-    const stats = await statOrNothing(join(folder, path));
+    await yieldIfDue();
+    const stats = statOrNothing(join(folder, path));
     if (!stats || !isOlder(stats)) continue;
     // A move changes the ctime of what was moved, but not of what is in it.
     if (stats.ctimeMs < start && !ancestorsOf(path).some((parent) => moved.has(parent))) continue;

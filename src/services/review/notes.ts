@@ -1,4 +1,5 @@
 import type { Omission } from '../snapshots/types';
+import type { TurnChange } from '../store/turn-store';
 
 const MAX_NAMES = 20;
 
@@ -9,14 +10,19 @@ const OMISSIONS: Readonly<Record<Omission['reason'], string>> = {
   special: 'Not an ordinary file, so not reviewed or undone',
 };
 
-export const OVERLAP =
-  'Another conversation ran in this folder at the same time, so some changes may be its work.';
-export const CUT_OFF = 'The window closed during this turn, so changes made before it reopened are included.';
-export const STORED_LATE =
-  'The end of this turn could not be stored at once, so changes made until then are included.';
+/** Why a change may not be Codex's. */
+export const DOUBTS = {
+  background: 'Changed while a command ran in the background, so perhaps not by Codex',
+  overlap: 'Changed while another conversation ran a command here too, so perhaps by that one',
+  cutOff: 'The window closed during a command, so these may have changed after it',
+  unannounced: 'Codex did not wait for a snapshot, so these may have changed before it got to them',
+  patched: 'Changed by something else while Codex patched it',
+  git: 'Git moved to another commit during a command, so perhaps not changed by Codex',
+  data: 'Ignored and binary, so perhaps written by another program',
+} as const;
+
 export const LEFT_RUNNING =
   'The window lost sight of this turn before its end. What it changed after that is not listed, and cannot be undone.';
-export const BORROWED = 'Wheelhouse did not start this turn, so it is compared with the snapshot before it.';
 
 /** Nothing if there are no paths. */
 export function naming(lead: string, paths: readonly string[]): string[] {
@@ -28,6 +34,12 @@ export function naming(lead: string, paths: readonly string[]): string[] {
 export function omissionNotes(omissions: readonly Omission[]): string[] {
   return [...Map.groupBy(omissions, ({ reason }) => reason)].flatMap(([reason, group]) =>
     naming(OMISSIONS[reason], [...new Set(group.map(({ path }) => path))]),
+  );
+}
+
+export function doubtNotes(changes: readonly TurnChange[]): string[] {
+  return [...Map.groupBy(changes, ({ doubt }) => doubt)].flatMap(([doubt, group]) =>
+    doubt ? naming(doubt, [...new Set(group.map(({ path }) => path))]) : [],
   );
 }
 

@@ -2,15 +2,19 @@ import { messageOf } from '../../shared/errors';
 import { ancestorsOf, byPath } from '../paths';
 import type { Change, Entry } from '../snapshots/types';
 import { isStorageError } from '../store/storage-error';
-import { mergeContent, sameEntry, type Contents } from './content';
+import type { TurnChange } from '../store/turn-store';
+import { toFileDiffs } from './changed-files';
+import { blobOf, mergeContent, sameEntry, type Contents } from './content';
 import type { FolderView } from './disk';
 
 const NEW_FOLDER_MODE = 0o755;
 
 /** A change that the user wants made to whatever is there now. */
 export interface Wish extends Change {
-  /** The user edited lines that the change covers, so it cannot be made without losing their edit. */
-  readonly entangled?: boolean;
+  /** Where `before` is. The file moves from there to `path`, and takes later edits along. */
+  readonly movedFrom?: string;
+  /** For text that was unsaved: the change to make to that text, in its editor or wherever it has been saved. */
+  readonly unsaved?: Change;
 }
 
 export interface Conflict {
@@ -35,6 +39,25 @@ export function reverse<T extends Change>(change: T): T {
   return { ...change, before: change.after, after: change.before };
 }
 
+/** The wishes that take changes back. */
+export function undoing(changes: readonly TurnChange[]): Wish[] {
+  const moves = toFileDiffs(changes.filter(({ before, after }) => !before || !after)).filter(
+    ({ from }) => from,
+  );
+  const moved = new Set(moves.flatMap(({ from, path }) => [from, path]));
+  return [
+    ...changes.flatMap(({ path, before, after }) =>
+      moved.has(path) ? [] : { path, before: after, after: before },
+    ),
+    ...moves.map(({ from = '', path, before, after }) => ({
+      path: from,
+      movedFrom: path,
+      before: after,
+      after: before,
+    })),
+  ];
+}
+
 /** Works out what making `wishes`, in order, would do to a folder. Writes nothing to it. */
 export async function planChanges(
   wishes: readonly Wish[],
@@ -50,7 +73,7 @@ export async function planChanges(
 
 class Planner {
   private readonly changes = new Map<string, Change>();
-  private readonly conflicts = new Map<string, Pick<Conflict, 'reason' | 'canOverwrite'>>();
+  private readonly conflicts = new Map<string, Omit<Conflict, 'path'>>();
   private readonly keptFolders = new Set<string>();
 
   constructor(
@@ -58,16 +81,22 @@ class Planner {
     private readonly contents: Contents,
   ) {}
 
-  async add({ path, before, after, entangled }: Wish): Promise<void> {
-    const change = await this.look(path).catch((error: unknown) => {
+  async add({ path, before, after, movedFrom, unsaved }: Wish): Promise<void> {
+    const change = await this.look(movedFrom ?? path, before, after).catch((error: unknown) => {
       if (isStorageError(error)) throw error;
-      return this.block(path, `cannot be read: ${messageOf(error)}`);
+      return this.block(movedFrom ?? path, `cannot be read: ${messageOf(error)}`);
     });
-    if (!change || sameEntry(change.after, after)) return;
-    const { entry, conflict } = await this.merge(before, change.after, after);
-    this.changes.set(path, { ...change, after: entry });
-    if (conflict || entangled)
-      this.conflicts.set(path, { reason: describe(change.after), canOverwrite: true });
+    if (!change) return;
+    const current = change.after;
+    if (movedFrom && !blobOf(current)) return this.add({ path, after });
+    const wasSaved = current?.kind === 'file' && current.blob === blobOf(unsaved?.before);
+    const { entry, conflict } = wasSaved
+      ? { entry: { ...current, blob: blobOf(unsaved?.after) ?? current.blob }, conflict: false }
+      : await this.merge(before, current, after);
+    this.changes.set(change.path, { ...change, after: movedFrom ? undefined : entry });
+    if (conflict)
+      this.conflicts.set(change.path, { reason: describe(current), canOverwrite: true, target: entry });
+    if (movedFrom) await this.add({ path, after: entry });
   }
 
   /** A folder that holds anything else, such as the user's new file or an ignored one, stays. */
@@ -79,7 +108,7 @@ class Planner {
         const child = this.changes.get(`${path}/${name}`);
         return child !== undefined && child.after === undefined;
       };
-      if ([...(await this.view.names(path))].every(isRemoved)) continue;
+      if ([...this.view.names(path)].every(isRemoved)) continue;
       if (after) {
         this.block(path, 'is a folder with other files in it now');
       } else {
@@ -93,7 +122,7 @@ class Planner {
   async provideParents(): Promise<void> {
     for (const { path } of this.sorted().filter(({ before, after }) => after && !sameEntry(before, after))) {
       for (const folder of ancestorsOf(path)) {
-        const parent = await this.look(folder);
+        const parent = this.changes.get(folder) ?? (await this.look(folder));
         if (!parent.after)
           this.changes.set(folder, { ...parent, after: { kind: 'folder', mode: NEW_FOLDER_MODE } });
         else if (parent.after.kind !== 'folder')
@@ -108,7 +137,7 @@ class Planner {
       conflicts: [...this.conflicts].map(([path, conflict]) => ({
         path,
         ...conflict,
-        target: this.changes.get(path)?.after,
+        target: this.changes.get(path)?.after ?? conflict.target,
       })),
       keptFolders: [...this.keptFolders]
         .filter((path) => !ancestorsOf(path).some((parent) => this.keptFolders.has(parent)))
@@ -117,10 +146,10 @@ class Planner {
   }
 
   /** The change so far at a path, which at first is none. */
-  private async look(path: string): Promise<Change> {
+  private async look(path: string, ...likely: (Entry | undefined)[]): Promise<Change> {
     const known = this.changes.get(path);
     if (known) return known;
-    const entry = await this.contents.store(await this.view.read(path));
+    const entry = await this.contents.store(await this.view.read(path), ...likely);
     const unchanged = { path, before: entry, after: entry };
     this.changes.set(path, unchanged);
     return unchanged;
@@ -131,7 +160,7 @@ class Planner {
     current?: Entry,
     target?: Entry,
   ): Promise<{ entry?: Entry; conflict: boolean }> {
-    if (sameEntry(base, current)) return { entry: target, conflict: false };
+    if (sameEntry(base, current) || sameEntry(current, target)) return { entry: target, conflict: false };
     const sides = await Promise.all([base, current, target].map((entry) => this.contents.load(entry)));
     const { content, conflict } = mergeContent(sides[0], sides[1], sides[2]);
     return { entry: await this.contents.store(content), conflict };
@@ -147,5 +176,5 @@ class Planner {
 }
 
 function describe(current: Entry | undefined): string {
-  return current ? 'has later edits in the same place' : 'has been deleted since';
+  return current ? 'has changed in the same place since' : 'has been deleted since';
 }

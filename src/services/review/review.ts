@@ -5,23 +5,31 @@ import type { Log } from '../log';
 import { Serial } from '../serial';
 import type { Snapshots } from '../snapshots/snapshots';
 import type { Roots } from '../snapshots/types';
+import { CheckpointStore } from '../store/checkpoint-store';
 import type { Database } from '../store/database';
 import type { Leases } from '../store/leases';
 import { TurnStore } from '../store/turn-store';
 import { UndoStore } from '../store/undo-store';
 import { UnreviewedStore } from '../store/unreviewed-store';
+import { Attribution } from './attribution';
 import type { Buffers } from './buffers';
+import { Checkpoints } from './checkpoints';
 import { Collector } from './collector';
 import { Contents } from './content';
 import { Discard } from './discard';
 import { GitHistory } from './git-history';
+import { Keeper } from './keeper';
+import { OutsideChanges } from './outside-changes';
+import { ReviewRecords } from './review-records';
 import { Transactions } from './transactions';
 import { TurnLog } from './turn-log';
-import { TurnMeter } from './turn-meter';
 import { TurnRecorder } from './turn-recorder';
-import { Undo } from './undo';
+import { TurnWriter } from './turn-writer';
+import { Undo, type AppliedTo } from './undo';
+import { UndoWriter } from './undo-writer';
 import { Unreviewed } from './unreviewed';
 import { UserEdits } from './user-edits';
+import { WriteFollower } from './write-follower';
 
 export interface ReviewParts {
   readonly database: Database;
@@ -33,6 +41,7 @@ export interface ReviewParts {
   readonly conversations: Pick<Conversations, 'get'>;
   /** What others keep in the snapshot store. */
   readonly otherRoots: () => Roots;
+  readonly appliedTo: AppliedTo;
   readonly log: Log;
 }
 
@@ -49,6 +58,7 @@ export interface Review {
   recover(): Promise<void>;
   /** Resolves when recovery and collection have ended. */
   settled(): Promise<void>;
+  dispose(): Promise<void>;
 }
 
 /** Only wires. */
@@ -61,6 +71,7 @@ export function createReview({
   leases,
   conversations,
   otherRoots,
+  appliedTo,
   log,
 }: ReviewParts): Review {
   const store = new TurnStore(database, home);
@@ -69,25 +80,55 @@ export function createReview({
   const contents = new Contents(snapshots);
   const history = new GitHistory(git);
 
-  const userEdits = new UserEdits(database, store, contents);
-  const meter = new TurnMeter(snapshots, contents, history, userEdits);
-  const unreviewed = new Unreviewed(unreviewedStore, contents, history, buffers);
-  const turns = new TurnLog(store, meter, contents, unreviewed, leases, log);
+  const checkpointStore = new CheckpointStore(database);
+  const checkpoints = new Checkpoints(checkpointStore, snapshots, history, leases);
+  const userEdits = new UserEdits(database, checkpointStore, contents);
+  const records = new ReviewRecords(unreviewedStore, contents);
+  const unreviewed = new Unreviewed(
+    records,
+    new OutsideChanges(records, contents, history, checkpoints),
+    new Keeper(records, contents),
+    new WriteFollower(records, contents, history),
+    history,
+    buffers,
+  );
+  const turns = new TurnLog(store, records, unreviewed, contents);
+  const attribution = new Attribution(snapshots, contents, history, userEdits);
+  const writer = new TurnWriter(turns, attribution, checkpoints, unreviewed, userEdits, log);
   const transactions = new Transactions(undos, contents, buffers, userEdits, leases, log);
-  const undo = new Undo(conversations, store, turns, undos, transactions, unreviewed);
-  const collector = new Collector(snapshots, store, undos, unreviewedStore, userEdits, otherRoots);
+  const undoWriter = new UndoWriter(store, turns, undos, transactions, unreviewed);
+  const undo = new Undo(conversations, store, undos, undoWriter, records, appliedTo);
+  const collector = new Collector(
+    snapshots,
+    store,
+    undos,
+    unreviewedStore,
+    checkpointStore,
+    userEdits,
+    otherRoots,
+  );
 
   const upkeep = new Serial();
   const report = (error: unknown): void => log.error(`Review upkeep failed: ${messageOf(error)}`);
   const recover = upkeep.coalesce(async () => {
     await transactions.recover().catch(report);
-    await turns.recover().catch(report);
+    await writer.recover().catch(report);
   });
-  const collect = upkeep.coalesce(async () => {
+  let retry: NodeJS.Timeout | undefined;
+  const collect = async (): Promise<boolean> => {
     userEdits.prune();
-    for (const conversationId of await collector.collect()) turns.announce(conversationId);
+    const affected = new Set<string>();
+    const fits = await collector.collect(affected);
+    for (const conversationId of affected) turns.announce(conversationId);
+    return fits;
+  };
+  const collectAfterTurn = upkeep.coalesce(async () => {
+    clearTimeout(retry);
+    // What is too recent to be freed has aged by then.
+    if (!(await collect()))
+      retry = setTimeout(() => void upkeep.run(collect).catch(report), snapshots.limits.graceMs).unref();
   });
-  turns.onFinish(() => void collect().catch(report));
+  writer.onFinish(() => void collectAfterTurn().catch(report));
 
   return {
     turns,
@@ -97,9 +138,10 @@ export function createReview({
     contents,
     transactions,
     recover,
-    discard: new Discard(unreviewed, undo, contents, buffers),
+    discard: new Discard(unreviewed, records, undoWriter, contents),
     recorderFor: (conversationId, folder) =>
-      new TurnRecorder(conversationId, folder, { turns, store, undos, meter, userEdits, transactions, log }),
+      new TurnRecorder(conversationId, folder, { turns, writer, checkpoints, undos, transactions, log }),
     settled: () => upkeep.run(() => Promise.resolve()),
+    dispose: () => upkeep.run(() => Promise.resolve(clearTimeout(retry))),
   };
 }

@@ -1,35 +1,67 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { TurnChange } from '../store/turn-store';
 import type { UnreviewedRecord } from '../store/unreviewed-store';
-import { linesOf, mergeContent, sameContent, type Content, type Contents } from './content';
+import { differenceOf, separate } from './authorship';
+import {
+  blobOf,
+  entryOf,
+  linesOf,
+  mergeContent,
+  sameContent,
+  sameEntry,
+  type Content,
+  type Contents,
+} from './content';
 import { applyHunks, diffHunks, toBytes, touches, type Hunk } from './lines';
+
+const EMPTY: Content = { kind: 'file', bytes: Buffer.alloc(0), mode: 0 };
 
 /**
  * A file as it is now, beside what it would be without Codex's unreviewed edits. A record holds only Codex's
- * part. Whatever else has happened to the file is merged into `original`, so it never shows as Codex's.
+ * part. Whatever else has happened to the file is in `original` too, so it never shows as Codex's.
  */
 export class Standing {
   private constructor(
+    /** For a rename, `before` is what was at `from`. */
     readonly record: UnreviewedRecord,
     readonly original: Content,
     readonly current: Content,
-    /** The user has edited lines that Codex wrote. */
-    readonly entangled: boolean,
+    /** With the unreviewed edits that are not in the file just now, as during a stash. */
+    readonly complete: Content,
+    /** Someone else has changed it too, and it has no lines by which to tell the two apart. */
+    readonly isMixed = false,
   ) {}
 
   static async of(record: UnreviewedRecord, current: Content, contents: Contents): Promise<Standing> {
-    const [before, after] = await Promise.all([contents.load(record.before), contents.load(record.after)]);
-    const { content, conflict } = mergeContent(after, current, before);
-    return new Standing(record, content, current, conflict || (record.entangled ?? false));
+    if (record.expired)
+      return new Standing(record, current, current, current, current !== undefined || !record.after);
+    const before = await contents.load(record.before);
+    const after = sameEntry(entryOf(current), record.after) ? current : await contents.load(record.after);
+    const { without, complete, isEdited } = separate(before, after, current);
+    // Edits that were gone count again only if they are back whole. Otherwise the user has written something similar.
+    if (record.absentSince && isEdited) return new Standing(record, current, current, current);
+    const hasLines = linesOf(after) && linesOf(current) && (!before || linesOf(before));
+    if (isEdited && after && current && !hasLines)
+      return new Standing(record, before, current, current, true);
+    return new Standing(record, without, current, complete);
   }
 
-  /** Empty unless both sides are text. */
+  /** Empty unless both sides are text. A new file has none until someone else writes in it. */
   get hunks(): readonly Hunk[] {
     const [original, current] = [linesOf(this.original), linesOf(this.current)];
     return original && current ? diffHunks(original, current) : [];
   }
 
-  /** Nothing is left to review, because the user took the edits out or deleted the file. */
-  get isSettled(): boolean {
-    return sameContent(this.original, this.current) || (this.record.after !== undefined && !this.current);
+  /** The file holds none of Codex's unreviewed edits just now. */
+  get isAbsent(): boolean {
+    const isMoved = this.record.from !== undefined && this.current !== undefined;
+    return sameContent(this.original, this.current) && !this.isMixed && !isMoved;
+  }
+
+  /** Whether another version of the file holds the same lines of Codex's. */
+  hasSameEditsAs(other: Standing): boolean {
+    const editsOf = ({ original, current }: Standing): unknown => differenceOf(original ?? EMPTY, current);
+    return isDeepStrictEqual(editsOf(this), editsOf(other));
   }
 
   /** The original with some of the hunks applied. For text only. */
@@ -41,42 +73,59 @@ export class Standing {
 
   /** A file that has no hunks is kept whole. */
   keeping(isKept: (hunk: Hunk) => boolean): Standing {
-    if (this.original?.kind !== 'file' || this.hunks.length === 0) return this.from(this.current);
+    if (this.original?.kind !== 'file' || this.hunks.every(isKept)) return this.keepingAll();
     return this.from({ ...this.original, bytes: this.bytesWith(isKept) });
   }
 
-  /** Keeps the hunks that went into a commit, whose version of the file is `committed`. */
-  keepingCommitted(committed: Content): Standing {
-    if (sameContent(committed, this.current)) return this.from(this.current);
-    const [committedLines, currentLines] = [linesOf(committed), linesOf(this.current)];
-    if (!committedLines || !currentLines) return this;
-    // A file that was new is in the commit now, so what is left to review is what the commit lacks.
-    if (!linesOf(this.original)) return this.from(committed);
-    const uncommitted = diffHunks(committedLines, currentLines);
-    if (this.hunks.length === 0) return this;
-    return this.keeping(
-      (hunk) => !uncommitted.some(({ newStart, newEnd }) => touches(hunk, newStart, newEnd)),
-    );
+  keepingAll(): Standing {
+    return new Standing({ ...this.record, from: undefined }, this.current, this.current, this.complete);
+  }
+
+  /** Keeps what one turn did, among the edits of several. */
+  keepingChange(before: Content, after: Content): Standing {
+    if (!this.original) return this.from(after);
+    const { without } = separate(before, after, this.current);
+    return this.from(mergeContent(without, this.original, this.current).content);
+  }
+
+  /** Keeps the hunks that commits have brought in, which took the file from `parent` to `committed`. */
+  keepingCommitted(parent: Content, committed: Content): Standing {
+    const [parentLines = [], committedLines, currentLines] = [parent, committed, this.current].map(linesOf);
+    if (!committedLines || !currentLines || this.hunks.length === 0) {
+      if (sameContent(committed, this.current)) return this.keepingAll();
+      // A file that was new is in the commit now, so what is left to review is what the commit lacks.
+      return committedLines && currentLines && !this.original ? this.from(committed) : this;
+    }
+    const [added, uncommitted] = [parentLines, committedLines].map((lines) => diffHunks(lines, currentLines));
+    const isIn = (hunk: Hunk, others: readonly Hunk[] = []): boolean =>
+      others.some(({ newStart, newEnd }) => touches(hunk, newStart, newEnd));
+    const isKept = (hunk: Hunk): boolean => isIn(hunk, added) && !isIn(hunk, uncommitted);
+    return this.hunks.some(isKept) ? this.keeping(isKept) : this;
   }
 
   /** After an undo wrote `content`. Taking back edits that were kept leaves nothing new to review. */
-  undoneTo(content: Content): Standing {
-    return new Standing(
-      this.record,
-      mergeContent(this.current, content, this.original).content,
-      content,
-      this.entangled,
-    );
+  undoneTo(content: Content, path = this.record.path): Standing {
+    const isRemoved = !content && !blobOf(this.record.before);
+    const follow = (side: Content): Content =>
+      isRemoved ? undefined : mergeContent(this.current, content, side).content;
+    const record = path === this.record.path ? this.record : { ...this.record, path, from: undefined };
+    return new Standing(record, follow(this.original), content, follow(this.complete));
   }
 
-  /** Returns nothing when there is no difference left to record. */
-  async toRecord(contents: Contents): Promise<UnreviewedRecord | undefined> {
-    if (sameContent(this.original, this.current)) return undefined;
-    const [before, after] = await Promise.all([contents.store(this.original), contents.store(this.current)]);
-    return { ...this.record, before, after, entangled: this.entangled || undefined };
+  /** What is left to review. */
+  async toChange(contents: Contents): Promise<TurnChange | undefined> {
+    const { path, from, doubt, before, after } = this.record;
+    if (sameContent(this.original, this.complete) && !(from && this.complete)) return undefined;
+    return {
+      path,
+      from,
+      doubt,
+      before: await contents.store(this.original, before),
+      after: await contents.store(this.complete, after),
+    };
   }
 
   private from(original: Content): Standing {
-    return new Standing(this.record, original, this.current, this.entangled);
+    return new Standing(this.record, original, this.current, this.complete);
   }
 }

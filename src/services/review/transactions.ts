@@ -7,9 +7,10 @@ import { Serial } from '../serial';
 import type { Leases } from '../store/leases';
 import type { Journal, UndoStore } from '../store/undo-store';
 import type { Buffers } from './buffers';
-import { mergeContent, type Content, type Contents } from './content';
+import type { Contents } from './content';
 import { FolderView } from './disk';
 import { planChanges, type Conflict, type Wish } from './plan';
+import { planUnsaved } from './plan-unsaved';
 import type { UserEdits } from './user-edits';
 import { ChangeWriter } from './write-changes';
 
@@ -68,9 +69,11 @@ export class Transactions {
   private async attempt({ folder, wishes, overwrite, commit }: Transaction): Promise<Attempt> {
     const view = new FolderView(await realpath(folder), this.contents.maxBytes);
     const plan = await planChanges(wishes, view, this.contents);
-    const unsaved = await this.planBuffers(folder, wishes);
+    const unsaved = await planUnsaved(folder, wishes, this.buffers, this.contents);
     const byPath = new Map(
-      [...unsaved.conflicts, ...plan.conflicts].map((conflict) => [conflict.path, conflict]),
+      [...unsaved.conflicts, ...plan.conflicts]
+        .sort((a, b) => Number(b.canOverwrite) - Number(a.canOverwrite))
+        .map((conflict) => [conflict.path, conflict]),
     );
     const conflicts = [...byPath.values()].map((conflict) => ({
       ...conflict,
@@ -78,16 +81,14 @@ export class Transactions {
     }));
     if (conflicts.some(({ canOverwrite }) => !canOverwrite || !overwrite)) return { conflicts };
 
-    const journal = { id: randomUUID(), folder, changes: plan.changes };
+    const journal = { id: randomUUID(), folder, changes: plan.changes, unsaved: unsaved.changes };
     this.store.openJournal(journal);
     try {
       await new ChangeWriter(view.root, journal.id, this.contents).write(journal.changes);
       this.store.atomically(() => {
         this.store.closeJournal(journal.id);
         // Another conversation may be running here, and this is not its work.
-        this.userEdits.record(
-          journal.changes.map((change) => ({ ...change, path: join(folder, change.path) })),
-        );
+        this.userEdits.record(journal.changes, folder);
         commit(journal);
       });
     } catch (error) {
@@ -99,37 +100,6 @@ export class Transactions {
     }
     for (const [path, bytes] of unsaved.texts) await this.buffers.replace(join(folder, path), bytes);
     return { written: journal, keptFolders: plan.keptFolders };
-  }
-
-  /** Makes the same changes to unsaved text. Text that conflicts is never touched, because no copy of it is kept. */
-  private async planBuffers(
-    folder: string,
-    wishes: readonly Wish[],
-  ): Promise<{ texts: Map<string, Buffer>; conflicts: Conflict[] }> {
-    const texts = new Map<string, Buffer>();
-    const conflicts: Conflict[] = [];
-    for (const [path, steps] of Map.groupBy(wishes, (wish) => wish.path)) {
-      const bytes = await this.buffers.read(join(folder, path));
-      if (!bytes) continue;
-      let [content, conflict]: [Content, boolean] = [{ kind: 'file', bytes, mode: 0 }, false];
-      for (const { before, after } of steps) {
-        const merged = mergeContent(
-          await this.contents.load(before),
-          content,
-          await this.contents.load(after),
-        );
-        [content, conflict] = [merged.content, conflict || merged.conflict];
-      }
-      if (!conflict && content?.kind === 'file') texts.set(path, content.bytes);
-      else
-        conflicts.push({
-          path,
-          reason: 'has unsaved edits in the same place',
-          canOverwrite: true,
-          target: await this.contents.store(content),
-        });
-    }
-    return { texts, conflicts };
   }
 
   private async rollBackAbandoned(folder: string): Promise<void> {

@@ -1,53 +1,63 @@
+import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
-import type { ChangedFile } from '../../shared/review';
+import type { ChangedFile, FileReview, TurnChanges } from '../../shared/review';
 import { Emitter } from '../events';
-import type { Log } from '../log';
-import { byPath, isInside } from '../paths';
-import { Serial } from '../serial';
-import type { Leases } from '../store/leases';
-import { isRefusedWrite } from '../store/storage-error';
-import type { Summary, TurnChange, TurnRecord, TurnStart, TurnStore } from '../store/turn-store';
-import { countLines, toFileDiffs, type FileDiff } from './changed-files';
+import { byPath } from '../paths';
+import type { TurnRef } from '../store/checkpoint-store';
+import type { Summary, TurnChange, TurnRecord, TurnStore } from '../store/turn-store';
+import type { Finding } from './attribution';
+import { countLines, isFile, toFileDiffs, type FileDiff } from './changed-files';
+import { compose } from './compose';
 import { sameEntry, type Contents } from './content';
-import { BORROWED, CUT_OFF, OVERLAP, STORED_LATE } from './notes';
-import type { TurnMeter } from './turn-meter';
+import { doubtNotes } from './notes';
+import type { ReviewRecords } from './review-records';
 import type { Unreviewed } from './unreviewed';
 
 const MAX_LISTED_FILES = 1000;
-/** Codex's sandbox makes these, empty, for as long as a command runs, which can be past the end of its turn. */
-const SANDBOX_FOLDERS = new Set(['.agents', '.aws', '.codex']);
+const MAX_REMARKS = 20;
 
-/** The record of what turns did, from their start to their end, and after a crash. */
+/** A turn, also one that has no row yet. */
+export interface TurnPlace extends TurnRef {
+  readonly conversationId: string;
+  readonly folder: string;
+}
+
+/** What each turn has changed, and its card. */
 export class TurnLog {
   private readonly changed = new Emitter<{ conversationId: string; turnId?: string }>();
-  private readonly finished = new Emitter<void>();
-  /** The live turns that this process follows. A lease on each tells the others that it still does. */
-  private readonly followed = new Set<string>();
-  /** Turns that have begun, until the database has taken them. */
-  private readonly unstored = new Map<string, Pick<TurnRecord, 'conversationId' | 'folder' | 'start'>>();
-  /** Turns whose end the database refused. */
-  private readonly unfinished = new Set<string>();
 
   /** A turn's card has changed. Without a turn id, any of the conversation's may have. */
   readonly onChange = this.changed.event;
-  readonly onFinish = this.finished.event;
-  /** Closes the turns of windows that died, and those whose end the database refused, with the folder as it is now. */
-  readonly recover = new Serial().coalesce(() => this.closeAbandoned());
 
   constructor(
     private readonly store: TurnStore,
-    private readonly meter: TurnMeter,
-    private readonly contents: Contents,
+    private readonly records: ReviewRecords,
     private readonly unreviewed: Unreviewed,
-    private readonly leases: Leases,
-    private readonly log: Log,
-  ) {}
+    private readonly contents: Contents,
+  ) {
+    records.onReviewed((turnIds) => {
+      for (const turnId of turnIds) this.announce(store.conversationOf(turnId) ?? '', turnId);
+    });
+  }
 
-  /** Paths are relative to `folder`. Throws if the turn's content is gone. */
-  filesOfTurn(turnId: string): { folder: string; files: FileDiff[] } {
-    const turn = this.store.get(turnId);
-    if (!turn || turn.state === 'expired') throw new Error('The content of that turn is no longer kept.');
-    return { folder: turn.folder, files: toFileDiffs(turn.changes) };
+  card(turnId: string): TurnChanges | undefined {
+    const card = this.store.card(turnId);
+    const states =
+      card?.state === 'live' || card?.state === 'done' ? this.records.store.statesOf(turnId) : undefined;
+    if (!card || !states?.size) return card;
+    const files = card.files.map((file) => ({ ...file, review: states.get(file.path) }));
+    for (const { from } of files) if (from) states.delete(from);
+    const reviews: Partial<Record<FileReview, number>> = {};
+    for (const state of states.values()) reviews[state] = (reviews[state] ?? 0) + 1;
+    return { ...card, files, reviews };
+  }
+
+  /** Paths are relative to `folder`. With `path`, only that file. Throws if the turn's content is gone. */
+  filesOfTurn(turnId: string, path?: string): { folder: string; files: FileDiff[] } {
+    const { folder, changes } = this.unexpired(turnId);
+    const files = toFileDiffs(changes).filter((file) => file.path === (path ?? file.path));
+    if (path && files.length === 0) throw new Error(`${path} is no longer among that turn’s changes.`);
+    return { folder, files };
   }
 
   /** Where the turn worked. Its conversation may have moved since. */
@@ -57,132 +67,108 @@ export class TurnLog {
     return turn.folder;
   }
 
-  /** Each file from before its first change to after its last, in the turns in `folder` that are in force. */
-  filesOfConversation(conversationId: string, folder: string): FileDiff[] {
-    const total = new Map<string, TurnChange>();
+  /** What the turns in `folder` that are in force did together, without what others did between them. */
+  async filesOfConversation(conversationId: string, folder: string): Promise<FileDiff[]> {
+    let total: TurnChange[] = [];
     for (const turn of this.store.ofConversation(conversationId)) {
       if (turn.state === 'undone' || turn.folder !== folder) continue;
-      for (const change of turn.changes)
-        total.set(change.path, { ...(total.get(change.path) ?? change), after: change.after });
+      const states = this.records.store.statesOf(turn.turnId);
+      const inForce = turn.changes.filter(({ path }) => states.get(path) !== 'undone');
+      total = (await this.composed(total, inForce)).changes;
     }
-    const changes = [...total.values()].filter(({ before, after }) => !sameEntry(before, after));
-    return toFileDiffs(changes.sort(byPath));
+    return toFileDiffs(total.filter(({ before, after }) => !sameEntry(before, after)));
+  }
+
+  /** The turns that `filesOfConversation` adds up and that can still be undone, oldest first. */
+  turnsInForce(conversationId: string, folder: string): string[] {
+    const turns = this.store.ofConversation(conversationId);
+    return turns
+      .filter((turn) => turn.folder === folder && turn.state === 'done')
+      .map(({ turnId }) => turnId);
+  }
+
+  /** Ends the review of what the turn did, or of what it did to one file. */
+  keep(turnId: string, path?: string): Promise<void> {
+    return this.unreviewed.keepTurn(this.unexpired(turnId), this.filesOfTurn(turnId, path).files);
   }
 
   announce(conversationId: string, turnId?: string): void {
     this.changed.fire({ conversationId, turnId });
   }
 
-  async begin(turnId: string, conversationId: string, folder: string, start: TurnStart): Promise<void> {
-    this.followed.add(turnId);
-    this.unstored.set(turnId, { conversationId, folder, start });
-    await this.storeBeginning(turnId);
-  }
+  /** Adds to a turn's card, and to what awaits review. Safe to repeat after a failure. */
+  async add(place: TurnPlace, isLive: boolean, found: Omit<Finding, 'turn'>): Promise<void> {
+    const { turnId, conversationId, folder } = place;
+    if (found.steps.length + found.remarks.length === 0) return;
+    const blank = {
+      ...place,
+      state: isLive ? 'live' : 'done',
+      changes: [],
+      leftOut: [],
+      remarks: [],
+    } as const;
+    const earlier: TurnRecord = this.store.get(turnId) ?? blank;
+    const restorable = found.steps.filter(({ unrestorable }) => !unrestorable);
+    // A background command has outlasted its turn's undo, so its card is closed.
+    if (earlier.state === 'undone' || earlier.state === 'expired')
+      return this.unreviewed.add(folder, restorable, conversationId);
 
-  /** Brings a live turn's card up to date. Returns how the folder stands now. */
-  async update(
-    turnId: string,
-    ranCommands: boolean,
-    remarks: readonly string[] = [],
-  ): Promise<TurnStart | undefined> {
-    const turn = this.store.get(turnId);
-    if (turn?.state !== 'live') return undefined;
-    const { changes, notes, leftOut, end } = await this.meter.measure(turn, ranCommands);
-    const summary = await this.summarize(changes, [...notes, ...remarks]);
-    this.store.setChanges(turnId, changes, summary && { ...summary, leftOut });
-    this.announce(turn.conversationId, turnId);
-    return end;
-  }
-
-  /** Returns how the folder stands now. */
-  async end(
-    turnId: string,
-    ranCommands: boolean,
-    remarks?: readonly string[],
-  ): Promise<TurnStart | undefined> {
-    try {
-      return await this.finish(turnId, ranCommands, remarks);
-    } catch (error) {
-      this.unfinished.add(turnId);
-      throw error;
-    } finally {
-      this.followed.delete(turnId);
-      this.leases.release(leaseOf(turnId));
-      this.finished.fire();
-    }
-  }
-
-  private async storeBeginning(turnId: string): Promise<void> {
-    const beginning = this.unstored.get(turnId);
-    if (!beginning) return;
-    const { conversationId, folder, start } = beginning;
-    await this.leases.acquire(leaseOf(turnId));
-    this.store.begin(turnId, conversationId, folder, start);
-    if (start.borrowed) this.store.setDoubt(turnId, BORROWED);
-    for (const other of this.store.live()) {
-      const sharesFiles = isInside(other.folder, folder) || isInside(folder, other.folder);
-      if (other.conversationId === conversationId || !sharesFiles) continue;
-      for (const id of [turnId, other.turnId]) this.store.setDoubt(id, OVERLAP);
-    }
-    this.unstored.delete(turnId);
-  }
-
-  private async finish(
-    turnId: string,
-    ranCommands: boolean,
-    remarks?: readonly string[],
-  ): Promise<TurnStart | undefined> {
-    await this.storeBeginning(turnId);
-    const end = await this.update(turnId, ranCommands, remarks).catch((error: unknown) =>
-      this.noteFailure(turnId, error),
-    );
-    const turn = this.store.get(turnId);
-    if (turn?.state !== 'live') return end;
-    const restorable = turn.changes.filter(({ unrestorable }) => !unrestorable);
-    await this.unreviewed
-      .add(turn.folder, restorable, turn.conversationId, turn.start.git?.head)
-      .catch((error: unknown) => {
-        if (isRefusedWrite(error)) throw error;
-        this.log.error(`Could not list the changes of turn ${turnId} for review: ${messageOf(error)}`);
-      });
-    this.store.finish(turnId);
-    this.announce(turn.conversationId, turnId);
-    return end;
-  }
-
-  private async closeAbandoned(): Promise<void> {
-    for (const turnId of this.unstored.keys()) await this.storeBeginning(turnId);
-    for (const { turnId } of this.store.live()) {
-      if (this.followed.has(turnId) || (await this.leases.acquire(leaseOf(turnId)))) continue;
-      const doubt = this.unfinished.has(turnId) ? STORED_LATE : CUT_OFF;
-      if (this.store.get(turnId)?.state === 'live') this.store.setDoubt(turnId, doubt);
-      await this.end(turnId, true);
-    }
-  }
-
-  private async summarize(
-    changes: readonly TurnChange[],
-    notes: readonly string[],
-  ): Promise<Summary | undefined> {
-    const diffs = toFileDiffs(changes);
-    const files: ChangedFile[] = [];
-    for (const diff of diffs.slice(0, MAX_LISTED_FILES)) files.push(await countLines(diff, this.contents));
-    const paths = changes.map(({ path }) => path).filter((path) => !SANDBOX_FOLDERS.has(path));
-    const onlyFolders = diffs.length === 0 && paths.length > 0;
-    const allNotes = onlyFolders ? [`Changed only folders: ${paths.join(', ')}.`, ...notes] : notes;
-    return files.length + allNotes.length > 0
-      ? { files, fileCount: diffs.length, notes: allNotes }
-      : undefined;
+    const { changes, touched } = await this.composed(earlier.changes, found.steps);
+    const turn = {
+      ...earlier,
+      changes,
+      leftOut: [...new Set([...earlier.leftOut, ...found.leftOut])],
+      remarks: [...new Set([...earlier.remarks, ...found.remarks])].slice(0, MAX_REMARKS),
+    };
+    const summary = await this.summarize(turn);
+    await this.unreviewed.add(folder, restorable, conversationId, () => {
+      this.store.save(turn, summary);
+      for (const [path, change] of touched) {
+        if (change && isFile(change) && !change.unrestorable)
+          this.records.store.putReview(join(folder, path), { turnId, state: 'unreviewed', change });
+        else this.records.store.setReview(join(folder, path), turnId, undefined);
+      }
+    });
+    this.announce(conversationId, turnId);
   }
 
   /** A card must never suggest that a turn changed nothing when we merely could not look. */
-  private noteFailure(turnId: string, error: unknown): undefined {
-    this.log.error(`Could not read the changes of turn ${turnId}: ${messageOf(error)}`);
-    const note = `The changes of this turn could not be read, so it cannot be undone: ${messageOf(error)}`;
-    this.store.setChanges(turnId, [], { files: [], fileCount: 0, notes: [note] });
+  addFailure(place: TurnPlace, isLive: boolean, error: unknown): Promise<void> {
+    const remark = `Some changes of this turn could not be read, so they cannot be undone: ${messageOf(error)}`;
+    return this.add(place, isLive, { steps: [], remarks: [remark], leftOut: [] });
   }
-}
 
-function leaseOf(turnId: string): string {
-  return `turn:${turnId}`;
+  finish({ turnId, conversationId }: TurnPlace): void {
+    this.store.finish(turnId);
+    this.announce(conversationId, turnId);
+  }
+
+  private unexpired(turnId: string): TurnRecord {
+    const turn = this.store.get(turnId);
+    if (!turn || turn.state === 'expired') throw new Error('The content of that turn is no longer kept.');
+    return turn;
+  }
+
+  private async composed(
+    earlier: readonly TurnChange[],
+    steps: readonly TurnChange[],
+  ): Promise<{ changes: TurnChange[]; touched: Map<string, TurnChange | undefined> }> {
+    const all = new Map<string, TurnChange | undefined>(earlier.map((change) => [change.path, change]));
+    const touched = await compose(steps, (path) => all.get(path), this.contents);
+    const changes = [...new Map([...all, ...touched]).values()].filter((change) => change !== undefined);
+    return { changes: changes.sort(byPath), touched };
+  }
+
+  private async summarize({ changes, remarks }: TurnRecord): Promise<Summary | undefined> {
+    const diffs = toFileDiffs(changes);
+    const files: ChangedFile[] = [];
+    for (const diff of diffs.slice(0, MAX_LISTED_FILES)) files.push(await countLines(diff, this.contents));
+    const onlyFolders = diffs.length === 0 && changes.length > 0;
+    const notes = [
+      ...(onlyFolders ? [`Changed only folders: ${changes.map(({ path }) => path).join(', ')}.`] : []),
+      ...doubtNotes(diffs),
+      ...remarks,
+    ];
+    return files.length + notes.length > 0 ? { files, fileCount: diffs.length, notes } : undefined;
+  }
 }

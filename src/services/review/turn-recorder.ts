@@ -1,47 +1,54 @@
+import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../shared/errors';
 import type { TurnChanges } from '../../shared/review';
 import type { AppliedPatch } from '../codex/file-edits';
-import type { TranscriptEvent } from '../codex/thread-events';
+import type { ThreadEvent } from '../codex/thread-events';
 import type { Log } from '../log';
 import { Serial } from '../serial';
-import type { TurnStart, TurnStore } from '../store/turn-store';
+import type { Checkpoint, OpenCheckpoint, TurnRef } from '../store/checkpoint-store';
 import type { Note, UndoStore } from '../store/undo-store';
-import { LEFT_RUNNING } from './notes';
+import type { Activity } from './attribution';
+import type { Checkpoints } from './checkpoints';
+import { locatePatch } from './loose-files';
+import { DOUBTS, LEFT_RUNNING } from './notes';
+import { callsAfter, commandsOf, mayCommit, needsCheckpoint, type Calls } from './running-calls';
 import type { Transactions } from './transactions';
 import type { TurnLog } from './turn-log';
-import type { TurnMeter } from './turn-meter';
-import type { UserEdits } from './user-edits';
+import type { TurnWriter } from './turn-writer';
 
 /** While the user types, the folder is scanned at most this often. */
 const WARM_INTERVAL_MS = 60_000;
-/** A goal's turn follows the last one at once, so the snapshot between them is as good as its own. */
-const SEAMLESS_MS = 1000;
-/** Steps after which the card is brought up to date. */
-const MAY_CHANGE_FILES: ReadonlySet<string> = new Set(['command', 'fileChange', 'tool', 'subagent']);
 
 export interface RecorderServices {
   readonly turns: TurnLog;
-  readonly store: TurnStore;
+  readonly writer: TurnWriter;
+  readonly checkpoints: Checkpoints;
   readonly undos: UndoStore;
   readonly transactions: Transactions;
-  readonly meter: TurnMeter;
-  readonly userEdits: UserEdits;
   readonly log: Log;
 }
 
-/** Takes the snapshots around one conversation's turns, in the order in which things happened. */
+type ToolUseEvent = Extract<ThreadEvent, { type: 'toolUse' }>;
+
+/**
+ * Takes a checkpoint whenever one of a conversation's calls starts or ends. What changes between two checkpoints is
+ * Codex's only if a call was at work. Everything happens in the order in which Codex reported it.
+ */
 export class TurnRecorder {
+  private readonly id = randomUUID();
   private readonly serial = new Serial();
-  private readonly update = this.serial.coalesce(async () => {
-    if (this.liveTurnId) await this.services.turns.update(this.liveTurnId, this.ranCommands);
-  });
-  private latest?: { readonly folder: string; readonly start: TurnStart };
-  private prepared?: { readonly start: TurnStart; readonly release: () => void };
-  private liveTurnId?: string;
-  /** In the live turn. A tool or a subagent counts, since it can write files with no patch. */
-  private ranCommands = false;
+  /** Absent while nothing is at work. */
+  private latest?: { readonly folder: string; readonly checkpoint: Checkpoint };
+  private calls: Calls = new Map();
+  /** What Codex has done since `latest`, besides what `calls` are doing. */
+  private activity: Activity = {};
+  private liveTurn?: TurnRef;
+  private lastTurn?: TurnRef;
+  /** By the subagent's thread: the turn that set it to work. */
+  private readonly subagentOwners = new Map<string, TurnRef>();
+  private isPrepared = false;
+  private outlivesUs = false;
   private warmedAt = -Infinity;
-  private endedAt = -Infinity;
 
   constructor(
     private readonly conversationId: string,
@@ -50,12 +57,8 @@ export class TurnRecorder {
     private readonly services: RecorderServices,
   ) {}
 
-  private get folder(): string {
-    return this.folderOf();
-  }
-
   changesOf(turnId: string): TurnChanges | undefined {
-    return this.services.store.card(turnId);
+    return this.services.turns.card(turnId);
   }
 
   /** What Codex has yet to hear about undone work. */
@@ -71,84 +74,168 @@ export class TurnRecorder {
   warm(): void {
     if (performance.now() - this.warmedAt < WARM_INTERVAL_MS) return;
     this.warmedAt = performance.now();
-    this.inOrder(async () => void (await this.services.meter.survey(this.folder)));
+    void this.inOrder(() => this.services.checkpoints.take(this.folderOf()));
   }
 
   /** Resolves when a turn of ours may start. Never rejects. */
   beforeTurn(): Promise<void> {
-    return this.serial.run(async () => {
+    return this.inOrder(async () => {
       // Also waits for an undo that is being written.
       await this.services.transactions.recover().catch((error: unknown) => this.report(error));
-      await this.services.turns.recover().catch((error: unknown) => this.report(error));
-      this.abandon();
-      const { folder } = this;
-      const release = this.services.userEdits.expectTurn(folder);
-      const start = await this.services.meter.survey(folder);
-      this.latest = { folder, start };
-      this.prepared = { start, release };
-      this.warmedAt = performance.now();
+      await this.services.writer.recover().catch((error: unknown) => this.report(error));
+      this.isPrepared = true;
+      await this.startAfresh();
     });
   }
 
   /** The turn that `beforeTurn` prepared for does not start after all. */
   abandon(): void {
-    this.prepared?.release();
-    this.prepared = undefined;
+    void this.inOrder(() => ((this.isPrepared = false), this.publish()));
   }
 
-  receive(event: TranscriptEvent, hasGoal: boolean): void {
-    const isSeamless = hasGoal && performance.now() - this.endedAt < SEAMLESS_MS;
-    if (event.type === 'turnStarted') this.inOrder(() => this.begin(event.turn.id, isSeamless));
-    if (event.type === 'turnEnded') this.endTurn();
-    if (event.type !== 'item' || !MAY_CHANGE_FILES.has(event.item.kind)) return;
-    const { patches = [], item } = event;
-    if (item.kind !== 'fileChange') this.inOrder(() => void (this.ranCommands = true));
-    if (patches.length > 0) this.inOrder(() => this.notePatches(patches));
-    if ('status' in item && item.status !== 'running')
-      this.update().catch((error: unknown) => this.report(error));
-  }
-
-  /** However the turn ended. Does nothing if none runs. */
-  endTurn(leftRunning = false): void {
-    this.endedAt = performance.now();
-    this.inOrder(async () => {
-      const turnId = this.liveTurnId;
-      this.liveTurnId = undefined;
-      const notes = leftRunning ? [LEFT_RUNNING] : [];
-      const start = turnId && (await this.services.turns.end(turnId, this.ranCommands, notes));
-      if (start && this.latest) this.latest = { ...this.latest, start };
+  beginTurn(turnId: string): void {
+    const startedAt = Date.now();
+    void this.inOrder(async () => {
+      if (!this.isPrepared) await this.startAfresh();
+      this.isPrepared = false;
+      this.liveTurn = this.lastTurn = { turnId, startedAt };
+      await this.publish();
     });
+  }
+
+  /** Resolves when Codex may go on. Never rejects. */
+  follow(event: ToolUseEvent): Promise<void> {
+    return this.inOrder(() => this.apply(event));
+  }
+
+  /** Codex has unloaded the thread or stopped. With `leftRunning`, a shared server may go on with its turn. */
+  close(leftRunning = false): void {
+    void this.inOrder(async () => {
+      await this.moveOn(new Map());
+      this.subagentOwners.clear();
+      await this.endTurn(leftRunning ? [LEFT_RUNNING] : []);
+    });
+  }
+
+  /** Resolves when all that Codex has done so far is recorded, also by commands that still run. */
+  catchUp(): Promise<void> {
+    return this.inOrder(() => commandsOf(this.calls) && this.moveOn(this.calls));
   }
 
   settled(): Promise<void> {
     return this.serial.run(() => Promise.resolve());
   }
 
-  private async begin(turnId: string, isSeamless: boolean): Promise<void> {
-    const { prepared, latest, conversationId, folder } = this;
-    this.prepared = undefined;
-    this.liveTurnId = turnId;
-    this.ranCommands = false;
-    const start = prepared?.start ?? {
-      ...(latest?.folder === folder ? latest.start : await this.services.meter.survey(folder)),
-      borrowed: !isSeamless,
-    };
-    this.latest = { folder, start };
-    await this.services.turns.begin(turnId, conversationId, folder, start).finally(prepared?.release);
-  }
-
-  private async notePatches(patches: readonly AppliedPatch[]): Promise<void> {
-    const { store, meter } = this.services;
-    const turn = store.get(this.liveTurnId ?? '');
+  private async apply({ use, isSubagent, isWaiting }: ToolUseEvent): Promise<void> {
+    if (use.step === 'turnStarted') {
+      this.outlivesUs = use.outlivesUs;
+      if (isSubagent && this.lastTurn) this.subagentOwners.set(use.threadId, this.lastTurn);
+      return;
+    }
+    // A turn that was running when we joined its thread was never announced.
+    if (!isSubagent && 'turnId' in use && !this.liveTurn)
+      this.liveTurn = this.lastTurn = { turnId: use.turnId, startedAt: Date.now() };
+    const turn = this.subagentOwners.get(use.threadId) ?? this.lastTurn;
     if (!turn) return;
-    for (const patch of patches) store.addPatch(turn.turnId, await meter.loosen(turn, patch));
+
+    const known = 'callId' in use ? this.calls.get(use.callId ?? '') : undefined;
+    const next = callsAfter(this.calls, use, turn);
+    if (use.step === 'ended' && use.patches) await this.notePatches(known?.turn ?? turn, use.patches);
+    if (use.step === 'started' && !known) {
+      // No hook ran, and a checkpoint now could come after the call has written.
+      this.activity = { ...this.activity, doubt: DOUBTS.unannounced };
+      this.calls = next;
+      await (this.latest ? this.publish() : this.startAfresh());
+    } else if (use.step === 'ended' && use.hasRun && known?.state === 'waiting') {
+      // Another client of the server has allowed it.
+      this.activity = { ...this.activity, doubt: DOUBTS.unannounced };
+      this.calls = new Map(this.calls).set(use.callId, { ...known, state: 'running' });
+      await this.moveOn(next);
+    } else if (needsCheckpoint(this.calls, next) || (use.step === 'ended' && use.patches)) {
+      await this.moveOn(next, use.step === 'announced' ? isWaiting : undefined);
+    } else {
+      this.calls = next;
+    }
+    if (use.step === 'turnEnded' && !isSubagent) await this.endTurn();
   }
 
-  private inOrder(task: () => Promise<void> | void): void {
-    this.serial.run(async () => task()).catch((error: unknown) => this.report(error));
+  private async notePatches(turn: TurnRef, applied: readonly AppliedPatch[]): Promise<void> {
+    if (!this.latest) return;
+    const { folder, checkpoint } = this.latest;
+    const located = await Promise.all(applied.map((patch) => locatePatch(folder, checkpoint.at, patch)));
+    this.activity = {
+      ...this.activity,
+      patches: { turn, list: [...(this.activity.patches?.list ?? []), ...located] },
+    };
+  }
+
+  /** Takes a checkpoint, and records what happened since the last one. From here on `next` are at work. */
+  private async moveOn(next: Calls, isInTime = (): boolean => true): Promise<void> {
+    const { latest, conversationId } = this;
+    const { checkpoints, writer } = this.services;
+    const commands = commandsOf(this.calls) ?? this.activity.commands;
+    this.calls = next;
+    if (!latest) return next.size > 0 ? this.startAfresh() : undefined;
+
+    const { folder, checkpoint: from } = latest;
+    const to = await checkpoints.take(folder, from);
+    const activity = { ...this.activity, commands };
+    if (!isInTime() || (from.snapshot && !to.snapshot && this.calls.size > 0)) {
+      // The call may have written before the scan, or there was none. The next checkpoint covers this time too.
+      this.activity = { ...activity, doubt: DOUBTS.unannounced };
+    } else {
+      const doubt = activity.doubt ?? (checkpoints.overlapped(this.id, from) ? DOUBTS.overlap : undefined);
+      await writer.record(
+        conversationId,
+        { folder, from, to, activity: { ...activity, doubt } },
+        this.liveTurn?.turnId,
+      );
+      this.latest = { folder, checkpoint: to };
+      this.activity = {};
+    }
+    await this.publish();
+  }
+
+  /** Reads the ignore rules again. They then hold until the next turn, so that no change of them looks like one of files. */
+  private async startAfresh(): Promise<void> {
+    if (this.latest && (commandsOf(this.calls) ?? this.activity.commands)) await this.moveOn(this.calls);
+    const folder = this.folderOf();
+    const checkpoint = await this.services.checkpoints.take(folder);
+    this.warmedAt = performance.now();
+    await this.services.writer.countCommits(folder);
+    this.latest = { folder, checkpoint };
+    await this.publish();
+  }
+
+  private async endTurn(remarks: readonly string[] = []): Promise<void> {
+    const { liveTurn, latest, conversationId } = this;
+    this.liveTurn = undefined;
+    if (liveTurn && latest)
+      await this.services.writer.finish({ ...liveTurn, conversationId, folder: latest.folder }, remarks);
+    await this.publish();
+  }
+
+  private async publish(): Promise<void> {
+    const { id, conversationId, liveTurn, calls } = this;
+    if (!liveTurn && !this.isPrepared && calls.size === 0) this.latest = undefined;
+    const commands = commandsOf(calls);
+    const open: OpenCheckpoint | undefined = this.latest && {
+      id,
+      conversationId,
+      ...this.latest,
+      liveTurn,
+      mayWrite: this.outlivesUs || [...calls.values()].some(({ state }) => state !== 'waiting'),
+      runsCommand: commands?.inBackground === false,
+      mayCommit: mayCommit(commands),
+    };
+    await this.services.writer.publish(id, open);
+  }
+
+  private inOrder(task: () => unknown): Promise<void> {
+    return this.serial.run(async () => void (await task())).catch((error: unknown) => this.report(error));
   }
 
   private report(error: unknown): void {
-    this.services.log.error(`Could not follow the changes in ${this.folder}: ${messageOf(error)}`);
+    this.services.log.error(`Could not follow the changes in ${this.folderOf()}: ${messageOf(error)}`);
   }
 }

@@ -1,76 +1,70 @@
-import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import { isAtWork } from '../../shared/conversation';
 import type { RestoreScope } from '../../shared/review';
 import type { Conversation } from '../conversations/conversation';
 import type { Conversations } from '../conversations/conversations';
-import type { Change } from '../snapshots/types';
+import { ancestorsOf } from '../paths';
 import type { TurnRecord, TurnStore } from '../store/turn-store';
 import type { Receipt, UndoStore } from '../store/undo-store';
-import { toFileDiffs } from './changed-files';
-import { naming } from './notes';
-import { reverse, type Conflict, type Wish } from './plan';
-import type { Attempt, Transactions } from './transactions';
-import type { TurnLog } from './turn-log';
-import type { Unreviewed } from './unreviewed';
+import { isFile, pathsOfFile, toFileDiffs } from './changed-files';
+import { statOrNothing } from './disk';
+import { askAboutDoubt, type Consent, type Outcome } from './outcome';
+import { undoing, type Conflict, type Wish } from './plan';
+import type { ReviewRecords } from './review-records';
+import type { Subject, UndoWriter } from './undo-writer';
 
-export type Outcome =
-  /** `files` were written, and `skipped` could not be. Both are relative paths. `undoId` is absent after a redo. */
-  | {
-      readonly status: 'done';
-      readonly undoId?: string;
-      readonly files: readonly string[];
-      readonly skipped: readonly string[];
-      /** Not removed, because they hold other files, such as ignored ones. */
-      readonly keptFolders?: readonly string[];
-    }
-  /** Nothing was changed. Ask again with `overwrite`, if every conflict allows it. Paths are absolute. */
-  | { readonly status: 'conflict'; readonly conflicts: readonly Conflict[] }
-  /** Nothing was changed. Ask again with `confirmed`. */
-  | { readonly status: 'doubt'; readonly reason: string; readonly files: readonly string[] };
-
-export interface Consent {
-  readonly confirmed?: boolean;
-  readonly overwrite?: boolean;
-}
-
-/** Whose work a write takes back. */
-interface Subject {
-  readonly conversationIds: readonly string[];
-  readonly turnIds: readonly string[];
-  /** False when the conversation is about to forget that work anyway. */
-  readonly tellCodex: boolean;
-}
+/** For a turn that ran in a worktree: the folder to which its work has been applied. */
+export type AppliedTo = (folder: string, startedAt: number) => string | undefined;
 
 const INHERITED = 'Those changes belong to the conversation that this one was forked from. Undo them there.';
 
-/** Takes turns back and brings them back. Each undo leaves a receipt, from which it is redone. */
+/** Takes turns back and brings them back. */
 export class Undo {
   constructor(
     private readonly conversations: Pick<Conversations, 'get'>,
     private readonly turns: TurnStore,
-    private readonly turnLog: TurnLog,
     private readonly store: UndoStore,
-    private readonly transactions: Transactions,
-    private readonly unreviewed: Unreviewed,
+    private readonly writer: UndoWriter,
+    private readonly records: ReviewRecords,
+    private readonly appliedTo: AppliedTo,
   ) {}
 
   /** The latest turn that changed files and is still in force, so that repeating it goes further back. */
   async lastTurn(conversation: Conversation, consent: Consent = {}): Promise<Outcome> {
     await atRest(conversation);
-    const turn = this.turns
-      .ofConversation(conversation.id)
-      .findLast(({ state, changes, leftOut }) => state === 'done' && changes.length + leftOut.length > 0);
+    const turn = this.turns.ofConversation(conversation.id).findLast((each) => this.isInForce(each));
     if (!turn) throw new Error('No turn of this conversation has changes to undo.');
     return this.undoTurns(conversation, [turn], consent, true);
   }
 
-  async turn(conversation: Conversation, turnId: string, consent: Consent = {}): Promise<Outcome> {
+  /** With `path`, only what the turn did to that file. */
+  turn(conversation: Conversation, turnId: string, consent: Consent = {}, path?: string): Promise<Outcome> {
+    return this.some(conversation, [turnId], consent, path);
+  }
+
+  /** The turns that are not undone yet, which are given oldest first. With `path`, that file of the first. */
+  async some(
+    conversation: Conversation,
+    turnIds: readonly string[],
+    consent: Consent,
+    path?: string,
+  ): Promise<Outcome> {
     await atRest(conversation);
-    const turn = this.turns.get(turnId);
-    if (!turn) throw new Error('That turn changed no files.');
-    if (turn.conversationId !== conversation.id) throw new Error(INHERITED);
-    if (turn.state === 'undone') throw new Error('That turn is undone already.');
-    return this.undoTurns(conversation, [turn], consent, true);
+    const known = turnIds.flatMap((turnId) => this.turns.get(turnId) ?? []);
+    if (known.length === 0) throw new Error('That turn changed no files.');
+    if (known.some(({ conversationId }) => conversationId !== conversation.id)) throw new Error(INHERITED);
+    const turns = known.filter(({ state }) => state !== 'undone');
+    const [turn] = turns;
+    if (!turn) throw new Error('That turn is undone already.');
+    if (path === undefined) return this.undoTurns(conversation, turns, consent, true);
+
+    const paths = toFileDiffs(turn.changes)
+      .filter((file) => file.path === path)
+      .flatMap(pathsOfFile);
+    if (paths.length === 0) throw new Error(`${path} is no longer among that turn’s changes.`);
+    const folders = paths.flatMap(ancestorsOf);
+    const changes = turn.changes.filter((change) => (isFile(change) ? paths : folders).includes(change.path));
+    return this.undoTurns(conversation, [{ ...turn, changes, leftOut: [] }], consent, true, true);
   }
 
   /** Goes back to before the message that began the turn, and sends `editedText` in its place if there is any. */
@@ -101,32 +95,8 @@ export class Undo {
         await this.bringBack(receipt, {}, false);
         throw error;
       });
-    this.store.saveReceipt({ ...receipt, previousThreadId });
+    this.store.amendReceipt(receipt.id, { previousThreadId });
     return outcome;
-  }
-
-  /** Writes changes that take back a part of what some conversations did. */
-  async write(
-    folder: string,
-    wishes: readonly Wish[],
-    subject: Subject,
-    { overwrite }: Consent,
-  ): Promise<Outcome> {
-    const { conversationIds, turnIds, tellCodex } = subject;
-    const undoId = randomUUID();
-    const attempt = await this.transactions.run({
-      folder,
-      wishes,
-      overwrite,
-      commit: ({ changes }) => {
-        this.store.saveReceipt({ id: undoId, at: Date.now(), folder, changes, conversationIds, turnIds });
-        for (const turnId of turnIds) this.turns.setUndone(turnId, undoId);
-        if (tellCodex)
-          for (const id of conversationIds) this.tell(id, undoId, 'The user undid your edits to', changes);
-      },
-    });
-    if ('written' in attempt) await this.unreviewed.follow(folder, attempt.written.changes);
-    return this.conclude(attempt, conversationIds, undoId);
   }
 
   /** The latest undo that concerns the conversation, or any file in its folder. */
@@ -138,7 +108,8 @@ export class Undo {
     const receipt = receipts.find(
       (receipt) => receipt === inFolder || receipt.conversationIds.includes(conversation.id),
     );
-    return this.redo(receipt?.id, consent);
+    const whole = receipts.find(({ worktreeUndoId }) => receipt && worktreeUndoId === receipt.id);
+    return this.redo((whole ?? receipt)?.id, consent);
   }
 
   /** Redoes the whole undo that took this turn back. */
@@ -157,6 +128,15 @@ export class Undo {
     return outcome;
   }
 
+  /** Not if each of its files was undone by itself. */
+  private isInForce({ turnId, state, changes, leftOut }: TurnRecord): boolean {
+    if (state !== 'done' || changes.length + leftOut.length === 0) return false;
+    const states = this.records.store.statesOf(turnId);
+    return (
+      states.size === 0 || changes.some((change) => isFile(change) && states.get(change.path) !== 'undone')
+    );
+  }
+
   /** A fork shows the cards of the turns that it began with, but they stay their source's. */
   private refuseInherited({ id, transcript }: Conversation, turnId: string): void {
     for (let turn = transcript.turn(turnId); turn; turn = transcript.turnAfter(turn.id)) {
@@ -165,96 +145,111 @@ export class Undo {
     }
   }
 
-  private async bringBack(receipt: Receipt, { overwrite }: Consent, tellCodex: boolean): Promise<Outcome> {
-    const { folder, conversationIds } = receipt;
-    const wishes = receipt.changes.map(reverse);
-    const attempt = await this.transactions.run({
-      folder,
-      wishes,
-      overwrite,
-      commit: ({ changes }) => this.commitRedo(receipt, changes, tellCodex),
-    });
-    if ('written' in attempt) {
-      await this.unreviewed.add(
-        folder,
-        attempt.written.changes,
-        conversationIds[0] ?? '',
-        await this.unreviewed.headOf(folder),
-      );
+  private async bringBack(receipt: Receipt, consent: Consent, tellCodex: boolean): Promise<Outcome> {
+    requireFolder(receipt.folder);
+    const inWorktree = this.store.receipt(receipt.worktreeUndoId ?? '');
+    if (inWorktree && statOrNothing(inWorktree.folder)) {
+      const outcome = await this.writer.redo(inWorktree, consent, false);
+      if (outcome.status !== 'done') return outcome;
     }
-    return this.conclude(attempt, conversationIds);
+    return this.writer.redo(receipt, consent, tellCodex);
   }
 
+  /** With `isPartial`, the turns stay in force, and their cards say which files were undone. */
   private async undoTurns(
     conversation: Conversation,
     turns: readonly TurnRecord[],
     consent: Consent,
     tellCodex: boolean,
+    isPartial = false,
   ): Promise<Outcome> {
     if (turns.some(({ state }) => state === 'expired'))
       throw new Error('The content of that turn is no longer kept, so it cannot be undone.');
-    const changes = turns.toReversed().flatMap((turn) => turn.changes);
     const [folder = conversation.state.folder, otherFolder] = new Set(
       turns.filter((turn) => turn.changes.length > 0).map((turn) => turn.folder),
     );
     if (otherFolder)
       throw new Error('These turns changed files in more than one project. Undo them one at a time.');
-    const reason = turns.find(({ doubt }) => doubt)?.doubt;
-    if (reason && !consent.confirmed && !consent.overwrite)
-      return { status: 'doubt', reason, files: pathsOf(changes) };
-
-    const { skipped = [], wished = [] } = Object.groupBy(changes, ({ unrestorable }) =>
-      unrestorable ? 'skipped' : 'wished',
+    const all = turns.flatMap(({ changes }) => changes);
+    const { question, changes } = askAboutDoubt(
+      all.filter(({ unrestorable }) => !unrestorable),
+      consent,
     );
-    const subject = {
-      conversationIds: [conversation.id],
-      turnIds: turns.map(({ turnId }) => turnId),
-      tellCodex,
-    };
-    const outcome = await this.write(folder, wished.map(reverse), subject, consent);
-    const unrestored = [...skipped.map(({ path }) => path), ...turns.flatMap(({ leftOut }) => leftOut)];
-    return outcome.status === 'done' ? { ...outcome, skipped: unrestored } : outcome;
+    if (question) return question;
+
+    const allowed = new Set(changes);
+    const chosen = turns
+      .toReversed()
+      .map((turn) => ({ ...turn, changes: turn.changes.filter((change) => allowed.has(change)) }));
+    const turnIds = isPartial ? [] : turns.map(({ turnId }) => turnId);
+    const outcome = await this.write(
+      folder,
+      chosen,
+      { conversationIds: [conversation.id], turnIds, tellCodex },
+      consent,
+    );
+    if (outcome.status === 'conflict')
+      return { ...outcome, conflicts: this.explain(outcome.conflicts, turns) };
+    if (outcome.status !== 'done') return outcome;
+    for (const turn of isPartial ? chosen : [])
+      this.records.decide(turn.turnId, folder, toFileDiffs(turn.changes), 'undone');
+    const skipped = all.filter(({ unrestorable }) => unrestorable).map(({ path }) => path);
+    return { ...outcome, skipped: [...skipped, ...turns.flatMap(({ leftOut }) => leftOut)] };
   }
 
-  private commitRedo(
-    { id, conversationIds, turnIds }: Receipt,
-    changes: readonly Change[],
-    tellCodex: boolean,
-  ): void {
-    // Another window may have redone it while we planned.
-    if (!this.store.receipt(id)) throw new Error('That undo was redone already.');
-    this.store.deleteReceipt(id);
-    for (const turnId of turnIds) this.turns.setUndone(turnId, undefined);
-    for (const conversationId of conversationIds) {
-      const neverKnew = this.store.withdrawNote(conversationId, id) || !tellCodex;
-      if (!neverKnew) this.tell(conversationId, id, 'The user brought back your undone edits to', changes);
+  /** Work that was applied from a worktree is undone in both places, or in neither. `turns` are newest first. */
+  private async write(
+    folder: string,
+    turns: readonly TurnRecord[],
+    subject: Subject,
+    consent: Consent,
+  ): Promise<Outcome> {
+    const wishesOf = (some: readonly TurnRecord[]): Wish[] => some.flatMap(({ changes }) => undoing(changes));
+    const applied = turns.filter((turn) => this.appliedTo(turn.folder, turn.startedAt));
+    const destination = applied[0] && this.appliedTo(folder, applied[0].startedAt);
+    if (!destination) {
+      if (turns.length > 0) requireFolder(folder);
+      return this.writer.undo(folder, wishesOf(turns), subject, consent);
+    }
+    const quietly = { ...subject, turnIds: [], tellCodex: false };
+    const first =
+      statOrNothing(folder) && (await this.writer.undo(folder, wishesOf(turns), quietly, consent));
+    if (first && first.status !== 'done') return first;
+    const inWorktree = this.store.receipt(first?.undoId ?? '');
+    let outcome: Outcome | undefined;
+    try {
+      outcome = await this.writer.undo(destination, wishesOf(applied), subject, consent);
+      return outcome;
+    } finally {
+      if (outcome?.status === 'done')
+        this.store.amendReceipt(outcome.undoId ?? '', { worktreeUndoId: inWorktree?.id });
+      else if (inWorktree) await this.writer.redo(inWorktree, {}, false);
     }
   }
 
-  private tell(conversationId: string, undoId: string, lead: string, changes: readonly Change[]): void {
-    const quoted = pathsOf(changes).map((path) => JSON.stringify(path).replaceAll('<', '\\u003c'));
-    for (const sentence of naming(`${lead} these files`, quoted)) {
-      this.store.addNote(
-        conversationId,
-        undoId,
-        `${sentence} Read them again before you rely on their content.`,
-      );
-    }
-  }
-
-  private conclude(attempt: Attempt, conversationIds: readonly string[], undoId?: string): Outcome {
-    if ('conflicts' in attempt) return { status: 'conflict', conflicts: attempt.conflicts };
-    for (const id of conversationIds) this.turnLog.announce(id);
-    const files = toFileDiffs(attempt.written.changes).map(({ path }) => path);
-    return { status: 'done', undoId, files, skipped: [], keptFolders: attempt.keptFolders };
+  /** Names a later turn as the cause, where one changed the same file. */
+  private explain(conflicts: readonly Conflict[], turns: readonly TurnRecord[]): Conflict[] {
+    const last = turns.at(-1);
+    const later = last ? this.turns.after(last) : [];
+    const paths = new Set(
+      later.flatMap(({ folder, changes }) => changes.map(({ path }) => join(folder, path))),
+    );
+    return conflicts.map((conflict) =>
+      conflict.canOverwrite && paths.has(conflict.path)
+        ? { ...conflict, reason: `${conflict.reason}, and a later turn changed it too` }
+        : conflict,
+    );
   }
 }
 
-function pathsOf(changes: readonly Change[]): string[] {
-  return [...new Set(toFileDiffs(changes).flatMap(({ from, path }) => (from ? [from, path] : path)))];
+function requireFolder(folder: string): void {
+  if (!statOrNothing(folder))
+    throw new Error(
+      `The folder ${folder} no longer exists. If it was a worktree, run “Restore Removed Worktree…” first.`,
+    );
 }
 
-/** Also waits for the snapshot after a turn that has just ended. */
+/** Also waits until what it has changed so far is recorded. */
 async function atRest(conversation: Conversation): Promise<void> {
   await conversation.settled();
   if (isAtWork(conversation.state.activity))

@@ -1,20 +1,22 @@
-import { realpath } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { ChangedFile } from '../../shared/review';
 import { Emitter } from '../events';
-import type { GitFile } from '../git/raw-diff';
-import { isInside } from '../paths';
+import { pathWithin } from '../paths';
 import { Serial } from '../serial';
 import type { Change } from '../snapshots/types';
-import type { TurnChange } from '../store/turn-store';
-import type { UnreviewedRecord, UnreviewedStore } from '../store/unreviewed-store';
+import type { TurnChange, TurnRecord } from '../store/turn-store';
+import type { UnreviewedRecord } from '../store/unreviewed-store';
 import type { Buffers } from './buffers';
-import { kindOfChange } from './changed-files';
-import { blobOf, sameEntry, type Contents } from './content';
-import { FolderView } from './disk';
+import { isFile, toFileDiffs, type FileDiff } from './changed-files';
+import type { Content } from './content';
 import type { GitHistory } from './git-history';
+import type { Keeper } from './keeper';
 import { touches } from './lines';
-import { Standing } from './standing';
+import type { OutsideChanges } from './outside-changes';
+import { byRepository } from './repositories';
+import type { Joined, ReviewRecords } from './review-records';
+import type { Standing } from './standing';
+import type { WriteFollower } from './write-follower';
 
 export type { Standing };
 
@@ -25,25 +27,28 @@ export interface LineRange {
 }
 
 export interface UnreviewedFile {
-  /** Absolute. */
+  /** Absolute, as is `from`, the old path of a renamed file. */
   readonly path: string;
+  readonly from?: string;
   readonly folder: string;
   readonly conversationId: string;
   readonly change: ChangedFile['change'];
+  /** Why it may not all be Codex's work. */
+  readonly doubt?: string;
 }
 
-/** Codex's edits that nobody has kept or undone. */
+/** Codex's edits that nobody has kept or undone. Paths are absolute, except those of changes. */
 export class Unreviewed {
   private readonly changed = new Emitter<'here' | 'elsewhere'>();
   private readonly serial = new Serial();
-  /** Records whose file was last seen with this status, and needs no new look while it keeps it. */
-  private seen = new Set<string>();
 
   readonly onChange = this.changed.event;
 
   constructor(
-    private readonly store: UnreviewedStore,
-    private readonly contents: Contents,
+    private readonly records: ReviewRecords,
+    private readonly outside: OutsideChanges,
+    private readonly keeper: Keeper,
+    private readonly writes: WriteFollower,
     private readonly git: GitHistory,
     private readonly buffers: Buffers,
   ) {}
@@ -53,165 +58,132 @@ export class Unreviewed {
     this.changed.fire('elsewhere');
   }
 
-  /** The files within `folders`. Those that were committed or changed back are dropped on the way. */
+  /** The files within `folders` that hold unreviewed edits now. */
   list(folders: readonly string[]): Promise<UnreviewedFile[]> {
     return this.serial.run(async () => {
-      const isWanted = ({ folder, path }: UnreviewedRecord): boolean =>
-        folders.some((root) => isInside(root, join(folder, path)));
-      const seen = new Set<string>();
-      for (const [folder, records] of Map.groupBy(
-        this.store.all().filter(isWanted),
-        ({ folder }) => folder,
-      )) {
-        const view = await this.viewOf(folder);
-        await this.dropSettled(await this.keepCommitted(records, view), view, seen);
-      }
-      this.seen = seen;
-      return this.store.all().filter(isWanted).filter(isFile).map(toFile);
+      await this.outside.keepCommitted(folders);
+      await this.outside.noteAbsence(folders);
+      const present = this.records.within(folders).filter(({ absentSince }) => !absentSince);
+      return [...Map.groupBy(present, ({ folder }) => folder).values()].flatMap(toFileDiffs).map(toFile);
     });
   }
 
-  /** The file that Git appends to with each commit or checkout in the folder, after which `list` may differ. */
-  async gitLogOf(folder: string): Promise<string | undefined> {
-    return (await this.git.mark(folder))?.log;
+  /** After `list`: the files whose unreviewed edits have left them for now, as in a stash. */
+  absent(folders: readonly string[]): Pick<UnreviewedFile, 'path' | 'folder'>[] {
+    const absent = this.records.within(folders).filter(({ absentSince }) => absentSince);
+    return absent.map(({ folder, path }) => ({ folder, path: join(folder, path) }));
   }
 
-  async headOf(folder: string): Promise<string | undefined> {
-    return (await this.git.mark(folder))?.head;
+  /** The files that Git appends to with each commit or checkout around these, after which `list` may differ. */
+  async gitLogsOf(files: readonly UnreviewedFile[]): Promise<string[]> {
+    const within = files.map(({ folder, path }) => ({ folder, path: pathWithin(folder, path) ?? '' }));
+    const marks = await Promise.all([...byRepository(within).keys()].map((root) => this.git.mark(root)));
+    return marks.flatMap((mark) => mark?.log ?? []);
   }
 
   /** The records of these files, once the user's latest commits have been counted. */
-  async records(paths: readonly string[]): Promise<UnreviewedRecord[]> {
-    const read = (): UnreviewedRecord[] => paths.flatMap((path) => this.store.get(path) ?? []);
-    await this.list([...new Set(read().map(({ folder }) => folder))]);
-    return read();
+  async files(paths: readonly string[]): Promise<Joined[]> {
+    const folders = new Set(paths.flatMap((path) => this.records.store.get(path)?.folder ?? []));
+    await this.list([...folders]);
+    return this.records.at(paths).filter(({ record }) => !record.absentSince);
   }
 
-  /** An editor's unsaved text counts as the file. */
-  async standing(path: string): Promise<Standing | undefined> {
-    const record = this.store.get(path);
-    if (!record) return undefined;
-    const onDisk = await (await this.viewOf(record.folder)).read(record.path);
-    const unsaved = await this.buffers.read(path);
-    const current = unsaved && onDisk?.kind === 'file' ? { ...onDisk, bytes: unsaved } : onDisk;
-    return Standing.of(record, current, this.contents);
+  /** An editor's unsaved text counts as the file, unless `saved` is asked for. */
+  async standing(path: string, version?: 'saved'): Promise<Standing | undefined> {
+    const [joined] = this.records.at([path]);
+    return (
+      joined &&
+      this.records.standingOf(joined, version === 'saved' ? undefined : await this.buffers.read(path))
+    );
+  }
+
+  /** The file as it is now, unsaved text included, without one change of Codex's, whether that is reviewed or not. */
+  async without(path: string, change: Pick<Change, 'before' | 'after'>): Promise<Content> {
+    const record = { ...change, folder: dirname(path), path: basename(path), conversationId: '', at: 0 };
+    return (await this.records.standingOf({ file: record, record }, await this.buffers.read(path))).original;
   }
 
   /** Folders that Codex made or removed, which go with the files in them. */
   folderRecords(folder: string): UnreviewedRecord[] {
-    return this.store.all().filter((record) => record.folder === folder && !isFile(record));
+    return this.records.within([folder]).filter((record) => record.folder === folder && !isFile(record));
   }
 
   keep(paths: readonly string[]): Promise<void> {
-    return this.change(() => {
-      for (const record of paths.map((path) => this.store.get(path)))
-        if (record) this.store.replace(record, undefined);
-    });
+    return this.change(() => this.keeper.files(this.records.at(paths)));
   }
 
   /** Keeps the hunks that touch `range`. A file that has no hunks is kept whole. */
   keepHunks(path: string, range: LineRange): Promise<void> {
     return this.change(async () => {
-      const standing = await this.standing(path);
-      if (standing) await this.save(standing.keeping((hunk) => touches(hunk, range.start, range.end)));
-    });
-  }
-
-  /** Adds what a turn or a redo wrote. */
-  add(folder: string, changes: readonly TurnChange[], conversationId: string, head?: string): Promise<void> {
-    return this.change(async () => {
-      for (const { path, before, after, entangled } of changes) {
-        const earlier = this.store.get(join(folder, path));
-        const rebased =
-          earlier && (await Standing.of(earlier, await this.contents.load(before), this.contents));
-        const original = rebased ? await this.contents.store(rebased.original) : before;
-        const record = { folder, path, before: original, after, conversationId, head: earlier?.head ?? head };
-        if (!sameEntry(original, after))
-          this.store.put({ ...record, entangled: entangled || rebased?.entangled || undefined });
-        else if (earlier) this.store.replace(earlier, undefined);
+      for (const joined of this.records.at([path])) {
+        const standing = await this.records.standingOf(joined, await this.buffers.read(path));
+        const kept = standing.keeping((hunk) => touches(hunk, range.start, range.end));
+        await this.records.save(await this.records.updatesTo(joined, kept, 'kept'));
       }
     });
   }
 
-  /** Follows what an undo wrote. */
-  follow(folder: string, changes: readonly Change[]): Promise<void> {
-    return this.change(async () => {
-      for (const { path, before, after } of changes) {
-        const record = this.store.get(join(folder, path));
-        if (!record) continue;
-        const standing = await Standing.of(record, await this.contents.load(before), this.contents);
-        await this.save(standing.undoneTo(await this.contents.load(after)));
-      }
-    });
+  /** Keeps what a turn did to these files, and leaves what other turns did to them unreviewed. */
+  keepTurn(turn: TurnRecord, files: readonly FileDiff[]): Promise<void> {
+    return this.change(() => this.keeper.turn(turn, files));
   }
 
-  /** The user's commits keep the hunks that went into them. Returns the records that are left. */
-  private async keepCommitted(
-    records: readonly UnreviewedRecord[],
-    view: FolderView,
-  ): Promise<UnreviewedRecord[]> {
-    const head = await this.headOf(view.root);
-    for (const [since, group] of Map.groupBy(records, (record) => record.head)) {
-      if (!head || since === head) continue;
-      const commits = await this.git.diff(view.root, since, head);
-      for (const record of group) {
-        const version = commits.get(record.path)?.after;
-        const next = version ? await this.afterCommit(record, version, view) : record;
-        this.store.replace(record, next && { ...next, head });
-      }
-    }
-    return records.flatMap(({ folder, path }) => this.store.get(join(folder, path)) ?? []);
+  /** Call it before Codex may commit. */
+  keepCommitted(folder: string): Promise<void> {
+    return this.serial.run(() => this.outside.keepCommitted([folder]));
   }
 
-  private async afterCommit(
-    record: UnreviewedRecord,
-    version: GitFile,
-    view: FolderView,
-  ): Promise<UnreviewedRecord | undefined> {
-    const current = await view.read(record.path).catch(() => undefined);
-    const committed = await this.git.content(view.root, record.path, version, current);
-    const standing = await Standing.of(record, current, this.contents);
-    return standing.keepingCommitted(committed).toRecord(this.contents);
+  /** Call it after Codex may have committed. */
+  skipCommits(folder: string): Promise<void> {
+    return this.serial.run(() => this.outside.skipCommits(folder));
   }
 
-  /** A folder's record goes with the last of its files. */
-  private async dropSettled(
-    records: readonly UnreviewedRecord[],
-    view: FolderView,
-    seen: Set<string>,
+  /** Adds what Codex wrote. `alongside` runs in the same transaction. */
+  add(
+    folder: string,
+    steps: readonly TurnChange[],
+    conversationId: string,
+    alongside?: () => void,
   ): Promise<void> {
-    let filesLeft = 0;
-    for (const record of records.filter(isFile)) {
-      const stats = await view.stat(record.path);
-      const key = JSON.stringify([record, stats?.ino, stats?.size, stats?.ctimeMs]);
-      const current = this.seen.has(key) ? null : await view.read(record.path).catch(() => null);
-      const isSettled = current !== null && (await Standing.of(record, current, this.contents)).isSettled;
-      if (isSettled) this.store.replace(record, undefined);
-      else filesLeft++;
-      seen.add(key);
-    }
-    if (filesLeft === 0) for (const record of records) this.store.replace(record, undefined);
+    return this.change(() => this.writes.add(folder, steps, conversationId, alongside));
   }
 
-  private async save(standing: Standing): Promise<void> {
-    this.store.replace(standing.record, await standing.toRecord(this.contents));
+  /** Follows what an undo wrote. Returns what awaited review before, where that was not just what it took back. */
+  follow(folder: string, changes: readonly Change[]): Promise<TurnChange[]> {
+    return this.change(() => this.writes.undone(folder, changes));
   }
 
-  private async viewOf(folder: string): Promise<FolderView> {
-    return new FolderView(await realpath(folder).catch(() => folder), this.contents.maxBytes);
+  /** Follows what a redo wrote. `earlier` is what `follow` returned for the undo. */
+  followRedo(
+    folder: string,
+    changes: readonly Change[],
+    earlier: readonly TurnChange[],
+    conversationId: string,
+  ): Promise<void> {
+    return this.change(() => this.writes.redone(folder, changes, earlier, conversationId));
   }
 
-  private async change(work: () => Promise<void> | void): Promise<void> {
-    await this.serial.run(async () => work());
+  private async change<T>(work: () => Promise<T>): Promise<T> {
+    const result = await this.serial.run(work);
     this.changed.fire('here');
+    return result;
   }
 }
 
-function isFile({ before, after }: UnreviewedRecord): boolean {
-  return (blobOf(before) ?? blobOf(after)) !== undefined;
-}
-
-function toFile(record: UnreviewedRecord): UnreviewedFile {
-  const { folder, path, conversationId } = record;
-  return { path: join(folder, path), folder, conversationId, change: kindOfChange(record) };
+function toFile({
+  folder,
+  path,
+  from,
+  conversationId,
+  change,
+  doubt,
+}: UnreviewedRecord & FileDiff): UnreviewedFile {
+  return {
+    path: join(folder, path),
+    from: from && join(folder, from),
+    folder,
+    conversationId,
+    change,
+    doubt,
+  };
 }

@@ -1,8 +1,9 @@
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isInside } from '../paths';
 import type { Change } from '../snapshots/types';
+import type { CheckpointStore } from '../store/checkpoint-store';
 import type { Database } from '../store/database';
-import type { TurnStore } from '../store/turn-store';
 import { sameEntry, type Contents } from './content';
 import { readContent } from './disk';
 
@@ -14,27 +15,22 @@ export interface UserEdit extends Change {
   readonly at: number;
 }
 
-/** What the user does to files while a turn runs, so that it can be told apart from the turn's work. */
+/**
+ * Edits whose author is known: the user's in an editor, our own, and those of other conversations. They tell what a
+ * command that ran at the same time did not do.
+ */
 export class UserEdits {
   private readonly underWay = new Set<Promise<void>>();
-  private readonly starting = new Set<{ readonly folder: string }>();
 
   constructor(
     private readonly database: Database,
-    private readonly turns: TurnStore,
+    private readonly checkpoints: CheckpointStore,
     private readonly contents: Contents,
   ) {}
 
-  /** Watches a folder whose turn is about to start, until the returned function is called. */
-  expectTurn(folder: string): () => void {
-    const expectation = { folder };
-    this.starting.add(expectation);
-    return () => this.starting.delete(expectation);
-  }
-
   /**
    * Call it before the files are written, and what it returns afterwards, with any new paths that could not be
-   * foreseen, such as those in a pasted folder. Does nothing where no turn runs.
+   * foreseen, such as those in a pasted folder. Does nothing where Codex is not at work.
    */
   async begin(paths: readonly string[]): Promise<(created?: readonly string[]) => Promise<void>> {
     const watched = paths.filter((path) => this.isWatched(path));
@@ -54,15 +50,15 @@ export class UserEdits {
     };
   }
 
-  /** For changes whose content is stored already. Paths are absolute. */
-  record(changes: readonly Change[]): void {
+  /** For changes whose content is stored already. Their paths are absolute, or else within `folder`. */
+  record(changes: readonly Change[], folder = '', byConversationId?: string): void {
     const insert = this.database.prepare('INSERT INTO user_edits (at, body) VALUES (?, ?)');
     const at = Date.now();
-    const folders = this.watchedFolders();
-    for (const change of changes) {
-      const matters =
-        !sameEntry(change.before, change.after) && folders.some((folder) => isInside(folder, change.path));
-      if (matters) insert.run(at, JSON.stringify({ ...change, at }));
+    const others = this.checkpoints.all().filter(({ conversationId }) => conversationId !== byConversationId);
+    for (const { path: given, before, after } of others.length > 0 ? changes : []) {
+      const path = join(folder, given);
+      const matters = !sameEntry(before, after) && others.some((other) => isInside(other.folder, path));
+      if (matters) insert.run(at, JSON.stringify({ path, before, after, at }));
     }
   }
 
@@ -75,18 +71,15 @@ export class UserEdits {
     return this.database.bodies('SELECT body FROM user_edits WHERE at >= ? ORDER BY rowid', time);
   }
 
-  /** Forgets them once no turn is left to need them. */
+  /** Forgets those from before every open checkpoint. */
   prune(): void {
-    if (this.watchedFolders().length === 0) this.database.prepare('DELETE FROM user_edits').run();
+    const oldest = Math.min(Date.now(), ...this.checkpoints.all().map(({ checkpoint }) => checkpoint.at));
+    this.database.prepare('DELETE FROM user_edits WHERE at < ?').run(oldest);
   }
 
-  /** Whether a turn runs, or is about to, in a folder that holds `path`. */
+  /** Whether Codex is at work, or about to be, in a folder that holds `path`. */
   isWatched(path: string): boolean {
-    return this.watchedFolders().some((folder) => isInside(folder, path));
-  }
-
-  private watchedFolders(): string[] {
-    return [...this.starting, ...this.turns.live()].map(({ folder }) => folder);
+    return this.checkpoints.all().some(({ folder }) => isInside(folder, path));
   }
 
   /** Leaves out what cannot be read or stored, which no snapshot holds either. */

@@ -1,14 +1,30 @@
-import { chmod, mkdir, realpath, rename, rm, rmdir, symlink, unlink, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import {
+  chmodSync,
+  closeSync,
+  fchmodSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { realpath, rm } from 'node:fs/promises';
+import { dirname, join, sep } from 'node:path';
 import type { Change, Entry } from '../snapshots/types';
-import { sameContent, type Contents } from './content';
-import { FolderView, readContent } from './disk';
+import { entryOf, sameEntry, type Content, type Contents } from './content';
+import { contentAt, FolderView, yieldIfDue } from './disk';
 import { reverse } from './plan';
 
 const OWNER_ALL = 0o700;
 
 /** Writes planned changes into a folder, and takes back those of a write that did not finish. */
 export class ChangeWriter {
+  /** The folder that was last found to be reached through no link. */
+  private checkedFolder?: string;
+
   constructor(
     private readonly root: string,
     /** Names the temporary files, so that another process can clear them away. */
@@ -20,14 +36,18 @@ export class ChangeWriter {
   async write(changes: readonly Change[]): Promise<void> {
     // Folders stay writable while we work, and get their own permissions last.
     for (const { path, before } of changes) {
-      if (before?.kind === 'folder') await chmod(await this.expect(path, before), before.mode | OWNER_ALL);
+      if (before?.kind === 'folder') chmodSync(this.expect(path, before), before.mode | OWNER_ALL);
     }
     for (const { path, before } of changes.filter(needsRemoval).reverse()) {
-      await (before?.kind === 'folder' ? rmdir : unlink)(await this.expect(path, before));
+      (before?.kind === 'folder' ? rmdirSync : unlinkSync)(this.expect(path, before));
+      await this.pause();
     }
-    for (const change of changes) await this.put(change);
+    for await (const [change, content] of this.contents.loadEach(changes, ({ after }) => after)) {
+      await this.pause();
+      this.put(change, content);
+    }
     for (const { path, after } of changes.toReversed()) {
-      if (after?.kind === 'folder') await chmod(await this.expect(path, after), after.mode);
+      if (after?.kind === 'folder') chmodSync(this.expect(path, after), after.mode);
     }
   }
 
@@ -41,50 +61,55 @@ export class ChangeWriter {
       const original = reverse(change);
       if (current?.kind === 'folder') {
         const isOurs = change.before?.kind === 'folder' || change.after?.kind === 'folder';
-        const emptied = [...(await view.names(change.path))].every((name) =>
-          back.has(`${change.path}/${name}`),
-        );
+        const emptied = [...view.names(change.path)].every((name) => back.has(`${change.path}/${name}`));
         if (isOurs && (emptied || change.before?.kind === 'folder'))
           back.set(change.path, { ...original, before: current });
       } else if (!current && needsRemoval(change)) {
         back.set(change.path, { ...original, before: undefined });
-      } else if (current && sameContent(current, await this.contents.load(change.after))) {
+      } else if (current && sameEntry(entryOf(current), change.after)) {
         back.set(change.path, original);
       }
     }
     await this.write([...back.values()].reverse());
   }
 
-  private async put(change: Change): Promise<void> {
-    const content = await this.contents.load(change.after);
+  private put(change: Change, content: Content): void {
     const present = needsRemoval(change) ? undefined : change.before;
     if (!content || (content.kind === 'folder' && present)) return;
-    const path = await this.expect(change.path, present);
-    if (content.kind === 'folder') return mkdir(path, OWNER_ALL);
+    const path = this.expect(change.path, present);
+    if (content.kind === 'folder') return void mkdirSync(path, OWNER_ALL);
 
     // Through a rename, so that the file is whole at every moment.
     const temporary = this.temporaryBeside(path);
     if (content.kind === 'symlink') {
-      await symlink(content.bytes, temporary);
+      symlinkSync(content.bytes, temporary);
     } else {
-      await writeFile(temporary, content.bytes, { flag: 'wx', mode: content.mode });
-      await chmod(temporary, content.mode);
+      const file = openSync(temporary, 'wx', content.mode);
+      try {
+        writeFileSync(file, content.bytes);
+        fchmodSync(file, content.mode);
+      } finally {
+        closeSync(file);
+      }
     }
-    await rename(temporary, path);
+    renameSync(temporary, path);
   }
 
   /** Returns the absolute path, once sure that it is reached through no link and holds `entry`. */
-  private async expect(path: string, entry: Entry | undefined): Promise<string> {
+  private expect(path: string, entry: Entry | undefined): string {
     const absolute = join(this.root, path);
-    if ((await realpath(dirname(absolute))) !== dirname(absolute))
+    const folder = dirname(absolute);
+    if (folder !== this.checkedFolder && realpathSync.native(folder) !== folder)
       throw new Error(`${path} lies behind a link.`);
-    const found = await readContent(absolute, this.contents.maxBytes);
-    const matches =
-      entry?.kind === 'folder'
-        ? found?.kind === 'folder'
-        : sameContent(found, await this.contents.load(entry));
+    this.checkedFolder = folder;
+    const found = contentAt(absolute, this.contents.maxBytes);
+    const matches = entry?.kind === 'folder' ? found?.kind === 'folder' : sameEntry(entryOf(found), entry);
     if (!matches) throw new Error(`${path} was changed by something else just now.`);
     return absolute;
+  }
+
+  private pause(): Promise<unknown> | undefined {
+    return yieldIfDue()?.then(() => (this.checkedFolder = undefined));
   }
 
   private async clearTemporaryFiles(changes: readonly Change[]): Promise<void> {
@@ -95,7 +120,7 @@ export class ChangeWriter {
   }
 
   private temporaryBeside(path: string): string {
-    return join(dirname(path), `.wheelhouse-${this.id}.tmp`);
+    return `${dirname(path)}${sep}.wheelhouse-${this.id}.tmp`;
   }
 }
 

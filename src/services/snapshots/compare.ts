@@ -55,7 +55,7 @@ function compareTrees(objects: Objects, beforeRoot: BlobId | undefined, afterRoo
   return { changes: changes.sort(byPath), omissions: omissions.sort(byPath) };
 }
 
-function entryOf(node: Covered): Entry {
+export function entryOf(node: Covered): Entry {
   return node.kind === 'folder' ? { kind: 'folder', mode: node.mode } : node;
 }
 

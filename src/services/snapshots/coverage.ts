@@ -1,38 +1,45 @@
 import { isAbsolute, sep } from 'node:path';
+import { entryOf } from './compare';
 import { readRules, Scope } from './rules/rules';
 import type { Objects } from './store/objects';
 import { childPath, readFiles, readTree, type TreeNode } from './store/trees';
-import type { BlobId, Snapshot } from './types';
+import type { BlobId, Lookup, Snapshot } from './types';
 
 interface Folder {
   readonly scope: Scope;
   readonly nodes: ReadonlyMap<string, TreeNode>;
+  readonly isCrowded: boolean;
 }
 
-/** Says which paths a snapshot covers. Questions come in runs, so it remembers the last snapshot's folders. */
+const UNCOVERED: Lookup = { isCovered: false, isIgnored: false };
+
+/** Says what a snapshot knows of a path. Questions come in runs, so it remembers the last snapshot's folders. */
 export class Coverage {
   private last: ReturnType<Coverage['open']> | undefined;
 
   constructor(private readonly objects: Objects) {}
 
-  covers(snapshot: Snapshot, path: string): boolean {
+  look(snapshot: Snapshot, path: string): Lookup {
     const names = path.replaceAll(sep, '/').split('/');
-    if (isAbsolute(path) || names.some((name) => ['', '.', '..'].includes(name))) return false;
+    if (isAbsolute(path) || names.some((name) => ['', '.', '..'].includes(name))) return UNCOVERED;
     if (this.last?.snapshot.tree !== snapshot.tree || this.last.snapshot.rules !== snapshot.rules) {
       this.last = this.open(snapshot);
     }
 
     let folder = this.last.root;
-    for (const [index, name] of names.entries()) {
-      const isFolder = index < names.length - 1;
+    const fileName = names.pop() ?? '';
+    for (const name of names) {
       const node = folder.nodes.get(name);
-      if (node?.kind === 'omitted' || folder.scope.excludes(name, isFolder)) return false;
-      if (!isFolder) break;
       // What lies behind a link was never looked at.
-      if (node?.kind === 'symlink') return false;
+      if (node?.kind === 'omitted' || node?.kind === 'symlink') return UNCOVERED;
+      if (folder.scope.excludes(name, true)) return { isCovered: false, isIgnored: true };
       folder = this.last.enter(folder, name, node?.kind === 'folder' ? node.tree : undefined);
     }
-    return true;
+    const node = folder.nodes.get(fileName);
+    const isIgnored = folder.scope.excludes(fileName, node?.kind === 'folder');
+    if (node?.kind === 'omitted') return { isCovered: false, isIgnored };
+    const isCovered = !isIgnored || (!folder.isCrowded && folder.scope.admitsIgnored(fileName));
+    return { isCovered, isIgnored, entry: node && entryOf(node) };
   }
 
   private open(snapshot: Snapshot): {
@@ -44,7 +51,8 @@ export class Coverage {
     const ignoreFiles = new Map(rules.ignoreFiles);
     const folders = new Map<string, Folder>();
     const load = (scope: Scope, tree?: BlobId): Folder => ({
-      scope: scope.withIgnoreFile(ignoreFiles.get(scope.path)),
+      scope: scope.withOwnRules(ignoreFiles),
+      isCrowded: rules.crowded?.includes(scope.path) ?? false,
       nodes: tree ? this.nodesOf(tree) : new Map(),
     });
     return {

@@ -5,6 +5,10 @@ const MINUTE = 60_000;
 export interface Limits {
   /** A larger file is left out. */
   readonly fileBytes: number;
+  /** The same for an ignored file. */
+  readonly ignoredFileBytes: number;
+  /** More ignored files than this in one folder are data or a build's output, and are all left out. */
+  readonly ignoredFileCount: number;
   /** A folder with more files than this, or more folders, gets no snapshot. Ignored ones do not count. */
   readonly fileCount: number;
   /** Nor does a folder whose covered files add up to more. */
@@ -19,6 +23,8 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = {
   fileBytes: 50 * MB,
+  ignoredFileBytes: MB,
+  ignoredFileCount: 50,
   fileCount: 200_000,
   folderBytes: 4 * GB,
   storeBytes: 5 * GB,

@@ -10,7 +10,7 @@ import { Crew } from './scan/crew';
 import { checkFiles, type FilesJob, storeFiles } from './scan/files';
 import { Scanner } from './scan/scanner';
 import { collect } from './store/collect';
-import { bytesInUse, openSnapshotDatabase } from './store/format';
+import { bytesInUse, bytesStoredBefore, openSnapshotDatabase } from './store/format';
 import { Objects } from './store/objects';
 import type { BlobId, Roots, Snapshot } from './types';
 import type { Reply, Request, WorkerSetup } from './worker-client';
@@ -31,11 +31,11 @@ const operations = {
   compare: (before: Snapshot, after: Snapshot) => compare(objects, before, after),
   omissions: (snapshot: Snapshot) => omissionsOf(objects, snapshot),
   repositories: (snapshot: Snapshot) => readRules(objects, snapshot.rules).repositories,
-  covers: (snapshot: Snapshot, path: string) => coverage.covers(snapshot, path),
-  // A copy, because posting a view would send its whole pack.
-  read: (blob: BlobId): Uint8Array => new Uint8Array(objects.read(blob)),
+  look: (snapshot: Snapshot, paths: readonly string[]) => paths.map((path) => coverage.look(snapshot, path)),
+  read: (blobs: readonly BlobId[]) => objects.readSome(blobs),
   write: (bytes: Uint8Array) => objects.write(bytes),
   size: () => bytesInUse(database),
+  sizeBefore: (time: number) => bytesStoredBefore(database, time),
   collect: (roots: Roots) => collect(database, objects, roots, limits),
 };
 

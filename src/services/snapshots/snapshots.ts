@@ -5,10 +5,12 @@ import type { Log } from '../log';
 import { DEFAULT_LIMITS, type Limits } from './limits';
 import { TrackedFiles } from './rules/tracked-files';
 import type { Operations } from './snapshot-worker';
-import type { BlobId, Comparison, Omission, Roots, Snapshot, SnapshotResult } from './types';
+import type { BlobId, Comparison, Extra, Lookup, Omission, Roots, Snapshot, SnapshotResult } from './types';
 import { type Method, type Result, WorkerClient, WorkerDied } from './worker-client';
 
 export type { Limits } from './limits';
+
+const BLOBS_PER_READ = 1000;
 
 /** Content-addressed snapshots of folders. All the work happens on other threads. */
 export class Snapshots {
@@ -32,9 +34,9 @@ export class Snapshots {
     this.quick = new WorkerClient({ databasePath, limits: this.limits });
   }
 
-  /** `folder` is a real absolute path. With `rulesFrom`, exactly that snapshot's ignore rules apply. */
-  async take(folder: string, rulesFrom?: Snapshot): Promise<SnapshotResult> {
-    const key = JSON.stringify([folder, rulesFrom?.rules]);
+  /** `folder` is a real absolute path. With `rulesFrom`, exactly that snapshot's rules and extras apply. */
+  async take(folder: string, rulesFrom?: Snapshot, extras?: readonly Extra[]): Promise<SnapshotResult> {
+    const key = JSON.stringify([folder, rulesFrom?.rules, extras]);
     const verdict = this.verdicts.get(key);
     if (verdict && Date.now() < verdict.until) return { limit: verdict.limit };
     this.verdicts.delete(key);
@@ -42,13 +44,19 @@ export class Snapshots {
     const home = homedir();
     const config = process.env.XDG_CONFIG_HOME || join(home, '.config');
     const scan = (tracked?: string[]): Promise<SnapshotResult> =>
-      this.call(this.slow, 'take', folder, { home, config, tracked }, rulesFrom);
-    const result = await (this.tracked && !rulesFrom ? this.tracked.scan(folder, scan) : scan());
+      this.call(this.slow, 'take', folder, { home, config, tracked, extras }, rulesFrom);
+    const result = await (this.tracked && !rulesFrom ? this.tracked.scan(folder, key, scan) : scan());
     if ('limit' in result) {
       this.log.info(`No snapshot of ${folder}: ${result.limit}.`);
       this.verdicts.set(key, { limit: result.limit, until: Date.now() + this.limits.verdictMs });
     }
     return result;
+  }
+
+  /** Covers all that undo can bring back. Nested repositories are left out if they take the folder past a limit. */
+  async takeForUndo(folder: string): Promise<SnapshotResult> {
+    const whole = await this.take(folder, undefined, ['ignoredFiles', 'repositories']);
+    return 'snapshot' in whole ? whole : this.take(folder, undefined, ['ignoredFiles']);
   }
 
   compare(before: Snapshot, after: Snapshot): Promise<Comparison> {
@@ -65,14 +73,28 @@ export class Snapshots {
     return this.call(this.quick, 'repositories', snapshot);
   }
 
+  /** Paths are relative. */
+  look(snapshot: Snapshot, paths: readonly string[]): Promise<Lookup[]> {
+    return this.call(this.quick, 'look', snapshot, paths);
+  }
+
   /** Whether the snapshot would have held a file at this relative path, had there been one. */
-  covers(snapshot: Snapshot, path: string): Promise<boolean> {
-    return this.call(this.quick, 'covers', snapshot, path);
+  async covers(snapshot: Snapshot, path: string): Promise<boolean> {
+    return (await this.look(snapshot, [path])).some(({ isCovered }) => isCovered);
   }
 
   async read(blob: BlobId): Promise<Buffer> {
-    const bytes = await this.call(this.quick, 'read', blob);
-    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    return asBuffer((await this.call(this.quick, 'read', [blob])).bytes);
+  }
+
+  /** In order, and many with each call to the worker. */
+  async *readEach(blobs: readonly BlobId[]): AsyncGenerator<Buffer, void> {
+    for (let next = 0; next < blobs.length;) {
+      const { bytes, sizes } = await this.call(this.quick, 'read', blobs.slice(next, next + BLOBS_PER_READ));
+      let at = 0;
+      for (const size of sizes) yield asBuffer(bytes.subarray(at, (at += size)));
+      next += sizes.length;
+    }
   }
 
   /** The content is committed when this resolves, and safe from collection for `limits.graceMs`. */
@@ -84,6 +106,11 @@ export class Snapshots {
   /** Bytes in use. */
   size(): Promise<number> {
     return this.call(this.quick, 'size');
+  }
+
+  /** The same, without what is within its grace period, and so may yet go by itself. */
+  settledSize(): Promise<number> {
+    return this.call(this.quick, 'sizeBefore', Date.now() - this.limits.graceMs);
   }
 
   /** Drops all but the roots, what is within its grace period and, while there is room, each folder's latest. */
@@ -109,4 +136,8 @@ export class Snapshots {
       return worker.call(method, ...args);
     });
   }
+}
+
+function asBuffer({ buffer, byteOffset, byteLength }: Uint8Array): Buffer {
+  return Buffer.from(buffer, byteOffset, byteLength);
 }

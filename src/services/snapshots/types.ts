@@ -21,6 +21,17 @@ export interface Omission {
   readonly reason: 'tooLarge' | 'unreadable' | 'nestedRepository' | 'special';
 }
 
+/** What a snapshot can cover besides the files that Git would: small ignored files, and those of nested repositories. */
+export type Extra = 'ignoredFiles' | 'repositories';
+
+/** What a snapshot knows of one path. */
+export interface Lookup {
+  /** Whether it would have held a file there, had there been one. */
+  readonly isCovered: boolean;
+  readonly isIgnored: boolean;
+  readonly entry?: Entry;
+}
+
 /** Plain JSON, so that it can be stored and used again by another process. */
 export interface Snapshot {
   /** A fingerprint: the same exactly when all that is covered is the same, and no omission has visibly changed. */

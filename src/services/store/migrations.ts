@@ -207,5 +207,49 @@ export const MIGRATIONS: readonly string[] = [
   SET body = json_set(body, '$.applied', json_array(json_object(
     'path', '', 'tree', body ->> 'applied', 'start', body ->> 'base', 'head', body ->> 'base')))
   WHERE json_valid(body) AND body ->> 'applied' IS NOT NULL;
+
+  CREATE TABLE checkpoints (id TEXT PRIMARY KEY, overlap_at INTEGER NOT NULL DEFAULT 0, body TEXT NOT NULL) STRICT;
+  -- A turn that was cut off goes on from the snapshot at its start. What that covers is then found again.
+  INSERT INTO checkpoints (id, body)
+  SELECT turn_id, json_object(
+    'id', turn_id, 'conversationId', conversation_id, 'folder', folder, 'checkpoint', json(start),
+    'liveTurn', json_object('turnId', turn_id, 'startedAt', start -> 'at'),
+    'mayWrite', json('true'), 'runsCommand', json('false'), 'mayCommit', json('false')
+  ) FROM turns WHERE state = 'live';
+
+  ALTER TABLE turns ADD COLUMN started_at INTEGER NOT NULL DEFAULT 0;
+  UPDATE turns SET
+    started_at = start ->> 'at',
+    summary = iif(doubt IS NULL, summary, json_insert(summary, '$.notes[#]', doubt)),
+    changes = (
+      SELECT json_group_array(json_patch(value, json_object('entangled', NULL, 'doubt', CASE
+        WHEN value ->> 'entangled' THEN 'You edited the same lines during the turn'
+        WHEN doubt IS NOT NULL THEN rtrim(doubt, '.')
+      END))) FROM json_each(changes)
+    );
+  DROP INDEX turns_live;
+  ALTER TABLE turns DROP COLUMN start;
+  ALTER TABLE turns DROP COLUMN patches;
+  ALTER TABLE turns DROP COLUMN doubt;
+  UPDATE unreviewed SET body = json_patch(body, json_object(
+    'at', 0, 'entangled', NULL, 'doubt', iif(body ->> 'entangled', 'You edited the same lines', NULL)
+  ));
+
+  CREATE TABLE file_reviews (
+    path TEXT NOT NULL,
+    turn_id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,
+    state TEXT NOT NULL,
+    change TEXT NOT NULL,
+    PRIMARY KEY (path, turn_id)
+  ) STRICT;
+  CREATE INDEX file_reviews_of_turn ON file_reviews (turn_id);
+  -- Only the turn that wrote what awaits review is known to have a part in it.
+  INSERT OR IGNORE INTO file_reviews
+  SELECT unreviewed.path, turn_id, 'unreviewed', value FROM turns, json_each(changes)
+  CROSS JOIN unreviewed ON unreviewed.path IN (
+    folder || '/' || (value ->> 'path'), folder || '\\' || replace(value ->> 'path', '/', '\\')
+  )
+  WHERE state = 'done' AND (value ->> '$.after.blob') IS (body ->> '$.after.blob')
+    AND coalesce(value ->> '$.before.blob', value ->> '$.after.blob') IS NOT NULL;
   `,
 ];

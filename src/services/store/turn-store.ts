@@ -1,30 +1,13 @@
 import type { TurnChanges } from '../../shared/review';
-import type { AppliedPatch } from '../codex/file-edits';
-import type { GitMark } from '../review/git-history';
-import type { Change, Snapshot } from '../snapshots/types';
+import type { Change } from '../snapshots/types';
 import type { Database } from './database';
 
-/** How a folder stood when a turn began. */
-export interface TurnStart {
-  /** Epoch milliseconds. */
-  readonly at: number;
-  readonly snapshot?: Snapshot;
-  /** Why there is no snapshot. */
-  readonly problem?: string;
-  /** We did not start the turn, so the snapshot is an earlier one. */
-  readonly borrowed?: boolean;
-  readonly git?: GitMark;
-}
-
-/** A patch to a file that no snapshot covers. */
-export interface LoosePatch extends AppliedPatch {
-  /** The file that it wrote was new, so nothing was overwritten. */
-  readonly createdFile: boolean;
-}
-
+/** What Codex did to one path: exactly the difference from `before` to `after`. */
 export interface TurnChange extends Change {
-  /** The user edited the same lines during the turn. */
-  readonly entangled?: boolean;
+  /** The path that an added file was moved from. It counts only while that one is deleted. */
+  readonly from?: string;
+  /** Why it may not all be Codex's work, as the start of a sentence that names files. Undo then asks first. */
+  readonly doubt?: string;
   /** Something was there before, and we do not know what. */
   readonly unrestorable?: boolean;
 }
@@ -34,35 +17,32 @@ export interface TurnRecord {
   readonly conversationId: string;
   readonly folder: string;
   readonly state: TurnChanges['state'];
-  readonly start: TurnStart;
-  readonly patches: readonly LoosePatch[];
+  /** Epoch milliseconds. */
+  readonly startedAt: number;
   readonly changes: readonly TurnChange[];
   /** The files that it changed and that were too large or unreadable, so are not in `changes`. */
   readonly leftOut: readonly string[];
-  /** Why the changes may not all be this turn's own. Undo then asks first. */
-  readonly doubt?: string;
+  /** The card's notes, apart from those that follow from `changes`. */
+  readonly remarks: readonly string[];
   readonly undoId?: string;
 }
 
-export type Summary = Pick<TurnChanges, 'files' | 'fileCount' | 'notes'> &
-  Partial<Pick<TurnRecord, 'leftOut'>>;
+export type Summary = Pick<TurnChanges, 'files' | 'fileCount' | 'notes'>;
 
 interface Row {
   turn_id: string;
   conversation_id: string;
   folder: string;
   state: TurnChanges['state'];
-  start: string;
-  patches: string;
+  started_at: number;
   changes: string;
   summary: string | null;
-  doubt: string | null;
   undo_id: string | null;
 }
 
 /**
- * What each turn did to its folder. Turn ids are UUIDv7: unique across Codex homes, and sorted by time.
- * Only a conversation's rows are read by home, because files and snapshots are shared by all homes.
+ * What each turn did to its folder. One that did nothing has no row. Turn ids are UUIDv7: unique across Codex homes,
+ * and sorted by time. Only a conversation's rows are read by home, because files and snapshots are shared by all homes.
  */
 export class TurnStore {
   constructor(
@@ -72,6 +52,13 @@ export class TurnStore {
 
   get(turnId: string): TurnRecord | undefined {
     return this.select('turn_id = ?', turnId)[0];
+  }
+
+  conversationOf(turnId: string): string | undefined {
+    return this.database
+      .prepare<[string], string>('SELECT conversation_id FROM turns WHERE turn_id = ?')
+      .pluck()
+      .get(turnId);
   }
 
   /** Oldest first. */
@@ -84,8 +71,9 @@ export class TurnStore {
     );
   }
 
-  live(): TurnRecord[] {
-    return this.select("state = 'live'");
+  /** Those in force that changed files in the folder after this one, in any conversation. */
+  after({ turnId, folder }: TurnRecord): TurnRecord[] {
+    return this.select("turn_id > ? AND folder = ? AND state IN ('live', 'done')", turnId, folder);
   }
 
   /** Those whose content is still kept, oldest first. */
@@ -93,48 +81,34 @@ export class TurnStore {
     return this.select("state <> 'expired'");
   }
 
-  /** What a turn's card shows. */
+  /** What a turn's card shows, apart from the review of its files. */
   card(turnId: string): TurnChanges | undefined {
     const sql = `
-      SELECT turns.state, summary, doubt, undos.at FROM turns LEFT JOIN undos ON undos.id = undo_id
+      SELECT turns.state, summary, undos.at FROM turns LEFT JOIN undos ON undos.id = undo_id
       WHERE turn_id = ? AND summary IS NOT NULL`;
-    type CardRow = Pick<Row, 'state' | 'doubt'> & { summary: string; at: number | null };
+    type CardRow = Pick<Row, 'state'> & { summary: string; at: number | null };
     const row = this.database.prepare<[string], CardRow>(sql).get(turnId);
     if (!row) return undefined;
-    const { files, fileCount, notes: measured } = JSON.parse(row.summary) as Summary;
-    const notes = row.doubt ? [...measured, row.doubt] : measured;
+    const { files, fileCount, notes } = JSON.parse(row.summary) as Summary;
     return { files, fileCount, notes, state: row.state, undoneAt: row.at ?? undefined };
   }
 
-  begin(turnId: string, conversationId: string, folder: string, start: TurnStart): void {
+  /** Without a summary the turn has no card. A row that is there already keeps its state. */
+  save(turn: TurnRecord, summary: Summary | undefined): void {
+    const { turnId, conversationId, folder, state, startedAt, changes, leftOut, remarks } = turn;
     const sql = `
-      INSERT OR IGNORE INTO turns (turn_id, home, conversation_id, folder, state, start, patches, changes)
-      VALUES (?, ?, ?, ?, 'live', ?, '[]', '[]')`;
-    this.database.prepare(sql).run(turnId, this.home, conversationId, folder, JSON.stringify(start));
+      INSERT INTO turns (turn_id, home, conversation_id, folder, state, started_at, changes, summary)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+      ON CONFLICT DO UPDATE SET changes = excluded.changes, summary = excluded.summary`;
+    const summaryText = summary ? JSON.stringify({ ...summary, leftOut, remarks }) : null;
+    this.database
+      .prepare(sql)
+      .run(turnId, this.home, conversationId, folder, state, startedAt, JSON.stringify(changes), summaryText);
   }
 
-  addPatch(turnId: string, patch: LoosePatch): void {
-    this.update(turnId, "patches = json_insert(patches, '$[#]', json(?))", JSON.stringify(patch));
-  }
-
-  setDoubt(turnId: string, doubt: string): void {
-    this.update(turnId, 'doubt = ?', doubt);
-  }
-
-  /** Without a summary the turn has no card. */
-  setChanges(turnId: string, changes: readonly TurnChange[], summary: Summary | undefined): void {
-    this.update(
-      turnId,
-      'changes = ?, summary = ?',
-      JSON.stringify(changes),
-      summary ? JSON.stringify(summary) : null,
-    );
-  }
-
-  /** A turn with nothing to show leaves no row. */
   finish(turnId: string): void {
     this.database.prepare('DELETE FROM turns WHERE turn_id = ? AND summary IS NULL').run(turnId);
-    this.update(turnId, "state = 'done', patches = '[]'");
+    this.database.prepare("UPDATE turns SET state = 'done' WHERE turn_id = ? AND state = 'live'").run(turnId);
   }
 
   /** With no id, the turn is in force again. */
@@ -144,6 +118,7 @@ export class TurnStore {
 
   expire(turnId: string): void {
     this.update(turnId, "state = 'expired', changes = '[]'");
+    this.database.prepare('DELETE FROM file_reviews WHERE turn_id = ?').run(turnId);
   }
 
   private update(turnId: string, assignments: string, ...values: (string | null)[]): void {
@@ -154,17 +129,19 @@ export class TurnStore {
     const statement = this.database.prepare<string[], Row>(
       `SELECT * FROM turns WHERE ${condition} ORDER BY turn_id`,
     );
-    return statement.all(...values).map((row) => ({
-      turnId: row.turn_id,
-      conversationId: row.conversation_id,
-      folder: row.folder,
-      state: row.state,
-      start: JSON.parse(row.start) as TurnStart,
-      patches: JSON.parse(row.patches) as LoosePatch[],
-      changes: JSON.parse(row.changes) as TurnChange[],
-      leftOut: (JSON.parse(row.summary ?? '{}') as Partial<Summary>).leftOut ?? [],
-      doubt: row.doubt ?? undefined,
-      undoId: row.undo_id ?? undefined,
-    }));
+    return statement.all(...values).map((row) => {
+      const { leftOut = [], remarks = [] } = JSON.parse(row.summary ?? '{}') as Partial<TurnRecord>;
+      return {
+        turnId: row.turn_id,
+        conversationId: row.conversation_id,
+        folder: row.folder,
+        state: row.state,
+        startedAt: row.started_at,
+        changes: JSON.parse(row.changes) as TurnChange[],
+        leftOut,
+        remarks,
+        undoId: row.undo_id ?? undefined,
+      };
+    });
   }
 }

@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { Change } from '../snapshots/types';
 import type { Database } from './database';
+import type { TurnChange } from './turn-store';
 
 /** A write that is under way. If it is still here when its process has gone, it is rolled back. */
 export interface Journal {
   readonly id: string;
   readonly folder: string;
   readonly changes: readonly Change[];
+  /** The same for the unsaved text of editors. */
+  readonly unsaved?: readonly Change[];
 }
 
 /** An undo that was carried out and not redone. `changes` is exactly what it wrote. */
@@ -16,6 +19,10 @@ export interface Receipt extends Journal {
   /** The conversations whose work it took back. */
   readonly conversationIds: readonly string[];
   readonly turnIds: readonly string[];
+  /** What awaited review in each file before, where that was not exactly what the undo took back. */
+  readonly unreviewed?: readonly TurnChange[];
+  /** The undo of the same turns in their worktree, after their work was applied to `folder`. */
+  readonly worktreeUndoId?: string;
   /** The thread that the conversation had before it was taken back to an earlier message. */
   readonly previousThreadId?: string;
 }
@@ -57,9 +64,14 @@ export class UndoStore {
   }
 
   saveReceipt(receipt: Receipt): void {
-    const sql =
-      'INSERT INTO undos (id, at, body) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body';
+    const sql = 'INSERT INTO undos (id, at, body) VALUES (?, ?, ?)';
     this.database.prepare(sql).run(receipt.id, receipt.at, JSON.stringify(receipt));
+  }
+
+  amendReceipt(id: string, fields: Partial<Receipt>): void {
+    this.database
+      .prepare('UPDATE undos SET body = json_patch(body, ?) WHERE id = ?')
+      .run(JSON.stringify(fields), id);
   }
 
   deleteReceipt(id: string): void {

@@ -1,42 +1,94 @@
 import { join } from 'node:path';
+import type { FileReview } from '../../shared/review';
 import type { Change } from '../snapshots/types';
 import type { Database } from './database';
+import type { TurnChange } from './turn-store';
 
 /** Codex's edits to one path that nobody has kept or undone: exactly the difference from `before` to `after`. */
-export interface UnreviewedRecord extends Change {
+export interface UnreviewedRecord extends Omit<TurnChange, 'unrestorable'> {
   readonly folder: string;
-  /** The one that last edited it. */
+  /** The one that last edited it, and when, in epoch milliseconds. */
   readonly conversationId: string;
-  /** The user has edited lines that Codex wrote, and `after` includes their edit. */
-  readonly entangled?: boolean;
-  /** The commit up to which the user's commits have been counted as kept. */
+  readonly at: number;
+  /** A commit of the file's repository. What later commits add to it counts as kept. */
   readonly head?: string;
+  /** Since when the file has had none of the edits, as during a stash. They are listed again if they come back. */
+  readonly absentSince?: number;
+  /** The snapshot store was full, so the content of both sides is gone. */
+  readonly expired?: boolean;
 }
 
+/** What has become of one turn's change to one file. */
+export interface FileReviewRow {
+  readonly turnId: string;
+  readonly state: FileReview;
+  readonly change: Change;
+}
+
+/** Paths are absolute. */
 export class UnreviewedStore {
   constructor(private readonly database: Database) {}
+
+  atomically(work: () => void): void {
+    this.database.atomically(work);
+  }
 
   all(): UnreviewedRecord[] {
     return this.database.bodies('SELECT body FROM unreviewed ORDER BY path');
   }
 
-  get(absolutePath: string): UnreviewedRecord | undefined {
-    return this.database.bodies<UnreviewedRecord>(
-      'SELECT body FROM unreviewed WHERE path = ?',
-      absolutePath,
-    )[0];
+  get(path: string): UnreviewedRecord | undefined {
+    return this.database.bodies<UnreviewedRecord>('SELECT body FROM unreviewed WHERE path = ?', path)[0];
   }
 
   put(record: UnreviewedRecord): void {
     const sql = 'INSERT OR REPLACE INTO unreviewed (path, body) VALUES (?, ?)';
-    this.database.prepare(sql).run(join(record.folder, record.path), JSON.stringify(record));
+    this.database.prepare(sql).run(pathOf(record), JSON.stringify(record));
   }
 
-  /** Replaces or removes a record, unless another window has changed it since it was read. */
-  replace(read: UnreviewedRecord, next: UnreviewedRecord | undefined): void {
-    this.database.atomically(() => {
-      const remove = this.database.prepare('DELETE FROM unreviewed WHERE path = ? AND body = ?');
-      if (remove.run(join(read.folder, read.path), JSON.stringify(read)).changes > 0 && next) this.put(next);
-    });
+  delete(path: string): void {
+    this.database.prepare('DELETE FROM unreviewed WHERE path = ?').run(path);
   }
+
+  deleteAbsent(since: number): void {
+    this.database.prepare("DELETE FROM unreviewed WHERE body ->> 'absentSince' < ?").run(since);
+  }
+
+  /** In a transaction: replaces or removes a record, unless another window has changed it since it was read. */
+  replace(read: UnreviewedRecord, next: UnreviewedRecord | undefined): boolean {
+    const remove = this.database.prepare('DELETE FROM unreviewed WHERE path = ? AND body = ?');
+    const isCurrent = remove.run(pathOf(read), JSON.stringify(read)).changes > 0;
+    if (isCurrent && next) this.put(next);
+    return isCurrent;
+  }
+
+  reviewsOf(path: string): FileReviewRow[] {
+    const sql = 'SELECT turn_id AS turnId, state, change FROM file_reviews WHERE path = ?';
+    const rows = this.database
+      .prepare<[string], Omit<FileReviewRow, 'change'> & { change: string }>(sql)
+      .all(path);
+    return rows.map((row) => ({ ...row, change: JSON.parse(row.change) as Change }));
+  }
+
+  /** By the path within the turn's folder. */
+  statesOf(turnId: string): Map<string, FileReview> {
+    const sql = "SELECT change ->> 'path', state FROM file_reviews WHERE turn_id = ?";
+    return new Map(this.database.prepare<[string], [string, FileReview]>(sql).raw().all(turnId));
+  }
+
+  putReview(path: string, { turnId, state, change }: FileReviewRow): void {
+    const sql = 'INSERT OR REPLACE INTO file_reviews (path, turn_id, state, change) VALUES (?, ?, ?, ?)';
+    this.database.prepare(sql).run(path, turnId, state, JSON.stringify(change));
+  }
+
+  /** With no state, the turn's card says nothing about the file's review. */
+  setReview(path: string, turnId: string, state: FileReview | undefined): void {
+    const where = 'WHERE path = ? AND turn_id = ?';
+    if (state) this.database.prepare(`UPDATE file_reviews SET state = ? ${where}`).run(state, path, turnId);
+    else this.database.prepare(`DELETE FROM file_reviews ${where}`).run(path, turnId);
+  }
+}
+
+export function pathOf({ folder, path }: Pick<UnreviewedRecord, 'folder' | 'path'>): string {
+  return join(folder, path);
 }

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import type { ChangedFile, TurnChanges } from '../../shared/review';
 import { useChat } from '../app/chat-context';
+import { Icon } from '../controls/icon';
 import { MenuButton } from '../controls/menu';
 import { splitPath } from '../text/paths';
-import { describeFile, fileDetail, KINDS } from './changes-text';
+import { describeFile, fileDetail, KINDS, REVIEWS } from './changes-text';
 import { Counts } from './file-change';
 
 interface ChangedFileProps {
@@ -14,18 +15,21 @@ interface ChangedFileProps {
 
 export function ChangedFileLine({ turnId, state, file }: ChangedFileProps): VNode {
   const { request } = useChat();
-  const { change, binary } = file;
-  const isUndone = state === 'undone';
+  const { change, binary, uncertain, review } = file;
+  const isUndone = state === 'undone' || review === 'undone';
   const path = isUndone ? (file.from ?? file.path) : file.path;
   const disabled = change === (isUndone ? 'added' : 'deleted');
+  const decide = (type: 'keepTurn' | 'undoTurn') => (): void => request({ type, turnId, path: file.path });
   const items = [
+    { label: 'Keep', disabled: review !== 'unreviewed', run: decide('keepTurn') },
+    { label: 'Undo', disabled: state !== 'done' || review === 'undone', run: decide('undoTurn') },
     { label: 'Open File', disabled, run: () => request({ type: 'openFile', turnId, path: `./${path}` }) },
     { label: 'Reveal in Explorer', disabled, run: () => request({ type: 'revealFile', turnId, path }) },
     { label: 'Copy Path', run: () => request({ type: 'copyPath', turnId, path }) },
   ];
   const description = describeFile(file);
   return (
-    <li class="edit-line changed-file" data-change={change}>
+    <li class="edit-line changed-file" data-change={change} data-review={review}>
       <button
         type="button"
         title={description}
@@ -42,6 +46,8 @@ export function ChangedFileLine({ turnId, state, file }: ChangedFileProps): VNod
           {(binary || change === 'mode') && (
             <span class="edit-note">{binary ? 'binary' : 'permissions'}</span>
           )}
+          {uncertain && <Icon name="question" />}
+          {review && REVIEWS[review] && <span class="edit-note changed-review">{REVIEWS[review]}</span>}
           <Counts edits={[file]} />
         </span>
       </button>

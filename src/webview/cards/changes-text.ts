@@ -1,5 +1,5 @@
-import type { ChangedFile, TurnChanges } from '../../shared/review';
-import { count } from '../text/format';
+import type { ChangedFile, FileReview, TurnChanges } from '../../shared/review';
+import { count, formatNumber } from '../text/format';
 import { splitPath } from '../text/paths';
 
 export const FILES_AT_FIRST = 3;
@@ -13,6 +13,24 @@ export const KINDS: Record<ChangedFile['change'], { readonly letter: string; rea
   renamed: { letter: 'R', word: 'renamed' },
   mode: { letter: 'M', word: 'permissions changed' },
 };
+
+/** A file that awaits review has none: that is how every file starts. */
+export const REVIEWS: Record<FileReview, string | undefined> = {
+  unreviewed: undefined,
+  kept: 'kept',
+  undone: 'undone',
+  partly: 'partly kept',
+  absent: 'not in the file now',
+};
+
+/** How far the review of a turn has come. Nothing until the first decision. */
+export function reviewProgress({ reviews = {} }: TurnChanges): string | undefined {
+  const { unreviewed = 0, absent = 0, kept = 0, undone = 0, partly = 0 } = reviews;
+  if (kept + undone + partly === 0) return undefined;
+  if (unreviewed + absent > 0) return `${formatNumber(unreviewed + absent)} to review`;
+  if (partly > 0 || (kept > 0 && undone > 0)) return 'Reviewed';
+  return kept > 0 ? 'Kept' : 'Undone';
+}
 
 export function changesTitle({ state, fileCount }: TurnChanges): string {
   if (fileCount === 0) return state === 'undone' ? 'Undone' : 'No files to list';
@@ -44,13 +62,16 @@ export function fileDetail({ path, from }: ChangedFile): string {
   return `${directory} ← ${source.directory === directory ? source.name : from}`.trim();
 }
 
-export function describeFile({ path, change, from, added, removed, binary }: ChangedFile): string {
+export function describeFile(file: ChangedFile): string {
+  const { path, change, from, added, removed, binary, uncertain, review = 'unreviewed' } = file;
   const kind = from === undefined ? KINDS[change].word : `renamed from ${from}`;
   const lines = [
     added > 0 && `${count(added, 'line')} added`,
     removed > 0 && `${count(removed, 'line')} removed`,
   ];
-  return [path, kind, binary && 'binary', ...lines].filter(Boolean).join(', ');
+  return [path, kind, binary && 'binary', ...lines, uncertain && 'perhaps not by Codex', REVIEWS[review]]
+    .filter(Boolean)
+    .join(', ');
 }
 
 /** The indexes to show. A live list can shrink under the page that is open. */

@@ -15,6 +15,7 @@ import {
   FILES_AT_FIRST,
   FILES_PER_PAGE,
   receiptTime,
+  reviewProgress,
 } from './changes-text';
 import { Counts } from './file-change';
 import './turn-changes.css';
@@ -31,6 +32,7 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
   const [open, toggle] = useDisclosure(`changes ${turnId}`);
   const [page, setPage] = useState(0);
   const { start, end } = fileRange(files.length, open, page);
+  const progress = reviewProgress(changes);
   const turnPage = (by: number): void => setPage(start / FILES_PER_PAGE + by);
 
   return (
@@ -38,6 +40,7 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
       <div class="card-header">
         <Icon name={ICONS[state]} />
         <span class="truncate">{changesTitle(changes)}</span>
+        {progress && <span class="edit-note changed-review">{progress}</span>}
         {state === 'undone' && undoneAt !== undefined ? (
           <time class="edit-note" dateTime={new Date(undoneAt).toISOString()}>
             {receiptTime(undoneAt, Date.now())}
@@ -88,19 +91,31 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
   );
 }
 
-function Actions({ turnId, changes: { state, fileCount } }: TurnChangesProps): VNode | null {
+function Actions({ turnId, changes }: TurnChangesProps): VNode | null {
+  const { state, fileCount } = changes;
   const { request } = useChat();
   const isUndone = state === 'undone';
   if (fileCount === 0 && !isUndone) return null;
   const reviewTurn = (): void => request({ type: 'reviewTurn', turnId });
+  const keep = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
+    // The button is about to go, and must not take the focus with it.
+    currentTarget.parentElement?.querySelector<HTMLElement>('.changes-review button')?.focus();
+    request({ type: 'keepTurn', turnId });
+  };
   const reviews = [
     { label: 'Review This Turn', run: reviewTurn },
     { label: 'Review Whole Conversation', run: () => request({ type: 'reviewConversation' }) },
   ];
   return (
     <div class="changes-actions">
+      {changes.reviews?.unreviewed && (
+        <button type="button" class="changes-action" onClick={keep}>
+          <Icon name="check" />
+          Keep
+        </button>
+      )}
       {/* One button for both, so that it keeps the focus. A double click must not do both. */}
-      {state !== 'live' && (
+      {state !== 'live' && changes.reviews?.undone !== fileCount && (
         <button
           type="button"
           class="changes-action"

@@ -8,6 +8,7 @@ export interface Surroundings {
   /** `XDG_CONFIG_HOME`, or its default. */
   readonly config: string;
   readonly tracked: OuterRules['tracked'];
+  readonly extras: OuterRules['extras'];
 }
 
 /** Reads what Git would apply to `folder` from above it, without running Git. */
@@ -21,7 +22,13 @@ export function readOuterRules(folder: string, around: Surroundings, databasePat
     inherited: rules?.inherited ?? [],
     skipped,
     tracked: around.tracked,
+    extras: around.extras,
   };
+}
+
+/** The patterns that apply in all of a repository, besides its `.gitignore` files. */
+export function readExcludes(root: string, around: Surroundings): string {
+  return (inherit(root, root, around)?.inherited ?? []).map(({ text }) => text).join('\n');
 }
 
 /** Git does not follow a `.gitignore` that is a link. */

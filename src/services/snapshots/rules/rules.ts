@@ -1,8 +1,12 @@
 import { prefixesOf } from '../../paths';
 import { idOf, type Objects } from '../store/objects';
 import { childPath, type Named } from '../store/trees';
-import type { BlobId } from '../types';
+import type { BlobId, Extra } from '../types';
 import { IgnoreFile } from './ignore-file';
+
+/** Tools write these beside the sources, and can write them again. */
+const GENERATED =
+  /\.(o|obj|a|lib|so|dylib|dll|exe|pdb|d|py[co]|class|map|tsbuildinfo|pid|sw[a-p])$|^(\.DS_Store|Thumbs\.db|\.\w*cache|\.coverage.*)$/i;
 
 /** The rules that come from outside the folder. */
 export interface OuterRules {
@@ -13,13 +17,17 @@ export interface OuterRules {
   readonly skipped: readonly string[];
   /** The files that Git tracks although a pattern matches them. No pattern applies to these. */
   readonly tracked?: readonly string[];
+  readonly extras?: readonly Extra[];
 }
 
 /** All that decides what a snapshot covers. It is stored as JSON, and `Snapshot.rules` is its id. */
 export interface Rules extends OuterRules {
-  /** The text of each `.gitignore`, by the path of its folder. */
+  /** The text of each `.gitignore`, by the path of its folder. Under `<path>/.git`, a covered repository's other rules. */
   readonly ignoreFiles: Named<string>;
+  /** The nested ones that are left out. */
   readonly repositories: readonly string[];
+  /** The folders with too many ignored files to cover them. */
+  readonly crowded?: readonly string[];
 }
 
 export function readRules(objects: Objects, id: BlobId): Rules {
@@ -52,9 +60,9 @@ export class Scope {
   ) {}
 
   static root(outer: OuterRules): Scope {
-    const { ignoreCase, inherited, skipped, tracked = [] } = outer;
+    const { ignoreCase, inherited, skipped, tracked = [], extras } = outer;
     const levels = inherited.map(({ prefix, text }) => ({ prefix, file: new IgnoreFile(text, ignoreCase) }));
-    const key = idOf(JSON.stringify([ignoreCase, inherited, skipped, tracked]));
+    const key = idOf(JSON.stringify([ignoreCase, inherited, skipped, tracked, extras]));
     return new Scope('', key, levels.reverse(), outer, new Set(tracked.flatMap(prefixesOf)), false);
   }
 
@@ -62,6 +70,16 @@ export class Scope {
     const levels = this.levels.map(({ file, prefix }) => ({ file, prefix: `${prefix}${name}/` }));
     const isIgnored = this.isTracked(name) && this.ignores(name, true);
     return new Scope(childPath(this.path, name), this.key, levels, this.outer, this.tracked, isIgnored);
+  }
+
+  /** With the rules that this folder has itself. Those from above do not reach into a repository. */
+  withOwnRules(ignoreFiles: ReadonlyMap<string, string>): Scope {
+    const excludes = ignoreFiles.get(childPath(this.path, '.git'));
+    const start =
+      excludes === undefined
+        ? this
+        : new Scope(this.path, this.key, [], this.outer, this.tracked, false).withIgnoreFile(excludes);
+    return start.withIgnoreFile(ignoreFiles.get(this.path));
   }
 
   withIgnoreFile(text: string | undefined): Scope {
@@ -72,8 +90,17 @@ export class Scope {
   }
 
   excludes(name: string, isFolder: boolean): boolean {
-    if (isGitName(name) || this.outer.skipped.includes(childPath(this.path, name))) return true;
-    return this.ignores(name, isFolder) && !this.isTracked(name);
+    return this.skips(name) || (this.ignores(name, isFolder) && !this.isTracked(name));
+  }
+
+  /** Whether a file that `excludes` names may be covered all the same, if it is small. */
+  admitsIgnored(name: string): boolean {
+    const isWanted = this.outer.extras?.includes('ignoredFiles') ?? false;
+    return isWanted && !this.isIgnored && !this.skips(name) && !GENERATED.test(name);
+  }
+
+  private skips(name: string): boolean {
+    return isGitName(name) || this.outer.skipped.includes(childPath(this.path, name));
   }
 
   private isTracked(name: string): boolean {

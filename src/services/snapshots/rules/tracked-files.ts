@@ -15,9 +15,14 @@ export class TrackedFiles {
 
   constructor(private readonly git: Git) {}
 
-  async scan(folder: string, take: (paths?: string[]) => Promise<SnapshotResult>): Promise<SnapshotResult> {
+  /** `key` tells apart the kinds of snapshot that one folder gets. */
+  async scan(
+    folder: string,
+    key: string,
+    take: (paths?: string[]) => Promise<SnapshotResult>,
+  ): Promise<SnapshotResult> {
     const stamp = await repositoryStamp(folder);
-    const known = this.known.get(folder);
+    const known = this.known.get(key);
     if (known?.stamp === stamp) {
       // Only a scan finds out whether the rules are still the same.
       const result = await take(known.paths);
@@ -25,7 +30,7 @@ export class TrackedFiles {
     }
     const paths = await this.list(folder);
     const result = await take(paths);
-    if ('snapshot' in result) this.known.set(folder, { stamp, paths, rules: result.snapshot.rules });
+    if ('snapshot' in result) this.known.set(key, { stamp, paths, rules: result.snapshot.rules });
     return result;
   }
 

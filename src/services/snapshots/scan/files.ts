@@ -13,11 +13,17 @@ export interface StoredFiles {
   readonly stamps: Float64Array;
 }
 
-/** The files of one folder. Names are joined as in a listing. */
-export interface FilesJob {
-  readonly location: string;
+/** Joined as in a listing. */
+interface Names {
   readonly names: string;
-  readonly previous?: StoredFiles & { readonly names: string };
+  /** Those of `names` that are ignored. */
+  readonly ignored?: string;
+}
+
+/** The files of one folder. */
+export interface FilesJob extends Names {
+  readonly location: string;
+  readonly previous?: StoredFiles & Names;
 }
 
 export interface Checked {
@@ -30,14 +36,16 @@ export type Share<T> = Map<number, T>;
 
 /** Only looks, so that a folder past the limit has none of its content stored. */
 export function checkFiles(jobs: readonly FilesJob[], next: Int32Array, limits: Limits): Share<Checked> {
-  return takeShare(jobs, next, ({ location, names, previous }) => {
+  return takeShare(jobs, next, ({ location, names, ignored, previous }) => {
     const prefix = location + sep;
-    let stamps = previous?.names === names ? previous.stamps : undefined;
+    let stamps = previous?.names === names && previous.ignored === ignored ? previous.stamps : undefined;
+    const ignoredNames = new Set(splitNames(ignored ?? ''));
     let bytes = 0;
     let index = 0;
     for (const name of splitNames(names)) {
       const stats = look(prefix + name);
-      if (typeof stats !== 'string' && stats.size <= limits.fileBytes) bytes += stats.size;
+      const maxBytes = ignoredNames.has(name) ? limits.ignoredFileBytes : limits.fileBytes;
+      if (typeof stats !== 'string' && stats.size <= maxBytes) bytes += stats.size;
       if (typeof stats === 'string' || (stamps && !matchesStamp(stamps, index, stats))) stamps = undefined;
       index++;
     }
@@ -56,7 +64,10 @@ export function storeFiles(
   return share;
 }
 
-function storeFolder({ location, names, previous }: FilesJob, limits: Limits, objects: Objects): StoredFiles {
+function storeFolder(job: FilesJob, limits: Limits, objects: Objects): StoredFiles {
+  const { location, names, previous } = job;
+  const ignored = new Set(splitNames(job.ignored ?? ''));
+  const wasIgnored = new Set(splitNames(previous?.ignored ?? ''));
   const oldIndexes = new Map(splitNames(previous?.names ?? '').map((name, index) => [name, index]));
   const oldNodes = new Map(previous && readFiles(objects, previous.files));
   const list = splitNames(names);
@@ -72,8 +83,12 @@ function storeFolder({ location, names, previous }: FilesJob, limits: Limits, ob
       else if (isMangled(name)) nodes.push([name, { kind: 'omitted', reason: 'special', stamp: '' }]);
       continue;
     }
-    const unchanged = previous && matchesStamp(previous.stamps, oldIndexes.get(name) ?? -1, stats);
-    const node = unchanged ? oldNodes.get(name) : storeFile(objects, path, stats, limits.fileBytes);
+    const unchanged =
+      previous &&
+      ignored.has(name) === wasIgnored.has(name) &&
+      matchesStamp(previous.stamps, oldIndexes.get(name) ?? -1, stats);
+    const maxBytes = ignored.has(name) ? limits.ignoredFileBytes : limits.fileBytes;
+    const node = unchanged ? oldNodes.get(name) : storeFile(objects, path, stats, maxBytes);
     if (!node) continue;
     nodes.push([name, node]);
     // A failure to read may pass, as when another program locks a file on Windows.

@@ -16,6 +16,10 @@ export interface Listing {
   /** All that is no folder, joined by `/`: one string is far cheaper to load and to post than many. */
   readonly files: string;
   readonly fileCount: number;
+  /** Those of `files` that are ignored, joined in the same way. */
+  readonly ignored?: string;
+  /** How many ignored files there are to cover. In a crowded folder they are not in `files`. */
+  readonly ignoredCount?: number;
 }
 
 export type Markers = Pick<Listing, 'hasGit' | 'hasIgnoreFile'>;
@@ -32,16 +36,24 @@ export function listingOf(
   entries: readonly Dirent[],
   scope: Scope,
   stamp: string,
+  isCrowded: (ignoredCount: number) => boolean,
 ): Listing {
   // Sets, because several names that are not valid Unicode can read the same.
   const folders = new Set<string>();
   const files = new Set<string>();
+  const admitted: string[] = [];
   for (const entry of entries) {
-    if (scope.excludes(entry.name, entry.isDirectory())) continue;
+    if (scope.excludes(entry.name, entry.isDirectory())) {
+      if ((entry.isFile() || entry.isSymbolicLink()) && scope.admitsIgnored(entry.name))
+        admitted.push(entry.name);
+      continue;
+    }
     const canEnter =
       entry.isDirectory() && !(isMangled(entry.name) && look(join(location, entry.name)) === 'gone');
     (canEnter ? folders : files).add(entry.name);
   }
+  const ignored = isCrowded(admitted.length) ? [] : admitted.sort();
+  for (const name of ignored) files.add(name);
   return {
     stamp,
     scope: scope.key,
@@ -49,6 +61,7 @@ export function listingOf(
     folders: [...folders].sort(),
     files: [...files].sort().join('/'),
     fileCount: files.size,
+    ...(admitted.length > 0 && { ignored: ignored.join('/'), ignoredCount: admitted.length }),
   };
 }
 

@@ -35,7 +35,7 @@ export function storeFile(
 
   let bytes: Buffer | undefined;
   try {
-    bytes = isLink ? readlinkSync(path, 'buffer') : readContent(path, stats.size, maxBytes);
+    bytes = isLink ? readlinkSync(path, 'buffer') : readBytes(path, stats.size, maxBytes);
   } catch (error) {
     return failureOf(error) === 'gone' ? undefined : omit('unreadable');
   }
@@ -45,7 +45,7 @@ export function storeFile(
 }
 
 /** Undefined if the file has grown past the limit. */
-function readContent(path: string, size: number, maxBytes: number): Buffer | undefined {
+export function readBytes(path: string, size: number, maxBytes: number): Buffer | undefined {
   const file = openSync(path, FLAGS);
   try {
     // Asking for one byte more shows, in a single call, whether the size still holds.

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import type { Database } from '../../store/database';
 import { describeBytes } from '../limits';
-import { readOuterRules, type Surroundings } from '../rules/outer-rules';
+import { readExcludes, readOuterRules, type Surroundings } from '../rules/outer-rules';
 import { readRules } from '../rules/rules';
 import { idOf, MissingContent, type Objects } from '../store/objects';
 import { Reachable } from '../store/reachable';
@@ -61,7 +61,7 @@ export class Scanner {
       wasFolder: (path: string) => isFolderIn(objects, rulesFrom.tree, path),
     };
     const outer = frozen?.rules ?? readOuterRules(folder, around, databasePath);
-    const walk = new Walk(outer, frozen, cache, limits.fileCount);
+    const walk = new Walk(outer, frozen, cache, limits, (root) => readExcludes(root, around));
     const rules = walk.run(folder);
     const stored = await this.storeChanged(walk.folders, cache);
     const scanned = this.storeTrees(walk.folders, stored, cache);
@@ -92,8 +92,13 @@ export class Scanner {
     const { folderBytes } = this.setup.limits;
     const jobOf = ({ path, location, listing }: WalkedFolder): FilesJob => {
       const old = cache.get(path);
-      const previous = old && { names: old.listing.files, stamps: old.stamps, files: old.files };
-      return { location, names: listing.files, previous };
+      const previous = old && {
+        names: old.listing.files,
+        ignored: old.listing.ignored,
+        stamps: old.stamps,
+        files: old.files,
+      };
+      return { location, names: listing.files, ignored: listing.ignored, previous };
     };
     const checked = await this.crew.check(folders.map(jobOf), countFiles(folders));
     const bytes = [...checked.values()].reduce((sum, result) => sum + result.bytes, 0);

@@ -1,5 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
+import type { Limits } from '../limits';
 import { readIgnoreFile } from '../rules/outer-rules';
 import { type OuterRules, type Rules, Scope } from '../rules/rules';
 import type { OmittedNode } from '../store/trees';
@@ -31,6 +32,7 @@ export class Walk {
   readonly folders: WalkedFolder[] = [];
   private readonly ignoreFiles: Map<string, string>;
   private readonly repositories: Set<string>;
+  private readonly crowded: Set<string>;
   private readonly startedAt = Date.now();
   private fileCount = 0;
 
@@ -38,10 +40,12 @@ export class Walk {
     private readonly outer: OuterRules,
     private readonly frozen: Frozen | undefined,
     private readonly cache: CachedFolders,
-    private readonly maxCount: number,
+    private readonly limits: Limits,
+    private readonly readExcludes: (repository: string) => string,
   ) {
     this.ignoreFiles = new Map(frozen?.rules.ignoreFiles);
     this.repositories = new Set(frozen?.rules.repositories);
+    this.crowded = new Set(frozen?.rules.crowded);
   }
 
   /** Returns the rules that applied. Throws `PastLimit` as soon as it has seen too much. */
@@ -50,7 +54,8 @@ export class Walk {
     if (!stats.isDirectory()) throw new Error(`${folder} is not a folder.`);
     this.visit(folder, stats, Scope.root(this.outer));
     const found = { ignoreFiles: [...this.ignoreFiles], repositories: [...this.repositories] };
-    return this.frozen?.rules ?? { ...this.outer, ...found };
+    const crowded = this.crowded.size > 0 ? [...this.crowded] : undefined;
+    return this.frozen?.rules ?? { ...this.outer, ...found, crowded };
   }
 
   private visit(location: string, stats: Stats, inherited: Scope): WalkedFolder | OmittedNode {
@@ -63,19 +68,29 @@ export class Walk {
 
     const { hasGit, hasIgnoreFile } = cached ?? markersOf(readEntries());
     const holdsGit = hasGit && path !== '';
-    // A folder that was covered when the rules froze stays covered after a `git init` in it.
-    if (this.repositories.has(path) || (holdsGit && !this.frozen?.wasFolder(path))) {
+    if (this.repositories.has(path) || (holdsGit && !this.entersRepository(path))) {
       this.repositories.add(path);
       return { kind: 'omitted', reason: 'nestedRepository', stamp: repositoryStamp(location) };
     }
 
     const text = hasIgnoreFile && !this.frozen ? readIgnoreFile(location) : undefined;
     if (text) this.ignoreFiles.set(path, text);
-    const scope = inherited.withIgnoreFile(this.ignoreFiles.get(path));
+    if (holdsGit && !this.frozen) this.ignoreFiles.set(`${path}/.git`, this.readExcludes(location));
+    const scope = inherited.withOwnRules(this.ignoreFiles);
+    const isCrowded = (count: number): boolean =>
+      this.frozen ? this.crowded.has(path) : count > this.limits.ignoredFileCount;
     const listing =
-      cached?.scope === scope.key
+      cached?.scope === scope.key &&
+      (!cached.ignoredCount || isCrowded(cached.ignoredCount) === (cached.ignored === ''))
         ? cached
-        : listingOf(location, readEntries(), scope, hasSettled(stats, this.startedAt) ? stamp : '');
+        : listingOf(
+            location,
+            readEntries(),
+            scope,
+            hasSettled(stats, this.startedAt) ? stamp : '',
+            isCrowded,
+          );
+    if (listing.ignored === '') this.crowded.add(path);
 
     const folder: WalkedFolder = {
       kind: 'folder',
@@ -94,6 +109,11 @@ export class Walk {
     return folder;
   }
 
+  /** Frozen rules cover the folders that they covered then, also after a `git init` in one. */
+  private entersRepository(path: string): boolean {
+    return this.frozen?.wasFolder(path) ?? this.outer.extras?.includes('repositories') ?? false;
+  }
+
   private visitChild(location: string, scope: Scope): WalkedFolder | OmittedNode | undefined {
     let stats: Stats | undefined;
     try {
@@ -107,10 +127,11 @@ export class Walk {
   }
 
   private count(folder: WalkedFolder): void {
+    const maxCount = this.limits.fileCount;
     const subfolders = this.folders.push(folder) - 1;
     this.fileCount += folder.listing.fileCount;
-    if (Math.max(this.fileCount, subfolders) <= this.maxCount) return;
-    const what = this.fileCount > this.maxCount ? 'files' : 'folders';
-    throw new PastLimit(`more than ${this.maxCount.toLocaleString('en-US')} ${what}`);
+    if (Math.max(this.fileCount, subfolders) <= maxCount) return;
+    const what = this.fileCount > maxCount ? 'files' : 'folders';
+    throw new PastLimit(`more than ${maxCount.toLocaleString('en-US')} ${what}`);
   }
 }

@@ -71,3 +71,8 @@ export function bytesInUse(database: Database): number {
   const pragma = (name: string): number => database.pragma(name, { simple: true }) as number;
   return (pragma('page_count') - pragma('freelist_count')) * pragma('page_size');
 }
+
+export function bytesStoredBefore(database: Database, time: number): number {
+  const sql = 'SELECT total(length(data)) FROM packs WHERE stored_at > ?';
+  return bytesInUse(database) - (database.prepare(sql).pluck().get(time) as number);
+}

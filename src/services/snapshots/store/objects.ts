@@ -9,6 +9,7 @@ import { decompress, type Pack, PACK_BYTES, packOf } from './packs';
 /** Ids are random, so each commit rewrites much of their index. Few large commits are much faster. */
 const BATCH_BYTES = 32 * 1024 * 1024;
 const CACHED_PACKS = 32;
+const READ_BYTES = 4 * 1024 * 1024;
 
 export class MissingContent extends Error {
   constructor(id: BlobId) {
@@ -70,6 +71,24 @@ export class Objects {
     const bytes = this.find(id);
     if (!bytes) throw new MissingContent(id);
     return bytes;
+  }
+
+  /** The first of `ids`, and as many more as a few megabytes hold, end to end in a buffer of their own. */
+  readSome(ids: readonly BlobId[]): { bytes: Uint8Array; sizes: number[] } {
+    const parts: Buffer[] = [];
+    let total = 0;
+    // One read lock for all of the look-ups.
+    this.transaction(() => {
+      for (const id of ids) {
+        if (total >= READ_BYTES) break;
+        const part = this.read(id);
+        parts.push(part);
+        total += part.length;
+      }
+    });
+    const bytes = new Uint8Array(total);
+    parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
+    return { bytes, sizes: parts.map(({ length }) => length) };
   }
 
   /** Stores at once. The note keeps a collection off it, also when the content was there already. */

@@ -1,0 +1,90 @@
+import { basename, dirname, relative } from 'node:path';
+import * as vscode from 'vscode';
+import type { UnreviewedFile } from '../../services/review/unreviewed';
+import { count } from '../../shared/format';
+import { LOOKS } from './looks';
+import type { PendingFiles } from './pending-files';
+
+/** Its menus pass it to their commands. */
+interface Row {
+  readonly uris: readonly vscode.Uri[];
+  readonly item: vscode.TreeItem;
+  readonly children?: readonly Row[];
+}
+
+/**
+ * "Codex Changes" in the Source Control side bar, while there is something to review. It is a tree and no source
+ * control provider, because a provider takes Git's place in the status bar as soon as one of its rows is clicked.
+ */
+export class ChangesView implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly subscription: vscode.Disposable;
+  private view?: vscode.TreeView<Row>;
+  private shown = '[]';
+
+  constructor(private readonly pending: PendingFiles) {
+    this.subscription = pending.onChange(() => this.show());
+  }
+
+  dispose(): void {
+    this.view?.dispose();
+    vscode.Disposable.from(this.subscription, this.changed).dispose();
+  }
+
+  private show(): void {
+    const { all } = this.pending;
+    // The list is announced with every keystroke in one of its files.
+    if (this.shown === (this.shown = JSON.stringify(all))) return;
+    this.view ??= vscode.window.createTreeView<Row>('wheelhouse.changes', {
+      canSelectMany: true,
+      treeDataProvider: {
+        onDidChangeTreeData: this.changed.event,
+        getTreeItem: ({ item }) => item,
+        getChildren: (row) => (row ? [...(row.children ?? [])] : rowsOf(this.pending.all)),
+      },
+    });
+    this.view.description = count(all.length, 'file');
+    this.changed.fire();
+  }
+}
+
+function rowsOf(files: readonly UnreviewedFile[]): Row[] {
+  const groups = [...Map.groupBy(files, ({ folder }) => folder)];
+  if (groups.length === 1) return files.map(fileRow);
+  return groups.map(([folder, inFolder]) => {
+    const children = inFolder.map(fileRow);
+    const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
+    const item = {
+      id: `folder ${folder}`,
+      label: basename(folder),
+      tooltip: folder,
+      contextValue: 'folder',
+      collapsibleState,
+    };
+    return { uris: children.flatMap(({ uris }) => uris), item, children };
+  });
+}
+
+function fileRow({ path, from, folder, change, doubt }: UnreviewedFile): Row {
+  const resourceUri = vscode.Uri.file(path);
+  const what = {
+    renamed: `← ${relative(dirname(path), from ?? path)}`,
+    deleted: 'deleted',
+    added: 'new',
+    mode: 'permissions',
+    modified: '',
+  };
+  const description = [relative(folder, dirname(path)), what[change], doubt && 'uncertain']
+    .filter(Boolean)
+    .join(' · ');
+  const item: vscode.TreeItem = {
+    id: path,
+    resourceUri,
+    description,
+    tooltip: [relative(folder, path), LOOKS[change].tooltip, doubt].filter(Boolean).join('\n'),
+    accessibilityInformation: { label: `${basename(path)}, ${LOOKS[change].tooltip}, ${description}` },
+    contextValue: change,
+    command: { title: 'Open Changes', command: 'wheelhouse.review.openChanges', arguments: [resourceUri] },
+  };
+  return { uris: [resourceUri], item };
+}

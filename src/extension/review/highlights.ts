@@ -1,0 +1,117 @@
+import * as vscode from 'vscode';
+import type { Hunk } from '../../services/review/lines';
+import type { Standing } from '../../services/review/unreviewed';
+import { Serial } from '../../services/serial';
+import { count } from '../../shared/format';
+import type { PendingFiles } from './pending-files';
+
+const MAX_HOVER_LINES = 40;
+const HUNK_COMMANDS = ['keepHunk', 'undoHunk', 'keepFile', 'undoFile'].map(
+  (name) => `wheelhouse.review.${name}`,
+);
+
+type Kind = 'written' | 'removed' | 'removedAtEnd' | 'inDiff';
+
+/** Colours Codex's unreviewed lines. Their hover shows what they replaced, and has Keep and Undo, in a diff too. */
+export function registerHighlights(pending: PendingFiles): vscode.Disposable {
+  let types: Record<Kind, vscode.TextEditorDecorationType> | undefined;
+
+  async function paint(editor: vscode.TextEditor): Promise<void> {
+    const { document } = editor;
+    const { version } = document;
+    const standing = document.uri.scheme === 'file' ? await pending.standing(document.uri) : undefined;
+    if (!standing && !types) return;
+    const marks = standing ? await marksOf(standing, document) : [];
+    // Another refresh follows the edit, and the editor moves the old marks along until then.
+    if (document.version !== version) return;
+    // Only an editor inside a diff has no column, and that colours the lines itself.
+    const byKind = Object.groupBy(marks, ({ kind }): Kind => (editor.viewColumn ? kind : 'inDiff'));
+    for (const [kind, type] of Object.entries((types ??= createTypes())))
+      editor.setDecorations(type, byKind[kind as Kind] ?? []);
+  }
+
+  const paintAll = new Serial().coalesce(async () => {
+    // A file that cannot be read has nothing to colour.
+    await Promise.allSettled(vscode.window.visibleTextEditors.map(paint));
+  });
+  return vscode.Disposable.from(
+    pending.onChange(() => void paintAll()),
+    vscode.window.onDidChangeVisibleTextEditors(() => void paintAll()),
+    new vscode.Disposable(() => Object.values(types ?? {}).forEach((type) => type.dispose())),
+  );
+}
+
+function createTypes(): Record<Kind, vscode.TextEditorDecorationType> {
+  const line = (color: string, borderWidth: string, background?: string): vscode.TextEditorDecorationType =>
+    vscode.window.createTextEditorDecorationType({
+      isWholeLine: true,
+      rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
+      backgroundColor: background && new vscode.ThemeColor(background),
+      borderColor: new vscode.ThemeColor(`editorGutter.${color}Background`),
+      borderStyle: 'solid',
+      borderWidth,
+      overviewRulerColor: new vscode.ThemeColor(`editorOverviewRuler.${color}Foreground`),
+      overviewRulerLane: vscode.OverviewRulerLane.Left,
+    });
+  return {
+    // High-contrast themes have no background for it, so it has a border too.
+    written: line('added', '0 0 0 2px', 'diffEditor.insertedLineBackground'),
+    removed: line('deleted', '1px 0 0 0'),
+    removedAtEnd: line('deleted', '0 0 1px 0'),
+    inDiff: vscode.window.createTextEditorDecorationType({}),
+  };
+}
+
+async function marksOf(
+  standing: Standing,
+  document: vscode.TextDocument,
+): Promise<(vscode.DecorationOptions & { kind: Kind })[]> {
+  const { lineCount, uri, encoding } = document;
+  const linesFrom = (start: number, end: number): vscode.Range =>
+    document.validateRange(
+      new vscode.Range(Math.min(start, lineCount - 1), 0, Math.max(start, end - 1), Number.MAX_SAFE_INTEGER),
+    );
+  if (!standing.original) {
+    const hoverMessage = actions('Codex added this file', 'File', [uri.fsPath]);
+    return standing.isAbsent ? [] : [{ kind: 'written', range: linesFrom(0, lineCount), hoverMessage }];
+  }
+  const bytes = standing.original.kind === 'file' ? standing.original.bytes : new Uint8Array();
+  const oldLines = (await vscode.workspace.decode(bytes, { encoding })).split('\n');
+  return standing.hunks.map((hunk) => {
+    const { newStart, newEnd } = hunk;
+    const kind = newStart < newEnd ? 'written' : newStart < lineCount ? 'removed' : 'removedAtEnd';
+    const hoverMessage = [
+      actions(describe(hunk), 'Hunk', [uri.fsPath, hunk]),
+      ...removedText(oldLines, hunk),
+    ];
+    return { kind, range: linesFrom(newStart, newEnd), hoverMessage };
+  });
+}
+
+function describe({ oldStart, oldEnd, newStart, newEnd }: Hunk): string {
+  if (oldStart === oldEnd) return `Codex added ${count(newEnd - newStart, 'line')}`;
+  return `Codex ${newStart === newEnd ? 'removed' : 'replaced'} ${count(oldEnd - oldStart, 'line')}`;
+}
+
+function actions(lead: string, unit: 'Hunk' | 'File', args: readonly unknown[]): vscode.MarkdownString {
+  const query = encodeURIComponent(JSON.stringify(args)).replaceAll('(', '%28').replaceAll(')', '%29');
+  const link = (label: string, verb: string): string =>
+    `[${label}](command:wheelhouse.review.${verb}${unit}?${query})`;
+  const text = new vscode.MarkdownString(
+    `${lead} · ${link('$(check) Keep', 'keep')} · ${link('$(discard) Undo', 'undo')}`,
+    true,
+  );
+  text.isTrusted = { enabledCommands: HUNK_COMMANDS };
+  return text;
+}
+
+/** Each line starts with a minus, so none can close the block. */
+function removedText(oldLines: readonly string[], { oldStart, oldEnd }: Hunk): vscode.MarkdownString[] {
+  const shown = oldLines.slice(oldStart, Math.min(oldEnd, oldStart + MAX_HOVER_LINES));
+  const more = oldEnd - oldStart - shown.length;
+  const text = [
+    ...shown.map((line) => `- ${line.replaceAll('\r', '')}`),
+    ...(more > 0 ? [`… and ${count(more, 'more line')}`] : []),
+  ];
+  return text.length > 0 ? [new vscode.MarkdownString().appendCodeblock(text.join('\n'), 'diff')] : [];
+}

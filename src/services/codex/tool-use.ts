@@ -1,0 +1,90 @@
+import { toAppliedPatch, type AppliedPatch } from './file-edits';
+import type { ServerNotification, ServerRequest, v2 } from './generated';
+import { toHookRun } from './tool-hook';
+
+export type CallKind = 'patch' | 'command' | 'mcp';
+
+/** A step in the life of a call that can write files, in a conversation's thread or in that of a subagent. */
+export type ToolUse = { readonly threadId: string } & (
+  | { readonly step: 'turnStarted'; readonly turnId: string; readonly outlivesUs: boolean }
+  /** Codex waits for us, and the call has done nothing yet. */
+  | { readonly step: 'announced'; readonly turnId: string; readonly callId: string; readonly kind: CallKind }
+  /** It may have run already. A command that the sandbox denies at once has neither this nor an item. */
+  | {
+      readonly step: 'started';
+      readonly turnId: string;
+      readonly callId: string;
+      readonly kind: CallKind;
+      readonly command?: string;
+    }
+  /** For a person's answer. Without an id it is an MCP call. */
+  | { readonly step: 'waiting' | 'answered'; readonly callId?: string }
+  | {
+      readonly step: 'ended';
+      readonly callId: string;
+      readonly hasRun: boolean;
+      readonly patches?: readonly AppliedPatch[];
+    }
+  /** The model has the result of every call. A command that still runs is in the background from here on. */
+  | { readonly step: 'returned' }
+  | { readonly step: 'turnEnded' }
+);
+
+const KINDS: Partial<Record<v2.ThreadItem['type'], CallKind>> = {
+  commandExecution: 'command',
+  fileChange: 'patch',
+  mcpToolCall: 'mcp',
+};
+
+export function toToolUse({ method, params }: ServerNotification, isShared: boolean): ToolUse | undefined {
+  switch (method) {
+    case 'turn/started':
+      return { step: 'turnStarted', threadId: params.threadId, turnId: params.turn.id, outlivesUs: isShared };
+    case 'turn/completed':
+      return { step: 'turnEnded', threadId: params.threadId };
+    case 'thread/tokenUsage/updated':
+      return { step: 'returned', threadId: params.threadId };
+    case 'hook/started': {
+      const { threadId, turnId } = params;
+      const run = toHookRun(params.run);
+      if (!run) return undefined;
+      const { is, callId } = run;
+      return is === 'end'
+        ? { step: 'ended', threadId, callId, hasRun: true }
+        : { step: 'announced', threadId, turnId: turnId ?? '', callId, kind: is };
+    }
+    case 'item/started': {
+      const { threadId, turnId, item } = params;
+      const kind = KINDS[item.type];
+      const command = item.type === 'commandExecution' ? item.command : undefined;
+      return kind && { step: 'started', threadId, turnId, callId: item.id, kind, command };
+    }
+    case 'item/completed': {
+      const { threadId, item } = params;
+      if (!KINDS[item.type]) return undefined;
+      const isApplied = item.type === 'fileChange' && item.status === 'completed';
+      const hasRun = item.type === 'commandExecution' ? item.exitCode !== null : isApplied;
+      const patches = isApplied ? item.changes.map(toAppliedPatch) : undefined;
+      return { step: 'ended', threadId, callId: item.id, hasRun, patches };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The call that does nothing until this request is answered. A command that asks for the network runs meanwhile. */
+export function callWaitingFor({ method, params }: ServerRequest): { readonly callId?: string } | undefined {
+  switch (method) {
+    case 'item/commandExecution/requestApproval':
+      return params.networkApprovalContext || params.kind === 'writeStdin'
+        ? undefined
+        : { callId: params.itemId };
+    case 'item/fileChange/requestApproval':
+      return { callId: params.itemId };
+    case 'item/tool/requestUserInput':
+    case 'mcpServer/elicitation/request':
+      return {};
+    default:
+      return undefined;
+  }
+}

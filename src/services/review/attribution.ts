@@ -1,0 +1,248 @@
+import { realpath } from 'node:fs/promises';
+import { isAbsolute, posix } from 'node:path';
+import { ancestorsOf, byPath, pathWithin } from '../paths';
+import type { Snapshots } from '../snapshots/snapshots';
+import type { Lookup, Omission, Snapshot } from '../snapshots/types';
+import type { Checkpoint, TurnRef } from '../store/checkpoint-store';
+import type { TurnChange } from '../store/turn-store';
+import { isFile } from './changed-files';
+import { sameContent, type Contents } from './content';
+import { FolderView } from './disk';
+import type { GitHistory } from './git-history';
+import { isLog, worthReview } from './ignored-files';
+import { aroundEdits } from './known-edits';
+import { beforeUpdate, looseChanges, type LocatedPatch } from './loose-files';
+import { movedIn } from './moved-in';
+import { DOUBTS, naming, omissionNotes, reducedUndo } from './notes';
+import { markRenames } from './renames';
+import type { Commands } from './running-calls';
+import type { UserEdits } from './user-edits';
+
+/** Codex's sandbox makes these, empty, for as long as a command runs. */
+const SANDBOX_FOLDERS = new Set(['.agents', '.aws', '.codex']);
+
+/** What Codex did between two checkpoints. */
+export interface Activity {
+  readonly commands?: Commands;
+  readonly patches?: { readonly turn: TurnRef; readonly list: readonly LocatedPatch[] };
+  /** Why the time may not all have been Codex's. */
+  readonly doubt?: string;
+}
+
+export interface Interval {
+  readonly folder: string;
+  readonly from: Checkpoint;
+  readonly to: Checkpoint;
+  readonly activity: Activity;
+}
+
+/** What a turn did in an interval. */
+export interface Finding {
+  readonly turn: TurnRef;
+  /** In order. A file has several where someone else edited it in between. */
+  readonly steps: readonly TurnChange[];
+  readonly remarks: readonly string[];
+  readonly leftOut: readonly string[];
+}
+
+/** A change is Codex's if one of its patches made it, or it happened while one of its commands ran. */
+export class Attribution {
+  constructor(
+    private readonly snapshots: Snapshots,
+    private readonly contents: Contents,
+    private readonly git: GitHistory,
+    private readonly userEdits: UserEdits,
+  ) {}
+
+  async of(interval: Interval): Promise<Finding[]> {
+    const { commands, patches } = interval.activity;
+    if (!commands && !patches) return [];
+    const { steps, omissions } = await this.compare(interval);
+    const paths = new Set(patches?.list.flatMap(({ path, movedTo = path }) => [path, movedTo]));
+    const parents = new Set([...paths].flatMap(ancestorsOf));
+    const isPatched = (step: TurnChange): boolean =>
+      paths.has(step.path) || (parents.has(step.path) && !step.before);
+    const { patched = [], other = [] } = Object.groupBy(steps, (step) =>
+      isPatched(step) ? 'patched' : 'other',
+    );
+    const unpatched = omissions.filter(({ path }) => !paths.has(path));
+    return [
+      ...(patches
+        ? [{ turn: patches.turn, ...(await this.ofPatches(interval, patches.list, patched)) }]
+        : []),
+      ...(commands
+        ? [{ turn: commands.turn, ...(await this.ofCommands(interval, commands, other, unpatched)) }]
+        : []),
+    ];
+  }
+
+  /** All that changed, less the edits whose author is known. */
+  private async compare({
+    folder,
+    from,
+    to,
+  }: Interval): Promise<{ steps: TurnChange[]; omissions: readonly Omission[] }> {
+    if (!from.snapshot || !to.snapshot) return { steps: [], omissions: [] };
+    const compared = await this.snapshots.compare(from.snapshot, to.snapshot);
+    const changes = new Map(compared.changes.map((change) => [change.path, change]));
+    const edits = Map.groupBy(
+      await this.userEdits.since(from.at),
+      ({ path }) => pathWithin(folder, path) ?? '',
+    );
+    // A command may have put back what someone saved while it ran.
+    const omitted = new Set(compared.omissions.map(({ path }) => path));
+    const unchanged = [...edits.keys()].filter((path) => !changes.has(path) && !omitted.has(path));
+    for (const [path, { isCovered, entry }] of await this.look(to.snapshot, unchanged))
+      if (isCovered) changes.set(path, { path, before: entry, after: entry });
+    const steps = [...changes.values()]
+      .sort(byPath)
+      .flatMap((change) => aroundEdits(change, edits.get(change.path) ?? [], to.at));
+    return { steps, omissions: compared.omissions };
+  }
+
+  private async ofPatches(
+    interval: Interval,
+    patches: readonly LocatedPatch[],
+    seen: readonly TurnChange[],
+  ): Promise<Omit<Finding, 'turn'>> {
+    const loose = await this.uncovered(interval, patches);
+    const steps: TurnChange[] = [];
+    for (const step of [...seen, ...loose]) {
+      const own = patches.filter(({ path, movedTo }) => path === step.path || movedTo === step.path);
+      const isSole = own.length === 1 && seen.filter(({ path }) => path === step.path).length === 1;
+      const exact = isSole && own[0] ? await this.withinPatch(step, own[0], interval.activity) : step;
+      steps.push({ ...exact, from: own.find(({ movedTo }) => movedTo === step.path)?.path });
+    }
+    const outside = patches.flatMap(({ path, movedTo = path }) => [path, movedTo]).filter(isAbsolute);
+    const unknown = loose.filter(({ unrestorable }) => unrestorable).map(({ path }) => path);
+    const remarks = [
+      ...naming('The earlier content is unknown, so not undone', unknown),
+      ...naming('Outside the folder, so not reviewed or undone', [...new Set(outside)]),
+    ];
+    return { steps: await markRenames(steps, this.contents), remarks, leftOut: [] };
+  }
+
+  /** Another program may have saved the file too. The patch itself says which lines are Codex's. */
+  private async withinPatch(
+    step: TurnChange,
+    patch: LocatedPatch,
+    { commands }: Activity,
+  ): Promise<TurnChange> {
+    if (commands?.inBackground === false || patch.change !== 'update' || patch.movedTo) return step;
+    const before = beforeUpdate(patch, await this.contents.load(step.after));
+    return before
+      ? { ...step, before: await this.contents.store(before, step.before) }
+      : { ...step, doubt: DOUBTS.patched };
+  }
+
+  /** What the patches did to files that the snapshots do not cover. */
+  private async uncovered(
+    { folder, from, to }: Interval,
+    patches: readonly LocatedPatch[],
+  ): Promise<TurnChange[]> {
+    const inside = patches.filter(({ path, movedTo = path }) => !isAbsolute(path) && !isAbsolute(movedTo));
+    const paths = inside
+      .flatMap(({ path, movedTo = path }) => [path, movedTo])
+      .filter((path) => !/(^|\/)\.git(\/|$)/i.test(path));
+    const [before, after] = await Promise.all([
+      this.look(from.snapshot, paths),
+      this.look(to.snapshot, paths),
+    ]);
+    const loose = new Set(
+      paths.filter((path) => !before.get(path)?.isCovered || !after.get(path)?.isCovered),
+    );
+    if (loose.size === 0) return [];
+    const view = new FolderView(await realpath(folder), this.contents.maxBytes);
+    return (await looseChanges(inside, view, this.contents)).filter(({ path }) => loose.has(path));
+  }
+
+  private async ofCommands(
+    interval: Interval,
+    commands: Commands,
+    seen: readonly TurnChange[],
+    omissions: readonly Omission[],
+  ): Promise<Omit<Finding, 'turn'>> {
+    const { folder, from, to, activity } = interval;
+    if (!from.snapshot || !to.snapshot)
+      return { steps: [], remarks: [reducedUndo(to.problem ?? from.problem ?? '')], leftOut: [] };
+    const doubt = commands.inBackground ? DOUBTS.background : activity.doubt;
+    const used = new Set(seen.map(({ path }) => posix.dirname(path)));
+    const marked = seen
+      .filter((step) => isFile(step) || !SANDBOX_FOLDERS.has(step.path) || used.has(step.path))
+      .map((step) => (doubt ? { ...step, doubt } : step));
+
+    const lookups = await this.look(
+      from.snapshot,
+      [...marked.filter(isFile), ...omissions].map(({ path }) => path),
+    );
+    const { ignored = [], plain = [] } = Object.groupBy(marked, (step) =>
+      isFile(step) && lookups.get(step.path)?.isIgnored ? 'ignored' : 'plain',
+    );
+    const worthy = [...plain, ...(await worthReview(ignored, this.contents))];
+    const { own, fromGit } = commands.usesGit
+      ? { own: worthy, fromGit: [] }
+      : await this.withoutGit(interval, worthy);
+    const moved = new Set(await movedIn(folder, own, from.at));
+    const steps = own.map((step) => (moved.has(step) ? { ...step, unrestorable: true } : step));
+
+    // Large ignored files change all the time, and matter only if we held them until now.
+    const named = omissions.filter(({ path }) => {
+      const lookup = lookups.get(path);
+      return !lookup?.isIgnored || (lookup.entry !== undefined && !isLog(path));
+    });
+    const unseen = (await this.snapshots.repositories(from.snapshot)).map((path): Omission => ({
+      path,
+      reason: 'nestedRepository',
+    }));
+    const hasMovedHead = commands.usesGit && from.git?.head !== to.git?.head;
+    const remarks = [
+      ...omissionNotes([...named, ...unseen]),
+      ...naming(
+        'Moved in from an ignored path or from outside, so not undone',
+        [...moved].map(({ path }) => path),
+      ),
+      ...naming('Changed by a Git checkout, pull or reset that Codex did not run, so left out', fromGit),
+      ...(hasMovedHead ? [movedHead(from, to)] : []),
+    ];
+    const leftOut = named
+      .filter(({ reason }) => reason === 'tooLarge' || reason === 'unreadable')
+      .map(({ path }) => path);
+    return { steps: await markRenames(steps, this.contents), remarks, leftOut };
+  }
+
+  /** Leaves out the files that went exactly from one commit to another. Of the rest that Git touched, nothing is sure. */
+  private async withoutGit(
+    { folder, from }: Interval,
+    steps: readonly TurnChange[],
+  ): Promise<{ own: TurnChange[]; fromGit: string[] }> {
+    const moves = from.git ? await this.git.movesSince(from.git) : [];
+    const [first, last] = [moves[0], moves.at(-1)];
+    if (!first || !last) return { own: [...steps], fromGit: [] };
+    const commits = await this.git.diff(folder, first.from, last.to);
+    const fromGit = new Set<string>();
+    for (const { path, before, after } of steps) {
+      const committed = commits.get(path);
+      if (!committed) continue;
+      const [old, current] = await Promise.all([this.contents.load(before), this.contents.load(after)]);
+      const isExact =
+        sameContent(old, await this.git.content(folder, path, committed.before, old)) &&
+        sameContent(current, await this.git.content(folder, path, committed.after, current));
+      if (isExact) fromGit.add(path);
+    }
+    const folders = new Set([...fromGit].flatMap(ancestorsOf));
+    const own = steps
+      .filter(({ path }) => !fromGit.has(path) && !folders.has(path))
+      .map((step) => ({ ...step, doubt: DOUBTS.git }));
+    return { own, fromGit: [...fromGit] };
+  }
+
+  private async look(snapshot: Snapshot | undefined, paths: readonly string[]): Promise<Map<string, Lookup>> {
+    const lookups = snapshot && paths.length > 0 ? await this.snapshots.look(snapshot, paths) : [];
+    return new Map(lookups.map((lookup, index) => [paths[index] ?? '', lookup]));
+  }
+}
+
+function movedHead(from: Checkpoint, to: Checkpoint): string {
+  const name = ({ git }: Checkpoint): string => git?.head?.slice(0, 7) ?? 'no commit';
+  return `Codex moved Git’s HEAD from ${name(from)} to ${name(to)}. Undo restores files, and leaves commits as they are.`;
+}

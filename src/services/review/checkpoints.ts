@@ -1,0 +1,90 @@
+import { realpath } from 'node:fs/promises';
+import { messageOf } from '../../shared/errors';
+import { isInside } from '../paths';
+import type { Snapshots } from '../snapshots/snapshots';
+import type { Checkpoint, CheckpointStore, OpenCheckpoint } from '../store/checkpoint-store';
+import type { Leases } from '../store/leases';
+import type { GitHistory } from './git-history';
+
+/** Takes checkpoints, and knows the latest one of each conversation that is at work, in any window. */
+export class Checkpoints {
+  /** Those of this process. A lease on each tells the others that it still lives. */
+  private readonly own = new Set<string>();
+
+  constructor(
+    private readonly store: CheckpointStore,
+    private readonly snapshots: Snapshots,
+    private readonly git: GitHistory,
+    private readonly leases: Leases,
+  ) {}
+
+  /** With `earlier`, under its rules. Never rejects: a turn runs even where undo cannot follow it. */
+  async take(folder: string, earlier?: Checkpoint): Promise<Checkpoint> {
+    const at = Date.now();
+    if (earlier?.problem) return { at, problem: earlier.problem };
+    try {
+      const root = await realpath(folder);
+      const [taken, git] = await Promise.all([
+        earlier ? this.snapshots.take(root, earlier.snapshot) : this.snapshots.takeForUndo(root),
+        this.git.mark(folder),
+      ]);
+      return 'snapshot' in taken
+        ? { at, git, ...taken }
+        : { at, git, problem: `the folder is past a limit (${taken.limit})` };
+    } catch (error) {
+      return { at, problem: `no snapshot could be taken (${messageOf(error)})` };
+    }
+  }
+
+  all(): OpenCheckpoint[] {
+    return this.store.all();
+  }
+
+  /** Those whose folder holds this one or lies in it. */
+  around(folder: string): OpenCheckpoint[] {
+    return this.all().filter((other) => isInside(other.folder, folder) || isInside(folder, other.folder));
+  }
+
+  async open(open: OpenCheckpoint): Promise<void> {
+    const { id, folder, runsCommand } = open;
+    if (!this.own.has(id)) await this.leases.acquire(leaseOf(id));
+    this.own.add(id);
+    this.store.save(open);
+    const others = runsCommand
+      ? this.around(folder).filter((other) => other.runsCommand && other.id !== id)
+      : [];
+    for (const each of others.length > 0 ? [open, ...others] : []) this.store.setOverlap(each.id, Date.now());
+  }
+
+  /** Returns whether it was open. */
+  close(id: string): boolean {
+    if (!this.own.has(id)) return false;
+    this.store.delete(id);
+    this.own.delete(id);
+    this.leases.release(leaseOf(id));
+    return true;
+  }
+
+  /** Whether a command of another conversation has run beside one of this one's since the checkpoint. */
+  overlapped(id: string, since: Checkpoint): boolean {
+    return this.store.overlapOf(id) >= since.at;
+  }
+
+  /** Takes over those of processes that died. */
+  async claimAbandoned(): Promise<OpenCheckpoint[]> {
+    const claimed = new Set<string>();
+    for (const { id } of this.all()) {
+      if (this.own.has(id) || (await this.leases.acquire(leaseOf(id)))) continue;
+      claimed.add(id);
+    }
+    // Its owner may have closed it just before we got the lease.
+    const abandoned = this.all().filter(({ id }) => claimed.delete(id));
+    for (const { id } of abandoned) this.own.add(id);
+    for (const id of claimed) this.leases.release(leaseOf(id));
+    return abandoned;
+  }
+}
+
+function leaseOf(id: string): string {
+  return `checkpoint:${id}`;
+}

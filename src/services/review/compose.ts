@@ -1,0 +1,68 @@
+import type { TurnChange } from '../store/turn-store';
+import type { UnreviewedRecord } from '../store/unreviewed-store';
+import { separate } from './authorship';
+import { blobOf, mergeContent, sameEntry, type Contents } from './content';
+
+type Earlier = TurnChange & Pick<UnreviewedRecord, 'absentSince'>;
+
+/** A rename is stored as a deletion and an addition. This returns the deletion that goes with an addition. */
+export function sourceOf<T extends TurnChange>(
+  change: T,
+  find: (path: string) => T | undefined,
+): T | undefined {
+  const source =
+    change.from !== undefined && !blobOf(change.before) && change.after ? find(change.from) : undefined;
+  return source && blobOf(source.before) && !blobOf(source.after) ? source : undefined;
+}
+
+/**
+ * Adds Codex's `steps` to its earlier changes. Whatever others did to a file in between goes to both sides, so the
+ * difference stays Codex's alone. Returns the paths that this changes, with nothing where no difference is left.
+ */
+export async function compose(
+  steps: readonly TurnChange[],
+  earlierAt: (path: string) => Earlier | undefined,
+  contents: Contents,
+): Promise<Map<string, TurnChange | undefined>> {
+  const composed = new Map<string, TurnChange | undefined>();
+  const find = (path: string): Earlier | undefined =>
+    composed.has(path) ? composed.get(path) : earlierAt(path);
+  const put = (change: TurnChange): unknown =>
+    composed.set(
+      change.path,
+      sameEntry(change.before, change.after) && !change.unrestorable ? undefined : change,
+    );
+
+  for (const step of steps) {
+    const earlier = find(step.path);
+    const from = step.from ? (earlierAt(step.from)?.from ?? step.from) : earlier?.from;
+    const marks = {
+      from,
+      doubt: step.doubt ?? earlier?.doubt,
+      unrestorable: earlier ? earlier.unrestorable : step.unrestorable,
+    };
+    if (!earlier || earlier.unrestorable || sameEntry(earlier.after, step.before)) {
+      put({ ...step, ...marks, before: (earlier ?? step).before });
+      continue;
+    }
+    const source = step.before && sourceOf(earlier, find);
+    const [before, after, start, end] = await Promise.all(
+      [(source ?? earlier).before, earlier.after, step.before, step.after].map((entry) =>
+        contents.load(entry),
+      ),
+    );
+    const { without, complete, isEdited } = separate(before, after, start);
+    if (earlier.absentSince && isEdited) {
+      put(step);
+      continue;
+    }
+    const original = await contents.store(without, step.before);
+    // Edits that were taken out, as by a stash, stay in the change unless the step gets in their way.
+    const merged = mergeContent(start, end, complete);
+    const keepsAbsent = !merged.conflict && without?.kind === 'file' && merged.content?.kind === 'file';
+    const result = keepsAbsent ? await contents.store(merged.content, step.after) : step.after;
+    if (source) put({ ...source, before: original });
+    put({ ...step, ...marks, before: source ? earlier.before : original, after: result });
+  }
+  return composed;
+}

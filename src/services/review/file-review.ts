@@ -1,0 +1,54 @@
+import type { FileReview } from '../../shared/review';
+import type { Change } from '../snapshots/types';
+import type { FileReviewRow } from '../store/unreviewed-store';
+import { differenceOf, separate } from './authorship';
+import { blobOf, sameContent, sameEntry, type Content, type Contents } from './content';
+
+/** What happened to a file's unreviewed edits. `moved` is their going from the file or coming back, as with a stash. */
+export type Verdict = 'kept' | 'undone' | 'redone' | 'moved';
+
+/** A file after a verdict. */
+export interface Reviewed {
+  readonly verdict: Verdict;
+  /** What still awaits review. */
+  readonly left?: Change & { readonly absentSince?: number };
+  /** Absent if exactly the turn's change was decided, and nothing else is in the file. */
+  readonly current?: { readonly content: Content };
+}
+
+/** What a turn's card says of a file after a verdict on it, which may have concerned other turns' edits alone. */
+export async function reviewAfter(
+  { state, change }: FileReviewRow,
+  reviewed: Reviewed,
+  contents: Contents,
+): Promise<FileReview> {
+  const { verdict, left, current } = reviewed;
+  const isOpen = state === 'unreviewed' || state === 'absent';
+  if (!isOpen && (verdict !== 'redone' || state === 'kept')) return state;
+  if (left && (await hasPart(change, left, contents))) return left.absentSince ? 'absent' : 'unreviewed';
+  if (verdict === 'moved') return state;
+  if (!current) return verdict === 'redone' ? state : verdict;
+
+  const [before, after] = await Promise.all([contents.load(change.before), contents.load(change.after)]);
+  const { without, complete } = separate(before, after, current.content);
+  const [hasSome, lacksSome] = [without, complete].map((side) => !sameContent(side, current.content));
+  if (hasSome && lacksSome) return 'partly';
+  if (hasSome !== lacksSome) return hasSome ? 'kept' : 'undone';
+  return verdict === 'redone' ? state : verdict;
+}
+
+/** Whether the two sides of `left` differ in how much of `change` they hold, or lack. */
+async function hasPart(change: Change, left: Change, contents: Contents): Promise<boolean> {
+  if (sameEntry(change.after, left.after) || sameEntry(change.before, left.before)) {
+    if (!blobOf(change.before) || !blobOf(change.after)) return true;
+  }
+  if (sameEntry(change.before, left.before) && sameEntry(change.after, left.after)) return true;
+  const [before, after, ...sides] = await Promise.all(
+    [change.before, change.after, left.before, left.after].map((entry) => contents.load(entry)),
+  );
+  const [a, b] = sides.map((side) => {
+    const { without, complete } = separate(before, after, side);
+    return JSON.stringify([differenceOf(without, side), differenceOf(side, complete)]);
+  });
+  return a !== b;
+}

@@ -1,0 +1,33 @@
+import { posix } from 'node:path';
+import type { TurnChange } from '../store/turn-store';
+import type { Content, Contents } from './content';
+import { DOUBTS } from './notes';
+
+/** A command that writes more ignored files than this of one type is a build. */
+const MAX_ALIKE = 10;
+const LOG = /(^|[/._-])(logs?|history)($|[/._\d-])|\.(out|err|jsonl|ndjson)$/i;
+
+export function isLog(path: string): boolean {
+  return LOG.test(path);
+}
+
+/** Of a command's changes to ignored files, those worth a review: what it destroyed, and settings that it wrote. */
+export async function worthReview(changes: readonly TurnChange[], contents: Contents): Promise<TurnChange[]> {
+  const { deleted = [], written = [] } = Object.groupBy(changes, ({ after }) =>
+    after ? 'written' : 'deleted',
+  );
+  const byType = Map.groupBy(written, ({ path }) => posix.extname(path) || posix.basename(path));
+  const worthy = [...deleted];
+  for (const change of [...byType.values()].filter(({ length }) => length <= MAX_ALIKE).flat()) {
+    const [before, after] = await Promise.all([contents.load(change.before), contents.load(change.after)]);
+    if (isLog(change.path) && bytesOf(after).subarray(0, bytesOf(before).length).equals(bytesOf(before)))
+      continue;
+    if (!bytesOf(after).includes(0)) worthy.push(change);
+    else if (before) worthy.push({ ...change, doubt: change.doubt ?? DOUBTS.data });
+  }
+  return worthy;
+}
+
+function bytesOf(content: Content): Buffer {
+  return content && 'bytes' in content ? content.bytes : Buffer.alloc(0);
+}

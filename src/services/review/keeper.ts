@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import type { TurnRecord } from '../store/turn-store';
+import { pathOf } from '../store/unreviewed-store';
+import type { FileDiff } from './changed-files';
+import { entryOf, sameEntry, type Contents } from './content';
+import type { Joined, ReviewRecords, Update } from './review-records';
+import { Standing } from './standing';
+
+/** Ends the review of whole files, or of one turn's part in them. Edits that are not in a file just now stay unreviewed. */
+export class Keeper {
+  constructor(
+    private readonly records: ReviewRecords,
+    private readonly contents: Contents,
+  ) {}
+
+  async files(files: readonly Joined[]): Promise<void> {
+    const updates: Update[] = [];
+    for (const [folder, group] of Map.groupBy(files, ({ file }) => file.folder)) {
+      const view = await this.records.viewOf(folder);
+      for (const joined of group) {
+        const { file, record, source } = joined;
+        const current = await view.read(file.path).catch(() => null);
+        if (current === null || sameEntry(entryOf(current), file.after))
+          updates.push(
+            ...[record, source].flatMap((read): Update | [] => (read ? { read, verdict: 'kept' } : [])),
+          );
+        else
+          updates.push(
+            ...(await this.records.updatesTo(
+              joined,
+              (await Standing.of(file, current, this.contents)).keepingAll(),
+              'kept',
+            )),
+          );
+      }
+    }
+    await this.records.save(updates);
+  }
+
+  async turn({ turnId, folder }: TurnRecord, files: readonly FileDiff[]): Promise<void> {
+    const states = this.records.store.statesOf(turnId);
+    const open = files.filter(({ path }) => states.get(path) === 'unreviewed');
+    const changes = new Map(open.map((file) => [join(folder, file.path), file]));
+    const isShared = ({ record }: Joined): boolean =>
+      this.records.store
+        .reviewsOf(pathOf(record))
+        .some((row) => row.turnId !== turnId && row.state === 'unreviewed');
+    const { shared = [], own = [] } = Object.groupBy(this.records.at([...changes.keys()]), (file) =>
+      isShared(file) ? 'shared' : 'own',
+    );
+    await this.files(own);
+    for (const joined of shared) {
+      const { before, after } = changes.get(pathOf(joined.record)) ?? {};
+      const sides = await Promise.all([this.contents.load(before), this.contents.load(after)]);
+      const standing = await this.records.standingOf(joined);
+      await this.records.save(await this.records.updatesTo(joined, standing.keepingChange(...sides), 'kept'));
+    }
+    // Also where a later turn has replaced all of its lines.
+    this.records.decide(turnId, folder, open, 'kept', 'unreviewed');
+  }
+}

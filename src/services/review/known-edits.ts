@@ -1,0 +1,20 @@
+import type { TurnChange } from '../store/turn-store';
+import { sameEntry } from './content';
+import type { UserEdit } from './user-edits';
+
+/**
+ * The steps that are left of a file's change between two scans, around the edits that others are known to have made.
+ * `edits` are those since the first scan began, oldest first, and `scannedAt` is when the second one began.
+ */
+export function aroundEdits(change: TurnChange, edits: readonly UserEdit[], scannedAt: number): TurnChange[] {
+  // An edit is noted a moment after it is written, so only the content shows which scan saw it.
+  const first = edits.findLastIndex(({ after }) => sameEntry(after, change.before)) + 1;
+  const last = edits.findLastIndex(({ at, after }) => at < scannedAt || sameEntry(after, change.after));
+  const steps: TurnChange[] = [];
+  let { before } = change;
+  for (const edit of edits.slice(first, last + 1)) {
+    steps.push({ ...change, before, after: edit.before });
+    before = edit.after;
+  }
+  return [...steps, { ...change, before }].filter((step) => !sameEntry(step.before, step.after));
+}

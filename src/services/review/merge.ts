@@ -1,0 +1,134 @@
+import { alignLines } from './align';
+import { applyEdits, diffHunks, toEdits, type Edit, type Lines } from './lines';
+
+/** Whose version of a line stays, where both sides changed it. */
+export type Winner = 'current' | 'target';
+
+/** Lines of the base that one side or both have edited. */
+interface Region {
+  readonly start: number;
+  readonly end: number;
+  readonly ours: Edit[];
+  readonly theirs: Edit[];
+}
+
+/** What one side made of a region, line by line. */
+interface Version {
+  /** For each line of the base: itself, what it became, or nothing. */
+  readonly lines: (string | undefined)[];
+  /** The new lines before each line of the base, and after the last. */
+  readonly inserted: string[][];
+}
+
+const WORD = /[\w\x80-\xff]/;
+
+/** Three-way merge. Edits that overlap set `conflict`, and are then merged line by line. */
+export function mergeLines(
+  base: Lines,
+  current: Lines,
+  target: Lines,
+  winner: Winner = 'target',
+): { lines: Lines; conflict: boolean } {
+  [base, target] = withLineBreaksOf(current, base, target);
+  let conflict = false;
+  const merged = regionsOf(base, current, target).map((region): Edit => {
+    const { start, end, ours, theirs } = region;
+    if (ours.length === 0 || theirs.length === 0 || agrees(base, region))
+      return { start, end, lines: applyEdits(base, theirs.length > 0 ? theirs : ours, start, end) };
+    conflict = true;
+    return { start, end, lines: resolve(base, region, winner) };
+  });
+  return { lines: keepLinesApart(applyEdits(base, merged, 0, base.length)), conflict };
+}
+
+/** `current`, without the edits that `target` has too. */
+export function withoutSharedEdits(base: Lines, current: Lines, target: Lines): Lines {
+  [base, target] = withLineBreaksOf(current, base, target);
+  const own = regionsOf(base, current, target).flatMap((region) => (agrees(base, region) ? [] : region.ours));
+  return keepLinesApart(applyEdits(base, own, 0, base.length));
+}
+
+/** Edits that merely meet are independent, except for two insertions at one place, which have no order. */
+function regionsOf(base: Lines, current: Lines, target: Lines): Region[] {
+  const ours = new Set(toEdits(current, diffHunks(base, current)));
+  const edits = [...ours, ...toEdits(target, diffHunks(base, target))];
+  const regions: Region[] = [];
+  for (const edit of edits.sort((a, b) => a.start - b.start || a.end - b.end)) {
+    const last = regions.at(-1);
+    const joins = last && (edit.start < last.end || edit.end === last.start);
+    const region = joins ? last : { start: edit.start, end: edit.end, ours: [], theirs: [] };
+    (ours.has(edit) ? region.ours : region.theirs).push(edit);
+    regions[regions.length - (joins ? 1 : 0)] = { ...region, end: Math.max(region.end, edit.end) };
+  }
+  return regions;
+}
+
+function agrees(base: Lines, { start, end, ours, theirs }: Region): boolean {
+  return applyEdits(base, ours, start, end).join('') === applyEdits(base, theirs, start, end).join('');
+}
+
+/** A line that only one side changed or added is always that side's. */
+function resolve(base: Lines, region: Region, winner: Winner): Lines {
+  const lines = base.slice(region.start, region.end);
+  const [ours, theirs] = [versionOf(base, region, region.ours), versionOf(base, region, region.theirs)];
+  const isIntact = (index: number): boolean =>
+    ours.lines[index]?.replace(/\s/g, '') === lines[index]?.replace(/\s/g, '');
+  const contested = [...lines.entries()].filter(
+    ([index, line]) => theirs.lines[index] !== line && WORD.test(line),
+  );
+  // Braces and blank lines match by chance, and are no sign that anything of the base is left.
+  if (winner === 'current' && contested.length > 0 && !contested.some(([index]) => isIntact(index)))
+    return applyEdits(base, region.ours, region.start, region.end);
+
+  return [...lines, undefined].flatMap((line, index) => {
+    const [ourLine, theirLine] = [ours.lines[index], theirs.lines[index]];
+    const takesTheirs = theirLine !== line && (winner === 'target' || isIntact(index));
+    const [ourNew = [], theirNew = []] = [ours.inserted[index], theirs.inserted[index]];
+    const hasTheirs = `\n${ourNew.join('')}`.includes(`\n${theirNew.join('')}`);
+    const chosen = takesTheirs ? theirLine : ourLine;
+    return [...(hasTheirs ? [] : theirNew), ...ourNew, ...(chosen === undefined ? [] : [chosen])];
+  });
+}
+
+function versionOf(base: Lines, { start, end }: Region, edits: readonly Edit[]): Version {
+  const version: Version = {
+    lines: base.slice(start, end),
+    inserted: Array.from({ length: end - start + 1 }, () => []),
+  };
+  for (const edit of edits) {
+    const origins = alignLines(base.slice(edit.start, edit.end), edit.lines);
+    const offset = edit.start - start;
+    version.lines.fill(undefined, offset, edit.end - start);
+    let next = offset;
+    for (const [index, line] of edit.lines.entries()) {
+      const origin = origins[index];
+      if (origin === undefined) version.inserted[next]?.push(line);
+      else [version.lines[offset + origin], next] = [line, offset + origin + 1];
+    }
+  }
+  return version;
+}
+
+/** Converting all of a file's line breaks is no edit of its lines. */
+function withLineBreaksOf(current: Lines, base: Lines, target: Lines): [Lines, Lines] {
+  const [from, to] = [lineBreakOf(base), lineBreakOf(current)];
+  if (!from || !to || from === to) return [base, target];
+  const convert = (lines: Lines): Lines => lines.map((line) => line.replace(/\r?\n$/, to));
+  return [convert(base), convert(target)];
+}
+
+/** Nothing if it has none, or both kinds. */
+function lineBreakOf(lines: Lines): string | undefined {
+  const kinds = new Set(
+    lines.flatMap((line) => (line.endsWith('\r\n') ? '\r\n' : line.endsWith('\n') ? '\n' : [])),
+  );
+  return kinds.size === 1 ? [...kinds][0] : undefined;
+}
+
+/** One side may drop the final line break while the other adds lines after it. */
+function keepLinesApart(lines: Lines): Lines {
+  const lineBreak = lines.some((line) => line.endsWith('\r\n')) ? '\r\n' : '\n';
+  return lines.map((line, index) =>
+    line.endsWith('\n') || index === lines.length - 1 ? line : line + lineBreak,
+  );
+}

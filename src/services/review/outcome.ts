@@ -1,0 +1,50 @@
+import type { TurnChange } from '../store/turn-store';
+import { pathsOfFile, toFileDiffs } from './changed-files';
+import { doubtNotes } from './notes';
+import type { Conflict } from './plan';
+
+export type Outcome =
+  /** `files` were written, and `skipped` could not be. Both are relative paths. `undoId` is absent after a redo. */
+  | {
+      readonly status: 'done';
+      readonly undoId?: string;
+      readonly files: readonly string[];
+      readonly skipped: readonly string[];
+      /** Not removed, because they hold other files, such as ignored ones. */
+      readonly keptFolders?: readonly string[];
+    }
+  /** Nothing was changed. Ask again with `overwrite`, if every conflict allows it. Paths are absolute. */
+  | { readonly status: 'conflict'; readonly conflicts: readonly Conflict[] }
+  /** Nothing was changed, since `files` may not be Codex's work. Ask again with `confirmed`, or with `spares`. */
+  | {
+      readonly status: 'doubt';
+      readonly reason: string;
+      readonly files: readonly string[];
+      /** Whether there are other files, which are sure to be. */
+      readonly hasOthers: boolean;
+    };
+
+export interface Consent {
+  /** Also undoes the files that are in doubt. */
+  readonly confirmed?: boolean;
+  /** Leaves them as they are. */
+  readonly spares?: boolean;
+  readonly overwrite?: boolean;
+}
+
+/** The question to ask first, or else the changes that may be undone. */
+export function askAboutDoubt(
+  changes: readonly TurnChange[],
+  { confirmed, spares }: Consent,
+): { question?: Outcome; changes: readonly TurnChange[] } {
+  if (confirmed || !changes.some(({ doubt }) => doubt)) return { changes };
+  const files = toFileDiffs(changes);
+  const doubtful = files.filter(({ doubt }) => doubt);
+  const paths = new Set(doubtful.flatMap(pathsOfFile));
+  if (spares || paths.size === 0) return { changes: changes.filter(({ path }) => !paths.has(path)) };
+  const hasOthers = files.some(({ path }) => !paths.has(path));
+  return {
+    changes,
+    question: { status: 'doubt', reason: doubtNotes(doubtful).join('\n'), files: [...paths], hasOthers },
+  };
+}

@@ -1,0 +1,115 @@
+import { pathWithin } from '../paths';
+import { pathOf, type UnreviewedRecord } from '../store/unreviewed-store';
+import { isFile, toFileDiffs } from './changed-files';
+import type { Checkpoints } from './checkpoints';
+import { entryOf, sameEntry, type Contents } from './content';
+import type { GitHistory } from './git-history';
+import { byRepository } from './repositories';
+import type { ReviewRecords, Update } from './review-records';
+import { Standing } from './standing';
+
+/** Brings the records up to date with what happens outside the review: commits, and edits that go or come back. */
+export class OutsideChanges {
+  /** Records whose file was last seen with this status, and needs no new look while it keeps it. */
+  private seen = new Set<string>();
+
+  constructor(
+    private readonly records: ReviewRecords,
+    private readonly contents: Contents,
+    private readonly git: GitHistory,
+    private readonly checkpoints: Checkpoints,
+  ) {}
+
+  /** The user's commits keep the hunks that went into them. */
+  async keepCommitted(folders: readonly string[]): Promise<void> {
+    for (const [root, records] of byRepository(this.records.within(folders).filter(isFile))) {
+      const head = (await this.git.mark(root))?.head;
+      const behind = records.filter((record) => record.head !== head);
+      // Asked after HEAD was read: a commit of Codex's is announced before it is made.
+      if (!head || behind.length === 0 || this.checkpoints.around(root).some(({ mayCommit }) => mayCommit))
+        continue;
+      for (const [since, group] of Map.groupBy(behind, (record) => record.head))
+        await this.records.save(await this.afterCommits(root, group, since, head));
+    }
+  }
+
+  /** After a command: whatever was committed meanwhile keeps nothing. */
+  async skipCommits(folder: string): Promise<void> {
+    const updates: Update[] = [];
+    for (const [root, records] of byRepository(this.records.within([folder]).filter(isFile))) {
+      const head = (await this.git.mark(root))?.head;
+      for (const read of records)
+        if (read.head !== head) updates.push({ read, next: { ...read, head }, verdict: 'moved' });
+    }
+    await this.records.save(updates);
+  }
+
+  /** Notes which files have none of their edits just now, and which are renames of others. */
+  async noteAbsence(folders: readonly string[]): Promise<void> {
+    const seen = new Set<string>();
+    for (const [folder, records] of Map.groupBy(this.records.within(folders), ({ folder }) => folder)) {
+      const view = await this.records.viewOf(folder);
+      const files = records.filter(isFile);
+      const sources = new Map(
+        toFileDiffs(files.filter(({ absentSince }) => !absentSince)).map(({ path, from }) => [path, from]),
+      );
+      // A folder's record goes with the last of its files.
+      const updates = files.length > 0 ? [] : records.map((read): Update => ({ read, verdict: 'moved' }));
+      for (const read of files) {
+        const stats = await view.stat(read.path);
+        const key = JSON.stringify([read, stats?.ino, stats?.size, stats?.ctimeMs]);
+        const current = this.seen.has(key) ? null : await view.read(read.path).catch(() => null);
+        const isAbsent =
+          current === null
+            ? read.absentSince !== undefined
+            : !sameEntry(entryOf(current), read.after) &&
+              (await Standing.of({ ...read, from: undefined }, current, this.contents)).isAbsent;
+        const next = {
+          ...read,
+          from: sources.get(read.path) ?? read.from,
+          absentSince: isAbsent ? (read.absentSince ?? Date.now()) : undefined,
+        };
+        if (next.absentSince !== read.absentSince || next.from !== read.from)
+          updates.push({ read, next, verdict: 'moved' });
+        seen.add(key);
+      }
+      await this.records.save(updates);
+    }
+    this.seen = seen;
+  }
+
+  private async afterCommits(
+    root: string,
+    records: readonly UnreviewedRecord[],
+    since: string | undefined,
+    head: string,
+  ): Promise<Update[]> {
+    const commits = await this.git.diff(root, since, head);
+    const view = await this.records.viewOf(root);
+    const updates: Update[] = [];
+    const files = records.map((record) => this.records.join(record));
+    const sources = new Set(files.flatMap(({ source }) => (source ? pathOf(source) : [])));
+    for (const joined of files.filter(({ record }) => !sources.has(pathOf(record)))) {
+      const path = pathWithin(root, pathOf(joined.record)) ?? '';
+      const versions = commits.get(path);
+      if (!versions) {
+        for (const read of [joined.record, joined.source])
+          if (read) updates.push({ read, next: { ...read, head }, verdict: 'moved' });
+        continue;
+      }
+      const current = await view.read(path).catch(() => undefined);
+      const standing = await Standing.of(joined.file, current, this.contents);
+      // On another branch. Its commits say nothing about edits that it does not have.
+      if (standing.isAbsent) continue;
+      const committed = await this.git.content(root, path, versions.after, current);
+      const parent = await this.git.content(root, path, versions.before, standing.original);
+      const after = await this.records.updatesTo(
+        joined,
+        standing.keepingCommitted(parent, committed),
+        'kept',
+      );
+      updates.push(...after.map((update) => ({ ...update, next: update.next && { ...update.next, head } })));
+    }
+    return updates;
+  }
+}

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import type { Change } from '../snapshots/types';
+import type { Buffers } from './buffers';
+import { mergeContent, type Content, type Contents, type FileContent } from './content';
+import type { Conflict, Wish } from './plan';
+
+export interface UnsavedPlan {
+  /** What each editor is to hold, with conflicts resolved as wished. */
+  readonly texts: ReadonlyMap<string, Buffer>;
+  /** The same with what it holds now, both stored, so that the text can be brought back. */
+  readonly changes: readonly Change[];
+  readonly conflicts: readonly Conflict[];
+}
+
+/** Works out what making `wishes` would do to the unsaved text of editors. Paths are relative. */
+export async function planUnsaved(
+  folder: string,
+  wishes: readonly Wish[],
+  buffers: Buffers,
+  contents: Contents,
+): Promise<UnsavedPlan> {
+  const plan = { texts: new Map<string, Buffer>(), changes: [] as Change[], conflicts: [] as Conflict[] };
+  for (const [path, steps] of Map.groupBy(wishes, (wish) => wish.movedFrom ?? wish.path)) {
+    const bytes = await buffers.read(join(folder, path));
+    if (!bytes) continue;
+    if (steps.some(({ movedFrom }) => movedFrom)) {
+      plan.conflicts.push({
+        path,
+        reason: 'would be renamed, and has unsaved edits. Save it first',
+        canOverwrite: false,
+      });
+      continue;
+    }
+    const now: FileContent = { kind: 'file', bytes, mode: 0 };
+    let [content, conflict]: [Content, boolean] = [now, false];
+    for (const { before, after } of steps.map((step) => step.unsaved ?? step)) {
+      const merged = mergeContent(await contents.load(before), content, await contents.load(after));
+      [content, conflict] = [merged.content, conflict || merged.conflict];
+    }
+    const text = { ...now, bytes: content?.kind === 'file' ? content.bytes : Buffer.alloc(0) };
+    const change = { path, before: await contents.store(now), after: await contents.store(text) };
+    plan.texts.set(path, text.bytes);
+    if (!text.bytes.equals(bytes)) plan.changes.push(change);
+    if (conflict)
+      plan.conflicts.push({
+        path,
+        reason: 'has unsaved edits in the same place',
+        canOverwrite: true,
+        target: change.after,
+      });
+  }
+  return plan;
+}

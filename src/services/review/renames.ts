@@ -1,0 +1,33 @@
+import type { TurnChange } from '../store/turn-store';
+import { similarity } from './align';
+import { toFileDiffs } from './changed-files';
+import { linesOf, type Contents } from './content';
+
+/** Comparing costs the product of the files that were added and deleted. Past it, only exact copies are renames. */
+const MAX_PAIRS = 2500;
+/** As in Git. */
+const MIN_SIMILARITY = 0.5;
+
+/** Gives each added file that is a deleted one, moved and perhaps edited, its `from`. */
+export async function markRenames(changes: readonly TurnChange[], contents: Contents): Promise<TurnChange[]> {
+  const {
+    added = [],
+    deleted = [],
+    renamed = [],
+  } = Object.groupBy(toFileDiffs(changes), ({ change }) => change);
+  const sources = new Map(renamed.map(({ path, from }) => [path, from]));
+  if (added.length * deleted.length > 0 && added.length * deleted.length <= MAX_PAIRS) {
+    const candidates = new Map<string, Set<string>>();
+    for (const { path, before } of deleted)
+      candidates.set(path, new Set(linesOf(await contents.load(before))));
+    for (const { path, after } of added) {
+      const lines = new Set(linesOf(await contents.load(after)));
+      const scores = [...candidates].map(([from, old]) => ({ from, score: similarity(old, lines) }));
+      const [best] = scores.sort((a, b) => b.score - a.score);
+      if (best && best.score >= MIN_SIMILARITY && candidates.delete(best.from)) sources.set(path, best.from);
+    }
+  }
+  return changes.map((change) =>
+    sources.has(change.path) ? { ...change, from: sources.get(change.path) } : change,
+  );
+}

@@ -1,0 +1,18 @@
+import { join, posix } from 'node:path';
+import { ancestorsOf } from '../paths';
+import type { UnreviewedRecord } from '../store/unreviewed-store';
+import { statOrNothing } from './disk';
+
+/** Groups files by the folder whose Git speaks for them: a nested repository, or else their own folder. */
+export function byRepository<T extends Pick<UnreviewedRecord, 'folder' | 'path'>>(
+  files: readonly T[],
+): Map<string, T[]> {
+  const known = new Map<string, string>();
+  return Map.groupBy(files, ({ folder, path }) => {
+    const parent = `${folder}/${posix.dirname(path)}`;
+    const isRoot = (ancestor: string): boolean => statOrNothing(join(folder, ancestor, '.git')) !== undefined;
+    const root = known.get(parent) ?? join(folder, ancestorsOf(path).findLast(isRoot) ?? '');
+    known.set(parent, root);
+    return root;
+  });
+}

@@ -1,0 +1,150 @@
+import { realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { FileReview } from '../../shared/review';
+import { Emitter } from '../events';
+import { isInside } from '../paths';
+import type { TurnChange } from '../store/turn-store';
+import { pathOf, type UnreviewedRecord, type UnreviewedStore } from '../store/unreviewed-store';
+import { pathsOfFile, type FileDiff } from './changed-files';
+import { sourceOf } from './compose';
+import type { Contents } from './content';
+import { FolderView, yieldIfDue } from './disk';
+import { reviewAfter, type Reviewed } from './file-review';
+import { Standing } from './standing';
+
+/** An unreviewed file. A rename is two records, seen as one. */
+export interface Joined {
+  /** For a rename, with `from`, and with what was there as `before`. */
+  readonly file: UnreviewedRecord;
+  readonly record: UnreviewedRecord;
+  readonly source?: UnreviewedRecord;
+}
+
+/** A record as it was read, and what is to become of it. */
+export interface Update extends Omit<Reviewed, 'left'> {
+  readonly read: UnreviewedRecord;
+  readonly next?: UnreviewedRecord;
+}
+
+/** Reads and writes the records of unreviewed edits, and keeps the cards of their turns in step. */
+export class ReviewRecords {
+  private readonly reviewed = new Emitter<ReadonlySet<string>>();
+
+  /** The cards of these turns have changed. */
+  readonly onReviewed = this.reviewed.event;
+
+  constructor(
+    readonly store: UnreviewedStore,
+    private readonly contents: Contents,
+  ) {}
+
+  within(folders: readonly string[]): UnreviewedRecord[] {
+    const isWanted = (record: UnreviewedRecord): boolean =>
+      folders.some((root) => root === record.folder || isInside(root, pathOf(record)));
+    return this.store.all().filter(isWanted);
+  }
+
+  /** Paths are absolute. */
+  at(paths: readonly string[]): Joined[] {
+    return paths.flatMap((path) => this.store.get(path) ?? []).map((record) => this.join(record));
+  }
+
+  /** With `unsaved`, that text counts as the file. */
+  async standingOf({ file }: Joined, unsaved?: Buffer): Promise<Standing> {
+    const onDisk = await (await this.viewOf(file.folder)).read(file.path);
+    return Standing.of(
+      file,
+      unsaved && onDisk?.kind === 'file' ? { ...onDisk, bytes: unsaved } : onDisk,
+      this.contents,
+    );
+  }
+
+  join(record: UnreviewedRecord): Joined {
+    const source = sourceOf(record, (path) => this.store.get(pathOf({ ...record, path })));
+    if (!source || source.absentSince || record.absentSince)
+      return { file: { ...record, from: undefined }, record };
+    const file = { ...record, before: source.before, doubt: record.doubt ?? source.doubt };
+    return { file: source.expired ? { ...file, expired: true } : file, record, source };
+  }
+
+  /** The updates that leave what `standing` has to review. */
+  async updatesTo(
+    { record, source }: Joined,
+    standing: Standing,
+    verdict: Update['verdict'],
+  ): Promise<Update[]> {
+    const left = await standing.toChange(this.contents);
+    const current = { content: standing.current };
+    const absentSince = standing.isAbsent ? (record.absentSince ?? Date.now()) : undefined;
+    const base = (read: UnreviewedRecord, change: TurnChange): UnreviewedRecord => ({
+      ...read,
+      ...change,
+      absentSince,
+    });
+    if (!source) return [{ read: record, next: left && base(record, left), verdict, current }];
+    if (left?.from) {
+      return [
+        { read: source, next: { ...source, before: left.before }, verdict },
+        { read: record, next: base(record, { ...left, before: undefined }), verdict },
+      ];
+    }
+    return [source, record].map((read) => ({
+      read,
+      next: left?.path === read.path ? base(read, left) : undefined,
+      verdict,
+    }));
+  }
+
+  /** A record that another window has changed since it was read stays as that left it. */
+  async save(updates: readonly Update[]): Promise<void> {
+    const states = new Map<Update, [turnId: string, state: FileReview][]>();
+    for (const update of updates) {
+      states.set(update, await this.statesAfter(pathOf(update.read), { ...update, left: update.next }));
+      await yieldIfDue();
+    }
+    const turnIds = new Set<string>();
+    if (updates.length === 0) return;
+    this.store.atomically(() => {
+      for (const [{ read, next }, changed] of states) {
+        for (const [turnId, state] of this.store.replace(read, next) ? changed : []) {
+          this.store.setReview(pathOf(read), turnId, state);
+          turnIds.add(turnId);
+        }
+      }
+    });
+    this.announce(turnIds);
+  }
+
+  /** Only those that differ from what is stored. */
+  async statesAfter(path: string, reviewed: Reviewed): Promise<[turnId: string, state: FileReview][]> {
+    const states: [string, FileReview][] = [];
+    for (const row of this.store.reviewsOf(path)) {
+      const state = await reviewAfter(row, reviewed, this.contents);
+      if (state !== row.state) states.push([row.turnId, state]);
+    }
+    return states;
+  }
+
+  /** Sets what a turn's card says of these files. With `only`, just where it says that now. */
+  decide(
+    turnId: string,
+    folder: string,
+    files: readonly FileDiff[],
+    state: FileReview,
+    only?: FileReview,
+  ): void {
+    const { store } = this;
+    const states = store.statesOf(turnId);
+    const paths = files.flatMap(pathsOfFile).filter((path) => !only || states.get(path) === only);
+    store.atomically(() => paths.forEach((path) => store.setReview(join(folder, path), turnId, state)));
+    this.announce(new Set([turnId]));
+  }
+
+  announce(turnIds: ReadonlySet<string>): void {
+    if (turnIds.size > 0) this.reviewed.fire(turnIds);
+  }
+
+  async viewOf(folder: string): Promise<FolderView> {
+    return new FolderView(await realpath(folder).catch(() => folder), this.contents.maxBytes);
+  }
+}

@@ -1,0 +1,95 @@
+import type { CallKind, ToolUse } from '../codex/tool-use';
+import type { TurnRef } from '../store/checkpoint-store';
+
+/** Programs that make commits or move HEAD. */
+const USES_GIT = /(?<![\w.-])(git|gh|jj|glab)(\.exe)?(?![\w./-])/;
+
+/** A call of Codex's that can write files, from its start to its end. */
+export interface Call {
+  readonly threadId: string;
+  /** The turn that its changes belong to. For a subagent's call, the one that started the subagent. */
+  readonly turn: TurnRef;
+  readonly kind: CallKind;
+  /** `announced` has no item yet. `waiting` does nothing until a person answers. */
+  readonly state: 'announced' | 'waiting' | 'running' | 'background';
+  readonly usesGit?: boolean;
+}
+
+/** By their ids, oldest first. */
+export type Calls = ReadonlyMap<string, Call>;
+
+/** The commands that ran for some time. An MCP call counts as one, since it can write anywhere. */
+export interface Commands {
+  readonly turn: TurnRef;
+  /** The model waited for none of them, so the time was the user's too. */
+  readonly inBackground: boolean;
+  readonly usesGit: boolean;
+}
+
+/** `turn` is the one that a new call belongs to. */
+export function callsAfter(calls: Calls, use: ToolUse, turn: TurnRef): Calls {
+  const { threadId } = use;
+  const next = new Map(calls);
+  const ofThread = [...calls].filter(([, call]) => call.threadId === threadId);
+  switch (use.step) {
+    case 'turnStarted':
+      return calls;
+    case 'announced':
+      return next.set(use.callId, { threadId, turn, kind: use.kind, state: 'announced' });
+    case 'started': {
+      const usesGit = USES_GIT.test(use.command ?? '');
+      return next.set(use.callId, {
+        threadId,
+        turn,
+        ...calls.get(use.callId),
+        kind: use.kind,
+        state: 'running',
+        usesGit,
+      });
+    }
+    case 'waiting':
+    case 'answered':
+      for (const [id, call] of ofThread) {
+        if (use.callId ? id === use.callId : call.kind === 'mcp')
+          next.set(id, { ...call, state: use.step === 'waiting' ? 'waiting' : 'running' });
+      }
+      return next;
+    case 'ended':
+      next.delete(use.callId);
+      return next;
+    case 'returned':
+    case 'turnEnded':
+      for (const [id, call] of ofThread) {
+        const goesOn = call.kind === 'command' && (call.state === 'running' || call.state === 'background');
+        // A count of tokens can also come while a call waits for its answer, or for its MCP server.
+        const isOpen = use.step === 'returned' && call.state !== 'announced';
+        if (goesOn) next.set(id, { ...call, state: 'background' });
+        else if (!isOpen) next.delete(id);
+      }
+      return next;
+  }
+}
+
+export function commandsOf(calls: Calls): Commands | undefined {
+  const running = [...calls.values()].filter(({ kind, state }) => kind !== 'patch' && state !== 'waiting');
+  const owner = running.findLast(({ state }) => state !== 'background') ?? running.at(-1);
+  return (
+    owner && {
+      turn: owner.turn,
+      inBackground: owner.state === 'background',
+      usesGit: running.some(({ usesGit }) => usesGit),
+    }
+  );
+}
+
+/** A server in the background must not keep the user's commits from counting for hours. */
+export function mayCommit(commands: Commands | undefined): boolean {
+  return commands !== undefined && (commands.usesGit || !commands.inBackground);
+}
+
+/** Whether changes are attributed differently from here on. */
+export function needsCheckpoint(before: Calls, after: Calls): boolean {
+  const states = (calls: Calls): string =>
+    [...calls].map(([id, { state }]) => `${id} ${state === 'announced' ? 'running' : state}`).join();
+  return states(before) !== states(after);
+}

@@ -1,0 +1,127 @@
+import { messageOf } from '../../shared/errors';
+import { Emitter } from '../events';
+import type { Log } from '../log';
+import { Serial } from '../serial';
+import type { OpenCheckpoint } from '../store/checkpoint-store';
+import { isRefusedWrite } from '../store/storage-error';
+import type { Attribution, Interval } from './attribution';
+import type { Checkpoints } from './checkpoints';
+import { DOUBTS } from './notes';
+import { mayCommit } from './running-calls';
+import type { TurnLog, TurnPlace } from './turn-log';
+import type { Unreviewed } from './unreviewed';
+import type { UserEdits } from './user-edits';
+
+/** Stores what recorders find, in order. What the database refuses waits here until it takes writes again. */
+export class TurnWriter {
+  private readonly serial = new Serial();
+  private readonly waiting: (() => Promise<void> | void)[] = [];
+  private readonly finished = new Emitter<void>();
+
+  readonly onFinish = this.finished.event;
+  /** Stores what has waited, and closes the turns of windows that died. */
+  readonly recover = new Serial().coalesce(async () => {
+    await this.write();
+    for (const open of await this.checkpoints.claimAbandoned()) await this.closeAbandoned(open);
+  });
+
+  constructor(
+    private readonly turns: TurnLog,
+    private readonly attribution: Attribution,
+    private readonly checkpoints: Checkpoints,
+    private readonly unreviewed: Unreviewed,
+    private readonly userEdits: UserEdits,
+    private readonly log: Log,
+  ) {}
+
+  /** Gives each change of the interval to the turn that made it, if any did. */
+  async record(conversationId: string, interval: Interval, liveTurnId?: string): Promise<void> {
+    const { folder, activity } = interval;
+    const commitsAreCodexs = mayCommit(activity.commands);
+    if (!commitsAreCodexs) await this.countCommits(folder);
+    try {
+      for (const { turn, ...found } of await this.attribution.of(interval)) {
+        await this.write(async () => {
+          await this.turns.add({ ...turn, conversationId, folder }, turn.turnId === liveTurnId, found);
+          // A command of another conversation may be running here, and this is not its work.
+          this.userEdits.record(
+            found.steps.filter(({ doubt }) => !doubt),
+            folder,
+            conversationId,
+          );
+        });
+      }
+    } catch (error) {
+      const turn = activity.commands?.turn ?? activity.patches?.turn;
+      this.log.error(`Could not read the changes in ${folder}: ${messageOf(error)}`);
+      if (turn)
+        await this.write(() =>
+          this.turns.addFailure({ ...turn, conversationId, folder }, turn.turnId === liveTurnId, error),
+        );
+    }
+    if (commitsAreCodexs) await this.write(() => this.unreviewed.skipCommits(folder));
+  }
+
+  /** Call it before Codex may commit, so that the user's commits until then count as theirs. */
+  async countCommits(folder: string): Promise<void> {
+    await this.write(() => this.unreviewed.keepCommitted(folder)).catch((error: unknown) =>
+      this.log.error(`Could not read the commits in ${folder}: ${messageOf(error)}`),
+    );
+  }
+
+  finish(place: TurnPlace, remarks: readonly string[] = []): Promise<void> {
+    return this.write(async () => {
+      await this.turns.add(place, true, { steps: [], remarks, leftOut: [] });
+      this.turns.finish(place);
+    });
+  }
+
+  /** With nothing, the recorder has nothing at work any more. */
+  publish(id: string, open: OpenCheckpoint | undefined): Promise<void> {
+    return this.write(() => {
+      if (open) return this.checkpoints.open(open);
+      if (this.checkpoints.close(id)) this.finished.fire();
+    });
+  }
+
+  private async closeAbandoned({
+    id,
+    conversationId,
+    folder,
+    checkpoint: from,
+    liveTurn,
+    mayWrite,
+  }: OpenCheckpoint): Promise<void> {
+    if (liveTurn && mayWrite) {
+      const commands = { turn: liveTurn, inBackground: false, usesGit: false };
+      const to = await this.checkpoints.take(folder, from);
+      await this.record(
+        conversationId,
+        { folder, from, to, activity: { commands, doubt: DOUBTS.cutOff } },
+        liveTurn.turnId,
+      );
+    }
+    if (liveTurn) await this.finish({ ...liveTurn, conversationId, folder });
+    await this.publish(id, undefined);
+  }
+
+  /** Rejects if this task fails for another reason than a refused write. */
+  private write(task?: () => Promise<void> | void): Promise<void> {
+    return this.serial.run(async () => {
+      if (task) this.waiting.push(task);
+      for (let next = this.waiting[0]; next; next = this.waiting[0]) {
+        try {
+          await next();
+        } catch (error) {
+          if (isRefusedWrite(error)) return;
+          if (next === task) {
+            this.waiting.shift();
+            throw error;
+          }
+          this.log.error(`Could not store the changes of a turn: ${messageOf(error)}`);
+        }
+        this.waiting.shift();
+      }
+    });
+  }
+}

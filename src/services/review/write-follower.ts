@@ -1,0 +1,124 @@
+import { join } from 'node:path';
+import type { FileReview } from '../../shared/review';
+import { pathWithin } from '../paths';
+import type { Change } from '../snapshots/types';
+import type { TurnChange } from '../store/turn-store';
+import { pathOf, type UnreviewedRecord } from '../store/unreviewed-store';
+import { separate } from './authorship';
+import { compose } from './compose';
+import { sameEntry, type Contents } from './content';
+import type { GitHistory } from './git-history';
+import { byRepository } from './repositories';
+import type { ReviewRecords, Update } from './review-records';
+import { Standing } from './standing';
+
+/** Brings the records of unreviewed edits up to date with what Codex, an undo or a redo has written. */
+export class WriteFollower {
+  constructor(
+    private readonly records: ReviewRecords,
+    private readonly contents: Contents,
+    private readonly git: GitHistory,
+  ) {}
+
+  async add(
+    folder: string,
+    steps: readonly TurnChange[],
+    conversationId: string,
+    alongside?: () => void,
+  ): Promise<void> {
+    const { store } = this.records;
+    const earlierAt = (path: string): UnreviewedRecord | undefined => {
+      const record = store.get(join(folder, path));
+      return record?.expired ? undefined : record && { ...record, path };
+    };
+    const composed = await compose(steps, earlierAt, this.contents);
+    const records: UnreviewedRecord[] = [];
+    const left = [...composed.values()].flatMap((change) => (change ? { ...change, folder } : []));
+    for (const [root, changes] of byRepository(left)) {
+      const head = (await this.git.mark(root))?.head;
+      for (const { path, from, doubt, before, after } of changes)
+        records.push({ folder, path, from, doubt, before, after, conversationId, head, at: Date.now() });
+    }
+    const turnIds = new Set<string>();
+    store.atomically(() => {
+      alongside?.();
+      for (const record of records) store.put(record);
+      // Codex has taken its own edits back, which is no decision of the user's.
+      for (const path of [...composed.keys()]
+        .filter((path) => !composed.get(path))
+        .map((path) => join(folder, path))) {
+        store.delete(path);
+        for (const { turnId } of store.reviewsOf(path).filter(({ state }) => state === 'unreviewed')) {
+          store.setReview(path, turnId, undefined);
+          turnIds.add(turnId);
+        }
+      }
+    });
+    this.records.announce(turnIds);
+  }
+
+  async undone(folder: string, changes: readonly Change[]): Promise<TurnChange[]> {
+    const updates: Update[] = [];
+    const earlier: TurnChange[] = [];
+    const written = new Map(changes.map((change) => [change.path, change]));
+    const records = new Map(changes.map(({ path }) => [path, this.records.store.get(join(folder, path))]));
+    const joins = [...records.values()].flatMap((record) => (record ? this.records.join(record) : []));
+    const sources = new Set(joins.map(({ source }) => source && pathOf(source)));
+    for (const { path, before } of changes)
+      if (!records.get(path)) earlier.push({ path, before, after: before });
+
+    for (const joined of joins.filter(({ record }) => !sources.has(pathOf(record)))) {
+      const { file, record, source } = joined;
+      const { path, before, after } = written.get(pathWithin(folder, pathOf(record)) ?? '') as Change;
+      const back = after ? undefined : source && written.get(source.path);
+      if (!source && !file.doubt && sameEntry(file.after, before) && sameEntry(file.before, after)) {
+        updates.push({ read: record, verdict: 'undone' });
+        continue;
+      }
+      const standing = await Standing.of(file, await this.contents.load(before), this.contents);
+      const original = source ? undefined : await this.contents.store(standing.original, file.before);
+      if (!source || back)
+        earlier.push({ path, before: original, after: before, from: file.from, doubt: file.doubt });
+      const undone = standing.undoneTo(await this.contents.load(back?.after ?? after), back && source?.path);
+      updates.push(...(await this.records.updatesTo(joined, undone, 'undone')));
+    }
+    await this.records.save(updates);
+    return earlier;
+  }
+
+  async redone(
+    folder: string,
+    changes: readonly Change[],
+    earlier: readonly TurnChange[],
+    conversationId: string,
+  ): Promise<void> {
+    const byPath = new Map(earlier.map((change) => [change.path, change]));
+    const steps: TurnChange[] = [];
+    for (const change of changes) {
+      const unreviewed = byPath.get(change.path);
+      const sides = unreviewed && [unreviewed.before, unreviewed.after, change.after];
+      const [before, after, current] = await Promise.all(
+        (sides ?? []).map((entry) => this.contents.load(entry)),
+      );
+      const start = sides
+        ? await this.contents.store(separate(before, after, current).without, ...sides)
+        : change.before;
+      if (!sameEntry(start, change.after)) steps.push({ ...unreviewed, ...change, before: start });
+    }
+    await this.add(folder, steps, conversationId);
+    const { store } = this.records;
+    const states: [string, string, FileReview][] = [];
+    for (const { path: within, after } of changes) {
+      const path = join(folder, within);
+      const current = byPath.has(within) ? { content: await this.contents.load(after) } : undefined;
+      for (const row of await this.records.statesAfter(path, {
+        verdict: 'redone',
+        left: store.get(path),
+        current,
+      }))
+        states.push([path, ...row]);
+    }
+    store.atomically(() => states.forEach((state) => store.setReview(...state)));
+    this.records.announce(new Set(states.map(([, turnId]) => turnId)));
+  }
+}
