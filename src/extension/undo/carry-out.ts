@@ -39,7 +39,8 @@ async function askAboutDoubt(
     { modal: true, detail: reason },
     ...(hasOthers ? [others, all] : [all]),
   );
-  return answer && (answer === all ? { confirmed: true } : { spares: true });
+  if (!answer) return undefined;
+  return answer === all ? { confirmed: true } : { spares: true };
 }
 
 async function askAboutConflicts(verb: Verb, conflicts: readonly Conflict[]): Promise<Consent | undefined> {

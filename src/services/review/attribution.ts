@@ -18,7 +18,7 @@ import { markRenames } from './renames';
 import type { Commands } from './running-calls';
 import type { UserEdits } from './user-edits';
 
-/** Codex's sandbox makes these, empty, for as long as a command runs. */
+/** Codex's sandbox makes these, empty, for as long as a command runs. Only a kill leaves them behind. */
 const SANDBOX_FOLDERS = new Set(['.agents', '.aws', '.codex']);
 
 /** What Codex did between two checkpoints. */
@@ -168,7 +168,10 @@ export class Attribution {
     const doubt = commands.inBackground ? DOUBTS.background : activity.doubt;
     const used = new Set(seen.map(({ path }) => posix.dirname(path)));
     const marked = seen
-      .filter((step) => isFile(step) || !SANDBOX_FOLDERS.has(step.path) || used.has(step.path))
+      .filter(
+        (step) =>
+          isFile(step) || !SANDBOX_FOLDERS.has(step.path) || used.has(step.path) || doubt === DOUBTS.cutOff,
+      )
       .map((step) => (doubt ? { ...step, doubt } : step));
 
     const lookups = await this.look(

@@ -29,10 +29,14 @@ export async function reviewAfter(
   if (verdict === 'moved') return state;
   if (!current) return verdict === 'redone' ? state : verdict;
 
-  const [before, after] = await Promise.all([contents.load(change.before), contents.load(change.after)]);
+  const [before, after] = await Promise.all([
+    contents.load(change.source ?? change.before),
+    contents.load(change.after),
+  ]);
   const { without, complete } = separate(before, after, current.content);
   const [hasSome, lacksSome] = [without, complete].map((side) => !sameContent(side, current.content));
-  if (hasSome && lacksSome) return 'partly';
+  const goesAgainstRename = change.source && (verdict === 'undone' ? hasSome : lacksSome);
+  if ((hasSome && lacksSome) || goesAgainstRename) return 'partly';
   if (hasSome !== lacksSome) return hasSome ? 'kept' : 'undone';
   return verdict === 'redone' ? state : verdict;
 }

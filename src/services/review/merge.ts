@@ -70,7 +70,13 @@ function agrees(base: Lines, { start, end, ours, theirs }: Region): boolean {
 /** A line that only one side changed or added is always that side's. */
 function resolve(base: Lines, region: Region, winner: Winner): Lines {
   const lines = base.slice(region.start, region.end);
-  const [ours, theirs] = [versionOf(base, region, region.ours), versionOf(base, region, region.theirs)];
+  // Lines that both sides have written must not come twice.
+  const isMade = (edit: Edit): boolean =>
+    edit.lines.length > 0 &&
+    region.ours.some((own) => `\n${own.lines.join('')}`.includes(`\n${edit.lines.join('')}`));
+  const wanted = region.theirs.map((edit) => (isMade(edit) ? { ...edit, lines: [] } : edit));
+  const made = new Set(region.theirs.filter(isMade).flatMap((edit) => edit.lines));
+  const [ours, theirs] = [versionOf(base, region, region.ours), versionOf(base, region, wanted)];
   const isIntact = (index: number): boolean =>
     ours.lines[index]?.replace(/\s/g, '') === lines[index]?.replace(/\s/g, '');
   const contested = [...lines.entries()].filter(
@@ -82,11 +88,13 @@ function resolve(base: Lines, region: Region, winner: Winner): Lines {
 
   return [...lines, undefined].flatMap((line, index) => {
     const [ourLine, theirLine] = [ours.lines[index], theirs.lines[index]];
-    const takesTheirs = theirLine !== line && (winner === 'target' || isIntact(index));
-    const [ourNew = [], theirNew = []] = [ours.inserted[index], theirs.inserted[index]];
-    const hasTheirs = `\n${ourNew.join('')}`.includes(`\n${theirNew.join('')}`);
-    const chosen = takesTheirs ? theirLine : ourLine;
-    return [...(hasTheirs ? [] : theirNew), ...ourNew, ...(chosen === undefined ? [] : [chosen])];
+    const yields = isIntact(index) || (winner === 'target' && !made.has(ourLine ?? ''));
+    const chosen = theirLine !== line && yields ? theirLine : ourLine;
+    return [
+      ...(theirs.inserted[index] ?? []),
+      ...(ours.inserted[index] ?? []),
+      ...(chosen === undefined ? [] : [chosen]),
+    ];
   });
 }
 

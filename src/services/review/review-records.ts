@@ -92,6 +92,7 @@ export class ReviewRecords {
       read,
       next: left?.path === read.path ? base(read, left) : undefined,
       verdict,
+      current: read === record ? current : undefined,
     }));
   }
 

@@ -120,12 +120,18 @@ export class TurnLog {
       leftOut: [...new Set([...earlier.leftOut, ...found.leftOut])],
       remarks: [...new Set([...earlier.remarks, ...found.remarks])].slice(0, MAX_REMARKS),
     };
-    const summary = await this.summarize(turn);
+    const diffs = toFileDiffs(changes);
+    const sources = new Map(diffs.flatMap(({ path, from, before }) => (from ? [[path, before]] : [])));
+    const summary = await this.summarize(turn, diffs);
     await this.unreviewed.add(folder, restorable, conversationId, () => {
       this.store.save(turn, summary);
       for (const [path, change] of touched) {
         if (change && isFile(change) && !change.unrestorable)
-          this.records.store.putReview(join(folder, path), { turnId, state: 'unreviewed', change });
+          this.records.store.putReview(join(folder, path), {
+            turnId,
+            state: 'unreviewed',
+            change: { ...change, source: sources.get(path) },
+          });
         else this.records.store.setReview(join(folder, path), turnId, undefined);
       }
     });
@@ -159,8 +165,10 @@ export class TurnLog {
     return { changes: changes.sort(byPath), touched };
   }
 
-  private async summarize({ changes, remarks }: TurnRecord): Promise<Summary | undefined> {
-    const diffs = toFileDiffs(changes);
+  private async summarize(
+    { changes, remarks }: TurnRecord,
+    diffs: readonly FileDiff[],
+  ): Promise<Summary | undefined> {
     const files: ChangedFile[] = [];
     for (const diff of diffs.slice(0, MAX_LISTED_FILES)) files.push(await countLines(diff, this.contents));
     const onlyFolders = diffs.length === 0 && changes.length > 0;

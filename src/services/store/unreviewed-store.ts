@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { FileReview } from '../../shared/review';
-import type { Change } from '../snapshots/types';
+import type { Change, Entry } from '../snapshots/types';
 import type { Database } from './database';
 import type { TurnChange } from './turn-store';
 
@@ -22,7 +22,8 @@ export interface UnreviewedRecord extends Omit<TurnChange, 'unrestorable'> {
 export interface FileReviewRow {
   readonly turnId: string;
   readonly state: FileReview;
-  readonly change: Change;
+  /** `source` is what a renamed file held at its old path. */
+  readonly change: Change & { readonly source?: Entry };
 }
 
 /** Paths are absolute. */

@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Buffers } from '../../../src/services/review/buffers';
 import type { Limits } from '../../../src/services/snapshots/snapshots';
 import { createChatFixture, type View } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { exec, gate, text, type Reply } from '../../support/replies';
+import type { Script } from '../../support/scripted-model';
+import { tempDir } from '../../support/temp';
 
 export type ReviewFixture = Awaited<ReturnType<typeof createReviewFixture>>;
 
@@ -29,9 +31,21 @@ export function dump(root: string, folder = ''): Record<string, string> {
   return found;
 }
 
+/** Put `command` in a shell command, which then waits there until `open` is called. */
+export function shellGate(says = '') {
+  const flag = join(tempDir(), 'open');
+  return {
+    command: `until [ -e '${flag}' ]; do echo ${says}; sleep 0.05; done`,
+    open: () => writeFileSync(flag, ''),
+  };
+}
+
 /** One window and one conversation, with editors whose unsaved text a test sets in `unsaved`. */
-export async function createReviewFixture(snapshotLimits?: Partial<Limits>) {
-  const chat = await createChatFixture(() => text('Done.'));
+export async function createReviewFixture(
+  snapshotLimits?: Partial<Limits>,
+  script: Script = () => text('Done.'),
+) {
+  const chat = await createChatFixture(script);
   const { workspace, model } = chat;
   const at = (path: string) => join(workspace, path);
   const unsaved = new Map<string, string>();
@@ -95,6 +109,28 @@ export async function createReviewFixture(snapshotLimits?: Partial<Limits>) {
         cutOff: () => finish(view, count),
       };
     },
+
+    /** Runs a turn with one command, which does `first`, waits for `meanwhile`, and then does `last`. */
+    async turnAround(first: string, meanwhile: () => unknown, last = 'true') {
+      const said = `waits ${model.requests.length}`;
+      const { command, open } = shellGate(said);
+      const turn = fixture.turn(exec(`${first}; ${command}; ${last}`, { yield_time_ms: 30_000 }));
+      await fixture.view.until(() => fixture.view.items('command').at(-1)?.outputTail.includes(said));
+      await meanwhile();
+      open();
+      return turn;
+    },
+
+    /** The file without Codex's unreviewed edits, as the left side of its diff shows it. */
+    async original(path: string) {
+      await fixture.unreviewed();
+      const content = (await fixture.review.unreviewed.standing(at(path)))?.original;
+      return content?.kind === 'file' ? content.bytes.toString() : undefined;
+    },
+
+    /** What a turn's card says of each file's review. */
+    reviews: (turnId: string) =>
+      fixture.review.turns.card(turnId)!.files.map(({ path, review }) => `${path} ${review}`),
 
     /** As the editor saves a file. */
     async save(path: string, content: string) {

@@ -3,14 +3,13 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createServices } from '../../../src/services/create-services';
+import { beforeEachWrite } from './before-each-write';
 
 const options = { env: process.env, userHome: homedir(), clientVersion: '1.2.3', settings: () => ({}) };
 const { conversations, review } = createServices({ ...options, label: 'Doomed', log: console });
 const conversation = conversations.get(process.argv[2]!)!;
-const load = review.contents.load.bind(review.contents);
-review.contents.load = (entry) => {
+beforeEachWrite(review.contents, () => {
   if (readFileSync(join(conversation.state.folder, 'b'), 'utf8') === 'old\n')
     process.kill(process.pid, 'SIGKILL');
-  return load(entry);
-};
+});
 void review.undo.lastTurn(conversation);

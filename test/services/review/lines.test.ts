@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { applyHunks, diffHunks, mergeLines, toBytes, toLines } from '../../../src/services/review/lines';
+import { applyHunks, diffHunks, toBytes, toLines } from '../../../src/services/review/lines';
+import { mergeLines, type Winner } from '../../../src/services/review/merge';
 
 const split = (text: string) => toLines(Buffer.from(text));
 const file = fc
   .string({ unit: fc.constantFrom('a', 'b', '\n', '\n', '\r\n', '项'), size: 'medium' })
   .map(split);
-const merge = (base: string, current: string, target: string) => {
-  const { lines, conflict } = mergeLines(split(base), split(current), split(target));
+const merge = (base: string, current: string, target: string, winner?: Winner) => {
+  const { lines, conflict } = mergeLines(split(base), split(current), split(target), winner);
   return [String(toBytes(lines)), conflict];
 };
 
@@ -26,9 +27,15 @@ describe('lines', () => {
     fc.assert(property, { seed: 1 });
   });
 
-  it('are one hunk when too many differ to compare', () => {
-    const numbered = (prefix: string) => Array.from({ length: 3000 }, (_, index) => `${prefix}${index}\n`);
-    const hunks = diffHunks(['top\n', ...numbered('a'), 'end'], ['top\n', ...numbered('b'), 'end']);
+  const numbered = (prefix: string) => Array.from({ length: 3000 }, (_, index) => `${prefix}${index}\n`);
+
+  it('keep their own hunks when thousands were rewritten', () => {
+    const rewritten = numbered('a').map((line, index) => (index % 2 ? line : `new ${line}`));
+    assert.equal(diffHunks(numbered('a'), rewritten).length, 1500);
+  });
+
+  it('are one hunk when too many have moved to compare', () => {
+    const hunks = diffHunks(['top\n', ...numbered('a'), 'end'], ['top\n', ...numbered('a').reverse(), 'end']);
     assert.deepEqual(hunks, [{ oldStart: 1, oldEnd: 3001, newStart: 1, newEnd: 3001 }]);
   });
 });
@@ -65,8 +72,38 @@ describe('a three-way merge', () => {
 
   it('reports a conflict for the same line, and for two insertions at one place', () => {
     assert.deepEqual(merge('a\nb\n', 'x\nb\nkept\n', 'y\nb\n'), ['y\nb\nkept\n', true]);
-    assert.deepEqual(merge('a\nb\n', 'a\nx\nb\n', 'a\ny\nb\n'), ['a\ny\nb\n', true]);
-    assert.deepEqual(merge('a\nb\nc\n', 'a\nx\nb\nc\n', 'c\n'), ['c\n', true]);
+    assert.deepEqual(merge('a\nb\n', 'a\nx\nb\n', 'a\ny\nb\n'), ['a\ny\nx\nb\n', true]);
+    assert.deepEqual(merge('a\nb\nc\n', 'a\nx\nb\nc\n', 'c\n'), ['x\nc\n', true]);
+  });
+
+  it('overwrites only the line that both changed, and finds it among new ones by its likeness', () => {
+    const current = 'let first;\nconst port = 8081; // dev\nlet last;\nmine\n';
+    assert.deepEqual(merge('const port = 8080;\nnext\n', current, 'const port = 80;\nnext\n'), [
+      'let first;\nconst port = 80;\nlet last;\nmine\n',
+      true,
+    ]);
+  });
+
+  it('loses no line of the current side, when that wins', () => {
+    const edit = fc.record({ ours: fc.nat(3), theirs: fc.nat(3) });
+    const property = fc.property(fc.array(edit, { size: 'medium' }), (edits) => {
+      const version = (side?: 'ours' | 'theirs') =>
+        edits.flatMap((each, index) => {
+          const made = `${side} ${index}\n`;
+          return [[`line ${index}\n`], [], [made], [`line ${index}\n`, made]][side ? each[side] : 0]!;
+        });
+      const own = (all: readonly string[]) => all.filter((line) => line.startsWith('ours'));
+      assert.deepEqual(
+        own(mergeLines(version(), version('ours'), version('theirs'), 'current').lines),
+        own(version('ours')),
+      );
+    });
+    fc.assert(property, { seed: 1 });
+  });
+
+  it('takes neither new indentation nor new line breaks for an edit', () => {
+    assert.equal(merge('a\nnew\n', 'a\n  new\n', 'a\n', 'current')[0], 'a\n');
+    assert.deepEqual(merge('a\nnew\n', 'a\r\nnew\r\n', 'a\nold\n'), ['a\r\nold\r\n', false]);
   });
 
   it('does not join two lines when one side drops the final line break', () => {

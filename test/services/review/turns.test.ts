@@ -1,8 +1,9 @@
+import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitAll, initRepository } from '../../support/git';
-import { patch } from '../../support/replies';
+import { exec, patch, text } from '../../support/replies';
 import { tempDir } from '../../support/temp';
 import { createReviewFixture, dump, lines, listed, type ReviewFixture } from './fixture';
 
@@ -48,10 +49,11 @@ describe('a turn’s changes', () => {
       });
     }
 
-    it('use the latest earlier snapshot, and say so, when something else starts the turn', async () => {
+    it('are as exact when something else starts the turn', async () => {
       await fixture.turn('touch first');
+      fixture.write({ 'mine.txt': 'mine' });
       const [{ threadId }] = (await fixture.window.history.list('active')).entries;
-      fixture.model.push(patch('*** Add File: second\n+2'));
+      fixture.model.push(exec('echo 2 > second'));
       const connection = await fixture.window.codex.server.connection();
       await connection.request('turn/start', {
         threadId,
@@ -62,7 +64,7 @@ describe('a turn’s changes', () => {
         fixture.view.turns.slice(1).find(({ changes }) => changes?.state === 'done'),
       );
       assert.deepEqual(listed(turn), ['added second +1 -0']);
-      assert.match(turn.changes!.notes[0]!, /did not start this turn/);
+      assert.deepEqual(turn.changes!.notes, []);
     });
 
     it('never include a file that the turn merely un-ignored', async () => {
@@ -74,12 +76,12 @@ describe('a turn’s changes', () => {
     });
 
     it('keep the only copy of a file that was moved out of an ignored path', async () => {
-      fixture.write({ '.gitignore': '.env\n', '.env': 'SECRET=1\n', 'a.txt': 'a\n' });
+      fixture.write({ '.gitignore': 'local/\n', 'local/notes': 'SECRET=1\n', 'a.txt': 'a\n' });
       await fixture.turn();
-      const turn = await fixture.turn('mv .env settings && mv a.txt b.txt && echo new > new.txt');
+      const turn = await fixture.turn('mv local/notes settings && mv a.txt b.txt && echo new > new.txt');
       assert.match(turn.changes!.notes.join(), /^Moved in .*: settings\.$/);
       assert.partialDeepStrictEqual(await undo(), { status: 'done', skipped: ['settings'] });
-      assert.deepEqual(Object.keys(fixture.dump()).sort(), ['.gitignore', 'a.txt', 'settings']);
+      assert.deepEqual(Object.keys(fixture.dump()).sort(), ['.gitignore', 'a.txt', 'local', 'settings']);
     });
 
     it('keep the ignored files of a folder that was renamed and edited', async () => {
@@ -89,10 +91,10 @@ describe('a turn’s changes', () => {
       await fixture.turn('mv app web && echo edited >> web/a.txt');
       assert.partialDeepStrictEqual(await undo(), {
         status: 'done',
-        skipped: ['web/.env', 'web/data/db'],
+        skipped: ['web/data/db'],
         keptFolders: ['web'],
       });
-      assert.deepEqual(['app/a.txt', 'web/.env', 'web/data/db'].map(fixture.read), [
+      assert.deepEqual(['app/a.txt', 'app/.env', 'web/data/db'].map(fixture.read), [
         'a\n',
         ...Object.values(ignored),
       ]);
@@ -132,43 +134,43 @@ describe('a turn’s changes', () => {
       assert.deepEqual(fixture.dump(), before);
     });
 
-    it('name a nested repository whenever a command could have changed it', async () => {
-      fixture.write({ 'lib/.git/HEAD': 'ref: refs/heads/main\n', 'lib/deep/a.txt': 'a\n' });
-      assert.equal((await fixture.turn()).changes, undefined);
-      const turn = await fixture.turn('echo b >> lib/deep/a.txt');
-      assert.deepEqual(turn.changes!.notes, ['A repository of its own, so not reviewed or undone: lib.']);
+    it('name a repository that the turn made, whose files they leave alone', async () => {
+      const turn = await fixture.turn('mkdir -p lib/.git && echo a > lib/a.txt');
+      assert.deepEqual(
+        [listed(turn), turn.changes!.notes],
+        [[], ['A repository of its own, so not reviewed or undone: lib.']],
+      );
     });
 
-    it('include ignored files that Codex patched, restored where their old content is known', async () => {
+    it('include files in ignored folders that Codex patched, restored where their old content is known', async () => {
       const old = {
-        'edited.env': lines(),
-        'moved.env': 'a\r\nb\r\n',
-        'gone.env': 'gone',
-        'lost.env': 'lost\n',
+        'out/edited.env': lines(),
+        'out/moved.env': 'a\r\nb\r\n',
+        'out/gone.env': 'gone',
+        'out/lost.env': 'lost\n',
       };
-      fixture.write({ '.gitignore': '*.env\n', ...old });
+      fixture.write({ '.gitignore': 'out/\n', ...old });
       const turn = await fixture.turn(
         patch(
-          '*** Update File: edited.env\n@@\n-2\n+two\n*** Delete File: gone.env\n*** Add File: lost.env\n+over',
+          '*** Update File: out/edited.env\n@@\n-2\n+two\n*** Delete File: out/gone.env\n*** Add File: out/lost.env\n+over',
         ),
-        patch('*** Update File: edited.env\n@@\n-19\n+nineteen\n*** Add File: new.env\n+new'),
-        patch('*** Update File: moved.env\n*** Move to: there.env\n@@\n-a\n+c'),
+        patch('*** Update File: out/edited.env\n@@\n-19\n+nineteen\n*** Add File: out/new.env\n+new'),
+        patch('*** Update File: out/moved.env\n*** Move to: out/there.env\n@@\n-a\n+c'),
       );
       assert.deepEqual(listed(turn), [
-        'modified edited.env +2 -2',
-        'deleted gone.env +0 -1',
-        'modified lost.env +1 -0',
-        'deleted moved.env +0 -2',
-        'added new.env +1 -0',
-        'added there.env +2 -0',
+        'modified out/edited.env +2 -2',
+        'deleted out/gone.env +0 -1',
+        'modified out/lost.env +1 -0',
+        'added out/new.env +1 -0',
+        'renamed out/moved.env > out/there.env +1 -1',
       ]);
-      assert.deepEqual(turn.changes!.notes, ['The earlier content is unknown, so not undone: lost.env.']);
+      assert.deepEqual(turn.changes!.notes, ['The earlier content is unknown, so not undone: out/lost.env.']);
 
-      assert.partialDeepStrictEqual(await undo(), { status: 'done', skipped: ['lost.env'] });
+      assert.partialDeepStrictEqual(await undo(), { status: 'done', skipped: ['out/lost.env'] });
       const now = Object.keys(fixture.dump()).filter((path) => path.endsWith('.env'));
       assert.deepEqual(Object.fromEntries(now.map((path) => [path, fixture.read(path)])), {
         ...old,
-        'lost.env': 'over\n',
+        'out/lost.env': 'over\n',
       });
     });
 
@@ -181,13 +183,14 @@ describe('a turn’s changes', () => {
       assert.deepEqual([fixture.dump(), existsSync(outside)], [{}, true]);
     });
 
-    it('leave out what the user saved in the editor meanwhile', async () => {
+    it('leave out what the user saved in the editor during a command', async () => {
       fixture.write({ 'both.txt': lines(), 'mine.txt': 'old\n' });
-      const { finish } = await fixture.heldTurn(['sed -i "s/^2$/codex/" both.txt']);
-      await fixture.save('both.txt', lines({ 2: 'codex', 9: 'user' }));
-      await fixture.save('mine.txt', 'new\n');
-      await fixture.save('fresh.txt', 'fresh\n');
-      assert.deepEqual(listed(await finish()), ['modified both.txt +1 -1']);
+      const turn = await fixture.turnAround('sed -i "s/^2$/codex/" both.txt', async () => {
+        await fixture.save('both.txt', lines({ 2: 'codex', 9: 'user' }));
+        await fixture.save('mine.txt', 'new\n');
+        await fixture.save('fresh.txt', 'fresh\n');
+      });
+      assert.deepEqual(listed(turn), ['modified both.txt +1 -1']);
 
       await undo();
       assert.deepEqual(['both.txt', 'mine.txt', 'fresh.txt'].map(fixture.read), [
@@ -206,7 +209,7 @@ describe('a turn’s changes', () => {
       assert.equal(fixture.read('a.txt'), lines({ 2: 'user' }));
     });
 
-    it('leave out the user’s checkout, and never touch .git', async () => {
+    it('leave out the user’s checkout during a command, and never touch .git', async () => {
       fixture.write({ 'a.txt': lines(), 'b.txt': 'b\n' });
       fixture.git('init', '-b', 'main');
       fixture.git('add', '.');
@@ -217,45 +220,62 @@ describe('a turn’s changes', () => {
       fixture.git('commit', '-m', 'Two');
       fixture.git('switch', 'main');
 
-      const { finish } = await fixture.heldTurn(['sed -i "s/^2$/codex/" a.txt']);
-      fixture.git('switch', '--merge', 'other');
+      const turn = await fixture.turnAround('echo codex > b.txt', () => fixture.git('switch', 'other'));
       const repository = dumpGit();
-      const turn = await finish();
-      assert.deepEqual(listed(turn), ['modified a.txt +1 -1']);
-      assert.deepEqual(turn.changes!.notes, [
-        'Changed by a Git checkout, pull or reset, so left out: deep/c.txt.',
-      ]);
+      assert.deepEqual(listed(turn), ['modified b.txt +1 -1']);
+      assert.equal(
+        turn.changes!.notes.at(-1),
+        'Changed by a Git checkout, pull or reset that Codex did not run, so left out: a.txt, deep/c.txt.',
+      );
 
-      await undo();
-      assert.deepEqual([fixture.read('a.txt'), fixture.read('deep/c.txt')], [lines({ 15: 'other' }), 'c\n']);
+      assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['b.txt'] });
+      await undo({ confirmed: true });
+      assert.deepEqual(['a.txt', 'b.txt', 'deep/c.txt'].map(fixture.read), [
+        lines({ 15: 'other' }),
+        'b\n',
+        'c\n',
+      ]);
       assert.deepEqual(dumpGit(), repository);
     });
 
-    for (const [mode, expected] of [
-      ['--soft', lines({ 15: 'committed' })],
-      ['--hard', lines()],
-    ] as const) {
-      it(`leave out only what a reset ${mode} did to the files`, async () => {
-        fixture.write({ 'a.txt': lines() });
-        initRepository(fixture.workspace);
-        fixture.write({ 'a.txt': lines({ 15: 'committed' }) });
-        commitAll(fixture.workspace);
-        await fixture.view.request({ type: 'configure', settings: { access: 'full' } });
-        const turn = await fixture.turn(`git reset ${mode} HEAD~ && sed -i "s/^2$/codex/" a.txt`);
-        await undo();
-        assert.deepEqual([fixture.read('a.txt'), listed(turn)], [expected, ['modified a.txt +1 -1']]);
-      });
-    }
+    it('include what Codex’s own reset did, which undo takes back without blaming anyone', async () => {
+      fixture.write({ 'a.txt': lines() });
+      initRepository(fixture.workspace);
+      fixture.write({ 'a.txt': lines({ 15: 'committed' }) });
+      commitAll(fixture.workspace);
+      fixture.write({ 'a.txt': lines({ 14: 'uncommitted', 15: 'committed' }) });
+      const before = fixture.dump();
+      await fixture.view.request({ type: 'configure', settings: { access: 'full' } });
+      const turn = await fixture.turn('git reset --hard HEAD~');
+      assert.match(
+        turn.changes!.notes.join(),
+        /^Codex moved Git’s HEAD from \w{7} to \w{7}\. Undo restores files/,
+      );
+      assert.partialDeepStrictEqual(await undo(), { status: 'done' });
+      assert.deepEqual(fixture.dump(), before);
+    });
 
-    it('are undone only after a confirmation if another conversation ran there at the same time', async () => {
+    it('are each conversation’s own when two take turns in one folder', async () => {
       const first = await fixture.heldTurn(['touch first']);
       const second = await fixture.heldTurn(['touch second'], fixture.window.start());
-      await second.finish();
-      await first.finish();
+      assert.deepEqual(
+        [listed(await second.finish()), listed(await first.finish())],
+        [['added second +0 -0'], ['added first +0 -0']],
+      );
+      assert.partialDeepStrictEqual(await undo(), { status: 'done', files: ['first'] });
+    });
 
+    it('are undone only after a confirmation if another conversation ran a command at the same time', async () => {
+      await fixture.turnAround('touch first', async () => {
+        fixture.model.push(patch('*** Add File: patched\n+2'), exec('touch second'), text('Done.'));
+        const other = fixture.window.start();
+        await other.run('Meanwhile');
+        await other.conversation.settled();
+      });
       assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['first', 'second'] });
-      assert.deepEqual(Object.keys(fixture.dump()), ['first', 'second']);
-      assert.equal((await undo({ confirmed: true })).status, 'done');
+      assert.deepEqual(Object.keys(fixture.dump()), ['first', 'patched', 'second']);
+      await undo({ confirmed: true });
+      assert.deepEqual(Object.keys(fixture.dump()), ['patched']);
     });
 
     it('add up to the conversation’s, without undone turns', async () => {
@@ -264,7 +284,7 @@ describe('a turn’s changes', () => {
       await fixture.turn('echo three > a.txt; rm passing');
       await fixture.turn('touch undone');
       await undo();
-      const [only, ...others] = fixture.review.turns.filesOfConversation(
+      const [only, ...others] = await fixture.review.turns.filesOfConversation(
         fixture.view.id,
         fixture.view.state.folder,
       );
@@ -308,28 +328,43 @@ describe('a turn’s changes', () => {
     assert.deepEqual(['a', 'b'].map(fixture.read), ['a\n', 'shell\n']);
   });
 
-  it('expire oldest first when the store is full, but never while they await review', async () => {
-    fixture = await createReviewFixture({ storeBytes: 900_000, graceMs: 0 });
-    const noise = (name: string) => `head -c 250000 /dev/urandom > ${name}`;
+  it('expire oldest first when the store is full, and leave the unreviewed edits to undo', async () => {
+    fixture = await createReviewFixture({ storeBytes: 1_200_000, graceMs: 0 });
     fixture.write({ awaiting: 'original\n' });
-    await fixture.turn('echo edited > awaiting');
-    for (let round = 0; round < 5; round++) {
-      await fixture.turn(noise('kept'));
-      await fixture.review.unreviewed.keep([fixture.at('kept')]);
-      await fixture.turn('rm kept');
-      await fixture.review.unreviewed.keep([fixture.at('kept')]);
+    const turns = [];
+    for (let round = 0; round < 10; round++) {
+      turns.push(await fixture.turn('head -c 250000 /dev/urandom > awaiting'));
       await fixture.review.settled();
+      assert.ok(storeBytes() <= 1_200_000);
     }
-    await fixture.reopen();
-    while (fixture.view.hasEarlier) {
-      await fixture.view.request({ type: 'loadEarlier', beforeTurnId: fixture.view.turns[0]!.id });
-      await fixture.view.until(() => !fixture.view.hasEarlier);
-    }
-    const [awaiting, oldest] = fixture.view.turns;
-    const states = [awaiting, oldest, fixture.view.turns.at(-1)].map((turn) => turn!.changes!.state);
-    assert.deepEqual(states, ['done', 'expired', 'done']);
-    await assert.rejects(fixture.review.undo.turn(fixture.conversation, oldest!.id), /no longer kept/);
-    await fixture.review.undo.turn(fixture.conversation, awaiting!.id);
+    const states = [turns[0], turns.at(-1)].map(({ id }) => fixture.review.turns.card(id)!.state);
+    assert.deepEqual(states, ['expired', 'done']);
+    await assert.rejects(fixture.review.undo.turn(fixture.conversation, turns[0]!.id), /no longer kept/);
+    await fixture.review.discard.files([fixture.at('awaiting')]);
     assert.equal(fixture.read('awaiting'), 'original\n');
   });
+
+  it('hold the store’s limit when the unreviewed edits alone pass it, and still list those', async () => {
+    fixture = await createReviewFixture({ storeBytes: 900_000, graceMs: 0 });
+    for (let round = 0; round < 5; round++) await fixture.turn(`head -c 250000 /dev/urandom > ${round}.bin`);
+    await fixture.review.settled();
+    assert.ok(storeBytes() <= 900_000);
+    assert.deepEqual(
+      await fixture.unreviewed(),
+      [0, 1, 2, 3, 4].map((name) => `added ${name}.bin`),
+    );
+    const outcome = await fixture.review.discard.files(['0.bin', '4.bin'].map(fixture.at));
+    assert.partialDeepStrictEqual(outcome, { files: ['4.bin'], skipped: ['0.bin'] });
+    await fixture.review.unreviewed.keep([fixture.at('0.bin')]);
+    assert.equal((await fixture.unreviewed()).length, 3);
+  });
+
+  function storeBytes() {
+    const database = new Sqlite(join(fixture.dataDir, 'snapshots.db'), { readonly: true });
+    const [pages, free, size] = ['page_count', 'freelist_count', 'page_size'].map((name) =>
+      Number(database.pragma(name, { simple: true })),
+    );
+    database.close();
+    return (pages! - free!) * size!;
+  }
 });

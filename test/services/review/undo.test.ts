@@ -100,7 +100,7 @@ describe('undo', () => {
     });
     assert.deepEqual(fixture.dump(), edited);
     await undo({ overwrite: true });
-    assert.deepEqual([fixture.read('a.txt'), Object.keys(fixture.dump())], [lines(), ['a.txt', 'b.txt']]);
+    assert.deepEqual(['a.txt', 'b.txt', 'new.txt'].map(fixture.read), [lines(), 'b\n', 'user\n']);
     await redo();
     assert.deepEqual(fixture.dump(), edited);
   });
@@ -116,6 +116,56 @@ describe('undo', () => {
     fixture.unsaved.set(fixture.at('a.txt'), lines({ 2: 'codex', 9: 'typed' }));
     await undo();
     assert.deepEqual([fixture.read('a.txt'), ...fixture.unsaved.values()], [lines(), lines({ 9: 'typed' })]);
+  });
+
+  it('takes Codex’s lines out of unsaved text when told to, and brings that text back', async () => {
+    fixture.write({ 'a.txt': lines() });
+    await fixture.turn('sed -i "s/^2$/codex/; s/^9$/codex/" a.txt');
+    const typed = lines({ 2: 'typed', 3: 'neighbour', 9: 'codex' });
+    fixture.unsaved.set(fixture.at('a.txt'), typed);
+    await undo({ overwrite: true });
+    assert.deepEqual(
+      [fixture.read('a.txt'), ...fixture.unsaved.values()],
+      [lines(), lines({ 3: 'neighbour' })],
+    );
+    await redo();
+    assert.deepEqual([...fixture.unsaved.values()], [typed]);
+
+    await undo({ overwrite: true });
+    fixture.write({ 'a.txt': lines({ 3: 'neighbour' }) });
+    fixture.unsaved.clear();
+    await redo();
+    assert.equal(fixture.read('a.txt'), typed, 'also once it has been saved');
+  });
+
+  it('of a rename takes the user’s later edits along, unless they are unsaved', async () => {
+    fixture.write({ 'old.txt': lines() });
+    const turn = await fixture.turn('mv old.txt new.txt', 'sed -i "s/^2$/codex/" new.txt');
+    assert.deepEqual(listed(turn), ['renamed old.txt > new.txt +1 -1']);
+    fixture.write({ 'new.txt': lines({ 2: 'codex', 9: 'mine' }) });
+    fixture.unsaved.set(fixture.at('new.txt'), 'typed');
+    assert.partialDeepStrictEqual(await undo({ overwrite: true }), { conflicts: [{ canOverwrite: false }] });
+
+    fixture.unsaved.clear();
+    await undo();
+    assert.deepEqual(
+      [fixture.dump(), await fixture.unreviewed()],
+      [{ 'old.txt': `644 ${lines({ 9: 'mine' })}` }, []],
+    );
+    await redo();
+    assert.deepEqual(
+      [await fixture.unreviewed(), await fixture.original('new.txt')],
+      [['renamed new.txt'], lines({ 9: 'mine' })],
+    );
+  });
+
+  it('names a later turn as the cause of a conflict', async () => {
+    fixture.write({ 'a.txt': '0\n' });
+    const first = await fixture.turn('echo 1 > a.txt');
+    await fixture.turn('echo 2 > a.txt');
+    assert.partialDeepStrictEqual(await fixture.review.undo.turn(fixture.conversation, first.id), {
+      conflicts: [{ reason: 'has changed in the same place since, and a later turn changed it too' }],
+    });
   });
 
   it('never writes through a link that has replaced a folder', async () => {

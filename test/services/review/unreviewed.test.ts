@@ -8,11 +8,7 @@ const line = (number: number) => ({ start: number - 1, end: number });
 describe('unreviewed edits', () => {
   let fixture: ReviewFixture;
   let file: string;
-  const original = async () => {
-    await fixture.unreviewed();
-    const content = (await fixture.review.unreviewed.standing(file))?.original;
-    return content?.kind === 'file' ? content.bytes.toString() : undefined;
-  };
+  const original = () => fixture.original('a.txt');
   const commit = (...args: string[]) => fixture.git('commit', '-m', 'Work', ...args);
 
   beforeEach(async () => {
@@ -30,10 +26,83 @@ describe('unreviewed edits', () => {
     await fixture.reopen();
 
     assert.equal(fixture.read('a.txt'), lines({ 2: 'a', 5: 'also mine', 18: 'mine' }));
-    assert.equal(await original(), lines({ 2: 'a', 5: 'also mine' }));
-    assert.equal((await fixture.review.discard.files([file])).status, 'conflict');
-    await fixture.review.unreviewed.keepHunks(file, line(18));
     assert.deepEqual(await fixture.unreviewed(), []);
+  });
+
+  it('never include the user’s lines, in or beside Codex’s, through an undo and a redo', async () => {
+    await fixture.turn('sed -i "s/^3$/codex one\\ncodex two/" a.txt');
+    const mine = { 4: 'four', 5: 'five', 6: 'six' };
+    const edited = lines({ 3: 'codex one\ncodex two, edited', ...mine });
+    const withoutCodex = lines({ 3: '3\ncodex two, edited', ...mine });
+    fixture.write({ 'a.txt': edited });
+    assert.equal(await original(), withoutCodex);
+
+    await fixture.review.discard.hunks(file, line(3));
+    assert.deepEqual([fixture.read('a.txt'), await fixture.unreviewed()], [withoutCodex, []]);
+    await fixture.review.undo.redoLast(fixture.conversation);
+    assert.deepEqual([fixture.read('a.txt'), await original()], [edited, withoutCodex]);
+
+    await fixture.review.undo.lastTurn(fixture.conversation, { overwrite: true });
+    assert.deepEqual([fixture.read('a.txt'), await fixture.unreviewed()], [lines(mine), []]);
+    await fixture.review.undo.redoLast(fixture.conversation);
+    assert.deepEqual([fixture.read('a.txt'), await original()], [edited, withoutCodex]);
+  });
+
+  it('stay unreviewed in the file when an editor’s older text lacks them', async () => {
+    fixture.unsaved.set(file, lines({ 5: 'typed' }));
+    await fixture.turn(THREE_HUNKS);
+    assert.equal(await original(), lines({ 5: 'typed' }));
+    const [typed, saved] = await Promise.all(
+      [undefined, 'saved' as const].map((version) => fixture.review.unreviewed.standing(file, version)),
+    );
+    assert.deepEqual(
+      [saved!.hunks.length, saved!.hasSameEditsAs(typed!), await fixture.unreviewed()],
+      [3, false, ['modified a.txt']],
+    );
+  });
+
+  it('list a rename as one file, which is kept and undone whole', async () => {
+    fixture.write({ 'b.txt': 'b\n' });
+    const turn = await fixture.turn(
+      'mv a.txt c.txt; sed -i "s/^2$/a/; s/^9$/b/" c.txt; cp b.txt d.txt',
+      'rm b.txt',
+    );
+    assert.deepEqual(await fixture.unreviewed(), ['renamed c.txt', 'renamed d.txt']);
+    await fixture.review.unreviewed.keepHunks(fixture.at('c.txt'), line(2));
+    await fixture.review.discard.files([fixture.at('c.txt')]);
+    await fixture.review.unreviewed.keep([fixture.at('d.txt')]);
+    assert.deepEqual(fixture.dump(), { 'a.txt': `644 ${lines({ 2: 'a' })}`, 'd.txt': '644 b\n' });
+    assert.deepEqual(
+      [await fixture.unreviewed(), fixture.reviews(turn.id)],
+      [[], ['c.txt partly', 'd.txt kept']],
+    );
+  });
+
+  it('show on the card of each turn as they are decided', async () => {
+    const first = await fixture.turn(`${THREE_HUNKS}; echo b > b; echo c > c; echo d > d`);
+    const second = await fixture.turn('sed -i "s/^5$/second/" a.txt');
+    await fixture.review.discard.hunks(file, line(10));
+    await fixture.review.unreviewed.keep([fixture.at('b')]);
+    await fixture.review.undo.turn(fixture.conversation, first.id, {}, 'c');
+    assert.deepEqual(fixture.reviews(first.id), ['a.txt unreviewed', 'b kept', 'c undone', 'd unreviewed']);
+
+    await fixture.review.turns.keep(first.id);
+    assert.deepEqual(fixture.reviews(first.id), ['a.txt partly', 'b kept', 'c undone', 'd kept']);
+    assert.deepEqual(
+      [await original(), fixture.reviews(second.id)],
+      [lines({ 2: 'a', 18: 'c' }), ['a.txt unreviewed']],
+    );
+    await fixture.review.undo.redoLast(fixture.conversation);
+    await fixture.view.until(() => fixture.view.turns[0]!.changes!.files[2]!.review === 'unreviewed');
+    assert.deepEqual(fixture.view.turns[0]!.changes!.reviews, { partly: 1, kept: 2, unreviewed: 1 });
+  });
+
+  it('stay kept when their turn is undone and redone', async () => {
+    const turn = await fixture.turn(THREE_HUNKS);
+    await fixture.review.unreviewed.keepHunks(file, line(2));
+    await fixture.review.undo.turn(fixture.conversation, turn.id);
+    await fixture.review.undo.redoTurn(turn.id);
+    assert.deepEqual([await original(), fixture.reviews(turn.id)], [lines({ 2: 'a' }), ['a.txt unreviewed']]);
   });
 
   it('add up over turns, without what the user wrote between them', async () => {
@@ -68,12 +137,12 @@ describe('unreviewed edits', () => {
     assert.deepEqual([await original(), fixture.read('a.txt')], [lines(), lines({ 10: 'b' })]);
   });
 
-  it('change only the unsaved text when a hunk is undone in it', async () => {
+  it('leave both the unsaved text and the file when a hunk is undone', async () => {
     await fixture.turn(THREE_HUNKS);
     fixture.unsaved.set(file, `typed\n${fixture.read('a.txt')}`);
     await fixture.review.discard.hunks(file, line(3));
     assert.equal(fixture.unsaved.get(file), `typed\n${lines({ 10: 'b', 18: 'c' })}`);
-    assert.equal(fixture.read('a.txt'), lines({ 2: 'a', 10: 'b', 18: 'c' }));
+    assert.equal(fixture.read('a.txt'), lines({ 10: 'b', 18: 'c' }));
   });
 
   it('go when the user takes them out or deletes the file', async () => {
@@ -108,6 +177,47 @@ describe('unreviewed edits', () => {
       const { finish } = await fixture.heldTurn([THREE_HUNKS]);
       commit('-a');
       assert.equal((await finish()).changes!.fileCount, 1);
+      assert.deepEqual(await fixture.unreviewed(), []);
+    });
+
+    it('outlast Codex’s own commit and revert, and the user’s commits of other lines', async () => {
+      commit();
+      await fixture.view.request({ type: 'configure', settings: { access: 'full' } });
+      const git = 'git -c user.name=Test -c user.email=test@example.com';
+      await fixture.turnAround(`sed -i "s/^2$/a/" a.txt; ${git} commit -am Codex`, fixture.unreviewed);
+      fixture.write({ 'a.txt': lines({ 2: 'a', 15: 'mine' }) });
+      commit('-a');
+      assert.equal(await original(), lines({ 15: 'mine' }));
+
+      await fixture.turn(`${git} revert --no-edit HEAD`);
+      assert.deepEqual([fixture.read('a.txt'), await original()], [lines({ 2: 'a' }), lines({ 15: 'mine' })]);
+    });
+
+    it('come back with a stash, also past a later turn and a Keep in the same file', async () => {
+      commit();
+      const turn = await fixture.turn('sed -i "s/^2$/a/" a.txt; echo new > new');
+      fixture.git('stash', '--include-untracked');
+      assert.deepEqual(
+        [await fixture.unreviewed(), fixture.reviews(turn.id)],
+        [[], ['a.txt absent', 'new absent']],
+      );
+
+      await fixture.turn('sed -i "s/^15$/hotfix/" a.txt');
+      commit('-a');
+      assert.deepEqual(await fixture.unreviewed(), []);
+      fixture.git('stash', 'pop');
+      assert.deepEqual(
+        [await original(), fixture.reviews(turn.id)],
+        [lines({ 15: 'hotfix' }), ['a.txt unreviewed', 'new unreviewed']],
+      );
+    });
+
+    it('do not come back for what the user writes where they were', async () => {
+      commit();
+      await fixture.turn('printf "if (a) {\\n  return;\\n}\\n" >> a.txt');
+      fixture.git('restore', '.');
+      await fixture.unreviewed();
+      fixture.write({ 'a.txt': `${lines()}while (b) {\n  return;\n}\n` });
       assert.deepEqual(await fixture.unreviewed(), []);
     });
 

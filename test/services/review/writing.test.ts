@@ -2,17 +2,19 @@ import { execa } from 'execa';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Contents } from '../../../src/services/review/content';
 import { FolderView } from '../../../src/services/review/disk';
 import { planChanges, reverse } from '../../../src/services/review/plan';
 import { ChangeWriter } from '../../../src/services/review/write-changes';
 import type { Change } from '../../../src/services/snapshots/types';
+import { poll } from '../../support/poll';
 import { exec, gate } from '../../support/replies';
 import { tempDir } from '../../support/temp';
 import { useSnapshots } from '../snapshots/fixture';
-import { createReviewFixture, dump, listed, type ReviewFixture } from './fixture';
+import { beforeEachWrite } from './before-each-write';
+import { createReviewFixture, dump, listed, shellGate, type ReviewFixture } from './fixture';
 
 const bytes = fc.oneof(
   fc.uint8Array({ maxLength: 8 }),
@@ -38,13 +40,6 @@ function plant(folder: string, children) {
     if (node.children) plant(mkdirSync(path, { recursive: true })!, node.children);
     if (node.mode) chmodSync(path, node.mode);
   }
-}
-
-/** Makes `contents.load` fail at its nth call, which is the nth step of a write. */
-function failAt(contents: Contents, step: number, failure: () => never): Contents {
-  const failing = Object.create(contents);
-  failing.load = (entry) => (step-- === 0 ? failure() : contents.load(entry));
-  return failing;
 }
 
 describe('writing changes', () => {
@@ -84,7 +79,9 @@ describe('writing changes', () => {
     forRandomTurns(12, async ({ root, contents, after, changes, planUndo }) => {
       const planned = await planUndo(changes);
       for (let step = 0, failed = true; failed; step++) {
-        const failing = failAt(contents, step, () => assert.fail('Disk full'));
+        const failing = Object.create(contents);
+        let left = step;
+        beforeEachWrite(failing, () => left-- === 0 && assert.fail('Disk full'));
         failed = await new ChangeWriter(root, 'id', failing).write(planned).then(
           () => false,
           ({ message }) => message === 'Disk full' || assert.fail(message),
@@ -115,11 +112,11 @@ describe('an undo that is cut short', () => {
     await fixture.turn(EDIT);
     const after = fixture.dump();
     const { contents } = fixture.review;
-    contents.load = (entry) => {
-      if (fixture.read('b') !== 'old\n') return Contents.prototype.load.call(contents, entry);
-      Reflect.deleteProperty(contents, 'load');
+    beforeEachWrite(contents, () => {
+      if (fixture.read('b') !== 'old\n') return;
+      Reflect.deleteProperty(contents, 'loadEach');
       throw new Error('No space left on device.');
-    };
+    });
 
     await assert.rejects(
       fixture.review.undo.lastTurn(fixture.conversation),
@@ -143,21 +140,30 @@ describe('an undo that is cut short', () => {
     assert.deepEqual(fixture.dump(), { ...after, b: '644 mine\n' });
   });
 
-  it('has its counterpart in a turn: one whose window was killed can still be undone', async () => {
-    const before = fixture.dump();
-    const held = gate();
-    fixture.model.push(exec(EDIT), [held.step]);
-    const doomed = otherWindow('../conversations/doomed-window.ts', fixture.workspace);
-    const id = String(await once(doomed.stdout, 'data')).trim();
-    await held.reached;
-    const view = fixture.window.show(id);
-    await view.until(() => view.turns[0]?.changes?.fileCount === 4);
-    doomed.kill('SIGKILL');
+  for (const moment of ['the model thinks', 'a command runs']) {
+    it(`has its counterpart in a turn whose window is killed while ${moment}`, async () => {
+      const before = fixture.dump();
+      const isRunning = moment === 'a command runs';
+      const held = gate();
+      fixture.model.push(
+        exec(isRunning ? `${EDIT}; ${shellGate().command}` : EDIT, { yield_time_ms: 30_000 }),
+        [held.step],
+      );
+      const doomed = otherWindow('../conversations/doomed-window.ts', fixture.workspace);
+      const id = String(await once(doomed.stdout, 'data')).trim();
+      await (isRunning ? poll('the command', () => !existsSync(fixture.at('d'))) : held.reached);
+      const view = fixture.window.show(id);
+      await view.until(() => view.turns[0]);
+      doomed.kill('SIGKILL');
 
-    await view.until(() => view.turns[0]!.changes!.state === 'done' && view.state.activity === 'idle');
-    assert.deepEqual(listed(view.turns[0]!)!.at(-1), 'deleted d +0 -1');
-    assert.equal((await fixture.review.undo.lastTurn(view.conversation)).status, 'doubt');
-    await fixture.review.undo.lastTurn(view.conversation, { confirmed: true });
-    assert.deepEqual(fixture.dump(), before);
-  });
+      await view.until(() => view.turns[0]!.changes?.state === 'done' && view.state.activity === 'idle');
+      assert.deepEqual(listed(view.turns[0]!)!.at(-1), 'deleted d +0 -1');
+      assert.equal(
+        (await fixture.review.undo.lastTurn(view.conversation)).status,
+        isRunning ? 'doubt' : 'done',
+      );
+      if (isRunning) await fixture.review.undo.lastTurn(view.conversation, { confirmed: true });
+      assert.deepEqual(fixture.dump(), before);
+    });
+  }
 });

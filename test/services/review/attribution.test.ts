@@ -1,0 +1,231 @@
+import assert from 'node:assert/strict';
+import { userTexts } from '../../support/chat-fixture';
+import { writeFiles } from '../../support/codex-fixture';
+import { commitAll, initRepository } from '../../support/git';
+import { call, escalatedExec, exec, gate, patch, text } from '../../support/replies';
+import { tempDir } from '../../support/temp';
+import { createReviewFixture, lines, listed, shellGate, type ReviewFixture } from './fixture';
+
+describe('whose change it is', () => {
+  let fixture: ReviewFixture;
+  const undo = (consent = {}) => fixture.review.undo.lastTurn(fixture.conversation, consent);
+  const giveFullAccess = () => fixture.view.request({ type: 'configure', settings: { access: 'full' } });
+  /** A reply before which the user does something. */
+  const after = (meanwhile: () => unknown, step: ReturnType<typeof exec>) => [meanwhile, step];
+  beforeEach(async () => (fixture = await createReviewFixture()));
+  afterEach(async () => {
+    await fixture.close();
+    assert.deepEqual(fixture.errors, []);
+  });
+
+  it('is the user’s while an approval waits', async () => {
+    fixture.write({ 'a.txt': lines() });
+    initRepository(fixture.workspace);
+    fixture.write({ 'a.txt': lines({ 15: 'stashed' }) });
+    fixture.git('stash');
+    const turn = fixture.turn(escalatedExec('sed -i "s/^2$/codex/" a.txt'));
+    const { id } = await fixture.view.prompt();
+    fixture.git('stash', 'pop');
+    fixture.write({ 'notes.txt': 'mine\n' });
+    await fixture.view.request({
+      type: 'answer',
+      promptId: id,
+      answer: { kind: 'decision', decision: 'accept' },
+    });
+
+    assert.deepEqual(listed(await turn), ['modified a.txt +1 -1']);
+    assert.equal((await undo()).status, 'done');
+    assert.deepEqual(['a.txt', 'notes.txt'].map(fixture.read), [lines({ 15: 'stashed' }), 'mine\n']);
+  });
+
+  it('is the user’s when the turn is stopped at an approval', async () => {
+    fixture.model.push(escalatedExec('touch codex'));
+    await fixture.view.send('Go');
+    await fixture.view.prompt();
+    fixture.write({ 'notes.txt': 'mine\n' });
+    await fixture.conversation.stop();
+    await fixture.conversation.settled();
+    assert.deepEqual(await fixture.unreviewed(), []);
+  });
+
+  it('is the user’s while the model thinks, by line in a file that Codex patches', async () => {
+    fixture.write({ 'a.txt': lines() });
+    const turn = await fixture.turn(
+      after(
+        () => fixture.write({ 'a.txt': lines({ 1: 'mine' }) }),
+        patch('*** Update File: a.txt\n@@\n-2\n+codex'),
+      ),
+      after(
+        () => fixture.write({ 'a.txt': lines({ 1: 'mine', 2: 'codex', 3: 'mine too' }), 'b.txt': 'b\n' }),
+        exec('sed -i "s/^4$/codex/" a.txt'),
+      ),
+    );
+    assert.deepEqual([listed(turn), turn.changes!.notes], [['modified a.txt +2 -2'], []]);
+    await undo();
+    assert.deepEqual(['a.txt', 'b.txt'].map(fixture.read), [lines({ 1: 'mine', 3: 'mine too' }), 'b\n']);
+  });
+
+  it('is Codex’s for a command that the sandbox then denies, and the time after that is the user’s again', async () => {
+    const turn = await fixture.turn(
+      'echo codex > written; touch /denied',
+      after(() => fixture.write({ mine: '' }), patch('*** Update File: written\n@@\n-no such line\n+b')),
+      after(() => fixture.write({ 'mine too': '' }), exec('true')),
+    );
+    assert.deepEqual(listed(turn), ['added written +1 -0']);
+  });
+
+  describe('what Codex destroys comes back', () => {
+    it('also if it was saved during the turn, from outside or during the command itself', async () => {
+      fixture.write({ 'a.txt': lines(), 'b.txt': 'b\n' });
+      initRepository(fixture.workspace);
+      await giveFullAccess();
+      const saved = { 'a.txt': lines({ 5: 'mine' }), 'new/file.txt': 'mine\n' };
+      const first = await fixture.turn(
+        after(() => fixture.write(saved), exec('git restore . && git clean -fd')),
+      );
+      assert.deepEqual(listed(first), ['modified a.txt +1 -1', 'deleted new/file.txt +0 -1']);
+      await undo();
+      assert.deepEqual(Object.keys(saved).map(fixture.read), Object.values(saved));
+
+      const second = await fixture.turnAround(
+        'true',
+        () => fixture.save('b.txt', 'typed\n'),
+        'git restore b.txt',
+      );
+      assert.deepEqual(listed(second), ['modified b.txt +1 -1']);
+      await undo();
+      assert.equal(fixture.read('b.txt'), 'typed\n');
+    });
+
+    it('in small ignored files that stand alone, but not in folders, logs or a build’s output', async () => {
+      const data = Object.fromEntries(
+        Array.from({ length: 60 }, (_, index) => [`data/${index}.csv`, 'old\n']),
+      );
+      const alone = {
+        '.env': 'SECRET=1\n',
+        '.vscode/settings.json': '{}\n',
+        'cut.log': 'old\n',
+        'app.local': 'a\n',
+      };
+      const rules = '.env\n*.log\n*.local\n*.o\n*.js\n.vscode/*\ndata/*\nnode_modules/\n';
+      fixture.write({
+        '.gitignore': rules,
+        ...alone,
+        ...data,
+        'grows.log': 'old\n',
+        'node_modules/a': 'old\n',
+      });
+      const turn = await fixture.turn(
+        'echo X=1 > .env; echo b >> app.local; rm .vscode/settings.json; : > cut.log',
+        'echo more | tee -a grows.log new.log node_modules/a data/1.csv a.o; for n in $(seq 12); do echo > $n.js; done',
+      );
+      assert.deepEqual(
+        [listed(turn), turn.changes!.notes],
+        [
+          [
+            'modified .env +1 -1',
+            'deleted .vscode/settings.json +0 -1',
+            'modified app.local +1 -0',
+            'modified cut.log +0 -1',
+          ],
+          [],
+        ],
+      );
+      await undo();
+      assert.deepEqual(Object.keys(alone).map(fixture.read), Object.values(alone));
+      assert.equal(fixture.read('grows.log'), 'old\nmore\n');
+    });
+
+    it('in submodules and nested repositories, under their own rules and commits', async () => {
+      const library = tempDir();
+      writeFiles(library, { 'src/lib.txt': 'old\n' });
+      initRepository(library);
+      fixture.write({
+        '.gitignore': 'build/\n',
+        'nested/.gitignore': 'out/\n',
+        'nested/build/a.txt': 'old\n',
+      });
+      initRepository(fixture.at('nested'));
+      fixture.git('init');
+      fixture.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library, 'sub');
+      const before = fixture.dump();
+      const turn = await fixture.turn('echo new | tee sub/src/lib.txt nested/build/a.txt');
+      assert.deepEqual(
+        [listed(turn), turn.changes!.notes],
+        [['modified nested/build/a.txt +1 -1', 'modified sub/src/lib.txt +1 -1'], []],
+      );
+      commitAll(fixture.at('nested'));
+      assert.deepEqual(await fixture.unreviewed(), ['modified sub/src/lib.txt']);
+      await undo();
+      assert.deepEqual(fixture.dump(), before);
+      assert.equal((await fixture.turn('mkdir nested/out; touch nested/out/a')).changes, undefined);
+    });
+  });
+
+  it('belongs to the turn that started a background command, and is asked about', async () => {
+    const { command, open } = shellGate();
+    const first = await fixture.turn('touch sure', exec(`${command}; touch late`, { yield_time_ms: 250 }));
+    const second = await fixture.turn(patch('*** Add File: patched\n+2'));
+    await fixture.save('saved', 'in the editor\n');
+    fixture.write({ outside: 'from another program\n' });
+    open();
+    const card = await fixture.view.until(
+      () => fixture.view.turns[0]!.changes!.fileCount === 3 && fixture.view.turns[0]!.changes,
+    );
+    assert.deepEqual(
+      card.files.map(({ path, uncertain }) => [path, uncertain]),
+      [
+        ['late', true],
+        ['outside', true],
+        ['sure', undefined],
+      ],
+    );
+    assert.deepEqual(listed(second), ['added patched +1 -0']);
+
+    const undoFirst = (consent = {}) => fixture.review.undo.turn(fixture.conversation, first.id, consent);
+    assert.partialDeepStrictEqual(await undoFirst(), {
+      status: 'doubt',
+      files: ['late', 'outside'],
+      hasOthers: true,
+    });
+    assert.equal((await fixture.review.discard.files([fixture.at('outside')])).status, 'doubt');
+    await undoFirst({ spares: true });
+    assert.deepEqual(Object.keys(fixture.dump()), ['late', 'outside', 'patched', 'saved']);
+  });
+
+  it('belongs to the turn that started a subagent, also after that turn’s end', async () => {
+    const held = gate();
+    const steps = [[held.step, exec('echo sub > by-subagent')], text('Helped.')];
+    await fixture.close();
+    fixture = await createReviewFixture(undefined, (request) => {
+      if (userTexts(request).at(-1) === 'Help') return steps.shift()!;
+      return request.body.input.at(-1).role === 'user' && userTexts(request).at(-1) === 'Delegate'
+        ? call('spawn_agent', { message: 'Help' }, { namespace: 'multi_agent_v1' })
+        : text('Done.');
+    });
+    await fixture.view.send('Delegate');
+    await held.reached;
+    await fixture.view.until(() => fixture.view.turns[0]?.status === 'completed');
+    fixture.write({ mine: '' });
+    held.open();
+    await fixture.view.until(() => fixture.view.turns[0]!.changes);
+    assert.deepEqual(
+      [listed(fixture.view.turns[0]!), fixture.view.turns[0]!.changes!.notes],
+      [['added by-subagent +1 -0'], []],
+    );
+  });
+
+  it('cannot be told for a command when hooks are off, so undo asks, while a patch stays exact', async () => {
+    fixture.configure({ features: 'hooks = false' });
+    fixture.write({ 'a.txt': lines() });
+    const patched = await fixture.turn(
+      after(
+        () => fixture.write({ 'a.txt': lines({ 9: 'mine' }), mine: '' }),
+        patch('*** Update File: a.txt\n@@\n-2\n+codex'),
+      ),
+    );
+    assert.deepEqual([listed(patched), patched.changes!.notes], [['modified a.txt +1 -1'], []]);
+    await fixture.turn(after(() => fixture.write({ 'also mine': '' }), exec('touch codex')));
+    assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['also mine', 'codex'] });
+  });
+});

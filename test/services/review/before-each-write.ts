@@ -1,0 +1,11 @@
+import { Contents } from '../../../src/services/review/content';
+
+/** Calls `step` before each path that an undo or a redo writes with these contents. */
+export function beforeEachWrite(contents: Contents, step: () => unknown): void {
+  contents.loadEach = async function* (items, entryOf) {
+    for await (const loaded of Contents.prototype.loadEach.call(contents, items, entryOf)) {
+      step();
+      yield loaded as never;
+    }
+  };
+}
