@@ -234,7 +234,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     conversations,
     log,
     otherRoots,
-    appliedTo: () => undefined,
+    appliedTo: (folder, startedAt) => worktreeStore.appliedTo(folder, startedAt),
   });
   const checkouts = createCheckouts({
     database,

@@ -54,7 +54,7 @@ export class Collector {
     for (const { id, turnIds } of olderHalf(candidates)) {
       if (id) this.undos.deleteReceipt(id);
       for (const turnId of turnIds) {
-        affected.add(this.turns.conversationOf(turnId) ?? '');
+        affected.add(this.turns.placeOf(turnId)?.conversationId ?? '');
         this.turns.expire(turnId);
       }
     }

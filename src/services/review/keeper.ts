@@ -38,7 +38,7 @@ export class Keeper {
   }
 
   async turn({ turnId, folder }: TurnRecord, files: readonly FileDiff[]): Promise<void> {
-    const states = this.records.store.statesOf(turnId);
+    const states = this.records.store.statesOf(turnId, folder);
     const open = files.filter(({ path }) => states.get(path) === 'unreviewed');
     const changes = new Map(open.map((file) => [join(folder, file.path), file]));
     const isShared = ({ record }: Joined): boolean =>

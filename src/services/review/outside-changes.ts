@@ -3,6 +3,7 @@ import { pathOf, type UnreviewedRecord } from '../store/unreviewed-store';
 import { isFile, toFileDiffs } from './changed-files';
 import type { Checkpoints } from './checkpoints';
 import { entryOf, sameEntry, type Contents } from './content';
+import { statOrNothing, type FolderView } from './disk';
 import type { GitHistory } from './git-history';
 import { byRepository } from './repositories';
 import type { ReviewRecords, Update } from './review-records';
@@ -49,6 +50,7 @@ export class OutsideChanges {
     const seen = new Set<string>();
     for (const [folder, records] of Map.groupBy(this.records.within(folders), ({ folder }) => folder)) {
       const view = await this.records.viewOf(folder);
+      const isGone = !statOrNothing(folder);
       const files = records.filter(isFile);
       const sources = new Map(
         toFileDiffs(files.filter(({ absentSince }) => !absentSince)).map(({ path, from }) => [path, from]),
@@ -57,13 +59,9 @@ export class OutsideChanges {
       const updates = files.length > 0 ? [] : records.map((read): Update => ({ read, verdict: 'moved' }));
       for (const read of files) {
         const stats = await view.stat(read.path);
-        const key = JSON.stringify([read, stats?.ino, stats?.size, stats?.ctimeMs]);
-        const current = this.seen.has(key) ? null : await view.read(read.path).catch(() => null);
+        const key = JSON.stringify([read, isGone, stats?.ino, stats?.size, stats?.ctimeMs]);
         const isAbsent =
-          current === null
-            ? read.absentSince !== undefined
-            : !sameEntry(entryOf(current), read.after) &&
-              (await Standing.of({ ...read, from: undefined }, current, this.contents)).isAbsent;
+          isGone || (this.seen.has(key) ? read.absentSince !== undefined : await this.lacksEdits(read, view));
         const next = {
           ...read,
           from: sources.get(read.path) ?? read.from,
@@ -76,6 +74,12 @@ export class OutsideChanges {
       await this.records.save(updates);
     }
     this.seen = seen;
+  }
+
+  private async lacksEdits(record: UnreviewedRecord, view: FolderView): Promise<boolean> {
+    const current = await view.read(record.path).catch(() => null);
+    if (current === null || sameEntry(entryOf(current), record.after)) return false;
+    return (await Standing.of({ ...record, from: undefined }, current, this.contents)).isAbsent;
   }
 
   private async afterCommits(

@@ -3,6 +3,7 @@ import { ancestorsOf, byPath } from '../paths';
 import type { Change, Entry } from '../snapshots/types';
 import { isStorageError } from '../store/storage-error';
 import type { TurnChange } from '../store/turn-store';
+import type { Journal } from '../store/undo-store';
 import { toFileDiffs } from './changed-files';
 import { blobOf, mergeContent, sameEntry, type Contents } from './content';
 import type { FolderView } from './disk';
@@ -56,6 +57,14 @@ export function undoing(changes: readonly TurnChange[]): Wish[] {
       after: before,
     })),
   ];
+}
+
+/** The wishes that take back what a transaction wrote, to the disk and to unsaved text. */
+export function reversing({ changes, unsaved = [] }: Pick<Journal, 'changes' | 'unsaved'>): Wish[] {
+  const wishes = new Map(undoing(changes).map((wish) => [wish.path, wish]));
+  for (const text of unsaved)
+    wishes.set(text.path, { path: text.path, ...wishes.get(text.path), unsaved: reverse(text) });
+  return [...wishes.values()];
 }
 
 /** Works out what making `wishes`, in order, would do to a folder. Writes nothing to it. */

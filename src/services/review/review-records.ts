@@ -135,7 +135,7 @@ export class ReviewRecords {
     only?: FileReview,
   ): void {
     const { store } = this;
-    const states = store.statesOf(turnId);
+    const states = store.statesOf(turnId, folder);
     const paths = files.flatMap(pathsOfFile).filter((path) => !only || states.get(path) === only);
     store.atomically(() => paths.forEach((path) => store.setReview(join(folder, path), turnId, state)));
     this.announce(new Set([turnId]));

@@ -22,10 +22,10 @@ import { Keeper } from './keeper';
 import { OutsideChanges } from './outside-changes';
 import { ReviewRecords } from './review-records';
 import { Transactions } from './transactions';
-import { TurnLog } from './turn-log';
+import { TurnLog, type AppliedTo } from './turn-log';
 import { TurnRecorder } from './turn-recorder';
 import { TurnWriter } from './turn-writer';
-import { Undo, type AppliedTo } from './undo';
+import { Undo } from './undo';
 import { UndoWriter } from './undo-writer';
 import { Unreviewed } from './unreviewed';
 import { UserEdits } from './user-edits';
@@ -92,12 +92,12 @@ export function createReview({
     history,
     buffers,
   );
-  const turns = new TurnLog(store, records, unreviewed, contents);
+  const turns = new TurnLog(store, records, unreviewed, contents, appliedTo);
   const attribution = new Attribution(snapshots, contents, history, userEdits);
   const writer = new TurnWriter(turns, attribution, checkpoints, unreviewed, userEdits, log);
   const transactions = new Transactions(undos, contents, buffers, userEdits, leases, log);
   const undoWriter = new UndoWriter(store, turns, undos, transactions, unreviewed);
-  const undo = new Undo(conversations, store, undos, undoWriter, records, appliedTo);
+  const undo = new Undo(conversations, store, undos, undoWriter, turns, appliedTo);
   const collector = new Collector(
     snapshots,
     store,

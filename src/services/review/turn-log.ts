@@ -3,8 +3,7 @@ import { messageOf } from '../../shared/errors';
 import type { ChangedFile, FileReview, TurnChanges } from '../../shared/review';
 import { Emitter } from '../events';
 import { byPath } from '../paths';
-import type { TurnRef } from '../store/checkpoint-store';
-import type { Summary, TurnChange, TurnRecord, TurnStore } from '../store/turn-store';
+import type { Summary, TurnChange, TurnPlace, TurnRecord, TurnStore } from '../store/turn-store';
 import type { Finding } from './attribution';
 import { countLines, isFile, toFileDiffs, type FileDiff } from './changed-files';
 import { compose } from './compose';
@@ -16,11 +15,8 @@ import type { Unreviewed } from './unreviewed';
 const MAX_LISTED_FILES = 1000;
 const MAX_REMARKS = 20;
 
-/** A turn, also one that has no row yet. */
-export interface TurnPlace extends TurnRef {
-  readonly conversationId: string;
-  readonly folder: string;
-}
+/** For a turn that ran in a worktree: the folder to which its work has been applied. */
+export type AppliedTo = (folder: string, startedAt: number) => string | undefined;
 
 /** What each turn has changed, and its card. */
 export class TurnLog {
@@ -34,16 +30,16 @@ export class TurnLog {
     private readonly records: ReviewRecords,
     private readonly unreviewed: Unreviewed,
     private readonly contents: Contents,
+    private readonly appliedTo: AppliedTo,
   ) {
     records.onReviewed((turnIds) => {
-      for (const turnId of turnIds) this.announce(store.conversationOf(turnId) ?? '', turnId);
+      for (const turnId of turnIds) this.announce(store.placeOf(turnId)?.conversationId ?? '', turnId);
     });
   }
 
   card(turnId: string): TurnChanges | undefined {
     const card = this.store.card(turnId);
-    const states =
-      card?.state === 'live' || card?.state === 'done' ? this.records.store.statesOf(turnId) : undefined;
+    const states = card?.state === 'live' || card?.state === 'done' ? this.statesOf(turnId) : undefined;
     if (!card || !states?.size) return card;
     const files = card.files.map((file) => ({ ...file, review: states.get(file.path) }));
     for (const { from } of files) if (from) states.delete(from);
@@ -72,7 +68,7 @@ export class TurnLog {
     let total: TurnChange[] = [];
     for (const turn of this.store.ofConversation(conversationId)) {
       if (turn.state === 'undone' || turn.folder !== folder) continue;
-      const states = this.records.store.statesOf(turn.turnId);
+      const states = this.records.store.statesOf(turn.turnId, folder);
       const inForce = turn.changes.filter(({ path }) => states.get(path) !== 'undone');
       total = (await this.composed(total, inForce)).changes;
     }
@@ -88,8 +84,43 @@ export class TurnLog {
   }
 
   /** Ends the review of what the turn did, or of what it did to one file. */
-  keep(turnId: string, path?: string): Promise<void> {
-    return this.unreviewed.keepTurn(this.unexpired(turnId), this.filesOfTurn(turnId, path).files);
+  async keep(turnId: string, path?: string): Promise<void> {
+    const turn = this.unexpired(turnId);
+    for (const folder of this.foldersOf(turn))
+      await this.unreviewed.keepTurn({ ...turn, folder }, this.filesOfTurn(turnId, path).files);
+  }
+
+  /** Notes on the card that these files were undone by themselves. */
+  markUndone(turn: TurnRecord): void {
+    for (const folder of this.foldersOf(turn))
+      this.records.decide(turn.turnId, folder, toFileDiffs(turn.changes), 'undone');
+  }
+
+  /** What has become of each file. Where its work was applied, the review there counts. */
+  statesOf(turnId: string): Map<string, FileReview> {
+    const place = this.store.placeOf(turnId);
+    return new Map(
+      (place ? this.foldersOf(place) : []).flatMap((folder) => [
+        ...this.records.store.statesOf(turnId, folder),
+      ]),
+    );
+  }
+
+  /** Makes the cards of a worktree's turns follow the review of what has just been applied from it. */
+  followApply(worktree: string): void {
+    const { store } = this.records;
+    for (const { turnId, conversationId, folder, startedAt, changes } of this.store.within(worktree)) {
+      const destination = this.appliedTo(folder, startedAt);
+      if (!destination) continue;
+      const [own, there] = [store.statesOf(turnId, folder), store.statesOf(turnId, destination)];
+      const isNew = ({ path }: TurnChange): boolean =>
+        own.get(path) !== 'undone' && !there.has(path) && store.get(join(destination, path)) !== undefined;
+      store.atomically(() => {
+        for (const change of changes.filter(isFile).filter(isNew))
+          store.putReview(join(destination, change.path), { turnId, state: 'unreviewed', change });
+      });
+      this.announce(conversationId, turnId);
+    }
   }
 
   announce(conversationId: string, turnId?: string): void {
@@ -147,6 +178,10 @@ export class TurnLog {
   finish({ turnId, conversationId }: TurnPlace): void {
     this.store.finish(turnId);
     this.announce(conversationId, turnId);
+  }
+
+  private foldersOf({ folder, startedAt }: TurnPlace): string[] {
+    return [folder, this.appliedTo(folder, startedAt) ?? []].flat();
   }
 
   private unexpired(turnId: string): TurnRecord {

@@ -4,11 +4,12 @@ import type { Log } from '../log';
 import { Serial } from '../serial';
 import type { OpenCheckpoint } from '../store/checkpoint-store';
 import { isRefusedWrite } from '../store/storage-error';
+import type { TurnPlace } from '../store/turn-store';
 import type { Attribution, Interval } from './attribution';
 import type { Checkpoints } from './checkpoints';
 import { DOUBTS } from './notes';
 import { mayCommit } from './running-calls';
-import type { TurnLog, TurnPlace } from './turn-log';
+import type { TurnLog } from './turn-log';
 import type { Unreviewed } from './unreviewed';
 import type { UserEdits } from './user-edits';
 

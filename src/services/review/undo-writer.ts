@@ -5,7 +5,7 @@ import type { Receipt, UndoStore } from '../store/undo-store';
 import { pathsOfFile, toFileDiffs } from './changed-files';
 import { naming } from './notes';
 import type { Consent, Outcome } from './outcome';
-import { reverse, undoing, type Wish } from './plan';
+import { reversing, type Wish } from './plan';
 import type { Attempt, Transactions } from './transactions';
 import type { TurnLog } from './turn-log';
 import type { Unreviewed } from './unreviewed';
@@ -62,13 +62,10 @@ export class UndoWriter {
   }
 
   async redo(receipt: Receipt, { overwrite }: Consent, tellCodex: boolean): Promise<Outcome> {
-    const { folder, conversationIds, unsaved = [], unreviewed = [] } = receipt;
-    const wishes = new Map(undoing(receipt.changes).map((wish) => [wish.path, wish]));
-    for (const text of unsaved)
-      wishes.set(text.path, { path: text.path, ...wishes.get(text.path), unsaved: reverse(text) });
+    const { folder, conversationIds, unreviewed = [] } = receipt;
     const attempt = await this.transactions.run({
       folder,
-      wishes: [...wishes.values()],
+      wishes: reversing(receipt),
       overwrite,
       commit: ({ changes }) => this.commitRedo(receipt, changes, tellCodex),
     });

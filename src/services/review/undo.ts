@@ -10,11 +10,8 @@ import { isFile, pathsOfFile, toFileDiffs } from './changed-files';
 import { statOrNothing } from './disk';
 import { askAboutDoubt, type Consent, type Outcome } from './outcome';
 import { undoing, type Conflict, type Wish } from './plan';
-import type { ReviewRecords } from './review-records';
+import type { AppliedTo, TurnLog } from './turn-log';
 import type { Subject, UndoWriter } from './undo-writer';
-
-/** For a turn that ran in a worktree: the folder to which its work has been applied. */
-export type AppliedTo = (folder: string, startedAt: number) => string | undefined;
 
 const INHERITED = 'Those changes belong to the conversation that this one was forked from. Undo them there.';
 
@@ -25,7 +22,7 @@ export class Undo {
     private readonly turns: TurnStore,
     private readonly store: UndoStore,
     private readonly writer: UndoWriter,
-    private readonly records: ReviewRecords,
+    private readonly turnLog: TurnLog,
     private readonly appliedTo: AppliedTo,
   ) {}
 
@@ -131,7 +128,7 @@ export class Undo {
   /** Not if each of its files was undone by itself. */
   private isInForce({ turnId, state, changes, leftOut }: TurnRecord): boolean {
     if (state !== 'done' || changes.length + leftOut.length === 0) return false;
-    const states = this.records.store.statesOf(turnId);
+    const states = this.turnLog.statesOf(turnId);
     return (
       states.size === 0 || changes.some((change) => isFile(change) && states.get(change.path) !== 'undone')
     );
@@ -191,8 +188,7 @@ export class Undo {
     if (outcome.status === 'conflict')
       return { ...outcome, conflicts: this.explain(outcome.conflicts, turns) };
     if (outcome.status !== 'done') return outcome;
-    for (const turn of isPartial ? chosen : [])
-      this.records.decide(turn.turnId, folder, toFileDiffs(turn.changes), 'undone');
+    for (const turn of isPartial ? chosen : []) this.turnLog.markUndone(turn);
     const skipped = all.filter(({ unrestorable }) => unrestorable).map(({ path }) => path);
     return { ...outcome, skipped: [...skipped, ...turns.flatMap(({ leftOut }) => leftOut)] };
   }

@@ -9,6 +9,7 @@ import type { UnreviewedRecord } from '../store/unreviewed-store';
 import type { Buffers } from './buffers';
 import { isFile, toFileDiffs, type FileDiff } from './changed-files';
 import type { Content } from './content';
+import { statOrNothing } from './disk';
 import type { GitHistory } from './git-history';
 import type { Keeper } from './keeper';
 import { touches } from './lines';
@@ -58,6 +59,11 @@ export class Unreviewed {
     this.changed.fire('elsewhere');
   }
 
+  /** Looks again at a folder that has gone or come back as a whole. */
+  refresh(folder: string): Promise<void> {
+    return this.change(() => this.outside.noteAbsence([folder]));
+  }
+
   /** The files within `folders` that hold unreviewed edits now. */
   list(folders: readonly string[]): Promise<UnreviewedFile[]> {
     return this.serial.run(async () => {
@@ -70,7 +76,9 @@ export class Unreviewed {
 
   /** After `list`: the files whose unreviewed edits have left them for now, as in a stash. */
   absent(folders: readonly string[]): Pick<UnreviewedFile, 'path' | 'folder'>[] {
-    const absent = this.records.within(folders).filter(({ absentSince }) => absentSince);
+    const absent = this.records
+      .within(folders)
+      .filter(({ absentSince, folder }) => absentSince && statOrNothing(folder));
     return absent.map(({ folder, path }) => ({ folder, path: join(folder, path) }));
   }
 

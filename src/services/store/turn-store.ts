@@ -1,5 +1,6 @@
 import type { TurnChanges } from '../../shared/review';
 import type { Change } from '../snapshots/types';
+import type { TurnRef } from './checkpoint-store';
 import type { Database } from './database';
 
 /** What Codex did to one path: exactly the difference from `before` to `after`. */
@@ -12,13 +13,14 @@ export interface TurnChange extends Change {
   readonly unrestorable?: boolean;
 }
 
-export interface TurnRecord {
-  readonly turnId: string;
+/** A turn, also one that has no row yet. */
+export interface TurnPlace extends TurnRef {
   readonly conversationId: string;
   readonly folder: string;
+}
+
+export interface TurnRecord extends TurnPlace {
   readonly state: TurnChanges['state'];
-  /** Epoch milliseconds. */
-  readonly startedAt: number;
   readonly changes: readonly TurnChange[];
   /** The files that it changed and that were too large or unreadable, so are not in `changes`. */
   readonly leftOut: readonly string[];
@@ -54,11 +56,12 @@ export class TurnStore {
     return this.select('turn_id = ?', turnId)[0];
   }
 
-  conversationOf(turnId: string): string | undefined {
-    return this.database
-      .prepare<[string], string>('SELECT conversation_id FROM turns WHERE turn_id = ?')
-      .pluck()
-      .get(turnId);
+  /** Without reading its changes. */
+  placeOf(turnId: string): TurnPlace | undefined {
+    const sql = `
+      SELECT turn_id AS turnId, conversation_id AS conversationId, folder, started_at AS startedAt
+      FROM turns WHERE turn_id = ?`;
+    return this.database.prepare<[string], TurnPlace>(sql).get(turnId);
   }
 
   /** Oldest first. */
@@ -79,6 +82,11 @@ export class TurnStore {
   /** Those whose content is still kept, oldest first. */
   unexpired(): TurnRecord[] {
     return this.select("state <> 'expired'");
+  }
+
+  /** Those in force in this folder or below it. */
+  within(folder: string): TurnRecord[] {
+    return this.select("instr(folder, ?) = 1 AND state = 'done'", folder);
   }
 
   /** What a turn's card shows, apart from the review of its files. */

@@ -71,10 +71,13 @@ export class UnreviewedStore {
     return rows.map((row) => ({ ...row, change: JSON.parse(row.change) as Change }));
   }
 
-  /** By the path within the turn's folder. */
-  statesOf(turnId: string): Map<string, FileReview> {
-    const sql = "SELECT change ->> 'path', state FROM file_reviews WHERE turn_id = ?";
-    return new Map(this.database.prepare<[string], [string, FileReview]>(sql).raw().all(turnId));
+  /** By the path within `folder`: the turn's own, or one that its work was applied to. */
+  statesOf(turnId: string, folder: string): Map<string, FileReview> {
+    const sql = "SELECT path, change ->> 'path', state FROM file_reviews WHERE turn_id = ?";
+    const rows = this.database.prepare<[string], [string, string, FileReview]>(sql).raw().all(turnId);
+    return new Map(
+      rows.flatMap(([absolute, path, state]) => (absolute === join(folder, path) ? [[path, state]] : [])),
+    );
   }
 
   putReview(path: string, { turnId, state, change }: FileReviewRow): void {

@@ -4,12 +4,15 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathWithin } from '../paths';
 import type { Contents } from '../review/content';
-import { reverse, type Conflict, type Wish } from '../review/plan';
+import { reversing, type Conflict, type Wish } from '../review/plan';
+import { markRenames } from '../review/renames';
 import type { Transactions } from '../review/transactions';
 import type { Unreviewed } from '../review/unreviewed';
 import type { Change, Entry } from '../snapshots/types';
+import type { TurnChange } from '../store/turn-store';
 import type { Journal } from '../store/undo-store';
 import type { ApplyRecord, WorkState, Worktree, WorktreeStore } from '../store/worktree-store';
+import { replaceFile } from '../whole-file';
 import { isExpired, KEPT_DAYS, type Backups } from './backups';
 
 const CHANGES_FILE = 'changes.json';
@@ -30,6 +33,12 @@ export interface Refused {
   /** A sentence for each file, without its full stop. */
   readonly reasons: readonly string[];
   readonly canOverwrite: boolean;
+}
+
+/** What a write changed, as its backup holds it. */
+interface Saved extends Pick<Journal, 'changes' | 'unsaved'> {
+  /** After an undo: what awaited review before it. */
+  readonly unreviewed?: readonly TurnChange[];
 }
 
 interface Write {
@@ -84,8 +93,12 @@ export class ApplyLog {
   /** Takes back the last write, so that a redo also returns what an undo overwrote. */
   async reverse(record: ApplyRecord, overwrite: boolean): Promise<Written | Refused> {
     if (!existsSync(record.into)) throw new Error(`The checkout ${record.into} no longer exists.`);
-    const wishes = (await this.loadChanges(record)).map(reverse);
-    return this.run({ ...record, undone: !record.undone }, wishes, { overwrite, isUndoable: true });
+    const last = await this.loadChanges(record);
+    return this.run({ ...record, undone: !record.undone }, reversing(last), {
+      overwrite,
+      isUndoable: true,
+      last,
+    });
   }
 
   async deleteExpired(now: number): Promise<void> {
@@ -100,7 +113,7 @@ export class ApplyLog {
   private async run(
     record: ApplyRecord,
     wishes: readonly Wish[],
-    { overwrite, isUndoable }: { overwrite?: boolean; isUndoable: boolean },
+    { overwrite, isUndoable, last }: { overwrite?: boolean; isUndoable: boolean; last?: Saved },
   ): Promise<Written | Refused> {
     const { id, into, undone, conversationId } = record;
     const attempt = await this.transactions.run({
@@ -115,41 +128,50 @@ export class ApplyLog {
     });
     if ('conflicts' in attempt) return refusalOf(into, attempt.conflicts);
 
-    const { id: journalId, changes } = attempt.written;
-    if (undone) await this.unreviewed.follow(into, changes);
-    else await this.unreviewed.add(into, changes, conversationId, await this.unreviewed.headOf(into));
-    if (isUndoable) await this.saveContents(this.backups.write(record.worktree, journalId), changes);
+    const { id: journalId, changes, unsaved } = attempt.written;
+    const unreviewed = undone ? await this.unreviewed.follow(into, changes) : undefined;
+    if (!last) await this.unreviewed.add(into, await markRenames(changes, this.contents), conversationId);
+    else if (!undone) await this.unreviewed.followRedo(into, changes, last.unreviewed ?? [], conversationId);
+    if (isUndoable)
+      await this.saveContents(this.backups.write(record.worktree, journalId), {
+        changes,
+        unsaved,
+        unreviewed,
+      });
     await this.deleteBackup(record);
     return { status: 'done', id, into, files: filesIn(changes) };
   }
 
-  private saveChanges({ worktree, written }: ApplyRecord, { id, changes }: Journal): ApplyRecord['written'] {
+  private saveChanges(
+    { worktree, written }: ApplyRecord,
+    { id, changes, unsaved }: Journal,
+  ): ApplyRecord['written'] {
     // An undo that found nothing left to take back must still be there to redo.
     if (changes.length === 0 && !written) return undefined;
     const folder = this.backups.write(worktree, id);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileSync(join(folder, CHANGES_FILE), JSON.stringify(changes));
+    writeFileSync(join(folder, CHANGES_FILE), JSON.stringify({ changes, unsaved } satisfies Saved));
     return { id, at: Date.now(), files: filesIn(changes).length };
   }
 
-  private async saveContents(folder: string, changes: readonly Change[]): Promise<void> {
-    for (const entry of storedIn(changes)) {
-      const content = await this.contents.load(entry);
+  private async saveContents(folder: string, saved: Saved): Promise<void> {
+    if (saved.unreviewed) replaceFile(join(folder, CHANGES_FILE), JSON.stringify(saved));
+    for await (const [entry, content] of this.contents.loadEach(storedIn(saved), (each) => each)) {
       if (content && 'bytes' in content) await writeFile(join(folder, entry.blob), content.bytes);
     }
   }
 
   /** Puts their content back into the snapshot store, which may still have what a killed window did not save. */
-  private async loadChanges({ worktree, written }: ApplyRecord): Promise<Change[]> {
+  private async loadChanges({ worktree, written }: ApplyRecord): Promise<Saved> {
     const folder = written && this.backups.write(worktree, written.id);
     if (!folder || !existsSync(folder)) throw new Error('The backup of this apply has been deleted.');
-    const changes = JSON.parse(await readFile(join(folder, CHANGES_FILE), 'utf8')) as Change[];
-    for (const entry of storedIn(changes)) {
+    const saved = JSON.parse(await readFile(join(folder, CHANGES_FILE), 'utf8')) as Saved;
+    for (const entry of storedIn(saved)) {
       const bytes = await readFile(join(folder, entry.blob)).catch(() => undefined);
       if (bytes && createHash('sha256').update(bytes).digest('hex') === entry.blob)
         await this.contents.store({ ...entry, bytes });
     }
-    return changes;
+    return saved;
   }
 
   private async deleteBackup({ worktree, written }: ApplyRecord): Promise<void> {
@@ -167,8 +189,10 @@ function isStored(entry: Entry | undefined): entry is StoredEntry {
   return entry !== undefined && entry.kind !== 'folder';
 }
 
-function storedIn(changes: readonly Change[]): StoredEntry[] {
-  return changes.flatMap(({ before, after }) => [before, after]).filter(isStored);
+function storedIn({ changes, unsaved = [], unreviewed = [] }: Saved): StoredEntry[] {
+  return [...changes, ...unsaved, ...unreviewed]
+    .flatMap(({ before, after }) => [before, after])
+    .filter(isStored);
 }
 
 function refusalOf(root: string, conflicts: readonly Conflict[]): Refused {

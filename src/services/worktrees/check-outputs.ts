@@ -70,6 +70,6 @@ export class CheckOutputs {
 }
 
 async function stampOf(root: string, path: string): Promise<string | undefined> {
-  const stats = await statOrNothing(join(root, path));
+  const stats = statOrNothing(join(root, path));
   return stats && `${stats.size} ${stats.mtimeMs}`;
 }

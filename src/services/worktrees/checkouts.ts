@@ -78,6 +78,7 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
       .catch((error: unknown) => log.warn(`Worktree upkeep failed: ${messageOf(error)}`));
   recover();
   peers.onGone(recover);
+  worktrees.onApplied(({ from }) => review.turns.followApply(from));
   // Messages wait while their worktree is not ready.
   worktrees.onChange(() => {
     for (const conversation of conversations.all())

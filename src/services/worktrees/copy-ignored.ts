@@ -34,7 +34,7 @@ export async function copyIgnored(
     for (const path of found) matches.add(path);
   }
   for (const path of await listIncluded(git, from)) {
-    if ((await statOrNothing(join(from, path)))?.isFile()) matches.add(path);
+    if (statOrNothing(join(from, path))?.isFile()) matches.add(path);
     else if (!matches.has(path)) notes.push(`${path} was not copied: it is a link or a repository.`);
   }
 
@@ -73,11 +73,11 @@ async function copyOne(from: string, to: string, path: string): Promise<string |
   if (!isInside(from, source)) return 'it is a link that leads out of the repository';
   if (!(await stat(source)).isFile()) return 'it is not a file';
   for (const folder of ancestorsOf(path)) {
-    const found = await statOrNothing(join(to, folder));
+    const found = statOrNothing(join(to, folder));
     if (!found) await mkdir(join(to, folder));
     else if (!found.isDirectory()) return `${folder} is not a real folder in the worktree`;
   }
-  if (await statOrNothing(join(to, path))) return 'the worktree has it already';
+  if (statOrNothing(join(to, path))) return 'the worktree has it already';
   await copyFile(source, join(to, path), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
   return undefined;
 }

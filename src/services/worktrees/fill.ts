@@ -42,7 +42,7 @@ async function checkOutSubmodules(git: Git, main: string, root: string): Promise
   for (const entry of await git.list(root, declared).catch(() => [])) {
     const [, section = '', path = ''] = /^(.*)\.path\n(.*)$/s.exec(entry) ?? [];
     const [source, folder] = [join(main, path), join(root, path)];
-    if (!paths.has(path) || !(await statOrNothing(folder)) || !(await isCheckedOut(git, source))) continue;
+    if (!paths.has(path) || !statOrNothing(folder) || !(await isCheckedOut(git, source))) continue;
     const settings = ['protocol.file.allow=always', `${section}.url=${source}`, `${section}.active=true`];
     const update = ['--literal-pathspecs', 'submodule', 'update', '--checkout', '--no-fetch', '--', path];
     try {

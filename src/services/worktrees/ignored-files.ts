@@ -72,7 +72,7 @@ function isCache(root: string, entry: string): boolean {
 }
 
 async function* differingFiles(root: string, other: string, path: string): AsyncGenerator<string> {
-  if ((await statOrNothing(join(root, path)))?.isDirectory()) {
+  if (statOrNothing(join(root, path))?.isDirectory()) {
     for (const name of await readdir(join(root, path)))
       yield* differingFiles(root, other, posix.join(path, name));
   } else if (!(await areSameFiles(join(root, path), join(other, path)).catch(() => false))) {
@@ -82,7 +82,7 @@ async function* differingFiles(root: string, other: string, path: string): Async
 
 /** Of any size. Links are compared by their targets. */
 export async function areSameFiles(first: string, second: string): Promise<boolean> {
-  const [a, b] = await Promise.all([statOrNothing(first), statOrNothing(second)]);
+  const [a, b] = [first, second].map(statOrNothing);
   if (a?.isSymbolicLink() && b?.isSymbolicLink()) return (await readlink(first)) === (await readlink(second));
   if (!a?.isFile() || !b?.isFile() || a.size !== b.size) return false;
   return (await digestOf(first)) === (await digestOf(second));

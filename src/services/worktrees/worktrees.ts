@@ -189,8 +189,7 @@ export class Worktrees {
         this.update(current, { state: current.state, removal: undefined });
         throw error;
       }
-      const { unreviewed } = this.review;
-      await unreviewed.keep((await unreviewed.list([current.path])).map((file) => file.path));
+      await this.review.unreviewed.refresh(current.path);
       if (!restorable) await this.remover.purge(current);
       this.changed.fire('here');
     });
@@ -202,6 +201,7 @@ export class Worktrees {
       const current = this.current(worktree);
       if (current.state !== 'gone') return { worktree: current };
       const leftBranch = await this.remover.restore(current);
+      await this.review.unreviewed.refresh(current.path);
       return { worktree: this.markPresent(current), leftBranch };
     });
   }

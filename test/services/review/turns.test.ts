@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitAll, initRepository } from '../../support/git';
-import { exec, patch, text } from '../../support/replies';
+import { exec, patch } from '../../support/replies';
 import { tempDir } from '../../support/temp';
-import { createReviewFixture, dump, lines, listed, type ReviewFixture } from './fixture';
+import { createReviewFixture, dump, lines, listed, shellGate, type ReviewFixture } from './fixture';
 
 describe('a turn’s changes', () => {
   let fixture: ReviewFixture;
@@ -266,12 +266,17 @@ describe('a turn’s changes', () => {
     });
 
     it('are undone only after a confirmation if another conversation ran a command at the same time', async () => {
-      await fixture.turnAround('touch first', async () => {
-        fixture.model.push(patch('*** Add File: patched\n+2'), exec('touch second'), text('Done.'));
-        const other = fixture.window.start();
-        await other.run('Meanwhile');
-        await other.conversation.settled();
-      });
+      const { command, open } = shellGate('waits');
+      fixture.model.push(exec(`touch first; ${command}`, { yield_time_ms: 30_000 }));
+      await fixture.view.send('Wait');
+      await fixture.view.until(() => fixture.view.items('command')[0]?.outputTail);
+      const other = await fixture.heldTurn(
+        [patch('*** Add File: patched\n+2'), 'touch second'],
+        fixture.window.start(),
+      );
+      await other.finish();
+      open();
+      await fixture.view.ended();
       assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['first', 'second'] });
       assert.deepEqual(Object.keys(fixture.dump()), ['first', 'patched', 'second']);
       await undo({ confirmed: true });
@@ -346,8 +351,10 @@ describe('a turn’s changes', () => {
 
   it('hold the store’s limit when the unreviewed edits alone pass it, and still list those', async () => {
     fixture = await createReviewFixture({ storeBytes: 900_000, graceMs: 0 });
-    for (let round = 0; round < 5; round++) await fixture.turn(`head -c 250000 /dev/urandom > ${round}.bin`);
-    await fixture.review.settled();
+    for (let round = 0; round < 5; round++) {
+      await fixture.turn(`head -c 250000 /dev/urandom > ${round}.bin`);
+      await fixture.review.settled();
+    }
     assert.ok(storeBytes() <= 900_000);
     assert.deepEqual(
       await fixture.unreviewed(),
