@@ -16,6 +16,7 @@ import type { Benchmark } from './measure';
 import { benchMonitors } from './monitors';
 import { benchSnapshots } from './snapshots';
 import { judge, type JudgedRow, table } from './table';
+import { benchUndo } from './undo';
 import { benchVerify } from './verify';
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -33,6 +34,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   idle: benchIdle,
   monitors: benchMonitors,
   snapshots: benchSnapshots,
+  undo: benchUndo,
 };
 
 async function main(): Promise<void> {

@@ -28,7 +28,7 @@ export async function benchSnapshots(): Promise<Row[]> {
 
   async function take(snapshots: Snapshots): Promise<void> {
     const longest = await longestStall(async () => {
-      const result = await snapshots.take(folder);
+      const result = await snapshots.takeForUndo(folder);
       assert.ok('snapshot' in result);
       taken.push(result.snapshot);
     });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Change } from '../snapshots/types';
 import type { Buffers } from './buffers';
-import { mergeContent, type Content, type Contents, type FileContent } from './content';
+import { entryOf, mergeContent, sameEntry, type Content, type Contents, type FileContent } from './content';
 import type { Conflict, Wish } from './plan';
 
 export interface UnsavedPlan {
@@ -33,14 +33,14 @@ export async function planUnsaved(
     }
     const now: FileContent = { kind: 'file', bytes, mode: 0 };
     let [content, conflict]: [Content, boolean] = [now, false];
-    for (const { before, after } of steps.map((step) => step.unsaved ?? step)) {
+    for (const { before, after } of steps.map((step) => changeFor(step, now))) {
       const merged = mergeContent(await contents.load(before), content, await contents.load(after));
       [content, conflict] = [merged.content, conflict || merged.conflict];
     }
     const text = { ...now, bytes: content?.kind === 'file' ? content.bytes : Buffer.alloc(0) };
     const change = { path, before: await contents.store(now), after: await contents.store(text) };
     plan.texts.set(path, text.bytes);
-    if (!text.bytes.equals(bytes)) plan.changes.push(change);
+    plan.changes.push(change);
     if (conflict)
       plan.conflicts.push({
         path,
@@ -50,4 +50,12 @@ export async function planUnsaved(
       });
   }
   return plan;
+}
+
+/** Text that the write being reversed left alone, as when it was older than the file, is left alone again. */
+function changeFor(wish: Wish, now: FileContent): Change {
+  const { unsaved } = wish;
+  return unsaved && (!sameEntry(unsaved.before, unsaved.after) || sameEntry(unsaved.before, entryOf(now)))
+    ? unsaved
+    : wish;
 }

@@ -97,8 +97,15 @@ class Planner {
     });
     if (!change) return;
     const current = change.after;
-    if (movedFrom && !blobOf(current)) return this.add({ path, after });
-    const wasSaved = current?.kind === 'file' && current.blob === blobOf(unsaved?.before);
+    if (movedFrom && !blobOf(current)) {
+      if (!(await this.look(path)).after)
+        this.conflicts.set(movedFrom, { reason: describe(undefined), canOverwrite: true, target: after });
+      return this.add({ path, after });
+    }
+    const wasSaved =
+      current?.kind === 'file' &&
+      current.blob === blobOf(unsaved?.before) &&
+      current.blob !== blobOf(unsaved?.after);
     const { entry, conflict } = wasSaved
       ? { entry: { ...current, blob: blobOf(unsaved?.after) ?? current.blob }, conflict: false }
       : await this.merge(before, current, after);

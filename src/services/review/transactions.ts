@@ -68,8 +68,12 @@ export class Transactions {
 
   private async attempt({ folder, wishes, overwrite, commit }: Transaction): Promise<Attempt> {
     const view = new FolderView(await realpath(folder), this.contents.maxBytes);
-    const plan = await planChanges(wishes, view, this.contents);
     const unsaved = await planUnsaved(folder, wishes, this.buffers, this.contents);
+    // Text that is still in its editor has not been saved to the disk.
+    const forDisk = wishes.map((wish) =>
+      unsaved.texts.has(wish.path) ? { ...wish, unsaved: undefined } : wish,
+    );
+    const plan = await planChanges(forDisk, view, this.contents);
     const byPath = new Map(
       [...unsaved.conflicts, ...plan.conflicts]
         .sort((a, b) => Number(b.canOverwrite) - Number(a.canOverwrite))

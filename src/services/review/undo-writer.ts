@@ -3,6 +3,7 @@ import type { Change } from '../snapshots/types';
 import type { TurnStore } from '../store/turn-store';
 import type { Receipt, UndoStore } from '../store/undo-store';
 import { pathsOfFile, toFileDiffs } from './changed-files';
+import { sameEntry } from './content';
 import { naming } from './notes';
 import type { Consent, Outcome } from './outcome';
 import { reversing, type Wish } from './plan';
@@ -105,7 +106,8 @@ export class UndoWriter {
     if ('conflicts' in attempt) return { status: 'conflict', conflicts: attempt.conflicts };
     for (const id of conversationIds) this.turnLog.announce(id);
     const { changes, unsaved = [] } = attempt.written;
-    const files = [...new Set([...toFileDiffs(changes), ...unsaved].map(({ path }) => path))];
+    const retyped = unsaved.filter(({ before, after }) => !sameEntry(before, after));
+    const files = [...new Set([...toFileDiffs(changes), ...retyped].map(({ path }) => path))];
     return { status: 'done', undoId, files, skipped: [], keptFolders: attempt.keptFolders };
   }
 }

@@ -15,10 +15,12 @@ import { realpath, rm } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import type { Change, Entry } from '../snapshots/types';
 import { entryOf, sameEntry, type Content, type Contents } from './content';
-import { contentAt, FolderView, yieldIfDue } from './disk';
+import { contentAt, FolderView, statOrNothing, yieldIfDue } from './disk';
 import { reverse } from './plan';
 
 const OWNER_ALL = 0o700;
+/** ext4 writes a file out at once if it replaces another by a rename. For more files than this, that takes too long. */
+const MAX_REPLACED_AT_ONCE = 1000;
 
 /** Writes planned changes into a folder, and takes back those of a write that did not finish. */
 export class ChangeWriter {
@@ -44,7 +46,7 @@ export class ChangeWriter {
     }
     for await (const [change, content] of this.contents.loadEach(changes, ({ after }) => after)) {
       await this.pause();
-      this.put(change, content);
+      this.put(change, content, changes.length > MAX_REPLACED_AT_ONCE);
     }
     for (const { path, after } of changes.toReversed()) {
       if (after?.kind === 'folder') chmodSync(this.expect(path, after), after.mode);
@@ -53,7 +55,7 @@ export class ChangeWriter {
 
   /** Safe at any point of a `write`, and to repeat. Leaves alone what someone else has changed since. */
   async rollBack(changes: readonly Change[]): Promise<void> {
-    await this.clearTemporaryFiles(changes);
+    const temporaries = await this.temporaryFiles(changes);
     const view = new FolderView(this.root, this.contents.maxBytes);
     const back = new Map<string, Change>();
     for (const change of changes.toReversed()) {
@@ -61,25 +63,28 @@ export class ChangeWriter {
       const original = reverse(change);
       if (current?.kind === 'folder') {
         const isOurs = change.before?.kind === 'folder' || change.after?.kind === 'folder';
-        const emptied = [...view.names(change.path)].every((name) => back.has(`${change.path}/${name}`));
+        const emptied = [...view.names(change.path)].every(
+          (name) => back.has(`${change.path}/${name}`) || temporaries.has(join(this.root, change.path, name)),
+        );
         if (isOurs && (emptied || change.before?.kind === 'folder'))
           back.set(change.path, { ...original, before: current });
-      } else if (!current && needsRemoval(change)) {
+      } else if (!current && (needsRemoval(change) || this.wasBeingReplaced(change, temporaries))) {
         back.set(change.path, { ...original, before: undefined });
       } else if (current && sameEntry(entryOf(current), change.after)) {
         back.set(change.path, original);
       }
     }
+    for (const temporary of temporaries) await rm(temporary, { force: true }).catch(() => undefined);
     await this.write([...back.values()].reverse());
   }
 
-  private put(change: Change, content: Content): void {
+  private put(change: Change, content: Content, removesFirst: boolean): void {
     const present = needsRemoval(change) ? undefined : change.before;
     if (!content || (content.kind === 'folder' && present)) return;
     const path = this.expect(change.path, present);
     if (content.kind === 'folder') return void mkdirSync(path, OWNER_ALL);
 
-    // Through a rename, so that the file is whole at every moment.
+    // Through a rename, so that the file is never there in part.
     const temporary = this.temporaryBeside(path);
     if (content.kind === 'symlink') {
       symlinkSync(content.bytes, temporary);
@@ -92,6 +97,7 @@ export class ChangeWriter {
         closeSync(file);
       }
     }
+    if (present && removesFirst) unlinkSync(path);
     renameSync(temporary, path);
   }
 
@@ -112,11 +118,23 @@ export class ChangeWriter {
     return yieldIfDue()?.then(() => (this.checkedFolder = undefined));
   }
 
-  private async clearTemporaryFiles(changes: readonly Change[]): Promise<void> {
+  private async temporaryFiles(changes: readonly Change[]): Promise<Set<string>> {
+    const found = new Set<string>();
     for (const temporary of new Set(changes.map(({ path }) => this.temporaryBeside(join(this.root, path))))) {
       const isReal = (await realpath(dirname(temporary)).catch(() => undefined)) === dirname(temporary);
-      if (isReal) await rm(temporary, { force: true }).catch(() => undefined);
+      if (isReal && statOrNothing(temporary)) found.add(temporary);
     }
+    return found;
+  }
+
+  /** Whether the write stopped between removing the file and moving its new content in. */
+  private wasBeingReplaced({ path, before, after }: Change, temporaries: ReadonlySet<string>): boolean {
+    const temporary = this.temporaryBeside(join(this.root, path));
+    return (
+      !!before &&
+      temporaries.has(temporary) &&
+      sameEntry(entryOf(contentAt(temporary, this.contents.maxBytes)), after)
+    );
   }
 
   private temporaryBeside(path: string): string {

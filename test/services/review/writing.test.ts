@@ -75,6 +75,18 @@ describe('writing changes', () => {
       assert.deepEqual(dump(root), after);
     }));
 
+  it('rolls back a file that was removed to make way for its new content', async () => {
+    const [root, contents] = [tempDir(), new Contents(open())];
+    const file = (text: string) => contents.store({ kind: 'file', bytes: Buffer.from(text), mode: 0o644 });
+    writeFileSync(join(root, '.wheelhouse-id.tmp'), 'new', { mode: 0o644 });
+    const changes = [
+      { path: 'cut off', before: await file('old'), after: await file('new') },
+      { path: 'deleted since', before: await file('old'), after: await file('other') },
+    ];
+    await new ChangeWriter(root, 'id', contents).rollBack(changes);
+    assert.deepEqual(dump(root), { 'cut off': '644 old' });
+  });
+
   it('rolls back exactly from a failure at any step', () =>
     forRandomTurns(12, async ({ root, contents, after, changes, planUndo }) => {
       const planned = await planUndo(changes);

@@ -46,7 +46,7 @@ export async function createWorld() {
   const views: Record<Place, View> = { main: fixture.view, worktree: fixture.window.start(worktree.path) };
   /** Lines of the user's that Codex removed. Redoing or applying that work removes them again. */
   const removedByCodex = new Set<string>();
-  /** Lines of the user's that Codex or an apply took to another file, where they can show as added. */
+  /** Lines of the user's that Codex, an apply or a forced redo took to another file, where they can show as added. */
   const moved = new Set<string>();
   const everInWorktree = new Set(linesOf(onDisk('worktree')));
 
@@ -202,6 +202,9 @@ export async function createWorld() {
     const before = state();
     const { wasAsked } = await insist((consent) => review.undo.redo(undoId, consent));
     if (!wasAsked) assertNothingLost(before);
+    for (const place of wasAsked ? (['main', 'worktree'] as const) : [])
+      for (const [name, content] of Object.entries(onDisk(place)))
+        if (!(name in before[place])) for (const line of linesIn(content)) moved.add(line);
   }
 
   async function apply(): Promise<void> {
