@@ -7,13 +7,17 @@ import { messageOf } from '../../shared/errors';
 import { Emitter } from '../events';
 import type { Log } from '../log';
 import type { Database } from '../store/database';
+import { Link, MESSAGE, PING } from './link';
 import { peerMessage, type PeerMessage } from './messages';
 import { createSocketPath, removeSocketPath } from './socket-path';
 
 const ANSWER_TIMEOUT_MS = 30_000;
 /** How long a process that ends waits for its last broadcasts to be heard. */
 const FAREWELL_MS = 1000;
-const METHOD = 'message';
+/** A process that answers no ping for this long is not waited for. It hears the news when it runs again. */
+const NEWS_SILENCE_MS = 1000;
+/** The same for a request, which then fails. Longer than a process blocks on the database's lock. */
+const REQUEST_SILENCE_MS = 6000;
 
 /** A process of ours that uses the same data folder. */
 export interface Peer {
@@ -31,7 +35,7 @@ export class Peers {
   readonly id = randomBytes(8).toString('hex');
   private readonly server = createServer((socket) => this.serve(socket));
   private readonly sockets = new Set<Socket>();
-  private readonly links = new Map<string, Promise<MessageConnection | undefined>>();
+  private readonly links = new Map<string, Promise<Link | undefined>>();
   private readonly broadcasts = new Set<Promise<unknown>>();
   private readonly gone = new Emitter<Peer>();
   private handler: (message: PeerMessage) => Promise<void> = () => Promise.resolve();
@@ -60,22 +64,21 @@ export class Peers {
   }
 
   async isAlive(peer: Peer): Promise<boolean> {
-    return (await this.link(peer)) !== undefined;
+    try {
+      return (await this.link(peer)) !== undefined;
+    } catch (error) {
+      // Its socket's queue is full of connections that it has not run to accept.
+      if ((error as NodeJS.ErrnoException).code === 'EAGAIN') return true;
+      throw error;
+    }
   }
 
   /** Resolves when the peer has done it, or has ended. */
   async ask(peer: Peer, message: PeerMessage): Promise<void> {
-    const link = await this.link(peer);
-    const deadline = Promise.withResolvers<never>();
-    const silent = (): void => deadline.reject(new Error(`The window “${peer.label}” does not answer.`));
-    const timer = setTimeout(silent, ANSWER_TIMEOUT_MS);
-    try {
-      await Promise.race([link?.sendRequest(METHOD, message), deadline.promise]);
-    } catch (error) {
-      if (await this.isAlive(peer)) throw error;
-    } finally {
-      clearTimeout(timer);
-    }
+    if (await this.send(peer, message, REQUEST_SILENCE_MS)) return;
+    throw new Error(
+      `“${peer.label}” does not answer. If it was suspended with Ctrl-Z, continue it or end it.`,
+    );
   }
 
   broadcast(message: PeerMessage): void {
@@ -83,11 +86,11 @@ export class Peers {
     this.broadcasts.add(telling);
   }
 
-  /** Resolves when all have heard it, or have failed to. */
+  /** Resolves when all have heard it, have failed to, or are suspended. */
   tellAll(message: PeerMessage): Promise<unknown> {
     const others = this.database.prepare<[string], Peer>('SELECT * FROM peers WHERE id <> ?').all(this.id);
     const warn = (error: unknown): void => this.log.warn(messageOf(error));
-    return Promise.all(others.map((peer) => this.ask(peer, message).catch(warn)));
+    return Promise.all(others.map((peer) => this.send(peer, message, NEWS_SILENCE_MS).catch(warn)));
   }
 
   async dispose(): Promise<void> {
@@ -100,6 +103,22 @@ export class Peers {
     for (const socket of this.sockets) socket.destroy();
   }
 
+  /** False if the peer answers no ping. */
+  private async send(peer: Peer, message: PeerMessage, silenceMs: number): Promise<boolean> {
+    const link = await this.link(peer);
+    const deadline = Promise.withResolvers<never>();
+    const silent = (): void => deadline.reject(new Error(`The window “${peer.label}” does not answer.`));
+    const timer = setTimeout(silent, ANSWER_TIMEOUT_MS);
+    try {
+      return await Promise.race([link?.send(message, silenceMs) ?? true, deadline.promise]);
+    } catch (error) {
+      if (await this.isAlive(peer)) throw error;
+      return true;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
   private async startServer(): Promise<Peer> {
     const socket = createSocketPath(this.socketFolder, this.id);
     await once(this.server.listen(socket), 'listening');
@@ -107,10 +126,13 @@ export class Peers {
   }
 
   private serve(socket: Socket): void {
-    this.open(socket).onRequest(METHOD, (message) => this.handler(peerMessage.parse(message)));
+    // Never disposed of: a message still counts if its sender ended while this process was suspended.
+    const connection = this.open(socket);
+    connection.onRequest(MESSAGE, (message) => this.handler(peerMessage.parse(message)));
+    connection.onRequest(PING, () => null);
   }
 
-  private link(peer: Peer): Promise<MessageConnection | undefined> {
+  private link(peer: Peer): Promise<Link | undefined> {
     const known = this.links.get(peer.id);
     if (known) return known;
     const link = this.dial(peer);
@@ -118,7 +140,7 @@ export class Peers {
     return link;
   }
 
-  private async dial(peer: Peer): Promise<MessageConnection | undefined> {
+  private async dial(peer: Peer): Promise<Link | undefined> {
     const socket = connect(peer.socket);
     try {
       await once(socket, 'connect');
@@ -129,20 +151,19 @@ export class Peers {
       this.forget(peer);
       return undefined;
     }
+    const connection = this.open(socket);
     socket.on('close', () => {
       this.links.delete(peer.id);
       this.gone.fire(peer);
+      connection.dispose();
     });
-    return this.open(socket);
+    return new Link(connection);
   }
 
   private open(socket: Socket): MessageConnection {
     const connection = createMessageConnection(socket, socket);
     this.sockets.add(socket);
-    socket.on('close', () => {
-      this.sockets.delete(socket);
-      connection.dispose();
-    });
+    socket.on('close', () => this.sockets.delete(socket));
     // An error is always followed by `close`.
     socket.on('error', () => {});
     connection.listen();

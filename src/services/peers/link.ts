@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { MessageConnection } from 'vscode-jsonrpc/node';
+import type { PeerMessage } from './messages';
+
+export const MESSAGE = 'message';
+export const PING = 'ping';
+
+/** A connection to another process. One that is suspended still accepts connections, but answers no ping. */
+export class Link {
+  private ping?: { readonly sentAt: number; readonly answered: Promise<boolean> };
+
+  constructor(private readonly connection: MessageConnection) {}
+
+  /**
+   * Resolves with true once the process has acted on the message, and with false if a ping has gone unanswered for
+   * `silenceMs`. The message then waits in its socket.
+   */
+  async send(message: PeerMessage, silenceMs: number): Promise<boolean> {
+    const answer = this.connection.sendRequest(MESSAGE, message).then(() => true);
+    return Promise.race([answer, this.responds(silenceMs).then((responds) => responds && answer)]);
+  }
+
+  /** One ping at a time, so that the wait for a suspended process is spent only once. */
+  private responds(withinMs: number): Promise<boolean> {
+    const onAnswer = (): boolean => {
+      this.ping = undefined;
+      return true;
+    };
+    const { sentAt, answered } = (this.ping ??= {
+      sentAt: performance.now(),
+      answered: this.connection.sendRequest(PING).then(onAnswer, onAnswer),
+    });
+    const leftMs = Math.max(0, sentAt + withinMs - performance.now());
+    return Promise.race([answered, sleep(leftMs, false, { ref: false })]);
+  }
+}
