@@ -14,6 +14,7 @@ const MODES = ['auto', 'start', 'steer'] as const;
 const FORMATS = ['lines', 'jsonl'] as const;
 const MAX_NAME_CHARS = 80;
 const FILTER = 'only lines that this regular expression matches, in any letter case';
+const ENCODING = 'the encoding of its text, such as utf-16le or windows-1252 (default: utf-8)';
 /** Any of them makes each event start work of its own. */
 const WORK_FLAGS = ['newConversation', 'profile', 'worktree'] as const;
 const WORK_ONLY = ['access', 'model', 'effort', 'maxConcurrent', 'dailyTokens'];
@@ -24,6 +25,11 @@ export interface AgmsgFlags {
   readonly agmsgDb?: string;
   readonly markRead?: boolean;
   readonly replies?: boolean;
+}
+
+interface TextFlags {
+  readonly filter?: string;
+  readonly encoding?: string;
 }
 
 interface DeliveryFlags {
@@ -76,16 +82,22 @@ export const SOURCES: readonly SourceFlags[] = [
     description: 'the lines that are appended to a file',
     declare: (command) =>
       command
-        .requiredOption('--path <file>', 'the file, which need not exist yet', someText)
+        .requiredOption(
+          '--path <file>',
+          'the file, which need not exist yet; a * in its name stands for a date or a number',
+          someText,
+        )
         .option('--format <format>', 'lines (default) or jsonl', oneOf(FORMATS))
-        .option('--filter <pattern>', FILTER, someText),
+        .option('--filter <pattern>', FILTER, someText)
+        .option('--encoding <name>', ENCODING, someText),
     read(command) {
-      const flags = command.opts<{ path: string; format?: (typeof FORMATS)[number]; filter?: string }>();
+      const flags = command.opts<TextFlags & { path: string; format?: (typeof FORMATS)[number] }>();
       return {
         kind: 'file',
         path: absolute(flags.path),
         format: flags.format ?? 'lines',
         filter: flags.filter,
+        encoding: flags.encoding,
       };
     },
   },
@@ -96,19 +108,26 @@ export const SOURCES: readonly SourceFlags[] = [
       command
         .usage('[options] -- <program> [arguments...]')
         .argument('<program...>', 'the program and its arguments, after --')
-        .option('--filter <pattern>', FILTER, someText),
+        .option('--filter <pattern>', FILTER, someText)
+        .option('--encoding <name>', ENCODING, someText),
     read: (command) => ({
       kind: 'command',
       command: command.args,
-      filter: command.opts<{ filter?: string }>().filter,
+      filter: command.opts<TextFlags>().filter,
+      encoding: command.opts<TextFlags>().encoding,
     }),
   },
   {
     name: 'webhook',
     description: 'what programs on this machine post to a port',
     declare: (command) =>
-      command.requiredOption('--port <n>', 'the port on 127.0.0.1', wholeNumberUpTo(65_535)),
-    read: (command) => ({ kind: 'webhook', port: command.opts<{ port: number }>().port }),
+      command
+        .requiredOption('--port <n>', 'the port on 127.0.0.1', wholeNumberUpTo(65_535))
+        .option('--encoding <name>', ENCODING, someText),
+    read(command) {
+      const { port, encoding } = command.opts<TextFlags & { port: number }>();
+      return { kind: 'webhook', port, encoding };
+    },
   },
 ];
 

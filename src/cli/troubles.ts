@@ -1,8 +1,10 @@
 // What a process that works unattended tells of, so that its output explains why nothing happens.
 import type { Services } from '../services/create-services';
+import type { Monitors } from '../services/monitors/api';
 import { Serial } from '../services/serial';
 import { messageOf } from '../shared/errors';
-import type { Monitor } from '../shared/monitors';
+import { describeFailed, troubleOf } from '../shared/monitor-text';
+import { hasFailed, type Monitor } from '../shared/monitors';
 import { lastErrorOf, type Schedule } from '../shared/schedules';
 
 type Tell = (message: string) => void;
@@ -17,13 +19,22 @@ export function tellPrompts({ conversations }: Services, tell: Tell): void {
 export function tellErrors({ monitors, schedules }: Services, tell: Tell, stop: AbortSignal): void {
   const began = Date.now();
   const told = new Map<string, string>();
+  const before = new Map<string, Monitor>();
   function note(id: string, subject: string, error: string | undefined): void {
     if (error === undefined || told.get(id) === error) return;
     told.set(id, error);
     tell(`${subject}: ${error}`);
   }
   const look = new Serial().coalesce(async () => {
-    for (const each of await monitors.list()) note(each.id, `Monitor “${each.name}”`, errorOf(each));
+    for (const each of await monitors.list()) {
+      const subject = `Monitor “${each.name}”`;
+      const { waitsForModel, failed = 0 } = before.get(each.id) ?? {};
+      before.set(each.id, each);
+      if (waitsForModel && each.state !== 'paused' && !troubleOf(each))
+        note(each.id, subject, 'It no longer waits for the model.');
+      note(each.id, subject, troubleOf(each));
+      if (each.failed > failed) tell(`${subject}: ${lastFailure(monitors, each)}`);
+    }
     for (const each of await schedules.list())
       note(each.id, `Schedule “${each.name}”`, errorSince(began, each));
   });
@@ -34,10 +45,9 @@ export function tellErrors({ monitors, schedules }: Services, tell: Tell, stop: 
 
 /** An earlier run's error would pass for a new one. */
 function errorSince(at: number, schedule: Schedule): string | undefined {
-  return (schedule.lastRun?.endedAt ?? 0) >= at ? lastErrorOf(schedule) : schedule.problem;
+  return (schedule.lastRun?.endedAt ?? at) >= at ? lastErrorOf(schedule) : schedule.problem;
 }
 
-function errorOf({ state, detail, lastError }: Monitor): string | undefined {
-  if (state === 'failing') return lastError?.message;
-  return state === 'unattended' ? detail : undefined;
+export function lastFailure(monitors: Monitors, { id, failed }: Monitor): string {
+  return `${monitors.deliveries(id).find(hasFailed)?.message ?? ''} ${describeFailed(failed)}`.trim();
 }

@@ -272,6 +272,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const monitoring = createMonitors({
     ...automation,
     conversationStore: store,
+    runs: gate.runs,
     maskSecrets,
     pace: options.monitorPace,
   });

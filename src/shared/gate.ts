@@ -141,6 +141,8 @@ export interface Halt {
   readonly kind: 'passed' | 'failed' | 'stopped' | 'blocked' | 'held' | 'planned' | 'needsPerson';
   /** What happened, and the next step. */
   readonly message: string;
+  /** It failed because the model is down or out of quota. */
+  readonly outage?: boolean;
   readonly at: number;
 }
 

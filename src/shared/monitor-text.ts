@@ -1,6 +1,6 @@
 // How the editor, the chat and the command line speak of monitors.
 import { count } from './format';
-import type { Monitor, SourceConfig } from './monitors';
+import type { DeliveryStatus, Monitor, SourceConfig } from './monitors';
 
 type Kind = SourceConfig['kind'];
 
@@ -48,9 +48,46 @@ const STATES: Readonly<Record<Monitor['state'], string>> = {
   unattended: 'Not running',
 };
 
-/** "Watching", or "Waiting · 3 events to deliver". */
-export function describeState({ state, backlog }: Monitor): string {
-  return backlog > 0 ? `${STATES[state]} · ${count(backlog, 'event')} to deliver` : STATES[state];
+/** "Watching", or "Waiting · 3 events to deliver · 1 not handled". */
+export function describeState({ state, backlog, failed }: Monitor): string {
+  return [
+    STATES[state],
+    backlog > 0 && `${count(backlog, 'event')} to deliver`,
+    failed > 0 && `${failed} not handled`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export const DELIVERY_WORDS: Readonly<Record<DeliveryStatus, string>> = {
+  running: 'running',
+  waiting: 'waits for the model',
+  queued: 'to be retried',
+  handled: 'handled',
+  failed: 'failed',
+  stopped: 'stopped',
+  needsPerson: 'needs you',
+  dismissed: 'dismissed',
+};
+
+export function countDeliveries(number: number): string {
+  return number === 1 ? '1 delivery' : `${number} deliveries`;
+}
+
+export function describeFailed(failed: number): string {
+  return `The work of ${countDeliveries(failed)} did not finish, and can be retried.`;
+}
+
+/** What keeps a monitor from doing its job, for a person who is not looking at it. */
+export function troubleOf({
+  state,
+  detail,
+  lastError,
+  waitsForModel,
+  waitsForSource,
+}: Monitor): string | undefined {
+  if (state === 'failing') return lastError?.message;
+  return state !== 'waiting' || waitsForModel || waitsForSource ? detail : undefined;
 }
 
 /** The time of day if it is today, and else the day. */

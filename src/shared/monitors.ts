@@ -16,9 +16,16 @@ export type SourceConfig =
       readonly path: string;
       readonly format: 'lines' | 'jsonl';
       readonly filter?: string;
+      /** A label of the WHATWG Encoding Standard. UTF-8 without one. */
+      readonly encoding?: string;
     }
-  | { readonly kind: 'command'; readonly command: readonly string[]; readonly filter?: string }
-  | { readonly kind: 'webhook'; readonly port: number }
+  | {
+      readonly kind: 'command';
+      readonly command: readonly string[];
+      readonly filter?: string;
+      readonly encoding?: string;
+    }
+  | { readonly kind: 'webhook'; readonly port: number; readonly encoding?: string }
   | { readonly kind: 'editor'; readonly on: 'taskFailed' | 'newErrors' };
 
 /** How work that starts by itself is done. Only the user sets it. */
@@ -88,14 +95,29 @@ export interface Monitor extends MonitorConfig {
   readonly paused: boolean;
   /** `waiting` has events that cannot go out yet, and `unattended` is enabled with no process to run it. */
   readonly state: 'watching' | 'waiting' | 'failing' | 'paused' | 'unattended';
-  /** Why it waits. */
+  /** Why it waits, or has paused itself. */
   readonly detail?: string;
   /** The label of the process that runs it. */
   readonly owner?: string;
   /** That process is this one. */
   readonly ownedHere?: boolean;
   readonly backlog: number;
+  /** It waits because the model is down or out of quota. */
+  readonly waitsForModel?: boolean;
+  /** It waits because its file is missing. */
+  readonly waitsForSource?: boolean;
+  /** How many deliveries have work that ended unfinished, and that nobody has retried or dismissed. */
+  readonly failed: number;
   readonly lastError?: { readonly message: string; readonly at: number };
+}
+
+/** How a delivery's work stands. `waiting` is for the model, and `queued` for its retry. */
+export type DeliveryStatus =
+  'running' | 'waiting' | 'queued' | 'handled' | 'failed' | 'stopped' | 'needsPerson' | 'dismissed';
+
+/** Whether its work ended unfinished, and only a person starts it again. */
+export function hasFailed({ status }: Pick<DeliveryRecord, 'status'>): boolean {
+  return status === 'failed' || status === 'stopped' || status === 'needsPerson';
 }
 
 /** A line of a monitor's delivery log. */
@@ -106,6 +128,11 @@ export interface DeliveryRecord {
   readonly title: string;
   /** The user took it out of the conversation's queue, so Codex never got it. */
   readonly removed?: boolean;
+  /** Absent where it is not known: in a log of format 1, and after another's server has gone. */
+  readonly status?: DeliveryStatus;
+  /** Why its work waits or failed. */
+  readonly message?: string;
+  readonly workId?: string;
   readonly conversationId?: string;
   readonly runId?: string;
   readonly threadId?: string;

@@ -36,6 +36,8 @@ export interface ScheduleRun {
   readonly endedAt?: number;
   readonly status: 'running' | 'done' | 'failed' | 'stopped' | 'needsPerson';
   readonly message?: string;
+  /** It is still open, and `message` says why the model is unavailable. */
+  readonly waitsForModel?: boolean;
   readonly tokens?: number;
   readonly conversationId?: string;
   readonly runId?: string;
@@ -76,7 +78,8 @@ export const RUN_WORDS: Readonly<Record<ScheduleRun['status'], string>> = {
 
 /** What keeps it from running, or went wrong the last time. */
 export function lastErrorOf({ problem, lastRun }: Schedule): string | undefined {
-  const wentWrong = lastRun?.status === 'failed' || lastRun?.status === 'needsPerson';
+  const wentWrong =
+    lastRun?.status === 'failed' || lastRun?.status === 'needsPerson' || lastRun?.waitsForModel;
   return problem ?? (wentWrong ? lastRun.message : undefined);
 }
 

@@ -187,6 +187,8 @@ export interface TurnFailure {
   readonly nextStep: 'retry' | 'signIn' | 'checkConnection';
   /** What ran out: the account's quota, its requests for the moment, the model's capacity, or its context. */
   readonly limit?: 'usage' | 'rate' | 'capacity' | 'context';
+  /** The model is down or out of quota, so the same turn can succeed later. */
+  readonly outage?: boolean;
 }
 
 export interface TurnOutcome {

@@ -11,6 +11,7 @@ import { benchOutput } from './chat/output';
 import { benchTyping } from './chat/typing';
 import { benchEnter } from './enter';
 import { benchHistory } from './history';
+import { benchLogScan } from './log-scan';
 import { benchManyStreams } from './many-streams';
 import type { Benchmark } from './measure';
 import { benchMonitors } from './monitors';
@@ -33,6 +34,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   activation: benchActivation,
   idle: benchIdle,
   monitors: benchMonitors,
+  logs: benchLogScan,
   snapshots: benchSnapshots,
   undo: benchUndo,
 };

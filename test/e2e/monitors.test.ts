@@ -2,13 +2,14 @@
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { appendFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { printed } from '../services/cli/fixture';
 import { type Agmsg, createAgmsg } from '../support/agmsg';
 import { type ChatPage, findChat, newChat } from '../support/chat-page';
 import { poll } from '../support/poll';
-import { gate, text } from '../support/replies';
+import { errors, gate, httpError, text } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
@@ -160,6 +161,40 @@ describe('Monitors', () => {
     await ui.chooseFromMenu(row(/^Alerts/), 'Remove Monitor');
     await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Remove' }).click();
     await row(/^Alerts/).waitFor({ state: 'detached' });
+    await row(/^agmsg dev\/sally, /).click();
+  });
+
+  it('shows a missing file, an outage and failed work, which a button retries', async () => {
+    await row(/^agmsg dev\/sally, /).click();
+    await editor.runCommand('Wheelhouse: Add Monitor');
+    await choose(/A file/);
+    await answer('Which file?', 'app.log');
+    await choose(/A new conversation for each/);
+    await answer('What should Codex do', 'Look into it.');
+    await choose(/Encoding/);
+    await answer('The encoding of its text', 'utf-16le');
+    await choose(/Save/);
+    await row(/app\.log does not exist/).waitFor();
+
+    const held = gate();
+    editor.model.push(errors.usageLimit(), () => held.step().then(() => httpError(403, { message: 'No.' })));
+    appendFileSync(join(editor.workspace, 'app.log'), 'Échec\r\n', 'utf16le');
+    await row(/^The model is unavailable/).waitFor();
+    await editor.screenshot('monitors-outage');
+    held.open();
+    await row(/^app\.log, Watching · 1 not handled/).waitFor();
+    await row(/^Échec, failed/).hover();
+    await editor.screenshot('monitors-not-handled');
+    editor.model.push(text('Looked.'));
+    await row(/^Échec, failed/)
+      .getByRole('button', { name: /^Retry/ })
+      .click();
+    await row(/^Not handled/).waitFor({ state: 'detached' });
+    await row(/^Deliveries, last/).click();
+    await row(/^Échec, handled/).waitFor();
+    await ui.chooseFromMenu(row(/^app\.log, /), 'Remove Monitor');
+    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Remove' }).click();
+    await row(/^app\.log, /).waitFor({ state: 'detached' });
     await row(/^agmsg dev\/sally, /).click();
   });
 

@@ -7,7 +7,7 @@ import { webhookToken } from '../../src/services/monitors/sources/webhook/token'
 import { WORKTREE_FILE } from '../../src/shared/checkout';
 import type { AccountsFixture, Window } from '../services/accounts/fixture';
 import { job } from '../services/install/fixture';
-import { BRISK, configOf, delivered } from '../services/monitors/fixture';
+import { BRISK, configOf, delivered, monitorWhen } from '../services/monitors/fixture';
 import { approved } from '../services/worktrees/fixture';
 import type { View } from '../support/chat-fixture';
 import { writeFiles } from '../support/codex-fixture';
@@ -16,7 +16,7 @@ import * as gated from '../support/gated-project';
 import { initRepository } from '../support/git';
 import { png } from '../support/images';
 import { startReleaseServer } from '../support/release-server';
-import { gate, plan, text } from '../support/replies';
+import { gate, httpError, plan, text } from '../support/replies';
 
 const ADDS = `if (require('./src/sum.js').sum(2, 3) !== 5) console.log('It does not add.'), process.exit(1)`;
 const RULES = { injectionEnabled: true, injections: ['Be brief.'] };
@@ -79,7 +79,7 @@ async function automate({ model }: AccountsFixture, window: Window, folder: stri
   const source = { kind: 'editor', on: 'taskFailed' } as const;
   const { id } = await monitors.save(configOf({ name: 'Tasks', folder, source, target }));
   monitors.attend();
-  model.push(text('Noted.'), text('Fixed.'), text('Nothing is new.'));
+  model.push(text('Noted.'), text('Fixed.'));
   await monitors.push(id, [event('Build')]);
   await delivered(window, id, 1);
   await view.ended();
@@ -95,6 +95,10 @@ async function automate({ model }: AccountsFixture, window: Window, folder: stri
   await monitors.push(second.id, [event('Lint')]);
   const [delivery] = await delivered(window, second.id, 1);
   await window.work.ended(delivery!.id);
+
+  model.push(httpError(403, { message: 'Not allowed.' }), text('Nothing is new.'));
+  await monitors.push(id, [event('Deploy')]);
+  await monitorWhen(window, id, ({ failed }) => failed === 1);
 
   const schedule = await schedules.save({
     ...{ name: 'Morning', folder, prompt: 'What is new?', when: { kind: 'daily', time: '09:00' } },

@@ -4,11 +4,14 @@ import { execa } from 'execa';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { whichCommandSync } from 'which-command';
+import { errors, httpError } from '../support/replies';
 import type { Round } from './plan';
 import type { World } from './world';
 
 /** Longer than the product waits for a lock. */
 const LONG_LOCK_MS = 6500;
+/** Longer than the product waits before it first tries work again. */
+const OUTAGE_MS = 3000;
 
 export const FAULTS = {
   async killCodex(world: World, { sides }: Round) {
@@ -23,6 +26,11 @@ export const FAULTS = {
   },
 
   cutStreams: (world: World, { forMs }: Round) => world.cutStreamsWhile(sleep(forMs)),
+
+  modelOutage(world: World, { number, forMs }: Round) {
+    const failures = [httpError(500, {}), errors.usageLimit(), httpError(503, {}), errors.tooManyRequests()];
+    return world.failRequestsWhile(sleep(OUTAGE_MS + forMs), failures[number % failures.length]!);
+  },
 
   lockBriefly: (world: World, { forMs }: Round) => lock(world, forMs),
 

@@ -77,6 +77,8 @@ const operations = {
 
   saveMonitor: (config: MonitorConfig) => monitors.save(config),
   monitors: () => monitors.list(),
+  deliveries: (monitorId: string) => monitors.deliveries(monitorId),
+  retryMonitor: (monitorId: string) => monitors.retry(monitorId),
 
   install: () => installer.install({ signal: new AbortController().signal, report() {} }),
   installStatus: () => installer.status(),

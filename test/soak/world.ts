@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { bundled } from '../support/bundle';
 import { createFixture } from '../support/codex-fixture';
 import { startReleaseServer } from '../support/release-server';
-import { text, type Step } from '../support/replies';
+import { text, type Reply, type Step } from '../support/replies';
 import type { ModelRequest, Responder } from '../support/scripted-model';
 import { Host } from './host';
 import type { Side } from './plan';
@@ -27,6 +27,7 @@ export async function createWorld() {
   const agents: Agent[] = [];
   const descendants = new Descendants();
   let isCutting = false;
+  let failure: Reply | undefined;
 
   /** A moment of a stream, at which it can be cut. */
   async function beat(): Promise<void> {
@@ -37,6 +38,7 @@ export async function createWorld() {
   const respond: Responder = (request) => {
     fixture.model.requests.length = 0;
     fixture.model.push(respond);
+    if (failure) return failure;
     const steps = agents.map((agent) => agent(request)).find(Boolean) ?? text('Noted.');
     return steps.flatMap((step) => [beat, step]);
   };
@@ -62,6 +64,10 @@ export async function createWorld() {
     async cutStreamsWhile(lasting: Promise<unknown>): Promise<void> {
       isCutting = true;
       await lasting.finally(() => (isCutting = false));
+    },
+    async failRequestsWhile(lasting: Promise<unknown>, reply: Reply): Promise<void> {
+      failure = reply;
+      await lasting.finally(() => (failure = undefined));
     },
     closeHosts: () => Promise.all(hosts.map((host) => host.close())),
     async close(): Promise<void> {

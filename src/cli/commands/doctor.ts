@@ -6,6 +6,7 @@ import { requireFitNode } from '../../services/node-version';
 import { messageOf } from '../../shared/errors';
 import type { Finding } from '../doctor/finding';
 import { examineCodex, examineGit, examineStorage, examineVersions } from '../doctor/installation';
+import { examineMonitors } from '../doctor/monitors';
 import { tryTheGate } from '../doctor/trial';
 import { EXIT } from '../exit-codes';
 import { jsonFlag, type ReportFlags } from '../flags';
@@ -16,6 +17,7 @@ const EXAMINATIONS = {
   wheelhouse: examineVersions,
   data: examineStorage,
   codex: examineCodex,
+  monitors: examineMonitors,
   git: examineGit,
   gate: tryTheGate,
 };

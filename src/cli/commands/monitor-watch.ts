@@ -4,6 +4,7 @@ import type { Disposable } from '../../services/events';
 import type { Monitors } from '../../services/monitors/api';
 import { tokenFile, webhookToken } from '../../services/monitors/sources/webhook/token';
 import { choose } from '../../services/servers/choice';
+import { messageOf } from '../../shared/errors';
 import { webhookAddress } from '../../shared/monitor-text';
 import type { Monitor, MonitorConfig } from '../../shared/monitors';
 import { EXIT } from '../exit-codes';
@@ -12,16 +13,18 @@ import { deliveryRow, dryRunRows } from '../output/monitor-rows';
 import { printRows } from '../output/tab-rows';
 import { oneLine, say } from '../output/terminal';
 import type { Runtime } from '../runtime';
-import { tellPrompts } from '../troubles';
+import { lastFailure, tellPrompts } from '../troubles';
 
 /** Makes `command` run a monitor in the foreground. */
 export function makeWatcher(command: Command, source: SourceFlags, runtime: Runtime): Command {
   command.option('--dry-run', 'show the target and what is due, and send nothing');
+  command.option('--retry', 'first run again the work that failed in an earlier watch');
   return addMonitorFlags(command, source).action(async () => {
     const services = runtime.open();
     const config = await readMonitor(runtime, command, source);
-    if (command.opts<{ dryRun?: boolean }>().dryRun) await dryRun(services, config, runtime.data.database);
-    else await watch(services, config, runtime);
+    const flags = command.opts<{ dryRun?: boolean; retry?: boolean }>();
+    if (flags.dryRun) await dryRun(services, config, runtime.data.database);
+    else await watch(services, config, runtime, flags.retry);
   });
 }
 
@@ -33,7 +36,12 @@ async function dryRun({ monitors }: Services, config: MonitorConfig, store: stri
   if (faults.some(({ status }) => status === 'error')) process.exitCode = EXIT.failed;
 }
 
-async function watch(services: Services, config: MonitorConfig, runtime: Runtime): Promise<void> {
+async function watch(
+  services: Services,
+  config: MonitorConfig,
+  runtime: Runtime,
+  retry = false,
+): Promise<void> {
   const { monitors } = services;
   await refuseAmbiguity(services, config);
   await warnOfFaults(monitors, config);
@@ -41,17 +49,28 @@ async function watch(services: Services, config: MonitorConfig, runtime: Runtime
   tellPrompts(services, (message) => say(oneLine(message)));
   let standing: string | undefined;
   let printing: Disposable | undefined;
+  let failed = 0;
+  const pausedItself = new AbortController();
 
   function report(monitor: Monitor): void {
     // Not before, or a standby would print what the owner delivers.
     if (monitor.ownedHere) printing ??= printDeliveries(monitors, monitor.id);
+    if (retry) monitors.retry(monitor.id).catch((error: unknown) => say(oneLine(messageOf(error))));
+    else if (monitor.failed > failed)
+      say(oneLine(`warning: ${lastFailure(monitors, monitor)} To do so, watch again with --retry.`));
+    [failed, retry] = [monitor.failed, false];
+    if (monitor.paused) return pausedItself.abort(monitor.detail);
     const next = standingOf(monitor);
     if (!next || next === standing) return;
     standing = next;
     say(next);
   }
 
-  await monitors.watch(config, runtime.stop, report).finally(() => printing?.dispose());
+  const signal = AbortSignal.any([runtime.stop, pausedItself.signal]);
+  await monitors.watch(config, signal, report).finally(() => printing?.dispose());
+  if (!pausedItself.signal.aborted) return;
+  say(oneLine(String(pausedItself.signal.reason)));
+  process.exitCode = EXIT.waitsForPerson;
 }
 
 function printDeliveries(monitors: Monitors, monitorId: string): Disposable {

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { InputError } from '../../services/input-error';
 import type { Monitors } from '../../services/monitors/api';
+import { countDeliveries } from '../../shared/monitor-text';
 import type { Monitor } from '../../shared/monitors';
 import { EXIT } from '../exit-codes';
 import { findNamed } from '../find-named';
 import { jsonFlag, someText } from '../flags';
 import { addMonitorFlags, readMonitor, SOURCES, type SourceFlags } from '../monitor-flags';
-import { deliveryJson, deliveryRow, findingRow, monitorJson } from '../output/monitor-rows';
+import { deliveryJson, deliveryRow, findingRow, monitorJson, monitorRow } from '../output/monitor-rows';
 import { printRows } from '../output/tab-rows';
 import { printJson, say } from '../output/terminal';
 import type { Runtime } from '../runtime';
@@ -15,9 +16,12 @@ import { makeWatcher, refuseAmbiguity, tellAddress, warnOfFaults } from './monit
 interface Flags {
   readonly monitorName?: string;
   readonly json?: boolean;
+  readonly delivery?: string;
 }
 
 type Action = (monitors: Monitors, monitor: Monitor, flags: Flags) => void | Promise<void>;
+
+const ONE_DELIVERY = 'only that of this delivery, by its id in the log';
 
 export function registerMonitor(program: Command, runtime: Runtime): void {
   const group = program
@@ -37,25 +41,17 @@ export function registerMonitor(program: Command, runtime: Runtime): void {
 
   group
     .command('list')
-    .description('list the saved monitors: name, state, backlog, owner and last error')
+    .description('list the saved monitors: name, state, backlog, owner, last error, and what holds it up')
     .addOption(jsonFlag())
     .action(async ({ json }: Flags) => {
       const all = await runtime.open().monitors.list();
       if (json) return printJson(all.map(monitorJson));
       if (all.length === 0) say('There are no monitors. "wheelhouse monitor add" saves one.');
-      printRows(
-        all.map(({ name, state, backlog, owner, lastError }) => [
-          name,
-          state,
-          backlog,
-          owner,
-          lastError?.message,
-        ]),
-      );
+      printRows(all.map(monitorRow));
     });
 
-  function onMonitor(verb: string, description: string, action: Action): void {
-    group
+  function onMonitor(verb: string, description: string, action: Action): Command {
+    return group
       .command(verb)
       .description(description)
       .argument('<name>', 'the monitor’s name or id')
@@ -69,6 +65,16 @@ export function registerMonitor(program: Command, runtime: Runtime): void {
   onMonitor('resume', 'go on from where it was paused', pausing(false));
   onMonitor('remove', 'delete a monitor, with its cursor and its log', remove);
   onMonitor('log', 'list its deliveries, newest first', showLog);
+  onMonitor('retry', 'run again the work that failed, or that waits for the model', retry).option(
+    '--delivery <id>',
+    ONE_DELIVERY,
+    someText,
+  );
+  onMonitor('dismiss', 'give up on the work that failed', dismiss).option(
+    '--delivery <id>',
+    ONE_DELIVERY,
+    someText,
+  );
   onMonitor('doctor', 'check its source, its target and who runs it', diagnose);
 }
 
@@ -97,6 +103,20 @@ const remove: Action = async (monitors, { id, name }, { json }) => {
   await monitors.remove(id);
   if (json) printJson({ id, name, removed: true });
   else say(`Removed “${name}”.`);
+};
+
+const retry: Action = async (monitors, { id, name, owner, paused }, { delivery, json }) => {
+  const retried = await monitors.retry(id, delivery);
+  if (json) return printJson({ id, name, retried });
+  if (retried === 0) return say(`“${name}” has no work that failed or waits.`);
+  const later = paused ? ' once it is resumed' : ' once an editor or the service runs it';
+  say(`“${name}” retries ${countDeliveries(retried)}${owner ? '' : later}.`);
+};
+
+const dismiss: Action = async (monitors, { id, name }, { delivery, json }) => {
+  const dismissed = await monitors.dismiss(id, delivery);
+  if (json) printJson({ id, name, dismissed });
+  else say(`Dismissed ${countDeliveries(dismissed)} of “${name}”.`);
 };
 
 const showLog: Action = (monitors, { id }, { json }) => {

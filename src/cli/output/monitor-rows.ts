@@ -1,6 +1,7 @@
 // Monitors as codex-monitor's tab-separated rows, and as JSON.
 import type { DryRun } from '../../services/monitors/api';
 import type { SqlitePosition } from '../../services/monitors/sources/agmsg/sqlite-mailbox';
+import { describeFailed } from '../../shared/monitor-text';
 import type {
   DeliveryRecord,
   Monitor,
@@ -54,7 +55,7 @@ function eventFacts({ source }: MonitorConfig, { id, title, metadata = {} }: Mon
 }
 
 export function deliveryRow(delivery: DeliveryRecord): Row {
-  const { at, events, title, removed, threadId, conversationId, runId } = delivery;
+  const { id, at, events, title, removed, status, message, threadId, conversationId, runId } = delivery;
   const facts = {
     at: new Date(at).toISOString(),
     events,
@@ -62,8 +63,18 @@ export function deliveryRow(delivery: DeliveryRecord): Row {
     conversation: conversationId,
     run: runId,
     title,
+    id,
+    status: status && snakeCase(status),
+    message,
   };
-  return [removed ? 'removed' : 'delivered', ...pairs(facts)];
+  const isDelivered = status === undefined || status === 'running' || status === 'handled';
+  return [removed ? 'removed' : isDelivered ? 'delivered' : facts.status, ...pairs(facts)];
+}
+
+/** The last field is there only with something to say. */
+export function monitorRow({ name, state, backlog, owner, lastError, detail, failed }: Monitor): Row {
+  const note = [detail, failed > 0 && describeFailed(failed)].filter(Boolean).join(' ');
+  return [name, state, backlog, owner, lastError?.message, ...(note ? [note] : [])];
 }
 
 export function monitorJson(monitor: Monitor): object {
@@ -74,6 +85,7 @@ export function monitorJson(monitor: Monitor): object {
     detail,
     owner,
     backlog,
+    failed,
     lastError,
     folder,
     instruction,
@@ -89,15 +101,29 @@ export function monitorJson(monitor: Monitor): object {
     detail: detail ?? null,
     owner: owner ?? null,
     backlog,
+    failed,
     lastError: lastError ?? null,
   };
   return snakeCased({ ...standing, folder, instruction, mode, source, target, variables });
 }
 
 export function deliveryJson(delivery: DeliveryRecord): object {
-  const { id, at, events, title, removed = false } = delivery;
+  const { id, at, events, title, removed = false, message = null } = delivery;
+  const status = delivery.status ? snakeCase(delivery.status) : null;
   const { conversationId = null, runId = null, threadId = null, endpoint = null } = delivery;
-  return snakeCased({ id, at, events, title, removed, conversationId, runId, threadId, endpoint });
+  return snakeCased({
+    id,
+    at,
+    events,
+    title,
+    removed,
+    status,
+    message,
+    conversationId,
+    runId,
+    threadId,
+    endpoint,
+  });
 }
 
 /** `at` is a time wherever it stands. */

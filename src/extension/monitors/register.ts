@@ -18,7 +18,7 @@ import type { Runtime } from '../runtime';
 import { EditorSources } from './editor-sources';
 import { MonitorReports } from './reports';
 import { addMonitor, editMonitor } from './set-up';
-import { failingBadge, monitorNodes, MONITORS_VIEW, type MonitorTarget } from './tree';
+import { monitorNodes, MONITORS_VIEW, troubleBadge, type MonitorTarget } from './tree';
 import { copyAddress, copyToken, offerToken } from './webhook';
 
 /** The Monitors view and its commands. The services load at start-up only if a monitor is enabled. */
@@ -43,6 +43,11 @@ export function registerMonitors(chats: ChatViews, runtime: Runtime, log: Editor
       (monitor) => monitor.paused !== paused,
     );
 
+  const onFailed =
+    (verb: 'retry' | 'dismiss', fits: (monitor: Monitor) => boolean) =>
+    (target?: MonitorTarget): Promise<void> =>
+      onMonitor(({ id }) => runtime.services.monitors[verb](id, target?.delivery?.id), fits)(target);
+
   async function open({ delivery = {} }: MonitorTarget): Promise<void> {
     const { runId, conversationId = '' } = delivery;
     if (runId) return vscode.commands.executeCommand<void>('wheelhouse.run.open', { runId });
@@ -64,7 +69,7 @@ export function registerMonitors(chats: ChatViews, runtime: Runtime, log: Editor
     const update = new Serial().coalesce(async () => {
       const all = await services.monitors.list();
       sources.follow(all);
-      tree.view.badge = failingBadge(all);
+      tree.view.badge = troubleBadge(all);
       void vscode.commands.executeCommand('setContext', 'wheelhouse.hasMonitors', all.length > 0);
       tree.refresh();
     });
@@ -86,6 +91,8 @@ export function registerMonitors(chats: ChatViews, runtime: Runtime, log: Editor
     'monitor.pause': pausing(true),
     'monitor.resume': pausing(false),
     'monitor.remove': onMonitor((monitor) => remove(runtime.services, monitor)),
+    'monitor.retry': onFailed('retry', ({ failed, waitsForModel = false }) => failed > 0 || waitsForModel),
+    'monitor.dismiss': onFailed('dismiss', ({ failed }) => failed > 0),
     'monitor.dryRun': onMonitor((monitor) => reports.show(monitor, 'dry run')),
     'monitor.doctor': onMonitor((monitor) => reports.show(monitor, 'doctor')),
     'monitor.copyAddress': onMonitor(copyAddress, isWebhook),

@@ -40,7 +40,7 @@ export class SourceQuestions {
         this.command(now?.kind === 'command' ? now : {}),
       ),
       choice('webhook', 'A webhook', 'posts from programs on this machine', () =>
-        this.webhook(now?.kind === 'webhook' ? now.port : USUAL_PORT),
+        this.webhook(now?.kind === 'webhook' ? now : {}),
       ),
       choice('editor', 'A failed task', 'of this window’s', () => ({
         kind: 'editor',
@@ -62,7 +62,8 @@ export class SourceQuestions {
       change: () => this.source(source),
     };
     if (source.kind === 'agmsg') return [what, ...mailFields(source)];
-    if (source.kind === 'command') return [what, this.filterField(source)];
+    if (source.kind === 'command') return [what, this.filterField(source), this.encodingField(source)];
+    if (source.kind === 'webhook') return [what, this.encodingField(source)];
     if (source.kind !== 'file') return [what];
     const isJson = source.format === 'jsonl';
     const format: Field<SourceConfig> = {
@@ -71,7 +72,7 @@ export class SourceQuestions {
       value: isJson ? 'JSON Lines' : 'Plain lines',
       change: () => ({ ...source, format: isJson ? 'lines' : 'jsonl' }),
     };
-    return [what, format, this.filterField(source)];
+    return [what, format, this.filterField(source), this.encodingField(source)];
   }
 
   private mail(now: Partial<SourceOf<'agmsg'>>): Answer {
@@ -117,7 +118,8 @@ export class SourceQuestions {
 
   private async file(now: Partial<SourceOf<'file'>>): Answer {
     const typed = await this.ask.text({
-      prompt: 'Which file? A relative path counts from the project. The file need not exist yet.',
+      prompt:
+        'Which file? A relative path counts from the project. It need not exist yet, and a * in its name stands for a date.',
       placeHolder: 'logs/server.log',
       value: now.path,
       validate: required('Give the file’s path.'),
@@ -144,9 +146,30 @@ export class SourceQuestions {
     return given(typed, (text) => ({ ...now, kind: 'command', command: splitWords(text) }));
   }
 
-  private async webhook(now: number): Answer {
-    const port = await this.ask.wholeNumber('On which port of 127.0.0.1 should it listen?', now, 1, 65_535);
-    return given(port, (port) => ({ kind: 'webhook', port }));
+  private async webhook(now: Partial<SourceOf<'webhook'>>): Answer {
+    const port = await this.ask.wholeNumber(
+      'On which port of 127.0.0.1 should it listen?',
+      now.port ?? USUAL_PORT,
+      1,
+      65_535,
+    );
+    return given(port, (port) => ({ ...now, kind: 'webhook', port }));
+  }
+
+  private encodingField(source: SourceOf<'file' | 'command' | 'webhook'>): Field<SourceConfig> {
+    const question = {
+      prompt:
+        'The encoding of its text, such as utf-16le, windows-1252 or shift_jis. Leave it empty for UTF-8.',
+      placeHolder: 'utf-8',
+      value: source.encoding,
+    };
+    return {
+      icon: 'file-binary',
+      name: 'Encoding',
+      value: source.encoding ?? 'UTF-8',
+      change: async () =>
+        given(await this.ask.text(question), (text) => ({ ...source, encoding: text || undefined })),
+    };
   }
 
   private filterField(source: SourceOf<'file' | 'command'>): Field<SourceConfig> {

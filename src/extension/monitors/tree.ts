@@ -3,13 +3,16 @@ import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import { count } from '../../shared/format';
 import {
+  countDeliveries,
+  DELIVERY_WORDS,
   describeSource,
   describeState,
   shortMoment,
   SOURCE_ICONS,
+  troubleOf,
   webhookAddress,
 } from '../../shared/monitor-text';
-import type { DeliveryRecord, Monitor } from '../../shared/monitors';
+import { hasFailed, type DeliveryRecord, type DeliveryStatus, type Monitor } from '../../shared/monitors';
 import { formatMoment } from '../../shared/recurrence-text';
 import { workspaceFolders } from '../current-editor';
 import { icon, toneIcon } from '../icons';
@@ -21,7 +24,7 @@ export const MONITORS_VIEW = 'wheelhouse.monitors';
 /** What a row of the tree passes. From the palette there is none. */
 export interface MonitorTarget {
   readonly monitorId?: string;
-  readonly delivery?: Pick<DeliveryRecord, 'conversationId' | 'runId'>;
+  readonly delivery?: Partial<Pick<DeliveryRecord, 'id' | 'conversationId' | 'runId'>>;
 }
 
 type Node = TreeNode<MonitorTarget>;
@@ -33,6 +36,17 @@ const STATE_ICONS: Readonly<Record<Monitor['state'], vscode.ThemeIcon>> = {
   failing: toneIcon('bad'),
   paused: icon('debug-pause'),
   unattended: toneIcon('skipped'),
+};
+
+const DELIVERY_ICONS: Readonly<Record<DeliveryStatus, vscode.ThemeIcon>> = {
+  running: icon('sync'),
+  waiting: STATE_ICONS.waiting,
+  queued: icon('clockface'),
+  handled: icon('check'),
+  failed: toneIcon('bad'),
+  stopped: icon('debug-stop', 'editorWarning.foreground'),
+  needsPerson: icon('warning', 'editorWarning.foreground'),
+  dismissed: icon('circle-slash'),
 };
 
 /** All monitors, since any window may run any of them. This window's folders come first. */
@@ -52,7 +66,7 @@ export function monitorNodes(monitors: readonly Monitor[], services: Services): 
             .filter(Boolean)
             .join(' · '),
           detail: `${folder}\n${monitor.instruction}`,
-          icon: STATE_ICONS[state],
+          icon: state === 'watching' && monitor.failed > 0 ? DELIVERY_ICONS.needsPerson : STATE_ICONS[state],
           context: `monitor ${paused ? 'paused' : 'enabled'} ${source.kind}`,
           isExpanded: !isAway(monitor),
           children: () => nodesOf(id, linesOf(monitor, services)),
@@ -73,6 +87,7 @@ function linesOf(monitor: Monitor, services: Services): Line[] {
   const delivery = target.kind === 'conversation' ? { conversationId: target.conversationId } : undefined;
   return [
     ...troubles(monitor),
+    ...failedLines(id, log.filter(hasFailed)),
     sourceLine(monitor),
     {
       id: 'target',
@@ -92,9 +107,26 @@ function linesOf(monitor: Monitor, services: Services): Line[] {
   ];
 }
 
-function troubles({ state, detail, lastError }: Monitor): Line[] {
+function failedLines(monitorId: string, failed: readonly DeliveryRecord[]): Line[] {
+  if (failed.length === 0) return [];
+  const lines = failed.map((delivery) => ({ ...deliveryLine(delivery), id: `failed/${delivery.id}` }));
+  return [
+    {
+      id: 'failed',
+      title: 'Not handled',
+      description: countDeliveries(failed.length),
+      icon: DELIVERY_ICONS.needsPerson,
+      context: 'deliveries failed',
+      isExpanded: true,
+      children: () => nodesOf(monitorId, lines),
+    },
+  ];
+}
+
+function troubles({ state, detail, lastError, waitsForModel }: Monitor): Line[] {
   const opens = 'monitor.doctor';
-  const lines: Line[] = detail ? [{ id: 'detail', title: detail, icon: icon('info'), opens }] : [];
+  const context = waitsForModel ? 'deliveries waiting' : undefined;
+  const lines: Line[] = detail ? [{ id: 'detail', title: detail, icon: icon('info'), context, opens }] : [];
   if (!lastError) return lines;
   const { message, at } = lastError;
   const error =
@@ -130,22 +162,30 @@ function ownerLines({ owner, ownedHere }: Monitor): Line[] {
 }
 
 function deliveryLine(delivery: DeliveryRecord): Line {
-  const { id, at, events, title, removed, conversationId, runId, threadId, endpoint } = delivery;
+  const { id, at, events, title, removed, status, message, conversationId, runId, threadId, endpoint } =
+    delivery;
   return {
     id,
     title,
-    description: [removed && 'removed from the queue', events > 1 && count(events, 'event'), shortMoment(at)]
+    description: [
+      removed ? 'removed from the queue' : status && DELIVERY_WORDS[status],
+      events > 1 && count(events, 'event'),
+      shortMoment(at),
+    ]
       .filter(Boolean)
       .join(' · '),
-    detail: [formatMoment(at), endpoint && `Thread ${threadId} on ${endpoint}`].filter(Boolean).join('\n'),
-    icon: icon(removed ? 'circle-slash' : runId ? 'verified' : 'check'),
-    delivery: { conversationId, runId },
+    detail: [message, formatMoment(at), endpoint && `Thread ${threadId} on ${endpoint}`]
+      .filter(Boolean)
+      .join('\n'),
+    icon: status ? DELIVERY_ICONS[status] : icon(removed ? 'circle-slash' : 'arrow-right'),
+    context: hasFailed(delivery) || status === 'waiting' ? 'deliveries failed' : undefined,
+    delivery: { id, conversationId, runId },
     opens: conversationId || runId ? 'monitor.open' : undefined,
   };
 }
 
-export function failingBadge(monitors: readonly Monitor[]): vscode.ViewBadge | undefined {
-  const value = monitors.filter(({ state }) => state === 'failing').length;
-  const tooltip = value === 1 ? 'A monitor is failing' : `${value} monitors are failing`;
+export function troubleBadge(monitors: readonly Monitor[]): vscode.ViewBadge | undefined {
+  const value = monitors.filter((monitor) => monitor.failed > 0 || troubleOf(monitor)).length;
+  const tooltip = value === 1 ? 'A monitor needs attention' : `${value} monitors need attention`;
   return value > 0 ? { value, tooltip } : undefined;
 }

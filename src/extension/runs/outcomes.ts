@@ -35,7 +35,15 @@ const OUTCOMES: Readonly<Record<Exclude<Halt['kind'], 'stopped'>, Outcome>> = {
 
 /** One notification for each outcome, in the window that drove the run. */
 export function registerOutcomes(runtime: Runtime): vscode.Disposable {
-  return runtime.whenLoaded(({ runs }) => runs.onHalt(({ run, halt }) => void notify(run, halt, runtime)));
+  // A monitor or a schedule resumes its run again and again while the model is down.
+  const inOutage = new Set<string>();
+  return runtime.whenLoaded(({ runs }) =>
+    runs.onHalt(({ run, halt }) => {
+      if (!halt.outage || !inOutage.has(run.id)) void notify(run, halt, runtime);
+      if (halt.outage) inOutage.add(run.id);
+      else inOutage.delete(run.id);
+    }),
+  );
 }
 
 async function notify(run: Run, halt: Halt, runtime: Runtime): Promise<void> {

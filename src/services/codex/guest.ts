@@ -1,3 +1,4 @@
+import type { Turn } from '../../shared/transcript';
 import { Bell } from '../bell';
 import type { Log } from '../log';
 import { Connection, ignoring } from './connection';
@@ -6,6 +7,8 @@ import { MAX_PAGE } from './pages';
 import type { ServerAccess } from './server-list';
 import { connectSocket } from './socket';
 import { toContent, type OutgoingMessage } from './turn-input';
+import { toTurn } from './turns';
+import { turnsFrom } from './turns-from';
 import { UNWRITTEN } from './unwritten';
 
 /** How long a server has to show that it is one. */
@@ -38,7 +41,7 @@ interface ItemPage {
 }
 
 /**
- * What may be done on a server that is not ours: read, and add a message to a thread that it has loaded.
+ * What may be done on a server that is not ours: read, and add a message to a thread that it has loaded, or retry its turn.
  * A guest never subscribes to a thread, so all that it hears is that a status has changed.
  */
 export class Guest {
@@ -117,6 +120,21 @@ export class Guest {
       cursor = page?.nextCursor;
     } while (cursor && latest === undefined);
     return undefined;
+  }
+
+  /** The turn that holds this client id, and those after it. */
+  turnsFrom(threadId: string, clientId: string): Promise<Turn[]> {
+    return turnsFrom(async (limit, cursor) => {
+      const params = { threadId, limit, cursor, itemsView: 'full' } as const;
+      const { data, nextCursor } = await this.connection.request('thread/turns/list', params);
+      return { turns: data.toReversed().map(toTurn), nextCursor: nextCursor ?? undefined };
+    }, clientId);
+  }
+
+  /** Runs the model again on the thread as it stands. False if the thread cannot take that just now. */
+  async retry(threadId: string): Promise<boolean> {
+    const started = this.connection.request('turn/start', { threadId, input: [] });
+    return (await started.catch(ignoring(NOT_NOW))) !== undefined;
   }
 
   /**

@@ -68,6 +68,9 @@ export type ThreadEvent =
   /** Codex unloaded the thread or stopped. Nothing follows. With `leftRunning`, a shared server may go on with its turn. */
   | { readonly type: 'closed'; readonly leftRunning?: boolean };
 
+/** The key of the warning that Codex is trying a request to the model again. */
+export const RECONNECTING = 'retry';
+
 const PLAN_STATUSES = { pending: 'pending', inProgress: 'running', completed: 'done' } as const;
 
 /** Returns nothing for a notification that changes nothing we show. */
@@ -101,7 +104,7 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
     case 'thread/goal/cleared':
       return { type: 'goal' };
     case 'error':
-      return params.willRetry ? warning(retryText(params.error), 'retry') : undefined;
+      return params.willRetry ? warning(retryText(params.error), RECONNECTING) : undefined;
     case 'warning':
       return warning(params.message);
     case 'guardianWarning':

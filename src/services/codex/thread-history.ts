@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import type { Goal } from '../../shared/goal';
-import { holdsMessage, type Turn } from '../../shared/transcript';
+import type { Turn } from '../../shared/transcript';
 import { Serial } from '../serial';
 import { ignoring } from './connection';
 import type { v2 } from './generated';
@@ -10,6 +10,7 @@ import type { Method, Params, Result } from './methods';
 import { MAX_PAGE } from './pages';
 import type { CodexServer } from './server';
 import { joinReviews, toTurn } from './turns';
+import { turnsFrom } from './turns-from';
 import { UNWRITTEN } from './unwritten';
 
 const PINNED_SECTION = 'Pinned';
@@ -113,14 +114,12 @@ export class ThreadHistory {
 
   /** The turn that holds the message with this client id, among those later than `afterTurnId`. */
   async turnWithMessage(threadId: string, clientId: string, afterTurnId?: string): Promise<Turn | undefined> {
-    let cursor: string | undefined;
-    do {
-      const { turns, nextCursor } = await this.turns(threadId, 5, cursor);
-      const found = turns.find((turn) => holdsMessage(turn, clientId));
-      if (found) return found;
-      cursor = turns.some(({ id }) => id === afterTurnId) ? undefined : nextCursor;
-    } while (cursor);
-    return undefined;
+    return (await this.turnsFrom(threadId, clientId, afterTurnId))[0];
+  }
+
+  /** That turn and those after it, or none. */
+  turnsFrom(threadId: string, clientId: string, afterTurnId?: string): Promise<Turn[]> {
+    return turnsFrom((limit, cursor) => this.turns(threadId, limit, cursor), clientId, afterTurnId);
   }
 
   async rename(threadId: string, name: string): Promise<void> {

@@ -34,6 +34,24 @@ const NEXT_STEPS: Readonly<Record<string, TurnFailure['nextStep']>> = {
   responseStreamDisconnected: 'checkConnection',
 };
 
+const OUTAGES = new Set([
+  'usageLimitExceeded',
+  'apiKeySpendLimitExceeded',
+  'projectSpendLimitExceeded',
+  'organizationSpendLimitExceeded',
+  'rateLimitExceeded',
+  'serverOverloaded',
+  'flexUnavailable',
+  'policyCapacityUnavailable',
+  'internalServerError',
+  'httpConnectionFailed',
+  'responseStreamConnectionFailed',
+  'responseStreamDisconnected',
+  'responseTooManyFailedAttempts',
+]);
+/** The client errors that pass: no credit left, a timeout, and too many requests. */
+const PASSING_STATUSES = [402, 408, 429];
+
 /** What some versions and providers name only in the message. */
 const TELLTALES = Object.entries({
   unauthorized: /unexpected status 401/,
@@ -74,20 +92,22 @@ export function toOutcome({ status, durationMs, error }: v2.Turn): TurnOutcome {
 
 function toFailure(error: v2.TurnError): TurnFailure {
   const detail = [error.message, error.additionalDetails].filter(Boolean).join('\n');
-  const named = causeOf(error.codexErrorInfo);
+  const { named, status } = causeOf(error.codexErrorInfo);
+  const isRefusal = status >= 400 && status < 500 && !PASSING_STATUSES.includes(status);
   const cause = LIMITS[named] ? named : (TELLTALES.find(([, pattern]) => pattern.test(detail))?.[0] ?? named);
   return {
     summary: FAILURES[cause] ?? 'The turn failed.',
     detail,
     nextStep: NEXT_STEPS[cause] ?? 'retry',
     ...(LIMITS[cause] && { limit: LIMITS[cause] }),
+    ...(OUTAGES.has(cause) && !isRefusal && { outage: true }),
   };
 }
 
 /** The error is either a name, or an object whose one key is the name and whose value may hold an HTTP status. */
-function causeOf(info: v2.CodexErrorInfo | null): string {
-  if (typeof info === 'string') return info;
+function causeOf(info: v2.CodexErrorInfo | null): { named: string; status: number } {
+  if (typeof info === 'string') return { named: info, status: 0 };
   const [name = '', details] = Object.entries<unknown>(info ?? {})[0] ?? [];
-  const { httpStatusCode = 0 } = (details ?? {}) as { httpStatusCode?: number };
-  return HTTP_FAILURES[httpStatusCode] ?? name;
+  const status = (details as { httpStatusCode?: number | null } | undefined)?.httpStatusCode ?? 0;
+  return { named: HTTP_FAILURES[status] ?? name, status };
 }

@@ -21,11 +21,13 @@ import { Driver, type DriverParts } from './driver';
 import { Errands, type Errand, type ErrandOutcome } from './errands';
 import { Goals } from './goals';
 import { IdleRelease } from './idle-release';
+import { MessageProgress } from './message-progress';
 import { titleOf } from './message-text';
 import { ModelSwitch } from './model-switch';
 import { OpenPrompts } from './open-prompts';
 import { Posts, type Post, type PostOptions, type PostOutcome } from './posts';
 import { Presenter } from './presenter';
+import type { Progress } from './progress';
 import { CODEX_NOT_READY, NO_MESSAGES, TURN_RUNNING } from './refusals';
 import { Rewind } from './rewind';
 import type { StoredConversation } from './stored-conversation';
@@ -56,6 +58,7 @@ export class Conversation {
   private readonly driver: Driver;
   private readonly errands: Errands;
   private readonly posts: Posts;
+  private readonly progress: MessageProgress;
   private readonly meter: Meter;
   private readonly access: AccessOptionsLoader;
   private readonly prompts = new OpenPrompts(() => this.presenter.announce());
@@ -118,7 +121,8 @@ export class Conversation {
     this.presenter = presenter;
     this.driver = driver;
     this.onTokens = driver.onTokens;
-    this.errands = new Errands(parts, driver, threadHistory, setup);
+    this.progress = new MessageProgress(parts, threadHistory);
+    this.errands = new Errands(parts, driver, this.progress, setup);
     this.posts = new Posts(parts, driver, setup);
     this.composer = composer;
     this.goals = new Goals(parts, driver, threadHistory, setup);
@@ -230,10 +234,20 @@ export class Conversation {
     return this.posts.post(post, options);
   }
 
+  /** What became of a message of ours. Nothing until Codex has recorded it. */
+  progressOf(messageId: string): Promise<Progress | undefined> {
+    return this.progress.of(messageId);
+  }
+
+  /** Runs the failed last turn again, in whichever process holds the conversation. The user's queue stays held. */
+  async retryTurn(): Promise<void> {
+    if (!(await this.custody.askHolder('retryTurn'))) await this.driver.retry();
+  }
+
   /** Resolves when no turn runs any more. Queued messages are held back. */
   async stop(): Promise<void> {
     if (this.custody.other && (await this.custody.askHolder('stop'))) return;
-    await this.driver.stop();
+    await this.stopHere();
   }
 
   /** Retries a failed turn, which needs no message, or asks Codex to go on with an interrupted one. */
@@ -353,12 +367,19 @@ export class Conversation {
       case 'draftChanged':
         return this.composer.followOtherWindow();
       case 'stop':
-        return this.driver.stop();
+        return this.stopHere();
       case 'retry':
         return this.retryHere();
+      case 'retryTurn':
+        return this.driver.retry();
       case 'handOver':
         return this.driver.handOver();
     }
+  }
+
+  private stopHere(): Promise<void> {
+    this.progress.noteStop();
+    return this.driver.stop();
   }
 
   private async retryHere(): Promise<void> {

@@ -1,10 +1,11 @@
 import type { Setup } from '../../shared/setup';
 import type { Origin, Turn, TurnFailure } from '../../shared/transcript';
-import type { ThreadHistory } from '../codex/thread-history';
 import type { CodexSetup } from '../setup/codex-setup';
 import type { Outbox } from '../store/outbox';
 import type { Driver, DriverParts } from './driver';
+import type { MessageProgress } from './message-progress';
 import { checkMessage } from './message-text';
+import { lastTry } from './progress';
 
 /** A message that we send, not the user. */
 export interface Errand {
@@ -40,13 +41,13 @@ export class Errands {
   constructor(
     private readonly parts: DriverParts,
     private readonly driver: Driver,
-    private readonly history: ThreadHistory,
+    private readonly progress: MessageProgress,
     private readonly setup: CodexSetup,
   ) {
     this.outbox = parts.outbox;
   }
 
-  /** Running the same id again, also after a kill, sends nothing twice and gives the same turn's outcome. */
+  /** Running the same id again, also after a kill, sends nothing twice and gives the outcome of its last try. */
   async run(errand: Errand, signal?: AbortSignal): Promise<ErrandOutcome> {
     const setup = await this.setup.settled();
     if (!setup.ready) return notReady(setup);
@@ -102,24 +103,20 @@ export class Errands {
   private async look(id: string): Promise<ErrandOutcome | undefined> {
     const setup = await this.setup.settled();
     const entry = this.outbox.pending().find((pending) => pending.id === id);
-    if (!entry) {
-      let turn = await this.turnOf(id);
-      while (turn && (await this.driver.wasRetried(turn.id))) {
-        turn = this.parts.transcript.turnAfter(turn.id);
-        // Codex has acknowledged the retry, and not started it yet.
-        if (!turn && this.parts.custody.thread?.isBusy) return undefined;
-      }
-      return turn ? outcomeOfTurn(turn) : INTERRUPTED;
-    }
+    if (!entry) return this.outbox.payloadOf(id) ? this.outcomeOfRecorded(id) : INTERRUPTED;
     if (entry.state === 'failed') return failed('Codex did not take the message.', entry.error ?? '');
     if (entry.state === 'paused' || this.parts.custody.other) return INTERRUPTED;
     return setup.ready ? undefined : notReady(setup);
   }
 
-  private async turnOf(id: string): Promise<Turn | undefined> {
-    const { threadId } = this.parts.stored.read();
-    if (!threadId || !this.outbox.payloadOf(id)) return undefined;
-    return this.parts.transcript.turnWithMessage(id) ?? this.history.turnWithMessage(threadId, id);
+  private async outcomeOfRecorded(id: string): Promise<ErrandOutcome | undefined> {
+    const { transcript, custody } = this.parts;
+    let turn = lastTry(await this.progress.turnsFrom(id));
+    while (turn && (await this.driver.wasRetried(turn.id))) turn = transcript.turnAfter(turn.id);
+    // Codex has acknowledged a retry, and not started it yet.
+    const isLastFailure = turn?.status === 'failed' && turn.id === transcript.lastTurn?.id;
+    if ((!turn || isLastFailure) && custody.thread?.isBusy) return undefined;
+    return turn ? outcomeOfTurn(turn) : INTERRUPTED;
   }
 }
 

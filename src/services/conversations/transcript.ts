@@ -71,8 +71,10 @@ export class Transcript {
     return this.page.turns.find((_turn, index, turns) => turns[index - 1]?.id === turnId);
   }
 
-  turnWithMessage(clientId: string): Turn | undefined {
-    return this.page.turns.findLast((turn) => holdsMessage(turn, clientId));
+  /** The turn that holds the message and those after it, or none. */
+  turnsFrom(clientId: string): readonly Turn[] {
+    const index = this.page.turns.findLastIndex((turn) => holdsMessage(turn, clientId));
+    return index < 0 ? [] : this.page.turns.slice(index);
   }
 
   beginsWith(turnId: string): boolean {

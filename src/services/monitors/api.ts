@@ -26,6 +26,10 @@ export interface Monitors {
   save(config: MonitorConfig, monitorId?: string): Promise<Monitor>;
   setPaused(monitorId: string, paused: boolean): Promise<void>;
   remove(monitorId: string): Promise<void>;
+  /** Has the monitor's owner run again the work that failed or waits, or that of one delivery. Resolves with how many. */
+  retry(monitorId: string, deliveryId?: string): Promise<number>;
+  /** Gives up on the work that failed, or on that of one delivery that failed or waits. Resolves with how many. */
+  dismiss(monitorId: string, deliveryId?: string): Promise<number>;
 
   /** From now on this process runs every enabled monitor that it can, or stands by for it. */
   attend(): void;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { MonitorConfig, TargetConfig } from '../../shared/monitors';
-import { Emitter } from '../events';
+import { Emitter, type Event } from '../events';
 import type { Log } from '../log';
 import type { Peers } from '../peers/peers';
 import { Serial } from '../serial';
@@ -10,11 +10,13 @@ import type { Work } from '../work/work';
 import { Attendant, type Role } from './attendant';
 import { reconfigured } from './config';
 import { Courier } from './courier';
+import type { DeliveryWork } from './delivery-work';
 import { Ledger } from './ledger';
 import type { Pace } from './pace';
 import type { Readiness } from './readiness';
 import type { Source } from './sources/source';
 import type { Target } from './targets/target';
+import { WorkTracker } from './work-tracker';
 
 /** Makes the two ends of a monitor, which opens and starts nothing. */
 export interface Ends {
@@ -28,6 +30,9 @@ export interface AttendanceServices extends Ends {
   readonly peers: Peers;
   readonly readiness: Readiness;
   readonly work: Work;
+  readonly deliveryWork: DeliveryWork;
+  /** Each fires with the id of a conversation, a run or a piece of work that has changed. */
+  readonly workChanges: readonly Event<string>[];
   readonly pace: Pace;
   readonly maskSecrets: (text: string) => string;
   readonly log: Log;
@@ -137,9 +142,17 @@ export class Attendance {
     const source = services.sourceOf(id, config);
     if (role === 'collector')
       return new Courier(config, source, undefined, ledger, pace, services.maskSecrets);
-    ledger.report({ unready: undefined, detail: undefined });
+    ledger.report({ unready: undefined, detail: undefined, pausedFor: undefined });
     void announce(id);
     work.resume(id);
-    return new Courier(config, source, services.targetOf(id, config), ledger, pace, services.maskSecrets);
+    const tracker = new WorkTracker({
+      ledger,
+      work: services.deliveryWork,
+      changes: services.workChanges,
+      target: services.targetOf(id, config),
+      mode: config.mode,
+    });
+    const destination = { target: services.targetOf(id, config), tracker };
+    return new Courier(config, source, destination, ledger, pace, services.maskSecrets);
   }
 }

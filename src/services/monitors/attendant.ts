@@ -52,7 +52,7 @@ export class Attendant {
   }
 
   wake(): void {
-    this.courier?.wake();
+    this.courier?.hear();
   }
 
   /** Resolves when the lease is free. */

@@ -2,12 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { MonitorConfig } from '../../shared/monitors';
 import { Bell } from '../bell';
 import type { Disposable } from '../events';
+import { Serial } from '../serial';
 import type { Shipment } from '../store/monitor-store';
 import type { Ledger } from './ledger';
+import { CHECKING, FEEDS_ITSELF, LoopDetector } from './loop-detector';
 import { holdOff, retryDelay, type Pace } from './pace';
 import { pack } from './parcels';
 import type { Reading, Source } from './sources/source';
 import type { Target } from './targets/target';
+import type { WorkTracker } from './work-tracker';
 
 /** The backlog is counted up to here. */
 export const MAX_BACKLOG = 1000;
@@ -15,9 +18,18 @@ const RECOUNT_MS = 1000;
 /** A source that fails by itself, as a command that exits does, counts as failing for this long or until it yields. */
 const TROUBLE_LASTS_MS = 90_000;
 
+/** The side of a monitor that only a process which can deliver has. */
+export interface Destination {
+  readonly target: Target;
+  readonly tracker: WorkTracker;
+}
+
 /** Takes one monitor's events to its target, a parcel at a time, which is what keeps their order. */
 export class Courier {
   private readonly bell = new Bell();
+  private readonly loops = new LoopDetector();
+  /** The ids of the events that the last reading had. */
+  private known?: ReadonlySet<string>;
   private watching?: AsyncDisposable | Disposable;
   private troubledAt = -Infinity;
   private failures = 0;
@@ -27,7 +39,7 @@ export class Courier {
     private readonly config: MonitorConfig,
     private readonly source: Source,
     /** Without one, events are only taken in and counted. */
-    private readonly target: Target | undefined,
+    private readonly destination: Destination | undefined,
     private readonly ledger: Ledger,
     private readonly pace: Pace,
     private readonly mask: (text: string) => string,
@@ -38,44 +50,87 @@ export class Courier {
     this.bell.ring();
   };
 
+  /** Another process has stored events, or asked for a retry. */
+  hear(): void {
+    this.wake();
+    this.destination?.tracker.wake();
+  }
+
   /** Until aborted. */
   async run(signal: AbortSignal): Promise<void> {
+    const { target, tracker } = this.destination ?? {};
+    tracker?.onProgress(({ id, progress }) => this.loops.observe(id, progress, performance.now()));
+    const ended = new AbortController();
+    const tracking = tracker?.run(AbortSignal.any([signal, ended.signal]));
     try {
       while (!signal.aborted) await this.step(signal).catch((error: unknown) => this.recover(error, signal));
     } finally {
+      ended.abort();
       const { watching } = this;
       if (watching && 'dispose' in watching) watching.dispose();
       else await watching?.[Symbol.asyncDispose]();
-      await this.target?.dispose();
+      await Promise.all([target?.dispose(), tracking]);
     }
   }
 
   private async step(signal: AbortSignal): Promise<void> {
-    const { source, target, ledger, pace } = this;
-    const { cursor, shipment } = ledger.read();
+    const { source, destination, ledger, pace } = this;
+    const { cursor, shipment, paused } = ledger.read();
+    // The news of it is on its way.
+    if (paused) return sleep(RECOUNT_MS, undefined, { signal });
     if (cursor === undefined) return ledger.moveTo(await source.firstCursor());
     this.watching ??= await source.watch(this.wake, (error) => this.noteTrouble(error));
-    if (!target) return this.count(cursor, signal);
-    if (shipment) return this.deliver(target, shipment, cursor, signal);
+    if (!destination) return this.count(cursor, signal);
+    if (shipment) return this.deliver(destination, shipment, cursor, signal);
 
     this.isCountStale = false;
-    const reading = await source.read(cursor, MAX_BACKLOG);
+    const reading = await this.read(cursor);
     if (reading.events.length === 0) return this.rest(reading, cursor, signal);
     this.troubledAt = -Infinity;
     const backlog = reading.events.length;
+    const obstacle = await this.obstacle(destination.tracker);
+    if (obstacle) {
+      ledger.report({ backlog, failing: undefined, detail: obstacle });
+      return sleep(RECOUNT_MS, undefined, { signal });
+    }
     const { ms, flooded } = holdOff(ledger.deliveryTimes(pace.deliveriesPerMinute), Date.now(), pace);
     if (ms > 0) {
       const limit = `It has reached its limit of ${pace.deliveriesPerMinute} deliveries a minute.`;
       ledger.report({ backlog, failing: undefined, detail: flooded ? limit : undefined });
-      return sleep(Math.min(ms, pace.pollMs), undefined, { signal });
+      return sleep(Math.min(ms, RECOUNT_MS), undefined, { signal });
     }
     const packed = pack(reading, this.config, source.label, this.mask);
     ledger.ship(packed);
-    await this.deliver(target, packed, cursor, signal, backlog);
+    await this.deliver(destination, packed, cursor, signal, backlog);
+  }
+
+  private async read(cursor: string): Promise<Reading> {
+    const { source, known } = this;
+    const reading = await source.read(cursor, MAX_BACKLOG);
+    this.ledger.reportSource(reading);
+    // Past a full backlog, an event that shows for the first time may be an old one.
+    const isComparable = known !== undefined && known.size < MAX_BACKLOG;
+    const arrived = isComparable ? reading.events.filter(({ id }) => !known.has(id)) : [];
+    this.known = new Set(reading.events.map(({ id }) => id));
+    if (arrived.length === 0) return reading;
+    const mayBeOwn = arrived.every((event) => source.mayBeOwn?.(event) ?? true);
+    if (mayBeOwn) await this.destination?.tracker.check();
+    this.loops.noteEvents(arrived.length, mayBeOwn, performance.now());
+    return reading;
+  }
+
+  /** Why no new work may start. */
+  private async obstacle(tracker: WorkTracker): Promise<string | undefined> {
+    await tracker.check();
+    const obstacle = tracker.obstacle();
+    if (obstacle) return obstacle;
+    const verdict = this.loops.verdict(performance.now());
+    if (verdict === 'pause') this.ledger.pause(FEEDS_ITSELF);
+    return verdict === 'go' ? undefined : CHECKING;
   }
 
   private async count(cursor: string, signal: AbortSignal): Promise<void> {
-    this.ledger.report({ backlog: (await this.source.read(cursor, MAX_BACKLOG)).events.length });
+    this.ledger.report({ backlog: (await this.read(cursor)).events.length });
     await sleep(RECOUNT_MS, undefined, { signal });
     await this.bell.wait(this.pace.pollMs, signal);
   }
@@ -90,7 +145,7 @@ export class Courier {
   }
 
   private async deliver(
-    target: Target,
+    { target, tracker }: Destination,
     shipment: Shipment,
     cursor: string,
     signal: AbortSignal,
@@ -100,12 +155,14 @@ export class Courier {
     let isUnderWay = true;
     // Counting and telling the other windows can wait, so that they never delay an event.
     this.isCountStale ||= backlog === undefined;
-    const recount = async (): Promise<void> => {
+    const recount = new Serial().coalesce(async () => {
       const { isCountStale } = this;
       this.isCountStale = false;
-      if (isCountStale) backlog = (await this.source.read(cursor, MAX_BACKLOG)).events.length;
+      if (isCountStale && isUnderWay) backlog = (await this.read(cursor)).events.length;
       if (isUnderWay && backlog !== undefined) ledger.report({ backlog });
-    };
+    });
+    const waiting = (detail: string): void =>
+      ledger.report({ detail, failing: undefined, ...(backlog && { backlog }) });
     // A source that cannot be read is reported by the next step.
     const counting = setInterval(() => void recount().catch(() => undefined), RECOUNT_MS);
     try {
@@ -115,12 +172,22 @@ export class Courier {
           signal,
           sentTo: shipment.sentTo,
           sending: (sentTo) => ledger.ship({ ...shipment, sentTo }),
-          waiting: (detail) => ledger.report({ detail, failing: undefined, ...(backlog && { backlog }) }),
+          waiting,
+          admitted: async () => {
+            for (;;) {
+              await recount().catch(() => undefined);
+              const obstacle = await this.obstacle(tracker);
+              if (!obstacle) return;
+              waiting(obstacle);
+              await sleep(RECOUNT_MS, undefined, { signal });
+            }
+          },
         },
       );
       // Before the cursor moves, so that a kill repeats it. Its failure must not hold up later events.
       await this.source.acknowledge?.(shipment.events).catch((error: unknown) => this.noteTrouble(error));
       ledger.settle(shipment, receipt);
+      tracker.wake();
       this.failures = 0;
     } catch (error) {
       await recount().catch(() => undefined);

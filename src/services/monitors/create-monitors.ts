@@ -2,6 +2,7 @@ import type { MonitorConfig } from '../../shared/monitors';
 import type { DataFolder } from '../data-folder';
 import { Duties } from '../duties';
 import { Emitter } from '../events';
+import type { Runs } from '../gate/api';
 import { InputError } from '../input-error';
 import type { Log } from '../log';
 import type { MonitorMessage } from '../peers/messages';
@@ -15,6 +16,7 @@ import { Spool } from '../store/spool';
 import { checkWork } from '../work/check-work';
 import type { Monitors } from './api';
 import { Attendance, type AttendanceServices } from './attendance';
+import { DeliveryWork } from './delivery-work';
 import { Doctor } from './doctor';
 import { MonitorService } from './monitor-service';
 import { PACE, type Pace } from './pace';
@@ -30,6 +32,7 @@ export interface MonitoringServices extends Surroundings, TargetServices {
   readonly database: Database;
   readonly codex: Codex;
   readonly conversationStore: ConversationStore;
+  readonly runs: Runs;
   readonly leases: Leases;
   readonly peers: Peers;
   readonly log: Log;
@@ -60,6 +63,12 @@ export function createMonitors(services: MonitoringServices): Monitoring {
     leases,
     peers,
     work,
+    deliveryWork: new DeliveryWork(work, conversations, services.servers),
+    workChanges: [
+      work.onChange,
+      services.runs.onChange,
+      (listener: (id: string) => void) => conversations.onSummaryChange(({ id }) => listener(id)),
+    ],
     readiness,
     log,
     pace: { ...PACE, ...services.pace },
@@ -111,8 +120,8 @@ export function createMonitors(services: MonitoringServices): Monitoring {
     doctor: new Doctor({ ...shared, conversationStore }),
     duties: new Duties(data.path),
     onChange: changed.event,
-    async spool(monitorId, events) {
-      database.eventually(() => new Spool(database, monitorId).add(events));
+    spool: (monitorId, events) => database.eventually(() => new Spool(database, monitorId).add(events)),
+    async wake(monitorId) {
       attendance.wake(monitorId);
       await peers.tellAll({ type: 'monitorFed', monitorId });
     },

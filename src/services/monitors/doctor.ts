@@ -1,5 +1,6 @@
 import { messageOf } from '../../shared/errors';
 import { count } from '../../shared/format';
+import { describeFailed } from '../../shared/monitor-text';
 import type { Monitor, MonitorConfig, MonitorFinding } from '../../shared/monitors';
 import type { ConversationStore } from '../store/conversation-store';
 import type { MonitorStore } from '../store/monitor-store';
@@ -40,7 +41,20 @@ export class Doctor {
       this.unread(id, config).then(({ findings }) => findings),
       this.codex(config),
     ]);
-    return [...parts.flat(), ...this.replies(config), ...consumers(id, config, monitors)];
+    const self = monitors.find((monitor) => monitor.id === id);
+    const findings = [
+      ...parts.flat(),
+      ...this.replies(config),
+      ...workFindings(self),
+      ...consumers(id, config, monitors),
+    ];
+    // The source and its owner may tell of the same thing, and the worse status counts.
+    const isRepeat = (finding: MonitorFinding, index: number): boolean =>
+      finding.status === 'warn' &&
+      findings.some(
+        ({ status, message }, at) => message === finding.message && (status === 'error' || at < index),
+      );
+    return findings.filter((finding, index) => !isRepeat(finding, index));
   }
 
   private async target(id: string, config: MonitorConfig): Promise<MonitorFinding[]> {
@@ -54,10 +68,13 @@ export class Doctor {
     const stored = record && streamOf(record.config) === streamOf(config) ? record.cursor : undefined;
     try {
       const cursor = stored ?? (await source.firstCursor());
-      const { events } = await source.read(cursor, MAX_BACKLOG);
+      const { events, fault } = await source.read(cursor, MAX_BACKLOG);
       const message = `${events.length === MAX_BACKLOG ? 'At least ' : ''}${count(events.length, 'event')} to deliver.`;
       return {
-        findings: [{ area: 'state', status: 'ok', message, facts: { key: id, cursor } }],
+        findings: [
+          { area: 'state', status: 'ok', message, facts: { key: id, cursor } },
+          ...(fault ? [{ area: 'input', status: 'warn', message: fault } as const] : []),
+        ],
         events: events.slice(0, MAX_PARCEL_EVENTS).map(withinLimits),
       };
     } catch (error) {
@@ -82,6 +99,16 @@ export class Doctor {
       'The agent has no reply tool here. Only a new conversation of Wheelhouse’s can be given it.';
     return [{ area: 'replies', status: 'warn', message }];
   }
+}
+
+function workFindings(monitor: Monitor | undefined): MonitorFinding[] {
+  const { waitsForModel, detail = '', failed = 0 } = monitor ?? {};
+  const findings: MonitorFinding[] = waitsForModel
+    ? [{ area: 'model', status: 'error', message: detail }]
+    : [];
+  return failed > 0
+    ? [...findings, { area: 'work', status: 'warn', message: describeFailed(failed) }]
+    : findings;
 }
 
 function consumers(id: string, config: MonitorConfig, monitors: readonly Monitor[]): MonitorFinding[] {

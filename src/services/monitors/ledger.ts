@@ -1,9 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../shared/errors';
 import { firstLine } from '../../shared/format';
-import type { MonitorRecord, MonitorStatus, MonitorStore, Shipment } from '../store/monitor-store';
+import type {
+  MonitorRecord,
+  MonitorStatus,
+  MonitorStore,
+  Shipment,
+  StoredDelivery,
+} from '../store/monitor-store';
 import { isRefusedWrite } from '../store/storage-error';
-import type { Receipt } from './targets/target';
+import type { Reading } from './sources/source';
+import type { Parcel, Receipt } from './targets/target';
 
 /** What the owner of a monitor writes. Once the monitor is removed or given another source or target, nothing is. */
 export class Ledger {
@@ -36,10 +43,56 @@ export class Ledger {
   settle({ parcel, events, cursor }: Shipment, receipt: Receipt): void {
     const title = firstLine(events[0]?.title ?? '');
     this.write(({ id, status }) => {
-      this.store.log(id, { ...receipt, id: parcel.id, at: Date.now(), events: events.length, title });
+      const delivery = { ...receipt, id: parcel.id, at: Date.now(), events: events.length, title };
+      if (receipt.removed) this.store.log(id, delivery);
+      else this.store.log(id, { ...delivery, status: 'running' }, parcel);
       const backlog = Math.max(0, status.backlog - events.length);
-      return { cursor, shipment: undefined, status: { backlog, lastError: status.lastError } };
+      return {
+        cursor,
+        shipment: undefined,
+        status: { ...status, backlog, detail: undefined, failing: undefined },
+      };
     });
+    this.announce();
+  }
+
+  unhandled(): StoredDelivery[] {
+    return this.store.unhandled(this.opened.id);
+  }
+
+  parcelOf(deliveryId: string): Parcel | undefined {
+    return this.store.parcelOf(this.opened.id, deliveryId);
+  }
+
+  /** Changes an unhandled delivery. */
+  amend(deliveryId: string, change: (delivery: StoredDelivery) => Partial<StoredDelivery>): void {
+    const changed = (): StoredDelivery | undefined => {
+      const before = this.unhandled().find(({ id }) => id === deliveryId);
+      const after = before && { ...before, ...change(before) };
+      return JSON.stringify(after) === JSON.stringify(before) ? undefined : after;
+    };
+    // Most calls change nothing, and must not take the write lock.
+    if (!changed()) return;
+    this.store.atomically(() => {
+      const delivery = changed();
+      if (delivery) this.store.putDelivery(this.opened.id, delivery);
+    });
+    this.announce();
+  }
+
+  reportSource({ waitsFor, fault }: Pick<Reading, 'waitsFor' | 'fault'>): void {
+    const known = this.store.get(this.opened.id)?.status.sourceFault;
+    const sourceFault =
+      fault === known?.message ? known : fault ? { message: fault, at: Date.now() } : undefined;
+    this.report({
+      sourceWaitsFor: waitsFor,
+      sourceFault,
+      ...(sourceFault && sourceFault !== known && { lastError: sourceFault }),
+    });
+  }
+
+  pause(pausedFor: string): void {
+    this.write(({ status }) => ({ paused: true, status: { ...status, pausedFor } }));
     this.announce();
   }
 

@@ -2,19 +2,21 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../shared/errors';
-import type {
-  DeliveryRecord,
-  Monitor,
-  MonitorConfig,
-  MonitorEvent,
-  MonitorFinding,
+import {
+  hasFailed,
+  type DeliveryRecord,
+  type Monitor,
+  type MonitorConfig,
+  type MonitorEvent,
+  type MonitorFinding,
 } from '../../shared/monitors';
 import type { Duties } from '../duties';
 import type { Event } from '../events';
 import { InputError } from '../input-error';
 import { requireFolder } from '../require-folder';
 import { Serial } from '../serial';
-import type { MonitorRecord } from '../store/monitor-store';
+import type { MonitorRecord, StoredDelivery } from '../store/monitor-store';
+import { describeOutage } from '../work/outage';
 import type { DryRun, Monitors } from './api';
 import type { Attendance, AttendanceServices } from './attendance';
 import { leaseOf } from './attendant';
@@ -31,8 +33,10 @@ export interface MonitorServices extends AttendanceServices {
   readonly onChange: Event<string>;
   /** Throws if the target is a conversation that does not exist, or work that could not start. */
   prepareTarget(config: MonitorConfig): Promise<void>;
-  /** Stores events for the monitor's source, and wakes its owner. */
-  spool(id: string, events: readonly MonitorEvent[]): Promise<void>;
+  /** Stores events for the monitor's source. */
+  spool(id: string, events: readonly MonitorEvent[]): void;
+  /** Has its owner look at its source and its deliveries. */
+  readonly wake: (id: string) => Promise<void>;
   clearSpool(id: string): void;
 }
 
@@ -64,7 +68,25 @@ export class MonitorService implements Monitors {
   }
 
   setPaused(monitorId: string, paused: boolean): Promise<void> {
-    return this.change(monitorId, () => this.services.store.put({ ...this.require(monitorId), paused }));
+    return this.change(monitorId, () => {
+      const record = this.require(monitorId);
+      this.services.store.put({ ...record, paused, status: { ...record.status, pausedFor: undefined } });
+    });
+  }
+
+  retry(monitorId: string, deliveryId?: string): Promise<number> {
+    return this.amend(monitorId, deliveryId, (delivery) => {
+      if (delivery.status === 'waiting') return { isDue: true };
+      return hasFailed(delivery) ? { status: 'queued', message: undefined } : undefined;
+    });
+  }
+
+  dismiss(monitorId: string, deliveryId?: string): Promise<number> {
+    return this.amend(monitorId, deliveryId, (delivery) =>
+      hasFailed(delivery) || (deliveryId && delivery.status !== 'running')
+        ? { status: 'dismissed' }
+        : undefined,
+    );
   }
 
   async remove(monitorId: string): Promise<void> {
@@ -81,7 +103,10 @@ export class MonitorService implements Monitors {
     const { store, attendance, home, log } = this.services;
     const id = watchIdOf(given, home);
     const { config, cursor } = await this.accept(id, given);
-    store.atomically(() => store.get(id) ?? store.put({ ...newRecord(id, config, false), cursor }));
+    // One that paused itself goes on when it is watched again.
+    store.atomically(() =>
+      store.put({ ...(store.get(id) ?? { ...newRecord(id, config, false), cursor }), paused: false }),
+    );
     let last: Monitor | undefined;
     const look = new Serial().coalesce(async () => {
       const monitor = await this.describe(this.require(id));
@@ -95,7 +120,8 @@ export class MonitorService implements Monitors {
   }
 
   async push(monitorId: string, events: readonly MonitorEvent[]): Promise<void> {
-    await this.services.spool(this.require(monitorId).id, events);
+    this.services.spool(this.require(monitorId).id, events);
+    await this.services.wake(monitorId);
   }
 
   async dryRun(config: MonitorConfig, monitorId?: string): Promise<DryRun> {
@@ -140,6 +166,27 @@ export class MonitorService implements Monitors {
     await announce(id);
   }
 
+  /** `change` gives nothing for a delivery that it does not apply to. */
+  private async amend(
+    id: string,
+    deliveryId: string | undefined,
+    change: (delivery: StoredDelivery) => Partial<StoredDelivery> | undefined,
+  ): Promise<number> {
+    const { store, announce, wake } = this.services;
+    const count = store.atomically(() => {
+      const chosen = store
+        .unhandled(this.require(id).id)
+        .filter((each) => each.id === (deliveryId ?? each.id));
+      const changed = chosen.filter(change).map((delivery) => ({ ...delivery, ...change(delivery) }));
+      for (const delivery of changed) store.putDelivery(id, delivery);
+      return changed.length;
+    });
+    if (deliveryId && count === 0)
+      throw new InputError(`No delivery with the id ${deliveryId} has failed or waits.`);
+    await Promise.all([announce(id), wake(id)]);
+    return count;
+  }
+
   private require(id: string): MonitorRecord {
     const record = this.services.store.get(id);
     if (!record) throw new InputError('That monitor no longer exists.');
@@ -151,16 +198,24 @@ export class MonitorService implements Monitors {
   }
 
   private async describe({ id, config, paused, status }: MonitorRecord): Promise<Monitor> {
-    const { leases, label } = this.services;
-    const { backlog, lastError, failing, detail, unready } = status;
-    const monitor = { ...config, id, paused, backlog, lastError };
-    if (paused) return { ...monitor, state: 'paused' };
+    const { leases, label, store } = this.services;
+    const { backlog, lastError, failing, unready, sourceFault, sourceWaitsFor, pausedFor } = status;
+    const unhandled = store.unhandled(id);
+    const monitor = { ...config, id, paused, backlog, lastError, failed: unhandled.filter(hasFailed).length };
+    if (paused) return { ...monitor, state: 'paused', detail: pausedFor };
     const other = await leases.otherHolder(leaseOf(id));
     if (!other && !(await leases.isHeld(leaseOf(id))))
       return { ...monitor, state: 'unattended', detail: unready };
     const owned = { ...monitor, owner: other?.label ?? label, ownedHere: !other };
     if (failing) return { ...owned, state: 'failing' };
-    return { ...owned, state: detail ? 'waiting' : 'watching', detail };
+    const waiting = unhandled.findLast((each) => each.status === 'waiting');
+    if (waiting)
+      return { ...owned, state: 'waiting', detail: describeOutage(waiting.message), waitsForModel: true };
+    const queued = unhandled.find((each) => each.status === 'queued');
+    const detail = status.detail ?? queued?.message ?? sourceWaitsFor;
+    if (sourceFault) return { ...owned, state: 'failing', detail, lastError: sourceFault };
+    if (!detail) return { ...owned, state: 'watching' };
+    return { ...owned, state: 'waiting', detail, waitsForSource: detail === sourceWaitsFor };
   }
 }
 

@@ -3,7 +3,7 @@ import { answerSchema } from '../conversations/answer-schema';
 
 const aboutConversation = z.object({
   /** The first two say that something is different now. The others ask its holder to act. */
-  type: z.enum(['changed', 'draftChanged', 'stop', 'retry', 'handOver']),
+  type: z.enum(['changed', 'draftChanged', 'stop', 'retry', 'retryTurn', 'handOver']),
   home: z.string(),
   conversationId: z.string(),
 });
@@ -38,7 +38,7 @@ const aboutRun = z.object({
 const aboutWork = z.object({ type: z.literal('workChanged'), workId: z.string() });
 
 const aboutMonitor = z.object({
-  /** `monitorChanged` is answered once acted on. `monitorFed` says that events were stored for its owner to read. */
+  /** `monitorChanged` is answered once acted on. `monitorFed` says that its owner has events to read, or work to retry. */
   type: z.enum(['monitorChanged', 'monitorFed']),
   monitorId: z.string(),
 });

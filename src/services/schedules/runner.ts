@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../shared/errors';
 import type { ScheduleRun } from '../../shared/schedules';
@@ -7,6 +8,7 @@ import type { Attempt, Target, TargetOwner } from '../monitors/targets/target';
 import type { Leases } from '../store/leases';
 import type { ScheduleRecord } from '../store/schedule-store';
 import type { Assignment } from '../store/work-store';
+import { describeOutage, outageDelay } from '../work/outage';
 import type { Work } from '../work/work';
 import type { Timetable } from './timetable';
 
@@ -29,7 +31,7 @@ export class Runner {
     private readonly leases: Leases,
     private readonly log: Log,
   ) {
-    timetable.onChange(() => this.withdrawHeartbeats());
+    timetable.onChange(() => this.withdraw());
   }
 
   /** Opens a run outside the timetable. Its lease comes first, or the timekeeper's process would take it. */
@@ -86,7 +88,7 @@ export class Runner {
       const label = `Schedule: ${name}`;
       const ending =
         target.kind === 'work'
-          ? this.startWork({ id: runId, owner, label, folder, text, config: target.work })
+          ? this.startWork({ id: runId, owner, label, folder, text, config: target.work }, run, signal)
           : this.wake({ ...schedule, target }, run, signal);
       const changes = await ending.catch((error: unknown): Partial<ScheduleRun> =>
         signal.aborted
@@ -100,11 +102,24 @@ export class Runner {
     }
   }
 
-  private async startWork(assignment: Assignment): Promise<Partial<ScheduleRun>> {
+  private async startWork(
+    assignment: Assignment,
+    { dueAt }: ScheduleRun,
+    signal: AbortSignal,
+  ): Promise<Partial<ScheduleRun>> {
     const { conversationId, runId } = await this.work.start(assignment);
     this.note(assignment.id, { conversationId, runId });
-    const { outcome, tokens } = await this.work.ended(assignment.id);
-    return { status: outcome?.status, message: outcome?.message, tokens };
+    for (let since: number | undefined; ; this.work.retry(assignment.id)) {
+      const { outcome, tokens } = await this.work.ended(assignment.id);
+      const ending = { status: outcome?.status, message: outcome?.message, tokens, waitsForModel: undefined };
+      // Whoever starts a run by hand waits for its result.
+      if (!outcome?.outage || dueAt === undefined) return ending;
+      since ??= Date.now();
+      this.note(assignment.id, { message: describeOutage(outcome.message), waitsForModel: true });
+      await sleep(outageDelay(Date.now() - since), undefined, { signal }).catch(() => undefined);
+      if (signal.aborted) return ending;
+      this.note(assignment.id, { message: undefined, waitsForModel: undefined });
+    }
   }
 
   private async wake(
@@ -136,13 +151,12 @@ export class Runner {
     }
   }
 
-  /** One that still waits for its thread must not go out after it was turned off, or pointed elsewhere. */
-  private withdrawHeartbeats(): void {
+  /** A run that waits for its thread or for the model must not go on once it is turned off, or pointed elsewhere. */
+  private withdraw(): void {
     for (const { schedule, run, stop } of this.here.values()) {
       const now = this.timetable.store.get(schedule.id);
       const isOff = !now || (now.paused && run.dueAt !== undefined);
-      if (schedule.target.kind !== 'work' && (isOff || !isDeepStrictEqual(now.target, schedule.target)))
-        stop.abort();
+      if (isOff || !isDeepStrictEqual(now.target, schedule.target)) stop.abort();
     }
   }
 

@@ -1,8 +1,7 @@
 import { isAtWork, type Activity } from '../../shared/conversation';
-import type { Turn } from '../../shared/transcript';
 import { Bell } from '../bell';
 import type { Conversation } from '../conversations/conversation';
-import type { Transcript } from '../conversations/transcript';
+import { lastTry } from '../conversations/progress';
 import type { FoundThread } from './choice';
 import type { OwnThreads } from './own-threads';
 import { nothingToSteer, type Sending, type Sent } from './send';
@@ -66,17 +65,10 @@ function outcomeOf({ state, transcript }: Conversation, id: string): Sent | unde
   const entry = state.pending.find((pending) => pending.id === id);
   if (entry?.state === 'failed') return { status: 'failed', error: entry.error };
   if (entry?.state === 'paused') return { status: 'interrupted' };
-  const first = entry ? undefined : transcript.turnWithMessage(id);
-  const turn = first && lastTry(first, transcript);
+  const turn = entry ? undefined : lastTry(transcript.turnsFrom(id));
   if (!turn || turn.status === 'running') return undefined;
   // Another process's running turn reads as interrupted, and a failed one may be about to be tried again.
   const goesOn = isAtWork(state.activity) || state.activity === 'retrying';
   if (turn.status !== 'completed' && turn === transcript.lastTurn && goesOn) return undefined;
   return { status: turn.status, error: turn.failure && `${turn.failure.summary} ${turn.failure.detail}` };
-}
-
-/** A retry is a turn of its own, which does not begin with a message. */
-function lastTry(turn: Turn, transcript: Transcript): Turn {
-  const next = turn.status === 'failed' ? transcript.turnAfter(turn.id) : undefined;
-  return next && next.items[0]?.kind !== 'user' ? lastTry(next, transcript) : turn;
 }

@@ -16,6 +16,8 @@ export interface ConversationRecord {
   readonly tools: readonly string[];
   /** Present once an event has driven it. Variables that look like secrets are then withheld, except these. */
   readonly variables?: readonly string[];
+  /** By turn id, Codex's words for a turn in which it is trying to reach the model, or was when the turn was cut off. */
+  readonly reconnecting?: Readonly<Record<string, string>>;
   /** Written by the holder. `running` or `waiting` without a holder means that the turn was cut off. */
   readonly activity: Activity;
   /** What the holder waits for a person to answer, so that another window can. */
@@ -38,6 +40,7 @@ interface Row {
   settings: string;
   tools: string;
   variables: string | null;
+  reconnecting: string | null;
   activity: Activity;
   prompts: string;
   archived: number;
@@ -110,10 +113,10 @@ export class ConversationStore {
     const write = this.database.prepare(`
       INSERT OR REPLACE INTO conversations
         (home, id, thread_id, title, folder, settings, tools, activity, archived, context, draft, attachments,
-         prompts, deleted_at, variables, updated_at)
+         prompts, deleted_at, variables, reconnecting, updated_at)
       VALUES
         (@home, @id, @thread_id, @title, @folder, @settings, @tools, @activity, @archived, @context, @draft,
-         @attachments, @prompts, @deleted_at, @variables, @updated_at)`);
+         @attachments, @prompts, @deleted_at, @variables, @reconnecting, @updated_at)`);
     this.atomically(() => {
       const before = this.get(initial.id) ?? initial;
       const record = { ...before, ...changes, updatedAt: Date.now() };
@@ -157,6 +160,7 @@ function toRow(record: ConversationRecord): Row {
     settings: JSON.stringify(record.settings),
     tools: JSON.stringify(record.tools),
     variables: record.variables ? JSON.stringify(record.variables) : null,
+    reconnecting: record.reconnecting ? JSON.stringify(record.reconnecting) : null,
     activity: record.activity,
     prompts: JSON.stringify(record.prompts),
     archived: Number(record.archived),
@@ -177,6 +181,7 @@ function toRecord(row: Row): ConversationRecord {
     settings: JSON.parse(row.settings) as TurnSettings,
     tools: JSON.parse(row.tools) as string[],
     variables: row.variables ? (JSON.parse(row.variables) as string[]) : undefined,
+    reconnecting: row.reconnecting ? (JSON.parse(row.reconnecting) as Record<string, string>) : undefined,
     activity: row.activity,
     prompts: JSON.parse(row.prompts) as Prompt[],
     archived: row.archived === 1,

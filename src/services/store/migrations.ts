@@ -194,6 +194,9 @@ export const MIGRATIONS: readonly string[] = [
   `,
   `
   ALTER TABLE conversations ADD COLUMN variables TEXT;
+  ALTER TABLE conversations ADD COLUMN reconnecting TEXT;
+  ALTER TABLE deliveries ADD COLUMN parcel TEXT;
+  CREATE INDEX deliveries_unhandled ON deliveries (monitor_id, position) WHERE parcel IS NOT NULL;
   CREATE TABLE undecided_changes (
     path TEXT NOT NULL,
     check_id TEXT NOT NULL,

@@ -5,6 +5,24 @@ import type { Database } from './database';
 
 /** The most lines that a monitor's delivery log keeps. */
 export const LOG_LENGTH = 200;
+/** A line whose work failed stays until this many have followed it. */
+const FAILED_LOG_LENGTH = 5000;
+const OPEN = "body ->> 'status' IN ('running', 'waiting', 'queued')";
+const FAILED = "body ->> 'status' IN ('failed', 'stopped', 'needsPerson')";
+
+export interface StoredDelivery extends DeliveryRecord {
+  /** The id under which it was last sent, if not its own. */
+  readonly messageId?: string;
+  /** It is being sent again. */
+  readonly resend?: { readonly id: string; readonly sentTo?: Receipt };
+  /** When the outage began, and when its work was last tried. */
+  readonly waitingSince?: number;
+  readonly triedAt?: number;
+  /** A person has asked for the next try now. */
+  readonly isDue?: boolean;
+  /** Only a retry can change its status. */
+  readonly isFinal?: boolean;
+}
 
 /** The one parcel of a monitor that is on its way. */
 export interface Shipment {
@@ -21,6 +39,11 @@ export interface MonitorStatus extends Pick<Monitor, 'backlog' | 'detail' | 'las
   readonly failing?: boolean;
   /** Why the last process that would have run it could not. */
   readonly unready?: string;
+  /** What its source waits for, and what is wrong with it although it can be read. */
+  readonly sourceWaitsFor?: string;
+  readonly sourceFault?: Monitor['lastError'];
+  /** Why it paused itself. */
+  readonly pausedFor?: string;
 }
 
 export interface MonitorRecord {
@@ -78,19 +101,44 @@ export class MonitorStore {
   }
 
   /** Newest first. */
-  deliveries(id: string, limit = LOG_LENGTH): DeliveryRecord[] {
+  deliveries(id: string, limit = FAILED_LOG_LENGTH): StoredDelivery[] {
     const sql = 'SELECT body FROM deliveries WHERE monitor_id = ? ORDER BY position DESC LIMIT ?';
     return this.database.bodies(sql, id, limit);
   }
 
-  log(id: string, delivery: DeliveryRecord): void {
-    const insert = `INSERT INTO deliveries (monitor_id, position, body)
-                    SELECT @id, coalesce(max(position), 0) + 1, @body FROM deliveries WHERE monitor_id = @id
+  /** Those whose work is under way, waits or has failed. Oldest first. */
+  unhandled(id: string): StoredDelivery[] {
+    const sql = 'SELECT body FROM deliveries WHERE monitor_id = ? AND parcel IS NOT NULL ORDER BY position';
+    return this.database.bodies(sql, id);
+  }
+
+  parcelOf(id: string, deliveryId: string): Parcel | undefined {
+    const sql =
+      "SELECT parcel FROM deliveries WHERE monitor_id = ? AND parcel IS NOT NULL AND body ->> 'id' = ?";
+    return this.database.bodies<Parcel>(sql, id, deliveryId)[0];
+  }
+
+  /** With a parcel, the delivery counts as unhandled. */
+  log(id: string, delivery: DeliveryRecord, parcel?: Parcel): void {
+    const insert = `INSERT INTO deliveries (monitor_id, position, body, parcel)
+                    SELECT @id, coalesce(max(position), 0) + 1, @body, @parcel FROM deliveries WHERE monitor_id = @id
                     RETURNING position`;
-    const values = { id, body: JSON.stringify(delivery) };
+    const values = { id, body: JSON.stringify(delivery), parcel: parcel ? JSON.stringify(parcel) : null };
     const position = this.database.prepare<object, number>(insert).pluck().get(values) ?? 0;
-    const trim = 'DELETE FROM deliveries WHERE monitor_id = ? AND position <= ?';
-    this.database.prepare(trim).run(id, position - LOG_LENGTH);
+    const trim = `DELETE FROM deliveries WHERE monitor_id = ? AND position <= ?
+                  AND (parcel IS NULL OR (position <= ? AND ${FAILED}))`;
+    this.database.prepare(trim).run(id, position - LOG_LENGTH, position - FAILED_LOG_LENGTH);
+  }
+
+  /** Replaces an unhandled delivery. Its parcel goes once no retry can need it. */
+  putDelivery(id: string, delivery: StoredDelivery): void {
+    const which = "monitor_id = @id AND parcel IS NOT NULL AND body ->> 'id' = @deliveryId";
+    const values = { id, deliveryId: delivery.id, body: JSON.stringify(delivery) };
+    this.atomically(() => {
+      this.database.prepare(`UPDATE deliveries SET body = @body WHERE ${which}`).run(values);
+      const drop = `UPDATE deliveries SET parcel = NULL WHERE ${which} AND (${OPEN} OR ${FAILED}) IS NOT TRUE`;
+      this.database.prepare(drop).run(values);
+    });
   }
 
   atomically<T>(work: () => T): T {

@@ -28,6 +28,8 @@ export interface WorkOutcome {
   /** `needsPerson` is a gated run that is held or blocked, or a missing sign-in. */
   readonly status: 'done' | 'failed' | 'stopped' | 'needsPerson';
   readonly message: string;
+  /** The model was down or out of quota. */
+  readonly outage?: boolean;
   readonly at: number;
 }
 
@@ -37,6 +39,10 @@ export interface WorkRecord extends Assignment {
   readonly worktree?: string;
   readonly conversationId?: string;
   readonly runId?: string;
+  /** The id under which its message was sent again. */
+  readonly messageId?: string;
+  /** It was opened again, and its conversation has not been told yet. */
+  readonly isRetry?: boolean;
   /** So far. */
   readonly tokens: number;
   /** Absent until it has ended. */

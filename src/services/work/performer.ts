@@ -1,22 +1,17 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { firstLine } from '../../shared/format';
-import type { Halt } from '../../shared/gate';
+import type { Conversation } from '../conversations/conversation';
 import type { Conversations } from '../conversations/conversations';
 import type { ErrandOutcome } from '../conversations/errands';
+import { CUT_OFF, failureOf, type Progress } from '../conversations/progress';
 import type { Runs } from '../gate/api';
 import { nameOnFirstMessage } from '../gate/runs/agent';
 import { requireFolder } from '../require-folder';
-import type { WorkOutcome, WorkRecord } from '../store/work-store';
+import type { WorkRecord } from '../store/work-store';
 import type { Worktrees } from '../worktrees/worktrees';
+import { endingOfRun, progressOfWork, type Ending } from './work-progress';
 
-export type Ending = Omit<WorkOutcome, 'at'>;
 export type Note = (change: (record: WorkRecord) => Partial<WorkRecord>) => void;
-
-const HALTS: Readonly<Partial<Record<Halt['kind'], Ending['status']>>> = {
-  passed: 'done',
-  failed: 'failed',
-  stopped: 'stopped',
-};
 
 /** Takes one piece of work from wherever it stands to its end. Each step is noted, so that none is repeated. */
 export class Performer {
@@ -34,6 +29,10 @@ export class Performer {
     return profile ? this.driveRun(placed, profile, note, signal) : this.converse(placed, note, signal);
   }
 
+  progressOf(record: WorkRecord): Promise<Progress> {
+    return progressOfWork(record, this.conversations, this.runs);
+  }
+
   /** Nobody is there to ask, so a setup command runs only if the user has approved it before. */
   private async prepareWorktree(record: WorkRecord, note: Note, signal: AbortSignal): Promise<string> {
     const known = record.worktree ? this.worktrees.containing(record.worktree) : undefined;
@@ -45,7 +44,7 @@ export class Performer {
   }
 
   private async converse(record: WorkRecord, note: Note, signal: AbortSignal): Promise<Ending> {
-    const { id, label, text, untrusted, event, folder, config } = record;
+    const { label, text, untrusted, event, folder, config } = record;
     const { model, effort, access } = config;
     const known = this.conversations.get(record.conversationId ?? '');
     const conversation = known ?? this.conversations.create(folder, {}, { tools: record.tools });
@@ -54,16 +53,35 @@ export class Performer {
     const counting = conversation.onTokens((count) => note(({ tokens }) => ({ tokens: tokens + count })));
     const naming = nameOnFirstMessage(conversation, label);
     try {
+      const id = record.isRetry
+        ? await this.reopen(record, conversation, note)
+        : (record.messageId ?? record.id);
       const outcome = await conversation.errand(
         { id, label, text, untrusted, event, variables: variablesOf(record) },
         signal,
       );
+      const cutOff =
+        outcome.status === 'interrupted' && !signal.aborted ? await conversation.progressOf(id) : undefined;
       await conversation.letGo();
-      return endingOf(outcome);
+      return cutOff?.outage
+        ? { status: 'failed', message: cutOff.message ?? '', outage: true }
+        : endingOf(outcome);
     } finally {
       counting.dispose();
       naming.dispose();
     }
+  }
+
+  /** Runs a failed turn again where it can, and otherwise gives the message a new id. Returns the id to wait for. */
+  private async reopen(record: WorkRecord, conversation: Conversation, note: Note): Promise<string> {
+    let { messageId = record.id } = record;
+    await conversation.takeOver();
+    const progress = await conversation.progressOf(messageId);
+    if (progress?.canContinue) await conversation.retryTurn();
+    else if (progress && progress.status !== 'handled' && progress.status !== 'running')
+      messageId = randomUUID();
+    note(() => ({ messageId, isRetry: undefined }));
+    return messageId;
   }
 
   private async driveRun(
@@ -93,7 +111,7 @@ export class Performer {
     note(() => ({ runId: id, conversationId }));
     const { halt, used } = await this.runs.drive(id, { signal });
     note(() => ({ tokens: used.tokens }));
-    return { status: HALTS[halt.kind] ?? 'needsPerson', message: halt.message };
+    return endingOfRun(halt);
   }
 }
 
@@ -103,12 +121,5 @@ function variablesOf({ event, variables = [] }: WorkRecord): readonly string[] |
 
 function endingOf({ status, reply, failure }: ErrandOutcome): Ending {
   if (status === 'completed') return { status: 'done', message: firstLine(reply) };
-  if (status === 'interrupted')
-    return { status: 'stopped', message: 'The turn was stopped, or ended with the process that ran it.' };
-  return {
-    status: failure?.nextStep === 'signIn' ? 'needsPerson' : 'failed',
-    message: [failure?.summary.replace(/\w$/, '$&.'), firstLine(failure?.detail ?? '', 500)]
-      .filter(Boolean)
-      .join(' '),
-  };
+  return status === 'interrupted' ? { status: 'stopped', message: CUT_OFF } : failureOf(failure);
 }

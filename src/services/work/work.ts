@@ -1,11 +1,13 @@
 import { messageOf } from '../../shared/errors';
+import type { Progress } from '../conversations/progress';
 import { Emitter } from '../events';
 import type { Log } from '../log';
 import type { Peers } from '../peers/peers';
 import type { Leases } from '../store/leases';
 import { isRefusedWrite } from '../store/storage-error';
 import type { Assignment, WorkRecord, WorkStore } from '../store/work-store';
-import type { Ending, Note, Performer } from './performer';
+import type { Note, Performer } from './performer';
+import type { Ending } from './work-progress';
 
 /** After the database has refused a write. */
 const TRY_AGAIN_MS = 5000;
@@ -37,6 +39,20 @@ export class Work {
   /** Resolves when it has an outcome. */
   ended(id: string): Promise<WorkRecord> {
     return this.until(id, ({ outcome }) => outcome !== undefined);
+  }
+
+  /** Opens ended work again, in the conversation or run that it has. False if its record is gone. */
+  retry(id: string): boolean {
+    if (!this.store.get(id)) return false;
+    this.note(id, ({ outcome }) => (outcome ? { outcome: undefined, isRetry: true } : {}));
+    this.carry(id);
+    return true;
+  }
+
+  /** As it stands now, also if a person went on with it after its end. Nothing if its record is gone. */
+  async progressOf(id: string): Promise<Progress | undefined> {
+    const record = this.store.get(id);
+    return record && this.performer.progressOf(record);
   }
 
   /** Takes up what a process that has ended left unfinished. Call it on becoming the owner's process. */
@@ -102,7 +118,9 @@ export class Work {
       const ending = await this.performer
         .perform(record, note, signal)
         .catch((error: unknown): Ending => ({ status: 'failed', message: messageOf(error) }));
-      note(() => ({ outcome: { ...ending, at: Date.now() }, untrusted: undefined }));
+      // A retry may need the event.
+      const untrusted = ending.status === 'done' ? undefined : record.untrusted;
+      note(() => ({ outcome: { ...ending, at: Date.now() }, untrusted }));
     } finally {
       this.leases.release(lease);
     }

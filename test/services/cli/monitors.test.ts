@@ -5,12 +5,14 @@ import { dirname, join } from 'node:path';
 import { joinWords, splitWords } from '../../../src/services/command-line/quoting';
 import { createAgmsg } from '../../support/agmsg';
 import { writeCodexHome } from '../../support/codex-home';
+import { freeze } from '../../support/freeze';
 import { startOtherServer, type OtherServer } from '../../support/other-server';
 import { poll } from '../../support/poll';
-import { escalatedExec, text } from '../../support/replies';
+import { errors, escalatedExec, httpError, text } from '../../support/replies';
 import { createServiceManager } from '../../support/service-manager';
 import { tempDir } from '../../support/temp';
 import { eventsSeen } from '../monitors/fixture';
+import { freePort } from '../monitors/sources/fixture';
 import { createCli, printed, type Cli } from './fixture';
 
 const SALLY = ['--team', 'dev', '--name', 'sally'];
@@ -175,7 +177,7 @@ describe('monitors on the command line', () => {
     const watch = ['monitor', 'watch', 'file', '--path', join(cwd, 'log'), '--cwd', cwd];
     cli.model.push(escalatedExec('true'), text('Seen.'));
     const { child: first } = start([...watch, '--new-conversation', '--instruction', 'Look.']);
-    await printed(first.stderr, /Watching log/);
+    await printed(first.stderr, /Waiting: .*log does not exist/);
     appendFileSync(join(cwd, 'log'), 'One\n');
     await printed(first.stderr, /Codex waits for your answer/);
     first.kill();
@@ -191,6 +193,82 @@ describe('monitors on the command line', () => {
     } finally {
       cli.configure();
     }
+  });
+
+  it('tells of a missing file, a wrong encoding, an outage and failed work, and retries that', async () => {
+    const path = join(tempDir(), 'alerts.log');
+    const add = ['monitor', 'add', 'file', '--path', path, '--new-conversation', '--instruction', 'Look.'];
+    assert.match((await cli.exits(2, [...add, '--encoding', 'klingon'])).stderr, /no encoding “klingon”/);
+    assert.equal((await cli.json(0, [...add, '--encoding', 'shift_jis'])).source.encoding, 'shift_jis');
+    const { stderr } = start(['service', 'run']).child;
+    const logs = (words: RegExp) => printed(stderr, new RegExp(`Monitor “alerts.log”: .*${words.source}`));
+    const list = async () => (await cli.exits(0, ['monitor', 'list'])).stdout;
+    await logs(/does not exist/);
+    assert.match(await list(), /\twaiting\t.*does not exist/);
+
+    let reply = errors.usageLimit();
+    cli.model.push(function again() {
+      if (reply.status === 429) cli.model.push(again);
+      return reply;
+    });
+    appendFileSync(path, Buffer.from('8eb894730a', 'hex'));
+    await logs(/The model is unavailable.*usage limit/);
+    assert.match(
+      (await cli.exits(1, ['monitor', 'doctor', 'alerts.log'])).stdout,
+      /model\terror.*usage limit/,
+    );
+    assert.match(
+      (await cli.spawn(['doctor'])).stdout,
+      /WARNING monitors +“alerts.log”: The model is unavailable/,
+    );
+    assert.match((await cli.exits(0, ['monitor', 'log', 'alerts.log'])).stdout, /^waiting\t.*title=失敗/);
+
+    const failed = logs(/Not allowed.*1 delivery did not finish/);
+    reply = httpError(403, { message: 'Not allowed.' });
+    await failed;
+    assert.match(await list(), /\twatching\t.*can be retried/);
+    cli.model.push(text('Looked.'));
+    assert.equal((await cli.json(0, ['monitor', 'retry', 'alerts.log'])).retried, 1);
+    await poll(
+      'the retry',
+      async () => (await cli.json(0, ['monitor', 'log', 'alerts.log']))[0].status === 'handled',
+    );
+
+    const garbled = logs(/has text that is not shift_jis/);
+    cli.model.push(text('Looked.'));
+    appendFileSync(path, Buffer.from('ff0a', 'hex'));
+    await garbled;
+    assert.match(await list(), /\tfailing\t/);
+    await cli.exits(0, ['monitor', 'remove', 'alerts.log']);
+  });
+
+  it('does not wait for a process that is suspended, which acts on the news when it goes on', async function () {
+    if (process.platform === 'win32') this.skip();
+    const port = await freePort();
+    const isOpen = () => fetch(`http://127.0.0.1:${port}/`).then(Boolean, () => false);
+    await cli.exits(0, [
+      'monitor',
+      'add',
+      'webhook',
+      '--port',
+      `${port}`,
+      '--thread',
+      't',
+      '--monitor-name',
+      'Hook',
+    ]);
+    const { child: service } = start(['service', 'run']);
+    await poll('the port', isOpen);
+    await freeze(service.pid!);
+    try {
+      const schedule = ['schedule', 'add', 'Daily', '--daily', '09:00', '--prompt', 'Hello'];
+      for (const command of [['monitor', 'pause', 'Hook'], schedule, ['schedule', 'remove', 'Daily']])
+        assert.doesNotMatch((await cli.exits(0, command)).stderr, /does not answer/);
+    } finally {
+      service.kill('SIGCONT');
+    }
+    await poll('the port to close', async () => !(await isOpen()));
+    await cli.exits(0, ['monitor', 'remove', 'Hook']);
   });
 
   it('has the token of a new webhook ready before the monitor runs', async () => {

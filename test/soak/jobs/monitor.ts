@@ -6,23 +6,35 @@ import { MIGRATIONS } from '../../../src/services/store/migrations';
 import { Outbox } from '../../../src/services/store/outbox';
 import { eventsIn } from '../../../src/shared/monitors';
 import type { Turn } from '../../../src/shared/transcript';
-import { configOf } from '../../services/monitors/fixture';
+import { configOf, eventsSeen } from '../../services/monitors/fixture';
 import { createAgmsg } from '../../support/agmsg';
+import { text } from '../../support/replies';
 import { tempDir } from '../../support/temp';
 import type { World } from '../world';
 import { inTheEnd, type Job } from './job';
 
 const BETWEEN_EVENTS_MS = 100;
 
-/** Mail arrives throughout. Both processes attend to its monitor. */
+/** Mail arrives throughout for a conversation, and twice a round for new work. Both processes attend to the monitors. */
 export async function monitorJob(world: World): Promise<Job> {
   const [agmsg, folder] = [createAgmsg(), tempDir('monitor')];
   const conversationId = await world.host(0).call('createConversation', folder);
   const target = { kind: 'conversation', conversationId } as const;
-  await world.host(0).call('saveMonitor', configOf({ folder, source: agmsg.source, target }));
-  const sent: string[] = [];
+  const work = { kind: 'work', work: { access: 'read-only' }, maxConcurrent: 1 } as const;
+  const alerts = createAgmsg();
+  const saved = [
+    await world.host(0).call('saveMonitor', configOf({ folder, source: agmsg.source, target })),
+    await world.host(0).call('saveMonitor', configOf({ folder, source: alerts.source, target: work })),
+  ];
+  const [sent, alerted] = [[], []] as [string[], string[]];
+  const answered = new Set<string>();
 
-  /** What the messages that Codex has recorded carried. */
+  world.addAgent((request) => {
+    const events = eventsSeen(request);
+    if (events.length > 0) return [...text('Noted.'), () => events.forEach(({ body }) => answered.add(body))];
+  });
+
+  /** What the messages that Codex has recorded carried, without those that were sent again for a retry. */
   function eventsOf(turns: readonly Turn[]): string[] {
     const database = openDatabase(join(world.dataFolder, 'wheelhouse.db'), MIGRATIONS);
     const outbox = new Outbox(database, '', conversationId);
@@ -30,22 +42,36 @@ export async function monitorJob(world: World): Promise<Job> {
       .flatMap(({ items }) => items)
       .flatMap((item) => (item.kind === 'user' && item.clientId ? outbox.payloadOf(item.clientId)! : []));
     database.close();
-    return payloads.flatMap(({ origin }) => eventsIn(origin!.untrusted!)).map(({ body }) => body);
+    return payloads
+      .filter(({ text }) => !text.includes('did not finish'))
+      .flatMap(({ origin }) => eventsIn(origin!.untrusted!))
+      .map(({ body }) => body);
   }
 
   return {
-    async work(_round, over) {
+    async work({ number, afterMs }, over) {
+      alerted.push(`Alert ${number}a`, `Alert ${number}b`);
+      const alerting = sleep(afterMs).then(() => alerts.sendAll(alerted.slice(-2)));
       do {
         sent.push(`Event ${sent.length}`);
         agmsg.sendAll(sent.slice(-1));
         await sleep(BETWEEN_EVENTS_MS);
       } while (!over.aborted);
+      await alerting;
     },
 
-    async check({ sides }) {
+    async check({ sides, fault }) {
       await inTheEnd(async () => {
         const host = world.host(sides.victim);
         const monitors = JSON.stringify(await host.call('monitors'));
+        for (const { id } of saved) {
+          // Only work that a fault of the model has ended must go on without a person.
+          if (fault !== 'modelOutage' && fault !== 'cutStreams') await host.call('retryMonitor', id);
+          const open = (await host.call('deliveries', id)).filter(({ status }) => status !== 'handled');
+          assert.deepEqual(open, [], `Each delivery is handled. ${monitors}`);
+        }
+        const unanswered = [...sent, ...alerted].filter((body) => !answered.has(body));
+        assert.deepEqual(unanswered, [], `The model has answered each event. ${monitors}`);
         assert.deepEqual(
           eventsOf(await host.call('turns', conversationId)),
           sent,
@@ -54,6 +80,6 @@ export async function monitorJob(world: World): Promise<Job> {
       });
     },
 
-    tally: () => `${sent.length} events`,
+    tally: () => `${sent.length + alerted.length} events handled`,
   };
 }

@@ -75,6 +75,7 @@ function turnFailed(failure: TurnFailure | undefined): CutShort {
   return new CutShort(
     'failed',
     ['The agent’s turn failed.', ...cause, 'Resume the run to try again.'].join(' '),
+    failure?.outage,
   );
 }
 

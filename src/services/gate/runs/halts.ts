@@ -11,6 +11,7 @@ export class Halted extends Error {
   constructor(
     readonly kind: Halt['kind'],
     message: string,
+    readonly outage?: boolean,
   ) {
     super(message);
   }
@@ -31,7 +32,8 @@ export function haltOf(kind: Halt['kind'], message: string): Halt {
 }
 
 export function haltFrom(error: unknown): Halt {
-  if (error instanceof Halted) return haltOf(error.kind, error.message);
+  if (error instanceof Halted)
+    return { ...haltOf(error.kind, error.message), ...(error.outage && { outage: true }) };
   return haltOf('failed', `${sentence(messageOf(error))} Put that right, then resume the run.`);
 }
 

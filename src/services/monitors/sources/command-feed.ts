@@ -8,9 +8,10 @@ import { findCommand } from '../../children/programs';
 import { InputError } from '../../input-error';
 import { SpoolFullError, type Spool } from '../../store/spool';
 import { isRefusedWrite } from '../../store/storage-error';
+import { Decoder } from './encoding';
 import { followCommand } from './follow-command';
-import { contentOf, lineFilter, type LineFilter } from './line-events';
-import type { Line } from './lines';
+import { contentOf, eventScanner } from './line-events';
+import type { Line, LineScanner } from './lines';
 import type { ConfigOf, SourceContext } from './source';
 import type { Feed } from './spooled-source';
 
@@ -29,7 +30,8 @@ export function nextDelay(lastDelayMs: number, ranMs: number): number {
 export class CommandFeed implements Feed {
   readonly label: string;
   private readonly program: string;
-  private readonly filter: LineFilter;
+  private readonly decoder: Decoder;
+  private readonly scanner: LineScanner;
 
   constructor(
     private readonly config: ConfigOf<'command'>,
@@ -39,13 +41,18 @@ export class CommandFeed implements Feed {
     if (this.program.trim() === '') throw new InputError('The command is empty.');
     // Not its arguments, which may hold a secret.
     this.label = `command ${basename(this.program)}`;
-    this.filter = lineFilter(config.filter);
+    this.decoder = new Decoder(config.encoding);
+    this.scanner = eventScanner(this.decoder, config.filter);
+  }
+
+  get fault(): string | undefined {
+    return this.decoder.faultOf('The command’s output');
   }
 
   start(spool: Spool, wake: () => void, fail: (error: Error) => void): AsyncDisposable {
     const stopper = new AbortController();
     const store = async (lines: readonly Line[]): Promise<void> => {
-      if (await this.store(lines, spool, stopper.signal)) wake();
+      if ((await this.store(lines, spool, stopper.signal)) || this.fault) wake();
       // A flood must leave time for all else in this process.
       await nextTick();
     };
@@ -77,7 +84,13 @@ export class CommandFeed implements Feed {
   ): Promise<void> {
     for (let delay = 0; !signal.aborted; await sleep(delay, undefined, { signal }).catch(() => {})) {
       const began = performance.now();
-      const ending = await followCommand(this.config.command, this.context, store, signal).catch(messageOf);
+      const ending = await followCommand(
+        this.config.command,
+        this.context,
+        this.scanner,
+        store,
+        signal,
+      ).catch(messageOf);
       delay = nextDelay(delay, performance.now() - began);
       if (!signal.aborted) fail(new Error(`${ending}\nThe command starts again in ${delay / 1000} s.`));
     }
@@ -85,7 +98,7 @@ export class CommandFeed implements Feed {
 
   /** While the spool is full or refuses writes, nothing more is read, which makes the command wait. */
   private async store(lines: readonly Line[], spool: Spool, signal: AbortSignal): Promise<boolean> {
-    const events = this.filter(lines).map((line) => ({
+    const events = lines.map((line) => ({
       id: `command:${randomUUID()}`,
       at: Date.now(),
       ...contentOf(line),

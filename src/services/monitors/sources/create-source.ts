@@ -2,6 +2,7 @@ import type { SourceConfig } from '../../../shared/monitors';
 import { AgmsgSource } from './agmsg/agmsg-source';
 import { CommandFeed } from './command-feed';
 import { editorFeed } from './editor-feed';
+import { Decoder } from './encoding';
 import { FileSource } from './file/file-source';
 import type { Source, SourceContext } from './source';
 import { spooledSource } from './spooled-source';
@@ -17,7 +18,7 @@ export function createSource(config: SourceConfig, context: SourceContext): Sour
     case 'command':
       return spooledSource(new CommandFeed(config, context), context);
     case 'webhook':
-      return spooledSource(new WebhookFeed(config.port, context.data), context);
+      return spooledSource(new WebhookFeed(config.port, context.data, new Decoder(config.encoding)), context);
     case 'editor':
       return spooledSource(editorFeed(config), context);
   }

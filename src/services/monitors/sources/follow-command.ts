@@ -6,8 +6,7 @@ import { startCommand } from '../../children/programs';
 import { whyNotStarted } from '../../children/start-failure';
 import { endStrays } from '../../children/strays';
 import { Watchdog } from '../../children/watchdog';
-import { MAX_LINE_BYTES } from './line-events';
-import { linesOf, type Line } from './lines';
+import { linesOf, type Line, type LineScanner } from './lines';
 import type { SourceContext } from './source';
 
 /** From the request to end until the kill. */
@@ -18,6 +17,7 @@ const OUTPUT_GRACE_MS = 500;
 export async function followCommand(
   [program = '', ...args]: readonly string[],
   { folder, env }: Pick<SourceContext, 'folder' | 'env'>,
+  scanner: LineScanner,
   onLines: (lines: readonly Line[]) => Promise<void>,
   signal: AbortSignal,
 ): Promise<string> {
@@ -45,8 +45,7 @@ export async function followCommand(
     return endStrays(mark);
   });
   const follow = async (stream: AsyncIterable<Buffer>): Promise<void> => {
-    for await (const lines of linesOf(stream, { maxBytes: MAX_LINE_BYTES, isComplete: true }))
-      await onLines(lines);
+    for await (const lines of linesOf(stream, scanner, { isComplete: true })) await onLines(lines);
   };
   // A process that escaped all that must not keep the watch from ending.
   const letGo = (): void => [child.stdout, child.stderr].forEach((stream) => stream.destroy());

@@ -1,27 +1,16 @@
 // What the file and command sources make of a line.
-import { stripVTControlCharacters } from 'node:util';
-import { Script, createContext } from 'node:vm';
-import { messageOf } from '../../../shared/errors';
 import type { MonitorEvent } from '../../../shared/monitors';
-import { InputError } from '../../input-error';
-import type { Line } from './lines';
+import type { Decoder } from './encoding';
+import { lineFilter, MAX_LINE_CHARS } from './line-filter';
+import { LineScanner, type Line } from './lines';
 
-/** Of a longer line, only the start is filtered and delivered. */
-export const MAX_LINE_BYTES = 64 * 1024;
 const TITLE_CHARS = 80;
-const FILTER_TIMEOUT_MS = 2000;
+/** More than the characters that are kept of a line take in any encoding. */
+const LONG_LINE_BYTES = 5 * MAX_LINE_CHARS;
 
-export type LineFilter = (lines: readonly Line[]) => Line[];
-
-/** Keeps the lines that the regular expression matches in any letter case, without their colours. Never blank ones. */
-export function lineFilter(filter: string | undefined): LineFilter {
-  const matching = filter ? matcherOf(filter) : (lines: Line[]) => lines;
-  return (lines) =>
-    matching(
-      lines
-        .map((line) => ({ ...line, text: stripVTControlCharacters(line.text) }))
-        .filter(({ text }) => text.trim() !== ''),
-    );
+/** Finds the lines that are events. */
+export function eventScanner(decoder: Decoder, filter: string | undefined): LineScanner {
+  return new LineScanner(decoder, lineFilter(filter), LONG_LINE_BYTES);
 }
 
 export function contentOf({ text, isCut }: Line): Pick<MonitorEvent, 'title' | 'body'> {
@@ -31,27 +20,4 @@ export function contentOf({ text, isCut }: Line): Pick<MonitorEvent, 'title' | '
 export function titleOf(text: string): string {
   const [first = ''] = text.trim().split(/[\r\n]/, 1);
   return first.length > TITLE_CHARS ? `${first.slice(0, TITLE_CHARS - 1).toWellFormed()}…` : first;
-}
-
-/** Only a script can be given a time limit, and some expressions would take years over an unlucky line. */
-function matcherOf(filter: string): (lines: Line[]) => Line[] {
-  const pattern = compile(filter);
-  const script = new Script('match()');
-  const context = createContext();
-  return (lines) => {
-    context.match = () => lines.filter(({ text }) => pattern.test(text));
-    try {
-      return script.runInContext(context, { timeout: FILTER_TIMEOUT_MS }) as Line[];
-    } catch (error) {
-      throw new Error(`The filter ${filter} takes too long over a line. Make it simpler.`, { cause: error });
-    }
-  };
-}
-
-function compile(filter: string): RegExp {
-  try {
-    return new RegExp(filter, 'i');
-  } catch (error) {
-    throw new InputError(`The filter cannot be used. ${messageOf(error)}.`);
-  }
 }

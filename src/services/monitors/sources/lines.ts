@@ -1,45 +1,127 @@
-const LINE_FEED = 0x0a;
+import type { Decoder } from './encoding';
 
-export interface Line {
-  /** Without its line ending and byte order mark. */
+const LF = 0x0a;
+const CR = 0x0d;
+
+/** A line within a block of text. */
+export interface TextLine {
+  /** Without its line ending. */
   readonly text: string;
-  /** Byte offsets. The end is where the next line starts. */
-  readonly start: number;
-  readonly end: number;
+  /** Where it starts in the block. */
+  readonly index: number;
   /** It was longer than what is kept. */
-  readonly isCut: boolean;
+  readonly isCut?: boolean;
 }
 
-/**
- * Splits UTF-8 in bounded memory, and yields the lines that each chunk completes. A last line without an ending
- * may be half written, and is held back unless the input `isComplete`.
- */
+/** Where reading goes on. */
+export interface Offset {
+  /** In bytes. */
+  readonly offset: number;
+  /** It is inside a line whose start has been taken already. */
+  readonly inLongLine?: boolean;
+}
+
+export interface Line extends Omit<TextLine, 'index'> {
+  /** In bytes. */
+  readonly start: number;
+  readonly next: Offset;
+}
+
+/** Chooses lines from a block of whole ones. */
+export type LineFilter = (block: string) => TextLine[];
+
+/** All but the empty ones. */
+export function allLines(block: string): TextLine[] {
+  return Array.from(block.matchAll(/[^\r\n]+/g), ({ 0: text, index }) => ({ text, index }));
+}
+
+/** Finds lines that end in LF, CRLF or CR. It decodes a block at a time, and looks up only the lines that are chosen. */
+export class LineScanner {
+  /** The bytes of a line ending. */
+  readonly unitBytes: number;
+  private readonly unitAt: (bytes: Buffer, at: number) => number | undefined;
+
+  constructor(
+    private readonly decoder: Decoder,
+    private readonly filter: LineFilter = allLines,
+    /** A line that is this long is taken without waiting for its end, and the rest of it is skipped. */
+    private readonly longLineBytes = Infinity,
+  ) {
+    const { encoding } = decoder;
+    this.unitBytes = encoding.startsWith('utf-16') ? 2 : 1;
+    if (encoding === 'utf-16le') this.unitAt = (bytes, at) => bytes.readUInt16LE(at);
+    else if (encoding === 'utf-16be') this.unitAt = (bytes, at) => bytes.readUInt16BE(at);
+    else this.unitAt = (bytes, at) => bytes[at];
+  }
+
+  /** `read` begins at `from`. A last line without an ending may be half written, and is left unless `isComplete`. */
+  scan(read: Buffer, from: Offset, isComplete: boolean): { lines: Line[]; next: Offset } {
+    const bytes = read.subarray(0, read.length - (read.length % this.unitBytes));
+    const offsetOf = (at: number): Offset => ({ offset: from.offset + at });
+    let start = from.inLongLine ? this.endOfLine(bytes, 0) : 0;
+    if (start === undefined) return { lines: [], next: { ...offsetOf(bytes.length), inLongLine: true } };
+    while (start < bytes.length && this.unitAt(bytes, start) === 0) start += this.unitBytes;
+
+    const lastEnd = Math.max(start, this.endOfLastLine(bytes));
+    const isLong = !isComplete && bytes.length - lastEnd >= this.longLineBytes;
+    const end = isComplete || isLong ? bytes.length : lastEnd;
+    const next = { ...offsetOf(end), ...(isLong && { inLongLine: true }) };
+    const block = bytes.subarray(start, end);
+    const text = this.decoder.decode(block, isLong);
+    const startOf = this.lineStarts(text, block);
+    const lines = this.filter(text).map(({ index, ...line }) => {
+      const lineStart = start + startOf(index);
+      const lineEnd = this.endOfLine(bytes, lineStart);
+      return { ...line, start: from.offset + lineStart, next: lineEnd ? offsetOf(lineEnd) : next };
+    });
+    return { lines, next };
+  }
+
+  /** Behind the last line ending, or 0. */
+  endOfLastLine(bytes: Buffer): number {
+    let end = bytes.length - (bytes.length % this.unitBytes);
+    while (end > 0 && !isEnding(this.unitAt(bytes, end - this.unitBytes))) end -= this.unitBytes;
+    return end;
+  }
+
+  private endOfLine(bytes: Buffer, start: number): number | undefined {
+    for (let at = start; at < bytes.length; at += this.unitBytes)
+      if (isEnding(this.unitAt(bytes, at))) return at + this.unitBytes;
+    return undefined;
+  }
+
+  /** Maps rising indexes of lines in `text` to their bytes. Both have the same line endings in the same order. */
+  private lineStarts(text: string, bytes: Buffer): (index: number) => number {
+    if (text.length * this.unitBytes === bytes.length) return (index) => index * this.unitBytes;
+    const ending = /[\r\n]/g;
+    let [reached, start] = [0, 0];
+    return (index) => {
+      while (reached < index && ending.test(text)) {
+        reached = ending.lastIndex;
+        start = this.endOfLine(bytes, start) ?? start;
+      }
+      return start;
+    };
+  }
+}
+
+/** Yields the lines that each chunk of a stream completes. */
 export async function* linesOf(
   chunks: AsyncIterable<Buffer>,
-  { start = 0, maxBytes = Infinity, isComplete = false },
+  scanner: LineScanner,
+  { start = 0, isComplete = false },
 ): AsyncGenerator<Line[]> {
-  const decoder = new TextDecoder();
-  let kept: Buffer[] = [];
-  let length = 0;
-
-  function take(endingBytes: number): Line {
-    const text = decoder.decode(Buffer.concat(kept)).replace(/\r$/, '');
-    const line = { text, start, end: start + length + endingBytes, isCut: length > maxBytes };
-    [start, length, kept] = [line.end, 0, []];
-    return line;
-  }
-
+  let from: Offset = { offset: start };
+  let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of chunks) {
-    const lines: Line[] = [];
-    for (let from = 0; from < chunk.length;) {
-      const ending = chunk.indexOf(LINE_FEED, from);
-      const piece = chunk.subarray(from, ending < 0 ? undefined : ending);
-      if (length < maxBytes) kept.push(piece.subarray(0, Math.min(piece.length, maxBytes - length)));
-      length += piece.length;
-      from += piece.length + 1;
-      if (ending >= 0) lines.push(take(1));
-    }
+    const bytes = Buffer.concat([rest, chunk]);
+    const { lines, next } = scanner.scan(bytes, from, false);
+    [rest, from] = [bytes.subarray(next.offset - from.offset), next];
     yield lines;
   }
-  if (isComplete && length > 0) yield [take(0)];
+  if (isComplete) yield scanner.scan(rest, from, true).lines;
+}
+
+function isEnding(unit: number | undefined): boolean {
+  return unit === LF || unit === CR;
 }

@@ -28,6 +28,10 @@ export interface Reading {
   readonly events: readonly SourceEvent[];
   /** Past these events, and past whatever was filtered out behind them. */
   readonly cursor: string;
+  /** Why no more can come for now, such as a file that is missing. */
+  readonly waitsFor?: string;
+  /** What is wrong although reading goes on, such as text that does not decode. */
+  readonly fault?: string;
 }
 
 export type Watch = AsyncDisposable | Disposable;
@@ -44,6 +48,8 @@ export interface Source {
   watch(wake: () => void, fail: (error: Error) => void): Watch | Promise<Watch>;
   /** Codex has recorded these events. May be called again for the same ones. */
   acknowledge?(events: readonly SourceEvent[]): Promise<void>;
+  /** Whether the monitor's own work may have caused this event. Without it, any may be. */
+  mayBeOwn?(event: SourceEvent): boolean;
   /** Changes nothing. */
   diagnose(): Promise<MonitorFinding[]>;
 }

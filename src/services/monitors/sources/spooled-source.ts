@@ -6,6 +6,9 @@ import type { Reading, Source, SourceContext, Watch } from './source';
 /** Fills a spool for as long as it is watched. */
 export interface Feed {
   readonly label: string;
+  /** As in a `Reading`. */
+  readonly fault?: string;
+  mayBeOwn?(): boolean;
   start(spool: Spool, wake: () => void, fail: (error: Error) => void): Watch | Promise<Watch>;
   diagnose(): MonitorFinding[] | Promise<MonitorFinding[]>;
 }
@@ -17,7 +20,7 @@ export function spooledSource(feed: Feed, { database, monitorId }: SourceContext
   function read(cursor: string, limit: number): Reading {
     const spooled = spool.after(Number(cursor), limit);
     const events = spooled.map(({ event, position }) => ({ ...event, cursor: String(position) }));
-    return { events, cursor: events.at(-1)?.cursor ?? cursor };
+    return { events, cursor: events.at(-1)?.cursor ?? cursor, fault: feed.fault };
   }
 
   return {
@@ -26,6 +29,7 @@ export function spooledSource(feed: Feed, { database, monitorId }: SourceContext
     read: (cursor, limit) => promised(() => read(cursor, limit)),
     watch: (wake, fail) => feed.start(spool, wake, fail),
     acknowledge: (events) => promised(() => spool.release(Number(events.at(-1)?.cursor ?? 0))),
+    mayBeOwn: () => feed.mayBeOwn?.() ?? true,
     diagnose: async () => feed.diagnose(),
   };
 }

@@ -22,6 +22,7 @@ export function createTarget(owner: TargetOwner, services: TargetServices, readi
           attempt.waiting(reason);
         },
       }),
+    obstacle: () => target.obstacle?.(),
     diagnose: () => target.diagnose(),
     dispose: () => target.dispose(),
   };

@@ -15,7 +15,10 @@ export interface Parcel {
   readonly variables?: MonitorConfig['variables'];
 }
 
-export type Receipt = Pick<DeliveryRecord, 'conversationId' | 'runId' | 'threadId' | 'endpoint' | 'removed'>;
+export type Receipt = Pick<
+  DeliveryRecord,
+  'workId' | 'conversationId' | 'runId' | 'threadId' | 'endpoint' | 'removed'
+>;
 
 export interface Attempt {
   readonly signal: AbortSignal;
@@ -25,6 +28,8 @@ export interface Attempt {
   sending(to: Receipt): void;
   /** Says why the parcel cannot go out yet. */
   waiting(reason: string): void;
+  /** Resolves when the monitor lets new work start. What has happened while the parcel waited may hold it back. */
+  admitted?(): Promise<void>;
 }
 
 /** The monitor or schedule that a target serves. */
@@ -39,6 +44,8 @@ export interface TargetOwner {
 export interface Target {
   /** Resolves once Codex has recorded the parcel, which it does once however often this is called. */
   deliver(parcel: Parcel, attempt: Attempt): Promise<Receipt>;
+  /** Which of the user's limits keeps work from starting or going on now. */
+  obstacle?(): string | undefined;
   /** Says where a parcel would go now, and sends nothing. */
   diagnose(): Promise<MonitorFinding[]>;
   dispose(): Promise<void>;

@@ -41,7 +41,10 @@ export class WorkTarget implements Target {
     const id = this.workIdOf(parcel);
     const bell = new Bell(work.onChange, conversations.onSummaryChange);
     try {
-      for (let obstacle; !work.get(id) && (obstacle = this.obstacle());) {
+      while (!work.get(id)) {
+        if (!this.obstacle()) await attempt.admitted?.();
+        const obstacle = this.obstacle();
+        if (!obstacle) break;
         attempt.waiting(obstacle);
         await bell.wait(LOOK_AGAIN_MS, attempt.signal);
       }
@@ -108,10 +111,10 @@ export class WorkTarget implements Target {
     return outbox.payloadOf(id) !== undefined && !outbox.pending().some((entry) => entry.id === id);
   }
 
-  private receiptOf({ conversationId, runId }: WorkRecord): Receipt {
+  private receiptOf({ id, conversationId, runId }: WorkRecord): Receipt {
     this.failures = 0;
     this.services.work.forget(this.owner.id, Date.now() - KEEP_ENDED_MS);
-    return { conversationId, runId };
+    return { workId: id, conversationId, runId };
   }
 
   private noteFailure(message: string): Error {
@@ -120,7 +123,7 @@ export class WorkTarget implements Target {
     return new Error(cause);
   }
 
-  private obstacle(): string | undefined {
+  obstacle(): string | undefined {
     const { maxConcurrent, dailyTokens = Infinity } = this.config;
     if (this.retry && Date.now() < this.retry.at)
       return `${this.retry.cause} To try again at once, pause the monitor and resume it.`;

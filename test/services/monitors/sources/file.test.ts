@@ -1,20 +1,13 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { appendFileSync, copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
-import { MAX_LINE_BYTES } from '../../../../src/services/monitors/sources/line-events';
-import { linesOf } from '../../../../src/services/monitors/sources/lines';
-import { bodiesOf, contextIn, endWatches, follow } from './fixture';
-
-async function followLog(content?: string | Buffer, more = {}) {
-  const context = contextIn();
-  const path = join(context.folder, 'logs', 'app.log');
-  if (content !== undefined) mkdirSync(dirname(path));
-  if (content !== undefined) writeFileSync(path, content);
-  const log = await follow({ kind: 'file', path: 'logs/app.log', format: 'lines', ...more }, context);
-  return { ...log, path, add: (text: string | Buffer, file = path) => appendFileSync(file, text) };
-}
+import { createSource } from '../../../../src/services/monitors/sources/create-source';
+import { Decoder } from '../../../../src/services/monitors/sources/encoding';
+import { lineFilter, MAX_LINE_CHARS } from '../../../../src/services/monitors/sources/line-filter';
+import { LineScanner, linesOf } from '../../../../src/services/monitors/sources/lines';
+import { bodiesOf, endWatches, followLog } from './fixture';
 
 describe('the file source', () => {
   afterEach(endWatches);
@@ -63,7 +56,7 @@ describe('the file source', () => {
   it('cuts a huge line, says so, and goes on behind it', async () => {
     const log = await followLog('');
     log.add(`${'x'.repeat(5_000_000)}\nnext\n`);
-    assert.deepEqual(await log.next(), [`${'x'.repeat(MAX_LINE_BYTES)}… (the line was cut here)`, 'next']);
+    assert.deepEqual(await log.next(), [`${'x'.repeat(MAX_LINE_CHARS)}… (the line was cut here)`, 'next']);
   });
 
   for (const [content, limit] of [
@@ -130,11 +123,11 @@ describe('the file source', () => {
     assert.deepEqual(await log.next(), ['anew']);
   });
 
-  it('names the cause for UTF-16, a folder, and a filter that is wrong or endless', async () => {
-    await assert.rejects(
-      followLog(Buffer.from('\ufeffhi\n', 'utf16le')),
-      /app\.log cannot be read: it is UTF-16/,
-    );
+  it('names the cause for an unknown encoding, a folder, and a filter that is wrong or endless', async () => {
+    await assert.rejects(followLog('', { encoding: 'klingon' }), {
+      name: 'InputError',
+      message: /no encoding “klingon”/,
+    });
     await assert.rejects(followLog('', { path: 'logs' }), /not a regular file/);
     await assert.rejects(followLog('', { filter: '(' }), {
       name: 'InputError',
@@ -145,19 +138,119 @@ describe('the file source', () => {
     await assert.rejects(log.next(), /takes too long/);
   });
 
+  it('ends a line at a carriage return', async () => {
+    const log = await followLog('old\r', { filter: '^error.*\\d$' });
+    log.add('fine\rERROR 1\rERROR 2\r');
+    assert.deepEqual(await log.next(), ['ERROR 1', 'ERROR 2']);
+    log.add('\nERROR 3\r\n');
+    assert.deepEqual(await log.next(), ['ERROR 3']);
+  });
+
+  for (const [encoding, word, bytesOf] of [
+    ['utf-16le', 'échec ਊ', (text: string) => Buffer.from(text, 'utf16le')],
+    ['utf-16be', 'échec ਊ', (text: string) => Buffer.from(text, 'utf16le').swap16()],
+    ['windows-1252', 'échec', (text: string) => Buffer.from(text, 'latin1')],
+    [
+      'shift_jis',
+      '失敗',
+      (text: string) => Buffer.from(text.replaceAll('失敗', '\x8e\xb8\x94\x73'), 'latin1'),
+    ],
+  ] as const) {
+    it(`reads ${encoding} when told to, and otherwise says that it does not decode`, async () => {
+      const log = await followLog(bytesOf(`${word} 0\r\n`));
+      assert.partialDeepStrictEqual(await log.source.diagnose(), [{ status: 'warn' }]);
+      const cursor = await log.source.firstCursor();
+      log.add(bytesOf(`${word} 1\r\nfine\r\n${word} 2\r\n`));
+      const sourceWith = (more: object) =>
+        createSource({ ...log.config, filter: word, ...more }, log.context);
+      assert.match((await sourceWith({}).read(cursor, 9)).fault!, /app\.log has text that is not utf-8/);
+
+      const { events, fault } = await sourceWith({ encoding }).read(cursor, 9);
+      assert.deepEqual([bodiesOf(events), fault], [[`${word} 1`, `${word} 2`], undefined]);
+      assert.deepEqual((await sourceWith({ encoding }).read(events[0]!.cursor, 9)).events, events.slice(1));
+    });
+  }
+
+  it('goes on behind a stray byte, and tells of it until the file is rotated', async () => {
+    const log = await followLog('');
+    log.add(Buffer.from('bad \xff\ngood\n', 'latin1'));
+    assert.deepEqual(await log.next(), ['bad \ufffd', 'good']);
+    assert.match((await log.read()).fault!, /not utf-8/);
+    renameSync(log.path, `${log.path}.1`);
+    log.add('new\n');
+    assert.equal((await log.read()).fault, undefined);
+  });
+
+  it('reads each byte about once, however often the events that wait are asked for', async function () {
+    if (process.platform !== 'linux') this.skip();
+    const bytesRead = () => Number(/rchar: (\d+)/.exec(readFileSync('/proc/self/io', 'utf8'))![1]);
+    const log = await followLog('', { filter: 'error' });
+    let cursor = await log.source.firstCursor();
+    const piece = `ERROR\n${'all is well\n'.repeat(200_000)}`;
+    const before = bytesRead();
+    for (let count = 1; count <= 9; count++) {
+      log.add(piece);
+      const readings = await Promise.all([1, 2, 3].map(() => log.source.read(cursor, 1000)));
+      assert.equal(readings[2]!.events.length, count);
+    }
+    for (let left = 9; left > 0; left--) {
+      const { events } = await log.source.read(cursor, 1000);
+      assert.equal(events.length, left);
+      cursor = events[0]!.cursor;
+    }
+    assert.ok(bytesRead() - before < 1.1 * 9 * piece.length, `${bytesRead() - before} bytes were read`);
+  });
+
   it('splits into the same lines wherever the chunks end', async () => {
-    const line = fc.string({ unit: fc.constantFrom('a', ' ', 'é', '確', '✅', '😀') });
-    const property = fc.asyncProperty(fc.array(line), fc.integer({ min: 1, max: 9 }), async (texts, size) => {
-      const bytes = Buffer.from(texts.map((text) => `${text}\r\n`).join(''));
+    const line = fc.string({ unit: fc.constantFrom('a', ' ', 'é', '確', 'ਊ', '😀'), minLength: 1 });
+    const lines = fc.array(fc.tuple(line, fc.constantFrom('\n', '\r\n', '\r', '\n\n')));
+    const encodings = fc.constantFrom('utf-8', 'utf-16le');
+    const sizes = fc.integer({ min: 1, max: 40 });
+    const property = fc.asyncProperty(lines, encodings, sizes, async (written, encoding, size) => {
+      const bytesOf = (count: number) => Buffer.from(written.slice(0, count).flat().join(''), encoding);
+      const bytes = bytesOf(written.length);
       const chunks = [];
       for (let at = 0; at < bytes.length; at += size) chunks.push(bytes.subarray(at, at + size));
-      const lines = (await Readable.from(linesOf(Readable.from(chunks), {})).toArray()).flat();
+      const scanner = new LineScanner(new Decoder(encoding));
+      const found = (await Readable.from(linesOf(Readable.from(chunks), scanner, {})).toArray()).flat();
       assert.deepEqual(
-        lines.map(({ text }) => text),
-        texts,
+        found.map(({ text, start }) => [text, start]),
+        written.map(([text], index) => [text, bytesOf(index).length]),
       );
-      assert.equal(lines.at(-1)?.end ?? 0, bytes.length);
     });
-    await fc.assert(property, { seed: 5, numRuns: 50 });
+    await fc.assert(property, { seed: 5, numRuns: 100 });
+  });
+
+  it('finds in a block the lines that match one by one', () => {
+    const atoms = [
+      'a',
+      'B',
+      '.',
+      '.*',
+      '^',
+      '$',
+      '|',
+      '\\b',
+      '\\s',
+      '\\S',
+      '\\d+',
+      '[^a]',
+      '[ab]',
+      '(?!\\s)',
+      '(?<!\\s)',
+    ];
+    const filters = fc.array(fc.constantFrom(...atoms), { minLength: 1, maxLength: 4 });
+    const blocks = fc.string({
+      unit: fc.constantFrom('a', 'b', ' ', '1', '\n', '\r', '\u2028'),
+      maxLength: 30,
+    });
+    const property = fc.property(filters, blocks, (parts, block) => {
+      const pattern = new RegExp(parts.join(''), 'i');
+      assert.deepEqual(
+        Array.from(lineFilter(parts.join(''))(block), ({ text }) => text),
+        block.split(/[\r\n]/).filter((line) => line.trim() && pattern.test(line)),
+      );
+    });
+    fc.assert(property, { seed: 5, numRuns: 500 });
   });
 });

@@ -1,5 +1,7 @@
 import { once } from 'node:events';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
+import { dirname, join } from 'node:path';
 import { DataFolder } from '../../../../src/services/data-folder';
 import { createSource } from '../../../../src/services/monitors/sources/create-source';
 import type { Source, SourceEvent, Watch } from '../../../../src/services/monitors/sources/source';
@@ -29,11 +31,12 @@ export async function follow(config: SourceConfig, context = contextIn()) {
   let woken = Promise.withResolvers<void>();
   const failures: string[] = [];
 
-  async function events(limit = 1000) {
+  async function read(limit = 1000) {
     const reading = await source.read(cursor, limit);
     cursor = reading.cursor;
-    return reading.events;
+    return reading;
   }
+  const events = async (limit?: number) => (await read(limit)).events;
 
   /** Looks only when the source says so. */
   async function until(isDone: () => Promise<boolean> | boolean) {
@@ -46,6 +49,7 @@ export async function follow(config: SourceConfig, context = contextIn()) {
   return {
     source,
     failures,
+    read,
     events,
     until,
     next: async (limit?: number) => bodiesOf(await events(limit)),
@@ -60,6 +64,17 @@ export async function follow(config: SourceConfig, context = contextIn()) {
       watches.push(await source.watch(wake, ({ message }) => void (failures.push(message), wake())));
     },
   };
+}
+
+/** Follows logs/app.log, which is missing without `content`. */
+export async function followLog(content?: string | Buffer, more = {}) {
+  const context = contextIn();
+  const path = join(context.folder, 'logs', 'app.log');
+  if (content !== undefined) mkdirSync(dirname(path));
+  if (content !== undefined) writeFileSync(path, content);
+  const config = { kind: 'file', path: 'logs/app.log', format: 'lines', ...more } as const;
+  const add = (text: string | Buffer, file = path) => appendFileSync(file, text);
+  return { ...(await follow(config, context)), config, context, path, add };
 }
 
 export async function endWatches() {

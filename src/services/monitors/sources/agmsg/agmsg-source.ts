@@ -88,6 +88,10 @@ export class AgmsgSource implements Source {
     await this.use('marked as read', (mailbox) => mailbox.markRead(ids));
   }
 
+  mayBeOwn({ metadata }: SourceEvent): boolean {
+    return metadata?.sender === this.address.name;
+  }
+
   async diagnose(): Promise<MonitorFinding[]> {
     const findings: MonitorFinding[] = [];
     try {

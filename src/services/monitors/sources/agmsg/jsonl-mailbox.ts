@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, createReadStream, existsSync, mkdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { linesOf, type Line } from '../lines';
+import { Decoder } from '../encoding';
+import { LineScanner, linesOf, type Line } from '../lines';
 import { despiteLock, timestamp, type Address, type Mailbox, type Message, type Unread } from './mailbox';
 
 /** The last message passed. Compacting the log moves it, and it is then found by its id. */
@@ -90,7 +91,9 @@ export class JsonlMailbox implements Mailbox<JsonlPosition> {
   }
 
   private async *linesFrom(start: number): AsyncGenerator<Line> {
-    for await (const lines of linesOf(createReadStream(this.path, { start }), { start })) yield* lines;
+    const scanner = new LineScanner(new Decoder());
+    for await (const lines of linesOf(createReadStream(this.path, { start }), scanner, { start }))
+      yield* lines;
   }
 
   /** agmsg's own cursor: this many of the log's messages, to whomever, count as read. */

@@ -1,33 +1,39 @@
-import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
 import type { MonitorEvent, MonitorFinding } from '../../../../shared/monitors';
 import type { Disposable } from '../../../events';
+import { Serial } from '../../../serial';
+import { watchFolder } from '../../../watch-folder';
 import { digest } from '../digest';
-import { contentOf, lineFilter, titleOf, type LineFilter } from '../line-events';
+import { Decoder } from '../encoding';
+import { contentOf, eventScanner, titleOf } from '../line-events';
 import type { Line } from '../lines';
 import type { ConfigOf, Reading, Source, SourceContext, SourceEvent } from '../source';
 import { userPath } from '../user-path';
 import { watchFiles } from '../watch-files';
-import { LogFile, type Place } from './log-file';
-import { rotatedFrom } from './rotation';
+import { isNameOf } from './log-names';
+import { LogReader, type LogLine, type Position } from './log-reader';
 
 const RECORD = z.record(z.string(), z.unknown());
 const TITLE_KEYS = ['title', 'message', 'msg'];
 
-interface Position {
-  /** Counts the times that reading began again, so that a line at the same offset gets another id. */
-  readonly generation: number;
-  /** Absent until the file exists. */
-  readonly place?: Place;
+/** All the lines between two positions. */
+interface ReadAhead {
+  readonly from: Position;
+  readonly lines: readonly { readonly position: Position; readonly event: SourceEvent }[];
+  readonly to: Position;
 }
 
 /** The lines that are added to a file. The file is their store, so lines from while nothing ran are found too. */
 export class FileSource implements Source {
   readonly label: string;
   private readonly path: string;
-  private readonly filter: LineFilter;
+  private readonly reader: LogReader;
+  private readonly serial = new Serial();
+  /** Events that wait are asked for again and again, and their bytes are read only the first time. */
+  private ahead?: ReadAhead;
+  private watchInstead?: (currentPath: string) => void;
 
   constructor(
     private readonly config: ConfigOf<'file'>,
@@ -35,85 +41,82 @@ export class FileSource implements Source {
   ) {
     this.path = userPath(config.path, context);
     this.label = `file ${basename(this.path)}`;
-    this.filter = lineFilter(config.filter);
+    const decoder = new Decoder(config.encoding);
+    this.reader = new LogReader(this.path, decoder, eventScanner(decoder, config.filter));
   }
 
   async firstCursor(): Promise<string> {
-    await using file = await this.open(this.path);
-    return JSON.stringify({ generation: 0, place: await file?.end() } satisfies Position);
+    return JSON.stringify(await this.reader.end());
   }
 
-  async read(cursor: string, limit: number): Promise<Reading> {
-    const { generation, place } = JSON.parse(cursor) as Position;
-    await using current = await this.open(this.path);
-    if (!place) return current ? await this.readOn(current, generation, 0, limit) : { events: [], cursor };
-    const goesOn = (await current?.continues(place)) ?? false;
-    const isSame = goesOn && place.inode === current?.inode;
-    const rotated = isSame ? [] : await rotatedFrom(this.path, place, { mayBeCopy: !goesOn });
-    // Also with another inode, which is how an editor saves.
-    if (current && goesOn && rotated.length === 0)
-      return await this.readOn(current, generation, place.offset, limit);
+  read(cursor: string, limit: number): Promise<Reading> {
+    return this.serial.run(async () => {
+      let ahead = this.readAheadOf(JSON.parse(cursor) as Position);
+      let waitsFor: string | undefined;
+      if (ahead.lines.length < limit) {
+        const { lines, position, currentPath } = await this.reader.read(ahead.to, limit);
+        const added = lines.map((line) => ({ position: line.position, event: this.eventOf(line) }));
+        ahead = { from: ahead.from, lines: [...ahead.lines, ...added], to: position };
+        if (currentPath) this.watchInstead?.(currentPath);
+        else waitsFor = this.missing;
+      }
+      this.ahead = ahead;
+      const events = ahead.lines.slice(0, limit).map(({ event }) => event);
+      const end = events[limit - 1]?.cursor ?? JSON.stringify(ahead.to);
+      return { events, cursor: end, waitsFor, fault: this.reader.fault };
+    });
+  }
 
-    // Until the new file has something, its writer may still be adding to the old one.
-    const hasMovedOn = (current?.size ?? 0) > 0;
-    let reading: Reading = { events: [], cursor };
-    const readNext = async (file: LogFile, step: number): Promise<void> => {
-      const offset = step === 0 ? place.offset : 0;
-      const isComplete = file !== current && hasMovedOn;
-      const next = await this.readOn(
-        file,
-        generation + step,
-        offset,
-        limit - reading.events.length,
-        isComplete,
-      );
-      reading = { events: [...reading.events, ...next.events], cursor: next.cursor };
+  watch(wake: () => void): AsyncDisposable {
+    const holding = this.reader.holdFiles();
+    const { path } = this;
+    let [watched, watchers] = ['', [] as Disposable[]];
+    const stop = (): void => watchers.forEach((watcher) => watcher.dispose());
+    // A link may be repointed anywhere along the path.
+    this.watchInstead = (currentPath) => {
+      if (currentPath === watched) return;
+      stop();
+      const names = watchFolder(dirname(path), (_kind, name) => name && isNameOf(path, name) && wake());
+      [watched, watchers] = [currentPath, [watchFiles([path, currentPath], wake), names]];
     };
-    for (const [step, path] of rotated.entries()) {
-      await using file = await this.open(path);
-      if (file) await readNext(file, step);
-      if (!file || reading.events.length === limit) return reading;
-    }
-    if (current && (hasMovedOn || rotated.length === 0)) await readNext(current, rotated.length || 1);
-    return reading;
-  }
-
-  watch(wake: () => void): Disposable {
-    return watchFiles([this.path], wake);
+    this.watchInstead(path);
+    return {
+      [Symbol.asyncDispose]: () => {
+        this.watchInstead = undefined;
+        stop();
+        return this.serial.run(async () => holding[Symbol.asyncDispose]());
+      },
+    };
   }
 
   async diagnose(): Promise<MonitorFinding[]> {
-    const about = { area: 'input', facts: { path: this.path } };
-    if (!existsSync(this.path))
-      return [
-        { ...about, status: 'warn', message: `${this.path} does not exist yet. It is read once it does.` },
-      ];
-    return this.firstCursor().then(
-      () => [{ ...about, status: 'ok', message: `${this.path} can be read.` }],
-      (error: unknown) => [{ ...about, status: 'error', message: messageOf(error) }],
-    );
+    const finding = (status: MonitorFinding['status'], message: string): MonitorFinding[] => [
+      { area: 'input', status, message, facts: { path: this.path } },
+    ];
+    try {
+      if (!(await this.reader.examine())) return finding('warn', this.missing);
+      const { fault } = this.reader;
+      return fault ? finding('warn', fault) : finding('ok', `${this.path} can be read.`);
+    } catch (error) {
+      return finding('error', messageOf(error));
+    }
   }
 
-  private async readOn(
-    file: LogFile,
-    generation: number,
-    offset: number,
-    limit: number,
-    isComplete = false,
-  ): Promise<Reading> {
-    const cursorAt = async (end: number): Promise<string> =>
-      JSON.stringify({ generation, place: await file.placeAt(end) } satisfies Position);
-    const events: SourceEvent[] = [];
-    for await (const lines of file.lines(offset, isComplete)) {
-      for (const line of this.filter(lines)) {
-        const id = `file:${generation}:${line.start}:${digest(line.text)}`;
-        const cursor = await cursorAt(line.end);
-        events.push({ id, at: file.modifiedAt, ...this.contentOf(line), cursor });
-        if (events.length >= limit) return { events, cursor };
-      }
-      offset = lines.at(-1)?.end ?? offset;
-    }
-    return { events, cursor: await cursorAt(offset) };
+  private get missing(): string {
+    return `${this.path} does not exist. It is read once it does.`;
+  }
+
+  private readAheadOf(from: Position): ReadAhead {
+    const { ahead } = this;
+    if (!ahead || isBefore(from, ahead.from) || isBefore(ahead.to, from))
+      return { from, lines: [], to: from };
+    return { from, lines: ahead.lines.filter(({ position }) => isBefore(from, position)), to: ahead.to };
+  }
+
+  private eventOf(line: LogLine): SourceEvent {
+    const { position, start, text, modifiedAt: at } = line;
+    const id = `file:${position.generation}:${start}:${digest(text)}`;
+    return { id, at, ...this.contentOf(line), cursor: JSON.stringify(position) };
   }
 
   /** A line that is not the JSON it should be is delivered all the same. */
@@ -128,10 +131,8 @@ export class FileSource implements Source {
       return { ...content, title: 'A line that is not JSON' };
     }
   }
+}
 
-  private open(path: string): Promise<LogFile | undefined> {
-    return LogFile.open(path).catch((error: unknown) => {
-      throw new Error(`${path} cannot be read: ${messageOf(error)}.`, { cause: error });
-    });
-  }
+function isBefore(a: Position, b: Position): boolean {
+  return (a.generation - b.generation || (a.place?.offset ?? 0) - (b.place?.offset ?? 0)) < 0;
 }

@@ -1,84 +1,173 @@
-import { constants } from 'node:fs';
-import { open, type FileHandle } from 'node:fs/promises';
+import { constants, type BigIntStats } from 'node:fs';
+import { open, realpath, type FileHandle } from 'node:fs/promises';
 import { digest } from '../digest';
-import { MAX_LINE_BYTES } from '../line-events';
-import { linesOf, type Line } from '../lines';
+import type { Line, LineScanner, Offset } from '../lines';
+import { contentOfFile, type Content } from './content';
 
-const CHUNK_BYTES = 64 * 1024;
+/** Node keeps a text of 1 MB or more outside the heap, where each one brings a full garbage collection closer. */
+const BLOCK_BYTES = 960 * 1024;
 const SAMPLE_BYTES = 256;
+const PAGE_BYTES = 4096;
 
 /** A place between two lines. */
-export interface Place {
+export interface Place extends Offset {
   readonly inode: string;
-  readonly offset: number;
   /** A digest of the bytes before it, by which the place is known again, also in a copy. */
   readonly sample: string;
+  /** The file's real path and time then. A cursor of format 1 has neither. */
+  readonly path?: string;
+  readonly modifiedAt?: number;
 }
 
 /** An open file, which stays the same one whatever happens to its name. */
 export class LogFile implements AsyncDisposable {
+  private readonly content: Content;
+
   private constructor(
     private readonly handle: FileHandle,
-    readonly inode: string,
-    readonly modifiedAt: number,
-    readonly size: number,
-  ) {}
+    /** With links resolved. */
+    readonly path: string,
+    private stats: BigIntStats,
+  ) {
+    this.content = contentOfFile(handle, path);
+  }
 
   /** Nothing if there is no such file. */
   static async open(path: string): Promise<LogFile | undefined> {
-    // Opening a pipe would otherwise wait for its writer.
-    const handle = await open(path, constants.O_RDONLY | constants.O_NONBLOCK).catch((error: unknown) => {
-      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
-    });
-    if (!handle) return undefined;
+    let handle: FileHandle | undefined;
     try {
+      const real = await realpath(path);
+      // Opening a pipe would otherwise wait for its writer.
+      handle = await open(real, constants.O_RDONLY | constants.O_NONBLOCK);
       const stats = await handle.stat({ bigint: true });
       if (!stats.isFile()) throw new Error('it is not a regular file');
-      const file = new LogFile(handle, String(stats.ino), Number(stats.mtimeMs), Number(stats.size));
-      if (/^(fffe|feff)/.test((await file.bytes(0, 2)).toString('hex')))
-        throw new Error('it is UTF-16, and must be written as UTF-8');
-      return file;
+      return new LogFile(handle, real, stats);
     } catch (error) {
-      await handle.close();
+      await handle?.close();
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
       throw error;
     }
   }
 
-  async placeAt(offset: number): Promise<Place> {
-    const before = await this.bytes(Math.max(0, offset - SAMPLE_BYTES), offset);
-    return { inode: this.inode, offset, sample: digest(before) };
+  get inode(): string {
+    return String(this.stats.ino);
+  }
+
+  get modifiedAt(): number {
+    return Number(this.stats.mtimeMs);
+  }
+
+  /** Not every file system knows. */
+  get createdAt(): number {
+    return Number(this.stats.birthtimeMs) || this.modifiedAt;
+  }
+
+  /** On disk. */
+  get size(): number {
+    return Number(this.stats.size);
+  }
+
+  get isCompressed(): boolean {
+    return this.content.isCompressed;
+  }
+
+  get isDeleted(): boolean {
+    return this.stats.nlink === 0n;
+  }
+
+  /** Differs once the file does. */
+  get stamp(): string {
+    return `${this.inode}:${this.size}:${this.stats.mtimeNs}`;
+  }
+
+  async refresh(): Promise<void> {
+    this.stats = await this.handle.stat({ bigint: true });
+  }
+
+  async placeAt(at: Offset): Promise<Place> {
+    return this.placeBehind(await this.bytes(Math.max(0, at.offset - SAMPLE_BYTES), at.offset), at);
   }
 
   /** Whether it has the bytes that came before the place. */
   async continues({ offset, sample }: Place): Promise<boolean> {
-    return offset <= this.size && (await this.placeAt(offset)).sample === sample;
+    return (await this.placeAt({ offset })).sample === sample;
   }
 
   /** Behind the last whole line. */
-  async end(): Promise<Place> {
-    for (let end = this.size; end > 0; end -= CHUNK_BYTES) {
-      const start = Math.max(0, end - CHUNK_BYTES);
-      const ending = (await this.bytes(start, end)).lastIndexOf('\n');
-      if (ending >= 0) return this.placeAt(start + ending + 1);
+  async end(scanner: LineScanner): Promise<Place> {
+    for (let end = this.size; end > 0;) {
+      const start = Math.floor((end - 1) / BLOCK_BYTES) * BLOCK_BYTES;
+      const ending = scanner.endOfLastLine(await this.bytes(start, end));
+      if (ending > 0) return this.placeAt({ offset: start + ending });
+      end = start;
     }
-    return this.placeAt(0);
+    return this.placeAt({ offset: 0 });
   }
 
-  lines(start: number, isComplete: boolean): AsyncGenerator<Line[]> {
-    return linesOf(this.chunks(start), { start, isComplete, maxBytes: MAX_LINE_BYTES });
+  /** Its last lines, or all of a short file. */
+  async tail(scanner: LineScanner): Promise<Line[]> {
+    const offset = Math.max(0, Math.floor(this.size / PAGE_BYTES) - 1) * PAGE_BYTES;
+    return scanner.scan(await this.bytes(offset, this.size), { offset, inLongLine: offset > 0 }, false).lines;
+  }
+
+  /** Yields the lines of each block, each with the place behind it, and the place that the block has reached. */
+  async *blocks(
+    scanner: LineScanner,
+    start: Offset,
+    isComplete: boolean,
+  ): AsyncGenerator<{ lines: (Line & { place: Place })[]; reached: Place }> {
+    const size = this.isCompressed ? Infinity : this.size;
+    // The encoding may have been another one when the place was stored.
+    const aligned = start.offset + (start.offset % scanner.unitBytes);
+    let from: Offset = { offset: aligned || (await this.endOfHole()), inLongLine: start.inLongLine };
+    const buffer = Buffer.allocUnsafe(SAMPLE_BYTES + Math.max(0, Math.min(BLOCK_BYTES, size - from.offset)));
+    for (let isLast = from.offset >= size; !isLast;) {
+      // Samples come from the same read as the lines, since the file may be truncated at any moment.
+      const position = Math.max(0, from.offset - SAMPLE_BYTES);
+      const read = await this.content.read(buffer, position);
+      const placeAt = (at: Offset): Place =>
+        this.placeBehind(read.subarray(0, at.offset - position).subarray(-SAMPLE_BYTES), at);
+      isLast = read.length < buffer.length || position + read.length >= size;
+      const { lines, next } = scanner.scan(read.subarray(from.offset - position), from, isComplete && isLast);
+      // A hole looks the same in every file, so it cannot mark a place.
+      const isInHole = isHole(read.subarray(0, next.offset - position).subarray(-SAMPLE_BYTES));
+      if (next.offset > from.offset && !isInHole)
+        yield {
+          lines: lines.map((line) => ({ ...line, place: placeAt(line.next) })),
+          reached: placeAt(next),
+        };
+      from = next;
+    }
   }
 
   [Symbol.asyncDispose](): Promise<void> {
+    this.content.close();
     return this.handle.close();
   }
 
-  private async *chunks(start: number): AsyncGenerator<Buffer> {
-    for (let from = start; from < this.size; from += CHUNK_BYTES)
-      yield this.bytes(from, Math.min(this.size, from + CHUNK_BYTES));
+  /** A writer that does not append goes on at its old offset after a truncation, behind NULs that need no reading. */
+  private async endOfHole(): Promise<number> {
+    const isEmptyPage = async (page: number): Promise<boolean> =>
+      isHole(await this.bytes(page * PAGE_BYTES, (page + 1) * PAGE_BYTES));
+    if (this.isCompressed || this.size < PAGE_BYTES || !(await isEmptyPage(0))) return 0;
+    let [empty, written] = [0, Math.ceil(this.size / PAGE_BYTES)];
+    while (written - empty > 1) {
+      const middle = Math.floor((empty + written) / 2);
+      if (await isEmptyPage(middle)) empty = middle;
+      else written = middle;
+    }
+    return written * PAGE_BYTES;
   }
 
-  private async bytes(start: number, end: number): Promise<Buffer> {
-    const { buffer, bytesRead } = await this.handle.read(Buffer.alloc(end - start), { position: start });
-    return buffer.subarray(0, bytesRead);
+  private placeBehind(before: Buffer, at: Offset): Place {
+    return { inode: this.inode, ...at, sample: digest(before), path: this.path, modifiedAt: this.modifiedAt };
   }
+
+  private bytes(start: number, end: number): Promise<Buffer> {
+    return this.content.read(Buffer.allocUnsafe(end - start), start);
+  }
+}
+
+function isHole(bytes: Buffer): boolean {
+  return bytes.every((byte) => byte === 0);
 }

@@ -1,42 +1,83 @@
-import { readdir } from 'node:fs/promises';
-import { join, parse } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { LogFile, type Place } from './log-file';
+import { compareNames, COMPRESSED, earlierPaths } from './log-names';
 
-/** What rotation adds to a name: a number or a date, `old` or `bak`. */
-const SUFFIX = /^[._-](\d[\d._:T-]*|old|bak)$/i;
+/** Some file systems and compressors round a file's time. */
+const TIME_SLACK_MS = 2000;
 
-/**
- * Where reading goes on when the file at `path` is no longer the one that has the place: the file that it
- * was renamed or copied to, then those that were rotated after that. None if it is gone.
- */
-export async function rotatedFrom(
-  path: string,
-  place: Place,
-  { mayBeCopy }: { mayBeCopy: boolean },
-): Promise<string[]> {
-  const { dir, base } = parse(path);
-  const names = await readdir(dir).catch(() => []);
-  const found = [];
-  for (const name of names.filter((each) => isRotated(base, each))) {
-    await using file = await LogFile.open(join(dir, name)).catch(() => undefined);
-    if (!file) continue;
-    const hasPlace =
-      (file.inode === place.inode || (mayBeCopy && place.offset > 0)) && (await file.continues(place));
-    const isSame = hasPlace && file.inode === place.inode;
-    found.push({ path: join(dir, name), modifiedAt: file.modifiedAt, hasPlace, isSame });
+/** The files that a log was rotated to, open, so that another rotation cannot move them. */
+export class RotatedFiles implements AsyncDisposable {
+  private constructor(
+    /** Oldest first. */
+    private readonly files: readonly LogFile[],
+  ) {}
+
+  /** Only those that were written to since `place`. */
+  static async open(path: string, place: Partial<Place>, current?: LogFile): Promise<RotatedFiles> {
+    const list = (): Promise<string[]> => earlierPaths(path, place.path, current?.path);
+    const since = (place.modifiedAt ?? 0) - TIME_SLACK_MS;
+    for (;;) {
+      const paths = await list();
+      const files: LogFile[] = [];
+      for (const each of paths) {
+        const file = await LogFile.open(each).catch(() => undefined);
+        if (!file) continue;
+        const isKnown = [current, ...files].some(
+          (other) => other?.path === file.path || other?.inode === file.inode,
+        );
+        if (!isKnown && (file.modifiedAt >= since || file.inode === place.inode)) files.push(file);
+        else await file[Symbol.asyncDispose]();
+      }
+      const rotated = new RotatedFiles(files.sort(byAge));
+      if (isDeepStrictEqual(await list(), paths)) return rotated;
+      // A rotation is under way.
+      await rotated[Symbol.asyncDispose]();
+    }
   }
-  // Within one tick of the clock, the higher number is the older file.
-  found.sort((a, b) => a.modifiedAt - b.modifiedAt || b.path.localeCompare(a.path, 'en', { numeric: true }));
-  const first = found.find(({ isSame }) => isSame) ?? found.findLast(({ hasPlace }) => hasPlace);
-  return first ? found.slice(found.indexOf(first)).map((file) => file.path) : [];
+
+  /** The file that the one with the place was renamed, copied or compressed to, then those that came after it. */
+  async from(place: Place, { mayBeCopy, knownStamp }: Search): Promise<LogFile[] | undefined> {
+    const files = this.files.filter(isReadable);
+    const isSame = (file: LogFile): boolean => !file.isCompressed && file.inode === place.inode;
+    const copies = files.filter(
+      (file) => place.offset > 0 && !isSame(file) && (mayBeCopy || file.isCompressed),
+    );
+    for (const file of [...files.filter(isSame), ...copies.reverse()])
+      if (file.stamp === knownStamp || (await file.continues(place))) return files.slice(files.indexOf(file));
+    return undefined;
+  }
+
+  modifiedAfter(at = Infinity): LogFile[] {
+    return this.files.filter((file) => isReadable(file) && file.modifiedAt > at);
+  }
+
+  /** Without an older file whose writer has not moved on yet. */
+  createdAfter(at = Infinity): LogFile[] {
+    return this.modifiedAfter(at).filter(({ createdAt }) => createdAt > at);
+  }
+
+  /** One that is compressed in a way that we cannot read. */
+  unreadableAfter(at = Infinity): LogFile | undefined {
+    return this.files.find((file) => !isReadable(file) && file.modifiedAt > at);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all(this.files.map((file) => file[Symbol.asyncDispose]()));
+  }
 }
 
-/** `app.log.1` or `app-2027-01-31.log` for `app.log`. */
-function isRotated(base: string, candidate: string): boolean {
-  const { name, ext } = parse(base);
-  const adds = (before: string, after: string): boolean =>
-    candidate.startsWith(before) &&
-    candidate.endsWith(after) &&
-    SUFFIX.test(candidate.slice(before.length, candidate.length - after.length));
-  return adds(base, '') || adds(name, ext);
+interface Search {
+  readonly mayBeCopy: boolean;
+  /** Of a file that is known to have the place. */
+  readonly knownStamp?: string;
+}
+
+function isReadable({ path, isCompressed }: LogFile): boolean {
+  return isCompressed || !COMPRESSED.test(path);
+}
+
+/** Within one tick of the clock, the older file has the higher count, or the earlier date. */
+function byAge(a: LogFile, b: LogFile): number {
+  const areCounted = [a, b].every(({ path }) => /\.\d{1,3}(\.[a-z]\w*)*$/.test(path));
+  return a.modifiedAt - b.modifiedAt || compareNames(a.path, b.path) * (areCounted ? -1 : 1);
 }

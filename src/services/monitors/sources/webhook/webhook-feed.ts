@@ -8,6 +8,7 @@ import type { MonitorFinding } from '../../../../shared/monitors';
 import type { DataFolder } from '../../../data-folder';
 import { InputError } from '../../../input-error';
 import { SpoolFullError, type Spool } from '../../../store/spool';
+import type { Decoder } from '../encoding';
 import { titleOf } from '../line-events';
 import type { Feed } from '../spooled-source';
 import { MAX_BODY_BYTES, RateLimit, refusal, refusalOf, TOO_LARGE, type Answer } from './admission';
@@ -25,10 +26,15 @@ export class WebhookFeed implements Feed {
   constructor(
     private readonly port: number,
     private readonly data: DataFolder,
+    private readonly decoder: Decoder,
   ) {
     if (!Number.isInteger(port) || port < 1 || port > 65_535)
       throw new InputError('The webhook’s port must be a whole number from 1 to 65535.');
     this.label = `webhook on port ${port}`;
+  }
+
+  get fault(): string | undefined {
+    return this.decoder.faultOf('The body of a request');
   }
 
   async start(spool: Spool, wake: () => void, fail: (error: Error) => void): Promise<AsyncDisposable> {
@@ -81,7 +87,7 @@ export class WebhookFeed implements Feed {
     if (!this.rate.admits(performance.now())) return refusal(429, 'Too many events.', { 'retry-after': '1' });
     const bytes = await bodyOf(request);
     if (!bytes) return TOO_LARGE;
-    const body = new TextDecoder().decode(bytes);
+    const body = this.decoder.decode(bytes);
     if (body.trim() === '') return refusal(400, 'The body is empty.');
 
     const key = String(request.headers['idempotency-key'] ?? '');

@@ -1,0 +1,70 @@
+// Which files in a folder belong to a log.
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, join, parse } from 'node:path';
+
+const NUMBER = String.raw`\d[\d._:T-]*`;
+/** What rotation adds to a name: a number or a date, `old` or `bak`. */
+const SUFFIX = new RegExp(`^[._-](${NUMBER}|old|bak)$`, 'i');
+/** What svlogd, multilog and s6-log rename `current` to. */
+const TIMESTAMPED = /^@[\da-f]{24}\.[su]$/;
+export const COMPRESSED = /\.(gz|zst|bz2|xz|lz4|zip)$/;
+
+/** Numbers count as numbers, so that 9 comes before 10. */
+export function compareNames(a: string, b: string): number {
+  return a.localeCompare(b, 'en', { numeric: true });
+}
+
+/** Whether a name is one that `path` stands for. A `*` in its last part stands for a number or a date. */
+export function isNameOf(path: string, name: string): boolean {
+  const [before = '', after] = basename(path).split('*');
+  if (after === undefined) return name === before;
+  return new RegExp(`^${NUMBER}$`).test(between(name, before, after));
+}
+
+/** The file that is being written: the last by name of those that `path` stands for. */
+export async function currentPath(path: string): Promise<string> {
+  if (!basename(path).includes('*')) return path;
+  const names = (await namesIn(dirname(path))).filter((name) => isNameOf(path, name));
+  return join(dirname(path), names.sort(compareNames).at(-1) ?? basename(path));
+}
+
+/**
+ * The files that may hold what was written between two moments. `then` and `now` are the files that the log's
+ * `path` led to, which differ from it if it has a link or a `*`.
+ */
+export async function earlierPaths(path: string, then = path, now = then): Promise<string[]> {
+  const found = new Set<string>();
+  for (const log of new Set([path, then, now])) {
+    const [folder, base] = [dirname(log), basename(log)];
+    for (const name of await namesIn(folder)) {
+      const plain = name.replace(COMPRESSED, '');
+      const isPassed = log === then && (plain === base || isBetween(then, join(folder, plain), now));
+      if (isPassed || isRotated(base, plain)) found.add(join(folder, name));
+    }
+  }
+  // One that is there in both forms is still being compressed.
+  return [...found].filter((each) => !(COMPRESSED.test(each) && found.has(each.replace(COMPRESSED, ''))));
+}
+
+/** `app.log.1` or `app-2027-01-31.log` for `app.log`. */
+function isRotated(base: string, candidate: string): boolean {
+  const { name, ext } = parse(base);
+  if (base === 'current' && TIMESTAMPED.test(candidate)) return true;
+  return SUFFIX.test(between(candidate, base, '')) || SUFFIX.test(between(candidate, name, ext));
+}
+
+/** `app-2.log` for `app-1.log` and `app-3.log`. */
+function isBetween(first: string, candidate: string, last: string): boolean {
+  const shapes = new Set([first, candidate, last].map((each) => each.replace(/\d+/g, '0')));
+  return shapes.size === 1 && compareNames(first, candidate) < 0 && compareNames(candidate, last) < 0;
+}
+
+/** Empty unless the name has both ends. */
+function between(name: string, before: string, after: string): string {
+  const fits = name.startsWith(before) && name.endsWith(after);
+  return fits ? name.slice(before.length, name.length - after.length) : '';
+}
+
+function namesIn(folder: string): Promise<string[]> {
+  return readdir(folder).catch(() => []);
+}

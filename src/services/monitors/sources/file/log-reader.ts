@@ -1,0 +1,180 @@
+import { messageOf } from '../../../../shared/errors';
+import type { Decoder } from '../encoding';
+import type { Line, LineScanner } from '../lines';
+import { LogFile, type Place } from './log-file';
+import { currentPath } from './log-names';
+import { RotatedFiles } from './rotation';
+
+export interface Position {
+  /** Counts the times that reading began again, so that a line at the same offset gets another id. */
+  readonly generation: number;
+  /** Absent until the file exists. */
+  readonly place?: Place;
+  /** Without a place: when the file was found to be missing. */
+  readonly missingAt?: number;
+}
+
+export interface LogLine extends Line {
+  readonly position: Position;
+  readonly modifiedAt: number;
+}
+
+export interface LogReading {
+  readonly lines: readonly LogLine[];
+  readonly position: Position;
+  /** The real path of the file that is being written, unless there is none. */
+  readonly currentPath?: string;
+}
+
+/** Where reading goes on: `files` are in order, and the first has the place if `hasPlace`. */
+interface Route {
+  readonly files: readonly LogFile[];
+  readonly hasPlace: boolean;
+}
+
+/** Reads a log's lines in order, across the files that rotation makes of it. */
+export class LogReader {
+  /** The file that was read last. While it is open, its rest can be read wherever it is moved, and after its deletion. */
+  private held?: LogFile;
+  private mayHold = false;
+  /** A compressed file whose end is this place. Finding that out again would take all of it. */
+  private finished?: { readonly stamp: string; readonly place: Place };
+  private unreadable?: string;
+
+  constructor(
+    private readonly path: string,
+    private readonly decoder: Decoder,
+    private readonly scanner: LineScanner,
+  ) {}
+
+  /** Why lines of the present file, or of the one before it, may have been missed. */
+  get fault(): string | undefined {
+    return this.decoder.faultOf(this.path) ?? this.unreadable;
+  }
+
+  /** Until disposed of. Not on Windows, where an open file can make its rotation fail. */
+  holdFiles(): AsyncDisposable {
+    this.mayHold = process.platform !== 'win32';
+    return {
+      [Symbol.asyncDispose]: () => {
+        this.mayHold = false;
+        return this.hold(undefined);
+      },
+    };
+  }
+
+  async end(): Promise<Position> {
+    await using file = await this.open();
+    if (!file) return { generation: 0, missingAt: Date.now() };
+    const place = await file.end(this.scanner);
+    // What was rotated before now is old, however recent it is beside an empty file.
+    return { generation: 0, place: place.offset > 0 ? place : { ...place, modifiedAt: Date.now() } };
+  }
+
+  /** Decodes the last lines, so that `fault` tells of a wrong encoding. False if the file is missing. */
+  async examine(): Promise<boolean> {
+    await using file = await this.open();
+    await file?.tail(this.scanner);
+    return file !== undefined;
+  }
+
+  /** Stops at the end of the block in which it has `limit` lines. Never call it twice at once. */
+  async read(from: Position, limit: number): Promise<LogReading> {
+    const current = await this.open();
+    let reading: LogReading | undefined;
+    try {
+      reading = await this.readFrom(from, current, limit);
+      return { ...reading, currentPath: current?.path };
+    } finally {
+      if (current && this.mayHold && reading?.position.place?.inode === current.inode)
+        await this.hold(current);
+      else await current?.[Symbol.asyncDispose]();
+      if (this.held?.isDeleted && reading && reading.lines.length < limit) await this.hold(undefined);
+    }
+  }
+
+  private async readFrom(from: Position, current: LogFile | undefined, limit: number): Promise<LogReading> {
+    const { place, missingAt } = from;
+    // The start of a file is like the start of any other, so rotated files must be looked at too.
+    if (place?.offset && place.inode === current?.inode && (await current.continues(place)))
+      return this.follow({ files: [current], hasPlace: true }, from, current, limit);
+    await using rotated = await RotatedFiles.open(this.path, place ?? { modifiedAt: missingAt }, current);
+    return await this.follow(await this.route(from, rotated, current), from, current, limit);
+  }
+
+  private async route(
+    { place, missingAt }: Position,
+    rotated: RotatedFiles,
+    current?: LogFile,
+  ): Promise<Route> {
+    const { held, finished } = this;
+    const last = current ? [current] : [];
+    if (!place) return { files: [...rotated.createdAfter(missingAt), ...last], hasPlace: false };
+
+    await held?.refresh();
+    const goesOn = (await current?.continues(place)) ?? false;
+    const knownStamp = finished?.place.sample === place.sample ? finished.stamp : undefined;
+    const found = await rotated.from(place, { mayBeCopy: !goesOn, knownStamp });
+    if (found) this.unreadable = undefined;
+    if (found) return { files: [...found, ...last], hasPlace: true };
+    // Also with another inode, which is how an editor saves.
+    if (goesOn && place.offset > 0) return { files: last, hasPlace: true };
+
+    if (held?.inode === place.inode && held.inode !== current?.inode && (await held.continues(place)))
+      return { files: [held, ...rotated.modifiedAfter(held.modifiedAt), ...last], hasPlace: true };
+    const unreadable = rotated.unreadableAfter(place.modifiedAt);
+    if (unreadable)
+      this.unreadable = `Lines were rotated to ${unreadable.path} before they were read, and only .gz and .zst can be unpacked.`;
+    const later =
+      place.offset > 0 ? rotated.modifiedAfter(place.modifiedAt) : rotated.createdAfter(place.modifiedAt);
+    return {
+      files: [...later, ...last],
+      hasPlace: later.length === 0 && goesOn && place.inode === current?.inode,
+    };
+  }
+
+  /** The position moves on to a file only with a line of it, so that the one before can still be found. */
+  private async follow(
+    { files, hasPlace }: Route,
+    from: Position,
+    current: LogFile | undefined,
+    limit: number,
+  ): Promise<LogReading> {
+    // Until the new file has something, its writer may still be adding to the old one.
+    const hasMovedOn = (current?.size ?? 0) > 0;
+    if (hasMovedOn && !(hasPlace && files[0] === current)) this.decoder.forgetFault();
+    const lines: LogLine[] = [];
+    let position = from;
+    for (const [index, file] of files.entries()) {
+      const place = index === 0 && hasPlace ? from.place : undefined;
+      if (file.stamp === this.finished?.stamp && place?.offset === this.finished.place.offset) continue;
+      const generation = position.generation + (place || !position.place ? 0 : 1);
+      const start = { offset: place?.offset ?? 0, inLongLine: place?.inLongLine };
+      const isComplete = file.isCompressed || (file !== current && hasMovedOn);
+      for await (const block of file.blocks(this.scanner, start, isComplete)) {
+        for (const { place: behind, ...line } of block.lines)
+          lines.push({ ...line, position: { generation, place: behind }, modifiedAt: file.modifiedAt });
+        position = { generation, place: block.reached };
+        if (lines.length >= limit) return { lines, position };
+      }
+      if (file.isCompressed && position.place) this.finished = { stamp: file.stamp, place: position.place };
+    }
+    // The place is gone for good, and the same bytes must not pass for it when they are written again.
+    const isLost = !hasPlace && position === from && from.place?.offset;
+    if (current && isLost)
+      position = { generation: from.generation + 1, place: await current.placeAt({ offset: 0 }) };
+    return { lines, position };
+  }
+
+  private async hold(file: LogFile | undefined): Promise<void> {
+    const { held } = this;
+    this.held = file;
+    await held?.[Symbol.asyncDispose]();
+  }
+
+  private async open(): Promise<LogFile | undefined> {
+    return LogFile.open(await currentPath(this.path)).catch((error: unknown) => {
+      throw new Error(`${this.path} cannot be read: ${messageOf(error)}.`, { cause: error });
+    });
+  }
+}

@@ -1,0 +1,234 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf } from '../../shared/errors';
+import { hasFailed, type MonitorConfig } from '../../shared/monitors';
+import { Bell } from '../bell';
+import type { Progress } from '../conversations/progress';
+import { Emitter, type Event } from '../events';
+import { Serial } from '../serial';
+import type { StoredDelivery } from '../store/monitor-store';
+import { describeOutage, outageDelay } from '../work/outage';
+import type { DeliveryWork } from './delivery-work';
+import type { Ledger } from './ledger';
+import type { Target } from './targets/target';
+
+/** Another server says nothing of its turns, and nothing announces that Codex has lost the model. */
+const POLL_MS = 1000;
+const IDLE_POLL_MS = 30_000;
+/** History that another process writes can be a moment behind, and a running turn then reads as interrupted. */
+const CONFIRM_MS = 900;
+
+export interface TrackerParts {
+  readonly ledger: Ledger;
+  readonly work: DeliveryWork;
+  /** For messages that are sent again. Not the one that new events use, since both may wait at once. */
+  readonly target: Target;
+  readonly mode: MonitorConfig['mode'];
+  /** Each fires with the id of a conversation, a run or a piece of work that has changed. */
+  readonly changes: readonly Event<string>[];
+}
+
+/** Follows each delivery until its work has run, and takes up again what an outage or a person asks it to. */
+export class WorkTracker {
+  private readonly checks = new Bell();
+  private readonly retries = new Bell();
+  private readonly observed = new Emitter<{ id: string; progress?: Progress }>();
+  /** What was last seen of each delivery that is not handled. */
+  private readonly seen = new Map<string, { delivery: StoredDelivery; progress?: Progress; at: number }>();
+
+  readonly onProgress = this.observed.event;
+  /** Brings the status of every delivery up to date. */
+  readonly check = new Serial().coalesce(() => this.checkAll());
+
+  constructor(private readonly parts: TrackerParts) {}
+
+  wake(): void {
+    this.checks.ring();
+    this.retries.ring();
+  }
+
+  /** Until aborted. */
+  async run(signal: AbortSignal): Promise<void> {
+    const subscriptions = this.parts.changes.map((onChange) => onChange((id) => this.hear(id)));
+    await Promise.all([
+      this.repeat(this.checks, () => this.check(), signal),
+      this.repeat(this.retries, () => this.retryNext(signal), signal),
+    ]);
+    for (const subscription of subscriptions) subscription.dispose();
+    await this.parts.target.dispose();
+  }
+
+  /** Why new events must wait. */
+  obstacle(): string | undefined {
+    const deliveries = this.parts.ledger.unhandled();
+    const waiting = deliveries.findLast(({ status }) => status === 'waiting');
+    if (waiting) return describeOutage(waiting.message);
+    const queued = deliveries.find(({ status }) => status === 'queued');
+    return queued && `Earlier work is tried again first. ${queued.message ?? ''}`.trim();
+  }
+
+  private async repeat(bell: Bell, step: () => Promise<void>, signal: AbortSignal): Promise<void> {
+    const { ledger } = this.parts;
+    while (!signal.aborted) {
+      let isIdle = false;
+      try {
+        await step();
+        isIdle = ledger.unhandled().every(hasFailed);
+      } catch (error) {
+        if (!signal.aborted) ledger.fail(error);
+      }
+      await bell.wait(isIdle ? IDLE_POLL_MS : POLL_MS, signal).catch(() => undefined);
+    }
+  }
+
+  /** A person may have retried failed work in its conversation or run. */
+  private hear(changedId: string): void {
+    for (const [id, { delivery }] of this.seen) {
+      if (![delivery.conversationId, delivery.runId, delivery.workId].includes(changedId)) continue;
+      if (hasFailed(delivery)) this.seen.delete(id);
+      this.checks.ring();
+    }
+  }
+
+  private async checkAll(): Promise<void> {
+    const { ledger, work } = this.parts;
+    const deliveries = ledger.unhandled();
+    for (const id of this.seen.keys()) {
+      if (deliveries.some((each) => each.id === id)) continue;
+      this.seen.delete(id);
+      this.observed.fire({ id });
+    }
+    // A later message of a thread cannot have finished before an earlier one, so one look serves them all.
+    const running = new Map<string, Progress>();
+    for (const delivery of deliveries) {
+      const { id, status, resend, isFinal } = delivery;
+      if (status === 'queued' || resend || (hasFailed(delivery) && (isFinal || this.seen.has(id)))) continue;
+      const thread = delivery.conversationId ?? delivery.threadId ?? id;
+      let progress = hasFailed(delivery) ? undefined : running.get(thread);
+      try {
+        progress ??= await work.progress(delivery);
+      } catch (error) {
+        if (status === 'running')
+          this.amend(delivery, { message: `Its outcome cannot be read yet. ${messageOf(error)}` });
+        continue;
+      }
+      if (progress?.status === 'running') running.set(thread, progress);
+      this.record(delivery, progress);
+    }
+  }
+
+  private record(delivery: StoredDelivery, progress: Progress | undefined): void {
+    const now = Date.now();
+    if (!hasFailed(delivery)) this.observed.fire({ id: delivery.id, progress });
+    const before = this.seen.get(delivery.id);
+    const at = before && before.progress?.status === progress?.status ? before.at : now;
+    const change = changeFor(delivery, progress, now);
+    const isInDoubt = hasFailed(change) && !hasFailed(delivery) && now - at < CONFIRM_MS;
+    this.seen.set(delivery.id, { delivery: isInDoubt ? delivery : { ...delivery, ...change }, progress, at });
+    if (isInDoubt) return;
+    this.amend(delivery, change);
+    // The model is back, so the others need not wait for their next try.
+    if (delivery.status === 'waiting' && (change.status === 'running' || change.status === 'handled'))
+      for (const other of this.parts.ledger.unhandled())
+        if (other.status === 'waiting') this.amend(other, { status: 'queued', message: undefined });
+  }
+
+  /** During an outage, one piece of work at a time finds out whether it is over. */
+  private async retryNext(signal: AbortSignal): Promise<void> {
+    const deliveries = this.parts.ledger.unhandled();
+    const waiting = deliveries.filter(({ status }) => status === 'waiting');
+    if (waiting.some(({ id }) => this.seen.get(id)?.progress?.status === 'running')) return;
+    const next = waiting[0] ?? deliveries.find(({ status }) => status === 'queued');
+    if (!next) return;
+    const asked = waiting.filter(({ isDue }) => isDue);
+    if (next.status === 'waiting' && asked.length === 0 && !hasWaitedEnough(next, Date.now())) return;
+    for (const delivery of asked) this.amend(delivery, { isDue: undefined });
+    try {
+      await this.retry(next, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      const failure = { status: 'failed', message: `It could not be retried. ${messageOf(error)}` } as const;
+      this.noteTry(next, next.status === 'waiting' ? { message: failure.message } : failure);
+    }
+  }
+
+  private async retry(delivery: StoredDelivery, signal: AbortSignal): Promise<void> {
+    const { work, target, mode } = this.parts;
+    const { status, message, resend } = delivery;
+    const progress = resend ? undefined : await work.progress(delivery);
+    if (progress?.status === 'running' || progress?.status === 'handled')
+      return this.record(delivery, progress);
+    const obstacle = target.obstacle?.();
+    if (obstacle) return this.amend(delivery, { status: 'queued', message: obstacle });
+    signal.throwIfAborted();
+    // A monitor that only steers starts no turn.
+    const isResumed = !resend && (await work.resume(delivery, progress?.canContinue && mode !== 'steer'));
+    const sent = isResumed ? {} : await this.sendAgain(delivery, signal);
+    // New events wait until the model has answered.
+    this.noteTry(
+      delivery,
+      status === 'waiting'
+        ? { ...sent, status, message }
+        : { ...sent, status: 'running', message: undefined },
+    );
+  }
+
+  private noteTry({ id }: StoredDelivery, change: Partial<StoredDelivery>): void {
+    this.seen.delete(id);
+    this.observed.fire({ id });
+    this.parts.ledger.amend(id, () => ({ ...change, triedAt: Date.now(), isFinal: undefined }));
+    this.wake();
+  }
+
+  /** Under a new id, which is stored first so that a kill sends nothing twice. */
+  private async sendAgain(delivery: StoredDelivery, signal: AbortSignal): Promise<Partial<StoredDelivery>> {
+    const { ledger, target, mode } = this.parts;
+    const { id, sentTo } = delivery.resend ?? { id: randomUUID() };
+    const parcel = ledger.parcelOf(delivery.id);
+    if (!parcel) throw new Error('The events of that delivery are no longer stored.');
+    const note = (change: Partial<StoredDelivery>): void => ledger.amend(delivery.id, () => change);
+    note({ resend: { id, sentTo } });
+    const receipt = await target.deliver(
+      {
+        ...parcel,
+        id,
+        mode,
+        text: `${parcel.text}\n\nAn earlier turn for this delivery did not finish. Do what is left.`,
+      },
+      {
+        signal,
+        sentTo,
+        sending: (to) => note({ resend: { id, sentTo: to } }),
+        waiting: (message) => note({ status: 'queued', message }),
+      },
+    );
+    const { workId, conversationId, runId, threadId, endpoint } = receipt;
+    return { messageId: id, resend: undefined, workId, conversationId, runId, threadId, endpoint };
+  }
+
+  /** Unless a person or a retry has changed it since it was read. */
+  private amend({ id, status, triedAt }: StoredDelivery, change: Partial<StoredDelivery>): void {
+    const isSame = (now: StoredDelivery): boolean => now.status === status && now.triedAt === triedAt;
+    this.parts.ledger.amend(id, (now) => (isSame(now) ? change : {}));
+    if ('status' in change && change.status !== status) this.wake();
+  }
+}
+
+function changeFor(
+  delivery: StoredDelivery,
+  progress: Progress | undefined,
+  now: number,
+): Partial<StoredDelivery> {
+  const isWaiting = delivery.status === 'waiting';
+  // Work that is known not to have run is sent again, wherever its thread is by then.
+  if (!progress) return delivery.status === 'running' ? { status: undefined, message: undefined } : {};
+  const { status, message, outage, hasOutput, isFinal } = progress;
+  if (outage) return { status: 'waiting', message, waitingSince: isWaiting ? delivery.waitingSince : now };
+  if (isWaiting && status === 'running' && !hasOutput) return {};
+  return { status, message, isFinal };
+}
+
+function hasWaitedEnough({ waitingSince = 0, triedAt = waitingSince }: StoredDelivery, now: number): boolean {
+  const last = Math.max(triedAt, waitingSince);
+  // A time in the future is from before the clock was put back.
+  return last > now || now >= last + outageDelay(last - waitingSince);
+}

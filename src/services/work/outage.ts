@@ -1,0 +1,11 @@
+const FIRST_DELAY_MS = 2000;
+const LONGEST_DELAY_MS = 5 * 60_000;
+
+/** The pause before work is tried again: a quarter of the time that the model has been unavailable. */
+export function outageDelay(lastedMs: number): number {
+  return Math.min(Math.max(lastedMs / 4, FIRST_DELAY_MS), LONGEST_DELAY_MS);
+}
+
+export function describeOutage(cause = ''): string {
+  return `The model is unavailable, so the work waits and is tried again. ${cause}`.trim();
+}

@@ -1,0 +1,110 @@
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { LoopDetector } from '../../../src/services/monitors/loop-detector';
+import type { TargetConfig } from '../../../src/shared/monitors';
+import { followsTool } from '../../soak/jobs/job';
+import { createChatFixture, type ChatFixture } from '../../support/chat-fixture';
+import { poll } from '../../support/poll';
+import { exec, text } from '../../support/replies';
+import { tempDir } from '../../support/temp';
+import { BRISK, configOf, delivered } from './fixture';
+
+describe('a monitor whose work logs the error that it watches for', () => {
+  let fixture: ChatFixture;
+  let window: ReturnType<ChatFixture['openWindow']>;
+
+  before(async () => {
+    fixture = await createChatFixture((request) =>
+      followsTool(request) ? text('Reproduced.') : exec('echo ERROR again >> own.log'),
+    );
+    window = fixture.openWindow('First', { monitorPace: BRISK });
+    window.monitors.attend();
+  });
+  after(() => fixture.close());
+
+  async function watch(name: string, targetIn: (folder: string) => TargetConfig) {
+    const folder = tempDir();
+    const path = join(folder, name);
+    writeFileSync(path, '');
+    const source = { kind: 'file', path, format: 'lines', filter: 'error' } as const;
+    const { id } = await window.monitors.save(configOf({ folder, source, target: targetIn(folder) }));
+    return { id, log: () => appendFileSync(path, 'ERROR\n') };
+  }
+  const newWork = () => ({ kind: 'work', work: { access: 'workspace' }, maxConcurrent: 1 }) as const;
+  const find = async (id: string) => (await window.monitors.list()).find((each) => each.id === id)!;
+
+  it('pauses within five rounds and says why, while one on a busy log goes on', async () => {
+    const busy = await watch('busy.log', newWork);
+    const writing = setInterval(busy.log, 1500);
+    try {
+      const loops = [
+        await watch('own.log', newWork),
+        await watch('own.log', (folder) => {
+          const conversation = window.conversations.create(folder);
+          conversation.configure({ access: 'workspace' });
+          return { kind: 'conversation', conversationId: conversation.id };
+        }),
+      ];
+      for (const { log } of loops) log();
+      for (const { id } of loops) {
+        await poll('the pause', async () => (await find(id)).paused, 100_000);
+        assert.match((await find(id)).detail!, /its own work causes its events/);
+        assert.ok(
+          window.monitors.deliveries(id).length <= 5,
+          `${window.monitors.deliveries(id).length} rounds`,
+        );
+      }
+      await delivered(window, busy.id, 10);
+      assert.equal((await find(busy.id)).paused, false);
+    } finally {
+      clearInterval(writing);
+    }
+  });
+});
+
+describe('telling a loop from a busy source', () => {
+  /** One piece of work at a time, which acts for all of its length. Time goes in seconds. */
+  function simulate(workSeconds: number, eventsAt: (second: number, isWorking: boolean) => number) {
+    const detector = new LoopDetector();
+    let [backlog, rounds, endsAt] = [1, 0, -1];
+    for (let second = 0; second < 60 * workSeconds + 100; second++) {
+      const [now, isWorking] = [second * 1000, second < endsAt];
+      const actions = { mark: 'command', isRunning: isWorking };
+      if (second <= endsAt)
+        detector.observe(`${rounds}`, { status: isWorking ? 'running' : 'handled', actions }, now);
+      const count = eventsAt(second, second === endsAt - 1);
+      if (count > 0) detector.noteEvents(count, true, now);
+      backlog += count;
+      const verdict = backlog > 0 && !isWorking && detector.verdict(now);
+      if (verdict === 'pause') return { isPaused: true, rounds, backlog };
+      if (verdict === 'go') [backlog, rounds, endsAt] = [backlog - 1, rounds + 1, second + workSeconds];
+    }
+    return { isPaused: false, rounds, backlog };
+  }
+  const seconds = fc.integer({ min: 2, max: 120 });
+
+  it('pauses after five rounds, however long they take and however many events each causes', () => {
+    const property = fc.property(seconds, fc.integer({ min: 1, max: 9 }), (length, count) => {
+      const result = simulate(length, (_second, isLastOfWork) => (isLastOfWork ? count : 0));
+      assert.partialDeepStrictEqual(result, { isPaused: true, rounds: 5 });
+    });
+    fc.assert(property, { seed: 21, numRuns: 50 });
+  });
+
+  it('never pauses a steady source, or one whose burst ends', () => {
+    const property = fc.property(
+      seconds,
+      fc.integer({ min: 1, max: 200 }),
+      fc.nat(3000),
+      (length, period, end) => {
+        assert.equal(
+          simulate(length, (second) => Number(second % period === 0 && second < end)).isPaused,
+          false,
+        );
+      },
+    );
+    fc.assert(property, { seed: 21, numRuns: 300 });
+  });
+});

@@ -1,0 +1,266 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { DeliveryStatus, TargetConfig } from '../../../src/shared/monitors';
+import { createAgmsg } from '../../support/agmsg';
+import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
+import { writeCodexHome } from '../../support/codex-home';
+import { rightAttempt, writeGatedProject } from '../../support/gated-project';
+import { startOtherServer } from '../../support/other-server';
+import { poll } from '../../support/poll';
+import { errors, gate, httpError, text, type Reply } from '../../support/replies';
+import { tempDir } from '../../support/temp';
+import { BRISK, configOf, eventsSeen, monitorWhen } from './fixture';
+import { freePort } from './sources/fixture';
+
+const NEW_CONVERSATION = { kind: 'work', work: { access: 'read-only' }, maxConcurrent: 1 } as const;
+const serverError = () => httpError(500, { message: 'Down.' });
+
+describe('the work that a monitor’s events start', () => {
+  let fixture: ChatFixture;
+  let window: ReturnType<ChatFixture['openWindow']>;
+  let failure: (() => Reply) | undefined;
+  /** The events that the model had before it in each request that it answered. */
+  let answered: string[][];
+
+  function open() {
+    window = fixture.openWindow('Service', { monitorPace: BRISK });
+    window.monitors.attend();
+  }
+
+  beforeEach(async () => {
+    [failure, answered] = [undefined, []];
+    fixture = await createChatFixture((request) => {
+      if (failure) return failure();
+      answered.push(eventsSeen(request).map(({ body }) => body));
+      return text('Done.');
+    });
+    fixture.env.WHEELHOUSE_PROCESS_LIST = join(tempDir(), 'processes');
+    writeFileSync(fixture.env.WHEELHOUSE_PROCESS_LIST, '');
+  });
+  afterEach(async () => {
+    await fixture.close();
+    assert.deepEqual(fixture.errors, []);
+  });
+
+  const ownConversation = () =>
+    ({ kind: 'conversation', conversationId: window.conversations.create(fixture.workspace).id }) as const;
+
+  async function watch(target: TargetConfig, folder = fixture.workspace) {
+    const agmsg = createAgmsg();
+    const config = configOf({ folder, source: agmsg.source, target });
+    const { id } = await window.monitors.save(config);
+    const log = () => window.monitors.deliveries(id).toReversed();
+    return {
+      ...{ agmsg, id, config, log },
+      waits: (cause: RegExp, backlog = 0) =>
+        monitorWhen(
+          window,
+          id,
+          (now) => now.waitsForModel && cause.test(now.detail!) && now.backlog === backlog,
+        ),
+      async reaches(...statuses: DeliveryStatus[]) {
+        const now = () => log().map(({ status }) => status);
+        await poll('the statuses', () => now().join() === statuses.join()).catch(() =>
+          assert.fail(`Not ${statuses.join()}: ${JSON.stringify(log())}`),
+        );
+      },
+    };
+  }
+
+  it('waits out a usage limit and a restart, and then handles each event in its own conversation', async () => {
+    open();
+    failure = errors.usageLimit;
+    const { agmsg, id, config, log, waits, reaches } = await watch(NEW_CONVERSATION);
+    const sent = ['1', '2', '3', '4', '5', '6'];
+    agmsg.sendAll(sent);
+    await waits(/usage limit/, 5);
+    await poll('a second try', () => fixture.model.requests.length > 1);
+    await reaches('waiting');
+    assert.partialDeepStrictEqual(await window.monitors.diagnose(config, id), [
+      { area: 'model', status: 'error' },
+    ]);
+    const { conversationId } = log()[0]!;
+
+    await window.close();
+    failure = undefined;
+    open();
+    await reaches(...sent.map(() => 'handled' as const));
+    assert.deepEqual([answered, log()[0]!.conversationId], [sent.map((body) => [body]), conversationId]);
+    assert.partialDeepStrictEqual(await window.monitors.list(), [
+      { state: 'watching', failed: 0, backlog: 0 },
+    ]);
+  });
+
+  for (const [name, reply, cause] of [
+    ['a 500', serverError, /high demand/],
+    ['a 503', () => httpError(503, {}), /503/],
+    ['a rate limit', errors.tooManyRequests, /limiting requests/],
+    ['overload', errors.overloaded, /at capacity/],
+  ] as const) {
+    it(`holds events back from a conversation during ${name}, and sends none twice`, async () => {
+      open();
+      failure = reply;
+      const { agmsg, waits, reaches } = await watch(ownConversation());
+      agmsg.send('One');
+      await waits(cause);
+      agmsg.sendAll(['Two', 'Three']);
+      await waits(cause, 2);
+      failure = undefined;
+      await reaches('handled', 'handled');
+      assert.deepEqual(answered, [['One'], ['One', 'Two', 'Three']]);
+      assert.equal(userTexts(fixture.model.requests.at(-1)!).length, 2);
+    });
+  }
+
+  it('retries in the window that holds the conversation, and sends again once the user has spoken', async () => {
+    open();
+    const view = fixture.openWindow('Editor').start();
+    await view.run('Mine');
+    failure = serverError;
+    const { agmsg, id, waits, reaches } = await watch({ kind: 'conversation', conversationId: view.id });
+    agmsg.send('One');
+    await waits(/high demand/);
+    await view.ended(3);
+    await window.monitors.setPaused(id, true);
+    await view.ended();
+    failure = undefined;
+    await view.run('Something else');
+    await window.monitors.setPaused(id, false);
+    await reaches('handled');
+    assert.match(userTexts(fixture.model.requests.at(-1)!).at(-1)!, /did not finish/);
+    assert.deepEqual([answered.at(-1), view.state.heldBy], [['One', 'One'], undefined]);
+  });
+
+  for (const kind of ['conversation', 'work'] as const) {
+    it(`says that Codex cannot connect, and takes up the ${kind} that a restart then cut off`, async () => {
+      writeCodexHome(fixture.codexHome, `http://127.0.0.1:${await freePort()}/v1`);
+      open();
+      const { agmsg, waits, reaches } = await watch(kind === 'work' ? NEW_CONVERSATION : ownConversation());
+      agmsg.send('One');
+      await waits(/cannot reach the model/);
+      await window.close();
+      fixture.configure();
+      open();
+      await reaches('handled');
+      assert.equal(answered.at(-1)!.at(-1), 'One');
+    });
+  }
+
+  it('leaves a turn stopped that a person stops while Codex cannot connect', async () => {
+    writeCodexHome(fixture.codexHome, `http://127.0.0.1:${await freePort()}/v1`);
+    open();
+    const target = ownConversation();
+    const { agmsg, waits, reaches } = await watch(target);
+    agmsg.send('One');
+    await waits(/cannot reach the model/);
+    await window.conversations.get(target.conversationId)!.stop();
+    await reaches('stopped');
+  });
+
+  it('resumes a gated run that an outage has halted', async () => {
+    open();
+    failure = serverError;
+    const { folder, profilePath } = writeGatedProject(tempDir()).request();
+    const work = { access: 'workspace', profile: profilePath } as const;
+    const { agmsg, id, log, waits, reaches } = await watch({ ...NEW_CONVERSATION, work }, folder);
+    agmsg.send('The sum is wrong.');
+    await waits(/high demand/);
+    await window.close();
+    fixture.model.push(
+      text(JSON.stringify({ tasks: [{ id: 't1', title: 'Fix the sum' }] })),
+      ...rightAttempt(),
+    );
+    open();
+    await reaches('handled');
+    assert.partialDeepStrictEqual(await window.runs.list([folder]), [
+      { id: log()[0]!.runId, status: 'FINISHED' },
+    ]);
+    assert.equal((await monitorWhen(window, id, ({ state }) => state === 'watching')).failed, 0);
+  });
+
+  it('retries the turn of a thread on another server', async () => {
+    const server = await startOtherServer(fixture.env, writeCodexHome(tempDir(), fixture.model.url));
+    try {
+      open();
+      const threadId = await server.startThread(tempDir());
+      failure = errors.usageLimit;
+      const { agmsg, waits, reaches } = await watch({
+        kind: 'thread',
+        server: { endpoint: server.endpoint },
+        threadId,
+      });
+      agmsg.send('One');
+      await waits(/usage limit/);
+      agmsg.send('Two');
+      await waits(/usage limit/, 1);
+      failure = undefined;
+      await reaches('handled', 'handled');
+      assert.deepEqual(
+        [answered, (await server.messages(threadId)).flat().length],
+        [[['One'], ['One', 'Two']], 2],
+      );
+    } finally {
+      await server.kill();
+    }
+  });
+
+  it('shows other failures, goes on past them, and retries or dismisses them when asked', async () => {
+    open();
+    failure = () => httpError(403, { message: 'Not allowed.' });
+    const { agmsg, id, config, log, reaches } = await watch(NEW_CONVERSATION);
+    agmsg.sendAll(['One', 'Two', 'Three']);
+    await reaches('failed', 'failed', 'failed');
+    assert.match(log()[0]!.message!, /Not allowed/);
+    assert.partialDeepStrictEqual(await window.monitors.list(), [{ failed: 3 }]);
+    assert.partialDeepStrictEqual(await window.monitors.diagnose(config, id), [
+      { area: 'work', status: 'warn' },
+    ]);
+
+    failure = undefined;
+    const view = window.show(log()[0]!.conversationId!);
+    await view.ended();
+    await view.conversation.continue();
+    await reaches('handled', 'failed', 'failed');
+    const terminal = fixture.openWindow('Terminal');
+    assert.equal(await terminal.monitors.dismiss(id, log()[1]!.id), 1);
+    assert.equal(await terminal.monitors.retry(id), 1);
+    await reaches('handled', 'dismissed', 'handled');
+    assert.deepEqual(answered, [['One'], ['Three']]);
+    await assert.rejects(terminal.monitors.retry(id, log()[0]!.id), { name: 'InputError' });
+  });
+
+  it('does not call an event handled whose turn was cut off', async () => {
+    open();
+    const held = gate();
+    fixture.model.push([held.step]);
+    const { agmsg, id, reaches } = await watch(ownConversation());
+    agmsg.send('One');
+    await held.reached;
+    await reaches('running');
+    window.killCodex();
+    await reaches('stopped');
+    await window.monitors.retry(id);
+    await reaches('handled');
+    assert.equal(answered.at(-1)!.at(-1), 'One');
+  });
+
+  it('keeps a schedule’s run open until the model is back, but not one that was started by hand', async () => {
+    open();
+    failure = errors.usageLimit;
+    const { id } = await window.schedules.save({
+      ...{ name: 'Report', folder: fixture.workspace, prompt: 'Report.' },
+      when: { kind: 'once', at: Date.now() + 500 },
+      target: { kind: 'work', work: { access: 'read-only' } },
+    });
+    assert.equal((await window.schedules.runNow(id)).status, 'failed');
+    window.schedules.attend();
+    const { message } = await poll('the wait', () =>
+      window.schedules.history(id).find((run) => run.waitsForModel),
+    );
+    assert.match(message!, /usage limit/);
+    failure = undefined;
+    await poll('the run', () => window.schedules.history(id)[0]!.status === 'done');
+    assert.deepEqual([window.schedules.history(id).length, answered.length], [2, 1]);
+  });
+});

@@ -1,0 +1,195 @@
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gzipSync, zstdCompressSync } from 'node:zlib';
+import { createSource } from '../../../../src/services/monitors/sources/create-source';
+import { bodiesOf, contextIn, endWatches, follow, followLog } from './fixture';
+
+const COMPRESSORS = { gz: gzipSync, zst: zstdCompressSync, xz: gzipSync };
+
+/** As logrotate does it, which keeps the file's time. */
+function compress(path: string, format: keyof typeof COMPRESSORS = 'gz') {
+  const { atime, mtime } = fs.statSync(path);
+  fs.writeFileSync(`${path}.${format}`, COMPRESSORS[format](fs.readFileSync(path)));
+  fs.utimesSync(`${path}.${format}`, atime, mtime);
+  fs.rmSync(path);
+}
+
+function relink(link: string, target: string) {
+  fs.symlinkSync(target, `${link}.new`);
+  fs.renameSync(`${link}.new`, link);
+}
+
+/** Files with times a second apart, since the order of rotated files is that of their times. */
+function createFolder() {
+  const context = contextIn();
+  const at = (name: string) => join(context.folder, name);
+  let seconds = Math.floor(Date.now() / 1000);
+  const touch = (name: string) => fs.utimesSync(at(name), ++seconds, seconds);
+  function add(name: string, text: string) {
+    fs.mkdirSync(dirname(at(name)), { recursive: true });
+    fs.appendFileSync(at(name), text);
+    touch(name);
+  }
+  const configOf = (path: string) => ({ kind: 'file', path, format: 'lines' }) as const;
+  return { at, add, touch, context, configOf, follow: (path: string) => follow(configOf(path), context) };
+}
+
+describe('following a log through rotation', () => {
+  afterEach(endWatches);
+
+  it('reads behind the hole that a writer leaves which does not append', async () => {
+    const log = await followLog('', { filter: '^error' });
+    const writer = fs.openSync(log.path, 'w');
+    fs.writeSync(writer, 'fine\n'.repeat(500_000));
+    for (const round of [1, 2]) {
+      await log.next();
+      fs.writeSync(writer, `ERROR before ${round}\n`);
+      fs.copyFileSync(log.path, `${log.path}.1`);
+      fs.truncateSync(log.path);
+      fs.writeSync(writer, 'ERROR af');
+      assert.deepEqual(await log.next(), [`ERROR before ${round}`]);
+      fs.writeSync(writer, `ter ${round}\n`);
+      const { events, fault } = await log.read();
+      assert.deepEqual([bodiesOf(events), fault], [[`ERROR after ${round}`], undefined]);
+    }
+    fs.closeSync(writer);
+  });
+
+  for (const format of ['gz', 'zst'] as const) {
+    it(`finishes a file that was compressed to .${format}`, async () => {
+      const log = await followLog('old\n'.repeat(700_000), { filter: 'error' });
+      log.add(`error 1\n${'fine\n'.repeat(700_000)}error 2`);
+      fs.renameSync(log.path, `${log.path}-20270131`);
+      compress(`${log.path}-20270131`, format);
+      log.add('');
+      assert.deepEqual([await log.next(), await log.next()], [['error 1', 'error 2'], []]);
+      log.add('error 3\n');
+      assert.deepEqual(await log.next(), ['error 3']);
+    });
+  }
+
+  it('says that lines went into a file that it cannot unpack', async () => {
+    const { at, add, follow } = createFolder();
+    add('app.log', 'old\n');
+    const log = await follow('app.log');
+    add('app.log', 'missed\n');
+    fs.renameSync(at('app.log'), at('app.log.1'));
+    compress(at('app.log.1'), 'xz');
+    add('app.log', 'new\n');
+    const { events, fault } = await log.read();
+    assert.deepEqual(bodiesOf(events), ['new']);
+    assert.match(fault!, /app\.log\.1\.xz before they were read/);
+  });
+
+  it('takes the next dated file for a name with a star, and leaves none out', async () => {
+    const { add, follow } = createFolder();
+    add('app-2027-01-30.log', 'older\n');
+    add('app-2027-01-31.log', 'old\n');
+    const log = await follow('app-*.log');
+    await log.watch();
+    add('app-2027-01-31.log', 'one\n');
+    add('app-2027-02-01.log', 'two\n');
+    add('app-2027-02-02.log', 'three\n');
+    add('app-errors.log', 'another log\n');
+    assert.deepEqual(bodiesOf(await log.whenWoken(3)), ['one', 'two', 'three']);
+  });
+
+  describe('on a system with links', () => {
+    before(function () {
+      if (process.platform === 'win32') this.skip();
+    });
+
+    it('finishes a watched file that is deleted, or moved to another folder', async () => {
+      const { at, add, follow } = createFolder();
+      add('logs/app.log', 'old\n');
+      const log = await follow('logs/app.log');
+      await log.watch();
+      await log.next();
+      add('logs/app.log', 'one\n');
+      fs.rmSync(at('logs/app.log'));
+      add('logs/app.log', 'two\n');
+      assert.deepEqual(await log.next(), ['one', 'two']);
+      add('logs/app.log', 'three\n');
+      fs.renameSync(at('logs/app.log'), at('archived'));
+      add('logs/app.log', 'four\n');
+      assert.deepEqual(await log.next(), ['three', 'four']);
+    });
+
+    it('follows a link as Kubernetes keeps it, through rotation and two restarts', async () => {
+      const { at, add, follow } = createFolder();
+      add('pods/web/0.log', 'old\n');
+      relink(at('web.log'), at('pods/web/0.log'));
+      const log = await follow('web.log');
+      add('pods/web/0.log', 'one\n');
+      fs.renameSync(at('pods/web/0.log'), at('pods/web/0.log.20270131-120000'));
+      compress(at('pods/web/0.log.20270131-120000'));
+      add('pods/web/0.log', 'two\n');
+      add('pods/web/1.log', 'three\n');
+      add('pods/web/2.log', 'four\n');
+      relink(at('web.log'), at('pods/web/2.log'));
+      assert.deepEqual(await log.next(), ['one', 'two', 'three', 'four']);
+    });
+
+    it('follows a linked folder to the next release, whose log begins alike, and wakes for it', async () => {
+      const { at, add, follow } = createFolder();
+      add('releases/a/log/app.log', 'started\n');
+      relink(at('current'), at('releases/a'));
+      const log = await follow('current/log/app.log');
+      await log.watch();
+      add('releases/a/log/app.log', 'one\n');
+      add('releases/b/log/app.log', 'started\n');
+      relink(at('current'), at('releases/b'));
+      assert.deepEqual(await log.next(), ['one', 'started']);
+      add('releases/b/log/app.log', 'two\n');
+      assert.deepEqual(bodiesOf(await log.whenWoken()), ['two']);
+    });
+  });
+
+  it('gives each line once and in order, whatever rotations and restarts lie between two reads', async () => {
+    const step = fc.constantFrom(
+      'write',
+      'write',
+      'rename',
+      'copy',
+      'compress',
+      'read',
+      'readOne',
+      'restart',
+    );
+    const property = fc.asyncProperty(fc.array(step, { maxLength: 25, size: 'max' }), async (steps) => {
+      const { at, add, touch, context, configOf } = createFolder();
+      add('app.log', 'old\n');
+      const start = () => createSource(configOf('app.log'), context);
+      let source = start();
+      let cursor = await source.firstCursor();
+      const [written, got, rotated] = [[], [], []] as [string[], string[], string[]];
+      const write = () => add('app.log', `${(written[written.length] = `line ${written.length}`)}\n`);
+      async function read(limit: number) {
+        const reading = await source.read(cursor, limit);
+        got.push(...bodiesOf(reading.events));
+        cursor = reading.cursor;
+      }
+      for (const each of steps) {
+        const next = `app.log.${rotated.length + 1}`;
+        if (each === 'write') write();
+        if (each === 'rename') fs.renameSync(at('app.log'), at(next));
+        if (each === 'copy') fs.copyFileSync(at('app.log'), at(next));
+        if (each === 'rename' || each === 'copy') {
+          touch(next);
+          rotated.push(next);
+          fs.writeFileSync(at('app.log'), '');
+          touch('app.log');
+        }
+        if (each === 'compress') for (const name of rotated) if (fs.existsSync(at(name))) compress(at(name));
+        if (each === 'read' || each === 'readOne') await read(each === 'read' ? 1000 : 1);
+        if (each === 'restart') source = start();
+      }
+      write();
+      await read(1000);
+      assert.deepEqual(got, written);
+    });
+    await fc.assert(property, { seed: 23, numRuns: 150 });
+  });
+});
