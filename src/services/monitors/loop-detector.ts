@@ -11,7 +11,7 @@ export const CHECKING =
   'Events came while its own work ran. It waits to see whether they also come without it.';
 export const FEEDS_ITSELF =
   'It paused itself, because its own work causes its events: they came whenever that ran, and never otherwise. ' +
-  'Change its filter or its instruction, then resume it.';
+  'Change its filter or its instruction before it goes on.';
 
 interface Round {
   startedAt: number;

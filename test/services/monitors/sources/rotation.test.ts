@@ -33,7 +33,14 @@ function createFolder() {
     touch(name);
   }
   const configOf = (path: string) => ({ kind: 'file', path, format: 'lines' }) as const;
-  return { at, add, touch, context, configOf, follow: (path: string) => follow(configOf(path), context) };
+  return {
+    at,
+    add,
+    touch,
+    context,
+    configOf,
+    follow: (path: string, more = {}) => follow({ ...configOf(path), ...more }, context),
+  };
 }
 
 describe('following a log through rotation', () => {
@@ -69,6 +76,21 @@ describe('following a log through rotation', () => {
       assert.deepEqual(await log.next(), ['error 3']);
     });
   }
+
+  it('finds its place among several large compressed files in a subfolder', async () => {
+    const { at, add, follow } = createFolder();
+    const filler = (word: string) => `${word}${' '.repeat(999)}\n`.repeat(3000);
+    add('app.log', 'old\n');
+    fs.mkdirSync(at('old'));
+    const log = await follow('app.log', { filter: 'error' });
+    for (const number of [3, 2, 1]) {
+      add('app.log', `${filler(`fine ${number}`)}error ${number}\n`);
+      fs.renameSync(at('app.log'), at(`old/app.log.${number}`));
+      compress(at(`old/app.log.${number}`));
+    }
+    add('app.log', 'error 0\n');
+    assert.deepEqual(await log.next(), ['error 3', 'error 2', 'error 1', 'error 0']);
+  });
 
   it('says that lines went into a file that it cannot unpack', async () => {
     const { at, add, follow } = createFolder();

@@ -1,8 +1,9 @@
 // The bytes of a log, whether it is plain or was compressed after rotation.
 import type { FileHandle } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { Readable, type Transform } from 'node:stream';
+import { pipeline, type Transform } from 'node:stream';
 import * as zlib from 'node:zlib';
+import { messageOf } from '../../../../shared/errors';
 
 const CHUNK_BYTES = 256 * 1024;
 /** A compressed file cannot be read backwards, so this much is kept of what has been passed. */
@@ -22,7 +23,7 @@ export interface Content {
 
 export function contentOfFile(handle: FileHandle, path: string): Content {
   const decompressor = DECOMPRESSORS[extname(path)];
-  if (decompressor) return new CompressedContent(handle, decompressor);
+  if (decompressor) return new CompressedContent(handle, path, decompressor);
   return {
     isCompressed: false,
     read: async (buffer, position) => buffer.subarray(0, (await handle.read(buffer, { position })).bytesRead),
@@ -32,12 +33,14 @@ export function contentOfFile(handle: FileHandle, path: string): Content {
 
 class CompressedContent implements Content {
   readonly isCompressed = true;
+  private stream?: Transform;
   private chunks?: AsyncIterator<Buffer>;
   private window: Buffer = Buffer.alloc(0);
   private windowStart = 0;
 
   constructor(
     private readonly handle: FileHandle,
+    private readonly path: string,
     private readonly decompressor: () => Transform,
   ) {}
 
@@ -47,7 +50,9 @@ class CompressedContent implements Content {
       [this.chunks, this.window, this.windowStart] = [this.decompress(), Buffer.alloc(0), 0];
     }
     while (this.windowStart + this.window.length < position + buffer.length) {
-      const chunk = await this.chunks.next();
+      const chunk = await this.chunks.next().catch((error: unknown) => {
+        throw new Error(`${this.path} cannot be unpacked: ${messageOf(error)}.`, { cause: error });
+      });
       if (chunk.done) break;
       const passed = Math.min(this.window.length, Math.max(0, position - KEPT_BYTES - this.windowStart));
       this.window = Buffer.concat([this.window.subarray(passed), chunk.value]);
@@ -57,11 +62,13 @@ class CompressedContent implements Content {
   }
 
   close(): void {
-    void this.chunks?.return?.();
+    this.stream?.destroy();
   }
 
   private decompress(): AsyncIterator<Buffer> {
-    return Readable.from(this.compressed()).compose(this.decompressor())[Symbol.asyncIterator]();
+    // An error also reaches whoever reads.
+    this.stream = pipeline(this.compressed(), this.decompressor(), () => {});
+    return this.stream[Symbol.asyncIterator]();
   }
 
   /** Not the handle's own stream, which closes the handle when it is destroyed. */

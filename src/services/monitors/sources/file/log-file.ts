@@ -113,13 +113,14 @@ export class LogFile implements AsyncDisposable {
   /** Yields the lines of each block, each with the place behind it, and the place that the block has reached. */
   async *blocks(
     scanner: LineScanner,
-    start: Offset,
+    start: Offset & Partial<Place>,
     isComplete: boolean,
   ): AsyncGenerator<{ lines: (Line & { place: Place })[]; reached: Place }> {
     const size = this.isCompressed ? Infinity : this.size;
     // The encoding may have been another one when the place was stored.
     const aligned = start.offset + (start.offset % scanner.unitBytes);
     let from: Offset = { offset: aligned || (await this.endOfHole()), inLongLine: start.inLongLine };
+    let sample = aligned > 0 && aligned === start.offset ? start.sample : undefined;
     const buffer = Buffer.allocUnsafe(SAMPLE_BYTES + Math.max(0, Math.min(BLOCK_BYTES, size - from.offset)));
     for (let isLast = from.offset >= size; !isLast;) {
       // Samples come from the same read as the lines, since the file may be truncated at any moment.
@@ -127,6 +128,7 @@ export class LogFile implements AsyncDisposable {
       const read = await this.content.read(buffer, position);
       const placeAt = (at: Offset): Place =>
         this.placeBehind(read.subarray(0, at.offset - position).subarray(-SAMPLE_BYTES), at);
+      if (sample && placeAt(from).sample !== sample) return;
       isLast = read.length < buffer.length || position + read.length >= size;
       const { lines, next } = scanner.scan(read.subarray(from.offset - position), from, isComplete && isLast);
       // A hole looks the same in every file, so it cannot mark a place.
@@ -136,7 +138,7 @@ export class LogFile implements AsyncDisposable {
           lines: lines.map((line) => ({ ...line, place: placeAt(line.next) })),
           reached: placeAt(next),
         };
-      from = next;
+      [from, sample] = [next, placeAt(next).sample];
     }
   }
 

@@ -46,6 +46,14 @@ export async function earlierPaths(path: string, then = path, now = then): Promi
   return [...found].filter((each) => !(COMPRESSED.test(each) && found.has(each.replace(COMPRESSED, ''))));
 }
 
+/** The log's name in each folder just below its own, where logrotate's `olddir` may have put it. */
+export async function pathsInSubfolders(path: string): Promise<string[]> {
+  const entries = await readdir(dirname(path), { withFileTypes: true }).catch(() => []);
+  return entries.flatMap((entry) =>
+    entry.isDirectory() ? join(dirname(path), entry.name, basename(path)) : [],
+  );
+}
+
 /** `app.log.1` or `app-2027-01-31.log` for `app.log`. */
 function isRotated(base: string, candidate: string): boolean {
   const { name, ext } = parse(base);

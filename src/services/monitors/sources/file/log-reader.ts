@@ -2,7 +2,7 @@ import { messageOf } from '../../../../shared/errors';
 import type { Decoder } from '../encoding';
 import type { Line, LineScanner } from '../lines';
 import { LogFile, type Place } from './log-file';
-import { currentPath } from './log-names';
+import { currentPath, pathsInSubfolders } from './log-names';
 import { RotatedFiles } from './rotation';
 
 export interface Position {
@@ -84,53 +84,61 @@ export class LogReader {
     let reading: LogReading | undefined;
     try {
       reading = await this.readFrom(from, current, limit);
-      return { ...reading, currentPath: current?.path };
+      if (reading) return { ...reading, currentPath: current?.path };
     } finally {
       if (current && this.mayHold && reading?.position.place?.inode === current.inode)
         await this.hold(current);
       else await current?.[Symbol.asyncDispose]();
       if (this.held?.isDeleted && reading && reading.lines.length < limit) await this.hold(undefined);
     }
+    return this.read(from, limit);
   }
 
-  private async readFrom(from: Position, current: LogFile | undefined, limit: number): Promise<LogReading> {
+  /** Nothing if the log was rotated just now, so that `current` may be among the rotated files. */
+  private async readFrom(
+    from: Position,
+    current: LogFile | undefined,
+    limit: number,
+  ): Promise<LogReading | undefined> {
     const { place, missingAt } = from;
-    // The start of a file is like the start of any other, so rotated files must be looked at too.
-    if (place?.offset && place.inode === current?.inode && (await current.continues(place)))
-      return this.follow({ files: [current], hasPlace: true }, from, current, limit);
-    await using rotated = await RotatedFiles.open(this.path, place ?? { modifiedAt: missingAt }, current);
-    return await this.follow(await this.route(from, rotated, current), from, current, limit);
-  }
-
-  private async route(
-    { place, missingAt }: Position,
-    rotated: RotatedFiles,
-    current?: LogFile,
-  ): Promise<Route> {
-    const { held, finished } = this;
     const last = current ? [current] : [];
-    if (!place) return { files: [...rotated.createdAfter(missingAt), ...last], hasPlace: false };
+    const follow = (earlier: readonly LogFile[], hasPlace: boolean): Promise<LogReading> =>
+      this.follow({ files: [...earlier, ...last], hasPlace }, from, current, limit);
+    const goesOn = place !== undefined && current !== undefined && (await current.continues(place));
+    const isSame = goesOn && place.inode === current.inode;
+    // The start of a file is like the start of any other, so there rotated files must be looked at too.
+    if (isSame && place.offset > 0) return follow([], true);
 
+    await using rotated = await RotatedFiles.open(this.path, place ?? { modifiedAt: missingAt }, current);
+    await using now = await this.open();
+    if (now?.inode !== current?.inode) return undefined;
+    if (!place) return await follow(rotated.createdAfter(missingAt), false);
+
+    const { held, finished } = this;
     await held?.refresh();
-    const goesOn = (await current?.continues(place)) ?? false;
-    const knownStamp = finished?.place.sample === place.sample ? finished.stamp : undefined;
-    const found = await rotated.from(place, { mayBeCopy: !goesOn, knownStamp });
+    const search = {
+      mayBeCopy: !goesOn,
+      knownStamp: finished?.place.sample === place.sample ? finished.stamp : undefined,
+    };
+    const found = await rotated.from(place, search);
     if (found) this.unreadable = undefined;
-    if (found) return { files: [...found, ...last], hasPlace: true };
+    if (found) return await follow(found, true);
     // Also with another inode, which is how an editor saves.
-    if (goesOn && place.offset > 0) return { files: last, hasPlace: true };
-
+    if (goesOn && place.offset > 0) return await follow([], true);
+    for (const path of place.offset > 0 ? await pathsInSubfolders(place.path ?? this.path) : []) {
+      await using archived = await RotatedFiles.open(path, place, current);
+      const files = await archived.from(place, search);
+      if (files) return await follow(files, true);
+    }
     if (held?.inode === place.inode && held.inode !== current?.inode && (await held.continues(place)))
-      return { files: [held, ...rotated.modifiedAfter(held.modifiedAt), ...last], hasPlace: true };
+      return await follow([held, ...rotated.modifiedAfter(held.modifiedAt)], true);
+
     const unreadable = rotated.unreadableAfter(place.modifiedAt);
     if (unreadable)
       this.unreadable = `Lines were rotated to ${unreadable.path} before they were read, and only .gz and .zst can be unpacked.`;
     const later =
       place.offset > 0 ? rotated.modifiedAfter(place.modifiedAt) : rotated.createdAfter(place.modifiedAt);
-    return {
-      files: [...later, ...last],
-      hasPlace: later.length === 0 && goesOn && place.inode === current?.inode,
-    };
+    return await follow(later, isSame && later.length === 0);
   }
 
   /** The position moves on to a file only with a line of it, so that the one before can still be found. */
@@ -149,9 +157,8 @@ export class LogReader {
       const place = index === 0 && hasPlace ? from.place : undefined;
       if (file.stamp === this.finished?.stamp && place?.offset === this.finished.place.offset) continue;
       const generation = position.generation + (place || !position.place ? 0 : 1);
-      const start = { offset: place?.offset ?? 0, inLongLine: place?.inLongLine };
       const isComplete = file.isCompressed || (file !== current && hasMovedOn);
-      for await (const block of file.blocks(this.scanner, start, isComplete)) {
+      for await (const block of file.blocks(this.scanner, place ?? { offset: 0 }, isComplete)) {
         for (const { place: behind, ...line } of block.lines)
           lines.push({ ...line, position: { generation, place: behind }, modifiedAt: file.modifiedAt });
         position = { generation, place: block.reached };
