@@ -6,6 +6,7 @@ import { LoopDetector } from '../../../src/services/monitors/loop-detector';
 import type { TargetConfig } from '../../../src/shared/monitors';
 import { followsTool } from '../../soak/jobs/job';
 import { createChatFixture, type ChatFixture } from '../../support/chat-fixture';
+import { writeGatedProject } from '../../support/gated-project';
 import { poll } from '../../support/poll';
 import { exec, text } from '../../support/replies';
 import { tempDir } from '../../support/temp';
@@ -60,6 +61,37 @@ describe('a monitor whose work logs the error that it watches for', () => {
       assert.equal((await find(busy.id)).paused, false);
     } finally {
       clearInterval(writing);
+    }
+  });
+});
+
+describe('a monitor whose gated runs log the error that it watches for', () => {
+  it('pauses within five rounds', async function () {
+    this.timeout(240_000);
+    const plan = JSON.stringify({ tasks: [{ id: 't1', title: 'Look' }] });
+    const fixture = await createChatFixture(({ body }) => text(body.text?.format ? plan : 'Looked.'));
+    try {
+      const window = fixture.openWindow('First', { monitorPace: BRISK });
+      const path = join(tempDir(), 'app.log');
+      const code = `fs.appendFileSync(${JSON.stringify(path)}, 'ERROR\\n')`;
+      const checks = [{ id: 'logs', command: [process.execPath, '-e', code], sandbox: false }];
+      const { folder, profilePath: profile } = writeGatedProject(tempDir(), { checks }).request();
+      const { id } = await window.monitors.save(
+        configOf({
+          folder,
+          source: { kind: 'file', path, format: 'lines' },
+          target: { kind: 'work', work: { access: 'workspace', profile }, maxConcurrent: 1 },
+        }),
+      );
+      window.monitors.attend();
+      appendFileSync(path, 'ERROR\n');
+      await poll('the pause', async () => (await window.monitors.list())[0]!.paused, 200_000);
+      assert.ok(
+        window.monitors.deliveries(id).length <= 5,
+        `${window.monitors.deliveries(id).length} rounds`,
+      );
+    } finally {
+      await fixture.close();
     }
   });
 });
