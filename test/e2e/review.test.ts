@@ -15,6 +15,7 @@ const EDIT = [
   'rm list.txt.bak old.txt',
   'echo fresh > new.txt',
   'chmod +x run.sh',
+  'mv first.txt moved.txt',
 ].join(' && ');
 
 describe('Reviewing', () => {
@@ -30,9 +31,12 @@ describe('Reviewing', () => {
     poll('the file to change', () => readFileSync(join(editor.workspace, 'list.txt'), 'utf8') === expected);
   const lenses = () => editor.page.locator('.codelens-decoration:visible').filter({ hasText: 'Keep' });
   const hunksAre = (count: number) => poll(`${count} hunks`, async () => (await lenses().count()) === count);
-  const marks = () => editor.page.locator('.dirty-diff-glyph');
+  const marks = () => editor.page.locator('.view-overlays .cdr[class*=TextEditorDecorationType]');
+  const titleAction = (name: string) =>
+    editor.page.locator('.editor-actions').getByRole('button', { name, exact: true });
   const cursorIsAt = (line: number) => editor.page.locator('.statusbar').getByText(`Ln ${line},`).waitFor();
-  const sourceControl = () => editor.page.locator('.scm-view');
+  const sourceControl = () =>
+    editor.page.locator('.pane', { has: editor.page.getByRole('heading', { name: 'Codex Changes' }) });
   const row = (name: string) =>
     sourceControl()
       .getByRole('treeitem')
@@ -55,7 +59,8 @@ describe('Reviewing', () => {
 
   before(async () => {
     editor = await launchWheelhouse({
-      files: { 'list.txt': BEFORE, 'old.txt': 'old\n', 'run.sh': 'true\n' },
+      files: { 'list.txt': BEFORE, 'old.txt': 'old\n', 'run.sh': 'true\n', 'first.txt': 'moves\n' },
+      viewport: { width: 1366, height: 680 },
       script: [escalatedExec(EDIT), text('Edited.')],
       settings: { 'files.autoSave': 'off', 'git.openRepositoryInParentFolders': 'never' },
     });
@@ -69,7 +74,7 @@ describe('Reviewing', () => {
     await editor.runCommand('Notifications: Clear All Notifications');
   });
 
-  it('marks a turn’s edits in the Explorer and the gutter, without Git', async () => {
+  it('marks a turn’s edits in the Explorer and the editor, with what they replaced in a hover, without Git', async () => {
     const chat = await newChat(editor);
     await chat.send('Shout');
     await chat.answer('Allow');
@@ -80,20 +85,22 @@ describe('Reviewing', () => {
     await ui.openFile('list.txt');
     await hunksAre(3);
     await poll('three marks', async () => (await marks().count()) === 3);
+    await editor.page.locator('.view-line').getByText('FIVE').hover();
+    await editor.page.locator('.monaco-hover:visible').getByText('- five').waitFor();
     await editor.screenshot('review-editor');
   });
 
-  it('keeps one hunk, undoes one and edits one by hand, by keyboard and across a reload', async () => {
+  it('keeps one hunk, undoes one from its hover and writes beside one, across a reload', async () => {
     await nextChange(2);
     await press('ControlOrMeta+k', 'a');
     await hunksAre(2);
-    await nextChange(5);
-    await press('ControlOrMeta+k', 'x');
+    await editor.page.locator('.view-line').getByText('FIVE').hover();
+    await editor.page.locator('.monaco-hover:visible').getByRole('link', { name: 'Undo' }).click();
     await hunksAre(1);
     await editor.page.locator('.view-line').getByText('five', { exact: true }).waitFor();
-    await nextChange(8);
+    await editor.page.locator('.view-line').getByText('nine').click();
     await press('End', '!', 'ControlOrMeta+s');
-    const expected = BEFORE.replace('two', 'TWO').replace('eight', 'EIGHT!');
+    const expected = BEFORE.replace('two', 'TWO').replace('eight', 'EIGHT').replace('nine', 'nine!');
     await fileIs(expected);
 
     await editor.reloadWindow();
@@ -106,18 +113,32 @@ describe('Reviewing', () => {
     await showSourceControl();
     await row('list.txt').click();
     await editor.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
+    await titleAction('Keep').waitFor();
+    await row('moved.txt').getByText('← first.txt').waitFor();
+    assert.equal(await sourceControl().getByRole('treeitem').count(), 5);
     await row('new.txt').hover();
     await editor.screenshot('review-source-control');
 
     await editor.runCommand('Wheelhouse: Review All Unreviewed Files');
     await editor.page.locator('.multiDiffEntry').getByText('fresh').waitFor();
     await editor.page.locator('.multiDiffEntry').getByText('run.sh (permissions)').first().waitFor();
+    await titleAction('Undo').waitFor();
     await editor.screenshot('review-all');
     await editor.runCommand('View: Close All Editors');
 
     await row('old.txt').hover();
     await row('old.txt').getByLabel('Keep Changes in File').click();
     await row('old.txt').waitFor({ state: 'detached' });
+
+    for (const name of ['run.sh', 'moved.txt']) {
+      await row(name).click();
+      await ui.editorTab(name).waitFor();
+      await titleAction('Undo').click();
+      await row(name).waitFor({ state: 'detached' });
+    }
+    assert.equal(readFileSync(join(editor.workspace, 'first.txt'), 'utf8'), 'moves\n');
+    await editor.runCommand('View: Close All Editors');
+    await editor.runCommand('Notifications: Clear All Notifications');
   });
 
   it('keeps an edited comment across a reload, and sends it to Codex', async () => {
@@ -145,13 +166,13 @@ describe('Reviewing', () => {
     const request = await poll('the message', () => editor.model.requests[2]);
     assert.match(
       request.body.input.at(-1).content.at(-1).text,
-      /list\.txt, line 8 \(in the current file\):\n```\nEIGHT!\n```\nToo loud, \*\*really\*\*/,
+      /list\.txt, line 8 \(in the current file\):\n```\nEIGHT\n```\nToo loud, \*\*really\*\*/,
     );
     await thread.waitFor({ state: 'detached' });
   });
 
-  it('offers Keep in the gutter’s peek beside Git, and counts a commit as kept', async () => {
-    git('init');
+  it('leaves the status bar and the badge to Git, and counts a commit as kept', async () => {
+    git('init', '-b', 'work');
     git('add', 'list.txt');
     git('commit', '-m', 'List');
     await editor.reloadWindow();
@@ -167,9 +188,17 @@ describe('Reviewing', () => {
     await showSourceControl();
     await ui.openFile('list.txt');
     await hunksAre(1);
-    await marks().first().waitFor();
-    await editor.runCommand('Show Next Change');
-    await editor.page.locator('.dirty-diff').waitFor();
+    await row('list.txt').click();
+    await titleAction('Keep').waitFor();
+    const pending = String(git('status', '--porcelain')).trim().split('\n').length;
+    await editor.page.locator(`.activitybar [aria-label*="${pending} pending changes"]`).first().waitFor();
+    assert.ok(
+      await editor.page
+        .locator('.statusbar')
+        .getByText(/^\s*work\*/)
+        .isVisible(),
+    );
+    assert.equal(await editor.page.locator('.statusbar').getByText('Codex Changes').count(), 0);
     await editor.screenshot('review-beside-git');
 
     git('add', '--all');

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { type ChatPage, findChat, newChat } from '../support/chat-page';
 import { poll } from '../support/poll';
 import { exec, gate, patch, text } from '../support/replies';
+import { shellGate } from '../support/shell-gate';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
@@ -128,7 +129,7 @@ describe('reviewing and undoing a turn', () => {
     writeFileSync(join(editor.workspace, 'src/app.js'), 'const answer = 43;\n');
     const edited = tree();
     await editor.runCommand('Wheelhouse: Undo Last Turn');
-    await dialog().getByText('src/app.js has later edits in the same place.').waitFor();
+    await dialog().getByText('src/app.js has changed in the same place since.').waitFor();
     await dialog().getByRole('button', { name: 'Show Diff' }).click();
     await ui.editorTab('app.js (Now ↔ After Undo)').waitFor();
     assert.deepEqual(tree(), edited);
@@ -140,6 +141,54 @@ describe('reviewing and undoing a turn', () => {
     await ui.notification('Undid the changes').getByRole('button', { name: 'Redo' }).click();
     await waitForCard('5 files changed');
     assert.deepEqual(tree(), edited);
+    await clearNotifications();
+  });
+
+  it('follows each decision on the card, whether made there or in the turn’s diff', async () => {
+    editor.model.push(exec('for name in a b c; do echo $name > $name.txt; done'), text('Three more.'));
+    await chat.send('Add three');
+    await waitForCard('3 files changed');
+    await press('Actions for a.txt');
+    await choose('Undo');
+    await card()
+      .getByRole('button', { name: /^a\.txt.*undone$/ })
+      .waitFor();
+    await press('Actions for b.txt');
+    await choose('Keep');
+    await waitForCard('1 to review');
+    await clearNotifications();
+    await editor.screenshot('undo-card-decisions');
+
+    await press('Review');
+    await editor.page.locator('.editor-actions').getByRole('button', { name: 'Keep', exact: true }).click();
+    await waitForCard('Reviewed');
+    await card().getByRole('button', { name: 'Keep', exact: true }).waitFor({ state: 'detached' });
+    await editor.runCommand('View: Close All Editors');
+  });
+
+  it('marks what changed beside a background command, and asks before it undoes that', async () => {
+    const { command, open } = shellGate();
+    editor.model.push(exec('echo sure > sure.txt'), exec(command, { yield_time_ms: 250 }), text('Serving.'));
+    await chat.send('Serve');
+    await waitForCard('1 file changed');
+    await press('Keep');
+    await waitForCard('Kept');
+    writeFileSync(join(editor.workspace, 'mine.txt'), 'mine\n');
+    open();
+    await card()
+      .getByRole('button', { name: /^mine\.txt.*perhaps not by Codex/ })
+      .waitFor();
+    await press('Undo');
+    await dialog()
+      .getByText(/ran in the background.*mine\.txt/)
+      .waitFor();
+    await editor.screenshot('undo-uncertain');
+    await dialog().getByRole('button', { name: 'Undo Only the Rest' }).click();
+    await ui.notification('Undid the changes to sure.txt.').waitFor();
+    assert.deepEqual(
+      ['mine.txt', 'sure.txt'].map((name) => name in tree()),
+      [true, false],
+    );
     await clearNotifications();
   });
 

@@ -3,10 +3,12 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { commentMessage } from '../../src/extension/review/comment-message';
+import { performReviewRequest } from '../../src/extension/undo/review-requests';
 import { noteUri, originalUri, pathOf, versionUri } from '../../src/extension/review/versions';
 import type { Conversation } from '../../src/services/conversations/conversation';
 import { poll } from '../support/poll';
-import { text } from '../support/replies';
+import { exec, text } from '../support/replies';
+import { shellGate } from '../support/shell-gate';
 import { model, workspace } from './fixture';
 import { extension, openTabs, run, startOver, turnEnded, writeFile } from './wheelhouse';
 
@@ -39,10 +41,18 @@ describe('reviewing', () => {
     return created.at(-1)!;
   }
 
-  /** Whatever happens to the files while the model replies is the turn's work. */
+  /** Whatever happens to the files while a command runs is the turn's work. */
   async function turn(work: () => void): Promise<void> {
-    model.push([work, text('Done.')]);
+    const { command, open } = shellGate('waits');
+    model.push(exec(command, { yield_time_ms: 30_000 }), text('Done.'));
     conversation.composer.send('Edit', 'queue');
+    await poll('the command', () =>
+      conversation.transcript.lastTurn?.items.some(
+        (item) => item.kind === 'command' && item.status === 'running',
+      ),
+    );
+    work();
+    open();
     await turnEnded(conversation, 'completed');
     await poll('the changes to be recorded', async () => (await listed()).length > 0);
   }
@@ -54,6 +64,13 @@ describe('reviewing', () => {
     await poll('the lenses', async () => (await lensesOf(uri)).length === 3);
     return uri;
   }
+
+  const textOf = async (uri: vscode.Uri) => (await vscode.workspace.openTextDocument(uri)).getText();
+  const activeSides = () =>
+    poll('the diff', () => {
+      const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+      return input instanceof vscode.TabInputTextDiff && [input.original, input.modified];
+    });
 
   async function atLine(line: number, command: string): Promise<void> {
     vscode.window.activeTextEditor!.selection = new vscode.Selection(line, 0, line, 0);
@@ -87,17 +104,6 @@ describe('reviewing', () => {
     assert.equal(onDisk(uri), 'A\nb\nc\nd\ne\nf\ng\n');
   });
 
-  it('undoes a deletion from the gutter’s peek', async () => {
-    const uri = await editedFile();
-    await run(
-      'wheelhouse.review.undoPeeked',
-      uri,
-      [{ modifiedStartLineNumber: 3, modifiedEndLineNumber: 0 }],
-      0,
-    );
-    assert.equal(onDisk(uri), 'A\nb\nc\nd\ne\nf\ng\nh\n');
-  });
-
   it('counts unsaved text as the file, and never as Codex’s', async () => {
     const uri = await editedFile();
     const editor = vscode.window.activeTextEditor!;
@@ -106,7 +112,38 @@ describe('reviewing', () => {
 
     await atLine(7, 'undoChange');
     assert.equal(editor.document.getText(), 'A\nb\nmine\nc\ne\nf\ng\n');
-    assert.equal(onDisk(uri), AFTER);
+    assert.equal(onDisk(uri), 'A\nb\nc\ne\nf\ng\n');
+    assert.ok(await editor.document.save());
+  });
+
+  it('shows the saved file, and none of the unsaved text, if that was typed before Codex wrote', async () => {
+    const uri = newFile(BEFORE);
+    const editor = await vscode.window.showTextDocument(uri, { preview: false });
+    await editor.edit((edit) => edit.insert(new vscode.Position(2, 0), 'mine\n'));
+    await turn(() => writeFileSync(uri.fsPath, AFTER));
+    await run('wheelhouse.review.openAll');
+    await run('wheelhouse.review.openChanges', uri);
+    assert.deepEqual(await Promise.all((await activeSides()).map(textOf)), [BEFORE, AFTER]);
+  });
+
+  it('keeps what the user types out of a turn’s diff', async () => {
+    const uri = await editedFile();
+    await turn(() => writeFileSync(uri.fsPath, AFTER.replace('f', 'F')));
+    const { services } = extension.exports.runtime;
+    await performReviewRequest(
+      { type: 'openTurnFile', turnId: conversation.transcript.lastTurn!.id, path: basename(uri.fsPath) },
+      conversation,
+      services,
+    );
+    const [left, right] = await Promise.all(
+      (await activeSides()).map((side) => vscode.workspace.openTextDocument(side)),
+    );
+    assert.equal(left!.getText(), AFTER);
+    const edit = new vscode.WorkspaceEdit();
+    edit.insert(uri, new vscode.Position(2, 0), 'mine\n');
+    await vscode.workspace.applyEdit(edit);
+    await poll('the left side to follow', () => left!.getText() === AFTER.replace('c', 'mine\nc'));
+    await right!.save();
   });
 
   it('shows no lenses when the setting is off', async () => {
@@ -150,7 +187,7 @@ describe('reviewing', () => {
       rmSync(deleted.fsPath);
     });
     await run('wheelhouse.review.openAll');
-    await run('wheelhouse.review.keepFile', { resourceUri: kept });
+    await run('wheelhouse.review.keepFile', { uris: [kept] });
     await run('wheelhouse.review.undoAll');
 
     assert.deepEqual([onDisk(kept), existsSync(added.fsPath), onDisk(deleted)], [AFTER, false, BEFORE]);

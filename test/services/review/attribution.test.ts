@@ -3,8 +3,9 @@ import { userTexts } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { commitAll, initRepository } from '../../support/git';
 import { call, escalatedExec, exec, gate, patch, text } from '../../support/replies';
+import { shellGate } from '../../support/shell-gate';
 import { tempDir } from '../../support/temp';
-import { createReviewFixture, lines, listed, shellGate, type ReviewFixture } from './fixture';
+import { createReviewFixture, lines, listed, type ReviewFixture } from './fixture';
 
 describe('whose change it is', () => {
   let fixture: ReviewFixture;

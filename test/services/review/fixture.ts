@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Buffers } from '../../../src/services/review/buffers';
 import type { Limits } from '../../../src/services/snapshots/snapshots';
@@ -7,7 +7,7 @@ import { createChatFixture, type View } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { exec, gate, text, type Reply } from '../../support/replies';
 import type { Script } from '../../support/scripted-model';
-import { tempDir } from '../../support/temp';
+import { shellGate } from '../../support/shell-gate';
 
 export type ReviewFixture = Awaited<ReturnType<typeof createReviewFixture>>;
 
@@ -29,15 +29,6 @@ export function dump(root: string, folder = ''): Record<string, string> {
     else Object.assign(found, { [path]: `${mode} folder` }, dump(root, path));
   }
   return found;
-}
-
-/** Put `command` in a shell command, which then waits there until `open` is called. */
-export function shellGate(says = '') {
-  const flag = join(tempDir(), 'open');
-  return {
-    command: `until [ -e '${flag}' ]; do echo ${says}; sleep 0.05; done`,
-    open: () => writeFileSync(flag, ''),
-  };
 }
 
 /** One window and one conversation, with editors whose unsaved text a test sets in `unsaved`. */

@@ -4,8 +4,9 @@ import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitAll, initRepository } from '../../support/git';
 import { exec, patch } from '../../support/replies';
+import { shellGate } from '../../support/shell-gate';
 import { tempDir } from '../../support/temp';
-import { createReviewFixture, dump, lines, listed, shellGate, type ReviewFixture } from './fixture';
+import { createReviewFixture, dump, lines, listed, type ReviewFixture } from './fixture';
 
 describe('a turn’s changes', () => {
   let fixture: ReviewFixture;

@@ -11,10 +11,11 @@ import { ChangeWriter } from '../../../src/services/review/write-changes';
 import type { Change } from '../../../src/services/snapshots/types';
 import { poll } from '../../support/poll';
 import { exec, gate } from '../../support/replies';
+import { shellGate } from '../../support/shell-gate';
 import { tempDir } from '../../support/temp';
 import { useSnapshots } from '../snapshots/fixture';
 import { beforeEachWrite } from './before-each-write';
-import { createReviewFixture, dump, listed, shellGate, type ReviewFixture } from './fixture';
+import { createReviewFixture, dump, listed, type ReviewFixture } from './fixture';
 
 const bytes = fc.oneof(
   fc.uint8Array({ maxLength: 8 }),

@@ -6,8 +6,9 @@ import type { Consent, Outcome } from '../../../../src/services/review/outcome';
 import type { View } from '../../../support/chat-fixture';
 import { initRepository } from '../../../support/git';
 import { text, type Reply } from '../../../support/replies';
+import { shellGate } from '../../../support/shell-gate';
 import { approved } from '../../worktrees/fixture';
-import { createReviewFixture, shellGate } from '../fixture';
+import { createReviewFixture } from '../fixture';
 import { callFor, choose, linesIn, newLine, resolve, restartLines, type Edit, type Files } from './edits';
 
 export type World = Awaited<ReturnType<typeof createWorld>>;
