@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute, join, relative, sep } from 'node:path';
 
 /** By name alone; links are not followed. A folder is inside itself. */
 export function isInside(folder: string, path: string): boolean {
@@ -16,6 +16,14 @@ export function prefixesOf(path: string): string[] {
 /** The folders above a relative path, outermost first. */
 export function ancestorsOf(path: string): string[] {
   return prefixesOf(path).slice(0, -1);
+}
+
+let lastJoined = { folder: '', prefix: '' };
+
+/** The reverse of `pathWithin`. For many paths in one folder it is several times as fast as `join`. */
+export function joinRelative(folder: string, path: string): string {
+  if (folder !== lastJoined.folder) lastJoined = { folder, prefix: join(folder, sep) };
+  return lastJoined.prefix + (sep === '/' ? path : path.replaceAll('/', sep));
 }
 
 /** Relative, and with `/` on every platform. Returns nothing for a path outside the folder. */

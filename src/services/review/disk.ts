@@ -3,6 +3,7 @@ import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import { readBytes } from '../snapshots/scan/read-file';
+import { hasSettled } from '../snapshots/scan/stamps';
 import type { Content } from './content';
 
 const PERMISSION_BITS = 0o7777;
@@ -26,8 +27,7 @@ export async function readContent(path: string, maxBytes: number): Promise<Conte
   return contentAt(path, maxBytes);
 }
 
-export function contentAt(path: string, maxBytes: number): Content {
-  const stats = statOrNothing(path);
+export function contentAt(path: string, maxBytes: number, stats = statOrNothing(path)): Content {
   if (!stats) return undefined;
   const mode = stats.mode & PERMISSION_BITS;
   if (stats.isDirectory()) return { kind: 'folder', mode };
@@ -41,6 +41,7 @@ export function contentAt(path: string, maxBytes: number): Content {
 /** One look at a folder. What lies behind a link, or is spelled in another letter case, is not there. */
 export class FolderView {
   private readonly listings = new Map<string, ReadonlySet<string>>();
+  private readonly stamps = new Map<string, Stats>();
 
   constructor(
     readonly root: string,
@@ -49,7 +50,22 @@ export class FolderView {
 
   async read(path: string): Promise<Content> {
     await yieldIfDue();
-    return this.has(path) ? contentAt(this.root + sep + path, this.maxBytes) : undefined;
+    const now = Date.now();
+    const stats = this.statNow(path);
+    if (stats && hasSettled(stats, now)) this.stamps.set(path, stats);
+    return stats && contentAt(this.root + sep + path, this.maxBytes, stats);
+  }
+
+  /** True only if the file is sure to be as `read` found it, which saves reading it again. */
+  isAsRead(path: string): boolean {
+    const [read, now] = [this.stamps.get(path), statOrNothing(this.root + sep + path)];
+    return (
+      !!read &&
+      read.ctimeMs === now?.ctimeMs &&
+      read.mtimeMs === now.mtimeMs &&
+      read.size === now.size &&
+      read.ino === now.ino
+    );
   }
 
   async stat(path: string): Promise<Stats | undefined> {

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { joinRelative } from '../paths';
 import type { TurnRecord } from '../store/turn-store';
 import { pathOf } from '../store/unreviewed-store';
 import type { FileDiff } from './changed-files';
@@ -40,7 +40,7 @@ export class Keeper {
   async turn({ turnId, folder }: TurnRecord, files: readonly FileDiff[]): Promise<void> {
     const states = this.records.store.statesOf(turnId, folder);
     const open = files.filter(({ path }) => states.get(path) === 'unreviewed');
-    const changes = new Map(open.map((file) => [join(folder, file.path), file]));
+    const changes = new Map(open.map((file) => [joinRelative(folder, file.path), file]));
     const isShared = ({ record }: Joined): boolean =>
       this.records.store
         .reviewsOf(pathOf(record))

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { joinRelative } from '../paths';
 import type { Change } from '../snapshots/types';
 import type { Buffers } from './buffers';
 import { entryOf, mergeContent, sameEntry, type Content, type Contents, type FileContent } from './content';
@@ -21,7 +21,7 @@ export async function planUnsaved(
 ): Promise<UnsavedPlan> {
   const plan = { texts: new Map<string, Buffer>(), changes: [] as Change[], conflicts: [] as Conflict[] };
   for (const [path, steps] of Map.groupBy(wishes, (wish) => wish.movedFrom ?? wish.path)) {
-    const bytes = await buffers.read(join(folder, path));
+    const bytes = await buffers.read(joinRelative(folder, path));
     if (!bytes) continue;
     if (steps.some(({ movedFrom }) => movedFrom)) {
       plan.conflicts.push({

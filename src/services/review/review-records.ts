@@ -1,8 +1,7 @@
 import { realpath } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { FileReview } from '../../shared/review';
 import { Emitter } from '../events';
-import { isInside } from '../paths';
+import { isInside, joinRelative } from '../paths';
 import type { TurnChange } from '../store/turn-store';
 import { pathOf, type UnreviewedRecord, type UnreviewedStore } from '../store/unreviewed-store';
 import { pathsOfFile, type FileDiff } from './changed-files';
@@ -98,17 +97,19 @@ export class ReviewRecords {
 
   /** A record that another window has changed since it was read stays as that left it. */
   async save(updates: readonly Update[]): Promise<void> {
+    if (updates.length === 0) return;
     const states = new Map<Update, [turnId: string, state: FileReview][]>();
-    for (const update of updates) {
+    for (const update of updates.filter((each) => !wholeVerdictOf(each))) {
       states.set(update, await this.statesAfter(pathOf(update.read), { ...update, left: update.next }));
       await yieldIfDue();
     }
     const turnIds = new Set<string>();
-    if (updates.length === 0) return;
     this.store.atomically(() => {
-      for (const [{ read, next }, changed] of states) {
-        for (const [turnId, state] of this.store.replace(read, next) ? changed : []) {
-          this.store.setReview(pathOf(read), turnId, state);
+      for (const update of updates.filter(({ read, next }) => this.store.replace(read, next))) {
+        const [path, verdict] = [pathOf(update.read), wholeVerdictOf(update)];
+        for (const turnId of verdict ? this.store.closeReviews(path, verdict) : []) turnIds.add(turnId);
+        for (const [turnId, state] of states.get(update) ?? []) {
+          this.store.setReview(path, turnId, state);
           turnIds.add(turnId);
         }
       }
@@ -137,7 +138,9 @@ export class ReviewRecords {
     const { store } = this;
     const states = store.statesOf(turnId, folder);
     const paths = files.flatMap(pathsOfFile).filter((path) => !only || states.get(path) === only);
-    store.atomically(() => paths.forEach((path) => store.setReview(join(folder, path), turnId, state)));
+    store.atomically(() =>
+      paths.forEach((path) => store.setReview(joinRelative(folder, path), turnId, state)),
+    );
     this.announce(new Set([turnId]));
   }
 
@@ -148,4 +151,9 @@ export class ReviewRecords {
   async viewOf(folder: string): Promise<FolderView> {
     return new FolderView(await realpath(folder).catch(() => folder), this.contents.maxBytes);
   }
+}
+
+/** The verdict on a file that was decided whole, which then is that on every turn's part in it. */
+function wholeVerdictOf({ verdict, next, current }: Update): FileReview | undefined {
+  return !next && !current && (verdict === 'kept' || verdict === 'undone') ? verdict : undefined;
 }

@@ -88,7 +88,7 @@ export class Transactions {
     const journal = { id: randomUUID(), folder, changes: plan.changes, unsaved: unsaved.changes };
     this.store.openJournal(journal);
     try {
-      await new ChangeWriter(view.root, journal.id, this.contents).write(journal.changes);
+      await new ChangeWriter(view.root, journal.id, this.contents, view).write(journal.changes);
       this.store.atomically(() => {
         this.store.closeJournal(journal.id);
         // Another conversation may be running here, and this is not its work.

@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import type { ChangedFile, FileReview, TurnChanges } from '../../shared/review';
 import { Emitter } from '../events';
-import { byPath } from '../paths';
+import { byPath, joinRelative } from '../paths';
 import type { Summary, TurnChange, TurnPlace, TurnRecord, TurnStore } from '../store/turn-store';
 import type { Finding } from './attribution';
 import { countLines, isFile, toFileDiffs, type FileDiff } from './changed-files';
@@ -114,10 +113,12 @@ export class TurnLog {
       if (!destination) continue;
       const [own, there] = [store.statesOf(turnId, folder), store.statesOf(turnId, destination)];
       const isNew = ({ path }: TurnChange): boolean =>
-        own.get(path) !== 'undone' && !there.has(path) && store.get(join(destination, path)) !== undefined;
+        own.get(path) !== 'undone' &&
+        !there.has(path) &&
+        store.get(joinRelative(destination, path)) !== undefined;
       store.atomically(() => {
         for (const change of changes.filter(isFile).filter(isNew))
-          store.putReview(join(destination, change.path), { turnId, state: 'unreviewed', change });
+          store.putReview(joinRelative(destination, change.path), { turnId, state: 'unreviewed', change });
       });
       this.announce(conversationId, turnId);
     }
@@ -158,12 +159,12 @@ export class TurnLog {
       this.store.save(turn, summary);
       for (const [path, change] of touched) {
         if (change && isFile(change) && !change.unrestorable)
-          this.records.store.putReview(join(folder, path), {
+          this.records.store.putReview(joinRelative(folder, path), {
             turnId,
             state: 'unreviewed',
             change: { ...change, source: sources.get(path) },
           });
-        else this.records.store.setReview(join(folder, path), turnId, undefined);
+        else this.records.store.setReview(joinRelative(folder, path), turnId, undefined);
       }
     });
     this.announce(conversationId, turnId);

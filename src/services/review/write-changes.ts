@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { realpath, rm } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
+import { joinRelative } from '../paths';
 import type { Change, Entry } from '../snapshots/types';
 import { entryOf, sameEntry, type Content, type Contents } from './content';
 import { contentAt, FolderView, statOrNothing, yieldIfDue } from './disk';
@@ -32,6 +33,8 @@ export class ChangeWriter {
     /** Names the temporary files, so that another process can clear them away. */
     private readonly id: string,
     private readonly contents: Contents,
+    /** The look at the folder that the changes were planned with. */
+    private readonly planned?: FolderView,
   ) {}
 
   /** `changes` are sorted by path. Throws at the first that fails, or whose file is no longer as planned. */
@@ -103,11 +106,12 @@ export class ChangeWriter {
 
   /** Returns the absolute path, once sure that it is reached through no link and holds `entry`. */
   private expect(path: string, entry: Entry | undefined): string {
-    const absolute = join(this.root, path);
+    const absolute = joinRelative(this.root, path);
     const folder = dirname(absolute);
     if (folder !== this.checkedFolder && realpathSync.native(folder) !== folder)
       throw new Error(`${path} lies behind a link.`);
     this.checkedFolder = folder;
+    if (entry && entry.kind !== 'folder' && this.planned?.isAsRead(path)) return absolute;
     const found = contentAt(absolute, this.contents.maxBytes);
     const matches = entry?.kind === 'folder' ? found?.kind === 'folder' : sameEntry(entryOf(found), entry);
     if (!matches) throw new Error(`${path} was changed by something else just now.`);

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import type { FileReview } from '../../shared/review';
-import { pathWithin } from '../paths';
+import { pathWithin, joinRelative } from '../paths';
 import type { Change } from '../snapshots/types';
 import type { TurnChange } from '../store/turn-store';
 import { pathOf, type UnreviewedRecord } from '../store/unreviewed-store';
@@ -28,7 +27,7 @@ export class WriteFollower {
   ): Promise<void> {
     const { store } = this.records;
     const earlierAt = (path: string): UnreviewedRecord | undefined => {
-      const record = store.get(join(folder, path));
+      const record = store.get(joinRelative(folder, path));
       return record?.expired ? undefined : record && { ...record, path };
     };
     const composed = await compose(steps, earlierAt, this.contents);
@@ -46,7 +45,7 @@ export class WriteFollower {
       // Codex has taken its own edits back, which is no decision of the user's.
       for (const path of [...composed.keys()]
         .filter((path) => !composed.get(path))
-        .map((path) => join(folder, path))) {
+        .map((path) => joinRelative(folder, path))) {
         store.delete(path);
         for (const { turnId } of store.reviewsOf(path).filter(({ state }) => state === 'unreviewed')) {
           store.setReview(path, turnId, undefined);
@@ -61,7 +60,9 @@ export class WriteFollower {
     const updates: Update[] = [];
     const earlier: TurnChange[] = [];
     const written = new Map(changes.map((change) => [change.path, change]));
-    const records = new Map(changes.map(({ path }) => [path, this.records.store.get(join(folder, path))]));
+    const records = new Map(
+      changes.map(({ path }) => [path, this.records.store.get(joinRelative(folder, path))]),
+    );
     const joins = [...records.values()].flatMap((record) => (record ? this.records.join(record) : []));
     const sources = new Set(joins.map(({ source }) => source && pathOf(source)));
     for (const { path, before } of changes)
@@ -69,7 +70,9 @@ export class WriteFollower {
 
     for (const joined of joins.filter(({ record }) => !sources.has(pathOf(record)))) {
       const { file, record, source } = joined;
-      const { path, before, after } = written.get(pathWithin(folder, pathOf(record)) ?? '') as Change;
+      const { path, before, after } = written.get(
+        record.folder === folder ? record.path : (pathWithin(folder, pathOf(record)) ?? ''),
+      ) as Change;
       const back = after ? undefined : source && written.get(source.path);
       if (!source && !file.doubt && sameEntry(file.after, before) && sameEntry(file.before, after)) {
         updates.push({ read: record, verdict: 'undone' });
@@ -109,7 +112,7 @@ export class WriteFollower {
     const { store } = this.records;
     const states: [string, string, FileReview][] = [];
     for (const { path: within, after } of changes) {
-      const path = join(folder, within);
+      const path = joinRelative(folder, within);
       const current = byPath.has(within) ? { content: await this.contents.load(after) } : undefined;
       for (const row of await this.records.statesAfter(path, {
         verdict: 'redone',

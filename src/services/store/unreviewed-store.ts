@@ -1,5 +1,5 @@
-import { join } from 'node:path';
 import type { FileReview } from '../../shared/review';
+import { joinRelative } from '../paths';
 import type { Change, Entry } from '../snapshots/types';
 import type { Database } from './database';
 import type { TurnChange } from './turn-store';
@@ -76,13 +76,22 @@ export class UnreviewedStore {
     const sql = "SELECT path, change ->> 'path', state FROM file_reviews WHERE turn_id = ?";
     const rows = this.database.prepare<[string], [string, string, FileReview]>(sql).raw().all(turnId);
     return new Map(
-      rows.flatMap(([absolute, path, state]) => (absolute === join(folder, path) ? [[path, state]] : [])),
+      rows.flatMap(([absolute, path, state]) =>
+        absolute === joinRelative(folder, path) ? [[path, state]] : [],
+      ),
     );
   }
 
   putReview(path: string, { turnId, state, change }: FileReviewRow): void {
     const sql = 'INSERT OR REPLACE INTO file_reviews (path, turn_id, state, change) VALUES (?, ?, ?, ?)';
     this.database.prepare(sql).run(path, turnId, state, JSON.stringify(change));
+  }
+
+  /** Gives the state to each turn whose change to the file awaits review. Returns those turns. */
+  closeReviews(path: string, state: FileReview): string[] {
+    const sql =
+      "UPDATE file_reviews SET state = ? WHERE path = ? AND state IN ('unreviewed', 'absent') RETURNING turn_id";
+    return this.database.prepare<[string, string], string>(sql).pluck().all(state, path);
   }
 
   /** With no state, the turn's card says nothing about the file's review. */
@@ -94,5 +103,5 @@ export class UnreviewedStore {
 }
 
 export function pathOf({ folder, path }: Pick<UnreviewedRecord, 'folder' | 'path'>): string {
-  return join(folder, path);
+  return joinRelative(folder, path);
 }
