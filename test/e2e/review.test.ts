@@ -111,6 +111,7 @@ describe('Reviewing', () => {
 
   it('lists the files in Source Control, and opens them one by one or together', async () => {
     await showSourceControl();
+    await editor.page.getByRole('heading', { name: 'Codex Changes (5)' }).click();
     await row('list.txt').click();
     await editor.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
     await titleAction('Keep').waitFor();
@@ -179,6 +180,10 @@ describe('Reviewing', () => {
     await showSourceControl();
     await row('new.txt').waitFor();
     await row('list.txt').waitFor({ state: 'detached' });
+    await editor.page
+      .locator('.editor-actions')
+      .getByLabel('Keep Changes in File')
+      .waitFor({ state: 'detached' });
 
     editor.model.push(escalatedExec('echo ten >> list.txt'), text('Added.'));
     const chat = await newChat(editor);

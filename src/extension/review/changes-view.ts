@@ -1,7 +1,6 @@
 import { basename, dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
-import { count } from '../../shared/format';
 import { LOOKS } from './looks';
 import type { PendingFiles } from './pending-files';
 
@@ -43,7 +42,8 @@ export class ChangesView implements vscode.Disposable {
         getChildren: (row) => (row ? [...(row.children ?? [])] : rowsOf(this.pending.all)),
       },
     });
-    this.view.description = count(all.length, 'file');
+    // In the title, which also shows while the view is collapsed, as it is at first.
+    this.view.title = `Codex Changes (${all.length})`;
     this.changed.fire();
   }
 }

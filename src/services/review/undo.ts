@@ -178,6 +178,8 @@ export class Undo {
     const chosen = turns
       .toReversed()
       .map((turn) => ({ ...turn, changes: turn.changes.filter((change) => allowed.has(change)) }));
+    // A turn is not called undone while some of its files are spared.
+    isPartial ||= all.some((change) => !change.unrestorable && !allowed.has(change));
     const turnIds = isPartial ? [] : turns.map(({ turnId }) => turnId);
     const outcome = await this.write(
       folder,

@@ -27,7 +27,8 @@ export const REVIEWS: Record<FileReview, string | undefined> = {
 export function reviewProgress({ reviews = {} }: TurnChanges): string | undefined {
   const { unreviewed = 0, absent = 0, kept = 0, undone = 0, partly = 0 } = reviews;
   if (kept + undone + partly === 0) return undefined;
-  if (unreviewed + absent > 0) return `${formatNumber(unreviewed + absent)} to review`;
+  if (unreviewed > 0) return `${formatNumber(unreviewed)} to review`;
+  if (absent > 0) return undefined;
   if (partly > 0 || (kept > 0 && undone > 0)) return 'Reviewed';
   return kept > 0 ? 'Kept' : 'Undone';
 }

@@ -46,7 +46,7 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
             {receiptTime(undoneAt, Date.now())}
           </time>
         ) : (
-          <Counts edits={files} />
+          !progress && <Counts edits={files} />
         )}
       </div>
       {files.length > 0 && (

@@ -192,6 +192,7 @@ describe('whose change it is', () => {
     assert.equal((await fixture.review.discard.files([fixture.at('outside')])).status, 'doubt');
     await undoFirst({ spares: true });
     assert.deepEqual(Object.keys(fixture.dump()), ['late', 'outside', 'patched', 'saved']);
+    assert.deepEqual(fixture.reviews(first.id), ['late unreviewed', 'outside unreviewed', 'sure undone']);
   });
 
   it('belongs to the turn that started a subagent, also after that turn’s end', async () => {

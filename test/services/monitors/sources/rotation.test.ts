@@ -92,6 +92,19 @@ describe('following a log through rotation', () => {
     assert.deepEqual(await log.next(), ['error 3', 'error 2', 'error 1', 'error 0']);
   });
 
+  it('finds a log that was empty and has moved to a subfolder', async () => {
+    const { at, add, follow } = createFolder();
+    add('app.log', '');
+    fs.mkdirSync(at('old'));
+    const log = await follow('app.log');
+    for (const number of [2, 1]) {
+      add('app.log', `rotated ${number}\n`);
+      fs.renameSync(at('app.log'), at(`old/app.log.${number}`));
+    }
+    add('app.log', 'new\n');
+    assert.deepEqual(await log.next(), ['rotated 2', 'rotated 1', 'new']);
+  });
+
   it('says that lines went into a file that it cannot unpack', async () => {
     const { at, add, follow } = createFolder();
     add('app.log', 'old\n');

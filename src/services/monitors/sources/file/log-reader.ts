@@ -125,7 +125,7 @@ export class LogReader {
     if (found) return await follow(found, true);
     // Also with another inode, which is how an editor saves.
     if (goesOn && place.offset > 0) return await follow([], true);
-    for (const path of place.offset > 0 ? await pathsInSubfolders(place.path ?? this.path) : []) {
+    for (const path of isSame ? [] : await pathsInSubfolders(place.path ?? this.path)) {
       await using archived = await RotatedFiles.open(path, place, current);
       const files = await archived.from(place, search);
       if (files) return await follow(files, true);
