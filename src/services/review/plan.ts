@@ -75,7 +75,7 @@ export async function planChanges(
 ): Promise<Plan> {
   const planner = new Planner(view, contents);
   for (const wish of wishes) await planner.add(wish);
-  await planner.keepFoldersInUse();
+  planner.keepFoldersInUse();
   await planner.provideParents();
   return planner.finish();
 }
@@ -116,7 +116,7 @@ class Planner {
   }
 
   /** A folder that holds anything else, such as the user's new file or an ignored one, stays. */
-  async keepFoldersInUse(): Promise<void> {
+  keepFoldersInUse(): void {
     for (const change of this.sorted().reverse()) {
       const { path, before, after } = change;
       if (before?.kind !== 'folder' || after?.kind === 'folder') continue;
