@@ -21,7 +21,7 @@ export class CheckOutputs {
     const reports = [...(await this.findReports(folder)), ...(await this.findReports(origin))];
     const found = new Set(reports.flatMap((report) => pathWithin(root, join(folder, report)) ?? []));
     for (const { path, stamp } of outputs)
-      if (!stamp || stamp === (await stampOf(root, path))) found.add(path);
+      if (!stamp || stamp === stampOf(root, path)) found.add(path);
     return found;
   }
 
@@ -43,7 +43,7 @@ export class CheckOutputs {
     const { path: root, outputs = [] } = worktree;
     const existing = new Set(untracked);
     const before = new Map<string, string | undefined>();
-    for (const { path, stamp } of outputs) if (stamp) before.set(path, await stampOf(root, path));
+    for (const { path, stamp } of outputs) if (stamp) before.set(path, stampOf(root, path));
     try {
       return await runChecks();
     } finally {
@@ -52,7 +52,7 @@ export class CheckOutputs {
       );
       const written: CheckOutput[] = [];
       for (const path of new Set([...created, ...before.keys()])) {
-        const stamp = await stampOf(root, path);
+        const stamp = stampOf(root, path);
         if (stamp && stamp !== before.get(path)) written.push({ path, stamp });
       }
       this.add(root, written);
@@ -69,7 +69,7 @@ export class CheckOutputs {
   }
 }
 
-async function stampOf(root: string, path: string): Promise<string | undefined> {
+function stampOf(root: string, path: string): string | undefined {
   const stats = statOrNothing(join(root, path));
   return stats && `${stats.size} ${stats.mtimeMs}`;
 }
