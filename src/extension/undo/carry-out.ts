@@ -48,7 +48,7 @@ async function askAboutConflicts(verb: Verb, conflicts: readonly Conflict[]): Pr
   const canOverwrite = conflicts.every((conflict) => conflict.canOverwrite);
   const reasons = conflicts.map(({ path, reason }) => `${vscode.workspace.asRelativePath(path)} ${reason}.`);
   const price = canOverwrite
-    ? `\n\n“${anyway}” overwrites only the lines that both have changed${verb === 'Undo' ? ', and Redo brings them back' : ''}.`
+    ? `\n\n“${anyway}” overwrites just the conflicting edits${verb === 'Undo' ? ', and Redo brings them back' : ''}.`
     : '';
   const answer = await vscode.window.showWarningMessage(
     `Conflicts in ${count(conflicts.length, 'file')}. Nothing was changed.`,

@@ -64,6 +64,11 @@ export class LiveThread {
     return this.isBusy || this.sideWork.hasSubagents;
   }
 
+  /** Its commands run in a sandbox, which keeps them from writing to `.git`. */
+  get isSandboxed(): boolean {
+    return this.policy.modeOf(this.granted).profile !== undefined;
+  }
+
   get canSteer(): boolean {
     return this.review === undefined && !this.compacting;
   }

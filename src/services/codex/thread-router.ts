@@ -10,7 +10,7 @@ import type { RequestId, ServerNotification, ServerRequest, v2 } from './generat
 import type { LiveThread } from './live-thread';
 import { toExchange, type Exchange } from './prompts';
 import { toThreadEvent, toTokens, type ThreadEvent } from './thread-events';
-import { ToolHook } from './tool-hook';
+import { toHookRun, ToolHook } from './tool-hook';
 import { callWaitingFor, toToolUse, type ToolUse } from './tool-use';
 
 /** Hands what one Codex process says and asks to the thread that it concerns. */
@@ -79,7 +79,7 @@ export class ThreadRouter {
     const { method, params } = notification;
     if (method === 'hook/completed') this.hookRuns.delete(params.run.id);
     const use = toToolUse(notification, this.connection.isShared);
-    if (use && method === 'hook/started') {
+    if (use && method === 'hook/started' && toHookRun(params.run)) {
       const { id } = params.run;
       this.hookRuns.set(
         id,

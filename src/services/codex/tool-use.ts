@@ -16,6 +16,8 @@ export type ToolUse = { readonly threadId: string } & (
       readonly callId: string;
       readonly kind: CallKind;
       readonly command?: string;
+      /** What it is about to apply. */
+      readonly patches?: readonly AppliedPatch[];
     }
   /** For a person's answer. Without an id it is an MCP call. */
   | { readonly step: 'waiting' | 'answered'; readonly callId?: string }
@@ -47,17 +49,25 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
     case 'hook/started': {
       const { threadId, turnId } = params;
       const run = toHookRun(params.run);
-      if (!run) return undefined;
+      if (!run)
+        return finishesCall(params.run)
+          ? { step: 'announced', threadId, turnId: turnId ?? '', callId: params.run.id, kind: 'command' }
+          : undefined;
       const { is, callId } = run;
       return is === 'end'
         ? { step: 'ended', threadId, callId, hasRun: true }
         : { step: 'announced', threadId, turnId: turnId ?? '', callId, kind: is };
     }
+    case 'hook/completed':
+      return finishesCall(params.run)
+        ? { step: 'ended', threadId: params.threadId, callId: params.run.id, hasRun: true }
+        : undefined;
     case 'item/started': {
       const { threadId, turnId, item } = params;
       const kind = KINDS[item.type];
       const command = item.type === 'commandExecution' ? item.command : undefined;
-      return kind && { step: 'started', threadId, turnId, callId: item.id, kind, command };
+      const patches = item.type === 'fileChange' ? item.changes.map(toAppliedPatch) : undefined;
+      return kind && { step: 'started', threadId, turnId, callId: item.id, kind, command, patches };
     }
     case 'item/completed': {
       const { threadId, item } = params;
@@ -70,6 +80,11 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
     default:
       return undefined;
   }
+}
+
+/** A hook of the user's that runs after a call, such as a formatter, is a part of that call's work. */
+function finishesCall(run: v2.HookRunSummary): boolean {
+  return run.eventName === 'postToolUse' && run.executionMode === 'sync' && !toHookRun(run);
 }
 
 /** The call that does nothing until this request is answered. A command that asks for the network runs meanwhile. */

@@ -215,7 +215,9 @@ export class Driver {
       case 'subagent':
         return presenter.announce();
       case 'toolUse':
-        return event.waitFor(this.parts.recorder.follow(event));
+        return event.waitFor(
+          this.parts.recorder.follow(event, this.parts.custody.thread?.isSandboxed ?? false),
+        );
       case 'toolCall':
         return event.answer(this.parts.callTool(event.tool, event.input));
       case 'closed':

@@ -105,7 +105,10 @@ export class Attribution {
     patches: readonly LocatedPatch[],
     seen: readonly TurnChange[],
   ): Promise<Omit<Finding, 'turn'>> {
-    const loose = await this.uncovered(interval, patches);
+    const loose = await this.uncovered(
+      interval,
+      patches.filter(({ isUnfinished }) => !isUnfinished),
+    );
     const steps: TurnChange[] = [];
     for (const step of [...seen, ...loose]) {
       const own = patches.filter(({ path, movedTo }) => path === step.path || movedTo === step.path);
@@ -126,8 +129,9 @@ export class Attribution {
   private async withinPatch(
     step: TurnChange,
     patch: LocatedPatch,
-    { commands }: Activity,
+    { commands, doubt }: Activity,
   ): Promise<TurnChange> {
+    if (patch.isUnfinished) return { ...step, doubt };
     if (commands?.inBackground === false || patch.change !== 'update' || patch.movedTo) return step;
     const before = beforeUpdate(patch, await this.contents.load(step.after));
     return before
@@ -165,7 +169,11 @@ export class Attribution {
     const { folder, from, to, activity } = interval;
     if (!from.snapshot || !to.snapshot)
       return { steps: [], remarks: [reducedUndo(to.problem ?? from.problem ?? '')], leftOut: [] };
-    const doubt = commands.inBackground ? DOUBTS.background : activity.doubt;
+    const doubt = commands.inBackground
+      ? DOUBTS.background
+      : commands.besideApproval
+        ? DOUBTS.approval
+        : activity.doubt;
     const used = new Set(seen.map(({ path }) => posix.dirname(path)));
     const marked = seen
       .filter(
@@ -184,7 +192,7 @@ export class Attribution {
     const worthy = [...plain, ...(await worthReview(ignored, this.contents))];
     const { own, fromGit } = commands.usesGit
       ? { own: worthy, fromGit: [] }
-      : await this.withoutGit(interval, worthy);
+      : await this.withoutGit(interval, commands, worthy);
     const moved = new Set(await movedIn(folder, own, from.at));
     const steps = own.map((step) => (moved.has(step) ? { ...step, unrestorable: true } : step));
 
@@ -204,7 +212,7 @@ export class Attribution {
         'Moved in from an ignored path or from outside, so not undone',
         [...moved].map(({ path }) => path),
       ),
-      ...naming('Changed by a Git checkout, pull or reset that Codex did not run, so left out', fromGit),
+      ...naming('Changed by a Git checkout, pull or reset while a command ran, and left out', fromGit),
       ...(hasMovedHead ? [movedHead(from, to)] : []),
     ];
     const leftOut = named
@@ -216,6 +224,7 @@ export class Attribution {
   /** Leaves out the files that went exactly from one commit to another. Of the rest that Git touched, nothing is sure. */
   private async withoutGit(
     { folder, from }: Interval,
+    { areSandboxed, inBackground }: Commands,
     steps: readonly TurnChange[],
   ): Promise<{ own: TurnChange[]; fromGit: string[] }> {
     const moves = from.git ? await this.git.movesSince(from.git) : [];
@@ -223,7 +232,8 @@ export class Attribution {
     if (!first || !last) return { own: [...steps], fromGit: [] };
     const commits = await this.git.diff(folder, first.from, last.to);
     const fromGit = new Set<string>();
-    for (const { path, before, after } of steps) {
+    // Outside the sandbox, a script that Codex waits for may well have run Git itself.
+    for (const { path, before, after } of areSandboxed || inBackground ? steps : []) {
       const committed = commits.get(path);
       if (!committed) continue;
       const [old, current] = await Promise.all([this.contents.load(before), this.contents.load(after)]);

@@ -2,7 +2,7 @@ import type { FileReview } from '../../shared/review';
 import type { Change } from '../snapshots/types';
 import type { FileReviewRow } from '../store/unreviewed-store';
 import { differenceOf, separate } from './authorship';
-import { blobOf, sameContent, sameEntry, type Content, type Contents } from './content';
+import { blobOf, mergeContent, sameContent, sameEntry, type Content, type Contents } from './content';
 
 /** What happened to a file's unreviewed edits. `moved` is their going from the file or coming back, as with a stash. */
 export type Verdict = 'kept' | 'undone' | 'redone' | 'moved';
@@ -35,8 +35,12 @@ export async function reviewAfter(
   ]);
   const { without, complete } = separate(before, after, current.content);
   const [hasSome, lacksSome] = [without, complete].map((side) => !sameContent(side, current.content));
+  // A line that the user has edited is theirs, and an undo leaves it.
+  const livesOn =
+    verdict === 'undone' &&
+    !sameContent(mergeContent(after, current.content, before).content, current.content);
   const goesAgainstRename = change.source && (verdict === 'undone' ? hasSome : lacksSome);
-  if ((hasSome && lacksSome) || goesAgainstRename) return 'partly';
+  if ((hasSome && lacksSome) || goesAgainstRename || (livesOn && !hasSome)) return 'partly';
   if (hasSome !== lacksSome) return hasSome ? 'kept' : 'undone';
   return verdict === 'redone' ? state : verdict;
 }

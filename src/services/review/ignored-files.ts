@@ -1,10 +1,13 @@
 import { posix } from 'node:path';
+import { typeOfFile } from '../snapshots/rules/rules';
 import type { TurnChange } from '../store/turn-store';
 import type { Content, Contents } from './content';
 import { DOUBTS } from './notes';
 
-/** A command that writes more ignored files than this of one type is a build. */
+/** A command that makes more ignored files than this of one type is a build. */
 const MAX_ALIKE = 10;
+/** So is one that writes as many of these again. */
+const COMPILED = /\.([cm]?js|d\.[cm]?ts|css|html)$/;
 const LOG = /(^|[/._-])(logs?|history)($|[/._\d-])|\.(out|err|jsonl|ndjson)$/i;
 
 export function isLog(path: string): boolean {
@@ -16,9 +19,12 @@ export async function worthReview(changes: readonly TurnChange[], contents: Cont
   const { deleted = [], written = [] } = Object.groupBy(changes, ({ after }) =>
     after ? 'written' : 'deleted',
   );
-  const byType = Map.groupBy(written, ({ path }) => posix.extname(path) || posix.basename(path));
+  const byType = Map.groupBy(written, ({ path }) => typeOfFile(posix.basename(path)));
+  const isBuilt = ({ path, before }: TurnChange): boolean => !before || COMPILED.test(path);
   const worthy = [...deleted];
-  for (const change of [...byType.values()].filter(({ length }) => length <= MAX_ALIKE).flat()) {
+  for (const change of [...byType.values()].flatMap((alike) =>
+    alike.filter((each) => alike.length <= MAX_ALIKE || !isBuilt(each)),
+  )) {
     const [before, after] = await Promise.all([contents.load(change.before), contents.load(change.after)]);
     if (isLog(change.path) && bytesOf(after).subarray(0, bytesOf(before).length).equals(bytesOf(before)))
       continue;

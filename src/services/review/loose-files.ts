@@ -16,6 +16,8 @@ type Guess = Content | null;
 export interface LocatedPatch extends AppliedPatch {
   /** The file that it wrote was new, so nothing was overwritten. */
   readonly createdFile: boolean;
+  /** It failed or was cut off, so only a snapshot can tell what it wrote. */
+  readonly isUnfinished?: boolean;
 }
 
 /** Call it as soon as the patch is applied. `since` is a time before that. */

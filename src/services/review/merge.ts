@@ -21,6 +21,8 @@ interface Version {
 }
 
 const WORD = /[\w\x80-\xff]/;
+/** What a formatter changes in a line that stays the same line. */
+const FORMATTING = /[\s'"`]|[,;]\s*$/g;
 
 /** Three-way merge. Edits that overlap set `conflict`, and are then merged line by line. */
 export function mergeLines(
@@ -78,7 +80,7 @@ function resolve(base: Lines, region: Region, winner: Winner): Lines {
   const made = new Set(region.theirs.filter(isMade).flatMap((edit) => edit.lines));
   const [ours, theirs] = [versionOf(base, region, region.ours), versionOf(base, region, wanted)];
   const isIntact = (index: number): boolean =>
-    ours.lines[index]?.replace(/\s/g, '') === lines[index]?.replace(/\s/g, '');
+    ours.lines[index]?.replace(FORMATTING, '') === lines[index]?.replace(FORMATTING, '');
   const contested = [...lines.entries()].filter(
     ([index, line]) => theirs.lines[index] !== line && WORD.test(line),
   );

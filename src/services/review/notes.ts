@@ -13,6 +13,7 @@ const OMISSIONS: Readonly<Record<Omission['reason'], string>> = {
 /** Why a change may not be Codex's. */
 export const DOUBTS = {
   background: 'Changed while a command ran in the background, so perhaps not by Codex',
+  approval: 'Changed while an approval waited and another command had not ended, so perhaps not by Codex',
   overlap: 'Changed while another conversation ran a command here too, so perhaps by that one',
   cutOff: 'The window closed during a command, so these may have changed after it',
   unannounced: 'Codex did not wait for a snapshot, so these may have changed before it got to them',

@@ -40,7 +40,8 @@ export class OutsideChanges {
     for (const [root, records] of byRepository(this.records.within([folder]).filter(isFile))) {
       const head = (await this.git.mark(root))?.head;
       for (const read of records)
-        if (read.head !== head) updates.push({ read, next: { ...read, head }, verdict: 'moved' });
+        if (read.head !== head && !read.absentSince)
+          updates.push({ read, next: { ...read, head }, verdict: 'moved' });
     }
     await this.records.save(updates);
   }
@@ -104,7 +105,12 @@ export class OutsideChanges {
       const current = await view.read(path).catch(() => undefined);
       const standing = await Standing.of(joined.file, current, this.contents);
       // On another branch. Its commits say nothing about edits that it does not have.
-      if (standing.isAbsent) continue;
+      if (standing.isAbsent) {
+        const read = joined.record;
+        if (!read.absentSince)
+          updates.push({ read, next: { ...read, absentSince: Date.now() }, verdict: 'moved' });
+        continue;
+      }
       const committed = await this.git.content(root, path, versions.after, current);
       const parent = await this.git.content(root, path, versions.before, standing.original);
       const after = await this.records.updatesTo(

@@ -111,7 +111,11 @@ class Planner {
       : await this.merge(before, current, after);
     this.changes.set(change.path, { ...change, after: movedFrom ? undefined : entry });
     if (conflict)
-      this.conflicts.set(change.path, { reason: describe(current), canOverwrite: true, target: entry });
+      this.conflicts.set(change.path, {
+        reason: describe(current, before),
+        canOverwrite: true,
+        target: entry,
+      });
     if (movedFrom) await this.add({ path, after: entry });
   }
 
@@ -191,6 +195,7 @@ class Planner {
   }
 }
 
-function describe(current: Entry | undefined): string {
+function describe(current: Entry | undefined, expected?: Entry): string {
+  if (current && !expected) return 'is a new file now, which would be replaced whole';
   return current ? 'has changed in the same place since' : 'has been deleted since';
 }

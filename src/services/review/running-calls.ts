@@ -1,3 +1,4 @@
+import type { AppliedPatch } from '../codex/file-edits';
 import type { CallKind, ToolUse } from '../codex/tool-use';
 import type { TurnRef } from '../store/checkpoint-store';
 
@@ -13,6 +14,9 @@ export interface Call {
   /** `announced` has no item yet. `waiting` does nothing until a person answers. */
   readonly state: 'announced' | 'waiting' | 'running' | 'background';
   readonly usesGit?: boolean;
+  /** It cannot write to `.git`. An approval may lift that. */
+  readonly isSandboxed: boolean;
+  readonly patches?: readonly AppliedPatch[];
 }
 
 /** By their ids, oldest first. */
@@ -23,11 +27,14 @@ export interface Commands {
   readonly turn: TurnRef;
   /** The model waited for none of them, so the time was the user's too. */
   readonly inBackground: boolean;
+  /** Another call waited for a person meanwhile. Codex may report their end only after the answer. */
+  readonly besideApproval?: boolean;
   readonly usesGit: boolean;
+  readonly areSandboxed: boolean;
 }
 
-/** `turn` is the one that a new call belongs to. */
-export function callsAfter(calls: Calls, use: ToolUse, turn: TurnRef): Calls {
+/** `origin` is what a new call starts out with. */
+export function callsAfter(calls: Calls, use: ToolUse, origin: Pick<Call, 'turn' | 'isSandboxed'>): Calls {
   const { threadId } = use;
   const next = new Map(calls);
   const ofThread = [...calls].filter(([, call]) => call.threadId === threadId);
@@ -35,12 +42,13 @@ export function callsAfter(calls: Calls, use: ToolUse, turn: TurnRef): Calls {
     case 'turnStarted':
       return calls;
     case 'announced':
-      return next.set(use.callId, { threadId, turn, kind: use.kind, state: 'announced' });
+      return next.set(use.callId, { threadId, ...origin, kind: use.kind, state: 'announced' });
     case 'started': {
       const usesGit = USES_GIT.test(use.command ?? '');
       return next.set(use.callId, {
         threadId,
-        turn,
+        ...origin,
+        patches: use.patches,
         ...calls.get(use.callId),
         kind: use.kind,
         state: 'running',
@@ -51,7 +59,11 @@ export function callsAfter(calls: Calls, use: ToolUse, turn: TurnRef): Calls {
     case 'answered':
       for (const [id, call] of ofThread) {
         if (use.callId ? id === use.callId : call.kind === 'mcp')
-          next.set(id, { ...call, state: use.step === 'waiting' ? 'waiting' : 'running' });
+          next.set(id, {
+            ...call,
+            isSandboxed: false,
+            state: use.step === 'waiting' ? 'waiting' : 'running',
+          });
       }
       return next;
     case 'ended':
@@ -77,14 +89,16 @@ export function commandsOf(calls: Calls): Commands | undefined {
     owner && {
       turn: owner.turn,
       inBackground: owner.state === 'background',
+      besideApproval: [...calls.values()].some(({ state }) => state === 'waiting'),
       usesGit: running.some(({ usesGit }) => usesGit),
+      areSandboxed: running.every(({ isSandboxed }) => isSandboxed),
     }
   );
 }
 
-/** A server in the background must not keep the user's commits from counting for hours. */
+/** A sandboxed server in the background must not keep the user's commits from counting for hours. */
 export function mayCommit(commands: Commands | undefined): boolean {
-  return commands !== undefined && (commands.usesGit || !commands.inBackground);
+  return commands !== undefined && (commands.usesGit || !commands.inBackground || !commands.areSandboxed);
 }
 
 /** Whether changes are attributed differently from here on. */

@@ -131,7 +131,8 @@ export class TurnLog {
   /** Adds to a turn's card, and to what awaits review. Safe to repeat after a failure. */
   async add(place: TurnPlace, isLive: boolean, found: Omit<Finding, 'turn'>): Promise<void> {
     const { turnId, conversationId, folder } = place;
-    if (found.steps.length + found.remarks.length === 0) return;
+    const steps = await this.unreviewed.withoutStashing(folder, found.steps);
+    if (steps.length + found.remarks.length === 0) return;
     const blank = {
       ...place,
       state: isLive ? 'live' : 'done',
@@ -140,12 +141,12 @@ export class TurnLog {
       remarks: [],
     } as const;
     const earlier: TurnRecord = this.store.get(turnId) ?? blank;
-    const restorable = found.steps.filter(({ unrestorable }) => !unrestorable);
+    const restorable = steps.filter(({ unrestorable }) => !unrestorable);
     // A background command has outlasted its turn's undo, so its card is closed.
     if (earlier.state === 'undone' || earlier.state === 'expired')
       return this.unreviewed.add(folder, restorable, conversationId);
 
-    const { changes, touched } = await this.composed(earlier.changes, found.steps);
+    const { changes, touched } = await this.composed(earlier.changes, steps);
     const turn = {
       ...earlier,
       changes,
@@ -158,7 +159,8 @@ export class TurnLog {
     await this.unreviewed.add(folder, restorable, conversationId, () => {
       this.store.save(turn, summary);
       for (const [path, change] of touched) {
-        if (change && isFile(change) && !change.unrestorable)
+        const awaitsReview = this.records.store.get(joinRelative(folder, path)) !== undefined;
+        if (change && isFile(change) && !change.unrestorable && awaitsReview)
           this.records.store.putReview(joinRelative(folder, path), {
             turnId,
             state: 'unreviewed',

@@ -104,13 +104,14 @@ export class TurnRecorder {
   }
 
   /** Resolves when Codex may go on. Never rejects. */
-  follow(event: ToolUseEvent): Promise<void> {
-    return this.inOrder(() => this.apply(event));
+  follow(event: ToolUseEvent, isSandboxed: boolean): Promise<void> {
+    return this.inOrder(() => this.apply(event, isSandboxed));
   }
 
   /** Codex has unloaded the thread or stopped. With `leftRunning`, a shared server may go on with its turn. */
   close(leftRunning = false): void {
     void this.inOrder(async () => {
+      await this.noteUnfinishedPatches(new Map());
       await this.moveOn(new Map());
       this.subagentOwners.clear();
       await this.endTurn(leftRunning ? [LEFT_RUNNING] : []);
@@ -126,7 +127,7 @@ export class TurnRecorder {
     return this.serial.run(() => Promise.resolve());
   }
 
-  private async apply({ use, isSubagent, isWaiting }: ToolUseEvent): Promise<void> {
+  private async apply({ use, isSubagent, isWaiting }: ToolUseEvent, isSandboxed: boolean): Promise<void> {
     if (use.step === 'turnStarted') {
       this.outlivesUs = use.outlivesUs;
       if (isSubagent && this.lastTurn) this.subagentOwners.set(use.threadId, this.lastTurn);
@@ -139,8 +140,10 @@ export class TurnRecorder {
     if (!turn) return;
 
     const known = 'callId' in use ? this.calls.get(use.callId ?? '') : undefined;
-    const next = callsAfter(this.calls, use, turn);
-    if (use.step === 'ended' && use.patches) await this.notePatches(known?.turn ?? turn, use.patches);
+    const next = callsAfter(this.calls, use, { turn, isSandboxed });
+    const applied = use.step === 'ended' && use.patches;
+    if (applied) await this.notePatches(known?.turn ?? turn, applied, false);
+    else await this.noteUnfinishedPatches(next);
     if (use.step === 'started' && !known) {
       // No hook ran, and a checkpoint now could come after the call has written.
       this.activity = { ...this.activity, doubt: DOUBTS.unannounced };
@@ -151,7 +154,7 @@ export class TurnRecorder {
       this.activity = { ...this.activity, doubt: DOUBTS.unannounced };
       this.calls = new Map(this.calls).set(use.callId, { ...known, state: 'running' });
       await this.moveOn(next);
-    } else if (needsCheckpoint(this.calls, next) || (use.step === 'ended' && use.patches)) {
+    } else if (needsCheckpoint(this.calls, next) || applied) {
       await this.moveOn(next, use.step === 'announced' ? isWaiting : undefined);
     } else {
       this.calls = next;
@@ -159,13 +162,29 @@ export class TurnRecorder {
     if (use.step === 'turnEnded' && !isSubagent) await this.endTurn();
   }
 
-  private async notePatches(turn: TurnRef, applied: readonly AppliedPatch[]): Promise<void> {
+  /** A patch that fails or is cut off may have written some of its files. */
+  private async noteUnfinishedPatches(next: Calls): Promise<void> {
+    for (const [id, { turn, state, patches }] of this.calls)
+      if (patches && state === 'running' && !next.has(id)) await this.notePatches(turn, patches, true);
+  }
+
+  private async notePatches(
+    turn: TurnRef,
+    applied: readonly AppliedPatch[],
+    isUnfinished: boolean,
+  ): Promise<void> {
     if (!this.latest) return;
     const { folder, checkpoint } = this.latest;
     const located = await Promise.all(applied.map((patch) => locatePatch(folder, checkpoint.at, patch)));
     this.activity = {
       ...this.activity,
-      patches: { turn, list: [...(this.activity.patches?.list ?? []), ...located] },
+      patches: {
+        turn,
+        list: [
+          ...(this.activity.patches?.list ?? []),
+          ...located.map((patch) => ({ ...patch, isUnfinished })),
+        ],
+      },
     };
   }
 

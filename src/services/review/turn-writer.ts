@@ -94,7 +94,7 @@ export class TurnWriter {
     mayWrite,
   }: OpenCheckpoint): Promise<void> {
     if (liveTurn && mayWrite) {
-      const commands = { turn: liveTurn, inBackground: false, usesGit: false };
+      const commands = { turn: liveTurn, inBackground: false, usesGit: false, areSandboxed: false };
       const to = await this.checkpoints.take(folder, from);
       await this.record(
         conversationId,

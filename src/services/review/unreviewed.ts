@@ -146,6 +146,10 @@ export class Unreviewed {
     return this.serial.run(() => this.outside.skipCommits(folder));
   }
 
+  withoutStashing(folder: string, steps: readonly TurnChange[]): Promise<TurnChange[]> {
+    return this.writes.withoutStashing(folder, steps);
+  }
+
   /** Adds what Codex wrote. `alongside` runs in the same transaction. */
   add(
     folder: string,

@@ -5,7 +5,7 @@ import type { TurnChange } from '../store/turn-store';
 import { pathOf, type UnreviewedRecord } from '../store/unreviewed-store';
 import { separate } from './authorship';
 import { compose } from './compose';
-import { sameEntry, type Contents } from './content';
+import { sameContent, sameEntry, type Contents } from './content';
 import type { GitHistory } from './git-history';
 import { byRepository } from './repositories';
 import type { ReviewRecords, Update } from './review-records';
@@ -38,22 +38,42 @@ export class WriteFollower {
       for (const { path, from, doubt, before, after } of changes)
         records.push({ folder, path, from, doubt, before, after, conversationId, head, at: Date.now() });
     }
-    const turnIds = new Set<string>();
+    // Codex may take earlier edits out and put them back, as with a stash. That is no decision of the user's.
+    const states: [string, string, FileReview][] = [];
+    for (const left of records) {
+      if (!store.reviewsOf(pathOf(left)).some(({ state }) => state === 'absent')) continue;
+      for (const row of await this.records.statesAfter(pathOf(left), { verdict: 'moved', left }))
+        states.push([pathOf(left), ...row]);
+    }
+    const turnIds = new Set(states.map(([, turnId]) => turnId));
     store.atomically(() => {
-      alongside?.();
+      for (const state of states) store.setReview(...state);
       for (const record of records) store.put(record);
-      // Codex has taken its own edits back, which is no decision of the user's.
-      for (const path of [...composed.keys()]
-        .filter((path) => !composed.get(path))
-        .map((path) => joinRelative(folder, path))) {
+      const gone = [...composed].flatMap(([path, change]) => (change ? [] : joinRelative(folder, path)));
+      for (const path of gone) {
         store.delete(path);
-        for (const { turnId } of store.reviewsOf(path).filter(({ state }) => state === 'unreviewed')) {
-          store.setReview(path, turnId, undefined);
-          turnIds.add(turnId);
-        }
+        for (const turnId of store.closeReviews(path, 'absent')) turnIds.add(turnId);
       }
+      alongside?.();
     });
     this.records.announce(turnIds);
+  }
+
+  /** Without the uncertain steps that only take unreviewed edits out or put them back, which is what the user's stash does. */
+  async withoutStashing(folder: string, steps: readonly TurnChange[]): Promise<TurnChange[]> {
+    const left: TurnChange[] = [];
+    for (const step of steps) {
+      const record = step.doubt ? this.records.store.get(joinRelative(folder, step.path)) : undefined;
+      const sides =
+        record && !record.doubt && !record.expired
+          ? [record.before, record.after, step.before, step.after]
+          : [];
+      const [before, after, ...ends] = await Promise.all(sides.map((entry) => this.contents.load(entry)));
+      const [start, end] = ends.map((content) => separate(before, after, content));
+      if (!start || !end || start.isEdited || end.isEdited || !sameContent(start.without, end.without))
+        left.push(step);
+    }
+    return left;
   }
 
   async undone(folder: string, changes: readonly Change[]): Promise<TurnChange[]> {

@@ -1,6 +1,6 @@
 import { isAbsolute, sep } from 'node:path';
 import { entryOf } from './compare';
-import { readRules, Scope } from './rules/rules';
+import { readRules, Scope, typeOfFile } from './rules/rules';
 import type { Objects } from './store/objects';
 import { childPath, readFiles, readTree, type TreeNode } from './store/trees';
 import type { BlobId, Lookup, Snapshot } from './types';
@@ -8,7 +8,7 @@ import type { BlobId, Lookup, Snapshot } from './types';
 interface Folder {
   readonly scope: Scope;
   readonly nodes: ReadonlyMap<string, TreeNode>;
-  readonly isCrowded: boolean;
+  isCrowded(name: string): boolean;
 }
 
 const UNCOVERED: Lookup = { isCovered: false, isIgnored: false };
@@ -38,7 +38,7 @@ export class Coverage {
     const node = folder.nodes.get(fileName);
     const isIgnored = folder.scope.excludes(fileName, node?.kind === 'folder');
     if (node?.kind === 'omitted') return { isCovered: false, isIgnored };
-    const isCovered = !isIgnored || (!folder.isCrowded && folder.scope.admitsIgnored(fileName));
+    const isCovered = !isIgnored || (!folder.isCrowded(fileName) && folder.scope.admitsIgnored(fileName));
     return { isCovered, isIgnored, entry: node && entryOf(node) };
   }
 
@@ -52,7 +52,7 @@ export class Coverage {
     const folders = new Map<string, Folder>();
     const load = (scope: Scope, tree?: BlobId): Folder => ({
       scope: scope.withOwnRules(ignoreFiles),
-      isCrowded: rules.crowded?.includes(scope.path) ?? false,
+      isCrowded: (name) => rules.crowded?.includes(`${scope.path}/${typeOfFile(name)}`) ?? false,
       nodes: tree ? this.nodesOf(tree) : new Map(),
     });
     return {

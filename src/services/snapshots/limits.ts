@@ -7,7 +7,7 @@ export interface Limits {
   readonly fileBytes: number;
   /** The same for an ignored file. */
   readonly ignoredFileBytes: number;
-  /** More ignored files than this in one folder are data or a build's output, and are all left out. */
+  /** More ignored files than this of one type in one folder are data or a build's output, and are all left out. */
   readonly ignoredFileCount: number;
   /** A folder with more files than this, or more folders, gets no snapshot. Ignored ones do not count. */
   readonly fileCount: number;

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
 import { userTexts } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { commitAll, initRepository } from '../../support/git';
+import { poll } from '../../support/poll';
 import { call, escalatedExec, exec, gate, patch, text } from '../../support/replies';
 import { shellGate } from '../../support/shell-gate';
 import { tempDir } from '../../support/temp';
@@ -37,6 +39,78 @@ describe('whose change it is', () => {
     assert.deepEqual(listed(await turn), ['modified a.txt +1 -1']);
     assert.equal((await undo()).status, 'done');
     assert.deepEqual(['a.txt', 'notes.txt'].map(fixture.read), [lines({ 15: 'stashed' }), 'mine\n']);
+  });
+
+  it('is never taken for Codex’s unasked while an approval waits beside another command', async () => {
+    const { command, open } = shellGate();
+    const turn = fixture.turn([
+      exec(`touch started; ${command}`, { yield_time_ms: 30_000 }),
+      escalatedExec('touch codex'),
+    ]);
+    const { id } = await fixture.view.prompt();
+    await poll('the other command', () => existsSync(fixture.at('started')));
+    fixture.write({ mine: '' });
+    await fixture.view.request({
+      type: 'answer',
+      promptId: id,
+      answer: { kind: 'decision', decision: 'accept' },
+    });
+    open();
+    await turn;
+    assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['mine'] });
+  });
+
+  it('is Codex’s for a patch that fails halfway', async () => {
+    fixture.write({ 'notes.md': 'only copy\n', 'a.txt': lines(), LICENSE: 'a file\n' });
+    const before = fixture.dump();
+    const turn = await fixture.turn(
+      patch('*** Delete File: notes.md\n*** Update File: a.txt\n@@\n-2\n+codex\n*** Add File: LICENSE/x\n+x'),
+    );
+    assert.deepEqual(listed(turn), ['modified a.txt +1 -1', 'deleted notes.md +0 -1']);
+    await undo();
+    assert.deepEqual(fixture.dump(), before);
+  });
+
+  it('is Codex’s for what the user’s hook does after a patch, and that hook still runs', async () => {
+    const hook = `[[hooks.PostToolUse]]\nmatcher = "apply_patch"\n[[hooks.PostToolUse.hooks]]\ntype = "command"\ncommand = "echo formatted > new.js"`;
+    fixture.configure({ tables: hook });
+    const connection = await fixture.window.codex.server.connection();
+    const [{ key, currentHash }] = (await connection.request('hooks/list', { cwds: [fixture.workspace] }))
+      .data[0]!.hooks;
+    fixture.configure({
+      tables: `${hook}\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"`,
+    });
+    await fixture.turn(patch('*** Add File: new.js\n+rough'));
+    assert.deepEqual([fixture.read('new.js'), await fixture.unreviewed()], ['formatted\n', ['added new.js']]);
+    await undo();
+    assert.deepEqual(fixture.dump(), {});
+  });
+
+  it('stays sure through the user’s stash beside a background command', async () => {
+    fixture.write({ 'a.txt': lines() });
+    initRepository(fixture.workspace);
+    const turn = await fixture.turn(
+      patch('*** Update File: a.txt\n@@\n-2\n+codex'),
+      exec(shellGate().command, { yield_time_ms: 250 }),
+    );
+    const seen = [];
+    for (const action of ['push', 'pop']) {
+      fixture.git('stash', action);
+      await fixture.turn();
+      await fixture.unreviewed();
+      seen.push(...fixture.reviews(turn.id), ...fixture.review.turns.card(turn.id)!.notes);
+    }
+    assert.deepEqual(seen, ['a.txt absent', 'a.txt unreviewed']);
+  });
+
+  it('is in doubt when a script outside the sandbox moves Git', async () => {
+    fixture.write({ 'a.txt': 'one\n', 'sync.sh': 'git reset --hard HEAD~\n' });
+    initRepository(fixture.workspace);
+    fixture.write({ 'a.txt': 'two\n' });
+    commitAll(fixture.workspace);
+    await giveFullAccess();
+    await fixture.turn('sh sync.sh');
+    assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['a.txt'] });
   });
 
   it('is the user’s when the turn is stopped at an approval', async () => {
@@ -135,6 +209,16 @@ describe('whose change it is', () => {
       await undo();
       assert.deepEqual(Object.keys(alone).map(fixture.read), Object.values(alone));
       assert.equal(fixture.read('grows.log'), 'old\nmore\n');
+    });
+
+    it('in the settings of many packages, and beside many logs', async () => {
+      const settings = Array.from({ length: 12 }, (_, index) => [`packages/${index}/.env`, `KEY=${index}\n`]);
+      const logs = Array.from({ length: 60 }, (_, index) => [`packages/0/${index}.log`, '']);
+      fixture.write({ '.gitignore': '.env\n*.log\n', ...Object.fromEntries([...settings, ...logs]) });
+      const before = fixture.dump();
+      await fixture.turn('for each in packages/*; do echo KEY= > $each/.env; done');
+      await undo();
+      assert.deepEqual(fixture.dump(), before);
     });
 
     it('in submodules and nested repositories, under their own rules and commits', async () => {

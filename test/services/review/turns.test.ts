@@ -226,7 +226,7 @@ describe('a turn’s changes', () => {
       assert.deepEqual(listed(turn), ['modified b.txt +1 -1']);
       assert.equal(
         turn.changes!.notes.at(-1),
-        'Changed by a Git checkout, pull or reset that Codex did not run, so left out: a.txt, deep/c.txt.',
+        'Changed by a Git checkout, pull or reset while a command ran, and left out: a.txt, deep/c.txt.',
       );
 
       assert.partialDeepStrictEqual(await undo(), { status: 'doubt', files: ['b.txt'] });

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
+import { exec } from '../../support/replies';
+import { shellGate } from '../../support/shell-gate';
 import { createReviewFixture, lines, type ReviewFixture } from './fixture';
 
 const THREE_HUNKS = 'sed -i "s/^2$/a/; s/^10$/b/; s/^18$/c/" a.txt';
@@ -46,6 +48,16 @@ describe('unreviewed edits', () => {
     assert.deepEqual([fixture.read('a.txt'), await fixture.unreviewed()], [lines(mine), []]);
     await fixture.review.undo.redoLast(fixture.conversation);
     assert.deepEqual([fixture.read('a.txt'), await original()], [edited, withoutCodex]);
+  });
+
+  it('stay Codex’s through a formatter, and are called partly kept where an edited line stays', async () => {
+    const turn = await fixture.turn(`printf 'name: "codex"\\nsize: 1\\n' >> a.txt`);
+    fixture.write({ 'a.txt': `${lines()}  name: 'codex',\n  size: 2,\n` });
+    await fixture.review.discard.files([file]);
+    assert.deepEqual(
+      [fixture.read('a.txt'), fixture.reviews(turn.id)],
+      [`${lines()}  size: 2,\n`, ['a.txt partly']],
+    );
   });
 
   it('stay unreviewed in the file when an editor’s older text lacks them', async () => {
@@ -191,6 +203,39 @@ describe('unreviewed edits', () => {
 
       await fixture.turn(`${git} revert --no-edit HEAD`);
       assert.deepEqual([fixture.read('a.txt'), await original()], [lines({ 2: 'a' }), lines({ 15: 'mine' })]);
+    });
+
+    it('outlast Codex’s commit on a branch that the user leaves, and one from a script in the background', async () => {
+      commit();
+      fixture.git('switch', '-c', 'feature');
+      await fixture.view.request({ type: 'configure', settings: { access: 'full' } });
+      const { command, open } = shellGate();
+      const commitAll = 'git -c user.name=Test -c user.email=test@example.com commit -am Codex';
+      fixture.write({ 'release.sh': `${command}; ${commitAll}` });
+      const turn = await fixture.turn(
+        'sed -i "s/^2$/a/" a.txt',
+        exec('sh release.sh', { yield_time_ms: 250 }),
+      );
+      open();
+      await fixture.view.until(() => fixture.view.items('command').at(-1)!.exitCode === 0);
+      await fixture.conversation.settled();
+      fixture.git('switch', 'main');
+      await fixture.turn('true');
+      fixture.git('switch', 'feature');
+      assert.deepEqual(
+        [await fixture.unreviewed(), fixture.reviews(turn.id)],
+        [['modified a.txt'], ['a.txt unreviewed']],
+      );
+    });
+
+    it('can be kept from their card after Codex has stashed and popped them', async () => {
+      commit();
+      await fixture.view.request({ type: 'configure', settings: { access: 'full' } });
+      const turn = await fixture.turn(THREE_HUNKS);
+      await fixture.turn('git -c user.name=Test -c user.email=test@example.com stash', 'git stash pop');
+      assert.deepEqual(fixture.reviews(turn.id), ['a.txt unreviewed']);
+      await fixture.review.turns.keep(turn.id);
+      assert.deepEqual(await fixture.unreviewed(), []);
     });
 
     it('come back with a stash, also past a later turn and a Keep in the same file', async () => {

@@ -26,12 +26,17 @@ export interface Rules extends OuterRules {
   readonly ignoreFiles: Named<string>;
   /** The nested ones that are left out. */
   readonly repositories: readonly string[];
-  /** The folders with too many ignored files to cover them. */
+  /** As `<folder>/<type>`: the ignored files of which there are too many to cover them. */
   readonly crowded?: readonly string[];
 }
 
 export function readRules(objects: Objects, id: BlobId): Rules {
   return JSON.parse(objects.read(id).toString()) as Rules;
+}
+
+/** Its extension, in which numbers count as one. A name such as `.env` is a type of its own. */
+export function typeOfFile(name: string): string {
+  return (/\.[^.]*$/.exec(name)?.[0] ?? '').replace(/\d+/g, '0');
 }
 
 export function isGitName(name: string): boolean {

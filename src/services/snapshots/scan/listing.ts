@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isGitName, type Scope } from '../rules/rules';
+import { isGitName, type Scope, typeOfFile } from '../rules/rules';
 import { idOf } from '../store/objects';
 import { look, stampText } from './stamps';
 
@@ -18,8 +18,8 @@ export interface Listing {
   readonly fileCount: number;
   /** Those of `files` that are ignored, joined in the same way. */
   readonly ignored?: string;
-  /** How many ignored files there are to cover. In a crowded folder they are not in `files`. */
-  readonly ignoredCount?: number;
+  /** Of each type of ignored file: how many there are, and whether that was too many to have them in `files`. */
+  readonly ignoredTypes?: readonly (readonly [type: string, count: number, isCrowded: boolean])[];
 }
 
 export type Markers = Pick<Listing, 'hasGit' | 'hasIgnoreFile'>;
@@ -36,7 +36,7 @@ export function listingOf(
   entries: readonly Dirent[],
   scope: Scope,
   stamp: string,
-  isCrowded: (ignoredCount: number) => boolean,
+  isCrowded: (type: string, count: number) => boolean,
 ): Listing {
   // Sets, because several names that are not valid Unicode can read the same.
   const folders = new Set<string>();
@@ -52,7 +52,11 @@ export function listingOf(
       entry.isDirectory() && !(isMangled(entry.name) && look(join(location, entry.name)) === 'gone');
     (canEnter ? folders : files).add(entry.name);
   }
-  const ignored = isCrowded(admitted.length) ? [] : admitted.sort();
+  const byType = Map.groupBy(admitted.sort(), typeOfFile);
+  const ignoredTypes = [...byType].map(
+    ([type, { length }]) => [type, length, isCrowded(type, length)] as const,
+  );
+  const ignored = ignoredTypes.flatMap(([type, , crowded]) => (crowded ? [] : (byType.get(type) ?? [])));
   for (const name of ignored) files.add(name);
   return {
     stamp,
@@ -61,7 +65,7 @@ export function listingOf(
     folders: [...folders].sort(),
     files: [...files].sort().join('/'),
     fileCount: files.size,
-    ...(admitted.length > 0 && { ignored: ignored.join('/'), ignoredCount: admitted.length }),
+    ...(admitted.length > 0 && { ignored: ignored.join('/'), ignoredTypes }),
   };
 }
 

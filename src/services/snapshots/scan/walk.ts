@@ -77,11 +77,11 @@ export class Walk {
     if (text) this.ignoreFiles.set(path, text);
     if (holdsGit && !this.frozen) this.ignoreFiles.set(`${path}/.git`, this.readExcludes(location));
     const scope = inherited.withOwnRules(this.ignoreFiles);
-    const isCrowded = (count: number): boolean =>
-      this.frozen ? this.crowded.has(path) : count > this.limits.ignoredFileCount;
+    const isCrowded = (type: string, count: number): boolean =>
+      this.frozen ? this.crowded.has(`${path}/${type}`) : count > this.limits.ignoredFileCount;
     const listing =
       cached?.scope === scope.key &&
-      (!cached.ignoredCount || isCrowded(cached.ignoredCount) === (cached.ignored === ''))
+      (cached.ignoredTypes ?? []).every(([type, count, was]) => isCrowded(type, count) === was)
         ? cached
         : listingOf(
             location,
@@ -90,7 +90,8 @@ export class Walk {
             hasSettled(stats, this.startedAt) ? stamp : '',
             isCrowded,
           );
-    if (listing.ignored === '') this.crowded.add(path);
+    for (const [type, , crowded] of listing.ignoredTypes ?? [])
+      if (crowded) this.crowded.add(`${path}/${type}`);
 
     const folder: WalkedFolder = {
       kind: 'folder',
