@@ -76,7 +76,7 @@ async function describeContents(
     const sections = [
       { title: 'Changes that are only here', entries: files, isMain: true },
       { title: 'Unsaved', entries: unsaved },
-      { title: 'Commits on no branch', entries: commits },
+      { title: 'Commits on no branch, or only in its submodules', entries: commits },
       { title: 'Nested repositories and submodules', entries: nested },
       { title: 'Ignored files that differ from the main checkout', entries: ignored },
     ];

@@ -2,6 +2,7 @@ import { devNull } from 'node:os';
 import { withoutRepositoryVariables } from '../children/environment';
 import { startProgram } from '../children/programs';
 import { noteProject } from '../children/search-path';
+import { redirectFilters } from './filters';
 
 type Input = string | Uint8Array;
 
@@ -10,7 +11,10 @@ export function nulSeparated(entries: readonly string[]): string {
   return entries.map((entry) => `${entry}\0`).join('');
 }
 
-/** Runs the user's Git. Never prompts, takes no lock that it can do without, and runs hooks only for a person's switch of branch. */
+/**
+ * Runs the user's Git. Never prompts, takes no lock that it can do without, runs hooks only for a person's switch of
+ * branch, and runs no filter from the files of a checkout.
+ */
 export class Git {
   constructor(
     private readonly inherited: NodeJS.ProcessEnv,
@@ -39,13 +43,14 @@ export class Git {
 
   /** Rejects with Git's own words, where it gave any. */
   async bytes(folder: string, args: readonly string[], input?: Input): Promise<Buffer> {
-    const env = { ...withoutRepositoryVariables(this.inherited), ...this.added };
     noteProject(folder);
+    const filters = await redirectFilters((question) => this.textOrNothing(folder, question), args);
+    const env = { ...withoutRepositoryVariables(this.inherited), ...this.added, ...filters.env };
     // A project may keep its hooks where an agent can write, and we are outside the sandbox.
     const hooks = args[0] === 'switch' ? [] : ['-c', `core.hooksPath=${devNull}`];
     const result = await startProgram(
       'git',
-      ['-C', folder, '-c', 'core.fsmonitor=false', ...hooks, ...args],
+      ['-C', folder, '-c', 'core.fsmonitor=false', ...hooks, ...filters.options, ...args],
       {
         env: { ...env, GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0' },
         extendEnv: false,

@@ -36,6 +36,11 @@ export function headCommit(git: Git, folder: string): Promise<string | undefined
   return git.textOrNothing(folder, ['rev-parse', '--verify', 'HEAD']);
 }
 
+/** A commit is its own ancestor. */
+export async function isAncestor(git: Git, folder: string, commit: string, of: string): Promise<boolean> {
+  return (await git.textOrNothing(folder, ['merge-base', '--is-ancestor', commit, of])) !== undefined;
+}
+
 /** The current branch, or a short commit id where there is none. */
 export async function describeHead(git: Git, folder: string): Promise<string | undefined> {
   const branch = await git.textOrNothing(folder, ['branch', '--show-current']);

@@ -1,6 +1,6 @@
 // Reads and builds Git trees. Touches no index but a temporary one.
 import { randomUUID } from 'node:crypto';
-import { copyFile, rm, stat, utimes } from 'node:fs/promises';
+import { copyFile, lstat, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { nulSeparated, type Git } from './git';
 import { refuseNestedFilters } from './nested-filters';
@@ -28,6 +28,7 @@ export function readFiles(git: Git, root: string): Promise<CheckoutFiles> {
     const nested = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
     await refuseNestedFilters(git, root, [...submodules.keys(), ...nested]);
 
+    await revealHiddenEdits(staging, root);
     const changes = await diff(staging, root, ['diff-files', '--ignore-submodules=all']);
     const deleted = changes.filter(([, { after }]) => isAbsent(after)).map(([path]) => path);
     // An unmerged file is listed both as deleted and as changed.
@@ -89,6 +90,23 @@ export async function editTree(
     await staging.text(root, [...NOT_SPARSE, 'update-index', '-z', '--index-info'], nulSeparated(lines));
     return staging.text(root, [...NOT_SPARSE, ...WRITE_TREE]);
   });
+}
+
+/** Git does not look at a file that is marked `assume-unchanged` or `skip-worktree`. */
+async function revealHiddenEdits(staging: Git, root: string): Promise<void> {
+  const entries = await staging.list(root, ['ls-files', '-z', '-v']);
+  const tagged = (tag: RegExp): string[] =>
+    entries.filter((entry) => tag.test(entry)).map((entry) => entry.slice(2));
+  const skipped = tagged(/^s/i);
+  const isSparse =
+    skipped.length > 0 &&
+    (await staging.textOrNothing(root, ['config', '--bool', 'core.sparseCheckout'])) === 'true';
+  const hidden: string[] = [];
+  // What a sparse checkout leaves off the disk is not deleted.
+  for (const path of skipped)
+    if (!isSparse || (await lstat(join(root, path)).catch(() => undefined))) hidden.push(path);
+  await updateIndex(staging, root, ['--no-assume-unchanged'], tagged(/^[hs]/));
+  await updateIndex(staging, root, ['--no-skip-worktree'], hidden);
 }
 
 async function diff(git: Git, root: string, args: readonly string[]): Promise<[string, GitChange][]> {

@@ -13,6 +13,8 @@ export interface WorkState {
   /** The commit or tree that has none of the worktree's own work. */
   readonly start: string;
   readonly head: string;
+  /** How many entries HEAD's reflog had. */
+  readonly reflogLength?: number;
 }
 
 /** A file that a check wrote. With a `stamp`, it is an output only until something else writes it. */
@@ -113,6 +115,12 @@ export class WorktreeStore {
       'SELECT body FROM worktree_applies WHERE worktree = ? ORDER BY rowid DESC',
       name,
     );
+  }
+
+  /** How it stood at each apply that is not undone, newest first. */
+  appliedStates({ name, applied = [] }: Worktree): WorkState[] {
+    const [, ...earlier] = this.applies(name).filter(({ undone }) => !undone);
+    return [...applied, ...earlier.flatMap(({ after }) => after)];
   }
 
   /** The worktree then counts as applied up to the newest apply that is not undone. */

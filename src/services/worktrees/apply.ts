@@ -7,7 +7,7 @@ import { describeHead } from '../git/repository';
 import { ancestorsOf, realPathOf } from '../paths';
 import { mergeContent, sameContent, type Content, type Contents } from '../review/content';
 import type { Wish } from '../review/plan';
-import type { Worktree } from '../store/worktree-store';
+import type { Worktree, WorktreeStore } from '../store/worktree-store';
 import type { ApplyLog, Refused, Written } from './apply-log';
 import type { CheckOutputs } from './check-outputs';
 import type { ApplyConflict, Conflicts } from './conflicts';
@@ -45,7 +45,7 @@ export interface ApplyPreview {
   readonly conflicts: readonly ApplyConflict[];
   /** Not applied: nested repositories, submodules' commits, and deletions outside a sparse checkout. */
   readonly skipped: readonly string[];
-  /** Not applied: ignored files that differ from the target's. */
+  /** Not applied: ignored files that differ from the target's, or that the worktree stopped tracking. */
   readonly ignored: readonly string[];
   /** Not applied: what checks wrote. */
   readonly outputs: readonly string[];
@@ -65,6 +65,7 @@ type Plan = Omit<ApplyPreview, 'ignored'> & { readonly work: Work; readonly view
 export class Applier {
   constructor(
     private readonly git: Git,
+    private readonly store: WorktreeStore,
     private readonly contents: Contents,
     private readonly outputs: CheckOutputs,
     private readonly conflicts: Conflicts,
@@ -75,7 +76,7 @@ export class Applier {
     const { work, view, ...plan } = await this.plan(worktree, options);
     const submodules = work.states.map(({ path }) => path);
     const { changed } = await compareIgnored(this.git, worktree.path, view.target.root, submodules);
-    return { ...plan, ignored: changed };
+    return { ...plan, ignored: [...new Set([...work.ignored, ...changed])] };
   }
 
   async apply(worktree: Worktree, options: ApplyOptions): Promise<Applied> {
@@ -129,7 +130,7 @@ export class Applier {
       throw new Error(`The checkout ${into} no longer exists, so nothing can be applied to it.`);
     const work = await readWork(this.git, worktree, {
       into,
-      fromStart,
+      applied: fromStart ? [] : this.store.appliedStates(worktree),
       outputs: await this.outputs.of(worktree),
     });
     for (const path of new Set([...work.changes.values()].map(({ submodule }) => submodule)))

@@ -55,7 +55,7 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
   const outputs = new CheckOutputs(git, store, parts.findReports);
   const conflicts = new Conflicts(backups);
   const applyLog = new ApplyLog(store, backups, review.transactions, review.contents, review.unreviewed);
-  const applier = new Applier(git, review.contents, outputs, conflicts, applyLog);
+  const applier = new Applier(git, store, review.contents, outputs, conflicts, applyLog);
   const preparation = new Preparation(git, store, env);
   const worktrees = new Worktrees(
     git,

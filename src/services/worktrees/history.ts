@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Git } from '../git/git';
-import { requireRepository } from '../git/repository';
+import { isAncestor, requireRepository } from '../git/repository';
+import { diffTrees } from '../git/trees';
 import { mergeTrees } from './merge-trees';
 import { findOwnCommits, hasRebased, type Commit, type ReflogEntry } from './own-commits';
+import { findRewrites } from './rewrites';
 
 const LOG = ['log', '-z', '--no-show-signature'];
 /** Stands for the commit that the present files would become. */
@@ -15,12 +17,17 @@ export interface WorkHistory {
   readonly reflog: readonly ReflogEntry[];
   /** A commit or a tree: HEAD without the commits that were made here. */
   readonly start: string;
-  /** How many of HEAD's commits came from elsewhere, and are not among the `known`. */
+  /** How many of HEAD's commits came from elsewhere, and are neither in its base nor in the target. */
   readonly foreignCommits: number;
 }
 
-/** `known` are commits that hold no work for the target: the worktree's base, and the target's HEAD. */
-export async function readHistory(git: Git, root: string, known: readonly string[]): Promise<WorkHistory> {
+/** `present` is the tree of its files. `base` and `targetHead` hold no work for the target. */
+export async function readHistory(
+  git: Git,
+  root: string,
+  { base, targetHead, present }: { base: string; targetHead?: string; present: string },
+): Promise<WorkHistory> {
+  const known = targetHead ? [base, targetHead] : [base];
   const merging = await readMergeHeads(git, root);
   const [head, reflog] = await Promise.all([
     git.text(root, ['rev-parse', '--verify', 'HEAD']),
@@ -34,21 +41,46 @@ export async function readHistory(git: Git, root: string, known: readonly string
   );
   commits.set(UNCOMMITTED, { parents: [head, ...merging], signature: '' });
   const others = hasRebased(reflog) ? [...(await readCommits(git, root, known, [head])).values()] : [];
+  const steps = [...reflog, { commit: UNCOMMITTED, action: '' }];
   const own = findOwnCommits(
     commits,
-    [...reflog, { commit: UNCOMMITTED, action: '' }],
+    steps,
     others.map(({ signature }) => signature),
   );
+  const rewrites = await findRewrites(commits, steps, {
+    isAncestor: (commit, of) => isAncestor(git, root, commit, of),
+    async keepsChangesSince(commit) {
+      const changed = await diffTrees(git, root, base, present);
+      return [...(await diffTrees(git, root, commit, base)).keys()].some((path) => !changed.has(path));
+    },
+  });
+  for (const [id, parents] of rewrites) {
+    commits.set(id, { parents, signature: '' });
+    own.add(id);
+  }
 
-  const ancestry = new Set([UNCOMMITTED]);
-  for (const id of ancestry) for (const parent of commits.get(id)?.parents ?? []) ancestry.add(parent);
-  const relevant = [...commits].filter(([id]) => ancestry.has(id));
+  const relevant = ancestryOf(UNCOMMITTED, commits);
   return {
     head,
     reflog,
     start: (await withoutOwn(git, root, relevant, own)).get(UNCOMMITTED) ?? head,
     foreignCommits: relevant.filter(([id]) => !own.has(id)).length,
   };
+}
+
+/** Parents first, and the tip last. */
+function ancestryOf(tip: string, commits: ReadonlyMap<string, Commit>): [string, Commit][] {
+  const sorted = new Map<string, Commit>();
+  const entered = new Set<string>();
+  const pending = [tip];
+  for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
+    const commit = commits.get(id);
+    if (!commit) continue;
+    if (entered.has(id)) sorted.set(id, commit);
+    else pending.push(id, ...commit.parents.filter((parent) => !entered.has(parent)));
+    entered.add(id);
+  }
+  return [...sorted];
 }
 
 /** The commits of a merge that is not committed yet. Throws during a rebase, when the files lack part of the work. */

@@ -34,6 +34,15 @@ export async function listIgnoredEntries(git: Git, root: string): Promise<string
   return entries.filter((entry, index) => !(entry.endsWith('/') && entries[index + 1]?.startsWith(entry)));
 }
 
+/** Those of the paths at which there is an ignored file. */
+export async function findIgnored(git: Git, root: string, paths: readonly string[]): Promise<Set<string>> {
+  const present = paths.filter((path) => statOrNothing(join(root, path))?.isDirectory() === false);
+  const entries = present.length > 0 ? await listIgnoredEntries(git, root) : [];
+  const isIgnored = (path: string): boolean =>
+    entries.some((entry) => (entry.endsWith('/') ? path.startsWith(entry) : path === entry));
+  return new Set(present.filter(isIgnored));
+}
+
 export async function listCaches(git: Git, root: string): Promise<string[]> {
   return (await listIgnoredEntries(git, root)).filter((entry) => isCache(root, entry));
 }

@@ -34,9 +34,9 @@ export function findOwnCommits(
   const foreign = new Set(foreignSignatures);
   reflog.forEach(({ commit, action }, index) => {
     // What lies before the first entry was there from the start, or its entries have expired.
-    const isMove = MOVES.some((move) => move.test(action)) && (index > 0 || action.startsWith('clone'));
+    const hasMoved = isMove({ action }) && (index > 0 || action.startsWith('clone'));
     const isReplay = REPLAY.test(action) && foreign.has(commits.get(commit)?.signature ?? '');
-    const pending: [id: string, isOwn: boolean][] = [[commit, !isMove && !isReplay]];
+    const pending: [id: string, isOwn: boolean][] = [[commit, !hasMoved && !isReplay]];
     for (const [id, isOwn] of pending) {
       const found = commits.get(id);
       if (!found || seen.has(id)) continue;
@@ -49,15 +49,19 @@ export function findOwnCommits(
   return own;
 }
 
+/** Whether HEAD went to a commit that was there before. */
+export function isMove({ action }: Pick<ReflogEntry, 'action'>): boolean {
+  return MOVES.some((move) => move.test(action));
+}
+
 export function hasRebased(reflog: readonly ReflogEntry[]): boolean {
   return reflog.some(({ action }) => REPLAY.test(action));
 }
 
-/** The commits that a checkout moved away from, after HEAD was last at `since`. */
-export function switchedFrom(reflog: readonly ReflogEntry[], since?: string): string[] {
-  const last = reflog.findLastIndex(({ commit }) => commit === since);
+/** The commits that a checkout moved away from. */
+export function switchedFrom(reflog: readonly ReflogEntry[]): string[] {
   return reflog.flatMap(({ commit, action }, index) => {
     const previous = reflog[index - 1]?.commit ?? commit;
-    return index > last && action.startsWith('checkout: ') && previous !== commit ? [previous] : [];
+    return action.startsWith('checkout: ') && previous !== commit ? [previous] : [];
   });
 }

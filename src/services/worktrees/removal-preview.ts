@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import type { Git } from '../git/git';
 import { isAbsent, isNested } from '../git/raw-diff';
-import { headCommit } from '../git/repository';
+import { headCommit, isAncestor } from '../git/repository';
 import { diffTrees, readIndex } from '../git/trees';
 import { mergeContent, sameContent } from '../review/content';
 import type { WorkState, Worktree } from '../store/worktree-store';
@@ -9,13 +9,14 @@ import { FileVersions } from './file-versions';
 import { readReflog } from './history';
 import { areSameFiles, compareIgnored } from './ignored-files';
 import { switchedFrom } from './own-commits';
+import { findSubmoduleCommits } from './submodule-commits';
 import { readWork, type WorkChange } from './work';
 
 /** What a worktree holds that is nowhere else, as the files and branches are now. Paths are from its root. */
 export interface RemovalPreview {
   /** Changed or staged files that are neither in the main checkout nor on a branch. */
   readonly files: readonly string[];
-  /** The subjects of the commits that no branch or tag has. */
+  /** The subjects of the commits that no branch or tag has, and of those that only its submodules have. */
   readonly commits: readonly string[];
   /** Nested repositories, and submodules at another commit. */
   readonly nested: readonly string[];
@@ -42,8 +43,9 @@ export async function previewRemoval(
   maxBytes: number,
 ): Promise<RemovalPreview> {
   const { path: root, repository } = worktree;
-  const work = await readWork(git, worktree, { into: repository, fromStart: true, outputs });
+  const work = await readWork(git, worktree, { into: repository, applied: [], outputs });
   const { commits, onBranches } = await findLooseCommits(git, worktree);
+  commits.push(...(await findSubmoduleCommits(git, worktree)));
   const differences = await Promise.all(
     onBranches.map((commit) => diffTrees(git, root, commit, work.states[0]?.tree ?? commit)),
   );
@@ -67,10 +69,10 @@ export async function previewRemoval(
   return { files: [...files], commits, nested: work.nested, ignored: changed, caches, branch };
 }
 
-/** `onBranches` are HEAD, or else the newest of its ancestors, that a branch or a tag has. */
+/** `onBranches` are HEAD, or else the newest of its ancestors, that a branch or a tag has and the base lacks. */
 async function findLooseCommits(
   git: Git,
-  { path, repository }: Worktree,
+  { path, repository, base }: Worktree,
 ): Promise<{ commits: string[]; onBranches: string[] }> {
   const mainHead = await headCommit(git, repository);
   const safe = ['--not', '--branches', '--remotes', '--tags', ...(mainHead ? [mainHead] : []), '--'];
@@ -84,7 +86,11 @@ async function findLooseCommits(
     ...safe,
   ]);
   const ancestry = await git.text(path, ['rev-list', '--boundary', 'HEAD', ...safe]);
-  return { commits, onBranches: ancestry === '' ? ['HEAD'] : (ancestry.match(/(?<=^-)\w+/gm) ?? []) };
+  const onBranches: string[] = [];
+  // A file that is as it was before the base has been changed back, and no branch has that change.
+  for (const commit of ancestry === '' ? ['HEAD'] : (ancestry.match(/(?<=^-)\w+/gm) ?? []))
+    if (!(await isAncestor(git, path, commit, base))) onBranches.push(commit);
+  return { commits, onBranches };
 }
 
 async function isInTarget(view: FileVersions, path: string, change: WorkChange): Promise<boolean> {

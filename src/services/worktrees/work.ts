@@ -1,14 +1,14 @@
 import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Git } from '../git/git';
-import { isNested, type GitChange } from '../git/raw-diff';
-import { headCommit, requireRepository } from '../git/repository';
+import { isAbsent, isNested, type GitChange } from '../git/raw-diff';
+import { headCommit, isAncestor, requireRepository } from '../git/repository';
 import { isCheckedOut, isManagedSubmodule } from '../git/submodules';
 import { diffTrees, editTree, readFiles } from '../git/trees';
 import type { WorkState, Worktree } from '../store/worktree-store';
-import { readHistory, type WorkHistory } from './history';
-import { mergeTrees } from './merge-trees';
-import { switchedFrom } from './own-commits';
+import { appliedSoFar } from './applied-work';
+import { readHistory } from './history';
+import { findIgnored } from './ignored-files';
 
 export interface WorkChange extends GitChange {
   /** The path of the submodule that has the file, or empty. */
@@ -24,6 +24,8 @@ export interface Work {
   readonly nested: readonly string[];
   /** The changed files that checks wrote. */
   readonly outputs: readonly string[];
+  /** Files that are still there, but no longer tracked and now ignored. */
+  readonly ignored: readonly string[];
   /** How many commits it took from elsewhere that the target lacks. */
   readonly foreignCommits: number;
 }
@@ -31,8 +33,8 @@ export interface Work {
 export interface WorkQuery {
   /** The root of the checkout that the work is for. */
   readonly into: string;
-  /** Also counts what was applied before. */
-  readonly fromStart?: boolean;
+  /** How it stood at the applies whose work does not count, newest first. */
+  readonly applied: readonly WorkState[];
   readonly outputs: ReadonlySet<string>;
 }
 
@@ -51,26 +53,33 @@ async function readRepository(
   const fromRoot = (file: string): string => posix.join(path, file);
   const files = await readFiles(git, root);
   const targetHead = await headCommit(git, join(query.into, path));
-  const history = await readHistory(git, root, targetHead ? [base, targetHead] : [base]);
-  const applied = query.fromStart ? undefined : worktree.applied?.find((state) => state.path === path);
-  const all = [...(await diffTrees(git, root, await appliedSoFar(git, root, history, applied), files.tree))];
+  const history = await readHistory(git, root, { base, targetHead, present: files.tree });
+  const applies = query.applied.filter((state) => state.path === path);
+  const since = await appliedSoFar(git, root, history, applies, files.tree);
+  const all = [...(await diffTrees(git, root, since, files.tree))];
+  const missing = all.filter(([, { after }]) => isAbsent(after)).map(([file]) => file);
+  const stillThere = await findIgnored(git, root, missing);
 
   const {
     own = [],
     links = [],
     outputs = [],
-  } = Object.groupBy(all, ([file, change]) =>
-    isNested(change) ? 'links' : query.outputs.has(fromRoot(file)) ? 'outputs' : 'own',
-  );
+    ignored = [],
+  } = Object.groupBy(all, ([file, change]) => {
+    if (isNested(change)) return 'links';
+    if (query.outputs.has(fromRoot(file))) return 'outputs';
+    return stillThere.has(file) ? 'ignored' : 'own';
+  });
   // What is left out must not count as applied.
-  const left = new Map([...links, ...outputs].map(([file, { before }]) => [file, before]));
+  const left = new Map([...links, ...outputs, ...ignored].map(([file, { before }]) => [file, before]));
   const tree = await editTree(git, root, files.tree, left);
   const parts: Work[] = [
     {
-      states: [{ path, tree, start: history.start, head: history.head }],
+      states: [{ path, tree, start: history.start, head: history.head, reflogLength: history.reflog.length }],
       changes: new Map(own.map(([file, change]) => [fromRoot(file), { ...change, submodule: path }])),
       nested: [...files.nested, ...links.map(([file]) => file)].map(fromRoot),
       outputs: outputs.map(([file]) => fromRoot(file)),
+      ignored: ignored.map(([file]) => fromRoot(file)),
       foreignCommits: history.foreignCommits,
     },
   ];
@@ -89,6 +98,7 @@ async function readRepository(
     changes: new Map(parts.flatMap(({ changes }) => [...changes])),
     nested: [...new Set(parts.flatMap(({ nested }) => nested))],
     outputs: parts.flatMap(({ outputs }) => outputs),
+    ignored: parts.flatMap(({ ignored }) => ignored),
     foreignCommits: history.foreignCommits,
   };
 }
@@ -102,24 +112,11 @@ async function readSubmodule(
   commit: string,
 ): Promise<Work> {
   const work = await readRepository(git, worktree, query, path, commit);
-  const isAncestor = ['merge-base', '--is-ancestor', 'HEAD', commit];
-  const hasMoved = (await git.textOrNothing(join(worktree.path, path), isAncestor)) === undefined;
+  const hasMoved = !(await isAncestor(git, join(worktree.path, path), 'HEAD', commit));
   if (work.changes.size > 0 && !(await isCheckedOut(git, join(query.into, path)))) return onlyNamed(path);
   return hasMoved ? { ...work, nested: [path, ...work.nested] } : work;
 }
 
 function onlyNamed(path: string): Work {
-  return { states: [], changes: new Map(), nested: [path], outputs: [], foreignCommits: 0 };
-}
-
-/** The files of the last apply, with what the worktree has taken from elsewhere since. */
-async function appliedSoFar(
-  git: Git,
-  root: string,
-  { start, reflog }: WorkHistory,
-  applied: WorkState | undefined,
-): Promise<string> {
-  // What stayed behind on another branch has not been taken back.
-  if (!applied || switchedFrom(reflog, applied.head).length > 0) return start;
-  return mergeTrees(git, root, applied.start, applied.tree, start);
+  return { states: [], changes: new Map(), nested: [path], outputs: [], ignored: [], foreignCommits: 0 };
 }

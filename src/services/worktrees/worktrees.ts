@@ -139,6 +139,7 @@ export class Worktrees {
     if (current.state === 'gone' || !current.filled) return [];
     const { changes, nested } = await readWork(this.git, current, {
       into,
+      applied: this.store.appliedStates(current),
       outputs: await this.outputs.of(current),
     });
     return [...changes.keys(), ...nested];

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Worktree } from '../../../src/services/store/worktree-store';
 import { writeFiles } from '../../support/codex-fixture';
 import { commitAll, git } from '../../support/git';
@@ -44,6 +46,23 @@ describe('An apply takes only the worktree’s own work', () => {
     'a switch to an older branch'() {
       inWorktree('switch', 'feature');
       commit(worktree.path, 'four', 'OWN');
+    },
+    'a reset to an older branch'() {
+      inWorktree('branch', 'older', 'main~2');
+      inWorktree('reset', '--hard', 'older');
+      commit(worktree.path, 'four', 'OWN');
+    },
+    'a reset that undoes a merge of the main checkout’s commits'() {
+      commit(worktree.path, 'four', 'OWN');
+      writeFiles(f.main, { 'z.txt': 'main\n' });
+      commitAll(f.main);
+      inWorktree('merge', '--no-edit', 'main');
+      inWorktree('reset', '--hard', 'HEAD~');
+    },
+    'an amend of another branch’s commit'() {
+      inWorktree('switch', 'feature');
+      edit(worktree.path, 'four', 'OWN');
+      inWorktree('commit', '--all', '--amend', '--no-edit');
     },
     'a merge'() {
       commit(worktree.path, 'four', 'OWN');
@@ -107,6 +126,86 @@ describe('An apply takes only the worktree’s own work', () => {
       assert.deepEqual(await f.applied(worktree), ['done']);
     });
   }
+
+  describe('which includes taking back part of the commit that it began with', () => {
+    const takeBack = () => {
+      rmSync(join(worktree.path, 'debug.js'));
+      edit(worktree.path, 'DEBUG', 'four');
+    };
+    const ways: Record<string, () => void> = {
+      'an amend'() {
+        takeBack();
+        inWorktree('commit', '--all', '--amend', '--no-edit');
+      },
+      'a reset'() {
+        inWorktree('reset', 'HEAD~');
+        takeBack();
+      },
+      'two resets, a commit and another reset'() {
+        inWorktree('reset', 'HEAD~');
+        inWorktree('reset', 'HEAD~');
+        takeBack();
+        commitAll(worktree.path);
+        inWorktree('reset', '--soft', 'HEAD~');
+      },
+      'a squash onto an older branch'() {
+        inWorktree('branch', 'older', 'main~2');
+        inWorktree('reset', '--soft', 'older');
+        takeBack();
+        commitAll(worktree.path);
+      },
+      'a fixup'() {
+        takeBack();
+        inWorktree('commit', '--all', '--fixup=HEAD');
+        inWorktree('-c', 'sequence.editor=true', 'rebase', '--interactive', '--autosquash', 'HEAD~2');
+      },
+    };
+    for (const [name, way] of Object.entries(ways)) {
+      it(`by ${name}`, async () => {
+        writeFiles(f.main, { 'debug.js': 'debug\n', 'kept.js': 'kept\n' });
+        commit(f.main, 'four', 'DEBUG');
+        worktree = await f.readyWorktree();
+        way();
+        assert.deepEqual((await f.worktrees.previewRemoval(worktree)).files, ['a.txt', 'debug.js']);
+        assert.deepEqual(await f.applied(worktree), ['done', 'a.txt', 'debug.js']);
+        assert.deepEqual(changedLines(), ['MAIN']);
+        assert.deepEqual(await f.applied(worktree), ['done']);
+      });
+    }
+  });
+
+  describe('and not again what you have changed since it was applied', () => {
+    beforeEach(async () => {
+      writeFiles(worktree.path, { 'edited.txt': 'new\n', 'deleted.txt': 'new\n' });
+      await f.applied(worktree);
+      rmSync(join(f.main, 'deleted.txt'));
+      edit(f.main, 'new', 'mine', 'edited.txt');
+    });
+
+    it('after a switch away and back', async () => {
+      inWorktree('switch', '-c', 'topic');
+      commit(worktree.path, 'four', 'OWN');
+      inWorktree('switch', '--detach', 'main');
+      assert.deepEqual(await f.worktrees.unapplied(worktree), []);
+      inWorktree('switch', 'topic');
+      assert.deepEqual(await f.applied(worktree), ['done', 'a.txt']);
+    });
+
+    it('after a switch that takes the files along', async () => {
+      inWorktree('switch', 'feature');
+      assert.deepEqual(await f.applied(worktree), ['done']);
+    });
+
+    it('after an apply from another branch in between', async () => {
+      inWorktree('switch', '-c', 'first');
+      commitAll(worktree.path);
+      inWorktree('switch', '-c', 'second', 'main');
+      commit(worktree.path, 'six', 'SECOND');
+      assert.deepEqual(await f.applied(worktree), ['done', 'a.txt']);
+      inWorktree('switch', 'first');
+      assert.deepEqual(await f.applied(worktree), ['done']);
+    });
+  });
 
   it('where the repository keeps no reflogs, and says what it leaves', async () => {
     git(f.main, 'config', 'core.logAllRefUpdates', 'false');

@@ -94,6 +94,30 @@ describe('Worktrees in a repository', () => {
     });
   }
 
+  for (const flag of ['--assume-unchanged', '--skip-worktree']) {
+    it(`take the changes that ${flag} hides from Git`, async () => {
+      const worktree = await f.readyWorktree();
+      git(worktree.path, 'update-index', flag, 'a.txt', 'lib/b.txt', '.gitignore');
+      const flags = git(worktree.path, 'ls-files', '-v');
+      edit(worktree.path, 'one', 'ONE');
+      rmSync(join(worktree.path, 'lib/b.txt'));
+      assert.deepEqual((await f.worktrees.previewRemoval(worktree)).files, ['a.txt', 'lib/b.txt']);
+      assert.deepEqual(await f.applied(worktree), ['done', 'a.txt', 'lib/b.txt']);
+      assert.equal(git(worktree.path, 'ls-files', '-v'), flags);
+    });
+  }
+
+  it('leave and name the files that they stop tracking, until those are deleted', async () => {
+    const worktree = await f.readyWorktree();
+    git(worktree.path, 'rm', '-r', '--cached', 'a.txt', 'lib');
+    writeFiles(worktree.path, { '.gitignore': 'a.txt\nlib/\n' });
+    assert.deepEqual((await f.worktrees.previewApply(worktree)).ignored, ['a.txt', 'lib/b.txt']);
+    assert.deepEqual(await f.applied(worktree), ['done', '.gitignore']);
+    assert.equal(read(f.main, 'a.txt'), LINES);
+    rmSync(join(worktree.path, 'a.txt'));
+    assert.deepEqual(await f.applied(worktree), ['done', 'a.txt']);
+  });
+
   describe('with submodules', () => {
     let library: string;
     beforeEach(() => {
@@ -131,6 +155,27 @@ describe('Worktrees in a repository', () => {
         skipped: ['deps/unused', 'deps/used'],
       });
       assert.equal(read(f.main, 'deps/used/a.txt'), LINES.replace('one', 'again').replace('seven', 'MINE'));
+    });
+
+    it('name the branches and stashes that only they have', async () => {
+      const worktree = await f.readyWorktree();
+      const used = join(worktree.path, 'deps/used');
+      const named = async () =>
+        (await f.worktrees.previewRemoval(worktree)).commits.map((line) => line.replace(/ \w+/, ''));
+      assert.deepEqual(await named(), []);
+      git(used, 'switch', '-c', 'fix');
+      edit(used, 'one', 'ONE');
+      commitAll(used, 'Fix');
+      git(used, 'switch', '--detach', 'HEAD~');
+      edit(used, 'two', 'TWO');
+      git(used, 'stash', 'push', '--message', 'Draft');
+      const stash = 'deps/used: On (no branch): Draft';
+      assert.deepEqual(await named(), ['deps/used: Fix', stash]);
+
+      git(join(f.main, 'deps/used'), 'fetch', used, 'fix:fix');
+      assert.deepEqual(await named(), [stash]);
+      git(worktree.path, 'rm', '--force', 'deps/used');
+      assert.deepEqual(await named(), [stash]);
     });
 
     it('come back with the commits and changes in them', async () => {

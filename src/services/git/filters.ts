@@ -1,0 +1,130 @@
+// Git runs a filter in the checkout, where an agent may have written its script, or a module or configuration that it
+// loads. We are outside the sandbox, so filters run in a copy of the main checkout's last commit instead.
+import { readdir, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+
+const FILTER_COMMANDS = ['config', '-z', '--get-regexp', '^filter\\..*\\.(clean|smudge|process)$'];
+/** These run no file of the checkout, and need its own Git folder. */
+const SELF_CONTAINED = /^"?((\/|[a-z]:)[^"$`;&|]*[\\/])?git[- ](lfs|crypt|annex)(\.exe)?"? [\w =%-]*$/i;
+/** They neither read a file of the checkout nor write an index, at which Git reads the files that just changed. */
+const WITHOUT_FILTERS = new Set([
+  'branch',
+  'check-ignore',
+  'check-ref-format',
+  'config',
+  'diff-tree',
+  'for-each-ref',
+  'log',
+  'merge-base',
+  'mktree',
+  'rev-list',
+  'rev-parse',
+  'symbolic-ref',
+  'update-ref',
+]);
+const COPIES = 'wheelhouse-filters';
+
+/**
+ * Makes the copy only when a filter really runs, since one that is configured for all repositories is used in few.
+ * A filter that ran during the copying would start another copy without end, so it fails instead.
+ */
+const ENTER_COPY = `unset GIT_INDEX_FILE GIT_COMMON_DIR
+export GIT_DIR="$WHEELHOUSE_FILTER_GIT" GIT_WORK_TREE="$WHEELHOUSE_FILTER_COPY/files"
+test -d "$GIT_WORK_TREE" || (
+  test -z "$WHEELHOUSE_FILTER_COPYING" || exit
+  export WHEELHOUSE_FILTER_COPYING=1 WHEELHOUSE_FILTER_EMPTY=
+  new="$WHEELHOUSE_FILTER_COPY/$$"
+  mkdir -p "$new/files" && cd "$new/files" || exit
+  export GIT_WORK_TREE="$new/files" GIT_INDEX_FILE="$new/index"
+  eval "git $WHEELHOUSE_FILTER_OFF read-tree --reset -u --no-recurse-submodules $WHEELHOUSE_FILTER_TREE" &&
+    cd "$WHEELHOUSE_FILTER_COPY" && mv "$new/files" . 2>/dev/null
+  rm -rf "$new"
+) </dev/null >&2
+cd "$GIT_WORK_TREE" || exit
+`;
+
+/** Runs Git in the checkout. Gives nothing if that fails. */
+type Ask = (args: readonly string[]) => Promise<string | undefined>;
+
+export interface FilterSettings {
+  /** For Git itself, before the command. */
+  readonly options: readonly string[];
+  readonly env: NodeJS.ProcessEnv;
+}
+
+const UNCHANGED: FilterSettings = { options: [], env: {} };
+
+/** What keeps the Git command `args` from running a filter among the checkout's files. */
+export async function redirectFilters(ask: Ask, args: readonly string[]): Promise<FilterSettings> {
+  if (!mayRunFilters(args)) return UNCHANGED;
+  const filters = await readFilters(ask);
+  const redirected = [...filters].filter(([, command]) => command && !SELF_CONTAINED.test(command));
+  const common =
+    redirected.length > 0 && (await ask(['rev-parse', '--path-format=absolute', '--git-common-dir']));
+  if (!common) return UNCHANGED;
+
+  // A worktree's submodule is a clone of the main checkout's.
+  const gitFolder = common.replace(/\/worktrees\/[^/]+\/modules\//, '/modules/');
+  const askMain: Ask = (question) => ask([`--git-dir=${gitFolder}`, ...question]);
+  const tree = await askMain(['rev-parse', '--verify', 'HEAD^{tree}']);
+  const copy = `${common}/${COPIES}/${tree ?? 'empty'}`;
+  await deleteOtherCopies(copy);
+
+  const env: NodeJS.ProcessEnv = {
+    WHEELHOUSE_FILTER_GIT: tree ? gitFolder : common,
+    WHEELHOUSE_FILTER_COPY: copy,
+    WHEELHOUSE_FILTER_TREE: tree ?? '--empty',
+    WHEELHOUSE_FILTER_OFF: turnOff([...filters.keys()]),
+  };
+  const options: string[] = [];
+  for (const [index, [key, command]] of redirected.entries()) {
+    const variable = `WHEELHOUSE_FILTER_${index}`;
+    env[variable] = ENTER_COPY + (await withPathsInCopy(askMain, command, dirname(common), copy));
+    // Unlike `-c`, this allows a `=` in the filter's name.
+    options.push(`--config-env=${key}=${variable}`);
+  }
+  return { options, env };
+}
+
+function mayRunFilters(args: readonly string[]): boolean {
+  const name = args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c') ?? '';
+  if (name === 'ls-files') return args.some((arg) => /^(--modified|-[a-z]*m[a-z]*)$/.test(arg));
+  return !WITHOUT_FILTERS.has(name);
+}
+
+/** Commands by their key. Of several for one key, the last counts. */
+async function readFilters(ask: Ask): Promise<Map<string, string>> {
+  const entries = ((await ask(FILTER_COMMANDS)) ?? '').split('\0').filter(Boolean);
+  return new Map(
+    entries.map((entry) => {
+      const [key = '', ...lines] = entry.split('\n');
+      return [key, lines.join('\n')];
+    }),
+  );
+}
+
+/** Options for the shell. The copy holds files as they are stored, since its own filters would need it. */
+function turnOff(keys: readonly string[]): string {
+  const filters = new Set(keys.map((key) => key.slice(0, key.lastIndexOf('.'))));
+  return [...filters]
+    .flatMap((filter) => ['clean', 'smudge', 'process', 'required'].map((key) => `${filter}.${key}`))
+    .map((key) => `'--config-env=${key.replaceAll("'", "'\\''")}=WHEELHOUSE_FILTER_EMPTY'`)
+    .join(' ');
+}
+
+/** For a command that names a committed file of the main checkout by its full path. */
+async function withPathsInCopy(askMain: Ask, command: string, root: string, copy: string): Promise<string> {
+  const [start = '', ...rests] = command.split(`${root}/`);
+  let result = start;
+  for (const rest of rests) {
+    const path = /^[^\s'";&|)]*/.exec(rest)?.[0];
+    const isCommitted = (await askMain(['rev-parse', '--verify', `HEAD:${path}`])) !== undefined;
+    result += `${isCommitted ? `${copy}/files` : root}/${rest}`;
+  }
+  return result;
+}
+
+async function deleteOtherCopies(copy: string): Promise<void> {
+  for (const name of await readdir(dirname(copy)).catch(() => []))
+    if (name !== basename(copy)) await rm(join(dirname(copy), name), { recursive: true, force: true });
+}
