@@ -17,8 +17,9 @@ const LET_GO_MS = 5000;
 
 /** These rows name content in the snapshot store, and mean nothing without it. */
 const FORGET_CONTENT = `
-  UPDATE turns SET state = 'expired', changes = '[]', patches = '[]';
-  DELETE FROM unreviewed; DELETE FROM undos; DELETE FROM journals; DELETE FROM user_edits;
+  UPDATE turns SET state = 'expired', changes = '[]';
+  DELETE FROM unreviewed; DELETE FROM file_reviews; DELETE FROM checkpoints;
+  DELETE FROM undos; DELETE FROM journals; DELETE FROM user_edits;
   DELETE FROM run_parts WHERE part <> 'record';`;
 
 /** A damaged database that was moved out of the way. */
