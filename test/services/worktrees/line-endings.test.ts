@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { mergeLines } from '../../../src/services/review/lines';
+import { mergeLines } from '../../../src/services/review/merge';
 import { withEndingsOf } from '../../../src/services/worktrees/line-endings';
 
 const ending = fc.constantFrom('\n', '\r\n');
