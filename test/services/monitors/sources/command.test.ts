@@ -37,6 +37,27 @@ describe('the command source', () => {
     assert.deepEqual(bodiesOf(await watcher.whenWoken(2)).sort(), ['say $HOME; *', `say ${context.folder}`]);
   });
 
+  for (const encoding of ['utf-16le', 'utf-16be']) {
+    it(`decodes ${encoding} that comes a byte at a time, before it filters`, async () => {
+      const bytes = Buffer.from('\ufeffskip\r\n失敗 上\r\n失敗 2\n', 'utf16le');
+      if (encoding === 'utf-16be') bytes.swap16();
+      const code = `const left = [...Buffer.from(process.argv[1], 'hex')];
+        setInterval(() => left.length && process.stdout.write(Buffer.of(left.shift())), 2)`;
+      const command = node(code, bytes.toString('hex'));
+      const watcher = await follow({ kind: 'command', command, encoding, filter: '^失敗' });
+      await watcher.watch();
+      assert.deepEqual(bodiesOf(await watcher.whenWoken(2)), ['失敗 上', '失敗 2']);
+      assert.equal((await watcher.read()).fault, undefined);
+    });
+  }
+
+  it('tells of output in another encoding, though the filter lets none through', async () => {
+    const command = node(`process.stdout.write(Buffer.from('8eb894730a', 'hex')); ${STAY}`);
+    const watcher = await follow({ kind: 'command', command, filter: '失敗' });
+    await watcher.watch();
+    await watcher.until(async () => /not utf-8/.test((await watcher.read()).fault ?? ''));
+  });
+
   it('starts it again after it ends, says why, and keeps its lines for the next watcher', async () => {
     const context = contextIn();
     const config = {

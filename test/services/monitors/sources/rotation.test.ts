@@ -131,6 +131,83 @@ describe('following a log through rotation', () => {
     assert.deepEqual(bodiesOf(await log.whenWoken(3)), ['one', 'two', 'three']);
   });
 
+  describe('beside files that are newer than its place', () => {
+    async function followBeside(...others: string[]) {
+      const folder = createFolder();
+      const { at, add, touch } = folder;
+      for (const name of others) add(name, `in ${name}\n`);
+      add('app.log', 'old\n');
+      const log = await folder.follow('app.log');
+      const move = (from: string, to: string) => fs.renameSync(at(from), at(to));
+      function copy(from: string, to: string) {
+        const bytes = fs.readFileSync(at(from));
+        fs.writeFileSync(at(to), to.endsWith('.gz') ? gzipSync(bytes) : bytes);
+        touch(to);
+      }
+      function rotate(line: string, to = 'app.log.1') {
+        move('app.log', to);
+        add('app.log', `${line}\n`);
+        return log.next();
+      }
+      return { ...folder, log, move, copy, rotate };
+    }
+
+    for (const other of ['app-2.log', 'app.2.log', 'app_8080.log'])
+      it(`gives nothing of ${other}`, async () => {
+        const { add, rotate } = await followBeside();
+        for (const line of ['one', 'two']) {
+          add(other, 'other\n');
+          assert.deepEqual(await rotate(line), [line]);
+        }
+      });
+
+    it('gives nothing of another log that is named like its rotated files', async () => {
+      const { add, rotate } = await followBeside('app-2.log');
+      add('app-2.log', 'other\n');
+      assert.deepEqual(await rotate('one', 'app-1.log'), ['one']);
+    });
+
+    it('gives nothing of another log after a truncation', async () => {
+      const { at, add, log } = await followBeside();
+      fs.truncateSync(at('app.log'));
+      add('app-2.log', 'other\n');
+      assert.deepEqual(await log.next(), []);
+      add('app.log', 'one\n');
+      assert.deepEqual(await log.next(), ['one']);
+    });
+
+    for (const backup of ['app.log.bak', 'app.log.20270131', 'app.log.9.gz'])
+      it(`does not repeat the backup ${backup}`, async () => {
+        const { add, copy, rotate } = await followBeside();
+        add('app.log', 'one\n');
+        copy('app.log', backup);
+        assert.deepEqual(await rotate('two'), ['one', 'two']);
+      });
+
+    it('does not repeat a file that is compressed one rotation later', async () => {
+      const { copy, rotate } = await followBeside('app.log.1');
+      for (const line of ['one', 'two', 'three']) {
+        copy('app.log.1', 'app.log.2.gz');
+        assert.deepEqual(await rotate(line), [line]);
+      }
+    });
+
+    it('does not repeat a file that a late writer has added to', async () => {
+      const { add, move, rotate } = await followBeside();
+      assert.deepEqual(await rotate('one'), ['one']);
+      add('app.log.1', 'late\n');
+      move('app.log.1', 'app.log.2');
+      assert.deepEqual(await rotate('two'), ['two']);
+    });
+
+    it('still reads unread files that begin as an older one does', async () => {
+      const { add, move, rotate } = await followBeside();
+      move('app.log', 'app-1.log');
+      add('app.log', 'old\none\n');
+      assert.deepEqual(await rotate('two', 'app-2.log'), ['old', 'one', 'two']);
+    });
+  });
+
   describe('on a system with links', () => {
     before(function () {
       if (process.platform === 'win32') this.skip();

@@ -19,6 +19,14 @@ export interface Place extends Offset {
   readonly modifiedAt?: number;
 }
 
+/** Knows a file again under another name, and in a copy that is plain or compressed. */
+export interface Fingerprint {
+  readonly identity: string;
+  /** Of its first bytes. */
+  readonly length: number;
+  readonly head: string;
+}
+
 /** An open file, which stays the same one whatever happens to its name. */
 export class LogFile implements AsyncDisposable {
   private readonly content: Content;
@@ -93,6 +101,23 @@ export class LogFile implements AsyncDisposable {
     return (await this.placeAt({ offset })).sample === sample;
   }
 
+  /** Nothing if its start would fit any file, or cannot be unpacked yet. */
+  async fingerprint(): Promise<Fingerprint | undefined> {
+    const head = await this.bytes(0, PAGE_BYTES).catch(() => undefined);
+    if (!head || isHole(head)) return undefined;
+    return { identity: this.identity, length: head.length, head: digest(head) };
+  }
+
+  /** Many logs begin with the same header, so a short start is enough only for the very same file. */
+  async matchesAny(fingerprints: readonly Fingerprint[]): Promise<boolean> {
+    if (fingerprints.length === 0) return false;
+    const start = await this.bytes(0, PAGE_BYTES);
+    return fingerprints.some(
+      ({ identity, length, head }) =>
+        digest(identity === this.identity ? start.subarray(0, length) : start) === head,
+    );
+  }
+
   /** Behind the last whole line. */
   async end(scanner: LineScanner): Promise<Place> {
     for (let end = this.size; end > 0;) {
@@ -145,6 +170,11 @@ export class LogFile implements AsyncDisposable {
   [Symbol.asyncDispose](): Promise<void> {
     this.content.close();
     return this.handle.close();
+  }
+
+  /** An inode alone is soon given to another file. */
+  private get identity(): string {
+    return `${this.inode}:${this.stats.birthtimeMs}`;
   }
 
   /** A writer that does not append goes on at its old offset after a truncation, behind NULs that need no reading. */

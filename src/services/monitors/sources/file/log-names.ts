@@ -54,6 +54,25 @@ export async function pathsInSubfolders(path: string): Promise<string[]> {
   );
 }
 
+/**
+ * Whether `candidate` is named like the log of another instance, as `app-2.log` is, or like a backup. Some loggers
+ * rotate to such names too, which shows in `rotatedTo`: the file that the log is known to have become.
+ */
+export function isUnrelated(log: string, candidate: string, rotatedTo?: string): boolean {
+  const { base, name, ext } = parse(log);
+  const plain = (path: string): string => basename(path).replace(COMPRESSED, '');
+  const infix = between(plain(candidate), name, ext);
+  if (rotatedTo === undefined) return /^[_-]\d{1,5}$/.test(infix);
+  if (shapeOf(plain(candidate)) === shapeOf(plain(rotatedTo))) return false;
+  return (
+    /^[._-](\d{1,5}|old|bak)$/i.test(infix) || /^[._-](old|bak)$/i.test(between(plain(candidate), base, ''))
+  );
+}
+
+function shapeOf(name: string): string {
+  return name.replace(/\d+/g, '0');
+}
+
 /** `app.log.1` or `app-2027-01-31.log` for `app.log`. */
 function isRotated(base: string, candidate: string): boolean {
   const { name, ext } = parse(base);
@@ -63,7 +82,7 @@ function isRotated(base: string, candidate: string): boolean {
 
 /** `app-2.log` for `app-1.log` and `app-3.log`. */
 function isBetween(first: string, candidate: string, last: string): boolean {
-  const shapes = new Set([first, candidate, last].map((each) => each.replace(/\d+/g, '0')));
+  const shapes = new Set([first, candidate, last].map(shapeOf));
   return shapes.size === 1 && compareNames(first, candidate) < 0 && compareNames(candidate, last) < 0;
 }
 

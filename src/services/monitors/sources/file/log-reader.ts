@@ -1,7 +1,7 @@
 import { messageOf } from '../../../../shared/errors';
 import type { Decoder } from '../encoding';
 import type { Line, LineScanner } from '../lines';
-import { LogFile, type Place } from './log-file';
+import { LogFile, type Fingerprint, type Place } from './log-file';
 import { currentPath, pathsInSubfolders } from './log-names';
 import { RotatedFiles } from './rotation';
 
@@ -12,6 +12,8 @@ export interface Position {
   readonly place?: Place;
   /** Without a place: when the file was found to be missing. */
   readonly missingAt?: number;
+  /** The files that lay beside the log when reading reached it. */
+  readonly older?: readonly Fingerprint[];
 }
 
 export interface LogLine extends Line {
@@ -30,6 +32,7 @@ export interface LogReading {
 interface Route {
   readonly files: readonly LogFile[];
   readonly hasPlace: boolean;
+  readonly rotated?: RotatedFiles;
 }
 
 /** Reads a log's lines in order, across the files that rotation makes of it. */
@@ -65,10 +68,13 @@ export class LogReader {
 
   async end(): Promise<Position> {
     await using file = await this.open();
-    if (!file) return { generation: 0, missingAt: Date.now() };
+    const missingAt = Date.now();
+    await using rotated = await RotatedFiles.open(this.path, { path: file?.path }, file);
+    const older = await rotated.fingerprints();
+    if (!file) return { generation: 0, missingAt, older };
     const place = await file.end(this.scanner);
     // What was rotated before now is old, however recent it is beside an empty file.
-    return { generation: 0, place: place.offset > 0 ? place : { ...place, modifiedAt: Date.now() } };
+    return { generation: 0, older, place: place.offset > 0 ? place : { ...place, modifiedAt: Date.now() } };
   }
 
   /** Decodes the last lines, so that `fault` tells of a wrong encoding. False if the file is missing. */
@@ -100,19 +106,24 @@ export class LogReader {
     current: LogFile | undefined,
     limit: number,
   ): Promise<LogReading | undefined> {
-    const { place, missingAt } = from;
+    const { place, missingAt, older } = from;
     const last = current ? [current] : [];
-    const follow = (earlier: readonly LogFile[], hasPlace: boolean): Promise<LogReading> =>
-      this.follow({ files: [...earlier, ...last], hasPlace }, from, current, limit);
     const goesOn = place !== undefined && current !== undefined && (await current.continues(place));
     const isSame = goesOn && place.inode === current.inode;
     // The start of a file is like the start of any other, so there rotated files must be looked at too.
-    if (isSame && place.offset > 0) return follow([], true);
+    if (isSame && place.offset > 0) return this.follow({ files: last, hasPlace: true }, from, current, limit);
 
-    await using rotated = await RotatedFiles.open(this.path, place ?? { modifiedAt: missingAt }, current);
+    await using rotated = await RotatedFiles.open(
+      this.path,
+      place ?? { modifiedAt: missingAt },
+      current,
+      older,
+    );
+    const follow = (earlier: readonly LogFile[], hasPlace: boolean): Promise<LogReading> =>
+      this.follow({ files: [...earlier, ...last], hasPlace, rotated }, from, current, limit);
     await using now = await this.open();
     if (now?.inode !== current?.inode) return undefined;
-    if (!place) return await follow(rotated.createdAfter(missingAt), false);
+    if (!place) return await follow(await rotated.createdAfter(missingAt), false);
 
     const { held, finished } = this;
     await held?.refresh();
@@ -126,24 +137,25 @@ export class LogReader {
     // Also with another inode, which is how an editor saves.
     if (goesOn && place.offset > 0) return await follow([], true);
     for (const path of isSame ? [] : await pathsInSubfolders(place.path ?? this.path)) {
-      await using archived = await RotatedFiles.open(path, place, current);
+      await using archived = await RotatedFiles.open(path, place, current, older);
       const files = await archived.from(place, search);
       if (files) return await follow(files, true);
     }
     if (held?.inode === place.inode && held.inode !== current?.inode && (await held.continues(place)))
-      return await follow([held, ...rotated.modifiedAfter(held.modifiedAt)], true);
+      return await follow([held, ...(await rotated.modifiedAfter(held.modifiedAt))], true);
 
     const unreadable = rotated.unreadableAfter(place.modifiedAt);
     if (unreadable)
       this.unreadable = `Lines were rotated to ${unreadable.path} before they were read, and only .gz and .zst can be unpacked.`;
-    const later =
-      place.offset > 0 ? rotated.modifiedAfter(place.modifiedAt) : rotated.createdAfter(place.modifiedAt);
+    const later = await (place.offset > 0
+      ? rotated.modifiedAfter(place.modifiedAt)
+      : rotated.createdAfter(place.modifiedAt));
     return await follow(later, isSame && later.length === 0);
   }
 
   /** The position moves on to a file only with a line of it, so that the one before can still be found. */
   private async follow(
-    { files, hasPlace }: Route,
+    { files, hasPlace, rotated }: Route,
     from: Position,
     current: LogFile | undefined,
     limit: number,
@@ -158,10 +170,15 @@ export class LogReader {
       if (file.stamp === this.finished?.stamp && place?.offset === this.finished.place.offset) continue;
       const generation = position.generation + (place || !position.place ? 0 : 1);
       const isComplete = file.isCompressed || (file !== current && hasMovedOn);
+      const older = file === current && hasMovedOn && rotated ? await rotated.fingerprints() : from.older;
       for await (const block of file.blocks(this.scanner, place ?? { offset: 0 }, isComplete)) {
         for (const { place: behind, ...line } of block.lines)
-          lines.push({ ...line, position: { generation, place: behind }, modifiedAt: file.modifiedAt });
-        position = { generation, place: block.reached };
+          lines.push({
+            ...line,
+            position: { generation, place: behind, older },
+            modifiedAt: file.modifiedAt,
+          });
+        position = { generation, place: block.reached, older };
         if (lines.length >= limit) return { lines, position };
       }
       if (file.isCompressed && position.place) this.finished = { stamp: file.stamp, place: position.place };
@@ -169,7 +186,7 @@ export class LogReader {
     // The place is gone for good, and the same bytes must not pass for it when they are written again.
     const isLost = !hasPlace && position === from && from.place?.offset;
     if (current && isLost)
-      position = { generation: from.generation + 1, place: await current.placeAt({ offset: 0 }) };
+      position = { ...from, generation: from.generation + 1, place: await current.placeAt({ offset: 0 }) };
     return { lines, position };
   }
 
