@@ -240,7 +240,8 @@ export class Conversation {
   }
 
   /** Runs the failed last turn again, in whichever process holds the conversation. The user's queue stays held. */
-  async retryTurn(): Promise<void> {
+  async retryTurn(variables?: readonly string[]): Promise<void> {
+    if (variables) this.stored.update({ variables });
     if (!(await this.custody.askHolder('retryTurn'))) await this.driver.retry();
   }
 

@@ -28,6 +28,8 @@ export interface RunRequest {
 
 export type PlanRequest = Pick<RunRequest, 'folder' | 'objective' | 'prompt' | 'model' | 'effort' | 'limits'>;
 
+export type AgentSettings = Pick<RunRequest, 'model' | 'effort' | 'variables'> & { readonly access: Access };
+
 export interface DriveOptions {
   /** Nobody can answer a prompt here, so one halts the run as `needsPerson`, as a missing sign-in does. */
   readonly unattended?: boolean;
@@ -62,6 +64,8 @@ export interface Runs {
   prepare(runId: string, signal?: AbortSignal): Promise<Run>;
   /** Applies what is given to the named run, ready for `drive`. Another profile supersedes it with a new run. */
   reopen(request: Pick<RunRequest, 'folder'> & { readonly name: string } & Partial<RunRequest>): Promise<Run>;
+  /** Replaces the settings of all its agents. What is absent goes back to the default. Throws while it is driven. */
+  configure(runId: string, settings: AgentSettings): Promise<void>;
   /** Works from wherever the run stands until it halts. Throws if another process drives it. */
   drive(runId: string, options?: DriveOptions): Promise<Run & { readonly halt: Halt }>;
   /** Wherever it is driven. */

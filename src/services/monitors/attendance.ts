@@ -8,7 +8,7 @@ import type { Leases } from '../store/leases';
 import type { MonitorStore } from '../store/monitor-store';
 import type { Work } from '../work/work';
 import { Attendant, type Role } from './attendant';
-import { reconfigured } from './config';
+import { reconfigured, workSettingsOf } from './config';
 import { Courier } from './courier';
 import type { DeliveryWork } from './delivery-work';
 import { Ledger } from './ledger';
@@ -144,13 +144,13 @@ export class Attendance {
       return new Courier(config, source, undefined, ledger, pace, services.maskSecrets);
     ledger.report({ unready: undefined, detail: undefined, pausedFor: undefined });
     void announce(id);
-    work.resume(id);
+    work.resume(id, workSettingsOf(config));
     const tracker = new WorkTracker({
       ledger,
       work: services.deliveryWork,
       changes: services.workChanges,
       target: services.targetOf(id, config),
-      mode: config.mode,
+      config,
     });
     const destination = { target: services.targetOf(id, config), tracker };
     return new Courier(config, source, destination, ledger, pace, services.maskSecrets);

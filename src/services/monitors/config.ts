@@ -7,6 +7,7 @@ import { formatNumber } from '../../shared/format';
 import type { MonitorConfig } from '../../shared/monitors';
 import { InputError } from '../input-error';
 import type { MonitorRecord } from '../store/monitor-store';
+import type { WorkSettings } from '../work/work-settings';
 
 const MAX_NAME_CHARS = 200;
 const MAX_INSTRUCTION_CHARS = 10_000;
@@ -76,9 +77,14 @@ export function streamOf({ source, folder }: MonitorConfig): string {
 }
 
 /** Equal for two targets between which a parcel on its way carries over. It would go on to the old thread otherwise. */
-function destinationOf({ target, folder }: MonitorConfig): string {
+export function destinationOf({ target, folder }: MonitorConfig): string {
   if (target.kind === 'thread') return `thread ${target.threadId ?? folder}`;
   return target.kind === 'conversation' ? target.conversationId : target.kind;
+}
+
+/** Nothing unless it starts work. */
+export function workSettingsOf({ target, folder, variables }: MonitorConfig): WorkSettings | undefined {
+  return target.kind === 'work' ? { folder, config: target.work, variables } : undefined;
 }
 
 /** The id of a monitor that is not saved. It names what is watched, so that a second watcher stands by. */

@@ -115,7 +115,7 @@ export class Courier {
     if (arrived.length === 0) return reading;
     const mayBeOwn = arrived.every((event) => source.mayBeOwn?.(event) ?? true);
     if (mayBeOwn) await this.destination?.tracker.check();
-    this.loops.noteEvents(arrived.length, mayBeOwn, performance.now());
+    this.loops.noteEvents(arrived, mayBeOwn, performance.now());
     return reading;
   }
 
@@ -167,7 +167,7 @@ export class Courier {
     const counting = setInterval(() => void recount().catch(() => undefined), RECOUNT_MS);
     try {
       const receipt = await target.deliver(
-        { ...shipment.parcel, mode: this.config.mode },
+        { ...shipment.parcel, mode: this.config.mode, variables: this.config.variables },
         {
           signal,
           sentTo: shipment.sentTo,
@@ -186,6 +186,7 @@ export class Courier {
       );
       // Before the cursor moves, so that a kill repeats it. Its failure must not hold up later events.
       await this.source.acknowledge?.(shipment.events).catch((error: unknown) => this.noteTrouble(error));
+      this.loops.noteDelivery(shipment.parcel.id, shipment.events);
       ledger.settle(shipment, receipt);
       tracker.wake();
       this.failures = 0;

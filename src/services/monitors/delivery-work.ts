@@ -1,12 +1,14 @@
-import type { DeliveryRecord } from '../../shared/monitors';
+import type { DeliveryRecord, MonitorConfig } from '../../shared/monitors';
 import type { Conversations } from '../conversations/conversations';
 import { progressOf, type Progress } from '../conversations/progress';
 import type { Servers } from '../servers/servers';
 import type { Work } from '../work/work';
+import { destinationOf, workSettingsOf } from './config';
 
 /** Where a delivery went, and under which id if that is not its own. */
 export type Sent = Pick<DeliveryRecord, 'id' | 'workId' | 'conversationId' | 'threadId' | 'endpoint'> & {
   readonly messageId?: string;
+  readonly destination?: string;
 };
 
 /** The work that a delivery started, wherever it went. The monitor may have another target by now. */
@@ -33,13 +35,37 @@ export class DeliveryWork {
     return turns.length > 0 ? progressOf(turns, messageId) : undefined;
   }
 
-  /** Goes on with it where it stands. False if only sending its message again can. */
-  async resume({ workId, conversationId, threadId, endpoint }: Sent, canContinue = false): Promise<boolean> {
-    if (workId !== undefined) return this.work.retry(workId);
-    if (!canContinue) return false;
+  /** Goes on with it where it stands, with the monitor's present settings. False if only sending it again can. */
+  async resume(sent: Sent, config: MonitorConfig, canContinue = false): Promise<boolean> {
+    const { workId, conversationId, threadId, endpoint } = sent;
+    if (isRetargeted(sent, config)) return false;
+    const settings = workSettingsOf(config);
+    if (workId !== undefined) return settings !== undefined && this.work.retry(workId, settings);
+    // A monitor that only steers starts no turn.
+    if (!canContinue || config.mode === 'steer') return false;
     const conversation = this.conversations.get(conversationId ?? '');
-    if (conversation) return conversation.retryTurn().then(() => true);
+    if (conversation) return conversation.retryTurn(config.variables ?? []).then(() => true);
     if (!threadId || !endpoint) return false;
     return this.servers.visit(endpoint, (guest) => guest.retry(threadId));
   }
+
+  /**
+   * For a turn that keeps trying to reach the model. False if it was stopped, because the events now belong
+   * elsewhere. A turn on another's server is not ours to stop.
+   */
+  async reconfigure(sent: Sent, config: MonitorConfig): Promise<boolean> {
+    const { workId, conversationId = '' } = sent;
+    if (workId !== undefined) {
+      const settings = workSettingsOf(config);
+      if (settings && (await this.work.reconfigure(workId, settings))) return true;
+      return this.work.interrupt(workId).then(() => false);
+    }
+    const conversation = this.conversations.get(conversationId);
+    if (!conversation || !isRetargeted(sent, config)) return true;
+    return conversation.stop().then(() => false);
+  }
+}
+
+export function isRetargeted({ destination }: Sent, config: MonitorConfig): boolean {
+  return destination !== destinationOf(config);
 }

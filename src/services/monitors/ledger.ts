@@ -9,6 +9,7 @@ import type {
   StoredDelivery,
 } from '../store/monitor-store';
 import { isRefusedWrite } from '../store/storage-error';
+import { destinationOf } from './config';
 import type { Reading } from './sources/source';
 import type { Parcel, Receipt } from './targets/target';
 
@@ -42,10 +43,10 @@ export class Ledger {
   /** The cursor, the log and the parcel change together. */
   settle({ parcel, events, cursor }: Shipment, receipt: Receipt): void {
     const title = firstLine(events[0]?.title ?? '');
-    this.write(({ id, status }) => {
+    this.write(({ id, status, config }) => {
       const delivery = { ...receipt, id: parcel.id, at: Date.now(), events: events.length, title };
       if (receipt.removed) this.store.log(id, delivery);
-      else this.store.log(id, { ...delivery, status: 'running' }, parcel);
+      else this.store.log(id, { ...delivery, status: 'running', destination: destinationOf(config) }, parcel);
       const backlog = Math.max(0, status.backlog - events.length);
       return {
         cursor,

@@ -1,11 +1,11 @@
+import type { MonitorEvent } from '../../shared/monitors';
 import type { Progress } from '../conversations/progress';
+import { LoopCheck, type Verdict } from './loop-check';
 
-/** An event that is noticed this close to an action may be its result. Codex announces a command after its start. */
-const GRACE_MS = 3000;
-const SHORTEST_CHECK_MS = 5000;
-/** Rounds in a row before the first check. Each further round has one of its own. */
-const FREE_ROUNDS = 3;
-const QUIET_CHECKS = 3;
+const MAX_PATTERNS = 200;
+const PATTERN_CHARS = 300;
+/** A pattern that has come this often by itself belongs to the source. */
+const INDEPENDENT_EVENTS = 3;
 
 export const CHECKING =
   'Events came while its own work ran. It waits to see whether they also come without it.';
@@ -13,109 +13,59 @@ export const FEEDS_ITSELF =
   'It paused itself, because its own work causes its events: they came whenever that ran, and never otherwise. ' +
   'Change its filter or its instruction before it goes on.';
 
-interface Round {
-  startedAt: number;
-  mark?: string;
-  actedAt?: number;
-  endedAt?: number;
-  /** An event came while it acted. */
-  isFollowed?: boolean;
-}
-
-/** Events whose cause is not decided yet. */
-interface Arrival {
-  readonly at: number;
-  readonly count: number;
-  /** The rounds that were running, or had just acted. */
-  readonly candidates: readonly Round[];
-  /** Those of them that have acted close to it. */
-  readonly suspects: Set<Round>;
-}
+type Text = Pick<MonitorEvent, 'body'>;
 
 /**
- * Tells a monitor that feeds itself from one with a busy source. Both get events while their work acts, but only
- * the busy one gets them while it does not. So after a few such rounds, deliveries are held to see which it is.
+ * Finds a loop among all of a monitor's events, and among those of each pattern. A real error shows only that events
+ * like it come by themselves, so it must not hide a loop beside it.
  */
 export class LoopDetector {
-  /** By delivery id. */
-  private readonly rounds = new Map<string, Round>();
-  private readonly arrivals: Arrival[] = [];
-  private quietChecks = 0;
-  /** What has happened since the last check. */
-  private since: 'nothing' | 'delivery' | 'event' = 'event';
+  private readonly all = new LoopCheck();
+  /** The one that was seen last comes last. */
+  private readonly byPattern = new Map<string, LoopCheck>();
+  /** The patterns of each delivery that is not handled. */
+  private readonly delivered = new Map<string, ReadonlySet<string>>();
+
+  /** Call it before its work is observed. */
+  noteDelivery(deliveryId: string, events: readonly Text[]): void {
+    this.delivered.set(deliveryId, new Set(events.map(patternOf)));
+  }
 
   observe(deliveryId: string, progress: Progress | undefined, now: number): void {
-    const { mark, isRunning } = progress?.actions ?? {};
-    const round = this.rounds.get(deliveryId) ?? { startedAt: now };
-    if (!this.rounds.has(deliveryId) && this.since === 'nothing') this.since = 'delivery';
-    this.rounds.set(deliveryId, round);
-    if (isRunning || (mark && mark !== round.mark)) {
-      round.actedAt = now;
-      for (const { at, candidates, suspects } of this.arrivals)
-        if (now - at < GRACE_MS && candidates.includes(round)) suspects.add(round);
-    }
-    round.mark = mark;
-    if (progress?.status === 'running' && round.endedAt !== undefined) round.startedAt = now;
-    round.endedAt = progress?.status === 'running' ? undefined : (round.endedAt ?? now);
+    const patterns = this.delivered.get(deliveryId);
+    this.all.observe(deliveryId, progress, now);
+    for (const [pattern, check] of this.byPattern)
+      check.observe(deliveryId, progress, now, !patterns?.has(pattern));
+    if (progress && progress.status !== 'running' && !progress.outage) this.delivered.delete(deliveryId);
   }
 
   /** New events were noticed. Call `observe` for all running work first. */
-  noteEvents(count: number, mayBeOwn: boolean, now: number): void {
-    const rounds = mayBeOwn ? [...this.rounds.values()] : [];
-    const candidates = rounds.filter((round) => isActive(round, now));
-    const suspects = new Set(rounds.filter((round) => hasJustActed(round, now)));
-    this.arrivals.push({ at: now, count, candidates, suspects });
-    this.attribute(now);
+  noteEvents(events: readonly Text[], mayBeOwn: boolean, now: number): void {
+    const counts = new Map<string, number>();
+    for (const pattern of events.map(patternOf)) counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
+    for (const [pattern, count] of counts) {
+      const check = this.byPattern.get(pattern) ?? this.all.branch(now);
+      this.byPattern.delete(pattern);
+      this.byPattern.set(pattern, check);
+      check.noteEvents(count, mayBeOwn, now);
+    }
+    for (const pattern of [...this.byPattern.keys()].slice(0, -MAX_PATTERNS)) this.byPattern.delete(pattern);
+    this.all.noteEvents(events.length, mayBeOwn, now);
   }
 
   /** About the next delivery. */
-  verdict(now: number): 'go' | 'hold' | 'pause' {
-    this.attribute(now);
-    const rounds = [...this.rounds.values()];
-    const followed = rounds.filter(({ isFollowed }) => isFollowed);
-    const inDoubt = new Set(this.arrivals.flatMap(({ candidates }) => candidates));
-    if (new Set([...followed, ...inDoubt]).size < FREE_ROUNDS || this.since === 'nothing') return 'go';
-    if (this.arrivals.length > 0) return 'hold';
-    if (rounds.some((round) => isActive(round, now))) return 'hold';
-    if (this.since === 'delivery') {
-      this.reset(now);
-      return 'go';
+  verdict(now: number): Verdict {
+    const verdicts = [this.all.verdict(now)];
+    for (const check of this.byPattern.values()) {
+      const verdict = check.verdict(now);
+      if (check.independentEvents < INDEPENDENT_EVENTS) verdicts.push(verdict);
     }
-    // A source that had an event in each round by itself would have one in the time of two.
-    const lengths = followed.map(({ startedAt, actedAt = startedAt }) => 2 * (actedAt - startedAt));
-    const lastActedAt = Math.max(...rounds.map(({ actedAt = 0 }) => actedAt));
-    if (now < lastActedAt + GRACE_MS + Math.max(SHORTEST_CHECK_MS, ...lengths)) return 'hold';
-    if (++this.quietChecks >= QUIET_CHECKS) return 'pause';
-    this.since = 'nothing';
-    return 'go';
-  }
-
-  /** Each event counts for one round. One that no action was close to shows that the source has events of its own. */
-  private attribute(now: number): void {
-    for (const { at, count, candidates, suspects } of [...this.arrivals]) {
-      const mayStillAct = candidates.some((round) => round.endedAt === undefined && !suspects.has(round));
-      if (mayStillAct && now - at < GRACE_MS) return;
-      this.arrivals.shift();
-      this.since = 'event';
-      if (suspects.size === 0) this.reset(now);
-      const open = [...suspects].filter(({ isFollowed }) => !isFollowed);
-      for (const round of open.slice(0, count)) round.isFollowed = true;
-    }
-  }
-
-  private reset(now: number): void {
-    this.quietChecks = 0;
-    for (const [id, round] of this.rounds) {
-      round.isFollowed = false;
-      if (!isActive(round, now)) this.rounds.delete(id);
-    }
+    if (verdicts.includes('pause')) return 'pause';
+    return verdicts.includes('hold') ? 'hold' : 'go';
   }
 }
 
-function isActive(round: Round, now: number): boolean {
-  return round.endedAt === undefined || hasJustActed(round, now);
-}
-
-function hasJustActed({ actedAt = -Infinity }: Round, now: number): boolean {
-  return now - actedAt < GRACE_MS;
+/** Its text without the words that have a digit, such as times and ids. */
+function patternOf({ body }: Text): string {
+  return body.slice(0, PATTERN_CHARS).replace(/[\w-]+/g, (word) => (/\d/.test(word) ? '0' : word));
 }

@@ -63,6 +63,9 @@ export class MonitorService implements Monitors {
       for (const other of store.all()) if (other.saved && other.id !== id) checkApart(config, other.config);
       const record = monitorId ? reconfigured(this.require(id), config) : newRecord(id, config, true);
       store.put({ ...record, cursor: record.cursor ?? cursor });
+      // The new settings may work at once, as another model does.
+      for (const delivery of store.unhandled(id))
+        if (delivery.status === 'waiting') store.putDelivery(id, { ...delivery, isDue: true });
     });
     return this.describe(this.require(id));
   }

@@ -6,9 +6,11 @@ import type { Progress } from '../conversations/progress';
 import { Emitter, type Event } from '../events';
 import { Serial } from '../serial';
 import type { StoredDelivery } from '../store/monitor-store';
-import { describeOutage, outageDelay } from '../work/outage';
-import type { DeliveryWork } from './delivery-work';
+import { describeOutage, isOutOfQuota, outageDelay } from '../work/outage';
+import { destinationOf } from './config';
+import { isRetargeted, type DeliveryWork } from './delivery-work';
 import type { Ledger } from './ledger';
+import { Probes } from './probes';
 import type { Target } from './targets/target';
 
 /** Another server says nothing of its turns, and nothing announces that Codex has lost the model. */
@@ -22,7 +24,7 @@ export interface TrackerParts {
   readonly work: DeliveryWork;
   /** For messages that are sent again. Not the one that new events use, since both may wait at once. */
   readonly target: Target;
-  readonly mode: MonitorConfig['mode'];
+  readonly config: MonitorConfig;
   /** Each fires with the id of a conversation, a run or a piece of work that has changed. */
   readonly changes: readonly Event<string>[];
 }
@@ -31,6 +33,7 @@ export interface TrackerParts {
 export class WorkTracker {
   private readonly checks = new Bell();
   private readonly retries = new Bell();
+  private readonly probes = new Probes();
   private readonly observed = new Emitter<{ id: string; progress?: Progress }>();
   /** What was last seen of each delivery that is not handled. */
   private readonly seen = new Map<string, { delivery: StoredDelivery; progress?: Progress; at: number }>();
@@ -61,9 +64,13 @@ export class WorkTracker {
   obstacle(): string | undefined {
     const deliveries = this.parts.ledger.unhandled();
     const waiting = deliveries.findLast(({ status }) => status === 'waiting');
-    if (waiting) return describeOutage(waiting.message);
+    if (waiting) return this.admitsProbe() ? undefined : describeOutage(waiting.message);
     const queued = deliveries.find(({ status }) => status === 'queued');
     return queued && `Earlier work is tried again first. ${queued.message ?? ''}`.trim();
+  }
+
+  private admitsProbe(): boolean {
+    return this.probes.admits(this.parts.ledger.deliveryTimes(1)[0] ?? 0, Date.now());
   }
 
   private async repeat(bell: Bell, step: () => Promise<void>, signal: AbortSignal): Promise<void> {
@@ -126,22 +133,32 @@ export class WorkTracker {
     this.seen.set(delivery.id, { delivery: isInDoubt ? delivery : { ...delivery, ...change }, progress, at });
     if (isInDoubt) return;
     this.amend(delivery, change);
-    // The model is back, so the others need not wait for their next try.
-    if (delivery.status === 'waiting' && (change.status === 'running' || change.status === 'handled'))
-      for (const other of this.parts.ledger.unhandled())
-        if (other.status === 'waiting') this.amend(other, { status: 'queued', message: undefined });
+    if (change.status === 'handled' || (change.status === 'running' && progress?.hasOutput))
+      this.endOutage(delivery);
+  }
+
+  /** The model has answered, so the others need not wait for their next try. */
+  private endOutage(answered: StoredDelivery): void {
+    const deliveries = this.parts.ledger.unhandled();
+    const waiting = deliveries.filter(({ status }) => status === 'waiting');
+    const [first] = waiting;
+    // Work that was under way may have had its answer before the outage.
+    if (!first || (answered.status !== 'waiting' && !isProbeFor(first, answered))) return;
+    for (const other of waiting) {
+      const isOvertaken = (other === first && first.at < answered.at) || undefined;
+      this.amend(other, { status: 'queued', message: undefined, isOvertaken });
+    }
   }
 
   /** During an outage, one piece of work at a time finds out whether it is over. */
   private async retryNext(signal: AbortSignal): Promise<void> {
     const deliveries = this.parts.ledger.unhandled();
     const waiting = deliveries.filter(({ status }) => status === 'waiting');
-    if (waiting.some(({ id }) => this.seen.get(id)?.progress?.status === 'running')) return;
-    const next = waiting[0] ?? deliveries.find(({ status }) => status === 'queued');
+    const next =
+      waiting.length > 0
+        ? await this.nextInOutage(waiting, deliveries)
+        : deliveries.find(({ status }) => status === 'queued');
     if (!next) return;
-    const asked = waiting.filter(({ isDue }) => isDue);
-    if (next.status === 'waiting' && asked.length === 0 && !hasWaitedEnough(next, Date.now())) return;
-    for (const delivery of asked) this.amend(delivery, { isDue: undefined });
     try {
       await this.retry(next, signal);
     } catch (error) {
@@ -151,8 +168,36 @@ export class WorkTracker {
     }
   }
 
+  private async nextInOutage(
+    waiting: readonly StoredDelivery[],
+    deliveries: readonly StoredDelivery[],
+  ): Promise<StoredDelivery | undefined> {
+    const { ledger, work, config } = this.parts;
+    const trying = waiting.filter(({ id }) => this.seen.get(id)?.progress?.status === 'running');
+    for (const delivery of trying) {
+      if (!this.seen.get(delivery.id)?.progress?.outage || (await work.reconfigure(delivery, config)))
+        continue;
+      const resend = { id: randomUUID() };
+      this.noteTry(delivery, { status: 'queued', message: undefined, resend });
+    }
+    const [first] = waiting;
+    if (!first || trying.length > 0) return undefined;
+    if (deliveries.some((each) => each.status === 'running' && isProbeFor(first, each))) return undefined;
+    const asked = waiting.filter(({ isDue }) => isDue);
+    if (asked.length === 0) {
+      // The outcome of a try is not known until it has been looked at.
+      const mayProbe = this.seen.has(first.id) && !isOutOfQuota(first.message);
+      const probe = mayProbe && this.probes.choose(waiting, ledger.read().status.backlog > 0, Date.now());
+      if (probe) return probe;
+      if (this.admitsProbe() || !hasWaitedEnough(first, Date.now())) return undefined;
+    }
+    for (const delivery of asked) this.amend(delivery, { isDue: undefined });
+    this.probes.noteTry(first.id);
+    return first;
+  }
+
   private async retry(delivery: StoredDelivery, signal: AbortSignal): Promise<void> {
-    const { work, target, mode } = this.parts;
+    const { work, target, config } = this.parts;
     const { status, message, resend } = delivery;
     const progress = resend ? undefined : await work.progress(delivery);
     if (progress?.status === 'running' || progress?.status === 'handled')
@@ -160,8 +205,7 @@ export class WorkTracker {
     const obstacle = target.obstacle?.();
     if (obstacle) return this.amend(delivery, { status: 'queued', message: obstacle });
     signal.throwIfAborted();
-    // A monitor that only steers starts no turn.
-    const isResumed = !resend && (await work.resume(delivery, progress?.canContinue && mode !== 'steer'));
+    const isResumed = !resend && (await work.resume(delivery, config, progress?.canContinue));
     const sent = isResumed ? {} : await this.sendAgain(delivery, signal);
     // New events wait until the model has answered.
     this.noteTry(
@@ -181,17 +225,20 @@ export class WorkTracker {
 
   /** Under a new id, which is stored first so that a kill sends nothing twice. */
   private async sendAgain(delivery: StoredDelivery, signal: AbortSignal): Promise<Partial<StoredDelivery>> {
-    const { ledger, target, mode } = this.parts;
-    const { id, sentTo } = delivery.resend ?? { id: randomUUID() };
+    const { ledger, target, config } = this.parts;
+    const { mode, variables } = config;
+    const begun = isRetargeted(delivery, config) ? undefined : delivery.resend;
+    const { id, sentTo } = begun ?? { id: randomUUID() };
     const parcel = ledger.parcelOf(delivery.id);
     if (!parcel) throw new Error('The events of that delivery are no longer stored.');
     const note = (change: Partial<StoredDelivery>): void => ledger.amend(delivery.id, () => change);
-    note({ resend: { id, sentTo } });
+    note({ resend: { id, sentTo }, destination: destinationOf(config) });
     const receipt = await target.deliver(
       {
         ...parcel,
         id,
         mode,
+        variables,
         text: `${parcel.text}\n\nAn earlier turn for this delivery did not finish. Do what is left.`,
       },
       {
@@ -222,9 +269,19 @@ function changeFor(
   // Work that is known not to have run is sent again, wherever its thread is by then.
   if (!progress) return delivery.status === 'running' ? { status: undefined, message: undefined } : {};
   const { status, message, outage, hasOutput, isFinal } = progress;
-  if (outage) return { status: 'waiting', message, waitingSince: isWaiting ? delivery.waitingSince : now };
+  if (outage && delivery.isOvertaken && status === 'failed' && !hasOutput && !isOutOfQuota(message))
+    return { status, message: `The model answers other events, but fails on this one. ${message}`, isFinal };
+  if (outage) {
+    const waitingSince = isWaiting ? delivery.waitingSince : now;
+    return { status: 'waiting', message, waitingSince, isOvertaken: undefined };
+  }
   if (isWaiting && status === 'running' && !hasOutput) return {};
-  return { status, message, isFinal };
+  return { status, message, isFinal, ...(hasOutput && { isOvertaken: undefined }) };
+}
+
+/** Whether it went out while the other waited for the model. */
+function isProbeFor({ waitingSince = Infinity }: StoredDelivery, { at }: StoredDelivery): boolean {
+  return at > waitingSince;
 }
 
 function hasWaitedEnough({ waitingSince = 0, triedAt = waitingSince }: StoredDelivery, now: number): boolean {

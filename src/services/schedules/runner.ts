@@ -10,6 +10,7 @@ import type { ScheduleRecord } from '../store/schedule-store';
 import type { Assignment } from '../store/work-store';
 import { describeOutage, outageDelay } from '../work/outage';
 import type { Work } from '../work/work';
+import type { WorkSettings } from '../work/work-settings';
 import type { Timetable } from './timetable';
 
 interface Carried {
@@ -109,7 +110,7 @@ export class Runner {
   ): Promise<Partial<ScheduleRun>> {
     const { conversationId, runId } = await this.work.start(assignment);
     this.note(assignment.id, { conversationId, runId });
-    for (let since: number | undefined; ; this.work.retry(assignment.id)) {
+    for (let since: number | undefined; ;) {
       const { outcome, tokens } = await this.work.ended(assignment.id);
       const ending = { status: outcome?.status, message: outcome?.message, tokens, waitsForModel: undefined };
       // Whoever starts a run by hand waits for its result.
@@ -117,7 +118,8 @@ export class Runner {
       since ??= Date.now();
       this.note(assignment.id, { message: describeOutage(outcome.message), waitsForModel: true });
       await sleep(outageDelay(Date.now() - since), undefined, { signal }).catch(() => undefined);
-      if (signal.aborted) return ending;
+      const settings = workSettingsOf(this.timetable.store.get(assignment.owner));
+      if (signal.aborted || !settings || !this.work.retry(assignment.id, settings)) return ending;
       this.note(assignment.id, { message: undefined, waitsForModel: undefined });
     }
   }
@@ -156,7 +158,10 @@ export class Runner {
     for (const { schedule, run, stop } of this.here.values()) {
       const now = this.timetable.store.get(schedule.id);
       const isOff = !now || (now.paused && run.dueAt !== undefined);
-      if (isOff || !isDeepStrictEqual(now.target, schedule.target)) stop.abort();
+      const settings = schedule.target.kind === 'work' && workSettingsOf(now);
+      if (isOff || (!settings && !isDeepStrictEqual(now.target, schedule.target))) stop.abort();
+      else if (settings)
+        this.work.reconfigure(run.id, settings).catch((error: unknown) => this.log.error(messageOf(error)));
     }
   }
 
@@ -164,6 +169,12 @@ export class Runner {
     if (this.closing) throw new Error('Wheelhouse is closing.');
     this.timetable.write((store) => store.updateRun(runId, changes));
   }
+}
+
+function workSettingsOf(schedule: ScheduleRecord | undefined): WorkSettings | undefined {
+  return schedule?.target.kind === 'work'
+    ? { folder: schedule.folder, config: schedule.target.work }
+    : undefined;
 }
 
 function leaseOf(runId: string): string {

@@ -13,6 +13,8 @@ const FAILED = "body ->> 'status' IN ('failed', 'stopped', 'needsPerson')";
 export interface StoredDelivery extends DeliveryRecord {
   /** The id under which it was last sent, if not its own. */
   readonly messageId?: string;
+  /** Stands for the target that the monitor had then. */
+  readonly destination?: string;
   /** It is being sent again. */
   readonly resend?: { readonly id: string; readonly sentTo?: Receipt };
   /** When the outage began, and when its work was last tried. */
@@ -20,6 +22,8 @@ export interface StoredDelivery extends DeliveryRecord {
   readonly triedAt?: number;
   /** A person has asked for the next try now. */
   readonly isDue?: boolean;
+  /** The model has answered later work, so another failure is this work's own and no outage. */
+  readonly isOvertaken?: boolean;
   /** Only a retry can change its status. */
   readonly isFinal?: boolean;
 }
@@ -119,7 +123,7 @@ export class MonitorStore {
   }
 
   /** With a parcel, the delivery counts as unhandled. */
-  log(id: string, delivery: DeliveryRecord, parcel?: Parcel): void {
+  log(id: string, delivery: StoredDelivery, parcel?: Parcel): void {
     const insert = `INSERT INTO deliveries (monitor_id, position, body, parcel)
                     SELECT @id, coalesce(max(position), 0) + 1, @body, @parcel FROM deliveries WHERE monitor_id = @id
                     RETURNING position`;

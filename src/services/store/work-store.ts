@@ -43,6 +43,10 @@ export interface WorkRecord extends Assignment {
   readonly messageId?: string;
   /** It was opened again, and its conversation has not been told yet. */
   readonly isRetry?: boolean;
+  /** The settings that its conversation or run was last given. */
+  readonly applied?: Pick<WorkConfig, 'model' | 'effort' | 'access'> & Pick<Assignment, 'variables'>;
+  /** Its turn is being stopped, to go on with other settings. */
+  readonly isRestarting?: boolean;
   /** So far. */
   readonly tokens: number;
   /** Absent until it has ended. */

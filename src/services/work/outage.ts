@@ -9,3 +9,8 @@ export function outageDelay(lastedMs: number): number {
 export function describeOutage(cause = ''): string {
   return `The model is unavailable, so the work waits and is tried again. ${cause}`.trim();
 }
+
+/** Such a limit holds for the whole account, so no single event can be its cause. */
+export function isOutOfQuota(cause = ''): boolean {
+  return /\b(usage|spend(ing)?) limit|quota|credits/i.test(cause);
+}

@@ -10,6 +10,7 @@ import { requireFolder } from '../require-folder';
 import type { WorkRecord } from '../store/work-store';
 import type { Worktrees } from '../worktrees/worktrees';
 import { endingOfRun, progressOfWork, type Ending } from './work-progress';
+import { agentSettingsOf, isOutdated } from './work-settings';
 
 export type Note = (change: (record: WorkRecord) => Partial<WorkRecord>) => void;
 
@@ -33,6 +34,11 @@ export class Performer {
     return progressOfWork(record, this.conversations, this.runs);
   }
 
+  /** In whichever process it runs. */
+  async interrupt({ runId, conversationId = '' }: WorkRecord): Promise<void> {
+    await (runId === undefined ? this.conversations.get(conversationId)?.stop() : this.runs.stop(runId));
+  }
+
   /** Nobody is there to ask, so a setup command runs only if the user has approved it before. */
   private async prepareWorktree(record: WorkRecord, note: Note, signal: AbortSignal): Promise<string> {
     const known = record.worktree ? this.worktrees.containing(record.worktree) : undefined;
@@ -44,22 +50,21 @@ export class Performer {
   }
 
   private async converse(record: WorkRecord, note: Note, signal: AbortSignal): Promise<Ending> {
-    const { label, text, untrusted, event, folder, config } = record;
-    const { model, effort, access } = config;
+    const { label, text, untrusted, event, folder } = record;
+    const applied = agentSettingsOf(record);
+    const { variables, ...settings } = applied;
     const known = this.conversations.get(record.conversationId ?? '');
     const conversation = known ?? this.conversations.create(folder, {}, { tools: record.tools });
-    if (!known) conversation.configure({ model, effort, access });
-    note(() => ({ conversationId: conversation.id }));
+    // Otherwise what a person has chosen in its chat stays.
+    if (!known || isOutdated(record)) conversation.configure(settings);
+    note(() => ({ conversationId: conversation.id, applied }));
     const counting = conversation.onTokens((count) => note(({ tokens }) => ({ tokens: tokens + count })));
     const naming = nameOnFirstMessage(conversation, label);
     try {
       const id = record.isRetry
         ? await this.reopen(record, conversation, note)
         : (record.messageId ?? record.id);
-      const outcome = await conversation.errand(
-        { id, label, text, untrusted, event, variables: variablesOf(record) },
-        signal,
-      );
+      const outcome = await conversation.errand({ id, label, text, untrusted, event, variables }, signal);
       const cutOff =
         outcome.status === 'interrupted' && !signal.aborted ? await conversation.progressOf(id) : undefined;
       await conversation.letGo();
@@ -77,7 +82,7 @@ export class Performer {
     let { messageId = record.id } = record;
     await conversation.takeOver();
     const progress = await conversation.progressOf(messageId);
-    if (progress?.canContinue) await conversation.retryTurn();
+    if (progress?.canContinue) await conversation.retryTurn(agentSettingsOf(record).variables);
     else if (progress && progress.status !== 'handled' && progress.status !== 'running')
       messageId = randomUUID();
     note(() => ({ messageId, isRetry: undefined }));
@@ -91,32 +96,18 @@ export class Performer {
     signal: AbortSignal,
   ): Promise<Ending> {
     const { folder, text: objective, untrusted: context } = record;
-    const { model, effort, access } = record.config;
+    const applied = agentSettingsOf(record);
     // A name of its own finds the run again after a kill, and supersedes no other.
     const name = `${record.label} (${createHash('sha256').update(record.id).digest('hex').slice(0, 6)})`;
-    const request = {
-      folder,
-      name,
-      objective,
-      context,
-      variables: variablesOf(record),
-      profilePath,
-      model,
-      effort,
-      access,
-      force: true,
-    };
-    const { id, conversationId } =
-      (await this.runs.latest(folder, name)) ?? (await this.runs.create(request));
-    note(() => ({ runId: id, conversationId }));
+    const request = { ...applied, folder, name, objective, context, profilePath, force: true };
+    const known = await this.runs.latest(folder, name);
+    if (known && isOutdated(record)) await this.runs.configure(known.id, applied);
+    const { id, conversationId } = known ?? (await this.runs.create(request));
+    note(() => ({ runId: id, conversationId, applied }));
     const { halt, used } = await this.runs.drive(id, { signal });
     note(() => ({ tokens: used.tokens }));
     return endingOfRun(halt);
   }
-}
-
-function variablesOf({ event, variables = [] }: WorkRecord): readonly string[] | undefined {
-  return event && variables;
 }
 
 function endingOf({ status, reply, failure }: ErrandOutcome): Ending {

@@ -8,6 +8,7 @@ import { isRefusedWrite } from '../store/storage-error';
 import type { Assignment, WorkRecord, WorkStore } from '../store/work-store';
 import type { Note, Performer } from './performer';
 import type { Ending } from './work-progress';
+import { canGoOnWith, isOutdated, type WorkSettings } from './work-settings';
 
 /** After the database has refused a write. */
 const TRY_AGAIN_MS = 5000;
@@ -32,6 +33,7 @@ export class Work {
   /** Stores it at once. Resolves when it has its conversation, or has ended without one. The work goes on. */
   start(assignment: Assignment): Promise<WorkRecord> {
     this.store.add(assignment);
+    this.adopt(assignment.id, assignment);
     this.carry(assignment.id);
     return this.until(assignment.id, ({ conversationId, outcome }) => Boolean(conversationId ?? outcome));
   }
@@ -41,12 +43,32 @@ export class Work {
     return this.until(id, ({ outcome }) => outcome !== undefined);
   }
 
-  /** Opens ended work again, in the conversation or run that it has. False if its record is gone. */
-  retry(id: string): boolean {
-    if (!this.store.get(id)) return false;
+  /** Opens ended work again, in the conversation or run that it has. False if that is gone, or does not fit the settings. */
+  retry(id: string, settings: WorkSettings): boolean {
+    if (!this.adopt(id, settings)) return false;
     this.note(id, ({ outcome }) => (outcome ? { outcome: undefined, isRetry: true } : {}));
     this.carry(id);
     return true;
+  }
+
+  /**
+   * Gives open work new settings. A turn that has lost the model would go on with the old ones once that is back, so
+   * it is started again. False if the work does not fit them.
+   */
+  async reconfigure(id: string, settings: WorkSettings): Promise<boolean> {
+    const record = this.adopt(id, settings);
+    if (!record) return false;
+    if (record.outcome || record.isRestarting || !isOutdated(record)) return true;
+    if (!(await this.performer.progressOf(record)).outage) return true;
+    this.note(id, ({ outcome }) => (outcome ? {} : { isRestarting: true }));
+    await this.interrupt(id);
+    return true;
+  }
+
+  /** Stops its turn or run, in whichever process. */
+  async interrupt(id: string): Promise<void> {
+    const record = this.store.get(id);
+    if (record) await this.performer.interrupt(record);
   }
 
   /** As it stands now, also if a person went on with it after its end. Nothing if its record is gone. */
@@ -56,8 +78,11 @@ export class Work {
   }
 
   /** Takes up what a process that has ended left unfinished. Call it on becoming the owner's process. */
-  resume(owner: string): void {
-    for (const { id } of this.store.open(owner)) this.carry(id);
+  resume(owner: string, settings?: WorkSettings): void {
+    for (const { id } of this.store.open(owner)) {
+      if (settings) this.adopt(id, settings);
+      this.carry(id);
+    }
   }
 
   /** Only what this process carries out. */
@@ -95,6 +120,16 @@ export class Work {
     for (const stop of this.here.values()) stop.abort();
   }
 
+  /** Stores the settings for its next try. Nothing if it is gone or does not fit them. */
+  private adopt(id: string, settings: WorkSettings): WorkRecord | undefined {
+    const record = this.store.get(id);
+    if (!record || !canGoOnWith(record, settings)) return undefined;
+    const { config, variables } = settings;
+    if (JSON.stringify([config, variables]) !== JSON.stringify([record.config, record.variables]))
+      this.note(id, () => ({ config, variables }));
+    return { ...record, config, variables };
+  }
+
   private carry(id: string): void {
     if (this.closing || this.here.has(id)) return;
     const stop = new AbortController();
@@ -112,15 +147,21 @@ export class Work {
     const other = await this.leases.acquire(lease);
     if (other) return this.standBy(id, other.id);
     try {
-      const record = this.store.get(id);
-      if (!record || record.outcome) return;
       const note: Note = (change) => this.note(id, change);
-      const ending = await this.performer
-        .perform(record, note, signal)
-        .catch((error: unknown): Ending => ({ status: 'failed', message: messageOf(error) }));
-      // A retry may need the event.
-      const untrusted = ending.status === 'done' ? undefined : record.untrusted;
-      note(() => ({ outcome: { ...ending, at: Date.now() }, untrusted }));
+      while (!this.closing) {
+        const record = this.store.get(id);
+        if (!record || record.outcome) return;
+        const ending = await this.performer
+          .perform(record, note, signal)
+          .catch((error: unknown): Ending => ({ status: 'failed', message: messageOf(error) }));
+        // A retry may need the event.
+        const untrusted = ending.status === 'done' ? undefined : record.untrusted;
+        note(({ isRestarting }) =>
+          isRestarting && ending.status !== 'done' && !signal.aborted
+            ? { isRestarting: undefined, isRetry: true }
+            : { isRestarting: undefined, outcome: { ...ending, at: Date.now() }, untrusted },
+        );
+      }
     } finally {
       this.leases.release(lease);
     }

@@ -112,6 +112,40 @@ describe('monitors on the command line', () => {
     assert.match((await server.messages(thread))[0]![0]!, /Explain it\.$/);
   });
 
+  it('runs failed work again in a later watch with --retry, in that watch’s model', async () => {
+    const path = join(tempDir(), 'retried.log');
+    writeFileSync(path, '');
+    const watch = [
+      'monitor',
+      'watch',
+      'file',
+      '--path',
+      path,
+      '--new-conversation',
+      '--instruction',
+      'Look.',
+    ];
+    cli.model.push(httpError(403, { message: 'Not allowed.' }), text('Looked.'));
+    const { child: first } = start(watch);
+    await printed(first.stderr, /Watching/);
+    appendFileSync(path, 'One\n');
+    await printed(first.stderr, /Not allowed.*watch again with --retry/);
+    first.kill('SIGINT');
+    await first;
+    start([...watch, '--retry', '--model', 'other-model']);
+    const retry = await poll('the retry', () => cli.model.requests[1]);
+    assert.deepEqual([retry.body.model, eventsSeen(retry).map(({ body }) => body)], ['other-model', ['One']]);
+  });
+
+  it('reads a command’s output in the given encoding', async () => {
+    const thread = await server.startThread(tempDir());
+    const script = 'process.stdout.write(Buffer.from("8eb894730a", "hex")); process.stdin.resume()';
+    cli.model.push(text('Seen.'));
+    const flags = ['--thread', thread, '--encoding', 'shift_jis'];
+    start(there('monitor', 'watch', 'command', ...flags, '--', process.execPath, '-e', script));
+    assert.equal((await seen(1))[0]!.body, '失敗');
+  });
+
   it('refuses to choose between two threads, and lists them', async () => {
     const cwd = tempDir();
     const threads = [await server.startThread(cwd), await server.startThread(cwd)];

@@ -31,7 +31,7 @@ describe('a monitor whose work logs the error that it watches for', () => {
     writeFileSync(path, '');
     const source = { kind: 'file', path, format: 'lines', filter: 'error' } as const;
     const { id } = await window.monitors.save(configOf({ folder, source, target: targetIn(folder) }));
-    return { id, log: () => appendFileSync(path, 'ERROR\n') };
+    return { id, log: (line = 'ERROR') => appendFileSync(path, `${line}\n`) };
   }
   const newWork = () => ({ kind: 'work', work: { access: 'workspace' }, maxConcurrent: 1 }) as const;
   const find = async (id: string) => (await window.monitors.list()).find((each) => each.id === id)!;
@@ -63,6 +63,20 @@ describe('a monitor whose work logs the error that it watches for', () => {
       clearInterval(writing);
     }
   });
+
+  it('pauses although real errors keep coming', async () => {
+    const { id, log } = await watch('own.log', newWork);
+    const writing = setInterval(log, 7000, 'ERROR disk full');
+    try {
+      log();
+      await poll('the pause', async () => (await find(id)).paused, 100_000);
+    } finally {
+      clearInterval(writing);
+    }
+    assert.match((await find(id)).detail!, /its own work causes its events/);
+    const own = window.monitors.deliveries(id).filter(({ title }) => title === 'ERROR again');
+    assert.ok(own.length <= 5, `${own.length} rounds`);
+  }).timeout(120_000);
 });
 
 describe('a monitor whose gated runs log the error that it watches for', () => {
@@ -98,31 +112,53 @@ describe('a monitor whose gated runs log the error that it watches for', () => {
 
 describe('telling a loop from a busy source', () => {
   /** One piece of work at a time, which acts for all of its length. Time goes in seconds. */
-  function simulate(workSeconds: number, eventsAt: (second: number, isWorking: boolean) => number) {
+  function simulate(workSeconds: number, eventsAt: (second: number, endsWorkFor?: string) => string[]) {
     const detector = new LoopDetector();
-    let [backlog, rounds, endsAt] = [1, 0, -1];
-    for (let second = 0; second < 60 * workSeconds + 100; second++) {
+    const [backlog, rounds] = [['first'], [] as string[]];
+    for (let second = 0, endsAt = -1; second < 200 * workSeconds + 100; second++) {
       const [now, isWorking] = [second * 1000, second < endsAt];
       const actions = { mark: 'command', isRunning: isWorking };
       if (second <= endsAt)
-        detector.observe(`${rounds}`, { status: isWorking ? 'running' : 'handled', actions }, now);
-      const count = eventsAt(second, second === endsAt - 1);
-      if (count > 0) detector.noteEvents(count, true, now);
-      backlog += count;
-      const verdict = backlog > 0 && !isWorking && detector.verdict(now);
-      if (verdict === 'pause') return { isPaused: true, rounds, backlog };
-      if (verdict === 'go') [backlog, rounds, endsAt] = [backlog - 1, rounds + 1, second + workSeconds];
+        detector.observe(`${rounds.length}`, { status: isWorking ? 'running' : 'handled', actions }, now);
+      const bodies = eventsAt(second, second === endsAt - 1 ? rounds.at(-1) : undefined);
+      if (bodies.length > 0)
+        detector.noteEvents(
+          bodies.map((body) => ({ body })),
+          true,
+          now,
+        );
+      backlog.push(...bodies);
+      const verdict = backlog.length > 0 && !isWorking && detector.verdict(now);
+      if (verdict === 'pause') return { isPaused: true, rounds };
+      if (verdict !== 'go') continue;
+      const body = backlog.shift()!;
+      detector.noteDelivery(`${rounds.push(body)}`, [{ body }]);
+      endsAt = second + workSeconds;
     }
-    return { isPaused: false, rounds, backlog };
+    return { isPaused: false, rounds };
   }
   const seconds = fc.integer({ min: 2, max: 120 });
 
   it('pauses after five rounds, however long they take and however many events each causes', () => {
     const property = fc.property(seconds, fc.integer({ min: 1, max: 9 }), (length, count) => {
-      const result = simulate(length, (_second, isLastOfWork) => (isLastOfWork ? count : 0));
-      assert.partialDeepStrictEqual(result, { isPaused: true, rounds: 5 });
+      const { isPaused, rounds } = simulate(length, (_second, ends) =>
+        ends ? Array(count).fill('own') : [],
+      );
+      assert.deepEqual([isPaused, rounds.length], [true, 5]);
     });
     fc.assert(property, { seed: 21, numRuns: 50 });
+  });
+
+  it('pauses within five rounds of a chain beside real errors, whether or not their work adds to it', () => {
+    const [lengths, periods] = [fc.integer({ min: 2, max: 6 }), fc.integer({ min: 10, max: 60 })];
+    const property = fc.property(lengths, periods, fc.boolean(), (length, period, allAdd) => {
+      const { isPaused, rounds } = simulate(length, (second, ends) => [
+        ...(ends && (allAdd || ends !== 'real') ? [`own at ${second}`] : []),
+        ...(second % period === period - 1 ? ['real'] : []),
+      ]);
+      assert.ok(isPaused && rounds.filter((body) => body !== 'real').length <= 5, rounds.join());
+    });
+    fc.assert(property, { seed: 21, numRuns: 200 });
   });
 
   it('never pauses a steady source, or one whose burst ends', () => {
@@ -131,12 +167,20 @@ describe('telling a loop from a busy source', () => {
       fc.integer({ min: 1, max: 200 }),
       fc.nat(3000),
       (length, period, end) => {
-        assert.equal(
-          simulate(length, (second) => Number(second % period === 0 && second < end)).isPaused,
-          false,
-        );
+        const eventsAt = (second: number) => (second % period === 0 && second < end ? ['real'] : []);
+        assert.equal(simulate(length, eventsAt).isPaused, false);
       },
     );
     fc.assert(property, { seed: 21, numRuns: 300 });
+  });
+
+  it('does not pause a busy log with many kinds of error, each of them rare', () => {
+    for (let seed = 0; seed < 200; seed++) {
+      const length = 2 + (seed % 10);
+      const draws = fc.sample(fc.noBias(fc.nat(39)), { seed, numRuns: 200 * length + 100 });
+      const kinds = 'abcdefghijklmnopqrstuvwxyz'.slice(0, 14 + (seed % 13));
+      const eventsAt = (second: number) => [...kinds.charAt(draws[second]!), ...(second % 4 ? '' : '!')];
+      assert.equal(simulate(length, eventsAt).isPaused, false, `seed ${seed}`);
+    }
   });
 });

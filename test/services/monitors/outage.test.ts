@@ -1,25 +1,30 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import type { DeliveryStatus, TargetConfig } from '../../../src/shared/monitors';
 import { createAgmsg } from '../../support/agmsg';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
 import { writeCodexHome } from '../../support/codex-home';
-import { rightAttempt, writeGatedProject } from '../../support/gated-project';
+import { rightAttempt, writeGatedProject, wrongAttempt } from '../../support/gated-project';
 import { startOtherServer } from '../../support/other-server';
 import { poll } from '../../support/poll';
-import { errors, gate, httpError, text, type Reply } from '../../support/replies';
+import { errors, exec, gate, httpError, text, type Reply } from '../../support/replies';
+import type { ModelRequest } from '../../support/scripted-model';
 import { tempDir } from '../../support/temp';
 import { BRISK, configOf, eventsSeen, monitorWhen } from './fixture';
 import { freePort } from './sources/fixture';
 
 const NEW_CONVERSATION = { kind: 'work', work: { access: 'read-only' }, maxConcurrent: 1 } as const;
+const PLAN = JSON.stringify({ tasks: [{ id: 't1', title: 'Fix the sum' }] });
 const serverError = () => httpError(500, { message: 'Down.' });
+const usageLimit = () => errors.usageLimit();
 
 describe('the work that a monitor’s events start', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
-  let failure: (() => Reply) | undefined;
+  let failure: ((request: ModelRequest) => Reply) | undefined;
   /** The events that the model had before it in each request that it answered. */
   let answered: string[][];
 
@@ -31,7 +36,7 @@ describe('the work that a monitor’s events start', () => {
   beforeEach(async () => {
     [failure, answered] = [undefined, []];
     fixture = await createChatFixture((request) => {
-      if (failure) return failure();
+      if (failure) return failure(request);
       answered.push(eventsSeen(request).map(({ body }) => body));
       return text('Done.');
     });
@@ -70,7 +75,7 @@ describe('the work that a monitor’s events start', () => {
 
   it('waits out a usage limit and a restart, and then handles each event in its own conversation', async () => {
     open();
-    failure = errors.usageLimit;
+    failure = usageLimit;
     const { agmsg, id, config, log, waits, reaches } = await watch(NEW_CONVERSATION);
     const sent = ['1', '2', '3', '4', '5', '6'];
     agmsg.sendAll(sent);
@@ -100,7 +105,7 @@ describe('the work that a monitor’s events start', () => {
   ] as const) {
     it(`holds events back from a conversation during ${name}, and sends none twice`, async () => {
       open();
-      failure = reply;
+      failure = () => reply();
       const { agmsg, waits, reaches } = await watch(ownConversation());
       agmsg.send('One');
       await waits(cause);
@@ -167,10 +172,7 @@ describe('the work that a monitor’s events start', () => {
     agmsg.send('The sum is wrong.');
     await waits(/high demand/);
     await window.close();
-    fixture.model.push(
-      text(JSON.stringify({ tasks: [{ id: 't1', title: 'Fix the sum' }] })),
-      ...rightAttempt(),
-    );
+    fixture.model.push(text(PLAN), ...rightAttempt());
     open();
     await reaches('handled');
     assert.partialDeepStrictEqual(await window.runs.list([folder]), [
@@ -179,12 +181,154 @@ describe('the work that a monitor’s events start', () => {
     assert.equal((await monitorWhen(window, id, ({ state }) => state === 'watching')).failed, 0);
   });
 
+  it('gives a gated run no more rounds for an outage that comes and goes', async () => {
+    open();
+    const { folder, profilePath: profile } = writeGatedProject(tempDir()).request();
+    fixture.model.push(text(PLAN), ...wrongAttempt());
+    failure = usageLimit;
+    const { agmsg, log, waits } = await watch(
+      { ...NEW_CONVERSATION, work: { access: 'workspace', profile } },
+      folder,
+    );
+    agmsg.send('The sum is wrong.');
+    await waits(/usage limit/);
+    const { length } = fixture.model.requests;
+    await poll('another try', () => fixture.model.requests.length > length);
+    assert.partialDeepStrictEqual(await window.runs.get(log()[0]!.runId!), {
+      used: { loops: 1 },
+      limits: { loops: 4 },
+    });
+  });
+
+  for (const kind of ['conversation', 'gated run'] as const) {
+    it(`retries a ${kind} with the access, model, effort and variables that the monitor has by then`, async () => {
+      Object.assign(fixture.env, { OLD_TOKEN: 'old-secret-value', NEW_TOKEN: 'new-secret-value' });
+      open();
+      const { folder, profilePath } = writeGatedProject(tempDir()).request();
+      const profile = kind === 'gated run' ? profilePath : undefined;
+      const before = { ...NEW_CONVERSATION, work: { access: 'full', profile } } as const;
+      const { agmsg, id, config, waits } = await watch(before, folder);
+      await window.monitors.save({ ...config, variables: ['OLD_TOKEN'] }, id);
+      if (profile) fixture.model.push(text(PLAN));
+      failure = usageLimit;
+      agmsg.send('One');
+      await waits(/usage limit/);
+
+      const mark = join(fixture.home, 'mark');
+      const answers: ModelRequest[] = [];
+      failure = (request) => {
+        if (request.body.model !== 'other-model') return errors.usageLimit();
+        const command = `touch '${mark}'; echo "has:\${OLD_TOKEN:+old}:\${NEW_TOKEN:+new}"`;
+        return answers.push(request) === 1 ? exec(command) : text('Done.');
+      };
+      const work = { access: 'read-only', model: 'other-model', effort: 'low', profile } as const;
+      await window.monitors.save({ ...config, target: { ...before, work }, variables: ['NEW_TOKEN'] }, id);
+      const { body } = await poll('the command’s output', () => answers[1]);
+      assert.match(JSON.stringify(body.input), /has::new/);
+      assert.equal(existsSync(mark), false);
+      assert.partialDeepStrictEqual(body, { reasoning: { effort: 'low' } });
+    });
+  }
+
+  it('starts a turn again with lower access while Codex cannot connect', async () => {
+    const port = await freePort();
+    writeCodexHome(fixture.codexHome, `http://127.0.0.1:${port}/v1`);
+    open();
+    const { agmsg, id, config, waits, reaches } = await watch({
+      ...NEW_CONVERSATION,
+      work: { access: 'full' },
+    });
+    agmsg.send('One');
+    await waits(/cannot reach the model/);
+    await window.monitors.save({ ...config, target: NEW_CONVERSATION }, id);
+    await poll('the new turn', () => window.work.open(id)[0]?.messageId);
+    const mark = join(fixture.home, 'mark');
+    fixture.model.push(exec(`touch '${mark}'`));
+    const relay = createServer((socket) => {
+      const model = connect(Number(new URL(fixture.model.url).port), '127.0.0.1');
+      pipeline(socket, model, socket, () => {});
+    }).listen(port, '127.0.0.1');
+    await reaches('handled').finally(() => relay.close());
+    assert.deepEqual([existsSync(mark), fixture.model.requests.length], [false, 2]);
+  });
+
+  for (const [from, to] of [
+    ['conversation', 'conversation'],
+    ['conversation', 'work'],
+    ['work', 'conversation'],
+  ] as const) {
+    it(`sends an event that waits in a ${from} target to the ${to} target that replaces it`, async () => {
+      open();
+      failure = usageLimit;
+      const targetOf = (kind: string) => (kind === 'work' ? NEW_CONVERSATION : ownConversation());
+      const { agmsg, id, config, log, waits, reaches } = await watch(targetOf(from));
+      agmsg.send('One');
+      await waits(/usage limit/);
+      const [old, target] = [log()[0]!.conversationId, targetOf(to)];
+      await window.monitors.save({ ...config, target }, id);
+      await poll('the move', () => log()[0]!.conversationId !== old);
+      failure = undefined;
+      await reaches('handled');
+      assert.deepEqual([answered, log()[0]!.workId !== undefined], [[['One']], to === 'work']);
+    });
+  }
+
+  it('retries a schedule’s run with the settings that the schedule has by then', async () => {
+    open();
+    failure = ({ body }) => (body.model === 'other-model' ? text('Done.') : errors.usageLimit());
+    const schedule = {
+      ...{ name: 'Report', folder: fixture.workspace, prompt: 'Report.' },
+      when: { kind: 'interval', minutes: 60 },
+      target: { kind: 'work', work: { access: 'full' } },
+    } as const;
+    const { id } = await window.schedules.save({ ...schedule, when: { kind: 'once', at: Date.now() + 500 } });
+    window.schedules.attend();
+    await poll('the wait', () => window.schedules.history(id)[0]?.waitsForModel);
+    const work = { access: 'read-only', model: 'other-model' } as const;
+    await window.schedules.save({ ...schedule, target: { kind: 'work', work } }, id);
+    await poll('the run', () => window.schedules.history(id)[0]!.status === 'done');
+    const { conversationId } = window.schedules.history(id)[0]!;
+    assert.partialDeepStrictEqual(window.conversations.get(conversationId!)!.state.settings, work);
+  });
+
+  for (const kind of ['conversation', 'work'] as const) {
+    it(`goes on past an event that the model fails on in a ${kind} target, which can then be retried`, async () => {
+      open();
+      failure = (request) => (eventsSeen(request).at(-1)?.body === 'One' ? serverError() : text('Done.'));
+      const { agmsg, id, log, waits, reaches } = await watch(
+        kind === 'work' ? NEW_CONVERSATION : ownConversation(),
+      );
+      agmsg.send('One');
+      await waits(/high demand/);
+      agmsg.send('Two');
+      await reaches('failed', 'handled');
+      assert.match(log()[0]!.message!, /answers other events/);
+      agmsg.send('Three');
+      await reaches('failed', 'handled', 'handled');
+      assert.partialDeepStrictEqual(await window.monitors.list(), [{ state: 'watching', failed: 1 }]);
+      failure = undefined;
+      await window.monitors.retry(id);
+      await reaches('handled', 'handled', 'handled');
+    });
+  }
+
+  it('fails nothing if the next event meets the outage too', async () => {
+    open();
+    failure = serverError;
+    const { agmsg, reaches } = await watch(NEW_CONVERSATION);
+    agmsg.sendAll(['One', 'Two', 'Three']);
+    await reaches('waiting', 'waiting');
+    failure = undefined;
+    await reaches('handled', 'handled', 'handled');
+    assert.deepEqual(answered.flat().sort(), ['One', 'Three', 'Two']);
+  });
+
   it('retries the turn of a thread on another server', async () => {
     const server = await startOtherServer(fixture.env, writeCodexHome(tempDir(), fixture.model.url));
     try {
       open();
       const threadId = await server.startThread(tempDir());
-      failure = errors.usageLimit;
+      failure = usageLimit;
       const { agmsg, waits, reaches } = await watch({
         kind: 'thread',
         server: { endpoint: server.endpoint },
@@ -247,7 +391,7 @@ describe('the work that a monitor’s events start', () => {
 
   it('keeps a schedule’s run open until the model is back, but not one that was started by hand', async () => {
     open();
-    failure = errors.usageLimit;
+    failure = usageLimit;
     const { id } = await window.schedules.save({
       ...{ name: 'Report', folder: fixture.workspace, prompt: 'Report.' },
       when: { kind: 'once', at: Date.now() + 500 },

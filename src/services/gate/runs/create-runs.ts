@@ -128,6 +128,7 @@ export function createRuns(parts: RunsParts): RunService {
     },
     reopen: async (request) => views.require(await reopening.reopen(request)),
     prepare: (runId, signal) => engine.prepare(runId, signal),
+    configure: (runId, settings) => reopening.replaceSettings(runId, settings),
     drive: (runId, options) => engine.drive(runId, options),
     stop: (runId) => drivers.stop(runId),
     verify: (runId, signal) => engine.verify(runId, signal),

@@ -35,7 +35,9 @@ export class Engine {
     const record = this.records.find(runId);
     if (!record || !isOpen(record.status)) return this.outcomeOfClosed(runId);
     const run = await this.inShift(runId, options, (shift, before) => {
-      if (before?.kind === 'failed' || isSpent(shift.record)) shift.update(grantAllowance);
+      // An outage is retried with nobody asking, so it earns no new allowance.
+      if (!before?.outage && (before?.kind === 'failed' || isSpent(shift.record)))
+        shift.update(grantAllowance);
       shift.startClock();
       return this.course.follow(shift);
     });

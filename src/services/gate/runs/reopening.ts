@@ -1,8 +1,9 @@
 import type { TurnSettings } from '../../../shared/conversation';
 import type { PlannedTask } from '../../../shared/gate';
+import type { Conversation } from '../../conversations/conversation';
 import type { Conversations } from '../../conversations/conversations';
 import { InputError } from '../../input-error';
-import type { RunRequest, Runs } from '../api';
+import type { AgentSettings, RunRequest, Runs } from '../api';
 import { isSameProfile, loadProfile, loadTemplate } from '../profiles';
 import type { Drivers } from './drivers';
 import { grantAllowance, mergeLimits } from './limits';
@@ -43,6 +44,14 @@ export class Reopening {
     return record.id;
   }
 
+  async replaceSettings(runId: string, { variables, ...settings }: AgentSettings): Promise<void> {
+    if (!isOpen(this.records.require(runId).status)) return;
+    const record = await this.drivers.hold(runId, () =>
+      this.records.update(runId, (now) => withProgress(now, { settings, variables })),
+    );
+    for (const conversation of this.conversationsOf(record)) conversation.configure(settings);
+  }
+
   private async isAnotherProfile({ id, profile }: RunRecord, path: string): Promise<boolean> {
     const frozen = this.records.store.read(id, 'baseline')?.profile;
     const isSame = isSameProfile(frozen, await loadProfile(path));
@@ -74,10 +83,17 @@ export class Reopening {
     );
   }
 
-  private configure({ conversationId }: RunRecord, request: Request): void {
-    const conversation = conversationId === undefined ? undefined : this.conversations.get(conversationId);
-    if (request.model ?? request.effort ?? request.access)
-      conversation?.configure(settingsWith(conversation.state.settings, request));
+  private configure(record: RunRecord, request: Request): void {
+    if (!(request.model ?? request.effort ?? request.access)) return;
+    for (const conversation of this.conversationsOf(record))
+      conversation.configure(settingsWith(conversation.state.settings, request));
+  }
+
+  /** Its own, and those of the parallel tasks under way. */
+  private conversationsOf({ conversationId, tasks, progress }: RunRecord): Conversation[] {
+    const inLanes = tasks.filter(({ id }) => progress.lanes.some(({ taskId }) => taskId === id));
+    const ids = [conversationId, ...inLanes.map((task) => task.conversationId)];
+    return ids.flatMap((id) => this.conversations.get(id ?? '') ?? []);
   }
 }
 
