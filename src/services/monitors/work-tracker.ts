@@ -200,7 +200,9 @@ export class WorkTracker {
     const { work, target, config } = this.parts;
     const { status, message, resend } = delivery;
     const progress = resend ? undefined : await work.progress(delivery);
-    if (progress?.status === 'running' || progress?.status === 'handled')
+    // The last try may have ended for another reason than the outage, which is not on record yet.
+    const hasLeftOutage = status === 'waiting' && progress !== undefined && !progress.outage;
+    if (hasLeftOutage || progress?.status === 'running' || progress?.status === 'handled')
       return this.record(delivery, progress);
     const obstacle = target.obstacle?.();
     if (obstacle) return this.amend(delivery, { status: 'queued', message: obstacle });
