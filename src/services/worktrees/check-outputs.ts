@@ -20,8 +20,7 @@ export class CheckOutputs {
   async of({ path: root, folder, origin, outputs = [] }: Worktree): Promise<Set<string>> {
     const reports = [...(await this.findReports(folder)), ...(await this.findReports(origin))];
     const found = new Set(reports.flatMap((report) => pathWithin(root, join(folder, report)) ?? []));
-    for (const { path, stamp } of outputs)
-      if (!stamp || stamp === stampOf(root, path)) found.add(path);
+    for (const { path, stamp } of outputs) if (!stamp || stamp === stampOf(root, path)) found.add(path);
     return found;
   }
 
