@@ -36,7 +36,13 @@ export async function benchUndo(): Promise<Row[]> {
       assertRestored();
     }
     return [
-      { name: 'Undo 20,000 files, CPU', unit: 'ms', value: median(ours!), baseline: median(git!), target: 3 },
+      {
+        name: 'Undo 20,000 files, CPU, against `git checkout`',
+        unit: 'ms',
+        value: median(ours!),
+        baseline: median(git!),
+        target: 3,
+      },
       { name: 'Undo 20,000 files, longest host stall', unit: 'ms', value: median(stalls!) },
     ];
   } finally {

@@ -84,11 +84,13 @@ describe('finding one’s way in a conversation', () => {
 
     await ui.editorTab('a.txt (Changes in Turn)').waitFor();
     await editor.page.locator('.monaco-diff-editor .monaco-editor.focused .line-insert').first().waitFor();
-    const undo = editor.page.getByRole('button', { name: /^Undo Changes in File/ });
-    await undo.waitFor();
+    const keep = editor.page.locator('.editor-actions').getByRole('button', { name: 'Keep', exact: true });
+    await keep.waitFor();
+    // The keys work once the file is listed, which its badge shows.
+    await editor.page.locator('.tab.active .monaco-decoration-badge').waitFor();
     await press('Control+k');
     await press('Shift+A');
-    await undo.waitFor({ state: 'detached' });
+    await keep.waitFor({ state: 'detached' });
     assert.equal(read('a.txt'), 'new\n');
     assert.deepEqual(
       (await spoken()).map((sentence) => sentence.split('.')[0]),
