@@ -9,7 +9,7 @@ import { isFile } from './changed-files';
 import { sameContent, type Contents } from './content';
 import { FolderView } from './disk';
 import type { GitHistory } from './git-history';
-import { isLog, worthReview } from './ignored-files';
+import { mayBeLoss, worthReview } from './ignored-files';
 import { aroundEdits } from './known-edits';
 import { beforeUpdate, looseChanges, type LocatedPatch } from './loose-files';
 import { movedIn } from './moved-in';
@@ -196,10 +196,15 @@ export class Attribution {
     const moved = new Set(await movedIn(folder, own, from.at));
     const steps = own.map((step) => (moved.has(step) ? { ...step, unrestorable: true } : step));
 
-    // Large ignored files change all the time, and matter only if we held them until now.
+    const later = await this.look(
+      to.snapshot,
+      omissions.map(({ path }) => path),
+    );
+    const listed = new Set(steps.map(({ path }) => path));
     const named = omissions.filter(({ path }) => {
-      const lookup = lookups.get(path);
-      return !lookup?.isIgnored || (lookup.entry !== undefined && !isLog(path));
+      if (listed.has(path)) return false;
+      const [before, after] = [lookups.get(path), later.get(path)];
+      return !before || !(before.isIgnored || after?.isIgnored) || mayBeLoss(path, before, after);
     });
     const unseen = (await this.snapshots.repositories(from.snapshot)).map((path): Omission => ({
       path,
@@ -216,7 +221,7 @@ export class Attribution {
       ...(hasMovedHead ? [movedHead(from, to)] : []),
     ];
     const leftOut = named
-      .filter(({ reason }) => reason === 'tooLarge' || reason === 'unreadable')
+      .filter(({ reason }) => reason !== 'nestedRepository' && reason !== 'special')
       .map(({ path }) => path);
     return { steps: await markRenames(steps, this.contents), remarks, leftOut };
   }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { typeOfFile } from '../snapshots/rules/rules';
+import type { Lookup } from '../snapshots/types';
 import type { TurnChange } from '../store/turn-store';
 import type { Content, Contents } from './content';
 import { DOUBTS } from './notes';
@@ -10,8 +11,11 @@ const MAX_ALIKE = 10;
 const COMPILED = /\.([cm]?js|d\.[cm]?ts|css|html)$/;
 const LOG = /(^|[/._-])(logs?|history)($|[/._\d-])|\.(out|err|jsonl|ndjson)$/i;
 
-export function isLog(path: string): boolean {
-  return LOG.test(path);
+/** Whether a command's change to something ignored, which is not held on both sides, may have destroyed something. */
+export function mayBeLoss(path: string, before: Lookup, after?: Lookup): boolean {
+  if (!before.entry && !before.isOmitted) return false;
+  const isRenewed = LOG.test(path) || (COMPILED.test(path) && !before.entry);
+  return !(isRenewed && after?.isOmitted);
 }
 
 /** Of a command's changes to ignored files, those worth a review: what it destroyed, and settings that it wrote. */
@@ -26,7 +30,7 @@ export async function worthReview(changes: readonly TurnChange[], contents: Cont
     alike.filter((each) => alike.length <= MAX_ALIKE || !isBuilt(each)),
   )) {
     const [before, after] = await Promise.all([contents.load(change.before), contents.load(change.after)]);
-    if (isLog(change.path) && bytesOf(after).subarray(0, bytesOf(before).length).equals(bytesOf(before)))
+    if (LOG.test(change.path) && bytesOf(after).subarray(0, bytesOf(before).length).equals(bytesOf(before)))
       continue;
     if (!bytesOf(after).includes(0)) worthy.push(change);
     else if (before) worthy.push({ ...change, doubt: change.doubt ?? DOUBTS.data });

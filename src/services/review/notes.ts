@@ -7,6 +7,7 @@ const OMISSIONS: Readonly<Record<Omission['reason'], string>> = {
   tooLarge: 'Too large to review or undo',
   unreadable: 'Could not be read, so not reviewed or undone',
   nestedRepository: 'A repository of its own, so not reviewed or undone',
+  ignored: 'Ignored, so not reviewed or undone',
   special: 'Not an ordinary file, so not reviewed or undone',
 };
 

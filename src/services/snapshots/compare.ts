@@ -35,6 +35,13 @@ function compareTrees(objects: Objects, beforeRoot: BlobId | undefined, afterRoo
 
   function visit(path: string, before?: TreeNode, after?: TreeNode): void {
     if (isDeepStrictEqual(before, after)) return;
+    // A file that an ignored folder took the place of is still deleted, and the reverse.
+    if (isIgnored(before) || isIgnored(after)) {
+      omissions.push({ path, reason: 'ignored' });
+      const covered = (node?: TreeNode): TreeNode | undefined =>
+        node?.kind === 'omitted' ? undefined : node;
+      return visit(path, covered(before), covered(after));
+    }
     // With one side unknown, nothing at or below the path can be called added or deleted.
     if (after?.kind === 'omitted') omissions.push({ path, reason: after.reason });
     else if (before?.kind === 'omitted') omissions.push({ path, reason: before.reason });
@@ -57,6 +64,10 @@ function compareTrees(objects: Objects, beforeRoot: BlobId | undefined, afterRoo
 
 export function entryOf(node: Covered): Entry {
   return node.kind === 'folder' ? { kind: 'folder', mode: node.mode } : node;
+}
+
+function isIgnored(node?: TreeNode): boolean {
+  return node?.kind === 'omitted' && node.reason === 'ignored';
 }
 
 function treeOf(node?: Covered): BlobId | undefined {

@@ -31,13 +31,15 @@ export class Coverage {
     for (const name of names) {
       const node = folder.nodes.get(name);
       // What lies behind a link was never looked at.
-      if (node?.kind === 'omitted' || node?.kind === 'symlink') return UNCOVERED;
+      if (node?.kind === 'symlink') return UNCOVERED;
       if (folder.scope.excludes(name, true)) return { isCovered: false, isIgnored: true };
+      if (node?.kind === 'omitted') return UNCOVERED;
       folder = this.last.enter(folder, name, node?.kind === 'folder' ? node.tree : undefined);
     }
     const node = folder.nodes.get(fileName);
     const isIgnored = folder.scope.excludes(fileName, node?.kind === 'folder');
-    if (node?.kind === 'omitted') return { isCovered: false, isIgnored };
+    if (node?.kind === 'omitted')
+      return { isCovered: false, isIgnored: isIgnored || node.reason === 'ignored', isOmitted: true };
     const isCovered = !isIgnored || (!folder.isCrowded(fileName) && folder.scope.admitsIgnored(fileName));
     return { isCovered, isIgnored, entry: node && entryOf(node) };
   }

@@ -9,7 +9,7 @@ export interface Limits {
   readonly ignoredFileBytes: number;
   /** More ignored files than this of one type in one folder are data or a build's output, and are all left out. */
   readonly ignoredFileCount: number;
-  /** A folder with more files than this, or more folders, gets no snapshot. Ignored ones do not count. */
+  /** A folder with more files than this, or more folders, gets no snapshot. Ignored folders do not count. */
   readonly fileCount: number;
   /** Nor does a folder whose covered files add up to more. */
   readonly folderBytes: number;

@@ -11,6 +11,12 @@ import { type Method, type Result, WorkerClient, WorkerDied } from './worker-cli
 export type { Limits } from './limits';
 
 const BLOBS_PER_READ = 1000;
+/** The first of these that keeps a folder within the limits applies. */
+const UNDO_EXTRAS: readonly (readonly Extra[])[] = [
+  ['ignoredFiles', 'repositories', 'ignoredOmissions'],
+  ['ignoredFiles', 'repositories'],
+  ['ignoredFiles', 'ignoredOmissions'],
+];
 
 /** Content-addressed snapshots of folders. All the work happens on other threads. */
 export class Snapshots {
@@ -53,10 +59,13 @@ export class Snapshots {
     return result;
   }
 
-  /** Covers all that undo can bring back. Nested repositories are left out if they take the folder past a limit. */
+  /** Covers all that undo can bring back. */
   async takeForUndo(folder: string): Promise<SnapshotResult> {
-    const whole = await this.take(folder, undefined, ['ignoredFiles', 'repositories']);
-    return 'snapshot' in whole ? whole : this.take(folder, undefined, ['ignoredFiles']);
+    for (const extras of UNDO_EXTRAS) {
+      const result = await this.take(folder, undefined, extras);
+      if ('snapshot' in result) return result;
+    }
+    return this.take(folder, undefined, ['ignoredFiles']);
   }
 
   compare(before: Snapshot, after: Snapshot): Promise<Comparison> {

@@ -14,15 +14,18 @@ export interface Change {
   readonly after?: Entry;
 }
 
-/** Something that is not ignored, and that a snapshot still does not hold. */
+/** Something that a snapshot knows of, and does not hold. */
 export interface Omission {
   readonly path: string;
   /** `special` is a socket, a device, or a name that is not valid Unicode. */
-  readonly reason: 'tooLarge' | 'unreadable' | 'nestedRepository' | 'special';
+  readonly reason: 'tooLarge' | 'unreadable' | 'nestedRepository' | 'special' | 'ignored';
 }
 
-/** What a snapshot can cover besides the files that Git would: small ignored files, and those of nested repositories. */
-export type Extra = 'ignoredFiles' | 'repositories';
+/**
+ * What a snapshot can cover besides the files that Git would: small ignored files, and those of nested repositories.
+ * With `ignoredOmissions`, ignored folders and the ignored files that are too many to cover are omissions.
+ */
+export type Extra = 'ignoredFiles' | 'ignoredOmissions' | 'repositories';
 
 /** What a snapshot knows of one path. */
 export interface Lookup {
@@ -30,6 +33,8 @@ export interface Lookup {
   readonly isCovered: boolean;
   readonly isIgnored: boolean;
   readonly entry?: Entry;
+  /** Something was there, and was left out. */
+  readonly isOmitted?: boolean;
 }
 
 /** Plain JSON, so that it can be stored and used again by another process. */
@@ -46,7 +51,7 @@ export type SnapshotResult = { readonly snapshot: Snapshot } | { readonly limit:
 export interface Comparison {
   /** Sorted by path. An added or removed folder is listed, and so is everything in it. */
   readonly changes: readonly Change[];
-  /** What either snapshot left out and which changed, or may have. It is never also in `changes`. */
+  /** What either snapshot left out and which changed, or may have. Only an `ignored` one can also be in `changes`. */
   readonly omissions: readonly Omission[];
 }
 

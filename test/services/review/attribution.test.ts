@@ -203,12 +203,44 @@ describe('whose change it is', () => {
             'modified app.local +1 -0',
             'modified cut.log +0 -1',
           ],
-          [],
+          ['Ignored, so not reviewed or undone: data/1.csv.'],
         ],
       );
       await undo();
       assert.deepEqual(Object.keys(alone).map(fixture.read), Object.values(alone));
       assert.equal(fixture.read('grows.log'), 'old\nmore\n');
+    });
+
+    it('or names it, on the card and after the undo, where no snapshot held it', async () => {
+      const large = 'x'.repeat(2 * 1024 * 1024);
+      const many = (type: string) =>
+        Array.from({ length: 60 }, (_, index) => [`data/${index}.${type}`, 'old\n']);
+      fixture.write({
+        '.gitignore': '*.db\n*.log\n*.js\ndata/*\nuploads/\ncache/\nbuild/\n',
+        ...Object.fromEntries([...many('csv'), ...many('js')]),
+        ...Object.fromEntries(
+          ['a.db', 'b.db', 'c.db', 'cut.log', 'grows.log', 'app.js'].map((name) => [name, large]),
+        ),
+        'uploads/photo': 'only copy\n',
+        'cache/a': 'old\n',
+        build: 'a script\n',
+      });
+      const turn = await fixture.turn(
+        'cp c.db new.db; rm a.db data/1.csv; echo | tee b.db data/2.csv data/3.js data/new.csv cut.log cache/a',
+        'echo | tee -a grows.log app.js; rm -r uploads build; mkdir build',
+      );
+      assert.deepEqual(listed(turn), ['deleted build +0 -1']);
+      assert.deepEqual(turn.changes!.notes, [
+        'Too large to review or undo: a.db, b.db, cut.log.',
+        'Ignored, so not reviewed or undone: data/1.csv, data/2.csv.',
+        'Ignored, so not reviewed or undone: uploads.',
+      ]);
+      await fixture.turn('rmdir build');
+      assert.partialDeepStrictEqual(await fixture.review.undo.turn(fixture.conversation, turn.id), {
+        status: 'done',
+        files: ['build'],
+        skipped: ['a.db', 'b.db', 'cut.log', 'data/1.csv', 'data/2.csv', 'uploads'],
+      });
     });
 
     it('in the settings of many packages, and beside many logs', async () => {

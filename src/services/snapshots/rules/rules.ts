@@ -104,6 +104,11 @@ export class Scope {
     return isWanted && !this.isIgnored && !this.skips(name) && !GENERATED.test(name);
   }
 
+  /** Whether something that `excludes` names, and that is not covered, is an omission. */
+  omitsIgnored(name: string): boolean {
+    return (this.outer.extras?.includes('ignoredOmissions') ?? false) && this.admitsIgnored(name);
+  }
+
   private skips(name: string): boolean {
     return isGitName(name) || this.outer.skipped.includes(childPath(this.path, name));
   }

@@ -4,9 +4,11 @@ import type { Limits } from '../limits';
 import type { Objects } from '../store/objects';
 import { encode, type FileNode, readFiles } from '../store/trees';
 import type { BlobId } from '../types';
-import { isMangled, splitNames } from './listing';
+import { isMangled, type Listing, splitNames } from './listing';
 import { storeFile } from './read-file';
-import { hasSettled, look, matchesStamp, STAMP_LENGTH, writeStamp } from './stamps';
+import { hasSettled, look, matchesStamp, STAMP_LENGTH, stampText, writeStamp } from './stamps';
+
+const NEVER_STORED = -1;
 
 export interface StoredFiles {
   readonly files: BlobId;
@@ -14,10 +16,12 @@ export interface StoredFiles {
 }
 
 /** Joined as in a listing. */
-interface Names {
+interface Names extends Pick<Listing, 'ignored' | 'crowded'> {
   readonly names: string;
-  /** Those of `names` that are ignored. */
-  readonly ignored?: string;
+}
+
+export function namesOf({ files, ignored, crowded }: Listing): Names {
+  return { names: files, ignored, crowded };
 }
 
 /** The files of one folder. */
@@ -36,16 +40,17 @@ export type Share<T> = Map<number, T>;
 
 /** Only looks, so that a folder past the limit has none of its content stored. */
 export function checkFiles(jobs: readonly FilesJob[], next: Int32Array, limits: Limits): Share<Checked> {
-  return takeShare(jobs, next, ({ location, names, ignored, previous }) => {
+  return takeShare(jobs, next, (job) => {
+    const { location, names, ignored, crowded, previous } = job;
     const prefix = location + sep;
-    let stamps = previous?.names === names && previous.ignored === ignored ? previous.stamps : undefined;
-    const ignoredNames = new Set(splitNames(ignored ?? ''));
+    const isAlike = previous?.names === names && previous.ignored === ignored && previous.crowded === crowded;
+    let stamps = isAlike ? previous.stamps : undefined;
+    const maxBytesOf = sizeLimits(job, limits);
     let bytes = 0;
     let index = 0;
     for (const name of splitNames(names)) {
       const stats = look(prefix + name);
-      const maxBytes = ignoredNames.has(name) ? limits.ignoredFileBytes : limits.fileBytes;
-      if (typeof stats !== 'string' && stats.size <= maxBytes) bytes += stats.size;
+      if (typeof stats !== 'string' && stats.size <= maxBytesOf(name)) bytes += stats.size;
       if (typeof stats === 'string' || (stamps && !matchesStamp(stamps, index, stats))) stamps = undefined;
       index++;
     }
@@ -66,8 +71,7 @@ export function storeFiles(
 
 function storeFolder(job: FilesJob, limits: Limits, objects: Objects): StoredFiles {
   const { location, names, previous } = job;
-  const ignored = new Set(splitNames(job.ignored ?? ''));
-  const wasIgnored = new Set(splitNames(previous?.ignored ?? ''));
+  const [maxBytesOf, oldMaxBytesOf] = [sizeLimits(job, limits), previous && sizeLimits(previous, limits)];
   const oldIndexes = new Map(splitNames(previous?.names ?? '').map((name, index) => [name, index]));
   const oldNodes = new Map(previous && readFiles(objects, previous.files));
   const list = splitNames(names);
@@ -83,12 +87,16 @@ function storeFolder(job: FilesJob, limits: Limits, objects: Objects): StoredFil
       else if (isMangled(name)) nodes.push([name, { kind: 'omitted', reason: 'special', stamp: '' }]);
       continue;
     }
+    const maxBytes = maxBytesOf(name);
     const unchanged =
       previous &&
-      ignored.has(name) === wasIgnored.has(name) &&
+      maxBytes === oldMaxBytesOf?.(name) &&
       matchesStamp(previous.stamps, oldIndexes.get(name) ?? -1, stats);
-    const maxBytes = ignored.has(name) ? limits.ignoredFileBytes : limits.fileBytes;
-    const node = unchanged ? oldNodes.get(name) : storeFile(objects, path, stats, maxBytes);
+    const node = unchanged
+      ? oldNodes.get(name)
+      : maxBytes === NEVER_STORED
+        ? ({ kind: 'omitted', reason: 'ignored', stamp: stampText(stats) } as const)
+        : storeFile(objects, path, stats, maxBytes);
     if (!node) continue;
     nodes.push([name, node]);
     // A failure to read may pass, as when another program locks a file on Windows.
@@ -96,6 +104,15 @@ function storeFolder(job: FilesJob, limits: Limits, objects: Objects): StoredFil
     if (!failed && hasSettled(stats, now)) writeStamp(stamps, index, stats);
   }
   return { files: objects.add(encode(nodes)), stamps };
+}
+
+/** The largest size at which each file is stored. */
+function sizeLimits({ ignored = '', crowded = '' }: Names, limits: Limits): (name: string) => number {
+  const lower = new Map([
+    ...splitNames(ignored).map((name) => [name, limits.ignoredFileBytes] as const),
+    ...splitNames(crowded).map((name) => [name, NEVER_STORED] as const),
+  ]);
+  return (name) => lower.get(name) ?? limits.fileBytes;
 }
 
 function takeShare<T>(jobs: readonly FilesJob[], next: Int32Array, work: (job: FilesJob) => T): Share<T> {

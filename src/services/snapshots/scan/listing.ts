@@ -18,7 +18,11 @@ export interface Listing {
   readonly fileCount: number;
   /** Those of `files` that are ignored, joined in the same way. */
   readonly ignored?: string;
-  /** Of each type of ignored file: how many there are, and whether that was too many to have them in `files`. */
+  /** Those of `files` that are ignored and too many to cover, so that only their stamps are kept. */
+  readonly crowded?: string;
+  /** The ignored folders that are omissions. */
+  readonly ignoredFolders?: readonly string[];
+  /** Of each type of ignored file: how many there are, and whether that was too many to cover them. */
   readonly ignoredTypes?: readonly (readonly [type: string, count: number, isCrowded: boolean])[];
 }
 
@@ -42,10 +46,12 @@ export function listingOf(
   const folders = new Set<string>();
   const files = new Set<string>();
   const admitted: string[] = [];
+  const ignoredFolders: string[] = [];
   for (const entry of entries) {
     if (scope.excludes(entry.name, entry.isDirectory())) {
       if ((entry.isFile() || entry.isSymbolicLink()) && scope.admitsIgnored(entry.name))
         admitted.push(entry.name);
+      else if (entry.isDirectory() && scope.omitsIgnored(entry.name)) ignoredFolders.push(entry.name);
       continue;
     }
     const canEnter =
@@ -56,8 +62,10 @@ export function listingOf(
   const ignoredTypes = [...byType].map(
     ([type, { length }]) => [type, length, isCrowded(type, length)] as const,
   );
-  const ignored = ignoredTypes.flatMap(([type, , crowded]) => (crowded ? [] : (byType.get(type) ?? [])));
-  for (const name of ignored) files.add(name);
+  const namesOf = (areCrowded: boolean): string[] =>
+    ignoredTypes.flatMap(([type, , crowded]) => (crowded === areCrowded ? (byType.get(type) ?? []) : []));
+  const [ignored, crowded] = [namesOf(false), namesOf(true).filter((name) => scope.omitsIgnored(name))];
+  for (const name of [...ignored, ...crowded]) files.add(name);
   return {
     stamp,
     scope: scope.key,
@@ -65,7 +73,8 @@ export function listingOf(
     folders: [...folders].sort(),
     files: [...files].sort().join('/'),
     fileCount: files.size,
-    ...(admitted.length > 0 && { ignored: ignored.join('/'), ignoredTypes }),
+    ...(admitted.length > 0 && { ignored: ignored.join('/'), crowded: crowded.join('/'), ignoredTypes }),
+    ...(ignoredFolders.length > 0 && { ignoredFolders: ignoredFolders.sort() }),
   };
 }
 

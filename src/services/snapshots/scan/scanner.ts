@@ -10,7 +10,7 @@ import { encode, type FolderNode, isFolderIn } from '../store/trees';
 import type { Snapshot, SnapshotResult } from '../types';
 import type { WorkerSetup } from '../worker-client';
 import type { Crew } from './crew';
-import type { FilesJob, StoredFiles } from './files';
+import { type FilesJob, namesOf, type StoredFiles } from './files';
 import { type CachedFolder, type CachedFolders, loadStatCache, saveStatCache } from './stat-cache';
 import { PastLimit, Walk, type WalkedFolder } from './walk';
 
@@ -92,13 +92,8 @@ export class Scanner {
     const { folderBytes } = this.setup.limits;
     const jobOf = ({ path, location, listing }: WalkedFolder): FilesJob => {
       const old = cache.get(path);
-      const previous = old && {
-        names: old.listing.files,
-        ignored: old.listing.ignored,
-        stamps: old.stamps,
-        files: old.files,
-      };
-      return { location, names: listing.files, ignored: listing.ignored, previous };
+      const previous = old && { ...namesOf(old.listing), stamps: old.stamps, files: old.files };
+      return { location, ...namesOf(listing), previous };
     };
     const checked = await this.crew.check(folders.map(jobOf), countFiles(folders));
     const bytes = [...checked.values()].reduce((sum, result) => sum + result.bytes, 0);

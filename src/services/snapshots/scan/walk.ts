@@ -103,6 +103,8 @@ export class Walk {
     };
     this.count(folder);
     if (holdsGit) folder.children.push(['.git', { kind: 'omitted', reason: 'nestedRepository', stamp: '' }]);
+    for (const name of listing.ignoredFolders ?? [])
+      folder.children.push([name, { kind: 'omitted', reason: 'ignored', stamp: '' }]);
     for (const name of listing.folders) {
       const child = this.visitChild(location + sep + name, scope.child(name));
       if (child) folder.children.push([name, child]);
