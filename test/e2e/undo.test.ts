@@ -141,6 +141,11 @@ describe('reviewing and undoing a turn', () => {
     await ui.notification('Undid the changes').getByRole('button', { name: 'Redo' }).click();
     await waitForCard('5 files changed');
     assert.deepEqual(tree(), edited);
+    await ui.notification('Redid the changes').getByRole('button', { name: 'Undo' }).click();
+    await waitForCard('Undone · 5 files');
+    assert.deepEqual(tree(), original);
+    await press('Redo');
+    await waitForCard('5 files changed');
     await clearNotifications();
   });
 

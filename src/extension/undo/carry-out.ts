@@ -48,7 +48,7 @@ async function askAboutConflicts(verb: Verb, conflicts: readonly Conflict[]): Pr
   const canOverwrite = conflicts.every((conflict) => conflict.canOverwrite);
   const reasons = conflicts.map(({ path, reason }) => `${vscode.workspace.asRelativePath(path)} ${reason}.`);
   const price = canOverwrite
-    ? `\n\n“${anyway}” overwrites just the conflicting edits${verb === 'Undo' ? ', and Redo brings them back' : ''}.`
+    ? `\n\n“${anyway}” overwrites just the conflicting edits, and ${opposite(verb)} brings them back.`
     : '';
   const answer = await vscode.window.showWarningMessage(
     `Conflicts in ${count(conflicts.length, 'file')}. Nothing was changed.`,
@@ -66,12 +66,22 @@ async function report(
   services: Services,
   lead?: string,
 ): Promise<void> {
-  const { undoId, files, skipped } = outcome;
+  const { undoId, redoId, files, skipped } = outcome;
   const leadSaysAll = lead && files.length + skipped.length === 0;
   const message = plainNotice([lead, !leadSaysAll && describeDone(verb, outcome)].filter(Boolean).join(' '));
-  const buttons = undoId ? ['Redo'] : [];
+  const buttons = (undoId ?? redoId) ? [opposite(verb)] : [];
   const answer = await (skipped.length > 0
     ? vscode.window.showWarningMessage(message, ...buttons)
     : vscode.window.showInformationMessage(message, ...buttons));
-  if (answer) await carryOut('Redo', (consent) => services.review.undo.redo(undoId, consent), services);
+  if (!answer) return;
+  const { undo } = services.review;
+  await carryOut(
+    answer,
+    (consent) => (undoId ? undo.redo(undoId, consent) : undo.reverseRedo(redoId, consent)),
+    services,
+  );
+}
+
+function opposite(verb: Verb): Verb {
+  return verb === 'Undo' ? 'Redo' : 'Undo';
 }

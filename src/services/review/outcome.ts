@@ -4,10 +4,11 @@ import { doubtNotes } from './notes';
 import type { Conflict } from './plan';
 
 export type Outcome =
-  /** `files` were written, and `skipped` could not be. Both are relative paths. `undoId` is absent after a redo. */
+  /** `files` were written, and `skipped` could not be. Both are relative paths. An undo has an `undoId`, a redo a `redoId`. */
   | {
       readonly status: 'done';
       readonly undoId?: string;
+      readonly redoId?: string;
       readonly files: readonly string[];
       readonly skipped: readonly string[];
       /** Not removed, because they hold other files, such as ignored ones. */

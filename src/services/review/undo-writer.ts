@@ -4,6 +4,7 @@ import type { TurnStore } from '../store/turn-store';
 import type { Receipt, UndoStore } from '../store/undo-store';
 import { pathsOfFile, toFileDiffs } from './changed-files';
 import { sameEntry } from './content';
+import { statOrNothing } from './disk';
 import { naming } from './notes';
 import type { Consent, Outcome } from './outcome';
 import { reversing, type Wish } from './plan';
@@ -17,9 +18,16 @@ export interface Subject {
   readonly turnIds: readonly string[];
   /** False when the conversation is about to forget that work anyway. */
   readonly tellCodex: boolean;
+  /** The redo that it reverses. */
+  readonly redo?: Receipt;
 }
 
-/** Writes an undo and leaves a receipt, from which it is redone. Keeps the cards, the review and Codex informed. */
+interface Target {
+  readonly folder: string;
+  readonly wishes: readonly Wish[];
+}
+
+/** Writes an undo or a redo and leaves a receipt, from which it is taken back. Keeps the cards, the review and Codex informed. */
 export class UndoWriter {
   constructor(
     private readonly turns: TurnStore,
@@ -35,16 +43,18 @@ export class UndoWriter {
     subject: Subject,
     { overwrite }: Consent,
   ): Promise<Outcome> {
-    const { conversationIds, turnIds, tellCodex } = subject;
+    const { conversationIds, turnIds, tellCodex, redo } = subject;
     const undoId = randomUUID();
     const attempt = await this.transactions.run({
       folder,
       wishes,
       overwrite,
       commit: ({ changes, unsaved }) => {
+        if (redo) this.store.deleteReceipt(redo.id);
         this.store.saveReceipt({
           id: undoId,
           at: Date.now(),
+          isForced: redo?.isForced,
           folder,
           changes,
           unsaved,
@@ -59,20 +69,52 @@ export class UndoWriter {
     const unreviewed =
       'written' in attempt ? await this.unreviewed.follow(folder, attempt.written.changes) : [];
     if (unreviewed.length > 0) this.store.amendReceipt(undoId, { unreviewed });
-    return this.conclude(attempt, conversationIds, undoId);
+    return this.conclude(attempt, conversationIds, { undoId });
+  }
+
+  /** Work that was applied from a worktree is undone in both places, or in neither. */
+  async undoInBoth(worktree: Target, main: Target, subject: Subject, consent: Consent): Promise<Outcome> {
+    const quietly = { conversationIds: subject.conversationIds, turnIds: [], tellCodex: false };
+    const first =
+      statOrNothing(worktree.folder) && (await this.undo(worktree.folder, worktree.wishes, quietly, consent));
+    if (first && first.status !== 'done') return first;
+    const inWorktree = this.store.receipt(first?.undoId ?? '');
+    let outcome: Outcome | undefined;
+    try {
+      outcome = await this.undo(main.folder, main.wishes, subject, consent);
+      return outcome;
+    } finally {
+      if (outcome?.status === 'done')
+        this.store.amendReceipt(outcome.undoId ?? '', { worktreeUndoId: inWorktree?.id });
+      else if (inWorktree) await this.redo(inWorktree, {}, false);
+    }
   }
 
   async redo(receipt: Receipt, { overwrite }: Consent, tellCodex: boolean): Promise<Outcome> {
-    const { folder, conversationIds, unreviewed = [] } = receipt;
+    const { folder, conversationIds, turnIds, unreviewed = [] } = receipt;
+    const redoId = randomUUID();
     const attempt = await this.transactions.run({
       folder,
       wishes: reversing(receipt),
       overwrite,
-      commit: ({ changes }) => this.commitRedo(receipt, changes, tellCodex),
+      commit: ({ changes, unsaved }) => {
+        this.commitRedo(receipt, changes, tellCodex);
+        this.store.saveReceipt({
+          id: redoId,
+          at: Date.now(),
+          isRedo: true,
+          isForced: overwrite || receipt.isForced,
+          folder,
+          changes,
+          unsaved,
+          conversationIds,
+          turnIds,
+        });
+      },
     });
     if ('written' in attempt)
       await this.unreviewed.followRedo(folder, attempt.written.changes, unreviewed, conversationIds[0] ?? '');
-    return this.conclude(attempt, conversationIds);
+    return this.conclude(attempt, conversationIds, { redoId });
   }
 
   private commitRedo(
@@ -102,12 +144,16 @@ export class UndoWriter {
       );
   }
 
-  private conclude(attempt: Attempt, conversationIds: readonly string[], undoId?: string): Outcome {
+  private conclude(
+    attempt: Attempt,
+    conversationIds: readonly string[],
+    ids: { undoId: string } | { redoId: string },
+  ): Outcome {
     if ('conflicts' in attempt) return { status: 'conflict', conflicts: attempt.conflicts };
     for (const id of conversationIds) this.turnLog.announce(id);
     const { changes, unsaved = [] } = attempt.written;
     const retyped = unsaved.filter(({ before, after }) => !sameEntry(before, after));
     const files = [...new Set([...toFileDiffs(changes), ...retyped].map(({ path }) => path))];
-    return { status: 'done', undoId, files, skipped: [], keptFolders: attempt.keptFolders };
+    return { status: 'done', ...ids, files, skipped: [], keptFolders: attempt.keptFolders };
   }
 }

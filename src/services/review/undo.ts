@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { isAtWork } from '../../shared/conversation';
 import type { RestoreScope } from '../../shared/review';
 import type { Conversation } from '../conversations/conversation';
@@ -9,7 +10,7 @@ import type { Receipt, UndoStore } from '../store/undo-store';
 import { isFile, pathsOfFile, toFileDiffs } from './changed-files';
 import { statOrNothing } from './disk';
 import { askAboutDoubt, type Consent, type Outcome } from './outcome';
-import { undoing, type Conflict, type Wish } from './plan';
+import { reversing, undoing, type Conflict, type Wish } from './plan';
 import type { AppliedTo, TurnLog } from './turn-log';
 import type { Subject, UndoWriter } from './undo-writer';
 
@@ -98,7 +99,7 @@ export class Undo {
 
   /** The latest undo that concerns the conversation, or any file in its folder. */
   redoLast(conversation: Conversation, consent: Consent = {}): Promise<Outcome> {
-    const receipts = this.store.receipts();
+    const receipts = this.store.receipts().filter(({ isRedo }) => !isRedo);
     const inFolder = receipts.find(
       ({ folder, turnIds }) => folder === conversation.state.folder && turnIds.length === 0,
     );
@@ -125,6 +126,16 @@ export class Undo {
     return outcome;
   }
 
+  /** Takes back exactly what a redo wrote to the files. */
+  async reverseRedo(redoId: string | undefined, consent: Consent = {}): Promise<Outcome> {
+    const redo = this.store.receipt(redoId ?? '');
+    if (!redo || redo.turnIds.some((turnId) => this.turns.get(turnId)?.state !== 'done'))
+      throw new Error('That redo is undone already.');
+    const conversation = this.conversations.get(redo.conversationIds[0] ?? '');
+    if (conversation && redo.turnIds.length > 0) await atRest(conversation);
+    return this.reverse(this.isAppliedSince(redo) ? { ...redo, turnIds: [] } : redo, consent, true);
+  }
+
   /** Not if each of its files was undone by itself. */
   private isInForce({ turnId, state, changes, leftOut }: TurnRecord): boolean {
     if (state !== 'done' || changes.length + leftOut.length === 0) return false;
@@ -145,11 +156,13 @@ export class Undo {
   private async bringBack(receipt: Receipt, consent: Consent, tellCodex: boolean): Promise<Outcome> {
     requireFolder(receipt.folder);
     const inWorktree = this.store.receipt(receipt.worktreeUndoId ?? '');
-    if (inWorktree && statOrNothing(inWorktree.folder)) {
-      const outcome = await this.writer.redo(inWorktree, consent, false);
-      if (outcome.status !== 'done') return outcome;
-    }
-    return this.writer.redo(receipt, consent, tellCodex);
+    const first =
+      inWorktree && statOrNothing(inWorktree.folder) && (await this.writer.redo(inWorktree, consent, false));
+    if (first && first.status !== 'done') return first;
+    const outcome = await this.writer.redo(receipt, consent, tellCodex);
+    if (outcome.status === 'done')
+      this.store.amendReceipt(outcome.redoId ?? '', { worktreeUndoId: first?.redoId });
+    return outcome;
   }
 
   /** With `isPartial`, the turns stay in force, and their cards say which files were undone. */
@@ -181,12 +194,10 @@ export class Undo {
     // A turn is not called undone while some of its files are spared.
     isPartial ||= all.some((change) => !change.unrestorable && !allowed.has(change));
     const turnIds = isPartial ? [] : turns.map(({ turnId }) => turnId);
-    const outcome = await this.write(
-      folder,
-      chosen,
-      { conversationIds: [conversation.id], turnIds, tellCodex },
-      consent,
-    );
+    const redo = this.forcedRedoOf(conversation, turnIds);
+    const outcome = await (redo
+      ? this.reverse(redo, consent, tellCodex)
+      : this.write(folder, chosen, { conversationIds: [conversation.id], turnIds, tellCodex }, consent));
     if (outcome.status === 'conflict')
       return { ...outcome, conflicts: this.explain(outcome.conflicts, turns) };
     if (outcome.status !== 'done') return outcome;
@@ -195,34 +206,55 @@ export class Undo {
     return { ...outcome, skipped: [...skipped, ...turns.flatMap(({ leftOut }) => leftOut)] };
   }
 
-  /** Work that was applied from a worktree is undone in both places, or in neither. `turns` are newest first. */
-  private async write(
+  /** `turns` are newest first. */
+  private write(
     folder: string,
     turns: readonly TurnRecord[],
     subject: Subject,
     consent: Consent,
   ): Promise<Outcome> {
     const wishesOf = (some: readonly TurnRecord[]): Wish[] => some.flatMap(({ changes }) => undoing(changes));
+    const own = { folder, wishes: wishesOf(turns) };
     const applied = turns.filter((turn) => this.appliedTo(turn.folder, turn.startedAt));
     const destination = applied[0] && this.appliedTo(folder, applied[0].startedAt);
-    if (!destination) {
-      if (turns.length > 0) requireFolder(folder);
-      return this.writer.undo(folder, wishesOf(turns), subject, consent);
-    }
-    const quietly = { ...subject, turnIds: [], tellCodex: false };
-    const first =
-      statOrNothing(folder) && (await this.writer.undo(folder, wishesOf(turns), quietly, consent));
-    if (first && first.status !== 'done') return first;
-    const inWorktree = this.store.receipt(first?.undoId ?? '');
-    let outcome: Outcome | undefined;
-    try {
-      outcome = await this.writer.undo(destination, wishesOf(applied), subject, consent);
-      return outcome;
-    } finally {
-      if (outcome?.status === 'done')
-        this.store.amendReceipt(outcome.undoId ?? '', { worktreeUndoId: inWorktree?.id });
-      else if (inWorktree) await this.writer.redo(inWorktree, {}, false);
-    }
+    if (destination)
+      return this.writer.undoInBoth(
+        own,
+        { folder: destination, wishes: wishesOf(applied) },
+        subject,
+        consent,
+      );
+    if (turns.length > 0) requireFolder(folder);
+    return this.writer.undo(folder, own.wishes, subject, consent);
+  }
+
+  /** The conversation's last step, if that was a forced redo of these turns. Undoing them brings back what it overwrote. */
+  private forcedRedoOf({ id }: Conversation, turnIds: readonly string[]): Receipt | undefined {
+    const last = this.store.receipts().find(({ conversationIds }) => conversationIds.includes(id));
+    const isOfTurns = turnIds.length > 0 && isDeepStrictEqual(last?.turnIds, turnIds);
+    return last?.isRedo && last.isForced && isOfTurns && !this.isAppliedSince(last) ? last : undefined;
+  }
+
+  /** The work is then in a checkout that the redo did not write to. */
+  private isAppliedSince({ folder, turnIds }: Receipt): boolean {
+    return turnIds
+      .flatMap((turnId) => this.turns.get(turnId) ?? [])
+      .some((turn) => (this.appliedTo(turn.folder, turn.startedAt) ?? folder) !== folder);
+  }
+
+  private reverse(redo: Receipt, consent: Consent, tellCodex: boolean): Promise<Outcome> {
+    const { folder, conversationIds, turnIds, worktreeUndoId = '' } = redo;
+    requireFolder(folder);
+    const [subject, wishes] = [{ conversationIds, turnIds, tellCodex, redo }, reversing(redo)];
+    const other = this.store.receipt(worktreeUndoId);
+    return other
+      ? this.writer.undoInBoth(
+          { folder: other.folder, wishes: reversing(other) },
+          { folder, wishes },
+          subject,
+          consent,
+        )
+      : this.writer.undo(folder, wishes, subject, consent);
   }
 
   /** Names a later turn as the cause, where one changed the same file. */

@@ -12,8 +12,11 @@ export interface Journal {
   readonly unsaved?: readonly Change[];
 }
 
-/** An undo that was carried out and not redone. `changes` is exactly what it wrote. */
+/** An undo or a redo that was carried out and not taken back. `changes` is exactly what it wrote. */
 export interface Receipt extends Journal {
+  readonly isRedo?: boolean;
+  /** It is a redo that overwrote edits, or takes such a step back. Only the receipt may have those edits. */
+  readonly isForced?: boolean;
   /** Epoch milliseconds. */
   readonly at: number;
   /** The conversations whose work it took back. */
@@ -21,7 +24,7 @@ export interface Receipt extends Journal {
   readonly turnIds: readonly string[];
   /** What awaited review in each file before, where that was not exactly what the undo took back. */
   readonly unreviewed?: readonly TurnChange[];
-  /** The undo of the same turns in their worktree, after their work was applied to `folder`. */
+  /** The receipt of the same turns in their worktree, after their work was applied to `folder`. */
   readonly worktreeUndoId?: string;
   /** The thread that the conversation had before it was taken back to an earlier message. */
   readonly previousThreadId?: string;

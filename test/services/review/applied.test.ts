@@ -35,6 +35,10 @@ describe('the card of a turn in a worktree', () => {
     fixture.write({ 'a.txt': edited });
     await undo();
     assert.deepEqual([both(), await fixture.unreviewed()], [[lines(), lines()], []]);
+    const redone = await fixture.review.undo.redoLast(fixture.conversation);
+    assert.ok(redone.status === 'done');
+    await fixture.review.undo.reverseRedo(redone.redoId);
+    assert.deepEqual([both(), await fixture.unreviewed()], [[lines(), lines()], []]);
     await fixture.review.undo.redoLast(fixture.conversation);
     assert.deepEqual(
       [both(), await fixture.unreviewed()],

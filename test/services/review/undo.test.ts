@@ -138,6 +138,23 @@ describe('undo', () => {
     assert.equal(fixture.read('a.txt'), typed, 'also once it has been saved');
   });
 
+  it('brings back the edit that a forced redo overwrote', async () => {
+    fixture.write({ 'a.txt': lines() });
+    await fixture.turn('sed -i "s/^2$/codex/" a.txt');
+    await undo();
+    fixture.write({ 'a.txt': lines({ 2: 'mine' }) });
+    assert.partialDeepStrictEqual(await redo(), { status: 'conflict' });
+    const reverse = ({ redoId }) => fixture.review.undo.reverseRedo(redoId);
+    for (const [index, takeBack] of [reverse, () => undo(), () => undo()].entries()) {
+      const redone = await redo({ overwrite: index === 0 });
+      assert.ok(redone.status === 'done');
+      assert.equal(fixture.read('a.txt'), lines({ 2: 'codex' }));
+      await takeBack(redone);
+      assert.deepEqual([fixture.read('a.txt'), await fixture.unreviewed()], [lines({ 2: 'mine' }), []]);
+      await assert.rejects(fixture.review.undo.reverseRedo(redone.redoId), /undone already/);
+    }
+  });
+
   it('of a rename takes the user’s later edits along, unless they are unsaved', async () => {
     fixture.write({ 'old.txt': lines() });
     const turn = await fixture.turn('mv old.txt new.txt', 'sed -i "s/^2$/codex/" new.txt');

@@ -198,11 +198,22 @@ export async function createWorld() {
     }
   }
 
-  /** What a redo overwrites must be asked about as well. It is taken back by undoing again, which `undo` checks. */
-  async function redo(undoId: string): Promise<void> {
+  /** Redoes, checks that against its reversal, and redoes again. */
+  async function redo(undoId: string | undefined): Promise<void> {
     const before = state();
-    const { wasAsked } = await insist((consent) => review.undo.redo(undoId, consent));
-    if (!wasAsked) assertNothingLost(before);
+    const step = () => insist((consent) => review.undo.redo(undoId, consent));
+    const reverse = async ({ redoId }) => {
+      const outcome = await review.undo.reverseRedo(redoId);
+      assert.ok(outcome.status === 'done');
+      undoId = outcome.undoId;
+    };
+    let wasAsked = false;
+    await checked(async () => {
+      const result = await step();
+      wasAsked = result.wasAsked;
+      return result;
+    }, reverse);
+    await step();
     for (const place of wasAsked ? (['main', 'worktree'] as const) : [])
       for (const [name, content] of Object.entries(onDisk(place)))
         if (!(name in before[place])) for (const line of linesIn(content)) moved.add(line);
