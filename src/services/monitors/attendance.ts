@@ -139,7 +139,7 @@ export class Attendance {
     const isCurrent = record && !record.paused && JSON.stringify(record.config) === JSON.stringify(config);
     if (!isCurrent) throw new Error('It was changed while it started.');
     const ledger = new Ledger(store, record, () => void announce(id));
-    const source = services.sourceOf(id, config);
+    const source = (): Source => services.sourceOf(id, config);
     if (role === 'collector')
       return new Courier(config, source, undefined, ledger, pace, services.maskSecrets);
     ledger.report({ unready: undefined, detail: undefined, pausedFor: undefined });

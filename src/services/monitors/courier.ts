@@ -4,6 +4,7 @@ import { Bell } from '../bell';
 import type { Disposable } from '../events';
 import { Serial } from '../serial';
 import type { Shipment } from '../store/monitor-store';
+import { Arrivals } from './arrivals';
 import type { Ledger } from './ledger';
 import { CHECKING, FEEDS_ITSELF, LoopDetector } from './loop-detector';
 import { holdOff, retryDelay, type Pace } from './pace';
@@ -28,8 +29,8 @@ export interface Destination {
 export class Courier {
   private readonly bell = new Bell();
   private readonly loops = new LoopDetector();
-  /** The ids of the events that the last reading had. */
-  private known?: ReadonlySet<string>;
+  private readonly source: Source;
+  private readonly arrivals: Arrivals;
   private watching?: AsyncDisposable | Disposable;
   private troubledAt = -Infinity;
   private failures = 0;
@@ -37,13 +38,16 @@ export class Courier {
 
   constructor(
     private readonly config: MonitorConfig,
-    private readonly source: Source,
+    createSource: () => Source,
     /** Without one, events are only taken in and counted. */
     private readonly destination: Destination | undefined,
     private readonly ledger: Ledger,
     private readonly pace: Pace,
     private readonly mask: (text: string) => string,
-  ) {}
+  ) {
+    this.source = createSource();
+    this.arrivals = new Arrivals(createSource(), MAX_BACKLOG);
+  }
 
   readonly wake = (): void => {
     this.isCountStale = true;
@@ -105,16 +109,13 @@ export class Courier {
   }
 
   private async read(cursor: string): Promise<Reading> {
-    const { source, known } = this;
+    const { source, destination } = this;
     const reading = await source.read(cursor, MAX_BACKLOG);
     this.ledger.reportSource(reading);
-    // Past a full backlog, an event that shows for the first time may be an old one.
-    const isComparable = known !== undefined && known.size < MAX_BACKLOG;
-    const arrived = isComparable ? reading.events.filter(({ id }) => !known.has(id)) : [];
-    this.known = new Set(reading.events.map(({ id }) => id));
+    const arrived = destination ? await this.arrivals.since(reading) : [];
     if (arrived.length === 0) return reading;
     const mayBeOwn = arrived.every((event) => source.mayBeOwn?.(event) ?? true);
-    if (mayBeOwn) await this.destination?.tracker.check();
+    if (mayBeOwn) await destination?.tracker.check();
     this.loops.noteEvents(arrived, mayBeOwn, performance.now());
     return reading;
   }
@@ -186,7 +187,7 @@ export class Courier {
       );
       // Before the cursor moves, so that a kill repeats it. Its failure must not hold up later events.
       await this.source.acknowledge?.(shipment.events).catch((error: unknown) => this.noteTrouble(error));
-      this.loops.noteDelivery(shipment.parcel.id, shipment.events);
+      this.loops.noteDelivery(shipment.parcel.id, shipment.events, performance.now());
       ledger.settle(shipment, receipt);
       tracker.wake();
       this.failures = 0;

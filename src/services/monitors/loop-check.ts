@@ -1,19 +1,9 @@
 import type { Progress } from '../conversations/progress';
+import { advance, FREE_ROUNDS, GRACE_MS, QUIET_CHECKS, type Round as Work, type Verdict } from './round';
 
-/** An event that is noticed this close to an action may be its result. Codex announces a command after its start. */
-const GRACE_MS = 3000;
 const SHORTEST_CHECK_MS = 5000;
-/** Rounds in a row before the first check. Each further round has one of its own. */
-const FREE_ROUNDS = 3;
-const QUIET_CHECKS = 3;
 
-export type Verdict = 'go' | 'hold' | 'pause';
-
-interface Round {
-  startedAt: number;
-  mark?: string;
-  actedAt?: number;
-  endedAt?: number;
+interface Round extends Work {
   /** An event came while it acted. */
   isFollowed?: boolean;
   /** Its delivery had none of the events that are checked. It can explain one, but is no link of their chain. */
@@ -57,18 +47,12 @@ export class LoopCheck {
   }
 
   observe(deliveryId: string, progress: Progress | undefined, now: number, isUnrelated = false): void {
-    const { mark, isRunning } = progress?.actions ?? {};
     const round = this.rounds.get(deliveryId) ?? { startedAt: now, isUnrelated };
     if (!this.rounds.has(deliveryId) && !isUnrelated && this.since === 'nothing') this.since = 'delivery';
     this.rounds.set(deliveryId, round);
-    if (isRunning || (mark && mark !== round.mark)) {
-      round.actedAt = now;
-      for (const { at, candidates, suspects } of this.arrivals)
-        if (now - at < GRACE_MS && candidates.includes(round)) suspects.add(round);
-    }
-    round.mark = mark;
-    if (progress?.status === 'running' && round.endedAt !== undefined) round.startedAt = now;
-    round.endedAt = progress?.status === 'running' ? undefined : (round.endedAt ?? now);
+    if (!advance(round, progress, now)) return;
+    for (const { at, candidates, suspects } of this.arrivals)
+      if (now - at < GRACE_MS && candidates.includes(round)) suspects.add(round);
   }
 
   /** New events were noticed. Call `observe` for all running work first. */

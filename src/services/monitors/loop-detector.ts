@@ -1,6 +1,8 @@
 import type { MonitorEvent } from '../../shared/monitors';
 import type { Progress } from '../conversations/progress';
-import { LoopCheck, type Verdict } from './loop-check';
+import { DelayedLoopCheck, MEMORY_MS, type DeliveredRound } from './delayed-loop-check';
+import { LoopCheck } from './loop-check';
+import { advance, type Verdict } from './round';
 
 const MAX_PATTERNS = 200;
 const PATTERN_CHARS = 300;
@@ -8,9 +10,9 @@ const PATTERN_CHARS = 300;
 const INDEPENDENT_EVENTS = 3;
 
 export const CHECKING =
-  'Events came while its own work ran. It waits to see whether they also come without it.';
+  'Events keep following its own work. It waits to see whether they also come without it.';
 export const FEEDS_ITSELF =
-  'It paused itself, because its own work causes its events: they came whenever that ran, and never otherwise. ' +
+  'It paused itself, because its own work causes its events: they followed each time it ran, and never came otherwise. ' +
   'Change its filter or its instruction before it goes on.';
 
 type Text = Pick<MonitorEvent, 'body'>;
@@ -22,32 +24,42 @@ type Text = Pick<MonitorEvent, 'body'>;
 export class LoopDetector {
   private readonly all = new LoopCheck();
   /** The one that was seen last comes last. */
-  private readonly byPattern = new Map<string, LoopCheck>();
-  /** The patterns of each delivery that is not handled. */
-  private readonly delivered = new Map<string, ReadonlySet<string>>();
+  private readonly byPattern = new Map<
+    string,
+    { readonly prompt: LoopCheck; readonly delayed: DelayedLoopCheck }
+  >();
+  /** By delivery id, oldest first. */
+  private readonly rounds = new Map<string, DeliveredRound>();
 
   /** Call it before its work is observed. */
-  noteDelivery(deliveryId: string, events: readonly Text[]): void {
-    this.delivered.set(deliveryId, new Set(events.map(patternOf)));
+  noteDelivery(deliveryId: string, events: readonly Text[], now: number): void {
+    for (const [id, { endedAt = now }] of this.rounds) if (now - endedAt > MEMORY_MS) this.rounds.delete(id);
+    // It counts as running once it is seen to.
+    this.rounds.set(deliveryId, { startedAt: now, endedAt: now, patterns: new Set(events.map(patternOf)) });
   }
 
   observe(deliveryId: string, progress: Progress | undefined, now: number): void {
-    const patterns = this.delivered.get(deliveryId);
+    const round = this.rounds.get(deliveryId);
+    if (round) advance(round, progress, now);
     this.all.observe(deliveryId, progress, now);
-    for (const [pattern, check] of this.byPattern)
-      check.observe(deliveryId, progress, now, !patterns?.has(pattern));
-    if (progress && progress.status !== 'running' && !progress.outage) this.delivered.delete(deliveryId);
+    for (const [pattern, { prompt }] of this.byPattern)
+      prompt.observe(deliveryId, progress, now, !round?.patterns.has(pattern));
   }
 
   /** New events were noticed. Call `observe` for all running work first. */
   noteEvents(events: readonly Text[], mayBeOwn: boolean, now: number): void {
+    const rounds = mayBeOwn ? [...this.rounds.values()] : [];
     const counts = new Map<string, number>();
     for (const pattern of events.map(patternOf)) counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
     for (const [pattern, count] of counts) {
-      const check = this.byPattern.get(pattern) ?? this.all.branch(now);
+      const checks = this.byPattern.get(pattern) ?? {
+        prompt: this.all.branch(now),
+        delayed: new DelayedLoopCheck(pattern),
+      };
       this.byPattern.delete(pattern);
-      this.byPattern.set(pattern, check);
-      check.noteEvents(count, mayBeOwn, now);
+      this.byPattern.set(pattern, checks);
+      checks.prompt.noteEvents(count, mayBeOwn, now);
+      checks.delayed.noteEvent(rounds, now);
     }
     for (const pattern of [...this.byPattern.keys()].slice(0, -MAX_PATTERNS)) this.byPattern.delete(pattern);
     this.all.noteEvents(events.length, mayBeOwn, now);
@@ -55,10 +67,11 @@ export class LoopDetector {
 
   /** About the next delivery. */
   verdict(now: number): Verdict {
-    const verdicts = [this.all.verdict(now)];
-    for (const check of this.byPattern.values()) {
-      const verdict = check.verdict(now);
-      if (check.independentEvents < INDEPENDENT_EVENTS) verdicts.push(verdict);
+    const [verdicts, rounds] = [[this.all.verdict(now)], [...this.rounds.values()]];
+    for (const { prompt, delayed } of this.byPattern.values()) {
+      const verdict = prompt.verdict(now);
+      if (prompt.independentEvents < INDEPENDENT_EVENTS) verdicts.push(verdict);
+      verdicts.push(delayed.verdict(rounds, now));
     }
     if (verdicts.includes('pause')) return 'pause';
     return verdicts.includes('hold') ? 'hold' : 'go';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LoopDetector } from '../../../src/services/monitors/loop-detector';
 import type { TargetConfig } from '../../../src/shared/monitors';
@@ -31,7 +31,7 @@ describe('a monitor whose work logs the error that it watches for', () => {
     writeFileSync(path, '');
     const source = { kind: 'file', path, format: 'lines', filter: 'error' } as const;
     const { id } = await window.monitors.save(configOf({ folder, source, target: targetIn(folder) }));
-    return { id, log: (line = 'ERROR') => appendFileSync(path, `${line}\n`) };
+    return { id, folder, log: (line = 'ERROR') => appendFileSync(path, `${line}\n`) };
   }
   const newWork = () => ({ kind: 'work', work: { access: 'workspace' }, maxConcurrent: 1 }) as const;
   const find = async (id: string) => (await window.monitors.list()).find((each) => each.id === id)!;
@@ -64,7 +64,38 @@ describe('a monitor whose work logs the error that it watches for', () => {
     }
   });
 
-  it('pauses although real errors keep coming', async () => {
+  /** A log that gets `lines` a while after each piece of work, as from a build. */
+  async function watchBuilds(lines: string, delayMs: number) {
+    const { id, folder, log } = await watch('builds.log', newWork);
+    let size = 0;
+    const building = setInterval(() => {
+      const now = statSync(join(folder, 'own.log'), { throwIfNoEntry: false })?.size ?? 0;
+      if (now > size) setTimeout(log, delayMs, lines);
+      size = now;
+    }, 50);
+    log();
+    try {
+      await poll('the pause', async () => (await find(id)).paused, 200_000);
+    } finally {
+      clearInterval(building);
+    }
+    return window.monitors.deliveries(id).length;
+  }
+
+  it('pauses although its events come later, fill the backlog, or mix with real errors', async () => {
+    const flood = Array(1500).fill('ERROR in a test').join('\n');
+    const rounds = await Promise.all([
+      watchBuilds('ERROR: build failed', 4000),
+      watchBuilds(flood, 0),
+      besideRealErrors(),
+    ]);
+    assert.ok(
+      rounds.every((count) => count <= 5),
+      `${rounds.join()} rounds`,
+    );
+  }).timeout(240_000);
+
+  async function besideRealErrors() {
     const { id, log } = await watch('own.log', newWork);
     const writing = setInterval(log, 7000, 'ERROR disk full');
     try {
@@ -74,9 +105,8 @@ describe('a monitor whose work logs the error that it watches for', () => {
       clearInterval(writing);
     }
     assert.match((await find(id)).detail!, /its own work causes its events/);
-    const own = window.monitors.deliveries(id).filter(({ title }) => title === 'ERROR again');
-    assert.ok(own.length <= 5, `${own.length} rounds`);
-  }).timeout(120_000);
+    return window.monitors.deliveries(id).filter(({ title }) => title === 'ERROR again').length;
+  }
 });
 
 describe('a monitor whose gated runs log the error that it watches for', () => {
@@ -112,10 +142,14 @@ describe('a monitor whose gated runs log the error that it watches for', () => {
 
 describe('telling a loop from a busy source', () => {
   /** One piece of work at a time, which acts for all of its length. Time goes in seconds. */
-  function simulate(workSeconds: number, eventsAt: (second: number, endsWorkFor?: string) => string[]) {
+  function simulate(
+    workSeconds: number,
+    eventsAt: (second: number, endsWorkFor?: string) => string[],
+    totalSeconds = 200 * workSeconds + 100,
+  ) {
     const detector = new LoopDetector();
-    const [backlog, rounds] = [['first'], [] as string[]];
-    for (let second = 0, endsAt = -1; second < 200 * workSeconds + 100; second++) {
+    const [backlog, rounds, starts] = [['first'], [] as string[], [] as number[]];
+    for (let second = 0, endsAt = -1; second < totalSeconds; second++) {
       const [now, isWorking] = [second * 1000, second < endsAt];
       const actions = { mark: 'command', isRunning: isWorking };
       if (second <= endsAt)
@@ -129,13 +163,14 @@ describe('telling a loop from a busy source', () => {
         );
       backlog.push(...bodies);
       const verdict = backlog.length > 0 && !isWorking && detector.verdict(now);
-      if (verdict === 'pause') return { isPaused: true, rounds };
+      if (verdict === 'pause') return { isPaused: true, rounds, starts };
       if (verdict !== 'go') continue;
       const body = backlog.shift()!;
-      detector.noteDelivery(`${rounds.push(body)}`, [{ body }]);
+      detector.noteDelivery(`${rounds.push(body)}`, [{ body }], now);
+      starts.push(second);
       endsAt = second + workSeconds;
     }
-    return { isPaused: false, rounds };
+    return { isPaused: false, rounds, starts };
   }
   const seconds = fc.integer({ min: 2, max: 120 });
 
@@ -159,6 +194,104 @@ describe('telling a loop from a busy source', () => {
       assert.ok(isPaused && rounds.filter((body) => body !== 'real').length <= 5, rounds.join());
     });
     fc.assert(property, { seed: 21, numRuns: 200 });
+  });
+
+  /** Each piece of work is followed by events, after a delay that may differ each time. */
+  function delayed(delays: number[], count = 1) {
+    const due: number[] = [];
+    return (second: number, ends?: string) => {
+      if (ends) due.push(second + delays[due.length % delays.length]!);
+      return due.includes(second) ? Array<string>(count).fill(`build ${second} failed`) : [];
+    };
+  }
+  const delays = fc
+    .tuple(fc.integer({ min: 1, max: 1200 }), fc.array(fc.integer({ min: 100, max: 150 }), { minLength: 5 }))
+    .map(([base, percents]) => percents.map((percent) => Math.floor((base * percent) / 100)));
+
+  it('pauses after five rounds whose events come up to half an hour later', () => {
+    const property = fc.property(seconds, delays, (length, each) => {
+      const { isPaused, rounds } = simulate(length, delayed(each), 60_000);
+      assert.deepEqual([isPaused, rounds.length], [true, 5]);
+    });
+    fc.assert(property, {
+      seed: 21,
+      numRuns: 50,
+      examples: [
+        [2, [3]],
+        [2, [2, 3]],
+        [9, [3, 4]],
+      ],
+    });
+  });
+
+  it('pauses such a loop also where each round has several events, or real errors come between', () => {
+    const property = fc.property(
+      seconds,
+      delays,
+      fc.integer({ min: 1, max: 4 }),
+      fc.integer({ min: 300, max: 3000 }),
+      (length, each, count, period) => {
+        const own = delayed(each, count);
+        const eventsAt = (second: number, ends?: string) => [
+          ...own(second, ends === 'real' ? undefined : ends),
+          ...(second % period === period - 1 ? ['real'] : []),
+        ];
+        const { isPaused, rounds } = simulate(length, eventsAt, 100_000);
+        assert.ok(isPaused, rounds.join());
+        // The work for a real error can be mistaken for the first cause, which costs a round.
+        if (count === 1)
+          assert.ok(rounds.filter((body) => body.startsWith('build')).length <= 6, rounds.join());
+      },
+    );
+    fc.assert(property, { seed: 21, numRuns: 60 });
+  });
+
+  it('lets no real error start more than five rounds of a loop with the same text, and pauses when they end', () => {
+    const property = fc.property(
+      fc.integer({ min: 2, max: 20 }),
+      fc.integer({ min: 5, max: 300 }),
+      (length, period) => {
+        const real = (second: number) => second < 2000 && second % period === period - 1;
+        const { isPaused, starts } = simulate(
+          length,
+          (second, ends) => [...(ends ? ['same'] : []), ...(real(second) ? ['same'] : [])],
+          5000,
+        );
+        const between = Object.groupBy(starts, (second) => Math.floor((Math.min(second, 1999) + 1) / period));
+        const last = starts.filter((second) => second >= 2000);
+        assert.ok(isPaused && last.length <= 5, starts.join());
+        for (const each of Object.values(between).slice(0, -1)) assert.ok(each!.length <= 6, starts.join());
+      },
+    );
+    fc.assert(property, { seed: 21, numRuns: 100 });
+  });
+
+  it('holds a slow, steady source twice at most, for one period', () => {
+    const property = fc.property(
+      fc.integer({ min: 2, max: 20 }),
+      fc.integer({ min: 60, max: 4000 }),
+      (length, period) => {
+        const { isPaused, starts } = simulate(
+          length,
+          (second) => (second > 0 && second % period === 0 ? ['real'] : []),
+          30 * period,
+        );
+        const waits = starts.map((second, index) => second - index * period).filter((wait) => wait > length);
+        assert.ok(
+          !isPaused && starts.length === 30 && waits.length <= 2 && waits.every((wait) => wait <= period),
+          starts.join(),
+        );
+      },
+    );
+    fc.assert(property, { seed: 21, numRuns: 30 });
+  });
+
+  it('does not pause one kind of error that comes at random', () => {
+    for (let seed = 0; seed < 200; seed++) {
+      const draws = fc.sample(fc.noBias(fc.nat(20 + seed)), { seed, numRuns: 10_000 });
+      const eventsAt = (second: number) => (draws[second] === 0 ? ['real'] : []);
+      assert.equal(simulate(2, eventsAt, draws.length).isPaused, false, `seed ${seed}`);
+    }
   });
 
   it('never pauses a steady source, or one whose burst ends', () => {

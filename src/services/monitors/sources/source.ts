@@ -42,6 +42,8 @@ export interface Source {
   readonly label: string;
   /** Where a new monitor begins. */
   firstCursor(): Promise<string>;
+  /** Behind all that it has now. Only for a source that can find that without reading it all. */
+  lastCursor?(): Promise<string>;
   /** Consumes nothing. Throws, naming the cause, while the source cannot be read. */
   read(cursor: string, limit: number): Promise<Reading>;
   /** Only the monitor's owner watches. `wake` says that there may be more to read. */

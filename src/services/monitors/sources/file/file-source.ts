@@ -45,7 +45,11 @@ export class FileSource implements Source {
     this.reader = new LogReader(this.path, decoder, eventScanner(decoder, config.filter));
   }
 
-  async firstCursor(): Promise<string> {
+  firstCursor(): Promise<string> {
+    return this.lastCursor();
+  }
+
+  async lastCursor(): Promise<string> {
     return JSON.stringify(await this.reader.end());
   }
 
