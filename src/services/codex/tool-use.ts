@@ -4,6 +4,12 @@ import { toHookRun } from './tool-hook';
 
 export type CallKind = 'patch' | 'command' | 'mcp';
 
+/** In epoch milliseconds. */
+export interface Span {
+  readonly from: number;
+  readonly to: number;
+}
+
 /** A step in the life of a call that can write files, in a conversation's thread or in that of a subagent. */
 export type ToolUse = { readonly threadId: string } & (
   | { readonly step: 'turnStarted'; readonly turnId: string; readonly outlivesUs: boolean }
@@ -21,6 +27,8 @@ export type ToolUse = { readonly threadId: string } & (
     }
   /** For a person's answer. Without an id it is an MCP call. */
   | { readonly step: 'waiting' | 'answered'; readonly callId?: string }
+  /** It did nothing while a model decided on its approval. Codex goes on without waiting for us. */
+  | { readonly step: 'reviewed'; readonly callId: string; readonly during: Span }
   | {
       readonly step: 'ended';
       readonly callId: string;
@@ -68,6 +76,11 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
       const command = item.type === 'commandExecution' ? item.command : undefined;
       const patches = item.type === 'fileChange' ? item.changes.map(toAppliedPatch) : undefined;
       return kind && { step: 'started', threadId, turnId, callId: item.id, kind, command, patches };
+    }
+    case 'item/autoApprovalReview/completed': {
+      const { threadId, targetItemId: callId, action, startedAtMs: from, completedAtMs: to } = params;
+      const hasWaited = action.type === 'command' || action.type === 'mcpToolCall';
+      return hasWaited && callId ? { step: 'reviewed', threadId, callId, during: { from, to } } : undefined;
     }
     case 'item/completed': {
       const { threadId, item } = params;

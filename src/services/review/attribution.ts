@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, posix } from 'node:path';
+import type { Span } from '../codex/tool-use';
 import { ancestorsOf, byPath, pathWithin } from '../paths';
 import type { Snapshots } from '../snapshots/snapshots';
 import type { Lookup, Omission, Snapshot } from '../snapshots/types';
@@ -8,11 +9,11 @@ import type { TurnChange } from '../store/turn-store';
 import { isFile } from './changed-files';
 import { sameContent, type Contents } from './content';
 import { FolderView } from './disk';
+import { changedOutside, movedIn } from './file-times';
 import type { GitHistory } from './git-history';
 import { mayBeLoss, worthReview } from './ignored-files';
 import { aroundEdits } from './known-edits';
 import { beforeUpdate, looseChanges, type LocatedPatch } from './loose-files';
-import { movedIn } from './moved-in';
 import { DOUBTS, naming, omissionNotes, reducedUndo } from './notes';
 import { markRenames } from './renames';
 import type { Commands } from './running-calls';
@@ -25,6 +26,8 @@ const SANDBOX_FOLDERS = new Set(['.agents', '.aws', '.codex']);
 export interface Activity {
   readonly commands?: Commands;
   readonly patches?: { readonly turn: TurnRef; readonly list: readonly LocatedPatch[] };
+  /** A part of the time in which the only command waited for its automatic review. */
+  readonly idle?: Span;
   /** Why the time may not all have been Codex's. */
   readonly doubt?: string;
 }
@@ -175,7 +178,7 @@ export class Attribution {
         ? DOUBTS.approval
         : activity.doubt;
     const used = new Set(seen.map(({ path }) => posix.dirname(path)));
-    const marked = seen
+    const marked = (activity.idle ? await changedOutside(folder, seen, activity.idle) : seen)
       .filter(
         (step) =>
           isFile(step) || !SANDBOX_FOLDERS.has(step.path) || used.has(step.path) || doubt === DOUBTS.cutOff,

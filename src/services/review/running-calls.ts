@@ -40,6 +40,7 @@ export function callsAfter(calls: Calls, use: ToolUse, origin: Pick<Call, 'turn'
   const ofThread = [...calls].filter(([, call]) => call.threadId === threadId);
   switch (use.step) {
     case 'turnStarted':
+    case 'reviewed':
       return calls;
     case 'announced':
       return next.set(use.callId, { threadId, ...origin, kind: use.kind, state: 'announced' });

@@ -133,6 +133,11 @@ export class TurnRecorder {
       if (isSubagent && this.lastTurn) this.subagentOwners.set(use.threadId, this.lastTurn);
       return;
     }
+    if (use.step === 'reviewed') {
+      const isAlone = [...this.calls.keys()].every((id) => id === use.callId);
+      if (isAlone) this.activity = { ...this.activity, idle: use.during };
+      return;
+    }
     // A turn that was running when we joined its thread was never announced.
     if (!isSubagent && 'turnId' in use && !this.liveTurn)
       this.liveTurn = this.lastTurn = { turnId: use.turnId, startedAt: Date.now() };

@@ -41,6 +41,24 @@ describe('whose change it is', () => {
     assert.deepEqual(['a.txt', 'notes.txt'].map(fixture.read), [lines({ 15: 'stashed' }), 'mine\n']);
   });
 
+  it('is the user’s while a model reviews an approval', async () => {
+    fixture.write({ 'a.txt': lines(), 'b.txt': 'old\n' });
+    await fixture.view.request({ type: 'configure', settings: { access: 'auto-review' } });
+    const edit = () => {
+      fixture.write({ 'b.txt': 'mine\n', 'notes/new.txt': 'mine\n' });
+      // File times are too coarse to place an edit in the review's last moment.
+      const later = Date.now() + 50;
+      return poll('the clock', () => Date.now() > later);
+    };
+    const turn = await fixture.turn(
+      escalatedExec('sed -i "s/^2$/codex/" a.txt'),
+      after(edit, text('{"outcome":"allow"}')),
+    );
+    assert.deepEqual(listed(turn), ['modified a.txt +1 -1']);
+    await undo();
+    assert.deepEqual(['a.txt', 'b.txt', 'notes/new.txt'].map(fixture.read), [lines(), 'mine\n', 'mine\n']);
+  });
+
   it('is never taken for Codex’s unasked while an approval waits beside another command', async () => {
     const { command, open } = shellGate();
     const turn = fixture.turn([

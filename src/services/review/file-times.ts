@@ -1,5 +1,7 @@
+// What the times of files tell about a change, where no snapshot can.
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
+import type { Span } from '../codex/tool-use';
 import { ancestorsOf, byPath } from '../paths';
 import type { TurnChange } from '../store/turn-store';
 import { blobOf } from './content';
@@ -7,6 +9,21 @@ import { statOrNothing, yieldIfDue } from './disk';
 
 /** File times come from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20;
+
+/** Without the files that were last changed within the span. */
+export async function changedOutside(
+  folder: string,
+  changes: readonly TurnChange[],
+  { from, to }: Span,
+): Promise<TurnChange[]> {
+  const found: TurnChange[] = [];
+  for (const change of changes) {
+    await yieldIfDue();
+    const changedAt = (change.after && statOrNothing(join(folder, change.path))?.ctimeMs) ?? Infinity;
+    if (changedAt < from || changedAt > to - CLOCK_SLACK_MS) found.push(change);
+  }
+  return found;
+}
 
 /**
  * The added files that are older than `since`, as after `mv build/notes.txt .`, or a rename of the folder whose
