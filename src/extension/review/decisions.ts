@@ -1,12 +1,15 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { Hunk } from '../../services/review/lines';
 import type { LineRange, UnreviewedFile } from '../../services/review/unreviewed';
+import { count } from '../../shared/format';
 import type { Commands } from '../commands';
 import { currentFile } from '../current-editor';
-import { remark } from '../dialogs';
+import { confirm, remark } from '../dialogs';
 import type { Runtime } from '../runtime';
 import { carryOut } from '../undo/carry-out';
+import { dialogList } from '../undo/wording';
 import { findAgain, rangeOfHunk, rangeOfHunksIn } from './hunks';
 import { goToChange } from './navigation';
 import type { PendingFiles } from './pending-files';
@@ -35,7 +38,15 @@ export async function decideFiles(
   files: readonly UnreviewedFile[],
 ): Promise<void> {
   const { unreviewed, discard } = services.review;
-  for (const inFolder of Map.groupBy(files, ({ folder }) => folder).values()) {
+  const byFolder = Map.groupBy(files, ({ folder }) => folder);
+  if (decision === 'undo' && byFolder.size > 1) {
+    const folders = [...byFolder].map(
+      ([folder, { length }]) => `${basename(folder)}: ${count(length, 'file')}`,
+    );
+    const detail = `${dialogList(folders)}\n\nEach folder has its own Redo.`;
+    if (!(await confirm(`Undo Codex’s changes in ${byFolder.size} folders?`, detail, 'Undo All'))) return;
+  }
+  for (const inFolder of byFolder.values()) {
     const paths = inFolder.map(({ path }) => path);
     if (decision === 'keep') await unreviewed.keep(paths);
     else await carryOut('Undo', (consent) => discard.files(paths, consent), services);

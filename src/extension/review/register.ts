@@ -37,10 +37,12 @@ export function registerReview(
     void explainNoChanges(pending.all.length > 0);
   }
 
-  async function reviewAll(): Promise<void> {
+  /** With `paths`, only those. A menu passes whatever is selected, which has none. */
+  async function reviewAll(only?: { readonly paths?: readonly string[] }): Promise<void> {
     await pending.refresh();
-    if (pending.all.length === 0) throw new Error('Codex has no unreviewed edits.');
-    await openAllUnreviewed(runtime.services, pending.all);
+    const files = only?.paths?.flatMap((path) => pending.get(vscode.Uri.file(path)) ?? []) ?? pending.all;
+    if (files.length === 0) throw new Error('Codex has no unreviewed edits.');
+    await openAllUnreviewed(runtime.services, files);
   }
 
   async function openChanges(target: unknown, line: unknown): Promise<void> {

@@ -30,6 +30,6 @@ export function registerUndo(chats: ChatViews, runtime: Runtime, log: EditorLog)
 
   return vscode.Disposable.from(
     registerCommands({ undoLastTurn, redo, askForReview }, log),
-    runtime.whenLoaded(({ review }) => watchUserEdits(review.userEdits, log)),
+    runtime.whenLoaded(({ review }) => watchUserEdits(review, log)),
   );
 }

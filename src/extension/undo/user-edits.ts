@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Log } from '../../services/log';
 import { beginOperation, type Finish } from '../../services/review/file-operation';
-import type { UserEdits } from '../../services/review/user-edits';
+import type { Review } from '../../services/review/review';
 import { messageOf } from '../../shared/errors';
 
 interface Announcement {
@@ -9,7 +9,7 @@ interface Announcement {
 }
 
 /** Tells the services what the user saves, creates, deletes and renames, so that no turn is credited with it. */
-export function watchUserEdits(userEdits: UserEdits, log: Log): vscode.Disposable {
+export function watchUserEdits({ userEdits, unreviewed }: Review, log: Log): vscode.Disposable {
   /** A failed operation is never reported, so its entry stays until the next attempt replaces it. */
   const begun = new Map<string, Promise<Finish | void>>();
   const warn = (error: unknown): void => log.warn(`Could not note an edit of yours: ${messageOf(error)}`);
@@ -29,6 +29,12 @@ export function watchUserEdits(userEdits: UserEdits, log: Log): vscode.Disposabl
     begin?.then((finish) => finish?.()).catch(warn);
   }
 
+  function didRename(file: vscode.FileRenameEvent['files'][number]): void {
+    did(ends(file));
+    if (ends(file).every(({ scheme }) => scheme === 'file'))
+      unreviewed.followRename(file.oldUri.fsPath, file.newUri.fsPath).catch(warn);
+  }
+
   const ends = ({ oldUri, newUri }: vscode.FileRenameEvent['files'][number]): vscode.Uri[] => [
     oldUri,
     newUri,
@@ -44,6 +50,6 @@ export function watchUserEdits(userEdits: UserEdits, log: Log): vscode.Disposabl
     workspace.onWillDeleteFiles((event) => event.files.forEach((uri) => will(event, [uri]))),
     workspace.onDidDeleteFiles(({ files }) => files.forEach((uri) => did([uri]))),
     workspace.onWillRenameFiles((event) => event.files.forEach((file) => will(event, ends(file)))),
-    workspace.onDidRenameFiles(({ files }) => files.forEach((file) => did(ends(file)))),
+    workspace.onDidRenameFiles(({ files }) => files.forEach(didRename)),
   );
 }

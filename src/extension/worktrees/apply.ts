@@ -104,12 +104,17 @@ async function findDiscarded(
 }
 
 function dialogOf(worktree: Worktree, preview: ApplyPreview, discarded: readonly string[]): ListDialog {
-  const { files, conflicts, foreignCommits } = preview;
+  const { files, renames, conflicts, foreignCommits } = preview;
+  const sources = new Set(renames.values());
   const entries = [
     ...conflicts.map(
       ({ path, resolution }) => `${path} (${resolution ? RESOLVED_AS[resolution] : 'conflict'})`,
     ),
-    ...files.map(({ path, change }) => `${path} (${change})`),
+    ...files
+      .filter(({ path }) => !sources.has(path))
+      .map(
+        ({ path, change }) => `${path} (${renames.has(path) ? `renamed from ${renames.get(path)}` : change})`,
+      ),
   ];
   const isOpen = conflicts.some(({ resolution }) => !resolution);
   const target = targetOf(worktree, preview);
@@ -147,13 +152,18 @@ function targetOf({ repository }: Worktree, { branch }: ApplyPreview): string {
 async function announce(
   worktrees: Worktrees,
   worktree: Worktree,
-  { id, files }: Written,
+  { id, into, files: written }: Written,
   preview: ApplyPreview,
 ): Promise<void> {
+  const sources = new Set(preview.renames.values());
+  const files = written.filter((path) => !sources.has(path));
   const message = `Applied ${describeFiles(files)} to ${targetOf(worktree, preview)}, uncommitted.`;
   const buttons = [...(files.length > 0 ? ['Review', 'Undo'] : []), REMOVE];
   const answer = await vscode.window.showInformationMessage(plainNotice(message), ...buttons);
-  if (answer === 'Review') await vscode.commands.executeCommand('wheelhouse.review.openAll');
+  if (answer === 'Review')
+    await vscode.commands.executeCommand('wheelhouse.review.openAll', {
+      paths: files.map((path) => join(into, path)),
+    });
   else if (answer === 'Undo') await reverseApply(worktrees, id, 'undo');
   else if (answer === REMOVE) await remove(worktrees, worktree);
 }

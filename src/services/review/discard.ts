@@ -1,10 +1,11 @@
-import { ancestorsOf } from '../paths';
+import { ancestorsOf, joinRelative } from '../paths';
 import type { TurnChange } from '../store/turn-store';
+import type { Buffers } from './buffers';
 import { entryOf, sameEntry, type Contents } from './content';
 import type { FolderView } from './disk';
 import { touches, type Hunk } from './lines';
 import { askAboutDoubt, type Consent, type Outcome } from './outcome';
-import { undoing } from './plan';
+import { undoing, type Wish } from './plan';
 import type { Joined, ReviewRecords } from './review-records';
 import { Standing } from './standing';
 import type { UndoWriter } from './undo-writer';
@@ -17,6 +18,7 @@ export class Discard {
     private readonly records: ReviewRecords,
     private readonly writer: UndoWriter,
     private readonly contents: Contents,
+    private readonly buffers: Buffers,
   ) {}
 
   /** All or nothing, so the files must belong to one conversation folder. */
@@ -39,7 +41,8 @@ export class Discard {
     const parents = this.unreviewed.folderRecords(folder).filter(({ path }) => above.has(path));
     const conversationIds = [...new Set(files.map(({ file }) => file.conversationId))];
     const subject = { conversationIds, turnIds: [], tellCodex: true };
-    const outcome = await this.writer.undo(folder, undoing([...parents, ...changes]), subject, consent);
+    const wishes = await this.sparingUnsaved(folder, undoing([...parents, ...changes]));
+    const outcome = await this.writer.undo(folder, wishes, subject, consent);
     return outcome.status === 'done'
       ? { ...outcome, skipped: expired.map(({ file }) => file.path) }
       : outcome;
@@ -61,6 +64,25 @@ export class Discard {
     ]);
     const subject = { conversationIds: [record.conversationId], turnIds: [], tellCodex: true };
     return this.writer.undo(record.folder, [{ path: record.path, before, after }], subject, consent);
+  }
+
+  /** A line that the user has edited is theirs before it is saved, too. */
+  private async sparingUnsaved(folder: string, wishes: readonly Wish[]): Promise<Wish[]> {
+    const result: Wish[] = [];
+    for (const wish of wishes) {
+      const path = joinRelative(folder, wish.path);
+      const { original, current, isMixed } =
+        ((await this.buffers.read(path)) && (await this.unreviewed.standing(path))) ?? {};
+      if (original?.kind !== 'file' || current?.kind !== 'file' || isMixed || !wish.after) {
+        result.push(wish);
+        continue;
+      }
+      const [before, after] = await Promise.all(
+        [current, original].map((text) => this.contents.store({ ...text, mode: 0 })),
+      );
+      result.push({ ...wish, unsaved: { path: wish.path, before, after } });
+    }
+    return result;
   }
 
   /** Codex's part in the file as it is now. */

@@ -67,6 +67,12 @@ export function reversing({ changes, unsaved = [] }: Pick<Journal, 'changes' | '
   return [...wishes.values()];
 }
 
+/** What a redo wrote, and what it found there already, as after Ctrl+Z in an editor. */
+export function redoneChanges(undo: readonly Change[], written: readonly Change[]): Change[] {
+  const paths = new Set(written.map(({ path }) => path));
+  return [...written, ...undo.filter(({ path }) => !paths.has(path)).map(reverse)].sort(byPath);
+}
+
 /** Works out what making `wishes`, in order, would do to a folder. Writes nothing to it. */
 export async function planChanges(
   wishes: readonly Wish[],

@@ -96,8 +96,9 @@ export class ReviewRecords {
   }
 
   /** A record that another window has changed since it was read stays as that left it. */
-  async save(updates: readonly Update[]): Promise<void> {
-    if (updates.length === 0) return;
+  async save(given: readonly Update[]): Promise<void> {
+    if (given.length === 0) return;
+    const updates = await this.withContentWhereMixed(given);
     const states = new Map<Update, [turnId: string, state: FileReview][]>();
     for (const update of updates.filter((each) => !wholeVerdictOf(each))) {
       states.set(update, await this.statesAfter(pathOf(update.read), { ...update, left: update.next }));
@@ -115,6 +116,19 @@ export class ReviewRecords {
       }
     });
     this.announce(turnIds);
+  }
+
+  /** A verdict on all that is left of a turn's change is not the verdict on the whole of it. */
+  private async withContentWhereMixed(updates: readonly Update[]): Promise<Update[]> {
+    const mixed = updates.some(wholeVerdictOf) ? this.store.mixedPaths() : new Set();
+    const result: Update[] = [];
+    for (const update of updates) {
+      const { read, verdict } = update;
+      const isMixed = wholeVerdictOf(update) && !read.expired && mixed.has(pathOf(read));
+      const entry = verdict === 'kept' ? read.after : read.before;
+      result.push(isMixed ? { ...update, current: { content: await this.contents.load(entry) } } : update);
+    }
+    return result;
   }
 
   /** Only those that differ from what is stored. */

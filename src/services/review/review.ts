@@ -11,6 +11,7 @@ import type { Leases } from '../store/leases';
 import { TurnStore } from '../store/turn-store';
 import { UndoStore } from '../store/undo-store';
 import { UnreviewedStore } from '../store/unreviewed-store';
+import { AppliedReview, type AppliedTo } from './applied-review';
 import { Attribution } from './attribution';
 import type { Buffers } from './buffers';
 import { Checkpoints } from './checkpoints';
@@ -22,13 +23,14 @@ import { Keeper } from './keeper';
 import { OutsideChanges } from './outside-changes';
 import { ReviewRecords } from './review-records';
 import { Transactions } from './transactions';
-import { TurnLog, type AppliedTo } from './turn-log';
+import { TurnLog } from './turn-log';
 import { TurnRecorder } from './turn-recorder';
 import { TurnWriter } from './turn-writer';
 import { Undo } from './undo';
 import { UndoWriter } from './undo-writer';
 import { Unreviewed } from './unreviewed';
 import { UserEdits } from './user-edits';
+import { UserRenames } from './user-renames';
 import { WriteFollower } from './write-follower';
 
 export interface ReviewParts {
@@ -89,6 +91,8 @@ export function createReview({
     new OutsideChanges(records, contents, history, checkpoints),
     new Keeper(records, contents),
     new WriteFollower(records, contents, history),
+    new AppliedReview(store, unreviewedStore, appliedTo),
+    new UserRenames(records, store, undos),
     history,
     buffers,
   );
@@ -96,7 +100,7 @@ export function createReview({
   const attribution = new Attribution(snapshots, contents, history, userEdits);
   const writer = new TurnWriter(turns, attribution, checkpoints, unreviewed, userEdits, log);
   const transactions = new Transactions(undos, contents, buffers, userEdits, leases, log);
-  const undoWriter = new UndoWriter(store, turns, undos, transactions, unreviewed);
+  const undoWriter = new UndoWriter(store, turns, undos, transactions, unreviewed, contents);
   const undo = new Undo(conversations, store, undos, undoWriter, turns, appliedTo);
   const collector = new Collector(
     snapshots,
@@ -138,7 +142,7 @@ export function createReview({
     contents,
     transactions,
     recover,
-    discard: new Discard(unreviewed, records, undoWriter, contents),
+    discard: new Discard(unreviewed, records, undoWriter, contents, buffers),
     recorderFor: (conversationId, folder) =>
       new TurnRecorder(conversationId, folder, { turns, writer, checkpoints, undos, transactions, log }),
     settled: () => upkeep.run(() => Promise.resolve()),

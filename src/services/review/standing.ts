@@ -81,6 +81,12 @@ export class Standing {
     return new Standing({ ...this.record, from: undefined }, this.current, this.current, this.complete);
   }
 
+  /** Keeps what was kept in another version of the file, such as its unsaved text, which went from `seen` to `kept`. */
+  keepingAsIn(seen: Standing, kept: Standing): Standing {
+    const { content: original } = mergeContent(seen.original, kept.original, this.original);
+    return new Standing(kept.record, original, this.current, this.complete);
+  }
+
   /** Keeps what one turn did, among the edits of several. */
   keepingChange(before: Content, after: Content): Standing {
     if (!this.original) return this.from(after);

@@ -2,7 +2,9 @@ import { messageOf } from '../../shared/errors';
 import type { ChangedFile, FileReview, TurnChanges } from '../../shared/review';
 import { Emitter } from '../events';
 import { byPath, joinRelative } from '../paths';
+import type { Entry } from '../snapshots/types';
 import type { Summary, TurnChange, TurnPlace, TurnRecord, TurnStore } from '../store/turn-store';
+import type { AppliedTo } from './applied-review';
 import type { Finding } from './attribution';
 import { countLines, isFile, toFileDiffs, type FileDiff } from './changed-files';
 import { compose } from './compose';
@@ -13,9 +15,6 @@ import type { Unreviewed } from './unreviewed';
 
 const MAX_LISTED_FILES = 1000;
 const MAX_REMARKS = 20;
-
-/** For a turn that ran in a worktree: the folder to which its work has been applied. */
-export type AppliedTo = (folder: string, startedAt: number) => string | undefined;
 
 /** What each turn has changed, and its card. */
 export class TurnLog {
@@ -116,9 +115,14 @@ export class TurnLog {
         own.get(path) !== 'undone' &&
         !there.has(path) &&
         store.get(joinRelative(destination, path)) !== undefined;
+      const sources = sourcesOf(toFileDiffs(changes));
       store.atomically(() => {
         for (const change of changes.filter(isFile).filter(isNew))
-          store.putReview(joinRelative(destination, change.path), { turnId, state: 'unreviewed', change });
+          store.putReview(joinRelative(destination, change.path), {
+            turnId,
+            state: 'unreviewed',
+            change: { ...change, source: sources.get(change.path) },
+          });
       });
       this.announce(conversationId, turnId);
     }
@@ -154,7 +158,7 @@ export class TurnLog {
       remarks: [...new Set([...earlier.remarks, ...found.remarks])].slice(0, MAX_REMARKS),
     };
     const diffs = toFileDiffs(changes);
-    const sources = new Map(diffs.flatMap(({ path, from, before }) => (from ? [[path, before]] : [])));
+    const sources = sourcesOf(diffs);
     const summary = await this.summarize(turn, diffs);
     await this.unreviewed.add(folder, restorable, conversationId, () => {
       this.store.save(turn, summary);
@@ -217,4 +221,9 @@ export class TurnLog {
     ];
     return files.length + notes.length > 0 ? { files, fileCount: diffs.length, notes } : undefined;
   }
+}
+
+/** What each renamed file held at its old path. */
+function sourcesOf(diffs: readonly FileDiff[]): Map<string, Entry | undefined> {
+  return new Map(diffs.flatMap(({ path, from, before }) => (from ? [[path, before]] : [])));
 }

@@ -3,11 +3,12 @@ import type { Change } from '../snapshots/types';
 import type { TurnStore } from '../store/turn-store';
 import type { Receipt, UndoStore } from '../store/undo-store';
 import { pathsOfFile, toFileDiffs } from './changed-files';
-import { sameEntry } from './content';
+import { sameEntry, type Contents } from './content';
 import { statOrNothing } from './disk';
 import { naming } from './notes';
 import type { Consent, Outcome } from './outcome';
-import { reversing, type Wish } from './plan';
+import { redoneChanges, reversing, type Wish } from './plan';
+import { markRenames } from './renames';
 import type { Attempt, Transactions } from './transactions';
 import type { TurnLog } from './turn-log';
 import type { Unreviewed } from './unreviewed';
@@ -35,6 +36,7 @@ export class UndoWriter {
     private readonly store: UndoStore,
     private readonly transactions: Transactions,
     private readonly unreviewed: Unreviewed,
+    private readonly contents: Contents,
   ) {}
 
   async undo(
@@ -113,7 +115,12 @@ export class UndoWriter {
       },
     });
     if ('written' in attempt)
-      await this.unreviewed.followRedo(folder, attempt.written.changes, unreviewed, conversationIds[0] ?? '');
+      await this.unreviewed.followRedo(
+        folder,
+        redoneChanges(receipt.changes, attempt.written.changes),
+        unreviewed,
+        conversationIds[0] ?? '',
+      );
     return this.conclude(attempt, conversationIds, { redoId });
   }
 
@@ -144,16 +151,20 @@ export class UndoWriter {
       );
   }
 
-  private conclude(
+  private async conclude(
     attempt: Attempt,
     conversationIds: readonly string[],
     ids: { undoId: string } | { redoId: string },
-  ): Outcome {
+  ): Promise<Outcome> {
     if ('conflicts' in attempt) return { status: 'conflict', conflicts: attempt.conflicts };
     for (const id of conversationIds) this.turnLog.announce(id);
     const { changes, unsaved = [] } = attempt.written;
     const retyped = unsaved.filter(({ before, after }) => !sameEntry(before, after));
-    const files = [...new Set([...toFileDiffs(changes), ...retyped].map(({ path }) => path))];
+    const files = [
+      ...new Set(
+        [...toFileDiffs(await markRenames(changes, this.contents)), ...retyped].map(({ path }) => path),
+      ),
+    ];
     return { status: 'done', ...ids, files, skipped: [], keptFolders: attempt.keptFolders };
   }
 }

@@ -7,11 +7,12 @@ import type { Conversations } from '../conversations/conversations';
 import { ancestorsOf } from '../paths';
 import type { TurnRecord, TurnStore } from '../store/turn-store';
 import type { Receipt, UndoStore } from '../store/undo-store';
+import type { AppliedTo } from './applied-review';
 import { isFile, pathsOfFile, toFileDiffs } from './changed-files';
 import { statOrNothing } from './disk';
 import { askAboutDoubt, type Consent, type Outcome } from './outcome';
 import { reversing, undoing, type Conflict, type Wish } from './plan';
-import type { AppliedTo, TurnLog } from './turn-log';
+import type { TurnLog } from './turn-log';
 import type { Subject, UndoWriter } from './undo-writer';
 
 const INHERITED = 'Those changes belong to the conversation that this one was forked from. Undo them there.';
@@ -110,9 +111,19 @@ export class Undo {
     return this.redo((whole ?? receipt)?.id, consent);
   }
 
-  /** Redoes the whole undo that took this turn back. */
-  redoTurn(turnId: string, consent: Consent = {}): Promise<Outcome> {
-    return this.redo(this.turns.get(turnId)?.undoId, consent);
+  /** Redoes the whole undo that took this turn back, or else those that took back its files, the latest first. */
+  async redoTurn(turnId: string, consent: Consent = {}): Promise<Outcome> {
+    const turn = this.turns.get(turnId);
+    const [first, ...others] = !turn || turn.undoId ? [turn?.undoId] : this.undosOfFiles(turn);
+    let outcome = await this.redo(first, consent);
+    for (const undoId of others) {
+      if (outcome.status !== 'done') break;
+      const { files } = outcome;
+      outcome = await this.redo(undoId, consent);
+      if (outcome.status === 'done')
+        outcome = { ...outcome, redoId: undefined, files: [...new Set([...files, ...outcome.files])] };
+    }
+    return outcome;
   }
 
   async redo(undoId: string | undefined, consent: Consent = {}): Promise<Outcome> {
@@ -134,6 +145,22 @@ export class Undo {
     const conversation = this.conversations.get(redo.conversationIds[0] ?? '');
     if (conversation && redo.turnIds.length > 0) await atRest(conversation);
     return this.reverse(this.isAppliedSince(redo) ? { ...redo, turnIds: [] } : redo, consent, true);
+  }
+
+  private undosOfFiles({ conversationId, startedAt, changes }: TurnRecord): string[] {
+    const paths = new Set(changes.filter(isFile).map(({ path }) => path));
+    const receipts = this.store.receipts();
+    const inWorktrees = new Set(receipts.map(({ worktreeUndoId }) => worktreeUndoId));
+    return receipts
+      .filter(
+        ({ id, at, isRedo, turnIds }) =>
+          !isRedo && turnIds.length === 0 && at > startedAt && !inWorktrees.has(id),
+      )
+      .filter(
+        (each) =>
+          each.conversationIds.includes(conversationId) && each.changes.some(({ path }) => paths.has(path)),
+      )
+      .map(({ id }) => id);
   }
 
   /** Not if each of its files was undone by itself. */

@@ -6,6 +6,7 @@ import { Serial } from '../serial';
 import type { Change } from '../snapshots/types';
 import type { TurnChange, TurnRecord } from '../store/turn-store';
 import type { UnreviewedRecord } from '../store/unreviewed-store';
+import type { AppliedReview } from './applied-review';
 import type { Buffers } from './buffers';
 import { isFile, toFileDiffs, type FileDiff } from './changed-files';
 import type { Content } from './content';
@@ -17,6 +18,7 @@ import type { OutsideChanges } from './outside-changes';
 import { byRepository } from './repositories';
 import type { Joined, ReviewRecords } from './review-records';
 import type { Standing } from './standing';
+import type { UserRenames } from './user-renames';
 import type { WriteFollower } from './write-follower';
 
 export type { Standing };
@@ -50,6 +52,8 @@ export class Unreviewed {
     private readonly outside: OutsideChanges,
     private readonly keeper: Keeper,
     private readonly writes: WriteFollower,
+    private readonly applied: AppliedReview,
+    private readonly renames: UserRenames,
     private readonly git: GitHistory,
     private readonly buffers: Buffers,
   ) {}
@@ -70,7 +74,9 @@ export class Unreviewed {
       await this.outside.keepCommitted(folders);
       await this.outside.noteAbsence(folders);
       const present = this.records.within(folders).filter(({ absentSince }) => !absentSince);
-      return [...Map.groupBy(present, ({ folder }) => folder).values()].flatMap(toFileDiffs).map(toFile);
+      return [...Map.groupBy(present, ({ folder }) => folder)]
+        .flatMap(([folder, records]) => this.applied.without(folder, toFileDiffs(records)))
+        .map(toFile);
     });
   }
 
@@ -124,9 +130,12 @@ export class Unreviewed {
   keepHunks(path: string, range: LineRange): Promise<void> {
     return this.change(async () => {
       for (const joined of this.records.at([path])) {
-        const standing = await this.records.standingOf(joined, await this.buffers.read(path));
-        const kept = standing.keeping((hunk) => touches(hunk, range.start, range.end));
-        await this.records.save(await this.records.updatesTo(joined, kept, 'kept'));
+        const unsaved = await this.buffers.read(path);
+        const seen = await this.records.standingOf(joined, unsaved);
+        const kept = seen.keeping((hunk) => touches(hunk, range.start, range.end));
+        // Unsaved edits may yet be dropped, so they end the review of nothing.
+        const left = unsaved ? (await this.records.standingOf(joined)).keepingAsIn(seen, kept) : kept;
+        await this.records.save(await this.records.updatesTo(joined, left, 'kept'));
       }
     });
   }
@@ -165,10 +174,15 @@ export class Unreviewed {
     return this.change(() => this.writes.undone(folder, changes));
   }
 
-  /** Follows what a redo wrote. `earlier` is what `follow` returned for the undo. */
+  /** The user has renamed a file or a folder. */
+  followRename(from: string, to: string): Promise<void> {
+    return this.change(() => Promise.resolve(this.renames.follow(from, to)));
+  }
+
+  /** Follows what a redo or an apply wrote. `earlier` has what is to await review, where that is not all of it. */
   followRedo(
     folder: string,
-    changes: readonly Change[],
+    changes: readonly TurnChange[],
     earlier: readonly TurnChange[],
     conversationId: string,
   ): Promise<void> {

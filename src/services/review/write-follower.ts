@@ -111,7 +111,7 @@ export class WriteFollower {
 
   async redone(
     folder: string,
-    changes: readonly Change[],
+    changes: readonly TurnChange[],
     earlier: readonly TurnChange[],
     conversationId: string,
   ): Promise<void> {

@@ -64,6 +64,18 @@ export class TurnStore {
     return this.database.prepare<[string], TurnPlace>(sql).get(turnId);
   }
 
+  /** Of the turns in force in exactly this folder. */
+  placesIn(folder: string): TurnRef[] {
+    const sql =
+      "SELECT turn_id AS turnId, started_at AS startedAt FROM turns WHERE folder = ? AND state = 'done'";
+    return this.database.prepare<[string], TurnRef>(sql).all(folder);
+  }
+
+  /** Those whose content is still kept, and whose folder may hold this path. */
+  around(path: string): TurnRecord[] {
+    return this.select("instr(?, folder) = 1 AND state <> 'expired'", path);
+  }
+
   /** Oldest first. */
   ofConversation(conversationId: string, fromTurnId = ''): TurnRecord[] {
     return this.select(

@@ -87,6 +87,15 @@ export class UnreviewedStore {
     this.database.prepare(sql).run(path, turnId, state, JSON.stringify(change));
   }
 
+  /** The files in which what awaits review is not just one turn's change, as after a decision on a hunk. */
+  mixedPaths(): Set<string> {
+    const sql = `
+      SELECT path FROM file_reviews JOIN unreviewed USING (path) WHERE state IN ('unreviewed', 'absent') AND (
+        change ->> '$.before.blob' IS NOT body ->> '$.before.blob' OR change ->> '$.after.blob' IS NOT body ->> '$.after.blob'
+      )`;
+    return new Set(this.database.prepare<[], string>(sql).pluck().all());
+  }
+
   /** Gives the state to each turn whose change to the file awaits review. Returns those turns. */
   closeReviews(path: string, state: FileReview): string[] {
     const sql =

@@ -4,7 +4,7 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathWithin } from '../paths';
 import type { Contents } from '../review/content';
-import { reversing, type Conflict, type Wish } from '../review/plan';
+import { redoneChanges, reversing, type Conflict, type Wish } from '../review/plan';
 import { markRenames } from '../review/renames';
 import type { Transactions } from '../review/transactions';
 import type { Unreviewed } from '../review/unreviewed';
@@ -44,6 +44,8 @@ interface Saved extends Pick<Journal, 'changes' | 'unsaved'> {
 interface Write {
   readonly into: string;
   readonly wishes: readonly Wish[];
+  /** For the files that hold lines which the user wrote in the merge editor: the worktree's part alone. */
+  readonly unreviewed: readonly TurnChange[];
   readonly states: readonly WorkState[];
   readonly fromStart: boolean;
   readonly isUndoable: boolean;
@@ -73,7 +75,7 @@ export class ApplyLog {
 
   write(
     worktree: Worktree,
-    { into, wishes, states, fromStart, isUndoable }: Write,
+    { into, wishes, unreviewed, states, fromStart, isUndoable }: Write,
   ): Promise<Written | Refused> {
     const previous = this.store.applies(worktree.name).find(({ undone }) => !undone);
     const record: ApplyRecord = {
@@ -87,7 +89,7 @@ export class ApplyLog {
       conversationId: this.store.lastConversationIn(worktree) ?? '',
       undone: false,
     };
-    return this.run(record, wishes, { isUndoable });
+    return this.run(record, wishes, { isUndoable, last: { changes: [], unreviewed } });
   }
 
   /** Takes back the last write, so that a redo also returns what an undo overwrote. */
@@ -113,7 +115,7 @@ export class ApplyLog {
   private async run(
     record: ApplyRecord,
     wishes: readonly Wish[],
-    { overwrite, isUndoable, last }: { overwrite?: boolean; isUndoable: boolean; last?: Saved },
+    { overwrite, isUndoable, last }: { overwrite?: boolean; isUndoable: boolean; last: Saved },
   ): Promise<Written | Refused> {
     const { id, into, undone, conversationId } = record;
     const attempt = await this.transactions.run({
@@ -130,8 +132,10 @@ export class ApplyLog {
 
     const { id: journalId, changes, unsaved } = attempt.written;
     const unreviewed = undone ? await this.unreviewed.follow(into, changes) : undefined;
-    if (!last) await this.unreviewed.add(into, await markRenames(changes, this.contents), conversationId);
-    else if (!undone) await this.unreviewed.followRedo(into, changes, last.unreviewed ?? [], conversationId);
+    if (!undone) {
+      const applied = await markRenames(redoneChanges(last.changes, changes), this.contents);
+      await this.unreviewed.followRedo(into, applied, last.unreviewed ?? [], conversationId);
+    }
     if (isUndoable)
       await this.saveContents(this.backups.write(record.worktree, journalId), {
         changes,

@@ -7,6 +7,8 @@ import { describeHead } from '../git/repository';
 import { ancestorsOf, realPathOf } from '../paths';
 import { mergeContent, sameContent, type Content, type Contents } from '../review/content';
 import type { Wish } from '../review/plan';
+import { markRenames } from '../review/renames';
+import type { Change } from '../snapshots/types';
 import type { Worktree, WorktreeStore } from '../store/worktree-store';
 import type { ApplyLog, Refused, Written } from './apply-log';
 import type { CheckOutputs } from './check-outputs';
@@ -14,6 +16,7 @@ import type { ApplyConflict, Conflicts } from './conflicts';
 import { FileVersions, type Versions } from './file-versions';
 import { compareIgnored } from './ignored-files';
 import { keepStates } from './kept-objects';
+import { withoutIncoming } from './merged-lines';
 import { readWork, type Work } from './work';
 
 export interface ApplyOptions {
@@ -42,6 +45,8 @@ export interface ApplyPreview {
   readonly branch?: string;
   /** Those that merge cleanly. */
   readonly files: readonly PlannedFile[];
+  /** By the path of each added file that is a deleted one: that one's path. */
+  readonly renames: ReadonlyMap<string, string>;
   readonly conflicts: readonly ApplyConflict[];
   /** Not applied: nested repositories, submodules' commits, and deletions outside a sparse checkout. */
   readonly skipped: readonly string[];
@@ -59,7 +64,7 @@ export type Applied =
   /** Nothing was changed, because the preview no longer holds. */
   | { readonly status: 'outdated'; readonly files: readonly [] };
 
-type Plan = Omit<ApplyPreview, 'ignored'> & { readonly work: Work; readonly view: FileVersions };
+type Plan = Omit<ApplyPreview, 'ignored' | 'renames'> & { readonly work: Work; readonly view: FileVersions };
 
 /** Merges a worktree's work into the files of its repository, all or not at all. */
 export class Applier {
@@ -73,20 +78,22 @@ export class Applier {
   ) {}
 
   async preview(worktree: Worktree, options: ApplyOptions): Promise<ApplyPreview> {
-    const { work, view, ...plan } = await this.plan(worktree, options);
+    const ends: Change[] = [];
+    const { work, view, ...plan } = await this.plan(worktree, options, async (path, before, after) => {
+      if (!before || !after) ends.push(await this.changeOf(path, before, after));
+    });
+    const renames = new Map(
+      (await markRenames(ends, this.contents)).flatMap(({ path, from }) => (from ? [[path, from]] : [])),
+    );
     const submodules = work.states.map(({ path }) => path);
     const { changed } = await compareIgnored(this.git, worktree.path, view.target.root, submodules);
-    return { ...plan, ignored: [...new Set([...work.ignored, ...changed])] };
+    return { ...plan, renames, ignored: [...new Set([...work.ignored, ...changed])] };
   }
 
   async apply(worktree: Worktree, options: ApplyOptions): Promise<Applied> {
     const wishes: Wish[] = [];
     const wish = async (path: string, before: Content, after: Content): Promise<void> =>
-      void wishes.push({
-        path,
-        before: await this.contents.store(before),
-        after: await this.contents.store(after),
-      });
+      void wishes.push(await this.changeOf(path, before, after));
     const { id, conflicts, skipped, work, view } = await this.plan(worktree, options, wish);
     if (options.previewId !== undefined && options.previewId !== id) return { status: 'outdated', files: [] };
     const open = conflicts.filter(({ resolution }) => !resolution).map(({ path }) => path);
@@ -98,19 +105,20 @@ export class Applier {
         canOverwrite: false,
       };
 
+    const unreviewed: Change[] = [];
     for (const conflict of conflicts) {
-      const { current, isSparse } = conflict.versions;
-      await wish(
-        conflict.path,
-        isSparse ? undefined : current,
-        await this.conflicts.resultOf(worktree.name, conflict),
-      );
+      const { path, resolution, versions } = conflict;
+      const result = await this.conflicts.resultOf(worktree.name, conflict);
+      await wish(path, versions.isSparse ? undefined : versions.current, result);
+      if (resolution === 'merged')
+        unreviewed.push(await this.changeOf(path, withoutIncoming(versions, result), result));
     }
     const folders = await this.removedFolders(wishes, view);
     await keepStates(this.git, worktree, work.states);
     const result = await this.log.write(worktree, {
       into: view.target.root,
       wishes: [...folders, ...wishes],
+      unreviewed,
       states: work.states,
       fromStart: options.fromStart ?? false,
       isUndoable: options.into === undefined,
@@ -166,6 +174,10 @@ export class Applier {
       work,
       view,
     };
+  }
+
+  private async changeOf(path: string, before: Content, after: Content): Promise<Change> {
+    return { path, before: await this.contents.store(before), after: await this.contents.store(after) };
   }
 
   /** Git lists no folders. The writer leaves one that still holds something. */

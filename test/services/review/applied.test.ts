@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import type { Worktree } from '../../../src/services/store/worktree-store';
 import { initRepository } from '../../support/git';
 import { approved, read } from '../worktrees/fixture';
@@ -48,6 +49,34 @@ describe('the card of a turn in a worktree', () => {
       ],
     );
   });
+
+  it('awaits review once, and truly, through an apply, its undo and another apply', async () => {
+    ({ id: turnId } = await fixture.turn('mv a.txt c.txt; sed -i "s/^9$/codex/" c.txt; echo more >> b.txt'));
+    const inWorktree = async () => (await fixture.review.unreviewed.list([worktree.path])).length;
+    assert.deepEqual([...(await worktrees().previewApply(worktree, {})).renames], [['c.txt', 'a.txt']]);
+    const apply = () => worktrees().apply(worktree);
+    for (const step of [apply, apply, () => worktrees().redoApply(worktrees().listApplies()[0]!.id)]) {
+      await step();
+      assert.deepEqual(
+        [fixture.reviews(turnId), await fixture.unreviewed(), await inWorktree()],
+        [['b.txt unreviewed', 'c.txt unreviewed'], ['added b.txt', 'renamed c.txt'], 0],
+      );
+      await worktrees().undoApply(worktrees().listApplies()[0]!.id);
+      assert.deepEqual([await fixture.unreviewed(), await inWorktree()], [[], 2]);
+    }
+  });
+
+  for (const chosen of ['mine', 'codex', 'mine\ncodex', 'codex\nmine'])
+    it(`does not put up for review what the user typed in the merge editor, beside ${JSON.stringify(chosen)}`, async () => {
+      fixture.write({ 'a.txt': lines({ 2: 'mine' }) });
+      const [conflict] = (await worktrees().previewApply(worktree, {})).conflicts;
+      const { result } = await worktrees().conflicts.writeMergeFiles(worktree.name, conflict!);
+      writeFileSync(result, lines({ 2: chosen, 9: 'typed' }));
+      await worktrees().conflicts.resolve(worktree.name, conflict!.id, 'merged');
+      await worktrees().apply(worktree);
+      await fixture.review.discard.files(['a.txt', 'b.txt'].map(fixture.at));
+      assert.equal(fixture.read('a.txt'), lines({ 2: 'mine', 9: 'typed' }));
+    });
 
   it('follows the review in the main checkout, and undoes there after the worktree is removed', async () => {
     await worktrees().apply(worktree);

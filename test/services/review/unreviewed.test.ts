@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { exec } from '../../support/replies';
 import { shellGate } from '../../support/shell-gate';
 import { createReviewFixture, lines, type ReviewFixture } from './fixture';
@@ -107,6 +107,94 @@ describe('unreviewed edits', () => {
     await fixture.review.undo.redoLast(fixture.conversation);
     await fixture.view.until(() => fixture.view.turns[0]!.changes!.files[2]!.review === 'unreviewed');
     assert.deepEqual(fixture.view.turns[0]!.changes!.reviews, { partly: 1, kept: 2, unreviewed: 1 });
+  });
+
+  it('are called partly kept after mixed decisions, whichever came last', async () => {
+    const { unreviewed, discard, turns } = fixture.review;
+    const orders = [
+      [() => unreviewed.keepHunks(file, { start: 0, end: 10 }), () => discard.hunks(file, line(18))],
+      [() => unreviewed.keepHunks(file, line(2)), () => discard.files([file])],
+      [() => discard.hunks(file, line(2)), (turnId: string) => turns.keep(turnId)],
+    ];
+    for (const steps of orders) {
+      fixture.write({ 'a.txt': lines() });
+      const turn = await fixture.turn(THREE_HUNKS);
+      for (const step of steps) await step(turn.id);
+      assert.deepEqual([fixture.reviews(turn.id), await fixture.unreviewed()], [['a.txt partly'], []]);
+    }
+  });
+
+  it('await review again after a redo, also if the user had brought them back by hand', async () => {
+    const turn = await fixture.turn(THREE_HUNKS);
+    const edited = fixture.read('a.txt');
+    const { undo, discard } = fixture.review;
+    for (const takeBack of [
+      () => undo.turn(fixture.conversation, turn.id),
+      () => discard.hunks(file, line(10)),
+    ]) {
+      await takeBack();
+      fixture.write({ 'a.txt': edited });
+      await undo.redoLast(fixture.conversation);
+      assert.deepEqual([await original(), fixture.reviews(turn.id)], [lines(), ['a.txt unreviewed']]);
+    }
+  });
+
+  it('are redone from their card after they were undone a file at a time', async () => {
+    const turn = await fixture.turn(`${THREE_HUNKS}; echo b > b`);
+    const after = fixture.dump();
+    await fixture.review.discard.files([file]);
+    await fixture.review.undo.turn(fixture.conversation, turn.id, {}, 'b');
+    assert.partialDeepStrictEqual(await fixture.review.undo.redoTurn(turn.id), { files: ['b', 'a.txt'] });
+    assert.deepEqual(
+      [fixture.dump(), fixture.reviews(turn.id)],
+      [after, ['a.txt unreviewed', 'b unreviewed']],
+    );
+  });
+
+  it('are not kept by an edit that is never saved', async () => {
+    await fixture.turn(`${THREE_HUNKS}; printf 'one\\ntwo\\nthree\\n' > new`);
+    fixture.unsaved.set(file, lines({ 2: 'a', 10: 'typed', 15: 'typed', 18: 'c' }));
+    fixture.unsaved.set(fixture.at('new'), 'one\ntyped\ntwo\nthree\n');
+    await fixture.review.unreviewed.keepHunks(file, line(2));
+    await fixture.review.unreviewed.keepHunks(fixture.at('new'), line(1));
+    fixture.unsaved.clear();
+    assert.deepEqual([await original(), await fixture.original('new')], [lines({ 2: 'a' }), 'one\n']);
+  });
+
+  it('leave a line that the user has edited when their file is undone, also before it is saved', async () => {
+    await fixture.turn(THREE_HUNKS);
+    fixture.unsaved.set(file, lines({ 2: 'a', 10: 'typed', 18: 'c' }));
+    await fixture.review.discard.files([file]);
+    assert.deepEqual([fixture.read('a.txt'), fixture.unsaved.get(file)], [lines(), lines({ 10: 'typed' })]);
+  });
+
+  it('follow the user’s rename of their file or its folder, and so do undo and redo', async () => {
+    fixture.write({ 'lib/b.txt': 'b\n', 'lib.txt': 'old\n' });
+    const turn = await fixture.turn(`${THREE_HUNKS}; echo new | tee lib/b.txt lib/c.txt lib.txt`);
+    const rename = (from: string, to: string) => {
+      renameSync(fixture.at(from), fixture.at(to));
+      return fixture.review.unreviewed.followRename(fixture.at(from), fixture.at(to));
+    };
+    await rename('a.txt', 'cors.txt');
+    await rename('lib', 'src');
+    const paths = ['cors.txt', 'lib.txt', 'src/b.txt', 'src/c.txt'];
+    assert.deepEqual(
+      await fixture.unreviewed(),
+      paths.map((path) => `${path.endsWith('c.txt') ? 'added' : 'modified'} ${path}`),
+    );
+    assert.deepEqual(
+      fixture.reviews(turn.id),
+      paths.map((path) => `${path} unreviewed`),
+    );
+
+    await fixture.review.undo.turn(fixture.conversation, turn.id);
+    assert.deepEqual(['cors.txt', 'src/b.txt', 'lib.txt'].map(fixture.read), [lines(), 'b\n', 'old\n']);
+    await rename('cors.txt', 'z.txt');
+    await fixture.review.undo.redoTurn(turn.id);
+    assert.deepEqual(
+      [fixture.read('z.txt'), await fixture.original('z.txt')],
+      [lines({ 2: 'a', 10: 'b', 18: 'c' }), lines()],
+    );
   });
 
   it('stay kept when their turn is undone and redone', async () => {

@@ -162,6 +162,7 @@ export async function createWorld() {
     if (!review.turns.card(id))
       return assert.ok(isContested || destroyed.size === 0, 'A change is on no card');
 
+    const names = [...unsaved.keys()].filter((path) => existsSync(path));
     const check = async (outcome) => {
       const left = linesOf(onDisk(place));
       if (!isContested) {
@@ -176,7 +177,11 @@ export async function createWorld() {
           'Undo left these',
         );
       }
+      // An editor that still has a renamed file's old name must be closed before the rename is redone.
+      const stale = [...unsaved].filter(([path]) => !names.includes(path));
+      for (const [path] of stale) unsaved.delete(path);
       await review.undo.redo(outcome.undoId);
+      for (const [path, content] of stale) unsaved.set(path, content);
     };
     await checked(() => insist((consent) => review.undo.turn(view.conversation, id, consent)), check);
   }

@@ -1,0 +1,32 @@
+import { joinRelative } from '../paths';
+import type { TurnStore } from '../store/turn-store';
+import { pathOf, type UnreviewedRecord, type UnreviewedStore } from '../store/unreviewed-store';
+
+/** For a turn that ran in a worktree: the folder to which its work has been applied. */
+export type AppliedTo = (folder: string, startedAt: number) => string | undefined;
+
+/** Work that was applied from a worktree is reviewed once, where it went. Undoing the apply gives it back. */
+export class AppliedReview {
+  constructor(
+    private readonly turns: TurnStore,
+    private readonly store: UnreviewedStore,
+    private readonly appliedTo: AppliedTo,
+  ) {}
+
+  /** Of one folder's files, those that hold unreviewed edits which no apply has taken. */
+  without<T extends UnreviewedRecord>(folder: string, files: readonly T[]): readonly T[] {
+    const destinations = new Map(
+      this.turns.placesIn(folder).map(({ turnId, startedAt }) => [turnId, this.appliedTo(folder, startedAt)]),
+    );
+    if (![...destinations.values()].some(Boolean)) return files;
+    return files.filter((file) => {
+      const open = this.store.reviewsOf(pathOf(file)).filter(({ state }) => state === 'unreviewed');
+      const isApplied = (turnId: string): boolean => {
+        const destination = destinations.get(turnId);
+        const there = destination ? this.store.reviewsOf(joinRelative(destination, file.path)) : [];
+        return there.some((row) => row.turnId === turnId);
+      };
+      return open.length === 0 || !open.every(({ turnId }) => isApplied(turnId));
+    });
+  }
+}

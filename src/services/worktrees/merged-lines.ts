@@ -1,0 +1,29 @@
+import { linesOf, type Content } from '../review/content';
+import { applyEdits, diffHunks, toBytes, type Lines } from '../review/lines';
+import type { Versions } from './file-versions';
+
+/** The result of a merge by hand, without what it took from the worktree. What the user typed there stays. */
+export function withoutIncoming({ base, current, incoming }: Versions, result: Content): Content {
+  const [old = [], ours = [], theirs = [], merged = []] = [base, current, incoming, result].map(linesOf);
+  const work = diffHunks(old, theirs);
+  const isAdded = among(work.flatMap(({ newStart, newEnd }) => theirs.slice(newStart, newEnd)));
+  const isRemoved = among(work.flatMap(({ oldStart, oldEnd }) => old.slice(oldStart, oldEnd)));
+  const typed = diffHunks(ours, merged).map(({ oldStart: start, oldEnd: end, newStart, newEnd }) => {
+    const [before, after] = [ours.slice(start, end), merged.slice(newStart, newEnd)];
+    // Braces and blank lines match by chance.
+    const isTaken =
+      after.some((line) => /\w/.test(line) && isAdded(line)) || (after.length > 0 && after.every(isAdded));
+    const lines = isTaken
+      ? [...before, ...after.filter((line) => !isAdded(line))]
+      : [...before.filter(isRemoved), ...after];
+    return { start, end, lines };
+  });
+  return result?.kind === 'file'
+    ? { ...result, bytes: toBytes(applyEdits(ours, typed, 0, ours.length)) }
+    : current;
+}
+
+function among(lines: Lines): (line: string) => boolean {
+  const known = new Set(lines.map((line) => line.trimEnd()));
+  return (line) => known.has(line.trimEnd());
+}
