@@ -1,47 +1,10 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
-import { gzipSync, zstdCompressSync } from 'node:zlib';
+import { gzipSync } from 'node:zlib';
 import { createSource } from '../../../../src/services/monitors/sources/create-source';
-import { bodiesOf, contextIn, endWatches, follow, followLog } from './fixture';
-
-const COMPRESSORS = { gz: gzipSync, zst: zstdCompressSync, xz: gzipSync };
-
-/** As logrotate does it, which keeps the file's time. */
-function compress(path: string, format: keyof typeof COMPRESSORS = 'gz') {
-  const { atime, mtime } = fs.statSync(path);
-  fs.writeFileSync(`${path}.${format}`, COMPRESSORS[format](fs.readFileSync(path)));
-  fs.utimesSync(`${path}.${format}`, atime, mtime);
-  fs.rmSync(path);
-}
-
-function relink(link: string, target: string) {
-  fs.symlinkSync(target, `${link}.new`);
-  fs.renameSync(`${link}.new`, link);
-}
-
-/** Files with times a second apart, since the order of rotated files is that of their times. */
-function createFolder() {
-  const context = contextIn();
-  const at = (name: string) => join(context.folder, name);
-  let seconds = Math.floor(Date.now() / 1000);
-  const touch = (name: string) => fs.utimesSync(at(name), ++seconds, seconds);
-  function add(name: string, text: string) {
-    fs.mkdirSync(dirname(at(name)), { recursive: true });
-    fs.appendFileSync(at(name), text);
-    touch(name);
-  }
-  const configOf = (path: string) => ({ kind: 'file', path, format: 'lines' }) as const;
-  return {
-    at,
-    add,
-    touch,
-    context,
-    configOf,
-    follow: (path: string, more = {}) => follow({ ...configOf(path), ...more }, context),
-  };
-}
+import { bodiesOf, endWatches, followLog } from './fixture';
+import { compress, createFolder, relink } from './log-folder';
 
 describe('following a log through rotation', () => {
   afterEach(endWatches);
@@ -134,11 +97,10 @@ describe('following a log through rotation', () => {
   describe('beside files that are newer than its place', () => {
     async function followBeside(...others: string[]) {
       const folder = createFolder();
-      const { at, add, touch } = folder;
+      const { at, add, touch, move } = folder;
       for (const name of others) add(name, `in ${name}\n`);
       add('app.log', 'old\n');
       const log = await folder.follow('app.log');
-      const move = (from: string, to: string) => fs.renameSync(at(from), at(to));
       function copy(from: string, to: string) {
         const bytes = fs.readFileSync(at(from));
         fs.writeFileSync(at(to), to.endsWith('.gz') ? gzipSync(bytes) : bytes);
@@ -149,7 +111,7 @@ describe('following a log through rotation', () => {
         add('app.log', `${line}\n`);
         return log.next();
       }
-      return { ...folder, log, move, copy, rotate };
+      return { ...folder, log, copy, rotate };
     }
 
     for (const other of ['app-2.log', 'app.2.log', 'app_8080.log'])
