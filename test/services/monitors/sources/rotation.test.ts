@@ -3,6 +3,11 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { createSource } from '../../../../src/services/monitors/sources/create-source';
+import { digest } from '../../../../src/services/monitors/sources/digest';
+import { Decoder } from '../../../../src/services/monitors/sources/encoding';
+import { LogReader } from '../../../../src/services/monitors/sources/file/log-reader';
+import { allLines, LineScanner } from '../../../../src/services/monitors/sources/lines';
+import type { SourceEvent } from '../../../../src/services/monitors/sources/source';
 import { bodiesOf, endWatches, followLog } from './fixture';
 import { compress, createFolder, relink } from './log-folder';
 
@@ -66,6 +71,129 @@ describe('following a log through rotation', () => {
     }
     add('app.log', 'new\n');
     assert.deepEqual(await log.next(), ['rotated 2', 'rotated 1', 'new']);
+  });
+
+  describe('that was empty, and is archived in a subfolder before its first read', () => {
+    async function followEmpty() {
+      const folder = createFolder();
+      const { at, add, touch, move } = folder;
+      add('old/app.log.9', 'older\n');
+      add('app.log', '');
+      const log = await folder.follow('app.log');
+      function archive(way: string, to: string) {
+        if (way.includes('copied')) fs.copyFileSync(at('app.log'), at(to));
+        else move('app.log', to);
+        touch(to);
+        if (way.includes('compressed')) compress(at(to));
+        fs.writeFileSync(at('app.log'), '');
+        touch('app.log');
+      }
+      return { ...folder, log, archive };
+    }
+
+    for (const way of ['copied', 'compressed', 'copied and compressed']) {
+      it(`gives its lines when it is ${way}`, async () => {
+        const { add, log, archive } = await followEmpty();
+        for (const number of [1, 2]) {
+          add('app.log', `line ${number}\n`);
+          archive(way, `old/app.log.${number}`);
+        }
+        assert.deepEqual([await log.next(), await log.next()], [['line 1', 'line 2'], []]);
+        add('app.log', 'new\n');
+        assert.deepEqual(await log.next(), ['new']);
+      });
+
+      it(`gives the same line each time that it is ${way}`, async () => {
+        const { add, log, archive } = await followEmpty();
+        for (const number of [1, 2, 3]) {
+          add('app.log', 'backup failed\n');
+          archive(way, `old/app.log.${number}`);
+          assert.deepEqual(await log.next(), ['backup failed']);
+        }
+      });
+    }
+
+    it('gives its lines in order when it is copied and later moved', async () => {
+      const { add, log, archive } = await followEmpty();
+      add('app.log', 'one\n');
+      archive('copied', 'old/app.log.2');
+      add('app.log', 'two\n');
+      archive('moved', 'old/app.log.1');
+      assert.deepEqual(await log.next(), ['one', 'two']);
+    });
+
+    it('gives its lines once when it is read between the copy and the truncation', async () => {
+      const { at, add, log } = await followEmpty();
+      add('app.log', 'one\n');
+      add('old/app.log.1', 'one\n');
+      assert.deepEqual(await log.next(), ['one']);
+      fs.truncateSync(at('app.log'));
+      assert.deepEqual(await log.next(), []);
+    });
+
+    it('gives its lines when it is truncated in the middle of a read', async () => {
+      const { at, add, archive } = await followEmpty();
+      const decoder = new Decoder();
+      const scanner = new LineScanner(decoder, (block) => {
+        if (block === 'late\n') {
+          archive('copied', 'old/app.log.1');
+          add('app.log', 'two\n');
+        }
+        return allLines(block);
+      });
+      const reader = new LogReader(at('app.log'), decoder, scanner);
+      const start = await reader.end();
+      add('old/app.log.9', 'late\n');
+      add('app.log', 'one\n');
+      const first = await reader.read(start, 9);
+      const lines = [...first.lines, ...(await reader.read(first.position, 9)).lines];
+      assert.deepEqual(
+        lines.map(({ text }) => text),
+        ['late', 'one', 'two'],
+      );
+    });
+
+    it('gives nothing of a subfolder that has a log of the same name', async () => {
+      const { add, log } = await followEmpty();
+      add('other/app.log.1', 'other\n');
+      add('other/app.log', 'other\n');
+      add('app.log', 'one\n');
+      assert.deepEqual(await log.next(), ['one']);
+    });
+
+    it('says so when it cannot unpack the archive', async () => {
+      const { at, add, log, archive } = await followEmpty();
+      add('app.log', 'missed\n');
+      archive('copied', 'old/app.log.1');
+      compress(at('old/app.log.1'), 'xz');
+      await log.read();
+      assert.match((await log.read()).fault!, /app\.log\.1\.xz before they were read/);
+    });
+  });
+
+  it('finishes a log that was compressed under its own name', async () => {
+    const log = await followLog('old\n');
+    log.add('one\n');
+    compress(log.path);
+    log.add('two\n');
+    assert.deepEqual(await log.next(), ['one', 'two']);
+  });
+
+  it('goes on from a cursor of format 1', async () => {
+    const { at, add, move, context, configOf } = createFolder();
+    add('app.log.1', 'older\n');
+    add('app.log', 'old\none\n');
+    const place = { inode: String(fs.statSync(at('app.log')).ino), offset: 4, sample: digest('old\n') };
+    const read = async (position: object) =>
+      (await createSource(configOf('app.log'), context).read(JSON.stringify(position), 9)).events;
+    assert.partialDeepStrictEqual(await read({ generation: 3, place }), [
+      { id: `file:3:4:${digest('one')}` },
+    ]);
+    assert.deepEqual(bodiesOf(await read({ generation: 0 })), ['old', 'one']);
+    move('app.log', 'app.log.2');
+    add('app.log.3', 'two\n');
+    add('app.log', 'three\n');
+    assert.deepEqual(bodiesOf(await read({ generation: 3, place })), ['one', 'two', 'three']);
   });
 
   it('says that lines went into a file that it cannot unpack', async () => {
@@ -154,12 +282,12 @@ describe('following a log through rotation', () => {
       }
     });
 
-    it('does not repeat a file that a late writer has added to', async () => {
+    it('gives only the new lines of a file that a late writer has added to', async () => {
       const { add, move, rotate } = await followBeside();
       assert.deepEqual(await rotate('one'), ['one']);
       add('app.log.1', 'late\n');
       move('app.log.1', 'app.log.2');
-      assert.deepEqual(await rotate('two'), ['two']);
+      assert.deepEqual(await rotate('two'), ['late', 'two']);
     });
 
     it('still reads unread files that begin as an older one does', async () => {
@@ -221,49 +349,75 @@ describe('following a log through rotation', () => {
     });
   });
 
-  it('gives each line once and in order, whatever rotations and restarts lie between two reads', async () => {
-    const step = fc.constantFrom(
-      'write',
-      'write',
-      'rename',
-      'copy',
-      'compress',
-      'read',
-      'readOne',
-      'restart',
-    );
-    const property = fc.asyncProperty(fc.array(step, { maxLength: 25, size: 'max' }), async (steps) => {
-      const { at, add, touch, context, configOf } = createFolder();
-      add('app.log', 'old\n');
-      const start = () => createSource(configOf('app.log'), context);
-      let source = start();
-      let cursor = await source.firstCursor();
-      const [written, got, rotated] = [[], [], []] as [string[], string[], string[]];
-      const write = () => add('app.log', `${(written[written.length] = `line ${written.length}`)}\n`);
-      async function read(limit: number) {
-        const reading = await source.read(cursor, limit);
-        got.push(...bodiesOf(reading.events));
-        cursor = reading.cursor;
+  const STEPS = ['write', 'write', 'rename', 'copy', 'compress', 'read', 'readOne', 'restart'];
+
+  /** A slow worker writes to the file that it opened last, until that is compressed. */
+  async function play(steps: string[], folder: string, isWatched: boolean) {
+    const { at, add, touch, move, context, configOf } = createFolder();
+    add('app.log', 'old\n');
+    fs.mkdirSync(at('old'));
+    async function start() {
+      const source = createSource(configOf('app.log'), context);
+      return {
+        source,
+        watch: (isWatched ? await source.watch(() => {}, assert.fail) : null) as AsyncDisposable,
+      };
+    }
+    let running = await start();
+    let cursor = await running.source.firstCursor();
+    const [written, rotated, got] = [[] as string[], [] as string[], [] as SourceEvent[]];
+    let workerFile = 'app.log';
+    const write = (name: string) => add(name, `${(written[written.length] = `line ${written.length}`)}\n`);
+    async function read(limit: number) {
+      const reading = await running.source.read(cursor, limit);
+      got.push(...reading.events);
+      cursor = reading.cursor;
+    }
+    for (const each of steps) {
+      const next = `${folder}app.log.${rotated.length + 1}`;
+      if (each === 'write') write('app.log');
+      if (each === 'writeLate' && fs.existsSync(at(workerFile))) write(workerFile);
+      if (each === 'reopen') workerFile = 'app.log';
+      if (each === 'rename') move('app.log', next);
+      if (each === 'rename' && workerFile === 'app.log') workerFile = next;
+      if (each === 'copy') fs.copyFileSync(at('app.log'), at(next));
+      if (each === 'rename' || each === 'copy') {
+        touch(next);
+        rotated.push(next);
+        fs.writeFileSync(at('app.log'), '');
+        touch('app.log');
       }
-      for (const each of steps) {
-        const next = `app.log.${rotated.length + 1}`;
-        if (each === 'write') write();
-        if (each === 'rename') fs.renameSync(at('app.log'), at(next));
-        if (each === 'copy') fs.copyFileSync(at('app.log'), at(next));
-        if (each === 'rename' || each === 'copy') {
-          touch(next);
-          rotated.push(next);
-          fs.writeFileSync(at('app.log'), '');
-          touch('app.log');
-        }
-        if (each === 'compress') for (const name of rotated) if (fs.existsSync(at(name))) compress(at(name));
-        if (each === 'read' || each === 'readOne') await read(each === 'read' ? 1000 : 1);
-        if (each === 'restart') source = start();
+      if (each === 'compress') for (const name of rotated) if (fs.existsSync(at(name))) compress(at(name));
+      if (each === 'read' || each === 'readOne') await read(each === 'read' ? 1000 : 1);
+      if (each === 'restart') {
+        await running.watch?.[Symbol.asyncDispose]();
+        running = await start();
       }
-      write();
-      await read(1000);
-      assert.deepEqual(got, written);
+    }
+    // A cursor that keeps changing would keep the monitor from resting.
+    for (let reads = 0; reads < 3; reads++) await read(1000);
+    assert.equal((await running.source.read(cursor, 1000)).cursor, cursor);
+    write('app.log');
+    await read(1000);
+    await running.watch?.[Symbol.asyncDispose]();
+    assert.equal(new Set(got.map(({ id }) => id.split(':', 3).join())).size, got.length);
+    return { written, got: bodiesOf(got) };
+  }
+
+  function check(steps: string[], verify: (got: string[], written: string[]) => void) {
+    const plans = fc.array(fc.constantFrom(...steps), { maxLength: 25, size: 'max' });
+    const property = fc.asyncProperty(plans, fc.constantFrom('', 'old/'), fc.boolean(), async (...given) => {
+      const { got, written } = await play(...given);
+      verify(got, written);
     });
-    await fc.assert(property, { seed: 23, numRuns: 150 });
-  });
+    return fc.assert(property, { seed: 23, numRuns: 150 });
+  }
+
+  it('gives each line once and in order, whatever rotations and restarts lie between two reads', () =>
+    check(STEPS, (got, written) => assert.deepEqual(got, written)));
+
+  it('gives each line once with a late writer too', () =>
+    check([...STEPS, 'rename', 'writeLate', 'writeLate', 'reopen'], (got, written) =>
+      assert.deepEqual(got.sort(), written.sort()),
+    ));
 });

@@ -4,6 +4,7 @@ import { extname } from 'node:path';
 import { pipeline, type Transform } from 'node:stream';
 import * as zlib from 'node:zlib';
 import { messageOf } from '../../../../shared/errors';
+import { COMPRESSED } from './log-names';
 
 const CHUNK_BYTES = 256 * 1024;
 /** A compressed file cannot be read backwards, so this much is kept of what has been passed. */
@@ -19,6 +20,11 @@ export interface Content {
   /** Fills `buffer` from that position, and returns the part that it could fill. */
   read(buffer: Buffer, position: number): Promise<Buffer>;
   close(): void;
+}
+
+/** False if it is compressed in a format that we cannot unpack. */
+export function canRead(path: string): boolean {
+  return !COMPRESSED.test(path) || extname(path) in DECOMPRESSORS;
 }
 
 export function contentOfFile(handle: FileHandle, path: string): Content {

@@ -13,17 +13,11 @@ import type { ConfigOf, Reading, Source, SourceContext, SourceEvent } from '../s
 import { userPath } from '../user-path';
 import { watchFiles } from '../watch-files';
 import { isNameOf } from './log-names';
-import { LogReader, type LogLine, type Position } from './log-reader';
+import { LogReader, type LogLine } from './log-reader';
+import { ReadAhead } from './read-ahead';
 
 const RECORD = z.record(z.string(), z.unknown());
 const TITLE_KEYS = ['title', 'message', 'msg'];
-
-/** All the lines between two positions. */
-interface ReadAhead {
-  readonly from: Position;
-  readonly lines: readonly { readonly position: Position; readonly event: SourceEvent }[];
-  readonly to: Position;
-}
 
 /** The lines that are added to a file. The file is their store, so lines from while nothing ran are found too. */
 export class FileSource implements Source {
@@ -31,9 +25,8 @@ export class FileSource implements Source {
   private readonly path: string;
   private readonly reader: LogReader;
   private readonly serial = new Serial();
-  /** Events that wait are asked for again and again, and their bytes are read only the first time. */
-  private ahead?: ReadAhead;
-  private watchInstead?: (currentPath: string) => void;
+  private readonly ahead = new ReadAhead((line) => this.eventOf(line));
+  private watchInstead?: (paths: readonly string[]) => void;
 
   constructor(
     private readonly config: ConfigOf<'file'>,
@@ -55,35 +48,35 @@ export class FileSource implements Source {
 
   read(cursor: string, limit: number): Promise<Reading> {
     return this.serial.run(async () => {
-      let ahead = this.readAheadOf(JSON.parse(cursor) as Position);
+      const { ahead } = this;
+      ahead.moveTo(cursor);
       let waitsFor: string | undefined;
-      if (ahead.lines.length < limit) {
-        const { lines, position, currentPath } = await this.reader.read(ahead.to, limit);
-        const added = lines.map((line) => ({ position: line.position, event: this.eventOf(line) }));
-        ahead = { from: ahead.from, lines: [...ahead.lines, ...added], to: position };
-        if (currentPath) this.watchInstead?.(currentPath);
-        else waitsFor = this.missing;
+      if (ahead.size < limit) {
+        const { lines, position, isMissing, paths } = await this.reader.read(ahead.end, limit);
+        ahead.add(lines, position);
+        this.watchInstead?.(paths);
+        if (isMissing) waitsFor = this.missing;
       }
-      this.ahead = ahead;
-      const events = ahead.lines.slice(0, limit).map(({ event }) => event);
-      const end = events[limit - 1]?.cursor ?? JSON.stringify(ahead.to);
-      return { events, cursor: end, waitsFor, fault: this.reader.fault };
+      return { ...ahead.take(limit), waitsFor, fault: this.reader.fault };
     });
   }
 
   watch(wake: () => void): AsyncDisposable {
     const holding = this.reader.holdFiles();
     const { path } = this;
-    let [watched, watchers] = ['', [] as Disposable[]];
+    let watched: string | undefined;
+    let watchers: Disposable[] = [];
     const stop = (): void => watchers.forEach((watcher) => watcher.dispose());
     // A link may be repointed anywhere along the path.
-    this.watchInstead = (currentPath) => {
-      if (currentPath === watched) return;
+    this.watchInstead = (paths) => {
+      if (paths.join() === watched) return;
       stop();
+      // The old watchers may not have told of their last change.
+      if (watched !== undefined) wake();
       const names = watchFolder(dirname(path), (_kind, name) => name && isNameOf(path, name) && wake());
-      [watched, watchers] = [currentPath, [watchFiles([path, currentPath], wake), names]];
+      [watched, watchers] = [paths.join(), [watchFiles([path, ...paths], wake), names]];
     };
-    this.watchInstead(path);
+    this.watchInstead([]);
     return {
       [Symbol.asyncDispose]: () => {
         this.watchInstead = undefined;
@@ -110,16 +103,9 @@ export class FileSource implements Source {
     return `${this.path} does not exist. It is read once it does.`;
   }
 
-  private readAheadOf(from: Position): ReadAhead {
-    const { ahead } = this;
-    if (!ahead || isBefore(from, ahead.from) || isBefore(ahead.to, from))
-      return { from, lines: [], to: from };
-    return { from, lines: ahead.lines.filter(({ position }) => isBefore(from, position)), to: ahead.to };
-  }
-
   private eventOf(line: LogLine): SourceEvent {
-    const { position, start, text, modifiedAt: at } = line;
-    const id = `file:${position.generation}:${start}:${digest(text)}`;
+    const { generation, position, start, text, modifiedAt: at } = line;
+    const id = `file:${generation}:${start}:${digest(text)}`;
     return { id, at, ...this.contentOf(line), cursor: JSON.stringify(position) };
   }
 
@@ -135,8 +121,4 @@ export class FileSource implements Source {
       return { ...content, title: 'A line that is not JSON' };
     }
   }
-}
-
-function isBefore(a: Position, b: Position): boolean {
-  return (a.generation - b.generation || (a.place?.offset ?? 0) - (b.place?.offset ?? 0)) < 0;
 }

@@ -11,12 +11,16 @@ const PAGE_BYTES = 4096;
 
 /** A place between two lines. */
 export interface Place extends Offset {
-  readonly inode: string;
   /** A digest of the bytes before it, by which the place is known again, also in a copy. */
   readonly sample: string;
-  /** The file's real path and time then. A cursor of format 1 has neither. */
-  readonly path?: string;
-  readonly modifiedAt?: number;
+}
+
+export const START: Place = { offset: 0, sample: digest('') };
+
+export interface FileId {
+  readonly inode: string;
+  /** An inode alone is soon given to another file. Absent in format 1. */
+  readonly bornAt?: number;
 }
 
 /** Knows a file again under another name, and in a copy that is plain or compressed. */
@@ -25,11 +29,15 @@ export interface Fingerprint {
   /** Of its first bytes. */
   readonly length: number;
   readonly head: string;
+  /** Another file with these bytes is not taken for a copy. */
+  readonly isOnlyItself?: boolean;
 }
 
 /** An open file, which stays the same one whatever happens to its name. */
 export class LogFile implements AsyncDisposable {
   private readonly content: Content;
+  private unpackedHead?: Promise<Buffer>;
+  private pinnedStart: Buffer = Buffer.alloc(0);
 
   private constructor(
     private readonly handle: FileHandle,
@@ -61,6 +69,10 @@ export class LogFile implements AsyncDisposable {
     return String(this.stats.ino);
   }
 
+  get id(): FileId {
+    return { inode: this.inode, bornAt: Number(this.stats.birthtimeMs) };
+  }
+
   get modifiedAt(): number {
     return Number(this.stats.mtimeMs);
   }
@@ -83,39 +95,71 @@ export class LogFile implements AsyncDisposable {
     return this.stats.nlink === 0n;
   }
 
-  /** Differs once the file does. */
-  get stamp(): string {
-    return `${this.inode}:${this.size}:${this.stats.mtimeNs}`;
+  isQuietFor(ms: number): boolean {
+    return Date.now() - this.modifiedAt > ms;
+  }
+
+  /** And not written to either. */
+  isDeletedFor(ms: number): boolean {
+    return this.isDeleted && Date.now() - Number(this.stats.ctimeMs) > ms;
+  }
+
+  /** Some systems give a birth time that changes, so it counts only where no bytes can tell. */
+  is({ inode, bornAt, offset }: FileId & Offset): boolean {
+    return inode === this.inode && (offset > 0 || bornAt === undefined || bornAt === this.id.bornAt);
   }
 
   async refresh(): Promise<void> {
     this.stats = await this.handle.stat({ bigint: true });
   }
 
+  /** No sample lies before offset 0. After this, `blocks` yields nothing from there if the file has been truncated. */
+  async pinStart(): Promise<void> {
+    this.pinnedStart = await this.bytes(0, SAMPLE_BYTES);
+  }
+
   async placeAt(at: Offset): Promise<Place> {
-    return this.placeBehind(await this.bytes(Math.max(0, at.offset - SAMPLE_BYTES), at.offset), at);
+    return placeBehind(await this.bytes(Math.max(0, at.offset - SAMPLE_BYTES), at.offset), at);
   }
 
   /** Whether it has the bytes that came before the place. */
   async continues({ offset, sample }: Place): Promise<boolean> {
+    if (this.isCompressed) await this.head();
     return (await this.placeAt({ offset })).sample === sample;
   }
 
-  /** Nothing if its start would fit any file, or cannot be unpacked yet. */
+  /** Nothing if it cannot be unpacked yet. */
   async fingerprint(): Promise<Fingerprint | undefined> {
-    const head = await this.bytes(0, PAGE_BYTES).catch(() => undefined);
-    if (!head || isHole(head)) return undefined;
-    return { identity: this.identity, length: head.length, head: digest(head) };
+    const head = await this.head().catch(() => undefined);
+    if (!head) return undefined;
+    // A job may log the same few lines each day, and a compressed file is not compressed again.
+    const isOnlyItself = isHole(head) || (this.isCompressed && head.length < PAGE_BYTES) || undefined;
+    return { identity: this.identity, length: head.length, head: digest(head), isOnlyItself };
   }
 
   /** Many logs begin with the same header, so a short start is enough only for the very same file. */
   async matchesAny(fingerprints: readonly Fingerprint[]): Promise<boolean> {
-    if (fingerprints.length === 0) return false;
-    const start = await this.bytes(0, PAGE_BYTES);
-    return fingerprints.some(
-      ({ identity, length, head }) =>
-        digest(identity === this.identity ? start.subarray(0, length) : start) === head,
+    const start = await this.head();
+    return fingerprints.some(({ identity, length, head, isOnlyItself }) =>
+      identity === this.identity
+        ? digest(start.subarray(0, length)) === head
+        : !isOnlyItself && digest(start) === head,
     );
+  }
+
+  /** As far as their first bytes tell. */
+  async isStartOf(other: LogFile): Promise<boolean> {
+    const head = await this.head();
+    return head.equals((await other.head()).subarray(0, head.length));
+  }
+
+  /** A copy is shorter only if the original was written to afterwards. */
+  async isCopyOf(original: LogFile): Promise<boolean> {
+    const head = await this.head();
+    if (isHole(head)) return false;
+    return this.modifiedAt <= original.modifiedAt
+      ? this.isStartOf(original)
+      : head.equals(await original.head());
   }
 
   /** Behind the last whole line. */
@@ -138,9 +182,10 @@ export class LogFile implements AsyncDisposable {
   /** Yields the lines of each block, each with the place behind it, and the place that the block has reached. */
   async *blocks(
     scanner: LineScanner,
-    start: Offset & Partial<Place>,
+    start: Place,
     isComplete: boolean,
   ): AsyncGenerator<{ lines: (Line & { place: Place })[]; reached: Place }> {
+    if (this.isCompressed) await this.head();
     const size = this.isCompressed ? Infinity : this.size;
     // The encoding may have been another one when the place was stored.
     const aligned = start.offset + (start.offset % scanner.unitBytes);
@@ -152,8 +197,10 @@ export class LogFile implements AsyncDisposable {
       const position = Math.max(0, from.offset - SAMPLE_BYTES);
       const read = await this.content.read(buffer, position);
       const placeAt = (at: Offset): Place =>
-        this.placeBehind(read.subarray(0, at.offset - position).subarray(-SAMPLE_BYTES), at);
+        placeBehind(read.subarray(0, at.offset - position).subarray(-SAMPLE_BYTES), at);
       if (sample && placeAt(from).sample !== sample) return;
+      const pinned = this.pinnedStart.subarray(0, from.offset === 0 ? read.length : 0);
+      if (!read.subarray(0, pinned.length).equals(pinned)) return;
       isLast = read.length < buffer.length || position + read.length >= size;
       const { lines, next } = scanner.scan(read.subarray(from.offset - position), from, isComplete && isLast);
       // A hole looks the same in every file, so it cannot mark a place.
@@ -172,9 +219,13 @@ export class LogFile implements AsyncDisposable {
     return this.handle.close();
   }
 
-  /** An inode alone is soon given to another file. */
   private get identity(): string {
     return `${this.inode}:${this.stats.birthtimeMs}`;
+  }
+
+  /** That of a compressed file is kept, since going back to it would mean unpacking all again. */
+  private head(): Promise<Buffer> {
+    return this.isCompressed ? (this.unpackedHead ??= this.bytes(0, PAGE_BYTES)) : this.bytes(0, PAGE_BYTES);
   }
 
   /** A writer that does not append goes on at its old offset after a truncation, behind NULs that need no reading. */
@@ -191,13 +242,13 @@ export class LogFile implements AsyncDisposable {
     return written * PAGE_BYTES;
   }
 
-  private placeBehind(before: Buffer, at: Offset): Place {
-    return { inode: this.inode, ...at, sample: digest(before), path: this.path, modifiedAt: this.modifiedAt };
-  }
-
   private bytes(start: number, end: number): Promise<Buffer> {
     return this.content.read(Buffer.allocUnsafe(end - start), start);
   }
+}
+
+function placeBehind(before: Buffer, at: Offset): Place {
+  return { ...at, sample: digest(before) };
 }
 
 function isHole(bytes: Buffer): boolean {

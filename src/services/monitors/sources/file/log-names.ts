@@ -29,41 +29,55 @@ export async function currentPath(path: string): Promise<string> {
 }
 
 /**
- * The files that may hold what was written between two moments. `then` and `now` are the files that the log's
- * `path` led to, which differ from it if it has a link or a `*`.
+ * The files that may hold earlier lines of a log, in its folders and in those just below, where logrotate's `olddir`
+ * puts them. `marked` and `now` are files that `path` has led to, which differ from it if it has a link or a `*`.
+ * Each comes with whether it is foreign: in a subfolder that has a log of the same name.
  */
-export async function earlierPaths(path: string, then = path, now = then): Promise<string[]> {
-  const found = new Set<string>();
-  for (const log of new Set([path, then, now])) {
-    const [folder, base] = [dirname(log), basename(log)];
-    for (const name of await namesIn(folder)) {
-      const plain = name.replace(COMPRESSED, '');
-      const isPassed = log === then && (plain === base || isBetween(then, join(folder, plain), now));
-      if (isPassed || isRotated(base, plain)) found.add(join(folder, name));
+export async function earlierPaths(
+  path: string,
+  marked: readonly string[],
+  now?: string,
+): Promise<Map<string, boolean>> {
+  const logs = [path, ...marked, now ?? path].map((log) => log.replace(COMPRESSED, ''));
+  const found = new Map<string, boolean>();
+  for (const [folder, inFolder] of Map.groupBy(new Set(logs), (log) => dirname(log))) {
+    const isEarlier = (name: string): boolean =>
+      inFolder.some(
+        (log) =>
+          isNameOf(log, name) ||
+          isRotated(basename(log), name) ||
+          isBetween(log, join(folder, name), now ?? log),
+      );
+    const earlierOf = (names: string[]): string[] =>
+      names.filter((name) => isEarlier(name.replace(COMPRESSED, '')));
+    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+    for (const name of earlierOf(entries.map(({ name }) => name))) found.set(join(folder, name), false);
+    // A log that is still awaited is polled for, perhaps in a large folder.
+    if (now === undefined && marked.length === 0) continue;
+    for (const { name: subfolder } of entries.filter((entry) => entry.isDirectory())) {
+      const names = await namesIn(join(folder, subfolder));
+      const isForeign = names.some((name) => isNameOf(path, name) || isNameOf(now ?? path, name));
+      for (const each of earlierOf(names).map((name) => join(folder, subfolder, name)))
+        found.set(each, found.get(each) ?? isForeign);
     }
   }
+  found.delete(now ?? path);
   // One that is there in both forms is still being compressed.
-  return [...found].filter((each) => !(COMPRESSED.test(each) && found.has(each.replace(COMPRESSED, ''))));
-}
-
-/** The log's name in each folder just below its own, where logrotate's `olddir` may have put it. */
-export async function pathsInSubfolders(path: string): Promise<string[]> {
-  const entries = await readdir(dirname(path), { withFileTypes: true }).catch(() => []);
-  return entries.flatMap((entry) =>
-    entry.isDirectory() ? join(dirname(path), entry.name, basename(path)) : [],
+  return new Map(
+    [...found].filter(([each]) => !(COMPRESSED.test(each) && found.has(each.replace(COMPRESSED, '')))),
   );
 }
 
 /**
  * Whether `candidate` is named like the log of another instance, as `app-2.log` is, or like a backup. Some loggers
- * rotate to such names too, which shows in `rotatedTo`: the file that the log is known to have become.
+ * rotate to such names too, which shows in `rotatedTo`: the files that the log is known to have become.
  */
-export function isUnrelated(log: string, candidate: string, rotatedTo?: string): boolean {
+export function isUnrelated(log: string, candidate: string, rotatedTo: readonly string[]): boolean {
   const { base, name, ext } = parse(log);
   const plain = (path: string): string => basename(path).replace(COMPRESSED, '');
   const infix = between(plain(candidate), name, ext);
-  if (rotatedTo === undefined) return /^[_-]\d{1,5}$/.test(infix);
-  if (shapeOf(plain(candidate)) === shapeOf(plain(rotatedTo))) return false;
+  if (rotatedTo.length === 0) return /^[_-]\d{1,5}$/.test(infix);
+  if (rotatedTo.some((known) => shapeOf(plain(candidate)) === shapeOf(plain(known)))) return false;
   return (
     /^[._-](\d{1,5}|old|bak)$/i.test(infix) || /^[._-](old|bak)$/i.test(between(plain(candidate), base, ''))
   );

@@ -1,48 +1,49 @@
 import { messageOf } from '../../../../shared/errors';
 import type { Decoder } from '../encoding';
 import type { Line, LineScanner } from '../lines';
-import { LogFile, type Fingerprint, type Place } from './log-file';
-import { currentPath, pathsInSubfolders } from './log-names';
-import { RotatedFiles } from './rotation';
+import { firstPosition } from './first-position';
+import type { LogFile, Place } from './log-file';
+import { currentPath } from './log-names';
+import type { MarkedFile } from './marked-files';
+import { OpenFiles } from './open-files';
+import {
+  hasMark,
+  MAX_IGNORED,
+  MAX_MARKS,
+  withIgnored,
+  withMark,
+  withoutMark,
+  type Mark,
+  type Position,
+} from './position';
+import { planAfterRotation, planWithoutRotation, type ReadPlan } from './read-plan';
+import { openRotated } from './rotation';
 
-export interface Position {
-  /** Counts the times that reading began again, so that a line at the same offset gets another id. */
-  readonly generation: number;
-  /** Absent until the file exists. */
-  readonly place?: Place;
-  /** Without a place: when the file was found to be missing. */
-  readonly missingAt?: number;
-  /** The files that lay beside the log when reading reached it. */
-  readonly older?: readonly Fingerprint[];
-}
+/** How long a late writer has to end a line. */
+const HALF_LINE_MS = 60_000;
+/** A deleted file takes disk space while it is held, so it is closed once it has been quiet for this long. */
+const HOLD_DELETED_MS = 5 * 60_000;
 
 export interface LogLine extends Line {
-  readonly position: Position;
+  readonly generation: number;
   readonly modifiedAt: number;
+  /** Behind it. */
+  readonly position: Position;
 }
 
 export interface LogReading {
   readonly lines: readonly LogLine[];
   readonly position: Position;
-  /** The real path of the file that is being written, unless there is none. */
-  readonly currentPath?: string;
+  readonly isMissing: boolean;
+  /** The real paths of the files that may grow. */
+  readonly paths: readonly string[];
 }
 
-/** Where reading goes on: `files` are in order, and the first has the place if `hasPlace`. */
-interface Route {
-  readonly files: readonly LogFile[];
-  readonly hasPlace: boolean;
-  readonly rotated?: RotatedFiles;
-}
-
-/** Reads a log's lines in order, across the files that rotation makes of it. */
+/** Reads a log's lines across the files that rotation makes of it. */
 export class LogReader {
-  /** The file that was read last. While it is open, its rest can be read wherever it is moved, and after its deletion. */
-  private held?: LogFile;
-  private mayHold = false;
-  /** A compressed file whose end is this place. Finding that out again would take all of it. */
-  private finished?: { readonly stamp: string; readonly place: Place };
-  private unreadable?: string;
+  private readonly openFiles = new OpenFiles();
+  /** Told until the file of this generation is rotated. */
+  private unreadable?: { readonly path: string; readonly generation?: number };
 
   constructor(
     private readonly path: string,
@@ -50,155 +51,136 @@ export class LogReader {
     private readonly scanner: LineScanner,
   ) {}
 
-  /** Why lines of the present file, or of the one before it, may have been missed. */
+  /** Why lines of the present file, or of those before it, may have been missed. */
   get fault(): string | undefined {
-    return this.decoder.faultOf(this.path) ?? this.unreadable;
+    const unreadable =
+      this.unreadable &&
+      `Lines were rotated to ${this.unreadable.path} before they were read. It cannot be opened, or is compressed as neither .gz nor .zst.`;
+    return this.decoder.faultOf(this.path) ?? unreadable;
   }
 
   /** Until disposed of. Not on Windows, where an open file can make its rotation fail. */
   holdFiles(): AsyncDisposable {
-    this.mayHold = process.platform !== 'win32';
-    return {
-      [Symbol.asyncDispose]: () => {
-        this.mayHold = false;
-        return this.hold(undefined);
-      },
-    };
+    this.openFiles.mayHold = process.platform !== 'win32';
+    return this.openFiles;
   }
 
   async end(): Promise<Position> {
-    await using file = await this.open();
-    const missingAt = Date.now();
-    await using rotated = await RotatedFiles.open(this.path, { path: file?.path }, file);
-    const older = await rotated.fingerprints();
-    if (!file) return { generation: 0, missingAt, older };
-    const place = await file.end(this.scanner);
-    // What was rotated before now is old, however recent it is beside an empty file.
-    return { generation: 0, older, place: place.offset > 0 ? place : { ...place, modifiedAt: Date.now() } };
+    await using openFiles = new OpenFiles();
+    return await firstPosition(this.path, await this.open(openFiles), this.scanner, openFiles);
   }
 
   /** Decodes the last lines, so that `fault` tells of a wrong encoding. False if the file is missing. */
   async examine(): Promise<boolean> {
-    await using file = await this.open();
+    await using openFiles = new OpenFiles();
+    const file = await this.open(openFiles);
     await file?.tail(this.scanner);
     return file !== undefined;
   }
 
   /** Stops at the end of the block in which it has `limit` lines. Never call it twice at once. */
   async read(from: Position, limit: number): Promise<LogReading> {
-    const current = await this.open();
-    let reading: LogReading | undefined;
     try {
-      reading = await this.readFrom(from, current, limit);
-      if (reading) return { ...reading, currentPath: current?.path };
+      const { current, plan } = await this.plan(from);
+      this.noteFaults(plan, current);
+      const { lines, position } = await this.follow(plan, current, limit);
+      const files = plan.steps.filter(({ mark }) => hasMark(position, mark)).map(({ file }) => file);
+      this.openFiles.remember(files);
+      return { lines, position, isMissing: !current, paths: files.map(({ path }) => path) };
     } finally {
-      if (current && this.mayHold && reading?.position.place?.inode === current.inode)
-        await this.hold(current);
-      else await current?.[Symbol.asyncDispose]();
-      if (this.held?.isDeleted && reading && reading.lines.length < limit) await this.hold(undefined);
+      await this.openFiles.close();
     }
-    return this.read(from, limit);
   }
 
-  /** Nothing if the log was rotated just now, so that `current` may be among the rotated files. */
-  private async readFrom(
-    from: Position,
-    current: LogFile | undefined,
-    limit: number,
-  ): Promise<LogReading | undefined> {
-    const { place, missingAt, older } = from;
-    const last = current ? [current] : [];
-    const goesOn = place !== undefined && current !== undefined && (await current.continues(place));
-    const isSame = goesOn && place.inode === current.inode;
-    // The start of a file is like the start of any other, so there rotated files must be looked at too.
-    if (isSame && place.offset > 0) return this.follow({ files: last, hasPlace: true }, from, current, limit);
-
-    await using rotated = await RotatedFiles.open(
-      this.path,
-      place ?? { modifiedAt: missingAt },
-      current,
-      older,
-    );
-    const follow = (earlier: readonly LogFile[], hasPlace: boolean): Promise<LogReading> =>
-      this.follow({ files: [...earlier, ...last], hasPlace, rotated }, from, current, limit);
-    await using now = await this.open();
-    if (now?.inode !== current?.inode) return undefined;
-    if (!place) return await follow(await rotated.createdAfter(missingAt), false);
-
-    const { held, finished } = this;
-    await held?.refresh();
-    const search = {
-      mayBeCopy: !goesOn,
-      knownStamp: finished?.place.sample === place.sample ? finished.stamp : undefined,
-    };
-    const found = await rotated.from(place, search);
-    if (found) this.unreadable = undefined;
-    if (found) return await follow(found, true);
-    // Also with another inode, which is how an editor saves.
-    if (goesOn && place.offset > 0) return await follow([], true);
-    for (const path of isSame ? [] : await pathsInSubfolders(place.path ?? this.path)) {
-      await using archived = await RotatedFiles.open(path, place, current, older);
-      const files = await archived.from(place, search);
-      if (files) return await follow(files, true);
+  private async plan(from: Position): Promise<{ current?: LogFile; plan: ReadPlan }> {
+    const { path, openFiles } = this;
+    let current = await this.open(openFiles);
+    const wasDeleted = await openFiles.refresh();
+    const plan = wasDeleted ? undefined : await planWithoutRotation(from, current, openFiles);
+    if (plan) return { current, plan };
+    for (;;) {
+      // A copy that is made from here on may be missed by the listing.
+      await current?.pinStart();
+      const rotated = await openRotated(path, current, from, openFiles);
+      const now = await this.open(openFiles);
+      if (now?.inode === current?.inode)
+        return { current, plan: await planAfterRotation(path, from, current, rotated, openFiles) };
+      // It was rotated just now, and so is among the rotated files.
+      current = now;
     }
-    if (held?.inode === place.inode && held.inode !== current?.inode && (await held.continues(place)))
-      return await follow([held, ...(await rotated.modifiedAfter(held.modifiedAt))], true);
-
-    const unreadable = rotated.unreadableAfter(place.modifiedAt);
-    if (unreadable)
-      this.unreadable = `Lines were rotated to ${unreadable.path} before they were read, and only .gz and .zst can be unpacked.`;
-    const later = await (place.offset > 0
-      ? rotated.modifiedAfter(place.modifiedAt)
-      : rotated.createdAfter(place.modifiedAt));
-    return await follow(later, isSame && later.length === 0);
   }
 
-  /** The position moves on to a file only with a line of it, so that the one before can still be found. */
+  private noteFaults({ steps, unreadable }: ReadPlan, current: LogFile | undefined): void {
+    const mark = steps.find(({ file }) => file === current)?.mark;
+    if (mark?.offset === 0 && current?.size) this.decoder.forgetFault();
+    if (unreadable) this.unreadable = { path: unreadable.path, generation: mark?.generation };
+    else if (mark && mark.generation !== this.unreadable?.generation) this.unreadable = undefined;
+  }
+
   private async follow(
-    { files, hasPlace, rotated }: Route,
-    from: Position,
+    plan: ReadPlan,
     current: LogFile | undefined,
     limit: number,
-  ): Promise<LogReading> {
-    // Until the new file has something, its writer may still be adding to the old one.
-    const hasMovedOn = (current?.size ?? 0) > 0;
-    if (hasMovedOn && !(hasPlace && files[0] === current)) this.decoder.forgetFault();
+  ): Promise<Pick<LogReading, 'lines' | 'position'>> {
     const lines: LogLine[] = [];
-    let position = from;
-    for (const [index, file] of files.entries()) {
-      const place = index === 0 && hasPlace ? from.place : undefined;
-      if (file.stamp === this.finished?.stamp && place?.offset === this.finished.place.offset) continue;
-      const generation = position.generation + (place || !position.place ? 0 : 1);
-      const isComplete = file.isCompressed || (file !== current && hasMovedOn);
-      const older = file === current && hasMovedOn && rotated ? await rotated.fingerprints() : from.older;
-      for await (const block of file.blocks(this.scanner, place ?? { offset: 0 }, isComplete)) {
-        for (const { place: behind, ...line } of block.lines)
-          lines.push({
-            ...line,
-            position: { generation, place: behind, older },
-            modifiedAt: file.modifiedAt,
-          });
-        position = { generation, place: block.reached, older };
-        if (lines.length >= limit) return { lines, position };
+    let position = plan.start;
+    for (const step of plan.steps) {
+      const { file } = step;
+      const { modifiedAt } = file;
+      const { generation } = step.mark;
+      let mark: Mark = { ...step.mark, ...file.id, ...(file === current && { path: file.path }) };
+      position = withMark(file === current ? await reachCurrent(position, plan, step) : position, mark);
+      const isFinished = file !== current && (file.isCompressed || file.isDeletedFor(HOLD_DELETED_MS));
+      const isComplete = isFinished || (file !== current && hasWriterLeft(step, current));
+      const movedTo = ({ offset, inLongLine, sample }: Place): Mark => ({
+        ...mark,
+        offset,
+        inLongLine,
+        sample,
+      });
+      for await (const block of file.blocks(this.scanner, mark, isComplete)) {
+        for (const { place, ...line } of block.lines)
+          lines.push({ ...line, generation, modifiedAt, position: withMark(position, movedTo(place)) });
+        mark = movedTo(block.reached);
+        if (lines.length >= limit) return { lines, position: withMark(position, mark) };
       }
-      if (file.isCompressed && position.place) this.finished = { stamp: file.stamp, place: position.place };
+      position = isFinished
+        ? await withIgnored(withoutMark(position, mark), file.isDeleted ? [] : [file])
+        : withMark(position, { ...mark, modifiedAt });
     }
-    // The place is gone for good, and the same bytes must not pass for it when they are written again.
-    const isLost = !hasPlace && position === from && from.place?.offset;
-    if (current && isLost)
-      position = { ...from, generation: from.generation + 1, place: await current.placeAt({ offset: 0 }) };
     return { lines, position };
   }
 
-  private async hold(file: LogFile | undefined): Promise<void> {
-    const { held } = this;
-    this.held = file;
-    await held?.[Symbol.asyncDispose]();
-  }
-
-  private async open(): Promise<LogFile | undefined> {
-    return LogFile.open(await currentPath(this.path)).catch((error: unknown) => {
+  private async open(openFiles: OpenFiles): Promise<LogFile | undefined> {
+    return openFiles.open(await currentPath(this.path)).catch((error: unknown) => {
       throw new Error(`${this.path} cannot be read: ${messageOf(error)}.`, { cause: error });
     });
   }
+}
+
+/** All other files have been read by now, so the position can forget those that were written longest ago. */
+async function reachCurrent(position: Position, plan: ReadPlan, current: MarkedFile): Promise<Position> {
+  const earlier = plan.steps
+    .filter((step) => step !== current && hasMark(position, step.mark))
+    .sort((a, b) => a.file.modifiedAt - b.file.modifiedAt);
+  const dropped = earlier.splice(0, Math.max(0, earlier.length + 1 - MAX_MARKS)).map(({ file }) => file);
+  const marks = position.marks.filter(({ generation }) =>
+    earlier.some(({ mark }) => mark.generation === generation),
+  );
+  const ignored = (await withIgnored(position, dropped)).ignored.slice(0, MAX_IGNORED);
+  // A time in the future would hide the files that are rotated until then.
+  const times = [
+    position.since,
+    plan.unreadable?.modifiedAt,
+    ...plan.steps.map(({ file }) => file.modifiedAt),
+  ];
+  const past = times.flatMap((time) => (time !== undefined && time <= Date.now() ? time : []));
+  return { ...position, marks, ignored, since: Math.max(current.file.modifiedAt, ...past) };
+}
+
+/** Whether a rotated file's last line is taken without an ending. */
+function hasWriterLeft({ file, mark }: MarkedFile, current: LogFile | undefined): boolean {
+  const isCopy = file.inode !== mark.inode;
+  if (isCopy || !current?.size) return isCopy;
+  return file.modifiedAt <= current.createdAt || file.isQuietFor(HALF_LINE_MS);
 }

@@ -1,0 +1,48 @@
+import { LogFile } from './log-file';
+import type { Mark } from './position';
+
+/** Owns the files that a read opens, and remembers the marked ones for the next read. */
+export class OpenFiles implements AsyncDisposable {
+  /** While a file is open, it can be read wherever it is moved, and after its deletion. */
+  mayHold = false;
+  private readonly opened = new Set<LogFile>();
+  private remembered: readonly LogFile[] = [];
+
+  async open(path: string): Promise<LogFile | undefined> {
+    const file = await LogFile.open(path);
+    if (file) this.opened.add(file);
+    return file;
+  }
+
+  /** A file of the last read, if it is still open or still has its name. */
+  async recall(mark: Mark): Promise<LogFile | undefined> {
+    const known = this.remembered.find((file) => file.is(mark));
+    if (!known || this.opened.has(known)) return known;
+    const file = await this.open(known.path).catch(() => undefined);
+    return file?.is(mark) ? file : undefined;
+  }
+
+  /** Updates the sizes and times of the files that are held. True if one has been deleted since. */
+  async refresh(): Promise<boolean> {
+    const held = this.remembered.filter((file) => this.opened.has(file));
+    const named = held.filter((file) => !file.isDeleted);
+    await Promise.all(held.map((file) => file.refresh()));
+    return named.some((file) => file.isDeleted);
+  }
+
+  remember(files: readonly LogFile[]): void {
+    this.remembered = files;
+  }
+
+  /** All but those that are held. */
+  async close(): Promise<void> {
+    const files = [...this.opened].filter((file) => !this.mayHold || !this.remembered.includes(file));
+    for (const file of files) this.opened.delete(file);
+    await Promise.all(files.map((file) => file[Symbol.asyncDispose]()));
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    this.mayHold = false;
+    return this.close();
+  }
+}

@@ -1,0 +1,71 @@
+// How far a log has been read. A cursor is a position in JSON.
+import type { FileId, Fingerprint, LogFile, Place } from './log-file';
+
+/** Each cursor holds them all. */
+export const MAX_MARKS = 8;
+export const MAX_IGNORED = 12;
+
+/** How far one file has been read. */
+export interface Mark extends Place, FileId {
+  /** Numbers the files, so that lines at the same offset get different ids. It stays through rotation. */
+  readonly generation: number;
+  /** The name to which rotation adds a suffix. Absent in format 1. */
+  readonly path?: string;
+  /** The file's time when it was last read to its end. */
+  readonly modifiedAt?: number;
+}
+
+export interface Position {
+  /** Of the files that may still grow. The last is of the file that was reached last. */
+  readonly marks: readonly Mark[];
+  readonly nextGeneration: number;
+  /** Files beside the log that hold nothing to read, whatever their times say. Newest first. */
+  readonly ignored: readonly Fingerprint[];
+  /** A file without a mark has no unread lines if it is older than this. Absent in format 1. */
+  readonly since?: number;
+}
+
+export const UNREAD: Position = { marks: [], nextGeneration: 0, ignored: [] };
+
+interface Format1 {
+  readonly generation: number;
+  readonly place?: Place & FileId;
+}
+
+export function parsePosition(cursor: string): Position {
+  const stored = JSON.parse(cursor) as Position | Format1;
+  if ('marks' in stored) return stored;
+  const { generation, place } = stored;
+  if (!place) return { marks: [], nextGeneration: generation, ignored: [] };
+  return { marks: [{ ...place, generation }], nextGeneration: generation + 1, ignored: [] };
+}
+
+export function markIn(file: LogFile, generation: number, place: Place): Mark {
+  return { generation, ...file.id, path: file.path, ...place };
+}
+
+export function hasMark({ marks }: Position, { generation }: Mark): boolean {
+  return marks.some((mark) => mark.generation === generation);
+}
+
+export function withMark(position: Position, mark: Mark): Position {
+  const { marks, nextGeneration } = position;
+  const index = marks.findIndex(({ generation }) => generation === mark.generation);
+  return {
+    ...position,
+    marks: index < 0 ? [...marks, mark] : marks.with(index, mark),
+    nextGeneration: Math.max(nextGeneration, mark.generation + 1),
+  };
+}
+
+export function withoutMark(position: Position, { generation }: Mark): Position {
+  return { ...position, marks: position.marks.filter((mark) => mark.generation !== generation) };
+}
+
+/** `files` are oldest first. */
+export async function withIgnored(position: Position, files: readonly LogFile[]): Promise<Position> {
+  const taken = await Promise.all(files.slice(-MAX_IGNORED).map((file) => file.fingerprint()));
+  const added = taken.flatMap((each) => each ?? []).reverse();
+  const kept = position.ignored.filter(({ identity }) => !added.some((each) => each.identity === identity));
+  return { ...position, ignored: [...added, ...kept] };
+}

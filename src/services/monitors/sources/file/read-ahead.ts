@@ -1,0 +1,44 @@
+import type { Reading, SourceEvent } from '../source';
+import type { LogLine } from './log-reader';
+import { parsePosition, UNREAD, type Position } from './position';
+
+/** The lines behind a cursor. Events that wait are asked for again and again, and their bytes are read only once. */
+export class ReadAhead {
+  /** Where reading goes on. */
+  end: Position = UNREAD;
+  private cursor?: string;
+  private events: SourceEvent[] = [];
+  /** Behind the events. A cursor is far larger than a line, so a line becomes an event only when it is asked for. */
+  private lines: LogLine[] = [];
+
+  constructor(private readonly eventOf: (line: LogLine) => SourceEvent) {}
+
+  get size(): number {
+    return this.events.length + this.lines.length;
+  }
+
+  /**
+   * Cursors have no order, since another process may have read the same files in another one. So only a cursor that
+   * was given out here keeps the lines behind it.
+   */
+  moveTo(cursor: string): void {
+    if (cursor === this.cursor) return;
+    const passed = this.events.findIndex((event) => event.cursor === cursor) + 1;
+    if (passed > 0) this.events.splice(0, passed);
+    else [this.events, this.lines, this.end] = [[], [], parsePosition(cursor)];
+    this.cursor = cursor;
+  }
+
+  add(lines: readonly LogLine[], end: Position): void {
+    const last = lines.at(-1);
+    // The last one's cursor also passes what was filtered out behind it.
+    if (last) this.lines = this.lines.concat(lines.with(-1, { ...last, position: end }));
+    this.end = end;
+  }
+
+  take(limit: number): Pick<Reading, 'events' | 'cursor'> {
+    for (const line of this.lines.splice(0, limit - this.events.length)) this.events.push(this.eventOf(line));
+    const events = this.events.slice(0, limit);
+    return { events, cursor: events.at(-1)?.cursor ?? JSON.stringify(this.end) };
+  }
+}
