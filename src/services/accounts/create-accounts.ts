@@ -8,7 +8,7 @@ import type { Database } from '../store/database';
 import { AccountService } from './account-service';
 import { Admission } from './admission';
 import type { Accounts, Secrets } from './api';
-import { Keys, withoutKeys } from './keys';
+import { KeyFilter, Keys } from './keys';
 import { Logins } from './logins';
 import { Quotas } from './quotas';
 import { Roster } from './roster';
@@ -55,6 +55,7 @@ export function createAccounts(parts: Parts): Accounting {
     peers.broadcast({ type: 'accountsChanged', home }),
   );
   const keys = new Keys(parts.secrets, parts.env);
+  const keyFilter = new KeyFilter();
   const logins = new Logins({ ...parts, home, launch, folder: parts.data.accounts });
   const seats = new Seats({
     ...parts,
@@ -67,7 +68,7 @@ export function createAccounts(parts: Parts): Accounting {
   return {
     accounts: new AccountService({ codex, roster, keys, logins, switcher, log }),
     seating: new Seating(roster, store, seats, switcher, log),
-    withoutKeys: (prepared) => withoutKeys(prepared, roster.records),
+    withoutKeys: (prepared) => keyFilter.apply(prepared, roster.records),
     shareSettings: () => logins.share(roster.choice.activeId),
     hear: () => void roster.reload(),
     async dispose() {

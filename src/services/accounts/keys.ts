@@ -1,4 +1,5 @@
 import type { Launch } from '../codex/launch';
+import { loginShellSets, NESTED_SHELL, NO_LOGIN_SHELL, NO_STARTUP_FILES } from '../codex/shell-profile';
 import { InputError } from '../input-error';
 import type { AccountRecord } from '../store/account-store';
 import type { Secrets } from './api';
@@ -26,19 +27,44 @@ export class Keys {
 }
 
 /** Codex passes its environment on to the agent's commands. It keeps a variable that its own configuration needs. */
-export async function withoutKeys(launch: Launch, records: readonly AccountRecord[]): Promise<Launch> {
+export class KeyFilter {
+  /** By the names asked about. A profile can be slow, or ask for a password, so it is run once. */
+  private readonly setByLogin = new Map<string, Promise<boolean>>();
+
+  async apply(launch: Launch, records: readonly AccountRecord[]): Promise<Launch> {
+    const names = await unneededKeys(launch.home, records);
+    if (names.length === 0) return launch;
+    // Windows ignores the letter case of a variable's name.
+    const withheld = names.map((name) => name.toUpperCase());
+    const kept = Object.entries(launch.env).filter(([name]) => !withheld.includes(name.toUpperCase()));
+    const filtered = { ...launch, env: Object.fromEntries(kept) };
+    // What we set wins over Codex's snapshot of the shell, but not over the login shell that a command gets
+    // while there is no snapshot, or in another folder.
+    const skipsProfile = await this.isSetByLogin(names, filtered);
+    const set = [
+      ...Object.entries(skipsProfile ? NO_STARTUP_FILES : NESTED_SHELL),
+      ...names.map((name) => [name, ''] as const),
+    ].map(([name, value]) => [`shell_environment_policy.set.${name}`, value] as const);
+    const overrides = {
+      ...launch.overrides,
+      ...Object.fromEntries(set),
+      ...(skipsProfile && NO_LOGIN_SHELL),
+    };
+    return { ...filtered, overrides };
+  }
+
+  private isSetByLogin(names: readonly string[], launch: Launch): Promise<boolean> {
+    const answer = this.setByLogin.get(names.join()) ?? loginShellSets(names, launch);
+    this.setByLogin.set(names.join(), answer);
+    return answer;
+  }
+}
+
+async function unneededKeys(home: string, records: readonly AccountRecord[]): Promise<string[]> {
   const named = records.flatMap(({ provider }) => provider?.keyVariable ?? []);
-  if (named.length === 0) return launch;
-  const needed = Object.values((await readHomeConfig(launch.home)).model_providers).map(
-    ({ env_key }) => env_key,
-  );
-  const unneeded = named.filter((name) => !needed.includes(name));
-  // Windows ignores the letter case of a variable's name.
-  const withheld = unneeded.map((name) => name.toUpperCase());
-  const kept = Object.entries(launch.env).filter(([name]) => !withheld.includes(name.toUpperCase()));
-  // The user's shell profile may set it again, and only this setting wins over that.
-  const emptied = Object.fromEntries(unneeded.map((name) => [`shell_environment_policy.set.${name}`, '']));
-  return { ...launch, env: Object.fromEntries(kept), overrides: { ...launch.overrides, ...emptied } };
+  if (named.length === 0) return [];
+  const needed = Object.values((await readHomeConfig(home)).model_providers).map(({ env_key }) => env_key);
+  return named.filter((name) => !needed.includes(name));
 }
 
 function secretName(id: string): string {

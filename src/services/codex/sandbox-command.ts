@@ -3,6 +3,7 @@ import { environmentPolicy } from './environment-policy';
 import type { FolderConfig } from './folder-config';
 import type { Launch } from './launch';
 import { withRules, type PermissionProfile } from './permission-profiles';
+import { NO_STARTUP_FILES } from './shell-profile';
 
 const PROFILE = 'wheelhouse-check';
 
@@ -49,7 +50,10 @@ export function inSandbox({ binary, home, env }: Launch, sandboxed: SandboxedCom
   const overrides = {
     [`permissions.${PROFILE}`]: profile,
     default_permissions: PROFILE,
-    shell_environment_policy: environmentPolicy(config.environmentPolicy, withheld, variables),
+    shell_environment_policy: environmentPolicy(config.environmentPolicy, withheld, {
+      ...NO_STARTUP_FILES,
+      ...variables,
+    }),
   };
   const flags = [
     ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${inlineToml(value)}`]),

@@ -2,7 +2,7 @@ import { accessChoice, accessInForce, type AccessOptions } from '../../shared/ac
 import type { Access } from '../../shared/conversation';
 import type { Table } from '../toml-table';
 import { accessModes, type AccessMode, type AccessModes } from './access';
-import { environmentPolicy } from './environment-policy';
+import { environmentPolicy, passesOn, variablesSetBy } from './environment-policy';
 import type { FolderConfig } from './folder-config';
 import type { v2 } from './generated';
 import {
@@ -14,6 +14,7 @@ import {
   type PermissionProfile,
 } from './permission-profiles';
 import { withPrivatePaths, type PathRules } from './private-paths';
+import { NO_LOGIN_SHELL, NO_STARTUP_FILES } from './shell-profile';
 import { untrustedText } from './trust';
 
 const PREFIX = 'wheelhouse-';
@@ -124,7 +125,6 @@ export class ThreadPolicy {
   }
 
   threadConfig(): Table {
-    const { withheld } = this.confinement;
     const definitions = this.modes.modes.flatMap((mode) =>
       mode.profile
         ? [
@@ -140,18 +140,29 @@ export class ThreadPolicy {
           default_permissions: definitions[0][0],
         }),
       ...(this.hidesPaths && { 'features.exec_permission_approvals': true }),
-      ...(withheld && {
-        shell_environment_policy: environmentPolicy(this.config.environmentPolicy, withheld),
-        // Either would set the variables again, from the user's shell profile.
-        allow_login_shell: false,
-        'features.shell_snapshot': false,
-      }),
+      ...this.shellConfig(),
     };
   }
 
   /** For the model, with each turn. */
   note(access: Access): string | undefined {
     return this.hidesPaths && this.modeOf(access).profile ? ASKING_NOTE : undefined;
+  }
+
+  private shellConfig(): Table {
+    const { withheld } = this.confinement;
+    const own = this.config.environmentPolicy;
+    if (withheld)
+      return {
+        shell_environment_policy: environmentPolicy(own, withheld, NO_STARTUP_FILES),
+        ...NO_LOGIN_SHELL,
+      };
+    // The user's list of allowed variables would drop those that Codex was started with to keep a key from commands.
+    const dropped = Object.entries(NO_STARTUP_FILES).filter(
+      ([name, value]) => variablesSetBy(own)[name] === value && !passesOn(own, name),
+    );
+    if (dropped.length === 0) return {};
+    return { shell_environment_policy: environmentPolicy(own, [], Object.fromEntries(dropped)) };
   }
 
   private get hidesPaths(): boolean {

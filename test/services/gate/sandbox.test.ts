@@ -101,6 +101,12 @@ describe('the checks of a run in which an agent works', () => {
       fixture.configure({ tables: SET_BY_CONFIG });
       assert.equal(await rightsOf({}), 'project private loopback');
     });
+    it('no secret that the shell’s profile would set again', async () => {
+      fixture.env.BASH_ENV = join(fixture.home, '.bashrc');
+      writeFiles(fixture.home, { '.bashrc': 'export DEPLOY_TOKEN=again\n' });
+      const command = ['bash', '-c', 'echo ran; [ -z "$DEPLOY_TOKEN" ] || echo secret'];
+      assert.equal(await rightsOf({ command }), 'ran');
+    });
     it('the user’s deny rules', async () => {
       fixture.configure({
         top: 'default_permissions = "mine"',

@@ -201,6 +201,7 @@ describe('the user’s own Codex set-up', () => {
 
   describeOnLinux('with a shell profile', () => {
     const PRINT = 'echo $MINE $LAB_PASS';
+    const WITH_KEY = 'export MINE=FROM_PROFILE LAB_PASS=HIDDEN\n';
     const SNAPSHOTS = 'cat ~/.codex/shell_snapshots/* ~/.wheelhouse/codex-home/shell_snapshots/* 2>/dev/null';
     /** Commands run without Codex's snapshot of the shell until that is ready. */
     const untilSeen = ({ body }: ModelRequest) =>
@@ -214,6 +215,8 @@ describe('the user’s own Codex set-up', () => {
       return marks(lastOutput(fixture.model));
     }
     beforeEach(async () => {
+      // As when the desktop or systemd starts us. Bash then reads .bashrc for every sandboxed command.
+      delete fixture.env.SHLVL;
       writeFiles(fixture.home, { '.bashrc': 'export MINE=FROM_PROFILE\n' });
       await setUp({ config: { shellSnapshot: true } });
     });
@@ -236,17 +239,69 @@ describe('the user’s own Codex set-up', () => {
       assert.deepEqual(await observe(tried, event(second, 'c')), ['WROTE']);
     });
 
-    it('keeps from commands the key of an added provider, though the profile sets it', async () => {
-      writeFiles(fixture.home, { '.bashrc': 'export MINE=FROM_PROFILE LAB_PASS=HIDDEN\n' });
-      const window = fixture.openWindow();
-      await window.accounts.saveProvider({
-        name: 'Lab',
-        baseUrl: fixture.model.url,
-        models: ['lab'],
-        keyVariable: 'LAB_PASS',
+    it('keeps what that sets from work that an event starts', async () => {
+      writeFiles(fixture.home, { '.profile': WITH_KEY, '.bashrc': WITH_KEY, 'always.sh': WITH_KEY });
+      fixture.env.BASH_ENV = join(fixture.home, 'always.sh');
+      const { conversation } = fixture.openWindow().start();
+      const event = () => conversation.errand({ id: 'a', label: 'Event', text: 'Go', variables: [] });
+      assert.deepEqual(await observe({ command: `${PRINT}; ${WRITE}`, seen: marks }, event), ['WROTE']);
+    });
+
+    describe('that sets the key of an added provider', () => {
+      async function start(files: Record<string, string>, config?: CodexHomeOptions) {
+        writeFiles(fixture.home, files);
+        writeCodexHome(source, fixture.model.url, { shellSnapshot: true, ...config });
+        const window = fixture.openWindow();
+        const provider = {
+          name: 'Lab',
+          baseUrl: fixture.model.url,
+          models: ['lab'],
+          keyVariable: 'LAB_PASS',
+        };
+        await window.accounts.saveProvider(provider);
+        await window.codex.restart();
+        return window.start();
+      }
+      async function assertKeyless(view: View, ...ways: object[]) {
+        for (const way of ways) {
+          fixture.model.reset();
+          fixture.model.push(exec('echo FROM_COMMAND $LAB_PASS', way), text('Done.'));
+          await view.run('Go');
+          assert.deepEqual(marks(lastOutput(fixture.model)), ['FROM_COMMAND'], JSON.stringify(way));
+        }
+      }
+
+      for (const [name, tables] of [
+        ['by default', ''],
+        ['with a list of variables', '[shell_environment_policy]\ninclude_only = ["PATH", "HOME", "MINE"]'],
+      ]) {
+        it(`gives commands all of .bashrc but the key, ${name}`, async () => {
+          const view = await start({ '.bashrc': WITH_KEY }, { tables });
+          assert.deepEqual(await printed(() => view.run('Go')), ['FROM_PROFILE']);
+          await assertKeyless(view, { login: false }, { tty: true }, { workdir: fixture.home });
+        });
+      }
+
+      it('keeps a key in .bashrc from commands that inherit only core variables', async () => {
+        const tables = '[shell_environment_policy]\ninherit = "core"';
+        await assertKeyless(await start({ '.bashrc': WITH_KEY }, { tables }), {}, { login: false });
       });
-      await window.codex.restart();
-      assert.deepEqual(await printed(() => window.start().run('Go')), ['FROM_PROFILE']);
+
+      for (const [name, files, shellSnapshot] of [
+        ['is off', {}, false],
+        ['fails', { '.bashrc': 'exit 1\n' }, true],
+        ['is of another folder', {}, true],
+      ] as const) {
+        it(`keeps a key in .profile from commands when the snapshot ${name}`, async () => {
+          const view = await start({ '.profile': WITH_KEY, ...files }, { shellSnapshot });
+          await assertKeyless(view, {}, { workdir: fixture.home });
+        });
+      }
+
+      it('keeps a key in a file that every shell reads from commands', async () => {
+        Object.assign(fixture.env, { SHLVL: '1', BASH_ENV: join(fixture.home, 'always.sh') });
+        await assertKeyless(await start({ 'always.sh': WITH_KEY }), {}, { login: false });
+      });
     });
   });
 
