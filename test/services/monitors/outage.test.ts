@@ -3,6 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
+import { mock } from 'node:test';
 import type { DeliveryStatus, TargetConfig } from '../../../src/shared/monitors';
 import { createAgmsg } from '../../support/agmsg';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
@@ -45,6 +46,7 @@ describe('the work that a monitor’s events start', () => {
   });
   afterEach(async () => {
     await fixture.close();
+    mock.restoreAll();
     assert.deepEqual(fixture.errors, []);
   });
 
@@ -135,6 +137,33 @@ describe('the work that a monitor’s events start', () => {
     await reaches('handled');
     assert.match(userTexts(fixture.model.requests.at(-1)!).at(-1)!, /did not finish/);
     assert.deepEqual([answered.at(-1), view.state.heldBy], [['One', 'One'], undefined]);
+  });
+
+  it('does not retry work whose last try failed for another reason, though its next try is due', async () => {
+    open();
+    failure = usageLimit;
+    const target = ownConversation();
+    const { agmsg, id, log, waits } = await watch(target);
+    agmsg.send('One');
+    await waits(/usage limit/);
+    // While it is paused, nothing puts the outcome of this try on record.
+    await window.monitors.setPaused(id, true);
+    const view = window.show(target.conversationId);
+    await view.ended();
+    failure = () => httpError(403, { message: 'Not allowed.' });
+    await view.conversation.continue();
+    await view.until(() => view.turns.at(-1)?.failure?.detail?.includes('Not allowed'));
+    assert.equal(log()[0]!.status, 'waiting');
+
+    const now = Date.now;
+    mock.method(Date, 'now', () => now() + 60_000);
+    failure = undefined;
+    await window.monitors.setPaused(id, false);
+    const { status, message } = await poll('the outcome', () =>
+      log().find((each) => each.status === 'failed' || each.status === 'handled'),
+    );
+    assert.deepEqual([status, answered], ['failed', []]);
+    assert.match(message!, /Not allowed/);
   });
 
   for (const kind of ['conversation', 'work'] as const) {
