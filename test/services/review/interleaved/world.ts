@@ -177,6 +177,7 @@ export async function createWorld() {
           'Undo left these',
         );
       }
+      if ((await review.undo.redo(outcome.undoId)).status === 'done') return;
       // An editor that still has a renamed file's old name must be closed before the rename is redone.
       const stale = [...unsaved].filter(([path]) => !names.includes(path));
       for (const [path] of stale) unsaved.delete(path);
