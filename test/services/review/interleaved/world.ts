@@ -111,21 +111,34 @@ export async function createWorld() {
   /** Runs a step of ours, which must lose no line unasked, and which `takeBack` must reverse exactly. */
   async function checked<T>(
     step: () => Promise<{ outcome: T & { status: string }; wasAsked?: boolean }>,
-    takeBack: (outcome: T) => unknown,
+    takeBack: (outcome: T, orphans: string[]) => unknown,
   ) {
     const before = state();
+    const orphans = [...unsaved.keys()].filter((path) => !existsSync(path));
     const { outcome, wasAsked } = await step();
     if (outcome.status !== 'done') return assert.deepEqual(state(), before, 'A refusal changed something');
     if (!wasAsked) assertNothingLost(before);
-    await takeBack(outcome);
+    await takeBack(outcome, orphans);
     assert.deepEqual(state(), before, 'The step could not be taken back');
     return true;
   }
 
+  /** An editor that still has a renamed file's old name is closed, since the redo asks about its text otherwise. */
+  async function redoAtOnce({ undoId }, orphans: string[]): Promise<void> {
+    const outcome = await review.undo.redo(undoId);
+    if (outcome.status !== 'conflict') return;
+    const stale = outcome.conflicts.map(({ path, reason }) => {
+      assert.ok(orphans.includes(path), reason);
+      return [path, unsaved.get(path)!] as const;
+    });
+    for (const [path] of stale) unsaved.delete(path);
+    assert.equal((await review.undo.redo(undoId)).status, 'done');
+    for (const [path, content] of stale) unsaved.set(path, content);
+  }
+
   /** Undoes, checks that against a redo, and undoes again. */
   async function undo(attempt: (consent: Consent) => Promise<Outcome>) {
-    const redo = async (outcome) => assert.equal((await review.undo.redo(outcome.undoId)).status, 'done');
-    return (await checked(() => insist(attempt), redo)) ? (await insist(attempt)).outcome : undefined;
+    return (await checked(() => insist(attempt), redoAtOnce)) ? (await insist(attempt)).outcome : undefined;
   }
 
   async function turn(place: Place, calls: readonly Call[]): Promise<void> {
@@ -162,8 +175,7 @@ export async function createWorld() {
     if (!review.turns.card(id))
       return assert.ok(isContested || destroyed.size === 0, 'A change is on no card');
 
-    const names = [...unsaved.keys()].filter((path) => existsSync(path));
-    const check = async (outcome) => {
+    const check = async (outcome, orphans) => {
       const left = linesOf(onDisk(place));
       if (!isContested) {
         assert.deepEqual(
@@ -177,12 +189,7 @@ export async function createWorld() {
           'Undo left these',
         );
       }
-      if ((await review.undo.redo(outcome.undoId)).status === 'done') return;
-      // An editor that still has a renamed file's old name must be closed before the rename is redone.
-      const stale = [...unsaved].filter(([path]) => !names.includes(path));
-      for (const [path] of stale) unsaved.delete(path);
-      await review.undo.redo(outcome.undoId);
-      for (const [path, content] of stale) unsaved.set(path, content);
+      await redoAtOnce(outcome, orphans);
     };
     await checked(() => insist((consent) => review.undo.turn(view.conversation, id, consent)), check);
   }
@@ -226,8 +233,9 @@ export async function createWorld() {
   }
 
   async function apply(): Promise<void> {
-    for (const line of linesOf(onDisk('worktree')))
-      if (!linesOf(onDisk('main')).includes(line)) moved.add(line);
+    for (const [name, content] of Object.entries(onDisk('worktree')))
+      for (const line of linesIn(content))
+        if (!linesIn(onDisk('main')[name] ?? '').includes(line)) moved.add(line);
     // What the user removed in the worktree is part of its work.
     for (const line of linesOf(onDisk('main')))
       if (everInWorktree.has(line) && !linesOf(onDisk('worktree')).includes(line)) removedByCodex.add(line);
