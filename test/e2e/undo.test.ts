@@ -171,10 +171,43 @@ describe('reviewing and undoing a turn', () => {
     await editor.runCommand('View: Close All Editors');
   });
 
+  it('follows a rename in the Explorer, and redoes from the card what was undone by file', async () => {
+    editor.model.push(exec('echo "// More" >> src/app.js'), text('One more.'));
+    const before = readFileSync(join(editor.workspace, 'src/app.js'), 'utf8');
+    const renamed = () => readFileSync(join(editor.workspace, 'src/main.js'), 'utf8');
+    await chat.send('Add a comment');
+    await waitForCard('1 file changed');
+    await ui.openFile('app.js');
+    await editor.runCommand('File: Reveal Active File in Explorer View');
+    await editor.page
+      .locator('.explorer-folders-view .monaco-list-row.focused', { hasText: 'app.js' })
+      .waitFor();
+    await editor.page.keyboard.press('F2');
+    const name = editor.page.locator('.explorer-folders-view input');
+    await name.fill('main.js');
+    await name.press('Enter');
+    await ui.editorTab('main.js').waitFor();
+    await editor.page
+      .locator('.activitybar')
+      .getByRole('tab', { name: /^Wheelhouse/ })
+      .click();
+    chat = await findChat(editor);
+    await press('Actions for src/main.js');
+    await choose('Undo');
+    await waitForCard('Undone');
+    assert.equal(renamed(), before);
+    await press('Redo');
+    await card().getByRole('button', { name: 'Keep', exact: true }).waitFor();
+    assert.equal(renamed(), `${before}// More\n`);
+    await clearNotifications();
+    await editor.runCommand('View: Close All Editors');
+  });
+
   it('marks what changed beside a background command, and asks before it undoes that', async () => {
     const { command, open } = shellGate();
     editor.model.push(exec('echo sure > sure.txt'), exec(command, { yield_time_ms: 250 }), text('Serving.'));
     await chat.send('Serve');
+    await chat.waitForReply('Serving.');
     await waitForCard('1 file changed');
     await press('Keep');
     await waitForCard('Kept');

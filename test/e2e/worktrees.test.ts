@@ -1,6 +1,6 @@
 // The tests share one editor, and follow one worktree from start to end.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ChatPage, newChat } from '../support/chat-page';
 import { writeFiles } from '../support/codex-fixture';
@@ -155,8 +155,23 @@ describe('Branches and worktrees', () => {
     assert.deepEqual([inMain(), inMain('logo.bin')], ['KEY=1\nmine\n', '\0mine']);
   });
 
+  it('reviews only what an apply wrote, with a rename as one file', async () => {
+    await editor.runCommand('Notifications: Clear All Notifications');
+    renameSync(join(worktree, '.codex/wheelhouse/worktree.json'), join(worktree, 'moved.json'));
+    await editor.runCommand('Wheelhouse: Apply Worktree to Main Checkout');
+    await dialog().getByText('Apply 1 file to').waitFor();
+    await dialog().getByText('moved.json (renamed from .codex/wheelhouse/worktree.json)').waitFor();
+    await press('Apply');
+    await ui.notification('Applied moved.json').getByRole('button', { name: 'Review' }).click();
+    await ui.editorTab('Codex Changes (1 file)').waitFor();
+    await editor.page.locator('.editor-actions').getByRole('button', { name: 'Undo', exact: true }).click();
+    await ui.notification('Undid the changes to .codex/wheelhouse/worktree.json').waitFor();
+    assert.equal(inMain(), 'KEY=1\nmine\n');
+    await editor.runCommand('View: Close All Editors');
+  });
+
   it('removes the worktree, and restores it', async () => {
-    await ui.notification('Applied 13 files').getByRole('button', { name: 'Remove Worktree' }).click();
+    await editor.runCommand('Wheelhouse: Remove Worktree…');
     await press('Remove');
     await chat.frame.getByText('This conversation’s worktree is gone.').waitFor();
     await poll('the worktree to go', () => !existsSync(worktree));
