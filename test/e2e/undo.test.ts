@@ -171,7 +171,7 @@ describe('reviewing and undoing a turn', () => {
     await editor.runCommand('View: Close All Editors');
   });
 
-  it('follows a rename in the Explorer, and redoes from the card what was undone by file', async () => {
+  it('follows a rename in the Explorer', async () => {
     editor.model.push(exec('echo "// More" >> src/app.js'), text('One more.'));
     const before = readFileSync(join(editor.workspace, 'src/app.js'), 'utf8');
     const renamed = () => readFileSync(join(editor.workspace, 'src/main.js'), 'utf8');
@@ -196,7 +196,7 @@ describe('reviewing and undoing a turn', () => {
     await choose('Undo');
     await waitForCard('Undone');
     assert.equal(renamed(), before);
-    await press('Redo');
+    await editor.runCommand('Wheelhouse: Redo');
     await card().getByRole('button', { name: 'Keep', exact: true }).waitFor();
     assert.equal(renamed(), `${before}// More\n`);
     await clearNotifications();

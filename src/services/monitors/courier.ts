@@ -31,6 +31,7 @@ export class Courier {
   private readonly loops = new LoopDetector();
   private readonly source: Source;
   private readonly arrivals: Arrivals;
+  private waiting: Reading['events'] = [];
   private watching?: AsyncDisposable | Disposable;
   private troubledAt = -Infinity;
   private failures = 0;
@@ -112,6 +113,7 @@ export class Courier {
     const { source, destination } = this;
     const reading = await source.read(cursor, MAX_BACKLOG);
     this.ledger.reportSource(reading);
+    this.waiting = reading.events;
     const arrived = destination ? await this.arrivals.since(reading) : [];
     if (arrived.length === 0) return reading;
     const mayBeOwn = arrived.every((event) => source.mayBeOwn?.(event) ?? true);
@@ -125,7 +127,7 @@ export class Courier {
     await tracker.check();
     const obstacle = tracker.obstacle();
     if (obstacle) return obstacle;
-    const verdict = this.loops.verdict(performance.now());
+    const verdict = this.loops.verdict(this.waiting, performance.now());
     if (verdict === 'pause') this.ledger.pause(FEEDS_ITSELF);
     return verdict === 'go' ? undefined : CHECKING;
   }

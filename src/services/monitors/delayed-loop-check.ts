@@ -6,8 +6,9 @@ const MAX_DELAY_MS = 30 * 60_000;
 const TOLERANCE = 1.8;
 /** How many delays long the first check is. Each further one is twice as long, since chance can pass a short one. */
 const CHECK_DELAYS = 3;
-/** After this many needless waits, the pattern belongs to the source. */
+/** Needless waits for one pattern, and in a day for all of them together. */
 const MAX_FALSE_ALARMS = 2;
+const DAY_MS = 24 * 60 * 60_000;
 /** A round that ended longer ago than this no longer matters. */
 export const MEMORY_MS = MAX_DELAY_MS * CHECK_DELAYS * 2 ** QUIET_CHECKS;
 
@@ -35,7 +36,15 @@ export class DelayedLoopCheck {
   private falseAlarms = 0;
   private restartedAt = -Infinity;
 
-  constructor(private readonly pattern: string) {}
+  constructor(
+    private readonly pattern: string,
+    /** When each of the monitor's checks began to wait. A wait that finds a loop is the last. */
+    private readonly waits: number[],
+  ) {}
+
+  get isSuspect(): boolean {
+    return (this.chain?.links.size ?? 0) >= FREE_ROUNDS;
+  }
 
   /** `rounds` are oldest first. */
   noteEvent(rounds: readonly DeliveredRound[], now: number): void {
@@ -52,10 +61,11 @@ export class DelayedLoopCheck {
     chain.releasedAt = undefined;
   }
 
-  /** About the next delivery. */
+  /** About the next delivery, while it `isSuspect`. */
   verdict(rounds: readonly DeliveredRound[], now: number): Verdict {
     const { chain } = this;
-    if (!chain || chain.links.size < FREE_ROUNDS) return 'go';
+    const isResting = now - (this.waits.at(-MAX_FALSE_ALARMS) ?? -Infinity) < DAY_MS;
+    if (!chain || (isResting && !chain.hasHeld)) return 'go';
     const { delayMs, releasedAt } = chain;
     if (releasedAt !== undefined) {
       const trial = rounds.find((round) => this.isOwn(round) && round.startedAt >= releasedAt);
@@ -64,6 +74,7 @@ export class DelayedLoopCheck {
       this.restart([], now);
       return 'go';
     }
+    if (!chain.hasHeld) this.waits.push(now);
     chain.hasHeld = true;
     const lengths = [...chain.links].map(({ startedAt, actedAt = startedAt }) => actedAt - startedAt);
     const checkMs = delayMs * CHECK_DELAYS * 2 ** chain.quietChecks + 2 * Math.max(...lengths);
@@ -81,8 +92,8 @@ export class DelayedLoopCheck {
     const cause = recent.find((round) => this.isUnexplained(round)) ?? recent.at(-1);
     this.restartedAt = now;
     const delayMs = cause ? delayOf(cause, now) : 0;
-    const isSuspect = cause && delayMs >= GRACE_MS / TOLERANCE && this.falseAlarms < MAX_FALSE_ALARMS;
-    this.chain = isSuspect ? { delayMs, links: new Set([cause]), quietChecks: 0 } : undefined;
+    const mayBegin = cause && delayMs >= GRACE_MS / TOLERANCE && this.falseAlarms < MAX_FALSE_ALARMS;
+    this.chain = mayBegin ? { delayMs, links: new Set([cause]), quietChecks: 0 } : undefined;
   }
 
   /** Work for this pattern, since the chain began, that has had no event. */

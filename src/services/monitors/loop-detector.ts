@@ -31,6 +31,8 @@ export class LoopDetector {
   /** By delivery id, oldest first. */
   private readonly rounds = new Map<string, DeliveredRound>();
 
+  private readonly delayedWaits: number[] = [];
+
   /** Call it before its work is observed. */
   noteDelivery(deliveryId: string, events: readonly Text[], now: number): void {
     for (const [id, { endedAt = now }] of this.rounds) if (now - endedAt > MEMORY_MS) this.rounds.delete(id);
@@ -54,7 +56,7 @@ export class LoopDetector {
     for (const [pattern, count] of counts) {
       const checks = this.byPattern.get(pattern) ?? {
         prompt: this.all.branch(now),
-        delayed: new DelayedLoopCheck(pattern),
+        delayed: new DelayedLoopCheck(pattern, this.delayedWaits),
       };
       this.byPattern.delete(pattern);
       this.byPattern.set(pattern, checks);
@@ -65,14 +67,18 @@ export class LoopDetector {
     this.all.noteEvents(events.length, mayBeOwn, now);
   }
 
-  /** About the next delivery. */
-  verdict(now: number): Verdict {
-    const [verdicts, rounds] = [[this.all.verdict(now)], [...this.rounds.values()]];
-    for (const { prompt, delayed } of this.byPattern.values()) {
+  /** About the next delivery. `waiting` are its events and those behind it. */
+  verdict(waiting: readonly Text[], now: number): Verdict {
+    const verdicts = [this.all.verdict(now)];
+    for (const { prompt } of this.byPattern.values()) {
       const verdict = prompt.verdict(now);
       if (prompt.independentEvents < INDEPENDENT_EVENTS) verdicts.push(verdict);
-      verdicts.push(delayed.verdict(rounds, now));
     }
+    // Such a wait is long, so it never holds up an event of another pattern.
+    const pattern = waiting[0] && patternOf(waiting[0]);
+    const delayed = this.byPattern.get(pattern ?? '')?.delayed;
+    if (delayed?.isSuspect && waiting.every((event) => patternOf(event) === pattern))
+      verdicts.push(delayed.verdict([...this.rounds.values()], now));
     if (verdicts.includes('pause')) return 'pause';
     return verdicts.includes('hold') ? 'hold' : 'go';
   }

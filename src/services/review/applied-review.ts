@@ -13,20 +13,20 @@ export class AppliedReview {
     private readonly appliedTo: AppliedTo,
   ) {}
 
-  /** Of one folder's files, those that hold unreviewed edits which no apply has taken. */
-  without<T extends UnreviewedRecord>(folder: string, files: readonly T[]): readonly T[] {
+  /** Tells of a record in this folder whether an apply has taken all of its edits. */
+  in(folder: string): (record: UnreviewedRecord) => boolean {
     const destinations = new Map(
       this.turns.placesIn(folder).map(({ turnId, startedAt }) => [turnId, this.appliedTo(folder, startedAt)]),
     );
-    if (![...destinations.values()].some(Boolean)) return files;
-    return files.filter((file) => {
-      const open = this.store.reviewsOf(pathOf(file)).filter(({ state }) => state === 'unreviewed');
+    if (![...destinations.values()].some(Boolean)) return () => false;
+    return (record) => {
+      const open = this.store.reviewsOf(pathOf(record)).filter(({ state }) => state === 'unreviewed');
       const isApplied = (turnId: string): boolean => {
         const destination = destinations.get(turnId);
-        const there = destination ? this.store.reviewsOf(joinRelative(destination, file.path)) : [];
+        const there = destination ? this.store.reviewsOf(joinRelative(destination, record.path)) : [];
         return there.some((row) => row.turnId === turnId);
       };
-      return open.length === 0 || !open.every(({ turnId }) => isApplied(turnId));
-    });
+      return open.length > 0 && open.every(({ turnId }) => isApplied(turnId));
+    };
   }
 }

@@ -50,6 +50,9 @@ export interface Finding {
 
 /** A change is Codex's if one of its patches made it, or it happened while one of its commands ran. */
 export class Attribution {
+  /** The omissions that each turn's commands have made, and so may destroy again. */
+  private readonly made = new WeakMap<TurnRef, Set<string>>();
+
   constructor(
     private readonly snapshots: Snapshots,
     private readonly contents: Contents,
@@ -204,10 +207,15 @@ export class Attribution {
       omissions.map(({ path }) => path),
     );
     const listed = new Set(steps.map(({ path }) => path));
+    const made = this.made.get(commands.turn) ?? new Set();
+    this.made.set(commands.turn, made);
     const named = omissions.filter(({ path }) => {
-      if (listed.has(path)) return false;
       const [before, after] = [lookups.get(path), later.get(path)];
-      return !before || !(before.isIgnored || after?.isIgnored) || mayBeLoss(path, before, after);
+      if (listed.has(path) || made.has(path)) return false;
+      if (!before?.isIgnored && !after?.isIgnored) return true;
+      if (before?.entry ?? before?.isOmitted) return mayBeLoss(path, before, after);
+      made.add(path);
+      return false;
     });
     const unseen = (await this.snapshots.repositories(from.snapshot)).map((path): Omission => ({
       path,

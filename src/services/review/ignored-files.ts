@@ -11,9 +11,8 @@ const MAX_ALIKE = 10;
 const COMPILED = /\.([cm]?js|d\.[cm]?ts|css|html)$/;
 const LOG = /(^|[/._-])(logs?|history)($|[/._\d-])|\.(out|err|jsonl|ndjson)$/i;
 
-/** Whether a command's change to something ignored, which is not held on both sides, may have destroyed something. */
+/** Whether a command's change to something ignored, which was there and is not held on both sides, may have destroyed something. */
 export function mayBeLoss(path: string, before: Lookup, after?: Lookup): boolean {
-  if (!before.entry && !before.isOmitted) return false;
   const isRenewed = LOG.test(path) || (COMPILED.test(path) && !before.entry);
   return !(isRenewed && after?.isOmitted);
 }

@@ -86,13 +86,14 @@ export function createReview({
   const checkpoints = new Checkpoints(checkpointStore, snapshots, history, leases);
   const userEdits = new UserEdits(database, checkpointStore, contents);
   const records = new ReviewRecords(unreviewedStore, contents);
+  const applied = new AppliedReview(store, unreviewedStore, appliedTo);
   const unreviewed = new Unreviewed(
     records,
     new OutsideChanges(records, contents, history, checkpoints),
     new Keeper(records, contents),
-    new WriteFollower(records, contents, history),
-    new AppliedReview(store, unreviewedStore, appliedTo),
-    new UserRenames(records, store, undos),
+    new WriteFollower(records, contents, history, applied),
+    applied,
+    new UserRenames(records, store, undos, contents),
     history,
     buffers,
   );

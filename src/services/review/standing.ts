@@ -84,7 +84,16 @@ export class Standing {
   /** Keeps what was kept in another version of the file, such as its unsaved text, which went from `seen` to `kept`. */
   keepingAsIn(seen: Standing, kept: Standing): Standing {
     const { content: original } = mergeContent(seen.original, kept.original, this.original);
-    return new Standing(kept.record, original, this.current, this.complete);
+    const left = new Standing(kept.record, original, this.current, this.complete);
+    // Lines that the user has rewritten, in or beside a kept hunk, go with it.
+    const isOpen = (hunk: Hunk): boolean => kept.hunks.some(({ newStart }) => newStart === hunk.newStart);
+    const keptHunks = seen.hunks.filter((hunk) => !isOpen(hunk));
+    const rewritten = diffHunks(linesOf(this.current) ?? [], linesOf(seen.current) ?? []).filter((edit) =>
+      keptHunks.some(({ newStart, newEnd }) => edit.newStart <= newEnd && newStart <= edit.newEnd),
+    );
+    const isRewritten = ({ newStart, newEnd }: Hunk): boolean =>
+      rewritten.some(({ oldStart, oldEnd }) => oldStart <= newStart && newEnd <= oldEnd);
+    return left.hunks.some(isRewritten) ? left.keeping(isRewritten) : left;
   }
 
   /** Keeps what one turn did, among the edits of several. */

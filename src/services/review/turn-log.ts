@@ -1,19 +1,18 @@
 import { messageOf } from '../../shared/errors';
-import type { ChangedFile, FileReview, TurnChanges } from '../../shared/review';
+import type { FileReview, TurnChanges } from '../../shared/review';
 import { Emitter } from '../events';
 import { byPath, joinRelative } from '../paths';
 import type { Entry } from '../snapshots/types';
-import type { Summary, TurnChange, TurnPlace, TurnRecord, TurnStore } from '../store/turn-store';
+import type { TurnChange, TurnPlace, TurnRecord, TurnStore } from '../store/turn-store';
 import type { AppliedTo } from './applied-review';
 import type { Finding } from './attribution';
-import { countLines, isFile, toFileDiffs, type FileDiff } from './changed-files';
+import { isFile, toFileDiffs, type FileDiff } from './changed-files';
 import { compose } from './compose';
 import { sameEntry, type Contents } from './content';
-import { doubtNotes } from './notes';
 import type { ReviewRecords } from './review-records';
+import { summarize } from './turn-summary';
 import type { Unreviewed } from './unreviewed';
 
-const MAX_LISTED_FILES = 1000;
 const MAX_REMARKS = 20;
 
 /** What each turn has changed, and its card. */
@@ -159,7 +158,7 @@ export class TurnLog {
     };
     const diffs = toFileDiffs(changes);
     const sources = sourcesOf(diffs);
-    const summary = await this.summarize(turn, diffs);
+    const summary = await summarize(turn, diffs, this.contents);
     await this.unreviewed.add(folder, restorable, conversationId, () => {
       this.store.save(turn, summary);
       for (const [path, change] of touched) {
@@ -205,21 +204,6 @@ export class TurnLog {
     const touched = await compose(steps, (path) => all.get(path), this.contents);
     const changes = [...new Map([...all, ...touched]).values()].filter((change) => change !== undefined);
     return { changes: changes.sort(byPath), touched };
-  }
-
-  private async summarize(
-    { changes, remarks }: TurnRecord,
-    diffs: readonly FileDiff[],
-  ): Promise<Summary | undefined> {
-    const files: ChangedFile[] = [];
-    for (const diff of diffs.slice(0, MAX_LISTED_FILES)) files.push(await countLines(diff, this.contents));
-    const onlyFolders = diffs.length === 0 && changes.length > 0;
-    const notes = [
-      ...(onlyFolders ? [`Changed only folders: ${changes.map(({ path }) => path).join(', ')}.`] : []),
-      ...doubtNotes(diffs),
-      ...remarks,
-    ];
-    return files.length + notes.length > 0 ? { files, fileCount: diffs.length, notes } : undefined;
   }
 }
 

@@ -23,7 +23,7 @@ export interface Subject {
   readonly redo?: Receipt;
 }
 
-interface Target {
+export interface Target {
   readonly folder: string;
   readonly wishes: readonly Wish[];
 }
@@ -105,6 +105,7 @@ export class UndoWriter {
           id: redoId,
           at: Date.now(),
           isRedo: true,
+          isPartial: redoneChanges(receipt.changes, changes).length > changes.length,
           isForced: overwrite || receipt.isForced,
           folder,
           changes,

@@ -11,9 +11,9 @@ import type { AppliedTo } from './applied-review';
 import { isFile, pathsOfFile, toFileDiffs } from './changed-files';
 import { statOrNothing } from './disk';
 import { askAboutDoubt, type Consent, type Outcome } from './outcome';
-import { reversing, undoing, type Conflict, type Wish } from './plan';
+import { reversing, undoing, type Conflict } from './plan';
 import type { TurnLog } from './turn-log';
-import type { Subject, UndoWriter } from './undo-writer';
+import type { Subject, Target, UndoWriter } from './undo-writer';
 
 const INHERITED = 'Those changes belong to the conversation that this one was forked from. Undo them there.';
 
@@ -111,19 +111,9 @@ export class Undo {
     return this.redo((whole ?? receipt)?.id, consent);
   }
 
-  /** Redoes the whole undo that took this turn back, or else those that took back its files, the latest first. */
-  async redoTurn(turnId: string, consent: Consent = {}): Promise<Outcome> {
-    const turn = this.turns.get(turnId);
-    const [first, ...others] = !turn || turn.undoId ? [turn?.undoId] : this.undosOfFiles(turn);
-    let outcome = await this.redo(first, consent);
-    for (const undoId of others) {
-      if (outcome.status !== 'done') break;
-      const { files } = outcome;
-      outcome = await this.redo(undoId, consent);
-      if (outcome.status === 'done')
-        outcome = { ...outcome, redoId: undefined, files: [...new Set([...files, ...outcome.files])] };
-    }
-    return outcome;
+  /** Redoes the whole undo that took this turn back. */
+  redoTurn(turnId: string, consent: Consent = {}): Promise<Outcome> {
+    return this.redo(this.turns.get(turnId)?.undoId, consent);
   }
 
   async redo(undoId: string | undefined, consent: Consent = {}): Promise<Outcome> {
@@ -133,8 +123,10 @@ export class Undo {
     const conversation = this.conversations.get(conversationIds[0] ?? '');
     if (conversation && (turnIds.length > 0 || previousThreadId)) await atRest(conversation);
     const outcome = await this.bringBack(receipt, consent, previousThreadId === undefined);
-    if (outcome.status === 'done' && previousThreadId) await conversation?.rewind.returnTo(previousThreadId);
-    return outcome;
+    if (outcome.status !== 'done' || !previousThreadId) return outcome;
+    await conversation?.rewind.returnTo(previousThreadId);
+    // Only restoring to that message again takes both back.
+    return { ...outcome, redoId: undefined };
   }
 
   /** Takes back exactly what a redo wrote to the files. */
@@ -144,23 +136,20 @@ export class Undo {
       throw new Error('That redo is undone already.');
     const conversation = this.conversations.get(redo.conversationIds[0] ?? '');
     if (conversation && redo.turnIds.length > 0) await atRest(conversation);
-    return this.reverse(this.isAppliedSince(redo) ? { ...redo, turnIds: [] } : redo, consent, true);
-  }
-
-  private undosOfFiles({ conversationId, startedAt, changes }: TurnRecord): string[] {
-    const paths = new Set(changes.filter(isFile).map(({ path }) => path));
-    const receipts = this.store.receipts();
-    const inWorktrees = new Set(receipts.map(({ worktreeUndoId }) => worktreeUndoId));
-    return receipts
-      .filter(
-        ({ id, at, isRedo, turnIds }) =>
-          !isRedo && turnIds.length === 0 && at > startedAt && !inWorktrees.has(id),
-      )
-      .filter(
-        (each) =>
-          each.conversationIds.includes(conversationId) && each.changes.some(({ path }) => paths.has(path)),
-      )
-      .map(({ id }) => id);
+    const { folder, conversationIds, isPartial, worktreeUndoId = '' } = redo;
+    requireFolder(folder);
+    // A turn is not called undone while some of its work stays, here or where it has been applied since.
+    const turnIds = isPartial || this.isAppliedSince(redo) ? [] : redo.turnIds;
+    const [subject, wishes] = [{ conversationIds, turnIds, tellCodex: true, redo }, reversing(redo)];
+    const other = this.store.receipt(worktreeUndoId);
+    return other
+      ? this.writer.undoInBoth(
+          { folder: other.folder, wishes: reversing(other) },
+          { folder, wishes },
+          subject,
+          consent,
+        )
+      : this.writer.undo(folder, wishes, subject, consent);
   }
 
   /** Not if each of its files was undone by itself. */
@@ -221,10 +210,12 @@ export class Undo {
     // A turn is not called undone while some of its files are spared.
     isPartial ||= all.some((change) => !change.unrestorable && !allowed.has(change));
     const turnIds = isPartial ? [] : turns.map(({ turnId }) => turnId);
-    const redo = this.forcedRedoOf(conversation, turnIds);
-    const outcome = await (redo
-      ? this.reverse(redo, consent, tellCodex)
-      : this.write(folder, chosen, { conversationIds: [conversation.id], turnIds, tellCodex }, consent));
+    const outcome = await this.write(
+      folder,
+      chosen,
+      { conversationIds: [conversation.id], turnIds, tellCodex },
+      consent,
+    );
     if (outcome.status === 'conflict')
       return { ...outcome, conflicts: this.explain(outcome.conflicts, turns) };
     if (outcome.status !== 'done') return outcome;
@@ -233,33 +224,32 @@ export class Undo {
     return { ...outcome, skipped: [...skipped, ...turns.flatMap(({ leftOut }) => leftOut)] };
   }
 
-  /** `turns` are newest first. */
+  /** `turns` are newest first. If their redo overwrote edits, this brings those back. */
   private write(
     folder: string,
     turns: readonly TurnRecord[],
-    subject: Subject,
+    given: Subject,
     consent: Consent,
   ): Promise<Outcome> {
-    const wishesOf = (some: readonly TurnRecord[]): Wish[] => some.flatMap(({ changes }) => undoing(changes));
-    const own = { folder, wishes: wishesOf(turns) };
+    const redo = this.forcedRedoOf(given.turnIds);
+    const redos = [redo, this.store.receipt(redo?.worktreeUndoId ?? '')];
+    const targetOf = (root: string, some: readonly TurnRecord[]): Target => {
+      const reversal = reversing(redos.find((each) => each?.folder === root) ?? { changes: [] });
+      const paths = new Set(reversal.flatMap(({ path, movedFrom = path }) => [path, movedFrom]));
+      const others = some.flatMap(({ changes }) => undoing(changes)).filter(({ path }) => !paths.has(path));
+      return { folder: root, wishes: [...reversal, ...others] };
+    };
+    const [own, subject] = [targetOf(folder, turns), { ...given, redo }];
     const applied = turns.filter((turn) => this.appliedTo(turn.folder, turn.startedAt));
     const destination = applied[0] && this.appliedTo(folder, applied[0].startedAt);
-    if (destination)
-      return this.writer.undoInBoth(
-        own,
-        { folder: destination, wishes: wishesOf(applied) },
-        subject,
-        consent,
-      );
+    if (destination) return this.writer.undoInBoth(own, targetOf(destination, applied), subject, consent);
     if (turns.length > 0) requireFolder(folder);
     return this.writer.undo(folder, own.wishes, subject, consent);
   }
 
-  /** The conversation's last step, if that was a forced redo of these turns. Undoing them brings back what it overwrote. */
-  private forcedRedoOf({ id }: Conversation, turnIds: readonly string[]): Receipt | undefined {
-    const last = this.store.receipts().find(({ conversationIds }) => conversationIds.includes(id));
-    const isOfTurns = turnIds.length > 0 && isDeepStrictEqual(last?.turnIds, turnIds);
-    return last?.isRedo && last.isForced && isOfTurns && !this.isAppliedSince(last) ? last : undefined;
+  private forcedRedoOf(turnIds: readonly string[]): Receipt | undefined {
+    const last = this.store.receipts().find((each) => each.turnIds.some((id) => turnIds.includes(id)));
+    return last?.isRedo && last.isForced && isDeepStrictEqual(last.turnIds, turnIds) ? last : undefined;
   }
 
   /** The work is then in a checkout that the redo did not write to. */
@@ -267,21 +257,6 @@ export class Undo {
     return turnIds
       .flatMap((turnId) => this.turns.get(turnId) ?? [])
       .some((turn) => (this.appliedTo(turn.folder, turn.startedAt) ?? folder) !== folder);
-  }
-
-  private reverse(redo: Receipt, consent: Consent, tellCodex: boolean): Promise<Outcome> {
-    const { folder, conversationIds, turnIds, worktreeUndoId = '' } = redo;
-    requireFolder(folder);
-    const [subject, wishes] = [{ conversationIds, turnIds, tellCodex, redo }, reversing(redo)];
-    const other = this.store.receipt(worktreeUndoId);
-    return other
-      ? this.writer.undoInBoth(
-          { folder: other.folder, wishes: reversing(other) },
-          { folder, wishes },
-          subject,
-          consent,
-        )
-      : this.writer.undo(folder, wishes, subject, consent);
   }
 
   /** Names a later turn as the cause, where one changed the same file. */

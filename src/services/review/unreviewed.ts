@@ -75,7 +75,10 @@ export class Unreviewed {
       await this.outside.noteAbsence(folders);
       const present = this.records.within(folders).filter(({ absentSince }) => !absentSince);
       return [...Map.groupBy(present, ({ folder }) => folder)]
-        .flatMap(([folder, records]) => this.applied.without(folder, toFileDiffs(records)))
+        .flatMap(([folder, records]) => {
+          const isApplied = this.applied.in(folder);
+          return toFileDiffs(records).filter((file) => !isApplied(file));
+        })
         .map(toFile);
     });
   }
@@ -176,7 +179,7 @@ export class Unreviewed {
 
   /** The user has renamed a file or a folder. */
   followRename(from: string, to: string): Promise<void> {
-    return this.change(() => Promise.resolve(this.renames.follow(from, to)));
+    return this.change(() => this.renames.follow(from, to));
   }
 
   /** Follows what a redo or an apply wrote. `earlier` has what is to await review, where that is not all of it. */

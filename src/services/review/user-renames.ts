@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { isInside, joinRelative, pathWithin } from '../paths';
-import type { Change } from '../snapshots/types';
-import type { TurnStore } from '../store/turn-store';
+import { byPath, isInside, joinRelative, pathWithin } from '../paths';
+import type { TurnChange, TurnRecord, TurnStore } from '../store/turn-store';
 import type { UndoStore } from '../store/undo-store';
 import { pathOf } from '../store/unreviewed-store';
+import { toFileDiffs } from './changed-files';
+import { sameEntry, type Contents } from './content';
 import type { ReviewRecords } from './review-records';
-
-type Named = { readonly path: string; readonly from?: string };
+import { summarize } from './turn-summary';
 
 /** Takes the review, the cards and the receipts along when the user renames a file or a folder. */
 export class UserRenames {
@@ -14,55 +14,75 @@ export class UserRenames {
     private readonly records: ReviewRecords,
     private readonly turns: TurnStore,
     private readonly undos: UndoStore,
+    private readonly contents: Contents,
   ) {}
 
   /** Both paths are absolute. */
-  follow(from: string, to: string): void {
+  async follow(from: string, to: string): Promise<void> {
     const rename = new Rename(from, to);
     const turnIds = new Set<string>();
+    for (const turn of this.turns.around(from))
+      if (await this.followTurn(turn, rename)) turnIds.add(turn.turnId);
     this.records.store.atomically(() => {
-      this.followRecords(rename);
-      for (const turn of this.turns.around(from)) {
-        const { turnId, folder } = turn;
-        const changes = rename.all(folder, turn.changes);
-        const card = changes && this.turns.card(turnId);
-        if (!changes || !card) continue;
-        const files = card.files.map((file) => rename.one(folder, file));
-        this.turns.save({ ...turn, changes }, { files, fileCount: card.fileCount, notes: card.notes });
-        this.followReviews(turnId, folder, rename);
-        turnIds.add(turnId);
-      }
-      for (const { id, folder, unsaved = [], unreviewed = [], ...receipt } of this.undos.receipts()) {
-        const changes = rename.all(folder, receipt.changes);
-        const each = <T extends Change>(list: readonly T[]): T[] =>
-          list.map((one) => rename.one(folder, one));
-        if (changes)
-          this.undos.amendReceipt(id, { changes, unsaved: each(unsaved), unreviewed: each(unreviewed) });
-      }
+      for (const turnId of this.followRecords(rename)) turnIds.add(turnId);
+      this.followReceipts(rename);
     });
     this.records.announce(turnIds);
   }
 
-  private followRecords(rename: Rename): void {
+  /** Returns whether it was concerned. */
+  private async followTurn(turn: TurnRecord, rename: Rename): Promise<boolean> {
+    const { turnId, folder } = turn;
     const { store } = this.records;
-    for (const [folder, records] of Map.groupBy(store.all(), (record) => record.folder)) {
-      const moved = rename.all(folder, records);
-      if (!moved) continue;
-      for (const record of records) store.delete(pathOf(record));
-      for (const record of moved) store.put(record);
-    }
+    const moves = rename.movesOf(folder, turn.changes);
+    if (moves.size === 0) return false;
+    const moved = { ...turn, changes: afterMoves(turn.changes, moves) };
+    const summary = await summarize(moved, toFileDiffs(moved.changes), this.contents);
+    store.atomically(() => {
+      this.turns.save(moved, summary);
+      for (const [old, change] of moves) {
+        const row = store.reviewsOf(joinRelative(folder, old.path)).find((each) => each.turnId === turnId);
+        store.setReview(joinRelative(folder, old.path), turnId, undefined);
+        const source = change?.from ? row?.change.source : undefined;
+        if (row && change)
+          store.putReview(joinRelative(folder, change.path), { ...row, change: { ...change, source } });
+      }
+    });
+    return true;
   }
 
-  private followReviews(turnId: string, folder: string, rename: Rename): void {
+  /** Returns the turns whose part in a file is no longer at its path: those that were applied from a worktree. */
+  private followRecords(rename: Rename): string[] {
     const { store } = this.records;
-    for (const path of store.statesOf(turnId, folder).keys()) {
-      const [old, moved] = [joinRelative(folder, path), rename.one(folder, { path }).path];
-      const row = moved === path ? undefined : store.reviewsOf(old).find((each) => each.turnId === turnId);
-      if (!row) continue;
-      store.setReview(old, turnId, undefined);
-      store.putReview(joinRelative(folder, moved), { ...row, change: { ...row.change, path: moved } });
+    const turnIds: string[] = [];
+    for (const [folder, records] of Map.groupBy(store.all(), (record) => record.folder))
+      for (const [old, record] of rename.movesOf(folder, records)) {
+        store.delete(pathOf(old));
+        if (record) store.put(record);
+        if (record && record.path !== old.path) turnIds.push(...store.closeReviews(pathOf(old), 'absent'));
+      }
+    return turnIds;
+  }
+
+  private followReceipts(rename: Rename): void {
+    for (const { id, folder, changes, unsaved = [], unreviewed = [] } of this.undos.receipts()) {
+      const moved = (list: readonly TurnChange[]): TurnChange[] =>
+        afterMoves(list, rename.movesOf(folder, list));
+      if (rename.movesOf(folder, changes).size > 0)
+        this.undos.amendReceipt(id, {
+          changes: moved(changes),
+          unsaved: moved(unsaved),
+          unreviewed: moved(unreviewed),
+        });
     }
   }
+}
+
+/** What becomes of each change that a rename concerns. Those that go come first. */
+type Moves<T> = ReadonlyMap<T, T | undefined>;
+
+function afterMoves<T extends TurnChange>(changes: readonly T[], moves: Moves<T>): T[] {
+  return changes.flatMap((change) => (moves.has(change) ? (moves.get(change) ?? []) : change)).sort(byPath);
 }
 
 class Rename {
@@ -71,22 +91,33 @@ class Rename {
     private readonly to: string,
   ) {}
 
-  /** Nothing if none of them is concerned, or two would get one path, as when a rename of Codex's is reversed by hand. */
-  all<T extends Named>(folder: string, items: readonly T[]): T[] | undefined {
-    const moved = items.map((item) => this.one(folder, item));
-    const isConcerned = moved.some((item, index) => item !== items[index]);
-    return isConcerned && new Set(moved.map(({ path }) => path)).size === items.length ? moved : undefined;
+  /** None if two changes would get one path and cannot be joined. */
+  movesOf<T extends TurnChange>(folder: string, changes: readonly T[]): Moves<T> {
+    const atPath = new Map(changes.map((change) => [change.path, change]));
+    const [joined, moves] = [new Map<T, undefined>(), new Map<T, T | undefined>()];
+    for (const change of changes) {
+      const path = this.pathAfter(folder, change.path, change.after !== undefined);
+      const from = change.from && this.pathAfter(folder, change.from, false);
+      if (path === change.path && from === change.from) continue;
+      const other = path === change.path ? undefined : atPath.get(path);
+      if (!other) {
+        moves.set(change, { ...change, path, from });
+        continue;
+      }
+      // An added file takes the place of a deleted one, as when a rename of Codex's is reversed by hand.
+      if (other.after || change.before) return new Map();
+      const whole = { ...change, path, from: undefined, before: other.before };
+      joined.set(other, undefined);
+      moves.set(change, sameEntry(whole.before, whole.after) ? undefined : whole);
+    }
+    return new Map([...joined, ...moves]);
   }
 
-  /** One that leaves its folder stays as it is. */
-  one<T extends Named>(folder: string, item: T): T {
-    const [path, from] = [this.pathAfter(folder, item.path), item.from && this.pathAfter(folder, item.from)];
-    return path === item.path && from === item.from ? item : { ...item, path, from };
-  }
-
-  private pathAfter(folder: string, path: string): string {
+  /** A deleted file goes along with its folder, but not with a later file of its name. One that leaves `folder` stays. */
+  private pathAfter(folder: string, path: string, exists: boolean): string {
     const absolute = joinRelative(folder, path);
-    if (!absolute.startsWith(this.from) || !isInside(this.from, absolute)) return path;
-    return pathWithin(folder, join(this.to, absolute.slice(this.from.length))) ?? path;
+    const isMoved =
+      absolute === this.from ? exists : absolute.startsWith(this.from) && isInside(this.from, absolute);
+    return (isMoved && pathWithin(folder, join(this.to, absolute.slice(this.from.length)))) || path;
   }
 }

@@ -3,6 +3,7 @@ import { pathWithin, joinRelative } from '../paths';
 import type { Change } from '../snapshots/types';
 import type { TurnChange } from '../store/turn-store';
 import { pathOf, type UnreviewedRecord } from '../store/unreviewed-store';
+import type { AppliedReview } from './applied-review';
 import { separate } from './authorship';
 import { compose } from './compose';
 import { sameContent, sameEntry, type Contents } from './content';
@@ -17,6 +18,7 @@ export class WriteFollower {
     private readonly records: ReviewRecords,
     private readonly contents: Contents,
     private readonly git: GitHistory,
+    private readonly applied: AppliedReview,
   ) {}
 
   async add(
@@ -26,9 +28,10 @@ export class WriteFollower {
     alongside?: () => void,
   ): Promise<void> {
     const { store } = this.records;
+    const isApplied = this.applied.in(folder);
     const earlierAt = (path: string): UnreviewedRecord | undefined => {
       const record = store.get(joinRelative(folder, path));
-      return record?.expired ? undefined : record && { ...record, path };
+      return !record || record.expired || isApplied(record) ? undefined : { ...record, path };
     };
     const composed = await compose(steps, earlierAt, this.contents);
     const records: UnreviewedRecord[] = [];

@@ -15,6 +15,8 @@ export interface Journal {
 /** An undo or a redo that was carried out and not taken back. `changes` is exactly what it wrote. */
 export interface Receipt extends Journal {
   readonly isRedo?: boolean;
+  /** It is a redo that found some files redone already. */
+  readonly isPartial?: boolean;
   /** It is a redo that overwrote edits, or takes such a step back. Only the receipt may have those edits. */
   readonly isForced?: boolean;
   /** Epoch milliseconds. */

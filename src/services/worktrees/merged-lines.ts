@@ -15,7 +15,9 @@ export function withoutIncoming({ base, current, incoming }: Versions, result: C
       after.some((line) => /\w/.test(line) && isAdded(line)) || (after.length > 0 && after.every(isAdded));
     const lines = isTaken
       ? [...before, ...after.filter((line) => !isAdded(line))]
-      : [...before.filter(isRemoved), ...after];
+      : after.length > 0
+        ? after
+        : before.filter(isRemoved);
     return { start, end, lines };
   });
   return result?.kind === 'file'

@@ -94,7 +94,7 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
 function Actions({ turnId, changes }: TurnChangesProps): VNode | null {
   const { state, fileCount } = changes;
   const { request } = useChat();
-  const isUndone = state === 'undone' || changes.reviews?.undone === fileCount;
+  const isUndone = state === 'undone';
   if (fileCount === 0 && !isUndone) return null;
   const reviewTurn = (): void => request({ type: 'reviewTurn', turnId });
   const keep = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
@@ -115,7 +115,7 @@ function Actions({ turnId, changes }: TurnChangesProps): VNode | null {
         </button>
       )}
       {/* One button for both, so that it keeps the focus. A double click must not do both. */}
-      {state !== 'live' && (
+      {state !== 'live' && changes.reviews?.undone !== fileCount && (
         <button
           type="button"
           class="changes-action"

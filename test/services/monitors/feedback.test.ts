@@ -162,7 +162,13 @@ describe('telling a loop from a busy source', () => {
           now,
         );
       backlog.push(...bodies);
-      const verdict = backlog.length > 0 && !isWorking && detector.verdict(now);
+      const verdict =
+        backlog.length > 0 &&
+        !isWorking &&
+        detector.verdict(
+          backlog.map((body) => ({ body })),
+          now,
+        );
       if (verdict === 'pause') return { isPaused: true, rounds, starts };
       if (verdict !== 'go') continue;
       const body = backlog.shift()!;
@@ -224,26 +230,42 @@ describe('telling a loop from a busy source', () => {
     });
   });
 
-  it('pauses such a loop also where each round has several events, or real errors come between', () => {
-    const property = fc.property(
-      seconds,
-      delays,
-      fc.integer({ min: 1, max: 4 }),
-      fc.integer({ min: 300, max: 3000 }),
-      (length, each, count, period) => {
-        const own = delayed(each, count);
-        const eventsAt = (second: number, ends?: string) => [
-          ...own(second, ends === 'real' ? undefined : ends),
-          ...(second % period === period - 1 ? ['real'] : []),
-        ];
-        const { isPaused, rounds } = simulate(length, eventsAt, 100_000);
-        assert.ok(isPaused, rounds.join());
-        // The work for a real error can be mistaken for the first cause, which costs a round.
-        if (count === 1)
-          assert.ok(rounds.filter((body) => body.startsWith('build')).length <= 6, rounds.join());
-      },
-    );
-    fc.assert(property, { seed: 21, numRuns: 60 });
+  it('pauses such a loop also where each round has several events', () => {
+    const property = fc.property(seconds, delays, fc.integer({ min: 2, max: 4 }), (length, each, count) => {
+      assert.ok(simulate(length, delayed(each, count), 100_000).isPaused);
+    });
+    fc.assert(property, { seed: 21, numRuns: 50 });
+  });
+
+  it('holds no other error for such a loop, which then gets one more round for each', () => {
+    const property = fc.property(delays, fc.integer({ min: 3000, max: 9000 }), (each, period) => {
+      const own = delayed(each.map((delay) => delay + 10));
+      const eventsAt = (second: number, ends?: string) => [
+        ...own(second, ends === 'real' ? undefined : ends),
+        ...(second > 0 && second % period === 0 ? ['real'] : []),
+      ];
+      const { rounds, starts } = simulate(2, eventsAt, 10 * period);
+      const real = starts.filter((_, index) => rounds[index] === 'real');
+      assert.ok(
+        real.every((second, index) => second - (index + 1) * period < 10),
+        real.join(),
+      );
+      assert.ok(rounds.length - real.length <= 6 + real.length, rounds.join());
+    });
+    fc.assert(property, { seed: 21, numRuns: 30 });
+  });
+
+  it('holds many kinds of random error twice a day at most', () => {
+    const day = 24 * 60 * 60;
+    for (let seed = 0; seed < 10; seed++) {
+      const draws = fc.sample(fc.noBias(fc.nat(2999)), { seed, numRuns: day });
+      const eventsAt = (second: number) => [...'abcde'.charAt(draws[second]!)];
+      const due = draws.flatMap((draw, second) => (draw < 5 ? second : []));
+      const { isPaused, starts } = simulate(2, eventsAt, day);
+      const waits = starts.slice(1).map((second, index) => second - due[index]!);
+      const holds = waits.filter((wait, index) => wait > 60 && !(waits[index - 1]! > 60));
+      assert.ok(!isPaused && holds.length <= 2, `seed ${seed}: ${holds.join()}`);
+    }
   });
 
   it('lets no real error start more than five rounds of a loop with the same text, and pauses when they end', () => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Worktree } from '../../../src/services/store/worktree-store';
 import { initRepository } from '../../support/git';
 import { approved, read } from '../worktrees/fixture';
@@ -77,6 +78,13 @@ describe('the card of a turn in a worktree', () => {
       await fixture.review.discard.files(['a.txt', 'b.txt'].map(fixture.at));
       assert.equal(fixture.read('a.txt'), lines({ 2: 'mine', 9: 'typed' }));
     });
+
+  it('leaves applied work out of the review of a later turn in the worktree', async () => {
+    await worktrees().apply(worktree);
+    await fixture.turn('sed -i "s/^18$/later/" a.txt');
+    await fixture.review.discard.files([join(worktree.path, 'a.txt')]);
+    assert.deepEqual(both(), [edited, edited]);
+  });
 
   it('follows the review in the main checkout, and undoes there after the worktree is removed', async () => {
     await worktrees().apply(worktree);

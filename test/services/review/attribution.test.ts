@@ -234,30 +234,32 @@ describe('whose change it is', () => {
       const many = (type: string) =>
         Array.from({ length: 60 }, (_, index) => [`data/${index}.${type}`, 'old\n']);
       fixture.write({
-        '.gitignore': '*.db\n*.log\n*.js\ndata/*\nuploads/\ncache/\nbuild/\n',
+        '.gitignore': '*.db\n*.log\n*.js\ndata/*\nuploads/\nmail/\ncache/\nmade/\nnode_modules/\nstore/\n',
         ...Object.fromEntries([...many('csv'), ...many('js')]),
         ...Object.fromEntries(
           ['a.db', 'b.db', 'c.db', 'cut.log', 'grows.log', 'app.js'].map((name) => [name, large]),
         ),
         'uploads/photo': 'only copy\n',
         'cache/a': 'old\n',
-        build: 'a script\n',
+        'mail/1': 'only copy\n',
+        'node_modules/a': '',
+        store: 'a script\n',
       });
       const turn = await fixture.turn(
-        'cp c.db new.db; rm a.db data/1.csv; echo | tee b.db data/2.csv data/3.js data/new.csv cut.log cache/a',
-        'echo | tee -a grows.log app.js; rm -r uploads build; mkdir build',
+        'mkdir made; cp c.db new.db; rm a.db data/1.csv; echo | tee b.db data/2.csv data/3.js data/new.csv cut.log cache/a',
+        'echo | tee -a grows.log app.js; rm -r uploads mail store made new.db node_modules; mkdir mail store',
       );
-      assert.deepEqual(listed(turn), ['deleted build +0 -1']);
+      assert.deepEqual(listed(turn), ['deleted store +0 -1']);
       assert.deepEqual(turn.changes!.notes, [
         'Too large to review or undo: a.db, b.db, cut.log.',
         'Ignored, so not reviewed or undone: data/1.csv, data/2.csv.',
-        'Ignored, so not reviewed or undone: uploads.',
+        'Ignored, so not reviewed or undone: mail, uploads.',
       ]);
-      await fixture.turn('rmdir build');
+      await fixture.turn('rmdir store');
       assert.partialDeepStrictEqual(await fixture.review.undo.turn(fixture.conversation, turn.id), {
         status: 'done',
-        files: ['build'],
-        skipped: ['a.db', 'b.db', 'cut.log', 'data/1.csv', 'data/2.csv', 'uploads'],
+        files: ['store'],
+        skipped: ['a.db', 'b.db', 'cut.log', 'data/1.csv', 'data/2.csv', 'mail', 'uploads'],
       });
     });
 

@@ -155,6 +155,18 @@ describe('undo', () => {
     }
   });
 
+  it('after a forced redo takes all of the turn, also when another undo came between', async () => {
+    fixture.write({ 'a.txt': lines(), 'b.txt': lines() });
+    const turn = await fixture.turn('sed -i "s/^2$/codex/" a.txt b.txt');
+    await undo();
+    fixture.write({ 'a.txt': lines({ 2: 'mine' }), 'b.txt': lines({ 2: 'codex' }) });
+    await redo({ overwrite: true });
+    await fixture.turn('touch later');
+    await undo();
+    await fixture.review.undo.turn(fixture.conversation, turn.id);
+    assert.deepEqual(['a.txt', 'b.txt'].map(fixture.read), [lines({ 2: 'mine' }), lines()]);
+  });
+
   it('of a rename takes the user’s later edits along, unless they are unsaved', async () => {
     fixture.write({ 'old.txt': lines() });
     const turn = await fixture.turn('mv old.txt new.txt', 'sed -i "s/^2$/codex/" new.txt');

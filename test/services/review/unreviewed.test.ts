@@ -13,6 +13,11 @@ describe('unreviewed edits', () => {
   const original = () => fixture.original('a.txt');
   const commit = (...args: string[]) => fixture.git('commit', '-m', 'Work', ...args);
 
+  const rename = (from: string, to: string) => {
+    renameSync(fixture.at(from), fixture.at(to));
+    return fixture.review.unreviewed.followRename(fixture.at(from), fixture.at(to));
+  };
+
   beforeEach(async () => {
     fixture = await createReviewFixture();
     file = fixture.at('a.txt');
@@ -139,16 +144,12 @@ describe('unreviewed edits', () => {
     }
   });
 
-  it('are redone from their card after they were undone a file at a time', async () => {
-    const turn = await fixture.turn(`${THREE_HUNKS}; echo b > b`);
-    const after = fixture.dump();
-    await fixture.review.discard.files([file]);
-    await fixture.review.undo.turn(fixture.conversation, turn.id, {}, 'b');
-    assert.partialDeepStrictEqual(await fixture.review.undo.redoTurn(turn.id), { files: ['b', 'a.txt'] });
-    assert.deepEqual(
-      [fixture.dump(), fixture.reviews(turn.id)],
-      [after, ['a.txt unreviewed', 'b unreviewed']],
-    );
+  it('are kept with the unsaved edits within a kept hunk', async () => {
+    const turn = await fixture.turn('sed -i "s/^2$/a\\nb\\nc/" a.txt');
+    const typed = lines({ 2: 'a\ntyped\nc' });
+    fixture.unsaved.set(file, typed);
+    for (const number of [2, 4]) await fixture.review.unreviewed.keepHunks(file, line(number));
+    assert.deepEqual([await fixture.unreviewed(), fixture.reviews(turn.id)], [[], ['a.txt kept']]);
   });
 
   it('are not kept by an edit that is never saved', async () => {
@@ -171,10 +172,6 @@ describe('unreviewed edits', () => {
   it('follow the user’s rename of their file or its folder, and so do undo and redo', async () => {
     fixture.write({ 'lib/b.txt': 'b\n', 'lib.txt': 'old\n' });
     const turn = await fixture.turn(`${THREE_HUNKS}; echo new | tee lib/b.txt lib/c.txt lib.txt`);
-    const rename = (from: string, to: string) => {
-      renameSync(fixture.at(from), fixture.at(to));
-      return fixture.review.unreviewed.followRename(fixture.at(from), fixture.at(to));
-    };
     await rename('a.txt', 'cors.txt');
     await rename('lib', 'src');
     const paths = ['cors.txt', 'lib.txt', 'src/b.txt', 'src/c.txt'];
@@ -195,6 +192,23 @@ describe('unreviewed edits', () => {
       [fixture.read('z.txt'), await fixture.original('z.txt')],
       [lines({ 2: 'a', 10: 'b', 18: 'c' }), lines()],
     );
+  });
+
+  it('outlast the user’s reversal of a rename, and a deletion stays where it was', async () => {
+    fixture.write({ 'notes.txt': 'old\n' });
+    const turn = await fixture.turn('mv a.txt b.txt; sed -i "s/^2$/a/" b.txt; rm notes.txt');
+    fixture.write({ 'notes.txt': 'mine\n' });
+    await rename('notes.txt', 'todo.txt');
+    await rename('b.txt', 'a.txt');
+    assert.deepEqual(
+      [await fixture.unreviewed(), fixture.reviews(turn.id)],
+      [
+        ['modified a.txt', 'deleted notes.txt'],
+        ['a.txt unreviewed', 'notes.txt unreviewed'],
+      ],
+    );
+    await fixture.review.undo.turn(fixture.conversation, turn.id);
+    assert.deepEqual(['a.txt', 'notes.txt', 'todo.txt'].map(fixture.read), [lines(), 'old\n', 'mine\n']);
   });
 
   it('stay kept when their turn is undone and redone', async () => {

@@ -8,6 +8,10 @@ import { IgnoreFile } from './ignore-file';
 const GENERATED =
   /\.(o|obj|a|lib|so|dylib|dll|exe|pdb|d|py[co]|class|map|tsbuildinfo|pid|sw[a-p])$|^(\.DS_Store|Thumbs\.db|\.\w*cache|\.coverage.*)$/i;
 
+/** The same for folders. */
+const GENERATED_FOLDER =
+  /^(node_modules|__pycache__|\.?venv|vendor|dist|build|out|target|bin|obj|coverage|\.nyc_output|\.(next|nuxt|turbo|gradle|tox)|.*cache|.*\.egg-info)$/i;
+
 /** The rules that come from outside the folder. */
 export interface OuterRules {
   readonly ignoreCase: boolean;
@@ -105,7 +109,8 @@ export class Scope {
   }
 
   /** Whether something that `excludes` names, and that is not covered, is an omission. */
-  omitsIgnored(name: string): boolean {
+  omitsIgnored(name: string, isFolder: boolean): boolean {
+    if (isFolder && GENERATED_FOLDER.test(name)) return false;
     return (this.outer.extras?.includes('ignoredOmissions') ?? false) && this.admitsIgnored(name);
   }
 

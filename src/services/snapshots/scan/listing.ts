@@ -51,7 +51,7 @@ export function listingOf(
     if (scope.excludes(entry.name, entry.isDirectory())) {
       if ((entry.isFile() || entry.isSymbolicLink()) && scope.admitsIgnored(entry.name))
         admitted.push(entry.name);
-      else if (entry.isDirectory() && scope.omitsIgnored(entry.name)) ignoredFolders.push(entry.name);
+      else if (entry.isDirectory() && scope.omitsIgnored(entry.name, true)) ignoredFolders.push(entry.name);
       continue;
     }
     const canEnter =
@@ -64,7 +64,10 @@ export function listingOf(
   );
   const namesOf = (areCrowded: boolean): string[] =>
     ignoredTypes.flatMap(([type, , crowded]) => (crowded === areCrowded ? (byType.get(type) ?? []) : []));
-  const [ignored, crowded] = [namesOf(false), namesOf(true).filter((name) => scope.omitsIgnored(name))];
+  const [ignored, crowded] = [
+    namesOf(false),
+    namesOf(true).filter((name) => scope.omitsIgnored(name, false)),
+  ];
   for (const name of [...ignored, ...crowded]) files.add(name);
   return {
     stamp,

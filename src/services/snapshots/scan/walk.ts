@@ -5,7 +5,7 @@ import { readIgnoreFile } from '../rules/outer-rules';
 import { type OuterRules, type Rules, Scope } from '../rules/rules';
 import type { OmittedNode } from '../store/trees';
 import { type Listing, listingOf, markersOf, repositoryStamp } from './listing';
-import { failureOf, hasSettled, stampText } from './stamps';
+import { failureOf, hasSettled, look, stampText } from './stamps';
 import type { CachedFolders } from './stat-cache';
 
 export interface WalkedFolder {
@@ -104,7 +104,10 @@ export class Walk {
     this.count(folder);
     if (holdsGit) folder.children.push(['.git', { kind: 'omitted', reason: 'nestedRepository', stamp: '' }]);
     for (const name of listing.ignoredFolders ?? [])
-      folder.children.push([name, { kind: 'omitted', reason: 'ignored', stamp: '' }]);
+      folder.children.push([
+        name,
+        { kind: 'omitted', reason: 'ignored', stamp: identityOf(location + sep + name) },
+      ]);
     for (const name of listing.folders) {
       const child = this.visitChild(location + sep + name, scope.child(name));
       if (child) folder.children.push([name, child]);
@@ -137,4 +140,10 @@ export class Walk {
     const what = this.fileCount > maxCount ? 'files' : 'folders';
     throw new PastLimit(`more than ${maxCount.toLocaleString('en-US')} ${what}`);
   }
+}
+
+/** Differs once a folder has been removed and made again, and not when its content changes. */
+function identityOf(location: string): string {
+  const stats = look(location);
+  return typeof stats === 'string' ? stats : `${stats.ino}:${stats.birthtimeMs}`;
 }

@@ -1,0 +1,24 @@
+import type { ChangedFile } from '../../shared/review';
+import type { Summary, TurnRecord } from '../store/turn-store';
+import { countLines, type FileDiff } from './changed-files';
+import type { Contents } from './content';
+import { doubtNotes } from './notes';
+
+const MAX_LISTED_FILES = 1000;
+
+/** What a turn's card lists. Nothing if it has no card. */
+export async function summarize(
+  { changes, remarks }: TurnRecord,
+  diffs: readonly FileDiff[],
+  contents: Contents,
+): Promise<Summary | undefined> {
+  const files: ChangedFile[] = [];
+  for (const diff of diffs.slice(0, MAX_LISTED_FILES)) files.push(await countLines(diff, contents));
+  const onlyFolders = diffs.length === 0 && changes.length > 0;
+  const notes = [
+    ...(onlyFolders ? [`Changed only folders: ${changes.map(({ path }) => path).join(', ')}.`] : []),
+    ...doubtNotes(diffs),
+    ...remarks,
+  ];
+  return files.length + notes.length > 0 ? { files, fileCount: diffs.length, notes } : undefined;
+}
