@@ -48,12 +48,12 @@ const STATES: Readonly<Record<Monitor['state'], string>> = {
   unattended: 'Not running',
 };
 
-/** "Watching", or "Waiting · 3 events to deliver · 1 not handled". */
-export function describeState({ state, backlog, failed }: Monitor): string {
+/** "Watching", or "Waiting · 3 events to handle · 1 delivery not handled". */
+export function describeState({ state, backlog, retrying, failed }: Monitor): string {
   return [
     STATES[state],
-    backlog > 0 && `${count(backlog, 'event')} to deliver`,
-    failed > 0 && `${failed} not handled`,
+    backlog + retrying > 0 && `${count(backlog + retrying, 'event')} to handle`,
+    failed > 0 && `${countDeliveries(failed)} not handled`,
   ]
     .filter(Boolean)
     .join(' · ');
@@ -72,6 +72,10 @@ export const DELIVERY_WORDS: Readonly<Record<DeliveryStatus, string>> = {
 
 export function countDeliveries(number: number): string {
   return number === 1 ? '1 delivery' : `${number} deliveries`;
+}
+
+export function describeRetrying(retrying: number): string {
+  return `Besides the backlog, ${count(retrying, 'event')} will be tried again.`;
 }
 
 export function describeFailed(failed: number): string {

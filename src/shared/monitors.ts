@@ -102,6 +102,8 @@ export interface Monitor extends MonitorConfig {
   /** That process is this one. */
   readonly ownedHere?: boolean;
   readonly backlog: number;
+  /** The events that have left the backlog, but whose work waits for the model or for its retry. */
+  readonly retrying: number;
   /** It waits because the model is down or out of quota. */
   readonly waitsForModel?: boolean;
   /** It waits because its file is missing. */

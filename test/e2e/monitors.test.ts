@@ -182,7 +182,7 @@ describe('Monitors', () => {
     await row(/^The model is unavailable/).waitFor();
     await editor.screenshot('monitors-outage');
     held.open();
-    await row(/^app\.log, Watching · 1 not handled/).waitFor();
+    await row(/^app\.log, Watching · 1 delivery not handled/).waitFor();
     await row(/^Échec, failed/).hover();
     await editor.screenshot('monitors-not-handled');
     editor.model.push(text('Looked.'));

@@ -1,7 +1,7 @@
 // Monitors as codex-monitor's tab-separated rows, and as JSON.
 import type { DryRun } from '../../services/monitors/api';
 import type { SqlitePosition } from '../../services/monitors/sources/agmsg/sqlite-mailbox';
-import { describeFailed } from '../../shared/monitor-text';
+import { describeFailed, describeRetrying } from '../../shared/monitor-text';
 import type {
   DeliveryRecord,
   Monitor,
@@ -72,8 +72,19 @@ export function deliveryRow(delivery: DeliveryRecord): Row {
 }
 
 /** The last field is there only with something to say. */
-export function monitorRow({ name, state, backlog, owner, lastError, detail, failed }: Monitor): Row {
-  const note = [detail, failed > 0 && describeFailed(failed)].filter(Boolean).join(' ');
+export function monitorRow({
+  name,
+  state,
+  backlog,
+  owner,
+  lastError,
+  detail,
+  retrying,
+  failed,
+}: Monitor): Row {
+  const note = [detail, retrying > 0 && describeRetrying(retrying), failed > 0 && describeFailed(failed)]
+    .filter(Boolean)
+    .join(' ');
   return [name, state, backlog, owner, lastError?.message, ...(note ? [note] : [])];
 }
 
@@ -85,6 +96,7 @@ export function monitorJson(monitor: Monitor): object {
     detail,
     owner,
     backlog,
+    retrying,
     failed,
     lastError,
     folder,
@@ -101,6 +113,7 @@ export function monitorJson(monitor: Monitor): object {
     detail: detail ?? null,
     owner: owner ?? null,
     backlog,
+    retrying,
     failed,
     lastError: lastError ?? null,
   };

@@ -127,8 +127,9 @@ async function choose(
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which monitor?' }))?.monitor;
 }
 
-async function remove({ monitors }: Services, { id, name, backlog }: Monitor): Promise<void> {
-  const undelivered = backlog > 0 ? ` It has ${count(backlog, 'event')} left to deliver.` : '';
-  const detail = `Its log goes, and its conversations stay.${undelivered}`;
+async function remove({ monitors }: Services, { id, name, backlog, retrying }: Monitor): Promise<void> {
+  const left = backlog + retrying;
+  const unhandled = left > 0 ? ` It has ${count(left, 'event')} left to handle.` : '';
+  const detail = `Its log goes, and its conversations stay.${unhandled}`;
   if (await confirm(`Remove the monitor “${name}”?`, detail, 'Remove')) await monitors.remove(id);
 }

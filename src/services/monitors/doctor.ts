@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors';
 import { count } from '../../shared/format';
-import { describeFailed } from '../../shared/monitor-text';
+import { describeFailed, describeRetrying } from '../../shared/monitor-text';
 import type { Monitor, MonitorConfig, MonitorFinding } from '../../shared/monitors';
 import type { ConversationStore } from '../store/conversation-store';
 import type { MonitorStore } from '../store/monitor-store';
@@ -102,9 +102,9 @@ export class Doctor {
 }
 
 function workFindings(monitor: Monitor | undefined): MonitorFinding[] {
-  const { waitsForModel, detail = '', failed = 0 } = monitor ?? {};
+  const { waitsForModel, detail = '', retrying = 0, failed = 0 } = monitor ?? {};
   const findings: MonitorFinding[] = waitsForModel
-    ? [{ area: 'model', status: 'error', message: detail }]
+    ? [{ area: 'model', status: 'error', message: `${detail} ${describeRetrying(retrying)}` }]
     : [];
   return failed > 0
     ? [...findings, { area: 'work', status: 'warn', message: describeFailed(failed) }]

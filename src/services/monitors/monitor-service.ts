@@ -204,7 +204,11 @@ export class MonitorService implements Monitors {
     const { leases, label, store } = this.services;
     const { backlog, lastError, failing, unready, sourceFault, sourceWaitsFor, pausedFor } = status;
     const unhandled = store.unhandled(id);
-    const monitor = { ...config, id, paused, backlog, lastError, failed: unhandled.filter(hasFailed).length };
+    const retrying = unhandled
+      .filter((each) => each.status === 'waiting' || each.status === 'queued')
+      .reduce((sum, { events }) => sum + events, 0);
+    const failed = unhandled.filter(hasFailed).length;
+    const monitor = { ...config, id, paused, backlog, retrying, lastError, failed };
     if (paused) return { ...monitor, state: 'paused', detail: pausedFor };
     const other = await leases.otherHolder(leaseOf(id));
     if (!other && !(await leases.isHeld(leaseOf(id))))

@@ -4,6 +4,7 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { mock } from 'node:test';
+import { describeState } from '../../../src/shared/monitor-text';
 import type { DeliveryStatus, TargetConfig } from '../../../src/shared/monitors';
 import { createAgmsg } from '../../support/agmsg';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
@@ -84,6 +85,7 @@ describe('the work that a monitor’s events start', () => {
     await waits(/usage limit/, 5);
     await poll('a second try', () => fixture.model.requests.length > 1);
     await reaches('waiting');
+    assert.deepEqual((await window.monitors.list()).map(describeState), ['Waiting · 6 events to handle']);
     assert.partialDeepStrictEqual(await window.monitors.diagnose(config, id), [
       { area: 'model', status: 'error' },
     ]);
