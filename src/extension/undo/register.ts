@@ -4,6 +4,7 @@ import type { EditorLog } from '../codex/log';
 import { registerCommands } from '../commands';
 import type { Runtime } from '../runtime';
 import { carryOut } from './carry-out';
+import { followRenames } from './renamed-tabs';
 import { pickReviewTarget } from './review-target';
 import { watchUserEdits } from './user-edits';
 
@@ -31,5 +32,6 @@ export function registerUndo(chats: ChatViews, runtime: Runtime, log: EditorLog)
   return vscode.Disposable.from(
     registerCommands({ undoLastTurn, redo, askForReview }, log),
     runtime.whenLoaded(({ review }) => watchUserEdits(review, log)),
+    runtime.whenLoaded(({ review }) => followRenames(review, log)),
   );
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
+import { Emitter } from '../events';
 import type { Log } from '../log';
 import { Serial } from '../serial';
 import type { Leases } from '../store/leases';
@@ -9,6 +10,7 @@ import type { Journal, UndoStore } from '../store/undo-store';
 import type { Buffers } from './buffers';
 import type { Contents } from './content';
 import { FolderView } from './disk';
+import type { Written } from './moved-files';
 import { planChanges, type Conflict, type Wish } from './plan';
 import { planUnsaved } from './plan-unsaved';
 import type { UserEdits } from './user-edits';
@@ -31,6 +33,9 @@ export type Attempt =
 /** Changes a folder's files all or not at all, and carries unsaved editors along. */
 export class Transactions {
   private readonly serial = new Serial();
+  private readonly written = new Emitter<Written>();
+
+  readonly onWritten = this.written.event;
 
   constructor(
     private readonly store: UndoStore,
@@ -103,6 +108,7 @@ export class Transactions {
       throw new Error(`Nothing was changed. ${messageOf(error)}`, { cause: error });
     }
     for (const [path, bytes] of unsaved.texts) await this.buffers.replace(join(folder, path), bytes);
+    this.written.fire({ folder, wishes, changes: journal.changes });
     return { written: journal, keptFolders: plan.keptFolders };
   }
 
