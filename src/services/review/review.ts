@@ -14,6 +14,7 @@ import { UnreviewedStore } from '../store/unreviewed-store';
 import { AppliedReview, type AppliedTo } from './applied-review';
 import { Attribution } from './attribution';
 import type { Buffers } from './buffers';
+import { ChangeHunks } from './change-hunks';
 import { Checkpoints } from './checkpoints';
 import { Collector } from './collector';
 import { Contents } from './content';
@@ -52,6 +53,7 @@ export interface Review {
   readonly unreviewed: Unreviewed;
   readonly undo: Undo;
   readonly discard: Discard;
+  readonly changeHunks: ChangeHunks;
   readonly userEdits: UserEdits;
   readonly contents: Contents;
   readonly transactions: Transactions;
@@ -144,6 +146,7 @@ export function createReview({
     transactions,
     recover,
     discard: new Discard(unreviewed, records, undoWriter, contents, buffers),
+    changeHunks: new ChangeHunks(unreviewed, records, undoWriter, contents, buffers),
     recorderFor: (conversationId, folder) =>
       new TurnRecorder(conversationId, folder, { turns, writer, checkpoints, undos, transactions, log }),
     settled: () => upkeep.run(() => Promise.resolve()),

@@ -36,6 +36,35 @@ describe('unreviewed edits', () => {
     assert.deepEqual(await fixture.unreviewed(), []);
   });
 
+  it('are decided by the hunks of one turn, where an earlier turn changed the same line', async () => {
+    const first = await fixture.turn(THREE_HUNKS);
+    const second = await fixture.turn('sed -i "s/^b$/b2/; s/^c$/c2/; s/^6$/d/" a.txt');
+    const { changeHunks, turns, undo } = fixture.review;
+    const change = turns.filesOfTurn(second.id).files[0]!;
+    const open = async () => (await changeHunks.view(file, change))!.hunks.map(({ newEnd }) => newEnd);
+    await assert.rejects(changeHunks.undo(file, change, line(2)), /no unreviewed edit/);
+    await changeHunks.keep(file, change, line(18));
+    await changeHunks.keep(file, change, line(6));
+    assert.deepEqual([await open(), await original()], [[10], lines({ 6: 'd', 18: 'c2' })]);
+
+    await changeHunks.undo(file, change, line(10));
+    assert.equal(fixture.read('a.txt'), lines({ 2: 'a', 6: 'd', 10: 'b', 18: 'c2' }));
+    assert.equal(await original(), lines({ 6: 'd', 18: 'c2' }));
+    assert.deepEqual([first.id, second.id].flatMap(fixture.reviews), ['a.txt unreviewed', 'a.txt partly']);
+    await undo.redoLast(fixture.conversation);
+    assert.deepEqual([await open(), fixture.reviews(second.id)], [[10], ['a.txt unreviewed']]);
+  });
+
+  it('are undone, but not kept, by a later turn’s hunk in a file that is new', async () => {
+    await fixture.turn('seq 3 > new.txt');
+    const { id } = await fixture.turn('sed -i "s/2/b/" new.txt');
+    const { changeHunks, turns } = fixture.review;
+    const [path, change] = [fixture.at('new.txt'), turns.filesOfTurn(id).files[0]!];
+    await assert.rejects(changeHunks.keep(path, change, line(2)), /whole file is new/);
+    await changeHunks.undo(path, change, line(2));
+    assert.deepEqual([fixture.read('new.txt'), await fixture.unreviewed()], ['1\n2\n3\n', ['added new.txt']]);
+  });
+
   it('never include the user’s lines, in or beside Codex’s, through an undo and a redo', async () => {
     await fixture.turn('sed -i "s/^3$/codex one\\ncodex two/" a.txt');
     const mine = { 4: 'four', 5: 'five', 6: 'six' };
