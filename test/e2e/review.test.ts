@@ -1,11 +1,11 @@
 // The tests share one editor, and each goes on from where the one before it ended.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { newChat } from '../support/chat-page';
+import { newChat, type ChatPage } from '../support/chat-page';
 import { poll } from '../support/poll';
-import { escalatedExec, text } from '../support/replies';
+import { escalatedExec, exec, gate, text } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
 
@@ -21,6 +21,8 @@ const EDIT = [
 describe('Reviewing', () => {
   let editor: WheelhouseEditor;
   let ui: ReturnType<typeof workbench>;
+  let chat: ChatPage;
+  let turns = 0;
 
   const git = (...args: string[]) =>
     execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
@@ -41,6 +43,29 @@ describe('Reviewing', () => {
     sourceControl()
       .getByRole('treeitem')
       .filter({ hasText: name, has: editor.page.locator('[aria-label^="Keep Changes in File"]') });
+
+  const read = (name: string) => readFileSync(join(editor.workspace, name), 'utf8');
+  const line = (content: string) =>
+    editor.page.locator('.part.editor .view-line:visible').getByText(content, { exact: true }).last();
+  /** Forced, since the cursor may cover the spot. */
+  const clickOn = (content: string) => line(content).click({ force: true });
+  const hover = () => editor.page.locator('.monaco-hover:visible');
+  const card = (index = -1) => chat.log.getByRole('group', { name: 'Changed files' }).nth(index);
+  const cardButton = (name: string, index?: number) => card(index).getByRole('button', { name, exact: true });
+
+  async function turn(command: string): Promise<void> {
+    const reply = `Turn ${++turns} is done.`;
+    editor.model.push(exec(command), text(reply));
+    await chat.send('Edit');
+    await chat.waitForReply(reply);
+    await chat.log.getByText('changed so far').waitFor({ state: 'detached' });
+  }
+
+  async function startOver(): Promise<void> {
+    await editor.runCommand('View: Close All Editors');
+    await editor.runCommand('Notifications: Clear All Notifications');
+    chat = await newChat(editor);
+  }
 
   async function press(...keys: string[]): Promise<void> {
     for (const key of keys) await editor.page.keyboard.press(key);
@@ -75,7 +100,7 @@ describe('Reviewing', () => {
   });
 
   it('marks a turn’s edits in the Explorer and the editor, with what they replaced in a hover, without Git', async () => {
-    const chat = await newChat(editor);
+    chat = await newChat(editor);
     await chat.send('Shout');
     await chat.answer('Allow');
     await chat.waitForReply('Edited.');
@@ -186,7 +211,7 @@ describe('Reviewing', () => {
       .waitFor({ state: 'detached' });
 
     editor.model.push(escalatedExec('echo ten >> list.txt'), text('Added.'));
-    const chat = await newChat(editor);
+    chat = await newChat(editor);
     await chat.send('More');
     await chat.answer('Allow');
     await chat.waitForReply('Added.');
@@ -210,5 +235,128 @@ describe('Reviewing', () => {
     git('commit', '-m', 'The rest');
     await hunksAre(0);
     await editor.page.locator('.part.sidebar').getByText('Codex Changes').waitFor({ state: 'detached' });
+  });
+
+  it('decides nothing by key that unsaved text hides, and opens the saved file’s diff', async () => {
+    writeFileSync(join(editor.workspace, 'list.txt'), BEFORE);
+    await startOver();
+    await ui.openFile('list.txt');
+    await press('ControlOrMeta+Home');
+    await line('two').waitFor();
+    await press('!');
+    await turn("sed -i 's/two/TWO/; s/five/FIVE/' list.txt");
+    await editor.page.locator('.editor-actions').getByLabel('Keep Changes in File').waitFor();
+
+    for (const key of ['a', 'x', 'Shift+x']) {
+      await clickOn('!one');
+      await press('ControlOrMeta+k', key);
+      await ui.notification('nothing was kept or undone').waitFor();
+      await editor.runCommand('Notifications: Clear All Notifications');
+      await clickOn('FIVE');
+      await press('ControlOrMeta+k', 'x');
+      await ui.notification('This is a stored version').waitFor();
+      await editor.runCommand('Notifications: Clear All Notifications');
+      await editor.runCommand('View: Close Editor');
+    }
+    await editor.runCommand('File: Revert File');
+    await hunksAre(2);
+    await cardButton('Undo').click();
+    await fileIs(BEFORE);
+  });
+
+  it('shows and decides a turn’s own hunk in its diff, where two turns changed one line', async () => {
+    await startOver();
+    await turn("sed -i 's/two/A/; s/five/B/' list.txt");
+    await turn("sed -i 's/B/B2/; s/seven/D/; s/nine/E/' list.txt");
+    await cardButton('Review').click();
+    await line('B2').hover();
+    await hover().getByText('- B', { exact: true }).waitFor();
+    await editor.screenshot('review-turn-hover');
+    await hover().getByRole('link', { name: 'Undo' }).click();
+    const first = BEFORE.replace('two', 'A').replace('five', 'B');
+    await fileIs(first.replace('seven', 'D').replace('nine', 'E'));
+    await editor.runCommand('Notifications: Clear All Notifications');
+
+    await clickOn('A');
+    await press('ControlOrMeta+k', 'x');
+    await editor.page.locator('.statusbar').getByText('The cursor is not on a change.').waitFor();
+    await clickOn('D');
+    await press('ControlOrMeta+k', 'x');
+    await fileIs(first.replace('nine', 'E'));
+    await editor.runCommand('Notifications: Clear All Notifications');
+    await line('E').hover();
+    await hover().getByRole('link', { name: 'Keep' }).click();
+    await cardButton('Keep', 1).waitFor({ state: 'detached' });
+
+    await editor.runCommand('View: Close All Editors');
+    await ui.openFile('list.txt');
+    await hunksAre(2);
+    await line('B').hover();
+    await hover().getByText('- five').waitFor();
+    await cardButton('Keep', 0).click();
+    await hunksAre(0);
+  });
+
+  it('shows a rename in one line, and brings an outdated diff up to date instead of deciding', async () => {
+    await startOver();
+    await turn('mv list.txt items.txt && rm new.txt');
+    await editor.runCommand('Wheelhouse: Review All Unreviewed Files');
+    await line('items.txt').waitFor();
+    await line('fresh').waitFor();
+    assert.equal(await line('three').count(), 0);
+    await editor.screenshot('review-rename');
+
+    await turn("sed -i 's/one/LATER/' items.txt && echo again > new.txt");
+    await titleAction('Keep').click();
+    await ui.notification('The diff was out of date').waitFor();
+    await line('LATER').waitFor();
+    await cardButton('Keep').waitFor();
+    assert.equal(await ui.editorTab('Codex Changes').count(), 1);
+    await titleAction('Keep').click();
+    await cardButton('Keep').waitFor({ state: 'detached' });
+  });
+
+  it('does the same in a single file’s diff, and in that of a turn that went on', async () => {
+    await startOver();
+    await turn('rm new.txt');
+    await editor.runCommand('Wheelhouse: Go to Next Unreviewed Change');
+    await line('again').waitFor();
+    const held = gate();
+    editor.model.push(exec('echo third > new.txt'), [held.step, exec('echo late > late.txt')], text('Both.'));
+    await chat.send('Go on');
+    await held.reached;
+    await card().getByText('1 file changed so far').waitFor();
+    await titleAction('Keep').click();
+    await ui.notification('The diff was out of date').waitFor();
+    await line('third').waitFor();
+
+    await cardButton('Review').click();
+    await ui.editorTab('Changes in Turn').waitFor();
+    held.open();
+    await card().getByText('2 files changed', { exact: true }).waitFor();
+    await titleAction('Undo').click();
+    await line('late').waitFor();
+    assert.deepEqual([read('new.txt'), read('late.txt')], ['third\n', 'late\n']);
+    await editor.runCommand('Wheelhouse: Keep All Changes');
+  });
+
+  it('moves an open tab along when a rename is undone and redone', async () => {
+    await startOver();
+    await turn("mv items.txt things.txt && sed -i 's/three/THREE/' things.txt");
+    await card().getByRole('button', { name: 'Actions for things.txt' }).click();
+    await chat.frame.getByRole('menuitem', { name: 'Open File', exact: true }).click();
+    await line('THREE').waitFor();
+    await cardButton('Undo').click();
+    await ui.editorTab('things.txt').waitFor({ state: 'detached' });
+    await ui.editorTab('items.txt').waitFor();
+    await line('three').waitFor();
+
+    await editor.runCommand('View: Keep Editor');
+    await ui.openFile('run.sh');
+    await cardButton('Redo').click();
+    await ui.editorTab('items.txt').waitFor({ state: 'detached' });
+    assert.equal(await ui.editorTab('run.sh').getAttribute('aria-selected'), 'true');
+    await ui.editorTab('things.txt').click();
+    await line('THREE').waitFor();
   });
 });

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { Hunk } from '../../services/review/lines';
+import type { Consent, Outcome } from '../../services/review/outcome';
 import type { LineRange, UnreviewedFile } from '../../services/review/unreviewed';
 import { count } from '../../shared/format';
 import type { Commands } from '../commands';
@@ -12,8 +13,10 @@ import { carryOut } from '../undo/carry-out';
 import { dialogList } from '../undo/wording';
 import { findAgain, rangeOfHunk, rangeOfHunksIn } from './hunks';
 import { goToChange } from './navigation';
+import { openUnreviewed, showsUnreviewed } from './originals';
 import type { PendingFiles } from './pending-files';
-import { ORIGINAL_SCHEME } from './versions';
+import { queriesIn, shownHunks } from './shown-hunks';
+import { changeOf, ORIGINAL_SCHEME } from './versions';
 
 export type Decision = 'keep' | 'undo';
 
@@ -60,42 +63,85 @@ export function decisionCommands(runtime: Runtime, pending: PendingFiles): Comma
     await pending.refresh();
   }
 
-  async function decideLines(decision: Decision, uri: vscode.Uri, range: LineRange): Promise<void> {
+  async function decideLines(
+    decision: Decision,
+    uri: vscode.Uri,
+    range: LineRange,
+    query: string,
+  ): Promise<void> {
     const { services } = runtime;
-    const { unreviewed, discard } = services.review;
+    const { unreviewed, discard, changeHunks } = services.review;
+    const change = changeOf({ query });
     for (const { path } of filesIn(pending, [uri])) {
-      if (decision === 'keep') await unreviewed.keepHunks(path, range);
-      else await carryOut('Undo', (consent) => discard.hunks(path, range, consent), services);
+      const undo = (consent: Consent): Promise<Outcome> =>
+        change ? changeHunks.undo(path, change, range, consent) : discard.hunks(path, range, consent);
+      if (decision === 'undo') await carryOut('Undo', undo, services);
+      else await (change ? changeHunks.keep(path, change, range) : unreviewed.keepHunks(path, range));
     }
     await pending.refresh();
   }
 
-  async function decideLens(decision: Decision, uri: vscode.Uri, seen: Hunk): Promise<void> {
-    const hunk = findAgain((await pending.standing(uri))?.hunks ?? [], seen);
-    if (hunk) await decideLines(decision, uri, rangeOfHunk(hunk));
+  async function decideLens(decision: Decision, uri: vscode.Uri, seen: Hunk, query: string): Promise<void> {
+    const shown = await shownHunks(runtime.services, pending, uri, query);
+    const hunk = shown && findAgain(shown.hunks, seen);
+    if (hunk) await decideLines(decision, uri, rangeOfHunk(hunk), shown.query);
     else remark('That change has moved, or is reviewed already.');
   }
 
   async function decideAtCursor(decision: Decision): Promise<void> {
+    const { services } = runtime;
     const editor = vscode.window.activeTextEditor;
-    const standing = editor && (await pending.standing(editor.document.uri));
-    if (!editor || !standing) throw new Error('Codex has no unreviewed edits in this file.');
+    const file = pending.get(editor?.document.uri);
+    if (!editor || !file) throw new Error('Codex has no unreviewed edits in this file.');
     const { uri } = editor.document;
-    if (standing.hunks.length === 0) {
-      await decideWhole(decision, filesIn(pending, [uri]));
-    } else {
-      if (uri.scheme !== 'file' && (uri.scheme !== ORIGINAL_SCHEME || uri.query))
-        throw new Error('This is a stored version. Open the file itself to keep or undo a part of it.');
-      const range = rangeOfHunksIn(
-        standing.hunks,
-        selectedLines(editor),
-        uri.scheme === 'file' ? 'new' : 'old',
-      );
+    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+    const [query = ''] = uri.scheme === ORIGINAL_SCHEME ? [uri.query] : queriesIn([tab], file.path);
+    const [shown, saved] = await Promise.all([
+      shownHunks(services, pending, uri, query),
+      services.review.unreviewed.standing(file.path, 'saved'),
+    ]);
+    if (!shown || !saved) throw new Error('Codex has no unreviewed edits in this file.');
+    const isStored = uri.scheme !== 'file' && uri.scheme !== ORIGINAL_SCHEME;
+    if (isStored && saved.hunks.length > 0)
+      throw new Error('This is a stored version. Keep or undo it whole, or open the file itself for a part.');
+
+    if (!isStored && shown.standing.hunks.length > 0) {
+      const range = rangeOfHunksIn(shown.hunks, selectedLines(editor), uri.scheme === 'file' ? 'new' : 'old');
       if (!range) return remark('The cursor is not on a change.');
-      await decideLines(decision, uri, range);
+      await decideLines(decision, uri, range, shown.query);
+    } else {
+      // What has no hunks is decided whole, so all of it must be in sight.
+      const showsNewFile =
+        !isStored && !saved.original && !shown.standing.original && shown.standing.hasSameEditsAs(saved);
+      if (!showsNewFile && !(await showsUnreviewed(services, tab, file))) return showUnseen(file);
+      await decideWhole(decision, [file]);
     }
     // The keys work only in a file with unreviewed edits, so the last decision in one leads on to the next.
-    if (!pending.get(uri)) await goToChange(runtime.services, pending, 'next');
+    if (!pending.get(uri)) await goToChange(services, pending, 'next');
+  }
+
+  /** From an editor's title bar or keys, a file is not decided while unsaved text hides all of Codex's edits. */
+  async function decideTargets(decision: Decision, targets: readonly unknown[]): Promise<void> {
+    const files = filesIn(pending, targets);
+    const document = vscode.window.activeTextEditor?.document;
+    const file = document?.isDirty ? pending.get(document.uri) : undefined;
+    const isFromEditor = targets[0] === undefined || targets[0] instanceof vscode.Uri;
+    if (file && isFromEditor && files.includes(file)) {
+      const { unreviewed } = runtime.services.review;
+      const [shown, saved] = await Promise.all([
+        unreviewed.standing(file.path),
+        unreviewed.standing(file.path, 'saved'),
+      ]);
+      if (shown?.original && shown.hunks.length === 0 && saved?.hunks.length) return showUnseen(file);
+    }
+    await decideWhole(decision, files);
+  }
+
+  async function showUnseen(file: UnreviewedFile): Promise<void> {
+    await openUnreviewed(runtime.services, file);
+    void vscode.window.showInformationMessage(
+      'The editor did not show Codex’s change, so nothing was kept or undone. This diff shows it.',
+    );
   }
 
   async function decideAll(decision: Decision): Promise<void> {
@@ -107,9 +153,9 @@ export function decisionCommands(runtime: Runtime, pending: PendingFiles): Comma
 
   const commandsFor = (decision: Decision): Commands => ({
     [`review.${decision}Change`]: () => decideAtCursor(decision),
-    [`review.${decision}Hunk`]: (uri: vscode.Uri | string, hunk: Hunk) =>
-      decideLens(decision, typeof uri === 'string' ? vscode.Uri.file(uri) : uri, hunk),
-    [`review.${decision}File`]: (...targets: unknown[]) => decideWhole(decision, filesIn(pending, targets)),
+    [`review.${decision}Hunk`]: (uri: vscode.Uri | string, hunk: Hunk, query: string = '') =>
+      decideLens(decision, typeof uri === 'string' ? vscode.Uri.file(uri) : uri, hunk, query),
+    [`review.${decision}File`]: (...targets: unknown[]) => decideTargets(decision, targets),
     [`review.${decision}Group`]: (...targets: unknown[]) => decideWhole(decision, filesIn(pending, targets)),
     [`review.${decision}All`]: () => decideAll(decision),
   });

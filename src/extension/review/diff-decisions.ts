@@ -1,37 +1,73 @@
 import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
 import type { Commands } from '../commands';
 import type { Runtime } from '../runtime';
 import { carryOut } from '../undo/carry-out';
 import { decideFiles, type Decision } from './decisions';
+import { openAllUnreviewed, openUnreviewed, showsUnreviewed } from './originals';
 import type { PendingFiles } from './pending-files';
-import { activeDiff, type DiffScope } from './shown-diffs';
+import { activeDiff, type DiffScope, type FilesScope, type TurnsScope } from './shown-diffs';
+import { hasGrown, reopenTurnsDiff } from './turn-diffs';
 import { pathOf } from './versions';
 
 /** Keep and Undo in the title bar of our diffs. They decide what the diff shows, and nothing else. */
 export function diffCommands(runtime: Runtime, pending: PendingFiles): Commands {
   async function decide(decision: Decision): Promise<void> {
-    const { services } = runtime;
+    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
     const scope = scopeOfActiveTab();
-    if (!scope) throw new Error('The active editor shows none of Codex’s changes.');
-    if ('paths' in scope) {
-      await decideFiles(services, decision, filesOf(scope, pending));
-    } else if (decision === 'keep') {
-      for (const turnId of scope.turnIds) await services.review.turns.keep(turnId, scope.path);
-    } else {
-      const conversation = services.conversations.get(scope.conversationId);
-      if (!conversation) throw new Error('The conversation that made these changes is gone.');
-      const { undo } = services.review;
-      await carryOut(
-        'Undo',
-        (consent) => undo.some(conversation, scope.turnIds, consent, scope.path),
-        services,
-      );
-    }
+    if (!tab || !scope) throw new Error('The active editor shows none of Codex’s changes.');
+    await ('paths' in scope ? decideUnreviewed(decision, tab, scope) : decideTurns(decision, tab, scope));
     await pending.refresh();
   }
+
+  async function decideUnreviewed(
+    decision: Decision,
+    tab: vscode.Tab,
+    scope: DiffScope & FilesScope,
+  ): Promise<void> {
+    const { services } = runtime;
+    await pending.refresh();
+    const files = filesOf(scope, pending);
+    for (const file of files) {
+      if (await showsUnreviewed(services, tab, file)) continue;
+      return replaceOutdated(tab, () =>
+        scope.entries ? openAllUnreviewed(services, files) : openUnreviewed(services, file),
+      );
+    }
+    await decideFiles(services, decision, files);
+  }
+
+  async function decideTurns(decision: Decision, tab: vscode.Tab, scope: TurnsScope): Promise<void> {
+    const { services } = runtime;
+    const { turns, undo } = services.review;
+    const conversation = (): Conversation => {
+      const found = services.conversations.get(scope.conversationId);
+      if (!found) throw new Error('The conversation that made these changes is gone.');
+      return found;
+    };
+    if (hasGrown(services, scope))
+      return replaceOutdated(tab, () => reopenTurnsDiff(services, conversation(), scope));
+    if (decision === 'keep') for (const turnId of scope.turnIds) await turns.keep(turnId, scope.path);
+    else
+      await carryOut(
+        'Undo',
+        (consent) => undo.some(conversation(), scope.turnIds, consent, scope.path),
+        services,
+      );
+  }
+
   return { 'review.keepShown': () => decide('keep'), 'review.undoShown': () => decide('undo') };
+}
+
+async function replaceOutdated(tab: vscode.Tab, open: () => Promise<void>): Promise<void> {
+  // Closing first frees its title. Closing one with unsaved text would ask to save that.
+  if (!tab.isDirty) await vscode.window.tabGroups.close(tab);
+  await open();
+  void vscode.window.showInformationMessage(
+    'The diff was out of date, so nothing was kept or undone. It now shows the latest changes.',
+  );
 }
 
 /** Tells the menus what the active diff can decide. */
@@ -76,6 +112,6 @@ function offersOf(scope: DiffScope, pending: PendingFiles, services: Services | 
   return [...offers];
 }
 
-function filesOf({ paths }: { readonly paths: readonly string[] }, pending: PendingFiles): UnreviewedFile[] {
+function filesOf({ paths }: FilesScope, pending: PendingFiles): UnreviewedFile[] {
   return paths.flatMap((path) => pending.get(vscode.Uri.file(path)) ?? []);
 }

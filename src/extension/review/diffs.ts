@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { FileDiff } from '../../services/review/changed-files';
-import type { Content } from '../../services/review/content';
+import { blobOf, type Content } from '../../services/review/content';
 import { readContent } from '../../services/review/disk';
 import type { Entry } from '../../services/snapshots/types';
 import { columnForFiles } from '../opening';
@@ -20,27 +20,6 @@ export interface Sides {
 }
 
 /** `title` is the tab's whole label. */
-export async function openFileDiff(
-  services: Services,
-  folder: string,
-  file: FileDiff,
-  title: string,
-): Promise<void> {
-  const [sides] = await sidesOf(services, folder, file, 'single');
-  if (sides) await showDiff(sides, title);
-}
-
-export async function openMultiDiff(
-  services: Services,
-  title: string,
-  folder: string,
-  files: readonly FileDiff[],
-): Promise<void> {
-  const entries: Sides[] = [];
-  for (const file of files) entries.push(...(await sidesOf(services, folder, file, 'multi')));
-  await showMultiDiff(entries, title);
-}
-
 export async function showDiff(
   { path, left, right }: Sides,
   title: string,
@@ -67,6 +46,9 @@ export async function sidesOf(
   const oldPath = join(folder, file.from ?? file.path);
   const permissions = permissionSides(path, file);
   if (file.change === 'mode' && permissions.length > 0) return permissions;
+  // The multi-file editor folds unchanged lines only around a change, so it would show all of them.
+  if (editor === 'multi' && file.from && blobOf(file.before) === blobOf(file.after))
+    return [...renameSides(folder, file), ...permissions];
 
   const [before, after] = await Promise.all([contents.load(file.before), contents.load(file.after)]);
   // The multi-file editor leaves out what is not text, without a word.
@@ -91,6 +73,11 @@ export async function sidesOf(
   const right = stored && asAfterSide(stored);
   if (left ?? right) return [{ path, left, right }, ...permissions];
   return [{ path, right: noteUri(path, 'unknown', 'This file changed, but its content was not recorded.') }];
+}
+
+export function renameSides(folder: string, { from, path }: Pick<FileDiff, 'from' | 'path'>): Sides[] {
+  const note = (name: string): vscode.Uri => noteUri(join(folder, name), 'renamed', name);
+  return from ? [{ path: join(folder, path), left: note(from), right: note(path) }] : [];
 }
 
 function permissionSides(path: string, { before, after }: FileDiff): Sides[] {

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import type { Hunk } from '../../services/review/lines';
-import type { Standing } from '../../services/review/unreviewed';
 import { Serial } from '../../services/serial';
 import { count } from '../../shared/format';
+import type { Runtime } from '../runtime';
 import type { PendingFiles } from './pending-files';
+import { commonHunks, queriesIn, visibleTabs, type ShownHunks } from './shown-hunks';
 
 const MAX_HOVER_LINES = 40;
 const HUNK_COMMANDS = ['keepHunk', 'undoHunk', 'keepFile', 'undoFile'].map(
@@ -13,19 +14,23 @@ const HUNK_COMMANDS = ['keepHunk', 'undoHunk', 'keepFile', 'undoFile'].map(
 type Kind = 'written' | 'removed' | 'removedAtEnd' | 'inDiff';
 
 /** Colours Codex's unreviewed lines. Their hover shows what they replaced, and has Keep and Undo, in a diff too. */
-export function registerHighlights(pending: PendingFiles): vscode.Disposable {
+export function registerHighlights(runtime: Runtime, pending: PendingFiles): vscode.Disposable {
   let types: Record<Kind, vscode.TextEditorDecorationType> | undefined;
 
   async function paint(editor: vscode.TextEditor): Promise<void> {
     const { document } = editor;
-    const { version } = document;
-    const standing = document.uri.scheme === 'file' ? await pending.standing(document.uri) : undefined;
-    if (!standing && !types) return;
-    const marks = standing ? await marksOf(standing, document) : [];
+    const { version, uri } = document;
+    const file = uri.scheme === 'file' ? pending.get(uri) : undefined;
+    if (!file && !types) return;
+    // Only an editor inside a diff has no column.
+    const isInDiff = !editor.viewColumn;
+    const queries = file && isInDiff ? queriesIn(visibleTabs(), file.path) : [];
+    const shown = file && (await commonHunks(runtime.services, pending, uri, queries));
+    const marks = shown ? await marksOf(shown, document) : [];
     // Another refresh follows the edit, and the editor moves the old marks along until then.
     if (document.version !== version) return;
-    // Only an editor inside a diff has no column, and that colours the lines itself.
-    const byKind = Object.groupBy(marks, ({ kind }): Kind => (editor.viewColumn ? kind : 'inDiff'));
+    // A diff colours the lines itself.
+    const byKind = Object.groupBy(marks, ({ kind }): Kind => (isInDiff ? 'inDiff' : kind));
     for (const [kind, type] of Object.entries((types ??= createTypes())))
       editor.setDecorations(type, byKind[kind as Kind] ?? []);
   }
@@ -37,6 +42,8 @@ export function registerHighlights(pending: PendingFiles): vscode.Disposable {
   return vscode.Disposable.from(
     pending.onChange(() => void paintAll()),
     vscode.window.onDidChangeVisibleTextEditors(() => void paintAll()),
+    // Two diffs of one file take turns in the same editor.
+    vscode.window.tabGroups.onDidChangeTabs(() => void paintAll()),
     new vscode.Disposable(() => Object.values(types ?? {}).forEach((type) => type.dispose())),
   );
 }
@@ -63,7 +70,7 @@ function createTypes(): Record<Kind, vscode.TextEditorDecorationType> {
 }
 
 async function marksOf(
-  standing: Standing,
+  { standing, hunks, canKeep, query }: ShownHunks,
   document: vscode.TextDocument,
 ): Promise<(vscode.DecorationOptions & { kind: Kind })[]> {
   const { lineCount, uri, encoding } = document;
@@ -73,15 +80,17 @@ async function marksOf(
     );
   if (!standing.original) {
     const hoverMessage = actions('Codex added this file', 'File', [uri.fsPath]);
-    return standing.isAbsent ? [] : [{ kind: 'written', range: linesFrom(0, lineCount), hoverMessage }];
+    return standing.isAbsent || query
+      ? []
+      : [{ kind: 'written', range: linesFrom(0, lineCount), hoverMessage }];
   }
   const bytes = standing.original.kind === 'file' ? standing.original.bytes : new Uint8Array();
   const oldLines = (await vscode.workspace.decode(bytes, { encoding })).split('\n');
-  return standing.hunks.map((hunk) => {
+  return hunks.map((hunk) => {
     const { newStart, newEnd } = hunk;
     const kind = newStart < newEnd ? 'written' : newStart < lineCount ? 'removed' : 'removedAtEnd';
     const hoverMessage = [
-      actions(describe(hunk), 'Hunk', [uri.fsPath, hunk]),
+      actions(describe(hunk), 'Hunk', [uri.fsPath, hunk, query], canKeep),
       ...removedText(oldLines, hunk),
     ];
     return { kind, range: linesFrom(newStart, newEnd), hoverMessage };
@@ -93,14 +102,17 @@ function describe({ oldStart, oldEnd, newStart, newEnd }: Hunk): string {
   return `Codex ${newStart === newEnd ? 'removed' : 'replaced'} ${count(oldEnd - oldStart, 'line')}`;
 }
 
-function actions(lead: string, unit: 'Hunk' | 'File', args: readonly unknown[]): vscode.MarkdownString {
+function actions(
+  lead: string,
+  unit: 'Hunk' | 'File',
+  args: readonly unknown[],
+  canKeep: boolean = true,
+): vscode.MarkdownString {
   const query = encodeURIComponent(JSON.stringify(args)).replaceAll('(', '%28').replaceAll(')', '%29');
   const link = (label: string, verb: string): string =>
     `[${label}](command:wheelhouse.review.${verb}${unit}?${query})`;
-  const text = new vscode.MarkdownString(
-    `${lead} · ${link('$(check) Keep', 'keep')} · ${link('$(discard) Undo', 'undo')}`,
-    true,
-  );
+  const parts = [lead, canKeep && link('$(check) Keep', 'keep'), link('$(discard) Undo', 'undo')];
+  const text = new vscode.MarkdownString(parts.filter(Boolean).join(' · '), true);
   text.isTrusted = { enabledCommands: HUNK_COMMANDS };
   return text;
 }

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
+import type { Runtime } from '../runtime';
 import type { PendingFiles } from './pending-files';
+import { commonHunks, queriesIn, visibleTabs } from './shown-hunks';
 
 const SETTING = 'wheelhouse.review.codeLens';
 
@@ -7,30 +9,33 @@ const SETTING = 'wheelhouse.review.codeLens';
  * Keep and Undo above each hunk. Registered only once a file is listed, since each keystroke asks it. It then
  * stays, because VS Code shows a removed provider's last lenses for another 30 seconds.
  */
-export function registerLenses(pending: PendingFiles): vscode.Disposable {
+export function registerLenses(runtime: Runtime, pending: PendingFiles): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   let registration: vscode.Disposable | undefined;
 
   async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const { uri, lineCount } = document;
-    const standing = isOn() ? await pending.standing(uri) : undefined;
-    if (!standing) return [];
+    const file = isOn() ? pending.get(uri) : undefined;
+    const shown =
+      file && (await commonHunks(runtime.services, pending, uri, queriesFor(document, file.path)));
+    if (!shown) return [];
+    const { standing, hunks, canKeep, query } = shown;
     const lens = (line: number, title: string, command: string, ...args: unknown[]): vscode.CodeLens => {
       const at = new vscode.Position(Math.min(line, lineCount - 1), 0);
       const action = { title, command: `wheelhouse.review.${command}`, arguments: [uri, ...args] };
       return new vscode.CodeLens(new vscode.Range(at, at), action);
     };
-    if (!standing.original)
+    if (!standing.original && !query)
       return [
         lens(0, '$(check)\u00a0Keep New File', 'keepFile'),
         lens(0, '$(discard)\u00a0Undo', 'undoFile'),
       ];
-    return standing.hunks.flatMap((hunk) => {
+    return hunks.flatMap((hunk) => {
       const removed = hunk.oldEnd - hunk.oldStart;
       const counts = `+${hunk.newEnd - hunk.newStart} −${removed}`;
       return [
-        lens(hunk.newStart, '$(check)\u00a0Keep', 'keepHunk', hunk),
-        lens(hunk.newStart, '$(discard)\u00a0Undo', 'undoHunk', hunk),
+        ...(canKeep ? [lens(hunk.newStart, '$(check)\u00a0Keep', 'keepHunk', hunk, query)] : []),
+        lens(hunk.newStart, '$(discard)\u00a0Undo', 'undoHunk', hunk, query),
         lens(hunk.newStart, `Codex ${counts}`, 'openChanges', hunk.newStart),
       ];
     });
@@ -46,10 +51,24 @@ export function registerLenses(pending: PendingFiles): vscode.Disposable {
 
   return vscode.Disposable.from(
     pending.onChange(update),
+    vscode.window.tabGroups.onDidChangeTabs(() => areShownInDiffs() && changed.fire()),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SETTING) && update()),
     new vscode.Disposable(() => void registration?.dispose()),
     changed,
   );
+}
+
+/** A document has the same lenses in all of its editors. */
+function queriesFor(document: vscode.TextDocument, path: string): string[] {
+  if (!areShownInDiffs()) return [];
+  const hasPlainEditor = vscode.window.visibleTextEditors.some(
+    (editor) => editor.document === document && editor.viewColumn,
+  );
+  return [...(hasPlainEditor ? [''] : []), ...queriesIn(visibleTabs(), path)];
+}
+
+function areShownInDiffs(): boolean {
+  return vscode.workspace.getConfiguration().get('diffEditor.codeLens', false);
 }
 
 function isOn(): boolean {

@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
 import type { Runtime } from '../runtime';
-import { showDiff, showMultiDiff, sidesOf, type Sides } from './diffs';
+import { renameSides, showDiff, showMultiDiff, sidesOf, type Sides } from './diffs';
 import type { PendingFiles } from './pending-files';
 import { registerReadOnlyFiles } from './read-only-files';
-import { rememberDiff } from './shown-diffs';
+import { entriesByPath, entriesIn, rememberDiff, toEntry } from './shown-diffs';
 import { changeOf, noteUri, ORIGINAL_SCHEME, originalUri, pathOf } from './versions';
 
 /** Serves the left side of the diffs whose right side is the file itself. */
@@ -65,7 +66,19 @@ export async function openUnreviewed(
 export async function openAllUnreviewed(services: Services, files: readonly UnreviewedFile[]): Promise<void> {
   const entries: Sides[] = [];
   for (const file of files) entries.push(...(await unreviewedSides(services, file, 'multi')));
-  await showMultiDiff(entries, rememberDiff('Codex Changes', { paths: files.map(({ path }) => path) }));
+  const scope = { paths: files.map(({ path }) => path), entries: entriesByPath(entries) };
+  await showMultiDiff(entries, rememberDiff('Codex Changes', scope));
+}
+
+/** Whether a tab is a diff of the file's unreviewed edits as they are now. Stored copies do not follow the file. */
+export async function showsUnreviewed(
+  services: Services,
+  tab: vscode.Tab | undefined,
+  file: UnreviewedFile,
+): Promise<boolean> {
+  const isSingle = tab?.input instanceof vscode.TabInputTextDiff;
+  const sides = await unreviewedSides(services, file, isSingle ? 'single' : 'multi');
+  return isDeepStrictEqual(entriesIn(tab, file.path), sides.slice(0, isSingle ? 1 : undefined).map(toEntry));
 }
 
 async function unreviewedSides(
@@ -97,5 +110,6 @@ async function unreviewedSides(
   const isText = saved.hunks.length > 0 || (isNewFile && !saved.current.bytes.includes(0));
   // Text that was unsaved when Codex wrote the file lacks its edits, and would hide them.
   if (!isText || !standing.hasSameEditsAs(saved)) return stored;
-  return [{ path, left: originalUri(path), right: vscode.Uri.file(path) }, ...stored.slice(1)];
+  const rename = renameSides(saved.record.folder, saved.record);
+  return [{ path, left: originalUri(path), right: vscode.Uri.file(path) }, ...rename, ...stored.slice(1)];
 }

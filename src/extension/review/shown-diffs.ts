@@ -1,12 +1,32 @@
 import * as vscode from 'vscode';
+import type { Sides } from './diffs';
+import { pathOf, versionUri } from './versions';
 
-const STATE_KEY = 'shownDiffs';
+const STATE_KEY = 'openDiffs';
 const MAX_REMEMBERED = 50;
 
-/** What a diff shows, and so what its Keep and Undo decide. */
-export type DiffScope =
-  | { readonly paths: readonly string[] }
-  | { readonly conversationId: string; readonly turnIds: readonly string[]; readonly path?: string };
+/** The URIs of an entry's two sides. */
+export type ShownEntry = readonly [left: string, right: string];
+
+/** Codex's unreviewed edits in some files. */
+export interface FilesScope {
+  readonly paths: readonly string[];
+}
+
+export interface TurnsScope {
+  readonly conversationId: string;
+  readonly turnIds: readonly string[];
+  readonly path?: string;
+  /** Of what the turns had changed when the diff opened. A running turn or a background command adds to that. */
+  readonly digest: string;
+  /** Only for the diff of a whole conversation. */
+  readonly conversationTitle?: string;
+}
+
+/** What a diff shows, and so what its Keep and Undo decide. A multi-file diff has its entries, by path. */
+export type DiffScope = (FilesScope | TurnsScope) & {
+  readonly entries?: Readonly<Record<string, readonly ShownEntry[]>>;
+};
 
 // The stable API tells a multi-file diff's tab by its label alone, so the scopes go by title.
 let scopes = new Map<string, DiffScope>();
@@ -37,6 +57,26 @@ export function rememberDiff(wanted: string, scope: DiffScope): string {
 export function activeDiff(): DiffScope | undefined {
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
   return tab && scopes.get(titleOf(tab));
+}
+
+export function toEntry({ path, left, right }: Sides): ShownEntry {
+  const nothing = versionUri(path, undefined);
+  return [(left ?? nothing).toString(), (right ?? nothing).toString()];
+}
+
+export function entriesByPath(sides: readonly Sides[]): Record<string, ShownEntry[]> {
+  const groups = Map.groupBy(sides, ({ path }) => vscode.Uri.file(path).fsPath);
+  return Object.fromEntries([...groups].map(([path, group]) => [path, group.map(toEntry)]));
+}
+
+/** What a tab shows of a file, if it is a diff. */
+export function entriesIn(tab: vscode.Tab | undefined, path: string): readonly ShownEntry[] {
+  if (!tab) return [];
+  const { fsPath } = vscode.Uri.file(path);
+  if (!(tab.input instanceof vscode.TabInputTextDiff))
+    return scopes.get(titleOf(tab))?.entries?.[fsPath] ?? [];
+  const { original, modified } = tab.input;
+  return pathOf(modified) === fsPath ? [[original.toString(), modified.toString()]] : [];
 }
 
 /** A multi-file diff's label ends in the number of its files, in the editor's language. */

@@ -1,8 +1,10 @@
+import { hash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
-import { openFileDiff, openMultiDiff } from './diffs';
-import { rememberDiff } from './shown-diffs';
+import type { FileDiff } from '../../services/review/changed-files';
+import { showDiff, showMultiDiff, sidesOf, type Sides } from './diffs';
+import { entriesByPath, rememberDiff, type TurnsScope } from './shown-diffs';
 
 /** With `path`, that file alone. */
 export async function openTurnDiff(
@@ -14,10 +16,10 @@ export async function openTurnDiff(
   const { folder, files } = services.review.turns.filesOfTurn(turnId, path);
   const [file] = files;
   if (!file) throw new Error('That turn changed no files.');
-  const scope = { conversationId: id, turnIds: [turnId], path };
-  if (path)
-    await openFileDiff(services, folder, file, rememberDiff(`${basename(path)} (Changes in Turn)`, scope));
-  else await openMultiDiff(services, rememberDiff('Changes in Turn', scope), folder, files);
+  const scope = { conversationId: id, turnIds: [turnId], path, digest: digestOf(services, [turnId], path) };
+  if (!path) return openMultiDiff(services, 'Changes in Turn', scope, folder, files);
+  const [sides] = await sidesOf(services, folder, file, 'single');
+  if (sides) await showDiff(sides, rememberDiff(`${basename(path)} (Changes in Turn)`, scope));
 }
 
 /** Returns whether there was anything to show. */
@@ -27,9 +29,46 @@ export async function openConversationDiff(
   title: string,
 ): Promise<boolean> {
   const { turns } = services.review;
+  const turnIds = turns.turnsInForce(id, folder);
+  const scope = {
+    conversationId: id,
+    turnIds,
+    digest: digestOf(services, turnIds),
+    conversationTitle: title,
+  };
   const files = await turns.filesOfConversation(id, folder);
   if (files.length === 0) return false;
-  const scope = { conversationId: id, turnIds: turns.turnsInForce(id, folder) };
-  await openMultiDiff(services, rememberDiff(title, scope), folder, files);
+  await openMultiDiff(services, title, scope, folder, files);
   return true;
+}
+
+/** Whether the turns have changed more than their diff shows. */
+export function hasGrown(services: Services, { turnIds, path, digest }: TurnsScope): boolean {
+  return digestOf(services, turnIds, path) !== digest;
+}
+
+export async function reopenTurnsDiff(
+  services: Services,
+  conversation: Conversation,
+  { turnIds: [turnId = ''], path, conversationTitle }: TurnsScope,
+): Promise<void> {
+  if (conversationTitle === undefined) await openTurnDiff(services, conversation, turnId, path);
+  else await openConversationDiff(services, conversation, conversationTitle);
+}
+
+async function openMultiDiff(
+  services: Services,
+  title: string,
+  scope: TurnsScope,
+  folder: string,
+  files: readonly FileDiff[],
+): Promise<void> {
+  const sides: Sides[] = [];
+  for (const file of files) sides.push(...(await sidesOf(services, folder, file, 'multi')));
+  await showMultiDiff(sides, rememberDiff(title, { ...scope, entries: entriesByPath(sides) }));
+}
+
+function digestOf({ review: { turns } }: Services, turnIds: readonly string[], path?: string): string {
+  const files = turnIds.flatMap((turnId) => turns.filesOfTurn(turnId, path).files);
+  return hash('sha256', JSON.stringify(files.map((file) => [file.path, file.from, file.before, file.after])));
 }

@@ -28,7 +28,7 @@ export function originalUri(absolutePath: string, change?: Pick<Change, 'before'
   return vscode.Uri.file(absolutePath).with({ scheme: ORIGINAL_SCHEME, query: change && blobs.join('-') });
 }
 
-export function changeOf({ query }: vscode.Uri): Pick<Change, 'before' | 'after'> | undefined {
+export function changeOf({ query }: Pick<vscode.Uri, 'query'>): Pick<Change, 'before' | 'after'> | undefined {
   const [before, after] = query
     .split('-')
     .map((blob): Entry | undefined => (blob ? { kind: 'file', blob, mode: 0 } : undefined));

@@ -1,0 +1,70 @@
+import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
+import type { ChangeView } from '../../services/review/change-hunks';
+import { linesOf } from '../../services/review/content';
+import type { Hunk } from '../../services/review/lines';
+import type { PendingFiles } from './pending-files';
+import { entriesIn } from './shown-diffs';
+import { changeOf, ORIGINAL_SCHEME } from './versions';
+
+/** The unreviewed hunks of a file as an editor shows them, and so as its hover, links and keys decide them. */
+export interface ShownHunks extends ChangeView {
+  /** Names the change of the turn's diff that they are in. Empty for all of Codex's unreviewed edits. */
+  readonly query: string;
+}
+
+/** `query` is that of a diff's left side. */
+export async function shownHunks(
+  services: Services,
+  pending: PendingFiles,
+  uri: vscode.Uri,
+  query: string,
+): Promise<ShownHunks | undefined> {
+  const [file, change] = [pending.get(uri), changeOf({ query })];
+  const view = file && change && (await services.review.changeHunks.view(file.path, change));
+  // A file that this change added, and that is still new as a whole, is decided as a whole.
+  if (view && (view.standing.original || view.canKeep)) return { ...view, query };
+  const standing = await pending.standing(uri);
+  return standing && { standing, hunks: standing.hunks, canKeep: true, query: '' };
+}
+
+/** The API does not say which diff an editor is part of, so this has only the hunks that all of `queries` show alike. */
+export async function commonHunks(
+  services: Services,
+  pending: PendingFiles,
+  uri: vscode.Uri,
+  queries: readonly string[],
+): Promise<ShownHunks | undefined> {
+  const distinct = queries.length > 0 ? [...new Set(queries)] : [''];
+  const all = await Promise.all(distinct.map((query) => shownHunks(services, pending, uri, query)));
+  // A view of a new file has no hunks, and must not make its offer for the others.
+  const [first, ...others] = all
+    .filter((shown) => shown !== undefined)
+    .sort((a, b) => Number(!a.standing.original) - Number(!b.standing.original));
+  if (!first || others.length === 0) return first;
+  const keys = others.map((other) => new Set(other.hunks.map(keyIn(other))));
+  const keyOf = keyIn(first);
+  return { ...first, hunks: first.hunks.filter((hunk) => keys.every((set) => set.has(keyOf(hunk)))) };
+}
+
+/** The query for each diff among `tabs` that has the file itself on its right side. */
+export function queriesIn(tabs: readonly (vscode.Tab | undefined)[], path: string): string[] {
+  const file = vscode.Uri.file(path).toString();
+  return tabs
+    .flatMap((tab) => entriesIn(tab, path))
+    .filter(([, right]) => right === file)
+    .map(([left]) => {
+      const uri = vscode.Uri.parse(left);
+      return uri.scheme === ORIGINAL_SCHEME ? uri.query : '';
+    });
+}
+
+export function visibleTabs(): (vscode.Tab | undefined)[] {
+  return vscode.window.tabGroups.all.map(({ activeTab }) => activeTab);
+}
+
+function keyIn({ standing }: ShownHunks): (hunk: Hunk) => string {
+  const old = linesOf(standing.original) ?? [];
+  return ({ oldStart, oldEnd, newStart, newEnd }) =>
+    `${newStart} ${newEnd} ${old.slice(oldStart, oldEnd).join('')}`;
+}
