@@ -8,6 +8,8 @@ const TOLERANCE = 1.8;
 const CHECK_DELAYS = 3;
 /** Needless waits for one pattern, and in a day for all of them together. */
 const MAX_FALSE_ALARMS = 2;
+/** A pattern that has broken this many chains within a day comes at random. */
+const MAX_BREAKS = 3;
 const DAY_MS = 24 * 60 * 60_000;
 /** A round that ended longer ago than this no longer matters. */
 export const MEMORY_MS = MAX_DELAY_MS * CHECK_DELAYS * 2 ** QUIET_CHECKS;
@@ -34,6 +36,7 @@ interface Chain {
 export class DelayedLoopCheck {
   private chain?: Chain;
   private falseAlarms = 0;
+  private breaks: number[] = [];
   private restartedAt = -Infinity;
 
   constructor(
@@ -49,13 +52,12 @@ export class DelayedLoopCheck {
   /** `rounds` are oldest first. */
   noteEvent(rounds: readonly DeliveredRound[], now: number): void {
     const { chain } = this;
-    const causes = rounds.filter((round) => chain && isAbout(delayOf(round, now), chain.delayMs));
+    const causes = rounds.filter(
+      (round) =>
+        chain && (this.isOwn(round) || chain.links.has(round)) && isAbout(delayOf(round, now), chain.delayMs),
+    );
     if (!chain || causes.length === 0) return this.restart(rounds, now);
-    // Among many rounds one fits by chance, so a round that had no event in time shows a wrong delay.
-    const isOverdue = (round: DeliveredRound): boolean =>
-      this.isUnexplained(round) && delayOf(round, now) > chain.delayMs * TOLERANCE;
-    if (chain.links.size < FREE_ROUNDS && rounds.some(isOverdue)) return this.restart(rounds, now);
-    const link = causes.find((round) => this.isOwn(round) && !chain.links.has(round));
+    const link = causes.find((round) => !chain.links.has(round));
     if (!link) return;
     chain.links.add(link);
     chain.releasedAt = undefined;
@@ -64,7 +66,7 @@ export class DelayedLoopCheck {
   /** About the next delivery, while it `isSuspect`. */
   verdict(rounds: readonly DeliveredRound[], now: number): Verdict {
     const { chain } = this;
-    const isResting = now - (this.waits.at(-MAX_FALSE_ALARMS) ?? -Infinity) < DAY_MS;
+    const isResting = isWithinDay(this.waits.at(-MAX_FALSE_ALARMS), now);
     if (!chain || (isResting && !chain.hasHeld)) return 'go';
     const { delayMs, releasedAt } = chain;
     if (releasedAt !== undefined) {
@@ -87,12 +89,15 @@ export class DelayedLoopCheck {
   /** The event fits no round of the chain, but may be the first of another, unless it came during a wait. */
   private restart(rounds: readonly DeliveredRound[], now: number): void {
     const hasHeld = this.chain?.hasHeld;
+    const isSoon = rounds.some((round) => this.isOwn(round) && delayOf(round, now) <= MAX_DELAY_MS);
+    if (isSoon) this.breaks = [...this.breaks, now].slice(-MAX_BREAKS);
+    const isTrusted = this.falseAlarms >= MAX_FALSE_ALARMS || isWithinDay(this.breaks.at(-MAX_BREAKS), now);
     if (hasHeld) this.falseAlarms++;
     const recent = hasHeld ? [] : rounds.filter((round) => delayOf(round, now) <= MAX_DELAY_MS);
     const cause = recent.find((round) => this.isUnexplained(round)) ?? recent.at(-1);
     this.restartedAt = now;
     const delayMs = cause ? delayOf(cause, now) : 0;
-    const mayBegin = cause && delayMs >= GRACE_MS / TOLERANCE && this.falseAlarms < MAX_FALSE_ALARMS;
+    const mayBegin = cause && delayMs >= GRACE_MS / TOLERANCE && !isTrusted;
     this.chain = mayBegin ? { delayMs, links: new Set([cause]), quietChecks: 0 } : undefined;
   }
 
@@ -108,6 +113,10 @@ export class DelayedLoopCheck {
 
 function delayOf({ actedAt = -Infinity }: Round, now: number): number {
   return now - actedAt;
+}
+
+function isWithinDay(at: number | undefined, now: number): boolean {
+  return at !== undefined && now - at < DAY_MS;
 }
 
 function isAbout(ms: number, expectedMs: number): boolean {

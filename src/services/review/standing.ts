@@ -11,10 +11,11 @@ import {
   sameEntry,
   type Content,
   type Contents,
+  type FileContent,
 } from './content';
 import { applyHunks, diffHunks, toBytes, touches, type Hunk } from './lines';
 
-const EMPTY: Content = { kind: 'file', bytes: Buffer.alloc(0), mode: 0 };
+const EMPTY: FileContent = { kind: 'file', bytes: Buffer.alloc(0), mode: 0 };
 
 /**
  * A file as it is now, beside what it would be without Codex's unreviewed edits. A record holds only Codex's
@@ -98,9 +99,12 @@ export class Standing {
 
   /** Keeps what one turn did, among the edits of several. */
   keepingChange(before: Content, after: Content): Standing {
-    if (!this.original) return this.from(after);
+    if (!this.original && !(linesOf(before) && linesOf(after))) return this.from(after);
     const { without } = separate(before, after, this.current);
-    return this.from(mergeContent(without, this.original, this.current).content);
+    // In a file that an earlier turn added, only this turn's lines are kept.
+    const empty = this.current?.kind === 'file' ? { ...this.current, bytes: EMPTY.bytes } : undefined;
+    const { content } = mergeContent(without, this.original ?? empty, this.current);
+    return this.from(!this.original && sameContent(content, empty) ? undefined : content);
   }
 
   /** Keeps the hunks that commits have brought in, which took the file from `parent` to `committed`. */

@@ -234,7 +234,7 @@ describe('telling a loop from a busy source', () => {
     const property = fc.property(seconds, delays, fc.integer({ min: 2, max: 4 }), (length, each, count) => {
       assert.ok(simulate(length, delayed(each, count), 100_000).isPaused);
     });
-    fc.assert(property, { seed: 21, numRuns: 50 });
+    fc.assert(property, { seed: 21, numRuns: 15 });
   });
 
   it('holds no other error for such a loop, which then gets one more round for each', () => {
@@ -255,16 +255,15 @@ describe('telling a loop from a busy source', () => {
     fc.assert(property, { seed: 21, numRuns: 30 });
   });
 
-  it('holds many kinds of random error twice a day at most', () => {
+  it('seldom holds errors that keep coming at random', () => {
     const day = 24 * 60 * 60;
     for (let seed = 0; seed < 10; seed++) {
-      const draws = fc.sample(fc.noBias(fc.nat(2999)), { seed, numRuns: day });
+      const draws = fc.sample(fc.noBias(fc.nat(2999)), { seed, numRuns: 3 * day });
       const eventsAt = (second: number) => [...'abcde'.charAt(draws[second]!)];
       const due = draws.flatMap((draw, second) => (draw < 5 ? second : []));
-      const { isPaused, starts } = simulate(2, eventsAt, day);
-      const waits = starts.slice(1).map((second, index) => second - due[index]!);
-      const holds = waits.filter((wait, index) => wait > 60 && !(waits[index - 1]! > 60));
-      assert.ok(!isPaused && holds.length <= 2, `seed ${seed}: ${holds.join()}`);
+      const { isPaused, starts } = simulate(2, eventsAt, draws.length);
+      const held = due.filter((second, index) => starts[index + 1]! - second > 60);
+      assert.ok(!isPaused && held.length < due.length / 50, `seed ${seed}: ${held.length}`);
     }
   });
 

@@ -240,6 +240,16 @@ describe('unreviewed edits', () => {
     assert.deepEqual(['a.txt', 'notes.txt', 'todo.txt'].map(fixture.read), [lines(), 'old\n', 'mine\n']);
   });
 
+  it('of a turn that added a file outlast the keeping of a later turn’s edit to it', async () => {
+    const first = await fixture.turn('printf "one\\ntwo\\n" > new');
+    const second = await fixture.turn('echo three >> new');
+    await fixture.review.turns.keep(second.id);
+    assert.deepEqual(
+      [await fixture.original('new'), fixture.reviews(first.id), fixture.reviews(second.id)],
+      ['three\n', ['new unreviewed'], ['new kept']],
+    );
+  });
+
   it('stay kept when their turn is undone and redone', async () => {
     const turn = await fixture.turn(THREE_HUNKS);
     await fixture.review.unreviewed.keepHunks(file, line(2));
