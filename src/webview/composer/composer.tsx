@@ -66,7 +66,8 @@ export const Composer = memo((props: ComposerProps): VNode => {
   const suggestion = text || hasContent || busy || composing === dropped ? undefined : composing?.suggestion;
 
   useLayoutEffect(() => {
-    if (focusRequests > 0) draft.input.current?.focus();
+    // A request can come late, and would close a menu that has been opened since.
+    if (focusRequests > 0 && !document.activeElement?.closest('[role=menu]')) draft.input.current?.focus();
   }, [focusRequests]);
 
   useLayoutEffect(() => {
