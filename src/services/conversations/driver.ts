@@ -3,6 +3,7 @@ import { messageOf } from '../../shared/errors';
 import { resolveSettings } from '../../shared/model-choice';
 import type { Answer, Prompt } from '../../shared/prompts';
 import type { Seating } from '../accounts/seating';
+import { DisconnectedError } from '../codex/connection';
 import type { LiveThread } from '../codex/live-thread';
 import type { ThreadEvent, TranscriptEvent } from '../codex/thread-events';
 import type { ThreadHistory } from '../codex/thread-history';
@@ -192,7 +193,9 @@ export class Driver {
   }
 
   private report(error: unknown): void {
-    this.log.error(`Conversation ${this.parts.stored.id}: ${messageOf(error)}`);
+    // Codex's end is reported by itself if it is a fault, and it is none when the window closes.
+    const level = error instanceof DisconnectedError ? 'warn' : 'error';
+    this.log[level](`Conversation ${this.parts.stored.id}: ${messageOf(error)}`);
   }
 
   private receive(event: ThreadEvent): void {

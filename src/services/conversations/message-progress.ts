@@ -24,7 +24,7 @@ export class MessageProgress {
     const before = stored.read().activity;
     const isHeld = (custody.thread ?? (await custody.look())) !== undefined;
     const turns = await this.turnsFrom(messageId);
-    const { activity, reconnecting, archived } = stored.read();
+    const { activity, reconnecting, stoppedAt = 0, archived } = stored.read();
     const isBusy = isHeld && (isAtWork(before) || isAtWork(activity) || custody.thread?.isBusy);
     const last = turns.at(-1);
     // Another process's running turn reads as interrupted.
@@ -32,7 +32,7 @@ export class MessageProgress {
     const progress = progressOf(
       runsElsewhere ? turns.with(-1, { ...last, status: 'running' }) : turns,
       messageId,
-      reconnecting,
+      { reconnecting, stoppedAt },
     );
     const { actions, canContinue, message } = progress;
     if (canContinue && isBusy) return { status: 'running', actions };
@@ -57,6 +57,9 @@ export class MessageProgress {
 
   /** A turn that a person stops is not one that the model's absence has cut off. */
   noteStop(): void {
+    const { stored, outbox } = this.parts;
+    const stoppedAt = Date.now();
+    outbox.eventually(() => stored.update({ stoppedAt }));
     this.endReconnecting();
   }
 

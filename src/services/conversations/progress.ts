@@ -11,6 +11,8 @@ export interface Progress {
   readonly outage?: boolean;
   /** The model has answered in the latest try. */
   readonly hasOutput?: boolean;
+  /** Its turn ended with the process that ran it, before the model had answered. */
+  readonly isCutOff?: boolean;
   /** Its failed turn ends the thread, so a turn with no message goes on with it. */
   readonly canContinue?: boolean;
   /** Only sending the message again could change the outcome. */
@@ -22,11 +24,19 @@ export interface Progress {
 export const CUT_OFF = 'The turn was stopped, or ended with the process that ran it.';
 const ACTIONS: readonly Item['kind'][] = ['command', 'fileChange', 'tool', 'subagent'];
 
-/** `turns` begin with the one that holds the message. `reconnecting` has Codex's last words for turns that lost the model. */
+/** What history does not say of the turns of a conversation of ours. */
+interface TurnNotes {
+  /** By turn id, Codex's last words for a turn that lost the model. */
+  readonly reconnecting?: Readonly<Record<string, string>>;
+  /** When a person last stopped one. Absent if that cannot be known. */
+  readonly stoppedAt?: number;
+}
+
+/** `turns` begin with the one that holds the message. */
 export function progressOf(
   turns: readonly Turn[],
   messageId: string,
-  reconnecting: Readonly<Record<string, string>> = {},
+  { reconnecting = {}, stoppedAt = Infinity }: TurnNotes = {},
 ): Progress {
   const turn = lastTry(turns);
   if (!turn)
@@ -46,8 +56,11 @@ export function progressOf(
   const outage =
     lost === undefined ? undefined : { outage: true, message: `Codex cannot reach the model. ${lost}` };
   if (turn.status === 'running') return { ...done, status: 'running', ...outage };
-  if (turn.status === 'interrupted')
-    return { ...done, status: 'stopped', message: CUT_OFF, isFinal: turn !== turns.at(-1), ...outage };
+  if (turn.status === 'interrupted') {
+    const isCutOff = !done.hasOutput && stoppedAt <= (turn.startedAt ?? 0);
+    const isFinal = turn !== turns.at(-1);
+    return { ...done, status: 'stopped', message: CUT_OFF, isCutOff, isFinal, ...outage };
+  }
   const later = turns.slice(turns.indexOf(turn));
   const canContinue = later.every(({ status }) => status === 'failed');
   const isFinal = !canContinue && later.every(({ status }) => status !== 'running');

@@ -132,6 +132,9 @@ export class WorkTracker {
     const isInDoubt = hasFailed(change) && !hasFailed(delivery) && now - at < CONFIRM_MS;
     this.seen.set(delivery.id, { delivery: isInDoubt ? delivery : { ...delivery, ...change }, progress, at });
     if (isInDoubt) return;
+    // A try that ended with its process has not shown that the outage is over.
+    if (delivery.status === 'waiting' && hasFailed(change) && progress?.isCutOff)
+      return this.amend(delivery, { resend: { id: randomUUID() } });
     this.amend(delivery, change);
     if (change.status === 'handled' || (change.status === 'running' && progress?.hasOutput))
       this.endOutage(delivery);

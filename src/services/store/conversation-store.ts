@@ -18,6 +18,8 @@ export interface ConversationRecord {
   readonly variables?: readonly string[];
   /** By turn id, Codex's words for a turn in which it is trying to reach the model, or was when the turn was cut off. */
   readonly reconnecting?: Readonly<Record<string, string>>;
+  /** When a person last stopped it, in epoch milliseconds. History does not tell a stop from the end of a process. */
+  readonly stoppedAt?: number;
   /** Written by the holder. `running` or `waiting` without a holder means that the turn was cut off. */
   readonly activity: Activity;
   /** What the holder waits for a person to answer, so that another window can. */
@@ -41,6 +43,7 @@ interface Row {
   tools: string;
   variables: string | null;
   reconnecting: string | null;
+  stopped_at: number | null;
   activity: Activity;
   prompts: string;
   archived: number;
@@ -113,10 +116,10 @@ export class ConversationStore {
     const write = this.database.prepare(`
       INSERT OR REPLACE INTO conversations
         (home, id, thread_id, title, folder, settings, tools, activity, archived, context, draft, attachments,
-         prompts, deleted_at, variables, reconnecting, updated_at)
+         prompts, deleted_at, variables, reconnecting, stopped_at, updated_at)
       VALUES
         (@home, @id, @thread_id, @title, @folder, @settings, @tools, @activity, @archived, @context, @draft,
-         @attachments, @prompts, @deleted_at, @variables, @reconnecting, @updated_at)`);
+         @attachments, @prompts, @deleted_at, @variables, @reconnecting, @stopped_at, @updated_at)`);
     this.atomically(() => {
       const before = this.get(initial.id) ?? initial;
       const record = { ...before, ...changes, updatedAt: Date.now() };
@@ -161,6 +164,7 @@ function toRow(record: ConversationRecord): Row {
     tools: JSON.stringify(record.tools),
     variables: record.variables ? JSON.stringify(record.variables) : null,
     reconnecting: record.reconnecting ? JSON.stringify(record.reconnecting) : null,
+    stopped_at: record.stoppedAt ?? null,
     activity: record.activity,
     prompts: JSON.stringify(record.prompts),
     archived: Number(record.archived),
@@ -182,6 +186,7 @@ function toRecord(row: Row): ConversationRecord {
     tools: JSON.parse(row.tools) as string[],
     variables: row.variables ? (JSON.parse(row.variables) as string[]) : undefined,
     reconnecting: row.reconnecting ? (JSON.parse(row.reconnecting) as Record<string, string>) : undefined,
+    stoppedAt: row.stopped_at ?? undefined,
     activity: row.activity,
     prompts: JSON.parse(row.prompts) as Prompt[],
     archived: row.archived === 1,

@@ -43,6 +43,8 @@ export interface WorkRecord extends Assignment {
   readonly messageId?: string;
   /** It was opened again, and its conversation has not been told yet. */
   readonly isRetry?: boolean;
+  /** Why the model was unavailable, if that is what its last try failed for. */
+  readonly lastOutage?: string;
   /** The settings that its conversation or run was last given. */
   readonly applied?: Pick<WorkConfig, 'model' | 'effort' | 'access'> & Pick<Assignment, 'variables'>;
   /** Its turn is being stopped, to go on with other settings. */

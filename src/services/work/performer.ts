@@ -68,9 +68,8 @@ export class Performer {
       const cutOff =
         outcome.status === 'interrupted' && !signal.aborted ? await conversation.progressOf(id) : undefined;
       await conversation.letGo();
-      return cutOff?.outage
-        ? { status: 'failed', message: cutOff.message ?? '', outage: true }
-        : endingOf(outcome);
+      const outage = cutOff && outageOf(cutOff, record);
+      return outage === undefined ? endingOf(outcome) : { status: 'failed', message: outage, outage: true };
     } finally {
       counting.dispose();
       naming.dispose();
@@ -108,6 +107,12 @@ export class Performer {
     note(() => ({ tokens: used.tokens }));
     return endingOfRun(halt);
   }
+}
+
+/** A try that ended with its process has not shown that the outage is over. */
+function outageOf({ outage, message, isCutOff }: Progress, { lastOutage }: WorkRecord): string | undefined {
+  if (outage) return message;
+  return isCutOff ? lastOutage : undefined;
 }
 
 function endingOf({ status, reply, failure }: ErrandOutcome): Ending {

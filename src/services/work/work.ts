@@ -46,7 +46,11 @@ export class Work {
   /** Opens ended work again, in the conversation or run that it has. False if that is gone, or does not fit the settings. */
   retry(id: string, settings: WorkSettings): boolean {
     if (!this.adopt(id, settings)) return false;
-    this.note(id, ({ outcome }) => (outcome ? { outcome: undefined, isRetry: true } : {}));
+    this.note(id, ({ outcome }) =>
+      outcome
+        ? { outcome: undefined, isRetry: true, lastOutage: outcome.outage ? outcome.message : undefined }
+        : {},
+    );
     this.carry(id);
     return true;
   }

@@ -183,6 +183,44 @@ describe('the work that a monitor’s events start', () => {
     });
   }
 
+  /** Resolves when a try after a usage limit waits for the model's answer, which never comes. */
+  function holdNextTry() {
+    const held = gate();
+    failure = () => [held.step];
+    return held.reached;
+  }
+
+  for (const kind of ['conversation', 'work'] as const) {
+    const targetOf = () => (kind === 'work' ? NEW_CONVERSATION : ownConversation());
+
+    it(`takes up the ${kind} again whose tries a restart and a crash of Codex cut off`, async () => {
+      open();
+      failure = usageLimit;
+      const { agmsg, waits, reaches } = await watch(targetOf());
+      agmsg.send('One');
+      await waits(/usage limit/);
+      await holdNextTry();
+      await window.close();
+      open();
+      await holdNextTry();
+      window.killCodex();
+      failure = undefined;
+      await reaches('handled');
+      assert.equal(answered.length, 1);
+    });
+
+    it(`leaves a try in a ${kind} target stopped that a person stops`, async () => {
+      open();
+      failure = usageLimit;
+      const { agmsg, log, waits, reaches } = await watch(targetOf());
+      agmsg.send('One');
+      await waits(/usage limit/);
+      await holdNextTry();
+      await window.conversations.get(log()[0]!.conversationId!)!.stop();
+      await reaches('stopped');
+    });
+  }
+
   it('leaves a turn stopped that a person stops while Codex cannot connect', async () => {
     writeCodexHome(fixture.codexHome, `http://127.0.0.1:${await freePort()}/v1`);
     open();
@@ -420,7 +458,7 @@ describe('the work that a monitor’s events start', () => {
     assert.equal(answered.at(-1)!.at(-1), 'One');
   });
 
-  it('keeps a schedule’s run open until the model is back, but not one that was started by hand', async () => {
+  it('keeps a schedule’s run open until the model is back, also over a restart, but not one that was started by hand', async () => {
     open();
     failure = usageLimit;
     const { id } = await window.schedules.save({
@@ -434,7 +472,11 @@ describe('the work that a monitor’s events start', () => {
       window.schedules.history(id).find((run) => run.waitsForModel),
     );
     assert.match(message!, /usage limit/);
+    await holdNextTry();
+    await window.close();
     failure = undefined;
+    open();
+    window.schedules.attend();
     await poll('the run', () => window.schedules.history(id)[0]!.status === 'done');
     assert.deepEqual([window.schedules.history(id).length, answered.length], [2, 1]);
   });
