@@ -234,7 +234,10 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     conversations,
     log,
     otherRoots,
-    appliedTo: (folder, startedAt) => worktreeStore.appliedTo(folder, startedAt),
+    worktrees: {
+      appliedTo: (folder, startedAt) => worktreeStore.appliedTo(folder, startedAt),
+      backupOf: (folder): string | undefined => checkouts.worktrees.backupOf(folder),
+    },
   });
   const checkouts = createCheckouts({
     database,

@@ -160,4 +160,5 @@ async function saveDuringTurn({ model }: AccountsFixture, window: Window, folder
   const saved = await window.review.userEdits.begin([join(folder, 'mine.txt')]);
   writeFiles(folder, { 'mine.txt': 'two\n' });
   await saved();
+  await window.review.unreviewed.followRename(join(folder, 'draft.txt'), join(folder, 'mine.txt'));
 }

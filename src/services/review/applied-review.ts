@@ -1,29 +1,31 @@
 import { joinRelative } from '../paths';
 import type { TurnStore } from '../store/turn-store';
 import { pathOf, type UnreviewedRecord, type UnreviewedStore } from '../store/unreviewed-store';
-
-/** For a turn that ran in a worktree: the folder to which its work has been applied. */
-export type AppliedTo = (folder: string, startedAt: number) => string | undefined;
+import type { Destinations } from './destinations';
 
 /** Work that was applied from a worktree is reviewed once, where it went. Undoing the apply gives it back. */
 export class AppliedReview {
   constructor(
     private readonly turns: TurnStore,
     private readonly store: UnreviewedStore,
-    private readonly appliedTo: AppliedTo,
+    private readonly destinations: Destinations,
   ) {}
 
   /** Tells of a record in this folder whether an apply has taken all of its edits. */
   in(folder: string): (record: UnreviewedRecord) => boolean {
     const destinations = new Map(
-      this.turns.placesIn(folder).map(({ turnId, startedAt }) => [turnId, this.appliedTo(folder, startedAt)]),
+      this.turns
+        .placesIn(folder)
+        .map(({ turnId, startedAt }) => [turnId, this.destinations.of({ folder, startedAt })]),
     );
     if (![...destinations.values()].some(Boolean)) return () => false;
     return (record) => {
       const open = this.store.reviewsOf(pathOf(record)).filter(({ state }) => state === 'unreviewed');
       const isApplied = (turnId: string): boolean => {
         const destination = destinations.get(turnId);
-        const there = destination ? this.store.reviewsOf(joinRelative(destination, record.path)) : [];
+        const there = destination
+          ? this.store.reviewsOf(joinRelative(destination.folder, destination.pathOf(record)))
+          : [];
         return there.some((row) => row.turnId === turnId);
       };
       return open.length > 0 && open.every(({ turnId }) => isApplied(turnId));

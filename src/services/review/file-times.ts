@@ -19,7 +19,10 @@ export async function changedOutside(
   const found: TurnChange[] = [];
   for (const change of changes) {
     await yieldIfDue();
-    const changedAt = (change.after && statOrNothing(join(folder, change.path))?.ctimeMs) ?? Infinity;
+    // What is gone has no time, but its removal changed the nearest folder that is left.
+    const witnesses = change.after ? [change.path] : ['', ...ancestorsOf(change.path)];
+    const changedAt =
+      witnesses.flatMap((path) => statOrNothing(join(folder, path))?.ctimeMs ?? []).at(-1) ?? Infinity;
     if (changedAt < from || changedAt > to - CLOCK_SLACK_MS) found.push(change);
   }
   return found;

@@ -8,16 +8,18 @@ import type { Roots } from '../snapshots/types';
 import { CheckpointStore } from '../store/checkpoint-store';
 import type { Database } from '../store/database';
 import type { Leases } from '../store/leases';
+import { RenameStore } from '../store/rename-store';
 import { TurnStore } from '../store/turn-store';
 import { UndoStore } from '../store/undo-store';
 import { UnreviewedStore } from '../store/unreviewed-store';
-import { AppliedReview, type AppliedTo } from './applied-review';
+import { AppliedReview } from './applied-review';
 import { Attribution } from './attribution';
 import type { Buffers } from './buffers';
 import { ChangeHunks } from './change-hunks';
 import { Checkpoints } from './checkpoints';
 import { Collector } from './collector';
 import { Contents } from './content';
+import { Destinations, type WorktreePlaces } from './destinations';
 import { Discard } from './discard';
 import { GitHistory } from './git-history';
 import { Keeper } from './keeper';
@@ -44,7 +46,7 @@ export interface ReviewParts {
   readonly conversations: Pick<Conversations, 'get'>;
   /** What others keep in the snapshot store. */
   readonly otherRoots: () => Roots;
-  readonly appliedTo: AppliedTo;
+  readonly worktrees: WorktreePlaces;
   readonly log: Log;
 }
 
@@ -55,6 +57,7 @@ export interface Review {
   readonly discard: Discard;
   readonly changeHunks: ChangeHunks;
   readonly userEdits: UserEdits;
+  readonly renames: RenameStore;
   readonly contents: Contents;
   readonly transactions: Transactions;
   recorderFor(conversationId: string, folder: () => string): TurnRecorder;
@@ -75,7 +78,7 @@ export function createReview({
   leases,
   conversations,
   otherRoots,
-  appliedTo,
+  worktrees,
   log,
 }: ReviewParts): Review {
   const store = new TurnStore(database, home);
@@ -88,23 +91,25 @@ export function createReview({
   const checkpoints = new Checkpoints(checkpointStore, snapshots, history, leases);
   const userEdits = new UserEdits(database, checkpointStore, contents);
   const records = new ReviewRecords(unreviewedStore, contents);
-  const applied = new AppliedReview(store, unreviewedStore, appliedTo);
+  const renames = new RenameStore(database);
+  const destinations = new Destinations(worktrees, renames);
+  const applied = new AppliedReview(store, unreviewedStore, destinations);
   const unreviewed = new Unreviewed(
     records,
     new OutsideChanges(records, contents, history, checkpoints),
     new Keeper(records, contents),
     new WriteFollower(records, contents, history, applied),
     applied,
-    new UserRenames(records, store, undos, contents),
+    new UserRenames(renames, records, store, destinations, undos, contents),
     history,
     buffers,
   );
-  const turns = new TurnLog(store, records, unreviewed, contents, appliedTo);
+  const turns = new TurnLog(store, records, unreviewed, contents, destinations);
   const attribution = new Attribution(snapshots, contents, history, userEdits);
   const writer = new TurnWriter(turns, attribution, checkpoints, unreviewed, userEdits, log);
   const transactions = new Transactions(undos, contents, buffers, userEdits, leases, log);
-  const undoWriter = new UndoWriter(store, turns, undos, transactions, unreviewed, contents);
-  const undo = new Undo(conversations, store, undos, undoWriter, turns, appliedTo);
+  const undoWriter = new UndoWriter(store, turns, undos, transactions, unreviewed, contents, worktrees);
+  const undo = new Undo(conversations, store, undos, undoWriter, turns, destinations);
   const collector = new Collector(
     snapshots,
     store,
@@ -142,6 +147,7 @@ export function createReview({
     unreviewed,
     undo,
     userEdits,
+    renames,
     contents,
     transactions,
     recover,

@@ -4,11 +4,11 @@ import { Emitter } from '../events';
 import { byPath, joinRelative } from '../paths';
 import type { Entry } from '../snapshots/types';
 import type { TurnChange, TurnPlace, TurnRecord, TurnStore } from '../store/turn-store';
-import type { AppliedTo } from './applied-review';
 import type { Finding } from './attribution';
-import { isFile, toFileDiffs, type FileDiff } from './changed-files';
+import { isFile, pathsOfFile, toFileDiffs, type FileDiff } from './changed-files';
 import { compose } from './compose';
 import { sameEntry, type Contents } from './content';
+import type { Destinations } from './destinations';
 import type { ReviewRecords } from './review-records';
 import { summarize } from './turn-summary';
 import type { Unreviewed } from './unreviewed';
@@ -27,7 +27,7 @@ export class TurnLog {
     private readonly records: ReviewRecords,
     private readonly unreviewed: Unreviewed,
     private readonly contents: Contents,
-    private readonly appliedTo: AppliedTo,
+    private readonly destinations: Destinations,
   ) {
     records.onReviewed((turnIds) => {
       for (const turnId of turnIds) this.announce(store.placeOf(turnId)?.conversationId ?? '', turnId);
@@ -83,41 +83,48 @@ export class TurnLog {
   /** Ends the review of what the turn did, or of what it did to one file. */
   async keep(turnId: string, path?: string): Promise<void> {
     const turn = this.unexpired(turnId);
-    for (const folder of this.foldersOf(turn))
-      await this.unreviewed.keepTurn({ ...turn, folder }, this.filesOfTurn(turnId, path).files);
+    const paths = new Set(this.filesOfTurn(turnId, path).files.flatMap(pathsOfFile));
+    const changes = turn.changes.filter((change) => paths.has(change.path));
+    for (const each of this.inEachCheckout({ ...turn, changes }))
+      await this.unreviewed.keepTurn(each, toFileDiffs(each.changes));
   }
 
   /** Notes on the card that these files were undone by themselves. */
   markUndone(turn: TurnRecord): void {
-    for (const folder of this.foldersOf(turn))
-      this.records.decide(turn.turnId, folder, toFileDiffs(turn.changes), 'undone');
+    for (const { turnId, folder, changes } of this.inEachCheckout(turn))
+      this.records.decide(turnId, folder, toFileDiffs(changes), 'undone');
   }
 
   /** What has become of each file. Where its work was applied, the review there counts. */
   statesOf(turnId: string): Map<string, FileReview> {
     const place = this.store.placeOf(turnId);
-    return new Map(
-      (place ? this.foldersOf(place) : []).flatMap((folder) => [
-        ...this.records.store.statesOf(turnId, folder),
-      ]),
-    );
+    if (!place) return new Map();
+    const states = this.records.store.statesOf(turnId, place.folder);
+    const destination = this.destinations.of(place);
+    if (!destination) return states;
+    const there = this.records.store.statesOf(turnId, destination.folder);
+    for (const change of this.store.get(turnId)?.changes ?? []) {
+      const state = there.get(destination.pathOf(change));
+      if (state) states.set(change.path, state);
+    }
+    return states;
   }
 
   /** Makes the cards of a worktree's turns follow the review of what has just been applied from it. */
   followApply(worktree: string): void {
     const { store } = this.records;
-    for (const { turnId, conversationId, folder, startedAt, changes } of this.store.within(worktree)) {
-      const destination = this.appliedTo(folder, startedAt);
+    for (const turn of this.store.within(worktree)) {
+      const destination = this.destinations.of(turn);
       if (!destination) continue;
-      const [own, there] = [store.statesOf(turnId, folder), store.statesOf(turnId, destination)];
+      const [{ turnId, conversationId }, { folder }] = [turn, destination];
+      const [own, there] = [store.statesOf(turnId, turn.folder), store.statesOf(turnId, folder)];
+      const changes = destination.changesOf(turn.changes.filter(({ path }) => own.get(path) !== 'undone'));
       const isNew = ({ path }: TurnChange): boolean =>
-        own.get(path) !== 'undone' &&
-        !there.has(path) &&
-        store.get(joinRelative(destination, path)) !== undefined;
+        !there.has(path) && store.get(joinRelative(folder, path)) !== undefined;
       const sources = sourcesOf(toFileDiffs(changes));
       store.atomically(() => {
         for (const change of changes.filter(isFile).filter(isNew))
-          store.putReview(joinRelative(destination, change.path), {
+          store.putReview(joinRelative(folder, change.path), {
             turnId,
             state: 'unreviewed',
             change: { ...change, source: sources.get(change.path) },
@@ -186,8 +193,10 @@ export class TurnLog {
     this.announce(conversationId, turnId);
   }
 
-  private foldersOf({ folder, startedAt }: TurnPlace): string[] {
-    return [folder, this.appliedTo(folder, startedAt) ?? []].flat();
+  /** The turn, and the same where its work was applied. */
+  private inEachCheckout(turn: TurnRecord): TurnRecord[] {
+    const there = this.destinations.of(turn);
+    return there ? [turn, { ...turn, folder: there.folder, changes: there.changesOf(turn.changes) }] : [turn];
   }
 
   private unexpired(turnId: string): TurnRecord {

@@ -4,6 +4,7 @@ import type { TurnStore } from '../store/turn-store';
 import type { Receipt, UndoStore } from '../store/undo-store';
 import { pathsOfFile, toFileDiffs } from './changed-files';
 import { sameEntry, type Contents } from './content';
+import type { WorktreePlaces } from './destinations';
 import { statOrNothing } from './disk';
 import { naming } from './notes';
 import type { Consent, Outcome } from './outcome';
@@ -37,6 +38,7 @@ export class UndoWriter {
     private readonly transactions: Transactions,
     private readonly unreviewed: Unreviewed,
     private readonly contents: Contents,
+    private readonly worktrees: WorktreePlaces,
   ) {}
 
   async undo(
@@ -48,7 +50,7 @@ export class UndoWriter {
     const { conversationIds, turnIds, tellCodex, redo } = subject;
     const undoId = randomUUID();
     const attempt = await this.transactions.run({
-      folder,
+      folder: this.locate(folder),
       wishes,
       overwrite,
       commit: ({ changes, unsaved }) => {
@@ -78,7 +80,8 @@ export class UndoWriter {
   async undoInBoth(worktree: Target, main: Target, subject: Subject, consent: Consent): Promise<Outcome> {
     const quietly = { conversationIds: subject.conversationIds, turnIds: [], tellCodex: false };
     const first =
-      statOrNothing(worktree.folder) && (await this.undo(worktree.folder, worktree.wishes, quietly, consent));
+      statOrNothing(this.locate(worktree.folder)) &&
+      (await this.undo(worktree.folder, worktree.wishes, quietly, consent));
     if (first && first.status !== 'done') return first;
     const inWorktree = this.store.receipt(first?.undoId ?? '');
     let outcome: Outcome | undefined;
@@ -92,11 +95,43 @@ export class UndoWriter {
     }
   }
 
-  async redo(receipt: Receipt, { overwrite }: Consent, tellCodex: boolean): Promise<Outcome> {
+  /** What was undone in a worktree too is redone in both places, or in neither. */
+  async redoInBoth(receipt: Receipt, consent: Consent, tellCodex: boolean): Promise<Outcome> {
+    const inWorktree = this.store.receipt(receipt.worktreeUndoId ?? '');
+    const first =
+      inWorktree &&
+      statOrNothing(this.locate(inWorktree.folder)) &&
+      (await this.redo(inWorktree, consent, false));
+    if (first && first.status !== 'done') return first;
+    const redone = this.store.receipt(first?.redoId ?? '');
+    let outcome: Outcome | undefined;
+    try {
+      outcome = await this.redo(receipt, consent, tellCodex);
+      return outcome;
+    } finally {
+      if (outcome?.status === 'done')
+        this.store.amendReceipt(outcome.redoId ?? '', { worktreeUndoId: redone?.id });
+      else if (redone) await this.takeBack(redone, receipt);
+    }
+  }
+
+  /** For a redo in a worktree that could not be made in the main checkout too. */
+  private async takeBack(redo: Receipt, inMain: Receipt): Promise<void> {
+    const subject = { conversationIds: redo.conversationIds, turnIds: [], tellCodex: false, redo };
+    const outcome = await this.undo(redo.folder, reversing(redo), subject, {});
+    if (outcome.status === 'done') this.store.amendReceipt(inMain.id, { worktreeUndoId: outcome.undoId });
+  }
+
+  /** A removed worktree is written to in its backup, so that it agrees with the cards when it is restored. */
+  private locate(folder: string): string {
+    return this.worktrees.backupOf(folder) ?? folder;
+  }
+
+  private async redo(receipt: Receipt, { overwrite }: Consent, tellCodex: boolean): Promise<Outcome> {
     const { folder, conversationIds, turnIds, unreviewed = [] } = receipt;
     const redoId = randomUUID();
     const attempt = await this.transactions.run({
-      folder,
+      folder: this.locate(folder),
       wishes: reversing(receipt),
       overwrite,
       commit: ({ changes, unsaved }) => {

@@ -7,8 +7,8 @@ import type { Conversations } from '../conversations/conversations';
 import { ancestorsOf } from '../paths';
 import type { TurnRecord, TurnStore } from '../store/turn-store';
 import type { Receipt, UndoStore } from '../store/undo-store';
-import type { AppliedTo } from './applied-review';
 import { isFile, pathsOfFile, toFileDiffs } from './changed-files';
+import type { Destinations } from './destinations';
 import { statOrNothing } from './disk';
 import { askAboutDoubt, type Consent, type Outcome } from './outcome';
 import { reversing, undoing, type Conflict } from './plan';
@@ -25,7 +25,7 @@ export class Undo {
     private readonly store: UndoStore,
     private readonly writer: UndoWriter,
     private readonly turnLog: TurnLog,
-    private readonly appliedTo: AppliedTo,
+    private readonly destinations: Destinations,
   ) {}
 
   /** The latest turn that changed files and is still in force, so that repeating it goes further back. */
@@ -169,16 +169,9 @@ export class Undo {
     }
   }
 
-  private async bringBack(receipt: Receipt, consent: Consent, tellCodex: boolean): Promise<Outcome> {
+  private bringBack(receipt: Receipt, consent: Consent, tellCodex: boolean): Promise<Outcome> {
     requireFolder(receipt.folder);
-    const inWorktree = this.store.receipt(receipt.worktreeUndoId ?? '');
-    const first =
-      inWorktree && statOrNothing(inWorktree.folder) && (await this.writer.redo(inWorktree, consent, false));
-    if (first && first.status !== 'done') return first;
-    const outcome = await this.writer.redo(receipt, consent, tellCodex);
-    if (outcome.status === 'done')
-      this.store.amendReceipt(outcome.redoId ?? '', { worktreeUndoId: first?.redoId });
-    return outcome;
+    return this.writer.redoInBoth(receipt, consent, tellCodex);
   }
 
   /** With `isPartial`, the turns stay in force, and their cards say which files were undone. */
@@ -240,9 +233,12 @@ export class Undo {
       return { folder: root, wishes: [...reversal, ...others] };
     };
     const [own, subject] = [targetOf(folder, turns), { ...given, redo }];
-    const applied = turns.filter((turn) => this.appliedTo(turn.folder, turn.startedAt));
-    const destination = applied[0] && this.appliedTo(folder, applied[0].startedAt);
-    if (destination) return this.writer.undoInBoth(own, targetOf(destination, applied), subject, consent);
+    const applied = turns.flatMap((turn) => {
+      const there = turn.folder === folder ? this.destinations.of(turn) : undefined;
+      return there ? { ...turn, folder: there.folder, changes: there.changesOf(turn.changes) } : [];
+    });
+    if (applied[0])
+      return this.writer.undoInBoth(own, targetOf(applied[0].folder, applied), subject, consent);
     if (turns.length > 0) requireFolder(folder);
     return this.writer.undo(folder, own.wishes, subject, consent);
   }
@@ -256,7 +252,7 @@ export class Undo {
   private isAppliedSince({ folder, turnIds }: Receipt): boolean {
     return turnIds
       .flatMap((turnId) => this.turns.get(turnId) ?? [])
-      .some((turn) => (this.appliedTo(turn.folder, turn.startedAt) ?? folder) !== folder);
+      .some((turn) => (this.destinations.of(turn)?.folder ?? folder) !== folder);
   }
 
   /** Names a later turn as the cause, where one changed the same file. */

@@ -179,7 +179,7 @@ export class Unreviewed {
 
   /** The user has renamed a file or a folder. */
   followRename(from: string, to: string): Promise<void> {
-    return this.change(() => this.renames.follow(from, to));
+    return this.change(() => this.renames.follow({ from, to }));
   }
 
   /** Follows what a redo or an apply wrote. `earlier` has what is to await review, where that is not all of it. */

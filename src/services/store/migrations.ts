@@ -239,6 +239,9 @@ export const MIGRATIONS: readonly string[] = [
     'at', 0, 'entangled', NULL, 'doubt', iif(body ->> 'entangled', 'You edited the same lines', NULL)
   ));
 
+  CREATE TABLE user_renames (at INTEGER NOT NULL, old_path TEXT NOT NULL, new_path TEXT NOT NULL) STRICT;
+  CREATE INDEX user_renames_by_time ON user_renames (at);
+
   CREATE TABLE file_reviews (
     path TEXT NOT NULL,
     turn_id TEXT NOT NULL REFERENCES turns ON DELETE CASCADE,

@@ -82,6 +82,12 @@ export class UnreviewedStore {
     );
   }
 
+  /** The turns with a part in the file or folder. It may also name some for a longer name that begins alike. */
+  turnsAround(path: string): string[] {
+    const sql = 'SELECT DISTINCT turn_id FROM file_reviews WHERE instr(path, ?) = 1';
+    return this.database.prepare<[string], string>(sql).pluck().all(path);
+  }
+
   putReview(path: string, { turnId, state, change }: FileReviewRow): void {
     const sql = 'INSERT OR REPLACE INTO file_reviews (path, turn_id, state, change) VALUES (?, ?, ?, ?)';
     this.database.prepare(sql).run(path, turnId, state, JSON.stringify(change));

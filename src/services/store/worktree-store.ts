@@ -48,6 +48,14 @@ export interface ApplyRecord {
   readonly written?: { readonly id: string; readonly at: number; readonly files: number };
 }
 
+/** The folder to which a turn's work was applied. Times are in epoch milliseconds. */
+export interface AppliedPlace {
+  readonly folder: string;
+  readonly at: number;
+  /** When its worktree was last applied. */
+  readonly latestAt: number;
+}
+
 /** A worktree of ours. Its row outlives it, so that its conversations still know their repository. */
 export interface Worktree {
   /** Unique, and the last part of `path`. */
@@ -140,13 +148,14 @@ export class WorktreeStore {
    * For a turn that began at `at` in a worktree's folder: the same folder in the checkout to which an apply took
    * its work, unless that apply is undone. Also answers for a worktree that is gone.
    */
-  appliedTo(folder: string, at: number): string | undefined {
+  appliedTo(folder: string, at: number): AppliedPlace | undefined {
     const worktree = this.containing(folder);
     if (!worktree) return undefined;
-    const apply = this.applies(worktree.name).find(
-      (each) => !each.undone && each.since < at && at <= each.at,
-    );
-    return apply && join(apply.into, relative(worktree.path, folder));
+    const inForce = this.applies(worktree.name).filter(({ undone }) => !undone);
+    const apply = inForce.find((each) => each.since < at && at <= each.at);
+    if (!apply) return undefined;
+    const latestAt = Math.max(...inForce.map((each) => each.at));
+    return { folder: join(apply.into, relative(worktree.path, folder)), at: apply.at, latestAt };
   }
 
   /** The conversation that last worked in it, on any Codex home. */

@@ -4,11 +4,13 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathWithin } from '../paths';
 import type { Contents } from '../review/content';
+import { writtenAfterRenames, type WrittenChanges } from '../review/moved-changes';
 import { redoneChanges, reversing, type Conflict, type Wish } from '../review/plan';
 import { markRenames } from '../review/renames';
 import type { Transactions } from '../review/transactions';
 import type { Unreviewed } from '../review/unreviewed';
 import type { Change, Entry } from '../snapshots/types';
+import type { RenameStore } from '../store/rename-store';
 import type { TurnChange } from '../store/turn-store';
 import type { Journal } from '../store/undo-store';
 import type { ApplyRecord, WorkState, Worktree, WorktreeStore } from '../store/worktree-store';
@@ -35,12 +37,6 @@ export interface Refused {
   readonly canOverwrite: boolean;
 }
 
-/** What a write changed, as its backup holds it. */
-interface Saved extends Pick<Journal, 'changes' | 'unsaved'> {
-  /** After an undo: what awaited review before it. */
-  readonly unreviewed?: readonly TurnChange[];
-}
-
 interface Write {
   readonly into: string;
   readonly wishes: readonly Wish[];
@@ -59,6 +55,7 @@ export class ApplyLog {
     private readonly transactions: Transactions,
     private readonly contents: Contents,
     private readonly unreviewed: Unreviewed,
+    private readonly renames: RenameStore,
   ) {}
 
   /** Those that can be undone or redone, the last written first. */
@@ -95,7 +92,8 @@ export class ApplyLog {
   /** Takes back the last write, so that a redo also returns what an undo overwrote. */
   async reverse(record: ApplyRecord, overwrite: boolean): Promise<Written | Refused> {
     if (!existsSync(record.into)) throw new Error(`The checkout ${record.into} no longer exists.`);
-    const last = await this.loadChanges(record);
+    const renames = this.renames.since(record.written?.at ?? record.at);
+    const last = writtenAfterRenames(renames, record.into, await this.loadChanges(record));
     return this.run({ ...record, undone: !record.undone }, reversing(last), {
       overwrite,
       isUndoable: true,
@@ -115,7 +113,7 @@ export class ApplyLog {
   private async run(
     record: ApplyRecord,
     wishes: readonly Wish[],
-    { overwrite, isUndoable, last }: { overwrite?: boolean; isUndoable: boolean; last: Saved },
+    { overwrite, isUndoable, last }: { overwrite?: boolean; isUndoable: boolean; last: WrittenChanges },
   ): Promise<Written | Refused> {
     const { id, into, undone, conversationId } = record;
     const attempt = await this.transactions.run({
@@ -154,11 +152,11 @@ export class ApplyLog {
     if (changes.length === 0 && !written) return undefined;
     const folder = this.backups.write(worktree, id);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileSync(join(folder, CHANGES_FILE), JSON.stringify({ changes, unsaved } satisfies Saved));
+    writeFileSync(join(folder, CHANGES_FILE), JSON.stringify({ changes, unsaved } satisfies WrittenChanges));
     return { id, at: Date.now(), files: filesIn(changes).length };
   }
 
-  private async saveContents(folder: string, saved: Saved): Promise<void> {
+  private async saveContents(folder: string, saved: WrittenChanges): Promise<void> {
     if (saved.unreviewed) replaceFile(join(folder, CHANGES_FILE), JSON.stringify(saved));
     for await (const [entry, content] of this.contents.loadEach(storedIn(saved), (each) => each)) {
       if (content && 'bytes' in content) await writeFile(join(folder, entry.blob), content.bytes);
@@ -166,10 +164,10 @@ export class ApplyLog {
   }
 
   /** Puts their content back into the snapshot store, which may still have what a killed window did not save. */
-  private async loadChanges({ worktree, written }: ApplyRecord): Promise<Saved> {
+  private async loadChanges({ worktree, written }: ApplyRecord): Promise<WrittenChanges> {
     const folder = written && this.backups.write(worktree, written.id);
     if (!folder || !existsSync(folder)) throw new Error('The backup of this apply has been deleted.');
-    const saved = JSON.parse(await readFile(join(folder, CHANGES_FILE), 'utf8')) as Saved;
+    const saved = JSON.parse(await readFile(join(folder, CHANGES_FILE), 'utf8')) as WrittenChanges;
     for (const entry of storedIn(saved)) {
       const bytes = await readFile(join(folder, entry.blob)).catch(() => undefined);
       if (bytes && createHash('sha256').update(bytes).digest('hex') === entry.blob)
@@ -193,7 +191,7 @@ function isStored(entry: Entry | undefined): entry is StoredEntry {
   return entry !== undefined && entry.kind !== 'folder';
 }
 
-function storedIn({ changes, unsaved = [], unreviewed = [] }: Saved): StoredEntry[] {
+function storedIn({ changes, unsaved = [], unreviewed = [] }: WrittenChanges): StoredEntry[] {
   return [...changes, ...unsaved, ...unreviewed]
     .flatMap(({ before, after }) => [before, after])
     .filter(isStored);

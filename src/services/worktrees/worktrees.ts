@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import { Emitter } from '../events';
 import type { Git } from '../git/git';
@@ -65,6 +65,13 @@ export class Worktrees {
 
   isRestorable(worktree: Worktree): boolean {
     return this.remover.isRestorable(worktree);
+  }
+
+  /** For a folder in a removed worktree: where it lies while it can be restored. */
+  backupOf(folder: string): string | undefined {
+    const worktree = this.containing(folder);
+    if (!worktree || !this.isRestorable(worktree)) return undefined;
+    return join(this.remover.backupOf(worktree), relative(worktree.path, folder));
   }
 
   /** The applies that can be undone or redone, the last written first. */

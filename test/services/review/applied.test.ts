@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Worktree } from '../../../src/services/store/worktree-store';
 import { initRepository } from '../../support/git';
@@ -37,6 +37,10 @@ describe('the card of a turn in a worktree', () => {
     fixture.write({ 'a.txt': edited });
     await undo();
     assert.deepEqual([both(), await fixture.unreviewed()], [[lines(), lines()], []]);
+    fixture.write({ 'a.txt': lines({ 2: 'mine' }) });
+    assert.equal((await fixture.review.undo.redoTurn(turnId)).status, 'conflict');
+    assert.deepEqual(both(), [lines({ 2: 'mine' }), lines()]);
+    fixture.write({ 'a.txt': lines() });
     const redone = await fixture.review.undo.redoLast(fixture.conversation);
     assert.ok(redone.status === 'done');
     await fixture.review.undo.reverseRedo(redone.redoId);
@@ -96,6 +100,59 @@ describe('the card of a turn in a worktree', () => {
     await undo();
     assert.deepEqual(fixture.dump(), { 'a.txt': `644 ${lines()}` });
   });
+
+  it('is true of a restored worktree after an undo and after a redo while that was removed', async () => {
+    await worktrees().apply(worktree);
+    await worktrees().remove(worktree);
+    await undo();
+    await worktrees().restore(worktree);
+    assert.deepEqual([both(), existsSync(join(worktree.path, 'b.txt'))], [[lines(), lines()], false]);
+    await worktrees().remove(worktree);
+    await fixture.review.undo.redoTurn(turnId);
+    await worktrees().restore(worktree);
+    assert.deepEqual([both(), read(worktree.path, 'b.txt')], [[edited, edited], 'b\n']);
+    assert.deepEqual(await fixture.review.unreviewed.list([worktree.path]), []);
+    assert.deepEqual(await fixture.unreviewed(), ['modified a.txt', 'added b.txt']);
+  });
+
+  const rename = (root: string, from: string, to: string) => {
+    renameSync(join(root, from), join(root, to));
+    return fixture.review.unreviewed.followRename(join(root, from), join(root, to));
+  };
+
+  it('follows files that the user renames in the main checkout, as does undoing the apply', async () => {
+    await worktrees().apply(worktree);
+    await rename(fixture.workspace, 'a.txt', 'x.txt');
+    await rename(fixture.workspace, 'b.txt', 'y.txt');
+    const [before, after] = [{ 'x.txt': `644 ${lines()}` }, fixture.dump()];
+    assert.deepEqual(fixture.reviews(turnId), ['a.txt unreviewed', 'b.txt unreviewed']);
+    assert.deepEqual(await fixture.review.unreviewed.list([worktree.path]), []);
+
+    const { id } = worktrees().listApplies()[0]!;
+    await worktrees().undoApply(id);
+    assert.deepEqual(fixture.dump(), before);
+    await worktrees().redoApply(id);
+    assert.deepEqual(fixture.dump(), after);
+
+    await fixture.review.turns.keep(turnId, 'b.txt');
+    assert.deepEqual(fixture.reviews(turnId), ['a.txt unreviewed', 'b.txt kept']);
+    assert.deepEqual(await fixture.unreviewed(), ['modified x.txt']);
+    await undo();
+    assert.deepEqual([fixture.dump(), read(worktree.path, 'a.txt')], [before, lines()]);
+    await fixture.review.undo.redoTurn(turnId);
+    assert.deepEqual(fixture.dump(), after);
+  });
+
+  for (const isAppliedAgain of [false, true])
+    it(`follows a file that the user renames in the worktree${isAppliedAgain ? ' and applies' : ''}`, async () => {
+      await worktrees().apply(worktree);
+      await rename(worktree.path, 'b.txt', 'y.txt');
+      if (isAppliedAgain) await worktrees().apply(worktree);
+      assert.deepEqual(fixture.reviews(turnId), ['a.txt unreviewed', 'y.txt unreviewed']);
+      await undo();
+      assert.deepEqual(fixture.dump(), { 'a.txt': `644 ${lines()}` });
+      assert.equal(existsSync(join(worktree.path, 'y.txt')), false);
+    });
 
   it('says how to go on after a removal without an apply, and awaits review again after a restore', async () => {
     await worktrees().remove(worktree);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { userTexts } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { commitAll, initRepository } from '../../support/git';
@@ -42,19 +42,20 @@ describe('whose change it is', () => {
   });
 
   it('is the user’s while a model reviews an approval', async () => {
-    fixture.write({ 'a.txt': lines(), 'b.txt': 'old\n' });
+    fixture.write({ 'a.txt': lines(), 'b.txt': 'old\n', 'notes/old/c.txt': 'c\n', 'lib/d.txt': 'd\n' });
     await fixture.view.request({ type: 'configure', settings: { access: 'auto-review' } });
     const edit = () => {
+      rmSync(fixture.at('notes/old'), { recursive: true });
       fixture.write({ 'b.txt': 'mine\n', 'notes/new.txt': 'mine\n' });
       // File times are too coarse to place an edit in the review's last moment.
       const later = Date.now() + 50;
       return poll('the clock', () => Date.now() > later);
     };
     const turn = await fixture.turn(
-      escalatedExec('sed -i "s/^2$/codex/" a.txt'),
+      escalatedExec('sed -i "s/^2$/codex/" a.txt; rm lib/d.txt'),
       after(edit, text('{"outcome":"allow"}')),
     );
-    assert.deepEqual(listed(turn), ['modified a.txt +1 -1']);
+    assert.deepEqual(listed(turn), ['modified a.txt +1 -1', 'deleted lib/d.txt +0 -1']);
     await undo();
     assert.deepEqual(['a.txt', 'b.txt', 'notes/new.txt'].map(fixture.read), [lines(), 'mine\n', 'mine\n']);
   });

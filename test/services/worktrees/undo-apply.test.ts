@@ -81,7 +81,8 @@ describe('Undoing an apply', () => {
     const store = new WorktreeStore(database, data.worktrees);
     const nextMoment = (after = Date.now()) =>
       poll('the clock to move', () => Date.now() > after && Date.now());
-    const where = (...times: number[]) => times.map((at) => store.appliedTo(join(worktree.path, 'lib'), at));
+    const where = (...times: number[]) =>
+      times.map((at) => store.appliedTo(join(worktree.path, 'lib'), at)?.folder);
     const lib = join(f.main, 'lib');
 
     const firstTurn = Date.now();

@@ -1,0 +1,42 @@
+import { isInside } from '../paths';
+import type { RenameRecord, RenameStore } from '../store/rename-store';
+import type { TurnChange, TurnPlace } from '../store/turn-store';
+import type { AppliedPlace } from '../store/worktree-store';
+import { afterRenames } from './moved-changes';
+
+/** What a review needs to know of worktrees. */
+export interface WorktreePlaces {
+  /** For a turn that ran in a worktree: where its work has been applied. */
+  appliedTo(folder: string, startedAt: number): AppliedPlace | undefined;
+  /** For a folder in a removed worktree: where it lies while it can be restored. */
+  backupOf(folder: string): string | undefined;
+}
+
+/** The checkout to which a turn's work was applied. The user may have renamed its files since, on either side. */
+export interface Destination {
+  readonly folder: string;
+  /** The turn's changes, under the names that their files have there. */
+  changesOf(changes: readonly TurnChange[]): readonly TurnChange[];
+  pathOf(change: TurnChange): string;
+}
+
+export class Destinations {
+  constructor(
+    private readonly worktrees: WorktreePlaces,
+    private readonly renames: RenameStore,
+  ) {}
+
+  of({ folder: own, startedAt }: Pick<TurnPlace, 'folder' | 'startedAt'>): Destination | undefined {
+    const place = this.worktrees.appliedTo(own, startedAt);
+    if (!place) return undefined;
+    const { folder, at, latestAt } = place;
+    const within = (root: string, since: number): RenameRecord[] =>
+      this.renames.since(since).filter(({ from }) => isInside(root, from));
+    // A turn's changes have followed the renames in its worktree, also those that no apply has taken along yet.
+    const back = within(own, latestAt).map(({ from, to }) => ({ from: to, to: from }));
+    const [reversed, there] = [back.toReversed(), within(folder, at)];
+    const changesOf: Destination['changesOf'] = (changes) =>
+      afterRenames(there, folder, afterRenames(reversed, own, changes));
+    return { folder, changesOf, pathOf: (change) => (changesOf([change])[0] ?? change).path };
+  }
+}

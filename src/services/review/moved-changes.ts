@@ -1,0 +1,71 @@
+// What becomes of recorded changes when the user renames a file or a folder.
+import { join } from 'node:path';
+import { byPath, isInside, joinRelative, pathWithin } from '../paths';
+import type { RenameRecord } from '../store/rename-store';
+import type { TurnChange } from '../store/turn-store';
+import type { Receipt } from '../store/undo-store';
+import { sameEntry } from './content';
+
+/** What becomes of each change that a rename concerns. Those that go come first. */
+export type Moves<T> = ReadonlyMap<T, T | undefined>;
+
+export type WrittenChanges = Pick<Receipt, 'changes' | 'unsaved' | 'unreviewed'>;
+
+/** None if two changes would get one path and cannot be joined. */
+export function movesOf<T extends TurnChange>(
+  rename: RenameRecord,
+  folder: string,
+  changes: readonly T[],
+): Moves<T> {
+  if (!isInside(folder, rename.from)) return new Map();
+  const atPath = new Map(changes.map((change) => [change.path, change]));
+  const [joined, moves] = [new Map<T, undefined>(), new Map<T, T | undefined>()];
+  for (const change of changes) {
+    const path = pathAfter(rename, folder, change.path, change.after !== undefined);
+    const from = change.from && pathAfter(rename, folder, change.from, false);
+    if (path === change.path && from === change.from) continue;
+    const other = path === change.path ? undefined : atPath.get(path);
+    if (!other) {
+      moves.set(change, { ...change, path, from });
+      continue;
+    }
+    // An added file takes the place of a deleted one, as when a rename of Codex's is reversed by hand.
+    if (other.after || change.before) return new Map();
+    const whole = { ...change, path, from: undefined, before: other.before };
+    joined.set(other, undefined);
+    moves.set(change, sameEntry(whole.before, whole.after) ? undefined : whole);
+  }
+  return new Map([...joined, ...moves]);
+}
+
+export function afterMoves<T extends TurnChange>(changes: readonly T[], moves: Moves<T>): readonly T[] {
+  if (moves.size === 0) return changes;
+  return changes.flatMap((change) => (moves.has(change) ? (moves.get(change) ?? []) : change)).sort(byPath);
+}
+
+export function afterRenames(
+  renames: readonly RenameRecord[],
+  folder: string,
+  changes: readonly TurnChange[],
+): readonly TurnChange[] {
+  return renames.reduce((moved, rename) => afterMoves(moved, movesOf(rename, folder, moved)), changes);
+}
+
+export function writtenAfterRenames(
+  renames: readonly RenameRecord[],
+  folder: string,
+  { changes, unsaved = [], unreviewed = [] }: WrittenChanges,
+): WrittenChanges {
+  return {
+    changes: afterRenames(renames, folder, changes),
+    unsaved: afterRenames(renames, folder, unsaved),
+    unreviewed: afterRenames(renames, folder, unreviewed),
+  };
+}
+
+/** A deleted file goes along with its folder, but not with a later file of its name. One that leaves `folder` stays. */
+function pathAfter({ from, to }: RenameRecord, folder: string, path: string, exists: boolean): string {
+  const absolute = joinRelative(folder, path);
+  const isMoved = absolute === from ? exists : absolute.startsWith(from) && isInside(from, absolute);
+  return (isMoved && pathWithin(folder, join(to, absolute.slice(from.length)))) || path;
+}
