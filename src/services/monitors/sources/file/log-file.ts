@@ -2,12 +2,13 @@ import { constants, type BigIntStats } from 'node:fs';
 import { open, realpath, type FileHandle } from 'node:fs/promises';
 import { digest } from '../digest';
 import type { Line, LineScanner, Offset } from '../lines';
-import { contentOfFile, type Content } from './content';
+import { compareContents, contentOfFile, type Comparison, type Content } from './content';
 
 /** Node keeps a text of 1 MB or more outside the heap, where each one brings a full garbage collection closer. */
 const BLOCK_BYTES = 960 * 1024;
 const SAMPLE_BYTES = 256;
 const PAGE_BYTES = 4096;
+export const HEAD_BYTES = 256 * 1024;
 
 /** A place between two lines. */
 export interface Place extends Offset {
@@ -29,6 +30,8 @@ export interface Fingerprint {
   /** Of its first bytes. */
   readonly length: number;
   readonly head: string;
+  /** Of a file that is longer than its head, unless it would have to be unpacked for that. */
+  readonly end?: Place;
   /** Another file with these bytes is not taken for a copy. */
   readonly isOnlyItself?: boolean;
 }
@@ -37,7 +40,7 @@ export interface Fingerprint {
 export class LogFile implements AsyncDisposable {
   private readonly content: Content;
   private unpackedHead?: Promise<Buffer>;
-  private pinnedStart: Buffer = Buffer.alloc(0);
+  private pinnedEnd?: Place;
 
   private constructor(
     private readonly handle: FileHandle,
@@ -111,11 +114,12 @@ export class LogFile implements AsyncDisposable {
 
   async refresh(): Promise<void> {
     this.stats = await this.handle.stat({ bigint: true });
+    this.pinnedEnd = undefined;
   }
 
-  /** No sample lies before offset 0. After this, `blocks` yields nothing from there if the file has been truncated. */
-  async pinStart(): Promise<void> {
-    this.pinnedStart = await this.bytes(0, SAMPLE_BYTES);
+  /** After this, `blocks` stops if the file is truncated, even if the bytes that were read are written again. */
+  async pinEnd(): Promise<void> {
+    if (!this.isCompressed) this.pinnedEnd = await this.placeAt({ offset: this.size });
   }
 
   async placeAt(at: Offset): Promise<Place> {
@@ -134,32 +138,43 @@ export class LogFile implements AsyncDisposable {
     if (!head) return undefined;
     // A job may log the same few lines each day, and a compressed file is not compressed again.
     const isOnlyItself = isHole(head) || (this.isCompressed && head.length < PAGE_BYTES) || undefined;
-    return { identity: this.identity, length: head.length, head: digest(head), isOnlyItself };
+    const offset = this.isCompressed ? (this.content.unpackedLength ?? 0) : this.size;
+    const end = offset > head.length && { end: await this.placeAt({ offset }) };
+    return { identity: this.identity, length: head.length, head: digest(head), ...end, isOnlyItself };
   }
 
-  /** Many logs begin with the same header, so a short start is enough only for the very same file. */
+  /** The very same file may have grown. Any other must end where the known one did, since many logs begin alike. */
   async matchesAny(fingerprints: readonly Fingerprint[]): Promise<boolean> {
+    if (fingerprints.length === 0) return false;
     const start = await this.head();
-    return fingerprints.some(({ identity, length, head, isOnlyItself }) =>
-      identity === this.identity
-        ? digest(start.subarray(0, length)) === head
-        : !isOnlyItself && digest(start) === head,
-    );
+    const whole = digest(start);
+    for (const { identity, length, head, end, isOnlyItself } of fingerprints) {
+      const isItself = identity === this.identity;
+      if (isItself ? digest(start.subarray(0, length)) !== head : isOnlyItself || whole !== head) continue;
+      if (!end || (isItself && this.isCompressed)) return true;
+      if (!(await this.continues(end))) continue;
+      if (isItself || (await this.content.lengthUpTo(end.offset + 1)) === end.offset) return true;
+    }
+    return false;
   }
 
-  /** As far as their first bytes tell. */
-  async isStartOf(other: LogFile): Promise<boolean> {
-    const head = await this.head();
-    return head.equals((await other.head()).subarray(0, head.length));
+  /** Up to about `limit` bytes. */
+  async compare(other: LogFile, limit = Infinity): Promise<Comparison> {
+    // Contents of their own, so that a compressed file stays unpacked as far as it has been read.
+    const [mine, theirs] = [contentOfFile(this.handle, this.path), contentOfFile(other.handle, other.path)];
+    try {
+      return await compareContents(mine, theirs, limit);
+    } finally {
+      mine.close();
+      theirs.close();
+    }
   }
 
   /** A copy is shorter only if the original was written to afterwards. */
-  async isCopyOf(original: LogFile): Promise<boolean> {
-    const head = await this.head();
-    if (isHole(head)) return false;
-    return this.modifiedAt <= original.modifiedAt
-      ? this.isStartOf(original)
-      : head.equals(await original.head());
+  async isCopyOf(original: LogFile, limit?: number): Promise<boolean> {
+    if (isHole(await this.head())) return false;
+    const comparison = await this.compare(original, limit);
+    return comparison === 'same' || (comparison === 'start' && this.modifiedAt <= original.modifiedAt);
   }
 
   /** Behind the last whole line. */
@@ -195,12 +210,11 @@ export class LogFile implements AsyncDisposable {
     for (let isLast = from.offset >= size; !isLast;) {
       // Samples come from the same read as the lines, since the file may be truncated at any moment.
       const position = Math.max(0, from.offset - SAMPLE_BYTES);
-      const read = await this.content.read(buffer, position);
+      const read = await this.content.read(buffer.subarray(0, size - position), position);
       const placeAt = (at: Offset): Place =>
         placeBehind(read.subarray(0, at.offset - position).subarray(-SAMPLE_BYTES), at);
       if (sample && placeAt(from).sample !== sample) return;
-      const pinned = this.pinnedStart.subarray(0, from.offset === 0 ? read.length : 0);
-      if (!read.subarray(0, pinned.length).equals(pinned)) return;
+      if (this.pinnedEnd && !(await this.continues(this.pinnedEnd))) return;
       isLast = read.length < buffer.length || position + read.length >= size;
       const { lines, next } = scanner.scan(read.subarray(from.offset - position), from, isComplete && isLast);
       // A hole looks the same in every file, so it cannot mark a place.
@@ -225,7 +239,7 @@ export class LogFile implements AsyncDisposable {
 
   /** That of a compressed file is kept, since going back to it would mean unpacking all again. */
   private head(): Promise<Buffer> {
-    return this.isCompressed ? (this.unpackedHead ??= this.bytes(0, PAGE_BYTES)) : this.bytes(0, PAGE_BYTES);
+    return this.isCompressed ? (this.unpackedHead ??= this.bytes(0, HEAD_BYTES)) : this.bytes(0, HEAD_BYTES);
   }
 
   /** A writer that does not append goes on at its old offset after a truncation, behind NULs that need no reading. */

@@ -28,18 +28,21 @@ export async function currentPath(path: string): Promise<string> {
   return join(dirname(path), names.sort(compareNames).at(-1) ?? basename(path));
 }
 
+export interface Listing {
+  /** Each with whether it is foreign: in a subfolder that has a log of the same name. */
+  readonly paths: ReadonlyMap<string, boolean>;
+  /** Where they were looked for. */
+  readonly folders: readonly string[];
+}
+
 /**
  * The files that may hold earlier lines of a log, in its folders and in those just below, where logrotate's `olddir`
  * puts them. `marked` and `now` are files that `path` has led to, which differ from it if it has a link or a `*`.
- * Each comes with whether it is foreign: in a subfolder that has a log of the same name.
  */
-export async function earlierPaths(
-  path: string,
-  marked: readonly string[],
-  now?: string,
-): Promise<Map<string, boolean>> {
+export async function earlierPaths(path: string, marked: readonly string[], now?: string): Promise<Listing> {
   const logs = [path, ...marked, now ?? path].map((log) => log.replace(COMPRESSED, ''));
   const found = new Map<string, boolean>();
+  const folders: string[] = [];
   for (const [folder, inFolder] of Map.groupBy(new Set(logs), (log) => dirname(log))) {
     const isEarlier = (name: string): boolean =>
       inFolder.some(
@@ -50,11 +53,13 @@ export async function earlierPaths(
       );
     const earlierOf = (names: string[]): string[] =>
       names.filter((name) => isEarlier(name.replace(COMPRESSED, '')));
+    folders.push(folder);
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     for (const name of earlierOf(entries.map(({ name }) => name))) found.set(join(folder, name), false);
     // A log that is still awaited is polled for, perhaps in a large folder.
     if (now === undefined && marked.length === 0) continue;
     for (const { name: subfolder } of entries.filter((entry) => entry.isDirectory())) {
+      folders.push(join(folder, subfolder));
       const names = await namesIn(join(folder, subfolder));
       const isForeign = names.some((name) => isNameOf(path, name) || isNameOf(now ?? path, name));
       for (const each of earlierOf(names).map((name) => join(folder, subfolder, name)))
@@ -63,9 +68,10 @@ export async function earlierPaths(
   }
   found.delete(now ?? path);
   // One that is there in both forms is still being compressed.
-  return new Map(
-    [...found].filter(([each]) => !(COMPRESSED.test(each) && found.has(each.replace(COMPRESSED, '')))),
+  const paths = [...found].filter(
+    ([each]) => !(COMPRESSED.test(each) && found.has(each.replace(COMPRESSED, ''))),
   );
+  return { paths: new Map(paths), folders };
 }
 
 /**

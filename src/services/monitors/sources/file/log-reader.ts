@@ -1,6 +1,7 @@
 import { messageOf } from '../../../../shared/errors';
 import type { Decoder } from '../encoding';
 import type { Line, LineScanner } from '../lines';
+import { ChangeTimes } from './change-times';
 import { firstPosition } from './first-position';
 import type { LogFile, Place } from './log-file';
 import { currentPath } from './log-names';
@@ -44,6 +45,8 @@ export class LogReader {
   private readonly openFiles = new OpenFiles();
   /** Told until the file of this generation is rotated. */
   private unreadable?: { readonly path: string; readonly generation?: number };
+  /** Of the last listing. It holds only for a read that goes on from where the last one ended. */
+  private listed?: { readonly times?: ChangeTimes; readonly cursor: string };
 
   constructor(
     private readonly path: string,
@@ -55,7 +58,7 @@ export class LogReader {
   get fault(): string | undefined {
     const unreadable =
       this.unreadable &&
-      `Lines were rotated to ${this.unreadable.path} before they were read. It cannot be opened, or is compressed as neither .gz nor .zst.`;
+      `Lines may have been rotated to ${this.unreadable.path} before they were read. It cannot be opened, or is compressed as neither .gz nor .zst.`;
     return this.decoder.faultOf(this.path) ?? unreadable;
   }
 
@@ -81,30 +84,33 @@ export class LogReader {
   /** Stops at the end of the block in which it has `limit` lines. Never call it twice at once. */
   async read(from: Position, limit: number): Promise<LogReading> {
     try {
-      const { current, plan } = await this.plan(from);
+      const { current, plan, times } = await this.plan(from);
       this.noteFaults(plan, current);
       const { lines, position } = await this.follow(plan, current, limit);
       const files = plan.steps.filter(({ mark }) => hasMark(position, mark)).map(({ file }) => file);
       this.openFiles.remember(files);
+      this.listed = { times, cursor: JSON.stringify(position) };
       return { lines, position, isMissing: !current, paths: files.map(({ path }) => path) };
     } finally {
       await this.openFiles.close();
     }
   }
 
-  private async plan(from: Position): Promise<{ current?: LogFile; plan: ReadPlan }> {
-    const { path, openFiles } = this;
+  private async plan(from: Position): Promise<{ current?: LogFile; plan: ReadPlan; times?: ChangeTimes }> {
+    const { path, openFiles, listed } = this;
     let current = await this.open(openFiles);
     const wasDeleted = await openFiles.refresh();
-    const plan = wasDeleted ? undefined : await planWithoutRotation(from, current, openFiles);
-    if (plan) return { current, plan };
+    const times = listed?.cursor === JSON.stringify(from) ? listed.times : undefined;
+    const plan = wasDeleted ? undefined : await planWithoutRotation(from, current, openFiles, times);
+    if (plan) return { current, plan, times };
     for (;;) {
-      // A copy that is made from here on may be missed by the listing.
-      await current?.pinStart();
+      const listedAt = Date.now();
       const rotated = await openRotated(path, current, from, openFiles);
       const now = await this.open(openFiles);
-      if (now?.inode === current?.inode)
-        return { current, plan: await planAfterRotation(path, from, current, rotated, openFiles) };
+      if (now?.inode === current?.inode) {
+        const plan = await planAfterRotation(path, from, current, rotated, openFiles);
+        return { current, plan, times: await ChangeTimes.of(rotated.copyTargets, listedAt) };
+      }
       // It was rotated just now, and so is among the rotated files.
       current = now;
     }
@@ -152,9 +158,12 @@ export class LogReader {
   }
 
   private async open(openFiles: OpenFiles): Promise<LogFile | undefined> {
-    return openFiles.open(await currentPath(this.path)).catch((error: unknown) => {
+    const file = await openFiles.open(await currentPath(this.path)).catch((error: unknown) => {
       throw new Error(`${this.path} cannot be read: ${messageOf(error)}.`, { cause: error });
     });
+    // A copy that is made from here on may be missed by the listing.
+    await file?.pinEnd();
+    return file;
   }
 }
 

@@ -2,7 +2,7 @@
 import type { LogFile } from './log-file';
 import type { OpenFiles } from './open-files';
 import type { Mark } from './position';
-import { TIME_SLACK_MS, type RotatedFiles } from './rotation';
+import { isWrittenSince, TIME_SLACK_MS, type RotatedFiles } from './rotation';
 
 export interface MarkedFile {
   readonly file: LogFile;
@@ -45,4 +45,31 @@ export async function findMarked(
     }
   }
   return marks.flatMap((mark) => found.filter((each) => each.mark === mark));
+}
+
+/**
+ * Many files begin alike, so the bytes before a mark do not prove that `file` is the one that was read. An earlier one
+ * of `recent` is, if it has those bytes too and is no backup of `file`. `recent` are oldest first.
+ */
+export async function findFirstCopy(
+  { file, mark }: MarkedFile,
+  recent: readonly LogFile[],
+  current: LogFile | undefined,
+): Promise<LogFile> {
+  if (mark.offset === 0) return file;
+  // After a backup, a log that changes also grows.
+  const isRewritten =
+    file === current && file.size === mark.offset && file.modifiedAt > (mark.modifiedAt ?? Infinity);
+  let first = file;
+  for (const copy of recent.toReversed()) {
+    if (first !== current && copy.modifiedAt > first.modifiedAt) continue;
+    try {
+      if (!(await copy.continues(mark))) continue;
+      const wasTruncated = first === current && isRewritten && !isWrittenSince(copy, current.modifiedAt);
+      if (wasTruncated || (await copy.compare(first)) === 'different') first = copy;
+    } catch {
+      // A backup that is still being compressed must not hold up the log.
+    }
+  }
+  return first;
 }

@@ -65,7 +65,14 @@ export function withoutMark(position: Position, { generation }: Mark): Position 
 /** `files` are oldest first. */
 export async function withIgnored(position: Position, files: readonly LogFile[]): Promise<Position> {
   const taken = await Promise.all(files.slice(-MAX_IGNORED).map((file) => file.fingerprint()));
-  const added = taken.flatMap((each) => each ?? []).reverse();
+  // The end of a compressed file is known only from the read that unpacked it.
+  const added = taken
+    .flatMap((each) => each ?? [])
+    .map((each) => ({
+      ...position.ignored.find(({ identity, head }) => identity === each.identity && head === each.head),
+      ...each,
+    }))
+    .reverse();
   const kept = position.ignored.filter(({ identity }) => !added.some((each) => each.identity === identity));
   return { ...position, ignored: [...added, ...kept] };
 }

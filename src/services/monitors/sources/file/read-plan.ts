@@ -1,10 +1,11 @@
 // Which files a read goes through: those with a mark, those that were rotated unread, then the current one.
-import { START, type LogFile } from './log-file';
+import type { ChangeTimes } from './change-times';
+import { HEAD_BYTES, START, type LogFile } from './log-file';
 import { isUnrelated } from './log-names';
-import { findMarked, type MarkedFile } from './marked-files';
+import { findFirstCopy, findMarked, type MarkedFile } from './marked-files';
 import type { OpenFiles } from './open-files';
 import { markIn, withIgnored, withoutMark, type Mark, type Position } from './position';
-import { TIME_SLACK_MS, type FileTime, type RotatedFiles } from './rotation';
+import { isWrittenSince, TIME_SLACK_MS, type FileTime, type RotatedFiles } from './rotation';
 
 export interface ReadPlan {
   readonly start: Position;
@@ -18,12 +19,13 @@ export async function planWithoutRotation(
   start: Position,
   current: LogFile | undefined,
   openFiles: OpenFiles,
+  copyTargets: ChangeTimes | undefined,
 ): Promise<ReadPlan | undefined> {
   const last = start.marks.at(-1);
   if (start.since === undefined || !last || !current?.is(last)) return undefined;
-  // An empty file has no bytes to know it by. Its time shows a truncation, unless it is too recent to differ.
+  // The same bytes may be written again after a truncation. The log's time shows one, unless it is too recent to differ.
   const isUntouched = current.modifiedAt === last.modifiedAt && current.isQuietFor(TIME_SLACK_MS);
-  if (last.offset === 0 && !isUntouched) return undefined;
+  if (!isUntouched && !(last.offset > 0 && (await copyTargets?.areUnchanged()))) return undefined;
   const steps: MarkedFile[] = [];
   for (const mark of start.marks) {
     const file = mark === last ? current : await openFiles.recall(mark);
@@ -42,28 +44,37 @@ export async function planAfterRotation(
   rotated: RotatedFiles,
   openFiles: OpenFiles,
 ): Promise<ReadPlan> {
-  const found = await findMarked(from.marks, current, rotated, openFiles);
+  let found = await findMarked(from.marks, current, rotated, openFiles);
   const lost = from.marks.filter((mark) => !found.some((each) => each.mark === mark));
   const last = from.marks.at(-1);
-  const lastFile = found.find(({ mark }) => mark === last)?.file;
-  const isInPlace = current !== undefined && lastFile === current && last?.offset !== 0;
-  const since = from.since ?? lastFile?.modifiedAt ?? Infinity;
+  const match = found.find(({ mark }) => mark === last);
+  const since = from.since ?? match?.file.modifiedAt ?? Infinity;
 
-  const { others, copies, rotatedTo } = await sortOutCopies(rotated.files, found, lastFile, current);
-  const isRelated = (file: FileTime): boolean =>
-    ![path, current?.path ?? path].some((log) => isUnrelated(log, file.path, rotatedTo));
+  let sorted = await sortOut(path, from, since, found, current, rotated.files);
+  const lastFile = match && (await findFirstCopy(match, sorted.recent, current));
+  if (lastFile && lastFile !== match.file) {
+    found = found.with(found.indexOf(match), { ...match, file: lastFile });
+    sorted = await sortOut(path, from, since, found, current, rotated.files);
+  }
+  const { recent, old, isRelated } = sorted;
+  const isInPlace = current !== undefined && lastFile === current && last?.offset !== 0;
   // A file that was empty at its mark cannot be known in a copy, so its lines turn up as an unmarked file.
   const mayHaveUnread = !isInPlace || lost.some(({ offset }) => offset === 0);
-  const [unread, ignored] = [[] as LogFile[], copies];
-  for (const file of others) {
-    const isRecent = mayHaveUnread && isWrittenSince(file, since) && isRelated(file);
-    if (!isRecent || (await file.matchesAny(from.ignored))) ignored.push(file);
-    else if (!(await awaitsTruncation(file, current))) unread.push(file);
-  }
+  const unread: LogFile[] = [];
+  for (const file of mayHaveUnread ? recent : [])
+    if (!(await awaitsTruncation(file, current))) unread.push(file);
+  // A plain copy of the log may yet be followed by a truncation. A compressed one costs too much to compare again.
+  const ignored = mayHaveUnread ? old : [...old, ...recent].filter((file) => file.isCompressed);
 
-  const readUntil = last && !lastFile ? (last.modifiedAt ?? from.since ?? since) : since;
-  const unreadable = (isInPlace && lost.length === 0 ? [] : rotated.unreadable).findLast(
-    (file) => file.modifiedAt > readUntil && isRelated(file) && !wasRead(file, lost, found),
+  const readUntil = last && (!lastFile || isInPlace) ? (last.modifiedAt ?? since) : since;
+  // A copy that is newer than the log has not been followed by a truncation.
+  const truncatedBy = isInPlace && lost.length === 0 ? current.modifiedAt : Infinity;
+  const unreadable = rotated.unreadable.findLast(
+    (file) =>
+      file.modifiedAt > readUntil &&
+      file.modifiedAt <= truncatedBy &&
+      isRelated(file) &&
+      !wasRead(file, lost, found),
   );
 
   // The same bytes must not pass for a lost place when they are written again. But a missing log may come back.
@@ -75,24 +86,35 @@ export async function planAfterRotation(
   return { start, steps: stepsOf(from, found, unread, current), unreadable };
 }
 
-/** Splits the rotated files without a mark. `rotatedTo` are the paths that the log is known to have been given. */
-async function sortOutCopies(
-  rotated: readonly LogFile[],
+/** Splits the rotated files without a mark into those that may have unread lines and the rest. */
+async function sortOut(
+  path: string,
+  { marks, ignored }: Position,
+  since: number,
   found: readonly MarkedFile[],
-  lastFile: LogFile | undefined,
   current: LogFile | undefined,
-): Promise<{ others: LogFile[]; copies: LogFile[]; rotatedTo: string[] }> {
-  const marked = found.map(({ file }) => file).filter((file) => file !== current);
+  rotated: readonly LogFile[],
+): Promise<{ recent: LogFile[]; old: LogFile[]; isRelated: (file: FileTime) => boolean }> {
+  const marked = found.filter(({ file }) => file !== current);
   // The log may have had a backup, and a file that only its handle leads to may have been compressed.
-  const originals = marked.filter((file) => file === lastFile || !rotated.includes(file));
-  const [others, copies, rotatedTo] = [[] as LogFile[], [] as LogFile[], [] as string[]];
-  for (const file of rotated) {
-    const isMarked = marked.some(({ inode }) => inode === file.inode);
-    const isCopy = !isMarked && (await isCopyOfAny(file, originals));
-    if (isMarked || (isCopy && file.isCompressed)) rotatedTo.push(file.path);
-    if (!isMarked) (isCopy ? copies : others).push(file);
+  const originals = marked.filter(({ file, mark }) => mark === marks.at(-1) || !rotated.includes(file));
+  const unmarked = rotated.filter(({ inode }) => !marked.some(({ file }) => file.inode === inode));
+  const rotatedTo = rotated.filter((file) => !unmarked.includes(file)).map((file) => file.path);
+  const isRelated = (file: FileTime): boolean =>
+    ![path, current?.path ?? path].some((log) => isUnrelated(log, file.path, rotatedTo));
+  const isKnown = (file: LogFile): Promise<boolean> => file.matchesAny(ignored).catch(() => false);
+  const copies: LogFile[] = [];
+  for (const file of originals.length > 0 ? unmarked : []) {
+    // A known file has been compared in full before, and only its name is still of use.
+    if (!(await isCopyOfAny(file, originals, (await isKnown(file)) ? HEAD_BYTES : undefined))) continue;
+    copies.push(file);
+    if (file.isCompressed) rotatedTo.push(file.path);
   }
-  return { others, copies, rotatedTo };
+  const recent: LogFile[] = [];
+  for (const file of unmarked)
+    if (!copies.includes(file) && isWrittenSince(file, since) && isRelated(file) && !(await isKnown(file)))
+      recent.push(file);
+  return { recent, old: unmarked.filter((file) => !recent.includes(file)), isRelated };
 }
 
 function stepsOf(
@@ -119,20 +141,20 @@ function stepsOf(
   return [...earlier, ...steps, ...resumed];
 }
 
-async function isCopyOfAny(file: LogFile, originals: readonly LogFile[]): Promise<boolean> {
-  for (const original of originals) if (await file.isCopyOf(original).catch(() => false)) return true;
+async function isCopyOfAny(
+  file: LogFile,
+  originals: readonly MarkedFile[],
+  limit?: number,
+): Promise<boolean> {
+  for (const original of originals)
+    if (await file.isCopyOf(original.file, limit).catch(() => false)) return true;
   return false;
 }
 
 /** A copy is older than the log once that has been truncated. Until then its lines are read in the log. */
 async function awaitsTruncation(file: LogFile, current: LogFile | undefined): Promise<boolean> {
   if (!current?.size || file.modifiedAt <= current.modifiedAt) return false;
-  return file.isStartOf(current);
-}
-
-/** Some compressors keep only the whole seconds of a time. */
-function isWrittenSince({ modifiedAt }: FileTime, since: number): boolean {
-  return modifiedAt >= since || modifiedAt === since - (since % 1000);
+  return (await file.compare(current)) !== 'different';
 }
 
 /** Compression keeps a file's time, which tells whether it had been read, or is being read through its handle. */
