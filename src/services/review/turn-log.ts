@@ -1,7 +1,7 @@
 import { messageOf } from '../../shared/errors';
 import type { FileReview, TurnChanges } from '../../shared/review';
 import { Emitter } from '../events';
-import { byPath, joinRelative } from '../paths';
+import { byPath, joinRelative, pathWithin } from '../paths';
 import type { Entry } from '../snapshots/types';
 import type { TurnChange, TurnPlace, TurnRecord, TurnStore } from '../store/turn-store';
 import type { Finding } from './attribution';
@@ -108,6 +108,16 @@ export class TurnLog {
       if (state) states.set(change.path, state);
     }
     return states;
+  }
+
+  /** What each turn in force did in a checkout, with paths from its root. */
+  filesWithin(root: string): FileDiff[] {
+    return this.store.within(root).flatMap(({ folder, changes }) =>
+      toFileDiffs(changes).map((file) => ({
+        ...file,
+        path: pathWithin(root, joinRelative(folder, file.path)) ?? '',
+      })),
+    );
   }
 
   /** Makes the cards of a worktree's turns follow the review of what has just been applied from it. */

@@ -3,19 +3,18 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathWithin } from '../paths';
-import type { Contents } from '../review/content';
+import type { FileDiff } from '../review/changed-files';
 import { writtenAfterRenames, type WrittenChanges } from '../review/moved-changes';
 import { redoneChanges, reversing, type Conflict, type Wish } from '../review/plan';
 import { markRenames } from '../review/renames';
-import type { Transactions } from '../review/transactions';
-import type { Unreviewed } from '../review/unreviewed';
+import type { Review } from '../review/review';
 import type { Change, Entry } from '../snapshots/types';
-import type { RenameStore } from '../store/rename-store';
 import type { TurnChange } from '../store/turn-store';
 import type { Journal } from '../store/undo-store';
 import type { ApplyRecord, WorkState, Worktree, WorktreeStore } from '../store/worktree-store';
 import { replaceFile } from '../whole-file';
 import { isExpired, KEPT_DAYS, type Backups } from './backups';
+import { markHandEdits } from './hand-edits';
 
 const CHANGES_FILE = 'changes.json';
 
@@ -47,15 +46,21 @@ interface Write {
   readonly isUndoable: boolean;
 }
 
+interface RunOptions {
+  readonly overwrite?: boolean;
+  readonly isUndoable: boolean;
+  /** The write that this one takes back. */
+  readonly last: WrittenChanges;
+  /** For the apply itself: what the worktree's turns did. */
+  readonly ofTurns?: readonly FileDiff[];
+}
+
 /** Writes applies, puts their changes up for review, and reverses them. */
 export class ApplyLog {
   constructor(
     private readonly store: WorktreeStore,
     private readonly backups: Backups,
-    private readonly transactions: Transactions,
-    private readonly contents: Contents,
-    private readonly unreviewed: Unreviewed,
-    private readonly renames: RenameStore,
+    private readonly review: Pick<Review, 'transactions' | 'contents' | 'unreviewed' | 'renames' | 'turns'>,
   ) {}
 
   /** Those that can be undone or redone, the last written first. */
@@ -86,13 +91,14 @@ export class ApplyLog {
       conversationId: this.store.lastConversationIn(worktree) ?? '',
       undone: false,
     };
-    return this.run(record, wishes, { isUndoable, last: { changes: [], unreviewed } });
+    const ofTurns = this.review.turns.filesWithin(worktree.path);
+    return this.run(record, wishes, { isUndoable, last: { changes: [], unreviewed }, ofTurns });
   }
 
   /** Takes back the last write, so that a redo also returns what an undo overwrote. */
   async reverse(record: ApplyRecord, overwrite: boolean): Promise<Written | Refused> {
     if (!existsSync(record.into)) throw new Error(`The checkout ${record.into} no longer exists.`);
-    const renames = this.renames.since(record.written?.at ?? record.at);
+    const renames = this.review.renames.since(record.written?.at ?? record.at);
     const last = writtenAfterRenames(renames, record.into, await this.loadChanges(record));
     return this.run({ ...record, undone: !record.undone }, reversing(last), {
       overwrite,
@@ -113,10 +119,10 @@ export class ApplyLog {
   private async run(
     record: ApplyRecord,
     wishes: readonly Wish[],
-    { overwrite, isUndoable, last }: { overwrite?: boolean; isUndoable: boolean; last: WrittenChanges },
+    { overwrite, isUndoable, last, ofTurns }: RunOptions,
   ): Promise<Written | Refused> {
     const { id, into, undone, conversationId } = record;
-    const attempt = await this.transactions.run({
+    const attempt = await this.review.transactions.run({
       folder: into,
       wishes,
       overwrite,
@@ -129,10 +135,12 @@ export class ApplyLog {
     if ('conflicts' in attempt) return refusalOf(into, attempt.conflicts);
 
     const { id: journalId, changes, unsaved } = attempt.written;
-    const unreviewed = undone ? await this.unreviewed.follow(into, changes) : undefined;
+    const unreviewed = undone ? await this.review.unreviewed.follow(into, changes) : undefined;
     if (!undone) {
-      const applied = await markRenames(redoneChanges(last.changes, changes), this.contents);
-      await this.unreviewed.followRedo(into, applied, last.unreviewed ?? [], conversationId);
+      const applied = await markRenames(redoneChanges(last.changes, changes), this.review.contents);
+      const earlier = last.unreviewed ?? [];
+      const marked = ofTurns ? await markHandEdits(applied, earlier, ofTurns, this.review.contents) : applied;
+      await this.review.unreviewed.followRedo(into, marked, earlier, conversationId);
     }
     if (isUndoable)
       await this.saveContents(this.backups.write(record.worktree, journalId), {
@@ -158,7 +166,7 @@ export class ApplyLog {
 
   private async saveContents(folder: string, saved: WrittenChanges): Promise<void> {
     if (saved.unreviewed) replaceFile(join(folder, CHANGES_FILE), JSON.stringify(saved));
-    for await (const [entry, content] of this.contents.loadEach(storedIn(saved), (each) => each)) {
+    for await (const [entry, content] of this.review.contents.loadEach(storedIn(saved), (each) => each)) {
       if (content && 'bytes' in content) await writeFile(join(folder, entry.blob), content.bytes);
     }
   }
@@ -171,7 +179,7 @@ export class ApplyLog {
     for (const entry of storedIn(saved)) {
       const bytes = await readFile(join(folder, entry.blob)).catch(() => undefined);
       if (bytes && createHash('sha256').update(bytes).digest('hex') === entry.blob)
-        await this.contents.store({ ...entry, bytes });
+        await this.review.contents.store({ ...entry, bytes });
     }
     return saved;
   }

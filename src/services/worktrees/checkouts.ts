@@ -54,14 +54,7 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
   const backups = new Backups(parts.backupFolder);
   const outputs = new CheckOutputs(git, store, parts.findReports);
   const conflicts = new Conflicts(backups);
-  const applyLog = new ApplyLog(
-    store,
-    backups,
-    review.transactions,
-    review.contents,
-    review.unreviewed,
-    review.renames,
-  );
+  const applyLog = new ApplyLog(store, backups, review);
   const applier = new Applier(git, store, review.contents, outputs, conflicts, applyLog);
   const preparation = new Preparation(git, store, env);
   const worktrees = new Worktrees(

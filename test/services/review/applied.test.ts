@@ -83,6 +83,25 @@ describe('the card of a turn in a worktree', () => {
       assert.equal(fixture.read('a.txt'), lines({ 2: 'mine', 9: 'typed' }));
     });
 
+  it('asks before an undo in the main checkout removes lines that the user wrote in the worktree', async () => {
+    writeFileSync(join(worktree.path, 'b.txt'), 'b\nmine\n');
+    writeFileSync(join(worktree.path, 'c.txt'), 'mine\n');
+    await fixture.turn('sed -i "s/^9$/later/" a.txt; echo later >> b.txt');
+    await worktrees().apply(worktree);
+    const discard = () => fixture.review.discard.files(['a.txt', 'b.txt', 'c.txt'].map(fixture.at));
+    const question = { status: 'doubt', files: ['b.txt', 'c.txt'], hasOthers: true };
+    assert.partialDeepStrictEqual(await discard(), question);
+    assert.deepEqual(
+      (await fixture.review.unreviewed.list([fixture.workspace])).map(({ doubt }) => !!doubt),
+      [false, true, true],
+    );
+
+    const { id } = worktrees().listApplies()[0]!;
+    await worktrees().undoApply(id);
+    await worktrees().redoApply(id);
+    assert.partialDeepStrictEqual(await discard(), question);
+  });
+
   it('leaves applied work out of the review of a later turn in the worktree', async () => {
     await worktrees().apply(worktree);
     await fixture.turn('sed -i "s/^18$/later/" a.txt');
