@@ -20,7 +20,9 @@ export async function planUnsaved(
   contents: Contents,
 ): Promise<UnsavedPlan> {
   const plan = { texts: new Map<string, Buffer>(), changes: [] as Change[], conflicts: [] as Conflict[] };
-  for (const [path, steps] of Map.groupBy(wishes, (wish) => wish.movedFrom ?? wish.path)) {
+  // Text at the new path of a file stays as it is. That is noted, so that taking the write back leaves it alone too.
+  const arrivals = wishes.flatMap(({ path, movedFrom }): Wish | [] => (movedFrom ? { path } : []));
+  for (const [path, steps] of Map.groupBy([...wishes, ...arrivals], (wish) => wish.movedFrom ?? wish.path)) {
     const bytes = await buffers.read(joinRelative(folder, path));
     if (!bytes) continue;
     if (steps.some(({ movedFrom }) => movedFrom)) {
