@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { commentMessage } from '../../src/extension/review/comment-message';
@@ -206,6 +206,44 @@ describe('reviewing', () => {
 
     await run('wheelhouse.review.keepFile', uri);
     await poll('the left side to follow', () => left.getText() === AFTER);
+  });
+
+  it('names a change of permissions in the title of a file’s diff, and decides none that it does not name', async function () {
+    if (process.platform === 'win32') this.skip();
+    const uri = newFile(BEFORE, 'sh');
+    const name = basename(uri.fsPath);
+    const mode = () => statSync(uri.fsPath).mode & 0o777;
+    const titleIs = (title: string) =>
+      poll(`the tab "${title}"`, () => vscode.window.tabGroups.activeTabGroup.activeTab?.label === title);
+    chmodSync(uri.fsPath, 0o644);
+    await turn(() => {
+      writeFileSync(uri.fsPath, AFTER);
+      chmodSync(uri.fsPath, 0o744);
+    });
+    await conversation.settled();
+    await performReviewRequest(
+      { type: 'openTurnFile', turnId: conversation.transcript.lastTurn!.id, path: name },
+      conversation,
+      extension.exports.runtime.services,
+    );
+    await titleIs(`${name}, permissions 644 → 744 (Changes in Turn)`);
+    await run('wheelhouse.review.openAll');
+    await run('wheelhouse.review.openChanges', uri);
+    await titleIs(`${name}, permissions 644 → 744 (Codex Changes)`);
+
+    await turn(() => chmodSync(uri.fsPath, 0o755));
+    await conversation.settled();
+    await run('wheelhouse.review.undoShown');
+    assert.deepEqual([onDisk(uri), mode()], [AFTER, 0o755]);
+    await titleIs(`${name}, permissions 644 → 755 (Codex Changes)`);
+    const left = await vscode.workspace.openTextDocument((await activeSides())[0]!);
+    assert.equal(left.getText(), BEFORE);
+
+    await atLine(0, 'keepChange');
+    const kept = BEFORE.replace('a', 'A');
+    await poll('the left side to follow', () => left.getText() === kept);
+    await run('wheelhouse.review.undoShown');
+    assert.deepEqual([onDisk(uri), mode()], [kept, 0o644]);
   });
 
   it('opens the conversation’s changes together, with words for a binary file', async () => {

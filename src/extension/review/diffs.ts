@@ -17,6 +17,20 @@ export interface Sides {
   readonly path: string;
   readonly left?: vscode.Uri;
   readonly right?: vscode.Uri;
+  /** Only in the entry for a change of permissions, such as `644 → 755`. */
+  readonly modes?: string;
+}
+
+/** A single file's diff has room for one entry, so its title names a change of permissions that comes with it. */
+export function singleDiff(
+  name: string,
+  [sides, ...others]: readonly Sides[],
+): { readonly sides: Sides; readonly name: string } | undefined {
+  const modes = others.find((other) => other.modes)?.modes;
+  if (!sides || !modes) return sides && { sides, name };
+  // A tab is known by its URIs, and keeps its first title. Other permissions must make it another diff.
+  const left = sides.left?.with({ fragment: modes });
+  return { sides: { ...sides, left }, name: `${name}, permissions ${modes}` };
 }
 
 /** `title` is the tab's whole label. */
@@ -84,7 +98,8 @@ function permissionSides(path: string, { before, after }: FileDiff): Sides[] {
   if (before?.kind !== 'file' || after?.kind !== 'file' || before.mode === after.mode) return [];
   const note = (mode: number): vscode.Uri =>
     noteUri(path, 'permissions', `Mode ${mode.toString(8)}${mode & 0o100 ? ', executable' : ''}`);
-  return [{ path, left: note(before.mode), right: note(after.mode) }];
+  const modes = `${before.mode.toString(8)} → ${after.mode.toString(8)}`;
+  return [{ path, left: note(before.mode), right: note(after.mode), modes }];
 }
 
 function isBinary(content: Content): boolean {

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
 import type { Runtime } from '../runtime';
-import { renameSides, showDiff, showMultiDiff, sidesOf, type Sides } from './diffs';
+import { renameSides, showDiff, showMultiDiff, sidesOf, singleDiff, type Sides } from './diffs';
 import type { PendingFiles } from './pending-files';
 import { registerReadOnlyFiles } from './read-only-files';
 import { entriesByPath, entriesIn, rememberDiff, toEntry } from './shown-diffs';
@@ -58,9 +58,9 @@ export async function openUnreviewed(
   file: UnreviewedFile,
   options?: vscode.TextDocumentShowOptions,
 ): Promise<void> {
-  const [sides] = await unreviewedSides(services, file, 'single');
   const name = [file.from, file.path].flatMap((path) => (path ? basename(path) : [])).join(' → ');
-  if (sides) await showDiff(sides, `${name} (Codex Changes)`, options);
+  const diff = singleDiff(name, await unreviewedSides(services, file, 'single'));
+  if (diff) await showDiff(diff.sides, `${diff.name} (Codex Changes)`, options);
 }
 
 export async function openAllUnreviewed(services: Services, files: readonly UnreviewedFile[]): Promise<void> {
@@ -78,7 +78,8 @@ export async function showsUnreviewed(
 ): Promise<boolean> {
   const isSingle = tab?.input instanceof vscode.TabInputTextDiff;
   const sides = await unreviewedSides(services, file, isSingle ? 'single' : 'multi');
-  return isDeepStrictEqual(entriesIn(tab, file.path), sides.slice(0, isSingle ? 1 : undefined).map(toEntry));
+  const single = isSingle ? singleDiff('', sides) : undefined;
+  return isDeepStrictEqual(entriesIn(tab, file.path), (single ? [single.sides] : sides).map(toEntry));
 }
 
 async function unreviewedSides(

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
 import type { FileDiff } from '../../services/review/changed-files';
-import { showDiff, showMultiDiff, sidesOf, type Sides } from './diffs';
+import { showDiff, showMultiDiff, sidesOf, singleDiff, type Sides } from './diffs';
 import { entriesByPath, rememberDiff, type TurnsScope } from './shown-diffs';
 
 /** With `path`, that file alone. */
@@ -18,8 +18,8 @@ export async function openTurnDiff(
   if (!file) throw new Error('That turn changed no files.');
   const scope = { conversationId: id, turnIds: [turnId], path, digest: digestOf(services, [turnId], path) };
   if (!path) return openMultiDiff(services, 'Changes in Turn', scope, folder, files);
-  const [sides] = await sidesOf(services, folder, file, 'single');
-  if (sides) await showDiff(sides, rememberDiff(`${basename(path)} (Changes in Turn)`, scope));
+  const diff = singleDiff(basename(path), await sidesOf(services, folder, file, 'single'));
+  if (diff) await showDiff(diff.sides, rememberDiff(`${diff.name} (Changes in Turn)`, scope));
 }
 
 /** Returns whether there was anything to show. */
