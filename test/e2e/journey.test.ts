@@ -3,8 +3,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
+import type { ToWebview } from '../../src/shared/messages';
 import { type ChatPage, chatPage, findChat, newChat, reloadChat } from '../support/chat-page';
 import { writeFiles } from '../support/codex-fixture';
+import { freeze } from '../support/freeze';
 import { poll } from '../support/poll';
 import { escalatedExec, gate, text } from '../support/replies';
 import { tempDir } from '../support/temp';
@@ -35,6 +37,7 @@ describe('a day with Wheelhouse', () => {
 
   const read = (name: string) => readFileSync(join(editor.workspace, name), 'utf8');
   const lastRequest = () => JSON.stringify(editor.model.requests.at(-1)?.body.input);
+  const codexPid = () => Number(readFileSync(join(bin, 'pid'), 'utf8'));
   const chatInTab = async () => chatPage(await editor.webview('[data-place=tab] main.chat'));
 
   let bin: string;
@@ -94,7 +97,7 @@ describe('a day with Wheelhouse', () => {
   });
 
   it('ends Codex with the window, and offers to continue the turn that was cut off', async () => {
-    const codex = Number(readFileSync(join(bin, 'pid'), 'utf8'));
+    const codex = codexPid();
     editor.model.push(heldText('Halfway there and more', 2).steps, text('Finished after all.'));
     await chat.send('Take your time');
     await chat.waitForText('Halfway there');
@@ -118,6 +121,47 @@ describe('a day with Wheelhouse', () => {
 
     await chat.waitForReply('Still here.');
     assert.match(lastRequest(), /Count for me.*w300.*Change the greeting.*Changed\..*Are you there\?/);
+  });
+
+  it('clears History’s highlight for a new conversation, also while History is being refreshed', async () => {
+    const history = editor.page.locator('.pane', { has: editor.page.getByRole('tree', { name: /History/ }) });
+    const selected = history.getByRole('treeitem', { selected: true });
+    await selected.getByText('Count for me').waitFor();
+
+    // The refresh lasts until Codex answers.
+    const codex = codexPid();
+    try {
+      await freeze(codex);
+      await editor.runCommand('Wheelhouse: Refresh History');
+      await history.locator('.monaco-progress-container.active:not(.done)').waitFor();
+      chat = await newChat(editor);
+    } finally {
+      process.kill(codex, 'SIGCONT');
+    }
+    await selected.waitFor({ state: 'detached' });
+    await ui.historyRow(/^Count for me,/).waitFor();
+    assert.equal(await selected.count(), 0);
+  });
+
+  it('leaves an open menu alone when a request to focus the composer comes late', async () => {
+    // No command can time the request, so the test delivers it. The page draws it in the next frame.
+    const requestFocus = () =>
+      chat.frame.evaluate(
+        async (data) => {
+          window.dispatchEvent(new MessageEvent('message', { data }));
+          await new Promise(requestAnimationFrame);
+        },
+        { type: 'focusComposer' } satisfies ToWebview,
+      );
+    const focusedItem = chat.frame.locator('[role=menuitemradio]:focus');
+    await chat.button(/^Access/).click();
+    await focusedItem.waitFor();
+    await requestFocus();
+    assert.equal(await focusedItem.count(), 1);
+
+    await focusedItem.press('Escape');
+    await requestFocus();
+    assert.ok(await chat.input.evaluate((input) => input === document.activeElement));
   });
 
   it('runs conversations side by side, and leads to an approval that is out of sight', async () => {
