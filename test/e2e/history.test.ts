@@ -1,11 +1,11 @@
 // The tests share one editor, and each works with the conversations that the ones before it left.
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ChatPage, newChat } from '../support/chat-page';
 import type { EditorWindow } from '../support/editor-window';
 import { poll } from '../support/poll';
-import { errors, escalatedExec, gate, text } from '../support/replies';
+import { errors, escalatedExec, exec, gate, text } from '../support/replies';
 import { tempDir } from '../support/temp';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
 import { workbench } from '../support/workbench';
@@ -26,6 +26,9 @@ describe('History', () => {
   let ui: Workbench;
   let chat: ChatPage;
   let second: EditorWindow;
+  let multiRoot: EditorWindow;
+  let client: string;
+  let server: string;
 
   const folderSentToModel = () =>
     /<cwd>(.*?)<\/cwd>/.exec(JSON.stringify(editor.model.requests.at(-1)?.body.input))?.[1];
@@ -138,16 +141,17 @@ describe('History', () => {
   });
 
   it('starts a conversation in the active file’s folder of a multi-root workspace', async () => {
-    const [client, server] = [tempDir('client'), tempDir('server')];
+    [client, server] = [tempDir('client'), tempDir('server')];
+    writeFileSync(join(client, 'page.txt'), '');
     writeFileSync(join(server, 'api.txt'), '');
     const file = join(tempDir(), 'both.code-workspace');
     writeFileSync(file, JSON.stringify({ folders: [{ path: client }, { path: server }] }));
-    const window = await editor.openWindow(file);
-    const windowUi = workbench(window);
-    await window.page.getByRole('treeitem', { name: 'api.txt' }).click();
+    multiRoot = await editor.openWindow(file);
+    const windowUi = workbench(multiRoot);
+    await multiRoot.page.getByRole('treeitem', { name: 'api.txt' }).click();
     await windowUi.editorTab('api.txt').waitFor();
 
-    const inServer = await newChat(window);
+    const inServer = await newChat(multiRoot);
     await inServer.frame.getByRole('heading', { name: 'Work on server with Codex' }).waitFor();
     editor.model.push(text('On the server.'));
     await inServer.send('Where am I?');
@@ -156,5 +160,32 @@ describe('History', () => {
     assert.equal(folderSentToModel(), server);
     assert.equal(await inServer.frame.locator('.composer-project').innerText(), 'server');
     await expectOutline(windowUi, ['server', '  Where am I?', 'No project', 'my 项目', 'Archived']);
+  });
+
+  it('asks before it undoes changes in both folders of that workspace', async () => {
+    const dialog = multiRoot.page.locator('.monaco-dialog-box');
+    const made = () => [client, server].map((folder) => existsSync(join(folder, 'made.txt')));
+    for (const name of ['api.txt', 'page.txt']) {
+      await workbench(multiRoot).openFile(name);
+      const inFolder = await newChat(multiRoot);
+      editor.model.push(exec(`echo ${name} > made.txt`), text('Made.'));
+      await inFolder.send('Make a file');
+      await inFolder.waitForReply('Made.');
+      await inFolder.log.getByText('1 file changed', { exact: true }).waitFor();
+    }
+    await multiRoot.runCommand('Wheelhouse: Review All Unreviewed Files');
+    await workbench(multiRoot).editorTab('Codex Changes (2 files)').waitFor();
+
+    async function undoAll(answer: string): Promise<void> {
+      await multiRoot.runCommand('Wheelhouse: Undo All Unreviewed Changes');
+      await dialog.getByText('Undo Codex’s changes in 2 folders?').waitFor();
+      for (const folder of ['client', 'server']) await dialog.getByText(`${folder}: 1 file`).waitFor();
+      assert.deepEqual(made(), [true, true]);
+      await dialog.getByRole('button', { name: answer, exact: true }).click();
+      await dialog.waitFor({ state: 'detached' });
+    }
+    await undoAll('Cancel');
+    await undoAll('Undo All');
+    await poll('both files to go', () => !made().includes(true));
   });
 });
