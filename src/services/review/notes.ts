@@ -21,6 +21,7 @@ export const DOUBTS = {
   patched: 'Changed by something else while Codex patched it',
   git: 'Git moved to another commit during a command, so perhaps not changed by Codex',
   worktree: 'Has lines that no turn in the worktree is known to have written, so perhaps yours',
+  restored: 'An undo brought back lines that no turn is known to have written, so perhaps yours',
   data: 'Ignored and binary, so perhaps written by another program',
 } as const;
 

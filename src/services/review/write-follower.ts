@@ -4,12 +4,15 @@ import type { Change } from '../snapshots/types';
 import type { TurnChange } from '../store/turn-store';
 import { pathOf, type UnreviewedRecord } from '../store/unreviewed-store';
 import type { AppliedReview } from './applied-review';
-import { separate } from './authorship';
+import { newLines, separate, unexplained } from './authorship';
+import { toFileDiffs } from './changed-files';
 import { compose } from './compose';
-import { sameContent, sameEntry, type Contents } from './content';
+import { blobOf, sameContent, sameEntry, type Contents } from './content';
 import type { GitHistory } from './git-history';
+import { DOUBTS } from './notes';
+import { markRenames } from './renames';
 import { byRepository } from './repositories';
-import type { ReviewRecords, Update } from './review-records';
+import type { Joined, ReviewRecords, Update } from './review-records';
 import { Standing } from './standing';
 
 /** Brings the records of unreviewed edits up to date with what Codex, an undo or a redo has written. */
@@ -79,9 +82,11 @@ export class WriteFollower {
     return left;
   }
 
-  async undone(folder: string, changes: readonly Change[]): Promise<TurnChange[]> {
+  async undone(folder: string, all: readonly Change[]): Promise<TurnChange[]> {
     const updates: Update[] = [];
-    const earlier: TurnChange[] = [];
+    const earlier = await this.followMovesBack(folder, all);
+    const moved = new Set(earlier.flatMap(({ path, from }) => [path, from]));
+    const changes = all.filter(({ path }) => !moved.has(path));
     const written = new Map(changes.map((change) => [change.path, change]));
     const records = new Map(
       changes.map(({ path }) => [path, this.records.store.get(joinRelative(folder, path))]),
@@ -106,10 +111,54 @@ export class WriteFollower {
       if (!source || back)
         earlier.push({ path, before: original, after: before, from: file.from, doubt: file.doubt });
       const undone = standing.undoneTo(await this.contents.load(back?.after ?? after), back && source?.path);
-      updates.push(...(await this.records.updatesTo(joined, undone, 'undone')));
+      const doubt = (await this.showsOthersLines(joined, standing, undone)) && { doubt: DOUBTS.restored };
+      for (const update of await this.records.updatesTo(joined, undone, 'undone'))
+        updates.push({ ...update, next: update.next && { ...update.next, ...doubt } });
     }
     await this.records.save(updates);
     return earlier;
+  }
+
+  /**
+   * A file that gets back a name which Codex had given it too still awaits review, under that name. Returns the
+   * renames that a redo is to make again.
+   */
+  private async followMovesBack(folder: string, changes: readonly Change[]): Promise<TurnChange[]> {
+    const recordAt = (path: string): UnreviewedRecord | undefined =>
+      this.records.store.get(joinRelative(folder, path));
+    const candidates = changes.filter(({ path, before, after }) =>
+      after ? !before && !recordAt(path) : recordAt(path)?.from !== undefined,
+    );
+    const renames: TurnChange[] = [];
+    for (const { path, from, before, after } of toFileDiffs(await markRenames(candidates, this.contents))) {
+      const record = from === undefined ? undefined : recordAt(from);
+      if (from === undefined || !record || blobOf(record.before)) continue;
+      await this.add(
+        folder,
+        [
+          { path: from, before },
+          { path, from, after },
+        ],
+        record.conversationId,
+      );
+      renames.push({ path: from, from: path, after: before });
+    }
+    return renames;
+  }
+
+  /** An undo restores a file as its turn found it, which may be with lines that the review never knew. */
+  private async showsOthersLines(
+    { record, source }: Joined,
+    before: Standing,
+    after: Standing,
+  ): Promise<boolean> {
+    const shown = new Set(newLines(after.original, after.current));
+    const restored = newLines(before.current, after.current).filter((line) => shown.has(line));
+    const ofTurns = [record, source ?? []]
+      .flat()
+      .flatMap((each) => this.records.store.reviewsOf(pathOf(each)))
+      .map(({ change }) => ({ before: change.source ?? change.before, after: change.after }));
+    return (await unexplained(restored, ofTurns, this.contents)).size > 0;
   }
 
   async redone(

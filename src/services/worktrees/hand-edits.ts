@@ -1,6 +1,7 @@
 // An apply takes all of a worktree's work, also what the user wrote there. Undo must ask before it removes that.
+import { newLines, unexplained } from '../review/authorship';
 import { pathsOfFile, toFileDiffs, type FileDiff } from '../review/changed-files';
-import { blobOf, linesOf, type Contents } from '../review/content';
+import { blobOf, type Contents } from '../review/content';
 import { DOUBTS } from '../review/notes';
 import type { TurnChange } from '../store/turn-store';
 
@@ -29,19 +30,8 @@ export async function markHandEdits(
       )
     )
       continue;
-    const unexplained = await addedBy({ ...file, before }, contents);
-    for (const step of steps) for (const line of await addedBy(step, contents)) unexplained.delete(line);
-    if (unexplained.size > 0) edited.add(file.path);
+    const lines = newLines(await contents.load(before), await contents.load(file.after));
+    if ((await unexplained(lines, steps, contents)).size > 0) edited.add(file.path);
   }
   return applied.map((change) => (edited.has(change.path) ? { ...change, doubt: DOUBTS.worktree } : change));
-}
-
-/** Its new lines, without their endings, which a checkout may convert. A file that is not text counts as one line. */
-async function addedBy({ before, after }: TurnChange, contents: Contents): Promise<Set<string>> {
-  const read = async (entry: TurnChange['before']): Promise<Set<string>> => {
-    const lines = linesOf(await contents.load(entry))?.map((line) => line.trimEnd()) ?? [blobOf(entry) ?? ''];
-    return new Set(lines.filter(Boolean));
-  };
-  const [old, lines] = [await read(before), await read(after)];
-  return new Set([...lines].filter((line) => !old.has(line)));
 }

@@ -102,6 +102,15 @@ describe('the card of a turn in a worktree', () => {
     assert.partialDeepStrictEqual(await discard(), question);
   });
 
+  it('asks before it removes lines of the user’s that undoing a turn has brought over from the worktree', async () => {
+    writeFileSync(join(worktree.path, 'a.txt'), lines({ 9: 'mine' }));
+    ({ id: turnId } = await fixture.turn('rm a.txt'));
+    await worktrees().apply(worktree);
+    await undo();
+    assert.equal(fixture.read('a.txt'), lines({ 9: 'mine' }));
+    assert.equal((await fixture.review.discard.files([fixture.at('a.txt')])).status, 'doubt');
+  });
+
   it('leaves applied work out of the review of a later turn in the worktree', async () => {
     await worktrees().apply(worktree);
     await fixture.turn('sed -i "s/^18$/later/" a.txt');

@@ -198,6 +198,25 @@ describe('unreviewed edits', () => {
     assert.deepEqual([fixture.read('a.txt'), fixture.unsaved.get(file)], [lines(), lines({ 10: 'typed' })]);
   });
 
+  for (const [first, was] of [
+    ['mv a.txt b.txt', 'renamed'],
+    ['cp a.txt b.txt', 'added'],
+  ])
+    it(`still list a file that was ${was} when a later rename of it is undone and redone`, async () => {
+      fixture.write({ 'a.txt': lines() });
+      const { id } = await fixture.turn(first!);
+      await fixture.turn('mv b.txt c.txt');
+      await fixture.review.undo.lastTurn(fixture.conversation);
+      assert.deepEqual(
+        [await fixture.unreviewed(), fixture.reviews(id)],
+        [[`${was} b.txt`], ['b.txt unreviewed']],
+      );
+      await fixture.review.undo.redoLast(fixture.conversation);
+      assert.deepEqual(await fixture.unreviewed(), [`${was} c.txt`]);
+      await fixture.review.discard.files([fixture.at('c.txt')]);
+      assert.deepEqual(fixture.dump(), { 'a.txt': `644 ${lines()}` });
+    });
+
   it('follow the user’s rename of their file or its folder, and so do undo and redo', async () => {
     fixture.write({ 'lib/b.txt': 'b\n', 'lib.txt': 'old\n' });
     const turn = await fixture.turn(`${THREE_HUNKS}; echo new | tee lib/b.txt lib/c.txt lib.txt`);

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DOUBTS } from '../../../../src/services/review/notes';
 import type { Consent, Outcome } from '../../../../src/services/review/outcome';
 import type { View } from '../../../support/chat-fixture';
 import { initRepository } from '../../../support/git';
@@ -138,7 +139,14 @@ export async function createWorld() {
 
   /** Undoes, checks that against a redo, and undoes again. */
   async function undo(attempt: (consent: Consent) => Promise<Outcome>) {
-    return (await checked(() => insist(attempt), redoAtOnce)) ? (await insist(attempt)).outcome : undefined;
+    if (!(await checked(() => insist(attempt), redoAtOnce))) return undefined;
+    const before = state();
+    const { outcome, wasAsked } = await insist(attempt);
+    // A forced undo can bring back an old copy of a file, with lines that the user has removed since.
+    for (const place of wasAsked ? (['main', 'worktree'] as const) : [])
+      for (const line of linesOf(onDisk(place)))
+        if (!linesOf(before[place]).includes(line)) removedByCodex.add(line);
+    return outcome;
   }
 
   async function turn(place: Place, calls: readonly Call[]): Promise<void> {
@@ -197,7 +205,9 @@ export async function createWorld() {
   /** No diff may show a line of the user's as one that Codex wrote. */
   async function assertAuthorship(): Promise<void> {
     for (const line of linesOf(onDisk('worktree'))) everInWorktree.add(line);
-    for (const { path } of await review.unreviewed.list(Object.values(folders))) {
+    for (const { path, doubt } of await review.unreviewed.list(Object.values(folders))) {
+      // It says so itself, and its undo asks.
+      if (doubt === DOUBTS.restored) continue;
       const standing = (await review.unreviewed.standing(path, 'saved'))!;
       const [original, current] = [standing.original, standing.current].map((side) =>
         linesIn(side && 'bytes' in side ? String(side.bytes) : ''),
