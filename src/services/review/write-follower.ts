@@ -170,6 +170,9 @@ export class WriteFollower {
     const byPath = new Map(earlier.map((change) => [change.path, change]));
     const steps: TurnChange[] = [];
     for (const change of changes) {
+      // A later turn has made the same change, and its record has what the user wrote before that.
+      const record = this.records.store.get(joinRelative(folder, change.path));
+      if (record && !record.absentSince && !record.expired && sameEntry(record.after, change.after)) continue;
       const unreviewed = byPath.get(change.path);
       const sides = unreviewed && [unreviewed.before, unreviewed.after, change.after];
       const [before, after, current] = await Promise.all(

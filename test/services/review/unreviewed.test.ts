@@ -217,6 +217,17 @@ describe('unreviewed edits', () => {
       assert.deepEqual(fixture.dump(), { 'a.txt': `644 ${lines()}` });
     });
 
+  it('keep the user’s lines of a deleted file when an earlier deletion of it is redone', async () => {
+    fixture.write({ 'a.txt': lines() });
+    const { id } = await fixture.turn('rm a.txt');
+    await fixture.review.undo.lastTurn(fixture.conversation);
+    fixture.write({ 'a.txt': lines({ 2: 'mine' }) });
+    await fixture.turn('rm a.txt');
+    await fixture.review.undo.redoTurn(id);
+    await fixture.review.discard.files([fixture.at('a.txt')]);
+    assert.equal(fixture.read('a.txt'), lines({ 2: 'mine' }));
+  });
+
   it('follow the user’s rename of their file or its folder, and so do undo and redo', async () => {
     fixture.write({ 'lib/b.txt': 'b\n', 'lib.txt': 'old\n' });
     const turn = await fixture.turn(`${THREE_HUNKS}; echo new | tee lib/b.txt lib/c.txt lib.txt`);
