@@ -46,7 +46,9 @@ async function askAboutDoubt(
 async function askAboutConflicts(verb: Verb, conflicts: readonly Conflict[]): Promise<Consent | undefined> {
   const [show, anyway] = ['Show Diff', `${verb} Anyway`];
   const canOverwrite = conflicts.every((conflict) => conflict.canOverwrite);
-  const reasons = conflicts.map(({ path, reason }) => `${vscode.workspace.asRelativePath(path)} ${reason}.`);
+  const reasons = conflicts.map(
+    ({ path, name, reason }) => `${name ?? vscode.workspace.asRelativePath(path)} ${reason}.`,
+  );
   const price = canOverwrite
     ? `\n\n“${anyway}” overwrites just the conflicting edits, and ${opposite(verb)} brings them back.`
     : '';

@@ -20,7 +20,9 @@ export class AppliedReview {
     );
     if (![...destinations.values()].some(Boolean)) return () => false;
     return (record) => {
-      const open = this.store.reviewsOf(pathOf(record)).filter(({ state }) => state === 'unreviewed');
+      const open = this.store
+        .reviewsOf(pathOf(record))
+        .filter(({ turnId, state }) => state === 'unreviewed' && this.turns.card(turnId)?.state !== 'undone');
       const isApplied = (turnId: string): boolean => {
         const destination = destinations.get(turnId);
         const there = destination

@@ -1,5 +1,4 @@
-import type { Change } from '../snapshots/types';
-import { blobOf, entryOf, linesOf, mergeContent, sameContent, type Content, type Contents } from './content';
+import { linesOf, mergeContent, sameContent, type Content } from './content';
 import { diffHunks, toBytes } from './lines';
 import { withoutSharedEdits } from './merge';
 
@@ -25,29 +24,6 @@ export function separate(before: Content, after: Content, current: Content): Sep
     complete: { ...current, bytes: toBytes(withoutSharedEdits(written, now, old)) },
     isEdited,
   };
-}
-
-/** The lines that only `after` has, without their endings, which a checkout may convert. What is not text is one line. */
-export function newLines(before: Content, after: Content): string[] {
-  const [old, lines = []] = [before, after].map(
-    (side) => linesOf(side)?.map((line) => line.trimEnd()) ?? [blobOf(entryOf(side)) ?? ''],
-  );
-  const known = new Set(old);
-  return lines.filter((line) => line !== '' && !known.has(line));
-}
-
-/** Those of the lines that none of the changes wrote. */
-export async function unexplained(
-  lines: readonly string[],
-  changes: readonly Pick<Change, 'before' | 'after'>[],
-  contents: Contents,
-): Promise<Set<string>> {
-  const left = new Set(lines);
-  for (const { before, after } of changes) {
-    if (left.size === 0) break;
-    for (const line of newLines(await contents.load(before), await contents.load(after))) left.delete(line);
-  }
-  return left;
 }
 
 /** The lines that were removed and added, wherever they stand. For what has no lines, whether it differs. */

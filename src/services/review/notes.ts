@@ -20,7 +20,7 @@ export const DOUBTS = {
   unannounced: 'Codex did not wait for a snapshot, so these may have changed before it got to them',
   patched: 'Changed by something else while Codex patched it',
   git: 'Git moved to another commit during a command, so perhaps not changed by Codex',
-  worktree: 'Has lines that no turn in the worktree is known to have written, so perhaps yours',
+  worktree: 'Changed in the worktree, and not only by turns of Codex’s, so perhaps by you',
   restored: 'An undo brought back lines that no turn is known to have written, so perhaps yours',
   data: 'Ignored and binary, so perhaps written by another program',
 } as const;

@@ -20,6 +20,8 @@ export interface Wish extends Change {
 
 export interface Conflict {
   readonly path: string;
+  /** What to call it, if its path would mean nothing to the user. */
+  readonly name?: string;
   /** Completes the sentence "<path> …". */
   readonly reason: string;
   /** What the file would become. Absent if it would be deleted. */

@@ -110,14 +110,17 @@ export class TurnLog {
     return states;
   }
 
-  /** What each turn in force did in a checkout, with paths from its root. */
-  filesWithin(root: string): FileDiff[] {
-    return this.store.within(root).flatMap(({ folder, changes }) =>
-      toFileDiffs(changes).map((file) => ({
+  /** What each turn in force that began after `since` did in a checkout, with paths from its root. */
+  filesWithin(root: string, since: number): FileDiff[] {
+    const turns = this.store.within(root).filter(({ startedAt }) => startedAt > since);
+    return turns.flatMap(({ folder, changes }) => {
+      const fromRoot = (path: string): string => pathWithin(root, joinRelative(folder, path)) ?? '';
+      return toFileDiffs(changes).map((file) => ({
         ...file,
-        path: pathWithin(root, joinRelative(folder, file.path)) ?? '',
-      })),
-    );
+        path: fromRoot(file.path),
+        from: file.from && fromRoot(file.from),
+      }));
+    });
   }
 
   /** Makes the cards of a worktree's turns follow the review of what has just been applied from it. */

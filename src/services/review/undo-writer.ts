@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { pathWithin } from '../paths';
 import type { Change } from '../snapshots/types';
 import type { TurnStore } from '../store/turn-store';
 import type { Receipt, UndoStore } from '../store/undo-store';
@@ -10,7 +11,7 @@ import { naming } from './notes';
 import type { Consent, Outcome } from './outcome';
 import { redoneChanges, reversing, type Wish } from './plan';
 import { markRenames } from './renames';
-import type { Attempt, Transactions } from './transactions';
+import type { Attempt, Transaction, Transactions } from './transactions';
 import type { TurnLog } from './turn-log';
 import type { Unreviewed } from './unreviewed';
 
@@ -49,8 +50,8 @@ export class UndoWriter {
   ): Promise<Outcome> {
     const { conversationIds, turnIds, tellCodex, redo } = subject;
     const undoId = randomUUID();
-    const attempt = await this.transactions.run({
-      folder: this.locate(folder),
+    const attempt = await this.run({
+      folder,
       wishes,
       overwrite,
       commit: ({ changes, unsaved }) => {
@@ -71,7 +72,9 @@ export class UndoWriter {
       },
     });
     const unreviewed =
-      'written' in attempt ? await this.unreviewed.follow(folder, attempt.written.changes) : [];
+      'written' in attempt
+        ? await this.unreviewed.follow(folder, attempt.written.changes, conversationIds[0] ?? '')
+        : [];
     if (unreviewed.length > 0) this.store.amendReceipt(undoId, { unreviewed });
     return this.conclude(attempt, conversationIds, { undoId });
   }
@@ -127,11 +130,19 @@ export class UndoWriter {
     return this.worktrees.backupOf(folder) ?? folder;
   }
 
+  private async run(transaction: Transaction): Promise<Attempt> {
+    const folder = this.locate(transaction.folder);
+    const attempt = await this.transactions.run({ ...transaction, folder });
+    if (folder === transaction.folder || !('conflicts' in attempt)) return attempt;
+    const nameOf = (path: string): string => `${pathWithin(folder, path) ?? path} in the removed worktree`;
+    return { conflicts: attempt.conflicts.map((conflict) => ({ ...conflict, name: nameOf(conflict.path) })) };
+  }
+
   private async redo(receipt: Receipt, { overwrite }: Consent, tellCodex: boolean): Promise<Outcome> {
     const { folder, conversationIds, turnIds, unreviewed = [] } = receipt;
     const redoId = randomUUID();
-    const attempt = await this.transactions.run({
-      folder: this.locate(folder),
+    const attempt = await this.run({
+      folder,
       wishes: reversing(receipt),
       overwrite,
       commit: ({ changes, unsaved }) => {

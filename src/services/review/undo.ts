@@ -237,6 +237,7 @@ export class Undo {
       const there = turn.folder === folder ? this.destinations.of(turn) : undefined;
       return there ? { ...turn, folder: there.folder, changes: there.changesOf(turn.changes) } : [];
     });
+    for (const there of applied) requireFolder(there.folder);
     if (applied[0])
       return this.writer.undoInBoth(own, targetOf(applied[0].folder, applied), subject, consent);
     if (turns.length > 0) requireFolder(folder);

@@ -173,8 +173,8 @@ export class Unreviewed {
   }
 
   /** Follows what an undo wrote. Returns what awaited review before, where that was not just what it took back. */
-  follow(folder: string, changes: readonly Change[]): Promise<TurnChange[]> {
-    return this.change(() => this.writes.undone(folder, changes));
+  follow(folder: string, changes: readonly Change[], conversationId: string): Promise<TurnChange[]> {
+    return this.change(() => this.writes.undone(folder, changes, conversationId));
   }
 
   /** The user has renamed a file or a folder. */

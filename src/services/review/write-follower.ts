@@ -4,11 +4,12 @@ import type { Change } from '../snapshots/types';
 import type { TurnChange } from '../store/turn-store';
 import { pathOf, type UnreviewedRecord } from '../store/unreviewed-store';
 import type { AppliedReview } from './applied-review';
-import { newLines, separate, unexplained } from './authorship';
+import { separate } from './authorship';
 import { toFileDiffs } from './changed-files';
 import { compose } from './compose';
 import { blobOf, sameContent, sameEntry, type Contents } from './content';
 import type { GitHistory } from './git-history';
+import { balanceOf, isExplained, loadBalance } from './line-balance';
 import { DOUBTS } from './notes';
 import { markRenames } from './renames';
 import { byRepository } from './repositories';
@@ -82,15 +83,19 @@ export class WriteFollower {
     return left;
   }
 
-  async undone(folder: string, all: readonly Change[]): Promise<TurnChange[]> {
+  async undone(folder: string, all: readonly Change[], conversationId: string): Promise<TurnChange[]> {
     const updates: Update[] = [];
     const earlier = await this.followMovesBack(folder, all);
     const moved = new Set(earlier.flatMap(({ path, from }) => [path, from]));
-    const changes = all.filter(({ path }) => !moved.has(path));
-    const written = new Map(changes.map((change) => [change.path, change]));
+    const rest = all.filter(({ path }) => !moved.has(path));
     const records = new Map(
-      changes.map(({ path }) => [path, this.records.store.get(joinRelative(folder, path))]),
+      rest.map(({ path }) => [path, this.records.store.get(joinRelative(folder, path))]),
     );
+    const { revived = [], changes = [] } = Object.groupBy(rest, (change) =>
+      !records.get(change.path) && this.revivesTurn(folder, change) ? 'revived' : 'changes',
+    );
+    if (revived.length > 0) await this.add(folder, await markRenames(revived, this.contents), conversationId);
+    const written = new Map(changes.map((change) => [change.path, change]));
     const joins = [...records.values()].flatMap((record) => (record ? this.records.join(record) : []));
     const sources = new Set(joins.map(({ source }) => source && pathOf(source)));
     for (const { path, before } of changes)
@@ -117,6 +122,16 @@ export class WriteFollower {
     }
     await this.records.save(updates);
     return earlier;
+  }
+
+  /** Whether it is the unreviewed change of a turn, which a later one had taken back in full. */
+  private revivesTurn(folder: string, { path, before, after }: Change): boolean {
+    return this.records.store
+      .reviewsOf(joinRelative(folder, path))
+      .some(
+        ({ state, change }) =>
+          state === 'absent' && sameEntry(change.before, before) && sameEntry(change.after, after),
+      );
   }
 
   /**
@@ -152,13 +167,16 @@ export class WriteFollower {
     before: Standing,
     after: Standing,
   ): Promise<boolean> {
-    const shown = new Set(newLines(after.original, after.current));
-    const restored = newLines(before.current, after.current).filter((line) => shown.has(line));
+    const shown = balanceOf(after.original, after.current);
+    const restored = [...balanceOf(before.current, after.current)]
+      .map(([line, count]) => [line, Math.min(count, shown.get(line) ?? 0)] as const)
+      .filter(([, count]) => count > 0);
+    if (restored.length === 0) return false;
     const ofTurns = [record, source ?? []]
       .flat()
       .flatMap((each) => this.records.store.reviewsOf(pathOf(each)))
-      .map(({ change }) => ({ before: change.source ?? change.before, after: change.after }));
-    return (await unexplained(restored, ofTurns, this.contents)).size > 0;
+      .map(({ change }) => loadBalance({ ...change, before: change.source ?? change.before }, this.contents));
+    return !isExplained(new Map(restored), await Promise.all(ofTurns));
   }
 
   async redone(

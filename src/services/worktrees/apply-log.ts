@@ -91,7 +91,7 @@ export class ApplyLog {
       conversationId: this.store.lastConversationIn(worktree) ?? '',
       undone: false,
     };
-    const ofTurns = this.review.turns.filesWithin(worktree.path);
+    const ofTurns = this.review.turns.filesWithin(worktree.path, record.since);
     return this.run(record, wishes, { isUndoable, last: { changes: [], unreviewed }, ofTurns });
   }
 
@@ -135,7 +135,9 @@ export class ApplyLog {
     if ('conflicts' in attempt) return refusalOf(into, attempt.conflicts);
 
     const { id: journalId, changes, unsaved } = attempt.written;
-    const unreviewed = undone ? await this.review.unreviewed.follow(into, changes) : undefined;
+    const unreviewed = undone
+      ? await this.review.unreviewed.follow(into, changes, conversationId)
+      : undefined;
     if (!undone) {
       const applied = await markRenames(redoneChanges(last.changes, changes), this.review.contents);
       const earlier = last.unreviewed ?? [];

@@ -1,12 +1,12 @@
-// An apply takes all of a worktree's work, also what the user wrote there. Undo must ask before it removes that.
-import { newLines, unexplained } from '../review/authorship';
+// An apply takes all of a worktree's work, also what the user did there. Undo must ask before it takes that back.
 import { pathsOfFile, toFileDiffs, type FileDiff } from '../review/changed-files';
 import { blobOf, type Contents } from '../review/content';
+import { addTo, isExplained, loadBalance, type Balance } from '../review/line-balance';
 import { DOUBTS } from '../review/notes';
 import type { TurnChange } from '../store/turn-store';
 
 /**
- * Puts the files in doubt that gain lines which no turn wrote. `ofTurns` is what the worktree's turns did, and
+ * Puts the files in doubt that change in a way that no turn explains. `ofTurns` is what the worktree's turns did, and
  * `starts` has the `before` of the files whose review does not begin where the apply did.
  */
 export async function markHandEdits(
@@ -15,23 +15,53 @@ export async function markHandEdits(
   ofTurns: readonly FileDiff[],
   contents: Contents,
 ): Promise<TurnChange[]> {
+  const startOf = new Map(starts.map((change) => [change.path, change]));
+  const files = toFileDiffs(applied).map((file) => ({
+    ...file,
+    before: (startOf.get(file.path) ?? file).before,
+  }));
+  const nameOf = sharedNames([...files, ...ofTurns]);
   const certain = Map.groupBy(
     ofTurns.filter(({ doubt }) => !doubt),
-    ({ path }) => path,
+    nameOf,
   );
-  const startOf = new Map(starts.map((change) => [change.path, change]));
   const edited = new Set<string>();
-  for (const file of toFileDiffs(applied)) {
-    const { before } = startOf.get(file.path) ?? file;
-    const steps = pathsOfFile(file).flatMap((path) => certain.get(path) ?? []);
-    if (
-      steps.some(
-        (step) => blobOf(step.before) === blobOf(before) && blobOf(step.after) === blobOf(file.after),
-      )
-    )
-      continue;
-    const lines = newLines(await contents.load(before), await contents.load(file.after));
-    if ((await unexplained(lines, steps, contents)).size > 0) edited.add(file.path);
+  for (const [name, group] of Map.groupBy(files, nameOf)) {
+    const steps = certain.get(name) ?? [];
+    if (group.every((file) => steps.some((step) => isSame(step, file)))) continue;
+    const total: Balance = new Map();
+    for (const file of group) await balanceWithNames(file, contents, total);
+    // A merge by hand may also drop lines of the main checkout, which an undo merely brings back.
+    if (group.some(({ path }) => startOf.has(path)))
+      for (const [line, count] of total) if (count < 0) total.delete(line);
+    if (!isExplained(total, await Promise.all(steps.map((step) => balanceWithNames(step, contents)))))
+      for (const { path } of group) edited.add(path);
   }
   return applied.map((change) => (edited.has(change.path) ? { ...change, doubt: DOUBTS.worktree } : change));
+}
+
+/** Gives one name to all paths that renames connect. */
+function sharedNames(files: readonly FileDiff[]): (file: FileDiff) => string {
+  const next = new Map<string, string>();
+  const lastOf = (path: string): string => {
+    const later = next.get(path);
+    return later === undefined ? path : lastOf(later);
+  };
+  for (const [from, to] of files.map((file) => pathsOfFile(file)))
+    if (from && to && lastOf(from) !== lastOf(to)) next.set(lastOf(from), lastOf(to));
+  return ({ path }) => lastOf(path);
+}
+
+function isSame(a: FileDiff, b: FileDiff): boolean {
+  const keyOf = ({ from, path, before, after }: FileDiff): string =>
+    JSON.stringify([from, path, blobOf(before), blobOf(after)]);
+  return keyOf(a) === keyOf(b);
+}
+
+/** A file's name counts like a line, so that a rename needs a turn too. No line of text holds a NUL. */
+async function balanceWithNames(file: FileDiff, contents: Contents, total?: Balance): Promise<Balance> {
+  const balance = await loadBalance(file, contents, total);
+  if (blobOf(file.before)) addTo(balance, [`\0${file.from ?? file.path}`], -1);
+  if (blobOf(file.after)) addTo(balance, [`\0${file.path}`], 1);
+  return balance;
 }

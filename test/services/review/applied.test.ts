@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execSync } from 'node:child_process';
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Worktree } from '../../../src/services/store/worktree-store';
@@ -102,6 +103,40 @@ describe('the card of a turn in a worktree', () => {
     assert.partialDeepStrictEqual(await discard(), question);
   });
 
+  it('asks about every kind of edit by hand, and about nothing that only turns did', async () => {
+    await fixture.turn(
+      'seq 30 40 > n; seq 50 60 > r; for f in twice cut gone named; do seq 1 9 | sed s/^/$f/ > $f; done',
+    );
+    await worktrees().apply(worktree);
+    await fixture.review.unreviewed.keep(
+      (await fixture.review.unreviewed.list([fixture.workspace])).map(({ path }) => path),
+    );
+    await fixture.turn('mv n n2; mv r r2; echo new > new');
+    await fixture.turn('echo more >> n2; echo rewritten > r2; mv new new2');
+    await fixture.turn('mv n2 n3');
+    execSync('echo twice1 >> twice; sed -i 2d cut; rm gone; mv named mine', { cwd: worktree.path });
+    await worktrees().apply(worktree);
+    const doubtful = (await fixture.review.unreviewed.list([fixture.workspace])).filter(({ doubt }) => doubt);
+    assert.deepEqual(
+      doubtful.map(({ path }) => path),
+      ['cut', 'gone', 'mine', 'twice'].map(fixture.at),
+    );
+  });
+
+  it('leaves an earlier turn in the review of the main checkout alone when a later one is undone', async () => {
+    ({ id: turnId } = await fixture.turn('sed -i "s/^codex$/better/" a.txt'));
+    await worktrees().apply(worktree);
+    await undo();
+    assert.deepEqual(
+      [both(), await fixture.unreviewed()],
+      [
+        [edited, edited],
+        ['modified a.txt', 'added b.txt'],
+      ],
+    );
+    assert.deepEqual(await fixture.review.unreviewed.list([worktree.path]), []);
+  });
+
   it('asks before it removes lines of the user’s that undoing a turn has brought over from the worktree', async () => {
     writeFileSync(join(worktree.path, 'a.txt'), lines({ 9: 'mine' }));
     ({ id: turnId } = await fixture.turn('rm a.txt'));
@@ -131,6 +166,11 @@ describe('the card of a turn in a worktree', () => {
 
   it('is true of a restored worktree after an undo and after a redo while that was removed', async () => {
     await worktrees().apply(worktree);
+    writeFileSync(join(worktree.path, 'a.txt'), lines({ 2: 'mine' }));
+    await worktrees().remove(worktree);
+    assert.partialDeepStrictEqual(await undo(), { conflicts: [{ name: 'a.txt in the removed worktree' }] });
+    await worktrees().restore(worktree);
+    writeFileSync(join(worktree.path, 'a.txt'), edited);
     await worktrees().remove(worktree);
     await undo();
     await worktrees().restore(worktree);

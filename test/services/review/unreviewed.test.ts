@@ -217,6 +217,17 @@ describe('unreviewed edits', () => {
       assert.deepEqual(fixture.dump(), { 'a.txt': `644 ${lines()}` });
     });
 
+  it('are listed again when the turn that took them back is undone', async () => {
+    fixture.write({ 'a.txt': lines(), 'c.txt': 'old\n' });
+    const { id } = await fixture.turn('mv a.txt b.txt; echo new > c.txt');
+    await fixture.turn('mv b.txt a.txt; echo old > c.txt');
+    await fixture.review.undo.lastTurn(fixture.conversation);
+    assert.deepEqual(await fixture.unreviewed(), ['renamed b.txt', 'modified c.txt']);
+    assert.deepEqual(fixture.reviews(id), ['b.txt unreviewed', 'c.txt unreviewed']);
+    await fixture.review.undo.redoLast(fixture.conversation);
+    assert.deepEqual(await fixture.unreviewed(), []);
+  });
+
   it('keep the user’s lines of a deleted file when an earlier deletion of it is redone', async () => {
     fixture.write({ 'a.txt': lines() });
     const { id } = await fixture.turn('rm a.txt');

@@ -142,11 +142,15 @@ export async function createWorld() {
     if (!(await checked(() => insist(attempt), redoAtOnce))) return undefined;
     const before = state();
     const { outcome, wasAsked } = await insist(attempt);
-    // A forced undo can bring back an old copy of a file, with lines that the user has removed since.
-    for (const place of wasAsked ? (['main', 'worktree'] as const) : [])
+    if (wasAsked) noteOldCopies(before);
+    return outcome;
+  }
+
+  /** A forced step can bring back an old copy of a file, with lines that the user has removed since. */
+  function noteOldCopies(before: ReturnType<typeof state>): void {
+    for (const place of ['main', 'worktree'] as const)
       for (const line of linesOf(onDisk(place)))
         if (!linesOf(before[place]).includes(line)) removedByCodex.add(line);
-    return outcome;
   }
 
   async function turn(place: Place, calls: readonly Call[]): Promise<void> {
@@ -236,7 +240,14 @@ export async function createWorld() {
       wasAsked = result.wasAsked;
       return result;
     }, reverse);
+    const renamed = (await review.unreviewed.list(Object.values(folders))).filter(({ from }) => from);
     await step();
+    if (wasAsked) noteOldCopies(before);
+    // Once its old name is in use again, a renamed file shows as a new one.
+    for (const { path } of renamed.filter(
+      ({ from, path }) => wasAsked && existsSync(from!) && existsSync(path),
+    ))
+      for (const line of linesIn(readFileSync(path, 'utf8'))) moved.add(line);
     for (const place of wasAsked ? (['main', 'worktree'] as const) : [])
       for (const [name, content] of Object.entries(onDisk(place)))
         if (!(name in before[place])) for (const line of linesIn(content)) moved.add(line);
