@@ -122,6 +122,11 @@ export class LogFile implements AsyncDisposable {
     if (!this.isCompressed) this.pinnedEnd = await this.placeAt({ offset: this.size });
   }
 
+  /** Since its end was pinned. */
+  async wasTruncated(): Promise<boolean> {
+    return this.pinnedEnd !== undefined && !(await this.continues(this.pinnedEnd));
+  }
+
   async placeAt(at: Offset): Promise<Place> {
     return placeBehind(await this.bytes(Math.max(0, at.offset - SAMPLE_BYTES), at.offset), at);
   }
@@ -214,7 +219,7 @@ export class LogFile implements AsyncDisposable {
       const placeAt = (at: Offset): Place =>
         placeBehind(read.subarray(0, at.offset - position).subarray(-SAMPLE_BYTES), at);
       if (sample && placeAt(from).sample !== sample) return;
-      if (this.pinnedEnd && !(await this.continues(this.pinnedEnd))) return;
+      if (await this.wasTruncated()) return;
       isLast = read.length < buffer.length || position + read.length >= size;
       const { lines, next } = scanner.scan(read.subarray(from.offset - position), from, isComplete && isLast);
       // A hole looks the same in every file, so it cannot mark a place.

@@ -103,16 +103,21 @@ export class LogReader {
     const times = listed?.cursor === JSON.stringify(from) ? listed.times : undefined;
     const plan = wasDeleted ? undefined : await planWithoutRotation(from, current, openFiles, times);
     if (plan) return { current, plan, times };
-    for (;;) {
+    for (let isSecondPlan = false; ;) {
       const listedAt = Date.now();
       const rotated = await openRotated(path, current, from, openFiles);
       const now = await this.open(openFiles);
-      if (now?.inode === current?.inode) {
-        const plan = await planAfterRotation(path, from, current, rotated, openFiles);
-        return { current, plan, times: await ChangeTimes.of(rotated.copyTargets, listedAt) };
+      if (now?.inode !== current?.inode) {
+        // It was rotated just now, and so is among the rotated files.
+        current = now;
+        continue;
       }
-      // It was rotated just now, and so is among the rotated files.
-      current = now;
+      const plan = await planAfterRotation(path, from, current, rotated, openFiles);
+      if (isSecondPlan || !(await current?.wasTruncated()))
+        return { current, plan, times: await ChangeTimes.of(rotated.copyTargets, listedAt) };
+      // The listing may lack the copy that the log's mark is now in. The next one has it, whatever happens then.
+      isSecondPlan = true;
+      current = await this.open(openFiles);
     }
   }
 

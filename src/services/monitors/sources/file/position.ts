@@ -13,6 +13,8 @@ export interface Mark extends Place, FileId {
   readonly path?: string;
   /** The file's time when it was last read to its end. */
   readonly modifiedAt?: number;
+  /** Recent copies of the log. After a truncation, nothing else knows one that ends before this place. */
+  readonly copies?: readonly Fingerprint[];
 }
 
 export interface Position {

@@ -1,10 +1,10 @@
 // Which files a read goes through: those with a mark, those that were rotated unread, then the current one.
 import type { ChangeTimes } from './change-times';
-import { HEAD_BYTES, START, type LogFile } from './log-file';
+import { HEAD_BYTES, START, type Fingerprint, type LogFile } from './log-file';
 import { isUnrelated } from './log-names';
 import { findFirstCopy, findMarked, type MarkedFile } from './marked-files';
 import type { OpenFiles } from './open-files';
-import { markIn, withIgnored, withoutMark, type Mark, type Position } from './position';
+import { markIn, MAX_IGNORED, withIgnored, withoutMark, type Mark, type Position } from './position';
 import { isWrittenSince, TIME_SLACK_MS, type FileTime, type RotatedFiles } from './rotation';
 
 export interface ReadPlan {
@@ -50,11 +50,14 @@ export async function planAfterRotation(
   const match = found.find(({ mark }) => mark === last);
   const since = from.since ?? match?.file.modifiedAt ?? Infinity;
 
-  let sorted = await sortOut(path, from, since, found, current, rotated.files);
+  // A copy that does not reach a mark has only lines that were read.
+  const passed = lost.flatMap(({ offset, copies = [] }) => (offset > 0 ? copies : []));
+  const known = { ...from, ignored: [...from.ignored, ...passed] };
+  let sorted = await sortOut(path, known, since, found, current, rotated.files);
   const lastFile = match && (await findFirstCopy(match, sorted.recent, current));
   if (lastFile && lastFile !== match.file) {
     found = found.with(found.indexOf(match), { ...match, file: lastFile });
-    sorted = await sortOut(path, from, since, found, current, rotated.files);
+    sorted = await sortOut(path, known, since, found, current, rotated.files);
   }
   const { recent, old, isRelated } = sorted;
   const isInPlace = current !== undefined && lastFile === current && last?.offset !== 0;
@@ -83,7 +86,13 @@ export async function planAfterRotation(
     gone.reduce(withoutMark, from),
     rotated.files.filter((file) => ignored.includes(file)),
   );
-  return { start, steps: stepsOf(from, found, unread, current), unreadable };
+  const skipped = recent.filter((file) => !unread.includes(file) && !ignored.includes(file));
+  const copies = current && (await copiesOf(current, skipped));
+  const steps = stepsOf(from, found, unread, current).map(({ file, mark }) => ({
+    file,
+    mark: { ...mark, copies: file === current ? copies : undefined },
+  }));
+  return { start, steps, unreadable };
 }
 
 /** Splits the rotated files without a mark into those that may have unread lines and the rest. */
@@ -149,6 +158,17 @@ async function isCopyOfAny(
   for (const original of originals)
     if (await file.isCopyOf(original.file, limit).catch(() => false)) return true;
   return false;
+}
+
+/** Of those that have the log's bytes as far as they go. Nothing if there are none, to keep the cursor short. */
+async function copiesOf(log: LogFile, files: readonly LogFile[]): Promise<Fingerprint[] | undefined> {
+  const copies: Fingerprint[] = [];
+  for (const file of files.slice(-MAX_IGNORED)) {
+    const copy = await file.fingerprint();
+    // An empty one would match whatever is written to it.
+    if (copy?.length && (await file.compare(log)) !== 'different') copies.push(copy);
+  }
+  return copies.length > 0 ? copies : undefined;
 }
 
 /** A copy is older than the log once that has been truncated. Until then its lines are read in the log. */
