@@ -80,6 +80,12 @@ export function lastTry([first, ...later]: readonly Turn[]): Turn | undefined {
   return last;
 }
 
+/** Why an interrupted turn still waits for the model. A try that ended with its process has not shown that `lastOutage` is over. */
+export function outageOf({ outage, message, isCutOff }: Progress, lastOutage?: string): string | undefined {
+  if (outage) return message;
+  return isCutOff ? lastOutage : undefined;
+}
+
 export function failureOf(failure: TurnFailure | undefined): {
   readonly status: 'failed' | 'needsPerson';
   readonly message: string;

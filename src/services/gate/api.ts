@@ -33,6 +33,8 @@ export type AgentSettings = Pick<RunRequest, 'model' | 'effort' | 'variables'> &
 export interface DriveOptions {
   /** Nobody can answer a prompt here, so one halts the run as `needsPerson`, as a missing sign-in does. */
   readonly unattended?: boolean;
+  /** The outage that this is a retry after. If Codex ends before the model has answered, the run halts for it again. */
+  readonly lastOutage?: string;
   readonly signal?: AbortSignal;
 }
 

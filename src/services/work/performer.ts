@@ -3,7 +3,7 @@ import { firstLine } from '../../shared/format';
 import type { Conversation } from '../conversations/conversation';
 import type { Conversations } from '../conversations/conversations';
 import type { ErrandOutcome } from '../conversations/errands';
-import { CUT_OFF, failureOf, type Progress } from '../conversations/progress';
+import { CUT_OFF, failureOf, outageOf, type Progress } from '../conversations/progress';
 import type { Runs } from '../gate/api';
 import { nameOnFirstMessage } from '../gate/runs/agent';
 import { requireFolder } from '../require-folder';
@@ -68,7 +68,7 @@ export class Performer {
       const cutOff =
         outcome.status === 'interrupted' && !signal.aborted ? await conversation.progressOf(id) : undefined;
       await conversation.letGo();
-      const outage = cutOff && outageOf(cutOff, record);
+      const outage = cutOff && outageOf(cutOff, record.lastOutage);
       return outage === undefined ? endingOf(outcome) : { status: 'failed', message: outage, outage: true };
     } finally {
       counting.dispose();
@@ -103,16 +103,10 @@ export class Performer {
     if (known && isOutdated(record)) await this.runs.configure(known.id, applied);
     const { id, conversationId } = known ?? (await this.runs.create(request));
     note(() => ({ runId: id, conversationId, applied }));
-    const { halt, used } = await this.runs.drive(id, { signal });
+    const { halt, used } = await this.runs.drive(id, { signal, lastOutage: record.lastOutage });
     note(() => ({ tokens: used.tokens }));
     return endingOfRun(halt);
   }
-}
-
-/** A try that ended with its process has not shown that the outage is over. */
-function outageOf({ outage, message, isCutOff }: Progress, { lastOutage }: WorkRecord): string | undefined {
-  if (outage) return message;
-  return isCutOff ? lastOutage : undefined;
 }
 
 function endingOf({ status, reply, failure }: ErrandOutcome): Ending {

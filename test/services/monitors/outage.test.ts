@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
@@ -7,6 +9,7 @@ import { mock } from 'node:test';
 import { describeState } from '../../../src/shared/monitor-text';
 import type { DeliveryStatus, TargetConfig } from '../../../src/shared/monitors';
 import { createAgmsg } from '../../support/agmsg';
+import { bundled } from '../../support/bundle';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
 import { writeCodexHome } from '../../support/codex-home';
 import { rightAttempt, writeGatedProject, wrongAttempt } from '../../support/gated-project';
@@ -248,6 +251,73 @@ describe('the work that a monitor’s events start', () => {
       { id: log()[0]!.runId, status: 'FINISHED' },
     ]);
     assert.equal((await monitorWhen(window, id, ({ state }) => state === 'watching')).failed, 0);
+  });
+
+  /** Resolves when the event's gated run has met a usage limit, and its next try waits for the model's answer. */
+  async function holdGatedTry() {
+    open();
+    failure = usageLimit;
+    const watched = await watchGated();
+    await watched.waits(/usage limit/);
+    await holdNextTry();
+    return watched;
+  }
+
+  async function watchGated() {
+    const { folder, profilePath: profile } = writeGatedProject(tempDir()).request();
+    const watched = await watch({ ...NEW_CONVERSATION, work: { access: 'workspace', profile } }, folder);
+    watched.agmsg.send('The sum is wrong.');
+    return watched;
+  }
+
+  it('takes up the gated run again whose tries a restart, a kill and a crash of Codex cut off', async () => {
+    const { log, reaches } = await holdGatedTry();
+    const { runId } = log()[0]!;
+    await window.close();
+    const script = bundled(join(__dirname, 'watcher-process.ts'));
+    const watcher = fork(script, ['Watcher'], { env: fixture.env, execArgv: [] });
+    await holdNextTry();
+    watcher.kill('SIGKILL');
+    await once(watcher, 'exit');
+    open();
+    await holdNextTry();
+    fixture.model.push(text(PLAN), ...rightAttempt());
+    window.killCodex();
+    await reaches('handled');
+    assert.equal(log()[0]!.runId, runId);
+  });
+
+  it('takes up the gated run that a crash cut off while Codex could not connect', async () => {
+    writeCodexHome(fixture.codexHome, `http://127.0.0.1:${await freePort()}/v1`);
+    open();
+    const { waits, reaches } = await watchGated();
+    await waits(/cannot reach the model/);
+    fixture.configure();
+    fixture.model.push(text(PLAN), ...rightAttempt());
+    window.killCodex();
+    await reaches('handled');
+  });
+
+  for (const what of ['run', 'conversation'] as const) {
+    it(`leaves a gated try stopped whose ${what} a person stops, though it outlived a crash`, async () => {
+      const { log, reaches } = await holdGatedTry();
+      const tried = holdNextTry();
+      window.killCodex();
+      await tried;
+      const { runId, conversationId } = log()[0]!;
+      await (what === 'run' ? window.runs.stop(runId!) : window.conversations.get(conversationId!)!.stop());
+      await reaches('stopped');
+    });
+  }
+
+  it('leaves a gated run stopped that a crash cuts off after the model has answered again', async () => {
+    const { reaches } = await holdGatedTry();
+    fixture.model.push(text(PLAN));
+    const planned = holdNextTry();
+    window.killCodex();
+    await planned;
+    window.killCodex();
+    await reaches('stopped');
   });
 
   it('gives a gated run no more rounds for an outage that comes and goes', async () => {

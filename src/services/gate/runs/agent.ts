@@ -5,16 +5,20 @@ import type { TurnFailure } from '../../../shared/transcript';
 import type { Conversation } from '../../conversations/conversation';
 import type { Conversations } from '../../conversations/conversations';
 import type { Errand } from '../../conversations/errands';
+import { outageOf } from '../../conversations/progress';
 import type { Disposable } from '../../events';
 import { BLOCKER_TOOL } from './blocker-tool';
 import { Halted, sentence } from './halts';
 import { outOfTime } from './limits';
+
+const TRY_AGAIN = 'Resume the run to try again.';
 
 export interface Supervision {
   /** Its reason is a `Halted`. */
   readonly signal: AbortSignal;
   readonly unattended: boolean;
   readonly turnSeconds?: number;
+  readonly lastOutage?: string;
 }
 
 /** The turn ended early without our asking. */
@@ -46,7 +50,7 @@ export function nameOnFirstMessage(conversation: Conversation, name: string): Di
 export async function superviseTurn(
   conversation: Conversation,
   errand: Errand,
-  { signal: outer, unattended, turnSeconds }: Supervision,
+  { signal: outer, unattended, turnSeconds, lastOutage }: Supervision,
 ): Promise<string> {
   const abort = new AbortController();
   const signal = AbortSignal.any([outer, abort.signal]);
@@ -59,6 +63,12 @@ export async function superviseTurn(
     if (status === 'completed' && !abort.signal.aborted) return reply;
     signal.throwIfAborted();
     if (status === 'failed') throw turnFailed(failure);
+    const progress = await conversation.progressOf(errand.id).catch(() => undefined);
+    // The run may have been stopped meanwhile.
+    signal.throwIfAborted();
+    const outage = progress && outageOf(progress, lastOutage);
+    if (outage)
+      throw new CutShort('failed', outage === lastOutage ? outage : `${sentence(outage)} ${TRY_AGAIN}`, true);
     throw new CutShort('stopped', 'The agent’s turn was interrupted. Resume the run to go on.');
   } finally {
     clearTimeout(timer);
@@ -72,11 +82,7 @@ function turnFailed(failure: TurnFailure | undefined): CutShort {
   );
   if (failure?.nextStep === 'signIn')
     return new CutShort('needsPerson', [...cause, 'Resume the run once the login or key works.'].join(' '));
-  return new CutShort(
-    'failed',
-    ['The agent’s turn failed.', ...cause, 'Resume the run to try again.'].join(' '),
-    failure?.outage,
-  );
+  return new CutShort('failed', ['The agent’s turn failed.', ...cause, TRY_AGAIN].join(' '), failure?.outage);
 }
 
 function unanswerable(prompt: Prompt): Halted {

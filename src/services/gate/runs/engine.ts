@@ -97,10 +97,16 @@ export class Engine {
 
   private async inShift(
     runId: string,
-    { signal, unattended = false }: DriveOptions,
+    { signal, unattended = false, lastOutage }: DriveOptions,
     work: (shift: Shift, before: Halt | undefined) => Promise<Halt | undefined>,
   ): Promise<Run> {
-    const shift = new Shift(runId, this.records, await this.drivers.claim(runId, signal), unattended);
+    const shift = new Shift(
+      runId,
+      this.records,
+      await this.drivers.claim(runId, signal),
+      unattended,
+      lastOutage,
+    );
     try {
       const before = this.records.requireOpen(runId).halt;
       shift.update((record) => withProgress({ ...record, halt: undefined }, { driven: true }));

@@ -17,6 +17,8 @@ export class Shift {
     private readonly records: Records,
     readonly claim: Claim,
     readonly unattended: boolean,
+    /** Until the model answers. */
+    public lastOutage?: string,
   ) {}
 
   get signal(): AbortSignal {

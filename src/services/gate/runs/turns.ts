@@ -53,6 +53,7 @@ async function attempt(shift: Shift, order: TurnOrder, { id }: OpenTurn): Promis
   const suffix = task && conversation.id !== conversationId ? `: ${task.title}` : '';
   const naming = nameOnFirstMessage(conversation, firstLine(name) + suffix);
   const counting = conversation.onTokens((tokens) => {
+    if (tokens > 0) shift.lastOutage = undefined;
     const spent = outOfTokens(
       shift.update((record) => ({
         ...record,
@@ -62,13 +63,13 @@ async function attempt(shift: Shift, order: TurnOrder, { id }: OpenTurn): Promis
     if (spent) shift.claim.halt(spent);
   });
   try {
-    const { signal, unattended } = shift;
+    const { signal, unattended, lastOutage } = shift;
     const { turnSeconds } = shift.record.limits;
     const untrusted = [shift.record.progress.context, errand.untrusted].filter(Boolean).join('\n\n');
     const reply = await superviseTurn(
       conversation,
       { ...errand, id, untrusted: untrusted || undefined, variables: variablesOf(shift.record) },
-      { signal, unattended, turnSeconds },
+      { signal, unattended, turnSeconds, lastOutage },
     );
     shift.update((record) => end(record, order, reply));
   } catch (error) {
