@@ -165,6 +165,9 @@ describe('Branches and worktrees', () => {
     await ui.notification('Applied moved.json').getByRole('button', { name: 'Review' }).click();
     await ui.editorTab('Codex Changes (1 file)').waitFor();
     await editor.page.locator('.editor-actions').getByRole('button', { name: 'Undo', exact: true }).click();
+    await dialog().getByText('The changes to 1 file may not be Codex’s').waitFor();
+    await dialog().getByText('perhaps by you: moved.json').waitFor();
+    await press('Undo');
     await ui.notification('Undid the changes to .codex/wheelhouse/worktree.json').waitFor();
     assert.equal(inMain(), 'KEY=1\nmine\n');
     await editor.runCommand('View: Close All Editors');

@@ -46,6 +46,11 @@ export function askAboutDoubt(
   const hasOthers = files.some(({ path }) => !paths.has(path));
   return {
     changes,
-    question: { status: 'doubt', reason: doubtNotes(doubtful).join('\n'), files: [...paths], hasOthers },
+    question: {
+      status: 'doubt',
+      reason: doubtNotes(doubtful).join('\n'),
+      files: doubtful.map(({ path }) => path),
+      hasOthers,
+    },
   };
 }
