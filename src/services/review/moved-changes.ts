@@ -4,7 +4,9 @@ import { byPath, isInside, joinRelative, pathWithin } from '../paths';
 import type { RenameRecord } from '../store/rename-store';
 import type { TurnChange } from '../store/turn-store';
 import type { Receipt } from '../store/undo-store';
-import { sameEntry } from './content';
+import { blobOf, sameEntry } from './content';
+import { statOrNothing } from './disk';
+import type { Wish } from './plan';
 
 /** What becomes of each change that a rename concerns. Those that go come first. */
 export type Moves<T> = ReadonlyMap<T, T | undefined>;
@@ -61,6 +63,22 @@ export function writtenAfterRenames(
     unsaved: afterRenames(renames, folder, unsaved),
     unreviewed: afterRenames(renames, folder, unreviewed),
   };
+}
+
+/** Notes on the wishes where their files are now, if a rename has taken them out of the folder. */
+export function withMovesOut(
+  renames: readonly RenameRecord[],
+  folder: string,
+  wishes: readonly Wish[],
+): readonly Wish[] {
+  const out = renames.filter(({ from, to }) => isInside(folder, from) && !isInside(folder, to));
+  if (out.length === 0) return wishes;
+  return wishes.map((wish) => {
+    const absolute = joinRelative(folder, wish.path);
+    const move = blobOf(wish.before) && out.findLast(({ from }) => isInside(from, absolute));
+    const movedOutTo = move && join(move.to, absolute.slice(move.from.length));
+    return movedOutTo && statOrNothing(movedOutTo) ? { ...wish, movedOutTo } : wish;
+  });
 }
 
 /** A deleted file goes along with its folder, but not with a later file of its name. One that leaves `folder` stays. */

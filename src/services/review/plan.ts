@@ -14,6 +14,8 @@ const NEW_FOLDER_MODE = 0o755;
 export interface Wish extends Change {
   /** Where `before` is. The file moves from there to `path`, and takes later edits along. */
   readonly movedFrom?: string;
+  /** The absolute path outside the folder to which the user has moved the file, where no write reaches it. */
+  readonly movedOutTo?: string;
   /** For text that was unsaved: the change to make to that text, in its editor or wherever it has been saved. */
   readonly unsaved?: Change;
 }
@@ -98,13 +100,18 @@ class Planner {
     private readonly contents: Contents,
   ) {}
 
-  async add({ path, before, after, movedFrom, unsaved }: Wish): Promise<void> {
+  async add({ path, before, after, movedFrom, movedOutTo, unsaved }: Wish): Promise<void> {
     const change = await this.look(movedFrom ?? path, before, after).catch((error: unknown) => {
       if (isStorageError(error)) throw error;
       return this.block(movedFrom ?? path, `cannot be read: ${messageOf(error)}`);
     });
     if (!change) return;
     const current = change.after;
+    if (movedOutTo && !current && !after)
+      this.conflicts.set(path, {
+        reason: `has been moved to ${movedOutTo}, and would stay there`,
+        canOverwrite: true,
+      });
     if (movedFrom && !blobOf(current)) {
       if (!(await this.look(path)).after)
         this.conflicts.set(movedFrom, { reason: describe(undefined), canOverwrite: true, target: after });

@@ -109,7 +109,7 @@ export function createReview({
   const writer = new TurnWriter(turns, attribution, checkpoints, unreviewed, userEdits, log);
   const transactions = new Transactions(undos, contents, buffers, userEdits, leases, log);
   const undoWriter = new UndoWriter(store, turns, undos, transactions, unreviewed, contents, worktrees);
-  const undo = new Undo(conversations, store, undos, undoWriter, turns, destinations);
+  const undo = new Undo(conversations, store, undos, undoWriter, turns, destinations, renames);
   const collector = new Collector(
     snapshots,
     store,

@@ -5,11 +5,13 @@ import type { RestoreScope } from '../../shared/review';
 import type { Conversation } from '../conversations/conversation';
 import type { Conversations } from '../conversations/conversations';
 import { ancestorsOf } from '../paths';
+import type { RenameStore } from '../store/rename-store';
 import type { TurnRecord, TurnStore } from '../store/turn-store';
 import type { Receipt, UndoStore } from '../store/undo-store';
 import { isFile, pathsOfFile, toFileDiffs } from './changed-files';
 import type { Destinations } from './destinations';
 import { statOrNothing } from './disk';
+import { withMovesOut } from './moved-changes';
 import { askAboutDoubt, type Consent, type Outcome } from './outcome';
 import { reversing, undoing, type Conflict } from './plan';
 import type { TurnLog } from './turn-log';
@@ -26,6 +28,7 @@ export class Undo {
     private readonly writer: UndoWriter,
     private readonly turnLog: TurnLog,
     private readonly destinations: Destinations,
+    private readonly renames: RenameStore,
   ) {}
 
   /** The latest turn that changed files and is still in force, so that repeating it goes further back. */
@@ -230,7 +233,8 @@ export class Undo {
       const reversal = reversing(redos.find((each) => each?.folder === root) ?? { changes: [] });
       const paths = new Set(reversal.flatMap(({ path, movedFrom = path }) => [path, movedFrom]));
       const others = some.flatMap(({ changes }) => undoing(changes)).filter(({ path }) => !paths.has(path));
-      return { folder: root, wishes: [...reversal, ...others] };
+      const renames = this.renames.since(some.at(-1)?.startedAt ?? Date.now());
+      return { folder: root, wishes: withMovesOut(renames, root, [...reversal, ...others]) };
     };
     const [own, subject] = [targetOf(folder, turns), { ...given, redo }];
     const applied = turns.flatMap((turn) => {

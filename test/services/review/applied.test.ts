@@ -211,6 +211,16 @@ describe('the card of a turn in a worktree', () => {
     assert.deepEqual(fixture.dump(), after);
   });
 
+  it('asks before it is undone without an added file that the user has moved out of the folder', async () => {
+    await worktrees().apply(worktree);
+    await rename(fixture.workspace, 'b.txt', '../moved.txt');
+    const reason = `has been moved to ${join(fixture.workspace, '../moved.txt')}, and would stay there`;
+    assert.partialDeepStrictEqual(await undo(), { conflicts: [{ path: fixture.at('b.txt'), reason }] });
+    assert.deepEqual([both(), fixture.review.turns.card(turnId)!.state], [[edited, edited], 'done']);
+    await undo({ overwrite: true });
+    assert.deepEqual([both(), read(fixture.workspace, '../moved.txt')], [[lines(), lines()], 'b\n']);
+  });
+
   for (const isAppliedAgain of [false, true])
     it(`follows a file that the user renames in the worktree${isAppliedAgain ? ' and applies' : ''}`, async () => {
       await worktrees().apply(worktree);
