@@ -126,6 +126,7 @@ describe('a day with Wheelhouse', () => {
   it('clears History’s highlight for a new conversation, also while History is being refreshed', async () => {
     const history = editor.page.locator('.pane', { has: editor.page.getByRole('tree', { name: /History/ }) });
     const selected = history.getByRole('treeitem', { selected: true });
+    await ui.historyRow(/^Count for me,/).click();
     await selected.getByText('Count for me').waitFor();
 
     // The refresh lasts until Codex answers.
