@@ -4,12 +4,12 @@ import globals from 'globals';
 import { join } from 'node:path';
 import typescript from 'typescript-eslint';
 
-const wire = { group: ['**/generated', '**/generated/**'], message: 'Only services/codex knows the wire.' };
+const wire = { group: ['**/generated', '**/generated/**'], message: 'Only services/codex/protocol knows the wire.' };
 const editor = { group: ['vscode'], message: 'Only src/extension talks to VS Code.' };
 const node = { group: ['node:*'], message: 'This code also runs in the webview.' };
 const programs = {
   group: ['execa', 'which-command', 'child_process', 'node:child_process'],
-  message: 'Use services/children/programs, which never takes a program from the project.',
+  message: 'Use services/platform/process/programs, which never takes a program from the project.',
 };
 const wholeZod = {
   selector: "ImportDeclaration[source.value='zod'] > ImportSpecifier[imported.name='z']",
@@ -46,8 +46,8 @@ export default defineConfig(
   forbid('shared', wire, editor, node, layers('services', 'extension', 'webview', 'cli')),
   forbid('webview', wire, editor, node, layers('services', 'extension', 'cli')),
   forbid('services', wire, editor, layers('extension', 'webview', 'cli')),
-  forbid('services/codex', editor, layers('extension', 'webview', 'cli')),
+  forbid('services/codex/protocol', editor, layers('extension', 'webview', 'cli')),
   forbid('extension', wire, layers('webview', 'cli')),
   forbid('cli', wire, editor, layers('extension', 'webview')),
-  { files: ['src/services/children/programs.ts'], rules: { 'no-restricted-imports': 'off' } },
+  { files: ['src/services/platform/process/programs.ts'], rules: { 'no-restricted-imports': 'off' } },
 );

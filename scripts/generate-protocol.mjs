@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pinnedCodex } from './pinned-codex.mjs';
 
 const root = join(import.meta.dirname, '..');
-const out = join(root, 'src', 'services', 'codex', 'generated');
+const out = join(root, 'src', 'services', 'codex', 'protocol', 'generated');
 const codex = pinnedCodex(root);
 const stamp = join(out, `version-${codex.version}`);
 

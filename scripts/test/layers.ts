@@ -34,7 +34,7 @@ const MAX_JOBS = 8;
 const CODEX_OPTION = '--codex';
 
 const LAYERS = [
-  { name: 'services', folders: ['services', 'shared', 'webview'], run: runServices },
+  { name: 'services', folders: ['services', 'cli', 'shared', 'webview'], run: runServices },
   { name: 'extension', folders: ['extension'], run: runInExtensionHost },
   { name: 'e2e', folders: ['e2e'], run: runEndToEnd },
 ];

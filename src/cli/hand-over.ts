@@ -1,12 +1,12 @@
 // Commands that need SQLite cannot run on an old Node, so they start again on a newer one.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { startProgram } from '../services/children/programs';
-import { readEditorRecord } from '../services/command-line/editor-record';
-import { commandToPaste } from '../services/command-line/quoting';
-import type { DataFolder } from '../services/data-folder';
-import { OldNodeError } from '../services/node-version';
-import { EXIT } from './exit-codes';
+import { startProgram } from '../services/platform/process/programs';
+import { readEditorRecord } from '../services/cli-launcher/editor-record';
+import { commandToPaste } from '../services/platform/process/quoting';
+import type { DataFolder } from '../services/platform/files/data-folder';
+import { OldNodeError } from '../services/platform/node-version';
+import { EXIT } from './output/exit-codes';
 
 const MARK = 'WHEELHOUSE_HANDED_OVER';
 const WINDOWS = process.platform === 'win32';

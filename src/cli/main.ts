@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { isFitNode } from '../services/node-version';
+import { isFitNode } from '../services/platform/node-version';
 
 /** The imports are in order: execa needs what the first one adds as soon as it loads. */
 async function main(): Promise<void> {

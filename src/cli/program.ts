@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { inspect } from 'node:util';
 import { version } from '../../package.json';
-import { OldNodeError } from '../services/node-version';
-import { isStorageError } from '../services/store/storage-error';
+import { OldNodeError } from '../services/platform/node-version';
+import { isStorageError } from '../services/platform/database/storage-error';
 import { messageOf } from '../shared/errors';
 import { registerAccounts } from './commands/accounts';
 import { registerAgmsg } from './commands/agmsg';
@@ -24,11 +24,11 @@ import { registerSteering } from './commands/steering';
 import { registerThreads } from './commands/threads';
 import { registerTrust } from './commands/trust';
 import { registerVerify } from './commands/verify';
-import { EXIT, exitCodeOfError } from './exit-codes';
+import { EXIT, exitCodeOfError } from './output/exit-codes';
 import { handOver, takeOver } from './hand-over';
 import { outliveReaders, say } from './output/terminal';
-import { Runtime } from './runtime';
-import { respell } from './spellings';
+import { Runtime } from './runtime/runtime';
+import { respell } from './flags/spellings';
 
 /** A command that has not wound down this long after Ctrl-C is stuck. */
 const STOP_GRACE_MS = 15_000;

@@ -1,10 +1,10 @@
 import '@vscode/codicons/dist/codicon.css';
 import { render } from 'preact';
-import './app/base.css';
+import './controls/base.css';
 import { App } from './app/app';
 import { applyAppearance } from './app/appearance';
-import { onHostMessage, post, saveState } from './app/host';
-import { INITIAL_STATE, reduce } from './app/state';
+import { onHostMessage, post, saveState } from './host/host';
+import { INITIAL_STATE, reduce } from './host/state';
 import { setMenuConversation } from './controls/file-menu';
 import { warmUpMarkdown } from './markdown/warm-up';
 

@@ -1,6 +1,6 @@
 // The baseline of every way to the model: a bare `turn/start`, with nothing of Wheelhouse around it.
-import type { Connection } from '../../src/services/codex/connection';
-import type { Codex } from '../../src/services/setup/create-codex';
+import type { Connection } from '../../src/services/codex/protocol/connection';
+import type { Codex } from '../../src/services/codex/setup/create-codex';
 import { nextEvent } from '../support/codex-fixture';
 
 /**

@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import assert from 'node:assert/strict';
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FileSource } from '../../src/services/monitors/sources/file/file-source';
+import { FileSource } from '../../src/services/automation/monitors/sources/file/file-source';
 import { tempDir } from '../support/temp';
 import { type Row, takeTurns } from './measure';
 

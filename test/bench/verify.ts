@@ -1,7 +1,7 @@
 // The built `wheelhouse verify`, from its start to its exit, against a shell that runs the same commands.
 import { execa } from 'execa';
 import assert from 'node:assert/strict';
-import { createCli } from '../services/cli/fixture';
+import { createCli } from '../cli/fixture';
 import { writeFiles } from '../support/codex-fixture';
 import { type Row, takeTurns, time } from './measure';
 

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { printed } from '../services/cli/fixture';
+import { printed } from '../cli/fixture';
 import { type Agmsg, createAgmsg } from '../support/agmsg';
 import { type ChatPage, findChat, newChat } from '../support/chat-page';
 import { poll } from '../support/poll';

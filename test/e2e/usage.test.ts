@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import axe from 'axe-core';
-import { DataFolder } from '../../src/services/data-folder';
-import { openDatabase } from '../../src/services/store/database';
-import { MIGRATIONS } from '../../src/services/store/migrations';
-import { UsageStore } from '../../src/services/store/usage-store';
+import { DataFolder } from '../../src/services/platform/files/data-folder';
+import { openDatabase } from '../../src/services/platform/database/database';
+import { MIGRATIONS } from '../../src/services/platform/database/migrations';
+import { UsageStore } from '../../src/services/usage/usage-store';
 import { dayOf } from '../../src/services/usage/report';
 import { type ChatPage, newChat } from '../support/chat-page';
 import { text, usage } from '../support/replies';

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Services } from '../../src/services/create-services';
-import { eventsSeen } from '../services/monitors/fixture';
+import { eventsSeen } from '../services/automation/monitors/fixture';
 import { poll } from '../support/poll';
 import { gate, text } from '../support/replies';
 import { model, workspace } from './fixture';

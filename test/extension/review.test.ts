@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } 
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { commentMessage } from '../../src/extension/review/comment-message';
-import { performReviewRequest } from '../../src/extension/undo/review-requests';
+import { performReviewRequest } from '../../src/extension/review/review-requests';
 import { noteUri, originalUri, pathOf, versionUri } from '../../src/extension/review/versions';
 import type { Conversation } from '../../src/services/conversations/conversation';
 import { poll } from '../support/poll';

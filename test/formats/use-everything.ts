@@ -1,13 +1,13 @@
 // A day's work that leaves something in every table and every kind of file.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { installCommandLine } from '../../src/services/command-line/install';
-import { DataFolder } from '../../src/services/data-folder';
-import { webhookToken } from '../../src/services/monitors/sources/webhook/token';
+import { installCommandLine } from '../../src/services/cli-launcher/install';
+import { DataFolder } from '../../src/services/platform/files/data-folder';
+import { webhookToken } from '../../src/services/automation/monitors/sources/webhook/token';
 import { WORKTREE_FILE } from '../../src/shared/checkout';
-import type { AccountsFixture, Window } from '../services/accounts/fixture';
-import { job } from '../services/install/fixture';
-import { BRISK, configOf, delivered, monitorWhen } from '../services/monitors/fixture';
+import type { AccountsFixture, Window } from '../services/codex/accounts/fixture';
+import { job } from '../services/codex/install/fixture';
+import { BRISK, configOf, delivered, monitorWhen } from '../services/automation/monitors/fixture';
 import { approved } from '../services/worktrees/fixture';
 import type { View } from '../support/chat-fixture';
 import { writeFiles } from '../support/codex-fixture';

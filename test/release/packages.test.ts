@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ROOT } from '../../scripts/tooling/paths';
-import { completesGatedRun, createCli } from '../services/cli/fixture';
+import { completesGatedRun, createCli } from '../cli/fixture';
 import { tempDir } from '../support/temp';
 
 /** The manual counts, because "Open Documentation" shows it. */

@@ -1,7 +1,7 @@
 // A window without an editor, which does what the soak asks of it.
 import { homedir } from 'node:os';
-import { ThreadHistory } from '../../src/services/codex/thread-history';
-import type { ChatSession } from '../../src/services/chat/chat-session';
+import { ThreadHistory } from '../../src/services/codex/protocol/thread-history';
+import type { ChatSession } from '../../src/services/chat/session/chat-session';
 import { createServices } from '../../src/services/create-services';
 import type { RunRequest } from '../../src/services/gate/api';
 import { messageOf } from '../../src/shared/errors';

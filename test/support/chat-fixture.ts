@@ -1,5 +1,5 @@
 // Windows without an editor: the real services and the real Codex, driven as a webview drives them.
-import { Emitter } from '../../src/services/events';
+import { Emitter } from '../../src/services/platform/events';
 import type { Conversation } from '../../src/services/conversations/conversation';
 import { createServices, type Services, type ServicesOptions } from '../../src/services/create-services';
 import type { ConversationRequest, EditorRequest, ToWebview } from '../../src/shared/messages';

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Event } from '../../src/services/events';
-import type { Log } from '../../src/services/log';
-import { createCodex, type Codex, type CodexSettings } from '../../src/services/setup/create-codex';
+import type { Event } from '../../src/services/platform/events';
+import type { Log } from '../../src/services/platform/log';
+import { createCodex, type Codex, type CodexSettings } from '../../src/services/codex/setup/create-codex';
 import type { Banner, Setup } from '../../src/shared/setup';
 import { writeCodexHome, type CodexHomeOptions } from './codex-home';
 import { startProxy } from './loopback-proxy';

@@ -6,7 +6,7 @@ import { createGzip, gzipSync } from 'node:zlib';
 import { create, Header, type HeaderData } from 'tar';
 import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
 import { CACHE, findOnPath } from '../../scripts/tooling/paths';
-import { targetOf } from '../../src/services/install/platform';
+import { targetOf } from '../../src/services/codex/setup/platform';
 import { tempDir } from './temp';
 
 export interface Entry extends HeaderData {

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { request } from 'undici';
 import type { Services } from '../../src/services/create-services';
 import type { MonitorConfig, TargetConfig } from '../../src/shared/monitors';
-import { configOf, delivered, monitorWhen } from '../services/monitors/fixture';
-import { freePort } from '../services/monitors/sources/fixture';
+import { configOf, delivered, monitorWhen } from '../services/automation/monitors/fixture';
+import { freePort } from '../services/automation/monitors/sources/fixture';
 
 /** Saves a monitor on a webhook, posts one event to it, and resolves with the delivery. */
 export async function postWebhook(

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { proposeProfile } from '../../src/services/gate/profiles';
 import { assertHalt } from '../services/gate/runs-fixture';
-import { BRISK } from '../services/monitors/fixture';
+import { BRISK } from '../services/automation/monitors/fixture';
 import { createChatFixture, type ChatFixture } from '../support/chat-fixture';
 import { writeFiles } from '../support/codex-fixture';
 import { FIX_TASK, onlySays, plans, PROFILE_FILE, writes } from '../support/gated-project';

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { MAX_MESSAGE_CHARS, type PendingMessage } from '../../src/shared/conversation';
 import type { ToWebview } from '../../src/shared/messages';
 import type { Model, Setup } from '../../src/shared/setup';
-import { INITIAL_STATE, reduce } from '../../src/webview/app/state';
+import { INITIAL_STATE, reduce } from '../../src/webview/host/state';
 import { effortChoices, modelChoices, withModel } from '../../src/webview/composer/choices';
 import { placePending } from '../../src/webview/composer/pending';
-import { type KeyPress, refusal, sendModeOf } from '../../src/webview/composer/sending';
+import { type KeyPress, refusal, sendModeOf } from '../../src/webview/controls/sending';
 
 describe('sending', () => {
   const enter: KeyPress = {

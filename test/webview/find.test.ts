@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { countMatches, queryPattern } from '../../src/shared/find';
 import type { Turn } from '../../src/shared/transcript';
-import { matchAt, matchFrom, positionOf, searcher, totalOf } from '../../src/webview/find/matches';
+import { matchAt, matchFrom, positionOf, searcher, totalOf } from '../../src/webview/transcript/find/matches';
 
 const turn = (id: string, text: string): Turn => ({
   id,

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { InputError } from '../../services/input-error';
+import { InputError } from '../../services/platform/input-error';
 import { describeAccount, standingLines } from '../../shared/account-text';
 import type { Account, AccountsState, Quota } from '../../shared/accounts';
-import { findNamed } from '../find-named';
-import { jsonFlag, type ReportFlags } from '../flags';
+import { findNamed } from '../lookup/named';
+import { jsonFlag, type ReportFlags } from '../flags/common';
 import { isoTime, snakeCase } from '../output/json';
 import { oneLine, print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 
 export function registerAccounts(program: Command, runtime: Runtime): void {
   const group = program.command('account').description('list accounts and providers, and choose one');

@@ -3,11 +3,11 @@ import type { Command } from 'commander';
 import { readdir } from 'node:fs/promises';
 import { parse } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { commandToPaste } from '../../services/command-line/quoting';
-import { InputError } from '../../services/input-error';
-import { launcherService, userServicesOf } from '../../services/service/launcher-service';
-import type { ServiceSpec } from '../../services/service/manager';
-import type { ServiceStatus } from '../../services/service/user-services';
+import { commandToPaste } from '../../services/platform/process/quoting';
+import { InputError } from '../../services/platform/input-error';
+import { launcherService, userServicesOf } from '../../services/automation/os-service/launcher-service';
+import type { ServiceSpec } from '../../services/automation/os-service/manager';
+import type { ServiceStatus } from '../../services/automation/os-service/user-services';
 import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
 import { redact } from '../../shared/redact';
 import {
@@ -17,13 +17,13 @@ import {
   AGMSG,
   readMonitor,
   type AgmsgFlags,
-} from '../monitor-flags';
+} from '../flags/monitor';
 import { pairs } from '../output/monitor-rows';
 import { printServiceFiles } from '../output/service-text';
 import { printRows } from '../output/tab-rows';
 import { quoted, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
-import { hostOf } from '../service-host';
+import type { Runtime } from '../runtime/runtime';
+import { hostOf } from '../runtime/service-host';
 
 type Member = Pick<AgmsgFlags, 'team' | 'name'>;
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { splitWords } from '../../services/command-line/quoting';
-import { readProcessList } from '../../services/servers/process-list';
+import { splitWords } from '../../services/platform/process/quoting';
+import { readProcessList } from '../../services/external-servers/process-list';
 import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
-import { addMonitorFlags, AGMSG, readMonitor, type AgmsgFlags } from '../monitor-flags';
+import { addMonitorFlags, AGMSG, readMonitor, type AgmsgFlags } from '../flags/monitor';
 import { findingRow, pairs, stateFacts } from '../output/monitor-rows';
 import { printRows, type Row } from '../output/tab-rows';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import { launchAgentFindings, registerLaunchAgent } from './agmsg-launch-agent';
 import { makeWatcher } from './monitor-watch';
 

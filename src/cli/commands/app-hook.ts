@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { HookStatus } from '../../services/app-hook/app-hook';
+import type { HookStatus } from '../../services/automation/stop-hook/app-hook';
 import { messageOf } from '../../shared/errors';
-import { jsonFlag, someText } from '../flags';
+import { jsonFlag, someText } from '../flags/common';
 import { printRows } from '../output/tab-rows';
 import { print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 
 interface Flags {
   readonly session: string;

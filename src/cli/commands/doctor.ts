@@ -2,16 +2,16 @@ import type { Command } from 'commander';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { requireFitNode } from '../../services/node-version';
+import { requireFitNode } from '../../services/platform/node-version';
 import { messageOf } from '../../shared/errors';
 import type { Finding } from '../doctor/finding';
 import { examineCodex, examineGit, examineStorage, examineVersions } from '../doctor/installation';
 import { examineMonitors } from '../doctor/monitors';
 import { tryTheGate } from '../doctor/trial';
-import { EXIT } from '../exit-codes';
-import { jsonFlag, type ReportFlags } from '../flags';
+import { EXIT } from '../output/exit-codes';
+import { jsonFlag, type ReportFlags } from '../flags/common';
 import { print, printJson } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 
 const EXAMINATIONS = {
   wheelhouse: examineVersions,

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { EXIT, exitCodeOfGate } from '../exit-codes';
-import { findRun, noRunIn } from '../find-run';
-import { jsonFlag, taskNameFlag, type ReportFlags } from '../flags';
+import { EXIT, exitCodeOfGate } from '../output/exit-codes';
+import { findRun, noRunIn } from '../lookup/run';
+import { jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common';
 import { gateJson } from '../output/json';
 import { gateLines, headline, nextSteps } from '../output/run-text';
 import { heldLines } from '../output/show-run';
 import { print, printJson } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 
 export function registerGate(program: Command, runtime: Runtime): void {
   program

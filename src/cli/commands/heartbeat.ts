@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
 import { HEARTBEAT, type Recurrence, type Schedule } from '../../shared/schedules';
-import { jsonFlag, someText } from '../flags';
+import { jsonFlag, someText } from '../flags/common';
 import { showSchedule, showSchedules } from '../output/schedule-text';
 import { print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
-import { blameSandbox } from '../sandbox-note';
-import { every } from '../schedule-flags';
-import { serverChoice } from '../server-flags';
+import type { Runtime } from '../runtime/runtime';
+import { blameSandbox } from '../output/sandbox-note';
+import { every } from '../flags/schedule';
+import { serverChoice } from '../flags/server';
 
 interface HeartbeatFlags {
   readonly thread?: string;

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { InputError } from '../../services/input-error';
-import type { Installer, InstallStatus } from '../../services/install/installer';
-import type { Job } from '../../services/install/job';
-import { marksOf, progressText, prunedText } from '../../services/install/wording';
-import { EXIT } from '../exit-codes';
-import { jsonFlag, someText } from '../flags';
+import { InputError } from '../../services/platform/input-error';
+import type { Installer, InstallStatus } from '../../services/codex/install/installer';
+import type { Job } from '../../services/codex/install/job';
+import { marksOf, progressText, prunedText } from '../../services/codex/install/wording';
+import { EXIT } from '../output/exit-codes';
+import { jsonFlag, someText } from '../flags/common';
 import { print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import { codexGroup } from './codex-group';
 
 interface Flags {

@@ -1,14 +1,14 @@
 import { Option, type Command } from 'commander';
 import { addAbortSignal } from 'node:stream';
-import type { Accounts } from '../../services/accounts/api';
-import type { LoginPage } from '../../services/codex/account';
-import { InputError } from '../../services/input-error';
-import type { SignIn } from '../../services/setup/sign-in';
+import type { Accounts } from '../../services/codex/accounts/api';
+import type { LoginPage } from '../../services/codex/protocol/account';
+import { InputError } from '../../services/platform/input-error';
+import type { SignIn } from '../../services/codex/setup/sign-in';
 import { hasLogin, type Account, type AccountsState } from '../../shared/accounts';
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
 import { oneLine, print, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import { findAccount } from './accounts';
 
 const MAX_KEY_CHARS = 10_000;

@@ -1,19 +1,19 @@
 import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
-import type { Disposable } from '../../services/events';
-import type { Monitors } from '../../services/monitors/api';
-import { tokenFile, webhookToken } from '../../services/monitors/sources/webhook/token';
-import { choose } from '../../services/servers/choice';
+import type { Disposable } from '../../services/platform/events';
+import type { Monitors } from '../../services/automation/monitors/api';
+import { tokenFile, webhookToken } from '../../services/automation/monitors/sources/webhook/token';
+import { choose } from '../../services/external-servers/choice';
 import { messageOf } from '../../shared/errors';
 import { webhookAddress } from '../../shared/monitor-text';
 import type { Monitor, MonitorConfig } from '../../shared/monitors';
-import { EXIT } from '../exit-codes';
-import { addMonitorFlags, readMonitor, type SourceFlags } from '../monitor-flags';
+import { EXIT } from '../output/exit-codes';
+import { addMonitorFlags, readMonitor, type SourceFlags } from '../flags/monitor';
 import { deliveryRow, dryRunRows } from '../output/monitor-rows';
 import { printRows } from '../output/tab-rows';
 import { oneLine, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
-import { lastFailure, tellPrompts } from '../troubles';
+import type { Runtime } from '../runtime/runtime';
+import { lastFailure, tellPrompts } from '../output/troubles';
 
 /** Makes `command` run a monitor in the foreground. */
 export function makeWatcher(command: Command, source: SourceFlags, runtime: Runtime): Command {

@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
-import { InputError } from '../../services/input-error';
-import type { Monitors } from '../../services/monitors/api';
+import { InputError } from '../../services/platform/input-error';
+import type { Monitors } from '../../services/automation/monitors/api';
 import { countDeliveries } from '../../shared/monitor-text';
 import type { Monitor } from '../../shared/monitors';
-import { EXIT } from '../exit-codes';
-import { findNamed } from '../find-named';
-import { jsonFlag, someText } from '../flags';
-import { addMonitorFlags, readMonitor, SOURCES, type SourceFlags } from '../monitor-flags';
+import { EXIT } from '../output/exit-codes';
+import { findNamed } from '../lookup/named';
+import { jsonFlag, someText } from '../flags/common';
+import { addMonitorFlags, readMonitor, SOURCES, type SourceFlags } from '../flags/monitor';
 import { deliveryJson, deliveryRow, findingRow, monitorJson, monitorRow } from '../output/monitor-rows';
 import { printRows } from '../output/tab-rows';
 import { printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import { makeWatcher, refuseAmbiguity, tellAddress, warnOfFaults } from './monitor-watch';
 
 interface Flags {

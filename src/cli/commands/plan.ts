@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { commandToPaste } from '../../services/command-line/quoting';
+import { commandToPaste } from '../../services/platform/process/quoting';
 import { section } from '../output/run-text';
 import { oneLine, print, printJson, quoted, say } from '../output/terminal';
-import { savePlan, templateOf } from '../plan-file';
-import { addTurnFlags, objectiveFlag, openFor, requestOf, type RunFlags } from '../run-flags';
-import type { Runtime } from '../runtime';
+import { savePlan, templateOf } from '../output/plan-file';
+import { addTurnFlags, objectiveFlag, openFor, requestOf, type RunFlags } from '../flags/run';
+import type { Runtime } from '../runtime/runtime';
 
 export function registerPlan(program: Command, runtime: Runtime): void {
   const command = program

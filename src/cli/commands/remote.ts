@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RemoteClient, RemoteControl, RemoteStatus } from '../../services/codex/remote-control';
-import { InputError } from '../../services/input-error';
+import type { RemoteClient, RemoteControl, RemoteStatus } from '../../services/codex/protocol/remote-control';
+import { InputError } from '../../services/platform/input-error';
 import { messageOf } from '../../shared/errors';
-import { someText, wholeNumberUpTo } from '../flags';
+import { someText, wholeNumberUpTo } from '../flags/common';
 import { printRows, type Row } from '../output/tab-rows';
-import type { Runtime } from '../runtime';
-import { serverChoice } from '../server-flags';
+import type { Runtime } from '../runtime/runtime';
+import { serverChoice } from '../flags/server';
 
 const DAY_MS = 86_400_000;
 const NO_ENVIRONMENT = 'Remote control has no environment. Enable it, or give --environment-id.';

@@ -2,13 +2,13 @@ import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
 import { runReport } from '../../services/gate/run-report';
 import type { Run } from '../../shared/gate';
-import { findRun, noRunIn, requireRun } from '../find-run';
-import { detailedFlag, jsonFlag, taskNameFlag, type ReportFlags } from '../flags';
+import { findRun, noRunIn, requireRun } from '../lookup/run';
+import { detailedFlag, jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common';
 import { outputJson, runJson, taskJson } from '../output/json';
 import { headline, localTime, outputLines, runLines, taskLines, usage } from '../output/run-text';
 import { showRun } from '../output/show-run';
 import { oneLine, print, printJson } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 
 /** Each costs a scan of the folder. Older ones show as having passed earlier. */
 const COMPARED_RUNS = 20;

@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
-import { InputError } from '../../services/input-error';
+import { InputError } from '../../services/platform/input-error';
 import type { Access } from '../../shared/conversation';
 import type { Run } from '../../shared/gate';
-import { exitCodeOfHalt } from '../exit-codes';
-import { requireRun } from '../find-run';
-import { taskNameFlag } from '../flags';
+import { exitCodeOfHalt } from '../output/exit-codes';
+import { requireRun } from '../lookup/run';
+import { taskNameFlag } from '../flags/common';
 import { withProgress } from '../output/progress';
 import { commandFor, runLines, section } from '../output/run-text';
 import { showRun } from '../output/show-run';
 import { oneLine, print, say } from '../output/terminal';
-import { savePlan } from '../plan-file';
-import { addRunFlags, objectiveFlag, openFor, requestOf, type RunFlags } from '../run-flags';
-import type { Runtime } from '../runtime';
+import { savePlan } from '../output/plan-file';
+import { addRunFlags, objectiveFlag, openFor, requestOf, type RunFlags } from '../flags/run';
+import type { Runtime } from '../runtime/runtime';
 
 type NewRunFlags = RunFlags & { readonly objective: string };
 

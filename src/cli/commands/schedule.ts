@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import type { Services } from '../../services/create-services';
-import { InputError } from '../../services/input-error';
-import type { Schedules } from '../../services/schedules/schedules';
+import { InputError } from '../../services/platform/input-error';
+import type { Schedules } from '../../services/automation/schedules/schedules';
 import { matchesSearch, SCHEDULE_STATUSES, type Schedule, type ScheduleStatus } from '../../shared/schedules';
-import { EXIT } from '../exit-codes';
-import { findNamed } from '../find-named';
-import { jsonFlag, oneOf, someText, type ReportFlags } from '../flags';
+import { EXIT } from '../output/exit-codes';
+import { findNamed } from '../lookup/named';
+import { jsonFlag, oneOf, someText, type ReportFlags } from '../flags/common';
 import { runLine, scheduleRunJson, showSchedule, showSchedules } from '../output/schedule-text';
 import { oneLine, print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
-import { addScheduleFlags, configFrom, type ScheduleFlags } from '../schedule-flags';
+import type { Runtime } from '../runtime/runtime';
+import { addScheduleFlags, configFrom, type ScheduleFlags } from '../flags/schedule';
 import { registerHeartbeat } from './heartbeat';
 
 type Action<Flags> = (schedule: Schedule, services: Services, flags: Flags) => void | Promise<void>;

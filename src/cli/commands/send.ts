@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
-import type { Sent } from '../../services/servers/send';
-import { EXIT } from '../exit-codes';
-import { oneOf, someText } from '../flags';
+import type { Sent } from '../../services/external-servers/send';
+import { EXIT } from '../output/exit-codes';
+import { oneOf, someText } from '../flags/common';
 import { oneLine, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
-import { blameSandbox } from '../sandbox-note';
-import { serverChoice } from '../server-flags';
+import type { Runtime } from '../runtime/runtime';
+import { blameSandbox } from '../output/sandbox-note';
+import { serverChoice } from '../flags/server';
 
 const MODES = ['auto', 'start', 'steer'] as const;
 

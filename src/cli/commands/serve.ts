@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { once } from 'node:events';
-import { accessTo } from '../../services/codex/server-list';
-import { InputError } from '../../services/input-error';
-import { EXIT } from '../exit-codes';
-import { someText } from '../flags';
+import { accessTo } from '../../services/codex/protocol/server-list';
+import { InputError } from '../../services/platform/input-error';
+import { EXIT } from '../output/exit-codes';
+import { someText } from '../flags/common';
 import { print, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
-import { checkedEndpoint, serverChoice } from '../server-flags';
+import type { Runtime } from '../runtime/runtime';
+import { checkedEndpoint, serverChoice } from '../flags/server';
 import { codexGroup } from './codex-group';
 
 export function registerServe(program: Command, runtime: Runtime): void {

@@ -2,19 +2,19 @@ import type { Command } from 'commander';
 import { once } from 'node:events';
 import { stat, truncate } from 'node:fs/promises';
 import { version } from '../../../package.json';
-import { startProgram } from '../../services/children/programs';
+import { startProgram } from '../../services/platform/process/programs';
 import type { Services } from '../../services/create-services';
-import { launcherOf, launcherService, userServicesOf } from '../../services/service/launcher-service';
-import type { ServiceSpec } from '../../services/service/manager';
-import { whenOutdated } from '../../services/service/renewal';
+import { launcherOf, launcherService, userServicesOf } from '../../services/automation/os-service/launcher-service';
+import type { ServiceSpec } from '../../services/automation/os-service/manager';
+import { whenOutdated } from '../../services/automation/os-service/renewal';
 import { formatMoment } from '../../shared/recurrence-text';
-import { EXIT } from '../exit-codes';
-import { jsonFlag } from '../flags';
+import { EXIT } from '../output/exit-codes';
+import { jsonFlag } from '../flags/common';
 import { printServiceFiles, serviceJson, serviceLines } from '../output/service-text';
 import { oneLine, print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
-import { hostOf } from '../service-host';
-import { tellErrors, tellPrompts } from '../troubles';
+import type { Runtime } from '../runtime/runtime';
+import { hostOf } from '../runtime/service-host';
+import { tellErrors, tellPrompts } from '../output/troubles';
 
 const SERVICE = {
   id: 'wheelhouse',

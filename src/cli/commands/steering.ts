@@ -1,15 +1,15 @@
 import { Option, type Command } from 'commander';
 import type { Runs } from '../../services/gate/api';
-import { InputError } from '../../services/input-error';
+import { InputError } from '../../services/platform/input-error';
 import type { Breach, Run, RunStatus } from '../../shared/gate';
-import { requireRun } from '../find-run';
-import { jsonFlag, oneOf, someText, taskNameFlag, type ReportFlags } from '../flags';
+import { requireRun } from '../lookup/run';
+import { jsonFlag, oneOf, someText, taskNameFlag, type ReportFlags } from '../flags/common';
 import { breachLines, shortId } from '../output/breach-text';
 import { runJson } from '../output/json';
 import { headline, nextSteps } from '../output/run-text';
 import { heldLines } from '../output/show-run';
 import { print, printJson } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 
 const AFTER_A_BLOCK: readonly RunStatus[] = ['IMPLEMENTING', 'FIXING', 'REVERIFYING'];
 const DECISIONS = {

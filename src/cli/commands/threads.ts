@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { jsonFlag, someText } from '../flags';
+import { jsonFlag, someText } from '../flags/common';
 import { printRows } from '../output/tab-rows';
 import { oneLine, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
-import { addServerFlags, serverChoice } from '../server-flags';
+import type { Runtime } from '../runtime/runtime';
+import { addServerFlags, serverChoice } from '../flags/server';
 
 interface Flags {
   readonly cwd?: string;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { requireFolder } from '../../services/require-folder';
-import { jsonFlag } from '../flags';
+import { requireFolder } from '../../services/platform/files/require-folder';
+import { jsonFlag } from '../flags/common';
 import { oneLine, print, printJson } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 
 interface TrustFlags {
   readonly revoke?: boolean;

@@ -9,15 +9,15 @@ import type { Check } from '../../services/gate/profile-types';
 import { loadProfile } from '../../services/gate/profiles';
 import type { CheckResult, Run, RunCheck } from '../../shared/gate';
 import { isOpenRun } from '../../shared/run-standing';
-import { EXIT } from '../exit-codes';
-import { findRun } from '../find-run';
-import { detailedFlag, jsonFlag, someText, taskNameFlag, type ReportFlags } from '../flags';
+import { EXIT } from '../output/exit-codes';
+import { findRun } from '../lookup/run';
+import { detailedFlag, jsonFlag, someText, taskNameFlag, type ReportFlags } from '../flags/common';
 import { checkJson, gateJson } from '../output/json';
 import { withProgress } from '../output/progress';
 import { checkLine, checkLines, gateLines, headline, nextSteps } from '../output/run-text';
 import { heldLines } from '../output/show-run';
 import { oneLine, print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 
 interface VerifyFlags extends ReportFlags {
   readonly profile?: string;

@@ -1,12 +1,12 @@
 import { version } from '../../../package.json';
-import { findProgram } from '../../services/children/programs';
-import type { Launch } from '../../services/codex/launch';
+import { findProgram } from '../../services/platform/process/programs';
+import type { Launch } from '../../services/codex/protocol/launch';
 import type { Services } from '../../services/create-services';
 import { standaloneSandbox, trySandbox } from '../../services/gate/checks';
 import { describeAccount } from '../../shared/account-text';
 import type { Banner, Setup } from '../../shared/setup';
 import { findAccount } from '../commands/accounts';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import type { Finding } from './finding';
 
 export function* examineVersions(): Generator<Finding> {

@@ -1,5 +1,5 @@
 import { describeFailed, troubleOf } from '../../shared/monitor-text';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import type { Finding } from './finding';
 
 /** Only those that are kept from their work. */

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { passes } from '../../services/gate/conditions';
 import type { Run } from '../../shared/gate';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import type { Finding } from './finding';
 
 const TEST = "require('node:assert').equal(require('./sum.cjs')(2, 3), 5);\n";

@@ -1,6 +1,6 @@
 // Monitors as codex-monitor's tab-separated rows, and as JSON.
-import type { DryRun } from '../../services/monitors/api';
-import type { SqlitePosition } from '../../services/monitors/sources/agmsg/sqlite-mailbox';
+import type { DryRun } from '../../services/automation/monitors/api';
+import type { SqlitePosition } from '../../services/automation/monitors/sources/agmsg/sqlite-mailbox';
 import { describeFailed, describeRetrying } from '../../shared/monitor-text';
 import type {
   DeliveryRecord,

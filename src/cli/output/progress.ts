@@ -1,8 +1,8 @@
 import { relative } from 'node:path';
 import type { Services } from '../../services/create-services';
-import type { Disposable } from '../../services/events';
-import { isInside } from '../../services/paths';
-import { Serial } from '../../services/serial';
+import type { Disposable } from '../../services/platform/events';
+import { isInside } from '../../services/platform/files/paths';
+import { Serial } from '../../services/platform/serial';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { checkLine } from './run-text';

@@ -1,5 +1,5 @@
 // A run and its parts, as lines for a person.
-import { commandToPaste } from '../../services/command-line/quoting';
+import { commandToPaste } from '../../services/platform/process/quoting';
 import { DAMAGED, passes } from '../../services/gate/conditions';
 import { count, formatDuration } from '../../shared/format';
 import type { AgentOutput, Blocker, Failure, Run, RunCheck, RunTask } from '../../shared/gate';

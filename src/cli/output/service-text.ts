@@ -1,6 +1,6 @@
-import { commandToPaste } from '../../services/command-line/quoting';
-import type { ServiceFile } from '../../services/service/manager';
-import type { ServiceStatus } from '../../services/service/user-services';
+import { commandToPaste } from '../../services/platform/process/quoting';
+import type { ServiceFile } from '../../services/automation/os-service/manager';
+import type { ServiceStatus } from '../../services/automation/os-service/user-services';
 import { redact } from '../../shared/redact';
 import { oneLine, print, quoted, say } from './terminal';
 

@@ -1,6 +1,6 @@
 import type { Services } from '../../services/create-services';
 import type { Run } from '../../shared/gate';
-import type { ReportFlags } from '../flags';
+import type { ReportFlags } from '../flags/common';
 import { breachLines } from './breach-text';
 import { runJson } from './json';
 import { nextSteps, runLines, section } from './run-text';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Accounts } from '../../services/accounts/api';
+import type { Accounts } from '../../services/codex/accounts/api';
 import { accountIcon, describeAccount, standingLines } from '../../shared/account-text';
 import type { Account } from '../../shared/accounts';
-import { plainLabel } from '../plain-text';
+import { plainLabel } from '../ui/plain-text';
 
 export function accountItem(account: Account, icon = accountIcon(account)): vscode.QuickPickItem {
   const standing = plainLabel(standingLines(account, Date.now()).join(' · '));

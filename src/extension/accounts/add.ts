@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { Accounts } from '../../services/accounts/api';
-import { PRESETS } from '../../services/accounts/presets';
+import type { Accounts } from '../../services/codex/accounts/api';
+import { PRESETS } from '../../services/codex/accounts/presets';
 import type { Services } from '../../services/create-services';
 import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
 import { API_KEY } from '../codex/sign-in';
-import { plainNotice } from '../plain-text';
-import { Questions, separator } from '../questions';
+import { plainNotice } from '../ui/plain-text';
+import { Questions, separator } from '../ui/questions';
 import { accountWithId } from './account-item';
 import { askForKey, chatGptChoices } from './credentials';
 import { importProviders } from './import';

@@ -1,7 +1,7 @@
-import type { Accounts } from '../../services/accounts/api';
+import type { Accounts } from '../../services/codex/accounts/api';
 import type { Account, AutoSwitch, SwitchRules } from '../../shared/accounts';
-import { plainLabel } from '../plain-text';
-import { given, Questions, separator, type Choice } from '../questions';
+import { plainLabel } from '../ui/plain-text';
+import { given, Questions, separator, type Choice } from '../ui/questions';
 import { accountItem, accountWithId } from './account-item';
 
 const TITLE = 'Automatic Switching';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { ProviderDraft } from '../../services/accounts/api';
-import type { ConnectionTest } from '../../services/accounts/test-connection';
+import type { ProviderDraft } from '../../services/codex/accounts/api';
+import type { ConnectionTest } from '../../services/codex/accounts/test-connection';
 import { messageOf } from '../../shared/errors';
-import { cancellable } from '../dialogs';
+import { cancellable } from '../ui/dialogs';
 
 /** Shows the cause of a failure. Resolves with whether it works, or with nothing if it was cancelled. */
 export async function testConnection(

@@ -1,11 +1,11 @@
 // Asks for what an account signs in with. Each gives nothing if the user backs out.
 import * as vscode from 'vscode';
-import type { Accounts, AccountSignIn } from '../../services/accounts/api';
-import type { LoginPage } from '../../services/codex/account';
+import type { Accounts, AccountSignIn } from '../../services/codex/accounts/api';
+import type { LoginPage } from '../../services/codex/protocol/account';
 import type { Services } from '../../services/create-services';
 import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
 import { runsTurns } from '../codex/confirm';
-import { readCodexSettings } from '../codex/settings';
+import { readCodexSettings } from '../runtime/codex-settings';
 import {
   BROWSER,
   chooseAndSignIn,
@@ -14,9 +14,9 @@ import {
   signInAndReport,
   signOut,
 } from '../codex/sign-in';
-import { confirm } from '../dialogs';
-import { plainNotice } from '../plain-text';
-import { Questions, type Choice } from '../questions';
+import { confirm } from '../ui/dialogs';
+import { plainNotice } from '../ui/plain-text';
+import { Questions, type Choice } from '../ui/questions';
 
 const STORAGE = 'It is kept in the editor’s secret storage.';
 

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import type { ProviderImporter } from '../../services/accounts/import-providers';
+import type { ProviderImporter } from '../../services/codex/accounts/import-providers';
 import { count } from '../../shared/format';
-import { browseFolder } from '../dialogs';
-import { plainLabel, plainNotice } from '../plain-text';
-import { Questions } from '../questions';
+import { browseFolder } from '../ui/dialogs';
+import { plainLabel, plainNotice } from '../ui/plain-text';
+import { Questions } from '../ui/questions';
 
 export async function importProviders(importer: ProviderImporter): Promise<void> {
   const { usualFolder } = importer;

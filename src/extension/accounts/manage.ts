@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import { hasLogin, type Account } from '../../shared/accounts';
-import { confirm } from '../dialogs';
-import { plainNotice } from '../plain-text';
-import { Questions, separator, type Choice } from '../questions';
+import { confirm } from '../ui/dialogs';
+import { plainNotice } from '../ui/plain-text';
+import { Questions, separator, type Choice } from '../ui/questions';
 import { accountItem, accountWithId } from './account-item';
 import { testConnection } from './connection';
 import { signInAgain, signOutOf } from './credentials';

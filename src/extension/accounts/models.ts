@@ -1,11 +1,11 @@
 // The questions about a provider's models. Each gives nothing if the user cancels.
 import * as vscode from 'vscode';
-import type { ProviderDraft } from '../../services/accounts/api';
-import type { ConnectionTest } from '../../services/accounts/test-connection';
+import type { ProviderDraft } from '../../services/codex/accounts/api';
+import type { ConnectionTest } from '../../services/codex/accounts/test-connection';
 import { messageOf } from '../../shared/errors';
-import { cancellable } from '../dialogs';
-import { plainLabel, plainNotice } from '../plain-text';
-import { given, Questions } from '../questions';
+import { cancellable } from '../ui/dialogs';
+import { plainLabel, plainNotice } from '../ui/plain-text';
+import { given, Questions } from '../ui/questions';
 
 const PROMPT = 'Type the names of the models, with commas between them. The first is the default.';
 

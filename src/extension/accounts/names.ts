@@ -1,5 +1,5 @@
-import type { Accounts } from '../../services/accounts/api';
-import { Questions } from '../questions';
+import type { Accounts } from '../../services/codex/accounts/api';
+import { Questions } from '../ui/questions';
 
 /** `id` is that of the account whose name it is to be. */
 export function askForName(

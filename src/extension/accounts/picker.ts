@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import { hasLogin, type Account } from '../../shared/accounts';
-import { Questions, separator, type Choice } from '../questions';
+import { Questions, separator, type Choice } from '../ui/questions';
 import { accountItem, accountWithId } from './account-item';
 import { signInAgain } from './credentials';
 

@@ -1,9 +1,9 @@
-import type { ProviderDraft } from '../../services/accounts/api';
-import { PLACEHOLDER, type Preset } from '../../services/accounts/presets';
+import type { ProviderDraft } from '../../services/codex/accounts/api';
+import { PLACEHOLDER, type Preset } from '../../services/codex/accounts/presets';
 import type { Services } from '../../services/create-services';
 import type { Account, Provider } from '../../shared/accounts';
 import { formatNumber } from '../../shared/format';
-import { given, Questions, type Field } from '../questions';
+import { given, Questions, type Field } from '../ui/questions';
 import { testConnection } from './connection';
 import { askForKey } from './credentials';
 import { chooseDefaultModel, chooseModels, typeModels } from './models';

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { AccountAction } from '../../shared/setup';
-import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
-import type { Runtime } from '../runtime';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import type { Runtime } from '../runtime/runtime';
 import { accountWithId } from './account-item';
 import { addAccount } from './add';
 import { configureAutoSwitch } from './auto-switch';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Accounts } from '../../services/accounts/api';
+import type { Accounts } from '../../services/codex/accounts/api';
 import {
   accountIcon,
   describeAccount,
@@ -9,7 +9,7 @@ import {
 } from '../../shared/account-text';
 import type { AccountsState } from '../../shared/accounts';
 import { firstLine } from '../../shared/format';
-import { plainLabel } from '../plain-text';
+import { plainLabel } from '../ui/plain-text';
 
 const MAX_NAME_CHARS = 24;
 

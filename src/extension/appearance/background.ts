@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { imageFormatOf } from '../../shared/image-format';
-import { unquoted, withHome } from '../typed-path';
+import { unquoted, withHome } from '../ui/typed-path';
 
 const MAX_MB = 10;
 

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Prompt } from '../../shared/prompts';
-import { tellDesktop, wantsNotice } from '../desktop-notice';
-import { plainNotice } from '../plain-text';
-import type { Runtime } from '../runtime';
+import { tellDesktop, wantsNotice } from '../ui/desktop-notice';
+import { plainNotice } from '../ui/plain-text';
+import type { Runtime } from '../runtime/runtime';
 import type { ChatViews } from './chat-views';
 
 const WANTS: Readonly<Record<Prompt['kind'], string>> = {

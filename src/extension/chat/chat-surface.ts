@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ChatPort, ChatSession } from '../../services/chat/chat-session';
+import type { ChatPort, ChatSession } from '../../services/chat/session/chat-session';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
 import type { FromWebview, ToWebview } from '../../shared/messages';

@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import { messageOf } from '../../shared/errors';
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
-import { currentFolder } from '../current-editor';
-import type { Runtime } from '../runtime';
+import { currentFolder } from '../ui/current-editor';
+import type { Runtime } from '../runtime/runtime';
 import { ChatSurface } from './chat-surface';
 import { loadPage, type Place } from './page';
 

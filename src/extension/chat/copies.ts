@@ -3,11 +3,11 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { HistoryEntry } from '../../shared/history';
-import type { EditorLog } from '../codex/log';
-import { onRows, registerCommands } from '../commands';
-import { remark } from '../dialogs';
-import { plainNotice } from '../plain-text';
-import type { Runtime } from '../runtime';
+import type { EditorLog } from '../ui/log';
+import { onRows, registerCommands } from '../ui/commands';
+import { remark } from '../ui/dialogs';
+import { plainNotice } from '../ui/plain-text';
+import type { Runtime } from '../runtime/runtime';
 import type { ChatViews } from './chat-views';
 
 const MAX_NAME_CHARS = 60;

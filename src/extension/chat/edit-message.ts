@@ -2,7 +2,7 @@ import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
 import type { Consent, Outcome } from '../../services/review/outcome';
 import type { EditorRequest } from '../../shared/messages';
-import { carryOut } from '../undo/carry-out';
+import { carryOut } from '../review/carry-out';
 
 const DONE = 'Sent the edited message. Redo brings back the turns that it replaced.';
 

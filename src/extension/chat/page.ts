@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { DataFolder } from '../../services/data-folder';
+import { DataFolder } from '../../services/platform/files/data-folder';
 
 export type Place = 'view' | 'tab';
 

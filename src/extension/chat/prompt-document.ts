@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import { promptText } from '../../shared/prompt-text';
 import type { Prompt } from '../../shared/prompts';
-import { showFile } from '../opening';
-import type { Runtime } from '../runtime';
+import { showFile } from '../ui/opening';
+import type { Runtime } from '../runtime/runtime';
 
 const SCHEME = 'wheelhouse-request';
 /** package.json gives this name a language whose lines wrap. */

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import { isAtWork } from '../../shared/conversation';
-import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
-import { currentFolder } from '../current-editor';
-import { remark } from '../dialogs';
-import { plainLabel } from '../plain-text';
-import type { Runtime } from '../runtime';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import { currentFolder } from '../ui/current-editor';
+import { remark } from '../ui/dialogs';
+import { plainLabel } from '../ui/plain-text';
+import type { Runtime } from '../runtime/runtime';
 import { CHAT_TAB, CHAT_VIEW, type ChatViews } from './chat-views';
 import { registerPromptDocuments } from './prompt-document';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { isInside } from '../../services/paths';
-import { save } from '../saving';
+import { isInside } from '../../services/platform/files/paths';
+import { save } from '../ui/saving';
 
 /** Codex reads the disk, so it does not see what these hold. */
 export function unsavedFiles(folder: string): vscode.TextDocument[] {

@@ -1,5 +1,5 @@
 import type { Services } from '../../services/create-services';
-import { confirm } from '../dialogs';
+import { confirm } from '../ui/dialogs';
 
 /** Whether a turn runs in this window. */
 export function runsTurns(services: Services | undefined): boolean {

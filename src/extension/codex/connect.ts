@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Codex } from '../../services/setup/create-codex';
+import type { Codex } from '../../services/codex/setup/create-codex';
 import type { Banner } from '../../shared/setup';
-import { browseFile, inStatusBar } from '../dialogs';
-import { plainNotice } from '../plain-text';
+import { browseFile, inStatusBar } from '../ui/dialogs';
+import { plainNotice } from '../ui/plain-text';
 import { mayInterrupt } from './confirm';
 
 const STATUS_MS = 4000;

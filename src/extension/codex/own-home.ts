@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Codex } from '../../services/setup/create-codex';
-import { plainNotice } from '../plain-text';
+import type { Codex } from '../../services/codex/setup/create-codex';
+import { plainNotice } from '../ui/plain-text';
 
 /** Every conversation does this as it loads. The command is for seeing the result at once. */
 export async function importPersonalFiles(codex: Codex): Promise<void> {

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { Codex } from '../../services/setup/create-codex';
+import type { Codex } from '../../services/codex/setup/create-codex';
 import type { AccountAction, InstallAction, SetupAction } from '../../shared/setup';
-import { registerCommands } from '../commands';
-import { openMachineSettings, openWebPage } from '../opening';
+import { registerCommands } from '../ui/commands';
+import { openMachineSettings, openWebPage } from '../ui/opening';
 import { mayInterrupt } from './confirm';
 import { chooseProgram, openConfig, reconnect, setUpSandbox } from './connect';
-import type { EditorLog } from './log';
+import type { EditorLog } from '../ui/log';
 import { importPersonalFiles, useOwnHome } from './own-home';
 import { openSignInPage, signInWith } from './sign-in';
 

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { LoginPage } from '../../services/codex/account';
-import type { Codex } from '../../services/setup/create-codex';
-import type { SignIn } from '../../services/setup/sign-in';
-import { confirm } from '../dialogs';
-import { openWebPage } from '../opening';
-import { plainNotice } from '../plain-text';
+import type { LoginPage } from '../../services/codex/protocol/account';
+import type { Codex } from '../../services/codex/setup/create-codex';
+import type { SignIn } from '../../services/codex/setup/sign-in';
+import { confirm } from '../ui/dialogs';
+import { openWebPage } from '../ui/opening';
+import { plainNotice } from '../ui/plain-text';
 import { mayInterrupt } from './confirm';
-import { readCodexSettings } from './settings';
+import { readCodexSettings } from '../runtime/codex-settings';
 
 export type Way = LoginPage | 'apiKey';
 

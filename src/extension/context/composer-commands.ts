@@ -3,11 +3,11 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import { NO_PROJECT } from '../../shared/history';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
-import { browseFolder } from '../dialogs';
-import { plainLabel } from '../plain-text';
-import type { Runtime } from '../runtime';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import { browseFolder } from '../ui/dialogs';
+import { plainLabel } from '../ui/plain-text';
+import type { Runtime } from '../runtime/runtime';
 
 interface Target {
   readonly conversationId?: string;

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { Attachment } from '../../shared/attachments';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
-import { currentEditor, currentFile } from '../current-editor';
-import { plainLabel } from '../plain-text';
-import { fileAttachment, problemAttachment, selectionAttachment } from './attachments';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import { currentEditor, currentFile } from '../ui/current-editor';
+import { plainLabel } from '../ui/plain-text';
+import { fileAttachment, problemAttachment, selectionAttachment } from '../chat/attachments/attachments';
 
 const MAX_LISTED_PROBLEMS = 1000;
 const PROBLEM_ICONS = ['error', 'warning', 'info', 'info'];

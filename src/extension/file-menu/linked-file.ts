@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { withHome } from '../typed-path';
+import { withHome } from '../ui/typed-path';
 
 /** Where a path in a conversation leads. `folder` is the conversation's. */
 export function linkedFile(path: string, folder: string): vscode.Uri {

@@ -2,10 +2,10 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileMenuContext } from '../../shared/file-links';
-import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
-import { confirm } from '../dialogs';
-import type { Runtime } from '../runtime';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import { confirm } from '../ui/dialogs';
+import type { Runtime } from '../runtime/runtime';
 import { linkedFile, reveal, statOf } from './linked-file';
 
 const MAX_COPIED_MB = 10;

@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Senders } from '../../services/bin/dependents';
-import type { BinEntry, Transferred } from '../../services/bin/recycle-bin';
+import type { Senders } from '../../services/trash/dependents';
+import type { BinEntry, Transferred } from '../../services/trash/recycle-bin';
 import type { Conversation } from '../../services/conversations/conversation';
 import { count, firstLine } from '../../shared/format';
 import type { ChatViews } from '../chat/chat-views';
-import { plainNotice } from '../plain-text';
-import { browseFolder, confirm, inProgress } from '../dialogs';
-import type { Runtime } from '../runtime';
+import { plainNotice } from '../ui/plain-text';
+import { browseFolder, confirm, inProgress } from '../ui/dialogs';
+import type { Runtime } from '../runtime/runtime';
 
 /** What the tree's menus pass. The bin's own row has no `deleted`, and means all. */
 export interface BinTarget {

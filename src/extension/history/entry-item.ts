@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { BinEntry } from '../../services/bin/recycle-bin';
+import type { BinEntry } from '../../services/trash/recycle-bin';
 import type { Activity } from '../../shared/conversation';
 import { describeAge, NO_PROJECT, type HistoryEntry } from '../../shared/history';
 

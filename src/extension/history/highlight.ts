@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { Serial } from '../../services/serial';
+import { Serial } from '../../services/platform/serial';
 import type { HistoryEntry } from '../../shared/history';
 import type { ChatViews } from '../chat/chat-views';
 import type { HistoryNode, HistoryTree } from './tree';

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { History } from '../../services/conversations/history';
 import { messageOf } from '../../shared/errors';
 import { describeAge, NO_PROJECT, type HistoryEntry } from '../../shared/history';
-import { plainLabel } from '../plain-text';
+import { plainLabel } from '../ui/plain-text';
 
 const TYPING_PAUSE_MS = 150;
 

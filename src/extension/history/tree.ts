@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { BinEntry } from '../../services/bin/recycle-bin';
+import type { BinEntry } from '../../services/trash/recycle-bin';
 import type { Shelf } from '../../services/conversations/history';
 import { messageOf } from '../../shared/errors';
 import { groupByProject, NO_PROJECT, type HistoryEntry, type HistoryList } from '../../shared/history';
-import { workspaceFolders } from '../current-editor';
-import type { Runtime } from '../runtime';
+import { workspaceFolders } from '../ui/current-editor';
+import type { Runtime } from '../runtime/runtime';
 import { BIN_ITEM, deletedItem, entryItem } from './entry-item';
 
 export type HistoryNode =

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Import } from '../../services/install/import-file';
-import { archiveName, OFFICIAL_API, OFFICIAL_PAGE } from '../../services/install/platform';
-import { browseFile } from '../dialogs';
-import { openWebPage } from '../opening';
+import type { Import } from '../../services/codex/install/import-file';
+import { archiveName, OFFICIAL_API, OFFICIAL_PAGE } from '../../services/codex/setup/platform';
+import { browseFile } from '../ui/dialogs';
+import { openWebPage } from '../ui/opening';
 
 interface Step extends vscode.QuickPickItem {
   readonly link?: string;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
-import type { InstallStatus } from '../../services/install/installer';
-import { marksOf, prunedText } from '../../services/install/wording';
+import type { InstallStatus } from '../../services/codex/install/installer';
+import { marksOf, prunedText } from '../../services/codex/install/wording';
 import { announce, switchVersion, withProgress } from './tasks';
 
 interface Choice extends vscode.QuickPickItem {

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { InstallAction } from '../../shared/setup';
-import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
-import type { Runtime } from '../runtime';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import type { Runtime } from '../runtime/runtime';
 import { askForFiles } from './from-file';
 import { checkForUpdates, manageVersions } from './manage';
 import { restartIfIdle, switchVersion } from './tasks';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
-import type { Job } from '../../services/install/job';
+import type { Job } from '../../services/codex/install/job';
 import { reconnect } from '../codex/connect';
-import { plainNotice } from '../plain-text';
+import { plainNotice } from '../ui/plain-text';
 
 /** Runs a task of the installer with progress. Nothing means that the user cancelled it. */
 export async function withProgress<T>(

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../shared/errors';
 import { firstLine } from '../../shared/format';
-import { workspaceFolders } from '../current-editor';
-import { openMachineSettings } from '../opening';
-import { plainLabel, plainNotice } from '../plain-text';
-import { Questions } from '../questions';
-import type { Runtime } from '../runtime';
-import { readRuleSettings, SECTION } from './settings';
+import { workspaceFolders } from '../ui/current-editor';
+import { openMachineSettings } from '../ui/opening';
+import { plainLabel, plainNotice } from '../ui/plain-text';
+import { Questions } from '../ui/questions';
+import type { Runtime } from '../runtime/runtime';
+import { readRuleSettings, SECTION } from '../runtime/prompt-rule-settings';
 
 const SCHEME = 'wheelhouse-prompt';
 const PATHS = { own: '/Own prompt.md', result: '/With rules.md' };

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { PromptRules } from '../../services/prompt-rules/prompt-rules';
+import type { PromptRules } from '../../services/codex/prompt-rules/prompt-rules';
 import { count } from '../../shared/format';
-import { askForGuiFile } from '../codex-gui-file';
-import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
-import type { Runtime } from '../runtime';
+import { askForGuiFile } from '../ui/codex-gui-file';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import type { Runtime } from '../runtime/runtime';
 import { offerSettings, registerPreviews, showPreview } from './preview';
-import { SECTION } from './settings';
+import { SECTION } from '../runtime/prompt-rule-settings';
 
 export function registerPromptRules(runtime: Runtime, log: EditorLog): vscode.Disposable {
   const commands = {

@@ -1,5 +1,5 @@
 import { relative, sep } from 'node:path';
-import { isInside } from '../../services/paths';
+import { isInside } from '../../services/platform/files/paths';
 import { fenceAround } from '../../shared/attachments';
 
 /** A comment that has not been sent. Plain JSON, because it is stored. */

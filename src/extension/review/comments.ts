@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
-import type { Runtime } from '../runtime';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import type { Runtime } from '../runtime/runtime';
 import { commentMessage, type LineComment } from './comment-message';
 import type { CommentThreads, ShownComment } from './comment-threads';
 

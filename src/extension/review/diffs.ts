@@ -5,7 +5,7 @@ import type { FileDiff } from '../../services/review/changed-files';
 import { blobOf, type Content } from '../../services/review/content';
 import { readContent } from '../../services/review/disk';
 import type { Entry } from '../../services/snapshots/types';
-import { columnForFiles } from '../opening';
+import { columnForFiles } from '../ui/opening';
 import { asAfterSide, noteUri, originalUri, versionUri } from './versions';
 
 /** VS Code takes a file for binary if it finds a zero among this many bytes. */

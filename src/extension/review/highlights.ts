@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Hunk } from '../../services/review/lines';
-import { Serial } from '../../services/serial';
+import { Serial } from '../../services/platform/serial';
 import { count } from '../../shared/format';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import type { PendingFiles } from './pending-files';
 import { commonHunks, queriesIn, visibleTabs, type ShownHunks } from './shown-hunks';
 

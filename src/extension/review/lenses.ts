@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import type { PendingFiles } from './pending-files';
 import { commonHunks, queriesIn, visibleTabs } from './shown-hunks';
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
-import { currentFile } from '../current-editor';
-import { remark } from '../dialogs';
+import { currentFile } from '../ui/current-editor';
+import { remark } from '../ui/dialogs';
 import { openUnreviewed } from './originals';
 import type { PendingFiles } from './pending-files';
 import { ORIGINAL_SCHEME, pathOf } from './versions';

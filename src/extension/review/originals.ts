@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import { renameSides, showDiff, showMultiDiff, sidesOf, singleDiff, type Sides } from './diffs';
 import type { PendingFiles } from './pending-files';
 import { registerReadOnlyFiles } from './read-only-files';

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
-import type { Log } from '../../services/log';
-import { isInside } from '../../services/paths';
+import type { Log } from '../../services/platform/log';
+import { isInside } from '../../services/platform/files/paths';
 import type { Standing, UnreviewedFile } from '../../services/review/unreviewed';
-import { Serial } from '../../services/serial';
+import { Serial } from '../../services/platform/serial';
 import { messageOf } from '../../shared/errors';
-import { workspaceFolders } from '../current-editor';
-import type { Runtime } from '../runtime';
+import { workspaceFolders } from '../ui/current-editor';
+import type { Runtime } from '../runtime/runtime';
 import { PathWatcher } from './path-watcher';
 import { pathOf } from './versions';
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
-import type { Runtime } from '../runtime';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import type { Runtime } from '../runtime/runtime';
 import { ChangesView } from './changes-view';
 import { CommentThreads } from './comment-threads';
 import { registerComments } from './comments';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Change, Entry } from '../../services/snapshots/types';
-import type { Runtime } from '../runtime';
+import type { Runtime } from '../runtime/runtime';
 import { registerReadOnlyFiles } from './read-only-files';
 
 /** Content from the snapshot store, which never changes. */

@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Breach, Run } from '../../shared/gate';
-import { showFile } from '../opening';
-import { plainLabel } from '../plain-text';
+import { showFile } from '../ui/opening';
+import { plainLabel } from '../ui/plain-text';
 import { showDiff, showMultiDiff, type Sides } from '../review/diffs';
 import { noteUri, versionUri } from '../review/versions';
 import { shortName } from './run-list';

@@ -3,9 +3,9 @@ import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
 import { runReport } from '../../services/gate/run-report';
 import type { Run } from '../../shared/gate';
-import { remark } from '../dialogs';
-import { showFile } from '../opening';
-import type { Runtime } from '../runtime';
+import { remark } from '../ui/dialogs';
+import { showFile } from '../ui/opening';
+import type { Runtime } from '../runtime/runtime';
 import { shortName } from './run-list';
 
 const SCHEME = 'wheelhouse-run';

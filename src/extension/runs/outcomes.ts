@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import { count, firstLine } from '../../shared/format';
 import type { Halt, Run } from '../../shared/gate';
 import { redact } from '../../shared/redact';
-import { tellDesktop } from '../desktop-notice';
-import { plainNotice } from '../plain-text';
-import type { Runtime } from '../runtime';
+import { tellDesktop } from '../ui/desktop-notice';
+import { plainNotice } from '../ui/plain-text';
+import type { Runtime } from '../runtime/runtime';
 import { shortName, type RunTarget } from './run-list';
 
 const MAX_MESSAGE_CHARS = 300;

@@ -4,11 +4,11 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Runs } from '../../services/gate/api';
-import { isFileError } from '../../services/input-error';
+import { isFileError } from '../../services/platform/input-error';
 import type { Run } from '../../shared/gate';
 import { hasEditablePlan } from '../../shared/run-actions';
-import { revealFault, showFile } from '../opening';
-import { save } from '../saving';
+import { revealFault, showFile } from '../ui/opening';
+import { save } from '../ui/saving';
 import { loadVerification } from '../verification/bundle';
 import { fileNameOf } from './documents';
 

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import { isInside } from '../../services/paths';
-import { Serial } from '../../services/serial';
+import { isInside } from '../../services/platform/files/paths';
+import { Serial } from '../../services/platform/serial';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { actionsFor, type RunAction } from '../../shared/run-actions';
 import { runStanding } from '../../shared/run-standing';
-import { workspaceFolders } from '../current-editor';
-import { plainLabel } from '../plain-text';
-import type { Runtime } from '../runtime';
+import { workspaceFolders } from '../ui/current-editor';
+import { plainLabel } from '../ui/plain-text';
+import type { Runtime } from '../runtime/runtime';
 
 /** Each costs a scan of its folder after a change. Older ones show as having passed earlier. */
 const COMPARED_RUNS = 5;

@@ -9,7 +9,7 @@ import {
   taskStanding,
   withNeed,
 } from '../../shared/run-standing';
-import { toneIcon } from '../icons';
+import { toneIcon } from '../ui/icons';
 import { node, type Row, type RunNode } from './tree-node';
 
 type Leaf = Omit<Row, 'runId'>;

@@ -4,8 +4,8 @@ import { findTemplates } from '../../services/gate/profiles/find';
 import { count, firstFew, firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { unsavedFiles } from '../chat/unsaved-files';
-import { browseJson } from '../dialogs';
-import { fileItem, Questions, required } from '../questions';
+import { browseJson } from '../ui/dialogs';
+import { fileItem, Questions, required } from '../ui/questions';
 import { shortName } from './run-list';
 
 const MAX_LISTED_CHECKS = 8;

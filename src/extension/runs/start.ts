@@ -5,7 +5,7 @@ import { describeAttachment } from '../../shared/attachments';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { isOpenRun } from '../../shared/run-standing';
-import { revealFault } from '../opening';
+import { revealFault } from '../ui/opening';
 import { loadVerification } from '../verification/bundle';
 import { askFolder, askObjective, askPlan, askProfile, confirmStart } from './start-questions';
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../shared/gate';
 import { isOpenRun, runStanding } from '../../shared/run-standing';
-import { toneIconName } from '../icons';
-import { plainLabel } from '../plain-text';
+import { toneIconName } from '../ui/icons';
+import { plainLabel } from '../ui/plain-text';
 import { shortName, type RunList } from './run-list';
 
 const MAX_NAME_CHARS = 24;

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Runs } from '../../services/gate/api';
 import { count } from '../../shared/format';
 import type { Run } from '../../shared/gate';
-import { cancellable } from '../dialogs';
+import { cancellable } from '../ui/dialogs';
 import { pickBreaches } from './breaches';
 import { shortName } from './run-list';
 

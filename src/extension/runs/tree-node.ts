@@ -1,4 +1,4 @@
-import { treeNode, type Row as TreeRow, type TreeNode } from '../row-tree';
+import { treeNode, type Row as TreeRow, type TreeNode } from '../ui/row-tree';
 import type { RunTarget } from './run-list';
 
 export type RunNode = TreeNode<RunTarget>;

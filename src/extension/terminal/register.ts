@@ -1,14 +1,14 @@
 import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
 import * as vscode from 'vscode';
-import { installCommandLine } from '../../services/command-line/install';
-import { DataFolder } from '../../services/data-folder';
-import type { Log } from '../../services/log';
-import { Serial } from '../../services/serial';
+import { installCommandLine } from '../../services/cli-launcher/install';
+import { DataFolder } from '../../services/platform/files/data-folder';
+import type { Log } from '../../services/platform/log';
+import { Serial } from '../../services/platform/serial';
 import { messageOf } from '../../shared/errors';
-import { readCodexSettings } from '../codex/settings';
-import { readRuleSettings } from '../prompt-rules/settings';
-import { readUsageSettings } from '../usage/settings';
+import { readCodexSettings } from '../runtime/codex-settings';
+import { readRuleSettings } from '../runtime/prompt-rule-settings';
+import { readUsageSettings } from '../runtime/usage-settings';
 
 /** Keeps the `wheelhouse` command current, and on the PATH of the integrated terminal. */
 export function registerTerminal(context: vscode.ExtensionContext, log: Log): vscode.Disposable {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { EditorLog } from '../codex/log';
-import { registerCommands } from '../commands';
-import type { Runtime } from '../runtime';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import type { Runtime } from '../runtime/runtime';
 import { UsagePage } from './usage-page';
 
 export function registerUsage(runtime: Runtime, extensionUri: vscode.Uri, log: EditorLog): vscode.Disposable {

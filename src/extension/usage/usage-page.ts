@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Usage } from '../../services/usage/usage';
 import type { FromUsagePage } from '../../shared/usage';
 import { loadPage } from '../chat/page';
-import { openMachineSettings } from '../opening';
+import { openMachineSettings } from '../ui/opening';
 
 /** The editor tab with the last 30 days. There is at most one. */
 export class UsagePage implements vscode.Disposable {

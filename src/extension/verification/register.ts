@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { EditorLog } from '../codex/log';
-import { reportError } from '../commands';
+import type { EditorLog } from '../ui/log';
+import { reportError } from '../ui/commands';
 import { loadVerification } from './bundle';
 import { createProfile } from './create-profile';
 import { CheckTasks, TASK_TYPE } from './task-provider';

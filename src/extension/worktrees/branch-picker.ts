@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Branch, Branches } from '../../services/git/branches';
-import { plainLabel } from '../plain-text';
+import type { Branch, Branches } from '../../services/platform/git/branches';
+import { plainLabel } from '../ui/plain-text';
 
 export type BranchChoice =
   | { readonly kind: 'switch'; readonly branch: Branch }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { firstFew } from '../../shared/format';
-import { plainLabel } from '../plain-text';
+import { plainLabel } from '../ui/plain-text';
 
 /** A dialog does not scroll, and must fit a low window. */
 const MAX_LINES = 8;

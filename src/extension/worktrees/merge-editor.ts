@@ -2,10 +2,10 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Worktree } from '../../services/store/worktree-store';
+import type { Worktree } from '../../services/worktrees/worktree-store';
 import type { ApplyPreview } from '../../services/worktrees/apply';
 import type { ApplyConflict, Conflicts } from '../../services/worktrees/conflicts';
-import { plainNotice } from '../plain-text';
+import { plainNotice } from '../ui/plain-text';
 import { askWithLists } from './list-dialog';
 
 /** package.json has the same test, for the editor's button. */

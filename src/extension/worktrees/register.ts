@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
-import type { Worktree } from '../../services/store/worktree-store';
+import type { Worktree } from '../../services/worktrees/worktree-store';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../codex/log';
-import { registerCommands, reportError } from '../commands';
-import { plainLabel, plainNotice } from '../plain-text';
-import type { Runtime } from '../runtime';
+import type { EditorLog } from '../ui/log';
+import { registerCommands, reportError } from '../ui/commands';
+import { plainLabel, plainNotice } from '../ui/plain-text';
+import type { Runtime } from '../runtime/runtime';
 import { apply, continueApply } from './apply';
 import { MergeEditors } from './merge-editor';
 import { pickRemoved, remove, restore } from './remove';

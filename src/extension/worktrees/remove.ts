@@ -1,13 +1,13 @@
 import { basename, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { Worktree } from '../../services/store/worktree-store';
+import type { Worktree } from '../../services/worktrees/worktree-store';
 import { KEPT_DAYS } from '../../services/worktrees/backups';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import { messageOf } from '../../shared/errors';
 import { saveFiles, unsavedFiles } from '../chat/unsaved-files';
-import { inStatusBar } from '../dialogs';
-import { plainLabel, plainNotice } from '../plain-text';
+import { inStatusBar } from '../ui/dialogs';
+import { plainLabel, plainNotice } from '../ui/plain-text';
 import { askWithLists, type ListDialog } from './list-dialog';
 
 export async function remove(worktrees: Worktrees, worktree: Worktree): Promise<void> {

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Worktree } from '../../services/store/worktree-store';
+import type { Worktree } from '../../services/worktrees/worktree-store';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import { WORKTREE_FILE } from '../../shared/checkout';
-import { plainNotice } from '../plain-text';
+import { plainNotice } from '../ui/plain-text';
 
 const PROGRESS_CHARS = 100;
 const PROGRESS_INTERVAL_MS = 100;

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
-import { requireRepository } from '../../services/git/repository';
+import { requireRepository } from '../../services/platform/git/repository';
 import { messageOf } from '../../shared/errors';
 import type { ChatViews } from '../chat/chat-views';
-import { revealFault } from '../opening';
-import { plainNotice } from '../plain-text';
+import { revealFault } from '../ui/opening';
+import { plainNotice } from '../ui/plain-text';
 import { pickBranch } from './branch-picker';
 import { setUp } from './setup';
 

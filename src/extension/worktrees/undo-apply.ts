@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import { count } from '../../shared/format';
-import { inStatusBar } from '../dialogs';
-import { plainLabel, plainNotice } from '../plain-text';
+import { inStatusBar } from '../ui/dialogs';
+import { plainLabel, plainNotice } from '../ui/plain-text';
 import { askWithLists } from './list-dialog';
 
 type Direction = 'undo' | 'redo';

@@ -1,7 +1,7 @@
 import { messageOf } from '../../shared/errors';
-import type { ThreadEvent } from '../codex/thread-events';
-import type { Log } from '../log';
-import type { Serial } from '../serial';
+import type { ThreadEvent } from '../codex/protocol/thread-events';
+import type { Log } from '../platform/log';
+import type { Serial } from '../platform/serial';
 import type { DriverParts } from './driver';
 
 /** Their pauses add up to 15 minutes. Nobody is there to stop a gated run or a schedule that waits for ever. */

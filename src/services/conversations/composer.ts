@@ -1,8 +1,8 @@
 import type { Attachment } from '../../shared/attachments';
 import type { SendMode } from '../../shared/conversation';
-import { Emitter } from '../events';
-import type { Outbox, Payload } from '../store/outbox';
-import { isRefusedWrite } from '../store/storage-error';
+import { Emitter } from '../platform/events';
+import type { Outbox, Payload } from './outbox';
+import { isRefusedWrite } from '../platform/database/storage-error';
 import { checkMessage } from './message-text';
 import { ARCHIVED } from './refusals';
 import type { StoredConversation } from './stored-conversation';

@@ -1,7 +1,7 @@
 import type { Setup } from '../../shared/setup';
 import type { Origin, Turn, TurnFailure } from '../../shared/transcript';
-import type { CodexSetup } from '../setup/codex-setup';
-import type { Outbox } from '../store/outbox';
+import type { CodexSetup } from '../codex/setup/codex-setup';
+import type { Outbox } from './outbox';
 import type { Driver, DriverParts } from './driver';
 import type { MessageProgress } from './message-progress';
 import { checkMessage } from './message-text';

@@ -1,6 +1,6 @@
 import type { Item, Turn } from '../../shared/transcript';
-import type { ThreadHistory } from '../codex/thread-history';
-import type { Outbox } from '../store/outbox';
+import type { ThreadHistory } from '../codex/protocol/thread-history';
+import type { Outbox } from './outbox';
 import type { Conversation } from './conversation';
 import { NO_MESSAGES } from './refusals';
 import { titleMarkdown, turnMarkdown } from './turn-markdown';

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors';
 import type { Turn } from '../../shared/transcript';
-import type { Log } from '../log';
-import type { Serial } from '../serial';
+import type { Log } from '../platform/log';
+import type { Serial } from '../platform/serial';
 import type { DriverParts } from './driver';
 
 /** One for each retry in a row after a rate limit. */

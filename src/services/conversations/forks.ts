@@ -1,6 +1,6 @@
 import { isAtWork } from '../../shared/conversation';
-import type { ThreadHistory } from '../codex/thread-history';
-import type { PromptStore } from '../store/prompt-store';
+import type { ThreadHistory } from '../codex/protocol/thread-history';
+import type { PromptStore } from '../codex/prompt-rules/prompt-store';
 import type { Conversation } from './conversation';
 import type { Conversations } from './conversations';
 import { MESSAGE_GONE, NO_MESSAGES } from './refusals';

@@ -5,10 +5,10 @@ import {
   type GoalAction,
   type GoalDraft,
 } from '../../shared/goal';
-import type { LiveThread } from '../codex/live-thread';
-import type { ThreadEvent } from '../codex/thread-events';
-import type { ThreadHistory } from '../codex/thread-history';
-import type { CodexSetup } from '../setup/codex-setup';
+import type { LiveThread } from '../codex/protocol/live-thread';
+import type { ThreadEvent } from '../codex/protocol/thread-events';
+import type { ThreadHistory } from '../codex/protocol/thread-history';
+import type { CodexSetup } from '../codex/setup/codex-setup';
 import type { Driver, DriverParts } from './driver';
 import { titleOf } from './message-text';
 import { ARCHIVED, CODEX_NOT_READY, WORKTREE_NOT_READY } from './refusals';

@@ -1,7 +1,7 @@
 import { isAtWork } from '../../shared/conversation';
 import type { Turn } from '../../shared/transcript';
-import { RECONNECTING, type ThreadEvent } from '../codex/thread-events';
-import type { ThreadHistory } from '../codex/thread-history';
+import { RECONNECTING, type ThreadEvent } from '../codex/protocol/thread-events';
+import type { ThreadHistory } from '../codex/protocol/thread-history';
 import type { DriverParts } from './driver';
 import { progressOf, type Progress } from './progress';
 

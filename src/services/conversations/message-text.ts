@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { checkImageLimits, describeAttachment, MAX_REFERENCES } from '../../shared/attachments';
 import { MAX_MESSAGE_CHARS } from '../../shared/conversation';
 import { formatNumber } from '../../shared/format';
-import type { Payload } from '../store/outbox';
+import type { Payload } from './outbox';
 
 const MAX_TITLE_CHARS = 80;
 

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { TurnSettings } from '../../shared/conversation';
 import type { DividerItem, ModelUse, NoticeItem } from '../../shared/transcript';
-import { RefusedError } from '../codex/connection';
-import type { LiveThread } from '../codex/live-thread';
-import type { CodexSetup } from '../setup/codex-setup';
+import { RefusedError } from '../codex/protocol/connection';
+import type { LiveThread } from '../codex/protocol/live-thread';
+import type { CodexSetup } from '../codex/setup/codex-setup';
 import type { Driver, DriverParts } from './driver';
 
 /** Takes a change of the pickers, made in any window, to the turn that runs and to a goal's later turns. */

@@ -1,5 +1,5 @@
 import type { Answer, Prompt } from '../../shared/prompts';
-import { Emitter } from '../events';
+import { Emitter } from '../platform/events';
 
 /** What Codex waits for a person to answer in one conversation, oldest first. */
 export class OpenPrompts {

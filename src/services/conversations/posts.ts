@@ -1,9 +1,9 @@
 import { isAtWork } from '../../shared/conversation';
 import type { MonitorConfig } from '../../shared/monitors';
 import type { Origin } from '../../shared/transcript';
-import { Bell } from '../bell';
-import type { CodexSetup } from '../setup/codex-setup';
-import type { OutboxEntry } from '../store/outbox';
+import { Bell } from '../platform/bell';
+import type { CodexSetup } from '../codex/setup/codex-setup';
+import type { OutboxEntry } from './outbox';
 import type { Driver, DriverParts } from './driver';
 import { checkMessage } from './message-text';
 import { WORKTREE_NOT_READY } from './refusals';

@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from 'node:path';
 import type { HistoryEntry } from '../../shared/history';
-import type { WorktreeStore } from '../store/worktree-store';
+import type { WorktreeStore } from '../worktrees/worktree-store';
 
 /** Tells a project's folder from the scratch folder that a conversation without a project gets, and from a worktree. */
 export class Projects {

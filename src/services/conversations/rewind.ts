@@ -1,4 +1,4 @@
-import type { ThreadHistory } from '../codex/thread-history';
+import type { ThreadHistory } from '../codex/protocol/thread-history';
 import type { Composer } from './composer';
 import type { Custody } from './custody';
 import { checkMessage, titleOf } from './message-text';

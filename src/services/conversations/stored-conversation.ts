@@ -1,4 +1,4 @@
-import type { ConversationRecord, ConversationStore } from '../store/conversation-store';
+import type { ConversationRecord, ConversationStore } from './conversation-store';
 
 /** One conversation's row. Other windows write it too, so nothing is cached. A blank conversation has no row. */
 export class StoredConversation {

@@ -1,5 +1,5 @@
 import type { BackgroundTerminal } from '../../shared/conversation';
-import type { ThreadEvent } from '../codex/thread-events';
+import type { ThreadEvent } from '../codex/protocol/thread-events';
 import type { Driver, DriverParts } from './driver';
 
 /** The commands that go on after their turn, such as a development server. */

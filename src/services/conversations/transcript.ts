@@ -10,12 +10,12 @@ import {
   type Turn,
   type TurnPage,
 } from '../../shared/transcript';
-import type { TranscriptEvent } from '../codex/thread-events';
-import type { StoredTurns, ThreadHistory } from '../codex/thread-history';
-import { Emitter } from '../events';
-import { Serial } from '../serial';
-import type { Dividers } from '../store/dividers';
-import type { Outbox } from '../store/outbox';
+import type { TranscriptEvent } from '../codex/protocol/thread-events';
+import type { StoredTurns, ThreadHistory } from '../codex/protocol/thread-history';
+import { Emitter } from '../platform/events';
+import { Serial } from '../platform/serial';
+import type { Dividers } from './dividers';
+import type { Outbox } from './outbox';
 import { CommandOutputs } from './command-outputs';
 import { mergeTurns } from './merge-turns';
 

@@ -1,6 +1,6 @@
 import type { Access } from '../../shared/conversation';
 import type { Halt, PlannedTask, Run, RunLimits, RunStatus } from '../../shared/gate';
-import type { Event } from '../events';
+import type { Event } from '../platform/events';
 
 /** Paths are absolute. */
 export interface RunRequest {

@@ -1,6 +1,6 @@
-import { joinRelative } from '../paths';
-import type { TurnStore } from '../store/turn-store';
-import { pathOf, type UnreviewedRecord, type UnreviewedStore } from '../store/unreviewed-store';
+import { joinRelative } from '../platform/files/paths';
+import type { TurnStore } from './turn-store';
+import { pathOf, type UnreviewedRecord, type UnreviewedStore } from './unreviewed-store';
 import type { Destinations } from './destinations';
 
 /** Work that was applied from a worktree is reviewed once, where it went. Undoing the apply gives it back. */

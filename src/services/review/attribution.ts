@@ -1,11 +1,11 @@
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, posix } from 'node:path';
-import type { Span } from '../codex/tool-use';
-import { ancestorsOf, byPath, pathWithin } from '../paths';
+import type { Span } from '../codex/protocol/tool-use';
+import { ancestorsOf, byPath, pathWithin } from '../platform/files/paths';
 import type { Snapshots } from '../snapshots/snapshots';
 import type { Lookup, Omission, Snapshot } from '../snapshots/types';
-import type { Checkpoint, TurnRef } from '../store/checkpoint-store';
-import type { TurnChange } from '../store/turn-store';
+import type { Checkpoint, TurnRef } from './checkpoint-store';
+import type { TurnChange } from './turn-store';
 import { isFile } from './changed-files';
 import { sameContent, type Contents } from './content';
 import { FolderView } from './disk';

@@ -1,6 +1,6 @@
 import type { ChangedFile } from '../../shared/review';
 import type { Entry } from '../snapshots/types';
-import type { TurnChange } from '../store/turn-store';
+import type { TurnChange } from './turn-store';
 import { blobOf, linesOf, type Content, type Contents } from './content';
 import { diffHunks, type Lines } from './lines';
 

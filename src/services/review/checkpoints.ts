@@ -1,9 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { messageOf } from '../../shared/errors';
-import { isInside } from '../paths';
+import { isInside } from '../platform/files/paths';
 import type { Snapshots } from '../snapshots/snapshots';
-import type { Checkpoint, CheckpointStore, OpenCheckpoint } from '../store/checkpoint-store';
-import type { Leases } from '../store/leases';
+import type { Checkpoint, CheckpointStore, OpenCheckpoint } from './checkpoint-store';
+import type { Leases } from '../platform/peers/leases';
 import type { GitHistory } from './git-history';
 
 /** Takes checkpoints, and knows the latest one of each conversation that is at work, in any window. */

@@ -1,9 +1,9 @@
 import type { Snapshots } from '../snapshots/snapshots';
 import type { Change, Roots } from '../snapshots/types';
-import type { CheckpointStore } from '../store/checkpoint-store';
-import type { TurnStore } from '../store/turn-store';
-import type { UndoStore } from '../store/undo-store';
-import type { UnreviewedStore } from '../store/unreviewed-store';
+import type { CheckpointStore } from './checkpoint-store';
+import type { TurnStore } from './turn-store';
+import type { UndoStore } from './undo-store';
+import type { UnreviewedStore } from './unreviewed-store';
 import { isFile } from './changed-files';
 import { blobOf } from './content';
 import type { UserEdits } from './user-edits';

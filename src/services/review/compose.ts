@@ -1,5 +1,5 @@
-import type { TurnChange } from '../store/turn-store';
-import type { UnreviewedRecord } from '../store/unreviewed-store';
+import type { TurnChange } from './turn-store';
+import type { UnreviewedRecord } from './unreviewed-store';
 import { separate } from './authorship';
 import { blobOf, mergeContent, sameEntry, type Contents } from './content';
 

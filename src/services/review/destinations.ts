@@ -1,7 +1,7 @@
-import { isInside } from '../paths';
-import type { RenameRecord, RenameStore } from '../store/rename-store';
-import type { TurnChange, TurnPlace } from '../store/turn-store';
-import type { AppliedPlace } from '../store/worktree-store';
+import { isInside } from '../platform/files/paths';
+import type { RenameRecord, RenameStore } from './rename-store';
+import type { TurnChange, TurnPlace } from './turn-store';
+import type { AppliedPlace } from '../worktrees/worktree-store';
 import { afterRenames } from './moved-changes';
 
 /** What a review needs to know of worktrees. */

@@ -1,5 +1,5 @@
-import { ancestorsOf, joinRelative } from '../paths';
-import type { TurnChange } from '../store/turn-store';
+import { ancestorsOf, joinRelative } from '../platform/files/paths';
+import type { TurnChange } from './turn-store';
 import type { Buffers } from './buffers';
 import { entryOf, sameEntry, type Contents } from './content';
 import type { FolderView } from './disk';

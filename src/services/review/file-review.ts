@@ -1,6 +1,6 @@
 import type { FileReview } from '../../shared/review';
 import type { Change } from '../snapshots/types';
-import type { FileReviewRow } from '../store/unreviewed-store';
+import type { FileReviewRow } from './unreviewed-store';
 import { differenceOf, separate } from './authorship';
 import { blobOf, mergeContent, sameContent, sameEntry, type Content, type Contents } from './content';
 

@@ -1,9 +1,9 @@
 // What the times of files tell about a change, where no snapshot can.
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import type { Span } from '../codex/tool-use';
-import { ancestorsOf, byPath } from '../paths';
-import type { TurnChange } from '../store/turn-store';
+import type { Span } from '../codex/protocol/tool-use';
+import { ancestorsOf, byPath } from '../platform/files/paths';
+import type { TurnChange } from './turn-store';
 import { blobOf } from './content';
 import { statOrNothing, yieldIfDue } from './disk';
 

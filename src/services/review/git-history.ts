@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { Git } from '../git/git';
-import { isNested, parseRawDiff, type GitChange, type GitFile } from '../git/raw-diff';
-import { repositoryStamp } from '../git/stamp';
+import type { Git } from '../platform/git/git';
+import { isNested, parseRawDiff, type GitChange, type GitFile } from '../platform/git/raw-diff';
+import { repositoryStamp } from '../platform/git/stamp';
 import type { Content } from './content';
 import { statOrNothing } from './disk';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { typeOfFile } from '../snapshots/rules/rules';
 import type { Lookup } from '../snapshots/types';
-import type { TurnChange } from '../store/turn-store';
+import type { TurnChange } from './turn-store';
 import type { Content, Contents } from './content';
 import { DOUBTS } from './notes';
 

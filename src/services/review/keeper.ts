@@ -1,6 +1,6 @@
-import { joinRelative } from '../paths';
-import type { TurnRecord } from '../store/turn-store';
-import { pathOf } from '../store/unreviewed-store';
+import { joinRelative } from '../platform/files/paths';
+import type { TurnRecord } from './turn-store';
+import { pathOf } from './unreviewed-store';
 import type { FileDiff } from './changed-files';
 import { entryOf, sameEntry, type Contents } from './content';
 import type { Joined, ReviewRecords, Update } from './review-records';

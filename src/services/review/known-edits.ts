@@ -1,4 +1,4 @@
-import type { TurnChange } from '../store/turn-store';
+import type { TurnChange } from './turn-store';
 import { sameEntry } from './content';
 import type { UserEdit } from './user-edits';
 

@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { revertPatch, type AppliedPatch } from '../codex/file-edits';
-import { pathWithin } from '../paths';
-import type { TurnChange } from '../store/turn-store';
+import { revertPatch, type AppliedPatch } from '../codex/protocol/file-edits';
+import { pathWithin } from '../platform/files/paths';
+import type { TurnChange } from './turn-store';
 import { sameContent, type Content, type Contents } from './content';
 import { statOrNothing, type FolderView } from './disk';
 

@@ -1,9 +1,9 @@
 // What becomes of recorded changes when the user renames a file or a folder.
 import { join } from 'node:path';
-import { byPath, isInside, joinRelative, pathWithin } from '../paths';
-import type { RenameRecord } from '../store/rename-store';
-import type { TurnChange } from '../store/turn-store';
-import type { Receipt } from '../store/undo-store';
+import { byPath, isInside, joinRelative, pathWithin } from '../platform/files/paths';
+import type { RenameRecord } from './rename-store';
+import type { TurnChange } from './turn-store';
+import type { Receipt } from './undo-store';
 import { blobOf, sameEntry } from './content';
 import { statOrNothing } from './disk';
 import type { Wish } from './plan';

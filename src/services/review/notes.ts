@@ -1,5 +1,5 @@
 import type { Omission } from '../snapshots/types';
-import type { TurnChange } from '../store/turn-store';
+import type { TurnChange } from './turn-store';
 
 const MAX_NAMES = 20;
 

@@ -1,4 +1,4 @@
-import type { TurnChange } from '../store/turn-store';
+import type { TurnChange } from './turn-store';
 import { pathsOfFile, toFileDiffs } from './changed-files';
 import { doubtNotes } from './notes';
 import type { Conflict } from './plan';

@@ -1,5 +1,5 @@
-import { pathWithin } from '../paths';
-import { pathOf, type UnreviewedRecord } from '../store/unreviewed-store';
+import { pathWithin } from '../platform/files/paths';
+import { pathOf, type UnreviewedRecord } from './unreviewed-store';
 import { isFile, toFileDiffs } from './changed-files';
 import type { Checkpoints } from './checkpoints';
 import { entryOf, sameEntry, type Contents } from './content';

@@ -1,4 +1,4 @@
-import { joinRelative } from '../paths';
+import { joinRelative } from '../platform/files/paths';
 import type { Change } from '../snapshots/types';
 import type { Buffers } from './buffers';
 import { entryOf, mergeContent, sameEntry, type Content, type Contents, type FileContent } from './content';

@@ -1,9 +1,9 @@
 import { messageOf } from '../../shared/errors';
-import { ancestorsOf, byPath } from '../paths';
+import { ancestorsOf, byPath } from '../platform/files/paths';
 import type { Change, Entry } from '../snapshots/types';
-import { isStorageError } from '../store/storage-error';
-import type { TurnChange } from '../store/turn-store';
-import type { Journal } from '../store/undo-store';
+import { isStorageError } from '../platform/database/storage-error';
+import type { TurnChange } from './turn-store';
+import type { Journal } from './undo-store';
 import { toFileDiffs } from './changed-files';
 import { blobOf, mergeContent, sameEntry, type Contents } from './content';
 import type { FolderView } from './disk';

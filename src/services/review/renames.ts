@@ -1,4 +1,4 @@
-import type { TurnChange } from '../store/turn-store';
+import type { TurnChange } from './turn-store';
 import { similarity } from './align';
 import { toFileDiffs } from './changed-files';
 import { linesOf, type Contents } from './content';

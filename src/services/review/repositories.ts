@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
-import { ancestorsOf } from '../paths';
-import type { UnreviewedRecord } from '../store/unreviewed-store';
+import { ancestorsOf } from '../platform/files/paths';
+import type { UnreviewedRecord } from './unreviewed-store';
 import { statOrNothing } from './disk';
 
 /** Groups files by the folder whose Git speaks for them: a nested repository, or else their own folder. */

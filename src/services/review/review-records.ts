@@ -1,9 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import type { FileReview } from '../../shared/review';
-import { Emitter } from '../events';
-import { isInside, joinRelative } from '../paths';
-import type { TurnChange } from '../store/turn-store';
-import { pathOf, type UnreviewedRecord, type UnreviewedStore } from '../store/unreviewed-store';
+import { Emitter } from '../platform/events';
+import { isInside, joinRelative } from '../platform/files/paths';
+import type { TurnChange } from './turn-store';
+import { pathOf, type UnreviewedRecord, type UnreviewedStore } from './unreviewed-store';
 import { pathsOfFile, type FileDiff } from './changed-files';
 import { sourceOf } from './compose';
 import type { Contents } from './content';

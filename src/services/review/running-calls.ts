@@ -1,6 +1,6 @@
-import type { AppliedPatch } from '../codex/file-edits';
-import type { CallKind, ToolUse } from '../codex/tool-use';
-import type { TurnRef } from '../store/checkpoint-store';
+import type { AppliedPatch } from '../codex/protocol/file-edits';
+import type { CallKind, ToolUse } from '../codex/protocol/tool-use';
+import type { TurnRef } from './checkpoint-store';
 
 /** Programs that make commits or move HEAD. */
 const USES_GIT = /(?<![\w.-])(git|gh|jj|glab)(\.exe)?(?![\w./-])/;

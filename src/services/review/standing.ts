@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { TurnChange } from '../store/turn-store';
-import type { UnreviewedRecord } from '../store/unreviewed-store';
+import type { TurnChange } from './turn-store';
+import type { UnreviewedRecord } from './unreviewed-store';
 import { differenceOf, separate } from './authorship';
 import {
   blobOf,

@@ -1,9 +1,9 @@
 import { messageOf } from '../../shared/errors';
 import type { FileReview, TurnChanges } from '../../shared/review';
-import { Emitter } from '../events';
-import { byPath, joinRelative, pathWithin } from '../paths';
+import { Emitter } from '../platform/events';
+import { byPath, joinRelative, pathWithin } from '../platform/files/paths';
 import type { Entry } from '../snapshots/types';
-import type { TurnChange, TurnPlace, TurnRecord, TurnStore } from '../store/turn-store';
+import type { TurnChange, TurnPlace, TurnRecord, TurnStore } from './turn-store';
 import type { Finding } from './attribution';
 import { isFile, pathsOfFile, toFileDiffs, type FileDiff } from './changed-files';
 import { compose } from './compose';

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../shared/errors';
 import type { TurnChanges } from '../../shared/review';
-import type { AppliedPatch } from '../codex/file-edits';
-import type { ThreadEvent } from '../codex/thread-events';
-import type { Log } from '../log';
-import { Serial } from '../serial';
-import type { Checkpoint, OpenCheckpoint, TurnRef } from '../store/checkpoint-store';
-import type { Note, UndoStore } from '../store/undo-store';
+import type { AppliedPatch } from '../codex/protocol/file-edits';
+import type { ThreadEvent } from '../codex/protocol/thread-events';
+import type { Log } from '../platform/log';
+import { Serial } from '../platform/serial';
+import type { Checkpoint, OpenCheckpoint, TurnRef } from './checkpoint-store';
+import type { Note, UndoStore } from './undo-store';
 import type { Activity } from './attribution';
 import type { Checkpoints } from './checkpoints';
 import { locatePatch } from './loose-files';

@@ -1,5 +1,5 @@
 import type { ChangedFile } from '../../shared/review';
-import type { Summary, TurnRecord } from '../store/turn-store';
+import type { Summary, TurnRecord } from './turn-store';
 import { countLines, type FileDiff } from './changed-files';
 import type { Contents } from './content';
 import { doubtNotes } from './notes';

@@ -1,10 +1,10 @@
 import { messageOf } from '../../shared/errors';
-import { Emitter } from '../events';
-import type { Log } from '../log';
-import { Serial } from '../serial';
-import type { OpenCheckpoint } from '../store/checkpoint-store';
-import { isRefusedWrite } from '../store/storage-error';
-import type { TurnPlace } from '../store/turn-store';
+import { Emitter } from '../platform/events';
+import type { Log } from '../platform/log';
+import { Serial } from '../platform/serial';
+import type { OpenCheckpoint } from './checkpoint-store';
+import { isRefusedWrite } from '../platform/database/storage-error';
+import type { TurnPlace } from './turn-store';
 import type { Attribution, Interval } from './attribution';
 import type { Checkpoints } from './checkpoints';
 import { DOUBTS } from './notes';

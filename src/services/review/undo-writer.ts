@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { pathWithin } from '../paths';
+import { pathWithin } from '../platform/files/paths';
 import type { Change } from '../snapshots/types';
-import type { TurnStore } from '../store/turn-store';
-import type { Receipt, UndoStore } from '../store/undo-store';
+import type { TurnStore } from './turn-store';
+import type { Receipt, UndoStore } from './undo-store';
 import { pathsOfFile, toFileDiffs } from './changed-files';
 import { sameEntry, type Contents } from './content';
 import type { WorktreePlaces } from './destinations';

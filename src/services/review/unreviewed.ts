@@ -1,11 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import type { ChangedFile } from '../../shared/review';
-import { Emitter } from '../events';
-import { pathWithin } from '../paths';
-import { Serial } from '../serial';
+import { Emitter } from '../platform/events';
+import { pathWithin } from '../platform/files/paths';
+import { Serial } from '../platform/serial';
 import type { Change } from '../snapshots/types';
-import type { TurnChange, TurnRecord } from '../store/turn-store';
-import type { UnreviewedRecord } from '../store/unreviewed-store';
+import type { TurnChange, TurnRecord } from './turn-store';
+import type { UnreviewedRecord } from './unreviewed-store';
 import type { AppliedReview } from './applied-review';
 import type { Buffers } from './buffers';
 import { isFile, toFileDiffs, type FileDiff } from './changed-files';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { isInside } from '../paths';
+import { isInside } from '../platform/files/paths';
 import type { Change } from '../snapshots/types';
-import type { CheckpointStore } from '../store/checkpoint-store';
-import type { Database } from '../store/database';
+import type { CheckpointStore } from './checkpoint-store';
+import type { Database } from '../platform/database/database';
 import { sameEntry, type Contents } from './content';
 import { readContent } from './disk';
 

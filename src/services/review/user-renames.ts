@@ -1,8 +1,8 @@
-import { joinRelative } from '../paths';
-import type { RenameRecord, RenameStore } from '../store/rename-store';
-import type { TurnChange, TurnRecord, TurnStore } from '../store/turn-store';
-import type { UndoStore } from '../store/undo-store';
-import { pathOf } from '../store/unreviewed-store';
+import { joinRelative } from '../platform/files/paths';
+import type { RenameRecord, RenameStore } from './rename-store';
+import type { TurnChange, TurnRecord, TurnStore } from './turn-store';
+import type { UndoStore } from './undo-store';
+import { pathOf } from './unreviewed-store';
 import { toFileDiffs } from './changed-files';
 import type { Contents } from './content';
 import type { Destinations } from './destinations';

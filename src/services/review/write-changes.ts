@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { realpath, rm } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
-import { joinRelative } from '../paths';
+import { joinRelative } from '../platform/files/paths';
 import type { Change, Entry } from '../snapshots/types';
 import { entryOf, sameEntry, type Content, type Contents } from './content';
 import { contentAt, FolderView, statOrNothing, yieldIfDue } from './disk';

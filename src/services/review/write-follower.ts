@@ -1,8 +1,8 @@
 import type { FileReview } from '../../shared/review';
-import { pathWithin, joinRelative } from '../paths';
+import { pathWithin, joinRelative } from '../platform/files/paths';
 import type { Change } from '../snapshots/types';
-import type { TurnChange } from '../store/turn-store';
-import { pathOf, type UnreviewedRecord } from '../store/unreviewed-store';
+import type { TurnChange } from './turn-store';
+import { pathOf, type UnreviewedRecord } from './unreviewed-store';
 import type { AppliedReview } from './applied-review';
 import { separate } from './authorship';
 import { toFileDiffs } from './changed-files';

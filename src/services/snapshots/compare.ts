@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { byPath } from '../paths';
+import { byPath } from '../platform/files/paths';
 import type { Objects } from './store/objects';
 import { childPath, type OmittedNode, readFiles, readTree, type Tree, type TreeNode } from './store/trees';
 import type { BlobId, Change, Comparison, Entry, Omission, Snapshot } from './types';

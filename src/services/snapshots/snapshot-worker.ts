@@ -1,14 +1,14 @@
 // The entry of every snapshot thread. It only wires.
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../shared/errors';
-import { isStorageError } from '../store/storage-error';
+import { isStorageError } from '../platform/database/storage-error';
 import { compare, omissionsOf } from './compare';
 import { Coverage } from './coverage';
 import type { Surroundings } from './rules/outer-rules';
 import { readRules } from './rules/rules';
-import { Crew } from './scan/crew';
+import { Crew } from './crew';
 import { checkFiles, type FilesJob, storeFiles } from './scan/files';
-import { Scanner } from './scan/scanner';
+import { Scanner } from './scanner';
 import { collect } from './store/collect';
 import { bytesInUse, bytesStoredBefore, openSnapshotDatabase } from './store/format';
 import { Objects } from './store/objects';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Git } from '../git/git';
-import type { Log } from '../log';
+import type { Git } from '../platform/git/git';
+import type { Log } from '../platform/log';
 import { DEFAULT_LIMITS, type Limits } from './limits';
 import { TrackedFiles } from './rules/tracked-files';
 import type { Operations } from './snapshot-worker';

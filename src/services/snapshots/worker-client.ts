@@ -1,6 +1,6 @@
 import { extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { StorageError, type StorageFault } from '../store/storage-error';
+import { StorageError, type StorageFault } from '../platform/database/storage-error';
 import type { Limits } from './limits';
 import type { Operations } from './snapshot-worker';
 

@@ -1,7 +1,7 @@
 import { DEFAULT_ACCOUNT, type ConversationAccount } from '../../shared/accounts';
 import { NOTHING, tokensOf, type Tokens } from '../../shared/usage';
-import type { Rate, ThreadEvent } from '../codex/thread-events';
-import type { UsageRecord } from '../store/usage-store';
+import type { Rate, ThreadEvent } from '../codex/protocol/thread-events';
+import type { UsageRecord } from './usage-store';
 import { LONG_CONTEXT_TOKENS } from './prices';
 import type { Usage } from './usage';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { NOTHING, tokensOf, type Total } from '../../shared/usage';
-import type { UsageRecord } from '../store/usage-store';
+import type { UsageRecord } from './usage-store';
 
 /** Past this much input, OpenAI bills a whole request at the higher rates. */
 export const LONG_CONTEXT_TOKENS = 272_000;

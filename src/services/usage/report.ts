@@ -1,5 +1,5 @@
 import { sum, tokensOf, type Series, type UsageReport } from '../../shared/usage';
-import type { UsageRecord } from '../store/usage-store';
+import type { UsageRecord } from './usage-store';
 import type { Prices } from './prices';
 
 const REPORT_DAYS = 30;

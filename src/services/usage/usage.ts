@@ -1,6 +1,6 @@
 import { sum, type ConversationUsage, type Total, type UsageReport } from '../../shared/usage';
-import { Emitter, type Disposable, type Event } from '../events';
-import type { UsageRecord, UsageStore } from '../store/usage-store';
+import { Emitter, type Disposable, type Event } from '../platform/events';
+import type { UsageRecord, UsageStore } from './usage-store';
 import { Prices, type UsageSettings } from './prices';
 import { buildReport, dayOf } from './report';
 

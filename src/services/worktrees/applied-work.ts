@@ -1,7 +1,7 @@
 // What of a worktree's present files has been applied before, also when it has switched between branches.
-import type { Git } from '../git/git';
-import { diffTrees, editTree } from '../git/trees';
-import type { WorkState } from '../store/worktree-store';
+import type { Git } from '../platform/git/git';
+import { diffTrees, editTree } from '../platform/git/trees';
+import type { WorkState } from './worktree-store';
 import type { WorkHistory } from './history';
 import { mergeTrees } from './merge-trees';
 import { isMove, type ReflogEntry } from './own-commits';

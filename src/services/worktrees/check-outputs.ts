@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import type { Git } from '../git/git';
-import { listUntracked } from '../git/trees';
-import { pathWithin } from '../paths';
+import type { Git } from '../platform/git/git';
+import { listUntracked } from '../platform/git/trees';
+import { pathWithin } from '../platform/files/paths';
 import { statOrNothing } from '../review/disk';
-import type { CheckOutput, Worktree, WorktreeStore } from '../store/worktree-store';
+import type { CheckOutput, Worktree, WorktreeStore } from './worktree-store';
 
 /** The test reports that the profiles of a folder name, by path from that folder. */
 export type FindReports = (folder: string) => Promise<readonly string[]>;

@@ -1,4 +1,4 @@
-import type { Leases } from '../store/leases';
+import type { Leases } from '../platform/peers/leases';
 
 interface Claim {
   readonly abort: AbortController;

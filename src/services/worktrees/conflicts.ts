@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
-import { pathWithin } from '../paths';
+import { pathWithin } from '../platform/files/paths';
 import { linesOf, type Content } from '../review/content';
 import { toBytes, toLines } from '../review/lines';
 import type { Backups } from './backups';

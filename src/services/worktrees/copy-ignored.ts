@@ -2,8 +2,8 @@ import { constants } from 'node:fs';
 import { copyFile, mkdir, realpath, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { Git } from '../git/git';
-import { ancestorsOf, isInside } from '../paths';
+import type { Git } from '../platform/git/git';
+import { ancestorsOf, isInside } from '../platform/files/paths';
 import { statOrNothing } from '../review/disk';
 import { listIncluded } from './worktree-include';
 

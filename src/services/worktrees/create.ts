@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { basename, join, relative, resolve } from 'node:path';
-import type { Git } from '../git/git';
-import { headCommit, requireRepository } from '../git/repository';
-import type { Worktree, WorktreeStore } from '../store/worktree-store';
+import type { Git } from '../platform/git/git';
+import { headCommit, requireRepository } from '../platform/git/repository';
+import type { Worktree, WorktreeStore } from './worktree-store';
 import { readRecipe } from './recipe';
 
 /** Paths are short on Windows. */

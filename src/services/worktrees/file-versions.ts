@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
-import type { Git } from '../git/git';
-import { isAbsent, type GitFile } from '../git/raw-diff';
-import { listSparseFiles } from '../git/trees';
+import type { Git } from '../platform/git/git';
+import { isAbsent, type GitFile } from '../platform/git/raw-diff';
+import { listSparseFiles } from '../platform/git/trees';
 import { sameContent, type Content } from '../review/content';
 import { FolderView } from '../review/disk';
 import { GitHistory } from '../review/git-history';

@@ -1,11 +1,11 @@
 // Gives a new worktree its files.
 import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
-import { nulSeparated, type Git } from '../git/git';
-import { copyGitCryptKeys, unlockGitCrypt } from '../git/git-crypt';
-import { isAbsent, isNested } from '../git/raw-diff';
-import { isCheckedOut, listSubmodules } from '../git/submodules';
-import { diffTrees, listSparseFiles, readFiles } from '../git/trees';
+import { nulSeparated, type Git } from '../platform/git/git';
+import { copyGitCryptKeys, unlockGitCrypt } from '../platform/git/git-crypt';
+import { isAbsent, isNested } from '../platform/git/raw-diff';
+import { isCheckedOut, listSubmodules } from '../platform/git/submodules';
+import { diffTrees, listSparseFiles, readFiles } from '../platform/git/trees';
 import { statOrNothing } from '../review/disk';
 
 /** An LFS file that cannot be downloaded stays a pointer, as in a clone that skipped it. */

@@ -3,7 +3,7 @@ import { pathsOfFile, toFileDiffs, type FileDiff } from '../review/changed-files
 import { blobOf, type Contents } from '../review/content';
 import { addTo, isExplained, loadBalance, type Balance } from '../review/line-balance';
 import { DOUBTS } from '../review/notes';
-import type { TurnChange } from '../store/turn-store';
+import type { TurnChange } from '../review/turn-store';
 
 /**
  * Puts the files in doubt that change in a way that no turn explains. `ofTurns` is what the worktree's turns did, and

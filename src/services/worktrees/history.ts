@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Git } from '../git/git';
-import { isAncestor, requireRepository } from '../git/repository';
-import { diffTrees } from '../git/trees';
+import type { Git } from '../platform/git/git';
+import { isAncestor, requireRepository } from '../platform/git/repository';
+import { diffTrees } from '../platform/git/trees';
 import { mergeTrees } from './merge-trees';
 import { findOwnCommits, hasRebased, type Commit, type ReflogEntry } from './own-commits';
 import { findRewrites } from './rewrites';

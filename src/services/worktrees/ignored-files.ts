@@ -3,7 +3,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { readdir, readlink } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Git } from '../git/git';
+import type { Git } from '../platform/git/git';
 import { statOrNothing } from '../review/disk';
 
 /** With more changed files than this, a folder is named instead. */

@@ -1,7 +1,7 @@
 // Refs that keep Git from collecting what an apply starts from, and what a removed worktree needs.
 import { join } from 'node:path';
-import type { Git } from '../git/git';
-import type { WorkState, Worktree } from '../store/worktree-store';
+import type { Git } from '../platform/git/git';
+import type { WorkState, Worktree } from './worktree-store';
 
 export async function keepObjects(
   git: Git,

@@ -1,6 +1,6 @@
-import type { Git } from '../git/git';
-import { isAbsent, type GitFile } from '../git/raw-diff';
-import { diffTrees, editTree } from '../git/trees';
+import type { Git } from '../platform/git/git';
+import { isAbsent, type GitFile } from '../platform/git/raw-diff';
+import { diffTrees, editTree } from '../platform/git/trees';
 import { mergeContent } from '../review/content';
 import { GitHistory } from '../review/git-history';
 

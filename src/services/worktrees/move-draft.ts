@@ -2,10 +2,10 @@ import { realpath } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import type { Conversation } from '../conversations/conversation';
 import type { Conversations } from '../conversations/conversations';
-import type { Git } from '../git/git';
-import { findRepository } from '../git/repository';
-import { pathWithin } from '../paths';
-import type { Worktree } from '../store/worktree-store';
+import type { Git } from '../platform/git/git';
+import { findRepository } from '../platform/git/repository';
+import { pathWithin } from '../platform/files/paths';
+import type { Worktree } from './worktree-store';
 
 /** Makes a conversation in the worktree, and hands it the draft and the settings. */
 export async function moveDraft(

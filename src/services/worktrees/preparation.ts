@@ -1,12 +1,12 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { withoutHostVariables, withoutRepositoryVariables } from '../children/environment';
-import { startCommand } from '../children/programs';
-import { Watchdog } from '../children/watchdog';
-import type { Git } from '../git/git';
-import { Secrets } from '../secrets';
-import { setupLogOf, type Worktree, type WorktreeStore } from '../store/worktree-store';
+import { withoutHostVariables, withoutRepositoryVariables } from '../platform/process/environment';
+import { startCommand } from '../platform/process/programs';
+import { Watchdog } from '../platform/process/watchdog';
+import type { Git } from '../platform/git/git';
+import { Secrets } from '../platform/secrets';
+import { setupLogOf, type Worktree, type WorktreeStore } from './worktree-store';
 import { copyIgnored } from './copy-ignored';
 import { checkOutFiles } from './fill';
 import { readRecipe } from './recipe';

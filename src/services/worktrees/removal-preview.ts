@@ -1,10 +1,10 @@
 import { join, posix } from 'node:path';
-import type { Git } from '../git/git';
-import { isAbsent, isNested } from '../git/raw-diff';
-import { headCommit, isAncestor } from '../git/repository';
-import { diffTrees, readIndex } from '../git/trees';
+import type { Git } from '../platform/git/git';
+import { isAbsent, isNested } from '../platform/git/raw-diff';
+import { headCommit, isAncestor } from '../platform/git/repository';
+import { diffTrees, readIndex } from '../platform/git/trees';
 import { mergeContent, sameContent } from '../review/content';
-import type { WorkState, Worktree } from '../store/worktree-store';
+import type { WorkState, Worktree } from './worktree-store';
 import { FileVersions } from './file-versions';
 import { readReflog } from './history';
 import { areSameFiles, compareIgnored } from './ignored-files';

@@ -1,10 +1,10 @@
 import { isAtWork, type Activity } from '../../shared/conversation';
 import { leaseName } from '../conversations/custody';
-import type { Git } from '../git/git';
-import { findRepository } from '../git/repository';
-import type { Database } from '../store/database';
-import type { Leases } from '../store/leases';
-import type { WorktreeStore } from '../store/worktree-store';
+import type { Git } from '../platform/git/git';
+import { findRepository } from '../platform/git/repository';
+import type { Database } from '../platform/database/database';
+import type { Leases } from '../platform/peers/leases';
+import type { WorktreeStore } from './worktree-store';
 
 /** A message on its way counts, because its turn is about to start, unless it waits for a setup. */
 const AT_WORK = `

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import type { Git } from '../git/git';
-import { findRepository, requireRepository } from '../git/repository';
-import type { Worktree } from '../store/worktree-store';
+import type { Git } from '../platform/git/git';
+import { findRepository, requireRepository } from '../platform/git/repository';
+import type { Worktree } from './worktree-store';
 import { readReflog } from './history';
 import { switchedFrom } from './own-commits';
 

@@ -1,11 +1,11 @@
 import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
-import type { Git } from '../git/git';
-import { isAbsent, isNested, type GitChange } from '../git/raw-diff';
-import { headCommit, isAncestor, requireRepository } from '../git/repository';
-import { isCheckedOut, isManagedSubmodule } from '../git/submodules';
-import { diffTrees, editTree, readFiles } from '../git/trees';
-import type { WorkState, Worktree } from '../store/worktree-store';
+import type { Git } from '../platform/git/git';
+import { isAbsent, isNested, type GitChange } from '../platform/git/raw-diff';
+import { headCommit, isAncestor, requireRepository } from '../platform/git/repository';
+import { isCheckedOut, isManagedSubmodule } from '../platform/git/submodules';
+import { diffTrees, editTree, readFiles } from '../platform/git/trees';
+import type { WorkState, Worktree } from './worktree-store';
 import { appliedSoFar } from './applied-work';
 import { readHistory } from './history';
 import { findIgnored } from './ignored-files';

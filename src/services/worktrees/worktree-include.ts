@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { messageOf } from '../../shared/errors';
-import type { Git } from '../git/git';
-import { FileError } from '../input-error';
-import { ancestorsOf } from '../paths';
+import type { Git } from '../platform/git/git';
+import { FileError } from '../platform/input-error';
+import { ancestorsOf } from '../platform/files/paths';
 import { listIgnoredEntries } from './ignored-files';
 
 const INCLUDE_FILE = '.worktreeinclude';

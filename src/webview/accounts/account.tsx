@@ -8,7 +8,7 @@ import {
 } from '../../shared/account-text';
 import type { AccountsState, ConversationAccount } from '../../shared/accounts';
 import type { AccountAction } from '../../shared/setup';
-import { useChat, useSingleRequest } from '../app/chat-context';
+import { useChat, useSingleRequest } from '../host/chat-context';
 import { LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { Picker } from '../controls/picker';

@@ -18,10 +18,10 @@ import { Transcript } from '../transcript/transcript';
 import { UsageContext } from '../usage/turn-usage';
 import { announcement } from './announcement';
 import './app.css';
-import { type Chat, ChatContext } from './chat-context';
-import { post } from './host';
+import { type Chat, ChatContext } from '../host/chat-context';
+import { post } from '../host/host';
 import { Fatal, LoadError, Loading, NoTurns } from './placeholders';
-import type { Delivery, ViewState } from './state';
+import type { Delivery, ViewState } from '../host/state';
 import { useKeptFocus } from './use-kept-focus';
 
 export function App({ state }: { readonly state: ViewState }): VNode {

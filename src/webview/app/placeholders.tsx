@@ -3,8 +3,8 @@ import type { ConversationState } from '../../shared/conversation';
 import { Button } from '../controls/buttons';
 import { Callout } from '../controls/callout';
 import { Icon } from '../controls/icon';
-import { useChat } from './chat-context';
-import { post } from './host';
+import { useChat } from '../host/chat-context';
+import { post } from '../host/host';
 import './placeholders.css';
 
 export function Loading(): VNode {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ChangedFile, TurnChanges } from '../../shared/review';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { Icon } from '../controls/icon';
 import { MenuButton } from '../controls/menu';
 import { splitPath } from '../text/paths';

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type CommandItem, OUTPUT_PAGE_CHARS } from '../../shared/transcript';
-import { useChat } from '../app/chat-context';
-import { onHostMessage } from '../app/host';
+import { useChat } from '../host/chat-context';
+import { onHostMessage } from '../host/host';
 import { CopyButton, IconButton, LinkButton } from '../controls/buttons';
 import { relativePath } from '../text/paths';
 import { lastLines, plainOutput } from '../text/terminal';
-import { DisclosureContext } from '../transcript/disclosure';
+import { DisclosureContext } from '../controls/disclosure';
 import './command.css';
 import { Step, type StepProps } from './step';
 

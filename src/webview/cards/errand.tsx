@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Origin } from '../../shared/transcript';
 import { Icon } from '../controls/icon';
-import { useDisclosure } from '../transcript/disclosure';
+import { useDisclosure } from '../controls/disclosure';
 import './errand.css';
 
 interface ErrandProps {

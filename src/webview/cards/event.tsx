@@ -6,7 +6,7 @@ import type { Origin } from '../../shared/transcript';
 import { LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { clamp, count } from '../text/format';
-import { useDisclosure } from '../transcript/disclosure';
+import { useDisclosure } from '../controls/disclosure';
 import './card.css';
 import './event.css';
 

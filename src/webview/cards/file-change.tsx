@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { FileChangeItem, FileEdit } from '../../shared/transcript';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { IconButton } from '../controls/buttons';
 import { fileMenu } from '../controls/file-menu';
 import { Icon } from '../controls/icon';
 import { count } from '../text/format';
 import { relativePath, splitPath } from '../text/paths';
-import { useDisclosure } from '../transcript/disclosure';
+import { useDisclosure } from '../controls/disclosure';
 import { diffLines, firstChangedLine } from './diff-lines';
 import './file-change.css';
 import { fileChangeLabel, patchStepLabel } from './labels';

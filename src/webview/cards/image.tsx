@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ImageItem } from '../../shared/transcript';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { LinkButton } from '../controls/buttons';
 import { fileMenu } from '../controls/file-menu';
 import './image.css';

@@ -2,11 +2,11 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Attachment } from '../../shared/attachments';
 import type { Patch } from '../../shared/patches';
-import { useChat } from '../app/chat-context';
-import { onHostMessage } from '../app/host';
-import { AttachmentChips } from '../composer/attachment-chips';
-import { belongsToIme, refusal, sendModeOf } from '../composer/sending';
-import { TextBox } from '../composer/text-box';
+import { useChat } from '../host/chat-context';
+import { onHostMessage } from '../host/host';
+import { AttachmentChips } from '../controls/attachment-chips';
+import { belongsToIme, refusal, sendModeOf } from '../controls/sending';
+import { TextBox } from '../controls/text-box';
 import { Button } from '../controls/buttons';
 import { Checkbox } from '../controls/fields';
 

@@ -2,11 +2,11 @@ import type { VNode } from 'preact';
 import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { RESTORE_SCOPES, type RestoreScope } from '../../shared/review';
 import type { UserItem } from '../../shared/transcript';
-import { useChat } from '../app/chat-context';
-import { savedState, saveState } from '../app/host';
+import { useChat } from '../host/chat-context';
+import { savedState, saveState } from '../host/host';
 import { IconButton } from '../controls/buttons';
 import { MenuButton } from '../controls/menu';
-import { DisclosureContext } from '../transcript/disclosure';
+import { DisclosureContext } from '../controls/disclosure';
 import { MessageEditor } from './message-editor';
 import { UserMessage } from './user-message';
 

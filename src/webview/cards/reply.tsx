@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ReplyItem } from '../../shared/transcript';
-import { useChat, useSingleRequest } from '../app/chat-context';
+import { useChat, useSingleRequest } from '../host/chat-context';
 import { Button, CopyButton } from '../controls/buttons';
 import { Markdown } from '../markdown/markdown';
 import { replyMarkdown } from './reply-text';

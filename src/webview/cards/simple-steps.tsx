@@ -7,7 +7,7 @@ import type {
   ToolItem,
   UnknownItem,
 } from '../../shared/transcript';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { Markdown } from '../markdown/markdown';

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { Icon } from '../controls/icon';
-import { useDisclosure } from '../transcript/disclosure';
+import { useDisclosure } from '../controls/disclosure';
 import { type StepItem, stepLabel } from './labels';
 import './step.css';
 

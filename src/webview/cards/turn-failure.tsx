@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { PendingRetry } from '../../shared/conversation';
 import type { SetupAction } from '../../shared/setup';
 import type { TurnFailure } from '../../shared/transcript';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Callout } from '../controls/callout';
 import { Icon } from '../controls/icon';

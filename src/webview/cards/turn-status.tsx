@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { formatDuration } from '../text/format';

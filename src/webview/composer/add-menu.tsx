@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { MenuButton } from '../controls/menu';
 import { openGoalEditor } from '../goal/open-editor';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Checkout, CheckoutAction } from '../../shared/checkout';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { LinkButton } from '../controls/buttons';
 import { Callout } from '../controls/callout';
 import { Icon } from '../controls/icon';

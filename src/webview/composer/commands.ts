@@ -1,6 +1,6 @@
 import type { ComposerAction } from '../../shared/composing';
 import type { ConversationState } from '../../shared/conversation';
-import type { Chat } from '../app/chat-context';
+import type { Chat } from '../host/chat-context';
 import { openGoalEditor } from '../goal/open-editor';
 import { contextSummary } from './choices';
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useChat, useSingleRequest } from '../app/chat-context';
+import { useChat, useSingleRequest } from '../host/chat-context';
 import { Button, LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { count } from '../text/format';

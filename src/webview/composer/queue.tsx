@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { PendingMessage } from '../../shared/conversation';
-import { useChat } from '../app/chat-context';
-import { memo } from '../app/memo';
+import { useChat } from '../host/chat-context';
+import { memo } from '../host/memo';
 import { eventHeading } from '../cards/event';
 import { Button, IconButton, LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { count, firstLine } from '../text/format';
 import { unsentReason } from './pending';
 import './queue.css';
-import { belongsToIme, refusal, sendModeOf } from './sending';
-import { TextBox } from './text-box';
+import { belongsToIme, refusal, sendModeOf } from '../controls/sending';
+import { TextBox } from '../controls/text-box';
 
 interface QueueProps {
   readonly messages: readonly PendingMessage[];

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { IconButton } from '../controls/buttons';
 
 interface SendButtonsProps {

@@ -1,11 +1,11 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { ComposingMessage } from '../../shared/composing';
-import { useChat } from '../app/chat-context';
-import { onHostMessage } from '../app/host';
-import { ATTACHMENT_ICONS } from './attachment-chips';
+import { useChat } from '../host/chat-context';
+import { onHostMessage } from '../host/host';
+import { ATTACHMENT_ICONS } from '../controls/attachment-chips';
 import type { Command } from './commands';
 import { complete, matching, tokenAt, wordsFor, type Token } from './completion';
-import { isPlain } from './sending';
+import { isPlain } from '../controls/sending';
 
 const TYPING_PAUSE_MS = 60;
 

@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { useChat } from '../app/chat-context';
-import type { Delivery } from '../app/state';
+import { useChat } from '../host/chat-context';
+import type { Delivery } from '../host/state';
 
 export interface Draft {
   readonly input: RefObject<HTMLTextAreaElement | null>;

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { checkImageLimits, notAnImage } from '../../shared/attachments';
 import { messageOf } from '../../shared/errors';
-import { useChat, type Chat } from '../app/chat-context';
-import { onHostMessage } from '../app/host';
+import { useChat, type Chat } from '../host/chat-context';
+import { onHostMessage } from '../host/host';
 
 /** VS Code lists all that is dragged under its own type, and only the first under the standard one. */
 const URI_LISTS = ['application/vnd.code.uri-list', 'text/uri-list'];

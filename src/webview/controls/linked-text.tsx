@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { LinkButton } from './buttons';
 
 /** One group, so that `split` keeps the addresses. A sentence's last mark is not part of one. */

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { objectiveProblem, parseTokenBudget, type Goal } from '../../shared/goal';
-import { useSingleRequest } from '../app/chat-context';
-import { belongsToIme } from '../composer/sending';
-import { TextBox } from '../composer/text-box';
+import { useSingleRequest } from '../host/chat-context';
+import { belongsToIme } from '../controls/sending';
+import { TextBox } from '../controls/text-box';
 import { Button } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { formatNumber } from '../text/format';

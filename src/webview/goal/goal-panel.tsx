@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { ConversationState } from '../../shared/conversation';
 import { isOverBudget, type Goal, type GoalAction } from '../../shared/goal';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { IconButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { GoalForm } from './goal-form';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { revealHidden } from '../../shared/hidden-characters';
 import type { CommandApproval, FileChangeApproval, PermissionsApproval } from '../../shared/prompts';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { EditView } from '../cards/file-change';
 import { relativePath } from '../text/paths';
 import { DECISIONS } from './labels';

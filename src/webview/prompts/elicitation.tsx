@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { revealHidden } from '../../shared/hidden-characters';
 import type { ElicitationPrompt, FormField } from '../../shared/prompts';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Checkbox, Field, RadioGroup, TextField } from '../controls/fields';
 import { checkForm, type Entries, entryOf } from './form-values';

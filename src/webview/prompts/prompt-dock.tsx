@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Prompt } from '../../shared/prompts';
-import { memo } from '../app/memo';
+import { memo } from '../host/memo';
 import { Approval } from './approval';
 import { Elicitation } from './elicitation';
 import { Questions } from './questions';

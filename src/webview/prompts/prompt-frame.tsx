@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Answer, Prompt } from '../../shared/prompts';
-import { useChat, useSingleRequest } from '../app/chat-context';
-import { saveState } from '../app/host';
+import { useChat, useSingleRequest } from '../host/chat-context';
+import { saveState } from '../host/host';
 import { Button, LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import type { CheckedForm } from './form-values';

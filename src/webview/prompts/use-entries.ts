@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { useChat } from '../app/chat-context';
-import { savedState, saveState } from '../app/host';
+import { useChat } from '../host/chat-context';
+import { savedState, saveState } from '../host/host';
 import type { Entries } from './form-values';
 
 /** A form's entries, which survive a reload of the page as far as `keep` lets them. */

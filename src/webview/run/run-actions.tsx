@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { RunAction } from '../../shared/run-actions';
 import type { RunCard } from '../../shared/run-card';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { MenuButton } from '../controls/menu';
 

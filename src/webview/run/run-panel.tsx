@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RunCard, RunRow, Stage } from '../../shared/run-card';
-import { memo } from '../app/memo';
+import { memo } from '../host/memo';
 import { IconButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { RunActions, RunMenu, useRunAction } from './run-actions';

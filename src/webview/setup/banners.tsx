@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Banner } from '../../shared/setup';
-import { useChat } from '../app/chat-context';
-import { memo } from '../app/memo';
+import { useChat } from '../host/chat-context';
+import { memo } from '../host/memo';
 import { Button, CopyButton } from '../controls/buttons';
 import { Callout } from '../controls/callout';
 import './banners.css';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { BackgroundTerminal } from '../../shared/conversation';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { IconButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { count, firstLine } from '../text/format';

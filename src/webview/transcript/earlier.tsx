@@ -1,6 +1,6 @@
 import type { RefObject, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { useSingleRequest } from '../app/chat-context';
+import { useSingleRequest } from '../host/chat-context';
 import { LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 

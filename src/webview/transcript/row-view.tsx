@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { memo } from '../app/memo';
+import { memo } from '../host/memo';
 import { ItemCard } from '../cards/item-card';
 import { OpeningMessage } from '../cards/opening-message';
 import { TurnChangesCard } from '../cards/turn-changes';

@@ -3,8 +3,8 @@ import { useCallback, useLayoutEffect, useMemo, useReducer, useRef, useState } f
 import type { PendingMessage } from '../../shared/conversation';
 import type { ConversationView } from '../../shared/patches';
 import { IconButton } from '../controls/buttons';
-import { Find } from '../find/find';
-import { DisclosureContext, disclosuresOf, type Place } from './disclosure';
+import { Find } from './find/find';
+import { DisclosureContext, disclosuresOf, type Place } from '../controls/disclosure';
 import { Earlier } from './earlier';
 import { RowView } from './row-view';
 import { buildRows, lastChangedRow, turnIdOf } from './rows';

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { TurnSettings } from '../../shared/conversation';
 import { resolveSettings } from '../../shared/model-choice';
 import type { Setup } from '../../shared/setup';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { Icon } from '../controls/icon';
 import './fast-toggle.css';
 

@@ -2,7 +2,7 @@ import { createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { ConversationUsage } from '../../shared/usage';
 import { costText, detailText, summaryText } from '../../shared/usage-text';
-import { useChat } from '../app/chat-context';
+import { useChat } from '../host/chat-context';
 import { Icon } from '../controls/icon';
 import './turn-usage.css';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { passes } from '../../../src/services/gate/conditions';
-import { isInside } from '../../../src/services/paths';
+import { isInside } from '../../../src/services/platform/files/paths';
 import { onlySays, rightAttempt, writeGatedProject, wrongAttempt } from '../../support/gated-project';
 import { tempDir } from '../../support/temp';
 import { assertHalt, lastBrief, QUICK, untrusted, useRuns } from './runs-fixture';

@@ -15,7 +15,7 @@ import { BROKEN_BWRAP, describeOnLinux } from '../../support/restricted-machine'
 import { lastOutput } from '../../support/scripted-model';
 import { tempDir } from '../../support/temp';
 import { postWebhook, runByWebhook } from '../../support/webhook';
-import { BRISK } from '../monitors/fixture';
+import { BRISK } from '../automation/monitors/fixture';
 import { assertHalt } from './runs-fixture';
 
 const SECRETS = {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RunRequest } from '../../../src/services/gate/api';
-import { RunStore } from '../../../src/services/store/run-store';
+import { RunStore } from '../../../src/services/gate/runs/run-store';
 import type { Run } from '../../../src/shared/gate';
 import * as gated from '../../support/gated-project';
 import { git } from '../../support/git';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Worktree } from '../../../src/services/store/worktree-store';
+import type { Worktree } from '../../../src/services/worktrees/worktree-store';
 import { initRepository } from '../../support/git';
 import { approved, read } from '../worktrees/fixture';
 import { createReviewFixture, lines, type ReviewFixture } from './fixture';

@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import type { Git } from '../../../src/services/git/git';
+import type { Git } from '../../../src/services/platform/git/git';
 import { type Limits, Snapshots } from '../../../src/services/snapshots/snapshots';
 import type { Snapshot } from '../../../src/services/snapshots/types';
 import { tempDir } from '../../support/temp';

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Git } from '../../../src/services/git/git';
+import { Git } from '../../../src/services/platform/git/git';
 import type { Entry } from '../../../src/services/snapshots/types';
 import { tempDir } from '../../support/temp';
 import { git, put, useSnapshots } from './fixture';

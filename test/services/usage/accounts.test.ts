@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { text, usage } from '../../support/replies';
-import { createAccountsFixture, type AccountsFixture } from '../accounts/fixture';
+import { createAccountsFixture, type AccountsFixture } from '../codex/accounts/fixture';
 
 describe('usage with several accounts', () => {
   let fixture: AccountsFixture;

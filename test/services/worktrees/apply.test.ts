@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import type { Worktree } from '../../../src/services/store/worktree-store';
+import type { Worktree } from '../../../src/services/worktrees/worktree-store';
 import { writeFiles } from '../../support/codex-fixture';
 import { commitAll, git } from '../../support/git';
 import { createRepositoryFixture, edit, LINES, read, type RepositoryFixture } from './fixture';

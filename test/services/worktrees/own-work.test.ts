@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Worktree } from '../../../src/services/store/worktree-store';
+import type { Worktree } from '../../../src/services/worktrees/worktree-store';
 import { writeFiles } from '../../support/codex-fixture';
 import { commitAll, git } from '../../support/git';
 import { tempDir } from '../../support/temp';

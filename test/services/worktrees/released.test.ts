@@ -1,7 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { MIGRATIONS } from '../../../src/services/store/migrations';
+import { MIGRATIONS } from '../../../src/services/platform/database/migrations';
 import { createChatFixture } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { git, initRepository } from '../../support/git';

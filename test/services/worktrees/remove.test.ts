@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Database } from '../../../src/services/store/database';
-import { WorktreeStore, type Worktree } from '../../../src/services/store/worktree-store';
+import { Database } from '../../../src/services/platform/database/database';
+import { WorktreeStore, type Worktree } from '../../../src/services/worktrees/worktree-store';
 import { writeFiles } from '../../support/codex-fixture';
 import { commitAll, git } from '../../support/git';
 import { createRepositoryFixture, DAY_MS, edit, read, type RepositoryFixture } from './fixture';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { DataFolder } from '../../../src/services/data-folder';
-import { Database } from '../../../src/services/store/database';
-import { WorktreeStore, type Worktree } from '../../../src/services/store/worktree-store';
+import { DataFolder } from '../../../src/services/platform/files/data-folder';
+import { Database } from '../../../src/services/platform/database/database';
+import { WorktreeStore, type Worktree } from '../../../src/services/worktrees/worktree-store';
 import { writeFiles } from '../../support/codex-fixture';
 import { git } from '../../support/git';
 import { poll } from '../../support/poll';

@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bulkyPackage } from '../../services/install/fixture';
+import { bulkyPackage } from '../../services/codex/install/fixture';
 import type { Host } from '../host';
 import type { World } from '../world';
 import { inTheEnd, type Job } from './job';

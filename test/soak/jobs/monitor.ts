@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openDatabase } from '../../../src/services/store/database';
-import { MIGRATIONS } from '../../../src/services/store/migrations';
-import { Outbox } from '../../../src/services/store/outbox';
+import { openDatabase } from '../../../src/services/platform/database/database';
+import { MIGRATIONS } from '../../../src/services/platform/database/migrations';
+import { Outbox } from '../../../src/services/conversations/outbox';
 import { eventsIn } from '../../../src/shared/monitors';
 import type { Turn } from '../../../src/shared/transcript';
-import { configOf, eventsSeen } from '../../services/monitors/fixture';
+import { configOf, eventsSeen } from '../../services/automation/monitors/fixture';
 import { createAgmsg } from '../../support/agmsg';
 import { text } from '../../support/replies';
 import { tempDir } from '../../support/temp';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
-import type { Secrets } from '../../secrets';
+import type { Secrets } from '../../platform/secrets';
 
 /** Of endless output, a log keeps this much of the beginning and of the end. */
 const HEAD_CHARS = 16 * 1024 * 1024;

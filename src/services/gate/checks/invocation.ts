@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, resolve, win32 } from 'node:path';
-import { withoutHostVariables } from '../../children/environment';
-import type { Invocation } from '../../codex/sandbox-command';
+import { withoutHostVariables } from '../../platform/process/environment';
+import type { Invocation } from '../../codex/protocol/sandbox-command';
 import type { Check } from '../profile-types';
 
 /** Such as `scripts\check.js`, and unlike most regular expressions. */

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { startCommand } from '../../children/programs';
-import { whyNotStarted } from '../../children/start-failure';
-import { endStrays } from '../../children/strays';
-import type { Watchdog } from '../../children/watchdog';
-import type { Invocation } from '../../codex/sandbox-command';
+import { startCommand } from '../../platform/process/programs';
+import { whyNotStarted } from '../../platform/process/start-failure';
+import { endStrays } from '../../platform/process/strays';
+import type { Watchdog } from '../../platform/process/watchdog';
+import type { Invocation } from '../../codex/protocol/sandbox-command';
 
 /** From the request to end until the kill. */
 const END_GRACE_MS = 2000;

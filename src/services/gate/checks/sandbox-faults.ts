@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { dirname, isAbsolute } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { isInside, pathWithin } from '../../paths';
+import { isInside, pathWithin } from '../../platform/files/paths';
 import type { Grants } from '../profile-types';
 import { SUCCESS } from './excerpt';
 

@@ -2,23 +2,23 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync } from 'node:fs';
 import { mkdir, utimes, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import { withoutHostVariables } from '../../children/environment';
-import { withoutProjects, withoutWorkingFolder } from '../../children/search-path';
-import { variablesSetBy } from '../../codex/environment-policy';
-import type { FolderConfig } from '../../codex/folder-config';
-import type { Launch } from '../../codex/launch';
+import { withoutHostVariables } from '../../platform/process/environment';
+import { withoutProjects, withoutWorkingFolder } from '../../platform/process/search-path';
+import { variablesSetBy } from '../../codex/protocol/environment-policy';
+import type { FolderConfig } from '../../codex/protocol/folder-config';
+import type { Launch } from '../../codex/protocol/launch';
 import {
   canWriteWorkspace,
   withRules,
   WORKSPACE,
   type PermissionProfile,
-} from '../../codex/permission-profiles';
-import { privatePaths, withPrivatePaths, type PrivateFolders } from '../../codex/private-paths';
-import { inSandbox, type Invocation } from '../../codex/sandbox-command';
-import { isInside, realPathOf } from '../../paths';
-import { readVariables, Secrets } from '../../secrets';
-import { configFile, readTable } from '../../setup/config-file';
-import { tableOf } from '../../toml-table';
+} from '../../codex/protocol/permission-profiles';
+import { privatePaths, withPrivatePaths, type PrivateFolders } from '../../codex/protocol/private-paths';
+import { inSandbox, type Invocation } from '../../codex/protocol/sandbox-command';
+import { isInside, realPathOf } from '../../platform/files/paths';
+import { readVariables, Secrets } from '../../platform/secrets';
+import { configFile, readTable } from '../../codex/setup/config-file';
+import { tableOf } from '../../platform/files/toml-table';
 import type { Check } from '../profile-types';
 import { homeOf, localPath } from './invocation';
 

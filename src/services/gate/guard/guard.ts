@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
 import type { Breach, GateCondition } from '../../../shared/gate';
-import { InputError } from '../../input-error';
+import { InputError } from '../../platform/input-error';
 import type { Snapshots } from '../../snapshots/snapshots';
 import { condition, DAMAGED, listing } from '../conditions';
 import type { Profile } from '../profile-types';

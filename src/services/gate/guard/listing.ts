@@ -1,7 +1,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatNumber } from '../../../shared/format';
-import { isInside } from '../../paths';
+import { isInside } from '../../platform/files/paths';
 import { isMangled } from '../../snapshots/scan/listing';
 import { failureOf } from '../../snapshots/scan/stamps';
 import { childPath } from '../../snapshots/store/trees';

@@ -1,5 +1,5 @@
 import { relative, resolve, sep } from 'node:path';
-import { prefixesOf } from '../../paths';
+import { prefixesOf } from '../../platform/files/paths';
 import type { Profile } from '../profile-types';
 
 /** Relative to the folder and with `/`, as all the guard's paths are. */

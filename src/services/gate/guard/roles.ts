@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { ancestorsOf } from '../../paths';
+import { ancestorsOf } from '../../platform/files/paths';
 import type { Profile } from '../profile-types';
 import { isManifest } from './manifests';
 import {

@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, parse, resolve } from 'node:path';
-import { InputError } from '../../input-error';
+import { InputError } from '../../platform/input-error';
 
 export type GateFileKind = 'profile' | 'template';
 

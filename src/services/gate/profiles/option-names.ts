@@ -1,6 +1,6 @@
 import { diffChars } from 'diff';
 import type { Node } from 'jsonc-parser';
-import { keysOf, type JsonFile } from '../../json-file';
+import { keysOf, type JsonFile } from '../../platform/files/json-file';
 
 /** Letters added or dropped. A swap or a wrong letter counts twice. */
 const TYPO_EDITS = 2;

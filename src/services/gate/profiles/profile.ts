@@ -1,8 +1,8 @@
 import { parse, posix, win32 } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
 import * as z from 'zod';
-import { FileError } from '../../input-error';
-import { keysOf, readJsonFile, type JsonFile } from '../../json-file';
+import { FileError } from '../../platform/input-error';
+import { keysOf, readJsonFile, type JsonFile } from '../../platform/files/json-file';
 import type { Check, Grants, Profile } from '../profile-types';
 import { findDependencyFault } from './dependencies';
 import { entriesOf, expected, flag, id, line, listOf, text } from './fields';

@@ -1,8 +1,8 @@
 import { findNodeAtLocation } from 'jsonc-parser';
 import * as z from 'zod';
 import type { PlannedTask } from '../../../shared/gate';
-import { FileError, InputError } from '../../input-error';
-import { JsonFile, readJsonFile } from '../../json-file';
+import { FileError, InputError } from '../../platform/input-error';
+import { JsonFile, readJsonFile } from '../../platform/files/json-file';
 import { findDependencyFault } from './dependencies';
 import { entriesOf, flag, id, line, listOf, MAX_ENTRIES, text } from './fields';
 import { settleOptionNames } from './option-names';

@@ -6,7 +6,7 @@ import type { Conversation } from '../../conversations/conversation';
 import type { Conversations } from '../../conversations/conversations';
 import type { Errand } from '../../conversations/errands';
 import { outageOf } from '../../conversations/progress';
-import type { Disposable } from '../../events';
+import type { Disposable } from '../../platform/events';
 import { BLOCKER_TOOL } from './blocker-tool';
 import { Halted, sentence } from './halts';
 import { outOfTime } from './limits';

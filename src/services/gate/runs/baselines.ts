@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
-import { InputError } from '../../input-error';
-import { realPathOf } from '../../paths';
+import { InputError } from '../../platform/input-error';
+import { realPathOf } from '../../platform/files/paths';
 import type { Worktrees } from '../../worktrees/worktrees';
 import type { Guard } from '../guard/guard';
 import type { Baseline } from '../guard/state';

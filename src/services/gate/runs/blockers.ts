@@ -1,6 +1,6 @@
 import { formatNumber } from '../../../shared/format';
 import type { Blocker, RunStatus } from '../../../shared/gate';
-import { InputError } from '../../input-error';
+import { InputError } from '../../platform/input-error';
 import { listing } from '../conditions';
 import { advance, type RunRecord } from './record';
 import { sameName } from './records';

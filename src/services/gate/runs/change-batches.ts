@@ -1,4 +1,4 @@
-import type { Disposable } from '../../events';
+import type { Disposable } from '../../platform/events';
 
 /** Tells of each path that may have changed within the folder. The folder's own path stands for any. */
 export type WatchFolder = (folder: string, listener: (path: string) => void) => Disposable;

@@ -1,7 +1,7 @@
-import type { Disposable } from '../../events';
-import { InputError } from '../../input-error';
-import type { Peers } from '../../peers/peers';
-import type { Leases } from '../../store/leases';
+import type { Disposable } from '../../platform/events';
+import { InputError } from '../../platform/input-error';
+import type { Peers } from '../../platform/peers/peers';
+import type { Leases } from '../../platform/peers/leases';
 import { Halted, STOPPED } from './halts';
 
 /** The sole right to work on a run. Dispose of it to let go. */

@@ -1,5 +1,5 @@
 import type { Halt, Run } from '../../../shared/gate';
-import { Emitter } from '../../events';
+import { Emitter } from '../../platform/events';
 import type { DriveOptions } from '../api';
 import { passes } from '../conditions';
 import type { Course } from './course';

@@ -1,7 +1,7 @@
 import { createPatch } from 'diff';
 import type { Breach, PlannedTask, Run, RunStatus } from '../../../shared/gate';
-import { InputError } from '../../input-error';
-import { realPathOf } from '../../paths';
+import { InputError } from '../../platform/input-error';
+import { realPathOf } from '../../platform/files/paths';
 import type { Snapshots } from '../../snapshots/snapshots';
 import { checkPlan } from '../profiles';
 import { addBlocker, resolveBlockers } from './blockers';

@@ -1,6 +1,6 @@
 import { count, formatDuration, formatNumber } from '../../../shared/format';
 import type { RunLimits } from '../../../shared/gate';
-import { InputError } from '../../input-error';
+import { InputError } from '../../platform/input-error';
 import { Halted, shortfall } from './halts';
 import type { RunRecord } from './record';
 

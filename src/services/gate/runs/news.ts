@@ -1,8 +1,8 @@
 import { setImmediate as nextTick, setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../../../shared/errors';
-import { Emitter } from '../../events';
-import type { Log } from '../../log';
-import type { Peers } from '../../peers/peers';
+import { Emitter } from '../../platform/events';
+import type { Log } from '../../platform/log';
+import type { Peers } from '../../platform/peers/peers';
 import type { Records } from './records';
 import type { Views } from './views';
 

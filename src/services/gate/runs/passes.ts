@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Run } from '../../../shared/gate';
-import { pathWithin } from '../../paths';
-import { Serial } from '../../serial';
+import { pathWithin } from '../../platform/files/paths';
+import { Serial } from '../../platform/serial';
 import type { Trees } from '../guard/trees';
 import { ChangeBatches, type WatchFolder } from './change-batches';
 import type { Records } from './records';

@@ -1,8 +1,8 @@
-import { isInside } from '../../paths';
-import { Emitter } from '../../events';
-import { InputError } from '../../input-error';
+import { isInside } from '../../platform/files/paths';
+import { Emitter } from '../../platform/events';
+import { InputError } from '../../platform/input-error';
 import type { Roots } from '../../snapshots/types';
-import type { RunRow, RunStore } from '../../store/run-store';
+import type { RunRow, RunStore } from './run-store';
 import { DAMAGED, runConditions } from '../conditions';
 import { rootsOf } from '../guard/state';
 import type { RunParts, RunRecord } from './record';

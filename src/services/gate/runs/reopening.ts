@@ -2,7 +2,7 @@ import type { TurnSettings } from '../../../shared/conversation';
 import type { PlannedTask } from '../../../shared/gate';
 import type { Conversation } from '../../conversations/conversation';
 import type { Conversations } from '../../conversations/conversations';
-import { InputError } from '../../input-error';
+import { InputError } from '../../platform/input-error';
 import type { AgentSettings, RunRequest, Runs } from '../api';
 import { isSameProfile, loadProfile, loadTemplate } from '../profiles';
 import type { Drivers } from './drivers';

@@ -1,5 +1,5 @@
 import { formatNumber } from '../../../shared/format';
-import { InputError } from '../../input-error';
+import { InputError } from '../../platform/input-error';
 import type { RunRequest } from '../api';
 
 /** Objective, prompt, context and failures share one message, which Codex refuses past a million characters. */

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { firstLine } from '../../../shared/format';
 import type { CheckResult } from '../../../shared/gate';
-import { passesOn, variablesSetBy } from '../../codex/environment-policy';
+import { passesOn, variablesSetBy } from '../../codex/protocol/environment-policy';
 import type { Conversations } from '../../conversations/conversations';
 import type { Worktrees } from '../../worktrees/worktrees';
 import { trySandbox, type RunChecksOptions, type Sandbox } from '../checks';

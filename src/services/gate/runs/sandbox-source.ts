@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Access } from '../../../shared/conversation';
-import { readVariables } from '../../secrets';
-import type { Codex } from '../../setup/create-codex';
+import { readVariables } from '../../platform/secrets';
+import type { Codex } from '../../codex/setup/create-codex';
 import { standaloneSandbox, type Sandbox } from '../checks';
 
 export interface Agent {

@@ -1,12 +1,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
-import type { Git } from '../../git/git';
-import { findRepository, requireRepository } from '../../git/repository';
-import { readFiles } from '../../git/trees';
-import type { Log } from '../../log';
-import { pathWithin } from '../../paths';
-import type { Worktree } from '../../store/worktree-store';
+import type { Git } from '../../platform/git/git';
+import { findRepository, requireRepository } from '../../platform/git/repository';
+import { readFiles } from '../../platform/git/trees';
+import type { Log } from '../../platform/log';
+import { pathWithin } from '../../platform/files/paths';
+import type { Worktree } from '../../worktrees/worktree-store';
 import type { Worktrees } from '../../worktrees/worktrees';
 import { reportPaths } from '../guard/project-paths';
 import type { Baseline } from '../guard/state';

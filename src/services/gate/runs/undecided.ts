@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Breach } from '../../../shared/gate';
-import type { Git } from '../../git/git';
-import { isInside, pathWithin, realPathOf } from '../../paths';
-import type { UndecidedKey, UndecidedStore } from '../../store/undecided-store';
+import type { Git } from '../../platform/git/git';
+import { isInside, pathWithin, realPathOf } from '../../platform/files/paths';
+import type { UndecidedKey, UndecidedStore } from './undecided-store';
 import type { Guard } from '../guard/guard';
 import { readProtected } from '../guard/read-protected';
 import type { Baseline, FrozenFile, Inherited, TestStatuses } from '../guard/state';

@@ -1,8 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Run } from '../../../shared/gate';
-import { InputError } from '../../input-error';
-import type { RunRow } from '../../store/run-store';
+import { InputError } from '../../platform/input-error';
+import type { RunRow } from './run-store';
 import { DAMAGED } from '../conditions';
 import type { Drivers } from './drivers';
 import { restingHalt } from './halts';

@@ -1,4 +1,4 @@
-import { prefixesOf } from '../../paths';
+import { prefixesOf } from '../../platform/files/paths';
 import { idOf, type Objects } from '../store/objects';
 import { childPath, type Named } from '../store/trees';
 import type { BlobId, Extra } from '../types';

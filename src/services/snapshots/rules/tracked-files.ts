@@ -1,5 +1,5 @@
-import type { Git } from '../../git/git';
-import { repositoryStamp } from '../../git/stamp';
+import type { Git } from '../../platform/git/git';
+import { repositoryStamp } from '../../platform/git/stamp';
 import type { BlobId, SnapshotResult } from '../types';
 
 interface Known {

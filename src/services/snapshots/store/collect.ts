@@ -1,4 +1,4 @@
-import type { Database } from '../../store/database';
+import type { Database } from '../../platform/database/database';
 import type { Limits } from '../limits';
 import type { BlobId, Roots, Snapshot } from '../types';
 import { bytesInUse } from './format';

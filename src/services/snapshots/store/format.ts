@@ -1,6 +1,6 @@
 import type Sqlite from 'better-sqlite3';
-import { type Database, openDatabase } from '../../store/database';
-import type { DatabaseFile } from '../../store/examine';
+import { type Database, openDatabase } from '../../platform/database/database';
+import type { DatabaseFile } from '../../platform/database/examine';
 import { decompress } from './packs';
 
 /** Released formats never change: add a migration. docs/snapshots.md describes the tables. */

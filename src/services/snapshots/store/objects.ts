@@ -1,8 +1,8 @@
 import type { Statement, Transaction } from 'better-sqlite3';
 import { hash } from 'node:crypto';
-import { markDamaged } from '../../store/damage';
-import type { Database } from '../../store/database';
-import { damageOf } from '../../store/storage-error';
+import { markDamaged } from '../../platform/database/damage';
+import type { Database } from '../../platform/database/database';
+import { damageOf } from '../../platform/database/storage-error';
 import type { BlobId } from '../types';
 import { decompress, type Pack, PACK_BYTES, packOf } from './packs';
 

@@ -1,4 +1,4 @@
-import type { Database } from '../../store/database';
+import type { Database } from '../../platform/database/database';
 import type { Objects } from './objects';
 import { compress } from './packs';
 

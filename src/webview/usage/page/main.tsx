@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import type { FromUsagePage, UsageReport } from '../../../shared/usage';
-import '../../app/base.css';
+import '../../controls/base.css';
 import { UsagePage, type View } from './usage-page';
 
 declare function acquireVsCodeApi(): {

@@ -1,6 +1,6 @@
 import '@vscode/codicons/dist/codicon.css';
 import { h, render } from 'preact';
-import '../../../../src/webview/app/base.css';
+import '../../../../src/webview/controls/base.css';
 import { Reply } from '../../../../src/webview/cards/reply';
 import type { Mount } from './renderer';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rootsOf } from '../../../../src/services/gate/guard/state';
-import { InputError } from '../../../../src/services/input-error';
+import { InputError } from '../../../../src/services/platform/input-error';
 import { PROFILE_FILE, SOURCE_FILE, SUM_TESTS, TEST_FILE } from '../../../support/gated-project';
 import { evaluates, useGuard } from './fixture';
 

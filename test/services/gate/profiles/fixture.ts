@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isFileError } from '../../../../src/services/input-error';
+import { isFileError } from '../../../../src/services/platform/input-error';
 import { tempDir } from '../../../support/temp';
 
 /** The path of a new file, `mine.json`, with that text or that value. */

@@ -2,7 +2,7 @@ import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf } from '../../../../shared/errors';
 import type { CheckResult, TestResult } from '../../../../shared/gate';
-import type { Secrets } from '../../../secrets';
+import type { Secrets } from '../../../platform/secrets';
 import type { Check } from '../../profile-types';
 import { localPath } from '../invocation';
 import type { Entry } from './entry';

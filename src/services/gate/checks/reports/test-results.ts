@@ -3,7 +3,7 @@ import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestResult } from '../../../../shared/gate';
-import { pathWithin } from '../../../paths';
+import { pathWithin } from '../../../platform/files/paths';
 import type { Entry } from './entry';
 
 const MESSAGE_CHARS = 1000;

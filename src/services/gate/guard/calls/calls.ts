@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
-import { headOf } from '../../../file-head';
-import { isInside } from '../../../paths';
+import { headOf } from '../../../platform/files/file-head';
+import { isInside } from '../../../platform/files/paths';
 import type { Profile } from '../../profile-types';
 import { packageScriptsIn } from '../manifests';
 import { projectPath } from '../project-paths';

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { InputError } from '../../../input-error';
+import { InputError } from '../../../platform/input-error';
 
 export const MAX_SCRIPT_BYTES = 5 * 1024 * 1024;
 

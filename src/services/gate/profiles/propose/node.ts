@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
-import { InputError } from '../../../input-error';
+import { InputError } from '../../../platform/input-error';
 import type { Project, ProposedCheck } from './project';
 
 /** Where projects already ignore it. */

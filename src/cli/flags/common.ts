@@ -1,0 +1,46 @@
+// Flags that several commands share.
+import { InvalidArgumentError, Option } from 'commander';
+import { ACCESS_MODES, isAccess } from '../../shared/conversation';
+
+export interface ReportFlags {
+  readonly taskName?: string;
+  readonly detailed?: boolean;
+  readonly json?: boolean;
+}
+
+export const jsonFlag = (): Option => new Option('--json', 'print the result as JSON');
+export const detailedFlag = (adds: string): Option => new Option('--detailed', `also show ${adds}`);
+
+export function taskNameFlag(meaning = 'the run’s name (default: the open run, or else the newest)'): Option {
+  return new Option('--task-name <name>', meaning).argParser(someText);
+}
+
+export function someText(typed: string): string {
+  if (typed.trim() === '') throw new InvalidArgumentError('It must not be empty.');
+  return typed;
+}
+
+export function wholeNumberUpTo(most: number): (typed: string) => number {
+  return (typed) => {
+    const value = /^\s*\d+\s*$/.test(typed) ? Number(typed) : 0;
+    if (value >= 1 && value <= most) return value;
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
+  };
+}
+
+export function accessFlag(whenAbsent: string): Option {
+  const modes = oneOf(ACCESS_MODES);
+  return new Option(
+    '--access <mode>',
+    `${ACCESS_MODES.join(', ')} or profile:NAME (${whenAbsent})`,
+  ).argParser((typed) => (isAccess(typed) ? typed : modes(typed)));
+}
+
+/** In any letter case. */
+export function oneOf<T extends string>(choices: readonly T[]): (typed: string) => T {
+  return (typed) => {
+    const choice = choices.find((each) => each.toLowerCase() === typed.toLowerCase());
+    if (choice) return choice;
+    throw new InvalidArgumentError(`It must be one of ${choices.join(', ')}.`);
+  };
+}

@@ -1,0 +1,35 @@
+// The global flags that say on which app-server a thread is looked for.
+import { Option, type Command } from 'commander';
+import { resolve } from 'node:path';
+import { parseEndpoint } from '../../services/codex/protocol/endpoint';
+import type { ServerChoice } from '../../services/external-servers/discovery';
+import { oneOf, someText } from './common';
+
+const TARGETS = ['auto', 'app', 'managed'] as const;
+
+export function addServerFlags(program: Command): void {
+  program
+    .option(
+      '--endpoint <url>',
+      'the app-server to use: ws://127.0.0.1:PORT, unix://PATH or stdio://',
+      someText,
+    )
+    .addOption(
+      new Option('--target <kind>', 'where threads are looked for: auto, app or managed').argParser(
+        oneOf(TARGETS),
+      ),
+    );
+}
+
+/** `--endpoint` wins over `--target`. */
+export function serverChoice(command: Command): ServerChoice {
+  const { endpoint, target } = command.optsWithGlobals<{ endpoint?: string; target?: ServerChoice }>();
+  return endpoint ? { endpoint: checkedEndpoint(endpoint) } : (target ?? 'auto');
+}
+
+/** As with any command, a path counts from the current folder. */
+export function checkedEndpoint(typed: string): string {
+  const endpoint = typed.trim().replace(/^unix:\/\/(.+)/, (_all, path: string) => `unix://${resolve(path)}`);
+  if (endpoint !== 'stdio://' && endpoint !== 'unix://') parseEndpoint(endpoint);
+  return endpoint;
+}

@@ -1,0 +1,27 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { DataFolder } from '../../services/platform/files/data-folder';
+import type { PlannedTask } from '../../shared/gate';
+
+export function templateOf(tasks: readonly PlannedTask[]): object {
+  return {
+    tasks: tasks.map(({ id, title, description, required, owner, dependsOn, parallelGroup, modules }) => ({
+      id,
+      title,
+      description,
+      required,
+      owner,
+      modules,
+      depends_on: dependsOn,
+      parallel_group: parallelGroup ?? null,
+    })),
+  };
+}
+
+/** Always a new file, so that it replaces nobody's edits. Resolves with its path. */
+export async function savePlan({ plans }: DataFolder, tasks: readonly PlannedTask[]): Promise<string> {
+  const path = join(plans, `${new Date().toISOString().replace(/\D/g, '')}-${process.pid}.json`);
+  await mkdir(plans, { recursive: true, mode: 0o700 });
+  await writeFile(path, `${JSON.stringify(templateOf(tasks), undefined, 2)}\n`);
+  return path;
+}

@@ -1,0 +1,14 @@
+import { OldNodeError } from '../../services/platform/node-version';
+import { say } from './terminal';
+
+const IN_THE_SANDBOX =
+  'This ran in Codex’s sandbox, which keeps a command from sockets and from Wheelhouse’s data. ' +
+  'Ask for approval to run it outside the sandbox.';
+
+/** Rethrows the failure of a command that agents run, whose own message would not name this cause. */
+export function blameSandbox(error: unknown): never {
+  const { CODEX_SANDBOX, CODEX_SANDBOX_NETWORK_DISABLED } = process.env;
+  const isInSandbox = Boolean(CODEX_SANDBOX || CODEX_SANDBOX_NETWORK_DISABLED);
+  if (isInSandbox && !(error instanceof OldNodeError)) say(IN_THE_SANDBOX);
+  throw error;
+}

@@ -1,0 +1,130 @@
+import { realpathSync, statSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { createRequire, enableCompileCache } from 'node:module';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { version } from '../../../package.json';
+import type { AppHook } from '../../services/automation/stop-hook/app-hook';
+import type { Launch } from '../../services/codex/protocol/launch';
+import { readEditorRecord, settingsFollowing } from '../../services/cli-launcher/editor-record';
+import { ensureLauncher } from '../../services/cli-launcher/install';
+import type * as ServicesBundle from '../../services/create-services';
+import type { Services } from '../../services/create-services';
+import { DataFolder } from '../../services/platform/files/data-folder';
+import { resolveGateFile, type GateFileKind } from '../../services/gate/profiles';
+import { InputError } from '../../services/platform/input-error';
+import type { Log } from '../../services/platform/log';
+import { requireFitNode } from '../../services/platform/node-version';
+import type { Servers } from '../../services/external-servers/servers';
+import { Launcher, type LauncherOptions } from '../../services/codex/setup/launcher';
+import { redact } from '../../shared/redact';
+import type { CodexCommand } from './codex-command';
+import { oneLine, say } from '../output/terminal';
+
+const tell = (message: string): void => say(oneLine(redact(message)));
+
+/** What a command works with. The services are a bundle of their own, which quick commands never load. */
+export class Runtime {
+  private readonly opened: Services[] = [];
+  private readonly damaged = new AbortController();
+  private isClosing = false;
+  /** Ctrl-C reaches Codex too, and closing cuts requests off. Neither is worth a warning. */
+  private readonly log: Log = {
+    info() {},
+    warn: (message) => void (this.isClosing || this.stop.aborted || tell(message)),
+    error: tell,
+  };
+
+  /** Fires on Ctrl-C and its like, and when a database is found damaged. */
+  readonly stop: AbortSignal;
+
+  constructor(interrupted: AbortSignal) {
+    this.stop = AbortSignal.any([interrupted, this.damaged.signal]);
+  }
+
+  /** Whatever a command made of it, that is how it ends. */
+  throwIfDamaged(): void {
+    this.damaged.signal.throwIfAborted();
+  }
+
+  get data(): DataFolder {
+    return new DataFolder(process.env, homedir());
+  }
+
+  /** The project, by its real path. */
+  get folder(): string {
+    const chosen = process.env.CODEX_CONTROL_REPO_ROOT?.trim();
+    if (chosen && !statSync(chosen, { throwIfNoEntry: false })?.isDirectory())
+      throw new InputError(`${chosen} is not a folder. Correct CODEX_CONTROL_REPO_ROOT.`);
+    return realpathSync.native(chosen || '.');
+  }
+
+  /** On an old Node this starts the command line over, so call it before printing or reading any input. */
+  open(command: CodexCommand = {}, dataFolder?: string, label?: string): Services {
+    const services = loadBundle(this.data).createServices({
+      ...this.codexOptions(command),
+      ...(dataFolder && { env: { ...process.env, WHEELHOUSE_HOME: dataFolder } }),
+      label: label ?? `Command line (process ${process.pid})`,
+      usageSettings: () => readEditorRecord(this.data)?.usage ?? {},
+      ruleSettings: () => readEditorRecord(this.data)?.promptRules ?? {},
+      clientVersion: version,
+    });
+    services.storage.onDamage((damage) => this.damaged.abort(damage));
+    services.conversations.referPrompts();
+    this.opened.push(services);
+    return services;
+  }
+
+  /** Like `open`, but the database is opened only if our own conversations are needed. */
+  servers(): Servers {
+    let services: Services | undefined;
+    const options = { ...this.codexOptions(), clientVersion: version };
+    return loadBundle(this.data).createServers(options, () => (services ??= this.open()).servers.own);
+  }
+
+  /** Like `open`, but for running a listening server, which needs no database. */
+  async hosting(): Promise<ServicesBundle.Hosting> {
+    const { Hosting } = loadBundle(this.data);
+    return new Hosting(this.data, await this.prepareCodex());
+  }
+
+  /** Like `open`, but it needs no database. */
+  appHook(codexHome?: string): AppHook {
+    return new (loadBundle().AppHook)({ env: process.env, userHome: homedir() }, codexHome);
+  }
+
+  /** The path by which hooks and services call us, which outlasts an update. */
+  launcher(): Promise<string> {
+    return ensureLauncher(this.data, __filename);
+  }
+
+  /** Finds Codex and its home, and needs no services. */
+  prepareCodex(): Promise<Launch> {
+    return new Launcher({ ...this.codexOptions(), dataFolder: this.data.path }).prepare();
+  }
+
+  /** As with any command a path counts from the current folder, but one from the project works too. */
+  async gateFile(kind: GateFileKind, given?: string, project = this.folder): Promise<string> {
+    const isHere = given !== undefined && (await stat(given).catch(() => undefined))?.isFile();
+    return isHere ? resolve(given) : resolveGateFile(project, kind, given);
+  }
+
+  /** Closes all that is open. */
+  async close(): Promise<void> {
+    this.isClosing = true;
+    await Promise.all(this.opened.splice(0).map((services) => services.dispose()));
+    this.isClosing = false;
+  }
+
+  private codexOptions(command?: CodexCommand): Omit<LauncherOptions, 'dataFolder'> {
+    const settings = { ...settingsFollowing(readEditorRecord(this.data), process.env), ...command };
+    return { env: process.env, userHome: homedir(), log: this.log, settings: () => settings };
+  }
+}
+
+/** Compiling it is a quarter of a short command's time. The result is code, so it is kept in no shared folder. */
+function loadBundle(cacheIn?: DataFolder): typeof ServicesBundle {
+  requireFitNode();
+  if (cacheIn) enableCompileCache(cacheIn.compileCache);
+  return createRequire(__filename)('./host/services.js') as typeof ServicesBundle;
+}

@@ -1,0 +1,119 @@
+// What the editor itself has to tell: tasks that fail, and errors that appear in Problems.
+import { randomUUID } from 'node:crypto';
+import { relative } from 'node:path';
+import * as vscode from 'vscode';
+import { isInside } from '../../../services/platform/files/paths';
+import { count, firstFew } from '../../../shared/format';
+import type { MonitorEvent } from '../../../shared/monitors';
+
+/** Problems must have been still for this long, since a language server reports in bursts. */
+const QUIET_MS = 2000;
+/** Errors that appear later than this after a file changed are old ones, of a file that was opened. */
+const AFTER_CHANGE_MS = 120_000;
+const MAX_LISTED_ERRORS = 50;
+
+export type Tell = (event: MonitorEvent) => void;
+
+interface Problem {
+  /** Without the line, which moves with every edit above it. */
+  readonly key: string;
+  readonly text: string;
+  readonly isUnsaved: boolean;
+}
+
+export function watchTasks(folder: string, tell: Tell): vscode.Disposable {
+  return vscode.tasks.onDidEndTaskProcess(({ execution: { task }, exitCode }) => {
+    const { name, scope, source, execution } = task;
+    const isElsewhere = typeof scope === 'object' && !isInside(scope.uri.fsPath, folder);
+    // One that the user ended has no exit code.
+    if (!exitCode || isElsewhere) return;
+    const errors = listed(errorsIn(folder));
+    const body = [
+      `Exit code ${exitCode}: ${commandOf(execution) ?? name}`,
+      errors && `Errors in Problems:\n${errors}`,
+    ];
+    tell(
+      eventOf(`The task “${name}” failed`, body.filter(Boolean).join('\n\n'), {
+        task: name,
+        task_source: source,
+      }),
+    );
+  });
+}
+
+/** An error is told once, until it has gone. While an agent works its errors are its own to finish. */
+export function watchErrors(folder: string, isAgentAtWork: () => boolean, tell: Tell): vscode.Disposable {
+  let known = new Set(errorsIn(folder).map(({ key }) => key));
+  let changedAt = -Infinity;
+  let timer: NodeJS.Timeout | undefined;
+
+  function lookSoon(): void {
+    clearTimeout(timer);
+    timer = setTimeout(look, QUIET_MS);
+  }
+
+  function look(): void {
+    if (isAgentAtWork()) {
+      changedAt = Date.now();
+      return lookSoon();
+    }
+    const errors = errorsIn(folder).filter(({ key, isUnsaved }) => !isUnsaved || known.has(key));
+    const fresh = errors.filter(({ key }) => !known.has(key));
+    known = new Set(errors.map(({ key }) => key));
+    if (fresh.length > 0 && Date.now() - changedAt < AFTER_CHANGE_MS)
+      tell(eventOf(count(fresh.length, 'new error'), listed(fresh)));
+  }
+
+  function noteChange({ scheme, fsPath }: vscode.Uri): void {
+    if (scheme !== 'file' || !isInside(folder, fsPath)) return;
+    if (!/(^|[\\/])\.git([\\/]|$)/.test(relative(folder, fsPath))) changedAt = Date.now();
+  }
+
+  const files = vscode.workspace.createFileSystemWatcher('**');
+  return vscode.Disposable.from(
+    files,
+    ...[files.onDidChange, files.onDidCreate, files.onDidDelete].map((on) => on(noteChange)),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => {
+      noteChange(uri);
+      lookSoon();
+    }),
+    vscode.languages.onDidChangeDiagnostics(lookSoon),
+    { dispose: () => clearTimeout(timer) },
+  );
+}
+
+function errorsIn(folder: string): Problem[] {
+  const unsaved = new Set(
+    vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.fsPath),
+  );
+  return vscode.languages
+    .getDiagnostics()
+    .filter(([{ scheme, fsPath }]) => scheme === 'file' && isInside(folder, fsPath))
+    .flatMap(([{ fsPath }, diagnostics]) =>
+      diagnostics
+        .filter(({ severity }) => severity === vscode.DiagnosticSeverity.Error)
+        .map(({ range, message }) => ({
+          key: `${fsPath}\0${message}`,
+          text: `${relative(folder, fsPath)}:${range.start.line + 1}: ${message}`,
+          isUnsaved: unsaved.has(fsPath),
+        })),
+    );
+}
+
+function listed(errors: readonly Problem[]): string {
+  const lines = errors.map(({ text }) => text);
+  return firstFew(lines, MAX_LISTED_ERRORS).join('\n');
+}
+
+function commandOf(execution: vscode.Task['execution']): string | undefined {
+  if (execution instanceof vscode.ProcessExecution) return [execution.process, ...execution.args].join(' ');
+  if (!(execution instanceof vscode.ShellExecution)) return undefined;
+  const words = [execution.command ?? '', ...(execution.args ?? [])];
+  return (
+    execution.commandLine ?? words.map((word) => (typeof word === 'string' ? word : word.value)).join(' ')
+  );
+}
+
+function eventOf(title: string, body: string, metadata?: MonitorEvent['metadata']): MonitorEvent {
+  return { id: `editor:${randomUUID()}`, at: Date.now(), title, body, metadata };
+}

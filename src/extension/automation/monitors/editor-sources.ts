@@ -1,0 +1,75 @@
+import * as vscode from 'vscode';
+import type { Services } from '../../../services/create-services';
+import { isInside } from '../../../services/platform/files/paths';
+import { isAtWork } from '../../../shared/conversation';
+import type { Monitor, MonitorEvent } from '../../../shared/monitors';
+import { workspaceFolders } from '../../ui/current-editor';
+import { plainNotice } from '../../ui/plain-text';
+import { watchErrors, watchTasks } from './editor-events';
+
+/** The agent's edits can cause the next event. This many may follow each other with no edit of a person's. */
+const MAX_WAKES_IN_A_ROW = 3;
+
+/** Feeds the enabled monitors of this window's folders whose source is the editor. Without any it listens to nothing. */
+export class EditorSources {
+  private readonly feeds = new Map<string, vscode.Disposable>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  follow(monitors: readonly Monitor[]): void {
+    const folders = workspaceFolders();
+    const wanted = new Map(
+      monitors
+        .filter(({ source, paused }) => source.kind === 'editor' && !paused)
+        .filter(({ folder }) => folders.some((open) => isInside(open, folder)))
+        .map((monitor) => [JSON.stringify([monitor.id, monitor.name, monitor.source]), monitor]),
+    );
+    for (const [key, feed] of this.feeds) {
+      if (wanted.has(key)) continue;
+      feed.dispose();
+      this.feeds.delete(key);
+    }
+    for (const [key, monitor] of wanted) if (!this.feeds.has(key)) this.feeds.set(key, this.feed(monitor));
+  }
+
+  dispose(): void {
+    this.follow([]);
+  }
+
+  private feed({ id, name, folder, source }: Monitor): vscode.Disposable {
+    const { monitors, conversations } = this.services;
+    let wakes = 0;
+    let held: MonitorEvent | undefined;
+
+    function tell(event: MonitorEvent): Promise<void> {
+      wakes++;
+      const wasHolding = held !== undefined;
+      held = wakes > MAX_WAKES_IN_A_ROW ? event : undefined;
+      if (!held) return monitors.push(id, [event]);
+      return wasHolding ? Promise.resolve() : offerToGoOn();
+    }
+
+    async function offerToGoOn(): Promise<void> {
+      const message = `“${name}” has woken Codex ${MAX_WAKES_IN_A_ROW} times in a row, perhaps by Codex’s own edits. It waits until you edit a file.`;
+      if (!(await vscode.window.showWarningMessage(plainNotice(message), 'Go On'))) return;
+      wakes = 0;
+      if (held) await tell(held);
+    }
+
+    const report = (event: MonitorEvent): void => void tell(event).catch(this.onError);
+    const isAgentAtWork = (): boolean =>
+      conversations.all().some(({ state }) => isAtWork(state.activity) && isInside(state.folder, folder));
+    return vscode.Disposable.from(
+      source.kind === 'editor' && source.on === 'taskFailed'
+        ? watchTasks(folder, report)
+        : watchErrors(folder, isAgentAtWork, report),
+      // A document that an agent changed on disk is reloaded, and so never dirty.
+      vscode.workspace.onDidChangeTextDocument(({ document: { isDirty, uri } }) => {
+        if (isDirty && isInside(folder, uri.fsPath)) wakes = 0;
+      }),
+    );
+  }
+}

@@ -1,0 +1,135 @@
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import type { Services } from '../../../services/create-services';
+import { DataFolder } from '../../../services/platform/files/data-folder';
+import { Serial } from '../../../services/platform/serial';
+import { messageOf } from '../../../shared/errors';
+import { count } from '../../../shared/format';
+import { describeState } from '../../../shared/monitor-text';
+import type { Monitor } from '../../../shared/monitors';
+import { attendWhenNeeded } from '../attend';
+import type { ChatViews } from '../../chat/chat-views';
+import type { EditorLog } from '../../ui/log';
+import { registerCommands } from '../../ui/commands';
+import { confirm } from '../../ui/dialogs';
+import { plainLabel } from '../../ui/plain-text';
+import { RowTree } from '../../ui/row-tree';
+import type { Runtime } from '../../runtime/runtime';
+import { EditorSources } from './editor-sources';
+import { MonitorReports } from './reports';
+import { addMonitor, editMonitor } from './set-up';
+import { monitorNodes, MONITORS_VIEW, troubleBadge, type MonitorTarget } from './tree';
+import { copyAddress, copyToken, offerToken } from './webhook';
+
+/** The Monitors view and its commands. The services load at start-up only if a monitor is enabled. */
+export function registerMonitors(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
+  const data = (): DataFolder => new DataFolder(process.env, homedir());
+  const warn = (error: unknown): void => log.warn(`Monitors: ${messageOf(error)}`);
+  const reports = new MonitorReports(runtime);
+  const tree = new RowTree(MONITORS_VIEW, async () =>
+    monitorNodes(await runtime.services.monitors.list(), runtime.services),
+  );
+
+  const onMonitor =
+    (run: (monitor: Monitor) => unknown, fits?: (monitor: Monitor) => boolean) =>
+    async (target?: MonitorTarget): Promise<void> => {
+      const monitor = await choose(await runtime.services.monitors.list(), target, fits);
+      if (monitor) await run(monitor);
+    };
+  const isWebhook = ({ source }: Monitor): boolean => source.kind === 'webhook';
+  const pausing = (paused: boolean): ((target?: MonitorTarget) => Promise<void>) =>
+    onMonitor(
+      ({ id }) => runtime.services.monitors.setPaused(id, paused),
+      (monitor) => monitor.paused !== paused,
+    );
+
+  const onFailed =
+    (verb: 'retry' | 'dismiss', fits: (monitor: Monitor) => boolean) =>
+    (target?: MonitorTarget): Promise<void> =>
+      onMonitor(({ id }) => runtime.services.monitors[verb](id, target?.delivery?.id), fits)(target);
+
+  async function open({ delivery = {} }: MonitorTarget): Promise<void> {
+    const { runId, conversationId = '' } = delivery;
+    if (runId) return vscode.commands.executeCommand<void>('wheelhouse.run.open', { runId });
+    const conversation = runtime.services.conversations.get(conversationId);
+    if (!conversation) throw new Error('That conversation no longer exists.');
+    await chats.reveal(conversation);
+  }
+
+  async function add(): Promise<void> {
+    const monitor = await addMonitor(runtime.services, chats);
+    if (!monitor) return;
+    await vscode.commands.executeCommand(`${MONITORS_VIEW}.focus`);
+    if (monitor.target.kind === 'conversation') await open({ delivery: monitor.target });
+    offerToken(monitor, data()).catch(warn);
+  }
+
+  function follow(services: Services): vscode.Disposable {
+    const sources = new EditorSources(services, warn);
+    const update = new Serial().coalesce(async () => {
+      const all = await services.monitors.list();
+      sources.follow(all);
+      tree.view.badge = troubleBadge(all);
+      void vscode.commands.executeCommand('setContext', 'wheelhouse.hasMonitors', all.length > 0);
+      tree.refresh();
+    });
+    const refresh = (): void => void update().catch(warn);
+    refresh();
+    return vscode.Disposable.from(
+      services.monitors.onChange(refresh),
+      // A target's row has the conversation's title.
+      services.conversations.onSummaryChange(() => tree.refresh()),
+      vscode.workspace.onDidChangeWorkspaceFolders(refresh),
+      sources,
+    );
+  }
+
+  const commands = {
+    'monitor.add': add,
+    'monitor.open': open,
+    'monitor.edit': onMonitor((monitor) => editMonitor(runtime.services, chats, monitor)),
+    'monitor.pause': pausing(true),
+    'monitor.resume': pausing(false),
+    'monitor.remove': onMonitor((monitor) => remove(runtime.services, monitor)),
+    'monitor.retry': onFailed('retry', ({ failed, waitsForModel = false }) => failed > 0 || waitsForModel),
+    'monitor.dismiss': onFailed('dismiss', ({ failed }) => failed > 0),
+    'monitor.dryRun': onMonitor((monitor) => reports.show(monitor, 'dry run')),
+    'monitor.doctor': onMonitor((monitor) => reports.show(monitor, 'doctor')),
+    'monitor.copyAddress': onMonitor(copyAddress, isWebhook),
+    'monitor.copyToken': onMonitor((monitor) => copyToken(monitor, data()), isWebhook),
+  };
+  return vscode.Disposable.from(
+    registerCommands(commands, log),
+    runtime.whenLoaded(follow),
+    attendWhenNeeded('monitors', runtime, log),
+    reports,
+    tree,
+  );
+}
+
+async function choose(
+  all: readonly Monitor[],
+  target: MonitorTarget | undefined,
+  fits: (monitor: Monitor) => boolean = () => true,
+): Promise<Monitor | undefined> {
+  const monitorId = target?.monitorId;
+  const fitting = all.filter(monitorId ? ({ id }) => id === monitorId : fits);
+  if (fitting.length === 0)
+    throw new Error(
+      monitorId ? 'That monitor no longer exists.' : 'There is no monitor for which that can be done.',
+    );
+  if (fitting.length === 1) return fitting[0];
+  const items = fitting.map((monitor) => ({
+    label: plainLabel(monitor.name),
+    description: describeState(monitor),
+    monitor,
+  }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Which monitor?' }))?.monitor;
+}
+
+async function remove({ monitors }: Services, { id, name, backlog, retrying }: Monitor): Promise<void> {
+  const left = backlog + retrying;
+  const unhandled = left > 0 ? ` It has ${count(left, 'event')} left to handle.` : '';
+  const detail = `Its log goes, and its conversations stay.${unhandled}`;
+  if (await confirm(`Remove the monitor “${name}”?`, detail, 'Remove')) await monitors.remove(id);
+}

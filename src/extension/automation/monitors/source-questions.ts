@@ -1,0 +1,207 @@
+// What a monitor watches.
+import type { Services } from '../../../services/create-services';
+import { joinWords, splitWords } from '../../../services/platform/process/quoting';
+import { describeSource, SOURCE_ICONS } from '../../../shared/monitor-text';
+import type { SourceConfig } from '../../../shared/monitors';
+import { plainLabel } from '../../ui/plain-text';
+import { given, required, type Choice, type Field, type Questions } from '../../ui/questions';
+import { unquoted } from '../../ui/typed-path';
+
+type SourceOf<Kind> = Extract<SourceConfig, { kind: Kind }>;
+type Answer = Promise<SourceConfig | undefined>;
+
+const USUAL_PORT = 8765;
+const SHELL_OPERATOR = /^(\|\|?|&&?|;|\d?>>?(&\d)?|<)$/;
+
+export class SourceQuestions {
+  constructor(
+    private readonly ask: Questions,
+    private readonly agmsg: Services['agmsg'],
+  ) {}
+
+  /** The answers start from those of `now`, if its kind is chosen again. */
+  source(now?: SourceConfig): Answer {
+    const choice = (
+      kind: SourceConfig['kind'],
+      label: string,
+      description: string,
+      choose: Choice<SourceConfig>['choose'],
+    ): Choice<SourceConfig> => ({
+      label: `$(${SOURCE_ICONS[kind]}) ${label}`,
+      description,
+      choose,
+    });
+    return this.ask.pick('What should wake Codex?', [
+      choice('agmsg', 'agmsg mail', 'for one member of a team', () =>
+        this.mail(now?.kind === 'agmsg' ? now : {}),
+      ),
+      choice('file', 'A file', 'the lines appended to it', () => this.file(now?.kind === 'file' ? now : {})),
+      choice('command', 'A command', 'the lines that it prints', () =>
+        this.command(now?.kind === 'command' ? now : {}),
+      ),
+      choice('webhook', 'A webhook', 'posts from programs on this machine', () =>
+        this.webhook(now?.kind === 'webhook' ? now : {}),
+      ),
+      choice('editor', 'A failed task', 'of this window’s', () => ({
+        kind: 'editor',
+        on: 'taskFailed',
+      })),
+      choice('editor', 'New errors', 'in Problems, in saved files', () => ({
+        kind: 'editor',
+        on: 'newErrors',
+      })),
+    ]);
+  }
+
+  fields(source: SourceConfig): Field<SourceConfig>[] {
+    const value = source.kind === 'file' ? source.path : describeSource(source);
+    const what = {
+      icon: SOURCE_ICONS[source.kind],
+      name: 'Source',
+      value,
+      change: () => this.source(source),
+    };
+    if (source.kind === 'agmsg') return [what, ...mailFields(source)];
+    if (source.kind === 'command') return [what, this.filterField(source), this.encodingField(source)];
+    if (source.kind === 'webhook') return [what, this.encodingField(source)];
+    if (source.kind !== 'file') return [what];
+    const isJson = source.format === 'jsonl';
+    const format: Field<SourceConfig> = {
+      icon: 'json',
+      name: 'Format',
+      value: isJson ? 'JSON Lines' : 'Plain lines',
+      change: () => ({ ...source, format: isJson ? 'lines' : 'jsonl' }),
+    };
+    return [what, format, this.filterField(source), this.encodingField(source)];
+  }
+
+  private mail(now: Partial<SourceOf<'agmsg'>>): Answer {
+    const members = this.agmsg.teams().flatMap((team) =>
+      this.agmsg.membersOf(team).map((name): Choice<SourceConfig> => ({
+        label: `$(account) ${plainLabel(name)}`,
+        description: plainLabel(team),
+        choose: () => ({ ...now, kind: 'agmsg', team, name, database: undefined }),
+      })),
+    );
+    if (members.length === 0) return this.otherMail(now);
+    const other = { label: '$(database) Another member or store…', choose: () => this.otherMail(now) };
+    return this.ask.pick('Whose mail?', [...members, other]);
+  }
+
+  private async otherMail(now: Partial<SourceOf<'agmsg'>>): Answer {
+    const { ask } = this;
+    const team = await ask.text({
+      prompt: 'Which agmsg team?',
+      value: now.team,
+      validate: required('Name the team.'),
+    });
+    if (team === undefined) return undefined;
+    const name = await ask.text({
+      prompt: 'Whose mail?',
+      value: now.name,
+      validate: required('Name the member.'),
+    });
+    if (name === undefined) return undefined;
+    const store = await ask.text({
+      prompt: 'Which store? Leave it empty for agmsg’s own.',
+      placeHolder: 'messages.db',
+      value: now.database,
+    });
+    return given(store, (path) => ({
+      ...now,
+      kind: 'agmsg',
+      team,
+      name,
+      database: unquoted(path) || undefined,
+    }));
+  }
+
+  private async file(now: Partial<SourceOf<'file'>>): Answer {
+    const typed = await this.ask.text({
+      prompt:
+        'Which file? A relative path counts from the project. It need not exist yet, and a * in its name stands for a date.',
+      placeHolder: 'logs/server.log',
+      value: now.path,
+      validate: required('Give the file’s path.'),
+    });
+    return given(given(typed, unquoted), (path) => {
+      const format = /\.(jsonl|ndjson)$/i.test(path) ? 'jsonl' : 'lines';
+      return { format, ...now, kind: 'file', path };
+    });
+  }
+
+  private async command(now: Partial<SourceOf<'command'>>): Answer {
+    const typed = await this.ask.text({
+      prompt: 'Which command? It runs in the project with your rights, and starts again when it ends.',
+      placeHolder: 'docker compose logs --follow --tail 0',
+      value: now.command && joinWords(now.command),
+      validate(text) {
+        const unquotedWords = text.replace(/"[^"]*"|'[^']*'/g, '_').split(/\s+/);
+        const operator = unquotedWords.find((word) => SHELL_OPERATOR.test(word));
+        if (operator)
+          return `No shell reads this, so ${operator} has no meaning. Call one, as in sh -c "a | b".`;
+        return text === '' ? 'Give the command.' : undefined;
+      },
+    });
+    return given(typed, (text) => ({ ...now, kind: 'command', command: splitWords(text) }));
+  }
+
+  private async webhook(now: Partial<SourceOf<'webhook'>>): Answer {
+    const port = await this.ask.wholeNumber(
+      'On which port of 127.0.0.1 should it listen?',
+      now.port ?? USUAL_PORT,
+      1,
+      65_535,
+    );
+    return given(port, (port) => ({ ...now, kind: 'webhook', port }));
+  }
+
+  private encodingField(source: SourceOf<'file' | 'command' | 'webhook'>): Field<SourceConfig> {
+    const question = {
+      prompt:
+        'The encoding of its text, such as utf-16le, windows-1252 or shift_jis. Leave it empty for UTF-8.',
+      placeHolder: 'utf-8',
+      value: source.encoding,
+    };
+    return {
+      icon: 'file-binary',
+      name: 'Encoding',
+      value: source.encoding ?? 'UTF-8',
+      change: async () =>
+        given(await this.ask.text(question), (text) => ({ ...source, encoding: text || undefined })),
+    };
+  }
+
+  private filterField(source: SourceOf<'file' | 'command'>): Field<SourceConfig> {
+    const question = {
+      prompt: 'Only lines that this regular expression matches, in any letter case. Leave it empty for all.',
+      placeHolder: 'error|fatal',
+      value: source.filter,
+    };
+    return {
+      icon: 'filter',
+      name: 'Filter',
+      value: source.filter ?? 'None: every line',
+      change: async () =>
+        given(await this.ask.text(question), (text) => ({ ...source, filter: text || undefined })),
+    };
+  }
+}
+
+function mailFields(source: SourceOf<'agmsg'>): Field<SourceConfig>[] {
+  const { markRead, replies } = source;
+  return [
+    {
+      icon: 'mail-read',
+      name: 'Delivered mail',
+      value: markRead ? 'Is marked as read in agmsg' : 'Stays unread in agmsg',
+      change: () => ({ ...source, markRead: !markRead }),
+    },
+    {
+      icon: 'reply',
+      name: 'Reply tool',
+      value: replies ? 'On, for a conversation that has not begun' : 'Off',
+      change: () => ({ ...source, replies: !replies }),
+    },
+  ];
+}

@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import type { DataFolder } from '../../../services/platform/files/data-folder';
+import { webhookToken } from '../../../services/automation/monitors/sources/webhook/token';
+import { webhookAddress } from '../../../shared/monitor-text';
+import type { Monitor } from '../../../shared/monitors';
+import { remark } from '../../ui/dialogs';
+
+export async function copyAddress({ source }: Monitor): Promise<void> {
+  if (source.kind === 'webhook') await copy('address', webhookAddress(source.port));
+}
+
+export async function copyToken({ source }: Monitor, data: DataFolder): Promise<void> {
+  if (source.kind === 'webhook') await copy('token', webhookToken(data, source.port));
+}
+
+/** For a new webhook, which is of no use until a sender has both. */
+export async function offerToken(monitor: Monitor, data: DataFolder): Promise<void> {
+  if (monitor.source.kind !== 'webhook') return;
+  const message = `Post events to ${webhookAddress(monitor.source.port)} with the header “Authorization: Bearer <token>”.`;
+  if (await vscode.window.showInformationMessage(message, 'Copy Token')) await copyToken(monitor, data);
+}
+
+async function copy(what: string, text: string): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  remark(`The webhook’s ${what} is on the clipboard.`);
+}

@@ -1,0 +1,122 @@
+import * as vscode from 'vscode';
+import type { Conversation } from '../../../services/conversations/conversation';
+import type { Services } from '../../../services/create-services';
+import { firstLine } from '../../../shared/format';
+import { describeRecurrence } from '../../../shared/recurrence-text';
+import { HEARTBEAT, type Schedule, type ScheduleConfig } from '../../../shared/schedules';
+import { browseFolder } from '../../ui/dialogs';
+import { plainLabel } from '../../ui/plain-text';
+import { fieldsWithin, given, Questions, required, separator, type Choice, type Field } from '../../ui/questions';
+import { workFields } from '../work-fields';
+import { askWhen } from './ask-when';
+import { SUGGESTIONS } from './suggestions';
+
+const NAME_CHARS = 60;
+
+type Draft = Promise<ScheduleConfig | undefined>;
+
+/** The guided set-up of a schedule, which ends in the list of its settings. Editing begins there. */
+export class ScheduleForm {
+  private readonly ask: Questions;
+
+  constructor(
+    private readonly services: Services,
+    title: string,
+  ) {
+    this.ask = new Questions(title);
+  }
+
+  /** `inSight` is offered for a heartbeat. */
+  async create(inSight: Conversation): Promise<Schedule | undefined> {
+    const suggested = SUGGESTIONS.map(({ icon, access, ...task }): Choice<ScheduleConfig> => ({
+      label: `$(${icon}) ${task.name}`,
+      description: describeRecurrence(task.when),
+      detail: task.prompt,
+      choose: async () =>
+        given(await this.ask.folder('A schedule'), (folder) => ({
+          ...task,
+          folder,
+          target: { kind: 'work', work: { access } },
+        })),
+    }));
+    const draft = await this.ask.pick('What should run on a timetable?', [
+      {
+        label: '$(edit) A task of your own',
+        description: 'each run is a new conversation',
+        choose: () => this.own(),
+      },
+      ...heartbeatFor(inSight),
+      separator('Suggestions'),
+      ...suggested,
+    ]);
+    return draft && this.edit(draft);
+  }
+
+  edit(config: ScheduleConfig, id?: string): Promise<Schedule | undefined> {
+    const save = (draft: ScheduleConfig): Promise<Schedule> => this.services.schedules.save(draft, id);
+    return this.ask.review(config, (draft) => this.fieldsOf(draft), save);
+  }
+
+  private async own(): Draft {
+    const folder = await this.ask.folder('A schedule');
+    const prompt = folder && (await this.askPrompt());
+    const when = prompt && (await askWhen(this.ask, this.services.schedules));
+    if (!folder || !prompt || !when) return undefined;
+    const target = { kind: 'work', work: { access: 'default' } } as const;
+    return { name: firstLine(prompt, NAME_CHARS), folder, prompt, when, target };
+  }
+
+  private askPrompt(value?: string): Promise<string | undefined> {
+    const validate = required('A schedule needs a prompt.');
+    return this.ask.lines({
+      prompt: 'What should Codex do each time?',
+      placeHolder: 'Prompt',
+      value,
+      validate,
+    });
+  }
+
+  private fieldsOf(draft: ScheduleConfig): Field<ScheduleConfig>[] {
+    const { ask, services } = this;
+    const { name, prompt, when, folder, target } = draft;
+    const field = <Key extends keyof ScheduleConfig>(
+      key: Key,
+      look: Omit<Field<ScheduleConfig>, 'change'>,
+      question: () => Promise<ScheduleConfig[Key] | undefined>,
+    ): Field<ScheduleConfig> => ({
+      ...look,
+      change: async () => given(await question(), (answer) => ({ ...draft, [key]: answer })),
+    });
+    const common = [
+      field('name', { icon: 'tag', name: 'Name', value: name }, () =>
+        ask.text({
+          prompt: 'What is it called?',
+          value: name,
+          validate: required('A schedule needs a name.'),
+        }),
+      ),
+      field('prompt', { icon: 'comment', name: 'Prompt', value: prompt }, () => this.askPrompt(prompt)),
+      field('when', { icon: 'calendar', name: 'When', value: describeRecurrence(when) }, () =>
+        askWhen(ask, services.schedules, when),
+      ),
+    ];
+    if (target.kind !== 'work') return common;
+    const work = workFields(ask, folder, target.work, () => services.codex);
+    return [
+      ...common,
+      field('folder', { icon: 'folder', name: 'Folder', value: folder }, () =>
+        browseFolder({ defaultUri: vscode.Uri.file(folder), openLabel: 'Use Folder' }),
+      ),
+      ...fieldsWithin(work, (changed) => ({ ...draft, target: { ...target, work: changed } })),
+    ];
+  }
+}
+
+function heartbeatFor({ id, state: { title, folder } }: Conversation): Choice<ScheduleConfig>[] {
+  if (title === '') return [];
+  const target = { kind: 'conversation', conversationId: id } as const;
+  const choose = (): ScheduleConfig => ({ ...HEARTBEAT, name: firstLine(title, NAME_CHARS), folder, target });
+  return [
+    { label: '$(pulse) A heartbeat', description: plainLabel(`wakes “${title}” at an interval`), choose },
+  ];
+}

@@ -1,0 +1,67 @@
+import { parse } from 'node:path';
+import type { Codex } from '../../services/codex/setup/create-codex';
+import { accessChoice } from '../../shared/access-choices';
+import type { WorkConfig } from '../../shared/monitors';
+import type { Model } from '../../shared/setup';
+import { plainLabel } from '../ui/plain-text';
+import { given, type Choice, type Field, type Questions } from '../ui/questions';
+
+const DEFAULT_MODEL = 'As Codex is configured';
+
+/** How work that starts by itself is done. Codex starts only when the user asks for a list that it has. */
+export function workFields(
+  ask: Questions,
+  folder: string,
+  work: WorkConfig,
+  codex: () => Codex,
+): Field<WorkConfig>[] {
+  const models = async (): Promise<readonly Model[]> => (await codex().setup.settled()).models;
+  const accesses = async (): Promise<Choice<WorkConfig>[]> => {
+    const { choices } = await codex().policies.options(codex().server, folder);
+    return [accessChoice('default'), ...choices].map(({ id, icon, label, description }) => ({
+      label: `$(${icon}) ${plainLabel(label)}`,
+      description: plainLabel(description),
+      choose: () => ({ ...work, access: id }),
+    }));
+  };
+  const withModel = (label: string, model?: string): Choice<WorkConfig> => ({
+    label: plainLabel(label),
+    choose: () => ({ ...work, model, effort: undefined }),
+  });
+  const noProfile = {
+    label: '$(comment-discussion) None',
+    description: 'a plain conversation',
+    choose: () => '',
+  };
+  return [
+    {
+      icon: accessChoice(work.access).icon,
+      name: 'Access',
+      value: accessChoice(work.access).label,
+      change: () => ask.pick('What may Codex do without asking?', accesses()),
+    },
+    {
+      icon: 'sparkle',
+      name: 'Model',
+      value: work.model ?? DEFAULT_MODEL,
+      change: () =>
+        ask.pick(
+          'Which model?',
+          models().then((all) => [withModel(DEFAULT_MODEL), ...all.map(({ id }) => withModel(id, id))]),
+        ),
+    },
+    {
+      icon: 'beaker',
+      name: 'Profile',
+      value: work.profile ? parse(work.profile).name : 'None',
+      change: async () =>
+        given(await ask.profile(folder, [noProfile]), (path) => ({ ...work, profile: path || undefined })),
+    },
+    {
+      icon: 'git-branch',
+      name: 'Worktree',
+      value: work.worktree ? 'A new one each time' : 'None: it works in the folder itself',
+      change: () => ({ ...work, worktree: !work.worktree }),
+    },
+  ];
+}

@@ -1,0 +1,40 @@
+import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import * as vscode from 'vscode';
+import type { Attachment } from '../../../shared/attachments';
+
+export function fileAttachment(uri: vscode.Uri): Attachment {
+  if (uri.scheme !== 'file')
+    throw new Error('Codex reads files from the disk. Save this one first, or add a selection.');
+  const isFolder = statSync(uri.fsPath, { throwIfNoEntry: false })?.isDirectory();
+  return { kind: isFolder ? 'folder' : 'file', id: randomUUID(), path: uri.fsPath };
+}
+
+/** Carries the text itself, so it works for unsaved edits too. */
+export function selectionAttachment(document: vscode.TextDocument, range: vscode.Range): Attachment {
+  // Selecting whole lines ends at the start of the next one.
+  const endsAtLineStart = range.end.character === 0 && !range.isSingleLine;
+  const end = endsAtLineStart ? document.lineAt(range.end.line - 1).range.end : range.end;
+  return {
+    kind: 'selection',
+    id: randomUUID(),
+    path: document.fileName,
+    startLine: range.start.line + 1,
+    endLine: end.line + 1,
+    language: document.languageId,
+    text: document.getText(range.with({ end })),
+  };
+}
+
+export function problemAttachment(uri: vscode.Uri, problem: vscode.Diagnostic): Attachment {
+  const code = typeof problem.code === 'object' ? problem.code.value : problem.code;
+  const origin = [problem.source, code].filter((part) => part !== undefined).join(' ');
+  const message = `${vscode.DiagnosticSeverity[problem.severity]}: ${problem.message}`;
+  return {
+    kind: 'problem',
+    id: randomUUID(),
+    path: uri.fsPath,
+    line: problem.range.start.line + 1,
+    message: origin ? `${message} (${origin})` : message,
+  };
+}

@@ -1,0 +1,41 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Conversation } from '../../../services/conversations/conversation';
+import type { Services } from '../../../services/create-services';
+import { checkImageLimits } from '../../../shared/attachments';
+import { fileAttachment } from './attachments';
+
+const IMAGE_NAME = /\.(png|jpe?g|webp|gif)$/i;
+
+/** Takes what was dragged from the Explorer or a tab. Images go as such, and the rest by path. */
+export async function attachDropped(
+  addresses: readonly string[],
+  conversation: Conversation,
+  { composing }: Services,
+): Promise<void> {
+  const uris = addresses.map(onThisMachine);
+  const { image = [], other = [] } = Object.groupBy(uris, ({ path }) =>
+    IMAGE_NAME.test(path) ? 'image' : 'other',
+  );
+  const files = await Promise.all(
+    image.map(async ({ fsPath: path }) => ({ path, name: basename(path), size: (await stat(path)).size })),
+  );
+  checkImageLimits(files);
+  const images = await Promise.all(
+    files.map(async ({ name, path }) => ({ name, bytes: await readFile(path) })),
+  );
+  if (images.length > 0) await composing.attachImages(conversation, images);
+  if (other.length > 0) conversation.composer.attach(other.map(fileAttachment));
+}
+
+/** A remote window names its own files by the scheme `vscode-remote`, and by `file` those of the user's machine. */
+function onThisMachine(address: string): vscode.Uri {
+  const uri = vscode.Uri.parse(address, true);
+  const isHere = vscode.env.remoteName
+    ? uri.scheme === 'vscode-remote'
+    : uri.scheme === 'file' && !uri.authority;
+  if (!isHere || uri.path.startsWith('//'))
+    throw new Error(`${address} is not a file on the machine where Codex runs.`);
+  return vscode.Uri.file(uri.path);
+}

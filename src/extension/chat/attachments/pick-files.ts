@@ -1,0 +1,47 @@
+import { basename, dirname, relative } from 'node:path';
+import * as vscode from 'vscode';
+import { plainLabel } from '../../ui/plain-text';
+
+/** Past this, "Browse…" reaches the rest. */
+const MAX_LISTED_FILES = 5000;
+const NOT_LISTED = '**/{node_modules,.git}/**';
+
+type Choice = vscode.QuickPickItem & { readonly uri?: vscode.Uri };
+
+/** Offers the open files first, then the folder's, and a dialog for any other. */
+export async function pickFiles(folder: string): Promise<readonly vscode.Uri[]> {
+  const options = { placeHolder: 'Add a file to the message', matchOnDescription: true };
+  const picked = await vscode.window.showQuickPick(listFiles(folder), options);
+  if (!picked) return [];
+  if (picked.uri) return [picked.uri];
+  const dialog = { canSelectMany: true, defaultUri: vscode.Uri.file(folder), openLabel: 'Add' };
+  return (await vscode.window.showOpenDialog(dialog)) ?? [];
+}
+
+export async function pickFolders(folder: string): Promise<readonly vscode.Uri[]> {
+  const dialog = { canSelectMany: true, defaultUri: vscode.Uri.file(folder), openLabel: 'Add' };
+  return (
+    (await vscode.window.showOpenDialog({ ...dialog, canSelectFolders: true, canSelectFiles: false })) ?? []
+  );
+}
+
+async function listFiles(folder: string): Promise<Choice[]> {
+  const open = vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap(({ input }) =>
+      input instanceof vscode.TabInputText && input.uri.scheme === 'file' ? input.uri : [],
+    );
+  const found = await vscode.workspace.findFiles(
+    new vscode.RelativePattern(folder, '**'),
+    NOT_LISTED,
+    MAX_LISTED_FILES,
+  );
+  found.sort((a, b) => a.path.localeCompare(b.path));
+  const uris = new Map([...open, ...found].map((uri) => [uri.fsPath, uri]));
+  const files = [...uris].map(([path, uri]) => ({
+    label: plainLabel(basename(path)),
+    description: plainLabel(relative(folder, dirname(path))),
+    uri,
+  }));
+  return [...files, { label: '$(folder-opened) Browse…', alwaysShow: true }];
+}

@@ -1,0 +1,31 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { DataFolder } from '../../services/platform/files/data-folder';
+import { offerCommand } from '../terminal/register';
+
+const NAME = 'Codex (Wheelhouse)';
+
+/** Offers a terminal with Codex's own interface, on a server that monitors can reach. */
+export function registerServers(context: vscode.ExtensionContext): vscode.Disposable {
+  return vscode.Disposable.from(
+    vscode.window.registerTerminalProfileProvider('wheelhouse.tui', {
+      provideTerminalProfile: () => createProfile(context),
+    }),
+    // VS Code leaves a closed panel closed when the profile is an extension's.
+    vscode.window.onDidOpenTerminal((terminal) => terminal.creationOptions.name === NAME && terminal.show()),
+  );
+}
+
+async function createProfile(context: vscode.ExtensionContext): Promise<vscode.TerminalProfile> {
+  // Choosing the profile may be what activates us, and then the launcher is not written yet.
+  await offerCommand(context);
+  const { bin } = new DataFolder(process.env, homedir());
+  return new vscode.TerminalProfile({
+    name: NAME,
+    shellPath: join(bin, process.platform === 'win32' ? 'wheelhouse.cmd' : 'wheelhouse'),
+    shellArgs: ['tui'],
+    // Restoring it would start a Codex that nobody asked for.
+    isTransient: true,
+  });
+}

@@ -1,0 +1,30 @@
+import * as vscode from 'vscode';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+
+/** The walkthrough's steps are in package.json, and their pages in media/walkthrough. */
+export function registerHelp(
+  { extension, extensionUri, extensionMode }: vscode.ExtensionContext,
+  log: EditorLog,
+): vscode.Disposable {
+  // Packaging renames it.
+  const readme = extensionMode === vscode.ExtensionMode.Production ? 'readme.md' : 'README.md';
+  const { executeCommand } = vscode.commands;
+  const openWalkthrough = (): Thenable<unknown> =>
+    executeCommand('workbench.action.openWalkthrough', `${extension.id}#getStarted`);
+  return registerCommands(
+    {
+      getStarted: async () => {
+        // VS Code 1.110 reads the extensions' walkthroughs during the first call, and shows its own meanwhile.
+        await openWalkthrough();
+        await openWalkthrough();
+      },
+      openDocumentation: () =>
+        executeCommand(
+          'markdown.showPreview',
+          vscode.Uri.joinPath(extensionUri, readme).with({ fragment: 'documentation' }),
+        ),
+    },
+    log,
+  );
+}

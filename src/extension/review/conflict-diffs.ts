@@ -1,0 +1,22 @@
+import { lstat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Conflict } from '../../services/review/plan';
+import { versionUri } from './versions';
+import type { Verb } from './undo-messages';
+
+/** Shows what is there now, unsaved text included, against what going ahead would make of it. */
+export async function showConflicts(verb: Verb, conflicts: readonly Conflict[]): Promise<void> {
+  const rows = await Promise.all(conflicts.map(sidesOf));
+  const title = `Now ↔ After ${verb}`;
+  const [only] = rows;
+  if (!only || rows.length > 1) return vscode.commands.executeCommand('vscode.changes', title, rows);
+  const [file, now, target] = only;
+  await vscode.commands.executeCommand('vscode.diff', now, target, `${basename(file.fsPath)} (${title})`);
+}
+
+async function sidesOf({ path, target }: Conflict): Promise<[vscode.Uri, vscode.Uri, vscode.Uri]> {
+  const file = vscode.Uri.file(path);
+  const stats = await lstat(path).catch(() => undefined);
+  return [file, stats?.isFile() ? file : versionUri(path, undefined), versionUri(path, target)];
+}

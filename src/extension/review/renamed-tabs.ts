@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import type { Log } from '../../services/platform/log';
+import { movedFiles, type Written } from '../../services/review/moved-files';
+import type { Review } from '../../services/review/review';
+import { Serial } from '../../services/platform/serial';
+import { messageOf } from '../../shared/errors';
+
+/** VS Code follows only its own renames. After ours, a tab would go on showing a file that is gone. */
+export function followRenames({ transactions, contents }: Review, log: Log): vscode.Disposable {
+  async function follow(written: Written): Promise<void> {
+    const uriOf = (path: string): vscode.Uri => vscode.Uri.file(join(written.folder, path));
+    const open = new Set(savedTabs().map((tab) => fileOf(tab)?.fsPath));
+    const gone = written.changes.filter(({ path, after }) => !after && open.has(uriOf(path).fsPath));
+    if (gone.length === 0) return;
+    const moves = await movedFiles(written, contents);
+    for (const { path } of gone) {
+      const target = moves.get(path);
+      if (target) await moveTabs(uriOf(path), uriOf(target));
+    }
+  }
+
+  const serial = new Serial();
+  const warn = (error: unknown): void => log.warn(`Could not reopen a renamed file: ${messageOf(error)}`);
+  return transactions.onWritten((written) => void serial.run(() => follow(written)).catch(warn));
+}
+
+async function moveTabs(from: vscode.Uri, to: vscode.Uri): Promise<void> {
+  const tabsToMove = (): vscode.Tab[] => savedTabs().filter((tab) => fileOf(tab)?.fsPath === from.fsPath);
+  for (const { group, isActive, isPreview } of tabsToMove()) {
+    const { viewColumn } = group;
+    const selection = vscode.window.visibleTextEditors.find(
+      (editor) => editor.viewColumn === viewColumn && editor.document.uri.toString() === from.toString(),
+    )?.selection;
+    const options = { viewColumn, selection, preview: isPreview, background: !isActive, preserveFocus: true };
+    await vscode.commands.executeCommand('vscode.open', to, options);
+  }
+  // Looked up again, since a preview tab has been replaced by now.
+  await vscode.window.tabGroups.close(tabsToMove(), true);
+}
+
+function savedTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs).filter(({ isDirty }) => !isDirty);
+}
+
+function fileOf({ input }: vscode.Tab): vscode.Uri | undefined {
+  const isFile =
+    input instanceof vscode.TabInputText ||
+    input instanceof vscode.TabInputCustom ||
+    input instanceof vscode.TabInputNotebook;
+  return isFile && input.uri.scheme === 'file' ? input.uri : undefined;
+}

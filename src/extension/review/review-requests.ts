@@ -1,0 +1,65 @@
+import { resolve } from 'node:path';
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import type { Services } from '../../services/create-services';
+import { isInside } from '../../services/platform/files/paths';
+import type { RestoreScope, ReviewRequest } from '../../shared/review';
+import { reveal } from '../file-menu/linked-file';
+import { openConversationDiff, openTurnDiff } from './turn-diffs';
+import { carryOut } from './carry-out';
+
+/** Does what a turn's card or a message's menu asks. */
+export async function performReviewRequest(
+  request: ReviewRequest,
+  conversation: Conversation,
+  services: Services,
+): Promise<void> {
+  const { turns, undo } = services.review;
+  switch (request.type) {
+    case 'openTurnFile':
+      return openTurnDiff(services, conversation, request.turnId, request.path);
+    case 'reviewTurn':
+      return openTurnDiff(services, conversation, request.turnId);
+    case 'reviewConversation':
+      if (await openConversationDiff(services, conversation, 'Changes in Conversation')) return;
+      throw new Error('No changes of this conversation are in force.');
+    case 'keepTurn':
+      return turns.keep(request.turnId, request.path);
+    case 'undoTurn':
+      return carryOut(
+        'Undo',
+        (consent) => undo.turn(conversation, request.turnId, consent, request.path),
+        services,
+      );
+    case 'redoTurn':
+      return carryOut('Redo', (consent) => undo.redoTurn(request.turnId, consent), services);
+    case 'restoreBefore':
+      return restoreBefore(conversation, request.turnId, request.scope, services);
+    case 'revealFile':
+      return reveal(vscode.Uri.file(locate(turns.folderOf(request.turnId), request.path)));
+    case 'copyPath':
+      return vscode.env.clipboard.writeText(locate(turns.folderOf(request.turnId), request.path));
+  }
+}
+
+function restoreBefore(
+  conversation: Conversation,
+  turnId: string,
+  scope: RestoreScope,
+  services: Services,
+): Promise<void> {
+  const { undo } = services.review;
+  const lead = scope === 'files' ? undefined : 'Restored the conversation.';
+  return carryOut(
+    'Undo',
+    (consent) => undo.restoreBefore(conversation, turnId, scope, consent),
+    services,
+    lead,
+  );
+}
+
+function locate(folder: string, path: string): string {
+  const absolute = resolve(folder, path);
+  if (!isInside(folder, absolute)) throw new Error(`${path} is outside the conversation’s folder.`);
+  return absolute;
+}

@@ -1,0 +1,60 @@
+import * as vscode from 'vscode';
+import type { Git } from '../../services/platform/git/git';
+import {
+  hasUncommitted,
+  otherBranches,
+  recentCommits,
+  requireReviewable,
+} from '../../services/platform/git/review-targets';
+import type { ReviewTarget } from '../../shared/review';
+import { plainLabel } from '../ui/plain-text';
+
+interface TargetItem extends vscode.QuickPickItem {
+  readonly target: ReviewTarget;
+}
+
+/** Asks what Codex's reviewer should look at. Returns nothing if the user backs out. */
+export async function pickReviewTarget(git: Git, folder: string): Promise<ReviewTarget | undefined> {
+  await requireReviewable(git, folder);
+  const kinds = [
+    { label: '$(diff) Uncommitted Changes', description: 'staged, unstaged and new', pick: uncommitted },
+    { label: '$(git-branch) Against a Branch…', description: 'as in a pull request', pick: pickBranch },
+    { label: '$(git-commit) A Commit…', pick: pickCommit },
+  ];
+  const kind = await vscode.window.showQuickPick(kinds, { placeHolder: 'What should Codex review?' });
+  return kind?.pick(git, folder);
+}
+
+async function uncommitted(git: Git, folder: string): Promise<ReviewTarget | undefined> {
+  if (await hasUncommitted(git, folder)) return { kind: 'uncommitted' };
+  return void vscode.window.showInformationMessage('There are no uncommitted changes to review.');
+}
+
+async function pickBranch(git: Git, folder: string): Promise<ReviewTarget | undefined> {
+  const branches = await otherBranches(git, folder);
+  const items = branches.map(({ branch, age }): TargetItem => ({
+    label: plainLabel(branch),
+    description: age,
+    target: { kind: 'branch', branch },
+  }));
+  return pick(items, 'Which branch is the base?', 'There is no other branch to review against.');
+}
+
+async function pickCommit(git: Git, folder: string): Promise<ReviewTarget | undefined> {
+  const commits = await recentCommits(git, folder);
+  const items = commits.map(({ sha, title, about }): TargetItem => ({
+    label: plainLabel(title),
+    description: plainLabel(about),
+    target: { kind: 'commit', sha, title },
+  }));
+  return pick(items, 'Which commit should Codex review?', 'There are no commits to review yet.');
+}
+
+async function pick(
+  items: readonly TargetItem[],
+  placeHolder: string,
+  ifNone: string,
+): Promise<ReviewTarget | undefined> {
+  if (items.length === 0) return void vscode.window.showInformationMessage(ifNone);
+  return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.target;
+}

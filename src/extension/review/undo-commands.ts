@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import type { ChatViews } from '../chat/chat-views';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import type { Runtime } from '../runtime/runtime';
+import { carryOut } from './carry-out';
+import { followRenames } from './renamed-tabs';
+import { pickReviewTarget } from './review-target';
+import { watchUserEdits } from './user-edits';
+
+export function registerUndo(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
+  function undoLastTurn(): Promise<void> {
+    const { services } = runtime;
+    const conversation = chats.current;
+    return carryOut('Undo', (consent) => services.review.undo.lastTurn(conversation, consent), services);
+  }
+
+  function redo(): Promise<void> {
+    const { services } = runtime;
+    const conversation = chats.current;
+    return carryOut('Redo', (consent) => services.review.undo.redoLast(conversation, consent), services);
+  }
+
+  async function askForReview(): Promise<void> {
+    const conversation = chats.current;
+    const target = await pickReviewTarget(runtime.services.git, conversation.state.folder);
+    if (!target) return;
+    await chats.reveal(conversation);
+    await conversation.startReview(target);
+  }
+
+  return vscode.Disposable.from(
+    registerCommands({ undoLastTurn, redo, askForReview }, log),
+    runtime.whenLoaded(({ review }) => watchUserEdits(review, log)),
+    runtime.whenLoaded(({ review }) => followRenames(review, log)),
+  );
+}

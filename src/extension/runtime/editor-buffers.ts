@@ -1,0 +1,108 @@
+import type { Stats } from 'node:fs';
+import { lstat, lutimes } from 'node:fs/promises';
+import { relative } from 'node:path';
+import * as vscode from 'vscode';
+import type { Buffers } from '../../services/review/buffers';
+import { plainNotice } from '../ui/plain-text';
+
+/** A document and its file, as they were before an undo wrote anything. */
+interface Reading {
+  readonly version: number;
+  readonly file?: Stats;
+}
+
+/**
+ * The unsaved text of this window's editors.
+ *
+ * VS Code refuses to save over a file that is newer than the one it read, and has another size. Reverting the
+ * editor would get round that, but works only on the active one, drops the user's text for a moment, and hides
+ * a refusal that is due for other reasons. So the file keeps its old time for as long as the text is unsaved.
+ */
+export class EditorBuffers implements Buffers {
+  private readonly readings = new WeakMap<vscode.TextDocument, Reading>();
+
+  async read(path: string): Promise<Buffer | undefined> {
+    const document = findDocument(path);
+    if (!document?.isDirty) return undefined;
+    const { version, encoding } = document;
+    const text = document.getText();
+    this.readings.set(document, { version, file: await statOrNothing(path) });
+    return Buffer.from(await vscode.workspace.encode(text, { encoding }));
+  }
+
+  /** Never rejects: the files are written by now, and the other editors must still get their turn. */
+  async replace(path: string, bytes: Buffer): Promise<void> {
+    const document = findDocument(path);
+    const reading = document && this.readings.get(document);
+    if (!reading) return;
+    if (await this.carryAlong(document, reading, bytes).catch(() => false)) return;
+    const name = vscode.workspace.asRelativePath(path);
+    const warning = `${name} has changed on the disk, but its editor could not follow. Compare the two when you save.`;
+    void vscode.window.showWarningMessage(plainNotice(warning));
+  }
+
+  private async carryAlong(document: vscode.TextDocument, reading: Reading, bytes: Buffer): Promise<boolean> {
+    const text = await vscode.workspace.decode(bytes, { encoding: document.encoding });
+    // What was typed since the reading is not in `text`.
+    if (document.version !== reading.version) return false;
+    if (text !== document.getText()) {
+      const edit = new vscode.WorkspaceEdit();
+      edit.set(document.uri, editsTowards(document, text));
+      if (!(await vscode.workspace.applyEdit(edit))) return false;
+    }
+    if (reading.file) await keepTime(document, reading.file);
+    return true;
+  }
+}
+
+function findDocument(path: string): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find(
+    ({ uri }) => uri.scheme === 'file' && relative(uri.fsPath, path) === '',
+  );
+}
+
+/** Leaves the lines at both ends alone, and with them the cursor, folds and breakpoints. */
+function editsTowards(document: vscode.TextDocument, text: string): vscode.TextEdit[] {
+  const linesOf = (whole: string): string[] => whole.replaceAll('\r\n', '\n').split(/(?<=\n)/);
+  const [old, wanted] = [linesOf(document.getText()), linesOf(text)];
+  const shared = Math.min(old.length, wanted.length);
+  let [head, tail] = [0, 0];
+  while (head < shared && old[head] === wanted[head]) head++;
+  while (head + tail < shared && old.at(-1 - tail) === wanted.at(-1 - tail)) tail++;
+
+  const range = document.validateRange(new vscode.Range(head, 0, old.length - tail, 0));
+  const edits = [vscode.TextEdit.replace(range, wanted.slice(head, wanted.length - tail).join(''))];
+  const eol = text.includes('\r\n') ? vscode.EndOfLine.CRLF : vscode.EndOfLine.LF;
+  if (text.includes('\n') && eol !== document.eol) edits.push(vscode.TextEdit.setEndOfLine(eol));
+  return edits;
+}
+
+async function keepTime(document: vscode.TextDocument, before: Stats): Promise<void> {
+  const path = document.fileName;
+  const written = await statOrNothing(path);
+  if (!written || written.size === before.size) return;
+  await lutimes(path, written.atime, before.mtime);
+  const kept = await lstat(path);
+
+  // If the text is dropped rather than saved, build tools must still learn that the file has changed.
+  onceNotUnsaved(document, async () => {
+    if ((await lstat(path)).mtimeMs === kept.mtimeMs) await lutimes(path, new Date(), new Date());
+  });
+}
+
+function onceNotUnsaved(document: vscode.TextDocument, then: () => Promise<void>): void {
+  const check = (): void => {
+    if (document.isDirty && !document.isClosed) return;
+    subscriptions.dispose();
+    then().catch(() => undefined);
+  };
+  const subscriptions = vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(check),
+    vscode.workspace.onDidCloseTextDocument(check),
+  );
+  check();
+}
+
+function statOrNothing(path: string): Promise<Stats | undefined> {
+  return lstat(path).catch(() => undefined);
+}

@@ -1,0 +1,38 @@
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
+import { pathWithin } from '../../services/platform/files/paths';
+
+/** Tells of each path that may have changed within the folder. The folder's own path stands for any. */
+export function watchFolder(folder: string, listener: (path: string) => void): vscode.Disposable {
+  function notice({ scheme, fsPath }: vscode.Uri): void {
+    const path = scheme === 'file' ? pathWithin(folder, fsPath) : undefined;
+    if (path !== undefined && !path.split('/').includes('.git')) listener(fsPath);
+  }
+  const watcherOf = (base: string, glob: string, onlyExistence = false): vscode.FileSystemWatcher =>
+    vscode.workspace.createFileSystemWatcher(
+      new vscode.RelativePattern(vscode.Uri.file(base), glob),
+      false,
+      onlyExistence,
+    );
+  // Only the parent's watcher is sure to report that the folder itself has gone.
+  const watchers = [watcherOf(folder, '**'), watcherOf(dirname(folder), '*', true)];
+
+  let { focused } = vscode.window.state;
+  const focusChanges = vscode.window.onDidChangeWindowState((state) => {
+    // Watchers miss what `files.watcherExclude` names, and all on some network drives.
+    if (state.focused && !focused) listener(folder);
+    focused = state.focused;
+  });
+  // A watcher takes a moment to start.
+  listener(folder);
+  return vscode.Disposable.from(
+    focusChanges,
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => notice(uri)),
+    ...watchers.flatMap((watcher) => [
+      watcher.onDidCreate(notice),
+      watcher.onDidChange(notice),
+      watcher.onDidDelete(notice),
+      watcher,
+    ]),
+  );
+}

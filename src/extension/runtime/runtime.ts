@@ -1,0 +1,92 @@
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import type * as ServicesBundle from '../../services/create-services';
+import type { Services } from '../../services/create-services';
+import type { Log } from '../../services/platform/log';
+import { requireFitNode } from '../../services/platform/node-version';
+import { isStorageError } from '../../services/platform/database/storage-error';
+import { readCodexSettings } from './codex-settings';
+import { readRuleSettings } from './prompt-rule-settings';
+import { readComposerPreferences } from './composer-settings';
+import { watchFolder } from './folder-watcher';
+import { tellOfDamage, tellOfSetAside } from './storage-notices';
+import { EditorBuffers } from './editor-buffers';
+import { readUsageSettings } from './usage-settings';
+
+/** The services, which are a bundle of their own so that activation does not have to load them. */
+export class Runtime {
+  private readonly didLoad = new vscode.EventEmitter<Services>();
+  private created?: Services;
+  private damage?: Error;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: Log,
+  ) {}
+
+  /** Loads them on first use. Throws, with the reason, if they cannot run here. */
+  get services(): Services {
+    if (this.damage) throw this.damage;
+    if (this.created) return this.created;
+    try {
+      this.created = this.load();
+    } catch (error) {
+      // Each try waits for the other processes to let go.
+      if (isStorageError(error, 'damaged')) this.damage = error;
+      throw error;
+    }
+    this.created.storage.onDamage((damage) => this.stopFor(damage));
+    tellOfSetAside(this.created.storage.listSetAside(), this.context.globalState);
+    this.didLoad.fire(this.created);
+    return this.created;
+  }
+
+  /** Never loads them. */
+  get loaded(): Services | undefined {
+    return this.created;
+  }
+
+  /** Subscribes to the services once something else has loaded them. Call it during activation. */
+  whenLoaded(subscribe: (services: Services) => vscode.Disposable): vscode.Disposable {
+    const subscriptions: vscode.Disposable[] = [];
+    this.didLoad.event((services) => subscriptions.push(subscribe(services)), undefined, subscriptions);
+    return new vscode.Disposable(() => void vscode.Disposable.from(...subscriptions).dispose());
+  }
+
+  async dispose(): Promise<void> {
+    await this.created?.dispose();
+  }
+
+  private stopFor(damage: Error): void {
+    this.damage = damage;
+    this.log.error(damage.message);
+    void this.dispose();
+    void tellOfDamage(damage);
+  }
+
+  private load(): Services {
+    requireFitNode();
+    const path = this.context.asAbsolutePath('dist/host/services.js');
+    const { createServices } = createRequire(path)(path) as typeof ServicesBundle;
+    return createServices({
+      env: process.env,
+      userHome: homedir(),
+      label: vscode.workspace.name ?? 'Empty window',
+      clientVersion: (this.context.extension.packageJSON as { version: string }).version,
+      log: this.log,
+      settings: readCodexSettings,
+      usageSettings: readUsageSettings,
+      ruleSettings: readRuleSettings,
+      secrets: this.context.secrets,
+      releaseSeconds: () => vscode.workspace.getConfiguration('wheelhouse').get('chat.releaseAfterSeconds'),
+      preferences: readComposerPreferences,
+      buffers: new EditorBuffers(),
+      openFolders: () =>
+        (vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : []).map(
+          ({ uri }) => uri.fsPath,
+        ),
+      watchFolder,
+    });
+  }
+}

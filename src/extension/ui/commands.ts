@@ -1,0 +1,41 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../shared/errors';
+import { redact } from '../../shared/redact';
+import type { EditorLog } from './log';
+import { plainNotice } from './plain-text';
+
+/** Each handler declares the arguments that its menus pass. */
+export type Commands = Readonly<Record<string, (...args: never[]) => unknown>>;
+
+/** Registers each as `wheelhouse.<name>`. One that fails says why in a notification. */
+export function registerCommands(commands: Commands, log: EditorLog): vscode.Disposable {
+  const register = ([name, run]: [string, Commands[string]]): vscode.Disposable =>
+    vscode.commands.registerCommand(`wheelhouse.${name}`, async (...args: unknown[]) => {
+      try {
+        await run(...(args as never[]));
+      } catch (error) {
+        void reportError(error, log);
+      }
+    });
+  return vscode.Disposable.from(...Object.entries(commands).map(register));
+}
+
+/**
+ * For the commands of a tree's rows. While a tree is being read anew, its menus pass `undefined` for the row.
+ * That must not count as a call from the palette, which passes nothing and means the conversation in sight.
+ */
+export function onRows(commands: Commands): Commands {
+  const guard =
+    (run: Commands[string]) =>
+    (...args: never[]): unknown => {
+      if (args.length > 0 && args[0] === undefined)
+        throw new Error('The list was being refreshed, so nothing was done. Try again.');
+      return run(...args);
+    };
+  return Object.fromEntries(Object.entries(commands).map(([name, run]) => [name, guard(run)]));
+}
+
+export async function reportError(error: unknown, log: EditorLog): Promise<void> {
+  log.error(messageOf(error));
+  if (await vscode.window.showErrorMessage(plainNotice(redact(messageOf(error))), 'Show Log')) log.show();
+}

@@ -1,0 +1,13 @@
+import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
+
+export function wantsNotice(kind: 'turnFinished' | 'desktop'): boolean {
+  return vscode.workspace.getConfiguration('wheelhouse.notifications').get<boolean>(kind, true);
+}
+
+/** Passes news on to the operating system, if the user is at this machine but not in this window. */
+export function tellDesktop({ desktop }: Pick<Services, 'desktop'>, text: string): void {
+  const { state } = vscode.window;
+  const remote = vscode.env.remoteName !== undefined;
+  if (wantsNotice('desktop')) void desktop.show(text, { focused: state.focused, remote });
+}

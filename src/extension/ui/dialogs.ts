@@ -1,0 +1,63 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../shared/errors';
+import { redact } from '../../shared/redact';
+import { plainNotice } from './plain-text';
+
+const REMARK_MS = 3000;
+
+export async function confirm(question: string, detail: string, action: string): Promise<boolean> {
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, action)) === action;
+}
+
+export async function inProgress<T>(title: string, work: () => Promise<T>): Promise<T> {
+  const location = vscode.ProgressLocation.Notification;
+  return vscode.window.withProgress({ location, title: plainNotice(`${title}…`) }, work);
+}
+
+/** Progress in the status bar, for what is usually over in a moment. */
+export function inStatusBar<T>(title: string, work: () => Promise<T>): Thenable<T> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, work);
+}
+
+/** Gives nothing if the user cancels. */
+export function cancellable<T>(
+  title: string,
+  work: (signal: AbortSignal) => Promise<T>,
+): Thenable<T | undefined> {
+  const options = {
+    location: vscode.ProgressLocation.Notification,
+    title: plainNotice(title),
+    cancellable: true,
+  };
+  return vscode.window.withProgress(options, (_progress, token) => {
+    const cancelling = new AbortController();
+    token.onCancellationRequested(() => cancelling.abort());
+    return work(cancelling.signal).catch((error: unknown) => {
+      if (!token.isCancellationRequested) throw error;
+      return undefined;
+    });
+  });
+}
+
+/** A passing remark in the status bar. */
+export function remark(text: string): void {
+  vscode.window.setStatusBarMessage(text, REMARK_MS);
+}
+
+/** For work that goes on after its command has returned. */
+export function showFailure(error: unknown): void {
+  void vscode.window.showErrorMessage(plainNotice(redact(messageOf(error))));
+}
+
+export async function browseFile(options: vscode.OpenDialogOptions): Promise<string | undefined> {
+  return (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
+}
+
+export function browseFolder(options: vscode.OpenDialogOptions): Promise<string | undefined> {
+  return browseFile({ ...options, canSelectFolders: true, canSelectFiles: false });
+}
+
+export function browseJson(folder: string, openLabel: string): Promise<string | undefined> {
+  const options = { defaultUri: vscode.Uri.file(folder), openLabel, filters: { JSON: ['json', 'jsonc'] } };
+  return browseFile(options);
+}

@@ -1,0 +1,38 @@
+// Shows files, settings and web pages.
+import * as vscode from 'vscode';
+import { isFileError } from '../../services/platform/input-error';
+import { currentEditor } from './current-editor';
+
+/** A file or a diff must not open on top of the chat tab that links to it. */
+export function columnForFiles(): vscode.ViewColumn {
+  const isChatTab = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputWebview;
+  return isChatTab ? (currentEditor()?.viewColumn ?? vscode.ViewColumn.Beside) : vscode.ViewColumn.Active;
+}
+
+export async function showFile(uri: vscode.Uri): Promise<void> {
+  await vscode.commands.executeCommand('vscode.open', uri, { viewColumn: columnForFiles() });
+}
+
+/** Opens the file at the fault, if that is what the error is about. Always throws the error on. */
+export async function revealFault(error: unknown): Promise<never> {
+  if (isFileError(error)) {
+    const { file, line } = error;
+    const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+    await vscode.window.showTextDocument(vscode.Uri.file(file), { selection }).then(undefined, () => {});
+  }
+  throw error;
+}
+
+/** For machine-scoped settings, which a remote window lists on a tab of their own. */
+export function openMachineSettings(query: string): Thenable<unknown> {
+  const command = vscode.env.remoteName
+    ? 'workbench.action.openRemoteSettings'
+    : 'workbench.action.openSettings';
+  return vscode.commands.executeCommand(command, { query });
+}
+
+/** For an address that a server or a plugin gave. With another scheme it could start any program. */
+export async function openWebPage(url: string): Promise<void> {
+  if (!/^https?:\/\//i.test(url)) throw new Error(`${url} is not a web address, so it was not opened.`);
+  await vscode.env.openExternal(vscode.Uri.parse(url));
+}

@@ -1,0 +1,75 @@
+// A tree that is drawn afresh from plain rows.
+import * as vscode from 'vscode';
+import { firstLine } from '../../shared/format';
+
+const MAX_TOOLTIP_CHARS = 1000;
+const REFRESH_DELAY_MS = 100;
+const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+
+/** Its menus pass it to their commands, which read the `Target` from it. */
+export type TreeNode<Target> = Target & {
+  readonly item: vscode.TreeItem;
+  children(): TreeNode<Target>[];
+};
+
+export interface Row<Target> {
+  /** Unique in the tree, and the same from one refresh to the next. */
+  readonly id: string;
+  readonly title: string;
+  readonly description?: string;
+  /** Only in the tooltip. */
+  readonly detail?: string;
+  readonly icon: vscode.ThemeIcon;
+  /** The menus in package.json match on this. */
+  readonly context?: string;
+  /** A command, without `wheelhouse.`, that a click runs with the target. */
+  readonly opens?: string;
+  readonly children?: () => TreeNode<Target>[];
+  readonly isExpanded?: boolean;
+}
+
+export function treeNode<Target>(target: Target, row: Row<Target>): TreeNode<Target> {
+  const { id, title, detail, opens, children } = row;
+  const [label, description] = [firstLine(title), firstLine(row.description ?? '')];
+  const item: vscode.TreeItem = {
+    id,
+    label,
+    description,
+    tooltip: [title, row.description, detail].filter(Boolean).join('\n').slice(0, MAX_TOOLTIP_CHARS),
+    accessibilityInformation: { label: description ? `${label}, ${description}` : label },
+    iconPath: row.icon,
+    contextValue: row.context,
+    command: opens ? { title: 'Open', command: `wheelhouse.${opens}`, arguments: [target] } : undefined,
+    collapsibleState: children ? (row.isExpanded ? Expanded : Collapsed) : None,
+  };
+  return { ...target, item, children: children ?? (() => []) };
+}
+
+export class RowTree<Target> {
+  readonly view: vscode.TreeView<TreeNode<Target>>;
+  private readonly changed = new vscode.EventEmitter<void>();
+  private timer?: NodeJS.Timeout;
+
+  constructor(viewId: string, roots: () => Promise<TreeNode<Target>[]>) {
+    const treeDataProvider: vscode.TreeDataProvider<TreeNode<Target>> = {
+      onDidChangeTreeData: this.changed.event,
+      getTreeItem: ({ item }) => item,
+      getChildren: (node) => (node ? node.children() : roots()),
+    };
+    this.view = vscode.window.createTreeView(viewId, { treeDataProvider, showCollapseAll: true });
+  }
+
+  /** A burst of calls draws once. */
+  refresh(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.changed.fire();
+    }, REFRESH_DELAY_MS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.view.dispose();
+    this.changed.dispose();
+  }
+}

@@ -1,0 +1,17 @@
+import * as vscode from 'vscode';
+import { Bell } from '../../services/platform/bell';
+
+const OTHER_SAVE_MS = 5000;
+
+/** Whether its text is on disk. A save that Auto Save overtakes reports a failure, so that one gets time to end. */
+export async function save(document: vscode.TextDocument): Promise<boolean> {
+  const saved = new Bell();
+  const listening = vscode.workspace.onDidSaveTextDocument((each) => each === document && saved.ring());
+  try {
+    if (!document.isDirty || (await document.save())) return true;
+    if (document.isDirty) await saved.wait(OTHER_SAVE_MS);
+    return !document.isDirty;
+  } finally {
+    listening.dispose();
+  }
+}

@@ -1,0 +1,17 @@
+import { messageOf } from '../../../shared/errors';
+import type { WorkConfig } from '../../../shared/monitors';
+import { loadProfile } from '../../gate/profiles';
+import type { Git } from '../../platform/git/git';
+import { requireRepository } from '../../platform/git/repository';
+import { InputError } from '../../platform/input-error';
+import { requireFolder } from '../../platform/files/require-folder';
+
+/** Throws if such work could not start in that folder. */
+export async function checkWork({ profile, worktree }: WorkConfig, folder: string, git: Git): Promise<void> {
+  await requireFolder(folder);
+  if (profile) await loadProfile(profile);
+  if (!worktree) return;
+  await requireRepository(git, folder).catch((error: unknown) => {
+    throw new InputError(`A worktree needs a Git repository at ${folder}. ${messageOf(error)}`);
+  });
+}

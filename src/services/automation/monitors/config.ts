@@ -1,0 +1,115 @@
+import { createHash } from 'node:crypto';
+import { isAbsolute, resolve } from 'node:path';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
+import { ACCESS_MODES, isAccess } from '../../../shared/conversation';
+import { formatNumber } from '../../../shared/format';
+import type { MonitorConfig } from '../../../shared/monitors';
+import { InputError } from '../../platform/input-error';
+import type { MonitorRecord } from './monitor-store';
+import type { WorkSettings } from '../jobs/work-settings';
+
+const MAX_NAME_CHARS = 200;
+const MAX_INSTRUCTION_CHARS = 10_000;
+const MAX_CONCURRENT = 20;
+
+// These faults are worded on demand: a process's first formatted number loads locale data, which slows every start.
+const atMost = (limit: number): z.ZodString =>
+  z.string().max(limit, { error: () => `is longer than ${formatNumber(limit)} characters` });
+const someText = z.string().regex(/\S/, 'is empty');
+const path = z.string().refine(isAbsolute, 'must be an absolute path');
+
+function wholeNumber(from: number, to: number): z.ZodInt {
+  const fault = { error: () => `must be a whole number from ${formatNumber(from)} to ${formatNumber(to)}` };
+  return z.int(fault).min(from, fault).max(to, fault);
+}
+
+/** Only what the types leave open. Each source checks the rest of its own. */
+const limits = z.object({
+  name: atMost(MAX_NAME_CHARS).pipe(someText),
+  folder: path,
+  instruction: atMost(MAX_INSTRUCTION_CHARS),
+  mode: z.enum(['auto', 'start', 'steer'], 'must be auto, start or steer'),
+  variables: z
+    .array(z.string().regex(/^[^=\s]+$/, 'must be the name of a variable, without its value'))
+    .optional(),
+  source: z.object({
+    team: someText.optional(),
+    name: someText.optional(),
+    path: someText.optional(),
+    command: z.array(z.string()).min(1, 'is empty').optional(),
+    port: wholeNumber(1, 65_535).optional(),
+  }),
+  target: z.object({
+    work: z
+      .object({
+        access: z.custom(isAccess, `must be one of ${ACCESS_MODES.join(', ')} or profile:NAME`),
+        profile: path.optional(),
+      })
+      .optional(),
+    maxConcurrent: wholeNumber(1, MAX_CONCURRENT).optional(),
+    dailyTokens: wholeNumber(1, 1e12).optional(),
+  }),
+});
+
+export function checkConfig(config: MonitorConfig): void {
+  const issue = limits.safeParse(config).error?.issues[0];
+  if (issue) throw new InputError(`The monitor’s ${toDotPath(issue.path)} ${issue.message}.`);
+  if (config.target.kind === 'work' && config.instruction.trim() === '')
+    throw new InputError('A monitor that starts work needs an instruction, which says what the work is.');
+}
+
+/** Throws if the two cannot both be saved. */
+export function checkApart({ name, source }: MonitorConfig, other: MonitorConfig): void {
+  if (name.toLowerCase() === other.name.toLowerCase())
+    throw new InputError(`There is a monitor named “${name}” already.`);
+  if (source.kind === 'webhook' && other.source.kind === 'webhook' && source.port === other.source.port)
+    throw new InputError(`The monitor “${other.name}” has port ${source.port} already. Choose another.`);
+}
+
+/** Equal for two sources between which a cursor carries over. */
+export function streamOf({ source, folder }: MonitorConfig): string {
+  const place = (typed?: string): string | undefined =>
+    typed === undefined || typed.startsWith('~') ? typed : resolve(folder, typed);
+  if (source.kind === 'file') return JSON.stringify([source.kind, place(source.path)]);
+  if (source.kind !== 'agmsg') return source.kind;
+  return JSON.stringify([source.kind, source.team, source.name, place(source.database)]);
+}
+
+/** Equal for two targets between which a parcel on its way carries over. It would go on to the old thread otherwise. */
+export function destinationOf({ target, folder }: MonitorConfig): string {
+  if (target.kind === 'thread') return `thread ${target.threadId ?? folder}`;
+  return target.kind === 'conversation' ? target.conversationId : target.kind;
+}
+
+/** Nothing unless it starts work. */
+export function workSettingsOf({ target, folder, variables }: MonitorConfig): WorkSettings | undefined {
+  return target.kind === 'work' ? { folder, config: target.work, variables } : undefined;
+}
+
+/** The id of a monitor that is not saved. It names what is watched, so that a second watcher stands by. */
+export function watchIdOf(config: MonitorConfig, home: string): string {
+  const { source, folder } = config;
+  const command = source.kind === 'command' && [source.command, folder];
+  const port = source.kind === 'webhook' && source.port;
+  const identity = JSON.stringify([home, streamOf(config), command, port]);
+  return `watch-${createHash('sha256').update(identity).digest('hex').slice(0, 16)}`;
+}
+
+/** The cursor stays while the source does, and the parcel on its way while the target does too. */
+export function reconfigured(record: MonitorRecord, config: MonitorConfig): MonitorRecord {
+  const sameStream = streamOf(record.config) === streamOf(config);
+  if (sameStream && destinationOf(record.config) === destinationOf(config)) return { ...record, config };
+  const { id, saved, paused, revision } = record;
+  const cursor = sameStream ? record.cursor : undefined;
+  return {
+    id,
+    saved,
+    paused,
+    config,
+    cursor,
+    shipment: undefined,
+    revision: revision + 1,
+    status: { backlog: 0 },
+  };
+}

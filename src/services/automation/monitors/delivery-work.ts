@@ -1,0 +1,71 @@
+import type { DeliveryRecord, MonitorConfig } from '../../../shared/monitors';
+import type { Conversations } from '../../conversations/conversations';
+import { progressOf, type Progress } from '../../conversations/progress';
+import type { Servers } from '../../external-servers/servers';
+import type { Work } from '../jobs/work';
+import { destinationOf, workSettingsOf } from './config';
+
+/** Where a delivery went, and under which id if that is not its own. */
+export type Sent = Pick<DeliveryRecord, 'id' | 'workId' | 'conversationId' | 'threadId' | 'endpoint'> & {
+  readonly messageId?: string;
+  readonly destination?: string;
+};
+
+/** The work that a delivery started, wherever it went. The monitor may have another target by now. */
+export class DeliveryWork {
+  constructor(
+    private readonly work: Work,
+    private readonly conversations: Conversations,
+    private readonly servers: Servers,
+  ) {}
+
+  /** Nothing if it cannot be known, as when another's server has gone. */
+  async progress(sent: Sent): Promise<Progress | undefined> {
+    const { id, messageId = id, workId, conversationId, threadId, endpoint } = sent;
+    const ofWork = workId === undefined ? undefined : await this.work.progressOf(workId);
+    if (ofWork) return ofWork;
+    if (conversationId) {
+      const progress = await this.conversations.get(conversationId)?.progressOf(workId ?? messageId);
+      return progress ?? progressOf([], messageId);
+    }
+    if (!threadId || !endpoint) return undefined;
+    const turns = await this.servers
+      .visit(endpoint, (guest) => guest.turnsFrom(threadId, messageId))
+      .catch(() => []);
+    return turns.length > 0 ? progressOf(turns, messageId) : undefined;
+  }
+
+  /** Goes on with it where it stands, with the monitor's present settings. False if only sending it again can. */
+  async resume(sent: Sent, config: MonitorConfig, canContinue = false): Promise<boolean> {
+    const { workId, conversationId, threadId, endpoint } = sent;
+    if (isRetargeted(sent, config)) return false;
+    const settings = workSettingsOf(config);
+    if (workId !== undefined) return settings !== undefined && this.work.retry(workId, settings);
+    // A monitor that only steers starts no turn.
+    if (!canContinue || config.mode === 'steer') return false;
+    const conversation = this.conversations.get(conversationId ?? '');
+    if (conversation) return conversation.retryTurn(config.variables ?? []).then(() => true);
+    if (!threadId || !endpoint) return false;
+    return this.servers.visit(endpoint, (guest) => guest.retry(threadId));
+  }
+
+  /**
+   * For a turn that keeps trying to reach the model. False if it was stopped, because the events now belong
+   * elsewhere. A turn on another's server is not ours to stop.
+   */
+  async reconfigure(sent: Sent, config: MonitorConfig): Promise<boolean> {
+    const { workId, conversationId = '' } = sent;
+    if (workId !== undefined) {
+      const settings = workSettingsOf(config);
+      if (settings && (await this.work.reconfigure(workId, settings))) return true;
+      return this.work.interrupt(workId).then(() => false);
+    }
+    const conversation = this.conversations.get(conversationId);
+    if (!conversation || !isRetargeted(sent, config)) return true;
+    return conversation.stop().then(() => false);
+  }
+}
+
+export function isRetargeted({ destination }: Sent, config: MonitorConfig): boolean {
+  return destination !== destinationOf(config);
+}

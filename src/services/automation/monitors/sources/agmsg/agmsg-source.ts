@@ -1,0 +1,164 @@
+import { existsSync, statSync } from 'node:fs';
+import { messageOf } from '../../../../../shared/errors';
+import type { MonitorFinding } from '../../../../../shared/monitors';
+import type { Disposable } from '../../../../platform/events';
+import { InputError } from '../../../../platform/input-error';
+import { promised } from '../promised';
+import type { ConfigOf, Reading, Source, SourceContext, SourceEvent } from '../source';
+import { userPath } from '../user-path';
+import { watchFiles } from '../watch-files';
+import { cdxmCursor, cdxmStateFile } from './cdxm-cursor';
+import { filesOfStore, Installation, storeAt, type StoreLocation } from './installation';
+import { JsonlMailbox, type JsonlPosition } from './jsonl-mailbox';
+import { digestOf, type Address, type Mailbox, type Message } from './mailbox';
+import { SqliteMailbox, type SqlitePosition } from './sqlite-mailbox';
+
+/** The file changes before SQLite's commit shows, and nothing is reported once it does. */
+const LOOK_AGAIN_MS = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024];
+const COUNT_LIMIT = 1000;
+
+/** Each driver ignores the other's fields. */
+type Position = SqlitePosition & JsonlPosition;
+
+export type AgmsgContext = Pick<SourceContext, 'env' | 'userHome' | 'folder'>;
+
+/** The event's message, as `markRead` takes it. */
+export function markIdOf({ id, metadata }: SourceEvent): string {
+  return metadata?.agmsg_uuid ?? id.split(':').slice(-2).join(':');
+}
+
+/** The mail that agmsg counts as unread for one member of a team. */
+export class AgmsgSource implements Source {
+  readonly label: string;
+  private readonly address: Address;
+  private readonly agmsg: Installation;
+
+  constructor(
+    private readonly config: ConfigOf<'agmsg'>,
+    private readonly context: AgmsgContext,
+  ) {
+    const { team, name } = config;
+    if (/^\.{0,2}$|[\\/]/.test(team)) throw new InputError(`"${team}" cannot be the name of an agmsg team.`);
+    this.address = { team, name };
+    this.label = `agmsg ${team}/${name}`;
+    this.agmsg = new Installation(context);
+  }
+
+  get store(): StoreLocation {
+    const { database, team } = this.config;
+    return database ? storeAt(userPath(database, this.context)) : this.agmsg.storeOf(team);
+  }
+
+  firstCursor(): Promise<string> {
+    return promised(() =>
+      JSON.stringify({ imported: cdxmCursor(this.address, this.context) } satisfies Position),
+    );
+  }
+
+  async read(cursor: string, limit: number): Promise<Reading> {
+    const after = JSON.parse(cursor) as Position;
+    const { messages, position } = await this.use('read', (mailbox) => mailbox.unread(after, limit));
+    const events = messages.map((message, index) =>
+      this.eventOf(message, index === messages.length - 1 ? position : message.position),
+    );
+    return { events, cursor: JSON.stringify(position) };
+  }
+
+  watch(wake: () => void): Disposable {
+    let timers: NodeJS.Timeout[] = [];
+    const files = this.config.database ? filesOfStore(this.store.path) : this.agmsg.filesOf(this.config.team);
+    const watcher = watchFiles(files, () => {
+      timers.forEach(clearTimeout);
+      timers = LOOK_AGAIN_MS.map((delay) => setTimeout(wake, delay));
+      wake();
+    });
+    return {
+      dispose() {
+        watcher.dispose();
+        timers.forEach(clearTimeout);
+      },
+    };
+  }
+
+  async acknowledge(events: readonly SourceEvent[]): Promise<void> {
+    if (this.config.markRead && events.length > 0) await this.markRead(events.map(markIdOf));
+  }
+
+  async markRead(ids: readonly string[]): Promise<void> {
+    await this.use('marked as read', (mailbox) => mailbox.markRead(ids));
+  }
+
+  mayBeOwn({ metadata }: SourceEvent): boolean {
+    return metadata?.sender === this.address.name;
+  }
+
+  async diagnose(): Promise<MonitorFinding[]> {
+    const findings: MonitorFinding[] = [];
+    try {
+      findings.push(...this.rosterFindings(), ...this.importFindings());
+      findings.push(await this.inboxFinding());
+    } catch (error) {
+      findings.push({ area: 'inbox', status: 'error', message: messageOf(error) });
+    }
+    return findings;
+  }
+
+  private rosterFindings(): MonitorFinding[] {
+    const { team, name, database } = this.config;
+    if (database) return [];
+    const members = this.agmsg.membersOf(team);
+    if (members.includes(name)) return [];
+    const message =
+      members.length > 0
+        ? `Team ${team} has no member ${name}. Its members: ${members.join(', ')}.`
+        : `agmsg has no team ${team} with members. Its teams: ${this.agmsg.teams().join(', ') || 'none'}.`;
+    return [{ area: 'input', status: 'warn', message }];
+  }
+
+  private importFindings(): MonitorFinding[] {
+    const last = cdxmCursor(this.address, this.context);
+    if (last === undefined) return [];
+    const message = `codex-monitor delivered up to message ${last}. A new monitor begins behind that.`;
+    const facts = { last_seen: String(last), path: cdxmStateFile(this.context) };
+    return [{ area: 'state', status: 'ok', message, facts }];
+  }
+
+  private async inboxFinding(): Promise<MonitorFinding> {
+    const { length } = (await this.read('{}', COUNT_LIMIT + 1)).events;
+    const unread = length > COUNT_LIMIT ? `over ${COUNT_LIMIT}` : String(length);
+    const message = `Unread for ${this.config.name} in ${this.store.path}: ${unread}.`;
+    return { area: 'inbox', status: 'ok', message, facts: { ...this.store, unread } };
+  }
+
+  private async use<T>(purpose: string, work: (mailbox: Mailbox<Position>) => Promise<T>): Promise<T> {
+    const { driver, path } = this.store;
+    if (!existsSync(path)) throw new Error(`There is no agmsg store at ${path}.`);
+    if (statSync(path).isDirectory())
+      throw new Error(`${path} is a folder. The store is a file, such as messages.db or events.jsonl.`);
+    try {
+      return await work(new (driver === 'jsonl' ? JsonlMailbox : SqliteMailbox)(path, this.address));
+    } catch (error) {
+      throw new Error(`The mail in ${path} cannot be ${purpose}: ${messageOf(error)}.`, { cause: error });
+    }
+  }
+
+  private eventOf(message: Message, position: Position): SourceEvent {
+    const { id, row, sender, body, at } = message;
+    const { team, name } = this.address;
+    const number = String(row ?? id);
+    return {
+      id: `agmsg:${team}:${name}:${number}:${digestOf(message)}`,
+      at: Date.parse(at) || Date.now(),
+      title: `Message from ${sender}`,
+      body,
+      metadata: {
+        team,
+        recipient: name,
+        sender,
+        agmsg_id: number,
+        ...(id !== String(row) && { agmsg_uuid: id }),
+      },
+      cursor: JSON.stringify(position),
+    };
+  }
+}

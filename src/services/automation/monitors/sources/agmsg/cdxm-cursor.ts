@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { readIfThere } from '../../../../platform/files/json-file';
+import type { Surroundings } from '../source';
+import type { Address } from './mailbox';
+
+const STATE = z.object({
+  delivered: z.record(z.string(), z.int('must be a whole number'), 'must be an object').default({}),
+});
+
+export function cdxmStateFile({ env, userHome }: Surroundings, platform = process.platform): string {
+  if (platform === 'darwin') return join(userHome, 'Library', 'Caches', 'codex-monitor', 'state.json');
+  if (platform === 'win32')
+    return join(
+      env.LOCALAPPDATA || join(userHome, 'AppData', 'Local'),
+      'codex-monitor',
+      'data',
+      'state.json',
+    );
+  return join(env.XDG_STATE_HOME || join(userHome, '.local', 'state'), 'codex-monitor', 'state.json');
+}
+
+/** The last message that codex-monitor delivered. It marks none as read, so they would all come again. */
+export function cdxmCursor({ team, name }: Address, surroundings: Surroundings): number | undefined {
+  return readIfThere(cdxmStateFile(surroundings), STATE)?.delivered[`agmsg:${team}:${name}`];
+}

@@ -1,0 +1,83 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import * as z from 'zod';
+import { InputError } from '../../../../platform/input-error';
+import { readIfThere } from '../../../../platform/files/json-file';
+import type { Surroundings } from '../source';
+
+const SETTINGS = z.object({ storage: z.string('must be text').nullish() });
+const ROSTER = z.object({
+  agents: z.record(z.string(), z.unknown(), 'must be an object').default({}),
+  drivers: z.object({ partition: z.string('must be text').nullish() }).nullish(),
+});
+const FILE_NAMES = { sqlite: 'messages.db', jsonl: 'events.jsonl' };
+
+export interface StoreLocation {
+  readonly driver: keyof typeof FILE_NAMES;
+  readonly path: string;
+}
+
+/** The user's agmsg. Its files are read on each use, since a team can change stores while it is watched. */
+export class Installation {
+  readonly root: string;
+  private readonly storage: string;
+  private readonly settingsFile: string;
+
+  constructor(private readonly surroundings: Surroundings) {
+    const { env, userHome } = surroundings;
+    this.root = join(userHome, '.agents', 'skills', 'agmsg');
+    this.storage = resolve(env.AGMSG_STORAGE_PATH || join(this.root, 'db'));
+    this.settingsFile = resolve(env.AGMSG_CONFIG || join(userHome, '.agents', 'agmsg', 'config.json'));
+  }
+
+  teams(): string[] {
+    const folder = join(this.root, 'teams');
+    return existsSync(folder) ? readdirSync(folder).filter((team) => existsSync(this.rosterFile(team))) : [];
+  }
+
+  membersOf(team: string): string[] {
+    return Object.keys(readIfThere(this.rosterFile(team), ROSTER)?.agents ?? {});
+  }
+
+  storeOf(team: string): StoreLocation {
+    const driver =
+      this.surroundings.env.AGMSG_STORAGE_DRIVER ||
+      readIfThere(this.settingsFile, SETTINGS)?.storage ||
+      'sqlite';
+    if (driver !== 'sqlite' && driver !== 'jsonl')
+      throw new InputError(`agmsg uses the storage driver "${driver}". Wheelhouse reads sqlite and jsonl.`);
+    const isApart = readIfThere(this.rosterFile(team), ROSTER)?.drivers?.partition === 'per-team';
+    return { driver, path: join(isApart ? this.folderOf(team) : this.storage, FILE_NAMES[driver]) };
+  }
+
+  /** All that could hold the team's mail, or say where it is. */
+  filesOf(team: string): string[] {
+    const stores = [this.storage, this.folderOf(team)].flatMap((folder) =>
+      Object.values(FILE_NAMES).map((name) => join(folder, name)),
+    );
+    return [...stores.flatMap(filesOfStore), this.rosterFile(team), this.settingsFile];
+  }
+
+  /** The variables under which agmsg's scripts write to this store, or nothing if there are none. */
+  variablesFor({ driver, path }: StoreLocation, team: string): NodeJS.ProcessEnv | undefined {
+    return [dirname(path), resolve(path, '../../..')]
+      .map((folder) => ({ AGMSG_STORAGE_DRIVER: driver, AGMSG_STORAGE_PATH: folder }))
+      .find((env) => new Installation({ ...this.surroundings, env }).storeOf(team).path === path);
+  }
+
+  private folderOf(team: string): string {
+    return join(this.storage, 'teams', team);
+  }
+
+  private rosterFile(team: string): string {
+    return join(this.root, 'teams', team, 'config.json');
+  }
+}
+
+export function storeAt(path: string): StoreLocation {
+  return { driver: /\.jsonl$/i.test(path) ? 'jsonl' : 'sqlite', path };
+}
+
+export function filesOfStore(path: string): string[] {
+  return storeAt(path).driver === 'sqlite' ? [path, `${path}-wal`] : [path];
+}

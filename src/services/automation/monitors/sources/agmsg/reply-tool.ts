@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { MonitorConfig } from '../../../../../shared/monitors';
+import { startProgram } from '../../../../platform/process/programs';
+import type { AgentTool } from '../../../../conversations/tools';
+import type { ConfigOf, Surroundings } from '../source';
+import { AgmsgSource } from './agmsg-source';
+import { Installation } from './installation';
+
+export const AGMSG_REPLY_TOOL = 'agmsg_reply';
+
+/** The text is one argument of the script, and Windows allows a command line 32,767 characters. */
+const MAX_REPLY_CHARS = 16_000;
+const SEND_TIMEOUT_MS = 30_000;
+
+const reply = z.object({
+  // Early versions of the script put the name into SQL as it is.
+  to: z
+    .string()
+    .refine((name) => /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@ -]{0,99}$/u.test(name), 'must be a member’s name')
+    .describe('The member who gets it, usually the sender of the message that you answer.'),
+  body: z
+    .string()
+    .min(1)
+    .max(MAX_REPLY_CHARS)
+    .refine((body) => !/\0|^--[\w-]*(=|$)/.test(body), 'must not be a bare option or hold a NUL character'),
+  team: z.string().nullish().describe('Needed only if this conversation gets mail of several teams.'),
+  from: z.string().nullish().describe('Needed only if this conversation gets mail for several members.'),
+});
+
+type Sender = ConfigOf<'agmsg'> & { readonly folder: string };
+
+/** The agent can write only as a member whose mail the user sends to its conversation, with replies allowed. */
+export function agmsgReplyTool(
+  monitorsOf: (conversationId: string) => readonly Pick<MonitorConfig, 'source' | 'folder'>[],
+  surroundings: Surroundings,
+): AgentTool {
+  return {
+    name: AGMSG_REPLY_TOOL,
+    description: 'Sends a message to a member of your agmsg team. Use it to answer mail from agmsg.',
+    inputSchema: z.toJSONSchema(reply, { io: 'input' }),
+    async call(input, conversationId) {
+      const { data, error } = reply.safeParse(input);
+      if (!data) throw new Error(`Nothing was sent. Correct this and call again:\n${z.prettifyError(error)}`);
+      const allowed = monitorsOf(conversationId).flatMap(({ source, folder }) =>
+        source.kind === 'agmsg' && source.replies ? { ...source, folder } : [],
+      );
+      await send(chooseSender(allowed, data), data, surroundings);
+      return `Sent to ${data.to}.`;
+    },
+  };
+}
+
+function chooseSender(allowed: readonly Sender[], { team, from }: z.infer<typeof reply>): Sender {
+  if (allowed.length === 0)
+    throw new Error('Nothing was sent. No monitor allows this conversation to reply.');
+  const describe = (sender: Sender): string => `team "${sender.team}" from "${sender.name}"`;
+  const fitting = allowed.filter((each) => (!team || each.team === team) && (!from || each.name === from));
+  if (fitting[0] && new Set(fitting.map(describe)).size === 1) return fitting[0];
+  throw new Error(`Nothing was sent. Call again with one of: ${allowed.map(describe).join('; ')}.`);
+}
+
+/** Always the installed script. One beside a store in the project could have been written by the agent. */
+async function send(
+  sender: Sender,
+  { to, body }: z.infer<typeof reply>,
+  around: Surroundings,
+): Promise<void> {
+  const agmsg = new Installation(around);
+  const script = join(agmsg.root, 'scripts', 'send.sh');
+  if (!existsSync(script)) throw new Error(`Nothing was sent, because agmsg’s script ${script} is missing.`);
+  const { store } = new AgmsgSource(sender, { ...around, folder: sender.folder });
+  const variables = sender.database ? agmsg.variablesFor(store, sender.team) : {};
+  if (!variables) throw new Error(`Nothing was sent, because agmsg’s script cannot write to ${store.path}.`);
+
+  const lacksRoster = sender.database && agmsg.membersOf(sender.team).length === 0;
+  const words = [script, sender.team, sender.name, to, body, ...(lacksRoster ? ['--force'] : [])];
+  const { failed, timedOut, stderr, exitCode, originalMessage } = await startProgram('bash', words, {
+    cwd: agmsg.root,
+    env: { ...around.env, ...variables },
+    extendEnv: false,
+    stdin: 'ignore',
+    reject: false,
+    timeout: SEND_TIMEOUT_MS,
+    killDescendants: true,
+  });
+  if (timedOut) throw new Error('agmsg’s script did not end. The message may have been sent.');
+  if (failed)
+    throw new Error(`agmsg did not send it: ${stderr || originalMessage || `exit code ${exitCode}`}`);
+}

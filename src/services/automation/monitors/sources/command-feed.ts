@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../../../shared/errors';
+import type { MonitorFinding } from '../../../../shared/monitors';
+import { findCommand } from '../../../platform/process/programs';
+import { InputError } from '../../../platform/input-error';
+import { SpoolFullError, type Spool } from './spool';
+import { isRefusedWrite } from '../../../platform/database/storage-error';
+import { Decoder } from './encoding';
+import { followCommand } from './follow-command';
+import { contentOf, eventScanner } from './line-events';
+import type { Line, LineScanner } from './lines';
+import type { ConfigOf, SourceContext } from './source';
+import type { Feed } from './spooled-source';
+
+const FIRST_DELAY_MS = 500;
+/** A command that ran this long was well, and its next delay is the first again. */
+const LONGEST_DELAY_MS = 60_000;
+const FULL_RETRY_MS = 500;
+
+export function nextDelay(lastDelayMs: number, ranMs: number): number {
+  return ranMs >= LONGEST_DELAY_MS
+    ? FIRST_DELAY_MS
+    : Math.min(Math.max(lastDelayMs * 2, FIRST_DELAY_MS), LONGEST_DELAY_MS);
+}
+
+/** The lines that a long-running command prints. */
+export class CommandFeed implements Feed {
+  readonly label: string;
+  private readonly program: string;
+  private readonly decoder: Decoder;
+  private readonly scanner: LineScanner;
+
+  constructor(
+    private readonly config: ConfigOf<'command'>,
+    private readonly context: SourceContext,
+  ) {
+    this.program = config.command[0] ?? '';
+    if (this.program.trim() === '') throw new InputError('The command is empty.');
+    // Not its arguments, which may hold a secret.
+    this.label = `command ${basename(this.program)}`;
+    this.decoder = new Decoder(config.encoding);
+    this.scanner = eventScanner(this.decoder, config.filter);
+  }
+
+  get fault(): string | undefined {
+    return this.decoder.faultOf('The command’s output');
+  }
+
+  start(spool: Spool, wake: () => void, fail: (error: Error) => void): AsyncDisposable {
+    const stopper = new AbortController();
+    const store = async (lines: readonly Line[]): Promise<void> => {
+      if ((await this.store(lines, spool, stopper.signal)) || this.fault) wake();
+      // A flood must leave time for all else in this process.
+      await nextTick();
+    };
+    const running = this.keepRunning(store, fail, stopper.signal);
+    return {
+      async [Symbol.asyncDispose]() {
+        stopper.abort();
+        await running;
+      },
+    };
+  }
+
+  diagnose(): Promise<MonitorFinding[]> {
+    const { folder, env } = this.context;
+    const path = existsSync(folder) && findCommand(this.program, env, folder);
+    const missing = `"${this.program}" is no program on PATH. Write one in ${folder} as ./NAME.`;
+    return Promise.resolve([
+      path
+        ? { area: 'input', status: 'ok', message: `The command runs ${path}.`, facts: { path } }
+        : { area: 'input', status: 'error', message: missing },
+    ]);
+  }
+
+  /** Never rejects. */
+  private async keepRunning(
+    store: (lines: readonly Line[]) => Promise<void>,
+    fail: (error: Error) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
+    for (let delay = 0; !signal.aborted; await sleep(delay, undefined, { signal }).catch(() => {})) {
+      const began = performance.now();
+      const ending = await followCommand(
+        this.config.command,
+        this.context,
+        this.scanner,
+        store,
+        signal,
+      ).catch(messageOf);
+      delay = nextDelay(delay, performance.now() - began);
+      if (!signal.aborted) fail(new Error(`${ending}\nThe command starts again in ${delay / 1000} s.`));
+    }
+  }
+
+  /** While the spool is full or refuses writes, nothing more is read, which makes the command wait. */
+  private async store(lines: readonly Line[], spool: Spool, signal: AbortSignal): Promise<boolean> {
+    const events = lines.map((line) => ({
+      id: `command:${randomUUID()}`,
+      at: Date.now(),
+      ...contentOf(line),
+    }));
+    while (events.length > 0) {
+      try {
+        return spool.add(events) > 0;
+      } catch (error) {
+        if (!(error instanceof SpoolFullError || isRefusedWrite(error))) throw error;
+        await sleep(FULL_RETRY_MS, undefined, { signal });
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,42 @@
+import { TextDecoder } from 'node:util';
+import { InputError } from '../../../platform/input-error';
+
+/** Turns a source's bytes into text, and remembers whether any were not text in that encoding. */
+export class Decoder {
+  private readonly decoder: TextDecoder;
+  private hasFailed = false;
+
+  constructor(encoding = 'utf-8') {
+    try {
+      this.decoder = new TextDecoder(encoding);
+    } catch {
+      throw new InputError(
+        `There is no encoding “${encoding}”. Name one such as utf-8, utf-16le, windows-1252 or shift_jis.`,
+      );
+    }
+  }
+
+  /** Its standard name. */
+  get encoding(): string {
+    return this.decoder.encoding;
+  }
+
+  /** What does not decode becomes U+FFFD. With `isCut`, the bytes may end inside a character. */
+  decode(bytes: Uint8Array, isCut = false): string {
+    const text = this.decoder.decode(bytes);
+    const whole = isCut ? text.slice(0, -1) : text;
+    // NULs at the start of a line are a hole in the file.
+    this.hasFailed ||= whole.includes('\ufffd') || (whole.includes('\0') && /[^\0\r\n]\0/.test(whole));
+    return text;
+  }
+
+  /** Nothing while all has decoded. */
+  faultOf(subject: string): string | undefined {
+    if (!this.hasFailed) return undefined;
+    return `${subject} has text that is not ${this.encoding}, so events may be garbled or missed. Set the monitor’s encoding.`;
+  }
+
+  forgetFault(): void {
+    this.hasFailed = false;
+  }
+}

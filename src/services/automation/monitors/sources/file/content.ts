@@ -1,0 +1,121 @@
+// The bytes of a log, whether it is plain or was compressed after rotation.
+import type { FileHandle } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { pipeline, type Transform } from 'node:stream';
+import * as zlib from 'node:zlib';
+import { messageOf } from '../../../../../shared/errors';
+import { COMPRESSED } from './log-names';
+
+const CHUNK_BYTES = 256 * 1024;
+/** A compressed file cannot be read backwards, so this much is kept of what has been passed. */
+const KEPT_BYTES = 64 * 1024;
+
+const DECOMPRESSORS: Readonly<Record<string, () => Transform>> = {
+  '.gz': () => zlib.createGunzip({ chunkSize: CHUNK_BYTES }),
+  '.zst': () => zlib.createZstdDecompress({ chunkSize: CHUNK_BYTES }),
+};
+
+export interface Content {
+  readonly isCompressed: boolean;
+  /** Known once a compressed file has been unpacked to its end. */
+  readonly unpackedLength?: number;
+  /** Fills `buffer` from that position, and returns the part that it could fill. */
+  read(buffer: Buffer, position: number): Promise<Buffer>;
+  /** Its length, or `limit` if that is less. A compressed file is unpacked that far. */
+  lengthUpTo(limit: number): Promise<number>;
+  close(): void;
+}
+
+/** `start`: the other one goes on behind the same bytes. */
+export type Comparison = 'same' | 'start' | 'different';
+
+/**
+ * Compares 64 KB before each power of two and before the end, so the first 128 KB in full. A plain file is hardly read,
+ * and a compressed one is unpacked at most twice as far as the two agree.
+ */
+export async function compareContents(one: Content, other: Content, limit: number): Promise<Comparison> {
+  for (let end = KEPT_BYTES; end / 2 < limit; end *= 2) {
+    const length = await one.lengthUpTo(end);
+    const start = Math.max(0, length - KEPT_BYTES);
+    const bytes = await one.read(Buffer.allocUnsafe(length - start), start);
+    const others = await other.read(Buffer.allocUnsafe(bytes.length + 1), start);
+    if (!bytes.equals(others.subarray(0, bytes.length))) return 'different';
+    if (length < end) return others.length > bytes.length ? 'start' : 'same';
+  }
+  return 'same';
+}
+
+/** False if it is compressed in a format that we cannot unpack. */
+export function canRead(path: string): boolean {
+  return !COMPRESSED.test(path) || extname(path) in DECOMPRESSORS;
+}
+
+export function contentOfFile(handle: FileHandle, path: string): Content {
+  const decompressor = DECOMPRESSORS[extname(path)];
+  if (decompressor) return new CompressedContent(handle, path, decompressor);
+  return {
+    isCompressed: false,
+    read: async (buffer, position) => buffer.subarray(0, (await handle.read(buffer, { position })).bytesRead),
+    lengthUpTo: async (limit) => Math.min(limit, (await handle.stat()).size),
+    close() {},
+  };
+}
+
+class CompressedContent implements Content {
+  readonly isCompressed = true;
+  unpackedLength?: number;
+  private stream?: Transform;
+  private chunks?: AsyncIterator<Buffer>;
+  private window: Buffer = Buffer.alloc(0);
+  private windowStart = 0;
+
+  constructor(
+    private readonly handle: FileHandle,
+    private readonly path: string,
+    private readonly decompressor: () => Transform,
+  ) {}
+
+  async read(buffer: Buffer, position: number): Promise<Buffer> {
+    if (!this.chunks || position < this.windowStart) {
+      this.close();
+      [this.chunks, this.window, this.windowStart] = [this.decompress(), Buffer.alloc(0), 0];
+    }
+    while (this.windowStart + this.window.length < position + buffer.length) {
+      const chunk = await this.chunks.next().catch((error: unknown) => {
+        throw new Error(`${this.path} cannot be unpacked: ${messageOf(error)}.`, { cause: error });
+      });
+      if (chunk.done) {
+        this.unpackedLength = this.windowStart + this.window.length;
+        break;
+      }
+      const passed = Math.max(0, Math.min(this.window.length, position - this.windowStart) - KEPT_BYTES);
+      this.window = Buffer.concat([this.window.subarray(passed), chunk.value]);
+      this.windowStart += passed;
+    }
+    return buffer.subarray(0, this.window.subarray(position - this.windowStart).copy(buffer));
+  }
+
+  async lengthUpTo(limit: number): Promise<number> {
+    await this.read(Buffer.alloc(0), limit);
+    return Math.min(limit, this.windowStart + this.window.length);
+  }
+
+  close(): void {
+    this.stream?.destroy();
+  }
+
+  private decompress(): AsyncIterator<Buffer> {
+    // An error also reaches whoever reads.
+    this.stream = pipeline(this.compressed(), this.decompressor(), () => {});
+    return this.stream[Symbol.asyncIterator]();
+  }
+
+  /** Not the handle's own stream, which closes the handle when it is destroyed. */
+  private async *compressed(): AsyncGenerator<Buffer> {
+    for (let position = 0; ; position += CHUNK_BYTES) {
+      const { buffer, bytesRead } = await this.handle.read(Buffer.allocUnsafe(CHUNK_BYTES), { position });
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
+    }
+  }
+}

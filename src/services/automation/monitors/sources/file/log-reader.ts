@@ -1,0 +1,200 @@
+import { messageOf } from '../../../../../shared/errors';
+import type { Decoder } from '../encoding';
+import type { Line, LineScanner } from '../lines';
+import { ChangeTimes } from './change-times';
+import { firstPosition } from './first-position';
+import type { LogFile, Place } from './log-file';
+import { currentPath } from './log-names';
+import type { MarkedFile } from './marked-files';
+import { OpenFiles } from './open-files';
+import {
+  hasMark,
+  MAX_IGNORED,
+  MAX_MARKS,
+  withIgnored,
+  withMark,
+  withoutMark,
+  type Mark,
+  type Position,
+} from './position';
+import { planAfterRotation, planWithoutRotation, type ReadPlan } from './read-plan';
+import { openRotated } from './rotation';
+
+/** How long a late writer has to end a line. */
+const HALF_LINE_MS = 60_000;
+/** A deleted file takes disk space while it is held, so it is closed once it has been quiet for this long. */
+const HOLD_DELETED_MS = 5 * 60_000;
+
+export interface LogLine extends Line {
+  readonly generation: number;
+  readonly modifiedAt: number;
+  /** Behind it. */
+  readonly position: Position;
+}
+
+export interface LogReading {
+  readonly lines: readonly LogLine[];
+  readonly position: Position;
+  readonly isMissing: boolean;
+  /** The real paths of the files that may grow. */
+  readonly paths: readonly string[];
+}
+
+/** Reads a log's lines across the files that rotation makes of it. */
+export class LogReader {
+  private readonly openFiles = new OpenFiles();
+  /** Told until the file of this generation is rotated. */
+  private unreadable?: { readonly path: string; readonly generation?: number };
+  /** Of the last listing. It holds only for a read that goes on from where the last one ended. */
+  private listed?: { readonly times?: ChangeTimes; readonly cursor: string };
+
+  constructor(
+    private readonly path: string,
+    private readonly decoder: Decoder,
+    private readonly scanner: LineScanner,
+  ) {}
+
+  /** Why lines of the present file, or of those before it, may have been missed. */
+  get fault(): string | undefined {
+    const unreadable =
+      this.unreadable &&
+      `Lines may have been rotated to ${this.unreadable.path} before they were read. It cannot be opened, or is compressed as neither .gz nor .zst.`;
+    return this.decoder.faultOf(this.path) ?? unreadable;
+  }
+
+  /** Until disposed of. Not on Windows, where an open file can make its rotation fail. */
+  holdFiles(): AsyncDisposable {
+    this.openFiles.mayHold = process.platform !== 'win32';
+    return this.openFiles;
+  }
+
+  async end(): Promise<Position> {
+    await using openFiles = new OpenFiles();
+    return await firstPosition(this.path, await this.open(openFiles), this.scanner, openFiles);
+  }
+
+  /** Decodes the last lines, so that `fault` tells of a wrong encoding. False if the file is missing. */
+  async examine(): Promise<boolean> {
+    await using openFiles = new OpenFiles();
+    const file = await this.open(openFiles);
+    await file?.tail(this.scanner);
+    return file !== undefined;
+  }
+
+  /** Stops at the end of the block in which it has `limit` lines. Never call it twice at once. */
+  async read(from: Position, limit: number): Promise<LogReading> {
+    try {
+      const { current, plan, times } = await this.plan(from);
+      this.noteFaults(plan, current);
+      const { lines, position } = await this.follow(plan, current, limit);
+      const files = plan.steps.filter(({ mark }) => hasMark(position, mark)).map(({ file }) => file);
+      this.openFiles.remember(files);
+      this.listed = { times, cursor: JSON.stringify(position) };
+      return { lines, position, isMissing: !current, paths: files.map(({ path }) => path) };
+    } finally {
+      await this.openFiles.close();
+    }
+  }
+
+  private async plan(from: Position): Promise<{ current?: LogFile; plan: ReadPlan; times?: ChangeTimes }> {
+    const { path, openFiles, listed } = this;
+    let current = await this.open(openFiles);
+    const wasDeleted = await openFiles.refresh();
+    const times = listed?.cursor === JSON.stringify(from) ? listed.times : undefined;
+    const plan = wasDeleted ? undefined : await planWithoutRotation(from, current, openFiles, times);
+    if (plan) return { current, plan, times };
+    for (let isSecondPlan = false; ;) {
+      const listedAt = Date.now();
+      const rotated = await openRotated(path, current, from, openFiles);
+      const now = await this.open(openFiles);
+      if (now?.inode !== current?.inode) {
+        // It was rotated just now, and so is among the rotated files.
+        current = now;
+        continue;
+      }
+      const plan = await planAfterRotation(path, from, current, rotated, openFiles);
+      if (isSecondPlan || !(await current?.wasTruncated()))
+        return { current, plan, times: await ChangeTimes.of(rotated.copyTargets, listedAt) };
+      // The listing may lack the copy that the log's mark is now in. The next one has it, whatever happens then.
+      isSecondPlan = true;
+      current = await this.open(openFiles);
+    }
+  }
+
+  private noteFaults({ steps, unreadable }: ReadPlan, current: LogFile | undefined): void {
+    const mark = steps.find(({ file }) => file === current)?.mark;
+    if (mark?.offset === 0 && current?.size) this.decoder.forgetFault();
+    if (unreadable) this.unreadable = { path: unreadable.path, generation: mark?.generation };
+    else if (mark && mark.generation !== this.unreadable?.generation) this.unreadable = undefined;
+  }
+
+  private async follow(
+    plan: ReadPlan,
+    current: LogFile | undefined,
+    limit: number,
+  ): Promise<Pick<LogReading, 'lines' | 'position'>> {
+    const lines: LogLine[] = [];
+    let position = plan.start;
+    for (const step of plan.steps) {
+      const { file } = step;
+      const { modifiedAt } = file;
+      const { generation } = step.mark;
+      let mark: Mark = { ...step.mark, ...file.id, ...(file === current && { path: file.path }) };
+      position = withMark(file === current ? await reachCurrent(position, plan, step) : position, mark);
+      const isFinished = file !== current && (file.isCompressed || file.isDeletedFor(HOLD_DELETED_MS));
+      const isComplete = isFinished || (file !== current && hasWriterLeft(step, current));
+      const movedTo = ({ offset, inLongLine, sample }: Place): Mark => ({
+        ...mark,
+        offset,
+        inLongLine,
+        sample,
+      });
+      for await (const block of file.blocks(this.scanner, mark, isComplete)) {
+        for (const { place, ...line } of block.lines)
+          lines.push({ ...line, generation, modifiedAt, position: withMark(position, movedTo(place)) });
+        mark = movedTo(block.reached);
+        if (lines.length >= limit) return { lines, position: withMark(position, mark) };
+      }
+      position = isFinished
+        ? await withIgnored(withoutMark(position, mark), file.isDeleted ? [] : [file])
+        : withMark(position, { ...mark, modifiedAt });
+    }
+    return { lines, position };
+  }
+
+  private async open(openFiles: OpenFiles): Promise<LogFile | undefined> {
+    const file = await openFiles.open(await currentPath(this.path)).catch((error: unknown) => {
+      throw new Error(`${this.path} cannot be read: ${messageOf(error)}.`, { cause: error });
+    });
+    // A copy that is made from here on may be missed by the listing.
+    await file?.pinEnd();
+    return file;
+  }
+}
+
+/** All other files have been read by now, so the position can forget those that were written longest ago. */
+async function reachCurrent(position: Position, plan: ReadPlan, current: MarkedFile): Promise<Position> {
+  const earlier = plan.steps
+    .filter((step) => step !== current && hasMark(position, step.mark))
+    .sort((a, b) => a.file.modifiedAt - b.file.modifiedAt);
+  const dropped = earlier.splice(0, Math.max(0, earlier.length + 1 - MAX_MARKS)).map(({ file }) => file);
+  const marks = position.marks.filter(({ generation }) =>
+    earlier.some(({ mark }) => mark.generation === generation),
+  );
+  const ignored = (await withIgnored(position, dropped)).ignored.slice(0, MAX_IGNORED);
+  // A time in the future would hide the files that are rotated until then.
+  const times = [
+    position.since,
+    plan.unreadable?.modifiedAt,
+    ...plan.steps.map(({ file }) => file.modifiedAt),
+  ];
+  const past = times.flatMap((time) => (time !== undefined && time <= Date.now() ? time : []));
+  return { ...position, marks, ignored, since: Math.max(current.file.modifiedAt, ...past) };
+}
+
+/** Whether a rotated file's last line is taken without an ending. */
+function hasWriterLeft({ file, mark }: MarkedFile, current: LogFile | undefined): boolean {
+  const isCopy = file.inode !== mark.inode;
+  if (isCopy || !current?.size) return isCopy;
+  return file.modifiedAt <= current.createdAt || file.isQuietFor(HALF_LINE_MS);
+}

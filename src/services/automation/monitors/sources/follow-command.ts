@@ -1,0 +1,67 @@
+import { randomBytes } from 'node:crypto';
+import { addAbortListener } from 'node:events';
+import { existsSync } from 'node:fs';
+import { withoutHostVariables } from '../../../platform/process/environment';
+import { startCommand } from '../../../platform/process/programs';
+import { whyNotStarted } from '../../../platform/process/start-failure';
+import { endStrays } from '../../../platform/process/strays';
+import { Watchdog } from '../../../platform/process/watchdog';
+import { linesOf, type Line, type LineScanner } from './lines';
+import type { SourceContext } from './source';
+
+/** From the request to end until the kill. */
+const END_GRACE_MS = 2000;
+const OUTPUT_GRACE_MS = 500;
+
+/** Runs a command without a shell. Resolves with why it ended, once all that it started is gone. */
+export async function followCommand(
+  [program = '', ...args]: readonly string[],
+  { folder, env }: Pick<SourceContext, 'folder' | 'env'>,
+  scanner: LineScanner,
+  onLines: (lines: readonly Line[]) => Promise<void>,
+  signal: AbortSignal,
+): Promise<string> {
+  if (!existsSync(folder)) return `The folder ${folder} does not exist.`;
+  const mark = `WHEELHOUSE_MONITOR_${randomBytes(8).toString('hex').toUpperCase()}`;
+  const child = startCommand(program, args, {
+    cwd: folder,
+    env: { ...withoutHostVariables(env), PWD: folder, [mark]: '1' },
+    extendEnv: false,
+    // Its input stays open and empty, since many watchers end when theirs does.
+    stdin: 'pipe',
+    buffer: false,
+    reject: false,
+    cancelSignal: signal,
+    killDescendants: true,
+    forceKillAfterDelay: END_GRACE_MS,
+  });
+  if (child.pid === undefined) return `${whyNotStarted(program, await child)}.`;
+
+  const watchdog = new Watchdog();
+  const unwatch = watchdog.watch(child.pid);
+  // What it left behind would hold its output open.
+  const cleared = new Promise((resolve) => child.nodeChildProcess.once('exit', resolve)).then(() => {
+    child.kill('SIGKILL');
+    return endStrays(mark);
+  });
+  const follow = async (stream: AsyncIterable<Buffer>): Promise<void> => {
+    for await (const lines of linesOf(stream, scanner, { isComplete: true })) await onLines(lines);
+  };
+  // A process that escaped all that must not keep the watch from ending.
+  const letGo = (): void => [child.stdout, child.stderr].forEach((stream) => stream.destroy());
+  const stopping = addAbortListener(
+    signal,
+    () => void cleared.then(() => setTimeout(letGo, OUTPUT_GRACE_MS).unref()),
+  );
+  try {
+    await Promise.all([follow(child.stdout), follow(child.stderr)]);
+    const { exitCode, signal: endedBy } = await child;
+    return `"${program}" ${exitCode === undefined ? `was ended by ${endedBy}` : `exited with code ${exitCode}`}.`;
+  } finally {
+    child.kill('SIGKILL');
+    await cleared;
+    stopping[Symbol.dispose]();
+    unwatch();
+    watchdog.dispose();
+  }
+}

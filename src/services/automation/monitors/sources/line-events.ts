@@ -1,0 +1,23 @@
+// What the file and command sources make of a line.
+import type { MonitorEvent } from '../../../../shared/monitors';
+import type { Decoder } from './encoding';
+import { lineFilter, MAX_LINE_CHARS } from './line-filter';
+import { LineScanner, type Line } from './lines';
+
+const TITLE_CHARS = 80;
+/** More than the characters that are kept of a line take in any encoding. */
+const LONG_LINE_BYTES = 5 * MAX_LINE_CHARS;
+
+/** Finds the lines that are events. */
+export function eventScanner(decoder: Decoder, filter: string | undefined): LineScanner {
+  return new LineScanner(decoder, lineFilter(filter), LONG_LINE_BYTES);
+}
+
+export function contentOf({ text, isCut }: Line): Pick<MonitorEvent, 'title' | 'body'> {
+  return { title: titleOf(text), body: isCut ? `${text}… (the line was cut here)` : text };
+}
+
+export function titleOf(text: string): string {
+  const [first = ''] = text.trim().split(/[\r\n]/, 1);
+  return first.length > TITLE_CHARS ? `${first.slice(0, TITLE_CHARS - 1).toWellFormed()}…` : first;
+}

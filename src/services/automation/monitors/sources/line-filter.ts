@@ -1,0 +1,82 @@
+import { stripVTControlCharacters } from 'node:util';
+import { Script, createContext } from 'node:vm';
+import { messageOf } from '../../../../shared/errors';
+import { InputError } from '../../../platform/input-error';
+import type { LineFilter, TextLine } from './lines';
+
+/** Of a longer line, only the start is filtered and delivered. */
+export const MAX_LINE_CHARS = 64 * 1024;
+/** For a piece of text of that length. */
+const TIMEOUT_MS = 2000;
+/**
+ * An expression that can neither match a line ending nor look past one: no negated class, no lookaround, and no
+ * escape but `\d`, `\w`, `\b`, `\S` and punctuation. It finds the same lines in a block as in each line alone.
+ */
+const WITHIN_A_LINE = /^(?:[^\\[(]|\((?!\?)|\(\?:|\\[dwbS\W]|\[[\w .,:/-]+\])*$/;
+
+/** Keeps the lines that the regular expression matches in any letter case, without their colours. Never blank ones. */
+export function lineFilter(filter = ''): LineFilter {
+  const pattern = compile(filter);
+  const finder = filter && WITHIN_A_LINE.test(filter) ? new RegExp(filter, 'gim') : undefined;
+
+  function linesIn(block: string, from: number, to: number): TextLine[] {
+    const text = block.slice(from, to);
+    const hasColours = text.includes('\x1b') || text.includes('\x9b');
+    const isPlain = !hasColours && !text.includes('\0');
+    const lines: TextLine[] = [];
+    const search = (isPlain && finder) || /[^\r\n]/g;
+    const rest = /[^\r\n]*/y;
+    for (search.lastIndex = 0; search.lastIndex < text.length; search.lastIndex = rest.lastIndex + 1) {
+      let index = search.exec(text)?.index;
+      if (index === undefined) break;
+      while (index > 0 && text[index - 1] !== '\n' && text[index - 1] !== '\r') index--;
+      rest.lastIndex = index;
+      rest.test(text);
+      const kept = text.slice(index, Math.min(rest.lastIndex, index + MAX_LINE_CHARS));
+      const line = isPlain ? kept : stripVTControlCharacters(kept.replace(/^\0+/, ''));
+      if (!pattern.test(line) || line.trim() === '') continue;
+      // A slice would keep the whole block in memory.
+      const copy = structuredClone(line.toWellFormed());
+      lines.push({ text: copy, index: from + index, isCut: rest.lastIndex - index > MAX_LINE_CHARS });
+    }
+    return lines;
+  }
+
+  if (!filter) return (block) => linesIn(block, 0, block.length);
+  const inTime = timeLimited();
+  return (block) =>
+    inTime(() => linesIn(block, 0, block.length)) ??
+    piecesOf(block).flatMap(([from, to]) => {
+      const lines = block.length > MAX_LINE_CHARS && inTime(() => linesIn(block, from, to));
+      if (!lines) throw new Error(`The filter ${filter} takes too long over a line. Make it simpler.`);
+      return lines;
+    });
+}
+
+/** Only a script can be given a time limit, and some expressions would take years over an unlucky line. */
+function timeLimited(): (work: () => TextLine[]) => TextLine[] | undefined {
+  const script = new Script('work()');
+  const context = createContext();
+  return (work) => {
+    context.work = work;
+    try {
+      return script.runInContext(context, { timeout: TIMEOUT_MS }) as TextLine[];
+    } catch {
+      return undefined;
+    }
+  };
+}
+
+/** The ranges of whole lines that each get the time limit to themselves. */
+function piecesOf(block: string): [number, number][] {
+  const pieces = block.matchAll(new RegExp(`[^]{1,${MAX_LINE_CHARS}}[^\\r\\n]*`, 'g'));
+  return Array.from(pieces, ({ 0: { length }, index }) => [index, index + length]);
+}
+
+function compile(filter: string): RegExp {
+  try {
+    return new RegExp(filter, 'i');
+  } catch (error) {
+    throw new InputError(`The filter cannot be used. ${messageOf(error)}.`);
+  }
+}

@@ -1,0 +1,75 @@
+import type { MonitorEvent } from '../../../../shared/monitors';
+import type { Database } from '../../../platform/database/database';
+
+/** Of events that wait. Past either, more are refused and none is dropped. */
+export const SPOOL_MAX_EVENTS = 10_000;
+const SPOOL_MAX_BYTES = 64 * 1024 * 1024;
+/** How long a delivered event's id is remembered, so that a repeat of it is known. */
+const REMEMBER_MS = 7 * 24 * 60 * 60_000;
+
+export interface Spooled {
+  /** Rises in the order of arrival, and is never used again. */
+  readonly position: number;
+  readonly event: MonitorEvent;
+}
+
+export class SpoolFullError extends Error {
+  constructor() {
+    super('Too many events are waiting for delivery.');
+  }
+}
+
+/** Keeps a monitor's events until they are delivered, for sources that cannot be read twice. */
+export class Spool {
+  constructor(
+    private readonly database: Database,
+    private readonly monitorId: string,
+  ) {}
+
+  /** Stores all or none, and returns how many were new by their ids. */
+  add(events: readonly MonitorEvent[]): number {
+    const insert = this.database.prepare(
+      'INSERT OR IGNORE INTO spool (monitor_id, event_id, stored_at, bytes, event) VALUES (?, ?, ?, ?, ?)',
+    );
+    return this.database.atomically(() => {
+      const before = this.waiting();
+      let added = 0;
+      for (const event of events) {
+        const json = JSON.stringify(event);
+        added += insert.run(this.monitorId, event.id, Date.now(), Buffer.byteLength(json), json).changes;
+      }
+      if (added > 0 && (before.events >= SPOOL_MAX_EVENTS || before.bytes >= SPOOL_MAX_BYTES))
+        throw new SpoolFullError();
+      return added;
+    });
+  }
+
+  after(position: number, limit: number): Spooled[] {
+    const sql = `SELECT position, event FROM spool
+      WHERE monitor_id = ? AND bytes > 0 AND position > ? ORDER BY position LIMIT ?`;
+    return this.database
+      .prepare<[string, number, number], { position: number; event: string }>(sql)
+      .all(this.monitorId, position, limit)
+      .map((row) => ({ position: row.position, event: JSON.parse(row.event) as MonitorEvent }));
+  }
+
+  waiting(): { readonly events: number; readonly bytes: number } {
+    const sql =
+      'SELECT count(*) AS events, total(bytes) AS bytes FROM spool WHERE monitor_id = ? AND bytes > 0';
+    return this.database.prepare(sql).get(this.monitorId) as { events: number; bytes: number };
+  }
+
+  /** Keeps only the ids of the events up to this one. */
+  release(position: number, now = Date.now()): void {
+    this.database
+      .prepare(
+        `UPDATE spool SET event = '', bytes = 0, stored_at = ? WHERE monitor_id = ? AND bytes > 0 AND position <= ?`,
+      )
+      .run(now, this.monitorId, position);
+    this.database.prepare('DELETE FROM spool WHERE bytes = 0 AND stored_at < ?').run(now - REMEMBER_MS);
+  }
+
+  clear(): void {
+    this.database.prepare('DELETE FROM spool WHERE monitor_id = ?').run(this.monitorId);
+  }
+}

@@ -1,0 +1,62 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Disposable } from '../../../platform/events';
+import { isInside } from '../../../platform/files/paths';
+import { watchFolder } from '../../../platform/files/watch-folder';
+
+/** Reports changes to files that may be missing, replaced or moved, with their folders. Runs no timer. */
+export function watchFiles(paths: readonly string[], onChange: () => void): Disposable {
+  let watchers: Disposable[] = [];
+  let last = paths.map(stampOf).join();
+
+  // Merely opening a database can cause an event, and a read for each such event would never end.
+  function compare(): void {
+    const now = paths.map(stampOf).join();
+    if (now === last) return;
+    last = now;
+    onChange();
+  }
+
+  function arm(): void {
+    const previous = watchers;
+    const files = [...paths, ...paths.map(realPathOf)];
+    const folders = new Set(files.map(nearestFolder));
+    // The parent sees the folder itself being replaced.
+    watchers = [...new Set([...folders, ...[...folders].map(dirname)])].map((folder) =>
+      watchFolder(folder, (kind, name) => {
+        if (name && !files.some((file) => isInside(join(folder, name), file))) return;
+        if (kind === 'rename') arm();
+        compare();
+      }),
+    );
+    for (const watcher of previous) watcher.dispose();
+    // A folder may have been made before its parent was watched.
+    if (files.some((file) => !folders.has(nearestFolder(file)))) arm();
+  }
+
+  arm();
+  return { dispose: () => watchers.splice(0).forEach((watcher) => watcher.dispose()) };
+}
+
+function nearestFolder(path: string): string {
+  const folder = dirname(path);
+  return folder === path || existsSync(folder) ? folder : nearestFolder(folder);
+}
+
+function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+/** An empty file counts as none. */
+function stampOf(path: string): string {
+  try {
+    const { ino, size, mtimeNs } = statSync(path, { bigint: true });
+    return size > 0 ? `${ino}:${size}:${mtimeNs}` : '';
+  } catch {
+    return '';
+  }
+}

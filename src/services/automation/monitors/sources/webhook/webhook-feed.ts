@@ -1,0 +1,112 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer, type IncomingMessage } from 'node:http';
+import { messageOf } from '../../../../../shared/errors';
+import { webhookAddress } from '../../../../../shared/monitor-text';
+import type { MonitorFinding } from '../../../../../shared/monitors';
+import type { DataFolder } from '../../../../platform/files/data-folder';
+import { InputError } from '../../../../platform/input-error';
+import { SpoolFullError, type Spool } from '../spool';
+import type { Decoder } from '../encoding';
+import { titleOf } from '../line-events';
+import type { Feed } from '../spooled-source';
+import { MAX_BODY_BYTES, RateLimit, refusal, refusalOf, TOO_LARGE, type Answer } from './admission';
+import { tokenFile, webhookToken } from './token';
+
+const HOST = '127.0.0.1';
+const REQUEST_TIMEOUT_MS = 30_000;
+const MAX_CONNECTIONS = 512;
+
+/** The bodies that programs on this machine post to a port. */
+export class WebhookFeed implements Feed {
+  readonly label: string;
+  private readonly rate = new RateLimit();
+
+  constructor(
+    private readonly port: number,
+    private readonly data: DataFolder,
+    private readonly decoder: Decoder,
+  ) {
+    if (!Number.isInteger(port) || port < 1 || port > 65_535)
+      throw new InputError('The webhook’s port must be a whole number from 1 to 65535.');
+    this.label = `webhook on port ${port}`;
+  }
+
+  get fault(): string | undefined {
+    return this.decoder.faultOf('The body of a request');
+  }
+
+  async start(spool: Spool, wake: () => void, fail: (error: Error) => void): Promise<AsyncDisposable> {
+    webhookToken(this.data, this.port);
+    const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, (request, response) => {
+      const failed = (error: unknown): Answer => {
+        if (error instanceof SpoolFullError) return refusal(503, error.message, { 'retry-after': '30' });
+        if (!request.errored) fail(new Error(`An event was refused: ${messageOf(error)}`));
+        return refusal(500, 'The event was not stored. The monitor’s last error says why.');
+      };
+      void this.receive(request, spool)
+        .catch(failed)
+        .then(({ status, headers, body }) => {
+          response.writeHead(status, { 'content-type': 'application/json', ...headers });
+          response.end(`${JSON.stringify(body)}\n`);
+          if (status === 202) wake();
+        });
+    });
+    server.maxConnections = MAX_CONNECTIONS;
+    await once(server.listen(this.port, HOST), 'listening').catch((error: NodeJS.ErrnoException) => {
+      const cause = error.code === 'EADDRINUSE' ? 'it is in use' : error.message;
+      throw new Error(`The webhook cannot listen on port ${this.port}: ${cause}.`, { cause: error });
+    });
+    server.on('error', fail);
+    return {
+      async [Symbol.asyncDispose]() {
+        const closed = once(server.close(), 'close');
+        server.closeAllConnections();
+        await closed;
+      },
+    };
+  }
+
+  diagnose(): MonitorFinding[] {
+    const url = webhookAddress(this.port);
+    const file = tokenFile(this.data, this.port);
+    const about = { area: 'input', facts: { url, token_file: file } };
+    try {
+      if (existsSync(file)) webhookToken(this.data, this.port);
+      const message = `While the monitor runs, POST events to ${url} with the bearer token in ${file}.`;
+      return [{ ...about, status: 'ok', message }];
+    } catch (error) {
+      return [{ ...about, status: 'error', message: messageOf(error) }];
+    }
+  }
+
+  private async receive(request: IncomingMessage, spool: Spool): Promise<Answer> {
+    const refused = refusalOf(request, webhookToken(this.data, this.port));
+    if (refused) return refused;
+    if (!this.rate.admits(performance.now())) return refusal(429, 'Too many events.', { 'retry-after': '1' });
+    const bytes = await bodyOf(request);
+    if (!bytes) return TOO_LARGE;
+    const body = this.decoder.decode(bytes);
+    if (body.trim() === '') return refusal(400, 'The body is empty.');
+
+    const key = String(request.headers['idempotency-key'] ?? '');
+    const id = `webhook:${key ? createHash('sha256').update(key).digest('hex') : randomUUID()}`;
+    const added = spool.add([{ id, at: Date.now(), title: titleOf(body.replace(/\s+/g, ' ')), body }]);
+    return { status: 202, body: { id, duplicate: added === 0 } };
+  }
+}
+
+/** Nothing as soon as it is too large. The rest is then read and dropped, so that the sender gets the answer. */
+function bodyOf(request: IncomingMessage): Promise<Buffer | undefined> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  return new Promise((resolve, reject) => {
+    request.on('data', (chunk: Buffer) => {
+      length += chunk.length;
+      if (length > MAX_BODY_BYTES) resolve(undefined);
+      else chunks.push(chunk);
+    });
+    request.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
+  });
+}

@@ -1,0 +1,296 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf } from '../../../shared/errors';
+import { hasFailed, type MonitorConfig } from '../../../shared/monitors';
+import { Bell } from '../../platform/bell';
+import type { Progress } from '../../conversations/progress';
+import { Emitter, type Event } from '../../platform/events';
+import { Serial } from '../../platform/serial';
+import type { StoredDelivery } from './monitor-store';
+import { describeOutage, isOutOfQuota, outageDelay } from '../jobs/outage';
+import { destinationOf } from './config';
+import { isRetargeted, type DeliveryWork } from './delivery-work';
+import type { Ledger } from './ledger';
+import { Probes } from './probes';
+import type { Target } from '../targets/target';
+
+/** Another server says nothing of its turns, and nothing announces that Codex has lost the model. */
+const POLL_MS = 1000;
+const IDLE_POLL_MS = 30_000;
+/** History that another process writes can be a moment behind, and a running turn then reads as interrupted. */
+const CONFIRM_MS = 900;
+
+export interface TrackerParts {
+  readonly ledger: Ledger;
+  readonly work: DeliveryWork;
+  /** For messages that are sent again. Not the one that new events use, since both may wait at once. */
+  readonly target: Target;
+  readonly config: MonitorConfig;
+  /** Each fires with the id of a conversation, a run or a piece of work that has changed. */
+  readonly changes: readonly Event<string>[];
+}
+
+/** Follows each delivery until its work has run, and takes up again what an outage or a person asks it to. */
+export class WorkTracker {
+  private readonly checks = new Bell();
+  private readonly retries = new Bell();
+  private readonly probes = new Probes();
+  private readonly observed = new Emitter<{ id: string; progress?: Progress }>();
+  /** What was last seen of each delivery that is not handled. */
+  private readonly seen = new Map<string, { delivery: StoredDelivery; progress?: Progress; at: number }>();
+
+  readonly onProgress = this.observed.event;
+  /** Brings the status of every delivery up to date. */
+  readonly check = new Serial().coalesce(() => this.checkAll());
+
+  constructor(private readonly parts: TrackerParts) {}
+
+  wake(): void {
+    this.checks.ring();
+    this.retries.ring();
+  }
+
+  /** Until aborted. */
+  async run(signal: AbortSignal): Promise<void> {
+    const subscriptions = this.parts.changes.map((onChange) => onChange((id) => this.hear(id)));
+    await Promise.all([
+      this.repeat(this.checks, () => this.check(), signal),
+      this.repeat(this.retries, () => this.retryNext(signal), signal),
+    ]);
+    for (const subscription of subscriptions) subscription.dispose();
+    await this.parts.target.dispose();
+  }
+
+  /** Why new events must wait. */
+  obstacle(): string | undefined {
+    const deliveries = this.parts.ledger.unhandled();
+    const waiting = deliveries.findLast(({ status }) => status === 'waiting');
+    if (waiting) return this.admitsProbe() ? undefined : describeOutage(waiting.message);
+    const queued = deliveries.find(({ status }) => status === 'queued');
+    return queued && `Earlier work is tried again first. ${queued.message ?? ''}`.trim();
+  }
+
+  private admitsProbe(): boolean {
+    return this.probes.admits(this.parts.ledger.deliveryTimes(1)[0] ?? 0, Date.now());
+  }
+
+  private async repeat(bell: Bell, step: () => Promise<void>, signal: AbortSignal): Promise<void> {
+    const { ledger } = this.parts;
+    while (!signal.aborted) {
+      let isIdle = false;
+      try {
+        await step();
+        isIdle = ledger.unhandled().every(hasFailed);
+      } catch (error) {
+        if (!signal.aborted) ledger.fail(error);
+      }
+      await bell.wait(isIdle ? IDLE_POLL_MS : POLL_MS, signal).catch(() => undefined);
+    }
+  }
+
+  /** A person may have retried failed work in its conversation or run. */
+  private hear(changedId: string): void {
+    for (const [id, { delivery }] of this.seen) {
+      if (![delivery.conversationId, delivery.runId, delivery.workId].includes(changedId)) continue;
+      if (hasFailed(delivery)) this.seen.delete(id);
+      this.checks.ring();
+    }
+  }
+
+  private async checkAll(): Promise<void> {
+    const { ledger, work } = this.parts;
+    const deliveries = ledger.unhandled();
+    for (const id of this.seen.keys()) {
+      if (deliveries.some((each) => each.id === id)) continue;
+      this.seen.delete(id);
+      this.observed.fire({ id });
+    }
+    // A later message of a thread cannot have finished before an earlier one, so one look serves them all.
+    const running = new Map<string, Progress>();
+    for (const delivery of deliveries) {
+      const { id, status, resend, isFinal } = delivery;
+      if (status === 'queued' || resend || (hasFailed(delivery) && (isFinal || this.seen.has(id)))) continue;
+      const thread = delivery.conversationId ?? delivery.threadId ?? id;
+      let progress = hasFailed(delivery) ? undefined : running.get(thread);
+      try {
+        progress ??= await work.progress(delivery);
+      } catch (error) {
+        if (status === 'running')
+          this.amend(delivery, { message: `Its outcome cannot be read yet. ${messageOf(error)}` });
+        continue;
+      }
+      if (progress?.status === 'running') running.set(thread, progress);
+      this.record(delivery, progress);
+    }
+  }
+
+  private record(delivery: StoredDelivery, progress: Progress | undefined): void {
+    const now = Date.now();
+    if (!hasFailed(delivery)) this.observed.fire({ id: delivery.id, progress });
+    const before = this.seen.get(delivery.id);
+    const at = before && before.progress?.status === progress?.status ? before.at : now;
+    const change = changeFor(delivery, progress, now);
+    const isInDoubt = hasFailed(change) && !hasFailed(delivery) && now - at < CONFIRM_MS;
+    this.seen.set(delivery.id, { delivery: isInDoubt ? delivery : { ...delivery, ...change }, progress, at });
+    if (isInDoubt) return;
+    // A try that ended with its process has not shown that the outage is over.
+    if (delivery.status === 'waiting' && hasFailed(change) && progress?.isCutOff)
+      return this.amend(delivery, { resend: { id: randomUUID() } });
+    this.amend(delivery, change);
+    if (change.status === 'handled' || (change.status === 'running' && progress?.hasOutput))
+      this.endOutage(delivery);
+  }
+
+  /** The model has answered, so the others need not wait for their next try. */
+  private endOutage(answered: StoredDelivery): void {
+    const deliveries = this.parts.ledger.unhandled();
+    const waiting = deliveries.filter(({ status }) => status === 'waiting');
+    const [first] = waiting;
+    // Work that was under way may have had its answer before the outage.
+    if (!first || (answered.status !== 'waiting' && !isProbeFor(first, answered))) return;
+    for (const other of waiting) {
+      const isOvertaken = (other === first && first.at < answered.at) || undefined;
+      this.amend(other, { status: 'queued', message: undefined, isOvertaken });
+    }
+  }
+
+  /** During an outage, one piece of work at a time finds out whether it is over. */
+  private async retryNext(signal: AbortSignal): Promise<void> {
+    const deliveries = this.parts.ledger.unhandled();
+    const waiting = deliveries.filter(({ status }) => status === 'waiting');
+    const next =
+      waiting.length > 0
+        ? await this.nextInOutage(waiting, deliveries)
+        : deliveries.find(({ status }) => status === 'queued');
+    if (!next) return;
+    try {
+      await this.retry(next, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      const failure = { status: 'failed', message: `It could not be retried. ${messageOf(error)}` } as const;
+      this.noteTry(next, next.status === 'waiting' ? { message: failure.message } : failure);
+    }
+  }
+
+  private async nextInOutage(
+    waiting: readonly StoredDelivery[],
+    deliveries: readonly StoredDelivery[],
+  ): Promise<StoredDelivery | undefined> {
+    const { ledger, work, config } = this.parts;
+    const trying = waiting.filter(({ id }) => this.seen.get(id)?.progress?.status === 'running');
+    for (const delivery of trying) {
+      if (!this.seen.get(delivery.id)?.progress?.outage || (await work.reconfigure(delivery, config)))
+        continue;
+      const resend = { id: randomUUID() };
+      this.noteTry(delivery, { status: 'queued', message: undefined, resend });
+    }
+    const [first] = waiting;
+    if (!first || trying.length > 0) return undefined;
+    if (deliveries.some((each) => each.status === 'running' && isProbeFor(first, each))) return undefined;
+    const asked = waiting.filter(({ isDue }) => isDue);
+    if (asked.length === 0) {
+      // The outcome of a try is not known until it has been looked at.
+      const mayProbe = this.seen.has(first.id) && !isOutOfQuota(first.message);
+      const probe = mayProbe && this.probes.choose(waiting, ledger.read().status.backlog > 0, Date.now());
+      if (probe) return probe;
+      if (this.admitsProbe() || !hasWaitedEnough(first, Date.now())) return undefined;
+    }
+    for (const delivery of asked) this.amend(delivery, { isDue: undefined });
+    this.probes.noteTry(first.id);
+    return first;
+  }
+
+  private async retry(delivery: StoredDelivery, signal: AbortSignal): Promise<void> {
+    const { work, target, config } = this.parts;
+    const { status, message, resend } = delivery;
+    const progress = resend ? undefined : await work.progress(delivery);
+    // The last try may have ended for another reason than the outage, which is not on record yet.
+    const hasLeftOutage = status === 'waiting' && progress !== undefined && !progress.outage;
+    if (hasLeftOutage || progress?.status === 'running' || progress?.status === 'handled')
+      return this.record(delivery, progress);
+    const obstacle = target.obstacle?.();
+    if (obstacle) return this.amend(delivery, { status: 'queued', message: obstacle });
+    signal.throwIfAborted();
+    const isResumed = !resend && (await work.resume(delivery, config, progress?.canContinue));
+    const sent = isResumed ? {} : await this.sendAgain(delivery, signal);
+    // New events wait until the model has answered.
+    this.noteTry(
+      delivery,
+      status === 'waiting'
+        ? { ...sent, status, message }
+        : { ...sent, status: 'running', message: undefined },
+    );
+  }
+
+  private noteTry({ id }: StoredDelivery, change: Partial<StoredDelivery>): void {
+    this.seen.delete(id);
+    this.observed.fire({ id });
+    this.parts.ledger.amend(id, () => ({ ...change, triedAt: Date.now(), isFinal: undefined }));
+    this.wake();
+  }
+
+  /** Under a new id, which is stored first so that a kill sends nothing twice. */
+  private async sendAgain(delivery: StoredDelivery, signal: AbortSignal): Promise<Partial<StoredDelivery>> {
+    const { ledger, target, config } = this.parts;
+    const { mode, variables } = config;
+    const begun = isRetargeted(delivery, config) ? undefined : delivery.resend;
+    const { id, sentTo } = begun ?? { id: randomUUID() };
+    const parcel = ledger.parcelOf(delivery.id);
+    if (!parcel) throw new Error('The events of that delivery are no longer stored.');
+    const note = (change: Partial<StoredDelivery>): void => ledger.amend(delivery.id, () => change);
+    note({ resend: { id, sentTo }, destination: destinationOf(config) });
+    const receipt = await target.deliver(
+      {
+        ...parcel,
+        id,
+        mode,
+        variables,
+        text: `${parcel.text}\n\nAn earlier turn for this delivery did not finish. Do what is left.`,
+      },
+      {
+        signal,
+        sentTo,
+        sending: (to) => note({ resend: { id, sentTo: to } }),
+        waiting: (message) => note({ status: 'queued', message }),
+      },
+    );
+    const { workId, conversationId, runId, threadId, endpoint } = receipt;
+    return { messageId: id, resend: undefined, workId, conversationId, runId, threadId, endpoint };
+  }
+
+  /** Unless a person or a retry has changed it since it was read. */
+  private amend({ id, status, triedAt }: StoredDelivery, change: Partial<StoredDelivery>): void {
+    const isSame = (now: StoredDelivery): boolean => now.status === status && now.triedAt === triedAt;
+    this.parts.ledger.amend(id, (now) => (isSame(now) ? change : {}));
+    if ('status' in change && change.status !== status) this.wake();
+  }
+}
+
+function changeFor(
+  delivery: StoredDelivery,
+  progress: Progress | undefined,
+  now: number,
+): Partial<StoredDelivery> {
+  const isWaiting = delivery.status === 'waiting';
+  // Work that is known not to have run is sent again, wherever its thread is by then.
+  if (!progress) return delivery.status === 'running' ? { status: undefined, message: undefined } : {};
+  const { status, message, outage, hasOutput, isFinal } = progress;
+  if (outage && delivery.isOvertaken && status === 'failed' && !hasOutput && !isOutOfQuota(message))
+    return { status, message: `The model answers other events, but fails on this one. ${message}`, isFinal };
+  if (outage) {
+    const waitingSince = isWaiting ? delivery.waitingSince : now;
+    return { status: 'waiting', message, waitingSince, isOvertaken: undefined };
+  }
+  if (isWaiting && status === 'running' && !hasOutput) return {};
+  return { status, message, isFinal, ...(hasOutput && { isOvertaken: undefined }) };
+}
+
+/** Whether it went out while the other waited for the model. */
+function isProbeFor({ waitingSince = Infinity }: StoredDelivery, { at }: StoredDelivery): boolean {
+  return at > waitingSince;
+}
+
+function hasWaitedEnough({ waitingSince = 0, triedAt = waitingSince }: StoredDelivery, now: number): boolean {
+  const last = Math.max(triedAt, waitingSince);
+  // A time in the future is from before the clock was put back.
+  return last > now || now >= last + outageDelay(last - waitingSince);
+}

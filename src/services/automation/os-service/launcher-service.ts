@@ -1,0 +1,47 @@
+// A `wheelhouse` command as a service. It goes through the launcher, whose path outlasts every update.
+import { join } from 'node:path';
+import type { DataFolder } from '../../platform/files/data-folder';
+import type { ServiceSpec } from './manager';
+import { UserServices } from './user-services';
+
+/** What says where things are. A service starts with almost no environment. */
+const CARRIED =
+  /^(PATH|TZ|CODEX_HOME|XDG_STATE_HOME|(CDXM|CODEX_MONITOR|CODEX_APP_SERVER)_ENDPOINT|(WHEELHOUSE|AGMSG)_\w+|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|CODEX_CA_CERTIFICATE)$/i;
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD/i;
+
+export interface Host {
+  readonly data: DataFolder;
+  readonly env: NodeJS.ProcessEnv;
+  readonly userHome: string;
+}
+
+export function userServicesOf({ data, env, userHome }: Host): UserServices {
+  return new UserServices({ env, userHome, folder: folderOf(data) });
+}
+
+export function launcherOf(data: DataFolder): string {
+  return join(data.bin, process.platform === 'win32' ? 'wheelhouse.cmd' : 'wheelhouse');
+}
+
+export function launcherService(
+  { data, env, userHome }: Host,
+  { id, description, args }: Pick<ServiceSpec, 'id' | 'description'> & { readonly args: readonly string[] },
+): ServiceSpec {
+  const carried = Object.entries(env).flatMap(([name, value]) => {
+    const isSecret = SECRET_NAME.test(name) || (/_PROXY$/i.test(name) && value?.includes('@'));
+    if (!value || !CARRIED.test(name) || isSecret) return [];
+    return [[/^path$/i.test(name) ? 'PATH' : name, value] as const];
+  });
+  return {
+    id,
+    description,
+    command: [launcherOf(data), ...args],
+    env: { ...Object.fromEntries(carried.sort()), WHEELHOUSE_HOME: data.path },
+    folder: userHome,
+    log: join(folderOf(data), `${id}.log`),
+  };
+}
+
+function folderOf(data: DataFolder): string {
+  return join(data.path, 'services');
+}

@@ -1,0 +1,24 @@
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { watchFolder } from '../../platform/files/watch-folder';
+
+const BUSY_WAIT_MS = 10_000;
+
+/** Resolves once the launcher leads to another version and nothing is at work. The editor deletes old versions. */
+export async function whenOutdated(launcher: string, isBusy: () => Promise<boolean>): Promise<void> {
+  const original = readFileSync(launcher, 'utf8');
+  await new Promise<void>((resolve) => {
+    const watcher = watchFolder(dirname(launcher), () => {
+      try {
+        if (readFileSync(launcher, 'utf8') === original) return;
+      } catch {
+        // Without a launcher nothing could start in this one's place.
+        return;
+      }
+      watcher.dispose();
+      resolve();
+    });
+  });
+  while (await isBusy()) await sleep(BUSY_WAIT_MS);
+}

@@ -1,0 +1,142 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../../../shared/errors';
+import { commandToPaste } from '../../platform/process/quoting';
+import { InputError } from '../../platform/input-error';
+import type { ServiceFile, ServiceManager, ServiceSpec } from './manager';
+import { managerOf, type System } from './system';
+
+const LOG_TAIL_BYTES = 16_000;
+const LOG_TAIL_LINES = 20;
+
+export interface ServiceStatus {
+  readonly file: string;
+  readonly installed: boolean;
+  /** `running`, or else the system's own word. */
+  readonly state?: string;
+  /** Why the system could not say. */
+  readonly stateError?: string;
+  /** As it was installed. Absent for a file that we did not write from this data folder. */
+  readonly spec?: ServiceSpec;
+  /** How what is installed differs from what would be now, a sentence each. */
+  readonly stale: readonly string[];
+  readonly logTail: readonly string[];
+}
+
+/** Installs programs with the system's manager of user services. Beside each it keeps what it was made from. */
+export class UserServices {
+  readonly manager: ServiceManager;
+
+  constructor(private readonly system: System) {
+    this.manager = managerOf(system);
+  }
+
+  /** Touches nothing. */
+  render(spec: ServiceSpec): ServiceFile[] {
+    const { id, description, command, env, folder, log } = spec;
+    if (!/^\w[\w.-]*$/.test(id)) throw new InputError(`“${id}” cannot be the name of a service.`);
+    const texts = [description, ...command, ...Object.entries(env).flat(), folder, log];
+    const broken = texts.find((text) => /\p{Cc}/u.test(text));
+    if (broken)
+      throw new InputError(`A service file cannot hold the control character in ${JSON.stringify(broken)}.`);
+    return this.manager.render(spec);
+  }
+
+  /** Without `force` it replaces only a file that is as we wrote it. Resolves with the file's path. */
+  async install(spec: ServiceSpec, { load = true, force = false } = {}): Promise<string> {
+    const files = this.render(spec);
+    const [path] = this.manager.pathsOf(spec.id);
+    if (!force && existsSync(path) && !(await this.isAsWritten(await this.recorded(spec.id))))
+      throw new InputError(
+        `${path} was edited, or written for another data folder. Add --force to replace it.`,
+      );
+    const record: ServiceFile = { path: this.recordOf(spec.id), text: JSON.stringify(spec, undefined, 2) };
+    await mkdir(dirname(spec.log), { recursive: true, mode: 0o700 });
+    for (const file of [record, ...files]) {
+      await mkdir(dirname(file.path), { recursive: true });
+      await writeFile(file.path, bytesOf(file), { mode: 0o600 });
+    }
+    if (load)
+      await this.manager.load(spec.id).catch((error: unknown) => {
+        throw new Error(`${path} is written, but the service did not start. ${messageOf(error)}`);
+      });
+    return path;
+  }
+
+  /** Without `wanted`, only the files are checked. */
+  async status(id: string, wanted?: ServiceSpec): Promise<ServiceStatus> {
+    const [file] = this.manager.pathsOf(id);
+    const installed = existsSync(file);
+    const spec = installed ? await this.recorded(id) : undefined;
+    const logTail = await tailOf((spec ?? wanted)?.log);
+    if (!installed) return { file, installed, stale: [], logTail };
+    const state = await this.manager.stateOf(id).then(
+      (word) => ({ state: word }),
+      (error: unknown) => ({ stateError: messageOf(error) }),
+    );
+    const stale = spec ? differences(spec, wanted ?? spec) : ['It was not installed from this data folder.'];
+    if (spec && !(await this.isAsWritten(spec)))
+      stale.push('Its file was edited, or another version wrote it.');
+    return { file, installed, ...state, spec, stale, logTail };
+  }
+
+  /** Its log stays. `warning` says why the system could not stop it, which it also says of one never started. */
+  async uninstall(id: string): Promise<{ removed: boolean; warning?: string }> {
+    const paths = this.manager.pathsOf(id);
+    if (!existsSync(paths[0])) return { removed: false };
+    const warning = await this.manager.unload(id).then(() => undefined, messageOf);
+    for (const path of [...paths, this.recordOf(id)]) await rm(path, { force: true });
+    return { removed: true, warning };
+  }
+
+  private recordOf(id: string): string {
+    return join(this.system.folder, `${id}.json`);
+  }
+
+  private recorded(id: string): Promise<ServiceSpec | undefined> {
+    return readFile(this.recordOf(id), 'utf8')
+      .then((json) => JSON.parse(json) as ServiceSpec)
+      .catch(() => undefined);
+  }
+
+  private async isAsWritten(spec: ServiceSpec | undefined): Promise<boolean> {
+    if (!spec) return false;
+    const files = this.render(spec);
+    const found = await Promise.all(files.map(({ path }) => readFile(path).catch(() => undefined)));
+    return isDeepStrictEqual(found, files.map(bytesOf));
+  }
+}
+
+function bytesOf({ text, encoding }: ServiceFile): Buffer {
+  return encoding ? Buffer.from(`\ufeff${text}`, encoding) : Buffer.from(text);
+}
+
+/** PATH is left out, since hardly two shells agree on it. */
+function differences(installed: ServiceSpec, wanted: ServiceSpec): string[] {
+  const [program = ''] = installed.command;
+  const names = new Set([...Object.keys(installed.env), ...Object.keys(wanted.env)]);
+  const changed = [...names].filter((name) => name !== 'PATH' && installed.env[name] !== wanted.env[name]);
+  return [
+    ...(existsSync(program) ? [] : [`Its program is gone: ${program}`]),
+    ...(isDeepStrictEqual(installed.command, wanted.command)
+      ? []
+      : [`It runs ${commandToPaste(installed.command)}, and not ${commandToPaste(wanted.command)}.`]),
+    ...changed.map(
+      (name) =>
+        `${name} is ${installed.env[name] ?? 'not set'} there, and ${wanted.env[name] ?? 'not set'} here.`,
+    ),
+  ];
+}
+
+async function tailOf(log: string | undefined): Promise<string[]> {
+  if (!log || !existsSync(log)) return [];
+  const start = Math.max(0, (await stat(log)).size - LOG_TAIL_BYTES);
+  const lines = (await textOf(createReadStream(log, { start }))).split(/\r?\n/);
+  return lines
+    .slice(start > 0 ? 1 : 0)
+    .filter(Boolean)
+    .slice(-LOG_TAIL_LINES);
+}

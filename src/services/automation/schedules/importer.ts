@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import type { ScheduleRecord } from './schedule-store';
+import { readGuiTasks, type GuiTask } from './codex-gui';
+import type { Timetable } from './timetable';
+
+const MISSED = 'Its one time has passed without a run. Run it by hand, or give it another time.';
+
+export interface Imported {
+  readonly id: string;
+  readonly name: string;
+  /** `known` came with an earlier import, and is left as it is. */
+  readonly outcome: 'added' | 'known';
+  readonly note?: string;
+}
+
+/** Brings over Codex GUI's tasks, all or none. Runs that were missed there are not made up for. */
+export class Importer {
+  constructor(
+    private readonly timetable: Timetable,
+    private readonly home: string,
+    private readonly scratch: string,
+    readonly usualFile: string,
+  ) {}
+
+  async import(path: string, { paused = false } = {}): Promise<Imported[]> {
+    const tasks = await readGuiTasks(path);
+    return this.timetable.write((store) =>
+      tasks.map((task) => {
+        const id = createHash('sha256').update(`${this.home}\0${task.id}`).digest('hex').slice(0, 8);
+        const name = task.title.trim();
+        if (store.get(id)) return { id, name, outcome: 'known' };
+        const folder = task.cwd?.trim() ? task.cwd : this.scratchFolder(id);
+        const isHere = isAbsolute(folder) && existsSync(folder);
+        const record: ScheduleRecord = {
+          id,
+          name,
+          folder,
+          prompt: task.prompt,
+          when: task.schedule,
+          since: sinceOf(task, Date.now()),
+          target: { kind: 'work', work: { access: 'default' } },
+          paused: paused || !isHere || (task.status !== 'active' && !isOver(task)),
+        };
+        store.put(record);
+        const unplaced = isHere ? undefined : `It is paused, because there is no folder at ${folder}.`;
+        return { id, name, outcome: 'added', note: isMissed(task) ? MISSED : unplaced };
+      }),
+    );
+  }
+
+  private scratchFolder(id: string): string {
+    const folder = join(this.scratch, `schedule-${id}`);
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  }
+}
+
+function isOver({ schedule, status }: GuiTask): boolean {
+  return schedule.kind === 'once' && status === 'completed';
+}
+
+function isMissed({ schedule, status }: GuiTask): boolean {
+  return schedule.kind === 'once' && status !== 'completed' && schedule.at <= Date.now();
+}
+
+function sinceOf({ schedule, status, nextRunAt }: GuiTask, now: number): number {
+  if (schedule.kind === 'once' && status === 'completed') return schedule.at;
+  if (schedule.kind !== 'interval' || !nextRunAt || nextRunAt <= now) return now;
+  return Math.min(now, nextRunAt - schedule.minutes * 60_000);
+}

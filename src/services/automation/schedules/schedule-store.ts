@@ -1,0 +1,78 @@
+import type { ScheduleConfig, ScheduleRun } from '../../../shared/schedules';
+import type { Database } from '../../platform/database/database';
+
+const KEPT_RUNS = 100;
+
+export interface ScheduleRecord extends ScheduleConfig {
+  readonly id: string;
+  readonly paused: boolean;
+  /** Epoch milliseconds. The slots up to then have run, or do not count. */
+  readonly since: number;
+  readonly problem?: string;
+}
+
+/** The schedules of one Codex home, and their runs. */
+export class ScheduleStore {
+  constructor(
+    private readonly database: Database,
+    private readonly home: string,
+  ) {}
+
+  /** Oldest first. */
+  all(): ScheduleRecord[] {
+    return this.bodies('schedules WHERE home = ? ORDER BY rowid', this.home);
+  }
+
+  get(id: string): ScheduleRecord | undefined {
+    return this.bodies<ScheduleRecord>('schedules WHERE home = ? AND id = ?', this.home, id)[0];
+  }
+
+  put(record: ScheduleRecord): void {
+    this.database
+      .prepare('INSERT INTO schedules VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body')
+      .run(record.id, this.home, JSON.stringify(record));
+  }
+
+  /** Does nothing to one that is gone. */
+  update(id: string, changes: Partial<ScheduleRecord>): void {
+    const record = this.get(id);
+    if (record) this.put({ ...record, ...changes });
+  }
+
+  remove(id: string): void {
+    this.database.prepare('DELETE FROM schedules WHERE id = ?').run(id);
+  }
+
+  /** Newest first. */
+  runs(scheduleId: string, most = KEPT_RUNS): ScheduleRun[] {
+    return this.bodies('schedule_runs WHERE schedule_id = ? ORDER BY rowid DESC LIMIT ?', scheduleId, most);
+  }
+
+  /** Only the newest can be open, since runs never overlap. */
+  openRun(scheduleId: string): ScheduleRun | undefined {
+    return this.runs(scheduleId, 1).find(({ status }) => status === 'running');
+  }
+
+  addRun(scheduleId: string, run: ScheduleRun): void {
+    this.database
+      .prepare('INSERT INTO schedule_runs VALUES (?, ?, ?)')
+      .run(run.id, scheduleId, JSON.stringify(run));
+    const old = 'SELECT id FROM schedule_runs WHERE schedule_id = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?';
+    this.database.prepare(`DELETE FROM schedule_runs WHERE id IN (${old})`).run(scheduleId, KEPT_RUNS);
+  }
+
+  updateRun(id: string, changes: Partial<ScheduleRun>): void {
+    const [run] = this.bodies<ScheduleRun>('schedule_runs WHERE id = ?', id);
+    const body = JSON.stringify({ ...run, ...changes });
+    this.database.prepare('UPDATE schedule_runs SET body = ? WHERE id = ?').run(body, id);
+  }
+
+  /** Safe against other processes. */
+  atomically<T>(work: () => T): T {
+    return this.database.atomically(work);
+  }
+
+  private bodies<T>(source: string, ...values: (string | number)[]): T[] {
+    return this.database.bodies(`SELECT body FROM ${source}`, ...values);
+  }
+}

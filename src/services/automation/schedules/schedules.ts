@@ -1,0 +1,121 @@
+import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Recurrence, Schedule, ScheduleConfig, ScheduleRun } from '../../../shared/schedules';
+import type { Event } from '../../platform/events';
+import { rewordStored } from '../../gate/runs/halts';
+import { InputError } from '../../platform/input-error';
+import type { ScheduleRecord } from './schedule-store';
+import { firstSlot } from './check';
+import type { Importer } from './importer';
+import type { Runner } from './runner';
+import { nextSlot } from './slots';
+import type { Timekeeper } from './timekeeper';
+import { dueAt, newRun, type Timetable } from './timetable';
+
+export interface SchedulesParts {
+  readonly timetable: Timetable;
+  readonly timekeeper: Timekeeper;
+  readonly runner: Runner;
+  readonly importer: Importer;
+  /** Throws for a schedule that could not run. */
+  readonly check: (config: ScheduleConfig) => Promise<void>;
+  readonly ownerLabel: () => Promise<string | undefined>;
+}
+
+/** Schedules, shared by every window, the CLI and the service. Bad input throws `InputError`. */
+export class Schedules {
+  /** Something changed, in this process or another. */
+  readonly onChange: Event<void>;
+  readonly importer: Importer;
+
+  constructor(private readonly parts: SchedulesParts) {
+    this.onChange = parts.timetable.onChange;
+    this.importer = parts.importer;
+  }
+
+  /** From now on this process keeps the timetable, or stands by for it. */
+  attend(): void {
+    this.parts.timekeeper.attend();
+  }
+
+  /** Oldest first. */
+  async list(): Promise<Schedule[]> {
+    const owner = await this.parts.ownerLabel();
+    return this.parts.timetable.store.all().map((record) => this.describe(record, owner));
+  }
+
+  async get(id: string): Promise<Schedule> {
+    const owner = await this.parts.ownerLabel();
+    return this.describe(this.require(id), owner);
+  }
+
+  /** Newest first. */
+  history(id: string): ScheduleRun[] {
+    return this.parts.timetable.store.runs(id).map(reworded);
+  }
+
+  /** When it would first run, if it were saved now. Throws if never. */
+  firstRun(when: Recurrence): number {
+    return firstSlot(when, Date.now());
+  }
+
+  /** Adds a schedule, or changes the one with this id. A run that is under way goes on as it began. */
+  async save({ name, folder, prompt, when, target }: ScheduleConfig, known?: string): Promise<Schedule> {
+    const config = { name: name.trim(), folder, prompt, when, target };
+    await this.parts.check(config);
+    const id = known ?? randomBytes(4).toString('hex');
+    this.parts.timetable.write((store) => {
+      const old = known === undefined ? undefined : this.require(known);
+      const since = old && isDeepStrictEqual(old.when, when) ? old.since : Date.now();
+      if (since !== old?.since) firstSlot(when, since);
+      store.put({ ...config, id, since, paused: old?.paused ?? false });
+    });
+    return this.get(id);
+  }
+
+  /** Slots that pass during a pause are dropped, but a single one waits. */
+  setPaused(id: string, paused: boolean): void {
+    this.parts.timetable.write((store) => {
+      const old = this.require(id);
+      const startsAfresh = old.paused && !paused && old.when.kind !== 'once';
+      store.update(id, { paused, problem: undefined, since: startsAfresh ? Date.now() : old.since });
+    });
+  }
+
+  /** Its conversations stay, and one that is at work goes on. */
+  remove(id: string): void {
+    this.parts.timetable.write((store) => store.remove(this.require(id).id));
+  }
+
+  /** Runs it in this process, also while paused, and moves no slot. Resolves when the run has ended. */
+  async runNow(id: string, signal?: AbortSignal): Promise<ScheduleRun> {
+    const { runner } = this.parts;
+    const record = this.require(id);
+    const run = newRun(Date.now());
+    const stop = (): void => runner.stop(run.id);
+    signal?.addEventListener('abort', stop);
+    try {
+      await runner.begin(record, run);
+    } finally {
+      signal?.removeEventListener('abort', stop);
+    }
+    return this.history(id).find((each) => each.id === run.id) ?? { ...run, status: 'stopped' };
+  }
+
+  private require(id: string): ScheduleRecord {
+    const record = this.parts.timetable.store.get(id);
+    if (!record) throw new InputError('That schedule no longer exists.');
+    return record;
+  }
+
+  private describe(record: ScheduleRecord, owner: string | undefined): Schedule {
+    const { paused, since, ...rest } = record;
+    const status = nextSlot(record.when, since) === undefined ? 'completed' : paused ? 'paused' : 'active';
+    const [lastRun] = this.parts.timetable.store.runs(record.id, 1).map(reworded);
+    return { ...rest, status, nextRunAt: dueAt(record), lastRun, owner };
+  }
+}
+
+function reworded(run: ScheduleRun): ScheduleRun {
+  return run.message ? { ...run, message: rewordStored(run.message) } : run;
+}

@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import type { ScheduleRun } from '../../../shared/schedules';
+import type { Duties } from '../jobs/duties';
+import { Emitter } from '../../platform/events';
+import type { Peers } from '../../platform/peers/peers';
+import type { ScheduleRecord, ScheduleStore } from './schedule-store';
+import { nextSlot, sinceAfterRun } from './slots';
+
+export function dueAt({ paused, when, since }: ScheduleRecord): number | undefined {
+  return paused ? undefined : nextSlot(when, since);
+}
+
+/** Every write to the schedules: each is one transaction, of which every process hears. */
+export class Timetable {
+  private readonly changed = new Emitter<void>();
+  private telling: Promise<unknown> = Promise.resolve();
+
+  readonly onChange = this.changed.event;
+
+  constructor(
+    readonly store: ScheduleStore,
+    private readonly duties: Duties,
+    private readonly peers: Peers,
+    private readonly home: string,
+  ) {}
+
+  /** Those that have a slot to come, or a run under way. */
+  live(): ScheduleRecord[] {
+    return this.store.all().filter((record) => dueAt(record) !== undefined || this.store.openRun(record.id));
+  }
+
+  write<T>(change: (store: ScheduleStore) => T): T {
+    const result = this.store.atomically(() => {
+      const value = change(this.store);
+      this.duties.mark('schedules', this.live().length > 0);
+      return value;
+    });
+    this.changed.fire();
+    this.telling = this.peers.tellAll({ type: 'schedulesChanged', home: this.home });
+    return result;
+  }
+
+  /** Opens a run for the slot that is due, unless another process has, or the last run goes on. */
+  takeSlot(id: string, now: number): void {
+    this.write((store) => {
+      const record = store.get(id);
+      const slot = record && dueAt(record);
+      if (!record || slot === undefined || slot > now || store.openRun(id)) return;
+      store.update(id, { since: sinceAfterRun(record.when, slot, now), problem: undefined });
+      store.addRun(id, newRun(now, slot));
+    });
+  }
+
+  /** Another process has written. */
+  hear(): void {
+    this.changed.fire();
+  }
+
+  /** Waits until the others have heard, which a command that ends at once must. */
+  async dispose(): Promise<void> {
+    await this.telling;
+    this.changed.dispose();
+  }
+}
+
+export function newRun(startedAt: number, slot?: number): ScheduleRun {
+  return { id: randomUUID(), dueAt: slot, startedAt, status: 'running' };
+}

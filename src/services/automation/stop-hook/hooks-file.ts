@@ -1,0 +1,89 @@
+import { applyEdits, modify } from 'jsonc-parser';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod';
+import { quoteForSh } from '../../platform/process/quoting';
+import { InputError } from '../../platform/input-error';
+import { JsonFile } from '../../platform/files/json-file';
+import { replaceFile } from '../../platform/files/whole-file';
+
+const RECEIVER = '__app-stop-hook';
+const STATUS_MESSAGE = 'Wheelhouse is waiting for agmsg mail';
+const DAY_SECONDS = 86_400;
+
+const list = <T extends z.ZodType>(item: T): z.ZodDefault<z.ZodArray<T>> =>
+  z.array(item, 'must be a list').default([]);
+const object = <T extends z.ZodRawShape>(shape: T): z.ZodObject<T, z.core.$loose> =>
+  z.looseObject(shape, 'must be an object');
+const HOOKS = object({ hooks: object({ Stop: list(object({ hooks: list(object({})) })) }).optional() });
+
+export type Handler = Readonly<Record<string, unknown>>;
+
+export interface PlacedHandler {
+  readonly handler: Handler;
+  /** Its group's index and its own. Codex's trust goes by them, so no hook may be moved. */
+  readonly place: readonly [number, number];
+}
+
+/** The `hooks.json` of a Codex home, as it was when this was made. */
+export class HooksFile {
+  readonly path: string;
+  readonly ours?: PlacedHandler;
+  /** codex-monitor's hook obeys the same files as ours, and would take the same mail. */
+  readonly hasRival: boolean;
+  private readonly original: string;
+  private readonly text: string;
+
+  constructor(home: string) {
+    this.path = join(home, 'hooks.json');
+    const bytes = existsSync(this.path) ? readFileSync(this.path) : Buffer.alloc(0);
+    this.original = bytes.toString();
+    this.text = this.original.trim() === '' ? '{}\n' : new TextDecoder().decode(bytes);
+    const groups = new JsonFile(this.path, bytes).read(HOOKS).hooks?.Stop ?? [];
+    const receivers = groups
+      .flatMap(({ hooks }, group) =>
+        hooks.map((handler, index) => ({ handler, place: [group, index] as const })),
+      )
+      .filter(({ handler }) => String(handler.command).endsWith(RECEIVER));
+    this.ours = receivers.find(({ handler }) => handler.statusMessage === STATUS_MESSAGE);
+    this.hasRival = receivers.some((receiver) => receiver !== this.ours);
+  }
+
+  install(launcher: string): 'added' | 'updated' | 'unchanged' {
+    this.requirePlainJson();
+    const handler = handlerFor(launcher);
+    // Codex cannot read past a byte order mark, which the text has lost.
+    if (isDeepStrictEqual(this.ours?.handler, handler) && this.text === this.original) return 'unchanged';
+    const [path, value] = this.ours
+      ? [[this.ours.place[0], 'hooks', this.ours.place[1]], handler]
+      : [[-1], { hooks: [handler] }];
+    const formattingOptions = { insertSpaces: !/^\t/m.test(this.text), tabSize: 2 };
+    const edits = modify(this.text, ['hooks', 'Stop', ...path], value, { formattingOptions });
+    replaceFile(this.path, applyEdits(this.text, edits));
+    return this.ours ? 'updated' : 'added';
+  }
+
+  private requirePlainJson(): void {
+    try {
+      JSON.parse(this.text);
+    } catch {
+      throw new InputError(
+        `${this.path} has a comment or a trailing comma, so Codex runs none of its hooks.`,
+      );
+    }
+  }
+}
+
+function handlerFor(launcher: string): Handler {
+  const command = `${quoteForSh(launcher)} ${RECEIVER}`;
+  // Codex may hand it to PowerShell or to cmd.
+  const onWindows = `cmd /d /c call "${launcher}.cmd" ${RECEIVER}`;
+  return {
+    type: 'command',
+    command,
+    commandWindows: process.platform === 'win32' ? onWindows : command,
+    timeout: DAY_SECONDS,
+    statusMessage: STATUS_MESSAGE,
+  };
+}

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'smol-toml';
+import * as z from 'zod';
+import { configFile } from '../../codex/setup/config-file';
+import type { Handler, PlacedHandler } from './hooks-file';
+
+/** `modified` was trusted in an earlier form, and `unknown` has a `config.toml` that cannot be read. */
+export type Trust = 'trusted' | 'untrusted' | 'modified' | 'disabled' | 'unknown';
+
+const STATE = z.object({ trusted_hash: z.string().optional(), enabled: z.boolean().optional() });
+const CONFIG = z.object({ hooks: z.object({ state: z.record(z.string(), STATE).optional() }).optional() });
+
+/**
+ * Whether Codex will run the hook. Only a person may grant that. It is worked out from the files, because a
+ * Codex of ours that was started on this home could upgrade its databases past the version that owns them.
+ */
+export function trustOf(home: string, { handler, place }: PlacedHandler): Trust {
+  const states = statesIn(configFile(home));
+  if (!states) return 'unknown';
+  const keys = [realpathSync.native(home), home].map((each) =>
+    [join(each, 'hooks.json'), 'stop', ...place].join(':'),
+  );
+  const state = keys.map((key) => states[key]).find(Boolean);
+  if (state?.enabled === false) return 'disabled';
+  if (!state?.trusted_hash) return 'untrusted';
+  return state.trusted_hash === hashOf(handler) ? 'trusted' : 'modified';
+}
+
+function statesIn(file: string): Record<string, z.infer<typeof STATE>> | undefined {
+  try {
+    const text = existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '';
+    return CONFIG.parse(parse(text)).hooks?.state ?? {};
+  } catch {
+    return undefined;
+  }
+}
+
+/** As Codex computes it: over JSON with sorted keys. A test compares the two. */
+function hashOf({ command, commandWindows, statusMessage, timeout, type }: Handler): string {
+  const chosen = process.platform === 'win32' ? (commandWindows ?? command) : command;
+  const identity = {
+    event_name: 'stop',
+    hooks: [{ async: false, command: chosen, statusMessage, timeout, type }],
+  };
+  return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`;
+}

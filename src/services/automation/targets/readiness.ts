@@ -1,0 +1,82 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TargetConfig } from '../../../shared/monitors';
+import type { Setup } from '../../../shared/setup';
+import { CRASH_WINDOW_MS } from '../../codex/protocol/restarts';
+import { Emitter } from '../../platform/events';
+import type { Codex } from '../../codex/setup/create-codex';
+
+/** Neither ready nor with a reason while Codex starts for the first time. */
+export interface Verdict {
+  readonly ready: boolean;
+  readonly reason?: string;
+}
+
+/** Whether this process can deliver to a target. A restart of Codex does not change the answer. */
+export class Readiness {
+  private readonly changed = new Emitter<void>();
+  private verdict?: Verdict;
+  private unreadySince?: number;
+
+  readonly onChange = this.changed.event;
+
+  constructor(private readonly codex: Pick<Codex, 'setup' | 'server' | 'signIn' | 'home'>) {}
+
+  /** Starts Codex if the target needs it. */
+  for(target: TargetConfig): Verdict {
+    const { setup } = this.codex;
+    if (!needsOurCodex(target)) return { ready: true };
+    if (!this.verdict) {
+      this.verdict = { ready: false };
+      setup.onChange(() => void this.look());
+      void this.look();
+    }
+    this.revive(this.verdict);
+    return this.verdict;
+  }
+
+  async settled(): Promise<Verdict> {
+    const verdict = verdictOf(await this.codex.setup.settled());
+    this.revive(verdict);
+    return verdict;
+  }
+
+  /** Gives a Codex that is not ready another chance. One that was never started stays so. */
+  lookAgain(): void {
+    const { ready, banners } = this.codex.setup.current;
+    if (ready || banners.length > 0) void this.settled();
+  }
+
+  /** Nobody may be there to press Reconnect, and only a new start finds a sign-in that another process has made. */
+  private revive({ reason }: Verdict): void {
+    const { server, signIn, home } = this.codex;
+    const now = Date.now();
+
+    this.unreadySince = reason && !signIn.isUnderWay ? (this.unreadySince ?? now) : undefined;
+    if (this.unreadySince === undefined) return;
+    const file = join(home, 'auth.json');
+    const signedInAt = existsSync(file) ? statSync(file).mtimeMs : 0;
+    const hasNewSignIn = signedInAt > this.unreadySince && signedInAt <= now;
+    if (!hasNewSignIn && now - this.unreadySince < CRASH_WINDOW_MS) return;
+    this.unreadySince = undefined;
+    void server.reconnect();
+  }
+
+  private async look(): Promise<void> {
+    this.verdict = await this.settled();
+    this.changed.fire();
+  }
+}
+
+export function needsOurCodex(target: TargetConfig): boolean {
+  return target.kind !== 'thread' || target.server === 'managed';
+}
+
+function verdictOf({ ready, banners }: Setup): Verdict {
+  if (ready) return { ready };
+  const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
+  return {
+    ready,
+    reason: [banner?.title ?? 'Codex is not ready', banner?.detail].filter(Boolean).join('. '),
+  };
+}

@@ -1,0 +1,68 @@
+import type { Candidate } from '../../../shared/composing';
+import { messageOf } from '../../../shared/errors';
+import { NO_PROJECT, type HistoryEntry, type HistoryList } from '../../../shared/history';
+import { findFiles, listEnabledPlugins, listSkills } from '../../codex/protocol/mentions';
+import type { Connection } from '../../codex/protocol/connection';
+import type { Conversation } from '../../conversations/conversation';
+import type { History } from '../../conversations/history';
+
+const MAX_FILES = 20;
+/** So that the conversations below them stay in sight. */
+const MAX_FILES_WITH_CONVERSATIONS = 5;
+const MAX_CONVERSATIONS = 5;
+
+/** Finds what `/`, `@` and `+` offer. */
+export class Finder {
+  /** Kept until History changes, since each keystroke asks. */
+  private listed?: Promise<HistoryList>;
+
+  constructor(
+    private readonly connection: () => Promise<Connection>,
+    private readonly history: History,
+  ) {
+    history.onChange(() => (this.listed = undefined));
+  }
+
+  async skills({ state }: Conversation): Promise<Candidate[]> {
+    return listSkills(await this.connection(), state.folder);
+  }
+
+  async plugins({ state }: Conversation): Promise<Candidate[]> {
+    return listEnabledPlugins(await this.connection(), state.folder);
+  }
+
+  /** Files and folders, then the other conversations whose title has the query in it, newest first. */
+  async mentions({ id, state }: Conversation, query: string): Promise<Candidate[]> {
+    const [files, entries] = await Promise.all([
+      findFiles(await this.connection(), state.folder, query),
+      this.conversations(query),
+    ]);
+    const conversations = entries
+      .filter((entry) => entry.id !== id && entry.title.toLowerCase().includes(query.toLowerCase()))
+      .flatMap(({ threadId, title, folder, project }): Candidate[] => {
+        if (!threadId) return [];
+        const mention = { kind: 'conversation', id: threadId, threadId, name: title, path: folder } as const;
+        return [{ mention, label: title, detail: project ?? NO_PROJECT }];
+      });
+    const fileCount = conversations.length > 0 ? MAX_FILES_WITH_CONVERSATIONS : MAX_FILES;
+    return [...files.slice(0, fileCount), ...conversations.slice(0, MAX_CONVERSATIONS)];
+  }
+
+  private async conversations(query: string): Promise<readonly HistoryEntry[]> {
+    const { entries, hasMore } = await this.latest();
+    if (!hasMore || query === '') return entries;
+    // One more than is shown, since the asking conversation may be among them.
+    const older = await this.history.withTitle(query, MAX_CONVERSATIONS + 1);
+    return [...entries, ...older.filter(({ id }) => !entries.some((entry) => entry.id === id))];
+  }
+
+  /** A listing that failed is not kept, so the next keystroke tries again. */
+  private async latest(): Promise<HistoryList> {
+    this.listed ??= this.history
+      .list('active')
+      .catch((error: unknown) => ({ entries: [], hasMore: false, error: messageOf(error) }));
+    const list = await this.listed;
+    if (list.error !== undefined) this.listed = undefined;
+    return list;
+  }
+}

@@ -1,0 +1,70 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import {
+  checkImageLimits,
+  notAnImage,
+  type Attachment,
+  type ImageAttachment,
+} from '../../../shared/attachments';
+import type { ImageBytes } from '../../../shared/composing';
+import { imageFormatOf } from '../../../shared/image-format';
+import type { Database } from '../../platform/database/database';
+
+/** Another window may have written a file that it is about to attach. */
+const SWEEP_AFTER_MS = 24 * 60 * 60 * 1000;
+const ATTACHMENT_LISTS = `
+  SELECT attachments FROM conversations WHERE instr(attachments, '"kind":"image"')
+  UNION ALL SELECT payload -> 'attachments' FROM outbox WHERE instr(payload, '"kind":"image"')`;
+
+/** The images of drafts and messages, as files named by their content. Rows and views hold only the path. */
+export class Images {
+  constructor(
+    private readonly folder: string,
+    private readonly database: Database,
+  ) {}
+
+  /** Refuses all if one is not an image, whatever its name says. */
+  async keep(images: readonly ImageBytes[]): Promise<ImageAttachment[]> {
+    checkImageLimits(images.map(({ name, bytes }) => ({ name, size: bytes.length })));
+    const judged = images.map((image) => ({ ...image, format: formatOf(image) }));
+    await mkdir(this.folder, { recursive: true });
+    return Promise.all(
+      judged.map(async ({ name, bytes, format }) => {
+        const id = randomUUID();
+        const path = join(this.folder, `${createHash('sha256').update(bytes).digest('hex')}.${format}`);
+        await writeFile(join(this.folder, id), bytes);
+        await rename(join(this.folder, id), path);
+        return { kind: 'image', id, path, name } as const;
+      }),
+    );
+  }
+
+  /** Deletes the files that no draft or message has any more. */
+  async sweep(): Promise<void> {
+    const used = this.inUse();
+    for (const name of await readdir(this.folder)) {
+      const path = join(this.folder, name);
+      if (!used.has(name) && (await stat(path)).mtimeMs < Date.now() - SWEEP_AFTER_MS) await rm(path);
+    }
+  }
+
+  /** Runs `removeRows`, and at once deletes the files that only those rows had. */
+  async dropWith(removeRows: () => void): Promise<void> {
+    const before = this.inUse();
+    removeRows();
+    const after = this.inUse();
+    for (const name of before) if (!after.has(name)) await rm(join(this.folder, name), { force: true });
+  }
+
+  private inUse(): Set<string> {
+    const attached = this.database.bodies<Attachment[]>(ATTACHMENT_LISTS).flat();
+    return new Set(attached.filter(({ kind }) => kind === 'image').map(({ path }) => basename(path)));
+  }
+}
+
+function formatOf({ name, bytes }: ImageBytes): string {
+  const format = imageFormatOf(bytes);
+  if (!format) throw new Error(notAnImage(name));
+  return format;
+}

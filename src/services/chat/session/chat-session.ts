@@ -1,0 +1,261 @@
+import type { Checkout } from '../../../shared/checkout';
+import type { ComposingRequest } from '../../../shared/composing';
+import { messageOf } from '../../../shared/errors';
+import type { ConversationRequest, EditorRequest, ToWebview } from '../../../shared/messages';
+import type { RunCard } from '../../../shared/run-card';
+import type { Accounts } from '../../codex/accounts/api';
+import type { Composing } from '../composer/composing';
+import { isComposingRequest } from '../composer/request-schema';
+import type { Conversation } from '../../conversations/conversation';
+import type { Conversations } from '../../conversations/conversations';
+import { Emitter, type Disposable } from '../../platform/events';
+import type { Runs } from '../../gate/api';
+import type { Log } from '../../platform/log';
+import type { CodexSetup } from '../../codex/setup/codex-setup';
+import type { Usage } from '../../usage/usage';
+import type { Checkouts } from '../../worktrees/checkouts';
+import { PatchBatcher } from './patch-batcher';
+import { fromWebview } from './request-schema';
+import { watchRun } from './run-watch';
+
+/** The editor's side of one chat view. */
+export interface ChatPort {
+  post(message: ToWebview): void;
+  perform(request: EditorRequest, conversation: Conversation): Promise<void>;
+}
+
+export interface ChatServices {
+  readonly conversations: Conversations;
+  readonly setup: CodexSetup;
+  readonly accounts: Accounts;
+  readonly checkouts: Pick<Checkouts, 'watch'>;
+  readonly runs: Runs;
+  readonly usage: Usage;
+  readonly composing: Composing;
+  readonly log: Log;
+}
+
+/** Keeps one view in step with one conversation at a time: a page first, then patches. */
+export class ChatSession {
+  private readonly batcher = new PatchBatcher((patches) => this.port.post({ type: 'patches', patches }));
+  private readonly readied = new Emitter<void>();
+  private readonly setupChanges: Disposable;
+  private readonly accountChanges: Disposable;
+  private subscriptions: Disposable[] = [];
+  /** False until the page has loaded, and again while it is destroyed. */
+  private connected = false;
+  private checkout?: Checkout;
+  private run?: RunCard;
+  /** Only while the page is connected. */
+  private usageChanges?: Disposable;
+
+  /** The page has loaded, and has been sent the conversation. */
+  readonly onReady = this.readied.event;
+
+  constructor(
+    private readonly port: ChatPort,
+    private shown: Conversation,
+    private readonly services: ChatServices,
+  ) {
+    const { setup, accounts } = services;
+    this.setupChanges = setup.onChange((current) => this.post({ type: 'setup', setup: current }));
+    this.accountChanges = accounts.onChange((state) => this.post({ type: 'accounts', accounts: state }));
+    this.follow(shown);
+  }
+
+  get conversation(): Conversation {
+    return this.shown;
+  }
+
+  show(conversation: Conversation): void {
+    if (conversation === this.shown) return;
+    this.follow(conversation);
+    this.sendPage();
+  }
+
+  /** Ends a `disconnect`. */
+  connect(): void {
+    if (this.connected) return;
+    this.connected = true;
+    this.post({ type: 'setup', setup: this.services.setup.current });
+    this.post({ type: 'accounts', accounts: this.services.accounts.state });
+    this.sendPage();
+  }
+
+  /** Sends nothing more, for as long as the view is hidden. */
+  disconnect(): void {
+    this.connected = false;
+    this.usageChanges?.dispose();
+    this.batcher.take();
+  }
+
+  /** Never rejects: a failure goes to the view. */
+  async receive(raw: unknown): Promise<void> {
+    const message = fromWebview.safeParse(raw).data;
+    if (!message) return this.services.log.warn('The chat sent a message that is not valid.');
+    if (message.type === 'ready') return this.afterLoad();
+    if (message.type === 'reloadWindow') return;
+    try {
+      const conversation = this.services.conversations.get(message.conversationId);
+      if (!conversation) throw new Error('That conversation no longer exists.');
+      await this.dispatch(message, conversation);
+    } catch (error) {
+      this.services.log.warn(`${message.type} failed: ${messageOf(error)}`);
+      const isShown = message.conversationId === this.shown.id;
+      if (message.type === 'send' && isShown) this.post({ type: 'draft', text: message.text });
+      this.post({ type: 'error', message: messageOf(error) });
+    }
+  }
+
+  dispose(): void {
+    this.disconnect();
+    for (const subscription of [this.setupChanges, this.accountChanges, ...this.subscriptions])
+      subscription.dispose();
+  }
+
+  private dispatch(
+    request: ConversationRequest | EditorRequest,
+    conversation: Conversation,
+  ): Promise<void> | void {
+    const { composer, transcript } = conversation;
+    if (isComposingRequest(request)) return this.compose(request, conversation);
+    switch (request.type) {
+      case 'draft':
+        return composer.setDraft(request.text, this);
+      case 'send':
+        return void composer.send(request.text, request.mode, this);
+      case 'sendOption':
+        return void composer.sendAside(request.text);
+      case 'removeAttachment':
+        return composer.detach(request.attachmentId);
+      case 'holdPending':
+        return composer.hold(request.messageId, request.held);
+      case 'editPending':
+        return composer.edit(request.messageId, request.text);
+      case 'removePending':
+        return composer.remove(request.messageId);
+      case 'movePending':
+        return composer.move(request.messageId, request.direction);
+      case 'sendPendingNow':
+        return composer.sendNow(request.messageId);
+      case 'resumeQueue':
+        return composer.resumeQueue();
+      case 'configure':
+        return conversation.configure(request.settings);
+      case 'stop':
+        return conversation.stop();
+      case 'setGoal':
+        return conversation.goals.set(request);
+      case 'goalAction':
+        return conversation.goals.perform(request.action);
+      case 'stopTerminal':
+        return conversation.terminals.stop(request.terminalId);
+      case 'continue':
+        return conversation.continue();
+      case 'switchNow':
+        return conversation.switchNow();
+      case 'answer':
+        return conversation.answer(request.promptId, request.answer);
+      case 'overrule':
+        return conversation.overrule(request.itemId);
+      case 'takeOver':
+        return conversation.takeOver();
+      case 'restore':
+        return conversation.setArchived(false);
+      case 'reload':
+        return conversation.resume();
+      case 'loadEarlier':
+        return this.sendEarlier(conversation, request.beforeTurnId);
+      case 'readOutput': {
+        const { itemId, page } = request;
+        return this.post({ type: 'output', itemId, page, text: transcript.outputs.page(itemId, page) });
+      }
+      case 'findInOutputs':
+        return this.post({
+          type: 'outputHits',
+          query: request.query,
+          hits: transcript.outputs.find(request.query),
+        });
+      case 'copyOutput':
+        return this.port.perform(
+          { type: 'copy', text: transcript.outputs.get(request.itemId) },
+          conversation,
+        );
+      default:
+        return this.port.perform(request, conversation);
+    }
+  }
+
+  private follow(conversation: Conversation): void {
+    const previous = this.subscriptions;
+    const { folder } = conversation.state;
+    this.shown = conversation;
+    this.checkout = undefined;
+    this.run = undefined;
+    this.subscriptions = [
+      conversation.watch(),
+      this.services.checkouts.watch(folder, (checkout) => {
+        this.checkout = checkout;
+        this.post({ type: 'checkout', checkout });
+      }),
+      watchRun(this.services.runs, conversation, this.services.log, (run) => {
+        this.run = run;
+        this.post({ type: 'run', run });
+      }),
+      conversation.onPatch((patch) => this.connected && this.batcher.add(patch)),
+      conversation.onPatch(() => conversation.state.folder !== folder && this.followProject()),
+      this.services.composing
+        .interludeOf(conversation)
+        .watch((composing) => this.post({ type: 'composing', composing })),
+      conversation.composer.onDraft(
+        ({ text, source }) => source !== this && this.post({ type: 'draft', text }),
+      ),
+    ];
+    // Last, so that a conversation that is followed again keeps its transcript.
+    for (const subscription of previous) subscription.dispose();
+  }
+
+  private followProject(): void {
+    this.follow(this.shown);
+    this.post({ type: 'checkout', checkout: this.checkout });
+    this.post({ type: 'run', run: this.run });
+  }
+
+  private async compose(request: ComposingRequest, conversation: Conversation): Promise<void> {
+    const answer = await this.services.composing.perform(request, conversation);
+    if (!answer) return;
+    // The view must have its new attachments by the time that it hears of them.
+    const patches = this.batcher.take();
+    if (patches.length > 0) this.post({ type: 'patches', patches });
+    this.post(answer);
+  }
+
+  private afterLoad(): void {
+    this.disconnect();
+    this.connect();
+    this.readied.fire();
+  }
+
+  private sendPage(): void {
+    // The page already holds whatever was waiting in the batch.
+    this.batcher.take();
+    const { state, transcript, composer } = this.shown;
+    this.post({ type: 'show', conversation: { state, ...transcript.latestPage() }, draft: composer.draft });
+    this.post({ type: 'checkout', checkout: this.checkout });
+    this.post({ type: 'composing', composing: this.services.composing.interludeOf(this.shown).state });
+    if (this.run) this.post({ type: 'run', run: this.run });
+    this.usageChanges?.dispose();
+    if (this.connected)
+      this.usageChanges = this.services.usage.watch(state.id, (usage) => this.post({ type: 'usage', usage }));
+  }
+
+  private async sendEarlier(conversation: Conversation, beforeTurnId: string): Promise<void> {
+    const page = await conversation.transcript.pageBefore(beforeTurnId);
+    if (this.connected && conversation === this.shown)
+      this.batcher.add({ op: 'earlier', beforeTurnId, page });
+  }
+
+  private post(message: ToWebview): void {
+    if (this.connected) this.port.post(message);
+  }
+}

@@ -1,0 +1,23 @@
+import { addToBatch, type Patch } from '../../../shared/patches';
+
+const FRAME_MS = 16;
+
+/** Collects patches and hands them on once a frame. Runs no timer while nothing changes. */
+export class PatchBatcher {
+  private batch: Patch[] = [];
+  private timer?: NodeJS.Timeout;
+
+  constructor(private readonly send: (patches: readonly Patch[]) => void) {}
+
+  add(patch: Patch): void {
+    addToBatch(this.batch, patch);
+    this.timer ??= setTimeout(() => this.send(this.take()), FRAME_MS);
+  }
+
+  /** Empties the batch without sending it. */
+  take(): Patch[] {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    return this.batch.splice(0);
+  }
+}

@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import { CHECKOUT_ACTIONS } from '../../../shared/checkout';
+import { COMPOSER_ACTIONS } from '../../../shared/composing';
+import { isAccess, type Access } from '../../../shared/conversation';
+import { MAX_QUERY_CHARS } from '../../../shared/find';
+import { GOAL_ACTIONS, MAX_TOKEN_BUDGET } from '../../../shared/goal';
+import type { ConversationRequest, EditorRequest, FromWebview } from '../../../shared/messages';
+import { RESTORE_SCOPES } from '../../../shared/review';
+import { RUN_ACTIONS } from '../../../shared/run-actions';
+import { SETUP_ACTIONS } from '../../../shared/setup';
+import { composingRequest } from '../composer/request-schema';
+import { answerSchema as answer } from '../../platform/peers/answer-schema';
+
+const text = z.string();
+const id = z.string().min(1).max(200);
+const position = z.int().positive().optional();
+
+const settings = z.object({
+  model: id.optional(),
+  effort: id.optional(),
+  fast: z.boolean().optional(),
+  access: z.custom<Access>(isAccess),
+  plan: z.boolean().optional(),
+});
+
+const request = <Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> => z.object({ type: z.literal(type), ...shape });
+
+const conversationRequest = z.discriminatedUnion('type', [
+  ...composingRequest.options,
+  request('draft', { text }),
+  request('send', { text, mode: z.enum(['queue', 'steer']) }),
+  request('sendOption', { text }),
+  request('removeAttachment', { attachmentId: id }),
+  request('configure', { settings }),
+  request('stop', {}),
+  request('setGoal', { objective: text, tokenBudget: z.int().min(1).max(MAX_TOKEN_BUDGET).optional() }),
+  request('goalAction', { action: z.enum(GOAL_ACTIONS) }),
+  request('stopTerminal', { terminalId: id }),
+  request('continue', {}),
+  request('switchNow', {}),
+  request('answer', { promptId: id, answer }),
+  request('holdPending', { messageId: id, held: z.boolean() }),
+  request('editPending', { messageId: id, text }),
+  request('removePending', { messageId: id }),
+  request('movePending', { messageId: id, direction: z.enum(['up', 'down']) }),
+  request('sendPendingNow', { messageId: id }),
+  request('resumeQueue', {}),
+  request('loadEarlier', { beforeTurnId: id }),
+  request('readOutput', { itemId: id, page: z.int().nonnegative() }),
+  request('copyOutput', { itemId: id }),
+  request('findInOutputs', { query: text.max(MAX_QUERY_CHARS) }),
+  request('overrule', { itemId: id }),
+  request('takeOver', {}),
+  request('restore', {}),
+  request('reload', {}),
+]) satisfies z.ZodType<ConversationRequest>;
+
+const editorRequest = z.discriminatedUnion('type', [
+  request('openFile', {
+    path: text.min(1),
+    line: position,
+    column: position,
+    endLine: position,
+    turnId: id.optional(),
+  }),
+  request('openUrl', { url: z.url({ protocol: /^(https?|mailto)$/ }) }),
+  request('showPrompt', { promptId: id }),
+  request('copy', { text }),
+  request('insertCode', { text }),
+  request('openTurnFile', { turnId: id, path: text.min(1) }),
+  request('reviewTurn', { turnId: id }),
+  request('reviewConversation', {}),
+  request('keepTurn', { turnId: id, path: text.min(1).optional() }),
+  request('undoTurn', { turnId: id, path: text.min(1).optional() }),
+  request('redoTurn', { turnId: id }),
+  request('restoreBefore', { turnId: id, scope: z.enum(RESTORE_SCOPES) }),
+  request('revealFile', { turnId: id, path: text.min(1) }),
+  request('copyPath', { turnId: id, path: text.min(1) }),
+  request('editMessage', { turnId: id, text, restoreFiles: z.boolean() }),
+  request('fork', { turnId: id }),
+  request('attachFiles', {}),
+  request('attachFolders', {}),
+  request('attachDropped', { uris: z.array(text).max(1000) }),
+  request('composerAction', { action: z.enum(COMPOSER_ACTIONS) }),
+  request('saveFiles', {}),
+  request('checkoutAction', { action: z.enum(CHECKOUT_ACTIONS) }),
+  request('startRun', {}),
+  request('showUsage', {}),
+  request('runAction', { action: z.enum(RUN_ACTIONS), runId: id, itemIds: z.array(text) }),
+  request('chooseAccount', { accountId: id }),
+  request('setupAction', { action: z.enum(SETUP_ACTIONS) }),
+]) satisfies z.ZodType<EditorRequest>;
+
+/** A webview shows text that a model wrote, so the host trusts nothing that it sends. */
+export const fromWebview = z.union([
+  request('ready', {}),
+  request('reloadWindow', {}),
+  z.intersection(z.union([conversationRequest, editorRequest]), z.object({ conversationId: id })),
+]) satisfies z.ZodType<FromWebview>;

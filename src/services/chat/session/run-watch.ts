@@ -1,0 +1,39 @@
+import { messageOf } from '../../../shared/errors';
+import { runCard, type RunCard } from '../../../shared/run-card';
+import type { Conversation } from '../../conversations/conversation';
+import type { Disposable } from '../../platform/events';
+import type { Runs } from '../../gate/api';
+import type { Log } from '../../platform/log';
+import { Serial } from '../../platform/serial';
+
+/** Tells of the newest run that works in the conversation, if there is one, and of each change to its card. */
+export function watchRun(
+  runs: Runs,
+  { id, state }: Conversation,
+  log: Log,
+  listener: (card: RunCard) => void,
+): Disposable {
+  let isWatching = true;
+  let told = '';
+  const refresh = new Serial().coalesce(async () => {
+    const all = isWatching ? await runs.list([state.folder]) : [];
+    const stored = all.find(({ conversationId }) => conversationId === id);
+    const run = stored && (await runs.compare(stored));
+    if (!run || !isWatching) return;
+    const card = runCard(run);
+    const key = JSON.stringify(card);
+    if (key !== told) listener(card);
+    told = key;
+  });
+  const update = (): void =>
+    void refresh().catch((error: unknown) => log.warn(`A run could not be read: ${messageOf(error)}`));
+
+  const changes = runs.onChange(update);
+  update();
+  return {
+    dispose() {
+      isWatching = false;
+      changes.dispose();
+    },
+  };
+}

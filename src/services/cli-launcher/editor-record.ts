@@ -1,0 +1,50 @@
+import { existsSync, readFileSync } from 'node:fs';
+import * as z from 'zod';
+import { messageOf } from '../../shared/errors';
+import type { DataFolder } from '../platform/files/data-folder';
+import { InputError } from '../platform/input-error';
+import type { CodexSettings } from '../codex/setup/settings';
+
+const RECORD = z.object({
+  /** The editor's own Node. */
+  node: z.string(),
+  codex: z.object({
+    path: z.string().optional(),
+    home: z.string().optional(),
+    endpoint: z.string().optional(),
+    mirror: z.string().optional(),
+  }),
+  /** As the user typed them. They are checked where they are used. */
+  usage: z.object({ fastMultiplier: z.unknown().optional() }).optional(),
+  promptRules: z
+    .object({
+      filterEnabled: z.boolean().optional(),
+      filters: z.unknown().optional(),
+      injectionEnabled: z.boolean().optional(),
+      injections: z.unknown().optional(),
+    })
+    .optional(),
+});
+
+export type EditorRecord = z.infer<typeof RECORD>;
+
+/** Nothing where no editor has run. A damaged record is an error, since ignoring it would change the home. */
+export function readEditorRecord({ editorRecord: path }: DataFolder): EditorRecord | undefined {
+  if (!existsSync(path)) return undefined;
+  try {
+    return RECORD.parse(JSON.parse(readFileSync(path, 'utf8')));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    throw new InputError(`${path} is damaged. Delete it, and the editor writes it again.\n${cause}`);
+  }
+}
+
+/** In the editor a setting wins over its variable. On the command line the variable is the later word. */
+export function settingsFollowing(record: EditorRecord | undefined, env: NodeJS.ProcessEnv): CodexSettings {
+  return {
+    path: env.WHEELHOUSE_CODEX_PATH?.trim() ? undefined : record?.codex.path,
+    home: env.WHEELHOUSE_CODEX_HOME?.trim() ? undefined : record?.codex.home,
+    endpoint: env.WHEELHOUSE_CODEX_ENDPOINT?.trim() ? undefined : record?.codex.endpoint,
+    mirror: env.WHEELHOUSE_CODEX_MIRROR?.trim() ? undefined : record?.codex.mirror,
+  };
+}

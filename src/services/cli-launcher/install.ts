@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { DataFolder } from '../platform/files/data-folder';
+import { requireFitNode } from '../platform/node-version';
+import { linkPrivateFiles } from '../platform/files/private-files';
+import { replaceFile } from '../platform/files/whole-file';
+import type { EditorRecord } from './editor-record';
+import { quoteForBatch, quoteForSh } from '../platform/process/quoting';
+
+/** Points the launcher at `script`, and records what the command line should know of the editor. */
+export async function installCommandLine(
+  data: DataFolder,
+  script: string,
+  record: EditorRecord,
+  platform = process.platform,
+): Promise<void> {
+  linkPrivateFiles(data.path, [basename(data.editorRecord)]);
+  await writeIfChanged(data.editorRecord, `${JSON.stringify(record, undefined, 2)}\n`, 0o600);
+  await writeLauncher(data, record.node, script, platform);
+}
+
+/** Returns the launcher's path. Unless an editor keeps it current, it is pointed at this Node and `script`. */
+export async function ensureLauncher(data: DataFolder, script: string): Promise<string> {
+  const path = join(data.bin, 'wheelhouse');
+  if (existsSync(path) && existsSync(data.editorRecord)) return path;
+  // What hooks and services run needs SQLite, so an old Node must not take the place of one that works.
+  requireFitNode();
+  await writeLauncher(data, process.execPath, script, process.platform);
+  return path;
+}
+
+async function writeLauncher(
+  data: DataFolder,
+  node: string,
+  script: string,
+  platform: string,
+): Promise<void> {
+  // Also on Windows, for Git Bash.
+  await writeIfChanged(join(data.bin, 'wheelhouse'), shellLauncher(node, script), 0o700);
+  if (platform === 'win32')
+    await writeIfChanged(join(data.bin, 'wheelhouse.cmd'), batchLauncher([node, script]), 0o700);
+}
+
+/** The variable makes a desktop editor behave as Node. A real Node ignores it. */
+function shellLauncher(node: string, script: string): string {
+  return `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoteForSh(node)} ${quoteForSh(script)} "$@"\n`;
+}
+
+/** `words` start with the path of Node. */
+export function batchLauncher(words: readonly string[]): string {
+  const command = `${words.map(quoteForBatch).join(' ')} %*`;
+  // cmd reads a batch file in the console's code page.
+  const codePage = /[^ -~]/.test(command) ? ['chcp 65001 >nul'] : [];
+  const setUp = ['@echo off', 'setlocal DisableDelayedExpansion', 'set ELECTRON_RUN_AS_NODE=1'];
+  return [...setUp, ...codePage, command, 'exit /b %ERRORLEVEL%', ''].join('\r\n');
+}
+
+async function writeIfChanged(path: string, content: string, mode: number): Promise<void> {
+  if ((await readFile(path, 'utf8').catch(() => undefined)) === content) return;
+  replaceFile(path, content, mode);
+}

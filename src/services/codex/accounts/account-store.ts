@@ -1,0 +1,115 @@
+import { DEFAULT_ACCOUNT, type Account, type AutoSwitch, type SwitchRules } from '../../../shared/accounts';
+import type { Database } from '../../platform/database/database';
+
+export const DEFAULT_RULES: SwitchRules = { member: true, priority: 0, thresholdPercent: 0 };
+
+const ORDINARY: AccountRecord = {
+  id: DEFAULT_ACCOUNT,
+  kind: 'default',
+  name: '',
+  signedOut: false,
+  revision: 0,
+  rules: DEFAULT_RULES,
+};
+
+const FIRST_CHOICE: Choice = {
+  activeId: DEFAULT_ACCOUNT,
+  automatic: false,
+  manualChoices: 0,
+  autoSwitch: { enabled: false, onExhaustion: true, thresholdPercent: 0, mode: 'sequential' },
+};
+
+export interface Exhaustion {
+  /** When a turn hit the usage limit, in epoch milliseconds. */
+  readonly at: number;
+  /** The least that has been read since. */
+  readonly lowestPercent?: number;
+}
+
+/** Never holds a key or a token. An empty name stands for the login's address. */
+export interface AccountRecord extends Omit<Account, 'exhausted'> {
+  /** Rises when its credentials or its provider change, which takes a new process. */
+  readonly revision: number;
+  /** A key was put in the editor's secret storage. */
+  readonly hasKey?: boolean;
+  /** ChatGPT's id. One address can have several workspaces, each with its own quota. */
+  readonly workspaceId?: string;
+  readonly exhaustion?: Exhaustion;
+}
+
+export interface Choice {
+  readonly activeId: string;
+  readonly automatic: boolean;
+  /** Counts up, so that a decision that was begun before the user chose can be dropped. */
+  readonly manualChoices: number;
+  readonly autoSwitch: AutoSwitch;
+}
+
+/** The accounts of one Codex home, and which of them is in use. */
+export class AccountStore {
+  constructor(
+    private readonly database: Database,
+    private readonly home: string,
+  ) {}
+
+  /** The default account, then the others, oldest first. */
+  all(): AccountRecord[] {
+    const sql = 'SELECT body FROM accounts WHERE home = ? ORDER BY id <> ?, rowid';
+    const records = this.database.bodies<AccountRecord>(sql, this.home, DEFAULT_ACCOUNT);
+    return records[0]?.id === DEFAULT_ACCOUNT ? records : [ORDINARY, ...records];
+  }
+
+  put(record: AccountRecord): void {
+    const sql = `INSERT INTO accounts (home, id, body) VALUES (?, ?, ?)
+                 ON CONFLICT (home, id) DO UPDATE SET body = excluded.body`;
+    this.database.prepare(sql).run(this.home, record.id, JSON.stringify(record));
+  }
+
+  remove(id: string): void {
+    this.database.prepare('DELETE FROM accounts WHERE home = ? AND id = ?').run(this.home, id);
+    this.database
+      .prepare('DELETE FROM conversation_accounts WHERE home = ? AND account_id = ?')
+      .run(this.home, id);
+  }
+
+  choice(): Choice {
+    const sql = 'SELECT body FROM account_choices WHERE home = ?';
+    return this.database.bodies<Choice>(sql, this.home)[0] ?? FIRST_CHOICE;
+  }
+
+  putChoice(choice: Choice): void {
+    const sql = 'INSERT OR REPLACE INTO account_choices (home, body) VALUES (?, ?)';
+    this.database.prepare(sql).run(this.home, JSON.stringify(choice));
+  }
+
+  /** Where concurrent switching has put the conversation. */
+  accountOf(conversationId: string): string | undefined {
+    const sql = 'SELECT account_id FROM conversation_accounts WHERE home = ? AND conversation_id = ?';
+    return this.database.prepare<string[], string>(sql).pluck().get(this.home, conversationId);
+  }
+
+  assign(conversationId: string, accountId: string, now: number): void {
+    const sql = `INSERT OR REPLACE INTO conversation_accounts (home, conversation_id, account_id, used_at)
+                 VALUES (?, ?, ?, ?)`;
+    this.database.prepare(sql).run(this.home, conversationId, accountId, now);
+  }
+
+  assignAll(accountId: string): void {
+    this.database
+      .prepare('UPDATE conversation_accounts SET account_id = ? WHERE home = ?')
+      .run(accountId, this.home);
+  }
+
+  /** How many conversations have used each account since then. */
+  loads(since: number): Map<string, number> {
+    const sql = `SELECT account_id, count(*) FROM conversation_accounts
+                 WHERE home = ? AND used_at >= ? GROUP BY account_id`;
+    return new Map(
+      this.database.prepare<[string, number], [string, number]>(sql).raw().all(this.home, since),
+    );
+  }
+
+  atomically<T>(work: () => T): T {
+    return this.database.atomically(work);
+  }
+}

@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto';
+import type { Account } from '../../../shared/accounts';
+import { logout, readAccount, readWorkspaceId, startLogin, type LoginPage } from '../protocol/account';
+import type { Connection } from '../protocol/connection';
+import { InputError } from '../../platform/input-error';
+import { DEFAULT_RULES } from './account-store';
+import type { AccountSignIn } from './api';
+import type { Logins } from './logins';
+import { nameOf, toAccount, type Roster } from './roster';
+
+/** Has a Codex in the account's own home do the sign-in. A new account is stored only once that has worked. */
+export function signInToChatGpt(
+  roster: Roster,
+  logins: Logins,
+  page: LoginPage,
+  knownId?: string,
+): Promise<AccountSignIn> {
+  const id = knownId ?? randomUUID();
+  const started = Promise.withResolvers<AccountSignIn>();
+  let isCancelled = false;
+
+  async function signIn(connection: Connection): Promise<Account | undefined> {
+    const login = await startLogin(connection, page);
+    const cancel = async (): Promise<void> => {
+      isCancelled = true;
+      if (connection.isOpen) await login.cancel();
+      await done.catch(() => undefined);
+    };
+    started.resolve({ url: login.url, code: login.code, done, cancel });
+    const failure = await login.failure;
+    if (failure === undefined) return register(roster, id, connection);
+    if (isCancelled) return undefined;
+    throw new Error(failure);
+  }
+
+  const done: Promise<Account | undefined> = logins.run(id, signIn).finally(async () => {
+    if (!roster.find(id)) await logins.discard(id);
+  });
+  done.catch(started.reject);
+  return started.promise;
+}
+
+async function register(roster: Roster, id: string, connection: Connection): Promise<Account> {
+  const [{ chatGpt }, workspaceId] = await Promise.all([
+    readAccount(connection),
+    readWorkspaceId(connection),
+  ]);
+  if (!chatGpt) throw new Error('Codex did not keep the login.');
+  const twin = roster.records.find(
+    (other) => other.id !== id && other.workspaceId === workspaceId && other.chatGpt?.email === chatGpt.email,
+  );
+  if (twin) {
+    await logout(connection);
+    throw new InputError(`That account is already here, as “${nameOf(twin)}”. Sign in with another one.`);
+  }
+  const { name = '', rules = DEFAULT_RULES, revision = 0 } = roster.find(id) ?? {};
+  const login = { chatGpt, workspaceId, signedOut: false, revision: revision + 1 };
+  roster.write((store) => store.put({ id, kind: 'chatgpt', name, rules, ...login }));
+  return toAccount(roster.require(id));
+}

@@ -1,0 +1,86 @@
+// Automatic switching, as pure functions.
+import {
+  remainingPercent,
+  type Account,
+  type AccountsState,
+  type AutoSwitch,
+  type Quota,
+} from '../../../shared/accounts';
+import type { Exhaustion } from './account-store';
+
+/** ChatGPT's figures can lag behind the limit that a turn has hit. */
+export const QUOTA_LAG_MS = 5 * 60_000;
+
+/** The account that should be active. */
+export function nextActive(state: AccountsState): string {
+  const { accounts, activeId, autoSwitch } = state;
+  const active = accounts.find(({ id }) => id === activeId);
+  if (!autoSwitch.enabled || isPinned(state) || (active && mayStay(active, autoSwitch))) return activeId;
+  const fallback = accounts.find(({ id, signedOut }) => id === autoSwitch.fallbackId && !signedOut);
+  return (ranked(state)[0] ?? fallback)?.id ?? activeId;
+}
+
+/** The account for a conversation's next turn. `loads` counts the conversations that are using each. */
+export function accountFor(
+  state: AccountsState,
+  previousId: string | undefined,
+  loads: ReadonlyMap<string, number>,
+): string {
+  if (!isSpreading(state)) return state.activeId;
+  const previous = state.accounts.find(({ id }) => id === previousId);
+  if (previous && mayStay(previous, state.autoSwitch)) return previous.id;
+  const candidates = ranked(state);
+  const best = candidates.filter(({ rules }) => rules.priority === candidates[0]?.rules.priority);
+  const loadOf = ({ id }: Account): number => loads.get(id) ?? 0;
+  return best.toSorted((a, b) => loadOf(a) - loadOf(b))[0]?.id ?? state.activeId;
+}
+
+export function isSpreading(state: AccountsState): boolean {
+  return state.autoSwitch.enabled && state.autoSwitch.mode === 'concurrent' && !isPinned(state);
+}
+
+export function isMember({ chatGpt, signedOut, rules }: Account): boolean {
+  return chatGpt !== undefined && !signedOut && rules.member;
+}
+
+export function isEligible(account: Account, autoSwitch: AutoSwitch): boolean {
+  return isMember(account) && !hasRunOut(account) && !isBelowThreshold(account, autoSwitch);
+}
+
+/** An account is back when its remainder has risen, or is still there after the figures have had time to catch up. */
+export function afterReading(exhaustion: Exhaustion | undefined, quota: Quota): Exhaustion | undefined {
+  if (!exhaustion || quota.readAt < exhaustion.at) return exhaustion;
+  const remaining = remainingPercent(quota) ?? 100;
+  const { at, lowestPercent = remaining } = exhaustion;
+  const isBack = remaining > lowestPercent || (remaining > 0 && quota.readAt - at >= QUOTA_LAG_MS);
+  return isBack ? undefined : { at, lowestPercent: remaining };
+}
+
+/** The user chose something that takes no part in switching, such as a provider. */
+function isPinned({ accounts, activeId, automatic }: AccountsState): boolean {
+  return !automatic && !accounts.some((account) => account.id === activeId && isMember(account));
+}
+
+function mayStay(account: Account, autoSwitch: AutoSwitch): boolean {
+  if (!isMember(account) || isBelowThreshold(account, autoSwitch)) return false;
+  return !(autoSwitch.onExhaustion && hasRunOut(account));
+}
+
+/** The smaller remainder goes first, so that it is used up before it is reset. An unknown one goes last. */
+function ranked({ accounts, autoSwitch }: AccountsState): Account[] {
+  const remainder = ({ quota }: Account): number => remainingPercent(quota) ?? 101;
+  return accounts
+    .filter((account) => isEligible(account, autoSwitch))
+    .toSorted(
+      (a, b) =>
+        a.rules.priority - b.rules.priority || remainder(a) - remainder(b) || a.id.localeCompare(b.id),
+    );
+}
+
+function hasRunOut({ exhausted, quota }: Account): boolean {
+  return exhausted || remainingPercent(quota) === 0;
+}
+
+function isBelowThreshold({ quota, rules }: Account, { thresholdPercent }: AutoSwitch): boolean {
+  return (remainingPercent(quota) ?? 100) < Math.max(thresholdPercent, rules.thresholdPercent);
+}

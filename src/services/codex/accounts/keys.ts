@@ -1,0 +1,72 @@
+import type { Launch } from '../protocol/launch';
+import { loginShellSets, NESTED_SHELL, NO_LOGIN_SHELL, NO_STARTUP_FILES } from '../protocol/shell-profile';
+import { InputError } from '../../platform/input-error';
+import type { AccountRecord } from './account-store';
+import type { Secrets } from './api';
+import { readHomeConfig } from './home-config';
+
+/** The keys that this process can get: from the editor's secret storage, or else from its environment. */
+export class Keys {
+  constructor(
+    private readonly secrets: Secrets | undefined,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  async of({ id, hasKey, provider }: AccountRecord): Promise<string | undefined> {
+    const stored = hasKey ? await this.secrets?.get(secretName(id)) : undefined;
+    return stored || this.env[provider?.keyVariable ?? '']?.trim() || undefined;
+  }
+
+  /** An empty key removes the stored one. */
+  async put(id: string, key: string): Promise<void> {
+    if (key === '') return this.secrets?.delete(secretName(id));
+    if (!this.secrets)
+      throw new InputError('Only the editor can store a key. Name a variable that holds it.');
+    await this.secrets.store(secretName(id), key);
+  }
+}
+
+/** Codex passes its environment on to the agent's commands. It keeps a variable that its own configuration needs. */
+export class KeyFilter {
+  /** By the names asked about. A profile can be slow, or ask for a password, so it is run once. */
+  private readonly setByLogin = new Map<string, Promise<boolean>>();
+
+  async apply(launch: Launch, records: readonly AccountRecord[]): Promise<Launch> {
+    const names = await unneededKeys(launch.home, records);
+    if (names.length === 0) return launch;
+    // Windows ignores the letter case of a variable's name.
+    const withheld = names.map((name) => name.toUpperCase());
+    const kept = Object.entries(launch.env).filter(([name]) => !withheld.includes(name.toUpperCase()));
+    const filtered = { ...launch, env: Object.fromEntries(kept) };
+    // What we set wins over Codex's snapshot of the shell, but not over the login shell that a command gets
+    // while there is no snapshot, or in another folder.
+    const skipsProfile = await this.isSetByLogin(names, filtered);
+    const set = [
+      ...Object.entries(skipsProfile ? NO_STARTUP_FILES : NESTED_SHELL),
+      ...names.map((name) => [name, ''] as const),
+    ].map(([name, value]) => [`shell_environment_policy.set.${name}`, value] as const);
+    const overrides = {
+      ...launch.overrides,
+      ...Object.fromEntries(set),
+      ...(skipsProfile && NO_LOGIN_SHELL),
+    };
+    return { ...filtered, overrides };
+  }
+
+  private isSetByLogin(names: readonly string[], launch: Launch): Promise<boolean> {
+    const answer = this.setByLogin.get(names.join()) ?? loginShellSets(names, launch);
+    this.setByLogin.set(names.join(), answer);
+    return answer;
+  }
+}
+
+async function unneededKeys(home: string, records: readonly AccountRecord[]): Promise<string[]> {
+  const named = records.flatMap(({ provider }) => provider?.keyVariable ?? []);
+  if (named.length === 0) return [];
+  const needed = Object.values((await readHomeConfig(home)).model_providers).map(({ env_key }) => env_key);
+  return named.filter((name) => !needed.includes(name));
+}
+
+function secretName(id: string): string {
+  return `account.${id}`;
+}

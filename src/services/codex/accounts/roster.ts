@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from 'node:util';
+import { DEFAULT_ACCOUNT, type Account, type AccountsState } from '../../../shared/accounts';
+import { Emitter } from '../../platform/events';
+import { InputError } from '../../platform/input-error';
+import type { AccountRecord, AccountStore, Choice } from './account-store';
+
+/** The stored accounts as this process knows them. Every write is announced here and to the other processes. */
+export class Roster {
+  private readonly changed = new Emitter<AccountsState>();
+  private known: { readonly records: readonly AccountRecord[]; readonly choice: Choice };
+
+  readonly onChange = this.changed.event;
+
+  constructor(
+    private readonly store: AccountStore,
+    private readonly available: boolean,
+    private readonly tellOthers: () => void,
+  ) {
+    this.known = this.read();
+  }
+
+  get records(): readonly AccountRecord[] {
+    return this.known.records;
+  }
+
+  get choice(): Choice {
+    return this.known.choice;
+  }
+
+  get state(): AccountsState {
+    const { activeId, automatic, autoSwitch } = this.choice;
+    return {
+      available: this.available,
+      accounts: this.records.map(toAccount),
+      activeId,
+      automatic,
+      autoSwitch,
+    };
+  }
+
+  find(id: string): AccountRecord | undefined {
+    return this.records.find((record) => record.id === id);
+  }
+
+  require(id: string): AccountRecord {
+    const record = this.find(id);
+    if (!record) throw new InputError('That account no longer exists.');
+    return record;
+  }
+
+  checkAvailable(): void {
+    if (this.available) return;
+    throw new InputError(
+      'The server at wheelhouse.codex.endpoint has its own login. Clear it to use accounts.',
+    );
+  }
+
+  /** Does nothing to an account that is gone. */
+  update(id: string, change: (record: AccountRecord) => Partial<AccountRecord>): void {
+    this.write((store) => {
+      const record = store.all().find((each) => each.id === id);
+      if (record) store.put({ ...record, ...change(record) });
+    });
+  }
+
+  /** One transaction. What another process may have changed must be read from the store, inside it. */
+  write(work: (store: AccountStore) => void): void {
+    this.checkAvailable();
+    this.store.atomically(() => work(this.store));
+    if (this.reload()) this.tellOthers();
+  }
+
+  /** Returns whether anything was new. */
+  reload(): boolean {
+    const known = this.read();
+    if (isDeepStrictEqual(known, this.known)) return false;
+    this.known = known;
+    this.changed.fire(this.state);
+    return true;
+  }
+
+  private read(): Roster['known'] {
+    const [records, choice] = [this.store.all(), this.store.choice()];
+    if (this.available) return { records, choice };
+    const autoSwitch = { ...choice.autoSwitch, enabled: false };
+    return {
+      records: records.slice(0, 1),
+      choice: { ...choice, activeId: DEFAULT_ACCOUNT, automatic: false, autoSwitch },
+    };
+  }
+}
+
+export function nameOf({ name, chatGpt, kind }: AccountRecord): string {
+  return name || chatGpt?.email || (kind === 'default' ? 'Default' : 'ChatGPT');
+}
+
+export function toAccount(record: AccountRecord): Account {
+  const { id, kind, chatGpt, signedOut, provider, quota, quotaError, rules } = record;
+  const exhausted = record.exhaustion !== undefined;
+  return {
+    id,
+    kind,
+    name: nameOf(record),
+    chatGpt,
+    signedOut,
+    provider,
+    quota,
+    quotaError,
+    exhausted,
+    rules,
+  };
+}

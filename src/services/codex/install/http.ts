@@ -1,0 +1,134 @@
+import { readFile } from 'node:fs/promises';
+import { getCACertificates } from 'node:tls';
+import type { Dispatcher } from 'undici';
+import { messageOf } from '../../../shared/errors';
+import { RateLimitError } from './errors';
+
+const REDIRECTS = [301, 302, 303, 307, 308];
+const MAX_REDIRECTS = 10;
+const SILENCE_MS = 60_000;
+/** What GitHub asks for when it names no time. */
+const DEFAULT_WAIT_MS = 60_000;
+
+export interface Answer extends Pick<Dispatcher.ResponseData, 'statusCode' | 'headers' | 'body'> {
+  /** Where the redirects led. */
+  readonly url: URL;
+}
+
+/** GET requests through the proxy that an environment names. */
+export class Http {
+  private constructor(
+    private readonly dispatcher: Dispatcher,
+    private readonly userAgent: string,
+  ) {}
+
+  static async open(env: NodeJS.ProcessEnv, userAgent: string): Promise<Http> {
+    return new Http(await proxyDispatcher(env), userAgent);
+  }
+
+  /** Follows redirects. Throws on a rate limit, and leaves every other status to the caller. */
+  async get(first: URL, headers: Record<string, string>, signal: AbortSignal): Promise<Answer> {
+    let url = first;
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      const answer = await this.request(url, headers, signal);
+      const { location } = answer.headers;
+      if (!REDIRECTS.includes(answer.statusCode) || typeof location !== 'string')
+        return unlessLimited(answer);
+      await answer.body.dump();
+      url = follow(url, location);
+    }
+    throw new Error(`${first.host} redirects more than ${MAX_REDIRECTS} times.`);
+  }
+
+  close(): Promise<void> {
+    return this.dispatcher.destroy();
+  }
+
+  private async request(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<Answer> {
+    try {
+      const { statusCode, body, ...response } = await this.dispatcher.request({
+        method: 'GET',
+        origin: url.origin,
+        path: url.pathname + url.search,
+        signal,
+        headers: { 'user-agent': this.userAgent, ...headers },
+      });
+      // A body that nobody reads fails when the client closes.
+      body.on('error', () => {});
+      return { url, statusCode, body, headers: response.headers };
+    } catch (error) {
+      const advice = 'Check the connection and the proxy, or install from a file.';
+      throw new Error(`${url.host} cannot be reached. ${advice}`, { cause: error });
+    }
+  }
+}
+
+/** Goes through the proxy that an environment names, and trusts the authorities that Codex does. */
+export async function proxyDispatcher(
+  env: NodeJS.ProcessEnv,
+  limits: { readonly maxResponseSize?: number } = {},
+): Promise<Dispatcher> {
+  const { EnvHttpProxyAgent } = await import('undici');
+  const own = env.CODEX_CA_CERTIFICATE ? [await readAuthority(env.CODEX_CA_CERTIFICATE)] : [];
+  const tls = { ca: [...getCACertificates('default'), ...getCACertificates('system'), ...own] };
+  return new EnvHttpProxyAgent({
+    httpProxy: proxyIn(env, 'HTTP_PROXY'),
+    httpsProxy: proxyIn(env, 'HTTPS_PROXY'),
+    noProxy: env.NO_PROXY ?? '',
+    connect: tls,
+    proxyTls: tls,
+    headersTimeout: SILENCE_MS,
+    bodyTimeout: SILENCE_MS,
+    ...limits,
+  });
+}
+
+/** The address of a link or a redirect, unless it gives up the encryption. */
+export function follow(from: URL, link: string): URL {
+  const to = URL.parse(link, from.href);
+  if (to && (to.protocol === 'https:' || to.protocol === from.protocol)) return to;
+  throw new Error(`${from.host} points to an address that is not HTTPS, so nothing was downloaded.`);
+}
+
+/** Tells a failure of the network from one of the disk. */
+export async function* chunksOf({ body, url }: Answer): AsyncGenerator<Buffer> {
+  try {
+    yield* body as AsyncIterable<Buffer>;
+  } catch (error) {
+    throw new Error(`The download from ${url.host} broke off. Try again, and it goes on from there.`, {
+      cause: error,
+    });
+  }
+}
+
+export function unexpected({ url, statusCode }: Answer): Error {
+  const advice = statusCode >= 500 ? 'Try again later' : 'Check the mirror and the proxy, if you use one';
+  return new Error(`${url.host} answered with HTTP ${statusCode}. ${advice}, or install from a file.`);
+}
+
+/** GitHub reports a limit as 403 or 429, and a secondary limit perhaps only in words. */
+async function unlessLimited(answer: Answer): Promise<Answer> {
+  const { statusCode, headers, body, url } = answer;
+  if (statusCode !== 403 && statusCode !== 429) return answer;
+  const retryAt = Date.now() + Number(headers['retry-after']) * 1000;
+  const resetAt =
+    headers['x-ratelimit-remaining'] === '0' ? Number(headers['x-ratelimit-reset']) * 1000 : NaN;
+  const until = [retryAt, resetAt].find(Number.isFinite);
+  if (until === undefined && statusCode === 403 && !/rate limit/i.test(await body.text())) return answer;
+  throw new RateLimitError(url.host, until ?? Date.now() + DEFAULT_WAIT_MS);
+}
+
+/** Empty for none, so that undici does not look into this process's own environment. */
+function proxyIn(env: NodeJS.ProcessEnv, name: string): string {
+  const proxy = [name, 'ALL_PROXY'].flatMap((each) => [env[each.toLowerCase()], env[each]]).find(Boolean);
+  if (!proxy) return '';
+  const url = proxy.includes('://') ? proxy : `http://${proxy}`;
+  if (URL.canParse(url)) return url;
+  throw new Error(`The proxy address in ${name} or ALL_PROXY is not valid.`);
+}
+
+function readAuthority(file: string): Promise<string> {
+  return readFile(file, 'utf8').catch((error: unknown) => {
+    throw new Error(`The file that CODEX_CA_CERTIFICATE names cannot be read: ${messageOf(error)}`);
+  });
+}

@@ -1,0 +1,248 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import greaterThan from 'semver/functions/gt';
+import { messageOf } from '../../../shared/errors';
+import { redact } from '../../../shared/redact';
+import { InputError } from '../../platform/input-error';
+import type { Log } from '../../platform/log';
+import { Serial } from '../../platform/serial';
+import type { LauncherOptions } from '../setup/launcher';
+import { withProxy } from '../setup/proxy';
+import { choiceOf, type Choice } from '../setup/settings';
+import type { Leases } from '../../platform/peers/leases';
+import { explained } from './errors';
+import { Http } from './http';
+import { importFile, type Import } from './import-file';
+import { requireSupported } from './package';
+import type { Job } from './job';
+import { surplus, wantsUpdate, withActive, type InstallRecord } from '../setup/record';
+import { fetchRelease, releasesUrl, versionIn, type Release } from './release';
+import { Shelf, type Pruned } from './shelf';
+import { Versions } from '../setup/versions';
+
+const LEASE = 'install';
+const LEASE_POLL_MS = 250;
+
+export interface InstallerOptions extends LauncherOptions {
+  readonly clientVersion: string;
+  readonly leases: Leases;
+}
+
+export interface InstallStatus {
+  /** Absent where there is no managed install, or its record is damaged. */
+  readonly record?: InstallRecord;
+  /** What is wrong with the record. */
+  readonly damage?: string;
+  /** Newest first. */
+  readonly versions: readonly { readonly version: string; readonly path: string; readonly inUse: boolean }[];
+  /** A program that the user named, and which is used in place of the managed one. */
+  readonly override?: Choice;
+}
+
+/** Everything that changes the managed install, one task at a time among all our processes. */
+export class Installer {
+  readonly versions: Versions;
+  private readonly shelf: Shelf;
+  private readonly serial = new Serial();
+
+  constructor(private readonly options: InstallerOptions) {
+    this.versions = new Versions(options.dataFolder);
+    this.shelf = new Shelf(this.versions, options.env);
+  }
+
+  get override(): Choice | undefined {
+    return this.choice('path');
+  }
+
+  async status(): Promise<InstallStatus> {
+    const describe = async (version: string): Promise<InstallStatus['versions'][number]> => ({
+      version,
+      path: this.versions.binaryOf(version),
+      inUse: await this.versions.isInUse(version),
+    });
+    const known = {
+      versions: await Promise.all(this.versions.list().map(describe)),
+      override: this.override,
+    };
+    try {
+      return { ...known, record: this.versions.readRecord() };
+    } catch (error) {
+      return { ...known, damage: messageOf(error) };
+    }
+  }
+
+  /** Downloads the latest version, or the one named, and makes it the active one. */
+  install(job: Job, wanted?: string): Promise<string> {
+    return this.exclusively(job, async () => {
+      const named = wanted === undefined ? undefined : requireVersionIn(wanted);
+      return this.withRelease(job, named, async (release, http) => {
+        await this.shelf.addRelease(http, release, job);
+        return this.activate(release.version, job);
+      });
+    });
+  }
+
+  importFile(job: Job, files: Import): Promise<string> {
+    return this.exclusively(job, async () => {
+      const active = this.versions.readRecordIfSound()?.active;
+      const present = active && existsSync(this.versions.binaryOf(active)) ? active : undefined;
+      return this.activate(await importFile(this.shelf, files, present, job), job);
+    });
+  }
+
+  /** Resolves with the newer version that is now active, or with nothing if there is none. */
+  update(job: Job): Promise<string | undefined> {
+    return this.exclusively(job, async () => {
+      const { active, pinned } = this.requireRecord();
+      if (pinned)
+        throw new InputError(
+          `Codex is pinned to ${active}. Unpin it in Manage Codex Versions, or with "wheelhouse codex use ${active}".`,
+        );
+      return this.withRelease(job, undefined, async (release, http) => {
+        if (!greaterThan(release.version, active)) return undefined;
+        await this.shelf.addRelease(http, release, job);
+        return this.activate(release.version, job);
+      });
+    });
+  }
+
+  /** Like `update`, but the version waits for the next start, and one that the user went back from is left. */
+  prepareUpdate(job: Job): Promise<void> {
+    return this.exclusively(job, () =>
+      this.withRelease(job, undefined, async (release, http) => {
+        if (!wantsUpdate(this.requireRecord(), release.version)) return;
+        await this.shelf.addRelease(http, release, job);
+        job.report({ step: 'recording' });
+        this.versions.changeRecord((record) => record && { ...record, pending: release.version });
+        await this.tidy(job);
+      }),
+    );
+  }
+
+  /** Switches to a version that is here, by its number or as `previous` or `latest`. Needs no network. */
+  use(job: Job, wanted: string, pinned = false): Promise<string> {
+    return this.exclusively(job, async () => {
+      const version = this.installedVersion(wanted);
+      await this.shelf.prove(version);
+      this.versions.changeRecord((record) => withActive(record, version, pinned));
+      return version;
+    });
+  }
+
+  /** Removes all but the active and the pending version, and any unfinished download. */
+  prune(job: Job): Promise<Pruned> {
+    return this.exclusively(job, async () => {
+      const { active, pending } = this.requireRecord();
+      await this.shelf.clearDownloads();
+      const pruned = await this.shelf.remove(
+        this.versions.list().filter((each) => each !== active && each !== pending),
+      );
+      this.versions.changeRecord((record) =>
+        record?.previous && pruned.removed.includes(record.previous)
+          ? { ...record, previous: undefined }
+          : undefined,
+      );
+      return pruned;
+    });
+  }
+
+  private async activate(version: string, job: Job): Promise<string> {
+    job.report({ step: 'recording' });
+    // A repair of the pinned version leaves it pinned.
+    this.versions.changeRecord((record) =>
+      withActive(record, version, record?.active === version && record.pinned),
+    );
+    this.options.log.info(`Installed Codex ${version} in ${this.versions.folderOf(version)}`);
+    await this.tidy(job);
+    return version;
+  }
+
+  /** The install has succeeded by now, whatever happens here. */
+  private async tidy(job: Job): Promise<void> {
+    job.report({ step: 'pruning' });
+    await this.shelf.remove(surplus(this.requireRecord(), this.versions.list())).catch(this.warn);
+  }
+
+  private installedVersion(wanted: string): string {
+    const installed = this.versions.list();
+    const word = wanted.trim().toLowerCase();
+    const named = (): string | undefined => {
+      if (word === 'latest') return installed[0];
+      if (word !== 'previous') return requireVersionIn(wanted);
+      const record = this.requireRecord();
+      return record.pending ? record.active : record.previous;
+    };
+    const version = named();
+    if (version && installed.includes(version)) return version;
+    const missing = version ? `Codex ${version} is not installed` : `There is no ${word} version`;
+    throw new InputError(`${missing}. Installed: ${installed.join(', ') || 'none'}.`);
+  }
+
+  private requireRecord(): InstallRecord {
+    const record = this.versions.readRecord();
+    if (record) return record;
+    throw new InputError('Wheelhouse has not installed Codex here. "wheelhouse codex install" does that.');
+  }
+
+  private async withRelease<T>(
+    job: Job,
+    version: string | undefined,
+    use: (release: Release, http: Http) => Promise<T>,
+  ): Promise<T> {
+    const { env, settings, clientVersion } = this.options;
+    if (version) requireSupported(version);
+    const releases = releasesUrl(this.choice('mirror'));
+    job.report({ step: 'finding' });
+    const http = await Http.open(withProxy(env, settings()), `codex-wheelhouse/${clientVersion}`);
+    try {
+      const release = await fetchRelease(http, releases, version, job.signal);
+      requireSupported(release.version);
+      return await use(release, http);
+    } finally {
+      await http.close();
+    }
+  }
+
+  private exclusively<T>(job: Job, task: () => Promise<T>): Promise<T> {
+    const { leases, log } = this.options;
+    return this.serial.run(async () => {
+      try {
+        job.signal.throwIfAborted();
+        for (let holder; (holder = await leases.acquire(LEASE));) {
+          job.report({ step: 'waiting', holder: holder.label });
+          await sleep(LEASE_POLL_MS, undefined, { signal: job.signal });
+        }
+        await this.shelf.clearStaging().catch(this.warn);
+        return await task().finally(() => this.shelf.clearStaging().catch(this.warn));
+      } catch (error) {
+        job.signal.throwIfAborted();
+        throw logCauses(explained(error, this.versions.root), log);
+      } finally {
+        leases.release(LEASE);
+      }
+    });
+  }
+
+  private choice(name: 'path' | 'mirror'): Choice | undefined {
+    const { settings, env, userHome } = this.options;
+    return choiceOf(name, settings(), env, userHome);
+  }
+
+  private readonly warn = (error: unknown): void =>
+    this.options.log.warn(`Could not tidy up ${this.versions.root}: ${messageOf(error)}`);
+}
+
+function requireVersionIn(text: string): string {
+  const version = versionIn(text);
+  if (!version) throw new InputError(`“${text}” is not a version. Write one like 0.177.3.`);
+  return version;
+}
+
+/** The message is for the user, and what lies beneath it for the log. */
+function logCauses(error: unknown, log: Log): unknown {
+  for (let link = error; link instanceof Error && link.cause; link = link.cause) {
+    const { code = '' } = link.cause as NodeJS.ErrnoException;
+    log.warn(redact(`Cause: ${messageOf(link.cause) || code}`));
+  }
+  return error;
+}

@@ -1,0 +1,131 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { download } from './download';
+import { PackageError } from './errors';
+import type { Http } from './http';
+import { inspectPackage, provePackage } from './package';
+import type { Job } from './job';
+import type { Release } from './release';
+import { unpack } from './unpack';
+import type { Versions } from '../setup/versions';
+
+const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
+/** On Windows a virus scanner keeps a new program open for a moment. */
+const RENAME_WAITS_MS = process.platform === 'win32' ? [100, 400, 1500, 3000] : [];
+
+export interface Pruned {
+  readonly removed: string[];
+  /** Would have been removed, but some process runs them. */
+  readonly inUse: string[];
+}
+
+/** Adds versions to the managed install and removes them. Only the holder of the install lease may use it. */
+export class Shelf {
+  private readonly staging: string;
+  private readonly downloads: string;
+
+  constructor(
+    private readonly versions: Versions,
+    private readonly env: NodeJS.ProcessEnv,
+  ) {
+    this.staging = join(versions.root, 'staging');
+    this.downloads = join(versions.root, 'downloads');
+  }
+
+  /** Downloads nothing if that version is here and works. */
+  async addRelease(http: Http, release: Release, job: Job): Promise<void> {
+    if (await this.works(release.version)) return;
+    const name = `${release.sha256}.part`;
+    await this.ensure(this.downloads);
+    for (const other of await readdir(this.downloads))
+      if (other !== name) await rm(join(this.downloads, other), REMOVAL);
+    const archive = join(this.downloads, name);
+    await download(http, release, archive, job);
+    await this.addArchive(archive, job, (version) => requireVersion(version, release));
+    await rm(archive);
+  }
+
+  /** Resolves with the archive's version. `accept` may refuse it before anything of it runs. */
+  async addArchive(archive: string, job: Job, accept: (version: string) => void): Promise<string> {
+    const staged = await this.scratchFolder();
+    job.report({ step: 'unpacking' });
+    await unpack(archive, staged, job.signal);
+    const version = await inspectPackage(staged);
+    accept(version);
+    job.report({ step: 'proving' });
+    await provePackage(staged, version, await this.scratchFolder(), this.env);
+    job.signal.throwIfAborted();
+    job.report({ step: 'publishing' });
+    if (await this.works(version)) return version;
+    const folder = this.versions.folderOf(version);
+    if (existsSync(folder)) await this.discard(version);
+    await this.ensure(dirname(folder));
+    await move(staged, folder);
+    return version;
+  }
+
+  async prove(version: string): Promise<void> {
+    await provePackage(this.versions.folderOf(version), version, await this.scratchFolder(), this.env);
+  }
+
+  async remove(unwanted: readonly string[]): Promise<Pruned> {
+    const pruned: Pruned = { removed: [], inUse: [] };
+    for (const version of unwanted) {
+      const isInUse = await this.versions.isInUse(version);
+      if (!isInUse) await this.discard(version);
+      pruned[isInUse ? 'inUse' : 'removed'].push(version);
+    }
+    return pruned;
+  }
+
+  /** Also removes what a killed process left. */
+  clearStaging(): Promise<void> {
+    return rm(this.staging, REMOVAL);
+  }
+
+  clearDownloads(): Promise<void> {
+    return rm(this.downloads, REMOVAL);
+  }
+
+  private async works(version: string): Promise<boolean> {
+    try {
+      await this.prove(version);
+      return true;
+    } catch (error) {
+      if (error instanceof PackageError) return false;
+      throw error;
+    }
+  }
+
+  private async discard(version: string): Promise<void> {
+    await move(this.versions.folderOf(version), join(await this.scratchFolder(), version));
+  }
+
+  private async scratchFolder(): Promise<string> {
+    await this.ensure(this.staging);
+    return mkdtemp(join(this.staging, 's'));
+  }
+
+  /** Level by level, because a recursive `mkdir` reports a read-only disk as a missing folder. */
+  private async ensure(folder: string): Promise<void> {
+    for (const level of [this.versions.root, folder]) if (!existsSync(level)) await mkdir(level);
+  }
+}
+
+export function requireVersion(version: string, release: Release): void {
+  if (version !== release.version)
+    throw new PackageError(`The archive holds Codex ${version}, but the release is ${release.version}.`);
+}
+
+async function move(from: string, to: string): Promise<void> {
+  for (const wait of RENAME_WAITS_MS) {
+    try {
+      return await rename(from, to);
+    } catch {
+      await sleep(wait);
+    }
+  }
+  await rename(from, to);
+}

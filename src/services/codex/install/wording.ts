@@ -1,0 +1,36 @@
+// What the editor and the command line both say. It loads with either, so it imports only types.
+import type { Progress } from './job';
+import type { InstallRecord } from '../setup/record';
+import type { Pruned } from './shelf';
+
+const WORDS = {
+  finding: 'Looking up the release',
+  verifying: 'Checking the SHA-256',
+  unpacking: 'Unpacking',
+  proving: 'Trying the program',
+  publishing: 'Moving it into place',
+  recording: 'Recording the version',
+  pruning: 'Tidying up',
+};
+
+export function progressText(progress: Progress): string {
+  if (progress.step === 'waiting') return `Waiting for “${progress.holder}”, which is installing Codex`;
+  if (progress.step !== 'downloading') return WORDS[progress.step];
+  const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
+  return `Downloading ${progress.version}: ${megabytes(progress.bytes)} of ${megabytes(progress.size)} MB`;
+}
+
+export function prunedText({ removed, inUse }: Pruned): string {
+  const done = removed.length > 0 ? `Removed Codex ${removed.join(', ')}.` : 'No version was removed.';
+  return inUse.length > 0 ? `${done} Still in use, and so kept: ${inUse.join(', ')}.` : done;
+}
+
+export function marksOf(version: string, inUse: boolean, record: InstallRecord | undefined): string {
+  const marks = [
+    version === record?.active && (record.pinned ? 'active, pinned' : 'active'),
+    version === record?.pending && 'pending',
+    version === record?.previous && 'previous',
+    inUse && 'in use',
+  ];
+  return marks.filter(Boolean).join(', ');
+}

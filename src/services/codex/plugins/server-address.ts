@@ -1,0 +1,31 @@
+import type { McpServer, ServerAddress } from '../../../shared/toolbox';
+import { splitWords } from '../../platform/process/quoting';
+import { InputError } from '../../platform/input-error';
+
+const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
+
+/** A web address, or a program with its arguments. No shell runs it: quotes group words, and nothing expands. */
+export function parseServerAddress(typed: string): ServerAddress {
+  const text = typed.trim();
+  if (/^[a-z][\w+.-]+:\/\//i.test(text)) return { url: checkedUrl(text) };
+  if (text.replace(WORD, '').trim() !== '') throw new InputError('A quote in the command is not closed.');
+  const [command, ...args] = splitWords(text);
+  if (!command) throw new InputError('Give a command or a web address.');
+  if (/^\w+=/.test(command))
+    throw new InputError('Start with the program. Variables go under the server’s “env” in config.toml.');
+  return { command, args };
+}
+
+export function serverNameFault(name: string, taken: readonly McpServer[]): string | undefined {
+  if (!/^[\w-]{1,64}$/.test(name)) return 'A name is up to 64 letters, digits, “-” and “_”.';
+  return taken.some((server) => server.name === name)
+    ? `There is an MCP server named ${name} already.`
+    : undefined;
+}
+
+function checkedUrl(text: string): string {
+  const url = URL.parse(text);
+  if (!url || !['http:', 'https:'].includes(url.protocol) || /\s/.test(text))
+    throw new InputError('That is not an http or https address.');
+  return url.href;
+}

@@ -1,0 +1,181 @@
+import { realpath, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { messageOf } from '../../../shared/errors';
+import type { Inventory, Listing, McpServer, Plugin, PluginContents } from '../../../shared/toolbox';
+import type { Connection } from '../protocol/connection';
+import { reloadServers, signInToServer, tryServers, type ServerReport } from '../protocol/mcp-servers';
+import * as plugins from '../protocol/plugins';
+import type { CodexServer } from '../protocol/server';
+import { readSkills, setSkillEnabled } from '../protocol/skills';
+import * as config from '../protocol/tool-config';
+import { Emitter } from '../../platform/events';
+import { InputError } from '../../platform/input-error';
+import { parseServerAddress, serverNameFault } from './server-address';
+
+/** The plugins, skills and MCP servers of the Codex home. `folders` are the projects whose own count too. */
+export class Toolbox {
+  private readonly changed = new Emitter<void>();
+  /** The latest attempt to start the MCP servers. */
+  private trial?: { reports?: readonly ServerReport[]; error?: string };
+
+  readonly onChange = this.changed.event;
+
+  constructor(
+    private readonly server: CodexServer,
+    private readonly home: string,
+    /** Passes a change on from the active account's home to the others. */
+    private readonly shareSettings: () => void,
+  ) {
+    server.onConnected(() => this.invalidate());
+  }
+
+  /** The next `read` tries the MCP servers again. */
+  invalidate(): void {
+    this.trial = undefined;
+    this.changed.fire();
+  }
+
+  /** Does not wait for MCP servers to start: `onChange` fires when their health is known. */
+  async read(folders: readonly string[]): Promise<Inventory> {
+    const connection = await this.server.connection();
+    const [{ pluginsOn, servers, marketplaces }, installed, skills, ownSkills] = await Promise.all([
+      config.readToolConfig(connection),
+      plugins.readInstalledPlugins(connection, folders),
+      readSkills(connection, folders),
+      this.skillsFolder(),
+    ]);
+    if (!this.trial) void this.tryServers(connection);
+    const items = skills.items.map((skill) => ({ ...skill, isRemovable: isSkillIn(ownSkills, skill.path) }));
+    return {
+      pluginsOn,
+      marketplaces,
+      plugins: installed,
+      skills: { ...skills, items },
+      servers: this.withHealth(servers),
+    };
+  }
+
+  async offered(folders: readonly string[]): Promise<Listing<Plugin>> {
+    const connection = await this.server.connection();
+    if (!(await config.readToolConfig(connection)).pluginsOn)
+      throw new InputError('Plugins are turned off in config.toml. Turn them on in the Plugins view.');
+    return plugins.readOfferedPlugins(connection, folders);
+  }
+
+  async contentsOf(plugin: Plugin): Promise<PluginContents> {
+    return plugins.readPluginContents(await this.server.connection(), plugin);
+  }
+
+  turnPluginsOn(): Promise<void> {
+    return this.change(config.turnPluginsOn);
+  }
+
+  install(plugin: Plugin): ReturnType<typeof plugins.installPlugin> {
+    return this.change((connection) => plugins.installPlugin(connection, plugin));
+  }
+
+  uninstall(pluginId: string): Promise<void> {
+    return this.change((connection) => plugins.uninstallPlugin(connection, pluginId));
+  }
+
+  setPluginEnabled(pluginId: string, enabled: boolean): Promise<void> {
+    return this.change((connection) => config.setPluginEnabled(connection, pluginId, enabled));
+  }
+
+  /** A full path, a Git address or GitHub's `owner/repository`. Resolves with its name. */
+  addMarketplace(source: string): Promise<string> {
+    return this.change((connection) => plugins.addMarketplace(connection, source));
+  }
+
+  updateMarketplace(name: string): Promise<void> {
+    return this.change((connection) => plugins.updateMarketplace(connection, name));
+  }
+
+  /** Its plugins go too. Codex would leave them installed, and no longer list them. */
+  removeMarketplace(name: string): Promise<void> {
+    return this.change(async (connection) => {
+      for (const { id, marketplace } of (await plugins.readInstalledPlugins(connection, [])).items)
+        if (marketplace.name === name) await plugins.uninstallPlugin(connection, id);
+      await plugins.removeMarketplace(connection, name);
+    });
+  }
+
+  async setSkillEnabled(path: string, enabled: boolean): Promise<void> {
+    await setSkillEnabled(await this.server.connection(), path, enabled);
+    this.shareSettings();
+    this.changed.fire();
+  }
+
+  async removeSkill(path: string): Promise<void> {
+    if (!isSkillIn(await this.skillsFolder(), path))
+      throw new InputError('Only a skill in the Codex home’s skills folder can be removed here.');
+    await rm(dirname(path), { recursive: true });
+    // Or a later skill of that name would start out disabled.
+    await this.setSkillEnabled(path, true);
+  }
+
+  addServer(name: string, address: string): Promise<void> {
+    return this.change(async (connection) => {
+      const fault = serverNameFault(name, (await config.readToolConfig(connection)).servers);
+      if (fault) throw new InputError(fault);
+      await config.setServer(connection, name, parseServerAddress(address));
+    });
+  }
+
+  removeServer(name: string): Promise<void> {
+    return this.change((connection) => config.setServer(connection, name));
+  }
+
+  setServerEnabled(name: string, enabled: boolean): Promise<void> {
+    return this.change((connection) => config.setServerEnabled(connection, name, enabled));
+  }
+
+  signIn(name: string, open: (url: string) => Promise<void>): Promise<void> {
+    return this.change((connection) => signInToServer(connection, name, open));
+  }
+
+  private async change<T>(work: (connection: Connection) => Promise<T>): Promise<T> {
+    const connection = await this.server.connection();
+    try {
+      const result = await work(connection);
+      this.shareSettings();
+      await reloadServers(connection);
+      return result;
+    } finally {
+      this.invalidate();
+    }
+  }
+
+  private async tryServers(connection: Connection): Promise<void> {
+    const trial: Toolbox['trial'] = {};
+    this.trial = trial;
+    try {
+      trial.reports = await tryServers(connection);
+    } catch (error) {
+      trial.error = messageOf(error);
+    }
+    if (this.trial === trial) this.changed.fire();
+  }
+
+  /** Only the trial tells of the servers that plugins bring. */
+  private withHealth(configured: readonly McpServer[]): McpServer[] {
+    const { reports = [], error } = this.trial ?? {};
+    const untried = error === undefined ? undefined : ({ state: 'failed', error } as const);
+    const healthOf = (name: string): McpServer['health'] =>
+      reports.find((report) => report.name === name)?.health ?? untried;
+    const brought = reports.filter(({ name }) => !configured.some((server) => server.name === name));
+    return [
+      ...configured.map((server) => (server.enabled ? { ...server, health: healthOf(server.name) } : server)),
+      ...brought.map((report) => ({ ...report, enabled: true, isOwn: false })),
+    ].sort((a, b) => a.name.localeCompare(b.name));
+  }
+
+  /** As Codex spells it, with links resolved. */
+  private async skillsFolder(): Promise<string> {
+    return join(await realpath(this.home), 'skills');
+  }
+}
+
+function isSkillIn(folder: string, path: string): boolean {
+  return dirname(dirname(path)) === folder;
+}

@@ -1,0 +1,97 @@
+import { messageOf } from '../../../shared/errors';
+import type { Connection } from '../protocol/connection';
+import { readPromptCatalog, readPromptConfig, type PromptCatalog } from '../protocol/own-prompts';
+import type { Seat } from '../protocol/seat';
+import { InputError } from '../../platform/input-error';
+import type { Codex } from '../setup/create-codex';
+import type { ConversationRecord } from '../../conversations/conversation-store';
+import type { PromptStore } from './prompt-store';
+import { importGuiRules, type Imported } from './codex-gui';
+import { applyRules, rulesInForce, unmatchedFilters, type RuleSettings } from './rules';
+
+export interface Preview {
+  readonly own: string;
+  readonly result: string;
+  /** Filters that remove nothing from this prompt. */
+  readonly unmatched: readonly string[];
+}
+
+export interface TurnPrompt {
+  /** Absent where Codex is left to choose. */
+  readonly instructions?: string;
+  /** Why the turn goes without the rules. */
+  readonly warning?: string;
+}
+
+/** The system prompt that a thread is loaded with. */
+export class PromptRules {
+  /** Read once for each Codex process. */
+  private readonly catalogs = new WeakMap<Connection, PromptCatalog>();
+
+  constructor(
+    private readonly store: PromptStore,
+    private readonly settings: () => RuleSettings,
+    private readonly codex: Pick<Codex, 'launch' | 'server'>,
+    /** Where Codex GUI keeps its rules on this machine. */
+    readonly guiFile: string,
+  ) {}
+
+  /** For the conversation's next turn. Asks nothing of Codex unless it has, or has had, rules. */
+  async promptFor({ id, folder, settings }: ConversationRecord, seat: Seat): Promise<TurnPrompt> {
+    const modelOf = async (): Promise<string> =>
+      settings.model ?? (await seat.models.known()).defaultModel ?? '';
+    try {
+      const rules = rulesInForce(this.settings());
+      if (rules.filters.length + rules.injections.length > 0) {
+        const own = await this.ownPrompt(await seat.server.connection(), await modelOf(), folder);
+        this.store.noteRules(id);
+        return { instructions: applyRules(own, rules) };
+      }
+      return this.store.hadRules(id)
+        ? { instructions: await this.restored(seat, await modelOf(), folder) }
+        : {};
+    } catch (error) {
+      return { warning: `The prompt rules could not be applied. ${messageOf(error)}` };
+    }
+  }
+
+  /** While both kinds are off, it shows what switching them on would do. */
+  async preview(model: string, folder?: string): Promise<Preview> {
+    const settings = this.settings();
+    const isOn = settings.filterEnabled || settings.injectionEnabled;
+    const rules = rulesInForce(
+      isOn ? settings : { ...settings, filterEnabled: true, injectionEnabled: true },
+    );
+    const own = await this.ownPrompt(await this.codex.server.connection(), model, folder);
+    return { own, result: applyRules(own, rules), unmatched: unmatchedFilters(own, rules) };
+  }
+
+  /** Changes nothing: the lists are for the caller to save. */
+  import(file: string): Promise<Imported> {
+    return importGuiRules(file, this.settings());
+  }
+
+  private async restored(seat: Seat, model: string, folder: string): Promise<string> {
+    const connection = await seat.server.connection();
+    const { prompt } = await readPromptConfig(connection, folder);
+    return prompt ?? this.store.promptOf(model) ?? this.ownPrompt(connection, model, folder);
+  }
+
+  private async ownPrompt(connection: Connection, model: string, folder?: string): Promise<string> {
+    const { prompt, catalogFile } = await readPromptConfig(connection, folder);
+    const own = prompt ?? (await this.catalogOf(connection, catalogFile)).get(model);
+    if (own) return own;
+    throw new InputError(
+      `Codex does not list the prompt of ${model}. Set model_instructions_file in its configuration to give it one.`,
+    );
+  }
+
+  private async catalogOf(connection: Connection, file?: string): Promise<PromptCatalog> {
+    const known = this.catalogs.get(connection);
+    if (known) return known;
+    const catalog = await readPromptCatalog(await this.codex.launch(), file);
+    this.catalogs.set(connection, catalog);
+    this.store.keepPrompts(catalog);
+    return catalog;
+  }
+}

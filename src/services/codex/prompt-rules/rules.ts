@@ -1,0 +1,96 @@
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
+import { InputError } from '../../platform/input-error';
+
+const MAX_RULES = 100;
+const MAX_RULE_CHARS = 100_000;
+
+const text = z.string().max(MAX_RULE_CHARS, { error: 'is longer than 100,000 characters' });
+const RULE = z.union(
+  [text, z.object({ name: z.string().nullish(), text, enabled: z.boolean().optional() })],
+  {
+    error: 'must be a text, or an object with a "text" and perhaps "name" and "enabled"',
+  },
+);
+export const RULE_LIST = z
+  .array(RULE, { error: 'must be a list' })
+  .max(MAX_RULES, { error: `has more than ${MAX_RULES} rules` })
+  .default([]);
+
+export type Rule = z.infer<typeof RULE>;
+
+/** The lists are as they stand in settings.json, which can hold anything. */
+export interface RuleSettings {
+  readonly filterEnabled?: boolean;
+  readonly filters?: unknown;
+  readonly injectionEnabled?: boolean;
+  readonly injections?: unknown;
+}
+
+/** The texts that are in force. */
+export interface Rules {
+  readonly filters: readonly string[];
+  readonly injections: readonly string[];
+}
+
+export function rulesInForce(settings: RuleSettings): Rules {
+  return {
+    filters: settings.filterEnabled ? enabledTexts(readList(settings, 'filters')) : [],
+    injections: settings.injectionEnabled ? enabledTexts(readList(settings, 'injections')) : [],
+  };
+}
+
+export function readList(settings: RuleSettings, name: keyof Rules): Rule[] {
+  const { data, error } = RULE_LIST.safeParse(settings[name]);
+  if (data) return data;
+  const [{ path, message }] = error.issues as [z.core.$ZodIssue];
+  throw new InputError(`The setting wheelhouse.promptRules.${toDotPath([name, ...path])} ${message}.`);
+}
+
+export function textOf(rule: Rule): string {
+  return (typeof rule === 'string' ? rule : rule.text).trim();
+}
+
+/** Filters run first, so that none removes what is injected. */
+export function applyRules(prompt: string, { filters, injections }: Rules): string {
+  return [...injections, withoutPassages(prompt, filters)].filter((part) => part !== '').join('\n\n');
+}
+
+export function unmatchedFilters(prompt: string, { filters }: Rules): string[] {
+  return filters.filter((filter) => withoutPassages(prompt, [filter]) === prompt);
+}
+
+function enabledTexts(rules: readonly Rule[]): string[] {
+  const enabled = rules.filter((rule) => typeof rule === 'string' || rule.enabled !== false);
+  return enabled.map(textOf).filter((rule) => rule !== '');
+}
+
+/** In Codex's prompts each paragraph, list item and heading is one line. Each line that a match touches goes. */
+function withoutPassages(prompt: string, filters: readonly string[]): string {
+  const lines = prompt.split('\n');
+  const folded = lines.map((line) => (line.trim() === '' ? '' : `${fold(line)} `));
+  const matches = filters.flatMap((filter) => findAll(folded.join(''), fold(filter)));
+  const kept: string[] = [];
+  let [start, followsGap] = [0, false];
+  for (const [index, line] of lines.entries()) {
+    const end = start + (folded[index]?.length ?? 0);
+    const isMatched = matches.some(([from, to]) => from < end && to > start);
+    const doublesBlank: boolean = followsGap && start === end && (kept.at(-1) ?? '').trim() === '';
+    followsGap = isMatched || doublesBlank;
+    if (!followsGap) kept.push(line);
+    start = end;
+  }
+  return kept.join('\n');
+}
+
+/** Evens out what differs between a prompt and the same words typed: case, spacing and curly quotes. */
+function fold(words: string): string {
+  return words.trim().toLowerCase().replace(/\s+/g, ' ').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
+
+function findAll(haystack: string, needle: string): [from: number, to: number][] {
+  const found: [number, number][] = [];
+  for (let at = haystack.indexOf(needle); at >= 0; at = haystack.indexOf(needle, at + 1))
+    found.push([at, at + needle.length]);
+  return found;
+}

@@ -1,0 +1,57 @@
+import { Emitter, type Disposable } from '../../platform/events';
+import type { Connection } from './connection';
+import type { CodexServer, ServerStatus } from './server';
+
+/** Stands for the server of whichever account is active. To its listeners, a switch looks like a restart. */
+export class ActiveServer implements CodexServer {
+  private readonly statusChanged = new Emitter<ServerStatus>();
+  private readonly opened = new Emitter<Connection>();
+  private readonly connected = new Emitter<Connection>();
+  private following: Disposable[];
+
+  readonly onStatus = this.statusChanged.event;
+  readonly onOpened = this.opened.event;
+  readonly onConnected = this.connected.event;
+
+  constructor(private server: CodexServer) {
+    this.following = this.follow();
+  }
+
+  get status(): ServerStatus {
+    return this.server.status;
+  }
+
+  get pid(): number | undefined {
+    return this.server.pid;
+  }
+
+  connection(): Promise<Connection> {
+    return this.server.connection();
+  }
+
+  reconnect(): Promise<void> {
+    return this.server.reconnect();
+  }
+
+  /** Leaves the earlier server running, and starts the new one only if the earlier one had been started. */
+  use(server: CodexServer): void {
+    const wasStarted = this.status.state !== 'idle';
+    for (const subscription of this.following) subscription.dispose();
+    this.server = server;
+    this.following = this.follow();
+    const { status } = server;
+    if (!wasStarted && status.state === 'idle') return;
+    this.statusChanged.fire({ state: 'starting' });
+    if (status.state === 'idle' || status.state === 'failed') return void server.reconnect();
+    this.statusChanged.fire(status);
+    if (status.state === 'connected') this.connected.fire(status.connection);
+  }
+
+  private follow(): Disposable[] {
+    return [
+      this.server.onStatus((status) => this.statusChanged.fire(status)),
+      this.server.onOpened((connection) => this.opened.fire(connection)),
+      this.server.onConnected((connection) => this.connected.fire(connection)),
+    ];
+  }
+}

@@ -1,0 +1,180 @@
+import {
+  AbstractMessageReader,
+  AbstractMessageWriter,
+  createMessageConnection,
+  ErrorCodes,
+  Message,
+  ResponseError,
+  type DataCallback,
+  type MessageConnection,
+} from 'vscode-jsonrpc/node';
+import { messageOf } from '../../../shared/errors';
+import { Emitter, type Disposable } from '../../platform/events';
+import type { Log } from '../../platform/log';
+import type { ServerNotification, ServerRequest } from './generated';
+import type { Method, Params, Result } from './methods';
+import type { Transport } from './transport';
+import { requireSupportedServer } from './version';
+
+/** Codex does not answer a request that it cannot parse, so every request has a deadline. */
+const REQUEST_TIMEOUT_MS = 120_000;
+
+/** Codex answered, and the answer is no. Nearly all refusals share one code, so callers match the message. */
+export class RefusedError extends Error {}
+
+/** For a `catch`: a refusal with such a message counts as no result. */
+export function ignoring(refusal: RegExp): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof RefusedError && refusal.test(error.message)) return undefined;
+    throw error;
+  };
+}
+
+/** No answer came, so nobody knows whether Codex carried the request out. */
+export class DisconnectedError extends Error {}
+
+/** Returns nothing for a request that it does not know. */
+export type RequestHandler = (request: ServerRequest) => Promise<object> | undefined;
+
+/** Typed JSON-RPC with one app-server, for as long as its transport lasts. */
+export class Connection {
+  private readonly rpc: MessageConnection;
+  private readonly notified = new Emitter<ServerNotification>();
+  private readonly ended = Promise.withResolvers<void>();
+  private readonly handlers: RequestHandler[] = [];
+  private open = true;
+
+  readonly onNotification = this.notified.event;
+  /** Resolves when the transport has ended, for whatever reason. */
+  readonly closed = this.ended.promise;
+  /** Of the server, once it has said so. */
+  home?: string;
+  /** What every thread of this process must be configured with. It can hold a key. */
+  threadConfig?: Readonly<Record<string, string>>;
+
+  constructor(
+    private readonly transport: Transport,
+    private readonly log: Log,
+  ) {
+    this.rpc = createMessageConnection(new Reader(transport, log), new Writer(transport));
+    this.rpc.onNotification((method, params) => this.notified.fire({ method, params } as ServerNotification));
+    this.rpc.onRequest((_method, request) => this.serve(request as ServerRequest));
+    this.rpc.onClose(() => this.end());
+    this.rpc.listen();
+  }
+
+  get isOpen(): boolean {
+    return this.open;
+  }
+
+  /** The server has other clients, and outlives this connection. */
+  get isShared(): boolean {
+    return this.transport.shared ?? false;
+  }
+
+  async initialize(clientVersion: string): Promise<Result<'initialize'>> {
+    const result = await this.request('initialize', {
+      clientInfo: { name: 'wheelhouse', title: 'Wheelhouse for Codex', version: clientVersion },
+      capabilities: { experimentalApi: true, requestAttestation: false },
+    });
+    requireSupportedServer(result.userAgent);
+    this.home = result.codexHome;
+    await this.rpc.sendNotification('initialized');
+    return result;
+  }
+
+  async request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    const deadline = setTimeout(() => {
+      this.log.error(`Codex did not answer ${method} within ${REQUEST_TIMEOUT_MS / 1000} s.`);
+      void this.transport.close();
+    }, REQUEST_TIMEOUT_MS);
+    try {
+      return await this.rpc.sendRequest<Result<M>>(method, params);
+    } catch (error) {
+      if (this.open) throw new RefusedError(messageOf(error));
+      throw new DisconnectedError('Codex stopped before it answered.');
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+
+  handleRequests(handler: RequestHandler): void {
+    this.handlers.push(handler);
+  }
+
+  async close(): Promise<void> {
+    await this.transport.close();
+    await this.closed;
+  }
+
+  private serve(request: ServerRequest): Promise<object> {
+    let answer: Promise<object> | undefined;
+    for (const handler of this.handlers) answer ??= handler(request);
+    // All clients are asked and the first reply counts, so an error of ours would decline for another.
+    if (this.isShared) return answer?.catch(silence) ?? silence();
+    if (answer) return answer;
+    this.log.warn(`Codex asked for ${request.method}, which Wheelhouse does not support.`);
+    throw new ResponseError(ErrorCodes.MethodNotFound, `Wheelhouse does not support ${request.method}.`);
+  }
+
+  private end(): void {
+    this.open = false;
+    this.rpc.dispose();
+    this.notified.dispose();
+    this.ended.resolve();
+  }
+}
+
+function silence(): Promise<never> {
+  return new Promise(() => {});
+}
+
+class Reader extends AbstractMessageReader {
+  constructor(
+    private readonly transport: Transport,
+    private readonly log: Log,
+  ) {
+    super();
+  }
+
+  listen(deliver: DataCallback): Disposable {
+    void this.read(deliver)
+      .catch((error: unknown) => this.log.warn(`The connection to Codex ended: ${messageOf(error)}`))
+      .finally(() => this.fireClose());
+    return this;
+  }
+
+  private async read(deliver: DataCallback): Promise<void> {
+    for await (const json of this.transport.messages) {
+      const message = this.parse(json);
+      // vscode-jsonrpc shows a handler only the parameters, and we need the id to match `serverRequest/resolved`.
+      if (Message.isRequest(message)) deliver({ ...message, params: message } as Message);
+      else if (message) deliver(message);
+    }
+  }
+
+  private parse(json: string): Message | undefined {
+    try {
+      return JSON.parse(json) as Message;
+    } catch {
+      this.log.warn(`Codex printed a line that is not JSON: ${json.slice(0, 200)}`);
+      return undefined;
+    }
+  }
+}
+
+class Writer extends AbstractMessageWriter {
+  constructor(private readonly transport: Transport) {
+    super();
+  }
+
+  write(message: Message): Promise<void> {
+    // Codex silently drops a message that holds half of a surrogate pair.
+    const wellFormed = (_key: string, value: unknown): unknown =>
+      typeof value === 'string' ? value.toWellFormed() : value;
+    this.transport.send(JSON.stringify(message, wellFormed));
+    return Promise.resolve();
+  }
+
+  end(): void {}
+}

@@ -1,0 +1,97 @@
+import { readFile } from 'node:fs/promises';
+import * as z from 'zod';
+import type { Provider } from '../../../shared/accounts';
+import { messageOf } from '../../../shared/errors';
+import { replaceFile } from '../../platform/files/whole-file';
+import type { Connection } from './connection';
+import { askCommandLine, type Launch } from './launch';
+
+/** A thread's provider id is fixed, and its definition is not. With one id for all, a change needs no fork. */
+const ID = 'wheelhouse';
+const TABLE = `model_providers.${ID}`;
+const DEFAULT_CONTEXT_WINDOW = 128_000;
+const EFFORTS = ['low', 'medium', 'high'];
+
+const catalog = z.object({ models: z.array(z.looseObject({ slug: z.string() })) });
+type Entry = z.infer<typeof catalog>['models'][number];
+
+/** The configuration of a process whose threads use this provider. The key is not in it. */
+export function providerOverrides({ baseUrl, models }: Provider, catalogFile: string): Launch['overrides'] {
+  const { origin, pathname, searchParams } = new URL(baseUrl);
+  const query = [...searchParams].map(([name, value]) => [`${TABLE}.query_params.${name}`, value] as const);
+  return {
+    model_provider: ID,
+    model: models[0] ?? '',
+    model_catalog_json: catalogFile,
+    // It runs on OpenAI's side, and other servers refuse a request that asks for it.
+    web_search: 'disabled',
+    // Codex treats a provider that is named "OpenAI" as its own, so the user's name for it stays with us.
+    [`${TABLE}.name`]: 'Custom provider',
+    [`${TABLE}.base_url`]: origin + pathname,
+    ...Object.fromEntries(query),
+  };
+}
+
+/** It reaches Codex with each thread, so it is in no file, argument or environment. */
+export function useProviderKey(connection: Connection, key: string): void {
+  connection.threadConfig = { [`${TABLE}.experimental_bearer_token`]: key };
+}
+
+/** Lists the provider's models. Without an entry, a model gets no patch tool. The user's own entries win. */
+export async function writeCatalog(
+  file: string,
+  provider: Provider,
+  launch: Launch,
+  usersFile?: string,
+): Promise<void> {
+  const [bundled, users] = await Promise.all([readBundled(launch), usersFile ? readUsers(usersFile) : []]);
+  const listed = provider.models.map((slug, priority) => ({
+    ...(users.find((entry) => entry.slug === slug) ?? entryFor(slug, provider, bundled)),
+    priority,
+    visibility: 'list',
+    supported_in_api: true,
+  }));
+  const others = users.filter(({ slug }) => !provider.models.includes(slug));
+  const models = [...listed, ...others.map((entry) => ({ ...entry, visibility: 'hide' }))];
+  // Another window's Codex may be reading it.
+  replaceFile(file, JSON.stringify({ models }));
+}
+
+function entryFor(slug: string, { contextWindow }: Provider, bundled: readonly Entry[]): Entry {
+  const portable = { use_responses_lite: false, apply_patch_tool_type: 'freeform', upgrade: null };
+  const window = (tokens: number): object => ({ context_window: tokens, max_context_window: tokens });
+  const known = bundled.find((entry) => entry.slug === slug);
+  if (known) return { ...known, ...portable, ...(contextWindow && window(contextWindow)) };
+  return {
+    // Its instructions describe plain tools. Newer models get one tool that runs JavaScript.
+    ...(bundled.find((entry) => !entry.tool_mode) ?? bundled[0]),
+    ...portable,
+    ...window(contextWindow ?? DEFAULT_CONTEXT_WINDOW),
+    slug,
+    display_name: slug,
+    description: '',
+    tool_mode: null,
+    availability_nux: null,
+    default_reasoning_level: null,
+    support_verbosity: false,
+    supports_search_tool: false,
+    supported_reasoning_levels: EFFORTS.map((effort) => ({ effort, description: '' })),
+    supports_image_detail_original: false,
+    additional_speed_tiers: [],
+    service_tiers: [],
+  };
+}
+
+async function readBundled(launch: Launch): Promise<Entry[]> {
+  return catalog.parse(await askCommandLine(launch, ['debug', 'models', '--bundled'])).models;
+}
+
+async function readUsers(file: string): Promise<Entry[]> {
+  try {
+    return catalog.parse(JSON.parse(new TextDecoder().decode(await readFile(file)))).models;
+  } catch (error) {
+    throw new Error(`The model_catalog_json at ${file} cannot be read: ${messageOf(error)}`, {
+      cause: error,
+    });
+  }
+}

@@ -1,0 +1,51 @@
+import Sqlite from 'better-sqlite3';
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Disposable } from '../../platform/events';
+import { watchFolder } from '../../platform/files/watch-folder';
+
+const LOCK_WAIT_MS = 1000;
+
+/**
+ * Keeps the databases of a Codex home open, and reads nothing but their format. Codex closes an idle one, and SQLite then
+ * removes its write-ahead log. On Linux, a command that is still running could read the next log, which is a new file.
+ */
+export class DatabaseHold {
+  /** By inode, since Codex replaces a damaged database. */
+  private readonly held = new Map<number, Sqlite.Database>();
+  /** An attempt touches the log itself, so one that fails must not lead to the next. */
+  private readonly noticed = new Set<number>();
+  private watcher?: Disposable;
+
+  constructor(private readonly home: string) {}
+
+  /** Call it when Codex has started. It makes some databases only at their first use. */
+  begin(): void {
+    this.watcher ??= watchFolder(this.home, (_event, name) => {
+      if (name?.endsWith('.sqlite-wal')) this.hold(name.slice(0, -'-wal'.length), this.noticed);
+    });
+    for (const name of readdirSync(this.home)) if (name.endsWith('.sqlite')) this.hold(name, new Set());
+  }
+
+  dispose(): void {
+    this.watcher?.dispose();
+    for (const database of this.held.values()) database.close();
+    this.held.clear();
+  }
+
+  private hold(name: string, tried: Set<number>): void {
+    const path = join(this.home, name);
+    const file = statSync(path, { throwIfNoEntry: false });
+    if (!file?.size || this.held.has(file.ino) || tried.has(file.ino)) return;
+    tried.add(file.ino);
+    let database: Sqlite.Database | undefined;
+    try {
+      database = new Sqlite(path, { readonly: true, timeout: LOCK_WAIT_MS });
+      database.pragma('schema_version');
+      if (database.pragma('journal_mode', { simple: true }) === 'wal') this.held.set(file.ino, database);
+    } catch {
+      // Codex reports a damaged database itself.
+    }
+    if (!this.held.has(file.ino)) database?.close();
+  }
+}

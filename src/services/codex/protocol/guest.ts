@@ -1,0 +1,187 @@
+import type { Turn } from '../../../shared/transcript';
+import { Bell } from '../../platform/bell';
+import type { Log } from '../../platform/log';
+import { Connection, ignoring } from './connection';
+import type { v2 } from './generated';
+import { MAX_PAGE } from './pages';
+import type { ServerAccess } from './server-list';
+import { connectSocket } from './socket';
+import { toContent, type OutgoingMessage } from './turn-input';
+import { toTurn } from './turns';
+import { turnsFrom } from './turns-from';
+import { UNWRITTEN } from './unwritten';
+
+/** How long a server has to show that it is one. */
+export const PROBE_TIMEOUT_MS = 5000;
+/** An id for another server is typed by the user, so it may name nothing at all. */
+const ABSENT = new RegExp(`${UNWRITTEN.source}|not loaded|not found|invalid thread id`);
+const NO_ITEM_LIST = /items\/list is not supported/;
+const NOT_NOW = /no active turn|expected active turn|cannot steer|not ?steerable|thread not found/i;
+
+export interface GuestThread {
+  readonly threadId: string;
+  /** The name that it was given, or else its first message. */
+  readonly title: string;
+  readonly folder: string;
+  /** `waiting` is in a turn that needs a person's answer. */
+  readonly state: 'unloaded' | 'idle' | 'running' | 'waiting';
+  /** A subagent, or a thread that keeps no history. */
+  readonly incidental: boolean;
+}
+
+export interface TurnState {
+  readonly id: string;
+  readonly status: 'running' | 'completed' | 'interrupted' | 'failed';
+  readonly error?: string;
+}
+
+interface ItemPage {
+  readonly data: readonly { readonly turnId: string; readonly item: v2.ThreadItem }[];
+  readonly nextCursor: string | null;
+}
+
+/**
+ * What may be done on a server that is not ours: read, and add a message to a thread that it has loaded, or retry its turn.
+ * A guest never subscribes to a thread, so all that it hears is that a status has changed.
+ */
+export class Guest {
+  constructor(readonly connection: Connection) {}
+
+  static async connect(server: ServerAccess, clientVersion: string, log: Log): Promise<Guest> {
+    const { endpoint } = server;
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), PROBE_TIMEOUT_MS);
+    try {
+      const { transport } = await connectSocket(server, deadline.signal);
+      const connection = new Connection(transport, log);
+      await connection.initialize(clientVersion);
+      return new Guest(connection);
+    } catch (error) {
+      const isSilent = deadline.signal.aborted;
+      deadline.abort();
+      throw isSilent ? new Error(`${endpoint} did not answer within ${PROBE_TIMEOUT_MS / 1000} s.`) : error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  get isOpen(): boolean {
+    return this.connection.isOpen;
+  }
+
+  close(): Promise<void> {
+    return this.connection.close();
+  }
+
+  async loadedIds(): Promise<string[]> {
+    return (await this.connection.request('thread/loaded/list', {})).data;
+  }
+
+  /** Unlike Codex's own list, this has the threads that have had no turn yet. */
+  async loaded(): Promise<GuestThread[]> {
+    const threads = await Promise.all((await this.loadedIds()).map((id) => this.thread(id)));
+    return threads.filter((thread) => thread !== undefined);
+  }
+
+  /** The latest of a folder, loaded or not. */
+  async stored(folder: string): Promise<GuestThread[]> {
+    const params = { cwd: folder, limit: MAX_PAGE, modelProviders: [] };
+    return (await this.connection.request('thread/list', params)).data.map(toGuestThread);
+  }
+
+  async thread(threadId: string): Promise<GuestThread | undefined> {
+    const read = await this.connection.request('thread/read', { threadId }).catch(ignoring(ABSENT));
+    return read && toGuestThread(read.thread);
+  }
+
+  /** Newest first. */
+  async latestTurns(threadId: string, limit: number): Promise<TurnState[]> {
+    const params = { threadId, limit, itemsView: 'notLoaded' } as const;
+    const page = await this.connection.request('thread/turns/list', params).catch(ignoring(ABSENT));
+    return (page?.data ?? []).map(({ id, status, error }) => ({
+      id,
+      status: status === 'inProgress' ? 'running' : status,
+      error: error?.message,
+    }));
+  }
+
+  async runningTurn(threadId: string): Promise<string | undefined> {
+    const [latest] = await this.latestTurns(threadId, 1);
+    return latest?.status === 'running' ? latest.id : undefined;
+  }
+
+  /** The turn whose history holds this client id. `latest` keeps the search to that many items. */
+  async turnWithMessage(threadId: string, clientId: string, latest?: number): Promise<string | undefined> {
+    let cursor: string | null | undefined;
+    do {
+      const page = await this.items(threadId, latest ?? MAX_PAGE, cursor).catch(ignoring(ABSENT));
+      const found = page?.data.find(({ item }) => item.type === 'userMessage' && item.clientId === clientId);
+      if (found) return found.turnId;
+      cursor = page?.nextCursor;
+    } while (cursor && latest === undefined);
+    return undefined;
+  }
+
+  /** The turn that holds this client id, and those after it. */
+  turnsFrom(threadId: string, clientId: string): Promise<Turn[]> {
+    return turnsFrom(async (limit, cursor) => {
+      const params = { threadId, limit, cursor, itemsView: 'full' } as const;
+      const { data, nextCursor } = await this.connection.request('thread/turns/list', params);
+      return { turns: data.toReversed().map(toTurn), nextCursor: nextCursor ?? undefined };
+    }, clientId);
+  }
+
+  /** Runs the model again on the thread as it stands. False if the thread cannot take that just now. */
+  async retry(threadId: string): Promise<boolean> {
+    const started = this.connection.request('turn/start', { threadId, input: [] });
+    return (await started.catch(ignoring(NOT_NOW))) !== undefined;
+  }
+
+  /**
+   * Steers the turn `turnId`, or else whichever runs, or else starts one. Resolves with the turn's id on
+   * acknowledgement, which is not yet a record, and with nothing if the thread cannot take it just now.
+   */
+  send(threadId: string, message: OutgoingMessage, turnId?: string): Promise<string | undefined> {
+    const params = { threadId, ...toContent(message) };
+    const sent = turnId
+      ? this.connection.request('turn/steer', { ...params, expectedTurnId: turnId }).then(() => turnId)
+      : this.connection.request('turn/start', params).then(({ turn }) => turn.id);
+    return sent.catch(ignoring(NOT_NOW));
+  }
+
+  /** Resolves when the thread's status changes, and after `ms` at the latest. */
+  async nextChange(threadId: string, ms: number, signal: AbortSignal): Promise<void> {
+    const bell = new Bell();
+    const listening = this.connection.onNotification(({ method, params }) => {
+      if (method === 'thread/status/changed' && params.threadId === threadId) bell.ring();
+    });
+    await bell.wait(ms, signal).finally(() => listening.dispose());
+  }
+
+  /** Codex lists only by turns a thread in its legacy format, and one that it has not indexed yet. `limit` then counts turns. */
+  private async items(threadId: string, limit: number, cursor?: string | null): Promise<ItemPage> {
+    const params = { threadId, limit, cursor, sortDirection: 'desc' } as const;
+    const page = await this.connection.request('thread/items/list', params).catch(ignoring(NO_ITEM_LIST));
+    if (page) return page;
+    const { data, nextCursor } = await this.connection.request('thread/turns/list', {
+      ...params,
+      itemsView: 'full',
+    });
+    return { data: data.flatMap(({ id, items }) => items.map((item) => ({ turnId: id, item }))), nextCursor };
+  }
+}
+
+function toGuestThread(thread: v2.Thread): GuestThread {
+  return {
+    threadId: thread.id,
+    title: thread.name ?? thread.preview,
+    folder: thread.cwd,
+    state: toState(thread.status),
+    incidental: thread.ephemeral || Boolean(thread.parentThreadId),
+  };
+}
+
+function toState(status: v2.ThreadStatus): GuestThread['state'] {
+  if (status.type === 'active') return status.activeFlags.length > 0 ? 'waiting' : 'running';
+  return status.type === 'notLoaded' ? 'unloaded' : 'idle';
+}

@@ -1,0 +1,49 @@
+import { startProgram } from '../../platform/process/programs';
+import type { Link } from './server';
+
+const ANSWER_TIMEOUT_MS = 30_000;
+
+export interface Launch {
+  readonly binary: string;
+  /** Goes in front of the binary on the command line. */
+  readonly wrapper?: readonly string[];
+  /** Also the working folder, so that no project's configuration applies to the whole server. */
+  readonly home: string;
+  readonly env: NodeJS.ProcessEnv;
+  /** Configuration by dotted key. It goes on the command line, so it must hold no secret. */
+  readonly overrides?: Readonly<Record<string, string | number | boolean>>;
+  readonly admit?: Link['admit'];
+}
+
+interface Command {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly options: {
+    readonly cwd: string;
+    readonly env: NodeJS.ProcessEnv;
+    readonly extendEnv: false;
+    readonly runsCommands: true;
+  };
+}
+
+/** What `startProgram` needs to run Codex with these arguments. */
+export function commandOf(
+  { binary, wrapper = [], home, env }: Launch,
+  codexArgs: readonly string[],
+): Command {
+  const [program, ...args] = [...wrapper, binary];
+  const options = {
+    cwd: home,
+    env: { ...env, CODEX_HOME: home },
+    extendEnv: false,
+    runsCommands: true,
+  } as const;
+  return { program, args: [...args, ...codexArgs], options };
+}
+
+/** For what no request tells, and Codex's command line prints as JSON. */
+export async function askCommandLine(launch: Launch, codexArgs: readonly string[]): Promise<unknown> {
+  const { program, args, options } = commandOf(launch, codexArgs);
+  const { stdout } = await startProgram(program, args, { ...options, timeout: ANSWER_TIMEOUT_MS });
+  return JSON.parse(stdout);
+}

@@ -1,0 +1,90 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startProgram } from '../../platform/process/programs';
+import { Watchdog } from '../../platform/process/watchdog';
+import { spellingsOf } from './endpoint';
+import { commandOf, type Launch } from './launch';
+import { endOf } from './process-end';
+import type { ServerAccess } from './server-list';
+import { connectSocket, TokenRefusedError } from './socket';
+
+const START_TIMEOUT_MS = 30_000;
+const LOOK_AGAIN_MS = 25;
+/** Asked to end, a listening Codex first waits for its running turns. */
+const EXIT_GRACE_MS = 2000;
+
+export interface Listener extends ServerAccess {
+  readonly pid: number;
+  /** With the port that it took, if it was given 0. */
+  readonly endpoint: string;
+  /** Resolves with the reason, in words, once it is gone. */
+  readonly ended: Promise<string>;
+  stop(): Promise<void>;
+}
+
+/** Starts an app-server that others can connect to. Having no input to lose, it needs a watchdog to end with us. */
+export async function startListener(launch: Launch, given: string): Promise<Listener> {
+  const [onPort] = spellingsOf(given);
+  const address = onPort ?? given;
+  if (!onPort?.endsWith(':0') && (await isServed(address)))
+    throw new Error(`A server already listens at ${address}.`);
+  // Every user of the machine can connect to a port.
+  const token = onPort && randomBytes(32).toString('hex');
+  const watchdog = new Watchdog();
+  const flags = [
+    '--listen',
+    address,
+    ...(token ? tokenFlags(token) : []),
+    '-c',
+    'thread_unload_delay_secs=0',
+  ];
+  const { program, args, options } = commandOf(launch, ['app-server', ...flags]);
+  const child = startProgram(program, args, {
+    ...options,
+    stdin: 'ignore',
+    stdout: 'ignore',
+    buffer: false,
+    reject: false,
+    // A group of its own, which the watchdog ends whole, and which a terminal's Ctrl-C does not reach.
+    detached: process.platform !== 'win32',
+    forceKillAfterDelay: EXIT_GRACE_MS,
+  });
+  const { pid } = child;
+  if (pid !== undefined) watchdog.watch(pid);
+
+  // Only Codex's own word shows that the port is its own, and not that of a program that was quicker.
+  let bound: string | undefined;
+  const notePort = (line: string): void => void (bound ??= /listening on:? (ws:\/\/\S+)/.exec(line)?.[1]);
+  let reason: string | undefined;
+  const ended = endOf(child, notePort).then((why) => {
+    watchdog.dispose();
+    return (reason = why);
+  });
+  const stop = async (): Promise<void> => {
+    child.kill();
+    await ended;
+  };
+
+  const deadline = AbortSignal.timeout(START_TIMEOUT_MS);
+  while (reason === undefined && !deadline.aborted) {
+    const endpoint = onPort ? bound : (await isServed(address)) && address;
+    if (pid !== undefined && endpoint) return { pid, endpoint, token, ended, stop };
+    await sleep(LOOK_AGAIN_MS);
+  }
+  const failure = reason ?? `Codex did not listen at ${address} within ${START_TIMEOUT_MS / 1000} s.`;
+  await stop();
+  throw new Error(failure);
+}
+
+/** Other users can read a command line, so Codex gets only the digest. */
+function tokenFlags(token: string): string[] {
+  const digest = createHash('sha256').update(token).digest('hex');
+  return ['--ws-auth', 'capability-token', '--ws-token-sha256', digest];
+}
+
+function isServed(endpoint: string): Promise<boolean> {
+  return connectSocket({ endpoint }, AbortSignal.timeout(EXIT_GRACE_MS)).then(
+    (link) => link.transport.close().then(() => true),
+    (error: unknown) => error instanceof TokenRefusedError,
+  );
+}

@@ -1,0 +1,289 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Access, TurnSettings } from '../../../shared/conversation';
+import type { ReviewTarget } from '../../../shared/review';
+import { Emitter } from '../../platform/events';
+import type { JsonValue } from './agent-tools';
+import type { Connection } from './connection';
+import type { v2 } from './generated';
+import { ThreadGoal } from './goal';
+import { Guest } from './guest';
+import { interruptTurn, SideWork } from './side-work';
+import type { Rate, ThreadEvent } from './thread-events';
+import type { AccessParams, ThreadPolicy } from './thread-policy';
+import { toContent, toModelChoice, type OutgoingMessage } from './turn-input';
+
+/** `lowered` takes from one turn every right but reading. */
+export type TurnChoices = TurnSettings & { readonly lowered?: boolean };
+
+/** A thread that our Codex process has loaded, and of which it is the only writer. */
+export class LiveThread {
+  /** Turns that Codex has acknowledged or started and not yet ended. The value is true once started. */
+  private readonly openTurns = new Map<string, boolean>();
+  /** An acknowledgement can arrive after the end of the turn that it names. */
+  private readonly endedTurns = new Set<string>();
+  private readonly progressed = new Emitter<void>();
+  private open = true;
+  private compacting = false;
+  /** What the thread is set to now. Unknown until we have said it. */
+  private access?: AccessParams;
+  /** Set from the return to the user's profile until access is granted again. */
+  private restoring?: Promise<void>;
+  /** Set while a review runs. Codex announces, and interrupts, it under its reviewer's turn id. */
+  private review?: { turnId?: string; reviewerTurnId?: string };
+
+  readonly sideWork: SideWork;
+  readonly goal: ThreadGoal;
+  /** What we last asked for. Codex keeps it for the turns that it starts by itself. */
+  settings?: TurnSettings;
+  /** What its requests are charged at now. */
+  rate?: Rate;
+
+  constructor(
+    readonly id: string,
+    private readonly connection: Connection,
+    private readonly folder: string,
+    public policy: ThreadPolicy,
+    /** As it was loaded, and then as each turn has had it. */
+    private granted: Access,
+    private readonly listener: (event: ThreadEvent) => void,
+  ) {
+    this.sideWork = new SideWork(id, connection);
+    this.goal = new ThreadGoal(id, connection);
+  }
+
+  get isOpen(): boolean {
+    return this.open;
+  }
+
+  get isBusy(): boolean {
+    return this.openTurns.size > 0;
+  }
+
+  /** A subagent can go on after the turn that started it. */
+  get isAtWork(): boolean {
+    return this.isBusy || this.sideWork.hasSubagents;
+  }
+
+  /** Its commands run in a sandbox, which keeps them from writing to `.git`. */
+  get isSandboxed(): boolean {
+    return this.policy.modeOf(this.granted).profile !== undefined;
+  }
+
+  get canSteer(): boolean {
+    return this.review === undefined && !this.compacting;
+  }
+
+  needsReloadFor(access: Access): boolean {
+    return this.policy.needsReload(this.granted, access);
+  }
+
+  /** Starts a turn, or steers the one that runs. Resolves on acknowledgement, which is not yet a record. */
+  send(message: OutgoingMessage, settings: TurnChoices): Promise<void> {
+    const outputSchema = message.outputSchema as JsonValue | undefined;
+    return this.startTurn({ ...toContent(message), outputSchema }, settings);
+  }
+
+  /** Runs the model again on the conversation as it stands. */
+  retry(settings: TurnChoices, outputSchema?: object): Promise<void> {
+    return this.startTurn({ input: [], outputSchema }, settings);
+  }
+
+  /** For later turns that Codex starts by itself. */
+  async configure(settings: TurnSettings): Promise<void> {
+    const policy = this.policy.params(this.grant(settings.access));
+    const params = { threadId: this.id, cwd: this.folder, ...toModelChoice(settings), ...policy };
+    await this.connection.request('thread/settings/update', params);
+    this.access = policy;
+    this.settings = settings;
+  }
+
+  /** For the rest of a running turn. Returns false if it has ended, and throws if Codex refuses. */
+  async switchModel(turnId: string, { model, effort }: TurnSettings): Promise<boolean> {
+    const params = { threadId: this.id, turnId, model, effort };
+    const { status } = await this.connection.request('turn/settings/update', params);
+    if (status === 'applied') this.rate = { ...this.rate, model };
+    return status === 'applied';
+  }
+
+  /** Resolves when its turn has begun, which the acknowledgement does not name. No turn may be running. */
+  async compact(): Promise<void> {
+    const ended = this.endedTurns.size;
+    await this.connection.request('thread/compact/start', { threadId: this.id });
+    await this.until(() => !this.open || this.isBusy || this.endedTurns.size > ended);
+    this.compacting = this.isBusy && this.endedTurns.size === ended;
+  }
+
+  /** Runs Codex's own reviewer as a turn. No turn may be running. */
+  async startReview(target: ReviewTarget): Promise<void> {
+    this.review = {};
+    try {
+      const { turn } = await this.connection.request('review/start', {
+        threadId: this.id,
+        target: toWireTarget(target),
+      });
+      this.openReviewTurn(turn.id);
+    } catch (error) {
+      this.review = undefined;
+      throw error;
+    }
+  }
+
+  /** Resolves when no turn runs any more, nor any of its commands or subagents. A goal is paused first. */
+  async interrupt(): Promise<void> {
+    try {
+      // The goal may have begun a turn that is not announced yet.
+      const goalTurnId = (await this.goal.pause()) && (await new Guest(this.connection).runningTurn(this.id));
+      if (goalTurnId) this.join(goalTurnId);
+      for (const turnId of this.openTurns.keys()) {
+        // Codex refuses to interrupt a turn that it has only acknowledged.
+        await this.until(() => this.openTurns.get(turnId) !== false);
+        await interruptTurn(this.connection, this.id, this.review?.reviewerTurnId ?? turnId);
+        await this.sideWork.endCommands();
+        await this.until(() => !this.openTurns.has(turnId));
+      }
+      await this.sideWork.endSubagents();
+    } catch (error) {
+      if (this.open) throw error;
+    }
+  }
+
+  /** Takes up a turn that was running when we joined the thread. */
+  join(turnId: string): void {
+    if (this.open && !this.endedTurns.has(turnId)) this.openTurns.set(turnId, true);
+  }
+
+  /** Resolves when Codex has unloaded the thread, so that another process can write to it. */
+  async release(): Promise<void> {
+    await this.restoreProfile();
+    await this.connection.request('thread/unsubscribe', { threadId: this.id }).catch((error: unknown) => {
+      if (this.open) throw error;
+    });
+    // A shared server keeps it loaded for its other clients, and takes messages from any of them.
+    if (this.open && this.connection.isShared) this.receive({ type: 'closed' });
+    await this.until(() => !this.open);
+  }
+
+  /** Codex saves the name of a thread's profile, and its other clients cannot resume one that only we define. */
+  restoreProfile(): Promise<void> {
+    // Only once: Codex never answers an update to a thread that it is unloading.
+    return (this.restoring ??= this.sendUsersProfile());
+  }
+
+  /** Tells the agent and the automatic review that a person allows what it denied. */
+  async overrule(denial: string): Promise<void> {
+    const event = JSON.parse(denial) as JsonValue;
+    await this.connection.request('thread/approveGuardianDeniedAction', { threadId: this.id, event });
+  }
+
+  receive(event: ThreadEvent): void {
+    if (this.review && event.type === 'turnStarted') return this.noteReviewer(this.review, event.turn.id);
+    if (event.type === 'item' || event.type === 'turnEnded') this.openReviewTurn(event.turnId);
+    if (event.type === 'turnStarted') {
+      // A turn that we started has its rate, and a steer may have changed the settings since.
+      if (!this.openTurns.has(event.turn.id)) this.rate = this.settings && rateOf(this.settings);
+      this.openTurns.set(event.turn.id, true);
+    }
+    if (event.type === 'turnEnded') {
+      this.review = undefined;
+      this.compacting = false;
+      this.openTurns.delete(event.turnId);
+      this.endedTurns.add(event.turnId);
+    }
+    if (event.type === 'closed') {
+      event = { ...event, leftRunning: this.connection.isShared && this.openTurns.size > 0 };
+      this.open = false;
+      this.openTurns.clear();
+    }
+    // Codex repeats a thread's last count when it loads the thread.
+    if (event.type === 'tokens' && !this.isAtWork) return;
+    this.sideWork.receive(event);
+    this.listener(event);
+    this.progressed.fire();
+  }
+
+  /** The review's own turn is never announced. Its id comes with the acknowledgement or with its first item. */
+  private openReviewTurn(turnId: string): void {
+    if (!this.review || this.review.turnId || this.endedTurns.has(turnId)) return;
+    this.review.turnId = turnId;
+    this.openTurns.set(turnId, this.review.reviewerTurnId !== undefined);
+    this.listener({
+      type: 'turnStarted',
+      turn: { id: turnId, status: 'running', startedAt: Date.now(), items: [] },
+    });
+  }
+
+  private noteReviewer(review: NonNullable<LiveThread['review']>, reviewerTurnId: string): void {
+    review.reviewerTurnId = reviewerTurnId;
+    if (review.turnId) this.openTurns.set(review.turnId, true);
+    this.progressed.fire();
+  }
+
+  private async startTurn(
+    content: Omit<v2.TurnStartParams, 'threadId'>,
+    settings: TurnChoices,
+  ): Promise<void> {
+    const access = this.policy.params(this.grant(settings.access), settings.lowered);
+    const isSame = isDeepStrictEqual(access, this.access);
+    const steers = this.isBusy;
+    const note = content.input.length > 0 && this.policy.note(this.granted);
+    // Codex passes an entry on only when it is new.
+    const additionalContext = {
+      ...content.additionalContext,
+      ...(note && { sandbox: { kind: 'application', value: note } as const }),
+    };
+    this.settings = settings;
+    if (!steers) this.rate = rateOf(settings);
+    // A thread that was still loaded when we resumed it has kept its folder.
+    const cwd = this.access === undefined ? this.folder : undefined;
+    const params = {
+      threadId: this.id,
+      cwd,
+      ...toModelChoice(settings),
+      ...(!isSame && access),
+      ...content,
+      additionalContext,
+    };
+    const { turn } = await this.connection.request('turn/start', params);
+    // Whether a steer's policy took hold is not reported, so the next turn states it again.
+    this.access = steers && !isSame ? undefined : access;
+    const isKnown = this.openTurns.has(turn.id) || this.endedTurns.has(turn.id);
+    if (this.open && !isKnown) this.openTurns.set(turn.id, false);
+  }
+
+  private async sendUsersProfile(): Promise<void> {
+    if (!this.open || this.isAtWork || this.connection.isShared) return;
+    const permissions = this.policy.modeOf(this.granted).profileId;
+    this.access = undefined;
+    await this.connection
+      .request('thread/settings/update', { threadId: this.id, permissions })
+      .catch(() => undefined);
+  }
+
+  /** A thread at work cannot be loaded again, and keeps its access until it can. */
+  private grant(access: Access): Access {
+    this.restoring = undefined;
+    if (!this.needsReloadFor(access)) this.granted = access;
+    return this.granted;
+  }
+
+  private until(isReached: () => boolean): Promise<void> {
+    if (isReached()) return Promise.resolve();
+    return new Promise((resolve) => {
+      const subscription = this.progressed.event(() => {
+        if (!isReached()) return;
+        subscription.dispose();
+        resolve();
+      });
+    });
+  }
+}
+
+function rateOf({ model, fast }: TurnSettings): Rate {
+  return { model, fast };
+}
+
+function toWireTarget(target: ReviewTarget): v2.ReviewTarget {
+  if (target.kind === 'uncommitted') return { type: 'uncommittedChanges' };
+  if (target.kind === 'branch') return { type: 'baseBranch', branch: target.branch };
+  return { type: 'commit', sha: target.sha, title: target.title };
+}

@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import type { Attachment } from '../../../shared/attachments';
+import type { Candidate } from '../../../shared/composing';
+import type { Connection } from './connection';
+import type { v2 } from './generated';
+import { readInstalledPlugins } from './plugins';
+import { readSkills } from './skills';
+
+const IN_GIT_FOLDER = /(^|[\\/])\.git([\\/]|$)/;
+
+/** Best match first. An empty query finds nothing. */
+export async function findFiles(connection: Connection, folder: string, query: string): Promise<Candidate[]> {
+  const { files } = await connection.request('fuzzyFileSearch', {
+    query,
+    roots: [folder],
+    // A later search of the folder ends this one.
+    cancellationToken: folder,
+  });
+  return files
+    .filter(({ path }) => path !== '' && !IN_GIT_FOLDER.test(path))
+    .map(({ path, file_name, match_type }) => ({
+      mention: { kind: match_type === 'directory' ? 'folder' : 'file', id: path, path: join(folder, path) },
+      label: file_name,
+      detail: path.slice(0, -file_name.length - 1),
+    }));
+}
+
+export async function listSkills(connection: Connection, folder: string): Promise<Candidate[]> {
+  const { items } = await readSkills(connection, [folder]);
+  return items
+    .filter(({ enabled }) => enabled)
+    .map(({ name, path, description }) => ({
+      mention: { kind: 'skill', id: path, path, name },
+      label: name,
+      detail: description,
+    }));
+}
+
+export async function listEnabledPlugins(connection: Connection, folder: string): Promise<Candidate[]> {
+  const { items } = await readInstalledPlugins(connection, [folder]);
+  return items
+    .filter(({ enabled }) => enabled)
+    .map(({ id, name, title, description }) => ({
+      mention: { kind: 'plugin', id, path: `plugin://${id}`, name },
+      label: title,
+      detail: description,
+    }));
+}
+
+/** What Codex loads by itself for an attachment, besides the words that describe it. */
+export function toInput(attachment: Attachment): v2.UserInput[] {
+  const { kind, path } = attachment;
+  if (kind === 'image') return [{ type: 'localImage', path }];
+  if (kind === 'skill') return [{ type: 'skill', name: attachment.name, path }];
+  return kind === 'plugin' ? [{ type: 'mention', name: attachment.name, path }] : [];
+}

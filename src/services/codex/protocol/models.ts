@@ -1,0 +1,81 @@
+import { messageOf } from '../../../shared/errors';
+import type { Model } from '../../../shared/setup';
+import type { Log } from '../../platform/log';
+import { Serial } from '../../platform/serial';
+import { readConfig } from './config';
+import type { Connection } from './connection';
+import type { v2 } from './generated';
+import { everyPage, MAX_PAGE } from './pages';
+import type { CodexServer } from './server';
+
+export const FAST_TIER = 'priority';
+
+export interface Catalog {
+  readonly models: readonly Model[];
+  /** For a conversation that has chosen none. */
+  readonly defaultModel?: string;
+}
+
+/** The models of one account. */
+export class ModelList {
+  private catalog?: Catalog;
+  private readonly read = new Serial().coalesce(() => this.readNow());
+
+  constructor(
+    private readonly server: CodexServer,
+    private readonly allowsUnlisted: boolean,
+    private readonly log: Log,
+  ) {}
+
+  /** One request runs at a time, and all who ask meanwhile share the next. A failure keeps the last list. */
+  async refresh(): Promise<Catalog> {
+    await this.read();
+    return this.catalog ?? { models: [] };
+  }
+
+  async known(): Promise<Catalog> {
+    return this.catalog ?? this.refresh();
+  }
+
+  private async readNow(): Promise<void> {
+    try {
+      const connection = await this.server.connection();
+      const [{ models, defaultModel }, config] = await Promise.all([
+        readCatalog(connection),
+        readConfig(connection),
+      ]);
+      const configured = config.loaded ? config.model : undefined;
+      const applies = configured && (this.allowsUnlisted || models.some(({ id }) => id === configured));
+      this.catalog = { models, defaultModel: applies ? configured : defaultModel };
+    } catch (error) {
+      // A command may well finish before the list has come.
+      if (this.server.status.state === 'disposed') return;
+      this.log.warn(`Could not list the models: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** Can take seconds, because Codex may ask the provider first. */
+export async function readCatalog(connection: Connection, pageSize = MAX_PAGE): Promise<Catalog> {
+  const all = await everyPage((cursor) =>
+    connection.request('model/list', { cursor, limit: pageSize, includeHidden: false }),
+  );
+  return { models: all.map(toModel), defaultModel: all.find((model) => model.isDefault)?.model };
+}
+
+function toModel(model: v2.Model): Model {
+  return {
+    id: model.model,
+    name: model.displayName,
+    description: model.description,
+    efforts: model.supportedReasoningEfforts.map(({ reasoningEffort, description }) => ({
+      id: reasoningEffort,
+      description,
+    })),
+    // A model without a default is reported with `none`, which not every server accepts.
+    defaultEffort: model.supportedReasoningEfforts.find(
+      ({ reasoningEffort }) => reasoningEffort === model.defaultReasoningEffort,
+    )?.reasoningEffort,
+    fastMode: model.serviceTiers.find(({ id }) => id === FAST_TIER)?.description,
+  };
+}

@@ -1,0 +1,81 @@
+// Codex's permission profiles as data, and how ours are built on the user's.
+import { tableOf, withChanges, type Table } from '../../platform/files/toml-table';
+import type { v2 } from './generated';
+
+export const READ_ONLY = ':read-only';
+export const WORKSPACE = ':workspace';
+export const FULL_ACCESS = ':danger-full-access';
+
+/** As in config.toml. */
+export type PermissionProfile = Table;
+
+export function isBuiltIn(id: string): boolean {
+  return id.startsWith(':');
+}
+
+/** One table with all that the profile inherits. What `profiles` lacks, such as a built-in, stays its parent. */
+export function flatten(id: string, profiles: Table): PermissionProfile {
+  if (!Object.hasOwn(profiles, id)) return { extends: id };
+  const { [id]: own, ...others } = profiles;
+  const { extends: parent, ...rules } = tableOf(own);
+  return withRules(typeof parent === 'string' ? flatten(parent, others) : {}, rules);
+}
+
+/** `rules` win over those that the profile has for the same key. */
+export function withRules(profile: PermissionProfile, rules: Table): PermissionProfile {
+  return withChanges(profile, {}, rules);
+}
+
+/** Reads what the profile reads, and has no other right. */
+export function readOnly(profile: PermissionProfile): PermissionProfile {
+  const lower = (access: unknown): unknown =>
+    typeof access === 'object'
+      ? Object.fromEntries(Object.entries(tableOf(access)).map(([path, inner]) => [path, lower(inner)]))
+      : access === 'write'
+        ? 'read'
+        : access;
+  const parent = profile.extends;
+  // The rules of an administrator's profile are not known, so the usual ones are taken back by name.
+  const inherited = typeof parent === 'string' && !isBuiltIn(parent) ? workspaceRules('read') : {};
+  return {
+    ...profile,
+    ...(parent === WORKSPACE && { extends: READ_ONLY }),
+    filesystem: withChanges(inherited, {}, tableOf(lower(tableOf(profile.filesystem)))),
+    network: { enabled: false },
+  };
+}
+
+export function deniedPaths({ filesystem }: PermissionProfile): string[] {
+  const walk = (rules: unknown, path: string): string[] =>
+    rules === 'deny'
+      ? [path]
+      : Object.entries(tableOf(rules)).flatMap(([key, inner]) => walk(inner, `${path}/${key}`));
+  return walk(filesystem, '');
+}
+
+export function canWriteWorkspace(profile: PermissionProfile): boolean {
+  const roots = tableOf(profile.filesystem)[':workspace_roots'];
+  const access = typeof roots === 'string' ? roots : tableOf(roots)['.'];
+  return access === 'write' || (access === undefined && profile.extends === WORKSPACE);
+}
+
+/** Also writes to the working folder. Its narrower rules, such as a denied subfolder, stay. */
+export function writable(profile: PermissionProfile): PermissionProfile {
+  if (canWriteWorkspace(profile)) return profile;
+  const filesystem = withChanges(workspaceRules('write'), {}, tableOf(profile.filesystem));
+  return withRules({ ...profile, filesystem }, { filesystem: { ':workspace_roots': { '.': 'write' } } });
+}
+
+/** Codex applies `[sandbox_workspace_write]` only where no profile is named. */
+export function legacyWorkspace(settings?: v2.SandboxWorkspaceWrite): PermissionProfile {
+  const filesystem = {
+    ...Object.fromEntries((settings?.writable_roots ?? []).map((root) => [root, 'write'])),
+    ...(settings?.exclude_slash_tmp && { ':slash_tmp': 'read' }),
+    ...(settings?.exclude_tmpdir_env_var && { ':tmpdir': 'read' }),
+  };
+  return { extends: WORKSPACE, filesystem, network: { enabled: settings?.network_access ?? false } };
+}
+
+function workspaceRules(access: 'read' | 'write'): Table {
+  return { ':workspace_roots': { '.': access }, ':slash_tmp': access, ':tmpdir': access };
+}

@@ -1,0 +1,151 @@
+// What no sandboxed command may read. Codex cannot reopen a folder for reading below one that it denies,
+// so this lists everything beside what has to stay readable.
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { isInside, pathWithin, realPathOf } from '../../platform/files/paths';
+import { PRIVATE_FILES } from '../../platform/files/private-files';
+import { tableOf } from '../../platform/files/toml-table';
+import { deniedPaths, type PermissionProfile } from './permission-profiles';
+
+/** Made ahead of time, so that they are on the list of a thread that loads before their first use. */
+const DATA_FOLDERS = [
+  'accounts',
+  'damaged',
+  'images',
+  'plans',
+  PRIVATE_FILES,
+  'run',
+  'run-logs',
+  'scratch',
+  'servers',
+  'services',
+  'webhooks',
+  'worktree-backups',
+  'worktrees',
+];
+/** Codex starts each command from one of these, which hold the variables of the user's shell. */
+const SHELL_SNAPSHOTS = 'shell_snapshots';
+const HOME_FOLDERS = ['sessions', 'archived_sessions', 'log', SHELL_SNAPSHOTS];
+/** Commands read these in a Codex home. */
+const CODEX_NEEDS = [
+  'skills',
+  'plugins',
+  'memories',
+  'generated_images',
+  'proxy',
+  'tmp',
+  '.sandbox',
+  '.sandbox-bin',
+];
+const LOGINS = ['auth.json*', '.credentials.json*', '.env*'];
+/**
+ * Globs, because Codex would put an empty file in the place of a missing one that is named. On Linux the sandbox fails to
+ * start if a match goes meanwhile, so they leave out `*-journal`: SQLite has that only while it sets up an empty database.
+ */
+const FILES = process.platform === 'linux' ? ['?*.*[!l]', '?*.*[!a]l', '?*.*[!n]al'] : ['?*.*'];
+const GLOB_SYNTAX = /[*?[\]{}]/g;
+
+export interface PrivateFolders {
+  readonly dataFolder: string;
+  /** The Codex homes in use, and the user's own. */
+  readonly homes: readonly string[];
+}
+
+export type PathRules = Readonly<Record<string, 'read' | 'deny'>>;
+
+/** What a command needs besides Codex's own folders. */
+export interface Needs {
+  readonly reads?: readonly string[];
+  /** The profile must let it write to these. */
+  readonly writes?: readonly string[];
+  /** False where secret variables are withheld. */
+  readonly shellSnapshots: boolean;
+}
+
+/** Rules for a permission profile. */
+export function privatePaths({ dataFolder, homes }: PrivateFolders, needs: Needs): PathRules {
+  const { reads = [], writes = [], shellSnapshots } = needs;
+  const data = realPathOf(dataFolder);
+  const realHomes = [...new Set(homes.map(realPathOf))];
+  const inside = realHomes.filter((home) => isInside(data, home));
+  for (const name of DATA_FOLDERS) mkdirSync(join(data, name), { recursive: true, mode: 0o700 });
+  for (const home of inside)
+    for (const name of HOME_FOLDERS) mkdirSync(join(home, name), { recursive: true });
+
+  const names = shellSnapshots ? [...CODEX_NEEDS, SHELL_SNAPSHOTS] : CODEX_NEEDS;
+  const kept = [
+    join(data, 'codex'),
+    ...inside.flatMap((home) => names.map((name) => join(home, name))),
+    ...[...reads, ...writes.filter((folder) => !isReopened(data, folder))].flatMap(
+      (folder) => ownFolderOf(data, folder) ?? [],
+    ),
+  ];
+  const beside = (folder: string): string[] => {
+    const usesGlob = folder === data || inside.includes(folder);
+    const children = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (kept.includes(path) || entry.isSymbolicLink()) return [];
+      if (!entry.isDirectory()) return usesGlob && entry.name.includes('.', 1) ? [] : literal(path);
+      if (kept.some((keep) => isInside(path, dirname(keep)))) return beside(path);
+      return whole(path);
+    });
+    return usesGlob ? [...FILES.map((glob) => join(literal(folder), glob)), ...children] : children;
+  };
+  const inOtherHomes = realHomes
+    .filter((home) => !inside.includes(home))
+    .flatMap((home) => [
+      ...LOGINS.map((name) => join(literal(home), name)),
+      ...[join(home, PRIVATE_FILES)].filter(existsSync).map(whole),
+      ...(shellSnapshots ? [] : [contentOf(join(home, SHELL_SNAPSHOTS))]),
+    ]);
+  const denied = [...beside(data), ...inOtherHomes].map((path) => [path, 'deny'] as const);
+  // The data folder may lie in a folder that the command can write to.
+  return Object.fromEntries(literal(data) === data ? [[data, 'read'], ...denied] : denied);
+}
+
+/**
+ * The profile's own rules win. Before each command Codex walks the whole tree below a glob, here every worktree, and
+ * fails if a folder goes meanwhile. A limit on the depth holds for all globs, so it is set only if there are no others.
+ */
+export function withPrivatePaths(
+  profile: PermissionProfile,
+  paths: PathRules,
+  isManaged: boolean,
+): PermissionProfile {
+  const mayGoDeep = [...deniedPaths(profile), ...Object.keys(paths).map((path) => dirname(path))];
+  const isShallow =
+    !isManaged && Object.keys(paths).length > 0 && mayGoDeep.every((path) => literal(path) === path);
+  return {
+    ...profile,
+    filesystem: { ...(isShallow && { glob_scan_max_depth: 1 }), ...paths, ...tableOf(profile.filesystem) },
+  };
+}
+
+/** The worktree or scratch folder. A conversation may work in a subfolder of it. */
+function ownFolderOf(data: string, folder: string): string | undefined {
+  const within = pathWithin(data, realPathOf(folder));
+  return within ? join(data, ...within.split('/').slice(0, 2)) : undefined;
+}
+
+/**
+ * Whether the right to write gives a command all of its own folder, though the one above is denied. That hides siblings
+ * which are made later too. On macOS a program could then not resolve its own path, and a glob is never reopened.
+ */
+function isReopened(data: string, folder: string): boolean {
+  const isWhole = ownFolderOf(data, folder) === realPathOf(folder);
+  return process.platform === 'linux' && isWhole && literal(data) === data;
+}
+
+/** For a folder of the user's that may be missing, where a rule by name would make Codex put a file in its place. */
+function contentOf(folder: string): string {
+  return existsSync(folder) ? whole(folder) : join(literal(folder), '*');
+}
+
+function whole(folder: string): string {
+  return literal(folder) === folder ? folder : `${literal(folder)}${sep}**`;
+}
+
+/** Codex takes a path with such characters for a glob. */
+function literal(path: string): string {
+  return path.replace(GLOB_SYNTAX, '[$&]');
+}

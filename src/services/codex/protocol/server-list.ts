@@ -1,0 +1,47 @@
+// The listening servers of ours: a file for each, named by its process id, with its endpoint and any token.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isRunning } from '../../platform/process/is-running';
+import { spellingsOf } from './endpoint';
+
+export interface ServerAccess {
+  readonly endpoint: string;
+  /** A server on a port has one, which is new at each start. */
+  readonly token?: string;
+}
+
+/** Returns the function that takes it off the list. */
+export function listServer(folder: string, pid: number, { endpoint, token = '' }: ServerAccess): () => void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const remove = (name: string): void => rmSync(join(folder, name), { force: true });
+  // A killed server's process id may be in use again, but its endpoint is ours now.
+  for (const name of readdirSync(folder))
+    if (!isRunning(Number(name)) || read(folder, name).endpoint === endpoint) remove(name);
+  writeFileSync(join(folder, String(pid)), `${endpoint}\n${token}`, { mode: 0o600 });
+  return () => remove(String(pid));
+}
+
+export function listedServers(folder: string): ServerAccess[] {
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => isRunning(Number(name))) : [];
+  return names.map((name) => read(folder, name)).filter(({ endpoint }) => endpoint);
+}
+
+/**
+ * Where to connect, and with which token. A token comes with the address that its server is bound to, since
+ * `localhost` may also lead to another program, on the same port of the other IP version.
+ */
+export function accessTo(folder: string, endpoint: string): ServerAccess {
+  const spellings = spellingsOf(endpoint);
+  return listedServers(folder).find((server) => spellings.includes(server.endpoint)) ?? { endpoint };
+}
+
+function read(folder: string, name: string): ServerAccess {
+  try {
+    const [endpoint = '', token] = readFileSync(join(folder, name), 'utf8').split('\n');
+    return token ? { endpoint, token } : { endpoint };
+  } catch (error) {
+    // The server has just ended.
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return { endpoint: '' };
+    throw error;
+  }
+}

@@ -1,0 +1,45 @@
+// A shell reads the user's profile after Codex has filtered its environment, and so can set a withheld variable again.
+import { userInfo } from 'node:os';
+import { startProgram } from '../../platform/process/programs';
+import type { Launch } from './launch';
+
+/** As long as Codex waits for its snapshot of the shell. */
+const PROFILE_TIMEOUT_MS = 10_000;
+
+/**
+ * Under the Linux sandbox `bash -c` takes its input for a network connection. It then reads `.bashrc` as it does
+ * under sshd, unless it is a nested shell. A program that the desktop or systemd started has no `SHLVL`.
+ */
+export const NESTED_SHELL = { SHLVL: '1' };
+
+/** With these variables, a shell that is no login shell reads none of the user's files. */
+export const NO_STARTUP_FILES = { ...NESTED_SHELL, BASH_ENV: '', ZDOTDIR: '/dev/null' };
+
+/** Codex's configuration for commands that get nothing from the profile. */
+export const NO_LOGIN_SHELL = { allow_login_shell: false, 'features.shell_snapshot': false };
+
+/** Whether a login shell ends up with one of these variables. True when that cannot be found out. */
+export async function loginShellSets(names: readonly string[], { env, home }: Launch): Promise<boolean> {
+  if (process.platform === 'win32') return true;
+  const areEmpty = `[ -z "${names.map((name) => `\${${name}-}`).join('')}" ]`;
+  try {
+    await startProgram(shellOfCodex(), ['-lc', areEmpty], {
+      cwd: home,
+      env: { ...env, ...NESTED_SHELL },
+      extendEnv: false,
+      stdio: 'ignore',
+      // Or a profile that asks something would take over the terminal.
+      detached: true,
+      timeout: PROFILE_TIMEOUT_MS,
+    });
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+function shellOfCodex(): string {
+  const own = userInfo().shell ?? '';
+  if (/\/(ba|z)?sh$/.test(own)) return own;
+  return process.platform === 'darwin' ? 'zsh' : 'bash';
+}

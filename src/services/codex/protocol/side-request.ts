@@ -1,0 +1,116 @@
+import { once } from 'node:events';
+import type { Tokens } from '../../../shared/usage';
+import type { JsonValue } from './agent-tools';
+import type { Connection } from './connection';
+import type { v2 } from './generated';
+import { FAST_TIER, readCatalog } from './models';
+import { interruptTurn } from './side-work';
+import { toTokens, type Rate } from './thread-events';
+import { threadOptions } from './threads';
+
+/** Leads the instructions, so that a log, a proxy or a test can tell these from a conversation's requests. */
+const SIDE_REQUEST_MARK = 'Wheelhouse side request.';
+
+const SMALL_MODEL = /-(luna|mini)$/;
+const FEATURES_OFF = [
+  ...['apps', 'code_mode', 'goals', 'hooks', 'image_generation', 'memories', 'multi_agent', 'plugins'],
+  ...['default_mode_request_user_input', 'shell_tool', 'tool_suggest', 'unified_exec', 'view_image'],
+];
+const BARE = {
+  ...Object.fromEntries(FEATURES_OFF.map((feature) => [`features.${feature}`, false])),
+  'agents.enabled': false,
+  'orchestrator.skills.enabled': false,
+  'skills.include_instructions': false,
+  'tools.experimental_request_user_input.enabled': false,
+  'tools.update_plan.enabled': false,
+  include_environment_context: false,
+  include_permissions_instructions: false,
+  notify: [],
+  project_doc_max_bytes: 0,
+  web_search: 'disabled',
+};
+
+export interface SideRequest {
+  readonly instructions: string;
+  readonly text: string;
+  readonly outputSchema: object;
+  /** The user's choice. */
+  readonly model?: string;
+  /** For a provider that may have no small model. */
+  readonly fallbackModel?: string;
+  readonly onUsed?: (rate: Rate, used: Tokens) => void;
+}
+
+/**
+ * Asks the model one thing, in a thread that Codex never writes down. Codex offers its patch tool whatever it is
+ * told, so the thread also has no environment, no write access and nobody to ask.
+ */
+export async function askAside(
+  connection: Connection,
+  request: SideRequest,
+  signal: AbortSignal,
+): Promise<string> {
+  const [{ config }, { models }] = await Promise.all([
+    connection.request('config/read', {}),
+    readCatalog(connection),
+  ]);
+  const own = threadOptions(connection);
+  const isOpenAi = (config.model_provider ?? 'openai') === 'openai';
+  const small = isOpenAi ? models.find(({ id }) => SMALL_MODEL.test(id))?.id : undefined;
+  const model = request.model ?? small ?? request.fallbackModel;
+  const effort = models.find(({ id }) => id === model)?.efforts[0]?.id;
+  const servers = Object.keys(config.mcp_servers ?? {}).map((name) => [name, { enabled: false }] as const);
+  signal.throwIfAborted();
+  const { thread, ...chosen } = await connection.request('thread/start', {
+    ...own,
+    model,
+    ephemeral: true,
+    environments: [],
+    sandbox: 'read-only',
+    approvalPolicy: 'never',
+    baseInstructions: `${SIDE_REQUEST_MARK} ${request.instructions}`,
+    developerInstructions: '',
+    config: { ...own.config, ...BARE, mcp_servers: Object.fromEntries(servers) },
+  });
+  try {
+    const input: v2.UserInput[] = [{ type: 'text', text: request.text, text_elements: [] }];
+    const outputSchema = request.outputSchema as JsonValue;
+    const rate = { model: chosen.model, fast: chosen.serviceTier === FAST_TIER };
+    const params = { threadId: thread.id, input, effort, outputSchema };
+    return await firstReply(connection, params, signal, (used) => request.onUsed?.(rate, used));
+  } finally {
+    await connection.request('thread/unsubscribe', { threadId: thread.id });
+  }
+}
+
+/** Empty if the turn failed or was given up. */
+async function firstReply(
+  connection: Connection,
+  params: v2.TurnStartParams,
+  signal: AbortSignal,
+  onUsed: (used: Tokens) => void,
+): Promise<string> {
+  const { threadId } = params;
+  const reply = Promise.withResolvers<string>();
+  let first = '';
+  const listening = connection.onNotification(({ method, params: event }) => {
+    if (method === 'turn/completed' && event.threadId === threadId) reply.resolve(first);
+    if (method === 'item/completed' && event.threadId === threadId && event.item.type === 'agentMessage')
+      first ||= event.item.text;
+    // The count follows the message, and an interrupt before it would lose it.
+    if (method === 'thread/tokenUsage/updated' && event.threadId === threadId) {
+      onUsed(toTokens(event.tokenUsage.last));
+      if (first !== '') reply.resolve(first);
+    }
+  });
+  try {
+    signal.throwIfAborted();
+    void once(signal, 'abort').then(() => reply.resolve(''));
+    const { turn } = await connection.request('turn/start', params);
+    const text = await reply.promise;
+    await interruptTurn(connection, threadId, turn.id);
+    return text;
+  } finally {
+    listening.dispose();
+  }
+}

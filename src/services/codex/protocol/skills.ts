@@ -1,0 +1,32 @@
+import type { Listing, Skill } from '../../../shared/toolbox';
+import type { Connection } from './connection';
+
+/** Codex caches the skills that it has found. */
+export async function reloadSkills(connection: Connection): Promise<void> {
+  await readSkills(connection, []);
+}
+
+/** Those of the home and of these projects. Looks at the disk again, so that one just written is there. */
+export async function readSkills(
+  connection: Connection,
+  folders: readonly string[],
+): Promise<Listing<Skill>> {
+  const { data } = await connection.request('skills/list', { cwds: [...folders], forceReload: true });
+  const items = oncePerPath(data.flatMap(({ skills }) => skills)).map((skill) => ({
+    name: skill.name,
+    description: skill.interface?.shortDescription ?? skill.shortDescription ?? skill.description,
+    path: skill.path,
+    scope: skill.scope,
+    pluginId: skill.pluginId ?? undefined,
+    enabled: skill.enabled,
+  }));
+  return { items, faults: oncePerPath(data.flatMap(({ errors }) => errors)) };
+}
+
+export async function setSkillEnabled(connection: Connection, path: string, enabled: boolean): Promise<void> {
+  await connection.request('skills/config/write', { path, enabled });
+}
+
+function oncePerPath<T extends { readonly path: string }>(found: readonly T[]): T[] {
+  return [...new Map(found.map((one) => [one.path, one])).values()];
+}

@@ -1,0 +1,179 @@
+import { accessChoice, accessInForce, type AccessOptions } from '../../../shared/access-choices';
+import type { Access } from '../../../shared/conversation';
+import type { Table } from '../../platform/files/toml-table';
+import { accessModes, type AccessMode, type AccessModes } from './access';
+import { environmentPolicy, passesOn, variablesSetBy } from './environment-policy';
+import type { FolderConfig } from './folder-config';
+import type { v2 } from './generated';
+import {
+  canWriteWorkspace,
+  deniedPaths,
+  isBuiltIn,
+  READ_ONLY,
+  readOnly,
+  type PermissionProfile,
+} from './permission-profiles';
+import { withPrivatePaths, type PathRules } from './private-paths';
+import { NO_LOGIN_SHELL, NO_STARTUP_FILES } from './shell-profile';
+import { untrustedText } from './trust';
+
+const PREFIX = 'wheelhouse-';
+
+/** Under any deny rule Codex keeps an approved command off the network, unless it asked for just that. */
+const ASKING_NOTE =
+  'In this conversation a `require_escalated` command has no network, even when approved or allowed by a rule. ' +
+  'For the network use `with_additional_permissions` with `network.enabled`, and list under `file_system.write` ' +
+  'what the command must write outside the workspace, such as `.git` or a package cache. ' +
+  'The `wheelhouse` command cannot work here at all, so ask the user to run it.';
+
+export type AccessParams = Pick<v2.TurnStartParams, 'permissions' | 'approvalPolicy' | 'approvalsReviewer'>;
+
+/** What we add to the user's own rules. */
+export interface Confinement {
+  /** Empty where the sandbox cannot hide anything. */
+  readonly paths: PathRules;
+  /** Present in a conversation that events drive. */
+  readonly withheld?: readonly string[];
+}
+
+/** The access of one thread. Every profile is defined as it loads, so a turn can name any of them. */
+export class ThreadPolicy {
+  private readonly modes: AccessModes;
+
+  constructor(
+    readonly config: FolderConfig,
+    readonly confinement: Confinement,
+    private readonly definesProfiles = !config.onlyListedProfiles,
+  ) {
+    this.modes = accessModes(config);
+  }
+
+  static defined(profileId: string | undefined): boolean {
+    return profileId?.startsWith(PREFIX) ?? false;
+  }
+
+  get options(): AccessOptions {
+    return { choices: this.modes.choices, configured: this.modes.configured };
+  }
+
+  /** What the user would expect to hold, and does not. */
+  get gaps(): string[] {
+    const { untrusted, onlyListedProfiles, windowsSandbox } = this.config;
+    const cause = onlyListedProfiles
+      ? 'your administrator allows only the permission profiles that they list. Ask them to deny it there'
+      : process.platform === 'win32' &&
+        windowsSandbox === 'unelevated' &&
+        'the sandbox was set up without administrator rights';
+    return [
+      ...untrusted.map(untrustedText),
+      ...(cause ? [`The agent can read Wheelhouse’s data folder, because ${cause}.`] : []),
+    ];
+  }
+
+  /** For a thread that another client has loaded, and that lacks our definitions. */
+  withoutDefinitions(): ThreadPolicy {
+    return new ThreadPolicy(this.config, { ...this.confinement, paths: {} }, false);
+  }
+
+  modeOf(access: Access): AccessMode {
+    const id = accessInForce(access, this.modes, this.confinement.withheld !== undefined);
+    return this.modes.modes.find(({ choice }) => choice.id === id) as AccessMode;
+  }
+
+  /** What to tell the user, if the access is not what they chose or would expect. */
+  remarkOn(access: Access): string | undefined {
+    const { choice, profile, approvalPolicy } = this.modeOf(access);
+    if (access === 'default' && profile && !canWriteWorkspace(profile) && approvalPolicy === 'never')
+      return 'Under your Codex configuration the agent can neither change files nor ask to. For that, choose Workspace, or pass --access workspace.';
+    if (access === 'default' || choice.id === access) return undefined;
+    return `Codex’s configuration does not offer “${accessChoice(access).label}” here, so the access is “${choice.label}”.`;
+  }
+
+  /** Codex keeps a deny rule for as long as the thread stays loaded, whatever profile a later turn names. */
+  needsReload(from: Access, to: Access): boolean {
+    const [before, after] = [from, to].map((access) => this.modeOf(access).profile);
+    if (!before || !after) return before !== undefined;
+    return deniedPaths(before).some((path) => !deniedPaths(after).includes(path));
+  }
+
+  /** `lowered` keeps the rules on reading, and takes away all else. */
+  params(access: Access, lowered = false): AccessParams {
+    const mode = this.modeOf(access);
+    const { approvalPolicy, approvalsReviewer, profile, profileId } = mode;
+    if (profile && this.definesProfiles)
+      return { permissions: nameOf(mode, lowered), approvalPolicy, approvalsReviewer };
+    // A listed profile may deny what the built-in one would read.
+    const mayLower =
+      lowered && isBuiltIn(profileId) && this.config.allowed.some(({ id }) => id === READ_ONLY);
+    return { permissions: mayLower ? READ_ONLY : profileId, approvalPolicy, approvalsReviewer };
+  }
+
+  /**
+   * Codex marks a project as trusted when a thread starts there with the right to write, and then runs what
+   * the project configures. So a thread starts without that right, and gets its access with its first turn.
+   */
+  startParams(access: Access, folder: string): AccessParams & { config: Table } {
+    const { profile } = this.modeOf(access);
+    if (profile && this.definesProfiles) return { ...this.params(access, true), config: this.threadConfig() };
+    if (this.config.allowed.some(({ id }) => id === READ_ONLY))
+      return { ...this.params(access), permissions: READ_ONLY, config: this.threadConfig() };
+    // This also leaves out the project's AGENTS.md, so it is the last resort.
+    const projects = this.config.untrusted.length > 0 && {
+      projects: { [folder]: { trust_level: 'untrusted' } },
+    };
+    return { ...this.params(access), config: { ...this.threadConfig(), ...projects } };
+  }
+
+  threadConfig(): Table {
+    const definitions = this.modes.modes.flatMap((mode) =>
+      mode.profile
+        ? [
+            [nameOf(mode, false), this.confined(mode.profile)] as const,
+            [nameOf(mode, true), this.confined(readOnly(mode.profile))] as const,
+          ]
+        : [],
+    );
+    return {
+      ...(this.definesProfiles &&
+        definitions[0] && {
+          permissions: Object.fromEntries(definitions),
+          default_permissions: definitions[0][0],
+        }),
+      ...(this.hidesPaths && { 'features.exec_permission_approvals': true }),
+      ...this.shellConfig(),
+    };
+  }
+
+  /** For the model, with each turn. */
+  note(access: Access): string | undefined {
+    return this.hidesPaths && this.modeOf(access).profile ? ASKING_NOTE : undefined;
+  }
+
+  private shellConfig(): Table {
+    const { withheld } = this.confinement;
+    const own = this.config.environmentPolicy;
+    if (withheld)
+      return {
+        shell_environment_policy: environmentPolicy(own, withheld, NO_STARTUP_FILES),
+        ...NO_LOGIN_SHELL,
+      };
+    // The user's list of allowed variables would drop those that Codex was started with to keep a key from commands.
+    const dropped = Object.entries(NO_STARTUP_FILES).filter(
+      ([name, value]) => variablesSetBy(own)[name] === value && !passesOn(own, name),
+    );
+    if (dropped.length === 0) return {};
+    return { shell_environment_policy: environmentPolicy(own, [], Object.fromEntries(dropped)) };
+  }
+
+  private get hidesPaths(): boolean {
+    return this.definesProfiles && Object.keys(this.confinement.paths).length > 0;
+  }
+
+  private confined(profile: PermissionProfile): PermissionProfile {
+    return withPrivatePaths(profile, this.confinement.paths, this.config.isManaged);
+  }
+}
+
+function nameOf({ choice }: AccessMode, lowered: boolean): string {
+  return `${PREFIX}${choice.id.replace(':', '-')}${lowered ? '-reading' : ''}`;
+}

@@ -1,0 +1,266 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Access, TurnSettings } from '../../../shared/conversation';
+import { messageOf } from '../../../shared/errors';
+import { Emitter } from '../../platform/events';
+import type { Table } from '../../platform/files/toml-table';
+import { toWireTool, type ToolSpec } from './agent-tools';
+import { RefusedError, type Connection } from './connection';
+import type { v2 } from './generated';
+import { ThreadGoal } from './goal';
+import { Guest } from './guest';
+import { LiveThread } from './live-thread';
+import type { Policies } from './policies';
+import type { CodexServer } from './server';
+import type { ThreadEvent } from './thread-events';
+import { ThreadPolicy, type AccessParams } from './thread-policy';
+import { ThreadRouter } from './thread-router';
+
+const HAS_WRITER = /already has an active writer/;
+const IS_CLOSING = /is closing; retry/;
+export const LACKS_PROVIDER = /uses model provider .* no longer configured/;
+const WRITER_TRIES = 10;
+const WRITER_RETRY_MS = 250;
+
+/** Codex takes these two only as it loads a thread. */
+export interface ThreadSettings extends TurnSettings {
+  /** They replace the system prompt. */
+  readonly instructions?: string;
+  /** Present once an event has driven the conversation: the secret variables that it may have all the same. */
+  readonly variables?: readonly string[];
+}
+
+/** Lets a running turn change its model. Codex would warn of the feature in every conversation. */
+const MODEL_SWITCHING = { 'features.step_model_switching': true, suppress_unstable_features_warning: true };
+
+type Listener = (event: ThreadEvent) => void;
+
+/** Codex has no record of the thread. It writes none until the first message. */
+export class ThreadMissingError extends RefusedError {}
+
+/** A thread keeps the provider that it was started with. Only a fork can have another. */
+export class OtherProviderError extends RefusedError {}
+
+/** Belongs in the parameters of whatever starts, resumes or forks a thread that will call the model. */
+export function threadOptions(
+  { threadConfig }: Connection,
+  more: Table = {},
+): Pick<v2.ThreadStartParams, 'config'> {
+  return { config: { ...MODEL_SWITCHING, ...threadConfig, ...more } };
+}
+
+/** Loads threads into Codex for writing. Reading needs none of this: see `ThreadHistory`. */
+export class Threads {
+  private readonly routers = new WeakMap<Connection, ThreadRouter>();
+  private readonly loaded = new Set<LiveThread>();
+  private readonly unloaded = new Emitter<void>();
+
+  readonly onUnloaded = this.unloaded.event;
+
+  constructor(
+    private readonly server: CodexServer,
+    private readonly policies: Policies,
+    /** For the sockets of `ToolHook`. */
+    private readonly hookFolder: string,
+  ) {}
+
+  get anyLoaded(): boolean {
+    return this.loaded.size > 0;
+  }
+
+  /** `model` in the result is the one that Codex chose, if `settings` left it open. */
+  async start(
+    folder: string,
+    settings: ThreadSettings,
+    tools: readonly ToolSpec[],
+    listener: Listener,
+  ): Promise<{ thread: LiveThread; model: string }> {
+    const connection = await this.server.connection();
+    const policy = await this.policies.of(connection, folder, settings.variables);
+    const { config, ...access } = policy.startParams(settings.access, folder);
+    const started = await connection.request('thread/start', {
+      cwd: folder,
+      model: settings.model,
+      dynamicTools: tools.map(toWireTool),
+      ...access,
+      baseInstructions: settings.instructions,
+      ...threadOptions(connection, { ...config, ...(await this.routerOf(connection).hookConfig()) }),
+    });
+    const thread = this.open(started.thread.id, connection, folder, policy, settings.access, listener);
+    return { thread, model: started.model };
+  }
+
+  async resume(
+    threadId: string,
+    folder: string,
+    settings: ThreadSettings,
+    listener: Listener,
+  ): Promise<LiveThread> {
+    const connection = await this.server.connection();
+    const router = this.routerOf(connection);
+    const policy = await this.policies.of(connection, folder, settings.variables);
+    const goal = new ThreadGoal(threadId, connection);
+    // Loading it would start an active goal's turn at once, unasked and ahead of any snapshot.
+    const wasActive = !(await this.turnUnderWay(threadId)) && (await goal.pause());
+    // Codex reports on the thread before it answers.
+    const thread = this.open(threadId, connection, folder, policy, settings.access, listener);
+    try {
+      const { initialTurnsPage, activePermissionProfile } = await resumeWhenFree(connection, {
+        threadId,
+        cwd: folder,
+        excludeTurns: true,
+        ...(await this.loadParams(connection, policy, settings)),
+        // Only this page has the patch that an approval, replayed right after it, refers to.
+        initialTurnsPage: connection.isShared ? { limit: 1, itemsView: 'full' } : undefined,
+      });
+      // A shared server ignores our configuration for a thread that another of its clients has loaded.
+      const id = activePermissionProfile?.id;
+      if (
+        connection.isShared &&
+        id !== policy.params(settings.access).permissions &&
+        !ThreadPolicy.defined(id)
+      )
+        thread.policy = policy.withoutDefinitions();
+      for (const item of initialTurnsPage?.data[0]?.items ?? []) router.noteProposal(item);
+      const turnId = await this.turnUnderWay(threadId);
+      if (turnId) thread.join(turnId);
+      return thread;
+    } catch (error) {
+      router.remove(threadId);
+      this.forget(thread);
+      // The goal is another program's to run.
+      if (wasActive && HAS_WRITER.test(messageOf(error))) await goal.set('active');
+      throw explain(error);
+    }
+  }
+
+  /** Whether this server would resume the thread with another provider than its own. */
+  async hasOtherProvider(threadId: string): Promise<boolean> {
+    const connection = await this.server.connection();
+    const [read, { config }] = await Promise.all([
+      // Resuming it gives the better message.
+      connection.request('thread/read', { threadId }).catch(() => undefined),
+      connection.request('config/read', {}),
+    ]);
+    return read !== undefined && read.thread.modelProvider !== (config.model_provider ?? 'openai');
+  }
+
+  /** A copy of the thread with this server's provider, and the same name, goal and turn ids. */
+  async fork(
+    threadId: string,
+    folder: string,
+    settings: ThreadSettings,
+    listener: Listener,
+  ): Promise<LiveThread> {
+    const connection = await this.server.connection();
+    const policy = await this.policies.of(connection, folder, settings.variables);
+    const { thread } = await connection.request('thread/fork', {
+      threadId,
+      model: settings.model,
+      cwd: folder,
+      excludeTurns: true,
+      deferGoalContinuation: true,
+      ...(await this.loadParams(connection, policy, settings)),
+    });
+    await new ThreadGoal(thread.id, connection).pause();
+    return this.open(thread.id, connection, folder, policy, settings.access, listener);
+  }
+
+  /** A new thread with the turns before this one, or all, under their ids. It stays loaded, so resume it on this server. */
+  async forkBefore(
+    threadId: string,
+    folder: string,
+    settings: ThreadSettings,
+    beforeTurnId?: string,
+  ): Promise<string> {
+    const connection = await this.server.connection();
+    const policy = await this.policies.of(connection, folder, settings.variables);
+    const params = {
+      ...(await this.loadParams(connection, policy, settings)),
+      threadId,
+      beforeTurnId,
+      cwd: folder,
+      excludeTurns: true,
+    };
+    return (await connection.request('thread/fork', params)).thread.id;
+  }
+
+  /** Only a shared server can run a turn that we did not start, or go on with one after we have left. */
+  async turnUnderWay(threadId: string): Promise<string | undefined> {
+    const { status } = this.server;
+    if (status.state !== 'connected' || !status.connection.isShared) return undefined;
+    return new Guest(status.connection).runningTurn(threadId);
+  }
+
+  private async loadParams(
+    connection: Connection,
+    policy: ThreadPolicy,
+    settings: ThreadSettings,
+  ): Promise<AccessParams & Pick<v2.ThreadStartParams, 'baseInstructions' | 'config'>> {
+    return {
+      ...policy.params(settings.access),
+      baseInstructions: settings.instructions,
+      ...threadOptions(connection, {
+        ...policy.threadConfig(),
+        ...(await this.routerOf(connection).hookConfig()),
+      }),
+    };
+  }
+
+  private open(
+    id: string,
+    connection: Connection,
+    folder: string,
+    policy: ThreadPolicy,
+    access: Access,
+    listener: Listener,
+  ): LiveThread {
+    const thread = new LiveThread(id, connection, folder, policy, access, (event) => {
+      if (event.type === 'closed') this.forget(thread);
+      listener(event);
+    });
+    this.loaded.add(thread);
+    this.routerOf(connection).add(thread);
+    return thread;
+  }
+
+  private forget(thread: LiveThread): void {
+    this.loaded.delete(thread);
+    this.unloaded.fire();
+  }
+
+  private routerOf(connection: Connection): ThreadRouter {
+    const router = this.routers.get(connection) ?? new ThreadRouter(connection, this.hookFolder);
+    this.routers.set(connection, router);
+    return router;
+  }
+}
+
+/** The Codex of a window that has just closed keeps its threads for a moment, and nothing announces its end. */
+async function resumeWhenFree(
+  connection: Connection,
+  params: v2.ThreadResumeParams,
+): Promise<v2.ThreadResumeResponse> {
+  for (let triesLeft = WRITER_TRIES; ; triesLeft--) {
+    try {
+      return await connection.request('thread/resume', params);
+    } catch (error) {
+      const isPassing = [HAS_WRITER, IS_CLOSING].some((pattern) => pattern.test(messageOf(error)));
+      if (triesLeft === 1 || !isPassing) throw error;
+      await delay(WRITER_RETRY_MS);
+    }
+  }
+}
+
+function explain(error: unknown): unknown {
+  if (!(error instanceof RefusedError)) return error;
+  if (/no rollout found|rollout .* is empty/.test(error.message)) {
+    return new ThreadMissingError('Codex no longer has this conversation. Start a new one.');
+  }
+  if (LACKS_PROVIDER.test(error.message)) return new OtherProviderError(error.message);
+  if (HAS_WRITER.test(error.message)) {
+    return new RefusedError(
+      'Another Codex program has this conversation open. Close it there and send again.',
+    );
+  }
+  return error;
+}

@@ -1,0 +1,121 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { readdirSync, rmSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { join, win32 } from 'node:path';
+import { batchLauncher } from '../../cli-launcher/install';
+import { quoteForSh } from '../../platform/process/quoting';
+import { createSocketPath, removeSocketPath } from '../../platform/peers/socket-path';
+import type { Table } from '../../platform/files/toml-table';
+import { replaceFile } from '../../platform/files/whole-file';
+import type { v2 } from './generated';
+
+const TIMEOUT_SECONDS = 120;
+/** Waits until we close the connection. It has no quotes that a shell or a batch file would read. */
+const PROGRAM =
+  'process.stdin.resume();require(`node:net`).connect(process.argv[1]).on(`error`,Object).on(`close`,()=>process.exit()).resume()';
+
+/** By the name that Codex reports with each run. */
+const HOOKS = {
+  'Wheelhouse takes a snapshot before a patch': { event: 'PreToolUse', matcher: 'apply_patch', is: 'patch' },
+  'Wheelhouse takes a snapshot before a command': {
+    event: 'PreToolUse',
+    matcher: '^(Bash|mcp__.*)$',
+    is: 'command',
+  },
+  'Wheelhouse takes a snapshot': { event: 'PostToolUse', matcher: '^(Bash|apply_patch|mcp__.*)$', is: 'end' },
+} as const;
+const LABELS = { PreToolUse: 'pre_tool_use', PostToolUse: 'post_tool_use' } as const;
+
+/** What a run of one of our hooks stands for. Returns nothing for anyone else's. */
+export function toHookRun(
+  run: v2.HookRunSummary,
+): { is: 'patch' | 'command' | 'end'; callId: string } | undefined {
+  const name = run.statusMessage ?? '';
+  if (run.source !== 'sessionFlags' || !Object.hasOwn(HOOKS, name)) return undefined;
+  const callId = run.id.slice(run.id.indexOf(run.sourcePath) + run.sourcePath.length + 1);
+  return { is: HOOKS[name as keyof typeof HOOKS].is, callId };
+}
+
+/**
+ * Makes Codex wait before and after each call that can write, for as long as a snapshot takes. Its own notice of
+ * a command comes when that has already run. The hook only waits: Codex's `hook/started` says what for.
+ */
+export class ToolHook {
+  private readonly server = createServer((socket) => {
+    socket.on('error', () => {});
+    void this.whenReady().finally(() => socket.end());
+  }).unref();
+  private listening?: Promise<string>;
+
+  constructor(
+    private readonly folder: string,
+    /** Never rejects. */
+    private readonly whenReady: () => Promise<unknown>,
+  ) {}
+
+  /** For a thread's configuration. It adds to the user's hooks, and trusts none of theirs. */
+  async config(): Promise<Table> {
+    const command = this.commandFor(await (this.listening ??= this.listen()));
+    const groups: Record<string, Table[]> = {};
+    const state: Record<string, Table> = {};
+    const source =
+      process.platform === 'win32' ? 'C:\\<session-flags>\\config.toml' : '/<session-flags>/config.toml';
+    for (const [statusMessage, { event, matcher }] of Object.entries(HOOKS)) {
+      // Codex hashes this with its keys sorted.
+      const hooks = [{ async: false, command, statusMessage, timeout: TIMEOUT_SECONDS, type: 'command' }];
+      const index = (groups[`hooks.${event}`] ??= []).push({ matcher, hooks }) - 1;
+      const identity = JSON.stringify({ event_name: LABELS[event], hooks, matcher });
+      state[`${source}:${LABELS[event]}:${index}:0`] = {
+        trusted_hash: `sha256:${createHash('sha256').update(identity).digest('hex')}`,
+      };
+    }
+    return { ...groups, 'hooks.state': state };
+  }
+
+  async dispose(): Promise<void> {
+    const path = await this.listening?.catch(() => undefined);
+    this.server.close();
+    if (path) removeSocketPath(path);
+  }
+
+  private async listen(): Promise<string> {
+    const path = createSocketPath(this.folder, randomBytes(6).toString('hex'));
+    await once(this.server.listen(path), 'listening');
+    if (path.startsWith(this.folder)) removeDeadSockets(this.folder, path);
+    return path;
+  }
+
+  /** It runs in the project, outside the sandbox, so every program is named by its full path. */
+  private commandFor(socket: string): string {
+    if (process.platform !== 'win32') {
+      const words = [
+        '/usr/bin/env',
+        'ELECTRON_RUN_AS_NODE=1',
+        'NODE_OPTIONS=',
+        process.execPath,
+        '-e',
+        PROGRAM,
+        socket,
+      ];
+      return words.map(quoteForSh).join(' ');
+    }
+    const launcher = join(this.folder, 'wait.cmd');
+    replaceFile(launcher, batchLauncher([process.execPath, '-e', PROGRAM]));
+    // Codex may hand it to PowerShell or to cmd.
+    const cmd = win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'cmd.exe');
+    return `${cmd} /d /c call "${launcher}" ${socket}`;
+  }
+}
+
+/** Those of processes that were killed. */
+function removeDeadSockets(folder: string, own: string): void {
+  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+    if (path === own) continue;
+    const probe = connect(path, () => probe.destroy());
+    probe.on(
+      'error',
+      ({ code }: NodeJS.ErrnoException) => code === 'ECONNREFUSED' && rmSync(path, { force: true }),
+    );
+  }
+}

@@ -1,0 +1,125 @@
+import { basename } from 'node:path';
+import { messageOf } from '../../../shared/errors';
+import { redact } from '../../../shared/redact';
+import type { Banner, Setup } from '../../../shared/setup';
+import { CrashLimitError } from '../protocol/server';
+import { UnreachableError } from '../protocol/socket';
+import { configError, isReady, isStarting, type Facts } from './facts';
+import { INSTALL_REMEDIES, installBanner, updateBanner } from './install-banner';
+import { sandboxBanner } from './sandbox-banner';
+import { signInBanner } from './sign-in-banner';
+import { StartError } from './start-error';
+
+const RECONNECT = { label: 'Reconnect', action: 'reconnect' } as const;
+const SHOW_LOG = { label: 'Show Log', action: 'showLog' } as const;
+const OPEN_CONFIG = { label: 'Open File', action: 'openConfig' } as const;
+const DISMISS = { label: 'Dismiss', action: 'dismissWarnings' } as const;
+
+const REMEDIES: Record<StartError['about'], Banner['actions']> = {
+  binary: [
+    { label: 'Choose Program…', action: 'chooseCodex' },
+    RECONNECT,
+    { label: 'Install Guide', action: 'openInstallGuide' },
+  ],
+  install: INSTALL_REMEDIES,
+  home: [{ label: 'Open Settings', action: 'openCodexSettings' }, RECONNECT],
+  proxy: [{ label: 'Open Settings', action: 'openProxySettings' }, RECONNECT],
+};
+
+/** What the user gets to see of the facts. */
+export function setupOf(facts: Facts): Setup {
+  const { models = [], defaultModel: catalogDefault } = facts.catalog ?? {};
+  const config = facts.config?.loaded ? facts.config : undefined;
+  // Another account may lack the model that the configuration names.
+  const defaultModel = facts.switched ? catalogDefault : (config?.model ?? catalogDefault);
+  return {
+    ready: isReady(facts),
+    // Codex's errors can quote a value from the configuration.
+    banners: bannersOf(facts).map((banner) =>
+      banner.code ? { ...banner, code: redact(banner.code) } : banner,
+    ),
+    models,
+    ...(facts.hasChoice && { dropsOtherModels: true }),
+    defaultModel,
+    configuredTier: config?.tier,
+    defaultEffort: config?.effort ?? models.find((model) => model.id === defaultModel)?.defaultEffort,
+  };
+}
+
+/** What stops all work is shown alone, because the rest may only be its consequence. */
+function bannersOf(facts: Facts): Banner[] {
+  const blocker = serverBanner(facts) ?? configBanner(facts);
+  if (blocker) return [blocker];
+  if (facts.server.state !== 'connected') return [];
+  const advice = isReady(facts) ? [sandboxBanner(facts), updateBanner(facts.install)] : [];
+  return [ownHomeBanner(facts), signInBanner(facts), warningsBanner(facts), ...advice].filter(
+    (banner) => banner !== undefined,
+  );
+}
+
+function serverBanner(facts: Facts): Banner | undefined {
+  const { server, slow } = facts;
+  if (server.state === 'failed') return installBanner(facts.install) ?? failureBanner(server.error);
+  const progress = { id: 'server', severity: 'progress', actions: [SHOW_LOG] } as const;
+  if (server.state === 'restarting') return { ...progress, title: 'Codex stopped. Starting it again…' };
+  return slow && isStarting(facts) ? { ...progress, title: 'Starting Codex…' } : undefined;
+}
+
+function failureBanner(error: unknown): Banner {
+  const failure = { id: 'server', severity: 'error', actions: [RECONNECT, SHOW_LOG] } as const;
+  if (error instanceof StartError) {
+    const { title, detail, code, about } = error;
+    return { ...failure, title, detail, code, actions: REMEDIES[about] };
+  }
+  if (error instanceof UnreachableError) {
+    const detail = `${error.message} Start it with this command, or clear wheelhouse.codex.endpoint.`;
+    const code = 'wheelhouse codex serve';
+    return { ...failure, title: 'Codex’s server is not running', detail, code, actions: REMEDIES.home };
+  }
+  if (error instanceof CrashLimitError) {
+    const detail = 'Wheelhouse no longer restarts it. Your conversations and unsent messages are kept.';
+    return { ...failure, title: 'Codex keeps stopping', detail, code: error.lastCrash };
+  }
+  return { ...failure, title: 'Codex could not start', code: messageOf(error) };
+}
+
+function configBanner(facts: Facts): Banner | undefined {
+  const error = facts.server.state === 'connected' ? configError(facts) : undefined;
+  if (!error) return undefined;
+  // In a narrow panel, the full path would push the error itself out of sight.
+  const path = error.position?.path ?? '';
+  return {
+    id: 'config',
+    severity: 'error',
+    title: 'Codex cannot load its configuration',
+    detail: 'Correct the file and save it, then reconnect.',
+    code: error.text.replace(path, () => basename(path)).trim(),
+    actions: [OPEN_CONFIG, RECONNECT],
+  };
+}
+
+function warningsBanner({ notices }: Facts): Banner | undefined {
+  if (notices.length === 0) return undefined;
+  const aboutConfig = notices.some((notice) => notice.kind === 'config');
+  return {
+    id: 'warnings',
+    severity: 'warning',
+    title: aboutConfig ? 'Part of your Codex configuration does not apply' : 'Codex has a warning',
+    code: notices.map((notice) => notice.text).join('\n\n'),
+    actions: aboutConfig ? [OPEN_CONFIG, RECONNECT, DISMISS] : [DISMISS],
+  };
+}
+
+function ownHomeBanner({ offeredHome, signIn }: Facts): Banner | undefined {
+  if (!offeredHome || signIn.state !== 'idle') return undefined;
+  return {
+    id: 'ownHome',
+    severity: 'info',
+    title: 'Use your Codex login and history?',
+    detail: `Wheelhouse can work in ${offeredHome}. Otherwise it follows your settings there, with a login and history of its own.`,
+    actions: [
+      { label: 'Use My Codex Home', action: 'useOwnHome' },
+      { label: 'Keep Separate', action: 'keepPrivateHome' },
+    ],
+  };
+}

@@ -1,0 +1,27 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { formatTable, parseTable, type Table } from '../../platform/files/toml-table';
+import { replaceFile, targetOf } from '../../platform/files/whole-file';
+
+const HEADER = `# Codex settings for Wheelhouse. After an edit, run "Wheelhouse: Reconnect to Codex".
+# Changes to the config.toml of your own Codex home are merged into this file.
+
+`;
+const OUR_COMMENTS = /^# (Codex settings for Wheelhouse|Changes to the config\.toml).*/gm;
+
+export function configFile(home: string): string {
+  return join(home, 'config.toml');
+}
+
+/** Nothing if the file is missing. Throws a `TomlError` on bad syntax. */
+export function readTable(file: string): Table | undefined {
+  return existsSync(file) ? parseTable(readFileSync(file)) : undefined;
+}
+
+/** Comments do not survive this, so a file that has others than ours is first copied beside it. */
+export function rewriteConfig(home: string, config: Table): void {
+  const file = configFile(home);
+  const old = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  if (/(^|\s)#/.test(old.replace(OUR_COMMENTS, ''))) replaceFile(`${targetOf(file)}.${Date.now()}.bak`, old);
+  replaceFile(file, HEADER + formatTable(config));
+}

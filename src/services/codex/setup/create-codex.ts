@@ -1,0 +1,115 @@
+import { ActiveServer } from '../protocol/active-server';
+import { DatabaseHold } from '../protocol/database-hold';
+import type { Launch } from '../protocol/launch';
+import type { Notice } from '../protocol/notices';
+import { Policies, type PolicyParts } from '../protocol/policies';
+import { Seat } from '../protocol/seat';
+import { Supervisor, type CodexServer, type Link } from '../protocol/server';
+import { accessTo } from '../protocol/server-list';
+import { connectSocket } from '../protocol/socket';
+import { spawnAppServer } from '../protocol/stdio';
+import { DataFolder } from '../../platform/files/data-folder';
+import { isInside } from '../../platform/files/paths';
+import { relinkHome } from '../../platform/files/private-files';
+import { CodexSetup } from './codex-setup';
+import { Launcher, type LauncherOptions } from './launcher';
+import { endpointSetting } from './settings';
+import { SignIn } from './sign-in';
+
+export type { CodexSettings } from './settings';
+
+export interface CodexOptions extends LauncherOptions {
+  readonly clientVersion: string;
+  readonly trustedAs?: PolicyParts['trustedAs'];
+}
+
+export interface Codex {
+  readonly home: string;
+  /** The active account's. So is what `setup` says. */
+  readonly server: CodexServer;
+  readonly setup: CodexSetup;
+  /** Codex's ordinary login, which `signIn` concerns. */
+  readonly ordinary: Seat;
+  /** Someone else runs the server. */
+  readonly isAttached: boolean;
+  readonly signIn: SignIn;
+  /** The user's own home, whose set-up the private one follows. Absent when the user chose the home. */
+  readonly followedHome?: string;
+  /** Brings the home up to date with the user's own. Resolves with what does not apply. */
+  readonly prepareHome: () => Promise<Notice[]>;
+  readonly policies: Policies;
+  /** Finds and proves the program, for running it without a server. */
+  readonly launch: () => Promise<Launch>;
+  /** The version of the managed install that `server` runs. Nothing for any other program. */
+  managedVersion(): string | undefined;
+  /** Makes a further account's process known, before its first start. */
+  add(seat: Seat): void;
+  /** Makes another account the active one. */
+  use(seat: Seat): void;
+  /** Ends every account's process and starts the active one's, so that all get the same program and settings. */
+  restart(): Promise<void>;
+  dispose(): Promise<void>;
+}
+
+/** Only wires. Nothing is written or spawned before the server's first use. */
+export function createCodex(
+  options: CodexOptions,
+  adjust = (launch: Launch) => Promise.resolve(launch),
+): Codex {
+  const { clientVersion, log, settings } = options;
+  const launcher = new Launcher(options);
+  const { home } = launcher;
+  const launch = (): Promise<Launch> => launcher.prepare().then(adjust);
+  const endpoint = endpointSetting(settings(), options.env);
+  // Prepared for every start, so that a restart picks up new settings.
+  const open = async (): Promise<Link> =>
+    endpoint
+      ? connectSocket(accessTo(DataFolder.serversIn(options.dataFolder), endpoint))
+      : spawnAppServer(await launch(), log);
+  const followedHome = launcher.followed?.path;
+  const prepareHome = (): Promise<Notice[]> => launcher.prepareHome();
+  const policies = new Policies({ ...options, home, followedHome, prepareHome });
+  const ordinary = new Seat(new Supervisor(open, clientVersion, log), true, policies, log);
+  const server = new ActiveServer(ordinary.server);
+  const signIn = new SignIn(ordinary.server, log, () => relinkHome(home));
+  const remote = settings().remote ?? false;
+  const setup = new CodexSetup({ server, seat: ordinary, launcher, signIn, remote, log });
+  /** Each seat, with the managed version that it last started. */
+  const seats = new Map<Seat, string | undefined>();
+  let active = ordinary;
+  const isOurs = !endpoint && isInside(options.dataFolder, home);
+  const databases = process.platform === 'linux' && isOurs ? new DatabaseHold(home) : undefined;
+  function add(seat: Seat): void {
+    seat.server.onOpened(() => databases?.begin());
+    seats.set(seat, undefined);
+    seat.server.onOpened(() => seats.set(seat, endpoint ? undefined : launcher.managedVersion));
+  }
+  add(ordinary);
+  return {
+    home,
+    server,
+    setup,
+    ordinary,
+    isAttached: endpoint !== undefined,
+    signIn,
+    followedHome,
+    prepareHome,
+    policies,
+    launch,
+    managedVersion: () => seats.get(active),
+    add,
+    use(seat) {
+      const left = active.server;
+      active = seat;
+      setup.use(seat);
+      server.use(seat.server);
+      // No banner offers to reconnect it any more, so its next use must try again.
+      if (left.status.state === 'failed') left.rest();
+    },
+    restart() {
+      for (const seat of seats.keys()) if (seat !== active) seat.server.rest();
+      return server.reconnect();
+    },
+    dispose: () => ordinary.server.dispose().finally(() => databases?.dispose()),
+  };
+}

@@ -1,0 +1,50 @@
+import type { Account } from '../protocol/account';
+import type { Config } from '../protocol/config';
+import type { Catalog } from '../protocol/models';
+import type { Notice } from '../protocol/notices';
+import type { Sandbox } from '../protocol/sandbox';
+import type { Obstacle } from '../protocol/seat';
+import type { ServerStatus } from '../protocol/server';
+import type { InstallState } from './install-banner';
+import type { SignInState } from './sign-in';
+
+/** What we have found out about Codex so far. An absent field is not known yet. */
+export interface Facts {
+  readonly platform: NodeJS.Platform;
+  /** The browser runs on another machine than Codex. */
+  readonly remote: boolean;
+  readonly server: ServerStatus;
+  /** This start has taken long enough to be worth a mention. */
+  readonly slow: boolean;
+  readonly signIn: SignInState;
+  readonly notices: readonly Notice[];
+  readonly config?: Config;
+  readonly account?: Account | { readonly error: string } | { readonly obstacle: Obstacle };
+  readonly catalog?: Catalog;
+  /** The account has changed, so nothing may be sent before its models are known. */
+  readonly switched?: boolean;
+  /** There is more than the default account. */
+  readonly hasChoice?: boolean;
+  readonly install?: InstallState;
+  readonly sandbox?: Sandbox;
+  /** The user's own Codex home, while it is offered in place of the private one. */
+  readonly offeredHome?: string;
+}
+
+/** The start-up warning comes first, because only it gives the line. */
+export function configError({ notices, config }: Facts): Notice | undefined {
+  const reported = notices.find((notice) => notice.kind === 'brokenConfig');
+  return reported ?? (config?.loaded === false ? { kind: 'brokenConfig', text: config.error } : undefined);
+}
+
+/** Codex is on its way up, or has not yet told us whether it can work. */
+export function isStarting({ server, config, account, switched, catalog }: Facts): boolean {
+  if (server.state === 'connected') return !config || !account || (switched === true && !catalog);
+  return server.state === 'starting' || server.state === 'restarting';
+}
+
+export function isReady(facts: Facts): boolean {
+  const { server, account } = facts;
+  if (server.state !== 'connected' || isStarting(facts) || configError(facts)) return false;
+  return account !== undefined && 'needsSignIn' in account && !account.needsSignIn;
+}

@@ -1,0 +1,128 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { messageOf } from '../../../shared/errors';
+import { storedAt } from '../../platform/files/private-files';
+import { replaceFile } from '../../platform/files/whole-file';
+
+const MANIFEST = '.copied-files.json';
+/** Format 1 wrote this file, and then made its only copies. */
+const FIRST_COPY_MARK = '.personal-files-answered';
+const FIRST_COPY_MS = 60_000;
+
+/** Each is copied whole, so that two versions of a skill are never mixed. */
+export interface FollowedEntry {
+  /** Relative to the two homes. */
+  readonly from: string;
+  readonly to: string;
+  /** The Plugins view can remove or upgrade the copy, and that stands. */
+  readonly isManaged?: boolean;
+}
+
+interface Copied {
+  /** Of the content that was copied. */
+  readonly digest: string;
+  /** Of both sides when they were last seen to agree, which saves reading them again. */
+  readonly stamp?: string;
+}
+
+/** Keeps the home's copies equal to the source's files, and overwrites no edit. Resolves with what does not apply. */
+export async function followFiles(
+  source: string,
+  home: string,
+  entries: readonly FollowedEntry[],
+): Promise<string[]> {
+  const before = await readFile(join(home, MANIFEST), 'utf8').catch(() => '[]');
+  const copies = new Map(JSON.parse(before) as [string, Copied][]);
+  const problems: string[] = [];
+
+  for (const entry of entries) {
+    const [from, to] = [join(source, entry.from), join(home, entry.to)];
+    try {
+      const known = copies.get(entry.to);
+      if (known?.stamp === (await stampOf(from, to))) continue;
+      const [wanted, present] = await Promise.all([digestOf(from), digestOf(to)]);
+      const isEdited = present !== known?.digest && present !== wanted;
+      if (entry.isManaged && isEdited && wanted === known?.digest) continue;
+      if (isEdited && present !== undefined && !(await isFirstCopy(home, to))) {
+        problems.push(`${from} differs from ${to}, which is used. Delete that one to follow yours.`);
+        continue;
+      }
+      if (present !== wanted) await copyWhole(from, to, home);
+      copies.set(entry.to, { digest: wanted ?? '', stamp: await stampOf(from, to) });
+      // Format 1 kept this under its own name.
+      const old = join(home, entry.from);
+      if (old !== to && (await isFirstCopy(home, old))) await rm(old);
+    } catch (error) {
+      problems.push(`${from} could not be copied: ${messageOf(error)}`);
+    }
+  }
+
+  for (const [name, { digest }] of copies) {
+    if (entries.some(({ to }) => to === name)) continue;
+    const path = storedAt(join(home, name));
+    if ((await digestOf(path)) === digest) await rm(path, { recursive: true, force: true });
+    copies.delete(name);
+  }
+  const after = JSON.stringify([...copies]);
+  if (after !== before) replaceFile(join(home, MANIFEST), after);
+  return problems;
+}
+
+async function isFirstCopy(home: string, path: string): Promise<boolean> {
+  const mark = await stat(join(home, FIRST_COPY_MARK)).catch(() => undefined);
+  if (!mark || !existsSync(path)) return false;
+  const times = await Promise.all((await filesIn(path)).map((name) => stat(join(path, name))));
+  return times.every(({ mtimeMs }) => mtimeMs >= mark.mtimeMs && mtimeMs < mark.mtimeMs + FIRST_COPY_MS);
+}
+
+async function copyWhole(from: string, to: string, home: string): Promise<void> {
+  // A file may stand behind a link, which has to stay.
+  if ((await stat(from)).isFile()) return replaceFile(to, await readFile(from), (await stat(from)).mode);
+  const staging = await mkdtemp(join(home, '.import-'));
+  const copy = join(staging, 'copy');
+  try {
+    // What Codex writes to a copy must not reach the original through a link.
+    await cp(from, copy, { recursive: true, dereference: true, filter: (path) => existsSync(path) });
+    await mkdir(dirname(to), { recursive: true });
+    await rm(to, { recursive: true, force: true });
+    await rename(copy, to).catch(async (error: unknown) => {
+      // Another window may have been quicker.
+      if ((await digestOf(to)) !== (await digestOf(copy))) throw error;
+    });
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}
+
+async function stampOf(...paths: readonly string[]): Promise<string> {
+  const hash = createHash('sha256');
+  for (const path of paths.filter(existsSync)) {
+    for (const name of await filesIn(path)) {
+      const { size, ctimeMs } = await stat(join(path, name));
+      hash.update(JSON.stringify([path, name, size, ctimeMs]));
+    }
+  }
+  return hash.digest('hex');
+}
+
+/** Nothing if the path is missing. */
+async function digestOf(path: string): Promise<string | undefined> {
+  if (!existsSync(path)) return undefined;
+  const hash = createHash('sha256');
+  for (const name of await filesIn(path)) hash.update(`${name}\0`).update(await readFile(join(path, name)));
+  return hash.digest('hex');
+}
+
+/** Relative and sorted. A file lists itself, under the empty name. Running a script must not count as an edit. */
+async function filesIn(path: string): Promise<string[]> {
+  if (!(await stat(path)).isDirectory()) return [''];
+  const files: string[] = [];
+  for (const name of (await readdir(path)).sort()) {
+    // Codex passes over a link that leads nowhere.
+    if (name === '__pycache__' || !existsSync(join(path, name))) continue;
+    for (const inner of await filesIn(join(path, name))) files.push(join(name, inner));
+  }
+  return files;
+}

@@ -1,0 +1,29 @@
+import { chmod, mkdir, stat } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
+import { messageOf } from '../../../shared/errors';
+import type { Notice } from '../protocol/notices';
+import { HOME_FILES, linkPrivateFiles } from '../../platform/files/private-files';
+import type { Choice } from './settings';
+import { StartError } from './start-error';
+import type { UserHome } from './user-home';
+
+/** A home that the user chose is theirs: we only make sure that it is there. */
+export async function checkChosenHome({ value, origin }: Choice): Promise<void> {
+  const stats = isAbsolute(value) ? await stat(value).catch(() => undefined) : undefined;
+  if (stats?.isDirectory()) return;
+  const problem = isAbsolute(value) ? 'is not an existing folder' : 'is not a full path';
+  throw new StartError('home', 'The Codex home was not found', `${value} ${problem}. Correct ${origin}.`);
+}
+
+/** Creates the home, and gives it the user's set-up. Resolves with what it could not be given. */
+export async function preparePrivateHome(home: string, userHome: UserHome): Promise<Notice[]> {
+  try {
+    await mkdir(home, { recursive: true, mode: 0o700 });
+    await chmod(home, 0o700);
+    linkPrivateFiles(home, HOME_FILES);
+    return await userHome.follow();
+  } catch (error) {
+    const detail = `Make ${home} a folder that you can write to, then reconnect.`;
+    throw new StartError('home', 'The Codex home cannot be set up', detail, messageOf(error));
+  }
+}

@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import { withoutRepositoryVariables } from '../../platform/process/environment';
+import type { Launch } from '../protocol/launch';
+import type { Notice } from '../protocol/notices';
+import { Emitter } from '../../platform/events';
+import { Versions } from './versions';
+import type { Log } from '../../platform/log';
+import { relinkHome } from '../../platform/files/private-files';
+import { resolveBinary } from './binary';
+import { checkChosenHome, preparePrivateHome } from './home';
+import { withProxy } from './proxy';
+import { choiceOf, type Choice, type CodexSettings } from './settings';
+import { UserHome } from './user-home';
+
+export interface LauncherOptions {
+  readonly dataFolder: string;
+  readonly userHome: string;
+  /** The environment that Codex inherits. */
+  readonly env: NodeJS.ProcessEnv;
+  readonly log: Log;
+  /** Read again before every start, except for the home, which stays for the life of the window. */
+  readonly settings: () => CodexSettings;
+}
+
+/** Gets the home, the binary and the environment ready for a start of Codex. */
+export class Launcher {
+  private readonly noticed = new Emitter<Notice>();
+  private readonly chosenHome?: Choice;
+
+  readonly onNotice = this.noticed.event;
+  readonly home: string;
+  /** Absent when the user chose a home for us. */
+  readonly followed?: UserHome;
+  /** The version that was last prepared, if it was one of the managed install. */
+  managedVersion?: string;
+
+  constructor(private readonly options: LauncherOptions) {
+    const { dataFolder, userHome, env, settings } = options;
+    this.chosenHome = choiceOf('home', settings(), env, userHome);
+    this.home = this.chosenHome?.value ?? join(dataFolder, 'codex-home');
+    if (!this.chosenHome) this.followed = new UserHome(env.CODEX_HOME || join(userHome, '.codex'), this.home);
+  }
+
+  /** Throws a `StartError` that says what to change. */
+  async prepare(): Promise<Launch> {
+    const { home } = this;
+    const settings = this.options.settings();
+    await this.prepareHome();
+    const env = this.environment(settings);
+    const { dataFolder, userHome, log } = this.options;
+    const choice = choiceOf('path', settings, env, userHome);
+    const binary = await resolveBinary(choice, new Versions(dataFolder), home, env, log);
+    this.managedVersion = binary.managed;
+    log.info(`Starting Codex ${binary.version} from ${binary.path} with the home ${home}`);
+    return { binary: binary.path, wrapper: settings.wrapper, home, env };
+  }
+
+  /** Codex reads its home again for each thread that it loads. Resolves with what does not apply. */
+  async prepareHome(): Promise<Notice[]> {
+    if (this.chosenHome) await checkChosenHome(this.chosenHome);
+    if (this.chosenHome) relinkHome(this.home);
+    const notices = this.followed ? await preparePrivateHome(this.home, this.followed) : [];
+    for (const notice of notices) this.noticed.fire(notice);
+    return notices;
+  }
+
+  private environment(settings: CodexSettings): NodeJS.ProcessEnv {
+    const env = withoutRepositoryVariables(this.options.env);
+    // The editor sets this for itself. It would break every Electron app that Codex runs.
+    delete env.ELECTRON_RUN_AS_NODE;
+    // A private home keeps its own databases.
+    if (!this.chosenHome) delete env.CODEX_SQLITE_HOME;
+    return withProxy(env, settings);
+  }
+}

@@ -1,0 +1,98 @@
+// Rewrites the configuration of one Codex home, so that it means the same in another.
+
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { realPathOf } from '../../platform/files/paths';
+import { isTable, tableOf, withChanges, type Table } from '../../platform/files/toml-table';
+
+/** These say where a home stores things, and would tie the two together. */
+const STORAGE = [
+  'sqlite_home',
+  'experimental_thread_store',
+  'experimental_thread_store_endpoint',
+  'log_dir',
+  'rollout_trace',
+  'debug',
+];
+
+/** Codex resolves these against the folder of the file that holds them. `*` is any key or index. */
+const PATHS = [
+  'model_instructions_file',
+  'model_catalog_json',
+  'experimental_instructions_file',
+  'experimental_compact_prompt_file',
+  'js_repl_node_path',
+  'js_repl_node_module_dirs.*',
+  'zsh_path',
+  'sqlite_home',
+  'log_dir',
+  'agents.*.config_file',
+  'skills.config.*.path',
+  'sandbox_workspace_write.writable_roots.*',
+  'model_providers.*.auth.cwd',
+  'otel.*.*.tls.*',
+].map((path) => path.split('.'));
+
+/** For the private home `to`, which has storage of its own and copies of the skills and agents. */
+export function forPrivateHome({ profile, profiles, ...top }: Table, from: string, to: string): Table {
+  const named = tableOf(profiles);
+  const portable = (table: unknown): Table =>
+    withAbsolutePaths(
+      Object.fromEntries(Object.entries(tableOf(table)).filter(([key]) => !STORAGE.includes(key))),
+      from,
+    );
+  // Codex no longer starts with `profile` set, so the chosen profile becomes the top level.
+  const config = portable(withChanges(top, {}, tableOf(typeof profile === 'string' && named[profile])));
+  if (isTable(profiles)) config.profiles = mapValues(named, portable);
+  return withHookTrust(withCopies(config, from, to), from, to);
+}
+
+/** For the home of an additional account, which shares the storage and the folders of `from`. */
+export function forAccountHome(config: Table, from: string, to: string): Table {
+  return withHookTrust(withAbsolutePaths(config, from), from, to);
+}
+
+function withAbsolutePaths(table: Table, from: string): Table {
+  const anchor = (path: string): string =>
+    isAbsolute(path) || /^~($|[/\\])/.test(path) ? path : resolve(from, path);
+  return PATHS.reduce<unknown>((value, keys) => rewrite(value, keys, anchor), table) as Table;
+}
+
+/** A skill is turned off by its path, and an agent would be found twice. */
+function withCopies(config: Table, from: string, to: string): Table {
+  const toCopy = (path: string): string => {
+    const inside = relative(from, path);
+    const isCopied = isAbsolute(path) && ['skills', 'agents'].includes(inside.split(sep)[0] ?? '');
+    return isCopied ? join(to, inside) : path;
+  };
+  const withSkills = rewrite(config, ['skills', 'config', '*', 'path'], toCopy);
+  return rewrite(withSkills, ['agents', '*', 'config_file'], toCopy) as Table;
+}
+
+/** A hook's trust is filed under the path of the file that holds it. Its hash covers only the hook. */
+function withHookTrust(config: Table, from: string, to: string): Table {
+  const hooks = tableOf(config.hooks);
+  if (!isTable(hooks.state)) return config;
+  const homes = [from, realPathOf(from)].map((home) => join(home, sep));
+  const moved = Object.entries(hooks.state).map(([key, state]) => {
+    const home = homes.find((each) => key.startsWith(each));
+    const rest = key.slice(home?.length);
+    const isOwn = home !== undefined && /^(config\.toml|hooks\.json):/.test(rest);
+    return [isOwn ? join(realPathOf(to), sep) + rest : key, state] as const;
+  });
+  return { ...config, hooks: { ...hooks, state: Object.fromEntries(moved) } };
+}
+
+function rewrite(
+  value: unknown,
+  [key, ...rest]: readonly string[],
+  change: (path: string) => string,
+): unknown {
+  if (key === undefined) return typeof value === 'string' ? change(value) : value;
+  if (Array.isArray(value)) return key === '*' ? value.map((item) => rewrite(item, rest, change)) : value;
+  if (!isTable(value)) return value;
+  return mapValues(value, (item, name) => (key === '*' || key === name ? rewrite(item, rest, change) : item));
+}
+
+function mapValues(table: Table, change: (value: unknown, key: string) => unknown): Table {
+  return Object.fromEntries(Object.entries(table).map(([key, value]) => [key, change(value, key)]));
+}

@@ -1,0 +1,113 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { TomlError } from 'smol-toml';
+import { messageOf } from '../../../shared/errors';
+import type { Notice } from '../protocol/notices';
+import { Serial } from '../../platform/serial';
+import { formatTable, tableOf, type Table } from '../../platform/files/toml-table';
+import { createOnce } from '../../platform/files/whole-file';
+import { configFile, readTable } from './config-file';
+import { followConfig } from './follow-config';
+import { followFiles, type FollowedEntry } from './follow-files';
+import { forPrivateHome } from './preferences';
+
+export const SET_UP_FILES = ['.env', 'hooks.json', 'AGENTS.md', 'AGENTS.override.md'];
+export const SET_UP_FOLDERS = ['agents', 'hooks', 'prompts'];
+export const MCP_LOGINS = '.credentials.json';
+
+const NO_LOGINS = '{}';
+const DECLINED = '.own-home-declined';
+/** As in a hook's command `"$CODEX_HOME/scripts/guard.sh"`. */
+const PATH_IN_HOME = /CODEX_HOME(?::-[^}]*)?[}%"\\]*[/\\]+([\w-][\w.-]*)/g;
+
+/** The home of the user's own Codex. The private home follows its set-up, and never writes to it. */
+export class UserHome {
+  private readonly serial = new Serial();
+
+  constructor(
+    readonly path: string,
+    private readonly privateHome: string,
+  ) {}
+
+  /** Whether to offer it in place of the private home, which is only while that has no history. */
+  get isOffered(): boolean {
+    const isInUse = ['auth.json', 'config.toml'].some((name) => existsSync(join(this.path, name)));
+    return (
+      isInUse && !['sessions', 'auth.json', DECLINED].some((name) => existsSync(join(this.privateHome, name)))
+    );
+  }
+
+  async decline(): Promise<void> {
+    await mkdir(this.privateHome, { recursive: true, mode: 0o700 });
+    await writeFile(join(this.privateHome, DECLINED), '');
+  }
+
+  /** Brings the private home up to date. Resolves with what could not be carried over. */
+  follow(): Promise<Notice[]> {
+    return this.serial.run(async () => {
+      const { path, privateHome } = this;
+      let config: Table;
+      try {
+        config = readTable(configFile(path)) ?? {};
+      } catch (error) {
+        return [unreadable(configFile(path), error)];
+      }
+      // Codex refuses a link for this file, and writes it in place. It can be denied only once it is there.
+      const mcpLogins = join(privateHome, MCP_LOGINS);
+      if (!existsSync(mcpLogins)) createOnce(mcpLogins, NO_LOGINS);
+      const overridden = followConfig(privateHome, path, forPrivateHome(config, path, privateHome));
+      const problems = await followFiles(path, privateHome, this.entries(config));
+      if (overridden.length > 0)
+        problems.unshift(
+          `${configFile(privateHome)} overrides these in ${configFile(path)}: ${overridden.join(', ')}`,
+        );
+      if (existsSync(join(path, MCP_LOGINS)) && readFileSync(mcpLogins, 'utf8') === NO_LOGINS)
+        problems.push(
+          `The sign-ins to MCP servers in ${path} cannot be shared. Sign in again in the Plugins view.`,
+        );
+      return problems.map((text) => ({ kind: 'config', text }));
+    });
+  }
+
+  private entries(config: Table): FollowedEntry[] {
+    const same = (from: string): FollowedEntry => ({ from, to: from });
+    const plugins = Object.keys(tableOf(config.plugins)).flatMap((id) => {
+      const [, name, marketplace] = /^([\w-][\w.-]*)@([\w-][\w.-]*)$/.exec(id) ?? [];
+      return name ? `plugins/cache/${marketplace}/${name}` : [];
+    });
+    return [
+      ...[...new Set([...SET_UP_FILES, ...SET_UP_FOLDERS, ...namedByHooks(this.path, config)])].map(same),
+      // Codex adds to `default.rules`, so the user's rules need names of their own.
+      ...this.namesIn('rules').map((name) => ({ from: `rules/${name}`, to: `rules/own-home.${name}` })),
+      ...[...this.namesIn('skills').map((name) => `skills/${name}`), ...plugins].map((from) => ({
+        ...same(from),
+        isManaged: true,
+      })),
+    ].filter(({ from }) => existsSync(join(this.path, from)));
+  }
+
+  /** Codex unpacks its own skills into `.system` in every home. */
+  private namesIn(folder: string): string[] {
+    const path = join(this.path, folder);
+    return existsSync(path) ? readdirSync(path).filter((name) => !name.startsWith('.')) : [];
+  }
+}
+
+/** What a home's hooks reach through `CODEX_HOME`. A hook whose script is missing blocks nothing. */
+export function namedByHooks(home: string, { hooks }: Table): string[] {
+  const file = join(home, 'hooks.json');
+  const text = formatTable({ hooks }) + (existsSync(file) ? readFileSync(file, 'utf8') : '');
+  return [...text.matchAll(PATH_IN_HOME)]
+    .flatMap(([, name]) => name ?? [])
+    .filter((name) => !/^(auth\.json|config\.toml|sessions|logs?|tmp|skills|rules|plugins)$/.test(name));
+}
+
+/** Codex itself does no work on such a file, since its safeguards are unknown. */
+function unreadable(path: string, error: unknown): Notice {
+  // The lines after the first quote the file, which may hold a token.
+  const [reason] = messageOf(error).split('\n');
+  const at = error instanceof TomlError ? { line: error.line, column: error.column } : undefined;
+  const place = at ? `${path}:${at.line}:${at.column}` : path;
+  return { kind: 'brokenConfig', text: `${place}: ${reason}`, position: { path, ...at } };
+}

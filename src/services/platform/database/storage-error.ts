@@ -1,0 +1,59 @@
+import { messageOf } from '../../../shared/errors';
+
+export type StorageFault = 'damaged' | 'locked' | 'unwritable' | 'newer' | 'unloadable';
+
+/** A database cannot be used. The message says why, and what to do. */
+export class StorageError extends Error {
+  override readonly name = 'StorageError';
+
+  constructor(
+    readonly fault: StorageFault,
+    message: string,
+    cause?: unknown,
+  ) {
+    super(message, { cause });
+  }
+}
+
+/** By name, because each bundle has a copy of the class. Without `faults`, any counts. */
+export function isStorageError(error: unknown, ...faults: StorageFault[]): error is StorageError {
+  if (!(error instanceof Error) || error.name !== 'StorageError') return false;
+  return faults.length === 0 || faults.includes((error as StorageError).fault);
+}
+
+/** A write that may well succeed later. */
+export function isRefusedWrite(error: unknown): error is StorageError {
+  return isStorageError(error, 'locked', 'unwritable');
+}
+
+export function damageOf(path: string, cause?: unknown): StorageError {
+  const next =
+    'Wheelhouse sets it aside when it next starts: reload the window, or run the command again. Codex keeps your conversations.';
+  return new StorageError('damaged', `${path} is damaged. ${next}`, cause);
+}
+
+/** Puts what SQLite or its loader threw into the user's words. Anything else stays as it is. */
+export function explained(error: unknown, path: string): unknown {
+  const { code = '' } = error as NodeJS.ErrnoException;
+  if (/^SQLITE_(NOTADB|CORRUPT)/.test(code)) return damageOf(path, error);
+  if (/^SQLITE_(BUSY|PROTOCOL)/.test(code))
+    return new StorageError(
+      'locked',
+      `Another program keeps ${path} locked. Close it, then try again.`,
+      error,
+    );
+  if (/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(code)) {
+    const next = 'Check that its disk has room and that you may write there, then try again.';
+    return new StorageError('unwritable', `Cannot use ${path}: ${messageOf(error)}. ${next}`, error);
+  }
+  return code === 'ERR_DLOPEN_FAILED' || code === 'MODULE_NOT_FOUND' ? unloadable(error) : error;
+}
+
+function unloadable(error: unknown): StorageError {
+  const cause = messageOf(error).split('\n')[0] ?? '';
+  const next = /GLIBC|CXXABI/.test(cause)
+    ? 'It needs glibc 2.34 or newer, as in Ubuntu 22.04, Debian 12 and RHEL 9. Use such a system, or a container of one.'
+    : `Install Wheelhouse again, from the package for ${process.platform}-${process.arch} or the universal one. It runs on Linux, macOS and Windows, on x64 and arm64.`;
+  const message = `Wheelhouse cannot load SQLite, in which it keeps its data. ${next} The system said: ${cause}`;
+  return new StorageError('unloadable', message, error);
+}

@@ -1,0 +1,132 @@
+import { chmodSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { messageOf } from '../../../shared/errors';
+import { isInside } from './paths';
+
+const IMAGES = 'images';
+const GROUP_AND_OTHERS = 0o077;
+const STICKY = 0o1000;
+
+function locate(env: NodeJS.ProcessEnv, userHome: string): string {
+  return resolve(env.WHEELHOUSE_HOME || join(userHome, '.wheelhouse'));
+}
+
+/** Writes nothing if it is private already, so that a read-only folder works. Windows has no modes. */
+function makePrivate(path: string, userHome: string): void {
+  if (!process.getuid) return;
+  const { mode, uid } = statSync(path);
+  if (uid !== process.getuid()) throw new Error('it belongs to another user');
+  if (!(mode & GROUP_AND_OTHERS)) return;
+  // Closing /tmp or a home folder would break other programs.
+  if (mode & STICKY || isInside(realpathSync(path), userHome)) throw new Error('other programs use it too');
+  chmodSync(path, mode & 0o700);
+  if (statSync(path).mode & GROUP_AND_OTHERS) throw new Error('its disk does not keep permissions');
+}
+
+/** Where everything of ours is kept. All windows share it, and no other user can enter it. */
+export class DataFolder {
+  readonly path: string;
+
+  constructor(env: NodeJS.ProcessEnv, userHome: string) {
+    this.path = locate(env, userHome);
+    try {
+      mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    } catch (cause) {
+      const advice = 'Set WHEELHOUSE_HOME to a folder that you can write to.';
+      throw new Error(`Wheelhouse cannot make its data folder (${messageOf(cause)}). ${advice}`, { cause });
+    }
+    try {
+      makePrivate(this.path, userHome);
+    } catch (cause) {
+      const fault = `Other users can read the data folder ${this.path}, and Wheelhouse cannot make it private`;
+      const advice = 'Set WHEELHOUSE_HOME to a folder of its own that belongs to you.';
+      throw new Error(`${fault} (${messageOf(cause)}). ${advice}`, { cause });
+    }
+  }
+
+  /** Makes no folder, so that a page can load even where that fails. */
+  static imagesIn(env: NodeJS.ProcessEnv, userHome: string): string {
+    return join(locate(env, userHome), IMAGES);
+  }
+
+  /** Has a socket for each Codex process, on which its hooks wait for a snapshot. */
+  static hooksIn(path: string): string {
+    return join(path, 'run', 'hooks');
+  }
+
+  static serversIn(path: string): string {
+    return join(path, 'servers');
+  }
+
+  get database(): string {
+    return join(this.path, 'wheelhouse.db');
+  }
+
+  /** A file of its own, so that the outbox never waits for a snapshot's long write. */
+  get snapshots(): string {
+    return join(this.path, 'snapshots.db');
+  }
+
+  /** Locked by every process that has the databases open. */
+  get lock(): string {
+    return join(this.path, 'databases.lock');
+  }
+
+  /** Holds a folder for each further account, with its login or its model catalog. */
+  get accounts(): string {
+    return join(this.path, 'accounts');
+  }
+
+  /** Holds the launcher of the command line. */
+  get bin(): string {
+    return join(this.path, 'bin');
+  }
+
+  /** Holds Node's compiled form of the services, for the command line. It may be deleted at any time. */
+  get compileCache(): string {
+    return join(this.path, 'compile-cache');
+  }
+
+  /** What the editor last recorded for the command line. */
+  get editorRecord(): string {
+    return join(this.path, 'editor.json');
+  }
+
+  /** Holds the images of drafts and messages. */
+  get images(): string {
+    return join(this.path, IMAGES);
+  }
+
+  /** Holds the plans that the command line wrote out for editing. */
+  get plans(): string {
+    return join(this.path, 'plans');
+  }
+
+  /** Holds a folder for each gated run, with the logs of its checks. */
+  get runLogs(): string {
+    return join(this.path, 'run-logs');
+  }
+
+  /** Lists the listening app-servers that we have started, with their tokens. */
+  get servers(): string {
+    return DataFolder.serversIn(this.path);
+  }
+
+  get sockets(): string {
+    return join(this.path, 'run');
+  }
+
+  get worktrees(): string {
+    return join(this.path, 'worktrees');
+  }
+
+  /** Holds a folder for each worktree, with what undoes its applies and its removal. */
+  get worktreeBackups(): string {
+    return join(this.path, 'worktree-backups');
+  }
+
+  /** Holds a working folder for each conversation that has no project. */
+  get scratch(): string {
+    return join(this.path, 'scratch');
+  }
+}

@@ -1,0 +1,64 @@
+import { basename, dirname, join } from 'node:path';
+import type { Disposable } from '../events';
+import { Serial } from '../serial';
+import { watchFolder } from '../files/watch-folder';
+import type { Git } from './git';
+import { describeHead, findRepository } from './repository';
+
+export interface Head {
+  readonly head?: string;
+  readonly linked: boolean;
+}
+
+/** Reports a folder's branch at once, and again whenever it may have changed. Runs no timer. */
+export class HeadWatcher {
+  private watchers: Disposable[] = [];
+  private disposed = false;
+
+  /** Never rejects. */
+  readonly refresh = new Serial().coalesce(() => this.read());
+
+  constructor(
+    private readonly git: Git,
+    private readonly folder: string,
+    private readonly report: (head: Head | undefined) => void,
+  ) {
+    void this.refresh();
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.stopWatching();
+  }
+
+  private async read(): Promise<void> {
+    const repository = await findRepository(this.git, this.folder);
+    if (this.disposed) return;
+    this.stopWatching();
+    if (repository) {
+      // The folder and not the file, because Git replaces HEAD by a rename.
+      this.watch(repository.gitFolder, 'HEAD');
+      this.watch(join(repository.gitFolder, 'reftable'), 'tables.list');
+      // Deleting a linked worktree leaves its Git folder as it was.
+      if (repository.linked) this.watch(dirname(repository.root), basename(repository.root));
+    } else {
+      // For a `git init`, which fills its folder step by step.
+      this.watch(this.folder, '.git');
+      this.watch(join(this.folder, '.git'));
+    }
+    // Only now, so that no change falls between the answer and the watching.
+    const head = await describeHead(this.git, this.folder);
+    if (!this.disposed) this.report(head ? { head, linked: repository?.linked ?? false } : undefined);
+  }
+
+  private watch(folder: string, only?: string): void {
+    const watcher = watchFolder(folder, (_, name) => {
+      if (!only || !name || name === only) void this.refresh();
+    });
+    this.watchers.push(watcher);
+  }
+
+  private stopWatching(): void {
+    for (const watcher of this.watchers.splice(0)) watcher.dispose();
+  }
+}

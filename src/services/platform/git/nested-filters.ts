@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isInside } from '../files/paths';
+import type { Git } from './git';
+import { listSubmodules } from './submodules';
+
+const FILTER_COMMANDS = ['config', '-z', '--get-regexp', '^filter\\..*\\.(clean|process)$'];
+
+/**
+ * To see whether a nested repository has changed, Git runs the filter commands of that repository's own
+ * configuration. An agent can write such a configuration, so this throws if one names a command of its own.
+ * `nested` are their paths from `within`.
+ */
+export async function refuseNestedFilters(
+  git: Git,
+  root: string,
+  nested: readonly string[],
+  within = root,
+): Promise<void> {
+  const filtersOf = async (folder: string): Promise<string[]> =>
+    ((await git.textOrNothing(folder, FILTER_COMMANDS)) ?? '').split('\0').filter(Boolean);
+
+  for (const path of nested) {
+    const folder = join(within, path);
+    const gitFolder =
+      existsSync(join(folder, '.git')) &&
+      (await git.textOrNothing(folder, ['rev-parse', '--path-format=absolute', '--git-common-dir']));
+    if (!gitFolder) continue;
+    const [known, own] = await Promise.all([filtersOf(root), filtersOf(folder)]);
+    const rootGitFolder = await git.text(root, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
+    if (!isInside(rootGitFolder, gitFolder) && own.some((filter) => !known.includes(filter)))
+      throw new Error(
+        `The nested repository ${folder} has a Git filter of its own, which would run outside the sandbox. Remove that from its configuration.`,
+      );
+    if ((await git.textOrNothing(folder, ['rev-parse', '--show-prefix'])) === '')
+      await refuseNestedFilters(git, root, [...(await listSubmodules(git, folder)).keys()], folder);
+  }
+}

@@ -1,0 +1,50 @@
+// What Codex's reviewer can be pointed at.
+import { messageOf } from '../../../shared/errors';
+import type { Git } from './git';
+
+const MAX_COMMITS = 200;
+
+export async function requireReviewable(git: Git, folder: string): Promise<void> {
+  await git.text(folder, ['rev-parse', '--git-dir']).catch((error: unknown) => {
+    const message = messageOf(error);
+    const why = /not a git repository/i.test(message) ? `${folder} is not in one.` : message;
+    throw new Error(`Codex’s review needs a Git repository. ${why}`);
+  });
+}
+
+export async function hasUncommitted(git: Git, folder: string): Promise<boolean> {
+  return (
+    (await git.text(folder, [
+      'status',
+      '--porcelain',
+      '--untracked-files=normal',
+      '--ignore-submodules=dirty',
+    ])) !== ''
+  );
+}
+
+/** Local and remote-tracking, newest first. */
+export async function otherBranches(git: Git, folder: string): Promise<{ branch: string; age: string }[]> {
+  const format = '--format=%(HEAD)%00%(symref)%00%(refname:short)%00%(committerdate:relative)';
+  const args = ['for-each-ref', '--sort=-committerdate', format, 'refs/heads', 'refs/remotes'];
+  return records(await git.text(folder, args))
+    .filter(([head, alias]) => head !== '*' && !alias)
+    .map(([, , branch = '', age = '']) => ({ branch, age }));
+}
+
+export async function recentCommits(
+  git: Git,
+  folder: string,
+): Promise<{ sha: string; title: string; about: string }[]> {
+  const format = '--format=%H%x00%s%x00%h · %an · %cr';
+  // Git fails where nothing is committed yet.
+  const log = await git.textOrNothing(folder, ['log', '--no-show-signature', `-${MAX_COMMITS}`, format]);
+  return records(log ?? '').map(([sha = '', title = '', about = '']) => ({ sha, title, about }));
+}
+
+function records(output: string): string[][] {
+  return output
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => line.split('\0'));
+}

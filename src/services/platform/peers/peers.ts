@@ -1,0 +1,177 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { connect, createServer, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createMessageConnection, type MessageConnection } from 'vscode-jsonrpc/node';
+import { messageOf } from '../../../shared/errors';
+import { Emitter } from '../events';
+import type { Log } from '../log';
+import type { Database } from '../database/database';
+import { Link, MESSAGE, PING } from './link';
+import { peerMessage, type PeerMessage } from './messages';
+import { createSocketPath, removeSocketPath } from './socket-path';
+
+const ANSWER_TIMEOUT_MS = 30_000;
+/** How long a process that ends waits for its last broadcasts to be heard. */
+const FAREWELL_MS = 1000;
+/** A process that answers no ping for this long is not waited for. It hears the news when it runs again. */
+const NEWS_SILENCE_MS = 1000;
+/** The same for a request, which then fails. Longer than a process blocks on the database's lock. */
+const REQUEST_SILENCE_MS = 6000;
+
+/** A process of ours that uses the same data folder. */
+export interface Peer {
+  readonly id: string;
+  readonly socket: string;
+  /** How the user knows it, such as the name of its workspace. */
+  readonly label: string;
+}
+
+/**
+ * This process among the others. A process is alive while its socket accepts connections,
+ * which the system ends however it dies, and which a reused process id cannot fake.
+ */
+export class Peers {
+  readonly id = randomBytes(8).toString('hex');
+  private readonly server = createServer((socket) => this.serve(socket));
+  private readonly sockets = new Set<Socket>();
+  private readonly links = new Map<string, Promise<Link | undefined>>();
+  private readonly broadcasts = new Set<Promise<unknown>>();
+  private readonly gone = new Emitter<Peer>();
+  private handler: (message: PeerMessage) => Promise<void> = () => Promise.resolve();
+  private listening?: Promise<Peer>;
+
+  /** Fires when a process that we have been in touch with ends. */
+  readonly onGone = this.gone.event;
+
+  constructor(
+    private readonly database: Database,
+    private readonly socketFolder: string,
+    private readonly label: string,
+    private readonly log: Log,
+  ) {}
+
+  handle(handler: (message: PeerMessage) => Promise<void>): void {
+    this.handler = handler;
+  }
+
+  /** Makes this process known to the others. */
+  async listen(): Promise<void> {
+    const self = await (this.listening ??= this.startServer());
+    this.database
+      .prepare('INSERT OR IGNORE INTO peers (id, socket, label) VALUES (@id, @socket, @label)')
+      .run(self);
+  }
+
+  async isAlive(peer: Peer): Promise<boolean> {
+    try {
+      return (await this.link(peer)) !== undefined;
+    } catch (error) {
+      // Its socket's queue is full of connections that it has not run to accept.
+      if ((error as NodeJS.ErrnoException).code === 'EAGAIN') return true;
+      throw error;
+    }
+  }
+
+  /** Resolves when the peer has done it, or has ended. */
+  async ask(peer: Peer, message: PeerMessage): Promise<void> {
+    if (await this.send(peer, message, REQUEST_SILENCE_MS)) return;
+    throw new Error(
+      `“${peer.label}” does not answer. If it was suspended with Ctrl-Z, continue it or end it.`,
+    );
+  }
+
+  broadcast(message: PeerMessage): void {
+    const telling = this.tellAll(message).finally(() => this.broadcasts.delete(telling));
+    this.broadcasts.add(telling);
+  }
+
+  /** Resolves when all have heard it, have failed to, or are suspended. */
+  tellAll(message: PeerMessage): Promise<unknown> {
+    const others = this.database.prepare<[string], Peer>('SELECT * FROM peers WHERE id <> ?').all(this.id);
+    const warn = (error: unknown): void => this.log.warn(messageOf(error));
+    return Promise.all(others.map((peer) => this.send(peer, message, NEWS_SILENCE_MS).catch(warn)));
+  }
+
+  async dispose(): Promise<void> {
+    this.gone.dispose();
+    // A command often ends right after the change that it announces.
+    await Promise.race([Promise.all(this.broadcasts), sleep(FAREWELL_MS, undefined, { ref: false })]);
+    const self = await this.listening?.catch(() => undefined);
+    this.server.close();
+    if (self) this.forget(self);
+    for (const socket of this.sockets) socket.destroy();
+  }
+
+  /** False if the peer answers no ping. */
+  private async send(peer: Peer, message: PeerMessage, silenceMs: number): Promise<boolean> {
+    const link = await this.link(peer);
+    const deadline = Promise.withResolvers<never>();
+    const silent = (): void => deadline.reject(new Error(`The window “${peer.label}” does not answer.`));
+    const timer = setTimeout(silent, ANSWER_TIMEOUT_MS);
+    try {
+      return await Promise.race([link?.send(message, silenceMs) ?? true, deadline.promise]);
+    } catch (error) {
+      if (await this.isAlive(peer)) throw error;
+      return true;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  private async startServer(): Promise<Peer> {
+    const socket = createSocketPath(this.socketFolder, this.id);
+    await once(this.server.listen(socket), 'listening');
+    return { id: this.id, socket, label: this.label };
+  }
+
+  private serve(socket: Socket): void {
+    // Never disposed of: a message still counts if its sender ended while this process was suspended.
+    const connection = this.open(socket);
+    connection.onRequest(MESSAGE, (message) => this.handler(peerMessage.parse(message)));
+    connection.onRequest(PING, () => null);
+  }
+
+  private link(peer: Peer): Promise<Link | undefined> {
+    const known = this.links.get(peer.id);
+    if (known) return known;
+    const link = this.dial(peer);
+    this.links.set(peer.id, link);
+    return link;
+  }
+
+  private async dial(peer: Peer): Promise<Link | undefined> {
+    const socket = connect(peer.socket);
+    try {
+      await once(socket, 'connect');
+    } catch (error) {
+      this.links.delete(peer.id);
+      const { code } = error as NodeJS.ErrnoException;
+      if (code !== 'ECONNREFUSED' && code !== 'ENOENT' && code !== 'ECONNRESET') throw error;
+      this.forget(peer);
+      return undefined;
+    }
+    const connection = this.open(socket);
+    socket.on('close', () => {
+      this.links.delete(peer.id);
+      this.gone.fire(peer);
+      connection.dispose();
+    });
+    return new Link(connection);
+  }
+
+  private open(socket: Socket): MessageConnection {
+    const connection = createMessageConnection(socket, socket);
+    this.sockets.add(socket);
+    socket.on('close', () => this.sockets.delete(socket));
+    // An error is always followed by `close`.
+    socket.on('error', () => {});
+    connection.listen();
+    return connection;
+  }
+
+  private forget(peer: Peer): void {
+    removeSocketPath(peer.socket);
+    this.database.eventually(() => this.database.prepare('DELETE FROM peers WHERE id = ?').run(peer.id));
+  }
+}

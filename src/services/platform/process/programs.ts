@@ -1,0 +1,87 @@
+// The only way to find or start a program. Lint forbids the libraries everywhere else.
+import { execa, type Options, type ResultPromise } from 'execa';
+import { delimiter, join, resolve } from 'node:path';
+import { whichCommandSync } from 'which-command';
+import { headOf } from '../files/file-head';
+import { SYSTEM_PATH, withoutProjects, withoutWorkingFolder } from './search-path';
+
+const WINDOWS = process.platform === 'win32';
+
+export type ProgramOptions = Options & {
+  /** For a program that runs the user's commands, and so needs PATH entries such as an activated `.venv`. */
+  readonly runsCommands?: boolean;
+};
+
+/** Starts a program that Wheelhouse chose. It never comes from a project, unless `program` is a path there. */
+export function startProgram<const Given extends ProgramOptions>(
+  program: string,
+  args: readonly string[],
+  options: Given,
+): ResultPromise<Given> {
+  const env = environmentOf(options);
+  const path = options.runsCommands && findProgram(program, env);
+  const [found, ...script] = path ? withInterpreter(path, env) : [];
+  return found
+    ? start(found, [...script, ...args], options, withoutWorkingFolder(env))
+    : start(program, args, options, withoutProjects(env));
+}
+
+/** Starts a command that the user wrote. It may come from any absolute PATH entry, or be a path like `./script`. */
+export function startCommand<const Given extends Options>(
+  program: string,
+  args: readonly string[],
+  options: Given,
+): ResultPromise<Given> {
+  return start(program, args, options, withoutWorkingFolder(environmentOf(options)));
+}
+
+/** The full path of what `startProgram` would run. */
+export function findProgram(program: string, env: NodeJS.ProcessEnv): string | undefined {
+  return find(program, withoutProjects(env), '.');
+}
+
+/** The full path of what `startCommand` would run in that folder. */
+export function findCommand(program: string, env: NodeJS.ProcessEnv, cwd: string): string | undefined {
+  return find(program, withoutWorkingFolder(env), cwd);
+}
+
+function start<Given extends Options>(
+  program: string,
+  args: readonly string[],
+  options: Given,
+  env: NodeJS.ProcessEnv,
+): ResultPromise<Given> {
+  const all: Options = { ...options, env, extendEnv: false };
+  // execa leaves a name that it cannot find to cmd.exe, and not every cmd.exe heeds the variable.
+  const isMissing = WINDOWS && !options.shell && !isPath(program) && !find(program, env, '.');
+  return execa(
+    isMissing ? join(SYSTEM_PATH, program) : program,
+    args,
+    all,
+  ) as unknown as ResultPromise<Given>;
+}
+
+function environmentOf({ env, extendEnv = true }: Options): NodeJS.ProcessEnv {
+  return { ...(extendEnv && process.env), ...env };
+}
+
+function isPath(program: string): boolean {
+  return (WINDOWS ? /[\\/:]/ : /\//).test(program);
+}
+
+/** Given a bare name, the library would search the working folder on Windows. */
+function find(program: string, { PATH = '' }: NodeJS.ProcessEnv, cwd: string): string | undefined {
+  for (const folder of isPath(program) ? [cwd] : PATH.split(delimiter)) {
+    const found = whichCommandSync(resolve(folder, program), { cwd: folder });
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** npm's `codex` begins with `#!/usr/bin/env node`, which would search the whole PATH. Empty if that is missing. */
+function withInterpreter(path: string, env: NodeJS.ProcessEnv): string[] {
+  const name = /^#! *\S*\/env +([\w.]+) *\r?\n/.exec(headOf(path))?.[1];
+  if (!name) return [path];
+  const interpreter = findProgram(name, env);
+  return interpreter ? [interpreter, path] : [];
+}

@@ -1,0 +1,27 @@
+import type { Database } from '../platform/database/database';
+
+const KEPT_RENAMES = 10_000;
+
+/** Both paths are absolute. */
+export interface RenameRecord {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** The files and folders that the user has renamed in the editor. */
+export class RenameStore {
+  constructor(private readonly database: Database) {}
+
+  add({ from, to }: RenameRecord): void {
+    const { lastInsertRowid } = this.database
+      .prepare('INSERT INTO user_renames (at, old_path, new_path) VALUES (?, ?, ?)')
+      .run(Date.now(), from, to);
+    this.database.prepare('DELETE FROM user_renames WHERE rowid <= ? - ?').run(lastInsertRowid, KEPT_RENAMES);
+  }
+
+  /** Oldest first. `at` is in epoch milliseconds. */
+  since(at: number): RenameRecord[] {
+    const sql = 'SELECT old_path AS "from", new_path AS "to" FROM user_renames WHERE at >= ? ORDER BY rowid';
+    return this.database.prepare<[number], RenameRecord>(sql).all(at);
+  }
+}

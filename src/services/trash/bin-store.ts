@@ -1,0 +1,95 @@
+import type { Database } from '../platform/database/database';
+
+/** What moves with a conversation to another home, and goes with it when the bin is emptied. */
+const CONTENT_TABLES = ['outbox', 'turns', 'former_threads', 'ruled_conversations'];
+
+/** A thread that a conversation has left is that conversation's, unless it has become one of its own. */
+const LEFT = `
+  SELECT thread_id FROM left_threads AS l WHERE home = @home
+  AND NOT EXISTS (SELECT 1 FROM conversations WHERE home = @home AND thread_id = l.thread_id)`;
+
+/** The threads of deleted conversations, and the removal of all that we keep of one. */
+export class BinStore {
+  constructor(
+    private readonly database: Database,
+    private readonly home: string,
+  ) {}
+
+  /** Those that it had before an undo, an edit or a change of provider. */
+  leftBy(id: string): string[] {
+    return this.threads(`${LEFT} AND conversation_id = @id`, id);
+  }
+
+  /** Those whose conversation is gone, and that Codex keeps for the sake of a fork. */
+  leftovers(): string[] {
+    return this.threads(
+      `${LEFT} AND conversation_id NOT IN (SELECT id FROM conversations WHERE home = @home)`,
+    );
+  }
+
+  /** Those that History leaves out. */
+  hidden(): Set<string> {
+    const sql = `
+      ${LEFT} AND conversation_id NOT IN (SELECT id FROM conversations WHERE home = @home AND deleted_at IS NULL)
+      UNION SELECT thread_id FROM conversations WHERE home = @home AND deleted_at IS NOT NULL`;
+    return new Set(this.threads(sql));
+  }
+
+  forgetThreads(threadIds: readonly string[]): void {
+    const sql = 'DELETE FROM left_threads WHERE home = ? AND thread_id IN (SELECT value FROM json_each(?))';
+    this.database.prepare(sql).run(this.home, JSON.stringify(threadIds));
+  }
+
+  /** Its usage stays: that holds no text, and the totals must not shrink. */
+  purge(id: string): void {
+    this.run({ id }, [
+      ...[...CONTENT_TABLES, 'conversation_accounts'].map(
+        (table) => `DELETE FROM ${table} WHERE home = @home AND conversation_id = @id`,
+      ),
+      'DELETE FROM notes WHERE conversation_id = @id',
+      "DELETE FROM undos WHERE body ->> 'conversationIds' = json_array(@id)",
+      'DELETE FROM conversations WHERE home = @home AND id = @id',
+    ]);
+  }
+
+  /** Restores it in the home `to`. Its threads here become leftovers. */
+  moveTo(id: string, to: string): void {
+    this.run({ id, to }, [
+      `INSERT OR REPLACE INTO left_threads
+       SELECT @to, thread_id, @id FROM left_threads WHERE home = @home AND conversation_id = @id`,
+      `INSERT OR REPLACE INTO left_threads
+       SELECT home, thread_id, id FROM conversations WHERE home = @home AND id = @id`,
+      ...CONTENT_TABLES.map(
+        (table) => `UPDATE OR REPLACE ${table} SET home = @to WHERE home = @home AND conversation_id = @id`,
+      ),
+      'DELETE FROM conversation_accounts WHERE home = @home AND conversation_id = @id',
+      `UPDATE OR REPLACE conversations SET home = @to, archived = 0, deleted_at = NULL
+       WHERE home = @home AND id = @id`,
+    ]);
+  }
+
+  /** In any home. A fork works in the same folder as its source, and a schedule or a monitor may start work there. */
+  isFolderUsed(folder: string): boolean {
+    const sql = `
+      SELECT 1 FROM conversations WHERE folder = @folder
+      UNION ALL SELECT 1 FROM schedules WHERE body ->> 'folder' = @folder AND body ->> '$.target.kind' = 'work'
+      UNION ALL SELECT 1 FROM monitors
+        WHERE body ->> '$.config.folder' = @folder AND body ->> '$.config.target.kind' = 'work'`;
+    return this.database.prepare(sql).get({ folder }) !== undefined;
+  }
+
+  /** For a scratch folder that is gone. Changes in a project stay up for review. */
+  forgetFolder(folder: string): void {
+    this.database.prepare("DELETE FROM unreviewed WHERE body ->> 'folder' = ?").run(folder);
+  }
+
+  private threads(sql: string, id?: string): string[] {
+    return this.database.prepare<[object], string>(sql).pluck().all({ home: this.home, id });
+  }
+
+  private run(values: object, statements: readonly string[]): void {
+    const runAll = (): void =>
+      statements.forEach((sql) => this.database.prepare(sql).run({ home: this.home, ...values }));
+    this.database.atomically(runAll);
+  }
+}

@@ -1,0 +1,52 @@
+import { isOpenRun } from '../../shared/run-standing';
+import type { ScheduleTarget } from '../../shared/schedules';
+import type { TargetConfig } from '../../shared/monitors';
+import type { Runs } from '../gate/api';
+import type { Monitors } from '../automation/monitors/api';
+import type { Schedules } from '../automation/schedules/schedules';
+import type { ConversationRecord } from '../conversations/conversation-store';
+
+interface Named {
+  readonly id: string;
+  readonly name: string;
+}
+
+/** What would go on sending to a conversation. */
+export interface Senders {
+  readonly monitors: readonly Named[];
+  readonly schedules: readonly Named[];
+  /** Open ones. `driver` is set while one is at work. */
+  readonly runs: readonly (Named & { readonly driver?: string })[];
+}
+
+/** The monitors, schedules and gated runs that depend on a conversation. */
+export class Dependents {
+  constructor(
+    private readonly monitors: Monitors,
+    private readonly schedules: Schedules,
+    private readonly runs: Runs,
+  ) {}
+
+  async of({ id, folder }: ConversationRecord, threadIds: readonly string[]): Promise<Senders> {
+    const [monitors, schedules, runs] = await Promise.all([
+      this.monitors.list(),
+      this.schedules.list(),
+      this.runs.list([folder]),
+    ]);
+    const aimsHere = (target: TargetConfig | ScheduleTarget): boolean =>
+      (target.kind === 'conversation' && target.conversationId === id) ||
+      (target.kind === 'thread' && threadIds.includes(target.threadId ?? ''));
+    return {
+      monitors: monitors.filter(({ paused, target }) => !paused && aimsHere(target)),
+      schedules: schedules.filter(({ status, target }) => status === 'active' && aimsHere(target)),
+      runs: runs.filter(
+        (run) => isOpenRun(run) && [run, ...run.tasks].some(({ conversationId }) => conversationId === id),
+      ),
+    };
+  }
+
+  async pause({ monitors, schedules }: Senders): Promise<void> {
+    for (const { id } of schedules) this.schedules.setPaused(id, true);
+    await Promise.all(monitors.map(({ id }) => this.monitors.setPaused(id, true)));
+  }
+}

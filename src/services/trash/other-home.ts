@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
+import { Supervisor } from '../codex/protocol/server';
+import { spawnAppServer } from '../codex/protocol/stdio';
+import { ThreadTransfer } from '../codex/protocol/thread-transfer';
+import { InputError } from '../platform/input-error';
+import type { Log } from '../platform/log';
+import type { Codex } from '../codex/setup/create-codex';
+
+const SIGNS_OF_A_HOME = ['config.toml', 'auth.json', 'sessions', 'installation_id'];
+
+/** Runs our Codex program on another home, for as long as a transfer takes. */
+export class OtherHomes {
+  constructor(
+    private readonly codex: Codex,
+    private readonly clientVersion: string,
+    private readonly log: Log,
+  ) {}
+
+  async transfer<T>(home: string, work: (transfer: ThreadTransfer) => Promise<T>): Promise<T> {
+    const { codex, clientVersion, log } = this;
+    if (!isAbsolute(home) || !SIGNS_OF_A_HOME.some((name) => existsSync(join(home, name))))
+      throw new InputError(`${home} is not a Codex home. Choose a folder such as ~/.codex.`);
+    if ((await realpath(home)) === (await realpath(codex.home)))
+      throw new InputError('That is the Codex home in use. Choose Restore.');
+
+    const from = await codex.server.connection();
+    const { binary, wrapper, env } = await codex.launch();
+    // With these on, a start of Codex downloads catalogs.
+    const overrides = { 'features.plugins': false, 'features.apps': false };
+    const launch = { binary, wrapper, home, overrides, env: { ...env, CODEX_SQLITE_HOME: undefined } };
+    const server = new Supervisor(() => Promise.resolve(spawnAppServer(launch, log)), clientVersion, log);
+    try {
+      return await work(new ThreadTransfer(from, await server.connection(), home));
+    } finally {
+      await server.dispose();
+    }
+  }
+}

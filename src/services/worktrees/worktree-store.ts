@@ -1,0 +1,190 @@
+import { existsSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import type { WorktreeState } from '../../shared/checkout';
+import { isInside } from '../platform/files/paths';
+import type { Database } from '../platform/database/database';
+
+/** How a worktree, or one of its submodules, stood at some moment. */
+export interface WorkState {
+  /** The submodule's path, or empty. */
+  readonly path: string;
+  /** The Git tree of its files. */
+  readonly tree: string;
+  /** The commit or tree that has none of the worktree's own work. */
+  readonly start: string;
+  readonly head: string;
+  /** How many entries HEAD's reflog had. */
+  readonly reflogLength?: number;
+}
+
+/** A file that a check wrote. With a `stamp`, it is an output only until something else writes it. */
+export interface CheckOutput {
+  readonly path: string;
+  readonly stamp?: string;
+}
+
+/** What restores a removed worktree, besides its backup folder. */
+export interface Removal {
+  /** Epoch milliseconds. */
+  readonly at: number;
+  readonly state: WorktreeState;
+  /** Absent if Git had lost track of the worktree. */
+  readonly git?: { readonly folder: string; readonly head?: string; readonly branch?: string };
+}
+
+export interface ApplyRecord {
+  readonly id: string;
+  readonly worktree: string;
+  /** The root of the checkout that it wrote to, as the editor spells it. */
+  readonly into: string;
+  /** It took the work that was done between these times, in epoch milliseconds. */
+  readonly since: number;
+  readonly at: number;
+  readonly before?: readonly WorkState[];
+  readonly after: readonly WorkState[];
+  readonly conversationId: string;
+  readonly undone: boolean;
+  /** The last write by it, its undo or its redo. Absent if that cannot be reversed. */
+  readonly written?: { readonly id: string; readonly at: number; readonly files: number };
+}
+
+/** The folder to which a turn's work was applied. Times are in epoch milliseconds. */
+export interface AppliedPlace {
+  readonly folder: string;
+  readonly at: number;
+  /** When its worktree was last applied. */
+  readonly latestAt: number;
+}
+
+/** A worktree of ours. Its row outlives it, so that its conversations still know their repository. */
+export interface Worktree {
+  /** Unique, and the last part of `path`. */
+  readonly name: string;
+  readonly path: string;
+  /** The root of the checkout that it was made from, and is applied to. */
+  readonly repository: string;
+  /** The project's folder in that checkout, as the editor spells it, and the same folder in the worktree. */
+  readonly origin: string;
+  readonly folder: string;
+  /** The commit that its work is counted from. */
+  readonly base: string;
+  /** How it stood when it was last applied. */
+  readonly applied?: readonly WorkState[];
+  readonly outputs?: readonly CheckOutput[];
+  /** False until its files have been checked out. */
+  readonly filled: boolean;
+  readonly state: WorktreeState;
+  /** Why it is unfinished. */
+  readonly problem?: string;
+  /** Present from its removal until its backup is deleted. */
+  readonly removal?: Removal;
+}
+
+/** Our worktrees, and the setup commands that the user has agreed to. All Codex homes share them. */
+export class WorktreeStore {
+  constructor(
+    private readonly database: Database,
+    readonly root: string,
+  ) {}
+
+  /** Newest first. */
+  all(): Worktree[] {
+    return this.select('ORDER BY rowid DESC');
+  }
+
+  /** The worktree that a folder lies in, or lay in. */
+  containing(folder: string): Worktree | undefined {
+    if (!isInside(this.root, folder)) return undefined;
+    return this.select('WHERE name = ?', relative(this.root, folder).split(sep)[0] ?? '')[0];
+  }
+
+  add(worktree: Worktree): void {
+    this.database
+      .prepare('INSERT INTO worktrees (name, body) VALUES (?, ?)')
+      .run(worktree.name, JSON.stringify(worktree));
+  }
+
+  /** An `undefined` removes its field. */
+  update(name: string, changes: Partial<Worktree>): void {
+    const patch = JSON.stringify(changes, (_, value: unknown) => value ?? null);
+    this.database.prepare('UPDATE worktrees SET body = json_patch(body, ?) WHERE name = ?').run(patch, name);
+  }
+
+  /** The applies that have a backup, the last written first. */
+  writtenApplies(): ApplyRecord[] {
+    const sql = `SELECT body FROM worktree_applies WHERE body ->> 'written' IS NOT NULL
+      ORDER BY body ->> '$.written.at' DESC`;
+    return this.database.bodies(sql);
+  }
+
+  /** Newest first. */
+  applies(name: string): ApplyRecord[] {
+    return this.database.bodies(
+      'SELECT body FROM worktree_applies WHERE worktree = ? ORDER BY rowid DESC',
+      name,
+    );
+  }
+
+  /** How it stood at each apply that is not undone, newest first. */
+  appliedStates({ name, applied = [] }: Worktree): WorkState[] {
+    const [, ...earlier] = this.applies(name).filter(({ undone }) => !undone);
+    return [...applied, ...earlier.flatMap(({ after }) => after)];
+  }
+
+  /** The worktree then counts as applied up to the newest apply that is not undone. */
+  saveApply(record: ApplyRecord): void {
+    const sql = `INSERT INTO worktree_applies (id, worktree, body) VALUES (?, ?, ?)
+      ON CONFLICT DO UPDATE SET body = excluded.body`;
+    this.database.atomically(() => {
+      this.database.prepare(sql).run(record.id, record.worktree, JSON.stringify(record));
+      const all = this.applies(record.worktree);
+      this.update(record.worktree, {
+        applied: all.find(({ undone }) => !undone)?.after ?? all.at(-1)?.before,
+      });
+    });
+  }
+
+  /**
+   * For a turn that began at `at` in a worktree's folder: the same folder in the checkout to which an apply took
+   * its work, unless that apply is undone. Also answers for a worktree that is gone.
+   */
+  appliedTo(folder: string, at: number): AppliedPlace | undefined {
+    const worktree = this.containing(folder);
+    if (!worktree) return undefined;
+    const inForce = this.applies(worktree.name).filter(({ undone }) => !undone);
+    const apply = inForce.find((each) => each.since < at && at <= each.at);
+    if (!apply) return undefined;
+    const latestAt = Math.max(...inForce.map((each) => each.at));
+    return { folder: join(apply.into, relative(worktree.path, folder)), at: apply.at, latestAt };
+  }
+
+  /** The conversation that last worked in it, on any Codex home. */
+  lastConversationIn({ path }: Worktree): string | undefined {
+    const sql = `SELECT id FROM conversations WHERE instr(folder, ?) = 1 AND thread_id IS NOT NULL
+      ORDER BY updated_at DESC`;
+    return this.database.prepare<[string], string>(sql).pluck().get(path);
+  }
+
+  approvedSetup(repository: string): string | undefined {
+    const sql = 'SELECT command FROM approved_setups WHERE repository = ?';
+    return this.database.prepare<[string], string>(sql).pluck().get(repository);
+  }
+
+  approveSetup(repository: string, command: string): void {
+    const sql = 'INSERT OR REPLACE INTO approved_setups (repository, command) VALUES (?, ?)';
+    this.database.prepare(sql).run(repository, command);
+  }
+
+  private select(clause: string, ...values: string[]): Worktree[] {
+    const worktrees = this.database.bodies<Worktree>(`SELECT body FROM worktrees ${clause}`, ...values);
+    // One can be deleted without us.
+    return worktrees.map((worktree) =>
+      existsSync(worktree.path) ? worktree : { ...worktree, state: 'gone' },
+    );
+  }
+}
+
+/** Beside the worktree, so that it never counts as work. */
+export function setupLogOf({ path, name }: Worktree): string {
+  return join(path, '..', `${name}.log`);
+}

@@ -1,0 +1,87 @@
+import type { VNode } from 'preact';
+import type { Attachment } from '../../shared/attachments';
+import { useChat } from '../host/chat-context';
+import { IconButton } from './buttons';
+import { fileMenu } from './file-menu';
+import { Icon } from './icon';
+import { relativePath, splitPath } from '../text/paths';
+import './attachment-chips.css';
+
+export const ATTACHMENT_ICONS: Readonly<Record<Attachment['kind'], string>> = {
+  file: 'file',
+  folder: 'folder',
+  image: 'file-media',
+  selection: 'list-selection',
+  problem: 'warning',
+  skill: 'sparkle',
+  plugin: 'plug',
+  conversation: 'comment-discussion',
+};
+
+interface ChipsProps {
+  readonly attachments: readonly Attachment[];
+  /** How many images are still being read. */
+  readonly arriving?: number;
+  readonly onRemove?: (attachmentId: string) => void;
+}
+
+export function AttachmentChips({ attachments, arriving = 0, onRemove }: ChipsProps): VNode | null {
+  if (attachments.length + arriving === 0) return null;
+  const { images = [], others = [] } = Object.groupBy(attachments, ({ kind }) =>
+    kind === 'image' ? 'images' : 'others',
+  );
+  const chip = (attachment: Attachment): VNode => (
+    <Chip key={attachment.id} attachment={attachment} onRemove={onRemove} />
+  );
+  return (
+    <ul class="chips" aria-label="Attachments">
+      {images.map(chip)}
+      {arriving > 0 && (
+        <li class="thumbnail" aria-label="Adding images">
+          <Icon name="loading" />
+        </li>
+      )}
+      {others.map(chip)}
+    </ul>
+  );
+}
+
+function Chip({
+  attachment,
+  onRemove,
+}: { readonly attachment: Attachment } & Pick<ChipsProps, 'onRemove'>): VNode {
+  const { folder, request } = useChat();
+  const { id, kind, path } = attachment;
+  const { line, endLine } = linesOf(attachment);
+  const lines = line === undefined ? '' : endLine && endLine !== line ? `:${line}-${endLine}` : `:${line}`;
+  const label = 'name' in attachment ? attachment.name : splitPath(path).name + lines;
+  const problem = attachment.kind === 'problem' ? `\n${attachment.message}` : '';
+  const content =
+    kind === 'image' ? (
+      <img src={`${document.body.dataset.images}/${splitPath(path).name}`} alt={label} draggable={false} />
+    ) : (
+      [<Icon name={ATTACHMENT_ICONS[kind]} />, <span class="truncate">{label}</span>]
+    );
+  return (
+    <li class={kind === 'image' ? 'thumbnail' : 'chip'}>
+      {kind === 'plugin' || kind === 'conversation' ? (
+        <span title={`${label} (${kind})`}>{content}</span>
+      ) : (
+        <button
+          type="button"
+          {...fileMenu(path)}
+          title={'name' in attachment ? label : relativePath(path, folder) + lines + problem}
+          onClick={() => request({ type: 'openFile', path, line, endLine })}
+        >
+          {content}
+        </button>
+      )}
+      {onRemove && <IconButton icon="close" label={`Remove ${label}`} onClick={() => onRemove(id)} />}
+    </li>
+  );
+}
+
+function linesOf(attachment: Attachment): { readonly line?: number; readonly endLine?: number } {
+  if (attachment.kind === 'selection') return { line: attachment.startLine, endLine: attachment.endLine };
+  return attachment.kind === 'problem' ? { line: attachment.line } : {};
+}

@@ -1,0 +1,140 @@
+import type { RefObject, VNode } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { MAX_QUERY_CHARS, queryPattern, type OutputHit } from '../../../shared/find';
+import type { TurnPage } from '../../../shared/transcript';
+import { useChat } from '../../host/chat-context';
+import { onHostMessage } from '../../host/host';
+import { belongsToIme } from '../../controls/sending';
+import { IconButton } from '../../controls/buttons';
+import { formatNumber } from '../../text/format';
+import type { Place } from '../../controls/disclosure';
+import './find-bar.css';
+import { highlight } from './highlights';
+import { matchAt, matchFrom, positionOf, searcher, totalOf, type Match } from './matches';
+
+const NO_OUTPUTS: readonly OutputHit[] = [];
+
+export interface FindBarProps extends TurnPage {
+  readonly scroller: RefObject<HTMLDivElement | null>;
+  /** Counts the times that the user has asked for the bar. */
+  readonly requests: number;
+  readonly turnInView: () => string | undefined;
+  readonly onReveal: (place: Place) => void;
+  readonly onClose: () => void;
+}
+
+export function FindBar({
+  turns,
+  hasEarlier,
+  scroller,
+  requests,
+  turnInView,
+  onReveal,
+  onClose,
+}: FindBarProps): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [query, setQuery] = useState('');
+  const [startTurnId] = useState(turnInView);
+  const pattern = useMemo(() => queryPattern(query), [query]);
+  const search = useMemo(() => pattern && searcher(pattern), [pattern]);
+  const isLoading = useEarlierTurns(pattern && hasEarlier ? turns[0]?.id : undefined);
+  const outputs = useOutputHits(pattern && !isLoading ? query : '', turns.at(-1)?.status);
+  const hits = useMemo(() => search?.(turns, outputs ?? NO_OUTPUTS) ?? [], [search, turns, outputs]);
+
+  const [match, setMatch] = useState<Match>();
+  const position = match && positionOf(hits, match);
+  useLayoutEffect(() => {
+    if (position === undefined) setMatch(matchFrom(hits, turns, match?.hit.turnId ?? startTurnId));
+  }, [hits]);
+  useLayoutEffect(() => match && onReveal(match.hit), [match]);
+  useLayoutEffect(
+    () => (pattern && scroller.current ? highlight(scroller.current, pattern, match) : undefined),
+    [pattern, match, scroller],
+  );
+  useLayoutEffect(() => {
+    input.current?.focus();
+    input.current?.select();
+  }, [requests]);
+
+  const move = (by: number): void => setMatch(matchAt(hits, (position ?? 0) + by));
+  function onKeyDown(event: KeyboardEvent): void {
+    const moves = event.key === 'F3' || (event.key === 'Enter' && event.target === input.current);
+    if (belongsToIme(event) || !(moves || event.key === 'Escape')) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (moves) move(event.shiftKey ? -1 : 1);
+    else onClose();
+  }
+
+  const total = totalOf(hits);
+  const isBusy = pattern !== undefined && outputs === undefined;
+  return (
+    <div class="find-bar column" role="search" aria-label="Find in conversation" onKeyDown={onKeyDown}>
+      <input
+        ref={input}
+        type="text"
+        aria-label="Find"
+        placeholder="Find"
+        spellcheck={false}
+        maxLength={MAX_QUERY_CHARS}
+        value={query}
+        onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+      />
+      <span
+        class={total > 0 || isBusy ? 'find-count' : 'find-count error-text'}
+        aria-live="polite"
+        aria-atomic="true"
+        aria-busy={isBusy}
+      >
+        {pattern && countLabel(position ?? 0, total, isLoading || (isBusy && total === 0), hasEarlier)}
+      </span>
+      <IconButton
+        icon="arrow-up"
+        label="Previous match"
+        title="Previous match (Shift+Enter)"
+        disabled={total === 0}
+        onClick={() => move(-1)}
+      />
+      <IconButton
+        icon="arrow-down"
+        label="Next match"
+        title="Next match (Enter)"
+        disabled={total === 0}
+        onClick={() => move(1)}
+      />
+      <IconButton icon="close" label="Close find" title="Close (Escape)" onClick={onClose} />
+    </div>
+  );
+}
+
+function countLabel(position: number, total: number, isSearching: boolean, isPartial: boolean): string {
+  if (isSearching) return 'Searching…';
+  if (total === 0) return isPartial ? 'None so far' : 'No results';
+  return `${formatNumber(position + 1)} of ${formatNumber(total)}${isPartial ? '+' : ''}`;
+}
+
+/** Loads page after page, back to the start. Returns whether that goes on, which a failure ends. */
+function useEarlierTurns(beforeTurnId: string | undefined): boolean {
+  const { request } = useChat();
+  const [failedAt, setFailedAt] = useState<string>();
+  useEffect(() => {
+    if (beforeTurnId === undefined) return setFailedAt(undefined);
+    request({ type: 'loadEarlier', beforeTurnId });
+    return onHostMessage(({ type }) => type === 'error' && setFailedAt(beforeTurnId));
+  }, [beforeTurnId, request]);
+  return beforeTurnId !== undefined && beforeTurnId !== failedAt;
+}
+
+/** Returns nothing until the host has answered for this query. It is asked again when a turn starts or ends. */
+function useOutputHits(query: string, lastStatus: unknown): readonly OutputHit[] | undefined {
+  const { request } = useChat();
+  const [answer, setAnswer] = useState<{ readonly query: string; readonly hits: readonly OutputHit[] }>();
+  useEffect(() => {
+    if (query === '') return;
+    request({ type: 'findInOutputs', query });
+    return onHostMessage(
+      (message) => message.type === 'outputHits' && message.query === query && setAnswer(message),
+    );
+  }, [query, lastStatus, request]);
+  return answer?.query === query ? answer.hits : undefined;
+}

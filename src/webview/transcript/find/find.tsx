@@ -1,0 +1,50 @@
+import type { FunctionComponent, VNode } from 'preact';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { onHostMessage } from '../../host/host';
+import type { FindBarProps } from './find-bar';
+
+const IS_MAC = navigator.userAgent.includes('Mac');
+
+/** Opens the find bar on its key or its command. The bar's code loads once the page has drawn. */
+export function Find(props: Omit<FindBarProps, 'requests'>): VNode | null {
+  const [loaded, setLoaded] = useState<{ readonly FindBar: FunctionComponent<FindBarProps> }>();
+  const [requests, setRequests] = useState(0);
+  const cameFrom = useRef<Element | null>(null);
+  useEffect(() => void import('./find-bar').then(setLoaded), []);
+
+  useLayoutEffect(() => {
+    const open = (): void => {
+      if (!document.activeElement?.closest('.find-bar')) cameFrom.current = document.activeElement;
+      setRequests((total) => total + 1);
+    };
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (!isFindKey(event)) return;
+      // VS Code would pass it on to the editor beside the chat.
+      event.stopPropagation();
+      event.preventDefault();
+      open();
+    };
+    const stopListening = onHostMessage(({ type }) => type === 'find' && open());
+    document.addEventListener('keydown', onKeyDown);
+    return () => {
+      stopListening();
+      document.removeEventListener('keydown', onKeyDown);
+    };
+  }, []);
+
+  function close(): void {
+    const from = cameFrom.current;
+    // A control in a row would pull the view away from the match.
+    const isOutside = from instanceof HTMLElement && from.isConnected && !from.matches('body, [data-row] *');
+    (isOutside ? from : props.scroller.current)?.focus({ preventScroll: true });
+    setRequests(0);
+    props.onClose();
+  }
+
+  return loaded && requests > 0 ? <loaded.FindBar {...props} requests={requests} onClose={close} /> : null;
+}
+
+/** The key code is F's in other alphabets too. */
+function isFindKey({ keyCode, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): boolean {
+  return keyCode === 70 && metaKey === IS_MAC && ctrlKey !== IS_MAC && !shiftKey && !altKey;
+}

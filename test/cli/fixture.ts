@@ -1,0 +1,110 @@
+// The built command line as a child process, with private folders, the real Codex and a scripted model.
+import { execa, execaSync, type Options } from 'execa';
+import assert from 'node:assert/strict';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { whichCommandSync } from 'which-command';
+import { ROOT } from '../../scripts/tooling/paths';
+import { createFixture, writeFiles } from '../support/codex-fixture';
+import * as project from '../support/gated-project';
+import { tempDir } from '../support/temp';
+
+export type Cli = Awaited<ReturnType<typeof createCli>>;
+
+export interface CallOptions extends Pick<Options, 'cwd' | 'env' | 'input' | 'detached'> {
+  readonly node?: string;
+  readonly script?: string;
+}
+
+let checkout: string | undefined;
+
+/** Built once, apart from the checkout's own dist/, which a run of the editor's tests may be using. */
+export function builtScript(): string {
+  if (!checkout) {
+    checkout = tempDir('a checkout');
+    const flags = ['--production', '--no-webview', '--outdir', join(checkout, 'dist')];
+    execaSync(process.execPath, ['esbuild.mjs', ...flags], { cwd: ROOT });
+    symlinkSync(join(ROOT, 'node_modules'), join(checkout, 'node_modules'), 'junction');
+  }
+  return join(checkout, 'dist', 'cli.js');
+}
+
+/** Without the services bundle, and with no Node beside it. */
+export function loneScript(): string {
+  const script = join(tempDir('dist'), 'cli.js');
+  cpSync(builtScript(), script);
+  return script;
+}
+
+/** The machine's own Node, where it is too old for SQLite. */
+export function findOldNode(): string | undefined {
+  const folders = process.env.PATH!.split(delimiter).filter((folder) => !folder.includes('node_modules'));
+  const node = whichCommandSync('node', { path: folders.join(delimiter) });
+  return node && Number(execaSync(node, ['-p', 'process.versions.napi']).stdout) < 10 ? node : undefined;
+}
+
+export async function createCli() {
+  const fixture = await createFixture();
+  fixture.configure();
+  const env = { ...fixture.env, TMPDIR: tempDir() };
+
+  function spawn(args: readonly string[], options: CallOptions = {}) {
+    const { node = process.execPath, script = builtScript(), ...rest } = options;
+    return execa(node, [script, ...args], {
+      cwd: fixture.workspace,
+      input: '',
+      ...rest,
+      env: { ...env, ...options.env },
+      extendEnv: false,
+      reject: false,
+    });
+  }
+
+  /** Runs a command to its end, which must come with that exit code. */
+  async function exits(code: number, args: readonly string[], options?: CallOptions) {
+    const { exitCode, stdout, stderr } = await spawn(args, options);
+    assert.equal(exitCode, code, `Exit code ${exitCode} of: ${args.join(' ')}\n${stderr}\n${stdout}`);
+    return { stdout, stderr };
+  }
+
+  const json = async (code: number, args: readonly string[], options?: CallOptions) =>
+    JSON.parse((await exits(code, [...args, '--json'], options)).stdout);
+
+  return { ...fixture, env, spawn, exits, json };
+}
+
+/** A run whose first attempt is wrong, for telling whether an installed command works. */
+export async function completesGatedRun(cli: Cli, options: CallOptions): Promise<void> {
+  const files = project.writeGatedProject(cli.workspace);
+  cli.model.push(...project.wrongAttempt(), ...project.rightAttempt());
+  const args = ['run', '--task-name', 'sum', '--objective', 'Add', '--tasks', project.TEMPLATE_FILE];
+  assert.match((await cli.exits(0, args, options)).stdout, /^sum: FINISHED[^]*The gate passes/);
+  assert.equal(files.read(project.SOURCE_FILE), project.sumOf('a + b'));
+}
+
+/** Resolves with the match once the stream has printed it. */
+export function printed(stream: NodeJS.ReadableStream, pattern: RegExp): Promise<RegExpMatchArray> {
+  let text = '';
+  return new Promise((resolve, reject) => {
+    stream.on('data', (chunk) => {
+      const match = (text += chunk).match(pattern);
+      if (match) resolve(match);
+    });
+    stream.on('end', () => reject(new Error(`${pattern} was not in:\n${text}`)));
+  });
+}
+
+/** An `rtk` that notes the process id and the arguments of the Codex that it becomes. */
+export function installRtk() {
+  const bin = tempDir();
+  writeFiles(bin, { rtk: '#!/bin/sh\necho "$$ $2" > "$0.log"\nexec "$@"\n' }, 0o755);
+  const noted = () => readFileSync(join(bin, 'rtk.log'), 'utf8').trim().split(' ');
+  return { env: { PATH: bin + delimiter + process.env.PATH }, noted };
+}
+
+/** A check that runs this code. */
+export const nodeCheck = (id: string, code: string, more: object = {}) => ({
+  id,
+  command: [process.execPath, '-e', code],
+  ...more,
+});

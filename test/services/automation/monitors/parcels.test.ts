@@ -1,0 +1,62 @@
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import { holdOff, PACE, retryDelay } from '../../../../src/services/automation/monitors/pace';
+import { MAX_PARCEL_BYTES, pack } from '../../../../src/services/automation/monitors/parcels';
+import { eventsIn } from '../../../../src/shared/monitors';
+import { configOf } from './fixture';
+
+const CONFIG = configOf({
+  folder: '/project',
+  source: { kind: 'webhook', port: 1 },
+  target: { kind: 'conversation', conversationId: 'c' },
+});
+
+const anyText = fc
+  .tuple(fc.constantFrom('a', '語', '😀', '\0', '"}]', '\ud800'), fc.constantFrom(0, 1, 400, 9000))
+  .map(([unit, times]) => unit.repeat(times));
+const anyEvent = fc.record({
+  title: anyText,
+  body: anyText,
+  metadata: fc
+    .array(fc.tuple(anyText, anyText), { maxLength: 20, size: 'max' })
+    .map((pairs) => Object.fromEntries(pairs.map(([key, value], index) => [index + key, value]))),
+});
+
+describe('parcels', () => {
+  it('carry every event once and in order, within the size that Codex passes whole', () => {
+    const property = fc.property(fc.array(anyEvent, { minLength: 1, maxLength: 6 }), (contents) => {
+      const all = contents.map((each, index) => ({ ...each, id: `${index}`, at: 0, cursor: `${index + 1}` }));
+      const carried: string[] = [];
+      for (let cursor = '0'; cursor !== 'end';) {
+        const { parcel, ...shipment } = pack(
+          { events: all.slice(Number(cursor)), cursor: 'end' },
+          CONFIG,
+          'a hook',
+        );
+        assert.ok(parcel.event.count > 0 && Buffer.byteLength(parcel.untrusted) <= MAX_PARCEL_BYTES);
+        carried.push(...eventsIn(parcel.untrusted).map(({ id }) => id));
+        ({ cursor } = shipment);
+      }
+      assert.deepEqual(
+        carried,
+        all.map(({ id }) => id),
+      );
+    });
+    fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+});
+
+describe('the pace of deliveries', () => {
+  it('never delays a lone event, gathers behind a delivery, and stops a flood', () => {
+    const now = 1_000_000;
+    const flood = Array.from({ length: PACE.deliveriesPerMinute }, (_, index) => now - 1000 * (index + 1));
+    assert.deepEqual(
+      [[], [now - 5000], [now - 100], flood, [now + 3_600_000]].map((times) => holdOff(times, now, PACE).ms),
+      [0, 0, 400, 48_000, 0],
+    );
+  });
+
+  it('backs off up to half a minute', () => {
+    assert.deepEqual([1, 2, 5, 6, 5000].map(retryDelay), [1000, 2000, 16_000, 30_000, 30_000]);
+  });
+});

@@ -1,0 +1,25 @@
+// A process that attends to monitors, for a test to kill. It answers each request by repeating it.
+import assert from 'node:assert/strict';
+import { homedir } from 'node:os';
+import { createServices } from '../../../../src/services/create-services';
+import { BRISK } from './fixture';
+
+const [label = '', conversationId = ''] = process.argv.slice(2);
+const log = { info() {}, warn() {}, error() {} };
+const options = { env: process.env, userHome: homedir(), clientVersion: '1.2.3', settings: () => ({}) };
+const { monitors, conversations, codex } = createServices({ ...options, label, log, monitorPace: BRISK });
+
+process.on('disconnect', () => process.exit());
+process.on('message', async (request) => {
+  if (request === 'killCodex') process.kill(codex.server.pid!, 'SIGKILL');
+  if (request === 'interrupt') {
+    const conversation = conversations.get(conversationId)!;
+    assert.ok(conversation.runsHere, 'The owner of the monitor must be the one that runs the turn.');
+    await conversation.stop();
+    await conversation.settled();
+    conversation.composer.resumeQueue();
+  }
+  process.send!(request);
+});
+monitors.attend();
+process.send!('ready');

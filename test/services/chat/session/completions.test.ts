@@ -1,0 +1,74 @@
+import assert from 'node:assert/strict';
+import { userTexts } from '../../../support/chat-fixture';
+import { nextEvent } from '../../../support/codex-fixture';
+import { rightAttempt } from '../../../support/gated-project';
+import { completeGoal, call, errors, gate, text } from '../../../support/replies';
+import { useRuns } from '../../gate/runs-fixture';
+
+describe('news of a finished turn', () => {
+  const suite = useRuns();
+  /** The last reply of each conversation that was told of. */
+  const told: string[] = [];
+  before(() =>
+    suite.window.completions.onFinish(({ transcript }) =>
+      told.push(transcript.lastTurn!.items.findLast((item) => item.kind === 'reply')!.text),
+    ),
+  );
+
+  /** Ends with a turn that is news, so that any other would have been told by then. */
+  async function assertTold(...expected: string[]) {
+    suite.model.push(text('Last.'));
+    void suite.window.start().send('Last');
+    await nextEvent(suite.window.completions.onFinish, () => told.includes('Last.'));
+    assert.deepEqual(told.splice(0), [...expected, 'Last.']);
+  }
+
+  it('comes once for a queue, and not for a failure, a stop or a window that only watches', async () => {
+    const other = suite.fixture.openWindow('Second');
+    other.completions.onFinish(() => told.push('The other window'));
+    const [first, stopped] = [gate(), gate()];
+    suite.model.push([first.step, text('One.')], text('Two.'), errors.unauthorized(), [stopped.step]);
+    const view = suite.window.start();
+    await view.send('One');
+    await first.reached;
+    await view.taken();
+    const watcher = other.show(view.id);
+    await view.send('Two');
+    first.open();
+    await Promise.all([view.ended(2), watcher.ended(2)]);
+    await view.conversation.rename('Again');
+    await view.run('Fail');
+    await view.send('Stop');
+    await stopped.reached;
+    await view.taken();
+    await view.request({ type: 'stop' });
+    await assertTold('Two.');
+  });
+
+  it('comes once for a turn whose subagent outlives it', async () => {
+    const child = gate();
+    const parent = [
+      call('spawn_agent', { message: 'Help' }, { namespace: 'multi_agent_v1' }),
+      [() => child.reached, text('Started.')],
+    ];
+    const respond = (request) =>
+      userTexts(request)[0] === 'Go' ? parent.shift() : [child.step, text('Helped.')];
+    suite.model.push(respond, respond, respond);
+    const view = suite.window.start();
+    await view.send('Go');
+    await view.until(() => view.turns[0]?.status === 'completed');
+    child.open();
+    await view.ended();
+    await assertTold('Started.');
+  });
+
+  it('comes at the end of a goal, and never for the turns of a gated run', async () => {
+    suite.model.push(text('One.'), text('Two.'), completeGoal(), text('All done.'), ...rightAttempt());
+    const view = suite.window.start();
+    await view.request({ type: 'setGoal', objective: 'Count' });
+    await view.ended(3);
+    const { drive } = await suite.create();
+    assert.equal((await drive()).halt.kind, 'passed');
+    await assertTold('All done.');
+  });
+});

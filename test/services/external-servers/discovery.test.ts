@@ -1,0 +1,115 @@
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { choose, merge, NoThreadError } from '../../../src/services/external-servers/choice';
+import { discover, endpointOf, usable } from '../../../src/services/external-servers/discovery';
+import { candidatesIn, readProcessList } from '../../../src/services/external-servers/process-list';
+import { tempDir } from '../../support/temp';
+
+const found = (list: string) =>
+  usable(candidatesIn(list)).map(({ source, endpoint }) => `${source} ${endpoint}`);
+
+describe('reading a process list', () => {
+  it('finds servers, their terminals and agmsg’s bridges', () => {
+    const list = [
+      '/usr/bin/codex app-server --listen ws://127.0.0.1:4500 -c a=b',
+      'codex --remote=unix:///run/me/a.sock resume --last',
+      'node /skills/codex-bridge.js --app-server ws://localhost:4600 --thread t',
+      '/Applications/Codex.app/codex app-server --listen unix:///Users/me/My Files/b.sock --enable x',
+      '"C:\\Program Files\\Codex\\CODEX.EXE" --remote "ws://[::1]:4700"',
+    ];
+    assert.deepEqual(found(list.join('\r\n')), [
+      'codex-app-server-process ws://127.0.0.1:4500',
+      'codex-cli-remote unix:///run/me/a.sock',
+      'agmsg-codex-bridge ws://localhost:4600',
+      'codex-app-server-process unix:///Users/me/My Files/b.sock',
+      'codex-cli-remote ws://[::1]:4700',
+    ]);
+  });
+
+  it('passes over other programs, other machines and addresses that lead nowhere', () => {
+    const addresses = ['stdio://', 'unix://', 'unix://a.sock', 'ws://127.0.0.1:0', 'ws://0.0.0.0:1', 'off'];
+    const list = [
+      ...addresses.map((address) => `codex app-server --listen ${address}`),
+      'codex --remote wss://example.com:443',
+      'codex --remote-auth-token-env ws://127.0.0.1:1',
+      'chat --remote ws://127.0.0.1:1',
+      '/home/me/codex/web --listen ws://127.0.0.1:1',
+    ];
+    assert.deepEqual(found(list.join('\n')), []);
+  });
+
+  it('has this very process in it, unless the scan is off', async function () {
+    if (process.platform === 'win32') this.skip();
+    assert.match(await readProcessList({}), /mocha/);
+    assert.equal(await readProcessList({ WHEELHOUSE_PROCESS_LIST: 'OFF' }), '');
+  });
+
+  it('never yields a host off this machine', () => {
+    const host = fc.oneof(fc.domain(), fc.ipV4()).filter((name) => !name.startsWith('127.'));
+    const property = fc.property(host, (name) => found(`codex --remote ws://${name}:4500`).length === 0);
+    fc.assert(property, { seed: 1 });
+  });
+});
+
+describe('discovery', () => {
+  const userHome = tempDir();
+  const around = (env: NodeJS.ProcessEnv) => ({
+    env: { WHEELHOUSE_PROCESS_LIST: 'off', ...env },
+    userHome,
+    listing: join(userHome, 'servers'),
+  });
+
+  it('lists each server once, variables first, from the process list that it is given', async () => {
+    const list = join(userHome, 'processes.txt');
+    writeFileSync(list, '\uFEFFcodex --remote ws://127.0.0.1:1\r\ncodex --remote ws://127.0.0.1:2\r\n');
+    assert.deepEqual(
+      await discover(around({ WHEELHOUSE_PROCESS_LIST: list, CDXM_ENDPOINT: 'ws://127.0.0.1:2 ' })),
+      [
+        { source: 'CDXM_ENDPOINT', endpoint: 'ws://127.0.0.1:2' },
+        { source: 'codex-cli-remote', endpoint: 'ws://127.0.0.1:1' },
+      ],
+    );
+  });
+
+  it('names the variable that is wrong', async () => {
+    await assert.rejects(
+      discover(around({ CODEX_MONITOR_ENDPOINT: '4500' })),
+      /Correct CODEX_MONITOR_ENDPOINT/,
+    );
+    const missing = join(userHome, 'none');
+    await assert.rejects(discover(around({ WHEELHOUSE_PROCESS_LIST: missing })), /must be “off” or a file/);
+  });
+
+  it('refuses to name a server on another machine', () => {
+    assert.throws(() => endpointOf({ endpoint: 'ws://example.com:1' }, userHome), /is not on this machine/);
+  });
+});
+
+describe('choosing a thread', () => {
+  const wanted = { server: 'auto', folder: '/project' } as const;
+  const thread = (threadId: string, live: boolean, endpoint = 'managed') => ({
+    ...{ threadId, live, endpoint },
+    ...{ title: `About ${threadId}`, folder: '/project', source: 'test' },
+  });
+  const among = (...threads: ReturnType<typeof thread>[]) =>
+    choose({ threads: merge(threads), failures: ['Down.'] }, wanted);
+
+  it('prefers the one live thread, and counts a thread once', () => {
+    const live = thread('a', true, 'unix:///a');
+    assert.equal(
+      among(thread('a', false), thread('b', false), live, thread('a', true, 'unix:///link')),
+      live,
+    );
+    assert.equal(among(thread('b', false)).threadId, 'b');
+  });
+
+  it('lists the candidates when several fit, and the failures when none does', () => {
+    assert.throws(
+      () => among(thread('a', false), thread('b', false)),
+      /a {2}managed {2}About a\n {2}b {2}managed/,
+    );
+    assert.throws(among, (error) => error instanceof NoThreadError && error.message.endsWith('\nDown.'));
+  });
+});
