@@ -4,7 +4,10 @@ import globals from 'globals';
 import { join } from 'node:path';
 import typescript from 'typescript-eslint';
 
-const wire = { group: ['**/generated', '**/generated/**'], message: 'Only services/codex/protocol knows the wire.' };
+const wire = {
+  group: ['**/generated', '**/generated/**'],
+  message: 'Only services/codex/protocol knows the wire.',
+};
 const editor = { group: ['vscode'], message: 'Only src/extension talks to VS Code.' };
 const node = { group: ['node:*'], message: 'This code also runs in the webview.' };
 const programs = {

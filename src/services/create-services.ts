@@ -60,6 +60,7 @@ import { createCodex, type Codex, type CodexOptions } from './codex/setup/create
 import { withProxy } from './codex/setup/proxy';
 import { shutdownOf } from './platform/shutdown';
 import { Snapshots, type Limits } from './snapshots/snapshots';
+import { snapshotsFile } from './snapshots/store/format';
 import type { Roots } from './snapshots/types';
 import { BinStore } from './trash/bin-store';
 import { ConversationStore } from './conversations/conversation-store';
@@ -139,7 +140,7 @@ export function createServices(given: ServicesOptions): Services {
   const secrets = new Secrets(given.env);
   const options = { ...given, log: maskedLog(given.log, (text) => secrets.mask(text)) };
   const data = new DataFolder(options.env, options.userHome);
-  const storage = new Storage(data, options.log);
+  const storage = new Storage(data, snapshotsFile(data.snapshots), options.log);
   try {
     return wire(options, data, storage);
   } catch (error) {

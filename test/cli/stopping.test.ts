@@ -1,11 +1,6 @@
 import assert from 'node:assert/strict';
 import { isRunning } from '../support/codex-fixture';
-import {
-  rightAttempt,
-  TEMPLATE_FILE,
-  writeGatedProject,
-  type GatedProject,
-} from '../support/gated-project';
+import { rightAttempt, TEMPLATE_FILE, writeGatedProject, type GatedProject } from '../support/gated-project';
 import { poll } from '../support/poll';
 import { escalatedExec, gate, text } from '../support/replies';
 import { createCli, findOldNode, installRtk, type Cli } from './fixture';

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { InputError } from '../../services/platform/input-error';
 import { describeAccount, standingLines } from '../../shared/account-text';
 import type { Account, AccountsState, Quota } from '../../shared/accounts';
-import { findNamed } from '../lookup/named';
+import { findAccount } from '../lookup/named';
 import { jsonFlag, type ReportFlags } from '../flags/common';
 import { isoTime, snakeCase } from '../output/json';
 import { oneLine, print, printJson, say } from '../output/terminal';
@@ -43,15 +42,6 @@ function use(runtime: Runtime, wanted: string, { json }: ReportFlags): void {
   if (account.signedOut) say('It needs a sign-in or a key before a turn can run.');
   if (json) printJson(accountJson(account, accounts.state));
   else print(`The next turn uses ${oneLine(account.name)}.`);
-}
-
-/** By its name or id, in any letter case. */
-export function findAccount({ accounts }: AccountsState, typed: string): Account {
-  const found = findNamed(accounts, typed, 'accounts');
-  if (found) return found;
-  throw new InputError(
-    `There is no such account. There are: ${accounts.map(({ name }) => oneLine(name)).join(', ')}.`,
-  );
 }
 
 function accountJson(account: Account, { activeId }: AccountsState): object {

@@ -9,7 +9,7 @@ import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
 import { oneLine, print, say } from '../output/terminal';
 import type { Runtime } from '../runtime/runtime';
-import { findAccount } from './accounts';
+import { findAccount } from '../lookup/named';
 
 const MAX_KEY_CHARS = 10_000;
 const PIPE_THE_KEY = 'printenv OPENAI_API_KEY | wheelhouse login --with-api-key';

@@ -4,7 +4,11 @@ import { stat, truncate } from 'node:fs/promises';
 import { version } from '../../../package.json';
 import { startProgram } from '../../services/platform/process/programs';
 import type { Services } from '../../services/create-services';
-import { launcherOf, launcherService, userServicesOf } from '../../services/automation/os-service/launcher-service';
+import {
+  launcherOf,
+  launcherService,
+  userServicesOf,
+} from '../../services/automation/os-service/launcher-service';
 import type { ServiceSpec } from '../../services/automation/os-service/manager';
 import { whenOutdated } from '../../services/automation/os-service/renewal';
 import { formatMoment } from '../../shared/recurrence-text';

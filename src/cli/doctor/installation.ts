@@ -5,7 +5,7 @@ import type { Services } from '../../services/create-services';
 import { standaloneSandbox, trySandbox } from '../../services/gate/checks';
 import { describeAccount } from '../../shared/account-text';
 import type { Banner, Setup } from '../../shared/setup';
-import { findAccount } from '../commands/accounts';
+import { findAccount } from '../lookup/named';
 import type { Runtime } from '../runtime/runtime';
 import type { Finding } from './finding';
 

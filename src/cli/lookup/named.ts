@@ -1,4 +1,6 @@
 import { InputError } from '../../services/platform/input-error';
+import type { Account, AccountsState } from '../../shared/accounts';
+import { oneLine } from '../output/terminal';
 
 interface Named {
   readonly id: string;
@@ -14,4 +16,13 @@ export function findNamed<T extends Named>(all: readonly T[], typed: string, plu
   if (named.length <= 1) return named[0];
   const ids = named.map(({ id }) => id).join(', ');
   throw new InputError(`Several ${plural} have that name. Give an id: ${ids}.`);
+}
+
+/** By its name or id, in any letter case. */
+export function findAccount({ accounts }: AccountsState, typed: string): Account {
+  const found = findNamed(accounts, typed, 'accounts');
+  if (found) return found;
+  throw new InputError(
+    `There is no such account. There are: ${accounts.map(({ name }) => oneLine(name)).join(', ')}.`,
+  );
 }

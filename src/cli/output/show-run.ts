@@ -1,13 +1,16 @@
 import type { Services } from '../../services/create-services';
 import type { Run } from '../../shared/gate';
-import type { ReportFlags } from '../flags/common';
 import { breachLines } from './breach-text';
 import { runJson } from './json';
 import { nextSteps, runLines, section } from './run-text';
 import { print, printJson } from './terminal';
 
 /** How a run stands, with what waits for a decision and the commands that go on from here. */
-export async function showRun(run: Run, services: Services, { json, detailed }: ReportFlags): Promise<void> {
+export async function showRun(
+  run: Run,
+  services: Services,
+  { json, detailed }: { json?: boolean; detailed?: boolean },
+): Promise<void> {
   if (json) return printJson(runJson(run));
   print(runLines(run, detailed ?? false).concat(await heldLines(run, services), nextSteps(run)));
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
-import type { ChatViews } from '../chat/chat-views';
+import type { Chats } from './chats';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
 import type { Runtime } from '../runtime/runtime';
@@ -10,7 +10,7 @@ import type { CommentThreads, ShownComment } from './comment-threads';
 /** The commands on comments, and the status bar's reminder of those that are not sent. */
 export function registerComments(
   threads: CommentThreads,
-  chats: ChatViews,
+  chats: Chats,
   runtime: Runtime,
   log: EditorLog,
 ): vscode.Disposable {

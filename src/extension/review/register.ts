@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ChatViews } from '../chat/chat-views';
+import type { Chats } from './chats';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
 import type { Runtime } from '../runtime/runtime';
@@ -20,7 +20,7 @@ import { registerVersions } from './versions';
 
 /** Diffs, Codex Changes, Keep and Undo in the editor, and comments. */
 export function registerReview(
-  chats: ChatViews,
+  chats: Chats,
   runtime: Runtime,
   state: vscode.Memento,
   log: EditorLog,

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ChatViews } from '../chat/chat-views';
+import type { Chats } from './chats';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
 import type { Runtime } from '../runtime/runtime';
@@ -8,7 +8,7 @@ import { followRenames } from './renamed-tabs';
 import { pickReviewTarget } from './review-target';
 import { watchUserEdits } from './user-edits';
 
-export function registerUndo(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
+export function registerUndo(chats: Chats, runtime: Runtime, log: EditorLog): vscode.Disposable {
   function undoLastTurn(): Promise<void> {
     const { services } = runtime;
     const conversation = chats.current;

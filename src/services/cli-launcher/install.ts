@@ -6,7 +6,7 @@ import { requireFitNode } from '../platform/node-version';
 import { linkPrivateFiles } from '../platform/files/private-files';
 import { replaceFile } from '../platform/files/whole-file';
 import type { EditorRecord } from './editor-record';
-import { quoteForBatch, quoteForSh } from '../platform/process/quoting';
+import { batchLauncher, quoteForSh } from '../platform/process/quoting';
 
 /** Points the launcher at `script`, and records what the command line should know of the editor. */
 export async function installCommandLine(
@@ -45,15 +45,6 @@ async function writeLauncher(
 /** The variable makes a desktop editor behave as Node. A real Node ignores it. */
 function shellLauncher(node: string, script: string): string {
   return `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoteForSh(node)} ${quoteForSh(script)} "$@"\n`;
-}
-
-/** `words` start with the path of Node. */
-export function batchLauncher(words: readonly string[]): string {
-  const command = `${words.map(quoteForBatch).join(' ')} %*`;
-  // cmd reads a batch file in the console's code page.
-  const codePage = /[^ -~]/.test(command) ? ['chcp 65001 >nul'] : [];
-  const setUp = ['@echo off', 'setlocal DisableDelayedExpansion', 'set ELECTRON_RUN_AS_NODE=1'];
-  return [...setUp, ...codePage, command, 'exit /b %ERRORLEVEL%', ''].join('\r\n');
 }
 
 async function writeIfChanged(path: string, content: string, mode: number): Promise<void> {

@@ -126,7 +126,13 @@ export class Custody {
       const seat = await this.services.seating.seatFor(this.stored.id);
       if (this.thread?.isAtWork) return this.thread;
       if (this.services.seating.hasChoice) await this.fitModel(seat);
-      const { instructions, warning } = await this.services.promptRules.promptFor(this.stored.read(), seat);
+      const record = this.stored.read();
+      const { instructions, warning } = await this.services.promptRules.promptFor(
+        record.id,
+        record.folder,
+        record.settings.model,
+        seat,
+      );
       if (this.thread?.isAtWork) return this.thread;
       const { variables, settings } = this.stored.read();
       const isSame = instructions === this.instructions && isDeepStrictEqual(variables, this.variables);

@@ -1,12 +1,15 @@
 import { basename, dirname, join, relative } from 'node:path';
 import type { HistoryEntry } from '../../shared/history';
-import type { WorktreeStore } from '../worktrees/worktree-store';
+
+export interface WorktreeLookup {
+  containing(folder: string): { origin: string; folder: string; state: string } | undefined;
+}
 
 /** Tells a project's folder from the scratch folder that a conversation without a project gets, and from a worktree. */
 export class Projects {
   constructor(
     private readonly scratchRoot: string,
-    private readonly worktrees: WorktreeStore,
+    private readonly worktrees: WorktreeLookup,
   ) {}
 
   scratchFolder(conversationId: string): string {

@@ -1,8 +1,15 @@
 import { isInside } from '../platform/files/paths';
 import type { RenameRecord, RenameStore } from './rename-store';
 import type { TurnChange, TurnPlace } from './turn-store';
-import type { AppliedPlace } from '../worktrees/worktree-store';
 import { afterRenames } from './moved-changes';
+
+/** The folder to which a turn's work was applied. Times are in epoch milliseconds. */
+export interface AppliedPlace {
+  readonly folder: string;
+  readonly at: number;
+  /** When its worktree was last applied. */
+  readonly latestAt: number;
+}
 
 /** What a review needs to know of worktrees. */
 export interface WorktreePlaces {

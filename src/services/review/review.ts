@@ -1,5 +1,5 @@
 import { messageOf } from '../../shared/errors';
-import type { Conversations } from '../conversations/conversations';
+import type { ReviewedConversations } from './reviewed-conversation';
 import type { Git } from '../platform/git/git';
 import type { Log } from '../platform/log';
 import { Serial } from '../platform/serial';
@@ -43,7 +43,7 @@ export interface ReviewParts {
   readonly git: Git;
   readonly buffers: Buffers;
   readonly leases: Leases;
-  readonly conversations: Pick<Conversations, 'get'>;
+  readonly conversations: ReviewedConversations;
   /** What others keep in the snapshot store. */
   readonly otherRoots: () => Roots;
   readonly worktrees: WorktreePlaces;

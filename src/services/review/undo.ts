@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isAtWork } from '../../shared/conversation';
 import type { RestoreScope } from '../../shared/review';
-import type { Conversation } from '../conversations/conversation';
-import type { Conversations } from '../conversations/conversations';
+import type { ReviewedConversation, ReviewedConversations } from './reviewed-conversation';
 import { ancestorsOf } from '../platform/files/paths';
 import type { RenameStore } from './rename-store';
 import type { TurnRecord, TurnStore } from './turn-store';
@@ -22,7 +21,7 @@ const INHERITED = 'Those changes belong to the conversation that this one was fo
 /** Takes turns back and brings them back. */
 export class Undo {
   constructor(
-    private readonly conversations: Pick<Conversations, 'get'>,
+    private readonly conversations: ReviewedConversations,
     private readonly turns: TurnStore,
     private readonly store: UndoStore,
     private readonly writer: UndoWriter,
@@ -32,7 +31,7 @@ export class Undo {
   ) {}
 
   /** The latest turn that changed files and is still in force, so that repeating it goes further back. */
-  async lastTurn(conversation: Conversation, consent: Consent = {}): Promise<Outcome> {
+  async lastTurn(conversation: ReviewedConversation, consent: Consent = {}): Promise<Outcome> {
     await atRest(conversation);
     const turn = this.turns.ofConversation(conversation.id).findLast((each) => this.isInForce(each));
     if (!turn) throw new Error('No turn of this conversation has changes to undo.');
@@ -40,13 +39,18 @@ export class Undo {
   }
 
   /** With `path`, only what the turn did to that file. */
-  turn(conversation: Conversation, turnId: string, consent: Consent = {}, path?: string): Promise<Outcome> {
+  turn(
+    conversation: ReviewedConversation,
+    turnId: string,
+    consent: Consent = {},
+    path?: string,
+  ): Promise<Outcome> {
     return this.some(conversation, [turnId], consent, path);
   }
 
   /** The turns that are not undone yet, which are given oldest first. With `path`, that file of the first. */
   async some(
-    conversation: Conversation,
+    conversation: ReviewedConversation,
     turnIds: readonly string[],
     consent: Consent,
     path?: string,
@@ -71,7 +75,7 @@ export class Undo {
 
   /** Goes back to before the message that began the turn, and sends `editedText` in its place if there is any. */
   async restoreBefore(
-    conversation: Conversation,
+    conversation: ReviewedConversation,
     turnId: string,
     scope: RestoreScope,
     consent: Consent = {},
@@ -102,7 +106,7 @@ export class Undo {
   }
 
   /** The latest undo that concerns the conversation, or any file in its folder. */
-  redoLast(conversation: Conversation, consent: Consent = {}): Promise<Outcome> {
+  redoLast(conversation: ReviewedConversation, consent: Consent = {}): Promise<Outcome> {
     const receipts = this.store.receipts().filter(({ isRedo }) => !isRedo);
     const inFolder = receipts.find(
       ({ folder, turnIds }) => folder === conversation.state.folder && turnIds.length === 0,
@@ -165,7 +169,7 @@ export class Undo {
   }
 
   /** A fork shows the cards of the turns that it began with, but they stay their source's. */
-  private refuseInherited({ id, transcript }: Conversation, turnId: string): void {
+  private refuseInherited({ id, transcript }: ReviewedConversation, turnId: string): void {
     for (let turn = transcript.turn(turnId); turn; turn = transcript.turnAfter(turn.id)) {
       const isInForce = turn.changes !== undefined && turn.changes.state !== 'undone';
       if (isInForce && this.turns.get(turn.id)?.conversationId !== id) throw new Error(INHERITED);
@@ -179,7 +183,7 @@ export class Undo {
 
   /** With `isPartial`, the turns stay in force, and their cards say which files were undone. */
   private async undoTurns(
-    conversation: Conversation,
+    conversation: ReviewedConversation,
     turns: readonly TurnRecord[],
     consent: Consent,
     tellCodex: boolean,
@@ -283,7 +287,7 @@ function requireFolder(folder: string): void {
 }
 
 /** Also waits until what it has changed so far is recorded. */
-async function atRest(conversation: Conversation): Promise<void> {
+async function atRest(conversation: ReviewedConversation): Promise<void> {
   await conversation.settled();
   if (isAtWork(conversation.state.activity))
     throw new Error('Stop the conversation first: a turn is still running.');

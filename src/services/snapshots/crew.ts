@@ -1,7 +1,14 @@
 import { availableParallelism } from 'node:os';
 import type { Objects } from './store/objects';
 import { WorkerClient, type WorkerSetup } from './worker-client';
-import { type Checked, checkFiles, type FilesJob, type Share, type StoredFiles, storeFiles } from './scan/files';
+import {
+  type Checked,
+  checkFiles,
+  type FilesJob,
+  type Share,
+  type StoredFiles,
+  storeFiles,
+} from './scan/files';
 
 const MAX_THREADS = 4;
 /** For fewer files, another thread costs more than it saves. */

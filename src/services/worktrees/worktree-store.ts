@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { WorktreeState } from '../../shared/checkout';
+import type { AppliedPlace } from '../review/destinations';
 import { isInside } from '../platform/files/paths';
 import type { Database } from '../platform/database/database';
 
@@ -46,14 +47,6 @@ export interface ApplyRecord {
   readonly undone: boolean;
   /** The last write by it, its undo or its redo. Absent if that cannot be reversed. */
   readonly written?: { readonly id: string; readonly at: number; readonly files: number };
-}
-
-/** The folder to which a turn's work was applied. Times are in epoch milliseconds. */
-export interface AppliedPlace {
-  readonly folder: string;
-  readonly at: number;
-  /** When its worktree was last applied. */
-  readonly latestAt: number;
 }
 
 /** A worktree of ours. Its row outlives it, so that its conversations still know their repository. */

@@ -1,5 +1,7 @@
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
-import type { Entries } from '../prompts/form-values';
+
+/** What the controls of a form hold. A number is still the text that was typed. */
+export type Entries = Readonly<Record<string, string | boolean | readonly string[]>>;
 
 interface SavedState extends WebviewState {
   /** What has been filled in of the prompt on show. */

@@ -5,7 +5,8 @@ import type { ElicitationPrompt, FormField } from '../../shared/prompts';
 import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Checkbox, Field, RadioGroup, TextField } from '../controls/fields';
-import { checkForm, type Entries, entryOf } from './form-values';
+import type { Entries } from '../host/host';
+import { checkForm, entryOf } from './form-values';
 import { DECLINE, PromptFrame, type PromptProps, submitAction } from './prompt-frame';
 import { useEntries } from './use-entries';
 

@@ -1,7 +1,6 @@
 import type { FieldValue, FormField, Question } from '../../shared/prompts';
+import type { Entries } from '../host/host';
 
-/** What the controls of a form hold. A number is still the text that was typed. */
-export type Entries = Readonly<Record<string, string | boolean | readonly string[]>>;
 type Entry = Entries[string];
 
 export interface CheckedForm {

@@ -1,7 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { useChat } from '../host/chat-context';
-import { savedState, saveState } from '../host/host';
-import type { Entries } from './form-values';
+import { type Entries, savedState, saveState } from '../host/host';
 
 /** A form's entries, which survive a reload of the page as far as `keep` lets them. */
 export function useEntries(

@@ -6,7 +6,15 @@ import { describeRecurrence } from '../../../shared/recurrence-text';
 import { HEARTBEAT, type Schedule, type ScheduleConfig } from '../../../shared/schedules';
 import { browseFolder } from '../../ui/dialogs';
 import { plainLabel } from '../../ui/plain-text';
-import { fieldsWithin, given, Questions, required, separator, type Choice, type Field } from '../../ui/questions';
+import {
+  fieldsWithin,
+  given,
+  Questions,
+  required,
+  separator,
+  type Choice,
+  type Field,
+} from '../../ui/questions';
 import { workFields } from '../work-fields';
 import { askWhen } from './ask-when';
 import { SUGGESTIONS } from './suggestions';

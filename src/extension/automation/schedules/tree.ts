@@ -1,7 +1,12 @@
 import * as vscode from 'vscode';
 import type { Schedules } from '../../../services/automation/schedules/schedules';
 import { count } from '../../../shared/format';
-import { lastErrorOf, matchesSearch, SCHEDULE_STATUSES, type ScheduleStatus } from '../../../shared/schedules';
+import {
+  lastErrorOf,
+  matchesSearch,
+  SCHEDULE_STATUSES,
+  type ScheduleStatus,
+} from '../../../shared/schedules';
 import { Questions } from '../../ui/questions';
 import { RowTree } from '../../ui/row-tree';
 import type { Runtime } from '../../runtime/runtime';

@@ -1,13 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
 import { firstLine } from '../../../shared/format';
-import type {
-  MonitorRecord,
-  MonitorStatus,
-  MonitorStore,
-  Shipment,
-  StoredDelivery,
-} from './monitor-store';
+import type { MonitorRecord, MonitorStatus, MonitorStore, Shipment, StoredDelivery } from './monitor-store';
 import { isRefusedWrite } from '../../platform/database/storage-error';
 import { destinationOf } from './config';
 import type { Reading } from './sources/source';

@@ -4,7 +4,6 @@ import { readPromptCatalog, readPromptConfig, type PromptCatalog } from '../prot
 import type { Seat } from '../protocol/seat';
 import { InputError } from '../../platform/input-error';
 import type { Codex } from '../setup/create-codex';
-import type { ConversationRecord } from '../../conversations/conversation-store';
 import type { PromptStore } from './prompt-store';
 import { importGuiRules, type Imported } from './codex-gui';
 import { applyRules, rulesInForce, unmatchedFilters, type RuleSettings } from './rules';
@@ -37,9 +36,8 @@ export class PromptRules {
   ) {}
 
   /** For the conversation's next turn. Asks nothing of Codex unless it has, or has had, rules. */
-  async promptFor({ id, folder, settings }: ConversationRecord, seat: Seat): Promise<TurnPrompt> {
-    const modelOf = async (): Promise<string> =>
-      settings.model ?? (await seat.models.known()).defaultModel ?? '';
+  async promptFor(id: string, folder: string, model: string | undefined, seat: Seat): Promise<TurnPrompt> {
+    const modelOf = async (): Promise<string> => model ?? (await seat.models.known()).defaultModel ?? '';
     try {
       const rules = rulesInForce(this.settings());
       if (rules.filters.length + rules.injections.length > 0) {

@@ -1,6 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatTable, isSame, tableOf, unmetKeys, withChanges, type Table } from '../../platform/files/toml-table';
+import {
+  formatTable,
+  isSame,
+  tableOf,
+  unmetKeys,
+  withChanges,
+  type Table,
+} from '../../platform/files/toml-table';
 import { replaceFile } from '../../platform/files/whole-file';
 import { configFile, readTable, rewriteConfig } from './config-file';
 

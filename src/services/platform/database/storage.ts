@@ -3,7 +3,6 @@ import type { DataFolder } from '../files/data-folder';
 import { Emitter, type Disposable } from '../events';
 import type { Log } from '../log';
 import { requireFitNode } from '../node-version';
-import { snapshotsFile } from '../../snapshots/store/format';
 import { watchFolder } from '../files/watch-folder';
 import { damageFolder, isMarked, listSetAside, markDamaged, setAside, unmark } from './damage';
 import { openDatabase, type Database } from './database';
@@ -33,7 +32,6 @@ export class Storage {
   readonly database: Database;
   private readonly damaged = new Emitter<StorageError>();
   private readonly main: DatabaseFile;
-  private readonly snapshots: DatabaseFile;
   private readonly lock: FolderLock;
   private readonly watcher: Disposable;
   private found?: StorageError;
@@ -43,11 +41,11 @@ export class Storage {
 
   constructor(
     data: DataFolder,
+    private readonly snapshots: DatabaseFile,
     private readonly log: Log,
   ) {
     requireFitNode();
     this.main = { path: data.database, migrations: MIGRATIONS };
-    this.snapshots = snapshotsFile(data.snapshots);
     const marks = damageFolder(data.database);
     mkdirSync(marks, { recursive: true, mode: 0o700 });
     this.lock = new FolderLock(data.lock);

@@ -8,6 +8,15 @@ export function quoteForBatch(path: string): string {
   return `"${path.replaceAll('%', '%%')}"`;
 }
 
+/** `words` start with the path of Node. */
+export function batchLauncher(words: readonly string[]): string {
+  const command = `${words.map(quoteForBatch).join(' ')} %*`;
+  // cmd reads a batch file in the console's code page.
+  const codePage = /[^ -~]/.test(command) ? ['chcp 65001 >nul'] : [];
+  const setUp = ['@echo off', 'setlocal DisableDelayedExpansion', 'set ELECTRON_RUN_AS_NODE=1'];
+  return [...setUp, ...codePage, command, 'exit /b %ERRORLEVEL%', ''].join('\r\n');
+}
+
 /** A command for a person to paste: into PowerShell on Windows, and into a POSIX shell elsewhere. */
 export function commandToPaste(words: readonly string[], platform = process.platform): string {
   return words.map(platform === 'win32' ? quoteForPowerShell : quoteForSh).join(' ');

@@ -1,6 +1,11 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { accountFor, afterReading, nextActive, QUOTA_LAG_MS } from '../../../../src/services/codex/accounts/choice';
+import {
+  accountFor,
+  afterReading,
+  nextActive,
+  QUOTA_LAG_MS,
+} from '../../../../src/services/codex/accounts/choice';
 import type { Account, AccountsState } from '../../../../src/shared/accounts';
 
 const quota = (percents: number[], readAt = 0) => ({

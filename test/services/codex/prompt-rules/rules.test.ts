@@ -3,7 +3,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { importGuiRules } from '../../../../src/services/codex/prompt-rules/codex-gui';
-import { applyRules, rulesInForce, unmatchedFilters } from '../../../../src/services/codex/prompt-rules/rules';
+import {
+  applyRules,
+  rulesInForce,
+  unmatchedFilters,
+} from '../../../../src/services/codex/prompt-rules/rules';
 import { createPrivateEnvironment } from '../../../support/private-environment';
 
 const PROMPT = '# Style\n\nDon’t use (emoji).\n\n- Be brief.\n- Be kind.\n\nThe end.';

@@ -5,7 +5,14 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { CRASH_LIMIT, CRASH_WINDOW_MS, restartDelay } from '../../../../src/services/codex/protocol/restarts';
 import type { CodexServer } from '../../../../src/services/codex/protocol/server';
-import { actionsOf, banner, createFixture, isRunning, nextEvent, ready } from '../../../support/codex-fixture';
+import {
+  actionsOf,
+  banner,
+  createFixture,
+  isRunning,
+  nextEvent,
+  ready,
+} from '../../../support/codex-fixture';
 import type { CodexFixture } from '../../../support/codex-fixture';
 import { poll } from '../../../support/poll';
 

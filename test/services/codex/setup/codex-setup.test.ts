@@ -3,7 +3,14 @@ import { delimiter, join } from 'node:path';
 import { readCatalog } from '../../../../src/services/codex/protocol/models';
 import { probeSandbox } from '../../../../src/services/codex/protocol/sandbox';
 import type { Setup } from '../../../../src/shared/setup';
-import { actionsOf, banner, createFixture, ready, setupWhen, writeFiles } from '../../../support/codex-fixture';
+import {
+  actionsOf,
+  banner,
+  createFixture,
+  ready,
+  setupWhen,
+  writeFiles,
+} from '../../../support/codex-fixture';
 import type { CodexFixture } from '../../../support/codex-fixture';
 import { tempDir } from '../../../support/temp';
 

@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { HOME_FILES, linkPrivateFiles, relinkHome } from '../../../../src/services/platform/files/private-files';
+import {
+  HOME_FILES,
+  linkPrivateFiles,
+  relinkHome,
+} from '../../../../src/services/platform/files/private-files';
 import { replaceFile } from '../../../../src/services/platform/files/whole-file';
 import { writeFiles } from '../../../support/codex-fixture';
 import { describeOnLinux } from '../../../support/restricted-machine';

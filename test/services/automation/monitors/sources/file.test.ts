@@ -5,7 +5,10 @@ import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { createSource } from '../../../../../src/services/automation/monitors/sources/create-source';
 import { Decoder } from '../../../../../src/services/automation/monitors/sources/encoding';
-import { lineFilter, MAX_LINE_CHARS } from '../../../../../src/services/automation/monitors/sources/line-filter';
+import {
+  lineFilter,
+  MAX_LINE_CHARS,
+} from '../../../../../src/services/automation/monitors/sources/line-filter';
 import { LineScanner, linesOf } from '../../../../../src/services/automation/monitors/sources/lines';
 import { bodiesOf, endWatches, followLog } from './fixture';
 

@@ -4,7 +4,11 @@ import { createServer, type AddressInfo } from 'node:net';
 import { dirname, join } from 'node:path';
 import { DataFolder } from '../../../../../src/services/platform/files/data-folder';
 import { createSource } from '../../../../../src/services/automation/monitors/sources/create-source';
-import type { Source, SourceEvent, Watch } from '../../../../../src/services/automation/monitors/sources/source';
+import type {
+  Source,
+  SourceEvent,
+  Watch,
+} from '../../../../../src/services/automation/monitors/sources/source';
 import { openDatabase } from '../../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../../src/services/platform/database/migrations';
 import type { SourceConfig } from '../../../../../src/shared/monitors';

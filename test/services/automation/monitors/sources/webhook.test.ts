@@ -7,7 +7,10 @@ import {
   RateLimit,
   refusalOf,
 } from '../../../../../src/services/automation/monitors/sources/webhook/admission';
-import { tokenFile, webhookToken } from '../../../../../src/services/automation/monitors/sources/webhook/token';
+import {
+  tokenFile,
+  webhookToken,
+} from '../../../../../src/services/automation/monitors/sources/webhook/token';
 import { Spool, SPOOL_MAX_EVENTS } from '../../../../../src/services/automation/monitors/sources/spool';
 import { bodiesOf, contextIn, endWatches, follow, freePort } from './fixture';
 

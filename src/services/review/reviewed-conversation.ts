@@ -1,0 +1,19 @@
+import type { ConversationState } from '../../shared/conversation';
+import type { Turn } from '../../shared/transcript';
+
+/** What undo needs of a conversation. */
+export interface ReviewedConversation {
+  readonly id: string;
+  readonly state: Pick<ConversationState, 'folder' | 'activity'>;
+  readonly transcript: Record<'turn' | 'turnAfter', (turnId: string) => Turn | undefined>;
+  readonly rewind: {
+    /** Resolves with the thread that the conversation left. */
+    before(turnId: string, editedText?: string): Promise<string>;
+    returnTo(threadId: string): Promise<void>;
+  };
+  settled(): Promise<void>;
+}
+
+export interface ReviewedConversations {
+  get(conversationId: string): ReviewedConversation | undefined;
+}
