@@ -4,14 +4,14 @@ export interface AccessChoice {
   readonly id: Access;
   readonly label: string;
   readonly description: string;
-  /** A codicon. */
+  /** The name of a codicon. */
   readonly icon: string;
 }
 
 /** What the user's configuration and an administrator's requirements allow in one folder. */
 export interface AccessOptions {
   readonly choices: readonly AccessChoice[];
-  /** What `default` stands for. */
+  /** The access that `default` resolves to. */
   readonly configured: Access;
 }
 
@@ -38,8 +38,8 @@ export function accessChoice(id: Access): AccessChoice {
 }
 
 /**
- * What is not on offer gives way to less, and to more only where an administrator leaves nothing else.
- * Full access is never implied for work that text from outside has started.
+ * Falls back to less access when the wanted one is not allowed, and to more only if an administrator allows no less.
+ * For a turn that an external event started, `default` never resolves to full access.
  */
 export function accessInForce(
   wanted: Access,

@@ -1,16 +1,16 @@
-// How accounts and their quota read, in the chat, the status bar and the terminal.
+// Text for accounts and their quota, shared by the chat, the status bar and the CLI.
 import { remainingPercent, type Account, type QuotaWindow } from './accounts';
 
 const HOUR_MINUTES = 60;
 const DAY_MINUTES = 24 * HOUR_MINUTES;
 const DAY_MS = DAY_MINUTES * 60_000;
 
-/** A codicon. */
+/** Returns the name of a codicon. */
 export function accountIcon({ kind }: Account): string {
   return { default: 'account', chatgpt: 'account', apiKey: 'key', provider: 'server' }[kind];
 }
 
-/** What it is, such as "ChatGPT Plus · ada@example.com". */
+/** A one-line description, such as "ChatGPT Plus · ada@example.com". */
 export function describeAccount({ kind, name, chatGpt, provider }: Account): string {
   if (kind === 'apiKey') return 'OpenAI API key';
   const host = provider && URL.parse(provider.baseUrl)?.host;
@@ -21,7 +21,7 @@ export function describeAccount({ kind, name, chatGpt, provider }: Account): str
   return [plan ? `ChatGPT ${plan}` : 'ChatGPT', email].filter(Boolean).join(' · ');
 }
 
-/** What fits beside its name, such as "62%". */
+/** The remaining quota, shown beside the account's name, such as "62%". */
 export function shortStanding({ signedOut, exhausted, quota }: Account): string | undefined {
   if (signedOut) return undefined;
   const remaining = exhausted ? 0 : remainingPercent(quota);
@@ -32,7 +32,7 @@ export function isUnusable({ signedOut, exhausted, quota }: Account): boolean {
   return signedOut || exhausted || remainingPercent(quota) === 0;
 }
 
-/** What stands in its way, then a line for each window of its quota. */
+/** Why the account is unusable, if it is, then a line for each quota window. */
 export function standingLines(account: Account, now: number): string[] {
   const { kind, signedOut, quota, quotaError } = account;
   if (signedOut) return [kind === 'apiKey' || kind === 'provider' ? 'Needs a key' : 'Signed out'];
@@ -46,7 +46,7 @@ export function standingLines(account: Account, now: number): string[] {
 function windowLine({ remainingPercent, minutes, resetsAt }: QuotaWindow, now: number): string {
   const left = `${minutes ? `${windowName(minutes)}: ` : ''}${percent(remainingPercent)} left`;
   if (resetsAt === undefined) return left;
-  return `${left}, ${resetsAt > now ? `resets ${moment(resetsAt, now)}` : 'reset since'}`;
+  return `${left}, ${resetsAt > now ? `resets ${moment(resetsAt, now)}` : 'reset since the last refresh'}`;
 }
 
 function windowName(minutes: number): string {
@@ -55,12 +55,12 @@ function windowName(minutes: number): string {
   return minutes >= HOUR_MINUTES ? `${Math.round(minutes / HOUR_MINUTES)} h` : `${minutes} min`;
 }
 
-/** Only what has run out reads as 0%. */
+/** Shows at least 1% while any quota remains. */
 function percent(value: number): string {
   return `${value > 0 ? Math.max(1, Math.floor(value)) : 0}%`;
 }
 
-/** A time of day rather than a span, which would need a timer to stay true. */
+/** Gives a clock time, since a countdown would need a timer to stay correct. */
 function moment(at: number, now: number): string {
   const date = new Date(at);
   const time = date.toLocaleTimeString('en-GB', { timeStyle: 'short' });

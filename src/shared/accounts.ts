@@ -1,17 +1,17 @@
-/** The account that is always there: Codex's ordinary login, with the provider of its configuration. */
+/** The account that always exists: Codex's own login, with the provider from its configuration. */
 export const DEFAULT_ACCOUNT = 'default';
 
 export type AccountKind = 'default' | 'chatgpt' | 'apiKey' | 'provider';
 
 /** A server that speaks the Responses API. */
 export interface Provider {
-  /** What comes before `/responses`. A query, such as Azure's `api-version`, is sent with each request. */
+  /** The URL before `/responses`. A query, such as Azure's `api-version`, is sent with each request. */
   readonly baseUrl: string;
   /** The first is the default. */
   readonly models: readonly string[];
   /** In tokens. */
   readonly contextWindow?: number;
-  /** The environment variable that holds the key where the editor's secret storage does not. */
+  /** The environment variable to read the key from when the editor's secret storage has none. */
   readonly keyVariable?: string;
 }
 
@@ -26,46 +26,46 @@ export interface QuotaWindow {
 export interface Quota {
   /** The short window first. */
   readonly windows: readonly QuotaWindow[];
-  /** ChatGPT refuses more use, whatever the windows say. */
+  /** ChatGPT refuses further use, even if the windows show remaining quota. */
   readonly blocked: boolean;
   /** Epoch milliseconds. */
   readonly readAt: number;
 }
 
-/** A ChatGPT account's part in automatic switching. */
+/** How a ChatGPT account takes part in automatic switching. It does so only if `member` is true. */
 export interface SwitchRules {
   readonly member: boolean;
-  /** The lower number goes first. */
+  /** Accounts with a lower number are used first. */
   readonly priority: number;
-  /** The account is left below this remainder, or below the general one if that is higher. */
+  /** Switch away when the remaining quota falls below this, or below the global threshold if that is higher. */
   readonly thresholdPercent: number;
 }
 
 export interface AutoSwitch {
   readonly enabled: boolean;
-  /** Whether an account that has run out is left, and the turn that it failed goes on with the next. */
+  /** Whether to switch away from an exhausted account, and retry its failed turn on the next one. */
   readonly onExhaustion: boolean;
   readonly thresholdPercent: number;
   /** `sequential` uses one account at a time. `concurrent` spreads conversations, and keeps each on its account. */
   readonly mode: 'sequential' | 'concurrent';
-  /** A provider or API key for when no member has quota. */
+  /** The provider or API key account to use when no ChatGPT account in the rotation has quota. */
   readonly fallbackId?: string;
 }
 
-/** Holds no secret, so it may go to a view. */
+/** Contains no secrets, so it is safe to send to a webview. */
 export interface Account {
   readonly id: string;
   readonly kind: AccountKind;
   readonly name: string;
-  /** Present while it is signed in to ChatGPT, which the default account can be too. */
+  /** Present while the account is signed in to ChatGPT. The default account can be signed in too. */
   readonly chatGpt?: { readonly email?: string; readonly plan?: string };
-  /** It needs a sign-in or a key before it can be used. */
+  /** The account needs a sign-in or a key before it can be used. */
   readonly signedOut: boolean;
   readonly provider?: Provider;
   readonly quota?: Quota;
-  /** Why the last refresh failed. `quota` is then the one from before. */
+  /** Why the last refresh failed. `quota` then keeps its previous value. */
   readonly quotaError?: string;
-  /** It has run out, and its quota has not been seen to come back. */
+  /** The account hit its usage limit, and no refresh has shown its quota restored since. */
   readonly exhausted: boolean;
   readonly rules: SwitchRules;
 }
@@ -89,14 +89,14 @@ export interface ConversationAccount {
   readonly pending?: string;
 }
 
-/** What is left of the tightest window, in percent. Nothing when it is not known. */
+/** The lowest remaining percentage of all windows, or undefined if it is unknown. */
 export function remainingPercent(quota: Quota | undefined): number | undefined {
   if (quota?.blocked) return 0;
   if (!quota?.windows.length) return undefined;
   return Math.min(...quota.windows.map((window) => window.remainingPercent));
 }
 
-/** The others have a key, or need nothing. */
+/** The other kinds of account use a key, or need no credentials. */
 export function hasLogin({ kind }: Account): boolean {
   return kind === 'default' || kind === 'chatgpt';
 }

@@ -1,14 +1,14 @@
 export interface Appearance {
   /** In pixels. */
   readonly fontSize: number;
-  /** Of the background image, from 0 to 1. */
+  /** The opacity of the background image, from 0 to 1. */
   readonly opacity: number;
 }
 
 const FONT_SIZE = { min: 12, max: 24, default: 14 };
 const OPACITY_PERCENT = { min: 0, max: 100, default: 15 };
 
-/** VS Code only underlines a setting that is out of range or of the wrong type, and passes it on. */
+/** VS Code only underlines a setting that is out of range or of the wrong type, so we validate it here. */
 export function toAppearance(fontSize: unknown, opacityPercent: unknown): Appearance {
   return { fontSize: within(FONT_SIZE, fontSize), opacity: within(OPACITY_PERCENT, opacityPercent) / 100 };
 }

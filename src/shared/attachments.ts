@@ -4,7 +4,7 @@ export const MAX_REFERENCES = 8;
 
 interface Located {
   readonly id: string;
-  /** Absolute, or the name of an editor that has no file, or a plugin's address. */
+  /** An absolute path, the name of an editor that has no file, or a plugin's address. */
   readonly path: string;
 }
 
@@ -23,7 +23,7 @@ export interface AbilityAttachment extends Located {
   readonly name: string;
 }
 
-/** Its recent messages are read when the message goes out. `path` is its folder. */
+/** The conversation's recent messages are read at send time. `path` is its folder. */
 export interface ConversationAttachment extends Located {
   readonly kind: 'conversation';
   readonly threadId: string;
@@ -42,17 +42,17 @@ export interface SelectionAttachment extends Located {
 export interface ProblemAttachment extends Located {
   readonly kind: 'problem';
   readonly line: number;
-  /** As Problems shows it, with severity and source. */
+  /** The text as the Problems view shows it, with severity and source. */
   readonly message: string;
 }
 
-/** What `/`, `@` and `+` offer. */
+/** An attachment that the user picks with `/`, `@` or `+`. */
 export type Mention = FileAttachment | AbilityAttachment | ConversationAttachment;
 
-/** Context that travels with a message. */
+/** Context that is sent with a message. */
 export type Attachment = Mention | ImageAttachment | SelectionAttachment | ProblemAttachment;
 
-/** What the model reads for an attachment. */
+/** The text that the model receives for an attachment. */
 export function describeAttachment(attachment: Attachment): string {
   switch (attachment.kind) {
     case 'file':
@@ -78,7 +78,7 @@ export function describeAttachment(attachment: Attachment): string {
   }
 }
 
-/** Throws if these images are too many, or one is too large. Needs none of their bytes. */
+/** Throws if there are too many images, or one is too large. Works before their bytes have been read. */
 export function checkImageLimits(images: readonly { name: string; size: number }[], attached = 0): void {
   if (attached + images.length > MAX_IMAGES) throw new Error(`A message takes at most ${MAX_IMAGES} images.`);
   const large = images.find(({ size }) => size > MAX_IMAGE_BYTES);
@@ -90,7 +90,7 @@ export function notAnImage(name: string): string {
   return `${name} is not a PNG, JPEG, WebP or GIF image, or is damaged. Add other files with @ or +.`;
 }
 
-/** A fence that nothing in `text` can close. */
+/** Returns a Markdown code fence that is longer than any run of backticks in `text`. */
 export function fenceAround(text: string): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   return '`'.repeat(longestRun + 1);

@@ -1,13 +1,13 @@
-/** Only in a `ready` worktree does a turn start. */
+/** A turn can start only in a `ready` worktree. `unfinished` means that its setup did not complete. */
 export type WorktreeState = 'preparing' | 'unfinished' | 'ready' | 'gone';
 
-/** Where a conversation's folder stands in Git. */
+/** The Git state of a conversation's folder. */
 export interface Checkout {
-  /** The branch, or a short commit id where there is none. Absent in a worktree that is gone. */
+  /** The branch, or a short commit id if HEAD is detached. Absent in a worktree that is gone. */
   readonly head?: string;
   /** True in any linked worktree, also one that the user made. */
   readonly linked: boolean;
-  /** Only in a worktree of ours. `problem` says why it is unfinished. */
+  /** Set only in a worktree that Wheelhouse manages. `problem` says why its setup is unfinished. */
   readonly worktree?: {
     readonly name: string;
     readonly state: WorktreeState;
@@ -28,5 +28,5 @@ export const CHECKOUT_ACTIONS = [
 ] as const;
 export type CheckoutAction = (typeof CHECKOUT_ACTIONS)[number];
 
-/** From the root of the repository. */
+/** Relative to the root of the repository. */
 export const WORKTREE_FILE = '.codex/wheelhouse/worktree.json';

@@ -11,17 +11,17 @@ export interface Candidate {
   readonly detail: string;
 }
 
-/** What the message box asks for, beyond its text and its queue. */
+/** Requests from the message box, other than those about its text and its queue. */
 export type ComposingRequest =
-  /** All or none. Answered with `imagesTaken`. */
+  /** Attaches all of the images or none. Answered with `imagesTaken`. */
   | { readonly type: 'attachImages'; readonly requestId: string; readonly images: readonly ImageBytes[] }
   | { readonly type: 'attach'; readonly mention: Mention }
-  /** Answered with `candidates`. Skills are listed whole, whatever the query. */
+  /** Answered with `candidates`. For `/`, all skills are returned regardless of the query. */
   | { readonly type: 'lookUp'; readonly trigger: '/' | '@'; readonly query: string }
-  /** False calls off one that still waits. */
+  /** `wanted: false` cancels a pending compaction. */
   | { readonly type: 'compact'; readonly wanted: boolean };
 
-/** What the message box shows that is kept nowhere. */
+/** State of the message box that is not persisted. */
 export interface ComposingState {
   readonly suggestion?: string;
   readonly compactionWaits?: boolean;
@@ -35,9 +35,9 @@ export type ComposingMessage =
       readonly query: string;
       readonly candidates: readonly Candidate[];
     }
-  /** For the conversation on show. As with `checkout`, another one starts with none. */
+  /** Applies to the current conversation. The view clears it when it shows another one. */
   | { readonly type: 'composing'; readonly composing: ComposingState };
 
-/** Each is carried out by the command `wheelhouse.<action>`. */
+/** Each runs the command `wheelhouse.<action>`. */
 export const COMPOSER_ACTIONS = ['changeProject', 'addPlugin', 'newConversation', 'askForReview'] as const;
 export type ComposerAction = (typeof COMPOSER_ACTIONS)[number];

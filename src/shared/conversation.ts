@@ -10,7 +10,7 @@ export const MAX_MESSAGE_CHARS = 1_000_000;
 
 /** `default` is whatever the user's Codex configuration says for the folder. */
 export const ACCESS_MODES = ['default', 'read-only', 'workspace', 'auto-review', 'full'] as const;
-/** Or one of the user's own permission profiles. */
+/** A built-in mode, or one of the user's own permission profiles. */
 export type Access = (typeof ACCESS_MODES)[number] | `profile:${string}`;
 
 export function isAccess(value: unknown): value is Access {
@@ -26,14 +26,14 @@ export interface TurnSettings {
   readonly effort?: string;
   readonly fast?: boolean;
   readonly access: Access;
-  /** Absent until it has first been turned on. */
+  /** Absent until plan mode has been turned on once. */
   readonly plan?: boolean;
 }
 
-/** `retrying` is the pause between a turn that failed and its next try. */
+/** `retrying` is the pause between a failed turn and its next attempt. */
 export type Activity = 'idle' | 'running' | 'waiting' | 'retrying' | 'failed';
 
-/** A turn and a countdown end with the process that ran them, which may have had no time to say so. */
+/** The activity once the owning process is gone: its turn or retry ended too, perhaps without being recorded. */
 export function withoutHolder(activity: Activity): Activity {
   if (activity === 'retrying') return 'failed';
   return isAtWork(activity) ? 'idle' : activity;
@@ -43,7 +43,7 @@ export function isAtWork(activity: Activity): boolean {
   return activity === 'running' || activity === 'waiting';
 }
 
-/** During a turn, `queue` waits for its end and `steer` joins it. Otherwise they are the same. */
+/** During a turn, `queue` waits for the turn to end and `steer` adds the message to it. Otherwise both send at once. */
 export type SendMode = 'queue' | 'steer';
 
 /** A message that Codex has not recorded yet. */
@@ -54,8 +54,8 @@ export interface PendingMessage {
   readonly origin?: Origin;
   readonly mode: SendMode;
   /**
-   * `queued` goes out by itself and `sending` is on its way. The others wait for the user: `paused` because the
-   * turn before it did not finish, `failed` because Codex refused it, and `editing`, which holds up those behind it.
+   * `queued` is sent automatically and `sending` is in flight. The others wait for the user: `paused` because the
+   * previous turn did not finish, `failed` because Codex refused it, and `editing`, which also blocks later messages.
    */
   readonly state: 'queued' | 'sending' | 'paused' | 'failed' | 'editing';
   readonly error?: string;
@@ -78,13 +78,13 @@ export interface PendingRetry {
 /** A command that has outlived its turn. */
 export interface BackgroundTerminal {
   readonly id: string;
-  /** Its card in the transcript. */
+  /** The id of the command's item in the transcript. */
   readonly itemId: string;
   readonly command: string;
   readonly folder: string;
 }
 
-/** All that a view shows of a conversation, apart from its turns and the text of its draft. */
+/** Everything that a view shows of a conversation, except its turns and the text of its draft. */
 export interface ConversationState {
   readonly id: string;
   /** Empty until the first message. */
@@ -97,23 +97,23 @@ export interface ConversationState {
   readonly loading: boolean;
   readonly activity: Activity;
   readonly settings: TurnSettings;
-  /** Absent until Codex has said what it allows in the folder. */
+  /** Absent until Codex has reported what access it allows in the folder. */
   readonly access?: AccessInForce;
   readonly context?: ContextUsage;
   readonly prompts: readonly Prompt[];
   readonly pending: readonly PendingMessage[];
-  /** Those of the draft. */
+  /** The draft's attachments. */
   readonly attachments: readonly Attachment[];
   /** An archived conversation is read-only until it is restored. */
   readonly archived: boolean;
-  /** Absent while there is only the default account, and while this window has not loaded the thread. */
+  /** Absent if only the default account exists, or if this window has not loaded the thread. */
   readonly account?: ConversationAccount;
   readonly goal?: Goal;
-  /** Only in the window that holds the conversation. */
+  /** Set only in the window that owns the conversation. */
   readonly retry?: PendingRetry;
-  /** Only in the window that holds the conversation. Never empty. */
+  /** Set only in the window that owns the conversation. Never empty. */
   readonly terminals?: readonly BackgroundTerminal[];
-  /** Names the other window that runs this conversation. */
+  /** The name of the other window or process that owns this conversation. */
   readonly heldBy?: string;
   /** Why history could not be read. */
   readonly loadError?: string;

@@ -8,21 +8,21 @@ const POSITION = /(?::|#L)(\d{1,9})(?:[:C](\d{1,9}))?(?:[-–]L?(\d{1,9})(?:[:C]
 const DRIVE = /^\/?([a-z]:[\\/])/i;
 /** Without this list `command:1` would read as line 1 of a file, as `Makefile:1` does. */
 const SCHEME = /^(javascript|vbscript|command|vscode[\w-]*|data|blob|about|tel|sms|localhost):/i;
-/** On Windows, merely looking at a network path sends the user's credentials to its host. */
+/** On Windows, any access to a network path sends the user's credentials to its host. */
 const NETWORK_PATH = /^(\\|\/[\\/?])/;
 const HOST = /^[\w.-]+\.(com|org|net|io|dev)(\/|$)/i;
-/** Leaves out endings that are common in code or host names, such as `.log`, `.env` and `.pl`. */
+/** Omits extensions that are also common in code or host names, such as `.log`, `.env` and `.pl`. */
 const KNOWN_FILE =
   /(\.([cm]?[jt]sx?|json[cl]?|mdx?|py|rs|go|java|kts?|swift|[ch](pp)?|cc|cs|rb|php|lua|dart|exs?|sh|ps1|sql|s?css|html|vue|svelte|ya?ml|toml|xml|ini|txt|csv|png|svg)|\b(Make|Docker)file)$/;
 
-/** What the target of a Markdown link opens. Undefined means that the link must stay inert. */
+/** Parses the target of a Markdown link. Returns undefined if the link must not be clickable. */
 export function parseLink(target: string): Link | undefined {
   if (/^(https?:\/\/|mailto:)/i.test(target)) {
     return URL.canParse(target) ? { type: 'openUrl', url: new URL(target).href } : undefined;
   }
   if (SCHEME.test(target)) return undefined;
 
-  // A foreign host stays in front of the path as `//host`, which is refused below.
+  // A remote host stays in front of the path as `//host`, which `isLocalPath` rejects.
   const file = splitPosition(target.replace(/^file:(\/\/(localhost)?)?(?=\/)/i, ''));
   const withoutAnchor = file.path.replace(/(^|\.\w+)#[^\\/]*$/, '$1');
   const path = decode(withoutAnchor).replace(DRIVE, '$1');
@@ -44,7 +44,7 @@ export function parseFileReference(text: string): FileLink | undefined {
   return clear ? file : undefined;
 }
 
-/** Splits prose around its file references. There, only a path with a line number is clear enough. */
+/** Splits prose around its file references. In prose, only a path with a line number counts as one. */
 export function findFileReferences(prose: string): (string | { text: string; link: FileLink })[] {
   if (!/(:|#L)\d/.test(prose)) return [prose];
   // Chinese and Japanese have no spaces, so a word also ends where such text meets a Latin name or number.
@@ -66,7 +66,7 @@ export function findFileReferences(prose: string): (string | { text: string; lin
   return [...parts, plain];
 }
 
-/** The target as a tooltip shows it. */
+/** The text of a link's tooltip. */
 export function describeLink(link: Link): string {
   if (link.type === 'openUrl') return link.url;
   const { path, line, column, endLine } = link;
@@ -101,7 +101,7 @@ function decode(path: string): string {
   }
 }
 
-/** What the commands in a file link's context menu are given. */
+/** The argument that the commands in a file link's context menu receive. */
 export interface FileMenuContext {
   readonly wheelhouseFile: string;
   readonly conversationId: string;

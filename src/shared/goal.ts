@@ -1,6 +1,6 @@
 import { formatNumber } from './format';
 
-/** Codex refuses a longer one. */
+/** Codex rejects a longer objective. */
 const MAX_OBJECTIVE_CHARS = 4000;
 export const MAX_TOKEN_BUDGET = 1_000_000_000_000;
 
@@ -13,7 +13,7 @@ export interface GoalDraft {
   readonly tokenBudget?: number;
 }
 
-/** What Codex works towards by itself, turn after turn, for as long as it is `active`. */
+/** An objective that Codex works towards automatically, turn after turn, while it is `active`. */
 export interface Goal extends GoalDraft {
   readonly status: 'active' | 'paused' | 'blocked' | 'usageLimited' | 'budgetLimited' | 'complete';
   readonly tokensUsed: number;
@@ -34,7 +34,7 @@ export function objectiveProblem(objective: string): string | undefined {
 const GROUPED = /^\d{1,3}([,_\s]\d{3})+$/;
 const ABBREVIATED = /^(\d+(?:\.\d+)?)\s*([km])$/i;
 
-/** Reads "50000", "50,000", "50k" or "1.5M". Returns nothing for anything else, such as the ambiguous "50.000". */
+/** Parses "50000", "50,000", "50k" or "1.5M". Returns undefined otherwise, as for the ambiguous "50.000". */
 export function parseTokenBudget(typed: string): number | undefined {
   const text = typed.normalize('NFKC').trim();
   const [, amount, unit = ''] = ABBREVIATED.exec(text) ?? [];

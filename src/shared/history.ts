@@ -2,7 +2,7 @@ import type { Activity } from './conversation';
 
 /** A conversation as a list shows it. */
 export interface HistoryEntry {
-  /** The conversation's, or a stand-in for a thread that Wheelhouse has never opened. */
+  /** The conversation's id, or a placeholder id for a thread that Wheelhouse has never opened. */
   readonly id: string;
   /** Absent while there is only a draft or an unsent message. */
   readonly threadId?: string;
@@ -10,7 +10,7 @@ export interface HistoryEntry {
   readonly folder: string;
   /** The folder's name; absent for a scratch folder. */
   readonly project?: string;
-  /** For a conversation in a worktree of ours. `origin` is the project's folder that it is listed under. */
+  /** Set for a conversation in a Wheelhouse worktree. `origin` is the project folder that it is listed under. */
   readonly worktree?: { readonly origin: string; readonly gone: boolean };
   /** Epoch milliseconds. */
   readonly updatedAt: number;
@@ -29,7 +29,7 @@ export interface HistoryList {
   /** Newest first. */
   readonly entries: readonly HistoryEntry[];
   readonly hasMore: boolean;
-  /** Why Codex's own list is missing from `entries`. */
+  /** Why Codex's threads could not be listed. They are then missing from `entries`. */
   readonly error?: string;
 }
 
@@ -38,7 +38,7 @@ export const NO_PROJECT = 'No project';
 export interface ProjectGroup {
   /** Absent for the conversations that have no project. */
   readonly folder?: string;
-  /** Whether this window works in it. A window without a folder works in "No project". */
+  /** Whether the project is open in this window. In a window without a folder, "No project" counts as open. */
   readonly isOpen: boolean;
   readonly entries: readonly HistoryEntry[];
 }
@@ -62,7 +62,7 @@ export function groupByProject(
   return groups.sort((a, b) => Number(b.isOpen) - Number(a.isOpen));
 }
 
-/** Short, for the margin of a list: "now", "5 min", "3 h", "12 d". */
+/** A short age for a list entry: "now", "5 min", "3 h", "12 d". */
 export function describeAge(then: number, now: number): string {
   const minutes = Math.floor((now - then) / 60_000);
   if (minutes < 1) return 'now';

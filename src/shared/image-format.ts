@@ -1,4 +1,4 @@
-/** How each format begins, read as Latin-1. */
+/** The magic bytes of each format, decoded as Latin-1. */
 const SIGNATURES = {
   png: /^\x89PNG\r\n/,
   jpg: /^\xff\xd8\xff/,
@@ -6,7 +6,7 @@ const SIGNATURES = {
   webp: /^RIFF.{4}WEBP/s,
 };
 
-/** The usual file extension of the image in `bytes`, or nothing if it is of no format that we show. */
+/** Returns the usual file extension of the image in `bytes`, or undefined if its format is unsupported. */
 export function imageFormatOf(bytes: Uint8Array): string | undefined {
   const start = String.fromCharCode(...bytes.subarray(0, 12));
   return Object.entries(SIGNATURES).find(([, signature]) => signature.test(start))?.[0];

@@ -18,7 +18,7 @@ export type ToWebview =
   /** Replaces what is shown. Patches that follow apply to it. */
   | { readonly type: 'show'; readonly conversation: ConversationView; readonly draft: string }
   | { readonly type: 'patches'; readonly patches: readonly Patch[] }
-  /** The draft was changed elsewhere, or a refused message comes back. Never an echo of this view's typing. */
+  /** The draft was changed elsewhere, or a rejected message is restored. Never echoes this view's own typing. */
   | { readonly type: 'draft'; readonly text: string }
   | { readonly type: 'setup'; readonly setup: Setup }
   | { readonly type: 'accounts'; readonly accounts: AccountsState }
@@ -26,9 +26,9 @@ export type ToWebview =
   | { readonly type: 'unsaved'; readonly paths: readonly string[] }
   /** Answers `readOutput`. Pages count from 0. */
   | { readonly type: 'output'; readonly itemId: string; readonly page: number; readonly text: string }
-  /** For the conversation on show. Another one has none until this is sent for it. */
+  /** Applies to the current conversation. The view clears it when it shows another one. */
   | { readonly type: 'checkout'; readonly checkout?: Checkout }
-  /** The gated run that works in the conversation on show. As with `checkout`, another one starts with none. */
+  /** The current conversation's gated run. The view clears it when it shows another conversation. */
   | { readonly type: 'run'; readonly run?: RunCard }
   | { readonly type: 'usage'; readonly usage: ConversationUsage }
   | { readonly type: 'appearance'; readonly appearance: Appearance }
@@ -43,11 +43,11 @@ export type ToWebview =
   /** Wheelhouse cannot run at all; nothing else follows. */
   | { readonly type: 'fatal'; readonly message: string };
 
-/** What a view asks of the conversation that it shows. */
+/** Requests from a view to the conversation that it shows. */
 export type ConversationRequest =
   | ComposingRequest
   | { readonly type: 'draft'; readonly text: string }
-  /** Takes the draft's attachments along and empties the draft. */
+  /** Sends the text with the draft's attachments, and clears the draft. */
   | { readonly type: 'send'; readonly text: string; readonly mode: SendMode }
   /** Sends an option of a reply's question as a message, steering if a turn runs. Leaves the draft alone. */
   | { readonly type: 'sendOption'; readonly text: string }
@@ -57,9 +57,9 @@ export type ConversationRequest =
   | ({ readonly type: 'setGoal' } & GoalDraft)
   | { readonly type: 'goalAction'; readonly action: GoalAction }
   | { readonly type: 'stopTerminal'; readonly terminalId: string }
-  /** Goes on after an interrupted turn, or retries a failed one. */
+  /** Continues an interrupted turn, or retries a failed one. */
   | { readonly type: 'continue' }
-  /** Stops the turn, and goes on with it on the account that is pending. */
+  /** Stops the turn, and continues it on the pending account. */
   | { readonly type: 'switchNow' }
   | { readonly type: 'answer'; readonly promptId: string; readonly answer: Answer }
   | { readonly type: 'holdPending'; readonly messageId: string; readonly held: boolean }
@@ -68,21 +68,22 @@ export type ConversationRequest =
   | { readonly type: 'movePending'; readonly messageId: string; readonly direction: 'up' | 'down' }
   /** Sends a queued, paused or failed message at once, steering if a turn runs. */
   | { readonly type: 'sendPendingNow'; readonly messageId: string }
-  /** Lets all paused messages go out in order. */
+  /** Sends all paused messages, in order. */
   | { readonly type: 'resumeQueue' }
   /** Answered with an `earlier` patch, or with an `error`. */
   | { readonly type: 'loadEarlier'; readonly beforeTurnId: string }
   | { readonly type: 'readOutput'; readonly itemId: string; readonly page: number }
   | { readonly type: 'copyOutput'; readonly itemId: string }
   | { readonly type: 'findInOutputs'; readonly query: string }
-  /** Takes it from the window that holds it, stopping a turn that runs there. */
+  /** Allows an action that Codex's automatic review denied. */
   | { readonly type: 'overrule'; readonly itemId: string }
+  /** Takes the conversation from the window that owns it, stopping a turn that runs there. */
   | { readonly type: 'takeOver' }
   | { readonly type: 'restore' }
   /** Reads history again after a `loadError`. */
   | { readonly type: 'reload' };
 
-/** What a view asks of the editor. Paths are absolute or relative to the conversation's folder. */
+/** Requests from a view to the editor. Paths are absolute or relative to the conversation's folder. */
 export type EditorRequest =
   | ReviewRequest
   | {
@@ -96,7 +97,7 @@ export type EditorRequest =
     }
   /** `http`, `https` or `mailto`. */
   | { readonly type: 'openUrl'; readonly url: string }
-  /** Opens all that a waiting prompt asks for in an editor. */
+  /** Opens the full text of a waiting prompt in an editor. */
   | { readonly type: 'showPrompt'; readonly promptId: string }
   | { readonly type: 'copy'; readonly text: string }
   | { readonly type: 'insertCode'; readonly text: string }
@@ -111,15 +112,15 @@ export type EditorRequest =
   | { readonly type: 'fork'; readonly turnId: string }
   | { readonly type: 'attachFiles' }
   | { readonly type: 'attachFolders' }
-  /** Dragged from the Explorer or a tab. */
+  /** Files that were dragged from the Explorer or from a tab. */
   | { readonly type: 'attachDropped'; readonly uris: readonly string[] }
   | { readonly type: 'composerAction'; readonly action: ComposerAction }
   | { readonly type: 'saveFiles' }
   | { readonly type: 'showUsage' }
   | { readonly type: 'checkoutAction'; readonly action: CheckoutAction }
-  /** With the draft as its objective. */
+  /** Starts a gated run with the draft as its objective. */
   | { readonly type: 'startRun' }
-  /** `itemIds` name the checks or the breaches that the user was looking at. */
+  /** `itemIds` identify the checks or violations that were shown when the user clicked. */
   | {
       readonly type: 'runAction';
       readonly action: RunAction;
@@ -132,9 +133,9 @@ export type EditorRequest =
 export type FromWebview =
   /** Sent on every load of the page. */
   | { readonly type: 'ready' }
-  /** From the page that says why Wheelhouse cannot start. */
+  /** Sent by the page that says why Wheelhouse cannot start. */
   | { readonly type: 'reloadWindow' }
-  /** The id names the conversation that the user was looking at, which the host may have left since. */
+  /** The id is of the conversation that the user saw. The host may have switched to another since. */
   | ((ConversationRequest | EditorRequest) & { readonly conversationId: string });
 
 /** What a webview keeps with `setState`, so that an editor tab reopens its conversation. */

@@ -2,12 +2,12 @@ import type { TurnSettings } from './conversation';
 import type { Setup } from './setup';
 import type { DividerItem, ModelUse } from './transcript';
 
-/** Any other configured tier stays in force until the user chooses. */
+/** A configured tier that is not listed here stays in effect until the user toggles fast mode. */
 const IS_FAST: Readonly<Record<string, boolean>> = { default: false, fast: true, priority: true };
 
 /**
- * Fills in what the settings leave open, as the pickers show it. A thread keeps the effort of its last turn,
- * so leaving it open on the wire would not bring the default back.
+ * Fills unset settings with the defaults that the pickers show. A thread keeps the effort of its last turn,
+ * so omitting the effort from a request would not restore the default.
  */
 export function resolveSettings(settings: TurnSettings, setup: Setup): TurnSettings {
   const model = settings.model ?? setup.defaultModel;
@@ -18,7 +18,7 @@ export function resolveSettings(settings: TurnSettings, setup: Setup): TurnSetti
   return { ...settings, model, effort, fast };
 }
 
-/** The settings with the account's default in place of a model that it lacks. Nothing if they can stay. */
+/** Replaces a model that the account lacks with the account's default. Returns undefined if no change is needed. */
 export function fitModel(
   settings: TurnSettings,
   { models, defaultModel }: Pick<Setup, 'models' | 'defaultModel'>,
@@ -32,7 +32,7 @@ export function fitModel(
   };
 }
 
-/** The old and the new side of a divider, with only what differs between them. */
+/** The "from" and "to" labels of a divider. They name only what changed. */
 export function dividerLabels({ from, to }: DividerItem): [string, string] {
   const label = ({ model, effort = 'default' }: ModelUse): string => {
     const effortText = `${effort === 'xhigh' ? 'extra high' : effort} effort`;

@@ -2,7 +2,7 @@ import type { ConversationState } from './conversation';
 import type { TurnChanges } from './review';
 import type { Item, Turn, TurnOutcome, TurnPage } from './transcript';
 
-/** A conversation as the host and each view hold it. A view may hold fewer of the earlier turns. */
+/** The copy of a conversation that the host and each view keep. A view may have fewer of the earlier turns. */
 export interface ConversationView extends TurnPage {
   readonly state: ConversationState;
 }
@@ -20,7 +20,7 @@ export type TurnsPatch =
 
 export type Patch = TurnsPatch | { readonly op: 'state'; readonly state: ConversationState };
 
-/** Whatever a patch leaves alone keeps its identity, so that a view can skip it. */
+/** Unchanged objects keep their identity, so that a view can skip rendering them. */
 export function applyPatch(view: ConversationView, patch: Patch): ConversationView {
   if (patch.op === 'state') return { ...view, state: patch.state };
   return { ...patchTurns(view, patch), state: view.state };
@@ -47,7 +47,7 @@ export function patchTurns(view: TurnPage, patch: TurnsPatch): TurnPage {
   }
 }
 
-/** Adds `patch` to a batch, folded into the one before it where the result is the same. */
+/** Adds `patch` to a batch, merging it into the previous patch where that gives the same result. */
 export function addToBatch(batch: Patch[], patch: Patch): void {
   const last = batch.at(-1);
   const merged = last && merge(last, patch);

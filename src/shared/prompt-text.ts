@@ -8,7 +8,7 @@ const CHANGES: Readonly<Record<FileEdit['change'], string>> = {
   delete: 'Delete',
 };
 
-/** All that a prompt asks for, as plain text. The reason is the model's own words, so it comes last. */
+/** The whole prompt as plain text. The reason comes last, because the model wrote it. */
 export function promptText(prompt: Prompt): string {
   return `${revealHidden(partsOf(prompt).filter(Boolean).join('\n\n'))}\n`;
 }
@@ -43,7 +43,7 @@ function editText({ change, path, movedTo, diff, omittedLines }: FileEdit): stri
   return part(title, diff + rest) ?? title;
 }
 
-/** Indented, so that no line of it can pass for a title. */
+/** Indents the text, so that none of its lines can be mistaken for a title. */
 function part(title: string, text = ''): string | undefined {
   return text === '' ? undefined : `${title}:\n${text.replace(/^/gm, '  ')}`;
 }

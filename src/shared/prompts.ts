@@ -14,7 +14,7 @@ export interface CommandApproval extends Approval {
   readonly kind: 'command';
   readonly command: string;
   readonly folder?: string;
-  /** Access that comes with approving, a line each. */
+  /** The access that approving grants, one line each. */
   readonly grants: readonly string[];
 }
 
@@ -33,7 +33,7 @@ export interface Question {
   readonly id: string;
   readonly header: string;
   readonly text: string;
-  /** With none, or with `allowsOther`, the answer can be typed. */
+  /** The user can type an answer if there are no options, or if `allowsOther` is set. */
   readonly options: readonly { readonly label: string; readonly description: string }[];
   readonly allowsOther: boolean;
   readonly secret: boolean;
@@ -72,12 +72,12 @@ export interface ElicitationPrompt {
   readonly input?: string;
 }
 
-/** Something that Codex waits for a person to answer. */
+/** A request from Codex that waits for a person's answer. */
 export type Prompt =
   CommandApproval | FileChangeApproval | PermissionsApproval | QuestionsPrompt | ElicitationPrompt;
 
 export type Answer =
   /** For the three approvals; `decline` also refuses questions and elicitations. */
   | { readonly kind: 'decision'; readonly decision: Decision }
-  /** By question id or field name. */
+  /** Keyed by question id or field name. */
   | { readonly kind: 'values'; readonly values: Readonly<Record<string, FieldValue>> };

@@ -3,7 +3,7 @@ const SECRET_NAME =
   /[\w-]{0,40}(?:api[_-]?key|token|secret|password|authorization|cookie)(?:(?:_access)?[_-]?key)?/.source;
 const VALUE = /(?:\\?"[^"\n]*"|'[^'\n]*'|(?:(?:Bearer|Basic) )?[^\s"',;&]+)/.source;
 
-/** Each keeps its first group, so that a reader still sees what kind of thing was there. */
+/** Each pattern's first group is kept, so that a reader can still see what kind of secret was there. */
 const SECRETS = [
   new RegExp(`\\b(${SECRET_NAME}\\\\?["']? ?[:=] ?)${VALUE}`, 'gi'),
   /\b(Bearer )[\w.~+/=-]{8,}/g,

@@ -1,4 +1,4 @@
-/** What has become of a turn's change to a file. `absent` is unreviewed, and not in the file now, as during a stash. */
+/** A file's review status. `absent` means unreviewed, but not in the file right now, as during a stash. */
 export type FileReview = 'unreviewed' | 'kept' | 'undone' | 'partly' | 'absent';
 
 export interface ChangedFile {
@@ -8,40 +8,40 @@ export interface ChangedFile {
   readonly change: 'added' | 'deleted' | 'modified' | 'renamed' | 'mode';
   /** The old path of a renamed file. */
   readonly from?: string;
-  /** Lines. Both are zero for a binary file. */
+  /** Line counts. Both are zero for a binary file. */
   readonly added: number;
   readonly removed: number;
   readonly binary: boolean;
-  /** Someone else may have made some of the change. A note says why. */
+  /** Someone other than Codex may have made part of the change. `TurnChanges.notes` says why. */
   readonly uncertain?: boolean;
   readonly review?: FileReview;
 }
 
-/** What a turn did to the files, by whatever means. A turn with nothing to show has none. */
+/** The files that a turn changed, by patch or by command. Absent from a turn that has nothing to show. */
 export interface TurnChanges {
-  /** `live` while the turn runs. An `expired` turn's content was collected, so it cannot be opened or undone. */
+  /** `live` while the turn runs. An `expired` turn's snapshots were deleted, so it cannot be opened or undone. */
   readonly state: 'live' | 'done' | 'undone' | 'expired';
-  /** The first 1,000 of `fileCount`. */
+  /** The first 1,000 files. `fileCount` is the total. */
   readonly files: readonly ChangedFile[];
   readonly fileCount: number;
-  /** What the list leaves out, or what undo cannot promise. Plain text, a sentence each. */
+  /** What the list omits, or what undo cannot guarantee. Plain text, one sentence each. */
   readonly notes: readonly string[];
-  /** How many of all its files are in each state. */
+  /** The number of files in each review state, including files beyond the first 1,000. */
   readonly reviews?: Readonly<Partial<Record<FileReview, number>>>;
-  /** The receipt of an undone turn, in epoch milliseconds. */
+  /** When the turn was undone, in epoch milliseconds. */
   readonly undoneAt?: number;
 }
 
-/** What a view asks about a turn's changes. Paths are those of `ChangedFile`. */
+/** Requests from a view about a turn's changes. Paths are those of `ChangedFile`. */
 export type ReviewRequest =
   | { readonly type: 'openTurnFile'; readonly turnId: string; readonly path: string }
   | { readonly type: 'reviewTurn'; readonly turnId: string }
   | { readonly type: 'reviewConversation' }
-  /** With a path, for that file alone. */
+  /** With a path, applies to that file only. */
   | { readonly type: 'keepTurn'; readonly turnId: string; readonly path?: string }
   | { readonly type: 'undoTurn'; readonly turnId: string; readonly path?: string }
   | { readonly type: 'redoTurn'; readonly turnId: string }
-  /** Goes back to before the message that began the turn. */
+  /** Restores the state from before the message that began the turn. */
   | { readonly type: 'restoreBefore'; readonly turnId: string; readonly scope: RestoreScope }
   | { readonly type: 'revealFile'; readonly turnId: string; readonly path: string }
   | { readonly type: 'copyPath'; readonly turnId: string; readonly path: string };
@@ -49,7 +49,7 @@ export type ReviewRequest =
 export const RESTORE_SCOPES = ['files', 'conversation', 'both'] as const;
 export type RestoreScope = (typeof RESTORE_SCOPES)[number];
 
-/** What Codex's own reviewer looks at. */
+/** The changes that Codex's built-in code review examines. */
 export type ReviewTarget =
   | { readonly kind: 'uncommitted' }
   | { readonly kind: 'branch'; readonly branch: string }

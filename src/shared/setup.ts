@@ -18,7 +18,7 @@ export const ACCOUNT_ACTIONS = [
 ] as const;
 export type AccountAction = (typeof ACCOUNT_ACTIONS)[number];
 
-/** Each is carried out by the command `wheelhouse.<action>`. */
+/** Each runs the command `wheelhouse.<action>`. */
 export const SETUP_ACTIONS = [
   'reconnect',
   'openConfig',
@@ -43,7 +43,7 @@ export const SETUP_ACTIONS = [
 ] as const;
 export type SetupAction = (typeof SETUP_ACTIONS)[number];
 
-/** Something about Codex itself that the user should know or do, with the next steps. */
+/** A notice about the state of Codex itself, with actions that the user can take. */
 export interface Banner {
   readonly id: string;
   readonly severity: 'info' | 'progress' | 'warning' | 'error';
@@ -62,7 +62,7 @@ export interface Model {
   readonly description: string;
   readonly efforts: readonly { readonly id: string; readonly description: string }[];
   readonly defaultEffort?: string;
-  /** What its fast mode gives, if it has one. */
+  /** The description of the model's fast mode. Absent if it has none. */
   readonly fastMode?: string;
 }
 
@@ -74,9 +74,9 @@ export interface Setup {
   /** The service tier that Codex's configuration names. */
   readonly configuredTier?: string;
   readonly models: readonly Model[];
-  /** With several accounts, the next turn takes the default in place of a model that is not listed. */
+  /** Set when there are several accounts. The next turn then uses the default model instead of an unlisted one. */
   readonly dropsOtherModels?: boolean;
-  /** What Codex uses when a conversation chooses nothing. The model need not be in `models`. */
+  /** The model that Codex uses when a conversation selects none. It need not be in `models`. */
   readonly defaultModel?: string;
   readonly defaultEffort?: string;
 }

@@ -1,4 +1,4 @@
-// What extends Codex: plugins, skills and MCP servers.
+// Types for Codex's plugins, skills and MCP servers.
 
 export interface Plugin {
   /** `name@marketplace`. */
@@ -25,7 +25,7 @@ export interface PluginContents {
 export interface Skill {
   readonly name: string;
   readonly description: string;
-  /** Of its SKILL.md. */
+  /** The path of the skill's SKILL.md. */
   readonly path: string;
   readonly scope: 'user' | 'repo' | 'system' | 'admin';
   readonly pluginId?: string;
@@ -44,10 +44,10 @@ export type ServerAddress = { readonly url: string } | { readonly command: strin
 export interface McpServer {
   readonly name: string;
   readonly enabled: boolean;
-  /** It is in the home's config.toml, and so ours to change. */
+  /** The server is defined in the Codex home's config.toml, so Wheelhouse may edit it. */
   readonly isOwn: boolean;
   readonly pluginId?: string;
-  /** Absent until Codex has tried the server. */
+  /** Absent until Codex has tried to connect to the server. */
   readonly health?: McpHealth;
 }
 
@@ -68,12 +68,12 @@ export interface Listing<T> {
 }
 
 export interface Inventory {
-  /** Codex's feature `plugins`. */
+  /** Whether Codex's `plugins` feature is enabled. */
   readonly pluginsOn: boolean;
-  /** The installed ones. */
+  /** The installed plugins. */
   readonly plugins: Listing<Plugin>;
   readonly skills: Listing<Skill & { readonly isRemovable: boolean }>;
   readonly servers: readonly McpServer[];
-  /** Those that the user added. */
+  /** The marketplaces that the user added. */
   readonly marketplaces: readonly Marketplace[];
 }

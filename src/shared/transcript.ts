@@ -4,25 +4,25 @@ import type { TurnChanges } from './review';
 
 /** Command output is read in pages of this many characters. */
 export const OUTPUT_PAGE_CHARS = 8000;
-/** How much of a command's latest output travels with its item, in characters. */
+/** How many trailing characters of a command's output are sent with its item. */
 export const OUTPUT_TAIL_CHARS = 2000;
 
-/** `stopped` closes work that Codex never completed. */
+/** `stopped` marks a step that was still running when its turn ended. */
 export type StepStatus = 'running' | 'done' | 'failed' | 'declined' | 'stopped';
 
 /** Marks a message that Wheelhouse sent, not the user. */
 export interface Origin {
   readonly label: string;
-  /** Text from outside that went with it, marked as untrusted. */
+  /** External text that was sent with the message, marked as untrusted. */
   readonly untrusted?: string;
-  /** Set when a monitor sent it. `untrusted` then holds its events, which `eventsIn` reads. */
+  /** Set when a monitor sent the message. `untrusted` then contains the events as JSON. */
   readonly event?: EventMark;
 }
 
 export interface UserItem {
   readonly kind: 'user';
   readonly id: string;
-  /** The id of the outbox entry that this records, if it came from us. */
+  /** The id of the outbox entry for this message, if Wheelhouse sent it. */
   readonly clientId?: string;
   readonly text: string;
   readonly attachments: readonly Attachment[];
@@ -56,7 +56,7 @@ export interface CommandItem {
   readonly folder: string;
   readonly exitCode?: number;
   readonly durationMs?: number;
-  /** Characters printed so far. The host keeps them; past `outputTail` they are asked for by page. */
+  /** The number of characters printed so far. A view requests output beyond `outputTail` from the host, by page. */
   readonly outputLength: number;
   readonly outputTail: string;
 }
@@ -110,7 +110,7 @@ export interface SubagentItem {
   readonly status: StepStatus;
   /** One line, such as "Started a subagent". */
   readonly summary: string;
-  /** Plain text: what it was asked, or what it answered. */
+  /** The subagent's task or its answer, as plain text. */
   readonly detail: string;
 }
 
@@ -124,7 +124,7 @@ export interface ImageItem {
   readonly path?: string;
 }
 
-/** Codex's checklist for the turn. It keeps none in history. */
+/** Codex's checklist for the turn. Codex does not store it in history. */
 export interface PlanItem {
   readonly kind: 'plan';
   readonly id: string;
@@ -137,17 +137,17 @@ export interface NoticeItem {
   readonly id: string;
   readonly severity: 'info' | 'warning';
   readonly text: string;
-  /** What Codex's automatic review denied, until a person overrules that. Only Codex reads `event`. */
+  /** An action that Codex's automatic review denied. Cleared when the user overrules it. `event` is opaque to us. */
   readonly denial?: { readonly action: string; readonly event: string };
 }
 
 export interface ModelUse {
-  /** Its name, as the picker shows it. */
+  /** The model's display name, as in the picker. */
   readonly model: string;
   readonly effort?: string;
 }
 
-/** From here on, the turn ran with another model or effort. */
+/** Marks the point at which a turn switched to another model or effort. */
 export interface DividerItem {
   readonly kind: 'divider';
   readonly id: string;
@@ -185,7 +185,7 @@ export interface TurnFailure {
   /** Codex's own words. */
   readonly detail: string;
   readonly nextStep: 'retry' | 'signIn' | 'checkConnection';
-  /** What ran out: the account's quota, its requests for the moment, the model's capacity, or its context. */
+  /** The limit that was hit: the account's quota, its request rate, the model's capacity or its context window. */
   readonly limit?: 'usage' | 'rate' | 'capacity' | 'context';
   /** The model is down or out of quota, so the same turn can succeed later. */
   readonly outage?: boolean;

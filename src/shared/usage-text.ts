@@ -12,7 +12,7 @@ export function dollars(amount: number): string {
   return amount.toLocaleString('en-US', { style: 'currency', currency: 'USD' });
 }
 
-/** "~$1.20", with "+" if it leaves something out. What is not known never reads as zero. */
+/** "~$1.20", with "+" if the cost is incomplete. An unknown cost is never shown as zero. */
 export function costText(total: Total): string {
   const { cost } = total;
   if (isEmpty(total)) return dollars(0);

@@ -1,4 +1,4 @@
-/** The four kinds are billed apart, and none includes another. Reasoning is output. */
+/** Each kind of token is billed separately, and none includes another. Reasoning tokens count as output. */
 export interface Tokens {
   readonly input: number;
   readonly cachedInput: number;
@@ -7,18 +7,18 @@ export interface Tokens {
 }
 
 export interface Total extends Tokens {
-  /** Estimated, in US dollars, for the models that have a price. Absent if none of them has. */
+  /** The estimated cost in US dollars, for the models that have a price. Absent if none has one. */
   readonly cost?: number;
-  /** Models whose tokens are counted, and whose cost is left out. */
+  /** Models without a price. Their tokens are counted, but add nothing to `cost`. */
   readonly unpriced: readonly string[];
   /** Turns for which Codex reported no tokens. */
   readonly unreported: number;
-  /** Some of it ran in fast mode. */
+  /** Whether any of the usage was in fast mode. */
   readonly fast: boolean;
 }
 
 export interface ConversationUsage {
-  /** By turn id. After the first message to a view, only the turns that changed. */
+  /** Keyed by turn id. After a view's first message, it contains only the turns that changed. */
   readonly turns: Readonly<Record<string, Total>>;
   readonly conversation: Total;
   readonly today: Total;
@@ -26,7 +26,7 @@ export interface ConversationUsage {
 
 export type Grouping = 'model' | 'account';
 
-/** One model's or one account's share. */
+/** The usage of one model or one account. */
 export interface Series {
   readonly name: string;
   readonly total: Total;
@@ -40,7 +40,7 @@ export interface UsageReport {
   readonly total: Total;
   /** Most tokens first. */
   readonly series: Readonly<Record<Grouping, readonly Series[]>>;
-  /** What is wrong in the settings. */
+  /** Errors in the user's settings. */
   readonly faults: readonly string[];
 }
 

@@ -17,7 +17,7 @@ function draw(): void {
   render(<App state={state} />, root);
 }
 
-// Messages apply at once, because a hidden page gets no frames and would otherwise pile them up.
+// Apply messages at once, not in the frame: a hidden page gets no frames, so they would pile up.
 onHostMessage((message) => {
   if (message.type === 'show') {
     saveState({ conversationId: message.conversation.state.id });
@@ -32,5 +32,5 @@ draw();
 post({ type: 'ready' });
 warmUpMarkdown();
 
-// The toolkit is half the size of everything else, and reading and typing need none of it.
+// Load the toolkit lazily: it is half the size of everything else, and reading and typing do not need it.
 void import('./controls/toolkit');

@@ -1,4 +1,4 @@
-// What Wheelhouse costs a window in which nobody uses it: its activation, and a minute of nothing.
+// What Wheelhouse costs a window in which nobody uses it: its activation, and an idle minute.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newChat } from '../support/chat-page';
@@ -11,7 +11,7 @@ import { median, type Row } from './measure';
 import { EMPTY, launchProbed, OURS, type Probe, type Report } from './probed-editor';
 
 const STARTS = 5;
-/** For the editor's own work after a window has opened. */
+/** Time for the editor to finish its own work after a window has opened. */
 const SETTLE_MS = 10_000;
 const IDLE_MS = 60_000;
 
@@ -27,7 +27,7 @@ export async function benchActivation(): Promise<Row[]> {
   return [{ name, unit: 'ms', value, baseline, target: 30, limits: 'excess' }];
 }
 
-/** Three windows rest through the same minute: one that has chatted, one that has not, and one without us. */
+/** Three windows idle for the same minute: one that has chatted, one that has not, and one without Wheelhouse. */
 export async function benchIdle(): Promise<Row[]> {
   await using launched = await launchProbed([text('Done.')]);
   const { editor, probe: used, probed } = launched;
@@ -68,8 +68,8 @@ function isActive(report: Report, id: string): boolean {
 }
 
 /**
- * Loading its code, and its `activate`. Neither waits for anything, so each has ended by the next mark of any kind.
- * Its own closing mark can come only after other extensions have had their turn.
+ * The time to load an extension's code and run its `activate`. Both are synchronous, so each ends by the next mark
+ * of any kind. The extension's own closing mark may come only after other extensions have run.
  */
 function activationMs({ marks }: Report, id: string): number {
   const span = (step: string): number => {

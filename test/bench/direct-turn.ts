@@ -1,10 +1,10 @@
-// The baseline of every way to the model: a bare `turn/start`, with nothing of Wheelhouse around it.
+// The baseline for latency to the model: a bare `turn/start`, without Wheelhouse.
 import type { Connection } from '../../src/services/codex/protocol/connection';
 import type { Codex } from '../../src/services/codex/setup/create-codex';
 import { nextEvent } from '../support/codex-fixture';
 
 /**
- * Starts a thread. The function runs one turn in it, as `runTurn` does.
+ * Starts a thread, and returns a function that runs one turn in it, as `runTurn` does.
  * `confined` gives it the permission profile of a conversation, whose deny rules cost Codex time in each turn.
  */
 export async function directTurns(
@@ -23,7 +23,7 @@ export async function directTurns(
     runTurn(connection, () => void connection.request('turn/start', { threadId: thread.id, input }));
 }
 
-/** Resolves when the turn that `send` leads to has ended, with the time at which `send` returned. */
+/** Waits for the turn that `send` starts to end. Resolves with the time at which `send` returned. */
 export async function runTurn(connection: Connection, send: () => void): Promise<number> {
   const ended = nextEvent(connection.onNotification, ({ method }) => method === 'turn/completed');
   send();

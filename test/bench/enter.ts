@@ -13,7 +13,7 @@ import { writeSourceTree } from './source-tree';
 const FILES = 5000;
 const WARM_UPS = 3;
 const ROUNDS = 15;
-/** Before each send, so that neither side pays for what the last turn has left to do. */
+/** A pause before each send, so that neither side pays for the previous turn's background work. */
 const REST_MS = 500;
 
 export async function benchEnter(): Promise<Row[]> {

@@ -48,7 +48,7 @@ async function main(): Promise<void> {
   const unknown = positionals.find((name) => !known.includes(name));
   if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${known.join(', ')}.`);
 
-  // The standard output gets the result alone.
+  // Only the result goes to standard output.
   globalThis.console = new Console(process.stderr);
   const machine = {
     cpu: cpus()[0]?.model,
@@ -73,8 +73,8 @@ async function run(name: string): Promise<JudgedRow[]> {
 }
 
 /**
- * In a process of its own, so that it does not pay for what the others left on the heap, and a failure costs only
- * its own rows. They are shown at once, since the whole takes long.
+ * Runs a benchmark in its own process, so that it does not pay for the others' garbage, and a failure loses only
+ * its own rows. The rows are printed at once, since the whole suite takes long.
  */
 async function runApart(name: string): Promise<JudgedRow[]> {
   const child = execaNode({ stderr: 'inherit', reject: false, ipc: false });

@@ -1,4 +1,4 @@
-// The longest that the host is held up while 20 conversations stream, each to a view of its own, against one.
+// The host's longest stall while 20 conversations stream, each to its own view, against one conversation.
 import assert from 'node:assert/strict';
 import { setImmediate } from 'node:timers/promises';
 import { createChatFixture, type View } from '../support/chat-fixture';

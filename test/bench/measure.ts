@@ -20,7 +20,7 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 }
 
-/** Runs each in turn, round after round, and gives the median of each. The first `warmUps` rounds do not count. */
+/** Interleaves the runs, round after round, and returns the median of each. The first `warmUps` rounds do not count. */
 export async function takeTurns(
   rounds: number,
   runs: readonly (() => Promise<number>)[],
@@ -46,7 +46,7 @@ export function threadCpu(): number {
   return (user + system) / 1000;
 }
 
-/** The longest gap, in milliseconds, between two turns of this thread's event loop during `work`. */
+/** The longest gap, in milliseconds, between two iterations of this thread's event loop during `work`. */
 export async function longestStall(
   work: () => Promise<unknown>,
   clock = () => performance.now(),

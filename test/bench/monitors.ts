@@ -14,7 +14,7 @@ const OLD_MESSAGES = 100_000;
 const SMALL_PROJECT = 100;
 const LARGE_PROJECT = 5000;
 
-/** Runs one turn, and resolves with the time at which its cause was sent. */
+/** Runs one turn, and resolves with the time at which its trigger was sent. */
 type Send = () => Promise<number>;
 
 export async function benchMonitors(): Promise<Row[]> {
@@ -23,7 +23,7 @@ export async function benchMonitors(): Promise<Row[]> {
     requestedAt = now();
     return text('Noted.');
   });
-  // Each event stands alone, so the limits on bursts are not what is measured.
+  // Disable batching and rate limits, so that they are not what is measured.
   const window = fixture.openWindow('Bench', { monitorPace: { gatherMs: 0, deliveriesPerMinute: 1000 } });
 
   function project(files: number): string {

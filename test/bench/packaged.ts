@@ -10,7 +10,7 @@ import {
 
 let vsix: string | undefined;
 
-/** Gets ready all that an editor needs, and gives the package, which is built only once. */
+/** Installs what an editor needs, and returns the path of the package, which is built only once. */
 export async function packaged(): Promise<string> {
   await ensureCodeServer();
   await ensureBrowser();

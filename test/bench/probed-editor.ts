@@ -18,10 +18,10 @@ export const EMPTY = 'bench.empty';
 
 /** Otherwise the editor itself starts a shell every few seconds, to look for ports. */
 const NO_PORT_SCAN = { 'remote.autoForwardPortsSource': 'output' };
-/** The tests' editor keeps compiled code between starts, which a user's may not. */
+/** The tests' editor caches compiled code between starts, which a user's editor may not. */
 const NO_COMPILE_CACHE = { NODE_COMPILE_CACHE: undefined };
 
-/** Of one extension host, since its start. */
+/** The figures of one extension host, since its start. */
 export interface Report {
   readonly at: number;
   readonly cpuMs: number;
@@ -48,7 +48,7 @@ export async function launchProbed(script?: Script) {
   const { env, codexHome, workspace } = createPrivateEnvironment();
   writeCodexHome(codexHome, model.url);
 
-  /** Does something that starts an extension host, and gives the probe of that host. */
+  /** Runs `start`, which starts an extension host, and returns its result with that host's probe. */
   async function probed<T>(start: () => Promise<T>): Promise<[T, Probe]> {
     const [result, [socket]] = await Promise.all([start(), once(server, 'connection')]);
     return [result, probeOn(socket)];

@@ -15,9 +15,9 @@ const COLD_RUNS = 3;
 const WARM_RUNS = 15;
 const BLOBS = 1000;
 
-/** Our snapshots and a shadow Git repository take turns on one tree, so that both meet the same load. */
+/** Our snapshots and a shadow Git repository alternate on one tree, so that both run under the same load. */
 export async function benchSnapshots(): Promise<Row[]> {
-  // Now, so that the first round does not pay for a build.
+  // Bundle the worker now, so that the first round does not pay for the build.
   bundled(require.resolve('../../src/services/snapshots/snapshot-worker'));
   const folder = tempDir();
   const paths = writeSourceTree(folder, FILES);

@@ -1,7 +1,7 @@
 import type { Row } from './measure';
 
 export interface JudgedRow extends Row {
-  /** The name that runs it alone. */
+  /** The command-line name of the benchmark. */
   readonly benchmark: string;
   readonly ratio?: number;
   readonly met?: boolean;

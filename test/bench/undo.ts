@@ -11,7 +11,7 @@ const FILES = 20_000;
 const ROUNDS = 3;
 const REWRITE = `find . -name '*.ts' -print0 | xargs -0 sed -i 's|^// File|// Rewritten file|'`;
 
-/** A command of Codex's rewrites every file. Undo and `git checkout` take turns at putting them back. */
+/** Codex runs a command that rewrites every file. Undo and `git checkout` alternate in restoring them. */
 export async function benchUndo(): Promise<Row[]> {
   const fixture = await createReviewFixture();
   try {

@@ -19,7 +19,7 @@ export async function benchVerify(): Promise<Row[]> {
       const { stdout } = await cli.exits(0, ['verify']);
       assert.match(stdout, new RegExp(`Passed: ${CHECKS} of ${CHECKS}`));
     };
-    // Builds it. The data folder gets a database too, so that `verify` has to look for an open run.
+    // This builds the CLI and creates the database, so that `verify` has to look for an open run.
     await cli.exits(0, ['monitor', 'list']);
 
     const [value = NaN, baseline] = await takeTurns(ROUNDS, [

@@ -14,8 +14,8 @@ const withQuota = (...windows: QuotaWindow[]): Account => ({
   quota: { windows, blocked: false, readAt: NOW },
 });
 
-describe('the words for an account', () => {
-  it('give each window its remainder and its reset, and the tightest one in short', () => {
+describe('account labels', () => {
+  it('show each window’s remaining quota and reset time, and the lowest quota as the badge', () => {
     const account = withQuota(
       { remainingPercent: 62.9, minutes: 300, resetsAt: at(7, 14) },
       { remainingPercent: 0.4, minutes: 10_080, resetsAt: at(9, 8) },
@@ -26,25 +26,25 @@ describe('the words for an account', () => {
       '5 h: 62% left, resets 14:05',
       'Week: 1% left, resets Wed 08:05',
       '30 days: 100% left, resets Jan 28 00:05',
-      '5% left, reset since',
+      '5% left, reset since the last refresh',
     ]);
     assert.equal(shortStanding(account), '1%');
   });
 
-  it('claim no quota that is not known', () => {
+  it('show no quota when it is unknown', () => {
     const failed = { ...ADA, quotaError: 'Offline.' };
     assert.equal(shortStanding(failed), undefined);
     assert.deepEqual(standingLines(failed, NOW), ['The quota could not be read: Offline.']);
   });
 
-  it('say first what stands in the way', () => {
+  it('say first why an account is unusable', () => {
     const full = withQuota({ remainingPercent: 80 });
     assert.deepEqual(standingLines({ ...full, exhausted: true }, NOW), ['Out of quota', '80% left']);
     assert.equal(shortStanding({ ...full, exhausted: true }), '0%');
     assert.deepEqual(standingLines({ ...full, signedOut: true }, NOW), ['Signed out']);
   });
 
-  it('name the plan, and of a provider only the host', () => {
+  it('name the plan, and only the host of a provider', () => {
     assert.equal(describeAccount(ADA), 'ChatGPT Plus · ada@example.com');
     assert.equal(describeAccount({ ...ADA, name: 'ada@example.com' }), 'ChatGPT Plus');
     const provider = { baseUrl: 'https://models.example:8443/v1?sig=1', models: ['m'] };

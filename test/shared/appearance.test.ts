@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { toAppearance } from '../../src/shared/appearance';
 
 describe('The chat’s appearance', () => {
-  it('keeps settings within their range, and reads them as people type them', () => {
+  it('clamps settings to their range, and accepts values with units', () => {
     assert.deepEqual(toAppearance(99, -5), { fontSize: 24, opacity: 0 });
     assert.deepEqual(toAppearance(3, 250), { fontSize: 12, opacity: 1 });
     assert.deepEqual(toAppearance('18px', '40%'), { fontSize: 18, opacity: 0.4 });

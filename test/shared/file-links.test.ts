@@ -69,7 +69,7 @@ describe('link targets', () => {
     for (const target of targets) assert.equal(parseLink(target), undefined, target);
   });
 
-  it('reads back any encoded path and line', () => {
+  it('parses any encoded path and line', () => {
     const name = fc.string({ unit: fc.constantFrom(...'ab 文#%()é'), maxLength: 8 });
     fc.assert(
       fc.property(name, fc.integer({ min: 1, max: 99999 }), (name, line) => {
@@ -101,7 +101,7 @@ describe('file references', () => {
   const linksIn = (prose: string) =>
     findFileReferences(prose).flatMap((part) => (typeof part === 'string' ? [] : describeLink(part.link)));
 
-  it('takes inline code with a folder or a line for a file', () => {
+  it('treats inline code with a folder or a line number as a file', () => {
     for (const code of [
       'src/a.ts',
       'src/a.ts:5',
@@ -114,7 +114,7 @@ describe('file references', () => {
     }
   });
 
-  it('does not take hosts, versions, calls or commands for files', () => {
+  it('does not treat hosts, versions, calls or commands as files', () => {
     for (const code of [...lookalikes, 'cat src/a.ts'])
       assert.equal(parseFileReference(code), undefined, code);
     assert.deepEqual(linksIn(`${lookalikes.join(' ')} Node.js/React.js`), []);

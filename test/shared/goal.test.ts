@@ -4,7 +4,7 @@ import { formatNumber } from '../../src/shared/format';
 import { MAX_TOKEN_BUDGET, parseTokenBudget } from '../../src/shared/goal';
 
 describe('a token budget', () => {
-  it('is read as people type it', () => {
+  it('is parsed with separators, suffixes and full-width digits', () => {
     const typed = [
       '50000',
       ' 50,000 ',
@@ -19,12 +19,12 @@ describe('a token budget', () => {
     assert.deepEqual(new Set(typed.map(parseTokenBudget)), new Set([50_000]));
   });
 
-  it('is refused where it is no count, or could mean two', () => {
+  it('is rejected when it is invalid or ambiguous', () => {
     for (const typed of ['', '0', '-5', '50.000', '1,5M', '5,00', '1e3', '0x10', 'many', '9'.repeat(20)])
       assert.equal(parseTokenBudget(typed), undefined, typed);
   });
 
-  it('is read back as the form shows it', () => {
+  it('is parsed back from the form’s own formatting', () => {
     const budget = fc.integer({ min: 1, max: MAX_TOKEN_BUDGET });
     fc.assert(
       fc.property(budget, (tokens) => parseTokenBudget(formatNumber(tokens)) === tokens),

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { promptText } from '../../src/shared/prompt-text';
 
 describe('the whole text of a prompt', () => {
-  it('spells out hidden characters, and lets no line of a command pass for a title', () => {
+  it('escapes hidden characters, and indents a command so that no line looks like a title', () => {
     const command = 'ls\nReason:\nrm \u202ex';
     assert.equal(
       promptText({

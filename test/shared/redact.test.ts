@@ -16,7 +16,7 @@ const CONTEXTS: ((secret: string) => string)[] = [
 ];
 
 describe('redact', () => {
-  it('hides a secret wherever logs tend to have one', () => {
+  it('hides secrets in common log formats', () => {
     const secret = fc.stringMatching(/^[A-Za-z0-9_-]{16,60}$/);
     const property = fc.property(
       secret,
@@ -30,7 +30,7 @@ describe('redact', () => {
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
-  it('keeps what helps with a diagnosis', () => {
+  it('keeps text that is useful for diagnosis', () => {
     assert.equal(redact('http://ada:pw@proxy.test:8080/x'), 'http://[redacted]@proxy.test:8080/x');
     for (const line of [
       'input_tokens=120 model_auto_compact_token_limit = 9000',

@@ -37,7 +37,7 @@ describe('step labels', () => {
     assert.deepEqual([label.verb, label.duration, label.exitCode], ['Did not run', undefined, undefined]);
   });
 
-  it('marks a script that goes on past its first line', () => {
+  it('adds an ellipsis to a command of several lines', () => {
     assert.equal(stepLabel({ ...command, command: 'cd a\nrm b' }).subject, 'cd a…');
   });
 
@@ -53,7 +53,7 @@ describe('step labels', () => {
 });
 
 describe('long messages', () => {
-  it('are cut only when that saves a good deal, and never inside a character', () => {
+  it('are truncated only when that saves much, and never inside a character', () => {
     assert.equal(clamp('line\n'.repeat(12)), undefined);
     assert.equal(clamp('line\n'.repeat(40)), `${'line\n'.repeat(9)}line…`);
     assert.ok(clamp(`a${'😀'.repeat(2000)}`)?.isWellFormed());
@@ -84,7 +84,7 @@ describe('command output', () => {
     );
   });
 
-  it('spells out what would disguise a command', () => {
+  it('escapes characters that would disguise a command', () => {
     assert.equal(revealHidden('ls\u202e\r\n\t日本'), 'ls\\u202e\\u000d\n\t日本');
     assert.equal(revealHidden('a\u061cb\u2028c'), 'a\\u061cb\\u2028c');
   });

@@ -10,7 +10,7 @@ describe('completion', () => {
     assert.deepEqual(at('see\n@src/项|目'), { trigger: '@', query: 'src/项', start: 4, end: 10 });
   });
 
-  it('stays shut for paths, addresses and finished words', () => {
+  it('stays closed for paths, email addresses and finished words', () => {
     for (const text of [
       '|',
       '|/plan',
@@ -31,7 +31,7 @@ describe('completion', () => {
     assert.deepEqual(complete('/rel ship it', at('/rel| ship it')!, ''), { text: 'ship it', caret: 0 });
   });
 
-  it('ranks a full match first, then beginnings, in any letter case', () => {
+  it('ranks an exact match first, then prefix matches, ignoring case', () => {
     const all = ['replan', 'Planner', 'goal', 'plan'].map((label) => ({ label }));
     assert.deepEqual(
       matching(all, 'PLAN').map(({ label }) => label),
@@ -39,7 +39,7 @@ describe('completion', () => {
     );
   });
 
-  it('reads a command with what follows it', () => {
+  it('parses a slash command and its argument', () => {
     assert.deepEqual(parseCommand('/Goal Ship\nit '), { name: 'goal', argument: 'Ship\nit' });
     assert.deepEqual(parseCommand('/compact\n'), { name: 'compact', argument: '' });
     assert.equal(parseCommand('/plan/notes.md is stale'), undefined);

@@ -51,7 +51,7 @@ describe('pending messages', () => {
     assert.deepEqual(outgoingOf(['queued', 'sending'], true), ['1']);
   });
 
-  it('stay in the queue behind a turn that runs or is about to', () => {
+  it('stay in the queue while a turn is running or starting', () => {
     assert.deepEqual(outgoingOf(['queued', 'paused'], true), []);
     assert.deepEqual(outgoingOf(['sending', 'queued'], false), ['0']);
   });
@@ -114,7 +114,7 @@ describe('the draft', () => {
     assert.equal(reduce(shown, show('a', 'stale')).draft, shown.draft);
   });
 
-  it('is handed over anew for another conversation, even with the same text', () => {
+  it('is a new object for another conversation, even with the same text', () => {
     assert.notEqual(reduce(shown, show('b', 'first')).draft, shown.draft);
   });
 });

@@ -12,7 +12,7 @@ const turn = (id: string, text: string): Turn => ({
 const find = (query: string, turns: Turn[]) => searcher(queryPattern(query)!)(turns, []);
 
 describe('finding in a conversation', () => {
-  it('takes any query literally', () => {
+  it('matches any query literally', () => {
     const property = fc.property(fc.string({ unit: 'binary' }), fc.string(), (odd, plain) =>
       [odd, plain].every((query) => query.trim() === '' || countMatches(query, queryPattern(query)!) === 1),
     );

@@ -1,13 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import type { FormField, Question } from '../../src/shared/prompts';
-import {
-  checkAnswers,
-  checkForm,
-  type Entries,
-  entryNames,
-  withoutSecrets,
-} from '../../src/webview/prompts/form-values';
+import type { Entries } from '../../src/webview/host/host';
+import { checkAnswers, checkForm, entryNames, withoutSecrets } from '../../src/webview/prompts/form-values';
 
 /** The field's error, or else its value. */
 function check(field: Partial<FormField>, entry?: Entries[string]): unknown {
@@ -17,13 +12,13 @@ function check(field: Partial<FormField>, entry?: Entries[string]): unknown {
 }
 
 describe('elicitation forms', () => {
-  it('insist on required fields and leave out empty optional ones', () => {
+  it('reject empty required fields and omit empty optional ones', () => {
     assert.equal(check({}, '  '), 'This is required.');
     assert.equal(check({ type: 'choices' }), 'This is required.');
     assert.equal(check({ type: 'number', required: false, min: 1 }, ''), undefined);
   });
 
-  it('take false, zero and initial values as answers', () => {
+  it('accept false, zero and initial values as answers', () => {
     assert.equal(check({ type: 'boolean' }), false);
     assert.equal(check({ type: 'integer', initial: 0 }), 0);
     assert.equal(check({ initial: 'x' }, ''), 'This is required.');

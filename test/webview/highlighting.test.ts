@@ -9,7 +9,7 @@ describe('highlighting', () => {
     for (const { id, load } of LANGUAGES) assert.equal((await load()).default.at(-1)?.name, id);
   });
 
-  it('gives way at the deadline while it prepares a grammar, and still gets there', async () => {
+  it('yields at the deadline while it compiles a grammar, and finishes on a later call', async () => {
     const tokenize = await tokenizerFor('Py');
     let result = tokenize('return "a"', null, 0);
     assert.equal(result, undefined);

@@ -18,7 +18,7 @@ const previewOf = (text: string) =>
     .segments.map(({ source }) => source.trim())
     .join('');
 
-/** Each block with the numbers of the items that it lies in, and each marker that a reader sees. */
+/** Lists each block with the numbers of its enclosing items, and each visible list marker. */
 function outlineOf(tokens, path = ''): string[] {
   return tokens.flatMap((token) => {
     if (token.type !== 'list') return token.text ? `${path} ${token.text.trim()}` : [];
@@ -37,8 +37,8 @@ function outlineInSegments(text: string): string[] {
   });
 }
 
-describe('cutting Markdown into segments', () => {
-  it('cuts at the same places however the text arrives', () => {
+describe('splitting Markdown into segments', () => {
+  it('splits at the same places however the text is chunked', () => {
     fc.assert(
       fc.property(chunkedDocuments, (chunks) => {
         assert.deepEqual(segmentsOf(read(...chunks, '\n')), segmentsOf(read(`${chunks.join('')}\n`)));
@@ -47,7 +47,7 @@ describe('cutting Markdown into segments', () => {
     );
   });
 
-  it('means the same in segments as it does whole', () => {
+  it('renders the same in segments as in one piece', () => {
     // Tight and loose lists look alike in the chat.
     const toHtml = (source: string, definitions = '') =>
       Parser.parse(parse(source, definitions, false)).replace(/<\/?p>|\n/g, '');
@@ -87,7 +87,7 @@ describe('cutting Markdown into segments', () => {
     }
   });
 
-  it('keeps the depth and the number of each item of nested lists that are cut', () => {
+  it('keeps the depth and the number of each item when it splits nested lists', () => {
     let cuts = 0;
     fc.assert(
       fc.property(outlines, fc.integer({ min: 20, max: 400 }), (text, size) => {
@@ -101,7 +101,7 @@ describe('cutting Markdown into segments', () => {
     assert.ok(cuts > 100, `Only ${cuts} nested lists were cut.`);
   });
 
-  it('cuts nested lists as the parser reads them, with tabs or a number other than 1', () => {
+  it('splits nested lists as the parser reads them, with tabs or a number other than 1', () => {
     for (const [top, start] of [
       ['- a\n', '  5. '],
       ['- a\n\n', '  5. '],
@@ -169,7 +169,7 @@ describe('cutting Markdown into segments', () => {
     assert.ok(pieces.every((piece) => piece.length < 5000));
   });
 
-  it('parses a long block that cannot be cut in few steps, and hides none of it', () => {
+  it('reparses a long block that cannot be split only a few times, and hides none of it', () => {
     const document = read();
     const lengths = new Set<number>();
     for (let count = 0; count < 1000; count++) {
@@ -184,7 +184,7 @@ describe('cutting Markdown into segments', () => {
 });
 
 describe('half-written Markdown', () => {
-  it('holds back lines whose meaning is still open', () => {
+  it('omits lines that are still ambiguous', () => {
     for (const tail of ['-', '==', '``', '```ty', '1.', '| a | b', '| a | b |\n', '| a | b |\n|--']) {
       assert.equal(previewOf(`Text\n${tail}`), 'Text', tail);
     }

@@ -60,7 +60,7 @@ function listLines(depth: number): fc.Arbitrary<string[]> {
     );
 }
 
-/** Nested lists that are long enough to be cut at any depth. */
+/** Nested lists that are long enough to be split at any depth. */
 export const outlines = listLines(3).map((lines) => `${lines.join('\n')}\n`);
 
 export function toChunks(text: string, sizes: readonly number[]): string[] {

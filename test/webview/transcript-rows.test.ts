@@ -69,7 +69,7 @@ describe('transcript rows', () => {
     assert.deepEqual(begun, ['a', undefined, undefined]);
   });
 
-  it('shows every step of a running turn, then that it works', () => {
+  it('shows every step of a running turn, then the working indicator', () => {
     assert.deepEqual(outline(rowsOf([turn(['user', 'step'], 'running')])), ['user0', 'step1', 'working']);
   });
 
@@ -111,7 +111,7 @@ describe('transcript rows', () => {
     assert.deepEqual(offers({ hasOpenRun: true }), [false, false]);
   });
 
-  it('works on a message that is being sent, but not on one that waits', () => {
+  it('shows the working indicator for a message that is being sent, but not for a queued one', () => {
     assert.deepEqual(outline(rowsOf([], { outgoing: [message('sending')] })), ['outgoing', 'working']);
     assert.deepEqual(outline(rowsOf([], { outgoing: [message('queued')] })), ['outgoing']);
   });
@@ -144,14 +144,14 @@ describe('transcript rows', () => {
   });
 });
 
-describe('rows of a wait for the model', () => {
+describe('rows of capacity retries', () => {
   const failure = { summary: 'Full.', detail: '', nextStep: 'retry', limit: 'capacity' } as const;
   const failed = (id: string, names: readonly Name[] = []): Turn => ({
     ...turn(names, 'failed', id),
     failure,
   });
 
-  it('fold the earlier tries into one line, above the countdown', () => {
+  it('merge the earlier attempts into one line, above the countdown', () => {
     const retry = { at: 5000, pauseMs: 5000, attempt: 3 };
     const state = { archived: false, prompts: [], retry };
     const rows = rowsOf([failed('a', ['user']), failed('b'), failed('c')], { state });

@@ -13,8 +13,8 @@ import { placeMenu } from '../../src/webview/controls/menu-place';
 const file: ChangedFile = { path: 'src/a.ts', change: 'modified', added: 1, removed: 2, binary: false };
 const changes: TurnChanges = { state: 'done', files: [file], fileCount: 1, notes: [] };
 
-describe('a turn’s card', () => {
-  it('says how the turn stands', () => {
+describe('a turn’s changes card', () => {
+  it('has a title for each state of the turn', () => {
     const titles = (['live', 'done', 'undone'] as const).map((state) => changesTitle({ ...changes, state }));
     assert.deepEqual(titles, ['1 file changed so far', '1 file changed', 'Undone · 1 file']);
   });
@@ -24,11 +24,11 @@ describe('a turn’s card', () => {
     assert.match(notes.join('\n'), /^Too large: x\.\n.* 2 more files\.\n.*expired/);
   });
 
-  it('puts a file’s kind and counts into words', () => {
+  it('describes a file’s kind of change and its line counts', () => {
     assert.equal(describeFile(file), 'src/a.ts, modified, 1 line added, 2 lines removed');
   });
 
-  it('names a renamed file’s old folder only if it has left it', () => {
+  it('names a renamed file’s old folder only if the folder changed', () => {
     assert.equal(fileDetail({ ...file, from: 'src/b.ts' }), 'src ← b.ts');
     assert.equal(fileDetail({ ...file, from: 'lib/a.ts' }), 'src ← lib/a.ts');
   });
@@ -40,7 +40,7 @@ describe('a turn’s card', () => {
     assert.deepEqual(fileRange(0, true, 0), { start: 0, end: 0 });
   });
 
-  it('dates a receipt unless it is today’s', () => {
+  it('adds the date to the undo time unless it is today', () => {
     const at = new Date(2026, 2, 17, 9, 5).getTime();
     assert.ok(receiptTime(at, at + 86_400_000).length > receiptTime(at, at).length);
   });

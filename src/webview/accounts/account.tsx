@@ -16,7 +16,7 @@ import './account.css';
 
 interface AccountPickerProps {
   readonly state: AccountsState;
-  /** The one that this conversation is on. */
+  /** The account that this conversation is loaded on. */
   readonly own?: ConversationAccount;
   readonly busy: boolean;
 }

@@ -3,12 +3,12 @@ import type { Turn } from '../../shared/transcript';
 import { goalStanding } from '../goal/goal-text';
 import { promptTitle } from '../prompts/labels';
 
-/** What a screen reader hears. It changes with the conversation's state, never with streamed text. */
+/** The live region's text. It changes with the conversation's state, never with streamed text. */
 export function announcement({ state, turns }: ConversationView): string {
   const [prompt] = state.prompts;
   if (prompt) return `Codex is waiting for you. ${promptTitle(prompt)}`;
   const turn = turns.at(-1);
-  // Neither the turns of a goal nor the retries of a long wait are each a piece of news.
+  // Keep the text constant across retries and across a goal's turns, so that each is not announced.
   const isRetry =
     turn?.status === 'running' && turn.items.length === 0 && turns.at(-2)?.failure?.limit === 'capacity';
   if (state.retry || isRetry) return 'The model is at capacity. Wheelhouse keeps trying.';

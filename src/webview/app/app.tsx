@@ -99,7 +99,7 @@ function Conversation({
           footerEnd={accountPicker}
         />
         <div class="visually-hidden" role="status">
-          {/* Two approvals in a row may have the same words. */}
+          {/* The key makes a screen reader announce a second approval that has the same text. */}
           <span key={prompts[0]?.id}>{announcement(view)}</span>
         </div>
       </main>

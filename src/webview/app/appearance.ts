@@ -3,7 +3,7 @@ import './appearance.css';
 
 const backdrop = Object.assign(document.createElement('img'), { className: 'backdrop', alt: '' });
 
-/** Sets properties on the page, which the policy allows where it forbids a `style` attribute. */
+/** Sets styles through the DOM, since the Content Security Policy forbids `style` attributes. */
 export function applyAppearance(message: ToWebview): void {
   if (message.type === 'appearance') {
     document.body.style.setProperty('--chat-font-size', `${message.appearance.fontSize}px`);
@@ -11,7 +11,7 @@ export function applyAppearance(message: ToWebview): void {
   }
   if (message.type !== 'background') return;
   backdrop.remove();
-  // A damaged image is never shown, nor one that was removed while it loaded.
+  // Add the image only once it has loaded, so that a damaged or since removed one is never shown.
   backdrop.onload = message.dataUrl ? () => document.body.prepend(backdrop) : null;
   if (message.dataUrl) backdrop.src = message.dataUrl;
 }

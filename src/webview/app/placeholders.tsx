@@ -39,7 +39,7 @@ export function LoadError({ message }: { readonly message: string }): VNode {
   );
 }
 
-/** Stands in for the transcript while there is nothing to put in it. */
+/** Shown instead of the transcript while it has no rows. */
 export function NoTurns({ state }: { readonly state: ConversationState }): VNode {
   return (
     <div class="no-turns" role="log" aria-label="Conversation" aria-live="off" tabIndex={0}>

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
 /**
- * When the control that has the focus goes away, as an answered approval does, the message box gets it.
- * Otherwise a keyboard user would start again from the top of the page.
+ * Focuses the message box when the focused control is removed, as an answered approval is.
+ * Otherwise a keyboard user would have to start again from the top of the page.
  */
 export function useKeptFocus(): void {
   const focused = useRef<Element | null>(null);

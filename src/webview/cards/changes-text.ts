@@ -5,7 +5,7 @@ import { splitPath } from '../text/paths';
 export const FILES_AT_FIRST = 3;
 export const FILES_PER_PAGE = 25;
 
-/** The letters are those of Source Control, where it has one. */
+/** The letters match those of the Source Control view. */
 export const KINDS: Record<ChangedFile['change'], { readonly letter: string; readonly word: string }> = {
   added: { letter: 'A', word: 'added' },
   deleted: { letter: 'D', word: 'deleted' },
@@ -14,7 +14,7 @@ export const KINDS: Record<ChangedFile['change'], { readonly letter: string; rea
   mode: { letter: 'M', word: 'permissions changed' },
 };
 
-/** A file that awaits review has none: that is how every file starts. */
+/** An unreviewed file has no label, since every file starts that way. */
 export const REVIEWS: Record<FileReview, string | undefined> = {
   unreviewed: undefined,
   kept: 'kept',
@@ -23,7 +23,7 @@ export const REVIEWS: Record<FileReview, string | undefined> = {
   absent: 'not in the file now',
 };
 
-/** How far the review of a turn has come. Nothing until the first decision. */
+/** Summarises the review of a turn. Returns undefined until a file has been kept or undone. */
 export function reviewProgress({ reviews = {} }: TurnChanges): string | undefined {
   const { unreviewed = 0, absent = 0, kept = 0, undone = 0, partly = 0 } = reviews;
   if (kept + undone + partly === 0) return undefined;
@@ -40,7 +40,7 @@ export function changesTitle({ state, fileCount }: TurnChanges): string {
   return state === 'live' ? `${files} changed so far` : `${files} changed`;
 }
 
-/** With the date, unless that is today's. */
+/** Includes the date unless it is today. */
 export function receiptTime(at: number, now: number): string {
   const isToday = new Date(at).toDateString() === new Date(now).toDateString();
   const day = isToday ? {} : ({ month: 'short', day: 'numeric' } as const);
@@ -55,7 +55,7 @@ export function changesNotes({ state, files, fileCount, notes }: TurnChanges): s
   return all;
 }
 
-/** What stands beside a file's name: its folder, and where it came from. */
+/** The text beside a file's name: its folder, and its old path if it was renamed. */
 export function fileDetail({ path, from }: ChangedFile): string {
   const { directory } = splitPath(path);
   if (from === undefined) return directory;
@@ -75,7 +75,7 @@ export function describeFile(file: ChangedFile): string {
     .join(', ');
 }
 
-/** The indexes to show. A live list can shrink under the page that is open. */
+/** The range of files to show. Clamps the page, since a running turn's list can shrink. */
 export function fileRange(total: number, open: boolean, page: number): { start: number; end: number } {
   if (!open) return { start: 0, end: Math.min(total, FILES_AT_FIRST) };
   const lastPage = Math.max(0, Math.ceil(total / FILES_PER_PAGE) - 1);

@@ -26,7 +26,7 @@ function CommandDetails({ item }: { readonly item: CommandItem }): VNode {
   const running = item.status === 'running';
   const isLong = item.outputLength > item.outputTail.length;
   const pages = Math.ceil(item.outputLength / OUTPUT_PAGE_CHARS);
-  // Without a page the tail shows, which is all of a short output and the live end of a running one.
+  // With no page selected the tail is shown: all of a short output, or the live end of a running one.
   const [page, setPage] = useState(isLong && !running ? 0 : undefined);
   const { revealed } = useContext(DisclosureContext);
   useLayoutEffect(() => {
@@ -86,7 +86,7 @@ function CommandDetails({ item }: { readonly item: CommandItem }): VNode {
   );
 }
 
-/** The page last read, which stays until the next one arrives so that the box does not collapse. */
+/** Returns the previous page's text until the requested page arrives, so that the box does not collapse. */
 function useOutputPage(item: CommandItem, page: number | undefined): string | undefined {
   const { request } = useChat();
   const [text, setText] = useState<string>();

@@ -2,7 +2,7 @@ export interface DiffLine {
   /** A `gap` stands for the unchanged lines between two hunks. */
   readonly kind: 'added' | 'removed' | 'context' | 'gap';
   readonly text: string;
-  /** In the new file, or in the old one for a removed line. */
+  /** The line number in the new file, or in the old file for a removed line. */
   readonly number?: number;
 }
 

@@ -10,7 +10,7 @@ interface ErrandProps {
   readonly origin: Origin;
 }
 
-/** A message that Wheelhouse sent. It never looks like the user's words. */
+/** A message that Wheelhouse sent, styled so that it cannot be mistaken for the user's. */
 export function ErrandLine({ id, text, origin: { label, untrusted } }: ErrandProps): VNode {
   const [open, toggle] = useDisclosure(id);
   return (

@@ -16,7 +16,7 @@ const FOLDED_CHARS = 350;
 
 interface EventCardProps {
   readonly id: string;
-  /** The notice and the instruction that carried the events. */
+  /** The notice and the instruction that were sent with the events. */
   readonly text: string;
   readonly origin: Origin;
   readonly mark: EventMark;
@@ -27,7 +27,7 @@ export function eventHeading(label: string, mark: EventMark): string {
   return `${mark.count === 1 ? 'Event' : count(mark.count, 'event')} from ${label}`;
 }
 
-/** What a monitor delivered. It comes from outside, so it is plain text and never looks like the user's words. */
+/** Shows a monitor's events. They are untrusted, so they are plain text and look unlike the user's messages. */
 export function EventCard({ id, text, origin: { label, untrusted = '[]' }, mark }: EventCardProps): VNode {
   const [open, toggle] = useDisclosure(id);
   const events = useMemo(() => eventsIn(untrusted), [untrusted]);
@@ -60,7 +60,7 @@ export function EventCard({ id, text, origin: { label, untrusted = '[]' }, mark 
   );
 }
 
-/** The title of any other source's event only repeats the start of its body. */
+/** For other sources, an event's title only repeats the start of its body. */
 const TITLED: readonly EventMark['source'][] = ['agmsg', 'editor'];
 
 interface EventTextProps {

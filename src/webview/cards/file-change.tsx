@@ -31,7 +31,7 @@ export function FileChangeCard({ id, item }: StepProps<FileChangeItem>): VNode {
   );
 }
 
-/** One line, which opens into the patch. */
+/** A single line that expands to show the patch. */
 export function FileChangeStep({ id, item }: StepProps<FileChangeItem>): VNode {
   const [open, toggle] = useDisclosure(id);
   const applied = item.status === 'done';
@@ -62,7 +62,7 @@ export function FileChangeStep({ id, item }: StepProps<FileChangeItem>): VNode {
 interface EditProps {
   readonly id: string;
   readonly edit: FileEdit;
-  /** Whether the change is on the disk, which decides what there is to open. */
+  /** Whether the change has been written to disk, which determines the path that can be opened. */
   readonly applied: boolean;
   readonly startsOpen?: boolean;
 }

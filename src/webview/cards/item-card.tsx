@@ -11,7 +11,7 @@ import { DetailStep, Notice, ReasoningStep, SearchStep, ToolStep } from './simpl
 import { UserMessage } from './user-message';
 
 interface ItemCardProps {
-  /** Unique in the conversation, which an item's own id need not be. */
+  /** Unique in the conversation, unlike `item.id`. */
   readonly id: string;
   readonly item: Item;
   readonly isResult: boolean;

@@ -15,7 +15,7 @@ export interface StepLabel {
   /** Whether the subject is set in the code font. */
   readonly code?: boolean;
   readonly duration?: string;
-  /** How it ended, unless it ended well. */
+  /** How the step ended. Absent while it runs, and if it succeeded. */
   readonly outcome?: string;
   readonly exitCode?: number;
 }
@@ -75,7 +75,7 @@ function describe(item: StepItem): StepLabel {
   }
 }
 
-/** Summaries come in parts that open with a bold title. The latest says best what the model is at. */
+/** A reasoning summary has sections that start with a bold title. The latest one describes the current work. */
 function reasoningTitle(text: string): string {
   const title = [...text.matchAll(/^\*\*(.+)\*\*\s*$/gm)].at(-1)?.[1];
   return firstLine(title ?? text).replace(/\*\*|`/g, '');
@@ -97,7 +97,7 @@ export function fileChangeLabel({ status, edits }: FileChangeItem): string {
   }[status];
 }
 
-/** By name, because a count would seem to contradict the one on the turn's card. */
+/** Lists file names, because a count could seem to contradict the one on the turn's changes card. */
 export function patchStepLabel(item: FileChangeItem): string {
   if (item.status !== 'done') return fileChangeLabel(item);
   return `Edited ${item.edits.map(({ path }) => splitPath(path).name).join(', ')}`;

@@ -15,12 +15,12 @@ interface MessageEditorProps {
   readonly text: string;
   readonly attachments: readonly Attachment[];
   readonly hasChanges: boolean;
-  /** Without text once the edit has gone through. */
+  /** Called without text once the edit has been applied. */
   readonly onChange: (text?: string) => void;
   readonly onCancel: () => void;
 }
 
-/** Stays open after sending, until its turn is replaced, so that a refusal loses no text. */
+/** Stays open after sending until its turn is replaced, so that no text is lost if the edit is rejected. */
 export function MessageEditor({
   turnId,
   text,

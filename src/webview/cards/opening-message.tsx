@@ -21,15 +21,15 @@ interface OpeningMessageProps {
   readonly id: string;
   readonly turnId: string;
   readonly item: UserItem;
-  /** Whether this turn or a later one has changes that are in force. */
+  /** Whether this turn or a later one has file changes that can be undone. */
   readonly hasChanges: boolean;
 }
 
-/** The message that began a finished turn, with the ways to go back to it. */
+/** The first message of a finished turn, with actions to edit it, fork or restore. */
 export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageProps): VNode {
   const chat = useChat();
   const { beforeToggle } = useContext(DisclosureContext);
-  // A fork has the same turns.
+  // The key includes the conversation, since a fork has the same turn ids.
   const key = `${chat.id} ${turnId}`;
   const [edit, setEdit] = useState(() => savedState().edits?.[key]);
   const box = useRef<HTMLDivElement>(null);
@@ -47,7 +47,7 @@ export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageP
     change(isEditing ? undefined : item.text);
   }
 
-  // Not when the row merely scrolls back into view.
+  // Move the focus only after a toggle, not when the row is remounted by scrolling.
   useLayoutEffect(() => {
     if (movesFocus.current)
       box.current?.querySelector<HTMLElement>('textarea, .message-actions button')?.focus();

@@ -10,9 +10,9 @@ export interface StepProps<Item> {
 }
 
 interface Slots {
-  /** Mounted only while the step is open. A step without any cannot be opened. */
+  /** Mounted only while the step is open. A step without children cannot be opened. */
   readonly children?: ComponentChildren;
-  /** Shown while it is closed. */
+  /** Shown while the step is closed. */
   readonly preview?: ComponentChildren;
 }
 

@@ -98,7 +98,7 @@ function Actions({ turnId, changes }: TurnChangesProps): VNode | null {
   if (fileCount === 0 && !isUndone) return null;
   const reviewTurn = (): void => request({ type: 'reviewTurn', turnId });
   const keep = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
-    // The button is about to go, and must not take the focus with it.
+    // This button is about to be removed, so move the focus to Review first.
     currentTarget.parentElement?.querySelector<HTMLElement>('.changes-review button')?.focus();
     request({ type: 'keepTurn', turnId });
   };
@@ -114,7 +114,7 @@ function Actions({ turnId, changes }: TurnChangesProps): VNode | null {
           Keep
         </button>
       )}
-      {/* One button for both, so that it keeps the focus. A double click must not do both. */}
+      {/* Undo and Redo share a button, so that it keeps the focus. A double click must not do both. */}
       {state !== 'live' && changes.reviews?.undone !== fileCount && (
         <button
           type="button"

@@ -14,7 +14,7 @@ import { ContinueButton } from './turn-status';
 interface Remedy {
   readonly label: string;
   readonly action: SetupAction;
-  /** Whether a retry is pointless without it. */
+  /** Whether a retry would fail without this action. */
   readonly comesFirst: boolean;
 }
 
@@ -33,7 +33,7 @@ interface FailureProps {
 export function Failure({ failure, actionable }: FailureProps): VNode {
   const { request } = useChat();
   const title = failure?.summary ?? 'The turn failed.';
-  // The conversation has gone on since, often by itself on another account.
+  // Show only a note: the conversation has continued since, often automatically on another account.
   if (failure?.limit && !actionable) return <PastLimit text={title} detail={failure.detail} />;
   const remedy = failure && remedyOf(failure);
   const comesFirst = remedy?.comesFirst ?? false;
@@ -65,7 +65,7 @@ export function Failure({ failure, actionable }: FailureProps): VNode {
 export function RetryCountdown({ retry }: { readonly retry: PendingRetry }): VNode {
   const { request } = useChat();
   const seconds = useSecondsLeft(retry);
-  // A timer's role keeps screen readers from speaking its every change.
+  // The `timer` role keeps screen readers from announcing every tick.
   const timer = (
     <span role="timer">{seconds > 0 ? `Retrying in ${formatDuration(seconds * 1000)}` : 'Retrying…'}</span>
   );
@@ -83,7 +83,7 @@ export function RetryCountdown({ retry }: { readonly retry: PendingRetry }): VNo
   );
 }
 
-/** The host of a remote window has its own clock, so a time that cannot be right gives way to the whole pause. */
+/** A remote host's clock may differ from ours, so if `at` is implausible, count down the full pause from now. */
 function useSecondsLeft({ at, pauseMs }: PendingRetry): number {
   const [now, setNow] = useState(Date.now());
   const [end] = useState(at > now + pauseMs || at < now - 1000 ? now + pauseMs : at);

@@ -17,7 +17,7 @@ export function AddMenu({ onImages }: { readonly onImages: (files: readonly File
   return (
     <>
       <MenuButton icon="add" label="Add" items={items} />
-      {/* The page's own picker shows the user's machine, also in a remote window. */}
+      {/* A file input browses the user's local machine, even in a remote window. */}
       <input
         ref={picker}
         type="file"

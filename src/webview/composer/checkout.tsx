@@ -37,7 +37,7 @@ export function CheckoutLabel({ checkout: { head, linked, worktree }, isNew }: L
   );
 }
 
-/** Says why messages are waiting. */
+/** Explains that messages are waiting for the worktree's setup. */
 export function SetupNote({ worktree }: Pick<Checkout, 'worktree'>): VNode | null {
   const { request } = useChat();
   const link = (label: string, action: CheckoutAction): VNode => (

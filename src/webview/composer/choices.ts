@@ -30,7 +30,7 @@ export function effortChoices(settings: TurnSettings, setup: Setup): Choices {
   return { choices: all.map(({ id, description }) => ({ id, label: effortLabel(id), description })), value };
 }
 
-/** Drops an effort that the new model lacks. Where the configured one would then apply, names the model's own. */
+/** Drops an effort that the new model lacks. If it lacks the configured effort too, sets the model's default. */
 export function withModel(settings: TurnSettings, modelId: string, setup: Setup): TurnSettings {
   const model = findModel(modelId, setup);
   const offers = (effort?: string): boolean => model?.efforts.some(({ id }) => id === effort) ?? false;

@@ -8,11 +8,11 @@ export interface Command {
   readonly label: string;
   readonly icon: string;
   readonly detail: string;
-  /** `argument` is what was typed after its name. Returns what should stay in the message box. */
+  /** `argument` is the text after the command's name. Returns the text to leave in the message box. */
   readonly run: (argument: string) => string;
 }
 
-/** What `/` offers besides skills. None of them sends a message. */
+/** The commands that `/` offers besides skills. None of them sends a message. */
 export function commandsFor({ settings, context }: ConversationState, request: Chat['request']): Command[] {
   const doing =
     (action: () => void): Command['run'] =>

@@ -1,6 +1,6 @@
 import type { Candidate } from '../../shared/composing';
 
-/** The word that is being completed. `start` is the place of its `/` or `@`, and `end` the caret's. */
+/** The word that is being completed. `start` is the offset of its `/` or `@`, and `end` is the caret. */
 export interface Token {
   readonly trigger: '/' | '@';
   readonly query: string;
@@ -22,7 +22,7 @@ export function tokenAt(text: string, caret: number): Token | undefined {
   return start === 0 && /^\/[^/]*$/.test(word) ? { ...token, trigger: '/' } : undefined;
 }
 
-/** Those that start with the query come first, and a full match before all. */
+/** Ranks exact matches first, then prefix matches, then substring matches. */
 export function matching<T extends { readonly label: string }>(all: readonly T[], query: string): T[] {
   const wanted = query.toLowerCase();
   const rank = ({ label }: T): number => {
@@ -32,7 +32,7 @@ export function matching<T extends { readonly label: string }>(all: readonly T[]
   return all.filter((one) => rank(one) >= 0).sort((a, b) => rank(a) - rank(b));
 }
 
-/** Puts `words` in the token's place. */
+/** Replaces the token in `text`. */
 export function complete(
   text: string,
   { start, end }: Token,
@@ -42,13 +42,13 @@ export function complete(
   return { text: head + text.slice(end).replace(/^ /, ''), caret: head.length };
 }
 
-/** What stays in the sentence. A skill only leaves its chip. */
+/** The text to insert for a mention. A skill inserts none, and shows only as a chip. */
 export function wordsFor({ mention, label }: Candidate): string {
   if (mention.kind === 'skill') return '';
   return /\s/.test(label) ? `@“${label}”` : `@${label}`;
 }
 
-/** Reads a whole message such as `/goal Make the tests pass`. */
+/** Parses a whole message such as `/goal Make the tests pass`. */
 export function parseCommand(text: string): { name: string; argument: string } | undefined {
   const [, name, argument = ''] = /^\/([a-z]+)(?:\s(.*))?$/is.exec(text.trim()) ?? [];
   return name === undefined ? undefined : { name: name.toLowerCase(), argument: argument.trim() };

@@ -66,7 +66,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
   const suggestion = text || hasContent || busy || composing === dropped ? undefined : composing?.suggestion;
 
   useLayoutEffect(() => {
-    // A request can come late, and would close a menu that has been opened since.
+    // A focus request can arrive late. Ignore it while a menu is open, which it would close.
     if (focusRequests > 0 && !document.activeElement?.closest('[role=menu]')) draft.input.current?.focus();
   }, [focusRequests]);
 
@@ -94,7 +94,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
     draft.input.current?.focus();
   }
 
-  /** Returns whether the key is one of ours. */
+  /** Returns whether the key was handled. */
   function press(event: KeyboardEvent): boolean {
     const mode = sendModeOf(event);
     if (completion.press(event)) return true;
@@ -108,7 +108,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
   function onKeyDown(event: KeyboardEvent): void {
     if (!press(event)) return;
     event.preventDefault();
-    // VS Code would run its own binding for the key too.
+    // Otherwise VS Code would also run its own binding for the key.
     event.stopPropagation();
   }
 

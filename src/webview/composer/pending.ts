@@ -1,7 +1,7 @@
 import type { PendingMessage } from '../../shared/conversation';
 
 export interface PendingPlaces {
-  /** On their way, or next to go: shown at the end of the transcript. */
+  /** Messages that are being sent, or are next. Shown at the end of the transcript. */
   readonly outgoing: readonly PendingMessage[];
   /** Shown above the composer. */
   readonly queue: readonly PendingMessage[];
@@ -19,5 +19,5 @@ export function placePending(pending: readonly PendingMessage[], turnRuns: boole
 export function unsentReason({ state, error }: PendingMessage): string | undefined {
   if (state === 'failed') return `Not sent: ${error ?? 'Codex refused it.'}`;
   if (state === 'paused') return `Not sent: ${error ?? 'the turn before it did not finish.'}`;
-  return state === 'editing' ? 'Held for editing.' : undefined;
+  return state === 'editing' ? 'Being edited.' : undefined;
 }

@@ -79,7 +79,7 @@ function QueueEntry({ message, turnRuns, isFirst, isLast }: EntryProps): VNode {
           </span>
         )}
         {!origin?.event && <IconButton icon="edit" label="Edit" onClick={() => setEditing(true)} />}
-        {/* The next entry slides under the pointer, and a double click must not take it too. */}
+        {/* Ignore the second click of a double click: it would hit the next entry, which has moved up. */}
         <IconButton
           icon="send"
           label="Send now"
@@ -111,7 +111,7 @@ function QueueEditor({
   const canSave = refused === undefined && (/\S/.test(text) || message.attachments.length > 0);
   useLayoutEffect(() => input.current?.focus(), []);
 
-  // The message can go out before the hold arrives. The host then puts the edit into the draft.
+  // The message may be sent before the host marks it as being edited. The host then puts the edit into the draft.
   const unsaved = useRef<string | undefined>(undefined);
   useLayoutEffect(() => {
     const messageId = message.id;

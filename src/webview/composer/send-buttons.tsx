@@ -33,7 +33,7 @@ export function SendButtons({ hasProject, busy, hasContent, canSend, onSend }: S
         />
       )}
       {busy && (
-        // The second half of a double click on Send lands here.
+        // Ignore the second click of a double click on Send, which lands on this button.
         <IconButton
           icon="stop-circle"
           label="Stop"

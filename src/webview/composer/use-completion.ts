@@ -25,7 +25,7 @@ export interface Completion {
   readonly active: number;
   readonly loading: boolean;
   readonly activate: (index: number) => void;
-  /** Returns whether the list has used the key. */
+  /** Returns whether the list handled the key. */
   readonly press: (event: KeyboardEvent) => boolean;
 }
 
@@ -36,7 +36,7 @@ interface CompletionInput {
   readonly commands: readonly Command[];
   readonly isCodexReady: boolean;
   readonly replace: (text: string, caret: number) => void;
-  /** For an Enter that waited for a list which then came empty. */
+  /** Called when Enter was pressed while the list was loading, and the list turned out empty. */
   readonly send: () => void;
 }
 
@@ -96,7 +96,7 @@ export function useCompletion(input: CompletionInput): Completion {
     else if (step !== undefined && option) activate((active + step) % options.length);
     else if (name !== 'Enter' && name !== 'Tab') return false;
     else if (option && (!loading || option.group === 'Commands' || chosen.key === key)) option.pick();
-    // What is on show answers an earlier query.
+    // The visible options are for an earlier query, so defer Enter until the new ones arrive.
     else if (loading && name === 'Enter') setEarlyEnter(text);
     else return loading;
     return true;
@@ -105,7 +105,7 @@ export function useCompletion(input: CompletionInput): Completion {
   return { token, options, active, loading, activate, press };
 }
 
-/** Keeps the last answer while the next is on its way, so that the list does not flicker. */
+/** Keeps the previous results while new ones load, so that the list does not flicker. */
 function useCandidates(token: Token | undefined): Pick<Found, 'candidates'> & { readonly loading: boolean } {
   const { request } = useChat();
   const [found, setFound] = useState<Found>();

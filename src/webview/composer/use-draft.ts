@@ -9,9 +9,9 @@ export interface Draft {
   /** Absent while the message box lacks the focus, or has a selection. */
   readonly caret?: number;
   readonly type: (text: string) => void;
-  /** For text that was not typed. */
+  /** Sets text that the user did not type, such as a completion. */
   readonly replace: (text: string, caret: number) => void;
-  /** Without telling the host, which empties its copy as it sends. */
+  /** Does not notify the host, which clears its own copy when it sends the message. */
   readonly clear: () => void;
   readonly readCaret: () => void;
 }
@@ -20,7 +20,7 @@ export interface Draft {
 export function useDraft(draft: Delivery): Draft {
   const { request } = useChat();
   const input = useRef<HTMLTextAreaElement>(null);
-  // Typing counts only for the draft that it started from, so a new one from the host replaces it.
+  // Typed text is tied to the host draft that it started from, so a new draft from the host replaces it.
   const [typed, setTyped] = useState<{ draft: Delivery; text: string; caret?: number }>({
     draft,
     text: draft.text,

@@ -4,13 +4,13 @@ import { messageOf } from '../../shared/errors';
 import { useChat, type Chat } from '../host/chat-context';
 import { onHostMessage } from '../host/host';
 
-/** VS Code lists all that is dragged under its own type, and only the first under the standard one. */
+/** VS Code's own MIME type lists every dragged item. The standard type lists only the first. */
 const URI_LISTS = ['application/vnd.code.uri-list', 'text/uri-list'];
 
 const IDLE: Progress = { arriving: 0 };
 
 interface Progress {
-  /** How many images are on their way to the host. */
+  /** The number of images that are being sent to the host. */
   readonly arriving: number;
   readonly refusal?: string;
 }
@@ -22,7 +22,7 @@ export interface ImageIntake extends Progress {
   readonly dismissRefusal: () => void;
 }
 
-/** Images by paste, drop and picker. Each goes to the conversation that was on show when it was given. */
+/** Attaches pasted, dropped and picked images to the conversation that was shown when they were added. */
 export function useImages(attached: number): ImageIntake {
   const { id, request } = useChat();
   const [byConversation, setAll] = useState<Readonly<Record<string, Progress>>>({});
@@ -49,7 +49,7 @@ export function useImages(attached: number): ImageIntake {
         ?.getData('text/plain')
         .trim()
         .split(/\r?\n|\r/) ?? [];
-    // A file manager adds the names of what was copied.
+    // A file manager also copies the files' names as text. Do not paste those.
     const isOnlyNames =
       lines.length === files.length && files.every(({ name }, at) => lines[at]?.endsWith(name));
     if (isOnlyNames) event.preventDefault();
@@ -64,7 +64,7 @@ export function useImages(attached: number): ImageIntake {
         (event) => {
           if (!event.dataTransfer?.types.some((kind) => kind === 'Files' || kind === URI_LISTS[0])) return;
           event.preventDefault();
-          // VS Code's own listener on the window would hand the drag to the editor area.
+          // Otherwise VS Code's listener on the window would pass the drag to the editor area.
           event.stopPropagation();
           setDragging(type !== 'drop');
           handle(event.dataTransfer);
@@ -90,7 +90,7 @@ export function useImages(attached: number): ImageIntake {
   return { arriving, refusal, dragging, take, paste, dismissRefusal };
 }
 
-/** Resolves with the host's refusal, if there is one. */
+/** Resolves with the host's error message, if it rejected the images. */
 async function handOver(
   files: readonly File[],
   attached: number,
@@ -103,7 +103,7 @@ async function handOver(
         throw new Error(`${file.name} could not be read. Add a folder with @ or +.`);
       });
       const name = file.name || 'image';
-      // Codex would leave out an image that it cannot decode, and tell only the model.
+      // Decode the image here: Codex silently drops one that it cannot decode, and tells only the model.
       const decoded = await createImageBitmap(new Blob([buffer])).catch(() => {
         throw new Error(notAnImage(name));
       });

@@ -36,7 +36,7 @@ interface IconButtonProps extends Pressable {
   readonly primary?: boolean;
 }
 
-/** Native, because the composer needs these before the toolkit has loaded and rows mount them by the dozen. */
+/** A native button: the composer needs it before the toolkit has loaded, and rows mount dozens of them. */
 export function IconButton({ icon, label, primary, title, disabled, onClick }: IconButtonProps): VNode {
   return (
     <button

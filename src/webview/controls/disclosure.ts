@@ -2,7 +2,7 @@ import { createContext } from 'preact';
 import { useContext, useState } from 'preact/hooks';
 import type { Item } from '../../shared/transcript';
 
-/** A card that the reader is led to, and the page of its output if it has several. */
+/** A card to scroll to and expand, and the page of its output if it has several. */
 export interface Place {
   readonly turnId: string;
   readonly rowId: string;
@@ -10,7 +10,7 @@ export interface Place {
   readonly page?: number;
 }
 
-/** What the reader has opened or closed. It is kept above the rows, which are unmounted when they scroll away. */
+/** What the user has expanded or collapsed. It is stored outside the rows, which unmount when they scroll away. */
 export interface Disclosures {
   readonly open: Map<string, boolean>;
   readonly beforeToggle: () => void;
@@ -34,7 +34,7 @@ export function useDisclosure(id: string, startsOpen = false): readonly [open: b
   return [isOpen, toggle];
 }
 
-/** What must be open for all of a card's text to show. */
+/** The ids that must be open for all of a card's text to be visible. */
 export function disclosuresOf({ rowId, item }: Place): string[] {
   return [rowId, ...(item.kind === 'fileChange' ? item.edits.map(({ path }) => `${rowId} ${path}`) : [])];
 }

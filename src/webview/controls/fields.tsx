@@ -60,7 +60,7 @@ export function TextField({ label, value, placeholder, secret, onChange }: TextF
   );
 }
 
-/** The toolkit also fires `change` when the property is set, so only what is new is passed on. */
+/** The toolkit also fires `change` when we set the property, so `onChange` is called only for a new value. */
 export function Checkbox({ label, value, onChange }: ControlProps<boolean>): VNode {
   return (
     <vscode-checkbox
@@ -72,7 +72,7 @@ export function Checkbox({ label, value, onChange }: ControlProps<boolean>): VNo
   );
 }
 
-/** Native, because the toolkit's group cannot be reached with Tab while nothing is chosen. */
+/** Uses native inputs, because Tab cannot reach the toolkit's radio group while nothing is selected. */
 export function RadioGroup(props: ControlProps<string> & { readonly choices: readonly Choice[] }): VNode {
   const { label, choices, value, onChange } = props;
   const name = useId();

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useChat } from '../host/chat-context';
 import { LinkButton } from './buttons';
 
-/** One group, so that `split` keeps the addresses. A sentence's last mark is not part of one. */
+/** Has one capture group, so that `split` keeps the URLs. Trailing punctuation is not part of a URL. */
 const WEB_ADDRESS = /(https:\/\/[^\s<>"()]*[^\s<>"().,;:])/;
 
 /** Plain text in which web addresses can be opened. */

@@ -16,7 +16,7 @@ interface MenuButtonProps {
   readonly label: string;
   readonly heading?: string;
   readonly items: readonly MenuItem[];
-  /** Selects the ancestor in which a right click opens the menu too. */
+  /** A selector for the ancestor in which a right click also opens the menu. */
   readonly contextOf?: string;
 }
 
@@ -31,7 +31,7 @@ export function MenuButton({ icon, label, heading, items, contextOf }: MenuButto
     const open = (event: MouseEvent): void => {
       event.preventDefault();
       const { clientX: x, clientY: y } = event;
-      // The keyboard's menu key has no place of its own.
+      // The keyboard's menu key has no pointer position.
       if (event.button < 0) openAtButton();
       else setAnchor({ left: x, right: x, top: y, bottom: y });
     };
@@ -82,7 +82,7 @@ function Menu({ anchor, label, heading, items, onClose }: MenuProps): VNode {
     });
     Object.assign(element.style, { left: `${left}px`, top: `${top}px` });
     enabled()[0]?.focus({ preventScroll: true });
-    // Not `scroll`, which a streaming reply causes all the time.
+    // Close on `wheel`, not on `scroll`, which a streaming reply fires constantly.
     addEventListener('wheel', onClose, { passive: true });
     return () => removeEventListener('wheel', onClose);
   }, [anchor]);

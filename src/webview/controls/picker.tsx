@@ -9,11 +9,11 @@ import './picker.css';
 interface PickerProps<Id extends string> {
   readonly name: string;
   readonly icon?: string;
-  /** Follows the label, and stays whole when that is cut. */
+  /** Shown after the label, and never truncated. */
   readonly badge?: string;
   readonly choices: readonly Choice<Id>[];
   readonly value?: Id;
-  /** Below the choices. */
+  /** Shown below the choices. */
   readonly actions?: readonly Pick<MenuItem, 'label' | 'run'>[];
   readonly onOpen?: () => void;
   readonly onPick: (id: Id) => void;

@@ -17,19 +17,19 @@ export function belongsToIme({ isComposing, keyCode }: KeyPress): boolean {
   return isComposing || keyCode === 229;
 }
 
-/** Whether it is this key, or else any, with no modifier and outside an IME's composition. */
+/** Whether `key` (by default, any key) was pressed with no modifier and outside an IME composition. */
 export function isPlain(press: KeyPress, key = press.key): boolean {
   const { shiftKey, altKey, ctrlKey, metaKey } = press;
   return press.key === key && !(shiftKey || altKey || ctrlKey || metaKey || belongsToIme(press));
 }
 
-/** How a key press sends the message, if it does. */
+/** Returns undefined if the key press does not send the message. */
 export function sendModeOf(press: KeyPress): SendMode | undefined {
   if (press.key !== 'Enter' || press.shiftKey || press.altKey || belongsToIme(press)) return undefined;
   return press.ctrlKey || press.metaKey ? 'steer' : 'queue';
 }
 
-/** Why a message cannot be sent as it is. */
+/** Returns an error message if the text and the attachments are too long to send. */
 export function refusal(text: string, attachments: readonly Attachment[]): string | undefined {
   const length = attachments.reduce(
     (sum, attachment) => sum + describeAttachment(attachment).length,

@@ -11,11 +11,11 @@ interface TextBoxProps extends AriaAttributes {
   readonly onChange: (value: string) => void;
   readonly onKeyDown: (event: KeyboardEvent) => void;
   readonly onPaste?: (event: ClipboardEvent) => void;
-  /** The caret may have moved, come or gone. */
+  /** Called when the caret may have moved, or the focus has changed. */
   readonly onCaret?: () => void;
 }
 
-/** A textarea that grows with its text. `rows` does that, roughly, in browsers without `field-sizing`. */
+/** A textarea that grows with its text. `rows` approximates that in browsers without `field-sizing`. */
 export function TextBox({ inputRef, label, value, onChange, onCaret, ...rest }: TextBoxProps): VNode {
   return (
     <textarea

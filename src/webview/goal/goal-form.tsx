@@ -12,12 +12,12 @@ const BAD_BUDGET = 'Write the budget as a number of tokens, such as 200,000 or 2
 
 interface GoalFormProps {
   readonly goal?: Goal;
-  /** Takes the place of the goal's own. */
+  /** Replaces the goal's current objective in the form. */
   readonly objective?: string;
   readonly onClose: () => void;
 }
 
-/** Stays open until the goal is as it was typed, so that a refusal loses nothing. */
+/** Stays open until the host has saved the goal, so that no input is lost if it is rejected. */
 export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps): VNode {
   const { sent, request } = useSingleRequest();
   const input = useRef<HTMLTextAreaElement>(null);

@@ -27,7 +27,7 @@ export function GoalPanel({ state }: { readonly state: ConversationState }): VNo
   if (archived) return null;
   if (form) return <GoalForm key={form.key} goal={goal} objective={form.objective} onClose={close} />;
   if (!goal) return null;
-  // Codex calls a goal blocked when its turn fails, but the retry takes it along.
+  // Codex marks a goal as blocked when its turn fails, but a pending retry will resume it.
   return <GoalCard goal={retry && goal.status === 'blocked' ? { ...goal, status: 'active' } : goal} />;
 }
 
@@ -76,7 +76,7 @@ function GoalCard({ goal }: { readonly goal: Goal }): VNode {
   );
 }
 
-/** For when the control that has the focus is about to go. */
+/** Call before removing the panel's focused control. */
 function returnFocus(): void {
   if (!document.activeElement?.closest('.goal')) return;
   document.querySelector<HTMLElement>('.composer textarea')?.focus();

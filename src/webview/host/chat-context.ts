@@ -3,7 +3,7 @@ import { useContext, useLayoutEffect, useState } from 'preact/hooks';
 import type { ConversationRequest, EditorRequest } from '../../shared/messages';
 import { onHostMessage } from './host';
 
-/** The conversation on show. It keeps its identity until another is shown. */
+/** The current conversation. The object keeps its identity until the conversation or its folder changes. */
 export interface Chat {
   readonly id: string;
   readonly folder: string;
@@ -16,7 +16,7 @@ export function useChat(): Chat {
   return useContext(ChatContext);
 }
 
-/** For what may be asked only once: after `request`, `sent` is true until the host reports an error. */
+/** For a request that must be sent only once: after `request`, `sent` is true until the host reports an error. */
 export function useSingleRequest(): { readonly sent: boolean; readonly request: Chat['request'] } {
   const chat = useChat();
   const [sent, setSent] = useState(false);

@@ -1,10 +1,10 @@
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
 
-/** What the controls of a form hold. A number is still the text that was typed. */
+/** The raw values of a form's controls. A number is still the text that was typed. */
 export type Entries = Readonly<Record<string, string | boolean | readonly string[]>>;
 
 interface SavedState extends WebviewState {
-  /** What has been filled in of the prompt on show. */
+  /** The values entered so far in the current prompt. */
   readonly form?: { readonly key: string; readonly entries: Entries };
   /** The text of the earlier messages that are being edited, by conversation and turn. */
   readonly edits?: Readonly<Record<string, string | undefined>>;

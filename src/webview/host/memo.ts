@@ -1,6 +1,6 @@
 import { Component, type ComponentChildren, type ComponentClass, type FunctionComponent, h } from 'preact';
 
-/** Skips rendering while every prop keeps its identity. preact/compat's would also change how events work. */
+/** Skips rendering while all props are identical. Importing preact/compat's `memo` would change event handling. */
 export function memo<Props extends object>(view: FunctionComponent<Props>): ComponentClass<Props> {
   return class extends Component<Props> {
     override shouldComponentUpdate(next: Props): boolean {

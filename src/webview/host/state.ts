@@ -7,7 +7,7 @@ import type { RunCard } from '../../shared/run-card';
 import type { Setup } from '../../shared/setup';
 import type { ConversationUsage } from '../../shared/usage';
 
-/** Text that the host hands over. A new object means a new event, even when the text is the same. */
+/** Text from the host. It is wrapped so that the same text, sent again, is a new object and so a new event. */
 export interface Delivery {
   readonly text: string;
 }
@@ -39,7 +39,7 @@ export function reduce(state: ViewState, message: ToWebview): ViewState {
   switch (message.type) {
     case 'show': {
       const { conversation, draft } = message;
-      // The host's copy of the draft lags behind the keyboard.
+      // Keep the local draft, since the host's copy lags behind typing.
       if (conversation.state.id === state.conversation?.state.id) return { ...state, conversation };
       const error = state.conversation ? undefined : state.error;
       return {

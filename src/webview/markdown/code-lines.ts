@@ -1,19 +1,19 @@
 /**
- * Lines sit in blocks within blocks of these sizes, so that a new line leaves nearly all of them laid out.
- * When a block becomes full, one frame styles and paints anew whatever in it was not yet skipped.
+ * Lines are nested in blocks of these sizes, so that adding a line invalidates little of the layout.
+ * When a block fills up, one frame restyles and repaints the parts of it that were not yet skipped.
  */
 const BLOCK_LINES = [512, 64, 8, 1];
 
-/** The lines of a code block, an element each. Appending to the code touches only its last line. */
+/** The lines of a code block, one element each. Appending to the code touches only its last line. */
 export class CodeLines {
   readonly elements: HTMLElement[] = [];
   /** Called with the index of the first line that is new or different. */
   onChange?: (firstLine: number) => void;
   #earlier: readonly string[] = [];
-  /** The text between those pieces and the last line. */
+  /** The complete lines between the `earlier` pieces and the last line. */
   #settled = '';
 
-  /** The code is the `earlier` pieces, which are whole lines, and then `rest`. */
+  /** The code is the `earlier` pieces, which are whole lines, followed by `rest`. */
   show(container: HTMLElement, earlier: readonly string[], rest: string): void {
     const { elements } = this;
     let text = earlier.slice(this.#earlier.length).join('') + rest;

@@ -4,13 +4,13 @@ import { definedLabel, scanLine, START, type Scan, type Segment } from './segmen
 /** Lines such as `[label]: target`, by label in lower case. Replaced whenever one is added. */
 export type Definitions = ReadonlyMap<string, string>;
 
-/** An open segment longer than this, which could not be cut, is parsed in steps that grow with it. */
+/** An open segment that is longer than this, and could not be split, is reparsed at growing intervals. */
 const STEP_THRESHOLD = 8192;
 
 /** A line that holds only markers so far could still become a fence, a rule, an item or an underline. */
 const UNDECIDED = /^[\s>]*(```.*|~~~.*|\[[^\]]*\]:.*|[-=*_+#`~|:.\d\s]*)$/;
 
-/** The segments of a text that grows. Each character is scanned once. */
+/** Splits streamed text into segments. Each character is scanned once. */
 export class MarkdownDocument {
   text = '';
   definitions: Definitions = new Map();
@@ -18,7 +18,7 @@ export class MarkdownDocument {
   #scan: Scan = START;
   #partialLine = '';
 
-  /** `text` starts with the text so far. */
+  /** `text` must start with the current text. */
   growTo(text: string): void {
     const lines = text.slice(this.text.length).split('\n');
     lines[0] = this.#partialLine + lines[0];
@@ -29,8 +29,8 @@ export class MarkdownDocument {
   }
 
   /**
-   * What follows the finished segments while more text is expected. Syntax whose meaning is still open is held
-   * back. `unparsed` is the text that waits for the next step of a very long segment.
+   * The segments after the finished ones, while text is still streaming. Syntax that is still ambiguous is omitted.
+   * `unparsed` is the end of a very long segment, which has not reached its next parsing step.
    */
   preview(): { segments: Segment[]; unparsed: string } {
     const line = this.#partialLine.trimEnd();
@@ -53,7 +53,7 @@ export class MarkdownDocument {
     };
   }
 
-  /** The last segment of a text that has ended, with a line break. */
+  /** The last segment, once the text is complete and ends with a line break. */
   get last(): Segment {
     return this.#scan.open;
   }
@@ -88,7 +88,7 @@ export function definitionsFor(source: string, definitions: Definitions): string
   return labels.flatMap((label) => definitions.get(label) ?? []).join('\n');
 }
 
-/** Rounds down to one of eight steps between powers of two, which keeps the sum of all steps linear. */
+/** Rounds down to one of eight steps between powers of two, which keeps the total parsing cost linear. */
 function lastStep(length: number): number {
   return length < STEP_THRESHOLD ? length : length - (length % 2 ** (Math.floor(Math.log2(length)) - 3));
 }

@@ -1,20 +1,20 @@
 import { parse } from './parse';
 
-/** A browser lays a paragraph out whole, so a line of prose longer than this goes on as a new one. */
+/** A browser lays out a whole paragraph at once, so a longer line of prose is split into paragraphs. */
 const LINE_CHARACTERS = 8000;
-/** The text after a break must start with a letter, or it could pass for a list or a heading. */
+/** The text after a break must start with a letter, or it could be parsed as a list or a heading. */
 const SENTENCE_START = /(?<=[.!?] |[。！？])\p{L}/gu;
-/** In plain text: the start of a span that closes further on, or of data. */
+/** Matches the start of code, emphasis or JSON that the parser left as text because it closes later. */
 const UNCLOSED = /`|\*\*|~~|[{[]"/;
 
 /**
- * Where to break a very long line of prose: at the start of a sentence that is outside its links, code and emphasis.
- * It depends on the line's beginning alone, and so not on how much more of it has arrived.
+ * Finds where to break a very long line of prose: at the start of a sentence outside links, code and emphasis.
+ * The result depends only on the line's beginning, so it does not change as more text arrives.
  */
 export function sentenceBreak(line: string): number | undefined {
   if (line.length <= LINE_CHARACTERS) return undefined;
   const head = line.slice(0, LINE_CHARACTERS);
-  // Halfway, so that a span which is open there has had room to close.
+  // Search from halfway, so that a span that is open there has room to close within `head`.
   const from = LINE_CHARACTERS / 2;
   const starts = [...head.slice(from).matchAll(SENTENCE_START)].map(({ index }) => from + index);
   const [block] = starts.length > 0 && /^\S/.test(head) ? parse(head, '', false) : [];

@@ -17,14 +17,14 @@ interface MarkdownProps {
 
 /** The most new text that one task renders, in characters. */
 const SLICE = 4000;
-/** Smaller while it streams: a slow frame lets more text pile up, which would make the next one slow too. */
+/** The slice is smaller while streaming: a slow frame lets more text pile up, which would slow the next one too. */
 const STREAMING_SLICE = 1500;
-/** Segments sit in groups, so that neither Preact nor layout walks over all of them for each update. */
+/** Segments are grouped, so that neither Preact nor layout walks over all of them for each update. */
 const GROUP_SIZE = 24;
-/** Text that waits to be parsed sits in short blocks, for the same reason. */
+/** Unparsed text is split into short blocks for the same reason. */
 const UNPARSED_BLOCK = /.{1,1000}/gs;
 
-/** A reply. A long one appears over several tasks, and is `aria-busy` until all of it is there. */
+/** Renders a reply. A long one is rendered over several tasks, and is `aria-busy` until it is complete. */
 export function Markdown({ text, streaming, onRequest }: MarkdownProps): VNode {
   const latest = useRef(onRequest);
   latest.current = onRequest;
@@ -83,12 +83,12 @@ function renderSegment(
   return <Memo inputs={[source, listStarts?.join(), unfinished, definitions]} render={render} />;
 }
 
-/** Follows the text, by at most a slice in each render. */
+/** Extends the document towards `text`, by at most `slice` characters in each render. */
 function useDocument(text: string, slice: number): { document: MarkdownDocument; behind: boolean } {
   const current = useRef(new MarkdownDocument());
   const [, renderAgain] = useState({});
 
-  // Segments are compared by value, so those that a replaced text still has keep their elements.
+  // When the text is replaced, unchanged segments keep their elements, since segments are compared by value.
   const kept = commonLength(current.current.text, text);
   if (kept < current.current.text.length) current.current = new MarkdownDocument();
   const document = current.current;

@@ -5,7 +5,7 @@ interface MemoProps {
   readonly render: () => ComponentChild;
 }
 
-/** Calls `render`, and lets Preact compare what it gives, only when one of the inputs has changed. */
+/** Calls `render`, and lets Preact diff the result, only when one of the inputs has changed. */
 export class Memo extends Component<MemoProps> {
   override shouldComponentUpdate({ inputs }: MemoProps): boolean {
     const before = this.props.inputs;

@@ -5,7 +5,7 @@ import { parseLink } from '../../shared/file-links';
 const LOOSE_LINK =
   /^!?\[([^[\]\n]*)\]\((?=[^)]*[ \\])((?:[^()<>"\n]|\([^()\n]*\))+\.\w+(?:(?::|#L)\d[\dLC:-]*)?)\)/;
 
-/** Knows no HTML, so that `<T>` and `<div>` are ordinary text. */
+/** Does not parse HTML, so that `<T>` and `<div>` are ordinary text. */
 class ReplyTokenizer extends Tokenizer {
   override html(): undefined {}
   override tag(): undefined {}
@@ -25,7 +25,7 @@ export function parse(source: string, definitions: string, unfinished: boolean):
   lexer.inlineQueue = [];
   const tokens = lexer.blockTokens(source);
 
-  // A table's last row is padded with empty cells.
+  // Skip empty sources, since a table's last row is padded with empty cells.
   const last = unfinished ? lexer.inlineQueue.findLast(({ src }) => src) : undefined;
   if (last && source.trimEnd().endsWith(last.src.slice(-1))) last.src = closeInline(last.src);
   for (const { src, tokens } of lexer.inlineQueue) lexer.inlineTokens(src, tokens);
@@ -47,7 +47,7 @@ export function resumeLists(tokens: readonly Token[], [start, ...inner]: readonl
   resumeLists(item.tokens, inner);
 }
 
-/** Completes code and bold text that has only begun, and shows a half-written link as its label. */
+/** Closes unfinished inline code and bold text, and shows a half-written link as its label. */
 export function closeInline(text: string): string {
   const outsideCode = text.replace(/(`+)[^`].*?\1|\\./gs, 'x');
   const [prose = '', openCode] = outsideCode.split(/(`+)/);

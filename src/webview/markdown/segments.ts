@@ -1,17 +1,17 @@
 /**
- * Cuts Markdown, a line at a time, into segments that can be parsed apart. Only the last one can still change.
- * Cuts depend on the lines alone and never on how they arrived, so streamed text renders as one-shot text does.
+ * Splits Markdown, line by line, into segments that can be parsed separately. Only the last one can still change.
+ * Splits depend only on the lines, never on chunk boundaries, so streamed text renders the same as complete text.
  */
 
 export interface Segment {
   /** Markdown, or the code itself when `language` is set. */
   readonly source: string;
   readonly language?: string;
-  /** Whole lines of a long block's code, before `source`. Reading one growing string would copy it each time. */
+  /** A long code block's lines before `source`, in chunks: reading one growing string would copy it each time. */
   readonly earlierCode?: readonly string[];
   /**
-   * Set when the segment goes on with lists of the one before it: the number of the first item in each, outermost
-   * first. All but the innermost of these items began earlier, and `source` starts each with a `STAND_IN`.
+   * Set when the segment continues lists from the previous one: the number of the first item in each, outermost
+   * first. All but the innermost of these items began earlier, and `source` starts each with `ITEM_PLACEHOLDER`.
    */
   readonly listStarts?: readonly number[];
 }
@@ -21,7 +21,7 @@ interface OpenList {
   /** What comes before the content in the current item's first line. */
   readonly marker: string;
   readonly number: number;
-  /** Of the current item's content, which is Markdown in its own right. */
+  /** The scan of the current item's content, which is itself Markdown. */
   readonly content: Scan;
 }
 
@@ -36,12 +36,12 @@ export interface Scan {
 
 export const START: Scan = { open: { source: '' }, previous: '' };
 
-// The open segment is parsed and laid out on every update, so long blocks are cut too.
+// The open segment is parsed and laid out on every update, so long blocks are split too.
 const LIST_CHARACTERS = 1000;
 const PARAGRAPH_CHARACTERS = 4000;
 const CODE_CHARACTERS = 4000;
 const TABLE_ROWS = 50;
-/** Lists are cut down to this depth. Each level scans the line again. */
+/** Nested lists are split only to this depth, since each level scans the line again. */
 const LIST_DEPTH = 4;
 /** An empty heading, since any block may follow one. */
 const STAND_IN = '#';
@@ -52,7 +52,7 @@ const RULE = /^ *([-*])( *\1){2,} *$/;
 const TABLE_DELIMITER = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const DEFINITION = /^ {0,3}\[([^\]]+)\]: *\S+( +["'(].*["')])? *$/;
 
-/** Takes one more line. `finished` is the segment that this line ended, if it ended one. */
+/** Scans one more line. `finished` is the segment that this line ended, if any. */
 export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; finished?: Segment } {
   const { open, previous, fence, list, table } = scan;
   const blank = !line.trim();
@@ -100,22 +100,22 @@ export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; fin
       const long = open.source.length > LIST_CHARACTERS;
       return long ? cut(state, { source: `${line}\n`, listStarts: [number] }) : append(state);
     }
-    // Unlike in CommonMark, any number starts a list right under a paragraph, which is what models mean by it.
-    // That takes a cut, which an item's content does not get.
+    // Unlike in CommonMark, any number starts a list right under a paragraph, since that is what models mean.
+    // This needs a new segment, so it applies only at the top level, not inside an item.
     const interrupts = list || !previous || (line.length > item[0].length && (depth === 1 || number === 1));
     return interrupts ? cut(state) : append({});
   }
 
   if (!previous) return cut({});
   if (list) {
-    // Unindented text goes on with an item's paragraph, but not with its code.
+    // Unindented text continues an item's paragraph, but not its code.
     const ends = RULE.test(line) || /^ *>/.test(line) || FENCE.test(previous.trimStart());
     return ends ? cut({}) : append({ list });
   }
   if (table && line.includes('|')) {
     const { head, rows } = table;
     if (rows < TABLE_ROWS) return append({ table: { head, rows: rows + 1 } });
-    // Like a printed table, a long one goes on under a copy of its header.
+    // A long table continues in a new segment, under a copy of its header.
     return cut({ table: { head, rows: 1 } }, { source: `${head}\n${line}\n` });
   }
   if (TABLE_DELIMITER.test(line) && countCells(line) === countCells(previous)) {
@@ -125,7 +125,7 @@ export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; fin
   return long && !/```|~~~/.test(open.source) ? cut({}) : append({});
 }
 
-/** Puts the rest of a nested list back into the item that holds it. */
+/** Wraps the rest of a nested list in a placeholder for its parent item. */
 function withinItem({ marker, number }: OpenList, { source, listStarts = [] }: Segment): Segment {
   const indented = source.replace(/^(?=.)/gm, ' '.repeat(marker.length));
   return {

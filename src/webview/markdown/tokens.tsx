@@ -70,7 +70,7 @@ function renderToken(token: MarkedToken, context: RenderContext): ComponentChild
   }
 }
 
-/** Has no `href`, because VS Code opens any `<a href>` of a webview by itself. */
+/** The link has no `href`, because VS Code itself would open any `<a href>` in a webview. */
 function renderLink(
   link: Link | undefined,
   label: ComponentChild,
@@ -131,14 +131,14 @@ function renderTable({ header, align, rows }: Tokens.Table, context: RenderConte
   );
 }
 
-/** Renders a part again only if its source changed, or if it is the last, which may have been cut short. */
+/** Renders a part again only if its source changed, or if it is the last, which may be incomplete. */
 function renderSeries<T>(parts: T[], sourceOf: (part: T) => string, render: (part: T) => VNode): VNode[] {
   return parts.map((part, index) => (
     <Memo inputs={[index < parts.length - 1 ? sourceOf(part) : part]} render={() => render(part)} />
   ));
 }
 
-/** Borrows the browser's table of entities. What it is given cannot contain markup. */
+/** Uses the browser's table of entities. `innerHTML` is safe here, since the pattern cannot match markup. */
 function decodeEntities(text: string): string {
   return text.replace(/&#?\w+;/g, (entity) => {
     const decoder = document.createElement('textarea');

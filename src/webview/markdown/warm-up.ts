@@ -7,8 +7,8 @@ const SAMPLES = [
 ];
 
 /**
- * Has the browser compile the parser and its patterns while nothing else happens. Left to the first words of a
- * reply, that takes most of a 50 ms task. A pattern gets its machine code on its second run.
+ * Makes the browser compile the parser and its patterns while idle. Otherwise the first words of a reply would
+ * spend most of a 50 ms task on it. Each sample runs twice, since V8 compiles a pattern natively on its second run.
  */
 export function warmUpMarkdown(): void {
   for (const sample of [...SAMPLES, ...SAMPLES]) requestIdleCallback(() => parse(sample, '', true));

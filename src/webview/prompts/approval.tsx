@@ -51,7 +51,7 @@ export function Approval({ prompt, waiting }: PromptProps<ApprovalPrompt>): VNod
           ))}
         </div>
       )}
-      {/* Last, so that a long one cannot push what is asked for out of sight. */}
+      {/* The reason comes last, so that a long one cannot push the request out of view. */}
       {prompt.reason && <div class="plain-text">{prompt.reason}</div>}
     </PromptFrame>
   );

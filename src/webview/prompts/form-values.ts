@@ -5,11 +5,11 @@ type Entry = Entries[string];
 
 export interface CheckedForm {
   readonly values: Readonly<Record<string, FieldValue>>;
-  /** By field name. The form can be sent when there are none. */
+  /** Keyed by field name. The form can be submitted when this is empty. */
   readonly errors: ReadonlyMap<string, string>;
 }
 
-/** Names come from a server, so `constructor` must not find what every object has. */
+/** Field names come from a server, so a name such as `constructor` must not match an inherited property. */
 function own(entries: Entries, name: string): Entry | undefined {
   return Object.hasOwn(entries, name) ? entries[name] : undefined;
 }
@@ -62,7 +62,7 @@ function outOfBounds(
   return undefined;
 }
 
-/** A question has two controls, so that typing an option's label does not turn into choosing it. */
+/** A question has separate entries for its two controls, so that typing an option's label does not select it. */
 export function entryNames({ id }: Question): { readonly chosen: string; readonly typed: string } {
   return { chosen: `chosen ${id}`, typed: `typed ${id}` };
 }

@@ -5,7 +5,7 @@ import { Approval } from './approval';
 import { Elicitation } from './elicitation';
 import { Questions } from './questions';
 
-/** One prompt at a time: in a stack, answering one would move the next under the pointer, ready to click. */
+/** Shows one prompt at a time. In a stack, answering one would move the next under the pointer. */
 export const PromptDock = memo(({ prompts }: { readonly prompts: readonly Prompt[] }): VNode | null => {
   const [prompt] = prompts;
   if (!prompt) return null;

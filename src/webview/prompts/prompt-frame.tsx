@@ -10,7 +10,7 @@ import { promptTitle } from './labels';
 import './prompt.css';
 import { useClipped } from './use-clipped';
 
-/** A new prompt takes no answer for this long, so that a click meant for something else cannot give one. */
+/** A new prompt's buttons are disabled for this long, so that a click meant for something else cannot answer it. */
 const ARMING_MS = 500;
 
 export interface PromptProps<Kind extends Prompt> {
@@ -23,7 +23,7 @@ export interface PromptAction {
   readonly label: string;
   readonly hint?: string;
   readonly primary?: boolean;
-  /** Returns nothing if the prompt is to stay, as when a form is incomplete. */
+  /** Returns undefined to keep the prompt open, as when a form is incomplete. */
   readonly answer: () => Answer | undefined;
 }
 
@@ -58,7 +58,7 @@ export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameP
   }, []);
 
   function act(action: PromptAction, { detail: clicks }: MouseEvent): void {
-    // The system's double-click time can be longer than ours.
+    // Ignore a second click: the system's double-click time can be longer than `ENABLE_DELAY_MS`.
     const answer = clicks > 1 ? undefined : action.answer();
     if (!answer) return;
     request({ type: 'answer', promptId: prompt.id, answer });

@@ -1,10 +1,10 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 
-/** Just under 1, since an element that is all in sight can lose a fraction of a pixel to rounding. */
+/** Just under 1, since a fully visible element can lose a fraction of a pixel to rounding. */
 const WHOLE = 0.999;
 
-/** Whether part of the element is out of sight, whichever of its ancestors cuts it off. */
+/** Whether any ancestor clips part of the element. */
 export function useClipped(element: RefObject<HTMLElement | null>): boolean {
   const [isClipped, setClipped] = useState(false);
   useLayoutEffect(() => {

@@ -2,7 +2,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { useChat } from '../host/chat-context';
 import { type Entries, savedState, saveState } from '../host/host';
 
-/** A form's entries, which survive a reload of the page as far as `keep` lets them. */
+/** A form's entries. Those that `toSaved` returns survive a reload of the page. */
 export function useEntries(
   promptId: string,
   keep: (entries: Entries) => Entries = (entries) => entries,

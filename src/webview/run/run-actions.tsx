@@ -21,7 +21,7 @@ const LABELS: Readonly<Record<RunAction, string>> = {
   showLog: 'Show Log',
 };
 
-/** Without ids it means the breaches on show, so that a click never decides one that came later. */
+/** `itemIds` defaults to the violations on screen, so that a click never decides one that arrived later. */
 export function useRunAction({ id, breaches }: RunCard): (action: RunAction, itemIds?: string[]) => void {
   const { request } = useChat();
   return (action, itemIds = breaches.map((breach) => breach.id)) =>
@@ -34,14 +34,14 @@ export function RunMenu({ run }: { readonly run: RunCard }): VNode {
   return <MenuButton icon="ellipsis" label="Actions of the run" items={items} />;
 }
 
-/** The next steps. The menu has all the rest. */
+/** Buttons for the main next steps. The menu lists all actions. */
 export function RunActions({ run }: { readonly run: RunCard }): VNode {
   const act = useRunAction(run);
   const amount =
     run.actions[0] === 'showBreaches' ? 3 : /^(stop|unblock)$/.test(run.actions[0] ?? '') ? 1 : 2;
   return (
     <div class="actions">
-      {/* Keyed by place, so that the focus stays. The second half of a double click would hit the next action. */}
+      {/* Keyed by index to keep the focus. Ignore a second click, which would hit the next action. */}
       {run.actions.slice(0, amount).map((action, place) => (
         <Button
           key={place}

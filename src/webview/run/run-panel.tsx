@@ -114,7 +114,7 @@ function Stages({ stages }: { readonly stages: readonly Stage[] }): VNode {
   );
 }
 
-/** A tab has room for everything. The side panel opens only what the user has to look at now. */
+/** A tab has room for every section. The side panel opens only the one that needs attention now. */
 function openAtFirst({ tone, actions, checks, blockers, breaches }: RunCard): readonly Section[] {
   if (document.body.dataset.place === 'tab') return ALL_SECTIONS;
   if (actions.includes('editPlan')) return ['tasks'];

@@ -4,7 +4,7 @@ import { TONE_ICONS, type Tone } from '../../shared/run-standing';
 import { Icon } from '../controls/icon';
 import { formatNumber } from '../text/format';
 
-/** A deleted suite can make thousands of tests vanish. */
+/** Rows are capped, since deleting a suite can report thousands of missing tests. */
 const MAX_ROWS = 100;
 
 export const TONE_WORDS: Readonly<Record<Tone, string>> = {

@@ -4,7 +4,7 @@ export function capitalize(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-/** The start of a text that is too long to show in full, or nothing if cutting would save little. */
+/** Returns the start of a long text, or undefined if truncating it would save little. */
 export function clamp(text: string, lines = 10, characters = 700): string | undefined {
   const head = (scale: number): string =>
     text

@@ -6,7 +6,7 @@ const CONTROL_SEQUENCE = /\x1b\[[0-?]*[ -/]*[@-~]?/g;
 const OTHER_ESCAPE = /\x1b[ -/]*[0-~]?/g;
 const UNPRINTABLE = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]/g;
 
-/** Output as a terminal would leave it, without colour: a line that was redrawn shows its last state. */
+/** Strips escape sequences. A line that was redrawn with carriage returns keeps only its last state. */
 export function plainOutput(output: string): string {
   return output
     .replace(OPERATING_SYSTEM_COMMAND, '')

@@ -4,7 +4,7 @@ import { useSingleRequest } from '../host/chat-context';
 import { LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 
-/** Loading starts when the reader is this many pixels from the top. */
+/** Loading starts when the view is within this many pixels of the top. */
 const LOAD_AHEAD = 240;
 
 interface EarlierProps {
@@ -13,7 +13,7 @@ interface EarlierProps {
   readonly following: boolean;
 }
 
-/** Asks for the turns before one turn. It asks by itself only once, so that a failure does not loop. */
+/** Loads the turns before `beforeTurnId`. It loads automatically only once, so that a failure does not loop. */
 export function Earlier({ beforeTurnId, scroller, following }: EarlierProps): VNode {
   const { sent, request } = useSingleRequest();
   const asked = useRef(false);
@@ -26,7 +26,7 @@ export function Earlier({ beforeTurnId, scroller, following }: EarlierProps): VN
     const element = scroller.current;
     if (!element) return;
     const check = (): void => {
-      // At the end and at the top at once: the turns do not fill the view.
+      // While following the end, load only if the view is also at the top, which means that the turns do not fill it.
       const wanted = element.scrollTop < (following ? 1 : LOAD_AHEAD);
       if (wanted && !asked.current && element.clientHeight > 0) load();
     };

@@ -15,7 +15,7 @@ type RowProps = Row & {
   readonly onToggleTurn: (turnId: string) => void;
 };
 
-/** Takes a row's fields as props, because a turn's rows are made anew whenever one of its items changes. */
+/** Takes a row's fields as separate props, because a turn's row objects are rebuilt whenever an item changes. */
 export const RowView = memo((row: RowProps): VNode => (
   <>
     {content(row)}

@@ -3,7 +3,7 @@ import type { Prompt } from '../../shared/prompts';
 import type { TurnChanges } from '../../shared/review';
 import type { Item, Turn, TurnFailure } from '../../shared/transcript';
 
-/** One line or card of the transcript. Rows are flat, so that a long turn is as virtual as a long history. */
+/** One line or card of the transcript. Rows are flat, so that the items of a long turn are virtualised too. */
 export type Row = {
   readonly id: string;
   /** The turn whose tokens and cost show below this row. */
@@ -14,9 +14,9 @@ export type Row = {
       readonly item: Item;
       /** `work` is inside an open fold, and `result` is what a finished turn always shows. */
       readonly place: 'live' | 'work' | 'result';
-      /** The finished turn that this message began, and that can be restored to before it. */
+      /** The id of the finished turn that this message started. The user can restore to before it. */
       readonly begins?: string;
-      /** A patch is a mere step where the turn's card lists its files. */
+      /** Shows a patch as a one-line step, because the turn's changes card lists its files. */
       readonly asStep?: boolean;
     }
   | { readonly kind: 'changes'; readonly turnId: string; readonly changes: TurnChanges }
@@ -44,7 +44,7 @@ export interface RowSource {
   readonly outgoing: readonly PendingMessage[];
   readonly state: Pick<ConversationState, 'archived' | 'prompts' | 'retry'>;
   readonly openTurns: ReadonlySet<string>;
-  /** Then the run's card resumes the work. A turn that the chat began would count for no task and no limit. */
+  /** Hides Continue and Retry: the run's card resumes the work, since a chat turn counts toward no task or limit. */
   readonly hasOpenRun?: boolean;
 }
 
@@ -82,7 +82,7 @@ export function buildRows({ turns, outgoing, state, openTurns, hasOpenRun }: Row
   return rows;
 }
 
-/** A long wait for the model is one line, however many turns it took. */
+/** Merges consecutive capacity failures into one row. */
 function addAtCapacity(rows: Row[], id: string): void {
   const previous = rows.at(-1);
   if (previous?.kind === 'atCapacity') rows[rows.length - 1] = { ...previous, times: previous.times + 1 };
@@ -93,7 +93,7 @@ export function itemRowId(turnId: string, item: Item): string {
   return `item ${turnId} ${item.id}`;
 }
 
-/** Of an item's row. */
+/** Returns undefined unless the row shows an item. */
 export function turnIdOf({ kind, id }: Row): string | undefined {
   return kind === 'item' ? id.split(' ')[1] : undefined;
 }
@@ -103,7 +103,7 @@ export function lastChangedRow(rows: readonly Row[]): number {
   return rows.findLastIndex((row) => row.kind === 'changes' && row.changes.state === 'done');
 }
 
-/** Codex reports such a step as running, which it is not. Its prompt shows it instead. */
+/** Codex reports a step that awaits approval as running. We hide it, since its prompt already shows it. */
 function awaitsApproval(item: Item, prompts: readonly Prompt[]): boolean {
   if (!('status' in item) || item.status !== 'running') return false;
   return prompts.some((prompt) =>
@@ -115,7 +115,7 @@ function awaitsApproval(item: Item, prompts: readonly Prompt[]): boolean {
   );
 }
 
-/** Patches keep the identity of the turns that they leave alone, so a delta costs only its own turn. */
+/** Unchanged turns keep their identity across patches, so a delta rebuilds only its own turn's rows. */
 const cache = new WeakMap<Turn, { readonly open: boolean; readonly rows: readonly Row[] }>();
 
 function cachedItemRows(turn: Turn, open: boolean): readonly Row[] {
@@ -154,7 +154,7 @@ function itemRows(turn: Turn, open: boolean): Row[] {
   return rows;
 }
 
-/** Steps, and the remarks that lead up to more work. The last reply stays even if work followed it. */
+/** Folds steps, info notices and replies that precede more work. The last reply is never folded. */
 function foldedItems(items: readonly Item[], isWork: (item: Item) => boolean): Set<Item> {
   const lastReply = items.findLast((item) => item.kind === 'reply');
   const folded = new Set<Item>();

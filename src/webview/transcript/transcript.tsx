@@ -18,7 +18,7 @@ const TOP_PADDING = { earlier: 32, start: 4 };
 interface TranscriptProps {
   readonly view: ConversationView;
   readonly outgoing: readonly PendingMessage[];
-  /** Counts the messages sent from this view. Each takes the reader to the end. */
+  /** The number of messages sent from this view. Each change scrolls to the end. */
   readonly sends: number;
   readonly hasOpenRun?: boolean;
 }
@@ -30,7 +30,7 @@ export function Transcript({ view, outgoing, sends, hasOpenRun }: TranscriptProp
   const [openTurns] = useState(() => new Set<string>());
   const [toggles, countToggle] = useReducer<number, void>((total) => total + 1, 0);
 
-  // A turn that ends while the reader is away from the end stays open: they may be reading its steps.
+  // A turn that ends while the user has scrolled up stays expanded, since they may be reading its steps.
   const watched = useRef<string | undefined>(undefined);
   const last = turns.at(-1);
   const runningId = last?.status === 'running' ? last.id : undefined;

@@ -1,18 +1,18 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 
-/** A reader this many pixels from the end counts as being there. */
+/** A scroll position within this many pixels of the end counts as the end. */
 const END_SLACK = 4;
 
 export interface Follow {
   /** Whether the view sticks to the end. */
   readonly following: boolean;
   readonly jumpToEnd: () => void;
-  /** Stays put through a change that the reader asked for, such as opening a step. */
+  /** Stops following during a change that the user made, such as expanding a step. */
   readonly hold: () => void;
-  /** Runs a scroll that is not the reader's, and so says nothing about where they want to be. */
+  /** Runs a programmatic scroll without treating it as the user scrolling away. */
   readonly adjust: (scroll: () => void) => void;
-  /** Goes to the end if following. Call it after each layout. */
+  /** Scrolls to the end if following. */
   readonly settle: () => void;
 }
 
@@ -55,7 +55,7 @@ function createFollower(scroller: RefObject<HTMLElement | null>, onChange: (on: 
 
   function noticeScroll(): void {
     const now = position();
-    // Content that shrinks pulls the view up too. Only what goes beyond that is the reader's doing.
+    // Shrinking content also moves the view up. Only movement beyond that counts as the user scrolling.
     const movedUp = last.top - now.top > Math.max(last.end - now.end, 0) + 1;
     if (now.end - now.top <= END_SLACK) set(following || !holding);
     else if (movedUp) set(false);
@@ -63,7 +63,7 @@ function createFollower(scroller: RefObject<HTMLElement | null>, onChange: (on: 
   }
 
   function settle(): void {
-    // A scroll's event comes a frame late, and following before it would undo the scroll.
+    // Scroll events arrive a frame late, so check now, or we would undo a scroll that the user just made.
     noticeScroll();
     if (!following || !scroller.current) return;
     if (last.end - last.top >= 1) scroller.current.scrollTop = last.end;

@@ -20,12 +20,12 @@ export function useVirtualRows(
   rows: readonly Row[],
   paddingStart: number,
   follow: Follow,
-  /** A row that stays mounted wherever it is, so that it can be scrolled to. */
+  /** A row that stays mounted even when out of view, so that it can be scrolled to. */
   keptId?: string,
 ): List {
   const [, redraw] = useReducer<number, void>((renders) => renders + 1, 0);
 
-  // A new `getItemKey` lays out every row again, which a delta to one of them does not call for.
+  // A new `getItemKey` lays out every row again, so keep the old one while the row ids are unchanged.
   const keyed = useRef(rows);
   const keyedRows = useMemo(() => (haveSameIds(keyed.current, rows) ? keyed.current : rows), [rows]);
   keyed.current = keyedRows;
@@ -45,11 +45,11 @@ export function useVirtualRows(
     paddingStart,
     paddingEnd: 12,
     anchorTo: 'end',
-    // Never "at the end": useFollow does the following, and knows when the reader has opened something.
+    // Disables the list's own following: useAutoScroll does that, and knows when the user has expanded something.
     scrollEndThreshold: -Infinity,
   };
   const [list] = useState(() => new Virtualizer(options));
-  // At the end there is nothing to correct, and the list would replay a clamped correction much later.
+  // Skip corrections while following: none is needed, and the list would replay a clamped one much later.
   list.shouldAdjustScrollPositionOnItemSizeChange = ({ key, start, end }) => {
     const top = list.scrollOffset ?? 0;
     return !follow.following && (list.itemSizeCache.has(key) ? end <= top : start < top);

@@ -6,7 +6,7 @@ import { useChat } from '../host/chat-context';
 import { Icon } from '../controls/icon';
 import './fast-toggle.css';
 
-/** Only for a model that has a fast mode. */
+/** Shown only for a model that has a fast mode. */
 export function FastToggle({
   settings,
   setup,

@@ -11,7 +11,7 @@ export const UsageContext = createContext<{
   readonly lastTurnId?: string;
 }>({});
 
-/** What a turn used. The last turn also has the totals, which lead to the usage page. */
+/** A turn's tokens and cost. The last turn also shows the totals, which link to the usage page. */
 export function TurnUsage({ turnId }: { readonly turnId: string }): VNode | null {
   const { request } = useChat();
   const { usage, lastTurnId } = useContext(UsageContext);

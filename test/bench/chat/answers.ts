@@ -1,4 +1,4 @@
-// Generated answers. A longer one of a shape goes on as the shorter began, so their costs can be compared.
+// Generated answers. A longer answer of a shape extends the shorter one, so their costs can be compared.
 import { toChunks } from '../../webview/markdown-samples';
 
 const WORDS = (

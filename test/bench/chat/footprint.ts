@@ -1,11 +1,11 @@
 import type { ChatPage } from '../../support/chat-page';
 import type { Row } from '../measure';
 
-/** A view full of rows has a few hundred. */
+/** A view full of rows has a few hundred elements. */
 const MAX_ELEMENTS = 2000;
 const MAX_HEAP_GROWTH_MB = 50;
 
-/** What is alive in JavaScript and in the DOM. The workbench shares this heap, so only differences tell. */
+/** Live JavaScript and DOM memory. The workbench shares this heap, so only differences are meaningful. */
 async function heapMegabytes({ frame }: ChatPage): Promise<number> {
   const session = await frame.page().context().newCDPSession(frame.page());
   await session.send('HeapProfiler.collectGarbage');

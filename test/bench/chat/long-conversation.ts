@@ -9,7 +9,7 @@ import { footprintOf, footprintRows } from './footprint';
 import { LONG, PROJECT, SHORT, storedConversations, type StoredConversation } from './stored-conversations';
 
 const ROUNDS = 9;
-/** More rows in each frame, which makes the way shorter. */
+/** A tall view shows more rows in each frame, so scrolling takes fewer frames. */
 const TALL = { width: 700, height: 2400 };
 
 export function benchOpening(): Promise<Row[]> {

@@ -36,7 +36,7 @@ export async function benchLongMarkdown(): Promise<Row[]> {
   const rows: Row[] = [];
   for (const shape of Object.keys(SHAPES) as ShapeName[]) {
     const [long, short] = [answer(shape, 200), answer(shape, 20)];
-    // Or compiling would count against the short one, and flatter the ratio.
+    // Warm up first, or compile time would count against the short answer and improve the ratio.
     await cpuFor(answer(shape, 40));
     const [value = NaN, baseline] = await takeTurns(LONG_ROUNDS, [() => cpuFor(long), () => cpuFor(short)]);
     rows.push({

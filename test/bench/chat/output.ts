@@ -1,4 +1,4 @@
-// What the chat holds while a command prints 50 MB into its open step, and afterwards.
+// The chat's memory and DOM size while a command prints 50 MB into its open step, and afterwards.
 import { newChat, type ChatPage } from '../../support/chat-page';
 import { exec, gate, text } from '../../support/replies';
 import type { WheelhouseEditor } from '../../support/wheelhouse-editor';

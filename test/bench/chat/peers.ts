@@ -15,7 +15,7 @@ const VERSIONS = {
   'streaming-markdown': '0.2.15',
 };
 
-/** Returns their node_modules. */
+/** Returns the path of their node_modules. */
 export async function installPeers(): Promise<string> {
   const cwd = join(CACHE, `markdown-peers-${Object.values(VERSIONS).join('-')}`);
   const finished = join(cwd, 'installed');

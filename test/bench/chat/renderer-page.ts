@@ -7,11 +7,11 @@ import type { Mount } from './renderers/renderer';
 
 declare const renderer: { readonly mount: Mount };
 
-/** About the side bar. */
+/** About the size of the side bar. */
 const VIEWPORT = { width: 420, height: 850 };
 const HTML = `<!doctype html><body style="--vscode-font-size: 13px; --vscode-font-family: sans-serif;
   --vscode-editor-font-family: monospace; font: 13px / 1.5 sans-serif; margin: 0">`;
-/** A renderer that grows on fewer of the chunks has put off its work, and would seem faster than it is. */
+/** A renderer whose height grows on a smaller share of the chunks defers its work, and would seem faster than it is. */
 const MIN_GROWING_SHARE = 0.5;
 
 export type RendererPage = Awaited<ReturnType<typeof openRenderer>>;

@@ -1,4 +1,4 @@
-// A Codex home with a long and a short conversation. Real turns would take ten minutes, so one is copied.
+// A Codex home with a long and a short conversation. Real turns would take ten minutes, so one turn is copied.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { createFixture, nextEvent, type CodexFixture } from '../../support/codex-fixture';
 import { exec, text } from '../../support/replies';
@@ -15,12 +15,12 @@ export interface StoredConversation {
 export const LONG: StoredConversation = { title: 'Long', turns: 10_000, ending: 'That was turn 10000.' };
 export const SHORT: StoredConversation = { title: 'Short', turns: 10, ending: 'That was turn 10.' };
 
-/** The folder of both, as History names it. */
+/** The project of both conversations, as History names it. */
 export const PROJECT = 'stored';
 
 const REPLY = `${sentence(0)} ${sentence(1)}\n\n- ${sentence(2)}\n- ${sentence(3)}\n\nThat was turn 1.`;
 const UUID = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/g;
-/** Settings, which the first turn has already given, and counts of tokens. */
+/** Matches settings, which the first turn has already recorded, and token counts. */
 const NOT_COPIED = /"type":"(turn_context|token_count|token_usage_record)"/;
 
 let home: Promise<string> | undefined;

@@ -15,7 +15,7 @@ const BURST_MS = 10;
 const BURST_CHUNKS = 5;
 const KEY_MS = 60;
 const TYPED = 'and then check the other cache too ';
-/** A reply that has not changed for this long has all its colours. */
+/** A reply that has not changed for this long is fully highlighted. */
 const QUIET_MS = 500;
 
 /** In milliseconds. */
@@ -54,7 +54,7 @@ async function streamWhileTyping(editor: WheelhouseEditor, chat: ChatPage, shape
   editor.model.push([start.step, paced(answer(shape, 200, 'ts'))]);
   await chat.send('Explain the cache');
   await start.reached;
-  // Of the page before this one.
+  // Collect the previous page's garbage.
   await editor.page.requestGC();
 
   let typed = '';
@@ -83,7 +83,7 @@ function paced(markdown: string): Step[] {
   return [events[0]!, deltas, events.at(-1)!];
 }
 
-/** Not by Playwright's locators, which would walk the whole reply on the thread that is measured. */
+/** Avoids Playwright's locators, which would walk the whole reply on the thread that is measured. */
 function waitUntilSettled({ frame }: ChatPage): Promise<void> {
   return frame.evaluate(async (quietMs) => {
     while (!document.querySelector('.result .markdown:not([aria-busy=true])'))
@@ -105,7 +105,7 @@ interface TraceEvent {
   readonly name: string;
   readonly pid: number;
   readonly tid: number;
-  /** Microseconds on the clock, and of CPU. */
+  /** Wall-clock time and CPU time, in microseconds. */
   readonly dur?: number;
   readonly tdur?: number;
   readonly args: { readonly name?: string };

@@ -18,7 +18,7 @@ describe('a turn that fails', () => {
   afterEach(() => assert.deepEqual(fixture.errors, []));
   after(() => fixture.close());
 
-  /** Calls `act` as the countdown begins, which no load on the machine can delay past its end. */
+  /** Calls `act` as soon as the countdown begins, so that a slow machine cannot miss the countdown. */
   async function atCapacity(view: View, act: () => unknown) {
     fixture.model.push(errors.overloaded());
     const begun = Promise.withResolvers<void>();
@@ -31,7 +31,7 @@ describe('a turn that fails', () => {
     return retry;
   }
 
-  it('waits 1, 3, 5, 7… seconds, for ever unless nobody attends', () => {
+  it('waits 1, 3, 5, 7… seconds, with a limit on attempts only when unattended', () => {
     assert.deepEqual(
       [1, 2, 3, 4, 500].map((attempt) => retryPauseMs(attempt, false)),
       [1000, 3000, 5000, 7000, 999_000],
@@ -39,7 +39,7 @@ describe('a turn that fails', () => {
     assert.deepEqual([retryPauseMs(30, true), retryPauseMs(31, true)], [59_000, undefined]);
   });
 
-  it('is retried at capacity with no view, adding no message, and then lets the queue go on', async () => {
+  it('is retried at capacity with no view open, adds no message, and then resumes the queue', async () => {
     const held = gate();
     fixture.model.push([held.step, errors.overloaded()], errors.overloaded(), text('One.'), text('Two.'));
     const view = window.start();
@@ -70,13 +70,13 @@ describe('a turn that fails', () => {
     assert.equal(shown.state.retry, undefined);
   });
 
-  it('is listed as retrying in every window, and as failed once that is given up', async () => {
+  it('is listed as retrying in every window, and as failed once the retries are stopped', async () => {
     const other = fixture.openWindow('Other');
     const listed = async () =>
       (await other.history.list('active')).entries.find(({ id }) => id === view.id)?.activity;
     const view = window.start();
     await other.history.list('active');
-    // Each later try fails too, so the listing need not fall into the first pause.
+    // Every retry fails too, so the listing can happen during any pause.
     fixture.model.push(...Array.from({ length: 10 }, errors.overloaded));
     await view.send('Hello');
     await poll('a listing during a pause', async () => (await listed()) === 'retrying');
@@ -109,7 +109,7 @@ describe('a turn that fails', () => {
     const reopened = other.show(killed.id);
     await reopened.until(() => reopened.turns[0]?.failure);
 
-    // Only time can show that nothing happens.
+    // Wait until the retry would have been due, to show that it does not happen.
     await sleep(Math.max(0, at + 300 - Date.now()));
     assert.equal(fixture.model.requests.length, 6);
     for (const view of [stopped, archived, deleted, spoken, killed, reopened])
@@ -117,7 +117,7 @@ describe('a turn that fails', () => {
     await other.close();
   });
 
-  it('runs a code review again as a review, after ever longer pauses', async () => {
+  it('retries a code review as a review, with growing pauses', async () => {
     fixture.model.push(errors.overloaded(), errors.overloaded());
     const view = window.start();
     await view.conversation.startReview({ kind: 'uncommitted' });
@@ -126,7 +126,7 @@ describe('a turn that fails', () => {
     assert.match(JSON.stringify(fixture.model.requests[1]!.body.input.at(-1)), /Review the current code/);
   });
 
-  it('keeps an errand waiting through the retry, with its own access and schema', async () => {
+  it('keeps an automated message waiting through the retry, with its own access and schema', async () => {
     fixture.model.push(errors.overloaded(), exec('touch forbidden'), text('{}'));
     const outputSchema = { type: 'object', properties: {}, additionalProperties: false };
     const errand = {
@@ -143,7 +143,7 @@ describe('a turn that fails', () => {
     assert.ok(!existsSync(join(fixture.workspace, 'forbidden')));
   });
 
-  it('ends an errand that is aborted during the countdown', async () => {
+  it('ends an automated message that is aborted during the countdown', async () => {
     fixture.model.push(errors.overloaded());
     const { conversation } = window.start();
     const controller = new AbortController();
@@ -166,7 +166,7 @@ describe('a turn that fails', () => {
     });
   }
 
-  it('knows a provider’s own words for being at capacity', async () => {
+  it('recognises a provider’s own message for being at capacity', async () => {
     fixture.model.push(httpError(400, { message: 'Selected model is at capacity.' }), text('There.'));
     const view = window.start();
     await view.send('Hello');

@@ -11,7 +11,7 @@ const SELECTION = {
   ...{ language: 'markdown', text: '```\ncode' },
 } as const;
 
-describe('composing', () => {
+describe('drafts and sending', () => {
   let fixture: ChatFixture;
   beforeEach(async () => (fixture = await createChatFixture()));
   afterEach(() => fixture.close());
@@ -49,7 +49,7 @@ describe('composing', () => {
     assert.deepEqual([message.text, message.attachments], ['Explain', [SELECTION]]);
   });
 
-  it('refuses a message past the limit, and gives it back', async () => {
+  it('rejects a message that is too long, and restores it to the draft', async () => {
     const view = fixture.openWindow().start();
     const long = 'x'.repeat(MAX_MESSAGE_CHARS + 1);
     await view.send(long);
@@ -79,7 +79,7 @@ describe('composing', () => {
     assert.deepEqual([view.texts('user'), view.state.pending], [['Hello'], []]);
   });
 
-  it('holds a message until Codex can run, then sends it', async () => {
+  it('queues a message until Codex can run, then sends it', async () => {
     fixture.configure({ top: 'not toml' });
     const window = fixture.openWindow();
     const view = window.start();

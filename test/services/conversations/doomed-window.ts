@@ -1,4 +1,4 @@
-// A window in a process of its own, for a test to kill. It starts a turn, queues a message and prints the id.
+// A window in a separate process, for a test to kill. It starts a turn, queues a message and prints the id.
 import { homedir } from 'node:os';
 import { createServices } from '../../../src/services/create-services';
 

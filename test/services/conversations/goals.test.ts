@@ -10,7 +10,7 @@ const finish = () => [completeGoal(), text('All done.')];
 describe('goals', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
-  /** Answers once the pushed replies have run out. */
+  /** The model's reply once the pushed replies have run out. */
   let fallback: () => ReturnType<typeof text> | (() => unknown)[];
   before(async () => {
     fixture = await createChatFixture(() => fallback());
@@ -54,7 +54,7 @@ describe('goals', () => {
     await view.request({ type: 'stop' });
   });
 
-  it('halts at its budget, and goes on when that is raised', async () => {
+  it('stops at its budget, and continues when the budget is raised', async () => {
     fallback = () => text('More.');
     const view = window.start();
     await set(view, OBJECTIVE, 100);
@@ -88,7 +88,7 @@ describe('goals', () => {
     assert.deepEqual([view.state.goal, view.errors], [undefined, []]);
   });
 
-  it('is paused by Stop, at whatever point of its turns that comes', async () => {
+  it('is paused by Stop at any point of a turn', async () => {
     fallback = () => text('More.');
     const view = window.start();
     const { conversation } = view;
@@ -108,7 +108,7 @@ describe('goals', () => {
     await conversation.stop();
   });
 
-  it('is kept, paused, when its window closes, and a message does not set it going', async () => {
+  it('stays paused after its window closes, and a message does not resume it', async () => {
     const held = gate();
     fixture.model.push([held.step], text('Hello.'));
     const closing = fixture.openWindow('Closing');
@@ -124,7 +124,7 @@ describe('goals', () => {
     assert.deepEqual([reopened.state.goal?.status, fixture.model.requests.length], ['paused', 2]);
   });
 
-  it('takes a new effort, narrower access and a queued message into its next turn', async () => {
+  it('applies a new effort, narrower access and a queued message to its next turn', async () => {
     const held = gate();
     fixture.model.push([held.step, text('One.')]);
     const heard = () =>
@@ -145,7 +145,7 @@ describe('goals', () => {
     assert.ok(!existsSync(join(fixture.workspace, 'forbidden')));
   });
 
-  it('goes on after a retry at capacity', async () => {
+  it('continues after a retry at capacity', async () => {
     const retried = gate();
     fixture.model.push(errors.overloaded(), [retried.step, text('One.')], ...finish());
     const view = window.start();
@@ -160,7 +160,7 @@ describe('goals', () => {
     );
   });
 
-  it('is paused by plan mode, and says why it cannot go on there', async () => {
+  it('is paused by plan mode, and says why it cannot continue there', async () => {
     const view = window.start();
     await set(view);
     await view.request({ type: 'configure', settings: { access: 'workspace', plan: true } });

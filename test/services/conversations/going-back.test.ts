@@ -37,7 +37,7 @@ describe('editing, forking and exporting', () => {
         view.state.activity === 'idle',
     );
 
-  it('goes on from an edited message with its attachments, and Redo brings back what it replaced', async () => {
+  it('continues from an edited message with its attachments, and Redo restores what it replaced', async () => {
     const view = await converse('One');
     const attachments = [{ kind: 'file', id: 'a', path: '/notes.txt' }] as const;
     view.conversation.composer.attach(attachments);
@@ -75,7 +75,7 @@ describe('editing, forking and exporting', () => {
     assert.deepEqual(heard(), ['Write one', 'Write two', 'Three']);
   });
 
-  it('forks whole or after a turn, and each goes its own way', async () => {
+  it('forks a whole conversation or up to a turn, and each copy continues independently', async () => {
     const view = await converse('One');
     await write(view, 'two');
     view.conversation.configure({ ...view.state.settings, access: 'full' });
@@ -128,7 +128,7 @@ describe('editing, forking and exporting', () => {
     assert.deepEqual(markdown.match(/(?<=^> ).*/gm), messages);
     assert.equal(markdown.match(/^\d+$/gm)!.length, 5000);
 
-    // "1822" lies across the end of the first page.
+    // "1822" spans the boundary between the first two pages.
     const itemId = view.items('command')[0]!.id;
     const { outputs } = view.conversation.transcript;
     assert.deepEqual(outputs.find('4999'), [{ itemId, page: 2, count: 1 }]);

@@ -69,7 +69,7 @@ describe('history', () => {
     }
   });
 
-  it('lists although thousands of conversations were opened and never continued', async () => {
+  it('still lists when thousands of conversations were opened and never continued', async () => {
     await window.start().run('Real');
     const [entry] = await list();
     for (let count = 0; count < 3000; count++)
@@ -91,7 +91,7 @@ describe('history', () => {
     assert.deepEqual(await titles(), ['Copied', 'Indexed']);
   });
 
-  it('renames, pins, archives and restores, and the conversation goes on', async () => {
+  it('renames, pins, archives and restores a conversation, which can then continue', async () => {
     const view = window.start();
     await view.run('Hello');
     await view.conversation.rename('Named');
@@ -112,7 +112,7 @@ describe('history', () => {
     assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Hello', 'Again']);
   });
 
-  it('refuses to archive a conversation that is at work', async () => {
+  it('refuses to archive a conversation during a turn', async () => {
     fixture.model.push(escalatedExec('true'));
     const view = window.start();
     await view.send('Go');
@@ -138,7 +138,7 @@ describe('history', () => {
     assert.deepEqual(await window.history.search('lion'), []);
   });
 
-  it('lists and continues a conversation that another program had with another provider', async () => {
+  it('lists and continues a conversation that another program created with another provider', async () => {
     await runTurn(window.codex, fixture.workspace, 'From elsewhere');
     await window.codex.server.reconnect();
     const other = `[model_providers.other]\nname = "Other"\nbase_url = "${fixture.model.url}"`;

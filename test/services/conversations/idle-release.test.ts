@@ -36,7 +36,7 @@ describe('an idle conversation', () => {
     assert.equal((await loaded()).length, 1);
   }
 
-  it('ends its MCP server while it is read, and the next message brings it back unnoticed', async () => {
+  it('stops its MCP server even while it is shown, and the next message silently restarts it', async () => {
     const server = trackedMcpServer();
     fixture.configure({ tables: server.tables });
     const view = window.start();
@@ -55,7 +55,7 @@ describe('an idle conversation', () => {
     await released();
   });
 
-  it('is kept for an approval, a queued message and a goal', async () => {
+  it('stays loaded for an approval, a queued message and a goal', async () => {
     const held = gate();
     fixture.model.push(escalatedExec('true'), [held.step]);
     const view = window.start();
@@ -75,7 +75,7 @@ describe('an idle conversation', () => {
     await released();
   });
 
-  it('gets no card for the folders that the sandbox of a background terminal makes', async () => {
+  it('gets no changes card for the folders that a background terminal’s sandbox creates', async () => {
     fixture.model.push(exec('sleep 600', { yield_time_ms: 1000, login: false }), text('Started.'));
     const view = window.start();
     await view.run('Start it');
@@ -87,7 +87,7 @@ describe('an idle conversation', () => {
     assert.equal(card, undefined);
   });
 
-  it('lists its background terminals, and is kept until they have ended or are stopped', async () => {
+  it('lists its background terminals, and stays loaded until they have ended or are stopped', async () => {
     const waits = 'until [ -e finish ]; do sleep 0.1; done';
     const beats = 'while :; do echo >> beats; sleep 0.05; done';
     const inBackground = (command: string) => exec(command, { yield_time_ms: 250, login: false });

@@ -24,7 +24,7 @@ describe('mergeTurns', () => {
     fc.assert(property, { seed: 1 });
   });
 
-  it('keeps what history drops, and takes what history knows better', () => {
+  it('keeps loaded items that history lacks, and takes history’s turn when it has new items', () => {
     const held = [turn(0, 'message', 'plan')];
     assert.equal(mergeTurns(held, [turn(0, 'message')]), held);
     assert.deepEqual(mergeTurns(held, [turn(0, 'message', 'reply')]), [turn(0, 'message', 'reply')]);

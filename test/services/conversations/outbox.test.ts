@@ -52,7 +52,7 @@ describe('the outbox', () => {
     assert.deepEqual([view.errors.length, view.draft], [1, 'Too late']);
   });
 
-  it('keeps a message that is being edited, and those behind it, until the edit ends', async () => {
+  it('does not send a message that is being edited, or those behind it, until the edit ends', async () => {
     const view = fixture.openWindow().start();
     const held = await busy(view);
     for (const message of ['A', 'B']) await view.send(message);
@@ -69,7 +69,7 @@ describe('the outbox', () => {
     assert.deepEqual(view.texts('user'), ['Start', 'A2', 'B']);
   });
 
-  it('goes on when the state of a conversation cannot be stored', async () => {
+  it('keeps sending when the state of a conversation cannot be stored', async () => {
     const view = fixture.openWindow().start();
     const held = await busy(view);
     await view.send('Next');
@@ -100,7 +100,7 @@ describe('the outbox', () => {
     assert.deepEqual(byTurn, [['Start', 'Now'], ['Later']]);
   });
 
-  it('holds the queue after Stop, but sends what is typed next', async () => {
+  it('pauses the queue after Stop, but sends what is typed next', async () => {
     const view = fixture.openWindow().start();
     await busy(view);
     await view.send('Queued');
@@ -113,7 +113,7 @@ describe('the outbox', () => {
     assert.deepEqual(view.texts('user'), ['Start', 'Instead', 'Queued']);
   });
 
-  it('holds the queue behind a failed turn until it is retried', async () => {
+  it('pauses the queue after a failed turn until the turn is retried', async () => {
     const view = fixture.openWindow().start();
     const held = await busy(view, errors.rateLimit());
     await view.send('Queued');
@@ -126,7 +126,7 @@ describe('the outbox', () => {
     assert.deepEqual(view.texts('user'), ['Start', 'Queued']);
   });
 
-  it('does not start a turn for a steer that Stop cut off', async () => {
+  it('does not start a turn for a steer that Stop interrupted', async () => {
     const view = fixture.openWindow().start();
     await withLooseSteer(view);
     await view.request({ type: 'stop' });
@@ -134,7 +134,7 @@ describe('the outbox', () => {
     assert.deepEqual([view.texts('user'), fixture.model.requests.length], [['Start'], 1]);
   });
 
-  it('sends a steer again that a crash lost', async () => {
+  it('resends a steer that was lost in a crash', async () => {
     const window = fixture.openWindow();
     const view = window.start();
     await withLooseSteer(view);
@@ -148,7 +148,7 @@ describe('the outbox', () => {
     assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Start', 'Steer']);
   });
 
-  it('offers to continue a turn that the end of the window cut off, and then sends its queue', async () => {
+  it('offers to continue a turn that closing the window interrupted, and then sends its queue', async () => {
     const first = fixture.openWindow();
     const before = first.start();
     await busy(before);
@@ -193,7 +193,7 @@ describe('the outbox', () => {
       const stops: Promise<void>[] = [];
       for (const [index, message] of sent.entries()) {
         await view.send(message, dice[index]! % 3 === 0 ? 'queue' : 'steer');
-        // The gaps are the race itself: they move each fault to another point of a turn.
+        // The random gaps create the race: they make each fault hit a different point of a turn.
         await pause(gaps[index]!)();
         if (dice[index]! % 7 === 0) stops.push(view.request({ type: 'stop' }));
         if (dice[index]! % 5 === 0) await view.request({ type: 'resumeQueue' });

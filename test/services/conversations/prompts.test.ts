@@ -132,7 +132,7 @@ describe('prompts', () => {
     assert.match(fixture.model.requests[1]!.body.input.at(-1).output, /"colour":{"answers":\["Blue"\]}/);
   });
 
-  it('takes an MCP server’s form to the user and back, and shows the call', async () => {
+  it('shows an MCP server’s form, returns the answer, and shows the call', async () => {
     fixture.configure({ tables: MCP_SERVER });
     fixture.model.push(call('order', { note: 'quick' }, { namespace: 'mcp__shop' }), text('Ordered.'));
     const view = fixture.openWindow().start();

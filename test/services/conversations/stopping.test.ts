@@ -4,7 +4,7 @@ import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
 import { call, escalatedExec, exec, gate, text } from '../../support/replies';
 
-/** A command that lives until it is killed, and whose life shows as an open connection. */
+/** A command that runs until it is killed. It keeps a connection open, so the test can see when it ends. */
 async function longCommand() {
   const server = createServer().listen(0, '127.0.0.1').unref();
   await once(server, 'listening');
@@ -46,7 +46,7 @@ describe('Stop', () => {
     assert.equal((await server.started).closed, false);
   });
 
-  it('reaches a subagent that outlives its turn, which counts as running until then', async () => {
+  it('stops a subagent that outlives its turn, and shows the conversation as running until then', async () => {
     const command = await longCommand();
     const parent = [
       call('spawn_agent', { message: 'Help' }, { namespace: 'multi_agent_v1' }),
@@ -66,7 +66,7 @@ describe('Stop', () => {
     assert.deepEqual([view.errors, fixture.errors], [[], []]);
   });
 
-  it('holds back a steer when the user declines and stops', async () => {
+  it('pauses a steer when the user declines and stops', async () => {
     fixture.model.push(escalatedExec('true'));
     const view = fixture.openWindow().start();
     await view.send('Go');

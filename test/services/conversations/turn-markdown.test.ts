@@ -12,7 +12,7 @@ const command = (command: string): Item => ({
 });
 
 describe('a turn as Markdown', () => {
-  it('quotes the message, fences the work, and closes a reply that was cut off', () => {
+  it('quotes the message, puts commands in code blocks, and closes the fence of an interrupted reply', () => {
     const items = [user('Fix\n\nit'), command('make'), reply('Like so:\n```js\nlet')];
     assert.equal(
       turnMarkdown({ id: 't', status: 'interrupted', items }, () => '\x1b[31mno rule\x1b[0m\n'),
@@ -23,7 +23,7 @@ describe('a turn as Markdown', () => {
     );
   });
 
-  it('lets no message, command or output swallow or forge a heading', () => {
+  it('lets no message, command or output hide or forge a heading', () => {
     const piece = fc.constantFrom(
       '```',
       '````',

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { visibleText } from '../../../src/services/conversations/visible-text';
 
 describe('the visible text of a conversation', () => {
-  it('keeps the latest reply and stays within its bounds, whatever the characters', () => {
+  it('keeps the latest reply and stays within its limits, whatever the characters', () => {
     const text = fc
       .tuple(fc.string({ unit: 'binary', maxLength: 8 }), fc.nat(3000))
       .map(([part, times]) => `<${part.repeat(times)}>`);

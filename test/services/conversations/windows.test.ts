@@ -23,7 +23,7 @@ describe('two windows', () => {
     return { held, holder, reader, second };
   }
 
-  it('lets the second read along, and sends its messages through the first', async () => {
+  it('shows the conversation live in the second, and sends its messages through the first', async () => {
     const { held, holder, reader, second } = await runningInFirst();
     assert.partialDeepStrictEqual(reader.state, { heldBy: 'First', activity: 'running' });
     assert.partialDeepStrictEqual((await second.history.list('active')).entries, [{ activity: 'running' }]);
@@ -88,7 +88,7 @@ describe('two windows', () => {
     );
   });
 
-  it('hands a conversation over and back without anyone at the holder', async () => {
+  it('transfers ownership and back without any action in the owning window', async () => {
     const { holder, reader } = await runningInFirst();
     await reader.request({ type: 'takeOver' });
     await holder.until(() => holder.state.heldBy === 'Second');
@@ -102,7 +102,7 @@ describe('two windows', () => {
     assert.deepEqual([holder.errors, reader.errors, fixture.errors], [[], [], []]);
   });
 
-  it('archives a conversation that the other holds', async () => {
+  it('archives a conversation that the other window owns', async () => {
     const { held, holder, reader } = await runningInFirst();
     held.open();
     await reader.ended();

@@ -21,7 +21,7 @@ export interface ComposingParts {
   readonly log: Log;
 }
 
-/** All that the message box offers beyond text: images, mentions, compaction, hints and the project. */
+/** Serves the message box's features other than text: images, mentions, compaction, suggestions and project changes. */
 export class Composing {
   readonly finder: Finder;
   private readonly interludes = new Map<Conversation, Interlude>();
@@ -38,7 +38,7 @@ export class Composing {
     return interlude;
   }
 
-  /** Resolves with the answer, for a request that has one. */
+  /** Resolves with the response, if the request has one. */
   async perform(
     request: ComposingRequest,
     conversation: Conversation,
@@ -57,10 +57,8 @@ export class Composing {
         const { trigger, query } = request;
         const found =
           trigger === '/' ? this.finder.skills(conversation) : this.finder.mentions(conversation, query);
-        // A banner says what is wrong with Codex, and typing must go on.
-        const candidates = await found.catch((error: unknown) =>
-          this.warn('Nothing could be looked up', error),
-        );
+        // Only log a failure: a banner already reports problems with Codex, and typing must not be interrupted.
+        const candidates = await found.catch((error: unknown) => this.warn('Mention search failed', error));
         return { type: 'candidates', trigger, query, candidates: candidates ?? [] };
       }
       case 'compact':
@@ -78,10 +76,10 @@ export class Composing {
     composer.attach(await this.parts.images.keep(images));
     this.sweeping ??= this.parts.images
       .sweep()
-      .catch((error: unknown) => this.warn('Old images stay', error));
+      .catch((error: unknown) => this.warn('Old images could not be deleted', error));
   }
 
-  /** Without a folder, the conversation goes on in a scratch folder. */
+  /** Without a folder, the conversation continues in a scratch folder. */
   async changeProject(conversation: Conversation, folder: string | undefined): Promise<void> {
     const runs = await this.parts.runs.list([conversation.state.folder]);
     if (runs.some((run) => run.conversationId === conversation.id && isOpenRun(run)))

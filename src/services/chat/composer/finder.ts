@@ -7,13 +7,13 @@ import type { Conversation } from '../../conversations/conversation';
 import type { History } from '../../conversations/history';
 
 const MAX_FILES = 20;
-/** So that the conversations below them stay in sight. */
+/** Fewer files are listed when conversations match too, so that those stay visible below them. */
 const MAX_FILES_WITH_CONVERSATIONS = 5;
 const MAX_CONVERSATIONS = 5;
 
-/** Finds what `/`, `@` and `+` offer. */
+/** Searches the files, conversations, skills and plugins that `/`, `@` and `+` offer. */
 export class Finder {
-  /** Kept until History changes, since each keystroke asks. */
+  /** Cached until History changes, since every keystroke searches it. */
   private listed?: Promise<HistoryList>;
 
   constructor(
@@ -31,7 +31,7 @@ export class Finder {
     return listEnabledPlugins(await this.connection(), state.folder);
   }
 
-  /** Files and folders, then the other conversations whose title has the query in it, newest first. */
+  /** Returns files and folders, then other conversations whose title contains the query, newest first. */
   async mentions({ id, state }: Conversation, query: string): Promise<Candidate[]> {
     const [files, entries] = await Promise.all([
       findFiles(await this.connection(), state.folder, query),
@@ -51,12 +51,12 @@ export class Finder {
   private async conversations(query: string): Promise<readonly HistoryEntry[]> {
     const { entries, hasMore } = await this.latest();
     if (!hasMore || query === '') return entries;
-    // One more than is shown, since the asking conversation may be among them.
+    // Fetch one extra, since the current conversation may be among the results.
     const older = await this.history.withTitle(query, MAX_CONVERSATIONS + 1);
     return [...entries, ...older.filter(({ id }) => !entries.some((entry) => entry.id === id))];
   }
 
-  /** A listing that failed is not kept, so the next keystroke tries again. */
+  /** A failed listing is not cached, so the next keystroke tries again. */
   private async latest(): Promise<HistoryList> {
     this.listed ??= this.history
       .list('active')

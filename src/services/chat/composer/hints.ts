@@ -8,7 +8,7 @@ import type { Log } from '../../platform/log';
 import type { ComposerPreferences } from '../../conversations/preferences';
 import { visibleText } from '../../conversations/visible-text';
 
-/** Whoever goes straight on needs no suggestion, and their turn should not compete with one. */
+/** A user who sends again at once needs no suggestion, and its request would compete with their turn. */
 const QUIET_MS = 1000;
 const TIMEOUT_MS = 20_000;
 const BOUNDS = { messages: 6, chars: 2000, bytes: 12_000 };
@@ -34,7 +34,7 @@ export class Hints {
     private readonly log: Log,
   ) {}
 
-  /** Call it when a turn has ended. Names the conversation if it has no name, and returns the suggestion. */
+  /** Call when a turn has ended. Names the conversation if it has no name, and returns the suggestion. */
   async after(
     conversation: Conversation,
     isShown: () => boolean,
@@ -66,7 +66,7 @@ export class Hints {
     }
   }
 
-  /** Only after a reply to a person: runs, monitors and schedules name and drive their own conversations. */
+  /** Only a reply to the user gets these: runs, monitors and schedules name and drive their own conversations. */
   private wanted({ transcript }: Conversation): Field[] {
     const { titles, suggestions } = this.preferences();
     const { status, items = [] } = transcript.lastTurn ?? {};
@@ -100,7 +100,7 @@ export class Hints {
     const given = answer.parse(JSON.parse(reply));
     const line = (field: Field): string =>
       (fields.includes(field) && given[field]?.replace(/\s+/g, ' ').trim()) || '';
-    // Tab takes all of it, so it must be short enough to have been read.
+    // Tab accepts the whole suggestion, so drop one that is too long to read first.
     const suggestion = line('suggestion').length <= MAX_SUGGESTION_CHARS ? line('suggestion') : '';
     return { title: titleOf(line('title')), suggestion: suggestion || undefined };
   }

@@ -11,20 +11,20 @@ import type { ImageBytes } from '../../../shared/composing';
 import { imageFormatOf } from '../../../shared/image-format';
 import type { Database } from '../../platform/database/database';
 
-/** Another window may have written a file that it is about to attach. */
+/** Recent files are kept, since another window may have written one that it is about to attach. */
 const SWEEP_AFTER_MS = 24 * 60 * 60 * 1000;
 const ATTACHMENT_LISTS = `
   SELECT attachments FROM conversations WHERE instr(attachments, '"kind":"image"')
   UNION ALL SELECT payload -> 'attachments' FROM outbox WHERE instr(payload, '"kind":"image"')`;
 
-/** The images of drafts and messages, as files named by their content. Rows and views hold only the path. */
+/** Stores the images of drafts and messages as files named by hash. Database rows and views have only the path. */
 export class Images {
   constructor(
     private readonly folder: string,
     private readonly database: Database,
   ) {}
 
-  /** Refuses all if one is not an image, whatever its name says. */
+  /** Rejects the whole batch if any file's content is not an image, whatever its name. */
   async keep(images: readonly ImageBytes[]): Promise<ImageAttachment[]> {
     checkImageLimits(images.map(({ name, bytes }) => ({ name, size: bytes.length })));
     const judged = images.map((image) => ({ ...image, format: formatOf(image) }));
@@ -40,7 +40,7 @@ export class Images {
     );
   }
 
-  /** Deletes the files that no draft or message has any more. */
+  /** Deletes old files that no draft or message refers to. */
   async sweep(): Promise<void> {
     const used = this.inUse();
     for (const name of await readdir(this.folder)) {
@@ -49,7 +49,7 @@ export class Images {
     }
   }
 
-  /** Runs `removeRows`, and at once deletes the files that only those rows had. */
+  /** Runs `removeRows`, then immediately deletes the files that only those rows referred to. */
   async dropWith(removeRows: () => void): Promise<void> {
     const before = this.inUse();
     removeRows();

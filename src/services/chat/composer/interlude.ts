@@ -4,13 +4,13 @@ import type { Conversation } from '../../conversations/conversation';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Hints } from './hints';
 
-/** What happens between two turns of one conversation: a compaction that was asked for, or else the hints. */
+/** Runs a conversation's tasks between turns: a requested compaction, or else generating a title and a suggestion. */
 export class Interlude {
   private readonly changed = new Emitter<ComposingState>();
   private suggestion?: string;
   private hinting?: AbortController;
   private compaction?: PromiseWithResolvers<boolean>;
-  /** The turn at work was started by this window, so the hints are ours to get. */
+  /** Whether this window ran the latest turn, and so should generate the title and the suggestion. */
   private ranHere = false;
   private watchers = 0;
 
@@ -27,7 +27,7 @@ export class Interlude {
     return { suggestion: this.suggestion, compactionWaits: this.compaction !== undefined };
   }
 
-  /** The suggestion goes with the last view that showed it. */
+  /** The suggestion is discarded when the last view stops watching. */
   watch(listener: (state: ComposingState) => void): Disposable {
     const listening = this.changed.event(listener);
     this.watchers++;
@@ -39,7 +39,7 @@ export class Interlude {
     };
   }
 
-  /** Codex would interrupt a running turn for it, so it waits. Resolves when it has begun or was called off. */
+  /** Waits until idle, since Codex would interrupt a turn to compact. Resolves once started or cancelled. */
   async compact(): Promise<void> {
     if (this.compaction) return;
     if (this.conversation.state.title === '') throw new Error('There is nothing to compact yet.');
@@ -76,7 +76,7 @@ export class Interlude {
       this.hinting?.abort();
       return this.suggest(undefined);
     }
-    // Whoever stops a turn, or its retries, wants nothing more to start.
+    // If the user stopped the turn or its retries, cancel the pending compaction too.
     const { status, failure } = transcript.lastTurn ?? {};
     if (this.compaction) this.endWait(status !== 'interrupted' && failure?.limit !== 'capacity');
     else if (this.ranHere) void this.hint();
@@ -101,7 +101,7 @@ export class Interlude {
   }
 }
 
-/** A countdown and a goal each have a turn to come, whose place a compaction would take. */
+/** A pending retry or an active goal counts as busy: a compaction would displace its next turn. */
 function isBusy({ activity, pending, retry, goal }: ConversationState): boolean {
   if (retry || goal?.status === 'active') return true;
   return isAtWork(activity) || pending.some(({ state }) => ['queued', 'sending', 'editing'].includes(state));

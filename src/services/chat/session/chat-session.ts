@@ -35,7 +35,7 @@ export interface ChatServices {
   readonly log: Log;
 }
 
-/** Keeps one view in step with one conversation at a time: a page first, then patches. */
+/** Keeps one view in sync with one conversation at a time. Sends a page of turns first, then patches. */
 export class ChatSession {
   private readonly batcher = new PatchBatcher((patches) => this.port.post({ type: 'patches', patches }));
   private readonly readied = new Emitter<void>();
@@ -46,10 +46,10 @@ export class ChatSession {
   private connected = false;
   private checkout?: Checkout;
   private run?: RunCard;
-  /** Only while the page is connected. */
+  /** Set only while the page is connected. */
   private usageChanges?: Disposable;
 
-  /** The page has loaded, and has been sent the conversation. */
+  /** Fires when the page has loaded and has been sent the conversation. */
   readonly onReady = this.readied.event;
 
   constructor(
@@ -73,7 +73,7 @@ export class ChatSession {
     this.sendPage();
   }
 
-  /** Ends a `disconnect`. */
+  /** Resumes sending after `disconnect`. */
   connect(): void {
     if (this.connected) return;
     this.connected = true;
@@ -82,14 +82,14 @@ export class ChatSession {
     this.sendPage();
   }
 
-  /** Sends nothing more, for as long as the view is hidden. */
+  /** Stops sending messages while the view is hidden. */
   disconnect(): void {
     this.connected = false;
     this.usageChanges?.dispose();
     this.batcher.take();
   }
 
-  /** Never rejects: a failure goes to the view. */
+  /** Never rejects: a failure is reported to the view. */
   async receive(raw: unknown): Promise<void> {
     const message = fromWebview.safeParse(raw).data;
     if (!message) return this.services.log.warn('The chat sent a message that is not valid.');
@@ -211,7 +211,7 @@ export class ChatSession {
         ({ text, source }) => source !== this && this.post({ type: 'draft', text }),
       ),
     ];
-    // Last, so that a conversation that is followed again keeps its transcript.
+    // Dispose these last, so that resubscribing to the same conversation does not unload its transcript.
     for (const subscription of previous) subscription.dispose();
   }
 
@@ -224,7 +224,7 @@ export class ChatSession {
   private async compose(request: ComposingRequest, conversation: Conversation): Promise<void> {
     const answer = await this.services.composing.perform(request, conversation);
     if (!answer) return;
-    // The view must have its new attachments by the time that it hears of them.
+    // Flush patches first: the view must have the new attachments when the response arrives.
     const patches = this.batcher.take();
     if (patches.length > 0) this.post({ type: 'patches', patches });
     this.post(answer);
@@ -237,7 +237,7 @@ export class ChatSession {
   }
 
   private sendPage(): void {
-    // The page already holds whatever was waiting in the batch.
+    // Discard batched patches, since the page that is sent below already includes them.
     this.batcher.take();
     const { state, transcript, composer } = this.shown;
     this.post({ type: 'show', conversation: { state, ...transcript.latestPage() }, draft: composer.draft });

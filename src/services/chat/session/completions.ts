@@ -5,11 +5,11 @@ import type { Runs } from '../../gate/api';
 import type { Conversation } from '../../conversations/conversation';
 import type { Conversations } from '../../conversations/conversations';
 
-/** Tells when a conversation that this process runs has come to rest after a successful turn. */
+/** Notifies when a conversation that this process runs becomes idle after a successful turn. */
 export class Completions {
   private readonly finished = new Emitter<Conversation>();
 
-  /** Once, however many turns a queue or a goal took. A gated run has an outcome of its own instead. */
+  /** Fires once, however many turns a queue or a goal took. A gated run reports its own outcome instead. */
   readonly onFinish = this.finished.event;
 
   constructor(
@@ -20,7 +20,7 @@ export class Completions {
   }
 
   private follow(conversation: Conversation): void {
-    // Only the holder hears a turn start. History, other windows and subagents bring no such patch.
+    // Only the owning window gets `turnStarted`. History, other windows and subagents do not produce it.
     let untoldId: string | undefined;
     conversation.onPatch((patch) => {
       if (patch.op === 'turnStarted') untoldId = patch.turn.id;

@@ -2,7 +2,7 @@ import { addToBatch, type Patch } from '../../../shared/patches';
 
 const FRAME_MS = 16;
 
-/** Collects patches and hands them on once a frame. Runs no timer while nothing changes. */
+/** Collects patches and sends them once per frame. No timer runs while the batch is empty. */
 export class PatchBatcher {
   private batch: Patch[] = [];
   private timer?: NodeJS.Timeout;

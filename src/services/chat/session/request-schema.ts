@@ -94,7 +94,7 @@ const editorRequest = z.discriminatedUnion('type', [
   request('setupAction', { action: z.enum(SETUP_ACTIONS) }),
 ]) satisfies z.ZodType<EditorRequest>;
 
-/** A webview shows text that a model wrote, so the host trusts nothing that it sends. */
+/** A webview shows text that a model wrote, so the host validates everything that the webview sends. */
 export const fromWebview = z.union([
   request('ready', {}),
   request('reloadWindow', {}),

@@ -6,7 +6,7 @@ import type { Runs } from '../../gate/api';
 import type { Log } from '../../platform/log';
 import { Serial } from '../../platform/serial';
 
-/** Tells of the newest run that works in the conversation, if there is one, and of each change to its card. */
+/** Calls `listener` with the card of the conversation's newest run, if it has one, and whenever the card changes. */
 export function watchRun(
   runs: Runs,
   { id, state }: Conversation,

@@ -1,7 +1,7 @@
 import type { LanguageRegistration } from 'shiki/core';
 
 export interface Language {
-  /** Shiki's name for it. */
+  /** Shiki's name for the language. */
   readonly id: string;
   readonly aliases: readonly string[];
   readonly load: () => Promise<{ default: LanguageRegistration[] }>;

@@ -6,23 +6,23 @@ import type { Piece } from './tokenizer';
 /** Works until the deadline, a `performance.now()` time, and says whether it is done. */
 type Job = (deadline: number) => boolean;
 
-/** Leaves room in a 50 ms task for one slow line or pattern. */
+/** Leaves room for one slow line or pattern within a task of 50 ms. */
 const SLICE_MS = 8;
-/** The first slice shares its task with the render before it, and with styling and painting all that it colours. */
+/** The first slice is shorter: it shares its task with the preceding render, and with styling and painting. */
 const FIRST_SLICE_MS = 3;
 
-/** One queue for all code blocks, so that many of them together still take one slice at a time. */
+/** All code blocks share one queue, so that together they use only one time slice per task. */
 const jobs = new Set<Job>();
 let running = false;
 
-/** Colours the lines, and those that follow, until the signal aborts. An unknown language stays plain. */
+/** Highlights the lines, and any added later, until the signal aborts. An unknown language stays plain. */
 export async function paint(lines: CodeLines, languageName: string, signal: AbortSignal): Promise<void> {
   const language = findLanguage(languageName);
   if (!language) return;
   const { loadTokenizer } = await import('./tokenizer');
   const tokenize = await loadTokenizer(language);
 
-  /** The grammar's state after each line that has its colours. */
+  /** The grammar's state after each highlighted line. */
   const states: (StateStack | null)[] = [];
   const job: Job = (deadline) => {
     for (;;) {
@@ -61,7 +61,7 @@ function schedule(job: Job): void {
   jobs.add(job);
   if (running) return;
   running = true;
-  // Before the next frame, so that the line being written does not blink between plain and coloured.
+  // Run before the next frame, so that the streaming line does not flicker between plain and highlighted.
   queueMicrotask(() => runSlice(FIRST_SLICE_MS));
 }
 

@@ -43,7 +43,7 @@ const SCOPES = {
 };
 const kinds = Object.keys(SCOPES);
 
-/** Its colours only number the kinds, so a change of the editor's theme needs no new tokens. */
+/** The colours only encode the index of a kind, so changing the editor's theme needs no new tokenizing. */
 export const theme: ThemeRegistration = {
   name: 'kinds',
   fg: colorAt(0),

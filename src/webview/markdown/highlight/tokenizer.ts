@@ -9,26 +9,26 @@ export interface Piece {
   readonly kind?: string;
 }
 
-/** Gives undefined if it ran past the deadline while preparing the grammar. Each new try gets further. */
+/** Returns undefined if the deadline passed while compiling the grammar. Each call makes progress. */
 export type Tokenize = (
   line: string,
   state: StateStack | null,
   deadline: number,
 ) => { pieces: Piece[]; state: StateStack | null } | undefined;
 
-/** Longer lines stay plain: a line cannot be paused, and minified code takes too long. */
+/** Longer lines stay plain: tokenizing cannot pause within a line, and minified code takes too long. */
 const MAX_LINE_LENGTH = 500;
 
 class OutOfTime extends Error {}
 
 const patterns = new Map<string, RegExp | Error>();
 const engine = createJavaScriptRegexEngine({ cache: patterns, forgiving: true });
-/** How many steps of its preparation each pattern has had. */
+/** How many steps of `precompile` each pattern has completed. */
 const stepsTaken = new Map<string, number>();
 let currentDeadline = Infinity;
 
-// A grammar's first lines compile hundreds of patterns, which takes far longer than a task may. So they are
-// compiled here, where the line can be given up between two steps and tried again.
+// A grammar's first lines compile hundreds of patterns, which would block the page for too long. So we
+// compile them here, where tokenizing can be abandoned between two steps and retried.
 const shiki = createShikiPrimitive({
   themes: [theme],
   langs: [],

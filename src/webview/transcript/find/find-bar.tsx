@@ -16,7 +16,7 @@ const NO_OUTPUTS: readonly OutputHit[] = [];
 
 export interface FindBarProps extends TurnPage {
   readonly scroller: RefObject<HTMLDivElement | null>;
-  /** Counts the times that the user has asked for the bar. */
+  /** How many times the user has opened the bar. Each change focuses the input. */
   readonly requests: number;
   readonly turnInView: () => string | undefined;
   readonly onReveal: (place: Place) => void;
@@ -113,7 +113,7 @@ function countLabel(position: number, total: number, isSearching: boolean, isPar
   return `${formatNumber(position + 1)} of ${formatNumber(total)}${isPartial ? '+' : ''}`;
 }
 
-/** Loads page after page, back to the start. Returns whether that goes on, which a failure ends. */
+/** Loads all earlier pages, one after another. Returns whether it is still loading; an error stops it. */
 function useEarlierTurns(beforeTurnId: string | undefined): boolean {
   const { request } = useChat();
   const [failedAt, setFailedAt] = useState<string>();
@@ -125,7 +125,7 @@ function useEarlierTurns(beforeTurnId: string | undefined): boolean {
   return beforeTurnId !== undefined && beforeTurnId !== failedAt;
 }
 
-/** Returns nothing until the host has answered for this query. It is asked again when a turn starts or ends. */
+/** Returns undefined until the host has answered this query. Asks again when a turn starts or ends. */
 function useOutputHits(query: string, lastStatus: unknown): readonly OutputHit[] | undefined {
   const { request } = useChat();
   const [answer, setAnswer] = useState<{ readonly query: string; readonly hits: readonly OutputHit[] }>();

@@ -5,7 +5,7 @@ import type { FindBarProps } from './find-bar';
 
 const IS_MAC = navigator.userAgent.includes('Mac');
 
-/** Opens the find bar on its key or its command. The bar's code loads once the page has drawn. */
+/** Opens the find bar on its shortcut or its command. The bar's code is loaded after the first render. */
 export function Find(props: Omit<FindBarProps, 'requests'>): VNode | null {
   const [loaded, setLoaded] = useState<{ readonly FindBar: FunctionComponent<FindBarProps> }>();
   const [requests, setRequests] = useState(0);
@@ -19,7 +19,7 @@ export function Find(props: Omit<FindBarProps, 'requests'>): VNode | null {
     };
     const onKeyDown = (event: KeyboardEvent): void => {
       if (!isFindKey(event)) return;
-      // VS Code would pass it on to the editor beside the chat.
+      // Otherwise VS Code would pass the key to the editor beside the chat.
       event.stopPropagation();
       event.preventDefault();
       open();
@@ -34,7 +34,7 @@ export function Find(props: Omit<FindBarProps, 'requests'>): VNode | null {
 
   function close(): void {
     const from = cameFrom.current;
-    // A control in a row would pull the view away from the match.
+    // Do not return the focus to a control in a row, which would scroll away from the match.
     const isOutside = from instanceof HTMLElement && from.isConnected && !from.matches('body, [data-row] *');
     (isOutside ? from : props.scroller.current)?.focus({ preventScroll: true });
     setRequests(0);
@@ -44,7 +44,7 @@ export function Find(props: Omit<FindBarProps, 'requests'>): VNode | null {
   return loaded && requests > 0 ? <loaded.FindBar {...props} requests={requests} onClose={close} /> : null;
 }
 
-/** The key code is F's in other alphabets too. */
+/** Uses `keyCode`, which is 70 for the F key on non-Latin layouts too. */
 function isFindKey({ keyCode, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): boolean {
   return keyCode === 70 && metaKey === IS_MAC && ctrlKey !== IS_MAC && !shiftKey && !altKey;
 }

@@ -3,9 +3,8 @@ import { SEARCHED_ELEMENTS } from './visible-text';
 
 const NOT_TEXT = '.visually-hidden, .markdown-code > div:first-child, .edit-note';
 const LINE_ELEMENTS = 'p, li, td, th, pre, div, h1, h2, h3, h4, h5, h6';
-/** Rows are measured as they mount, which moves the match. For this long it is brought back into view. */
+/** Measuring newly mounted rows moves the match, so we keep scrolling it into view for this long. */
 const SETTLE_MS = 600;
-/** Pixels. */
 const EDGE = 12;
 
 /** Paints the matches in the mounted rows, without touching their DOM, and scrolls to the current one. */
@@ -29,7 +28,7 @@ export function highlight(scroller: HTMLElement, pattern: RegExp, match: Match |
     CSS.highlights.set('find-match', all).set('find-current', current);
   }
 
-  /** A page of output comes later than its row. */
+  /** Whether the exact match has been found yet. A page of output loads after its row has mounted. */
   let wasExact = false;
   function follow(range: Range | undefined, row: HTMLElement): void {
     if (range && !wasExact) foundAt = undefined;
@@ -90,7 +89,7 @@ function rangesIn(row: HTMLElement, pattern: RegExp): Range[] {
   });
 }
 
-/** Output, code and diffs scroll by themselves, inside the transcript. */
+/** Scrolls every scrollable ancestor, since output, code and diffs have their own scroll boxes. */
 function scrollTo(target: Range | Element, from: HTMLElement, scroller: HTMLElement): void {
   for (let box: HTMLElement | null = from; box && scroller.contains(box); box = box.parentElement) {
     if (!/auto|scroll/.test(getComputedStyle(box).overflow)) continue;

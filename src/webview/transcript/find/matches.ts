@@ -9,14 +9,14 @@ export interface Hit extends Place {
   readonly count: number;
 }
 
-/** One match. It stays the same match when turns arrive before or after it. */
+/** One match. It stays valid when turns are added before or after it. */
 export interface Match {
   readonly hit: Hit;
   /** Counts from 0 within the hit. */
   readonly nth: number;
 }
 
-/** Returns a function that remembers its work, so that a streaming reply costs only its own search. */
+/** Returns a search function that caches its count per item, so that only a streaming reply is searched again. */
 export function searcher(pattern: RegExp): (turns: readonly Turn[], outputs: readonly OutputHit[]) => Hit[] {
   const counts = new WeakMap<Item, number>();
   const countIn = (item: Item): number => {
@@ -45,7 +45,7 @@ export function totalOf(hits: readonly Hit[]): number {
   return hits.reduce((sum, { count }) => sum + count, 0);
 }
 
-/** Counts from 0. Returns nothing if that match is gone. */
+/** Counts from 0. Returns undefined if the match no longer exists. */
 export function positionOf(hits: readonly Hit[], { hit, nth }: Match): number | undefined {
   const index = hits.findIndex(
     ({ rowId, page, count }) => rowId === hit.rowId && page === hit.page && nth < count,

@@ -5,7 +5,7 @@ import { diffLines } from '../../cards/diff-lines';
 import { splitPath } from '../../text/paths';
 import { plainOutput } from '../../text/terminal';
 
-/** The elements that show what `textsOf` returns. A step's summary line mostly repeats it, and is left out. */
+/** The elements that show what `searchableTexts` returns. A step's summary line mostly repeats it, so is left out. */
 export const SEARCHED_ELEMENTS = [
   '.markdown, .plain-text, .code-box, .command-text, .command-output, .diff-lines, .edit-line .truncate',
   '.errand-label, :is([data-kind=tool], [data-kind=subagent], [data-kind=unknown]) .step-subject',
@@ -13,7 +13,7 @@ export const SEARCHED_ELEMENTS = [
 
 const cache = new WeakMap<Item, readonly string[]>();
 
-/** What an item's card shows when it is open, in order. A long output stays in the host, which searches it. */
+/** The texts that an item's open card shows, in order. Long output is omitted, since the host searches it. */
 export function textsOf(item: Item): readonly string[] {
   const texts = cache.get(item) ?? readTexts(item);
   cache.set(item, texts);
@@ -57,7 +57,7 @@ function messageTexts({ text, origin }: UserItem): string[] {
   return origin ? [origin.label, origin.untrusted ?? '', text] : [text];
 }
 
-/** Without the marks and addresses, so that a phrase is found across them and they are not found themselves. */
+/** Strips markup and link targets, so that a phrase matches across them and they never match themselves. */
 function markdownText(markdown: string): string {
   try {
     return tokensText(Lexer.lex(markdown));

@@ -97,7 +97,7 @@ export function Chart({ days, series, measure }: ChartProps): VNode {
   );
 }
 
-/** A theme has few chart colours, so they come round again with stripes. */
+/** A theme has few chart colours, so later series reuse them with stripes. */
 export function Swatch({ index, height }: { readonly index: number; readonly height?: string }): VNode {
   const backgroundColor = `var(--vscode-charts-${COLORS[index % COLORS.length] ?? 'blue'})`;
   return (
@@ -105,7 +105,7 @@ export function Swatch({ index, height }: { readonly index: number; readonly hei
   );
 }
 
-/** To a number whose half is round too. */
+/** Rounds up to a number whose half is also round, for the middle label of the axis. */
 function roundUp(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(value));
   return ([1, 2, 4, 6, 8].find((step) => step * unit >= value) ?? 10) * unit;

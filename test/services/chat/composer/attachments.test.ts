@@ -71,7 +71,7 @@ describe('attachments', function () {
     await other.close();
   });
 
-  it('judges an image by its content, and keeps the draft when it refuses', async () => {
+  it('detects an image by its content, and keeps the draft when it rejects one', async () => {
     const starting = (start: string) => Buffer.from(start.padEnd(20), 'latin1');
     const known = { a: starting('\xff\xd8\xff\xe0'), b: starting('GIF89a'), c: starting('RIFF\n\0\0\0WEBP') };
     await view.request({ type: 'draft', text: 'Look' });
@@ -91,7 +91,7 @@ describe('attachments', function () {
     assert.equal(view.conversation.composer.draft, 'Look');
   });
 
-  it('gives a late paste to the conversation that it was made in', async () => {
+  it('attaches a late paste to the conversation that it was made in', async () => {
     const next = window.conversations.create(fixture.workspace);
     view.session.show(next);
     await paste({ 'late.png': png(9) });
@@ -120,7 +120,7 @@ describe('attachments', function () {
     assert.deepEqual(sent, [[], [png(128)], [png(64)]]);
   });
 
-  it('deletes old images that nothing has any more', async () => {
+  it('deletes old images that nothing refers to', async () => {
     await paste({ 'sent.png': png(201) });
     await view.run('');
     await paste({ 'draft.png': png(202), 'removed.png': png(203) });
@@ -139,7 +139,7 @@ describe('attachments', function () {
     );
   });
 
-  it('finds files and folders, but nothing of Git’s', async () => {
+  it('finds files and folders, but nothing in .git', async () => {
     const found = await lookUp('@', 'billing');
     assert.deepEqual(
       found.map(({ mention, label, detail }) => [mention.kind, label, detail]),
@@ -227,7 +227,7 @@ describe('attachments', function () {
     }
   });
 
-  it('tells of the other running conversations, unless the setting is off', async () => {
+  it('tells the model about other running conversations, unless the setting is off', async () => {
     const held = gate();
     fixture.model.push([held.step, text('Done.')]);
     const other = window.start();

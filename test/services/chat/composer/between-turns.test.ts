@@ -30,7 +30,7 @@ describe('between turns', function () {
   const composing = () => view.received.findLast((message) => message.type === 'composing')!.composing;
   const lastRequest = () => JSON.stringify(fixture.model.requests.at(-1)!.body.input);
 
-  describe('hints', () => {
+  describe('title and suggestions', () => {
     const hints = text(JSON.stringify({ title: 'Fix the\ntotals', suggestion: 'Run the tests' }));
     const listedTitle = async () =>
       (await window.history.list('active')).entries.find(({ id }) => id === view.id)!.title;
@@ -89,7 +89,7 @@ describe('between turns', function () {
       assert.equal(composing().suggestion, undefined);
     });
 
-    it('asks only for what the settings allow, of the chosen model, and fails without a word', async () => {
+    it('requests only what the settings allow, from the chosen model, and fails silently', async () => {
       preferences = { ...NO_EXTRAS, suggestions: true, sideModel: 'tiny' };
       sideReplies = [text('Not JSON')];
       await view.run('Hello');
@@ -105,7 +105,7 @@ describe('between turns', function () {
   describe('compaction', () => {
     const notices = () => view.items('notice').map((notice) => notice.text);
 
-    it('waits for the turn and the queue, shows progress, and holds a steer until it is done', async () => {
+    it('waits for the turn and the queue, shows progress, and delays a steer until it is done', async () => {
       const [turn, summary] = [gate(), gate()];
       fixture.model.push([turn.step, text('One.')], text('Two.'), [summary.step, text('The summary.')]);
       await view.send('First');
@@ -163,7 +163,7 @@ describe('between turns', function () {
       assert.ok(notices().includes('Compacted the context'));
     });
 
-    it('is refused with nothing to compact, and called off by Cancel or Stop', async () => {
+    it('is refused with nothing to compact, and is cancelled by Cancel or Stop', async () => {
       await view.request({ type: 'compact', wanted: true });
       assert.deepEqual(view.errors, ['There is nothing to compact yet.']);
       const turn = gate();
@@ -199,7 +199,7 @@ describe('between turns', function () {
     assert.match(mode()!, /Default/);
   });
 
-  describe('the project', () => {
+  describe('changing the project', () => {
     const writeNote = async (content: string) => {
       fixture.model.push(exec(`echo ${content} > note.txt`), text('Written.'));
       const turn = await view.run('Write');
@@ -208,7 +208,7 @@ describe('between turns', function () {
     };
     const noteIn = (folder: string) => readFileSync(join(folder, 'note.txt'), 'utf8').trim();
 
-    it('takes snapshots, undo and history along, and leaves earlier turns where they worked', async () => {
+    it('moves snapshots, undo and history to the new folder, and keeps earlier turns in the old one', async () => {
       const { undo, turns } = window.review;
       const second = join(fixture.home, 'second');
       mkdirSync(second);
@@ -241,7 +241,7 @@ describe('between turns', function () {
       );
     });
 
-    it('stays during a turn', async () => {
+    it('is refused during a turn', async () => {
       const turn = gate();
       fixture.model.push([turn.step, text('Done.')]);
       await view.send('Work');

@@ -5,9 +5,9 @@ import { rightAttempt } from '../../../support/gated-project';
 import { completeGoal, call, errors, gate, text } from '../../../support/replies';
 import { useRuns } from '../../gate/runs-fixture';
 
-describe('news of a finished turn', () => {
+describe('TurnFinishedNotifier', () => {
   const suite = useRuns();
-  /** The last reply of each conversation that was told of. */
+  /** The last reply of each conversation that `onFinish` fired for. */
   const told: string[] = [];
   before(() =>
     suite.window.completions.onFinish(({ transcript }) =>
@@ -15,7 +15,7 @@ describe('news of a finished turn', () => {
     ),
   );
 
-  /** Ends with a turn that is news, so that any other would have been told by then. */
+  /** Runs a final turn that always notifies, so that any earlier notification has arrived by then. */
   async function assertTold(...expected: string[]) {
     suite.model.push(text('Last.'));
     void suite.window.start().send('Last');
@@ -23,7 +23,7 @@ describe('news of a finished turn', () => {
     assert.deepEqual(told.splice(0), [...expected, 'Last.']);
   }
 
-  it('comes once for a queue, and not for a failure, a stop or a window that only watches', async () => {
+  it('fires once for a queue, and not for a failure, a stop or a window that only watches', async () => {
     const other = suite.fixture.openWindow('Second');
     other.completions.onFinish(() => told.push('The other window'));
     const [first, stopped] = [gate(), gate()];
@@ -45,7 +45,7 @@ describe('news of a finished turn', () => {
     await assertTold('Two.');
   });
 
-  it('comes once for a turn whose subagent outlives it', async () => {
+  it('fires once for a turn whose subagent outlives it', async () => {
     const child = gate();
     const parent = [
       call('spawn_agent', { message: 'Help' }, { namespace: 'multi_agent_v1' }),
@@ -62,7 +62,7 @@ describe('news of a finished turn', () => {
     await assertTold('Started.');
   });
 
-  it('comes at the end of a goal, and never for the turns of a gated run', async () => {
+  it('fires at the end of a goal, and never for the turns of a gated run', async () => {
     suite.model.push(text('One.'), text('Two.'), completeGoal(), text('All done.'), ...rightAttempt());
     const view = suite.window.start();
     await view.request({ type: 'setGoal', objective: 'Count' });
