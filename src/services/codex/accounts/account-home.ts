@@ -19,7 +19,7 @@ import { MCP_LOGINS, namedByHooks, SET_UP_FILES, SET_UP_FOLDERS } from '../setup
 import { formatTable, isSame, withChanges, type Table } from '../../platform/files/toml-table';
 import { replaceFile } from '../../platform/files/whole-file';
 
-/** Codex records a thread's file by way of the home that wrote it, so these links outlive the account. */
+/** Codex records a thread's path under the home that wrote it, so these links must outlive the account. */
 const HISTORY = ['sessions', 'archived_sessions'];
 const SHARED = [
   ...HISTORY,
@@ -32,10 +32,10 @@ const SHARED = [
   'shell_snapshots',
   '.tmp',
 ];
-/** Windows has one set of sandbox accounts for the machine, and a second set-up would reset their passwords. */
+/** Windows has one set of sandbox users per machine, and a second set-up would reset their passwords. */
 const WINDOWS_SANDBOX = process.platform === 'win32' ? ['.sandbox', '.sandbox-bin', '.sandbox-secrets'] : [];
 
-/** Makes `home` the same as `main` in all but its login, which Codex keeps for each home apart. */
+/** Makes `home` mirror `main` in everything but the login, which Codex keeps per home. */
 export function shareHome(main: string, home: string): void {
   mkdirSync(home, { recursive: true, mode: 0o700 });
   linkAccountFiles(home);
@@ -49,23 +49,23 @@ export function shareHome(main: string, home: string): void {
     ...namedByHooks(main, config),
   ]))
     share(join(main, name), join(home, name));
-  // Codex renews these in place, so a copy would go stale.
+  // Hard-link the MCP logins: Codex renews them in place, so a copy would go stale.
   const [logins, own] = [join(main, MCP_LOGINS), join(home, MCP_LOGINS)];
   if (existsSync(logins) && !existsSync(own) && lstatSync(logins).dev === lstatSync(home).dev)
     linkSync(logins, own);
 }
 
-/** Call it after a sign-out too, which removes only the link. */
+/** Must also be called after a sign-out, because Codex then removes only the link. */
 export function linkAccountFiles(home: string): void {
   linkPrivateFiles(home, HOME_FILES, privateFilesOf(home));
 }
 
-/** One folder for all accounts, since it is then denied also for an account that is added later. */
+/** All accounts share one parent folder, so that the sandbox's deny rule also covers accounts added later. */
 function privateFilesOf(home: string): string {
   return join(dirname(home), PRIVATE_FILES, basename(home));
 }
 
-/** Leaves only the links to history. */
+/** Removes everything but the links to the history folders. */
 export async function emptyHome(home: string): Promise<void> {
   await rm(privateFilesOf(home), { recursive: true, force: true });
   const names = await readdir(home).catch(() => []);
@@ -74,7 +74,7 @@ export async function emptyHome(home: string): Promise<void> {
     await rm(path, { recursive: true, force: true, maxRetries: 3 });
 }
 
-/** What was set while the account was in use, such as a new MCP server, goes to `main` first. */
+/** Settings changed while the account was active, such as a new MCP server, are merged into `main` first. */
 function shareConfig(main: string, home: string): Table {
   let config = readTable(configFile(main)) ?? {};
   const [given, present] = [readTable(join(home, MERGED_CONFIG)), readTable(configFile(home))];
@@ -96,7 +96,7 @@ function share(from: string, to: string): void {
     const text = readFileSync(from, 'utf8');
     if (!existsSync(to) || text !== readFileSync(to, 'utf8')) replaceFile(to, text, statSync(from).mode);
   } else if (!present?.isSymbolicLink()) {
-    // Under format 1 the home had folders of its own.
+    // In data format 1 the home had real folders here, not links.
     if (present) renameSync(to, `${to}.old`);
     try {
       symlinkSync(from, to, 'junction');

@@ -32,7 +32,6 @@ export interface AccountParts {
   readonly log: Log;
 }
 
-/** What the user can do with accounts. */
 export class AccountService implements Accounts {
   private readonly roster: Roster;
 
@@ -91,7 +90,7 @@ export class AccountService implements Accounts {
     if (id === DEFAULT_ACCOUNT) return this.parts.codex.signIn.signOut();
     await this.forgetCredentials(this.roster.require(id));
     this.roster.update(id, ({ revision, hasKey, provider, signedOut }) => ({
-      // A provider that never had a stored key, or that names a variable, works as before.
+      // A provider stays usable if it never had a stored key, or if it reads its key from a variable.
       signedOut: provider ? signedOut || (hasKey === true && !provider.keyVariable) : true,
       hasKey: false,
       revision: revision + 1,
@@ -106,7 +105,7 @@ export class AccountService implements Accounts {
       throw new InputError('The default account cannot be removed. Sign out of it instead.');
     const record = this.roster.require(id);
     const warn = (error: unknown): void => this.parts.log.warn(`Could not sign out: ${messageOf(error)}`);
-    // A login goes with its folder, also when Codex cannot run.
+    // A failed ChatGPT logout is only logged: clearing the home below deletes the login even if Codex cannot run.
     await this.forgetCredentials(record).catch(record.kind === 'chatgpt' ? warn : undefined);
     this.roster.write((store) => {
       const { activeId, autoSwitch, ...choice } = store.choice();
@@ -160,7 +159,7 @@ export class AccountService implements Accounts {
     const { keys, logins, log } = this.parts;
     if (kind === 'chatgpt') return logins.run(id, logout);
     await keys.put(id, '');
-    // Codex has stored the key only where an administrator forces that.
+    // Codex has its own copy of the key only if an administrator forces a persistent credential store.
     if (logins.hasHome(id))
       await logins
         .run(id, logout)

@@ -22,17 +22,17 @@ const FIRST_CHOICE: Choice = {
 export interface Exhaustion {
   /** When a turn hit the usage limit, in epoch milliseconds. */
   readonly at: number;
-  /** The least that has been read since. */
+  /** The lowest remaining quota that has been read since then. */
   readonly lowestPercent?: number;
 }
 
-/** Never holds a key or a token. An empty name stands for the login's address. */
+/** Stored as JSON, and never holds a key or a token. If `name` is empty, the login's email address is shown. */
 export interface AccountRecord extends Omit<Account, 'exhausted'> {
-  /** Rises when its credentials or its provider change, which takes a new process. */
+  /** Incremented when the credentials or the provider change, which requires a new app-server process. */
   readonly revision: number;
   /** A key was put in the editor's secret storage. */
   readonly hasKey?: boolean;
-  /** ChatGPT's id. One address can have several workspaces, each with its own quota. */
+  /** The ChatGPT workspace. One email address can have several, each with its own quota. */
   readonly workspaceId?: string;
   readonly exhaustion?: Exhaustion;
 }
@@ -40,7 +40,7 @@ export interface AccountRecord extends Omit<Account, 'exhausted'> {
 export interface Choice {
   readonly activeId: string;
   readonly automatic: boolean;
-  /** Counts up, so that a decision that was begun before the user chose can be dropped. */
+  /** Counts the user's selections, so that an automatic switch that began before one can be dropped. */
   readonly manualChoices: number;
   readonly autoSwitch: AutoSwitch;
 }
@@ -82,7 +82,7 @@ export class AccountStore {
     this.database.prepare(sql).run(this.home, JSON.stringify(choice));
   }
 
-  /** Where concurrent switching has put the conversation. */
+  /** The account that concurrent mode has assigned to the conversation. */
   accountOf(conversationId: string): string | undefined {
     const sql = 'SELECT account_id FROM conversation_accounts WHERE home = ? AND conversation_id = ?';
     return this.database.prepare<string[], string>(sql).pluck().get(this.home, conversationId);
@@ -100,7 +100,7 @@ export class AccountStore {
       .run(accountId, this.home);
   }
 
-  /** How many conversations have used each account since then. */
+  /** How many conversations have used each account at or after `since`. */
   loads(since: number): Map<string, number> {
     const sql = `SELECT account_id, count(*) FROM conversation_accounts
                  WHERE home = ? AND used_at >= ? GROUP BY account_id`;

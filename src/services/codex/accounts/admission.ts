@@ -13,7 +13,7 @@ import type { Keys } from './keys';
 import type { Logins } from './logins';
 import { nameOf } from './roster';
 
-/** Gives a further account's process its configuration and its credentials. */
+/** Supplies the configuration and credentials for an additional account's app-server. */
 export class Admission {
   constructor(
     private readonly keys: Keys,
@@ -22,7 +22,7 @@ export class Admission {
   ) {}
 
   async launchOf({ id, kind, revision, provider }: AccountRecord): Promise<Launch> {
-    // An administrator can force another store, which is why a key has a home of its own too.
+    // An administrator can force a persistent credential store, so an API key account gets its own home too.
     const inMemory = kind !== 'chatgpt' && { cli_auth_credentials_store: 'ephemeral' };
     const launch = await this.logins.launchOf(provider ? DEFAULT_ACCOUNT : id);
     if (!provider) return { ...launch, overrides: { ...launch.overrides, ...inMemory } };
@@ -36,7 +36,7 @@ export class Admission {
     };
   }
 
-  /** Resolves with what is in the way, if anything. */
+  /** Resolves with the reason why the account cannot be used, or undefined if it can. */
   async admit(record: AccountRecord, connection: Connection): Promise<Obstacle | undefined> {
     try {
       if (record.signedOut) throw new Error(record.kind === 'chatgpt' ? SIGNED_OUT : 'It has no key.');

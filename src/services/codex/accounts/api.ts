@@ -2,7 +2,7 @@ import type { Account, AccountsState, AutoSwitch, Provider, SwitchRules } from '
 import type { LoginPage } from '../protocol/account';
 import type { Event } from '../../platform/events';
 
-/** Where keys are kept. VS Code's `SecretStorage` fits as it is. */
+/** Storage for API keys. VS Code's `SecretStorage` satisfies this interface. */
 export interface Secrets {
   get(name: string): PromiseLike<string | undefined>;
   store(name: string, value: string): PromiseLike<void>;
@@ -12,26 +12,26 @@ export interface Secrets {
 /** A sign-in that waits for the user to finish it on a web page. */
 export interface AccountSignIn {
   readonly url: string;
-  /** To be typed into the page. Absent when the page calls Codex back instead. */
+  /** The device code to type into the page. Absent when the page redirects back to Codex instead. */
   readonly code?: string;
-  /** Resolves with nothing when it was cancelled, and rejects with the reason when it failed. */
+  /** Resolves with undefined if the sign-in was cancelled, and rejects with the reason if it failed. */
   readonly done: Promise<Account | undefined>;
   cancel(): Promise<void>;
 }
 
 export interface ProviderDraft extends Provider {
-  /** Of the provider to change. Absent for a new one. */
+  /** The id of the provider to edit. Absent for a new one. */
   readonly id?: string;
   readonly name: string;
-  /** Absent keeps the stored key, and an empty one removes it. */
+  /** Leave it out to keep the stored key. An empty string removes the stored key. */
   readonly key?: string;
 }
 
 /** The accounts of one Codex home. Bad input throws an `InputError`. Adding an account does not choose it. */
 export interface Accounts {
-  /** Reading it starts nothing. */
+  /** Reading the state starts no Codex process. */
   readonly state: AccountsState;
-  /** Also for what another window changed. */
+  /** Also fires for changes made by another window. */
   readonly onChange: Event<AccountsState>;
 
   /** Applies to the next turn of every conversation, in every window. */
@@ -47,9 +47,9 @@ export interface Accounts {
   /** The key that this process would use. Never show, log or store it. */
   keyOf(id: string): Promise<string | undefined>;
   rename(id: string, name: string): void;
-  /** Forgets its login or key, and keeps the entry. */
+  /** Removes the account's login or key, but keeps the account in the list. */
   signOut(id: string): Promise<void>;
-  /** If it was active, the default account takes over. */
+  /** If the removed account was active, the default account becomes active. */
   remove(id: string): Promise<void>;
 
   setRules(id: string, rules: Partial<SwitchRules>): void;

@@ -8,7 +8,7 @@ import type { AccountSignIn } from './api';
 import type { Logins } from './logins';
 import { nameOf, toAccount, type Roster } from './roster';
 
-/** Has a Codex in the account's own home do the sign-in. A new account is stored only once that has worked. */
+/** Signs in through a temporary Codex in the account's own home. A new account is stored only on success. */
 export function signInToChatGpt(
   roster: Roster,
   logins: Logins,

@@ -1,4 +1,4 @@
-// Automatic switching, as pure functions.
+// The rules of automatic account switching, as pure functions.
 import {
   remainingPercent,
   type Account,
@@ -8,10 +8,9 @@ import {
 } from '../../../shared/accounts';
 import type { Exhaustion } from './account-store';
 
-/** ChatGPT's figures can lag behind the limit that a turn has hit. */
+/** How long ChatGPT's quota figures may lag behind a usage limit that a turn has already hit. */
 export const QUOTA_LAG_MS = 5 * 60_000;
 
-/** The account that should be active. */
 export function nextActive(state: AccountsState): string {
   const { accounts, activeId, autoSwitch } = state;
   const active = accounts.find(({ id }) => id === activeId);
@@ -47,7 +46,7 @@ export function isEligible(account: Account, autoSwitch: AutoSwitch): boolean {
   return isMember(account) && !hasRunOut(account) && !isBelowThreshold(account, autoSwitch);
 }
 
-/** An account is back when its remainder has risen, or is still there after the figures have had time to catch up. */
+/** Clears the exhaustion once the remaining quota has risen, or is still above 0 after `QUOTA_LAG_MS`. */
 export function afterReading(exhaustion: Exhaustion | undefined, quota: Quota): Exhaustion | undefined {
   if (!exhaustion || quota.readAt < exhaustion.at) return exhaustion;
   const remaining = remainingPercent(quota) ?? 100;
@@ -56,7 +55,7 @@ export function afterReading(exhaustion: Exhaustion | undefined, quota: Quota): 
   return isBack ? undefined : { at, lowestPercent: remaining };
 }
 
-/** The user chose something that takes no part in switching, such as a provider. */
+/** The user selected an account that is not in the rotation, such as a provider. */
 function isPinned({ accounts, activeId, automatic }: AccountsState): boolean {
   return !automatic && !accounts.some((account) => account.id === activeId && isMember(account));
 }
@@ -66,7 +65,7 @@ function mayStay(account: Account, autoSwitch: AutoSwitch): boolean {
   return !(autoSwitch.onExhaustion && hasRunOut(account));
 }
 
-/** The smaller remainder goes first, so that it is used up before it is reset. An unknown one goes last. */
+/** Within a priority, less remaining quota goes first, to use it up before it resets. Unknown quota goes last. */
 function ranked({ accounts, autoSwitch }: AccountsState): Account[] {
   const remainder = ({ quota }: Account): number => remainingPercent(quota) ?? 101;
   return accounts

@@ -17,9 +17,9 @@ import { Seats } from './seats';
 import { Switcher } from './switcher';
 
 export interface AccountOptions {
-  /** Without it, a provider's key comes from the environment variable that it names. */
+  /** Without a secret store, a provider's key comes from its environment variable. */
   readonly secrets?: Secrets;
-  /** How long an account's process stays once nothing uses it. */
+  /** How long an account's app-server keeps running once it is unused. */
   readonly restAfterMs?: number;
 }
 
@@ -37,16 +37,14 @@ interface Parts extends AccountOptions {
 export interface Accounting {
   readonly accounts: Accounts;
   readonly seating: Seating;
-  /** Every start of Codex must pass through it. */
+  /** Removes the providers' key variables from the environment. Must be applied to every launch of Codex. */
   withoutKeys(launch: Launch): Promise<Launch>;
   /** Call it after Codex has written to the active account's configuration. */
   shareSettings(): void;
-  /** Another process has changed something. */
   hear(): void;
   dispose(): Promise<void>;
 }
 
-/** Only wires. */
 export function createAccounts(parts: Parts): Accounting {
   const { codex, peers, log } = parts;
   const { home, launch } = codex;

@@ -16,14 +16,14 @@ const schema = z.looseObject({
 
 export type HomeConfig = z.infer<typeof schema>;
 
-/** A file that is missing or broken counts as empty. Codex says what is wrong with it when it starts. */
+/** A missing or invalid file counts as empty. Codex reports the error itself when it starts. */
 export function readHomeConfig(home: string): Promise<HomeConfig> {
   return readFile(configFile(home))
     .then((bytes) => schema.parse(parse(new TextDecoder().decode(bytes))))
     .catch(() => ({ model_providers: {} }));
 }
 
-/** Where an OpenAI login is used: the user's own provider if that takes one, such as a company's gateway. */
+/** The provider for an OpenAI login: the configured one if it takes that login (a company gateway), else OpenAI. */
 export function loginProvider({ model_provider: id, model_providers: providers }: HomeConfig): string {
   return id && providers[id]?.requires_openai_auth ? id : 'openai';
 }

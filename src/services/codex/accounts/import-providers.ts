@@ -8,7 +8,7 @@ import { readJsonFile } from '../../platform/files/json-file';
 import type { Accounts, ProviderDraft } from './api';
 
 const MAX_FILES = 1000;
-/** Beside a provider lies a record of when each of its fields changed. */
+/** Skips `*.field-modified-at.json`, in which Codex GUI records when each field of a provider changed. */
 const PROVIDER_FILE = /^[^.].*(?<!\.field-modified-at)\.json$/i;
 
 const text = z.string('must be text').trim();
@@ -34,11 +34,11 @@ const PROVIDER = z.object(
 );
 
 export type ImportedProvider =
-  /** `known` is here already, under the same name and address, and is left as it is. */
+  /** `known`: a provider with the same name and URL already exists, and is left unchanged. */
   | { readonly name: string; readonly outcome: 'added' | 'known' }
   | { readonly name: string; readonly outcome: 'skipped'; readonly reason: string };
 
-/** Brings over Codex GUI's providers, each by itself. Its files are only read. */
+/** Imports Codex GUI's providers. An invalid one does not stop the others, and Codex GUI's files are only read. */
 export class ProviderImporter {
   readonly usualFolder: string;
 
@@ -49,7 +49,7 @@ export class ProviderImporter {
     this.usualFolder = join(guiDataFolder, 'providers');
   }
 
-  /** Takes the `providers` folder, or the one above it. */
+  /** Accepts the `providers` folder or its parent. */
   async import(folder: string): Promise<ImportedProvider[]> {
     const results: ImportedProvider[] = [];
     for (const file of await providerFiles(folder)) results.push(await this.importFile(file));
@@ -90,7 +90,7 @@ function draftOf(provider: z.infer<typeof PROVIDER>): ProviderDraft {
     throw new InputError(
       'It is set to Chat Completions, and Codex needs the Responses API. If the server has that too, add it by hand.',
     );
-  // Codex GUI adds the version to an address that has no path.
+  // Codex GUI appends `/v1` to a URL that has no path, so we do too.
   const baseUrl = provider.baseUrl.replace(/^(\w+:\/\/[^/?]+)\/*$/, '$1/v1');
   return { name, baseUrl, models, key: apiKey || undefined, contextWindow: contextWindow ?? undefined };
 }

@@ -1,4 +1,4 @@
-// Checks what the user typed. No message here may quote a key.
+// Validates account input. No error message here may quote a key.
 import * as z from 'zod';
 import type { AutoSwitch, Provider, SwitchRules } from '../../../shared/accounts';
 import { InputError } from '../../platform/input-error';
@@ -25,7 +25,7 @@ const baseUrl = z
       !username &&
       !password &&
       ![...searchParams.keys()].some((name) => /key|token|secret|^sig|^code$/i.test(name)),
-    'The base URL is stored in the open, so it must not hold a key or a password. Enter the key by itself.',
+    'The base URL is stored as plain text, so it must not hold a key or a password. Enter the key by itself.',
   )
   .refine(
     ({ searchParams }) => [...searchParams.keys()].every((name) => /^[\w-]+$/.test(name)),

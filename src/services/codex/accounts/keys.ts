@@ -5,7 +5,7 @@ import type { AccountRecord } from './account-store';
 import type { Secrets } from './api';
 import { readHomeConfig } from './home-config';
 
-/** The keys that this process can get: from the editor's secret storage, or else from its environment. */
+/** Reads API keys from the editor's secret storage, falling back to this process's environment. */
 export class Keys {
   constructor(
     private readonly secrets: Secrets | undefined,
@@ -26,9 +26,9 @@ export class Keys {
   }
 }
 
-/** Codex passes its environment on to the agent's commands. It keeps a variable that its own configuration needs. */
+/** Hides providers' key variables from Codex, and so from the agent's commands, unless config.toml needs them. */
 export class KeyFilter {
-  /** By the names asked about. A profile can be slow, or ask for a password, so it is run once. */
+  /** Cached by variable names, because a shell profile can be slow or ask for a password. */
   private readonly setByLogin = new Map<string, Promise<boolean>>();
 
   async apply(launch: Launch, records: readonly AccountRecord[]): Promise<Launch> {
@@ -38,8 +38,8 @@ export class KeyFilter {
     const withheld = names.map((name) => name.toUpperCase());
     const kept = Object.entries(launch.env).filter(([name]) => !withheld.includes(name.toUpperCase()));
     const filtered = { ...launch, env: Object.fromEntries(kept) };
-    // What we set wins over Codex's snapshot of the shell, but not over the login shell that a command gets
-    // while there is no snapshot, or in another folder.
+    // The values that we set override Codex's shell snapshot. They do not override the login shell that a command gets
+    // while there is no snapshot, or when it runs in another folder.
     const skipsProfile = await this.isSetByLogin(names, filtered);
     const set = [
       ...Object.entries(skipsProfile ? NO_STARTUP_FILES : NESTED_SHELL),

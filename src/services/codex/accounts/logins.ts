@@ -12,7 +12,7 @@ import { configFile } from '../setup/config-file';
 import { emptyHome, linkAccountFiles, shareHome } from './account-home';
 import { loginProvider, readHomeConfig } from './home-config';
 
-/** With these on, a start of Codex downloads catalogs. */
+/** With these features on, Codex downloads catalogs at every start. */
 const BARE = { 'features.plugins': false, 'features.remote_plugin': false, 'features.apps': false };
 
 export interface LoginsParts {
@@ -24,7 +24,7 @@ export interface LoginsParts {
   readonly log: Log;
 }
 
-/** Each additional login has a Codex home of its own, so that none can overwrite another. */
+/** Gives each additional account its own Codex home, so that no login can overwrite another. */
 export class Logins {
   private readonly running = new Set<Supervisor>();
   private disposed = false;
@@ -35,7 +35,7 @@ export class Logins {
     return join(this.parts.folder, id);
   }
 
-  /** How to start Codex on the account's home, with the history and the settings of the main one. */
+  /** The launch for the account's home, which shares the main home's history and settings. */
   async launchOf(id: string): Promise<Launch> {
     const launch = await this.parts.launch();
     if (id === DEFAULT_ACCOUNT) return launch;
@@ -52,12 +52,12 @@ export class Logins {
     return existsSync(configFile(this.folderOf(id)));
   }
 
-  /** Passes changes of settings between the main home and the account's, if that has one. */
+  /** Syncs settings both ways between the main home and the account's home, if it has one. */
   share(id: string): void {
     if (this.hasHome(id)) shareHome(this.parts.home, this.folderOf(id));
   }
 
-  /** In a short-lived Codex, for a sign-in, a sign-out or a look at the quota. */
+  /** Runs `work` on a temporary app-server for the account: to sign in, sign out or read the quota. */
   async run<T>(id: string, work: (connection: Connection) => Promise<T>): Promise<T> {
     const { clientVersion, log } = this.parts;
     if (this.disposed) throw new Error('Codex has been shut down.');
@@ -81,7 +81,7 @@ export class Logins {
     return emptyHome(this.folderOf(id));
   }
 
-  /** For an account that never came to be. */
+  /** Deletes the whole home, history links included, of an account whose first sign-in did not finish. */
   async discard(id: string): Promise<void> {
     await this.remove(id);
     await rm(this.folderOf(id), { recursive: true, force: true, maxRetries: 3 });

@@ -1,13 +1,13 @@
-/** What the form for a new provider starts from. */
+/** Initial values for the form that adds a provider. */
 export interface Preset {
   readonly name: string;
   readonly description: string;
-  /** May hold `PLACEHOLDER`, which the user must replace. */
+  /** May contain `URL_PLACEHOLDER`, which the user must replace. */
   readonly baseUrl: string;
   /** Whether the form asks for a key before anything else is tried. */
   readonly asksForKey: boolean;
   readonly keyVariable?: string;
-  /** What to type, where the server's list of models is of no use. */
+  /** Asks the user to type the model names, for a server whose model list is of no use. */
   readonly modelsPrompt?: string;
 }
 

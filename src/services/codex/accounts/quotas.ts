@@ -11,7 +11,7 @@ import type { Logins } from './logins';
 import type { Roster } from './roster';
 import type { Seats } from './seats';
 
-/** Keeps what is stored about each ChatGPT login current: who it is, and what is left. Nothing here polls. */
+/** Keeps the stored identity and quota of each ChatGPT account up to date, without polling. */
 export class Quotas {
   private readonly readers = new Map<string, () => Promise<void>>();
   private disposed = false;
@@ -25,7 +25,7 @@ export class Quotas {
     seats.onConnected(({ id, connection }) => roster.state.available && this.watch(id, connection));
   }
 
-  /** One reading of an account runs at a time. Never rejects. */
+  /** Concurrent refreshes of one account are coalesced. Never rejects. */
   async refresh(ids: readonly string[]): Promise<void> {
     const readerOf = (id: string): (() => Promise<void>) => {
       const reader = this.readers.get(id) ?? new Serial().coalesce(() => this.read(id));
@@ -41,14 +41,14 @@ export class Quotas {
 
   private watch(id: string, connection: Connection): void {
     onQuota(connection, (quota) => {
-      // Every model request brings one, and most say nothing new.
+      // A quota update comes with every model request, so skip those that change nothing.
       const { quota: known, exhaustion } = this.roster.find(id) ?? {};
       const isSame =
         JSON.stringify([known?.windows, known?.blocked]) === JSON.stringify([quota.windows, false]);
       if (exhaustion || !isSame) this.record(id, quota);
     });
     if (id !== DEFAULT_ACCOUNT) return;
-    // The chat's banner says so when the login cannot be read.
+    // Errors are ignored here because the chat's banner reports a login that cannot be read.
     const identify = (): void => void this.identify(id, connection).catch(() => undefined);
     onAccountChange(connection, identify);
     identify();
@@ -71,7 +71,7 @@ export class Quotas {
     }
   }
 
-  /** Resolves with whether it is a ChatGPT login. */
+  /** Stores who is signed in, and resolves with whether that is a ChatGPT login. */
   private async identify(id: string, connection: Connection): Promise<boolean> {
     const { chatGpt, needsSignIn } = await readAccount(connection);
     if (this.disposed) return false;

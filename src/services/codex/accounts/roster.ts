@@ -4,7 +4,7 @@ import { Emitter } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
 import type { AccountRecord, AccountStore, Choice } from './account-store';
 
-/** The stored accounts as this process knows them. Every write is announced here and to the other processes. */
+/** This process's cache of the stored accounts. A change fires `onChange` and notifies the other processes. */
 export class Roster {
   private readonly changed = new Emitter<AccountsState>();
   private known: { readonly records: readonly AccountRecord[]; readonly choice: Choice };
@@ -55,7 +55,7 @@ export class Roster {
     );
   }
 
-  /** Does nothing to an account that is gone. */
+  /** Does nothing if the account has been removed. */
   update(id: string, change: (record: AccountRecord) => Partial<AccountRecord>): void {
     this.write((store) => {
       const record = store.all().find((each) => each.id === id);
@@ -63,14 +63,14 @@ export class Roster {
     });
   }
 
-  /** One transaction. What another process may have changed must be read from the store, inside it. */
+  /** Runs `work` in one transaction. It must read from `store`, since another process may have outdated the cache. */
   write(work: (store: AccountStore) => void): void {
     this.checkAvailable();
     this.store.atomically(() => work(this.store));
     if (this.reload()) this.tellOthers();
   }
 
-  /** Returns whether anything was new. */
+  /** Returns whether anything changed. */
   reload(): boolean {
     const known = this.read();
     if (isDeepStrictEqual(known, this.known)) return false;

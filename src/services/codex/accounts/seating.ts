@@ -9,14 +9,14 @@ import { nameOf, type Roster } from './roster';
 import type { Seats } from './seats';
 import type { Switcher } from './switcher';
 
-/** A conversation that has been quiet for longer no longer counts as load on its account. */
+/** A conversation that has been idle for longer no longer counts as load on its account. */
 const IN_USE_MS = 30 * 60_000;
 
-/** What conversations need of accounts: where each turn runs. */
+/** Decides which account's server runs each turn of a conversation. */
 export class Seating {
   private readonly changed = new Emitter<void>();
 
-  /** The accounts have changed, or one's process has come up. */
+  /** Fires when the accounts change, or when one of several accounts' servers connects. */
   readonly onChange = this.changed.event;
 
   constructor(
@@ -30,7 +30,6 @@ export class Seating {
     seats.onConnected(() => this.hasChoice && this.changed.fire());
   }
 
-  /** There is more than the default account. */
   get hasChoice(): boolean {
     return this.roster.records.length > 1;
   }
@@ -39,7 +38,7 @@ export class Seating {
     return this.roster.choice.autoSwitch.enabled;
   }
 
-  /** For the conversation's next turn. Throws if this process cannot use that account. */
+  /** The server for the conversation's next turn. Throws if this process cannot use that account. */
   async seatFor(conversationId: string): Promise<Seat> {
     this.roster.reload();
     await this.switcher.beforeTurn();
@@ -61,13 +60,13 @@ export class Seating {
     };
   }
 
-  /** Resolves when automatic switching has had its say. Never rejects. */
+  /** Resolves once automatic switching has decided whether to switch. Never rejects. */
   afterTurn(accountId: string, ranOut: boolean): Promise<void> {
     const warn = (error: unknown): void => this.log.warn(`Could not switch accounts: ${messageOf(error)}`);
     return this.switcher.afterTurn(accountId, ranOut).catch(warn);
   }
 
-  /** What to tell the user, if a turn that ran out on this account should go on with another. */
+  /** The notice for continuing on another account after a usage limit. Undefined if the turn cannot continue. */
   explainMove(accountId: string, conversationId: string): string | undefined {
     const [spent, next] = [accountId, this.nextFor(conversationId)].map((id) => this.roster.find(id));
     if (!this.roster.choice.autoSwitch.onExhaustion || !spent || !next || next === spent || next.exhaustion)

@@ -11,7 +11,7 @@ import type { Admission } from './admission';
 import type { Logins } from './logins';
 import type { Roster } from './roster';
 
-/** Long enough for requests under way to end, and for a switch back to be instant. */
+/** Long enough for pending requests to finish, and for a quick switch back to need no restart. */
 const REST_AFTER_MS = 30_000;
 
 export interface SeatsParts {
@@ -24,9 +24,9 @@ export interface SeatsParts {
   readonly restAfterMs?: number;
 }
 
-/** One process for each account in use. A changed account gets a new one, so that no running turn is broken. */
+/** One app-server per account in use. An edited account gets a new one, so that running turns are not broken. */
 export class Seats {
-  /** Each seat, with the account as it was when the seat was made. */
+  /** Each server, with its account's record at the time the server was created. */
   private readonly records = new Map<Seat, AccountRecord>();
   private readonly connected = new Emitter<{ id: string; connection: Connection }>();
   private active: Seat;
@@ -42,21 +42,21 @@ export class Seats {
     this.followChoice();
   }
 
-  /** Starts nothing. */
+  /** Does not start the server's process. */
   of(id: string): Seat {
     const record = this.parts.roster.require(id);
     const isCurrent = (made: AccountRecord): boolean => made.id === id && made.revision === record.revision;
     return [...this.records].find(([, made]) => isCurrent(made))?.[0] ?? this.create(record);
   }
 
-  /** For a thread that is about to be loaded, so the process must stay. */
+  /** Like `get`, but restarts the idle timer, so that the server keeps running while a thread is loaded. */
   reserve(id: string): Seat {
     const seat = this.of(id);
     this.restLater();
     return seat;
   }
 
-  /** Also for an account that has been removed since. */
+  /** Falls back to the original record if the account has since been removed. */
   recordOf(seat: Seat): AccountRecord | undefined {
     const made = this.records.get(seat);
     return made && (this.parts.roster.find(made.id) ?? made);

@@ -3,9 +3,9 @@ import { isEligible, isMember, nextActive, QUOTA_LAG_MS } from './choice';
 import type { Quotas } from './quotas';
 import type { Roster } from './roster';
 
-/** Decides when automatic switching looks at the quotas, and stores what it makes of them. */
+/** Decides when automatic switching reads the quotas, and stores the account that it selects. */
 export class Switcher {
-  /** By account, in epoch milliseconds. It counts failed readings too. */
+  /** When each account's quota was last requested, successfully or not, in epoch milliseconds. */
   private readonly askedAt = new Map<string, number>();
   private disposed = false;
 
@@ -29,7 +29,7 @@ export class Switcher {
     });
   }
 
-  /** A turn waits for a reading only when switching has left it without an account that has quota. */
+  /** Delays a turn for a quota refresh only if the automatically selected account is no longer eligible. */
   async beforeTurn(): Promise<void> {
     const { accounts, activeId, automatic, autoSwitch } = this.roster.state;
     if (!autoSwitch.enabled || !automatic) return;
@@ -50,7 +50,7 @@ export class Switcher {
     this.disposed = true;
   }
 
-  /** Members that are out, and whose reset has come or whose figures are old. */
+  /** Ineligible accounts in the rotation whose quota has since been reset, or was last checked long ago. */
   private mayBeBack(): string[] {
     const { accounts, autoSwitch } = this.roster.state;
     const now = Date.now();

@@ -1,9 +1,9 @@
-// Puts into words why a provider cannot be used.
+// Error messages for a failed connection test.
 import type { Dispatcher } from 'undici';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors';
 
-/** Its message is complete. */
+/** An error whose message is ready to show to the user. */
 export class ProviderFault extends Error {}
 
 const WORDS = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
@@ -17,7 +17,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** The server's own explanation, or else empty. */
+/** Quotes the error message in a response body. Empty if there is none. */
 export function errorWords(body: unknown): string {
   const words = ERROR_BODY.safeParse(body).data?.replace(/\s+/g, ' ').trim();
   return words ? `It says: ${words}` : '';
@@ -42,14 +42,13 @@ function statusCause(status: number, { host, pathname }: URL, hasKey: boolean, w
   if (status === 401) return hasKey ? `${host} refused the key` : `${host} needs a key`;
   if (status === 403) return `${host}, or a proxy on the way, denies access`;
   if (status === 402 || status === 429) return `The rate limit or the credit at ${host} is used up`;
-  if (status >= 500) return `${host} has a fault of its own`;
+  if (status >= 500) return `${host} had a server error`;
   if (status !== 404 && status !== 405) return `${host} refused the request`;
   if (pathname.endsWith('/responses') && /model|deployment/i.test(words))
     return `${host} does not have that model`;
   return `${host} has nothing at ${pathname}. The address usually ends in /v1, and the server must speak the Responses API`;
 }
 
-/** For an error of the network. */
 export function unreachable(error: unknown, host: string): string {
   const { code = '', hostname = host } = error as { code?: string; hostname?: string };
   const message = messageOf(error);
@@ -60,7 +59,7 @@ export function unreachable(error: unknown, host: string): string {
   if (code === 'ECONNREFUSED')
     return `Nothing listens at ${host}, or at the proxy if you use one. Is the server running?`;
   if (/CERT|UNABLE_TO_VERIFY/.test(code))
-    return `The certificate of ${host} is not trusted (${code}). CODEX_CA_CERTIFICATE can name your own authority.`;
+    return `The certificate of ${host} is not trusted (${code}). Set CODEX_CA_CERTIFICATE to trust your own CA.`;
   if (code.startsWith('ERR_SSL'))
     return `${host} does not speak HTTPS. A local server usually takes http://.`;
   if (/^(ECONNRESET|UND_ERR_SOCKET)$/.test(code))

@@ -18,18 +18,18 @@ const ANSWERING = /^response\.(output_item\.|completed$|incomplete$)|\.delta$/;
 type Answer = Dispatcher.ResponseData;
 type Target = Omit<ProviderDraft, 'name'>;
 
-/** Asks a provider as Codex would. It follows no redirect, so a key goes only to the address that was typed. */
+/** Sends a provider requests as Codex would. It follows no redirect, so the key goes only to the typed URL. */
 export class ConnectionTest {
   constructor(
     private readonly accounts: Pick<Accounts, 'keyOf'>,
-    /** With the proxy. */
+    /** Includes the editor's proxy settings. */
     private readonly environment: () => NodeJS.ProcessEnv,
     private readonly answerMs = ANSWER_MS,
   ) {}
 
   /** The models that the server offers, sorted. */
   listModels(target: Target, signal: AbortSignal): Promise<string[]> {
-    // There may be no model to check yet.
+    // The draft may have no models yet, so a placeholder gets it through validation.
     return this.ask({ ...target, models: ['any'] }, 'models', undefined, signal, async ({ body }, host) => {
       const list = MODEL_LIST.safeParse(parseJson(await body.text())).data;
       if (!list?.data.length) throw new ProviderFault(`${host} lists no models.`);
@@ -37,7 +37,7 @@ export class ConnectionTest {
     });
   }
 
-  /** Has the default model begin a reply, which costs a few tokens. Rejects with the cause. */
+  /** Requests the start of a reply from the default model, which costs a few tokens. Rejects with the cause. */
   async run(target: Target, signal: AbortSignal): Promise<void> {
     const [model] = target.models;
     const input = [{ type: 'message', role: 'user', content: [{ type: 'input_text', text: 'Say OK.' }] }];
@@ -67,7 +67,7 @@ export class ConnectionTest {
         body: request && JSON.stringify(request),
         signal: AbortSignal.any([cancelled, overdue]),
       });
-      // A body that is not read to its end fails when the dispatcher closes.
+      // An unread body emits an error when the dispatcher closes.
       answer.body.on('error', () => {});
       if (answer.statusCode >= 300) throw await refusal(answer, url, Boolean(key));
       return await read(answer, url.host);
@@ -86,14 +86,14 @@ export class ConnectionTest {
     }
   }
 
-  /** Empty for none. */
+  /** Returns an empty string if there is no key. */
   private async keyOf({ id, key, keyVariable }: Target, env: NodeJS.ProcessEnv): Promise<string> {
     const own = key ?? (id && (await this.accounts.keyOf(id)));
     return checkKey(own || (keyVariable && env[keyVariable]) || '');
   }
 }
 
-/** Servers quote the key that they refuse, so the original error is not attached either. */
+/** Servers may quote the key that they reject, so it is redacted and the original error is not set as `cause`. */
 function errorWithout(key: string, message: string): Error {
   return new Error(firstLine(redact(key ? message.replaceAll(key, '[redacted]') : message), 400));
 }

@@ -6,29 +6,29 @@ import { chunksOf, unexpected, type Http } from './http';
 import type { Job } from './job';
 import type { Release } from './release';
 
-/** Leaves the release's archive in `file`, checked. It goes on from what an earlier attempt left there. */
+/** Downloads the release's archive to `file` and verifies it. Resumes a partial download. */
 export async function download(http: Http, release: Release, file: string, job: Job): Promise<void> {
   const kept = (await stat(file).catch(() => undefined))?.size ?? 0;
   if (kept < release.size) await receive(http, release, file, kept, job);
   const fault = await mismatch(file, release, job);
   if (!fault) return;
   await rm(file);
-  // The fault may lie in the part that was kept.
+  // The damage may be in the part from the earlier attempt, so download again from the start.
   if (kept > 0) return download(http, release, file, job);
   throw new PackageError(`The download was discarded, because ${fault}. Try again.`);
 }
 
-/** How a file differs from what the release announces, if it does. */
+/** Describes how the file's size or SHA-256 differs from the release metadata. Undefined if both match. */
 export async function mismatch(file: string, release: Release, job: Job): Promise<string | undefined> {
   job.report({ step: 'verifying' });
   const { size } = await stat(file);
-  if (size !== release.size) return `it has ${size} bytes where the release announces ${release.size}`;
+  if (size !== release.size) return `it has ${size} bytes where the release lists ${release.size}`;
   const hash = createHash('sha256');
   const chunks = createReadStream(file, { signal: job.signal, highWaterMark: 1024 ** 2 });
   for await (const chunk of chunks) hash.update(chunk as Buffer);
   return hash.digest('hex') === release.sha256
     ? undefined
-    : 'its SHA-256 is not the one that the release announces';
+    : 'its SHA-256 is not the one that the release lists';
 }
 
 async function receive(http: Http, release: Release, file: string, kept: number, job: Job): Promise<void> {
@@ -40,7 +40,7 @@ async function receive(http: Http, release: Release, file: string, kept: number,
     throw new Error(`${answer.url.host} lists Codex ${version}, but its archive is not there.`);
   if (answer.statusCode !== 200 && answer.statusCode !== 206) throw unexpected(answer);
 
-  // A server that knows no ranges sends the whole file.
+  // A server without range support sends the whole file.
   let bytes = answer.statusCode === 206 ? kept : 0;
   const output = await open(file, bytes > 0 ? 'a' : 'w');
   try {

@@ -8,11 +8,11 @@ export class RateLimitError extends Error {
     readonly until: number,
   ) {
     const time = new Date(until).toLocaleTimeString(undefined, { timeStyle: 'short' });
-    super(`${host} limits how often it may be asked. Try again after ${time}, or install from a file.`);
+    super(`${host} is rate-limiting requests. Try again after ${time}, or install from a file.`);
   }
 }
 
-/** Puts a failure of the file system into words that say what to do. Any other error stays as it is. */
+/** Wraps a file system error in a message that says what to do. Other errors are returned unchanged. */
 export function explained(error: unknown, folder: string, platform = process.platform): unknown {
   const { code, syscall } = error as NodeJS.ErrnoException;
   const saying = (message: string): Error => new Error(message, { cause: error });

@@ -7,15 +7,15 @@ import { RateLimitError } from './errors';
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 10;
 const SILENCE_MS = 60_000;
-/** What GitHub asks for when it names no time. */
+/** The wait that GitHub recommends when a rate limit response gives no time. */
 const DEFAULT_WAIT_MS = 60_000;
 
 export interface Answer extends Pick<Dispatcher.ResponseData, 'statusCode' | 'headers' | 'body'> {
-  /** Where the redirects led. */
+  /** The final URL, after redirects. */
   readonly url: URL;
 }
 
-/** GET requests through the proxy that an environment names. */
+/** Sends GET requests through the proxy set in the given environment. */
 export class Http {
   private constructor(
     private readonly dispatcher: Dispatcher,
@@ -53,7 +53,7 @@ export class Http {
         signal,
         headers: { 'user-agent': this.userAgent, ...headers },
       });
-      // A body that nobody reads fails when the client closes.
+      // An unread body emits an error when the client closes.
       body.on('error', () => {});
       return { url, statusCode, body, headers: response.headers };
     } catch (error) {
@@ -63,7 +63,7 @@ export class Http {
   }
 }
 
-/** Goes through the proxy that an environment names, and trusts the authorities that Codex does. */
+/** Uses the proxy set in `env`, and trusts the same certificate authorities as Codex. */
 export async function proxyDispatcher(
   env: NodeJS.ProcessEnv,
   limits: { readonly maxResponseSize?: number } = {},
@@ -83,19 +83,19 @@ export async function proxyDispatcher(
   });
 }
 
-/** The address of a link or a redirect, unless it gives up the encryption. */
+/** Resolves a link or a redirect against `from`. Throws on a downgrade from HTTPS. */
 export function follow(from: URL, link: string): URL {
   const to = URL.parse(link, from.href);
   if (to && (to.protocol === 'https:' || to.protocol === from.protocol)) return to;
   throw new Error(`${from.host} points to an address that is not HTTPS, so nothing was downloaded.`);
 }
 
-/** Tells a failure of the network from one of the disk. */
+/** Wraps read errors, so that a network failure is not mistaken for a disk failure. */
 export async function* chunksOf({ body, url }: Answer): AsyncGenerator<Buffer> {
   try {
     yield* body as AsyncIterable<Buffer>;
   } catch (error) {
-    throw new Error(`The download from ${url.host} broke off. Try again, and it goes on from there.`, {
+    throw new Error(`The download from ${url.host} was interrupted. Try again to resume it.`, {
       cause: error,
     });
   }
@@ -106,7 +106,7 @@ export function unexpected({ url, statusCode }: Answer): Error {
   return new Error(`${url.host} answered with HTTP ${statusCode}. ${advice}, or install from a file.`);
 }
 
-/** GitHub reports a limit as 403 or 429, and a secondary limit perhaps only in words. */
+/** GitHub reports a rate limit as 403 or 429. A secondary limit may be mentioned only in the body. */
 async function unlessLimited(answer: Answer): Promise<Answer> {
   const { statusCode, headers, body, url } = answer;
   if (statusCode !== 403 && statusCode !== 429) return answer;
@@ -118,7 +118,7 @@ async function unlessLimited(answer: Answer): Promise<Answer> {
   throw new RateLimitError(url.host, until ?? Date.now() + DEFAULT_WAIT_MS);
 }
 
-/** Empty for none, so that undici does not look into this process's own environment. */
+/** Returns '' if no proxy is set, so that undici does not fall back to this process's environment. */
 function proxyIn(env: NodeJS.ProcessEnv, name: string): string {
   const proxy = [name, 'ALL_PROXY'].flatMap((each) => [env[each.toLowerCase()], env[each]]).find(Boolean);
   if (!proxy) return '';

@@ -9,14 +9,14 @@ import type { Job } from './job';
 import { MAX_METADATA_BYTES, readRelease, type Release } from './release';
 import { requireVersion, type Shelf } from './shelf';
 
-/** Files that the user brought. They are only read, and their names do not count. */
+/** Files supplied by the user. They are only read, and their names do not matter. */
 export interface Import {
   readonly archive: string;
-  /** What GitHub's API says of the release. */
+  /** A file with the release's JSON from GitHub's API. */
   readonly metadata?: string;
 }
 
-/** Resolves with the version. One older than `active` is refused. */
+/** Resolves with the imported version. Refuses one older than `active`. */
 export async function importFile(
   shelf: Shelf,
   { archive, metadata }: Import,

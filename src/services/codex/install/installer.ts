@@ -31,15 +31,15 @@ export interface InstallerOptions extends LauncherOptions {
 export interface InstallStatus {
   /** Absent where there is no managed install, or its record is damaged. */
   readonly record?: InstallRecord;
-  /** What is wrong with the record. */
+  /** Why the install record cannot be read. */
   readonly damage?: string;
   /** Newest first. */
   readonly versions: readonly { readonly version: string; readonly path: string; readonly inUse: boolean }[];
-  /** A program that the user named, and which is used in place of the managed one. */
+  /** A binary that the user configured, which is used instead of the managed one. */
   readonly override?: Choice;
 }
 
-/** Everything that changes the managed install, one task at a time among all our processes. */
+/** Makes all changes to the managed install, one task at a time across all our processes. */
 export class Installer {
   readonly versions: Versions;
   private readonly shelf: Shelf;
@@ -90,7 +90,7 @@ export class Installer {
     });
   }
 
-  /** Resolves with the newer version that is now active, or with nothing if there is none. */
+  /** Resolves with the newer version that is now active, or undefined if there is none. */
   update(job: Job): Promise<string | undefined> {
     return this.exclusively(job, async () => {
       const { active, pinned } = this.requireRecord();
@@ -106,7 +106,7 @@ export class Installer {
     });
   }
 
-  /** Like `update`, but the version waits for the next start, and one that the user went back from is left. */
+  /** Like `update`, but the version stays pending until the next start. Skips one that the user rolled back. */
   prepareUpdate(job: Job): Promise<void> {
     return this.exclusively(job, () =>
       this.withRelease(job, undefined, async (release, http) => {
@@ -119,7 +119,7 @@ export class Installer {
     );
   }
 
-  /** Switches to a version that is here, by its number or as `previous` or `latest`. Needs no network. */
+  /** Switches to an installed version, given as a number, `previous` or `latest`. Needs no network. */
   use(job: Job, wanted: string, pinned = false): Promise<string> {
     return this.exclusively(job, async () => {
       const version = this.installedVersion(wanted);
@@ -148,7 +148,7 @@ export class Installer {
 
   private async activate(version: string, job: Job): Promise<string> {
     job.report({ step: 'recording' });
-    // A repair of the pinned version leaves it pinned.
+    // Reinstalling the pinned version keeps it pinned.
     this.versions.changeRecord((record) =>
       withActive(record, version, record?.active === version && record.pinned),
     );
@@ -157,7 +157,7 @@ export class Installer {
     return version;
   }
 
-  /** The install has succeeded by now, whatever happens here. */
+  /** A failed removal is only logged, because the install has already succeeded. */
   private async tidy(job: Job): Promise<void> {
     job.report({ step: 'pruning' });
     await this.shelf.remove(surplus(this.requireRecord(), this.versions.list())).catch(this.warn);
@@ -229,7 +229,7 @@ export class Installer {
   }
 
   private readonly warn = (error: unknown): void =>
-    this.options.log.warn(`Could not tidy up ${this.versions.root}: ${messageOf(error)}`);
+    this.options.log.warn(`Could not clean up ${this.versions.root}: ${messageOf(error)}`);
 }
 
 function requireVersionIn(text: string): string {
@@ -238,7 +238,7 @@ function requireVersionIn(text: string): string {
   return version;
 }
 
-/** The message is for the user, and what lies beneath it for the log. */
+/** Logs the chain of causes, since the user sees only the top message. */
 function logCauses(error: unknown, log: Log): unknown {
   for (let link = error; link instanceof Error && link.cause; link = link.cause) {
     const { code = '' } = link.cause as NodeJS.ErrnoException;

@@ -6,7 +6,7 @@ export type Progress =
         'finding' | 'verifying' | 'unpacking' | 'proving' | 'publishing' | 'recording' | 'pruning';
     };
 
-/** What each long task of the installer is given. */
+/** Cancellation and progress reporting for one installer task. */
 export interface Job {
   readonly signal: AbortSignal;
   readonly report: (progress: Progress) => void;

@@ -12,7 +12,7 @@ import { ENTRYPOINT } from '../setup/versions';
 
 const MANIFEST = z.object({ layoutVersion: z.number(), version: VERSION, target: z.string() });
 
-/** The version of an unpacked package, if it is one for this machine. Nothing of it runs. */
+/** Returns an unpacked package's version, or throws if it does not suit this machine. Runs nothing from it. */
 export async function inspectPackage(folder: string): Promise<string> {
   const { layoutVersion, version, target } = await readManifest(folder);
   if (target !== targetOf())
@@ -28,7 +28,7 @@ export function requireSupported(version: string): void {
     throw new PackageError(`Codex ${version} is too old. Wheelhouse needs ${OLDEST_VERSION} or newer.`);
 }
 
-/** Runs the package's program, with `home` as a throwaway Codex home. */
+/** Checks that the package's binary runs and reports `version`. `home` is a throwaway Codex home. */
 export async function provePackage(
   folder: string,
   version: string,

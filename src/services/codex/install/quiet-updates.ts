@@ -5,10 +5,10 @@ import type { Installer } from './installer';
 
 const HOUR_MS = 3_600_000;
 const AFTER_SUCCESS_MS = 12 * HOUR_MS;
-/** Longer than this, and the clock must have been wrong. */
+/** A next check that is further away than this means that the clock was wrong. */
 const LONGEST_WAIT_MS = 48 * HOUR_MS;
 
-/** Fetches an update if a check is due. The time is in the record, so all windows together check once. */
+/** Downloads an update if a check is due. The due time is in the install record, which all windows share. */
 export async function updateQuietly(installer: Installer, signal: AbortSignal, log: Log): Promise<void> {
   const { versions } = installer;
   const record = versions.readRecordIfSound();
@@ -17,7 +17,7 @@ export async function updateQuietly(installer: Installer, signal: AbortSignal, l
 
   const checkAgainAt = (nextCheckAt: number): void =>
     versions.changeRecord((now) => now && { ...now, nextCheckAt });
-  // Set first, so that it also holds after a failure or a kill.
+  // Record the retry time first, so that it also applies after a failure or a kill.
   const retryAt = Date.now() + HOUR_MS;
   checkAgainAt(retryAt);
   try {

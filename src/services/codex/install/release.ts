@@ -31,7 +31,7 @@ export interface Release {
   readonly link: string;
 }
 
-/** A mirror stands for GitHub's API as a whole, or for the address of the releases in it. */
+/** A mirror URL is either the root of GitHub's API or the releases endpoint itself. */
 export function releasesUrl(mirror: Choice | undefined): string {
   if (!mirror) return OFFICIAL_API;
   const url = URL.parse(mirror.value);
@@ -43,12 +43,12 @@ export function releasesUrl(mirror: Choice | undefined): string {
   return base.endsWith('/releases') ? base : base + new URL(OFFICIAL_API).pathname;
 }
 
-/** Takes a version as people write it: `0.177.3`, `v0.177.3` or the tag `rust-v0.177.3`. */
+/** Accepts `0.177.3`, `v0.177.3` or the tag `rust-v0.177.3`. */
 export function versionIn(text: string): string | undefined {
   return valid(text.trim().replace(/^(rust-)?v/i, '')) ?? undefined;
 }
 
-/** Without a version, the latest release, which is never a draft or a pre-release. */
+/** Without a version, fetches the latest release, which is never a draft or a pre-release. */
 export async function fetchRelease(
   http: Http,
   releases: string,
@@ -73,7 +73,7 @@ export async function fetchRelease(
   return { ...release, link: follow(answer.url, release.link).href };
 }
 
-/** Reads what GitHub's API says of a release. `subject` begins the sentence of an error. */
+/** Parses a release's JSON from GitHub's API. `subject` names the source at the start of error messages. */
 export function readRelease(bytes: Uint8Array, subject: string): Release {
   const { tag_name: tag, assets } = parseMetadata(bytes, subject);
   const version = versionIn(tag);

@@ -17,7 +17,7 @@ const RENAME_WAITS_MS = process.platform === 'win32' ? [100, 400, 1500, 3000] : 
 
 export interface Pruned {
   readonly removed: string[];
-  /** Would have been removed, but some process runs them. */
+  /** Versions that were kept only because a process is running them. */
   readonly inUse: string[];
 }
 
@@ -34,7 +34,7 @@ export class Shelf {
     this.downloads = join(versions.root, 'downloads');
   }
 
-  /** Downloads nothing if that version is here and works. */
+  /** Skips the download if that version is already installed and works. */
   async addRelease(http: Http, release: Release, job: Job): Promise<void> {
     if (await this.works(release.version)) return;
     const name = `${release.sha256}.part`;
@@ -47,7 +47,7 @@ export class Shelf {
     await rm(archive);
   }
 
-  /** Resolves with the archive's version. `accept` may refuse it before anything of it runs. */
+  /** Resolves with the archive's version. `accept` may throw to refuse it before its binary is run. */
   async addArchive(archive: string, job: Job, accept: (version: string) => void): Promise<string> {
     const staged = await this.scratchFolder();
     job.report({ step: 'unpacking' });
@@ -80,7 +80,7 @@ export class Shelf {
     return pruned;
   }
 
-  /** Also removes what a killed process left. */
+  /** Also removes what a killed process left behind. */
   clearStaging(): Promise<void> {
     return rm(this.staging, REMOVAL);
   }
@@ -108,7 +108,7 @@ export class Shelf {
     return mkdtemp(join(this.staging, 's'));
   }
 
-  /** Level by level, because a recursive `mkdir` reports a read-only disk as a missing folder. */
+  /** Creates one level at a time, because a recursive `mkdir` reports a read-only disk as a missing folder. */
   private async ensure(folder: string): Promise<void> {
     for (const level of [this.versions.root, folder]) if (!existsSync(level)) await mkdir(level);
   }

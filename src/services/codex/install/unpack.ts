@@ -9,16 +9,16 @@ import { PackageError } from './errors';
 import { MAX_UNPACKED_BYTES } from '../setup/platform';
 
 const MAX_ENTRIES = 20_000;
-/** Each is written synchronously, so it must be small enough not to hold up the editor. */
+/** Each chunk is written synchronously, so it must be small enough not to block the editor. */
 const CHUNK_BYTES = 256 * 1024;
 const PLAIN_TYPES = ['File', 'OldFile', 'Directory'];
 
-/** Unpacks a .tar.gz into an empty folder, and stops at the first entry that has no place in a package. */
+/** Unpacks a .tar.gz into an empty folder. Stops at the first entry that is unsafe or exceeds a limit. */
 export async function unpack(archive: string, folder: string, signal: AbortSignal): Promise<void> {
   const { UnpackSync } = await import('tar');
   const entries = new Entries();
   let failure: Error | undefined;
-  // The synchronous kind has no write under way when it stops, so the folder can be removed at once.
+  // `UnpackSync` has no write in flight when it stops, so the folder can be removed at once.
   const tar = new UnpackSync({
     cwd: folder,
     strict: true,
@@ -41,7 +41,7 @@ export async function unpack(archive: string, folder: string, signal: AbortSigna
   tar.end();
   if (failure) throw isAboutContent(failure) ? damaged(failure) : failure;
 
-  // Links that each look harmless can lead outside together.
+  // A chain of links can lead outside even though each link looks harmless.
   const root = await realpath(folder);
   for (const link of entries.links) {
     const target = await realpath(join(root, link)).catch(() => undefined);
@@ -65,13 +65,13 @@ class Entries {
   }
 }
 
-/** By the rules of every system, whichever this is. */
+/** Applies both the Windows and the POSIX path rules, on any platform. */
 function escapes(from: string, path: string): boolean {
   const isRooted = win32.parse(path).root !== '';
   return isRooted || posix.join(from, path.replaceAll('\\', '/')).split('/')[0] === '..';
 }
 
-/** As opposed to a refusal of ours, or to a disk that is full, locked or forbidden. */
+/** True for a damaged archive. False for our own refusals, and for a full, locked or unwritable disk. */
 function isAboutContent({ code = '' }: NodeJS.ErrnoException): boolean {
   return /^(Z_|TAR_|EEXIST|EISDIR|ENOTDIR|ENOENT|ENAMETOOLONG)/.test(code);
 }

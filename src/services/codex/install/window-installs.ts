@@ -7,7 +7,7 @@ import { updateQuietly } from './quiet-updates';
 import { nextVersion } from '../setup/record';
 import { progressText } from './wording';
 
-/** A download reports every chunk. A banner is read out at every change. */
+/** A download reports every chunk, and a screen reader reads out every change of a banner. */
 const PROGRESS_INTERVAL_MS = 500;
 
 interface Running {
@@ -15,7 +15,7 @@ interface Running {
   readonly ended: Promise<unknown>;
 }
 
-/** The installer as one window shows it: progress in the banner, quiet updates, and the offer to restart. */
+/** One window's view of the installer: progress in the banner, background updates and the offer to restart. */
 export class WindowInstalls {
   private asked?: Running;
   private quiet?: Running;
@@ -34,21 +34,21 @@ export class WindowInstalls {
     return this.asked !== undefined;
   }
 
-  /** The version that a restart would bring, if this window's Codex runs another managed one. */
+  /** The version that a restart would switch to, if this window's Codex runs a different managed one. */
   private get waitingVersion(): string | undefined {
     const started = this.codex.managedVersion();
     const record = started ? this.installer.versions.readRecordIfSound() : undefined;
     return record && nextVersion(record) !== started ? nextVersion(record) : undefined;
   }
 
-  /** Does what the user asked for, and then starts Codex if it could not start before. Nothing means cancelled. */
+  /** Runs a task for the user, then starts Codex if it had failed to start. Undefined means cancelled. */
   async run<T>(
     task: (job: Job) => Promise<T>,
     show?: (text: string) => void,
   ): Promise<{ result: T } | undefined> {
     if (this.asked) throw new Error('Codex is being installed. Wait for that, or cancel it.');
     const { setup, server } = this.codex;
-    // What it has downloaded is kept.
+    // Cancel the background update. Its partial download is kept.
     this.quiet?.stopper.abort();
     const stopper = new AbortController();
     let wasDownloading = false;

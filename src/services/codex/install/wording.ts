@@ -1,4 +1,4 @@
-// What the editor and the command line both say. It loads with either, so it imports only types.
+// Text shared by the editor and the CLI. Both load this file at start-up, so it imports only types.
 import type { Progress } from './job';
 import type { InstallRecord } from '../setup/record';
 import type { Pruned } from './shelf';
@@ -7,10 +7,10 @@ const WORDS = {
   finding: 'Looking up the release',
   verifying: 'Checking the SHA-256',
   unpacking: 'Unpacking',
-  proving: 'Trying the program',
+  proving: 'Checking that it runs',
   publishing: 'Moving it into place',
   recording: 'Recording the version',
-  pruning: 'Tidying up',
+  pruning: 'Removing old versions',
 };
 
 export function progressText(progress: Progress): string {

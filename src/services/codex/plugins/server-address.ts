@@ -4,7 +4,7 @@ import { InputError } from '../../platform/input-error';
 
 const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
 
-/** A web address, or a program with its arguments. No shell runs it: quotes group words, and nothing expands. */
+/** Parses a URL, or a program with its arguments. No shell is involved: quotes group words, and nothing expands. */
 export function parseServerAddress(typed: string): ServerAddress {
   const text = typed.trim();
   if (/^[a-z][\w+.-]+:\/\//i.test(text)) return { url: checkedUrl(text) };

@@ -12,7 +12,7 @@ import { Emitter } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
 import { parseServerAddress, serverNameFault } from './server-address';
 
-/** The plugins, skills and MCP servers of the Codex home. `folders` are the projects whose own count too. */
+/** Manages the Codex home's plugins, skills and MCP servers. `folders` are projects whose own ones are included. */
 export class Toolbox {
   private readonly changed = new Emitter<void>();
   /** The latest attempt to start the MCP servers. */
@@ -23,13 +23,13 @@ export class Toolbox {
   constructor(
     private readonly server: CodexServer,
     private readonly home: string,
-    /** Passes a change on from the active account's home to the others. */
+    /** Propagates a change from the active account's home to the main home. */
     private readonly shareSettings: () => void,
   ) {
     server.onConnected(() => this.invalidate());
   }
 
-  /** The next `read` tries the MCP servers again. */
+  /** Makes the next `read` check the MCP servers' health again. */
   invalidate(): void {
     this.trial = undefined;
     this.changed.fire();
@@ -82,7 +82,7 @@ export class Toolbox {
     return this.change((connection) => config.setPluginEnabled(connection, pluginId, enabled));
   }
 
-  /** A full path, a Git address or GitHub's `owner/repository`. Resolves with its name. */
+  /** `source` is a full path, a Git URL or GitHub's `owner/repository`. Resolves with the marketplace's name. */
   addMarketplace(source: string): Promise<string> {
     return this.change((connection) => plugins.addMarketplace(connection, source));
   }
@@ -91,7 +91,7 @@ export class Toolbox {
     return this.change((connection) => plugins.updateMarketplace(connection, name));
   }
 
-  /** Its plugins go too. Codex would leave them installed, and no longer list them. */
+  /** Also uninstalls the marketplace's plugins, which Codex would leave installed but no longer list. */
   removeMarketplace(name: string): Promise<void> {
     return this.change(async (connection) => {
       for (const { id, marketplace } of (await plugins.readInstalledPlugins(connection, [])).items)
@@ -110,7 +110,7 @@ export class Toolbox {
     if (!isSkillIn(await this.skillsFolder(), path))
       throw new InputError('Only a skill in the Codex home’s skills folder can be removed here.');
     await rm(dirname(path), { recursive: true });
-    // Or a later skill of that name would start out disabled.
+    // Clear any disabled flag, or a later skill of the same name would start out disabled.
     await this.setSkillEnabled(path, true);
   }
 
@@ -157,7 +157,7 @@ export class Toolbox {
     if (this.trial === trial) this.changed.fire();
   }
 
-  /** Only the trial tells of the servers that plugins bring. */
+  /** Also adds the servers that plugins provide, which only the health check reports. */
   private withHealth(configured: readonly McpServer[]): McpServer[] {
     const { reports = [], error } = this.trial ?? {};
     const untried = error === undefined ? undefined : ({ state: 'failed', error } as const);
@@ -170,7 +170,7 @@ export class Toolbox {
     ].sort((a, b) => a.name.localeCompare(b.name));
   }
 
-  /** As Codex spells it, with links resolved. */
+  /** Resolves symlinks, to match the paths that Codex reports. */
   private async skillsFolder(): Promise<string> {
     return join(await realpath(this.home), 'skills');
   }

@@ -11,7 +11,7 @@ const FILE = z
     error: 'has no "filterRules" and no "injectionPrompts"',
   });
 
-/** The user's lists, with the file's new rules at their ends. */
+/** The user's rule lists, with the file's new rules appended. */
 export interface Imported {
   readonly filters: readonly Rule[];
   readonly injections: readonly Rule[];
@@ -29,7 +29,7 @@ export async function importGuiRules(file: string, settings: RuleSettings): Prom
     const own = readList(settings, name);
     const fresh = offered.filter((rule) => !own.map(textOf).includes(textOf(rule)));
     added += fresh.length;
-    // Together they may be past the limit.
+    // Validate again: the combined list may exceed the limit.
     return readList({ [name]: [...own, ...fresh] }, name);
   };
   return {

@@ -16,13 +16,13 @@ export interface Preview {
 }
 
 export interface TurnPrompt {
-  /** Absent where Codex is left to choose. */
+  /** Absent when Codex should use its default prompt. */
   readonly instructions?: string;
-  /** Why the turn goes without the rules. */
+  /** Why the rules could not be applied to this turn. */
   readonly warning?: string;
 }
 
-/** The system prompt that a thread is loaded with. */
+/** Builds the system prompt that a thread is loaded with, by applying the user's filters and injections. */
 export class PromptRules {
   /** Read once for each Codex process. */
   private readonly catalogs = new WeakMap<Connection, PromptCatalog>();
@@ -35,7 +35,7 @@ export class PromptRules {
     readonly guiFile: string,
   ) {}
 
-  /** For the conversation's next turn. Asks nothing of Codex unless it has, or has had, rules. */
+  /** The prompt for the next turn. Sends Codex no request unless the conversation has, or once had, rules. */
   async promptFor(id: string, folder: string, model: string | undefined, seat: Seat): Promise<TurnPrompt> {
     const modelOf = async (): Promise<string> => model ?? (await seat.models.known()).defaultModel ?? '';
     try {
@@ -53,7 +53,7 @@ export class PromptRules {
     }
   }
 
-  /** While both kinds are off, it shows what switching them on would do. */
+  /** If filters and injections are both off, previews what turning them on would do. */
   async preview(model: string, folder?: string): Promise<Preview> {
     const settings = this.settings();
     const isOn = settings.filterEnabled || settings.injectionEnabled;
@@ -64,7 +64,7 @@ export class PromptRules {
     return { own, result: applyRules(own, rules), unmatched: unmatchedFilters(own, rules) };
   }
 
-  /** Changes nothing: the lists are for the caller to save. */
+  /** Saves nothing: the caller must save the returned lists. */
   import(file: string): Promise<Imported> {
     return importGuiRules(file, this.settings());
   }

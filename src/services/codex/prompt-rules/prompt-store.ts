@@ -1,8 +1,8 @@
 import type { Database } from '../../platform/database/database';
 
 /**
- * Codex keeps the prompt that a thread began with. So a conversation that has had rules must be given the
- * model's own prompt ever after, and this is what that takes.
+ * Codex keeps the prompt that a thread began with, so once rules are turned off, a conversation that had them must be
+ * given the model's base prompt explicitly. This stores those conversations and the base prompts.
  */
 export class PromptStore {
   constructor(

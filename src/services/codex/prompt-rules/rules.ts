@@ -19,7 +19,7 @@ export const RULE_LIST = z
 
 export type Rule = z.infer<typeof RULE>;
 
-/** The lists are as they stand in settings.json, which can hold anything. */
+/** The lists come unvalidated from settings.json. */
 export interface RuleSettings {
   readonly filterEnabled?: boolean;
   readonly filters?: unknown;
@@ -27,7 +27,7 @@ export interface RuleSettings {
   readonly injections?: unknown;
 }
 
-/** The texts that are in force. */
+/** The texts of the enabled rules. */
 export interface Rules {
   readonly filters: readonly string[];
   readonly injections: readonly string[];
@@ -65,7 +65,7 @@ function enabledTexts(rules: readonly Rule[]): string[] {
   return enabled.map(textOf).filter((rule) => rule !== '');
 }
 
-/** In Codex's prompts each paragraph, list item and heading is one line. Each line that a match touches goes. */
+/** Removes every line that a filter matches. In Codex's prompts, each paragraph, list item or heading is a line. */
 function withoutPassages(prompt: string, filters: readonly string[]): string {
   const lines = prompt.split('\n');
   const folded = lines.map((line) => (line.trim() === '' ? '' : `${fold(line)} `));
@@ -83,7 +83,7 @@ function withoutPassages(prompt: string, filters: readonly string[]): string {
   return kept.join('\n');
 }
 
-/** Evens out what differs between a prompt and the same words typed: case, spacing and curly quotes. */
+/** Normalizes case, spacing and curly quotes, so that a typed filter matches the prompt's text. */
 function fold(words: string): string {
   return words.trim().toLowerCase().replace(/\s+/g, ' ').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 }

@@ -1,4 +1,4 @@
-// The kinds of access that a folder's configuration allows, each in Codex's terms.
+// The access modes that a folder's configuration allows, each mapped to Codex's profile and approval settings.
 import { isDeepStrictEqual } from 'node:util';
 import { accessChoice, type AccessChoice, type AccessOptions } from '../../../shared/access-choices';
 import type { Access } from '../../../shared/conversation';
@@ -59,7 +59,7 @@ function accessOf(profileId: string): Access {
   return MODE_OF_PROFILE[profileId] ?? `profile:${profileId}`;
 }
 
-/** From the least access to the most. */
+/** Orders modes from the least access to the most. */
 function rank({ choice }: AccessMode): number {
   return ['read-only', 'workspace', 'profile', 'auto-review', 'full'].indexOf(choice.id.split(':')[0] ?? '');
 }

@@ -13,9 +13,9 @@ export interface Account {
 /** A sign-in that waits for the user to finish it on a web page. */
 export interface PendingLogin {
   readonly url: string;
-  /** To be typed into the page. Absent when the page calls Codex back instead. */
+  /** The device code to type into the page. Absent when the page redirects back to Codex instead. */
   readonly code?: string;
-  /** Resolves with what went wrong, or with nothing on success. */
+  /** Resolves with the error message, or with undefined on success. */
   readonly failure: Promise<string | undefined>;
   cancel(): Promise<void>;
 }
@@ -66,7 +66,7 @@ export async function startLogin(connection: Connection, page: LoginPage): Promi
   return { url, code, failure: failure.promise, cancel };
 }
 
-/** Codex stores the key without trying it. */
+/** Codex stores the key without validating it. */
 export async function loginWithApiKey(connection: Connection, apiKey: string): Promise<void> {
   await connection.request('account/login/start', { type: 'apiKey', apiKey });
 }

@@ -2,7 +2,7 @@ import { Emitter, type Disposable } from '../../platform/events';
 import type { Connection } from './connection';
 import type { CodexServer, ServerStatus } from './server';
 
-/** Stands for the server of whichever account is active. To its listeners, a switch looks like a restart. */
+/** Delegates to the active account's server. To listeners, an account switch looks like a restart. */
 export class ActiveServer implements CodexServer {
   private readonly statusChanged = new Emitter<ServerStatus>();
   private readonly opened = new Emitter<Connection>();
@@ -33,7 +33,7 @@ export class ActiveServer implements CodexServer {
     return this.server.reconnect();
   }
 
-  /** Leaves the earlier server running, and starts the new one only if the earlier one had been started. */
+  /** Leaves the previous server running, and starts the new one only if the previous one had been started. */
   use(server: CodexServer): void {
     const wasStarted = this.status.state !== 'idle';
     for (const subscription of this.following) subscription.dispose();

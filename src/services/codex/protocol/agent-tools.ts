@@ -8,7 +8,7 @@ export type { JsonValue };
 export interface ToolSpec {
   readonly name: string;
   readonly description: string;
-  /** A JSON schema. Codex does not hold the model to it. */
+  /** A JSON schema. Codex does not validate the model's input against it. */
   readonly inputSchema: object;
 }
 

@@ -4,7 +4,7 @@ import type { v2 } from './generated';
 import { describeGrants } from './prompts';
 import { unwrapShell } from './shell-command';
 
-/** Nothing unless the review denied it. Codex's history keeps no trace of a denial. */
+/** Returns undefined unless the review denied the action. Codex's history does not record denials. */
 export function toDenial({
   reviewId,
   turnId,
@@ -41,7 +41,7 @@ function describe(action: v2.GuardianApprovalReviewAction): string {
   }
 }
 
-/** Codex reports an action in one spelling, and takes it back in another. */
+/** Codex reports an action in camelCase, but expects it in snake_case when we override the denial. */
 function inSnakeCase(value: unknown, key = ''): unknown {
   const snake = (word: string): string => word.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   if (typeof value === 'string') return ['type', 'source', 'protocol'].includes(key) ? snake(value) : value;

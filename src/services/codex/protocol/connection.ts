@@ -19,10 +19,10 @@ import { requireSupportedServer } from './version';
 /** Codex does not answer a request that it cannot parse, so every request has a deadline. */
 const REQUEST_TIMEOUT_MS = 120_000;
 
-/** Codex answered, and the answer is no. Nearly all refusals share one code, so callers match the message. */
+/** Codex answered with an error. Nearly all its errors share one code, so callers match on the message. */
 export class RefusedError extends Error {}
 
-/** For a `catch`: a refusal with such a message counts as no result. */
+/** A `catch` handler that turns a `RefusedError` with a matching message into undefined, and rethrows the rest. */
 export function ignoring(refusal: RegExp): (error: unknown) => undefined {
   return (error) => {
     if (error instanceof RefusedError && refusal.test(error.message)) return undefined;
@@ -30,10 +30,10 @@ export function ignoring(refusal: RegExp): (error: unknown) => undefined {
   };
 }
 
-/** No answer came, so nobody knows whether Codex carried the request out. */
+/** The connection ended without a response, so it is unknown whether Codex executed the request. */
 export class DisconnectedError extends Error {}
 
-/** Returns nothing for a request that it does not know. */
+/** Returns undefined for a request that the handler does not handle. */
 export type RequestHandler = (request: ServerRequest) => Promise<object> | undefined;
 
 /** Typed JSON-RPC with one app-server, for as long as its transport lasts. */
@@ -47,9 +47,9 @@ export class Connection {
   readonly onNotification = this.notified.event;
   /** Resolves when the transport has ended, for whatever reason. */
   readonly closed = this.ended.promise;
-  /** Of the server, once it has said so. */
+  /** The server's Codex home, known after `initialize`. */
   home?: string;
-  /** What every thread of this process must be configured with. It can hold a key. */
+  /** Configuration that every thread of this process must be given. It can contain an API key. */
   threadConfig?: Readonly<Record<string, string>>;
 
   constructor(
@@ -110,7 +110,7 @@ export class Connection {
   private serve(request: ServerRequest): Promise<object> {
     let answer: Promise<object> | undefined;
     for (const handler of this.handlers) answer ??= handler(request);
-    // All clients are asked and the first reply counts, so an error of ours would decline for another.
+    // A shared server asks all clients and takes the first reply, so an error from us would decline for them all.
     if (this.isShared) return answer?.catch(silence) ?? silence();
     if (answer) return answer;
     this.log.warn(`Codex asked for ${request.method}, which Wheelhouse does not support.`);
@@ -147,7 +147,7 @@ class Reader extends AbstractMessageReader {
   private async read(deliver: DataCallback): Promise<void> {
     for await (const json of this.transport.messages) {
       const message = this.parse(json);
-      // vscode-jsonrpc shows a handler only the parameters, and we need the id to match `serverRequest/resolved`.
+      // vscode-jsonrpc passes a handler only the params, but we need the id to match `serverRequest/resolved`.
       if (Message.isRequest(message)) deliver({ ...message, params: message } as Message);
       else if (message) deliver(message);
     }

@@ -6,7 +6,7 @@ import { replaceFile } from '../../platform/files/whole-file';
 import type { Connection } from './connection';
 import { askCommandLine, type Launch } from './launch';
 
-/** A thread's provider id is fixed, and its definition is not. With one id for all, a change needs no fork. */
+/** A thread's provider id is fixed, but not its definition. All providers share one id, so a switch needs no fork. */
 const ID = 'wheelhouse';
 const TABLE = `model_providers.${ID}`;
 const DEFAULT_CONTEXT_WINDOW = 128_000;
@@ -23,21 +23,21 @@ export function providerOverrides({ baseUrl, models }: Provider, catalogFile: st
     model_provider: ID,
     model: models[0] ?? '',
     model_catalog_json: catalogFile,
-    // It runs on OpenAI's side, and other servers refuse a request that asks for it.
+    // Web search runs on OpenAI's side, and other servers refuse a request that asks for it.
     web_search: 'disabled',
-    // Codex treats a provider that is named "OpenAI" as its own, so the user's name for it stays with us.
+    // Codex treats a provider named "OpenAI" as its own, so we do not pass on the user's name for it.
     [`${TABLE}.name`]: 'Custom provider',
     [`${TABLE}.base_url`]: origin + pathname,
     ...Object.fromEntries(query),
   };
 }
 
-/** It reaches Codex with each thread, so it is in no file, argument or environment. */
+/** The key is sent in each thread's configuration, so it appears in no file, argument or environment. */
 export function useProviderKey(connection: Connection, key: string): void {
   connection.threadConfig = { [`${TABLE}.experimental_bearer_token`]: key };
 }
 
-/** Lists the provider's models. Without an entry, a model gets no patch tool. The user's own entries win. */
+/** Writes a catalog of the provider's models: one without an entry gets no patch tool. The user's entries win. */
 export async function writeCatalog(
   file: string,
   provider: Provider,
@@ -53,7 +53,7 @@ export async function writeCatalog(
   }));
   const others = users.filter(({ slug }) => !provider.models.includes(slug));
   const models = [...listed, ...others.map((entry) => ({ ...entry, visibility: 'hide' }))];
-  // Another window's Codex may be reading it.
+  // Replace atomically: another window's Codex may be reading the file.
   replaceFile(file, JSON.stringify({ models }));
 }
 
@@ -63,7 +63,7 @@ function entryFor(slug: string, { contextWindow }: Provider, bundled: readonly E
   const known = bundled.find((entry) => entry.slug === slug);
   if (known) return { ...known, ...portable, ...(contextWindow && window(contextWindow)) };
   return {
-    // Its instructions describe plain tools. Newer models get one tool that runs JavaScript.
+    // Copy a model whose instructions describe plain tools. Newer models get one tool that runs JavaScript.
     ...(bundled.find((entry) => !entry.tool_mode) ?? bundled[0]),
     ...portable,
     ...window(contextWindow ?? DEFAULT_CONTEXT_WINDOW),

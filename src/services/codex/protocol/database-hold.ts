@@ -7,19 +7,19 @@ import { watchFolder } from '../../platform/files/watch-folder';
 const LOCK_WAIT_MS = 1000;
 
 /**
- * Keeps the databases of a Codex home open, and reads nothing but their format. Codex closes an idle one, and SQLite then
- * removes its write-ahead log. On Linux, a command that is still running could read the next log, which is a new file.
+ * Keeps a Codex home's databases open, reading only their format. When Codex closes an idle one, SQLite removes its
+ * write-ahead log. The next log is a new file, which on Linux a sandboxed command that is already running could read.
  */
 export class DatabaseHold {
-  /** By inode, since Codex replaces a damaged database. */
+  /** Keyed by inode, since Codex replaces a damaged database. */
   private readonly held = new Map<number, Sqlite.Database>();
-  /** An attempt touches the log itself, so one that fails must not lead to the next. */
+  /** Inodes that the watcher has tried. Opening touches the log, so retrying a failure would loop forever. */
   private readonly noticed = new Set<number>();
   private watcher?: Disposable;
 
   constructor(private readonly home: string) {}
 
-  /** Call it when Codex has started. It makes some databases only at their first use. */
+  /** Call this once Codex has started. It also watches the home, since Codex creates some databases on first use. */
   begin(): void {
     this.watcher ??= watchFolder(this.home, (_event, name) => {
       if (name?.endsWith('.sqlite-wal')) this.hold(name.slice(0, -'-wal'.length), this.noticed);

@@ -8,7 +8,7 @@ export interface Endpoint {
   readonly socketPath?: string;
 }
 
-/** Takes what `codex app-server --listen` takes. Plain WebSocket is not encrypted, so it stays on this machine. */
+/** Accepts the forms of `codex app-server --listen`. Plain WebSocket is not encrypted, so only loopback is allowed. */
 export function parseEndpoint(address: string): Endpoint {
   if (address.startsWith('unix://')) {
     const socketPath = address.slice('unix://'.length);
@@ -28,7 +28,7 @@ export function parseEndpoint(address: string): Endpoint {
   return { url: url.href };
 }
 
-/** A port's endpoint as Codex prints it, with an IP address. `localhost` can be either of two. */
+/** A ws:// endpoint as Codex prints it, with an IP address. `localhost` gives both the IPv4 and the IPv6 form. */
 export function spellingsOf(address: string): string[] {
   const url = URL.parse(address);
   if (url?.protocol !== 'ws:') return [];

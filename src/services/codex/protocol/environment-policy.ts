@@ -9,7 +9,7 @@ export function variablesSetBy(policy: Table): Record<string, string> {
   return tableOf(policy.set) as Record<string, string>;
 }
 
-/** Whether a command gets this variable, if Codex has it. */
+/** Whether the policy passes this variable on to commands, if Codex has it. */
 export function passesOn(policy: Table, name: string): boolean {
   const patterns = (list: unknown, filter: string): string[] => [
     ...(Array.isArray(list) ? (list as string[]) : []),
@@ -25,21 +25,21 @@ export function passesOn(policy: Table, name: string): boolean {
   return (isInherited || name in variablesSetBy(policy)) && (included.length === 0 || included.some(matches));
 }
 
-/** The user's `shell_environment_policy`, which also withholds and sets these variables. */
+/** The user's `shell_environment_policy`, extended to withhold `withheld` and to set `set`. */
 export function environmentPolicy(
   own: Table,
   withheld: readonly string[],
   set: Readonly<Record<string, string>> = {},
 ): Table {
-  // Codex merges this into the user's table. So a secret of theirs can only be emptied, and is not
-  // repeated, since this may go on a command line.
+  // Codex merges this into the user's table, so a withheld variable that they set can only be blanked. Their other
+  // secrets are left out, because this policy may go on a command line.
   const theirs = Object.entries(variablesSetBy(own)).flatMap(([name, value]) => {
     if (withheld.includes(name)) return [[name, ''] as const];
     return looksSecret(name, value) ? [] : [[name, value] as const];
   });
   const policy = { ...own, set: { ...Object.fromEntries(theirs), ...set } };
   const added = Object.keys(set);
-  // Codex has two spellings, and refuses a mix of them.
+  // Codex accepts either `filters` or `exclude`/`include_only`, and refuses a mix of them.
   if (own.filters) {
     const filters = tableOf(own.filters);
     const included = Object.values(filters).includes('include') ? added : [];

@@ -4,7 +4,7 @@ import type { v2 } from './generated';
 
 const MAX_DIFF_LINES = 2000;
 
-/** Codex's record of a patch that it applied, whole. `diff` is hunks for an update and the content for a deletion. */
+/** Codex's untruncated record of an applied patch. `diff` is hunks for an update and the content for a deletion. */
 export type AppliedPatch = Pick<FileEdit, 'path' | 'change' | 'movedTo' | 'diff'>;
 
 export function toAppliedPatch({ path, kind, diff }: v2.FileUpdateChange): AppliedPatch {
@@ -12,7 +12,7 @@ export function toAppliedPatch({ path, kind, diff }: v2.FileUpdateChange): Appli
   return { path, change: kind.type, movedTo, diff: kind.type === 'add' ? '' : withoutTrailer(diff, movedTo) };
 }
 
-/** The text before an update. Returns nothing if `patched` no longer has the lines that the update wrote. */
+/** The text before an update. Undefined if `patched` no longer has the lines that the update wrote. */
 export function revertPatch({ diff }: AppliedPatch, patched: string): string | undefined {
   const [patch] = parsePatch(diff);
   const original = patch
@@ -25,7 +25,7 @@ export function toFileEdit(change: v2.FileUpdateChange): FileEdit {
   return toEditWithin(change, MAX_DIFF_LINES);
 }
 
-/** A person who is asked to allow it must be able to read every line that it would write. */
+/** Truncates only deletions: whoever approves an edit must be able to read every line that it would write. */
 export function toProposedEdit(change: v2.FileUpdateChange): FileEdit {
   return toEditWithin(change, change.kind.type === 'delete' ? MAX_DIFF_LINES : Infinity);
 }

@@ -11,17 +11,17 @@ const PROFILE_OF_MODE = {
   'workspace-write': WORKSPACE,
   'danger-full-access': FULL_ACCESS,
 };
-/** A `.codex` folder may hold nothing but our own profiles. */
+/** The entries of `.codex` that need trust. The folder alone means nothing: it may hold only Wheelhouse's profiles. */
 const PROJECT_FILES = ['config.toml', 'hooks.json', 'rules', 'agents'];
 
 /** What Codex's configuration and an administrator's requirements say about access in one folder. */
 export interface FolderConfig {
   /** The id of the permission profile that `codex` would start with. */
   readonly defaultProfile: string;
-  /** The user's own, by id. An administrator's are only listed. */
+  /** The user's profiles, by id. An administrator's profiles appear only in `allowed`, without their rules. */
   readonly profiles: Table;
   readonly allowed: readonly v2.PermissionProfileSummary[];
-  /** No profile of ours can be used, since an administrator lists those that can. */
+  /** An administrator has listed the allowed profiles, so we cannot define our own. */
   readonly onlyListedProfiles: boolean;
   readonly workspaceWrite?: v2.SandboxWorkspaceWrite;
   readonly approvalPolicy?: v2.AskForApproval;
@@ -31,11 +31,11 @@ export interface FolderConfig {
   readonly networkProxy: 'forbidden' | 'off' | 'on';
   readonly environmentPolicy: Table;
   readonly windowsSandbox?: unknown;
-  /** The projects whose own configuration is left out, for want of trust. */
+  /** The projects whose own configuration Codex ignores because they are not trusted. */
   readonly untrusted: readonly string[];
   /** A person has marked the project as untrusted. */
   readonly isDistrusted: boolean;
-  /** There are requirements, which may deny paths that Codex does not tell of. */
+  /** An administrator's requirements exist. They may deny paths that Codex does not report. */
   readonly isManaged: boolean;
 }
 
@@ -75,7 +75,7 @@ export async function readFolderConfig(connection: Connection, cwd: string): Pro
   };
 }
 
-/** There are two ways to choose, and the highest layer that uses either wins. */
+/** `default_permissions` and `sandbox_mode` both choose a profile. The highest layer that sets either wins. */
 function chosenProfile(layers: readonly v2.ConfigLayer[]): string | undefined {
   for (const { config, disabledReason } of layers) {
     if (disabledReason) continue;

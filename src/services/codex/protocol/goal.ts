@@ -9,7 +9,7 @@ export class ThreadGoal {
     private readonly connection: Connection,
   ) {}
 
-  /** Codex refuses if goals are switched off or the thread is unwritten, and neither has a goal. */
+  /** Codex refuses if goals are disabled or the thread is not stored yet. Either way there is no goal. */
   async read(): Promise<Goal | undefined> {
     try {
       const { goal } = await this.connection.request('thread/goal/get', { threadId: this.threadId });
@@ -20,7 +20,7 @@ export class ThreadGoal {
     }
   }
 
-  /** Codex keeps what is left out, and the progress so far. */
+  /** Codex keeps the fields that are left out, and the progress so far. */
   async set(status: 'active' | 'paused' | undefined, draft?: GoalDraft): Promise<Goal> {
     const { goal } = await this.connection.request('thread/goal/set', {
       threadId: this.threadId,
@@ -31,7 +31,7 @@ export class ThreadGoal {
     return toGoal(goal);
   }
 
-  /** Returns whether it was active. */
+  /** Returns whether the goal was active. */
   async pause(): Promise<boolean> {
     const isActive = (await this.read())?.status === 'active';
     if (isActive) await this.set('paused');

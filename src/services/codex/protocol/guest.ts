@@ -11,21 +11,21 @@ import { toTurn } from './turns';
 import { turnsFrom } from './turns-from';
 import { UNWRITTEN } from './unwritten';
 
-/** How long a server has to show that it is one. */
+/** How long a server has to accept the connection and answer `initialize`. */
 export const PROBE_TIMEOUT_MS = 5000;
-/** An id for another server is typed by the user, so it may name nothing at all. */
+/** The user types the id of an external thread, so it may also be unknown or malformed. */
 const ABSENT = new RegExp(`${UNWRITTEN.source}|not loaded|not found|invalid thread id`);
 const NO_ITEM_LIST = /items\/list is not supported/;
 const NOT_NOW = /no active turn|expected active turn|cannot steer|not ?steerable|thread not found/i;
 
 export interface GuestThread {
   readonly threadId: string;
-  /** The name that it was given, or else its first message. */
+  /** The thread's name, or else its first message. */
   readonly title: string;
   readonly folder: string;
-  /** `waiting` is in a turn that needs a person's answer. */
+  /** `waiting` means that a turn needs a person's answer. */
   readonly state: 'unloaded' | 'idle' | 'running' | 'waiting';
-  /** A subagent, or a thread that keeps no history. */
+  /** True for a subagent's thread, and for an ephemeral one, which keeps no history. */
   readonly incidental: boolean;
 }
 
@@ -41,8 +41,8 @@ interface ItemPage {
 }
 
 /**
- * What may be done on a server that is not ours: read, and add a message to a thread that it has loaded, or retry its turn.
- * A guest never subscribes to a thread, so all that it hears is that a status has changed.
+ * A client for a server that we do not own. It can read, add a message to a loaded thread, and retry a turn. It never
+ * subscribes to a thread, so status changes are the only notifications that it gets.
  */
 export class Guest {
   constructor(readonly connection: Connection) {}
@@ -77,13 +77,13 @@ export class Guest {
     return (await this.connection.request('thread/loaded/list', {})).data;
   }
 
-  /** Unlike Codex's own list, this has the threads that have had no turn yet. */
+  /** Unlike `thread/list`, this includes threads that have had no turn yet. */
   async loaded(): Promise<GuestThread[]> {
     const threads = await Promise.all((await this.loadedIds()).map((id) => this.thread(id)));
     return threads.filter((thread) => thread !== undefined);
   }
 
-  /** The latest of a folder, loaded or not. */
+  /** The folder's most recent threads, loaded or not. */
   async stored(folder: string): Promise<GuestThread[]> {
     const params = { cwd: folder, limit: MAX_PAGE, modelProviders: [] };
     return (await this.connection.request('thread/list', params)).data.map(toGuestThread);
@@ -110,7 +110,7 @@ export class Guest {
     return latest?.status === 'running' ? latest.id : undefined;
   }
 
-  /** The turn whose history holds this client id. `latest` keeps the search to that many items. */
+  /** The id of the turn that has the message with this client id. `latest` limits the search to that many items. */
   async turnWithMessage(threadId: string, clientId: string, latest?: number): Promise<string | undefined> {
     let cursor: string | null | undefined;
     do {
@@ -122,7 +122,7 @@ export class Guest {
     return undefined;
   }
 
-  /** The turn that holds this client id, and those after it. */
+  /** The turn that has the message with this client id, and the turns after it. */
   turnsFrom(threadId: string, clientId: string): Promise<Turn[]> {
     return turnsFrom(async (limit, cursor) => {
       const params = { threadId, limit, cursor, itemsView: 'full' } as const;
@@ -131,15 +131,15 @@ export class Guest {
     }, clientId);
   }
 
-  /** Runs the model again on the thread as it stands. False if the thread cannot take that just now. */
+  /** Runs the model again without new input. False if the thread cannot accept that right now. */
   async retry(threadId: string): Promise<boolean> {
     const started = this.connection.request('turn/start', { threadId, input: [] });
     return (await started.catch(ignoring(NOT_NOW))) !== undefined;
   }
 
   /**
-   * Steers the turn `turnId`, or else whichever runs, or else starts one. Resolves with the turn's id on
-   * acknowledgement, which is not yet a record, and with nothing if the thread cannot take it just now.
+   * Steers the turn `turnId`, or else the running turn, or else starts one. Resolves with the turn's id once Codex
+   * acknowledges the message, which is before it is stored, or with undefined if the thread cannot accept it now.
    */
   send(threadId: string, message: OutgoingMessage, turnId?: string): Promise<string | undefined> {
     const params = { threadId, ...toContent(message) };
@@ -158,7 +158,7 @@ export class Guest {
     await bell.wait(ms, signal).finally(() => listening.dispose());
   }
 
-  /** Codex lists only by turns a thread in its legacy format, and one that it has not indexed yet. `limit` then counts turns. */
+  /** Falls back to listing turns for a legacy-format or not yet indexed thread. `limit` then counts turns. */
   private async items(threadId: string, limit: number, cursor?: string | null): Promise<ItemPage> {
     const params = { threadId, limit, cursor, sortDirection: 'desc' } as const;
     const page = await this.connection.request('thread/items/list', params).catch(ignoring(NO_ITEM_LIST));

@@ -82,7 +82,7 @@ export function toItem(item: v2.ThreadItem, phase: 'running' | 'done'): Item {
   }
 }
 
-/** All that Codex kept of a command's output. The item holds only its tail. */
+/** All the output that Codex kept of a command. Our transcript item has only its tail. */
 export function fullOutput(item: v2.ThreadItem): string | undefined {
   return (item.type === 'commandExecution' && item.aggregatedOutput) || undefined;
 }

@@ -41,7 +41,7 @@ export function commandOf(
   return { program, args: [...args, ...codexArgs], options };
 }
 
-/** For what no request tells, and Codex's command line prints as JSON. */
+/** Runs a Codex CLI command and parses its JSON output, for data that the app-server does not offer. */
 export async function askCommandLine(launch: Launch, codexArgs: readonly string[]): Promise<unknown> {
   const { program, args, options } = commandOf(launch, codexArgs);
   const { stdout } = await startProgram(program, args, { ...options, timeout: ANSWER_TIMEOUT_MS });

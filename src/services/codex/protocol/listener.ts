@@ -10,25 +10,25 @@ import { connectSocket, TokenRefusedError } from './socket';
 
 const START_TIMEOUT_MS = 30_000;
 const LOOK_AGAIN_MS = 25;
-/** Asked to end, a listening Codex first waits for its running turns. */
+/** On SIGTERM, a listening Codex first waits for its running turns, so it is killed after this time. */
 const EXIT_GRACE_MS = 2000;
 
 export interface Listener extends ServerAccess {
   readonly pid: number;
-  /** With the port that it took, if it was given 0. */
+  /** Has the port that was actually bound, if port 0 was requested. */
   readonly endpoint: string;
-  /** Resolves with the reason, in words, once it is gone. */
+  /** Resolves with a description of why the process ended. */
   readonly ended: Promise<string>;
   stop(): Promise<void>;
 }
 
-/** Starts an app-server that others can connect to. Having no input to lose, it needs a watchdog to end with us. */
+/** Starts an app-server that others can connect to. It has no stdin to close, so a watchdog ends it when we exit. */
 export async function startListener(launch: Launch, given: string): Promise<Listener> {
   const [onPort] = spellingsOf(given);
   const address = onPort ?? given;
   if (!onPort?.endsWith(':0') && (await isServed(address)))
     throw new Error(`A server already listens at ${address}.`);
-  // Every user of the machine can connect to a port.
+  // Every user of the machine can connect to a port, so a port needs a token.
   const token = onPort && randomBytes(32).toString('hex');
   const watchdog = new Watchdog();
   const flags = [
@@ -45,14 +45,14 @@ export async function startListener(launch: Launch, given: string): Promise<List
     stdout: 'ignore',
     buffer: false,
     reject: false,
-    // A group of its own, which the watchdog ends whole, and which a terminal's Ctrl-C does not reach.
+    // Use a separate process group: the watchdog can kill all of it, and a terminal's Ctrl-C does not reach it.
     detached: process.platform !== 'win32',
     forceKillAfterDelay: EXIT_GRACE_MS,
   });
   const { pid } = child;
   if (pid !== undefined) watchdog.watch(pid);
 
-  // Only Codex's own word shows that the port is its own, and not that of a program that was quicker.
+  // Take the address from Codex's log: connecting could reach another program that bound the port first.
   let bound: string | undefined;
   const notePort = (line: string): void => void (bound ??= /listening on:? (ws:\/\/\S+)/.exec(line)?.[1]);
   let reason: string | undefined;

@@ -12,7 +12,7 @@ import type { Rate, ThreadEvent } from './thread-events';
 import type { AccessParams, ThreadPolicy } from './thread-policy';
 import { toContent, toModelChoice, type OutgoingMessage } from './turn-input';
 
-/** `lowered` takes from one turn every right but reading. */
+/** `forceReadOnly` restricts this one turn to reading. */
 export type TurnChoices = TurnSettings & { readonly lowered?: boolean };
 
 /** A thread that our Codex process has loaded, and of which it is the only writer. */
@@ -24,18 +24,18 @@ export class LiveThread {
   private readonly progressed = new Emitter<void>();
   private open = true;
   private compacting = false;
-  /** What the thread is set to now. Unknown until we have said it. */
+  /** The access parameters that the thread has now. Undefined until we have sent them. */
   private access?: AccessParams;
-  /** Set from the return to the user's profile until access is granted again. */
+  /** Set from the call of `restoreProfile` until access is granted again. */
   private restoring?: Promise<void>;
-  /** Set while a review runs. Codex announces, and interrupts, it under its reviewer's turn id. */
+  /** Set while a review runs. Codex reports its start, and interrupts it, under the reviewer's turn id. */
   private review?: { turnId?: string; reviewerTurnId?: string };
 
   readonly sideWork: SideWork;
   readonly goal: ThreadGoal;
-  /** What we last asked for. Codex keeps it for the turns that it starts by itself. */
+  /** The settings that we last sent. Codex keeps them for the turns that it starts by itself. */
   settings?: TurnSettings;
-  /** What its requests are charged at now. */
+  /** The model and tier that the thread's requests are currently billed at. */
   rate?: Rate;
 
   constructor(
@@ -43,7 +43,7 @@ export class LiveThread {
     private readonly connection: Connection,
     private readonly folder: string,
     public policy: ThreadPolicy,
-    /** As it was loaded, and then as each turn has had it. */
+    /** The access that the thread was loaded with, and later that of its latest turn. */
     private granted: Access,
     private readonly listener: (event: ThreadEvent) => void,
   ) {
@@ -59,12 +59,12 @@ export class LiveThread {
     return this.openTurns.size > 0;
   }
 
-  /** A subagent can go on after the turn that started it. */
+  /** Unlike `isBusy`, also true while a subagent runs on after the turn that started it. */
   get isAtWork(): boolean {
     return this.isBusy || this.sideWork.hasSubagents;
   }
 
-  /** Its commands run in a sandbox, which keeps them from writing to `.git`. */
+  /** Whether the thread's commands run in a sandbox, which keeps them from writing to `.git`. */
   get isSandboxed(): boolean {
     return this.policy.modeOf(this.granted).profile !== undefined;
   }
@@ -77,18 +77,18 @@ export class LiveThread {
     return this.policy.needsReload(this.granted, access);
   }
 
-  /** Starts a turn, or steers the one that runs. Resolves on acknowledgement, which is not yet a record. */
+  /** Starts a turn, or steers the running one. Resolves on acknowledgement, before the message is stored. */
   send(message: OutgoingMessage, settings: TurnChoices): Promise<void> {
     const outputSchema = message.outputSchema as JsonValue | undefined;
     return this.startTurn({ ...toContent(message), outputSchema }, settings);
   }
 
-  /** Runs the model again on the conversation as it stands. */
+  /** Runs the model again without new input. */
   retry(settings: TurnChoices, outputSchema?: object): Promise<void> {
     return this.startTurn({ input: [], outputSchema }, settings);
   }
 
-  /** For later turns that Codex starts by itself. */
+  /** Applies the settings to later turns that Codex starts by itself. */
   async configure(settings: TurnSettings): Promise<void> {
     const policy = this.policy.params(this.grant(settings.access));
     const params = { threadId: this.id, cwd: this.folder, ...toModelChoice(settings), ...policy };
@@ -97,7 +97,7 @@ export class LiveThread {
     this.settings = settings;
   }
 
-  /** For the rest of a running turn. Returns false if it has ended, and throws if Codex refuses. */
+  /** Switches the model for the rest of a running turn. False if the turn has ended. Throws if Codex refuses. */
   async switchModel(turnId: string, { model, effort }: TurnSettings): Promise<boolean> {
     const params = { threadId: this.id, turnId, model, effort };
     const { status } = await this.connection.request('turn/settings/update', params);
@@ -105,7 +105,7 @@ export class LiveThread {
     return status === 'applied';
   }
 
-  /** Resolves when its turn has begun, which the acknowledgement does not name. No turn may be running. */
+  /** Resolves once the compaction turn has begun, since the response has no turn id. No turn may be running. */
   async compact(): Promise<void> {
     const ended = this.endedTurns.size;
     await this.connection.request('thread/compact/start', { threadId: this.id });
@@ -131,7 +131,7 @@ export class LiveThread {
   /** Resolves when no turn runs any more, nor any of its commands or subagents. A goal is paused first. */
   async interrupt(): Promise<void> {
     try {
-      // The goal may have begun a turn that is not announced yet.
+      // The goal may have started a turn whose `turn/started` has not arrived yet.
       const goalTurnId = (await this.goal.pause()) && (await new Guest(this.connection).runningTurn(this.id));
       if (goalTurnId) this.join(goalTurnId);
       for (const turnId of this.openTurns.keys()) {
@@ -147,7 +147,7 @@ export class LiveThread {
     }
   }
 
-  /** Takes up a turn that was running when we joined the thread. */
+  /** Tracks a turn that was already running when we resumed the thread. */
   join(turnId: string): void {
     if (this.open && !this.endedTurns.has(turnId)) this.openTurns.set(turnId, true);
   }
@@ -163,13 +163,13 @@ export class LiveThread {
     await this.until(() => !this.open);
   }
 
-  /** Codex saves the name of a thread's profile, and its other clients cannot resume one that only we define. */
+  /** Switches back to the user's profile: Codex saves the profile's name, and other clients cannot resume with ours. */
   restoreProfile(): Promise<void> {
-    // Only once: Codex never answers an update to a thread that it is unloading.
+    // Send this only once: Codex never answers an update to a thread that it is unloading.
     return (this.restoring ??= this.sendUsersProfile());
   }
 
-  /** Tells the agent and the automatic review that a person allows what it denied. */
+  /** Tells the agent and the automatic review that a person allows the denied action. */
   async overrule(denial: string): Promise<void> {
     const event = JSON.parse(denial) as JsonValue;
     await this.connection.request('thread/approveGuardianDeniedAction', { threadId: this.id, event });
@@ -179,7 +179,7 @@ export class LiveThread {
     if (this.review && event.type === 'turnStarted') return this.noteReviewer(this.review, event.turn.id);
     if (event.type === 'item' || event.type === 'turnEnded') this.openReviewTurn(event.turnId);
     if (event.type === 'turnStarted') {
-      // A turn that we started has its rate, and a steer may have changed the settings since.
+      // A turn that we started has its rate already. Keep it, since a steer may have changed `settings` since.
       if (!this.openTurns.has(event.turn.id)) this.rate = this.settings && rateOf(this.settings);
       this.openTurns.set(event.turn.id, true);
     }
@@ -194,14 +194,14 @@ export class LiveThread {
       this.open = false;
       this.openTurns.clear();
     }
-    // Codex repeats a thread's last count when it loads the thread.
+    // Codex repeats a thread's last token count when it loads the thread.
     if (event.type === 'tokens' && !this.isAtWork) return;
     this.sideWork.receive(event);
     this.listener(event);
     this.progressed.fire();
   }
 
-  /** The review's own turn is never announced. Its id comes with the acknowledgement or with its first item. */
+  /** The review's own turn gets no `turn/started`. Its id comes with the acknowledgement or its first item. */
   private openReviewTurn(turnId: string): void {
     if (!this.review || this.review.turnId || this.endedTurns.has(turnId)) return;
     this.review.turnId = turnId;
@@ -226,14 +226,14 @@ export class LiveThread {
     const isSame = isDeepStrictEqual(access, this.access);
     const steers = this.isBusy;
     const note = content.input.length > 0 && this.policy.note(this.granted);
-    // Codex passes an entry on only when it is new.
+    // Repeating the note is harmless: Codex passes a context entry to the model only when it is new.
     const additionalContext = {
       ...content.additionalContext,
       ...(note && { sandbox: { kind: 'application', value: note } as const }),
     };
     this.settings = settings;
     if (!steers) this.rate = rateOf(settings);
-    // A thread that was still loaded when we resumed it has kept its folder.
+    // The first turn sends the folder, because a thread that was still loaded when we resumed it kept its old one.
     const cwd = this.access === undefined ? this.folder : undefined;
     const params = {
       threadId: this.id,
@@ -244,7 +244,7 @@ export class LiveThread {
       additionalContext,
     };
     const { turn } = await this.connection.request('turn/start', params);
-    // Whether a steer's policy took hold is not reported, so the next turn states it again.
+    // Codex does not report whether a steer's access took effect, so the next turn sends it again.
     this.access = steers && !isSame ? undefined : access;
     const isKnown = this.openTurns.has(turn.id) || this.endedTurns.has(turn.id);
     if (this.open && !isKnown) this.openTurns.set(turn.id, false);
@@ -259,7 +259,7 @@ export class LiveThread {
       .catch(() => undefined);
   }
 
-  /** A thread at work cannot be loaded again, and keeps its access until it can. */
+  /** Access that needs a reload is not granted: a working thread cannot be reloaded, and keeps what it has. */
   private grant(access: Access): Access {
     this.restoring = undefined;
     if (!this.needsReloadFor(access)) this.granted = access;

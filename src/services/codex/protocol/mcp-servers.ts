@@ -21,7 +21,7 @@ export async function tryServers(connection: Connection): Promise<ServerReport[]
   }));
 }
 
-/** Has conversations that are loaded start and end servers to match the configuration. */
+/** Makes loaded threads start and stop MCP servers to match the configuration. */
 export async function reloadServers(connection: Connection): Promise<void> {
   await connection.request('config/mcpServer/reload', {});
 }

@@ -13,7 +13,7 @@ export async function findFiles(connection: Connection, folder: string, query: s
   const { files } = await connection.request('fuzzyFileSearch', {
     query,
     roots: [folder],
-    // A later search of the folder ends this one.
+    // A later search with the same token cancels this one.
     cancellationToken: folder,
   });
   return files
@@ -47,7 +47,7 @@ export async function listEnabledPlugins(connection: Connection, folder: string)
     }));
 }
 
-/** What Codex loads by itself for an attachment, besides the words that describe it. */
+/** The input items that make Codex load an attachment itself, in addition to the text that describes it. */
 export function toInput(attachment: Attachment): v2.UserInput[] {
   const { kind, path } = attachment;
   if (kind === 'image') return [{ type: 'localImage', path }];

@@ -12,7 +12,7 @@ export const FAST_TIER = 'priority';
 
 export interface Catalog {
   readonly models: readonly Model[];
-  /** For a conversation that has chosen none. */
+  /** The model for a conversation that has not chosen one. */
   readonly defaultModel?: string;
 }
 
@@ -27,7 +27,7 @@ export class ModelList {
     private readonly log: Log,
   ) {}
 
-  /** One request runs at a time, and all who ask meanwhile share the next. A failure keeps the last list. */
+  /** Callers during a request share the next one. On failure, the previous list is kept. */
   async refresh(): Promise<Catalog> {
     await this.read();
     return this.catalog ?? { models: [] };
@@ -48,7 +48,7 @@ export class ModelList {
       const applies = configured && (this.allowsUnlisted || models.some(({ id }) => id === configured));
       this.catalog = { models, defaultModel: applies ? configured : defaultModel };
     } catch (error) {
-      // A command may well finish before the list has come.
+      // A CLI command often exits before the list arrives, which is no reason to warn.
       if (this.server.status.state === 'disposed') return;
       this.log.warn(`Could not list the models: ${messageOf(error)}`);
     }

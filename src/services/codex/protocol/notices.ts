@@ -9,7 +9,7 @@ export interface FilePosition {
 
 /** A warning from Codex that belongs to no conversation. */
 export interface Notice {
-  /** `brokenConfig`: Codex runs on its defaults. `config`: it ignores a part. `remark`: nothing to do. */
+  /** `brokenConfig`: Codex runs on its defaults. `config`: Codex ignores part of it. `remark`: only logged. */
   readonly kind: 'brokenConfig' | 'config' | 'warning' | 'remark';
   readonly text: string;
   readonly position?: FilePosition;
@@ -35,7 +35,7 @@ function configNotice({ summary, details, path, range }: v2.ConfigWarningNotific
   if (summary.startsWith('Invalid configuration')) {
     return { kind: 'brokenConfig', text: details ?? summary, position };
   }
-  // Codex says this whenever it uses the copy it ships. The sandbox probe finds out whether that works.
+  // Codex warns whenever it uses its bundled bubblewrap. The sandbox probe finds out whether that works.
   const kind = summary.includes('bubblewrap') ? 'remark' : 'config';
   return { kind, text: lines(summary, details), position };
 }

@@ -7,7 +7,7 @@ const catalog = z.object({
   models: z.array(z.object({ slug: z.string(), base_instructions: z.string().default('') })),
 });
 
-/** By model. */
+/** Each model's base prompt, by model id. */
 export type PromptCatalog = ReadonlyMap<string, string>;
 
 export interface PromptConfig {
@@ -16,7 +16,7 @@ export interface PromptConfig {
   readonly catalogFile?: string;
 }
 
-/** With what the project's own configuration says. */
+/** With `folder`, includes that project's configuration. */
 export async function readPromptConfig(connection: Connection, folder?: string): Promise<PromptConfig> {
   const { config } = await connection.request('config/read', { cwd: folder });
   const { model_instructions_file: file, model_catalog_json: catalogFile, instructions } = config;

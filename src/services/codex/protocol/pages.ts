@@ -1,7 +1,6 @@
-/** The most that Codex returns at once. */
+/** The most items that Codex returns in one page. */
 export const MAX_PAGE = 100;
 
-/** Follows the cursor of one of Codex’s lists to its end. */
 export async function everyPage<T>(
   read: (cursor?: string) => Promise<{ data: T[]; nextCursor: string | null }>,
 ): Promise<T[]> {

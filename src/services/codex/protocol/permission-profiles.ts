@@ -6,14 +6,14 @@ export const READ_ONLY = ':read-only';
 export const WORKSPACE = ':workspace';
 export const FULL_ACCESS = ':danger-full-access';
 
-/** As in config.toml. */
+/** A `[permissions.<id>]` table, as in config.toml. */
 export type PermissionProfile = Table;
 
 export function isBuiltIn(id: string): boolean {
   return id.startsWith(':');
 }
 
-/** One table with all that the profile inherits. What `profiles` lacks, such as a built-in, stays its parent. */
+/** Merges a profile with its ancestors. One that is not in `profiles`, such as a built-in, stays as `extends`. */
 export function flatten(id: string, profiles: Table): PermissionProfile {
   if (!Object.hasOwn(profiles, id)) return { extends: id };
   const { [id]: own, ...others } = profiles;
@@ -26,7 +26,7 @@ export function withRules(profile: PermissionProfile, rules: Table): PermissionP
   return withChanges(profile, {}, rules);
 }
 
-/** Reads what the profile reads, and has no other right. */
+/** A profile that can read what `profile` can, but cannot write or use the network. */
 export function readOnly(profile: PermissionProfile): PermissionProfile {
   const lower = (access: unknown): unknown =>
     typeof access === 'object'
@@ -35,7 +35,7 @@ export function readOnly(profile: PermissionProfile): PermissionProfile {
         ? 'read'
         : access;
   const parent = profile.extends;
-  // The rules of an administrator's profile are not known, so the usual ones are taken back by name.
+  // We cannot see the rules of an administrator's profile, so override the usual writable paths explicitly.
   const inherited = typeof parent === 'string' && !isBuiltIn(parent) ? workspaceRules('read') : {};
   return {
     ...profile,
@@ -59,14 +59,14 @@ export function canWriteWorkspace(profile: PermissionProfile): boolean {
   return access === 'write' || (access === undefined && profile.extends === WORKSPACE);
 }
 
-/** Also writes to the working folder. Its narrower rules, such as a denied subfolder, stay. */
+/** Adds write access to the workspace. Narrower rules, such as a denied subfolder, are kept. */
 export function writable(profile: PermissionProfile): PermissionProfile {
   if (canWriteWorkspace(profile)) return profile;
   const filesystem = withChanges(workspaceRules('write'), {}, tableOf(profile.filesystem));
   return withRules({ ...profile, filesystem }, { filesystem: { ':workspace_roots': { '.': 'write' } } });
 }
 
-/** Codex applies `[sandbox_workspace_write]` only where no profile is named. */
+/** Converts `[sandbox_workspace_write]` to a profile, since Codex ignores that table once a profile is named. */
 export function legacyWorkspace(settings?: v2.SandboxWorkspaceWrite): PermissionProfile {
   const filesystem = {
     ...Object.fromEntries((settings?.writable_roots ?? []).map((root) => [root, 'write'])),

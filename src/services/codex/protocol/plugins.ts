@@ -2,7 +2,7 @@ import type { Listing, Plugin, PluginContents } from '../../../shared/toolbox';
 import type { Connection } from './connection';
 import type { v2 } from './generated';
 
-/** A project can have a marketplace of its own, which is why `folders` count. */
+/** Takes `folders` because a project can have its own marketplace. */
 export async function readInstalledPlugins(
   connection: Connection,
   folders: readonly string[],
@@ -11,7 +11,7 @@ export async function readInstalledPlugins(
   return { items: items.filter(({ installed }) => installed), faults };
 }
 
-/** What all marketplaces offer. Codex may ask its remote catalogs. */
+/** The plugins of all marketplaces. Codex may query its remote catalogs. */
 export async function readOfferedPlugins(
   connection: Connection,
   folders: readonly string[],
@@ -43,7 +43,7 @@ export async function uninstallPlugin(connection: Connection, pluginId: string):
   await connection.request('plugin/uninstall', { pluginId });
 }
 
-/** Resolves with its name. */
+/** Resolves with the marketplace's name. */
 export async function addMarketplace(connection: Connection, source: string): Promise<string> {
   return (await connection.request('marketplace/add', { source })).marketplaceName;
 }

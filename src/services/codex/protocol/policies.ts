@@ -24,11 +24,11 @@ export interface PolicyParts {
   readonly env: NodeJS.ProcessEnv;
   /** Brings the home up to date with the user's own. */
   readonly prepareHome: () => Promise<readonly Notice[]>;
-  /** The project that a folder belongs to, if a person has trusted that in the editor. */
+  /** Returns the project that a folder belongs to, if the user has trusted that project in the editor. */
   readonly trustedAs?: (folder: string) => string | undefined;
 }
 
-/** Works out what may be done in a folder: the user's own rules, and what we keep from an agent besides. */
+/** Resolves the permissions in a folder: the user's own rules, plus the paths and variables that we hide. */
 export class Policies {
   constructor(private readonly parts: PolicyParts) {}
 
@@ -36,14 +36,14 @@ export class Policies {
     return this.parts.dataFolder;
   }
 
-  /** The same, for an account whose own home has to be updated too. */
+  /** A copy that also calls `sync` after preparing the home, for an account that has its own home. */
   after(share: () => void): Policies {
     const prepareHome = (): Promise<readonly Notice[]> =>
       this.parts.prepareHome().then((notices) => (share(), notices));
     return new Policies({ ...this.parts, prepareHome });
   }
 
-  /** Codex adds the home's `.env` to what it passes on. */
+  /** Includes the home's `.env`, which Codex adds to the environment of commands. */
   secrets(...more: readonly NodeJS.ProcessEnv[]): Secrets {
     return new Secrets(this.parts.env, readVariables(join(this.parts.home, '.env')), ...more);
   }
@@ -53,18 +53,18 @@ export class Policies {
     return { choices, configured };
   }
 
-  /** `variables` marks work that an event has started, and names the secrets that it may have. */
+  /** `variables` is set only for event-driven work, and lists the secret variables that it may have. */
   async of(connection: Connection, folder: string, variables?: readonly string[]): Promise<ThreadPolicy> {
     const config = await this.configOf(connection, folder);
     const hides = (await canDenyReading(connection, config)) && !this.isOpenedBy(config);
-    // Not as `writes`: an approved command and the automatic review keep only the deny rules, and would lose the folder.
+    // Not `writes`: approved commands and the automatic review keep only the deny rules, and would lose the folder.
     const needs = { reads: [folder], shellSnapshots: variables === undefined };
     const paths = hides ? privatePaths(this.privateFolders(connection), needs) : {};
     const withheld = variables && this.secrets(variablesSetBy(config.environmentPolicy)).except(variables);
     return new ThreadPolicy(config, { paths, withheld });
   }
 
-  /** The default access in a folder, and all that does not hold there. */
+  /** The default access in a folder, and warnings about configuration or protections that do not apply there. */
   async examine(server: CodexServer, folder: string): Promise<{ access: AccessChoice; gaps: string[] }> {
     const connection = await server.connection();
     const policy = await this.of(connection, folder);
@@ -90,12 +90,12 @@ export class Policies {
       ? []
       : config.untrusted.flatMap((project) => trustedAs?.(project) ?? []);
     if (trusted.length === 0) return config;
-    // Saved, so that the command line and the service follow the same decision.
+    // Save the trust, so that the CLI and the background service follow the same decision.
     for (const project of trusted) await setTrust(connection, project, true);
     return readFolderConfig(connection, folder);
   }
 
-  /** The user's default profile has a rule for the data folder itself, which then stands. */
+  /** Whether the user's default profile has a rule for the data folder itself, which then replaces ours. */
   private isOpenedBy({ defaultProfile, profiles }: FolderConfig): boolean {
     const { dataFolder, userHome } = this.parts;
     return Object.keys(tableOf(flatten(defaultProfile, profiles).filesystem)).some(

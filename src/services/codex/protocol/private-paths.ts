@@ -1,5 +1,5 @@
-// What no sandboxed command may read. Codex cannot reopen a folder for reading below one that it denies,
-// so this lists everything beside what has to stay readable.
+// The paths that no sandboxed command may read. Codex cannot allow reading below a folder that it denies, so we deny
+// the siblings of each path that must stay readable.
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { isInside, pathWithin, realPathOf } from '../../platform/files/paths';
@@ -7,7 +7,7 @@ import { PRIVATE_FILES } from '../../platform/files/private-files';
 import { tableOf } from '../../platform/files/toml-table';
 import { deniedPaths, type PermissionProfile } from './permission-profiles';
 
-/** Made ahead of time, so that they are on the list of a thread that loads before their first use. */
+/** Created in advance, so that they are also denied to a thread that loads before their first use. */
 const DATA_FOLDERS = [
   'accounts',
   'damaged',
@@ -23,10 +23,10 @@ const DATA_FOLDERS = [
   'worktree-backups',
   'worktrees',
 ];
-/** Codex starts each command from one of these, which hold the variables of the user's shell. */
+/** Codex starts each command from a snapshot in this folder. A snapshot holds the variables of the user's shell. */
 const SHELL_SNAPSHOTS = 'shell_snapshots';
 const HOME_FOLDERS = ['sessions', 'archived_sessions', 'log', SHELL_SNAPSHOTS];
-/** Commands read these in a Codex home. */
+/** The folders of a Codex home that commands need to read. */
 const CODEX_NEEDS = [
   'skills',
   'plugins',
@@ -39,8 +39,8 @@ const CODEX_NEEDS = [
 ];
 const LOGINS = ['auth.json*', '.credentials.json*', '.env*'];
 /**
- * Globs, because Codex would put an empty file in the place of a missing one that is named. On Linux the sandbox fails to
- * start if a match goes meanwhile, so they leave out `*-journal`: SQLite has that only while it sets up an empty database.
+ * Globs, because Codex creates an empty file for a denied path that is missing. On Linux the sandbox fails to start if
+ * a match vanishes meanwhile, so they skip `*-journal`, which SQLite has only while it sets up an empty database.
  */
 const FILES = process.platform === 'linux' ? ['?*.*[!l]', '?*.*[!a]l', '?*.*[!n]al'] : ['?*.*'];
 const GLOB_SYNTAX = /[*?[\]{}]/g;
@@ -53,16 +53,16 @@ export interface PrivateFolders {
 
 export type PathRules = Readonly<Record<string, 'read' | 'deny'>>;
 
-/** What a command needs besides Codex's own folders. */
+/** The folders that a command needs besides Codex's own. */
 export interface Needs {
   readonly reads?: readonly string[];
-  /** The profile must let it write to these. */
+  /** The permission profile must separately grant write access to these. */
   readonly writes?: readonly string[];
   /** False where secret variables are withheld. */
   readonly shellSnapshots: boolean;
 }
 
-/** Rules for a permission profile. */
+/** The filesystem rules for a permission profile that hide the data folder and the logins. */
 export function privatePaths({ dataFolder, homes }: PrivateFolders, needs: Needs): PathRules {
   const { reads = [], writes = [], shellSnapshots } = needs;
   const data = realPathOf(dataFolder);
@@ -99,13 +99,13 @@ export function privatePaths({ dataFolder, homes }: PrivateFolders, needs: Needs
       ...(shellSnapshots ? [] : [contentOf(join(home, SHELL_SNAPSHOTS))]),
     ]);
   const denied = [...beside(data), ...inOtherHomes].map((path) => [path, 'deny'] as const);
-  // The data folder may lie in a folder that the command can write to.
+  // Also make the data folder read-only, since it may be inside a folder that the command can write to.
   return Object.fromEntries(literal(data) === data ? [[data, 'read'], ...denied] : denied);
 }
 
 /**
- * The profile's own rules win. Before each command Codex walks the whole tree below a glob, here every worktree, and
- * fails if a folder goes meanwhile. A limit on the depth holds for all globs, so it is set only if there are no others.
+ * The profile's own rules win. Before each command Codex walks the whole tree below a glob (here, every worktree) and
+ * fails if a folder vanishes meanwhile. The depth limit applies to all globs, so we set it only if there are no others.
  */
 export function withPrivatePaths(
   profile: PermissionProfile,
@@ -121,22 +121,22 @@ export function withPrivatePaths(
   };
 }
 
-/** The worktree or scratch folder. A conversation may work in a subfolder of it. */
+/** The worktree or scratch folder that contains `folder`, since a conversation may work in a subfolder. */
 function ownFolderOf(data: string, folder: string): string | undefined {
   const within = pathWithin(data, realPathOf(folder));
   return within ? join(data, ...within.split('/').slice(0, 2)) : undefined;
 }
 
 /**
- * Whether the right to write gives a command all of its own folder, though the one above is denied. That hides siblings
- * which are made later too. On macOS a program could then not resolve its own path, and a glob is never reopened.
+ * Whether a write rule gives a command its whole folder although the parent is denied. Denying the parent also hides
+ * siblings created later. Not on macOS, where a program could not resolve its own path, nor under a glob rule.
  */
 function isReopened(data: string, folder: string): boolean {
   const isWhole = ownFolderOf(data, folder) === realPathOf(folder);
   return process.platform === 'linux' && isWhole && literal(data) === data;
 }
 
-/** For a folder of the user's that may be missing, where a rule by name would make Codex put a file in its place. */
+/** Matches the contents of a folder that may be missing: a rule for its name would make Codex create a file there. */
 function contentOf(folder: string): string {
   return existsSync(folder) ? whole(folder) : join(literal(folder), '*');
 }
@@ -145,7 +145,7 @@ function whole(folder: string): string {
   return literal(folder) === folder ? folder : `${literal(folder)}${sep}**`;
 }
 
-/** Codex takes a path with such characters for a glob. */
+/** Codex treats any path that has glob characters as a glob. */
 function literal(path: string): string {
   return path.replace(GLOB_SYNTAX, '[$&]');
 }

@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 
 const LAST_LINES = 5;
-/** It follows the message that explains an exit, and would push that out of the last lines. */
+/** A backtrace follows the message that explains an exit, and would push it out of the last lines. */
 const BACKTRACE = /^stack backtrace:|^\s+(\d+: <unknown>|at )/i;
 
 interface Exit {
@@ -12,7 +12,7 @@ interface Exit {
   readonly originalMessage?: string;
 }
 
-/** Passes on each line of an app-server's log, and resolves with the reason for its end, in words. */
+/** Calls `onLine` for each line of an app-server's stderr, and resolves with a description of its exit. */
 export async function endOf(
   child: Promise<Exit> & { stderr: Readable },
   onLine: (line: string) => void,

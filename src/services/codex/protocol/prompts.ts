@@ -4,7 +4,7 @@ import { toFormFields } from './elicitation';
 import type { ServerRequest, v2 } from './generated';
 import { unwrapShell } from './shell-command';
 
-/** A request of Codex's as a person sees it, and the way from their answer back to the wire. */
+/** A request from Codex as a prompt for the user, with the function that turns their answer into the response. */
 export interface Exchange {
   readonly threadId: string;
   readonly prompt: Prompt;
@@ -14,7 +14,7 @@ export interface Exchange {
 
 const ALL_DECISIONS: readonly Decision[] = ['accept', 'acceptForSession', 'decline', 'cancel'];
 
-/** Returns nothing for a request that is not for a person, or that we cannot show. */
+/** Returns undefined for a request that is not meant for a person, or that we cannot show. */
 export function toExchange(
   { method, params }: ServerRequest,
   id: string,
@@ -143,7 +143,7 @@ function decisionOf(answer: Answer, offered: readonly Decision[]): Decision {
   throw new Error('Codex did not offer that answer.');
 }
 
-/** Returns nothing when the person declined. */
+/** Returns undefined if the person declined. */
 function valuesOf(answer: Answer): Readonly<Record<string, FieldValue>> | undefined {
   if (answer.kind === 'values') return answer.values;
   return decisionOf(answer, ['accept', 'decline', 'cancel']) === 'accept' ? {} : undefined;

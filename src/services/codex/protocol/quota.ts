@@ -6,14 +6,14 @@ import type { v2 } from './generated';
 /** Codex also reports limits that apply to a single model. */
 const GENERAL_LIMIT = 'codex';
 
-/** Only for a ChatGPT login. */
+/** Works only for a ChatGPT login. */
 export async function readQuota(connection: Connection): Promise<Quota> {
   const readAt = Date.now();
   const { rateLimits, ordinaryUsageAllowed } = await connection.request('account/rateLimits/read', {});
   return { windows: windowsOf(rateLimits), blocked: ordinaryUsageAllowed === false, readAt };
 }
 
-/** What comes with the model's replies. */
+/** Reports the quota updates that come with the model's replies. */
 export function onQuota(connection: Connection, listener: (quota: Quota) => void): Disposable {
   return connection.onNotification(({ method, params }) => {
     if (method !== 'account/rateLimits/updated') return;

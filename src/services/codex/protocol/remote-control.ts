@@ -24,7 +24,7 @@ export interface Pairing {
   readonly expiresAt: number | bigint;
 }
 
-/** A server's own remote control, by which other Codex apps reach this machine. Codex makes all the calls. */
+/** Codex's remote control, through which other Codex apps reach this machine. Codex makes all network calls. */
 export class RemoteControl {
   constructor(private readonly connection: Connection) {}
 

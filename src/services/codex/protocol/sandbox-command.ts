@@ -12,9 +12,9 @@ const PROFILE = 'wheelhouse-check';
  * to write to one. This puts a real pipe in between, and keeps the exit code. The shell does not read the arguments.
  */
 const THROUGH_PIPE = 'exec 3>&1; exit "$({ { "$@" 2>&1 3>&- 4>&-; echo $? >&4; } | /bin/cat >&3; } 4>&1)"';
-/** Inside the sandbox, where a link in the place of the folder gains nothing. */
+/** Changes folder inside the sandbox, so that replacing the folder with a symlink gains no access. */
 const IN_FOLDER = 'cd "$1" && shift && exec "$@"';
-/** Without its proxy, a profile with a loopback of its own has the whole network. */
+/** Refuses to run without Codex's network proxy, since the profile would then allow the whole network. */
 const WITH_PROXY =
   '[ -n "$CODEX_NETWORK_PROXY_ACTIVE" ] || { echo "Codex did not start its network proxy."; exit 126; }; ';
 
@@ -30,7 +30,7 @@ export interface SandboxedCommand {
   /** The folder that the profile counts as the workspace. */
   readonly root: string;
   readonly profile: PermissionProfile;
-  /** Besides what the profile allows. */
+  /** Network access in addition to what the profile allows. */
   readonly reach: { readonly hosts: readonly string[] } | 'everything';
   readonly config: Pick<FolderConfig, 'networkProxy' | 'environmentPolicy'>;
   /** Set only inside the sandbox: outside, `NODE_OPTIONS` or `PATH` could make Codex's own launcher run the project's code. */
@@ -38,7 +38,7 @@ export interface SandboxedCommand {
   readonly withheld: readonly string[];
 }
 
-/** What runs the command in Codex's sandbox, with a loopback of its own where the system has that. */
+/** The invocation that runs the command in Codex's sandbox, with a private loopback where the system supports it. */
 export function inSandbox({ binary, home, env }: Launch, sandboxed: SandboxedCommand): Invocation {
   const { command, cwd, root, config, variables, withheld } = sandboxed;
   const { network, usesProxy } = networkOf(sandboxed);
@@ -73,11 +73,11 @@ function networkOf({ profile, reach, config }: SandboxedCommand): { network: Tab
   const own = isTable(profile.network) && profile.network.enabled === true ? profile.network : undefined;
   if (reach === 'everything' || (own && config.networkProxy !== 'on'))
     return { network: { enabled: true }, usesProxy: false };
-  // On Windows nothing inside the sandbox could confirm the proxy.
+  // On Windows we cannot check inside the sandbox that the proxy is active.
   if (config.networkProxy === 'forbidden' || (process.platform === 'win32' && !own))
     return { network: { enabled: false }, usesProxy: false };
   const domains = Object.fromEntries(reach.hosts.map((host) => [host, 'allow']));
-  // The user's own rule for a host stands.
+  // The user's own rule for a host wins.
   const network = withChanges({ domains }, {}, { ...own, enabled: true, allow_local_binding: true });
   return { network, usesProxy: true };
 }

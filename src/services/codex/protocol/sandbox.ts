@@ -15,7 +15,7 @@ export type WindowsSandboxMode = 'elevated' | 'unelevated';
 
 const probes = new WeakMap<Connection, Promise<Sandbox>>();
 
-/** Codex finds its sandbox as it starts, so once for each connection will do. */
+/** Cached per connection, because Codex detects its sandbox only at start-up. */
 export function checkSandbox(connection: Connection): Promise<Sandbox> {
   const probe = probes.get(connection) ?? probeSandbox(connection, process.platform);
   probes.set(connection, probe);
@@ -23,8 +23,8 @@ export function checkSandbox(connection: Connection): Promise<Sandbox> {
 }
 
 /**
- * Under a deny rule Codex runs nothing outside its sandbox, even with approval, and loads no thread without one.
- * So where the system has no sandbox to enforce the rule, there must be none. Any other doubt keeps the rule.
+ * Under a deny rule, Codex runs nothing outside its sandbox, even with approval, and loads no thread without a sandbox.
+ * So we must omit deny rules if the system cannot enforce them. For any other sandbox failure we keep them.
  */
 export async function canDenyReading(
   connection: Connection,
@@ -55,7 +55,7 @@ export async function probeSandbox(
     return { state: 'broken', cause: stderr.trim() || `A test command exited with code ${exitCode}.` };
   } catch (error) {
     if (!(error instanceof RefusedError)) throw error;
-    // A sign-in at that moment says nothing about the sandbox.
+    // A concurrent sign-in causes this error, which says nothing about the sandbox.
     if (retries > 0 && error.message.includes('permission was revoked'))
       return probeSandbox(connection, platform, retries - 1);
     return { state: 'broken', cause: error.message };

@@ -13,7 +13,7 @@ import { Threads } from './threads';
 export interface Obstacle {
   readonly title: string;
   readonly detail: string;
-  /** It takes a key, and not a login. */
+  /** The account needs an API key, not a sign-in. */
   readonly takesKey?: boolean;
 }
 
@@ -21,10 +21,10 @@ export interface Obstacle {
 export class Seat {
   readonly threads: Threads;
   readonly models: ModelList;
-  /** The server runs all the same, so that history stays readable. */
+  /** Set if the account cannot be used. The server still runs, so that history stays readable. */
   obstacle?: Obstacle;
 
-  /** Only the ordinary login may use a model that the configuration names and Codex does not list. */
+  /** Only the default account may use a configured model that Codex does not list. */
   constructor(
     readonly server: Supervisor,
     private readonly isOrdinary: boolean,
@@ -38,7 +38,7 @@ export class Seat {
   async readAccount(connection: Connection): Promise<Account | { readonly obstacle: Obstacle }> {
     if (this.obstacle) return { obstacle: this.obstacle };
     if (this.isOrdinary) return readAccount(connection);
-    // Signing in to the ordinary login, which the other banners offer, would not mend a further account.
+    // Report failures as `unavailable`: the other banners offer the default account's sign-in, which would not help.
     try {
       const account = await readAccount(connection);
       if (account.needsSignIn) throw new Error('Codex did not accept its login.');

@@ -1,4 +1,4 @@
-// The listening servers of ours: a file for each, named by its process id, with its endpoint and any token.
+// Registry of the listening servers that we started: one file per process id, with the endpoint and any token.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning } from '../../platform/process/is-running';
@@ -6,15 +6,15 @@ import { spellingsOf } from './endpoint';
 
 export interface ServerAccess {
   readonly endpoint: string;
-  /** A server on a port has one, which is new at each start. */
+  /** Only a server on a port has a token. It is new at each start. */
   readonly token?: string;
 }
 
-/** Returns the function that takes it off the list. */
+/** Returns a function that unregisters the server. */
 export function listServer(folder: string, pid: number, { endpoint, token = '' }: ServerAccess): () => void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const remove = (name: string): void => rmSync(join(folder, name), { force: true });
-  // A killed server's process id may be in use again, but its endpoint is ours now.
+  // Also drop entries with our endpoint: a killed server's process id may have been reused.
   for (const name of readdirSync(folder))
     if (!isRunning(Number(name)) || read(folder, name).endpoint === endpoint) remove(name);
   writeFileSync(join(folder, String(pid)), `${endpoint}\n${token}`, { mode: 0o600 });
@@ -27,8 +27,8 @@ export function listedServers(folder: string): ServerAccess[] {
 }
 
 /**
- * Where to connect, and with which token. A token comes with the address that its server is bound to, since
- * `localhost` may also lead to another program, on the same port of the other IP version.
+ * Where to connect, and with which token. A token is returned only with the exact address that its server is bound to,
+ * since `localhost` could also reach another program on the same port of the other IP version.
  */
 export function accessTo(folder: string, endpoint: string): ServerAccess {
   const spellings = spellingsOf(endpoint);

@@ -7,11 +7,11 @@ import { CRASH_LIMIT, CRASH_WINDOW_MS, restartDelay } from './restarts';
 import type { Transport } from './transport';
 import { OldServerError } from './version';
 
-/** A process or a socket, just opened. */
+/** A newly spawned app-server process, or a newly opened socket to one. */
 export interface Link {
   readonly transport: Transport;
   readonly pid?: number;
-  /** Resolves with the reason, in words, once it is gone. */
+  /** Resolves with a description of why the process or socket ended. */
   readonly ended: Promise<string>;
   /** Runs after the handshake, before anyone else gets the connection. It must not reject. */
   readonly admit?: (connection: Connection) => Promise<void>;
@@ -33,13 +33,13 @@ export interface CodexServer {
   readonly status: ServerStatus;
   readonly pid: number | undefined;
   readonly onStatus: Event<ServerStatus>;
-  /** Fires before the handshake, because Codex sends its start-up warnings ahead of its answer. */
+  /** Fires before the handshake, because Codex sends its start-up warnings before it answers `initialize`. */
   readonly onOpened: Event<Connection>;
   /** Fires for every initialized connection, before `connection()` resolves with it. */
   readonly onConnected: Event<Connection>;
   /** Waits through a start or a restart. Rejects once the server has failed for good. */
   connection(): Promise<Connection>;
-  /** Replaces the server and forgets its crashes. Resolves when that is over; `status` says how it went. */
+  /** Restarts the server and resets its crash count. Resolves when the attempt is over; `status` has the result. */
   reconnect(): Promise<void>;
 }
 
@@ -57,7 +57,7 @@ export class Supervisor implements CodexServer {
   readonly onOpened = this.opened.event;
   readonly onConnected = this.connected.event;
 
-  /** When `open` throws, trying again would not help, and the server fails at once. */
+  /** If `open` throws, the server fails at once, because a retry would not help. */
   constructor(
     private readonly open: () => Promise<Link>,
     private readonly clientVersion: string,
@@ -133,7 +133,7 @@ export class Supervisor implements CodexServer {
     }
   }
 
-  /** Lasts as long as the link, and resolves with the reason for its end. */
+  /** Resolves when the link ends, with the reason. */
   private async serve(link: Link, stop: AbortSignal): Promise<string> {
     const connection = new Connection(link.transport, this.log);
     const close = (): void => void connection.close();

@@ -1,4 +1,4 @@
-/** Only the system's own shells are hidden: the model may name any program as its shell. */
+/** Only system shells are unwrapped: the model may name any program as its shell, and the user must see that. */
 const SYSTEM_SHELL =
   /^(\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/(ba|z|da)?sh$|^[a-z]:\\(windows\\system32|program files)\\[\w\\.]*(powershell|pwsh)\.exe$/i;
 const SCRIPT_FLAGS = /^(-l?c|(-NoProfile )?-Command)$/;

@@ -7,15 +7,15 @@ import type { Launch } from './launch';
 const PROFILE_TIMEOUT_MS = 10_000;
 
 /**
- * Under the Linux sandbox `bash -c` takes its input for a network connection. It then reads `.bashrc` as it does
- * under sshd, unless it is a nested shell. A program that the desktop or systemd started has no `SHLVL`.
+ * Under the Linux sandbox, `bash -c` mistakes its stdin for a network connection and reads `.bashrc`, as under sshd,
+ * unless it is a nested shell. A program started by the desktop or systemd has no `SHLVL`, so we set it.
  */
 export const NESTED_SHELL = { SHLVL: '1' };
 
-/** With these variables, a shell that is no login shell reads none of the user's files. */
+/** With these variables, a non-login shell reads none of the user's start-up files. */
 export const NO_STARTUP_FILES = { ...NESTED_SHELL, BASH_ENV: '', ZDOTDIR: '/dev/null' };
 
-/** Codex's configuration for commands that get nothing from the profile. */
+/** Codex configuration that keeps the user's shell profile away from commands. */
 export const NO_LOGIN_SHELL = { allow_login_shell: false, 'features.shell_snapshot': false };
 
 /** Whether a login shell ends up with one of these variables. True when that cannot be found out. */
@@ -28,7 +28,7 @@ export async function loginShellSets(names: readonly string[], { env, home }: La
       env: { ...env, ...NESTED_SHELL },
       extendEnv: false,
       stdio: 'ignore',
-      // Or a profile that asks something would take over the terminal.
+      // Detach, or a profile that prompts would take over the terminal.
       detached: true,
       timeout: PROFILE_TIMEOUT_MS,
     });

@@ -8,7 +8,7 @@ import { interruptTurn } from './side-work';
 import { toTokens, type Rate } from './thread-events';
 import { threadOptions } from './threads';
 
-/** Leads the instructions, so that a log, a proxy or a test can tell these from a conversation's requests. */
+/** Starts the instructions, so that a log, a proxy or a test can tell side requests from a conversation's. */
 const SIDE_REQUEST_MARK = 'Wheelhouse side request.';
 
 const SMALL_MODEL = /-(luna|mini)$/;
@@ -34,16 +34,16 @@ export interface SideRequest {
   readonly instructions: string;
   readonly text: string;
   readonly outputSchema: object;
-  /** The user's choice. */
+  /** The model that the user configured for side requests. */
   readonly model?: string;
-  /** For a provider that may have no small model. */
+  /** Used if no model is configured and the provider has no small one. */
   readonly fallbackModel?: string;
   readonly onUsed?: (rate: Rate, used: Tokens) => void;
 }
 
 /**
- * Asks the model one thing, in a thread that Codex never writes down. Codex offers its patch tool whatever it is
- * told, so the thread also has no environment, no write access and nobody to ask.
+ * Asks the model one question in an ephemeral thread. Codex offers its patch tool regardless of configuration, so the
+ * thread also gets no environment, no write access and no approvals.
  */
 export async function askAside(
   connection: Connection,
@@ -83,7 +83,7 @@ export async function askAside(
   }
 }
 
-/** Empty if the turn failed or was given up. */
+/** Resolves with an empty string if the turn failed or was aborted. */
 async function firstReply(
   connection: Connection,
   params: v2.TurnStartParams,
@@ -97,7 +97,7 @@ async function firstReply(
     if (method === 'turn/completed' && event.threadId === threadId) reply.resolve(first);
     if (method === 'item/completed' && event.threadId === threadId && event.item.type === 'agentMessage')
       first ||= event.item.text;
-    // The count follows the message, and an interrupt before it would lose it.
+    // Wait for the token count: it follows the message, and interrupting earlier would lose it.
     if (method === 'thread/tokenUsage/updated' && event.threadId === threadId) {
       onUsed(toTokens(event.tokenUsage.last));
       if (first !== '') reply.resolve(first);

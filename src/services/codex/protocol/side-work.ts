@@ -2,9 +2,9 @@ import type { BackgroundTerminal } from '../../../shared/conversation';
 import { ignoring, type Connection } from './connection';
 import type { ThreadEvent } from './thread-events';
 
-/** What a thread sets going, and what Codex leaves running when it interrupts a turn: commands and subagents. */
+/** Tracks a thread's commands and subagents, which Codex leaves running when it interrupts a turn. */
 export class SideWork {
-  /** Item ids, of the latest turn only. A server that an earlier turn started is meant to stay. */
+  /** The latest turn's command item ids. A server that an earlier turn started should keep running. */
   private readonly commands = new Set<string>();
   /** The running turn of each subagent, by its thread. */
   private readonly subagentTurns = new Map<string, string>();
@@ -34,7 +34,7 @@ export class SideWork {
     }
   }
 
-  /** Every command that still runs, also one that a turn waits for. */
+  /** Every command that is still running, including one that a turn is waiting for. */
   async terminals(): Promise<BackgroundTerminal[]> {
     const { threadId } = this;
     const { data } = await this.connection.request('thread/backgroundTerminals/list', { threadId });
@@ -61,7 +61,7 @@ export class SideWork {
   }
 }
 
-/** A turn that has ended meanwhile is no error. */
+/** Does not fail if the turn has already ended. */
 export async function interruptTurn(connection: Connection, threadId: string, turnId: string): Promise<void> {
   await connection.request('turn/interrupt', { threadId, turnId }).catch(ignoring(/active turn/));
 }

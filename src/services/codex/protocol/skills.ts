@@ -1,12 +1,12 @@
 import type { Listing, Skill } from '../../../shared/toolbox';
 import type { Connection } from './connection';
 
-/** Codex caches the skills that it has found. */
+/** Makes Codex drop its cached list of skills. */
 export async function reloadSkills(connection: Connection): Promise<void> {
   await readSkills(connection, []);
 }
 
-/** Those of the home and of these projects. Looks at the disk again, so that one just written is there. */
+/** The skills of the home and of these projects. Rescans the disk, so that a newly written skill is included. */
 export async function readSkills(
   connection: Connection,
   folders: readonly string[],

@@ -5,7 +5,7 @@ import { parseEndpoint } from './endpoint';
 import type { Link } from './server';
 import type { ServerAccess } from './server-list';
 
-/** A server that does not return our goodbye in this time is stuck. */
+/** A server that does not complete the close handshake in this time is stuck. */
 const CLOSE_GRACE_MS = 1000;
 
 export class UnreachableError extends DisconnectedError {}

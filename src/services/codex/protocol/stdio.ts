@@ -10,7 +10,7 @@ const EXIT_GRACE_MS = 2000;
 /** Codex exits when its input closes, so it cannot outlive this process, however that ends. */
 export function spawnAppServer(launch: Launch, log: Log): Link {
   const { overrides, admit } = launch;
-  // Without the delay, unsubscribing from a thread frees it for other windows at once.
+  // With an unload delay of 0, unsubscribing from a thread frees it for other windows at once.
   const config = Object.entries({ thread_unload_delay_secs: 0, ...overrides });
   const flags = config.flatMap(([key, value]) => ['-c', `${key}=${JSON.stringify(value)}`]);
   const { program, args, options } = commandOf(launch, ['app-server', ...flags]);
@@ -28,7 +28,7 @@ export function spawnAppServer(launch: Launch, log: Log): Link {
     ended,
     admit,
     transport: {
-      // Not readline, which would also split at the U+2028 that Codex leaves unescaped.
+      // Avoid readline: it also splits at U+2028, which Codex leaves unescaped.
       messages: child.iterable(),
       send: (json) => void child.stdin.write(`${json}\n`),
       async close() {

@@ -34,7 +34,7 @@ export type TranscriptEvent =
   /** A later warning with the same key replaces an earlier one in the turn. */
   | { readonly type: 'warning'; readonly key: string; readonly text: string };
 
-/** What happens in a thread that we hold, in our own terms. */
+/** An event in a thread that we have loaded, translated from Codex's wire format. */
 export type ThreadEvent =
   | TranscriptEvent
   | { readonly type: 'context'; readonly usage: ContextUsage }
@@ -42,7 +42,7 @@ export type ThreadEvent =
   /** `answer` throws, and leaves the prompt open, if the answer does not fit it. */
   | { readonly type: 'prompt'; readonly prompt: Prompt; readonly answer: (answer: Answer) => void }
   | { readonly type: 'promptClosed'; readonly promptId: string }
-  /** One model request, of the thread or of a subagent, used this many. */
+  /** The tokens used by one model request of the thread or of a subagent. */
   | {
       readonly type: 'tokens';
       readonly count: number;
@@ -50,7 +50,7 @@ export type ThreadEvent =
       readonly used: Tokens;
       readonly subagent?: { readonly threadId: string; readonly model?: string };
     }
-  /** Where Codex waits, it does so until what is given to `waitFor` has settled, and `isWaiting` says if it still does. */
+  /** If Codex is blocked on this step, it stays so until the `waitFor` promises settle. `isWaiting` tells if it is. */
   | {
       readonly type: 'toolUse';
       readonly use: ToolUse;
@@ -65,15 +65,15 @@ export type ThreadEvent =
       readonly input: unknown;
       readonly answer: (result: Promise<string>) => void;
     }
-  /** Codex unloaded the thread or stopped. Nothing follows. With `leftRunning`, a shared server may go on with its turn. */
+  /** The last event: Codex unloaded the thread or stopped. `leftRunning`: a shared server may continue the turn. */
   | { readonly type: 'closed'; readonly leftRunning?: boolean };
 
-/** The key of the warning that Codex is trying a request to the model again. */
+/** The key of the warning that Codex is retrying a model request. */
 export const RECONNECTING = 'retry';
 
 const PLAN_STATUSES = { pending: 'pending', inProgress: 'running', completed: 'done' } as const;
 
-/** Returns nothing for a notification that changes nothing we show. */
+/** Returns undefined for a notification that changes nothing we show. */
 export function toThreadEvent({ method, params }: ServerNotification): ThreadEvent | undefined {
   switch (method) {
     case 'turn/started':
@@ -81,7 +81,7 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
     case 'turn/completed':
       return { type: 'turnEnded', turnId: params.turn.id, outcome: toOutcome(params.turn) };
     case 'item/started':
-      // A user message is safe in history only once it has completed.
+      // A user message is stored in history only once its item has completed.
       return params.item.type === 'userMessage' ? undefined : itemEvent(params, 'running');
     case 'item/completed':
       return itemEvent(params, 'done');
@@ -127,7 +127,7 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
   }
 }
 
-/** On the wire, the input includes what was read from the cache and written to it. */
+/** On the wire, `inputTokens` includes cache reads and cache writes. */
 export function toTokens(breakdown: v2.TokenUsageBreakdown): Tokens {
   const { inputTokens, cachedInputTokens: cachedInput, outputTokens: output } = breakdown;
   const cacheWrite = breakdown.cacheWriteInputTokens;

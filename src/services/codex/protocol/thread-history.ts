@@ -17,7 +17,7 @@ const PINNED_SECTION = 'Pinned';
 
 export interface ThreadSummary {
   readonly threadId: string;
-  /** The name that it was given, or else its first message. */
+  /** The thread's name, or else its first message. */
   readonly title: string;
   readonly folder: string;
   /** When its latest turn began, in epoch milliseconds. */
@@ -38,11 +38,11 @@ export interface StoredTurns {
   readonly turns: readonly Turn[];
   /** Whole command output, by item id. */
   readonly outputs: ReadonlyMap<string, string>;
-  /** Leads to the turns before these. */
+  /** The cursor for the turns before these. */
   readonly nextCursor?: string;
 }
 
-/** More than a screenful. A list's time grows with its page, and it is read again on every change. */
+/** More than a screenful, but small: listing time grows with the page size, and we list again on every change. */
 const LIST_PAGE = 50;
 
 /** Reads and organises the threads that Codex has stored, of every provider. */
@@ -57,8 +57,8 @@ export class ThreadHistory {
   }
 
   /**
-   * Like `list`, but Codex looks at every session file and mends its index, which takes far longer.
-   * Not for the archive, where this would list a thread once for each time that it was reverted.
+   * Like `list`, but Codex reads every session file and repairs its index, which takes far longer. Not for archived
+   * threads, which this would list once for each time that they were reverted.
    */
   scan(cursor?: string): Promise<ThreadPage> {
     return this.query({ cursor, limit: LIST_PAGE });
@@ -78,7 +78,7 @@ export class ThreadHistory {
     return [...new Map([...byTitle.threads, ...matches].map((match) => [match.threadId, match])).values()];
   }
 
-  /** Quick enough for each keystroke. Codex minds the letter case, so the usual spellings are each tried. */
+  /** Fast enough for each keystroke. Codex's search is case-sensitive, so the usual capitalisations are each tried. */
   async withTitle(part: string, limit: number): Promise<ThreadSummary[]> {
     const lower = part.toLowerCase();
     const capitalised = lower.replace(/^./u, (first) => first.toUpperCase());
@@ -90,7 +90,7 @@ export class ThreadHistory {
     return [...new Map(found.map((thread) => [thread.threadId, thread])).values()];
   }
 
-  /** Returns nothing for a thread that Codex has not written. */
+  /** Returns undefined for a thread that Codex has not stored yet. */
   async read(threadId: string): Promise<ThreadSummary | undefined> {
     const read = await this.request('thread/read', { threadId }).catch(ignoring(UNWRITTEN));
     return read && toSummary(read.thread);
@@ -117,7 +117,7 @@ export class ThreadHistory {
     return (await this.turnsFrom(threadId, clientId, afterTurnId))[0];
   }
 
-  /** That turn and those after it, or none. */
+  /** The turn that has the message and the turns after it. Empty if the message is not found. */
   turnsFrom(threadId: string, clientId: string, afterTurnId?: string): Promise<Turn[]> {
     return turnsFrom((limit, cursor) => this.turns(threadId, limit, cursor), clientId, afterTurnId);
   }
@@ -130,7 +130,7 @@ export class ThreadHistory {
     return Boolean((await this.request('thread/read', { threadId })).thread.name);
   }
 
-  /** Returns whether it did. No rename in this process can come between the look and the write. */
+  /** Returns whether it set the name. No rename in this process can come between the check and the write. */
   nameIfUnnamed(threadId: string, name: string): Promise<boolean> {
     return this.naming.run(async () => {
       if (await this.hasName(threadId)) return false;

@@ -19,7 +19,7 @@ import { untrustedText } from './trust';
 
 const PREFIX = 'wheelhouse-';
 
-/** Under any deny rule Codex keeps an approved command off the network, unless it asked for just that. */
+/** Under any deny rule, Codex gives an approved command no network unless it asked for network access. */
 const ASKING_NOTE =
   'In this conversation a `require_escalated` command has no network, even when approved or allowed by a rule. ' +
   'For the network use `with_additional_permissions` with `network.enabled`, and list under `file_system.write` ' +
@@ -28,15 +28,15 @@ const ASKING_NOTE =
 
 export type AccessParams = Pick<v2.TurnStartParams, 'permissions' | 'approvalPolicy' | 'approvalsReviewer'>;
 
-/** What we add to the user's own rules. */
+/** The restrictions that we add to the user's own rules. */
 export interface Confinement {
   /** Empty where the sandbox cannot hide anything. */
   readonly paths: PathRules;
-  /** Present in a conversation that events drive. */
+  /** The variables to hide from commands. Present only in an event-driven conversation. */
   readonly withheld?: readonly string[];
 }
 
-/** The access of one thread. Every profile is defined as it loads, so a turn can name any of them. */
+/** One thread's permissions. All our profiles are defined when the thread loads, so a turn can name any of them. */
 export class ThreadPolicy {
   private readonly modes: AccessModes;
 
@@ -56,7 +56,7 @@ export class ThreadPolicy {
     return { choices: this.modes.choices, configured: this.modes.configured };
   }
 
-  /** What the user would expect to hold, and does not. */
+  /** Warnings about configuration or protections that the user would expect to apply here, but that do not. */
   get gaps(): string[] {
     const { untrusted, onlyListedProfiles, windowsSandbox } = this.config;
     const cause = onlyListedProfiles
@@ -70,7 +70,7 @@ export class ThreadPolicy {
     ];
   }
 
-  /** For a thread that another client has loaded, and that lacks our definitions. */
+  /** The policy for a thread that another client loaded, and that therefore lacks our profile definitions. */
   withoutDefinitions(): ThreadPolicy {
     return new ThreadPolicy(this.config, { ...this.confinement, paths: {} }, false);
   }
@@ -80,7 +80,7 @@ export class ThreadPolicy {
     return this.modes.modes.find(({ choice }) => choice.id === id) as AccessMode;
   }
 
-  /** What to tell the user, if the access is not what they chose or would expect. */
+  /** A notice for the user if the effective access is not what they chose or would expect. */
   remarkOn(access: Access): string | undefined {
     const { choice, profile, approvalPolicy } = this.modeOf(access);
     if (access === 'default' && profile && !canWriteWorkspace(profile) && approvalPolicy === 'never')
@@ -96,28 +96,28 @@ export class ThreadPolicy {
     return deniedPaths(before).some((path) => !deniedPaths(after).includes(path));
   }
 
-  /** `lowered` keeps the rules on reading, and takes away all else. */
+  /** `forceReadOnly` keeps the read rules, and removes write and network access. */
   params(access: Access, lowered = false): AccessParams {
     const mode = this.modeOf(access);
     const { approvalPolicy, approvalsReviewer, profile, profileId } = mode;
     if (profile && this.definesProfiles)
       return { permissions: nameOf(mode, lowered), approvalPolicy, approvalsReviewer };
-    // A listed profile may deny what the built-in one would read.
+    // Only replace a built-in profile: a listed one may deny paths that `:read-only` would allow.
     const mayLower =
       lowered && isBuiltIn(profileId) && this.config.allowed.some(({ id }) => id === READ_ONLY);
     return { permissions: mayLower ? READ_ONLY : profileId, approvalPolicy, approvalsReviewer };
   }
 
   /**
-   * Codex marks a project as trusted when a thread starts there with the right to write, and then runs what
-   * the project configures. So a thread starts without that right, and gets its access with its first turn.
+   * Codex marks a project as trusted when a thread starts there with write access, and then runs what the project
+   * configures. So a thread starts read-only, and gets its real access with its first turn.
    */
   startParams(access: Access, folder: string): AccessParams & { config: Table } {
     const { profile } = this.modeOf(access);
     if (profile && this.definesProfiles) return { ...this.params(access, true), config: this.threadConfig() };
     if (this.config.allowed.some(({ id }) => id === READ_ONLY))
       return { ...this.params(access), permissions: READ_ONLY, config: this.threadConfig() };
-    // This also leaves out the project's AGENTS.md, so it is the last resort.
+    // Marking the project untrusted also drops its AGENTS.md, so this is the last resort.
     const projects = this.config.untrusted.length > 0 && {
       projects: { [folder]: { trust_level: 'untrusted' } },
     };
@@ -144,7 +144,7 @@ export class ThreadPolicy {
     };
   }
 
-  /** For the model, with each turn. */
+  /** A note to send to the model with each turn. */
   note(access: Access): string | undefined {
     return this.hidesPaths && this.modeOf(access).profile ? ASKING_NOTE : undefined;
   }
@@ -157,7 +157,7 @@ export class ThreadPolicy {
         shell_environment_policy: environmentPolicy(own, withheld, NO_STARTUP_FILES),
         ...NO_LOGIN_SHELL,
       };
-    // The user's list of allowed variables would drop those that Codex was started with to keep a key from commands.
+    // We start Codex with these variables to hide provider keys. Add back those that the user's allow list drops.
     const dropped = Object.entries(NO_STARTUP_FILES).filter(
       ([name, value]) => variablesSetBy(own)[name] === value && !passesOn(own, name),
     );

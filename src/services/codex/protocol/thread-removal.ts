@@ -1,8 +1,8 @@
 import { RefusedError, type Connection } from './connection';
 
 /**
- * Deletes threads for good, and resolves with those that a fork outside them still needs. A fork reads its
- * earlier turns from its source's file, so it must go first; thread ids sort by age.
+ * Deletes threads permanently, and resolves with those kept because another fork still needs them. A fork reads its
+ * earlier turns from its source's file, so we delete the newest first (thread ids sort by age).
  */
 export async function deleteThreads(connection: Connection, threadIds: readonly string[]): Promise<string[]> {
   const needed: string[] = [];

@@ -13,14 +13,14 @@ import { toThreadEvent, toTokens, type ThreadEvent } from './thread-events';
 import { toHookRun, ToolHook } from './tool-hook';
 import { callWaitingFor, toToolUse, type ToolUse } from './tool-use';
 
-/** Hands what one Codex process says and asks to the thread that it concerns. */
+/** Routes one Codex process's notifications and requests to the thread that they concern. */
 export class ThreadRouter {
   private readonly threads = new Map<string, LiveThread>();
   /** A file approval carries no diff; it refers to an item that started earlier. */
   private readonly proposedEdits = new Map<string, readonly FileEdit[]>();
-  /** By Codex's request id: what takes the prompt off the screen. */
+  /** The function that closes each open prompt, by Codex's request id. */
   private readonly openPrompts = new Map<RequestId, () => void>();
-  /** Of threads that are not ours. One promise each, so that what waits for it keeps its order. */
+  /** Parent ids of threads that we did not load. Waiters share one promise per thread, which keeps their order. */
   private readonly parents = new Map<string, Promise<string | null>>();
   private readonly subagentModels = new Map<string, string | undefined>();
   private readonly tokenTotals = new Map<string, number>();
@@ -33,7 +33,7 @@ export class ThreadRouter {
     hookFolder: string,
   ) {
     this.hook = new ToolHook(hookFolder, async () => {
-      // The answer comes after the notice of the hook that is asking.
+      // This round trip ensures that `hook/started` for the connecting hook has already been received.
       await connection.request('thread/loaded/list', { limit: 1 }).catch(() => undefined);
       await Promise.all(this.hookRuns.values());
     });
@@ -45,7 +45,7 @@ export class ThreadRouter {
     });
   }
 
-  /** Belongs in the configuration of every thread that is routed here. */
+  /** Must be included in the configuration of every thread that is routed here. */
   hookConfig(): Promise<Table> {
     return this.hook.config();
   }
@@ -88,7 +88,7 @@ export class ThreadRouter {
     } else if (use) void this.tellToolUse(use);
   }
 
-  /** Resolves when the owner is ready for Codex to go on. Never rejects. */
+  /** Resolves when the owning thread is ready for Codex to continue. Never rejects. */
   private async tellToolUse(use: ToolUse, isWaiting = (): boolean => true): Promise<void> {
     const own = this.threads.get(use.threadId);
     const owner = own ?? (await this.ownerOf(use.threadId).catch(() => undefined));
@@ -114,7 +114,7 @@ export class ThreadRouter {
     this.tellOwner(params.threadId, { type: 'subagent', threadId: params.threadId, runningTurnId });
   }
 
-  /** Codex can report one request twice, so its running total is what counts. */
+  /** Codex can report one request twice, so we count the increase of its running total. */
   private countTokens({
     threadId,
     turnId,
@@ -134,7 +134,7 @@ export class ThreadRouter {
         const subagent = { threadId, model: this.subagentModels.get(threadId) };
         owner.receive(event.type === 'tokens' ? { ...event, subagent } : event);
       },
-      // The thread is nobody's subagent.
+      // The thread is not a subagent of any of ours.
       () => undefined,
     );
   }

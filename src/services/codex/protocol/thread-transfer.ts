@@ -13,7 +13,7 @@ import { LACKS_PROVIDER } from './threads';
 import { readToolConfig } from './tool-config';
 
 export class ThreadTransfer {
-  /** The files that the copy under way has made, by thread. */
+  /** The files created by the current `copy`, by thread id. */
   private readonly copies = new Map<string, string>();
 
   constructor(
@@ -27,8 +27,8 @@ export class ThreadTransfer {
   }
 
   /**
-   * Copies the thread, and as archived ones `others` and all that they were forked from. Those that are there
-   * already are skipped. Unless the thread then reads the same in both homes, the copies are taken back.
+   * Copies the thread, plus `others` and all fork ancestors as archived threads. Skips those that the target already
+   * has. Rolls back unless the thread then has the same turns and items in both homes.
    */
   async copy(threadId: string, others: readonly string[]): Promise<void> {
     this.copies.clear();
@@ -60,7 +60,7 @@ export class ThreadTransfer {
     return threads.sort((a, b) => a.id.localeCompare(b.id));
   }
 
-  /** Its own, and those of its subagents, which Codex archives with it. */
+  /** Copies the thread's file and those of its subagents, which Codex archives with it. */
   private async copyFiles(thread: v2.Thread): Promise<void> {
     const folder = join(this.toHome, 'archived_sessions');
     await mkdir(folder, { recursive: true });
@@ -85,7 +85,7 @@ export class ThreadTransfer {
     await this.to.request('thread/unarchive', { threadId });
     const { servers } = await readToolConfig(this.to);
     const mcp_servers = Object.fromEntries(servers.map((server) => [server.name, { enabled: false }]));
-    // That home lacks the permission profile that the thread last had.
+    // Load it read-only: the target home lacks the permission profile that the thread last had.
     const load = (more?: v2.ThreadResumeParams['config']): Promise<unknown> =>
       this.to.request('thread/resume', {
         threadId,
@@ -95,7 +95,7 @@ export class ThreadTransfer {
       });
     await load().catch((error: unknown) => {
       if (!LACKS_PROVIDER.test(messageOf(error))) throw error;
-      // Loading sends nothing to the provider, so a stand-in that leads nowhere will do.
+      // Loading sends nothing to the provider, so a placeholder with an unreachable URL will do.
       return load({
         model_providers: { [modelProvider]: { name: modelProvider, base_url: 'http://127.0.0.1:0' } },
       });

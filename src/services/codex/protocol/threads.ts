@@ -21,15 +21,15 @@ export const LACKS_PROVIDER = /uses model provider .* no longer configured/;
 const WRITER_TRIES = 10;
 const WRITER_RETRY_MS = 250;
 
-/** Codex takes these two only as it loads a thread. */
+/** Adds the two settings that Codex accepts only when it loads a thread. */
 export interface ThreadSettings extends TurnSettings {
-  /** They replace the system prompt. */
+  /** Replaces the system prompt. */
   readonly instructions?: string;
-  /** Present once an event has driven the conversation: the secret variables that it may have all the same. */
+  /** Present once an event has driven the conversation: the secret variables that it is still allowed to have. */
   readonly variables?: readonly string[];
 }
 
-/** Lets a running turn change its model. Codex would warn of the feature in every conversation. */
+/** Lets a running turn change its model, without Codex warning about an unstable feature in every conversation. */
 const MODEL_SWITCHING = { 'features.step_model_switching': true, suppress_unstable_features_warning: true };
 
 type Listener = (event: ThreadEvent) => void;
@@ -40,7 +40,7 @@ export class ThreadMissingError extends RefusedError {}
 /** A thread keeps the provider that it was started with. Only a fork can have another. */
 export class OtherProviderError extends RefusedError {}
 
-/** Belongs in the parameters of whatever starts, resumes or forks a thread that will call the model. */
+/** Must be included in every request that starts, resumes or forks a thread that will call the model. */
 export function threadOptions(
   { threadConfig }: Connection,
   more: Table = {},
@@ -59,7 +59,7 @@ export class Threads {
   constructor(
     private readonly server: CodexServer,
     private readonly policies: Policies,
-    /** For the sockets of `ToolHook`. */
+    /** The folder for the sockets of `ToolHook`. */
     private readonly hookFolder: string,
   ) {}
 
@@ -99,9 +99,9 @@ export class Threads {
     const router = this.routerOf(connection);
     const policy = await this.policies.of(connection, folder, settings.variables);
     const goal = new ThreadGoal(threadId, connection);
-    // Loading it would start an active goal's turn at once, unasked and ahead of any snapshot.
+    // Pause an active goal first: loading the thread would start its turn at once, before any snapshot.
     const wasActive = !(await this.turnUnderWay(threadId)) && (await goal.pause());
-    // Codex reports on the thread before it answers.
+    // Register the thread first: Codex sends its notifications before the resume response.
     const thread = this.open(threadId, connection, folder, policy, settings.access, listener);
     try {
       const { initialTurnsPage, activePermissionProfile } = await resumeWhenFree(connection, {
@@ -109,7 +109,7 @@ export class Threads {
         cwd: folder,
         excludeTurns: true,
         ...(await this.loadParams(connection, policy, settings)),
-        // Only this page has the patch that an approval, replayed right after it, refers to.
+        // Codex replays a pending approval right after resuming, and only this page has the patch that it refers to.
         initialTurnsPage: connection.isShared ? { limit: 1, itemsView: 'full' } : undefined,
       });
       // A shared server ignores our configuration for a thread that another of its clients has loaded.
@@ -127,7 +127,7 @@ export class Threads {
     } catch (error) {
       router.remove(threadId);
       this.forget(thread);
-      // The goal is another program's to run.
+      // Another program has the thread loaded, so reactivate the goal that we paused.
       if (wasActive && HAS_WRITER.test(messageOf(error))) await goal.set('active');
       throw explain(error);
     }
@@ -137,7 +137,7 @@ export class Threads {
   async hasOtherProvider(threadId: string): Promise<boolean> {
     const connection = await this.server.connection();
     const [read, { config }] = await Promise.all([
-      // Resuming it gives the better message.
+      // Ignore a failure here: resuming the thread gives a better error message.
       connection.request('thread/read', { threadId }).catch(() => undefined),
       connection.request('config/read', {}),
     ]);
@@ -165,7 +165,7 @@ export class Threads {
     return this.open(thread.id, connection, folder, policy, settings.access, listener);
   }
 
-  /** A new thread with the turns before this one, or all, under their ids. It stays loaded, so resume it on this server. */
+  /** Forks with the turns before `beforeTurnId`, or all, keeping their ids. It stays loaded, so resume it here. */
   async forkBefore(
     threadId: string,
     folder: string,
@@ -235,7 +235,7 @@ export class Threads {
   }
 }
 
-/** The Codex of a window that has just closed keeps its threads for a moment, and nothing announces its end. */
+/** Retries: a just-closed window's Codex keeps its threads for a moment, and nothing notifies us when it exits. */
 async function resumeWhenFree(
   connection: Connection,
   params: v2.ThreadResumeParams,

@@ -47,7 +47,7 @@ export function setServerEnabled(connection: Connection, name: string, enabled: 
   return writeConfig(connection, ['mcp_servers', name, 'enabled'], enabled);
 }
 
-/** Without an address the server is removed. */
+/** Removes the server if `address` is left out. */
 export function setServer(connection: Connection, name: string, address?: ServerAddress): Promise<void> {
   return writeConfig(connection, ['mcp_servers', name], address ?? null);
 }
@@ -57,7 +57,7 @@ export async function writeConfig(
   keys: string[],
   value: v2.ConfigEdit['value'],
 ): Promise<void> {
-  // In quotes, a name may have dots.
+  // Quote each key, since a name may contain dots.
   const keyPath = keys.map((key) => JSON.stringify(key)).join('.');
   const { overriddenMetadata } = await connection.request('config/batchWrite', {
     edits: [{ keyPath, value, mergeStrategy: 'replace' }],

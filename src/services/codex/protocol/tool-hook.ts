@@ -10,11 +10,11 @@ import { replaceFile } from '../../platform/files/whole-file';
 import type { v2 } from './generated';
 
 const TIMEOUT_SECONDS = 120;
-/** Waits until we close the connection. It has no quotes that a shell or a batch file would read. */
+/** The hook's script: it blocks until we close its connection. It avoids quotes that a shell or cmd would parse. */
 const PROGRAM =
   'process.stdin.resume();require(`node:net`).connect(process.argv[1]).on(`error`,Object).on(`close`,()=>process.exit()).resume()';
 
-/** By the name that Codex reports with each run. */
+/** Keyed by the status message, which Codex reports with each run. */
 const HOOKS = {
   'Wheelhouse takes a snapshot before a patch': { event: 'PreToolUse', matcher: 'apply_patch', is: 'patch' },
   'Wheelhouse takes a snapshot before a command': {
@@ -26,7 +26,7 @@ const HOOKS = {
 } as const;
 const LABELS = { PreToolUse: 'pre_tool_use', PostToolUse: 'post_tool_use' } as const;
 
-/** What a run of one of our hooks stands for. Returns nothing for anyone else's. */
+/** Identifies a run of one of our hooks. Returns undefined for any other hook. */
 export function toHookRun(
   run: v2.HookRunSummary,
 ): { is: 'patch' | 'command' | 'end'; callId: string } | undefined {
@@ -37,8 +37,8 @@ export function toHookRun(
 }
 
 /**
- * Makes Codex wait before and after each call that can write, for as long as a snapshot takes. Its own notice of
- * a command comes when that has already run. The hook only waits: Codex's `hook/started` says what for.
+ * Blocks Codex before and after each tool call that can write, while we take a snapshot. Codex's own notification of a
+ * command comes after it has run. The hook only blocks: the details of the call come from `hook/started`.
  */
 export class ToolHook {
   private readonly server = createServer((socket) => {
@@ -53,7 +53,7 @@ export class ToolHook {
     private readonly whenReady: () => Promise<unknown>,
   ) {}
 
-  /** For a thread's configuration. It adds to the user's hooks, and trusts none of theirs. */
+  /** The thread configuration that adds our hooks to the user's. It marks only ours as trusted. */
   async config(): Promise<Table> {
     const command = this.commandFor(await (this.listening ??= this.listen()));
     const groups: Record<string, Table[]> = {};
@@ -85,7 +85,7 @@ export class ToolHook {
     return path;
   }
 
-  /** It runs in the project, outside the sandbox, so every program is named by its full path. */
+  /** The hook runs in the project, outside the sandbox, so every program is named by its full path. */
   private commandFor(socket: string): string {
     if (process.platform !== 'win32') {
       const words = [
@@ -107,7 +107,7 @@ export class ToolHook {
   }
 }
 
-/** Those of processes that were killed. */
+/** Removes the sockets left behind by killed processes. */
 function removeDeadSockets(folder: string, own: string): void {
   for (const path of readdirSync(folder).map((name) => join(folder, name))) {
     if (path === own) continue;

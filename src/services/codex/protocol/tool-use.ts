@@ -13,21 +13,21 @@ export interface Span {
 /** A step in the life of a call that can write files, in a conversation's thread or in that of a subagent. */
 export type ToolUse = { readonly threadId: string } & (
   | { readonly step: 'turnStarted'; readonly turnId: string; readonly outlivesUs: boolean }
-  /** Codex waits for us, and the call has done nothing yet. */
+  /** The call is about to run, and has done nothing yet. Codex is blocked on our hook. */
   | { readonly step: 'announced'; readonly turnId: string; readonly callId: string; readonly kind: CallKind }
-  /** It may have run already. A command that the sandbox denies at once has neither this nor an item. */
+  /** The call may have run already. A command that the sandbox denies at once has neither this step nor an item. */
   | {
       readonly step: 'started';
       readonly turnId: string;
       readonly callId: string;
       readonly kind: CallKind;
       readonly command?: string;
-      /** What it is about to apply. */
+      /** The patches that the call is about to apply. */
       readonly patches?: readonly AppliedPatch[];
     }
-  /** For a person's answer. Without an id it is an MCP call. */
+  /** The call is waiting for, or has got, a person's answer. Without a `callId` it is an MCP call. */
   | { readonly step: 'waiting' | 'answered'; readonly callId?: string }
-  /** It did nothing while a model decided on its approval. Codex goes on without waiting for us. */
+  /** The call was idle during its automatic approval review. Codex continues without waiting for us. */
   | { readonly step: 'reviewed'; readonly callId: string; readonly during: Span }
   | {
       readonly step: 'ended';
@@ -95,12 +95,12 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
   }
 }
 
-/** A hook of the user's that runs after a call, such as a formatter, is a part of that call's work. */
+/** A user's hook that runs after a call, such as a formatter, counts as part of that call's work. */
 function finishesCall(run: v2.HookRunSummary): boolean {
   return run.eventName === 'postToolUse' && run.executionMode === 'sync' && !toHookRun(run);
 }
 
-/** The call that does nothing until this request is answered. A command that asks for the network runs meanwhile. */
+/** The call that is blocked until this request is answered. A command that asks for the network keeps running. */
 export function callWaitingFor({ method, params }: ServerRequest): { readonly callId?: string } | undefined {
   switch (method) {
     case 'item/commandExecution/requestApproval':

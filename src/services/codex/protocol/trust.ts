@@ -2,7 +2,7 @@ import { realPathOf } from '../../platform/files/paths';
 import type { Connection } from './connection';
 import { writeConfig } from './tool-config';
 
-/** Whether Codex loads the project's own configuration, hooks and rules. Only a person decides that. */
+/** Sets whether Codex loads the project's own configuration, hooks and rules. Only a person may decide that. */
 export function setTrust(connection: Connection, project: string, isTrusted: boolean): Promise<void> {
   return writeConfig(
     connection,

@@ -11,7 +11,7 @@ export async function runTui(
   codexArgs: readonly string[],
   signal: AbortSignal,
 ): Promise<number | undefined> {
-  // A client of a server otherwise works in the server's folder.
+  // Without `--cd`, a remote client works in the server's folder.
   const namesFolder = codexArgs.some((word) => /^(-C|--cd(=|$))/.test(word));
   const folder = namesFolder ? [] : ['--cd', process.cwd()];
   const remote = ['--remote', endpoint, ...(token ? ['--remote-auth-token-env', TOKEN_VARIABLE] : [])];

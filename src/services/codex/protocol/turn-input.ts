@@ -7,20 +7,20 @@ import type { v2 } from './generated';
 import { toInput } from './mentions';
 import { FAST_TIER } from './models';
 
-/** The most for one piece of context. Codex silently cuts the middle out of one past about 40,000. */
+/** The size limit of one context entry. Codex silently cuts the middle out of an entry over about 40,000 bytes. */
 export const MAX_CONTEXT_BYTES = 36_000;
 
 export interface OutgoingMessage {
   /** Comes back on the user item, live and in history. Codex does not de-duplicate on it. */
   readonly clientId: string;
   readonly texts: readonly string[];
-  /** From us to the model, outside the user's words and outside history. */
+  /** Our own notes to the model. They are not part of the user's text, and history does not show them. */
   readonly notes: readonly string[];
-  /** From outside. The model is told not to trust it, and history does not show it. */
+  /** Text from an external source. The model is told not to trust it, and history does not show it. */
   readonly untrusted?: string;
-  /** Of other conversations, and as untrusted. Each must fit one entry. */
+  /** Text from other conversations, also sent as untrusted. Each must fit in `MAX_CONTEXT_BYTES`. */
   readonly references?: readonly string[];
-  /** `texts` describe them already. */
+  /** `texts` already includes a description of each attachment. */
   readonly attachments?: readonly Attachment[];
   readonly outputSchema?: object;
 }
@@ -46,7 +46,7 @@ export function toModelChoice({
   return { model, effort, serviceTier, collaborationMode: toMode(plan, model, effort) };
 }
 
-/** A thread keeps its mode, also when it is resumed, so leaving plan mode has to be said. */
+/** A thread keeps its mode, even across a resume, so leaving plan mode must be explicit. */
 function toMode(plan?: boolean, model?: string, effort?: string): v2.TurnStartParams['collaborationMode'] {
   if (plan === undefined || model === undefined) return undefined;
   const settings = { model, reasoning_effort: effort ?? null, developer_instructions: null };
@@ -58,7 +58,7 @@ function toContext({
   untrusted = '',
   references = [],
 }: OutgoingMessage): v2.TurnStartParams['additionalContext'] {
-  // Codex skips a key that it has seen, even if the message that carried it was lost.
+  // Use unique keys: Codex skips a key that it has seen, even if the message that carried it was lost.
   const suffix = randomUUID().slice(0, 8);
   const context: Record<string, v2.AdditionalContextEntry> = {};
   const add = (key: string, kind: v2.AdditionalContextEntry['kind'], text: string): void =>

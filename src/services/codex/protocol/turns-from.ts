@@ -2,13 +2,13 @@ import { holdsMessage, type Turn } from '../../../shared/transcript';
 
 const PAGE_TURNS = 5;
 
-/** Each page lies before the last one, and has its oldest turn first. */
+/** Reads pages from newest to oldest. Within a page, the oldest turn is first. */
 type ReadPage = (
   limit: number,
   cursor?: string,
 ) => Promise<{ readonly turns: readonly Turn[]; readonly nextCursor?: string }>;
 
-/** The turn that holds a message and those after it, or none. The search ends at `afterTurnId`. */
+/** The turn that has the message and the turns after it, or none. The search stops at the page with `afterTurnId`. */
 export async function turnsFrom(read: ReadPage, clientId: string, afterTurnId?: string): Promise<Turn[]> {
   const later: Turn[] = [];
   let cursor: string | undefined;

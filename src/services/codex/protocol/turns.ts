@@ -49,10 +49,10 @@ const OUTAGES = new Set([
   'responseStreamDisconnected',
   'responseTooManyFailedAttempts',
 ]);
-/** The client errors that pass: no credit left, a timeout, and too many requests. */
+/** The 4xx statuses that are temporary: no credit left, a timeout, and too many requests. */
 const PASSING_STATUSES = [402, 408, 429];
 
-/** What some versions and providers name only in the message. */
+/** Causes that some Codex versions and providers report only in the error message. */
 const TELLTALES = Object.entries({
   unauthorized: /unexpected status 401/,
   serverOverloaded: /selected model is at capacity/i,

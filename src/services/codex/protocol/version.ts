@@ -1,9 +1,9 @@
 import lessThan from 'semver/functions/lt';
 
-/** Older ones run commands past a profile's deny rules, or silently cut the context of a message. */
+/** Older versions run commands in spite of a profile's deny rules, or silently truncate a message's context. */
 export const OLDEST_VERSION = '0.177.3';
 
-/** A server that somebody else started is too old. Ours is checked before it starts. */
+/** An external server is too old. Our own binary's version is checked before it starts. */
 export class OldServerError extends Error {}
 
 export function requireSupportedServer(userAgent: string): void {

@@ -26,7 +26,7 @@ const REMEDIES: Record<StartError['about'], Banner['actions']> = {
   proxy: [{ label: 'Open Settings', action: 'openProxySettings' }, RECONNECT],
 };
 
-/** What the user gets to see of the facts. */
+/** Derives the state that the UI shows (readiness, banners and models) from the facts. */
 export function setupOf(facts: Facts): Setup {
   const { models = [], defaultModel: catalogDefault } = facts.catalog ?? {};
   const config = facts.config?.loaded ? facts.config : undefined;
@@ -46,7 +46,7 @@ export function setupOf(facts: Facts): Setup {
   };
 }
 
-/** What stops all work is shown alone, because the rest may only be its consequence. */
+/** A blocking error is shown alone, because the other problems may only be its consequences. */
 function bannersOf(facts: Facts): Banner[] {
   const blocker = serverBanner(facts) ?? configBanner(facts);
   if (blocker) return [blocker];

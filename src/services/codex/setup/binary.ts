@@ -11,17 +11,17 @@ import type { Choice } from './settings';
 import { StartError } from './start-error';
 
 const NPM_INSTALL = 'npm install -g @openai/codex@latest';
-/** A virus scanner can hold up the first run of a large binary for a long time. */
+/** A virus scanner can delay the first run of a large binary for a long time. */
 const VERSION_TIMEOUT_MS = 30_000;
 
 export interface Binary {
   readonly path: string;
   readonly version: string;
-  /** Its version in the managed install, if it is from there. */
+  /** Set to the version if the binary is from the managed install. */
   readonly managed?: string;
 }
 
-/** The program that the user chose, or else the managed install, or else `codex` on PATH. It is proved. */
+/** Finds and verifies the configured binary, or else the managed install, or else `codex` on PATH. */
 export async function resolveBinary(
   choice: Choice | undefined,
   versions: Versions,
@@ -57,7 +57,7 @@ export async function proveBinary(
   env: NodeJS.ProcessEnv,
   choice?: Choice,
 ): Promise<string> {
-  // A download would not take the place of a program that the user chose.
+  // Offer a download only if no binary is configured, since a download would not replace that one.
   const about = choice ? 'binary' : 'install';
   const result = await startProgram(binary, ['--version'], {
     cwd: home,

@@ -17,12 +17,12 @@ import type { InstallState } from './install-banner';
 import type { Launcher } from './launcher';
 import type { SignIn } from './sign-in';
 
-/** An ordinary start takes a few hundred ms, and should not flash a banner. */
+/** A normal start takes a few hundred ms, and should not flash a banner. */
 const SLOW_START_MS = 3000;
 
 export interface SetupParts {
   readonly server: CodexServer;
-  /** Of the account that `server` stands for at first. */
+  /** The account server that `server` initially delegates to. */
   readonly seat: Seat;
   readonly launcher: Launcher;
   readonly signIn: SignIn;
@@ -30,10 +30,10 @@ export interface SetupParts {
   readonly log: Log;
 }
 
-/** Gathers the facts about each Codex that starts, and publishes what they mean for the user. */
+/** Checks each Codex that starts (configuration, login, sandbox, models) and publishes the resulting `Setup`. */
 export class CodexSetup {
   private readonly changed = new Emitter<Setup>();
-  /** The latest question about each fact. An earlier one may be answered later. */
+  /** The latest check of each fact, so that a late result of an earlier check is ignored. */
   private readonly asking = new Map<keyof Facts, unknown>();
   private readonly settling: (() => void)[] = [];
   private seat: Seat;
@@ -68,7 +68,7 @@ export class CodexSetup {
     return this.setup;
   }
 
-  /** The place that Codex complains about, or else its configuration file. */
+  /** The position of the configuration error or warning, or else the configuration file itself. */
   get configPosition(): FilePosition {
     const notice = configError(this.facts) ?? this.facts.notices.find(({ position }) => position);
     return notice?.position ?? { path: configFile(this.parts.launcher.home) };
@@ -86,7 +86,7 @@ export class CodexSetup {
     return this.setup;
   }
 
-  /** Call it just before `server` changes to this seat's. */
+  /** Call this just before `server` switches to this account's server. */
   use(seat: Seat): void {
     this.seat = seat;
     this.asking.clear();
@@ -97,7 +97,7 @@ export class CodexSetup {
     if (this.facts.server.state === 'connected') await this.learn('catalog', this.seat.models.refresh());
   }
 
-  /** Until Codex next starts. */
+  /** The warnings stay hidden until Codex next starts. */
   dismissWarnings(): void {
     this.update({
       notices: this.facts.notices.filter(({ kind }) => kind === 'brokenConfig'),

@@ -13,12 +13,12 @@ export function configFile(home: string): string {
   return join(home, 'config.toml');
 }
 
-/** Nothing if the file is missing. Throws a `TomlError` on bad syntax. */
+/** Returns undefined if the file is missing. Throws a `TomlError` on bad syntax. */
 export function readTable(file: string): Table | undefined {
   return existsSync(file) ? parseTable(readFileSync(file)) : undefined;
 }
 
-/** Comments do not survive this, so a file that has others than ours is first copied beside it. */
+/** Rewriting drops comments, so a file with comments other than ours is first backed up beside it. */
 export function rewriteConfig(home: string, config: Table): void {
   const file = configFile(home);
   const old = existsSync(file) ? readFileSync(file, 'utf8') : '';

@@ -25,24 +25,24 @@ export interface CodexOptions extends LauncherOptions {
 
 export interface Codex {
   readonly home: string;
-  /** The active account's. So is what `setup` says. */
+  /** The active account's server. `setup` also describes the active account. */
   readonly server: CodexServer;
   readonly setup: CodexSetup;
-  /** Codex's ordinary login, which `signIn` concerns. */
+  /** The default account's server. `signIn` applies to this account. */
   readonly ordinary: Seat;
-  /** Someone else runs the server. */
+  /** Whether we connect to a configured endpoint instead of starting a server. */
   readonly isAttached: boolean;
   readonly signIn: SignIn;
-  /** The user's own home, whose set-up the private one follows. Absent when the user chose the home. */
+  /** The user's own Codex home, from which the private one is synced. Absent if the user configured a home. */
   readonly followedHome?: string;
-  /** Brings the home up to date with the user's own. Resolves with what does not apply. */
+  /** Syncs the home from the user's own. Resolves with notices about what could not be applied. */
   readonly prepareHome: () => Promise<Notice[]>;
   readonly policies: Policies;
-  /** Finds and proves the program, for running it without a server. */
+  /** Finds and verifies the binary, for running Codex without a server. */
   readonly launch: () => Promise<Launch>;
-  /** The version of the managed install that `server` runs. Nothing for any other program. */
+  /** The version of the managed install that `server` runs. Undefined for any other binary. */
   managedVersion(): string | undefined;
-  /** Makes a further account's process known, before its first start. */
+  /** Registers an additional account's server. Call this before its first start. */
   add(seat: Seat): void;
   /** Makes another account the active one. */
   use(seat: Seat): void;
@@ -51,7 +51,7 @@ export interface Codex {
   dispose(): Promise<void>;
 }
 
-/** Only wires. Nothing is written or spawned before the server's first use. */
+/** Nothing is written or spawned before the server's first use. */
 export function createCodex(
   options: CodexOptions,
   adjust = (launch: Launch) => Promise.resolve(launch),
@@ -61,7 +61,7 @@ export function createCodex(
   const { home } = launcher;
   const launch = (): Promise<Launch> => launcher.prepare().then(adjust);
   const endpoint = endpointSetting(settings(), options.env);
-  // Prepared for every start, so that a restart picks up new settings.
+  // The launch is prepared for every start, so that a restart picks up new settings.
   const open = async (): Promise<Link> =>
     endpoint
       ? connectSocket(accessTo(DataFolder.serversIn(options.dataFolder), endpoint))
@@ -74,7 +74,7 @@ export function createCodex(
   const signIn = new SignIn(ordinary.server, log, () => relinkHome(home));
   const remote = settings().remote ?? false;
   const setup = new CodexSetup({ server, seat: ordinary, launcher, signIn, remote, log });
-  /** Each seat, with the managed version that it last started. */
+  /** Each account's server, with the managed version that it last started. */
   const seats = new Map<Seat, string | undefined>();
   let active = ordinary;
   const isOurs = !endpoint && isInside(options.dataFolder, home);
@@ -103,7 +103,7 @@ export function createCodex(
       active = seat;
       setup.use(seat);
       server.use(seat.server);
-      // No banner offers to reconnect it any more, so its next use must try again.
+      // Reset a failed server so that its next use retries: no banner offers to reconnect an inactive account.
       if (left.status.state === 'failed') left.rest();
     },
     restart() {

@@ -14,7 +14,7 @@ export interface Facts {
   /** The browser runs on another machine than Codex. */
   readonly remote: boolean;
   readonly server: ServerStatus;
-  /** This start has taken long enough to be worth a mention. */
+  /** This start has taken long enough to show a banner. */
   readonly slow: boolean;
   readonly signIn: SignInState;
   readonly notices: readonly Notice[];
@@ -23,7 +23,6 @@ export interface Facts {
   readonly catalog?: Catalog;
   /** The account has changed, so nothing may be sent before its models are known. */
   readonly switched?: boolean;
-  /** There is more than the default account. */
   readonly hasChoice?: boolean;
   readonly install?: InstallState;
   readonly sandbox?: Sandbox;
@@ -31,13 +30,13 @@ export interface Facts {
   readonly offeredHome?: string;
 }
 
-/** The start-up warning comes first, because only it gives the line. */
+/** Prefers the start-up warning, because only it gives the line number. */
 export function configError({ notices, config }: Facts): Notice | undefined {
   const reported = notices.find((notice) => notice.kind === 'brokenConfig');
   return reported ?? (config?.loaded === false ? { kind: 'brokenConfig', text: config.error } : undefined);
 }
 
-/** Codex is on its way up, or has not yet told us whether it can work. */
+/** Codex is starting, or has not yet reported enough for us to know whether it is ready. */
 export function isStarting({ server, config, account, switched, catalog }: Facts): boolean {
   if (server.state === 'connected') return !config || !account || (switched === true && !catalog);
   return server.state === 'starting' || server.state === 'restarting';

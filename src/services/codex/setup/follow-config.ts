@@ -11,7 +11,7 @@ import {
 import { replaceFile } from '../../platform/files/whole-file';
 import { configFile, readTable, rewriteConfig } from './config-file';
 
-/** What was last merged into a home, which tells a change at the source from an edit of the copy. */
+/** A copy of the last merged source, used to tell a change at the source from an edit of the home's own file. */
 export const MERGED_CONFIG = '.merged-config.toml';
 
 const ACCESS = [
@@ -35,13 +35,13 @@ export function followConfig(home: string, from: string, source: Table): string[
   try {
     own = readTable(configFile(home));
   } catch {
-    // Codex reports the fault with its line, and does no work until it is mended.
+    // Codex reports the syntax error with its line, and does no work until it is fixed.
     return [];
   }
   const last = readTable(join(home, MERGED_CONFIG));
   const before = own && last && tableOf(last.config);
   let merged = withChanges(own && !last ? repaired(own, home, source) : (own ?? {}), before, source);
-  // Another `CODEX_HOME` is no change of mind, so it overrules no edit.
+  // A different `CODEX_HOME` is not an edit by the user, so the home's own edits still win.
   if (own && before && last.from !== from) merged = withChanges(merged, before, own);
   if (!isSame(merged, own)) rewriteConfig(home, merged);
   const now = { from, config: source };
@@ -51,8 +51,8 @@ export function followConfig(home: string, from: string, source: Table): string[
 }
 
 /**
- * Format 1 imported the file once and ignored the access in it, so a stale one must not come into force now.
- * Codex also marked as trusted every project that it worked in, which no person decided.
+ * Data format 1 imported the file once and ignored its access settings, so stale ones must not take effect now. Codex
+ * also marked every project that it worked in as trusted, which no person decided.
  */
 function repaired(own: Table, home: string, source: Table): Table {
   const { projects, ...rest } = own;

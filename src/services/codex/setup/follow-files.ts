@@ -7,27 +7,27 @@ import { storedAt } from '../../platform/files/private-files';
 import { replaceFile } from '../../platform/files/whole-file';
 
 const MANIFEST = '.copied-files.json';
-/** Format 1 wrote this file, and then made its only copies. */
+/** Data format 1 wrote this marker, and then copied the user's files once. */
 const FIRST_COPY_MARK = '.personal-files-answered';
 const FIRST_COPY_MS = 60_000;
 
-/** Each is copied whole, so that two versions of a skill are never mixed. */
+/** A file or folder that is copied as a whole, so that two versions of a skill are never mixed. */
 export interface FollowedEntry {
   /** Relative to the two homes. */
   readonly from: string;
   readonly to: string;
-  /** The Plugins view can remove or upgrade the copy, and that stands. */
+  /** The Plugins view can remove or upgrade the copy, and syncing does not undo that. */
   readonly isManaged?: boolean;
 }
 
 interface Copied {
-  /** Of the content that was copied. */
+  /** The hash of the content that was copied. */
   readonly digest: string;
-  /** Of both sides when they were last seen to agree, which saves reading them again. */
+  /** The `statHash` of source and copy when they last matched, which saves reading them again. */
   readonly stamp?: string;
 }
 
-/** Keeps the home's copies equal to the source's files, and overwrites no edit. Resolves with what does not apply. */
+/** Syncs the home's copies with the source, never overwriting an edit. Resolves with the problems found. */
 export async function followFiles(
   source: string,
   home: string,
@@ -46,12 +46,12 @@ export async function followFiles(
       const isEdited = present !== known?.digest && present !== wanted;
       if (entry.isManaged && isEdited && wanted === known?.digest) continue;
       if (isEdited && present !== undefined && !(await isFirstCopy(home, to))) {
-        problems.push(`${from} differs from ${to}, which is used. Delete that one to follow yours.`);
+        problems.push(`${from} differs from ${to}, which is used. Delete that copy to use yours.`);
         continue;
       }
       if (present !== wanted) await copyWhole(from, to, home);
       copies.set(entry.to, { digest: wanted ?? '', stamp: await stampOf(from, to) });
-      // Format 1 kept this under its own name.
+      // Data format 1 kept its copy under the source's name.
       const old = join(home, entry.from);
       if (old !== to && (await isFirstCopy(home, old))) await rm(old);
     } catch (error) {
@@ -78,12 +78,12 @@ async function isFirstCopy(home: string, path: string): Promise<boolean> {
 }
 
 async function copyWhole(from: string, to: string, home: string): Promise<void> {
-  // A file may stand behind a link, which has to stay.
+  // The target may be a symlink, which `replaceFile` preserves.
   if ((await stat(from)).isFile()) return replaceFile(to, await readFile(from), (await stat(from)).mode);
   const staging = await mkdtemp(join(home, '.import-'));
   const copy = join(staging, 'copy');
   try {
-    // What Codex writes to a copy must not reach the original through a link.
+    // Dereference links, so that Codex cannot write to the original through the copy.
     await cp(from, copy, { recursive: true, dereference: true, filter: (path) => existsSync(path) });
     await mkdir(dirname(to), { recursive: true });
     await rm(to, { recursive: true, force: true });
@@ -107,7 +107,7 @@ async function stampOf(...paths: readonly string[]): Promise<string> {
   return hash.digest('hex');
 }
 
-/** Nothing if the path is missing. */
+/** Returns undefined if the path is missing. */
 async function digestOf(path: string): Promise<string | undefined> {
   if (!existsSync(path)) return undefined;
   const hash = createHash('sha256');
@@ -115,12 +115,12 @@ async function digestOf(path: string): Promise<string | undefined> {
   return hash.digest('hex');
 }
 
-/** Relative and sorted. A file lists itself, under the empty name. Running a script must not count as an edit. */
+/** Sorted relative paths, or [''] for a file. Skips `__pycache__`, so that running a script is not an edit. */
 async function filesIn(path: string): Promise<string[]> {
   if (!(await stat(path)).isDirectory()) return [''];
   const files: string[] = [];
   for (const name of (await readdir(path)).sort()) {
-    // Codex passes over a link that leads nowhere.
+    // Codex also skips a dangling link.
     if (name === '__pycache__' || !existsSync(join(path, name))) continue;
     for (const inner of await filesIn(join(path, name))) files.push(join(name, inner));
   }

@@ -7,7 +7,7 @@ import type { Choice } from './settings';
 import { StartError } from './start-error';
 import type { UserHome } from './user-home';
 
-/** A home that the user chose is theirs: we only make sure that it is there. */
+/** We do not set up a home that the user configured. We only check that it exists. */
 export async function checkChosenHome({ value, origin }: Choice): Promise<void> {
   const stats = isAbsolute(value) ? await stat(value).catch(() => undefined) : undefined;
   if (stats?.isDirectory()) return;
@@ -15,7 +15,7 @@ export async function checkChosenHome({ value, origin }: Choice): Promise<void> 
   throw new StartError('home', 'The Codex home was not found', `${value} ${problem}. Correct ${origin}.`);
 }
 
-/** Creates the home, and gives it the user's set-up. Resolves with what it could not be given. */
+/** Creates the private home and syncs it from the user's. Resolves with what could not be applied. */
 export async function preparePrivateHome(home: string, userHome: UserHome): Promise<Notice[]> {
   try {
     await mkdir(home, { recursive: true, mode: 0o700 });

@@ -18,7 +18,7 @@ export const INSTALL_REMEDIES: Banner['actions'] = [
   { label: 'Reconnect', action: 'reconnect' },
 ];
 
-/** Takes the place of the banner that says that Codex is missing. */
+/** Replaces the banner that says that Codex is missing. */
 export function installBanner(install: InstallState | undefined): Banner | undefined {
   if (!install || install.state === 'ready') return undefined;
   const id = 'install';
@@ -35,7 +35,7 @@ export function installBanner(install: InstallState | undefined): Banner | undef
   }
   if (install.state === 'paused') {
     const actions = [{ label: 'Resume', action: 'installCodex' } as const, ...INSTALL_REMEDIES.slice(1)];
-    const detail = 'What has arrived is kept, and the download goes on from there.';
+    const detail = 'The partial download is kept, so you can resume it.';
     return { id, severity: 'info', title: 'The download was cancelled', detail, actions };
   }
   const actions = [{ label: 'Cancel', action: 'cancelCodexInstall' } as const];

@@ -29,9 +29,9 @@ export class Launcher {
 
   readonly onNotice = this.noticed.event;
   readonly home: string;
-  /** Absent when the user chose a home for us. */
+  /** The user's own Codex home, from which ours is synced. Absent if the user configured a home. */
   readonly followed?: UserHome;
-  /** The version that was last prepared, if it was one of the managed install. */
+  /** The version of the last prepared binary, if it was from the managed install. */
   managedVersion?: string;
 
   constructor(private readonly options: LauncherOptions) {
@@ -55,7 +55,7 @@ export class Launcher {
     return { binary: binary.path, wrapper: settings.wrapper, home, env };
   }
 
-  /** Codex reads its home again for each thread that it loads. Resolves with what does not apply. */
+  /** Codex rereads its home for each thread that it loads. Resolves with what could not be applied. */
   async prepareHome(): Promise<Notice[]> {
     if (this.chosenHome) await checkChosenHome(this.chosenHome);
     if (this.chosenHome) relinkHome(this.home);

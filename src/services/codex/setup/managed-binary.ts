@@ -7,7 +7,7 @@ import { DamagedRecordError, type Versions } from './versions';
 
 type Prove = (binary: string) => Promise<unknown>;
 
-/** The managed version to start, proved. A pending update becomes active here, which needs no network. */
+/** Selects and verifies the managed version to start. A pending update becomes active here, without the network. */
 export async function startManaged(versions: Versions, prove: Prove, log: Log): Promise<string | undefined> {
   const record = readRecord(versions, log);
   if (!record) return undefined;

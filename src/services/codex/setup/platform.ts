@@ -10,7 +10,7 @@ export const OFFICIAL_PAGE = 'https://github.com/openai/codex/releases/latest';
 export const MAX_ARCHIVE_BYTES = 512 * 1024 ** 2;
 export const MAX_UNPACKED_BYTES = 2 * 1024 ** 3;
 
-/** As Codex's releases name a platform. */
+/** The platform's name in Codex's release assets, such as `x86_64-unknown-linux-musl`. */
 export function targetOf(platform: string = process.platform, arch: string = process.arch): string {
   const [processor, system] = [PROCESSORS[arch], SYSTEMS[platform]];
   if (!processor || !system) throw new Error(`Codex is not built for ${platform} on ${arch}.`);

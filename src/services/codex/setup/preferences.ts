@@ -4,7 +4,7 @@ import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { realPathOf } from '../../platform/files/paths';
 import { isTable, tableOf, withChanges, type Table } from '../../platform/files/toml-table';
 
-/** These say where a home stores things, and would tie the two together. */
+/** These keys set where a home stores its data. Copying them would make the two homes share storage. */
 const STORAGE = [
   'sqlite_home',
   'experimental_thread_store',
@@ -57,7 +57,7 @@ function withAbsolutePaths(table: Table, from: string): Table {
   return PATHS.reduce<unknown>((value, keys) => rewrite(value, keys, anchor), table) as Table;
 }
 
-/** A skill is turned off by its path, and an agent would be found twice. */
+/** Points paths at the copies: a skill is disabled by its path, and an agent would otherwise be found twice. */
 function withCopies(config: Table, from: string, to: string): Table {
   const toCopy = (path: string): string => {
     const inside = relative(from, path);
@@ -68,7 +68,7 @@ function withCopies(config: Table, from: string, to: string): Table {
   return rewrite(withSkills, ['agents', '*', 'config_file'], toCopy) as Table;
 }
 
-/** A hook's trust is filed under the path of the file that holds it. Its hash covers only the hook. */
+/** Re-keys hook trust, which Codex stores under the path of the hook's file. The hash does not cover that path. */
 function withHookTrust(config: Table, from: string, to: string): Table {
   const hooks = tableOf(config.hooks);
   if (!isTable(hooks.state)) return config;

@@ -8,10 +8,10 @@ export function withProxy(env: NodeJS.ProcessEnv, { proxy, noProxy = [] }: Codex
   const inherited = Object.entries(env).flatMap(([name, value]) => (/^no_proxy$/i.test(name) && value) || []);
   const hosts = [...inherited, ...noProxy]
     .flatMap((list) => list.split(/[\s,]+/))
-    // Codex takes `.example.com` for subdomains, and knows `*` only on its own.
+    // Codex writes subdomains as `.example.com`, and understands `*` only on its own.
     .map((host) => host.replace(/^\*\./, '.'))
     .filter(Boolean);
-  // Also without a proxy here, because Codex may find one in the system's settings.
+  // Set NO_PROXY even without a proxy here, because Codex may find one in the system's settings.
   const bypassing = withVariable(env, 'NO_PROXY', [...new Set([...hosts, ...LOOPBACK])].join(','));
   if (!proxy?.trim()) return bypassing;
 
@@ -19,13 +19,13 @@ export function withProxy(env: NodeJS.ProcessEnv, { proxy, noProxy = [] }: Codex
   return withVariable(withVariable(bypassing, 'HTTP_PROXY', url), 'HTTPS_PROXY', url);
 }
 
-/** Programs disagree on which spelling they read, so both get the value and no other one stays. */
+/** Programs disagree on the letter case, so set the upper- and lower-case names and remove any other spelling. */
 function withVariable(env: NodeJS.ProcessEnv, name: string, value: string): NodeJS.ProcessEnv {
   const others = Object.entries(env).filter(([other]) => other.toUpperCase() !== name);
   return { ...Object.fromEntries(others), [name]: value, [name.toLowerCase()]: value };
 }
 
-/** Codex would ignore an address that it cannot read, and connect directly. */
+/** Throws on an invalid URL, which Codex would silently ignore and connect directly. */
 function proxyUrl(proxy: string): string {
   const url = proxy.includes('://') ? proxy : `http://${proxy}`;
   if (URL.parse(url)?.hostname) return url;

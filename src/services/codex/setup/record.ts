@@ -10,12 +10,12 @@ export const VERSION = z.string().refine((text) => valid(text) === text, 'is not
 
 export const RECORD = z.object({
   active: VERSION,
-  /** Downloaded and proved. It becomes active when Codex next starts. */
+  /** Downloaded and verified. It becomes active when Codex next starts. */
   pending: VERSION.optional(),
-  /** Was active before. */
+  /** The version that was active before. */
   previous: VERSION.optional(),
   pinned: z.boolean().default(false),
-  /** The user went back from this version, so only a newer one is fetched unasked. */
+  /** The user rolled back from this version, so only a newer one is downloaded automatically. */
   declined: VERSION.optional(),
   /** In ms since the epoch. */
   nextCheckAt: z.number().optional(),
@@ -35,7 +35,7 @@ export function withActive(record: InstallRecord | undefined, active: string, pi
     active,
     pinned,
     previous: active === record.active ? record.previous : record.active,
-    // A pin holds back every update, and leaves no trace once it is lifted.
+    // A pin already blocks all updates, so it records no declined version that would outlast it.
     declined: !pinned && greaterThan(newest, active) ? newest : undefined,
     nextCheckAt: record.nextCheckAt,
   };
@@ -45,7 +45,7 @@ export function wantsUpdate(record: InstallRecord, version: string): boolean {
   return !record.pinned && greaterThan(version, newestKnown(record));
 }
 
-/** What an install removes of `installed`, which is newest first. */
+/** The versions to remove after an install. `installed` must be sorted newest first. */
 export function surplus(
   { active, pending, previous }: InstallRecord,
   installed: readonly string[],

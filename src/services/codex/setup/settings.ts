@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 
-/** As the user typed them. An empty string counts as not set. */
+/** The settings as the user typed them. An empty string counts as not set. */
 export interface CodexSettings {
   readonly path?: string;
   readonly home?: string;
@@ -8,9 +8,9 @@ export interface CodexSettings {
   readonly endpoint?: string;
   /** A program, with its arguments, that runs the Codex program. */
   readonly wrapper?: readonly string[];
-  /** Serves Codex's releases in place of GitHub's API. */
+  /** A URL that serves Codex's releases instead of GitHub's API. */
   readonly mirror?: string;
-  /** Fetch updates of a managed install unasked. */
+  /** Download updates of a managed install automatically. */
   readonly autoUpdate?: boolean;
   readonly proxy?: string;
   readonly noProxy?: readonly string[];
@@ -18,7 +18,7 @@ export interface CodexSettings {
   readonly remote?: boolean;
 }
 
-/** A path or an address that the user chose, and where, so that an error can say what to correct. */
+/** A path or URL that the user configured, with its setting or variable, so that an error can say what to fix. */
 export interface Choice {
   readonly value: string;
   readonly origin: string;
@@ -43,13 +43,13 @@ export function choiceOf(
   return variable ? { value: expand(variable, userHome), origin: VARIABLES[name] } : undefined;
 }
 
-/** The setting wins over the variable. Nothing means that we start Codex ourselves. */
+/** The setting wins over the variable. Undefined means that we start Codex ourselves. */
 export function endpointSetting(settings: CodexSettings, env: NodeJS.ProcessEnv): string | undefined {
   const endpoint = settings.endpoint?.trim() || env.WHEELHOUSE_CODEX_ENDPOINT?.trim();
   return endpoint && endpoint !== 'stdio://' ? endpoint : undefined;
 }
 
-/** No shell has seen these values, and Windows' "Copy as path" adds quotes. */
+/** Expands `~`, since no shell has, and strips the quotes that Windows' "Copy as path" adds. */
 function expand(typed: string, userHome: string): string {
   const path = typed.replace(/^"(.*)"$/, '$1');
   return /^~($|[/\\])/.test(path) ? join(userHome, path.slice(1)) : path;

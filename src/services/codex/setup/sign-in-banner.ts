@@ -11,7 +11,7 @@ const CANCEL = { label: 'Cancel', action: 'cancelSignIn' } as const;
 
 export function signInBanner({ signIn, account, remote }: Facts): Banner | undefined {
   const id = 'signIn';
-  // The browser's answer goes to a port on its own machine, which in a remote window is the wrong one.
+  // The browser redirects to a port on its own machine, which in a remote window is not where Codex runs.
   const ways = remote
     ? [{ ...DEVICE_CODE, label: BROWSER.label }, API_KEY, MORE]
     : [BROWSER, DEVICE_CODE, API_KEY];

@@ -10,12 +10,12 @@ export type SignInState =
   | { readonly state: 'waiting'; readonly url: string; readonly code?: string }
   | { readonly state: 'failed'; readonly reason: string };
 
-/** One sign-in at a time: a new one replaces the one that waits. Codex does the work and keeps the result. */
+/** Runs one sign-in at a time: a new one replaces the pending one. Codex performs it and stores the login. */
 export class SignIn {
   private readonly changed = new Emitter<SignInState>();
   private state: SignInState = { state: 'idle' };
   private pending?: PendingLogin;
-  /** Counts up, so that the end of a replaced attempt changes nothing. */
+  /** Numbers the attempts, so that the result of a replaced one is ignored. */
   private attempt = 0;
 
   readonly onChange = this.changed.event;
@@ -69,7 +69,7 @@ export class SignIn {
   /** Who is signed in, if anyone. */
   async identity(): Promise<string | undefined> {
     const account = readAccount(await this.server.connection());
-    // A login that Codex cannot read is a good reason to sign out.
+    // Describe an unreadable login too, so that the user can sign out of it.
     return account.then(
       ({ identity }) => identity,
       () => 'an account that Codex cannot read',

@@ -1,15 +1,15 @@
 /** Codex cannot start until the user changes something. */
 export class StartError extends Error {
   constructor(
-    /** `install` is a fault of the program that a download mends. */
+    /** `install` means a problem with the binary that a download would fix. */
     readonly about: 'binary' | 'install' | 'home' | 'proxy',
     readonly title: string,
-    /** What is wrong, and the way forward. */
+    /** What is wrong, and how to fix it. */
     readonly detail: string,
     /** A command to run, or what the program printed. */
     readonly code?: string,
   ) {
-    // A banner has a button for this.
+    // Only the plain message needs this hint: the banner has a button for it.
     const remedy = about === 'install' && 'To download Codex, run "wheelhouse codex install".';
     super([`${title}.`, detail, code, remedy].filter(Boolean).join(' '));
   }

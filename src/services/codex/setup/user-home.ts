@@ -18,10 +18,10 @@ export const MCP_LOGINS = '.credentials.json';
 
 const NO_LOGINS = '{}';
 const DECLINED = '.own-home-declined';
-/** As in a hook's command `"$CODEX_HOME/scripts/guard.sh"`. */
+/** Matches paths such as `"$CODEX_HOME/scripts/guard.sh"` in a hook's command. */
 const PATH_IN_HOME = /CODEX_HOME(?::-[^}]*)?[}%"\\]*[/\\]+([\w-][\w.-]*)/g;
 
-/** The home of the user's own Codex. The private home follows its set-up, and never writes to it. */
+/** The user's own Codex home. We sync the private home from it, and never write to it. */
 export class UserHome {
   private readonly serial = new Serial();
 
@@ -30,7 +30,7 @@ export class UserHome {
     private readonly privateHome: string,
   ) {}
 
-  /** Whether to offer it in place of the private home, which is only while that has no history. */
+  /** Whether to offer this home instead of the private one. We do so only while the private one is unused. */
   get isOffered(): boolean {
     const isInUse = ['auth.json', 'config.toml'].some((name) => existsSync(join(this.path, name)));
     return (
@@ -43,7 +43,7 @@ export class UserHome {
     await writeFile(join(this.privateHome, DECLINED), '');
   }
 
-  /** Brings the private home up to date. Resolves with what could not be carried over. */
+  /** Updates the private home. Resolves with notices about what could not be synced. */
   follow(): Promise<Notice[]> {
     return this.serial.run(async () => {
       const { path, privateHome } = this;
@@ -53,7 +53,7 @@ export class UserHome {
       } catch (error) {
         return [unreadable(configFile(path), error)];
       }
-      // Codex refuses a link for this file, and writes it in place. It can be denied only once it is there.
+      // Create it now: the sandbox can deny only an existing file. It cannot be a link, which Codex would refuse.
       const mcpLogins = join(privateHome, MCP_LOGINS);
       if (!existsSync(mcpLogins)) createOnce(mcpLogins, NO_LOGINS);
       const overridden = followConfig(privateHome, path, forPrivateHome(config, path, privateHome));
@@ -78,7 +78,7 @@ export class UserHome {
     });
     return [
       ...[...new Set([...SET_UP_FILES, ...SET_UP_FOLDERS, ...namedByHooks(this.path, config)])].map(same),
-      // Codex adds to `default.rules`, so the user's rules need names of their own.
+      // Codex appends to `default.rules`, so the copies of the user's rules need different names.
       ...this.namesIn('rules').map((name) => ({ from: `rules/${name}`, to: `rules/own-home.${name}` })),
       ...[...this.namesIn('skills').map((name) => `skills/${name}`), ...plugins].map((from) => ({
         ...same(from),
@@ -87,14 +87,14 @@ export class UserHome {
     ].filter(({ from }) => existsSync(join(this.path, from)));
   }
 
-  /** Codex unpacks its own skills into `.system` in every home. */
+  /** Skips dot names, because Codex unpacks its own skills into `.system` in every home. */
   private namesIn(folder: string): string[] {
     const path = join(this.path, folder);
     return existsSync(path) ? readdirSync(path).filter((name) => !name.startsWith('.')) : [];
   }
 }
 
-/** What a home's hooks reach through `CODEX_HOME`. A hook whose script is missing blocks nothing. */
+/** The entries that hooks refer to through `CODEX_HOME`. They must be synced: a missing script blocks nothing. */
 export function namedByHooks(home: string, { hooks }: Table): string[] {
   const file = join(home, 'hooks.json');
   const text = formatTable({ hooks }) + (existsSync(file) ? readFileSync(file, 'utf8') : '');
@@ -103,7 +103,7 @@ export function namedByHooks(home: string, { hooks }: Table): string[] {
     .filter((name) => !/^(auth\.json|config\.toml|sessions|logs?|tmp|skills|rules|plugins)$/.test(name));
 }
 
-/** Codex itself does no work on such a file, since its safeguards are unknown. */
+/** Reports a broken configuration. Codex itself refuses to work with one, since its safeguards are unknown. */
 function unreadable(path: string, error: unknown): Notice {
   // The lines after the first quote the file, which may hold a token.
   const [reason] = messageOf(error).split('\n');

@@ -16,7 +16,7 @@ export class DamagedRecordError extends Error {
   }
 }
 
-/** The managed install on disk. A version's folder comes and goes by a rename, so it is never half there. */
+/** The managed install on disk. A version's folder is added and removed by a rename, so it is never incomplete. */
 export class Versions {
   readonly root: string;
 
@@ -39,7 +39,7 @@ export class Versions {
       .sort(newestFirst);
   }
 
-  /** Nothing where there is no managed install. */
+  /** Returns undefined if there is no managed install. */
   readRecord(): InstallRecord | undefined {
     if (!existsSync(this.recordFile)) return undefined;
     const text = new TextDecoder().decode(readFileSync(this.recordFile));
@@ -50,7 +50,7 @@ export class Versions {
     }
   }
 
-  /** For those who are about to write a new one. */
+  /** Like `readRecord`, but treats a damaged record as missing. */
   readRecordIfSound(): InstallRecord | undefined {
     try {
       return this.readRecord();
@@ -60,7 +60,7 @@ export class Versions {
     }
   }
 
-  /** Synchronous, so that next to no time passes between the reading and the writing. */
+  /** Synchronous, to keep the gap between the read and the write as short as possible. */
   changeRecord(change: (record: InstallRecord | undefined) => InstallRecord | undefined): void {
     const record = change(this.readRecordIfSound());
     if (record) replaceFile(this.recordFile, `${JSON.stringify(record, undefined, 2)}\n`);
@@ -76,7 +76,7 @@ export class Versions {
     return this.held().includes(version) || isExecuting(this.binaryOf(version));
   }
 
-  /** Also clears away the marks of processes that have ended. */
+  /** Also removes the markers of processes that have ended. */
   private held(): string[] {
     return this.namesIn('in-use').flatMap((name) => {
       const [pid, version] = name.split('@');
@@ -96,7 +96,7 @@ export class Versions {
   }
 }
 
-/** Finds a Codex that we did not start: Linux and Windows let nobody write to a running program. */
+/** Also detects a Codex that we did not start: Linux and Windows refuse to open a running binary for writing. */
 function isExecuting(binary: string): Promise<boolean> {
   return open(binary, 'r+').then(
     (file) => file.close().then(() => false),

@@ -22,7 +22,7 @@ describe('several ChatGPT accounts', () => {
     window.accounts.choose('default');
   });
 
-  it('runs a single ordinary login in one process, and takes its quota from the replies', async () => {
+  it('runs the default account alone in one process, and takes its quota from the replies', async () => {
     let asked = false;
     fixture.chatGpt.user('ada').beforeQuota = () => (asked = true);
     fixture.model.push({ headers: { 'x-codex-primary-used-percent': '12' }, steps: text('Hi.') });
@@ -34,7 +34,7 @@ describe('several ChatGPT accounts', () => {
     assert.equal(accountIn(window, 'default').quota?.windows[0]?.remainingPercent, 88);
   });
 
-  it('adds an account without touching the ordinary login, and reads both quotas', async () => {
+  it('adds an account without touching the default account’s login, and reads both quotas', async () => {
     const ordinary = readFileSync(join(fixture.codexHome, 'auth.json'), 'utf8');
     bob = await fixture.chatGpt.add(window.accounts, 'bob');
     fixture.chatGpt.user('bob').remaining = 35;
@@ -60,9 +60,9 @@ describe('several ChatGPT accounts', () => {
     fixture.chatGpt.user('ada').remaining = 80;
   });
 
-  it('keeps nothing of a sign-in that is cancelled, or that is for an account that it has', async () => {
+  it('keeps nothing of a sign-in that is cancelled, or that duplicates an existing account', async () => {
     await assert.rejects(fixture.chatGpt.add(window.accounts, 'bob'), /already here, as “bob@example.com”/);
-    // The stand-in knows one refresh token for each user, and that sign-in has replaced it.
+    // The fake server keeps one refresh token per user, and the rejected sign-in has replaced Bob's.
     await fixture.chatGpt.add(window.accounts, 'bob', bob);
     delete fixture.chatGpt.routes['/api/accounts/deviceauth/token'];
     const signIn = await window.accounts.signIn('deviceCode');
@@ -113,7 +113,7 @@ describe('several ChatGPT accounts', () => {
   it('has Codex renew a refused token in the account’s own home, and copies no token', async () => {
     const { issued } = fixture.chatGpt.user('bob');
     window.accounts.choose(bob);
-    // After the first refusal Codex only reads its login again.
+    // Codex renews the token only after the second 401. After the first, it just rereads its login.
     fixture.model.push(errors.unauthorized(), errors.unauthorized(), text('Renewed.'));
     const view = window.start();
     assert.equal((await view.run('Hello')).status, 'completed');
@@ -132,7 +132,7 @@ describe('several ChatGPT accounts', () => {
     );
   });
 
-  it('offers the sign-in of a further account that Codex cannot read, and not the ordinary one', async () => {
+  it('offers sign-in for an unreadable additional account, and not for the default account', async () => {
     const check = '/backend-api/wham/accounts/check';
     const { routes } = fixture.chatGpt;
     const working = routes[check];
@@ -144,7 +144,7 @@ describe('several ChatGPT accounts', () => {
     assert.deepEqual(banners[0]?.actions[0], { label: 'Sign In…', action: 'signInToActiveAccount' });
   });
 
-  it('shares the choice with other windows, and ends a process that is no longer used', async () => {
+  it('shares the selection with other windows, and ends a process that is no longer used', async () => {
     window.accounts.choose(bob);
     const other = fixture.openWindow('Second', { restAfterMs: 0 });
     assert.equal(other.accounts.state.activeId, bob);
@@ -168,7 +168,7 @@ describe('several ChatGPT accounts', () => {
     await attached.close();
   });
 
-  it('holds messages while the account is signed out, and goes on with the default once it is removed', async () => {
+  it('queues messages while the account is signed out, and continues with the default once it is removed', async () => {
     window.accounts.choose(bob);
     await window.accounts.signOut(bob);
     assert.equal(existsSync(join(fixture.dataDir, 'accounts', bob, 'auth.json')), false);

@@ -66,8 +66,8 @@ const usable = ({ accounts, autoSwitch }: AccountsState) =>
 const always = (check: (state: AccountsState) => void) =>
   fc.assert(fc.property(states, check), { seed: 1, numRuns: 500 });
 
-describe('choosing an account', () => {
-  it('changes nothing while it is off, or after a provider was chosen by hand', () =>
+describe('the rules of automatic switching', () => {
+  it('changes nothing while switching is off, or after a provider was chosen by hand', () =>
     always((state) => {
       const off = { ...state, autoSwitch: { ...state.autoSwitch, enabled: false } };
       for (const kept of [off, { ...state, activeId: PROVIDER.id, automatic: false }])
@@ -86,7 +86,7 @@ describe('choosing an account', () => {
         );
     }));
 
-  it('leaves for the lowest priority number, then the smallest remainder, and for the fallback last', () =>
+  it('switches to the lowest priority number, then the least remaining quota, and the fallback last', () =>
     always((state) => {
       const next = nextActive(state);
       const candidates = usable(state);
@@ -96,7 +96,7 @@ describe('choosing an account', () => {
       assert.equal(cost(candidates.find(({ id }) => id === next)!), Math.min(...candidates.map(cost)));
     }));
 
-  it('ends on a usable account whenever there is one, and then rests', () =>
+  it('ends on a usable account whenever there is one, and then stays on it', () =>
     always((state) => {
       const eager = { ...state, autoSwitch: { ...state.autoSwitch, onExhaustion: true } };
       const activeId = nextActive(eager);
@@ -135,20 +135,20 @@ describe('choosing an account', () => {
     }));
 });
 
-describe('an account that has run out', () => {
+describe('an exhausted account', () => {
   const isBackAfter = (...readings: [percent: number, readAt: number][]) =>
     readings.reduce<Parameters<typeof afterReading>[0]>(
       (exhaustion, [percent, readAt]) => afterReading(exhaustion, quota([percent], readAt)),
       { at: 10 },
     ) === undefined;
 
-  it('stays out on figures that lag, on an older reading, and for as long as nothing is left', () => {
+  it('stays exhausted on lagging figures, on an older reading, and while no quota is left', () => {
     assert.equal(isBackAfter([3, 11], [3, 12]), false);
     assert.equal(isBackAfter([0, 11], [90, 9]), false);
     assert.equal(isBackAfter([0, 11], [0, 100 * QUOTA_LAG_MS]), false);
   });
 
-  it('is back when its remainder rises, or is still there later', () => {
+  it('recovers when its remaining quota rises, or is still above zero after the lag', () => {
     assert.equal(isBackAfter([0, 11], [100, 12]), true);
     assert.equal(isBackAfter([3, 11], [3, 10 + QUOTA_LAG_MS]), true);
   });

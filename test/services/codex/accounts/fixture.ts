@@ -9,7 +9,7 @@ import { senderOf, startChatGpt } from '../../../support/scripted-chatgpt';
 export type AccountsFixture = Awaited<ReturnType<typeof createAccountsFixture>>;
 export type Window = ReturnType<AccountsFixture['openWindow']>;
 
-/** A machine whose ordinary login is Ada's, behind a proxy that keeps Codex from all other hosts. */
+/** A machine whose default account is Ada's, behind a proxy that keeps Codex from all other hosts. */
 export async function createAccountsFixture() {
   const fixture = await createChatFixture();
   const [chatGpt, proxy] = await Promise.all([startChatGpt(fixture), startProxy()]);

@@ -17,7 +17,7 @@ describe('the home of an additional account', () => {
 
   const read = (name: string) => readFileSync(join(fixture.codexHome, name), 'utf8');
 
-  it('has the safeguards of the main one, passes settings back, and leaves its history behind', async () => {
+  it('has the main home’s safeguards, syncs settings back, and keeps its history after removal', async () => {
     const window = fixture.openWindow();
     const guard = { type: 'command', command: 'grep -q forbidden && { echo BLOCKED >&2; exit 2; } || true' };
     writeFiles(fixture.codexHome, {

@@ -34,7 +34,7 @@ describe('importing providers from Codex GUI', () => {
   }
   const added = () => window.accounts.state.accounts.slice(1);
 
-  it('brings the name, address, key, models and context window, once, and chooses nothing', async () => {
+  it('imports the name, URL, key, models and context window once, and selects no account', async () => {
     const files = { 'a.json': provider({ contextWindow: 64_000 }), 'a.field-modified-at.json': '{}' };
     assert.deepEqual(await importFiles(files), [{ name: 'Relay', outcome: 'added' }]);
     assert.deepEqual(await importFiles({ 'a.json': provider({ apiKey: 'another' }) }), [
@@ -67,7 +67,7 @@ describe('importing providers from Codex GUI', () => {
     assert.deepEqual(added()[0]?.provider?.models, ['small']);
   });
 
-  it('says why it leaves one out, without its key, and imports the rest', async () => {
+  it('says why it skips a provider, without quoting its key, and imports the rest', async () => {
     const results = await importFiles({
       'a.json': provider({ name: 'Chat only', apiFormat: 'openaiChat' }),
       'b.json': provider({}).slice(0, -1),

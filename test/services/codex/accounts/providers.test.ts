@@ -66,7 +66,7 @@ describe('custom providers and keys', () => {
     assert.deepEqual(view.items('notice'), []);
   });
 
-  it('goes on in a fork, with its queue, name, pin, monitors and undo, and says so', async () => {
+  it('continues a conversation in a fork, with its queue, name, pin, monitors and undo, and says so', async () => {
     window.accounts.choose('default');
     const held = gate();
     fixture.model.push(patch('*** Add File: first.txt\n+1'), [held.step, text('From Ada.')]);
@@ -108,7 +108,7 @@ describe('custom providers and keys', () => {
     assert.equal(existsSync(join(folder, 'first.txt')), false);
   });
 
-  it('keeps the next account’s model from a turn that is still running', async () => {
+  it('does not apply the next account’s model to a turn that is still running', async () => {
     const held = gate();
     server.push([held.step, exec('true')], text('1'));
     const view = window.start();
@@ -182,7 +182,7 @@ describe('custom providers and keys', () => {
       assert.deepEqual([fixture.filesWith(key), shown.includes(key)], [[], false], key);
   });
 
-  it('is never ready with the models of the account before', async () => {
+  it('is never ready with the previous account’s models', async () => {
     await window.codex.setup.settled();
     const lists: string[][] = [];
     const watching = window.codex.setup.onChange(
@@ -195,7 +195,7 @@ describe('custom providers and keys', () => {
     assert.deepEqual(lists, [['lab']]);
   });
 
-  it('drops a slow list of the account before', async function () {
+  it('ignores a late model list from the previous account', async function () {
     // Windows cannot suspend a process.
     if (process.platform === 'win32') this.skip();
     await window.codex.setup.settled();
@@ -208,7 +208,7 @@ describe('custom providers and keys', () => {
     assert.equal(window.codex.setup.current.defaultModel, 'lab');
   });
 
-  it('shares one request for the list among callers, and keeps the list when that fails', async function () {
+  it('shares one model list request among callers, and keeps the list when that fails', async function () {
     if (process.platform === 'win32') this.skip();
     window.accounts.choose('default');
     const { models } = await window.codex.setup.settled();
@@ -225,7 +225,7 @@ describe('custom providers and keys', () => {
     assert.equal(fixture.logged.filter((line) => line.startsWith('Could not list the models')).length, 1);
   });
 
-  it('takes no work without an editor unless a variable has the key', async () => {
+  it('is not ready without an editor unless a variable has the key', async () => {
     const service = fixture.openWindow('Service', { secrets: undefined });
     const { ready, banners } = await service.codex.setup.settled();
     assert.equal(ready, false);

@@ -69,7 +69,7 @@ describe('automatic switching', () => {
     await later.close();
   });
 
-  it('gives an errand the outcome of the turn that continued it, and repeats no command', async () => {
+  it('gives an automated message the outcome of the turn that continued it, and repeats no command', async () => {
     fixture.model.push(exec('echo once'), runsOut('ada'), text('Done.'));
     const view = window.start();
     const outcome = await view.conversation.errand({ id: 'errand-1', label: 'Task', text: 'Do it' });
@@ -103,7 +103,7 @@ describe('automatic switching', () => {
     assert.deepEqual(fixture.senders(), ['ada']);
   });
 
-  it('retries a passing rate limit on the same account', async () => {
+  it('retries a temporary rate limit on the same account', async () => {
     fixture.model.push(errors.tooManyRequests(), text('Now.'));
     const view = window.start();
     await view.send('Hello');
@@ -131,7 +131,7 @@ describe('automatic switching', () => {
     assert.equal(accountIn(window, 'default').exhausted, true);
   });
 
-  it('gives up, and holds the queue, when nothing is left', async () => {
+  it('gives up, and pauses the queue, when every account is exhausted', async () => {
     const held = gate();
     fixture.model.push(runsOut('ada'), () => held.step().then(runsOut('bob')));
     const view = window.start();
@@ -144,7 +144,7 @@ describe('automatic switching', () => {
     assert.deepEqual(fixture.senders(), ['ada', 'bob']);
   });
 
-  it('lets a manual choice beat a slow refresh', async () => {
+  it('keeps a manual selection made during a slow refresh', async () => {
     const held = gate();
     leave('ada', 0);
     fixture.chatGpt.user('ada').beforeQuota = held.step;

@@ -27,7 +27,7 @@ describe('testing the connection to a provider', () => {
     new ConnectionTest({ keyOf: async (id) => `stored-for-${id}` }, () => env, answerMs);
   const target = (changes = {}) => ({ baseUrl: model.url, models: ['large', 'small'], key: KEY, ...changes });
 
-  it('has the default model begin a reply, and keeps the address’s query', async () => {
+  it('requests a reply from the default model, and keeps the URL’s query', async () => {
     model.push([text('OK'), gate().step]);
     await tester().run(target({ baseUrl: ` ${model.url}/responses/?api-version=preview` }), never);
 
@@ -77,7 +77,7 @@ describe('testing the connection to a provider', () => {
       httpError(429, { message: 'No credit.' }),
       /used up \(HTTP 429\)\. It says: No credit/,
     ],
-    ['a fault of the server', { status: 503 }, /fault of its own \(HTTP 503\)\.$/],
+    ['a server error', { status: 503 }, /had a server error \(HTTP 503\)\.$/],
     ['a web page', { status: 200, headers: { 'content-type': 'text/html' } }, /answered with a web page/],
     ['another API', { status: 200, body: { choices: [] } }, /did not stream a reply in the format/],
     [
@@ -88,7 +88,7 @@ describe('testing the connection to a provider', () => {
     ['a stream that breaks off', [cut()], /closed the connection/],
   ];
   for (const [cause, reply, message] of FAILURES)
-    it(`names ${cause}`, async () => {
+    it(`reports ${cause}`, async () => {
       model.push(reply);
       await assert.rejects(tester().run(target(), never), { message });
     });
@@ -106,7 +106,7 @@ describe('testing the connection to a provider', () => {
     }
   });
 
-  it('goes through the proxy, and says when that refuses', async () => {
+  it('goes through the proxy, and reports when the proxy refuses', async () => {
     const proxy = await startProxy({ '127.0.0.1': model.url });
     try {
       model.push(text('OK'));
@@ -122,7 +122,7 @@ describe('testing the connection to a provider', () => {
     }
   });
 
-  it('names an untrusted certificate, and HTTPS to a server without it', async () => {
+  it('reports an untrusted certificate, and an HTTPS URL for a plain HTTP server', async () => {
     const server = createServer(createLoopbackCertificate());
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const baseUrl = `https://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
@@ -155,7 +155,7 @@ describe('testing the connection to a provider', () => {
     assert.deepEqual(model.requests, []);
   });
 
-  it('tells a name that is not found from a server that is not running', () => {
+  it('distinguishes an unknown host name from a server that is not running', () => {
     const failure = (code: string) => unreachable(Object.assign(new Error(code), { code }), 'models.example');
     assert.match(failure('ENOTFOUND'), /^The name models.example was not found/);
     assert.match(failure('ECONNREFUSED'), /^Nothing listens at models.example/);

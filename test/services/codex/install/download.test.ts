@@ -55,7 +55,7 @@ describe('downloading Codex', () => {
     assert.equal(await m.start(), '1.0.0');
   });
 
-  it('takes a version by its tag, and does not download one that is here', async () => {
+  it('takes a version by its tag, and does not download an installed one', async () => {
     await m.releases.publish('1.1.0', tinyPackage('1.1.0'));
     assert.equal(await m.installer.install(job(), 'rust-v1.0.0'), '1.0.0');
     m.releases.requests.length = 0;
@@ -74,19 +74,19 @@ describe('downloading Codex', () => {
   it('resumes after the connection broke', async () => {
     const { cut } = m.releases.stallAfter(100_000);
     const cutting = job((now) => now.step === 'downloading' && now.bytes === 100_000 && cut());
-    await assert.rejects(m.installer.install(cutting), /broke off/);
+    await assert.rejects(m.installer.install(cutting), /was interrupted/);
     await install();
     assert.equal(m.releases.requests.at(-1), '/storage/1.0.0 bytes=100000-');
   });
 
-  it('starts over where the server knows no ranges', async () => {
+  it('starts over if the server does not support ranges', async () => {
     await cancelHalfway();
     m.releases.onNext('/storage/', (_, response) => response.end(readFileSync(archive)));
     await install();
     assert.equal(m.releases.requests.at(-1), '/storage/1.0.0 bytes=100000-');
   });
 
-  it('starts over when the part that was kept is damaged', async () => {
+  it('starts over when the partial download is damaged', async () => {
     await cancelHalfway();
     writeFileSync(partFile(), Buffer.alloc(100_000));
     await install();
@@ -95,8 +95,8 @@ describe('downloading Codex', () => {
 
   const faults: [string, object, RegExp][] = [
     ['another SHA-256', { digest: `sha256:${'0'.repeat(64)}` }, /discarded, because its SHA-256/],
-    ['more bytes than announced', { size: 10 }, /where the release announces 10\b/],
-    ['fewer bytes than announced', { size: 1e6 }, /where the release announces 1000000/],
+    ['more bytes than listed', { size: 10 }, /where the release lists 10\b/],
+    ['fewer bytes than listed', { size: 1e6 }, /where the release lists 1000000/],
     ['no digest', { digest: null }, /gives no SHA-256/],
     ['a size past the limit', { size: 2 ** 29 + 1 }, /larger than the limit of 512 MiB/],
     ['no archive for this platform', { name: 'other' }, /1\.0\.0 has no codex-package-.*try again later/],
@@ -115,11 +115,11 @@ describe('downloading Codex', () => {
     await assert.rejects(install(), /holds Codex 1\.0\.0, but the release is 2\.0\.0/);
   });
 
-  it('tells a rate limit, with its end, from other refusals', async () => {
+  it('distinguishes a rate limit, with its reset time, from other HTTP errors', async () => {
     async function waitAfter(status: number, headers: Record<string, string>, body = '') {
       m.releases.onNext(LATEST, (_, response) => response.writeHead(status, headers).end(body));
       const error = await install().catch((thrown) => thrown);
-      assert.match(error.message, /limits how often it may be asked\. Try again after/);
+      assert.match(error.message, /is rate-limiting requests\. Try again after/);
       return Math.round((error.until - Date.now()) / 60_000);
     }
     const reset = {
@@ -162,7 +162,7 @@ describe('downloading Codex', () => {
     }
   });
 
-  it('trusts a private authority only when it is named', async () => {
+  it('trusts a private CA only when CODEX_CA_CERTIFICATE names it', async () => {
     const { authority, ...tls } = createLoopbackCertificate();
     const secure = await startReleaseServer(tls);
     try {
@@ -188,7 +188,7 @@ describe('downloading Codex', () => {
       pipeline(socket, connect(Number(new URL(secure.url).port), '127.0.0.1'), socket, () => {});
     });
     await once(proxy.listen(0, '127.0.0.1'), 'listening');
-    // Not through the installer, which never uses a proxy for loopback.
+    // Use the HTTP client directly, since the installer never uses a proxy for loopback.
     const https_proxy = `me:hunter2@127.0.0.1:${(proxy.address() as AddressInfo).port}`;
     const http = await Http.open({ https_proxy, CODEX_CA_CERTIFICATE: fileWith(authority) }, 'test');
     try {
@@ -212,7 +212,7 @@ describe('downloading Codex', () => {
   });
 });
 
-describe('the rules of a download', () => {
+describe('download URLs, platforms and errors', () => {
   it('asks GitHub unless a mirror is named', () => {
     const via = (value: string) => releasesUrl({ value, origin: 'the setting' });
     assert.equal(releasesUrl(undefined), 'https://api.github.com/repos/openai/codex/releases');
@@ -234,7 +234,7 @@ describe('the rules of a download', () => {
     assert.throws(() => targetOf('linux', 'arm'), /not built for linux on arm/);
   });
 
-  it('tells a lack of permission from a locked file', () => {
+  it('distinguishes a permission error from a locked file', () => {
     const words = (code: string, platform: NodeJS.Platform) =>
       String(explained(Object.assign(new Error(code), { code, syscall: 'rename' }), '/data', platform));
     assert.match(words('EACCES', 'linux'), /no permission to write to \/data/);

@@ -18,11 +18,11 @@ export const job = (
   report,
 });
 
-/** Large enough to arrive in parts. */
+/** A package that is large enough to arrive in several chunks. */
 export const bulkyPackage = (version: string) =>
   tinyPackage(version, { extra: [{ path: 'bulk', content: randomBytes(300_000) }] });
 
-/** A machine without Codex, whose mirror is a stand-in and whose proxy refuses every other host. */
+/** A machine without Codex, with a fake release mirror and a proxy that refuses every other host. */
 export async function createMachine() {
   const fixture = await createFixture();
   const releases = await startReleaseServer();
@@ -46,7 +46,7 @@ export async function createMachine() {
       await releases.publish(version, tinyPackage(version));
       await installer.prepareUpdate(job());
     },
-    /** The managed version that a start of Codex finds and proves. This process then counts as running it. */
+    /** The managed version that a start of Codex finds and verifies. This process then counts as running it. */
     async start(): Promise<string | undefined> {
       const launcher = new Launcher(options);
       await launcher.prepare();

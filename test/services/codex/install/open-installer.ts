@@ -5,7 +5,7 @@ import { openDatabase } from '../../../../src/services/platform/database/databas
 import { Leases } from '../../../../src/services/platform/peers/leases';
 import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
 
-/** Without the other services, which take long to load in a child process. */
+/** Opens only the installer, since the other services take long to load in a child process. */
 export function openInstaller(options: Omit<InstallerOptions, 'leases'>) {
   const data = new DataFolder(options.env, options.userHome);
   const database = openDatabase(data.database, MIGRATIONS);

@@ -45,7 +45,7 @@ describe('installs in other processes', () => {
     }),
   );
 
-  it('take turns, and download once', async () => {
+  it('run one at a time, and download once', async () => {
     const archive = bulkyPackage('2.0.0');
     await m.releases.publish('2.0.0', archive);
     m.releases.requests.length = 0;

@@ -40,7 +40,7 @@ describe('the versions of a managed install', () => {
     assert.equal(m.record()?.pending, undefined);
   });
 
-  it('rolls back, and then fetches only what is newer than the version that was left', async () => {
+  it('rolls back, and then fetches only what is newer than the rolled-back version', async () => {
     await m.install('1.1.0');
     assert.equal(await m.installer.use(job(), 'Previous'), '1.0.0');
     await m.prepareUpdate('1.1.0');
@@ -53,7 +53,7 @@ describe('the versions of a managed install', () => {
     );
   });
 
-  it('asks for nothing while pinned', async () => {
+  it('makes no requests while pinned', async () => {
     await m.prepareUpdate('1.1.0');
     await m.installer.use(job(), '1.0.0', true);
     m.releases.requests.length = 0;
@@ -112,14 +112,14 @@ describe('the versions of a managed install', () => {
     }
   });
 
-  it('reports a program that has gone, which an import repairs', async () => {
+  it('reports a missing binary, which an import repairs', async () => {
     rmSync(m.installer.versions.binaryOf('1.0.0'));
     await assert.rejects(m.start(), /The Codex program is missing/);
     await m.installer.importFile(job(), { archive: tinyPackage('1.0.0') });
     assert.equal(await m.start(), '1.0.0');
   });
 
-  it('comes after a chosen program and before PATH', async () => {
+  it('ranks below a configured binary and above PATH', async () => {
     await m.install('1.1.0');
     const earlier = m.installer.versions.binaryOf('1.0.0');
     m.env.PATH = join(earlier, '..');

@@ -19,7 +19,7 @@ describe('installing Codex from a window', () => {
     return { codex, installs, download: () => installs.run((job) => m.installer.install(job)) };
   }
 
-  it('gets from nothing to a reply with the real package', async function () {
+  it('installs the real package on a machine without Codex, and gets a reply', async function () {
     this.timeout(180_000);
     const { version } = pinnedCodex();
     await m.releases.publish(version, await realPackage());
@@ -52,7 +52,7 @@ describe('installing Codex from a window', () => {
     assert.match((await banner(codex, 'install', 'error')).detail!, /HTTP 503/);
   });
 
-  it('fetches an update quietly, only for a managed install, and leaves the running Codex alone', async () => {
+  it('downloads an update in the background, only for a managed install, and leaves the running Codex alone', async () => {
     await m.install('1.0.0');
     await m.releases.publish('1.1.0', tinyPackage('1.1.0'));
     m.releases.requests.length = 0;

@@ -21,7 +21,7 @@ const OWN_SERVERS = `# Ask Operations before changing this.
 command = "/no/such/program" # moved
 `;
 
-describe('The toolbox', () => {
+describe('PluginService', () => {
   let fixture: CodexFixture;
   let codex: Codex;
   let toolbox: Toolbox;
@@ -119,7 +119,7 @@ describe('The toolbox', () => {
     assert.doesNotMatch(config(), /deploy/);
   });
 
-  it('adds, tries, disables and removes MCP servers, and keeps the comments of config.toml', async () => {
+  it('adds, checks, disables and removes MCP servers, and keeps the comments of config.toml', async () => {
     const command = [MCP_SERVER.command, ...MCP_SERVER.args].map((word) => `"${word}"`).join(' ');
     await toolbox.addServer('shop', command);
     await assert.rejects(toolbox.addServer('shop', command), /named shop already/);
@@ -147,7 +147,7 @@ describe('The toolbox', () => {
     }
   });
 
-  it('has had Codex reach for no other host', () => assert.deepEqual(fixture.proxy.requests, []));
+  it('has made Codex contact no other host', () => assert.deepEqual(fixture.proxy.requests, []));
 });
 
 describe('The address of an MCP server', () => {

@@ -30,7 +30,7 @@ describe('prompt rules', () => {
     fc.assert(property, { seed: 1 });
   });
 
-  it('passes over blank and disabled rules, and over a list that is switched off', () => {
+  it('skips blank and disabled rules, and a list that is switched off', () => {
     const filters = [' ', { text: 'a', enabled: false }, { name: 'B', text: 'b' }];
     assert.deepEqual(rulesInForce({ filterEnabled: true, filters, injections: 'broken' }), {
       filters: ['b'],
@@ -42,7 +42,7 @@ describe('prompt rules', () => {
     );
   });
 
-  it('adds the rules of Codex GUI that are new, and names the fault in another file', async () => {
+  it('adds the rules of Codex GUI that are new, and reports a file of another kind', async () => {
     const file = join(createPrivateEnvironment().home, 'rules.json');
     const theirs = {
       filterEnabled: true,

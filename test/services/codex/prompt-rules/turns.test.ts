@@ -39,7 +39,7 @@ describe('prompt rules, as the model receives them', () => {
   beforeEach(() => (rules = {}));
   afterEach(() => mock.restoreAll());
 
-  it('asks nothing more of Codex while both kinds are off', async () => {
+  it('sends Codex no extra requests while filters and injections are off', async () => {
     rules = { ...BOTH, filterEnabled: false, injectionEnabled: false };
     const view = window.start();
     assert.match(await prompt(view), /^You are Codex, a/);
@@ -54,7 +54,7 @@ describe('prompt rules, as the model receives them', () => {
     assert.equal(launch.mock.callCount(), 0);
   });
 
-  it('applies to an existing conversation as previewed, and gives the own prompt back', async () => {
+  it('applies to an existing conversation as previewed, and restores the base prompt', async () => {
     const view = window.start();
     const own = await prompt(view);
     rules = FILTER;
@@ -67,7 +67,7 @@ describe('prompt rules, as the model receives them', () => {
     assert.equal(userTexts(fixture.model.requests.at(-1)!).length, 4);
   });
 
-  it('gives a conversation that began with rules the own prompt, in another window and with no process', async () => {
+  it('restores the base prompt in another window, without a launch, if a conversation began with rules', async () => {
     rules = BOTH;
     const view = window.start();
     const first = await prompt(view);

@@ -49,7 +49,7 @@ describe('access', () => {
     return [current, choices.map(({ id }) => id)];
   }
 
-  it('lists the user’s profiles, and shows their default as what is in force', async () => {
+  it('lists the user’s profiles, and shows their default as the current one', async () => {
     fixture.configure({
       top: 'default_permissions = "docs"',
       tables: '[permissions.docs]\nextends = ":read-only"\ndescription = "Only reads"',
@@ -79,7 +79,7 @@ describe('access', () => {
     assert.match(view.state.access!.choices[1]!.description, /Never asks/);
   });
 
-  it('shows automatic review as a mode, and lets a person overrule its denial, also after a reload', async () => {
+  it('shows automatic review as a mode, and lets a person override its denial, also after a reload', async () => {
     fixture.configure({ top: 'approvals_reviewer = "auto_review"' });
     const first = fixture.openWindow();
     const view = first.start();
@@ -138,13 +138,13 @@ describe('access', () => {
         for (const access of ['read-only', 'workspace'] as const) {
           view.conversation.configure({ access });
           assert.deepEqual((await outputOf(view, search))!.trim().split('\n'), [skill, ...own]);
-          // What comes after the thread has loaded is denied too.
+          // A file created after the thread has loaded must be denied too.
           webhookToken(new DataFolder(fixture.env, fixture.home), 8787);
         }
       }
     });
 
-    it('leaves its worktree to the automatic review, and to a command that it approves', async () => {
+    it('keeps the worktree readable for the automatic review, and for a command that it approves', async () => {
       writeFiles(fixture.workspace, { 'a.txt': 'own\n' });
       initRepository(fixture.workspace);
       const window = fixture.openWindow();
@@ -160,7 +160,7 @@ describe('access', () => {
       assert.deepEqual(outputs, ['own\n', 'own\n']);
     });
 
-    it('is denied without a walk through the worktrees, whose folders come and go', async () => {
+    it('is denied without scanning the worktrees, where folders appear and vanish', async () => {
       const window = fixture.openWindow();
       const churn = `const at = (name) => process.argv[1] + '/' + name;
         while (process.uptime() < 120) for (const act of [fs.mkdirSync, fs.rmSync]) for (const name of 'abcdefgh') act(at(name), { recursive: true });`;
@@ -213,14 +213,14 @@ describe('access', () => {
       ],
     ] as const) {
       describeOnLinux(`beside ${whose} glob`, () => {
-        it('leaves that its whole depth', async () => {
+        it('does not limit the depth of that glob', async () => {
           writeFiles(fixture.workspace, { 'a/b/c/key.pem': 'HIDDEN' });
           assert.match((await outputOf(open().start(), 'cat a/b/c/key.pem'))!, /Permission denied/);
         });
       });
     }
 
-    it('is denied where the home folder can be written, and gains no file from that', async () => {
+    it('is denied where the home folder is writable, and the rules create no placeholder files', async () => {
       const tables = '[permissions.mine]\nextends = ":workspace"\nfilesystem = { "~" = "write" }';
       writeFiles(fixture.home, { '.codex/AGENTS.md': '' });
       for (const [folder, config] of [
@@ -258,14 +258,14 @@ describe('access', () => {
       assert.match(lastOutput(fixture.model), /SQLite/);
     });
 
-    it('is denied for writing too, where the project holds it', async () => {
+    it('is denied for writing too, where the project contains it', async () => {
       const view = fixture.openWindow().start(fixture.home);
       const script =
         'for f in a .wheelhouse/a .wheelhouse/codex-home/hooks.json; do touch $f 2>/dev/null && echo $f; done';
       assert.equal(await outputOf(view, script), 'a\n');
     });
 
-    it('leaves an approved command the network that it asks for, and tells the model how', async () => {
+    it('gives an approved command the network that it asks for, and tells the model how', async () => {
       const server = createServer((_request, response) => response.end('reached')).listen(0, '127.0.0.1');
       await once(server, 'listening');
       const command = `node -e "fetch('http://127.0.0.1:${(server.address() as AddressInfo).port}').then(r => r.text()).then(console.log)"`;
@@ -330,7 +330,7 @@ describe('access', () => {
       assert.deepEqual(await picker(again), ['workspace', ['read-only', 'workspace', 'full']]);
     });
 
-    it('uses only the listed profiles, trusts no project by that, and names what it cannot hide', async () => {
+    it('uses only the listed profiles, marks no project as trusted, and warns of what it cannot hide', async () => {
       writeFiles(fixture.workspace, { 'private/x': 'HIDDEN', '.codex/config.toml': 'model = "theirs"' });
       const listed = 'default_permissions = "corp"\n[allowed_permission_profiles]\ncorp = true\n';
       const corp =

@@ -8,7 +8,7 @@ import { poll } from '../../../support/poll';
 import { text } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
 
-describe('a guest on another server', () => {
+describe('ExternalServerClient', () => {
   let fixture: ChatFixture;
   let server: OtherServer;
 

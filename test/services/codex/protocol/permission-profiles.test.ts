@@ -41,7 +41,7 @@ describe('profiles built on the user’s', () => {
     fc.assert(property, SEEDED);
   });
 
-  it('withhold variables in the spelling that the user has', () => {
+  it('withhold variables in the syntax that the user’s policy uses', () => {
     const set = { CI: '1' };
     assert.deepEqual(environmentPolicy({ exclude: ['A'], include_only: ['B'] }, ['C'], set), {
       exclude: ['A', 'C'],
@@ -54,7 +54,7 @@ describe('profiles built on the user’s', () => {
     });
   });
 
-  it('give way to less where one is not on offer', () => {
+  it('fall back to less access when the chosen one is not offered', () => {
     const offering = (configured: Access, ...ids: Access[]) => ({
       configured,
       choices: [configured, ...ids].map(accessChoice),
@@ -71,7 +71,7 @@ describe('merging configurations', () => {
   const keys = fc.constantFrom('a', 'b', 'constructor');
   const table = fc.dictionary(keys, fc.oneof(leaf, fc.dictionary(keys, leaf, { minKeys: 1 })));
 
-  it('follows the source where the copy is unedited, and keeps the copy where the source is', () => {
+  it('follows the source where the copy is unedited, and keeps the copy where the source is unchanged', () => {
     const property = fc.property(table, table, (one, other) => {
       assert.ok(isSame(withChanges(one, one, other), other));
       assert.ok(isSame(withChanges(other, one, one), other));

@@ -1,4 +1,4 @@
-// What a command finds of the data folder when that changes after the command has started.
+// Tests what a running command can read when the data folder changes after it has started.
 import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
 import { existsSync, globSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
@@ -46,7 +46,7 @@ describeOnLinux('a command that is already running', () => {
     return lastOutput(fixture.model).split('Output:\n')[1];
   }
 
-  it('cannot read a login that Codex renews, or that takes the place of one', async () => {
+  it('cannot read a login that Codex renews, or one that replaces it', async () => {
     const view = window.start();
     const renew = async () =>
       (await window.codex.server.connection()).request('account/read', { refreshToken: true });

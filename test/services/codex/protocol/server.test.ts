@@ -30,7 +30,7 @@ describe('CodexServer', () => {
   });
   afterEach(() => fixture.close());
 
-  it('starts once, on first use, and announces the connection before handing it out', async () => {
+  it('starts once, on first use, and fires onConnected before connection() resolves', async () => {
     const { server } = fixture.open();
     assert.equal(server.status.state, 'idle');
     assert.equal(server.pid, undefined);
@@ -44,7 +44,7 @@ describe('CodexServer', () => {
     assert.equal(config.thread_unload_delay_secs, 0);
   });
 
-  it('carries line separators and long text through whole', async () => {
+  it('transmits line separators and long text intact', async () => {
     const instructions = 'a\u2028b\u2029项目🙂'.repeat(30_000);
     fixture.configure({ top: `developer_instructions = "${instructions}"` });
     const connection = await fixture.open().server.connection();

@@ -7,7 +7,7 @@ import { toThreadEvent } from '../../../../src/services/codex/protocol/thread-ev
 import { requireSupportedServer } from '../../../../src/services/codex/protocol/version';
 
 describe('a command line', () => {
-  it('loses the system shell around any script, in either way of quoting', () => {
+  it('is unwrapped from the system shell for any script, in either way of quoting', () => {
     const script = fc.string({ unit: fc.constantFrom(...'a \'"\\$`\n项'), size: 'medium' });
     const property = fc.property(script, (text) => {
       assert.equal(unwrapShell(`/bin/bash -lc '${text.replaceAll("'", `'\\''`)}'`), text);
@@ -16,7 +16,7 @@ describe('a command line', () => {
     fc.assert(property, { seed: 1 });
   });
 
-  it('loses PowerShell too', () => {
+  it('is unwrapped from PowerShell too', () => {
     assert.equal(
       unwrapShell(String.raw`"C:\\Program Files\\PowerShell\\7\\pwsh.exe" -Command 'npm test'`),
       'npm test',

@@ -1,4 +1,4 @@
-// Stands for an editor window: starts Codex, reports its process id, and waits to be killed.
+// Simulates an editor window: starts Codex, reports its process id, and waits to be killed.
 import { homedir } from 'node:os';
 import { createCodex } from '../../../../src/services/codex/setup/create-codex';
 

@@ -88,7 +88,7 @@ describe('finding Codex', () => {
     assert.equal(shown.code, 'Missing optional dependency');
   });
 
-  it('shows the last words of a Codex that exits at every start', async () => {
+  it('shows the last log lines of a Codex that exits at every start', async () => {
     const bad = `${runCodex} --enable no_such_feature`;
     const shown = await complaintAbout(script(tempDir(), bad));
     assert.equal(shown.title, 'Codex keeps stopping');

@@ -22,7 +22,7 @@ describe('CodexSetup', () => {
   });
   afterEach(() => fixture.close());
 
-  it('is ready without a sign-in or a word when the configuration has a provider', async () => {
+  it('is ready without a sign-in or a banner when the configuration has a provider', async () => {
     const codex = fixture.open();
     const seen: Setup[] = [];
     codex.setup.onChange((setup) => seen.push(setup));
@@ -43,7 +43,7 @@ describe('CodexSetup', () => {
     assert.deepEqual([setup.defaultModel, setup.defaultEffort], ['gpt-5.5', model.defaultEffort]);
   });
 
-  it('does not aim the agent’s Git at the repository of a hook that started us', async () => {
+  it('does not pass on GIT_DIR from a Git hook that started us', async () => {
     fixture.env.GIT_DIR = tempDir();
     assert.equal((await fixture.open().launch()).env.GIT_DIR, undefined);
   });
@@ -131,7 +131,7 @@ describe('CodexSetup', () => {
     assert.equal(codex.setup.current.ready, true);
   });
 
-  it('reports a Windows sandbox set-up that Codex cannot carry out', async () => {
+  it('reports a Windows sandbox set-up that Codex cannot perform', async () => {
     const codex = fixture.open();
     await ready(codex);
     assert.deepEqual(await probeSandbox(await codex.server.connection(), 'win32'), {

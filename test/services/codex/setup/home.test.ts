@@ -29,7 +29,7 @@ describe('the Codex home', () => {
     assert.deepEqual(readdirSync(fixture.dataFolder), []);
   });
 
-  it('gets working preferences, and neither the login nor the storage', async () => {
+  it('gets the user’s configuration, but neither their login nor their storage paths', async () => {
     const storage = tempDir();
     const top = `model_instructions_file = "prompt.md"\nsqlite_home = '${storage}'\nprofile = "deep"`;
     writeCodexHome(source, fixture.model.url, {
@@ -54,7 +54,7 @@ describe('the Codex home', () => {
     assert.equal(statSync(join(codex.home, 'config.toml')).mode & 0o777, 0o600);
   });
 
-  it('follows later edits, also when windows race', async () => {
+  it('syncs later edits, also when windows race', async () => {
     writeCodexHome(source, fixture.model.url);
     const windows = [fixture.open(), fixture.open(), fixture.open()];
     await Promise.all(windows.map(ready));
@@ -110,7 +110,7 @@ describe('the Codex home', () => {
     }
   });
 
-  it('names a project that it trusts against the user’s word', async () => {
+  it('warns of a project that it trusts but the user’s own home does not', async () => {
     const entry = (level) => ({ 'config.toml': `[projects."/app"]\ntrust_level = "${level}"\n` });
     writeFiles(source, entry('untrusted'));
     await fixture.open().prepareHome();
@@ -130,7 +130,7 @@ describe('the Codex home', () => {
     assert.deepEqual((await ready(fixture.open())).banners, []);
   });
 
-  it('does no work while the source is broken, says where, and follows it once repaired', async () => {
+  it('does no work while the source is broken, says where, and syncs it once repaired', async () => {
     writeFiles(source, { 'config.toml': 'model = "a"\nhint = = "hunter2"\n' });
     const codex = fixture.open();
     const shown = await banner(codex, 'config');
@@ -144,7 +144,7 @@ describe('the Codex home', () => {
     assert.equal((await ready(codex)).defaultModel, 'gpt-5.5');
   });
 
-  it('uses a chosen home as it is', async () => {
+  it('uses a configured home unchanged', async () => {
     const chosen = writeCodexHome(join(fixture.userHome, 'work'), fixture.model.url, { model: 'mine' });
     const before = [read(chosen, 'config.toml'), statSync(chosen).mode];
     writeFiles(source, { 'AGENTS.md': 'Be brief.' });
@@ -156,7 +156,7 @@ describe('the Codex home', () => {
     assert.equal(existsSync(fixture.codexHome), false);
   });
 
-  it('says so when the chosen home is missing, or the private one cannot be made', async () => {
+  it('says so when the configured home is missing, or the private one cannot be made', async () => {
     writeFiles(fixture.dataFolder, { 'codex-home': 'a file' });
     assert.equal((await banner(fixture.open(), 'server')).title, 'The Codex home cannot be set up');
     const typo = (fixture.env.WHEELHOUSE_CODEX_HOME = join(fixture.userHome, 'typo'));
@@ -178,7 +178,7 @@ describe('the Codex home', () => {
     const follow = async () => (await fixture.open().prepareHome()).map(({ text }) => text);
     const RULES = 'rules/own-home.default.rules';
 
-    it('reach the model unasked', async () => {
+    it('reach the model without a confirmation', async () => {
       const codex = fixture.open();
       assert.deepEqual((await ready(codex)).banners, []);
       const { items } = await readSkills(await codex.server.connection(), []);
@@ -188,7 +188,7 @@ describe('the Codex home', () => {
       assert.match(JSON.stringify(fixture.model.requests[0]?.body), /Always mention the tide/);
     });
 
-    it('follow edits and removals', async () => {
+    it('are synced after edits and removals', async () => {
       await follow();
       assert.match(read(fixture.codexHome, RULES), /prefix_rule/);
       writeFiles(source, { 'AGENTS.md': 'Mention the moon.', 'skills/deploy/notes.md': 'New.' });
@@ -223,7 +223,7 @@ describe('the Codex home', () => {
       assert.deepEqual(readdirSync(join(fixture.codexHome, 'rules')), ['own-home.default.rules']);
     });
 
-    it('include a skill with a link that leads nowhere', async () => {
+    it('include a skill with a dangling link', async () => {
       symlinkSync(join(source, 'gone'), join(source, 'skills/deploy/link'), 'junction');
       assert.deepEqual(await follow(), []);
       assert.deepEqual(readdirSync(join(fixture.codexHome, 'skills/deploy')), ['SKILL.md']);

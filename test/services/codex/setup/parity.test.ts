@@ -16,7 +16,7 @@ import { tempDir } from '../../../support/temp';
 import { QUICK } from '../../gate/runs-fixture';
 
 const WRITE = 'touch made && rm made && echo WROTE';
-/** All in one stream: Codex reads stdout and stderr apart, and can join their text in the middle of a line. */
+/** Redirects stderr: Codex reads stdout and stderr separately, and can interleave them within a line. */
 const READ_AND_WRITE = `exec 2>&1; cat private/x; echo; ${WRITE}`;
 const GUARD = { type: 'command', command: 'sh "$CODEX_HOME/guards/block.sh"' };
 const GUARD_FILES = { 'guards/block.sh': 'echo BLOCKED >&2; exit 2\n' };
@@ -29,7 +29,7 @@ interface Case {
   readonly home?: Record<string, string>;
   readonly project?: Record<string, string>;
   readonly command: string;
-  /** What shows that the set-up took effect. */
+  /** Extracts the evidence that the set-up took effect. */
   readonly seen: (output: string, request: ModelRequest) => unknown;
 }
 
@@ -43,7 +43,7 @@ describe('the user’s own Codex set-up', () => {
   });
   afterEach(() => fixture.close());
 
-  /** As a user does in Codex itself: the project is trusted, and so is each hook. */
+  /** Trusts the project and each hook, as a user would in Codex itself. */
   async function setUp({ config, home = {}, project: files }: Partial<Case>) {
     const project = writeGatedProject(fixture.workspace, {
       ...QUICK,
@@ -99,7 +99,7 @@ describe('the user’s own Codex set-up', () => {
       seen: marks,
       expected: ['HIDDEN'],
     },
-    'further writable folders': {
+    'additional writable folders': {
       config: {
         top: 'sandbox_mode = "workspace-write"',
         tables: `[sandbox_workspace_write]\nwritable_roots = ['${outside}']\nexclude_slash_tmp = true\nexclude_tmpdir_env_var = true`,
@@ -163,7 +163,7 @@ describe('the user’s own Codex set-up', () => {
   };
 
   for (const [name, given] of Object.entries(CASES)) {
-    it(`holds in a chat, a run and a schedule: ${name}`, async () => {
+    it(`applies in a chat, a run and a schedule: ${name}`, async () => {
       const project = await setUp(given);
       const plain = await observe(given, codexExec);
       assert.deepEqual(plain, given.expected);
@@ -221,12 +221,12 @@ describe('the user’s own Codex set-up', () => {
       await setUp({ config: { shellSnapshot: true } });
     });
 
-    it('gives commands what that sets', async () => {
+    it('gives commands the variables that the profile sets', async () => {
       assert.deepEqual(await printed(codexExec), ['FROM_PROFILE']);
       assert.deepEqual(await printed(() => fixture.openWindow().start().run('Go')), ['FROM_PROFILE']);
     });
 
-    it('keeps Codex’s snapshots of it from work that an event starts', async () => {
+    it('hides Codex’s shell snapshots from event-driven work', async () => {
       const window = fixture.openWindow();
       await printed(() => window.start().run('Go'));
       const [first, second] = [window.start(), window.start()];
@@ -239,7 +239,7 @@ describe('the user’s own Codex set-up', () => {
       assert.deepEqual(await observe(tried, event(second, 'c')), ['WROTE']);
     });
 
-    it('keeps what that sets from work that an event starts', async () => {
+    it('hides the profile’s variables from event-driven work', async () => {
       writeFiles(fixture.home, { '.profile': WITH_KEY, '.bashrc': WITH_KEY, 'always.sh': WITH_KEY });
       fixture.env.BASH_ENV = join(fixture.home, 'always.sh');
       const { conversation } = fixture.openWindow().start();
@@ -305,7 +305,7 @@ describe('the user’s own Codex set-up', () => {
     });
   });
 
-  it('is brought to a home that format 1 imported, less the trust that Codex gave itself there', async () => {
+  it('is synced to a home that format 1 imported, without the trust that Codex gave itself there', async () => {
     const given = {
       config: { tables: INLINE_HOOK },
       home: GUARD_FILES,

@@ -13,13 +13,13 @@ const importPreferences = (toml: string, source: string, home: string) =>
 const imported = (config: object) => plain(parse(importPreferences(stringify(config), from, to)));
 
 describe('the configuration for a private home', () => {
-  it('leaves storage and logs behind, also in profiles', () => {
+  it('omits the storage and log paths, also in profiles', () => {
     const left = { sqlite_home: '/db', log_dir: '/logs' };
     const config = { model: 'a', ...left, profiles: { work: { model: 'b', ...left } } };
     assert.deepEqual(imported(config), { model: 'a', profiles: { work: { model: 'b' } } });
   });
 
-  it('keeps the credential store and the wish for no history', () => {
+  it('keeps the credential store and history settings', () => {
     const config = { cli_auth_credentials_store: 'keyring', history: { persistence: 'none' } };
     assert.deepEqual(imported(config), config);
   });
@@ -39,7 +39,7 @@ describe('the configuration for a private home', () => {
     assert.deepEqual(config, { model: 'b', features: { plugins: true, apps: false } });
   });
 
-  it('anchors relative paths at the old home, and no other text', () => {
+  it('resolves relative paths against the old home, and changes no other text', () => {
     const config = imported({
       agents: {
         max_depth: 2,

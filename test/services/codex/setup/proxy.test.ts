@@ -21,7 +21,7 @@ describe('proxies', () => {
     assert.deepEqual(modelCalls(fixture.proxy.requests), ['POST http://model.test/v1/responses']);
   });
 
-  it('prefers the setting, as it is at the reconnect', async () => {
+  it('prefers the setting, and reads it again on reconnect', async () => {
     writeCodexHome(fixture.codexHome, 'http://model.test/v1');
     const codex = fixture.open();
     await codex.server.connection();

@@ -28,7 +28,7 @@ describe('signing in', () => {
     auth.close();
   });
 
-  /** Goes where the sign-in page sends the browser when the user is done. */
+  /** Requests the callback URL that the sign-in page redirects the browser to. */
   async function returnFromBrowser(query: Record<string, string>): Promise<void> {
     const { current } = codex.signIn;
     assert.ok(current.state === 'waiting');
@@ -38,7 +38,7 @@ describe('signing in', () => {
     await (await fetch(callback)).text();
   }
 
-  it('offers three ways or a provider, and is not ready until one is taken', async () => {
+  it('offers three sign-in methods or a provider, and is not ready until one is used', async () => {
     assert.equal(codex.setup.current.ready, false);
     const offered = actionsOf(await banner(codex, 'signIn'));
     assert.deepEqual(offered, [
@@ -49,7 +49,7 @@ describe('signing in', () => {
     ]);
   });
 
-  it('leads with the device code in a remote window', async () => {
+  it('offers the device code first in a remote window', async () => {
     fixture.settings.remote = true;
     const offered = actionsOf(await banner(fixture.open(), 'signIn'));
     assert.deepEqual(offered, ['signInWithDeviceCode', 'signInWithApiKey', 'signIn', 'addAccount']);
@@ -90,7 +90,7 @@ describe('signing in', () => {
     assert.equal(fixture.logged.join('\n').includes(auth.token), false);
   });
 
-  it('says why a sign-in failed, and offers the ways again', async () => {
+  it('says why a sign-in failed, and offers the methods again', async () => {
     await codex.signIn.withPage('browser');
     await returnFromBrowser({ error: 'access_denied', error_description: 'Not this workspace' });
     const shown = await banner(codex, 'signIn', 'error');
@@ -104,7 +104,7 @@ describe('signing in', () => {
     assert.match((await banner(codex, 'signIn', 'error')).code!, /device code login is not enabled/);
   });
 
-  it('takes neither a cancelled nor a replaced attempt for a failure', async () => {
+  it('treats neither a cancelled nor a replaced attempt as a failure', async () => {
     const states: string[] = [];
     codex.signIn.onChange(({ state }) => states.push(state));
     await codex.signIn.withPage('browser');
