@@ -1,4 +1,4 @@
-// A user's home folder as text, and back: a SQL dump of each database, and one JSON file for all other files.
+// Dumps and restores a user's home folder as text: a SQL dump of each database, and one JSON file for the rest.
 import Sqlite from 'better-sqlite3';
 import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
@@ -14,21 +14,21 @@ import {
 } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 
-/** Stands for the home folder, which holds the data folder and the projects. */
+/** The placeholder for the path of the home folder, which holds the data folder and the projects. */
 export const HOME = '{{home}}';
 export const DATABASES = ['wheelhouse', 'snapshots'];
 
-/** A file is its text, or else says what it needs to. */
+/** A plain text file is stored as a string. Binary files, executables and links are stored as objects. */
 type StoredFile =
   string | { readonly base64: string } | { readonly program: string } | { readonly link: string };
 
-/** Codex's own files, Git's, and what lasts only as long as a process. */
+/** Not dumped as files: those of Codex and Git, the databases, and what lasts only as long as a process. */
 const NOT_OURS =
   /(^|\/)\.git(\/|$)|^\.wheelhouse\/(codex-home|compile-cache|run)\/|\.db(-wal|-shm)?$|\.lock$|^\.(?!wheelhouse)/;
 
 const databaseIn = (home: string, name: string) => join(home, '.wheelhouse', `${name}.db`);
 
-/** By the name of each file of a fixture. It is synchronous, so it shows one moment of this process. */
+/** Returns a fixture's files by name. It is synchronous, so this process cannot change anything meanwhile. */
 export function dumpHome(home: string): Record<string, string> {
   const dumps = DATABASES.map((name) => [`${name}.sql`, dumpDatabase(databaseIn(home, name))]);
   const all = [...dumps, ['files.json', `${JSON.stringify(dumpFiles(home), undefined, 2)}\n`]];
@@ -49,7 +49,7 @@ export function restoreHome(fixture: string, home: string): void {
   sealRuns(databaseIn(home, 'wheelhouse'));
 }
 
-/** The digests cover paths, which have just changed. This is how format 1 works them out. */
+/** The digests cover paths, which the restore has just changed. This is how format 1 computes them. */
 function sealRuns(path: string): void {
   const database = new Sqlite(path).function('sha256', (text: string) => hash('sha256', text));
   database

@@ -1,4 +1,4 @@
-// A day's work that leaves something in every table and every kind of file.
+// Uses every feature, so that every table has a row and every kind of file is written.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { installCommandLine } from '../../src/services/cli-launcher/install';
@@ -107,7 +107,7 @@ async function automate({ model }: AccountsFixture, window: Window, folder: stri
   assert.equal((await schedules.runNow(schedule.id)).status, 'done');
 }
 
-/** Three turns that each edit a file, of which the last is undone. */
+/** Runs three turns that each edit a file, and undoes the last. */
 async function chat({ model }: AccountsFixture, window: Window, folder: string): Promise<View> {
   const view = window.start(folder);
   for (const name of ['a', 'b', 'c']) {
@@ -120,7 +120,7 @@ async function chat({ model }: AccountsFixture, window: Window, folder: string):
   return view;
 }
 
-/** A conversation without a project changes its effort, then its provider, and ends in the bin. */
+/** A conversation without a project changes its effort, then its provider, and ends in the trash. */
 async function changeAccounts({ model }: AccountsFixture, window: Window): Promise<void> {
   const { accounts } = window;
   const held = gate();
@@ -142,7 +142,7 @@ async function changeAccounts({ model }: AccountsFixture, window: Window): Promi
   accounts.choose('default');
 }
 
-/** A window that has no Codex keeps its message. */
+/** Sends a message from a window that cannot find Codex, so that it stays in the outbox. */
 async function leaveUnsent(fixture: AccountsFixture, folder: string): Promise<void> {
   const window = fixture.openWindow('Offline', { settings: () => ({ path: join(fixture.home, 'none') }) });
   await window.start(folder).send('Still to be sent');

@@ -1,4 +1,4 @@
-// `node test/formats/write.mjs` uses the product, and keeps what it stored as the fixture of the present format.
+// `node test/formats/write.mjs` uses the product, and saves what it stored as the fixture of the current format.
 import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
 import { globSync, readFileSync } from 'node:fs';
@@ -34,7 +34,7 @@ runMain(async () => {
     const database = new Sqlite(join(fixture.dataDir, 'wheelhouse.db')).exec(SHORTEN_PROMPTS);
     shortenCatalogs(join(fixture.dataDir, 'accounts'));
     const undoing = beginUndo();
-    // In the midst of an undo, as if the process had been killed there, so that passing rows are kept too.
+    // Dump in the middle of an undo, as if the process had been killed there, so that temporary rows are kept too.
     while (!database.prepare('SELECT 1 FROM journals').get()) await Promise.race([nextTick(), undoing]);
     const files = dumpHome(fixture.home);
     await undoing;

@@ -5,7 +5,7 @@ import { soak } from '../soak/soak';
 const SEED = 1;
 
 describe('two processes under faults', () => {
-  it(`lose nothing, pass no gate wrongly and leave no process (seed ${SEED})`, async function () {
+  it(`lose no data, pass no gate wrongly and leave no process running (seed ${SEED})`, async function () {
     if (process.platform === 'win32') this.skip();
     this.timeout(300_000);
     const faults = availableFaults().filter((name) => name !== 'lockForLong');

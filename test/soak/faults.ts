@@ -1,4 +1,4 @@
-// Each fault is done to the product from outside, and has ended when its function resolves.
+// Each fault is injected from outside the product, and has ended when its function resolves.
 import Sqlite from 'better-sqlite3';
 import { execa } from 'execa';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import type { World } from './world';
 
 /** Longer than the product waits for a lock. */
 const LONG_LOCK_MS = 6500;
-/** Longer than the product waits before it first tries work again. */
+/** Longer than the product waits before it first retries a job. */
 const OUTAGE_MS = 3000;
 
 export const FAULTS = {
@@ -36,7 +36,7 @@ export const FAULTS = {
 
   lockForLong: (world: World, { forMs }: Round) => lock(world, LONG_LOCK_MS + forMs),
 
-  /** With no room for any file, the system refuses that process's every write, as a full disk would. */
+  /** A file size limit of 0 makes every write of that process fail, as a full disk would. */
   async failWrites(world: World, { sides, forMs }: Round) {
     const limit = (bytes: string) =>
       execa('prlimit', [`--pid=${world.host(sides.victim).pid}`, `--fsize=${bytes}:`]);

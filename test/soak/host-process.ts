@@ -1,4 +1,4 @@
-// A window without an editor, which does what the soak asks of it.
+// A Wheelhouse process without an editor, which runs the operations that the soak test sends it.
 import { homedir } from 'node:os';
 import { ThreadHistory } from '../../src/services/codex/protocol/thread-history';
 import type { ChatSession } from '../../src/services/chat/session/chat-session';
@@ -17,7 +17,7 @@ const { codex, conversations, installer, monitors, review, runs } = services;
 const chats = new Map<string, ChatSession>();
 const chatErrors = new Map<string, string | undefined>();
 
-/** Opens a view of it, unless there is one. */
+/** Returns the conversation's chat session, opening one if needed. */
 function chat(id: string): ChatSession {
   if (!chats.has(id)) {
     const post = (message: { type: string; message?: string }) =>
@@ -31,7 +31,7 @@ function chat(id: string): ChatSession {
 
 const operations = {
   async ready() {
-    // After five crashes, the user has to ask for it.
+    // After five crashes, Codex restarts only when the user asks.
     if (codex.server.status.state === 'failed') await codex.server.reconnect();
     await codex.setup.settled();
   },
@@ -53,7 +53,7 @@ const operations = {
   },
   state: (id: string) => chat(id).conversation.state,
   draft: (id: string) => conversations.get(id)!.composer.draft,
-  /** As Codex has recorded them, oldest first, each with its card. */
+  /** The turns as Codex has recorded them, oldest first, each with its card of changed files. */
   async turns(id: string) {
     const { threadId, state } = conversations.get(id)!;
     const [history, cards] = [new ThreadHistory(codex.server), review.recorderFor(id, () => state.folder)];
@@ -86,7 +86,7 @@ const operations = {
 
 export type Operations = typeof operations;
 
-// It comes with each write past the limit on file size, and a full disk sends none.
+// Ignore SIGXFSZ: each write past the file size limit raises it, but a real full disk would not.
 process.on('SIGXFSZ', () => {});
 process.on('disconnect', () => process.exit());
 process.on('message', async ({ id, name, args }: { id: number; name: keyof Operations; args: [] }) => {

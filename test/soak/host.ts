@@ -4,14 +4,14 @@ import type { Operations } from './host-process';
 
 type Result<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
 
-/** One process of Wheelhouse, seen from outside. Like the command line, it ends on an error that nothing catches. */
+/** Controls one Wheelhouse child process. Like the command line, that process exits on an uncaught error. */
 export class Host {
   private readonly child: ChildProcess;
   private readonly calls = new Map<number, PromiseWithResolvers<unknown>>();
   private readonly ended: Promise<unknown>;
   private isMeantToEnd = false;
   private nextId = 0;
-  /** It ended by itself. */
+  /** The process exited without being closed or killed. */
   crashed = false;
 
   constructor(

@@ -7,10 +7,10 @@ export type Side = 0 | 1;
 export interface Round {
   readonly number: number;
   readonly fault: FaultName;
-  /** When the fault strikes, after the work began, and how long one lasts that has a length. */
+  /** The fault starts `afterMs` after the work began. One that has a duration lasts `forMs`. */
   readonly afterMs: number;
   readonly forMs: number;
-  /** Which of the two processes it strikes, and which does what. */
+  /** Which of the two processes gets the fault, and which runs each job. */
   readonly sides: Readonly<Record<'victim' | 'chat' | 'followUp' | 'undo' | 'run' | 'install', Side>>;
   /** Whether the agent of the gated run ever gets it right. */
   readonly isFixable: boolean;

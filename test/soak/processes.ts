@@ -2,7 +2,7 @@ import { execa } from 'execa';
 
 /** Remembers what some processes have started, so that it can tell later what outlived them. */
 export class Descendants {
-  /** By id. The program's name tells a reused id apart. */
+  /** Program names by process id. The name shows whether an id has been reused. */
   private readonly seen = new Map<number, string>();
 
   get count(): number {

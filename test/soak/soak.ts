@@ -14,7 +14,7 @@ import { createWorld, type World } from './world';
 /** A round takes a few seconds. One that takes this long is stuck. */
 const ROUND_LIMIT_MS = 120_000;
 
-/** Rejects at the first promise that the product breaks. Resolves with what was done. */
+/** Rejects as soon as the product breaks a guarantee. Resolves with a summary of what was done. */
 export async function soak(
   rounds: readonly Round[],
   tell: (line: string) => void = () => {},

@@ -29,7 +29,7 @@ export async function createWorld() {
   let isCutting = false;
   let failure: Reply | undefined;
 
-  /** A moment of a stream, at which it can be cut. */
+  /** A short pause in a stream, at which `cutStreamsWhile` can cut it. */
   async function beat(): Promise<void> {
     await sleep(BEAT_MS);
     if (isCutting) throw new Error('Cut');

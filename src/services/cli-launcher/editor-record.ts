@@ -6,7 +6,7 @@ import { InputError } from '../platform/input-error';
 import type { CodexSettings } from '../codex/setup/settings';
 
 const RECORD = z.object({
-  /** The editor's own Node. */
+  /** The path of the editor's own Node. */
   node: z.string(),
   codex: z.object({
     path: z.string().optional(),
@@ -14,7 +14,7 @@ const RECORD = z.object({
     endpoint: z.string().optional(),
     mirror: z.string().optional(),
   }),
-  /** As the user typed them. They are checked where they are used. */
+  /** These settings are stored as the user typed them, and validated where they are used. */
   usage: z.object({ fastMultiplier: z.unknown().optional() }).optional(),
   promptRules: z
     .object({
@@ -28,7 +28,7 @@ const RECORD = z.object({
 
 export type EditorRecord = z.infer<typeof RECORD>;
 
-/** Nothing where no editor has run. A damaged record is an error, since ignoring it would change the home. */
+/** Undefined if no editor has run. A damaged record throws, since ignoring it could switch the Codex home. */
 export function readEditorRecord({ editorRecord: path }: DataFolder): EditorRecord | undefined {
   if (!existsSync(path)) return undefined;
   try {
@@ -39,7 +39,7 @@ export function readEditorRecord({ editorRecord: path }: DataFolder): EditorReco
   }
 }
 
-/** In the editor a setting wins over its variable. On the command line the variable is the later word. */
+/** On the command line an environment variable overrides the editor's setting. In the editor the setting wins. */
 export function settingsFollowing(record: EditorRecord | undefined, env: NodeJS.ProcessEnv): CodexSettings {
   return {
     path: env.WHEELHOUSE_CODEX_PATH?.trim() ? undefined : record?.codex.path,

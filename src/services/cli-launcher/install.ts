@@ -8,7 +8,7 @@ import { replaceFile } from '../platform/files/whole-file';
 import type { EditorRecord } from './editor-record';
 import { batchLauncher, quoteForSh } from '../platform/process/quoting';
 
-/** Points the launcher at `script`, and records what the command line should know of the editor. */
+/** Points the launcher at `script`, and saves the editor's settings for the command line. */
 export async function installCommandLine(
   data: DataFolder,
   script: string,
@@ -24,7 +24,7 @@ export async function installCommandLine(
 export async function ensureLauncher(data: DataFolder, script: string): Promise<string> {
   const path = join(data.bin, 'wheelhouse');
   if (existsSync(path) && existsSync(data.editorRecord)) return path;
-  // What hooks and services run needs SQLite, so an old Node must not take the place of one that works.
+  // Hooks and services need SQLite, so an unsupported Node must not replace a launcher that works.
   requireFitNode();
   await writeLauncher(data, process.execPath, script, process.platform);
   return path;
@@ -36,13 +36,13 @@ async function writeLauncher(
   script: string,
   platform: string,
 ): Promise<void> {
-  // Also on Windows, for Git Bash.
+  // The shell launcher is written on Windows too, for Git Bash.
   await writeIfChanged(join(data.bin, 'wheelhouse'), shellLauncher(node, script), 0o700);
   if (platform === 'win32')
     await writeIfChanged(join(data.bin, 'wheelhouse.cmd'), batchLauncher([node, script]), 0o700);
 }
 
-/** The variable makes a desktop editor behave as Node. A real Node ignores it. */
+/** `ELECTRON_RUN_AS_NODE` makes a desktop editor behave as Node. A real Node ignores it. */
 function shellLauncher(node: string, script: string): string {
   return `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoteForSh(node)} ${quoteForSh(script)} "$@"\n`;
 }

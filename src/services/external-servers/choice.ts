@@ -2,7 +2,7 @@ import type { ServerChoice } from './discovery';
 
 export interface Wanted {
   readonly server: ServerChoice;
-  /** Wins over the folder. */
+  /** If set, `folder` is ignored. */
   readonly threadId?: string;
   readonly folder: string;
 }
@@ -11,29 +11,29 @@ export interface FoundThread {
   readonly threadId: string;
   readonly title: string;
   readonly folder: string;
-  /** `managed` for one of ours, which is reached through its outbox. */
+  /** `managed` for a Wheelhouse conversation, which is reached through its outbox. */
   readonly endpoint: string;
   readonly source: string;
-  /** Loaded on that server, or held by a process of ours. */
+  /** The thread is loaded on that server, or owned by a Wheelhouse process. */
   readonly live: boolean;
 }
 
 export interface Search {
   readonly threads: readonly FoundThread[];
-  /** Why each server that could not be asked could not. */
+  /** An error message for each server that could not be searched. */
   readonly failures: readonly string[];
 }
 
-/** Unlike an ambiguity, this may pass by itself. */
+/** No thread matches. Unlike an ambiguous match, this may resolve itself, so callers can retry. */
 export class NoThreadError extends Error {}
 
-/** A thread that is found in several places counts once, in the first place where it is live. */
+/** Keeps one entry for each thread: the first that is live, or else the first. */
 export function merge(threads: readonly FoundThread[]): FoundThread[] {
   const liveFirst = threads.toSorted((a, b) => Number(b.live) - Number(a.live));
   return [...Map.groupBy(liveFirst, ({ threadId }) => threadId).values()].flatMap((same) => same.slice(0, 1));
 }
 
-/** The one live thread, or else the one thread. */
+/** Returns the only live thread or, if none is live, the only thread. Throws if there are none or several. */
 export function choose({ threads, failures }: Search, { threadId, folder }: Wanted): FoundThread {
   const live = threads.filter((thread) => thread.live);
   const [first, ...others] = live.length > 0 ? live : threads;
@@ -43,5 +43,5 @@ export function choose({ threads, failures }: Search, { threadId, folder }: Want
   }
   if (others.length === 0) return first;
   const rows = [first, ...others].map((each) => `  ${each.threadId}  ${each.endpoint}  ${each.title}`);
-  throw new Error([`${rows.length} threads of ${folder} fit. Choose one by its id:`, ...rows].join('\n'));
+  throw new Error([`${rows.length} threads of ${folder} match. Choose one by its id:`, ...rows].join('\n'));
 }

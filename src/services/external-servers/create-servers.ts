@@ -4,7 +4,7 @@ import { endpointSetting } from '../codex/setup/settings';
 import type { OwnThreads } from './own-threads';
 import { Servers } from './servers';
 
-/** Only wires, and opens no database. */
+/** Opens no database: `own` is called only when Wheelhouse's own threads are needed. */
 export function createServers(options: Omit<CodexOptions, 'dataFolder'>, own: () => OwnThreads): Servers {
   const { env, userHome, clientVersion, log, settings } = options;
   const listing = new DataFolder(env, userHome).servers;

@@ -8,7 +8,7 @@ import { candidatesIn, readProcessList, type Candidate } from './process-list';
 
 export type ServerChoice = Extract<TargetConfig, { kind: 'thread' }>['server'];
 
-/** Stands where an endpoint would, for Wheelhouse's own Codex. */
+/** The placeholder endpoint for the Codex that Wheelhouse runs itself. */
 export const MANAGED = 'managed';
 
 const VARIABLES = ['CDXM_ENDPOINT', 'CODEX_MONITOR_ENDPOINT', 'CODEX_APP_SERVER_ENDPOINT'];
@@ -16,7 +16,7 @@ const VARIABLES = ['CDXM_ENDPOINT', 'CODEX_MONITOR_ENDPOINT', 'CODEX_APP_SERVER_
 export interface Surroundings {
   readonly env: NodeJS.ProcessEnv;
   readonly userHome: string;
-  /** Where the listening servers of ours are listed. */
+  /** The folder that lists the listening servers that Wheelhouse has started. */
   readonly listing: string;
   /** The server that our conversations run on, if the user has set one. */
   readonly attachedTo?: string;
@@ -52,7 +52,7 @@ export function endpointOf(choice: Exclude<ServerChoice, 'auto'>, userHome: stri
   return `unix://${appSocket(userHome)}`;
 }
 
-/** Leaves out other machines, and addresses that do not say where the server ended up. */
+/** Drops addresses that are invalid, on another machine, or on port 0, where the real port is unknown. */
 export function usable(candidates: readonly Candidate[]): Candidate[] {
   return candidates.filter(({ endpoint }) => {
     try {

@@ -1,13 +1,13 @@
-// Exactly-once delivery to a thread on another's server, where history is the only proof.
+// Exactly-once delivery to a thread on an external server, where the thread's history is the only proof.
 import type { MonitorConfig } from '../../shared/monitors';
 import type { Guest, GuestThread } from '../codex/protocol/guest';
 import type { OutgoingMessage } from '../codex/protocol/turn-input';
 
-/** Nothing announces an item to a guest, so it looks: soon at first, and then less often. */
+/** An external server does not notify us of new items, so we poll: quickly at first, and then less often. */
 const FIRST_LOOK_MS = 20;
 const SLOWEST_LOOK_MS = 1000;
 const LATEST_ITEMS = 20;
-/** Time for Codex to start a turn for a steer that just missed the last one. It gives no sign of not doing so. */
+/** Time for Codex to start a turn for a steer that just missed the last one. Codex never says that it will not. */
 const AFTER_TURN_GRACE_MS = 500;
 /** Time for a busy machine to start a turn that has been acknowledged. */
 const BEFORE_TURN_GRACE_MS = 3000;
@@ -19,7 +19,7 @@ export interface HandIn {
   readonly threadId: string;
   readonly message: OutgoingMessage;
   readonly mode: MonitorConfig['mode'];
-  /** It may have been sent before, by this process or another. */
+  /** The message may have been sent before, by this process or another. */
   readonly inDoubt: boolean;
   readonly signal: AbortSignal;
   /** Called before each send. */
@@ -42,12 +42,12 @@ export async function handIn(job: HandIn): Promise<Exclude<Fate, 'lost'>> {
   return fate;
 }
 
-/** False if the thread is unloaded first. */
+/** Waits until the thread's state suits `mode`, then sends. False if the thread is unloaded first. */
 async function sendWhenFit(job: HandIn): Promise<boolean> {
   const { guest, threadId, message, mode, signal } = job;
   for (let isFirstTry = true; ; isFirstTry = false) {
     signal.throwIfAborted();
-    // `auto` fits any state, so it saves the look.
+    // `auto` can send in any state, so its first try skips reading the state.
     const state = mode === 'auto' && isFirstTry ? 'idle' : await stateOf(job);
     if (state === 'unloaded') return false;
     const turnId = mode === 'steer' ? await guest.runningTurn(threadId) : undefined;
@@ -56,7 +56,7 @@ async function sendWhenFit(job: HandIn): Promise<boolean> {
     else {
       job.sending();
       if (await guest.send(threadId, message, turnId)) return true;
-      job.waiting('The thread takes no message just now.');
+      job.waiting('The thread cannot accept a message right now.');
     }
     await guest.nextChange(threadId, SLOWEST_LOOK_MS, signal);
   }

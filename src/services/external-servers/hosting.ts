@@ -11,14 +11,14 @@ import { relinkHome } from '../platform/files/private-files';
 /** Node cannot connect to a Unix socket on Windows. */
 const ANY_PORT = process.platform === 'win32' ? 'ws://127.0.0.1:0' : undefined;
 
-/** Runs listening servers on our home, where monitors find them. */
+/** Runs listening app-servers on Wheelhouse's Codex home, and lists them so that monitors find them. */
 export class Hosting {
   constructor(
     private readonly data: DataFolder,
     private readonly launch: Launch,
   ) {}
 
-  /** Without an address it listens at one that is the same every time, so that a setting can name it. */
+  /** The default address is the same every time, so that a setting can name it. On Windows it is any free port. */
   serve(address?: string): Promise<Listener> {
     return this.listen(address ?? ANY_PORT, 'codex.sock');
   }

@@ -20,15 +20,14 @@ export interface OwnParts {
   readonly threadHistory: ThreadHistory;
   readonly isHeld: (conversationId: string) => Promise<boolean>;
   readonly setup: CodexSetup;
-  /** Resolves when the other processes have heard that it changed. */
   readonly tellOthers: (conversationId: string) => Promise<unknown>;
 }
 
-/** Our conversations, as threads that can be chosen. */
+/** Presents Wheelhouse's own conversations as threads that a message can be sent to. */
 export class OwnThreads {
   constructor(private readonly parts: OwnParts) {}
 
-  /** Those that Wheelhouse has opened. It starts no Codex. */
+  /** Searches the threads that Wheelhouse has opened. It does not start Codex. */
   find({ threadId, folder }: Wanted): Promise<FoundThread[]> {
     const { store } = this.parts;
     const reached = threadId ? store.reachedBy(threadId) : undefined;
@@ -37,7 +36,7 @@ export class OwnThreads {
     return this.describe(folders.flatMap((known) => store.inFolder(known)));
   }
 
-  /** Those in our Codex home, whichever program wrote them. */
+  /** Searches all threads in our Codex home, whichever program wrote them. */
   async findInHome({ threadId, folder }: Wanted): Promise<FoundThread[]> {
     const guest = await this.guest();
     const stored = threadId ? [await guest.thread(threadId)] : await guest.stored(folder);
@@ -46,7 +45,7 @@ export class OwnThreads {
       .map((thread) => ({ ...thread, title: titleOf(thread.title), ...OURS, live: false }));
   }
 
-  /** The ids of those that a process of ours has loaded. */
+  /** The ids of the threads that any Wheelhouse process has loaded. */
   async held(): Promise<string[]> {
     const { store } = this.parts;
     const threads = await this.describe(store.folders().flatMap((folder) => store.inFolder(folder)));
@@ -63,7 +62,7 @@ export class OwnThreads {
     return conversations.adopt({ ...thread, id: threadId, title, activity: 'idle', unsent: 0 });
   }
 
-  /** Whether a turn runs, and if `turnId` is given, that one. */
+  /** Whether a turn is running. With `turnId`, whether that particular turn is. */
   async isRunning({ id, state }: Conversation, threadId: string, turnId?: string): Promise<boolean> {
     const isHeldAtWork = isAtWork(state.activity) && (await this.parts.isHeld(id));
     if (isHeldAtWork && !turnId) return true;
@@ -71,7 +70,7 @@ export class OwnThreads {
     return (isHeldAtWork || latest?.status === 'running') && latest?.id === (turnId ?? latest?.id);
   }
 
-  /** Throws if nothing could send a message. Resolves with whether its turn would outlive this process. */
+  /** Throws if no process could send a message. Resolves with whether its turn would outlive this process. */
   async prepare({ id }: Conversation): Promise<boolean> {
     const { isHeld, setup, server } = this.parts;
     if (await isHeld(id)) return true;
@@ -81,12 +80,12 @@ export class OwnThreads {
     throw new Error([`${title}.`, detail, code].filter(Boolean).join(' '));
   }
 
-  /** Resolves when whoever holds the conversation has been through its outbox, or has been told to. */
+  /** Resolves when the conversation's owner has processed its outbox, or has been notified to do so. */
   async handOn(conversation: Conversation): Promise<void> {
     await Promise.all([this.parts.tellOthers(conversation.id), conversation.settled()]);
   }
 
-  /** For reading only: a message to one of ours goes through its outbox. */
+  /** Use this client only to read: a message to one of our conversations must go through its outbox. */
   async guest(): Promise<Guest> {
     return new Guest(await this.parts.server.connection());
   }

@@ -4,18 +4,18 @@ import { startProgram } from '../platform/process/programs';
 import { InputError } from '../platform/input-error';
 
 export interface Candidate {
-  /** How it was found, under codex-monitor's name where it has one. */
+  /** How the server was found. Uses codex-monitor's name for the method, where it has one. */
   readonly source: string;
   readonly endpoint: string;
 }
 
 const VARIABLE = 'WHEELHOUSE_PROCESS_LIST';
 const SCAN_TIMEOUT_MS = 15_000;
-/** `ps` drops quotes, so only the usual ending can tell that a path with spaces goes on. */
+/** `ps` drops quotes, so only the `.sock` ending shows where a socket path with spaces ends. */
 const ADDRESS_FLAG =
   /\s--(?<flag>remote|listen|app-server)(?:=|\s+)(?:"(?<quoted>[^"]+)"|(?<bare>unix:\/\/\/(?:(?! -).)*?\.sock(?=\s|$)|\S+))/g;
 
-/** Also adds a line for each port that a server took by itself. */
+/** The script also prints a line with the real port of each server that was started on port 0. */
 const WINDOWS_SCAN = `
 [Console]::OutputEncoding = [Text.Encoding]::UTF8
 $session = (Get-Process -Id $PID).SessionId
@@ -27,7 +27,7 @@ Get-CimInstance Win32_Process | Where-Object { $_.SessionId -eq $session -and $_
   }
 }`;
 
-/** The command lines of this user's processes, or what the user gives in their place. */
+/** The command lines of this user's processes, or the content of the file that `WHEELHOUSE_PROCESS_LIST` names. */
 export async function readProcessList(env: NodeJS.ProcessEnv): Promise<string> {
   const chosen = env[VARIABLE]?.trim();
   if (chosen?.toLowerCase() === 'off') return '';
@@ -39,7 +39,7 @@ export async function readProcessList(env: NodeJS.ProcessEnv): Promise<string> {
   }
 }
 
-/** The addresses that Codex processes name, one command to a line. Not all of them need be usable. */
+/** Extracts the addresses from Codex command lines, given one per line. Some may be unusable. */
 export function candidatesIn(processList: string): Candidate[] {
   return processList
     .split(/\r?\n/)
@@ -54,7 +54,7 @@ export function candidatesIn(processList: string): Candidate[] {
     );
 }
 
-/** Where the list cannot be had, as in a container without `ps`, the other ways of finding a server remain. */
+/** Empty if the scan fails, as in a container without `ps`. The other ways of finding a server still work. */
 async function scan(): Promise<string> {
   const options = { reject: false, timeout: SCAN_TIMEOUT_MS, stdin: 'ignore' } as const;
   const { stdout = '' } = await (process.getuid

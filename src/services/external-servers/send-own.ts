@@ -14,7 +14,7 @@ const DELAYS: Partial<Record<Activity, string>> = {
   retrying: 'The model is at capacity, so the turn will be tried again.',
 };
 
-/** Through the outbox. Where nothing else would keep the turn alive, this lasts as long as the turn does. */
+/** Sends through the outbox. If no other process would keep the turn alive, waits until the turn ends. */
 export async function sendToOwn(own: OwnThreads, thread: FoundThread, sending: Sending): Promise<Sent> {
   const { threadId } = thread;
   const conversation = await own.conversationOf(threadId);
@@ -51,7 +51,7 @@ async function follow(conversation: Conversation, id: string, sending: Sending):
   }
 }
 
-/** History and the holder's state are read one after the other, so bad news may only mean that one is behind. */
+/** Reads again after a failure or an interruption: history and the owner's state are read apart, and one may lag. */
 async function confirmedOutcome(conversation: Conversation, id: string): Promise<Sent | undefined> {
   const sent = outcomeOf(conversation, id);
   if (sent?.status !== 'failed' && sent?.status !== 'interrupted') return sent;

@@ -1,4 +1,4 @@
-// The user's own message, sent once. A monitor's goes through `handIn`, which tries until it is recorded.
+// Sends the user's own message once. A monitor uses `deliverOnce` instead, which retries until Codex records it.
 import { randomUUID } from 'node:crypto';
 import type { MonitorConfig } from '../../shared/monitors';
 import type { Guest, TurnState } from '../codex/protocol/guest';
@@ -13,7 +13,7 @@ export interface Sending {
   readonly mode: MonitorConfig['mode'];
   /** The turn that `steer` must find running. */
   readonly turnId?: string;
-  /** For the end of the turn that takes the message. */
+  /** Whether to wait for the end of the turn that takes the message. */
   readonly wait: boolean;
   readonly signal: AbortSignal;
   readonly tell: (progress: string) => void;
@@ -36,7 +36,7 @@ export async function sendAsGuest(guest: Guest, threadId: string, sending: Sendi
   const steered = steers ? (sending.turnId ?? (await guest.runningTurn(threadId))) : undefined;
   const turnId = steers && !steered ? undefined : await guest.send(threadId, message, steered);
   if (!turnId && steers) throw nothingToSteer(threadId, sending.turnId);
-  if (!turnId) throw new Error(`Thread ${threadId} takes no message just now. It may be compacting.`);
+  if (!turnId) throw new Error(`Thread ${threadId} cannot accept a message right now. It may be compacting.`);
   return sending.wait ? endOf(guest, threadId, turnId, sending) : { status: 'accepted' };
 }
 
@@ -45,7 +45,7 @@ async function endOf(guest: Guest, threadId: string, turnId: string, sending: Se
     await guest.nextChange(threadId, LOOK_AGAIN_MS, sending.signal);
     const state = (await guest.thread(threadId))?.state ?? 'unloaded';
     const turn = (await guest.latestTurns(threadId, LATEST_TURNS)).find(({ id }) => id === turnId);
-    // History calls any turn without an end interrupted, so that counts only once the thread is at rest.
+    // History reports every unfinished turn as interrupted, so trust that only after two polls find the thread idle.
     const isUnsure = turn?.status === 'interrupted' && (state !== 'idle' || last !== 'idle');
     if (turn && turn.status !== 'running' && !isUnsure) return { status: turn.status, error: turn.error };
     if (state === 'unloaded') return { status: 'interrupted' };

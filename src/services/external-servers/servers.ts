@@ -15,7 +15,7 @@ import { sendToOwn } from './send-own';
 export interface ServersOptions extends Surroundings {
   readonly clientVersion: string;
   readonly log: Log;
-  /** Called only when needed, so that another's server can be reached where our database cannot be written. */
+  /** Called only when needed, so that an external server can be reached even if our database cannot be written. */
   readonly own: () => OwnThreads;
 }
 
@@ -27,7 +27,7 @@ export class Servers {
     return this.options.own();
   }
 
-  /** What `auto` considers besides our conversations. */
+  /** The servers that `auto` searches besides our own conversations. */
   discover(): Promise<Candidate[]> {
     return discover(this.options);
   }
@@ -46,7 +46,7 @@ export class Servers {
       searchesOwn ? findOwn().catch(note) : [],
       ...candidates.map((candidate) => this.searchOn(candidate, wanted).catch(note)),
     ]);
-    // What is ours goes through its outbox, also while only the server that we attach to has it loaded.
+    // Our own threads go through their outbox, even when only the attached server has them loaded.
     const asOurs = (thread: FoundThread): FoundThread =>
       this.isOurs(thread.endpoint) && own.some(({ threadId }) => threadId === thread.threadId)
         ? { ...thread, endpoint: MANAGED }
@@ -54,12 +54,12 @@ export class Servers {
     return { threads: merge([...own, ...others.flat().map(asOurs)]), failures };
   }
 
-  /** Throws `NoThreadError` if there is none, and lists them if there are several. */
+  /** Throws `NoThreadError` if no thread matches, and an error that lists them if several do. */
   async choose(wanted: Wanted): Promise<FoundThread> {
     return choose(await this.search(wanted), wanted);
   }
 
-  /** A server that is named also lists the threads that it has not loaded, and must be reachable. */
+  /** Like `search`, but a named server must be reachable, and its unloaded threads are listed too. */
   async list(wanted: Wanted): Promise<Search> {
     const [named] = wanted.server === 'auto' ? [] : await this.candidates(wanted.server);
     if (!named) return this.search(wanted);
@@ -90,7 +90,7 @@ export class Servers {
     return endpoint === MANAGED ? this.options.attachedTo : endpoint;
   }
 
-  /** The caller closes it. */
+  /** The caller must close the client. */
   connect(endpoint: string): Promise<Guest> {
     const { listing, clientVersion, log } = this.options;
     return Guest.connect(accessTo(listing, endpoint), clientVersion, log);

@@ -1,6 +1,6 @@
 import type { Disposable, Event } from './events';
 
-/** Wakes one waiter. A ring that comes while nobody waits ends the next wait at once, so none is missed. */
+/** Wakes one waiter. A `wake` while nobody waits ends the next wait at once, so none is missed. */
 export class Bell implements Disposable {
   private rung = Promise.withResolvers<void>();
   private readonly subscriptions: Disposable[];
@@ -11,7 +11,7 @@ export class Bell implements Disposable {
     this.subscriptions = ringers.map((subscribe) => subscribe(this.ring));
   }
 
-  /** Until it rings or the time is up. Rejects when aborted. */
+  /** Resolves on `wake` or after `ms`. Rejects when aborted. */
   async wait(ms: number, signal?: AbortSignal): Promise<void> {
     signal?.throwIfAborted();
     const timer = setTimeout(this.ring, ms);

@@ -1,4 +1,4 @@
-// The same shapes as VS Code's own, so that the extension can hand them on as they are.
+// These types match VS Code's own, so the extension can pass them to its API unchanged.
 import { Emitter as LibraryEmitter, type Event } from 'vscode-jsonrpc/node';
 
 export type { Disposable, Event } from 'vscode-jsonrpc/node';
@@ -9,5 +9,5 @@ export interface Emitter<T> {
   dispose(): void;
 }
 
-/** The library's own, without the `any` that its `fire` returns. */
+/** The library's emitter, typed without the `any` that its `fire` returns. */
 export const Emitter: new <T>() => Emitter<T> = LibraryEmitter;

@@ -1,4 +1,4 @@
-/** What the user gave is wrong, and the message says where and why. The CLI exits with 2. */
+/** The user's input is wrong, and the message says where and why. The CLI exits with 2. */
 export class InputError extends Error {
   override readonly name = 'InputError';
 }
@@ -8,7 +8,7 @@ export function isInputError(error: unknown): error is InputError {
   return error instanceof Error && error.name === 'InputError';
 }
 
-/** A fault in a file that the user wrote. Lines count from 1. */
+/** An error in a file that the user wrote. Lines count from 1. */
 export class FileError extends InputError {
   constructor(
     readonly file: string,

@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 
 const HIDDEN = '[redacted]';
-/** A shorter value would also hide ordinary words and numbers. */
+/** Masking a shorter value everywhere would also hide ordinary words and numbers. */
 const LEAST_CHARS = 6;
 
 const SECRET_WORD = /TOKEN(?!I[SZ])|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY/;
 const SECRET_PART =
   /(^|[^A-Z])(PASS|PWD|PW|KEYS?|AUTH|AUTHORIZATION|COOKIE|DSN|PAT|JWT|SALT|WEBHOOK)([^A-Z]|$)/;
-/** Git fails on a setting whose key is missing. */
+/** These only look secret. Git fails if one of its `GIT_CONFIG_*` variables is removed. */
 const HARMLESS = /^(PWD|GIT_CONFIG_(KEY|VALUE)_\d+)$/;
-/** Settings about secrets, and keys of another kind. */
+/** Names of settings about secrets (`TOKEN_TTL`), and of keys that are not secrets (`SORT_KEY`). */
 const SETTING =
   /(^|_)(MAX|MIN|NUM)_|(SORT|PARTITION|PRIMARY|FOREIGN|CACHE)_KEY$|_(PROVIDER|METHOD|MODE|TYPE|ENABLED|TTL|LIMIT|LENGTH|TIMEOUT|EXPIRY|ALGORITHM|NAME|PORT)$/;
 const SECRET_VALUE =
@@ -28,7 +28,7 @@ export function looksSecret(name: string, value: string): boolean {
   );
 }
 
-/** The variables of a `.env` file. None if it cannot be read. */
+/** The variables of a `.env` file. Empty if the file cannot be read. */
 export function readVariables(file: string): NodeJS.ProcessEnv {
   try {
     return parseEnv(new TextDecoder().decode(readFileSync(file)));
@@ -37,7 +37,7 @@ export function readVariables(file: string): NodeJS.ProcessEnv {
   }
 }
 
-/** Of each `.env` file in a folder, such as `.env.local`, less the samples. None if it cannot be read. */
+/** The variables of each `.env*` file in a folder, except samples. Empty if the folder cannot be read. */
 export function variablesIn(folder: string): NodeJS.ProcessEnv[] {
   try {
     return readdirSync(folder)
@@ -48,7 +48,7 @@ export function variablesIn(folder: string): NodeJS.ProcessEnv[] {
   }
 }
 
-/** The variables that look like secrets in some environments, and the means to keep their values out of text. */
+/** Finds the variables that look like secrets in the given environments, and masks their values in text. */
 export class Secrets {
   readonly names: readonly string[];
   private readonly pattern?: RegExp;
@@ -62,7 +62,7 @@ export class Secrets {
     if (patterns.length > 0) this.pattern = new RegExp([...new Set(patterns)].join('|'), 'g');
   }
 
-  /** Windows ignores the letter case of a name. */
+  /** Compares names without case, as Windows does. */
   except(named: readonly string[]): string[] {
     return this.names.filter((name) => !named.some((other) => other.toUpperCase() === name.toUpperCase()));
   }

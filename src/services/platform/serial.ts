@@ -1,4 +1,4 @@
-/** Runs tasks one after another, in the order given. A failure goes to its caller and stops nothing else. */
+/** Runs tasks one at a time, in the order given. A task that fails rejects only its own promise. */
 export class Serial {
   private last: Promise<unknown> = Promise.resolve();
 
@@ -8,7 +8,7 @@ export class Serial {
     return result;
   }
 
-  /** Returns a function that runs `task`. Calls made while a run still waits for its turn share that run. */
+  /** Returns a function that queues `task`. Calls made while a run is queued and has not started share that run. */
   coalesce(task: () => Promise<void>): () => Promise<void> {
     let waiting: Promise<void> | undefined;
     return () =>

@@ -1,7 +1,7 @@
 import { messageOf } from '../../shared/errors';
 import type { Log } from './log';
 
-/** Returns a function that takes the steps in order, once. One that fails, as on a full disk, keeps nothing else running. */
+/** Returns a function that runs the steps in order, once. A step that fails is logged, and the rest still run. */
 export function shutdownOf(log: Log, steps: readonly (() => unknown)[]): () => Promise<void> {
   let ended: Promise<void> | undefined;
   const run = async (): Promise<void> => {

@@ -35,14 +35,14 @@ function compareTrees(objects: Objects, beforeRoot: BlobId | undefined, afterRoo
 
   function visit(path: string, before?: TreeNode, after?: TreeNode): void {
     if (isDeepStrictEqual(before, after)) return;
-    // A file that an ignored folder took the place of is still deleted, and the reverse.
+    // A file that was replaced by an ignored folder still counts as deleted, and in the reverse case as added.
     if (isIgnored(before) || isIgnored(after)) {
       omissions.push({ path, reason: 'ignored' });
       const covered = (node?: TreeNode): TreeNode | undefined =>
         node?.kind === 'omitted' ? undefined : node;
       return visit(path, covered(before), covered(after));
     }
-    // With one side unknown, nothing at or below the path can be called added or deleted.
+    // If one side is omitted, nothing at or below the path can be reported as added or deleted.
     if (after?.kind === 'omitted') omissions.push({ path, reason: after.reason });
     else if (before?.kind === 'omitted') omissions.push({ path, reason: before.reason });
     else {

@@ -13,7 +13,7 @@ interface Folder {
 
 const UNCOVERED: Lookup = { isCovered: false, isIgnored: false };
 
-/** Says what a snapshot knows of a path. Questions come in runs, so it remembers the last snapshot's folders. */
+/** Looks up paths in a snapshot. Lookups come in batches, so the last snapshot's folders are cached. */
 export class Coverage {
   private last: ReturnType<Coverage['open']> | undefined;
 
@@ -30,7 +30,7 @@ export class Coverage {
     const fileName = names.pop() ?? '';
     for (const name of names) {
       const node = folder.nodes.get(name);
-      // What lies behind a link was never looked at.
+      // A scan never follows links.
       if (node?.kind === 'symlink') return UNCOVERED;
       if (folder.scope.excludes(name, true)) return { isCovered: false, isIgnored: true };
       if (node?.kind === 'omitted') return UNCOVERED;

@@ -14,7 +14,7 @@ const MAX_THREADS = 4;
 /** For fewer files, another thread costs more than it saves. */
 const MIN_SHARED_FILES = 2000;
 
-/** Shares a pass over files between this thread and some more. */
+/** Splits a pass over files between this thread and up to three worker threads. */
 export class Crew {
   private readonly others: readonly WorkerClient[];
 
@@ -57,7 +57,7 @@ export class Crew {
     const outcomes = Promise.allSettled(others.map((other) => there(other, next)));
     const results = here(next);
     for (const outcome of await outcomes) {
-      // The jobs of a thread that failed are lost. Doing all of them here either works or shows the error.
+      // A failed worker's results are lost. Redo all jobs on this thread, which either works or throws the error.
       if (outcome.status === 'rejected') return here(counter());
       for (const [index, result] of outcome.value) results.set(index, result);
     }

@@ -5,19 +5,19 @@ const MINUTE = 60_000;
 export interface Limits {
   /** A larger file is left out. */
   readonly fileBytes: number;
-  /** The same for an ignored file. */
+  /** A larger ignored file is left out. */
   readonly ignoredFileBytes: number;
-  /** More ignored files than this of one type in one folder are data or a build's output, and are all left out. */
+  /** If a folder has more ignored files of one type, it is "crowded": they look like build output and are left out. */
   readonly ignoredFileCount: number;
   /** A folder with more files than this, or more folders, gets no snapshot. Ignored folders do not count. */
   readonly fileCount: number;
-  /** Nor does a folder whose covered files add up to more. */
+  /** A folder whose covered files add up to more bytes than this gets no snapshot. */
   readonly folderBytes: number;
-  /** Past this size, a collection keeps only its roots and what is within `graceMs`. */
+  /** Past this size, garbage collection keeps only its roots and what is newer than `graceMs`. */
   readonly storeBytes: number;
-  /** How long a new snapshot or written blob is safe from collection without being a root. */
+  /** How long a new snapshot or written blob is safe from garbage collection without being a root. */
   readonly graceMs: number;
-  /** How long a folder that is past a limit is not looked at again. */
+  /** How long a folder that exceeds a limit is refused without being scanned again. */
   readonly verdictMs: number;
 }
 

@@ -18,7 +18,7 @@ const MAX_ATTEMPTS = 10;
 
 /** Takes snapshots: walks the folders, checks the files, stores what changed, and commits. */
 export class Scanner {
-  /** Saves loading the stat cache. It stays true, whatever others scan, until a collection drops something. */
+  /** The last stat cache, to save reloading it. It stays valid until a garbage collection drops something. */
   private last: { folder: string; collections: number; cache: CachedFolders } | undefined;
 
   constructor(
@@ -72,7 +72,7 @@ export class Scanner {
     objects.flush();
 
     const commit = database.transaction(() => {
-      // A collection in another process may have dropped content that this scan counted on.
+      // Garbage collection in another process may have dropped content that this scan reused.
       if (this.collections() !== collections) this.verify(snapshot);
       saveStatCache(database, folder, limits.fileBytes, cache, scanned);
       database

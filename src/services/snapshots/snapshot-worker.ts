@@ -1,4 +1,4 @@
-// The entry of every snapshot thread. It only wires.
+// The entry point of every snapshot worker thread. It only wires.
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../shared/errors';
 import { isStorageError } from '../platform/database/storage-error';

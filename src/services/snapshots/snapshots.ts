@@ -11,7 +11,7 @@ import { type Method, type Result, WorkerClient, WorkerDied } from './worker-cli
 export type { Limits } from './limits';
 
 const BLOBS_PER_READ = 1000;
-/** The first of these that keeps a folder within the limits applies. */
+/** These are tried in order, and the first that keeps a folder within the limits is used. */
 const UNDO_EXTRAS: readonly (readonly Extra[])[] = [
   ['ignoredFiles', 'repositories', 'ignoredOmissions'],
   ['ignoredFiles', 'repositories'],
@@ -59,7 +59,7 @@ export class Snapshots {
     return result;
   }
 
-  /** Covers all that undo can bring back. */
+  /** Takes a snapshot that covers as much as the limits allow, so that undo can restore it. */
   async takeForUndo(folder: string): Promise<SnapshotResult> {
     for (const extras of UNDO_EXTRAS) {
       const result = await this.take(folder, undefined, extras);
@@ -72,22 +72,22 @@ export class Snapshots {
     return this.call(this.quick, 'compare', before, after);
   }
 
-  /** All that a snapshot left out, changed or not. Reads the whole tree. */
+  /** Everything that a snapshot left out, changed or not. Reads the whole tree. */
   omissions(snapshot: Snapshot): Promise<readonly Omission[]> {
     return this.call(this.quick, 'omissions', snapshot);
   }
 
-  /** The paths of the nested repositories, which it leaves out. */
+  /** The paths of the nested repositories that the snapshot leaves out. */
   repositories(snapshot: Snapshot): Promise<readonly string[]> {
     return this.call(this.quick, 'repositories', snapshot);
   }
 
-  /** Paths are relative. */
+  /** `paths` are relative to the snapshot's folder. */
   look(snapshot: Snapshot, paths: readonly string[]): Promise<Lookup[]> {
     return this.call(this.quick, 'look', snapshot, paths);
   }
 
-  /** Whether the snapshot would have held a file at this relative path, had there been one. */
+  /** Whether the snapshot would have included a file at this relative path, had there been one. */
   async covers(snapshot: Snapshot, path: string): Promise<boolean> {
     return (await this.look(snapshot, [path])).some(({ isCovered }) => isCovered);
   }
@@ -96,7 +96,7 @@ export class Snapshots {
     return asBuffer((await this.call(this.quick, 'read', [blob])).bytes);
   }
 
-  /** In order, and many with each call to the worker. */
+  /** Yields the blobs in order, and fetches them from the worker in batches. */
   async *readEach(blobs: readonly BlobId[]): AsyncGenerator<Buffer, void> {
     for (let next = 0; next < blobs.length;) {
       const { bytes, sizes } = await this.call(this.quick, 'read', blobs.slice(next, next + BLOBS_PER_READ));
@@ -106,9 +106,9 @@ export class Snapshots {
     }
   }
 
-  /** The content is committed when this resolves, and safe from collection for `limits.graceMs`. */
+  /** The content is committed when this resolves, and safe from garbage collection for `limits.graceMs`. */
   write(bytes: Uint8Array): Promise<BlobId> {
-    // A copy, because posting a view would send all of the buffer behind it.
+    // Copy the bytes, because posting a view would send the whole buffer behind it.
     return this.call(this.quick, 'write', new Uint8Array(bytes));
   }
 
@@ -117,12 +117,12 @@ export class Snapshots {
     return this.call(this.quick, 'size');
   }
 
-  /** The same, without what is within its grace period, and so may yet go by itself. */
+  /** Bytes in use, not counting content in its grace period, which a later garbage collection may still drop. */
   settledSize(): Promise<number> {
     return this.call(this.quick, 'sizeBefore', Date.now() - this.limits.graceMs);
   }
 
-  /** Drops all but the roots, what is within its grace period and, while there is room, each folder's latest. */
+  /** Keeps only the roots, content in its grace period and, while there is room, each folder's latest snapshot. */
   collect(roots: Roots): Promise<void> {
     return this.call(this.slow, 'collect', roots);
   }

@@ -14,7 +14,7 @@ export interface Change {
   readonly after?: Entry;
 }
 
-/** Something that a snapshot knows of, and does not hold. */
+/** A path that a snapshot found, but whose content it does not store. */
 export interface Omission {
   readonly path: string;
   /** `special` is a socket, a device, or a name that is not valid Unicode. */
@@ -22,14 +22,14 @@ export interface Omission {
 }
 
 /**
- * What a snapshot can cover besides the files that Git would: small ignored files, and those of nested repositories.
+ * What a snapshot can cover besides the files that Git would: small ignored files, and nested repositories' files.
  * With `ignoredOmissions`, ignored folders and the ignored files that are too many to cover are omissions.
  */
 export type Extra = 'ignoredFiles' | 'ignoredOmissions' | 'repositories';
 
 /** What a snapshot knows of one path. */
 export interface Lookup {
-  /** Whether it would have held a file there, had there been one. */
+  /** Whether the snapshot would have included a file at the path, had there been one. */
   readonly isCovered: boolean;
   readonly isIgnored: boolean;
   readonly entry?: Entry;
@@ -39,23 +39,22 @@ export interface Lookup {
 
 /** Plain JSON, so that it can be stored and used again by another process. */
 export interface Snapshot {
-  /** A fingerprint: the same exactly when all that is covered is the same, and no omission has visibly changed. */
+  /** A fingerprint: it changes exactly when a covered file or the metadata of an omission changes. */
   readonly tree: string;
-  /** Names the ignore rules that it was taken under. */
+  /** The id of the ignore rules that the snapshot was taken under. */
   readonly rules: string;
 }
 
-/** `limit` says in words which limit the folder is past, such as "more than 200,000 files". */
+/** `limit` says in words which limit the folder exceeds, such as "more than 200,000 files". */
 export type SnapshotResult = { readonly snapshot: Snapshot } | { readonly limit: string };
 
 export interface Comparison {
   /** Sorted by path. An added or removed folder is listed, and so is everything in it. */
   readonly changes: readonly Change[];
-  /** What either snapshot left out and which changed, or may have. Only an `ignored` one can also be in `changes`. */
+  /** Paths that either snapshot left out and that may have changed. Only an `ignored` one can also be in `changes`. */
   readonly omissions: readonly Omission[];
 }
 
-/** What a collection must leave. */
 export interface Roots {
   readonly snapshots: readonly Snapshot[];
   readonly blobs: readonly BlobId[];

@@ -22,7 +22,7 @@ interface Running {
   readonly waiting: { resolve(value: unknown): void; reject(error: Error): void }[];
 }
 
-/** The worker lies beside this code, both in the bundle and in the source. */
+/** The worker script is next to this file, both in the bundle and in the source. */
 const WORKER_PATH = join(__dirname, `snapshot-worker${extname(__filename)}`);
 
 /** One thread, started on first use and again after it dies. It keeps the process alive only while it works. */
@@ -40,7 +40,7 @@ export class WorkerClient {
     });
   }
 
-  /** Lets the calls that were already made finish. */
+  /** Calls that were already made finish first. */
   async close(): Promise<void> {
     const worker = this.running?.worker;
     if (!worker) return;

@@ -1,33 +1,33 @@
 import type { Database } from '../platform/database/database';
 
-/** What moves with a conversation to another home, and goes with it when the bin is emptied. */
+/** Tables whose rows move with a conversation to another home, and are deleted when the trash is emptied. */
 const CONTENT_TABLES = ['outbox', 'turns', 'former_threads', 'ruled_conversations'];
 
-/** A thread that a conversation has left is that conversation's, unless it has become one of its own. */
+/** A thread that a conversation has left still belongs to it, unless it has become a conversation itself. */
 const LEFT = `
   SELECT thread_id FROM left_threads AS l WHERE home = @home
   AND NOT EXISTS (SELECT 1 FROM conversations WHERE home = @home AND thread_id = l.thread_id)`;
 
-/** The threads of deleted conversations, and the removal of all that we keep of one. */
+/** Queries the threads of deleted conversations, and removes or moves all rows of such a conversation. */
 export class BinStore {
   constructor(
     private readonly database: Database,
     private readonly home: string,
   ) {}
 
-  /** Those that it had before an undo, an edit or a change of provider. */
+  /** The threads that a conversation had before an undo, an edit or a change of provider. */
   leftBy(id: string): string[] {
     return this.threads(`${LEFT} AND conversation_id = @id`, id);
   }
 
-  /** Those whose conversation is gone, and that Codex keeps for the sake of a fork. */
+  /** The threads whose conversation is gone, but that Codex still keeps because a fork needs them. */
   leftovers(): string[] {
     return this.threads(
       `${LEFT} AND conversation_id NOT IN (SELECT id FROM conversations WHERE home = @home)`,
     );
   }
 
-  /** Those that History leaves out. */
+  /** The threads that History must not list: those of deleted or purged conversations. */
   hidden(): Set<string> {
     const sql = `
       ${LEFT} AND conversation_id NOT IN (SELECT id FROM conversations WHERE home = @home AND deleted_at IS NULL)
@@ -40,7 +40,7 @@ export class BinStore {
     this.database.prepare(sql).run(this.home, JSON.stringify(threadIds));
   }
 
-  /** Its usage stays: that holds no text, and the totals must not shrink. */
+  /** Deletes a conversation's rows, except its usage: that holds no text, and the totals must not shrink. */
   purge(id: string): void {
     this.run({ id }, [
       ...[...CONTENT_TABLES, 'conversation_accounts'].map(
@@ -52,7 +52,7 @@ export class BinStore {
     ]);
   }
 
-  /** Restores it in the home `to`. Its threads here become leftovers. */
+  /** Restores the conversation in the home `to`. Its threads in this home become orphaned. */
   moveTo(id: string, to: string): void {
     this.run({ id, to }, [
       `INSERT OR REPLACE INTO left_threads
@@ -68,7 +68,7 @@ export class BinStore {
     ]);
   }
 
-  /** In any home. A fork works in the same folder as its source, and a schedule or a monitor may start work there. */
+  /** Checks every home. A fork shares its source's folder, and a schedule or a monitor may start jobs there. */
   isFolderUsed(folder: string): boolean {
     const sql = `
       SELECT 1 FROM conversations WHERE folder = @folder
@@ -78,7 +78,7 @@ export class BinStore {
     return this.database.prepare(sql).get({ folder }) !== undefined;
   }
 
-  /** For a scratch folder that is gone. Changes in a project stay up for review. */
+  /** Call this only for a deleted scratch folder. Changes in a project must stay up for review. */
   forgetFolder(folder: string): void {
     this.database.prepare("DELETE FROM unreviewed WHERE body ->> 'folder' = ?").run(folder);
   }

@@ -11,15 +11,15 @@ interface Named {
   readonly name: string;
 }
 
-/** What would go on sending to a conversation. */
+/** The monitors, schedules and runs that would keep sending messages to a conversation. */
 export interface Senders {
   readonly monitors: readonly Named[];
   readonly schedules: readonly Named[];
-  /** Open ones. `driver` is set while one is at work. */
+  /** Only open runs. `driver` is set while a process is driving the run. */
   readonly runs: readonly (Named & { readonly driver?: string })[];
 }
 
-/** The monitors, schedules and gated runs that depend on a conversation. */
+/** Finds the monitors, schedules and gated runs that depend on a conversation, and pauses the first two. */
 export class Dependents {
   constructor(
     private readonly monitors: Monitors,

@@ -27,7 +27,7 @@ export class OtherHomes {
 
     const from = await codex.server.connection();
     const { binary, wrapper, env } = await codex.launch();
-    // With these on, a start of Codex downloads catalogs.
+    // With these features on, Codex downloads catalogs when it starts.
     const overrides = { 'features.plugins': false, 'features.apps': false };
     const launch = { binary, wrapper, home, overrides, env: { ...env, CODEX_SQLITE_HOME: undefined } };
     const server = new Supervisor(() => Promise.resolve(spawnAppServer(launch, log)), clientVersion, log);

@@ -25,11 +25,11 @@ export interface BinEntry {
   readonly project?: string;
   /** Epoch milliseconds. */
   readonly deletedAt: number;
-  /** Codex has recorded no message of it. */
+  /** Codex has recorded no message of this conversation. */
   readonly isDraft: boolean;
 }
 
-/** A duplicate is one that the other home has already. It stays in the bin, like one that failed. */
+/** `duplicate` means that the other home already has the conversation. It stays in the trash, as after `failed`. */
 export interface Transferred {
   readonly id: string;
   readonly outcome: 'restored' | 'duplicate' | 'failed';
@@ -51,17 +51,17 @@ export interface BinParts {
   readonly peers: Peers;
 }
 
-/** A deleted conversation is an archived one that we have marked. Nothing is moved or lost before `empty`. */
+/** The UI's Recycle Bin. Deleting only archives and marks a conversation; nothing is lost before `empty`. */
 export class RecycleBin {
   private readonly changed = new Emitter<{ readonly id: string; readonly isRestored: boolean }>();
   private readonly serial = new Serial();
 
-  /** A conversation entered or left the bin, in this process or another. */
+  /** Fires when a conversation enters or leaves the trash, in this process or another. */
   readonly onChange = this.changed.event;
 
   constructor(private readonly parts: BinParts) {}
 
-  /** The one deleted last comes first. */
+  /** The most recently deleted conversation comes first. */
   list(): BinEntry[] {
     return this.parts.store.deleted().map(({ id, title, draft, attachments, folder, deletedAt = 0 }) => ({
       id,
@@ -72,7 +72,7 @@ export class RecycleBin {
     }));
   }
 
-  /** What deleting it would affect. Throws if it cannot be deleted now. */
+  /** Returns what depends on the conversation. Throws if it cannot be deleted now. */
   async check(conversation: Conversation): Promise<Senders> {
     const record = this.parts.store.get(conversation.id);
     if (!record) throw new InputError('The conversation is empty, so there is nothing to delete.');
@@ -86,11 +86,11 @@ export class RecycleBin {
     const senders = await this.parts.dependents.of(record, this.threadsOf(record));
     const run = senders.runs.find(({ driver }) => driver !== undefined);
     if (run)
-      throw new InputError(`The gated run “${run.name}” is at work in this conversation. Stop it first.`);
+      throw new InputError(`The gated run “${run.name}” is running in this conversation. Stop it first.`);
     return senders;
   }
 
-  /** Pauses the monitors and schedules that wake it. */
+  /** Moves the conversation to the trash, and pauses the monitors and schedules that send to it. */
   delete(conversation: Conversation): Promise<void> {
     return this.serial.run(async () => {
       const senders = await this.check(conversation);
@@ -118,10 +118,10 @@ export class RecycleBin {
     });
   }
 
-  /** Moves these to another Codex home. Only a fault of that home rejects. */
+  /** Moves conversations to another Codex home. A failed move is in the results; an unusable home rejects. */
   restoreInto(ids: readonly string[], home: string): Promise<Transferred[]> {
     return this.serial.run(async () => {
-      // Sources first, or a fork would bring its source along, which then counted as a duplicate.
+      // Move sources before their forks, or a fork would copy its source too, which would then count as a duplicate.
       const records = ids
         .map((id) => this.require(id))
         .sort((a, b) => (a.threadId ?? '').localeCompare(b.threadId ?? ''));
@@ -134,7 +134,7 @@ export class RecycleBin {
     });
   }
 
-  /** Deletes these for good. Resolves with those that stay, because a fork that is not among them needs them. */
+  /** Deletes conversations for good. Resolves with those that stay because a fork outside `ids` needs them. */
   empty(ids: readonly string[]): Promise<BinEntry[]> {
     return this.serial.run(async () => {
       const records = this.parts.store.deleted().filter(({ id }) => ids.includes(id));
@@ -164,18 +164,18 @@ export class RecycleBin {
       if (await transfer.isThere(threadId)) return { id, outcome: 'duplicate' };
       await transfer.copy(threadId, this.parts.binStore.leftBy(id));
     } catch (error) {
-      return { id, outcome: 'failed', reason: `It could not be restored whole. ${messageOf(error)}` };
+      return { id, outcome: 'failed', reason: `It could not be restored completely. ${messageOf(error)}` };
     }
     this.parts.binStore.moveTo(id, home);
     await this.announce(id);
     return { id, outcome: 'restored' };
   }
 
-  /** Leftovers of earlier times go too, once nothing needs them. */
+  /** Also deletes earlier orphaned threads. Resolves with the threads that a fork still needs. */
   private async deleteThreads(threadIds: readonly string[]): Promise<string[]> {
     const { server, binStore, threadHistory } = this.parts;
     const all = [...threadIds, ...binStore.leftovers()];
-    // One that another program has brought back from the archive is in use again.
+    // Skip a thread that another program has unarchived: it is in use again.
     const threads = await Promise.all(all.map((threadId) => threadHistory.read(threadId)));
     const doomed = threads.flatMap((thread) => (thread?.archived ? thread.threadId : []));
     const needed = await deleteThreads(await server.connection(), doomed);
@@ -187,7 +187,7 @@ export class RecycleBin {
     const { binStore, projects, images } = this.parts;
     await images.dropWith(() => binStore.purge(id));
     await this.announce(id);
-    // It may have had its own before it got a project, and a fork works in its source's.
+    // Check two folders: its own scratch folder from before it got a project, and its source's if it is a fork.
     for (const scratch of new Set([folder, projects.scratchFolder(id)])) {
       if (projects.nameOf(scratch) !== undefined || binStore.isFolderUsed(scratch)) continue;
       binStore.forgetFolder(scratch);

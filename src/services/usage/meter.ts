@@ -7,12 +7,12 @@ import type { Usage } from './usage';
 
 type Charge = Pick<UsageRecord, 'turnId' | 'accountId' | 'accountName' | 'model' | 'fast' | 'multiplier'>;
 
-/** Books what one conversation's thread uses. Only its holder gets the events, so nothing counts twice. */
+/** Records one conversation's token usage. Only the owning process gets the events, so nothing counts twice. */
 export class Meter {
-  /** Of the latest turn. */
+  /** What the latest turn is billed to. */
   private charge?: Charge;
   private isReported = false;
-  /** By thread. A subagent can outlast the turn that set it going, and still counts for that turn. */
+  /** By thread id. A subagent can outlast the turn that started it, and still counts for that turn. */
   private readonly subagents = new Map<string, Charge | undefined>();
 
   constructor(
@@ -34,7 +34,7 @@ export class Meter {
       case 'tokens':
         return this.count(event);
       case 'turnEnded':
-        // Codex is silent about its reviewer, about a request that is cut short, and where a provider gives no count.
+        // Record the turn as unreported. Codex gives no count for reviews, aborted requests and some providers.
         if (!this.isReported && event.outcome.status !== 'failed' && this.charge?.turnId === event.turnId)
           this.book(this.charge, NOTHING);
         return;
@@ -43,7 +43,7 @@ export class Meter {
     }
   }
 
-  /** Books a request for a title or a suggestion, which belongs to the conversation and to no turn. */
+  /** Returns a function that records a title or suggestion request, which belongs to no turn. */
   aside(): (rate: Rate, used: Tokens) => void {
     const { account } = this.current();
     return (rate, used) =>
@@ -60,10 +60,10 @@ export class Meter {
       return;
     }
     this.isReported = true;
-    // A turn that we joined on a shared server had no start.
+    // If we joined a running turn on a shared server, we never got its `turnStarted`.
     const charge = this.charge?.turnId === turnId ? this.charge : this.chargeFor(turnId);
     this.book(charge, used);
-    // A change of model during the turn takes hold with the next request.
+    // A change of model during the turn takes effect with the next request.
     this.charge = { ...charge, model: this.current().rate.model ?? charge.model };
   }
 

@@ -24,13 +24,13 @@ const PRICE = z.strictObject(
   },
 );
 
-/** As they stand in settings.json, which can hold anything. */
+/** The raw values from settings.json, which can hold anything. */
 export interface UsageSettings {
   readonly prices?: unknown;
   readonly fastMultiplier?: unknown;
 }
 
-/** The settings, checked. A model whose entry is faulty has no price. */
+/** The validated price settings. A model whose entry is invalid has no price. */
 export class Prices {
   readonly faults: string[] = [];
   readonly fastMultiplier: number;

@@ -4,7 +4,7 @@ import type { Prices } from './prices';
 
 const REPORT_DAYS = 30;
 
-/** The local date, so many days earlier. By the calendar, since a day need not have 24 hours. */
+/** The local date `daysBack` days before `time`. Counts calendar days, since a day need not have 24 hours. */
 export function dayOf(time: Date, daysBack = 0): string {
   const date = new Date(Date.UTC(time.getFullYear(), time.getMonth(), time.getDate() - daysBack));
   return date.toISOString().slice(0, 10);

@@ -1,18 +1,18 @@
 import type { Tokens } from '../../shared/usage';
 import type { Database } from '../platform/database/database';
 
-/** What a turn used on one day and at one rate. Its cost follows from the prices at the time of reading. */
+/** The tokens that a turn used on one day and at one rate. The cost is computed on reading, from current prices. */
 export interface UsageRecord extends Tokens {
   readonly conversationId: string;
   readonly turnId: string;
-  /** Local, as `2026-12-31`. */
+  /** The local date, as `2026-12-31`. */
   readonly day: string;
   readonly accountId: string;
-  /** At the time, so that it outlives the account. */
+  /** The account's name at the time, kept so that reports can name a removed account. */
   readonly accountName: string;
   readonly model: string;
   readonly fast: boolean;
-  /** At the time of sending. It is 1 at standard speed. */
+  /** The fast-mode price multiplier at the time of sending. It is 1 at standard speed. */
   readonly multiplier: number;
   /** The requests were long enough for a higher price. */
   readonly long: boolean;

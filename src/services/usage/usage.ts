@@ -5,13 +5,13 @@ import { Prices, type UsageSettings } from './prices';
 import { buildReport, dayOf } from './report';
 
 interface Change {
-  /** The only one whose usage has changed, where that is known. */
+  /** Set if only this conversation's usage has changed. */
   readonly conversationId?: string;
-  /** Added up once, however many views ask. */
+  /** Today's total, computed once however many listeners ask. */
   readonly today: () => Total;
 }
 
-/** Tokens and their estimated cost, of every window and command that shares the Codex home. */
+/** Tracks tokens and their estimated cost, across every window and command that shares the Codex home. */
 export class Usage {
   private readonly changed = new Emitter<Change>();
 
@@ -33,7 +33,7 @@ export class Usage {
     this.tellOthers();
   }
 
-  /** The prices have changed, or another process has used tokens. */
+  /** Call this when the prices have changed, or another process has used tokens. */
   invalidate(): void {
     this.announce();
   }
@@ -56,7 +56,7 @@ export class Usage {
     return { turns, conversation: sum(Object.values(turns)), today };
   }
 
-  /** Tells all of a conversation's usage at once, and from then on the turns that change. */
+  /** Calls `listener` at once with all of a conversation's usage, and afterwards with only the turns that changed. */
   watch(conversationId: string, listener: (usage: ConversationUsage) => void): Disposable {
     let told = this.ofConversation(conversationId);
     listener(told);

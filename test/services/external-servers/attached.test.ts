@@ -91,7 +91,7 @@ describe('a chat that is attached to a running server', () => {
     await Promise.all([second.close(), third.close()]);
   });
 
-  it('stays silent when it is asked about another client’s thread', async () => {
+  it('does not answer an approval request for another client’s thread', async () => {
     const window = attach();
     await window.start().run('Hello');
     const folder = tempDir();

@@ -28,7 +28,7 @@ describe('reading a process list', () => {
     ]);
   });
 
-  it('passes over other programs, other machines and addresses that lead nowhere', () => {
+  it('skips other programs, other machines and unusable addresses', () => {
     const addresses = ['stdio://', 'unix://', 'unix://a.sock', 'ws://127.0.0.1:0', 'ws://0.0.0.0:1', 'off'];
     const list = [
       ...addresses.map((address) => `codex app-server --listen ${address}`),
@@ -40,13 +40,13 @@ describe('reading a process list', () => {
     assert.deepEqual(found(list.join('\n')), []);
   });
 
-  it('has this very process in it, unless the scan is off', async function () {
+  it('includes this process, unless the scan is off', async function () {
     if (process.platform === 'win32') this.skip();
     assert.match(await readProcessList({}), /mocha/);
     assert.equal(await readProcessList({ WHEELHOUSE_PROCESS_LIST: 'OFF' }), '');
   });
 
-  it('never yields a host off this machine', () => {
+  it('never returns a host on another machine', () => {
     const host = fc.oneof(fc.domain(), fc.ipV4()).filter((name) => !name.startsWith('127.'));
     const property = fc.property(host, (name) => found(`codex --remote ws://${name}:4500`).length === 0);
     fc.assert(property, { seed: 1 });
@@ -82,7 +82,7 @@ describe('discovery', () => {
     await assert.rejects(discover(around({ WHEELHOUSE_PROCESS_LIST: missing })), /must be “off” or a file/);
   });
 
-  it('refuses to name a server on another machine', () => {
+  it('rejects an endpoint on another machine', () => {
     assert.throws(() => endpointOf({ endpoint: 'ws://example.com:1' }, userHome), /is not on this machine/);
   });
 });
@@ -105,7 +105,7 @@ describe('choosing a thread', () => {
     assert.equal(among(thread('b', false)).threadId, 'b');
   });
 
-  it('lists the candidates when several fit, and the failures when none does', () => {
+  it('lists the candidates when several match, and the failures when none does', () => {
     assert.throws(
       () => among(thread('a', false), thread('b', false)),
       /a {2}managed {2}About a\n {2}b {2}managed/,

@@ -7,7 +7,7 @@ import { looksSecret, Secrets } from '../../../src/services/platform/secrets';
 import { tempDir } from '../../support/temp';
 
 describe('secrets', () => {
-  it('are known by name or by value', () => {
+  it('are recognized by name or by value', () => {
     const secret =
       'DB_PASS MYSQL_PWD PGPASSWORD STRIPE_KEY SECRET_KEY_BASE GH_TOKEN npm_config__authToken apiKey SENTRY_DSN SSH_AUTH_SOCK';
     const plain =
@@ -27,7 +27,7 @@ describe('secrets', () => {
     );
   });
 
-  it('are masked also when escaped, by line, and short ones beside their name', () => {
+  it('are masked when escaped and line by line, and short ones only next to their name', () => {
     const secrets = new Secrets({
       A_TOKEN: 'a"b/c d&e',
       A_KEY: 'first line\nsecond line',
@@ -42,7 +42,7 @@ describe('secrets', () => {
     );
   });
 
-  it('reach no log, however the output is cut', () => {
+  it('reach no log, however the output is split into chunks', () => {
     const path = join(tempDir(), 'log');
     const value = fc.stringMatching(/^[A-Z][ -@]{5,30}Z$/);
     const around = fc

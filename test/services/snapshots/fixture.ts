@@ -41,7 +41,7 @@ export class TestSnapshots extends Snapshots {
     return Object.keys(await this.contents(await this.snap(folder, rulesFrom))).sort();
   }
 
-  /** The changed paths and the omissions that `edit` causes, taken as a turn takes them. */
+  /** The changed paths and the omissions that `edit` causes, with snapshots taken the way a turn takes them. */
   async turn(folder: string, edit: () => void): Promise<{ changed: string[]; omitted: string[] }> {
     const before = await this.snap(folder);
     edit();
@@ -96,7 +96,7 @@ export function git(cwd: string, ...args: string[]): string {
   return execFileSync('git', [...identity, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 }
 
-/** The stat cache trusts only files that are older than a tick of the clock, so wait for that to be true. */
+/** The stat cache trusts only files that are older than one tick of the file system's clock. */
 export async function settle(): Promise<void> {
   await setTimeout(60);
 }

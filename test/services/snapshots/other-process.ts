@@ -1,4 +1,4 @@
-// A second user of a database. It never disposes, so it exits only if idle workers let it.
+// A second process on a snapshot database. It never disposes, so it exits only if idle workers do not keep it alive.
 import { Snapshots } from '../../../src/services/snapshots/snapshots';
 
 async function main(databasePath: string, action: string, argument: string): Promise<void> {

@@ -49,7 +49,7 @@ describe('snapshots of random trees', () => {
     });
   }
 
-  /** The plain way to see a tree, to compare with. */
+  /** Reads a tree directly from disk, as the reference to compare snapshots with. */
   function survey(folder: string, contents: Map<string, Buffer>, parent = ''): [string, Entry][] {
     return fs.readdirSync(join(folder, parent)).flatMap((name): [string, Entry][] => {
       const path = parent + name;

@@ -8,7 +8,7 @@ describe('what a snapshot covers', () => {
   const open = useSnapshots();
   const snapshots = open();
 
-  it('lets a deeper ignore file bring a folder back', async () => {
+  it('lets a deeper ignore file re-include a folder', async () => {
     const folder = put({
       '.gitignore': 'build/\n*.log\n',
       'a/.gitignore': '!build/\n',
@@ -76,7 +76,7 @@ describe('what a snapshot covers', () => {
     assert.deepEqual(await open({}, join(folder, 'data/snapshots.db')).list(folder), ['a']);
   });
 
-  it('names a nested repository only when it appears, visibly changes or disappears', async () => {
+  it('reports a nested repository only when it appears, visibly changes or disappears', async () => {
     const folder = put({ a: '' });
     const turn = (files: Record<string, string>) => snapshots.turn(folder, () => put(files, folder));
     const named = { changed: [], omitted: ['lib: nestedRepository'] };
@@ -92,19 +92,19 @@ describe('what a snapshot covers', () => {
     );
   });
 
-  it('does not call the files of a former repository added', async () => {
+  it('does not report the files of a former repository as added', async () => {
     const folder = put({ 'lib/.git': 'gitdir: elsewhere', 'lib/x': '' });
     const turn = await snapshots.turn(folder, () => rmSync(join(folder, 'lib/.git')));
     assert.deepEqual(turn, { changed: [], omitted: ['lib: nestedRepository'] });
   });
 
-  it('goes on covering a folder in which the turn runs git init', async () => {
+  it('keeps covering a folder in which the turn runs git init', async () => {
     const folder = put({ 'app/edited': '', 'app/same': '' });
     const turn = await snapshots.turn(folder, () => git(put({ edited: 'new' }, join(folder, 'app')), 'init'));
     assert.deepEqual(turn, { changed: ['app/edited'], omitted: ['app/.git: nestedRepository'] });
   });
 
-  it('says whether it would have held a path', async () => {
+  it('says whether it covers a path', async () => {
     const folder = put({
       '.gitignore': 'out/\n',
       'sub/.gitignore': '*.log\n',

@@ -20,7 +20,7 @@ describe('the snapshot store', () => {
     await assert.rejects(reader.read(idOf('absent')), /no longer holds/);
   });
 
-  it('stores equal files once, also when they are packs apart', async () => {
+  it('stores equal files once, even when they would go into different packs', async () => {
     const snapshots = open();
     const contents = Array.from({ length: 10 }, () => randomBytes(MB / 10));
     const files = [...contents, ...contents].map((bytes, index) => [`file${10 + index}`, bytes]);
@@ -50,7 +50,7 @@ describe('the snapshot store', () => {
     assert.ok(statSync(snapshots.databasePath).size < MB / 4);
   });
 
-  it('gives the room to the folders that were used last', async () => {
+  it('keeps the most recently used folders when space is short', async () => {
     const snapshots = open({ graceMs: 0, storeBytes: 1.5 * MB });
     const [older, newer] = [randomBytes(MB), randomBytes(MB)];
     await snapshots.snap(put({ older }));
@@ -89,12 +89,12 @@ describe('the snapshot store', () => {
     await assert.rejects(snapshots.read(idOf('stale')));
   });
 
-  it('starts again when another process collects what a scan has reused', async () => {
+  it('rescans when another process garbage-collects content that the scan reused', async () => {
     const snapshots = open();
     const folder = put({ a: 'reused' });
     await settle();
     await snapshots.snap(folder);
-    // Stands in for a collection at the worst moment: after the scan has read its cache, before it commits.
+    // Simulates garbage collection at the worst moment: after the scan has read its cache, before it commits.
     const database = new Sqlite(snapshots.databasePath);
     database.exec(`CREATE TRIGGER overtake AFTER INSERT ON packs WHEN (SELECT count FROM collections) = 0 BEGIN
       DELETE FROM objects; DELETE FROM stat_cache; UPDATE collections SET count = 1; END`);
@@ -103,7 +103,7 @@ describe('the snapshot store', () => {
     assert.deepEqual(await snapshots.contents(snapshot), { a: 'reused', b: 'new' });
   });
 
-  it('keeps every new snapshot whole while another process collects', async () => {
+  it('keeps every new snapshot intact while another process collects garbage', async () => {
     const snapshots = open();
     const folder = put({ 'a/same': 'same' });
     let collecting = true;

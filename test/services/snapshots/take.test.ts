@@ -55,7 +55,7 @@ describe('taking snapshots', () => {
     assert.equal(fs.statSync(folder).ctimeMs, ctimeMs);
   });
 
-  it('names a file that crosses the size limit, or changes beyond it, as an omission', async () => {
+  it('reports a file that crosses the size limit, or changes beyond it, as an omission', async () => {
     const small = open({ fileBytes: 4 });
     const folder = put({ a: '1234' });
     for (const text of ['12345', '123456', '1']) {
@@ -68,7 +68,7 @@ describe('taking snapshots', () => {
     assert.deepEqual(await small.turn(folder, () => put({ b: '' }, folder)), { changed: ['b'], omitted: [] });
   });
 
-  it('names pipes, and names that are not Unicode', async function () {
+  it('reports pipes and names that are not Unicode as omissions', async function () {
     if (process.platform !== 'linux') this.skip();
     const folder = tempDir();
     const invalid = (start: string): Buffer =>
@@ -85,7 +85,7 @@ describe('taking snapshots', () => {
     await snapshots.snap(folder);
   });
 
-  it('names what it may not read, instead of calling it deleted', async function () {
+  it('reports unreadable paths as omissions, not as deleted', async function () {
     if (onWindows || process.getuid?.() === 0) this.skip();
     const folder = put({ file: '', 'folder/a': '' });
     const chmod = (mode: number): void =>
@@ -100,7 +100,7 @@ describe('taking snapshots', () => {
     await assert.rejects(snapshots.take(join(tempDir(), 'missing')), /ENOENT/);
   });
 
-  it('stores nothing of a folder past a limit, and remembers the verdict', async () => {
+  it('stores nothing of a folder that exceeds a limit, and caches that result', async () => {
     const small = open({ fileCount: 2, folderBytes: 100_000 });
     const size = await small.size();
     const many = put({ a: '', b: '', c: '' });
@@ -112,7 +112,7 @@ describe('taking snapshots', () => {
     assert.ok('limit' in (await small.take(many)));
   });
 
-  it('looks again once the verdict has expired', async () => {
+  it('scans again once the cached over-limit result has expired', async () => {
     const small = open({ fileCount: 2, verdictMs: 0 });
     const folder = put({ a: '', b: '', c: '' });
     assert.ok('limit' in (await small.take(folder)));
@@ -135,7 +135,7 @@ describe('taking snapshots', () => {
     assert.deepEqual(await snapshots.snap(folder), await open().snap(folder));
   });
 
-  it('agrees with itself across calls, threads and processes that start on one new database', async () => {
+  it('gives the same snapshot across calls, threads and processes that start on one new database', async () => {
     const files = manyFiles(2500);
     const folder = put(files);
     const fresh = open();

@@ -16,7 +16,7 @@ import { poll } from '../../support/poll';
 import { call, gate, text } from '../../support/replies';
 import { tempDir } from '../../support/temp';
 
-describe('The recycle bin', () => {
+describe('the trash', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
 
@@ -48,7 +48,7 @@ describe('The recycle bin', () => {
     return left;
   }
 
-  /** The tables of ours that mention it. */
+  /** The tables of wheelhouse.db that contain the word. */
   function tablesWith(word: string) {
     const database = new Sqlite(join(fixture.dataDir, 'wheelhouse.db'), { readonly: true });
     const tables = database.prepare("SELECT name FROM sqlite_master WHERE type = 'table'").pluck().all();
@@ -66,7 +66,7 @@ describe('The recycle bin', () => {
   afterEach(emptyBin);
   after(() => fixture.close());
 
-  it('refuses during a reply and with queued messages', async () => {
+  it('refuses to delete during a reply or with queued messages', async () => {
     const held = gate();
     fixture.model.push([held.step, text('Late.')]);
     const view = window.start();
@@ -81,7 +81,7 @@ describe('The recycle bin', () => {
     assert.deepEqual(binned(), []);
   });
 
-  it('hides a conversation, pauses what wakes it, and restores it', async () => {
+  it('hides a conversation, pauses its monitors and schedules, and restores it', async () => {
     const view = await say(window.start(), 'Herons');
     const target = { kind: 'conversation', conversationId: view.id } as const;
     const common = { folder: fixture.workspace, target };
@@ -111,7 +111,7 @@ describe('The recycle bin', () => {
     assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Herons', 'Egrets']);
   });
 
-  it('refuses while a gated run is at work, and names one that is open', async () => {
+  it('refuses to delete while a gated run is running, and lists an open run as a dependent', async () => {
     const held = gate();
     const asked = Promise.withResolvers<void>();
     fixture.model.push([() => asked.resolve(), held.step, text('Late.')]);
@@ -126,7 +126,7 @@ describe('The recycle bin', () => {
     assert.partialDeepStrictEqual((await window.bin.check(conversation)).runs, [{ name: 'sum' }]);
   });
 
-  it('takes a draft, and gives it back', async () => {
+  it('deletes and restores a draft', async () => {
     const view = window.start();
     await assert.rejects(window.bin.delete(view.conversation), /nothing to delete/);
     await view.request({ type: 'draft', text: 'Half a thought' });
@@ -136,7 +136,7 @@ describe('The recycle bin', () => {
     assert.ok((await listed()).includes('Half a thought'));
   });
 
-  it('is emptied of a conversation with its forks, its scratch folder and our records, in every window', async () => {
+  it('purges a conversation with its forks, scratch folder and rows when emptied, in every window', async () => {
     const view = openView(window, window.conversations.create(undefined));
     const image = { name: 'stork.gif', bytes: Buffer.from('GIF89a') };
     fixture.model.push(...writes({ 'nest.txt': 'twigs\n' }));
@@ -165,7 +165,7 @@ describe('The recycle bin', () => {
     await second.close();
   });
 
-  it('leaves a scratch folder that a schedule starts its work in', async () => {
+  it('keeps a scratch folder in which a schedule starts jobs', async () => {
     const view = await say(openView(window, window.conversations.create(undefined)), 'Swifts');
     const { folder } = view.state;
     const { id } = await window.schedules.save({
@@ -181,7 +181,7 @@ describe('The recycle bin', () => {
     assert.ok(existsSync(folder));
   });
 
-  it('keeps a conversation whole while a fork outside the bin needs it', async () => {
+  it('keeps a conversation intact while a fork outside the trash needs it', async () => {
     const view = await say(window.start(), 'Cranes', 'Cranes, more');
     const source = await rewind(view);
     const entry = (await window.history.list('archived')).entries.find(({ threadId }) => threadId === source);
@@ -205,12 +205,12 @@ describe('The recycle bin', () => {
 
     before(async () => {
       home = writeCodexHome(tempDir('other 家'), fixture.model.url);
-      // So that it does not know the conversation's provider.
+      // Rename the provider, so that the other home does not know the conversation's.
       const config = join(home, 'config.toml');
       writeFileSync(config, readFileSync(config, 'utf8').replaceAll('scripted', 'elsewhere'));
     });
 
-    it('keeps in the bin what cannot be restored whole, and what is there already', async () => {
+    it('keeps a conversation that cannot be restored completely, or that the other home has', async () => {
       view = await say(window.start(), 'Ibises', 'Ibises, wrongly');
       await rewind(view);
       await say(view, 'Ibises, again');
@@ -223,7 +223,7 @@ describe('The recycle bin', () => {
       const whole = readFileSync(fork!, 'utf8');
       writeFileSync(fork!, whole.slice(0, whole.indexOf('\n') + 1));
       const [damaged] = await window.bin.restoreInto([view.id], home);
-      assert.match(damaged!.reason!, /could not be restored whole/);
+      assert.match(damaged!.reason!, /could not be restored completely/);
       assert.deepEqual([binned(), sessionFiles(home)], [['Ibises'], []]);
 
       const twin = writeCodexHome(tempDir(), fixture.model.url);
@@ -233,7 +233,7 @@ describe('The recycle bin', () => {
       assert.deepEqual([binned(), sessionFiles(twin).length], [['Ibises'], 1]);
     });
 
-    it('moves a source and its fork together, and a failure takes back no other', async () => {
+    it('moves a source and its fork together, and one failure does not undo the other moves', async () => {
       const source = await say(window.start(), 'Swifts');
       const fork = await window.forks.create(source.conversation);
       const damaged = await say(window.start(), 'Owls');

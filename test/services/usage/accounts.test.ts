@@ -7,7 +7,7 @@ describe('usage with several accounts', () => {
   before(async () => (fixture = await createAccountsFixture()));
   after(() => fixture.close());
 
-  it('books each turn of a conversation once, on the account that ran it', async () => {
+  it('records each turn of a conversation once, on the account that ran it', async () => {
     const window = fixture.openWindow('First', {
       ruleSettings: () => ({ injectionEnabled: true, injections: ['On every account.'] }),
     });

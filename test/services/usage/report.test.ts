@@ -28,7 +28,7 @@ describe('the cost estimate', () => {
     assert.equal(pricing({ input: 1, output: 10 }).totalOf(long).cost, 11);
   });
 
-  it('names the fault in a price, and takes that price as unknown', () => {
+  it('reports an invalid price, and treats that price as unknown', () => {
     for (const [price, fault] of [
       [{ input: '1', output: 1 }, '"m.input" must be a number'],
       [{ input: 1, output: -1 }, '"m.output" must not be negative'],
@@ -41,7 +41,7 @@ describe('the cost estimate', () => {
     assert.match(new Prices({ fastMultiplier: 0 }).faults.join(), /above 0, so 2.5 is used/);
   });
 
-  it('tells free from cheap from unknown', () => {
+  it('distinguishes free, cheap and unknown costs', () => {
     const texts = [0, 0.004, 0.005, undefined].map((cost) => costText({ ...NOTHING, input: 1, cost }));
     assert.deepEqual(texts, ['~$0.00', '<$0.01', '~$0.01', 'unknown']);
     assert.equal(costText({ ...NOTHING, output: 1, cost: 0.001, unpriced: ['homemade'] }), '~$0.01+');

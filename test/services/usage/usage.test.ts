@@ -46,7 +46,7 @@ describe('usage', () => {
     assert.partialDeepStrictEqual(shown(view), { turns: { [turn.id]: expected }, conversation: expected });
   });
 
-  it('shows the same in another window, and counts nothing again when that one goes on', async () => {
+  it('shows the same in another window, and counts nothing twice when that window takes over', async () => {
     fixture.model.push(text('One.'), text('Two.'));
     const before = tokensOf(window.usage.today());
     const view = window.start();
@@ -170,7 +170,7 @@ describe('usage', () => {
     assert.deepEqual([usedBy(view).turns[turn.id]?.cost, shown(view).conversation.cost], [200, 215]);
   });
 
-  it('counts work that no view shows', async () => {
+  it('counts an automated message that no view shows', async () => {
     fixture.model.push([text('Done.'), usage(41, 1)]);
     const conversation = window.conversations.create(fixture.workspace);
     await conversation.errand({ id: 'unattended', label: 'Nightly', text: 'Go' });

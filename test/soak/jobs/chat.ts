@@ -21,7 +21,7 @@ export async function chatJob(world: World): Promise<Job> {
   const id = await world.host(0).call('createConversation', folder);
   const draftId = await world.host(0).call('createConversation', tempDir('draft'));
   const messages = new Map<string, Answer>();
-  /** The last that was surely stored, and any typed since. */
+  /** The last draft that was certainly stored, and any typed since. */
   let drafts = [''];
   let keystrokes = 0;
 
@@ -45,7 +45,7 @@ export async function chatJob(world: World): Promise<Job> {
     messages.set(text, await ask(side, id, { type: 'send', text, mode }));
   }
 
-  /** The window stays open on a draft that it could not store, so that one counts too. */
+  /** A refused draft counts too, because the process keeps it and stores it later. */
   async function type(side: Side, over: AbortSignal): Promise<void> {
     do {
       const text = `Draft ${++keystrokes}`;
@@ -106,7 +106,7 @@ export async function chatJob(world: World): Promise<Job> {
         for (const { items, changes } of await other.call('turns', id)) {
           assert.notEqual(changes?.state, 'live', 'A card is still open.');
           const wrote = items.some((item) => item.kind === 'user' && item.text === `Message ${number}a`);
-          // A process can be killed before it hears that its turn has begun.
+          // A process can be killed before it learns that its turn has begun.
           if (wrote && existsSync(join(folder, `${number}a.txt`)) && fault !== 'killHost')
             assert.ok(changes, 'A turn that wrote a file has no card.');
         }

@@ -45,7 +45,7 @@ export async function installJob(world: World): Promise<Job> {
       const archive = bulkyPackage(versionOf(number));
       await world.releases.publish(versionOf(number), archive);
       serveSlowly(readFileSync(archive));
-      // So that the fault finds it at any of its steps.
+      // Time the start so that the fault can hit any step of the install.
       await sleep(Math.max(0, afterMs - forMs / 2));
       const installing = world.host(sides.install).call('install');
       await installing.catch(() => undefined);

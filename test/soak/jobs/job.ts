@@ -6,9 +6,9 @@ const PATIENCE_MS = 45_000;
 
 /** One kind of work, and what the product promises about it. */
 export interface Job {
-  /** What a user does while the fault strikes. `over` fires when it has ended. */
+  /** Acts as a user while the fault is active. `faultEnded` aborts when the fault is over. */
   work(round: Round, over: AbortSignal): Promise<void>;
-  /** Afterwards: presses only what the product offers for going on, and asserts that nothing was lost. */
+  /** Runs after the fault. Uses only recovery actions that the product offers, and asserts that nothing was lost. */
   check(round: Round): Promise<void>;
   tally(): string;
 }
@@ -26,7 +26,7 @@ export async function inTheEnd<T>(assertions: () => Promise<T>): Promise<T> {
   }
 }
 
-/** Whether the model is asked to go on after its own call of a tool. */
+/** Whether the request follows up on the model's own tool call. */
 export function followsTool({ body }: ModelRequest): boolean {
   const { type, call_id: id } = body.input.findLast(({ role }) => role !== 'developer');
   return type.endsWith('_call_output') && /^call_\d+_\d+$/.test(id);

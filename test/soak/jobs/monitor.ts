@@ -15,7 +15,7 @@ import { inTheEnd, type Job } from './job';
 
 const BETWEEN_EVENTS_MS = 100;
 
-/** Mail arrives throughout for a conversation, and twice a round for new work. Both processes attend to the monitors. */
+/** Events arrive constantly for a conversation, and twice a round for new jobs. Both processes run the monitors. */
 export async function monitorJob(world: World): Promise<Job> {
   const [agmsg, folder] = [createAgmsg(), tempDir('monitor')];
   const conversationId = await world.host(0).call('createConversation', folder);
@@ -34,7 +34,7 @@ export async function monitorJob(world: World): Promise<Job> {
     if (events.length > 0) return [...text('Noted.'), () => events.forEach(({ body }) => answered.add(body))];
   });
 
-  /** What the messages that Codex has recorded carried, without those that were sent again for a retry. */
+  /** The events in the messages that Codex has recorded, except in messages that were sent again as a retry. */
   function eventsOf(turns: readonly Turn[]): string[] {
     const database = openDatabase(join(world.dataFolder, 'wheelhouse.db'), MIGRATIONS);
     const outbox = new Outbox(database, '', conversationId);
@@ -65,7 +65,7 @@ export async function monitorJob(world: World): Promise<Job> {
         const host = world.host(sides.victim);
         const monitors = JSON.stringify(await host.call('monitors'));
         for (const { id } of saved) {
-          // Only work that a fault of the model has ended must go on without a person.
+          // A job that a model fault ended must resume by itself. After other faults, the user may have to retry.
           if (fault !== 'modelOutage' && fault !== 'cutStreams') await host.call('retryMonitor', id);
           const open = (await host.call('deliveries', id)).filter(({ status }) => status !== 'handled');
           assert.deepEqual(open, [], `Each delivery is handled. ${monitors}`);

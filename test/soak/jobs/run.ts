@@ -10,7 +10,7 @@ import { followsTool, inTheEnd, type Job } from './job';
 const CHECK = `child_process.spawn('sleep', ['600'], { stdio: 'ignore' }).unref();
 assert.equal(require('./src/sum.js').sum(2, 3), 5)`;
 
-/** A gated run in a new project. Its agent always says that it is done, and in some rounds never is. */
+/** A gated run in a new project. Its agent always claims to be done, but in some rounds never fixes the code. */
 export async function runJob(world: World): Promise<Job> {
   let project: gated.GatedProject;
   let attempt: ReturnType<typeof gated.rightAttempt>;

@@ -12,7 +12,7 @@ import { followsTool, inTheEnd, type Job } from './job';
 const ORDER = 'Rework the files';
 const REWORK = 'for f in *.txt; do echo more >> "$f"; done; mv old new; rm gone.bin; chmod +x 0.txt';
 
-/** Undoes and redoes one turn over and over. The folder must end as wholly before it, or wholly after. */
+/** Undoes and redoes one turn over and over. The folder must end exactly as it was before the turn, or after it. */
 export async function undoJob(world: World): Promise<Job> {
   const folder = tempDir('undo');
   const files = Array.from({ length: 10 }, (_, index) => [`${index}.txt`, `\uFEFF${index}\r\n`]);

@@ -1,4 +1,4 @@
-// The folder `damaged`, beside the databases. It holds a mark for each that was found damaged, and those set aside.
+// The `damaged/` folder beside the databases holds a marker file for each damaged one, and the quarantined files.
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
@@ -11,7 +11,7 @@ export function markDamaged(database: string): void {
     mkdirSync(damageFolder(database), { recursive: true, mode: 0o700 });
     writeFileSync(markOf(database), '');
   } catch {
-    // The error that led here tells the user, and the next one marks it.
+    // The caller's error still reaches the user, and the next damage error tries the marker again.
   }
 }
 
@@ -23,7 +23,7 @@ export function unmark(database: string): void {
   rmSync(markOf(database), { force: true });
 }
 
-/** Moves it, with SQLite's other files, into a new folder. No connection may be open. Returns its new path. */
+/** Moves a closed database and its SQLite side files into a new subfolder of `damaged/`. Returns its new path. */
 export function setAside(database: string): string {
   const time = new Date().toISOString().slice(0, 19).replaceAll(':', '-');
   const folder = mkdtempSync(join(damageFolder(database), `${time}-`));
@@ -33,7 +33,7 @@ export function setAside(database: string): string {
   return moved;
 }
 
-/** Where its damaged forerunners lie, oldest first. */
+/** The paths of this database's quarantined predecessors, oldest first. */
 export function listSetAside(database: string): string[] {
   const folder = damageFolder(database);
   return (existsSync(folder) ? readdirSync(folder).sort() : [])

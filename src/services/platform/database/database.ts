@@ -5,13 +5,13 @@ import { markDamaged } from './damage';
 import { reusing } from './statements';
 import { explained, isRefusedWrite, isStorageError, StorageError } from './storage-error';
 
-/** How long a write waits for another's lock, which holds up this thread. */
+/** How long a write waits for another connection's lock. The wait blocks this thread. */
 const LOCK_WAIT_MS = 5000;
-/** The same once a write has been refused, so that a lasting lock does not freeze the editor again and again. */
+/** The wait after a write has been refused, so that a lasting lock does not freeze the editor again and again. */
 const BRIEF_LOCK_WAIT_MS = 50;
 const TRY_AGAIN_MS = 500;
 
-/** A connection whose faults are `StorageError`s. Damage is also marked on disk, where every process notices it. */
+/** A connection that throws `StorageError`s. It also marks damage on disk, where every process notices it. */
 export class Database extends Sqlite {
   private readonly refused = new Emitter<StorageError>();
   private readonly waiting = new Set<() => void>();
@@ -30,12 +30,12 @@ export class Database extends Sqlite {
     this.transaction = (work) => this.watchTransaction(transaction(work));
   }
 
-  /** One transaction, which takes the write lock first and so is safe against other processes. */
+  /** Runs `work` in one transaction that takes the write lock first, so no other process can write in between. */
   atomically<T>(work: () => T): T {
     return this.transaction(work).immediate();
   }
 
-  /** For a query of one column that holds JSON. */
+  /** Runs a query that selects one JSON column, and parses each row. */
   bodies<T>(sql: string, ...values: (string | number)[]): T[] {
     const bodies = this.prepare<unknown[], string>(sql)
       .pluck()
@@ -51,18 +51,18 @@ export class Database extends Sqlite {
     this.pragma(`busy_timeout = ${BRIEF_LOCK_WAIT_MS}`);
   }
 
-  /** For a write that nobody could repeat: now, or else as soon as writes succeed again. */
+  /** Writes now or, if refused, as soon as writes succeed again. Use it where no caller could retry. */
   eventually(write: () => void): void {
     try {
       write();
     } catch (error) {
       if (isRefusedWrite(error)) this.whenWritable(() => this.eventually(write));
-      // Whatever a damaged database holds ends with it.
+      // Drop the write after any other storage error: a damaged database is about to be replaced anyway.
       else if (!isStorageError(error)) throw error;
     }
   }
 
-  /** Whatever is tried afterwards fails with `reason`. */
+  /** Later calls throw `reason`, if one is given. */
   override close(reason?: StorageError): this {
     this.closedFor = reason;
     clearInterval(this.timer);

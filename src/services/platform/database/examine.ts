@@ -7,14 +7,14 @@ import { explained, isStorageError } from './storage-error';
 export interface DatabaseFile {
   readonly path: string;
   readonly migrations: readonly string[];
-  /** Judges the values, which SQLite cannot. */
+  /** Validates stored values, which SQLite's integrity check cannot do. */
   readonly hasSoundContent?: (database: Sqlite.Database) => boolean;
 }
 
-/** Only reads. A `glance` is the header and the schema. Throws for the format of a newer version. */
+/** Read-only. A `quick` check reads only the header and the schema. Throws if a newer version wrote the file. */
 export function isDamaged(file: DatabaseFile, depth: 'glance' | 'whole'): boolean {
   const { path, migrations, hasSoundContent } = file;
-  // SQLite would take a database that was cut down to nothing for a new one, and delete its log.
+  // SQLite would treat a database that was truncated to 0 bytes as a new one, and delete its write-ahead log.
   const hasLog = sizeOf(`${path}-wal`) > 0;
   if (sizeOf(path) === 0) return hasLog;
   let database: Sqlite.Database | undefined;
@@ -27,7 +27,7 @@ export function isDamaged(file: DatabaseFile, depth: 'glance' | 'whole'): boolea
     return verdict !== 'ok' || hasSoundContent?.(database) === false;
   } catch (error) {
     if (isStorageError(error, 'newer')) throw error;
-    // Any other fault is for whoever opens it to report.
+    // Errors other than damage are reported later, when the database is opened.
     return isStorageError(explained(error, path), 'damaged');
   } finally {
     database?.close();

@@ -6,8 +6,8 @@ const WAIT_MS = 5000;
 const TRY_MS = 100;
 
 /**
- * Shared by all who have the databases open, and exclusive for moving them. It is SQLite's lock on an empty file,
- * so it works on every platform and when the databases do not, and it ends with its process.
+ * Every process with the databases open has a shared lock; moving them needs the exclusive one. It is SQLite's lock
+ * on an empty file, so it works on every platform, survives damage to the databases, and ends with its process.
  */
 export class FolderLock {
   private readonly file: Sqlite.Database;
@@ -23,7 +23,7 @@ export class FolderLock {
     );
   }
 
-  /** Gives up its share. Returns whether it got the lock, and so ran `work`. */
+  /** Releases the shared lock, then runs `work` if it gets the exclusive lock. Returns whether `work` ran. */
   tryAlone(work: () => void): boolean {
     this.file.exec(`ROLLBACK; PRAGMA busy_timeout = ${TRY_MS}`);
     try {

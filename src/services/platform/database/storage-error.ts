@@ -15,24 +15,24 @@ export class StorageError extends Error {
   }
 }
 
-/** By name, because each bundle has a copy of the class. Without `faults`, any counts. */
+/** Compares by name, because each bundle has its own copy of the class. With no `faults`, any fault matches. */
 export function isStorageError(error: unknown, ...faults: StorageFault[]): error is StorageError {
   if (!(error instanceof Error) || error.name !== 'StorageError') return false;
   return faults.length === 0 || faults.includes((error as StorageError).fault);
 }
 
-/** A write that may well succeed later. */
+/** Whether a write failed for a reason that may pass, such as a lock or a full disk. */
 export function isRefusedWrite(error: unknown): error is StorageError {
   return isStorageError(error, 'locked', 'unwritable');
 }
 
 export function damageOf(path: string, cause?: unknown): StorageError {
   const next =
-    'Wheelhouse sets it aside when it next starts: reload the window, or run the command again. Codex keeps your conversations.';
+    'Wheelhouse moves it to the “damaged” folder when it next starts: reload the window, or run the command again. Codex keeps your conversations.';
   return new StorageError('damaged', `${path} is damaged. ${next}`, cause);
 }
 
-/** Puts what SQLite or its loader threw into the user's words. Anything else stays as it is. */
+/** Turns an error of SQLite or its loader into a `StorageError` for the user. Other errors are returned as is. */
 export function explained(error: unknown, path: string): unknown {
   const { code = '' } = error as NodeJS.ErrnoException;
   if (/^SQLITE_(NOTADB|CORRUPT)/.test(code)) return damageOf(path, error);

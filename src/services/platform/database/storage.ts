@@ -11,23 +11,23 @@ import { FolderLock } from './folder-lock';
 import { MIGRATIONS } from './migrations';
 import { damageOf, StorageError } from './storage-error';
 
-/** How long a start waits for the other processes to let go of a damaged database. */
+/** How long startup waits for the other processes to close a damaged database. */
 const LET_GO_MS = 5000;
 
-/** These rows name content in the snapshot store, and mean nothing without it. */
+/** These rows refer to content in the snapshot store, and are useless without it. */
 const FORGET_CONTENT = `
   UPDATE turns SET state = 'expired', changes = '[]';
   DELETE FROM unreviewed; DELETE FROM file_reviews; DELETE FROM checkpoints;
   DELETE FROM undos; DELETE FROM journals; DELETE FROM user_edits;
   DELETE FROM run_parts WHERE part <> 'record';`;
 
-/** A damaged database that was moved out of the way. */
+/** A damaged database that was moved to `damaged/`. */
 export interface SetAside {
   readonly path: string;
   readonly message: string;
 }
 
-/** This process's hold on the databases of the data folder. Taking it sets aside those that are damaged. */
+/** Opens and locks the data folder's databases for this process, after moving damaged ones to `damaged/`. */
 export class Storage {
   readonly database: Database;
   private readonly damaged = new Emitter<StorageError>();
@@ -36,7 +36,7 @@ export class Storage {
   private readonly watcher: Disposable;
   private found?: StorageError;
 
-  /** Fires once, whichever process found it. The services must then be disposed of, so that it can be set aside. */
+  /** Fires once when any process finds damage. Dispose of the services then, so that the file can be moved. */
   readonly onDamage = this.damaged.event;
 
   constructor(
@@ -59,18 +59,17 @@ export class Storage {
     }
   }
 
-  /** What has been found since the start, if anything. */
+  /** The damage that any process has found since this one started, if any. */
   get damage(): StorageError | undefined {
     if (this.database.open) this.noticeMark();
     return this.found;
   }
 
-  /** All that still lie in the data folder. */
+  /** The quarantined databases that the user has not deleted yet. */
   listSetAside(): SetAside[] {
     return this.files.flatMap((file) => listSetAside(file.path).map((path) => this.describe(file, path)));
   }
 
-  /** Reads both databases whole, and throws if one is damaged. */
   examine(): void {
     const file = this.files.find((each) => isDamaged(each, 'whole'));
     if (!file) return;
@@ -99,7 +98,7 @@ export class Storage {
     this.damaged.fire(this.found);
   }
 
-  /** Ends with a share of the lock. Marks are set only under a share, and removed only under all of it. */
+  /** Returns with the shared lock. Markers are set only under the shared lock, and removed under the exclusive one. */
   private makeUsable(): void {
     const deadline = Date.now() + LET_GO_MS;
     for (;;) {
@@ -113,12 +112,12 @@ export class Storage {
       const next = 'Close the other windows and commands of Wheelhouse, then try again.';
       throw new StorageError(
         'damaged',
-        `${first.path} is damaged, and cannot be set aside while in use. ${next}`,
+        `${first.path} is damaged, and cannot be moved while in use. ${next}`,
       );
     }
   }
 
-  /** The user may have put a sound copy in its place since it was marked. */
+  /** Checks again first: the user may have restored a good copy since the file was marked. */
   private settle(file: DatabaseFile): void {
     if (isDamaged(file, 'whole')) {
       if (file === this.snapshots) this.forgetContent();
@@ -142,6 +141,6 @@ export class Storage {
       file === this.main
         ? 'Your files and conversations are safe. Drafts, unsent messages, undo, runs, monitors, schedules and added accounts start afresh.'
         : 'Your files and conversations are safe, but earlier turns can no longer be reviewed or undone, and open gated runs must be started again.';
-    return { path, message: `A damaged database was set aside as ${path}. ${cost}` };
+    return { path, message: `A damaged database was moved to ${path}. ${cost}` };
   }
 }

@@ -11,19 +11,19 @@ function locate(env: NodeJS.ProcessEnv, userHome: string): string {
   return resolve(env.WHEELHOUSE_HOME || join(userHome, '.wheelhouse'));
 }
 
-/** Writes nothing if it is private already, so that a read-only folder works. Windows has no modes. */
+/** Writes nothing if the folder is already private, so that a read-only one works. Windows has no modes to set. */
 function makePrivate(path: string, userHome: string): void {
   if (!process.getuid) return;
   const { mode, uid } = statSync(path);
   if (uid !== process.getuid()) throw new Error('it belongs to another user');
   if (!(mode & GROUP_AND_OTHERS)) return;
-  // Closing /tmp or a home folder would break other programs.
+  // Making /tmp or a home folder private would break other programs.
   if (mode & STICKY || isInside(realpathSync(path), userHome)) throw new Error('other programs use it too');
   chmodSync(path, mode & 0o700);
   if (statSync(path).mode & GROUP_AND_OTHERS) throw new Error('its disk does not keep permissions');
 }
 
-/** Where everything of ours is kept. All windows share it, and no other user can enter it. */
+/** The folder for all of Wheelhouse's data. All windows share it, and no other user can enter it. */
 export class DataFolder {
   readonly path: string;
 
@@ -44,12 +44,12 @@ export class DataFolder {
     }
   }
 
-  /** Makes no folder, so that a page can load even where that fails. */
+  /** Does not create the data folder, so that a webview can load even where creating it fails. */
   static imagesIn(env: NodeJS.ProcessEnv, userHome: string): string {
     return join(locate(env, userHome), IMAGES);
   }
 
-  /** Has a socket for each Codex process, on which its hooks wait for a snapshot. */
+  /** Holds a socket for each Codex process, on which its hooks wait for a snapshot. */
   static hooksIn(path: string): string {
     return join(path, 'run', 'hooks');
   }
@@ -62,7 +62,7 @@ export class DataFolder {
     return join(this.path, 'wheelhouse.db');
   }
 
-  /** A file of its own, so that the outbox never waits for a snapshot's long write. */
+  /** A separate database, so that the outbox never waits for a snapshot's long write. */
   get snapshots(): string {
     return join(this.path, 'snapshots.db');
   }
@@ -72,7 +72,7 @@ export class DataFolder {
     return join(this.path, 'databases.lock');
   }
 
-  /** Holds a folder for each further account, with its login or its model catalog. */
+  /** Holds a folder for each additional account, with its login or its model catalog. */
   get accounts(): string {
     return join(this.path, 'accounts');
   }
@@ -82,12 +82,12 @@ export class DataFolder {
     return join(this.path, 'bin');
   }
 
-  /** Holds Node's compiled form of the services, for the command line. It may be deleted at any time. */
+  /** Holds Node's compile cache for the command line. It may be deleted at any time. */
   get compileCache(): string {
     return join(this.path, 'compile-cache');
   }
 
-  /** What the editor last recorded for the command line. */
+  /** The editor's Node path and settings, as last saved for the command line. */
   get editorRecord(): string {
     return join(this.path, 'editor.json');
   }
@@ -120,7 +120,7 @@ export class DataFolder {
     return join(this.path, 'worktrees');
   }
 
-  /** Holds a folder for each worktree, with what undoes its applies and its removal. */
+  /** Holds a folder for each worktree, with the backups needed to undo its applies and its removal. */
   get worktreeBackups(): string {
     return join(this.path, 'worktree-backups');
   }

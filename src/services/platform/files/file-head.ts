@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs';
 
 const HEAD_BYTES = 1024;
 
-/** Enough of a file to tell what kind of program it is. Empty if it cannot be read. */
+/** The start of a file, enough to tell what kind of program it is. Empty if the file cannot be read. */
 export function headOf(path: string): string {
   let file: number | undefined;
   try {

@@ -20,7 +20,7 @@ const READ_FAULTS: Readonly<Record<string, string>> = {
   EISDIR: 'This is a folder, not a file.',
 };
 
-/** JSON as people write it, with comments and trailing commas. Every fault is a `FileError`. */
+/** A hand-written JSON file, with comments and trailing commas allowed. Every problem throws a `FileError`. */
 export class JsonFile {
   private readonly text: string;
   /** Absent when the file holds no value. */
@@ -45,7 +45,7 @@ export class JsonFile {
     }
   }
 
-  /** The schema's messages continue a sentence that begins with the place, as in "must be a list". */
+  /** Each schema message must complete a sentence that starts with the key's path, as in "must be a list". */
   read<T>(schema: z.ZodType<T>, whenUnknown = 'is not a setting'): T {
     const { success, data, error } = schema.safeParse(this.tree ? getNodeValue(this.tree) : {});
     if (success) return data;
@@ -64,7 +64,7 @@ export class JsonFile {
     return new FileError(this.file, this.lineAt(offset), cause);
   }
 
-  /** Of the value, or of what should hold it if it is missing. */
+  /** The line of the value at `path`, or of its nearest existing parent if the value is missing. */
   lineOf(path: JSONPath): number {
     const node = this.tree && findNodeAtLocation(this.tree, path);
     if (node) return this.lineAt(node.offset);
@@ -85,7 +85,6 @@ export class JsonFile {
   }
 }
 
-/** None unless the node is an object. */
 export function keysOf(node: Node | undefined): Node[] {
   if (node?.type !== 'object') return [];
   return (node.children ?? []).flatMap(({ children }) => children?.slice(0, 1) ?? []);
@@ -98,7 +97,7 @@ function inWords({ error }: ParseError): string {
   return /escape|unicode/.test(words) ? `${words}; write a backslash as \\\\` : words;
 }
 
-/** Reads one byte more than a file may have, so that a huge one is refused at once. */
+/** Reads at most one byte past the size limit, so that a huge file is refused at once. */
 export async function readJsonFile(path: string): Promise<JsonFile> {
   const bytes = await buffer(createReadStream(path, { end: MAX_JSON_BYTES })).catch(
     (error: NodeJS.ErrnoException) => {

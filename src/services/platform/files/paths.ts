@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 
-/** By name alone; links are not followed. A folder is inside itself. */
+/** Compares the paths as text, without following links. A folder is inside itself. */
 export function isInside(folder: string, path: string): boolean {
   const route = relative(folder, path);
   return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
@@ -26,7 +26,7 @@ export function joinRelative(folder: string, path: string): string {
   return lastJoined.prefix + (sep === '/' ? path : path.replaceAll('/', sep));
 }
 
-/** Relative, and with `/` on every platform. Returns nothing for a path outside the folder. */
+/** The path relative to `folder`, with `/` on every platform. Undefined for a path outside the folder. */
 export function pathWithin(folder: string, absolute: string): string | undefined {
   return isInside(folder, absolute) ? relative(folder, absolute).split(sep).join('/') : undefined;
 }
@@ -35,7 +35,6 @@ export function byPath(a: { readonly path: string }, b: { readonly path: string 
   return a.path < b.path ? -1 : 1;
 }
 
-/** With links resolved. A path that does not exist stays as it is. */
 export function realPathOf(path: string): string {
   try {
     return realpathSync.native(path);

@@ -1,20 +1,20 @@
-// On Linux, Codex denies a file by a mount on it. A command that is running can read a file that is made or replaced
-// after its start, as a login is at each renewal. So files with secrets lie in a folder that is denied whole, and a
-// link stands where Codex and users expect each.
+// On Linux, Codex's sandbox hides a file by mounting over it. A running command can still read a file that is created
+// or replaced later, as a login is at each renewal. So files with secrets are kept in a folder that is hidden as a
+// whole, and a symlink to each is left where Codex and users expect the file.
 import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { realPathOf } from './paths';
 import { createOnce, replaceFile, targetOf } from './whole-file';
 
-/** It lies in the folder that has the links, so that the two are moved and copied together. */
+/** This folder is beside the links, so that links and files are moved and copied together. */
 export const PRIVATE_FILES = 'private-files';
 
-/** These may hold what a person typed. */
+/** The user may have edited these by hand, so they are backed up before removal. */
 const EDITED = ['config.toml', '.env'];
 export const HOME_FILES = ['auth.json', '.merged-config.toml', ...EDITED];
 
-/** A file need not exist yet. Call it before one may be written. */
+/** Moves the named files into `store` and links to them. Call it before one may be written; none need exist yet. */
 export function linkPrivateFiles(
   folder: string,
   names: readonly string[],
@@ -25,18 +25,18 @@ export function linkPrivateFiles(
   for (const name of names) link(join(realPathOf(folder), name), join(realPathOf(store), name));
 }
 
-/** For a home that may be the user's own, and then has no links. A sign-out removes only the link, so call it after one. */
+/** Repairs a home's links, unless it is the user's own and has none. Call it after a sign-out, which removes a link. */
 export function relinkHome(home: string): void {
   if (existsSync(join(home, PRIVATE_FILES))) linkPrivateFiles(home, HOME_FILES);
 }
 
-/** What to remove for an entry of a home: the file behind one of these links, which stays, and else the entry itself. */
+/** The path to delete for an entry of a home: a private file's link target (the link stays), or else the entry. */
 export function storedAt(path: string): string {
   return HOME_FILES.includes(basename(path)) ? targetOf(path) : path;
 }
 
 function link(path: string, file: string): void {
-  // In this order, so that a file which another process has just linked is not taken for a deleted one.
+  // Check the stored file before the link, so that a file which another process has just linked does not look deleted.
   const isStored = existsSync(file);
   const present = lstatSync(path, { throwIfNoEntry: false });
   if (present && !present.isFile()) return;
@@ -47,13 +47,13 @@ function link(path: string, file: string): void {
   renameSync(draft, path);
 }
 
-/** A second process that moves the same file must not undo what the first has written since. */
+/** Creates without overwriting, so a second process that moves the same file cannot undo the first one's writes. */
 function keep(content: Buffer, file: string, isStored: boolean): void {
   if (!isStored) createOnce(file, content);
   else if (!content.equals(readFileSync(file))) replaceFile(file, content);
 }
 
-/** To delete the link is to delete the file. */
+/** The link was deleted, which means that the user or Codex wanted the file deleted. */
 function forget(file: string): void {
   if (EDITED.includes(basename(file))) replaceFile(`${file}.${Date.now()}.bak`, readFileSync(file));
   rmSync(file, { force: true });

@@ -1,10 +1,9 @@
-// A config.toml as data.
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'smol-toml';
 
 export type Table = Record<string, unknown>;
 
-/** Throws a `TomlError` on bad syntax. Codex tells 1 from 1.0, and so must the round trip. */
+/** Throws a `TomlError` on bad syntax. Integers become bigints, because Codex distinguishes 1 from 1.0. */
 export function parseTable(bytes: Uint8Array): Table {
   return parse(new TextDecoder().decode(bytes), { integersAsBigInt: true });
 }
@@ -22,8 +21,8 @@ export function tableOf(value: unknown): Table {
 }
 
 /**
- * Applies to `target` what changed from `before` to `after`, key by key. Where nothing is known of `before`,
- * a value that `target` has already is kept.
+ * Applies to `target` what changed from `before` to `after`, key by key. If `before` is undefined,
+ * the values that `target` already has are kept.
  */
 export function withChanges(target: Table, before: Table | undefined, after: Table): Table {
   const changed = new Map(Object.entries(target));
@@ -40,7 +39,7 @@ export function withChanges(target: Table, before: Table | undefined, after: Tab
   return Object.fromEntries(changed);
 }
 
-/** The dotted keys of `wanted` that have another value in `actual`, or none. */
+/** The dotted keys of `wanted` whose value in `actual` is different or missing. */
 export function unmetKeys(wanted: Table, actual: Table): string[] {
   return Object.entries(wanted).flatMap(([key, value]) => {
     const present = valueOf(actual, key);
@@ -50,7 +49,7 @@ export function unmetKeys(wanted: Table, actual: Table): string[] {
   });
 }
 
-/** Parsed tables have no prototype, and built ones do. */
+/** Clones first, because parsed tables have no prototype and tables built in code do. */
 export function isSame(a: unknown, b: unknown): boolean {
   return isDeepStrictEqual(structuredClone(a), structuredClone(b));
 }

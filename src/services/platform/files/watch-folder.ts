@@ -1,7 +1,7 @@
 import { watch, type WatchListener } from 'node:fs';
 import type { Disposable } from '../events';
 
-/** Keeps no process alive. It tells nothing of a missing folder, or where the system has no watches left. */
+/** Does not keep the process alive. Does nothing if the folder is missing or the system is out of watches. */
 export function watchFolder(folder: string, listener: WatchListener<string>): Disposable {
   try {
     const watcher = watch(folder, { persistent: false }, listener);

@@ -13,17 +13,17 @@ import {
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 
-// Writes of small files that other processes read. No reader sees half of one, and a new one is private.
+// Atomic writes of small files that other processes read. A new file is readable only by its owner.
 
 const PRIVATE = 0o600;
 
-/** A link stays a link. Without `mode`, a file keeps the permissions that it has. */
+/** Writes through a symlink instead of replacing it. Without `mode`, an existing file keeps its permissions. */
 export function replaceFile(path: string, content: string | Uint8Array, mode?: number): void {
   const old = statSync(path, { throwIfNoEntry: false });
   publish(targetOf(path), content, mode ?? old?.mode ?? PRIVATE, renameSync);
 }
 
-/** Where a write to the path goes, also by a link to a file that is yet to be made. */
+/** The file that a write to `path` would reach, even through a link whose target does not exist yet. */
 export function targetOf(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   return existsSync(path)

@@ -17,7 +17,7 @@ export interface Branch {
   readonly busyIn?: string;
   /** The remote-tracking branch that it follows. */
   readonly upstream?: string;
-  /** That of its last commit. */
+  /** The subject of its last commit. */
   readonly subject: string;
 }
 
@@ -28,7 +28,7 @@ export class Branches {
     private readonly isTurnRunning: (root: string) => Promise<boolean>,
   ) {}
 
-  /** Local and remote-tracking, the latest commit first. */
+  /** Lists local and remote-tracking branches, the most recently committed first. */
   async list(folder: string): Promise<Branch[]> {
     const format = `--format=${FIELDS.map((field) => `%(${field})`).join('%00')}`;
     const output = await this.git.text(folder, [
@@ -58,7 +58,7 @@ export class Branches {
     return (await this.git.textOrNothing(folder, ['check-ref-format', '--branch', name])) === name;
   }
 
-  /** For a remote-tracking branch it takes the local one that follows it, and creates that if need be. */
+  /** For a remote-tracking branch, switches to the local branch that tracks it, creating that if needed. */
   async switchTo(folder: string, { name, remote }: Pick<Branch, 'name' | 'remote'>): Promise<void> {
     if (!remote) return this.run(folder, name, [name]);
     const follower = (await this.list(folder)).find(
@@ -68,7 +68,7 @@ export class Branches {
     return this.run(folder, name, ['--track', `${REMOTE}${name}`]);
   }
 
-  /** From the current commit. Uncommitted changes come along. */
+  /** Creates a branch at the current commit and switches to it. Uncommitted changes are kept. */
   create(folder: string, name: string): Promise<void> {
     return this.run(folder, name, [`--create=${name}`]);
   }

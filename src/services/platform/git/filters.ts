@@ -4,9 +4,9 @@ import { readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 
 const FILTER_COMMANDS = ['config', '-z', '--get-regexp', '^filter\\..*\\.(clean|smudge|process)$'];
-/** These run no file of the checkout, and need its own Git folder. */
+/** These filters run no file of the checkout, and need the checkout's own Git folder, so they are not redirected. */
 const SELF_CONTAINED = /^"?((\/|[a-z]:)[^"$`;&|]*[\\/])?git[- ](lfs|crypt|annex)(\.exe)?"? [\w =%-]*$/i;
-/** They neither read a file of the checkout nor write an index, at which Git reads the files that just changed. */
+/** These Git commands read no file of the checkout and write no index (which would re-read recently changed files). */
 const WITHOUT_FILTERS = new Set([
   'branch',
   'check-ignore',
@@ -25,7 +25,7 @@ const WITHOUT_FILTERS = new Set([
 const COPIES = 'wheelhouse-filters';
 
 /**
- * Makes the copy only when a filter really runs, since one that is configured for all repositories is used in few.
+ * Makes the copy only when a filter really runs, since most repositories never use a globally configured filter.
  * A filter that ran during the copying would start another copy without end, so it fails instead.
  */
 const ENTER_COPY = `unset GIT_INDEX_FILE GIT_COMMON_DIR
@@ -43,18 +43,18 @@ test -d "$GIT_WORK_TREE" || (
 cd "$GIT_WORK_TREE" || exit
 `;
 
-/** Runs Git in the checkout. Gives nothing if that fails. */
+/** Runs Git in the checkout. Resolves with undefined if Git fails. */
 type Ask = (args: readonly string[]) => Promise<string | undefined>;
 
 export interface FilterSettings {
-  /** For Git itself, before the command. */
+  /** Global Git options, which go before the subcommand. */
   readonly options: readonly string[];
   readonly env: NodeJS.ProcessEnv;
 }
 
 const UNCHANGED: FilterSettings = { options: [], env: {} };
 
-/** What keeps the Git command `args` from running a filter among the checkout's files. */
+/** The options and variables that make the Git command `args` run its filters in the copy, not in the checkout. */
 export async function redirectFilters(ask: Ask, args: readonly string[]): Promise<FilterSettings> {
   if (!mayRunFilters(args)) return UNCHANGED;
   const filters = await readFilters(ask);
@@ -80,7 +80,7 @@ export async function redirectFilters(ask: Ask, args: readonly string[]): Promis
   for (const [index, [key, command]] of redirected.entries()) {
     const variable = `WHEELHOUSE_FILTER_${index}`;
     env[variable] = ENTER_COPY + (await withPathsInCopy(askMain, command, dirname(common), copy));
-    // Unlike `-c`, this allows a `=` in the filter's name.
+    // Unlike `-c`, `--config-env` allows a `=` in the filter's name.
     options.push(`--config-env=${key}=${variable}`);
   }
   return { options, env };
@@ -92,7 +92,7 @@ function mayRunFilters(args: readonly string[]): boolean {
   return !WITHOUT_FILTERS.has(name);
 }
 
-/** Commands by their key. Of several for one key, the last counts. */
+/** The filter commands by config key. If a key is set several times, the last value wins. */
 async function readFilters(ask: Ask): Promise<Map<string, string>> {
   const entries = ((await ask(FILTER_COMMANDS)) ?? '').split('\0').filter(Boolean);
   return new Map(
@@ -103,7 +103,7 @@ async function readFilters(ask: Ask): Promise<Map<string, string>> {
   );
 }
 
-/** Options for the shell. The copy holds files as they are stored, since its own filters would need it. */
+/** Shell-quoted Git options that disable all filters while the copy is made, since they would need the copy. */
 function turnOff(keys: readonly string[]): string {
   const filters = new Set(keys.map((key) => key.slice(0, key.lastIndexOf('.'))));
   return [...filters]
@@ -112,7 +112,7 @@ function turnOff(keys: readonly string[]): string {
     .join(' ');
 }
 
-/** For a command that names a committed file of the main checkout by its full path. */
+/** Rewrites each absolute path to a committed file of the main checkout, so that it points into the copy. */
 async function withPathsInCopy(askMain: Ask, command: string, root: string, copy: string): Promise<string> {
   const [start = '', ...rests] = command.split(`${root}/`);
   let result = start;

@@ -4,19 +4,19 @@ import { basename, join } from 'node:path';
 import type { Git } from './git';
 import { requireRepository } from './repository';
 
-/** For a new worktree, which shares the filter. Through a link, locking it would delete the only key. */
+/** Unlocks a new worktree, which shares the filter. With a link instead, locking it would delete the only key. */
 export async function copyGitCryptKeys(git: Git, from: string, to: string): Promise<void> {
   for (const key of await listKeys(git, from))
     await cp(key, join(await keyFolderOf(git, to), basename(key)), { force: false });
 }
 
-/** For a new clone, which has no filter yet. */
+/** Unlocks a new clone, which has no filter configured yet. */
 export async function unlockGitCrypt(git: Git, from: string, to: string): Promise<void> {
   const keys = await listKeys(git, from);
   if (keys.length > 0) await git.text(to, ['crypt', 'unlock', ...keys]);
 }
 
-/** Without its filter, the decrypted files of `from` would count as changes, and be committed as plain text. */
+/** Throws if `to` lacks a key of `from`: the decrypted files would count as changes, and be committed as plain text. */
 export async function refuseLockedGitCrypt(git: Git, from: string, to: string): Promise<void> {
   const needed = await listKeys(git, from);
   const present = needed.length > 0 ? (await listKeys(git, to)).map((key) => basename(key)) : [];

@@ -6,14 +6,14 @@ import { redirectFilters } from './filters';
 
 type Input = string | Uint8Array;
 
-/** Input for a command that has `-z`. */
+/** Formats the input for a Git command that is run with `-z`. */
 export function nulSeparated(entries: readonly string[]): string {
   return entries.map((entry) => `${entry}\0`).join('');
 }
 
 /**
- * Runs the user's Git. Never prompts, takes no lock that it can do without, runs hooks only for a person's switch of
- * branch, and runs no filter from the files of a checkout.
+ * Runs the user's Git. It never prompts, takes no optional locks, runs hooks only when the user switches
+ * branches, and never runs a filter from the files of a checkout.
  */
 export class Git {
   constructor(
@@ -21,7 +21,6 @@ export class Git {
     private readonly added: NodeJS.ProcessEnv = {},
   ) {}
 
-  /** The same Git with more variables set. */
   with(env: NodeJS.ProcessEnv): Git {
     return new Git(this.inherited, { ...this.added, ...env });
   }
@@ -31,17 +30,17 @@ export class Git {
     return (await this.bytes(folder, args, input)).toString().replace(/\r?\n$/, '');
   }
 
-  /** The entries of an output that `-z` has separated. */
+  /** The entries of a NUL-separated (`-z`) output. */
   async list(folder: string, args: readonly string[], input?: Input): Promise<string[]> {
     return (await this.bytes(folder, args, input)).toString().split('\0').filter(Boolean);
   }
 
-  /** For questions whose answer may be "there is no repository here", or "there is no Git". */
+  /** Like `text`, but undefined on any failure, such as a missing repository or a missing Git. */
   textOrNothing(folder: string, args: readonly string[]): Promise<string | undefined> {
     return this.text(folder, args).catch(() => undefined);
   }
 
-  /** Rejects with Git's own words, where it gave any. */
+  /** Rejects with Git's error output, if there is any. */
   async bytes(folder: string, args: readonly string[], input?: Input): Promise<Buffer> {
     noteProject(folder);
     const filters = await redirectFilters((question) => this.textOrNothing(folder, question), args);

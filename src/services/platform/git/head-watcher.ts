@@ -10,7 +10,7 @@ export interface Head {
   readonly linked: boolean;
 }
 
-/** Reports a folder's branch at once, and again whenever it may have changed. Runs no timer. */
+/** Reports a folder's branch at once, and again whenever it may have changed. It does not poll. */
 export class HeadWatcher {
   private watchers: Disposable[] = [];
   private disposed = false;
@@ -36,17 +36,17 @@ export class HeadWatcher {
     if (this.disposed) return;
     this.stopWatching();
     if (repository) {
-      // The folder and not the file, because Git replaces HEAD by a rename.
+      // Watch the folder and not the file, because Git replaces HEAD by a rename.
       this.watch(repository.gitFolder, 'HEAD');
       this.watch(join(repository.gitFolder, 'reftable'), 'tables.list');
-      // Deleting a linked worktree leaves its Git folder as it was.
+      // Deleting a linked worktree does not touch its Git folder, so watch the worktree's own folder too.
       if (repository.linked) this.watch(dirname(repository.root), basename(repository.root));
     } else {
-      // For a `git init`, which fills its folder step by step.
+      // Watch for a `git init`, which fills `.git` step by step.
       this.watch(this.folder, '.git');
       this.watch(join(this.folder, '.git'));
     }
-    // Only now, so that no change falls between the answer and the watching.
+    // Read HEAD after the watchers have started, so that no change in between is missed.
     const head = await describeHead(this.git, this.folder);
     if (!this.disposed) this.report(head ? { head, linked: repository?.linked ?? false } : undefined);
   }

@@ -9,7 +9,7 @@ const FILTER_COMMANDS = ['config', '-z', '--get-regexp', '^filter\\..*\\.(clean|
 /**
  * To see whether a nested repository has changed, Git runs the filter commands of that repository's own
  * configuration. An agent can write such a configuration, so this throws if one names a command of its own.
- * `nested` are their paths from `within`.
+ * `nested` lists the nested repositories, relative to `within`.
  */
 export async function refuseNestedFilters(
   git: Git,

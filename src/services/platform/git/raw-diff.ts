@@ -25,7 +25,7 @@ export function isAbsent({ mode }: GitFile): boolean {
   return Number(mode) === 0;
 }
 
-/** A submodule, or a repository inside this one. */
+/** Whether either side of the change is a submodule or a nested repository. */
 export function isNested({ before, after }: GitChange): boolean {
   return before.mode === SUBMODULE_MODE || after.mode === SUBMODULE_MODE;
 }

@@ -7,13 +7,13 @@ export interface Repository {
   readonly root: string;
   /** Holds this checkout's HEAD and index. */
   readonly gitFolder: string;
-  /** The way from the root to the folder that was asked about, such as `packages/app/`. */
+  /** The path from the root to the folder that was looked up, such as `packages/app/`. */
   readonly prefix: string;
   /** Whether it is a linked worktree rather than the main one. */
   readonly linked: boolean;
 }
 
-/** Returns nothing without a repository, or without Git. */
+/** Undefined outside a repository, or if Git is not installed. */
 export async function findRepository(git: Git, folder: string): Promise<Repository | undefined> {
   const questions = ['--show-toplevel', '--absolute-git-dir', '--show-prefix'];
   const answers = await git.textOrNothing(folder, ['rev-parse', ...questions]);
@@ -26,12 +26,12 @@ export async function findRepository(git: Git, folder: string): Promise<Reposito
 export async function requireRepository(git: Git, folder: string): Promise<Repository> {
   const repository = await findRepository(git, folder);
   if (repository) return repository;
-  // For Git's own reason: it may be missing, or distrust the folder's owner.
+  // Run Git again to throw its own error: it may be missing, or distrust the folder's owner.
   await git.text(folder, ['rev-parse', '--show-toplevel']);
   throw new Error(`${folder} is not in a Git repository.`);
 }
 
-/** Nothing before the first commit. */
+/** Undefined before the first commit. */
 export function headCommit(git: Git, folder: string): Promise<string | undefined> {
   return git.textOrNothing(folder, ['rev-parse', '--verify', 'HEAD']);
 }
@@ -41,13 +41,13 @@ export async function isAncestor(git: Git, folder: string, commit: string, of: s
   return (await git.textOrNothing(folder, ['merge-base', '--is-ancestor', commit, of])) !== undefined;
 }
 
-/** The current branch, or a short commit id where there is none. */
+/** The current branch, or a short commit id if HEAD is detached. */
 export async function describeHead(git: Git, folder: string): Promise<string | undefined> {
   const branch = await git.textOrNothing(folder, ['branch', '--show-current']);
   return branch === '' ? git.textOrNothing(folder, ['rev-parse', '--short', 'HEAD']) : branch;
 }
 
-/** The main checkout of the repository that holds the folder, by which Codex files its trust. Or else the folder. */
+/** The repository's main checkout, under which Codex records trust. Outside a repository, the folder itself. */
 export async function projectRootOf(git: Git, folder: string): Promise<string> {
   const repository = await findRepository(git, folder);
   if (!repository?.linked) return repository?.root ?? folder;

@@ -1,4 +1,4 @@
-// What Codex's reviewer can be pointed at.
+// Lists what Codex can be asked to review: uncommitted changes, branches and commits.
 import { messageOf } from '../../../shared/errors';
 import type { Git } from './git';
 
@@ -23,7 +23,7 @@ export async function hasUncommitted(git: Git, folder: string): Promise<boolean>
   );
 }
 
-/** Local and remote-tracking, newest first. */
+/** Local and remote-tracking branches except the current one, newest first. */
 export async function otherBranches(git: Git, folder: string): Promise<{ branch: string; age: string }[]> {
   const format = '--format=%(HEAD)%00%(symref)%00%(refname:short)%00%(committerdate:relative)';
   const args = ['for-each-ref', '--sort=-committerdate', format, 'refs/heads', 'refs/remotes'];

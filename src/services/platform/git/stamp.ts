@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 /** Git replaces or extends one of these whenever it stages a file or moves HEAD. */
 const TELLTALES = ['index', 'HEAD', join('logs', 'HEAD')];
 
-/** While it stays the same, so does what Git says of the index and HEAD. A turn then need not wait for a process. */
+/** A string that changes whenever the index or HEAD does. It lets a turn reuse Git's answers without running Git. */
 export async function repositoryStamp(folder: string): Promise<string> {
   const gitFolder = await findGitFolder(await realpath(folder).catch(() => folder));
   if (!gitFolder) return '';

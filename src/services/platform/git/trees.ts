@@ -13,15 +13,15 @@ const WRITE_TREE = ['write-tree', '--missing-ok'];
 const NOT_SPARSE = ['-c', 'core.sparseCheckout=false'];
 
 export interface CheckoutFiles {
-  /** All that is not ignored, whether committed or not. A submodule is there as the index has it. */
+  /** A tree of all files that are not ignored, committed or not. Submodules are at their commit in the index. */
   readonly tree: string;
-  /** The commit that the index has for each, by path. */
+  /** The commit that the index has for each submodule, by path. */
   readonly submodules: ReadonlyMap<string, string>;
-  /** The repositories inside it that it does not track. */
+  /** The untracked repositories inside the checkout. */
   readonly nested: readonly string[];
 }
 
-/** Not by `git add`, which refuses a file outside a sparse checkout and a nested repository without a commit. */
+/** Avoids `git add`, which refuses a file outside a sparse checkout and a nested repository without a commit. */
 export function readFiles(git: Git, root: string): Promise<CheckoutFiles> {
   return withIndexCopy(git, root, async (staging) => {
     const [submodules, untracked] = await Promise.all([listSubmodules(git, root), listUntracked(git, root)]);
@@ -40,7 +40,7 @@ export function readFiles(git: Git, root: string): Promise<CheckoutFiles> {
   });
 }
 
-/** What is staged: a tree, and the versions of unmerged files, which no tree can hold. */
+/** The staged files as a tree, and the blob ids of unmerged files, which a tree cannot hold. */
 export function readIndex(git: Git, root: string): Promise<{ tree: string; unmerged: string[] }> {
   return withIndexCopy(git, root, async (staging) => {
     const entries = await staging.list(root, ['ls-files', '--unmerged', '-z']);
@@ -51,7 +51,7 @@ export function readIndex(git: Git, root: string): Promise<{ tree: string; unmer
   });
 }
 
-/** What is neither tracked nor ignored. A nested repository is one entry that ends in `/`. */
+/** The paths that are neither tracked nor ignored. A nested repository is one entry that ends in `/`. */
 export function listUntracked(git: Git, root: string): Promise<string[]> {
   return git.list(root, ['ls-files', '-z', '--others', '--exclude-standard']);
 }
@@ -76,7 +76,7 @@ export async function diffTrees(
   );
 }
 
-/** The tree with these files put in, or taken out where they are absent. */
+/** Returns `tree` with `files` added or replaced. A file whose mode is 0 is removed. */
 export async function editTree(
   git: Git,
   root: string,
@@ -102,7 +102,7 @@ async function revealHiddenEdits(staging: Git, root: string): Promise<void> {
     skipped.length > 0 &&
     (await staging.textOrNothing(root, ['config', '--bool', 'core.sparseCheckout'])) === 'true';
   const hidden: string[] = [];
-  // What a sparse checkout leaves off the disk is not deleted.
+  // A file that a sparse checkout leaves off the disk keeps its flag, or it would count as deleted.
   for (const path of skipped)
     if (!isSparse || (await lstat(join(root, path)).catch(() => undefined))) hidden.push(path);
   await updateIndex(staging, root, ['--no-assume-unchanged'], tagged(/^[hs]/));
@@ -127,7 +127,7 @@ async function updateIndex(
 function withIndexCopy<T>(git: Git, root: string, use: (staging: Git) => Promise<T>): Promise<T> {
   return withTemporaryIndex(git, root, async (staging, copy) => {
     const index = join(copy, '..', 'index');
-    // Git trusts a file's size and time only if the index is younger than the file, so the copy must not be.
+    // Git trusts a file's size and time only if the index is newer than the file, so the copy keeps the index's time.
     const seconds = Math.floor((await stat(index)).mtimeMs / 1000);
     await copyFile(index, copy);
     await utimes(copy, seconds, seconds);

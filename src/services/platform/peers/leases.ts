@@ -1,9 +1,9 @@
 import type { Peer, Peers } from './peers';
 import type { Database } from '../database/database';
 
-/** Claims on what only one process may do. A lease has no expiry: it lasts as long as its holder lives. */
+/** Named locks across processes. A lease has no expiry: it lasts until it is released or its owner exits. */
 export class Leases {
-  /** Those that were let go while the database refused writes. */
+  /** Leases that were released while the database refused writes, and whose rows are still to be deleted. */
   private readonly unreleased = new Set<string>();
 
   constructor(
@@ -11,7 +11,7 @@ export class Leases {
     private readonly peers: Peers,
   ) {}
 
-  /** Returns the other process that has the lease, or nothing once it is ours. */
+  /** Resolves with undefined once the lease is ours, or with the other process that owns it. */
   async acquire(name: string): Promise<Peer | undefined> {
     await this.peers.listen();
     for (;;) {
@@ -27,7 +27,7 @@ export class Leases {
     }
   }
 
-  /** The living holder, unless it is this process. */
+  /** The lease's owner, if that is another process and is still alive. */
   async otherHolder(name: string): Promise<Peer | undefined> {
     const holder = this.recordedHolder(name);
     if (!holder || holder.id === this.peers.id) return undefined;

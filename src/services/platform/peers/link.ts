@@ -5,7 +5,7 @@ import type { PeerMessage } from './messages';
 export const MESSAGE = 'message';
 export const PING = 'ping';
 
-/** A connection to another process. One that is suspended still accepts connections, but answers no ping. */
+/** A connection to another process. A suspended process still accepts connections, but answers no ping. */
 export class Link {
   private ping?: { readonly sentAt: number; readonly answered: Promise<boolean> };
 
@@ -13,14 +13,14 @@ export class Link {
 
   /**
    * Resolves with true once the process has acted on the message, and with false if a ping has gone unanswered for
-   * `silenceMs`. The message then waits in its socket.
+   * `timeoutMs`. The message then stays in the socket until the process resumes.
    */
   async send(message: PeerMessage, silenceMs: number): Promise<boolean> {
     const answer = this.connection.sendRequest(MESSAGE, message).then(() => true);
     return Promise.race([answer, this.responds(silenceMs).then((responds) => responds && answer)]);
   }
 
-  /** One ping at a time, so that the wait for a suspended process is spent only once. */
+  /** Calls share one outstanding ping, so that a suspended process costs the timeout only once. */
   private responds(withinMs: number): Promise<boolean> {
     const onAnswer = (): boolean => {
       this.ping = undefined;

@@ -2,16 +2,16 @@ import * as z from 'zod';
 import { answerSchema } from './answer-schema';
 
 const aboutConversation = z.object({
-  /** The first two say that something is different now. The others ask its holder to act. */
+  /** `changed` and `draftChanged` are notifications. The others ask the conversation's owner to act. */
   type: z.enum(['changed', 'draftChanged', 'stop', 'retry', 'retryTurn', 'handOver']),
   home: z.string(),
   conversationId: z.string(),
 });
 
 const aboutPrompt = z.discriminatedUnion('type', [
-  /** From a process that has no window, and so nobody to ask. */
+  /** A prompt is open in the sending process, which has no window to show it in. */
   aboutConversation.extend({ type: z.literal('prompted') }),
-  /** A person's answer, for the holder to pass on. */
+  /** The user's answer to a prompt, for the conversation's owner to pass to Codex. */
   aboutConversation.extend({ type: z.literal('answer'), promptId: z.string(), answer: answerSchema }),
 ]);
 
@@ -30,7 +30,7 @@ const aboutList = z.object({
 });
 
 const aboutRun = z.object({
-  /** `stopRun` asks its driver to halt, and is answered when it has. */
+  /** `stopRun` asks the process that drives the run to stop it, and is answered once it has stopped. */
   type: z.enum(['runChanged', 'stopRun']),
   runId: z.string(),
 });
@@ -38,12 +38,12 @@ const aboutRun = z.object({
 const aboutWork = z.object({ type: z.literal('workChanged'), workId: z.string() });
 
 const aboutMonitor = z.object({
-  /** `monitorChanged` is answered once acted on. `monitorFed` says that its owner has events to read, or work to retry. */
+  /** `monitorChanged` is answered once acted on. `monitorFed` wakes the owner to read events or retry jobs. */
   type: z.enum(['monitorChanged', 'monitorFed']),
   monitorId: z.string(),
 });
 
-/** Windows of different versions run side by side, so what arrives is checked. */
+/** Editor windows with different versions of Wheelhouse run side by side, so incoming messages are validated. */
 export const peerMessage = z.union([
   aboutConversation,
   aboutPrompt,

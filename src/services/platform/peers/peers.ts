@@ -12,24 +12,24 @@ import { peerMessage, type PeerMessage } from './messages';
 import { createSocketPath, removeSocketPath } from './socket-path';
 
 const ANSWER_TIMEOUT_MS = 30_000;
-/** How long a process that ends waits for its last broadcasts to be heard. */
+/** How long an exiting process waits for its last broadcasts to be delivered. */
 const FAREWELL_MS = 1000;
-/** A process that answers no ping for this long is not waited for. It hears the news when it runs again. */
+/** A broadcast stops waiting for a peer that answers no ping for this long. The peer gets it when it resumes. */
 const NEWS_SILENCE_MS = 1000;
-/** The same for a request, which then fails. Longer than a process blocks on the database's lock. */
+/** A request fails if the peer answers no ping for this long. It exceeds a peer's wait for the database lock. */
 const REQUEST_SILENCE_MS = 6000;
 
-/** A process of ours that uses the same data folder. */
+/** A Wheelhouse process that uses the same data folder. */
 export interface Peer {
   readonly id: string;
   readonly socket: string;
-  /** How the user knows it, such as the name of its workspace. */
+  /** The name shown to the user, such as that of its workspace. */
   readonly label: string;
 }
 
 /**
- * This process among the others. A process is alive while its socket accepts connections,
- * which the system ends however it dies, and which a reused process id cannot fake.
+ * Messaging between Wheelhouse processes. A process counts as alive while its socket accepts connections:
+ * the system closes the socket however the process dies, and a reused process id cannot fake it.
  */
 export class Peers {
   readonly id = randomBytes(8).toString('hex');
@@ -41,7 +41,7 @@ export class Peers {
   private handler: (message: PeerMessage) => Promise<void> = () => Promise.resolve();
   private listening?: Promise<Peer>;
 
-  /** Fires when a process that we have been in touch with ends. */
+  /** Fires when a process that we have connected to exits. */
   readonly onGone = this.gone.event;
 
   constructor(
@@ -67,13 +67,13 @@ export class Peers {
     try {
       return (await this.link(peer)) !== undefined;
     } catch (error) {
-      // Its socket's queue is full of connections that it has not run to accept.
+      // The socket's backlog is full: the peer exists, but is not running to accept connections.
       if ((error as NodeJS.ErrnoException).code === 'EAGAIN') return true;
       throw error;
     }
   }
 
-  /** Resolves when the peer has done it, or has ended. */
+  /** Resolves when the peer has handled the message, or has exited. */
   async ask(peer: Peer, message: PeerMessage): Promise<void> {
     if (await this.send(peer, message, REQUEST_SILENCE_MS)) return;
     throw new Error(
@@ -86,7 +86,7 @@ export class Peers {
     this.broadcasts.add(telling);
   }
 
-  /** Resolves when all have heard it, have failed to, or are suspended. */
+  /** Resolves when every other peer has handled the message, has failed, or is found to be suspended. */
   tellAll(message: PeerMessage): Promise<unknown> {
     const others = this.database.prepare<[string], Peer>('SELECT * FROM peers WHERE id <> ?').all(this.id);
     const warn = (error: unknown): void => this.log.warn(messageOf(error));
@@ -95,7 +95,7 @@ export class Peers {
 
   async dispose(): Promise<void> {
     this.gone.dispose();
-    // A command often ends right after the change that it announces.
+    // A CLI command often exits right after it broadcasts a change.
     await Promise.race([Promise.all(this.broadcasts), sleep(FAREWELL_MS, undefined, { ref: false })]);
     const self = await this.listening?.catch(() => undefined);
     this.server.close();
@@ -126,7 +126,7 @@ export class Peers {
   }
 
   private serve(socket: Socket): void {
-    // Never disposed of: a message still counts if its sender ended while this process was suspended.
+    // The connection is never disposed of, so a message is handled even if its sender exited while we were suspended.
     const connection = this.open(socket);
     connection.onRequest(MESSAGE, (message) => this.handler(peerMessage.parse(message)));
     connection.onRequest(PING, () => null);

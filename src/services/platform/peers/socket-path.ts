@@ -6,7 +6,7 @@ import { basename, dirname, join } from 'node:path';
 const MAX_SOCKET_PATH_BYTES = 100;
 const OVERFLOW_PREFIX = 'wheelhouse-socket-';
 
-/** A place to listen that only this user can write to. */
+/** A socket path that only this user can write to. Uses a temporary folder if the path would be too long. */
 export function createSocketPath(folder: string, id: string): string {
   if (process.platform === 'win32') return `\\\\.\\pipe\\wheelhouse-${id}`;
   const path = join(folder, id);

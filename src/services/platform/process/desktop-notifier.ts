@@ -26,7 +26,7 @@ const TOAST_SCRIPT = [
 
 export interface WindowStanding {
   readonly focused: boolean;
-  /** Then this machine is not the one that the user sits at. */
+  /** In a remote window, this machine is not the one that the user sits at. */
   readonly remote: boolean;
 }
 
@@ -36,7 +36,7 @@ interface Invocation {
   readonly env?: NodeJS.ProcessEnv;
 }
 
-/** The operating system's notifications, for a user who has turned to another window. */
+/** Shows the operating system's notifications while the editor window is not focused. */
 export class DesktopNotifier {
   constructor(
     private readonly env: NodeJS.ProcessEnv,
@@ -44,7 +44,7 @@ export class DesktopNotifier {
     private readonly platform = process.platform,
   ) {}
 
-  /** Never rejects: many machines have no way to show one. */
+  /** Never rejects, because many machines cannot show notifications. */
   async show(text: string, { focused, remote }: WindowStanding): Promise<void> {
     if (focused || remote) return;
     const line = firstLine(redact(text).replace(/\p{Cc}+/gu, ' '), MAX_CHARS).toWellFormed();
@@ -57,7 +57,7 @@ export class DesktopNotifier {
   }
 }
 
-/** The scripts are constant. The text travels beside them. */
+/** The text is passed as an argument or a variable and never put into a script, so it cannot inject code. */
 function invocation(text: string, platform: NodeJS.Platform): Invocation {
   if (platform === 'darwin')
     return { file: 'osascript', args: [...APPLE_SCRIPT.flatMap((line) => ['-e', line]), '--', TITLE, text] };

@@ -1,4 +1,4 @@
-/** Set for us by the editor or by a test runner. They would change how a child's Node or Electron behaves. */
+/** The editor or a test runner sets these. They would change how a child's Node or Electron behaves. */
 const HOST_VARIABLES =
   /^(ELECTRON_(RUN_AS_NODE|NO_ASAR)|NODE_(TEST_CONTEXT|TEST_WORKER_ID|CHANNEL_.*|UNIQUE_ID)|VSCODE_(?!GIT_|IPC_HOOK_CLI).*)$/i;
 /** Git sets these for its hooks and its editor. They would aim a command at that repository, wherever it runs. */

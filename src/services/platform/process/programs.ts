@@ -8,7 +8,7 @@ import { SYSTEM_PATH, withoutProjects, withoutWorkingFolder } from './search-pat
 const WINDOWS = process.platform === 'win32';
 
 export type ProgramOptions = Options & {
-  /** For a program that runs the user's commands, and so needs PATH entries such as an activated `.venv`. */
+  /** Set this if the program runs the user's commands, and so needs PATH entries such as an activated `.venv`. */
   readonly runsCommands?: boolean;
 };
 
@@ -52,7 +52,7 @@ function start<Given extends Options>(
   env: NodeJS.ProcessEnv,
 ): ResultPromise<Given> {
   const all: Options = { ...options, env, extendEnv: false };
-  // execa leaves a name that it cannot find to cmd.exe, and not every cmd.exe heeds the variable.
+  // execa passes a name that it cannot find to cmd.exe, which may ignore NoDefaultCurrentDirectoryInExePath.
   const isMissing = WINDOWS && !options.shell && !isPath(program) && !find(program, env, '.');
   return execa(
     isMissing ? join(SYSTEM_PATH, program) : program,
@@ -78,7 +78,7 @@ function find(program: string, { PATH = '' }: NodeJS.ProcessEnv, cwd: string): s
   return undefined;
 }
 
-/** npm's `codex` begins with `#!/usr/bin/env node`, which would search the whole PATH. Empty if that is missing. */
+/** Resolves `#!/usr/bin/env node` (npm's `codex`), which would search projects on PATH too. Empty if not found. */
 function withInterpreter(path: string, env: NodeJS.ProcessEnv): string[] {
   const name = /^#! *\S*\/env +([\w.]+) *\r?\n/.exec(headOf(path))?.[1];
   if (!name) return [path];

@@ -1,14 +1,13 @@
-/** One word for a POSIX shell. */
 export function quoteForSh(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** A path in a batch file. Windows allows no `"` in a path. */
+/** Quotes a path for a batch file. Windows allows no `"` in a path, so none needs escaping. */
 export function quoteForBatch(path: string): string {
   return `"${path.replaceAll('%', '%%')}"`;
 }
 
-/** `words` start with the path of Node. */
+/** A batch file that runs `words` with its own arguments appended. The first word is the path of Node. */
 export function batchLauncher(words: readonly string[]): string {
   const command = `${words.map(quoteForBatch).join(' ')} %*`;
   // cmd reads a batch file in the console's code page.
@@ -22,18 +21,18 @@ export function commandToPaste(words: readonly string[], platform = process.plat
   return words.map(platform === 'win32' ? quoteForPowerShell : quoteForSh).join(' ');
 }
 
-/** PowerShell also takes typographic quotes for quotes. */
+/** PowerShell also treats typographic quotes as quotes, so they are doubled too. */
 function quoteForPowerShell(word: string): string {
   return /^\w[\w@:./\\-]*$|^--[\w-]+$/.test(word) ? word : `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`;
 }
 
-/** A command as a person types it where no shell reads it. Quotes group, and a backslash is part of a path. */
+/** Splits a typed command that no shell will read. Quotes group words, and a backslash is not an escape. */
 export function splitWords(typed: string): string[] {
   const words = typed.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
 
-/** What `splitWords` reads back. */
+/** The inverse of `splitWords`. */
 export function joinWords(words: readonly string[]): string {
   const quoted = (word: string): string => `"${word.replaceAll('"', `"'"'"`)}"`;
   return words.map((word) => (/^[^\s"']+$/.test(word) ? word : quoted(word))).join(' ');

@@ -1,4 +1,4 @@
-// Where programs are looked up. An agent can write to the project, so a file there must not stand in for one.
+// Filters PATH. An agent can write to the project, so a file there must never be run in place of a real program.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
@@ -11,7 +11,7 @@ export const SYSTEM_PATH = WINDOWS ? join(SYSTEM_ROOT, 'System32') : '/usr/bin:/
 
 const noted = new Set<string>();
 
-/** Makes a project known besides the one that this process was started in. It counts until the process ends. */
+/** Adds a project for `withoutProjects` to exclude, besides the one this process started in. It is never removed. */
 export function noteProject(folder: string): void {
   noted.add(folder);
 }
@@ -21,12 +21,12 @@ export function withoutWorkingFolder(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv 
   return keeping(env, () => true);
 }
 
-/** The same, and with no PATH entry inside a project, such as its `node_modules/.bin`. */
+/** Like `withoutWorkingFolder`, and also drops PATH entries inside a project, such as its `node_modules/.bin`. */
 export function withoutProjects(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const home = realPathOf((WINDOWS ? env.USERPROFILE : env.HOME) || homedir());
   const started = ['.', env.CODEX_CONTROL_REPO_ROOT?.trim() || '.'];
   const projects = [...started, ...noted].flatMap((folder) => projectAt(realPathOf(folder), home) ?? []);
-  // A link in the project can be pointed anywhere, so each folder on the way counts.
+  // A link in the project can be pointed anywhere, so check every ancestor of the entry too.
   const isInProject = (entry: string): boolean =>
     projects.length > 0 &&
     foldersUpFrom(resolve(entry))
@@ -36,7 +36,7 @@ export function withoutProjects(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 }
 
 function keeping(env: NodeJS.ProcessEnv, isKept: (entry: string) => boolean): NodeJS.ProcessEnv {
-  // Of several spellings on Windows, Node passes on the first in this order.
+  // Windows may have both `PATH` and `Path`. Node passes on the one that sorts first.
   const names = WINDOWS ? Object.keys(env).filter((name) => /^path$/i.test(name)) : ['PATH'];
   const entries = (env[names.sort()[0] ?? 'PATH'] ?? '')
     .split(delimiter)
@@ -49,7 +49,7 @@ function keeping(env: NodeJS.ProcessEnv, isKept: (entry: string) => boolean): No
   };
 }
 
-/** The whole repository, if the folder is in one. The home folder and those above it hold the user's own tools. */
+/** The folder's repository, or else the folder. Never the home folder or above, which hold the user's own tools. */
 function projectAt(folder: string, home: string): string | undefined {
   if (WINDOWS && isInside(SYSTEM_ROOT, folder)) return undefined;
   const folders = foldersUpFrom(folder).filter((each) => !isInside(each, home));

@@ -1,14 +1,14 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { startProgram } from './programs';
 
-/** Ends the processes that left a child's process group. They are known by a variable that they inherited. */
+/** Kills the processes that left a child's process group. They are recognized by a variable that they inherited. */
 export async function endStrays(variable: string): Promise<void> {
   if (process.platform === 'win32') return;
   for (const pid of await (process.platform === 'linux' ? fromProc(variable) : fromPs(variable))) {
     try {
       process.kill(pid, 'SIGKILL');
     } catch {
-      // It has ended by itself.
+      // The process has already exited.
     }
   }
 }

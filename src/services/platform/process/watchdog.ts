@@ -1,10 +1,10 @@
 import type { Writable } from 'node:stream';
 import { startProgram } from './programs';
 
-/** Each line lists the process groups that are running. The input ends when we do, however that comes. */
+/** Each input line lists the running process groups. The input closes when this process ends, even by SIGKILL. */
 const SCRIPT = 'while read -r line; do last=$line; done; [ -z "$last" ] || kill -s KILL -- $last';
 
-/** Ends the watched process groups if this process is killed. Windows ends a process's children by itself. */
+/** Kills the watched process groups if this process is killed. Windows kills a process's children by itself. */
 export class Watchdog {
   private readonly groups = new Set<number>();
   private readonly input?: Writable;

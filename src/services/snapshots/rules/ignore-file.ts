@@ -22,7 +22,7 @@ export class IgnoreFile {
 
   /**
    * The library ignores all that is below a folder which this file ignores, but another file may have
-   * brought that folder back. So negate every parent, and the path is judged by itself.
+   * re-included that folder. So negate every parent folder, which makes the library match only the path itself.
    */
   private matcherBelow(parents: number): Ignore {
     const options = { ignoreCase: this.ignoreCase, allowRelativePaths: true };

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'nod
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { type OuterRules, Scope } from './rules';
 
-/** What the host knows about a folder's surroundings. */
+/** What the main thread passes to the worker for reading a folder's outer rules. */
 export interface Surroundings {
   readonly home: string;
   /** `XDG_CONFIG_HOME`, or its default. */
@@ -11,7 +11,7 @@ export interface Surroundings {
   readonly extras: OuterRules['extras'];
 }
 
-/** Reads what Git would apply to `folder` from above it, without running Git. */
+/** Reads the ignore rules that Git would apply to `folder` from outside it, without running Git. */
 export function readOuterRules(folder: string, around: Surroundings, databasePath: string): OuterRules {
   const skipped = ownPaths(folder, databasePath);
   const root = repositoryRoot(folder);
@@ -36,7 +36,7 @@ export function readIgnoreFile(folder: string): string | undefined {
   return readText(join(folder, '.gitignore'), lstatSync);
 }
 
-/** Undefined if the repository ignores the folder itself, which then is a project of its own. */
+/** Undefined if the repository ignores the folder itself. The folder is then treated as a separate project. */
 function inherit(
   folder: string,
   root: string,
@@ -75,7 +75,7 @@ function repositoryRoot(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : repositoryRoot(dirname(folder));
 }
 
-/** In a worktree or a submodule `.git` is a file that points on, and a worktree's folder points on again. */
+/** In a worktree or a submodule, `.git` is a file that names the Git folder. A worktree's then names the common one. */
 function commonGitFolder(root: string): string {
   const pointer = readText(join(root, '.git'))?.match(/^gitdir: (.+)/)?.[1];
   const own = resolve(root, pointer ?? '.git');
@@ -90,7 +90,7 @@ function coreSetting(config: string, key: string): string | undefined {
   return (match?.[1] ?? match?.[2]?.trim())?.replaceAll('\\\\', '\\');
 }
 
-/** What `git init` would find out about the file system, but without writing to it. */
+/** Detects a case-insensitive file system, as `git init` does, but without writing to it. */
 function foldsCase(folder: string): boolean {
   const name = basename(folder);
   const other = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
@@ -105,7 +105,7 @@ function ownPaths(folder: string, databasePath: string): string[] {
   return isAbsolute(path) || names[0] === '..' ? [] : [names.join('/')];
 }
 
-/** Only a regular file: reading a pipe would never end. */
+/** Reads only a regular file, because reading a pipe would never end. */
 function readText(path: string, stat = statSync): string | undefined {
   try {
     return stat(path).isFile() ? readFileSync(path, 'utf8') : undefined;

@@ -4,20 +4,19 @@ import { childPath, type Named } from '../store/trees';
 import type { BlobId, Extra } from '../types';
 import { IgnoreFile } from './ignore-file';
 
-/** Tools write these beside the sources, and can write them again. */
+/** Files that tools generate beside the sources, and can generate again. */
 const GENERATED =
   /\.(o|obj|a|lib|so|dylib|dll|exe|pdb|d|py[co]|class|map|tsbuildinfo|pid|sw[a-p])$|^(\.DS_Store|Thumbs\.db|\.\w*cache|\.coverage.*)$/i;
 
-/** The same for folders. */
 const GENERATED_FOLDER =
   /^(node_modules|__pycache__|\.?venv|vendor|dist|build|out|target|bin|obj|coverage|\.nyc_output|\.(next|nuxt|turbo|gradle|tox)|.*cache|.*\.egg-info)$/i;
 
 /** The rules that come from outside the folder. */
 export interface OuterRules {
   readonly ignoreCase: boolean;
-  /** Weakest first. `prefix` leads from where the patterns apply down to the folder: empty, or ending in `/`. */
+  /** Lowest precedence first. `prefix` is the path from the patterns' folder to this one: empty, or ending in `/`. */
   readonly inherited: readonly { readonly prefix: string; readonly text: string }[];
-  /** Our own data, where it lies inside the folder. */
+  /** The paths of Wheelhouse's own data, if that is inside the folder. */
   readonly skipped: readonly string[];
   /** The files that Git tracks although a pattern matches them. No pattern applies to these. */
   readonly tracked?: readonly string[];
@@ -26,11 +25,11 @@ export interface OuterRules {
 
 /** All that decides what a snapshot covers. It is stored as JSON, and `Snapshot.rules` is its id. */
 export interface Rules extends OuterRules {
-  /** The text of each `.gitignore`, by the path of its folder. Under `<path>/.git`, a covered repository's other rules. */
+  /** Each `.gitignore`'s text, by its folder's path. The key `<path>/.git` has a nested repository's excludes. */
   readonly ignoreFiles: Named<string>;
-  /** The nested ones that are left out. */
+  /** The nested repositories that are left out. */
   readonly repositories: readonly string[];
-  /** As `<folder>/<type>`: the ignored files of which there are too many to cover them. */
+  /** Each `<folder>/<type>` that has too many ignored files to cover. See `ignoredFileCount`. */
   readonly crowded?: readonly string[];
 }
 
@@ -38,7 +37,7 @@ export function readRules(objects: Objects, id: BlobId): Rules {
   return JSON.parse(objects.read(id).toString()) as Rules;
 }
 
-/** Its extension, in which numbers count as one. A name such as `.env` is a type of its own. */
+/** The file's extension, with each number replaced by 0. A name such as `.env` is its own type. */
 export function typeOfFile(name: string): string {
   return (/\.[^.]*$/.exec(name)?.[0] ?? '').replace(/\d+/g, '0');
 }
@@ -47,19 +46,19 @@ export function isGitName(name: string): boolean {
   return name.length === 4 && name.toLowerCase() === '.git';
 }
 
-/** An ignore file, and the way from its folder to the scope's. */
+/** An ignore file, and the path from its folder to the scope's folder. */
 interface Level {
   readonly file: IgnoreFile;
   readonly prefix: string;
 }
 
-/** The rules in force in one folder. */
+/** The ignore rules that apply in one folder. */
 export class Scope {
   private constructor(
     readonly path: string,
-    /** Differs whenever the verdicts in this folder might. */
+    /** A cache key that changes whenever the rules for this folder might have. */
     readonly key: string,
-    /** Strongest first. */
+    /** Highest precedence first. */
     private readonly levels: readonly Level[],
     private readonly outer: OuterRules,
     /** `outer.tracked`, and the folders above them. */
@@ -81,7 +80,7 @@ export class Scope {
     return new Scope(childPath(this.path, name), this.key, levels, this.outer, this.tracked, isIgnored);
   }
 
-  /** With the rules that this folder has itself. Those from above do not reach into a repository. */
+  /** Adds this folder's own rules. In a nested repository, the rules of the folders above are dropped. */
   withOwnRules(ignoreFiles: ReadonlyMap<string, string>): Scope {
     const excludes = ignoreFiles.get(childPath(this.path, '.git'));
     const start =
@@ -102,13 +101,13 @@ export class Scope {
     return this.skips(name) || (this.ignores(name, isFolder) && !this.isTracked(name));
   }
 
-  /** Whether a file that `excludes` names may be covered all the same, if it is small. */
+  /** Whether an excluded file may be covered anyway, if it is small. */
   admitsIgnored(name: string): boolean {
     const isWanted = this.outer.extras?.includes('ignoredFiles') ?? false;
     return isWanted && !this.isIgnored && !this.skips(name) && !GENERATED.test(name);
   }
 
-  /** Whether something that `excludes` names, and that is not covered, is an omission. */
+  /** Whether an excluded entry that is not covered should be reported as an omission. */
   omitsIgnored(name: string, isFolder: boolean): boolean {
     if (isFolder && GENERATED_FOLDER.test(name)) return false;
     return (this.outer.extras?.includes('ignoredOmissions') ?? false) && this.admitsIgnored(name);
@@ -132,7 +131,7 @@ export class Scope {
   }
 }
 
-/** On macOS, Git composes the accents that some programs write apart. */
+/** On macOS, Git normalizes names to NFC, while some programs write them decomposed. */
 function asGitSpells(path: string): string {
   return process.platform === 'darwin' ? path.normalize() : path;
 }

@@ -4,18 +4,18 @@ import type { BlobId, SnapshotResult } from '../types';
 
 interface Known {
   readonly stamp: string;
-  /** Those of the snapshot that was taken with `paths`. */
+  /** The rules of the snapshot that was taken with `paths`. */
   readonly rules: BlobId;
   readonly paths?: string[];
 }
 
-/** The files that Git tracks although they are ignored. Git is asked again only when its index or a rule has changed. */
+/** Caches the files that Git tracks although they are ignored, until the index, HEAD or a rule changes. */
 export class TrackedFiles {
   private readonly known = new Map<string, Known>();
 
   constructor(private readonly git: Git) {}
 
-  /** `key` tells apart the kinds of snapshot that one folder gets. */
+  /** Calls `take` with the tracked ignored files. `key` distinguishes the kinds of snapshot of one folder. */
   async scan(
     folder: string,
     key: string,
@@ -34,7 +34,7 @@ export class TrackedFiles {
     return result;
   }
 
-  /** Nothing without a repository, or if Git is not installed. */
+  /** Undefined if there are none, outside a repository, or if Git is not installed. */
   private async list(folder: string): Promise<string[] | undefined> {
     const flags = ['-z', '--cached', '--ignored', '--exclude-standard'];
     const listed = await this.git.textOrNothing(folder, ['ls-files', ...flags]);

@@ -1,4 +1,4 @@
-// The two passes over files. Several threads run each at once, and share out the folders through `next`.
+// The two passes over files: check and store. Threads run each in parallel, claiming folders by a shared counter.
 import { sep } from 'node:path';
 import type { Limits } from '../limits';
 import type { Objects } from '../store/objects';
@@ -15,7 +15,7 @@ export interface StoredFiles {
   readonly stamps: Float64Array;
 }
 
-/** Joined as in a listing. */
+/** File names joined by `/`, as in a `FolderListing`. */
 interface Names extends Pick<Listing, 'ignored' | 'crowded'> {
   readonly names: string;
 }
@@ -35,10 +35,10 @@ export interface Checked {
   readonly changed: boolean;
 }
 
-/** The results of the jobs that one thread took, by their index. */
+/** The results of the jobs that one thread took, by job index. */
 export type Share<T> = Map<number, T>;
 
-/** Only looks, so that a folder past the limit has none of its content stored. */
+/** Reads only metadata, so that nothing is stored of a folder that exceeds the size limit. */
 export function checkFiles(jobs: readonly FilesJob[], next: Int32Array, limits: Limits): Share<Checked> {
   return takeShare(jobs, next, (job) => {
     const { location, names, ignored, crowded, previous } = job;
@@ -99,7 +99,7 @@ function storeFolder(job: FilesJob, limits: Limits, objects: Objects): StoredFil
         : storeFile(objects, path, stats, maxBytes);
     if (!node) continue;
     nodes.push([name, node]);
-    // A failure to read may pass, as when another program locks a file on Windows.
+    // Do not cache a failed read: it may be temporary, as when another program locks a file on Windows.
     const failed = node.kind === 'omitted' && node.reason === 'unreadable';
     if (!failed && hasSettled(stats, now)) writeStamp(stamps, index, stats);
   }

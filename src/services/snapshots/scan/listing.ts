@@ -6,23 +6,23 @@ import { look, stampText } from './stamps';
 
 /** The names in one folder that the rules let through, sorted. */
 export interface Listing {
-  /** The folder's stamp, or empty if that could not be trusted yet. */
+  /** The folder's stamp, or empty if the folder had changed too recently to trust it. */
   readonly stamp: string;
-  /** The key of the scope that judged the names. */
+  /** The key of the `IgnoreScope` that filtered the names. */
   readonly scope: string;
   readonly hasGit: boolean;
   readonly hasIgnoreFile: boolean;
   readonly folders: readonly string[];
-  /** All that is no folder, joined by `/`: one string is far cheaper to load and to post than many. */
+  /** All entries but folders, joined by `/`: one string is far cheaper to load and to send to a thread than many. */
   readonly files: string;
   readonly fileCount: number;
   /** Those of `files` that are ignored, joined in the same way. */
   readonly ignored?: string;
   /** Those of `files` that are ignored and too many to cover, so that only their stamps are kept. */
   readonly crowded?: string;
-  /** The ignored folders that are omissions. */
+  /** The ignored folders that are reported as omissions. */
   readonly ignoredFolders?: readonly string[];
-  /** Of each type of ignored file: how many there are, and whether that was too many to cover them. */
+  /** For each type of ignored file: how many there are, and whether that was too many to cover them. */
   readonly ignoredTypes?: readonly (readonly [type: string, count: number, isCrowded: boolean])[];
 }
 
@@ -42,7 +42,7 @@ export function listingOf(
   stamp: string,
   isCrowded: (type: string, count: number) => boolean,
 ): Listing {
-  // Sets, because several names that are not valid Unicode can read the same.
+  // Use sets, because several names that are not valid UTF-8 can decode to the same string.
   const folders = new Set<string>();
   const files = new Set<string>();
   const admitted: string[] = [];
@@ -85,12 +85,12 @@ export function splitNames(files: string): string[] {
   return files === '' ? [] : files.split('/');
 }
 
-/** Node puts this character for bytes that are not UTF-8, and then cannot find the name again. */
+/** Node substitutes U+FFFD for bytes that are not UTF-8, and then cannot find the file by that name. */
 export function isMangled(name: string): boolean {
   return name.includes('\uFFFD');
 }
 
-/** A nested repository's top level. Git's own folder changes with every `git status`, so only its name counts. */
+/** Stamps a nested repository's top level. `.git` changes with every `git status`, so only its name counts. */
 export function repositoryStamp(location: string): string {
   const stamps = readdirSync(location)
     .sort()

@@ -48,7 +48,7 @@ export function storeFile(
 export function readBytes(path: string, size: number, maxBytes: number): Buffer | undefined {
   const file = openSync(path, FLAGS);
   try {
-    // Asking for one byte more shows, in a single call, whether the size still holds.
+    // Asking for one byte more shows, in a single call, whether the size has changed.
     const buffer = Buffer.allocUnsafe(size + 1);
     if (readSync(file, buffer, 0, size + 1, 0) === size) return buffer.subarray(0, size);
     return fstatSync(file).size > maxBytes ? undefined : readFileSync(file);

@@ -1,6 +1,6 @@
 import { lstatSync, type Stats } from 'node:fs';
 
-/** Numbers per file in a folder's stamps. Zeros match no file, since a mode never is zero. */
+/** A stamp is the five `lstat` numbers that show a change. All zeros match no file, since a mode is never zero. */
 export const STAMP_LENGTH = 5;
 
 const NO_THROW = { throwIfNoEntry: false };

@@ -2,10 +2,10 @@ import type { Database } from '../../platform/database/database';
 import type { BlobId } from '../types';
 import type { Listing } from './listing';
 
-/** What a scan knew of one folder. Each row is true by itself, so scans may overwrite each other's. */
+/** What a scan found in one folder. Each row is valid on its own, so scans may overwrite each other's rows. */
 export interface CachedFolder {
   readonly listing: Listing;
-  /** For the listing's files, in order. */
+  /** The stamps of the listing's files, in order. */
   readonly stamps: Float64Array;
   readonly files: BlobId;
   readonly tree: BlobId;
@@ -28,7 +28,7 @@ export function loadStatCache(database: Database, folder: string, fileLimit: num
   return new Map(
     rows.all(folder, fileLimit).map(({ path, tree, files, listing, stamps }) => [
       path,
-      // The copy aligns the numbers.
+      // Copy the stamps, because a `Float64Array` needs an aligned buffer.
       {
         tree,
         files,

@@ -18,7 +18,7 @@ export interface WalkedFolder {
   readonly children: [name: string, node: WalkedFolder | OmittedNode][];
 }
 
-/** The rules of an earlier snapshot, which no file on the disk changes. */
+/** The rules of an earlier snapshot, which apply whatever the ignore files on disk now say. */
 export interface Frozen {
   readonly rules: Rules;
   wasFolder(path: string): boolean;
@@ -48,7 +48,7 @@ export class Walk {
     this.crowded = new Set(frozen?.rules.crowded);
   }
 
-  /** Returns the rules that applied. Throws `PastLimit` as soon as it has seen too much. */
+  /** Returns the rules that applied. Throws `LimitExceededError` as soon as there are too many files or folders. */
   run(folder: string): Rules {
     const stats = lstatSync(folder);
     if (!stats.isDirectory()) throw new Error(`${folder} is not a folder.`);
@@ -115,7 +115,7 @@ export class Walk {
     return folder;
   }
 
-  /** Frozen rules cover the folders that they covered then, also after a `git init` in one. */
+  /** With frozen rules, a folder that the earlier snapshot covered stays covered, even after a `git init` in it. */
   private entersRepository(path: string): boolean {
     return this.frozen?.wasFolder(path) ?? this.outer.extras?.includes('repositories') ?? false;
   }
@@ -142,7 +142,7 @@ export class Walk {
   }
 }
 
-/** Differs once a folder has been removed and made again, and not when its content changes. */
+/** Changes when a folder is removed and created again, but not when its content changes. */
 function identityOf(location: string): string {
   const stats = look(location);
   return typeof stats === 'string' ? stats : `${stats.ino}:${stats.birthtimeMs}`;

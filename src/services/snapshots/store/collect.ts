@@ -8,11 +8,11 @@ import { repack } from './repack';
 
 /** A folder that has had no snapshot for this long loses its latest one. */
 const RECENT_MS = 30 * 24 * 60 * 60_000;
-/** About what an object costs in the index and the stat cache. */
+/** Roughly what an object costs in the index and the stat cache. */
 const OVERHEAD_BYTES = 120;
 
 export function collect(database: Database, objects: Objects, roots: Roots, limits: Limits): void {
-  // Under the write lock, so that no snapshot can commit between the marking and the sweep.
+  // Take the write lock, so that no snapshot can commit between the marking and the sweep.
   const markAndSweep = database.transaction(() => {
     const graceStart = Date.now() - limits.graceMs;
     const live = markRoots(database, objects, roots, graceStart);
@@ -64,7 +64,7 @@ function markLatest(database: Database, objects: Objects, live: Reachable, store
 function sweep(database: Database, live: Reachable, graceStart: number): void {
   database.function('is_live', (id: string) => Number(live.all.has(id)));
   database.function('is_live_tree', (id: string) => Number(live.trees.has(id)));
-  // A young pack may belong to a snapshot that is still under way.
+  // Spare recent packs: they may belong to a snapshot that is still being taken.
   const dropped = database
     .prepare(
       `DELETE FROM objects
@@ -76,9 +76,9 @@ function sweep(database: Database, live: Reachable, graceStart: number): void {
     DELETE FROM stat_cache WHERE NOT is_live_tree(tree);
     DELETE FROM stat_cache WHERE folder NOT IN (SELECT folder FROM snapshots WHERE is_live_tree(tree));
     DELETE FROM snapshots WHERE NOT is_live_tree(tree) OR NOT is_live(rules);`);
-  // Tells the snapshots under way to check what they have reused.
+  // The new count makes running scans verify the content that they have reused.
   if (dropped.changes > 0) database.exec('UPDATE collections SET count = count + 1');
-  // SQLite holds on to the functions, and so to the sets.
+  // Free the memory: SQLite keeps the functions registered above, and they keep these sets alive.
   live.all.clear();
   live.trees.clear();
   live.fileLists.clear();

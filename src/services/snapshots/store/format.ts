@@ -44,11 +44,11 @@ const INCREMENTAL = 2;
 
 export function openSnapshotDatabase(path: string): Database {
   const database = openDatabase(path, MIGRATIONS);
-  // Only workers wait, and a collection in another process can hold the lock for seconds.
+  // A long wait is safe, since it blocks only a worker. Another process's garbage collection can lock for seconds.
   database.pragma('busy_timeout = 120000');
   database.pragma(`journal_size_limit = ${4 * 1024 * 1024}`);
   if (database.pragma('auto_vacuum', { simple: true }) !== INCREMENTAL) {
-    // Lets a collection shrink the file. It takes a VACUUM to switch on, which is instant in a new file.
+    // This lets garbage collection shrink the file. Switching it on takes a VACUUM, which is instant in a new file.
     database.pragma(`auto_vacuum = ${INCREMENTAL}`);
     database.exec('VACUUM');
   }

@@ -25,14 +25,14 @@ export function keyOf(id: BlobId): Buffer {
   return Buffer.from(id, 'hex');
 }
 
-/** Content by its hash, as one thread sees it. */
+/** Content-addressed storage. Each thread has its own instance, with its own write batch and pack cache. */
 export class Objects {
-  /** What the next pack will hold. It is compressed as soon as it is full, so that its buffers die young. */
+  /** The objects for the next pack. It is compressed as soon as it is full, so that their buffers are freed early. */
   private readonly loose = new Map<BlobId, Uint8Array>();
   private looseBytes = 0;
-  /** What the next commit will hold. */
+  /** The packs for the next commit. */
   private batch = { packs: [] as Pack[], ids: new Set<BlobId>(), bytes: 0 };
-  /** The least recently used comes first. */
+  /** Decompressed packs by id, the least recently used first. */
   private readonly packs = new Map<number, Buffer>();
   private readonly locate: Statement<[Buffer], { pack: number; start: number; size: number }>;
   private readonly selectPack: Statement<[number], { data: Buffer; size: number }>;
@@ -62,7 +62,7 @@ export class Objects {
       if (!place || place.pack === missingPack) return undefined;
       const pack = this.unpack(place.pack);
       if (pack) return pack.subarray(place.start, place.start + place.size);
-      // A collection has just moved it.
+      // Garbage collection has just moved the object to another pack, so locate it again.
       missingPack = place.pack;
     }
   }
@@ -73,7 +73,7 @@ export class Objects {
     return bytes;
   }
 
-  /** The first of `ids`, and as many more as a few megabytes hold, end to end in a buffer of their own. */
+  /** Reads the first of `ids`, and more until `READ_BYTES` is reached, concatenated in a new buffer. */
   readSome(ids: readonly BlobId[]): { bytes: Uint8Array; sizes: number[] } {
     const parts: Buffer[] = [];
     let total = 0;
@@ -91,7 +91,7 @@ export class Objects {
     return { bytes, sizes: parts.map(({ length }) => length) };
   }
 
-  /** Stores at once. The note keeps a collection off it, also when the content was there already. */
+  /** Stores at once. The row in `writes` protects the content from garbage collection, even if already stored. */
   write(bytes: Uint8Array): BlobId {
     const id = idOf(bytes);
     this.transaction.immediate(() => {
@@ -144,7 +144,7 @@ export class Objects {
     return content;
   }
 
-  /** Outside the write lock, so that other writers wait only for the inserts. */
+  /** Compresses the loose objects into a pack outside the write lock, so that other writers wait only for inserts. */
   private seal(): void {
     let fresh = [...this.loose];
     this.loose.clear();

@@ -6,7 +6,7 @@ export const PACK_BYTES = 256 * 1024;
 
 export interface Pack {
   readonly members: readonly { readonly id: BlobId; readonly start: number; readonly size: number }[];
-  /** Before compression. */
+  /** The size before compression. */
   readonly size: number;
   readonly data: Buffer;
 }
@@ -18,10 +18,10 @@ export function compress(bytes: Uint8Array): Buffer {
   });
 }
 
-/** Nothing if the pack is damaged. */
+/** Undefined if the pack is damaged. */
 export function decompress(data: Uint8Array, size: number): Buffer | undefined {
   try {
-    // With room for all of it, nothing is copied.
+    // A chunk large enough for the whole pack avoids a copy.
     const content = zstdDecompressSync(data, { chunkSize: size + 1024 });
     return content.length === size ? content : undefined;
   } catch (error) {

@@ -2,19 +2,19 @@ import type { BlobId, Snapshot } from '../types';
 import type { Objects } from './objects';
 import { readFiles, readTree } from './trees';
 
-/** All that some snapshots need. A file's content can equal a tree's, so each kind has its own set. */
+/** The objects reachable from some snapshots. A file's content can equal a tree's, so each kind has its own set. */
 export class Reachable {
   readonly trees = new Set<BlobId>();
   readonly all = new Set<BlobId>();
   readonly fileLists = new Set<BlobId>();
 
-  /** What `known` has reached is neither walked nor listed again. */
+  /** Objects that are already in `known` are neither walked nor added. */
   constructor(
     private readonly objects: Objects,
     private readonly known?: Reachable,
   ) {}
 
-  /** Run this in a transaction. What is missing from the store is listed, but leads no further. */
+  /** Run this in a transaction. An object that is missing from the store is added, but not followed. */
   addSnapshot({ tree, rules }: Snapshot): this {
     this.addBlob(rules);
     this.addTree(tree);

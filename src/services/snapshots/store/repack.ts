@@ -9,7 +9,7 @@ interface Sparse {
   readonly members: string | null;
 }
 
-/** Rewrites each pack that holds dropped content, one a transaction so that other writers get their turn. */
+/** Rewrites each pack that holds dropped content. Each has its own transaction, so other writers are not starved. */
 export function repack(database: Database, objects: Objects): void {
   const sparse = database.prepare<[], Sparse>(
     `SELECT id, stored_at AS storedAt, members FROM packs
@@ -25,7 +25,7 @@ export function repack(database: Database, objects: Objects): void {
   const remove = database.prepare('DELETE FROM packs WHERE id = ?');
 
   const rewrite = database.transaction(({ id, storedAt, members }: Sparse) => {
-    // Look again: another process may be collecting too.
+    // Locate the objects again: another process may be collecting garbage too.
     const kept = (members?.split(',') ?? []).flatMap((hex) => locate.get(Buffer.from(hex, 'hex'), id) ?? []);
     const old = kept.length > 0 ? objects.unpack(id) : undefined;
     if (old) {

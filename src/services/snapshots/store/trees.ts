@@ -1,7 +1,7 @@
 import type { BlobId, Omission } from '../types';
 import type { Objects } from './objects';
 
-/** `stamp` differs when what was left out has visibly changed. */
+/** An entry whose content is not stored. `stamp` changes when its metadata does. */
 export interface OmittedNode {
   readonly kind: 'omitted';
   readonly reason: Omission['reason'];
@@ -19,13 +19,13 @@ export type TreeNode = FileNode | FolderNode;
 /** Sorted by name. */
 export type Named<T> = readonly (readonly [name: string, node: T])[];
 
-/** One folder. Its files are an object of their own, which a change further down leaves alone. */
+/** One folder. Its file list is a separate object, so that a change in a subfolder does not rewrite it. */
 export interface Tree {
   readonly files: BlobId;
   readonly folders: Named<FolderNode>;
 }
 
-/** Ids are hashes of this, so the order of the keys is part of the format. */
+/** Object ids are hashes of this encoding, so the order of the keys is part of the format. */
 export function encode(value: Tree | Named<FileNode>): Buffer {
   return Buffer.from(JSON.stringify(value));
 }

@@ -25,7 +25,7 @@ describe('a damaged database', () => {
   });
   afterEach(() => fixture.close());
 
-  /** Starts again, which must give a working database. Returns all that has been set aside. */
+  /** Restarts, which must give a working database. Returns all quarantined databases. */
   async function restart() {
     const window = fixture.openWindow();
     window.conversations.create(fixture.workspace).configure({ access: 'workspace' });
@@ -39,7 +39,7 @@ describe('a damaged database', () => {
     'cut short': () => truncateSync(path, 6000),
     'without its schema': () => scribble(path, 100, 3000),
   })) {
-    it(`is set aside as it is when it is ${how}, each time in a new place`, async () => {
+    it(`is moved to damaged/ unchanged when it is ${how}, each time into a new folder`, async () => {
       const contents: Buffer[] = [];
       for (let time = 0; time < 2; time++) {
         damage();
@@ -51,14 +51,14 @@ describe('a damaged database', () => {
     });
   }
 
-  it('keeps its log when nothing else is left of it', async () => {
+  it('keeps its write-ahead log when the main file is empty', async () => {
     truncateSync(path);
     writeFileSync(`${path}-wal`, 'The last writes');
     const [setAside] = await restart();
     assert.equal(readFileSync(`${setAside!.path}-wal`, 'utf8'), 'The last writes');
   });
 
-  it('stops every window when one finds it, and is moved only once all have let go', async function () {
+  it('stops every window when one finds it, and is moved only once all have closed it', async function () {
     const [finder, other] = [fixture.openWindow(), fixture.openWindow('Other')];
     const heard = Promise.all([finder, other].map(({ storage }) => nextEvent(storage.onDamage)));
     damageTable(path, 'schedules');
@@ -66,17 +66,17 @@ describe('a damaged database', () => {
     await heard;
     await finder.close();
     assert.throws(() => finder.conversations.get(id), /is damaged/);
-    assert.throws(() => fixture.openWindow(), /cannot be set aside while in use. Close the other/);
+    assert.throws(() => fixture.openWindow(), /cannot be moved while in use. Close the other/);
 
     await other.close();
     const [setAside] = await restart();
-    assert.match(setAside!.message, /set aside as .*wheelhouse\.db\. Your files and conversations are safe/);
+    assert.match(setAside!.message, /moved to .*wheelhouse\.db\. Your files and conversations are safe/);
     const kept = new Sqlite(setAside!.path, { readonly: true });
     assert.equal(kept.prepare('SELECT draft FROM conversations').pluck().get(), 'Half a thought');
     kept.close();
   });
 
-  it('stays where it is if a sound copy has taken its place', async () => {
+  it('stays where it is if a good copy has replaced it', async () => {
     copyFileSync(path, `${path}.copy`);
     damageTable(path, 'schedules');
     const window = fixture.openWindow();
@@ -88,7 +88,7 @@ describe('a damaged database', () => {
   });
 
   for (const name of ['wheelhouse.db', 'snapshots.db']) {
-    it(`is not what a newer version’s ${name} is, which is refused and left alone`, () => {
+    it(`is not confused with a newer version’s ${name}, which is refused and left unchanged`, () => {
       const file = join(fixture.dataDir, name);
       new Sqlite(file).exec('PRAGMA user_version = 999').close();
       const before = readFileSync(file);
@@ -119,7 +119,7 @@ describe('a damaged snapshot store', () => {
         .exec("UPDATE packs SET data = unhex(substr(hex(data), 1, length(data) * 2 - 8) || '00000000')")
         .close(),
   })) {
-    it(`costs only the undo of earlier turns when ${what} is ruined`, async () => {
+    it(`loses only the undo of earlier turns when ${what} is corrupt`, async () => {
       const f = await createReviewFixture();
       try {
         f.write({ 'a.txt': 'one\n' });

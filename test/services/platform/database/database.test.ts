@@ -20,7 +20,7 @@ describe('the database', () => {
     database.close();
   });
 
-  it('compiles a statement once, which forgets the shape of its rows and follows its table', () => {
+  it('caches a statement, resets its row shape, and follows a change to its table', () => {
     const [database, other] = [openDatabase(path, [FIRST]), openDatabase(path, [FIRST])];
     const select = () => database.prepare('SELECT * FROM notes');
     database.prepare('INSERT INTO notes VALUES (?)').run('kept');
@@ -50,7 +50,7 @@ describe('the database', () => {
     database.close();
   });
 
-  it('names a lasting lock, and makes up for a write that must not be dropped', async () => {
+  it('reports a lasting lock, and runs a deferred write once the lock is gone', async () => {
     const [database, other] = [openDatabase(path, [FIRST]), openDatabase(path, [FIRST])];
     const write = () => database.prepare("INSERT INTO notes VALUES ('late')").run();
     database.pragma('busy_timeout = 0');
@@ -69,7 +69,7 @@ describe('the database', () => {
 describe('a lease', () => {
   for (const [place, name] of [
     ['in the data folder', 'run'],
-    ['whose path is too long for one', 'r'.repeat(120)],
+    ['in a folder whose path is too long for a socket', 'r'.repeat(120)],
   ]) {
     it(`goes to one of several contenders, and to another once that one ends, with sockets ${place}`, async () => {
       const folder = tempDir();

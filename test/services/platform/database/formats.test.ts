@@ -32,7 +32,7 @@ for (const format of FORMATS) {
     const read = (name: string) => readFileSync(join(notes, name), 'utf8');
 
     before(async function () {
-      // Its paths are those of Linux and macOS.
+      // The fixture's paths are those of Linux and macOS.
       if (process.platform === 'win32') this.skip();
       fixture = await createChatFixture(() => text('Got it.'));
       notes = join(fixture.home, 'notes');
@@ -45,7 +45,7 @@ for (const format of FORMATS) {
     });
     after(() => fixture?.close());
 
-    it('opens as sound, and ends with the tables of a new one', () => {
+    it('passes the integrity check, and migrates to the same tables as a new one', () => {
       window.storage.examine();
       assert.deepEqual([window.storage.listSetAside(), fixture.errors], [[], []]);
       const fresh = tempDir();
@@ -107,7 +107,7 @@ for (const format of FORMATS) {
       assert.ok(new Duties(fixture.dataDir).has('monitors') && new Duties(fixture.dataDir).has('schedules'));
     });
 
-    it('keeps its accounts, usage, bin, worktree, install and settings', async () => {
+    it('keeps its accounts, usage, trash, worktree, install and settings', async () => {
       const data = new DataFolder(fixture.env, fixture.home);
       assert.partialDeepStrictEqual(window.accounts.state, {
         accounts: [{ id: 'default' }, { name: 'Local', provider: { models: ['small'] } }],
@@ -128,7 +128,7 @@ for (const format of FORMATS) {
   });
 }
 
-describe('the present format', () => {
+describe('the current format', () => {
   it('has a fixture with a row in every table', () => {
     for (const name of DATABASES) {
       const dump = readFileSync(join(FIXTURES, String(MIGRATIONS.length), `${name}.sql`), 'utf8');

@@ -22,7 +22,7 @@ describeOnLinux('the files of a home that hold secrets', () => {
     linkPrivateFiles(home, HOME_FILES);
   });
 
-  it('stay whole under their names, also while the home is set aside for a new one', () => {
+  it('stay readable through their links after the home is renamed and a new one is created', () => {
     renameSync(home, `${home}.old`);
     mkdirSync(home);
     linkPrivateFiles(home, HOME_FILES);
@@ -36,7 +36,7 @@ describeOnLinux('the files of a home that hold secrets', () => {
     assert.deepEqual(stored(), ['key', 'login', 'settings']);
   });
 
-  it('take in what an editor has saved in the place of the link', () => {
+  it('take the content of a file that an editor saved over the link', () => {
     writeFiles(home, { draft: 'edited' });
     renameSync(join(home, 'draft'), join(home, 'config.toml'));
     relinkHome(home);
@@ -44,7 +44,7 @@ describeOnLinux('the files of a home that hold secrets', () => {
     assert.deepEqual(stored(), ['login', 'edited']);
   });
 
-  it('go with their links, and leave a copy of all but the login', () => {
+  it('are deleted with their links, with a backup of all but the login', () => {
     writeFiles(home, { '.env': 'key' });
     for (const name of HOME_FILES) rmSync(join(home, name));
     relinkHome(home);
@@ -55,7 +55,7 @@ describeOnLinux('the files of a home that hold secrets', () => {
     assert.deepEqual(stored(), ['key', 'settings']);
   });
 
-  it('are left as they are in a home of the user’s own', () => {
+  it('are left unchanged in the user’s own home', () => {
     const own = tempDir();
     writeFiles(own, { 'auth.json': 'login' });
     relinkHome(own);

@@ -7,7 +7,7 @@ import { tempDir } from '../../../support/temp';
 const TEXT = `-x "$(echo a)" 'b' <i>&\\n 项目`;
 const AWAY = { focused: false, remote: false };
 
-/** A notifier whose PATH holds only a program that notes how it was called. */
+/** A notifier whose PATH holds only a program that records how it was called. */
 function notifierWith(program: string, platform: NodeJS.Platform) {
   const folder = tempDir();
   const record = join(folder, 'record');
