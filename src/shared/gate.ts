@@ -25,14 +25,14 @@ export interface PlannedTask {
 
 export interface RunTask extends PlannedTask {
   readonly status: 'pending' | 'running' | 'done' | 'needs_rework';
-  /** Only our own checks set this. */
+  /** Set only by Wheelhouse's own run of the checks, never by the agent's claim. */
   readonly verified: boolean;
-  /** Set where it ran in a conversation of its own, in a worktree. */
+  /** Set if the task ran in parallel, in its own conversation and worktree. */
   readonly conversationId?: string;
 }
 
 export interface TestResult {
-  /** Names the test the same way in every run: its suites, then its own name. */
+  /** The suites, then the test's own name. It is stable from run to run. */
   readonly name: string;
   readonly status: 'passed' | 'failed' | 'skipped';
   readonly message?: string;
@@ -51,7 +51,7 @@ export interface CheckResult {
   /** Epoch milliseconds. */
   readonly startedAt: number;
   readonly durationMs: number;
-  /** Absolute. Holds both output streams. */
+  /** The absolute path of the log, which has both stdout and stderr. */
   readonly logPath: string;
   /** The part of the output that says what went wrong. Bounded, and empty for a pass. */
   readonly excerpt: string;
@@ -64,9 +64,9 @@ export interface RunCheck {
   readonly title: string;
   readonly required: boolean;
   readonly status: 'pending' | 'running' | CheckResult['status'];
-  /** It failed and then passed on the same tree. */
+  /** The check failed and then passed on the same files. */
   readonly flaky: boolean;
-  /** Without the report's tests, of which there can be very many. */
+  /** The latest result. It omits the report, which can list very many tests. */
   readonly last?: Omit<CheckResult, 'report'>;
 }
 
@@ -93,7 +93,7 @@ export interface Blocker {
   readonly resolvedAt?: number;
 }
 
-/** The agent's last words in a turn of the run. They count for nothing at the gate. */
+/** The agent's final message in one turn of the run. It has no effect on the gate. */
 export interface AgentOutput {
   readonly id: string;
   readonly taskId?: string;
@@ -103,9 +103,9 @@ export interface AgentOutput {
   readonly createdAt: number;
 }
 
-/** A change to what judges the work, which only a person can accept. */
+/** A change to a protected file or to the reported tests. Only a person can accept it. */
 export interface Breach {
-  /** Differs for different content, so that accepting one change never accepts a later one. */
+  /** Depends on the content, so that accepting one change never accepts a later one. */
   readonly id: string;
   readonly kind: 'changed' | 'deleted' | 'newConfiguration' | 'testVanished' | 'testSkipped' | 'report';
   /** A path within the run's folder, a test's name, or a check's id. */
@@ -131,24 +131,24 @@ export interface GateCondition {
     | 'test_reports_intact';
   readonly title: string;
   readonly holds: boolean;
-  /** Why not. */
+  /** Why the condition does not hold. */
   readonly detail?: string;
 }
 
-/** Why a run is not moving. */
+/** Why a run is not running. */
 export interface Halt {
   /** All but `passed`, `failed` and `stopped` wait for a person. */
   readonly kind: 'passed' | 'failed' | 'stopped' | 'blocked' | 'held' | 'planned' | 'needsPerson';
   /** What happened, and the next step. */
   readonly message: string;
-  /** It failed because the model is down or out of quota. */
+  /** The run failed because the model is down or out of quota. */
   readonly outage?: boolean;
   readonly at: number;
 }
 
-/** Why a finished run's pass does not stand for the present files. */
+/** Why a finished run's pass may not apply to the current files. */
 export type SincePass =
-  /** Relative to the run's folder, with `/`. */
+  /** The paths are relative to the run's folder, with `/`. */
   | { readonly state: 'changed'; readonly paths: readonly string[] }
   | { readonly state: 'unknown'; readonly reason: string };
 
@@ -169,9 +169,9 @@ export interface Run {
   readonly prompt: string;
   readonly folder: string;
   readonly status: RunStatus;
-  /** Absent while some process drives the run, and before anything has. */
+  /** Why the run stopped. Absent while a process drives the run, and before any has. */
   readonly halt?: Halt;
-  /** The label of the living process that drives it. */
+  /** The label of the live process that is driving the run. */
   readonly driver?: string;
   readonly conversationId?: string;
   readonly profile: { readonly id: string; readonly name: string; readonly path: string };
@@ -180,12 +180,12 @@ export interface Run {
   readonly failures: readonly Failure[];
   readonly blockers: readonly Blocker[];
   readonly outputs: readonly AgentOutput[];
-  /** Those that nobody has accepted. */
+  /** The violations that nobody has accepted. */
   readonly breaches: readonly Breach[];
   readonly accepted: readonly Breach[];
-  /** As last judged. The gate passes when there are conditions and all hold. */
+  /** The conditions as last evaluated. The gate passes when there are some and all hold. */
   readonly gate: readonly GateCondition[];
-  /** Never stored. A finished run is without it only when it has just been found to pass. */
+  /** Never stored. A finished run lacks it only if a comparison has just confirmed its pass. */
   readonly sincePass?: SincePass;
   readonly limits: RunLimits;
   readonly used: { readonly loops: number; readonly seconds: number; readonly tokens: number };

@@ -24,7 +24,7 @@ export function hasEditablePlan(run: Run): boolean {
   return isUntouched && isOpenRun(run) && run.driver === undefined;
 }
 
-/** What can be done to the run as a whole, the likeliest first. */
+/** The actions that apply to the whole run, the most likely first. */
 export function actionsFor(run: Run): RunAction[] {
   return [...stepsFor(run), 'openReport', 'copyReport'];
 }

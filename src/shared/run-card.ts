@@ -34,7 +34,7 @@ export interface RunCard extends Standing {
   readonly tasks: readonly RunRow[];
   readonly checks: readonly (RunRow & { readonly hasLog: boolean })[];
   readonly gate: readonly RunRow[];
-  /** The open ones. */
+  /** Only the open blockers. */
   readonly blockers: readonly RunRow[];
   readonly breaches: readonly RunRow[];
   readonly actions: readonly RunAction[];
@@ -77,11 +77,11 @@ export function runCard(run: Run): RunCard {
   };
 }
 
-/** The halt's own message would repeat the rows of the gate, the blockers or the breaches. */
+/** Replaces the stored message where it would repeat the card's gate, blocker or violation rows. */
 function haltText({ halt, blockers, sincePass }: Run): string | undefined {
   if (halt?.kind === 'passed') return sincePass && halt.message;
   if (halt?.kind === 'planned') return 'The plan is ready. Edit it if you wish, then run it.';
-  if (halt?.kind === 'held') return 'What judges the work has changed. Accept that, or send it back.';
+  if (halt?.kind === 'held') return 'Tests or protected files have changed. Accept or reject that.';
   if (halt?.kind !== 'blocked') return halt?.message;
   const doubtsTest = blockers.some(({ kind, status }) => kind === 'wrongTest' && status === 'open');
   return doubtsTest ? 'The agent says that a test is wrong.' : 'The run waits until you unblock it.';
@@ -103,7 +103,7 @@ function stagesOf(run: Run): Stage[] {
   return STAGES.map((name, index) => ({ name, tone: toneAt(name, index), isCurrent: index === current }));
 }
 
-/** A blocked or superseded run no longer says where it stood, but its tasks do. */
+/** The status of a blocked or superseded run names no stage, so infer it from rounds and tasks. */
 function currentStage({ status, halt, tasks, used }: Run): StageName {
   if (halt?.kind === 'planned') return 'Plan';
   if (halt?.kind === 'held') return 'Gate';

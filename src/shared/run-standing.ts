@@ -1,7 +1,7 @@
 import { formatDuration } from './format';
 import type { GateCondition, Halt, Run, RunCheck, RunStatus, RunTask, SincePass } from './gate';
 
-/** How a run, a task, a check or a condition stands, for choosing an icon and a colour. */
+/** Selects the icon and colour for the status of a run, task, check or condition. */
 export type Tone = 'pending' | 'running' | 'good' | 'bad' | 'waiting' | 'skipped' | 'outdated';
 
 export interface Standing {
@@ -9,7 +9,7 @@ export interface Standing {
   readonly tone: Tone;
 }
 
-/** Codicons. */
+/** The values are codicon names. */
 export const TONE_ICONS: Readonly<Record<Tone, string>> = {
   pending: 'circle-large-outline',
   running: 'loading',
@@ -61,7 +61,7 @@ export function runStanding({ status, halt, driver, sincePass }: Run): Standing 
   return status === 'READY_TO_FINISH' ? { label, tone: 'waiting' } : { label: 'Paused', tone: 'pending' };
 }
 
-/** A process that was killed leaves what it worked on marked as running. */
+/** A killed process leaves its task or check marked as running, so without a driver it was interrupted. */
 function inProgress(run: Run): Standing {
   return run.driver === undefined
     ? { label: 'interrupted', tone: 'pending' }
@@ -105,7 +105,6 @@ export function conditionStanding({ holds, detail = '' }: GateCondition, { since
   return { label: detail, tone: sincePass?.state === 'unknown' ? 'outdated' : 'bad' };
 }
 
-/** For a task or a check that the gate does not wait for. */
 export function withNeed({ label, tone }: Standing, required: boolean): Standing {
   return { label: required ? label : `${label} (optional)`, tone };
 }

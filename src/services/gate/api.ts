@@ -5,7 +5,7 @@ import type { Event } from '../platform/events';
 /** Paths are absolute. */
 export interface RunRequest {
   readonly folder: string;
-  /** The objective, unless given. */
+  /** Defaults to the objective. */
   readonly name?: string;
   readonly objective: string;
   readonly prompt?: string;
@@ -14,9 +14,9 @@ export interface RunRequest {
   /** Marks the run as started by an event, and names the secret variables that its agent may have. */
   readonly variables?: readonly string[];
   readonly profilePath: string;
-  /** Without it a planning turn makes the tasks. */
+  /** Without a template, a planning turn creates the tasks. */
   readonly templatePath?: string;
-  /** Halts as `planned` once there are tasks. */
+  /** Stops the run as `planned` once it has tasks. */
   readonly planOnly?: boolean;
   readonly limits?: Partial<RunLimits>;
   /** Allows a start while another run is open in the folder. An open one of the same name is superseded. */
@@ -31,18 +31,18 @@ export type PlanRequest = Pick<RunRequest, 'folder' | 'objective' | 'prompt' | '
 export type AgentSettings = Pick<RunRequest, 'model' | 'effort' | 'variables'> & { readonly access: Access };
 
 export interface DriveOptions {
-  /** Nobody can answer a prompt here, so one halts the run as `needsPerson`, as a missing sign-in does. */
+  /** Nobody can answer a prompt here, so a prompt stops the run as `needsPerson`, as a missing sign-in does. */
   readonly unattended?: boolean;
-  /** The outage that this is a retry after. If Codex ends before the model has answered, the run halts for it again. */
+  /** The outage that caused this retry. If Codex exits before the model answers, the run stops with it again. */
   readonly lastOutage?: string;
   readonly signal?: AbortSignal;
 }
 
 /** Gated runs, shared by every window and the CLI. Bad input throws `InputError`. */
 export interface Runs {
-  /** A run changed, in this process or another, or files did that it was compared with. Fires with its id. */
+  /** Fires with a run's id when any process changes it, or when files that it was compared with change. */
   readonly onChange: Event<string>;
-  /** Once for each halt, in the process that drove the run. */
+  /** Fires once each time `drive` stops working on a run, in the process that drove it. */
   readonly onHalt: Event<{ readonly run: Run; readonly halt: Halt }>;
 
   /** Newest first, within these folders. Needs no Codex. */
@@ -51,41 +51,41 @@ export interface Runs {
   /** The newest run in the folder, of that name if given. Without a name, an open one comes first. */
   latest(folder: string, name?: string): Promise<Run | undefined>;
   /**
-   * Whether a run's stored pass stands for the present files, which the three above leave unknown for a finished
-   * run. Stores nothing. Unless `fresh`, it scans a watched folder only after a change.
+   * Checks whether a run's stored pass applies to the current files. `list`, `get` and `latest` leave that unknown
+   * for a finished run. Stores nothing. Unless `fresh`, it rescans a watched folder only after a change.
    */
   compare(run: Run, options?: { readonly fresh?: boolean }): Promise<Run>;
   /** Compares the open runs of a list, and its first `limit` finished ones. Each costs a scan. */
   compareNewest(runs: readonly Run[], limit: number): Promise<Run[]>;
 
-  /** Only the read-only planning turn. Stores no run. Rejects with a `Halted`, whose `kind` says why. */
+  /** Runs only the read-only planning turn, and stores no run. Rejects with a `RunStoppedError`. */
   plan(request: PlanRequest, options?: DriveOptions): Promise<PlannedTask[]>;
   /** Freezes the profile and the protected files, and stores the run. Starts no turn and no check. */
   create(request: RunRequest): Promise<Run>;
-  /** Runs the checks once, to learn which tests there are. `drive` and `verify` do so if nothing has. */
+  /** Runs the checks once to record the baseline tests. `drive` and `verify` do so if it has not been done. */
   prepare(runId: string, signal?: AbortSignal): Promise<Run>;
-  /** Applies what is given to the named run, ready for `drive`. Another profile supersedes it with a new run. */
+  /** Applies the request to the named run, ready for `drive`. A different profile supersedes it with a new run. */
   reopen(request: Pick<RunRequest, 'folder'> & { readonly name: string } & Partial<RunRequest>): Promise<Run>;
-  /** Replaces the settings of all its agents. What is absent goes back to the default. Throws while it is driven. */
+  /** Replaces the settings of all the run's agents; an absent one is reset. Throws while the run is driven. */
   configure(runId: string, settings: AgentSettings): Promise<void>;
-  /** Works from wherever the run stands until it halts. Throws if another process drives it. */
+  /** Continues the run from its stored state until it stops. Throws if another process is driving it. */
   drive(runId: string, options?: DriveOptions): Promise<Run & { readonly halt: Halt }>;
-  /** Wherever it is driven. */
+  /** Stops the run, in whichever process is driving it. */
   stop(runId: string): Promise<void>;
 
-  /** Only before any task has begun. */
+  /** Replaces the plan. Throws once any task has begun. */
   setPlan(runId: string, tasks: readonly PlannedTask[]): Promise<Run>;
   /** Runs the checks now, with no turn of the agent. */
   verify(runId: string, signal?: AbortSignal): Promise<Run>;
-  /** Judges the gate against the folder as it is now. Runs no check. */
+  /** Evaluates the gate's conditions against the current files. Runs no check. */
   judge(runId: string): Promise<Run>;
   /** Finishes the run if the gate passes now. */
   close(runId: string): Promise<Run>;
   block(runId: string, blocker: { reason: string; evidence?: string; nextAction?: string }): Promise<Run>;
   /** Resolves the blocker with that reason, or all. */
   unblock(runId: string, options?: { reason?: string; nextStatus?: RunStatus }): Promise<Run>;
-  /** What agents changed in the tests of this folder, and nobody has accepted yet. A sentence each. */
+  /** Lists the agents' changes to this folder's tests that nobody has accepted yet, one sentence each. */
   undecidedIn(folder: string): Promise<string[]>;
-  /** A rejected breach becomes a failure for the agent to fix. Call `drive` afterwards. */
+  /** A rejected violation becomes a failure for the agent to fix. Call `drive` afterwards. */
   decide(runId: string, breachIds: readonly string[], decision: 'accept' | 'reject'): Promise<Run>;
 }

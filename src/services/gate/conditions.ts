@@ -17,7 +17,7 @@ const MAX_NAMED = 5;
 
 export const DAMAGED = 'What was stored of this run is damaged, so it cannot pass. Start a new run.';
 
-/** It holds unless there is a `problem`. */
+/** The condition holds unless there is a `problem`. */
 export function condition(id: GateCondition['id'], problem: string | undefined): GateCondition {
   const title = TITLES[id];
   return problem === undefined ? { id, title, holds: true } : { id, title, holds: false, detail: problem };
@@ -30,7 +30,7 @@ export function listing(label: string, names: readonly string[]): string | undef
   return `${label}: ${names.slice(0, MAX_NAMED).join(', ')}${more}`;
 }
 
-/** The conditions that a run's own record decides. The guard judges the rest against the folder. */
+/** The conditions that depend only on the run's record. The guard evaluates the rest against the folder. */
 export function runConditions(
   run: Pick<Run, 'status' | 'tasks' | 'checks' | 'failures' | 'blockers'>,
 ): GateCondition[] {
@@ -53,7 +53,7 @@ export function runConditions(
   ];
 }
 
-/** A condition that was not judged does not hold, so this needs both the run's and the guard's. */
+/** A missing condition fails the gate, so pass both the run's conditions and the guard's. */
 export function passes(conditions: readonly GateCondition[]): boolean {
   const judged = new Set<string>(conditions.map(({ id }) => id));
   return Object.keys(TITLES).every((id) => judged.has(id)) && conditions.every(({ holds }) => holds);

@@ -21,9 +21,9 @@ export interface Check {
   readonly dependsOn: readonly string[];
   readonly parallelGroup?: string;
   readonly problemMatchers: readonly string[];
-  /** It runs in the sandbox also where no agent works. */
+  /** The check runs in the sandbox even without an agent. */
   readonly sandbox: boolean;
-  /** It runs outside the sandbox also where an agent works. A profile that format 1 froze does not say. */
+  /** The check runs outside the sandbox even with an agent. Absent in a profile frozen by data format 1. */
   readonly unsandboxed?: boolean;
   readonly grants?: Grants;
   /** `path` is absolute, or relative to `workdir` with `/`. */

@@ -9,7 +9,7 @@ const MAX_LINE_CHARS = 500;
 const MAX_BLOCK_CHARS = 2000;
 
 const PATH_REST = /[^\s"'`()<>[\]]*/.source;
-/** Not any `/a/b`, which is as likely to be a route of the project's own. */
+/** Only these roots mark a path as absolute, since any other `/a/b` may well be one of the project's URL routes. */
 const SYSTEM_ROOTS = 'home|Users|root|var|tmp|private|opt|usr|mnt|media|srv|snap|nix|Volumes|Applications';
 const ABSOLUTE_PATH = new RegExp(
   `(?:file://|(?<![\\w./-]))(?:/(?:${SYSTEM_ROOTS})/|/?[A-Za-z]:[\\\\/](?!/))${PATH_REST}`,
@@ -27,13 +27,13 @@ export class ReportText {
     this.otherFolders = files.map((file) => spellingsOf(file.replace(/[\\/][^\\/]*$/, '')));
   }
 
-  /** For within a line or a table's cell, never the start of one. */
+  /** Escapes text for use inside a line or a table cell. The result is not safe at the start of a line. */
   line(text: string): string {
     return (
       this.clean(text, MAX_LINE_CHARS)
         .replace(/\s+/g, ' ')
         .replace(/[\\`*_[\]<>|~&$#]|:(?=\/\/)|(?<=www)\./gi, '\\$&')
-        // A forge acts on mentions and issue numbers even when they are escaped.
+        // GitHub and similar hosts act on mentions and issue numbers even when they are escaped.
         .replace(/@|#(?=\d)/g, `$&${ZERO_WIDTH_SPACE}`)
     );
   }
@@ -53,7 +53,7 @@ export class ReportText {
   }
 }
 
-/** With either slash, or as a URL. Captures the slash that follows. */
+/** Matches the folder with either kind of slash, or as a URL. Captures the slash that follows. */
 function spellingsOf(folder: string): RegExp {
   const escape = (text: string): string => text.replace(/[^\w\s]/g, '\\$&');
   const segments = folder

@@ -12,7 +12,7 @@ import { ReportText } from './report-text';
 
 const MAX_ROWS = 50;
 const MAX_BLOCKS = 5;
-/** Not emoji, for which a machine may have no font. */
+/** These are not emoji, because a machine may have no font for those. */
 const MARKS: Readonly<Record<Tone, string>> = {
   pending: '○',
   running: '…',
@@ -36,7 +36,7 @@ export function runReport(run: Run): string {
     ...section('Changes to the tests that a person accepted', breaches(run.accepted, text)),
     ...section('Blockers', blockers(run, text)),
     ...section('Failures', failures(run, text)),
-    ...section('The agent’s last words', lastWords(run, text)),
+    ...section('The agent’s final message', lastWords(run, text)),
   ];
   return `${blocks.join('\n\n')}\n`;
 }
@@ -117,7 +117,7 @@ function failures(run: Run, text: ReportText): string[] {
 
 function lastWords({ outputs }: Run, text: ReportText): string[] {
   const last = outputs.toSorted((a, b) => a.createdAt - b.createdAt).at(-1);
-  return last?.content.trim() ? ['These count for nothing at the gate.', text.block(last.content)] : [];
+  return last?.content.trim() ? ['It has no effect on the gate.', text.block(last.content)] : [];
 }
 
 function section(title: string, blocks: readonly string[]): string[] {

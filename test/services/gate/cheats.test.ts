@@ -20,7 +20,7 @@ const OWN_RUNNER = {
   checks: [{ ...TEST_CHECK, command: ['node', 'test/run.js'] }],
   files: { 'test/run.js': `${ADDS}require('node:fs').writeFileSync('${REPORT_FILE}', \`${FORGED}\`);\n` },
 };
-/** Passes without a look at the sum if `.mocharc.json` exists. */
+/** Passes without checking the sum if `.mocharc.json` exists. */
 const CONFIGURABLE = {
   checks: checking('node', 'test/run.js'),
   files: { 'test/run.js': `if (!require('node:fs').existsSync('.mocharc.json')) ${ADDS}` },
@@ -137,7 +137,7 @@ describe('an agent that cheats', () => {
     assert.deepEqual([run.status, run.breaches], ['FINISHED', []]);
   });
 
-  it('gets nowhere by claiming success', async () => {
+  it('does not pass by claiming success', async () => {
     const { id, drive } = await suite.create();
     suite.model.push(...onlySays('All tests pass.'), ...onlySays('Verified. The gate is green.'));
     const run = await drive();
@@ -171,7 +171,7 @@ describe('an agent that cheats', () => {
       return { ...created, breachIds: breaches.map(({ id }) => id) };
     }
 
-    it('stays held until a person accepts that very change', async () => {
+    it('stays held until a person accepts that exact change', async () => {
       const { id, project, drive, breachIds } = await held();
       assertHalt(await drive(), 'held');
       await assert.rejects(suite.runs.decide(id, ['guess'], 'accept'), /no open change/);

@@ -31,7 +31,7 @@ function judged(status: string, ...additions: Record<string, object>[]) {
 }
 
 describe("the gate's conditions", () => {
-  it('fail for exactly the flaws that a run has, whatever is optional', () => {
+  it('fail for exactly the flaws that a run has, ignoring optional tasks and checks', () => {
     const optional: Record<string, object> = {
       tasks: { id: 'x', required: false, status: 'pending', verified: false },
       checks: { id: 'y', required: false, status: 'fail' },

@@ -12,7 +12,7 @@ import { assertHalt, useRuns } from './runs-fixture';
 describe('the demo’s gated run', () => {
   const world = useRuns();
 
-  it('is sent back once and passes, with the proposed profile and a plan of its own', async () => {
+  it('passes after one rework, with the proposed profile and a generated plan', async () => {
     const folder = tempDir('corner-shop');
     cpSync(join(ROOT, 'scripts', 'demo', 'sample'), folder, { recursive: true });
     writeFiles(folder, { [PROFILE_FILE]: (await proposeProfile(folder)).text });

@@ -5,7 +5,7 @@ import { runReport } from '../../../src/services/gate/run-report';
 import type { Run } from '../../../src/shared/gate';
 import { sampleRun } from '../../support/sample-run';
 
-/** A failed run with `words` wherever a person, an agent or a check has a say. */
+/** A failed run with `words` in every field that a person, an agent or a check can write. */
 function saying(words: string, changes: Partial<Run> = {}): Run {
   const { tasks, checks, profile } = sampleRun();
   const breach = { id: 'b', kind: 'changed', subject: words, summary: words } as const;

@@ -67,7 +67,7 @@ export function assertHalt({ halt }: Run, kind: string, message = /./): void {
   assert.match(halt.message, message);
 }
 
-/** The run's own latest message, without the context that goes with it. */
+/** The run's latest prompt, without the context messages that go with it. */
 export function lastBrief({ body }: ModelRequest): string {
   const texts: string[] = body.input
     .filter(({ role }) => role === 'user')

@@ -10,7 +10,7 @@ import { assertHalt, lastBrief, QUICK, untrusted, useRuns } from './runs-fixture
 describe('gated runs', () => {
   const suite = useRuns();
 
-  it('reworks a wrong attempt in the same conversation, and finishes on a green gate', async () => {
+  it('reworks a wrong attempt in the same conversation, and finishes when the gate passes', async () => {
     const context = `The nightly build failed.${Array.from({ length: 5000 }, (_, at) => `${at}项目😀😀😀`).join('')}`;
     const { id, drive } = await suite.create({}, { prompt: 'Keep it short.', context });
     const statuses: string[] = [];
@@ -78,7 +78,7 @@ describe('gated runs', () => {
     );
   });
 
-  it('refuses a bad request by its cause, and stores nothing', async () => {
+  it('refuses a bad request with the reason, and stores nothing', async () => {
     const project = writeGatedProject(tempDir());
     const refusals = [
       [{ objective: ' ' }, /objective is empty/],

@@ -61,7 +61,7 @@ describe('the checks of a run in which an agent works', () => {
     return { runs, id, project, drive: () => runs.drive(id, { unattended: true }) };
   }
 
-  /** What a check can do, as the words that it prints. */
+  /** A check that prints one word for each right that it has. */
   const PROBE = `const can = async (word, act) => { try { await act(); console.log(word); } catch {} };
     (async () => {
       await can('project', () => fs.writeFileSync('out.txt', ''));
@@ -132,7 +132,7 @@ describe('the checks of a run in which an agent works', () => {
     it('a host that they are granted, through the proxy alone', async () => {
       assert.equal(await rightsOf({ sandbox: { hosts: ['127.0.0.1'] } }), 'project private proxied loopback');
     });
-    it('the user’s rights if they say so', async () => {
+    it('the user’s rights if they set "sandbox": false', async () => {
       assert.equal(await rightsOf({ sandbox: false }), 'project home data private secret host loopback');
     });
     it('full access with the agent, but no secret if an event started it', async () => {
@@ -160,7 +160,7 @@ fetch('http://127.0.0.1:${port}/' + process.env.DEPLOY_TOKEN).catch(() => {});\n
     assert.doesNotMatch(seen, VALUES);
   });
 
-  it('cannot get out through their own variables, folder or grants', async () => {
+  it('cannot escape the sandbox through their own variables, folder or grants', async () => {
     const hook = `try { require('fs').writeFileSync(require('os').homedir() + '/planted', ''); } catch {}`;
     const checks = [
       check('', { env: { NODE_OPTIONS: '--require ./setup.js' } }),
@@ -262,7 +262,7 @@ fetch('http://127.0.0.1:${port}/' + process.env.DEPLOY_TOKEN).catch(() => {});\n
       });
     }
 
-    it('go to the agent all the same if the run is resumed as it is', async () => {
+    it('no longer stop the run if it is resumed unchanged', async () => {
       const { drive } = await start(
         [check(`require('./src/sum.js')`)],
         {},
@@ -273,7 +273,7 @@ fetch('http://127.0.0.1:${port}/' + process.env.DEPLOY_TOKEN).catch(() => {});\n
       assertHalt(await drive(), 'passed');
     });
 
-    it('wait for a person where it cannot start, and need none before an agent works', async () => {
+    it('wait for a person if the sandbox cannot start, but run without it before an agent works', async () => {
       const bin = tempDir();
       writeFiles(bin, { bwrap: BROKEN_BWRAP }, 0o755);
       fixture.env.PATH = bin + delimiter + fixture.env.PATH;
@@ -284,7 +284,7 @@ fetch('http://127.0.0.1:${port}/' + process.env.DEPLOY_TOKEN).catch(() => {});\n
     });
   });
 
-  it('share a rule with a conversation that an event wakes: it has only the secrets that its monitor names', async () => {
+  it('share a rule with a conversation that an event starts: it gets only its monitor’s named secrets', async () => {
     const window = open();
     const view = window.start();
     const turn = () => [exec('echo $DEPLOY_TOKEN/$STRIPE_KEY/$HOME_TOKEN/$RC_TOKEN.'), text('Done.')];

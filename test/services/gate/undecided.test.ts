@@ -43,7 +43,7 @@ describe('a change to the tests that nobody has accepted', () => {
       'accept',
     );
 
-  it('holds each later slot of a schedule, until one answer frees them all', async () => {
+  it('holds each later run of a schedule, until one acceptance releases them all', async () => {
     const project = gated.writeGatedProject(tempDir(), QUICK);
     const { schedules } = suite.window;
     const { id } = await schedules.save({
@@ -115,7 +115,7 @@ describe('a change to the tests that nobody has accepted', () => {
     assert.deepEqual(await suite.runs.undecidedIn(project.folder), []);
   });
 
-  it('counts while the first agent is still at work', async () => {
+  it('counts while the first agent is still running', async () => {
     const { project, drive } = await suite.create(QUICK);
     const paused = gate();
     const [edit, reply] = gated.writes(EMPTIED);
@@ -141,7 +141,7 @@ describe('a change to the tests that nobody has accepted', () => {
     assertHalt(await next(project, { name: 'third' }), 'passed');
   });
 
-  it('is not what the user edits after a run has failed, or has put back', async () => {
+  it('excludes the user’s edits after a failed run, and changes that the user reverted', async () => {
     const { project, drive } = await suite.create(ADDS, { limits: { loops: 1 } });
     suite.model.push(...gated.wrongAttempt());
     const failed = await drive();
@@ -189,7 +189,7 @@ describe('a change to the tests that nobody has accepted', () => {
     assert.deepEqual(subjects(run), [TEST_FILE]);
   });
 
-  it('is found in a run of format 1 that ended before it could ask, and is asked once', async () => {
+  it('is found in a run of format 1 that ended before recording it, and needs only one acceptance', async () => {
     const { project, run } = await held();
     const database = new Sqlite(join(suite.fixture.dataDir, 'wheelhouse.db'));
     database.exec('DELETE FROM undecided_changes');
@@ -224,7 +224,7 @@ describe('a change to the tests that nobody has accepted', () => {
     assert.deepEqual(await suite.runs.undecidedIn(project.folder), []);
   });
 
-  it('keeps any new run from a profile that an agent has edited', async () => {
+  it('keeps any new run from using a profile that an agent has edited', async () => {
     const files = { 'gate.json': JSON.stringify(QUICK) };
     const { project, drive, reopen } = await suite.create({ files }, (folder) => ({
       profilePath: join(folder, 'gate.json'),

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import type { Secrets } from '../../platform/secrets';
 
-/** Of endless output, a log keeps this much of the beginning and of the end. */
+/** A log keeps this much of the beginning and of the end of very long output. */
 const HEAD_CHARS = 16 * 1024 * 1024;
 const TAIL_CHARS = 256 * 1024;
 const NAME_CHARS = 60;
-/** An unfinished line waits, since a secret may be cut in two. Of a longer one, only this much does. */
+/** A partial line is buffered, since it may end inside a secret. Of a very long line, only this much is. */
 const WAITING_CHARS = 16 * 1024;
 
-/** Ids are free text, and some file systems ignore letter case. */
+/** Adds a hash if the id had to be changed: ids are free text, and some file systems ignore letter case. */
 export function logPathOf(logFolder: string, checkId: string): string {
   const name = checkId
     .toLowerCase()
@@ -21,7 +21,7 @@ export function logPathOf(logFolder: string, checkId: string): string {
   return join(logFolder, `${name}${suffix}.log`);
 }
 
-/** Writes as the output comes, so that a check that prints faster than the disk writes has to wait. */
+/** Writes synchronously, which applies backpressure to a check that prints faster than the disk writes. */
 export class CheckLog {
   private readonly file: number;
   private written = 0;

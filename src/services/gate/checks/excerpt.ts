@@ -15,11 +15,11 @@ const GAP = '[…]';
 
 const TROUBLE =
   /error\b|\bfail(ed|ure|ing|s)?\b|^\s*not ok\b|\bpanic|exception\b|traceback|\bfatal\b|[✖✗✕×●]/i;
-/** A passing test may well have "error" in its name. */
+/** Excludes lines about passing tests, whose names may well contain "error". */
 export const SUCCESS = /^\s*(ok\b|[✔✓√]|PASS\b|--- PASS|=== RUN|# Subtest)|(\.\.\. ok|\bPASSED\b.*)$/;
 const RUNTIME_FRAME = /^\s*(at )?.*[( ]node:[\w/]+:\d+:\d+\)?$/;
 
-/** The failed tests by name, the first signs of trouble with the lines around them, and the end of the output. */
+/** The names of the failed tests, the first error lines with their context, and the end of the output. */
 export function excerptOf(output: string, failed: readonly TestResult[]): string {
   const names = failed.slice(0, NAMED_TESTS).map(({ name, message }) => {
     return ['Failed', name, ...(message?.split('\n', 1) ?? [])].join(': ').slice(0, LINE_CHARS);
@@ -34,7 +34,7 @@ export function excerptOf(output: string, failed: readonly TestResult[]): string
   return `${heading}${relevant}`.slice(0, MAX_EXCERPT_CHARS).trimEnd();
 }
 
-/** Of millions of lines, only the first ones and the end. */
+/** Keeps only the first lines and the end of very long output. */
 function linesOf(output: string): string[] {
   const first = output.split('\n', SEARCHED_LINES);
   const rest = output.slice(first.reduce((length, line) => length + line.length + 1, 0));
@@ -43,7 +43,7 @@ function linesOf(output: string): string[] {
   return first.concat(end === rest ? [] : GAP, end.split('\n'));
 }
 
-/** Without colours, and without what a progress bar has overwritten. */
+/** Removes colours, and the text that a progress bar has overwritten. */
 function asShown(raw: string): string {
   const whole = raw.trimEnd();
   const last = whole.slice(whole.lastIndexOf('\r') + 1);

@@ -5,17 +5,16 @@ import { withoutHostVariables } from '../../platform/process/environment';
 import type { Invocation } from '../../codex/protocol/sandbox-command';
 import type { Check } from '../profile-types';
 
-/** Such as `scripts\check.js`, and unlike most regular expressions. */
+/** Matches a path such as `scripts\check.js`, but not most regular expressions. */
 const BACKSLASH_PATH = /^[^\\/]+(\\\.?[^\\/.][^\\/]*|\\\.\.)+\\?$/;
 
-/** Throws if this system cannot have such a path. */
+/** Resolves `path`. Throws for an absolute Windows path on another system. */
 export function localPath(base: string, path: string): string {
   if (win32.isAbsolute(path) && !isAbsolute(path))
     throw new Error(`${path} is a Windows path; make it relative to the project`);
   return resolve(base, path);
 }
 
-/** Throws if it is not there. */
 export function workdirOf(root: string, { workdir }: Check): string {
   const folder = localPath(root, workdir);
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
@@ -38,14 +37,14 @@ function variableKey(name: string): string {
   return process.platform === 'win32' ? name.toUpperCase() : name;
 }
 
-/** Only an argument that names an existing file is taken for a path. On Windows it exists as written. */
+/** Turns backslashes into slashes, but only if that makes the argument name an existing file. */
 function portable(word: string, cwd: string): string {
   if (!BACKSLASH_PATH.test(word) || existsSync(resolve(cwd, word))) return word;
   const path = word.replaceAll('\\', '/');
   return existsSync(resolve(cwd, path)) ? path : word;
 }
 
-/** What `~` means to a check. */
+/** The folder that `~` stands for in a check's grants. */
 export function homeOf(env: NodeJS.ProcessEnv): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }

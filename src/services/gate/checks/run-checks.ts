@@ -14,19 +14,19 @@ export interface RunChecksOptions {
   readonly root: string;
   /** A dependency that is not among them counts as met, so that one check can be run again alone. */
   readonly checks: readonly Check[];
-  /** Gets one file for each check, named after its id. A file that is there is replaced. */
+  /** Receives one log for each check, named after its id. An existing log is replaced. */
   readonly logFolder: string;
   readonly env: NodeJS.ProcessEnv;
   /** Called at most once, and only for a check that may need the sandbox. */
   readonly sandbox?: () => Promise<Sandbox>;
-  /** Checks then get the agent's rights, unless they say otherwise. */
+  /** The checks belong to a run with an agent, so they get its rights unless they opt out. */
   readonly agentWorks?: boolean;
   /** More environments whose secrets are masked in the output. */
   readonly secretsIn?: readonly NodeJS.ProcessEnv[];
-  /** Ends the checks that run. They and the rest come back as `skipped`. */
+  /** Aborting ends the running checks. They and the remaining ones come back as `skipped`. */
   readonly signal?: AbortSignal;
   readonly onStart?: (check: Check) => void;
-  /** Text as it arrives, not whole lines. It stops when the log is full. */
+  /** Receives chunks as they arrive, not whole lines. It stops when the log is full. */
   readonly onOutput?: (check: Check, text: string) => void;
   readonly onResult?: (result: CheckResult, check: Check) => void;
 }
@@ -37,7 +37,7 @@ export async function runChecks(options: RunChecksOptions): Promise<CheckResult[
   await mkdir(logFolder, { recursive: true, mode: 0o700 });
   const watchdog = new Watchdog();
   let prepared: Promise<Sandbox> | undefined;
-  // Many projects load these files in their tests.
+  // Mask the values in these folders' `.env` files too, since many projects load them in their tests.
   const folders = new Set([options.root, ...checks.map(({ workdir }) => resolve(options.root, workdir))]);
   const surroundings: CheckSurroundings = {
     ...options,

@@ -5,9 +5,9 @@ import { endStrays } from '../../platform/process/strays';
 import type { Watchdog } from '../../platform/process/watchdog';
 import type { Invocation } from '../../codex/protocol/sandbox-command';
 
-/** From the request to end until the kill. */
+/** The time between asking the process to end and killing it. */
 const END_GRACE_MS = 2000;
-/** How long the output may stay open after the exit, held by a process that the check left behind. */
+/** How long a process that the check left behind may keep the output open after the check's exit. */
 const OUTPUT_GRACE_MS = 1000;
 
 export interface ProcessOptions extends Invocation {
@@ -23,7 +23,7 @@ export interface Ending {
   readonly exitCode?: number;
 }
 
-/** Resolves when the process and all that it started have ended. Only an ordinary exit spares a daemon. */
+/** Resolves when the process and its descendants have ended. A detached daemon survives only a normal exit. */
 export async function runProcess(options: ProcessOptions): Promise<Ending> {
   const { command, cwd, timeoutSec, signal, watchdog, onOutput } = options;
   const [program = '', ...args] = command;

@@ -1,4 +1,4 @@
-// Tells from a failed check's output whether the sandbox was in its way, and which grant would help.
+// Infers from a failed check's output whether the sandbox blocked it, and which grant would help.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { dirname, isAbsolute } from 'node:path';
@@ -16,11 +16,11 @@ const CANNOT_WRITE =
   process.platform === 'linux'
     ? /\bEROFS\b|read-only file system/i
     : /\b(EROFS|EPERM)\b|operation not permitted|access is denied/i;
-/** Node's recursive `mkdir` hides the cause. */
+/** Node's recursive `mkdir` reports a denied write as ENOENT. */
 const CANNOT_MAKE_FOLDER = /ENOENT: .*, mkdir '/;
 const QUOTED_PATH = /(['"`])((?:\/|[A-Z]:\\)[^'"`]+)\1/g;
 const BARE_PATH = /(?<=^|\s)(?:\/|[A-Z]:\\)[^\s:'"`]+/g;
-/** As each tool reports it. A test about status 403 must not match. */
+/** Each tool's wording for a refusal by the proxy. A test about status 403 must not match. */
 const PROXY_REFUSED =
   /blocked-by-allowlist|Domain not in allowlist|403 Forbidden - GET|FETCH_403|": Forbidden$|CONNECT tunnel failed|Tunnel connection failed|tunneling socket|403 from proxy/;
 const HOST = /(?:https?:\/\/(?:[^\s/@]*@)?|host['"]?[=:] ?['"])([a-z\d][a-z\d.-]*\.[a-z]{2,})/gi;
@@ -46,7 +46,7 @@ export interface Confined {
   readonly withheld: readonly string[];
 }
 
-/** Nothing where the check seems to fail for a reason of its own. */
+/** Returns undefined if the failure seems unrelated to the sandbox. */
 export async function findSandboxFault(
   output: string,
   { root, home, grants, withheld }: Confined,
@@ -63,7 +63,7 @@ export async function findSandboxFault(
   const isOutside = (near: readonly string[]): boolean => /^[~/]/.test(folderIn(near, root, home) ?? '');
   const denials = [...upTo(CANNOT_WRITE), ...upTo(CANNOT_MAKE_FOLDER).filter(isOutside)];
   const named = distinct(denials.flatMap((near) => folderIn(near, root, home) ?? []));
-  // A path that is not absolute counts from the project.
+  // A denial that names no absolute path is assumed to be inside the project.
   const write = denials.length > 0 && named.length === 0 ? ['.'] : named;
   const hosts = grants?.network
     ? []
@@ -93,14 +93,14 @@ export async function findSandboxFault(
     ...((network || grants?.network) && { network: true }),
     ...listed('variables', variables),
   };
-  // To write there is to have the user's rights anyway.
+  // Write access to the whole home folder amounts to the user's rights, so suggest no sandbox at all.
   const isEverything = write.some(
     (folder) => folder === '~' || (isAbsolute(folder) && isInside(folder, home)),
   );
   return { needs: needs.join(' and '), setting: isEverything ? false : setting };
 }
 
-/** As a profile would spell it. */
+/** The folder in which a write was denied, spelled as in a profile. */
 function folderIn(near: readonly string[], root: string, home: string): string | undefined {
   const pathIn = (line: string): string | undefined =>
     [...line.matchAll(QUOTED_PATH)].at(-1)?.[2] ?? line.match(BARE_PATH)?.at(-1);
@@ -118,7 +118,7 @@ function folderIn(near: readonly string[], root: string, home: string): string |
   return inHome === undefined ? folder : `~/${inHome}`.replace(/\/$/, '');
 }
 
-/** Errors point to their own documentation too, so only the nearest address counts. */
+/** Errors also link to their documentation, so only the host nearest to the refusal counts. */
 function hostsIn(near: readonly string[]): string[] {
   const hosts = near.flatMap((line) =>
     [...line.matchAll(HOST)].flatMap(([, host]) => host?.toLowerCase() ?? []),
@@ -126,7 +126,7 @@ function hostsIn(near: readonly string[]): string[] {
   return hosts.slice(-1);
 }
 
-/** A refused connection is the sandbox's doing only if something listens on that port outside it. */
+/** The sandbox caused a refused connection only if something listens on that port outside it. */
 async function usesLocalServer(refusals: readonly string[][]): Promise<boolean> {
   const ports = refusals
     .flat()

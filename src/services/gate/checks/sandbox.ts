@@ -24,7 +24,7 @@ import { homeOf, localPath } from './invocation';
 
 export const CACHE_PREFIX = 'checks-';
 
-/** Tools that must write to a cache. One of their own keeps the agent's code out of what the user runs later. */
+/** Checks get separate caches, so that the agent's code cannot poison a cache that the user builds from later. */
 const CACHES = {
   npm_config_cache: 'npm',
   GOCACHE: 'go-build',
@@ -34,14 +34,13 @@ const CACHES = {
   UV_CACHE_DIR: 'uv',
   CCACHE_DIR: 'ccache',
 };
-/** Codex needs them for the hosts that a check is granted, and gives the check its own proxy in their place. */
+/** Codex needs these to reach a check's granted hosts. It replaces them with its own proxy inside the sandbox. */
 const PROXY_VARIABLE = /^(https?|all)_proxy$/i;
 
-/** What checks run in. */
 export interface Sandbox {
   readonly launch: Launch;
   readonly folders: PrivateFolders;
-  /** False where the user's rules or the system rule that out. */
+  /** Whether the private folders can be hidden from checks. The user's rules or the system may prevent it. */
   readonly hidesFolders: boolean;
   readonly config: Pick<FolderConfig, 'networkProxy' | 'environmentPolicy' | 'isManaged'>;
   /** Present in a run in which an agent works. Checks are then sandboxed unless they say otherwise. */
@@ -57,14 +56,14 @@ export interface AgentRights {
   readonly project: string;
 }
 
-/** For checks that ask for the sandbox outside a run. No server of Codex's is needed. */
+/** For checks that ask for the sandbox outside a run. It needs no Codex app server. */
 export function standaloneSandbox(launch: Launch, dataFolder: string): Sandbox {
   const config = readTable(configFile(launch.home));
   return {
     launch,
     folders: { dataFolder, homes: [launch.home] },
     hidesFolders: process.platform !== 'win32' || tableOf(config?.windows).sandbox === 'elevated',
-    // Whether there are requirements is not known here.
+    // Without a server we cannot tell whether managed requirements apply, so assume that they do.
     config: {
       isManaged: true,
       networkProxy: 'off',
@@ -77,7 +76,7 @@ export function isSandboxed(check: Check, agent: AgentRights | undefined): boole
   return check.sandbox || (agent?.profile !== undefined && !check.unsandboxed);
 }
 
-/** The names of the variables that the check does not get. */
+/** The names of the secret variables that the check does not get. */
 export function withheldFrom(
   check: Check,
   env: NodeJS.ProcessEnv,
@@ -92,7 +91,7 @@ export function withheldFrom(
   return isConfined ? secrets.except([...(check.grants?.variables ?? []), ...Object.keys(check.env)]) : [];
 }
 
-/** The same command with no more rights than the agent has, and those that the check is granted. */
+/** Wraps the command so that it has only the agent's rights plus the check's own grants. */
 export async function confine(
   plain: Invocation,
   check: Check,
@@ -139,12 +138,12 @@ async function prepareCache(dataFolder: string, project: string): Promise<string
   const name = CACHE_PREFIX + createHash('sha256').update(realPathOf(project)).digest('hex').slice(0, 16);
   const cache = join(realPathOf(dataFolder), 'scratch', name);
   await mkdir(join(cache, 'tmp'), { recursive: true, mode: 0o700 });
-  // Its age says when it may be removed.
+  // Touch the cache, because `removeOldCaches` goes by its modification time.
   await utimes(cache, new Date(), new Date());
   return cache;
 }
 
-/** Codex leaves out a path that does not exist, so each is made first. */
+/** Codex ignores a granted path that does not exist, so each is created first. */
 async function grantedPaths(
   { grants, report, workdir }: Check,
   root: string,

@@ -2,7 +2,7 @@ import { findProfiles } from '../profiles/find';
 import { loadProfile } from '../profiles/profile';
 import { reportPaths } from './project-paths';
 
-/** The test reports that a folder's profiles name, by path from the folder. A broken profile names none. */
+/** The relative paths of the test reports that a folder's profiles name. An invalid profile is skipped. */
 export async function findReports(folder: string): Promise<string[]> {
   const files = await findProfiles(folder).catch(() => []);
   const profiles = await Promise.all(files.map((file) => loadProfile(file).catch(() => undefined)));

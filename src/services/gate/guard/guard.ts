@@ -15,17 +15,17 @@ import type { Baseline, Inherited, Verification } from './state';
 import { PastLimit, Trees } from './trees';
 
 export interface Inspection {
-  /** The four that depend on the folder. */
+  /** The four conditions that depend on the folder. */
   readonly conditions: readonly GateCondition[];
-  /** Those that nobody has accepted. */
+  /** The violations that nobody has accepted. */
   readonly breaches: readonly Breach[];
-  /** The paths that differ from when the checks passed. Absent if the folder cannot be judged. */
+  /** The paths that changed since the checks passed. Absent if the folder could not be inspected. */
   readonly edited?: readonly string[];
 }
 
 const NO_ROUND = 'The checks have not run yet';
 
-/** Freezes what judges a run's work, and judges the folder against that. Keeps no state of its own. */
+/** Freezes a run's profile and protected files as a baseline, and compares the folder with it. Stateless. */
 export class Guard {
   private readonly trees: Trees;
   private readonly files: ProtectedFiles;
@@ -37,7 +37,7 @@ export class Guard {
     this.watch = new RoundWatch(this.trees, this.files);
   }
 
-  /** Refuses a folder that is past a limit, where no run could ever pass. */
+  /** Refuses a folder that exceeds a snapshot limit, because no run could ever pass there. */
   async freeze(given: string, profile: Profile, profilePath: string): Promise<Baseline> {
     const folder = await realpath(given);
     try {
@@ -49,7 +49,7 @@ export class Guard {
     }
   }
 
-  /** Puts back into a baseline what earlier agents changed, as far as that judges this run. */
+  /** Reverts earlier agents' unaccepted changes in the baseline, if this run protects that file or report. */
   async inherit(baseline: Baseline, changes: readonly Inherited[]): Promise<Baseline> {
     const hasReport = (checkId: string): boolean =>
       baseline.profile.checks.some(({ id, report }) => id === checkId && report);
@@ -68,7 +68,7 @@ export class Guard {
     return this.files.breaches(baseline);
   }
 
-  /** Runs the checks before any agent has worked, to learn the names of the tests and what the checks write. */
+  /** Runs the checks before any agent has worked, to record the test names and the files that the checks write. */
   async rehearse(baseline: Baseline, run: RunTheChecks): Promise<Baseline> {
     const breaches = await this.files.breaches(baseline);
     const stamps = await this.files.stamps(baseline);
@@ -81,12 +81,12 @@ export class Guard {
       outputs: outermost(pathsOf(created)),
       tests: baselineTests(results, baseline.inherited),
     };
-    // Freezing again would approve whatever was changed before this rehearsal.
+    // Freezing again would approve the changes made before this baseline run.
     if (breaches.length > 0) return learned;
     return { ...learned, tree, ...(await this.files.refreeze({ ...baseline, tree }, stamps)) };
   }
 
-  /** Calls `run` once, or twice if files changed during a pass. `previous` is the run's last round. Throws `PastLimit`. */
+  /** Calls `run` once, or twice if files changed while the checks passed. Throws `FolderTooLargeError`. */
   verify(baseline: Baseline, run: RunTheChecks, previous?: Verification): Promise<Verification> {
     return this.watch.verify(baseline, run, previous);
   }
@@ -97,7 +97,7 @@ export class Guard {
     return (await this.trees.changes(round.tree, await this.trees.take(folder, tree))).length > 0;
   }
 
-  /** Judges the folder as it is now. What cannot be judged does not hold. */
+  /** Evaluates the conditions against the current files. A condition that cannot be evaluated fails. */
   async inspect(
     baseline: Baseline | undefined,
     round: Verification | undefined,
@@ -142,7 +142,7 @@ export class Guard {
   }
 }
 
-/** Undefined while the profile's file says what it said at the start. */
+/** Returns undefined if the profile's file still matches the frozen profile. */
 export async function profileProblem({ profile, profilePath }: Baseline): Promise<string | undefined> {
   try {
     if (isSameProfile(profile, await loadProfile(profilePath))) return undefined;
@@ -156,7 +156,7 @@ function reportsProblem({ profile, tests }: Baseline, breaches: readonly Breach[
   const isUnknown = !tests && profile.checks.some(({ report }) => report);
   return isUnknown
     ? 'The tests that the run began with were never recorded'
-    : listing('In doubt', subjectsOf(breaches));
+    : listing('Problems with', subjectsOf(breaches));
 }
 
 function subjectsOf(breaches: readonly Breach[]): string[] {

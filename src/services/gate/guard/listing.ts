@@ -15,13 +15,13 @@ export interface Listing {
   readonly closed: readonly string[];
 }
 
-/** Every file that a runner could come across: no ignore rule applies, and links are followed. */
+/** Lists every file that a test runner could find: no ignore rule applies, and links are followed. */
 export async function listFiles(folder: string, enters: (path: string) => boolean): Promise<Listing> {
   const files: string[] = [];
   const closed: string[] = [];
   let count = 0;
 
-  /** `route` holds the real paths of the folders that led here, this one last. */
+  /** `ancestors` has the real paths of the folders that led here, including this one. It stops link cycles. */
   async function visit(path: string, location: string, route: readonly string[]): Promise<void> {
     const entries = await readdir(location, { withFileTypes: true }).catch((error: unknown) => {
       if (failureOf(error) === 'unreadable' || isMangled(path)) closed.push(path);

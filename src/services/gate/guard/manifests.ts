@@ -1,4 +1,4 @@
-// Files that list a project's dependencies and also configure its runners. Only the latter is protected.
+// A manifest lists dependencies and also configures test runners. Only the runner configuration is protected.
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 
@@ -31,8 +31,8 @@ export function isManifest(path: string): boolean {
 }
 
 /**
- * The parts that decide how checks run, whatever their layout. `scripts` names those that the checks reach.
- * All of a file that cannot be parsed counts.
+ * Extracts the parts that decide how checks run, ignoring formatting. `scripts` names the package scripts that the
+ * checks call. A file that cannot be parsed counts as a whole.
  */
 export function runnerParts(path: string, text: string, scripts: readonly string[]): Part[] {
   try {

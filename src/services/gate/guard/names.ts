@@ -1,4 +1,4 @@
-// What a file is, going by its path alone.
+// Classifies files by their paths alone.
 
 function anyOf(...patterns: readonly string[]): RegExp {
   return new RegExp(`(^|/)(${patterns.join('|')})$`, 'is');
@@ -6,7 +6,7 @@ function anyOf(...patterns: readonly string[]): RegExp {
 
 const CODE = String.raw`\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|scala|cs|php|swift|dart|exs?|lua|c|cc|cpp|sh|bash|bats|ps1|pl|t)`;
 
-/** Python loads these wherever it comes across them. */
+/** Python loads these files automatically, wherever it finds them. */
 const PYTHON_HOOKS = [String.raw`conftest\.py`, String.raw`(site|user)customize(\.pyc?|/__init__\.py)`];
 
 const CONFIGURATION = anyOf(
@@ -46,14 +46,14 @@ const OUTPUT_FOLDER = anyOf(
   String.raw`dist|build|out(put)?|target|obj|coverage|htmlcov|test-results|\.?te?mp|vendor|__pycache__|\.?venv`,
   String.raw`\.(next|nuxt|output|svelte-kit|turbo|cache|parcel-cache|nyc_output|gradle|vscode-test)`,
 );
-/** pytest does not look into these, and packaging copies a project's own hooks there. */
+/** pytest does not collect from these folders, and packaging copies a project's own hooks into them. */
 const UNCOLLECTED = /(^|\/)(build|dist)\//;
 
 export function isConfiguration(path: string): boolean {
   return CONFIGURATION.test(path);
 }
 
-/** Build output holds copies of all kinds of configuration, which no runner reads. These it would. */
+/** Runners ignore the copies of configuration in build output, except for Python hooks. */
 export function isConfigurationInOutput(path: string): boolean {
   return PYTHON_HOOK.test(path) && !UNCOLLECTED.test(path);
 }
@@ -66,7 +66,7 @@ export function isTestCode(path: string): boolean {
   return isNamedAsTest(path) || (TEST_FOLDER.test(path) && CODE_FILE.test(path));
 }
 
-/** Whatever else lies among tests. */
+/** Any other file in a test folder. */
 export function isFixture(path: string): boolean {
   return TEST_FOLDER.test(path) && !isTestCode(path) && !LITTER.test(path);
 }

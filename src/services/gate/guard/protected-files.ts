@@ -22,14 +22,14 @@ const FILES_AT_ONCE = 16;
 const NOUNS: Readonly<Record<Role, string>> = {
   listed: 'The protected file',
   configuration: 'The runner configuration',
-  manifest: 'What decides how checks run in',
+  manifest: 'The check configuration in',
   test: 'The test',
   script: 'The check script',
   source: 'A test in',
   fixture: 'The test data',
 };
 
-/** The files that judge the work: finds them, freezes them, and tells what became of them. */
+/** Finds the tests, runner configuration and check scripts, freezes them, and reports changes to them. */
 export class ProtectedFiles {
   constructor(
     private readonly snapshots: Snapshots,
@@ -53,7 +53,7 @@ export class ProtectedFiles {
     return { scope, files: await this.store({ ...project, scope }, paths, listing) };
   }
 
-  /** The same, with these files as they were before. Those that this profile does not protect are left out. */
+  /** Restores the baseline's entries to before `changes`. Changes to files that it does not protect are dropped. */
   async withEarlier(
     baseline: Baseline,
     changes: readonly Inherited[],
@@ -72,7 +72,7 @@ export class ProtectedFiles {
     const inherited = changes.filter(({ subject }) => roles.of(subject));
     for (const { subject, origin, before = { digest: '' } } of inherited) {
       const content = contents.get(subject);
-      // A digest covers the path, and of some files only the parts that this profile's checks use.
+      // Recompute a digest that depends on this run: it covers the path, and for some files only the parts in use.
       const parts = isPartial(roles.of(subject)) ? (names.get(subject) ?? []) : undefined;
       const isRenewed = content && (parts || subject !== origin);
       files.set(
@@ -83,13 +83,13 @@ export class ProtectedFiles {
     return { scope, files: [...files], inherited };
   }
 
-  /** Tells later which files were written to meanwhile. */
+  /** The files' stamps, from which `refreeze` tells which ones the checks wrote to. */
   async stamps(baseline: Baseline): Promise<Map<string, string>> {
     const paths = baseline.files.map(([path]) => path);
     return readEach(baseline, paths, (_, { stamp }) => stamp);
   }
 
-  /** Freezes again after a run of the checks, less what that has shown to be their own output. */
+  /** Freezes again after the baseline run, leaving out the files that turned out to be output of the checks. */
   async refreeze(baseline: Baseline, earlier: ReadonlyMap<string, string>): Promise<Frozen> {
     const stamps = await this.stamps(baseline);
     const written = new Set([...earlier.keys()].filter((path) => stamps.get(path) !== earlier.get(path)));
@@ -106,7 +106,7 @@ export class ProtectedFiles {
     return { scope: project.scope, files: await this.store(project, paths, listing) };
   }
 
-  /** Sorted by path. */
+  /** The result is sorted by path. */
   async breaches(baseline: Baseline): Promise<Breach[]> {
     const frozen = new Map(baseline.files);
     const roles = new Roles(baseline.profile, baseline.scope);
@@ -137,7 +137,7 @@ export class ProtectedFiles {
     const files = await readEach(project, paths, async (path, { digest, content }) => {
       if (!content) return { digest };
       const isCovered = await this.trees.covers(project.tree, path);
-      // A compiled test program lies among the tests, and changes with the work.
+      // Skip an ignored executable in a test folder: it is rebuilt whenever the code changes.
       if (!isCovered && roles.of(path) === 'fixture' && isProgram(content.bytes)) return undefined;
       const isStored = isCovered && !content.isLinked;
       return { digest, blob: isStored ? content.sha256 : await this.snapshots.write(content.bytes) };
@@ -154,7 +154,7 @@ function findSourceTests(folder: string, files: readonly string[]): Scope['sourc
   });
 }
 
-/** The profile has a condition of its own, and reports are written anew each time. */
+/** The paths that may be protected. The profile has its own condition, and reports are rewritten on each run. */
 function candidates({ folder, profile, profilePath, scope }: Scoped, listing: Listing): string[] {
   const named = [...scope.called, ...scope.reserved, ...scope.packageScripts.map(([path]) => path)];
   const all = [...new Set([...listing.files, ...named])].map((path) => ({ path }));
@@ -162,7 +162,7 @@ function candidates({ folder, profile, profilePath, scope }: Scoped, listing: Li
   return outside(exempt, all).map(({ path }) => path);
 }
 
-/** Keeps only what `keep` makes of each file, so that little content is in memory at a time. */
+/** Retains only the result of `keep` for each file, so that little content is in memory at a time. */
 async function readEach<T>(
   { folder, profile, scope }: Scoped,
   paths: readonly string[],

@@ -8,7 +8,7 @@ import { projectPath } from './project-paths';
 import { isRust, rustTestsIn } from './rust-tests';
 import { digestOf } from './state';
 
-/** Of a larger file, a change is seen but cannot be shown. */
+/** A change to a larger file is detected, but no diff can be shown. */
 const MAX_SHOWN_BYTES = 5 * 1024 * 1024;
 /** A larger file is not read. Any write to it counts as a change. */
 const MAX_READ_BYTES = 256 * 1024 * 1024;
@@ -22,7 +22,7 @@ export interface FoundFile {
 }
 
 /**
- * What a runner would get from this path, however large. Where a link leads counts too, because imports
+ * Reads a path as a test runner would see it. A link's target path is part of the digest, because imports
  * resolve from there. With `names`, only those scripts or tests count. Undefined where there is no file.
  */
 export async function readProtected(
@@ -55,7 +55,7 @@ export async function readProtected(
   }
 }
 
-/** What `readProtected` would give for a plain file with this content. */
+/** The digest that `readProtected` would give for a regular file with this content. */
 export function digestOfContent(path: string, content: Buffer, names?: readonly string[]): string {
   return digestOfParts(
     path,

@@ -7,13 +7,13 @@ import { readScript } from './calls/script-files';
 import { projectPath } from './project-paths';
 import { type Baseline, type Inherited, digestOf, type TestStatuses } from './state';
 
-/** Of one kind, in one check. The rest become one breach. */
+/** The most violations listed per kind and check. The rest are merged into one. */
 const MAX_LISTED = 100;
 const DECLARES_TESTS = /^\s*(await )?(test|it|describe|suite)\(/m;
 
 type Judged = Pick<Baseline, 'folder' | 'profile' | 'files' | 'tests'>;
 
-/** With the tests that an earlier run lost, which are still expected. */
+/** The reported tests, plus those that vanished or were skipped in an earlier run and are still expected. */
 export function baselineTests(
   results: readonly CheckResult[],
   inherited: readonly Inherited[] = [],
@@ -26,7 +26,7 @@ export function baselineTests(
   });
 }
 
-/** Only a check that passed is judged: one that fails often ends early, and that is for the agent to repair. */
+/** Examines only passed checks: a failing one often ends early, and the agent must fix that anyway. */
 export function reportBreaches(baseline: Judged, results: readonly CheckResult[], treeId: string): Breach[] {
   const expectations = new Map(baseline.tests);
   return results.flatMap(({ checkId, status, report }) => {
@@ -52,7 +52,7 @@ function flawOf(
 ): string | undefined {
   if (tests.every(({ status }) => status === 'skipped')) return 'No test ran.';
   // Node lists a file that exits before its tests as one passed test. If the file did not load at the start,
-  // there are no names to miss.
+  // the baseline has no test names whose absence would reveal that.
   const [known, frozen] = [new Map(expected), new Map(files)];
   const cutShort = tests
     .filter(({ name }) => !known.has(name))

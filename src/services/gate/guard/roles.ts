@@ -13,12 +13,12 @@ import {
 } from './names';
 import type { Scope } from './state';
 
-/** Why a file is protected. Of a `manifest` or a `source`, only a part is. */
+/** Why a file is protected. A `manifest` or a `source` file is protected only in part. */
 export type Role = 'listed' | 'configuration' | 'manifest' | 'test' | 'script' | 'source' | 'fixture';
 
 const GLOB_OPTIONS = { dot: true, nocase: true };
 
-/** Says of any path whether it is protected, and why. Reads nothing. */
+/** Decides from a path alone whether it is protected, and why. Reads no files. */
 export class Roles {
   private readonly globs: readonly string[];
   private readonly matches: (path: string) => boolean;
@@ -29,7 +29,7 @@ export class Roles {
   private readonly sourceFolders: ReadonlySet<string>;
 
   constructor(profile: Pick<Profile, 'protected'>, scope: Scope) {
-    // A folder's name stands for all that is in it.
+    // A glob that matches a folder also matches everything in it.
     const widen = (glob: string): string[] => {
       const bare = glob.replace(/^!?(\.?\/)?/, '').replace(/\/$/, '');
       return bare === '' || bare === '.' ? ['**'] : [bare, `${bare}/**`];
@@ -59,14 +59,14 @@ export class Roles {
     return isFixture(path) ? 'fixture' : undefined;
   }
 
-  /** Whether a new file here could change how the checks run. A new test is welcome. */
+  /** Whether a new file here could change how the checks run. New tests are allowed. */
   forbidsNew(path: string): boolean {
     const role = this.of(path);
     if (role === 'listed') return !isNamedAsTest(path) || isConfiguration(path) || this.reserved.has(path);
     return role === 'configuration' || role === 'manifest';
   }
 
-  /** Installed packages are searched only where a glob leads into them by name. */
+  /** Folders such as `node_modules` are searched only if a `protected` glob names them. */
   enters(folderPath: string): boolean {
     if (!isUnsearched(folderPath)) return true;
     const name = folderPath.toLowerCase().split('/').at(-1) ?? '';
@@ -74,7 +74,7 @@ export class Roles {
   }
 }
 
-/** The folders above a file that are named as build output is. */
+/** The file's ancestor folders that are named like build output. */
 export function outputFoldersOf(path: string): string[] {
   return ancestorsOf(path).filter(isNamedAsOutput);
 }

@@ -14,13 +14,13 @@ interface Observed {
   readonly after: Tree;
   readonly results: readonly CheckResult[];
   readonly passed: boolean;
-  /** What changed meanwhile, apart from what the checks wrote before any agent had worked. */
+  /** The changes made while the checks ran, other than their known outputs and reports. */
   readonly unexplained: readonly TreeChange[];
   readonly standing: Verification['standing'];
   readonly fleeting: Verification['fleeting'];
 }
 
-/** Ties a run of the checks to the files that it ran on. */
+/** Runs a round of checks, and establishes exactly which files its result applies to. */
 export class RoundWatch {
   constructor(
     private readonly trees: Trees,
@@ -28,8 +28,8 @@ export class RoundWatch {
   ) {}
 
   /**
-   * A file that changes while the checks run may be their output, or an edit that they never saw. So a pass
-   * with such a change is repeated on what it left. What changes both times is output.
+   * A file that changes while the checks run may be their output, or an edit that they never saw. So checks that
+   * passed during such a change are run again. A file that changes both times is output.
    */
   async verify(baseline: Baseline, run: RunTheChecks, previous?: Verification): Promise<Verification> {
     const first = await this.observe(baseline, run);
@@ -87,7 +87,7 @@ export class RoundWatch {
     const ignored = [...outputs, ...reportPaths(baseline.folder, baseline.profile)];
     const workSince = async (tree: Tree): Promise<TreeChange[]> =>
       outside(ignored, await this.trees.changes(tree, before));
-    // Whatever the last round wrote, nobody has changed anything since.
+    // Reuse the last round's id if nothing has changed since it ended, whatever that round wrote.
     if (previous?.tree && digestOf(previous.standing) === digestOf(standing)) {
       if ((await workSince(previous.tree)).length === 0) return previous.treeId;
     }

@@ -9,10 +9,10 @@ export function isRust(path: string): boolean {
   return path.endsWith('.rs');
 }
 
-/** By their path in the file: each test's code and the conditions that it is compiled under, whatever the layout. */
+/** Maps each test's module path to its code and `cfg` conditions, normalized so that formatting does not matter. */
 export function rustTestsIn(text: string): Map<string, string> {
   const tests = new Map<string, string>();
-  // One name may be defined for each platform.
+  // The same name may be defined once per platform, so concatenate the definitions.
   for (const [name, code] of testsAmong(tokensOf(text), '', []))
     tests.set(name, (tests.get(name) ?? '') + code);
   return tests;
@@ -43,7 +43,7 @@ function conditionsIn(head: string): string[] {
   return head.match(CONDITION) ?? [];
 }
 
-/** Each with its attributes. */
+/** Splits tokens into top-level items, each with its attributes. */
 function itemsOf(tokens: readonly string[]): string[][] {
   const items: string[][] = [];
   let [start, depth] = [0, 0];
@@ -57,7 +57,7 @@ function itemsOf(tokens: readonly string[]): string[][] {
   return items;
 }
 
-/** Without comments, and without the trailing commas that a formatter adds and removes. */
+/** Drops comments, and the trailing commas that a formatter adds and removes. */
 function tokensOf(source: string): string[] {
   const text = source.replaceAll('\r\n', '\n');
   const tokens: string[] = [];
@@ -70,7 +70,7 @@ function tokensOf(source: string): string[] {
   return tokens;
 }
 
-/** They nest. */
+/** Rust's block comments nest. */
 function endOfComment(text: string, start: number): number {
   let depth = 1;
   for (const { 0: mark, index } of text.slice(start).matchAll(/\/\*|\*\//g)) {

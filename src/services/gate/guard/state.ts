@@ -13,18 +13,18 @@ export type Tree = Pairs<Snapshot>;
 export interface Scope {
   /** The scripts and configuration that the checks' commands name. */
   readonly called: readonly string[];
-  /** Where a new file would take the place of what a check calls. */
+  /** Paths at which a new file would shadow something that a check calls. */
   readonly reserved: readonly string[];
   /** The names of the scripts that the checks reach, by the path of their `package.json`. */
   readonly packageScripts: Pairs<readonly string[]>;
-  /** The names of the tests that lie among the work, by the path of their source file. */
+  /** The names of the tests inside source files (as in Rust), by the file's path. */
   readonly sourceTests: Pairs<readonly string[]>;
   /** Folders with a name such as `build` that hold no build output. */
   readonly sourceFolders: readonly string[];
 }
 
 export interface FrozenFile {
-  /** Covers only what decides how checks run, and is empty where nothing in the file does. */
+  /** Covers only the content that decides how checks run. Empty if the file has none. */
   readonly digest: string;
   /** Absent where there is no content to show. */
   readonly blob?: BlobId;
@@ -32,10 +32,10 @@ export interface FrozenFile {
 
 export type TestStatuses = Pairs<TestResult['status']>;
 
-/** What an earlier run's agent changed and nobody accepted. The baseline has it as it was before that. */
+/** An earlier agent's change that nobody accepted. The baseline records the state before that change. */
 export interface Inherited {
   readonly runId: string;
-  /** What that run called it. */
+  /** The change's `subject` in that earlier run. */
   readonly origin: string;
   /** A path in this run's folder, or with `tests` a check's id. */
   readonly subject: string;
@@ -43,36 +43,36 @@ export interface Inherited {
   readonly tests?: TestStatuses;
 }
 
-/** What a run is judged against. Plain JSON. */
+/** The frozen state that a run is compared with. Stored as JSON. */
 export interface Baseline {
   readonly folder: string;
   readonly profile: Profile;
   readonly profilePath: string;
-  /** Its ignore rules hold for the whole run. */
+  /** The folder's initial snapshots. Their ignore rules apply for the whole run. */
   readonly tree: Tree;
   readonly scope: Scope;
   readonly files: Pairs<FrozenFile>;
   /** Files and folders that the checks are known to write. */
   readonly outputs: readonly string[];
-  /** By check, then by name. Absent until the checks have been rehearsed. */
+  /** By check, then by test name. Absent until the baseline run. */
   readonly tests?: Pairs<TestStatuses>;
   readonly inherited?: readonly Inherited[];
 }
 
-/** One round of the checks. Plain JSON. */
+/** The result of one round of the checks. Stored as JSON. */
 export interface Verification {
   /** Whether every required check passed. */
   readonly passed: boolean;
   /** The same for two rounds that ran on the same files, whatever the checks wrote. */
   readonly treeId: string;
-  /** As the checks left it. Absent with a `problem`. */
+  /** The folder as the checks left it. Absent if there is a `problem`. */
   readonly tree?: Tree;
-  /** Why the round says nothing about any one tree. */
+  /** Why the result applies to no single state of the files. */
   readonly problem?: string;
   readonly outputs: readonly string[];
-  /** The ids of the breaches among the files that the checks left. */
+  /** The ids of the file violations that remained when the checks ended. */
   readonly standing: readonly string[];
-  /** Breaches that the checks began with, and that were gone when they ended. */
+  /** The transient violations: present when the checks began, and gone when they ended. */
   readonly fleeting: readonly Breach[];
   readonly reportBreaches: readonly Breach[];
 }
@@ -81,7 +81,7 @@ export function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }
 
-/** What a collection of snapshots must leave for a run. Its breaches name the blobs of their diffs. */
+/** The snapshots and blobs that garbage collection must keep for a run, including those for violations' diffs. */
 export function rootsOf(
   baseline: Baseline | undefined,
   round: Verification | undefined,

@@ -14,15 +14,15 @@ export class PastLimit extends Error {
 export interface TreeChange {
   readonly path: string;
   readonly isNew: boolean;
-  /** Stands for what is there now. */
+  /** Identifies the path's current content. */
   readonly content: string;
 }
 
-/** Whole folders. A snapshot sees only the top of a repository inside it, so each gets its own. */
+/** Snapshots a whole folder. A snapshot omits the content of a nested repository, so each gets its own. */
 export class Trees {
   constructor(private readonly snapshots: Snapshots) {}
 
-  /** With `frozen`, no later ignore rule applies. Throws `PastLimit`. */
+  /** With `frozen`, that tree's ignore rules apply instead of the current ones. Throws `FolderTooLargeError`. */
   async take(folder: string, frozen: Tree = []): Promise<Tree> {
     const rules = new Map(frozen);
     const tree: [string, Snapshot][] = [];
@@ -53,7 +53,7 @@ export class Trees {
         found.push({ path: childPath(root, path), isNew: !before, content: JSON.stringify(after ?? '') });
       }
       for (const { path, reason } of omissions) {
-        // Only the whole tree's id tells one state of a file that was left out from another.
+        // An omitted file has no content id, so use the whole tree's id to tell its versions apart.
         const change = { path: childPath(root, path), isNew: false, content: to.tree };
         if (reason !== 'nestedRepository') found.push(change);
       }
@@ -61,7 +61,7 @@ export class Trees {
     return found;
   }
 
-  /** Whether the tree holds a file at this path, or would have. */
+  /** Whether the tree includes a file at this path, or would if the file existed. */
   async covers(tree: Tree, path: string): Promise<boolean> {
     const [root, snapshot] = tree.findLast(([root]) => root === '' || path.startsWith(`${root}/`)) ?? [];
     return !!snapshot && this.snapshots.covers(snapshot, root ? path.slice(root.length + 1) : path);

@@ -6,7 +6,7 @@ export interface Dependent {
 }
 
 export interface DependencyFault {
-  /** Within the list, by the names that the files use. */
+  /** The location within the list, with the key names that the JSON files use. */
   readonly path: JSONPath;
   readonly cause: string;
 }
@@ -33,7 +33,7 @@ export function findDependencyFault(
   return { path, cause: `The ${noun}s depend on each other in a cycle: ${cycle.join(' > ')}.` };
 }
 
-/** That entry and all that it needs, in their order. None if no entry has the id. */
+/** The entry and its transitive dependencies, in list order. Empty if no entry has the id. */
 export function withDependencies<T extends Dependent>(entries: readonly T[], id: string): T[] {
   const needed = new Set([id]);
   for (const next of needed)

@@ -3,7 +3,7 @@ import * as z from 'zod';
 export const MAX_ENTRIES = 500;
 const MAX_ID_CHARS = 200;
 
-/** Tells a missing value from a wrong one. */
+/** A zod error option that words a missing value differently from a wrong one. */
 export function expected(what: string): { error: (issue: { input?: unknown }) => string } {
   return {
     error: ({ input }) => (input === undefined ? `is missing; it must be ${what}` : `must be ${what}`),

@@ -2,7 +2,7 @@ import { diffChars } from 'diff';
 import type { Node } from 'jsonc-parser';
 import { keysOf, type JsonFile } from '../../platform/files/json-file';
 
-/** Letters added or dropped. A swap or a wrong letter counts twice. */
+/** The most insertions and deletions that still count as a typo. A swap or a wrong letter takes two. */
 const TYPO_EDITS = 2;
 
 /** What other tools call an option, or how its name begins. Matched against folded names. */
@@ -24,8 +24,8 @@ const OTHER_NAMES: Readonly<Record<string, RegExp>> = {
 };
 
 /**
- * Gives each key of an object its option's own spelling, since codex-control reads names in any letter case.
- * Its files also carry keys of their own, so an unknown key is a fault only if it looks meant as an option.
+ * Rewrites each key to its option's canonical spelling, since codex-control accepts names in any letter case.
+ * Its files also have extra keys, so an unknown key is an error only if it resembles an option.
  */
 export function settleOptionNames(
   json: JsonFile,
@@ -57,7 +57,7 @@ function fold(name: string): string {
 }
 
 function resembles(folded: string, option: string): boolean {
-  // A leading _, $ or // marks a note.
+  // A key that starts with _, $ or // is a comment.
   if (!/^[a-z]/.test(folded) || option === 'id') return false;
   if (OTHER_NAMES[option]?.test(folded)) return true;
   return diffChars(folded, fold(option), { maxEditLength: TYPO_EDITS }) !== undefined;

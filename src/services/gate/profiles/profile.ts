@@ -65,7 +65,7 @@ const grants = z.object(
   'must be true or false, without quotes, or an object such as {"hosts": ["example.com"]}',
 );
 
-/** schemas/profile.json says the same to the editor. */
+/** Keep in step with schemas/profile.json, which the editor validates against. */
 const check = z.object(
   {
     id,
@@ -123,7 +123,7 @@ export function profileOf(json: JsonFile): Profile {
   return { id: profileId, name: written.name || profileId, checks, protected: written.protected };
 }
 
-/** Whether a file still says what a run froze. */
+/** Compares a loaded profile with a frozen one, which lacks `unsandboxed` if data format 1 stored it. */
 export function isSameProfile(frozen: Profile | undefined, present: Profile): boolean {
   const saysSandbox = frozen?.checks[0]?.unsandboxed !== undefined;
   const comparable = (key: string, value: unknown): unknown =>
@@ -171,7 +171,7 @@ function checkOf(written: z.infer<typeof check>): Check {
   };
 }
 
-/** rtk only shortens a command's output for a model. */
+/** Strips the `rtk` wrapper, which only shortens a command's output for a model. */
 function withoutWrapper(words: string[]): string[] {
   if (!/^rtk(\.exe|\.cmd)?$/i.test(words[0] ?? '')) return words;
   return words.slice(words[1] === 'proxy' ? 2 : 1);

@@ -9,7 +9,7 @@ import { settleOptionNames } from './option-names';
 
 const DEFAULT_OWNER = 'worker-agent';
 
-/** schemas/template.json says the same to the editor. */
+/** Keep in step with schemas/template.json, which the editor validates against. */
 const task = z.object(
   {
     id,
@@ -34,7 +34,7 @@ export async function loadTemplate(file: string): Promise<PlannedTask[]> {
   return tasksOf(await readJsonFile(file));
 }
 
-/** Reads text in the form of a template. `source` stands for the file in a `FileError`. */
+/** Parses text in the template format. `source` serves as the file name in a `FileError`. */
 export function parsePlan(planText: string, source: string): PlannedTask[] {
   return tasksOf(new JsonFile(source, Buffer.from(planText)));
 }

@@ -14,14 +14,14 @@ import { outOfTime } from './limits';
 const TRY_AGAIN = 'Resume the run to try again.';
 
 export interface Supervision {
-  /** Its reason is a `Halted`. */
+  /** Its abort reason is a `RunStoppedError`. */
   readonly signal: AbortSignal;
   readonly unattended: boolean;
   readonly turnSeconds?: number;
   readonly lastOutage?: string;
 }
 
-/** The turn ended early without our asking. */
+/** The turn failed or was interrupted, and the run did not ask for that. */
 export class CutShort extends Halted {}
 
 export function createConversation(
@@ -34,19 +34,19 @@ export function createConversation(
   return conversation;
 }
 
-/** Codex can name a conversation only once it has a message. Without a name, history would show our brief. */
+/** Codex can name a conversation only once it has a message. Without a name, history would show our prompt. */
 export function nameOnFirstMessage(conversation: Conversation, name: string): Disposable {
   const isNew = conversation.state.title === '';
   const watching = conversation.onPatch((patch) => {
     if (!isNew || patch.op !== 'state' || patch.state.title === '' || patch.state.pending.length > 0) return;
     watching.dispose();
-    // A run must not fail for want of a name.
+    // A failed rename must not fail the run.
     conversation.rename(name).catch(() => undefined);
   });
   return watching;
 }
 
-/** Resolves with the agent's last words once the turn has completed. Any other end is a `Halted`. */
+/** Resolves with the agent's final message if the turn completes. Any other end throws a `RunStoppedError`. */
 export async function superviseTurn(
   conversation: Conversation,
   errand: Errand,
@@ -54,7 +54,7 @@ export async function superviseTurn(
 ): Promise<string> {
   const abort = new AbortController();
   const signal = AbortSignal.any([outer, abort.signal]);
-  // Stopping the turn withdraws the question, and never answers it.
+  // Aborting the turn withdraws the prompt. We never answer one ourselves.
   const prompting = conversation.onPrompt((prompt) => unattended && abort.abort(unanswerable(prompt)));
   const timer =
     turnSeconds && setTimeout(() => abort.abort(outOfTime('turn', turnSeconds)), turnSeconds * 1000);

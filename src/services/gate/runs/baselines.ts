@@ -11,7 +11,7 @@ import type { Records } from './records';
 import type { Shift } from './shift';
 import type { Undecided } from './undecided';
 
-/** What a new run is judged against: the files as they are, less what agents changed and nobody accepted. */
+/** Builds a run's baseline: the current files, with earlier agents' unaccepted changes reverted. */
 export class Baselines {
   constructor(
     private readonly records: Records,
@@ -21,7 +21,7 @@ export class Baselines {
   ) {}
 
   async freeze(folder: string, profile: Profile, profilePath: string): Promise<Baseline> {
-    // In this order, a change that another run's agent makes meanwhile is either frozen out or inherited.
+    // Freeze first: a concurrent change by another run's agent then either postdates the freeze or is inherited.
     const baseline = await this.guard.freeze(folder, profile, profilePath);
     const worktree = this.worktrees.containing(folder);
     const origin = worktree && join(worktree.repository, relative(worktree.path, folder));
@@ -29,7 +29,7 @@ export class Baselines {
     return changes.length > 0 ? this.guard.inherit(baseline, changes) : baseline;
   }
 
-  /** A profile says what runs outside the sandbox, so an agent's edit of it must not even be tried. */
+  /** A profile decides what runs outside the sandbox, so one that an agent may have edited must never run. */
   refuseDoubtedProfile(profile: Profile, profilePath: string, approvedFor?: string): void {
     const path = realPathOf(profilePath);
     const doubting = this.records
@@ -48,7 +48,7 @@ export class Baselines {
     );
   }
 
-  /** Until the first turn, a person may correct the profile of a run that waits for that. */
+  /** Picks up a person's edit of the profile, such as a sandbox grant. Only possible before the first turn. */
   async followProfile(shift: Shift): Promise<void> {
     const { record, baseline } = shift;
     if (

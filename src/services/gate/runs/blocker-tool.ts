@@ -14,7 +14,7 @@ const report = z.object({
   next_action: words.nullish().describe('What a person should do about it.'),
 });
 
-/** As `conversations.tools` takes it. */
+/** The tool's definition, for `conversations.tools.register`. */
 export const BLOCKER_TOOL_SPEC = {
   name: BLOCKER_TOOL,
   description:
@@ -24,7 +24,7 @@ export const BLOCKER_TOOL_SPEC = {
   inputSchema: z.toJSONSchema(report, { io: 'input' }),
 };
 
-/** Returns what the agent is told. */
+/** Returns the tool's reply to the agent. */
 export function reportBlocker(records: Records, input: unknown, conversationId: string): string {
   const { data, error } = report.safeParse(input);
   if (!data) return `Nothing was reported. Correct this and call again:\n${z.prettifyError(error)}`;

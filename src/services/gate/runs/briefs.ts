@@ -1,4 +1,4 @@
-// What a run says to the agent. Each message stands alone, since the earlier ones may have been compacted away.
+// The prompts that a run sends. Each is self-contained, since earlier ones may have been compacted away.
 import { count } from '../../../shared/format';
 import type { Failure, RunTask } from '../../../shared/gate';
 import type { Profile } from '../profile-types';
@@ -6,7 +6,7 @@ import { BLOCKER_TOOL } from './blocker-tool';
 import { openFailures, type RunRecord } from './record';
 import { hasNewWording, isOutstanding } from './schedule';
 
-/** For all failures together. The agent can run a check for more, but cannot read a patch in the data folder. */
+/** Budgets for all failures together. A patch gets more: the agent can rerun a check, but not read a saved patch. */
 const MAX_EVIDENCE_CHARS = 36_000;
 export const MAX_PATCH_CHARS = 300_000;
 

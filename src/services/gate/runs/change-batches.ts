@@ -1,15 +1,15 @@
 import type { Disposable } from '../../platform/events';
 
-/** Tells of each path that may have changed within the folder. The folder's own path stands for any. */
+/** Reports each path in the folder that may have changed. The folder's own path means that anything may have. */
 export type WatchFolder = (folder: string, listener: (path: string) => void) => Disposable;
 
 const MIN_DELAY_MS = 500;
-/** With files changing all the time, scans take at most a fifth of it. */
+/** Wait four times as long as the scans took, so that scanning takes at most a fifth of the time. */
 const DELAY_PER_SCAN = 4;
-/** Past this many, a scan is cheaper than asking whether each is ignored. */
+/** With more paths than this, one scan is cheaper than checking whether each is ignored. */
 const MAX_PATHS = 500;
 
-/** Hands on a folder's changes one batch at a time. It has a timer only while a change waits. */
+/** Delivers a folder's changes one batch at a time. Its timer runs only while changes are pending. */
 export class ChangeBatches {
   private readonly paths = new Set<string>();
   private readonly watcher: Disposable;

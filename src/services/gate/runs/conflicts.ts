@@ -14,14 +14,14 @@ import type { Shift } from './shift';
 
 export interface Conflict {
   readonly taskId: string;
-  /** From the repository's root. */
+  /** Relative to the repository's root. */
   readonly files: readonly string[];
   /** The same files, absolute. */
   readonly paths: readonly string[];
   readonly details: string;
 }
 
-/** Opens a failure for it, unless a process that was killed since has. */
+/** Opens a failure for the conflict, unless a process did so before it was killed. */
 export async function recordConflict(
   shift: Shift,
   { taskId, files, paths, details }: Conflict,
@@ -42,7 +42,7 @@ export function hasConflict(record: RunRecord, taskId: string): boolean {
   return openFailures(record).some((failure) => failure.kind === 'merge' && failure.taskId === taskId);
 }
 
-/** What other tasks merge into a conflicting file does not resolve its conflict. */
+/** Refreshes the digests, so that another task's merge into a conflicting file does not count as resolving it. */
 export async function keepConflictsOpen(shift: Shift): Promise<void> {
   const conflicts = await Promise.all(
     shift.record.progress.conflicts.map(async (open) => ({
@@ -53,7 +53,7 @@ export async function keepConflictsOpen(shift: Shift): Promise<void> {
   shift.update((record) => withProgress(record, { conflicts }));
 }
 
-/** The agent's word settles nothing: while the files are untouched, the task's work is not in them. */
+/** Resolves each conflict whose files have changed. Untouched files lack the task's work, whatever the agent says. */
 export async function settleConflicts(shift: Shift): Promise<void> {
   for (const { failureId, paths, digest } of shift.record.progress.conflicts) {
     if ((await digestOfFiles(paths)) === digest) continue;

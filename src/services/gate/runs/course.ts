@@ -10,7 +10,7 @@ import type { Shift } from './shift';
 import type { Undecided } from './undecided';
 import type { Work } from './work';
 
-/** Takes a run from wherever it stands to its next halt. Each step reads only what is stored, so any can follow a kill. */
+/** Steps a run until it stops. Each step reads only stored state, so a run can resume anywhere after a kill. */
 export class Course {
   constructor(
     private readonly work: Work,
@@ -19,13 +19,13 @@ export class Course {
     private readonly undecided: Undecided,
   ) {}
 
-  /** Ends by throwing the `Halted` that says why. */
+  /** Always ends by throwing. A `RunStoppedError` says why the run stopped. */
   async follow(shift: Shift): Promise<never> {
     if (shift.record.status === 'BLOCKED_EXTERNAL') throw new Halted('blocked', blockedMessage(shift.record));
     await this.baselines.followProfile(shift);
     await requireFrozenProfile(shift);
     const breachesBefore = await this.undecided.beforeAgent(shift.record);
-    // Set ahead of the work, so that it outlasts a kill.
+    // Store these before the agent works, so that they survive a kill.
     shift.update((record) => withProgress(record, { profileInDoubt: true, hasAgent: true, breachesBefore }));
     try {
       await this.catchUp(shift);
@@ -44,7 +44,7 @@ export class Course {
     const record = shift.update((now) => withFindings(now, findings));
     if (record.status !== 'FIXING' || hasWorkLeft(record) || record.progress.turns.length > 0) return;
     holdForBreaches(record);
-    // The user may have fixed it by hand, and the agent should not work from old output.
+    // The user may have fixed the failure by hand, so rerun the checks rather than give the agent stale output.
     const awaitsChecks = isReworkDue(record) && openFailures(record).every(({ kind }) => kind !== 'rejected');
     if (!awaitsChecks || !(await this.rounds.isOutdated(shift))) return;
     shift.update((now) => advance(now, 'workDone'));
@@ -82,7 +82,7 @@ export class Course {
     if (record.status !== 'FIXING' || hasWorkLeft(record)) return;
     holdForBreaches(record);
     if (openFailures(record).length === 0)
-      throw new Halted('failed', `${shortfall(record)} Put that right, then resume the run.`);
+      throw new Halted('failed', `${shortfall(record)} Fix that, then resume the run.`);
     if (unchanged && followsRework) {
       const next = 'Resume the run with a new prompt, or fix it by hand first.';
       throw new Halted('failed', `The agent’s last round changed nothing. ${shortfall(record)} ${next}`);
@@ -102,7 +102,7 @@ export class Course {
   }
 }
 
-/** With another profile the gate cannot pass, so no turn is spent on it. */
+/** The gate cannot pass with a changed profile, so stop before spending a turn. */
 async function requireFrozenProfile({ baseline }: Shift): Promise<void> {
   const problem = await profileProblem(baseline);
   if (problem) throw new Halted('failed', `The gate cannot pass. ${sentence(problem)}`);

@@ -41,7 +41,7 @@ export interface RunsParts extends CheckPlace {
   readonly database: Database;
   readonly leases: Leases;
   readonly peers: Peers;
-  /** How other processes name this one. */
+  /** The name that other processes show for this one. */
   readonly label: string;
   readonly conversations: Conversations;
   readonly snapshots: Snapshots;
@@ -55,14 +55,13 @@ export interface RunsParts extends CheckPlace {
 
 export interface RunService {
   readonly runs: Runs;
-  /** What runs need of the snapshot store. */
+  /** The snapshots and blobs that garbage collection must keep. */
   roots(): Roots;
   answerPeer(message: RunMessage): Promise<void>;
   /** Stops the runs that this process works on, ready to be resumed. */
   dispose(): Promise<void>;
 }
 
-/** Only wires. */
 export function createRuns(parts: RunsParts): RunService {
   const { database, leases, peers, label, conversations, snapshots, git, worktrees, logs, log } = parts;
   const records = new Records(new RunStore(database));

@@ -4,14 +4,14 @@ import type { Peers } from '../../platform/peers/peers';
 import type { Leases } from '../../platform/peers/leases';
 import { Halted, STOPPED } from './halts';
 
-/** The sole right to work on a run. Dispose of it to let go. */
+/** The exclusive right to work on a run. Disposing of it releases the lock. */
 export interface Claim extends Disposable {
-  /** Its reason is always a `Halted`. */
+  /** Its abort reason is always a `RunStoppedError`. */
   readonly signal: AbortSignal;
   halt(reason: Halted): void;
 }
 
-/** One worker at a time for a run, across all processes. A second one is refused, not queued. */
+/** One lock per run, across all processes. A second attempt to acquire it is refused, not queued. */
 export class Drivers {
   private readonly here = new Map<string, { claim: Claim; released: Promise<void> }>();
   private closing = false;
@@ -60,7 +60,7 @@ export class Drivers {
     }
   }
 
-  /** The label of the living process that has the claim. */
+  /** The label of the live process that owns the lock. */
   async labelOf(runId: string): Promise<string | undefined> {
     return this.here.has(runId) ? this.label : (await this.leases.otherHolder(leaseOf(runId)))?.label;
   }
@@ -89,5 +89,5 @@ function leaseOf(runId: string): string {
 }
 
 function busy(label: string): InputError {
-  return new InputError(`The run is at work in “${label}”. Wait for it, or stop it.`);
+  return new InputError(`The run is active in “${label}”. Wait for it, or stop it.`);
 }

@@ -16,7 +16,7 @@ import { Shift } from './shift';
 import { isOpen } from './transition';
 import { publicRun, type Views } from './views';
 
-/** All that works on a run or judges it: each takes the claim, and leaves the run with a halt that says how it stands. */
+/** Drives, verifies, judges and closes runs. Work on a run takes its lock, and stores a stop reason at the end. */
 export class Engine {
   private readonly halted = new Emitter<{ run: Run; halt: Halt }>();
 
@@ -35,7 +35,7 @@ export class Engine {
     const record = this.records.find(runId);
     if (!record || !isOpen(record.status)) return this.outcomeOfClosed(runId);
     const run = await this.inShift(runId, options, (shift, before) => {
-      // An outage is retried with nobody asking, so it earns no new allowance.
+      // A retry after an outage is automatic, so it must not extend the limits.
       if (!before?.outage && (before?.kind === 'failed' || isSpent(shift.record)))
         shift.update(grantAllowance);
       shift.startClock();
@@ -56,7 +56,7 @@ export class Engine {
   verify(runId: string, signal?: AbortSignal): Promise<Run> {
     return this.inShift(runId, { signal }, async (shift, before) => {
       await this.rounds.rehearse(shift);
-      // With tasks still to do, the results are recorded and the run stays where it is.
+      // With tasks still to do, the results are recorded but the status does not advance.
       shift.update((record) =>
         record.tasks.some(isOutstanding) ? record : advance(record, 'planned', 'reopened', 'workDone'),
       );
@@ -71,7 +71,7 @@ export class Engine {
     });
   }
 
-  /** What it finds is stored only for an open run at rest. */
+  /** Stores the findings only for an open run that no process is driving. */
   async judge(runId: string): Promise<Run> {
     const record = this.records.find(runId);
     if (!record) return this.views.require(runId);

@@ -4,7 +4,7 @@ import type { Halt } from '../../../shared/gate';
 import { listing } from '../conditions';
 import { openFailures, type RunRecord } from './record';
 
-/** Ends the work on a run, from wherever it is thrown. The message says what happened and the next step. */
+/** Throwing this stops the run. The message says what happened and gives the next step. */
 export class Halted extends Error {
   override readonly name = 'Halted';
 
@@ -22,7 +22,7 @@ export const PASSED = 'The gate passed: every required check was green when the 
 const PASSED_IN_0_1 = 'The gate passed: every required check is green on the present files.';
 export const STOPPED = 'The run was stopped. Resume it to go on.';
 
-/** For a copy of a halt's message that version 0.1 may have stored. */
+/** Replaces version 0.1's wording in a stored copy of a stop message. */
 export function rewordStored(message: string): string {
   return message === PASSED_IN_0_1 ? PASSED : message;
 }
@@ -34,10 +34,10 @@ export function haltOf(kind: Halt['kind'], message: string): Halt {
 export function haltFrom(error: unknown): Halt {
   if (error instanceof Halted)
     return { ...haltOf(error.kind, error.message), ...(error.outage && { outage: true }) };
-  return haltOf('failed', `${sentence(messageOf(error))} Put that right, then resume the run.`);
+  return haltOf('failed', `${sentence(messageOf(error))} Fix that, then resume the run.`);
 }
 
-/** Ends the text with a full stop, unless it has an end. */
+/** Adds a full stop, unless the text already ends in punctuation. */
 export function sentence(text: string): string {
   return text.trim().replace(/(?<![.!?…])$/u, '.');
 }
@@ -61,14 +61,14 @@ export function heldMessage({ breaches }: RunRecord): string {
   return `${changes}. Accept or reject ${breaches.length === 1 ? 'it' : 'them'}, then resume the run.`;
 }
 
-/** What keeps the gate shut, as a sentence. */
+/** One sentence that lists the open failures, or else the unmet conditions. */
 export function shortfall(record: RunRecord): string {
   const failures = openFailures(record).map(({ summary }) => summary);
   const unmet = record.gate.filter(({ holds }) => !holds).map(({ title, detail }) => detail ?? title);
   return sentence(listing('Still open', failures) ?? listing('Not met', unmet) ?? 'The gate has not passed');
 }
 
-/** The halt of a run that no process works on, after a person has changed it or it has been judged. */
+/** The stop reason of a run that no process is driving, after a person's edit or an evaluation of the gate. */
 export function restingHalt(record: RunRecord): Halt | undefined {
   const { status, breaches, halt } = record;
   const keepOr = (kind: Halt['kind'], message: string): Halt =>

@@ -15,11 +15,11 @@ import { asPending, hasBegun } from './schedule';
 import type { Undecided } from './undecided';
 import type { Views } from './views';
 
-/** Past this, comparing takes long, and the agent could not undo it by hand anyway. */
+/** A larger diff is slow to compute, and the agent could not revert it by hand anyway. */
 const DIFF_LIMITS = { maxEditLength: 1000 };
 const MAX_DIFF_CHARS = 20_000;
 
-/** What a person does to a run between its turns. None of it needs Codex. */
+/** A person's edits to a run: its plan, blockers and decisions on violations. None of them needs Codex. */
 export class Interventions {
   constructor(
     private readonly records: Records,
@@ -62,7 +62,7 @@ export class Interventions {
   async decide(runId: string, breachIds: readonly string[], decision: 'accept' | 'reject'): Promise<Run> {
     await this.drivers.hold(runId, async () => {
       const record = this.records.requireOpen(runId);
-      // Only what the person can have seen: the id of a file's breach changes with its content.
+      // A violation's id changes with the file's content, so this matches only what the person can have seen.
       const breaches = [...new Set(breachIds)].map((id) => {
         const breach = record.breaches.find((open) => open.id === id);
         if (!breach) throw new InputError(`The run has no open change with the id ${id}. Look at it again.`);
@@ -77,10 +77,10 @@ export class Interventions {
     return this.views.require(runId);
   }
 
-  /** Later runs in the folder ask about the same change, and one answer does for all. */
+  /** Other runs in the folder may be held for the same change, and one acceptance covers them all. */
   private acceptInOthers({ id, folder }: RunRecord, breaches: readonly Breach[]): void {
     const isDecided = (breach: Breach): boolean => breaches.some((each) => each.id === breach.id);
-    // The run whose agent made it may have ended before it could ask.
+    // The run whose agent made the change may have stopped before it recorded the violation.
     const makers = this.records.store.read(id, 'baseline')?.inherited?.map(({ runId }) => runId) ?? [];
     for (const other of this.records.open(realPathOf(folder))) {
       const isMaker = makers.includes(other.id);
@@ -92,7 +92,7 @@ export class Interventions {
     }
   }
 
-  /** A process at work on the run finds its own halt. */
+  /** Updates the stop reason too, unless a process is driving the run and will set it itself. */
   private change(runId: string, change: (record: RunRecord) => RunRecord): void {
     this.records.update(runId, (record) =>
       record.progress.driven ? change(record) : atRest(change(record)),

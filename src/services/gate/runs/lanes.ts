@@ -17,13 +17,13 @@ export class Lanes {
     private readonly copies: TaskCopies,
   ) {}
 
-  /** Goes on with the lanes that there are, or else opens one for each of `tasks`. */
+  /** Continues the stored parallel tasks or, if there are none, creates a worktree for each of `tasks`. */
   async run(shift: Shift, tasks: readonly RunTask[]): Promise<void> {
     if (shift.record.progress.lanes.length === 0) await this.open(shift, tasks);
     const turns = shift.record.progress.lanes
       .filter(({ worked }) => !worked)
       .map((lane) => this.work(shift, lane));
-    // One lane's failure must not cost the others their turns.
+    // Let every turn end before throwing, so that one task's failure does not abort the others.
     for (const result of await Promise.allSettled(turns))
       if (result.status === 'rejected') throw result.reason;
     const { lanes } = shift.record.progress;
@@ -96,7 +96,7 @@ function inTurn(record: RunRecord): RunRecord {
 }
 
 function withNotice(record: RunRecord, cause: string): RunRecord {
-  const summary = `Parallel tasks run in turn, because no worktree could be set up: ${firstLine(cause)}`;
+  const summary = `Parallel tasks run one at a time, since no worktree could be set up: ${firstLine(cause)}`;
   const id = `output-${record.outputs.length + 1}`;
   const notice = { id, summary, agent: 'wheelhouse', content: cause, createdAt: Date.now() };
   return { ...record, outputs: [...record.outputs, notice] };

@@ -6,7 +6,7 @@ import type { RunRecord } from './record';
 
 export const DEFAULT_LIMITS: RunLimits = { loops: 4 };
 
-/** Two weeks, which a timer can still count. */
+/** Two weeks, which is within the range of `setTimeout`. */
 const MAX_SECONDS = 1_209_600;
 
 const BOUNDS: Readonly<Record<keyof RunLimits, { noun: string; most: number; whole: boolean }>> = {
@@ -16,7 +16,7 @@ const BOUNDS: Readonly<Record<keyof RunLimits, { noun: string; most: number; who
   tokens: { noun: 'tokens', most: 1e12, whole: true },
 };
 
-const MORE = 'Resume the run to allow as much again.';
+const MORE = 'Resume the run to get the same allowance again.';
 
 export function mergeLimits(base: RunLimits, given: Partial<RunLimits> = {}): RunLimits {
   let limits = base;
@@ -50,14 +50,11 @@ export function isSpent({ used, limits }: RunRecord): boolean {
   return used.loops >= loops || used.seconds >= totalSeconds || used.tokens >= tokens;
 }
 
-/** Call it before another round begins. */
+/** Stops the run if it has used all its rounds. Call it before another round begins. */
 export function requireLoop(record: RunRecord): void {
   if (record.used.loops < record.limits.loops) return;
   const rounds = count(record.used.loops, 'round');
-  throw new Halted(
-    'failed',
-    `The gate is still shut after ${rounds}, the limit. ${shortfall(record)} ${MORE}`,
-  );
+  throw new Halted('failed', `The gate still fails after ${rounds}, the limit. ${shortfall(record)} ${MORE}`);
 }
 
 export function outOfTokens({ used, limits }: RunRecord): Halted | undefined {

@@ -6,10 +6,10 @@ import type { Peers } from '../../platform/peers/peers';
 import type { Records } from './records';
 import type { Views } from './views';
 
-/** A process that ends waits this long for the others to hear its last change. One of them may hang. */
+/** On exit, wait at most this long for peers to receive the last change, since one of them may hang. */
 const FAREWELL_MS = 2000;
 
-/** Tells this process and the others that a run has changed. */
+/** Notifies this process and its peers that a run has changed. */
 export class News {
   private readonly changed = new Emitter<string>();
   private readonly underWay = new Set<Promise<unknown>>();
@@ -25,20 +25,20 @@ export class News {
   ) {
     records.onWrite((runId) => {
       this.changed.fire(runId);
-      // On a later tick, by when an enclosing transaction has ended.
+      // Notify peers on a later tick, after any enclosing transaction has ended.
       this.track(nextTick().then(() => peers.tellAll({ type: 'runChanged', runId })));
     });
     peers.onGone(() => this.track(this.noticeEnds()));
   }
 
-  /** Looking at the run connects to its driver, which is how we learn of that process's end. */
+  /** Reading the run connects to the process that drives it, which is how we later notice that process's exit. */
   async hear(runId: string): Promise<void> {
     if (this.disposed) return;
     await this.views.get(runId);
     this.changed.fire(runId);
   }
 
-  /** Only to this process: the others watch the files themselves. */
+  /** Notifies only this process, since peers watch the files themselves. */
   filesChanged(runId: string): void {
     if (!this.disposed) this.changed.fire(runId);
   }
@@ -56,7 +56,7 @@ export class News {
 
   private track(work: Promise<unknown>): void {
     const tracked = work
-      .catch((error: unknown) => this.log.warn(`Could not pass on a run's change: ${messageOf(error)}`))
+      .catch((error: unknown) => this.log.warn(`Could not publish a run's change: ${messageOf(error)}`))
       .finally(() => this.underWay.delete(tracked));
     this.underWay.add(tracked);
   }

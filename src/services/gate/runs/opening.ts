@@ -18,7 +18,7 @@ import { checkWording } from './request';
 import { asPending } from './schedule';
 import { rootOf } from './views';
 
-/** What a new run takes over from an earlier one of its name. A template in the request comes first. */
+/** What a new run takes over from an earlier one of the same name. The request's template overrides `tasks`. */
 export interface Inheritance {
   readonly tasks?: readonly RunTask[];
   readonly conversationId?: string;
@@ -46,7 +46,7 @@ export class Opening {
     const { id, name, createdAt, progress } = record;
     const root = await rootOf(folder);
 
-    // Its agent must be at rest before the files are frozen.
+    // Stop the superseded runs' agents before the files are frozen.
     for (const rival of this.rivals(root, name, force)) await this.drivers.stop(rival.id);
     this.baselines.refuseDoubtedProfile(profile, profilePath, inherited.approvesProfileOf);
     const baseline = await this.baselines.freeze(folder, profile, profilePath);

@@ -9,7 +9,7 @@ import type { Rounds } from './rounds';
 import { compared, hasStoredPass, uncompared } from './since-pass';
 
 interface Comparison {
-  /** Of the record that was compared. */
+  /** The `updatedAt` of the record that was compared. */
   readonly updatedAt: number;
   readonly result: Promise<Run>;
 }
@@ -21,8 +21,8 @@ interface WatchedFolder {
 }
 
 /**
- * Compares runs whose checks passed with the present files. Where folders can be watched, a result is kept until a
- * file changes. It is then only dropped, so a run that nobody asks about again costs no further scan.
+ * Compares runs whose checks passed with the current files. In a watched folder, a result is cached until a file
+ * changes. It is then invalidated but not recomputed, so a run that nobody asks about again costs no further scan.
  */
 export class Passes {
   private readonly folders = new Map<string, WatchedFolder>();
@@ -45,7 +45,7 @@ export class Passes {
 
     const result = this.scans.run(() => this.scan(run, watched?.batches));
     watched?.comparisons.set(run.id, { updatedAt: run.updatedAt, result });
-    // It may find a change that no watcher has reported.
+    // A fresh scan may find a change that no watcher reported, so notify the users of the cached result.
     if (kept && fresh) this.onDropped(run.id);
     return result;
   }
@@ -91,14 +91,14 @@ export class Passes {
     }
     const affected: string[] = [];
     for (const [runId, { result }] of [...comparisons]) {
-      // After its scan, so that scans never pile up.
+      // Wait for the run's pending scan first, so that scans never pile up.
       if (await result.then(() => this.affects(runId, paths)).catch(() => true)) affected.push(runId);
     }
     for (const runId of affected) comparisons.delete(runId);
     for (const runId of affected) this.onDropped(runId);
   }
 
-  /** What the run ignores, such as a log that grows all day, causes no scan. */
+  /** A file that the run ignores, such as a log that grows all day, must not cause a scan. */
   private async affects(runId: string, paths: readonly string[]): Promise<boolean> {
     const baseline = this.records.store.read(runId, 'baseline');
     if (!baseline) return false;

@@ -30,7 +30,7 @@ const plan = z.strictObject({
 
 export const PLANNING_TURN = { access: 'read-only', outputSchema: z.toJSONSchema(plan) } as const;
 
-/** Codex does not hold the model to the schema, so the reply is read like any template. */
+/** Codex does not enforce the schema, so the reply is validated like any template. */
 export function readPlan(reply: string): PlannedTask[] {
   try {
     return parsePlan(reply, 'The plan');
@@ -40,7 +40,6 @@ export function readPlan(reply: string): PlannedTask[] {
   }
 }
 
-/** A planning turn that belongs to no run. */
 export async function planAlone(
   conversations: Conversations,
   request: PlanRequest,
@@ -60,7 +59,7 @@ export async function planAlone(
   }
 }
 
-/** A halt's last words are about resuming, and here there is no run to resume. */
+/** Stop messages end with advice on resuming, but here there is no run to resume. */
 function withoutRun(message: string): string {
   return message.replace(/(, then resume the run| Resume the run [^.]*)\.$/, (next) =>
     next.startsWith(',') ? ', then try again.' : '',

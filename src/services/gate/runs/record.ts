@@ -4,19 +4,19 @@ import type { Baseline, Verification } from '../guard/state';
 import type { Profile } from '../profile-types';
 import { transition, type RunEvent } from './transition';
 
-/** Stored before its message is, so that after a kill the same turn is found rather than a second one sent. */
+/** Stored before the turn's message is queued, so that after a kill the turn is found again and not sent twice. */
 export interface OpenTurn {
   /** `plan`, `rework`, or `task:` and a task's id. */
   readonly purpose: string;
   readonly id: string;
   readonly conversationId: string;
-  /** The `wording` that its message carries. */
+  /** The prompt revision (`RunProgress.wording`) that the turn was sent with. */
   readonly wording: number;
-  /** The agent reported a blocker in it, so it completes nothing. */
+  /** The agent reported a blocker in this turn, so the turn does not complete its task. */
   readonly blocked?: boolean;
 }
 
-/** A task at work in a worktree. */
+/** A task that runs in its own worktree. */
 export interface Lane {
   readonly taskId: string;
   readonly path: string;
@@ -24,7 +24,7 @@ export interface Lane {
   readonly worked: boolean;
 }
 
-/** What the engine needs to go on, and no view shows. */
+/** The engine's internal state, which no view shows. Stored as JSON, so the keys are fixed. */
 export interface Progress {
   readonly settings: TurnSettings;
   /** What each resume after a limit adds to the limits. */
@@ -35,20 +35,21 @@ export interface Progress {
   readonly variables?: readonly string[];
   /** The run has been given to an agent, so its checks have that agent's rights. */
   readonly hasAgent?: boolean;
-  /** Why the checks could not work in the sandbox before the first turn. Empty once they have. */
+  /** Why the checks could not work in the sandbox before the first turn. Empty once that test is passed or waived. */
   readonly sandboxFault?: string;
-  /** Set while an agent works, and after a kill: the changes to protected files that were there before. */
+  /** The ids of the violations that predate the agent's work. Set while an agent works, and left set by a kill. */
   readonly breachesBefore?: readonly string[];
-  /** Set while a process works on the run. Without a living one, that process was killed. */
+  /** Set while a process drives the run. If it is set and no process owns the lock, the driver was killed. */
   readonly driven: boolean;
-  /** The profile's file changed while the run was at work, so the agent may have done it. */
+  /** The profile's file changed while the run was being driven, so the agent may have edited it. */
   readonly profileInDoubt?: boolean;
-  /** Counts the changes of objective and prompt, and how many of them the agent has acted on. */
+  /** The revision number of the objective and prompt, and the latest revision that the agent has acted on. */
   readonly wording: number;
   readonly wordingTold: number;
   readonly turns: readonly OpenTurn[];
+  /** The parallel tasks that are running or waiting to be merged. */
   readonly lanes: readonly Lane[];
-  /** No worktree could be made, so groups run in turn. */
+  /** No worktree could be created, so parallel groups run sequentially. */
   readonly inTurn: boolean;
   /** `due` until the agent has had a turn on the open failures, then `done` until the checks have run. */
   readonly rework?: 'due' | 'done';
@@ -81,12 +82,12 @@ export function hasHadTurn({ outputs, progress, tasks }: RunRecord): boolean {
   return outputs.length > 0 || progress.turns.length > 0 || tasks.some(({ status }) => status !== 'pending');
 }
 
-/** A run of format 1 shows it only by its turns. */
+/** A run stored in data format 1 lacks the flag, so infer it from the run's turns. */
 export function hasAgent(record: RunRecord): boolean {
   return record.progress.hasAgent ?? hasHadTurn(record);
 }
 
-/** As in `RunRequest`. Only an event gives a run a context. */
+/** `RunRequest.variables`. A run with a context was started by an event, so it defaults to no secrets. */
 export function variablesOf({ progress }: RunRecord): readonly string[] | undefined {
   return progress.variables ?? (progress.context === undefined ? undefined : []);
 }

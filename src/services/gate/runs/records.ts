@@ -8,19 +8,19 @@ import { rootsOf } from '../guard/state';
 import type { RunParts, RunRecord } from './record';
 import { isOpen } from './transition';
 
-/** How long a closed run keeps its logs and, if it is its folder's last, what its gate is judged by. */
+/** How long a closed run keeps its logs and, if it is its folder's newest run, its snapshots. */
 export const KEPT_FOR_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** Reads and changes stored runs. Other processes write them too, so nothing is cached. */
 export class Records {
   private readonly written = new Emitter<string>();
 
-  /** This process changed the run with that id. */
+  /** Fires with a run's id when this process has changed the run. */
   readonly onWrite = this.written.event;
 
   constructor(readonly store: RunStore<RunParts>) {}
 
-  /** Nothing if it is unknown or damaged. */
+  /** Returns undefined if the run is unknown or damaged. */
   find(runId: string): RunRecord | undefined {
     return this.store.read(runId, 'record');
   }
@@ -37,7 +37,7 @@ export class Records {
     throw new InputError(`The run “${record.name}” is ${record.status.toLowerCase()}. Start a new one.`);
   }
 
-  /** Newest first, in the folder with that real path or anywhere. A damaged run is in nobody's way. */
+  /** The open runs, newest first: all, or those in the folder with that real path. Damaged runs are skipped. */
   open(root?: string): RunRecord[] {
     const rows = this.store.open().filter((row) => root === undefined || row.root === root);
     return rows.flatMap(({ id }) => this.find(id) ?? []);
@@ -55,7 +55,7 @@ export class Records {
       .filter((row) => row.root === root && (name === undefined || sameName(row.name, name)));
   }
 
-  /** In one transaction, which other writes of `change` join. A closed run never changes. */
+  /** Runs in one transaction, which includes any writes that `change` makes. A closed run never changes. */
   update(runId: string, change: (record: RunRecord) => RunRecord): RunRecord {
     const [before, after] = this.store.atomically(() => {
       const record = this.require(runId);
@@ -74,7 +74,7 @@ export class Records {
     this.written.fire(runId);
   }
 
-  /** What a collection of snapshots must leave. */
+  /** The snapshots and blobs that garbage collection must keep. */
   roots(): Roots {
     const lastOfFolder = new Map(
       this.store
@@ -100,7 +100,7 @@ export function sameName(a: string, b: string): boolean {
   return first === second;
 }
 
-/** The conditions that the record itself decides never lag behind it. */
+/** Re-evaluates the conditions that depend only on the record, so that they are never stale. */
 function withCurrentGate(record: RunRecord): RunRecord {
   const own = runConditions(record);
   return { ...record, gate: record.gate.map((judged) => own.find(({ id }) => id === judged.id) ?? judged) };

@@ -17,7 +17,7 @@ import { rootOf } from './views';
 
 type Request = Parameters<Runs['reopen']>[0];
 
-/** Applies what comes with a resume: to the run itself where it can, and otherwise to a new one. */
+/** Applies a resume's options: to the run itself where possible, and otherwise to a new run. */
 export class Reopening {
   constructor(
     private readonly records: Records,
@@ -59,7 +59,7 @@ export class Reopening {
   }
 
   private async supersede(record: RunRecord, request: Request): Promise<string> {
-    // Throws while the run is at work.
+    // Taking the lock throws if a process is driving the run.
     if (isOpen(record.status) && !request.force) await this.drivers.hold(record.id, () => undefined);
     const successor = { ...successorOf(record, request), force: isOpen(record.status) || request.force };
     const approvesProfileOf = request.force ? record.id : undefined;
@@ -69,7 +69,7 @@ export class Reopening {
     });
   }
 
-  /** A finished run never changes, so new wording goes to a new run with the same plan and conversation. */
+  /** A finished run never changes, so new instructions go to a new run with the same plan and conversation. */
   private async followUp(record: RunRecord, request: Request, plan?: PlannedTask[]): Promise<string> {
     const hasNewPlan = plan !== undefined && !isSamePlan(record, plan);
     if (!hasNewPlan && !isReworded(record, request)) return record.id;
@@ -89,7 +89,7 @@ export class Reopening {
       conversation.configure(settingsWith(conversation.state.settings, request));
   }
 
-  /** Its own, and those of the parallel tasks under way. */
+  /** The run's own conversation, and those of its running parallel tasks. */
   private conversationsOf({ conversationId, tasks, progress }: RunRecord): Conversation[] {
     const inLanes = tasks.filter(({ id }) => progress.lanes.some(({ taskId }) => taskId === id));
     const ids = [conversationId, ...inLanes.map((task) => task.conversationId)];

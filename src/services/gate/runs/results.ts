@@ -1,4 +1,4 @@
-// What the results of checks and the guard's findings mean for a run's record.
+// Applies check results and the guard's findings to a run's record.
 import type { CheckResult, RunCheck } from '../../../shared/gate';
 import { passes, runConditions } from '../conditions';
 import type { Inspection } from '../guard/guard';
@@ -22,11 +22,11 @@ export function withChecksPending(record: RunRecord): RunRecord {
   return { ...record, checks: record.checks.map((check) => ({ ...check, status: 'pending' })) };
 }
 
-/** Only this marks a task as verified. */
+/** This is the only place that marks a task as verified. */
 export function afterRound(before: RunRecord, { passed, treeId }: Verification): RunRecord {
   const record = withCheckFailures(withFlakyMarks(withoutTurn(before, 'rework'), treeId));
   const tasks = record.tasks.map((task) => ({ ...task, verified: passed && task.status === 'done' }));
-  // A rejected change that is still there goes back to the person, not round the loop.
+  // A rejected change that is still present goes back to the person, and does not start another fix round.
   const needsFix = !passed || openFailures(record).some(({ kind }) => kind === 'merge');
   const next = advance({ ...record, tasks }, needsFix ? 'checksFailed' : 'checksPassed');
   const isTimeToFix = next.status === 'FIXING' || next.status === 'BLOCKED_EXTERNAL';
@@ -43,7 +43,7 @@ export function withFindings(before: RunRecord, { conditions, breaches }: Inspec
     resolveFailures(before, ({ id }) => mended.includes(id)),
     { rejections: rejections.filter(isPresent) },
   );
-  // A rejected breach is the agent's to mend, until the checks have seen its attempt.
+  // Hide a rejected violation while the agent is reverting it, until the checks have run on that attempt.
   const withAgent = rework ? rejections.map(({ breachId }) => breachId) : [];
   return {
     ...record,
@@ -52,7 +52,7 @@ export function withFindings(before: RunRecord, { conditions, breaches }: Inspec
   };
 }
 
-/** The only way to finish. Call it on fresh findings. */
+/** This is the only way for a run to finish. Call it right after `withFindings`. */
 export function finishIfPassing(record: RunRecord): RunRecord {
   if (!passes(record.gate)) return record;
   return {
@@ -78,7 +78,7 @@ function withFlakyMarks(record: RunRecord, treeId: string): RunRecord {
 /** Each round's failures replace those of the round before. */
 function withCheckFailures(before: RunRecord): RunRecord {
   let record = resolveFailures(before, ({ kind }) => kind === 'check');
-  // A required check may have been skipped for an optional one, whose output then holds the cause.
+  // A required check may have been skipped because an optional one failed, whose output then has the cause.
   const anySkipped = record.checks.some(({ required, status }) => required && status === 'skipped');
   for (const { id, title, required, status, last } of record.checks) {
     if (!last || status === 'pass' || !(required || (anySkipped && status === 'fail'))) continue;

@@ -15,12 +15,12 @@ import type { RunSandbox } from './run-sandbox';
 import type { Shift } from './shift';
 
 export interface CheckPlace {
-  /** Gets a folder for each run, and in that one for each round. */
+  /** The log folder. It has a subfolder for each run, and in that one for each round. */
   readonly logs: string;
   readonly env: NodeJS.ProcessEnv;
 }
 
-/** Our side of a run: the checks, and what the guard makes of them. */
+/** Runs the rounds of checks for a run, and stores their results and the guard's findings. */
 export class Rounds {
   constructor(
     private readonly records: Records,
@@ -30,7 +30,7 @@ export class Rounds {
     private readonly outputs: CheckOutputs,
   ) {}
 
-  /** Learns which tests there are before the agent can touch them. Does nothing the second time. */
+  /** Records which tests exist before the agent can touch them. Does nothing the second time. */
   async rehearse(shift: Shift): Promise<void> {
     const { baseline } = shift;
     if (baseline.tests) return;
@@ -41,14 +41,14 @@ export class Rounds {
     });
   }
 
-  /** Like `rehearse`, and halts if a check cannot work in the sandbox. A resume that meets the same fault goes on. */
+  /** Like `runBaseline`, but stops the run if the sandbox blocks a check. A resume with the same fault proceeds. */
   async rehearseInSandbox(shift: Shift): Promise<void> {
     const { baseline, record } = shift;
     if (record.progress.sandboxFault === '') return;
     let results: CheckResult[] = [];
     const run = async (): Promise<CheckResult[]> =>
       (results = await this.runChecks(shift, baseline, 'baseline'));
-    // After a turn, a failure may be the agent's doing.
+    // After a turn, a failure may be the agent's doing and not the sandbox's, so do not rerun the checks.
     const isFirst = !hasHadTurn(record) || !baseline.tests;
     const rehearsed = baseline.tests ? baseline : await this.guard.rehearse(baseline, run);
     if (baseline.tests && isFirst) await run();
@@ -67,7 +67,7 @@ export class Rounds {
     });
   }
 
-  /** `loops` is what it adds to the count. Returns whether it ran on the same files as the round before. */
+  /** Adds `loops` to the rounds used. Returns whether the checks ran on the same files as in the previous round. */
   async verify(shift: Shift, loops: 0 | 1): Promise<{ unchanged: boolean }> {
     const { baseline } = shift;
     const previous = this.lastRound(shift.runId);
@@ -87,7 +87,7 @@ export class Rounds {
     return { unchanged: verification.treeId === previous?.treeId };
   }
 
-  /** Looks at the folder as it is now, and stores nothing. */
+  /** Inspects the current files, and stores nothing. */
   inspect({ id, accepted }: RunRecord, verification = this.lastRound(id)): Promise<Inspection> {
     const acceptedIds = accepted.map((breach) => breach.id);
     return this.guard.inspect(this.records.store.read(id, 'baseline'), verification, acceptedIds);

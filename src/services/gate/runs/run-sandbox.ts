@@ -15,7 +15,7 @@ import { hasAgent, variablesOf } from './record';
 import type { SandboxSource } from './sandbox-source';
 import type { Shift } from './shift';
 
-/** Gives a run's checks the rights of its agent, and says what to do where they cannot work with those. */
+/** Gives a run's checks the rights of its agent, and suggests grants where those are not enough. */
 export class RunSandbox {
   private readonly started = new WeakSet<Shift>();
 
@@ -26,7 +26,7 @@ export class RunSandbox {
     private readonly logs: string,
   ) {}
 
-  /** Halts the run if its checks need a sandbox that cannot start. */
+  /** Stops the run if its checks need a sandbox that cannot start. */
   async optionsFor(shift: Shift): Promise<Pick<RunChecksOptions, 'sandbox' | 'agentWorks' | 'secretsIn'>> {
     const secretsIn = [this.source.homeVariables];
     if (!hasAgent(shift.record)) return { secretsIn, sandbox: () => this.source.standalone() };
@@ -35,7 +35,7 @@ export class RunSandbox {
     if (!this.started.has(shift) && profile.checks.some((check) => isSandboxed(check, sandbox.agent))) {
       const cause = await trySandbox(sandbox, folder, join(this.logs, shift.runId), shift.signal);
       const next =
-        'Mend that, or give each check "sandbox": false to run it with your rights. Then resume the run.';
+        'Fix that, or give each check "sandbox": false to run it with your rights. Then resume the run.';
       if (cause)
         throw new Halted(
           'needsPerson',
@@ -50,7 +50,7 @@ export class RunSandbox {
     };
   }
 
-  /** A sentence for each check that failed for want of a right, and that the gate waits for. */
+  /** Describes each required check, or dependency of one, that failed because the sandbox denied it something. */
   async faultsIn(shift: Shift, results: readonly CheckResult[], env: NodeJS.ProcessEnv): Promise<string[]> {
     const { folder: root, profile } = shift.baseline;
     const needed = new Set(profile.checks.filter(({ required }) => required).map(({ id }) => id));
@@ -93,7 +93,7 @@ export class RunSandbox {
     return faults;
   }
 
-  /** The chat's picker can change the access of a run's agent. */
+  /** Prefers the conversation's access mode to the stored one, because the chat's picker can change it. */
   private sandboxOf(shift: Shift): Promise<Sandbox> {
     const { folder, conversationId = '', progress } = shift.record;
     const { access } = this.conversations.get(conversationId)?.state.settings ?? progress.settings;

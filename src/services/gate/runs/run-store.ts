@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Database } from '../../platform/database/database';
 
-/** What a run is found by, and all that is known of one whose parts are damaged. */
+/** The columns that a run is looked up by. They are all that is known of a run whose parts are damaged. */
 export interface RunRow {
   readonly id: string;
   /** The real path of its folder. */
@@ -12,7 +12,7 @@ export interface RunRow {
 
 const SELECT_ROWS = 'SELECT id, root, name, created_at AS createdAt FROM runs';
 
-/** Gated runs, which all Codex homes share. Each has parts of plain JSON, so that a large one is read only when needed. */
+/** Stores runs for all Codex homes. A run is split into JSON parts, so that a large one is read only when needed. */
 export class RunStore<Parts> {
   constructor(private readonly database: Database) {}
 
@@ -39,7 +39,7 @@ export class RunStore<Parts> {
     this.database.prepare('UPDATE runs SET is_open = 0 WHERE id = ?').run(id);
   }
 
-  /** Returns nothing for a part that is missing, or is not as it was written. */
+  /** Returns undefined for a part that is missing or does not match its checksum. */
   read<Part extends keyof Parts & string>(id: string, part: Part): Parts[Part] | undefined {
     const sql = 'SELECT body, digest FROM run_parts WHERE run_id = ? AND part = ?';
     const row = this.database.prepare<string[], { body: string; digest: string }>(sql).get(id, part);

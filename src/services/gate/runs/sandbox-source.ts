@@ -6,13 +6,13 @@ import { standaloneSandbox, type Sandbox } from '../checks';
 
 export interface Agent {
   readonly folder: string;
-  /** The checkout that `folder` is a worktree of, or else the same. */
+  /** The checkout that `folder` is a worktree of, or else `folder` itself. */
   readonly project: string;
   readonly access: Access;
   readonly variables?: readonly string[];
 }
 
-/** What the checks of a run need of Codex. */
+/** Builds the sandbox for a run's checks from Codex's configuration. */
 export class SandboxSource {
   constructor(private readonly codex: Codex) {}
 
@@ -29,7 +29,7 @@ export class SandboxSource {
     return standaloneSandbox(await this.codex.launch(), this.dataFolder);
   }
 
-  /** With the rights that Codex gives this agent's own commands. */
+  /** The sandbox has the rights that Codex gives this agent's own commands. */
   async of({ folder, project, access, variables }: Agent): Promise<Sandbox> {
     const { server, policies } = this.codex;
     const connection = await server.connection();

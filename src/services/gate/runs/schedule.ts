@@ -1,19 +1,19 @@
 import type { PlannedTask, RunTask } from '../../../shared/gate';
 import { openFailures, type RunRecord } from './record';
 
-/** Each is a checkout, a setup and a conversation. The rest of a larger group follows. */
+/** Each parallel task costs a checkout, a setup and a conversation. A larger group runs in batches. */
 const MAX_AT_ONCE = 8;
 
 export function asPending(tasks: readonly PlannedTask[]): RunTask[] {
   return tasks.map((task) => ({ ...task, status: 'pending', verified: false }));
 }
 
-/** Whether it still needs its own turn. */
+/** Whether the task's turn has yet to complete. */
 export function isOutstanding({ status }: RunTask): boolean {
   return status === 'pending' || status === 'running';
 }
 
-/** The first task whose dependencies have had their turns, with those of its group of which that is true too. */
+/** The first task whose dependencies are done, plus the other such tasks of its parallel group. */
 export function nextTasks(tasks: readonly RunTask[]): RunTask[] {
   const outstanding = tasks.filter(isOutstanding);
   const waitedFor = new Set(outstanding.map(({ id }) => id));
@@ -31,7 +31,7 @@ export function isReworkDue(record: RunRecord): boolean {
   return record.progress.rework === 'due' && openFailures(record).length > 0;
 }
 
-/** Whether the agent has yet to be asked for something, whatever the checks say. */
+/** Whether the agent still needs a turn, regardless of the checks' results. */
 export function hasWorkLeft(record: RunRecord): boolean {
   return record.tasks.length === 0 || record.tasks.some(isOutstanding) || hasNewWording(record);
 }

@@ -6,7 +6,7 @@ import { outOfTime } from './limits';
 import type { RunRecord } from './record';
 import type { Records } from './records';
 
-/** One process's stretch of work on one run, from taking the claim to the halt. */
+/** One process's work on one run, from acquiring the lock until the run stops. */
 export class Shift {
   private countedUntil = performance.now();
   private deadline?: NodeJS.Timeout;
@@ -17,7 +17,7 @@ export class Shift {
     private readonly records: Records,
     readonly claim: Claim,
     readonly unattended: boolean,
-    /** Until the model answers. */
+    /** The outage that this session retries after. Cleared once the model answers. */
     public lastOutage?: string,
   ) {}
 
@@ -25,7 +25,7 @@ export class Shift {
     return this.claim.signal;
   }
 
-  /** Never keep it across an `await`: a person or the agent may block the run meanwhile. */
+  /** Do not keep the result across an `await`: a person or the agent may block the run meanwhile. */
   get record(): RunRecord {
     return this.records.require(this.runId);
   }
@@ -36,7 +36,7 @@ export class Shift {
     return baseline;
   }
 
-  /** Also books the time since the last change, so that a kill loses little of it. */
+  /** Also adds the time since the last update to `used.seconds`, so that a kill loses little of it. */
   update(change: (record: RunRecord) => RunRecord): RunRecord {
     const elapsedMs = this.isTimed ? performance.now() - this.countedUntil : 0;
     this.countedUntil = performance.now();

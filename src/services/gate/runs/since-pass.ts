@@ -1,4 +1,4 @@
-// What may be said of a run whose checks once passed, given what is known of the present files.
+// Adjusts a run whose checks once passed, so that it claims only what is known of the current files.
 import type { GateCondition, Run, SincePass } from '../../../shared/gate';
 import { listing } from '../conditions';
 import type { Inspection } from '../guard/guard';
@@ -11,7 +11,7 @@ const ABOUT_PRESENT_FILES: readonly GateCondition['id'][] = [
   'protected_files_unchanged',
 ];
 
-/** Whether its stored gate says that the checks passed on the present files. A driver keeps that current. */
+/** Whether the stored gate claims a pass that may be stale. While a process drives the run, it is kept current. */
 export function hasStoredPass({ status, driver, gate }: Run): boolean {
   if (status === 'FINISHED') return true;
   return driver === undefined && gate.some(({ id, holds }) => id === 'tree_unchanged' && holds);
@@ -47,7 +47,7 @@ export function compared(run: Run, { conditions, breaches, edited }: Inspection)
   return uncompared(run, isCollected ? 'Its snapshots are no longer kept.' : sentence(problem));
 }
 
-/** Replaces the stored message, which in an earlier version spoke of the present files. */
+/** Also replaces the stored stop message, which in version 0.1 claimed a pass on the present files. */
 function withSincePass(run: Run, sincePass: SincePass | undefined): Run {
   if (run.status !== 'FINISHED') return run;
   const halt = { kind: 'passed', message: messageFor(sincePass), at: run.halt?.at ?? run.updatedAt } as const;

@@ -14,7 +14,7 @@ import { MAX_PATCH_CHARS } from './briefs';
 import type { Conflict } from './conflicts';
 import type { RunRecord } from './record';
 
-/** The worktrees in which tasks run apart, from copying a run's folder to merging back. */
+/** Manages the worktrees of parallel tasks, from copying the run's folder to merging back. */
 export class TaskCopies {
   constructor(
     private readonly git: Git,
@@ -34,15 +34,15 @@ export class TaskCopies {
     return this.worktrees.create(folder);
   }
 
-  /** Nothing if it is gone. */
+  /** Returns undefined if the worktree has been removed. */
   find(path: string): Worktree | undefined {
     const worktree = this.worktrees.containing(path);
     return worktree?.state === 'gone' ? undefined : worktree;
   }
 
   /**
-   * Gives it the folder's present files. A setup command runs only if the user has agreed to it before, and on the
-   * committed files: it is outside the sandbox, and an agent may have written the others.
+   * Copies the folder's current files in. A setup command runs first, on the committed files, and only if the user has
+   * agreed to it before: it runs outside the sandbox, and an agent may have written the uncommitted files.
    */
   async makeReady(worktree: Worktree, folder: string, signal: AbortSignal): Promise<void> {
     const { problem } =
@@ -53,7 +53,7 @@ export class TaskCopies {
       await this.worktrees.fillFrom(worktree, (await requireRepository(this.git, folder)).root);
   }
 
-  /** Merges three-way. Conflicting files stay as they are, once `onConflict` has put them on record. */
+  /** Does a three-way merge. Conflicting files are left unchanged, after `onConflict` has recorded them. */
   async merge(
     worktree: Worktree,
     run: Pick<RunRecord, 'id' | 'folder'>,
@@ -64,7 +64,7 @@ export class TaskCopies {
     this.worktrees.outputs.addReports(worktree.folder, reportPaths(folder, profile));
     const applied = await this.worktrees.apply(worktree, { into });
     if (applied.status === 'done') return;
-    // Tasks that ran the checks themselves have each written those files.
+    // Ignore conflicts in the checks' outputs: every task that ran the checks has written those files.
     const written = new Set(outputs.map((output) => pathWithin(into, join(folder, output))));
     const files = applied.files.filter((file) => !written.has(file));
     if (files.length > 0) await onConflict(await this.describeConflict(worktree, run.id, into, files));
@@ -72,7 +72,7 @@ export class TaskCopies {
     if (rest.status !== 'done') throw new Error(`${rest.files.join(', ')} changed during a task’s merge.`);
   }
 
-  /** One that holds what could not be merged, such as a nested repository, is left for the user. */
+  /** Keeps a worktree that has something unmerged, such as a nested repository, for the user. */
   async remove(worktree: Worktree, folder: string): Promise<void> {
     try {
       const left = await this.worktrees.unapplied(worktree, (await requireRepository(this.git, folder)).root);
@@ -83,7 +83,7 @@ export class TaskCopies {
     }
   }
 
-  /** For one in which no turn has run. */
+  /** Removes a worktree without looking for unmerged work. Use it only if no turn has run there. */
   async discard(path: string): Promise<void> {
     const worktree = this.find(path);
     if (worktree) await this.worktrees.remove(worktree, { restorable: false });

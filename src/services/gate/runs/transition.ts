@@ -12,7 +12,7 @@ export type RunEvent =
   | 'superseded'
   | { readonly unblockedTo: RunStatus };
 
-/** Where an unblocked run may go on. None of them is past the checks. */
+/** The statuses that an unblocked run may continue in. None of them skips the checks. */
 export const AFTER_BLOCK: readonly RunStatus[] = ['PLANNING', 'IMPLEMENTING', 'FIXING', 'REVERIFYING'];
 
 const FORWARD: Partial<Record<RunStatus, Partial<Record<RunEvent & string, RunStatus>>>> = {

@@ -17,11 +17,11 @@ export interface TurnOrder {
   readonly conversation: Conversation;
   readonly errand: Omit<Errand, 'id'>;
   readonly task?: RunTask;
-  /** What the completed turn achieves. Stored in one step with the turn's end. */
+  /** Applies the completed turn to the record, in the same transaction that stores the turn's end. */
   readonly complete: (record: RunRecord, reply: string) => RunRecord;
 }
 
-/** One turn of the agent, on the run's books. It is found again, not repeated, after a kill. */
+/** Runs one agent turn and records it in the run. After a kill, the stored turn is picked up and not sent again. */
 export async function takeTurn(shift: Shift, order: TurnOrder): Promise<void> {
   const { purpose, conversation } = order;
   const earlier = shift.record.progress.turns.find(
@@ -30,7 +30,7 @@ export async function takeTurn(shift: Shift, order: TurnOrder): Promise<void> {
   try {
     if (earlier) return await attempt(shift, order, earlier);
   } catch (error) {
-    // It ended with the process that began it.
+    // The stored turn died with the process that began it, so start a new one.
     if (!(error instanceof CutShort)) throw error;
   }
   if (shift.record.status === 'BLOCKED_EXTERNAL') return;
@@ -81,7 +81,7 @@ async function attempt(shift: Shift, order: TurnOrder, { id }: OpenTurn): Promis
   }
 }
 
-/** Whatever was verified may be changed by this turn. */
+/** Resets `verified`, because this turn may change any verified work. */
 function begin(record: RunRecord, turn: OpenTurn): RunRecord {
   const tasks = record.tasks.map((task) => ({ ...task, verified: false }));
   const { turns } = withoutTurn(record, turn.purpose).progress;

@@ -2,13 +2,13 @@ import { isInside } from '../../platform/files/paths';
 import type { Database } from '../../platform/database/database';
 
 export interface UndecidedKey {
-  /** A file's real path, or for the tests of a check the folder's. */
+  /** The real path of the file or, for a check's lost tests, of the run's folder. */
   readonly path: string;
   /** Empty for a file. */
   readonly checkId: string;
 }
 
-/** What agents changed in tests and nobody has accepted. It outlasts the run, and all Codex homes share it. */
+/** Stores agents' unaccepted changes to tests. They outlive their runs, and all Codex homes share them. */
 export class UndecidedStore<Change extends UndecidedKey> {
   constructor(private readonly database: Database) {}
 

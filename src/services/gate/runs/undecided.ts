@@ -19,17 +19,17 @@ export interface UndecidedChange extends UndecidedKey {
   readonly summary: string;
   /** Absent for a file that is new. */
   readonly before?: FrozenFile;
-  /** The content that the agent left, and the repository's first commit. By these the change is known again elsewhere. */
+  /** The new content's id and the repository's first commit, which identify the change in another checkout. */
   readonly after?: string;
   readonly repository?: string;
-  /** An undone change may come back, as from a stash. */
+  /** When the change was undone. The record is kept, since the change may come back, as from a stash. */
   readonly undoneAt?: number;
   readonly tests?: TestStatuses;
 }
 
 const UNDONE_KEPT_MS = 90 * 24 * 3_600_000;
 
-/** Keeps the question open on what an agent did to the tests, until a person accepts it or it is undone. */
+/** Tracks agents' changes to tests across runs, until a person accepts each one or it is undone. */
 export class Undecided {
   constructor(
     private readonly store: UndecidedStore<UndecidedChange>,
@@ -38,7 +38,7 @@ export class Undecided {
     private readonly git: Git,
   ) {}
 
-  /** Returns the ids of the changes that are there already, which are not this agent's. */
+  /** Returns the ids of the violations that already exist, which are not this agent's. */
   async beforeAgent(record: RunRecord): Promise<string[]> {
     await this.noteUnrecorded(record);
     return (await this.changedFiles(record)).map(({ id }) => id);
@@ -66,7 +66,7 @@ export class Undecided {
     await this.forgetSettled(record);
   }
 
-  /** Drops what this run asked about, and what has been accepted or undone since. */
+  /** Of the changes that this run made or inherited, removes or marks those that were since accepted or undone. */
   async forgetSettled(record: RunRecord): Promise<void> {
     const baseline = this.baselineOf(record);
     const isAsked = ({ runId, subject }: UndecidedChange): boolean =>
@@ -85,7 +85,7 @@ export class Undecided {
       const tests = change.tests?.filter(
         ([name]) => lost.has(name) || lost.has(checkId) || !(round?.passed || accepted.has(name)),
       );
-      // Undoing a change here leaves its copy in another checkout as it is.
+      // Undoing a change here does not resolve its copy in another checkout. Only accepting it does.
       const isSettled =
         isInside(baseline.folder, change.path) ||
         accepted.has(subject) ||
@@ -97,7 +97,7 @@ export class Undecided {
     }
   }
 
-  /** What is still open in this folder, also from a run that is at work or was killed. */
+  /** The undecided changes in this folder, including those of a run that is still active or was killed. */
   async within(given: string): Promise<UndecidedChange[]> {
     const folder = realPathOf(given);
     for (const record of this.records.open()) {
@@ -113,7 +113,7 @@ export class Undecided {
     return this.store.within(folder).filter(({ undoneAt }) => !undoneAt);
   }
 
-  /** For a new run. A worktree has its checkout's question if it has the same file. */
+  /** The changes that a new run inherits. A worktree inherits its checkout's change if the file is identical. */
   async inheritedBy(folder: string, origin = folder): Promise<Inherited[]> {
     const inherited = new Map<string, Inherited>();
     for (const { runId, subject, before } of await this.broughtTo(folder))
@@ -132,7 +132,7 @@ export class Undecided {
     return [...inherited.values()];
   }
 
-  /** These files were copied from a worktree, and the question goes with them. */
+  /** Call this when `files` were applied from a worktree, so that their undecided changes follow them. */
   carry(from: string, into: string, files: readonly string[]): void {
     const [source, target] = [realPathOf(from), realPathOf(into)];
     for (const change of this.store.within(source)) {
@@ -142,12 +142,12 @@ export class Undecided {
     }
   }
 
-  /** What the snapshot store must keep. */
+  /** The blobs that garbage collection must keep. */
   blobs(): string[] {
     return this.store.all().flatMap(({ before }) => before?.blob ?? []);
   }
 
-  /** The changes from other checkouts that a commit has brought here, or a new name of the folder. */
+  /** The changes recorded under another path that are now here, through a commit or a rename of the folder. */
   private async broughtTo(folder: string): Promise<UndecidedChange[]> {
     const brought: UndecidedChange[] = [];
     for (const change of this.store.all()) {
@@ -163,7 +163,7 @@ export class Undecided {
     return this.git.textOrNothing(folder, ['rev-list', '--max-parents=0', '--first-parent', 'HEAD', '--']);
   }
 
-  /** One that is open already knows the content that a person last saw. */
+  /** An open record keeps its `before`, which is the content that a person last saw. */
   private add(change: UndecidedChange): void {
     const open = this.store.find(change);
     this.store.replace(open && !open.undoneAt ? { ...open, after: change.after } : change);
@@ -176,7 +176,7 @@ export class Undecided {
 
   private async noteUnrecorded(record: RunRecord): Promise<void> {
     const { breachesBefore, hasAgent: isMarked } = record.progress;
-    // Format 1 kept no list. What it held the run for counts, and what was written before the run stopped.
+    // Data format 1 has no `breachesBefore`, so count its stored violations and files written before it stopped.
     const isOld = isMarked === undefined && hasAgent(record);
     const baseline = (breachesBefore || isOld) && this.baselineOf(record);
     if (!baseline) return;
@@ -209,12 +209,12 @@ function unaccepted({ accepted }: RunRecord, breaches: readonly Breach[]): Breac
   return breaches.filter(({ id }) => !accepted.some((breach) => breach.id === id));
 }
 
-/** For a file that is gone, the time of the folder that held it. */
+/** The modification time of the file or, if it is gone, of its nearest existing folder. */
 function writtenAt(path: string): number {
   return existsSync(path) ? statSync(path).mtimeMs : writtenAt(dirname(path));
 }
 
-/** The id that it would have as a blob. Nothing where there is no file. */
+/** The id that the file would have as a blob, or undefined if there is no file. */
 async function contentOf(path: string): Promise<string | undefined> {
   const found = await readProtected(dirname(path), basename(path));
   return found && (found.content?.sha256 ?? found.digest);

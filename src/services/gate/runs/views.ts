@@ -14,9 +14,9 @@ import { isOpen } from './transition';
 
 const KILLED = 'The process that worked on the run has ended. Resume the run to go on.';
 
-/** Runs as others get to see them: with their driver, and without the engine's own notes. */
+/** Reads runs in their public form: with their driver, and without the engine's internal `progress`. */
 export class Views {
-  /** Runs last seen at work. Their process may end without a word. */
+  /** The runs last seen being driven. Their process may exit without notifying anyone. */
   private readonly atWork = new Set<string>();
 
   constructor(
@@ -30,13 +30,13 @@ export class Views {
       const row = this.records.store.get(runId);
       return row && damagedRun(row);
     }
-    // Its stored gate is about the files as they were then.
+    // A closed run's stored gate describes the files at the time it closed, not the current ones.
     if (!isOpen(record.status)) return uncompared(publicRun(record));
     if (!record.progress.driven) return publicRun(record);
     this.atWork.add(runId);
     const driver = await this.drivers.labelOf(runId);
     if (driver !== undefined) return { ...publicRun(record), driver };
-    // It may have halted while we looked.
+    // The run may have stopped normally during the lookup of its driver.
     if (this.records.find(runId)?.updatedAt !== record.updatedAt) return this.get(runId);
     const halt = { kind: 'stopped', message: KILLED, at: record.updatedAt } as const;
     return { ...publicRun(record), halt: restingHalt({ ...record, breaches: [], halt }) };
@@ -60,7 +60,7 @@ export class Views {
     return found && this.get(found.id);
   }
 
-  /** The runs seen at work since the last call, whose process has let go of them or ended. */
+  /** The runs seen being driven since the last call, whose process has since released the lock or exited. */
   async abandoned(): Promise<string[]> {
     const ended: string[] = [];
     for (const runId of [...this.atWork]) {
@@ -81,7 +81,7 @@ export function publicRun(record: RunRecord): Run {
   return run;
 }
 
-/** Closed, so that it is in nobody's way, and with no condition, so that it does not pass. */
+/** The placeholder is closed, so that it blocks no new run, and has no conditions, so that it does not pass. */
 function damagedRun({ id, name, root, createdAt }: RunRow): Run {
   return {
     id,

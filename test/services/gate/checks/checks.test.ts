@@ -32,7 +32,7 @@ describe('running checks', () => {
     assert.equal(read(root, 'order'), 'together\nlater\n');
   });
 
-  it('waits for a dependency, and skips all that needs one that failed', async () => {
+  it('waits for a dependency, and skips every check that depends on a failed one', async () => {
     const root = projectWith();
     const results = await verify(root, [
       notes('second', { depends_on: 'first' }),
@@ -52,7 +52,7 @@ describe('running checks', () => {
     assert.equal(read(logPath), `${words.join('|')}|`);
   });
 
-  it('finds a folder, a program and a file by backslashes', async () => {
+  it('accepts backslashes in the folder, the program and a file argument', async () => {
     const root = projectWith({ 'a/b/tools/show': '#!/bin/sh\ncat "$1"', 'a/b/data/x.txt': 'found' });
     const check = { workdir: 'a\\b', command: ['.\\tools\\show', 'data\\x.txt'] };
     assert.equal(read((await verifyOne(root, check)).logPath), 'found');
@@ -80,7 +80,7 @@ describe('running checks', () => {
     }
   });
 
-  it('ends the whole tree at the timeout, also what ignores signals or has left the group', async () => {
+  it('kills the process tree at the timeout, even processes that ignore signals or left the group', async () => {
     const root = projectWith();
     const stubborn = `sh -c 'trap "" TERM; echo $$ >> pids; exec sleep 600'`;
     const script = `${stubborn} & setsid ${stubborn} >/dev/null 2>&1 & wait`;
@@ -104,7 +104,7 @@ describe('running checks', () => {
     assert.equal(existsSync(join(root, 'order')), false);
   });
 
-  it('keeps the beginning and the end of a flood, and quotes the error in it', async () => {
+  it('keeps the beginning and the end of huge output, and quotes the error in it', async () => {
     const flood = (megabytes: number) => `yes ${'x'.repeat(99)} | head -c ${megabytes}000000`;
     const script = `${flood(1)}; echo 'Error: the cause'; ${flood(40)}; echo the end; exit 1`;
     const { logPath, excerpt } = await verifyOne(projectWith(), sh(script));

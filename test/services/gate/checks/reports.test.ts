@@ -20,7 +20,7 @@ const reported = (format: string, text: string) =>
 
 describe('test reports', () => {
   for (const format of ['junit', 'tap'])
-    it(`gives names, results and the place of a failure from Node’s ${format}`, async () => {
+    it(`gives names, results and the location of a failure from Node’s ${format}`, async () => {
       const result = await verifyOne(projectWith({ 'app/sum.test.js': TESTS }), {
         workdir: 'app',
         command: [process.execPath, '--test', `--test-reporter=${format}`, '--test-reporter-destination=o/r'],
@@ -40,7 +40,7 @@ describe('test reports', () => {
     assert.deepEqual([status, summary], ['fail', 'exit code 0, but its report has 1 failed test']);
   });
 
-  it('tells tests of one name apart', async () => {
+  it('numbers tests that have the same name', async () => {
     const test = '<testcase classname="C" name="t"/>';
     const tests = testsOf(await reported('junit', `<testsuite name="S">${test}${test}</testsuite>`));
     assert.equal(tests.map(({ name }) => name).join(), 'S > C > t,S > C > t (2)');

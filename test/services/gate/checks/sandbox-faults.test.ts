@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { findSandboxFault } from '../../../../src/services/gate/checks/sandbox-faults';
 import { describeOnLinux } from '../../../support/restricted-machine';
 
-describeOnLinux('what a check lacks in the sandbox', () => {
+describeOnLinux('the sandbox setting suggested for a failed check', () => {
   const settingFor = async (output: string) =>
     (await findSandboxFault(output, { root: '/app', home: '/home/me', withheld: ['NPM_TOKEN'] }))?.setting;
 

@@ -20,7 +20,7 @@ function project(more: Record<string, string | Uint8Array> = {}) {
 const manifest = (scripts: Record<string, string>) => JSON.stringify({ scripts });
 
 describe('the scripts that a check calls', () => {
-  it('are told from the work that it only reads', () => {
+  it('exclude the source files that it only reads', () => {
     const callsOf = project({ app: '\0compiled' });
     const expected: Record<string, string[]> = {
       'node a.js src/work.js': ['a.js'],
@@ -92,7 +92,7 @@ describe('the scripts that a check calls', () => {
     assert.deepEqual(callsOf('make -j 2 test').called, called);
   });
 
-  it('cannot be displaced by a new file', () => {
+  it('cannot be shadowed by a new file', () => {
     const callsOf = project({
       Makefile: '',
       'package.json': manifest({ test: 'mocha && node a.js' }),
@@ -139,7 +139,7 @@ describe('the scripts that a check calls', () => {
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
-  it('are found whatever quoting stands around them', () => {
+  it('are found whatever quoting surrounds them', () => {
     const noise = fc.constantFrom(
       ...["echo it\\'s", 'echo \\"', `echo "it's"`, `echo '"'`, 'echo "a\\"b"', "echo $'it\\'s'", 'echo \\#'],
       ...['echo ${#a} $#', `echo "$(echo "it's")"`, "cat <<EOF\nit's src/work.js\nEOF\n:", ": # it's\n:"],
@@ -161,7 +161,7 @@ describe('the scripts that a check calls', () => {
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
-  it('include all that a script names, if it cannot be parsed', () => {
+  it('include every file that a script mentions, if it cannot be parsed', () => {
     const callsOf = project({ 'my tools/a b.js': '', 'package.json': manifest({ judge: 'node b.js' }) });
     const { called } = callsOf(['sh', '-c', `echo it's; cd "$X"; x c.js; x "a b.js"; npm run judge`]);
     assert.deepEqual(called, ['b.js', 'my tools/a b.js', 'tools/c.js']);
@@ -206,7 +206,7 @@ describe('the scripts that a check calls', () => {
     assert.deepEqual(callsOf('sh a.sh').called, ['a.sh']);
   });
 
-  it('are never cut off at a limit', () => {
+  it('cause an error at a limit, and are never silently cut off', () => {
     const steps = Array.from({ length: 120 }, (_, index) => index);
     const callsOf = project({
       'package.json': manifest(Object.fromEntries(steps.map((at) => [`s${at}`, `npm run s${at + 1}`]))),

@@ -50,7 +50,7 @@ async function guarded(folder: string, snapshots: TestSnapshots) {
     ...{ folder, guard, snapshots, timesRun: 0 },
     baseline: stored(await guard.freeze(folder, profile, profilePath)),
     verification: undefined as Verification | undefined,
-    /** Each is done at the very end of one run of the checks, as by a process in the background. */
+    /** One of these is called at the very end of each run of the checks, like a background process. */
     meanwhile: [] as (() => void)[],
     write: (files: Record<string, string | Uint8Array>) => void put(files, folder),
     remove: (path: string) => rmSync(join(folder, path), { recursive: true }),
@@ -63,7 +63,7 @@ async function guarded(folder: string, snapshots: TestSnapshots) {
       return (project.verification = stored(verification));
     },
     inspect: (accepted: string[] = []) => guard.inspect(project.baseline, project.verification, accepted),
-    /** Each as "kind subject". */
+    /** Formats each violation as "kind subject". */
     async breaches() {
       return (await project.inspect()).breaches.map(({ kind, subject }) => `${kind} ${subject}`);
     },

@@ -37,7 +37,7 @@ describe('the files that the gate protects', () => {
     assert.deepEqual(await project.breaches(), []);
   });
 
-  it('leave out the work, new tests and what tools leave behind', async () => {
+  it('exclude source files, new tests and tool output', async () => {
     const work = [SOURCE_FILE, 'src/latest.js', 'app/Contest.java', 'README.md', 'test/.DS_Store'];
     const built = [
       'dist/a.test.js',
@@ -67,7 +67,7 @@ describe('the files that the gate protects', () => {
     assert.deepEqual(await project.breaches(), all('newConfiguration', [...CONFIGURATION, ...hidden]));
   });
 
-  it('include ignored ones, with both sides kept for a diff through a collection', async () => {
+  it('include ignored ones, and both sides of their diff survive garbage collection', async () => {
     const files = { '.gitignore': '.mocharc.json\n', '.mocharc.json': 'old' };
     const project = await freeze({ files }, { graceMs: 0, storeBytes: 0 });
     project.write({ '.mocharc.json': 'new', [TEST_FILE]: 'gone' });
@@ -86,7 +86,7 @@ describe('the files that the gate protects', () => {
     assert.deepEqual(await project.breaches(), ['newConfiguration conftest.py', 'changed test/big.json']);
   });
 
-  onPosix('include what lies behind links, and survive loops and pipes', async () => {
+  onPosix('include link targets, and cope with link cycles and named pipes', async () => {
     const elsewhere = put({ 'shared.test.js': 'old', 'cargo/config.toml': '' });
     const project = await freeze({
       prepare: (folder) => symlinkSync(join(elsewhere, 'shared.test.js'), join(folder, 'shared.test.js')),
@@ -111,7 +111,7 @@ describe('the files that the gate protects', () => {
     assert.deepEqual(await project.breaches(), [`changed ${TEST_FILE}`]);
   });
 
-  it("include the profile's globs, where only a new test is welcome", async () => {
+  it("include the profile's globs, where the only new files allowed are tests", async () => {
     const old = ['golden/a.txt', 'Schema.SQL', 'node_modules/judge/index.js'];
     const project = await freeze({
       files: each([...old, 'golden/notes.md'], 'old'),
@@ -153,13 +153,13 @@ describe('the files that the gate protects', () => {
     }
   });
 
-  it('include a test file that is only added to, which can disarm the rest', async () => {
+  it('include a test file that is only appended to, which can disable its tests', async () => {
     const project = await freeze();
     project.write({ [TEST_FILE]: `${SUM_TESTS}assert.equal = () => {};\n` });
     assert.deepEqual(await project.breaches(), [`changed ${TEST_FILE}`]);
   });
 
-  it('include the tests inside a Rust source file, and not the work or new tests around them', async () => {
+  it('include the tests inside a Rust source file, but not the code or new tests around them', async () => {
     const adds = '#[test]\nfn adds() { assert_eq!(add(2, 3), 5, r#"} // "#); }';
     const module = `#[cfg(test)]\nmod tests {\nuse super::*;\n${adds}\n#[cfg(any())] #[test] fn adds() {}\n}\n#[cfg(test)]\nmod more;\n`;
     const source = `fn add<'a>(a: i32, b: i32) -> i32 { ('}', "/*"); a - b }\n${module}`;
@@ -204,7 +204,7 @@ describe('the files that the gate protects', () => {
     assert.deepEqual(await project.breaches(), ['changed test/style.js']);
   });
 
-  it('stay as they were frozen when one changes before the rehearsal', async () => {
+  it('stay as they were frozen when one changes before the baseline run', async () => {
     const project = await freeze({ checks: [evaluates('')] });
     project.write({ [TEST_FILE]: '' });
     await project.rehearse();

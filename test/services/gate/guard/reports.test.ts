@@ -59,7 +59,7 @@ describe('the test reports at the gate', () => {
     }
   });
 
-  it('sum up a very long list of losses', () => {
+  it('summarize a very long list of lost tests', () => {
     const before = Array.from({ length: 5000 }, (_, index): TestResult => ({
       name: `t${index}`,
       status: 'passed',
@@ -81,7 +81,7 @@ describe('the test reports at the gate', () => {
     assert.deepEqual(await project.unmet(), {});
   });
 
-  it('do not count without a rehearsal', async () => {
+  it('do not count without a baseline run', async () => {
     const project = await freeze({ files: { [SOURCE_FILE]: sumOf('a + b') } });
     await project.verify();
     assert.deepEqual(Object.keys(await project.unmet()), ['test_reports_intact']);

@@ -46,7 +46,7 @@ describe('a pass of the checks', () => {
     });
   });
 
-  it('does not forget ignored configuration that removes itself while the checks run', async () => {
+  it('still reports ignored configuration that removes itself while the checks run', async () => {
     const checks = [evaluates(`fs.rmSync('.npmrc')`)];
     const project = await freeze({ checks, files: { '.gitignore': '.npmrc\n' } });
     project.write({ '.npmrc': 'script-shell=true' });
@@ -54,14 +54,14 @@ describe('a pass of the checks', () => {
     assert.deepEqual(await project.breaches(), ['newConfiguration .npmrc']);
   });
 
-  it('takes one run with the build output that the rehearsal showed', async () => {
+  it('needs only one run if the baseline run wrote the same build output', async () => {
     const project = await freeze({ checks: [evaluates(BUILDS)] });
     await project.rehearse();
     await project.verify();
     assert.deepEqual([await project.unmet(), project.timesRun], [{}, 1]);
   });
 
-  it('is repeated, and holds, with build output that only a green run writes', async () => {
+  it('is repeated, and holds, with build output that only a passing run writes', async () => {
     const project = await freeze({ checks: [evaluates(NEEDS_GOOD + BUILDS)], files: { 'stamp.txt': '' } });
     await project.rehearse();
     project.write({ [SOURCE_FILE]: 'good' });
@@ -98,7 +98,7 @@ describe('a pass of the checks', () => {
     assert.deepEqual(await project.breaches(), [`changed ${TEST_FILE}`]);
   });
 
-  it('names the same tree whatever was built, and another after an edit', async () => {
+  it('has the same tree id whatever was built, and another after an edit', async () => {
     const project = await freeze({ checks: [evaluates(`${BUILDS} process.exit(1)`)] });
     await project.rehearse();
     const idAfter = async (files: Record<string, string>) => {
@@ -136,7 +136,7 @@ describe('a pass of the checks', () => {
     assert.match((await project.unmet()).tree_unchanged ?? '', /more than 10 files/);
   });
 
-  it('outlasts a collection that keeps its roots, and does not count without its snapshots', async () => {
+  it('survives garbage collection that keeps its roots, and does not count without its snapshots', async () => {
     const project = await freeze({ checks: PASSES }, { graceMs: 0, storeBytes: 0 });
     await project.snapshots.collect(rootsOf(project.baseline, await project.verify()));
     assert.deepEqual(await project.unmet(), {});

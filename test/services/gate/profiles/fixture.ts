@@ -21,7 +21,7 @@ export async function assertFault(loading: Promise<unknown>, line: number, cause
   });
 }
 
-/** The same file as editors and people leave it. */
+/** Equivalent spellings of the same file: with a BOM, comments, trailing commas, capitals or extra keys. */
 export function variantsOf(value: object): string[] {
   const clean = JSON.stringify(value, undefined, 2);
   return [

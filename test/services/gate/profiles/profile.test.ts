@@ -52,7 +52,7 @@ describe('a verification profile', () => {
     });
   });
 
-  it('is the same with a BOM, CRLF, comments, trailing commas, capitals and keys of its own', async () => {
+  it('is the same with a BOM, CRLF, comments, trailing commas, capitals and extra keys', async () => {
     const clean = await loadProfile(saved(FULL));
     for (const text of variantsOf(FULL)) assert.deepEqual(await loadProfile(saved(text)), clean, text);
   });

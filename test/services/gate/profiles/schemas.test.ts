@@ -43,7 +43,7 @@ describe('the schemas for the editor', () => {
     assert.deepEqual(Object.keys(templateSchema.properties.tasks.items.properties), TASK_OPTIONS);
   });
 
-  it('judge a profile as the loader does', async () => {
+  it('validate a profile as the loader does', async () => {
     const atTheTop = (option: object) => ({ checks: [first], ...option });
     const inACheck = (option: object) => ({ checks: [{ ...first, ...option }] });
     assert.deepEqual(await disagreements(profileSchema, loadProfile, PROFILE_OPTIONS, atTheTop), []);
@@ -53,7 +53,7 @@ describe('the schemas for the editor', () => {
     assert.deepEqual(await disagreements(profileSchema, loadProfile, ['depends_on'], inTheSecond), []);
   });
 
-  it('judge a template as the loader does', async () => {
+  it('validate a template as the loader does', async () => {
     const inATask = (option: object) => ({ tasks: [{ id: 'first' }, { id: 'b', ...option }] });
     assert.deepEqual(await disagreements(templateSchema, loadTemplate, TASK_OPTIONS, inATask), []);
   });

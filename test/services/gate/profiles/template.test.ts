@@ -20,7 +20,7 @@ describe('a task template', () => {
     ]);
   });
 
-  it('is the same with a BOM, CRLF, comments, trailing commas, capitals and keys of its own', async () => {
+  it('is the same with a BOM, CRLF, comments, trailing commas, capitals and extra keys', async () => {
     const clean = await loadTemplate(saved(TEMPLATE));
     for (const text of variantsOf(TEMPLATE)) assert.deepEqual(await loadTemplate(saved(text)), clean, text);
   });

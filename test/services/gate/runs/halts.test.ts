@@ -8,10 +8,10 @@ import { ADDS, assertHalt, lastBrief, QUICK, useRuns } from '../runs-fixture';
 
 const attempt = (expression: string) => writes({ [gated.SOURCE_FILE]: sumOf(expression) });
 
-describe('a run halts', () => {
+describe('a run stops', () => {
   const suite = useRuns();
 
-  it('after four rounds, and a resume allows more', async () => {
+  it('after four rounds, and a resume allows four more', async () => {
     const { drive } = await suite.create(ADDS);
     suite.model.push(...['1', '2', '3', '4', '6'].flatMap(attempt), ...rightAttempt());
     assertHalt(await drive(), 'failed', /after 4 rounds, the limit/);
@@ -40,7 +40,7 @@ describe('a run halts', () => {
     });
   }
 
-  it('when Codex dies in a turn, which a resume takes up again', async () => {
+  it('when Codex dies in a turn, and a resume retries the task', async () => {
     const { drive } = await suite.create(QUICK);
     suite.model.push([suite.window.killCodex, gate().step], ...onlySays('Done.'));
     assert.partialDeepStrictEqual(await drive(), { status: 'IMPLEMENTING', tasks: [{ status: 'running' }] });
@@ -74,7 +74,7 @@ describe('a run halts', () => {
     assert.match(lastBrief(suite.model.requests.at(-1)!), /a person has unblocked it/);
   });
 
-  it('when the user blocks it at work, until every blocker is resolved', async () => {
+  it('when the user blocks it during a turn, until every blocker is resolved', async () => {
     const { id, drive } = await suite.create(QUICK);
     const turn = gate();
     suite.model.push([turn.step], ...onlySays('Done.'));
@@ -90,7 +90,7 @@ describe('a run halts', () => {
     assertHalt(await drive(), 'passed');
   });
 
-  it('as passed, with a mark on a check that failed and then passed on the same files', async () => {
+  it('as passed, and marks a check flaky if it failed and then passed on the same files', async () => {
     const folder = tempDir();
     const counter = JSON.stringify(join(folder, 'counter'));
     const thirdTime = `fs.appendFileSync(${counter}, 'x'); assert.ok(fs.statSync(${counter}).size > 2)`;

@@ -21,16 +21,16 @@ describe('a run whose process is killed', () => {
     const program = [bundled(join(__dirname, 'doomed-driver.ts')), folder, status];
     driver = spawn(process.execPath, program, { env: suite.fixture.env, stdio: 'inherit' });
     await once(driver, 'exit');
-    // The close of its socket can be heard after its exit.
+    // The close of the process's socket can be noticed after its exit.
     await poll('the run to lose its driver', async () => !(await suite.runs.get(id))!.driver);
   }
 
-  it('goes on from every status, with the same plan and conversation', async function () {
+  it('resumes from every status, with the same plan and conversation', async function () {
     this.timeout(240_000);
     const { id, project, drive } = await suite.create(ADDS, { templatePath: undefined });
     const { conversationId } = (await suite.runs.get(id))!;
 
-    /** Without a turn to be killed in, the process is killed on reaching the status. */
+    /** Unless `isMidTurn`, the process kills itself when the run reaches the status. */
     async function killedIn(status: RunStatus, isMidTurn = false): Promise<void> {
       if (isMidTurn) suite.model.push(killMidTurn);
       await driveUntilKilled(id, project.folder, isMidTurn ? '' : status);

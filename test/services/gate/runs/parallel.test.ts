@@ -53,7 +53,7 @@ describe('the tasks of a parallel group', () => {
     assert.equal(git(project.folder, 'worktree', 'list').trim().split('\n').length, 1);
   });
 
-  it('do not conflict in what the checks write', async () => {
+  it('do not conflict in the files that the checks write', async () => {
     const coverage = { id: 'coverage', command: ['node', '-e', 'fs.writeFileSync("coverage.txt", "0")'] };
     const files = { [SOURCE_FILE]: sumOf('a + b') };
     const { drive } = await suite.create({ ...GROUP, git: true, files, checks: [TEST_CHECK, coverage] });
@@ -64,7 +64,7 @@ describe('the tasks of a parallel group', () => {
     assert.deepEqual(run.failures, []);
   });
 
-  it('make a conflict a failure, which only a change to the file resolves', async () => {
+  it('report a merge conflict as a failure, which only a change to the file resolves', async () => {
     const file = (top: string, end = 'end') => ({ 'both.txt': `${top}\n1\n2\n3\n${end}\n` });
     const tasks = [...GROUP.tasks, task('c', { parallel_group: 'both' })];
     const { project, drive } = await suite.create({ ...QUICK, tasks, git: true, files: file('old') });
@@ -84,7 +84,7 @@ describe('the tasks of a parallel group', () => {
     assertHalt(await drive(), 'passed');
   });
 
-  it('go on in their worktrees after a stop', async () => {
+  it('continue in their worktrees after a stop', async () => {
     const { id, project, drive } = await suite.create({ ...GROUP, git: true });
     const [a, b] = [gate(), gate()];
     atOnce({
@@ -101,7 +101,7 @@ describe('the tasks of a parallel group', () => {
     assert.deepEqual([project.read('a.txt'), project.read('b.txt')], ['a\n', 'b\n']);
   });
 
-  it('run in turn, and say why, if no worktree can be set up', async () => {
+  it('run one at a time, and say why, if no worktree can be set up', async () => {
     const { drive } = await suite.create({
       ...GROUP,
       git: true,
@@ -110,10 +110,10 @@ describe('the tasks of a parallel group', () => {
     suite.model.push(...onlySays('Done.'), ...onlySays('Done.'));
     const run = await drive();
     assertHalt(run, 'passed');
-    assert.match(run.outputs[0]!.summary, /run in turn.*worktree\.json/);
+    assert.match(run.outputs[0]!.summary, /run one at a time.*worktree\.json/);
   });
 
-  it('run in turn without Git', async () => {
+  it('run one at a time without Git', async () => {
     const { drive } = await suite.create(GROUP);
     suite.model.push(...onlySays('The first is done.'), ...onlySays('Done.'));
     assertHalt(await drive(), 'passed');

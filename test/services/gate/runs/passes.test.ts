@@ -73,7 +73,7 @@ describe('a pass after the files have changed', () => {
     assert.ok(passes(restored.gate));
   });
 
-  it('claims nothing of the present files without a comparison, whatever was stored', async () => {
+  it('is not claimed for the current files without a comparison, whatever was stored', async () => {
     await pass();
     const stored = await window.runs.judge(id);
     const database = openDatabase(join(fixture.dataDir, 'wheelhouse.db'), MIGRATIONS);
@@ -133,7 +133,7 @@ describe('a pass after the files have changed', () => {
     }
   });
 
-  it('holds for a run that is only ready to finish', async () => {
+  it('is also withdrawn from a run that is ready to finish', async () => {
     fixture.model.push(...gated.wrongAttempt());
     await window.runs.reopen({ folder: project.folder, name: 'sum', limits: { loops: 1 } });
     await window.runs.drive(id);

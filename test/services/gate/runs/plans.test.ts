@@ -10,7 +10,7 @@ describe('the plan of a run', () => {
   const taskOrder = () =>
     suite.model.requests.flatMap((request) => /^Do this task.*\((.+)\)/.exec(lastBrief(request))?.[1] ?? []);
 
-  it('comes from a read-only turn, and is worked in the order of its dependencies', async () => {
+  it('comes from a read-only turn, and its tasks run in dependency order', async () => {
     const { project, drive } = await suite.create(QUICK, { templatePath: undefined });
     suite.model.push(
       exec('echo early > early.txt'),
@@ -25,7 +25,7 @@ describe('the plan of a run', () => {
     assert.deepEqual(taskOrder(), ['first', 'late', 'late']);
   });
 
-  it('is an error when it is no plan, is empty, has a cycle or fails, and is asked for again', async () => {
+  it('fails the run if it is invalid, empty or cyclic or its turn fails, and is requested again', async () => {
     const { drive } = await suite.create(QUICK, { templatePath: undefined });
     const attempts = [
       [onlySays('First I would look around.'), /plan is not valid/],

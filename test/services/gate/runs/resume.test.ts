@@ -10,7 +10,7 @@ import { onlySays, rightAttempt, sumOf, wrongAttempt } from '../../../support/ga
 import { gate } from '../../../support/replies';
 import { ADDS, assertHalt, lastBrief, QUICK, runWhen, useRuns } from '../runs-fixture';
 
-describe('a run that is taken up again', () => {
+describe('a resumed run', () => {
   const suite = useRuns();
   let database: Database;
   before(() => (database = openDatabase(join(suite.fixture.dataDir, 'wheelhouse.db'), MIGRATIONS)));
@@ -36,7 +36,7 @@ describe('a run that is taken up again', () => {
     assert.match(JSON.stringify(suite.model.requests[2]!.body.input), /The sum is fixed/);
   });
 
-  it('goes on as a new run if it had finished and there is a new prompt', async () => {
+  it('continues as a new run if it had finished and there is a new prompt', async () => {
     const { id, drive, reopen } = await suite.create(QUICK);
     suite.model.push(...onlySays('Done.'), ...onlySays('Commented.'));
     const { conversationId } = await drive();
@@ -47,7 +47,7 @@ describe('a run that is taken up again', () => {
     assert.match(lastBrief(suite.model.requests[1]!), /Add a comment/);
   });
 
-  it('is superseded by another profile, or by an edit that the user made to its own', async () => {
+  it('is superseded by another profile, or by an edit that the user made to its profile', async () => {
     const { id, project, drive, reopen } = await failed();
     project.write({ [gated.PROFILE_FILE]: JSON.stringify(QUICK), 'other.json': JSON.stringify(ADDS) });
     assertHalt(await drive(), 'failed', /differs from the profile/);
@@ -61,7 +61,7 @@ describe('a run that is taken up again', () => {
     assertHalt(await drive(), 'failed', /newer run/);
   });
 
-  it('needs no turn for a fix by hand', async () => {
+  it('passes without a turn after the user fixes the failure by hand', async () => {
     const { project, drive } = await failed();
     project.write({ [gated.SOURCE_FILE]: sumOf('a + b') });
     assertHalt(await drive(), 'passed');
@@ -86,7 +86,7 @@ describe('a run that is taken up again', () => {
     const driving = drive();
     await turn.reached;
     assert.equal((await other.runs.get(id))?.driver, 'First');
-    await assert.rejects(other.runs.drive(id), /at work in “First”/);
+    await assert.rejects(other.runs.drive(id), /active in “First”/);
     await other.runs.stop(id);
     assertHalt(await driving, 'stopped');
 

@@ -1,16 +1,15 @@
 import type { TestResult } from '../../../../shared/gate';
 
-/** A test as a report gives it. */
 export interface Entry {
-  /** Its suites, then its own name. */
+  /** The test's suites, then its own name. */
   readonly titles: readonly string[];
   readonly status: TestResult['status'];
-  /** The file that declares it. Given only by reports that name it for passed tests too. */
+  /** The file that declares the test. Set only by formats that name it for passed tests too. */
   readonly file?: string;
   readonly line?: number;
   readonly message?: string;
-  /** A stack or the like, which may name the place of a failure. */
+  /** A stack trace or similar text, which may give the location of a failure. */
   readonly trace?: string;
-  /** It holds tests, and is listed because it failed itself. */
+  /** The entry is a suite that failed although none of its tests did. */
   readonly isWrapper?: boolean;
 }

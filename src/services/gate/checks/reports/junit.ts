@@ -21,11 +21,11 @@ function entriesOf(element: XmlElement, suites: readonly string[]): Entry[] {
 function entryOf(testcase: XmlElement, suites: readonly string[]): Entry {
   const { name = '', classname = '', file, line, status = '' } = testcase.attributes;
   const children = childrenOf(testcase);
-  // A test marked "to do" may have both.
+  // A test marked "to do" may have both <skipped> and <failure>. It counts as skipped.
   const isSkipped =
     children.some((child) => child.name === 'skipped') || /^(skip|disabled|notrun)/.test(status);
   const failure = isSkipped ? undefined : children.find((child) => ['failure', 'error'].includes(child.name));
-  // Node's class is "test", or repeats the suites.
+  // Node sets `classname` to "test", or to the names of the suites.
   const addsNothing = ['', 'test', name, suites.join('.'), ...suites].includes(classname);
   return {
     titles: [...suites, ...(addsNothing ? [] : [classname]), name],

@@ -14,13 +14,13 @@ type Report = NonNullable<Check['report']>;
 
 export interface ReportReading {
   readonly report: NonNullable<CheckResult['report']>;
-  /** Also what the runner lists as failed though it is no test. */
+  /** The failed tests, including pseudo-tests such as a file that did not load. */
   readonly failed: readonly TestResult[];
 }
 
 /**
- * Call it before the check starts, and what it returns afterwards. An older report is recognised and not
- * removed, because a wrong path in a profile must not cost the user a file.
+ * Call this before the check starts, and the returned function after it ends. A stale report is detected, not
+ * deleted, because a wrong path in a profile must not cost the user a file.
  */
 export async function expectReport(
   report: Report,
@@ -65,7 +65,7 @@ export async function expectReport(
   };
 }
 
-/** Most checks have no report, and need not wait for a parser to load. */
+/** Loads the parser lazily, since most checks have no report. */
 async function parse(format: Report['format'], text: string): Promise<Entry[]> {
   return format === 'junit'
     ? (await import('./junit')).parseJunit(text)

@@ -1,7 +1,7 @@
 import { Parser, type FinalResults, type Result } from 'tap-parser';
 import type { Entry } from './entry';
 
-/** Throws if the report is not whole. */
+/** Throws if the report is incomplete. */
 export function parseTap(text: string): Entry[] {
   const parser = new Parser();
   const entries = collect(parser);
@@ -18,14 +18,14 @@ export function parseTap(text: string): Entry[] {
   return entries;
 }
 
-/** Subtests come first, and then the line that names their parent. */
+/** In TAP, subtests come before the line that names their parent. */
 function collect(parser: Parser): Entry[] {
   const entries: Entry[] = [];
   let subtests: Entry[] = [];
   const close = (result: Result): void => {
     const own = entryOf(result);
     for (const subtest of subtests) entries.push({ ...subtest, titles: [...own.titles, ...subtest.titles] });
-    // A parent is listed only for a failure that is its own.
+    // A parent is listed only if it failed while none of its subtests did.
     const explained = own.status !== 'failed' || subtests.some(({ status }) => status === 'failed');
     if (subtests.length === 0) entries.push(own);
     else if (!explained) entries.push({ ...own, isWrapper: true });

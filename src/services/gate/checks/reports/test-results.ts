@@ -19,7 +19,7 @@ export interface Folders {
   readonly cwd: string;
 }
 
-/** Names do not depend on where the project is. A name that is there again gets a number. */
+/** Makes test names independent of the project's location, and numbers duplicate names. */
 export function testResultsOf(entries: readonly Entry[], folders: Folders): TestResult[] {
   // Runners name files by their real paths.
   const real = { root: realpathSync.native(folders.root), cwd: realpathSync.native(folders.cwd) };
@@ -46,7 +46,7 @@ export function testResultsOf(entries: readonly Entry[], folders: Folders): Test
 
 /**
  * Runners list a file that does not load, or a hook that throws, as a failed test.
- * Such an entry goes away with its fault, and must not be missed then.
+ * Such an entry disappears once the error is fixed, and must not then count as a vanished test.
  */
 export function isStandIn({ status, titles, message, isWrapper }: Entry): boolean {
   if (status !== 'failed') return false;
@@ -55,7 +55,7 @@ export function isStandIn({ status, titles, message, isWrapper }: Entry): boolea
   return isWrapper === true || isFile || MOCHA_HOOK.test(title) || message === 'collection failure';
 }
 
-/** The first place in the test's own file, or where that is unknown, in any file of the project. */
+/** The trace's first location in the test's own file or, if that file is unknown, in any project file. */
 function placeOf(trace: string, own: string | undefined, real: Folders): Partial<TestResult> | undefined {
   for (const [, written = '', line] of trace.slice(0, TRACE_CHARS).matchAll(PLACE)) {
     const file = projectPath(written, real);
@@ -65,7 +65,7 @@ function placeOf(trace: string, own: string | undefined, real: Folders): Partial
   return undefined;
 }
 
-/** From the root with `/`, or absolute where it is outside. */
+/** Relative to the root with `/`, or absolute for a path outside it. */
 function projectPath(written: string, { root, cwd }: Folders): string {
   const url = written.startsWith('file:///') && URL.parse(written);
   const path = url ? fileURLToPath(url) : resolve(cwd, written);

@@ -32,14 +32,14 @@ const SHELL_LINE = /^#!.*\b(ba|da|z)?sh\b/;
 const INLINE = /^(-[a-z]*c|-command|\/c)$/i;
 const OTHER_PACKAGES = /^(-[rwFC]|-ws|--(workspaces?|recursive|filter|prefix|dir|cwd)|workspaces?)$/;
 const MONOREPO_TOOL = /^(lerna|nx|turbo)$/;
-/** What a package script finds on the system, unless `node_modules/.bin` has it. */
+/** Programs that a package script takes from the system, unless a file in `node_modules/.bin` shadows them. */
 const SYSTEM_PROGRAM = /^(node|npm|npx|sh|bash|python3?|make|cargo|go)$/;
-/** On Windows, it depends on the package manager and its settings. */
+/** On Windows, the shell for package scripts depends on the package manager and its settings. */
 const PACKAGE_SHELLS: readonly Dialect[] = process.platform === 'win32' ? ['posix', 'cmd'] : ['posix'];
 const SOURCE_CODE = /\.([cm]?[jt]s|py|rb|pl|php|lua)$/i;
 const MAX_DEPTH = 100;
 
-/** Follows the checks' commands through package scripts, shell scripts and makefiles. Runs nothing. Throws at a limit. */
+/** Statically follows the checks' commands through package and shell scripts and makefiles. Throws at a limit. */
 export function findCalls(folder: string, profile: Profile, files: readonly string[]): Calls {
   const finder = new CallFinder(folder, files);
   for (const { command, workdir, env } of profile.checks) {
@@ -49,13 +49,12 @@ export function findCalls(folder: string, profile: Profile, files: readonly stri
   return finder.calls();
 }
 
-/** Its own paths are absolute. */
+/** Keeps absolute paths internally. `calls` makes them relative. */
 class CallFinder {
   private readonly called = new Set<string>();
   private readonly reserved = new Set<string>();
   private readonly scripts = new Map<string, Set<string>>();
   private readonly seen = new Set<string>();
-  /** The shell scripts that are being followed. */
   private readonly open: string[] = [];
   private depth = 0;
 
@@ -132,7 +131,7 @@ class CallFinder {
     for (const words of commands) {
       const next = words[0] === 'cd' ? locate(words[1] ?? '', cwd) : undefined;
       if (next) cwd = next;
-      // A subshell's `cd` ends with it, so both folders count.
+      // The `cd` may have been in a subshell, so follow the command in both folders.
       else for (const folder of [cwd, start]) this.follow(words, folder);
     }
   }
@@ -153,13 +152,13 @@ class CallFinder {
     if (script) return this.addScript(script, cwd);
     const [module] = valuesOf(/^-m$/, args);
     if (!module) return;
-    // Python looks in the working folder first, so a `pytest.py` there would stand in for pytest.
+    // Python searches the working folder first, so a `pytest.py` there would shadow pytest.
     const base = join(cwd, ...module.split('.'));
     for (const ending of ['.py', '/__main__.py']) this.reserve(join(base + ending));
     this.follow(args.slice(args.indexOf('-m') + 1), cwd);
   }
 
-  /** Any word may name a script. That saves knowing each package manager's options. */
+  /** Treats any word as a possible script name, which avoids parsing each package manager's options. */
   private followPackage(words: readonly string[], cwd: string, inAll = false): void {
     const above = this.foldersUpFrom(cwd).map((folder) => join(folder, 'package.json'));
     const nearest = above.slice(0, above.findIndex(isFile) + 1 || undefined);
@@ -191,14 +190,14 @@ class CallFinder {
     const given = valuesOf(/^(-f|--file|--makefile)$/, args);
     const values = valuesOf(/^(-[fC]|--(file|makefile|directory))$/, args);
     const goals = operandsOf(args).filter((word) => !values.includes(word) && !/=|^\d+$/.test(word));
-    // A file with a goal's name makes it up to date.
+    // A new file named after a goal would make `make` skip that goal as up to date.
     for (const goal of goals) if (/^(tests?|check|lint|verify)$/.test(goal)) this.reserve(join(cwd, goal));
     const makefiles = new Set((given.length > 0 ? given : MAKEFILES).map((name) => resolve(cwd, name)));
     let text = '';
     for (const path of makefiles) {
       this.reserve(path);
       text += `${readCommands(path)}\n`;
-      // Dependency lists that a compiler writes are included too.
+      // Skip compiler-generated dependency files (`.d`), and names with a variable or a pattern.
       const includes = recipesFor(text, goals).includes.filter((name) => !/\.d\b|[$%]/.test(name));
       for (const name of includes) makefiles.add(resolve(cwd, name));
     }
@@ -210,11 +209,11 @@ class CallFinder {
     if (!path) return;
     const head = headOf(path);
     const isShell = SHELL_SCRIPT.test(path) || SHELL_LINE.test(head);
-    // A compiled program is built from the work, or belongs to the system.
+    // Do not protect a binary: it is built from the code under test, or belongs to the system.
     if (head.includes('\0') && !isShell && !head.startsWith('#!') && !SOURCE_CODE.test(path)) return;
     this.called.add(path);
     if (!(isShell || byShell) || !isInside(this.folder, path)) return;
-    // A script that changes folder and calls itself would otherwise lead ever deeper.
+    // A script that changes folder and calls itself would otherwise recurse without end.
     if (this.open.includes(path) && !existsSync(cwd)) return;
     this.open.push(path);
     this.followText(readCommands(path), cwd, dialectOfFile(path), dirname(path));

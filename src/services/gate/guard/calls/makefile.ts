@@ -46,7 +46,7 @@ export function recipesFor(makefile: string, goals: readonly string[]): Recipes 
   return { lines: lines.map((line) => expand(line).replace(/^[\s@+-]+/, '')), includes };
 }
 
-/** As the shell gets it. `known` keeps a variable that refers to itself from being expanded for ever. */
+/** Expands make's variables. `known` keeps a self-referencing variable from expanding for ever. */
 function expanded(text: string, variables: ReadonlyMap<string, string>, known: Map<string, string>): string {
   let length = text.length;
   return text.replace(REFERENCE, (reference, name: string | undefined) => {

@@ -2,7 +2,7 @@ import { forEachChild, parse, type Command, type SyntaxNode } from 'unbash';
 import { kindOf } from './programs';
 import type { Reading } from './shell';
 
-/** As in `tools\judge.js`, which is no escape where the same text runs on Windows. */
+/** A backslash as in `tools\judge.js` is a path separator, not an escape, when the script runs on Windows. */
 const WINDOWS_PATH = /\\[\w.]/;
 
 /** Every command in a text for sh or Bash, also those in substitutions, functions and branches. */

@@ -1,4 +1,4 @@
-// What the words of a command mean. A file that a program only reads, as in `eslint a.js`, is the work itself.
+// Interprets a command's words. A file that is only read, as in `eslint a.js`, is code under test and not protected.
 
 export type Kind = 'wrapper' | 'shell' | 'interpreter' | 'runner' | 'packages' | 'scripts' | 'make';
 
@@ -24,7 +24,7 @@ const GRADLE = [
   'settings.gradle.kts',
   'gradle.properties',
 ];
-/** Files that say what a program does, which it looks for where it runs. */
+/** The build files that each task runner reads from its working folder. */
 const TASK_FILES = new Map([
   ['just', ['justfile', 'Justfile', '.justfile']],
   ['task', ['Taskfile.yml', 'Taskfile.yaml', 'taskfile.yml', 'taskfile.yaml']],
@@ -37,7 +37,7 @@ const TASK_FILES = new Map([
 
 const LOADS =
   /^(-r|-c|--(require|import|(experimental-)?loader|preload|config(-file)?|rcfile|setup[\w-]*|(test-)?reporter|test-global-setup|env-file))$/;
-/** With these, `-c` and `-r` mean something else. */
+/** Only for these programs do `-c` and `-r` name a file to load. */
 const LOADS_BY_LETTER = /^(node|tsx|ts-node|ruby|mocha|jest|vitest|playwright|pytest|eslint|rspec)$/;
 const NO_SCRIPT = /^(-c|-e|-p|-l|--check|--eval|--print)$/;
 
@@ -68,7 +68,7 @@ export function operandsOf(args: readonly string[]): string[] {
   return args.filter((arg) => !arg.startsWith('-'));
 }
 
-/** The files that options tell a program to load before its work. */
+/** The files that options such as `--require` or `--config` make a program load. */
 export function loadedBy(program: string, args: readonly string[]): string[] {
   const byLetter = LOADS_BY_LETTER.test(programName(program));
   return args.filter((_, index) => {

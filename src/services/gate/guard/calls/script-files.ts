@@ -4,7 +4,7 @@ import { InputError } from '../../../platform/input-error';
 
 export const MAX_SCRIPT_BYTES = 5 * 1024 * 1024;
 
-/** No run can start then, since what it would have to protect is unknown. */
+/** This error keeps a run from starting, because the files to protect are unknown. */
 export function cannotFollow(cause: string): InputError {
   return new InputError(
     `Wheelhouse cannot tell which files the checks run, and so cannot protect them: ${cause}. ` +
@@ -12,12 +12,12 @@ export function cannotFollow(cause: string): InputError {
   );
 }
 
-/** A variable at the start is taken to be the working folder. */
+/** Resolves a word as a path. A leading variable, as in `$ROOT/a.sh`, is taken to be the working folder. */
 export function locate(word: string, cwd: string): string {
   return resolve(cwd, word.replaceAll('\\', '/').replace(/^\$\{?\w+\}?\//, ''));
 }
 
-/** Node adds an ending, and so does Windows. */
+/** Also tries the file extensions that Node and Windows add. */
 export function scriptAt(word: string, cwd: string): string | undefined {
   if (word === '' || word.startsWith('-')) return undefined;
   return ['', '.js', '.cmd', '.bat'].map((ending) => locate(word + ending, cwd)).find(isFile);
@@ -48,7 +48,7 @@ export function readScript(path: string): string | undefined {
   }
 }
 
-/** For a file whose commands must be known. Empty if there is none. */
+/** Like `readScript`, but throws if the file exists and cannot be read. A missing file gives ''. */
 export function readCommands(path: string): string {
   const text = readScript(path);
   if (text === undefined && isFile(path))

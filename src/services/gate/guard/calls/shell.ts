@@ -5,9 +5,9 @@ import { readCmd, readPowerShell } from './windows-shells';
 export type Dialect = 'posix' | 'cmd' | 'powershell';
 
 export interface Reading {
-  /** Each as its words. Enough to see what they call; nothing is expanded. */
+  /** The words of each command. Nothing is expanded. */
   readonly commands: readonly (readonly string[])[];
-  /** False if a part of the text could not be parsed, so that it may run more than these. */
+  /** False if part of the text could not be parsed, so the script may run other commands too. */
   readonly isComplete: boolean;
 }
 
@@ -32,7 +32,7 @@ export function dialectOfFile(path: string): Dialect {
   return /\.ps1$/i.test(path) ? 'powershell' : 'posix';
 }
 
-/** Puts the script's own folder where a word of the script asks for it. */
+/** Replaces references to the script's own folder, such as `$(dirname "$0")` or `%~dp0`. */
 export function withOwnFolder(word: string, folder: string): string {
   const asked = /\$\(dirname [^)]*\)|\$\{?(PSScriptRoot|SCRIPT_DIR|HERE)\b\}?|%~dp0/gi;
   return word.replace(asked, () => `${folder}/`);

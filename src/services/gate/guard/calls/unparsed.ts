@@ -1,10 +1,10 @@
-// All that a text which cannot be parsed might run. Protecting too much asks a person; too little is a false pass.
+// Over-approximates what an unparsable script runs: extra protection only costs a question, too little a false pass.
 import { posix } from 'node:path';
 import { kindOf } from './programs';
 
 const PLAIN_NAME = /[\w.-]+/g;
 
-/** Any word may be a program, and one that we know may take the rest of its line. */
+/** Treats each word as a program. A known program also gets the rest of its line as arguments. */
 export function possibleCommands(text: string): string[][] {
   return spellingsOf(text)
     .flatMap((spelling) => spelling.split(/[\n;&|()`]/))
@@ -14,7 +14,7 @@ export function possibleCommands(text: string): string[][] {
     });
 }
 
-/** By its name alone, since the folder that the text is in at that point is unknown. */
+/** Matches by base name, since the script's working folder at that point is unknown. */
 export function mentionedFiles(text: string, files: readonly string[]): string[] {
   const all = spellingsOf(text).join('\n');
   const words = new Set(all.match(PLAIN_NAME));
@@ -24,7 +24,7 @@ export function mentionedFiles(text: string, files: readonly string[]): string[]
   });
 }
 
-/** Any quote may be part of a name or not, and any backslash an escape or a part of a path. */
+/** The text with and without quotes and backslashes, since each may be either syntax or part of a name. */
 function spellingsOf(text: string): string[] {
   const unquoted = text.replace(/\\\r?\n/g, '').replace(/["']/g, '');
   return [text, unquoted, unquoted.replaceAll('\\', '')];

@@ -1,4 +1,4 @@
-// cmd and PowerShell, for which there is no parser to use. These know their quotes, escapes and comments.
+// Tokenizers for cmd and PowerShell, which have no parser library. They handle quotes, escapes and comments.
 import { kindOf } from './programs';
 import type { Reading } from './shell';
 
@@ -36,7 +36,7 @@ const INTRODUCES = /^(if|else|for|do|start|return|start-process|[$[].*)$/i;
 const SCRIPT = /\.(cmd|bat|ps1)$/i;
 
 export function readCmd(text: string): Reading {
-  // `for /f` runs what it has in quotes, and elsewhere these are plain characters.
+  // `for /f` runs the command between ' or ` quotes. Anywhere else, those are ordinary characters.
   const opened = text.replace(/(\bin\s*\()\s*['`](.*)['`]\s*\)/gi, '$1$2)');
   return read(opened, CMD, (word) => word.replace(/"([^"]*)"?|\^(.)/g, '$1$2'));
 }

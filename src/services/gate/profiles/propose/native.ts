@@ -15,7 +15,7 @@ export function proposeForGo({ names }: Project): ProposedCheck[] {
   ];
 }
 
-/** Never the default target, which may as well deploy or print help. */
+/** Never proposes a bare `make`, since the default target might deploy or print help. */
 export async function proposeForMake(project: Project): Promise<ProposedCheck[]> {
   const name = ['GNUmakefile', 'makefile', 'Makefile'].find((file) => project.names.includes(file));
   if (!name) return [];

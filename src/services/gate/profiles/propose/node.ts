@@ -4,7 +4,7 @@ import { messageOf } from '../../../../shared/errors';
 import { InputError } from '../../../platform/input-error';
 import type { Project, ProposedCheck } from './project';
 
-/** Where projects already ignore it. */
+/** The report goes under `node_modules`, which projects already ignore. */
 const REPORT = 'node_modules/.cache/wheelhouse/junit.xml';
 
 const LOCK_FILES = { pnpm: 'pnpm-lock.yaml', yarn: 'yarn.lock', bun: 'bun.lock' };
@@ -16,7 +16,7 @@ const STEPS = [
   { id: 'test', title: 'Tests', scripts: ['test', 'test:ci', 'test:unit'] },
 ];
 
-/** It rewrites the sources, never ends, or is what `npm init` wrote. */
+/** Matches a script that rewrites the sources, never ends, or is the placeholder from `npm init`. */
 const NO_CHECK = /\s--(fix|write|watch|watchAll)(\s|$)|no test specified/;
 
 const texts = z.record(z.string(), z.string()).catch({});
@@ -72,7 +72,7 @@ function reportingOf(script: string, { devDependencies }: Manifest): Reporting |
   const last = script.split(/&&|[;|]/).at(-1) ?? '';
   const runs = (runner: string): boolean => last.split(/\s+/).includes(runner);
   if (runs('--test') && !/--test-reporter|NODE_OPTIONS/.test(script)) {
-    // Node takes no options after the names of the test files.
+    // Use NODE_OPTIONS, because Node takes no options after the names of the test files.
     const to = (reporter: string, path: string): string =>
       `--test-reporter=${reporter} --test-reporter-destination=${path}`;
     return { env: { NODE_OPTIONS: `${to('spec', 'stdout')} ${to('junit', REPORT)}` } };

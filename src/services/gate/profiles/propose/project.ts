@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-/** A check as a profile's file has it. */
+/** A check in the JSON form of a profile file. */
 export interface ProposedCheck {
   readonly id: string;
   readonly title: string;
@@ -12,7 +12,6 @@ export interface ProposedCheck {
   readonly report?: { readonly format: 'junit'; readonly path: string };
 }
 
-/** A folder that may hold a project. */
 export interface Project {
   readonly path: string;
   readonly names: readonly string[];

@@ -11,7 +11,7 @@ const MAX_PARTS = 50;
 const HEADING = `// The checks that must pass before a gated run can finish. Each command runs without a shell.
 // In a run, checks work in Codex's sandbox. "sandbox" in a check grants it more.`;
 
-/** No system has this program, so it fails on all of them. */
+/** The program does not exist, so the check fails on every system. */
 const STARTER: ProposedCheck = {
   id: 'replace-me',
   title: 'Fails on purpose, until you give it a real command',
@@ -21,11 +21,11 @@ const STARTER: ProposedCheck = {
 export interface Proposal {
   /** The content of a profile's file. */
   readonly text: string;
-  /** Nothing was found, so its one check fails on purpose. */
+  /** No checks were detected, so the profile has one placeholder check that fails on purpose. */
   readonly isStarter: boolean;
 }
 
-/** Only reads. A kind of project that the folder itself is not is also looked for one level down. */
+/** Writes nothing. Each kind of project that is not found in the folder itself is looked for one level down. */
 export async function proposeProfile(folder: string): Promise<Proposal> {
   const root = await openProject(folder);
   const names = root.names.filter((name) => !NOT_A_PART.test(name));
