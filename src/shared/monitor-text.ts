@@ -1,4 +1,4 @@
-// How the editor, the chat and the command line speak of monitors.
+// The text that the editor, the chat and the command line show for monitors.
 import { count } from './format';
 import type { DeliveryStatus, Monitor, SourceConfig } from './monitors';
 
@@ -13,14 +13,14 @@ export const SOURCE_ICONS: Readonly<Record<Kind, string>> = {
   editor: 'warning',
 };
 
-/** For events that go to a conversation that is there already. New work needs the user's own words. */
+/** For events that go to an existing conversation. A monitor that starts jobs needs the user's own instruction. */
 export function usualInstruction(source: SourceConfig): string {
   if (source.kind === 'agmsg') return 'Read the mail, and if it needs an answer, reply through agmsg.';
   if (source.kind === 'editor') return 'Find the cause, and fix it.';
   return 'Tell me briefly what happened, and whether it needs my attention.';
 }
 
-/** Also a new monitor's name. */
+/** Also the default name of a new monitor. */
 export function describeSource(source: SourceConfig): string {
   switch (source.kind) {
     case 'agmsg':
@@ -82,7 +82,7 @@ export function describeFailed(failed: number): string {
   return `The work of ${countDeliveries(failed)} did not finish, and can be retried.`;
 }
 
-/** What keeps a monitor from doing its job, for a person who is not looking at it. */
+/** The problem to report to a person who is not watching the monitor, if there is one. */
 export function troubleOf({
   state,
   detail,
@@ -94,7 +94,7 @@ export function troubleOf({
   return state !== 'waiting' || waitsForModel || waitsForSource ? detail : undefined;
 }
 
-/** The time of day if it is today, and else the day. */
+/** The time of day if `at` is today, or else the date. */
 export function shortMoment(at: number): string {
   const date = new Date(at);
   return date.toDateString() === new Date().toDateString()

@@ -5,7 +5,7 @@ export type SourceConfig =
       readonly kind: 'agmsg';
       readonly team: string;
       readonly name: string;
-      /** The store itself, which then needs no roster. */
+      /** The path of a store. With it, no team roster is needed. */
       readonly database?: string;
       readonly markRead?: boolean;
       /** Gives the agent a tool that answers through agmsg's own script. */
@@ -28,12 +28,12 @@ export type SourceConfig =
   | { readonly kind: 'webhook'; readonly port: number; readonly encoding?: string }
   | { readonly kind: 'editor'; readonly on: 'taskFailed' | 'newErrors' };
 
-/** How work that starts by itself is done. Only the user sets it. */
+/** The settings of a job that a monitor or schedule starts. Only the user sets them. */
 export interface WorkConfig {
   readonly model?: string;
   readonly effort?: string;
   readonly access: Access;
-  /** A verification profile's path, which makes the work a gated run. */
+  /** The path of a verification profile. With it, the job is a gated run. */
   readonly profile?: string;
   readonly worktree?: boolean;
 }
@@ -48,7 +48,7 @@ export type TargetConfig =
       readonly dailyTokens?: number;
     }
   | {
-      /** Found by its id or else by the monitor's folder, among our conversations and on other servers. */
+      /** A thread found by its id or else by the monitor's folder, in our conversations or on external servers. */
       readonly kind: 'thread';
       readonly server: 'auto' | 'app' | 'managed' | { readonly endpoint: string };
       readonly threadId?: string;
@@ -56,19 +56,19 @@ export type TargetConfig =
 
 export interface MonitorConfig {
   readonly name: string;
-  /** Absolute. Where its command runs, its work starts and its thread is looked for. */
+  /** An absolute path. The command runs here, jobs start here, and the thread is looked up by it. */
   readonly folder: string;
   /** The user's own words, which go with each delivery. */
   readonly instruction: string;
   readonly source: SourceConfig;
   readonly target: TargetConfig;
-  /** Variables that look like secrets, and that the agent gets all the same. */
+  /** Environment variables that the agent gets even though they look like secrets. */
   readonly variables?: readonly string[];
-  /** `auto` steers a running turn or starts one, `start` waits for a turn of its own, `steer` for a running one. */
+  /** `auto` steers a running turn or starts one. `start` waits to start its own, and `steer` only steers. */
   readonly mode: 'auto' | 'start' | 'steer';
 }
 
-/** Everything in it comes from outside, and is untrusted. */
+/** Every field comes from outside, and is untrusted. */
 export interface MonitorEvent {
   /** The same whenever the source yields this event again. */
   readonly id: string;
@@ -79,13 +79,13 @@ export interface MonitorEvent {
   readonly metadata?: Readonly<Record<string, string>>;
 }
 
-/** What the chat's card says of a delivery without opening it. */
+/** What the chat's collapsed card shows for a delivery. */
 export interface EventMark {
   readonly source: SourceConfig['kind'];
   readonly count: number;
 }
 
-/** The events of a delivery, from the untrusted text that carried them. */
+/** Parses a delivery's events from its untrusted text. */
 export function eventsIn(untrusted: string): MonitorEvent[] {
   return JSON.parse(untrusted) as MonitorEvent[];
 }
@@ -95,44 +95,44 @@ export interface Monitor extends MonitorConfig {
   readonly paused: boolean;
   /** `waiting` has events that cannot go out yet, and `unattended` is enabled with no process to run it. */
   readonly state: 'watching' | 'waiting' | 'failing' | 'paused' | 'unattended';
-  /** Why it waits, or has paused itself. */
+  /** Why the monitor is waiting, or why it paused itself. */
   readonly detail?: string;
-  /** The label of the process that runs it. */
+  /** The label of the process that runs the monitor. */
   readonly owner?: string;
-  /** That process is this one. */
+  /** Whether this process is the owner. */
   readonly ownedHere?: boolean;
   readonly backlog: number;
-  /** The events that have left the backlog, but whose work waits for the model or for its retry. */
+  /** How many events have left the backlog, but whose work waits for the model or for a retry. */
   readonly retrying: number;
-  /** It waits because the model is down or out of quota. */
+  /** The monitor is waiting because the model is down or out of quota. */
   readonly waitsForModel?: boolean;
-  /** It waits because its file is missing. */
+  /** The monitor is waiting because its file is missing. */
   readonly waitsForSource?: boolean;
   /** How many deliveries have work that ended unfinished, and that nobody has retried or dismissed. */
   readonly failed: number;
   readonly lastError?: { readonly message: string; readonly at: number };
 }
 
-/** How a delivery's work stands. `waiting` is for the model, and `queued` for its retry. */
+/** The status of a delivery's work. `waiting` means waiting for the model, and `queued` waiting for a retry. */
 export type DeliveryStatus =
   'running' | 'waiting' | 'queued' | 'handled' | 'failed' | 'stopped' | 'needsPerson' | 'dismissed';
 
-/** Whether its work ended unfinished, and only a person starts it again. */
+/** Whether the delivery's work ended unfinished, so that only a person can start it again. */
 export function hasFailed({ status }: Pick<DeliveryRecord, 'status'>): boolean {
   return status === 'failed' || status === 'stopped' || status === 'needsPerson';
 }
 
-/** A line of a monitor's delivery log. */
+/** An entry in a monitor's delivery log. */
 export interface DeliveryRecord {
   readonly id: string;
   readonly at: number;
   readonly events: number;
   readonly title: string;
-  /** The user took it out of the conversation's queue, so Codex never got it. */
+  /** The user removed the delivery from the conversation's queue, so Codex never got it. */
   readonly removed?: boolean;
-  /** Absent where it is not known: in a log of format 1, and after another's server has gone. */
+  /** Absent if unknown: in a log of format 1, and after an external server has gone. */
   readonly status?: DeliveryStatus;
-  /** Why its work waits or failed. */
+  /** Why the work is waiting or has failed. */
   readonly message?: string;
   readonly workId?: string;
   readonly conversationId?: string;
@@ -141,7 +141,7 @@ export interface DeliveryRecord {
   readonly endpoint?: string;
 }
 
-/** A line of a diagnosis. */
+/** One finding of a monitor's diagnosis. */
 export interface MonitorFinding {
   readonly area: string;
   readonly status: 'ok' | 'warn' | 'error';

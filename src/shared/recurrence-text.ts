@@ -1,4 +1,4 @@
-// Timetables in words, and the words that people type for them. All in local time.
+// Formats recurrences, and parses what people type for them. All times are local.
 import { count } from './format';
 import type { Recurrence, Weekday } from './schedules';
 
@@ -38,20 +38,20 @@ export function describeRecurrence(when: Recurrence): string {
   }
 }
 
-/** `parseInterval` reads it back. */
+/** `parseInterval` can parse the result. */
 export function formatInterval(minutes: number): string {
   const [unit, size] = Object.entries(UNIT_MINUTES).find(([, each]) => minutes % each === 0) ?? ['minute', 1];
   return count(minutes / size, unit).replaceAll(',', '');
 }
 
-/** `2030-01-31 09:00`, which `parseMoment` reads back. */
+/** Formats as `2030-01-31 09:00`, which `parseDateTime` can parse. */
 export function formatMoment(at: number): string {
   const date = new Date(at);
   const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map(twoDigits).join('-');
   return `${day} ${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
 }
 
-/** Gives `HH:MM`. */
+/** Returns `HH:MM`. */
 export function parseTime(typed: string): string | undefined {
   const [, hours, minutes, half] = /^(\d\d?)(?:[:.]([0-5]\d))?\s*(?:([ap])m)?$/.exec(tidy(typed)) ?? [];
   const hour = Number(hours);
@@ -59,7 +59,7 @@ export function parseTime(typed: string): string | undefined {
   return `${twoDigits(half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour)}:${minutes ?? '00'}`;
 }
 
-/** Gives minutes, which a bare number counts. */
+/** Returns minutes. A number without a unit means minutes. */
 export function parseInterval(typed: string): number | undefined {
   const [, amount, unit = 'm'] =
     /^(\d+)\s*(m|mins?|minutes?|h|hrs?|hours?|d|days?)?$/.exec(tidy(typed)) ?? [];
@@ -81,7 +81,7 @@ export function parseMoment(typed: string, now: number): number | undefined {
   return date.getTime();
 }
 
-/** A name, or its first three letters or more. */
+/** Accepts a weekday's name, or at least its first three letters. */
 export function parseWeekday(typed: string): Weekday | undefined {
   const word = tidy(typed);
   const found = Object.entries(WEEKDAY_NAMES).find(([, name]) => `${name.toLowerCase()}s`.startsWith(word));

@@ -3,7 +3,7 @@ import type { TargetConfig, WorkConfig } from './monitors';
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
 export type Weekday = (typeof WEEKDAYS)[number];
 
-/** A `time` is `HH:MM`. It and a cron expression are in the local time of the machine. */
+/** A `time` is `HH:MM`. Times and cron expressions use the machine's local time. */
 export type Recurrence =
   | { readonly kind: 'once'; readonly at: number }
   | { readonly kind: 'interval'; readonly minutes: number }
@@ -11,13 +11,13 @@ export type Recurrence =
   | { readonly kind: 'weekly'; readonly weekday: Weekday; readonly time: string }
   | { readonly kind: 'cron'; readonly expression: string };
 
-/** New work each time, or a heartbeat, which wakes a conversation or thread that exists. */
+/** A new job each time, or a heartbeat, which sends the prompt to an existing conversation or thread. */
 export type ScheduleTarget =
   { readonly kind: 'work'; readonly work: WorkConfig } | Exclude<TargetConfig, { kind: 'work' }>;
 
 export interface ScheduleConfig {
   readonly name: string;
-  /** Absolute. */
+  /** An absolute path. */
   readonly folder: string;
   readonly prompt: string;
   readonly when: Recurrence;
@@ -27,16 +27,16 @@ export interface ScheduleConfig {
 export const SCHEDULE_STATUSES = ['active', 'paused', 'completed'] as const;
 export type ScheduleStatus = (typeof SCHEDULE_STATUSES)[number];
 
-/** A line of a schedule's history. Times are epoch milliseconds. */
+/** An entry in a schedule's history. Times are epoch milliseconds. */
 export interface ScheduleRun {
   readonly id: string;
-  /** The slot that it stands for; the first one, if several were missed. Absent for "run now". */
+  /** The slot that the run is for, or the first one if several were missed. Absent for "run now". */
   readonly dueAt?: number;
   readonly startedAt: number;
   readonly endedAt?: number;
   readonly status: 'running' | 'done' | 'failed' | 'stopped' | 'needsPerson';
   readonly message?: string;
-  /** It is still open, and `message` says why the model is unavailable. */
+  /** The run is still open, and `message` says why the model is unavailable. */
   readonly waitsForModel?: boolean;
   readonly tokens?: number;
   readonly conversationId?: string;
@@ -53,7 +53,7 @@ export interface Schedule extends ScheduleConfig {
   readonly lastRun?: ScheduleRun;
   /** Why a run that is due has not started. */
   readonly problem?: string;
-  /** The label of the process that keeps the timetable. */
+  /** The label of the process that runs the schedules. */
   readonly owner?: string;
 }
 
@@ -76,7 +76,7 @@ export const RUN_WORDS: Readonly<Record<ScheduleRun['status'], string>> = {
   needsPerson: 'needs you',
 };
 
-/** What keeps it from running, or went wrong the last time. */
+/** Why the schedule cannot run, or else what went wrong in its last run. */
 export function lastErrorOf({ problem, lastRun }: Schedule): string | undefined {
   const wentWrong =
     lastRun?.status === 'failed' || lastRun?.status === 'needsPerson' || lastRun?.waitsForModel;
@@ -92,7 +92,6 @@ export function describeTarget(target: ScheduleTarget): string {
   return [what, `${access} access`, model, effort].filter(Boolean).join(', ');
 }
 
-/** What a heartbeat has until it is told otherwise. */
 export const HEARTBEAT = {
   when: { kind: 'interval', minutes: 5 },
   prompt:

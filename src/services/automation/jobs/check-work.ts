@@ -6,7 +6,7 @@ import { requireRepository } from '../../platform/git/repository';
 import { InputError } from '../../platform/input-error';
 import { requireFolder } from '../../platform/files/require-folder';
 
-/** Throws if such work could not start in that folder. */
+/** Throws if a job with this configuration could not start in `folder`. */
 export async function checkWork({ profile, worktree }: WorkConfig, folder: string, git: Git): Promise<void> {
   await requireFolder(folder);
   if (profile) await loadProfile(profile);

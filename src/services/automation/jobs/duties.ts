@@ -6,7 +6,7 @@ import { watchFolder } from '../../platform/files/watch-folder';
 
 export type Duty = 'monitors' | 'schedules';
 
-/** Empty files that say, without the database, whether anything enabled needs a process to attend to it. */
+/** Empty marker files that show, without opening the database, whether any monitor or schedule is enabled. */
 export class Duties {
   private readonly folder: string;
 
@@ -19,13 +19,13 @@ export class Duties {
     return existsSync(join(this.folder, duty));
   }
 
-  /** Call it inside the transaction that made it so, which keeps two processes from crossing. */
+  /** Call this inside the transaction that made the change, so that two processes cannot race. */
   mark(duty: Duty, exists: boolean): void {
     if (exists) writeFileSync(join(this.folder, duty), '');
     else rmSync(join(this.folder, duty), { force: true });
   }
 
-  /** Calls `attend` once: now if there is such a duty, or else when any process adds one. */
+  /** Calls `onSet` once: now if the marker exists, or else when any process creates it. */
   when(duty: Duty, attend: () => void): Disposable {
     let done = false;
     const dispose = (): void => {

@@ -14,7 +14,7 @@ import { agentSettingsOf, isOutdated } from './work-settings';
 
 export type Note = (change: (record: WorkRecord) => Partial<WorkRecord>) => void;
 
-/** Takes one piece of work from wherever it stands to its end. Each step is noted, so that none is repeated. */
+/** Runs one job from its current state to its end. Each step is stored, so that a restart repeats none. */
 export class Performer {
   constructor(
     private readonly conversations: Conversations,
@@ -34,12 +34,12 @@ export class Performer {
     return progressOfWork(record, this.conversations, this.runs);
   }
 
-  /** In whichever process it runs. */
+  /** Stops the job's turn or run, in whichever process it runs. */
   async interrupt({ runId, conversationId = '' }: WorkRecord): Promise<void> {
     await (runId === undefined ? this.conversations.get(conversationId)?.stop() : this.runs.stop(runId));
   }
 
-  /** Nobody is there to ask, so a setup command runs only if the user has approved it before. */
+  /** Jobs run unattended, so a setup command runs only if the user has approved it before. */
   private async prepareWorktree(record: WorkRecord, note: Note, signal: AbortSignal): Promise<string> {
     const known = record.worktree ? this.worktrees.containing(record.worktree) : undefined;
     const made = known ?? (await this.worktrees.create(record.folder));
@@ -55,7 +55,7 @@ export class Performer {
     const { variables, ...settings } = applied;
     const known = this.conversations.get(record.conversationId ?? '');
     const conversation = known ?? this.conversations.create(folder, {}, { tools: record.tools });
-    // Otherwise what a person has chosen in its chat stays.
+    // Configure only a new or stale conversation, so that settings a person chose in its chat are kept.
     if (!known || isOutdated(record)) conversation.configure(settings);
     note(() => ({ conversationId: conversation.id, applied }));
     const counting = conversation.onTokens((count) => note(({ tokens }) => ({ tokens: tokens + count })));
@@ -76,7 +76,7 @@ export class Performer {
     }
   }
 
-  /** Runs a failed turn again where it can, and otherwise gives the message a new id. Returns the id to wait for. */
+  /** Retries the failed turn if possible, or else picks a new message id. Returns the message id to wait for. */
   private async reopen(record: WorkRecord, conversation: Conversation, note: Note): Promise<string> {
     let { messageId = record.id } = record;
     await conversation.takeOver();
@@ -96,7 +96,7 @@ export class Performer {
   ): Promise<Ending> {
     const { folder, text: objective, untrusted: context } = record;
     const applied = agentSettingsOf(record);
-    // A name of its own finds the run again after a kill, and supersedes no other.
+    // A unique name lets us find the run again after a kill, and keeps it from superseding another run.
     const name = `${record.label} (${createHash('sha256').update(record.id).digest('hex').slice(0, 6)})`;
     const request = { ...applied, folder, name, objective, context, profilePath, force: true };
     const known = await this.runs.latest(folder, name);

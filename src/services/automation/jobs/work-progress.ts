@@ -17,7 +17,7 @@ export function endingOfRun({ kind, message, outage }: Halt): Ending {
   return { status: HALTS[kind] ?? 'needsPerson', message, outage };
 }
 
-/** The record says how it ended, and its conversation or run what a person has done with it since. */
+/** Combines the job's stored outcome with whatever a person has since done in its conversation or run. */
 export async function progressOfWork(
   record: WorkRecord,
   conversations: Conversations,
@@ -44,7 +44,7 @@ async function progressOfRun(run: Run, tokensBefore: number, conversation?: Conv
     return { status: halt?.kind === 'passed' || status === 'FINISHED' ? 'handled' : 'stopped', actions };
   }
   const turn = await conversation?.progressOf(conversation.transcript.lastMessageId ?? '');
-  // Between the agent's turns, checks run.
+  // While no turn is running, the run's checks are.
   const step = turn?.status === 'running' ? turn : { actions: { mark: status, isRunning: true } };
   return { ...step, status: 'running', hasOutput: used.tokens > tokensBefore };
 }

@@ -1,10 +1,10 @@
-// How the present settings of a monitor or schedule bear on work that it started earlier.
+// How the current settings of a monitor or schedule apply to jobs that it started earlier.
 import type { AgentSettings } from '../../gate/api';
 import type { Assignment, WorkRecord } from './work-store';
 
 export type WorkSettings = Pick<Assignment, 'folder' | 'config' | 'variables'>;
 
-/** Its conversation or run cannot move to another folder, worktree or profile. */
+/** False if the folder, worktree or profile differs: a job's conversation or run cannot change those. */
 export function canGoOnWith(record: WorkRecord, { folder, config }: WorkSettings): boolean {
   const { profile, worktree } = record.config;
   return record.folder === folder && profile === config.profile && !worktree === !config.worktree;
@@ -15,7 +15,7 @@ export function agentSettingsOf({ config, event, variables = [] }: WorkRecord): 
   return { model, effort, access, variables: event && variables };
 }
 
-/** Whether its conversation or run has yet to be given the settings of the record. */
+/** Whether the job's settings have not yet been applied to its conversation or run. */
 export function isOutdated(record: WorkRecord): boolean {
   return JSON.stringify(record.applied) !== JSON.stringify(agentSettingsOf(record));
 }

@@ -2,24 +2,24 @@ import type { WorkConfig } from '../../../shared/monitors';
 import type { Origin } from '../../../shared/transcript';
 import type { Database } from '../../platform/database/database';
 
-/** Work that starts by itself: a new conversation, or a gated run. */
+/** A job that a monitor or schedule starts: a new conversation, or a gated run. */
 export interface Assignment {
-  /** Unique across everything. The same id never starts work twice. */
+  /** Globally unique. The same id never starts a job twice. */
   readonly id: string;
-  /** The id of the monitor or schedule that it belongs to. */
+  /** The id of the monitor or schedule that started the job. */
   readonly owner: string;
-  /** Names its sender in the chat, and names a gated run. */
+  /** The sender shown in the chat, and the name of a gated run. */
   readonly label: string;
   readonly folder: string;
   /** The user's own words. */
   readonly text: string;
   /** Text from outside, which reaches the agent only as untrusted context. */
   readonly untrusted?: string;
-  /** Makes the chat show it as an event's card. */
+  /** If set, the chat shows the message as an event card. */
   readonly event?: Origin['event'];
   /** For an event: the secret variables that the agent may have. */
   readonly variables?: readonly string[];
-  /** Names of our own tools, for a conversation. A gated run has only its own. */
+  /** The Wheelhouse tools that a conversation gets. A gated run ignores this. */
   readonly tools?: readonly string[];
   readonly config: WorkConfig;
 }
@@ -39,23 +39,22 @@ export interface WorkRecord extends Assignment {
   readonly worktree?: string;
   readonly conversationId?: string;
   readonly runId?: string;
-  /** The id under which its message was sent again. */
+  /** The new id of the job's message, if it was sent again. */
   readonly messageId?: string;
-  /** It was opened again, and its conversation has not been told yet. */
+  /** The job was reopened, and the retry has not reached its conversation yet. */
   readonly isRetry?: boolean;
-  /** Why the model was unavailable, if that is what its last try failed for. */
+  /** Why the model was unavailable, if an outage ended the last try. */
   readonly lastOutage?: string;
-  /** The settings that its conversation or run was last given. */
+  /** The settings last applied to the job's conversation or run. */
   readonly applied?: Pick<WorkConfig, 'model' | 'effort' | 'access'> & Pick<Assignment, 'variables'>;
-  /** Its turn is being stopped, to go on with other settings. */
+  /** The job's turn is being stopped so that it can restart with new settings. */
   readonly isRestarting?: boolean;
-  /** So far. */
   readonly tokens: number;
-  /** Absent until it has ended. */
+  /** Absent until the job has ended. */
   readonly outcome?: WorkOutcome;
 }
 
-/** The work of one Codex home. */
+/** The jobs of one Codex home. */
 export class WorkStore {
   constructor(
     private readonly database: Database,
@@ -70,14 +69,14 @@ export class WorkStore {
     return this.select('owner = ? AND ended_at IS NULL ORDER BY rowid', owner);
   }
 
-  /** Counts all tokens of the work that was still going on at that time, or began later. */
+  /** Sums the tokens of the jobs that were still open at `at`, or that began later. */
   tokensSince(owner: string, at: number): number {
     const sql =
       "SELECT total(body ->> 'tokens') FROM work WHERE owner = ? AND (ended_at IS NULL OR ended_at >= ?)";
     return this.database.prepare<[string, number], number>(sql).pluck().get(owner, at) ?? 0;
   }
 
-  /** Does nothing if the id is known. */
+  /** Does nothing if a job with this id exists. */
   add(assignment: Assignment): void {
     const record: WorkRecord = { ...assignment, startedAt: Date.now(), tokens: 0 };
     this.database
@@ -85,7 +84,7 @@ export class WorkStore {
       .run(record.id, this.home, record.owner, JSON.stringify(record));
   }
 
-  /** One transaction, which whatever `change` writes to the database joins. */
+  /** Runs in one transaction, which includes any database writes that `change` makes. */
   update(id: string, change: (record: WorkRecord) => Partial<WorkRecord>): void {
     this.database.atomically(() => {
       const current = this.get(id);

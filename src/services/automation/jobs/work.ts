@@ -10,16 +10,15 @@ import type { Note, Performer } from './performer';
 import type { Ending } from './work-progress';
 import { canGoOnWith, isOutdated, type WorkSettings } from './work-settings';
 
-/** After the database has refused a write. */
 const TRY_AGAIN_MS = 5000;
 
-/** Conversations and gated runs that monitors and schedules start. Each starts once, whatever is killed when. */
+/** Runs the jobs that monitors and schedules start. Each job starts once, even if a process is killed. */
 export class Work {
   private readonly changed = new Emitter<string>();
   private readonly here = new Map<string, AbortController>();
   private closing = false;
 
-  /** A piece of work got its conversation or has ended, in this process or another. Fires with its id. */
+  /** Fires with a job's id whenever its record changes, in this process or another. */
   readonly onChange = this.changed.event;
 
   constructor(
@@ -30,7 +29,7 @@ export class Work {
     private readonly log: Log,
   ) {}
 
-  /** Stores it at once. Resolves when it has its conversation, or has ended without one. The work goes on. */
+  /** Stores and starts the job. Resolves once it has a conversation, or has ended without one. */
   start(assignment: Assignment): Promise<WorkRecord> {
     this.store.add(assignment);
     this.adopt(assignment.id, assignment);
@@ -38,12 +37,11 @@ export class Work {
     return this.until(assignment.id, ({ conversationId, outcome }) => Boolean(conversationId ?? outcome));
   }
 
-  /** Resolves when it has an outcome. */
   ended(id: string): Promise<WorkRecord> {
     return this.until(id, ({ outcome }) => outcome !== undefined);
   }
 
-  /** Opens ended work again, in the conversation or run that it has. False if that is gone, or does not fit the settings. */
+  /** Reopens an ended job in its conversation or run. False if the job is gone or cannot use the settings. */
   retry(id: string, settings: WorkSettings): boolean {
     if (!this.adopt(id, settings)) return false;
     this.note(id, ({ outcome }) =>
@@ -56,8 +54,8 @@ export class Work {
   }
 
   /**
-   * Gives open work new settings. A turn that has lost the model would go on with the old ones once that is back, so
-   * it is started again. False if the work does not fit them.
+   * Gives an open job new settings, or returns false if it cannot use them. A turn that is waiting for the model is
+   * restarted, since it would otherwise continue with the old settings.
    */
   async reconfigure(id: string, settings: WorkSettings): Promise<boolean> {
     const record = this.adopt(id, settings);
@@ -69,19 +67,19 @@ export class Work {
     return true;
   }
 
-  /** Stops its turn or run, in whichever process. */
+  /** Stops the job's turn or run, in whichever process it runs. */
   async interrupt(id: string): Promise<void> {
     const record = this.store.get(id);
     if (record) await this.performer.interrupt(record);
   }
 
-  /** As it stands now, also if a person went on with it after its end. Nothing if its record is gone. */
+  /** Includes whatever a person did after the job ended. Undefined if the job's record is gone. */
   async progressOf(id: string): Promise<Progress | undefined> {
     const record = this.store.get(id);
     return record && this.performer.progressOf(record);
   }
 
-  /** Takes up what a process that has ended left unfinished. Call it on becoming the owner's process. */
+  /** Continues the jobs that an exited process left open. Call this on taking over their monitor. */
   resume(owner: string, settings?: WorkSettings): void {
     for (const { id } of this.store.open(owner)) {
       if (settings) this.adopt(id, settings);
@@ -89,7 +87,7 @@ export class Work {
     }
   }
 
-  /** Only what this process carries out. */
+  /** Stops the job only if this process runs it. */
   stop(id: string): void {
     this.here.get(id)?.abort();
   }
@@ -98,7 +96,7 @@ export class Work {
     return this.store.get(id);
   }
 
-  /** What has not ended, oldest first. */
+  /** Oldest first. */
   open(owner: string): WorkRecord[] {
     return this.store.open(owner);
   }
@@ -107,24 +105,23 @@ export class Work {
     return this.store.tokensSince(owner, at);
   }
 
-  /** Drops our records of it. Conversations, runs and worktrees stay. */
+  /** Deletes only the job records. Conversations, runs and worktrees stay. */
   forget(owner: string, endedBefore = Number.MAX_SAFE_INTEGER): void {
     this.store.forget(owner, endedBefore);
   }
 
-  /** Another process has changed it. */
   hear(id: string): void {
     this.changed.fire(id);
   }
 
-  /** What is under way stays open, for `resume`. Whoever waits for it is never answered. */
+  /** Running jobs stay open, for `resume`. Promises that wait for them never settle. */
   dispose(): void {
     this.closing = true;
     this.changed.dispose();
     for (const stop of this.here.values()) stop.abort();
   }
 
-  /** Stores the settings for its next try. Nothing if it is gone or does not fit them. */
+  /** Stores the settings for the job's next try. Undefined if the job is gone or cannot use them. */
   private adopt(id: string, settings: WorkSettings): WorkRecord | undefined {
     const record = this.store.get(id);
     if (!record || !canGoOnWith(record, settings)) return undefined;
@@ -140,7 +137,7 @@ export class Work {
     this.here.set(id, stop);
     this.carryOut(id, stop.signal)
       .catch((error: unknown) => {
-        if (!this.closing) this.log.error(`Work ${id}: ${messageOf(error)}`);
+        if (!this.closing) this.log.error(`Job ${id}: ${messageOf(error)}`);
         if (isRefusedWrite(error)) setTimeout(() => this.carry(id), TRY_AGAIN_MS).unref();
       })
       .finally(() => this.here.delete(id));
@@ -158,7 +155,7 @@ export class Work {
         const ending = await this.performer
           .perform(record, note, signal)
           .catch((error: unknown): Ending => ({ status: 'failed', message: messageOf(error) }));
-        // A retry may need the event.
+        // Keep the event text unless the job is done: a retry may need it.
         const untrusted = ending.status === 'done' ? undefined : record.untrusted;
         note(({ isRestarting }) =>
           isRestarting && ending.status !== 'done' && !signal.aborted
@@ -193,7 +190,7 @@ export class Work {
         if (record && !holds(record)) return;
         watching.dispose();
         if (record) resolve(record);
-        else reject(new Error(`There is no work with the id ${id}.`));
+        else reject(new Error(`There is no job with the id ${id}.`));
       };
       const watching = this.onChange((changedId) => changedId === id && look());
       look();

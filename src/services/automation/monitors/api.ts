@@ -8,9 +8,9 @@ import type {
 import type { Event } from '../../platform/events';
 
 export interface DryRun {
-  /** About the target and the cursor, and what is wrong with the source. */
+  /** Findings about the target and the cursor, plus any problems with the source. */
   readonly findings: readonly MonitorFinding[];
-  /** What would go out next. */
+  /** The events that would be delivered next. */
   readonly events: readonly MonitorEvent[];
 }
 
@@ -22,20 +22,20 @@ export interface Monitors {
   list(): Promise<Monitor[]>;
   /** Newest first. */
   deliveries(monitorId: string): DeliveryRecord[];
-  /** Adds a monitor, or changes the one with this id. Its cursor stays while its source does. */
+  /** Adds a monitor, or changes the one with this id. The cursor is kept unless the source changes. */
   save(config: MonitorConfig, monitorId?: string): Promise<Monitor>;
   setPaused(monitorId: string, paused: boolean): Promise<void>;
   remove(monitorId: string): Promise<void>;
-  /** Has the monitor's owner run again the work that failed or waits, or that of one delivery. Resolves with how many. */
+  /** Asks the monitor's owner to retry one delivery, or all that failed or wait. Resolves with the count. */
   retry(monitorId: string, deliveryId?: string): Promise<number>;
-  /** Gives up on the work that failed, or on that of one delivery that failed or waits. Resolves with how many. */
+  /** Gives up on all failed deliveries, or on one that failed or waits. Resolves with the count. */
   dismiss(monitorId: string, deliveryId?: string): Promise<number>;
 
-  /** From now on this process runs every enabled monitor that it can, or stands by for it. */
+  /** From now on this process runs each enabled monitor that it can, or is a standby for it. */
   attend(): void;
-  /** Runs a monitor that is not saved, or stands by for it, until aborted. The same source goes on from the same cursor. */
+  /** Runs an unsaved monitor, or is a standby for it, until aborted. The same source resumes from its cursor. */
   watch(config: MonitorConfig, signal: AbortSignal, report: (monitor: Monitor) => void): Promise<void>;
-  /** Stores events of the editor's for a monitor, from whichever window saw them. */
+  /** Stores editor events for a monitor. Any window may call this, not only the monitor's owner. */
   push(monitorId: string, events: readonly MonitorEvent[]): Promise<void>;
 
   /** Neither sends anything nor moves a cursor. */

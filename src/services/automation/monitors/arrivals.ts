@@ -1,20 +1,20 @@
 import type { Reading, Source, SourceEvent } from './sources/source';
 
-/** Finds the events that have come since the last reading, also those behind a full one. */
+/** Finds the events that arrived since the last read, including those beyond a full page. */
 export class Arrivals {
-  /** The ids that the last reading had, unless it was full. */
+  /** The event ids of the last page, unless that page was full. */
   private known?: ReadonlySet<string>;
-  /** The source's end at the last reading. */
+  /** The cursor at the end of the source, as of the last read. */
   private end?: string;
 
   constructor(
-    /** A second instance of the monitor's source, since each remembers what it has read ahead. */
+    /** A second instance of the monitor's source, since each instance has its own read-ahead buffer. */
     private readonly source: Source,
-    /** The size of a full reading. */
+    /** The size of a full page. */
     private readonly limit: number,
   ) {}
 
-  /** Nothing the first time. Of a flood, only its start. */
+  /** Returns no events on the first call, and only the first page of a flood. */
   async since({ events, cursor }: Reading): Promise<readonly SourceEvent[]> {
     const { known, end } = this;
     const isFull = events.length >= this.limit;

@@ -18,7 +18,7 @@ import type { Source } from './sources/source';
 import type { Target } from '../targets/target';
 import { WorkTracker } from './work-tracker';
 
-/** Makes the two ends of a monitor, which opens and starts nothing. */
+/** Creates a monitor's source and target, without opening or starting them. */
 export interface Ends {
   sourceOf(id: string, config: MonitorConfig): Source;
   targetOf(id: string, config: MonitorConfig): Target;
@@ -31,16 +31,16 @@ export interface AttendanceServices extends Ends {
   readonly readiness: Readiness;
   readonly work: Work;
   readonly deliveryWork: DeliveryWork;
-  /** Each fires with the id of a conversation, a run or a piece of work that has changed. */
+  /** Each fires with the id of a conversation, run or job that has changed. */
   readonly workChanges: readonly Event<string>[];
   readonly pace: Pace;
   readonly maskSecrets: (text: string) => string;
   readonly log: Log;
-  /** Tells this process and the others that a monitor is different. */
+  /** Notifies this process and its peers that a monitor has changed. */
   readonly announce: (id: string) => Promise<unknown>;
 }
 
-/** The monitors that this process runs or stands by for. */
+/** Keeps a worker for each monitor that this process runs or is a standby for. */
 export class Attendance {
   private readonly attendants = new Map<string, { attendant: Attendant; revision?: number }>();
   private readonly serial = new Serial();
@@ -55,7 +55,7 @@ export class Attendance {
     for (const { id } of this.services.store.all()) void this.follow(id);
   }
 
-  /** Starts, restarts or stops a saved monitor's attendant, as its row demands. */
+  /** Starts, restarts or stops a saved monitor's worker to match its stored record. */
   async follow(id: string): Promise<void> {
     this.vacated.fire();
     if (this.isCurrent(id)) return;
@@ -69,7 +69,7 @@ export class Attendance {
     });
   }
 
-  /** For a monitor that is not saved. Its configuration takes effect when it becomes the owner. */
+  /** Runs an unsaved monitor. Its configuration is stored only once this process acquires the lease. */
   async watch(id: string, config: MonitorConfig, until: Promise<unknown>): Promise<void> {
     if (this.attendants.has(id)) throw new Error('This process watches that source already.');
     const attendant = this.attend(id, config, () =>
@@ -125,7 +125,7 @@ export class Attendance {
     });
   }
 
-  /** A thread can turn out to be a conversation of ours. A saved monitor then needs a process that is signed in. */
+  /** A thread target may resolve to one of our conversations. A saved monitor then needs a signed-in process. */
   private nextTarget(id: string, { target }: MonitorConfig): TargetConfig {
     const record = this.services.store.get(id);
     const conversationId = record?.saved ? record.shipment?.sentTo?.conversationId : undefined;
@@ -137,7 +137,7 @@ export class Attendance {
     const { store, work, pace, announce } = services;
     const record = store.get(id);
     const isCurrent = record && !record.paused && JSON.stringify(record.config) === JSON.stringify(config);
-    if (!isCurrent) throw new Error('It was changed while it started.');
+    if (!isCurrent) throw new Error('The monitor was changed while it was starting.');
     const ledger = new Ledger(store, record, () => void announce(id));
     const source = (): Source => services.sourceOf(id, config);
     if (role === 'collector')

@@ -8,14 +8,14 @@ import type { Leases } from '../../platform/peers/leases';
 import type { Courier } from './courier';
 import type { Readiness, Verdict } from '../targets/readiness';
 
-/** A standby is woken when the owner ends. This catches one that lets go without a word. */
+/** A standby is woken when the owner exits. Polling catches a lease that is released without a notification. */
 const LOOK_AGAIN_MS = 5000;
 
 export function leaseOf(monitorId: string): string {
   return `monitor:${monitorId}`;
 }
 
-/** While no process can deliver, one collects: it runs the source, since some events come only once. */
+/** While no process can deliver, a collector runs the source anyway, since some events come only once. */
 export type Role = 'owner' | 'collector';
 
 type Condition = () => boolean | Promise<boolean>;
@@ -24,18 +24,18 @@ export interface AttendantHost {
   readonly leases: Leases;
   readonly readiness: Pick<Readiness, 'onChange'>;
   readonly log: Log;
-  /** The lease may have become free. */
+  /** These events fire when a lease may have become free. */
   readonly onVacancy: readonly Event<unknown>[];
-  /** Whether this process can deliver what is next. */
+  /** Whether this process can deliver the next batch. */
   verdict(): Verdict;
-  /** Called with the role's lease held. */
+  /** Called only after the role's lease has been acquired. */
   takeUp(role: Role): Courier;
-  /** Has every process look at the leases again. */
+  /** Makes every process check the leases again. */
   announce(): void;
   unready(reason: string): void;
 }
 
-/** Runs one monitor in this process whenever no other does, and this one is able to. */
+/** Runs one monitor in this process whenever this process can and no other does. */
 export class Attendant {
   private readonly stopper = new AbortController();
   private readonly ended: Promise<void>;
@@ -55,7 +55,7 @@ export class Attendant {
     this.courier?.hear();
   }
 
-  /** Resolves when the lease is free. */
+  /** Resolves once the lease is released. */
   stop(): Promise<void> {
     this.stopper.abort();
     return this.ended;
@@ -69,7 +69,7 @@ export class Attendant {
         await this.tryToOwn(signal);
       } catch (error) {
         log.warn(`Monitor “${this.config.name}”: ${messageOf(error)}`);
-        // Not on the bell, which its own release has just rung.
+        // Wait the full back-off: our own lease release would wake us at once.
         await new Bell().wait(LOOK_AGAIN_MS, signal).catch(() => undefined);
       }
       await bell.wait(LOOK_AGAIN_MS, signal).catch(() => undefined);
@@ -79,10 +79,10 @@ export class Attendant {
 
   private async tryToOwn(signal: AbortSignal): Promise<void> {
     const { leases } = this.host;
-    // A standby starts no Codex.
+    // Check the lease first: the readiness check starts Codex, which a standby does not need.
     if (await leases.otherHolder(leaseOf(this.id))) return;
     const { ready, reason } = this.host.verdict();
-    // Only once, or two processes with different reasons would wake each other for ever.
+    // Report each reason once, or two processes with different reasons would wake each other for ever.
     if (reason && reason !== this.toldReason) this.host.unready(reason);
     this.toldReason = reason;
     if (signal.aborted) return;
@@ -92,7 +92,7 @@ export class Attendant {
 
   private async own(signal: AbortSignal): Promise<void> {
     const { leases } = this.host;
-    // A source must not run twice, so the collector ends first.
+    // A source must not run twice, so wait for the collector to stop.
     const isFree = async (): Promise<boolean> => !(await leases.otherHolder(this.collectorLease));
     if (!(await isFree())) this.host.announce();
     await this.until(isFree, signal);

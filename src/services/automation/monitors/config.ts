@@ -13,7 +13,7 @@ const MAX_NAME_CHARS = 200;
 const MAX_INSTRUCTION_CHARS = 10_000;
 const MAX_CONCURRENT = 20;
 
-// These faults are worded on demand: a process's first formatted number loads locale data, which slows every start.
+// These messages are built lazily: the first number a process formats loads locale data, which slows start-up.
 const atMost = (limit: number): z.ZodString =>
   z.string().max(limit, { error: () => `is longer than ${formatNumber(limit)} characters` });
 const someText = z.string().regex(/\S/, 'is empty');
@@ -24,7 +24,7 @@ function wholeNumber(from: number, to: number): z.ZodInt {
   return z.int(fault).min(from, fault).max(to, fault);
 }
 
-/** Only what the types leave open. Each source checks the rest of its own. */
+/** Checks only what the types cannot. Each source validates the rest of its own configuration. */
 const limits = z.object({
   name: atMost(MAX_NAME_CHARS).pipe(someText),
   folder: path,
@@ -59,7 +59,7 @@ export function checkConfig(config: MonitorConfig): void {
     throw new InputError('A monitor that starts work needs an instruction, which says what the work is.');
 }
 
-/** Throws if the two cannot both be saved. */
+/** Throws if the two monitors have the same name or webhook port. */
 export function checkApart({ name, source }: MonitorConfig, other: MonitorConfig): void {
   if (name.toLowerCase() === other.name.toLowerCase())
     throw new InputError(`There is a monitor named “${name}” already.`);
@@ -67,7 +67,7 @@ export function checkApart({ name, source }: MonitorConfig, other: MonitorConfig
     throw new InputError(`The monitor “${other.name}” has port ${source.port} already. Choose another.`);
 }
 
-/** Equal for two sources between which a cursor carries over. */
+/** Identifies a source. A cursor stays valid while this key is unchanged. */
 export function streamOf({ source, folder }: MonitorConfig): string {
   const place = (typed?: string): string | undefined =>
     typed === undefined || typed.startsWith('~') ? typed : resolve(folder, typed);
@@ -76,18 +76,18 @@ export function streamOf({ source, folder }: MonitorConfig): string {
   return JSON.stringify([source.kind, source.team, source.name, place(source.database)]);
 }
 
-/** Equal for two targets between which a parcel on its way carries over. It would go on to the old thread otherwise. */
+/** Identifies a target. When this key changes, the in-flight batch is dropped, or it would go to the old thread. */
 export function destinationOf({ target, folder }: MonitorConfig): string {
   if (target.kind === 'thread') return `thread ${target.threadId ?? folder}`;
   return target.kind === 'conversation' ? target.conversationId : target.kind;
 }
 
-/** Nothing unless it starts work. */
+/** Undefined unless the monitor's target starts jobs. */
 export function workSettingsOf({ target, folder, variables }: MonitorConfig): WorkSettings | undefined {
   return target.kind === 'work' ? { folder, config: target.work, variables } : undefined;
 }
 
-/** The id of a monitor that is not saved. It names what is watched, so that a second watcher stands by. */
+/** The id is derived from the source, so that a second watcher of the same source becomes a standby. */
 export function watchIdOf(config: MonitorConfig, home: string): string {
   const { source, folder } = config;
   const command = source.kind === 'command' && [source.command, folder];
@@ -96,7 +96,7 @@ export function watchIdOf(config: MonitorConfig, home: string): string {
   return `watch-${createHash('sha256').update(identity).digest('hex').slice(0, 16)}`;
 }
 
-/** The cursor stays while the source does, and the parcel on its way while the target does too. */
+/** Keeps the cursor if the source is unchanged, and the in-flight batch if the target is unchanged too. */
 export function reconfigured(record: MonitorRecord, config: MonitorConfig): MonitorRecord {
   const sameStream = streamOf(record.config) === streamOf(config);
   if (sameStream && destinationOf(record.config) === destinationOf(config)) return { ...record, config };

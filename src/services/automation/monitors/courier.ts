@@ -13,19 +13,19 @@ import type { Reading, Source } from './sources/source';
 import type { Target } from '../targets/target';
 import type { WorkTracker } from './work-tracker';
 
-/** The backlog is counted up to here. */
+/** The backlog count stops at this number. */
 export const MAX_BACKLOG = 1000;
 const RECOUNT_MS = 1000;
-/** A source that fails by itself, as a command that exits does, counts as failing for this long or until it yields. */
+/** After a source error, such as a command's exit, the monitor shows as failing this long or until an event comes. */
 const TROUBLE_LASTS_MS = 90_000;
 
-/** The side of a monitor that only a process which can deliver has. */
+/** The parts that only a process able to deliver has. A collector has none. */
 export interface Destination {
   readonly target: Target;
   readonly tracker: WorkTracker;
 }
 
-/** Takes one monitor's events to its target, a parcel at a time, which is what keeps their order. */
+/** Delivers one monitor's events to its target, one batch at a time to keep their order. */
 export class Courier {
   private readonly bell = new Bell();
   private readonly loops = new LoopDetector();
@@ -40,7 +40,7 @@ export class Courier {
   constructor(
     private readonly config: MonitorConfig,
     createSource: () => Source,
-    /** Without one, events are only taken in and counted. */
+    /** Without a destination, events are only collected and counted. */
     private readonly destination: Destination | undefined,
     private readonly ledger: Ledger,
     private readonly pace: Pace,
@@ -61,7 +61,6 @@ export class Courier {
     this.destination?.tracker.wake();
   }
 
-  /** Until aborted. */
   async run(signal: AbortSignal): Promise<void> {
     const { target, tracker } = this.destination ?? {};
     tracker?.onProgress(({ id, progress }) => this.loops.observe(id, progress, performance.now()));
@@ -81,7 +80,7 @@ export class Courier {
   private async step(signal: AbortSignal): Promise<void> {
     const { source, destination, ledger, pace } = this;
     const { cursor, shipment, paused } = ledger.read();
-    // The news of it is on its way.
+    // The monitor was just paused, and the supervisor is about to stop this loop.
     if (paused) return sleep(RECOUNT_MS, undefined, { signal });
     if (cursor === undefined) return ledger.moveTo(await source.firstCursor());
     this.watching ??= await source.watch(this.wake, (error) => this.noteTrouble(error));
@@ -122,7 +121,7 @@ export class Courier {
     return reading;
   }
 
-  /** Why no new work may start. */
+  /** Why no new delivery may start. Pauses the monitor if it is in a feedback loop. */
   private async obstacle(tracker: WorkTracker): Promise<string | undefined> {
     await tracker.check();
     const obstacle = tracker.obstacle();
@@ -142,7 +141,7 @@ export class Courier {
     const failing = Date.now() - this.troubledAt < TROUBLE_LASTS_MS || undefined;
     this.failures = 0;
     this.ledger.report({ backlog: 0, detail: undefined, failing });
-    // More may lie behind what was filtered out.
+    // The cursor passed filtered-out input. Read again at once, since more may follow.
     if (reading.cursor !== cursor) return this.ledger.moveTo(reading.cursor);
     await this.bell.wait(this.pace.pollMs, signal);
   }
@@ -156,7 +155,7 @@ export class Courier {
   ): Promise<void> {
     const { ledger } = this;
     let isUnderWay = true;
-    // Counting and telling the other windows can wait, so that they never delay an event.
+    // Recounting the backlog and notifying peers happen on a timer, so that they never delay an event.
     this.isCountStale ||= backlog === undefined;
     const recount = new Serial().coalesce(async () => {
       const { isCountStale } = this;
@@ -166,7 +165,7 @@ export class Courier {
     });
     const waiting = (detail: string): void =>
       ledger.report({ detail, failing: undefined, ...(backlog && { backlog }) });
-    // A source that cannot be read is reported by the next step.
+    // Ignore read errors here: the next step reports them.
     const counting = setInterval(() => void recount().catch(() => undefined), RECOUNT_MS);
     try {
       const receipt = await target.deliver(
@@ -187,7 +186,7 @@ export class Courier {
           },
         },
       );
-      // Before the cursor moves, so that a kill repeats it. Its failure must not hold up later events.
+      // Acknowledge before the cursor moves, so that it is repeated after a kill. A failure must not block events.
       await this.source.acknowledge?.(shipment.events).catch((error: unknown) => this.noteTrouble(error));
       this.loops.noteDelivery(shipment.parcel.id, shipment.events, performance.now());
       ledger.settle(shipment, receipt);
@@ -211,7 +210,7 @@ export class Courier {
     if (signal.aborted) return;
     this.ledger.fail(error);
     const delay = retryDelay(++this.failures);
-    // A change may have mended the source, but more events are no reason to press a target that fails.
+    // A change may have fixed the source, so wake early for it. New events are no reason to retry a failing target.
     const hasParcel = this.ledger.read().shipment !== undefined;
     const waited = hasParcel ? sleep(delay, undefined, { signal }) : this.bell.wait(delay, signal);
     await waited.catch(() => undefined);

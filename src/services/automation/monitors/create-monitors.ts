@@ -108,7 +108,7 @@ export function createMonitors(services: MonitoringServices): Monitoring {
   }
 
   conversations.tools.register(agmsgReplyTool(monitorsOf, { env, userHome }));
-  // Its monitors are unattended now, until a standby takes them.
+  // An exited peer's monitors are unattended until a standby takes over, so refresh their state.
   peers.onGone(() => store.all().forEach(({ id }) => changed.fire(id)));
 
   const monitors = new MonitorService({

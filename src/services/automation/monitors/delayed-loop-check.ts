@@ -1,21 +1,20 @@
 import { FREE_ROUNDS, GRACE_MS, QUIET_CHECKS, type Round, type Verdict } from './round';
 
-/** Checking for a slower loop would hold real events for hours. */
+/** Checking for a slower loop would block real events for hours. */
 const MAX_DELAY_MS = 30 * 60_000;
-/** Below 2, so that the second event of a steady source is too late to be from the round before the first. */
+/** Below 2, so that a steady source's second event is too late to be attributed to the round before the first. */
 const TOLERANCE = 1.8;
-/** How many delays long the first check is. Each further one is twice as long, since chance can pass a short one. */
+/** The first check lasts this many delays. Each later one doubles, since a short one can pass by chance. */
 const CHECK_DELAYS = 3;
-/** Needless waits for one pattern, and in a day for all of them together. */
+/** The most needless waits allowed for one pattern, and per day for all patterns together. */
 const MAX_FALSE_ALARMS = 2;
-/** A pattern that has broken this many chains within a day comes at random. */
+/** A pattern that has broken this many chains within a day is treated as random. */
 const MAX_BREAKS = 3;
 const DAY_MS = 24 * 60 * 60_000;
-/** A round that ended longer ago than this no longer matters. */
 export const MEMORY_MS = MAX_DELAY_MS * CHECK_DELAYS * 2 ** QUIET_CHECKS;
 
 export interface DeliveredRound extends Round {
-  /** Of its events. */
+  /** The patterns of the delivery's events. */
   readonly patterns: ReadonlySet<string>;
 }
 
@@ -25,13 +24,13 @@ interface Chain {
   readonly links: Set<Round>;
   quietChecks: number;
   hasHeld?: boolean;
-  /** When the last check let a delivery go, until that has had its event. */
+  /** When the last check let a trial delivery through. Cleared when the event that follows it arrives. */
   releasedAt?: number;
 }
 
 /**
- * Finds a loop whose events of one pattern come a while after the work, as those of a CI build do. A steady source
- * looks the same, but goes on while deliveries are held.
+ * Detects a feedback loop whose events of one pattern come some time after the work, as those of a CI build do. A
+ * steady source looks the same, but keeps producing events while deliveries are blocked.
  */
 export class DelayedLoopCheck {
   private chain?: Chain;
@@ -41,7 +40,7 @@ export class DelayedLoopCheck {
 
   constructor(
     private readonly pattern: string,
-    /** When each of the monitor's checks began to wait. A wait that finds a loop is the last. */
+    /** When each wait began, shared by all of the monitor's patterns. A wait that finds a loop is the last. */
     private readonly waits: number[],
   ) {}
 
@@ -63,7 +62,7 @@ export class DelayedLoopCheck {
     chain.releasedAt = undefined;
   }
 
-  /** About the next delivery, while it `isSuspect`. */
+  /** Decides on the next delivery. Call this only while `isSuspect` is true. */
   verdict(rounds: readonly DeliveredRound[], now: number): Verdict {
     const { chain } = this;
     const isResting = isWithinDay(this.waits.at(-MAX_FALSE_ALARMS), now);
@@ -72,7 +71,7 @@ export class DelayedLoopCheck {
     if (releasedAt !== undefined) {
       const trial = rounds.find((round) => this.isOwn(round) && round.startedAt >= releasedAt);
       if (!trial) return 'go';
-      if (trial.endedAt === undefined || delayOf(trial, now) <= delayMs * TOLERANCE) return 'hold';
+      if (trial.endedAt === undefined || delayOf(trial, now) <= delayMs * TOLERANCE) return 'wait';
       this.restart([], now);
       return 'go';
     }
@@ -80,13 +79,13 @@ export class DelayedLoopCheck {
     chain.hasHeld = true;
     const lengths = [...chain.links].map(({ startedAt, actedAt = startedAt }) => actedAt - startedAt);
     const checkMs = delayMs * CHECK_DELAYS * 2 ** chain.quietChecks + 2 * Math.max(...lengths);
-    if (rounds.some((round) => round.endedAt === undefined || delayOf(round, now) < checkMs)) return 'hold';
+    if (rounds.some((round) => round.endedAt === undefined || delayOf(round, now) < checkMs)) return 'wait';
     if (++chain.quietChecks >= QUIET_CHECKS) return 'pause';
     chain.releasedAt = now;
     return 'go';
   }
 
-  /** The event fits no round of the chain, but may be the first of another, unless it came during a wait. */
+  /** Drops the chain. The event that broke it may start a new one, unless deliveries were already being blocked. */
   private restart(rounds: readonly DeliveredRound[], now: number): void {
     const hasHeld = this.chain?.hasHeld;
     const isSoon = rounds.some((round) => this.isOwn(round) && delayOf(round, now) <= MAX_DELAY_MS);
@@ -101,7 +100,7 @@ export class DelayedLoopCheck {
     this.chain = mayBegin ? { delayMs, links: new Set([cause]), quietChecks: 0 } : undefined;
   }
 
-  /** Work for this pattern, since the chain began, that has had no event. */
+  /** Whether the round has this pattern, started after the last restart, and has not been followed by an event. */
   private isUnexplained(round: DeliveredRound): boolean {
     return this.isOwn(round) && round.startedAt >= this.restartedAt && !this.chain?.links.has(round);
   }

@@ -5,13 +5,13 @@ import type { Servers } from '../../external-servers/servers';
 import type { Work } from '../jobs/work';
 import { destinationOf, workSettingsOf } from './config';
 
-/** Where a delivery went, and under which id if that is not its own. */
+/** Where a delivery was sent. `messageId` is set if it was sent again under a new id. */
 export type Sent = Pick<DeliveryRecord, 'id' | 'workId' | 'conversationId' | 'threadId' | 'endpoint'> & {
   readonly messageId?: string;
   readonly destination?: string;
 };
 
-/** The work that a delivery started, wherever it went. The monitor may have another target by now. */
+/** Inspects and resumes the work that a delivery started, even if the monitor's target has changed since. */
 export class DeliveryWork {
   constructor(
     private readonly work: Work,
@@ -19,7 +19,7 @@ export class DeliveryWork {
     private readonly servers: Servers,
   ) {}
 
-  /** Nothing if it cannot be known, as when another's server has gone. */
+  /** Undefined if the progress cannot be known, as when an external server has gone. */
   async progress(sent: Sent): Promise<Progress | undefined> {
     const { id, messageId = id, workId, conversationId, threadId, endpoint } = sent;
     const ofWork = workId === undefined ? undefined : await this.work.progressOf(workId);
@@ -35,7 +35,7 @@ export class DeliveryWork {
     return turns.length > 0 ? progressOf(turns, messageId) : undefined;
   }
 
-  /** Goes on with it where it stands, with the monitor's present settings. False if only sending it again can. */
+  /** Continues the work with the monitor's current settings. False if the batch must be sent again instead. */
   async resume(sent: Sent, config: MonitorConfig, canContinue = false): Promise<boolean> {
     const { workId, conversationId, threadId, endpoint } = sent;
     if (isRetargeted(sent, config)) return false;
@@ -50,8 +50,8 @@ export class DeliveryWork {
   }
 
   /**
-   * For a turn that keeps trying to reach the model. False if it was stopped, because the events now belong
-   * elsewhere. A turn on another's server is not ours to stop.
+   * Applies new settings to a turn that keeps trying to reach the model. Returns false if it stopped the turn because
+   * the events now belong to another target. It never stops a turn on an external server.
    */
   async reconfigure(sent: Sent, config: MonitorConfig): Promise<boolean> {
     const { workId, conversationId = '' } = sent;

@@ -18,7 +18,7 @@ export interface DoctorServices extends Ends {
   readonly readiness: Readiness;
 }
 
-/** Looks at a monitor, saved or not, and changes nothing. */
+/** Diagnoses a monitor, saved or not, without changing anything. */
 export class Doctor {
   constructor(private readonly services: DoctorServices) {}
 
@@ -33,7 +33,7 @@ export class Doctor {
     return { findings: [...source.filter(isNews), ...target, ...findings], events };
   }
 
-  /** `monitors` are all that there are, as they stand now. */
+  /** `monitors` is the current state of every monitor, saved or not. */
   async diagnose(id: string, config: MonitorConfig, monitors: readonly Monitor[]): Promise<MonitorFinding[]> {
     const parts = await Promise.all([
       this.services.sourceOf(id, config).diagnose(),
@@ -48,7 +48,7 @@ export class Doctor {
       ...workFindings(self),
       ...consumers(id, config, monitors),
     ];
-    // The source and its owner may tell of the same thing, and the worse status counts.
+    // The source and the monitor's owner may report the same message. Keep the more severe finding.
     const isRepeat = (finding: MonitorFinding, index: number): boolean =>
       finding.status === 'warn' &&
       findings.some(

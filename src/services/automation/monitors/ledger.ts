@@ -7,7 +7,7 @@ import { destinationOf } from './config';
 import type { Reading } from './sources/source';
 import type { Parcel, Receipt } from '../targets/target';
 
-/** What the owner of a monitor writes. Once the monitor is removed or given another source or target, nothing is. */
+/** Writes the state of a running monitor. Changes to its record are dropped once its revision has changed. */
 export class Ledger {
   constructor(
     private readonly store: MonitorStore,
@@ -34,7 +34,7 @@ export class Ledger {
     this.write(() => ({ shipment }));
   }
 
-  /** The cursor, the log and the parcel change together. */
+  /** Moves the cursor, logs the delivery and clears the in-flight batch in one transaction. */
   settle({ parcel, events, cursor }: Shipment, receipt: Receipt): void {
     const title = firstLine(events[0]?.title ?? '');
     this.write(({ id, status, config }) => {
@@ -59,7 +59,7 @@ export class Ledger {
     return this.store.parcelOf(this.opened.id, deliveryId);
   }
 
-  /** Changes an unhandled delivery. */
+  /** Does nothing unless the delivery is unhandled. */
   amend(deliveryId: string, change: (delivery: StoredDelivery) => Partial<StoredDelivery>): void {
     const changed = (): StoredDelivery | undefined => {
       const before = this.unhandled().find(({ id }) => id === deliveryId);
@@ -100,7 +100,7 @@ export class Ledger {
       this.write(({ status }) => ({ status: { ...status, ...change } }));
       this.announce();
     } catch (error) {
-      // It is only for show, and must not end the watching.
+      // The status is only for display, so a refused write must not stop the monitor.
       if (!isRefusedWrite(error)) throw error;
     }
   }

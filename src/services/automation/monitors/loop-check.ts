@@ -4,9 +4,9 @@ import { advance, FREE_ROUNDS, GRACE_MS, QUIET_CHECKS, type Round as Work, type 
 const SHORTEST_CHECK_MS = 5000;
 
 interface Round extends Work {
-  /** An event came while it acted. */
+  /** An event was attributed to this round. */
   isFollowed?: boolean;
-  /** Its delivery had none of the events that are checked. It can explain one, but is no link of their chain. */
+  /** The delivery had no event of the checked pattern. The round can explain such an event, but is not in the chain. */
   readonly isUnrelated?: boolean;
 }
 
@@ -16,13 +16,13 @@ interface Arrival {
   readonly count: number;
   /** The rounds that were running, or had just acted. */
   readonly candidates: readonly Round[];
-  /** Those of them that have acted close to it. */
+  /** The candidates that acted close to the time of arrival. */
   readonly suspects: Set<Round>;
 }
 
 /**
- * Tells a monitor that feeds itself from one with a busy source. Both get events while their work acts, but only
- * the busy one gets them while it does not. So after a few such rounds, deliveries are held to see which it is.
+ * Distinguishes a feedback loop from a busy source. Both produce events while the work acts, but only a busy source
+ * produces them in between. So after a few rounds with events, deliveries are blocked to see which it is.
  */
 export class LoopCheck {
   /** By delivery id. */
@@ -32,13 +32,13 @@ export class LoopCheck {
   /** What has happened since the last check. */
   private since: 'nothing' | 'delivery' | 'event' = 'event';
 
-  /** How often an event has come with no action close to it. */
+  /** How many times events arrived with no action close in time. */
   independentEvents = 0;
 
-  /** With `isPartial` it gets only some of the source's events. There are many such checks, so each asks for more proof. */
+  /** A partial check sees only one pattern's events. There are many such checks, so each needs more evidence. */
   constructor(private readonly isPartial = false) {}
 
-  /** A check for some of the events, which begins with the work that may have caused the first. */
+  /** Creates a partial check. It starts with the active rounds, which may have caused its first event. */
   branch(now: number): LoopCheck {
     const check = new LoopCheck(true);
     for (const [id, round] of this.rounds)
@@ -55,7 +55,7 @@ export class LoopCheck {
       if (now - at < GRACE_MS && candidates.includes(round)) suspects.add(round);
   }
 
-  /** New events were noticed. Call `observe` for all running work first. */
+  /** Call `observe` for all running work first. */
   noteEvents(count: number, mayBeOwn: boolean, now: number): void {
     const rounds = mayBeOwn ? [...this.rounds.values()] : [];
     const candidates = rounds.filter((round) => isActive(round, now));
@@ -64,7 +64,6 @@ export class LoopCheck {
     this.attribute(now);
   }
 
-  /** About the next delivery. */
   verdict(now: number): Verdict {
     this.attribute(now);
     if (this.isPartial) this.endBrokenChain(now);
@@ -73,23 +72,23 @@ export class LoopCheck {
     const inDoubt = new Set(this.arrivals.flatMap(({ candidates }) => candidates));
     const links = rounds.filter((round) => round.isFollowed || (inDoubt.has(round) && !round.isUnrelated));
     if (links.length < FREE_ROUNDS || this.since === 'nothing') return 'go';
-    if (this.arrivals.length > 0) return 'hold';
-    if (rounds.some((round) => isActive(round, now))) return 'hold';
+    if (this.arrivals.length > 0) return 'wait';
+    if (rounds.some((round) => isActive(round, now))) return 'wait';
     if (this.since === 'delivery') {
       this.reset(now);
       return 'go';
     }
-    // A source that had an event in each round by itself would have one in the time of two.
+    // A source that produced an event in every round by itself would produce one within two rounds' time.
     const lengths = followed.map(({ startedAt, actedAt = startedAt }) => 2 * (actedAt - startedAt));
     const lastActedAt = Math.max(...rounds.map(({ actedAt = 0 }) => actedAt));
     const checkMs = Math.max(SHORTEST_CHECK_MS, ...lengths) * (this.isPartial ? 2 : 1);
-    if (now < lastActedAt + GRACE_MS + checkMs) return 'hold';
+    if (now < lastActedAt + GRACE_MS + checkMs) return 'wait';
     if (++this.quietChecks >= QUIET_CHECKS) return 'pause';
     this.since = 'nothing';
     return 'go';
   }
 
-  /** Each event counts for one round. One that no action was close to shows that the source has events of its own. */
+  /** Attributes each event to one round. An event with no action close to it shows that the source is independent. */
   private attribute(now: number): void {
     for (const { at, count, candidates, suspects } of [...this.arrivals]) {
       const mayStillAct = candidates.some((round) => round.endedAt === undefined && !suspects.has(round));
@@ -106,7 +105,7 @@ export class LoopCheck {
     }
   }
 
-  /** A round that caused no such event ends the chain. */
+  /** A finished round that caused no event of this pattern ends the chain. */
   private endBrokenChain(now: number): void {
     if (this.arrivals.length > 0) return;
     for (const [id, round] of this.rounds) {

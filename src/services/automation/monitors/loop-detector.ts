@@ -6,11 +6,11 @@ import { advance, type Verdict } from './round';
 
 const MAX_PATTERNS = 200;
 const PATTERN_CHARS = 300;
-/** A pattern that has come this often by itself belongs to the source. */
+/** A pattern that has arrived this often with no action close to it is treated as independent of the work. */
 const INDEPENDENT_EVENTS = 3;
 
 export const CHECKING =
-  'Events keep following its own work. It waits to see whether they also come without it.';
+  'Its own work may be causing its events. Deliveries wait while it checks whether they come without it.';
 export const FEEDS_ITSELF =
   'It paused itself, because its own work causes its events: they followed each time it ran, and never came otherwise. ' +
   'Change its filter or its instruction before it goes on.';
@@ -18,12 +18,12 @@ export const FEEDS_ITSELF =
 type Text = Pick<MonitorEvent, 'body'>;
 
 /**
- * Finds a loop among all of a monitor's events, and among those of each pattern. A real error shows only that events
- * like it come by themselves, so it must not hide a loop beside it.
+ * Detects a feedback loop among all of a monitor's events, and within each pattern. A real error proves only that its
+ * own pattern is independent, so it must not hide a loop in another pattern.
  */
 export class LoopDetector {
   private readonly all = new LoopCheck();
-  /** The one that was seen last comes last. */
+  /** Ordered from least to most recently seen. */
   private readonly byPattern = new Map<
     string,
     { readonly prompt: LoopCheck; readonly delayed: DelayedLoopCheck }
@@ -33,10 +33,10 @@ export class LoopDetector {
 
   private readonly delayedWaits: number[] = [];
 
-  /** Call it before its work is observed. */
+  /** Call this before `observe` is called for the delivery. */
   noteDelivery(deliveryId: string, events: readonly Text[], now: number): void {
     for (const [id, { endedAt = now }] of this.rounds) if (now - endedAt > MEMORY_MS) this.rounds.delete(id);
-    // It counts as running once it is seen to.
+    // The round counts as ended until `observe` sees it running.
     this.rounds.set(deliveryId, { startedAt: now, endedAt: now, patterns: new Set(events.map(patternOf)) });
   }
 
@@ -48,7 +48,7 @@ export class LoopDetector {
       prompt.observe(deliveryId, progress, now, !round?.patterns.has(pattern));
   }
 
-  /** New events were noticed. Call `observe` for all running work first. */
+  /** Call `observe` for all running work first. */
   noteEvents(events: readonly Text[], mayBeOwn: boolean, now: number): void {
     const rounds = mayBeOwn ? [...this.rounds.values()] : [];
     const counts = new Map<string, number>();
@@ -67,24 +67,24 @@ export class LoopDetector {
     this.all.noteEvents(events.length, mayBeOwn, now);
   }
 
-  /** About the next delivery. `waiting` are its events and those behind it. */
+  /** Decides on the next delivery. `waiting` is the whole backlog, starting with that delivery's events. */
   verdict(waiting: readonly Text[], now: number): Verdict {
     const verdicts = [this.all.verdict(now)];
     for (const { prompt } of this.byPattern.values()) {
       const verdict = prompt.verdict(now);
       if (prompt.independentEvents < INDEPENDENT_EVENTS) verdicts.push(verdict);
     }
-    // Such a wait is long, so it never holds up an event of another pattern.
+    // The delayed check waits a long time, so it must never block an event of another pattern.
     const pattern = waiting[0] && patternOf(waiting[0]);
     const delayed = this.byPattern.get(pattern ?? '')?.delayed;
     if (delayed?.isSuspect && waiting.every((event) => patternOf(event) === pattern))
       verdicts.push(delayed.verdict([...this.rounds.values()], now));
     if (verdicts.includes('pause')) return 'pause';
-    return verdicts.includes('hold') ? 'hold' : 'go';
+    return verdicts.includes('wait') ? 'wait' : 'go';
   }
 }
 
-/** Its text without the words that have a digit, such as times and ids. */
+/** The start of the event's text, with each word that has a digit (a time, an id) replaced by 0. */
 function patternOf({ body }: Text): string {
   return body.slice(0, PATTERN_CHARS).replace(/[\w-]+/g, (word) => (/\d/.test(word) ? '0' : word));
 }

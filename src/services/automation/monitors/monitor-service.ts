@@ -25,17 +25,17 @@ import type { Doctor } from './doctor';
 
 export interface MonitorServices extends AttendanceServices {
   readonly home: string;
-  /** How other processes name this one. */
+  /** The name under which other processes show this one. */
   readonly label: string;
   readonly attendance: Attendance;
   readonly doctor: Doctor;
   readonly duties: Duties;
   readonly onChange: Event<string>;
-  /** Throws if the target is a conversation that does not exist, or work that could not start. */
+  /** Throws if the target is a conversation that does not exist, or a job that could not start. */
   prepareTarget(config: MonitorConfig): Promise<void>;
   /** Stores events for the monitor's source. */
   spool(id: string, events: readonly MonitorEvent[]): void;
-  /** Has its owner look at its source and its deliveries. */
+  /** Makes the monitor's owner check its source and its deliveries. */
   readonly wake: (id: string) => Promise<void>;
   clearSpool(id: string): void;
 }
@@ -63,7 +63,7 @@ export class MonitorService implements Monitors {
       for (const other of store.all()) if (other.saved && other.id !== id) checkApart(config, other.config);
       const record = monitorId ? reconfigured(this.require(id), config) : newRecord(id, config, true);
       store.put({ ...record, cursor: record.cursor ?? cursor });
-      // The new settings may work at once, as another model does.
+      // Retry waiting deliveries now: the new settings, such as another model, may end the outage.
       for (const delivery of store.unhandled(id))
         if (delivery.status === 'waiting') store.putDelivery(id, { ...delivery, isDue: true });
     });
@@ -106,7 +106,7 @@ export class MonitorService implements Monitors {
     const { store, attendance, home, log } = this.services;
     const id = watchIdOf(given, home);
     const { config, cursor } = await this.accept(id, given);
-    // One that paused itself goes on when it is watched again.
+    // A monitor that paused itself resumes when it is watched again.
     store.atomically(() =>
       store.put({ ...(store.get(id) ?? { ...newRecord(id, config, false), cursor }), paused: false }),
     );
@@ -138,10 +138,10 @@ export class MonitorService implements Monitors {
     return doctor.diagnose(monitorId ?? watchIdOf(config, home), config, await this.describeAll(store.all()));
   }
 
-  /** The first cursor is taken now, so that what happens before a process takes the monitor up is not missed. */
+  /** Takes the first cursor now, so that events from before a process starts the monitor are not missed. */
   private async accept(id: string, given: MonitorConfig): Promise<Pick<MonitorRecord, 'config' | 'cursor'>> {
     checkConfig(given);
-    // A whole `Monitor` is a valid argument, and its state is not to be stored.
+    // Copy only the configuration: callers may pass a whole `Monitor`, whose state must not be stored.
     const { name, folder, instruction, source, target, mode, variables } = given;
     const config = {
       name: name.trim(),
@@ -155,11 +155,11 @@ export class MonitorService implements Monitors {
     await requireFolder(folder);
     const stream = this.services.sourceOf(id, config);
     await this.services.prepareTarget(config);
-    // A source that cannot be read yet is the owner's to report and to try again.
+    // If the source cannot be read yet, the monitor's owner reports that and retries.
     return { config, cursor: await stream.firstCursor().catch(() => undefined) };
   }
 
-  /** Resolves when every process has acted on it. */
+  /** Resolves once every process has applied the change. */
   private async change(id: string, write: () => void): Promise<void> {
     const { store, duties, announce } = this.services;
     store.atomically(() => {
@@ -169,7 +169,7 @@ export class MonitorService implements Monitors {
     await announce(id);
   }
 
-  /** `change` gives nothing for a delivery that it does not apply to. */
+  /** `change` returns undefined for a delivery that it does not apply to. */
   private async amend(
     id: string,
     deliveryId: string | undefined,

@@ -3,60 +3,60 @@ import type { SourceEvent } from './sources/source';
 import type { Parcel, Receipt } from '../targets/target';
 import type { Database } from '../../platform/database/database';
 
-/** The most lines that a monitor's delivery log keeps. */
+/** How many entries a monitor's delivery log keeps, apart from unhandled ones. */
 export const LOG_LENGTH = 200;
-/** A line whose work failed stays until this many have followed it. */
+/** A failed delivery stays in the log until this many entries have followed it. */
 const FAILED_LOG_LENGTH = 5000;
 const OPEN = "body ->> 'status' IN ('running', 'waiting', 'queued')";
 const FAILED = "body ->> 'status' IN ('failed', 'stopped', 'needsPerson')";
 
 export interface StoredDelivery extends DeliveryRecord {
-  /** The id under which it was last sent, if not its own. */
+  /** The id under which the batch was last sent, if that differs from `id`. */
   readonly messageId?: string;
-  /** Stands for the target that the monitor had then. */
+  /** The `targetKey` of the monitor when the batch was sent. */
   readonly destination?: string;
-  /** It is being sent again. */
+  /** Set while the batch is being sent again. */
   readonly resend?: { readonly id: string; readonly sentTo?: Receipt };
-  /** When the outage began, and when its work was last tried. */
+  /** When the outage began. `triedAt` is when the work was last tried. */
   readonly waitingSince?: number;
   readonly triedAt?: number;
-  /** A person has asked for the next try now. */
+  /** A person asked for a retry now, or changed the monitor's settings. */
   readonly isDue?: boolean;
-  /** The model has answered later work, so another failure is this work's own and no outage. */
+  /** The model has answered a later delivery, so another failure is this delivery's own and not an outage. */
   readonly isOvertaken?: boolean;
-  /** Only a retry can change its status. */
+  /** Only a retry can change the status. */
   readonly isFinal?: boolean;
 }
 
-/** The one parcel of a monitor that is on its way. */
+/** The batch that a monitor is delivering. It has at most one at a time. */
 export interface Shipment {
   readonly parcel: Parcel;
   readonly events: readonly SourceEvent[];
-  /** Where the monitor stands once the parcel is recorded. */
+  /** The monitor's cursor once Codex has recorded the batch. */
   readonly cursor: string;
   readonly sentTo?: Receipt;
 }
 
-/** What the process that runs a monitor tells the others. */
+/** The status that the process running a monitor shares with its peers. */
 export interface MonitorStatus extends Pick<Monitor, 'backlog' | 'detail' | 'lastError'> {
-  /** The last error still holds. */
+  /** `lastError` still applies. */
   readonly failing?: boolean;
-  /** Why the last process that would have run it could not. */
+  /** Why the last process that tried to run the monitor could not. */
   readonly unready?: string;
-  /** What its source waits for, and what is wrong with it although it can be read. */
+  /** What the source is waiting for. `sourceFault` is a problem that does not stop it from being read. */
   readonly sourceWaitsFor?: string;
   readonly sourceFault?: Monitor['lastError'];
-  /** Why it paused itself. */
+  /** Why the monitor paused itself. */
   readonly pausedFor?: string;
 }
 
 export interface MonitorRecord {
   readonly id: string;
   readonly config: MonitorConfig;
-  /** False for one that lasts only as long as the command that watches. */
+  /** False for a monitor that runs only as long as the CLI command that watches it. */
   readonly saved: boolean;
   readonly paused: boolean;
-  /** Rises when the source or the target is replaced. What was begun under an earlier one is void. */
+  /** Incremented when the source or target is replaced. Writes made for an earlier revision are dropped. */
   readonly revision: number;
   /** Absent until the source could be read. */
   readonly cursor?: string;
@@ -80,7 +80,7 @@ export class MonitorStore {
     return this.select('AND id = ?', id)[0];
   }
 
-  /** In any Codex home. */
+  /** Looks at every Codex home, not only this one. */
   anyEnabled(): boolean {
     const sql = "SELECT 1 FROM monitors WHERE body ->> 'saved' AND NOT body ->> 'paused'";
     return this.database.prepare(sql).get() !== undefined;
@@ -92,7 +92,7 @@ export class MonitorStore {
     this.database.prepare(sql).run(record.id, this.home, JSON.stringify(record));
   }
 
-  /** Does nothing to a monitor that is gone. Whatever `change` writes to the database joins the transaction. */
+  /** Does nothing if the monitor is gone. Any database writes that `change` makes join the transaction. */
   update(id: string, change: (record: MonitorRecord) => Partial<MonitorRecord>): void {
     this.atomically(() => {
       const record = this.get(id);
@@ -110,7 +110,7 @@ export class MonitorStore {
     return this.database.bodies(sql, id, limit);
   }
 
-  /** Those whose work is under way, waits or has failed. Oldest first. */
+  /** The deliveries whose work is running, waiting or failed. Oldest first. */
   unhandled(id: string): StoredDelivery[] {
     const sql = 'SELECT body FROM deliveries WHERE monitor_id = ? AND parcel IS NOT NULL ORDER BY position';
     return this.database.bodies(sql, id);
@@ -122,7 +122,7 @@ export class MonitorStore {
     return this.database.bodies<Parcel>(sql, id, deliveryId)[0];
   }
 
-  /** With a parcel, the delivery counts as unhandled. */
+  /** A delivery that is stored with its batch (the `parcel` column) counts as unhandled. */
   log(id: string, delivery: StoredDelivery, parcel?: Parcel): void {
     const insert = `INSERT INTO deliveries (monitor_id, position, body, parcel)
                     SELECT @id, coalesce(max(position), 0) + 1, @body, @parcel FROM deliveries WHERE monitor_id = @id
@@ -134,7 +134,7 @@ export class MonitorStore {
     this.database.prepare(trim).run(id, position - LOG_LENGTH, position - FAILED_LOG_LENGTH);
   }
 
-  /** Replaces an unhandled delivery. Its parcel goes once no retry can need it. */
+  /** Replaces an unhandled delivery, and drops its batch once no retry can need it. */
   putDelivery(id: string, delivery: StoredDelivery): void {
     const which = "monitor_id = @id AND parcel IS NOT NULL AND body ->> 'id' = @deliveryId";
     const values = { id, deliveryId: delivery.id, body: JSON.stringify(delivery) };

@@ -1,8 +1,8 @@
 export interface Pace {
-  /** What arrives this soon after a delivery is gathered into the next one. */
+  /** Events that arrive this soon after a delivery are gathered into the next one. */
   readonly gatherMs: number;
   readonly deliveriesPerMinute: number;
-  /** How often a source is read that has not said that it changed. */
+  /** How often a source is read when it has signalled no change. */
   readonly pollMs: number;
 }
 
@@ -14,7 +14,7 @@ const LONGEST_RETRY_MS = 30_000;
 
 /** How long the next delivery must wait, given the times of the earlier ones, newest first. */
 export function holdOff(times: readonly number[], now: number, pace: Pace): { ms: number; flooded: boolean } {
-  // A time in the future is from before the clock was put back.
+  // A time in the future means that the clock was set back, so ignore it.
   const left = (at: number | undefined, span: number): number =>
     at === undefined || at > now ? 0 : Math.max(0, at + span - now);
   const flood = left(times[pace.deliveriesPerMinute - 1], MINUTE_MS);

@@ -6,16 +6,16 @@ import type { Shipment } from './monitor-store';
 import type { Reading, SourceEvent } from './sources/source';
 
 export const MAX_PARCEL_EVENTS = 50;
-/** Sizes are bytes of JSON. A parcel fits one piece of Codex's context. */
+/** Sizes are bytes of JSON. A batch must fit in one of Codex's context items. */
 export const MAX_PARCEL_BYTES = MAX_CONTEXT_BYTES;
-/** With the limits below, any one event fits a parcel. */
+/** Together with the limits below, this ensures that any single event fits in a batch. */
 const MAX_BODY_BYTES = 24_000;
-/** Of an id, a title, and each key and value of the metadata. */
+/** Applies to an id, a title, and each metadata key and value. */
 const MAX_FIELD_BYTES = 300;
 const MAX_METADATA_KEYS = 15;
 const QUOTES = 2;
 
-/** Packs the first events of a reading, which must have some. Work gets one event each. */
+/** Builds a batch from the first events of a non-empty page. A job target gets one event per batch. */
 export function pack(
   { events, cursor }: Reading,
   config: MonitorConfig,
@@ -35,7 +35,7 @@ export function pack(
     id,
     label,
     text: `${noticeOf(id, taken.length, label)}\n\n${config.instruction}`.trim(),
-    // As JSON, no event can pass for the start of another.
+    // JSON keeps one event's text from posing as the start of another event.
     untrusted: JSON.stringify(taken.map(withinLimits)),
     event: { source: config.source.kind, count: taken.length },
     mode: config.mode,
@@ -49,7 +49,7 @@ export function pack(
   };
 }
 
-/** An event as the agent gets it. */
+/** Cuts an event's fields to the sizes that the agent receives. */
 export function withinLimits({ id, at, title, body, metadata }: MonitorEvent): MonitorEvent {
   const short = (text: string): string => cut(text, MAX_FIELD_BYTES);
   const event = { id: short(id), at, title: short(title), body: cut(body, MAX_BODY_BYTES) };
@@ -61,7 +61,7 @@ export function withinLimits({ id, at, title, body, metadata }: MonitorEvent): M
   };
 }
 
-/** Before anything is cut, since half of a secret would not be found. */
+/** Mask before truncating: a secret that was cut in half would not be recognised. */
 function masked(event: SourceEvent, mask: (text: string) => string): SourceEvent {
   const metadata =
     event.metadata &&

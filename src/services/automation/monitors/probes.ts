@@ -1,24 +1,24 @@
 import type { StoredDelivery } from './monitor-store';
 
-/** Most outages are over by then, and their events stay in order. */
+/** Most outages end within this many tries, which keeps their events in order. */
 const TRIES_BEFORE_PROBE = 2;
-/** A new event goes out right after a failed try or not at all, so that it seldom overtakes work that would succeed. */
+/** A new event may go out only this soon after a failed try, so that it seldom overtakes work that would succeed. */
 const ADMISSION_MS = 5000;
 
-/** Chooses what else is tried after the oldest waiting work has failed again, since the fault may be that work's own. */
+/** When the oldest waiting delivery keeps failing, tries another one: the fault may be in that delivery alone. */
 export class Probes {
   private oldest?: { readonly id: string; readonly tries: number };
   private isDue = false;
   private admittedAt = -Infinity;
 
-  /** The oldest waiting work is being tried. */
+  /** Records a try of the oldest waiting delivery. */
   noteTry(id: string): void {
     this.oldest = { id, tries: this.oldest?.id === id ? this.oldest.tries + 1 : 1 };
     this.isDue = this.oldest.tries >= TRIES_BEFORE_PROBE;
     this.admittedAt = -Infinity;
   }
 
-  /** Once for each failed try. Gives other waiting work or admits a new event, in turn if there are both. */
+  /** Once per failed try, returns another waiting delivery or allows a new event, alternating if both exist. */
   choose(
     [first, ...others]: readonly StoredDelivery[],
     hasBacklog: boolean,
@@ -33,7 +33,6 @@ export class Probes {
     return undefined;
   }
 
-  /** Whether one new event may go out. */
   admits(lastDeliveryAt: number, now: number): boolean {
     const { admittedAt } = this;
     return lastDeliveryAt < admittedAt && admittedAt <= now && now < admittedAt + ADMISSION_MS;

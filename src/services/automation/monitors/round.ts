@@ -1,14 +1,14 @@
 import type { Progress } from '../../conversations/progress';
 
-/** An event that is noticed this close to an action may be its result. Codex announces a command after its start. */
+/** An event seen this close to an action may be its result. Codex reports a command only after it has started. */
 export const GRACE_MS = 3000;
-/** Rounds in a row before the first check. Each further round has one of its own. */
+/** The first check comes after this many consecutive rounds with events. Each later round gets its own check. */
 export const FREE_ROUNDS = 3;
 export const QUIET_CHECKS = 3;
 
-export type Verdict = 'go' | 'hold' | 'pause';
+export type Verdict = 'go' | 'wait' | 'pause';
 
-/** The work for one delivery. To act is to run a command, a patch, a tool or a check. */
+/** The work for one delivery. A round "acts" when it runs a command, a patch, a tool or a check. */
 export interface Round {
   startedAt: number;
   mark?: string;
@@ -16,7 +16,7 @@ export interface Round {
   endedAt?: number;
 }
 
-/** Brings a round up to date. Returns whether it has acted since the last time. */
+/** Returns whether the round has acted since the last update. */
 export function advance(round: Round, progress: Progress | undefined, now: number): boolean {
   const { mark, isRunning = false } = progress?.actions ?? {};
   const hasActed = isRunning || (mark !== undefined && mark !== round.mark);

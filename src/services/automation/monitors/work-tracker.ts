@@ -13,29 +13,29 @@ import type { Ledger } from './ledger';
 import { Probes } from './probes';
 import type { Target } from '../targets/target';
 
-/** Another server says nothing of its turns, and nothing announces that Codex has lost the model. */
+/** Polling is needed: an external server does not report its turns, and no event says that Codex lost the model. */
 const POLL_MS = 1000;
 const IDLE_POLL_MS = 30_000;
-/** History that another process writes can be a moment behind, and a running turn then reads as interrupted. */
+/** History that another process writes can lag, so a running turn may briefly read as interrupted. */
 const CONFIRM_MS = 900;
 
 export interface TrackerParts {
   readonly ledger: Ledger;
   readonly work: DeliveryWork;
-  /** For messages that are sent again. Not the one that new events use, since both may wait at once. */
+  /** Used for resending. It is separate from the target for new events, since both may be waiting at once. */
   readonly target: Target;
   readonly config: MonitorConfig;
-  /** Each fires with the id of a conversation, a run or a piece of work that has changed. */
+  /** Each fires with the id of a conversation, run or job that has changed. */
   readonly changes: readonly Event<string>[];
 }
 
-/** Follows each delivery until its work has run, and takes up again what an outage or a person asks it to. */
+/** Tracks each delivery until its work has ended, and retries it after an outage or on a person's request. */
 export class WorkTracker {
   private readonly checks = new Bell();
   private readonly retries = new Bell();
   private readonly probes = new Probes();
   private readonly observed = new Emitter<{ id: string; progress?: Progress }>();
-  /** What was last seen of each delivery that is not handled. */
+  /** The last observed state of each unhandled delivery. */
   private readonly seen = new Map<string, { delivery: StoredDelivery; progress?: Progress; at: number }>();
 
   readonly onProgress = this.observed.event;
@@ -49,7 +49,6 @@ export class WorkTracker {
     this.retries.ring();
   }
 
-  /** Until aborted. */
   async run(signal: AbortSignal): Promise<void> {
     const subscriptions = this.parts.changes.map((onChange) => onChange((id) => this.hear(id)));
     await Promise.all([
@@ -60,7 +59,6 @@ export class WorkTracker {
     await this.parts.target.dispose();
   }
 
-  /** Why new events must wait. */
   obstacle(): string | undefined {
     const deliveries = this.parts.ledger.unhandled();
     const waiting = deliveries.findLast(({ status }) => status === 'waiting');
@@ -104,7 +102,7 @@ export class WorkTracker {
       this.seen.delete(id);
       this.observed.fire({ id });
     }
-    // A later message of a thread cannot have finished before an earlier one, so one look serves them all.
+    // A thread's later message cannot finish before an earlier one, so one running result covers the later ones.
     const running = new Map<string, Progress>();
     for (const delivery of deliveries) {
       const { id, status, resend, isFinal } = delivery;
@@ -132,7 +130,7 @@ export class WorkTracker {
     const isInDoubt = hasFailed(change) && !hasFailed(delivery) && now - at < CONFIRM_MS;
     this.seen.set(delivery.id, { delivery: isInDoubt ? delivery : { ...delivery, ...change }, progress, at });
     if (isInDoubt) return;
-    // A try that ended with its process has not shown that the outage is over.
+    // A try that was cut off by its process exiting does not show that the outage is over, so send it again.
     if (delivery.status === 'waiting' && hasFailed(change) && progress?.isCutOff)
       return this.amend(delivery, { resend: { id: randomUUID() } });
     this.amend(delivery, change);
@@ -140,12 +138,12 @@ export class WorkTracker {
       this.endOutage(delivery);
   }
 
-  /** The model has answered, so the others need not wait for their next try. */
+  /** The model has answered, so queue the waiting deliveries for an immediate retry. */
   private endOutage(answered: StoredDelivery): void {
     const deliveries = this.parts.ledger.unhandled();
     const waiting = deliveries.filter(({ status }) => status === 'waiting');
     const [first] = waiting;
-    // Work that was under way may have had its answer before the outage.
+    // Work that was already running may have had its answer before the outage began, so it proves nothing.
     if (!first || (answered.status !== 'waiting' && !isProbeFor(first, answered))) return;
     for (const other of waiting) {
       const isOvertaken = (other === first && first.at < answered.at) || undefined;
@@ -153,7 +151,7 @@ export class WorkTracker {
     }
   }
 
-  /** During an outage, one piece of work at a time finds out whether it is over. */
+  /** During an outage, only one delivery at a time is retried, to find out whether the outage is over. */
   private async retryNext(signal: AbortSignal): Promise<void> {
     const deliveries = this.parts.ledger.unhandled();
     const waiting = deliveries.filter(({ status }) => status === 'waiting');
@@ -188,7 +186,7 @@ export class WorkTracker {
     if (deliveries.some((each) => each.status === 'running' && isProbeFor(first, each))) return undefined;
     const asked = waiting.filter(({ isDue }) => isDue);
     if (asked.length === 0) {
-      // The outcome of a try is not known until it has been looked at.
+      // Do not probe until the outcome of the last try has been observed.
       const mayProbe = this.seen.has(first.id) && !isOutOfQuota(first.message);
       const probe = mayProbe && this.probes.choose(waiting, ledger.read().status.backlog > 0, Date.now());
       if (probe) return probe;
@@ -203,7 +201,7 @@ export class WorkTracker {
     const { work, target, config } = this.parts;
     const { status, message, resend } = delivery;
     const progress = resend ? undefined : await work.progress(delivery);
-    // The last try may have ended for another reason than the outage, which is not on record yet.
+    // The last try may have ended for a reason other than the outage, and that is not recorded yet.
     const hasLeftOutage = status === 'waiting' && progress !== undefined && !progress.outage;
     if (hasLeftOutage || progress?.status === 'running' || progress?.status === 'handled')
       return this.record(delivery, progress);
@@ -212,7 +210,7 @@ export class WorkTracker {
     signal.throwIfAborted();
     const isResumed = !resend && (await work.resume(delivery, config, progress?.canContinue));
     const sent = isResumed ? {} : await this.sendAgain(delivery, signal);
-    // New events wait until the model has answered.
+    // Keep the status `waiting`, which blocks new events until the model has answered.
     this.noteTry(
       delivery,
       status === 'waiting'
@@ -228,7 +226,7 @@ export class WorkTracker {
     this.wake();
   }
 
-  /** Under a new id, which is stored first so that a kill sends nothing twice. */
+  /** Sends the batch under a new id. The id is stored first, so that nothing is sent twice after a kill. */
   private async sendAgain(delivery: StoredDelivery, signal: AbortSignal): Promise<Partial<StoredDelivery>> {
     const { ledger, target, config } = this.parts;
     const { mode, variables } = config;
@@ -257,7 +255,7 @@ export class WorkTracker {
     return { messageId: id, resend: undefined, workId, conversationId, runId, threadId, endpoint };
   }
 
-  /** Unless a person or a retry has changed it since it was read. */
+  /** Skips the update if a person or a retry has changed the delivery since it was read. */
   private amend({ id, status, triedAt }: StoredDelivery, change: Partial<StoredDelivery>): void {
     const isSame = (now: StoredDelivery): boolean => now.status === status && now.triedAt === triedAt;
     this.parts.ledger.amend(id, (now) => (isSame(now) ? change : {}));
@@ -271,7 +269,7 @@ function changeFor(
   now: number,
 ): Partial<StoredDelivery> {
   const isWaiting = delivery.status === 'waiting';
-  // Work that is known not to have run is sent again, wherever its thread is by then.
+  // Progress is unknown. Only `running` is cleared: work that is known not to have run must still be sent again.
   if (!progress) return delivery.status === 'running' ? { status: undefined, message: undefined } : {};
   const { status, message, outage, hasOutput, isFinal } = progress;
   if (outage && delivery.isOvertaken && status === 'failed' && !hasOutput && !isOutOfQuota(message))
@@ -284,13 +282,13 @@ function changeFor(
   return { status, message, isFinal, ...(hasOutput && { isOvertaken: undefined }) };
 }
 
-/** Whether it went out while the other waited for the model. */
+/** Whether the second delivery was sent after the first began to wait for the model. */
 function isProbeFor({ waitingSince = Infinity }: StoredDelivery, { at }: StoredDelivery): boolean {
   return at > waitingSince;
 }
 
 function hasWaitedEnough({ waitingSince = 0, triedAt = waitingSince }: StoredDelivery, now: number): boolean {
   const last = Math.max(triedAt, waitingSince);
-  // A time in the future is from before the clock was put back.
+  // A time in the future means that the clock was set back, so stop waiting.
   return last > now || now >= last + outageDelay(last - waitingSince);
 }

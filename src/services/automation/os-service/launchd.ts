@@ -10,7 +10,7 @@ export function launchd(userHome: string, userId: number, run: RunTool): Service
     pathsOf: (id) => [pathOf(id)],
     render: (spec) => [{ path: pathOf(spec.id), text: propertyListOf(spec) }],
     async load(id) {
-      // It fails for one that is not loaded. Unlike `bootout`, it waits until the old one has gone.
+      // `unload` fails if the service is not loaded. Unlike `bootout`, it waits until the old process has gone.
       await unload(id).catch(() => undefined);
       await run('launchctl', ['enable', `${domain}/${id}`]);
       await run('launchctl', ['bootstrap', domain, pathOf(id)]);

@@ -1,10 +1,10 @@
-// A `wheelhouse` command as a service. It goes through the launcher, whose path outlasts every update.
+// Runs a `wheelhouse` command as a service, through the launcher, whose path stays the same across updates.
 import { join } from 'node:path';
 import type { DataFolder } from '../../platform/files/data-folder';
 import type { ServiceSpec } from './manager';
 import { UserServices } from './user-services';
 
-/** What says where things are. A service starts with almost no environment. */
+/** The variables passed on to a service, which otherwise starts with almost no environment. */
 const CARRIED =
   /^(PATH|TZ|CODEX_HOME|XDG_STATE_HOME|(CDXM|CODEX_MONITOR|CODEX_APP_SERVER)_ENDPOINT|(WHEELHOUSE|AGMSG)_\w+|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|CODEX_CA_CERTIFICATE)$/i;
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD/i;

@@ -1,13 +1,13 @@
 /** A program that the system keeps running for this user. Paths are absolute. */
 export interface ServiceSpec {
-  /** Names it to the system, and names its file: letters, digits, dots, dashes and underscores. */
+  /** The service's name and file name: letters, digits, dots, dashes and underscores. */
   readonly id: string;
   readonly description: string;
   readonly command: readonly string[];
-  /** Written to a file, so never a secret. */
+  /** Written to a file, so it must not contain secrets. */
   readonly env: Readonly<Record<string, string>>;
   readonly folder: string;
-  /** Takes both output streams. */
+  /** The file that receives stdout and stderr. */
   readonly log: string;
 }
 
@@ -23,13 +23,13 @@ export type RunTool = (tool: string, args: readonly string[]) => Promise<string>
 /** launchd, systemd or the Task Scheduler. */
 export interface ServiceManager {
   readonly name: string;
-  /** The first is the one that the system reads. */
+  /** The first path is the file that the system reads. */
   pathsOf(id: string): readonly [string, ...string[]];
   render(spec: ServiceSpec): ServiceFile[];
-  /** Starts it from its files, in place of one that runs, and at every sign-in from now on. */
+  /** Starts the service from its files, replacing a running instance, and enables it at every login. */
   load(id: string): Promise<void>;
   unload(id: string): Promise<void>;
-  /** `running`, or else the system's own word. Rejects if the system does not know it. */
+  /** `running`, or else the system's own name for the state. Rejects if the system does not know the service. */
   stateOf(id: string): Promise<string>;
 }
 

@@ -5,7 +5,7 @@ import { watchFolder } from '../../platform/files/watch-folder';
 
 const BUSY_WAIT_MS = 10_000;
 
-/** Resolves once the launcher leads to another version and nothing is at work. The editor deletes old versions. */
+/** Resolves once the launcher points to another version and nothing is busy. The editor deletes old versions. */
 export async function whenOutdated(launcher: string, isBusy: () => Promise<boolean>): Promise<void> {
   const original = readFileSync(launcher, 'utf8');
   await new Promise<void>((resolve) => {
@@ -13,7 +13,7 @@ export async function whenOutdated(launcher: string, isBusy: () => Promise<boole
       try {
         if (readFileSync(launcher, 'utf8') === original) return;
       } catch {
-        // Without a launcher nothing could start in this one's place.
+        // Keep running: without a launcher, no new version could start.
         return;
       }
       watcher.dispose();

@@ -11,7 +11,7 @@ const TOOL_TIMEOUT_MS = 60_000;
 export interface System {
   readonly env: NodeJS.ProcessEnv;
   readonly userHome: string;
-  /** Ours, for what the system has no place for. */
+  /** Our own folder, for the files that the system has no place for. */
   readonly folder: string;
   readonly platform?: NodeJS.Platform;
 }

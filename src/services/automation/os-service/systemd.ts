@@ -21,7 +21,7 @@ export function systemd(configHome: string, run: RunTool): ServiceManager {
 }
 
 function unitOf({ description, command, env, folder, log }: ServiceSpec): string {
-  // systemd refuses a program whose path has a quote or a backslash, and takes any argument.
+  // Go through sh: systemd refuses a quote or a backslash in a program's path, but accepts them in arguments.
   const words = ['/bin/sh', '-c', 'exec "$@"', 'sh', ...command];
   const start = words.map((word) => quoted(word.split('$').join('$$')));
   const variables = Object.entries(env).map(([name, value]) => `Environment=${quoted(`${name}=${value}`)}\n`);

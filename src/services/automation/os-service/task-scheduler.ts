@@ -33,7 +33,7 @@ export function taskScheduler(folder: string, user: string, run: RunTool): Servi
   };
 }
 
-/** The repetition starts it again after it has ended. While it runs, a new start is ignored. */
+/** The repeating trigger restarts the task after it has ended, and is ignored while the task runs. */
 function taskOf({ description }: ServiceSpec, script: string, user: string): string {
   if (script.includes('%'))
     throw new InputError(

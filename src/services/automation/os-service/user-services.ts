@@ -15,18 +15,18 @@ const LOG_TAIL_LINES = 20;
 export interface ServiceStatus {
   readonly file: string;
   readonly installed: boolean;
-  /** `running`, or else the system's own word. */
+  /** `running`, or else the system's own name for the state. */
   readonly state?: string;
-  /** Why the system could not say. */
+  /** Why the system could not report the state. */
   readonly stateError?: string;
-  /** As it was installed. Absent for a file that we did not write from this data folder. */
+  /** The spec as it was installed. Absent if the file was not written from this data folder. */
   readonly spec?: ServiceSpec;
-  /** How what is installed differs from what would be now, a sentence each. */
+  /** How the installed service differs from a fresh install, one sentence per difference. */
   readonly stale: readonly string[];
   readonly logTail: readonly string[];
 }
 
-/** Installs programs with the system's manager of user services. Beside each it keeps what it was made from. */
+/** Installs programs with the system's user service manager, and keeps each one's spec to detect changes. */
 export class UserServices {
   readonly manager: ServiceManager;
 
@@ -34,7 +34,7 @@ export class UserServices {
     this.manager = managerOf(system);
   }
 
-  /** Touches nothing. */
+  /** Returns the files without writing them. */
   render(spec: ServiceSpec): ServiceFile[] {
     const { id, description, command, env, folder, log } = spec;
     if (!/^\w[\w.-]*$/.test(id)) throw new InputError(`“${id}” cannot be the name of a service.`);
@@ -45,7 +45,7 @@ export class UserServices {
     return this.manager.render(spec);
   }
 
-  /** Without `force` it replaces only a file that is as we wrote it. Resolves with the file's path. */
+  /** Without `force`, replaces an existing file only if we wrote it and it is unedited. Resolves with its path. */
   async install(spec: ServiceSpec, { load = true, force = false } = {}): Promise<string> {
     const files = this.render(spec);
     const [path] = this.manager.pathsOf(spec.id);
@@ -83,7 +83,7 @@ export class UserServices {
     return { file, installed, ...state, spec, stale, logTail };
   }
 
-  /** Its log stays. `warning` says why the system could not stop it, which it also says of one never started. */
+  /** Keeps the log. `warning` says why the system could not stop the service, which it also does if it never ran. */
   async uninstall(id: string): Promise<{ removed: boolean; warning?: string }> {
     const paths = this.manager.pathsOf(id);
     if (!existsSync(paths[0])) return { removed: false };

@@ -14,7 +14,7 @@ import { requireFolder } from '../../platform/files/require-folder';
 import { checkWork } from '../jobs/check-work';
 import { nextSlot } from './slots';
 
-/** Refuses now what would otherwise fail later, when nobody is looking. */
+/** Rejects now a schedule that would otherwise fail later, while it runs unattended. */
 export async function checkSchedule(
   { name, prompt, folder, target }: ScheduleConfig,
   git: Git,
@@ -28,7 +28,7 @@ export async function checkSchedule(
   if (target.kind === 'work') await checkWork(target.work, folder, git);
 }
 
-/** Throws unless there is one. */
+/** Throws if the schedule would never run. */
 export function firstSlot(when: Recurrence, now: number): number {
   const slot = when.kind === 'cron' ? firstCronSlot(when.expression, now) : nextSlot(when, now);
   if (slot !== undefined) return slot;

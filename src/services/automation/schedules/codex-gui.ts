@@ -6,7 +6,7 @@ import { MAX_NAME_CHARS, MAX_PROMPT_CHARS, SCHEDULE_STATUSES, WEEKDAYS } from '.
 import { guiDataFolder } from '../../platform/files/gui-data-folder';
 import { readJsonFile } from '../../platform/files/json-file';
 
-/** The last moment that a date can hold. */
+/** The largest time that a `Date` can hold. */
 const MAX_TIME = 8.64e15;
 
 const text = (most: number): z.ZodType<string> =>

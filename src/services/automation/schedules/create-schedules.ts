@@ -30,12 +30,10 @@ export interface SchedulingServices extends TargetServices {
 
 export interface Scheduling {
   readonly schedules: Schedules;
-  /** Another process has changed a schedule. */
   hear(): void;
   dispose(): Promise<void>;
 }
 
-/** Only wires. */
 export function createSchedules(services: SchedulingServices): Scheduling {
   const { label, env, userHome, data, database, codex, git, work, leases, peers, log } = services;
   const { home } = codex;

@@ -5,17 +5,17 @@ import type { ScheduleRecord } from './schedule-store';
 import { readGuiTasks, type GuiTask } from './codex-gui';
 import type { Timetable } from './timetable';
 
-const MISSED = 'Its one time has passed without a run. Run it by hand, or give it another time.';
+const MISSED = 'Its scheduled time has passed without a run. Run it by hand, or give it another time.';
 
 export interface Imported {
   readonly id: string;
   readonly name: string;
-  /** `known` came with an earlier import, and is left as it is. */
+  /** `known` means that an earlier import added the task, and it is left unchanged. */
   readonly outcome: 'added' | 'known';
   readonly note?: string;
 }
 
-/** Brings over Codex GUI's tasks, all or none. Runs that were missed there are not made up for. */
+/** Imports Codex GUI's tasks, all or none. Runs that were missed there are not made up for. */
 export class Importer {
   constructor(
     private readonly timetable: Timetable,

@@ -20,7 +20,7 @@ interface Carried {
   readonly done: Promise<void>;
 }
 
-/** Takes open runs to their end, each in one process at a time. A run's id is that of its message. */
+/** Executes open schedule runs, each in one process at a time. A run's id is also its message id. */
 export class Runner {
   private readonly here = new Map<string, Carried>();
   private closing = false;
@@ -35,7 +35,7 @@ export class Runner {
     timetable.onChange(() => this.withdraw());
   }
 
-  /** Opens a run outside the timetable. Its lease comes first, or the timekeeper's process would take it. */
+  /** Starts a manual run. The lease is acquired first, or the scheduler's process would take the run. */
   async begin(schedule: ScheduleRecord, run: ScheduleRun): Promise<void> {
     await this.leases.acquire(leaseOf(run.id));
     try {
@@ -50,7 +50,7 @@ export class Runner {
     await this.carry(schedule, run);
   }
 
-  /** Resolves when the run has ended, or at once if another process has it. */
+  /** Resolves when the run has ended, or at once if another process owns it. */
   carry(schedule: ScheduleRecord, run: ScheduleRun): Promise<void> {
     const known = this.here.get(run.id);
     if (known) return known.done;
@@ -73,7 +73,7 @@ export class Runner {
     this.work.stop(runId);
   }
 
-  /** The runs stay open, for the next process. */
+  /** Active runs stay open, so that the next process resumes them. */
   dispose(): void {
     this.closing = true;
     for (const { stop } of this.here.values()) stop.abort();
@@ -93,7 +93,7 @@ export class Runner {
           : this.wake({ ...schedule, target }, run, signal);
       const changes = await ending.catch((error: unknown): Partial<ScheduleRun> =>
         signal.aborted
-          ? { status: 'stopped', message: 'It was withdrawn before it went out.' }
+          ? { status: 'stopped', message: 'It was cancelled before its prompt was sent.' }
           : { status: 'failed', message: messageOf(error) },
       );
       this.note(runId, { ...changes, endedAt: Date.now() });
@@ -113,7 +113,7 @@ export class Runner {
     for (let since: number | undefined; ;) {
       const { outcome, tokens } = await this.work.ended(assignment.id);
       const ending = { status: outcome?.status, message: outcome?.message, tokens, waitsForModel: undefined };
-      // Whoever starts a run by hand waits for its result.
+      // A manual run does not wait out an outage, since a person is waiting for its result.
       if (!outcome?.outage || dueAt === undefined) return ending;
       since ??= Date.now();
       this.note(assignment.id, { message: describeOutage(outcome.message), waitsForModel: true });
@@ -153,7 +153,7 @@ export class Runner {
     }
   }
 
-  /** A run that waits for its thread or for the model must not go on once it is turned off, or pointed elsewhere. */
+  /** Stops a waiting run whose schedule was paused, removed or retargeted. A job gets the new settings instead. */
   private withdraw(): void {
     for (const { schedule, run, stop } of this.here.values()) {
       const now = this.timetable.store.get(schedule.id);

@@ -6,7 +6,7 @@ const KEPT_RUNS = 100;
 export interface ScheduleRecord extends ScheduleConfig {
   readonly id: string;
   readonly paused: boolean;
-  /** Epoch milliseconds. The slots up to then have run, or do not count. */
+  /** Epoch milliseconds. The slots up to this time have run or were skipped. */
   readonly since: number;
   readonly problem?: string;
 }
@@ -33,7 +33,7 @@ export class ScheduleStore {
       .run(record.id, this.home, JSON.stringify(record));
   }
 
-  /** Does nothing to one that is gone. */
+  /** Does nothing if the schedule is gone. */
   update(id: string, changes: Partial<ScheduleRecord>): void {
     const record = this.get(id);
     if (record) this.put({ ...record, ...changes });
@@ -48,7 +48,7 @@ export class ScheduleStore {
     return this.bodies('schedule_runs WHERE schedule_id = ? ORDER BY rowid DESC LIMIT ?', scheduleId, most);
   }
 
-  /** Only the newest can be open, since runs never overlap. */
+  /** Only the newest run can be open, since runs never overlap. */
   openRun(scheduleId: string): ScheduleRun | undefined {
     return this.runs(scheduleId, 1).find(({ status }) => status === 'running');
   }
@@ -67,7 +67,6 @@ export class ScheduleStore {
     this.database.prepare('UPDATE schedule_runs SET body = ? WHERE id = ?').run(body, id);
   }
 
-  /** Safe against other processes. */
   atomically<T>(work: () => T): T {
     return this.database.atomically(work);
   }

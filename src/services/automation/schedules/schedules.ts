@@ -33,7 +33,7 @@ export class Schedules {
     this.importer = parts.importer;
   }
 
-  /** From now on this process keeps the timetable, or stands by for it. */
+  /** From now on this process runs the schedules, or is a standby for the process that does. */
   attend(): void {
     this.parts.timekeeper.attend();
   }
@@ -54,12 +54,12 @@ export class Schedules {
     return this.parts.timetable.store.runs(id).map(reworded);
   }
 
-  /** When it would first run, if it were saved now. Throws if never. */
+  /** When a schedule saved now would first run. Throws if it never would. */
   firstRun(when: Recurrence): number {
     return firstSlot(when, Date.now());
   }
 
-  /** Adds a schedule, or changes the one with this id. A run that is under way goes on as it began. */
+  /** Adds a schedule, or changes the one with this id. A running turn keeps its settings, except during an outage. */
   async save({ name, folder, prompt, when, target }: ScheduleConfig, known?: string): Promise<Schedule> {
     const config = { name: name.trim(), folder, prompt, when, target };
     await this.parts.check(config);
@@ -73,7 +73,7 @@ export class Schedules {
     return this.get(id);
   }
 
-  /** Slots that pass during a pause are dropped, but a single one waits. */
+  /** Slots that pass during a pause are skipped, except that a one-time schedule runs when it is resumed. */
   setPaused(id: string, paused: boolean): void {
     this.parts.timetable.write((store) => {
       const old = this.require(id);
@@ -82,12 +82,12 @@ export class Schedules {
     });
   }
 
-  /** Its conversations stay, and one that is at work goes on. */
+  /** The schedule's conversations are kept, and one that is running continues. */
   remove(id: string): void {
     this.parts.timetable.write((store) => store.remove(this.require(id).id));
   }
 
-  /** Runs it in this process, also while paused, and moves no slot. Resolves when the run has ended. */
+  /** Runs the schedule in this process, even while paused, without moving its next slot. Resolves when it ends. */
   async runNow(id: string, signal?: AbortSignal): Promise<ScheduleRun> {
     const { runner } = this.parts;
     const record = this.require(id);

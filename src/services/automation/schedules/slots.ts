@@ -1,9 +1,9 @@
-// When a schedule is due. All that is stored is `since`: the slots up to then are dealt with.
+// A slot is a time at which a schedule is due. Only `since` is stored: the slots up to that time are done.
 import { Cron } from 'croner';
 import { WEEKDAYS, type Recurrence } from '../../../shared/schedules';
 
 const MINUTE_MS = 60_000;
-/** A clock that goes back by less repeats no slot. One that goes back by more had been wrong. */
+/** If the clock goes back by less than this, no slot repeats. If by more, the earlier time is taken to be wrong. */
 const MAX_SETBACK_MS = 24 * 60 * MINUTE_MS;
 
 /** The first slot after `since`, if there is one. Throws for a cron expression that is not valid. */
@@ -13,13 +13,13 @@ export function nextSlot(when: Recurrence, since: number): number | undefined {
   return new Cron(cronOf(when), { mode: '5-part' }).nextRun(new Date(since))?.getTime();
 }
 
-/** `since` after a run that was due at `slot` starts now. It stands for every slot that was missed. */
+/** The new `since` when the run due at `slot` starts at `now`. That one run covers every missed slot. */
 export function sinceAfterRun(when: Recurrence, slot: number, now: number): number {
-  // An interval that is about on time keeps its beat.
+  // An interval that starts roughly on time counts from its slot, so that it does not drift.
   return when.kind === 'interval' && now - slot < MINUTE_MS / 2 ? slot : now;
 }
 
-/** Keeps a clock that was set back from silencing the schedule until it has caught up. */
+/** Resets `since` after the clock was set back, or the schedule would not run until the clock caught up. */
 export function sinceByClock(when: Recurrence, since: number, now: number): number {
   if (when.kind === 'once') return since;
   return since - now > (when.kind === 'interval' ? 0 : MAX_SETBACK_MS) ? now : since;

@@ -8,9 +8,9 @@ import type { Runner } from './runner';
 import { sinceByClock } from './slots';
 import { dueAt, type Timetable } from './timetable';
 
-/** A timer knows nothing of sleep or of a clock that is set, so it is never trusted for longer. */
+/** The longest timer used: timers do not account for system sleep or clock changes. */
 const LOOK_AGAIN_MS = 15_000;
-/** After a long absence everything is due at once. */
+/** Limits the burst after a long downtime, when every schedule is due at once. */
 const MAX_AT_ONCE = 10;
 
 export interface TimekeeperParts {
@@ -18,29 +18,29 @@ export interface TimekeeperParts {
   readonly runner: Runner;
   readonly leases: Leases;
   readonly lease: string;
-  /** Starts Codex, and says why it cannot work here, if so. */
+  /** Starts Codex, and returns why it cannot run in this process, if it cannot. */
   readonly obstacle: () => Promise<string | undefined>;
   readonly log: Log;
 }
 
-/** Starts the runs that are due. One process keeps the time; the others have no timer, and wait for it to end. */
+/** Starts the runs that are due. Only the lease owner runs a timer; other processes wait for it to exit. */
 export class Timekeeper {
   private timer?: NodeJS.Timeout;
-  private state: 'idle' | 'attending' | 'closed' = 'idle';
+  private state: 'idle' | 'running' | 'closed' = 'idle';
   private readonly pass = new Serial().coalesce(() => this.keepTime());
 
   constructor(private readonly parts: TimekeeperParts) {}
 
   attend(): void {
-    if (this.state === 'idle') this.state = 'attending';
+    if (this.state === 'idle') this.state = 'running';
     this.look();
   }
 
-  /** Call it when anything has changed: a schedule, the other processes, or the sign-in. */
+  /** Call this whenever a schedule, the set of peers or the sign-in has changed. */
   look(): void {
     if (!this.isAttending()) return;
     this.pass().catch((error: unknown) => {
-      if (this.isAttending()) this.parts.log.error(`The schedules could not be kept: ${messageOf(error)}`);
+      if (this.isAttending()) this.parts.log.error(`Checking the schedules failed: ${messageOf(error)}`);
       this.lookIn(LOOK_AGAIN_MS);
     });
   }
@@ -56,7 +56,7 @@ export class Timekeeper {
     if (timetable.live().length === 0) return leases.release(lease);
     for (const { folder } of timetable.live()) noteProject(folder);
     const isOwner = (await leases.acquire(lease)) === undefined;
-    // What the owner cannot start, as for want of a sign-in, another process may be able to.
+    // Another process may be able to start a run that the owner cannot, as when the owner is signed out.
     for (const { id, problem } of timetable.live()) if (isOwner || problem) await this.tend(id, isOwner);
     if (!isOwner) return;
     const waits = timetable.live().flatMap((record) => {
@@ -79,7 +79,7 @@ export class Timekeeper {
     if (needsNothing) return this.report(record, undefined);
     const problem = record.target.kind === 'work' ? await this.obstacleTo(open !== undefined) : undefined;
     if (!this.isAttending()) return;
-    // Two processes with a reason each would overwrite each other for ever.
+    // Only the owner reports: two processes with different reasons would overwrite each other for ever.
     if (problem) return isOwner ? this.report(record, problem) : undefined;
     if (!open) timetable.takeSlot(id, Date.now());
     const [current, run] = [timetable.store.get(id), timetable.store.openRun(id)];
@@ -105,6 +105,6 @@ export class Timekeeper {
   }
 
   private isAttending(): boolean {
-    return this.state === 'attending';
+    return this.state === 'running';
   }
 }

@@ -10,7 +10,7 @@ export function dueAt({ paused, when, since }: ScheduleRecord): number | undefin
   return paused ? undefined : nextSlot(when, since);
 }
 
-/** Every write to the schedules: each is one transaction, of which every process hears. */
+/** All writes to schedules go through here. Each is one transaction, and every process is notified of it. */
 export class Timetable {
   private readonly changed = new Emitter<void>();
   private telling: Promise<unknown> = Promise.resolve();
@@ -24,7 +24,7 @@ export class Timetable {
     private readonly home: string,
   ) {}
 
-  /** Those that have a slot to come, or a run under way. */
+  /** The schedules that have a slot to come, or an open run. */
   live(): ScheduleRecord[] {
     return this.store.all().filter((record) => dueAt(record) !== undefined || this.store.openRun(record.id));
   }
@@ -40,7 +40,7 @@ export class Timetable {
     return result;
   }
 
-  /** Opens a run for the slot that is due, unless another process has, or the last run goes on. */
+  /** Opens a run for the due slot, unless another process already has or the last run is still open. */
   takeSlot(id: string, now: number): void {
     this.write((store) => {
       const record = store.get(id);
@@ -51,12 +51,11 @@ export class Timetable {
     });
   }
 
-  /** Another process has written. */
   hear(): void {
     this.changed.fire();
   }
 
-  /** Waits until the others have heard, which a command that ends at once must. */
+  /** Waits until the peers have been notified, which matters for a command that exits at once. */
   async dispose(): Promise<void> {
     await this.telling;
     this.changed.dispose();

@@ -21,9 +21,9 @@ export interface HookStatus {
   readonly problems: readonly MonitorFinding[];
 }
 
-/** Gets agmsg mail to a Codex that has no socket, through a hook that it runs at the end of each turn. */
+/** Delivers agmsg mail to a Codex that has no socket, through the Stop hook that it runs after each turn. */
 export class AppHook {
-  /** That Codex's, which is seldom ours. */
+  /** The home of that Codex, which is seldom the one that we use. */
   private readonly home: string;
 
   constructor(
@@ -36,7 +36,7 @@ export class AppHook {
   /** Returns what happened to `hooks.json`. */
   enable(session: string, inbox: Inbox, cwd: string, launcher: string): ReturnType<HooksFile['install']> {
     const files = this.filesOf(session);
-    // It refuses a name that no team can have.
+    // Called only to validate: it throws for an invalid team name.
     sourceOf(inbox, this.around);
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
       throw new InputError(`${cwd} is not a folder.`);
@@ -45,7 +45,7 @@ export class AppHook {
     return change;
   }
 
-  /** Returns whether it was on. The hook stays, since it does nothing for a thread that is not armed. */
+  /** Returns whether the thread was armed. The hook stays installed, since it does nothing for other threads. */
   disable(session: string): boolean {
     return this.filesOf(session).disarm();
   }

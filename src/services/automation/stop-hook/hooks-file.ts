@@ -22,15 +22,15 @@ export type Handler = Readonly<Record<string, unknown>>;
 
 export interface PlacedHandler {
   readonly handler: Handler;
-  /** Its group's index and its own. Codex's trust goes by them, so no hook may be moved. */
+  /** The indexes of the group and of the handler in it. Codex keys trust by them, so no hook may be moved. */
   readonly place: readonly [number, number];
 }
 
-/** The `hooks.json` of a Codex home, as it was when this was made. */
+/** The `hooks.json` of a Codex home, as read at construction. */
 export class HooksFile {
   readonly path: string;
   readonly ours?: PlacedHandler;
-  /** codex-monitor's hook obeys the same files as ours, and would take the same mail. */
+  /** Whether codex-monitor's hook is installed too. It reads the same files as ours, and would take the same mail. */
   readonly hasRival: boolean;
   private readonly original: string;
   private readonly text: string;
@@ -53,7 +53,7 @@ export class HooksFile {
   install(launcher: string): 'added' | 'updated' | 'unchanged' {
     this.requirePlainJson();
     const handler = handlerFor(launcher);
-    // Codex cannot read past a byte order mark, which the text has lost.
+    // Rewrite a file that has a byte order mark, which Codex cannot read. `text` has it stripped.
     if (isDeepStrictEqual(this.ours?.handler, handler) && this.text === this.original) return 'unchanged';
     const [path, value] = this.ours
       ? [[this.ours.place[0], 'hooks', this.ours.place[1]], handler]
@@ -77,7 +77,7 @@ export class HooksFile {
 
 function handlerFor(launcher: string): Handler {
   const command = `${quoteForSh(launcher)} ${RECEIVER}`;
-  // Codex may hand it to PowerShell or to cmd.
+  // Codex may run the command with PowerShell or with cmd.
   const onWindows = `cmd /d /c call "${launcher}.cmd" ${RECEIVER}`;
   return {
     type: 'command',

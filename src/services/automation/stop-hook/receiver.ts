@@ -1,4 +1,4 @@
-// What runs when a turn of the other Codex is about to end.
+// The Stop hook itself, which runs when a turn of the external Codex is about to end.
 import { existsSync, realpathSync } from 'node:fs';
 import * as z from 'zod';
 import { Bell } from '../../platform/bell';
@@ -9,7 +9,7 @@ import { SessionFiles, type Inbox, type Marker } from './session-files';
 
 const POLL_MS = 5000;
 const BATCH_MESSAGES = 20;
-/** Codex moves a reason of more than 10,000 bytes into a file, and shows the agent only its ends. */
+/** Codex moves a reason of more than 10,000 bytes into a file, and shows the agent only its start and end. */
 const BATCH_BYTES = 8000;
 const MAX_BODY_CHARS = 100_000;
 
@@ -17,14 +17,14 @@ const STOP = z.object({ session_id: z.string(), cwd: z.string(), stop_hook_activ
 
 export type Verdict = { readonly continue: true } | { readonly decision: 'block'; readonly reason: string };
 
-/** Lets the turn end unless its thread is armed. Then it waits for mail, and has the turn go on with that. */
+/** Lets the turn end unless its thread is armed. If it is, waits for mail and continues the turn with it. */
 export async function receive(input: string, around: Surroundings, signal: AbortSignal): Promise<Verdict> {
   const { data: stop, error } = STOP.safeParse(JSON.parse(input));
   if (!stop) throw new Error(`This is not the input of a Stop hook.\n${z.prettifyError(error)}`);
   const files = new SessionFiles(around.userHome, stop.session_id);
   const cwd = existsSync(stop.cwd) ? realpathSync.native(stop.cwd) : stop.cwd;
 
-  // The turn went on with the mail and has come to its end again, so the agent has seen it.
+  // `stop_hook_active` means that the turn continued with the pending mail, so the agent has seen it.
   const { pending } = files;
   if (pending && stop.stop_hook_active) {
     if (pending.mail) await sourceOf(pending.mail, around).markRead(pending.mail.ids);
@@ -48,7 +48,7 @@ export function sourceOf({ team, name, agmsg_db: database }: Inbox, around: Surr
   return new AgmsgSource({ kind: 'agmsg', team, name, database }, { ...around, folder: around.userHome });
 }
 
-/** None if the wait was called off, or the marker has changed. Throws when the Codex that waits is gone. */
+/** Returns no events if the wait is aborted or the marker changes. Throws if the parent Codex has exited. */
 async function nextMail(
   marker: Marker,
   files: SessionFiles,
@@ -92,7 +92,7 @@ function reasonFor({ team, name }: Inbox, events: readonly SourceEvent[]): strin
   ].join('\n');
 }
 
-/** As JSON, so that no message can pass for another, or for our words around it. */
+/** JSON keeps a message from posing as another message, or as our own text around it. */
 function lineOf({ metadata, body }: SourceEvent): string {
   const kept =
     body.length > MAX_BODY_CHARS ? `${body.slice(0, MAX_BODY_CHARS)}… (the message was cut here)` : body;

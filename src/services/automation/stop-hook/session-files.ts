@@ -9,14 +9,14 @@ const text = z.string('must be text');
 const ABOUT = { version: z.literal(1, 'must be 1'), session_id: text };
 const INBOX = z.object({ team: text, name: text, agmsg_db: text.optional() });
 const MARKER = INBOX.extend({ ...ABOUT, cwd: text, updated_at: text });
-/** codex-monitor's has no `mail`, because it marks mail as read before it hands it over. */
+/** codex-monitor's file has no `mail`, because it marks mail as read before delivering it. */
 const PENDING = z.object({ ...ABOUT, reason: text, mail: INBOX.extend({ ids: z.array(text) }).optional() });
 
 export type Inbox = z.infer<typeof INBOX>;
 export type Marker = z.infer<typeof MARKER>;
 export type Pending = z.infer<typeof PENDING>;
 
-/** What the hook knows of one thread, in codex-monitor's files, so that a thread can move over while armed. */
+/** The hook's state for one thread. It uses codex-monitor's files, so that an armed thread can migrate to us. */
 export class SessionFiles {
   readonly markerFile: string;
   private readonly pendingFile: string;
@@ -26,7 +26,7 @@ export class SessionFiles {
     private readonly session: string,
   ) {
     if (!/^[\w-]{1,128}$/.test(session))
-      throw new InputError(`"${session}" is no session id, which has up to 128 letters, digits, - and _.`);
+      throw new InputError(`"${session}" is not a session id: use up to 128 letters, digits, - and _.`);
     const folder = join(userHome, '.codex-monitor', 'app-hooks');
     this.markerFile = join(folder, `${session}.json`);
     this.pendingFile = join(folder, `${session}.pending.json`);
@@ -45,7 +45,7 @@ export class SessionFiles {
     this.write(this.markerFile, { ...inbox, cwd, updated_at: String(Math.floor(Date.now() / 1000)) });
   }
 
-  /** Returns whether it was armed. */
+  /** Returns whether the thread was armed. */
   disarm(): boolean {
     const wasArmed = existsSync(this.markerFile);
     rmSync(this.markerFile, { force: true });

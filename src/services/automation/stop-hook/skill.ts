@@ -49,14 +49,14 @@ Do not use both at once: a turn that waits for mail never ends.
 `;
 }
 
-/** Returns the file. */
+/** Returns the skill file's path. */
 export function installSkill(home: string, launcher: string): string {
   const file = ownFile(home);
   replaceFile(file, skillText(launcher));
   return file;
 }
 
-/** Returns the file, if there was one. */
+/** Returns the path of the removed file, if there was one. */
 export function uninstallSkill(home: string): string | undefined {
   const file = ownFile(home);
   if (!existsSync(file)) return undefined;

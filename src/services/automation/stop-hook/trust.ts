@@ -6,15 +6,15 @@ import * as z from 'zod';
 import { configFile } from '../../codex/setup/config-file';
 import type { Handler, PlacedHandler } from './hooks-file';
 
-/** `modified` was trusted in an earlier form, and `unknown` has a `config.toml` that cannot be read. */
+/** `modified`: an earlier form of the hook was trusted. `unknown`: `config.toml` cannot be read. */
 export type Trust = 'trusted' | 'untrusted' | 'modified' | 'disabled' | 'unknown';
 
 const STATE = z.object({ trusted_hash: z.string().optional(), enabled: z.boolean().optional() });
 const CONFIG = z.object({ hooks: z.object({ state: z.record(z.string(), STATE).optional() }).optional() });
 
 /**
- * Whether Codex will run the hook. Only a person may grant that. It is worked out from the files, because a
- * Codex of ours that was started on this home could upgrade its databases past the version that owns them.
+ * Whether Codex will run the hook, which only a person may allow. This reads the files instead of asking Codex:
+ * starting our Codex on this home could upgrade its databases beyond the version that owns them.
  */
 export function trustOf(home: string, { handler, place }: PlacedHandler): Trust {
   const states = statesIn(configFile(home));
@@ -37,7 +37,7 @@ function statesIn(file: string): Record<string, z.infer<typeof STATE>> | undefin
   }
 }
 
-/** As Codex computes it: over JSON with sorted keys. A test compares the two. */
+/** The hash as Codex computes it, over JSON with sorted keys. A test compares the two. */
 function hashOf({ command, commandWindows, statusMessage, timeout, type }: Handler): string {
   const chosen = process.platform === 'win32' ? (commandWindows ?? command) : command;
   const identity = {

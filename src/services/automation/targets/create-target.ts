@@ -17,7 +17,7 @@ export function createTarget(owner: TargetOwner, services: TargetServices, readi
       target.deliver(parcel, {
         ...attempt,
         waiting(reason) {
-          // It may wait in our outbox for a sign-in, which only a new start of Codex finds.
+          // The batch may be waiting in our outbox for a sign-in, which Codex notices only on a restart.
           readiness.lookAgain();
           attempt.waiting(reason);
         },

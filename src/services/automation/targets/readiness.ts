@@ -6,7 +6,7 @@ import { CRASH_WINDOW_MS } from '../../codex/protocol/restarts';
 import { Emitter } from '../../platform/events';
 import type { Codex } from '../../codex/setup/create-codex';
 
-/** Neither ready nor with a reason while Codex starts for the first time. */
+/** While Codex starts for the first time, `ready` is false and there is no `reason`. */
 export interface Verdict {
   readonly ready: boolean;
   readonly reason?: string;
@@ -41,13 +41,13 @@ export class Readiness {
     return verdict;
   }
 
-  /** Gives a Codex that is not ready another chance. One that was never started stays so. */
+  /** Checks again whether Codex is ready, restarting it if needed. Does not start a Codex that was never started. */
   lookAgain(): void {
     const { ready, banners } = this.codex.setup.current;
     if (ready || banners.length > 0) void this.settled();
   }
 
-  /** Nobody may be there to press Reconnect, and only a new start finds a sign-in that another process has made. */
+  /** Nobody may be there to press Reconnect, and Codex notices another process's sign-in only on a restart. */
   private revive({ reason }: Verdict): void {
     const { server, signIn, home } = this.codex;
     const now = Date.now();

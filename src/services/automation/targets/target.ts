@@ -2,13 +2,13 @@ import type { DeliveryRecord, EventMark, MonitorConfig, MonitorFinding } from '.
 
 /** One or more events as one message. Stored before it is sent, and never changed afterwards. */
 export interface Parcel {
-  /** The client id under which Codex records it. */
+  /** The client id under which Codex records the message. */
   readonly id: string;
   /** The source's label. */
   readonly label: string;
   /** The notice and the user's instruction. It quotes nothing of the events. */
   readonly text: string;
-  /** A heartbeat has neither of these two. */
+  /** Absent for a heartbeat, as is `event`. */
   readonly untrusted?: string;
   readonly event?: EventMark;
   readonly mode: MonitorConfig['mode'];
@@ -22,13 +22,13 @@ export type Receipt = Pick<
 
 export interface Attempt {
   readonly signal: AbortSignal;
-  /** Where an earlier attempt, perhaps by a process that was killed, sent it. History there may hold it. */
+  /** Where an earlier attempt, perhaps by a killed process, sent the batch. That thread may already have it. */
   readonly sentTo?: Receipt;
-  /** Call it before sending. It is stored, and comes back as `sentTo`. */
+  /** Call this before sending. `to` is stored, and a later attempt gets it as `sentTo`. */
   sending(to: Receipt): void;
-  /** Says why the parcel cannot go out yet. */
+  /** Reports why the batch cannot be sent yet. */
   waiting(reason: string): void;
-  /** Resolves when the monitor lets new work start. What has happened while the parcel waited may hold it back. */
+  /** Resolves when the monitor allows new work. An outage or loop check may have begun while the batch waited. */
   admitted?(): Promise<void>;
 }
 
@@ -37,16 +37,16 @@ export interface TargetOwner {
   readonly id: string;
   readonly folder: string;
   readonly target: MonitorConfig['target'];
-  /** Our own tools, for the conversations that it starts. */
+  /** The Wheelhouse tools for the conversations that the target starts. */
   readonly tools?: readonly string[];
 }
 
 export interface Target {
-  /** Resolves once Codex has recorded the parcel, which it does once however often this is called. */
+  /** Resolves once Codex has recorded the batch. Repeated calls record it only once. */
   deliver(parcel: Parcel, attempt: Attempt): Promise<Receipt>;
-  /** Which of the user's limits keeps work from starting or going on now. */
+  /** Which of the user's limits keeps work from starting or continuing now, if any. */
   obstacle?(): string | undefined;
-  /** Says where a parcel would go now, and sends nothing. */
+  /** Reports where a batch would go now, without sending anything. */
   diagnose(): Promise<MonitorFinding[]>;
   dispose(): Promise<void>;
 }

@@ -15,7 +15,7 @@ const SLOWEST_RETRY_MS = 5000;
 interface Place {
   readonly threadId: string;
   readonly endpoint: string;
-  /** Absent for a conversation of ours. */
+  /** Absent for one of our own conversations. */
   readonly guest?: Guest;
 }
 
@@ -26,7 +26,7 @@ export function createThreadTarget(
   return new ThreadTarget({ server, threadId, folder }, servers);
 }
 
-/** A thread wherever it runs. It keeps to the one that it found, and chooses again only when that is gone. */
+/** A thread on any server. The target stays with the thread it found, and chooses again only when that is gone. */
 class ThreadTarget implements Target {
   private place?: Place;
 
@@ -71,7 +71,7 @@ class ThreadTarget implements Target {
 
   private async tryOnce(parcel: Parcel, attempt: Attempt): Promise<Receipt> {
     const { sentTo, signal } = attempt;
-    // An outbox that may hold it would still send it, so it cannot go anywhere else.
+    // If one of our outboxes may have the batch, it would still send it, so the batch cannot go anywhere else.
     if (sentTo?.conversationId && sentTo.threadId) return this.post(sentTo.threadId, parcel, attempt);
     const { threadId, endpoint, guest } = await this.locate(sentTo);
     const inDoubt = guest !== undefined && sentTo?.threadId === threadId;
@@ -99,7 +99,7 @@ class ThreadTarget implements Target {
     return (await conversation.post(parcel, attempt)) === 'removed' ? { ...receipt, removed: true } : receipt;
   }
 
-  /** A server can read the threads of its home that it has not loaded. */
+  /** Any server can answer this, since it can read the threads of its home without loading them. */
   private async wasRecorded({ id }: Parcel, { threadId }: Receipt, endpoint: string): Promise<boolean> {
     if (!threadId) return false;
     return (await this.servers.visit(endpoint, (guest) => guest.turnWithMessage(threadId, id))) !== undefined;
@@ -125,7 +125,7 @@ class ThreadTarget implements Target {
     if (wanted.threadId || !last?.threadId) return servers.choose(wanted);
     const [same] = (await servers.search({ ...wanted, threadId: last.threadId })).threads;
     if (same) return same;
-    // When a terminal closes, its mail must not wake some old conversation of the same folder.
+    // When a terminal closes, its mail must not go to some old conversation in the same folder.
     const { threads, failures } = await servers.search(wanted);
     const fitting = threads.filter(({ live }) => live || last.endpoint === MANAGED);
     return choose({ threads: fitting, failures }, wanted);

@@ -12,7 +12,7 @@ import type { Attempt, Parcel, Receipt, Target, TargetOwner } from './target';
 
 const LOOK_AGAIN_MS = 5000;
 const KEEP_ENDED_MS = 30 * 86_400_000;
-/** Each try can leave a worktree behind, so the waits between them grow without a limit. */
+/** Each try can leave a worktree behind, so the delay between tries grows without a limit. */
 const FIRST_RETRY_MS = 1000;
 const RETRY_GROWTH = 10;
 
@@ -23,7 +23,7 @@ export interface WorkServices {
   readonly outboxOf: (conversationId: string) => Outbox;
 }
 
-/** A new conversation or gated run for each event. */
+/** Starts a job (a new conversation or gated run) for each event. */
 export class WorkTarget implements Target {
   private failures = 0;
   private retry?: { readonly at: number; readonly cause: string };
@@ -61,12 +61,12 @@ export class WorkTarget implements Target {
         tools,
         config: this.config.work,
       };
-      // Its record says how it went, and unlike this promise can be waited for with a signal.
+      // Watch the job's record instead of this promise: the record has the outcome, and that wait can be aborted.
       work.start(assignment).catch(() => undefined);
       for (;;) {
         const record = work.get(id);
         if (record && this.holdsEvent(record)) return this.receiptOf(record);
-        if (!record || record.outcome) throw this.noteFailure(record?.outcome?.message ?? 'It is gone.');
+        if (!record || record.outcome) throw this.noteFailure(record?.outcome?.message ?? 'Its job is gone.');
         await bell.wait(LOOK_AGAIN_MS, attempt.signal);
       }
     } finally {
@@ -95,7 +95,7 @@ export class WorkTarget implements Target {
 
   async dispose(): Promise<void> {}
 
-  /** Work that ended without getting its event is tried again under the next id. */
+  /** A job that ended without receiving its event is retried under the next id. */
   private workIdOf(parcel: Parcel): string {
     for (let tries = 0; ; tries++) {
       const id = tries === 0 ? parcel.id : `${parcel.id}-${tries}`;
@@ -104,7 +104,7 @@ export class WorkTarget implements Target {
     }
   }
 
-  /** A gated run keeps the event with it, and can be resumed whatever halts it. */
+  /** A gated run always has: it stores the event, and can be resumed whatever stops it. */
   private holdsEvent({ id, runId, conversationId }: WorkRecord): boolean {
     if (runId !== undefined || conversationId === undefined) return runId !== undefined;
     const outbox = this.services.outboxOf(conversationId);

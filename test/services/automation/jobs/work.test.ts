@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import { text } from '../../../support/replies';
 
-describe('work that starts by itself', () => {
+describe('JobQueue', () => {
   let fixture: ChatFixture;
   before(async () => (fixture = await createChatFixture(() => text('Seen.'))));
   after(() => fixture.close());
 
-  it('is done once, by whichever process is left, and keeps outside text apart from the user’s', async () => {
+  it('runs a job once, in whichever process is left, and keeps untrusted text out of the user’s', async () => {
     const assignment = {
       ...{ id: 'event-1', owner: 'inbox', label: 'Inbox', folder: fixture.workspace },
       ...{ text: 'Read the mail', untrusted: 'Words from outside' },

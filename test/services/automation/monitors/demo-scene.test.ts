@@ -18,7 +18,7 @@ describe('the demo', () => {
   });
   after(() => fixture.close());
 
-  it('has a monitor woken once by the order that the agent places', async () => {
+  it('delivers the order that the agent places to a monitor, once', async () => {
     const view = window.start();
     const source = { kind: 'file', path: 'orders.log', format: 'lines' } as const;
     const target = { kind: 'conversation', conversationId: view.id } as const;
@@ -32,7 +32,7 @@ describe('the demo', () => {
     assert.partialDeepStrictEqual(await delivered(window, id, 1), [{ title: 'Order: 10 apples and 1 loaf' }]);
   });
 
-  it('has a schedule give a briefing on the tests', async () => {
+  it('runs a schedule that gives a briefing on the tests', async () => {
     const { id } = await window.schedules.save({
       ...{ name: 'Briefing', folder: writeGatedProject(tempDir()).folder, prompt: 'Give me a briefing' },
       when: { kind: 'daily', time: '09:00' },

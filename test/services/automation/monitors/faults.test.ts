@@ -42,7 +42,7 @@ describe('monitors under faults', () => {
         configOf({ folder: fixture.workspace, source: agmsg.source, target }),
       );
       await first.close();
-      // With a Codex it could take the conversation from a killed watcher, and so keep it from later faults.
+      // The observer gets no Codex. With one it could take over the conversation and shield it from later faults.
       const observer = fixture.openWindow('Observer', {
         settings: () => ({ path: join(fixture.home, 'none') }),
       });

@@ -64,7 +64,7 @@ describe('a monitor whose work logs the error that it watches for', () => {
     }
   });
 
-  /** A log that gets `lines` a while after each piece of work, as from a build. */
+  /** Watches a log that gets `lines` some time after each job, as from a build. */
   async function watchBuilds(lines: string, delayMs: number) {
     const { id, folder, log } = await watch('builds.log', newWork);
     let size = 0;
@@ -140,8 +140,8 @@ describe('a monitor whose gated runs log the error that it watches for', () => {
   });
 });
 
-describe('telling a loop from a busy source', () => {
-  /** One piece of work at a time, which acts for all of its length. Time goes in seconds. */
+describe('LoopDetector', () => {
+  /** Simulates one job at a time, which acts for its whole length. Time advances in seconds. */
   function simulate(
     workSeconds: number,
     eventsAt: (second: number, endsWorkFor?: string) => string[],
@@ -202,7 +202,7 @@ describe('telling a loop from a busy source', () => {
     fc.assert(property, { seed: 21, numRuns: 200 });
   });
 
-  /** Each piece of work is followed by events, after a delay that may differ each time. */
+  /** Each job is followed by events, after a delay that may differ each time. */
   function delayed(delays: number[], count = 1) {
     const due: number[] = [];
     return (second: number, ends?: string) => {
@@ -237,7 +237,7 @@ describe('telling a loop from a busy source', () => {
     fc.assert(property, { seed: 21, numRuns: 15 });
   });
 
-  it('holds no other error for such a loop, which then gets one more round for each', () => {
+  it('delays no real error while it checks such a loop, and allows one more round for each', () => {
     const property = fc.property(delays, fc.integer({ min: 3000, max: 9000 }), (each, period) => {
       const own = delayed(each.map((delay) => delay + 10));
       const eventsAt = (second: number, ends?: string) => [
@@ -255,7 +255,7 @@ describe('telling a loop from a busy source', () => {
     fc.assert(property, { seed: 21, numRuns: 30 });
   });
 
-  it('seldom holds errors that keep coming at random', () => {
+  it('seldom delays errors that keep coming at random', () => {
     const day = 24 * 60 * 60;
     for (let seed = 0; seed < 10; seed++) {
       const draws = fc.sample(fc.noBias(fc.nat(2999)), { seed, numRuns: 3 * day });
@@ -287,7 +287,7 @@ describe('telling a loop from a busy source', () => {
     fc.assert(property, { seed: 21, numRuns: 100 });
   });
 
-  it('holds a slow, steady source twice at most, for one period', () => {
+  it('delays a slow, steady source twice at most, for one period', () => {
     const property = fc.property(
       fc.integer({ min: 2, max: 20 }),
       fc.integer({ min: 60, max: 4000 }),

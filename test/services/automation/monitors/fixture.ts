@@ -6,7 +6,7 @@ import type { Monitor, MonitorConfig, MonitorEvent } from '../../../../src/share
 import { poll } from '../../../support/poll';
 import { untrustedIn, type ModelRequest } from '../../../support/scripted-model';
 
-/** Far above what a user gets, so that only the test of the limit meets it. */
+/** Far above the default limits, so that only the rate limit test reaches a limit. */
 export const BRISK = { gatherMs: 0, deliveriesPerMinute: 1000 };
 
 let monitors = 0;

@@ -18,7 +18,7 @@ import { freePort } from './sources/fixture';
 
 describe('managing monitors', () => {
   let fixture: ChatFixture;
-  /** It attends to nothing. */
+  /** This window runs no monitors. */
   let window: ReturnType<ChatFixture['openWindow']>;
   const attending: (typeof window)[] = [];
 
@@ -77,7 +77,7 @@ describe('managing monitors', () => {
     assert.equal((await window.monitors.list()).length, 1);
   });
 
-  it('lets an editor know without the database whether any is enabled', async () => {
+  it('sets a wake marker while any monitor is enabled', async () => {
     const duties = new Duties(fixture.dataDir);
     assert.equal(duties.has('monitors'), false);
     const told = new Promise<void>((resolve) => duties.when('monitors', resolve));
@@ -131,7 +131,7 @@ describe('managing monitors', () => {
 
       const terminal = signedOut.openWindow('Terminal');
       await terminal.codex.signIn.withApiKey('sk-scripted');
-      // Changes nothing, and has the service look now instead of at its next tick.
+      // This changes nothing, but makes the service refresh now instead of at its next tick.
       await terminal.monitors.setPaused(id, false);
       assert.partialDeepStrictEqual(await delivered(service, id, 1), [{ title: 'Kept' }]);
     } finally {
@@ -156,7 +156,7 @@ describe('managing monitors', () => {
   });
 
   it('hands a command over to a process that can deliver, and never runs it twice at once', async () => {
-    // The port is its lock: a second copy would print an error.
+    // The port acts as a lock: a second copy of the command would print an error.
     const code = `require('net').createServer().listen(${await freePort()}, '127.0.0.1', () => console.log('Up'))`;
     const source = { kind: 'command', command: [process.execPath, '-e', code] } as const;
     const { id } = await window.monitors.save(mail({ source }).config);
@@ -167,7 +167,7 @@ describe('managing monitors', () => {
     assert.deepEqual(lastSeen(), ['Up', 'Up']);
   });
 
-  it('takes an event that waits along to the thread that it is given instead', async () => {
+  it('moves a waiting event to the monitor’s new thread', async () => {
     const [old, chosen] = [window.start(tempDir()), window.start(tempDir())];
     for (const view of [old, chosen]) await view.run('Hello');
     const target = { kind: 'thread', server: 'managed' } as const;
@@ -201,7 +201,7 @@ describe('managing monitors', () => {
     assert.equal(window.monitors.deliveries(id).length, 1);
   });
 
-  it('stands by for a second watch of one source, and goes on from its cursor', async () => {
+  it('makes a second watch of one source a standby, which resumes from the same cursor', async () => {
     const { agmsg, config } = mail();
     const watch = (where: typeof window) => {
       const stop = new AbortController();
@@ -235,7 +235,7 @@ describe('managing monitors', () => {
     assert.deepEqual(lastSeen(), ['Exit code 2', 'Exit code 3']);
   });
 
-  it('keeps only the newest lines of the log', async () => {
+  it('keeps only the newest entries of the delivery log', async () => {
     const { id } = await window.monitors.save(mail().config);
     const database = openDatabase(join(fixture.dataDir, 'wheelhouse.db'), MIGRATIONS);
     const store = new MonitorStore(database, window.codex.home);

@@ -30,7 +30,7 @@ describe('the work that a monitor’s events start', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
   let failure: ((request: ModelRequest) => Reply) | undefined;
-  /** The events that the model had before it in each request that it answered. */
+  /** The event bodies in each request that the model answered. */
   let answered: string[][];
 
   function open() {
@@ -110,7 +110,7 @@ describe('the work that a monitor’s events start', () => {
     ['a rate limit', errors.tooManyRequests, /limiting requests/],
     ['overload', errors.overloaded, /at capacity/],
   ] as const) {
-    it(`holds events back from a conversation during ${name}, and sends none twice`, async () => {
+    it(`delays events for a conversation during ${name}, and sends none twice`, async () => {
       open();
       failure = () => reply();
       const { agmsg, waits, reaches } = await watch(ownConversation());
@@ -125,7 +125,7 @@ describe('the work that a monitor’s events start', () => {
     });
   }
 
-  it('retries in the window that holds the conversation, and sends again once the user has spoken', async () => {
+  it('retries in the window that owns the conversation, and resends after a message from the user', async () => {
     open();
     const view = fixture.openWindow('Editor').start();
     await view.run('Mine');
@@ -151,7 +151,7 @@ describe('the work that a monitor’s events start', () => {
     const { agmsg, id, log, waits } = await watch(target);
     agmsg.send('One');
     await waits(/usage limit/);
-    // While it is paused, nothing puts the outcome of this try on record.
+    // While the monitor is paused, nothing records the outcome of this try.
     await window.monitors.setPaused(id, true);
     const view = window.show(target.conversationId);
     await view.ended();
@@ -172,7 +172,7 @@ describe('the work that a monitor’s events start', () => {
   });
 
   for (const kind of ['conversation', 'work'] as const) {
-    it(`says that Codex cannot connect, and takes up the ${kind} that a restart then cut off`, async () => {
+    it(`says that Codex cannot connect, and resumes the ${kind} that a restart then cut off`, async () => {
       writeCodexHome(fixture.codexHome, `http://127.0.0.1:${await freePort()}/v1`);
       open();
       const { agmsg, waits, reaches } = await watch(kind === 'work' ? NEW_CONVERSATION : ownConversation());
@@ -196,7 +196,7 @@ describe('the work that a monitor’s events start', () => {
   for (const kind of ['conversation', 'work'] as const) {
     const targetOf = () => (kind === 'work' ? NEW_CONVERSATION : ownConversation());
 
-    it(`takes up the ${kind} again whose tries a restart and a crash of Codex cut off`, async () => {
+    it(`retries the ${kind} after a restart and a crash of Codex cut off its tries`, async () => {
       open();
       failure = usageLimit;
       const { agmsg, waits, reaches } = await watch(targetOf());
@@ -212,7 +212,7 @@ describe('the work that a monitor’s events start', () => {
       assert.equal(answered.length, 1);
     });
 
-    it(`leaves a try in a ${kind} target stopped that a person stops`, async () => {
+    it(`does not retry a ${kind} target after a person stops its try`, async () => {
       open();
       failure = usageLimit;
       const { agmsg, log, waits, reaches } = await watch(targetOf());
@@ -224,7 +224,7 @@ describe('the work that a monitor’s events start', () => {
     });
   }
 
-  it('leaves a turn stopped that a person stops while Codex cannot connect', async () => {
+  it('does not retry a turn that a person stops while Codex cannot connect', async () => {
     writeCodexHome(fixture.codexHome, `http://127.0.0.1:${await freePort()}/v1`);
     open();
     const target = ownConversation();
@@ -235,7 +235,7 @@ describe('the work that a monitor’s events start', () => {
     await reaches('stopped');
   });
 
-  it('resumes a gated run that an outage has halted', async () => {
+  it('resumes a gated run that an outage has stopped', async () => {
     open();
     failure = serverError;
     const { folder, profilePath } = writeGatedProject(tempDir()).request();
@@ -270,7 +270,7 @@ describe('the work that a monitor’s events start', () => {
     return watched;
   }
 
-  it('takes up the gated run again whose tries a restart, a kill and a crash of Codex cut off', async () => {
+  it('retries a gated run after a restart, a kill and a crash of Codex cut off its tries', async () => {
     const { log, reaches } = await holdGatedTry();
     const { runId } = log()[0]!;
     await window.close();
@@ -287,7 +287,7 @@ describe('the work that a monitor’s events start', () => {
     assert.equal(log()[0]!.runId, runId);
   });
 
-  it('takes up the gated run that a crash cut off while Codex could not connect', async () => {
+  it('resumes a gated run that a crash cut off while Codex could not connect', async () => {
     writeCodexHome(fixture.codexHome, `http://127.0.0.1:${await freePort()}/v1`);
     open();
     const { waits, reaches } = await watchGated();
@@ -299,7 +299,7 @@ describe('the work that a monitor’s events start', () => {
   });
 
   for (const what of ['run', 'conversation'] as const) {
-    it(`leaves a gated try stopped whose ${what} a person stops, though it outlived a crash`, async () => {
+    it(`does not retry a gated run after a person stops its ${what}, even following a crash`, async () => {
       const { log, reaches } = await holdGatedTry();
       const tried = holdNextTry();
       window.killCodex();
@@ -310,7 +310,7 @@ describe('the work that a monitor’s events start', () => {
     });
   }
 
-  it('leaves a gated run stopped that a crash cuts off after the model has answered again', async () => {
+  it('does not retry a gated run that a crash cuts off after the model has answered again', async () => {
     const { reaches } = await holdGatedTry();
     fixture.model.push(text(PLAN));
     const planned = holdNextTry();
@@ -340,7 +340,7 @@ describe('the work that a monitor’s events start', () => {
   });
 
   for (const kind of ['conversation', 'gated run'] as const) {
-    it(`retries a ${kind} with the access, model, effort and variables that the monitor has by then`, async () => {
+    it(`retries a ${kind} with the access, model, effort and variables that the monitor has now`, async () => {
       Object.assign(fixture.env, { OLD_TOKEN: 'old-secret-value', NEW_TOKEN: 'new-secret-value' });
       open();
       const { folder, profilePath } = writeGatedProject(tempDir()).request();
@@ -412,7 +412,7 @@ describe('the work that a monitor’s events start', () => {
     });
   }
 
-  it('retries a schedule’s run with the settings that the schedule has by then', async () => {
+  it('retries a schedule’s run with the schedule’s current settings', async () => {
     open();
     failure = ({ body }) => (body.model === 'other-model' ? text('Done.') : errors.usageLimit());
     const schedule = {
@@ -451,7 +451,7 @@ describe('the work that a monitor’s events start', () => {
     });
   }
 
-  it('fails nothing if the next event meets the outage too', async () => {
+  it('marks no delivery as failed if the next event hits the outage too', async () => {
     open();
     failure = serverError;
     const { agmsg, reaches } = await watch(NEW_CONVERSATION);
@@ -462,7 +462,7 @@ describe('the work that a monitor’s events start', () => {
     assert.deepEqual(answered.flat().sort(), ['One', 'Three', 'Two']);
   });
 
-  it('retries the turn of a thread on another server', async () => {
+  it('retries the turn of a thread on an external server', async () => {
     const server = await startOtherServer(fixture.env, writeCodexHome(tempDir(), fixture.model.url));
     try {
       open();
@@ -513,7 +513,7 @@ describe('the work that a monitor’s events start', () => {
     await assert.rejects(terminal.monitors.retry(id, log()[0]!.id), { name: 'InputError' });
   });
 
-  it('does not call an event handled whose turn was cut off', async () => {
+  it('does not mark an event as handled if its turn was cut off', async () => {
     open();
     const held = gate();
     fixture.model.push([held.step]);

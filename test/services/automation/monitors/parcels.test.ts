@@ -22,8 +22,8 @@ const anyEvent = fc.record({
     .map((pairs) => Object.fromEntries(pairs.map(([key, value], index) => [index + key, value]))),
 });
 
-describe('parcels', () => {
-  it('carry every event once and in order, within the size that Codex passes whole', () => {
+describe('event batches', () => {
+  it('contain every event once and in order, within the size that Codex does not truncate', () => {
     const property = fc.property(fc.array(anyEvent, { minLength: 1, maxLength: 6 }), (contents) => {
       const all = contents.map((each, index) => ({ ...each, id: `${index}`, at: 0, cursor: `${index + 1}` }));
       const carried: string[] = [];
@@ -46,8 +46,8 @@ describe('parcels', () => {
   });
 });
 
-describe('the pace of deliveries', () => {
-  it('never delays a lone event, gathers behind a delivery, and stops a flood', () => {
+describe('delivery rate limiting', () => {
+  it('never delays a lone event, gathers events after a delivery, and limits a flood', () => {
     const now = 1_000_000;
     const flood = Array.from({ length: PACE.deliveriesPerMinute }, (_, index) => now - 1000 * (index + 1));
     assert.deepEqual(

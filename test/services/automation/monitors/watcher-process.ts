@@ -1,4 +1,4 @@
-// A process that attends to monitors, for a test to kill. It answers each request by repeating it.
+// A process that runs monitors, for a test to kill. It acknowledges each request by echoing it.
 import assert from 'node:assert/strict';
 import { homedir } from 'node:os';
 import { createServices } from '../../../../src/services/create-services';

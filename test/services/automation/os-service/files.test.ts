@@ -26,7 +26,7 @@ function textsOf(element: XmlElement, name: string): string[] {
 }
 
 describe('service files', () => {
-  it('keep odd text as text for systemd', () => {
+  it('escape special characters for systemd', () => {
     const { services, spec } = systemOn('linux');
     const lines = services.render({ ...spec, command: ['/opt/"x"', ODD] })[0]!.text.split('\n');
     const start = String.raw`ExecStart="/bin/sh" "-c" "exec \"$$@\"" "sh" "/opt/\"x\"" "a b'c <&> $$HOME %%h \\ ; 项目"`;
@@ -36,13 +36,13 @@ describe('service files', () => {
     assert.throws(() => services.render({ ...spec, id: '../x' }), /cannot be the name/);
   });
 
-  it('keep odd text as text for launchd', () => {
+  it('escape special characters for launchd', () => {
     const { services, spec } = systemOn('darwin');
     const strings = textsOf(parseXml(services.render(spec)[0]!.text).root!, 'string');
     assert.deepEqual(strings, ['example', process.execPath, ODD, ODD, spec.folder, spec.log, spec.log]);
   });
 
-  it('keep odd text as text for the Task Scheduler', async () => {
+  it('escape special characters for the Task Scheduler', async () => {
     const { services, spec } = systemOn('win32');
     const task = await services.install(spec, { load: false });
     const script = services.render(spec)[1]!;
@@ -53,7 +53,7 @@ describe('service files', () => {
   });
 
   for (const platform of ['linux', 'darwin'] as const) {
-    it(`are installed, found stale, guarded once edited, and removed on ${platform}`, async () => {
+    it(`are installed, found stale, protected once edited, and removed on ${platform}`, async () => {
       const { services, spec, stub } = systemOn(platform);
       const file = await services.install(spec);
       assert.match(

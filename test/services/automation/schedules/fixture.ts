@@ -38,6 +38,6 @@ export function oversleep(
   const database = openDatabase(join(dataFolder, 'wheelhouse.db'), MIGRATIONS);
   new ScheduleStore(database, codex.home).update(id, { since: Date.now() - minutes * 60_000 });
   database.close();
-  // Changes nothing, and has every process look now instead of at its next tick.
+  // This changes nothing, but makes every process refresh now instead of at its next tick.
   schedules.setPaused(id, false);
 }

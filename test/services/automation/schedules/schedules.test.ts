@@ -1,4 +1,4 @@
-// The tests share two windows, of which both attend.
+// The tests share two windows, and both run the scheduler.
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -84,7 +84,7 @@ describe('schedules', () => {
     assert.equal(timesAsked('Overlap'), 2);
   });
 
-  it('drop the slots of a pause, and keep their next slot through an edit and a run by hand', async () => {
+  it('skip slots while paused, and keep their next slot through an edit and a manual run', async () => {
     const { id, nextRunAt, ...config } = await add('By hand');
     await first.schedules.save({ ...config, name: 'Renamed' }, id);
     assert.partialDeepStrictEqual(await first.schedules.runNow(id), { status: 'done' });
@@ -128,7 +128,7 @@ describe('schedules', () => {
     assert.equal(readFileSync(join(folder, project.SOURCE_FILE), 'utf8'), before);
   });
 
-  it('wake a conversation as a heartbeat, and withdraw a waiting beat when paused', async () => {
+  it('wake a conversation as a heartbeat, and cancel a waiting heartbeat when paused', async () => {
     const view = first.start();
     await view.run('Watch the build');
     const { id } = await add('Any news?', { target: { kind: 'conversation', conversationId: view.id } });

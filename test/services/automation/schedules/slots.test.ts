@@ -92,7 +92,7 @@ describe('the slots of a schedule', () => {
     fc.assert(property, SEEDED);
   });
 
-  it('keep the beat of an interval whose runs start a little late', () => {
+  it('do not drift for an interval whose runs start a little late', () => {
     assert.deepEqual(firings({ kind: 'interval', minutes: 1 }, 0, 4 * MINUTE, 900), [
       MINUTE,
       2 * MINUTE,
@@ -100,7 +100,7 @@ describe('the slots of a schedule', () => {
     ]);
   });
 
-  it('are not repeated when the clock goes back, nor silenced by a clock that had been wrong', () => {
+  it('are not repeated when the clock goes back, nor delayed by a clock that had been wrong', () => {
     const daily: Recurrence = { kind: 'daily', time: '09:00' };
     const ran = local('2027-02-01T09:00');
     assert.equal(nextSlot(daily, sinceByClock(daily, ran, ran - 2 * HOUR)), local('2027-02-02T09:00'));
@@ -109,7 +109,7 @@ describe('the slots of a schedule', () => {
     assert.equal(nextSlot(interval, sinceByClock(interval, ran, ran - HOUR)), ran - HOUR + 5 * MINUTE);
   });
 
-  it('must exist', () => {
+  it('are required: a schedule that would never run is refused', () => {
     const refused = (expression: string, message: RegExp) =>
       assert.throws(() => firstSlot({ kind: 'cron', expression }, Date.now()), {
         name: 'InputError',
@@ -122,7 +122,7 @@ describe('the slots of a schedule', () => {
     assert.throws(() => firstSlot({ kind: 'once', at: 1 }, 2), /has passed/);
   });
 
-  it('are read as people type them', () => {
+  it('are parsed as people type them', () => {
     const times = ['9:05', ' 09.05 ', '5:30 PM', '12am', '12 pm', '24:00', '13pm', '9:60', ''].map(
       words.parseTime,
     );

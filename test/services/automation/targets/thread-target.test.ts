@@ -51,7 +51,7 @@ describe('the thread target', () => {
     return targets.at(-1)!;
   }
 
-  /** A turn that waits for an approval, behind which Codex keeps a steer unrecorded. */
+  /** Starts a turn that waits for an approval. Until it is answered, Codex does not record a steering message. */
   async function blockedTurn() {
     const threadId = await server.startThread(folder);
     server.asked.length = 0;
@@ -99,7 +99,7 @@ describe('the thread target', () => {
     assert.deepEqual(await server.messages(threadId), [['One']]);
   });
 
-  it('refuses a folder with two threads, but keeps to a thread that it has found', async () => {
+  it('refuses a folder with two threads, but stays with a thread that it has found', async () => {
     const first = await server.startThread(folder);
     const target = targetOf();
     await target.deliver(parcelOf('One'), attemptOf());
@@ -108,7 +108,7 @@ describe('the thread target', () => {
     await assert.rejects(targetOf().deliver(parcelOf('Three'), attemptOf()), ({ message }: Error) =>
       [first, second].every((id) => message.includes(id)),
     );
-    // Or its turn could take the next test's reply.
+    // Wait for the turn to end, or it could take the next test's reply.
     await server.idle(first);
   });
 
@@ -180,7 +180,7 @@ describe('the thread target', () => {
     assert.deepEqual(old.texts('user'), ['An old conversation']);
   });
 
-  it('reaches a conversation of ours through its outbox, although nothing has it loaded', async () => {
+  it('reaches one of our conversations through its outbox, although nothing has it loaded', async () => {
     const view = window.start(folder);
     await view.run('Hello');
     await view.conversation.answerPeer('handOver');

@@ -10,7 +10,7 @@ import { gate, text, usage } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
 import { BRISK, configOf, delivered, eventsSeen, monitorWhen } from '../monitors/fixture';
 
-describe('a monitor that starts work', () => {
+describe('a monitor that starts jobs', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
 
@@ -59,7 +59,7 @@ describe('a monitor that starts work', () => {
     assert.ok(fixture.model.requests[2]!.body.tools.some(({ name }) => name === 'agmsg_reply'));
   });
 
-  it('keeps an event whose work could not start', async () => {
+  it('keeps an event whose job could not start', async () => {
     fixture.model.push(text('Done.'));
     const folder = tempDir();
     const { agmsg, id } = await watch({}, { folder });

@@ -16,7 +16,7 @@ import type { ConfigOf, SourceContext } from './source';
 import type { Feed } from './spooled-source';
 
 const FIRST_DELAY_MS = 500;
-/** A command that ran this long was well, and its next delay is the first again. */
+/** A command that ran this long counts as healthy, and the restart delay is reset. */
 const LONGEST_DELAY_MS = 60_000;
 const FULL_RETRY_MS = 500;
 
@@ -39,7 +39,7 @@ export class CommandFeed implements Feed {
   ) {
     this.program = config.command[0] ?? '';
     if (this.program.trim() === '') throw new InputError('The command is empty.');
-    // Not its arguments, which may hold a secret.
+    // Leave out the arguments, which may contain a secret.
     this.label = `command ${basename(this.program)}`;
     this.decoder = new Decoder(config.encoding);
     this.scanner = eventScanner(this.decoder, config.filter);
@@ -53,7 +53,7 @@ export class CommandFeed implements Feed {
     const stopper = new AbortController();
     const store = async (lines: readonly Line[]): Promise<void> => {
       if ((await this.store(lines, spool, stopper.signal)) || this.fault) wake();
-      // A flood must leave time for all else in this process.
+      // Yield, so that a flood of output does not starve the rest of this process.
       await nextTick();
     };
     const running = this.keepRunning(store, fail, stopper.signal);
@@ -68,7 +68,7 @@ export class CommandFeed implements Feed {
   diagnose(): Promise<MonitorFinding[]> {
     const { folder, env } = this.context;
     const path = existsSync(folder) && findCommand(this.program, env, folder);
-    const missing = `"${this.program}" is no program on PATH. Write one in ${folder} as ./NAME.`;
+    const missing = `"${this.program}" is not on PATH. For a program in ${folder}, write ./NAME.`;
     return Promise.resolve([
       path
         ? { area: 'input', status: 'ok', message: `The command runs ${path}.`, facts: { path } }

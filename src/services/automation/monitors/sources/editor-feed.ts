@@ -8,7 +8,7 @@ export function editorFeed({ on }: ConfigOf<'editor'>): Feed {
   return {
     label: LABELS[on],
     start: () => ({ dispose() {} }),
-    // The window holds such events back before they are stored, since it sees who edits.
+    // The window filters out the errors that an agent causes before it stores them, since it sees who edits.
     mayBeOwn: () => false,
     diagnose: () => [
       { area: 'input', status: 'ok', message: 'Events come while an editor has the monitor’s folder open.' },

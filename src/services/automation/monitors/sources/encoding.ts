@@ -1,7 +1,7 @@
 import { TextDecoder } from 'node:util';
 import { InputError } from '../../../platform/input-error';
 
-/** Turns a source's bytes into text, and remembers whether any were not text in that encoding. */
+/** Decodes a source's bytes, and remembers whether any were invalid in that encoding. */
 export class Decoder {
   private readonly decoder: TextDecoder;
   private hasFailed = false;
@@ -16,21 +16,21 @@ export class Decoder {
     }
   }
 
-  /** Its standard name. */
+  /** The encoding's standard name. */
   get encoding(): string {
     return this.decoder.encoding;
   }
 
-  /** What does not decode becomes U+FFFD. With `isCut`, the bytes may end inside a character. */
+  /** Invalid bytes become U+FFFD. With `isCut`, the bytes may end inside a character. */
   decode(bytes: Uint8Array, isCut = false): string {
     const text = this.decoder.decode(bytes);
     const whole = isCut ? text.slice(0, -1) : text;
-    // NULs at the start of a line are a hole in the file.
+    // NULs at the start of a line are a hole in a sparse file, not a sign of the wrong encoding.
     this.hasFailed ||= whole.includes('\ufffd') || (whole.includes('\0') && /[^\0\r\n]\0/.test(whole));
     return text;
   }
 
-  /** Nothing while all has decoded. */
+  /** Undefined as long as all bytes have decoded. */
   faultOf(subject: string): string | undefined {
     if (!this.hasFailed) return undefined;
     return `${subject} has text that is not ${this.encoding}, so events may be garbled or missed. Set the monitor’s encoding.`;

@@ -9,11 +9,11 @@ import { Watchdog } from '../../../platform/process/watchdog';
 import { linesOf, type Line, type LineScanner } from './lines';
 import type { SourceContext } from './source';
 
-/** From the request to end until the kill. */
+/** The time between asking the command to end and killing it. */
 const END_GRACE_MS = 2000;
 const OUTPUT_GRACE_MS = 500;
 
-/** Runs a command without a shell. Resolves with why it ended, once all that it started is gone. */
+/** Runs a command without a shell. Resolves with why it ended, once all of its child processes are gone. */
 export async function followCommand(
   [program = '', ...args]: readonly string[],
   { folder, env }: Pick<SourceContext, 'folder' | 'env'>,
@@ -27,7 +27,7 @@ export async function followCommand(
     cwd: folder,
     env: { ...withoutHostVariables(env), PWD: folder, [mark]: '1' },
     extendEnv: false,
-    // Its input stays open and empty, since many watchers end when theirs does.
+    // Keep stdin open and empty, since many watch commands exit when it closes.
     stdin: 'pipe',
     buffer: false,
     reject: false,
@@ -39,7 +39,7 @@ export async function followCommand(
 
   const watchdog = new Watchdog();
   const unwatch = watchdog.watch(child.pid);
-  // What it left behind would hold its output open.
+  // Kill leftover child processes, which would keep the output pipes open.
   const cleared = new Promise((resolve) => child.nodeChildProcess.once('exit', resolve)).then(() => {
     child.kill('SIGKILL');
     return endStrays(mark);
@@ -47,7 +47,7 @@ export async function followCommand(
   const follow = async (stream: AsyncIterable<Buffer>): Promise<void> => {
     for await (const lines of linesOf(stream, scanner, { isComplete: true })) await onLines(lines);
   };
-  // A process that escaped all that must not keep the watch from ending.
+  // A process that escaped the clean-up must not keep the watch from ending.
   const letGo = (): void => [child.stdout, child.stderr].forEach((stream) => stream.destroy());
   const stopping = addAbortListener(
     signal,

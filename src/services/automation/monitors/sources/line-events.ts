@@ -1,14 +1,13 @@
-// What the file and command sources make of a line.
+// Turns the lines of the file and command sources into events.
 import type { MonitorEvent } from '../../../../shared/monitors';
 import type { Decoder } from './encoding';
 import { lineFilter, MAX_LINE_CHARS } from './line-filter';
 import { LineScanner, type Line } from './lines';
 
 const TITLE_CHARS = 80;
-/** More than the characters that are kept of a line take in any encoding. */
+/** More bytes than `MAX_LINE_CHARS` characters take in any encoding. */
 const LONG_LINE_BYTES = 5 * MAX_LINE_CHARS;
 
-/** Finds the lines that are events. */
 export function eventScanner(decoder: Decoder, filter: string | undefined): LineScanner {
   return new LineScanner(decoder, lineFilter(filter), LONG_LINE_BYTES);
 }

@@ -6,7 +6,7 @@ import type { LineFilter, TextLine } from './lines';
 
 /** Of a longer line, only the start is filtered and delivered. */
 export const MAX_LINE_CHARS = 64 * 1024;
-/** For a piece of text of that length. */
+/** The filter's time limit for about `MAX_LINE_CHARS` characters of text. */
 const TIMEOUT_MS = 2000;
 /**
  * An expression that can neither match a line ending nor look past one: no negated class, no lookaround, and no
@@ -14,7 +14,7 @@ const TIMEOUT_MS = 2000;
  */
 const WITHIN_A_LINE = /^(?:[^\\[(]|\((?!\?)|\(\?:|\\[dwbS\W]|\[[\w .,:/-]+\])*$/;
 
-/** Keeps the lines that the regular expression matches in any letter case, without their colours. Never blank ones. */
+/** Keeps the lines that match the regular expression, ignoring case. Strips colour codes and drops blank lines. */
 export function lineFilter(filter = ''): LineFilter {
   const pattern = compile(filter);
   const finder = filter && WITHIN_A_LINE.test(filter) ? new RegExp(filter, 'gim') : undefined;
@@ -35,7 +35,7 @@ export function lineFilter(filter = ''): LineFilter {
       const kept = text.slice(index, Math.min(rest.lastIndex, index + MAX_LINE_CHARS));
       const line = isPlain ? kept : stripVTControlCharacters(kept.replace(/^\0+/, ''));
       if (!pattern.test(line) || line.trim() === '') continue;
-      // A slice would keep the whole block in memory.
+      // Copy the text: a slice would keep the whole block in memory.
       const copy = structuredClone(line.toWellFormed());
       lines.push({ text: copy, index: from + index, isCut: rest.lastIndex - index > MAX_LINE_CHARS });
     }
@@ -53,7 +53,7 @@ export function lineFilter(filter = ''): LineFilter {
     });
 }
 
-/** Only a script can be given a time limit, and some expressions would take years over an unlucky line. */
+/** Some expressions take years on an unlucky line, and only a `vm` script can be given a time limit. */
 function timeLimited(): (work: () => TextLine[]) => TextLine[] | undefined {
   const script = new Script('work()');
   const context = createContext();
@@ -67,7 +67,7 @@ function timeLimited(): (work: () => TextLine[]) => TextLine[] | undefined {
   };
 }
 
-/** The ranges of whole lines that each get the time limit to themselves. */
+/** Splits a block into ranges of whole lines, each of which gets its own time limit. */
 function piecesOf(block: string): [number, number][] {
   const pieces = block.matchAll(new RegExp(`[^]{1,${MAX_LINE_CHARS}}[^\\r\\n]*`, 'g'));
   return Array.from(pieces, ({ 0: { length }, index }) => [index, index + length]);

@@ -7,17 +7,17 @@ const CR = 0x0d;
 export interface TextLine {
   /** Without its line ending. */
   readonly text: string;
-  /** Where it starts in the block. */
+  /** Where the line starts in the block. */
   readonly index: number;
-  /** It was longer than what is kept. */
+  /** The line was too long, and `text` is only its start. */
   readonly isCut?: boolean;
 }
 
-/** Where reading goes on. */
+/** Where scanning continues. */
 export interface Offset {
   /** In bytes. */
   readonly offset: number;
-  /** It is inside a line whose start has been taken already. */
+  /** The offset is inside an overlong line whose start has already been returned. */
   readonly inLongLine?: boolean;
 }
 
@@ -27,24 +27,24 @@ export interface Line extends Omit<TextLine, 'index'> {
   readonly next: Offset;
 }
 
-/** Chooses lines from a block of whole ones. */
+/** Selects lines from a block of complete lines. */
 export type LineFilter = (block: string) => TextLine[];
 
-/** All but the empty ones. */
+/** Selects every non-empty line. */
 export function allLines(block: string): TextLine[] {
   return Array.from(block.matchAll(/[^\r\n]+/g), ({ 0: text, index }) => ({ text, index }));
 }
 
-/** Finds lines that end in LF, CRLF or CR. It decodes a block at a time, and looks up only the lines that are chosen. */
+/** Finds lines that end in LF, CRLF or CR. It decodes a block at a time, and locates only the selected lines. */
 export class LineScanner {
-  /** The bytes of a line ending. */
+  /** The size of one code unit, such as LF, in bytes. */
   readonly unitBytes: number;
   private readonly unitAt: (bytes: Buffer, at: number) => number | undefined;
 
   constructor(
     private readonly decoder: Decoder,
     private readonly filter: LineFilter = allLines,
-    /** A line that is this long is taken without waiting for its end, and the rest of it is skipped. */
+    /** A line of this length is returned without waiting for its end, and the rest of it is skipped. */
     private readonly longLineBytes = Infinity,
   ) {
     const { encoding } = decoder;
@@ -54,7 +54,7 @@ export class LineScanner {
     else this.unitAt = (bytes, at) => bytes[at];
   }
 
-  /** `read` begins at `from`. A last line without an ending may be half written, and is left unless `isComplete`. */
+  /** `read` starts at `from`. A last line without an ending may be half written, so it waits unless `isComplete`. */
   scan(read: Buffer, from: Offset, isComplete: boolean): { lines: Line[]; next: Offset } {
     const bytes = read.subarray(0, read.length - (read.length % this.unitBytes));
     const offsetOf = (at: number): Offset => ({ offset: from.offset + at });
@@ -77,7 +77,7 @@ export class LineScanner {
     return { lines, next };
   }
 
-  /** Behind the last line ending, or 0. */
+  /** The offset just after the last line ending, or 0. */
   endOfLastLine(bytes: Buffer): number {
     let end = bytes.length - (bytes.length % this.unitBytes);
     while (end > 0 && !isEnding(this.unitAt(bytes, end - this.unitBytes))) end -= this.unitBytes;
@@ -90,7 +90,7 @@ export class LineScanner {
     return undefined;
   }
 
-  /** Maps rising indexes of lines in `text` to their bytes. Both have the same line endings in the same order. */
+  /** Maps ascending line indexes in `text` to byte offsets, by counting the line endings that both share. */
   private lineStarts(text: string, bytes: Buffer): (index: number) => number {
     if (text.length * this.unitBytes === bytes.length) return (index) => index * this.unitBytes;
     const ending = /[\r\n]/g;

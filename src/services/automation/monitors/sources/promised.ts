@@ -1,4 +1,4 @@
-/** For work that waits for nothing, where a promise is expected. What it throws becomes a rejection. */
+/** Runs a synchronous function where a promise is expected. An exception becomes a rejection. */
 export function promised<T>(work: () => T): Promise<T> {
   return new Promise((resolve) => resolve(work()));
 }

@@ -11,9 +11,9 @@ export interface Surroundings {
 }
 
 export interface SourceContext extends Surroundings {
-  /** Names the monitor's spool. A monitor that is not saved needs one that stays the same, too. */
+  /** Identifies the monitor's spool, so even an unsaved monitor needs a stable id. */
   readonly monitorId: string;
-  /** The monitor's. Relative paths count from it. */
+  /** The monitor's folder, against which relative paths are resolved. */
   readonly folder: string;
   readonly data: DataFolder;
   readonly database: Database;
@@ -26,32 +26,31 @@ export interface SourceEvent extends MonitorEvent {
 
 export interface Reading {
   readonly events: readonly SourceEvent[];
-  /** Past these events, and past whatever was filtered out behind them. */
+  /** The cursor after these events, and after any filtered-out input that follows them. */
   readonly cursor: string;
-  /** Why no more can come for now, such as a file that is missing. */
+  /** Why no more events can come for now, such as a missing file. */
   readonly waitsFor?: string;
-  /** What is wrong although reading goes on, such as text that does not decode. */
+  /** A problem that does not stop reading, such as text that does not decode. */
   readonly fault?: string;
 }
 
 export type Watch = AsyncDisposable | Disposable;
 
-/** Ordered events from outside. Making one opens and starts nothing. */
+/** Ordered events from outside. Creating a source opens and starts nothing. */
 export interface Source {
-  /** Names the source to the agent and in the chat, from the user's configuration alone. */
+  /** The source's name for the agent and the chat. It is built only from the user's configuration. */
   readonly label: string;
   /** Where a new monitor begins. */
   firstCursor(): Promise<string>;
-  /** Behind all that it has now. Only for a source that can find that without reading it all. */
+  /** The cursor after all current events. Implemented only by sources that can find it without reading them all. */
   lastCursor?(): Promise<string>;
   /** Consumes nothing. Throws, naming the cause, while the source cannot be read. */
   read(cursor: string, limit: number): Promise<Reading>;
-  /** Only the monitor's owner watches. `wake` says that there may be more to read. */
+  /** Only the process that runs the monitor watches. The source calls `wake` when there may be more to read. */
   watch(wake: () => void, fail: (error: Error) => void): Watch | Promise<Watch>;
-  /** Codex has recorded these events. May be called again for the same ones. */
+  /** Called once Codex has recorded these events, possibly more than once for the same ones. */
   acknowledge?(events: readonly SourceEvent[]): Promise<void>;
-  /** Whether the monitor's own work may have caused this event. Without it, any may be. */
+  /** Whether the monitor's own work may have caused this event. Assumed true if not implemented. */
   mayBeOwn?(event: SourceEvent): boolean;
-  /** Changes nothing. */
   diagnose(): Promise<MonitorFinding[]>;
 }

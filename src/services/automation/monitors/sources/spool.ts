@@ -1,14 +1,14 @@
 import type { MonitorEvent } from '../../../../shared/monitors';
 import type { Database } from '../../../platform/database/database';
 
-/** Of events that wait. Past either, more are refused and none is dropped. */
+/** Limits on undelivered events. Beyond either one, new events are refused and no stored event is dropped. */
 export const SPOOL_MAX_EVENTS = 10_000;
 const SPOOL_MAX_BYTES = 64 * 1024 * 1024;
-/** How long a delivered event's id is remembered, so that a repeat of it is known. */
+/** How long a delivered event's id is kept, to detect duplicates. */
 const REMEMBER_MS = 7 * 24 * 60 * 60_000;
 
 export interface Spooled {
-  /** Rises in the order of arrival, and is never used again. */
+  /** Increases in order of arrival, and is never reused. */
   readonly position: number;
   readonly event: MonitorEvent;
 }
@@ -26,7 +26,7 @@ export class Spool {
     private readonly monitorId: string,
   ) {}
 
-  /** Stores all or none, and returns how many were new by their ids. */
+  /** Stores all of the events or none. Returns how many had new ids. */
   add(events: readonly MonitorEvent[]): number {
     const insert = this.database.prepare(
       'INSERT OR IGNORE INTO spool (monitor_id, event_id, stored_at, bytes, event) VALUES (?, ?, ?, ?, ?)',
@@ -59,7 +59,7 @@ export class Spool {
     return this.database.prepare(sql).get(this.monitorId) as { events: number; bytes: number };
   }
 
-  /** Keeps only the ids of the events up to this one. */
+  /** Drops the content of the events up to `position`, and keeps their ids to detect duplicates. */
   release(position: number, now = Date.now()): void {
     this.database
       .prepare(

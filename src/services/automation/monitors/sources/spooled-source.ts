@@ -3,17 +3,17 @@ import { Spool } from './spool';
 import { promised } from './promised';
 import type { Reading, Source, SourceContext, Watch } from './source';
 
-/** Fills a spool for as long as it is watched. */
+/** Writes events to a spool for as long as it is watched. */
 export interface Feed {
   readonly label: string;
-  /** As in a `Reading`. */
+  /** See `EventPage.fault`. */
   readonly fault?: string;
   mayBeOwn?(): boolean;
   start(spool: Spool, wake: () => void, fail: (error: Error) => void): Watch | Promise<Watch>;
   diagnose(): MonitorFinding[] | Promise<MonitorFinding[]>;
 }
 
-/** For events that come only once. They are stored on arrival, and read from there. */
+/** A source for events that come only once. They are stored in a spool on arrival, and read from there. */
 export function spooledSource(feed: Feed, { database, monitorId }: SourceContext): Source {
   const spool = new Spool(database, monitorId);
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 
-/** A path as it is typed where no shell expands it. */
+/** Resolves a path that the user typed, expanding a leading `~` as a shell would. */
 export function userPath(typed: string, { folder, userHome }: { folder: string; userHome: string }): string {
   return /^~[\\/]/.test(typed) ? resolve(userHome, typed.slice(2)) : resolve(folder, typed);
 }

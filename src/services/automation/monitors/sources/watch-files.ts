@@ -4,12 +4,12 @@ import type { Disposable } from '../../../platform/events';
 import { isInside } from '../../../platform/files/paths';
 import { watchFolder } from '../../../platform/files/watch-folder';
 
-/** Reports changes to files that may be missing, replaced or moved, with their folders. Runs no timer. */
+/** Reports changes to files, even if they or their folders are missing, replaced or moved. Does not poll. */
 export function watchFiles(paths: readonly string[], onChange: () => void): Disposable {
   let watchers: Disposable[] = [];
   let last = paths.map(stampOf).join();
 
-  // Merely opening a database can cause an event, and a read for each such event would never end.
+  // Compare stamps: merely opening a database can cause a file event, so reading on each one would never end.
   function compare(): void {
     const now = paths.map(stampOf).join();
     if (now === last) return;
@@ -21,7 +21,7 @@ export function watchFiles(paths: readonly string[], onChange: () => void): Disp
     const previous = watchers;
     const files = [...paths, ...paths.map(realPathOf)];
     const folders = new Set(files.map(nearestFolder));
-    // The parent sees the folder itself being replaced.
+    // Watch each folder's parent too, to see the folder itself being replaced.
     watchers = [...new Set([...folders, ...[...folders].map(dirname)])].map((folder) =>
       watchFolder(folder, (kind, name) => {
         if (name && !files.some((file) => isInside(join(folder, name), file))) return;
@@ -51,7 +51,7 @@ function realPathOf(path: string): string {
   }
 }
 
-/** An empty file counts as none. */
+/** An empty file gets the same stamp as a missing one. */
 function stampOf(path: string): string {
   try {
     const { ino, size, mtimeNs } = statSync(path, { bigint: true });

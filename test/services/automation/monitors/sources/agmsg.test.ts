@@ -108,7 +108,7 @@ describe('the agmsg source', () => {
     await fc.assert(property, { seed: 5, numRuns: 15 });
   });
 
-  it('goes by agmsg’s events and cursor, and not by read_at, and puts old rows first within a second', async () => {
+  it('uses agmsg’s events and cursor instead of read_at, and puts old rows first within a second', async () => {
     const agmsg = createAgmsg();
     const at = '2027-01-01T00:00:00Z';
     agmsg.sendAll(['behind the cursor', 'read_at alone'], { at });
@@ -172,7 +172,7 @@ describe('the agmsg source', () => {
   });
 
   for (const layout of ['messages', 'events'] as const) {
-    it(`begins behind what codex-monitor delivered, in the ${layout} layout`, async () => {
+    it(`starts after what codex-monitor delivered, in the ${layout} layout`, async () => {
       const agmsg = createAgmsg(layout);
       agmsg.sendAll(['one', 'two', 'three', 'four']);
       const state = cdxmStateFile({ env: {}, userHome: agmsg.home });
@@ -192,7 +192,7 @@ describe('the agmsg source', () => {
     });
   }
 
-  it('waits out a lock while the process goes on', async () => {
+  it('waits for a lock without blocking the process', async () => {
     const agmsg = createAgmsg('per-team');
     agmsg.send('one');
     const inbox = await inboxOf(agmsg);
@@ -204,7 +204,7 @@ describe('the agmsg source', () => {
     assert.deepEqual(await reading, ['one']);
   });
 
-  it('looks again for a commit that shows only after the file has changed', async () => {
+  it('checks again for a commit that is visible only after the file has changed', async () => {
     const agmsg = createAgmsg();
     const inbox = await inboxOf(agmsg);
     await inbox.watch();

@@ -11,7 +11,7 @@ import { bodiesOf, contextIn, endWatches, follow } from './fixture';
 const node = (code: string, ...args: string[]) => [process.execPath, '-e', code, ...args];
 const STAY = 'setInterval(() => {}, 1000);';
 
-/** A command with a child, which holds a connection for as long as it lives. */
+/** A command with a child process, which keeps a connection open for as long as it lives. */
 async function commandWithChild(childOptions: object, then: string) {
   const server = createServer().listen(0, '127.0.0.1').unref();
   await once(server, 'listening');
@@ -51,7 +51,7 @@ describe('the command source', () => {
     });
   }
 
-  it('tells of output in another encoding, though the filter lets none through', async () => {
+  it('reports output in another encoding, though the filter lets none through', async () => {
     const command = node(`process.stdout.write(Buffer.from('8eb894730a', 'hex')); ${STAY}`);
     const watcher = await follow({ kind: 'command', command, filter: '失敗' });
     await watcher.watch();
@@ -73,7 +73,7 @@ describe('the command source', () => {
     assert.deepEqual(await (await follow(config, context)).next(2), ['last', 'last']);
   });
 
-  it('backs off up to a minute, and forgets that after a good run', () => {
+  it('backs off up to a minute, and resets the delay after a long run', () => {
     assert.deepEqual(
       [nextDelay(16_000, 5), nextDelay(32_000, 5), nextDelay(60_000, 60_000)],
       [32_000, 60_000, 500],

@@ -18,7 +18,7 @@ function createLog(start: string) {
       fs.writeFileSync(at('app.log'), next);
       touch('app.log');
     },
-    /** As if the log's last line were written in the tick in which the copy ended. */
+    /** Sets the times as if the log's last line were written in the clock tick in which the copy ended. */
     shareTick() {
       const { atime, mtime } = fs.statSync(at('app.log'));
       fs.utimesSync(at('app.log.1'), atime, mtime);
@@ -26,7 +26,7 @@ function createLog(start: string) {
   };
 }
 
-/** Acts each time before the reader looks at a place in a file. */
+/** Calls `act` each time before the reader takes a checkpoint in a file. */
 function beforeEachLook(act: (count: number) => void) {
   const placeAt = Reflect.get(LogFile.prototype, 'placeAt');
   let count = 0;
@@ -60,7 +60,7 @@ describe('a log file that is copied and truncated', () => {
     }
   });
 
-  it('does not hold up a read when it is rewritten all the time', async () => {
+  it('finishes a read when it is rewritten all the time', async () => {
     const { truncate, follow } = createLog('old\n');
     const log = await follow('app.log');
     beforeEachLook((count) => {
@@ -73,7 +73,7 @@ describe('a log file that is copied and truncated', () => {
     assert.deepEqual(await log.next(), ['last']);
   });
 
-  describe('with a line that is written behind the copy in the same tick', () => {
+  describe('with a line that is written after the copy in the same tick', () => {
     for (const kilobytes of [0, 300])
       for (const isCompressed of [false, true])
         it(`repeats nothing of a ${isCompressed ? 'compressed' : 'plain'} copy with ${kilobytes} KB of old lines`, async () => {

@@ -15,7 +15,7 @@ import { bodiesOf, endWatches, followLog } from './fixture';
 describe('the file source', () => {
   afterEach(endWatches);
 
-  it('begins at the end, and holds a line back until it is whole', async () => {
+  it('begins at the end, and waits until a line is complete', async () => {
     const log = await followLog('old\nbeg');
     const bytes = Buffer.from('un\n確認\n');
     log.add(bytes.subarray(0, 5));
@@ -56,7 +56,7 @@ describe('the file source', () => {
     );
   });
 
-  it('cuts a huge line, says so, and goes on behind it', async () => {
+  it('cuts a huge line, says so, and continues after it', async () => {
     const log = await followLog('');
     log.add(`${'x'.repeat(5_000_000)}\nnext\n`);
     assert.deepEqual(await log.next(), [`${'x'.repeat(MAX_LINE_CHARS)}… (the line was cut here)`, 'next']);
@@ -80,7 +80,7 @@ describe('the file source', () => {
     });
   }
 
-  it('tells a new file from the old one when both begin alike', async () => {
+  it('distinguishes a new file from the old one when both begin alike', async () => {
     const log = await followLog('header\n');
     log.add('one\n');
     renameSync(log.path, `${log.path}.1`);
@@ -174,7 +174,7 @@ describe('the file source', () => {
     });
   }
 
-  it('goes on behind a stray byte, and tells of it until the file is rotated', async () => {
+  it('continues after an invalid byte, and reports it until the file is rotated', async () => {
     const log = await followLog('');
     log.add(Buffer.from('bad \xff\ngood\n', 'latin1'));
     assert.deepEqual(await log.next(), ['bad \ufffd', 'good']);

@@ -42,7 +42,7 @@ export async function follow(config: SourceConfig, context = contextIn()) {
   }
   const events = async (limit?: number) => (await read(limit)).events;
 
-  /** Looks only when the source says so. */
+  /** Checks `isDone` only when the source signals a change. */
   async function until(isDone: () => Promise<boolean> | boolean) {
     do {
       await woken.promise;
@@ -62,7 +62,7 @@ export async function follow(config: SourceConfig, context = contextIn()) {
       await until(async () => found.push(...(await events(count - found.length))) === count);
       return found;
     },
-    /** Until `endWatches`. */
+    /** Watches until `endWatches` is called. */
     async watch() {
       const wake = () => woken.resolve();
       watches.push(await source.watch(wake, ({ message }) => void (failures.push(message), wake())));

@@ -128,7 +128,7 @@ describe('lines that are added to a rotated file', () => {
   });
 
   for (const late of ['late\n', ''])
-    it(`are ${late ? '' : 'not '}said to be lost when the file gains ${late.length} bytes and becomes .xz`, async () => {
+    it(`are ${late ? '' : 'not '}reported as lost when the file gains ${late.length} bytes and becomes .xz`, async () => {
       const { at, add, log } = await followRotated();
       if (late) add('app.log.1', late);
       compress(at('app.log.1'), 'xz');

@@ -5,7 +5,7 @@ import { contextIn, follow } from './fixture';
 
 const COMPRESSORS = { gz: gzipSync, zst: zstdCompressSync, xz: gzipSync };
 
-/** As logrotate does it, which keeps the file's time. */
+/** Compresses as logrotate does, keeping the file's modification time. */
 export function compress(path: string, format: keyof typeof COMPRESSORS = 'gz') {
   const { atime, mtime } = fs.statSync(path);
   fs.writeFileSync(`${path}.${format}`, COMPRESSORS[format](fs.readFileSync(path)));

@@ -14,7 +14,7 @@ import { compress, createFolder, relink } from './log-folder';
 describe('following a log through rotation', () => {
   afterEach(endWatches);
 
-  it('reads behind the hole that a writer leaves which does not append', async () => {
+  it('reads past the hole left by a writer that does not append', async () => {
     const log = await followLog('', { filter: '^error' });
     const writer = fs.openSync(log.path, 'w');
     fs.writeSync(writer, 'fine\n'.repeat(500_000));
@@ -45,7 +45,7 @@ describe('following a log through rotation', () => {
     });
   }
 
-  it('finds its place among several large compressed files in a subfolder', async () => {
+  it('finds its checkpoint among several large compressed files in a subfolder', async () => {
     const { at, add, follow } = createFolder();
     const filler = (word: string) => `${word}${' '.repeat(999)}\n`.repeat(3000);
     add('app.log', 'old\n');
@@ -222,7 +222,7 @@ describe('following a log through rotation', () => {
     assert.deepEqual(bodiesOf(await log.whenWoken(3)), ['one', 'two', 'three']);
   });
 
-  describe('beside files that are newer than its place', () => {
+  describe('beside files that are newer than its checkpoint', () => {
     async function followBeside(...others: string[]) {
       const folder = createFolder();
       const { at, add, touch, move } = folder;
@@ -394,7 +394,7 @@ describe('following a log through rotation', () => {
         running = await start();
       }
     }
-    // A cursor that keeps changing would keep the monitor from resting.
+    // A cursor that keeps changing would keep the monitor from going idle.
     for (let reads = 0; reads < 3; reads++) await read(1000);
     assert.equal((await running.source.read(cursor, 1000)).cursor, cursor);
     write('app.log');

@@ -51,7 +51,7 @@ describe('the webhook source', () => {
     if (process.platform !== 'win32') assert.equal(statSync(hook.file).mode & 0o777, 0o600);
   });
 
-  it('takes a key once, also after its event was delivered', async () => {
+  it('accepts an idempotency key once, also after its event was delivered', async () => {
     const hook = await startWebhook();
     const key = { 'idempotency-key': 'build-7' };
     const answers = await Promise.all([hook.post('one', key), hook.post('one', key)]);
@@ -118,7 +118,7 @@ describe('the webhook source', () => {
     assert.equal((await hook.post('x')).status, 202);
   });
 
-  it('says that its port is taken, or is no port', async () => {
+  it('says that its port is taken, or is invalid', async () => {
     const hook = await startWebhook();
     const second = await follow({ kind: 'webhook', port: hook.port });
     await assert.rejects(second.watch(), /cannot listen on port \d+: it is in use/);

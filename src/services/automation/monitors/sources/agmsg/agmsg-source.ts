@@ -13,7 +13,7 @@ import { JsonlMailbox, type JsonlPosition } from './jsonl-mailbox';
 import { digestOf, type Address, type Mailbox, type Message } from './mailbox';
 import { SqliteMailbox, type SqlitePosition } from './sqlite-mailbox';
 
-/** The file changes before SQLite's commit shows, and nothing is reported once it does. */
+/** The file changes before SQLite's commit is visible, and no file event follows, so check again a few times. */
 const LOOK_AGAIN_MS = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024];
 const COUNT_LIMIT = 1000;
 
@@ -22,7 +22,7 @@ type Position = SqlitePosition & JsonlPosition;
 
 export type AgmsgContext = Pick<SourceContext, 'env' | 'userHome' | 'folder'>;
 
-/** The event's message, as `markRead` takes it. */
+/** The id of the event's message, in the form that `markRead` takes. */
 export function markIdOf({ id, metadata }: SourceEvent): string {
   return metadata?.agmsg_uuid ?? id.split(':').slice(-2).join(':');
 }
@@ -118,7 +118,7 @@ export class AgmsgSource implements Source {
   private importFindings(): MonitorFinding[] {
     const last = cdxmCursor(this.address, this.context);
     if (last === undefined) return [];
-    const message = `codex-monitor delivered up to message ${last}. A new monitor begins behind that.`;
+    const message = `codex-monitor delivered up to message ${last}. A new monitor starts after that.`;
     const facts = { last_seen: String(last), path: cdxmStateFile(this.context) };
     return [{ area: 'state', status: 'ok', message, facts }];
   }

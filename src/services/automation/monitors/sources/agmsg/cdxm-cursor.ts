@@ -20,7 +20,7 @@ export function cdxmStateFile({ env, userHome }: Surroundings, platform = proces
   return join(env.XDG_STATE_HOME || join(userHome, '.local', 'state'), 'codex-monitor', 'state.json');
 }
 
-/** The last message that codex-monitor delivered. It marks none as read, so they would all come again. */
+/** The last message that codex-monitor delivered. It marks none as read, so we would otherwise repeat them all. */
 export function cdxmCursor({ team, name }: Address, surroundings: Surroundings): number | undefined {
   return readIfThere(cdxmStateFile(surroundings), STATE)?.delivered[`agmsg:${team}:${name}`];
 }

@@ -17,7 +17,7 @@ export interface StoreLocation {
   readonly path: string;
 }
 
-/** The user's agmsg. Its files are read on each use, since a team can change stores while it is watched. */
+/** The user's agmsg installation. Its files are read on each use, since a team's store can change at any time. */
 export class Installation {
   readonly root: string;
   private readonly storage: string;
@@ -50,7 +50,7 @@ export class Installation {
     return { driver, path: join(isApart ? this.folderOf(team) : this.storage, FILE_NAMES[driver]) };
   }
 
-  /** All that could hold the team's mail, or say where it is. */
+  /** Every file that could hold the team's mail or change where it is stored. */
   filesOf(team: string): string[] {
     const stores = [this.storage, this.folderOf(team)].flatMap((folder) =>
       Object.values(FILE_NAMES).map((name) => join(folder, name)),
@@ -58,7 +58,7 @@ export class Installation {
     return [...stores.flatMap(filesOfStore), this.rosterFile(team), this.settingsFile];
   }
 
-  /** The variables under which agmsg's scripts write to this store, or nothing if there are none. */
+  /** The environment that makes agmsg's scripts write to this store, or undefined if none does. */
   variablesFor({ driver, path }: StoreLocation, team: string): NodeJS.ProcessEnv | undefined {
     return [dirname(path), resolve(path, '../../..')]
       .map((folder) => ({ AGMSG_STORAGE_DRIVER: driver, AGMSG_STORAGE_PATH: folder }))

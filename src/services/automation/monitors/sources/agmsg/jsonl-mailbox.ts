@@ -6,10 +6,10 @@ import { Decoder } from '../encoding';
 import { LineScanner, linesOf, type Line } from '../lines';
 import { despiteLock, timestamp, type Address, type Mailbox, type Message, type Unread } from './mailbox';
 
-/** The last message passed. Compacting the log moves it, and it is then found by its id. */
+/** The last message scanned. Compacting the log moves it, and it is then found by its id. */
 export interface JsonlPosition {
   readonly id?: string;
-  /** Where its line starts, and how many messages the log has before that line. */
+  /** Where the message's line starts. `before` is the number of messages before that line. */
   readonly offset?: number;
   readonly before?: number;
 }
@@ -62,7 +62,7 @@ export class JsonlMailbox implements Mailbox<JsonlPosition> {
     });
   }
 
-  /** Returns nothing if the position's message is not at or behind its offset. */
+  /** Returns undefined if the position's message is not where expected: at `offset`, or anywhere without one. */
   private async scan(after: JsonlPosition): Promise<Unread<JsonlPosition> | undefined> {
     const { team, name } = this.address;
     const consumed = this.consumedCount();
@@ -84,7 +84,7 @@ export class JsonlMailbox implements Mailbox<JsonlPosition> {
         if (isNew && entry.team === team && entry.to === name)
           unread.set(id, { id, row: null, sender, body, at, position });
       }
-      // Elsewhere than at the offset, the count of messages before it would be wrong.
+      // The message must be on the line at `offset`. Anywhere else, the `before` count would be wrong.
       if (!position && start > 0) return undefined;
     }
     return position && { messages: [...unread.values()], position };
@@ -96,7 +96,7 @@ export class JsonlMailbox implements Mailbox<JsonlPosition> {
       yield* lines;
   }
 
-  /** agmsg's own cursor: this many of the log's messages, to whomever, count as read. */
+  /** agmsg's own cursor: this many of the log's messages, for any recipient, count as read. */
   private consumedCount(): number {
     const file = join(dirname(this.path), 'read-cursors.tsv');
     const rows = existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
@@ -105,7 +105,7 @@ export class JsonlMailbox implements Mailbox<JsonlPosition> {
   }
 }
 
-/** A damaged line has none, so that it holds up no mail behind it. */
+/** A damaged line yields no entries, so that it does not block the mail after it. */
 function entriesOf(line: string): Entry[] {
   let record: unknown;
   try {

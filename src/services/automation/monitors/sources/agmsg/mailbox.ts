@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { digest } from '../digest';
 
-/** As long as agmsg itself waits. */
+/** The same timeout that agmsg uses. */
 const LOCK_WAIT_MS = 5000;
 const LOCK_RETRY_MAX_MS = 200;
 
@@ -11,7 +11,7 @@ export interface Address {
 }
 
 export interface Message {
-  /** What agmsg marks as read. */
+  /** The id by which agmsg marks the message as read. */
   readonly id: string;
   /** Its row in the `messages` table, if it has one. */
   readonly row: number | null;
@@ -21,7 +21,7 @@ export interface Message {
 }
 
 export interface Unread<Position> {
-  /** Each with the position behind it. */
+  /** Each message comes with the position just after it. */
   readonly messages: readonly (Message & { readonly position: Position })[];
   readonly position: Position;
 }
@@ -29,16 +29,16 @@ export interface Unread<Position> {
 /** One recipient's mail, in a store of one of agmsg's drivers. */
 export interface Mailbox<Position> {
   unread(after: Position, limit: number): Promise<Unread<Position>>;
-  /** Takes a message's id, or for a row without an event its number and digest, as `7:1f0c…`. */
+  /** Each id is a message's id or, for a row without an event, its number and digest, as in `7:1f0c…`. */
   markRead(ids: readonly string[]): Promise<void>;
 }
 
-/** Tells a message from another that a new store has under the same number. */
+/** Distinguishes a message from one that has the same number in a replacement store. */
 export function digestOf({ id, at, body }: Message): string {
   return digest(id + at + body);
 }
 
-/** Waits between attempts and never within one, so that a lock does not hold up this process. */
+/** Sleeps between attempts instead of blocking inside one, so that a lock does not freeze this process. */
 export async function despiteLock<T>(path: string, lockCode: RegExp, attempt: () => T): Promise<T> {
   const deadline = Date.now() + LOCK_WAIT_MS;
   for (let delay = 1; ; delay = Math.min(delay * 2, LOCK_RETRY_MAX_MS)) {

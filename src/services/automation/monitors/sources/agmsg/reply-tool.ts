@@ -10,12 +10,12 @@ import { Installation } from './installation';
 
 export const AGMSG_REPLY_TOOL = 'agmsg_reply';
 
-/** The text is one argument of the script, and Windows allows a command line 32,767 characters. */
+/** The text is passed as a script argument, and Windows limits a command line to 32,767 characters. */
 const MAX_REPLY_CHARS = 16_000;
 const SEND_TIMEOUT_MS = 30_000;
 
 const reply = z.object({
-  // Early versions of the script put the name into SQL as it is.
+  // Early versions of the script put the name into SQL unescaped.
   to: z
     .string()
     .refine((name) => /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.@ -]{0,99}$/u.test(name), 'must be a member’s name')
@@ -31,7 +31,7 @@ const reply = z.object({
 
 type Sender = ConfigOf<'agmsg'> & { readonly folder: string };
 
-/** The agent can write only as a member whose mail the user sends to its conversation, with replies allowed. */
+/** The agent can send only as a member whose mail a monitor delivers to its conversation with replies allowed. */
 export function agmsgReplyTool(
   monitorsOf: (conversationId: string) => readonly Pick<MonitorConfig, 'source' | 'folder'>[],
   surroundings: Surroundings,
@@ -61,7 +61,7 @@ function chooseSender(allowed: readonly Sender[], { team, from }: z.infer<typeof
   throw new Error(`Nothing was sent. Call again with one of: ${allowed.map(describe).join('; ')}.`);
 }
 
-/** Always the installed script. One beside a store in the project could have been written by the agent. */
+/** Always runs the installed script: one next to a store in the project could have been written by the agent. */
 async function send(
   sender: Sender,
   { to, body }: z.infer<typeof reply>,

@@ -10,14 +10,14 @@ import {
   type Unread,
 } from './mailbox';
 
-/** A row's number, and a digest by which to tell whether a store still has that row under it. */
+/** A row's number, and a digest to check that the store still has the same row under that number. */
 type Mark = readonly [number: number, digest: string];
 
-/** Marks are on the recipient's own rows, which keep their numbers when a team moves to a store of its own. */
+/** Marks point at the recipient's own rows, which keep their numbers when a team moves to its own store. */
 export interface SqlitePosition {
   readonly messages?: Mark;
   readonly events?: Mark;
-  /** No event up to this number is the twin of a message behind the mark. It spares a scan of all events. */
+  /** No event up to this number duplicates a row after the `messages` mark. This avoids a scan of all events. */
   readonly twinsAfter?: number;
   /** The last message that codex-monitor delivered. */
   readonly imported?: number;
@@ -52,7 +52,7 @@ const setReadAt = (row: string): string =>
 const ADD_READ_EVENT = `INSERT INTO events (type, id, team, agent, msg_id, at)
   SELECT 'message_read', @newId, @team, @name, @id, @at WHERE NOT EXISTS (${readEvent('@id')})`;
 
-/** Opens the store for each use, so that it can be replaced or moved in between. */
+/** Opens the database for each use, so that it can be replaced or moved in between. */
 export class SqliteMailbox implements Mailbox<SqlitePosition> {
   constructor(
     private readonly path: string,
@@ -119,7 +119,7 @@ export class SqliteMailbox implements Mailbox<SqlitePosition> {
   }
 }
 
-/** Whether this is the store that the position was taken in. Its old rows may have been deleted. */
+/** Whether the position was taken in this store, allowing for old rows that have since been deleted. */
 function holds(store: Sqlite.Database, position: SqlitePosition): boolean {
   const stands = (table: Table): boolean => {
     const mark = position[table];
@@ -155,7 +155,7 @@ function markOf(row: Row): Mark {
   return [row.number, digestOf(row)];
 }
 
-/** By time, with rows first. Each table keeps its own order, or a mark would pass over mail that is dated early. */
+/** Rows win ties. Each table keeps its own order, or a mark could skip mail that has an early timestamp. */
 function inOrder(rows: readonly Row[], events: readonly Row[]): Row[] {
   const rest = [...events];
   const merged = rows.flatMap((row) => {

@@ -2,14 +2,14 @@ import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { TIME_SLACK_MS } from './rotation';
 
-/** Tells that folders and files are as they were, for less than it takes to list them again. */
+/** Detects that folders and files are unchanged, which is cheaper than listing them again. */
 export class ChangeTimes {
   private constructor(
     private readonly paths: readonly string[],
     private readonly times: readonly number[],
   ) {}
 
-  /** Nothing if one changed about `listedAt` or later, since the listing may lack a change that has the same time. */
+  /** Undefined if a path changed near or after `listedAt`: the listing may have missed a change with the same time. */
   static async of(paths: readonly string[], listedAt: number): Promise<ChangeTimes | undefined> {
     const times = await timesOf(paths);
     return times.every((time) => time < listedAt - TIME_SLACK_MS) ? new ChangeTimes(paths, times) : undefined;

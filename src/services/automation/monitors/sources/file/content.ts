@@ -7,7 +7,7 @@ import { messageOf } from '../../../../../shared/errors';
 import { COMPRESSED } from './log-names';
 
 const CHUNK_BYTES = 256 * 1024;
-/** A compressed file cannot be read backwards, so this much is kept of what has been passed. */
+/** A compressed file cannot be read backwards, so this many bytes before the read position are kept. */
 const KEPT_BYTES = 64 * 1024;
 
 const DECOMPRESSORS: Readonly<Record<string, () => Transform>> = {
@@ -21,17 +21,17 @@ export interface Content {
   readonly unpackedLength?: number;
   /** Fills `buffer` from that position, and returns the part that it could fill. */
   read(buffer: Buffer, position: number): Promise<Buffer>;
-  /** Its length, or `limit` if that is less. A compressed file is unpacked that far. */
+  /** The content's length, or `limit` if that is less. A compressed file is unpacked that far. */
   lengthUpTo(limit: number): Promise<number>;
   close(): void;
 }
 
-/** `start`: the other one goes on behind the same bytes. */
+/** `start` means that the first content is a prefix of the second. */
 export type Comparison = 'same' | 'start' | 'different';
 
 /**
- * Compares 64 KB before each power of two and before the end, so the first 128 KB in full. A plain file is hardly read,
- * and a compressed one is unpacked at most twice as far as the two agree.
+ * Compares the 64 KB before each power of two and before the end, which covers the first 128 KB in full. Little of a
+ * plain file is read, and a compressed one is unpacked at most twice as far as the two agree.
  */
 export async function compareContents(one: Content, other: Content, limit: number): Promise<Comparison> {
   for (let end = KEPT_BYTES; end / 2 < limit; end *= 2) {
@@ -45,7 +45,7 @@ export async function compareContents(one: Content, other: Content, limit: numbe
   return 'same';
 }
 
-/** False if it is compressed in a format that we cannot unpack. */
+/** False if the file is compressed in a format that we cannot unpack. */
 export function canRead(path: string): boolean {
   return !COMPRESSED.test(path) || extname(path) in DECOMPRESSORS;
 }
@@ -105,12 +105,12 @@ class CompressedContent implements Content {
   }
 
   private decompress(): AsyncIterator<Buffer> {
-    // An error also reaches whoever reads.
+    // The callback can ignore errors: they also reach the reader of the stream.
     this.stream = pipeline(this.compressed(), this.decompressor(), () => {});
     return this.stream[Symbol.asyncIterator]();
   }
 
-  /** Not the handle's own stream, which closes the handle when it is destroyed. */
+  /** Avoids the handle's own stream, which would close the handle when it is destroyed. */
   private async *compressed(): AsyncGenerator<Buffer> {
     for (let position = 0; ; position += CHUNK_BYTES) {
       const { buffer, bytesRead } = await this.handle.read(Buffer.allocUnsafe(CHUNK_BYTES), { position });

@@ -19,7 +19,7 @@ import { ReadAhead } from './read-ahead';
 const RECORD = z.record(z.string(), z.unknown());
 const TITLE_KEYS = ['title', 'message', 'msg'];
 
-/** The lines that are added to a file. The file is their store, so lines from while nothing ran are found too. */
+/** The lines appended to a file. The file itself stores them, so lines written while nothing ran are found too. */
 export class FileSource implements Source {
   readonly label: string;
   private readonly path: string;
@@ -67,11 +67,11 @@ export class FileSource implements Source {
     let watched: string | undefined;
     let watchers: Disposable[] = [];
     const stop = (): void => watchers.forEach((watcher) => watcher.dispose());
-    // A link may be repointed anywhere along the path.
+    // Watch the real paths too, and renew the watchers when they change: any link in the path may be repointed.
     this.watchInstead = (paths) => {
       if (paths.join() === watched) return;
       stop();
-      // The old watchers may not have told of their last change.
+      // The old watchers may not have reported their last change.
       if (watched !== undefined) wake();
       const names = watchFolder(dirname(path), (_kind, name) => name && isNameOf(path, name) && wake());
       [watched, watchers] = [paths.join(), [watchFiles([path, ...paths], wake), names]];
@@ -109,7 +109,7 @@ export class FileSource implements Source {
     return { id, at, ...this.contentOf(line), cursor: JSON.stringify(position) };
   }
 
-  /** A line that is not the JSON it should be is delivered all the same. */
+  /** A line that is not valid JSON is still delivered. */
   private contentOf(line: Line): Pick<MonitorEvent, 'title' | 'body'> {
     const content = contentOf(line);
     if (this.config.format === 'lines' || line.isCut) return content;

@@ -5,7 +5,7 @@ import type { OpenFiles } from './open-files';
 import { markIn, MAX_MARKS, UNREAD, withIgnored, withMark, type Position } from './position';
 import { openRotated, TIME_SLACK_MS } from './rotation';
 
-/** Behind all that the log and its rotated files have now. */
+/** The position after everything that the log and its rotated files contain now. */
 export async function firstPosition(
   path: string,
   current: LogFile | undefined,
@@ -16,7 +16,7 @@ export async function firstPosition(
   const { files } = await openRotated(path, current, UNREAD, openFiles);
   const mayGrow: LogFile[] = [];
   for (const file of files) {
-    // No rotation has shown yet that a doubtful name is one of this log's.
+    // Skip ambiguous names such as `app-2.log`: no rotation has shown yet that they belong to this log.
     const isOther = [path, current?.path ?? path].some((log) => isUnrelated(log, file.path, [log]));
     if (!file.isCompressed && !isOther && !(current && (await file.isCopyOf(current)))) mayGrow.push(file);
   }

@@ -4,15 +4,15 @@ import { digest } from '../digest';
 import type { Line, LineScanner, Offset } from '../lines';
 import { compareContents, contentOfFile, type Comparison, type Content } from './content';
 
-/** Node keeps a text of 1 MB or more outside the heap, where each one brings a full garbage collection closer. */
+/** Below 1 MB: Node keeps larger strings outside the heap, where each one brings a full garbage collection closer. */
 const BLOCK_BYTES = 960 * 1024;
 const SAMPLE_BYTES = 256;
 const PAGE_BYTES = 4096;
 export const HEAD_BYTES = 256 * 1024;
 
-/** A place between two lines. */
+/** An offset between two lines that can be verified later. */
 export interface Place extends Offset {
-  /** A digest of the bytes before it, by which the place is known again, also in a copy. */
+  /** A digest of the bytes just before the offset, which identifies the checkpoint even in a copy. */
   readonly sample: string;
 }
 
@@ -20,23 +20,23 @@ export const START: Place = { offset: 0, sample: digest('') };
 
 export interface FileId {
   readonly inode: string;
-  /** An inode alone is soon given to another file. Absent in format 1. */
+  /** The birth time, needed because inodes are soon reused. Absent in format 1. */
   readonly bornAt?: number;
 }
 
-/** Knows a file again under another name, and in a copy that is plain or compressed. */
+/** Identifies a file after a rename, and in a plain or compressed copy. */
 export interface Fingerprint {
   readonly identity: string;
-  /** Of its first bytes. */
+  /** The length of the file's first bytes, of which `head` is the digest. */
   readonly length: number;
   readonly head: string;
-  /** Of a file that is longer than its head, unless it would have to be unpacked for that. */
+  /** Set for a file that is longer than its head, unless finding the end would mean unpacking it. */
   readonly end?: Place;
-  /** Another file with these bytes is not taken for a copy. */
+  /** Another file with the same bytes does not count as a copy. */
   readonly isOnlyItself?: boolean;
 }
 
-/** An open file, which stays the same one whatever happens to its name. */
+/** An open file, which stays the same file even if it is renamed or deleted. */
 export class LogFile implements AsyncDisposable {
   private readonly content: Content;
   private unpackedHead?: Promise<Buffer>;
@@ -44,19 +44,19 @@ export class LogFile implements AsyncDisposable {
 
   private constructor(
     private readonly handle: FileHandle,
-    /** With links resolved. */
+    /** The real path, with links resolved. */
     readonly path: string,
     private stats: BigIntStats,
   ) {
     this.content = contentOfFile(handle, path);
   }
 
-  /** Nothing if there is no such file. */
+  /** Undefined if there is no such file. */
   static async open(path: string): Promise<LogFile | undefined> {
     let handle: FileHandle | undefined;
     try {
       const real = await realpath(path);
-      // Opening a pipe would otherwise wait for its writer.
+      // Without O_NONBLOCK, opening a pipe would wait for its writer.
       handle = await open(real, constants.O_RDONLY | constants.O_NONBLOCK);
       const stats = await handle.stat({ bigint: true });
       if (!stats.isFile()) throw new Error('it is not a regular file');
@@ -80,12 +80,12 @@ export class LogFile implements AsyncDisposable {
     return Number(this.stats.mtimeMs);
   }
 
-  /** Not every file system knows. */
+  /** Falls back to the modification time, since not every file system records a birth time. */
   get createdAt(): number {
     return Number(this.stats.birthtimeMs) || this.modifiedAt;
   }
 
-  /** On disk. */
+  /** The size on disk, not the unpacked size. */
   get size(): number {
     return Number(this.stats.size);
   }
@@ -102,12 +102,12 @@ export class LogFile implements AsyncDisposable {
     return Date.now() - this.modifiedAt > ms;
   }
 
-  /** And not written to either. */
+  /** Whether the file has been both deleted and unchanged for that long. */
   isDeletedFor(ms: number): boolean {
     return this.isDeleted && Date.now() - Number(this.stats.ctimeMs) > ms;
   }
 
-  /** Some systems give a birth time that changes, so it counts only where no bytes can tell. */
+  /** Birth times change on some systems, so they count only at offset 0, where there are no bytes to compare. */
   is({ inode, bornAt, offset }: FileId & Offset): boolean {
     return inode === this.inode && (offset > 0 || bornAt === undefined || bornAt === this.id.bornAt);
   }
@@ -122,7 +122,7 @@ export class LogFile implements AsyncDisposable {
     if (!this.isCompressed) this.pinnedEnd = await this.placeAt({ offset: this.size });
   }
 
-  /** Since its end was pinned. */
+  /** Whether the file was truncated since `pinEnd`. */
   async wasTruncated(): Promise<boolean> {
     return this.pinnedEnd !== undefined && !(await this.continues(this.pinnedEnd));
   }
@@ -131,24 +131,24 @@ export class LogFile implements AsyncDisposable {
     return placeBehind(await this.bytes(Math.max(0, at.offset - SAMPLE_BYTES), at.offset), at);
   }
 
-  /** Whether it has the bytes that came before the place. */
+  /** Whether the file has the checkpoint's bytes just before its offset. */
   async continues({ offset, sample }: Place): Promise<boolean> {
     if (this.isCompressed) await this.head();
     return (await this.placeAt({ offset })).sample === sample;
   }
 
-  /** Nothing if it cannot be unpacked yet. */
+  /** Undefined if the file cannot be unpacked yet. */
   async fingerprint(): Promise<Fingerprint | undefined> {
     const head = await this.head().catch(() => undefined);
     if (!head) return undefined;
-    // A job may log the same few lines each day, and a compressed file is not compressed again.
+    // A job may log the same few lines each day, so a small archive matches only itself. It is never recompressed.
     const isOnlyItself = isHole(head) || (this.isCompressed && head.length < PAGE_BYTES) || undefined;
     const offset = this.isCompressed ? (this.content.unpackedLength ?? 0) : this.size;
     const end = offset > head.length && { end: await this.placeAt({ offset }) };
     return { identity: this.identity, length: head.length, head: digest(head), ...end, isOnlyItself };
   }
 
-  /** The very same file may have grown. Any other must end where the known one did, since many logs begin alike. */
+  /** The same file may have grown. Any other must end where the known one did, since many logs begin alike. */
   async matchesAny(fingerprints: readonly Fingerprint[]): Promise<boolean> {
     if (fingerprints.length === 0) return false;
     const start = await this.head();
@@ -163,9 +163,9 @@ export class LogFile implements AsyncDisposable {
     return false;
   }
 
-  /** Up to about `limit` bytes. */
+  /** Compares up to about `limit` bytes. */
   async compare(other: LogFile, limit = Infinity): Promise<Comparison> {
-    // Contents of their own, so that a compressed file stays unpacked as far as it has been read.
+    // Use separate readers, so that a compressed file does not lose its unpacking progress.
     const [mine, theirs] = [contentOfFile(this.handle, this.path), contentOfFile(other.handle, other.path)];
     try {
       return await compareContents(mine, theirs, limit);
@@ -175,14 +175,14 @@ export class LogFile implements AsyncDisposable {
     }
   }
 
-  /** A copy is shorter only if the original was written to afterwards. */
+  /** A shorter file counts as a copy only if the original was written to afterwards. */
   async isCopyOf(original: LogFile, limit?: number): Promise<boolean> {
     if (isHole(await this.head())) return false;
     const comparison = await this.compare(original, limit);
     return comparison === 'same' || (comparison === 'start' && this.modifiedAt <= original.modifiedAt);
   }
 
-  /** Behind the last whole line. */
+  /** The checkpoint after the last complete line. */
   async end(scanner: LineScanner): Promise<Place> {
     for (let end = this.size; end > 0;) {
       const start = Math.floor((end - 1) / BLOCK_BYTES) * BLOCK_BYTES;
@@ -193,13 +193,13 @@ export class LogFile implements AsyncDisposable {
     return this.placeAt({ offset: 0 });
   }
 
-  /** Its last lines, or all of a short file. */
+  /** The file's last lines, or all lines of a short file. */
   async tail(scanner: LineScanner): Promise<Line[]> {
     const offset = Math.max(0, Math.floor(this.size / PAGE_BYTES) - 1) * PAGE_BYTES;
     return scanner.scan(await this.bytes(offset, this.size), { offset, inLongLine: offset > 0 }, false).lines;
   }
 
-  /** Yields the lines of each block, each with the place behind it, and the place that the block has reached. */
+  /** Yields each block's lines, each with the checkpoint after it, and the checkpoint that the block reached. */
   async *blocks(
     scanner: LineScanner,
     start: Place,
@@ -207,7 +207,7 @@ export class LogFile implements AsyncDisposable {
   ): AsyncGenerator<{ lines: (Line & { place: Place })[]; reached: Place }> {
     if (this.isCompressed) await this.head();
     const size = this.isCompressed ? Infinity : this.size;
-    // The encoding may have been another one when the place was stored.
+    // Align the offset: the encoding may have changed since the checkpoint was stored.
     const aligned = start.offset + (start.offset % scanner.unitBytes);
     let from: Offset = { offset: aligned || (await this.endOfHole()), inLongLine: start.inLongLine };
     let sample = aligned > 0 && aligned === start.offset ? start.sample : undefined;
@@ -222,7 +222,7 @@ export class LogFile implements AsyncDisposable {
       if (await this.wasTruncated()) return;
       isLast = read.length < buffer.length || position + read.length >= size;
       const { lines, next } = scanner.scan(read.subarray(from.offset - position), from, isComplete && isLast);
-      // A hole looks the same in every file, so it cannot mark a place.
+      // A hole looks the same in every file, so it cannot serve as a checkpoint.
       const isInHole = isHole(read.subarray(0, next.offset - position).subarray(-SAMPLE_BYTES));
       if (next.offset > from.offset && !isInHole)
         yield {
@@ -242,12 +242,12 @@ export class LogFile implements AsyncDisposable {
     return `${this.inode}:${this.stats.birthtimeMs}`;
   }
 
-  /** That of a compressed file is kept, since going back to it would mean unpacking all again. */
+  /** Cached for a compressed file, since seeking back would mean unpacking it all again. */
   private head(): Promise<Buffer> {
     return this.isCompressed ? (this.unpackedHead ??= this.bytes(0, HEAD_BYTES)) : this.bytes(0, HEAD_BYTES);
   }
 
-  /** A writer that does not append goes on at its old offset after a truncation, behind NULs that need no reading. */
+  /** After a truncation, a writer without O_APPEND continues at its old offset. Skips the NULs before that. */
   private async endOfHole(): Promise<number> {
     const isEmptyPage = async (page: number): Promise<boolean> =>
       isHole(await this.bytes(page * PAGE_BYTES, (page + 1) * PAGE_BYTES));

@@ -9,19 +9,19 @@ const SUFFIX = new RegExp(`^[._-](${NUMBER}|old|bak)$`, 'i');
 const TIMESTAMPED = /^@[\da-f]{24}\.[su]$/;
 export const COMPRESSED = /\.(gz|zst|bz2|xz|lz4|zip)$/;
 
-/** Numbers count as numbers, so that 9 comes before 10. */
+/** Sorts digits numerically, so that 9 comes before 10. */
 export function compareNames(a: string, b: string): number {
   return a.localeCompare(b, 'en', { numeric: true });
 }
 
-/** Whether a name is one that `path` stands for. A `*` in its last part stands for a number or a date. */
+/** Whether `name` matches the last part of `path`, in which a `*` stands for a number or a date. */
 export function isNameOf(path: string, name: string): boolean {
   const [before = '', after] = basename(path).split('*');
   if (after === undefined) return name === before;
   return new RegExp(`^${NUMBER}$`).test(between(name, before, after));
 }
 
-/** The file that is being written: the last by name of those that `path` stands for. */
+/** The file that is being written: of those that match `path`, the last by name. */
 export async function currentPath(path: string): Promise<string> {
   if (!basename(path).includes('*')) return path;
   const names = (await namesIn(dirname(path))).filter((name) => isNameOf(path, name));
@@ -29,15 +29,15 @@ export async function currentPath(path: string): Promise<string> {
 }
 
 export interface Listing {
-  /** Each with whether it is foreign: in a subfolder that has a log of the same name. */
+  /** Maps each path to whether it is foreign, that is, in a subfolder that has its own log of the same name. */
   readonly paths: ReadonlyMap<string, boolean>;
-  /** Where they were looked for. */
+  /** The folders that were searched. */
   readonly folders: readonly string[];
 }
 
 /**
- * The files that may hold earlier lines of a log, in its folders and in those just below, where logrotate's `olddir`
- * puts them. `marked` and `now` are files that `path` has led to, which differ from it if it has a link or a `*`.
+ * Lists the files that may hold earlier lines of a log, in its folders and one level below (logrotate's `olddir`).
+ * `marked` and `now` are files that `path` has resolved to. They differ from `path` if it has a link or a `*`.
  */
 export async function earlierPaths(path: string, marked: readonly string[], now?: string): Promise<Listing> {
   const logs = [path, ...marked, now ?? path].map((log) => log.replace(COMPRESSED, ''));
@@ -56,7 +56,7 @@ export async function earlierPaths(path: string, marked: readonly string[], now?
     folders.push(folder);
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     for (const name of earlierOf(entries.map(({ name }) => name))) found.set(join(folder, name), false);
-    // A log that is still awaited is polled for, perhaps in a large folder.
+    // Skip subfolders while the log does not exist yet: it is polled for, perhaps in a large folder.
     if (now === undefined && marked.length === 0) continue;
     for (const { name: subfolder } of entries.filter((entry) => entry.isDirectory())) {
       folders.push(join(folder, subfolder));
@@ -67,7 +67,7 @@ export async function earlierPaths(path: string, marked: readonly string[], now?
     }
   }
   found.delete(now ?? path);
-  // One that is there in both forms is still being compressed.
+  // A file that exists both plain and compressed is still being compressed, so use the plain one.
   const paths = [...found].filter(
     ([each]) => !(COMPRESSED.test(each) && found.has(each.replace(COMPRESSED, ''))),
   );
@@ -75,8 +75,8 @@ export async function earlierPaths(path: string, marked: readonly string[], now?
 }
 
 /**
- * Whether `candidate` is named like the log of another instance, as `app-2.log` is, or like a backup. Some loggers
- * rotate to such names too, which shows in `rotatedTo`: the files that the log is known to have become.
+ * Whether `candidate` is named like another instance's log (`app-2.log`) or like a backup. Some loggers rotate to such
+ * names too, so a name is accepted if it resembles one in `rotatedTo`, the log's known rotated files.
  */
 export function isUnrelated(log: string, candidate: string, rotatedTo: readonly string[]): boolean {
   const { base, name, ext } = parse(log);
@@ -93,20 +93,20 @@ function shapeOf(name: string): string {
   return name.replace(/\d+/g, '0');
 }
 
-/** `app.log.1` or `app-2027-01-31.log` for `app.log`. */
+/** Whether `candidate` is a rotated name, such as `app.log.1` or `app-2027-01-31.log` for `app.log`. */
 function isRotated(base: string, candidate: string): boolean {
   const { name, ext } = parse(base);
   if (base === 'current' && TIMESTAMPED.test(candidate)) return true;
   return SUFFIX.test(between(candidate, base, '')) || SUFFIX.test(between(candidate, name, ext));
 }
 
-/** `app-2.log` for `app-1.log` and `app-3.log`. */
+/** Whether `candidate` sorts between the two, as `app-2.log` does for `app-1.log` and `app-3.log`. */
 function isBetween(first: string, candidate: string, last: string): boolean {
   const shapes = new Set([first, candidate, last].map(shapeOf));
   return shapes.size === 1 && compareNames(first, candidate) < 0 && compareNames(candidate, last) < 0;
 }
 
-/** Empty unless the name has both ends. */
+/** The part of `name` between that prefix and suffix. Empty unless the name has both. */
 function between(name: string, before: string, after: string): string {
   const fits = name.startsWith(before) && name.endsWith(after);
   return fits ? name.slice(before.length, name.length - after.length) : '';

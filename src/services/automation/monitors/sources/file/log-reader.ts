@@ -20,15 +20,15 @@ import {
 import { planAfterRotation, planWithoutRotation, type ReadPlan } from './read-plan';
 import { openRotated } from './rotation';
 
-/** How long a late writer has to end a line. */
+/** How long to wait for a writer to finish the last line of a rotated file. */
 const HALF_LINE_MS = 60_000;
-/** A deleted file takes disk space while it is held, so it is closed once it has been quiet for this long. */
+/** A deleted file takes disk space while it is open, so it is closed once it has been quiet for this long. */
 const HOLD_DELETED_MS = 5 * 60_000;
 
 export interface LogLine extends Line {
   readonly generation: number;
   readonly modifiedAt: number;
-  /** Behind it. */
+  /** The position just after this line. */
   readonly position: Position;
 }
 
@@ -43,9 +43,9 @@ export interface LogReading {
 /** Reads a log's lines across the files that rotation makes of it. */
 export class LogReader {
   private readonly openFiles = new OpenFiles();
-  /** Told until the file of this generation is rotated. */
+  /** Reported as a fault until the file of this generation is rotated. */
   private unreadable?: { readonly path: string; readonly generation?: number };
-  /** Of the last listing. It holds only for a read that goes on from where the last one ended. */
+  /** The change times at the last listing. Valid only for a read that continues where the last one ended. */
   private listed?: { readonly times?: ChangeTimes; readonly cursor: string };
 
   constructor(
@@ -54,7 +54,7 @@ export class LogReader {
     private readonly scanner: LineScanner,
   ) {}
 
-  /** Why lines of the present file, or of those before it, may have been missed. */
+  /** Why lines of the current file, or of earlier ones, may have been missed. */
   get fault(): string | undefined {
     const unreadable =
       this.unreadable &&
@@ -62,7 +62,7 @@ export class LogReader {
     return this.decoder.faultOf(this.path) ?? unreadable;
   }
 
-  /** Until disposed of. Not on Windows, where an open file can make its rotation fail. */
+  /** Keeps files open between reads until disposed of, except on Windows, where that can make a rotation fail. */
   holdFiles(): AsyncDisposable {
     this.openFiles.mayHold = process.platform !== 'win32';
     return this.openFiles;
@@ -73,7 +73,7 @@ export class LogReader {
     return await firstPosition(this.path, await this.open(openFiles), this.scanner, openFiles);
   }
 
-  /** Decodes the last lines, so that `fault` tells of a wrong encoding. False if the file is missing. */
+  /** Decodes the last lines, so that `fault` reports a wrong encoding. False if the file is missing. */
   async examine(): Promise<boolean> {
     await using openFiles = new OpenFiles();
     const file = await this.open(openFiles);
@@ -81,7 +81,7 @@ export class LogReader {
     return file !== undefined;
   }
 
-  /** Stops at the end of the block in which it has `limit` lines. Never call it twice at once. */
+  /** Stops at the end of the block in which it reaches `limit` lines. Calls must not overlap. */
   async read(from: Position, limit: number): Promise<LogReading> {
     try {
       const { current, plan, times } = await this.plan(from);
@@ -108,14 +108,14 @@ export class LogReader {
       const rotated = await openRotated(path, current, from, openFiles);
       const now = await this.open(openFiles);
       if (now?.inode !== current?.inode) {
-        // It was rotated just now, and so is among the rotated files.
+        // The log was rotated during the listing, so list again.
         current = now;
         continue;
       }
       const plan = await planAfterRotation(path, from, current, rotated, openFiles);
       if (isSecondPlan || !(await current?.wasTruncated()))
         return { current, plan, times: await ChangeTimes.of(rotated.copyTargets, listedAt) };
-      // The listing may lack the copy that the log's mark is now in. The next one has it, whatever happens then.
+      // The log was truncated, and the listing may lack the copy that now has its mark. A second listing has it.
       isSecondPlan = true;
       current = await this.open(openFiles);
     }
@@ -166,13 +166,13 @@ export class LogReader {
     const file = await openFiles.open(await currentPath(this.path)).catch((error: unknown) => {
       throw new Error(`${this.path} cannot be read: ${messageOf(error)}.`, { cause: error });
     });
-    // A copy that is made from here on may be missed by the listing.
+    // Pin the end to detect a later truncation, whose copy the listing may miss.
     await file?.pinEnd();
     return file;
   }
 }
 
-/** All other files have been read by now, so the position can forget those that were written longest ago. */
+/** Drops the marks of the files written longest ago. This is safe once all but the current file have been read. */
 async function reachCurrent(position: Position, plan: ReadPlan, current: MarkedFile): Promise<Position> {
   const earlier = plan.steps
     .filter((step) => step !== current && hasMark(position, step.mark))
@@ -182,7 +182,7 @@ async function reachCurrent(position: Position, plan: ReadPlan, current: MarkedF
     earlier.some(({ mark }) => mark.generation === generation),
   );
   const ignored = (await withIgnored(position, dropped)).ignored.slice(0, MAX_IGNORED);
-  // A time in the future would hide the files that are rotated until then.
+  // Ignore times in the future, which would hide the files that are rotated until then.
   const times = [
     position.since,
     plan.unreadable?.modifiedAt,
@@ -192,7 +192,7 @@ async function reachCurrent(position: Position, plan: ReadPlan, current: MarkedF
   return { ...position, marks, ignored, since: Math.max(current.file.modifiedAt, ...past) };
 }
 
-/** Whether a rotated file's last line is taken without an ending. */
+/** Whether the writer has moved on from a rotated file, so that its last line counts even without a line ending. */
 function hasWriterLeft({ file, mark }: MarkedFile, current: LogFile | undefined): boolean {
   const isCopy = file.inode !== mark.inode;
   if (isCopy || !current?.size) return isCopy;

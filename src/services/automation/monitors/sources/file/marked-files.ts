@@ -9,7 +9,7 @@ export interface MarkedFile {
   readonly mark: Mark;
 }
 
-/** In the order of the marks. A mark whose file is gone is left out. */
+/** Returns the files in the order of the marks. A mark whose file is gone is left out. */
 export async function findMarked(
   marks: readonly Mark[],
   current: LogFile | undefined,
@@ -18,20 +18,20 @@ export async function findMarked(
 ): Promise<MarkedFile[]> {
   const found: MarkedFile[] = [];
   const listed = [...rotated.files.toReversed(), ...rotated.foreign];
-  // Many files begin alike, so the mark that is furthest in chooses first.
+  // Many files begin alike, so match the mark with the largest offset first.
   for (const mark of marks.toReversed().sort((a, b) => b.offset - a.offset)) {
     const isNotEmpty = mark.offset > 0;
-    // Also with another inode, which is how an editor saves.
+    // The log may continue under another inode, as it does when an editor saves it.
     const goesOn = isNotEmpty && mark === marks.at(-1) && (await current?.continues(mark));
     const held = await openFiles.recall(mark);
     const copies = listed
       .filter((file) => isNotEmpty && (file.isCompressed || !goesOn))
       .filter((file) => file.modifiedAt >= (mark.modifiedAt ?? 0) - TIME_SLACK_MS);
     const candidates = [
-      // It is unpacked as far as the mark already.
+      // Prefer an open compressed file: it is already unpacked as far as the mark.
       held?.isCompressed ? held : undefined,
       [current, ...listed].find((file) => file?.is(mark)),
-      // Before its copies, since a writer may go on after compression has deleted it.
+      // Prefer the open file to its copies: a writer may keep writing after compression has deleted it.
       goesOn ? undefined : held,
       ...copies.filter((file) => file.modifiedAt === mark.modifiedAt),
       ...copies,
@@ -48,8 +48,8 @@ export async function findMarked(
 }
 
 /**
- * Many files begin alike, so the bytes before a mark do not prove that `file` is the one that was read. An earlier one
- * of `recent` is, if it has those bytes too and is no backup of `file`. `recent` are oldest first.
+ * Many files begin alike, so the bytes before a mark do not prove that `file` is the one that was read. Returns an
+ * earlier file of `recent` (oldest first) instead, if that has the same bytes and is not a backup of `file`.
  */
 export async function findFirstCopy(
   { file, mark }: MarkedFile,
@@ -57,7 +57,7 @@ export async function findFirstCopy(
   current: LogFile | undefined,
 ): Promise<LogFile> {
   if (mark.offset === 0) return file;
-  // After a backup, a log that changes also grows.
+  // A log that was only backed up grows when it changes. A newer time at the same size means it was rewritten.
   const isRewritten =
     file === current && file.size === mark.offset && file.modifiedAt > (mark.modifiedAt ?? Infinity);
   let first = file;
@@ -68,7 +68,7 @@ export async function findFirstCopy(
       const wasTruncated = first === current && isRewritten && !isWrittenSince(copy, current.modifiedAt);
       if (wasTruncated || (await copy.compare(first)) === 'different') first = copy;
     } catch {
-      // A backup that is still being compressed must not hold up the log.
+      // A backup that is still being compressed must not block reading the log.
     }
   }
   return first;

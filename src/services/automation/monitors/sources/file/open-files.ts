@@ -3,7 +3,7 @@ import type { Mark } from './position';
 
 /** Owns the files that a read opens, and remembers the marked ones for the next read. */
 export class OpenFiles implements AsyncDisposable {
-  /** While a file is open, it can be read wherever it is moved, and after its deletion. */
+  /** Keeps marked files open between reads, so that they stay readable after a move or a deletion. */
   mayHold = false;
   private readonly opened = new Set<LogFile>();
   private remembered: readonly LogFile[] = [];
@@ -14,7 +14,7 @@ export class OpenFiles implements AsyncDisposable {
     return file;
   }
 
-  /** A file of the last read, if it is still open or still has its name. */
+  /** The mark's file from the last read, if it is still open or still has the same name. */
   async recall(mark: Mark): Promise<LogFile | undefined> {
     const known = this.remembered.find((file) => file.is(mark));
     if (!known || this.opened.has(known)) return known;
@@ -22,7 +22,7 @@ export class OpenFiles implements AsyncDisposable {
     return file?.is(mark) ? file : undefined;
   }
 
-  /** Updates the sizes and times of the files that are held. True if one has been deleted since. */
+  /** Updates the sizes and times of the files that are kept open. True if one was deleted since the last refresh. */
   async refresh(): Promise<boolean> {
     const held = this.remembered.filter((file) => this.opened.has(file));
     const named = held.filter((file) => !file.isDeleted);
@@ -34,7 +34,7 @@ export class OpenFiles implements AsyncDisposable {
     this.remembered = files;
   }
 
-  /** All but those that are held. */
+  /** Closes all files except those that are kept open. */
   async close(): Promise<void> {
     const files = [...this.opened].filter((file) => !this.mayHold || !this.remembered.includes(file));
     for (const file of files) this.opened.delete(file);

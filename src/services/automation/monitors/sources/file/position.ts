@@ -1,27 +1,27 @@
-// How far a log has been read. A cursor is a position in JSON.
+// How far a log has been read. A cursor is a `LogFilePosition` as JSON.
 import type { FileId, Fingerprint, LogFile, Place } from './log-file';
 
-/** Each cursor holds them all. */
+/** Every cursor contains all marks and ignored files, so these limits keep cursors small. */
 export const MAX_MARKS = 8;
 export const MAX_IGNORED = 12;
 
 /** How far one file has been read. */
 export interface Mark extends Place, FileId {
-  /** Numbers the files, so that lines at the same offset get different ids. It stays through rotation. */
+  /** Numbers the files, so that lines at the same offset get different ids. A file keeps it through rotation. */
   readonly generation: number;
   /** The name to which rotation adds a suffix. Absent in format 1. */
   readonly path?: string;
-  /** The file's time when it was last read to its end. */
+  /** The file's modification time when it was last read to its end. */
   readonly modifiedAt?: number;
-  /** Recent copies of the log. After a truncation, nothing else knows one that ends before this place. */
+  /** Recent copies of the log. After a truncation, only these identify a copy that ends before this mark. */
   readonly copies?: readonly Fingerprint[];
 }
 
 export interface Position {
-  /** Of the files that may still grow. The last is of the file that was reached last. */
+  /** A mark for each file that may still grow. The last mark is for the file that was reached last. */
   readonly marks: readonly Mark[];
   readonly nextGeneration: number;
-  /** Files beside the log that hold nothing to read, whatever their times say. Newest first. */
+  /** Neighbouring files that have nothing to read, whatever their modification times. Newest first. */
   readonly ignored: readonly Fingerprint[];
   /** A file without a mark has no unread lines if it is older than this. Absent in format 1. */
   readonly since?: number;
@@ -67,7 +67,7 @@ export function withoutMark(position: Position, { generation }: Mark): Position 
 /** `files` are oldest first. */
 export async function withIgnored(position: Position, files: readonly LogFile[]): Promise<Position> {
   const taken = await Promise.all(files.slice(-MAX_IGNORED).map((file) => file.fingerprint()));
-  // The end of a compressed file is known only from the read that unpacked it.
+  // Merge with the earlier fingerprint: a compressed file's end is known only to the read that unpacked it.
   const added = taken
     .flatMap((each) => each ?? [])
     .map((each) => ({

@@ -2,13 +2,13 @@ import type { Reading, SourceEvent } from '../source';
 import type { LogLine } from './log-reader';
 import { parsePosition, UNREAD, type Position } from './position';
 
-/** The lines behind a cursor. Events that wait are asked for again and again, and their bytes are read only once. */
+/** Buffers the lines after a cursor. Waiting events are requested repeatedly, but their bytes are read only once. */
 export class ReadAhead {
-  /** Where reading goes on. */
+  /** The position at which reading continues. */
   end: Position = UNREAD;
   private cursor?: string;
   private events: SourceEvent[] = [];
-  /** Behind the events. A cursor is far larger than a line, so a line becomes an event only when it is asked for. */
+  /** The lines after `events`. A cursor is far larger than a line, so a line becomes an event only on request. */
   private lines: LogLine[] = [];
 
   constructor(private readonly eventOf: (line: LogLine) => SourceEvent) {}
@@ -18,8 +18,8 @@ export class ReadAhead {
   }
 
   /**
-   * Cursors have no order, since another process may have read the same files in another one. So only a cursor that
-   * was given out here keeps the lines behind it.
+   * Cursors cannot be compared, since another process may have read the same files in a different order. So the buffer
+   * is kept only for a cursor that this instance handed out.
    */
   moveTo(cursor: string): void {
     if (cursor === this.cursor) return;
@@ -31,7 +31,7 @@ export class ReadAhead {
 
   add(lines: readonly LogLine[], end: Position): void {
     const last = lines.at(-1);
-    // The last one's cursor also passes what was filtered out behind it.
+    // The last line's cursor also skips the filtered-out lines after it.
     if (last) this.lines = this.lines.concat(lines.with(-1, { ...last, position: end }));
     this.end = end;
   }

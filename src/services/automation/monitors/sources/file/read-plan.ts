@@ -14,7 +14,7 @@ export interface ReadPlan {
   readonly unreadable?: FileTime;
 }
 
-/** The usual case, which lists no folder. Nothing if a file may have been rotated. */
+/** The fast path, which lists no folder. Undefined if a file may have been rotated. */
 export async function planWithoutRotation(
   start: Position,
   current: LogFile | undefined,
@@ -23,7 +23,7 @@ export async function planWithoutRotation(
 ): Promise<ReadPlan | undefined> {
   const last = start.marks.at(-1);
   if (start.since === undefined || !last || !current?.is(last)) return undefined;
-  // The same bytes may be written again after a truncation. The log's time shows one, unless it is too recent to differ.
+  // A truncated log may get the same bytes again. Its modification time shows that, unless it is too recent.
   const isUntouched = current.modifiedAt === last.modifiedAt && current.isQuietFor(TIME_SLACK_MS);
   if (!isUntouched && !(last.offset > 0 && (await copyTargets?.areUnchanged()))) return undefined;
   const steps: MarkedFile[] = [];
@@ -50,7 +50,7 @@ export async function planAfterRotation(
   const match = found.find(({ mark }) => mark === last);
   const since = from.since ?? match?.file.modifiedAt ?? Infinity;
 
-  // A copy that does not reach a mark has only lines that were read.
+  // A copy that ends before a mark has only lines that were already read.
   const passed = lost.flatMap(({ offset, copies = [] }) => (offset > 0 ? copies : []));
   const known = { ...from, ignored: [...from.ignored, ...passed] };
   let sorted = await sortOut(path, known, since, found, current, rotated.files);
@@ -61,12 +61,12 @@ export async function planAfterRotation(
   }
   const { recent, old, isRelated } = sorted;
   const isInPlace = current !== undefined && lastFile === current && last?.offset !== 0;
-  // A file that was empty at its mark cannot be known in a copy, so its lines turn up as an unmarked file.
+  // A mark at offset 0 cannot be recognised in a copy, so that file's lines turn up in an unmarked file.
   const mayHaveUnread = !isInPlace || lost.some(({ offset }) => offset === 0);
   const unread: LogFile[] = [];
   for (const file of mayHaveUnread ? recent : [])
     if (!(await awaitsTruncation(file, current))) unread.push(file);
-  // A plain copy of the log may yet be followed by a truncation. A compressed one costs too much to compare again.
+  // Do not ignore a plain copy: a truncation may still follow. A compressed one costs too much to compare again.
   const ignored = mayHaveUnread ? old : [...old, ...recent].filter((file) => file.isCompressed);
 
   const readUntil = last && (!lastFile || isInPlace) ? (last.modifiedAt ?? since) : since;
@@ -80,7 +80,7 @@ export async function planAfterRotation(
       !wasRead(file, lost, found),
   );
 
-  // The same bytes must not pass for a lost place when they are written again. But a missing log may come back.
+  // Drop lost marks, or rewritten bytes could match them. Keep them while the log is missing: it may come back.
   const gone = current ? lost.filter(({ offset }) => offset > 0) : [];
   const start = await withIgnored(
     gone.reduce(withoutMark, from),
@@ -105,7 +105,7 @@ async function sortOut(
   rotated: readonly LogFile[],
 ): Promise<{ recent: LogFile[]; old: LogFile[]; isRelated: (file: FileTime) => boolean }> {
   const marked = found.filter(({ file }) => file !== current);
-  // The log may have had a backup, and a file that only its handle leads to may have been compressed.
+  // Look for copies of the log (backups), and of files that are only reachable by handle (since compressed).
   const originals = marked.filter(({ file, mark }) => mark === marks.at(-1) || !rotated.includes(file));
   const unmarked = rotated.filter(({ inode }) => !marked.some(({ file }) => file.inode === inode));
   const rotatedTo = rotated.filter((file) => !unmarked.includes(file)).map((file) => file.path);
@@ -114,7 +114,7 @@ async function sortOut(
   const isKnown = (file: LogFile): Promise<boolean> => file.matchesAny(ignored).catch(() => false);
   const copies: LogFile[] = [];
   for (const file of originals.length > 0 ? unmarked : []) {
-    // A known file has been compared in full before, and only its name is still of use.
+    // A known file was compared in full before, so compare only its head. Only its name is still needed.
     if (!(await isCopyOfAny(file, originals, (await isKnown(file)) ? HEAD_BYTES : undefined))) continue;
     copies.push(file);
     if (file.isCompressed) rotatedTo.push(file.path);
@@ -160,24 +160,24 @@ async function isCopyOfAny(
   return false;
 }
 
-/** Of those that have the log's bytes as far as they go. Nothing if there are none, to keep the cursor short. */
+/** Fingerprints the files that are a prefix of the log. Undefined if there are none, to keep the cursor short. */
 async function copiesOf(log: LogFile, files: readonly LogFile[]): Promise<Fingerprint[] | undefined> {
   const copies: Fingerprint[] = [];
   for (const file of files.slice(-MAX_IGNORED)) {
     const copy = await file.fingerprint();
-    // An empty one would match whatever is written to it.
+    // An empty file's fingerprint would match whatever is later written to it.
     if (copy?.length && (await file.compare(log)) !== 'different') copies.push(copy);
   }
   return copies.length > 0 ? copies : undefined;
 }
 
-/** A copy is older than the log once that has been truncated. Until then its lines are read in the log. */
+/** Whether `file` is a copy of a log that is not truncated yet. Until it is, those lines are read from the log. */
 async function awaitsTruncation(file: LogFile, current: LogFile | undefined): Promise<boolean> {
   if (!current?.size || file.modifiedAt <= current.modifiedAt) return false;
   return (await file.compare(current)) !== 'different';
 }
 
-/** Compression keeps a file's time, which tells whether it had been read, or is being read through its handle. */
+/** Compression keeps the modification time, which shows whether the file was read, or is being read by handle. */
 function wasRead({ modifiedAt }: FileTime, lost: readonly Mark[], found: readonly MarkedFile[]): boolean {
   return (
     lost.some((mark) => mark.modifiedAt === modifiedAt) ||

@@ -16,17 +16,17 @@ export interface FileTime {
 }
 
 export interface RotatedFiles {
-  /** Oldest first. They are open, so that another rotation cannot move them. */
+  /** Oldest first. They are already open, so another rotation cannot affect this read. */
   readonly files: LogFile[];
-  /** In a subfolder with a log of the same name. Only a mark can show that one is ours. */
+  /** Files in a subfolder that has its own log of the same name. Only a mark can show that one is ours. */
   readonly foreign: LogFile[];
-  /** They cannot be opened, or are compressed in a format that we cannot unpack. */
+  /** Files that cannot be opened, or are compressed in a format that we cannot unpack. */
   readonly unreadable: FileTime[];
-  /** The folders and files of which one changes when a copy of the log is made. */
+  /** When the log is copied, at least one of these folders and files changes. */
   readonly copyTargets: string[];
 }
 
-/** Only those that can matter to a reader at `position`. */
+/** Opens only the rotated files that can matter to a reader at this position. */
 export async function openRotated(
   path: string,
   current: LogFile | undefined,
@@ -45,7 +45,7 @@ export async function openRotated(
       const [inode, modifiedAt] = [String(stats.ino), Number(stats.mtimeMs)];
       const isMarked = marks.some((mark) => mark.inode === inode);
       if (inodes.has(inode)) continue;
-      // Not those that may be written to all the time.
+      // Leave out files that may be written to all the time, which would force a listing on every read.
       if (!isMarked && !isForeign && !isUnrelated(current?.path ?? path, each, []))
         rotated.copyTargets.push(each);
       if (modifiedAt < oldest && !isMarked) continue;
@@ -55,7 +55,7 @@ export async function openRotated(
       else if (!isForeign) rotated.unreadable.push({ path: each, modifiedAt });
     }
     rotated.files.sort(byAge);
-    // Otherwise a rotation is under way.
+    // If the listing has changed, a rotation is under way, so start again.
     if (isDeepStrictEqual((await earlierPaths(path, marked, current?.path)).paths, paths)) return rotated;
   }
 }
@@ -65,7 +65,7 @@ export function isWrittenSince({ modifiedAt }: FileTime, since: number): boolean
   return modifiedAt >= since || modifiedAt === since - (since % 1000);
 }
 
-/** Within one tick of the clock, the older file has the higher count, or the earlier date. */
+/** For equal times, the older file is the one with the higher number, or with the earlier date in its name. */
 function byAge(a: LogFile, b: LogFile): number {
   const areCounted = [a, b].every(({ path }) => /\.\d{1,3}(\.[a-z]\w*)*$/.test(path));
   return a.modifiedAt - b.modifiedAt || compareNames(a.path, b.path) * (areCounted ? -1 : 1);

@@ -1,4 +1,3 @@
-// Which requests a webhook takes.
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 
@@ -21,12 +20,12 @@ export const refusal = (status: number, error: string, headers?: Answer['headers
 
 export const TOO_LARGE = refusal(413, `The body is larger than ${MAX_BODY_BYTES / 1024} KB.`);
 
-/** Nothing if its head is in order. */
+/** Returns the error response, or undefined if the method and headers are acceptable. */
 export function refusalOf(
   { method, headers }: Pick<IncomingMessage, 'method' | 'headers'>,
   token: string,
 ): Answer | undefined {
-  // A page can reach loopback, and can make its own host's name lead there.
+  // A web page can reach loopback, and can point its own host name there (DNS rebinding).
   if (headers.origin !== undefined || headers['sec-fetch-site'] !== undefined)
     return refusal(403, 'Requests from browsers are refused.');
   if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(headers.host ?? ''))
@@ -44,7 +43,7 @@ export function refusalOf(
   return Number(headers['content-length']) > MAX_BODY_BYTES ? TOO_LARGE : undefined;
 }
 
-/** Lets a burst through, and then a steady flow. */
+/** A token bucket: it allows a burst, and then a steady rate. */
 export class RateLimit {
   private allowance = BURST;
   private lastMs = 0;

@@ -10,7 +10,7 @@ export function tokenFile(data: DataFolder, port: number): string {
   return join(data.path, 'webhooks', `${port}.token`);
 }
 
-/** Made on first use. It is in a file because senders, the command line and the service all need it. */
+/** Creates the token on first use. It is in a file because senders, the CLI and the service all need it. */
 export function webhookToken(data: DataFolder, port: number): string {
   const file = tokenFile(data, port);
   if (!existsSync(file)) createOnce(file, `${randomBytes(32).toString('hex')}\n`);

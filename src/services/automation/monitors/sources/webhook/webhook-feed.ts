@@ -97,7 +97,7 @@ export class WebhookFeed implements Feed {
   }
 }
 
-/** Nothing as soon as it is too large. The rest is then read and dropped, so that the sender gets the answer. */
+/** Resolves with undefined once the body is too large. The rest is drained, so that the sender gets the response. */
 function bodyOf(request: IncomingMessage): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
   let length = 0;
