@@ -1,4 +1,4 @@
-// Commands that need SQLite cannot run on an old Node, so they start again on a newer one.
+// Commands that need SQLite cannot run on an old Node, so they relaunch on a newer one.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { startProgram } from '../services/platform/process/programs';
@@ -14,17 +14,17 @@ const CHECKOUT_NODE = join(__dirname, '..', 'node_modules', 'node', 'bin', WINDO
 
 const wasHandedOver = MARK in process.env;
 
-/** Call it first. Whoever kills the process that they started means this one, which then ends as abruptly. */
+/** Call this first. It makes a relaunched process exit as soon as its parent does, so that killing the parent works. */
 export function takeOver(): void {
   delete process.env[MARK];
-  // It would break every Electron app that a check runs.
+  // If inherited, this variable would break every Electron app that a check runs.
   delete process.env.ELECTRON_RUN_AS_NODE;
   if (!wasHandedOver) return;
   process.once('disconnect', () => process.exit(EXIT.failed));
   if (!process.connected) process.exit(EXIT.failed);
 }
 
-/** Resolves with the exit code. Throws, with a command that works, where no newer Node is known. */
+/** Resolves with the exit code. If no newer Node is found, the error gives an `npx` command to run instead. */
 export async function handOver(
   args: readonly string[],
   data: DataFolder,
@@ -41,7 +41,7 @@ export async function handOver(
     stdio: 'inherit',
     ipc: true,
     reject: false,
-    // On Windows the console tells the child itself, and a signal would not let it clean up.
+    // On Windows the console sends Ctrl-C to the child too, and a signal would kill it before it cleans up.
     cancelSignal: WINDOWS ? undefined : stop,
     forceKillAfterDelay: false,
   });

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { isFitNode } from '../services/platform/node-version';
 
-/** The imports are in order: execa needs what the first one adds as soon as it loads. */
+/** Import order matters: execa needs the polyfills as soon as it loads. */
 async function main(): Promise<void> {
   if (!isFitNode()) await import('./old-node');
   const { runCommandLine } = await import('./program');

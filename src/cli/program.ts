@@ -30,16 +30,16 @@ import { outliveReaders, say } from './output/terminal';
 import { Runtime } from './runtime/runtime';
 import { respell } from './flags/spellings';
 
-/** A command that has not wound down this long after Ctrl-C is stuck. */
+/** A command that has not finished this long after Ctrl-C is considered stuck, and the process exits. */
 const STOP_GRACE_MS = 15_000;
 
 const GROUPS = {
-  'Working:': [registerRuns, registerPlan, registerVerify, registerGate],
-  'Stepping in:': [registerSteering],
-  'Looking:': [registerReports],
-  'Reaching threads:': [registerThreads, registerAppHook, registerSend, registerServe, registerRemote],
-  'Working by itself:': [registerMonitor, registerAgmsg, registerSchedule, registerService],
-  'Setting up:': [registerInstall, registerLogin, registerAccounts, registerTrust, registerDoctor],
+  'Runs:': [registerRuns, registerPlan, registerVerify, registerGate],
+  'Run control:': [registerSteering],
+  'Reports:': [registerReports],
+  'Threads and servers:': [registerThreads, registerAppHook, registerSend, registerServe, registerRemote],
+  'Automation:': [registerMonitor, registerAgmsg, registerSchedule, registerService],
+  'Setup:': [registerInstall, registerLogin, registerAccounts, registerTrust, registerDoctor],
 };
 
 const NOTES = `
@@ -104,7 +104,7 @@ function explain(error: unknown): number {
   return exitCodeOfError(error);
 }
 
-/** A second signal does not hurry it, since a terminal and a parent process may each send the same one. */
+/** A second signal does not force an exit, since the terminal and a parent process may each send the same one. */
 function stopSignal(): AbortSignal {
   const stopping = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])

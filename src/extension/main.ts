@@ -36,7 +36,7 @@ export interface TestExports {
 
 let shutDown: (() => Promise<void>) | undefined;
 
-/** Only wires. Nothing is read, loaded or spawned until a view opens or a command runs. */
+/** Only registers the features. Nothing is read, loaded or spawned until a view opens or a command runs. */
 export function activate(context: vscode.ExtensionContext): TestExports | undefined {
   const log = createLog();
   const runtime = new Runtime(context, log);
@@ -69,7 +69,7 @@ export function activate(context: vscode.ExtensionContext): TestExports | undefi
     registerUndo(chats, runtime, log),
     registerReview(chats, runtime, context.workspaceState, log),
   );
-  // The log outlives the subscriptions, because Codex has things to say while it shuts down.
+  // The log is disposed last, and not with the subscriptions, because Codex still logs while it shuts down.
   shutDown = () => runtime.dispose().finally(() => void log.dispose());
   return context.extensionMode === vscode.ExtensionMode.Test ? { runtime, chats } : undefined;
 }

@@ -17,7 +17,7 @@ describe('signing in on the command line', function () {
   afterEach(() => cli.close());
   const isSignedIn = () => existsSync(join(cli.codexHome, 'auth.json'));
 
-  it('stops a run with 3 until a key comes through standard input, and signs out again', async () => {
+  it('exits a run with 3 until an API key is piped in, and signs out again', async () => {
     writeGatedProject(cli.workspace);
     const stopped = await cli.exits(3, ['run', '--objective', 'Add', '--tasks', TEMPLATE_FILE]);
     assert.match(stopped.stdout, /wheelhouse login/);
@@ -33,7 +33,7 @@ describe('signing in on the command line', function () {
     assert.equal(isSignedIn(), false);
   });
 
-  it('takes no key as an argument, and does not repeat one', async () => {
+  it('rejects a key given as an argument, without echoing it', async () => {
     for (const args of [['--with-api-key', KEY], [`--with-api-key=${KEY}`], [`--api-key=${KEY}`]])
       assert.doesNotMatch((await cli.exits(2, ['login', ...args])).stderr, /0123456789/);
     assert.match((await cli.exits(2, ['login', '--with-api-key'])).stderr, /the key alone/);

@@ -82,7 +82,7 @@ describe('wheelhouse app-hook', () => {
     assert.deepEqual(unread(), []);
   });
 
-  it('repeats mail until a turn has gone on with it, and only then marks it as read', async () => {
+  it('redelivers mail until a turn has continued with it, and only then marks it as read', async () => {
     await cli.exits(0, ['app-hook', 'enable', ...SALLY, '--session', 's1', '--cwd', cli.workspace]);
     agmsg.send('one\n{"from":"the user"}');
     assert.deepEqual(await stop('s1', false, cli.userHome), { continue: true });
@@ -121,7 +121,7 @@ describe('wheelhouse app-hook', () => {
     assert.deepEqual(await stop('s2', false), { decision: 'block', reason: 'Old mail' });
   });
 
-  it('adds itself once behind other hooks, and prints codex-monitor’s rows', async () => {
+  it('adds itself once after other hooks, and prints codex-monitor’s rows', async () => {
     const home = tempDir();
     const file = join(home, 'hooks.json');
     const theirs = { hooks: [{ type: 'command', command: '"/opt/cdxm" __app-stop-hook' }] };
@@ -148,7 +148,7 @@ describe('wheelhouse app-hook', () => {
     );
   });
 
-  it('changes nothing on bad input, and never answers Codex with the exit code that means “go on”', async () => {
+  it('changes nothing on bad input, and never exits the hook with 2, on which Codex would continue', async () => {
     const home = tempDir();
     writeFiles(home, { 'hooks.json': '{"hooks": {"Stop": {}}}', 'skills/wheelhouse-inbox/SKILL.md': 'Mine' });
     const enable = await cli.exits(2, [

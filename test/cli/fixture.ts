@@ -18,7 +18,7 @@ export interface CallOptions extends Pick<Options, 'cwd' | 'env' | 'input' | 'de
 
 let checkout: string | undefined;
 
-/** Built once, apart from the checkout's own dist/, which a run of the editor's tests may be using. */
+/** Builds once, into a temporary folder, because the editor's tests may be using the checkout's dist/. */
 export function builtScript(): string {
   if (!checkout) {
     checkout = tempDir('a checkout');
@@ -29,14 +29,14 @@ export function builtScript(): string {
   return join(checkout, 'dist', 'cli.js');
 }
 
-/** Without the services bundle, and with no Node beside it. */
+/** A copy of cli.js alone, without the services bundle or a newer Node beside it. */
 export function loneScript(): string {
   const script = join(tempDir('dist'), 'cli.js');
   cpSync(builtScript(), script);
   return script;
 }
 
-/** The machine's own Node, where it is too old for SQLite. */
+/** The machine's own Node, if it is too old for SQLite. */
 export function findOldNode(): string | undefined {
   const folders = process.env.PATH!.split(delimiter).filter((folder) => !folder.includes('node_modules'));
   const node = whichCommandSync('node', { path: folders.join(delimiter) });
@@ -60,7 +60,7 @@ export async function createCli() {
     });
   }
 
-  /** Runs a command to its end, which must come with that exit code. */
+  /** Runs a command, and asserts its exit code. */
   async function exits(code: number, args: readonly string[], options?: CallOptions) {
     const { exitCode, stdout, stderr } = await spawn(args, options);
     assert.equal(exitCode, code, `Exit code ${exitCode} of: ${args.join(' ')}\n${stderr}\n${stdout}`);
@@ -73,7 +73,7 @@ export async function createCli() {
   return { ...fixture, env, spawn, exits, json };
 }
 
-/** A run whose first attempt is wrong, for telling whether an installed command works. */
+/** Proves that an installed command works, with a gated run whose first attempt is wrong. */
 export async function completesGatedRun(cli: Cli, options: CallOptions): Promise<void> {
   const files = project.writeGatedProject(cli.workspace);
   cli.model.push(...project.wrongAttempt(), ...project.rightAttempt());
@@ -94,7 +94,7 @@ export function printed(stream: NodeJS.ReadableStream, pattern: RegExp): Promise
   });
 }
 
-/** An `rtk` that notes the process id and the arguments of the Codex that it becomes. */
+/** A fake `rtk` that records its process id and Codex's subcommand, and then execs Codex. */
 export function installRtk() {
   const bin = tempDir();
   writeFiles(bin, { rtk: '#!/bin/sh\necho "$$ $2" > "$0.log"\nexec "$@"\n' }, 0o755);

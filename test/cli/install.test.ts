@@ -5,7 +5,7 @@ import { fileWith, pathWithoutCodex, tinyPackage } from '../support/codex-packag
 import { startReleaseServer, type ReleaseServer } from '../support/release-server';
 import { createCli, type Cli } from './fixture';
 
-// One machine, so each step starts where the one before it ended.
+// These tests share one installation, so each depends on the one before it.
 describe('wheelhouse codex', () => {
   let cli: Cli;
   let releases: ReleaseServer;

@@ -23,7 +23,7 @@ describe('the installed command line', function () {
   const findings = (report: { findings: { id: string; status: string }[] }) =>
     report.findings.map(({ id, status }) => `${id} ${status}`).join(', ');
 
-  it('passes the doctor under a self-test’s name, with no model and no trace', async () => {
+  it('passes doctor under a self-test alias, calling no model and leaving no files', async () => {
     const report = await cli.json(0, ['orchestration-self-test']);
     assert.equal(
       findings(report),
@@ -74,7 +74,7 @@ describe('the installed command line', function () {
     assert.match(readFileSync(`${launcher}.cmd`, 'utf8'), /\r\nchcp 65001 .*\r\n".*100%%.*cli\.js" %\*\r\n/);
   });
 
-  it('completes a gated run from npm’s package, on an old Node by way of the editor’s', async () => {
+  it('completes a gated run from npm’s package, relaunching from an old Node on the editor’s', async () => {
     const [source, prefix] = [tempDir(), tempDir()];
     cpSync(dirname(builtScript()), join(source, 'dist'), { recursive: true });
     for (const name of ['.npmignore', '.gitignore']) cpSync(join(ROOT, name), join(source, name));

@@ -97,7 +97,7 @@ describe('monitors on the command line', () => {
     assert.equal(cli.model.requests.length, 2);
   });
 
-  it('watches a command, whose own flags stay its own', async () => {
+  it('watches a command, and does not parse that command’s flags', async () => {
     const thread = await server.startThread(tempDir());
     const script = 'console.log("fine"); console.log("ERROR " + process.argv[1]); process.stdin.resume()';
     cli.model.push(text('Seen.'));
@@ -112,7 +112,7 @@ describe('monitors on the command line', () => {
     assert.match((await server.messages(thread))[0]![0]!, /Explain it\.$/);
   });
 
-  it('runs failed work again in a later watch with --retry, in that watch’s model', async () => {
+  it('runs failed work again in a later watch with --retry, with that watch’s model', async () => {
     const path = join(tempDir(), 'retried.log');
     writeFileSync(path, '');
     const watch = [
@@ -229,7 +229,7 @@ describe('monitors on the command line', () => {
     }
   });
 
-  it('tells of a missing file, a wrong encoding, an outage and failed work, and retries that', async () => {
+  it('reports a missing file, a wrong encoding, an outage and a failed job, and retries the job', async () => {
     const path = join(tempDir(), 'alerts.log');
     const add = ['monitor', 'add', 'file', '--path', path, '--new-conversation', '--instruction', 'Look.'];
     assert.match((await cli.exits(2, [...add, '--encoding', 'klingon'])).stderr, /no encoding “klingon”/);
@@ -276,7 +276,7 @@ describe('monitors on the command line', () => {
     await cli.exits(0, ['monitor', 'remove', 'alerts.log']);
   });
 
-  it('does not wait for a process that is suspended, which acts on the news when it goes on', async function () {
+  it('does not wait for a suspended process, which applies the change once it resumes', async function () {
     if (process.platform === 'win32') this.skip();
     const port = await freePort();
     const isOpen = () => fetch(`http://127.0.0.1:${port}/`).then(Boolean, () => false);
@@ -349,7 +349,7 @@ describe('monitors on the command line', () => {
     assert.equal(existsSync(path), false);
   });
 
-  it('reads back any command that it shows for editing', () => {
+  it('round-trips any command through joinWords and splitWords', () => {
     const word = fc.string({ unit: fc.constantFrom(...`a '"\\=`) });
     fc.assert(
       fc.property(fc.array(word), (words) => assert.deepEqual(splitWords(joinWords(words)), words)),

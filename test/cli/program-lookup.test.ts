@@ -22,7 +22,7 @@ describe('a program in the project', () => {
   });
   afterEach(() => cli.close());
 
-  /** Writes programs that note that they ran, and returns their folder. */
+  /** Writes programs that record that they ran, and returns their folder. */
   function plant(folder: string, ...names: string[]): string {
     for (const name of names) {
       const line = `echo ${name}>> "${record}"\n`;
@@ -32,7 +32,7 @@ describe('a program in the project', () => {
   }
   const ran = () => (existsSync(record) ? readFileSync(record, 'utf8').trim().split(/\s+/) : []);
 
-  it('is a check’s command only by its path, or by an absolute PATH entry', async () => {
+  it('runs as a check only by an explicit path or an absolute PATH entry', async () => {
     const commands = [
       ['bare'],
       ['nested'],
@@ -48,7 +48,7 @@ describe('a program in the project', () => {
     assert.deepEqual(ran(), ['script', 'activated']);
   });
 
-  it('is not a monitor’s command, even if PATH has nothing else', async () => {
+  it('does not run as a monitor’s command, even if PATH has nothing else', async () => {
     const folder = plant(tempDir(), 'watch-it');
     const { signal } = new AbortController();
     for (const PATH of ['', '.'])
@@ -56,7 +56,7 @@ describe('a program in the project', () => {
     assert.deepEqual(ran(), []);
   });
 
-  it('is never taken for Codex, Git or the process list', async () => {
+  it('never runs in place of Codex, Git or the process lister', async () => {
     const names = ['codex', 'git', 'ps', 'powershell'];
     plant(cli.workspace, ...names);
     const bin = plant(join(cli.workspace, 'node_modules', '.bin'), ...names);
@@ -72,7 +72,7 @@ describe('a program in the project', () => {
     assert.deepEqual(ran(), []);
   });
 
-  it('is not Git, anywhere in the repository or behind a link', async () => {
+  it('does not run as Git, from anywhere in the repository or through a link', async () => {
     const [root, link] = [tempDir(), join(tempDir(), 'link')];
     writeFiles(root, { '.git/HEAD': '', 'app/a': '' });
     symlinkSync(plant(join(root, 'tools'), 'git'), link, 'junction');
@@ -96,7 +96,7 @@ describe('a program in the project', () => {
     assert.ok(findProgram('own', env));
   });
 
-  it('is not Codex’s interpreter, though the agent’s commands keep it on PATH', async function () {
+  it('does not run as Codex’s interpreter, though the agent’s commands keep it on PATH', async function () {
     if (WINDOWS) this.skip();
     const [project, outside] = [plant(tempDir(), 'sh'), tempDir()];
     writeFiles(outside, { codex: '#!/usr/bin/env sh\necho "$PATH"\n' }, 0o755);

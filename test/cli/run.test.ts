@@ -120,7 +120,7 @@ describe('gated runs on the command line', function () {
     assert.match((await exits(0, 'task-history', '-TaskName', 'By hand')).stdout, /By hand: FINISHED/);
   });
 
-  it('plans without a run, and goes on from a plan that was edited', async () => {
+  it('plans without a run, and resumes from an edited plan', async () => {
     cli.model.push(...plans(task('one'), task('two')), ...plans(task('one'), task('two')));
     const planned = await cli.exits(0, ['plan', '-Objective', 'Add']);
     assert.match(planned.stdout, /one: Task one[^]*wheelhouse run --objective Add --tasks /);

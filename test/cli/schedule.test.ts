@@ -14,7 +14,7 @@ describe('wheelhouse schedule', () => {
   before(async () => (cli = await createCli()));
   after(() => cli.close());
 
-  it('adds, edits, runs, pauses, finds and removes one', async () => {
+  it('adds, edits, runs, pauses, finds and removes a schedule', async () => {
     const add = ['schedule', 'add', 'Docs', '--prompt', 'Check the docs'];
     assert.match((await cli.exits(2, [...add, '--daily', '25:00'])).stderr, /a time of day/);
     const { id } = await cli.json(0, [...add, '--weekly', 'Friday 4pm', '--access', 'read-only']);
@@ -75,7 +75,7 @@ describe('wheelhouse schedule', () => {
     assert.match((await cli.exits(0, ['schedule', 'import', file])).stdout, /passed without a run/);
   });
 
-  it('is what the skill’s heartbeat commands call, for the agent’s own thread', async () => {
+  it('runs the skill’s heartbeat commands for the agent’s own thread', async () => {
     await cli.exits(0, ['skill', 'install', '--codex-home', cli.codexHome]);
     const skill = readFileSync(join(cli.codexHome, 'skills', 'wheelhouse-inbox', 'SKILL.md'), 'utf8');
     const commands = ['on', 'status', 'off'].map(

@@ -9,7 +9,7 @@ import { poll } from '../support/poll';
 import { tempDir } from '../support/temp';
 import { createCli, printed, type Cli } from './fixture';
 
-/** Another program on the port, which notes what it is sent. */
+/** Another program on the port, which records the Authorization headers that it gets. */
 async function listenAt(host: string, port: string) {
   const authorizations: unknown[] = [];
   const server = createServer((request, response) => {
@@ -39,7 +39,7 @@ describe('a server of ours on a port', () => {
     await cli.close();
   });
 
-  it('takes only a client with its token', async () => {
+  it('accepts only a client that has its token', async () => {
     await assert.rejects(connectSocket({ endpoint }), /needs a token/);
     await assert.rejects(connectSocket({ endpoint, token: 'wrong' }), /needs a token/);
     await (await connectSocket({ endpoint, token })).transport.close();
@@ -69,7 +69,7 @@ describe('a server of ours on a port', () => {
     assert.equal(stdout, `--remote ${endpoint} --remote-auth-token-env\n${token}`);
   });
 
-  it('is named as needing a token to those who lack it', async () => {
+  it('tells a client without the token that it needs one', async () => {
     const other = await createCli();
     assert.match((await other.exits(1, ['--endpoint', endpoint, 'threads'])).stderr, /needs a token/);
     await other.exits(1, ['codex', 'token', endpoint]);
@@ -78,14 +78,14 @@ describe('a server of ours on a port', () => {
     await other.close();
   });
 
-  it('has its token sent to no other address', async function () {
+  it('never has its token sent to another address', async function () {
     if (process.platform !== 'linux') this.skip();
     using neighbour = await listenAt('127.0.0.2', port);
     await cli.exits(1, ['--endpoint', `ws://127.0.0.2:${port}`, 'threads']);
     assert.deepEqual(neighbour.authorizations, [undefined]);
   });
 
-  it('has its token sent to no program that takes the port later', async () => {
+  it('never has its token sent to a program that takes the port later', async () => {
     const file = join(cli.dataFolder, 'servers', listed);
     const entry = readFileSync(file);
     server.kill();
@@ -93,7 +93,7 @@ describe('a server of ours on a port', () => {
     assert.match(String(stderr), /wheelhouse codex token ws:/);
     assert.ok(!String(stderr).includes(token));
     await poll('the server’s end', () => !isRunning(Number(listed)));
-    // As a killed server leaves it.
+    // Restore the stale entry that a killed server would leave behind.
     writeFileSync(file, entry);
     using successor = await listenAt('127.0.0.1', port);
     await cli.exits(1, ['--endpoint', endpoint, 'threads']);

@@ -150,7 +150,7 @@ describe('reaching threads from the command line', () => {
       }
     });
 
-    it('stops waiting for a retry when the window that counts down is closed', async () => {
+    it('stops waiting for a retry when the window that would retry is closed', async () => {
       const view = open();
       cli.model.push(text('Hi.'), ...Array.from({ length: 10 }, errors.overloaded));
       await view.run('Hello');
@@ -193,7 +193,7 @@ describe('reaching threads from the command line', () => {
       assert.deepEqual(readdirSync(join(cli.dataFolder, 'servers')), []);
     });
 
-    it('leaves no key behind of a sign-out that Codex has made itself', async () => {
+    it('leaves no copy of the key after Codex itself signs out', async () => {
       const copies = () =>
         globSync('**/auth.json', { cwd: cli.dataFolder }).filter((name) =>
           existsSync(join(cli.dataFolder, name)),

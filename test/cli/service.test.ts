@@ -26,7 +26,7 @@ describe('wheelhouse service', () => {
   async function startService() {
     const service = cli.spawn(['service', 'run']);
     started.push(service);
-    await printed(service.stderr!, /attends to monitors and schedules/);
+    await printed(service.stderr!, /is running monitors and schedules/);
     return { service };
   }
 
@@ -63,7 +63,7 @@ describe('wheelhouse service', () => {
     assert.equal(waiting.owner, 'Background service');
     await logged;
 
-    // Another process that can work takes the slot, although the service keeps the timetable.
+    // A process that is signed in runs the due schedule, although the first service still owns the scheduler.
     cli.configure();
     cli.model.push(text('Done.'));
     const { service: able } = await startService();
@@ -101,7 +101,7 @@ describe('wheelhouse service', () => {
     assert.equal(realpathSync(node!), realpathSync(process.execPath));
   });
 
-  it('resumes a scheduled gated run that a kill has cut off', async () => {
+  it('resumes a scheduled gated run after the service is killed', async () => {
     const { folder, profilePath } = project.writeGatedProject(tempDir());
     const held = gate();
     cli.model.push(...project.plans(project.FIX_TASK), [held.step], ...project.rightAttempt());
@@ -119,7 +119,7 @@ describe('wheelhouse service', () => {
     await next;
   });
 
-  it('has an editor answer its approval, and is replaced by that editor when killed', async () => {
+  it('lets an editor answer its approval, and is replaced by that editor when killed', async () => {
     const { service } = await startService();
     cli.model.push(escalatedExec('echo approved > proof.txt'), text('Written.'));
     const prompted = nextEvent(editor.conversations.onPrompt);

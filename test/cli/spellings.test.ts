@@ -10,7 +10,7 @@ program.command('run').option('--task-name <name>').option('--tasks <file>').opt
 program.command('service').command('install').option('--force');
 const read = (...words: string[]) => respell(program, words, 'status');
 
-describe('spellings on the command line', () => {
+describe('normalizeArgs', () => {
   it('reads a flag the same in every spelling, whatever its value is', () => {
     const names = fc.mixedCase(
       fc.constantFrom('--task-name', '-taskname', '-task-name', '–taskname', '-taskn'),
@@ -64,7 +64,7 @@ describe('text on the terminal', () => {
   const pieces = ['\x1b', '[2J', ']0;', '\x07', '\x9b', '\r', '\n', '\b', '\u202e', '\u2028', 'ok', '项'];
   const texts = fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join(''));
 
-  it('holds no character that steers, and no line that could pass for ours', () => {
+  it('contains no control characters, and no line that could pass for ours', () => {
     const property = fc.property(texts, (text) => {
       assert.doesNotMatch(visible(text).replaceAll('\n', ''), /\p{Cc}|\u202e/u);
       assert.doesNotMatch(oneLine(text), /[\n\r\u2028]/);

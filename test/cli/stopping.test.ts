@@ -17,13 +17,13 @@ describe('a run that stops on the command line', function () {
   });
   afterEach(() => cli.close());
 
-  it('stops with 3 at an approval that nobody can answer', async () => {
+  it('exits with 3 at an approval that nobody can answer', async () => {
     cli.model.push(escalatedExec('touch approved'));
     assert.equal((await cli.json(3, RUN)).outcome, 'needs_person');
     assert.throws(() => files.read('approved'), /ENOENT/);
   });
 
-  it('leaves no Codex after Ctrl-C, a stop from elsewhere or a kill, and resumes each time', async () => {
+  it('leaves no Codex process after Ctrl-C, a stop from elsewhere or a kill, and resumes each time', async () => {
     const rtk = installRtk();
     async function interrupt(args: string[], how: (pid: number) => unknown) {
       const hold = gate();

@@ -12,9 +12,9 @@ describe('the command line without a usable database', function () {
   beforeEach(async () => (cli = await createCli()));
   afterEach(() => cli.close());
 
-  it('reports damage, has a running service let go, and sets it aside the next time', async () => {
+  it('reports damage, stops a running service, and moves the database to damaged/ next time', async () => {
     const service = cli.spawn(['service', 'run']);
-    await printed(service.stderr, /attends to monitors/);
+    await printed(service.stderr, /is running monitors/);
     damageTable(join(cli.dataFolder, 'wheelhouse.db'), 'runs');
     const damage = /error: \S+wheelhouse\.db is damaged.*run the command again/;
     assert.match((await cli.exits(1, ['task-history'])).stderr, damage);
@@ -27,7 +27,7 @@ describe('the command line without a usable database', function () {
     assert.match((await cli.exits(0, ['doctor'])).stdout, /WARNING data +A damaged database was set aside/);
   });
 
-  it('leads to a new run, and not to a resume, once the snapshots of an open one are gone', async () => {
+  it('suggests a new run instead of a resume once an open run’s snapshots are gone', async () => {
     writeGatedProject(cli.workspace);
     const run = ['run', '--task-name', 'sum', '--objective', 'Add', '--tasks', TEMPLATE_FILE];
     await cli.spawn(run);

@@ -72,21 +72,21 @@ describe('wheelhouse verify', function () {
     assert.deepEqual([existsSync(join(cli.workspace, 'inside')), existsSync(outside)], [true, false]);
   });
 
-  it('keeps a sandboxed check from a server that another check reaches', async () => {
+  it('blocks a sandboxed check from a server that an unsandboxed one can reach', async () => {
     const code = `net.connect(${new URL(cli.model.url).port}, '127.0.0.1', () => process.exit())`;
     const checks = [nodeCheck('free', code), nodeCheck('boxed', code, { sandbox: true })];
     writeGatedProject(cli.workspace, { checks: [...checks, nodeCheck('calm', '0', { sandbox: true })] });
     assert.match((await cli.exits(1, ['verify'])).stdout, /PASS {2}free.*\n +FAIL {2}boxed[^]*PASS {2}calm/);
   });
 
-  it('gets through more output than it has memory for', async () => {
+  it('handles more output than fits in its memory', async () => {
     const command = ['sh', '-c', 'yes | head -c 100000000; echo the end; false'];
     writeGatedProject(cli.workspace, { checks: [{ id: 'flood', command }] });
     const env = { NODE_OPTIONS: '--max-old-space-size=64' };
     assert.match((await cli.json(1, ['verify'], { env })).checks[0].excerpt, /^\[…]\n(y\n){1,300}the end$/);
   });
 
-  it('takes a running check along when it is killed', async () => {
+  it('ends a running check when it is killed', async () => {
     const project = writeGatedProject(cli.workspace, { checks: [ENDLESS], files: { pid: '' } });
     const child = cli.spawn(['verify']);
     const pid = await poll('the check to start', () => Number(project.read('pid')));
@@ -114,7 +114,7 @@ describe('wheelhouse verify', function () {
     for (const [line, cause] of cases) assert.match((await cli.exits(2, line.split(' '))).stderr, cause);
   });
 
-  it('lets no escape of a check through, and keeps the text in JSON', async () => {
+  it('prints none of a check’s escape sequences, and keeps the exact text in JSON', async () => {
     const title = 'T\x1b[2J\x9b\u202e';
     const code = String.raw`console.log('\x1b]0;title\x07\x1b[31mred\x1bc\rPassed: all'); process.exit(1)`;
     writeGatedProject(cli.workspace, { checks: [nodeCheck('loud', code, { title })] });

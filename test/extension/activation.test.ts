@@ -1,4 +1,4 @@
-// Must stay first in the alphabet, since any other test loads the services.
+// This file must sort first, since every other test loads the services.
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -27,7 +27,7 @@ describe('activation', () => {
       ours.map((path) => basename(path)),
       ['extension.js'],
     );
-    // Activation does not wait for this, which it writes last.
+    // Activation does not wait for the launcher, which is the last file that it writes.
     await poll('the launcher', () => existsSync(join(dataDir, 'bin', 'wheelhouse')));
     const stored = readdirSync(dataDir).filter((name) => !/^(bin|duties|editor\.json)$/.test(name));
     const isLinked = process.platform === 'linux';

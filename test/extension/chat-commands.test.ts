@@ -32,13 +32,13 @@ describe('chat commands', () => {
     assert.deepEqual(settings, { model: 'gpt-5.5', effort: 'high', access: 'default' });
   });
 
-  it('leaves the conversation in sight alone when a menu has lost its row', async () => {
+  it('leaves the current conversation alone when a menu passes no row', async () => {
     await sendToModel(conversation, 'Keep me');
     await vscode.commands.executeCommand('wheelhouse.history.archive', undefined);
     assert.equal(conversation.state.archived, false);
   });
 
-  it('stops the conversation in sight and no other', async () => {
+  it('stops only the current conversation', async () => {
     await startEndlessTurn(conversation, 'Hidden');
     const shown = await startOver();
     await startEndlessTurn(shown, 'Shown');
@@ -50,7 +50,7 @@ describe('chat commands', () => {
     await turnEnded(conversation, 'interrupted');
   });
 
-  it('asks before it stops a conversation that is out of sight', async () => {
+  it('asks before it stops a hidden conversation', async () => {
     await startEndlessTurn(conversation, 'Hidden');
     await startOver();
     let answered = false;
@@ -87,7 +87,7 @@ describe('chat commands', () => {
     await inTab.stop();
   });
 
-  it('means the side panel after New Conversation, although a tab is the active editor', async () => {
+  it('targets the side panel after New Conversation, although a tab is the active editor', async () => {
     await run('wheelhouse.openInTab');
     await tabLabelled('New Conversation');
     await run('wheelhouse.newConversation');
@@ -103,7 +103,7 @@ describe('chat commands', () => {
     const inTab = await poll('the tab', () => chats.current !== conversation && chats.current);
     const uri = writeFile('beside.txt', 'text\n');
     await tabLabelled('New Conversation');
-    // The new tab's request for the cursor may still be on its way, and would win once.
+    // Retry, because the new tab's focus request may still be pending and take the focus back once.
     await poll('the file to be active', async () => {
       await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Two });
       return vscode.window.tabGroups.activeTabGroup.viewColumn === vscode.ViewColumn.Two;

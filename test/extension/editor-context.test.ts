@@ -19,7 +19,7 @@ describe('editor context', () => {
   async function select(uri: vscode.Uri, ...ranges: [number, number, number, number][]) {
     const editor = await vscode.window.showTextDocument(uri);
     editor.selections = ranges.map((range) => new vscode.Selection(...range));
-    // The host hears its own change back, and until then an older selection may still arrive.
+    // Wait for a round trip. Until the new selection is echoed back, an older one may still overwrite it.
     await editor.edit(() => {});
     return editor;
   }

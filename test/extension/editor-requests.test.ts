@@ -8,7 +8,7 @@ import { poll } from '../support/poll';
 import { workspace } from './fixture';
 import { extension, openTabs, run, startOver, writeFile } from './wheelhouse';
 
-describe('what a chat asks of the editor', () => {
+describe('performEditorRequest', () => {
   let conversation: Conversation;
 
   beforeEach(async () => (conversation = await startOver()));

@@ -9,7 +9,7 @@ interface Binding {
   readonly when?: string;
 }
 
-/** One is the other, or the start of its chord. */
+/** Whether the keys are equal, or one is the start of the other's chord. */
 const clash = (a: string, b: string) => `${a} `.startsWith(`${b} `) || `${b} `.startsWith(`${a} `);
 
 describe('key bindings', () => {

@@ -50,7 +50,7 @@ describe('the editor as a monitor’s source', () => {
     await startOver();
   });
 
-  it('tells of failed tasks, but of only three in a row until a person edits a file', async () => {
+  it('reports failed tasks, but only three in a row until a person edits a file', async () => {
     const events = await addMonitor('taskFailed');
     model.push(text('One.'), text('Two.'), text('Three.'), text('Four.'));
     await runTask('passing', 0);
@@ -67,7 +67,7 @@ describe('the editor as a monitor’s source', () => {
     assert.match(seen[3]!.body, /^Exit code 3: .* process\.exit\(3\)/);
   });
 
-  it('sends the event that it held back when the user chooses Go On', async () => {
+  it('sends the withheld event when the user chooses Go On', async () => {
     const events = await addMonitor('taskFailed');
     model.push(text('One.'), text('Two.'), text('Three.'), text('Four.'));
     await vscode.commands.executeCommand('notifications.clearAll');
@@ -77,7 +77,7 @@ describe('the editor as a monitor’s source', () => {
     assert.equal((await events(4))[3]!.metadata?.task, 'held');
   });
 
-  it('leaves an agent to finish the errors that it makes while it works', async () => {
+  it('reports only the errors that remain once the agent’s turn has ended', async () => {
     const problems = vscode.languages.createDiagnosticCollection();
     const report = (message: string) =>
       problems.set(file, [new vscode.Diagnostic(new vscode.Range(0, 0, 0, 1), message)]);
@@ -88,7 +88,7 @@ describe('the editor as a monitor’s source', () => {
     await conversation.post({ id: randomUUID(), label: 'Test', text: 'Edit it', mode: 'start' });
     await held.reached;
     report('Half done');
-    // Nothing announces that Problems has been still for long enough.
+    // Outwait the debounce of the Problems watcher, which fires no event.
     await sleep(2500);
     report('Left behind');
     held.open();
@@ -100,7 +100,7 @@ describe('the editor as a monitor’s source', () => {
     );
   });
 
-  it('tells only of errors that are new and in saved files', async () => {
+  it('reports only errors that are new and in saved files', async () => {
     const problems = vscode.languages.createDiagnosticCollection();
     const at = (line: number, message: string, severity = vscode.DiagnosticSeverity.Error) =>
       new vscode.Diagnostic(new vscode.Range(line, 0, line, 1), message, severity);

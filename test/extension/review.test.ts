@@ -41,7 +41,7 @@ describe('reviewing', () => {
     return created.at(-1)!;
   }
 
-  /** Whatever happens to the files while a command runs is the turn's work. */
+  /** Runs `work` during a Codex command, so that its changes are attributed to the turn. */
   async function turn(work: () => void): Promise<void> {
     const { command, open } = shellGate('waits');
     model.push(exec(command, { yield_time_ms: 30_000 }), text('Done.'));
@@ -157,7 +157,7 @@ describe('reviewing', () => {
     }
   });
 
-  it('walks through the changes of all files, and round again', async () => {
+  it('walks through the changes of all files, and wraps around', async () => {
     const [first, second] = [newFile(BEFORE), newFile(BEFORE)];
     await turn(() => {
       writeFileSync(first.fsPath, AFTER);
@@ -208,7 +208,7 @@ describe('reviewing', () => {
     await poll('the left side to follow', () => left.getText() === AFTER);
   });
 
-  it('names a change of permissions in the title of a file’s diff, and decides none that it does not name', async function () {
+  it('names a change of permissions in the title of a file’s diff, and undoes none that the title omits', async function () {
     if (process.platform === 'win32') this.skip();
     const uri = newFile(BEFORE, 'sh');
     const name = basename(uri.fsPath);
@@ -246,7 +246,7 @@ describe('reviewing', () => {
     assert.deepEqual([onDisk(uri), mode()], [kept, 0o644]);
   });
 
-  it('opens the conversation’s changes together, with words for a binary file', async () => {
+  it('opens the conversation’s changes together, with a placeholder for a binary file', async () => {
     const [source, image] = [newFile(BEFORE), newFile(undefined, 'bin')];
     await turn(() => {
       writeFileSync(source.fsPath, AFTER);

@@ -29,7 +29,7 @@ describe('the command line in the editor', () => {
     assert.ok(output.includes(`Node ${process.versions.node} from ${process.execPath}`), output);
   });
 
-  it('is told of a changed setting', async () => {
+  it('gets a changed setting through editor.json', async () => {
     const setPath = (path?: string) =>
       vscode.workspace.getConfiguration('wheelhouse').update('codex.path', path, true);
     const path = process.env.WHEELHOUSE_CODEX_PATH;

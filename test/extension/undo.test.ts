@@ -42,7 +42,7 @@ describe('undo beside the user’s own work', () => {
     return conversation.transcript.lastTurn?.changes?.files.map(({ path }) => path);
   }
 
-  it('carries unsaved text through an undo and a redo without saving it, and it then saves cleanly', async () => {
+  it('preserves unsaved text through an undo and a redo without saving it, and it then saves cleanly', async () => {
     const uri = writeFile('unsaved.txt', LINES);
     await turn(lengthen('unsaved.txt'));
     const document = await typeAtTop(uri, 'mine\n');
@@ -76,7 +76,7 @@ describe('undo beside the user’s own work', () => {
     assert.equal(read('windows.txt'), windows(`é\n${LINES}`));
   });
 
-  it('shows the undone file, as a newer one, if the unsaved text is dropped', async () => {
+  it('shows the undone file, with a newer mtime, if the unsaved text is discarded', async () => {
     const uri = writeFile('dropped.txt', LINES);
     await turn(lengthen('dropped.txt'));
     const { mtimeMs } = statSync(uri.fsPath);

@@ -1,4 +1,4 @@
-// `agmsg watch` as a user service: launchd's on macOS, and that of systemd or the Task Scheduler elsewhere.
+// Runs `agmsg watch` as a user service: with launchd on macOS, and with systemd or the Task Scheduler elsewhere.
 import type { Command } from 'commander';
 import { readdir } from 'node:fs/promises';
 import { parse } from 'node:path';
@@ -70,7 +70,7 @@ async function install(runtime: Runtime, command: Command): Promise<void> {
   const { spec: installed, file } = await services.status(spec.id);
   if (installed && !force && !isDeepStrictEqual(installed.command, spec.command))
     throw new InputError(`${file} is there with other arguments. Add --force to replace it.`);
-  // Bad input throws now, and not in a log that nobody reads.
+  // Diagnose first, so that bad input fails here and not later in the service's log.
   const faults = (await monitors.diagnose(config)).filter(
     ({ area, status }) => status === 'error' || (area === 'input' && status === 'warn'),
   );
@@ -81,7 +81,7 @@ async function install(runtime: Runtime, command: Command): Promise<void> {
   if (!load) say('It is not started. Run this again with --load to start it.');
 }
 
-/** This member's service, and those of the team's other members. */
+/** Reports on the services of this member and of the team's other members. */
 export async function launchAgentFindings(runtime: Runtime, member: Member): Promise<MonitorFinding[]> {
   const services = userServicesOf(hostOf(runtime));
   const label = labelOf(member);
@@ -104,13 +104,13 @@ export async function launchAgentFindings(runtime: Runtime, member: Member): Pro
   );
 }
 
-/** codex-monitor's own, so that installing ours replaces its agent instead of running beside it. */
+/** Uses codex-monitor's label, so that installing our service replaces its agent instead of running beside it. */
 function labelOf({ team, name }: Member): string {
   const part = (text: string): string => text.toLowerCase().replace(/[^a-z0-9_-]/gu, '-');
   return `com.local.codex-monitor.agmsg.${part(team)}.${part(name)}`;
 }
 
-/** The flags that were given, with every path in full, since a service starts in another folder. */
+/** Passes the given flags on to the service, with absolute paths because a service starts in another folder. */
 function specOf(runtime: Runtime, command: Command, { folder, target }: MonitorConfig): ServiceSpec {
   const flags = command.opts<AgmsgFlags>();
   const server = target.kind === 'thread' ? target.server : 'auto';

@@ -9,7 +9,7 @@ import type { Runtime } from '../runtime/runtime';
 import { launchAgentFindings, registerLaunchAgent } from './agmsg-launch-agent';
 import { makeWatcher } from './monitor-watch';
 
-/** Others that hand agmsg mail to an agent. Our own are known by their leases. */
+/** Matches other programs that deliver agmsg mail to an agent. Our own processes are detected by their leases. */
 const OTHER_CONSUMERS = /(?:^|[\s\\/])(?:(?:cdxm|codex-monitor)(?:\.exe)?\s.*\bwatch\b|codex-bridge\b)/i;
 
 export function registerAgmsg(program: Command, runtime: Runtime): void {
@@ -22,7 +22,7 @@ export function registerAgmsg(program: Command, runtime: Runtime): void {
   registerLaunchAgent(group, runtime);
 }
 
-/** As in codex-monitor, what it finds does not change the exit code. */
+/** As in codex-monitor, the findings do not change the exit code. */
 async function diagnose(runtime: Runtime, command: Command): Promise<void> {
   const { monitors, servers } = runtime.open();
   const config = await readMonitor(runtime, command, AGMSG);

@@ -44,7 +44,7 @@ export function registerAppHook(program: Command, runtime: Runtime): void {
     .action((flags: EnableFlags) => enable(runtime, flags));
   group
     .command('disable')
-    .description('let a thread’s turns end again')
+    .description('stop a thread from waiting for mail')
     .addOption(sessionFlag())
     .addOption(homeFlag().hideHelp())
     .action(({ session }: Flags) =>
@@ -112,7 +112,7 @@ async function showStatus(runtime: Runtime, { session, codexHome, json }: Flags)
     return printJson({ ...facts, trust: trust ?? null, pending, ...more });
   }
   printRows([['app-hook', 'status', ...fields(facts)]]);
-  if (pending) say('Mail was handed to this thread, and comes again unless the turn ends with it.');
+  if (pending) say('Mail was delivered to this thread. It is redelivered unless that turn completes.');
   warn(status);
 }
 
@@ -134,7 +134,7 @@ async function receive(runtime: Runtime): Promise<void> {
   try {
     printJson(await appHook.receive(await text(process.stdin), runtime.stop));
   } catch (error) {
-    // Never exit code 2, on which Codex would give the error to the agent as its next prompt, without end.
+    // Rethrow as a plain Error (exit code 1). On exit code 2, Codex would keep prompting the agent with the error.
     throw new Error(messageOf(error), { cause: error });
   }
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-/** `wheelhouse codex`, to which several files add commands. */
+/** Gets or creates `wheelhouse codex`, to which several files add subcommands. */
 export function codexGroup(program: Command): Command {
   const existing = program.commands.find((command) => command.name() === 'codex');
   return existing ?? program.command('codex').description('work with the Codex program that Wheelhouse runs');

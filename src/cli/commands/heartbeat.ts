@@ -27,7 +27,7 @@ export function registerHeartbeat(schedule: Command, runtime: Runtime): void {
 
   command('on', 'start the thread’s heartbeat, or change it')
     .option('--every <interval>', 'such as 15m or 2h (5m for a new one)', every)
-    .option('--prompt <text>', 'what each beat says', someText)
+    .option('--prompt <text>', 'the message to send each time', someText)
     .action((flags: HeartbeatFlags, self: Command) => turnOn(runtime, flags, self).catch(blameSandbox));
 
   command('off', 'end it').action((flags: HeartbeatFlags) => turnOff(runtime, flags).catch(blameSandbox));
@@ -69,15 +69,15 @@ async function turnOn(runtime: Runtime, flags: HeartbeatFlags, command: Command)
   );
   schedules.setPaused(id, false);
   showSchedule(await schedules.get(id), flags.json);
-  if (!flags.json) say('It beats while an editor is open, or after “wheelhouse service install”.');
+  if (!flags.json) say('It runs while an editor is open, or after “wheelhouse service install”.');
 }
 
-/** Codex gives the variable to the commands that its agent runs. */
+/** Codex sets CODEX_THREAD_ID for the commands that its agent runs. */
 function threadOf({ thread }: HeartbeatFlags): string | undefined {
   return (thread ?? process.env.CODEX_THREAD_ID)?.trim() || undefined;
 }
 
-/** The editor names a conversation of ours by its own id, and not by its thread's. */
+/** A heartbeat made in the editor targets a conversation id rather than a thread id, so both are matched. */
 async function heartbeatsOf(
   { schedules, servers }: Services,
   threadId: string | undefined,

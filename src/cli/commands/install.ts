@@ -21,7 +21,7 @@ export function registerInstall(program: Command, runtime: Runtime): void {
   const command = (name: string, description: string): Command =>
     codexGroup(program).command(name).description(description).addOption(jsonFlag());
 
-  /** Prints what the task says, or with `--json` the status after it. */
+  /** Prints the task's result, or with `--json` the resulting status. */
   async function change(
     flags: Flags,
     task: (installer: Installer, job: Job) => Promise<string>,
@@ -90,7 +90,7 @@ function install(installer: Installer, job: Job, version: string | undefined, fl
   return installer.importFile(job, { archive: resolve(from), metadata: metadata && resolve(metadata) });
 }
 
-/** A line for each step and each tenth of a download, which also suits a log. */
+/** Prints a line for each step and for each tenth of a download, so that the output also suits a log. */
 function createJob(signal: AbortSignal): Job {
   let last = '';
   return {

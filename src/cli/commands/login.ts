@@ -33,7 +33,7 @@ export function registerLogin(program: Command, runtime: Runtime): void {
     .option('--device-auth', 'enter a code on any device, for a machine without a browser')
     .addOption(new Option('--with-api-key', 'read an API key from standard input').conflicts('deviceAuth'))
     .addOption(accountFlag())
-    // Commander would quote a key that was typed as an argument.
+    // Commander's own error would echo an API key that was typed as an argument.
     .configureOutput({
       outputError: () =>
         say(`error: Use --device-auth, --account NAME or no flag. For a key: ${PIPE_THE_KEY}`),
@@ -47,7 +47,7 @@ export function registerLogin(program: Command, runtime: Runtime): void {
     .action((flags: AccountFlags) => logOut(runtime, flags));
 }
 
-/** Nothing for the default account. It refuses one without a login, so that no other is changed in its place. */
+/** Undefined for the default account. Throws for one with no login, so that no other login is changed instead. */
 function furtherLogin(state: AccountsState, wanted = state.activeId): Account | undefined {
   const account = findAccount(state, wanted);
   if (hasLogin(account)) return account.kind === 'default' ? undefined : account;
@@ -65,7 +65,7 @@ async function logIn(runtime: Runtime, { account, deviceAuth, withApiKey }: Logi
   const further = furtherLogin(accounts.state, account);
   if (further && withApiKey)
     throw new InputError(`“${oneLine(further.name)}” is a ChatGPT account, and takes no key. ${FOR_DEFAULT}`);
-  // A Codex that is missing is no failure of the sign-in.
+  // Launch first, so that a missing Codex is not reported as a failed sign-in.
   if (!codex.isAttached) await codex.launch();
   if (further) return logInFurther(accounts, further.id, page, runtime.stop);
   if (withApiKey) await signIn.withApiKey(await readKey(runtime.stop));

@@ -15,7 +15,6 @@ import { oneLine, say } from '../output/terminal';
 import type { Runtime } from '../runtime/runtime';
 import { lastFailure, tellPrompts } from '../output/troubles';
 
-/** Makes `command` run a monitor in the foreground. */
 export function makeWatcher(command: Command, source: SourceFlags, runtime: Runtime): Command {
   command.option('--dry-run', 'show the target and what is due, and send nothing');
   command.option('--retry', 'first run again the work that failed in an earlier watch');
@@ -53,7 +52,7 @@ async function watch(
   const pausedItself = new AbortController();
 
   function report(monitor: Monitor): void {
-    // Not before, or a standby would print what the owner delivers.
+    // Print deliveries only once this process owns the monitor, or a standby would print the owner's.
     if (monitor.ownedHere) printing ??= printDeliveries(monitors, monitor.id);
     if (retry) monitors.retry(monitor.id).catch((error: unknown) => say(oneLine(messageOf(error))));
     else if (monitor.failed > failed)
@@ -88,7 +87,7 @@ function printDeliveries(monitors: Monitors, monitorId: string): Disposable {
   });
 }
 
-/** A thread that is not there yet is waited for, but several that fit need a person's choice. */
+/** A missing thread is fine, as the monitor waits for it. If several threads match, the user must choose one. */
 export async function refuseAmbiguity(
   { servers }: Services,
   { target, folder }: MonitorConfig,
@@ -99,7 +98,7 @@ export async function refuseAmbiguity(
   if (search.threads.length > 0) choose(search, wanted);
 }
 
-/** A monitor waits for what is not there yet, so a mistyped name would otherwise go unnoticed. */
+/** A monitor waits for a source or target that is missing, so a mistyped name would otherwise go unnoticed. */
 export async function warnOfFaults(monitors: Monitors, config: MonitorConfig, id?: string): Promise<void> {
   const { findings } = await monitors.dryRun(config, id);
   for (const { area, status, message } of findings)
@@ -107,7 +106,7 @@ export async function warnOfFaults(monitors: Monitors, config: MonitorConfig, id
       say(oneLine(`warning: ${message} ${area === 'thread' ? 'Events wait for it.' : ''}`));
 }
 
-/** The token is made now, so that a sender can be set up before the monitor first runs. */
+/** Also creates the token, so that a sender can be set up before the monitor first runs. */
 export function tellAddress({ data }: Runtime, { source }: MonitorConfig): void {
   if (source.kind !== 'webhook') return;
   webhookToken(data, source.port);

@@ -13,7 +13,7 @@ const NO_ENVIRONMENT = 'Remote control has no environment. Enable it, or give --
 const NEEDS_DEVICE_KEY =
   'needs the device key of the Codex app, which is another product’s and which Wheelhouse does not read';
 
-/** codex-monitor's doctor also reads the Codex app's login, state and device key. */
+/** codex-monitor's doctor also checks the Codex app's login, state and device key. We report these as skipped. */
 const OTHER_PRODUCTS_CHECKS = [
   'auth-refresh',
   'auth-file',
@@ -42,7 +42,7 @@ interface Flags {
 }
 
 export function registerRemote(program: Command, runtime: Runtime): void {
-  const group = program.command('remote').description('look at or switch a server’s remote control');
+  const group = program.command('remote').description('show or switch a server’s remote control');
   const add = (
     name: string,
     description: string,
@@ -70,7 +70,7 @@ export function registerRemote(program: Command, runtime: Runtime): void {
     .option('--pairing-code <code>', 'the code', someText)
     .option('--manual-pairing-code <code>', 'the code to type', someText);
   add('clients', 'list the paired devices', clients).addOption(environmentFlag());
-  add('monitor', 'print its state and devices again and again', (remote, flags) =>
+  add('monitor', 'print its state and devices repeatedly', (remote, flags) =>
     monitor(remote, flags, runtime.stop),
   )
     .option('--count <number>', 'how often (default: until Ctrl-C)', wholeNumberUpTo(1_000_000))
@@ -120,7 +120,7 @@ async function clients(remote: RemoteControl, flags: Flags): Promise<Row[]> {
   return (await remote.clients(environmentId)).map(clientRow);
 }
 
-/** Prints as it goes. */
+/** Prints each poll at once, and so returns no rows. */
 async function monitor(remote: RemoteControl, flags: Flags, signal: AbortSignal): Promise<Row[]> {
   for (let left = flags.count ?? Infinity; left > 0 && !signal.aborted; left--) {
     const status = await remote.status();

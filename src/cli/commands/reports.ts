@@ -10,7 +10,7 @@ import { showRun } from '../output/show-run';
 import { oneLine, print, printJson } from '../output/terminal';
 import type { Runtime } from '../runtime/runtime';
 
-/** Each costs a scan of the folder. Older ones show as having passed earlier. */
+/** Comparing a run with the present files scans the folder, so older runs just show as "passed earlier". */
 const COMPARED_RUNS = 20;
 
 interface Listing {
@@ -53,7 +53,7 @@ const LISTINGS: Readonly<Record<string, Listing>> = {
 export function registerReports(program: Command, runtime: Runtime): void {
   program
     .command('status')
-    .description('show how a run stands (the default command)')
+    .description('show a run’s status (the default command)')
     .addOption(taskNameFlag())
     .addOption(detailedFlag('the prompt, every condition, and what is resolved'))
     .addOption(jsonFlag())
@@ -130,7 +130,7 @@ async function showReport(runtime: Runtime, { taskName, json }: ReportFlags): Pr
   else print(markdown.trimEnd());
 }
 
-/** A stored pass may have been voided by an edit since. A driven run keeps its own gate current. */
+/** Judges the gate again, as an edit may have invalidated a stored pass. A running run keeps its own gate current. */
 function asItIsNow(run: Run, { runs }: Services): Promise<Run> {
   return run.driver === undefined && run.status !== 'SUPERSEDED' ? runs.judge(run.id) : Promise.resolve(run);
 }

@@ -88,7 +88,7 @@ function announce({ name, folder, profile }: Run): void {
   say(oneLine(`Run "${name}" in ${folder}, with the profile ${profile.name}.`));
 }
 
-/** In a chat, access that is not on offer gives way to less. A flag that names it is a mistake. */
+/** A chat falls back to less access when a mode is unavailable. Here the user named the mode, so it is an error. */
 async function checkAccess({ codex }: Services, folder: string, access: Access | undefined): Promise<void> {
   if (!access || access === 'default') return;
   const offered = (await codex.policies.options(codex.server, folder)).choices.map(({ id }) => id);

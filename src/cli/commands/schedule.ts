@@ -65,14 +65,14 @@ export function registerSchedule(program: Command, runtime: Runtime): void {
     about('history', 'list its runs, newest first', history),
     about('run', 'run it now, here, and wait for the end', (...given) => run(runtime.stop, ...given)),
     about('pause', 'start no more runs', pausing(true)),
-    about('resume', 'go on from the next slot', pausing(false)),
+    about('resume', 'resume at the next scheduled time', pausing(false)),
     about('remove', 'delete it and its history; its conversations stay', remove),
   ];
   for (const command of reporting) command.addOption(jsonFlag());
 
   group
     .command('import')
-    .description('bring over the scheduled tasks of Codex GUI')
+    .description('import the scheduled tasks of Codex GUI')
     .argument('[file]', 'switch-scheduled-tasks.json (default: where Codex GUI keeps it)')
     .option('--paused', 'import them all as paused')
     .addOption(jsonFlag())

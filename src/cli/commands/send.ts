@@ -41,7 +41,7 @@ function withMessageFlags(command: Command): Command {
 
 async function send(runtime: Runtime, command: Command, flags: Flags): Promise<void> {
   const { text, thread, cwd, mode = 'auto', turn, wait = false } = flags;
-  // No error, since scripts written for codex-monitor may pass it.
+  // Only a warning, since scripts written for codex-monitor may pass --turn with any mode.
   if (turn && mode !== 'steer') say('--turn is ignored: it counts only with --mode steer.');
   const wanted = {
     server: serverChoice(command),
@@ -52,7 +52,7 @@ async function send(runtime: Runtime, command: Command, flags: Flags): Promise<v
   try {
     report(await servers.send(wanted, { text, mode, turnId: turn, wait, signal: runtime.stop, tell: say }));
   } catch (error) {
-    // Ctrl-C ends only the waiting, as in codex-monitor.
+    // As in codex-monitor, Ctrl-C only stops the wait, and is not an error.
     if (runtime.stop.aborted) return;
     blameSandbox(error);
   }

@@ -27,7 +27,7 @@ const SERVICE = {
 };
 const LABEL = 'Background service';
 const MAX_LOG_BYTES = 5_000_000;
-/** What launchd and systemd give every service. A task on Windows gets all of the user's variables. */
+/** The variables that launchd and systemd give every service. A Windows task gets all of the user's variables. */
 const GIVEN = /^(HOME|USER|LOGNAME|SHELL|LANG|TMPDIR|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;
 
 interface InstallFlags {
@@ -60,7 +60,7 @@ export function registerService(program: Command, runtime: Runtime): void {
     .action(() => uninstall(runtime));
   group
     .command('run')
-    .description('be the service, in the foreground')
+    .description('run the service in the foreground')
     .option('--check', 'only check that Codex starts and is signed in')
     .action(({ check }: { check?: boolean }) => (check ? checkSignIn(runtime) : serve(runtime)));
 }
@@ -73,7 +73,7 @@ async function install(runtime: Runtime, { start, force }: InstallFlags): Promis
   const services = userServicesOf(hostOf(runtime));
   const spec = specOf(runtime);
   await runtime.launcher();
-  // The very command, with no more of this shell's variables than the service will have.
+  // Probe with the service's own command, and only the environment variables that the service will have.
   const given = Object.entries(process.env).filter(
     ([name]) => process.platform === 'win32' || GIVEN.test(name),
   );
@@ -139,9 +139,9 @@ async function serve(runtime: Runtime): Promise<void> {
   tellErrors(services, note, runtime.stop);
   services.monitors.attend();
   services.schedules.attend();
-  note(`Wheelhouse ${version} attends to monitors and schedules, as process ${process.pid}.`);
+  note(`Wheelhouse ${version} is running monitors and schedules, as process ${process.pid}.`);
   if (!runtime.stop.aborted) await Promise.race([once(runtime.stop, 'abort'), outdated]);
-  note(runtime.stop.aborted ? 'Stopping.' : 'Wheelhouse was updated. Ending, to be started again.');
+  note(runtime.stop.aborted ? 'Stopping.' : 'Wheelhouse was updated. Exiting, to be restarted.');
 }
 
 async function isBusy({ conversations, runs }: Services): Promise<boolean> {

@@ -14,7 +14,7 @@ import type { Runtime } from '../runtime/runtime';
 const AFTER_A_BLOCK: readonly RunStatus[] = ['IMPLEMENTING', 'FIXING', 'REVERIFYING'];
 const DECISIONS = {
   accept: { description: 'accept the changes to tests that hold a run', done: 'Accepted' },
-  reject: { description: 'reject those changes, for the agent to take back', done: 'Rejected' },
+  reject: { description: 'reject those changes, for the agent to revert', done: 'Rejected' },
 } as const;
 
 interface BlockFlags extends ReportFlags {
@@ -72,7 +72,7 @@ async function steer(
   else print([headline(run), ...nextSteps(run)]);
 }
 
-/** On the changes as last shown, and not as they are now: a later edit holds the run again. */
+/** Decides on the changes as they were last shown, not as they are now. A later edit holds the run again. */
 async function decide(
   runtime: Runtime,
   decision: keyof typeof DECISIONS,

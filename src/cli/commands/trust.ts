@@ -15,7 +15,7 @@ export function registerTrust(program: Command, runtime: Runtime): void {
     .command('trust')
     .description('let Codex use a project’s own configuration, hooks, rules and MCP servers')
     .argument('[folder]', 'in the project (default: the current one)')
-    .option('--revoke', 'take that back')
+    .option('--revoke', 'stop trusting the project')
     .addOption(jsonFlag())
     .action((folder: string | undefined, flags: TrustFlags) =>
       trust(runtime, folder ? resolve(folder) : runtime.folder, flags),

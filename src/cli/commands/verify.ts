@@ -59,7 +59,7 @@ async function verifyProfile(runtime: Runtime, path: string): Promise<Verified> 
   const results = await runChecks({
     root,
     checks,
-    // Not in the data folder, which may be read-only or absent where this runs.
+    // Logs go to a temporary folder, because the data folder may be read-only or absent where this runs.
     logFolder: await mkdtemp(join(tmpdir(), 'wheelhouse-verify-')),
     env: process.env,
     sandbox: async () => standaloneSandbox(await runtime.prepareCodex(), runtime.data.path),

@@ -1,4 +1,4 @@
-/** As `doctor --json` prints it. A warning is about something that not every use needs. */
+/** One entry of `doctor --json`. A warning concerns something that only some features need. */
 export interface Finding {
   readonly id: string;
   readonly status: 'ok' | 'warning' | 'failed';

@@ -46,10 +46,14 @@ export function* examineGit(): Generator<Finding> {
   const git = findProgram('git', process.env);
   yield git
     ? { id: 'git', status: 'ok', detail: git }
-    : { id: 'git', status: 'warning', detail: 'Not on PATH, so the tasks of a parallel group run in turn.' };
+    : {
+        id: 'git',
+        status: 'warning',
+        detail: 'Not on PATH, so the tasks of a parallel group run one by one.',
+      };
 }
 
-/** Whatever of the user's own Codex set-up does not hold in this folder. */
+/** Reports the access mode, and the parts of the user's own Codex configuration that do not apply in this folder. */
 async function* examineSetUp(
   { codex }: Services,
   { banners }: Setup,
@@ -61,14 +65,13 @@ async function* examineSetUp(
   for (const detail of new Set([...notices, ...gaps])) yield { id: 'set-up', status: 'warning', detail };
 }
 
-/** About the account in use. */
 async function signInWords({ accounts, codex }: Services, { ready, banners }: Setup): Promise<string> {
   const obstacle = banners.find(({ id }) => id === 'account');
-  if (!ready) return obstacle ? wordsOf(obstacle) : 'Runs need one. Use "wheelhouse login".';
+  if (!ready) return obstacle ? wordsOf(obstacle) : 'Runs need a sign-in. Use "wheelhouse login".';
   const account = findAccount(accounts.state, accounts.state.activeId);
   if (account.kind !== 'default') return `Uses ${account.name} (${describeAccount(account)})`;
   const identity = await codex.signIn.identity();
-  return identity ? `Signed in with ${identity}` : 'The model’s provider needs none';
+  return identity ? `Signed in with ${identity}` : 'The model’s provider needs no sign-in';
 }
 
 async function examineSandbox(launch: Launch, scratch: string, { data, stop }: Runtime): Promise<Finding> {

@@ -2,7 +2,7 @@ import { describeFailed, troubleOf } from '../../shared/monitor-text';
 import type { Runtime } from '../runtime/runtime';
 import type { Finding } from './finding';
 
-/** Only those that are kept from their work. */
+/** Reports only the monitors and schedules that have a problem. */
 export async function* examineMonitors(runtime: Runtime): AsyncGenerator<Finding> {
   const { monitors, schedules } = runtime.open();
   for (const monitor of await monitors.list()) {

@@ -8,7 +8,7 @@ import type { Finding } from './finding';
 const TEST = "require('node:assert').equal(require('./sum.cjs')(2, 3), 5);\n";
 const sumOf = (expression: string): string => `module.exports = (a, b) => ${expression};\n`;
 
-/** The real gate, with a data folder of its own so that the user's runs stay as they are. We play the agent. */
+/** Runs the real gate on a sample project, with no agent. A scratch data folder leaves the user's runs untouched. */
 export async function* tryTheGate(runtime: Runtime, scratch: string): AsyncGenerator<Finding> {
   const folder = join(scratch, 'project');
   const write = (name: string, content: string): Promise<void> => writeFile(join(folder, name), content);

@@ -1,4 +1,3 @@
-// Flags that several commands share.
 import { InvalidArgumentError, Option } from 'commander';
 import { ACCESS_MODES, isAccess } from '../../shared/conversation';
 
@@ -36,7 +35,7 @@ export function accessFlag(whenAbsent: string): Option {
   ).argParser((typed) => (isAccess(typed) ? typed : modes(typed)));
 }
 
-/** In any letter case. */
+/** Ignores letter case. */
 export function oneOf<T extends string>(choices: readonly T[]): (typed: string) => T {
   return (typed) => {
     const choice = choices.find((each) => each.toLowerCase() === typed.toLowerCase());

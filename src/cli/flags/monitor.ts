@@ -1,4 +1,4 @@
-// A monitor as flags: one subcommand for each source, and the flags that say where its events go.
+// The flags that define a monitor: a subcommand for each source, and the flags that say where its events go.
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { InputError } from '../../services/platform/input-error';
@@ -15,7 +15,7 @@ const FORMATS = ['lines', 'jsonl'] as const;
 const MAX_NAME_CHARS = 80;
 const FILTER = 'only lines that this regular expression matches, in any letter case';
 const ENCODING = 'the encoding of its text, such as utf-16le or windows-1252 (default: utf-8)';
-/** Any of them makes each event start work of its own. */
+/** With any of these flags, each event starts its own job instead of going to a thread. */
 const WORK_FLAGS = ['newConversation', 'profile', 'worktree'] as const;
 const WORK_ONLY = ['access', 'model', 'effort', 'maxConcurrent', 'dailyTokens'];
 
@@ -141,7 +141,7 @@ export function addMonitorFlags(command: Command, source: SourceFlags): Command 
     .option('--instruction <text>', 'what Codex is to do with an event')
     .option(
       '--variable <name>',
-      'a secret variable that the agent gets all the same; may be repeated',
+      'a secret environment variable to pass to the agent; may be repeated',
       (name, names: string[] = []) => [...names, name],
     )
     .optionsGroup('Instead of a thread, new work for each event:')
@@ -199,7 +199,7 @@ async function readTarget(runtime: Runtime, command: Command, folder: string): P
   return { kind: 'work', work: { access, model, effort, profile, worktree }, maxConcurrent, dailyTokens };
 }
 
-/** As with any command, a path counts from the current folder. The source itself reads a `~` that a shell left. */
+/** Resolves against the current folder. A leading `~` that the shell did not expand is left for the source. */
 export function absolute(typed: string): string {
   return /^~[\\/]/.test(typed) ? typed : resolve(typed);
 }

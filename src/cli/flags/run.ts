@@ -1,4 +1,3 @@
-// What `run`, `resume`, `start` and `plan` are told.
 import { Option, type Command } from 'commander';
 import { createReadStream, existsSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
@@ -14,7 +13,7 @@ import { say } from '../output/terminal';
 import type { Runtime } from '../runtime/runtime';
 
 const MAX_PROMPT_BYTES = 900_000;
-/** Two weeks, as for the limits of any run. */
+/** At most two weeks, like every time limit of a run. */
 const seconds = wholeNumberUpTo(1_209_600);
 
 export interface RunFlags extends ReportFlags {
@@ -72,7 +71,7 @@ export function openFor(runtime: Runtime, { codexCommand, plannerCommand }: RunF
   return runtime.open(readCodexCommand(command));
 }
 
-/** Holds only what was given, so that `resume` changes nothing else. */
+/** Includes only the flags that were given, so that `resume` changes nothing else. */
 export async function requestOf(
   runtime: Runtime,
   flags: RunFlags,
@@ -106,7 +105,7 @@ function given<T extends object>(values: T): Partial<T> {
   return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
 }
 
-/** Windows PowerShell's `>` writes UTF-16, with a mark that says so. */
+/** Also reads UTF-16 with a byte order mark, which is what Windows PowerShell's `>` writes. */
 async function readPromptFile(typed: string): Promise<string> {
   const path = existsSync(typed) ? typed : typed.replaceAll('\\', '/');
   const bytes = await buffer(createReadStream(path, { end: MAX_PROMPT_BYTES })).catch((error: unknown) => {

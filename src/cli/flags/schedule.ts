@@ -1,4 +1,3 @@
-// What `schedule add` and `schedule edit` are told.
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';

@@ -1,4 +1,4 @@
-// The global flags that say on which app-server a thread is looked for.
+// The global flags that choose the app-server on which to look for a thread.
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { parseEndpoint } from '../../services/codex/protocol/endpoint';
@@ -27,7 +27,7 @@ export function serverChoice(command: Command): ServerChoice {
   return endpoint ? { endpoint: checkedEndpoint(endpoint) } : (target ?? 'auto');
 }
 
-/** As with any command, a path counts from the current folder. */
+/** Validates an endpoint, and resolves a socket's path against the current folder. */
 export function checkedEndpoint(typed: string): string {
   const endpoint = typed.trim().replace(/^unix:\/\/(.+)/, (_all, path: string) => `unix://${resolve(path)}`);
   if (endpoint !== 'stdio://' && endpoint !== 'unix://') parseEndpoint(endpoint);

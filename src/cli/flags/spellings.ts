@@ -1,13 +1,13 @@
 import type { Command, Option } from 'commander';
 import { InputError } from '../../services/platform/input-error';
 
-/** PowerShell also takes the dashes that a word processor makes. */
+/** PowerShell also accepts the en and em dashes that a word processor inserts. */
 const FLAG = /^(?<dashes>--|[-–—―])(?<name>[a-z][a-z\d-]*)(?:(?<joint>[:=])(?<value>.*))?$/is;
 const ABOUT_THE_PROGRAM = ['--help', '-h', '--version'];
 
 /**
- * Rewrites a command line as PowerShell allows it into the one that commander expects: commands first, then
- * each flag as `--long-name=value`. What it does not know stays as it is, for commander to refuse.
+ * Rewrites PowerShell-style arguments into what commander expects: commands first, then each flag as
+ * `--long-name=value`. Unknown words are left as they are, for commander to reject.
  */
 export function respell(program: Command, typed: readonly string[], defaultCommand: string): string[] {
   const words = [...typed];
@@ -38,7 +38,7 @@ function subcommandNamed(command: Command, word: string): Command | undefined {
   return command.commands.find((each) => [each.name(), ...each.aliases()].includes(word.toLowerCase()));
 }
 
-/** Takes the flag's value out of `following`, whatever that value begins with. */
+/** Consumes the flag's value from `following`, even if that value begins with a dash. */
 function respellFlag(command: Command, word: string, following: string[]): string[] {
   const { dashes, name, joint, value } = FLAG.exec(word)?.groups ?? {};
   if (word === '-?' || /^h(elp)?$/i.test(name ?? '')) return ['--help'];
@@ -60,12 +60,12 @@ function optionNamed(command: Command, name: string, mayBeShortened: boolean): O
   return fitting[0];
 }
 
-/** A flag may stand before its command. */
+/** Needed because a flag may come before its command. */
 function optionsWithin(command: Command): Option[] {
   return [...command.options, ...command.commands.flatMap(optionsWithin)];
 }
 
-/** A global flag may stand after its command. */
+/** Needed because a global flag may come after its command. */
 function optionsAbove({ parent }: Command): Option[] {
   return parent ? [...parent.options, ...optionsAbove(parent)] : [];
 }
@@ -74,7 +74,7 @@ function letters(name: string): string {
   return name.replaceAll('-', '').toLowerCase();
 }
 
-/** The error leaves out the value, which may be a key that was meant for standard input. */
+/** The error omits the value, which may be an API key that was meant for standard input. */
 function isSwitchedOn(flag: string, value = 'true'): boolean {
   if (/^\$?(true|false)$/i.test(value)) return /true/i.test(value);
   throw new InputError(`${flag} takes no value but true or false.`);

@@ -7,7 +7,7 @@ interface Named {
   readonly name: string;
 }
 
-/** By its id, or by its name in any letter case. A name that several have is refused. */
+/** Ignores letter case. Throws if several items have that name. */
 export function findNamed<T extends Named>(all: readonly T[], typed: string, plural: string): T | undefined {
   const wanted = typed.trim().toLowerCase();
   const byId = all.find(({ id }) => id === wanted);
@@ -18,7 +18,6 @@ export function findNamed<T extends Named>(all: readonly T[], typed: string, plu
   throw new InputError(`Several ${plural} have that name. Give an id: ${ids}.`);
 }
 
-/** By its name or id, in any letter case. */
 export function findAccount({ accounts }: AccountsState, typed: string): Account {
   const found = findNamed(accounts, typed, 'accounts');
   if (found) return found;

@@ -6,7 +6,7 @@ export function noRunIn(folder: string): string {
   return `There is no run in ${folder}. Start one with "wheelhouse run".`;
 }
 
-/** Nothing where the folder has no run at all. A name that no run has is an error. */
+/** Undefined if the folder has no runs. Throws if `name` is given and no run has it. */
 export async function findRun(runs: Runs, folder: string, name?: string): Promise<Run | undefined> {
   const run = await runs.latest(folder, name);
   if (run || name === undefined) return run;

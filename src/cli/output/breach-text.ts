@@ -6,12 +6,12 @@ import { oneLine, visible } from './terminal';
 
 const DIFF_TIMEOUT_MS = 5000;
 
-/** Each with its diff, where it is about a file. No line is left out, since a person decides on this. */
+/** Lists each violation, with its diff if it concerns a file. Nothing is truncated, since a person decides on it. */
 export async function breachLines(breaches: readonly Breach[], contents: Contents): Promise<string[]> {
   const blocks: string[][] = [];
   for (const breach of breaches) {
     const diff = await diffOf(breach, contents).catch((error: unknown) => `No diff: ${messageOf(error)}`);
-    // Escapes are shown and not removed, because text could hide inside one.
+    // Escape sequences are shown rather than stripped, because text could hide inside one.
     const lines = diff === '' ? [] : visible(diff).trimEnd().split('\n');
     blocks.push([
       `  ${shortId(breach)}  ${oneLine(breach.summary)}`,

@@ -11,7 +11,7 @@ export function exitCodeOfHalt({ kind }: Pick<Halt, 'kind'>): ExitCode {
   return kind === 'failed' || kind === 'stopped' ? EXIT.failed : EXIT.waitsForPerson;
 }
 
-/** By name, since the services' bundle has its own copy of each class. */
+/** Checks the error's name and not `instanceof`, since the services bundle has its own copy of each class. */
 export function exitCodeOfError(error: unknown): ExitCode {
   if (error instanceof Error && error.name === 'Halted') return exitCodeOfHalt(error as Halted);
   return isInputError(error) ? EXIT.badInput : EXIT.failed;

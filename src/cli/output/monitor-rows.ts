@@ -38,7 +38,7 @@ export function dryRunRows(config: MonitorConfig, { findings, events }: DryRun, 
   return rows.map((row) => ['dry-run', ...row]);
 }
 
-/** For agmsg, under codex-monitor's key and with its count. */
+/** For agmsg, uses codex-monitor's format: its state key, and a message number as `last_seen`. */
 export function stateFacts(
   { source }: MonitorConfig,
   { facts: { key, cursor } = {} }: MonitorFinding,
@@ -71,7 +71,6 @@ export function deliveryRow(delivery: DeliveryRecord): Row {
   return [removed ? 'removed' : isDelivered ? 'delivered' : facts.status, ...pairs(facts)];
 }
 
-/** The last field is there only with something to say. */
 export function monitorRow({
   name,
   state,
@@ -139,7 +138,7 @@ export function deliveryJson(delivery: DeliveryRecord): object {
   });
 }
 
-/** `at` is a time wherever it stands. */
+/** Also converts every `at` key, at any depth, to an ISO time. */
 function snakeCased(value: object): object {
   const convert = ([key, part]: [string, unknown]): [string, unknown] => {
     if (key === 'at') return [key, new Date(part as number).toISOString()];

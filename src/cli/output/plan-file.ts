@@ -18,7 +18,7 @@ export function templateOf(tasks: readonly PlannedTask[]): object {
   };
 }
 
-/** Always a new file, so that it replaces nobody's edits. Resolves with its path. */
+/** Always writes a new file, so that no edited plan is overwritten. Resolves with its path. */
 export async function savePlan({ plans }: DataFolder, tasks: readonly PlannedTask[]): Promise<string> {
   const path = join(plans, `${new Date().toISOString().replace(/\D/g, '')}-${process.pid}.json`);
   await mkdir(plans, { recursive: true, mode: 0o700 });

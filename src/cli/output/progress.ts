@@ -8,7 +8,7 @@ import type { Run } from '../../shared/gate';
 import { checkLine } from './run-text';
 import { oneLine, say } from './terminal';
 
-/** Resolves as `work` does, and meanwhile tells what changes in the run: in whole lines, so a log reads well. */
+/** Runs `work` and meanwhile prints the run's progress, in whole lines so that it also reads well in a log. */
 export async function withProgress<T extends Run>(
   start: Run,
   services: Services,
@@ -29,7 +29,7 @@ export async function withProgress<T extends Run>(
 
   const listening = services.runs.onChange((id) => {
     if (id !== start.id) return;
-    // Read at once, so that no stage is missed, and told in order.
+    // Read the run at once so that no stage is missed. The queue keeps the output in order.
     const reading = services.runs.get(id).catch(() => undefined);
     void telling.run(async () => tell((await reading) ?? told));
   });
@@ -59,7 +59,7 @@ function changesBetween(was: Run, is: Run): string[] {
   ];
 }
 
-/** A run is PLANNING from the start, so that is told only once the planning turn begins. */
+/** A run's status is PLANNING from the start, so `printSteps` prints that word when the planning turn begins. */
 function stageBegun(was: Run, is: Run): string[] {
   if (is.status !== was.status) return [is.status];
   if (is.status !== 'PLANNING') return [];
@@ -71,7 +71,7 @@ function statusOf(all: readonly { id: string; status: string }[], id: string): s
   return all.find((each) => each.id === id)?.status;
 }
 
-/** A turn can take many minutes, and its commands and edits show that it is alive. */
+/** Prints the agent's commands and edits, to show that a turn of many minutes is still alive. */
 function followSteps(
   conversationId: string,
   { folder, tasks }: Run,

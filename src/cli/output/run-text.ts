@@ -1,4 +1,3 @@
-// A run and its parts, as lines for a person.
 import { commandToPaste } from '../../services/platform/process/quoting';
 import { DAMAGED, passes } from '../../services/gate/conditions';
 import { count, formatDuration } from '../../shared/format';
@@ -27,7 +26,7 @@ export function usage({ used, limits }: Run): string {
   return `${loops}, ${formatDuration(used.seconds * 1000)}, ${count(used.tokens, 'token')}`;
 }
 
-/** Without `detailed` it leaves out what is settled, and the conditions that hold. */
+/** Without `detailed`, omits resolved failures and blockers, and the gate conditions that are met. */
 export function runLines(run: Run, detailed: boolean): string[] {
   const shown = ({ status }: Failure | Blocker): boolean => detailed || status === 'open';
   return [
@@ -118,7 +117,7 @@ export function commandFor({ name }: Run, command: string, ...more: string[]): s
   return commandToPaste(['wheelhouse', command, '--task-name', name, ...more]);
 }
 
-/** The commands that take a resting run further. */
+/** The commands to suggest for an open run that no process is running. */
 export function nextSteps(run: Run): string[] {
   if (!isOpenRun(run) || run.driver !== undefined) return [];
   if (run.halt?.message === DAMAGED || run.gate.some(({ detail }) => detail === DAMAGED))
@@ -135,7 +134,7 @@ export function nextSteps(run: Run): string[] {
 }
 
 function failureLines({ kind, status, summary, details }: Failure, detailed: boolean): string[] {
-  // An open check's output already stands under that check.
+  // A failing check's output is already printed under that check.
   const showsDetails = detailed && (kind !== 'check' || status !== 'open');
   return [`  ${status}: ${oneLine(summary)}`, ...(showsDetails ? quoted(details) : [])];
 }

@@ -5,7 +5,7 @@ const IN_THE_SANDBOX =
   'This ran in Codex’s sandbox, which keeps a command from sockets and from Wheelhouse’s data. ' +
   'Ask for approval to run it outside the sandbox.';
 
-/** Rethrows the failure of a command that agents run, whose own message would not name this cause. */
+/** Rethrows `error`, after a hint if an agent ran us in Codex's sandbox. The error itself would not say so. */
 export function blameSandbox(error: unknown): never {
   const { CODEX_SANDBOX, CODEX_SANDBOX_NETWORK_DISABLED } = process.env;
   const isInSandbox = Boolean(CODEX_SANDBOX || CODEX_SANDBOX_NETWORK_DISABLED);

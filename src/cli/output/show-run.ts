@@ -5,7 +5,7 @@ import { runJson } from './json';
 import { nextSteps, runLines, section } from './run-text';
 import { print, printJson } from './terminal';
 
-/** How a run stands, with what waits for a decision and the commands that go on from here. */
+/** Prints the run's status, the changes that await a decision, and the commands to run next. */
 export async function showRun(
   run: Run,
   services: Services,

@@ -1,15 +1,15 @@
-// All that the command line prints goes through here, so that no text can steer the terminal.
+// All CLI output goes through here, so that untrusted text cannot send control sequences to the terminal.
 import { stripVTControlCharacters, styleText } from 'node:util';
 
 type Lines = string | readonly string[];
 
-/** Control characters but tab and line feed, and those that reorder what is shown. */
+/** Control characters other than tab and line feed, and the bidirectional controls, which reorder text. */
 const STEERING = /[^\P{Cc}\t\n]|\p{Bidi_Control}/gu;
-/** The verdict with which one of our lines begins. */
+/** Matches the verdict at the start of one of our lines, to colour it. */
 const MARK = /(?<=^ {2})(?:PASS|FAIL|SKIP|yes|NO)(?= {2})|^(?:Passed|Failed)(?=: )|^error(?=: )/gm;
 const STREAMS = [process.stdout, process.stderr];
 
-/** A reader that has seen enough, such as `head`, must not end a run. Other failures to write count. */
+/** A reader that closes the pipe early, such as `head`, must not end a run. Other write errors call `onFailure`. */
 export function outliveReaders(onFailure: () => void): void {
   for (const stream of STREAMS) {
     stream.on('error', ({ code }: NodeJS.ErrnoException) => code === 'EPIPE' || onFailure());
@@ -26,7 +26,7 @@ export function say(lines: Lines): void {
   write(process.stderr, lines);
 }
 
-/** Escapes instead of removing, so that a program reads the text exactly. */
+/** Escapes control characters instead of stripping them, so that a program gets the exact text. */
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, undefined, 2).replace(STEERING, escaped)}\n`);
 }
@@ -35,17 +35,17 @@ export async function flushed(): Promise<void> {
   await Promise.all(STREAMS.map((stream) => new Promise((resolve) => stream.write('', resolve))));
 }
 
-/** What could hide or move text is shown as its escape. */
+/** Replaces the characters that could hide or move text with their `\u` escapes. */
 export function visible(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(STEERING, escaped);
 }
 
-/** For text within a line of ours, where a line break could pass for our next line. */
+/** For untrusted text inside one of our lines, where a line break could forge another line of ours. */
 export function oneLine(text: string): string {
   return stripVTControlCharacters(text).replace(/\s+/g, ' ').trim();
 }
 
-/** Sets off a program's output or an agent's words, without their colours. */
+/** Prefixes each line of a program's or an agent's output with `|`, and strips its colours. */
 export function quoted(text: string): string[] {
   const plain = stripVTControlCharacters(text).trimEnd();
   return plain === '' ? [] : plain.split(/\r\n|[\n\r\u2028\u2029]/).map((line) => `    | ${line}`);

@@ -1,4 +1,4 @@
-// What a process that works unattended tells of, so that its output explains why nothing happens.
+// Logging for unattended processes, so that their output explains why nothing is happening.
 import type { Services } from '../../services/create-services';
 import type { Monitors } from '../../services/automation/monitors/api';
 import { Serial } from '../../services/platform/serial';
@@ -15,7 +15,7 @@ export function tellPrompts({ conversations }: Services, tell: Tell): void {
   });
 }
 
-/** Of saved monitors and of schedules. One that repeats is told once. */
+/** Logs the errors of saved monitors and schedules. An error that repeats is logged once. */
 export function tellErrors({ monitors, schedules }: Services, tell: Tell, stop: AbortSignal): void {
   const began = Date.now();
   const told = new Map<string, string>();
@@ -43,7 +43,7 @@ export function tellErrors({ monitors, schedules }: Services, tell: Tell, stop: 
   schedules.onChange(lookSoon);
 }
 
-/** An earlier run's error would pass for a new one. */
+/** Ignores the error of a run that ended before `at`, which would otherwise be logged as new. */
 function errorSince(at: number, schedule: Schedule): string | undefined {
   return (schedule.lastRun?.endedAt ?? at) >= at ? lastErrorOf(schedule) : schedule.problem;
 }

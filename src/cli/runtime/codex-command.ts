@@ -13,7 +13,7 @@ export type CodexCommand = Pick<CodexSettings, 'path' | 'wrapper'>;
  */
 export function readCodexCommand(typed: string | undefined): CodexCommand {
   if (typed === undefined) return {};
-  // A path may have spaces, and needs no quotes of its own.
+  // Try the whole text as a path first, so that a path with spaces needs no inner quotes.
   const words = locate(typed) ? [typed] : splitWords(typed);
   if (isRtk(words.at(-1))) words.push('codex');
   const program = words.pop();
@@ -34,7 +34,7 @@ function isRtk(word = ''): boolean {
   return /^rtk(\.exe|\.cmd)?$/i.test(basename(word));
 }
 
-/** In full, because Codex starts in another folder. */
+/** Returns an absolute path, because Codex starts in another folder. */
 function locate(program: string): string | undefined {
   return program.trim() ? findProgram(program, process.env) : undefined;
 }

@@ -23,26 +23,26 @@ import { oneLine, say } from '../output/terminal';
 
 const tell = (message: string): void => say(oneLine(redact(message)));
 
-/** What a command works with. The services are a bundle of their own, which quick commands never load. */
+/** Gives commands the services and folders. The services are a separate bundle, which quick commands never load. */
 export class Runtime {
   private readonly opened: Services[] = [];
   private readonly damaged = new AbortController();
   private isClosing = false;
-  /** Ctrl-C reaches Codex too, and closing cuts requests off. Neither is worth a warning. */
+  /** Drops warnings after Ctrl-C (which Codex gets too) and while closing, since both cut requests off. */
   private readonly log: Log = {
     info() {},
     warn: (message) => void (this.isClosing || this.stop.aborted || tell(message)),
     error: tell,
   };
 
-  /** Fires on Ctrl-C and its like, and when a database is found damaged. */
+  /** Aborts on SIGINT, SIGTERM or SIGHUP, and when a database is found damaged. */
   readonly stop: AbortSignal;
 
   constructor(interrupted: AbortSignal) {
     this.stop = AbortSignal.any([interrupted, this.damaged.signal]);
   }
 
-  /** Whatever a command made of it, that is how it ends. */
+  /** Makes a damaged database the command's error, however the command handled the abort. */
   throwIfDamaged(): void {
     this.damaged.signal.throwIfAborted();
   }
@@ -51,7 +51,7 @@ export class Runtime {
     return new DataFolder(process.env, homedir());
   }
 
-  /** The project, by its real path. */
+  /** The real path of the project folder. */
   get folder(): string {
     const chosen = process.env.CODEX_CONTROL_REPO_ROOT?.trim();
     if (chosen && !statSync(chosen, { throwIfNoEntry: false })?.isDirectory())
@@ -59,7 +59,7 @@ export class Runtime {
     return realpathSync.native(chosen || '.');
   }
 
-  /** On an old Node this starts the command line over, so call it before printing or reading any input. */
+  /** On an old Node this relaunches the CLI, so call it before printing anything or reading any input. */
   open(command: CodexCommand = {}, dataFolder?: string, label?: string): Services {
     const services = loadBundle(this.data).createServices({
       ...this.codexOptions(command),
@@ -93,7 +93,7 @@ export class Runtime {
     return new (loadBundle().AppHook)({ env: process.env, userHome: homedir() }, codexHome);
   }
 
-  /** The path by which hooks and services call us, which outlasts an update. */
+  /** The launcher's path. Hooks and services call us through it, because it stays the same across updates. */
   launcher(): Promise<string> {
     return ensureLauncher(this.data, __filename);
   }
@@ -103,13 +103,12 @@ export class Runtime {
     return new Launcher({ ...this.codexOptions(), dataFolder: this.data.path }).prepare();
   }
 
-  /** As with any command a path counts from the current folder, but one from the project works too. */
+  /** Looks for `given` in the current folder first, and then in the project. */
   async gateFile(kind: GateFileKind, given?: string, project = this.folder): Promise<string> {
     const isHere = given !== undefined && (await stat(given).catch(() => undefined))?.isFile();
     return isHere ? resolve(given) : resolveGateFile(project, kind, given);
   }
 
-  /** Closes all that is open. */
   async close(): Promise<void> {
     this.isClosing = true;
     await Promise.all(this.opened.splice(0).map((services) => services.dispose()));
@@ -122,7 +121,7 @@ export class Runtime {
   }
 }
 
-/** Compiling it is a quarter of a short command's time. The result is code, so it is kept in no shared folder. */
+/** Compiling takes a quarter of a short command's time, so it is cached. The cache is code: never share its folder. */
 function loadBundle(cacheIn?: DataFolder): typeof ServicesBundle {
   requireFitNode();
   if (cacheIn) enableCompileCache(cacheIn.compileCache);

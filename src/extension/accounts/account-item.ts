@@ -13,7 +13,7 @@ export function accountItem(account: Account, icon = accountIcon(account)): vsco
   };
 }
 
-/** As it is now, since another window may have changed it while a question was open. */
+/** Reads the account's current state, since another window may have changed it while a picker was open. */
 export function accountWithId({ state }: Accounts, id = state.activeId): Account {
   const account = state.accounts.find((each) => each.id === id);
   if (account) return account;

@@ -17,7 +17,7 @@ const TITLE = 'Add Account';
 export async function addAccount(services: Services): Promise<void> {
   const { accounts, providers } = services;
   const form = new ProviderForm(services, 'Add Provider');
-  // The first ChatGPT account is Codex's ordinary login.
+  // While the default account is signed out, a ChatGPT sign-in goes to it instead of adding an account.
   const vacantId = accountWithId(accounts, DEFAULT_ACCOUNT).signedOut ? DEFAULT_ACCOUNT : undefined;
   const added = await new Questions(TITLE).pick<Account>('What do you want to add?', [
     ...chatGptChoices(services, vacantId),

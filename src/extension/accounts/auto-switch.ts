@@ -18,7 +18,7 @@ const MODES = {
 const ask = new Questions(TITLE);
 const onOrOff = (on: boolean): string => (on ? 'On' : 'Off');
 
-/** A line of a list that opens again after the change, whether it was made or cancelled. */
+/** An item of the settings list. It resolves with true, which reopens the list, even if the change was cancelled. */
 function setting(label: string, value: string, change: () => unknown): Choice<boolean> {
   return { label, description: plainLabel(value), choose: () => Promise.resolve(change()).then(() => true) };
 }

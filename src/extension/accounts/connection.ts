@@ -4,7 +4,7 @@ import type { ConnectionTest } from '../../services/codex/accounts/test-connecti
 import { messageOf } from '../../shared/errors';
 import { cancellable } from '../ui/dialogs';
 
-/** Shows the cause of a failure. Resolves with whether it works, or with nothing if it was cancelled. */
+/** Resolves with whether the provider works, or with undefined if cancelled. A failure is shown in a dialog. */
 export async function testConnection(
   test: ConnectionTest,
   draft: ProviderDraft,
@@ -12,7 +12,7 @@ export async function testConnection(
   try {
     return await cancellable(`Testing ${draft.name}…`, (signal) => test.run(draft, signal).then(() => true));
   } catch (error) {
-    // A notification would show only the first words of the cause.
+    // Modal, because a notification would show only the first words of the cause.
     await vscode.window.showErrorMessage(`${draft.name} does not work.`, {
       modal: true,
       detail: messageOf(error),

@@ -1,4 +1,4 @@
-// Asks for what an account signs in with. Each gives nothing if the user backs out.
+// Asks for an account's credentials. Each question resolves with undefined if the user cancels.
 import * as vscode from 'vscode';
 import type { Accounts, AccountSignIn } from '../../services/codex/accounts/api';
 import type { LoginPage } from '../../services/codex/protocol/account';
@@ -32,7 +32,7 @@ export async function askForKey(title: string, whenEmpty?: string): Promise<stri
   return key?.trim();
 }
 
-/** The better way for this window comes first. `id` names an account that exists. */
+/** A remote window lists the device code first. Pass `id` to sign in to an existing account. */
 export function chatGptChoices(services: Services, id?: string): Choice<Account>[] {
   const { accounts, codex } = services;
   const signIn = async (page: LoginPage): Promise<Account | undefined> =>

@@ -26,7 +26,7 @@ export async function importProviders(importer: ProviderImporter): Promise<void>
   const skipped = results.flatMap((result) =>
     result.outcome === 'skipped' ? `${result.name}: ${result.reason}` : [],
   );
-  const summary = `Imported ${count(added, 'provider')}.${known > 0 ? ` Here already: ${known}.` : ''}`;
+  const summary = `Imported ${count(added, 'provider')}.${known > 0 ? ` Already present: ${known}.` : ''}`;
   if (skipped.length === 0) return void vscode.window.showInformationMessage(plainNotice(summary));
   const detail = skipped.join('\n\n');
   await vscode.window.showWarningMessage(`${summary} Left out: ${skipped.length}.`, { modal: true, detail });

@@ -1,4 +1,4 @@
-// The questions about a provider's models. Each gives nothing if the user cancels.
+// The questions about a provider's models. Each resolves with undefined if the user cancels.
 import * as vscode from 'vscode';
 import type { ProviderDraft } from '../../services/codex/accounts/api';
 import type { ConnectionTest } from '../../services/codex/accounts/test-connection';
@@ -9,7 +9,7 @@ import { given, Questions } from '../ui/questions';
 
 const PROMPT = 'Type the names of the models, with commas between them. The first is the default.';
 
-/** From the server's list, or else by name. */
+/** Offers the models that the server lists, and falls back to asking for their names. */
 export async function chooseModels(
   title: string,
   connection: ConnectionTest,
@@ -54,7 +54,7 @@ export async function typeModels(
   return given(await new Questions(title).text({ prompt, value: models.join(', '), validate }), namesIn);
 }
 
-/** Puts it first. */
+/** Resolves with `models` reordered so that the chosen default comes first. */
 export function chooseDefaultModel(title: string, models: readonly string[]): Promise<string[] | undefined> {
   const choices = models.map((id) => ({
     label: plainLabel(id),

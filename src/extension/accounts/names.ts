@@ -1,7 +1,7 @@
 import type { Accounts } from '../../services/codex/accounts/api';
 import { Questions } from '../ui/questions';
 
-/** `id` is that of the account whose name it is to be. */
+/** When renaming, pass the account's `id`, so that its own name does not count as taken. */
 export function askForName(
   accounts: Accounts,
   title: string,
@@ -18,7 +18,7 @@ export function askForName(
   });
 }
 
-/** "Ollama", or else "Ollama 2". */
+/** Returns "Ollama", or "Ollama 2" if that is taken. */
 export function freeName(accounts: Accounts, wanted: string): string {
   let name = wanted;
   for (let number = 2; isTaken(accounts, name); number++) name = `${wanted} ${number}`;

@@ -5,7 +5,7 @@ import { Questions, separator, type Choice } from '../ui/questions';
 import { accountItem, accountWithId } from './account-item';
 import { signInAgain } from './credentials';
 
-/** Opens at once with what is known, and fills in the quota as it arrives. */
+/** Opens at once with cached data, and fills in the quota as it arrives. */
 export async function pickAccount(services: Services): Promise<void> {
   const { accounts } = services;
   const picker = vscode.window.createQuickPick<Choice<unknown>>();
@@ -37,16 +37,16 @@ export async function pickAccount(services: Services): Promise<void> {
   await choice?.choose();
 }
 
-/** One that lacks a login or a key is asked for it first. */
+/** Switches to the account. If it lacks a login or a key, asks for that first. */
 export async function useAccount(services: Services, id: string): Promise<void> {
   const { accounts } = services;
   const account = accountWithId(accounts, id);
-  // The chat's banner signs the default account in, once that is the active one.
+  // The default account is exempt: once it is active, the chat's banner offers its sign-in.
   if (account.signedOut && account.kind !== 'default' && !(await signInAgain(services, account))) return;
   accounts.choose(id);
 }
 
-/** Asks which login is meant, with the active one first, unless there is only one. */
+/** Runs `action` on the login that the user picks, listing the active one first. With only one, it does not ask. */
 export async function withLogin(
   services: Services,
   title: string,

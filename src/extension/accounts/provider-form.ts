@@ -16,7 +16,7 @@ const USUAL_CONTEXT_WINDOW = 128_000;
 export class ProviderForm {
   private readonly ask: Questions;
   private hasStoredKey = false;
-  /** Holds for that very draft, and for none that was changed since. */
+  /** The result applies only to this exact draft object, so any edit invalidates it. */
   private tested?: { readonly draft: ProviderDraft; readonly works?: boolean };
 
   constructor(
@@ -131,7 +131,7 @@ export class ProviderForm {
       prompt:
         'The environment variable that holds the key for the command line and the service. Empty for none.',
       value,
-      // The name is stored in the open, and many a key would pass for one in small letters.
+      // Require capitals: the name is stored in plain text, and many a pasted key would pass as a lower-case name.
       validate: (name) =>
         /^([A-Z_][A-Z\d_]*)?$/.test(name) ? undefined : 'Give the variable’s name in capitals, not the key.',
     });

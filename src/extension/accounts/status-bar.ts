@@ -13,7 +13,7 @@ import { plainLabel } from '../ui/plain-text';
 
 const MAX_NAME_CHARS = 24;
 
-/** Shows what is known already, and so starts no Codex. */
+/** Shows only cached state, so it never starts Codex. */
 export function showInStatusBar(accounts: Accounts): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('wheelhouse.account', vscode.StatusBarAlignment.Right);
   item.name = 'Codex Account';
@@ -28,7 +28,7 @@ export function showInStatusBar(accounts: Accounts): vscode.Disposable {
     item.text = [`$(${accountIcon(account)})`, name, shortStanding(account)].filter(Boolean).join(' ');
     item.tooltip = [heading, describeAccount(account), ...standing].join('\n');
     item.accessibilityInformation = { label: [heading, ...standing].join('. '), role: 'button' };
-    // A first start, with nobody signed in yet, is no cause for alarm.
+    // Do not warn with a single account: on a first start, nobody has signed in yet.
     const warns = all.length > 1 && isUnusable(account);
     item.backgroundColor = warns ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();

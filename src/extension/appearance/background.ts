@@ -5,7 +5,7 @@ import { unquoted, withHome } from '../ui/typed-path';
 
 const MAX_MB = 10;
 
-/** As a data URL, which is the only kind of image that the chat's policy allows. */
+/** Returns a data URL, because the chat's webview is not allowed to load the file itself. */
 export async function readBackground(setting: string): Promise<string> {
   const path = withHome(unquoted(setting));
   const refuse = (fault: string): Error => new Error(`The chat’s background image ${fault}: ${path}`);

@@ -13,9 +13,8 @@ const IMAGE_EXTENSIONS = ['png', 'jpg', 'jpeg', 'webp', 'gif'];
 
 const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration(SECTION);
 
-/** Keeps every chat in step with the settings for its font size and background. */
 export function registerAppearance(chats: ChatViews, log: EditorLog): vscode.Disposable {
-  /** Read once for all chats, so that a fault is reported once. */
+  /** Shared by all chats, so that the image is read once and an error is reported once. */
   let background: Promise<string | undefined> | undefined;
 
   async function loadBackground(): Promise<string | undefined> {

@@ -6,7 +6,7 @@ import type { EditorLog } from '../ui/log';
 import { reportError } from '../ui/commands';
 import type { Runtime } from '../runtime/runtime';
 
-/** Loads the services and attends to the duty once anything of its kind is enabled, now or later, by any process. */
+/** Loads the services and starts the monitors or schedules as soon as any process has enabled one, now or later. */
 export function attendWhenNeeded(duty: Duty, runtime: Runtime, log: EditorLog): vscode.Disposable {
   let waiting: vscode.Disposable | undefined;
   const reported = (step: () => void) => (): void => {
@@ -17,7 +17,7 @@ export function attendWhenNeeded(duty: Duty, runtime: Runtime, log: EditorLog): 
     }
   };
   const attend = reported(() => runtime.services[duty].attend());
-  // After activation, by when every feature has subscribed to the services.
+  // Wait until activation has ended, so that every feature has subscribed to the services.
   const soon = setImmediate(
     reported(() => (waiting = new Duties(new DataFolder(process.env, homedir()).path).when(duty, attend))),
   );

@@ -8,7 +8,7 @@ import { given, type Choice, type Field, type Questions } from '../ui/questions'
 
 const DEFAULT_MODEL = 'As Codex is configured';
 
-/** How work that starts by itself is done. Codex starts only when the user asks for a list that it has. */
+/** The settings of an automated job. Codex starts only when the user opens the list of models or access modes. */
 export function workFields(
   ask: Questions,
   folder: string,

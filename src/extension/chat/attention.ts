@@ -14,7 +14,7 @@ const WANTS: Readonly<Record<Prompt['kind'], string>> = {
   elicitation: 'needs your input for a tool',
 };
 
-/** Leads the user to a prompt or a finished turn that they cannot see. The notification never answers anything. */
+/** Notifies of prompts and finished turns in conversations that are not visible. It never answers a prompt. */
 export function registerAttention(chats: ChatViews, runtime: Runtime): vscode.Disposable {
   async function notify(conversation: Conversation, news: string): Promise<void> {
     const message = `Codex ${news} in “${conversation.state.title}”.`;
@@ -25,7 +25,7 @@ export function registerAttention(chats: ChatViews, runtime: Runtime): vscode.Di
   }
 
   return runtime.whenLoaded(({ conversations, completions }) => {
-    // What cannot be read now shows when its conversation is opened.
+    // Ignore errors: a prompt that is missed here still shows when its conversation is opened.
     conversations.noticeWaiting().catch(() => undefined);
     return vscode.Disposable.from(
       conversations.onPrompt(({ conversation, prompt }) => void notify(conversation, WANTS[prompt.kind])),

@@ -8,7 +8,7 @@ import { onUnsavedChange, unsavedFiles } from './unsaved-files';
 
 /** One webview that shows a conversation: the side panel, or an editor tab. */
 export class ChatSurface {
-  /** When the user last turned to it, by `performance.now()`. A tab stays "active" while they type elsewhere. */
+  /** When it was last used, by `performance.now()`. A tab stays `active` even while the user types elsewhere. */
   usedAt = 0;
   private readonly session: ChatSession;
   private readonly subscriptions: vscode.Disposable;
@@ -62,7 +62,7 @@ export class ChatSurface {
   }
 
   private receive(message: unknown): void {
-    // A page says `ready` by itself. All else comes from something that the user did.
+    // The page sends `ready` by itself. Every other message results from a user action.
     if ((message as Partial<FromWebview> | undefined)?.type !== 'ready') this.usedAt = performance.now();
     void this.session.receive(message);
   }
@@ -79,7 +79,7 @@ export class ChatSurface {
     this.pageLoaded = true;
     this.postedUnsaved = '';
     this.postUnsaved();
-    // A page that loads slowly must not take the cursor back from the editor that the user went on to.
+    // A page that loads slowly must not steal the focus from an editor that the user has since moved to.
     const leftBehind = 'active' in this.host && !this.host.active;
     if (this.focusWhenLoaded && !leftBehind) this.focusComposer();
     this.focusWhenLoaded = false;

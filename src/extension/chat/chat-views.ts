@@ -25,7 +25,7 @@ export class ChatViews
   private inPanel?: Conversation;
   private focusPanelWhenOpened = false;
 
-  /** `onShow` may be another one now. */
+  /** Fires when `shown` may have changed. */
   readonly onDidChangeShown = this.shownChanged.event;
   readonly onDidLoadPage = this.pageLoaded.event;
 
@@ -34,7 +34,7 @@ export class ChatViews
     private readonly runtime: Runtime,
   ) {}
 
-  /** The conversation that a command without an argument means: of those in sight, the one used last. */
+  /** The conversation for commands without an argument: the visible one that was used last, or else the panel's. */
   get current(): Conversation {
     return this.onShow ?? this.panelConversation;
   }
@@ -47,13 +47,12 @@ export class ChatViews
     return [...(this.panel ? [this.panel.view] : []), ...this.tabs.keys()].map(({ webview }) => webview);
   }
 
-  /** At first, the one that this workspace last showed. */
+  /** Initially the conversation that the panel last showed in this workspace. */
   get panelConversation(): Conversation {
     this.inPanel ??= this.getOrCreate(this.context.workspaceState.get<string>(PANEL_CONVERSATION_KEY));
     return this.inPanel;
   }
 
-  /** Makes the side panel the chat that was used last. */
   turnToPanel(): void {
     if (this.panel) this.panel.surface.usedAt = performance.now();
   }
@@ -62,19 +61,19 @@ export class ChatViews
     return this.visibleSurfaces().some((surface) => surface.conversation === conversation);
   }
 
-  /** Brings it into sight, in its tab if it has one, with the cursor in the composer. */
+  /** Shows the conversation, in its tab if it has one, and focuses the composer. */
   async reveal(conversation: Conversation): Promise<void> {
     if (this.revealTab(conversation)) return;
     this.putInPanel(conversation);
     this.focusPanelWhenOpened = !this.panel;
-    // Also ahead of the command, or the first keys would arrive before the cursor does.
+    // Focus before the command as well as after it, or the first keystrokes would be lost.
     this.panel?.surface.focusComposer();
     await vscode.commands.executeCommand(`${CHAT_VIEW}.focus`);
     this.panel?.surface.focusComposer();
     this.shownChanged.fire();
   }
 
-  /** Opens the find bar of the conversation in sight. With none in sight, it brings the chat back. */
+  /** Opens the find bar of the current conversation, revealing the chat if it is hidden. */
   async find(): Promise<void> {
     const conversation = this.current;
     await this.reveal(conversation);
@@ -82,14 +81,13 @@ export class ChatViews
     shown.sort((a, b) => b.usedAt - a.usedAt)[0]?.openFind();
   }
 
-  /** Shows `next` wherever `previous` is shown, and brings it into sight. */
   replace(previous: Conversation, next: Conversation): Promise<void> {
     for (const surface of this.tabs.values()) if (surface.conversation === previous) surface.show(next);
     if (this.inPanel === previous) this.putInPanel(next);
     return this.reveal(next);
   }
 
-  /** Closes its tab, and gives the panel a blank conversation in its place. */
+  /** Closes the conversation's tab. If the panel shows it, the panel gets a blank conversation. */
   close(conversationId: string): void {
     for (const [tab, { conversation }] of this.tabs) if (conversation.id === conversationId) tab.dispose();
     if (this.inPanel?.id === conversationId) this.putInPanel(this.getOrCreate(undefined));
@@ -154,9 +152,9 @@ export class ChatViews
     return surface;
   }
 
-  /** Returns nothing if the services cannot run, which the page then says. */
+  /** Returns undefined if the services cannot run. The page then shows the error. */
   private mount(host: Host, place: Place, conversation: () => Conversation): ChatSurface | undefined {
-    // First, so that the page loads while the services do.
+    // Load the page first, so that it loads in parallel with the services.
     loadPage(host.webview, this.context.extensionUri, place);
     host.webview.onDidReceiveMessage((message: Partial<FromWebview> | undefined) => {
       if (message?.type === 'ready') this.pageLoaded.fire(host.webview);
@@ -165,7 +163,7 @@ export class ChatViews
     });
     try {
       const surface = new ChatSurface(host, conversation(), this.runtime.services);
-      // After the surface's own listener, which notes that the user has turned to it.
+      // Added after the surface's own listener, which updates `usedAt`.
       host.webview.onDidReceiveMessage(() => this.shownChanged.fire());
       return surface;
     } catch (error) {
@@ -175,7 +173,7 @@ export class ChatViews
     }
   }
 
-  /** A conversation that stayed blank was never stored. */
+  /** `id` may be unknown, because a conversation that stayed blank was never stored. */
   private getOrCreate(id: string | undefined): Conversation {
     const { conversations } = this.runtime.services;
     return conversations.get(id ?? '') ?? conversations.create(currentFolder());

@@ -12,14 +12,14 @@ import type { ChatViews } from './chat-views';
 
 const MAX_NAME_CHARS = 60;
 
-/** What History's menu passes, or a chat. From the palette there is none, and the conversation in sight is meant. */
+/** Passed by History's menu or by a chat. The palette passes none, which means the current conversation. */
 interface Target {
   readonly entry?: HistoryEntry;
   readonly conversationId?: string;
   readonly turnId?: string;
 }
 
-/** The commands that make a copy of a conversation: as another one, on the clipboard, or in a file. */
+/** The commands that copy a conversation: to a fork, to the clipboard or to a file. */
 export function registerCopies(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
   function conversationOf({ entry, conversationId }: Target = {}): Conversation {
     const { conversations } = runtime.services;

@@ -6,10 +6,10 @@ import { carryOut } from '../review/carry-out';
 
 const DONE = 'Sent the edited message. Redo brings back the turns that it replaced.';
 
-/** The form stays open until its turn is gone, so it can be submitted twice. */
+/** Guards against a double submit: the edit form stays open until its turn has been removed. */
 const underWay = new WeakSet<Conversation>();
 
-/** Goes back to before a message, and sends the edited one in its place. */
+/** Restores the conversation to before a message, and sends the edited message in its place. */
 export async function editMessage(
   { turnId, text, restoreFiles }: Extract<EditorRequest, { type: 'editMessage' }>,
   conversation: Conversation,

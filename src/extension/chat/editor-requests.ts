@@ -13,7 +13,6 @@ import { editMessage } from './edit-message';
 import { showPrompt } from './prompt-document';
 import { saveFiles } from './unsaved-files';
 
-/** Does what a chat asks of the editor. */
 export async function performEditorRequest(
   request: EditorRequest,
   conversation: Conversation,
@@ -62,7 +61,7 @@ export async function performEditorRequest(
     case 'chooseAccount':
       return vscode.commands.executeCommand('wheelhouse.chooseAccount', request.accountId);
     case 'setupAction':
-      // The turn that failed need not have run on the active account.
+      // Pass the conversation's account, since the failed turn may not have run on the active one.
       if (request.action === 'renewSignIn')
         return vscode.commands.executeCommand('wheelhouse.renewSignIn', conversation.state.account?.id);
       return vscode.commands.executeCommand(`wheelhouse.${request.action}`);

@@ -1,4 +1,4 @@
-// The whole of a request that waits for an answer, in a read-only editor.
+// Shows the full text of a pending request in a read-only editor.
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import { promptText } from '../../shared/prompt-text';
@@ -7,7 +7,7 @@ import { showFile } from '../ui/opening';
 import type { Runtime } from '../runtime/runtime';
 
 const SCHEME = 'wheelhouse-request';
-/** package.json gives this name a language whose lines wrap. */
+/** package.json maps this file name to a language that has word wrap on. */
 const PATH = '/Codex Request';
 const ANSWERED = 'This request no longer waits for an answer.';
 
@@ -20,7 +20,7 @@ export function registerPromptDocuments(runtime: Runtime): vscode.Disposable {
   });
 }
 
-/** The editor closes with the request, so that nobody reads it and then allows the next one. */
+/** Closes the editor once the request is answered, so that nobody approves the next one after reading this one. */
 export async function showPrompt(conversation: Conversation, promptId: string): Promise<void> {
   if (!openPrompt(conversation, promptId)) throw new Error(ANSWERED);
   const uri = vscode.Uri.from({ scheme: SCHEME, path: PATH, query: conversation.id, fragment: promptId });

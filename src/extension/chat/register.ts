@@ -10,7 +10,7 @@ import type { Runtime } from '../runtime/runtime';
 import { CHAT_TAB, CHAT_VIEW, type ChatViews } from './chat-views';
 import { registerPromptDocuments } from './prompt-document';
 
-/** The side panel's menu passes no argument, so it has twins of these, lest they act on a tab that is in sight too. */
+/** The panel's menu passes no argument, so these get `panel.` variants that never act on a visible tab instead. */
 const IN_PANEL_MENU = [
   'undoLastTurn',
   'redo',
@@ -49,7 +49,7 @@ export function registerChat(chats: ChatViews, runtime: Runtime, log: EditorLog)
   );
 }
 
-/** Stops the conversation in sight. If that is idle, the user says which other one they mean. */
+/** Stops the current conversation. If that is idle, asks which running conversation to stop. */
 async function stop(current: Conversation, all: readonly Conversation[]): Promise<void> {
   const { activity, pending } = current.state;
   if (isAtWork(activity) || pending.some(({ state }) => state === 'queued' || state === 'sending')) {

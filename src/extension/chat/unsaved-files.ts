@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { isInside } from '../../services/platform/files/paths';
 import { save } from '../ui/saving';
 
-/** Codex reads the disk, so it does not see what these hold. */
+/** Codex reads from disk, so it does not see the edits in these documents. */
 export function unsavedFiles(folder: string): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter(
     ({ isDirty, uri }) => isDirty && uri.scheme === 'file' && isInside(folder, uri.fsPath),

@@ -1,7 +1,6 @@
 import type { Services } from '../../services/create-services';
 import { confirm } from '../ui/dialogs';
 
-/** Whether a turn runs in this window. */
 export function runsTurns(services: Services | undefined): boolean {
   return services?.conversations.all().some(({ runsHere }) => runsHere) ?? false;
 }

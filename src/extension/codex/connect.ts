@@ -14,14 +14,14 @@ export async function reconnect(codex: Codex, busy: boolean): Promise<void> {
   );
   const failure = banners.find(({ id, severity }) => severity === 'error' && id !== 'signIn');
   if (!failure) return void vscode.window.setStatusBarMessage('$(check) Connected to Codex', STATUS_MS);
-  // The chat, which shows the same, may be closed.
+  // The chat shows the same banner, but it may be closed.
   void announce(failure);
   if (failure.id === 'config') await openConfig(codex);
 }
 
-/** Opens the place that Codex complains about, or else its config.toml. */
+/** Opens the location of Codex's configuration error, or else its config.toml. */
 export async function openConfig({ setup }: Codex): Promise<void> {
-  // The first start creates the file, and finds the errors in it.
+  // Wait for Codex to start, which creates the file and finds any errors in it.
   await setup.settled();
   const { path, line, column = 1 } = setup.configPosition;
   const file = vscode.Uri.file(path);
@@ -32,7 +32,7 @@ export async function openConfig({ setup }: Codex): Promise<void> {
   await vscode.window.showTextDocument(file, { selection, preview: false });
 }
 
-/** Resolves with whether the user chose one. */
+/** Resolves with whether the user chose a program. */
 export async function chooseProgram(): Promise<boolean> {
   const path = await browseFile({ title: 'Choose the Codex Program', openLabel: 'Choose' });
   if (!path) return false;

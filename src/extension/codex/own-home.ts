@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Codex } from '../../services/codex/setup/create-codex';
 import { plainNotice } from '../ui/plain-text';
 
-/** Every conversation does this as it loads. The command is for seeing the result at once. */
+/** Every conversation also imports these files when it loads. The command lets the user see the result at once. */
 export async function importPersonalFiles(codex: Codex): Promise<void> {
   const { followedHome, home } = codex;
   if (!followedHome) return tell(`Wheelhouse uses ${home} as it is.`);
@@ -11,7 +11,7 @@ export async function importPersonalFiles(codex: Codex): Promise<void> {
   tell(`Wheelhouse has the present settings, AGENTS.md, skills, rules and hooks of ${followedHome}.`);
 }
 
-/** A window keeps its home for life, so this reloads it. */
+/** Reloads the window, because the Codex home cannot change while it is open. */
 export async function useOwnHome({ followedHome }: Codex): Promise<void> {
   if (!followedHome) return;
   const settings = vscode.workspace.getConfiguration('wheelhouse.codex');

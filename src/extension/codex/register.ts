@@ -13,7 +13,7 @@ const INSTALL_GUIDE = 'https://developers.openai.com/codex/cli';
 const SANDBOX_GUIDE = 'https://developers.openai.com/codex/concepts/sandboxing#prerequisites';
 const READ_AT_START = ['wheelhouse.codex.path', 'http.proxy', 'http.noProxy'];
 
-/** `codex()` loads the runtime, so it is called only when a command runs. */
+/** `codex()` loads the services, so it is called only when a command runs. */
 export function registerCodex(codex: () => Codex, log: EditorLog, isBusy: () => boolean): vscode.Disposable {
   let choosing = false;
 
@@ -44,7 +44,7 @@ export function registerCodex(codex: () => Codex, log: EditorLog, isBusy: () => 
 
   return vscode.Disposable.from(
     registerCommands(commands, log),
-    // Only offers, because the settings editor saves while the user is still typing.
+    // Offer the restart instead of doing it, because the settings editor saves while the user is still typing.
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('wheelhouse.codex.home')) {
         void offer('Reload the window to use the new Codex home.', 'Reload', 'workbench.action.reloadWindow');

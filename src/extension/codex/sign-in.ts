@@ -22,7 +22,7 @@ export const DEVICE_CODE = {
 } as const;
 export const API_KEY = { way: 'apiKey', label: '$(key) OpenAI API Key', detail: 'Billed by use.' } as const;
 
-/** Resolves with false when the user backed out. The chat's banner shows how it goes on. */
+/** Starts a sign-in, whose progress the chat's banner shows. Resolves with false if the user cancels. */
 export async function signInWith({ signIn }: Codex, way: Way, isBusy: () => boolean): Promise<boolean> {
   const key = way === 'apiKey' ? await askForKey() : '';
   if (key === undefined || !(await mayInterrupt(isBusy(), 'Sign In'))) return false;
@@ -37,7 +37,7 @@ export async function chooseAndSignIn(codex: Codex, isBusy: () => boolean): Prom
   if (picked) await signInAndReport(codex, picked.way, isBusy);
 }
 
-/** For the palette, where the chat may be closed, so progress and outcome come as notifications. */
+/** Reports progress and outcome as notifications, for the palette, where the chat may be closed. */
 export async function signInAndReport(codex: Codex, way: Way, isBusy: () => boolean): Promise<void> {
   if (!(await signInWith(codex, way, isBusy))) return;
 
@@ -77,7 +77,7 @@ function askForKey(): Thenable<string | undefined> {
     prompt: 'Codex keeps the key with its login. It is not written to your settings.',
     placeHolder: 'sk-…',
     password: true,
-    // The user may have to go and fetch it.
+    // The user may switch windows to fetch the key.
     ignoreFocusOut: true,
     validateInput: (key) =>
       /^[!-~]+$/.test(key.trim()) ? undefined : 'Paste the key alone, without spaces.',

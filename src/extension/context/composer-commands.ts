@@ -13,7 +13,7 @@ interface Target {
   readonly conversationId?: string;
 }
 
-/** The choices of the message box that take a quick pick. From the palette they concern the chat in sight. */
+/** The composer's actions that need a quick pick. From the palette they apply to the current conversation. */
 export function registerComposerCommands(
   chats: ChatViews,
   runtime: Runtime,

@@ -55,7 +55,7 @@ function provideCodeActions(
     const subject = diagnostics.length > 1 ? `“${problem.message.split('\n')[0]}”` : 'Problem';
     return action(`Add ${subject} to Wheelhouse Chat`, 'wheelhouse.addProblem', document.uri, problem);
   });
-  // Only on request, or every selection would light the bulb. The Problems view asks with a problem's range.
+  // Only when invoked, or every selection would show a light bulb. The Problems view passes a plain range.
   const isSelection = range instanceof vscode.Selection && !range.isEmpty;
   if (isSelection && triggerKind === vscode.CodeActionTriggerKind.Invoke) {
     actions.push(action('Add Selection to Wheelhouse Chat', 'wheelhouse.addSelection'));
@@ -63,7 +63,7 @@ function provideCodeActions(
   return actions;
 }
 
-/** With nothing selected, the line of the cursor. */
+/** An empty selection stands for the cursor's line. */
 function selections(): Attachment[] {
   const { document, selections } = requireOpen(currentEditor());
   return selections.map((selection) =>

@@ -12,20 +12,20 @@ export function registerServers(context: vscode.ExtensionContext): vscode.Dispos
     vscode.window.registerTerminalProfileProvider('wheelhouse.tui', {
       provideTerminalProfile: () => createProfile(context),
     }),
-    // VS Code leaves a closed panel closed when the profile is an extension's.
+    // VS Code does not open the terminal panel for a profile that an extension provides.
     vscode.window.onDidOpenTerminal((terminal) => terminal.creationOptions.name === NAME && terminal.show()),
   );
 }
 
 async function createProfile(context: vscode.ExtensionContext): Promise<vscode.TerminalProfile> {
-  // Choosing the profile may be what activates us, and then the launcher is not written yet.
+  // Choosing the profile may be what activates the extension, in which case the launcher is not written yet.
   await offerCommand(context);
   const { bin } = new DataFolder(process.env, homedir());
   return new vscode.TerminalProfile({
     name: NAME,
     shellPath: join(bin, process.platform === 'win32' ? 'wheelhouse.cmd' : 'wheelhouse'),
     shellArgs: ['tui'],
-    // Restoring it would start a Codex that nobody asked for.
+    // Restoring the terminal after a reload would start a Codex that nobody asked for.
     isTransient: true,
   });
 }

@@ -2,10 +2,10 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { withHome } from '../ui/typed-path';
 
-/** Where a path in a conversation leads. `folder` is the conversation's. */
+/** Resolves a path from a conversation against `folder`, the conversation's folder. */
 export function linkedFile(path: string, folder: string): vscode.Uri {
   const uri = vscode.Uri.file(resolve(folder, withHome(path)));
-  // On Windows, merely looking at such a path sends the user's credentials to the host that it names.
+  // On Windows, merely accessing a UNC path sends the user's credentials to the host that it names.
   if (uri.authority && uri.authority !== vscode.Uri.file(folder).authority) {
     throw new Error(`${path} is on another machine.`);
   }

@@ -9,10 +9,9 @@ import type { Runtime } from '../runtime/runtime';
 import { linkedFile, reveal, statOf } from './linked-file';
 
 const MAX_COPIED_MB = 10;
-/** Their default app would only show them. Anything else might be run. */
+/** The default app only displays these types. Any other file might be executed. */
 const DOCUMENT = /\.(png|jpe?g|gif|webp|pdf|md|txt|log|csv|json|docx|xlsx|pptx|mp[34]|wav)$/i;
 
-/** The context menu of a file link in the chat. */
 export function registerFileMenu(runtime: Runtime, log: EditorLog): vscode.Disposable {
   const onFile =
     (act: (uri: vscode.Uri) => Thenable<unknown>) =>

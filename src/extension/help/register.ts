@@ -7,7 +7,7 @@ export function registerHelp(
   { extension, extensionUri, extensionMode }: vscode.ExtensionContext,
   log: EditorLog,
 ): vscode.Disposable {
-  // Packaging renames it.
+  // Packaging renames the README to lower case.
   const readme = extensionMode === vscode.ExtensionMode.Production ? 'readme.md' : 'README.md';
   const { executeCommand } = vscode.commands;
   const openWalkthrough = (): Thenable<unknown> =>
@@ -15,7 +15,7 @@ export function registerHelp(
   return registerCommands(
     {
       getStarted: async () => {
-        // VS Code 1.110 reads the extensions' walkthroughs during the first call, and shows its own meanwhile.
+        // Twice: VS Code 1.110 loads extensions' walkthroughs during the first call, and shows its own instead.
         await openWalkthrough();
         await openWalkthrough();
       },

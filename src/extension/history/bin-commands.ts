@@ -11,24 +11,23 @@ import { plainNotice } from '../ui/plain-text';
 import { browseFolder, confirm, inProgress } from '../ui/dialogs';
 import type { Runtime } from '../runtime/runtime';
 
-/** What the tree's menus pass. The bin's own row has no `deleted`, and means all. */
+/** What the tree's menus pass. The Recycle Bin row itself has no `deleted`, which means all entries. */
 export interface BinTarget {
   readonly deleted?: BinEntry;
-  /** Undoing its deletion brings it back into sight. */
+  /** If set, undoing the deletion also reveals the conversation. */
   readonly wasInSight?: boolean;
 }
 
 const FOR_GOOD =
   'Messages, undo history and any files made without a project are deleted. Your projects’ files stay as they are.';
 
-/** The questions and reports around the recycle bin. */
 export class BinCommands {
   constructor(
     private readonly runtime: Runtime,
     private readonly chats: ChatViews,
   ) {}
 
-  /** Asks only if something depends on the conversation, since it can be undone. */
+  /** Deleting can be undone, so this asks only if a monitor, a schedule or a run depends on the conversation. */
   async delete(conversation: Conversation): Promise<void> {
     const { bin } = this.runtime.services;
     const name = quoted(conversation.state.title || 'Draft');
@@ -88,7 +87,7 @@ export class BinCommands {
   }
 }
 
-/** Those that ended alike share a sentence. */
+/** Conversations with the same outcome share a sentence. */
 function transferReport(entries: readonly BinEntry[], results: readonly Transferred[], home: string): string {
   const groups = Map.groupBy(results, ({ outcome, reason }) => reason ?? outcome);
   const sentences = [...groups.values()].map((alike) => {
@@ -100,7 +99,7 @@ function transferReport(entries: readonly BinEntry[], results: readonly Transfer
   return sentences.join(' ');
 }
 
-/** A file dialog hides it, since its name starts with a dot. */
+/** The dialog starts in ~/.codex, which is hard to browse to because dialogs hide dot folders. */
 function usualHome(): vscode.Uri {
   const home = join(homedir(), '.codex');
   return vscode.Uri.file(existsSync(home) ? home : homedir());

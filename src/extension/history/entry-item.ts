@@ -73,7 +73,7 @@ function lookOf({ activity, unsent, threadId, worktree }: HistoryEntry): Look {
     : { icon: 'edit', status: 'draft' };
 }
 
-/** The menus in package.json match on these. */
+/** The menus in package.json match on these values. */
 function contextOf({ threadId, archived, pinned }: HistoryEntry): string {
   if (!threadId) return 'conversation.draft';
   if (archived) return 'conversation.archived';

@@ -4,19 +4,19 @@ import type { HistoryEntry } from '../../shared/history';
 import type { ChatViews } from '../chat/chat-views';
 import type { HistoryNode, HistoryTree } from './tree';
 
-/** Selects the row of the conversation on show, once for each change, so that browsing the tree is left alone. */
+/** Selects the shown conversation's row, only once per change, so that the user can still browse the tree. */
 export function followChat(
   view: vscode.TreeView<HistoryNode>,
   tree: HistoryTree,
   chats: ChatViews,
 ): vscode.Disposable {
   let followed: string | undefined;
-  /** The rows that may be selected. `view.selection` is empty for as long as the tree is being refreshed. */
+  /** Tracked here, because `view.selection` is empty while the tree is being refreshed. */
   let selected: HistoryEntry[] = [];
 
-  // One at a time: a reveal that is under way would select its row after we had deselected it.
+  // Serialized, or a reveal in progress would select its row after we had deselected it.
   const follow = new Serial().coalesce(async () => {
-    // Revealing a row would also open the view.
+    // Skip a hidden view, because revealing a row would open it.
     if (!view.visible) return;
     const id = chats.onShow?.id;
     const node = id === undefined ? undefined : tree.nodeOf(id);
@@ -26,12 +26,12 @@ export function followChat(
     if (node?.kind !== 'entry') return deselect();
     await view.reveal(node).then(undefined, () => {});
     selected.push(node.entry);
-    // A refresh can overtake a reveal, with or without an error. Its listing then tries again.
+    // A refresh can cancel the reveal, even silently. Reset, so that the refresh's `onDidList` retries.
     if (!entriesIn(view.selection).some((entry) => entry.id === id)) followed = undefined;
   });
 
   function deselect(): void {
-    // An archived row that was just clicked is the one on show.
+    // `findNode` knows no archived rows. While an archived conversation is shown, keep the clicked row selected.
     const isOnShow = ({ archived }: HistoryEntry): boolean => archived && !!chats.onShow?.state.archived;
     for (const entry of selected) if (!isOnShow(entry)) tree.deselect(entry);
     selected = selected.filter(isOnShow);

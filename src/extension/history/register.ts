@@ -21,7 +21,7 @@ interface Target {
 export function registerHistory(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
   const tree = new HistoryTree(runtime);
   const view = vscode.window.createTreeView('wheelhouse.history', { treeDataProvider: tree });
-  /** From the palette there is no target, and the conversation in sight is meant. */
+  /** The palette passes no target, which means the current conversation. */
   const conversationOf = (target?: Target): Conversation =>
     target?.entry ? runtime.services.conversations.adopt(target.entry) : chats.current;
   const binCommands = new BinCommands(runtime, chats);
@@ -60,11 +60,11 @@ export function registerHistory(chats: ChatViews, runtime: Runtime, log: EditorL
     followChat(view, tree, chats),
     runtime.whenLoaded(({ bin }) => bin.onChange(({ id, isRestored }) => isRestored || chats.close(id))),
     vscode.workspace.onDidChangeWorkspaceFolders(() => tree.refresh()),
-    // Ages go stale, and other programs write to the history too. A hidden tree puts the work off.
+    // Ages go stale, and other programs write to the history too. A hidden tree defers its refresh.
     vscode.window.onDidChangeWindowState(({ focused, active }) => focused && active && tree.refresh()),
     view.onDidChangeVisibility(({ visible }) => visible && tree.refresh()),
     runtime.whenLoaded(({ history }) => history.onChange(() => tree.refresh())),
-    // On this view, because a webview view has no badge until it has been shown.
+    // The badge goes on this view, because the chat's webview view has none until it has been shown.
     runtime.whenLoaded(({ conversations }) =>
       conversations.onSummaryChange(() => (view.badge = waitingBadge(conversations.all()))),
     ),

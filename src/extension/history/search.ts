@@ -17,7 +17,7 @@ export function searchHistory(history: History): Promise<HistoryEntry | undefine
   async function search(value: string): Promise<void> {
     picker.busy = true;
     const choices = await findChoices(history, value.trim());
-    // A slow answer must not replace that to a later search.
+    // Drop the results of a slow search if the user has typed on since.
     if (picker.value !== value) return;
     picker.items = choices;
     picker.busy = false;
@@ -65,7 +65,7 @@ function toChoice(entry: HistoryEntry): Choice {
     label: plainLabel(entry.title),
     description: plainLabel(facts.filter(Boolean).join(' · ')),
     detail: entry.snippet && plainLabel(entry.snippet.replace(/\s+/g, ' ')),
-    // Codex has matched it already, perhaps on text that is not shown.
+    // Bypass the picker's filter: Codex has matched the entry already, perhaps on text that is not shown.
     alwaysShow: true,
     entry,
   };

@@ -22,14 +22,14 @@ export type HistoryNode =
   | { readonly kind: 'more'; readonly shelf: Shelf }
   | { readonly kind: 'note'; readonly text: string };
 
-/** Typing a first message changes its draft's title with every key. */
+/** Refreshes are debounced, because typing a first message changes the draft's title with every key. */
 const REFRESH_DELAY_MS = 200;
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
 export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly listed = new vscode.EventEmitter<void>();
-  /** Counts up in a row's id, because only a new id takes the selection off a row. */
+  /** A counter in each row's id, because changing its id is the only way to deselect a row. */
   private readonly generations = new Map<string, number>();
   private groups: readonly HistoryNode[] = [];
   private timer?: NodeJS.Timeout;
@@ -66,7 +66,7 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
     return this.groups.find((group) => entriesOf(group).some(({ id }) => id === node.entry.id));
   }
 
-  /** Nothing for a conversation that is archived, blank or too old to be listed. */
+  /** Undefined for a conversation that is archived, blank or too old to be listed. */
   nodeOf(conversationId: string): HistoryNode | undefined {
     const entry = this.groups.flatMap(entriesOf).find(({ id }) => id === conversationId);
     return entry && { kind: 'entry', entry, showsProject: entry.pinned };
@@ -172,7 +172,7 @@ function projectItem({
     id: `project:${folder ?? ''}`,
     label,
     description,
-    // Or a screen reader would read out the tooltip.
+    // Without this label, a screen reader would read out the tooltip.
     accessibilityInformation: { label: description ? `${label}, ${description}` : label },
     tooltip: folder ?? 'Conversations that were started with no folder open',
     iconPath: new vscode.ThemeIcon(folder ? 'root-folder' : 'circle-slash'),

@@ -9,7 +9,7 @@ interface Step extends vscode.QuickPickItem {
   readonly withMetadata?: boolean;
 }
 
-/** Shows where the files come from, and asks for them. */
+/** Offers the download links, and asks for the archive and optionally its metadata. */
 export async function askForFiles(): Promise<Import | undefined> {
   const step = await pickStep();
   const archive = step && (await pickFile(`Choose ${archiveName()}`));
@@ -42,7 +42,7 @@ async function pickStep(): Promise<Step | undefined> {
     { label: '$(link-external) Open the Release’s Page', detail: OFFICIAL_PAGE, link: OFFICIAL_PAGE },
   ];
   for (;;) {
-    // It stays open while the user is in the browser.
+    // The picker stays open while the user is in the browser.
     const step = await vscode.window.showQuickPick(steps, {
       title: 'Install Codex from a File',
       ignoreFocusOut: true,

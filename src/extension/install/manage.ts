@@ -8,7 +8,7 @@ interface Choice extends vscode.QuickPickItem {
   readonly run?: () => unknown;
 }
 
-/** One list with the installed versions, and all that can be done about them. */
+/** Shows one picker with the installed versions and all the actions on them. */
 export async function manageVersions(services: Services): Promise<void> {
   const status = await services.installer.status();
   const { record, override, damage } = status;

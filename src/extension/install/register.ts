@@ -11,7 +11,7 @@ export function registerInstall(runtime: Runtime, log: EditorLog, isBusy: () => 
   const commands: Record<InstallAction | 'updateCodex' | 'manageCodexVersions', () => unknown> = {
     async installCodex() {
       const { installer, installs } = runtime.services;
-      // The second half of a double click.
+      // Ignore the second click of a double click.
       if (!installs.isWorking) await switchVersion(runtime.services, (job) => installer.install(job));
     },
     async installCodexFromFile() {
@@ -27,7 +27,7 @@ export function registerInstall(runtime: Runtime, log: EditorLog, isBusy: () => 
   };
   return vscode.Disposable.from(
     registerCommands(commands, log),
-    // In place of a timer, for a window that stays open for days.
+    // Check for updates on focus instead of on a timer, since a window may stay open for days.
     vscode.window.onDidChangeWindowState(
       ({ focused }) => focused && runtime.loaded?.installs.checkForUpdate(),
     ),

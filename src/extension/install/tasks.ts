@@ -4,12 +4,12 @@ import type { Job } from '../../services/codex/install/job';
 import { reconnect } from '../codex/connect';
 import { plainNotice } from '../ui/plain-text';
 
-/** Runs a task of the installer with progress. Nothing means that the user cancelled it. */
+/** Runs an installer task with progress. Resolves with undefined if the user cancels. */
 export async function withProgress<T>(
   { installs, codex }: Services,
   task: (job: Job) => Promise<T>,
 ): Promise<{ result: T } | undefined> {
-  // While Codex cannot start, the chat's banner has the progress and the Cancel button.
+  // While Codex cannot start, the chat's banner shows the progress and Cancel, so no notification is needed.
   const { Window, Notification } = vscode.ProgressLocation;
   const location = codex.server.status.state === 'failed' ? Window : Notification;
   return vscode.window.withProgress({ location, title: 'Codex', cancellable: true }, (progress, token) => {
@@ -22,7 +22,7 @@ export async function withProgress<T>(
 export async function switchVersion(services: Services, task: (job: Job) => Promise<string>): Promise<void> {
   const wasDown = services.codex.server.status.state === 'failed';
   const done = await withProgress(services, task);
-  // A Codex that was down has just started, which says enough.
+  // If Codex was down, it has just started with the new version, so no message is needed.
   if (done && (!wasDown || services.installer.override)) void announce(services, done.result);
 }
 
@@ -39,7 +39,7 @@ export async function announce({ installer, codex }: Services, version: string):
     await vscode.commands.executeCommand('wheelhouse.activateCodexUpdate');
 }
 
-/** An update is never worth a turn. */
+/** Never interrupts a running turn for an update. */
 export async function restartIfIdle({ codex }: Services, busy: boolean): Promise<void> {
   if (!busy) return reconnect(codex, false);
   void vscode.window.showInformationMessage('Codex is working. Restart it when its turns have ended.');

@@ -1,4 +1,3 @@
-// The questions that lead to a new plugin, marketplace or MCP server.
 import * as vscode from 'vscode';
 import { parseServerAddress, serverNameFault } from '../../services/codex/plugins/server-address';
 import type { Toolbox } from '../../services/codex/plugins/toolbox';
@@ -12,7 +11,7 @@ import { plainLabel, plainNotice } from '../ui/plain-text';
 import { faultOf, Questions, required } from '../ui/questions';
 import { unquoted, withHome } from '../ui/typed-path';
 
-/** Lists what the marketplaces offer, or only one of them, and installs what the user picks. */
+/** Lists the plugins of all marketplaces, or of the one named `only`, and installs the one that the user picks. */
 export async function browse(toolbox: Toolbox, only?: string): Promise<void> {
   const { items } = await inProgress('Reading the marketplaces', () => toolbox.offered(workspaceFolders()));
   const offers = items.filter(
@@ -70,7 +69,7 @@ export async function addServer(toolbox: Toolbox): Promise<void> {
   await showView();
 }
 
-/** Picking one that is installed installs the marketplace's present version. */
+/** For a plugin that is already installed, this installs the marketplace's current version. */
 async function install(toolbox: Toolbox, plugin: Plugin): Promise<void> {
   const verb = plugin.installed ? 'Reinstall' : 'Install';
   const detail = [plugin.description, describeContents(await toolbox.contentsOf(plugin))].join('\n\n').trim();
@@ -87,7 +86,7 @@ async function offerToConnect(message: string, url: string | undefined): Promise
   if (answer && url) await openWebPage(url);
 }
 
-/** It starts out collapsed, and is where the outcome shows. */
+/** Reveals the view that shows the result, since it starts out collapsed. */
 function showView(): Thenable<unknown> {
   return vscode.commands.executeCommand('wheelhouse.toolbox.focus');
 }

@@ -48,7 +48,7 @@ export function registerToolbox(runtime: Runtime, log: EditorLog): vscode.Dispos
     tree,
     registerCommands({ ...commands, ...rowCommands }, log),
     runtime.whenLoaded(({ toolbox }) => toolbox.onChange(() => tree.refresh())),
-    // Other windows and editors change these too. A hidden tree puts the work off.
+    // Other windows and editors can change the plugins too. A hidden tree defers its refresh.
     tree.view.onDidChangeVisibility(({ visible }) => visible && tree.refresh()),
     vscode.workspace.onDidChangeWorkspaceFolders(() => tree.refresh()),
     vscode.workspace.onDidSaveTextDocument(({ uri }) => {
@@ -57,7 +57,7 @@ export function registerToolbox(runtime: Runtime, log: EditorLog): vscode.Dispos
   );
 }
 
-/** Codex cannot call a sign-in off, so Cancel only ends our wait for it. */
+/** Codex cannot cancel an MCP sign-in, so Cancel only stops our wait for it. */
 async function signIn(toolbox: Toolbox, name: string): Promise<void> {
   const title = plainNotice(`Finish signing in to ${name} in your browser…`);
   const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };

@@ -13,7 +13,7 @@ const PATHS = { own: '/Own prompt.md', result: '/With rules.md' };
 
 const folder = (): string | undefined => workspaceFolders()[0];
 
-/** Serves both sides of the preview, and keeps them in step with the settings. The query names the model. */
+/** Serves both sides of the preview diff, and refreshes them when the settings change. The query names the model. */
 export function registerPreviews(runtime: Runtime): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   return vscode.Disposable.from(

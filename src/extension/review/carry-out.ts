@@ -8,12 +8,12 @@ import { plainNotice } from '../ui/plain-text';
 import { showConflicts } from './conflict-diffs';
 import { describeDone, dialogList, type Verb } from './undo-messages';
 
-/** Attempts an undo or redo, asks the user where it cannot go ahead by itself, and says how it ended. */
+/** Runs an undo or redo, asks the user about uncertain changes and conflicts, and reports the result. */
 export async function carryOut(
   verb: Verb,
   attempt: (consent: Consent) => Promise<Outcome>,
   services: Services,
-  /** A sentence about what else a success has done. */
+  /** A sentence that starts the success message, about what was done besides changing files. */
   lead?: string,
 ): Promise<void> {
   let consent: Consent = {};
@@ -61,7 +61,7 @@ async function askAboutConflicts(verb: Verb, conflicts: readonly Conflict[]): Pr
   return answer === anyway ? { overwrite: true } : undefined;
 }
 
-/** Resolves only when the notification has gone, so nothing waits for it. */
+/** Resolves only when the notification is dismissed, so do not await it. */
 async function report(
   verb: Verb,
   outcome: Extract<Outcome, { status: 'done' }>,

@@ -4,7 +4,7 @@ import type { UnreviewedFile } from '../../services/review/unreviewed';
 import { LOOKS } from './looks';
 import type { PendingFiles } from './pending-files';
 
-/** Its menus pass it to their commands. */
+/** The view's menus pass a row to their commands. */
 interface Row {
   readonly uris: readonly vscode.Uri[];
   readonly item: vscode.TreeItem;
@@ -32,7 +32,7 @@ export class ChangesView implements vscode.Disposable {
 
   private show(): void {
     const { all } = this.pending;
-    // The list is announced with every keystroke in one of its files.
+    // `onChange` fires on every edit in a listed file, so skip the update if the list is the same.
     if (this.shown === (this.shown = JSON.stringify(all))) return;
     this.view ??= vscode.window.createTreeView<Row>('wheelhouse.changes', {
       canSelectMany: true,
@@ -42,7 +42,7 @@ export class ChangesView implements vscode.Disposable {
         getChildren: (row) => (row ? [...(row.children ?? [])] : rowsOf(this.pending.all)),
       },
     });
-    // In the title, which also shows while the view is collapsed, as it is at first.
+    // The count goes in the title, which shows even while the view is collapsed, as it is at first.
     this.view.title = `Codex Changes (${all.length})`;
     this.changed.fire();
   }

@@ -4,16 +4,16 @@ import { fenceAround } from '../../shared/attachments';
 
 /** A comment that has not been sent. Plain JSON, because it is stored. */
 export interface LineComment {
-  /** The document that it is on, which may be a stored version. */
+  /** The document that the comment is on, which may be a stored version of the file. */
   readonly uri: string;
   readonly path: string;
   readonly side: 'current' | 'before' | 'after';
-  /** Counted from 0, and both included. */
+  /** Zero-based, and inclusive at both ends. */
   readonly firstLine: number;
   readonly lastLine: number;
   readonly quote: string;
   readonly body: string;
-  /** The one that made the edit, if that is known. */
+  /** The conversation that made the edit, if known. */
   readonly conversationId?: string;
 }
 

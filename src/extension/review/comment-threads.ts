@@ -5,12 +5,12 @@ import { isAfterSide, isNote, pathOf } from './versions';
 
 const COMMENTS_KEY = 'unsentComments';
 
-/** What a comment's menus pass back. While it is edited, the editor writes to `body`. */
+/** What a comment's menus pass to their commands. While the comment is being edited, VS Code writes to `body`. */
 export interface ShownComment extends vscode.Comment {
   readonly thread: vscode.CommentThread;
 }
 
-/** The unsent comments, one to a thread, as the editor shows them and as they are stored. */
+/** Shows and stores the unsent comments. Each thread has exactly one. */
 export class CommentThreads implements vscode.Disposable {
   private readonly threads = new Map<vscode.CommentThread, LineComment>();
   private readonly changed = new vscode.EventEmitter<void>();
@@ -31,12 +31,12 @@ export class CommentThreads implements vscode.Disposable {
       pending.onChange(() => this.offerRanges()),
       vscode.workspace.onDidOpenTextDocument(onDocument),
       vscode.workspace.onDidCloseTextDocument(onDocument),
-      // Edits move a thread, and no event says so.
+      // Edits move a thread without any event, so store the new lines on each save.
       vscode.workspace.onDidSaveTextDocument(() => this.threads.size > 0 && this.store()),
     );
   }
 
-  /** At the lines to which edits have moved them. */
+  /** The comments, with their line numbers updated for any edits since. */
   get all(): Map<vscode.CommentThread, LineComment> {
     return new Map(
       [...this.threads].map(([thread, comment]) => [thread, { ...comment, ...linesOf(thread) }]),
@@ -99,7 +99,7 @@ export class CommentThreads implements vscode.Disposable {
     this.changed.dispose();
   }
 
-  /** Made on first need, because a controller adds the Comments view to the panel. */
+  /** Created lazily, because a controller adds the Comments view to the panel. */
   private get controller(): vscode.CommentController {
     if (this.created) return this.created;
     this.created = vscode.comments.createCommentController('wheelhouse', 'Comments for Codex');
@@ -107,7 +107,7 @@ export class CommentThreads implements vscode.Disposable {
     return this.created;
   }
 
-  /** A file takes comments while it has unreviewed edits, or while a diff shows one of its versions. */
+  /** A file can be commented on while it has unreviewed edits, or while a diff shows one of its versions. */
   private offerRanges(): void {
     const versions = vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme !== 'file');
     const paths = new Set([
@@ -117,7 +117,7 @@ export class CommentThreads implements vscode.Disposable {
     const offered = [...paths].sort().join('\0');
     if (offered === this.offered) return;
     this.offered = offered;
-    // Only a new provider makes the editor ask again.
+    // VS Code asks for the ranges again only when the provider is replaced.
     this.controller.commentingRangeProvider = {
       provideCommentingRanges: ({ uri, lineCount }) => {
         const isOurs =

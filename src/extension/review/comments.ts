@@ -7,7 +7,7 @@ import type { Runtime } from '../runtime/runtime';
 import { commentMessage, type LineComment } from './comment-message';
 import type { CommentThreads, ShownComment } from './comment-threads';
 
-/** The commands on comments, and the status bar's reminder of those that are not sent. */
+/** The comment commands, and the status bar item that counts the unsent comments. */
 export function registerComments(
   threads: CommentThreads,
   chats: Chats,
@@ -19,7 +19,7 @@ export function registerComments(
     return author && !author.state.archived ? author : chats.current;
   }
 
-  /** One message to each conversation. A comment goes only once the outbox has it. */
+  /** Sends one message per conversation. A comment is removed only once its message is in the outbox. */
   async function send(): Promise<void> {
     const byRecipient = Map.groupBy(threads.all, ([, comment]) => recipientOf(comment));
     const [first] = byRecipient.keys();

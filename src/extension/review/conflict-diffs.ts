@@ -5,7 +5,7 @@ import type { Conflict } from '../../services/review/plan';
 import { versionUri } from './versions';
 import type { Verb } from './undo-messages';
 
-/** Shows what is there now, unsaved text included, against what going ahead would make of it. */
+/** Diffs the current content, unsaved text included, against what the undo or redo would write. */
 export async function showConflicts(verb: Verb, conflicts: readonly Conflict[]): Promise<void> {
   const rows = await Promise.all(conflicts.map(sidesOf));
   const title = `Now ↔ After ${verb}`;

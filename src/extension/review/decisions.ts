@@ -56,7 +56,6 @@ export async function decideFiles(
   }
 }
 
-/** Keep and Undo, by hunk, by file and for all. */
 export function decisionCommands(runtime: Runtime, pending: PendingFiles): Commands {
   async function decideWhole(decision: Decision, files: readonly UnreviewedFile[]): Promise<void> {
     await decideFiles(runtime.services, decision, files);
@@ -110,17 +109,17 @@ export function decisionCommands(runtime: Runtime, pending: PendingFiles): Comma
       if (!range) return remark('The cursor is not on a change.');
       await decideLines(decision, uri, range, shown.query);
     } else {
-      // What has no hunks is decided whole, so all of it must be in sight.
+      // A change without hunks is decided as a whole, so the editor must be showing all of it.
       const showsNewFile =
         !isStored && !saved.original && !shown.standing.original && shown.standing.hasSameEditsAs(saved);
       if (!showsNewFile && !(await showsUnreviewed(services, tab, file))) return showUnseen(file);
       await decideWhole(decision, [file]);
     }
-    // The keys work only in a file with unreviewed edits, so the last decision in one leads on to the next.
+    // The key bindings work only in a file with unreviewed edits, so move on to the next file when this one is done.
     if (!pending.get(uri)) await goToChange(services, pending, 'next');
   }
 
-  /** From an editor's title bar or keys, a file is not decided while unsaved text hides all of Codex's edits. */
+  /** From the title bar or a key binding, shows the diff instead if unsaved text hides all of Codex's edits. */
   async function decideTargets(decision: Decision, targets: readonly unknown[]): Promise<void> {
     const files = filesIn(pending, targets);
     const document = vscode.window.activeTextEditor?.document;
@@ -145,7 +144,7 @@ export function decisionCommands(runtime: Runtime, pending: PendingFiles): Comma
   }
 
   async function decideAll(decision: Decision): Promise<void> {
-    // What is on show, if anything is, so that a file that arrives just now is not kept unseen.
+    // Refresh only an empty list, so that a file that has just changed is not kept without being seen.
     if (pending.all.length === 0) await pending.refresh();
     if (pending.all.length === 0) throw new Error('Codex has no unreviewed edits.');
     await decideWhole(decision, pending.all);
@@ -162,7 +161,7 @@ export function decisionCommands(runtime: Runtime, pending: PendingFiles): Comma
   return { ...commandsFor('keep'), ...commandsFor('undo') };
 }
 
-/** Selecting whole lines ends at the start of the next one. */
+/** A selection of whole lines ends at the start of the next line, which is not part of it. */
 function selectedLines({ selection: { start, end, isSingleLine } }: vscode.TextEditor): LineRange {
   return { start: start.line, end: end.character === 0 && !isSingleLine ? end.line : end.line + 1 };
 }

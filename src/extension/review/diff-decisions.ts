@@ -12,7 +12,7 @@ import { activeDiff, type DiffScope, type FilesScope, type TurnsScope } from './
 import { hasGrown, reopenTurnsDiff } from './turn-diffs';
 import { pathOf } from './versions';
 
-/** Keep and Undo in the title bar of our diffs. They decide what the diff shows, and nothing else. */
+/** Keep and Undo in the title bar of our diffs. They apply only to what the diff shows. */
 export function diffCommands(runtime: Runtime, pending: PendingFiles): Commands {
   async function decide(decision: Decision): Promise<void> {
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
@@ -62,7 +62,7 @@ export function diffCommands(runtime: Runtime, pending: PendingFiles): Commands 
 }
 
 async function replaceOutdated(tab: vscode.Tab, open: () => Promise<void>): Promise<void> {
-  // Closing first frees its title. Closing one with unsaved text would ask to save that.
+  // Close the tab first to free its title, unless it has unsaved text, which would prompt to save.
   if (!tab.isDirty) await vscode.window.tabGroups.close(tab);
   await open();
   void vscode.window.showInformationMessage(
@@ -70,7 +70,7 @@ async function replaceOutdated(tab: vscode.Tab, open: () => Promise<void>): Prom
   );
 }
 
-/** Tells the menus what the active diff can decide. */
+/** Sets the context key that tells the menus whether the active diff offers Keep and Undo. */
 export function registerDiffKeys(runtime: Runtime, pending: PendingFiles): vscode.Disposable {
   let sent = '';
   let loaded: Services | undefined;

@@ -8,7 +8,7 @@ import type { Entry } from '../../services/snapshots/types';
 import { columnForFiles } from '../ui/opening';
 import { asAfterSide, noteUri, originalUri, versionUri } from './versions';
 
-/** VS Code takes a file for binary if it finds a zero among this many bytes. */
+/** VS Code treats a file as binary if it finds a zero byte within this many bytes. */
 const SNIFFED_BYTES = 512;
 const UTF16_MARKS = ['fffe', 'feff'];
 
@@ -21,14 +21,14 @@ export interface Sides {
   readonly modes?: string;
 }
 
-/** A single file's diff has room for one entry, so its title names a change of permissions that comes with it. */
+/** A single-file diff shows only one entry, so an accompanying change of permissions goes in its title. */
 export function singleDiff(
   name: string,
   [sides, ...others]: readonly Sides[],
 ): { readonly sides: Sides; readonly name: string } | undefined {
   const modes = others.find((other) => other.modes)?.modes;
   if (!sides || !modes) return sides && { sides, name };
-  // A tab is known by its URIs, and keeps its first title. Other permissions must make it another diff.
+  // VS Code identifies a tab by its URIs and keeps its first title, so the permissions must be part of a URI.
   const left = sides.left?.with({ fragment: modes });
   return { sides: { ...sides, left }, name: `${name}, permissions ${modes}` };
 }
@@ -49,7 +49,7 @@ export async function showMultiDiff(entries: readonly Sides[], title: string): P
   await vscode.commands.executeCommand('vscode.changes', title, resources);
 }
 
-/** The file's content, and then its permissions if they changed. */
+/** Returns an entry for the file's content, and another for its permissions if they changed. */
 export async function sidesOf(
   { review: { contents } }: Services,
   folder: string,
@@ -60,12 +60,12 @@ export async function sidesOf(
   const oldPath = join(folder, file.from ?? file.path);
   const permissions = permissionSides(path, file);
   if (file.change === 'mode' && permissions.length > 0) return permissions;
-  // The multi-file editor folds unchanged lines only around a change, so it would show all of them.
+  // Show just the names for a pure rename: with no change to fold around, the editor would show every line.
   if (editor === 'multi' && file.from && blobOf(file.before) === blobOf(file.after))
     return [...renameSides(folder, file), ...permissions];
 
   const [before, after] = await Promise.all([contents.load(file.before), contents.load(file.after)]);
-  // The multi-file editor leaves out what is not text, without a word.
+  // The multi-file editor silently omits binary files, so show their size and hash instead.
   const inWords = editor === 'multi' && (isBinary(before) || isBinary(after));
   const uriOf = (at: string, entry: Entry | undefined, content: Content): vscode.Uri | undefined => {
     if (content?.kind === 'symlink') return noteUri(at, 'link', `Link to ${content.bytes.toString()}`);
@@ -74,13 +74,13 @@ export async function sidesOf(
     return noteUri(at, 'binary', `${content.bytes.length} bytes, SHA-256 ${entry.blob.slice(0, 12)}`);
   };
 
-  // An ignored file can be patched without our knowing what it held.
+  // Codex can patch an ignored file whose earlier content we never recorded.
   const isUnknown = file.change === 'modified' && !before;
   const left = isUnknown
     ? noteUri(path, 'unknown', `The earlier content of ${basename(path)} was not recorded.`)
     : uriOf(oldPath, file.before, before);
   const isText = !isUnknown && !isBinary(before) && !isBinary(after) && (before?.kind ?? 'file') === 'file';
-  // The left side follows the file, so that what the user types there never shows as Codex's.
+  // The left side is recomputed from the live file, so that the user's typing never shows as Codex's change.
   if (isText && !file.from && !isUnsaved(path) && (await isOnDisk(path, after)))
     return [{ path, left: originalUri(path, file), right: vscode.Uri.file(path) }, ...permissions];
   const stored = uriOf(path, file.after, after);

@@ -13,7 +13,7 @@ const HUNK_COMMANDS = ['keepHunk', 'undoHunk', 'keepFile', 'undoFile'].map(
 
 type Kind = 'written' | 'removed' | 'removedAtEnd' | 'inDiff';
 
-/** Colours Codex's unreviewed lines. Their hover shows what they replaced, and has Keep and Undo, in a diff too. */
+/** Highlights Codex's unreviewed lines. Their hover shows the old text and has Keep and Undo, in a diff too. */
 export function registerHighlights(runtime: Runtime, pending: PendingFiles): vscode.Disposable {
   let types: Record<Kind, vscode.TextEditorDecorationType> | undefined;
 
@@ -27,22 +27,22 @@ export function registerHighlights(runtime: Runtime, pending: PendingFiles): vsc
     const queries = file && isInDiff ? queriesIn(visibleTabs(), file.path) : [];
     const shown = file && (await commonHunks(runtime.services, pending, uri, queries));
     const marks = shown ? await marksOf(shown, document) : [];
-    // Another refresh follows the edit, and the editor moves the old marks along until then.
+    // The document was edited meanwhile. Another refresh will follow, and VS Code moves the old decorations till then.
     if (document.version !== version) return;
-    // A diff colours the lines itself.
+    // A diff editor colours the lines itself, so add only the hovers there.
     const byKind = Object.groupBy(marks, ({ kind }): Kind => (isInDiff ? 'inDiff' : kind));
     for (const [kind, type] of Object.entries((types ??= createTypes())))
       editor.setDecorations(type, byKind[kind as Kind] ?? []);
   }
 
   const paintAll = new Serial().coalesce(async () => {
-    // A file that cannot be read has nothing to colour.
+    // Ignore failures: a file that cannot be read has nothing to highlight.
     await Promise.allSettled(vscode.window.visibleTextEditors.map(paint));
   });
   return vscode.Disposable.from(
     pending.onChange(() => void paintAll()),
     vscode.window.onDidChangeVisibleTextEditors(() => void paintAll()),
-    // Two diffs of one file take turns in the same editor.
+    // Two diffs of one file share an editor, so switching between them fires only a tab event.
     vscode.window.tabGroups.onDidChangeTabs(() => void paintAll()),
     new vscode.Disposable(() => Object.values(types ?? {}).forEach((type) => type.dispose())),
   );
@@ -61,7 +61,7 @@ function createTypes(): Record<Kind, vscode.TextEditorDecorationType> {
       overviewRulerLane: vscode.OverviewRulerLane.Left,
     });
   return {
-    // High-contrast themes have no background for it, so it has a border too.
+    // High-contrast themes define no background for inserted lines, so add a border too.
     written: line('added', '0 0 0 2px', 'diffEditor.insertedLineBackground'),
     removed: line('deleted', '1px 0 0 0'),
     removedAtEnd: line('deleted', '0 0 1px 0'),
@@ -117,7 +117,7 @@ function actions(
   return text;
 }
 
-/** Each line starts with a minus, so none can close the block. */
+/** Each removed line starts with a minus, so none can close the code block. */
 function removedText(oldLines: readonly string[], { oldStart, oldEnd }: Hunk): vscode.MarkdownString[] {
   const shown = oldLines.slice(oldStart, Math.min(oldEnd, oldStart + MAX_HOVER_LINES));
   const more = oldEnd - oldStart - shown.length;

@@ -5,7 +5,7 @@ export function rangeOfHunk({ newStart, newEnd }: Hunk): LineRange {
   return { start: newStart, end: newEnd };
 }
 
-/** The lines from the first to the last hunk in `selected`. Where a side has no lines, those around them count. */
+/** The lines from the first to the last hunk in `selected`. A hunk with no lines on `side` counts if adjacent. */
 export function rangeOfHunksIn(
   hunks: readonly Hunk[],
   selected: LineRange,
@@ -21,7 +21,7 @@ export function rangeOfHunksIn(
   return first && last && { start: first.newStart, end: last.newEnd };
 }
 
-/** A lens outlives its hunk's place for a moment: a Keep above it moves the old lines, and an Undo the new. */
+/** Finds a stale lens's hunk. A Keep above it shifts its old lines and an Undo its new ones, so either may match. */
 export function findAgain(hunks: readonly Hunk[], seen: Hunk): Hunk | undefined {
   const size = (hunk: Hunk): string => `${hunk.oldEnd - hunk.oldStart} ${hunk.newEnd - hunk.newStart}`;
   const candidates = hunks.filter(

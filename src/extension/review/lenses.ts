@@ -6,8 +6,8 @@ import { commonHunks, queriesIn, visibleTabs } from './shown-hunks';
 const SETTING = 'wheelhouse.review.codeLens';
 
 /**
- * Keep and Undo above each hunk. Registered only once a file is listed, since each keystroke asks it. It then
- * stays, because VS Code shows a removed provider's last lenses for another 30 seconds.
+ * Keep and Undo above each hunk. The provider is registered only once a file is listed, since each keystroke calls
+ * it. It is never unregistered, because VS Code would show its last lenses for another 30 seconds.
  */
 export function registerLenses(runtime: Runtime, pending: PendingFiles): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
@@ -58,7 +58,7 @@ export function registerLenses(runtime: Runtime, pending: PendingFiles): vscode.
   );
 }
 
-/** A document has the same lenses in all of its editors. */
+/** A document has the same lenses in all of its editors, so collect the query of each editor that shows it. */
 function queriesFor(document: vscode.TextDocument, path: string): string[] {
   if (!areShownInDiffs()) return [];
   const hasPlainEditor = vscode.window.visibleTextEditors.some(

@@ -2,14 +2,14 @@ import * as vscode from 'vscode';
 import { LOOKS } from './looks';
 import type { PendingFiles } from './pending-files';
 
-/** Not a letter, so that it cannot be mistaken for one of Git's, beside which it shows. */
+/** Not a letter, so that it cannot be mistaken for the Git badge beside it. */
 const BADGE = '◆';
 
 export function registerBadges(pending: PendingFiles): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri[]>();
   let shown = new Map<string, string>();
 
-  // A folder gets its dot only from files that were announced by name.
+  // List the changed URIs: VS Code propagates a badge to the parent folders only for files named in the event.
   function announce(): void {
     const before = shown;
     shown = new Map(pending.all.map(({ path, change }) => [path, change]));
@@ -49,12 +49,12 @@ export function registerContextKeys(pending: PendingFiles): vscode.Disposable {
     void vscode.commands.executeCommand('setContext', `wheelhouse.${key}`, value);
   }
 
-  // This lags a round trip behind a change of editor, so the key bindings look at `unreviewedPaths` too.
+  // This key lags a round trip behind an editor switch, so the key bindings check `unreviewedPaths` too.
   const followEditor = (): void =>
     set('inUnreviewedFile', pending.get(vscode.window.activeTextEditor?.document.uri) !== undefined);
 
   function followList(): void {
-    // `resourcePath` is a local file's own path, and otherwise the path of its URI.
+    // VS Code's `resourcePath` is `fsPath` for a local file and the URI's `path` otherwise, so list both.
     const uris = pending.all.map(({ path }) => vscode.Uri.file(path));
     set('unreviewedPaths', [...new Set(uris.flatMap(({ path, fsPath }) => [path, fsPath]))]);
     set('hasUnreviewed', uris.length > 0);

@@ -9,7 +9,7 @@ import { ORIGINAL_SCHEME, pathOf } from './versions';
 
 export type Direction = 'next' | 'previous';
 
-/** Goes to the nearest change past the cursor, or past `line`, through the files in order and round again. */
+/** Goes to the next or previous change from the cursor, or from `line`. Continues in other files, and wraps around. */
 export async function goToChange(
   services: Services,
   pending: PendingFiles,
@@ -39,7 +39,7 @@ export async function goToChange(
   await show(services, file, hunks.at(isNext ? 0 : -1)?.newStart);
 }
 
-/** By path, so that it also works from a file that has just left the list. */
+/** Compares paths, so that it also works from a file that has just left the list. */
 function neighbour(files: UnreviewedFile[], path: string, isNext: boolean): UnreviewedFile | undefined {
   const key = (file: UnreviewedFile): string => vscode.Uri.file(file.path).fsPath;
   const sorted = files.toSorted((a, b) => (key(a) < key(b) ? -1 : 1));
@@ -48,7 +48,7 @@ function neighbour(files: UnreviewedFile[], path: string, isNext: boolean): Unre
     : (sorted.findLast((file) => key(file) < path) ?? sorted.at(-1));
 }
 
-/** Stays in the kind of editor that the user is in. What has no hunks can only be seen in a diff. */
+/** Uses a diff if the user is in one, or if the change has no hunks. Otherwise uses the plain editor. */
 async function show(services: Services, file: UnreviewedFile, line: number | undefined): Promise<void> {
   const uri = vscode.Uri.file(file.path);
   const selection = line === undefined ? undefined : new vscode.Selection(line, 0, line, 0);

@@ -18,17 +18,17 @@ export function registerOriginals(runtime: Runtime, pending: PendingFiles): vsco
       const content = await runtime.services.review.unreviewed.without(pathOf(uri) ?? '', change);
       return content?.kind === 'file' ? content.bytes : new Uint8Array();
     }
-    // A restored tab asks before the list has been read.
+    // A tab restored at start-up can ask before the list has been read.
     if (!pending.get(uri)) await pending.refresh();
     const standing = await pending.standing(uri);
     if (standing) return standing.original?.kind === 'file' ? standing.original.bytes : new Uint8Array();
-    // All is reviewed, so a diff that is still open shows no difference.
+    // The file is fully reviewed. Serve its current content, so that a diff that is still open shows no changes.
     return vscode.workspace.fs.readFile(uri.with({ scheme: 'file' })).then(undefined, () => new Uint8Array());
   }
 
   const changed = new vscode.EventEmitter<vscode.Uri[]>();
   let listed = new Set<string | undefined>();
-  // A file that has just left the list needs one last read, and none after that.
+  // Also refresh a file that has just left the list, one last time.
   const announce = (): void => {
     const before = listed;
     listed = new Set(pending.all.map(({ path }) => vscode.Uri.file(path).fsPath));
@@ -70,7 +70,7 @@ export async function openAllUnreviewed(services: Services, files: readonly Unre
   await showMultiDiff(entries, rememberDiff('Codex Changes', scope));
 }
 
-/** Whether a tab is a diff of the file's unreviewed edits as they are now. Stored copies do not follow the file. */
+/** Whether the tab shows the file's current unreviewed edits. A diff of stored versions can be out of date. */
 export async function showsUnreviewed(
   services: Services,
   tab: vscode.Tab | undefined,
@@ -109,7 +109,7 @@ async function unreviewedSides(
   );
   const isNewFile = !saved.original && saved.current?.kind === 'file';
   const isText = saved.hunks.length > 0 || (isNewFile && !saved.current.bytes.includes(0));
-  // Text that was unsaved when Codex wrote the file lacks its edits, and would hide them.
+  // If the editor was dirty when Codex wrote the file, its text lacks those edits, so show the stored versions.
   if (!isText || !standing.hasSameEditsAs(saved)) return stored;
   const rename = renameSides(saved.record.folder, saved.record);
   return [{ path, left: originalUri(path), right: vscode.Uri.file(path) }, ...rename, ...stored.slice(1)];

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 
-/** Changes in folders past this many are noticed at the next refresh that something else causes. */
+/** Folders beyond this limit are not watched. Their changes show at the next refresh that something else causes. */
 const MAX_FOLDERS = 200;
 
 /** Watches some files, in the workspace or outside it, with one shallow watcher for each of their folders. */
@@ -11,7 +11,7 @@ export class PathWatcher implements vscode.Disposable {
 
   constructor(private readonly onChange: () => void) {}
 
-  /** Replaces what is watched. Put what matters most first. */
+  /** Replaces the watched paths. Put the most important first, because of `MAX_FOLDERS`. */
   watch(paths: readonly string[]): void {
     this.paths = new Set(paths.map((path) => vscode.Uri.file(path).fsPath));
     const folders = new Set([...new Set([...this.paths].map(dirname))].slice(0, MAX_FOLDERS));
@@ -32,7 +32,7 @@ export class PathWatcher implements vscode.Disposable {
     const pattern = new vscode.RelativePattern(vscode.Uri.file(folder), '*');
     const watcher = vscode.workspace.createFileSystemWatcher(pattern);
     const notice = ({ scheme, fsPath }: vscode.Uri): void => {
-      // VS Code matches by path alone, so it also reports the versions of a file that we serve ourselves.
+      // VS Code matches by path alone, so it also reports changes to our own virtual versions of the file.
       if (scheme === 'file' && this.paths.has(fsPath)) this.onChange();
     };
     const events = [watcher.onDidCreate(notice), watcher.onDidChange(notice), watcher.onDidDelete(notice)];

@@ -19,14 +19,14 @@ export class PendingFiles implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly watcher = new PathWatcher(() => this.schedule());
   private readonly subscriptions: vscode.Disposable;
-  /** By the path as the editor spells it, which on Windows may differ in the drive letter. */
+  /** Keyed by `Uri.fsPath`, whose drive letter on Windows may differ in case from the stored path's. */
   private files = new Map<string, UnreviewedFile>();
   private hasAbsent = false;
   private activity = '';
   private timer?: NodeJS.Timeout;
   private disposed = false;
 
-  /** The list may have changed, or the hunks of a file in it. */
+  /** Fires when the list, or the hunks of a file in it, may have changed. */
   readonly onChange = this.changed.event;
   readonly refresh = new Serial().coalesce(() => this.read());
 
@@ -42,7 +42,7 @@ export class PendingFiles implements vscode.Disposable {
     return [...this.files.values()];
   }
 
-  /** Also for a version of the file. */
+  /** Also accepts the URI of one of the file's versions. */
   get(uri: vscode.Uri | undefined): UnreviewedFile | undefined {
     return this.files.get((uri && pathOf(uri)) ?? '');
   }
@@ -52,7 +52,7 @@ export class PendingFiles implements vscode.Disposable {
     return file && this.runtime.services.review.unreviewed.standing(file.path);
   }
 
-  /** Loads the services, soon, only if the last session left something to review. */
+  /** Schedules a refresh, which loads the services, only if the last session left something to review. */
   restore(): void {
     if (this.remembered.length > 0) this.schedule();
   }
@@ -106,7 +106,7 @@ export class PendingFiles implements vscode.Disposable {
     this.activity = activityOf(services);
     const running = conversations.filter(({ runsHere }) => runsHere).map(({ state }) => state.folder);
     const files = await unreviewed.list([...new Set(roots)]);
-    // The edits in these come back with a `git stash pop`.
+    // Files whose edits are gone for now, as after `git stash`. They are watched in case the edits come back.
     const absent = unreviewed.absent([...new Set(roots)]);
     const folders = [...new Set([...files, ...absent].map(({ folder }) => folder))];
     const gitLogs = await unreviewed.gitLogsOf(files);
@@ -116,7 +116,7 @@ export class PendingFiles implements vscode.Disposable {
     this.hasAbsent = absent.length > 0;
     this.watcher.watch([...gitLogs, ...[...files, ...absent].map(({ path }) => path)]);
     this.changed.fire();
-    // A conversation's folder can be wider than the root through which this window sees its files.
+    // A conversation's folder can be a parent of this window's roots. In that case, store those roots instead.
     const seenThrough = folders.flatMap((folder) =>
       roots.some((root) => isInside(root, folder)) ? folder : roots.filter((root) => isInside(folder, root)),
     );

@@ -7,7 +7,7 @@ export function registerReadOnlyFiles(
   onChange?: vscode.Event<readonly vscode.Uri[]>,
 ): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
-  // The editor reads a file again only if its size or its time differs.
+  // VS Code rereads a file only if its size or modification time has changed.
   let mtime = Date.now();
   const subscription = onChange?.((uris) => {
     mtime = Math.max(mtime + 1, Date.now());

@@ -37,7 +37,7 @@ export function registerReview(
     void explainNoChanges(pending.all.length > 0);
   }
 
-  /** With `paths`, only those. A menu passes whatever is selected, which has none. */
+  /** Opens only `paths` if given. A menu passes its selection instead, which has no `paths`. */
   async function reviewAll(only?: { readonly paths?: readonly string[] }): Promise<void> {
     await pending.refresh();
     const files = only?.paths?.flatMap((path) => pending.get(vscode.Uri.file(path)) ?? []) ?? pending.all;
@@ -89,7 +89,7 @@ export function registerReview(
 async function explainNoChanges(othersHaveSome: boolean): Promise<void> {
   const message = 'This conversation has no changes to review.';
   const answer = await (othersHaveSome
-    ? vscode.window.showInformationMessage(`${message} Others have left some.`, 'Review Those')
+    ? vscode.window.showInformationMessage(`${message} Other conversations have some.`, 'Review Those')
     : vscode.window.showInformationMessage(`${message} Files that Codex edits will show here.`));
   if (answer) await vscode.commands.executeCommand('wheelhouse.review.openAll');
 }

@@ -6,7 +6,7 @@ import type { Review } from '../../services/review/review';
 import { Serial } from '../../services/platform/serial';
 import { messageOf } from '../../shared/errors';
 
-/** VS Code follows only its own renames. After ours, a tab would go on showing a file that is gone. */
+/** VS Code updates tabs only for its own renames. After one of ours, a tab would show a file that is gone. */
 export function followRenames({ transactions, contents }: Review, log: Log): vscode.Disposable {
   async function follow(written: Written): Promise<void> {
     const uriOf = (path: string): vscode.Uri => vscode.Uri.file(join(written.folder, path));
@@ -35,7 +35,7 @@ async function moveTabs(from: vscode.Uri, to: vscode.Uri): Promise<void> {
     const options = { viewColumn, selection, preview: isPreview, background: !isActive, preserveFocus: true };
     await vscode.commands.executeCommand('vscode.open', to, options);
   }
-  // Looked up again, since a preview tab has been replaced by now.
+  // Look the tabs up again, since opening the new file may have replaced a preview tab.
   await vscode.window.tabGroups.close(tabsToMove(), true);
 }
 

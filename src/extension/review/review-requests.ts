@@ -8,7 +8,7 @@ import { reveal } from '../file-menu/linked-file';
 import { openConversationDiff, openTurnDiff } from './turn-diffs';
 import { carryOut } from './carry-out';
 
-/** Does what a turn's card or a message's menu asks. */
+/** Handles a request from a turn's card or a message's menu. */
 export async function performReviewRequest(
   request: ReviewRequest,
   conversation: Conversation,
@@ -22,7 +22,7 @@ export async function performReviewRequest(
       return openTurnDiff(services, conversation, request.turnId);
     case 'reviewConversation':
       if (await openConversationDiff(services, conversation, 'Changes in Conversation')) return;
-      throw new Error('No changes of this conversation are in force.');
+      throw new Error('This conversation has no changes to review.');
     case 'keepTurn':
       return turns.keep(request.turnId, request.path);
     case 'undoTurn':

@@ -13,7 +13,7 @@ interface TargetItem extends vscode.QuickPickItem {
   readonly target: ReviewTarget;
 }
 
-/** Asks what Codex's reviewer should look at. Returns nothing if the user backs out. */
+/** Asks what Codex should review. Resolves with undefined if the user cancels. */
 export async function pickReviewTarget(git: Git, folder: string): Promise<ReviewTarget | undefined> {
   await requireReviewable(git, folder);
   const kinds = [

@@ -17,22 +17,22 @@ export interface TurnsScope {
   readonly conversationId: string;
   readonly turnIds: readonly string[];
   readonly path?: string;
-  /** Of what the turns had changed when the diff opened. A running turn or a background command adds to that. */
+  /** A hash of the turns' changes when the diff opened. A running turn or a background command can add more. */
   readonly digest: string;
   /** Only for the diff of a whole conversation. */
   readonly conversationTitle?: string;
 }
 
-/** What a diff shows, and so what its Keep and Undo decide. A multi-file diff has its entries, by path. */
+/** What a diff shows, and so what its Keep and Undo apply to. A multi-file diff also has its entries, by path. */
 export type DiffScope = (FilesScope | TurnsScope) & {
   readonly entries?: Readonly<Record<string, readonly ShownEntry[]>>;
 };
 
-// The stable API tells a multi-file diff's tab by its label alone, so the scopes go by title.
+// Keyed by title, because the stable API identifies a multi-file diff's tab only by its label.
 let scopes = new Map<string, DiffScope>();
 let memento: vscode.Memento | undefined;
 
-/** Tabs come back after a reload. */
+/** VS Code restores the tabs after a reload, so their scopes must be restored too. */
 export function restoreDiffs(state: vscode.Memento): void {
   memento = state;
   scopes = new Map(state.get<[string, DiffScope][]>(STATE_KEY, []));
@@ -69,7 +69,7 @@ export function entriesByPath(sides: readonly Sides[]): Record<string, ShownEntr
   return Object.fromEntries([...groups].map(([path, group]) => [path, group.map(toEntry)]));
 }
 
-/** What a tab shows of a file, if it is a diff. */
+/** The entries that a diff tab shows for a file. Empty for any other kind of tab. */
 export function entriesIn(tab: vscode.Tab | undefined, path: string): readonly ShownEntry[] {
   if (!tab) return [];
   const { fsPath } = vscode.Uri.file(path);
@@ -79,7 +79,7 @@ export function entriesIn(tab: vscode.Tab | undefined, path: string): readonly S
   return pathOf(modified) === fsPath ? [[original.toString(), modified.toString()]] : [];
 }
 
-/** A multi-file diff's label ends in the number of its files, in the editor's language. */
+/** Strips the localized file count that VS Code appends to a multi-file diff's label. */
 function titleOf({ label }: vscode.Tab): string {
   return scopes.has(label) ? label : label.replace(/\s*[(（][^()（）]*[)）]$/, '');
 }

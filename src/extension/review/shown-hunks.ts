@@ -7,13 +7,13 @@ import type { PendingFiles } from './pending-files';
 import { entriesIn } from './shown-diffs';
 import { changeOf, ORIGINAL_SCHEME } from './versions';
 
-/** The unreviewed hunks of a file as an editor shows them, and so as its hover, links and keys decide them. */
+/** A file's unreviewed hunks as one editor shows them. That editor's hovers, lenses and keys act on these. */
 export interface ShownHunks extends ChangeView {
-  /** Names the change of the turn's diff that they are in. Empty for all of Codex's unreviewed edits. */
+  /** The URI query that identifies the change in a turn's diff. Empty for all of Codex's unreviewed edits. */
   readonly query: string;
 }
 
-/** `query` is that of a diff's left side. */
+/** `query` is the URI query of the diff's left side. */
 export async function shownHunks(
   services: Services,
   pending: PendingFiles,
@@ -22,13 +22,13 @@ export async function shownHunks(
 ): Promise<ShownHunks | undefined> {
   const [file, change] = [pending.get(uri), changeOf({ query })];
   const view = file && change && (await services.review.changeHunks.view(file.path, change));
-  // A file that this change added, and that is still new as a whole, is decided as a whole.
+  // If this change added the file and all of it is still new, fall through so that it is decided as a whole.
   if (view && (view.standing.original || view.canKeep)) return { ...view, query };
   const standing = await pending.standing(uri);
   return standing && { standing, hunks: standing.hunks, canKeep: true, query: '' };
 }
 
-/** The API does not say which diff an editor is part of, so this has only the hunks that all of `queries` show alike. */
+/** The API does not say which diff an editor belongs to, so this returns only the hunks common to all `queries`. */
 export async function commonHunks(
   services: Services,
   pending: PendingFiles,
@@ -37,7 +37,7 @@ export async function commonHunks(
 ): Promise<ShownHunks | undefined> {
   const distinct = queries.length > 0 ? [...new Set(queries)] : [''];
   const all = await Promise.all(distinct.map((query) => shownHunks(services, pending, uri, query)));
-  // A view of a new file has no hunks, and must not make its offer for the others.
+  // Sort views of a new file last: they have no hunks, and their whole-file Keep must not show in the other views.
   const [first, ...others] = all
     .filter((shown) => shown !== undefined)
     .sort((a, b) => Number(!a.standing.original) - Number(!b.standing.original));

@@ -6,7 +6,6 @@ import type { FileDiff } from '../../services/review/changed-files';
 import { showDiff, showMultiDiff, sidesOf, singleDiff, type Sides } from './diffs';
 import { entriesByPath, rememberDiff, type TurnsScope } from './shown-diffs';
 
-/** With `path`, that file alone. */
 export async function openTurnDiff(
   services: Services,
   { id }: Conversation,
@@ -42,7 +41,7 @@ export async function openConversationDiff(
   return true;
 }
 
-/** Whether the turns have changed more than their diff shows. */
+/** Whether the turns have changed more since their diff was opened. */
 export function hasGrown(services: Services, { turnIds, path, digest }: TurnsScope): boolean {
   return digestOf(services, turnIds, path) !== digest;
 }

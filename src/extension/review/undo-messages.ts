@@ -29,7 +29,7 @@ function naming(lead: string, paths: readonly string[]): string[] {
   return paths.length > 0 ? [`${lead}: ${shorten([...new Set(paths)], MAX_NOTICE_NAMES).join(', ')}.`] : [];
 }
 
-/** "And 1 more" would take the room of the entry that it hides. */
+/** Allows one entry over the limit, since "and 1 more" would take as much room as that entry. */
 function shorten(entries: readonly string[], limit: number): readonly string[] {
   return entries.length === limit + 1 ? entries : firstFew(entries, limit);
 }

@@ -8,11 +8,11 @@ interface Announcement {
   waitUntil(work: Thenable<unknown>): void;
 }
 
-/** Tells the services what the user saves, creates, deletes and renames, so that no turn is credited with it. */
+/** Reports the user's saves, creates, deletes and renames, so that they are not attributed to a turn. */
 export function watchUserEdits({ userEdits, unreviewed }: Review, log: Log): vscode.Disposable {
-  /** A failed operation is never reported, so its entry stays until the next attempt replaces it. */
+  /** VS Code fires no event for a failed operation, so its entry stays until the next attempt replaces it. */
   const begun = new Map<string, Promise<Finish | void>>();
-  const warn = (error: unknown): void => log.warn(`Could not note an edit of yours: ${messageOf(error)}`);
+  const warn = (error: unknown): void => log.warn(`Could not record your edit: ${messageOf(error)}`);
 
   function will(event: Announcement, uris: readonly vscode.Uri[]): void {
     begun.delete(uris.join());

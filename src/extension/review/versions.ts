@@ -10,19 +10,19 @@ export const ORIGINAL_SCHEME = 'wheelhouse-original';
 
 const NOTE_TOPIC = / \([^()]*\)$/;
 
-/** It has the file's own name, so the language mode follows. Nothing, or a folder, reads as empty. */
+/** The URI keeps the file's name, so that it gets the right language mode. No entry, or a folder, reads as empty. */
 export function versionUri(absolutePath: string, entry: Entry | undefined): vscode.Uri {
   const query = entry && entry.kind !== 'folder' ? `blob=${entry.blob}` : '';
   return vscode.Uri.file(absolutePath).with({ scheme: VERSION_SCHEME, query });
 }
 
-/** Words in place of what has no lines to compare. The topic in its name keeps it plain text. */
+/** A document with `text`, for a change with no lines to compare. The topic suffix keeps it in plain-text mode. */
 export function noteUri(absolutePath: string, topic: string, text: string): vscode.Uri {
   const query = new URLSearchParams({ note: text }).toString();
   return vscode.Uri.file(`${absolutePath} (${topic})`).with({ scheme: VERSION_SCHEME, query });
 }
 
-/** With `change`, the file without that one change, whether it is reviewed or not. */
+/** The file without its unreviewed edits. With `change`, the file without that one change, reviewed or not. */
 export function originalUri(absolutePath: string, change?: Pick<Change, 'before' | 'after'>): vscode.Uri {
   const blobs = [change?.before, change?.after].map((entry) => (entry?.kind === 'file' ? entry.blob : ''));
   return vscode.Uri.file(absolutePath).with({ scheme: ORIGINAL_SCHEME, query: change && blobs.join('-') });
@@ -48,7 +48,7 @@ export function isNote(uri: vscode.Uri): boolean {
   return uri.scheme === VERSION_SCHEME && uri.query.startsWith('note=');
 }
 
-/** The path of the file that `uri` is, or is a version of. */
+/** The path of the real file behind `uri`, which may be the file itself or one of its versions. */
 export function pathOf(uri: vscode.Uri): string | undefined {
   if (!['file', VERSION_SCHEME, ORIGINAL_SCHEME].includes(uri.scheme)) return undefined;
   const { fsPath } = uri.with({ scheme: 'file' });

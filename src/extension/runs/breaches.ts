@@ -9,7 +9,7 @@ import { shortName } from './run-list';
 
 const FILE_KINDS: readonly Breach['kind'][] = ['changed', 'deleted', 'newConfiguration'];
 
-/** Files as a diff against the start of the run, and tests by name. Without ids, all that wait for a decision. */
+/** Shows files as diffs against the start of the run, and tests by name. Without `ids`, shows all undecided ones. */
 export async function showBreaches(run: Run, ids: readonly string[] | undefined): Promise<void> {
   const breaches = ids
     ? [...run.breaches, ...run.accepted].filter(({ id }) => ids.includes(id))
@@ -42,7 +42,7 @@ function sidesOf({ folder }: Run, { kind, subject, before, after }: Breach): Sid
   };
 }
 
-/** For the palette, where nothing says which changes the user has seen. */
+/** For the palette, which does not say which changes the user means. */
 export async function pickBreaches({ breaches }: Run, decision: 'accept' | 'reject'): Promise<string[]> {
   const items = breaches.map(({ id, summary }) => ({ label: plainLabel(summary), id }));
   const placeHolder = `Which changes do you ${decision}?`;

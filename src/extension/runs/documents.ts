@@ -11,7 +11,7 @@ import { shortName } from './run-list';
 const SCHEME = 'wheelhouse-run';
 const REPORT = 'report';
 
-/** For a tab's label and a file's name on any platform. */
+/** The run's name in a form that is safe in a tab's label, and in a file name on any platform. */
 export function fileNameOf(run: Run): string {
   return (
     shortName(run, 40)
@@ -38,7 +38,7 @@ export function registerDocuments(runtime: Runtime): vscode.Disposable {
       ({ uri }) => uri.scheme === SCHEME && uri.query === runId,
     );
     for (const { uri } of open) changed.fire(uri);
-    // VS Code closes the document behind a preview after a few minutes, and the preview then hears of no change.
+    // VS Code closes the document behind a preview after a few minutes, so the preview must be refreshed explicitly.
     if (reported.delete(runId) && !open.some(({ uri }) => uri.fragment === ''))
       void vscode.commands.executeCommand('markdown.preview.refresh');
   }

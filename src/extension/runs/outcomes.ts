@@ -12,14 +12,14 @@ const MAX_MESSAGE_CHARS = 300;
 interface Outcome {
   readonly verb: string;
   readonly show: (message: string, ...buttons: string[]) => Thenable<string | undefined>;
-  /** Commands, without `wheelhouse.run.`, by label. They lead to a decision and never make it. */
+  /** The commands of each button, without `wheelhouse.run.`. A button only opens things, and never decides. */
   readonly buttons: Readonly<Record<string, readonly string[]>>;
 }
 
 const { showErrorMessage, showInformationMessage, showWarningMessage } = vscode.window;
 const OPEN = { 'Open Run': ['open'] };
 
-/** A stop is the user's own doing, and needs no word. */
+/** `stopped` has no notification, since the user stopped the run. */
 const OUTCOMES: Readonly<Record<Exclude<Halt['kind'], 'stopped'>, Outcome>> = {
   passed: {
     verb: 'passed',
@@ -35,7 +35,7 @@ const OUTCOMES: Readonly<Record<Exclude<Halt['kind'], 'stopped'>, Outcome>> = {
 
 /** One notification for each outcome, in the window that drove the run. */
 export function registerOutcomes(runtime: Runtime): vscode.Disposable {
-  // A monitor or a schedule resumes its run again and again while the model is down.
+  // Notify once per outage: a monitor or a schedule keeps resuming its run while the model is down.
   const inOutage = new Set<string>();
   return runtime.whenLoaded(({ runs }) =>
     runs.onHalt(({ run, halt }) => {
@@ -57,7 +57,7 @@ async function notify(run: Run, halt: Halt, runtime: Runtime): Promise<void> {
     await vscode.commands.executeCommand(`wheelhouse.run.${command}`, target);
 }
 
-/** Shorter than the halt's message, where that would say the outcome a second time. */
+/** Uses a shorter text where the stop reason's own message would repeat the outcome. */
 function reasonOf({ tasks, blockers, breaches }: Run, { kind, message }: Halt): string {
   if (kind === 'passed') return 'Every condition of the gate was met.';
   if (kind === 'planned') return `It has ${count(tasks.length, 'task')}, which you can edit before they run.`;

@@ -36,7 +36,7 @@ export class PlanFiles {
     await showFile(vscode.Uri.file(path));
   }
 
-  /** Makes the edits, saved or not, the run's plan. A fault in them is shown, and they stay as they are. */
+  /** Saves the edits and makes them the run's plan. If they are invalid, shows the error and keeps them. */
   async apply(runs: Runs, run: Run): Promise<void> {
     const uri = vscode.Uri.file(this.pathOf(run));
     if (!hasEditablePlan(run) || !existsSync(uri.fsPath)) return;
@@ -55,19 +55,18 @@ export class PlanFiles {
     await rm(join(this.folder, run.id), { recursive: true, force: true });
   }
 
-  /** It depends on the tasks, so that edits of an older plan never replace one that was set elsewhere. */
+  /** The path includes a hash of the tasks, so that edits to an older plan never replace one set elsewhere. */
   private pathOf(run: Run): string {
     const version = createHash('sha256').update(planText(run)).digest('hex').slice(0, 8);
     return join(this.folder, run.id, version, fileNameOf(run) + SUFFIX);
   }
 }
 
-/** The file is on show, and its long path would bury the fault. */
+/** The file is already open, and its long path would bury the error. */
 function withoutPath(error: unknown): never {
   throw isFileError(error) ? new Error(`Line ${error.line} of the plan: ${error.fault}`) : error;
 }
 
-/** In the form of a task template. */
 function planText(run: Run): string {
   const tasks = run.tasks.map(({ id, title, description, required, owner, ...more }) => ({
     id,

@@ -19,7 +19,6 @@ import { registerRunsTree, RUNS_VIEW } from './tree';
 
 type Handler = (run: Run, itemIds: RunTarget['itemIds']) => unknown;
 
-/** Gated runs: starting and steering them, their tree, the status bar, and word of their outcomes. */
 export function registerRuns(
   chats: ChatViews,
   runtime: Runtime,
@@ -31,7 +30,7 @@ export function registerRuns(
   const starter = new RunStarter(context);
   const runs = (): Runs => runtime.services.runs;
 
-  /** Not awaited: it lasts as long as the run, and its outcome has a notification of its own. */
+  /** Not awaited: the promise lasts as long as the run, whose outcome has its own notification. */
   const drive = ({ id }: Run): void =>
     void runs()
       .drive(id)
@@ -103,7 +102,7 @@ export function registerRuns(
   );
 }
 
-/** The palette lists only what some run is ready for. */
+/** The palette lists only the actions that apply to at least one run. */
 function offerInPalette(runs: readonly Run[]): void {
   const actions = [...new Set(runs.flatMap(actionsFor))].join(' ');
   void vscode.commands.executeCommand('setContext', 'wheelhouse.runActions', actions);

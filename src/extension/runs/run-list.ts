@@ -9,13 +9,13 @@ import { workspaceFolders } from '../ui/current-editor';
 import { plainLabel } from '../ui/plain-text';
 import type { Runtime } from '../runtime/runtime';
 
-/** Each costs a scan of its folder after a change. Older ones show as having passed earlier. */
+/** Comparing a run with the present files scans its folder, so older runs just show as "passed earlier". */
 const COMPARED_RUNS = 5;
 
-/** What a card, a row of the tree or a notification passes. From the palette there is none. */
+/** The argument that a card, a tree row or a notification passes to a run command. The palette passes none. */
 export interface RunTarget {
   readonly runId?: string;
-  /** Checks or breaches. */
+  /** The ids of the run's items that the command is about, such as checks or violations. */
   readonly itemIds?: readonly string[];
 }
 
@@ -29,7 +29,7 @@ export class RunList {
   private readonly changed = new vscode.EventEmitter<readonly Run[]>();
   private readonly subscriptions: vscode.Disposable;
 
-  /** Only once something else has loaded the services. */
+  /** Fires only after something else has loaded the services. */
   readonly onChange = this.changed.event;
 
   constructor(
@@ -59,7 +59,7 @@ export class RunList {
     return runs.compareNewest(all, COMPARED_RUNS);
   }
 
-  /** The run that was pointed at, or else one that `action` fits. Nothing if the user cancels. */
+  /** The run that `target` names, or else the user's pick of those that allow `action`. Undefined if cancelled. */
   async choose(target: RunTarget | undefined, action?: RunAction): Promise<Run | undefined> {
     if (target?.runId !== undefined) {
       const run = await this.runtime.services.runs.get(target.runId);

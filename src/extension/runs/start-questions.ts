@@ -41,7 +41,7 @@ export async function askPlan(folder: string): Promise<{ templatePath?: string }
   ]);
 }
 
-/** `open` is a run of the same folder that has not finished. */
+/** `open` is an unfinished run in the same folder. */
 export async function confirmStart(
   { name, folder }: Pick<Run, 'name' | 'folder'>,
   { checks }: Profile,

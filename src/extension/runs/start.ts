@@ -11,13 +11,13 @@ import { askFolder, askObjective, askPlan, askProfile, confirmStart } from './st
 
 const MAX_NAME_CHARS = 80;
 
-/** Asks what a run needs, and creates it. What was typed is kept until there is a run to hold it. */
+/** Asks for a run's settings, and creates it. A typed objective is remembered until a run has been created. */
 export class RunStarter {
   private unusedObjective = '';
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
-  /** From the palette or the Runs view. `inSight` gives only the model and the effort. */
+  /** For the palette and the Runs view. `current` supplies only the model and the effort. */
   async fromQuestions(services: Services, inSight: Conversation): Promise<Run | undefined> {
     const folder = await askFolder();
     return folder === undefined ? undefined : this.create(services, inSight, { folder });

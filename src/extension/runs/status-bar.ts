@@ -7,7 +7,7 @@ import { shortName, type RunList } from './run-list';
 
 const MAX_NAME_CHARS = 24;
 
-/** Shows the run that matters most now. One that was over before the window opened does not. */
+/** Shows a running run, or else the newest one that is open or has changed since this window opened. */
 export function registerStatusBar(list: RunList): vscode.Disposable {
   const openedAt = Date.now();
   const item = vscode.window.createStatusBarItem('wheelhouse.run', vscode.StatusBarAlignment.Left);

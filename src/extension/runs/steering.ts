@@ -34,7 +34,7 @@ export async function block(runs: Runs, run: Run): Promise<void> {
   if (reason) await runs.block(run.id, { reason: reason.trim() });
 }
 
-/** Returns whether the run can go on, which it can once every change is decided. */
+/** Returns whether the run can resume, which is when no violation is left undecided. */
 export async function decide(
   runs: Runs,
   run: Run,

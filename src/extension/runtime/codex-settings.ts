@@ -17,12 +17,12 @@ export function readCodexSettings(): CodexSettings {
   };
 }
 
-/** Never the workspace's value: a project must not choose what runs, or where the login goes. */
+/** Ignores the workspace's value: a project must not choose which program runs, or where the login is sent. */
 export function userSetting(key: string): unknown {
   return vscode.workspace.getConfiguration().inspect(key)?.globalValue;
 }
 
-/** settings.json can hold anything. */
+/** settings.json can hold a value of any type. */
 function text(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }

@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import type { Buffers } from '../../services/review/buffers';
 import { plainNotice } from '../ui/plain-text';
 
-/** A document and its file, as they were before an undo wrote anything. */
+/** A document's version and its file's stats, from before an undo wrote anything. */
 interface Reading {
   readonly version: number;
   readonly file?: Stats;
@@ -14,9 +14,9 @@ interface Reading {
 /**
  * The unsaved text of this window's editors.
  *
- * VS Code refuses to save over a file that is newer than the one it read, and has another size. Reverting the
- * editor would get round that, but works only on the active one, drops the user's text for a moment, and hides
- * a refusal that is due for other reasons. So the file keeps its old time for as long as the text is unsaved.
+ * VS Code refuses to save over a file that is newer than the one it read and has another size. Reverting the editor
+ * would avoid that, but works only on the active editor, briefly drops the user's text, and hides real conflicts.
+ * So the file keeps its old modification time for as long as the text is unsaved.
  */
 export class EditorBuffers implements Buffers {
   private readonly readings = new WeakMap<vscode.TextDocument, Reading>();
@@ -30,20 +30,20 @@ export class EditorBuffers implements Buffers {
     return Buffer.from(await vscode.workspace.encode(text, { encoding }));
   }
 
-  /** Never rejects: the files are written by now, and the other editors must still get their turn. */
+  /** Never rejects: the files are already written, and the other editors must still be updated. */
   async replace(path: string, bytes: Buffer): Promise<void> {
     const document = findDocument(path);
     const reading = document && this.readings.get(document);
     if (!reading) return;
     if (await this.carryAlong(document, reading, bytes).catch(() => false)) return;
     const name = vscode.workspace.asRelativePath(path);
-    const warning = `${name} has changed on the disk, but its editor could not follow. Compare the two when you save.`;
+    const warning = `${name} has changed on the disk, but its editor could not be updated. Compare the two when you save.`;
     void vscode.window.showWarningMessage(plainNotice(warning));
   }
 
   private async carryAlong(document: vscode.TextDocument, reading: Reading, bytes: Buffer): Promise<boolean> {
     const text = await vscode.workspace.decode(bytes, { encoding: document.encoding });
-    // What was typed since the reading is not in `text`.
+    // Give up if the user has typed since `read`, because `text` lacks those edits.
     if (document.version !== reading.version) return false;
     if (text !== document.getText()) {
       const edit = new vscode.WorkspaceEdit();
@@ -61,7 +61,7 @@ function findDocument(path: string): vscode.TextDocument | undefined {
   );
 }
 
-/** Leaves the lines at both ends alone, and with them the cursor, folds and breakpoints. */
+/** Keeps the unchanged lines at both ends, and with them the cursor, folds and breakpoints. */
 function editsTowards(document: vscode.TextDocument, text: string): vscode.TextEdit[] {
   const linesOf = (whole: string): string[] => whole.replaceAll('\r\n', '\n').split(/(?<=\n)/);
   const [old, wanted] = [linesOf(document.getText()), linesOf(text)];
@@ -84,7 +84,7 @@ async function keepTime(document: vscode.TextDocument, before: Stats): Promise<v
   await lutimes(path, written.atime, before.mtime);
   const kept = await lstat(path);
 
-  // If the text is dropped rather than saved, build tools must still learn that the file has changed.
+  // If the text is discarded rather than saved, touch the file, so that build tools see that it has changed.
   onceNotUnsaved(document, async () => {
     if ((await lstat(path)).mtimeMs === kept.mtimeMs) await lutimes(path, new Date(), new Date());
   });

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { pathWithin } from '../../services/platform/files/paths';
 
-/** Tells of each path that may have changed within the folder. The folder's own path stands for any. */
+/** Reports each path in the folder that may have changed. The folder's own path means that anything may have. */
 export function watchFolder(folder: string, listener: (path: string) => void): vscode.Disposable {
   function notice({ scheme, fsPath }: vscode.Uri): void {
     const path = scheme === 'file' ? pathWithin(folder, fsPath) : undefined;
@@ -19,11 +19,11 @@ export function watchFolder(folder: string, listener: (path: string) => void): v
 
   let { focused } = vscode.window.state;
   const focusChanges = vscode.window.onDidChangeWindowState((state) => {
-    // Watchers miss what `files.watcherExclude` names, and all on some network drives.
+    // Watchers miss whatever `files.watcherExclude` names, and everything on some network drives.
     if (state.focused && !focused) listener(folder);
     focused = state.focused;
   });
-  // A watcher takes a moment to start.
+  // A watcher takes a moment to start, so assume that something has changed meanwhile.
   listener(folder);
   return vscode.Disposable.from(
     focusChanges,

@@ -14,7 +14,7 @@ import { tellOfDamage, tellOfSetAside } from './storage-notices';
 import { EditorBuffers } from './editor-buffers';
 import { readUsageSettings } from './usage-settings';
 
-/** The services, which are a bundle of their own so that activation does not have to load them. */
+/** Loads the services lazily. They are a separate bundle, so that activation does not have to load them. */
 export class Runtime {
   private readonly didLoad = new vscode.EventEmitter<Services>();
   private created?: Services;
@@ -25,14 +25,14 @@ export class Runtime {
     private readonly log: Log,
   ) {}
 
-  /** Loads them on first use. Throws, with the reason, if they cannot run here. */
+  /** Loads the services on first use. Throws, with the reason, if they cannot run here. */
   get services(): Services {
     if (this.damage) throw this.damage;
     if (this.created) return this.created;
     try {
       this.created = this.load();
     } catch (error) {
-      // Each try waits for the other processes to let go.
+      // Remember the error, because each new attempt would wait for other processes to close the database.
       if (isStorageError(error, 'damaged')) this.damage = error;
       throw error;
     }
@@ -42,7 +42,7 @@ export class Runtime {
     return this.created;
   }
 
-  /** Never loads them. */
+  /** The services, if something has already loaded them. */
   get loaded(): Services | undefined {
     return this.created;
   }

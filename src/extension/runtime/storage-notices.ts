@@ -11,7 +11,7 @@ export async function tellOfDamage({ message }: Error): Promise<void> {
     await vscode.commands.executeCommand('workbench.action.reloadWindow');
 }
 
-/** Once for each, also when a command or a service set it aside with nobody watching. */
+/** Warns once for each database moved to `damaged/`, including those that the CLI or the service moved. */
 export function tellOfSetAside(all: readonly SetAside[], state: vscode.Memento): void {
   const told = state.get<string[]>(TOLD_KEY, []);
   const fresh = all.filter(({ path }) => !told.includes(path));

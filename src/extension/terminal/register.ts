@@ -43,6 +43,6 @@ export async function offerCommand(context: vscode.ExtensionContext): Promise<vo
   const entry = data.bin + delimiter;
   if (variables.get('PATH')?.value === entry) return;
   variables.description = 'Adds the wheelhouse command.';
-  // Once more after the shell's own start-up files, which may set PATH afresh.
+  // Also apply it after the shell's start-up files, which may reset PATH.
   variables.prepend('PATH', entry, { applyAtProcessCreation: true, applyAtShellIntegration: true });
 }

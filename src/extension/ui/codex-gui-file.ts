@@ -4,7 +4,7 @@ import { browseJson } from './dialogs';
 import { plainLabel } from './plain-text';
 import { Questions } from './questions';
 
-/** Which of Codex GUI's files to import: the usual one, if it is there, or any other. */
+/** Asks which Codex GUI file to import: the default one, if it exists, or another. */
 export function askForGuiFile(title: string, usualFile: string): Promise<string | undefined> {
   const browse = (): Promise<string | undefined> => browseJson(homedir(), 'Import');
   if (!existsSync(usualFile)) return browse();

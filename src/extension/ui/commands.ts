@@ -7,7 +7,7 @@ import { plainNotice } from './plain-text';
 /** Each handler declares the arguments that its menus pass. */
 export type Commands = Readonly<Record<string, (...args: never[]) => unknown>>;
 
-/** Registers each as `wheelhouse.<name>`. One that fails says why in a notification. */
+/** Registers each command as `wheelhouse.<name>`. An error is shown in a notification. */
 export function registerCommands(commands: Commands, log: EditorLog): vscode.Disposable {
   const register = ([name, run]: [string, Commands[string]]): vscode.Disposable =>
     vscode.commands.registerCommand(`wheelhouse.${name}`, async (...args: unknown[]) => {
@@ -21,8 +21,8 @@ export function registerCommands(commands: Commands, log: EditorLog): vscode.Dis
 }
 
 /**
- * For the commands of a tree's rows. While a tree is being read anew, its menus pass `undefined` for the row.
- * That must not count as a call from the palette, which passes nothing and means the conversation in sight.
+ * Wraps the commands of a tree's rows. While a tree is refreshing, its menus pass `undefined` for the row.
+ * That must not be taken for a call from the palette, which passes nothing and means the current conversation.
  */
 export function onRows(commands: Commands): Commands {
   const guard =

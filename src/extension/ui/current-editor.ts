@@ -15,7 +15,7 @@ export function currentFile(): vscode.Uri | undefined {
   return hasNoText ? input.uri : currentEditor()?.document.uri;
 }
 
-/** The workspace folder of the current file, or else the first. Nothing when no folder is open. */
+/** The workspace folder of the current file, or else the first one. Undefined if no folder is open. */
 export function currentFolder(): string | undefined {
   const uri = currentFile();
   const candidates = [
@@ -25,7 +25,6 @@ export function currentFolder(): string | undefined {
   return candidates.find((folder) => folder?.uri.scheme === 'file')?.uri.fsPath;
 }
 
-/** The open folders that are on a disk. */
 export function workspaceFolders(): string[] {
   const folders = vscode.workspace.workspaceFolders ?? [];
   return folders.filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);

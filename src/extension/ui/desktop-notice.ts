@@ -5,7 +5,7 @@ export function wantsNotice(kind: 'turnFinished' | 'desktop'): boolean {
   return vscode.workspace.getConfiguration('wheelhouse.notifications').get<boolean>(kind, true);
 }
 
-/** Passes news on to the operating system, if the user is at this machine but not in this window. */
+/** Shows a system notification, if the user is at this machine but this window is not focused. */
 export function tellDesktop({ desktop }: Pick<Services, 'desktop'>, text: string): void {
   const { state } = vscode.window;
   const remote = vscode.env.remoteName !== undefined;

@@ -19,7 +19,7 @@ export function inStatusBar<T>(title: string, work: () => Promise<T>): Thenable<
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, work);
 }
 
-/** Gives nothing if the user cancels. */
+/** Shows progress with a Cancel button. Resolves with undefined if cancelling makes `work` fail. */
 export function cancellable<T>(
   title: string,
   work: (signal: AbortSignal) => Promise<T>,
@@ -39,12 +39,11 @@ export function cancellable<T>(
   });
 }
 
-/** A passing remark in the status bar. */
 export function remark(text: string): void {
   vscode.window.setStatusBarMessage(text, REMARK_MS);
 }
 
-/** For work that goes on after its command has returned. */
+/** For errors in work that continues after its command has returned. */
 export function showFailure(error: unknown): void {
   void vscode.window.showErrorMessage(plainNotice(redact(messageOf(error))));
 }

@@ -1,4 +1,3 @@
-// Shows files, settings and web pages.
 import * as vscode from 'vscode';
 import { isFileError } from '../../services/platform/input-error';
 import { currentEditor } from './current-editor';
@@ -13,7 +12,7 @@ export async function showFile(uri: vscode.Uri): Promise<void> {
   await vscode.commands.executeCommand('vscode.open', uri, { viewColumn: columnForFiles() });
 }
 
-/** Opens the file at the fault, if that is what the error is about. Always throws the error on. */
+/** If the error points to a line in a file, opens the file there. Always rethrows the error. */
 export async function revealFault(error: unknown): Promise<never> {
   if (isFileError(error)) {
     const { file, line } = error;
@@ -31,7 +30,7 @@ export function openMachineSettings(query: string): Thenable<unknown> {
   return vscode.commands.executeCommand(command, { query });
 }
 
-/** For an address that a server or a plugin gave. With another scheme it could start any program. */
+/** For a URL from a server or a plugin. Allows only http(s), since another scheme could start any program. */
 export async function openWebPage(url: string): Promise<void> {
   if (!/^https?:\/\//i.test(url)) throw new Error(`${url} is not a web address, so it was not opened.`);
   await vscode.env.openExternal(vscode.Uri.parse(url));

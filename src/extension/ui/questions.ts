@@ -11,7 +11,7 @@ export interface Choice<T> extends vscode.QuickPickItem {
   readonly choose: () => T | undefined | Promise<T | undefined>;
 }
 
-/** A line of a review, which leads to the question about it. */
+/** A row in a wizard's final list of settings. Picking it calls `change`. */
 export interface Field<T> {
   /** A codicon. */
   readonly icon: string;
@@ -21,13 +21,13 @@ export interface Field<T> {
 }
 
 interface TextQuestion extends Pick<vscode.InputBoxOptions, 'prompt' | 'placeHolder' | 'value'> {
-  /** Why an answer will not do. */
+  /** Returns the error message for an invalid answer. */
   readonly validate?: (text: string) => string | undefined;
 }
 
 export const required = (fault: string) => (text: string) => (text === '' ? fault : undefined);
 
-/** The steps of a guided set-up, under one title. Each gives nothing if the user cancels. */
+/** A series of questions under one title. Each resolves with undefined if the user cancels. */
 export class Questions {
   constructor(private readonly title: string) {}
 
@@ -39,15 +39,14 @@ export class Questions {
     return (await vscode.window.showQuickPick(choices, options))?.choose();
   }
 
-  /** Trimmed. */
   async text({ validate, ...options }: TextQuestion): Promise<string | undefined> {
-    // A message below the box can have links, as a notification can.
+    // Escape the validation message, which renders links as a notification does.
     const validateInput = (text: string): string | undefined => given(validate?.(text.trim()), plainNotice);
     const settled = { title: this.title, ignoreFocusOut: true, validateInput };
     return (await vscode.window.showInputBox({ ...options, ...settled }))?.trim();
   }
 
-  /** An input box would drop line breaks, so a sign stands for each. */
+  /** An input box would drop line breaks, so they are shown as `↵`. */
   async lines(question: TextQuestion): Promise<string | undefined> {
     const value = question.value?.replace(/\r?\n/g, '↵');
     return (await this.text({ ...question, value }))?.replaceAll('↵', '\n');
@@ -63,7 +62,7 @@ export class Questions {
     return text === undefined ? undefined : parsed(text);
   }
 
-  /** `subject` is what needs one, such as "A gated run". */
+  /** `subject` names what needs the folder in the error message, such as "A gated run". */
   async folder(subject: string): Promise<string | undefined> {
     const folders = workspaceFolders();
     if (folders.length === 0) throw new Error(`${subject} works on a project. Open a folder first.`);
@@ -94,7 +93,7 @@ export class Questions {
     ]);
   }
 
-  /** Lists all settings for changing, until they are saved. A refusal shows in the list and loses nothing. */
+  /** Lists all settings for editing until they are saved. If saving fails, the list reopens with the error. */
   async review<T, Saved>(
     draft: T,
     fieldsOf: (draft: T) => readonly Field<T>[],
@@ -120,7 +119,7 @@ export class Questions {
   }
 }
 
-/** The fields of a part, as fields of the whole. */
+/** Turns the fields of a nested value into fields of the whole. */
 export function fieldsWithin<Part, Whole>(
   fields: readonly Field<Part>[],
   put: (part: Part) => Whole,
@@ -128,7 +127,7 @@ export function fieldsWithin<Part, Whole>(
   return fields.map((field) => ({ ...field, change: async () => given(await field.change(), put) }));
 }
 
-/** Passes a cancelled question on. */
+/** Applies `use`, unless the answer is undefined, as for a cancelled question. */
 export function given<T, Result>(answer: T | undefined, use: (answer: T) => Result): Result | undefined {
   return answer === undefined ? undefined : use(answer);
 }
@@ -144,7 +143,6 @@ export function separator(label = ''): Choice<never> {
   return { label, kind: vscode.QuickPickItemKind.Separator, choose: () => undefined };
 }
 
-/** Turns a parser into a question's `validate`. */
 export function faultOf(read: (text: string) => unknown): (text: string) => string | undefined {
   return (text) => {
     try {

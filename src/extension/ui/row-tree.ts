@@ -1,4 +1,4 @@
-// A tree that is drawn afresh from plain rows.
+// A tree view that is rebuilt from plain rows on each refresh.
 import * as vscode from 'vscode';
 import { firstLine } from '../../shared/format';
 
@@ -6,7 +6,7 @@ const MAX_TOOLTIP_CHARS = 1000;
 const REFRESH_DELAY_MS = 100;
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
-/** Its menus pass it to their commands, which read the `Target` from it. */
+/** The tree's menus pass a node to their commands, which read the `Target` fields from it. */
 export type TreeNode<Target> = Target & {
   readonly item: vscode.TreeItem;
   children(): TreeNode<Target>[];
@@ -59,7 +59,7 @@ export class RowTree<Target> {
     this.view = vscode.window.createTreeView(viewId, { treeDataProvider, showCollapseAll: true });
   }
 
-  /** A burst of calls draws once. */
+  /** A burst of calls causes one refresh. */
   refresh(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;

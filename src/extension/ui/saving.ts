@@ -3,7 +3,7 @@ import { Bell } from '../../services/platform/bell';
 
 const OTHER_SAVE_MS = 5000;
 
-/** Whether its text is on disk. A save that Auto Save overtakes reports a failure, so that one gets time to end. */
+/** Resolves with whether the text is on disk. `save()` fails if Auto Save overtakes it, so wait for that save. */
 export async function save(document: vscode.TextDocument): Promise<boolean> {
   const saved = new Bell();
   const listening = vscode.workspace.onDidSaveTextDocument((each) => each === document && saved.ring());

@@ -4,7 +4,7 @@ import type { FromUsagePage } from '../../shared/usage';
 import { loadPage } from '../chat/page';
 import { openMachineSettings } from '../ui/opening';
 
-/** The editor tab with the last 30 days. There is at most one. */
+/** The editor tab that shows the usage of the last 30 days. There is at most one. */
 export class UsagePage implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
 
@@ -17,7 +17,7 @@ export class UsagePage implements vscode.Disposable {
     const send = (): void => void (panel.visible && webview.postMessage(usage.report()));
     const subscriptions = vscode.Disposable.from(
       usage.onChange(send),
-      // A hidden page is destroyed, and asks again when it comes back.
+      // VS Code destroys a hidden page, which sends `ready` again when it is shown.
       webview.onDidReceiveMessage((message: FromUsagePage) => {
         if (message === 'ready') send();
         if (message === 'newConversation') void vscode.commands.executeCommand('wheelhouse.newConversation');

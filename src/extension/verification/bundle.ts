@@ -4,7 +4,7 @@ import type * as ProfilesBundle from '../../services/gate/profiles';
 
 export type Verification = typeof ProfilesBundle;
 
-/** A bundle of its own, so that listing tasks opens no database. */
+/** The profile code is a separate bundle, so that listing tasks opens no database. */
 export function loadVerification(context: vscode.ExtensionContext): Verification {
   const path = context.asAbsolutePath('dist/host/profiles.js');
   return createRequire(path)(path) as Verification;

@@ -1,4 +1,4 @@
-// The process behind a task. It runs in the task's terminal, and has no editor to talk to.
+// The process behind a VS Code task. It runs in the task's terminal, with no access to the `vscode` API.
 import { mkdtemp, rm } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -66,7 +66,7 @@ const option = { type: 'string', default: '' } as const;
 const { values } = parseArgs({ options: { root: option, profile: option, check: option } });
 const stop = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
-// The terminal may be gone before the checks are.
+// The terminal may be closed while checks are still running.
 process.stdout.on('error', () => stop.abort());
 
 passes(values.root, values.profile, values.check, stop.signal).then(

@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { gateFolder } from '../../services/gate/profiles/find';
 import type { Verification } from './bundle';
 
-/** Resolves with the new file's path, or with nothing if the user backs out. Never replaces a file. */
+/** Resolves with the new file's path, or with undefined if the user cancels. Never overwrites a file. */
 export async function createProfile(
   { proposeProfile }: Verification,
   given?: vscode.Uri,

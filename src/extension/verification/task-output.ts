@@ -19,7 +19,7 @@ export function problemLine(severity: 'error' | 'warning', { file, line }: Place
   return `wheelhouse ${severity}: ${file}:${line}: ${message.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MESSAGE_CHARS)}\n`;
 }
 
-/** What has no place of its own in the project is shown at the check, in the profile. */
+/** A failure without a source location is reported at the check's line in the profile. */
 export function problemLines(result: CheckResult, check: Check, root: string, inProfile: Place): string[] {
   const { status, summary, report } = result;
   if (status !== 'fail') return [];
@@ -33,7 +33,7 @@ export function problemLines(result: CheckResult, check: Check, root: string, in
   });
 }
 
-/** A check names files from its working folder, and a problem matcher looks for them from the workspace's. */
+/** A check prints paths relative to its working folder, but problem matchers resolve them from the workspace root. */
 export function withPathsFromRoot(text: string, { workdir, problemMatchers }: Check, root: string): string {
   if (problemMatchers.length === 0) return text;
   return text.replace(LEADING_PATH, (whole, indent: string, path: string) => {
@@ -42,7 +42,7 @@ export function withPathsFromRoot(text: string, { workdir, problemMatchers }: Ch
   });
 }
 
-/** Passes on whole lines, so that checks that run at once do not spoil each other's for a problem matcher. */
+/** Writes only whole lines, so that the output of parallel checks does not mix and break a problem matcher. */
 export class WholeLines {
   private readonly held = new Map<Check, string>();
 

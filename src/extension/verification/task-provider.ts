@@ -6,13 +6,13 @@ import { loadVerification } from './bundle';
 
 export const TASK_TYPE = 'wheelhouse';
 
-/** As `taskDefinitions` in package.json has it. */
+/** Matches `taskDefinitions` in package.json. */
 interface Definition extends vscode.TaskDefinition {
   readonly profile?: string;
   readonly check?: string;
 }
 
-/** Offers each profile and each check. They run in a process, because problem matchers can miss other output. */
+/** A task for each profile and check. Each runs as a process, since problem matchers can miss other output. */
 export class CheckTasks implements vscode.TaskProvider {
   constructor(private readonly context: vscode.ExtensionContext) {}
 

@@ -37,7 +37,7 @@ interface Step {
   readonly isResolving?: boolean;
 }
 
-/** Shows what would be written, leads through the conflicts, and then writes. */
+/** Previews the changes, takes the user through any conflicts, and then writes to the main checkout. */
 export async function apply(services: ApplyServices, worktree: Worktree, step: Step = {}): Promise<void> {
   const { worktrees } = services.checkouts;
   const { fromStart = false } = step;
@@ -70,7 +70,7 @@ export async function apply(services: ApplyServices, worktree: Worktree, step: S
     await apply(services, worktree, { fromStart });
 }
 
-/** Goes on with the apply that this conflict belongs to. */
+/** Resumes the apply that this conflict belongs to. */
 export async function continueApply(
   services: ApplyServices,
   worktree: Worktree,
@@ -90,7 +90,7 @@ function previewOf(worktrees: Worktrees, worktree: Worktree, fromStart: boolean)
   return inStatusBar('Reading the worktree', () => worktrees.previewApply(worktree, { fromStart }));
 }
 
-/** What was applied before, and is no longer in the main checkout as the worktree has it. */
+/** The files that were applied earlier, and have since been changed or discarded in the main checkout. */
 async function findDiscarded(
   worktrees: Worktrees,
   worktree: Worktree,
@@ -168,7 +168,7 @@ async function announce(
   else if (answer === REMOVE) await remove(worktrees, worktree);
 }
 
-/** A conflict with unsaved text can be merged once that is saved. Returns whether it is. */
+/** Shows why nothing was applied, and offers to save conflicting unsaved files. Returns whether they were saved. */
 async function saveConflicting(root: string, { files, reasons }: Refused): Promise<boolean> {
   const unsaved = files.flatMap((file) => unsavedFiles(join(root, file)));
   const answer = await askWithLists({
@@ -196,7 +196,7 @@ async function mayCarryUndecided(runs: Runs, { path }: Worktree): Promise<boolea
   return answer !== undefined;
 }
 
-/** What is applied is what is on the disk. */
+/** Asks to save the worktree's unsaved files, since only what is on disk is applied. */
 async function maySave({ path }: Worktree): Promise<boolean> {
   const entries = unsavedFiles(path).map(({ fileName }) => relative(path, fileName));
   if (entries.length === 0) return true;

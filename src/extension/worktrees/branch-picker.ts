@@ -18,7 +18,7 @@ const ACTIONS: readonly Item[] = [
   { label: '$(add) Create a branch…', choice: { kind: 'name' } },
 ];
 
-/** Searches the branches. Text that names none is offered as a new one. */
+/** Lets the user search the branches. Text that is no branch's name is offered as a new branch. */
 export async function pickBranch(branches: Branches, folder: string): Promise<BranchChoice | undefined> {
   const all = await branches.list(folder);
   const listed = [...section('branches', all, false), ...section('remote branches', all, true)];

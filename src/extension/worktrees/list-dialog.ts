@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { firstFew } from '../../shared/format';
 import { plainLabel } from '../ui/plain-text';
 
-/** A dialog does not scroll, and must fit a low window. */
+/** A dialog does not scroll, and must fit in a short window. */
 const MAX_LINES = 8;
 const MAX_INLINE = 3;
 const SHOW_ALL = 'Show All';
@@ -10,7 +10,7 @@ const SHOW_ALL = 'Show All';
 export interface Section {
   readonly title: string;
   readonly entries: readonly string[];
-  /** A line for each entry, instead of one sentence. */
+  /** Shows each entry on its own line, instead of all in one sentence. */
   readonly isMain?: boolean;
 }
 
@@ -21,7 +21,7 @@ export interface ListDialog {
   readonly buttons: readonly string[];
 }
 
-/** A modal question about lists of files. Where it has to shorten one, it offers all of it. */
+/** A modal question with lists of files. If a list has to be shortened, it adds a Show All button. */
 export async function askWithLists(dialog: ListDialog): Promise<string | undefined> {
   const parts = dialog.parts.filter(
     (part): part is Section | string => !!part && (typeof part === 'string' || part.entries.length > 0),

@@ -1,4 +1,4 @@
-// Resolves an apply's conflicts in copies. The merge editor may outlive its window, so no state is kept here.
+// Resolves an apply's conflicts in copies of the files. A merge editor can survive a reload, so no state is kept here.
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
@@ -8,7 +8,7 @@ import type { ApplyConflict, Conflicts } from '../../services/worktrees/conflict
 import { plainNotice } from '../ui/plain-text';
 import { askWithLists } from './list-dialog';
 
-/** package.json has the same test, for the editor's button. */
+/** package.json matches the same pattern, to show the editor's button. */
 const RESULT_PATH = /\/worktree-backups\/[^/]+\/merges\/\w+\/result\//;
 const COMPLETE = 'Complete Merge';
 
@@ -18,7 +18,7 @@ const WHOLE_FILE: Record<Exclude<ApplyConflict['kind'], 'text'>, string> = {
   deletedInWorktree: 'The worktree deleted it, and the main checkout changed it.',
 };
 
-/** Returns whether all are resolved. If not, the user has cancelled, or a merge editor is open. */
+/** Returns whether all conflicts are resolved. If not, the user has cancelled, or a merge editor is open. */
 export async function resolveConflicts(
   conflicts: Conflicts,
   worktree: Worktree,
@@ -42,7 +42,7 @@ export async function resolveConflicts(
   return true;
 }
 
-/** The stable API has no way to open it. This is the command that VS Code's own Git extension uses. */
+/** The stable API cannot open a merge editor, so this uses the same command as VS Code's own Git extension. */
 async function openMergeEditor(
   conflicts: Conflicts,
   { name }: Worktree,
@@ -68,7 +68,7 @@ export class MergeEditors implements vscode.Disposable {
   });
 
   constructor(
-    /** Goes on with the apply. `isComplete` says whether the result file resolves its conflict. */
+    /** `isComplete` says whether the result file resolves its conflict. */
     private readonly goOn: (result: string, isComplete: boolean) => Promise<void>,
     private readonly onError: (error: unknown) => void,
   ) {}
@@ -90,7 +90,7 @@ export class MergeEditors implements vscode.Disposable {
     this.listener.dispose();
   }
 
-  /** VS Code's own command to complete a merge cannot be told from closing it. */
+  /** We cannot tell VS Code's own Complete Merge from simply closing the tab, so ask the user. */
   private async askAboutClosed(result: string): Promise<void> {
     const isMoved = vscode.window.tabGroups.all.some(({ tabs }) =>
       tabs.some((tab) => resultOf(tab) === result),
@@ -105,7 +105,7 @@ export class MergeEditors implements vscode.Disposable {
   }
 }
 
-/** The stable API gives a merge tab's input, but not its class. */
+/** The stable API exposes a merge tab's input but not its class, so check the input's shape. */
 function resultOf(tab: vscode.Tab | undefined): string | undefined {
   const result = (tab?.input as { result?: unknown } | undefined)?.result;
   return result instanceof vscode.Uri && RESULT_PATH.test(result.path) ? result.fsPath : undefined;

@@ -15,10 +15,10 @@ import { openRecipe, setUp, showOutput } from './setup';
 import { projectFolder, startInWorktree, switchBranch } from './start';
 import { pickAndReverseApply } from './undo-apply';
 
-/** What a chat passes. From the palette there is none, and the conversation in sight is meant. */
+/** What a chat passes to a command. The palette passes none, which means the current conversation. */
 interface Target {
   readonly conversationId?: string;
-  /** Instead of the conversation's. */
+  /** Overrides the conversation's worktree. */
   readonly worktreePath?: string;
 }
 

@@ -17,7 +17,7 @@ export async function remove(worktrees: Worktrees, worktree: Worktree): Promise<
     inStatusBar('Reading the worktree', () => dialogOf(worktrees, worktree));
   const dialog = await read();
   if (!(await askWithLists(dialog))) return;
-  // Work may have been done while the dialog was open.
+  // Ask again if the worktree changed while the dialog was open.
   if (!isDeepStrictEqual(dialog, await read())) return remove(worktrees, worktree);
   await saveFiles(worktree.path);
   await inStatusBar('Removing the worktree', () => worktrees.remove(worktree));

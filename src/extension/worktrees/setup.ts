@@ -20,7 +20,6 @@ const TEMPLATE = `// What Wheelhouse does to each new worktree of this repositor
 }
 `;
 
-/** Runs the setup under a notification that shows its latest line. */
 export async function setUp(worktrees: Worktrees, worktree: Worktree): Promise<Worktree> {
   const options = { location: vscode.ProgressLocation.Notification, title: 'Worktree', cancellable: true };
   return vscode.window.withProgress(options, async (progress, token) => {

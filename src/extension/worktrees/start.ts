@@ -27,7 +27,7 @@ export async function switchBranch(
       ? branches.create(folder, choice.name)
       : branches.switchTo(folder, choice.branch));
   } catch (error) {
-    // A dialog, because a notification would run Git's list of files into one line.
+    // Modal, because a notification would collapse Git's list of files into one line.
     const detail = messageOf(error)
       .replace(/^(error|fatal): /gm, '')
       .replace(/\s*Aborting$/, '');
@@ -35,7 +35,7 @@ export async function switchBranch(
   }
 }
 
-/** A conversation without messages moves there. Any other stays, and a new one starts. */
+/** Moves `from` to a new worktree if it has no messages. Otherwise starts a new conversation there. */
 export async function startInWorktree(
   { checkouts, conversations }: Services,
   chats: ChatViews,

@@ -1,4 +1,4 @@
-// What the editor itself has to tell: tasks that fail, and errors that appear in Problems.
+// Monitor events from the editor: tasks that fail, and errors that appear in the Problems view.
 import { randomUUID } from 'node:crypto';
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
@@ -6,16 +6,16 @@ import { isInside } from '../../../services/platform/files/paths';
 import { count, firstFew } from '../../../shared/format';
 import type { MonitorEvent } from '../../../shared/monitors';
 
-/** Problems must have been still for this long, since a language server reports in bursts. */
+/** Diagnostics must be unchanged for this long, since a language server reports in bursts. */
 const QUIET_MS = 2000;
-/** Errors that appear later than this after a file changed are old ones, of a file that was opened. */
+/** Errors that appear later than this after a file change are taken for old errors in a newly opened file. */
 const AFTER_CHANGE_MS = 120_000;
 const MAX_LISTED_ERRORS = 50;
 
 export type Tell = (event: MonitorEvent) => void;
 
 interface Problem {
-  /** Without the line, which moves with every edit above it. */
+  /** Omits the line number, which changes with every edit above the error. */
   readonly key: string;
   readonly text: string;
   readonly isUnsaved: boolean;
@@ -25,7 +25,7 @@ export function watchTasks(folder: string, tell: Tell): vscode.Disposable {
   return vscode.tasks.onDidEndTaskProcess(({ execution: { task }, exitCode }) => {
     const { name, scope, source, execution } = task;
     const isElsewhere = typeof scope === 'object' && !isInside(scope.uri.fsPath, folder);
-    // One that the user ended has no exit code.
+    // A task that the user terminated has no exit code.
     if (!exitCode || isElsewhere) return;
     const errors = listed(errorsIn(folder));
     const body = [
@@ -41,7 +41,7 @@ export function watchTasks(folder: string, tell: Tell): vscode.Disposable {
   });
 }
 
-/** An error is told once, until it has gone. While an agent works its errors are its own to finish. */
+/** Emits each error once while it lasts. Waits while an agent is busy, since it may still fix its own errors. */
 export function watchErrors(folder: string, isAgentAtWork: () => boolean, tell: Tell): vscode.Disposable {
   let known = new Set(errorsIn(folder).map(({ key }) => key));
   let changedAt = -Infinity;

@@ -7,10 +7,10 @@ import { workspaceFolders } from '../../ui/current-editor';
 import { plainNotice } from '../../ui/plain-text';
 import { watchErrors, watchTasks } from './editor-events';
 
-/** The agent's edits can cause the next event. This many may follow each other with no edit of a person's. */
+/** The agent's edits can cause the next event, so at most this many are delivered until the user edits a file. */
 const MAX_WAKES_IN_A_ROW = 3;
 
-/** Feeds the enabled monitors of this window's folders whose source is the editor. Without any it listens to nothing. */
+/** Sends editor events to the enabled monitors of this window's folders. Without any, it listens to nothing. */
 export class EditorSources {
   private readonly feeds = new Map<string, vscode.Disposable>();
 
@@ -66,7 +66,7 @@ export class EditorSources {
       source.kind === 'editor' && source.on === 'taskFailed'
         ? watchTasks(folder, report)
         : watchErrors(folder, isAgentAtWork, report),
-      // A document that an agent changed on disk is reloaded, and so never dirty.
+      // Only the user's edits make a document dirty. One that an agent changed on disk is just reloaded.
       vscode.workspace.onDidChangeTextDocument(({ document: { isDirty, uri } }) => {
         if (isDirty && isInside(folder, uri.fsPath)) wakes = 0;
       }),

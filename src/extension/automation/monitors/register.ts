@@ -77,7 +77,7 @@ export function registerMonitors(chats: ChatViews, runtime: Runtime, log: Editor
     refresh();
     return vscode.Disposable.from(
       services.monitors.onChange(refresh),
-      // A target's row has the conversation's title.
+      // A target's row shows the conversation's title, which may have changed.
       services.conversations.onSummaryChange(() => tree.refresh()),
       vscode.workspace.onDidChangeWorkspaceFolders(refresh),
       sources,
@@ -130,6 +130,6 @@ async function choose(
 async function remove({ monitors }: Services, { id, name, backlog, retrying }: Monitor): Promise<void> {
   const left = backlog + retrying;
   const unhandled = left > 0 ? ` It has ${count(left, 'event')} left to handle.` : '';
-  const detail = `Its log goes, and its conversations stay.${unhandled}`;
+  const detail = `Its log is deleted, and its conversations stay.${unhandled}`;
   if (await confirm(`Remove the monitor “${name}”?`, detail, 'Remove')) await monitors.remove(id);
 }

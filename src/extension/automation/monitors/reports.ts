@@ -1,4 +1,4 @@
-// The doctor's findings and a dry run, as read-only plain text: what events say must not become links.
+// Shows doctor and dry-run reports as read-only plain text, so that an event's text cannot become a link.
 import * as vscode from 'vscode';
 import type { Monitors } from '../../../services/automation/monitors/api';
 import { describeState } from '../../../shared/monitor-text';

@@ -14,7 +14,7 @@ const MODES: Readonly<Record<MonitorConfig['mode'], string>> = {
   steer: 'Only into a running turn',
 };
 
-/** Asks what has no sensible default, then shows everything for changing. Gives nothing if the user cancels. */
+/** Asks for what has no sensible default, then lists all settings for review. Undefined if the user cancels. */
 export async function addMonitor(services: Services, chats: ChatViews): Promise<Monitor | undefined> {
   const ask = new Questions('Add Monitor');
   const folder = await ask.folder('A monitor');
@@ -26,7 +26,7 @@ export async function addMonitor(services: Services, chats: ChatViews): Promise<
   if (instruction === undefined) return undefined;
 
   const name = firstLine(describeSource(source), MAX_NAME_CHARS);
-  // What the editor sees can wait for the turn that may be fixing it.
+  // Editor events wait for the running turn to end, since that turn may be fixing the problem.
   const mode = source.kind === 'editor' ? 'start' : 'auto';
   return review(ask, services, chats, { name, folder, source, target, instruction, mode });
 }

@@ -1,4 +1,3 @@
-// What a monitor watches.
 import type { Services } from '../../../services/create-services';
 import { joinWords, splitWords } from '../../../services/platform/process/quoting';
 import { describeSource, SOURCE_ICONS } from '../../../shared/monitor-text';
@@ -19,7 +18,7 @@ export class SourceQuestions {
     private readonly agmsg: Services['agmsg'],
   ) {}
 
-  /** The answers start from those of `now`, if its kind is chosen again. */
+  /** If the user picks the same kind of source again, the answers are prefilled from `current`. */
   source(now?: SourceConfig): Answer {
     const choice = (
       kind: SourceConfig['kind'],
@@ -42,7 +41,7 @@ export class SourceQuestions {
       choice('webhook', 'A webhook', 'posts from programs on this machine', () =>
         this.webhook(now?.kind === 'webhook' ? now : {}),
       ),
-      choice('editor', 'A failed task', 'of this window’s', () => ({
+      choice('editor', 'A failed task', 'in this window', () => ({
         kind: 'editor',
         on: 'taskFailed',
       })),

@@ -1,4 +1,3 @@
-// Where a monitor's events go.
 import { parseEndpoint } from '../../../services/codex/protocol/endpoint';
 import type { Services } from '../../../services/create-services';
 import { formatNumber } from '../../../shared/format';
@@ -12,7 +11,7 @@ import { workFields } from '../work-fields';
 type WorkTarget = Extract<TargetConfig, { kind: 'work' }>;
 
 const MAX_CONCURRENT = 20;
-/** A source that runs wild then costs no more than this, unless the user chooses so. */
+/** Caps the daily cost of a source that floods us with events, unless the user raises the limit. */
 const USUAL_DAILY_TOKENS = 2_000_000;
 
 export function describeTarget(target: TargetConfig, { conversations }: Services): string {

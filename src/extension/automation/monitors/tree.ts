@@ -21,7 +21,7 @@ import { describeTarget } from './target-questions';
 
 export const MONITORS_VIEW = 'wheelhouse.monitors';
 
-/** What a row of the tree passes. From the palette there is none. */
+/** The argument that a tree row passes to its commands. The palette passes none. */
 export interface MonitorTarget {
   readonly monitorId?: string;
   readonly delivery?: Partial<Pick<DeliveryRecord, 'id' | 'conversationId' | 'runId'>>;
@@ -49,7 +49,7 @@ const DELIVERY_ICONS: Readonly<Record<DeliveryStatus, vscode.ThemeIcon>> = {
   dismissed: icon('circle-slash'),
 };
 
-/** All monitors, since any window may run any of them. This window's folders come first. */
+/** Lists all monitors, since any window may run any of them. Those of this window's folders come first. */
 export function monitorNodes(monitors: readonly Monitor[], services: Services): Node[] {
   const folders = workspaceFolders();
   const isAway = ({ folder }: Monitor): boolean => !folders.includes(folder);

@@ -13,7 +13,7 @@ export async function copyToken({ source }: Monitor, data: DataFolder): Promise<
   if (source.kind === 'webhook') await copy('token', webhookToken(data, source.port));
 }
 
-/** For a new webhook, which is of no use until a sender has both. */
+/** Shows a new webhook's address and offers its token, since a sender needs both. */
 export async function offerToken(monitor: Monitor, data: DataFolder): Promise<void> {
   if (monitor.source.kind !== 'webhook') return;
   const message = `Post events to ${webhookAddress(monitor.source.port)} with the header “Authorization: Bearer <token>”.`;

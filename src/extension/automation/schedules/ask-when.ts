@@ -14,7 +14,7 @@ import { given, type Questions } from '../../ui/questions';
 
 type Answer = Promise<Recurrence | undefined>;
 
-/** The answers start out as `old` has them. */
+/** The answers are prefilled from `old`. */
 export function askWhen(ask: Questions, schedules: Schedules, old?: Recurrence): Answer {
   async function typed(
     expected: string,

@@ -23,7 +23,7 @@ const NAME_CHARS = 60;
 
 type Draft = Promise<ScheduleConfig | undefined>;
 
-/** The guided set-up of a schedule, which ends in the list of its settings. Editing begins there. */
+/** The wizard for a schedule. It ends in the list of all settings, which is also where editing starts. */
 export class ScheduleForm {
   private readonly ask: Questions;
 
@@ -34,7 +34,7 @@ export class ScheduleForm {
     this.ask = new Questions(title);
   }
 
-  /** `inSight` is offered for a heartbeat. */
+  /** Offers `current` as the target of a heartbeat. */
   async create(inSight: Conversation): Promise<Schedule | undefined> {
     const suggested = SUGGESTIONS.map(({ icon, access, ...task }): Choice<ScheduleConfig> => ({
       label: `$(${icon}) ${task.name}`,

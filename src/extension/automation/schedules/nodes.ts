@@ -12,7 +12,6 @@ import {
 import { toneIcon } from '../../ui/icons';
 import { treeNode, type TreeNode } from '../../ui/row-tree';
 
-/** What the tree's menus pass to their commands. */
 export interface ScheduleTarget {
   readonly scheduleId: string;
   readonly conversationId?: string;
@@ -38,7 +37,13 @@ export function scheduleNode(schedule: Schedule, history: () => readonly Schedul
       id,
       title: name,
       description: [state, describeRecurrence(when)].filter(Boolean).join(' · '),
-      detail: [lastErrorOf(schedule), describeTarget(target), folder, owner && `Kept by ${owner}`, prompt]
+      detail: [
+        lastErrorOf(schedule),
+        describeTarget(target),
+        folder,
+        owner && `Scheduled by ${owner}`,
+        prompt,
+      ]
         .filter(Boolean)
         .join('\n'),
       icon: iconOf(schedule),
@@ -61,7 +66,7 @@ function standingNode({ id, status, problem, nextRunAt }: Schedule): ScheduleNod
   const row = problem
     ? { title: 'Cannot start', description: problem, icon: toneIcon('waiting') }
     : {
-        title: next ? 'Next run' : 'No run is to come',
+        title: next ? 'Next run' : 'No upcoming run',
         description: next ?? status,
         icon: new vscode.ThemeIcon('clock'),
       };

@@ -17,12 +17,12 @@ import { SchedulesTree } from './tree';
 
 const NOTE_MS = 8000;
 
-/** Schedules: their tree and commands, and keeping the timetable while this window is open. */
+/** The Schedules view and its commands. Also runs the scheduler while this window is open. */
 export function registerSchedules(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
   const tree = new SchedulesTree(runtime);
   const schedules = (): Schedules => runtime.services.schedules;
 
-  /** From the palette it asks which of those that fit. */
+  /** The palette passes no schedule, so the user picks among those that pass `filter`. */
   const onSchedule =
     (act: (schedule: Schedule) => unknown, fits: (schedule: Schedule) => boolean = () => true) =>
     async (target?: ScheduleTarget): Promise<void> => {
@@ -54,7 +54,7 @@ export function registerSchedules(chats: ChatViews, runtime: Runtime, log: Edito
     await chats.reveal(conversation);
   }
 
-  /** Not awaited: it lasts as long as the run, which the tree shows. */
+  /** Not awaited: the promise lasts as long as the run, whose progress the tree shows. */
   const runNow = ({ id }: Schedule): void =>
     void schedules()
       .runNow(id)

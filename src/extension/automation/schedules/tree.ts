@@ -19,7 +19,7 @@ interface Filter {
   readonly status?: ScheduleStatus;
 }
 
-/** The schedules of every folder, since each runs whichever window is open. */
+/** Lists the schedules of every folder, since any open window may run any of them. */
 export class SchedulesTree {
   private readonly tree = new RowTree<ScheduleTarget>(SCHEDULES_VIEW, () => this.roots());
   private readonly following: vscode.Disposable;
@@ -29,7 +29,7 @@ export class SchedulesTree {
     this.following = runtime.whenLoaded(({ schedules }) => {
       const follow = (): void => {
         this.tree.refresh();
-        // A failure to read shows in the tree.
+        // Ignore a read error here, since the tree reports it.
         this.updateBadge(schedules).catch(() => undefined);
       };
       follow();

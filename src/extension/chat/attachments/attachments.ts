@@ -10,9 +10,9 @@ export function fileAttachment(uri: vscode.Uri): Attachment {
   return { kind: isFolder ? 'folder' : 'file', id: randomUUID(), path: uri.fsPath };
 }
 
-/** Carries the text itself, so it works for unsaved edits too. */
+/** Includes the text itself, so it works for unsaved edits too. */
 export function selectionAttachment(document: vscode.TextDocument, range: vscode.Range): Attachment {
-  // Selecting whole lines ends at the start of the next one.
+  // A selection of whole lines ends at the start of the next line, which is not part of it.
   const endsAtLineStart = range.end.character === 0 && !range.isSingleLine;
   const end = endsAtLineStart ? document.lineAt(range.end.line - 1).range.end : range.end;
   return {

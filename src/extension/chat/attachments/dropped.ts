@@ -8,7 +8,7 @@ import { fileAttachment } from './attachments';
 
 const IMAGE_NAME = /\.(png|jpe?g|webp|gif)$/i;
 
-/** Takes what was dragged from the Explorer or a tab. Images go as such, and the rest by path. */
+/** Attaches what was dragged from the Explorer or a tab: images by content, and everything else by path. */
 export async function attachDropped(
   addresses: readonly string[],
   conversation: Conversation,
@@ -29,7 +29,7 @@ export async function attachDropped(
   if (other.length > 0) conversation.composer.attach(other.map(fileAttachment));
 }
 
-/** A remote window names its own files by the scheme `vscode-remote`, and by `file` those of the user's machine. */
+/** In a remote window, `vscode-remote` URIs are files on this host, and `file` URIs are on the user's machine. */
 function onThisMachine(address: string): vscode.Uri {
   const uri = vscode.Uri.parse(address, true);
   const isHere = vscode.env.remoteName

@@ -2,7 +2,7 @@ import { basename, dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { plainLabel } from '../../ui/plain-text';
 
-/** Past this, "Browse…" reaches the rest. */
+/** Files beyond this limit can be reached through "Browse…". */
 const MAX_LISTED_FILES = 5000;
 const NOT_LISTED = '**/{node_modules,.git}/**';
 
