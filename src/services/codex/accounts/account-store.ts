@@ -45,7 +45,6 @@ export interface Choice {
   readonly autoSwitch: AutoSwitch;
 }
 
-/** The accounts of one Codex home, and which of them is in use. */
 export class AccountStore {
   constructor(
     private readonly database: Database,
@@ -82,7 +81,6 @@ export class AccountStore {
     this.database.prepare(sql).run(this.home, JSON.stringify(choice));
   }
 
-  /** The account that concurrent mode has assigned to the conversation. */
   accountOf(conversationId: string): string | undefined {
     const sql = 'SELECT account_id FROM conversation_accounts WHERE home = ? AND conversation_id = ?';
     return this.database.prepare<string[], string>(sql).pluck().get(this.home, conversationId);

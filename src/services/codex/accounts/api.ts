@@ -9,7 +9,6 @@ export interface Secrets {
   delete(name: string): PromiseLike<void>;
 }
 
-/** A sign-in that waits for the user to finish it on a web page. */
 export interface AccountSignIn {
   readonly url: string;
   /** The device code to type into the page. Absent when the page redirects back to Codex instead. */

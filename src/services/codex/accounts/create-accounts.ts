@@ -19,7 +19,6 @@ import { Switcher } from './switcher';
 export interface AccountOptions {
   /** Without a secret store, a provider's key comes from its environment variable. */
   readonly secrets?: Secrets;
-  /** How long an account's app-server keeps running once it is unused. */
   readonly restAfterMs?: number;
 }
 

@@ -12,7 +12,6 @@ import { configFile } from '../setup/config-file';
 import { emptyHome, linkAccountFiles, shareHome } from './account-home';
 import { loginProvider, readHomeConfig } from './home-config';
 
-/** With these features on, Codex downloads catalogs at every start. */
 const BARE = { 'features.plugins': false, 'features.remote_plugin': false, 'features.apps': false };
 
 export interface LoginsParts {

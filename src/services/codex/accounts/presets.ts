@@ -1,4 +1,3 @@
-/** Initial values for the form that adds a provider. */
 export interface Preset {
   readonly name: string;
   readonly description: string;

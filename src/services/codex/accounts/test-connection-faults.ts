@@ -17,7 +17,6 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Quotes the error message in a response body. Empty if there is none. */
 export function errorWords(body: unknown): string {
   const words = ERROR_BODY.safeParse(body).data?.replace(/\s+/g, ' ').trim();
   return words ? `It says: ${words}` : '';

@@ -27,7 +27,6 @@ export class ConnectionTest {
     private readonly answerMs = ANSWER_MS,
   ) {}
 
-  /** The models that the server offers, sorted. */
   listModels(target: Target, signal: AbortSignal): Promise<string[]> {
     // The draft may have no models yet, so a placeholder gets it through validation.
     return this.ask({ ...target, models: ['any'] }, 'models', undefined, signal, async ({ body }, host) => {
@@ -86,7 +85,6 @@ export class ConnectionTest {
     }
   }
 
-  /** Returns an empty string if there is no key. */
   private async keyOf({ id, key, keyVariable }: Target, env: NodeJS.ProcessEnv): Promise<string> {
     const own = key ?? (id && (await this.accounts.keyOf(id)));
     return checkKey(own || (keyVariable && env[keyVariable]) || '');

@@ -1,4 +1,3 @@
-/** The archive is not a Codex package that can be used here. */
 export class PackageError extends Error {}
 
 export class RateLimitError extends Error {

@@ -15,7 +15,6 @@ export interface Answer extends Pick<Dispatcher.ResponseData, 'statusCode' | 'he
   readonly url: URL;
 }
 
-/** Sends GET requests through the proxy set in the given environment. */
 export class Http {
   private constructor(
     private readonly dispatcher: Dispatcher,

@@ -238,7 +238,6 @@ function requireVersionIn(text: string): string {
   return version;
 }
 
-/** Logs the chain of causes, since the user sees only the top message. */
 function logCauses(error: unknown, log: Log): unknown {
   for (let link = error; link instanceof Error && link.cause; link = link.cause) {
     const { code = '' } = link.cause as NodeJS.ErrnoException;

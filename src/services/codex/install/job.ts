@@ -6,7 +6,6 @@ export type Progress =
         'finding' | 'verifying' | 'unpacking' | 'proving' | 'publishing' | 'recording' | 'pruning';
     };
 
-/** Cancellation and progress reporting for one installer task. */
 export interface Job {
   readonly signal: AbortSignal;
   readonly report: (progress: Progress) => void;

@@ -80,7 +80,6 @@ export class Shelf {
     return pruned;
   }
 
-  /** Also removes what a killed process left behind. */
   clearStaging(): Promise<void> {
     return rm(this.staging, REMOVAL);
   }

@@ -15,7 +15,6 @@ import { parseServerAddress, serverNameFault } from './server-address';
 /** Manages the Codex home's plugins, skills and MCP servers. `folders` are projects whose own ones are included. */
 export class Toolbox {
   private readonly changed = new Emitter<void>();
-  /** The latest attempt to start the MCP servers. */
   private trial?: { reports?: readonly ServerReport[]; error?: string };
 
   readonly onChange = this.changed.event;
@@ -29,7 +28,6 @@ export class Toolbox {
     server.onConnected(() => this.invalidate());
   }
 
-  /** Makes the next `read` check the MCP servers' health again. */
   invalidate(): void {
     this.trial = undefined;
     this.changed.fire();

@@ -18,20 +18,17 @@ export interface Preview {
 export interface TurnPrompt {
   /** Absent when Codex should use its default prompt. */
   readonly instructions?: string;
-  /** Why the rules could not be applied to this turn. */
   readonly warning?: string;
 }
 
 /** Builds the system prompt that a thread is loaded with, by applying the user's filters and injections. */
 export class PromptRules {
-  /** Read once for each Codex process. */
   private readonly catalogs = new WeakMap<Connection, PromptCatalog>();
 
   constructor(
     private readonly store: PromptStore,
     private readonly settings: () => RuleSettings,
     private readonly codex: Pick<Codex, 'launch' | 'server'>,
-    /** Where Codex GUI keeps its rules on this machine. */
     readonly guiFile: string,
   ) {}
 

@@ -27,7 +27,6 @@ export interface RuleSettings {
   readonly injections?: unknown;
 }
 
-/** The texts of the enabled rules. */
 export interface Rules {
   readonly filters: readonly string[];
   readonly injections: readonly string[];

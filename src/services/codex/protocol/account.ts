@@ -10,7 +10,6 @@ export interface Account {
   readonly chatGpt?: { readonly email?: string; readonly plan?: string };
 }
 
-/** A sign-in that waits for the user to finish it on a web page. */
 export interface PendingLogin {
   readonly url: string;
   /** The device code to type into the page. Absent when the page redirects back to Codex instead. */

@@ -4,7 +4,6 @@ import type { JsonValue } from './generated/serde_json/JsonValue';
 
 export type { JsonValue };
 
-/** How a tool of ours is described to the model. */
 export interface ToolSpec {
   readonly name: string;
   readonly description: string;

@@ -45,7 +45,6 @@ export class Connection {
   private open = true;
 
   readonly onNotification = this.notified.event;
-  /** Resolves when the transport has ended, for whatever reason. */
   readonly closed = this.ended.promise;
   /** The server's Codex home, known after `initialize`. */
   home?: string;
@@ -67,7 +66,6 @@ export class Connection {
     return this.open;
   }
 
-  /** The server has other clients, and outlives this connection. */
   get isShared(): boolean {
     return this.transport.shared ?? false;
   }

@@ -2,7 +2,6 @@ import { isIPv4 } from 'node:net';
 import { isAbsolute } from 'node:path';
 import { InputError } from '../../platform/input-error';
 
-/** Where an app-server that is already running listens. */
 export interface Endpoint {
   readonly url: string;
   readonly socketPath?: string;

@@ -9,7 +9,6 @@ export function variablesSetBy(policy: Table): Record<string, string> {
   return tableOf(policy.set) as Record<string, string>;
 }
 
-/** Whether the policy passes this variable on to commands, if Codex has it. */
 export function passesOn(policy: Table, name: string): boolean {
   const patterns = (list: unknown, filter: string): string[] => [
     ...(Array.isArray(list) ? (list as string[]) : []),

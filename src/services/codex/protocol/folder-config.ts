@@ -33,7 +33,7 @@ export interface FolderConfig {
   readonly windowsSandbox?: unknown;
   /** The projects whose own configuration Codex ignores because they are not trusted. */
   readonly untrusted: readonly string[];
-  /** A person has marked the project as untrusted. */
+  /** A person has explicitly marked the project as untrusted. */
   readonly isDistrusted: boolean;
   /** An administrator's requirements exist. They may deny paths that Codex does not report. */
   readonly isManaged: boolean;

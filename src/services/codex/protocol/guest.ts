@@ -11,7 +11,6 @@ import { toTurn } from './turns';
 import { turnsFrom } from './turns-from';
 import { UNWRITTEN } from './unwritten';
 
-/** How long a server has to accept the connection and answer `initialize`. */
 export const PROBE_TIMEOUT_MS = 5000;
 /** The user types the id of an external thread, so it may also be unknown or malformed. */
 const ABSENT = new RegExp(`${UNWRITTEN.source}|not loaded|not found|invalid thread id`);
@@ -122,7 +121,6 @@ export class Guest {
     return undefined;
   }
 
-  /** The turn that has the message with this client id, and the turns after it. */
   turnsFrom(threadId: string, clientId: string): Promise<Turn[]> {
     return turnsFrom(async (limit, cursor) => {
       const params = { threadId, limit, cursor, itemsView: 'full' } as const;
@@ -149,7 +147,6 @@ export class Guest {
     return sent.catch(ignoring(NOT_NOW));
   }
 
-  /** Resolves when the thread's status changes, and after `ms` at the latest. */
   async nextChange(threadId: string, ms: number, signal: AbortSignal): Promise<void> {
     const bell = new Bell();
     const listening = this.connection.onNotification(({ method, params }) => {

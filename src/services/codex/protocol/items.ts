@@ -3,7 +3,6 @@ import { toFileEdit } from './file-edits';
 import type { v2 } from './generated';
 import { unwrapShell } from './shell-command';
 
-/** The most that a card shows of a tool's input or result, in characters. */
 const MAX_DETAIL_CHARS = 20_000;
 
 type Wire<Type extends v2.ThreadItem['type']> = Extract<v2.ThreadItem, { type: Type }>;

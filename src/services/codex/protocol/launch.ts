@@ -26,7 +26,6 @@ interface Command {
   };
 }
 
-/** What `startProgram` needs to run Codex with these arguments. */
 export function commandOf(
   { binary, wrapper = [], home, env }: Launch,
   codexArgs: readonly string[],

@@ -12,7 +12,6 @@ import type { Rate, ThreadEvent } from './thread-events';
 import type { AccessParams, ThreadPolicy } from './thread-policy';
 import { toContent, toModelChoice, type OutgoingMessage } from './turn-input';
 
-/** `forceReadOnly` restricts this one turn to reading. */
 export type TurnChoices = TurnSettings & { readonly lowered?: boolean };
 
 /** A thread that our Codex process has loaded, and of which it is the only writer. */
@@ -35,7 +34,6 @@ export class LiveThread {
   readonly goal: ThreadGoal;
   /** The settings that we last sent. Codex keeps them for the turns that it starts by itself. */
   settings?: TurnSettings;
-  /** The model and tier that the thread's requests are currently billed at. */
   rate?: Rate;
 
   constructor(

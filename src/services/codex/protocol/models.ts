@@ -12,11 +12,9 @@ export const FAST_TIER = 'priority';
 
 export interface Catalog {
   readonly models: readonly Model[];
-  /** The model for a conversation that has not chosen one. */
   readonly defaultModel?: string;
 }
 
-/** The models of one account. */
 export class ModelList {
   private catalog?: Catalog;
   private readonly read = new Serial().coalesce(() => this.readNow());

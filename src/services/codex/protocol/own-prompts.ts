@@ -16,7 +16,6 @@ export interface PromptConfig {
   readonly catalogFile?: string;
 }
 
-/** With `folder`, includes that project's configuration. */
 export async function readPromptConfig(connection: Connection, folder?: string): Promise<PromptConfig> {
   const { config } = await connection.request('config/read', { cwd: folder });
   const { model_instructions_file: file, model_catalog_json: catalogFile, instructions } = config;

@@ -1,4 +1,3 @@
-/** The most items that Codex returns in one page. */
 export const MAX_PAGE = 100;
 
 export async function everyPage<T>(

@@ -43,7 +43,6 @@ export async function uninstallPlugin(connection: Connection, pluginId: string):
   await connection.request('plugin/uninstall', { pluginId });
 }
 
-/** Resolves with the marketplace's name. */
 export async function addMarketplace(connection: Connection, source: string): Promise<string> {
   return (await connection.request('marketplace/add', { source })).marketplaceName;
 }

@@ -18,11 +18,9 @@ import { setTrust, skippedHooks } from './trust';
 export interface PolicyParts {
   readonly dataFolder: string;
   readonly home: string;
-  /** The home of the user's own Codex. */
   readonly followedHome?: string;
   readonly userHome: string;
   readonly env: NodeJS.ProcessEnv;
-  /** Brings the home up to date with the user's own. */
   readonly prepareHome: () => Promise<readonly Notice[]>;
   /** Returns the project that a folder belongs to, if the user has trusted that project in the editor. */
   readonly trustedAs?: (folder: string) => string | undefined;

@@ -26,7 +26,6 @@ const DATA_FOLDERS = [
 /** Codex starts each command from a snapshot in this folder. A snapshot holds the variables of the user's shell. */
 const SHELL_SNAPSHOTS = 'shell_snapshots';
 const HOME_FOLDERS = ['sessions', 'archived_sessions', 'log', SHELL_SNAPSHOTS];
-/** The folders of a Codex home that commands need to read. */
 const CODEX_NEEDS = [
   'skills',
   'plugins',
@@ -53,7 +52,6 @@ export interface PrivateFolders {
 
 export type PathRules = Readonly<Record<string, 'read' | 'deny'>>;
 
-/** The folders that a command needs besides Codex's own. */
 export interface Needs {
   readonly reads?: readonly string[];
   /** The permission profile must separately grant write access to these. */

@@ -33,7 +33,7 @@ export interface SandboxedCommand {
   /** Network access in addition to what the profile allows. */
   readonly reach: { readonly hosts: readonly string[] } | 'everything';
   readonly config: Pick<FolderConfig, 'networkProxy' | 'environmentPolicy'>;
-  /** Set only inside the sandbox: outside, `NODE_OPTIONS` or `PATH` could make Codex's own launcher run the project's code. */
+  /** Set only inside the sandbox: outside, `NODE_OPTIONS` or `PATH` could make Codex's launcher run project code. */
   readonly variables: Readonly<Record<string, string>>;
   readonly withheld: readonly string[];
 }

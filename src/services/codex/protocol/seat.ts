@@ -9,11 +9,9 @@ import type { Policies } from './policies';
 import type { Supervisor } from './server';
 import { Threads } from './threads';
 
-/** Why this process cannot use an account. */
 export interface Obstacle {
   readonly title: string;
   readonly detail: string;
-  /** The account needs an API key, not a sign-in. */
   readonly takesKey?: boolean;
 }
 

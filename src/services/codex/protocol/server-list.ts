@@ -26,10 +26,7 @@ export function listedServers(folder: string): ServerAccess[] {
   return names.map((name) => read(folder, name)).filter(({ endpoint }) => endpoint);
 }
 
-/**
- * Where to connect, and with which token. A token is returned only with the exact address that its server is bound to,
- * since `localhost` could also reach another program on the same port of the other IP version.
- */
+/** A token comes with its server's exact address: `localhost` could reach another program on the other IP version. */
 export function accessTo(folder: string, endpoint: string): ServerAccess {
   const spellings = spellingsOf(endpoint);
   return listedServers(folder).find((server) => spellings.includes(server.endpoint)) ?? { endpoint };

@@ -133,7 +133,6 @@ export class Supervisor implements CodexServer {
     }
   }
 
-  /** Resolves when the link ends, with the reason. */
   private async serve(link: Link, stop: AbortSignal): Promise<string> {
     const connection = new Connection(link.transport, this.log);
     const close = (): void => void connection.close();

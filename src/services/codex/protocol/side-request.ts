@@ -36,15 +36,11 @@ export interface SideRequest {
   readonly outputSchema: object;
   /** The model that the user configured for side requests. */
   readonly model?: string;
-  /** Used if no model is configured and the provider has no small one. */
   readonly fallbackModel?: string;
   readonly onUsed?: (rate: Rate, used: Tokens) => void;
 }
 
-/**
- * Asks the model one question in an ephemeral thread. Codex offers its patch tool regardless of configuration, so the
- * thread also gets no environment, no write access and no approvals.
- */
+/** Uses an ephemeral thread with no environment, writes or approvals, since Codex always offers its patch tool. */
 export async function askAside(
   connection: Connection,
   request: SideRequest,

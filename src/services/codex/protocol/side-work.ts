@@ -61,7 +61,6 @@ export class SideWork {
   }
 }
 
-/** Does not fail if the turn has already ended. */
 export async function interruptTurn(connection: Connection, threadId: string, turnId: string): Promise<void> {
   await connection.request('turn/interrupt', { threadId, turnId }).catch(ignoring(/active turn/));
 }

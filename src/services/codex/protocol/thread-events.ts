@@ -15,7 +15,6 @@ interface AboutItem {
   readonly itemId: string;
 }
 
-/** What the price of a turn's tokens depends on. */
 export type Rate = Pick<TurnSettings, 'model' | 'fast'>;
 
 export type TranscriptEvent =
@@ -73,7 +72,6 @@ export const RECONNECTING = 'retry';
 
 const PLAN_STATUSES = { pending: 'pending', inProgress: 'running', completed: 'done' } as const;
 
-/** Returns undefined for a notification that changes nothing we show. */
 export function toThreadEvent({ method, params }: ServerNotification): ThreadEvent | undefined {
   switch (method) {
     case 'turn/started':

@@ -38,7 +38,6 @@ export interface StoredTurns {
   readonly turns: readonly Turn[];
   /** Whole command output, by item id. */
   readonly outputs: ReadonlyMap<string, string>;
-  /** The cursor for the turns before these. */
   readonly nextCursor?: string;
 }
 
@@ -56,10 +55,7 @@ export class ThreadHistory {
     return this.query({ archived, cursor, limit: LIST_PAGE, useStateDbOnly: true });
   }
 
-  /**
-   * Like `list`, but Codex reads every session file and repairs its index, which takes far longer. Not for archived
-   * threads, which this would list once for each time that they were reverted.
-   */
+  /** Slow: Codex reads every session file and repairs its index. Not for the archive, where reverted threads repeat. */
   scan(cursor?: string): Promise<ThreadPage> {
     return this.query({ cursor, limit: LIST_PAGE });
   }

@@ -144,7 +144,6 @@ export class ThreadPolicy {
     };
   }
 
-  /** A note to send to the model with each turn. */
   note(access: Access): string | undefined {
     return this.hidesPaths && this.modeOf(access).profile ? ASKING_NOTE : undefined;
   }

@@ -1,9 +1,6 @@
 import { RefusedError, type Connection } from './connection';
 
-/**
- * Deletes threads permanently, and resolves with those kept because another fork still needs them. A fork reads its
- * earlier turns from its source's file, so we delete the newest first (thread ids sort by age).
- */
+/** Returns those that a fork still needs. Deletes newest first (ids sort by age): a fork reads its source's file. */
 export async function deleteThreads(connection: Connection, threadIds: readonly string[]): Promise<string[]> {
   const needed: string[] = [];
   for (const threadId of threadIds.toSorted().reverse()) {

@@ -119,7 +119,6 @@ async function find(connection: Connection, threadId: string): Promise<v2.Thread
   return read?.thread;
 }
 
-/** Each turn's id, with the ids of its items. */
 async function outline(connection: Connection, threadId: string): Promise<string[][]> {
   const turns = await everyPage((cursor) =>
     connection.request('thread/turns/list', { threadId, cursor, limit: MAX_PAGE, itemsView: 'full' }),

@@ -59,7 +59,6 @@ export class Threads {
   constructor(
     private readonly server: CodexServer,
     private readonly policies: Policies,
-    /** The folder for the sockets of `ToolHook`. */
     private readonly hookFolder: string,
   ) {}
 

@@ -107,7 +107,6 @@ export class ToolHook {
   }
 }
 
-/** Removes the sockets left behind by killed processes. */
 function removeDeadSockets(folder: string, own: string): void {
   for (const path of readdirSync(folder).map((name) => join(folder, name))) {
     if (path === own) continue;

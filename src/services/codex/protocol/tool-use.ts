@@ -22,7 +22,6 @@ export type ToolUse = { readonly threadId: string } & (
       readonly callId: string;
       readonly kind: CallKind;
       readonly command?: string;
-      /** The patches that the call is about to apply. */
       readonly patches?: readonly AppliedPatch[];
     }
   /** The call is waiting for, or has got, a person's answer. Without a `callId` it is an MCP call. */

@@ -1,4 +1,3 @@
-/** Carries whole JSON messages to and from one app-server. */
 export interface Transport {
   /** The server has other clients, and outlives this transport. */
   readonly shared?: boolean;

@@ -17,7 +17,6 @@ const VERSION_TIMEOUT_MS = 30_000;
 export interface Binary {
   readonly path: string;
   readonly version: string;
-  /** Set to the version if the binary is from the managed install. */
   readonly managed?: string;
 }
 

@@ -22,7 +22,6 @@ const SLOW_START_MS = 3000;
 
 export interface SetupParts {
   readonly server: CodexServer;
-  /** The account server that `server` initially delegates to. */
   readonly seat: Seat;
   readonly launcher: Launcher;
   readonly signIn: SignIn;

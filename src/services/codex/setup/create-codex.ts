@@ -44,7 +44,6 @@ export interface Codex {
   managedVersion(): string | undefined;
   /** Registers an additional account's server. Call this before its first start. */
   add(seat: Seat): void;
-  /** Makes another account the active one. */
   use(seat: Seat): void;
   /** Ends every account's process and starts the active one's, so that all get the same program and settings. */
   restart(): Promise<void>;
@@ -74,7 +73,6 @@ export function createCodex(
   const signIn = new SignIn(ordinary.server, log, () => relinkHome(home));
   const remote = settings().remote ?? false;
   const setup = new CodexSetup({ server, seat: ordinary, launcher, signIn, remote, log });
-  /** Each account's server, with the managed version that it last started. */
   const seats = new Map<Seat, string | undefined>();
   let active = ordinary;
   const isOurs = !endpoint && isInside(options.dataFolder, home);

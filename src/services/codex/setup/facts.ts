@@ -14,7 +14,6 @@ export interface Facts {
   /** The browser runs on another machine than Codex. */
   readonly remote: boolean;
   readonly server: ServerStatus;
-  /** This start has taken long enough to show a banner. */
   readonly slow: boolean;
   readonly signIn: SignInState;
   readonly notices: readonly Notice[];

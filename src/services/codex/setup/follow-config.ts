@@ -29,7 +29,7 @@ const SAFEGUARDS = [
   'cli_auth_credentials_store',
 ];
 
-/** Merges what changed in the home `from` into this one's config.toml. Returns the safeguards that this one overrides. */
+/** Merges changes in the home `from` into this home's config.toml. Returns the safeguards that this home overrides. */
 export function followConfig(home: string, from: string, source: Table): string[] {
   let own: Table | undefined;
   try {

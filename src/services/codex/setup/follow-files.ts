@@ -21,7 +21,6 @@ export interface FollowedEntry {
 }
 
 interface Copied {
-  /** The hash of the content that was copied. */
   readonly digest: string;
   /** The `statHash` of source and copy when they last matched, which saves reading them again. */
   readonly stamp?: string;
@@ -107,7 +106,6 @@ async function stampOf(...paths: readonly string[]): Promise<string> {
   return hash.digest('hex');
 }
 
-/** Returns undefined if the path is missing. */
 async function digestOf(path: string): Promise<string | undefined> {
   if (!existsSync(path)) return undefined;
   const hash = createHash('sha256');

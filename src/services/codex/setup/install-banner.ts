@@ -1,7 +1,6 @@
 import { redact } from '../../../shared/redact';
 import type { Banner } from '../../../shared/setup';
 
-/** What this window's installer is doing, or has to offer. */
 export type InstallState =
   | { readonly state: 'working'; readonly progress: string }
   | { readonly state: 'paused' }

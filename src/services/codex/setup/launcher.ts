@@ -15,14 +15,12 @@ import { UserHome } from './user-home';
 export interface LauncherOptions {
   readonly dataFolder: string;
   readonly userHome: string;
-  /** The environment that Codex inherits. */
   readonly env: NodeJS.ProcessEnv;
   readonly log: Log;
   /** Read again before every start, except for the home, which stays for the life of the window. */
   readonly settings: () => CodexSettings;
 }
 
-/** Gets the home, the binary and the environment ready for a start of Codex. */
 export class Launcher {
   private readonly noticed = new Emitter<Notice>();
   private readonly chosenHome?: Choice;

@@ -12,7 +12,6 @@ export const RECORD = z.object({
   active: VERSION,
   /** Downloaded and verified. It becomes active when Codex next starts. */
   pending: VERSION.optional(),
-  /** The version that was active before. */
   previous: VERSION.optional(),
   pinned: z.boolean().default(false),
   /** The user rolled back from this version, so only a newer one is downloaded automatically. */
@@ -23,7 +22,6 @@ export const RECORD = z.object({
 
 export type InstallRecord = z.infer<typeof RECORD>;
 
-/** The version that a start of Codex would use. */
 export function nextVersion({ active, pending }: InstallRecord): string {
   return pending ?? active;
 }

@@ -66,7 +66,6 @@ export class SignIn {
     await this.replace({ state: 'idle' });
   }
 
-  /** Who is signed in, if anyone. */
   async identity(): Promise<string | undefined> {
     const account = readAccount(await this.server.connection());
     // Describe an unreadable login too, so that the user can sign out of it.

@@ -50,7 +50,6 @@ export class Versions {
     }
   }
 
-  /** Like `readRecord`, but treats a damaged record as missing. */
   readRecordIfSound(): InstallRecord | undefined {
     try {
       return this.readRecord();
