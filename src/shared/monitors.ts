@@ -99,7 +99,6 @@ export interface Monitor extends MonitorConfig {
   readonly detail?: string;
   /** The label of the process that runs the monitor. */
   readonly owner?: string;
-  /** Whether this process is the owner. */
   readonly ownedHere?: boolean;
   readonly backlog: number;
   /** How many events have left the backlog, but whose work waits for the model or for a retry. */
@@ -141,7 +140,6 @@ export interface DeliveryRecord {
   readonly endpoint?: string;
 }
 
-/** One finding of a monitor's diagnosis. */
 export interface MonitorFinding {
   readonly area: string;
   readonly status: 'ok' | 'warn' | 'error';

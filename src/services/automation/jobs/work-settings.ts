@@ -15,7 +15,6 @@ export function agentSettingsOf({ config, event, variables = [] }: WorkRecord): 
   return { model, effort, access, variables: event && variables };
 }
 
-/** Whether the job's settings have not yet been applied to its conversation or run. */
 export function isOutdated(record: WorkRecord): boolean {
   return JSON.stringify(record.applied) !== JSON.stringify(agentSettingsOf(record));
 }

@@ -50,7 +50,6 @@ export interface WorkRecord extends Assignment {
   /** The job's turn is being stopped so that it can restart with new settings. */
   readonly isRestarting?: boolean;
   readonly tokens: number;
-  /** Absent until the job has ended. */
   readonly outcome?: WorkOutcome;
 }
 

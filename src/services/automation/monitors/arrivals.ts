@@ -10,7 +10,6 @@ export class Arrivals {
   constructor(
     /** A second instance of the monitor's source, since each instance has its own read-ahead buffer. */
     private readonly source: Source,
-    /** The size of a full page. */
     private readonly limit: number,
   ) {}
 

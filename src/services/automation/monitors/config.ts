@@ -59,7 +59,6 @@ export function checkConfig(config: MonitorConfig): void {
     throw new InputError('A monitor that starts work needs an instruction, which says what the work is.');
 }
 
-/** Throws if the two monitors have the same name or webhook port. */
 export function checkApart({ name, source }: MonitorConfig, other: MonitorConfig): void {
   if (name.toLowerCase() === other.name.toLowerCase())
     throw new InputError(`There is a monitor named “${name}” already.`);
@@ -82,7 +81,6 @@ export function destinationOf({ target, folder }: MonitorConfig): string {
   return target.kind === 'conversation' ? target.conversationId : target.kind;
 }
 
-/** Undefined unless the monitor's target starts jobs. */
 export function workSettingsOf({ target, folder, variables }: MonitorConfig): WorkSettings | undefined {
   return target.kind === 'work' ? { folder, config: target.work, variables } : undefined;
 }

@@ -13,7 +13,6 @@ import type { Reading, Source } from './sources/source';
 import type { Target } from '../targets/target';
 import type { WorkTracker } from './work-tracker';
 
-/** The backlog count stops at this number. */
 export const MAX_BACKLOG = 1000;
 const RECOUNT_MS = 1000;
 /** After a source error, such as a command's exit, the monitor shows as failing this long or until an event comes. */

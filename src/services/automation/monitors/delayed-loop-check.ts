@@ -14,7 +14,6 @@ const DAY_MS = 24 * 60 * 60_000;
 export const MEMORY_MS = MAX_DELAY_MS * CHECK_DELAYS * 2 ** QUIET_CHECKS;
 
 export interface DeliveredRound extends Round {
-  /** The patterns of the delivery's events. */
   readonly patterns: ReadonlySet<string>;
 }
 

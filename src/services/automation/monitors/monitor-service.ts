@@ -33,7 +33,6 @@ export interface MonitorServices extends AttendanceServices {
   readonly onChange: Event<string>;
   /** Throws if the target is a conversation that does not exist, or a job that could not start. */
   prepareTarget(config: MonitorConfig): Promise<void>;
-  /** Stores events for the monitor's source. */
   spool(id: string, events: readonly MonitorEvent[]): void;
   /** Makes the monitor's owner check its source and its deliveries. */
   readonly wake: (id: string) => Promise<void>;

@@ -49,7 +49,6 @@ export function pack(
   };
 }
 
-/** Cuts an event's fields to the sizes that the agent receives. */
 export function withinLimits({ id, at, title, body, metadata }: MonitorEvent): MonitorEvent {
   const short = (text: string): string => cut(text, MAX_FIELD_BYTES);
   const event = { id: short(id), at, title: short(title), body: cut(body, MAX_BODY_BYTES) };

@@ -17,7 +17,6 @@ export interface ServiceStatus {
   readonly installed: boolean;
   /** `running`, or else the system's own name for the state. */
   readonly state?: string;
-  /** Why the system could not report the state. */
   readonly stateError?: string;
   /** The spec as it was installed. Absent if the file was not written from this data folder. */
   readonly spec?: ServiceSpec;
@@ -34,7 +33,6 @@ export class UserServices {
     this.manager = managerOf(system);
   }
 
-  /** Returns the files without writing them. */
   render(spec: ServiceSpec): ServiceFile[] {
     const { id, description, command, env, folder, log } = spec;
     if (!/^\w[\w.-]*$/.test(id)) throw new InputError(`“${id}” cannot be the name of a service.`);

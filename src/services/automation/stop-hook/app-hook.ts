@@ -17,7 +17,6 @@ export interface HookStatus {
   /** Absent while the thread is not armed. */
   readonly marker?: Marker;
   readonly isPending: boolean;
-  /** What is wrong with the thread's inbox. */
   readonly problems: readonly MonitorFinding[];
 }
 

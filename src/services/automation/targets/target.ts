@@ -4,7 +4,6 @@ import type { DeliveryRecord, EventMark, MonitorConfig, MonitorFinding } from '.
 export interface Parcel {
   /** The client id under which Codex records the message. */
   readonly id: string;
-  /** The source's label. */
   readonly label: string;
   /** The notice and the user's instruction. It quotes nothing of the events. */
   readonly text: string;

@@ -30,7 +30,6 @@ export class Decoder {
     return text;
   }
 
-  /** Undefined as long as all bytes have decoded. */
   faultOf(subject: string): string | undefined {
     if (!this.hasFailed) return undefined;
     return `${subject} has text that is not ${this.encoding}, so events may be garbled or missed. Set the monitor’s encoding.`;

@@ -1,4 +1,3 @@
-// Turns the lines of the file and command sources into events.
 import type { MonitorEvent } from '../../../../shared/monitors';
 import type { Decoder } from './encoding';
 import { lineFilter, MAX_LINE_CHARS } from './line-filter';

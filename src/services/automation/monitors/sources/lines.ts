@@ -3,7 +3,6 @@ import type { Decoder } from './encoding';
 const LF = 0x0a;
 const CR = 0x0d;
 
-/** A line within a block of text. */
 export interface TextLine {
   /** Without its line ending. */
   readonly text: string;

@@ -6,7 +6,6 @@ import type { Reading, Source, SourceContext, Watch } from './source';
 /** Writes events to a spool for as long as it is watched. */
 export interface Feed {
   readonly label: string;
-  /** See `EventPage.fault`. */
   readonly fault?: string;
   mayBeOwn?(): boolean;
   start(spool: Spool, wake: () => void, fail: (error: Error) => void): Watch | Promise<Watch>;

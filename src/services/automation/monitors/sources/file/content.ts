@@ -45,7 +45,6 @@ export async function compareContents(one: Content, other: Content, limit: numbe
   return 'same';
 }
 
-/** False if the file is compressed in a format that we cannot unpack. */
 export function canRead(path: string): boolean {
   return !COMPRESSED.test(path) || extname(path) in DECOMPRESSORS;
 }

@@ -51,7 +51,6 @@ export class LogFile implements AsyncDisposable {
     this.content = contentOfFile(handle, path);
   }
 
-  /** Undefined if there is no such file. */
   static async open(path: string): Promise<LogFile | undefined> {
     let handle: FileHandle | undefined;
     try {

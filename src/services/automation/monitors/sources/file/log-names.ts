@@ -31,7 +31,6 @@ export async function currentPath(path: string): Promise<string> {
 export interface Listing {
   /** Maps each path to whether it is foreign, that is, in a subfolder that has its own log of the same name. */
   readonly paths: ReadonlyMap<string, boolean>;
-  /** The folders that were searched. */
   readonly folders: readonly string[];
 }
 

@@ -1,4 +1,3 @@
-// The files that a log was rotated to.
 import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { canRead } from './content';
