@@ -40,7 +40,6 @@ export interface TestResult {
   readonly line?: number;
 }
 
-/** One execution of one check. */
 export interface CheckResult {
   readonly checkId: string;
   /** `skipped` because a check that it depends on did not pass, or because the checks were cancelled. */
@@ -110,7 +109,6 @@ export interface Breach {
   readonly kind: 'changed' | 'deleted' | 'newConfiguration' | 'testVanished' | 'testSkipped' | 'report';
   /** A path within the run's folder, a test's name, or a check's id. */
   readonly subject: string;
-  /** One sentence for a person. */
   readonly summary: string;
   /** Blobs in the snapshot store, for a file's diff. */
   readonly before?: string;

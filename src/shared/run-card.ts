@@ -34,7 +34,6 @@ export interface RunCard extends Standing {
   readonly tasks: readonly RunRow[];
   readonly checks: readonly (RunRow & { readonly hasLog: boolean })[];
   readonly gate: readonly RunRow[];
-  /** Only the open blockers. */
   readonly blockers: readonly RunRow[];
   readonly breaches: readonly RunRow[];
   readonly actions: readonly RunAction[];

@@ -82,7 +82,7 @@ export interface Runs {
   /** Finishes the run if the gate passes now. */
   close(runId: string): Promise<Run>;
   block(runId: string, blocker: { reason: string; evidence?: string; nextAction?: string }): Promise<Run>;
-  /** Resolves the blocker with that reason, or all. */
+  /** Resolves the blocker with that reason or, without a reason, all blockers. */
   unblock(runId: string, options?: { reason?: string; nextStatus?: RunStatus }): Promise<Run>;
   /** Lists the agents' changes to this folder's tests that nobody has accepted yet, one sentence each. */
   undecidedIn(folder: string): Promise<string[]>;

@@ -17,7 +17,6 @@ const MAX_NAMED = 5;
 
 export const DAMAGED = 'What was stored of this run is damaged, so it cannot pass. Start a new run.';
 
-/** The condition holds unless there is a `problem`. */
 export function condition(id: GateCondition['id'], problem: string | undefined): GateCondition {
   const title = TITLES[id];
   return problem === undefined ? { id, title, holds: true } : { id, title, holds: false, detail: problem };

@@ -34,7 +34,6 @@ export function excerptOf(output: string, failed: readonly TestResult[]): string
   return `${heading}${relevant}`.slice(0, MAX_EXCERPT_CHARS).trimEnd();
 }
 
-/** Keeps only the first lines and the end of very long output. */
 function linesOf(output: string): string[] {
   const first = output.split('\n', SEARCHED_LINES);
   const rest = output.slice(first.reduce((length, line) => length + line.length + 1, 0));

@@ -44,7 +44,6 @@ function portable(word: string, cwd: string): string {
   return existsSync(resolve(cwd, path)) ? path : word;
 }
 
-/** The folder that `~` stands for in a check's grants. */
 export function homeOf(env: NodeJS.ProcessEnv): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }

@@ -93,7 +93,7 @@ async function confined(
   }
 }
 
-/** Why a report does not show a pass, whatever the exit code. */
+/** Why the report does not show a pass, whatever the exit code. */
 function faultOf(reading: ReportReading | undefined): string | undefined {
   if (!reading) return undefined;
   const { failed, report } = reading;

@@ -1,11 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
-
 import type { CheckResult } from '../../../shared/gate';
 import { Watchdog } from '../../platform/process/watchdog';
 import { Secrets, variablesIn } from '../../platform/secrets';
 import type { Check } from '../profile-types';
-
 import { runCheck, skipCheck, type CheckSurroundings } from './run-check';
 import type { Sandbox } from './sandbox';
 import { runInOrder } from './schedule';

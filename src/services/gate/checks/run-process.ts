@@ -5,7 +5,6 @@ import { endStrays } from '../../platform/process/strays';
 import type { Watchdog } from '../../platform/process/watchdog';
 import type { Invocation } from '../../codex/protocol/sandbox-command';
 
-/** The time between asking the process to end and killing it. */
 const END_GRACE_MS = 2000;
 /** How long a process that the check left behind may keep the output open after the check's exit. */
 const OUTPUT_GRACE_MS = 1000;

@@ -46,7 +46,6 @@ export interface Confined {
   readonly withheld: readonly string[];
 }
 
-/** Returns undefined if the failure seems unrelated to the sandbox. */
 export async function findSandboxFault(
   output: string,
   { root, home, grants, withheld }: Confined,

@@ -76,7 +76,6 @@ export function isSandboxed(check: Check, agent: AgentRights | undefined): boole
   return check.sandbox || (agent?.profile !== undefined && !check.unsandboxed);
 }
 
-/** The names of the secret variables that the check does not get. */
 export function withheldFrom(
   check: Check,
   env: NodeJS.ProcessEnv,

@@ -91,7 +91,6 @@ export class Guard {
     return this.watch.verify(baseline, run, previous);
   }
 
-  /** Whether somebody has edited the folder since that round. */
   async isOutdated({ folder, tree }: Baseline, round: Verification | undefined): Promise<boolean> {
     if (!round?.tree) return true;
     return (await this.trees.changes(round.tree, await this.trees.take(folder, tree))).length > 0;

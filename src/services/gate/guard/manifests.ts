@@ -30,10 +30,7 @@ export function isManifest(path: string): boolean {
   return READERS.has(posix.basename(path).toLowerCase());
 }
 
-/**
- * Extracts the parts that decide how checks run, ignoring formatting. `scripts` names the package scripts that the
- * checks call. A file that cannot be parsed counts as a whole.
- */
+/** Extracts the values that decide how checks run, with the `scripts` they call. An unparsable file counts whole. */
 export function runnerParts(path: string, text: string, scripts: readonly string[]): Part[] {
   try {
     return READERS.get(posix.basename(path).toLowerCase())?.(plain(text), scripts) ?? [];

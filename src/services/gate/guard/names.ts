@@ -66,7 +66,6 @@ export function isTestCode(path: string): boolean {
   return isNamedAsTest(path) || (TEST_FOLDER.test(path) && CODE_FILE.test(path));
 }
 
-/** Any other file in a test folder. */
 export function isFixture(path: string): boolean {
   return TEST_FOLDER.test(path) && !isTestCode(path) && !LITTER.test(path);
 }

@@ -7,7 +7,6 @@ export function projectPath(folder: string, ...parts: readonly string[]): string
   return relative(folder, resolve(folder, ...parts)).replaceAll(sep, '/');
 }
 
-/** The items that are neither at nor below one of `paths`. */
 export function outside<T extends { readonly path: string }>(
   paths: Iterable<string>,
   items: readonly T[],
@@ -16,7 +15,6 @@ export function outside<T extends { readonly path: string }>(
   return items.filter(({ path }) => !prefixesOf(path).some((prefix) => excluded.has(prefix)));
 }
 
-/** Drops each path that is below another one. */
 export function outermost(paths: Iterable<string>): string[] {
   const all = new Set(paths);
   return [...all].filter((path) => prefixesOf(path).find((prefix) => all.has(prefix)) === path).sort();

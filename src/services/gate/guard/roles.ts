@@ -29,7 +29,6 @@ export class Roles {
   private readonly sourceFolders: ReadonlySet<string>;
 
   constructor(profile: Pick<Profile, 'protected'>, scope: Scope) {
-    // A glob that matches a folder also matches everything in it.
     const widen = (glob: string): string[] => {
       const bare = glob.replace(/^!?(\.?\/)?/, '').replace(/\/$/, '');
       return bare === '' || bare === '.' ? ['**'] : [bare, `${bare}/**`];
@@ -74,7 +73,6 @@ export class Roles {
   }
 }
 
-/** The file's ancestor folders that are named like build output. */
 export function outputFoldersOf(path: string): string[] {
   return ancestorsOf(path).filter(isNamedAsOutput);
 }

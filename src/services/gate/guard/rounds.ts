@@ -27,10 +27,7 @@ export class RoundWatch {
     private readonly files: ProtectedFiles,
   ) {}
 
-  /**
-   * A file that changes while the checks run may be their output, or an edit that they never saw. So checks that
-   * passed during such a change are run again. A file that changes both times is output.
-   */
+  /** Reruns passed checks if a file changed meanwhile: it may be an edit they missed. One changed twice is output. */
   async verify(baseline: Baseline, run: RunTheChecks, previous?: Verification): Promise<Verification> {
     const first = await this.observe(baseline, run);
     const isRepeated = first.passed && first.unexplained.length > 0;

@@ -43,7 +43,6 @@ function conditionsIn(head: string): string[] {
   return head.match(CONDITION) ?? [];
 }
 
-/** Splits tokens into top-level items, each with its attributes. */
 function itemsOf(tokens: readonly string[]): string[][] {
   const items: string[][] = [];
   let [start, depth] = [0, 0];

@@ -11,7 +11,7 @@ export interface DependencyFault {
   readonly cause: string;
 }
 
-/** The first repeated id, unknown dependency or cycle. */
+/** Finds the first duplicate id, unknown dependency or cycle. */
 export function findDependencyFault(
   entries: readonly Dependent[],
   noun: 'check' | 'task',

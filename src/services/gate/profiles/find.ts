@@ -21,10 +21,7 @@ export function findTemplates(folder: string): Promise<string[]> {
   return findGateFiles(folder, 'template');
 }
 
-/**
- * `given` is a path, absolute or from the folder, or the name of one of the folder's own files.
- * Without it: `default.json`, or the only file that there is. Throws an `InputError`.
- */
+/** `given` is a path or the name of one of the folder's files. It defaults to `default.json`, or the only file. */
 export async function resolveGateFile(folder: string, kind: GateFileKind, given?: string): Promise<string> {
   const path = given ? resolve(folder, given.replaceAll('\\', '/')) : undefined;
   if (path && (await isFile(path))) return path;

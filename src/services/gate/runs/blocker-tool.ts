@@ -14,7 +14,6 @@ const report = z.object({
   next_action: words.nullish().describe('What a person should do about it.'),
 });
 
-/** The tool's definition, for `conversations.tools.register`. */
 export const BLOCKER_TOOL_SPEC = {
   name: BLOCKER_TOOL,
   description:

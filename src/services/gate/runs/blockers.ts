@@ -11,7 +11,6 @@ export const MAX_BLOCKER_CHARS = 20_000;
 
 type NewBlocker = Pick<Blocker, 'kind' | 'raisedBy' | 'reason' | 'evidence' | 'nextAction'>;
 
-/** Does nothing if an open blocker already has the same reason. */
 export function addBlocker(record: RunRecord, blocker: NewBlocker): RunRecord {
   const { reason, evidence = '', nextAction = '' } = blocker;
   if (reason.trim() === '') throw new InputError('A blocker needs a reason.');

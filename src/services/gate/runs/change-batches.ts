@@ -28,7 +28,6 @@ export class ChangeBatches {
     });
   }
 
-  /** The longer the scans took, the longer the next batch waits. */
   noteScan(ms: number): void {
     this.scanMs += ms;
   }

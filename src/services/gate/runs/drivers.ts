@@ -60,7 +60,6 @@ export class Drivers {
     }
   }
 
-  /** The label of the live process that owns the lock. */
   async labelOf(runId: string): Promise<string | undefined> {
     return this.here.has(runId) ? this.label : (await this.leases.otherHolder(leaseOf(runId)))?.label;
   }

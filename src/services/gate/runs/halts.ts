@@ -17,7 +17,7 @@ export class Halted extends Error {
   }
 }
 
-/** In the past tense, since it is stored and read later. */
+/** The message is in the past tense, since it is stored and read later. */
 export const PASSED = 'The gate passed: every required check was green when the run finished.';
 const PASSED_IN_0_1 = 'The gate passed: every required check is green on the present files.';
 export const STOPPED = 'The run was stopped. Resume it to go on.';
@@ -37,7 +37,6 @@ export function haltFrom(error: unknown): Halt {
   return haltOf('failed', `${sentence(messageOf(error))} Fix that, then resume the run.`);
 }
 
-/** Adds a full stop, unless the text already ends in punctuation. */
 export function sentence(text: string): string {
   return text.trim().replace(/(?<![.!?…])$/u, '.');
 }
@@ -61,7 +60,6 @@ export function heldMessage({ breaches }: RunRecord): string {
   return `${changes}. Accept or reject ${breaches.length === 1 ? 'it' : 'them'}, then resume the run.`;
 }
 
-/** One sentence that lists the open failures, or else the unmet conditions. */
 export function shortfall(record: RunRecord): string {
   const failures = openFailures(record).map(({ summary }) => summary);
   const unmet = record.gate.filter(({ holds }) => !holds).map(({ title, detail }) => detail ?? title);

@@ -32,7 +32,6 @@ export function mergeLimits(base: RunLimits, given: Partial<RunLimits> = {}): Ru
   return limits;
 }
 
-/** Raises the limits to what has been used, plus the allowance. */
 export function grantAllowance(record: RunRecord): RunRecord {
   const { used, progress } = record;
   const { loops, turnSeconds, totalSeconds, tokens } = progress.allowance;

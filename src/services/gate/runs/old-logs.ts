@@ -3,12 +3,10 @@ import { join } from 'node:path';
 import { CACHE_PREFIX } from '../checks/sandbox';
 import { KEPT_FOR_MS } from './records';
 
-/** Removes the log folders of closed runs that have been unused for `RUN_RETENTION_MS`. */
 export function removeOldLogs(logs: string, openIds: readonly string[]): Promise<void> {
   return removeOld(logs, (runId) => !openIds.includes(runId));
 }
 
-/** Removes the caches of projects whose checks have not run for `RUN_RETENTION_MS`. */
 export function removeOldCaches(dataFolder: string): Promise<void> {
   return removeOld(join(dataFolder, 'scratch'), (name) => name.startsWith(CACHE_PREFIX));
 }

@@ -26,7 +26,6 @@ export interface Inheritance {
   readonly approvesProfileOf?: string;
 }
 
-/** Makes new runs, and supersedes those that they replace. */
 export class Opening {
   constructor(
     private readonly records: Records,
@@ -35,7 +34,6 @@ export class Opening {
     private readonly conversations: Conversations,
   ) {}
 
-  /** Returns the new run's id. */
   async create(request: RunRequest, inherited: Inheritance = {}): Promise<string> {
     const { folder, profilePath, templatePath, force = false } = request;
     checkWording(request);

@@ -9,7 +9,6 @@ import type { Rounds } from './rounds';
 import { compared, hasStoredPass, uncompared } from './since-pass';
 
 interface Comparison {
-  /** The `updatedAt` of the record that was compared. */
   readonly updatedAt: number;
   readonly result: Promise<Run>;
 }

@@ -16,11 +16,10 @@ export interface OpenTurn {
   readonly blocked?: boolean;
 }
 
-/** A task that runs in its own worktree. */
 export interface Lane {
   readonly taskId: string;
   readonly path: string;
-  /** Its turn has completed, and it only awaits the merge. */
+  /** The task's turn has completed, and only the merge is left. */
   readonly worked: boolean;
 }
 

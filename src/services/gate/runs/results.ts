@@ -1,4 +1,3 @@
-// Applies check results and the guard's findings to a run's record.
 import type { CheckResult, RunCheck } from '../../../shared/gate';
 import { passes, runConditions } from '../conditions';
 import type { Inspection } from '../guard/guard';

@@ -87,13 +87,11 @@ export class Rounds {
     return { unchanged: verification.treeId === previous?.treeId };
   }
 
-  /** Inspects the current files, and stores nothing. */
   inspect({ id, accepted }: RunRecord, verification = this.lastRound(id)): Promise<Inspection> {
     const acceptedIds = accepted.map((breach) => breach.id);
     return this.guard.inspect(this.records.store.read(id, 'baseline'), verification, acceptedIds);
   }
 
-  /** Whether somebody has edited the folder since the last round. */
   isOutdated({ runId, baseline }: Shift): Promise<boolean> {
     return this.guard.isOutdated(baseline, this.lastRound(runId));
   }

@@ -54,7 +54,6 @@ export class RunStore<Parts> {
     this.database.prepare(sql).run(id, part, body, digestOf(id, part, body));
   }
 
-  /** One transaction, safe against other processes. */
   atomically<T>(work: () => T): T {
     return this.database.atomically(work);
   }

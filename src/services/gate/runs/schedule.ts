@@ -8,7 +8,6 @@ export function asPending(tasks: readonly PlannedTask[]): RunTask[] {
   return tasks.map((task) => ({ ...task, status: 'pending', verified: false }));
 }
 
-/** Whether the task's turn has yet to complete. */
 export function isOutstanding({ status }: RunTask): boolean {
   return status === 'pending' || status === 'running';
 }

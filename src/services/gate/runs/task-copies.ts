@@ -34,7 +34,6 @@ export class TaskCopies {
     return this.worktrees.create(folder);
   }
 
-  /** Returns undefined if the worktree has been removed. */
   find(path: string): Worktree | undefined {
     const worktree = this.worktrees.containing(path);
     return worktree?.state === 'gone' ? undefined : worktree;

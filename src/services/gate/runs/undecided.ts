@@ -12,7 +12,7 @@ import type { Records } from './records';
 
 /** A change to a protected file, or the tests that a check has lost. */
 export interface UndecidedChange extends UndecidedKey {
-  /** The run whose agent made it. */
+  /** The run whose agent made the change. */
   readonly runId: string;
   /** The file's path in that run's folder, or the check's id. */
   readonly subject: string;

@@ -12,14 +12,14 @@ import { asPending, hasNewWording, isReworkDue, nextTasks } from './schedule';
 import type { Shift } from './shift';
 import { takeTurn } from './turns';
 
-/** The agent's side of a run: planning, tasks and rework. */
+/** The steps of a run that the agent does: planning, tasks and rework. */
 export class Work {
   constructor(
     private readonly conversations: Conversations,
     private readonly lanes: Lanes,
   ) {}
 
-  /** Does the next piece, or hands the run over to the checks. */
+  /** Runs the agent's next step or, if there is none, advances the run to verification. */
   async step(shift: Shift): Promise<void> {
     const { record } = shift;
     const { lanes, planOnly, inTurn } = record.progress;
@@ -69,7 +69,7 @@ export class Work {
     await settleConflicts(shift);
   }
 
-  /** A run that is resumed on another Codex home gets a new one. */
+  /** A run that is resumed on another Codex home gets a new conversation. */
   private conversationOf(shift: Shift): Conversation {
     const { conversationId, folder, progress } = shift.record;
     const known = conversationId && this.conversations.get(conversationId);

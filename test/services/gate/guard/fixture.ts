@@ -63,7 +63,6 @@ async function guarded(folder: string, snapshots: TestSnapshots) {
       return (project.verification = stored(verification));
     },
     inspect: (accepted: string[] = []) => guard.inspect(project.baseline, project.verification, accepted),
-    /** Formats each violation as "kind subject". */
     async breaches() {
       return (await project.inspect()).breaches.map(({ kind, subject }) => `${kind} ${subject}`);
     },

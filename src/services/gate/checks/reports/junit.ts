@@ -1,7 +1,6 @@
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
 import type { Entry } from './entry';
 
-/** Throws if the text is not a JUnit report. */
 export function parseJunit(text: string): Entry[] {
   // Runners copy colour codes into their reports, though XML forbids them.
   const legal = text.replace(/[^\P{Cc}\t\n\r]|&#(x1b|27);/giu, '');

@@ -18,10 +18,7 @@ export interface ReportReading {
   readonly failed: readonly TestResult[];
 }
 
-/**
- * Call this before the check starts, and the returned function after it ends. A stale report is detected, not
- * deleted, because a wrong path in a profile must not cost the user a file.
- */
+/** Call before the check, and call the result after it. Keeps a stale report, as the path may be a user's file. */
 export async function expectReport(
   report: Report,
   folders: Folders,

@@ -1,7 +1,6 @@
 import { Parser, type FinalResults, type Result } from 'tap-parser';
 import type { Entry } from './entry';
 
-/** Throws if the report is incomplete. */
 export function parseTap(text: string): Entry[] {
   const parser = new Parser();
   const entries = collect(parser);
@@ -25,7 +24,6 @@ function collect(parser: Parser): Entry[] {
   const close = (result: Result): void => {
     const own = entryOf(result);
     for (const subtest of subtests) entries.push({ ...subtest, titles: [...own.titles, ...subtest.titles] });
-    // A parent is listed only if it failed while none of its subtests did.
     const explained = own.status !== 'failed' || subtests.some(({ status }) => status === 'failed');
     if (subtests.length === 0) entries.push(own);
     else if (!explained) entries.push({ ...own, isWrapper: true });

@@ -44,10 +44,7 @@ export function testResultsOf(entries: readonly Entry[], folders: Folders): Test
   });
 }
 
-/**
- * Runners list a file that does not load, or a hook that throws, as a failed test.
- * Such an entry disappears once the error is fixed, and must not then count as a vanished test.
- */
+/** Runners list a load error or a failed hook as a test. Once fixed, it must not count as a vanished test. */
 export function isStandIn({ status, titles, message, isWrapper }: Entry): boolean {
   if (status !== 'failed') return false;
   const title = titles.at(-1) ?? '';

@@ -25,7 +25,7 @@ import { mentionedFiles, possibleCommands } from './unparsed';
 
 export type Calls = Pick<Scope, 'called' | 'reserved' | 'packageScripts'>;
 
-/** In the order in which `make` looks for them. */
+/** These are in the order in which `make` looks for them. */
 const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 const SHELL_SCRIPT = /\.(sh|bash|zsh|ps1|cmd|bat)$/i;
 const SHELL_LINE = /^#!.*\b(ba|da|z)?sh\b/;

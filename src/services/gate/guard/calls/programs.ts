@@ -86,7 +86,6 @@ export function scriptIndex(args: readonly string[], isFile: (word: string) => b
   return -1;
 }
 
-/** The command that a wrapper such as `npx` or `uv run` starts. */
 export function wrappedBy(args: readonly string[]): readonly string[] {
   const known = args.findIndex((arg) => kindOf(arg) !== undefined && arg !== '.');
   const first = args.findIndex((arg) => !/^(-|\d|\w+=|(run|exec|dlx|x)$)/.test(arg));

@@ -11,7 +11,6 @@ const MAX_PARTS = 50;
 const HEADING = `// The checks that must pass before a gated run can finish. Each command runs without a shell.
 // In a run, checks work in Codex's sandbox. "sandbox" in a check grants it more.`;
 
-/** The program does not exist, so the check fails on every system. */
 const STARTER: ProposedCheck = {
   id: 'replace-me',
   title: 'Fails on purpose, until you give it a real command',
@@ -19,7 +18,6 @@ const STARTER: ProposedCheck = {
 };
 
 export interface Proposal {
-  /** The content of a profile's file. */
   readonly text: string;
   /** No checks were detected, so the profile has one placeholder check that fails on purpose. */
   readonly isStarter: boolean;
