@@ -1,12 +1,12 @@
 import type { Lines } from './lines';
 
-/** Comparing costs the product of the two lengths. Past it, no lines count as alike. */
+/** Alignment is quadratic. With more pairs of lines than this, no lines count as similar. */
 const MAX_PAIRS = 40_000;
 const MIN_SIMILARITY = 0.5;
 
 /**
- * For each of the lines that replaced `before`, the index of the line that it is an edit of, or nothing if it is new.
- * Lines that look alike come first. Between those, a run that kept its length was edited line by line.
+ * For each line of `after`, the index of the line of `before` that it is an edit of, or undefined if it is new.
+ * Similar lines are paired first. Between those pairs, runs of equal length are paired line by line.
  */
 export function alignLines(before: Lines, after: Lines): (number | undefined)[] {
   const origins = new Array<number | undefined>(after.length).fill(undefined);
@@ -20,14 +20,14 @@ export function alignLines(before: Lines, after: Lines): (number | undefined)[] 
   return origins;
 }
 
-/** The share of their parts that two things have in common, from 0 to 1. */
+/** The Dice coefficient of two sets, from 0 (disjoint) to 1 (equal). */
 export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   let shared = 0;
   for (const part of a) if (b.has(part)) shared++;
   return shared && (2 * shared) / (a.size + b.size);
 }
 
-/** The pairs, in order, whose similarities add up to the most. */
+/** The order-preserving pairs of indexes with the highest total similarity. */
 function similarPairs(before: Lines, after: Lines): (readonly [number, number])[] {
   const [olds, news] = [before.map(bigramsOf), after.map(bigramsOf)];
   const width = after.length + 1;

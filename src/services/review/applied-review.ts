@@ -3,7 +3,7 @@ import type { TurnStore } from './turn-store';
 import { pathOf, type UnreviewedRecord, type UnreviewedStore } from './unreviewed-store';
 import type { Destinations } from './destinations';
 
-/** Work that was applied from a worktree is reviewed once, where it went. Undoing the apply gives it back. */
+/** Hides a worktree's applied edits from its review: they are reviewed in the target, until the apply is undone. */
 export class AppliedReview {
   constructor(
     private readonly turns: TurnStore,
@@ -11,7 +11,7 @@ export class AppliedReview {
     private readonly destinations: Destinations,
   ) {}
 
-  /** Tells of a record in this folder whether an apply has taken all of its edits. */
+  /** Returns a predicate for the folder's records: whether all of a record's edits have been applied. */
   in(folder: string): (record: UnreviewedRecord) => boolean {
     const destinations = new Map(
       this.turns

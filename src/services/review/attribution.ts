@@ -19,16 +19,15 @@ import { markRenames } from './renames';
 import type { Commands } from './running-calls';
 import type { UserEdits } from './user-edits';
 
-/** Codex's sandbox makes these, empty, for as long as a command runs. Only a kill leaves them behind. */
+/** Codex's sandbox creates these empty folders while a command runs. They remain only if it is killed. */
 const SANDBOX_FOLDERS = new Set(['.agents', '.aws', '.codex']);
 
-/** What Codex did between two checkpoints. */
 export interface Activity {
   readonly commands?: Commands;
   readonly patches?: { readonly turn: TurnRef; readonly list: readonly LocatedPatch[] };
-  /** A part of the time in which the only command waited for its automatic review. */
+  /** The span in which the only running command was waiting for its automatic approval review. */
   readonly idle?: Span;
-  /** Why the time may not all have been Codex's. */
+  /** Why changes in this interval may not all be Codex's. */
   readonly doubt?: string;
 }
 
@@ -39,10 +38,9 @@ export interface Interval {
   readonly activity: Activity;
 }
 
-/** What a turn did in an interval. */
 export interface Finding {
   readonly turn: TurnRef;
-  /** In order. A file has several where someone else edited it in between. */
+  /** In order. A file has several steps if someone else edited it in between. */
   readonly steps: readonly TurnChange[];
   readonly remarks: readonly string[];
   readonly leftOut: readonly string[];
@@ -50,7 +48,7 @@ export interface Finding {
 
 /** A change is Codex's if one of its patches made it, or it happened while one of its commands ran. */
 export class Attribution {
-  /** The omissions that each turn's commands have made, and so may destroy again. */
+  /** The omitted paths that each turn's commands created. Deleting those again loses nothing of the user's. */
   private readonly made = new WeakMap<TurnRef, Set<string>>();
 
   constructor(
@@ -82,7 +80,7 @@ export class Attribution {
     ];
   }
 
-  /** All that changed, less the edits whose author is known. */
+  /** The changes between the two snapshots, minus the edits whose author is known. */
   private async compare({
     folder,
     from,
@@ -95,7 +93,7 @@ export class Attribution {
       await this.userEdits.since(from.at),
       ({ path }) => pathWithin(folder, path) ?? '',
     );
-    // A command may have put back what someone saved while it ran.
+    // A file can look unchanged because a command reverted what someone saved while it ran.
     const omitted = new Set(compared.omissions.map(({ path }) => path));
     const unchanged = [...edits.keys()].filter((path) => !changes.has(path) && !omitted.has(path));
     for (const [path, { isCovered, entry }] of await this.look(to.snapshot, unchanged))
@@ -145,7 +143,6 @@ export class Attribution {
       : { ...step, doubt: DOUBTS.patched };
   }
 
-  /** What the patches did to files that the snapshots do not cover. */
   private async uncovered(
     { folder, from, to }: Interval,
     patches: readonly LocatedPatch[],
@@ -237,7 +234,7 @@ export class Attribution {
     return { steps: await markRenames(steps, this.contents), remarks, leftOut };
   }
 
-  /** Leaves out the files that went exactly from one commit to another. Of the rest that Git touched, nothing is sure. */
+  /** Drops the files that exactly match Git's move between two commits. If HEAD moved, the rest get a doubt. */
   private async withoutGit(
     { folder, from }: Interval,
     { areSandboxed, inBackground }: Commands,

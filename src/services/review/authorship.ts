@@ -2,17 +2,17 @@ import { linesOf, mergeContent, sameContent, type Content } from './content';
 import { diffHunks, toBytes } from './lines';
 import { withoutSharedEdits } from './merge';
 
-/** A file that holds some of a change, and whatever others have done to it since. */
+/** A file that has part of a change, plus later edits by others, split by author. */
 export interface Separated {
-  /** Without the change. A line of it that someone else has edited is theirs, and stays. */
+  /** The file without the change. A line of the change that someone else edited is theirs, and stays. */
   readonly without: Content;
-  /** With those parts of the change put back that have been taken out whole, as by a stash. */
+  /** The file with any wholly removed parts of the change put back, as after `git stash pop`. */
   readonly complete: Content;
-  /** Someone has edited within the change. */
+  /** Someone else has edited lines of the change. */
   readonly isEdited: boolean;
 }
 
-/** Tells the change from `before` to `after` from all else in `current`, line by line. */
+/** Separates the change from `before` to `after` from all other edits in `current`, line by line. */
 export function separate(before: Content, after: Content, current: Content): Separated {
   if (sameContent(after, current)) return { without: before, complete: current, isEdited: false };
   if (sameContent(before, current)) return { without: current, complete: after, isEdited: false };
@@ -26,7 +26,7 @@ export function separate(before: Content, after: Content, current: Content): Sep
   };
 }
 
-/** The lines that were removed and added, wherever they stand. For what has no lines, whether it differs. */
+/** The removed and added lines, without positions. For content that is not text: whether it differs. */
 export function differenceOf(before: Content, after: Content): { removed: string; added: string } | boolean {
   const [old, current] = [linesOf(before), linesOf(after)];
   if (!old || !current || sameContent(before, after)) return !sameContent(before, after);

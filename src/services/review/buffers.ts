@@ -2,11 +2,10 @@
 export interface Buffers {
   /** Returns nothing for a file that has no unsaved edits. */
   read(path: string): Promise<Buffer | undefined>;
-  /** Makes the editor hold `bytes`, unsaved. The file on the disk may have just been changed. */
+  /** Sets the editor's unsaved text to `bytes`. The file on disk may have just changed. */
   replace(path: string, bytes: Buffer): Promise<void>;
 }
 
-/** For a process without an editor. */
 export const NO_BUFFERS: Buffers = {
   read: () => Promise.resolve(undefined),
   replace: () => Promise.resolve(),

@@ -9,13 +9,12 @@ import type { Standing } from './standing';
 import type { UndoWriter } from './undo-writer';
 import type { LineRange, Unreviewed } from './unreviewed';
 
-/** What one turn, or one conversation, did to a file. */
 export type FileChange = Pick<Change, 'before' | 'after'>;
 
-/** A file as it is now, unsaved text included, beside what it would be without one change. */
+/** The diff of one change against the current file, unsaved text included. */
 export interface ChangeView {
   readonly standing: Standing;
-  /** Those that await review. */
+  /** The hunks that await review. */
   readonly hunks: readonly Hunk[];
   /** A part of a new file cannot be kept while the rest of it is unreviewed. */
   readonly canKeep: boolean;
@@ -38,7 +37,7 @@ export class ChangeHunks {
   async keep(path: string, change: FileChange, range: LineRange): Promise<void> {
     const { joined, all, current, without } = await this.choose(path, change, range);
     if (!all.original) throw new Error('The whole file is new and unreviewed. Keep the file instead.');
-    // Unsaved edits may yet be dropped, so they end the review of nothing.
+    // Apply the decision to the saved file: unsaved edits may be discarded, so they must not end a review.
     const left = (await this.records.standingOf(joined)).keepingAsIn(
       all,
       all.keepingChange(without, current),
@@ -61,7 +60,7 @@ export class ChangeHunks {
     return outcome;
   }
 
-  /** Ends a turn's review of the file with its last hunk, although an earlier turn's edit of that line is still open. */
+  /** Ends a turn's review of the file at its last hunk, even if an earlier turn's edit there is still unreviewed. */
   private async updateCard(path: string, change: FileChange, verdict: 'kept' | 'undone'): Promise<void> {
     const found = await this.read(path, change);
     if (!found || found.view.hunks.length > 0) return;
@@ -74,7 +73,6 @@ export class ChangeHunks {
     this.records.announce(turnIds);
   }
 
-  /** The file with and without the change's hunks that touch `range`. */
   private async choose(
     path: string,
     change: FileChange,
@@ -110,7 +108,7 @@ export class ChangeHunks {
   }
 }
 
-/** Either may be a deletion. */
+/** The hunk or the range may be empty, which is a deletion. */
 function overlaps(hunk: Hunk, start: number, end: number): boolean {
   return start === end ? hunk.newStart <= start && start <= hunk.newEnd : touches(hunk, start, end);
 }

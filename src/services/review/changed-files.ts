@@ -4,10 +4,10 @@ import type { TurnChange } from './turn-store';
 import { blobOf, linesOf, type Content, type Contents } from './content';
 import { diffHunks, type Lines } from './lines';
 
-/** A change as a person reads it: folders are implied, and a rename is one file. */
+/** A change as it is shown to the user: folders are left out, and a rename is one file. */
 export interface FileDiff extends TurnChange {
   readonly change: ChangedFile['change'];
-  /** Only of a rename. `before` is then what was at that path. */
+  /** The old path of a renamed file. `before` is then the content at that path. */
   readonly from?: string;
 }
 
@@ -21,7 +21,7 @@ export function isFile({ before, after }: TurnChange): boolean {
   return (blobOf(before) ?? blobOf(after)) !== undefined;
 }
 
-/** A file counts as renamed when it is known to have moved, or exactly its content went from one path to another. */
+/** A deletion and an addition become a rename if `from` links them, or if their content is identical. */
 export function toFileDiffs<T extends TurnChange>(changes: readonly T[]): (T & FileDiff)[] {
   const files = changes.filter((change) => isFile(change) || change.unrestorable);
   const { added = [], deleted = [] } = Object.groupBy(files, kindOfChange);
@@ -48,7 +48,6 @@ export function toFileDiffs<T extends TurnChange>(changes: readonly T[]): (T & F
   });
 }
 
-/** The paths of a file, both for a rename. */
 export function pathsOfFile({ from, path }: FileDiff): string[] {
   return from ? [from, path] : [path];
 }

@@ -2,7 +2,6 @@ import type { GitMark } from './git-history';
 import type { Snapshot } from '../snapshots/types';
 import type { Database } from '../platform/database/database';
 
-/** How a folder stood at some moment. */
 export interface Checkpoint {
   /** Epoch milliseconds, from before the scan. */
   readonly at: number;
@@ -18,16 +17,16 @@ export interface TurnRef {
   readonly startedAt: number;
 }
 
-/** A conversation whose turn, subagent or background command is at work, for other windows and for after a crash. */
+/** The latest checkpoint of a busy conversation. It is stored for other windows and for crash recovery. */
 export interface OpenCheckpoint {
   readonly id: string;
   readonly conversationId: string;
   readonly folder: string;
   readonly checkpoint: Checkpoint;
   readonly liveTurn?: TurnRef;
-  /** Codex may be writing for the live turn, also once our window has gone. */
+  /** Codex may be writing for the live turn, even after our window has closed. */
   readonly mayWrite: boolean;
-  /** A command runs that the model waits for. */
+  /** A foreground command is running: the model is waiting for it. */
   readonly runsCommand: boolean;
   /** A commit that appears now may be Codex's. */
   readonly mayCommit: boolean;
@@ -50,7 +49,7 @@ export class CheckpointStore {
     this.database.prepare('DELETE FROM checkpoints WHERE id = ?').run(id);
   }
 
-  /** Notes that a command of another conversation has run beside its own, until this time at least. */
+  /** Records the latest time at which another conversation's command ran alongside this one's. */
   setOverlap(id: string, at: number): void {
     this.database.prepare('UPDATE checkpoints SET overlap_at = ? WHERE id = ?').run(at, id);
   }

@@ -6,9 +6,9 @@ import type { Checkpoint, CheckpointStore, OpenCheckpoint } from './checkpoint-s
 import type { Leases } from '../platform/peers/leases';
 import type { GitHistory } from './git-history';
 
-/** Takes checkpoints, and knows the latest one of each conversation that is at work, in any window. */
+/** Takes checkpoints, and tracks the latest one of each busy conversation in any window. */
 export class Checkpoints {
-  /** Those of this process. A lease on each tells the others that it still lives. */
+  /** The ids of this process's open checkpoints. A lease on each tells other processes that its owner is alive. */
   private readonly own = new Set<string>();
 
   constructor(
@@ -18,7 +18,7 @@ export class Checkpoints {
     private readonly leases: Leases,
   ) {}
 
-  /** With `earlier`, under its rules. Never rejects: a turn runs even where undo cannot follow it. */
+  /** Reuses the ignore rules of `earlier`, if given. Never rejects: a turn must run even without a snapshot. */
   async take(folder: string, earlier?: Checkpoint): Promise<Checkpoint> {
     const at = Date.now();
     if (earlier?.problem) return { at, problem: earlier.problem };
@@ -40,7 +40,7 @@ export class Checkpoints {
     return this.store.all();
   }
 
-  /** Those whose folder holds this one or lies in it. */
+  /** The open checkpoints whose folder contains `folder` or is inside it. */
   around(folder: string): OpenCheckpoint[] {
     return this.all().filter((other) => isInside(other.folder, folder) || isInside(folder, other.folder));
   }
@@ -65,19 +65,18 @@ export class Checkpoints {
     return true;
   }
 
-  /** Whether a command of another conversation has run beside one of this one's since the checkpoint. */
+  /** Whether another conversation's command has run alongside one of this conversation's since the checkpoint. */
   overlapped(id: string, since: Checkpoint): boolean {
     return this.store.overlapOf(id) >= since.at;
   }
 
-  /** Takes over those of processes that died. */
   async claimAbandoned(): Promise<OpenCheckpoint[]> {
     const claimed = new Set<string>();
     for (const { id } of this.all()) {
       if (this.own.has(id) || (await this.leases.acquire(leaseOf(id)))) continue;
       claimed.add(id);
     }
-    // Its owner may have closed it just before we got the lease.
+    // Read the checkpoints again: an owner may have closed one just before we got its lease.
     const abandoned = this.all().filter(({ id }) => claimed.delete(id));
     for (const { id } of abandoned) this.own.add(id);
     for (const id of claimed) this.leases.release(leaseOf(id));

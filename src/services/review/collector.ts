@@ -8,10 +8,10 @@ import { isFile } from './changed-files';
 import { blobOf } from './content';
 import type { UserEdits } from './user-edits';
 
-/** For how long edits that have left their file, as in a stash, are listed again when they come back. */
+/** How long to remember edits that have left their file, as in a stash, in case they come back. */
 const ABSENT_MS = 30 * 24 * 60 * 60_000;
 
-/** Keeps the snapshot store within its limit. The oldest turns lose their undo first, and then the oldest unreviewed edits. */
+/** Keeps the snapshot store within its size limit by expiring the oldest turns, then the oldest unreviewed edits. */
 export class Collector {
   private failedAt = -Infinity;
 
@@ -25,7 +25,7 @@ export class Collector {
     private readonly otherRoots: () => Roots,
   ) {}
 
-  /** Recent content cannot be freed yet. `affected` gets the conversations that lost a turn. Returns whether it fits. */
+  /** Returns whether the store now fits; recent content cannot be freed. Fills `affected` with conversation ids. */
   async collect(affected: Set<string>): Promise<boolean> {
     this.unreviewed.deleteAbsent(Date.now() - ABSENT_MS);
     const { storeBytes, graceMs } = this.snapshots.limits;
@@ -42,7 +42,7 @@ export class Collector {
     return false;
   }
 
-  /** The older half. Returns whether anything was left to expire. */
+  /** Expires the older half of the turns and undo records. Returns whether there were any. */
   private expireTurns(cutoff: number, affected: Set<string>): boolean {
     const turns = this.turns
       .unexpired()
@@ -61,7 +61,7 @@ export class Collector {
     return candidates.length > 0;
   }
 
-  /** They stay listed, since only the user ends a review. */
+  /** Expires the older half. Expired edits stay listed, because only the user ends a review. */
   private expireUnreviewed(cutoff: number): boolean {
     const candidates = this.unreviewed
       .all()

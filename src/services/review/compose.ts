@@ -16,8 +16,8 @@ export function sourceOf<T extends TurnChange>(
 }
 
 /**
- * Adds Codex's `steps` to its earlier changes. Whatever others did to a file in between goes to both sides, so the
- * difference stays Codex's alone. Returns the paths that this changes, with nothing where no difference is left.
+ * Merges Codex's `steps` into its earlier changes. Edits by others in between go into both `before` and `after`, so
+ * the diff stays Codex's alone. Returns the new change for each affected path, or undefined if no diff is left.
  */
 export async function compose(
   steps: readonly TurnChange[],
@@ -57,7 +57,7 @@ export async function compose(
       continue;
     }
     const original = await contents.store(without, step.before);
-    // Edits that were taken out, as by a stash, stay in the change unless the step gets in their way.
+    // Edits that are absent from the file, as during a stash, stay in the change unless the step conflicts.
     const merged = mergeContent(start, end, complete);
     const keepsAbsent = !merged.conflict && without?.kind === 'file' && merged.content?.kind === 'file';
     const result = keepsAbsent ? await contents.store(merged.content, step.after) : step.after;

@@ -13,7 +13,7 @@ export interface FileContent {
   readonly mode: number;
 }
 
-/** An `Entry` with its bytes in hand. `undefined` stands for "nothing there" throughout. */
+/** An `Entry` with its bytes loaded. `undefined` means that nothing exists at the path. */
 export type Content =
   | FileContent
   | { readonly kind: 'symlink'; readonly bytes: Buffer }
@@ -25,7 +25,7 @@ export interface Merged {
   readonly conflict: boolean;
 }
 
-/** Returns nothing for what has no lines: a binary or very large file, a link, a folder, or nothing. */
+/** Undefined for anything but text: a binary or very large file, a link, a folder or a missing file. */
 export function linesOf(content: Content): Lines | undefined {
   if (content?.kind !== 'file' || content.bytes.length > MAX_TEXT_BYTES || content.bytes.includes(0))
     return undefined;
@@ -46,16 +46,13 @@ export function blobOf(entry: Entry | undefined): string | undefined {
   return entry && 'blob' in entry ? entry.blob : undefined;
 }
 
-/** The entry that `Contents.store` would return. */
+/** The entry that `ContentStore.store` would return, without storing anything. */
 export function entryOf(content: Content): Entry | undefined {
   if (!content || content.kind === 'folder') return content;
   return withBlob(content, hash('sha256', content.bytes, 'hex'));
 }
 
-/**
- * Takes the change from `base` to `target` and makes it to `current`. Where both changed one line, or a file that
- * has no lines, `winner` decides.
- */
+/** Three-way merge: applies the change from `base` to `target` to `current`. `winner` decides conflicts. */
 export function mergeContent(
   base: Content,
   current: Content,
@@ -83,7 +80,7 @@ export function mergeContent(
   return { content: { kind: 'file', bytes: merged.bytes, mode }, conflict: merged.conflict };
 }
 
-/** Returns nothing if both sides changed a file that has no lines. */
+/** Returns undefined if both sides changed a file that is not text. */
 function mergeBytes(
   base: FileContent,
   current: FileContent,
@@ -115,11 +112,9 @@ function bytesOf(content: NonNullable<Content>): Buffer {
   return 'bytes' in content ? content.bytes : Buffer.alloc(0);
 }
 
-/** Moves between content and the entries that name it in the snapshot store. */
 export class Contents {
   constructor(private readonly snapshots: Snapshots) {}
 
-  /** The largest file that can be stored, in bytes. */
   get maxBytes(): number {
     return this.snapshots.limits.fileBytes;
   }
@@ -141,7 +136,7 @@ export class Contents {
     }
   }
 
-  /** `stored` are entries that the store holds already, which saves writing the same again. */
+  /** `stored` lists entries that are already in the store. Content that matches one is not written again. */
   async store(content: Content, ...stored: readonly (Entry | undefined)[]): Promise<Entry | undefined> {
     if (!content || content.kind === 'folder') return content;
     const entry = stored.length > 0 ? entryOf(content) : undefined;

@@ -11,18 +11,17 @@ export interface AppliedPlace {
   readonly latestAt: number;
 }
 
-/** What a review needs to know of worktrees. */
 export interface WorktreePlaces {
-  /** For a turn that ran in a worktree: where its work has been applied. */
+  /** Where the work of a turn that ran in a worktree was applied, if it was. */
   appliedTo(folder: string, startedAt: number): AppliedPlace | undefined;
-  /** For a folder in a removed worktree: where it lies while it can be restored. */
+  /** The backup location of a folder in a removed worktree, while that can be restored. */
   backupOf(folder: string): string | undefined;
 }
 
 /** The checkout to which a turn's work was applied. The user may have renamed its files since, on either side. */
 export interface Destination {
   readonly folder: string;
-  /** The turn's changes, under the names that their files have there. */
+  /** The turn's changes, with the paths that their files have in this checkout. */
   changesOf(changes: readonly TurnChange[]): readonly TurnChange[];
   pathOf(change: TurnChange): string;
 }
@@ -39,7 +38,7 @@ export class Destinations {
     const { folder, at, latestAt } = place;
     const within = (root: string, since: number): RenameRecord[] =>
       this.renames.since(since).filter(({ from }) => isInside(root, from));
-    // A turn's changes have followed the renames in its worktree, also those that no apply has taken along yet.
+    // A turn's changes follow renames in its worktree, so reverse the renames made since the last apply.
     const back = within(own, latestAt).map(({ from, to }) => ({ from: to, to: from }));
     const [reversed, there] = [back.toReversed(), within(folder, at)];
     const changesOf: Destination['changesOf'] = (changes) =>

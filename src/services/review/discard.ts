@@ -11,7 +11,7 @@ import { Standing } from './standing';
 import type { UndoWriter } from './undo-writer';
 import type { LineRange, Unreviewed } from './unreviewed';
 
-/** Undoes unreviewed edits by file or by hunk, and takes no line but Codex's. Paths are absolute. */
+/** Undoes unreviewed edits by file or by hunk, removing only Codex's lines. Paths are absolute. */
 export class Discard {
   constructor(
     private readonly unreviewed: Unreviewed,
@@ -48,7 +48,7 @@ export class Discard {
       : outcome;
   }
 
-  /** Undoes the hunks that touch `range`, which is in the editor's text if that is unsaved. */
+  /** Undoes the hunks that touch `range`, which refers to the editor's unsaved text if there is any. */
   async hunks(path: string, range: LineRange, consent: Consent = {}): Promise<Outcome> {
     const standing = await this.unreviewed.standing(path);
     if (!standing?.hunks.length || standing.current?.kind !== 'file') return this.files([path], consent);
@@ -66,7 +66,7 @@ export class Discard {
     return this.writer.undo(record.folder, [{ path: record.path, before, after }], subject, consent);
   }
 
-  /** A line that the user has edited is theirs before it is saved, too. */
+  /** A line that the user has edited is theirs and must survive the undo, even if it is not saved yet. */
   private async sparingUnsaved(folder: string, wishes: readonly Wish[]): Promise<Wish[]> {
     const result: Wish[] = [];
     for (const wish of wishes) {
@@ -85,7 +85,6 @@ export class Discard {
     return result;
   }
 
-  /** Codex's part in the file as it is now. */
   private async changesOf({ file, source }: Joined, view: FolderView): Promise<TurnChange[]> {
     const current = await view.read(file.path).catch(() => null);
     const isEdited = current !== null && !sameEntry(entryOf(current), file.after);

@@ -1,4 +1,4 @@
-// Synchronous calls, since each asynchronous one costs several times the call itself, and an undo can make many thousands.
+// The calls are synchronous: an undo can make many thousands, and asynchronous ones cost several times as much.
 import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
@@ -21,7 +21,7 @@ export function statOrNothing(path: string): Stats | undefined {
   return orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
-/** Never follows a link at `path` itself. Rejects for what we could not store. */
+/** Never follows a link at `path` itself. Rejects for a special file, or one larger than `maxBytes`. */
 export async function readContent(path: string, maxBytes: number): Promise<Content> {
   await yieldIfDue();
   return contentAt(path, maxBytes);
@@ -38,7 +38,7 @@ export function contentAt(path: string, maxBytes: number, stats = statOrNothing(
   return { kind: 'file', bytes, mode };
 }
 
-/** One look at a folder. What lies behind a link, or is spelled in another letter case, is not there. */
+/** Reads a folder with cached listings. A path through a link, or in another letter case, counts as missing. */
 export class FolderView {
   private readonly listings = new Map<string, ReadonlySet<string>>();
   private readonly stamps = new Map<string, Stats>();
@@ -56,7 +56,7 @@ export class FolderView {
     return stats && contentAt(this.root + sep + path, this.maxBytes, stats);
   }
 
-  /** True only if the file is sure to be as `read` found it, which saves reading it again. */
+  /** True only if the file certainly has not changed since `read`, which saves reading it again. */
   isAsRead(path: string): boolean {
     const [read, now] = [this.stamps.get(path), statOrNothing(this.root + sep + path)];
     return (
@@ -73,7 +73,7 @@ export class FolderView {
     return this.statNow(path);
   }
 
-  /** Empty for what is not a folder. The root is `.`. */
+  /** The names in `folder`, or none if it is not a folder. The root is `.`. */
   names(folder: string): ReadonlySet<string> {
     const listing = this.listings.get(folder) ?? this.list(folder);
     this.listings.set(folder, listing);

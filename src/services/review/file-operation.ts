@@ -2,12 +2,12 @@ import { lstat, readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { UserEdits } from './user-edits';
 
-/** The user's operation waits while a folder's files are read, so only this many of them are. */
+/** The user's operation waits while a folder's files are read, so read at most this many. */
 const MAX_FOLDER_ENTRIES = 2000;
 
 export type Finish = () => Promise<void>;
 
-/** Notes a save, creation, deletion or rename of the user's, with all that a folder among `paths` holds. */
+/** Starts recording a save, creation, deletion or rename by the user. Folders include their contents. */
 export async function beginOperation(userEdits: UserEdits, paths: readonly string[]): Promise<Finish> {
   const foreseen = new Set(await withFolders(paths));
   const finish = await userEdits.begin([...foreseen]);
@@ -19,7 +19,7 @@ export async function beginOperation(userEdits: UserEdits, paths: readonly strin
   };
 }
 
-/** Adds the folders that the operation will create, and what a folder holds, under both names of a rename. */
+/** Adds missing parent folders, and each folder's contents under both names of a rename. */
 async function withFolders(paths: readonly string[]): Promise<string[]> {
   const inside = (await Promise.all(paths.map(entriesBelow))).flat();
   const parents = (await Promise.all(paths.map(missingParents))).flat();
@@ -32,7 +32,7 @@ async function missingParents(path: string): Promise<string[]> {
   return exists ? [] : [...(await missingParents(parent)), parent];
 }
 
-/** Relative to `root`. Follows no link. */
+/** Returns paths relative to `root`. Does not follow links. */
 async function entriesBelow(root: string): Promise<string[]> {
   const entries: string[] = [];
   const folders = (await lstat(root).catch(() => undefined))?.isDirectory() ? [''] : [];

@@ -4,19 +4,18 @@ import type { FileReviewRow } from './unreviewed-store';
 import { differenceOf, separate } from './authorship';
 import { blobOf, mergeContent, sameContent, sameEntry, type Content, type Contents } from './content';
 
-/** What happened to a file's unreviewed edits. `moved` is their going from the file or coming back, as with a stash. */
+/** What happened to a file's unreviewed edits. `moved`: they left the file or came back, as with a stash. */
 export type Verdict = 'kept' | 'undone' | 'redone' | 'moved';
 
-/** A file after a verdict. */
 export interface Reviewed {
   readonly verdict: Verdict;
   /** What still awaits review. */
   readonly left?: Change & { readonly absentSince?: number };
-  /** Absent if exactly the turn's change was decided, and nothing else is in the file. */
+  /** Absent if the verdict covered exactly the turn's change, and the file has no other edits. */
   readonly current?: { readonly content: Content };
 }
 
-/** What a turn's card says of a file after a verdict on it, which may have concerned other turns' edits alone. */
+/** The state that a turn's card shows for a file after a verdict, which may concern only other turns' edits. */
 export async function reviewAfter(
   { state, change }: FileReviewRow,
   reviewed: Reviewed,
@@ -45,7 +44,7 @@ export async function reviewAfter(
   return verdict === 'redone' ? state : verdict;
 }
 
-/** Whether the two sides of `left` differ in how much of `change` they hold, or lack. */
+/** Whether `left` includes part of `change`: its two sides differ in how much of `change` they contain. */
 async function hasPart(change: Change, left: Change, contents: Contents): Promise<boolean> {
   if (sameEntry(change.after, left.after) || sameEntry(change.before, left.before)) {
     if (!blobOf(change.before) || !blobOf(change.after)) return true;

@@ -1,4 +1,3 @@
-// What the times of files tell about a change, where no snapshot can.
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { Span } from '../codex/protocol/tool-use';
@@ -10,7 +9,7 @@ import { statOrNothing, yieldIfDue } from './disk';
 /** File times come from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20;
 
-/** Without the files that were last changed within the span. */
+/** Drops the changes whose file was last changed within the span. */
 export async function changedOutside(
   folder: string,
   changes: readonly TurnChange[],
@@ -19,7 +18,7 @@ export async function changedOutside(
   const found: TurnChange[] = [];
   for (const change of changes) {
     await yieldIfDue();
-    // What is gone has no time, but its removal changed the nearest folder that is left.
+    // A deleted file has no timestamp, but its removal changed that of the nearest remaining folder.
     const witnesses = change.after ? [change.path] : ['', ...ancestorsOf(change.path)];
     const changedAt =
       witnesses.flatMap((path) => statOrNothing(join(folder, path))?.ctimeMs ?? []).at(-1) ?? Infinity;
@@ -29,8 +28,8 @@ export async function changedOutside(
 }
 
 /**
- * The added files that are older than `since`, as after `mv build/notes.txt .`, or a rename of the folder whose
- * rules ignored them. They came from where no snapshot reaches, so removing one would remove the only copy.
+ * The added files that were created before `since`, as after `mv build/notes.txt .` or a rename of the folder whose
+ * rules ignored them. No snapshot covers their old location, so undoing the addition would delete the only copy.
  */
 export async function movedIn(
   folder: string,
@@ -38,7 +37,7 @@ export async function movedIn(
   since: number,
 ): Promise<TurnChange[]> {
   const start = since - CLOCK_SLACK_MS;
-  // A time of birth of 0 means that the file system keeps none.
+  // A birth time of 0 means that the file system does not record one.
   const isOlder = ({ birthtimeMs }: Stats): boolean => birthtimeMs > 0 && birthtimeMs < start;
   const known = new Set(changes.map(({ before }) => blobOf(before)));
   const mayBeRenamed = losesFile(changes);
@@ -62,7 +61,7 @@ export async function movedIn(
   return found;
 }
 
-/** A file that is gone, and not found again by its content, may have been renamed and then edited. */
+/** Whether a deleted file's content matches no added file. It may then have been renamed and edited. */
 function losesFile(changes: readonly TurnChange[]): boolean {
   const added = new Set(changes.filter(({ before }) => !before).map(({ after }) => blobOf(after)));
   return changes.some(

@@ -11,16 +11,14 @@ import { statOrNothing } from './disk';
 const NO_OBJECT = /^0+$/;
 const MODES = { executable: '100755', symlink: '120000' };
 
-/** Where a repository stood at some moment. */
 export interface GitMark {
   /** Absent before the first commit. */
   readonly head?: string;
-  /** The file in which Git notes each move of HEAD, and its length in bytes. */
+  /** The path of HEAD's reflog file. `logSize` is its length in bytes. */
   readonly log: string;
   readonly logSize: number;
 }
 
-/** HEAD went from one commit to another. */
 export interface GitMove {
   readonly from: string;
   readonly to: string;
@@ -36,14 +34,14 @@ export class GitHistory {
   async mark(folder: string): Promise<GitMark | undefined> {
     const stamp = await repositoryStamp(folder);
     const known = this.marks.get(folder);
-    // Without a log, HEAD can move and leave the stamp as it was.
+    // Without a reflog, HEAD can move without changing the stamp, so the cache cannot be trusted.
     if (known?.stamp === stamp && known.mark?.logSize !== 0) return known.mark;
     const mark = await this.askForMark(folder);
     this.marks.set(folder, { stamp, mark });
     return mark;
   }
 
-  /** The pulls, checkouts, merges and resets since the mark. A commit changes no file, so it only separates them. */
+  /** The pulls, checkouts, merges and resets since a position. Consecutive ones merge unless a commit is between. */
   async movesSince({ log, logSize }: GitMark): Promise<GitMove[]> {
     if ((statOrNothing(log)?.size ?? 0) <= logSize) return [];
     const moves: GitMove[] = [];
@@ -56,7 +54,6 @@ export class GitHistory {
     return moves.filter(({ from, to }) => from !== to && !NO_OBJECT.test(to));
   }
 
-  /** The files that differ between two commits, by path within the folder. */
   async diff(folder: string, from: string | undefined, to: string): Promise<Map<string, GitChange>> {
     const start =
       from && !NO_OBJECT.test(from)
@@ -67,14 +64,14 @@ export class GitHistory {
     return new Map(changes.filter(([, change]) => !isNested(change)));
   }
 
-  /** The file as a checkout would write it. `likely` saves a process if it is that file, and lends its permissions. */
+  /** The file as a checkout would write it. `likely` supplies permissions, and saves a Git call if it matches. */
   async content(folder: string, path: string, { mode, object }: GitFile, likely: Content): Promise<Content> {
     if (NO_OBJECT.test(object)) return undefined;
     const isLikely = likely && 'bytes' in likely && objectId(likely.bytes, object.length) === object;
     const bytes = isLikely ? likely.bytes : await this.checkOut(folder, path, object);
     if (mode === MODES.symlink) return { kind: 'symlink', bytes };
     const isExecutable = mode === MODES.executable;
-    // Git knows only the executable bit, and Windows not even that.
+    // Git tracks only the executable bit, and on Windows not even that.
     const fits =
       likely?.kind === 'file' &&
       (process.platform === 'win32' || Boolean(likely.mode & 0o100) === isExecutable);

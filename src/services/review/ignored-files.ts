@@ -5,19 +5,19 @@ import type { TurnChange } from './turn-store';
 import type { Content, Contents } from './content';
 import { DOUBTS } from './notes';
 
-/** A command that makes more ignored files than this of one type is a build. */
+/** A command that creates more ignored files of one type than this is taken to be a build. */
 const MAX_ALIKE = 10;
-/** So is one that writes as many of these again. */
+/** Files of these types count as build output even when they are rewritten rather than created. */
 const COMPILED = /\.([cm]?js|d\.[cm]?ts|css|html)$/;
 const LOG = /(^|[/._-])(logs?|history)($|[/._\d-])|\.(out|err|jsonl|ndjson)$/i;
 
-/** Whether a command's change to something ignored, which was there and is not held on both sides, may have destroyed something. */
+/** Whether a command may have destroyed data by changing an ignored path whose content is not in both snapshots. */
 export function mayBeLoss(path: string, before: Lookup, after?: Lookup): boolean {
   const isRenewed = LOG.test(path) || (COMPILED.test(path) && !before.entry);
   return !(isRenewed && after?.isOmitted);
 }
 
-/** Of a command's changes to ignored files, those worth a review: what it destroyed, and settings that it wrote. */
+/** Picks the changes to ignored files that are worth a review: deletions, and writes other than builds and logs. */
 export async function worthReview(changes: readonly TurnChange[], contents: Contents): Promise<TurnChange[]> {
   const { deleted = [], written = [] } = Object.groupBy(changes, ({ after }) =>
     after ? 'written' : 'deleted',

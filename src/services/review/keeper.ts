@@ -6,7 +6,7 @@ import { entryOf, sameEntry, type Contents } from './content';
 import type { Joined, ReviewRecords, Update } from './review-records';
 import { Standing } from './standing';
 
-/** Ends the review of whole files, or of one turn's part in them. Edits that are not in a file just now stay unreviewed. */
+/** Keeps whole files, or one turn's part of them. Edits that are currently absent from a file stay unreviewed. */
 export class Keeper {
   constructor(
     private readonly records: ReviewRecords,
@@ -55,7 +55,7 @@ export class Keeper {
       const standing = await this.records.standingOf(joined);
       await this.records.save(await this.records.updatesTo(joined, standing.keepingChange(...sides), 'kept'));
     }
-    // Also where a later turn has replaced all of its lines.
+    // Mark the files as kept even where a later turn has replaced all of this turn's lines.
     this.records.decide(turnId, folder, open, 'kept', 'unreviewed');
   }
 }

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 
-/** Diffing costs the square of this. Past it, all between the first and the last change is one hunk. */
+/** Diffing is quadratic in this limit. Beyond it, everything from the first to the last change is one hunk. */
 const MAX_MOVED_LINES = 1000;
 
 /** Each line keeps its line break, and each character is one byte, so joining them gives the file back exactly. */
@@ -14,7 +14,6 @@ export interface Hunk {
   readonly newEnd: number;
 }
 
-/** Replaces the lines from `start` up to `end`. */
 export interface Edit {
   readonly start: number;
   readonly end: number;
@@ -47,7 +46,7 @@ export function diffHunks(before: Lines, after: Lines): Hunk[] {
   return hunks;
 }
 
-/** The indexes of the lines that both sides share, in order. A line that only one side has costs the search nothing. */
+/** The index pairs of the lines that both sides share. Lines on only one side are dropped first, for speed. */
 function matchLines(before: Lines, after: Lines): (readonly [number, number])[] {
   const shared = (lines: Lines, other: ReadonlySet<string>): number[] =>
     lines.flatMap((line, index) => (other.has(line) ? index : []));
@@ -66,12 +65,11 @@ function matchLines(before: Lines, after: Lines): (readonly [number, number])[] 
   return matches;
 }
 
-/** `before`, with only these of its hunks towards `after` applied. */
 export function applyHunks(before: Lines, after: Lines, hunks: readonly Hunk[]): Lines {
   return applyEdits(before, toEdits(after, hunks), 0, before.length);
 }
 
-/** Whether a hunk lies on the new lines `start` to `end`. A deletion lies on the lines to either side of it. */
+/** Whether a hunk overlaps the new lines `start` to `end`. A deletion touches the lines on either side of it. */
 export function touches({ newStart, newEnd }: Hunk, start: number, end: number): boolean {
   return newStart === newEnd ? start <= newStart && newStart <= end : newStart < end && start < newEnd;
 }

@@ -9,14 +9,13 @@ import { statOrNothing, type FolderView } from './disk';
 /** A patch does not record permissions, and an ignored file is often a secret. */
 const RESTORED_MODE = 0o600;
 
-/** `null` where it cannot be known. */
 type Guess = Content | null;
 
-/** Its paths lead to the files that it wrote, and are relative where those lie in the folder. */
+/** A patch with links in its paths resolved. Paths inside the folder are relative. */
 export interface LocatedPatch extends AppliedPatch {
-  /** The file that it wrote was new, so nothing was overwritten. */
+  /** The patch created the file, so nothing was overwritten. */
   readonly createdFile: boolean;
-  /** It failed or was cut off, so only a snapshot can tell what it wrote. */
+  /** The patch failed or was interrupted, so only a snapshot can show what it wrote. */
   readonly isUnfinished?: boolean;
 }
 
@@ -24,7 +23,7 @@ export interface LocatedPatch extends AppliedPatch {
 export async function locatePatch(folder: string, since: number, patch: AppliedPatch): Promise<LocatedPatch> {
   const source = await resolveLinks(patch.path, patch.change !== 'delete' && !patch.movedTo);
   const destination = patch.movedTo && (await resolveLinks(patch.movedTo, true));
-  // Codex overwrites a file in place, which keeps the time of its birth.
+  // Codex overwrites a file in place, so an old birth time means that the file existed before.
   const born = statOrNothing(destination ?? source)?.birthtimeMs ?? 0;
   const root = await realpath(folder);
   const within = (path: string): string => pathWithin(folder, path) ?? pathWithin(root, path) ?? path;
@@ -36,17 +35,14 @@ export async function locatePatch(folder: string, since: number, patch: AppliedP
   };
 }
 
-/** The file before an update. Returns nothing if `result` no longer has the lines that the update wrote. */
+/** The file before an update patch, or undefined if `result` no longer has the lines that it wrote. */
 export function beforeUpdate(patch: AppliedPatch, result: Content): Content {
   if (result?.kind !== 'file') return undefined;
   const text = revertPatch(patch, result.bytes.toString());
   return text === undefined ? undefined : { ...result, bytes: Buffer.from(text) };
 }
 
-/**
- * What patches did to files that no snapshot covers, found by taking the patches back, last first.
- * Their paths are relative to the view's folder.
- */
+/** Finds the changes to files that no snapshot covers, by reverting the patches. Paths are relative to `view`. */
 export async function looseChanges(
   patches: readonly LocatedPatch[],
   view: FolderView,

@@ -1,7 +1,6 @@
 import { alignLines } from './align';
 import { applyEdits, diffHunks, toEdits, type Edit, type Lines } from './lines';
 
-/** Whose version of a line stays, where both sides changed it. */
 export type Winner = 'current' | 'target';
 
 /** Lines of the base that one side or both have edited. */
@@ -12,16 +11,15 @@ interface Region {
   readonly theirs: Edit[];
 }
 
-/** What one side made of a region, line by line. */
 interface Version {
-  /** For each line of the base: itself, what it became, or nothing. */
+  /** For each line of the base: this side's version of it, or undefined if it was deleted. */
   readonly lines: (string | undefined)[];
   /** The new lines before each line of the base, and after the last. */
   readonly inserted: string[][];
 }
 
 const WORD = /[\w\x80-\xff]/;
-/** What a formatter changes in a line that stays the same line. */
+/** Matches what a formatter may change without making the line a different one. */
 const FORMATTING = /[\s'"`]|[,;]\s*$/g;
 
 /** Three-way merge. Edits that overlap set `conflict`, and are then merged line by line. */
@@ -50,7 +48,7 @@ export function withoutSharedEdits(base: Lines, current: Lines, target: Lines): 
   return keepLinesApart(applyEdits(base, own, 0, base.length));
 }
 
-/** Edits that merely meet are independent, except for two insertions at one place, which have no order. */
+/** Adjacent edits go into separate regions, except two insertions at one place, whose order is ambiguous. */
 function regionsOf(base: Lines, current: Lines, target: Lines): Region[] {
   const ours = new Set(toEdits(current, diffHunks(base, current)));
   const edits = [...ours, ...toEdits(target, diffHunks(base, target))];
@@ -69,10 +67,10 @@ function agrees(base: Lines, { start, end, ours, theirs }: Region): boolean {
   return applyEdits(base, ours, start, end).join('') === applyEdits(base, theirs, start, end).join('');
 }
 
-/** A line that only one side changed or added is always that side's. */
+/** Merges a conflicting region by line. A line that only one side changed or added is taken from that side. */
 function resolve(base: Lines, region: Region, winner: Winner): Lines {
   const lines = base.slice(region.start, region.end);
-  // Lines that both sides have written must not come twice.
+  // Lines that both sides added must not appear twice.
   const isMade = (edit: Edit): boolean =>
     edit.lines.length > 0 &&
     region.ours.some((own) => `\n${own.lines.join('')}`.includes(`\n${edit.lines.join('')}`));
@@ -84,7 +82,7 @@ function resolve(base: Lines, region: Region, winner: Winner): Lines {
   const contested = [...lines.entries()].filter(
     ([index, line]) => theirs.lines[index] !== line && WORD.test(line),
   );
-  // Braces and blank lines match by chance, and are no sign that anything of the base is left.
+  // Braces and blank lines match by chance, so only lines with words show that the base survives.
   if (winner === 'current' && contested.length > 0 && !contested.some(([index]) => isIntact(index)))
     return applyEdits(base, region.ours, region.start, region.end);
 
@@ -119,7 +117,7 @@ function versionOf(base: Lines, { start, end }: Region, edits: readonly Edit[]):
   return version;
 }
 
-/** Converting all of a file's line breaks is no edit of its lines. */
+/** Gives `base` and `target` the line breaks of `current`, so that converting a file does not count as an edit. */
 function withLineBreaksOf(current: Lines, base: Lines, target: Lines): [Lines, Lines] {
   const [from, to] = [lineBreakOf(base), lineBreakOf(current)];
   if (!from || !to || from === to) return [base, target];
@@ -127,7 +125,7 @@ function withLineBreaksOf(current: Lines, base: Lines, target: Lines): [Lines, L
   return [convert(base), convert(target)];
 }
 
-/** Nothing if it has none, or both kinds. */
+/** The line break that all lines use. Undefined if there is none, or both kinds occur. */
 function lineBreakOf(lines: Lines): string | undefined {
   const kinds = new Set(
     lines.flatMap((line) => (line.endsWith('\r\n') ? '\r\n' : line.endsWith('\n') ? '\n' : [])),

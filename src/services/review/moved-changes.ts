@@ -1,4 +1,3 @@
-// What becomes of recorded changes when the user renames a file or a folder.
 import { join } from 'node:path';
 import { byPath, isInside, joinRelative, pathWithin } from '../platform/files/paths';
 import type { RenameRecord } from './rename-store';
@@ -8,12 +7,12 @@ import { blobOf, sameEntry } from './content';
 import { statOrNothing } from './disk';
 import type { Wish } from './plan';
 
-/** What becomes of each change that a rename concerns. Those that go come first. */
+/** Maps each change that a rename affects to its replacement, or to undefined. Merged-away changes come first. */
 export type Moves<T> = ReadonlyMap<T, T | undefined>;
 
 export type WrittenChanges = Pick<Receipt, 'changes' | 'unsaved' | 'unreviewed'>;
 
-/** None if two changes would get one path and cannot be joined. */
+/** Empty if two changes would get the same path and cannot be merged. */
 export function movesOf<T extends TurnChange>(
   rename: RenameRecord,
   folder: string,
@@ -65,7 +64,7 @@ export function writtenAfterRenames(
   };
 }
 
-/** Notes on the wishes where their files are now, if a rename has taken them out of the folder. */
+/** Sets `movedOutTo` on the requests whose file the user has moved out of the folder. */
 export function withMovesOut(
   renames: readonly RenameRecord[],
   folder: string,
@@ -81,7 +80,7 @@ export function withMovesOut(
   });
 }
 
-/** A deleted file goes along with its folder, but not with a later file of its name. One that leaves `folder` stays. */
+/** A deleted file follows its folder, but not a later file of the same name. A move out of `folder` is ignored. */
 function pathAfter({ from, to }: RenameRecord, folder: string, path: string, exists: boolean): string {
   const absolute = joinRelative(folder, path);
   const isMoved = absolute === from ? exists : absolute.startsWith(from) && isInside(from, absolute);

@@ -10,7 +10,6 @@ export interface Written {
   readonly changes: readonly Change[];
 }
 
-/** The new path of each file that a write has renamed, by its old path. */
 export async function movedFiles(
   { wishes, changes }: Written,
   contents: Contents,
@@ -22,7 +21,7 @@ export async function movedFiles(
     origins.set(path, origins.get(movedFrom) ?? movedFrom);
     origins.delete(movedFrom);
   }
-  // A redo knows a file that was renamed and edited only as a deletion and an addition.
+  // In a redo, a file that was renamed and edited appears only as a deletion and an addition.
   for (const { path, from } of await markRenames(changes, contents))
     if (from && !origins.has(path)) origins.set(path, from);
 

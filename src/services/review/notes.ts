@@ -26,9 +26,9 @@ export const DOUBTS = {
 } as const;
 
 export const LEFT_RUNNING =
-  'The window lost sight of this turn before its end. What it changed after that is not listed, and cannot be undone.';
+  'This window stopped tracking this turn before it ended. Its later changes are not listed, and cannot be undone.';
 
-/** Nothing if there are no paths. */
+/** A sentence that lists the paths after `prefix`, or no sentence if there are no paths. */
 export function naming(lead: string, paths: readonly string[]): string[] {
   if (paths.length === 0) return [];
   const more = paths.length > MAX_NAMES ? ` and ${paths.length - MAX_NAMES} more` : '';
@@ -48,5 +48,5 @@ export function doubtNotes(changes: readonly TurnChange[]): string[] {
 }
 
 export function reducedUndo(problem: string): string {
-  return `Undo is reduced here: ${problem}. It covers Codex’s patches, but not what its commands change.`;
+  return `Undo is limited here: ${problem}. It covers Codex’s patches, but not what its commands change.`;
 }

@@ -4,7 +4,7 @@ import { doubtNotes } from './notes';
 import type { Conflict } from './plan';
 
 export type Outcome =
-  /** `files` were written, and `skipped` could not be. Both are relative paths. An undo has an `undoId`, a redo a `redoId`. */
+  /** `files` were written and `skipped` could not be; both are relative. An undo has `undoId`, a redo `redoId`. */
   | {
       readonly status: 'done';
       readonly undoId?: string;
@@ -16,24 +16,24 @@ export type Outcome =
     }
   /** Nothing was changed. Ask again with `overwrite`, if every conflict allows it. Paths are absolute. */
   | { readonly status: 'conflict'; readonly conflicts: readonly Conflict[] }
-  /** Nothing was changed, since `files` may not be Codex's work. Ask again with `confirmed`, or with `spares`. */
+  /** Nothing was changed, since `files` may not be Codex's work. Retry with `confirmed` or `skipDoubtful`. */
   | {
       readonly status: 'doubt';
       readonly reason: string;
       readonly files: readonly string[];
-      /** Whether there are other files, which are sure to be. */
+      /** Whether there are other files, which are certainly Codex's work. */
       readonly hasOthers: boolean;
     };
 
 export interface Consent {
   /** Also undoes the files that are in doubt. */
   readonly confirmed?: boolean;
-  /** Leaves them as they are. */
+  /** Leaves the files that are in doubt as they are. */
   readonly spares?: boolean;
   readonly overwrite?: boolean;
 }
 
-/** The question to ask first, or else the changes that may be undone. */
+/** Returns a question if the user must confirm doubtful files first, and otherwise the changes to undo. */
 export function askAboutDoubt(
   changes: readonly TurnChange[],
   { confirmed, spares }: Consent,

@@ -9,9 +9,9 @@ import { byRepository } from './repositories';
 import type { ReviewRecords, Update } from './review-records';
 import { Standing } from './standing';
 
-/** Brings the records up to date with what happens outside the review: commits, and edits that go or come back. */
+/** Updates the records for changes made outside the review: commits, and edits that leave a file or come back. */
 export class OutsideChanges {
-  /** Records whose file was last seen with this status, and needs no new look while it keeps it. */
+  /** Keys of a record and its file's stats from the last check. A file with the same key is not read again. */
   private seen = new Set<string>();
 
   constructor(
@@ -21,12 +21,11 @@ export class OutsideChanges {
     private readonly checkpoints: Checkpoints,
   ) {}
 
-  /** The user's commits keep the hunks that went into them. */
   async keepCommitted(folders: readonly string[]): Promise<void> {
     for (const [root, records] of byRepository(this.records.within(folders).filter(isFile))) {
       const head = (await this.git.mark(root))?.head;
       const behind = records.filter((record) => record.head !== head);
-      // Asked after HEAD was read: a commit of Codex's is announced before it is made.
+      // Check `mayCommit` after reading HEAD: it is set before Codex commits, so no such commit is missed.
       if (!head || behind.length === 0 || this.checkpoints.around(root).some(({ mayCommit }) => mayCommit))
         continue;
       for (const [since, group] of Map.groupBy(behind, (record) => record.head))
@@ -34,7 +33,7 @@ export class OutsideChanges {
     }
   }
 
-  /** After a command: whatever was committed meanwhile keeps nothing. */
+  /** Call it after a command. Moves the records to the new HEAD, so that Codex's commits keep no hunks. */
   async skipCommits(folder: string): Promise<void> {
     const updates: Update[] = [];
     for (const [root, records] of byRepository(this.records.within([folder]).filter(isFile))) {
@@ -46,7 +45,7 @@ export class OutsideChanges {
     await this.records.save(updates);
   }
 
-  /** Notes which files have none of their edits just now, and which are renames of others. */
+  /** Records which files currently have none of their unreviewed edits, and which are renames. */
   async noteAbsence(folders: readonly string[]): Promise<void> {
     const seen = new Set<string>();
     for (const [folder, records] of Map.groupBy(this.records.within(folders), ({ folder }) => folder)) {
@@ -56,7 +55,7 @@ export class OutsideChanges {
       const sources = new Map(
         toFileDiffs(files.filter(({ absentSince }) => !absentSince)).map(({ path, from }) => [path, from]),
       );
-      // A folder's record goes with the last of its files.
+      // Folder records are deleted once no file records are left.
       const updates = files.length > 0 ? [] : records.map((read): Update => ({ read, verdict: 'moved' }));
       for (const read of files) {
         const stats = await view.stat(read.path);
@@ -104,7 +103,7 @@ export class OutsideChanges {
       }
       const current = await view.read(path).catch(() => undefined);
       const standing = await Standing.of(joined.file, current, this.contents);
-      // On another branch. Its commits say nothing about edits that it does not have.
+      // The edits are absent, as on another branch, so these commits say nothing about them.
       if (standing.isAbsent) {
         const read = joined.record;
         if (!read.absentSince)

@@ -5,14 +5,14 @@ import { entryOf, mergeContent, sameEntry, type Content, type Contents, type Fil
 import type { Conflict, Wish } from './plan';
 
 export interface UnsavedPlan {
-  /** What each editor is to hold, with conflicts resolved as wished. */
+  /** The new text for each editor, with conflicts resolved in favour of the request. */
   readonly texts: ReadonlyMap<string, Buffer>;
-  /** The same with what it holds now, both stored, so that the text can be brought back. */
+  /** Each editor's current and new text, both stored so that the change can be reverted. */
   readonly changes: readonly Change[];
   readonly conflicts: readonly Conflict[];
 }
 
-/** Works out what making `wishes` would do to the unsaved text of editors. Paths are relative. */
+/** Plans what `requests` would do to the unsaved text of editors. Paths are relative. */
 export async function planUnsaved(
   folder: string,
   wishes: readonly Wish[],
@@ -20,7 +20,7 @@ export async function planUnsaved(
   contents: Contents,
 ): Promise<UnsavedPlan> {
   const plan = { texts: new Map<string, Buffer>(), changes: [] as Change[], conflicts: [] as Conflict[] };
-  // Text at the new path of a file stays as it is. That is noted, so that taking the write back leaves it alone too.
+  // Unsaved text at a file's new path is left alone. Record that, so that reverting leaves it alone too.
   const arrivals = wishes.flatMap(({ path, movedFrom }): Wish | [] => (movedFrom ? { path } : []));
   for (const [path, steps] of Map.groupBy([...wishes, ...arrivals], (wish) => wish.movedFrom ?? wish.path)) {
     const bytes = await buffers.read(joinRelative(folder, path));
@@ -54,7 +54,7 @@ export async function planUnsaved(
   return plan;
 }
 
-/** Text that the write being reversed left alone, as when it was older than the file, is left alone again. */
+/** If the write being reverted left the text alone, as when it was older than the file, leave it alone again. */
 function changeFor(wish: Wish, now: FileContent): Change {
   const { unsaved } = wish;
   return unsaved && (!sameEntry(unsaved.before, unsaved.after) || sameEntry(unsaved.before, entryOf(now)))

@@ -10,11 +10,11 @@ import type { FolderView } from './disk';
 
 const NEW_FOLDER_MODE = 0o755;
 
-/** A change that the user wants made to whatever is there now. */
+/** A change to merge into the file's current content. */
 export interface Wish extends Change {
-  /** Where `before` is. The file moves from there to `path`, and takes later edits along. */
+  /** The path that has `before`. The file moves from there to `path`, along with any later edits. */
   readonly movedFrom?: string;
-  /** The absolute path outside the folder to which the user has moved the file, where no write reaches it. */
+  /** The absolute path outside the folder to which the user has moved the file. Nothing is written there. */
   readonly movedOutTo?: string;
   /** For text that was unsaved: the change to make to that text, in its editor or wherever it has been saved. */
   readonly unsaved?: Change;
@@ -22,7 +22,7 @@ export interface Wish extends Change {
 
 export interface Conflict {
   readonly path: string;
-  /** What to call it, if its path would mean nothing to the user. */
+  /** A name to show, if the path would mean nothing to the user. */
   readonly name?: string;
   /** Completes the sentence "<path> …". */
   readonly reason: string;
@@ -33,10 +33,10 @@ export interface Conflict {
 }
 
 export interface Plan {
-  /** Exactly what is on the disk, and exactly what replaces it, with conflicts resolved as wished. Sorted by path. */
+  /** The exact content on disk and its replacement, sorted by path. The request wins any conflict. */
   readonly changes: readonly Change[];
   readonly conflicts: readonly Conflict[];
-  /** The outermost folders that should have gone, but hold something else. */
+  /** The outermost folders that were to be removed, but contain other files. */
   readonly keptFolders: readonly string[];
 }
 
@@ -44,7 +44,6 @@ export function reverse<T extends Change>(change: T): T {
   return { ...change, before: change.after, after: change.before };
 }
 
-/** The wishes that take changes back. */
 export function undoing(changes: readonly TurnChange[]): Wish[] {
   const moves = toFileDiffs(changes.filter(({ before, after }) => !before || !after)).filter(
     ({ from }) => from,
@@ -63,7 +62,7 @@ export function undoing(changes: readonly TurnChange[]): Wish[] {
   ];
 }
 
-/** The wishes that take back what a transaction wrote, to the disk and to unsaved text. */
+/** The requests that revert what a transaction wrote, to the disk and to unsaved text. */
 export function reversing({ changes, unsaved = [] }: Pick<Journal, 'changes' | 'unsaved'>): Wish[] {
   const wishes = new Map(undoing(changes).map((wish) => [wish.path, wish]));
   for (const text of unsaved)
@@ -71,13 +70,13 @@ export function reversing({ changes, unsaved = [] }: Pick<Journal, 'changes' | '
   return [...wishes.values()];
 }
 
-/** What a redo wrote, and what it found there already, as after Ctrl+Z in an editor. */
+/** What a redo wrote, plus the changes that it found already redone, as after Ctrl+Z in an editor. */
 export function redoneChanges(undo: readonly Change[], written: readonly Change[]): Change[] {
   const paths = new Set(written.map(({ path }) => path));
   return [...written, ...undo.filter(({ path }) => !paths.has(path)).map(reverse)].sort(byPath);
 }
 
-/** Works out what making `wishes`, in order, would do to a folder. Writes nothing to it. */
+/** Plans what `requests`, in order, would do to a folder. Writes nothing to the folder. */
 export async function planChanges(
   wishes: readonly Wish[],
   view: FolderView,
@@ -180,7 +179,7 @@ class Planner {
     };
   }
 
-  /** The change so far at a path, which at first is none. */
+  /** The change planned so far for a path. At first both of its sides are the content on disk. */
   private async look(path: string, ...likely: (Entry | undefined)[]): Promise<Change> {
     const known = this.changes.get(path);
     if (known) return known;

@@ -8,7 +8,6 @@ export interface RenameRecord {
   readonly to: string;
 }
 
-/** The files and folders that the user has renamed in the editor. */
 export class RenameStore {
   constructor(private readonly database: Database) {}
 

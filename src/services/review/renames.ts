@@ -3,12 +3,12 @@ import { similarity } from './align';
 import { toFileDiffs } from './changed-files';
 import { linesOf, type Contents } from './content';
 
-/** Comparing costs the product of the files that were added and deleted. Past it, only exact copies are renames. */
+/** Rename detection is quadratic. With more added and deleted pairs than this, only exact copies are renames. */
 const MAX_PAIRS = 2500;
-/** As in Git. */
+/** The same threshold as Git's. */
 const MIN_SIMILARITY = 0.5;
 
-/** Gives each added file that is a deleted one, moved and perhaps edited, its `from`. */
+/** Detects renames: sets `from` on each added file that is identical or similar to a deleted one. */
 export async function markRenames(changes: readonly TurnChange[], contents: Contents): Promise<TurnChange[]> {
   const {
     added = [],

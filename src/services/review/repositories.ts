@@ -3,7 +3,7 @@ import { ancestorsOf } from '../platform/files/paths';
 import type { UnreviewedRecord } from './unreviewed-store';
 import { statOrNothing } from './disk';
 
-/** Groups files by the folder whose Git speaks for them: a nested repository, or else their own folder. */
+/** Groups files by the nested repository that contains them, or else by their own `folder`. */
 export function byRepository<T extends Pick<UnreviewedRecord, 'folder' | 'path'>>(
   files: readonly T[],
 ): Map<string, T[]> {

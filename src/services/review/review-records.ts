@@ -13,13 +13,13 @@ import { Standing } from './standing';
 
 /** An unreviewed file. A rename is two records, seen as one. */
 export interface Joined {
-  /** For a rename, with `from`, and with what was there as `before`. */
+  /** The combined view. For a rename it has `from`, and the old path's content as `before`. */
   readonly file: UnreviewedRecord;
   readonly record: UnreviewedRecord;
   readonly source?: UnreviewedRecord;
 }
 
-/** A record as it was read, and what is to become of it. */
+/** A record as it was read, and its replacement. Without `next`, the record is deleted. */
 export interface Update extends Omit<Reviewed, 'left'> {
   readonly read: UnreviewedRecord;
   readonly next?: UnreviewedRecord;
@@ -29,7 +29,6 @@ export interface Update extends Omit<Reviewed, 'left'> {
 export class ReviewRecords {
   private readonly reviewed = new Emitter<ReadonlySet<string>>();
 
-  /** The cards of these turns have changed. */
   readonly onReviewed = this.reviewed.event;
 
   constructor(
@@ -43,7 +42,6 @@ export class ReviewRecords {
     return this.store.all().filter(isWanted);
   }
 
-  /** Paths are absolute. */
   at(paths: readonly string[]): Joined[] {
     return paths.flatMap((path) => this.store.get(path) ?? []).map((record) => this.join(record));
   }
@@ -66,7 +64,7 @@ export class ReviewRecords {
     return { file: source.expired ? { ...file, expired: true } : file, record, source };
   }
 
-  /** The updates that leave what `standing` has to review. */
+  /** The updates that make the records match what is left to review in `diff`. */
   async updatesTo(
     { record, source }: Joined,
     standing: Standing,
@@ -95,7 +93,7 @@ export class ReviewRecords {
     }));
   }
 
-  /** A record that another window has changed since it was read stays as that left it. */
+  /** Skips any record that another window has changed since it was read. */
   async save(given: readonly Update[]): Promise<void> {
     if (given.length === 0) return;
     const updates = await this.withContentWhereMixed(given);
@@ -118,7 +116,7 @@ export class ReviewRecords {
     this.announce(turnIds);
   }
 
-  /** A verdict on all that is left of a turn's change is not the verdict on the whole of it. */
+  /** Loads the content where a record is not exactly one turn's change, so that each turn gets its own state. */
   private async withContentWhereMixed(updates: readonly Update[]): Promise<Update[]> {
     const mixed = updates.some(wholeVerdictOf) ? this.store.mixedPaths() : new Set();
     const result: Update[] = [];
@@ -131,7 +129,7 @@ export class ReviewRecords {
     return result;
   }
 
-  /** Only those that differ from what is stored. */
+  /** The new review state of the file for each turn, only where it differs from the stored one. */
   async statesAfter(path: string, reviewed: Reviewed): Promise<[turnId: string, state: FileReview][]> {
     const states: [string, FileReview][] = [];
     for (const row of this.store.reviewsOf(path)) {
@@ -141,7 +139,7 @@ export class ReviewRecords {
     return states;
   }
 
-  /** Sets what a turn's card says of these files. With `only`, just where it says that now. */
+  /** Sets the state of these files on a turn's card. With `ifState`, only where they have that state now. */
   decide(
     turnId: string,
     folder: string,
@@ -167,7 +165,7 @@ export class ReviewRecords {
   }
 }
 
-/** The verdict on a file that was decided whole, which then is that on every turn's part in it. */
+/** The verdict, if the file was kept or undone as a whole. It then applies to every turn's part of the file. */
 function wholeVerdictOf({ verdict, next, current }: Update): FileReview | undefined {
   return !next && !current && (verdict === 'kept' || verdict === 'undone') ? verdict : undefined;
 }

@@ -44,7 +44,7 @@ export interface ReviewParts {
   readonly buffers: Buffers;
   readonly leases: Leases;
   readonly conversations: ReviewedConversations;
-  /** What others keep in the snapshot store. */
+  /** The snapshots and blobs that other features need, which garbage collection must keep. */
   readonly otherRoots: () => Roots;
   readonly worktrees: WorktreePlaces;
   readonly log: Log;
@@ -61,14 +61,13 @@ export interface Review {
   readonly contents: Contents;
   readonly transactions: Transactions;
   recorderFor(conversationId: string, folder: () => string): TurnRecorder;
-  /** Deals with what a window that died left behind. Never rejects. */
+  /** Rolls back the writes and closes the turns of windows that died. Never rejects. */
   recover(): Promise<void>;
   /** Resolves when recovery and collection have ended. */
   settled(): Promise<void>;
   dispose(): Promise<void>;
 }
 
-/** Only wires. */
 export function createReview({
   database,
   home,
@@ -121,7 +120,7 @@ export function createReview({
   );
 
   const upkeep = new Serial();
-  const report = (error: unknown): void => log.error(`Review upkeep failed: ${messageOf(error)}`);
+  const report = (error: unknown): void => log.error(`Review cleanup failed: ${messageOf(error)}`);
   const recover = upkeep.coalesce(async () => {
     await transactions.recover().catch(report);
     await writer.recover().catch(report);
@@ -136,7 +135,7 @@ export function createReview({
   };
   const collectAfterTurn = upkeep.coalesce(async () => {
     clearTimeout(retry);
-    // What is too recent to be freed has aged by then.
+    // Retry after the grace period, when content that is too recent now can be freed.
     if (!(await collect()))
       retry = setTimeout(() => void upkeep.run(collect).catch(report), snapshots.limits.graceMs).unref();
   });

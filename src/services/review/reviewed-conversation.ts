@@ -1,13 +1,12 @@
 import type { ConversationState } from '../../shared/conversation';
 import type { Turn } from '../../shared/transcript';
 
-/** What undo needs of a conversation. */
 export interface ReviewedConversation {
   readonly id: string;
   readonly state: Pick<ConversationState, 'folder' | 'activity'>;
   readonly transcript: Record<'turn' | 'turnAfter', (turnId: string) => Turn | undefined>;
   readonly rewind: {
-    /** Resolves with the thread that the conversation left. */
+    /** Rewinds to before the turn, and resolves with the id of the previous thread. */
     before(turnId: string, editedText?: string): Promise<string>;
     returnTo(threadId: string): Promise<void>;
   };

@@ -5,35 +5,35 @@ import type { TurnRef } from './checkpoint-store';
 /** Programs that make commits or move HEAD. */
 const USES_GIT = /(?<![\w.-])(git|gh|jj|glab)(\.exe)?(?![\w./-])/;
 
-/** A call of Codex's that can write files, from its start to its end. */
+/** A tool call by Codex that can write files and has not ended. */
 export interface Call {
   readonly threadId: string;
   /** The turn that its changes belong to. For a subagent's call, the one that started the subagent. */
   readonly turn: TurnRef;
   readonly kind: CallKind;
-  /** `announced` has no item yet. `waiting` does nothing until a person answers. */
+  /** `announced`: only its hook has run so far. `waiting`: it is blocked until a person answers. */
   readonly state: 'announced' | 'waiting' | 'running' | 'background';
   readonly usesGit?: boolean;
-  /** It cannot write to `.git`. An approval may lift that. */
+  /** A sandboxed call cannot write to `.git`. An approval may lift that restriction. */
   readonly isSandboxed: boolean;
   readonly patches?: readonly AppliedPatch[];
 }
 
-/** By their ids, oldest first. */
+/** Keyed by call id, oldest first. */
 export type Calls = ReadonlyMap<string, Call>;
 
-/** The commands that ran for some time. An MCP call counts as one, since it can write anywhere. */
+/** A summary of the commands that ran in an interval. An MCP call counts, since it can write anywhere. */
 export interface Commands {
   readonly turn: TurnRef;
-  /** The model waited for none of them, so the time was the user's too. */
+  /** The model waited for none of the commands, so the user may have been editing too. */
   readonly inBackground: boolean;
-  /** Another call waited for a person meanwhile. Codex may report their end only after the answer. */
+  /** Another call was waiting for approval. Codex may report the commands' end only after the answer. */
   readonly besideApproval?: boolean;
   readonly usesGit: boolean;
   readonly areSandboxed: boolean;
 }
 
-/** `origin` is what a new call starts out with. */
+/** `defaults` are the initial values for a new call. */
 export function callsAfter(calls: Calls, use: ToolUse, origin: Pick<Call, 'turn' | 'isSandboxed'>): Calls {
   const { threadId } = use;
   const next = new Map(calls);
@@ -74,7 +74,7 @@ export function callsAfter(calls: Calls, use: ToolUse, origin: Pick<Call, 'turn'
     case 'turnEnded':
       for (const [id, call] of ofThread) {
         const goesOn = call.kind === 'command' && (call.state === 'running' || call.state === 'background');
-        // A count of tokens can also come while a call waits for its answer, or for its MCP server.
+        // `returned` comes from a token count, which can also arrive while a call waits for approval or MCP.
         const isOpen = use.step === 'returned' && call.state !== 'announced';
         if (goesOn) next.set(id, { ...call, state: 'background' });
         else if (!isOpen) next.delete(id);
@@ -97,12 +97,12 @@ export function commandsOf(calls: Calls): Commands | undefined {
   );
 }
 
-/** A sandboxed server in the background must not keep the user's commits from counting for hours. */
+/** False for a sandboxed background command, such as a server, or the user's commits would be ignored for hours. */
 export function mayCommit(commands: Commands | undefined): boolean {
   return commands !== undefined && (commands.usesGit || !commands.inBackground || !commands.areSandboxed);
 }
 
-/** Whether changes are attributed differently from here on. */
+/** Whether the attribution of changes differs between the two sets of calls. */
 export function needsCheckpoint(before: Calls, after: Calls): boolean {
   const states = (calls: Calls): string =>
     [...calls].map(([id, { state }]) => `${id} ${state === 'announced' ? 'running' : state}`).join();

@@ -18,8 +18,8 @@ import { applyHunks, diffHunks, toBytes, touches, type Hunk } from './lines';
 const EMPTY: FileContent = { kind: 'file', bytes: Buffer.alloc(0), mode: 0 };
 
 /**
- * A file as it is now, beside what it would be without Codex's unreviewed edits. A record holds only Codex's
- * part. Whatever else has happened to the file is in `original` too, so it never shows as Codex's.
+ * The current file compared with what it would be without Codex's unreviewed edits. A record stores only Codex's
+ * part. All other edits to the file are in `original` too, so they never show as Codex's.
  */
 export class Standing {
   private constructor(
@@ -27,9 +27,9 @@ export class Standing {
     readonly record: UnreviewedRecord,
     readonly original: Content,
     readonly current: Content,
-    /** With the unreviewed edits that are not in the file just now, as during a stash. */
+    /** `current` plus the unreviewed edits that are currently absent from the file, as during a stash. */
     readonly complete: Content,
-    /** Someone else has changed it too, and it has no lines by which to tell the two apart. */
+    /** Someone else changed the file too, and it is not text, so the two changes cannot be separated. */
     readonly isMixed = false,
   ) {}
 
@@ -39,7 +39,7 @@ export class Standing {
     const before = await contents.load(record.before);
     const after = sameEntry(entryOf(current), record.after) ? current : await contents.load(record.after);
     const { without, complete, isEdited } = separate(before, after, current);
-    // Edits that were gone count again only if they are back whole. Otherwise the user has written something similar.
+    // Absent edits count again only if they are back intact. Otherwise the user wrote something similar.
     if (record.absentSince && isEdited) return new Standing(record, current, current, current);
     const hasLines = linesOf(after) && linesOf(current) && (!before || linesOf(before));
     if (isEdited && after && current && !hasLines)
@@ -53,13 +53,11 @@ export class Standing {
     return original && current ? diffHunks(original, current) : [];
   }
 
-  /** The file holds none of Codex's unreviewed edits just now. */
   get isAbsent(): boolean {
     const isMoved = this.record.from !== undefined && this.current !== undefined;
     return sameContent(this.original, this.current) && !this.isMixed && !isMoved;
   }
 
-  /** Whether another version of the file holds the same lines of Codex's. */
   hasSameEditsAs(other: Standing): boolean {
     const editsOf = ({ original, current }: Standing): unknown => differenceOf(original ?? EMPTY, current);
     return isDeepStrictEqual(editsOf(this), editsOf(other));
@@ -72,7 +70,6 @@ export class Standing {
     );
   }
 
-  /** A file that has no hunks is kept whole. */
   keeping(isKept: (hunk: Hunk) => boolean): Standing {
     if (this.original?.kind !== 'file' || this.hunks.every(isKept)) return this.keepingAll();
     return this.from({ ...this.original, bytes: this.bytesWith(isKept) });
@@ -82,11 +79,11 @@ export class Standing {
     return new Standing({ ...this.record, from: undefined }, this.current, this.current, this.complete);
   }
 
-  /** Keeps what was kept in another version of the file, such as its unsaved text, which went from `seen` to `kept`. */
+  /** Repeats a keep made in another version of the file, such as unsaved text, that turned `seen` into `kept`. */
   keepingAsIn(seen: Standing, kept: Standing): Standing {
     const { content: original } = mergeContent(seen.original, kept.original, this.original);
     const left = new Standing(kept.record, original, this.current, this.complete);
-    // Lines that the user has rewritten, in or beside a kept hunk, go with it.
+    // Lines that the user has rewritten in or beside a kept hunk are kept with it.
     const isOpen = (hunk: Hunk): boolean => kept.hunks.some(({ newStart }) => newStart === hunk.newStart);
     const keptHunks = seen.hunks.filter((hunk) => !isOpen(hunk));
     const rewritten = diffHunks(linesOf(this.current) ?? [], linesOf(seen.current) ?? []).filter((edit) =>
@@ -97,7 +94,6 @@ export class Standing {
     return left.hunks.some(isRewritten) ? left.keeping(isRewritten) : left;
   }
 
-  /** Keeps what one turn did, among the edits of several. */
   keepingChange(before: Content, after: Content): Standing {
     if (!this.original && !(linesOf(before) && linesOf(after))) return this.from(after);
     const { without } = separate(before, after, this.current);
@@ -122,7 +118,7 @@ export class Standing {
     return this.hunks.some(isKept) ? this.keeping(isKept) : this;
   }
 
-  /** After an undo wrote `content`. Taking back edits that were kept leaves nothing new to review. */
+  /** The diff after an undo wrote `content`. Undoing edits that were kept adds nothing to review. */
   undoneTo(content: Content, path = this.record.path): Standing {
     const isRemoved = !content && !blobOf(this.record.before);
     const follow = (side: Content): Content =>
@@ -131,7 +127,6 @@ export class Standing {
     return new Standing(record, follow(this.original), content, follow(this.complete));
   }
 
-  /** What is left to review. */
   async toChange(contents: Contents): Promise<TurnChange | undefined> {
     const { path, from, doubt, before, after } = this.record;
     if (sameContent(this.original, this.complete) && !(from && this.complete)) return undefined;

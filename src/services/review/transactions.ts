@@ -19,18 +19,18 @@ import { ChangeWriter } from './write-changes';
 export interface Transaction {
   readonly folder: string;
   readonly wishes: readonly Wish[];
-  /** Resolves conflicts as wished, where what is lost can be brought back. */
+  /** Overwrites conflicting edits, where they can be restored afterwards. */
   readonly overwrite?: boolean;
-  /** Runs in the database transaction that makes the write final. */
+  /** Runs inside the database transaction that commits the write. */
   readonly commit: (written: Journal) => void;
 }
 
-/** With conflicts, whose paths are absolute, nothing was written. */
+/** If there are conflicts, nothing was written. Their paths are absolute. */
 export type Attempt =
   | { readonly written: Journal; readonly keptFolders: readonly string[] }
   | { readonly conflicts: readonly Conflict[] };
 
-/** Changes a folder's files all or not at all, and carries unsaved editors along. */
+/** Changes a folder's files atomically, and makes the same changes to unsaved text in editors. */
 export class Transactions {
   private readonly serial = new Serial();
   private readonly written = new Emitter<Written>();
@@ -96,7 +96,7 @@ export class Transactions {
       await new ChangeWriter(view.root, journal.id, this.contents, view).write(journal.changes);
       this.store.atomically(() => {
         this.store.closeJournal(journal.id);
-        // Another conversation may be running here, and this is not its work.
+        // Record the write, so that it is not attributed to a conversation that is running in this folder.
         this.userEdits.record(journal.changes, folder);
         commit(journal);
       });

@@ -15,7 +15,7 @@ import type { Unreviewed } from './unreviewed';
 
 const MAX_REMARKS = 20;
 
-/** What each turn has changed, and its card. */
+/** Records each turn's changes, and builds the card that shows them in the transcript. */
 export class TurnLog {
   private readonly changed = new Emitter<{ conversationId: string; turnId?: string }>();
 
@@ -60,7 +60,7 @@ export class TurnLog {
     return turn.folder;
   }
 
-  /** What the turns in `folder` that are in force did together, without what others did between them. */
+  /** The combined changes of the conversation's turns in `folder`, without undone turns or edits by others. */
   async filesOfConversation(conversationId: string, folder: string): Promise<FileDiff[]> {
     let total: TurnChange[] = [];
     for (const turn of this.store.ofConversation(conversationId)) {
@@ -72,7 +72,7 @@ export class TurnLog {
     return toFileDiffs(total.filter(({ before, after }) => !sameEntry(before, after)));
   }
 
-  /** The turns that `filesOfConversation` adds up and that can still be undone, oldest first. */
+  /** The turns that `conversationDiffs` combines and that can still be undone, oldest first. */
   turnsInForce(conversationId: string, folder: string): string[] {
     const turns = this.store.ofConversation(conversationId);
     return turns
@@ -89,13 +89,13 @@ export class TurnLog {
       await this.unreviewed.keepTurn(each, toFileDiffs(each.changes));
   }
 
-  /** Notes on the card that these files were undone by themselves. */
+  /** Marks these files as undone on the card, while the turn as a whole is not. */
   markUndone(turn: TurnRecord): void {
     for (const { turnId, folder, changes } of this.inEachCheckout(turn))
       this.records.decide(turnId, folder, toFileDiffs(changes), 'undone');
   }
 
-  /** What has become of each file. Where its work was applied, the review there counts. */
+  /** The review state of each file. If the turn's work was applied, the state in the target checkout wins. */
   statesOf(turnId: string): Map<string, FileReview> {
     const place = this.store.placeOf(turnId);
     if (!place) return new Map();
@@ -110,7 +110,7 @@ export class TurnLog {
     return states;
   }
 
-  /** What each turn in force that began after `since` did in a checkout, with paths from its root. */
+  /** The changes of the finished, not undone turns that began after `since`, with paths relative to `root`. */
   filesWithin(root: string, since: number): FileDiff[] {
     const turns = this.store.within(root).filter(({ startedAt }) => startedAt > since);
     return turns.flatMap(({ folder, changes }) => {
@@ -123,7 +123,7 @@ export class TurnLog {
     });
   }
 
-  /** Makes the cards of a worktree's turns follow the review of what has just been applied from it. */
+  /** Links the cards of a worktree's turns to the review of the changes that were just applied from it. */
   followApply(worktree: string): void {
     const { store } = this.records;
     for (const turn of this.store.within(worktree)) {
@@ -165,7 +165,7 @@ export class TurnLog {
     } as const;
     const earlier: TurnRecord = this.store.get(turnId) ?? blank;
     const restorable = steps.filter(({ unrestorable }) => !unrestorable);
-    // A background command has outlasted its turn's undo, so its card is closed.
+    // A background command is still writing after its turn was undone or expired. Leave the card as it is.
     if (earlier.state === 'undone' || earlier.state === 'expired')
       return this.unreviewed.add(folder, restorable, conversationId);
 
@@ -195,7 +195,7 @@ export class TurnLog {
     this.announce(conversationId, turnId);
   }
 
-  /** A card must never suggest that a turn changed nothing when we merely could not look. */
+  /** Adds a note, so that a card never suggests that a turn changed nothing when reading its changes failed. */
   addFailure(place: TurnPlace, isLive: boolean, error: unknown): Promise<void> {
     const remark = `Some changes of this turn could not be read, so they cannot be undone: ${messageOf(error)}`;
     return this.add(place, isLive, { steps: [], remarks: [remark], leftOut: [] });
@@ -206,7 +206,7 @@ export class TurnLog {
     this.announce(conversationId, turnId);
   }
 
-  /** The turn, and the same where its work was applied. */
+  /** The turn, plus a copy mapped to the checkout where its work was applied, if there is one. */
   private inEachCheckout(turn: TurnRecord): TurnRecord[] {
     const there = this.destinations.of(turn);
     return there ? [turn, { ...turn, folder: there.folder, changes: there.changesOf(turn.changes) }] : [turn];
@@ -229,7 +229,6 @@ export class TurnLog {
   }
 }
 
-/** What each renamed file held at its old path. */
 function sourcesOf(diffs: readonly FileDiff[]): Map<string, Entry | undefined> {
   return new Map(diffs.flatMap(({ path, from, before }) => (from ? [[path, before]] : [])));
 }

@@ -32,19 +32,19 @@ type ToolUseEvent = Extract<ThreadEvent, { type: 'toolUse' }>;
 
 /**
  * Takes a checkpoint whenever one of a conversation's calls starts or ends. What changes between two checkpoints is
- * Codex's only if a call was at work. Everything happens in the order in which Codex reported it.
+ * Codex's only if a call was running. Events are handled in the order in which Codex reported them.
  */
 export class TurnRecorder {
   private readonly id = randomUUID();
   private readonly serial = new Serial();
-  /** Absent while nothing is at work. */
+  /** Absent while no turn or call is running. */
   private latest?: { readonly folder: string; readonly checkpoint: Checkpoint };
   private calls: Calls = new Map();
-  /** What Codex has done since `latest`, besides what `calls` are doing. */
+  /** What Codex has done since `latest`, apart from the running `calls`. */
   private activity: Activity = {};
   private liveTurn?: TurnRef;
   private lastTurn?: TurnRef;
-  /** By the subagent's thread: the turn that set it to work. */
+  /** Maps each subagent's thread to the turn that started it. */
   private readonly subagentOwners = new Map<string, TurnRef>();
   private isPrepared = false;
   private outlivesUs = false;
@@ -52,7 +52,7 @@ export class TurnRecorder {
 
   constructor(
     private readonly conversationId: string,
-    /** It can change between turns. */
+    /** A function, because the folder can change between turns. */
     private readonly folderOf: () => string,
     private readonly services: RecorderServices,
   ) {}
@@ -61,7 +61,6 @@ export class TurnRecorder {
     return this.services.turns.card(turnId);
   }
 
-  /** What Codex has yet to hear about undone work. */
   notes(): Note[] {
     return this.services.undos.notes(this.conversationId);
   }
@@ -70,7 +69,7 @@ export class TurnRecorder {
     this.services.undos.deleteNotes(notes);
   }
 
-  /** A first scan reads every file. Doing it while the user types keeps their message from waiting for it. */
+  /** The first scan reads every file. Running it while the user types keeps their message from waiting for it. */
   warm(): void {
     if (performance.now() - this.warmedAt < WARM_INTERVAL_MS) return;
     this.warmedAt = performance.now();
@@ -88,7 +87,7 @@ export class TurnRecorder {
     });
   }
 
-  /** The turn that `beforeTurn` prepared for does not start after all. */
+  /** Call it if the turn that `beforeTurn` prepared for does not start after all. */
   abandon(): void {
     void this.inOrder(() => ((this.isPrepared = false), this.publish()));
   }
@@ -108,7 +107,7 @@ export class TurnRecorder {
     return this.inOrder(() => this.apply(event, isSandboxed));
   }
 
-  /** Codex has unloaded the thread or stopped. With `leftRunning`, a shared server may go on with its turn. */
+  /** Call it when Codex unloads the thread or stops. With `leftRunning`, a shared server may continue the turn. */
   close(leftRunning = false): void {
     void this.inOrder(async () => {
       await this.noteUnfinishedPatches(new Map());
@@ -118,7 +117,7 @@ export class TurnRecorder {
     });
   }
 
-  /** Resolves when all that Codex has done so far is recorded, also by commands that still run. */
+  /** Resolves when all of Codex's changes so far are recorded, including those of running commands. */
   catchUp(): Promise<void> {
     return this.inOrder(() => commandsOf(this.calls) && this.moveOn(this.calls));
   }
@@ -138,7 +137,7 @@ export class TurnRecorder {
       if (isAlone) this.activity = { ...this.activity, idle: use.during };
       return;
     }
-    // A turn that was running when we joined its thread was never announced.
+    // `beginTurn` was never called for a turn that was already running when we joined its thread.
     if (!isSubagent && 'turnId' in use && !this.liveTurn)
       this.liveTurn = this.lastTurn = { turnId: use.turnId, startedAt: Date.now() };
     const turn = this.subagentOwners.get(use.threadId) ?? this.lastTurn;
@@ -155,7 +154,7 @@ export class TurnRecorder {
       this.calls = next;
       await (this.latest ? this.publish() : this.startAfresh());
     } else if (use.step === 'ended' && use.hasRun && known?.state === 'waiting') {
-      // Another client of the server has allowed it.
+      // Another client of the server approved the call, so it ran without a checkpoint before it.
       this.activity = { ...this.activity, doubt: DOUBTS.unannounced };
       this.calls = new Map(this.calls).set(use.callId, { ...known, state: 'running' });
       await this.moveOn(next);
@@ -167,7 +166,7 @@ export class TurnRecorder {
     if (use.step === 'turnEnded' && !isSubagent) await this.endTurn();
   }
 
-  /** A patch that fails or is cut off may have written some of its files. */
+  /** A patch that fails or is interrupted may have written some of its files. */
   private async noteUnfinishedPatches(next: Calls): Promise<void> {
     for (const [id, { turn, state, patches }] of this.calls)
       if (patches && state === 'running' && !next.has(id)) await this.notePatches(turn, patches, true);
@@ -193,7 +192,7 @@ export class TurnRecorder {
     };
   }
 
-  /** Takes a checkpoint, and records what happened since the last one. From here on `next` are at work. */
+  /** Takes a checkpoint and records the changes since the last one. `next` become the running calls. */
   private async moveOn(next: Calls, isInTime = (): boolean => true): Promise<void> {
     const { latest, conversationId } = this;
     const { checkpoints, writer } = this.services;
@@ -205,7 +204,7 @@ export class TurnRecorder {
     const to = await checkpoints.take(folder, from);
     const activity = { ...this.activity, commands };
     if (!isInTime() || (from.snapshot && !to.snapshot && this.calls.size > 0)) {
-      // The call may have written before the scan, or there was none. The next checkpoint covers this time too.
+      // The scan failed, or the call may have written before it. Let the next checkpoint cover this time too.
       this.activity = { ...activity, doubt: DOUBTS.unannounced };
     } else {
       const doubt = activity.doubt ?? (checkpoints.overlapped(this.id, from) ? DOUBTS.overlap : undefined);
@@ -220,7 +219,7 @@ export class TurnRecorder {
     await this.publish();
   }
 
-  /** Reads the ignore rules again. They then hold until the next turn, so that no change of them looks like one of files. */
+  /** Rereads the ignore rules. They stay fixed for the turn, so that editing them does not look like file changes. */
   private async startAfresh(): Promise<void> {
     if (this.latest && (commandsOf(this.calls) ?? this.activity.commands)) await this.moveOn(this.calls);
     const folder = this.folderOf();
@@ -260,6 +259,6 @@ export class TurnRecorder {
   }
 
   private report(error: unknown): void {
-    this.services.log.error(`Could not follow the changes in ${this.folderOf()}: ${messageOf(error)}`);
+    this.services.log.error(`Could not record the changes in ${this.folderOf()}: ${messageOf(error)}`);
   }
 }

@@ -5,15 +5,15 @@ import type { Database } from '../platform/database/database';
 
 /** What Codex did to one path: exactly the difference from `before` to `after`. */
 export interface TurnChange extends Change {
-  /** The path that an added file was moved from. It counts only while that one is deleted. */
+  /** The path that an added file was moved from. It counts only while that path is deleted. */
   readonly from?: string;
   /** Why it may not all be Codex's work, as the start of a sentence that names files. Undo then asks first. */
   readonly doubt?: string;
-  /** Something was there before, and we do not know what. */
+  /** The path had earlier content that is unknown, so the change cannot be undone. */
   readonly unrestorable?: boolean;
 }
 
-/** A turn, also one that has no row yet. */
+/** Identifies a turn and where it ran. The turn may have no row yet. */
 export interface TurnPlace extends TurnRef {
   readonly conversationId: string;
   readonly folder: string;
@@ -22,7 +22,7 @@ export interface TurnPlace extends TurnRef {
 export interface TurnRecord extends TurnPlace {
   readonly state: TurnChanges['state'];
   readonly changes: readonly TurnChange[];
-  /** The files that it changed and that were too large or unreadable, so are not in `changes`. */
+  /** The changed files that are missing from `changes`, because they were ignored, too large or unreadable. */
   readonly leftOut: readonly string[];
   /** The card's notes, apart from those that follow from `changes`. */
   readonly remarks: readonly string[];
@@ -56,7 +56,7 @@ export class TurnStore {
     return this.select('turn_id = ?', turnId)[0];
   }
 
-  /** Without reading its changes. */
+  /** Cheaper than `get`: it does not read the turn's changes. */
   placeOf(turnId: string): TurnPlace | undefined {
     const sql = `
       SELECT turn_id AS turnId, conversation_id AS conversationId, folder, started_at AS startedAt
@@ -64,14 +64,14 @@ export class TurnStore {
     return this.database.prepare<[string], TurnPlace>(sql).get(turnId);
   }
 
-  /** Of the turns in force in exactly this folder. */
+  /** The finished, not undone turns in exactly this folder. */
   placesIn(folder: string): TurnRef[] {
     const sql =
       "SELECT turn_id AS turnId, started_at AS startedAt FROM turns WHERE folder = ? AND state = 'done'";
     return this.database.prepare<[string], TurnRef>(sql).all(folder);
   }
 
-  /** Those whose content is still kept, and whose folder may hold this path. */
+  /** The unexpired turns whose folder is a string prefix of `path`, and so may contain it. */
   around(path: string): TurnRecord[] {
     return this.select("instr(?, folder) = 1 AND state <> 'expired'", path);
   }
@@ -86,17 +86,17 @@ export class TurnStore {
     );
   }
 
-  /** Those in force that changed files in the folder after this one, in any conversation. */
+  /** The later turns in the same folder, of any conversation, that are neither undone nor expired. */
   after({ turnId, folder }: TurnRecord): TurnRecord[] {
     return this.select("turn_id > ? AND folder = ? AND state IN ('live', 'done')", turnId, folder);
   }
 
-  /** Those whose content is still kept, oldest first. */
+  /** The turns whose content is still stored, oldest first. */
   unexpired(): TurnRecord[] {
     return this.select("state <> 'expired'");
   }
 
-  /** Those in force in this folder or below it. */
+  /** The finished, not undone turns in this folder or below it. */
   within(folder: string): TurnRecord[] {
     return this.select("instr(folder, ?) = 1 AND state = 'done'", folder);
   }
@@ -131,7 +131,7 @@ export class TurnStore {
     this.database.prepare("UPDATE turns SET state = 'done' WHERE turn_id = ? AND state = 'live'").run(turnId);
   }
 
-  /** With no id, the turn is in force again. */
+  /** Without an id, the turn is no longer undone. */
   setUndone(turnId: string, undoId: string | undefined): void {
     this.update(turnId, 'state = ?, undo_id = ?', undoId ? 'undone' : 'done', undoId ?? null);
   }

@@ -6,7 +6,6 @@ import { doubtNotes } from './notes';
 
 const MAX_LISTED_FILES = 1000;
 
-/** What a turn's card lists. Nothing if it has no card. */
 export async function summarize(
   { changes, remarks }: TurnRecord,
   diffs: readonly FileDiff[],

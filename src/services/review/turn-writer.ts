@@ -13,14 +13,14 @@ import type { TurnLog } from './turn-log';
 import type { Unreviewed } from './unreviewed';
 import type { UserEdits } from './user-edits';
 
-/** Stores what recorders find, in order. What the database refuses waits here until it takes writes again. */
+/** Stores the recorders' results in order. Writes that the database refuses are queued and retried later. */
 export class TurnWriter {
   private readonly serial = new Serial();
   private readonly waiting: (() => Promise<void> | void)[] = [];
   private readonly finished = new Emitter<void>();
 
   readonly onFinish = this.finished.event;
-  /** Stores what has waited, and closes the turns of windows that died. */
+  /** Retries the queued writes, and closes the turns of windows that died. */
   readonly recover = new Serial().coalesce(async () => {
     await this.write();
     for (const open of await this.checkpoints.claimAbandoned()) await this.closeAbandoned(open);
@@ -35,7 +35,7 @@ export class TurnWriter {
     private readonly log: Log,
   ) {}
 
-  /** Gives each change of the interval to the turn that made it, if any did. */
+  /** Attributes each change in the interval to the turn that made it, if any did, and stores it. */
   async record(conversationId: string, interval: Interval, liveTurnId?: string): Promise<void> {
     const { folder, activity } = interval;
     const commitsAreCodexs = mayCommit(activity.commands);
@@ -44,7 +44,7 @@ export class TurnWriter {
       for (const { turn, ...found } of await this.attribution.of(interval)) {
         await this.write(async () => {
           await this.turns.add({ ...turn, conversationId, folder }, turn.turnId === liveTurnId, found);
-          // A command of another conversation may be running here, and this is not its work.
+          // Record the steps, so that they are not attributed to another conversation's command here.
           this.userEdits.record(
             found.steps.filter(({ doubt }) => !doubt),
             folder,
@@ -77,7 +77,7 @@ export class TurnWriter {
     });
   }
 
-  /** With nothing, the recorder has nothing at work any more. */
+  /** Stores a recorder's open checkpoint, or closes it if `open` is undefined. */
   publish(id: string, open: OpenCheckpoint | undefined): Promise<void> {
     return this.write(() => {
       if (open) return this.checkpoints.open(open);
@@ -106,7 +106,7 @@ export class TurnWriter {
     await this.publish(id, undefined);
   }
 
-  /** Rejects if this task fails for another reason than a refused write. */
+  /** Runs the queued writes and then `task`. Rejects only if `task` fails, other than by a refused write. */
   private write(task?: () => Promise<void> | void): Promise<void> {
     return this.serial.run(async () => {
       if (task) this.waiting.push(task);

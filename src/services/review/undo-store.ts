@@ -3,36 +3,36 @@ import type { Change } from '../snapshots/types';
 import type { Database } from '../platform/database/database';
 import type { TurnChange } from './turn-store';
 
-/** A write that is under way. If it is still here when its process has gone, it is rolled back. */
+/** A write in progress. It is rolled back if it is still stored after its process has died. */
 export interface Journal {
   readonly id: string;
   readonly folder: string;
   readonly changes: readonly Change[];
-  /** The same for the unsaved text of editors. */
+  /** The changes to unsaved text in editors. */
   readonly unsaved?: readonly Change[];
 }
 
-/** An undo or a redo that was carried out and not taken back. `changes` is exactly what it wrote. */
+/** A completed undo or redo that has not been reversed. `changes` is exactly what it wrote. */
 export interface Receipt extends Journal {
   readonly isRedo?: boolean;
-  /** It is a redo that found some files redone already. */
+  /** Set on a redo that found some files already redone. */
   readonly isPartial?: boolean;
-  /** It is a redo that overwrote edits, or takes such a step back. Only the receipt may have those edits. */
+  /** Set on a redo that overwrote edits, and on steps that reverse it. This record may be their only copy. */
   readonly isForced?: boolean;
   /** Epoch milliseconds. */
   readonly at: number;
-  /** The conversations whose work it took back. */
+  /** The conversations whose work was undone or redone. */
   readonly conversationIds: readonly string[];
   readonly turnIds: readonly string[];
-  /** What awaited review in each file before, where that was not exactly what the undo took back. */
+  /** The unreviewed edits of each file before the undo, where they differ from what the undo reverted. */
   readonly unreviewed?: readonly TurnChange[];
-  /** The receipt of the same turns in their worktree, after their work was applied to `folder`. */
+  /** The id of the matching record in the worktree, if the turns' work was applied from there to `folder`. */
   readonly worktreeUndoId?: string;
-  /** The thread that the conversation had before it was taken back to an earlier message. */
+  /** The conversation's thread before it was rewound to an earlier message. */
   readonly previousThreadId?: string;
 }
 
-/** Something that Codex is told along with a conversation's next message. */
+/** A note about an undo or a redo, sent to Codex with the conversation's next message. */
 export interface Note {
   readonly id: string;
   readonly text: string;
@@ -94,7 +94,7 @@ export class UndoStore {
     this.database.prepare(sql).run(randomUUID(), conversationId, undoId, text);
   }
 
-  /** Returns whether Codex had not been told of that undo yet. */
+  /** Deletes the unsent notes about an undo. Returns whether there were any. */
   withdrawNote(conversationId: string, undoId: string): boolean {
     const sql = 'DELETE FROM notes WHERE conversation_id = ? AND undo_id = ?';
     return this.database.prepare(sql).run(conversationId, undoId).changes > 0;

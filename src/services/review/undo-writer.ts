@@ -15,13 +15,12 @@ import type { Attempt, Transaction, Transactions } from './transactions';
 import type { TurnLog } from './turn-log';
 import type { Unreviewed } from './unreviewed';
 
-/** Whose work a write takes back. */
 export interface Subject {
   readonly conversationIds: readonly string[];
   readonly turnIds: readonly string[];
-  /** False when the conversation is about to forget that work anyway. */
+  /** False when the conversation is about to be rewound past that work anyway. */
   readonly tellCodex: boolean;
-  /** The redo that it reverses. */
+  /** The redo that this undo reverses. */
   readonly redo?: Receipt;
 }
 
@@ -30,7 +29,7 @@ export interface Target {
   readonly wishes: readonly Wish[];
 }
 
-/** Writes an undo or a redo and leaves a receipt, from which it is taken back. Keeps the cards, the review and Codex informed. */
+/** Writes an undo or a redo, saves a record for reversing it, and updates the cards, the review and Codex's notes. */
 export class UndoWriter {
   constructor(
     private readonly turns: TurnStore,
@@ -118,14 +117,14 @@ export class UndoWriter {
     }
   }
 
-  /** For a redo in a worktree that could not be made in the main checkout too. */
+  /** Reverts a redo in a worktree after the same redo failed in the main checkout. */
   private async takeBack(redo: Receipt, inMain: Receipt): Promise<void> {
     const subject = { conversationIds: redo.conversationIds, turnIds: [], tellCodex: false, redo };
     const outcome = await this.undo(redo.folder, reversing(redo), subject, {});
     if (outcome.status === 'done') this.store.amendReceipt(inMain.id, { worktreeUndoId: outcome.undoId });
   }
 
-  /** A removed worktree is written to in its backup, so that it agrees with the cards when it is restored. */
+  /** For a removed worktree, write to its backup, so that its files match the cards when it is restored. */
   private locate(folder: string): string {
     return this.worktrees.backupOf(folder) ?? folder;
   }

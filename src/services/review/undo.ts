@@ -18,7 +18,6 @@ import type { Subject, Target, UndoWriter } from './undo-writer';
 
 const INHERITED = 'Those changes belong to the conversation that this one was forked from. Undo them there.';
 
-/** Takes turns back and brings them back. */
 export class Undo {
   constructor(
     private readonly conversations: ReviewedConversations,
@@ -30,7 +29,7 @@ export class Undo {
     private readonly renames: RenameStore,
   ) {}
 
-  /** The latest turn that changed files and is still in force, so that repeating it goes further back. */
+  /** Undoes the latest turn that still has changes to undo, so each call goes one turn further back. */
   async lastTurn(conversation: ReviewedConversation, consent: Consent = {}): Promise<Outcome> {
     await atRest(conversation);
     const turn = this.turns.ofConversation(conversation.id).findLast((each) => this.isInForce(each));
@@ -48,7 +47,7 @@ export class Undo {
     return this.some(conversation, [turnId], consent, path);
   }
 
-  /** The turns that are not undone yet, which are given oldest first. With `path`, that file of the first. */
+  /** Undoes the turns, given oldest first, that are not undone yet. With `path`, only that file of the first. */
   async some(
     conversation: ReviewedConversation,
     turnIds: readonly string[],
@@ -97,7 +96,7 @@ export class Undo {
     const previousThreadId = await conversation.rewind
       .before(turnId, editedText)
       .catch(async (error: unknown) => {
-        // Both or neither, since Codex has not been told about the files.
+        // Restore both or neither: the rewind failed, and Codex was not told that the files were undone.
         await this.bringBack(receipt, {}, false);
         throw error;
       });
@@ -105,7 +104,7 @@ export class Undo {
     return outcome;
   }
 
-  /** The latest undo that concerns the conversation, or any file in its folder. */
+  /** Redoes the latest undo of this conversation's work, or of single files in its folder. */
   redoLast(conversation: ReviewedConversation, consent: Consent = {}): Promise<Outcome> {
     const receipts = this.store.receipts().filter(({ isRedo }) => !isRedo);
     const inFolder = receipts.find(
@@ -118,7 +117,7 @@ export class Undo {
     return this.redo((whole ?? receipt)?.id, consent);
   }
 
-  /** Redoes the whole undo that took this turn back. */
+  /** Redoes the whole undo that included this turn. */
   redoTurn(turnId: string, consent: Consent = {}): Promise<Outcome> {
     return this.redo(this.turns.get(turnId)?.undoId, consent);
   }
@@ -132,11 +131,11 @@ export class Undo {
     const outcome = await this.bringBack(receipt, consent, previousThreadId === undefined);
     if (outcome.status !== 'done' || !previousThreadId) return outcome;
     await conversation?.rewind.returnTo(previousThreadId);
-    // Only restoring to that message again takes both back.
+    // Offer no `redoId`: only another `restoreBefore` reverses both the files and the conversation.
     return { ...outcome, redoId: undefined };
   }
 
-  /** Takes back exactly what a redo wrote to the files. */
+  /** Reverts exactly what a redo wrote to the files. */
   async reverseRedo(redoId: string | undefined, consent: Consent = {}): Promise<Outcome> {
     const redo = this.store.receipt(redoId ?? '');
     if (!redo || redo.turnIds.some((turnId) => this.turns.get(turnId)?.state !== 'done'))
@@ -145,7 +144,7 @@ export class Undo {
     if (conversation && redo.turnIds.length > 0) await atRest(conversation);
     const { folder, conversationIds, isPartial, worktreeUndoId = '' } = redo;
     requireFolder(folder);
-    // A turn is not called undone while some of its work stays, here or where it has been applied since.
+    // Do not mark turns as undone while some of their work remains, here or in a checkout it was applied to.
     const turnIds = isPartial || this.isAppliedSince(redo) ? [] : redo.turnIds;
     const [subject, wishes] = [{ conversationIds, turnIds, tellCodex: true, redo }, reversing(redo)];
     const other = this.store.receipt(worktreeUndoId);
@@ -159,7 +158,7 @@ export class Undo {
       : this.writer.undo(folder, wishes, subject, consent);
   }
 
-  /** Not if each of its files was undone by itself. */
+  /** False also if each of the turn's files was undone individually. */
   private isInForce({ turnId, state, changes, leftOut }: TurnRecord): boolean {
     if (state !== 'done' || changes.length + leftOut.length === 0) return false;
     const states = this.turnLog.statesOf(turnId);
@@ -168,7 +167,7 @@ export class Undo {
     );
   }
 
-  /** A fork shows the cards of the turns that it began with, but they stay their source's. */
+  /** A fork shows the cards of the turns that it inherited, but only the source conversation may undo them. */
   private refuseInherited({ id, transcript }: ReviewedConversation, turnId: string): void {
     for (let turn = transcript.turn(turnId); turn; turn = transcript.turnAfter(turn.id)) {
       const isInForce = turn.changes !== undefined && turn.changes.state !== 'undone';
@@ -181,7 +180,7 @@ export class Undo {
     return this.writer.redoInBoth(receipt, consent, tellCodex);
   }
 
-  /** With `isPartial`, the turns stay in force, and their cards say which files were undone. */
+  /** With `isPartial`, the turns are not marked as undone, and their cards say which files were. */
   private async undoTurns(
     conversation: ReviewedConversation,
     turns: readonly TurnRecord[],
@@ -207,7 +206,7 @@ export class Undo {
     const chosen = turns
       .toReversed()
       .map((turn) => ({ ...turn, changes: turn.changes.filter((change) => allowed.has(change)) }));
-    // A turn is not called undone while some of its files are spared.
+    // Do not mark a turn as undone if some of its files are skipped.
     isPartial ||= all.some((change) => !change.unrestorable && !allowed.has(change));
     const turnIds = isPartial ? [] : turns.map(({ turnId }) => turnId);
     const outcome = await this.write(
@@ -224,7 +223,7 @@ export class Undo {
     return { ...outcome, skipped: [...skipped, ...turns.flatMap(({ leftOut }) => leftOut)] };
   }
 
-  /** `turns` are newest first. If their redo overwrote edits, this brings those back. */
+  /** `turns` are newest first. If a forced redo of them overwrote edits, this restores those edits. */
   private write(
     folder: string,
     turns: readonly TurnRecord[],
@@ -257,14 +256,13 @@ export class Undo {
     return last?.isRedo && last.isForced && isDeepStrictEqual(last.turnIds, turnIds) ? last : undefined;
   }
 
-  /** The work is then in a checkout that the redo did not write to. */
+  /** Whether the turns' work has been applied to a checkout that the redo did not write to. */
   private isAppliedSince({ folder, turnIds }: Receipt): boolean {
     return turnIds
       .flatMap((turnId) => this.turns.get(turnId) ?? [])
       .some((turn) => (this.destinations.of(turn)?.folder ?? folder) !== folder);
   }
 
-  /** Names a later turn as the cause, where one changed the same file. */
   private explain(conflicts: readonly Conflict[], turns: readonly TurnRecord[]): Conflict[] {
     const last = turns.at(-1);
     const later = last ? this.turns.after(last) : [];
@@ -286,7 +284,7 @@ function requireFolder(folder: string): void {
     );
 }
 
-/** Also waits until what it has changed so far is recorded. */
+/** Waits until the conversation's changes so far are recorded, and throws if a turn is still running. */
 async function atRest(conversation: ReviewedConversation): Promise<void> {
   await conversation.settled();
   if (isAtWork(conversation.state.activity))

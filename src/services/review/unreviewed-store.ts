@@ -7,10 +7,10 @@ import type { TurnChange } from './turn-store';
 /** Codex's edits to one path that nobody has kept or undone: exactly the difference from `before` to `after`. */
 export interface UnreviewedRecord extends Omit<TurnChange, 'unrestorable'> {
   readonly folder: string;
-  /** The one that last edited it, and when, in epoch milliseconds. */
+  /** The conversation that last edited the file. `at` is when, in epoch milliseconds. */
   readonly conversationId: string;
   readonly at: number;
-  /** A commit of the file's repository. What later commits add to it counts as kept. */
+  /** The repository's HEAD when last checked. Edits that later commits include count as kept. */
   readonly head?: string;
   /** Since when the file has had none of the edits, as during a stash. They are listed again if they come back. */
   readonly absentSince?: number;
@@ -18,7 +18,7 @@ export interface UnreviewedRecord extends Omit<TurnChange, 'unrestorable'> {
   readonly expired?: boolean;
 }
 
-/** What has become of one turn's change to one file. */
+/** The review state of one turn's change to one file. */
 export interface FileReviewRow {
   readonly turnId: string;
   readonly state: FileReview;
@@ -71,7 +71,7 @@ export class UnreviewedStore {
     return rows.map((row) => ({ ...row, change: JSON.parse(row.change) as Change }));
   }
 
-  /** By the path within `folder`: the turn's own, or one that its work was applied to. */
+  /** Keyed by path relative to `folder`, which is the turn's own or one that its work was applied to. */
   statesOf(turnId: string, folder: string): Map<string, FileReview> {
     const sql = "SELECT path, change ->> 'path', state FROM file_reviews WHERE turn_id = ?";
     const rows = this.database.prepare<[string], [string, string, FileReview]>(sql).raw().all(turnId);
@@ -82,7 +82,7 @@ export class UnreviewedStore {
     );
   }
 
-  /** The turns with a part in the file or folder. It may also name some for a longer name that begins alike. */
+  /** The turns that changed this file or folder. The match is by prefix, so it may include a few others. */
   turnsAround(path: string): string[] {
     const sql = 'SELECT DISTINCT turn_id FROM file_reviews WHERE instr(path, ?) = 1';
     return this.database.prepare<[string], string>(sql).pluck().all(path);
@@ -93,7 +93,7 @@ export class UnreviewedStore {
     this.database.prepare(sql).run(path, turnId, state, JSON.stringify(change));
   }
 
-  /** The files in which what awaits review is not just one turn's change, as after a decision on a hunk. */
+  /** The files whose unreviewed edits are not exactly one turn's change, as after a hunk was kept or undone. */
   mixedPaths(): Set<string> {
     const sql = `
       SELECT path FROM file_reviews JOIN unreviewed USING (path) WHERE state IN ('unreviewed', 'absent') AND (
@@ -102,14 +102,14 @@ export class UnreviewedStore {
     return new Set(this.database.prepare<[], string>(sql).pluck().all());
   }
 
-  /** Gives the state to each turn whose change to the file awaits review. Returns those turns. */
+  /** Sets the state for each turn whose change to the file awaits review, and returns those turns. */
   closeReviews(path: string, state: FileReview): string[] {
     const sql =
       "UPDATE file_reviews SET state = ? WHERE path = ? AND state IN ('unreviewed', 'absent') RETURNING turn_id";
     return this.database.prepare<[string, string], string>(sql).pluck().all(state, path);
   }
 
-  /** With no state, the turn's card says nothing about the file's review. */
+  /** An undefined state deletes the row, so the turn's card shows no review state for the file. */
   setReview(path: string, turnId: string, state: FileReview | undefined): void {
     const where = 'WHERE path = ? AND turn_id = ?';
     if (state) this.database.prepare(`UPDATE file_reviews SET state = ? ${where}`).run(state, path, turnId);

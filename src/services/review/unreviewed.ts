@@ -36,7 +36,6 @@ export interface UnreviewedFile {
   readonly folder: string;
   readonly conversationId: string;
   readonly change: ChangedFile['change'];
-  /** Why it may not all be Codex's work. */
   readonly doubt?: string;
 }
 
@@ -58,17 +57,16 @@ export class Unreviewed {
     private readonly buffers: Buffers,
   ) {}
 
-  /** For a change that another window made. */
+  /** Call it when another window has changed the records. */
   invalidate(): void {
     this.changed.fire('elsewhere');
   }
 
-  /** Looks again at a folder that has gone or come back as a whole. */
+  /** Rechecks a folder that was removed or restored as a whole. */
   refresh(folder: string): Promise<void> {
     return this.change(() => this.outside.noteAbsence([folder]));
   }
 
-  /** The files within `folders` that hold unreviewed edits now. */
   list(folders: readonly string[]): Promise<UnreviewedFile[]> {
     return this.serial.run(async () => {
       await this.outside.keepCommitted(folders);
@@ -83,7 +81,7 @@ export class Unreviewed {
     });
   }
 
-  /** After `list`: the files whose unreviewed edits have left them for now, as in a stash. */
+  /** The files whose unreviewed edits are currently absent, as during a stash. Call `list` first. */
   absent(folders: readonly string[]): Pick<UnreviewedFile, 'path' | 'folder'>[] {
     const absent = this.records
       .within(folders)
@@ -91,14 +89,14 @@ export class Unreviewed {
     return absent.map(({ folder, path }) => ({ folder, path: join(folder, path) }));
   }
 
-  /** The files that Git appends to with each commit or checkout around these, after which `list` may differ. */
+  /** The reflog files of these files' repositories. When one changes, the result of `list` may differ. */
   async gitLogsOf(files: readonly UnreviewedFile[]): Promise<string[]> {
     const within = files.map(({ folder, path }) => ({ folder, path: pathWithin(folder, path) ?? '' }));
     const marks = await Promise.all([...byRepository(within).keys()].map((root) => this.git.mark(root)));
     return marks.flatMap((mark) => mark?.log ?? []);
   }
 
-  /** The records of these files, once the user's latest commits have been counted. */
+  /** The entries for these files, after the user's latest commits have been taken into account. */
   async files(paths: readonly string[]): Promise<Joined[]> {
     const folders = new Set(paths.flatMap((path) => this.records.store.get(path)?.folder ?? []));
     await this.list([...folders]);
@@ -114,13 +112,13 @@ export class Unreviewed {
     );
   }
 
-  /** The file as it is now, unsaved text included, without one change of Codex's, whether that is reviewed or not. */
+  /** The current file, unsaved text included, without one change by Codex, whether reviewed or not. */
   async without(path: string, change: Pick<Change, 'before' | 'after'>): Promise<Content> {
     const record = { ...change, folder: dirname(path), path: basename(path), conversationId: '', at: 0 };
     return (await this.records.standingOf({ file: record, record }, await this.buffers.read(path))).original;
   }
 
-  /** Folders that Codex made or removed, which go with the files in them. */
+  /** The records of folders that Codex created or removed. They are undone along with their files. */
   folderRecords(folder: string): UnreviewedRecord[] {
     return this.records.within([folder]).filter((record) => record.folder === folder && !isFile(record));
   }
@@ -136,7 +134,7 @@ export class Unreviewed {
         const unsaved = await this.buffers.read(path);
         const seen = await this.records.standingOf(joined, unsaved);
         const kept = seen.keeping((hunk) => touches(hunk, range.start, range.end));
-        // Unsaved edits may yet be dropped, so they end the review of nothing.
+        // Apply the decision to the saved file: unsaved edits may be discarded, so they must not end a review.
         const left = unsaved ? (await this.records.standingOf(joined)).keepingAsIn(seen, kept) : kept;
         await this.records.save(await this.records.updatesTo(joined, left, 'kept'));
       }
@@ -148,12 +146,10 @@ export class Unreviewed {
     return this.change(() => this.keeper.turn(turn, files));
   }
 
-  /** Call it before Codex may commit. */
   keepCommitted(folder: string): Promise<void> {
     return this.serial.run(() => this.outside.keepCommitted([folder]));
   }
 
-  /** Call it after Codex may have committed. */
   skipCommits(folder: string): Promise<void> {
     return this.serial.run(() => this.outside.skipCommits(folder));
   }
@@ -172,17 +168,16 @@ export class Unreviewed {
     return this.change(() => this.writes.add(folder, steps, conversationId, alongside));
   }
 
-  /** Follows what an undo wrote. Returns what awaited review before, where that was not just what it took back. */
+  /** Updates the records after an undo. Returns the earlier unreviewed edits, where they differ from the undo. */
   follow(folder: string, changes: readonly Change[], conversationId: string): Promise<TurnChange[]> {
     return this.change(() => this.writes.undone(folder, changes, conversationId));
   }
 
-  /** The user has renamed a file or a folder. */
   followRename(from: string, to: string): Promise<void> {
     return this.change(() => this.renames.follow({ from, to }));
   }
 
-  /** Follows what a redo or an apply wrote. `earlier` has what is to await review, where that is not all of it. */
+  /** Updates the records after a redo or an apply. `earlier` narrows which edits of a file await review. */
   followRedo(
     folder: string,
     changes: readonly TurnChange[],

@@ -7,7 +7,7 @@ import type { Database } from '../platform/database/database';
 import { sameEntry, type Contents } from './content';
 import { readContent } from './disk';
 
-/** The editor announces a save that then fails, but never its end. */
+/** The editor reports the start of a save that then fails, but never its end, so wait at most this long. */
 const UNFINISHED_EDIT_WAIT_MS = 2000;
 
 /** `path` is absolute, and `at` is when the edit had been written, in epoch milliseconds. */
@@ -16,8 +16,8 @@ export interface UserEdit extends Change {
 }
 
 /**
- * Edits whose author is known: the user's in an editor, our own, and those of other conversations. They tell what a
- * command that ran at the same time did not do.
+ * Edits whose author is known: the user's in an editor, our own, and those of other conversations. They are excluded
+ * from the changes attributed to a command that ran at the same time.
  */
 export class UserEdits {
   private readonly underWay = new Set<Promise<void>>();
@@ -29,8 +29,8 @@ export class UserEdits {
   ) {}
 
   /**
-   * Call it before the files are written, and what it returns afterwards, with any new paths that could not be
-   * foreseen, such as those in a pasted folder. Does nothing where Codex is not at work.
+   * Call it before the files are written. Afterwards call the returned function, with any new paths that were not
+   * known in advance, such as those in a pasted folder. Does nothing in folders where Codex is not working.
    */
   async begin(paths: readonly string[]): Promise<(created?: readonly string[]) => Promise<void>> {
     const watched = paths.filter((path) => this.isWatched(path));
@@ -62,7 +62,7 @@ export class UserEdits {
     }
   }
 
-  /** Oldest first. Waits for those of this window that have begun. */
+  /** The edits since `time`, oldest first. Waits for this window's edits in progress. */
   async since(time: number): Promise<UserEdit[]> {
     const begun = [...this.underWay];
     if (begun.length > 0)
@@ -71,13 +71,12 @@ export class UserEdits {
     return this.database.bodies('SELECT body FROM user_edits WHERE at >= ? ORDER BY rowid', time);
   }
 
-  /** Forgets those from before every open checkpoint. */
   prune(): void {
     const oldest = Math.min(Date.now(), ...this.checkpoints.all().map(({ checkpoint }) => checkpoint.at));
     this.database.prepare('DELETE FROM user_edits WHERE at < ?').run(oldest);
   }
 
-  /** Whether Codex is at work, or about to be, in a folder that holds `path`. */
+  /** Whether Codex is working, or about to, in a folder that contains `path`. */
   isWatched(path: string): boolean {
     return this.checkpoints.all().some(({ folder }) => isInside(folder, path));
   }

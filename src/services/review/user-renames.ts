@@ -10,7 +10,7 @@ import { afterMoves, movesOf, writtenAfterRenames, type Moves } from './moved-ch
 import type { ReviewRecords } from './review-records';
 import { summarize } from './turn-summary';
 
-/** Takes the review, the cards and the receipts along when the user renames a file or a folder. */
+/** Updates the review, the cards and the undo records when the user renames a file or a folder. */
 export class UserRenames {
   constructor(
     private readonly store: RenameStore,
@@ -34,7 +34,7 @@ export class UserRenames {
     this.records.announce(turnIds);
   }
 
-  /** Returns whether it was concerned. */
+  /** Returns whether the rename affected the turn. */
   private async followTurn(turn: TurnRecord, rename: RenameRecord): Promise<boolean> {
     const moves = movesOf(rename, turn.folder, turn.changes);
     if (moves.size === 0) return false;
@@ -47,7 +47,7 @@ export class UserRenames {
     return true;
   }
 
-  /** Their cards keep the names that the files have in the worktree. */
+  /** Moves only the review rows: the cards of applied turns keep the paths that files have in the worktree. */
   private followAppliedTurns(rename: RenameRecord): void {
     for (const turn of this.records.store
       .turnsAround(rename.from)
@@ -73,7 +73,7 @@ export class UserRenames {
     }
   }
 
-  /** Returns the turns that could not follow, so that their part in a file is no longer at its path. */
+  /** Returns the turns whose review rows stayed at the old path, and are now marked `absent`. */
   private followRecords(rename: RenameRecord): string[] {
     const { store } = this.records;
     const turnIds: string[] = [];

@@ -20,12 +20,12 @@ import { contentAt, FolderView, statOrNothing, yieldIfDue } from './disk';
 import { reverse } from './plan';
 
 const OWNER_ALL = 0o700;
-/** ext4 writes a file out at once if it replaces another by a rename. For more files than this, that takes too long. */
+/** ext4 flushes a file that replaces another by a rename. With more files than this, that is too slow. */
 const MAX_REPLACED_AT_ONCE = 1000;
 
-/** Writes planned changes into a folder, and takes back those of a write that did not finish. */
+/** Writes planned changes into a folder, and rolls back a write that did not finish. */
 export class ChangeWriter {
-  /** The folder that was last found to be reached through no link. */
+  /** The last folder that was verified to have no link in its path. */
   private checkedFolder?: string;
 
   constructor(
@@ -33,7 +33,6 @@ export class ChangeWriter {
     /** Names the temporary files, so that another process can clear them away. */
     private readonly id: string,
     private readonly contents: Contents,
-    /** The look at the folder that the changes were planned with. */
     private readonly planned?: FolderView,
   ) {}
 
@@ -56,7 +55,7 @@ export class ChangeWriter {
     }
   }
 
-  /** Safe at any point of a `write`, and to repeat. Leaves alone what someone else has changed since. */
+  /** Safe to call after any part of a `write`, and to repeat. Skips files that someone else has changed since. */
   async rollBack(changes: readonly Change[]): Promise<void> {
     const temporaries = await this.temporaryFiles(changes);
     const view = new FolderView(this.root, this.contents.maxBytes);
@@ -87,7 +86,7 @@ export class ChangeWriter {
     const path = this.expect(change.path, present);
     if (content.kind === 'folder') return void mkdirSync(path, OWNER_ALL);
 
-    // Through a rename, so that the file is never there in part.
+    // Write a temporary file and rename it, so that the file is never partly written.
     const temporary = this.temporaryBeside(path);
     if (content.kind === 'symlink') {
       symlinkSync(content.bytes, temporary);
@@ -104,12 +103,12 @@ export class ChangeWriter {
     renameSync(temporary, path);
   }
 
-  /** Returns the absolute path, once sure that it is reached through no link and holds `entry`. */
+  /** Returns the absolute path. Throws if it leads through a link, or if its content is not `entry`. */
   private expect(path: string, entry: Entry | undefined): string {
     const absolute = joinRelative(this.root, path);
     const folder = dirname(absolute);
     if (folder !== this.checkedFolder && realpathSync.native(folder) !== folder)
-      throw new Error(`${path} lies behind a link.`);
+      throw new Error(`${path} is inside a folder that is a symbolic link.`);
     this.checkedFolder = folder;
     if (entry && entry.kind !== 'folder' && this.planned?.isAsRead(path)) return absolute;
     const found = contentAt(absolute, this.contents.maxBytes);
@@ -146,7 +145,7 @@ export class ChangeWriter {
   }
 }
 
-/** A rename replaces a file or a link, but neither a folder nor with one. */
+/** A rename can replace a file or a link, but cannot swap a folder for a file or the reverse. */
 function needsRemoval({ before, after }: Change): boolean {
   return before !== undefined && (!after || (before.kind === 'folder') !== (after.kind === 'folder'));
 }

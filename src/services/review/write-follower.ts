@@ -45,7 +45,7 @@ export class WriteFollower {
       for (const { path, from, doubt, before, after } of changes)
         records.push({ folder, path, from, doubt, before, after, conversationId, head, at: Date.now() });
     }
-    // Codex may take earlier edits out and put them back, as with a stash. That is no decision of the user's.
+    // Codex may remove earlier edits and restore them, as with a stash. That is not a review decision.
     const states: [string, string, FileReview][] = [];
     for (const left of records) {
       if (!store.reviewsOf(pathOf(left)).some(({ state }) => state === 'absent')) continue;
@@ -66,7 +66,7 @@ export class WriteFollower {
     this.records.announce(turnIds);
   }
 
-  /** Without the uncertain steps that only take unreviewed edits out or put them back, which is what the user's stash does. */
+  /** Drops the doubtful steps that only remove or restore unreviewed edits, as the user's `git stash` does. */
   async withoutStashing(folder: string, steps: readonly TurnChange[]): Promise<TurnChange[]> {
     const left: TurnChange[] = [];
     for (const step of steps) {
@@ -124,7 +124,7 @@ export class WriteFollower {
     return earlier;
   }
 
-  /** Whether it is the unreviewed change of a turn, which a later one had taken back in full. */
+  /** Whether the change restores a turn's unreviewed change that a later turn had fully reverted. */
   private revivesTurn(folder: string, { path, before, after }: Change): boolean {
     return this.records.store
       .reviewsOf(joinRelative(folder, path))
@@ -134,10 +134,7 @@ export class WriteFollower {
       );
   }
 
-  /**
-   * A file that gets back a name which Codex had given it too still awaits review, under that name. Returns the
-   * renames that a redo is to make again.
-   */
+  /** Moves the record of a file that an undo renamed to an earlier name from Codex. Returns the renames to redo. */
   private async followMovesBack(folder: string, changes: readonly Change[]): Promise<TurnChange[]> {
     const recordAt = (path: string): UnreviewedRecord | undefined =>
       this.records.store.get(joinRelative(folder, path));
@@ -161,7 +158,7 @@ export class WriteFollower {
     return renames;
   }
 
-  /** An undo restores a file as its turn found it, which may be with lines that the review never knew. */
+  /** An undo restores a file as its turn found it, which may include lines that no known turn wrote. */
   private async showsOthersLines(
     { record, source }: Joined,
     before: Standing,
@@ -188,7 +185,7 @@ export class WriteFollower {
     const byPath = new Map(earlier.map((change) => [change.path, change]));
     const steps: TurnChange[] = [];
     for (const change of changes) {
-      // A later turn has made the same change, and its record has what the user wrote before that.
+      // Skip a change that a later turn also made: that record already has the user's earlier lines.
       const record = this.records.store.get(joinRelative(folder, change.path));
       if (record && !record.absentSince && !record.expired && sameEntry(record.after, change.after)) continue;
       const unreviewed = byPath.get(change.path);

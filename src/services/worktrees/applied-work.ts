@@ -1,4 +1,4 @@
-// What of a worktree's present files has been applied before, also when it has switched between branches.
+// Finds which of a worktree's current changes were applied before, even across branch switches.
 import type { Git } from '../platform/git/git';
 import { diffTrees, editTree } from '../platform/git/trees';
 import type { WorkState } from './worktree-store';
@@ -7,8 +7,8 @@ import { mergeTrees } from './merge-trees';
 import { isMove, type ReflogEntry } from './own-commits';
 
 /**
- * The tree from which new work is counted: what was applied, with what the worktree has taken from elsewhere since.
- * `applies` are newest first, and `present` is the tree of its files.
+ * The tree that new work is compared with: what was applied, plus what the worktree took from elsewhere since.
+ * `applies` are newest first, and `present` is the tree of the worktree's current files.
  */
 export async function appliedSoFar(
   git: Git,
@@ -22,16 +22,16 @@ export async function appliedSoFar(
   const expected = await mergeTrees(git, root, applied.start, applied.tree, start);
   if (continuesFrom(reflog, applied)) return expected;
 
-  // What stayed behind on another branch has not been taken back, and what came along is not new.
+  // Applied work left on another branch is not a deletion, and work that came along in the switch is not new.
   const lacking = await diffTrees(git, root, present, await mergeTrees(git, root, start, present, expected));
   const carried = [...(await diffTrees(git, root, start, expected))].filter(([path]) => !lacking.has(path));
   const before = await appliedSoFar(git, root, { start, reflog }, earlier, present);
   return editTree(git, root, before, new Map(carried.map(([path, { after }]) => [path, after])));
 }
 
-/** Whether HEAD has come back from every switch since the apply. */
+/** Whether HEAD has returned from every branch switch since the apply. */
 function continuesFrom(reflog: readonly ReflogEntry[], { head, reflogLength = 0 }: WorkState): boolean {
-  // Entries may have expired since.
+  // Reflog entries may have expired since the apply, which shifts the index.
   const at =
     reflog[reflogLength - 1]?.commit === head
       ? reflogLength - 1

@@ -21,7 +21,7 @@ const CHANGES_FILE = 'changes.json';
 /** Paths are relative to the repository's root. `files` were written, and may be none. */
 export interface Written {
   readonly status: 'done';
-  /** What `undoApply` and `redoApply` take. */
+  /** The id to pass to `undoApply` and `redoApply`. */
   readonly id: string;
   readonly into: string;
   readonly files: readonly string[];
@@ -39,7 +39,7 @@ export interface Refused {
 interface Write {
   readonly into: string;
   readonly wishes: readonly Wish[];
-  /** For the files that hold lines which the user wrote in the merge editor: the worktree's part alone. */
+  /** For files merged by hand: only the worktree's part of the change, without what the user typed. */
   readonly unreviewed: readonly TurnChange[];
   readonly states: readonly WorkState[];
   readonly fromStart: boolean;
@@ -49,9 +49,9 @@ interface Write {
 interface RunOptions {
   readonly overwrite?: boolean;
   readonly isUndoable: boolean;
-  /** The write that this one takes back. */
+  /** The write that this one reverts. */
   readonly last: WrittenChanges;
-  /** For the apply itself: what the worktree's turns did. */
+  /** What the worktree's turns changed. Set only for the apply itself, not for its undo or redo. */
   readonly ofTurns?: readonly FileDiff[];
 }
 
@@ -63,7 +63,7 @@ export class ApplyLog {
     private readonly review: Pick<Review, 'transactions' | 'contents' | 'unreviewed' | 'renames' | 'turns'>,
   ) {}
 
-  /** Those that can be undone or redone, the last written first. */
+  /** The applies that can be undone or redone, most recently written first. */
   list(): ApplyRecord[] {
     return this.store.writtenApplies().filter(({ written }) => written && !isExpired(written.at, Date.now()));
   }
@@ -95,7 +95,7 @@ export class ApplyLog {
     return this.run(record, wishes, { isUndoable, last: { changes: [], unreviewed }, ofTurns });
   }
 
-  /** Takes back the last write, so that a redo also returns what an undo overwrote. */
+  /** Reverts the apply's last write, so a redo also restores what an undo overwrote. */
   async reverse(record: ApplyRecord, overwrite: boolean): Promise<Written | Refused> {
     if (!existsSync(record.into)) throw new Error(`The checkout ${record.into} no longer exists.`);
     const renames = this.review.renames.since(record.written?.at ?? record.at);
@@ -158,7 +158,7 @@ export class ApplyLog {
     { worktree, written }: ApplyRecord,
     { id, changes, unsaved }: Journal,
   ): ApplyRecord['written'] {
-    // An undo that found nothing left to take back must still be there to redo.
+    // Save an undo even if it had nothing left to revert, so that it can be redone.
     if (changes.length === 0 && !written) return undefined;
     const folder = this.backups.write(worktree, id);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -173,7 +173,7 @@ export class ApplyLog {
     }
   }
 
-  /** Puts their content back into the snapshot store, which may still have what a killed window did not save. */
+  /** Copies the backup's content to the snapshot store, which may still have any that a killed window did not save. */
   private async loadChanges({ worktree, written }: ApplyRecord): Promise<WrittenChanges> {
     const folder = written && this.backups.write(worktree, written.id);
     if (!folder || !existsSync(folder)) throw new Error('The backup of this apply has been deleted.');

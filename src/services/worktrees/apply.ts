@@ -20,7 +20,7 @@ import { withoutIncoming } from './merged-lines';
 import { readWork, type Work } from './work';
 
 export interface ApplyOptions {
-  /** For work that was applied and then discarded. */
+  /** Also applies work that was applied before, for when it has been discarded since. */
   readonly fromStart?: boolean;
   /** The `id` of the preview that a person agreed to. */
   readonly previewId?: string;
@@ -37,15 +37,14 @@ export interface PlannedFile {
 
 /** What an apply would do. Paths are relative to the repository's root. */
 export interface ApplyPreview {
-  /** Changes with the work, the branch and the list of files. */
+  /** A hash of the worktree's state, the target branch and the list of files. */
   readonly id: string;
-  /** The root of the target checkout. */
   readonly into: string;
   /** The target's branch, or a short commit id where it has none. */
   readonly branch?: string;
-  /** Those that merge cleanly. */
+  /** The files that merge cleanly. */
   readonly files: readonly PlannedFile[];
-  /** By the path of each added file that is a deleted one: that one's path. */
+  /** Maps the new path of each renamed file to its old path. */
   readonly renames: ReadonlyMap<string, string>;
   readonly conflicts: readonly ApplyConflict[];
   /** Not applied: nested repositories, submodules' commits, and deletions outside a sparse checkout. */
@@ -66,7 +65,7 @@ export type Applied =
 
 type Plan = Omit<ApplyPreview, 'ignored' | 'renames'> & { readonly work: Work; readonly view: FileVersions };
 
-/** Merges a worktree's work into the files of its repository, all or not at all. */
+/** Merges a worktree's changes into the files of its repository, atomically. */
 export class Applier {
   constructor(
     private readonly git: Git,
@@ -128,7 +127,7 @@ export class Applier {
     return { ...result, skipped };
   }
 
-  /** Hands over one file at a time, so that a large apply is never in memory whole. */
+  /** Passes one file at a time to `onFile`, so that a large apply is never in memory all at once. */
   private async plan(
     worktree: Worktree,
     { fromStart, into = checkoutOf(worktree), except = [] }: ApplyOptions,
@@ -180,7 +179,7 @@ export class Applier {
     return { path, before: await this.contents.store(before), after: await this.contents.store(after) };
   }
 
-  /** Git lists no folders. The writer leaves one that still holds something. */
+  /** Git does not list folders, so find the removed ones here. The writer keeps any that is not empty. */
   private async removedFolders(wishes: readonly Wish[], { source, target }: FileVersions): Promise<Wish[]> {
     const deleted = wishes.filter(({ after }) => !after).flatMap(({ path }) => ancestorsOf(path));
     const replaced = wishes.filter(({ before }) => !before).map(({ path }) => path);
@@ -193,12 +192,12 @@ export class Applier {
   }
 }
 
-/** A folder in a file's place is no version of that file. The writer refuses to replace one that is in use. */
+/** Treats a folder at a file's path as no file. The writer refuses to replace a folder that is not empty. */
 function withoutFolders(versions: Versions): Versions {
   return versions.current?.kind === 'folder' ? { ...versions, current: undefined } : versions;
 }
 
-/** The repository's root as the editor spells it, by which review and unsaved editors know its files. */
+/** The repository's root as the editor spells it, since the review and unsaved editors use that spelling. */
 function checkoutOf({ repository, origin, folder, path }: Worktree): string {
   const root = resolve(origin, relative(folder, path));
   return realPathOf(root) === realPathOf(repository) ? root : repository;

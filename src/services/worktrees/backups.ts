@@ -7,7 +7,7 @@ export function isExpired(at: number, now: number): boolean {
   return now - at > KEPT_DAYS * 24 * 3_600_000;
 }
 
-/** Where a worktree's backups lie. They are not in the snapshot store, whose size is limited. */
+/** The paths of worktree backups. They are not in the snapshot store, whose size is limited. */
 export class Backups {
   constructor(readonly root: string) {}
 
@@ -15,12 +15,11 @@ export class Backups {
     return join(this.root, name);
   }
 
-  /** The folder of a removed worktree. */
   files(name: string): string {
     return join(this.root, name, 'files');
   }
 
-  /** Its Git folder, with its index, its reflog and the repositories of its submodules. */
+  /** A removed worktree's Git folder, with its index, its reflog and the repositories of its submodules. */
   git(name: string): string {
     return join(this.root, name, 'git');
   }
@@ -30,7 +29,6 @@ export class Backups {
     return join(this.root, name, id);
   }
 
-  /** The conflicts that are being resolved. */
   merges(name: string): string {
     return join(this.root, name, 'merges');
   }

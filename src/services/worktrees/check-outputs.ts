@@ -5,10 +5,10 @@ import { pathWithin } from '../platform/files/paths';
 import { statOrNothing } from '../review/disk';
 import type { CheckOutput, Worktree, WorktreeStore } from './worktree-store';
 
-/** The test reports that the profiles of a folder name, by path from that folder. */
+/** Returns the paths of the test reports that a folder's profiles name, relative to that folder. */
 export type FindReports = (folder: string) => Promise<readonly string[]>;
 
-/** The files in a worktree that checks wrote, which are never its work. */
+/** Tracks the files in a worktree that checks wrote, which are never applied. */
 export class CheckOutputs {
   constructor(
     private readonly git: Git,
@@ -16,7 +16,7 @@ export class CheckOutputs {
     private readonly findReports: FindReports,
   ) {}
 
-  /** By path from the worktree's root. */
+  /** Returns paths relative to the worktree's root. */
   async of({ path: root, folder, origin, outputs = [] }: Worktree): Promise<Set<string>> {
     const reports = [...(await this.findReports(folder)), ...(await this.findReports(origin))];
     const found = new Set(reports.flatMap((report) => pathWithin(root, join(folder, report)) ?? []));
@@ -24,7 +24,7 @@ export class CheckOutputs {
     return found;
   }
 
-  /** For the reports of a profile that may lie elsewhere. They are paths from `folder`. */
+  /** Registers the reports of a profile that may be stored elsewhere. The paths are relative to `folder`. */
   addReports(folder: string, reports: readonly string[]): void {
     const root = this.store.containing(folder)?.path;
     if (root)
@@ -34,7 +34,7 @@ export class CheckOutputs {
       );
   }
 
-  /** Notes the files that the checks create. One that was there before is work, even if a formatter rewrites it. */
+  /** Records the files that the checks create. An existing file is no output, even if a formatter rewrites it. */
   async during<T>(folder: string, runChecks: () => Promise<T>): Promise<T> {
     const worktree = this.store.containing(folder);
     const untracked = worktree && (await listUntracked(this.git, worktree.path).catch(() => undefined));

@@ -44,7 +44,7 @@ export interface Checkouts {
   readonly worktrees: Worktrees;
   /** Returns a new conversation in the worktree, which takes over the draft, attachments and settings. */
   moveDraft(from: Conversation, worktree: Worktree): Promise<Conversation>;
-  /** Reports each change, starting from "no repository". */
+  /** Reports each change. Nothing is reported at first if the folder is in no repository. */
   watch(folder: string, report: (checkout: Checkout | undefined) => void): Disposable;
 }
 
@@ -75,7 +75,7 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
     void worktrees
       .recover()
       .then(() => worktrees.deleteExpired())
-      .catch((error: unknown) => log.warn(`Worktree upkeep failed: ${messageOf(error)}`));
+      .catch((error: unknown) => log.warn(`Worktree cleanup failed: ${messageOf(error)}`));
   recover();
   peers.onGone(recover);
   worktrees.onApplied(({ from }) => review.turns.followApply(from));

@@ -23,7 +23,7 @@ export class Claims {
     return this.leases.isHeld(leaseOf(name));
   }
 
-  /** Returns false if this process is doing nothing to it. */
+  /** Returns false if this process has no operation running on the worktree. */
   cancel(name: string): boolean {
     this.held.get(name)?.abort.abort();
     return this.held.has(name);

@@ -10,7 +10,7 @@ import type { Backups } from './backups';
 import type { Versions } from './file-versions';
 import { usualEnding, withEndingsOf } from './line-endings';
 
-/** Enough to tell versions apart, and short for the paths of Windows. */
+/** Long enough to tell versions apart, and short enough for Windows paths. */
 const ID_CHARS = 16;
 const RESOLUTIONS = ['current', 'incoming', 'merged'] as const;
 const BOM = '\ufeff';
@@ -50,7 +50,7 @@ export class Conflicts {
     };
   }
 
-  /** Keeps a result that was begun earlier. */
+  /** Does not overwrite a result file that the user has already begun. */
   async writeMergeFiles(name: string, conflict: ApplyConflict): Promise<MergeFiles> {
     const files = this.filesOf(name, conflict);
     for (const file of Object.values(files)) await mkdir(dirname(file), { recursive: true, mode: 0o700 });
@@ -60,27 +60,25 @@ export class Conflicts {
     return files;
   }
 
-  /** The worktree and the conflict that a merge file belongs to. */
   ownerOf(file: string): { name: string; id: string } | undefined {
     const [name, , id] = pathWithin(this.backups.root, file)?.split('/') ?? [];
     return name && id ? { name, id } : undefined;
   }
 
-  /** Without a resolution it is open again. */
+  /** An undefined resolution reopens the conflict. */
   async resolve(name: string, id: string, resolution: Resolution | undefined): Promise<void> {
     const file = this.resolutionFile(name, id);
     await mkdir(dirname(file), { recursive: true, mode: 0o700 });
     await writeFile(file, resolution ?? '');
   }
 
-  /** What a resolved conflict's file becomes. */
   async resultOf(name: string, conflict: ApplyConflict): Promise<Content> {
     const { resolution = 'current', versions } = conflict;
     if (resolution !== 'merged') return versions[resolution];
     const { base, current, incoming } = versions;
     if (current?.kind !== 'file' || incoming?.kind !== 'file')
       throw new Error(`${conflict.path} cannot be merged by lines.`);
-    // An editor saves one kind of line ending.
+    // An editor saves only one kind of line ending, so restore those of the target's file.
     const lines = withEndingsOf(
       toLines(current.bytes),
       toLines(await readFile(this.filesOf(name, conflict).result)),
@@ -111,7 +109,7 @@ function kindOf({ base, current, incoming }: Versions): ApplyConflict['kind'] {
   return [base, current, incoming].every(isText) ? 'text' : 'binary';
 }
 
-/** A merge editor that finds markers in the result starts it afresh, with all that does not conflict merged. */
+/** Conflict markers in the result make the merge editor recompute it, merging all that does not conflict. */
 function withMarkers({ current, incoming }: Versions): string {
   const ending = usualEnding(toLines(bytesOf(current))) ?? '\n';
   const [ours, theirs] = [current, incoming].map((side) => new TextDecoder().decode(bytesOf(side)));

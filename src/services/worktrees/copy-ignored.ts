@@ -54,7 +54,7 @@ function tidy(glob: string): string {
   return posix.normalize(glob).replace(/\/$/, '');
 }
 
-/** A folder stands for all that is in it. */
+/** A glob that matches a folder also matches everything in it. */
 function matcher(glob: string): (path: string) => boolean {
   const isMatch = picomatch([glob, `${glob}/**`], { dot: true });
   return (path) => isMatch(path);
@@ -66,7 +66,7 @@ function listIgnored(git: Git, root: string, under: string): Promise<string[]> {
   return git.list(root, ['--literal-pathspecs', ...args]);
 }
 
-/** Returns why not, if it did not. */
+/** Returns the reason if the file was not copied. */
 async function copyOne(from: string, to: string, path: string): Promise<string | undefined> {
   const source = await realpath(join(from, path)).catch(() => undefined);
   if (!source) return 'it is a link to nothing';

@@ -7,12 +7,12 @@ import { headCommit, requireRepository } from '../platform/git/repository';
 import type { Worktree, WorktreeStore } from './worktree-store';
 import { readRecipe } from './recipe';
 
-/** Paths are short on Windows. */
+/** Windows limits the length of paths. */
 const MAX_NAME_CHARS = 24;
 
-/** On no branch, at the folder's current commit. For a folder in a worktree that is gone, that is its repository's. */
+/** Creates a detached worktree at the folder's HEAD, or at its repository's if the folder is a removed worktree. */
 export async function createWorktree(git: Git, store: WorktreeStore, folder: string): Promise<Worktree> {
-  // One that is made from another belongs to the same repository.
+  // A worktree created from another worktree belongs to the same repository.
   const parent = store.containing(folder);
   const from = parent?.state === 'gone' ? parent.repository : folder;
   for (const needed of [from, parent?.repository ?? from])
@@ -29,7 +29,7 @@ export async function createWorktree(git: Git, store: WorktreeStore, folder: str
   const name = nameFor(repository);
   const path = join(store.root, name);
   await mkdir(store.root, { recursive: true });
-  // Its reflog tells its own commits from others, and Git goes on writing one that exists.
+  // We need the reflog to identify the worktree's own commits. Once it exists, Git keeps appending to it.
   const withReflog = ['-c', 'core.logAllRefUpdates=true'];
   await git.text(root, [...withReflog, 'worktree', 'add', '--detach', '--no-checkout', path, commit]);
   const worktree: Worktree = {
@@ -46,7 +46,7 @@ export async function createWorktree(git: Git, store: WorktreeStore, folder: str
   return worktree;
 }
 
-/** Fit for a folder and for a Git ref. */
+/** The name is valid as a folder name and in a Git ref. */
 function nameFor(repository: string): string {
   const words = basename(repository).match(/[\p{L}\p{N}_]+/gu) ?? [];
   const stem = [...words.join('-')].slice(0, MAX_NAME_CHARS).join('');

@@ -9,18 +9,17 @@ import { toBytes, toLines, type Lines } from '../review/lines';
 import { mixEndings, usualEnding, withEndingsOf } from './line-endings';
 import type { WorkChange } from './work';
 
-/** The three sides of one file's merge. */
 export interface Versions {
   readonly base: Content;
-  /** The target checkout's. */
+  /** The version in the target checkout. */
   readonly current: Content;
-  /** The worktree's. */
+  /** The version in the worktree. */
   readonly incoming: Content;
   /** `current` is not on the disk, because a sparse checkout leaves it out. */
   readonly isSparse: boolean;
 }
 
-/** One look at a worktree and at the checkout that its work is for. */
+/** Reads the versions of files from a worktree and from the checkout that it is applied to. */
 export class FileVersions {
   readonly source: FolderView;
   readonly target: FolderView;
@@ -52,7 +51,7 @@ export class FileVersions {
     const sparse = onDisk ? undefined : await this.sparseFile(path);
     const current = sparse ? await checkOut(sparse) : onDisk;
     const written = isAbsent(after) ? undefined : await this.source.read(path);
-    // Then the base does not matter, and reading it takes a process.
+    // If both sides are equal, the base does not matter, so save the Git call that reads it.
     if ((written || isAbsent(after)) && sameContent(current, written))
       return { base: current, current, incoming: current, isSparse: false };
     const base = await checkOut(before, current);
@@ -71,7 +70,7 @@ export class FileVersions {
     const versions = { base, current, incoming, isSparse: sparse !== undefined };
 
     if (!differInEndings(base, current, incoming)) return versions;
-    // Endings that differ even as Git checks both sides out are part of the work.
+    // If the endings differ even in Git's checkouts of both sides, changing them was part of the work.
     if (differInEndings(await checkOut(before), await checkOut(after))) return versions;
     return withCurrentEndings(versions);
   }
@@ -101,7 +100,7 @@ function convert(content: Content, change: (lines: Lines) => Lines): Content {
   return lines && content?.kind === 'file' ? { ...content, bytes: toBytes(change(lines)) } : content;
 }
 
-/** Of any size, unlike `linesOf`: a file too large to merge must still equal its base. */
+/** Unlike `textLines`, has no size limit: a file too large to merge must still compare equal to its base. */
 function textOf(content: Content): Lines | undefined {
   return content?.kind === 'file' && !content.bytes.includes(0) ? toLines(content.bytes) : undefined;
 }

@@ -1,4 +1,3 @@
-// Gives a new worktree its files.
 import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import { nulSeparated, type Git } from '../platform/git/git';
@@ -11,14 +10,14 @@ import { statOrNothing } from '../review/disk';
 /** An LFS file that cannot be downloaded stays a pointer, as in a clone that skipped it. */
 const LENIENT_LFS = ['-c', 'lfs.skipdownloaderrors=true'];
 
-/** `main` is the checkout that it was made from. Returns a sentence for each submodule that was left out. */
+/** `main` is the checkout that the worktree was made from. Returns a sentence for each submodule left out. */
 export async function checkOutFiles(git: Git, main: string, root: string): Promise<string[]> {
   await copyGitCryptKeys(git, main, root);
   await git.text(root, [...LENIENT_LFS, 'reset', '--hard', '--quiet', '--no-recurse-submodules']);
   return checkOutSubmodules(git, main, root);
 }
 
-/** Gives it the files that another checkout holds now, committed or not. Returns their tree. */
+/** Gives the worktree the current files of another checkout, committed or not. Returns their tree. */
 export async function copyPresentFiles(git: Git, from: string, root: string): Promise<string> {
   const { tree } = await readFiles(git, from);
   await git.text(root, [...LENIENT_LFS, 'read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
@@ -33,7 +32,7 @@ export async function copyPresentFiles(git: Git, from: string, root: string): Pr
   return tree;
 }
 
-/** Clones those that `main` has checked out, from there, so that no server is asked. */
+/** Clones the submodules that `main` has checked out directly from `main`, so that no server is contacted. */
 async function checkOutSubmodules(git: Git, main: string, root: string): Promise<string[]> {
   const notes: string[] = [];
   const paths = await listSubmodules(git, root);

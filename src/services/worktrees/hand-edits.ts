@@ -1,4 +1,4 @@
-// An apply takes all of a worktree's work, also what the user did there. Undo must ask before it takes that back.
+// An apply includes the user's own edits in the worktree. Undo must ask before it reverts those.
 import { pathsOfFile, toFileDiffs, type FileDiff } from '../review/changed-files';
 import { blobOf, type Contents } from '../review/content';
 import { addTo, isExplained, loadBalance, type Balance } from '../review/line-balance';
@@ -6,8 +6,8 @@ import { DOUBTS } from '../review/notes';
 import type { TurnChange } from '../review/turn-store';
 
 /**
- * Puts the files in doubt that change in a way that no turn explains. `ofTurns` is what the worktree's turns did, and
- * `starts` has the `before` of the files whose review does not begin where the apply did.
+ * Adds a doubt to the files whose changes no turn accounts for. `turnDiffs` is what the worktree's turns changed.
+ * `starts` overrides `before` for the files whose review starts from other content than the apply did.
  */
 export async function markHandEdits(
   applied: readonly TurnChange[],
@@ -31,7 +31,7 @@ export async function markHandEdits(
     if (group.every((file) => steps.some((step) => isSame(step, file)))) continue;
     const total: Balance = new Map();
     for (const file of group) await balanceWithNames(file, contents, total);
-    // A merge by hand may also drop lines of the main checkout, which an undo merely brings back.
+    // A manual merge may also drop lines of the main checkout. Ignore those: an undo only restores them.
     if (group.some(({ path }) => startOf.has(path)))
       for (const [line, count] of total) if (count < 0) total.delete(line);
     if (!isExplained(total, await Promise.all(steps.map((step) => balanceWithNames(step, contents)))))
@@ -40,7 +40,7 @@ export async function markHandEdits(
   return applied.map((change) => (edited.has(change.path) ? { ...change, doubt: DOUBTS.worktree } : change));
 }
 
-/** Gives one name to all paths that renames connect. */
+/** Returns a function that gives the same key to all paths that renames connect. */
 function sharedNames(files: readonly FileDiff[]): (file: FileDiff) => string {
   const next = new Map<string, string>();
   const lastOf = (path: string): string => {
@@ -58,7 +58,7 @@ function isSame(a: FileDiff, b: FileDiff): boolean {
   return keyOf(a) === keyOf(b);
 }
 
-/** A file's name counts like a line, so that a rename needs a turn too. No line of text holds a NUL. */
+/** Counts a file's path like a line, so that a turn must account for a rename too. No text line has a NUL. */
 async function balanceWithNames(file: FileDiff, contents: Contents, total?: Balance): Promise<Balance> {
   const balance = await loadBalance(file, contents, total);
   if (blobOf(file.before)) addTo(balance, [`\0${file.from ?? file.path}`], -1);

@@ -9,7 +9,7 @@ import { findOwnCommits, hasRebased, type Commit, type ReflogEntry } from './own
 import { findRewrites } from './rewrites';
 
 const LOG = ['log', '-z', '--no-show-signature'];
-/** Stands for the commit that the present files would become. */
+/** A placeholder id for the commit that the current files would become. */
 const UNCOMMITTED = 'uncommitted';
 
 export interface WorkHistory {
@@ -21,7 +21,7 @@ export interface WorkHistory {
   readonly foreignCommits: number;
 }
 
-/** `present` is the tree of its files. `base` and `targetHead` hold no work for the target. */
+/** `present` is the tree of the current files. Commits reachable from `base` or `targetHead` are not work. */
 export async function readHistory(
   git: Git,
   root: string,
@@ -127,7 +127,7 @@ export async function readCommits(
   );
 }
 
-/** Replays the history without the own commits. Has no entry for a commit that it leaves as it is. */
+/** Replays the history without the worktree's own commits. Maps each affected commit to its replayed tree. */
 async function withoutOwn(
   git: Git,
   root: string,

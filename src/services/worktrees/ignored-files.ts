@@ -9,12 +9,12 @@ import { statOrNothing } from '../review/disk';
 /** With more changed files than this, a folder is named instead. */
 const MAX_FILES_PER_FOLDER = 3;
 const CACHE_NAMES = ['node_modules', '__pycache__'];
-/** Cargo, pytest and others mark their folders with the first, and Python a virtual environment with the second. */
+/** Cargo, pytest and others mark caches with `CACHEDIR.TAG`; `pyvenv.cfg` marks a Python virtual environment. */
 const CACHE_MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 
 /** Paths are from the worktree's root, and a folder's ends in `/`. */
 export interface IgnoredFiles {
-  /** What the other checkout lacks, or has with other content. */
+  /** The ignored files that the other checkout lacks, or has with different content. */
   readonly changed: readonly string[];
   /** Installed dependencies and build caches, which a setup makes again. */
   readonly caches: readonly string[];
@@ -30,11 +30,10 @@ export async function listIgnoredEntries(git: Git, root: string): Promise<string
     '--exclude-standard',
     '--directory',
   ]);
-  // Git also lists a folder that merely holds nothing else, just before what is in it.
+  // Git also lists a folder that merely contains only ignored files, just before those files. Drop it.
   return entries.filter((entry, index) => !(entry.endsWith('/') && entries[index + 1]?.startsWith(entry)));
 }
 
-/** Those of the paths at which there is an ignored file. */
 export async function findIgnored(git: Git, root: string, paths: readonly string[]): Promise<Set<string>> {
   const present = paths.filter((path) => statOrNothing(join(root, path))?.isDirectory() === false);
   const entries = present.length > 0 ? await listIgnoredEntries(git, root) : [];
@@ -47,7 +46,7 @@ export async function listCaches(git: Git, root: string): Promise<string[]> {
   return (await listIgnoredEntries(git, root)).filter((entry) => isCache(root, entry));
 }
 
-/** `submodules` are the paths of the repositories to look in. The worktree's own is empty. */
+/** `submodules` are the paths of the repositories to search, with `''` for the worktree itself. */
 export async function compareIgnored(
   git: Git,
   root: string,
@@ -89,7 +88,7 @@ async function* differingFiles(root: string, other: string, path: string): Async
   }
 }
 
-/** Of any size. Links are compared by their targets. */
+/** Works for files of any size. Links are compared by their targets. */
 export async function areSameFiles(first: string, second: string): Promise<boolean> {
   const [a, b] = [first, second].map(statOrNothing);
   if (a?.isSymbolicLink() && b?.isSymbolicLink()) return (await readlink(first)) === (await readlink(second));

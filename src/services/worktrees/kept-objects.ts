@@ -1,4 +1,4 @@
-// Refs that keep Git from collecting what an apply starts from, and what a removed worktree needs.
+// Refs that stop Git from garbage-collecting the baseline of an apply, and what a removed worktree needs.
 import { join } from 'node:path';
 import type { Git } from '../platform/git/git';
 import type { WorkState, Worktree } from './worktree-store';
@@ -20,7 +20,7 @@ export async function keepStates(
 ): Promise<void> {
   for (const state of states) {
     const root = join(path, state.path);
-    // A ref to a commit would show in the user's `git log --all`.
+    // Pin the tree: a ref to a commit would show in the user's `git log --all`.
     await keepObjects(git, root, name, [
       state.tree,
       await git.text(root, ['rev-parse', `${state.start}^{tree}`]),
@@ -28,7 +28,7 @@ export async function keepStates(
   }
 }
 
-/** Does nothing where the repository is gone. Format 1 had one ref under `applied`. */
+/** Does nothing if the repository is gone. Data format 1 stored one ref under `applied`. */
 export async function releaseObjects(git: Git, { repository, name }: Worktree): Promise<void> {
   const patterns = [`refs/wheelhouse/kept/${name}`, `refs/wheelhouse/applied/${name}`];
   const commands = await git.textOrNothing(repository, [

@@ -3,19 +3,17 @@ import { diffHunks, type Lines } from '../review/lines';
 
 type Ending = '\n' | '\r\n';
 
-/** Whether these texts use more than one kind of line ending, between them or within one. */
 export function mixEndings(...texts: readonly Lines[]): boolean {
   return new Set(texts.flatMap((lines) => lines.flatMap((line) => endingOf(line) ?? []))).size > 1;
 }
 
-/** The ending that most lines have. */
 export function usualEnding(lines: Lines): Ending | undefined {
   const endings = lines.flatMap((line) => endingOf(line) ?? []);
   if (endings.length === 0) return undefined;
   return endings.filter((ending) => ending === '\r\n').length * 2 > endings.length ? '\r\n' : '\n';
 }
 
-/** Gives each line the ending that it has in `model`, and a line that is not there the `usual` one. */
+/** Gives each line the ending that it has in `model`, or `fallback` if it is not there. */
 export function withEndingsOf(model: Lines, lines: Lines, usual = usualEnding(model)): Lines {
   if (!usual) return lines;
   const texts = lines.map(withoutEnding);

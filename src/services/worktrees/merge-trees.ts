@@ -4,7 +4,7 @@ import { diffTrees, editTree } from '../platform/git/trees';
 import { mergeContent } from '../review/content';
 import { GitHistory } from '../review/git-history';
 
-/** Makes the change from `base` to `target` in `current`. In a conflict, `target` wins. */
+/** Three-way merge of trees: applies the change from `base` to `target` to `current`. `target` wins conflicts. */
 export async function mergeTrees(
   git: Git,
   root: string,
@@ -25,7 +25,7 @@ export async function mergeTrees(
   return editTree(git, root, current, files);
 }
 
-/** Merges what a checkout would write, because a filter such as git-crypt's stores no lines. */
+/** Merges the checked-out content, because a filter such as git-crypt stores blobs that are not text. */
 async function mergeFile(
   git: Git,
   root: string,

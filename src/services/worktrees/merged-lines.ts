@@ -2,7 +2,7 @@ import { linesOf, type Content } from '../review/content';
 import { applyEdits, diffHunks, toBytes, type Lines } from '../review/lines';
 import type { Versions } from './file-versions';
 
-/** The result of a merge by hand, without what it took from the worktree. What the user typed there stays. */
+/** The result of a manual merge, without the lines taken from the worktree. What the user typed stays. */
 export function withoutIncoming({ base, current, incoming }: Versions, result: Content): Content {
   const [old = [], ours = [], theirs = [], merged = []] = [base, current, incoming, result].map(linesOf);
   const work = diffHunks(old, theirs);

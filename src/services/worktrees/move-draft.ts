@@ -7,7 +7,6 @@ import { findRepository } from '../platform/git/repository';
 import { pathWithin } from '../platform/files/paths';
 import type { Worktree } from './worktree-store';
 
-/** Makes a conversation in the worktree, and hands it the draft and the settings. */
 export async function moveDraft(
   git: Git,
   conversations: Conversations,
@@ -26,7 +25,7 @@ export async function moveDraft(
   return to;
 }
 
-/** Codex should edit the worktree's copy of an attached file. One that is not committed has no copy. */
+/** Maps attached files to their copies in the worktree, which Codex should edit. Uncommitted files have none. */
 async function findTwins(
   git: Git,
   { state }: Conversation,

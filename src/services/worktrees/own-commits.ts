@@ -1,17 +1,17 @@
-// Tells the commits that were made in a worktree from those that it took from elsewhere, by HEAD's reflog.
+// Uses HEAD's reflog to separate the commits made in a worktree from those that it took from elsewhere.
 
-/** Git does not translate these. What is not known to be a mere move counts as work, so that none is left out. */
+/** Reflog actions that only move HEAD; Git never translates them. Any other counts as work, so none is missed. */
 const MOVES = [
   /^(checkout|reset|clone): /,
   /^(pull|rebase)\b.*? \((start|reset|abort)\): /,
-  // A rebase's other entries end in a commit's subject, which may say anything.
+  // A rebase's other entries end in a commit subject, which must not be mistaken for an action.
   /^(pull|rebase|merge|cherry-pick)\b(?!.* \(\w+\): ).*: (fast-forward( \(.*\))?$|checkout )/i,
 ];
 const REPLAY = /^(pull|rebase)\b/;
 
 export interface Commit {
   readonly parents: readonly string[];
-  /** Its author, date and subject, which a rebase keeps. */
+  /** The commit's author, date and subject, which a rebase preserves. */
   readonly signature: string;
 }
 
@@ -21,7 +21,7 @@ export interface ReflogEntry {
 }
 
 /**
- * `commits` are all that may be its own, and `reflog` is oldest first. A commit's first appearance decides.
+ * `commits` are the candidates, and `reflog` is oldest first. A commit's first appearance in it decides.
  * `foreignSignatures` are those of other commits, which a rebase may have replayed.
  */
 export function findOwnCommits(
@@ -33,7 +33,7 @@ export function findOwnCommits(
   const seen = new Set<string>();
   const foreign = new Set(foreignSignatures);
   reflog.forEach(({ commit, action }, index) => {
-    // What lies before the first entry was there from the start, or its entries have expired.
+    // Commits before the first entry were there from the start, or their entries have expired.
     const hasMoved = isMove({ action }) && (index > 0 || action.startsWith('clone'));
     const isReplay = REPLAY.test(action) && foreign.has(commits.get(commit)?.signature ?? '');
     const pending: [id: string, isOwn: boolean][] = [[commit, !hasMoved && !isReplay]];
@@ -49,7 +49,7 @@ export function findOwnCommits(
   return own;
 }
 
-/** Whether HEAD went to a commit that was there before. */
+/** Whether HEAD moved to a commit that already existed. */
 export function isMove({ action }: Pick<ReflogEntry, 'action'>): boolean {
   return MOVES.some((move) => move.test(action));
 }
@@ -58,7 +58,6 @@ export function hasRebased(reflog: readonly ReflogEntry[]): boolean {
   return reflog.some(({ action }) => REPLAY.test(action));
 }
 
-/** The commits that a checkout moved away from. */
 export function switchedFrom(reflog: readonly ReflogEntry[]): string[] {
   return reflog.flatMap(({ commit, action }, index) => {
     const previous = reflog[index - 1]?.commit ?? commit;

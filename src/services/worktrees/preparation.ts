@@ -27,7 +27,7 @@ export interface PrepareOptions {
 
 type Say = (line: string) => void;
 
-/** Makes a worktree fit to work in: its files, the ignored files to copy, and the setup command. */
+/** Sets up a worktree: checks out its files, copies ignored files and runs the setup command. */
 export class Preparation {
   constructor(
     private readonly git: Git,
@@ -35,7 +35,7 @@ export class Preparation {
     private readonly env: NodeJS.ProcessEnv,
   ) {}
 
-  /** Safe to repeat. Throws what the user should read. */
+  /** Safe to repeat. The errors that it throws are written for the user. */
   async run(worktree: Worktree, options: PrepareOptions, signal: AbortSignal): Promise<void> {
     const { name, path, folder, repository } = worktree;
     const log = setupLogOf(worktree);
@@ -50,7 +50,7 @@ export class Preparation {
     if (!worktree.filled) {
       say('Checking out the files');
       for (const note of await checkOutFiles(this.git, repository, path)) say(note);
-      // The project's own folder may hold nothing that is committed.
+      // Git does not create the project's folder if it has no committed files.
       await mkdir(folder, { recursive: true });
       this.store.update(name, { filled: true });
     }
@@ -88,7 +88,7 @@ export class Preparation {
   ): Promise<void> {
     say(`$ ${command}`);
     const tail: string[] = [];
-    // A transform that passes nothing on, so that no amount of output is held in memory.
+    // This transform yields nothing, so that the output is never buffered in memory.
     const record = function* (raw: unknown): Generator<string> {
       const line = stripVTControlCharacters(String(raw)).trimEnd().split('\r').at(-1) ?? '';
       if (line && tail.push(line.slice(0, QUOTED_LINE_CHARS)) > QUOTED_LINES) tail.shift();

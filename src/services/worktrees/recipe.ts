@@ -19,7 +19,7 @@ const glob = z
     return !win32.isAbsolute(path) && !path.startsWith('~/') && !path.split('/').includes('..');
   }, 'must be relative to the repository, and stay inside it');
 
-/** schemas/worktree.json says the same to the editor. */
+/** Keep in sync with schemas/worktree.json, which the editor uses. */
 const recipe = z.strictObject(
   {
     $schema: z.string().optional(),
@@ -37,7 +37,6 @@ const recipe = z.strictObject(
   'must be an object with "setup" and "copy"',
 );
 
-/** What a project wants done to a new worktree. */
 export interface Recipe {
   /** A shell command, or empty. */
   readonly setup: string;

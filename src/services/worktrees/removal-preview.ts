@@ -12,7 +12,7 @@ import { switchedFrom } from './own-commits';
 import { findSubmoduleCommits } from './submodule-commits';
 import { readWork, type WorkChange } from './work';
 
-/** What a worktree holds that is nowhere else, as the files and branches are now. Paths are from its root. */
+/** What exists only in a worktree, given the current files and branches. Paths are relative to its root. */
 export interface RemovalPreview {
   /** Changed or staged files that are neither in the main checkout nor on a branch. */
   readonly files: readonly string[];
@@ -24,7 +24,7 @@ export interface RemovalPreview {
   readonly ignored: readonly string[];
   /** Folders of dependencies and caches, which are deleted for good. */
   readonly caches: readonly string[];
-  /** The branch that it is on, which stays. */
+  /** The branch that the worktree is on. Removal does not delete it. */
   readonly branch?: string;
 }
 
@@ -69,7 +69,7 @@ export async function previewRemoval(
   return { files: [...files], commits, nested: work.nested, ignored: changed, caches, branch };
 }
 
-/** `onBranches` are HEAD, or else the newest of its ancestors, that a branch or a tag has and the base lacks. */
+/** `onBranches`: HEAD or its newest ancestors that are on a branch or tag, unless the base contains them. */
 async function findLooseCommits(
   git: Git,
   { path, repository, base }: Worktree,
@@ -87,7 +87,7 @@ async function findLooseCommits(
   ]);
   const ancestry = await git.text(path, ['rev-list', '--boundary', 'HEAD', ...safe]);
   const onBranches: string[] = [];
-  // A file that is as it was before the base has been changed back, and no branch has that change.
+  // Skip ancestors of the base: a file that matches one was changed back, and no branch has that change.
   for (const commit of ancestry === '' ? ['HEAD'] : (ancestry.match(/(?<=^-)\w+/gm) ?? []))
     if (!(await isAncestor(git, path, commit, base))) onBranches.push(commit);
   return { commits, onBranches };
@@ -95,7 +95,7 @@ async function findLooseCommits(
 
 async function isInTarget(view: FileVersions, path: string, change: WorkChange): Promise<boolean> {
   const versions = await view.read(path, change).catch(() => undefined);
-  // It is too large to merge.
+  // The file is too large to merge, so compare it whole.
   if (!versions) return areSameFiles(join(view.source.root, path), join(view.target.root, path));
   const { content, conflict } = mergeContent(versions.base, versions.current, versions.incoming);
   return !conflict && sameContent(content, versions.current);

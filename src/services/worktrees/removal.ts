@@ -20,7 +20,7 @@ const PENDING_COMMITS = [
   'rebase-apply/autostash',
 ];
 const WHOLE = { recursive: true, force: true } as const;
-/** With its times, which tell Git whether it can trust the index. */
+/** Preserves timestamps, which tell Git whether it can trust the index. */
 const EXACT_COPY = {
   recursive: true,
   preserveTimestamps: true,
@@ -49,7 +49,7 @@ export class Remover {
     );
   }
 
-  /** Changes nothing that Git or the user would notice. Throws if it must not be removed. */
+  /** Saves what a restore needs, without touching the worktree. Throws if it must not be removed. */
   async prepare(worktree: Worktree, restorable: boolean): Promise<Removal> {
     const { name, path, state } = worktree;
     const removal = { at: Date.now(), state };
@@ -71,7 +71,7 @@ export class Remover {
     };
   }
 
-  /** One rename, so that it is removed whole or not at all. */
+  /** Uses a single rename, so that the removal is atomic. */
   async moveAway({ name, path, repository }: Worktree): Promise<void> {
     const caches = await listCaches(this.git, path).catch(() => []);
     const files = this.backups.files(name);
@@ -81,12 +81,12 @@ export class Remover {
         { cause },
       );
     });
-    // This fails only where Git has lost track of it.
+    // This fails only if Git no longer knows the worktree.
     await this.git.textOrNothing(repository, ['worktree', 'remove', '--force', path]);
     await Promise.allSettled(caches.map((cache) => rm(join(files, cache), WHOLE)));
   }
 
-  /** Returns the branch that it could not be put back on, because that has moved, is gone or is in use. */
+  /** Returns the branch's name if HEAD had to be detached, because the branch has moved, is gone or is in use. */
   async restore(worktree: Worktree): Promise<string | undefined> {
     const { name, path, repository, removal } = worktree;
     if (!this.isRestorable(worktree))
@@ -105,7 +105,7 @@ export class Remover {
     await rm(folder, WHOLE);
     const isFree = !branch || !head || (await this.isFreeAt(repository, branch, head));
     await cp(this.backups.git(name), folder, EXACT_COPY);
-    // Otherwise its files would look like a change that reverts the branch's newer commits.
+    // Detach HEAD, or the files would look like a change that reverts the branch's newer commits.
     if (!isFree)
       await this.git.text(repository, [`--git-dir=${folder}`, 'update-ref', '--no-deref', 'HEAD', head]);
     await rename(this.backups.files(name), path);
@@ -113,7 +113,7 @@ export class Remover {
     return isFree ? undefined : branch.replace(/^refs\/heads\//, '');
   }
 
-  /** Deletes for good all that is left of a worktree that is gone, except what undoes its applies. */
+  /** Permanently deletes what is left of a removed worktree, except the backups for undoing its applies. */
   async purge(worktree: Worktree): Promise<void> {
     const { name } = worktree;
     const { backups } = this;
@@ -124,7 +124,7 @@ export class Remover {
     this.store.update(name, { removal: undefined, outputs: undefined });
   }
 
-  /** What only its HEAD, reflog and index keep from being collected. */
+  /** The objects that only the worktree's HEAD, reflog and index protect from garbage collection. */
   private async objectsOf(
     { path, base, filled }: Worktree,
     gitFolder: string,

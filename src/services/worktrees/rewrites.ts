@@ -4,12 +4,12 @@ import { isMove, type Commit, type ReflogEntry } from './own-commits';
 
 const AMEND = /^(commit \(amend\)|rebase\b[^:]* \((fixup|squash|reword)\)): /;
 const REWIND = /^(?:reset: moving to|rebase\b[^:]* \(start\): checkout) (.*)$/;
-/** Such as `HEAD~2` or a commit's id. A branch's name may mean a switch to that branch. */
+/** Matches `HEAD~2` or a commit id, but not a branch name, which may mean a switch to that branch. */
 const NAMES_A_COMMIT = /[~^]|^[0-9a-f]{7,}$/;
 
 export interface RewriteQuestions {
   isAncestor(commit: string, of: string): Promise<boolean>;
-  /** Whether the files still hold changes that the worktree began with, and this commit lacks. */
+  /** Whether the files still have changes that the worktree began with and that `commit` lacks. */
   keepsChangesSince(commit: string): Promise<boolean>;
 }
 
@@ -23,7 +23,7 @@ export async function findRewrites(
   const visited = new Set<string>();
   /** For each commit that HEAD was rewound to: where it came from. */
   const rewoundFrom = new Map<string, string>();
-  /** Those of them on which nothing has been committed since. */
+  /** The rewind targets on which nothing has been committed since. */
   const open = new Set<string>();
   let previous: string | undefined;
   for (const entry of reflog) {
@@ -33,7 +33,7 @@ export async function findRewrites(
       const target = REWIND.exec(action)?.[1];
       const [first, ...merged] = commits.get(commit)?.parents ?? [];
       if (target !== undefined && (await questions.isAncestor(commit, previous))) {
-        // Going back to where it has been undoes a commit, merge or pull of its own.
+        // A rewind to a commit that HEAD has visited only undoes the worktree's own commit, merge or pull.
         const isNew = !visited.has(commit);
         if (isNew && (NAMES_A_COMMIT.test(target) || (await questions.keepsChangesSince(commit))))
           rewoundFrom.set(commit, replaced);

@@ -6,7 +6,7 @@ import type { Database } from '../platform/database/database';
 import type { Leases } from '../platform/peers/leases';
 import type { WorktreeStore } from './worktree-store';
 
-/** A message on its way counts, because its turn is about to start, unless it waits for a setup. */
+/** A queued message counts as busy, because its turn is about to start, unless it waits for a worktree setup. */
 const AT_WORK = `
   SELECT home, id, folder, activity FROM conversations
   WHERE activity IN ('running', 'waiting')
@@ -30,7 +30,7 @@ export async function isTurnRunning(
   for (const { home, id, folder, activity } of rows) {
     const state = store.containing(folder)?.state;
     if (!isAtWork(activity) && (state === 'preparing' || state === 'unfinished')) continue;
-    // Without a holder it was cut off.
+    // If nobody owns the lease, the conversation's process has died.
     if (!(await leases.isHeld(leaseName(home, id)))) continue;
     const [theirs, ours] = await Promise.all([findRepository(git, folder), findRepository(git, root)]);
     if (theirs && theirs.root === ours?.root) return true;

@@ -1,4 +1,4 @@
-// A worktree's submodules are clones, so their branches, tags and stashes go with it.
+// A worktree's submodules are clones, so their branches, tags and stashes are removed with it.
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
@@ -26,7 +26,7 @@ export async function findSubmoduleCommits(git: Git, { path, repository }: Workt
   return found;
 }
 
-/** By Git folder and not by checkout, because a submodule that was removed or deinitialized keeps its commits. */
+/** Lists Git folders rather than checkouts, because a removed or deinitialized submodule keeps its commits. */
 async function listGitFolders(modules: string, name = ''): Promise<string[]> {
   const folder = join(modules, name);
   if (existsSync(join(folder, 'HEAD')))
@@ -56,7 +56,7 @@ async function findReachable(git: Git, folder: string, ids: readonly string[]): 
   return (await list('--no-walk')).filter((id) => !loose.has(id));
 }
 
-/** Git would fail to enter a checkout that is gone. */
+/** Uses the Git folder as the work tree too, because Git would fail to enter a checkout that is gone. */
 function inGitFolder(git: Git, folder: string): Git {
   return git.with({ GIT_DIR: folder, GIT_WORK_TREE: folder });
 }

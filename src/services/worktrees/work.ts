@@ -17,23 +17,21 @@ export interface WorkChange extends GitChange {
 
 /** What was done in a worktree and not applied, whether committed or not. Paths are from its root. */
 export interface Work {
-  /** The worktree's own first, then those of its submodules. */
+  /** The state of the worktree itself, followed by those of its submodules. */
   readonly states: readonly WorkState[];
   readonly changes: ReadonlyMap<string, WorkChange>;
-  /** Nested repositories, and submodules with a change that files cannot carry. */
+  /** Nested repositories, and submodules with a change that cannot be applied as files. */
   readonly nested: readonly string[];
-  /** The changed files that checks wrote. */
   readonly outputs: readonly string[];
   /** Files that are still there, but no longer tracked and now ignored. */
   readonly ignored: readonly string[];
-  /** How many commits it took from elsewhere that the target lacks. */
+  /** How many commits the worktree took from elsewhere that the target lacks. */
   readonly foreignCommits: number;
 }
 
 export interface WorkQuery {
-  /** The root of the checkout that the work is for. */
   readonly into: string;
-  /** How it stood at the applies whose work does not count, newest first. */
+  /** The states at earlier applies, newest first. Work up to those states is left out. */
   readonly applied: readonly WorkState[];
   readonly outputs: ReadonlySet<string>;
 }
@@ -103,7 +101,7 @@ async function readRepository(
   };
 }
 
-/** Its files can be applied where the target has it checked out. Its commit cannot. */
+/** A submodule's files can be applied if the target has it checked out. A change of its commit cannot. */
 async function readSubmodule(
   git: Git,
   worktree: Worktree,

@@ -14,7 +14,7 @@ export async function listIncluded(git: Git, root: string): Promise<string[]> {
   const entries = new Set(await listIgnoredEntries(git, root));
   const overrides = [...entries].filter((entry) => posix.basename(entry) === ALWAYS_INCLUDED);
   if (!(await hasIncludeFile(root))) return overrides;
-  // It has the syntax of `.gitignore`, so Git can match it.
+  // The file has the syntax of `.gitignore`, so Git can do the matching.
   const matches = await git.list(root, [
     'ls-files',
     '-z',

@@ -5,7 +5,7 @@ import type { AppliedPlace } from '../review/destinations';
 import { isInside } from '../platform/files/paths';
 import type { Database } from '../platform/database/database';
 
-/** How a worktree, or one of its submodules, stood at some moment. */
+/** The state of a worktree, or of one of its submodules, at one moment. */
 export interface WorkState {
   /** The submodule's path, or empty. */
   readonly path: string;
@@ -14,7 +14,6 @@ export interface WorkState {
   /** The commit or tree that has none of the worktree's own work. */
   readonly start: string;
   readonly head: string;
-  /** How many entries HEAD's reflog had. */
   readonly reflogLength?: number;
 }
 
@@ -36,32 +35,32 @@ export interface Removal {
 export interface ApplyRecord {
   readonly id: string;
   readonly worktree: string;
-  /** The root of the checkout that it wrote to, as the editor spells it. */
+  /** The root of the checkout that the apply wrote to, as the editor spells it. */
   readonly into: string;
-  /** It took the work that was done between these times, in epoch milliseconds. */
+  /** The apply covers the work done from `since` to `at`, in epoch milliseconds. */
   readonly since: number;
   readonly at: number;
   readonly before?: readonly WorkState[];
   readonly after: readonly WorkState[];
   readonly conversationId: string;
   readonly undone: boolean;
-  /** The last write by it, its undo or its redo. Absent if that cannot be reversed. */
+  /** The last write by the apply, its undo or its redo. Absent if that cannot be reversed. */
   readonly written?: { readonly id: string; readonly at: number; readonly files: number };
 }
 
-/** A worktree of ours. Its row outlives it, so that its conversations still know their repository. */
+/** A worktree that Wheelhouse created. Its row outlives it, so that its conversations still know their repository. */
 export interface Worktree {
   /** Unique, and the last part of `path`. */
   readonly name: string;
   readonly path: string;
-  /** The root of the checkout that it was made from, and is applied to. */
+  /** The root of the checkout that the worktree was made from, and is applied to. */
   readonly repository: string;
   /** The project's folder in that checkout, as the editor spells it, and the same folder in the worktree. */
   readonly origin: string;
   readonly folder: string;
   /** The commit that its work is counted from. */
   readonly base: string;
-  /** How it stood when it was last applied. */
+  /** Its state when it was last applied. */
   readonly applied?: readonly WorkState[];
   readonly outputs?: readonly CheckOutput[];
   /** False until its files have been checked out. */
@@ -85,7 +84,7 @@ export class WorktreeStore {
     return this.select('ORDER BY rowid DESC');
   }
 
-  /** The worktree that a folder lies in, or lay in. */
+  /** The worktree that contains a folder, even if it has been removed. */
   containing(folder: string): Worktree | undefined {
     if (!isInside(this.root, folder)) return undefined;
     return this.select('WHERE name = ?', relative(this.root, folder).split(sep)[0] ?? '')[0];
@@ -118,13 +117,13 @@ export class WorktreeStore {
     );
   }
 
-  /** How it stood at each apply that is not undone, newest first. */
+  /** The worktree's state at each apply that is not undone, newest first. */
   appliedStates({ name, applied = [] }: Worktree): WorkState[] {
     const [, ...earlier] = this.applies(name).filter(({ undone }) => !undone);
     return [...applied, ...earlier.flatMap(({ after }) => after)];
   }
 
-  /** The worktree then counts as applied up to the newest apply that is not undone. */
+  /** Also sets the worktree's `applied` state to that of its newest apply that is not undone. */
   saveApply(record: ApplyRecord): void {
     const sql = `INSERT INTO worktree_applies (id, worktree, body) VALUES (?, ?, ?)
       ON CONFLICT DO UPDATE SET body = excluded.body`;
@@ -138,8 +137,8 @@ export class WorktreeStore {
   }
 
   /**
-   * For a turn that began at `at` in a worktree's folder: the same folder in the checkout to which an apply took
-   * its work, unless that apply is undone. Also answers for a worktree that is gone.
+   * For a turn that began at `at` in a worktree's folder: the matching folder in the checkout to which its work was
+   * applied, unless that apply is undone. Also works for a removed worktree.
    */
   appliedTo(folder: string, at: number): AppliedPlace | undefined {
     const worktree = this.containing(folder);
@@ -170,14 +169,14 @@ export class WorktreeStore {
 
   private select(clause: string, ...values: string[]): Worktree[] {
     const worktrees = this.database.bodies<Worktree>(`SELECT body FROM worktrees ${clause}`, ...values);
-    // One can be deleted without us.
+    // A worktree's folder can be deleted outside Wheelhouse.
     return worktrees.map((worktree) =>
       existsSync(worktree.path) ? worktree : { ...worktree, state: 'gone' },
     );
   }
 }
 
-/** Beside the worktree, so that it never counts as work. */
+/** The log is beside the worktree, not in it, so that it is never applied. */
 export function setupLogOf({ path, name }: Worktree): string {
   return join(path, '..', `${name}.log`);
 }

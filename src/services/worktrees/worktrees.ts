@@ -23,11 +23,11 @@ import { readWork } from './work';
 
 export interface Restored {
   readonly worktree: Worktree;
-  /** The branch that it was on, if it is on none now because that has moved, is gone or is in use. */
+  /** The worktree's former branch, if HEAD is now detached because that branch has moved, is gone or is in use. */
   readonly leftBranch?: string;
 }
 
-/** Worktrees under the data folder, from making one to removing it. Asks nothing and shows nothing. */
+/** Creates, sets up, applies, removes and restores the worktrees under the data folder. Has no UI. */
 export class Worktrees {
   private readonly changed = new Emitter<'here' | 'elsewhere'>();
 
@@ -35,7 +35,7 @@ export class Worktrees {
 
   /** This process has copied these files from one checkout to another. */
   readonly onApplied = this.applied.event;
-  /** One was made or removed, or changed its state. */
+  /** A worktree was created or removed, or its state changed. */
   readonly onChange = this.changed.event;
 
   constructor(
@@ -52,12 +52,12 @@ export class Worktrees {
     private readonly isTurnRunning: (root: string) => Promise<boolean>,
   ) {}
 
-  /** Those that exist, newest first. */
+  /** The worktrees that exist, newest first. */
   list(): Worktree[] {
     return this.store.all().filter(({ state }) => state !== 'gone');
   }
 
-  /** Those that can be restored, the last removed first. */
+  /** The worktrees that can be restored, most recently removed first. */
   listRemoved(): Worktree[] {
     const removed = this.store.all().filter((worktree) => this.isRestorable(worktree));
     return removed.sort((a, b) => (b.removal?.at ?? 0) - (a.removal?.at ?? 0));
@@ -67,29 +67,26 @@ export class Worktrees {
     return this.remover.isRestorable(worktree);
   }
 
-  /** For a folder in a removed worktree: where it lies while it can be restored. */
   backupOf(folder: string): string | undefined {
     const worktree = this.containing(folder);
     if (!worktree || !this.isRestorable(worktree)) return undefined;
     return join(this.remover.backupOf(worktree), relative(worktree.path, folder));
   }
 
-  /** The applies that can be undone or redone, the last written first. */
   listApplies(): ApplyRecord[] {
     return this.applyLog.list();
   }
 
-  /** Also finds one that is gone. */
+  /** Also finds a worktree that is gone. */
   containing(folder: string): Worktree | undefined {
     return this.store.containing(folder);
   }
 
-  /** The checkout whose worktree file counts for a folder. */
+  /** The root of the checkout whose worktree configuration applies to a folder. */
   async repositoryOf(folder: string): Promise<string> {
     return this.containing(folder)?.repository ?? (await requireRepository(this.git, folder)).root;
   }
 
-  /** The file that holds the output of its last setup. */
   logOf(worktree: Worktree): string {
     return setupLogOf(worktree);
   }
@@ -101,7 +98,7 @@ export class Worktrees {
     return worktree;
   }
 
-  /** Before any turn: gives it the files that a checkout holds now, committed or not. They are not its work. */
+  /** Copies a checkout's current files, committed or not, as the worktree's baseline. Call it before any turn. */
   async fillFrom(worktree: Worktree, root: string): Promise<void> {
     const tree = await copyPresentFiles(this.git, root, worktree.path);
     const head = await this.git.text(worktree.path, ['rev-parse', 'HEAD']);
@@ -131,7 +128,7 @@ export class Worktrees {
     if (!this.claims.cancel(name)) throw new Error('The setup is not running in this window.');
   }
 
-  /** Takes an unfinished worktree as it is, so that turns can start there. */
+  /** Marks an unfinished worktree as ready, so that turns can start there. */
   skipSetup(worktree: Worktree): Promise<Worktree> {
     return this.claims.hold(worktree.name, async () => {
       if (!(await this.atRest(worktree)).filled)
@@ -140,7 +137,7 @@ export class Worktrees {
     });
   }
 
-  /** What has changed since it was last applied, whatever became of that. Ignored files do not count. */
+  /** The paths changed since the last apply, even if that was discarded afterwards. Ignored files do not count. */
   async unapplied(worktree: Worktree, into = worktree.repository): Promise<string[]> {
     const current = this.current(worktree);
     if (current.state === 'gone' || !current.filled) return [];
@@ -152,12 +149,11 @@ export class Worktrees {
     return [...changes.keys(), ...nested];
   }
 
-  /** Writes nothing. */
   async previewApply(worktree: Worktree, options: ApplyOptions = {}): Promise<ApplyPreview> {
     return this.applier.preview(await this.withFiles(worktree), options);
   }
 
-  /** Applies what is new since the last time, with the conflicts as `conflicts` has them resolved. */
+  /** Applies the changes since the last apply, using the resolutions saved in `conflicts`. */
   apply(worktree: Worktree, options: ApplyOptions = {}): Promise<Applied> {
     return this.claims.hold(worktree.name, async () => {
       const applied = await this.applier.apply(await this.withFiles(worktree), options);
@@ -166,7 +162,7 @@ export class Worktrees {
     });
   }
 
-  /** Also after the worktree is removed. With `overwrite`, later edits in the same place go until a redo. */
+  /** Works after the worktree is removed too. `overwrite` replaces conflicting edits, which a redo restores. */
   undoApply(id: string, { overwrite = false } = {}): Promise<Written | Refused> {
     return this.reverseApply(id, 'undo', overwrite);
   }
@@ -181,14 +177,14 @@ export class Worktrees {
     return previewRemoval(this.git, current, await this.outputs.of(current), this.review.contents.maxBytes);
   }
 
-  /** Branches and conversations stay. Does nothing to one that is gone. */
+  /** Branches and conversations stay. Does nothing if the worktree is already gone. */
   remove(worktree: Worktree, { restorable = true } = {}): Promise<void> {
     return this.claims.hold(worktree.name, async () => {
       const current = this.current(worktree);
       if (current.state === 'gone') return;
       await this.refuseDuringTurn(current);
       const removal = await this.remover.prepare(current, restorable);
-      // From here on no turn starts, so the second look is final.
+      // No turn starts once the state is `gone`, so the second check for a running turn is final.
       this.store.update(current.name, { state: 'gone', removal });
       try {
         await this.refuseDuringTurn(current);
@@ -203,7 +199,6 @@ export class Worktrees {
     });
   }
 
-  /** Brings a removed worktree back to where it was, so that its conversations can go on. */
   restore(worktree: Worktree): Promise<Restored> {
     return this.claims.hold(worktree.name, async () => {
       const current = this.current(worktree);
@@ -214,7 +209,7 @@ export class Worktrees {
     });
   }
 
-  /** Notes the setups, removals and restores that died with their window. */
+  /** Repairs the state of worktrees whose window died during a setup, removal or restore. */
   async recover(): Promise<void> {
     const isCutOff = ({ state, removal, path }: Worktree): boolean =>
       state === 'preparing' || (!!removal && existsSync(path));
@@ -227,7 +222,6 @@ export class Worktrees {
     }
   }
 
-  /** Deletes the backups that are too old to be offered. */
   async deleteExpired(now = Date.now()): Promise<void> {
     await this.applyLog.deleteExpired(now);
     const isDue = ({ removal }: Worktree): boolean => !!removal && isExpired(removal.at, now);
@@ -240,7 +234,7 @@ export class Worktrees {
     }
   }
 
-  /** Another process has changed one. */
+  /** Call it when another process has changed a worktree. */
   invalidate(): void {
     this.changed.fire('elsewhere');
   }
@@ -275,7 +269,7 @@ export class Worktrees {
 
   private async withFiles(worktree: Worktree): Promise<Worktree> {
     const current = await this.atRest(worktree);
-    // Every file would count as deleted.
+    // Without a checkout, every file would count as deleted.
     if (!current.filled) throw new Error('The worktree has no files yet.');
     return current;
   }

@@ -56,7 +56,7 @@ describe('the card of a turn in a worktree', () => {
     );
   });
 
-  it('awaits review once, and truly, through an apply, its undo and another apply', async () => {
+  it('is listed for review in exactly one checkout through an apply, its undo and another apply', async () => {
     ({ id: turnId } = await fixture.turn('mv a.txt c.txt; sed -i "s/^9$/codex/" c.txt; echo more >> b.txt'));
     const inWorktree = async () => (await fixture.review.unreviewed.list([worktree.path])).length;
     assert.deepEqual([...(await worktrees().previewApply(worktree, {})).renames], [['c.txt', 'a.txt']]);
@@ -103,7 +103,7 @@ describe('the card of a turn in a worktree', () => {
     assert.partialDeepStrictEqual(await discard(), question);
   });
 
-  it('asks about every kind of edit by hand, and about nothing that only turns did', async () => {
+  it('asks about every kind of manual edit, and about nothing that only turns changed', async () => {
     await fixture.turn(
       'seq 30 40 > n; seq 50 60 > r; for f in twice cut gone named; do seq 1 9 | sed s/^/$f/ > $f; done',
     );
@@ -137,7 +137,7 @@ describe('the card of a turn in a worktree', () => {
     assert.deepEqual(await fixture.review.unreviewed.list([worktree.path]), []);
   });
 
-  it('asks before it removes lines of the user’s that undoing a turn has brought over from the worktree', async () => {
+  it('asks before removing the user’s lines that undoing a turn restored from the worktree', async () => {
     writeFileSync(join(worktree.path, 'a.txt'), lines({ 9: 'mine' }));
     ({ id: turnId } = await fixture.turn('rm a.txt'));
     await worktrees().apply(worktree);
@@ -164,7 +164,7 @@ describe('the card of a turn in a worktree', () => {
     assert.deepEqual(fixture.dump(), { 'a.txt': `644 ${lines()}` });
   });
 
-  it('is true of a restored worktree after an undo and after a redo while that was removed', async () => {
+  it('matches a restored worktree after an undo and a redo made while it was removed', async () => {
     await worktrees().apply(worktree);
     writeFileSync(join(worktree.path, 'a.txt'), lines({ 2: 'mine' }));
     await worktrees().remove(worktree);
@@ -211,7 +211,7 @@ describe('the card of a turn in a worktree', () => {
     assert.deepEqual(fixture.dump(), after);
   });
 
-  it('asks before it is undone without an added file that the user has moved out of the folder', async () => {
+  it('asks before an undo that would leave an added file which the user moved out of the folder', async () => {
     await worktrees().apply(worktree);
     await rename(fixture.workspace, 'b.txt', '../moved.txt');
     const reason = `has been moved to ${join(fixture.workspace, '../moved.txt')}, and would stay there`;
@@ -242,7 +242,7 @@ describe('the card of a turn in a worktree', () => {
     assert.deepEqual(both(), [lines(), lines()]);
   });
 
-  it('gets unsaved text back that undoing the apply overwrote', async () => {
+  it('restores unsaved text that undoing the apply overwrote, on redo', async () => {
     const applied = await worktrees().apply(worktree);
     assert.equal(applied.status, 'done');
     fixture.unsaved.set(fixture.at('a.txt'), lines({ 2: 'typed', 3: 'neighbour' }));

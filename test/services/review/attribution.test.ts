@@ -9,7 +9,7 @@ import { shellGate } from '../../support/shell-gate';
 import { tempDir } from '../../support/temp';
 import { createReviewFixture, lines, listed, type ReviewFixture } from './fixture';
 
-describe('whose change it is', () => {
+describe('the attribution of a change', () => {
   let fixture: ReviewFixture;
   const undo = (consent = {}) => fixture.review.undo.lastTurn(fixture.conversation, consent);
   const giveFullAccess = () => fixture.view.request({ type: 'configure', settings: { access: 'full' } });
@@ -60,7 +60,7 @@ describe('whose change it is', () => {
     assert.deepEqual(['a.txt', 'b.txt', 'notes/new.txt'].map(fixture.read), [lines(), 'mine\n', 'mine\n']);
   });
 
-  it('is never taken for Codex’s unasked while an approval waits beside another command', async () => {
+  it('is in doubt while an approval waits and another command runs', async () => {
     const { command, open } = shellGate();
     const turn = fixture.turn([
       exec(`touch started; ${command}`, { yield_time_ms: 30_000 }),
@@ -105,7 +105,7 @@ describe('whose change it is', () => {
     assert.deepEqual(fixture.dump(), {});
   });
 
-  it('stays sure through the user’s stash beside a background command', async () => {
+  it('stays certain when the user stashes and pops while a background command runs', async () => {
     fixture.write({ 'a.txt': lines() });
     initRepository(fixture.workspace);
     const turn = await fixture.turn(
@@ -168,7 +168,7 @@ describe('whose change it is', () => {
     assert.deepEqual(listed(turn), ['added written +1 -0']);
   });
 
-  describe('what Codex destroys comes back', () => {
+  describe('undo restores what Codex destroys', () => {
     it('also if it was saved during the turn, from outside or during the command itself', async () => {
       fixture.write({ 'a.txt': lines(), 'b.txt': 'b\n' });
       initRepository(fixture.workspace);
@@ -191,7 +191,7 @@ describe('whose change it is', () => {
       assert.equal(fixture.read('b.txt'), 'typed\n');
     });
 
-    it('in small ignored files that stand alone, but not in folders, logs or a build’s output', async () => {
+    it('in small, isolated ignored files, but not in folders, logs or build output', async () => {
       const data = Object.fromEntries(
         Array.from({ length: 60 }, (_, index) => [`data/${index}.csv`, 'old\n']),
       );
@@ -230,7 +230,7 @@ describe('whose change it is', () => {
       assert.equal(fixture.read('grows.log'), 'old\nmore\n');
     });
 
-    it('or names it, on the card and after the undo, where no snapshot held it', async () => {
+    it('or names it, on the card and after the undo, if no snapshot had it', async () => {
       const large = 'x'.repeat(2 * 1024 * 1024);
       const many = (type: string) =>
         Array.from({ length: 60 }, (_, index) => [`data/${index}.${type}`, 'old\n']);
@@ -354,7 +354,7 @@ describe('whose change it is', () => {
     );
   });
 
-  it('cannot be told for a command when hooks are off, so undo asks, while a patch stays exact', async () => {
+  it('is in doubt for a command when hooks are off, but stays exact for a patch', async () => {
     fixture.configure({ features: 'hooks = false' });
     fixture.write({ 'a.txt': lines() });
     const patched = await fixture.turn(

@@ -6,7 +6,7 @@ import { createServices } from '../../../src/services/create-services';
 import { beforeEachWrite } from './before-each-write';
 
 const options = { env: process.env, userHome: homedir(), clientVersion: '1.2.3', settings: () => ({}) };
-const { conversations, review } = createServices({ ...options, label: 'Doomed', log: console });
+const { conversations, review } = createServices({ ...options, label: 'Killed', log: console });
 const conversation = conversations.get(process.argv[2]!)!;
 beforeEachWrite(review.contents, () => {
   if (readFileSync(join(conversation.state.folder, 'b'), 'utf8') === 'old\n')

@@ -13,7 +13,7 @@ const merge = (base: string, current: string, target: string, winner?: Winner) =
 };
 
 describe('lines', () => {
-  it('give any bytes back exactly', () => {
+  it('convert back to exactly the same bytes', () => {
     const property = fc.property(fc.uint8Array(), (bytes) =>
       toBytes(toLines(Buffer.from(bytes))).equals(bytes),
     );
@@ -76,7 +76,7 @@ describe('a three-way merge', () => {
     assert.deepEqual(merge('a\nb\nc\n', 'a\nx\nb\nc\n', 'c\n'), ['x\nc\n', true]);
   });
 
-  it('overwrites only the line that both changed, and finds it among new ones by its likeness', () => {
+  it('overwrites only the line that both changed, and finds it among new lines by similarity', () => {
     const current = 'let first;\nconst port = 8081; // dev\nlet last;\nmine\n';
     assert.deepEqual(merge('const port = 8080;\nnext\n', current, 'const port = 80;\nnext\n'), [
       'let first;\nconst port = 80;\nlet last;\nmine\n',
@@ -101,7 +101,7 @@ describe('a three-way merge', () => {
     fc.assert(property, { seed: 1 });
   });
 
-  it('takes neither new indentation nor new line breaks for an edit', () => {
+  it('does not count changed indentation or line breaks as an edit', () => {
     assert.equal(merge('a\nnew\n', 'a\n  new\n', 'a\n', 'current')[0], 'a\n');
     assert.deepEqual(merge('a\nnew\n', 'a\r\nnew\r\n', 'a\nold\n'), ['a\r\nold\r\n', false]);
   });

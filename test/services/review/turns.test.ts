@@ -135,7 +135,7 @@ describe('a turn’s changes', () => {
       assert.deepEqual(fixture.dump(), before);
     });
 
-    it('name a repository that the turn made, whose files they leave alone', async () => {
+    it('name a repository that the turn created, and leave out its files', async () => {
       const turn = await fixture.turn('mkdir -p lib/.git && echo a > lib/a.txt');
       assert.deepEqual(
         [listed(turn), turn.changes!.notes],
@@ -239,7 +239,7 @@ describe('a turn’s changes', () => {
       assert.deepEqual(dumpGit(), repository);
     });
 
-    it('include what Codex’s own reset did, which undo takes back without blaming anyone', async () => {
+    it('include Codex’s own reset, which undo reverts without asking', async () => {
       fixture.write({ 'a.txt': lines() });
       initRepository(fixture.workspace);
       fixture.write({ 'a.txt': lines({ 15: 'committed' }) });
@@ -256,7 +256,7 @@ describe('a turn’s changes', () => {
       assert.deepEqual(fixture.dump(), before);
     });
 
-    it('are each conversation’s own when two take turns in one folder', async () => {
+    it('are kept apart when two conversations alternate in one folder', async () => {
       const first = await fixture.heldTurn(['touch first']);
       const second = await fixture.heldTurn(['touch second'], fixture.window.start());
       assert.deepEqual(
@@ -321,14 +321,14 @@ describe('a turn’s changes', () => {
     assert.equal(fixture.read('big.bin').length, 500);
   });
 
-  it('cover patches alone, and say so, in a folder past the limit', async () => {
+  it('cover only patches, and say so, in a folder over the limit', async () => {
     fixture = await createReviewFixture({ fileCount: 2 });
     fixture.write({ a: 'a\n', b: 'b\n', c: 'c\n' });
     const turn = await fixture.turn(patch('*** Update File: a\n@@\n-a\n+patched'), 'echo shell > b');
     assert.deepEqual(listed(turn), ['modified a +1 -1']);
     assert.match(
       turn.changes!.notes[0]!,
-      /^Undo is reduced here: the folder is past a limit \(more than 2 files\)/,
+      /^Undo is limited here: the folder is past a limit \(more than 2 files\)/,
     );
     await undo();
     assert.deepEqual(['a', 'b'].map(fixture.read), ['a\n', 'shell\n']);
@@ -350,7 +350,7 @@ describe('a turn’s changes', () => {
     assert.equal(fixture.read('awaiting'), 'original\n');
   });
 
-  it('hold the store’s limit when the unreviewed edits alone pass it, and still list those', async () => {
+  it('stay within the store’s limit when unreviewed edits alone exceed it, and still list those', async () => {
     fixture = await createReviewFixture({ storeBytes: 900_000, graceMs: 0 });
     for (let round = 0; round < 5; round++) {
       await fixture.turn(`head -c 250000 /dev/urandom > ${round}.bin`);

@@ -18,7 +18,7 @@ describe('undo', () => {
     assert.deepEqual(fixture.errors, []);
   });
 
-  it('restores every byte and mode without Git, keeps its receipt, and is redone', async () => {
+  it('restores every byte and mode without Git, stays undone after reopening, and can be redone', async () => {
     fixture.write({
       ...{ 'crlf.txt': '\ufeffone\r\ntwo\r\n', 'bare.txt': 'no final newline', 'gone/deep/file': 'gone\n' },
       ...{ 'old 名.txt': 'moves\n', 'run.sh': 'echo\n', 'over.txt': 'precious\n', 'swap/inner': 'inner\n' },
@@ -105,7 +105,7 @@ describe('undo', () => {
     assert.deepEqual(fixture.dump(), edited);
   });
 
-  it('carries unsaved text along, and stops at a conflict with it', async () => {
+  it('also changes unsaved text, and stops at a conflict with it', async () => {
     fixture.write({ 'a.txt': lines() });
     await fixture.turn('sed -i "s/^2$/codex/" a.txt');
     fixture.unsaved.set(fixture.at('a.txt'), lines({ 2: 'typed' }));
@@ -155,7 +155,7 @@ describe('undo', () => {
     }
   });
 
-  it('after a forced redo takes all of the turn, also when another undo came between', async () => {
+  it('reverts the whole turn after a forced redo, even with another undo in between', async () => {
     fixture.write({ 'a.txt': lines(), 'b.txt': lines() });
     const turn = await fixture.turn('sed -i "s/^2$/codex/" a.txt b.txt');
     await undo();
@@ -167,7 +167,7 @@ describe('undo', () => {
     assert.deepEqual(['a.txt', 'b.txt'].map(fixture.read), [lines({ 2: 'mine' }), lines()]);
   });
 
-  it('of a rename takes the user’s later edits along, unless they are unsaved', async () => {
+  it('of a rename moves the user’s later edits with the file, unless they are unsaved', async () => {
     fixture.write({ 'old.txt': lines() });
     const turn = await fixture.turn('mv old.txt new.txt', 'sed -i "s/^2$/codex/" new.txt');
     assert.deepEqual(listed(turn), ['renamed old.txt > new.txt +1 -1']);
@@ -211,7 +211,7 @@ describe('undo', () => {
     assert.deepEqual(dump(outside), untouched);
   });
 
-  it('takes back a link out of the folder without writing through it', async () => {
+  it('reverts a link to outside the folder without writing through it', async () => {
     const outside = tempDir();
     fixture.write({ 'sub/file': 'old\n' });
     const before = fixture.dump();
@@ -227,7 +227,7 @@ describe('undo', () => {
     await finish();
   });
 
-  it('is told to Codex once, with the next message, unless it was redone by then', async () => {
+  it('is reported to Codex once, with the next message, unless it was redone by then', async () => {
     await fixture.turn('touch a.txt');
     await undo();
     await redo();

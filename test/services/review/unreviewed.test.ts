@@ -36,7 +36,7 @@ describe('unreviewed edits', () => {
     assert.deepEqual(await fixture.unreviewed(), []);
   });
 
-  it('are decided by the hunks of one turn, where an earlier turn changed the same line', async () => {
+  it('are kept and undone by the hunks of one turn, where an earlier turn changed the same line', async () => {
     const first = await fixture.turn(THREE_HUNKS);
     const second = await fixture.turn('sed -i "s/^b$/b2/; s/^c$/c2/; s/^6$/d/" a.txt');
     const { changeHunks, turns, undo } = fixture.review;
@@ -217,7 +217,7 @@ describe('unreviewed edits', () => {
       assert.deepEqual(fixture.dump(), { 'a.txt': `644 ${lines()}` });
     });
 
-  it('are listed again when the turn that took them back is undone', async () => {
+  it('are listed again when the turn that reverted them is undone', async () => {
     fixture.write({ 'a.txt': lines(), 'c.txt': 'old\n' });
     const { id } = await fixture.turn('mv a.txt b.txt; echo new > c.txt');
     await fixture.turn('mv b.txt a.txt; echo old > c.txt');
@@ -264,7 +264,7 @@ describe('unreviewed edits', () => {
     );
   });
 
-  it('outlast the user’s reversal of a rename, and a deletion stays where it was', async () => {
+  it('survive the user’s reversal of a rename, and a deletion keeps its path', async () => {
     fixture.write({ 'notes.txt': 'old\n' });
     const turn = await fixture.turn('mv a.txt b.txt; sed -i "s/^2$/a/" b.txt; rm notes.txt');
     fixture.write({ 'notes.txt': 'mine\n' });
@@ -281,7 +281,7 @@ describe('unreviewed edits', () => {
     assert.deepEqual(['a.txt', 'notes.txt', 'todo.txt'].map(fixture.read), [lines(), 'old\n', 'mine\n']);
   });
 
-  it('of a turn that added a file outlast the keeping of a later turn’s edit to it', async () => {
+  it('of a turn that added a file stay unreviewed when a later turn’s edit to it is kept', async () => {
     const first = await fixture.turn('printf "one\\ntwo\\n" > new');
     const second = await fixture.turn('echo three >> new');
     await fixture.review.turns.keep(second.id);
@@ -331,7 +331,7 @@ describe('unreviewed edits', () => {
     assert.deepEqual([await original(), fixture.read('a.txt')], [lines(), lines({ 10: 'b' })]);
   });
 
-  it('leave both the unsaved text and the file when a hunk is undone', async () => {
+  it('are removed from both the unsaved text and the file when a hunk is undone', async () => {
     await fixture.turn(THREE_HUNKS);
     fixture.unsaved.set(file, `typed\n${fixture.read('a.txt')}`);
     await fixture.review.discard.hunks(file, line(3));
@@ -339,7 +339,7 @@ describe('unreviewed edits', () => {
     assert.equal(fixture.read('a.txt'), lines({ 10: 'b', 18: 'c' }));
   });
 
-  it('go when the user takes them out or deletes the file', async () => {
+  it('are no longer listed when the user removes them or deletes the file', async () => {
     await fixture.turn(`${THREE_HUNKS}; touch new`);
     fixture.write({ 'a.txt': lines({ 5: 'mine' }) });
     rmSync(fixture.at('new'));
@@ -374,7 +374,7 @@ describe('unreviewed edits', () => {
       assert.deepEqual(await fixture.unreviewed(), []);
     });
 
-    it('outlast Codex’s own commit and revert, and the user’s commits of other lines', async () => {
+    it('stay unreviewed through Codex’s own commit and revert, and the user’s commits of other lines', async () => {
       commit();
       await fixture.view.request({ type: 'configure', settings: { access: 'full' } });
       const git = 'git -c user.name=Test -c user.email=test@example.com';
@@ -387,7 +387,7 @@ describe('unreviewed edits', () => {
       assert.deepEqual([fixture.read('a.txt'), await original()], [lines({ 2: 'a' }), lines({ 15: 'mine' })]);
     });
 
-    it('outlast Codex’s commit on a branch that the user leaves, and one from a script in the background', async () => {
+    it('stay unreviewed when a background script commits them on a branch that the user then leaves', async () => {
       commit();
       fixture.git('switch', '-c', 'feature');
       await fixture.view.request({ type: 'configure', settings: { access: 'full' } });
@@ -420,7 +420,7 @@ describe('unreviewed edits', () => {
       assert.deepEqual(await fixture.unreviewed(), []);
     });
 
-    it('come back with a stash, also past a later turn and a Keep in the same file', async () => {
+    it('come back when a stash is popped, even after a later turn and a commit in the same file', async () => {
       commit();
       const turn = await fixture.turn('sed -i "s/^2$/a/" a.txt; echo new > new');
       fixture.git('stash', '--include-untracked');
@@ -439,7 +439,7 @@ describe('unreviewed edits', () => {
       );
     });
 
-    it('do not come back for what the user writes where they were', async () => {
+    it('do not come back when the user writes similar lines in their place', async () => {
       commit();
       await fixture.turn('printf "if (a) {\\n  return;\\n}\\n" >> a.txt');
       fixture.git('restore', '.');

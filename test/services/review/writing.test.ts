@@ -46,7 +46,7 @@ function plant(folder: string, children) {
 describe('writing changes', () => {
   const open = useSnapshots();
 
-  /** Replaces one tree with another, as a turn would, and hands on what the snapshots saw. */
+  /** Replaces one random tree with another, as a turn would, and passes the changes to `check`. */
   function forRandomTurns(numRuns: number, check) {
     const snapshots = open();
     const contents = new Contents(snapshots);
@@ -105,7 +105,7 @@ describe('writing changes', () => {
     })).timeout(120_000);
 });
 
-describe('an undo that is cut short', () => {
+describe('an interrupted write', () => {
   let fixture: ReviewFixture;
   const EDIT = 'for name in a b c; do echo new > $name; done; rm d';
   const otherWindow = (script: string, argument: string) =>
@@ -120,7 +120,7 @@ describe('an undo that is cut short', () => {
   });
   afterEach(() => fixture.close());
 
-  it('by a write that fails changes nothing, and can be tried again', async () => {
+  it('changes nothing when an undo fails, which can then be retried', async () => {
     const before = fixture.dump();
     await fixture.turn(EDIT);
     const after = fixture.dump();
@@ -140,7 +140,7 @@ describe('an undo that is cut short', () => {
     assert.deepEqual(fixture.dump(), before);
   });
 
-  it('by a kill is rolled back at the next start, except where the user has edited since', async () => {
+  it('is rolled back at the next start after a kill, except where the user has edited since', async () => {
     await fixture.turn(EDIT);
     const after = fixture.dump();
     await fixture.window.close();
@@ -154,7 +154,7 @@ describe('an undo that is cut short', () => {
   });
 
   for (const moment of ['the model thinks', 'a command runs']) {
-    it(`has its counterpart in a turn whose window is killed while ${moment}`, async () => {
+    it(`can be undone when a turn’s window is killed while ${moment}`, async () => {
       const before = fixture.dump();
       const isRunning = moment === 'a command runs';
       const held = gate();

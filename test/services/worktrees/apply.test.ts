@@ -51,7 +51,7 @@ describe('Applying a worktree', () => {
     assert.deepEqual(indexes(), before);
   });
 
-  it('carries modes and links, and a folder that became a file', async function () {
+  it('applies modes and links, and a folder that became a file', async function () {
     if (process.platform === 'win32') this.skip();
     chmodSync(join(worktree.path, 'a.txt'), 0o755);
     symlinkSync('a.txt', join(worktree.path, 'link'));
@@ -96,11 +96,11 @@ describe('Applying a worktree', () => {
     assert.deepEqual(await f.worktrees.unapplied(worktree), []);
   });
 
-  it('does not take a worktree without files for one that deleted them', async () => {
+  it('refuses a worktree whose files are not checked out yet', async () => {
     await assert.rejects(f.worktrees.apply(await f.worktrees.create(f.main)), /no files yet/);
   });
 
-  it('says beforehand what goes to which branch and what stays, and holds to that', async () => {
+  it('previews the branch, files and ignored files, and refuses an outdated preview', async () => {
     writeFiles(f.main, { '.env': 'A=1\n', '.env.same': 'same\n' });
     writeFiles(worktree.path, { '.env': 'A=2\n', '.env.same': 'same\n', 'built/x': '', 'new.txt': 'new\n' });
     edit(worktree.path, 'one', 'ONE');

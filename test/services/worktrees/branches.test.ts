@@ -53,7 +53,7 @@ describe('Branches', () => {
     }
   });
 
-  it('takes no name for an option or a shorthand', async () => {
+  it('never treats a branch name as an option or a shorthand', async () => {
     await f.branches.create(f.main, 'été/$x');
     for (const name of ['-f', '--orphan', '-', '@{-1}', 'a b', 'a..b', 'HEAD', '']) {
       await assert.rejects(f.branches.create(f.main, name), /not a valid branch name/);

@@ -24,7 +24,7 @@ describe('What a check writes in a worktree', () => {
   beforeEach(async () => (f = await createRepositoryFixture()));
   afterEach(() => f.close());
 
-  it('is not its work, until something else writes it', async () => {
+  it('is not applied, until something else writes the file', async () => {
     const project = gated.writeGatedProject(f.main, { checks: [gated.TEST_CHECK, COVERAGE, FORMAT] });
     commitAll(f.main);
     const worktree = await f.readyWorktree();
@@ -54,7 +54,7 @@ describe('What a check writes in a worktree', () => {
     assert.deepEqual(await f.applied(worktree), ['done', 'out/coverage.txt']);
   });
 
-  it('is known by the profile, whoever ran the tests, and even if it is committed', async () => {
+  it('is recognized from the profile, whoever ran the tests, and even if it is committed', async () => {
     const project = join(f.main, 'app');
     gated.writeGatedProject(project, { files: { [gated.REPORT_FILE]: 'Committed' } });
     commitAll(f.main);

@@ -32,7 +32,7 @@ describe('Conversations in a worktree', () => {
     assert.deepEqual([from.composer.draft, from.state.attachments], ['', []]);
   });
 
-  it('hold a message through a failed setup, until the user goes on', async () => {
+  it('keep a message queued through a failed setup, until the user skips it', async () => {
     f.setRecipe({ setup: 'echo broken && exit 3' });
     f.model.push(text('Ready.'), text('Done.'));
     await f.window.start().run('So that Codex is running');
@@ -79,7 +79,7 @@ describe('Conversations in a worktree', () => {
     assert.deepEqual(f.errors, []);
   });
 
-  it('can start another worktree once theirs is gone, or hear why not', async () => {
+  it('can start another worktree once theirs is gone, or get an error that says why not', async () => {
     const removed = await f.readyWorktree(join(f.main, 'lib'));
     const from = f.window.conversations.create(removed.folder);
     from.composer.setDraft('Half a thought');

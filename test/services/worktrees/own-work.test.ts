@@ -127,7 +127,7 @@ describe('An apply takes only the worktree’s own work', () => {
     });
   }
 
-  describe('which includes taking back part of the commit that it began with', () => {
+  describe('including a partial revert of the commit that it began with', () => {
     const takeBack = () => {
       rmSync(join(worktree.path, 'debug.js'));
       edit(worktree.path, 'DEBUG', 'four');
@@ -174,7 +174,7 @@ describe('An apply takes only the worktree’s own work', () => {
     }
   });
 
-  describe('and not again what you have changed since it was applied', () => {
+  describe('and does not reapply files that the user has changed since the apply', () => {
     beforeEach(async () => {
       writeFiles(worktree.path, { 'edited.txt': 'new\n', 'deleted.txt': 'new\n' });
       await f.applied(worktree);
@@ -207,7 +207,7 @@ describe('An apply takes only the worktree’s own work', () => {
     });
   });
 
-  it('where the repository keeps no reflogs, and says what it leaves', async () => {
+  it('where the repository keeps no reflogs, and counts the commits that it leaves out', async () => {
     git(f.main, 'config', 'core.logAllRefUpdates', 'false');
     worktree = await f.readyWorktree();
     inWorktree('switch', 'feature');
@@ -215,7 +215,7 @@ describe('An apply takes only the worktree’s own work', () => {
     assert.deepEqual(await f.applied(worktree), ['done']);
   });
 
-  it('and none in the middle of a rebase', async () => {
+  it('and is refused in the middle of a rebase', async () => {
     commit(worktree.path, 'seven', 'OWN');
     assert.throws(() => inWorktree('rebase', 'feature'), /CONFLICT/);
     await assert.rejects(f.applied(worktree), /A rebase is under way/);

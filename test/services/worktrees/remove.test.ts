@@ -29,8 +29,8 @@ describe('Removing a worktree', () => {
   });
   afterEach(() => f.close());
 
-  describe('names', () => {
-    it('the copies of ignored files that were changed, and what is not kept', async () => {
+  describe('previews', () => {
+    it('the copied ignored files that were changed, and the caches that will be deleted', async () => {
       assert.deepEqual(await onlyHere(), {});
       writeFiles(worktree.path, { '.env': 'A=2\n', 'secrets/key': 'new\n', 'lib/node_modules/x/x.js': '' });
       assert.deepEqual(await onlyHere(), { ignored: ['.env', 'secrets/key'], caches: ['lib/node_modules/'] });
@@ -127,7 +127,7 @@ describe('Removing a worktree', () => {
     assert.match(read(worktree.path, 'a.txt'), /^theirs/);
   });
 
-  it('frees its branch, and returns to it only while that is as it was', async () => {
+  it('frees its branch, and a restore returns to the branch only if it is unchanged and free', async () => {
     inWorktree('switch', '-c', 'topic');
     const removeAndRestore = async (meanwhile: () => void) => {
       inWorktree('switch', 'topic');
@@ -174,7 +174,7 @@ describe('Removing a worktree', () => {
     assert.partialDeepStrictEqual(f.worktrees.list(), [{ name: worktree.name, state: 'ready' }]);
   });
 
-  it('says where the files are if the repository went meanwhile', async () => {
+  it('says where the files are if the repository was deleted meanwhile', async () => {
     await f.worktrees.remove(worktree);
     rmSync(f.main, { recursive: true });
     await assert.rejects(f.worktrees.restore(worktree), /no longer at .* files are in .*worktree-backups/);

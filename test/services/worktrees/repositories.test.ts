@@ -60,7 +60,7 @@ describe('Worktrees in a repository', () => {
     });
   });
 
-  it('that converts none carry a change of line endings', async () => {
+  it('that does not convert line endings apply a change of them', async () => {
     const worktree = await f.readyWorktree();
     writeFiles(worktree.path, { 'a.txt': crlf(LINES) });
     await f.applied(worktree);
@@ -95,7 +95,7 @@ describe('Worktrees in a repository', () => {
   }
 
   for (const flag of ['--assume-unchanged', '--skip-worktree']) {
-    it(`take the changes that ${flag} hides from Git`, async () => {
+    it(`apply the changes that ${flag} hides from Git`, async () => {
       const worktree = await f.readyWorktree();
       git(worktree.path, 'update-index', flag, 'a.txt', 'lib/b.txt', '.gitignore');
       const flags = git(worktree.path, 'ls-files', '-v');

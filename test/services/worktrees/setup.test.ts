@@ -18,7 +18,7 @@ describe('The worktree file', () => {
     assert.deepEqual(parse('// Nothing yet'), { setup: '', copy: [] });
   });
 
-  it('gives the line and the cause of a fault', () => {
+  it('reports the line and the cause of an error', () => {
     const faults = {
       '{\n"setup": "a"\n"copy": []}': /w\.json:3: Not valid JSON: comma expected/,
       '{\n"stup": "a"}': /:2: "stup" is not a setting/,

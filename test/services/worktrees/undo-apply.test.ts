@@ -75,7 +75,7 @@ describe('Undoing an apply', () => {
     assert.deepEqual(readdirSync(data.worktreeBackups), []);
   });
 
-  it('decides where a turn’s work is now', async () => {
+  it('determines which checkout a turn’s work is in', async () => {
     const data = new DataFolder(f.env, f.home);
     const database = new Database(data.database);
     const store = new WorktreeStore(database, data.worktrees);

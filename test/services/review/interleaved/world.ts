@@ -109,7 +109,7 @@ export async function createWorld() {
     }
   }
 
-  /** Runs a step of ours, which must lose no line unasked, and which `takeBack` must reverse exactly. */
+  /** Runs a step, which must lose no line without asking, and which `revert` must reverse exactly. */
   async function checked<T>(
     step: () => Promise<{ outcome: T & { status: string }; wasAsked?: boolean }>,
     takeBack: (outcome: T, orphans: string[]) => unknown,
@@ -124,7 +124,7 @@ export async function createWorld() {
     return true;
   }
 
-  /** An editor that still has a renamed file's old name is closed, since the redo asks about its text otherwise. */
+  /** Closes editors that still have a renamed file's old name, or the redo would ask about their text. */
   async function redoAtOnce({ undoId }, orphans: string[]): Promise<void> {
     const outcome = await review.undo.redo(undoId);
     if (outcome.status !== 'conflict') return;
@@ -210,7 +210,7 @@ export async function createWorld() {
   async function assertAuthorship(): Promise<void> {
     for (const line of linesOf(onDisk('worktree'))) everInWorktree.add(line);
     for (const { path, doubt } of await review.unreviewed.list(Object.values(folders))) {
-      // It says so itself, and its undo asks.
+      // This doubt already warns that the lines may be the user's, and undo asks first.
       if (doubt === DOUBTS.restored) continue;
       const standing = (await review.unreviewed.standing(path, 'saved'))!;
       const [original, current] = [standing.original, standing.current].map((side) =>
