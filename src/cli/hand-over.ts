@@ -5,38 +5,38 @@ import { startProgram } from '../services/platform/process/programs';
 import { readEditorRecord } from '../services/cli-launcher/editor-record';
 import { commandToPaste } from '../services/platform/process/quoting';
 import type { DataFolder } from '../services/platform/files/data-folder';
-import { OldNodeError } from '../services/platform/node-version';
+import { UnsupportedNodeError } from '../services/platform/node-version';
 import { EXIT } from './output/exit-codes';
 
-const MARK = 'WHEELHOUSE_HANDED_OVER';
+const RELAUNCH_VARIABLE = 'WHEELHOUSE_HANDED_OVER';
 const WINDOWS = process.platform === 'win32';
 const CHECKOUT_NODE = join(__dirname, '..', 'node_modules', 'node', 'bin', WINDOWS ? 'node.exe' : 'node');
 
-const wasHandedOver = MARK in process.env;
+const isRelaunched = RELAUNCH_VARIABLE in process.env;
 
 /** Call this first. It makes a relaunched process exit as soon as its parent does, so that killing the parent works. */
-export function takeOver(): void {
-  delete process.env[MARK];
+export function initRelaunch(): void {
+  delete process.env[RELAUNCH_VARIABLE];
   // If inherited, this variable would break every Electron app that a check runs.
   delete process.env.ELECTRON_RUN_AS_NODE;
-  if (!wasHandedOver) return;
+  if (!isRelaunched) return;
   process.once('disconnect', () => process.exit(EXIT.failed));
   if (!process.connected) process.exit(EXIT.failed);
 }
 
 /** Resolves with the exit code. If no newer Node is found, the error gives an `npx` command to run instead. */
-export async function handOver(
+export async function relaunchOnNewerNode(
   args: readonly string[],
   data: DataFolder,
   stop: AbortSignal,
 ): Promise<number> {
-  const node = wasHandedOver ? undefined : knownNode(data);
+  const node = isRelaunched ? undefined : findNewerNode(data);
   if (!node) {
     const command = commandToPaste(['npx', '--yes', 'node@24', __filename, ...args]);
-    throw new Error(`${new OldNodeError().message} Update Node, or run:\n  ${command}`);
+    throw new Error(`${new UnsupportedNodeError().message} Update Node, or run:\n  ${command}`);
   }
   const child = startProgram(node, [__filename, ...args], {
-    env: { [MARK]: '1', ELECTRON_RUN_AS_NODE: '1' },
+    env: { [RELAUNCH_VARIABLE]: '1', ELECTRON_RUN_AS_NODE: '1' },
     runsCommands: true,
     stdio: 'inherit',
     ipc: true,
@@ -50,7 +50,7 @@ export async function handOver(
   return exitCode;
 }
 
-function knownNode(data: DataFolder): string | undefined {
+function findNewerNode(data: DataFolder): string | undefined {
   if (existsSync(CHECKOUT_NODE)) return CHECKOUT_NODE;
   const editorNode = readEditorRecord(data)?.node;
   return editorNode && existsSync(editorNode) ? editorNode : undefined;

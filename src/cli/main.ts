@@ -1,11 +1,11 @@
 #!/usr/bin/env node
-import { isFitNode } from '../services/platform/node-version';
+import { isSupportedNode } from '../services/platform/node-version';
 
 /** Import order matters: execa needs the polyfills as soon as it loads. */
 async function main(): Promise<void> {
-  if (!isFitNode()) await import('./old-node');
+  if (!isSupportedNode()) await import('./old-node');
   const { runCommandLine } = await import('./program');
-  const { flushed } = await import('./output/terminal');
+  const { flushOutput: flushed } = await import('./output/terminal');
   await runCommandLine(process.argv.slice(2));
   await flushed();
   process.exit();

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { registerAccounts } from './accounts/register';
 import { registerAppearance } from './appearance/register';
-import { registerAttention } from './chat/attention';
+import { registerChatNotifications } from './chat/attention';
 import { ChatViews } from './chat/chat-views';
-import { registerCopies } from './chat/copies';
+import { registerCopyCommands } from './chat/copies';
 import { registerChat } from './chat/register';
-import { runsTurns } from './codex/confirm';
+import { hasRunningTurns } from './codex/confirm';
 import { createLog } from './ui/log';
 import { registerCodex } from './codex/register';
 import { registerComposerCommands } from './context/composer-commands';
@@ -18,11 +18,11 @@ import { registerMonitors } from './automation/monitors/register';
 import { registerPromptRules } from './prompt-rules/register';
 import { registerReview } from './review/register';
 import { registerRuns } from './runs/register';
-import { Runtime } from './runtime/runtime';
+import { EditorRuntime } from './runtime/runtime';
 import { registerSchedules } from './automation/schedules/register';
-import { registerServers } from './external-servers/register';
+import { registerTuiProfile } from './external-servers/register';
 import { registerTerminal } from './terminal/register';
-import { registerToolbox } from './plugins/register';
+import { registerPlugins } from './plugins/register';
 import { registerUndo } from './review/undo-commands';
 import { registerUsage } from './usage/register';
 import { registerVerification } from './verification/register';
@@ -30,7 +30,7 @@ import { registerWorktrees } from './worktrees/register';
 
 /** What the tests in the extension host get. Other extensions get nothing. */
 export interface TestExports {
-  readonly runtime: Runtime;
+  readonly runtime: EditorRuntime;
   readonly chats: ChatViews;
 }
 
@@ -39,27 +39,27 @@ let shutDown: (() => Promise<void>) | undefined;
 /** Only registers the features. Nothing is read, loaded or spawned until a view opens or a command runs. */
 export function activate(context: vscode.ExtensionContext): TestExports | undefined {
   const log = createLog();
-  const runtime = new Runtime(context, log);
+  const runtime = new EditorRuntime(context, log);
   const chats = new ChatViews(context, runtime);
-  const isBusy = (): boolean => runsTurns(runtime.loaded);
+  const isBusy = (): boolean => hasRunningTurns(runtime.loaded);
 
   context.subscriptions.push(
     registerCodex(() => runtime.services.codex, log, isBusy),
     registerInstall(runtime, log, isBusy),
     registerAccounts(runtime, log),
     registerChat(chats, runtime, log),
-    registerAttention(chats, runtime),
-    registerCopies(chats, runtime, log),
+    registerChatNotifications(chats, runtime),
+    registerCopyCommands(chats, runtime, log),
     registerEditorContext(chats, log),
     registerComposerCommands(chats, runtime, log),
     registerAppearance(chats, log),
     registerFileMenu(runtime, log),
     registerHistory(chats, runtime, log),
-    registerToolbox(runtime, log),
+    registerPlugins(runtime, log),
     registerHelp(context, log),
     registerWorktrees(chats, runtime, log),
     registerTerminal(context, log),
-    registerServers(context),
+    registerTuiProfile(context),
     registerVerification(context, log),
     registerRuns(chats, runtime, context, log),
     registerMonitors(chats, runtime, log),

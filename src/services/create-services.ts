@@ -3,29 +3,29 @@ import type { Accounts } from './codex/accounts/api';
 import { createAccounts, type AccountOptions } from './codex/accounts/create-accounts';
 import { ProviderImporter } from './codex/accounts/import-providers';
 import { ConnectionTest } from './codex/accounts/test-connection';
-import { Dependents } from './trash/dependents';
-import { OtherHomes } from './trash/other-home';
-import { RecycleBin } from './trash/recycle-bin';
+import { ConversationDependents } from './trash/dependents';
+import { HomeTransfers } from './trash/other-home';
+import { Trash } from './trash/recycle-bin';
 import { ChatSession, type ChatPort } from './chat/session/chat-session';
-import { noteProject } from './platform/process/search-path';
+import { registerProject } from './platform/process/search-path';
 import { ThreadHistory } from './codex/protocol/thread-history';
 import { setTrust } from './codex/protocol/trust';
-import { Composing } from './chat/composer/composing';
-import { Finder } from './chat/composer/finder';
-import { Hints } from './chat/composer/hints';
-import { Images } from './chat/composer/images';
-import { NO_EXTRAS, type ComposerPreferences } from './conversations/preferences';
-import { References } from './conversations/references';
-import { Completions } from './chat/session/completions';
+import { ComposerService } from './chat/composer/composing';
+import { MentionSearch } from './chat/composer/finder';
+import { TitleAndSuggestions } from './chat/composer/hints';
+import { ImageStore } from './chat/composer/images';
+import { NO_COMPOSER_FEATURES, type ComposerPreferences } from './conversations/preferences';
+import { ConversationReferences } from './conversations/references';
+import { TurnFinishedNotifier } from './chat/session/completions';
 import type { Conversation } from './conversations/conversation';
 import { Conversations } from './conversations/conversations';
-import { leaseName } from './conversations/custody';
-import { Exporter } from './conversations/exporter';
+import { conversationLeaseName } from './conversations/custody';
+import { MarkdownExporter } from './conversations/exporter';
 import { Forks } from './conversations/forks';
 import { History } from './conversations/history';
 import { DEFAULT_RELEASE_SECONDS } from './conversations/idle-release';
 import { Projects } from './conversations/projects';
-import { Tools } from './conversations/tools';
+import { AgentToolRegistry } from './conversations/tools';
 import { DataFolder } from './platform/files/data-folder';
 import { DesktopNotifier } from './platform/process/desktop-notifier';
 import type { Runs } from './gate/api';
@@ -34,61 +34,61 @@ import type { WatchFolder } from './gate/runs/change-batches';
 import { createRuns } from './gate/runs/create-runs';
 import { SandboxSource } from './gate/runs/sandbox-source';
 import { Git } from './platform/git/git';
-import { projectRootOf } from './platform/git/repository';
-import { guiDataFolder } from './platform/files/gui-data-folder';
+import { findProjectRoot } from './platform/git/repository';
+import { codexGuiDataFolder } from './platform/files/gui-data-folder';
 import { Installer } from './codex/install/installer';
 import { WindowInstalls } from './codex/install/window-installs';
 import { maskedLog } from './platform/log';
 import type { Monitors } from './automation/monitors/api';
 import { createMonitors } from './automation/monitors/create-monitors';
-import type { Pace } from './automation/monitors/pace';
-import { Installation } from './automation/monitors/sources/agmsg/installation';
+import type { RateLimits } from './automation/monitors/pace';
+import { AgmsgInstallation } from './automation/monitors/sources/agmsg/installation';
 import { isInside } from './platform/files/paths';
 import { Peers } from './platform/peers/peers';
 import { guiRulesFile } from './codex/prompt-rules/codex-gui';
 import { PromptRules } from './codex/prompt-rules/prompt-rules';
 import type { RuleSettings } from './codex/prompt-rules/rules';
-import { NO_BUFFERS, type Buffers } from './review/buffers';
+import { NO_BUFFERS, type UnsavedBuffers } from './review/buffers';
 import { createReview, type Review } from './review/review';
 import { createSchedules } from './automation/schedules/create-schedules';
 import type { Schedules } from './automation/schedules/schedules';
-import { Secrets } from './platform/secrets';
-import { createServers } from './external-servers/create-servers';
+import { SecretMasker } from './platform/secrets';
+import { createExternalServers } from './external-servers/create-servers';
 import { OwnThreads } from './external-servers/own-threads';
-import type { Servers } from './external-servers/servers';
+import type { ExternalServers } from './external-servers/servers';
 import { createCodex, type Codex, type CodexOptions } from './codex/setup/create-codex';
 import { withProxy } from './codex/setup/proxy';
-import { shutdownOf } from './platform/shutdown';
-import { Snapshots, type Limits } from './snapshots/snapshots';
-import { snapshotsFile } from './snapshots/store/format';
-import type { Roots } from './snapshots/types';
-import { BinStore } from './trash/bin-store';
+import { createShutdown } from './platform/shutdown';
+import { Snapshots, type SnapshotLimits } from './snapshots/snapshots';
+import { snapshotDatabaseFile } from './snapshots/store/format';
+import type { GcRoots } from './snapshots/types';
+import { TrashStore } from './trash/bin-store';
 import { ConversationStore } from './conversations/conversation-store';
-import { Dividers } from './conversations/dividers';
+import { DividerStore } from './conversations/dividers';
 import { Leases } from './platform/peers/leases';
 import { Outbox } from './conversations/outbox';
 import { PromptStore } from './codex/prompt-rules/prompt-store';
 import { Storage } from './platform/database/storage';
 import { UsageStore } from './usage/usage-store';
-import { WorkStore } from './automation/jobs/work-store';
+import { JobStore } from './automation/jobs/work-store';
 import { WorktreeStore } from './worktrees/worktree-store';
-import { Toolbox } from './codex/plugins/toolbox';
+import { PluginService } from './codex/plugins/toolbox';
 import type { UsageSettings } from './usage/prices';
-import { Usage } from './usage/usage';
-import { Performer } from './automation/jobs/performer';
-import { Work } from './automation/jobs/work';
+import { UsageTracker } from './usage/usage';
+import { JobExecutor } from './automation/jobs/performer';
+import { JobQueue } from './automation/jobs/work';
 import { createCheckouts, type Checkouts } from './worktrees/checkouts';
 
-export { AppHook } from './automation/stop-hook/app-hook';
-export { createServers };
-export { Hosting } from './external-servers/hosting';
+export { StopHook } from './automation/stop-hook/app-hook';
+export { createExternalServers };
+export { ServerHost } from './external-servers/hosting';
 
 export interface ServicesOptions extends Omit<CodexOptions, 'dataFolder' | 'trustedAs'>, AccountOptions {
   /** How other windows name this one. */
   readonly label: string;
   /** The folders that are open in the editor, where a person has trusted them. No program of ours is taken from them. */
   readonly openFolders?: () => readonly string[];
-  readonly buffers?: Buffers;
+  readonly buffers?: UnsavedBuffers;
 
   /** Lets a finished run follow changes to its files. */
   readonly watchFolder?: WatchFolder;
@@ -98,36 +98,36 @@ export interface ServicesOptions extends Omit<CodexOptions, 'dataFolder' | 'trus
   readonly usageSettings?: () => UsageSettings;
   readonly ruleSettings?: () => RuleSettings;
   readonly preferences?: () => ComposerPreferences;
-  readonly snapshotLimits?: Partial<Limits>;
-  readonly monitorPace?: Partial<Pace>;
+  readonly snapshotLimits?: Partial<SnapshotLimits>;
+  readonly monitorRateLimits?: Partial<RateLimits>;
 }
 
 export interface Services {
-  readonly storage: Pick<Storage, 'damage' | 'onDamage' | 'listSetAside' | 'examine'>;
+  readonly storage: Pick<Storage, 'damage' | 'onDamage' | 'listQuarantined' | 'checkIntegrity'>;
   readonly codex: Codex;
   readonly accounts: Accounts;
   readonly providers: { readonly connection: ConnectionTest; readonly importer: ProviderImporter };
   readonly installer: Installer;
   readonly installs: WindowInstalls;
   readonly conversations: Conversations;
-  readonly composing: Composing;
+  readonly composer: ComposerService;
   readonly history: History;
   readonly forks: Forks;
-  readonly exporter: Exporter;
-  readonly completions: Completions;
+  readonly exporter: MarkdownExporter;
+  readonly finishedTurns: TurnFinishedNotifier;
   readonly desktop: DesktopNotifier;
-  readonly bin: RecycleBin;
-  readonly toolbox: Toolbox;
+  readonly trash: Trash;
+  readonly plugins: PluginService;
   readonly review: Review;
   readonly git: Git;
   readonly checkouts: Checkouts;
   readonly runs: Runs;
-  readonly servers: Servers;
-  readonly work: Work;
+  readonly externalServers: ExternalServers;
+  readonly jobs: JobQueue;
   readonly monitors: Monitors;
-  readonly agmsg: Pick<Installation, 'teams' | 'membersOf'>;
+  readonly agmsg: Pick<AgmsgInstallation, 'teams' | 'teamMembers'>;
   readonly schedules: Schedules;
-  readonly usage: Usage;
+  readonly usage: UsageTracker;
   readonly promptRules: PromptRules;
   /** A person's decision on the project that holds this folder. Resolves with the project. */
   trustProject(folder: string, isTrusted: boolean): Promise<string>;
@@ -137,10 +137,10 @@ export interface Services {
 
 /** The entry of the heavy bundle, which the extension loads on first use. */
 export function createServices(given: ServicesOptions): Services {
-  const secrets = new Secrets(given.env);
+  const secrets = new SecretMasker(given.env);
   const options = { ...given, log: maskedLog(given.log, (text) => secrets.mask(text)) };
   const data = new DataFolder(options.env, options.userHome);
-  const storage = new Storage(data, snapshotsFile(data.snapshots), options.log);
+  const storage = new Storage(data, snapshotDatabaseFile(data.snapshots), options.log);
   try {
     return wire(options, data, storage);
   } catch (error) {
@@ -152,9 +152,9 @@ export function createServices(given: ServicesOptions): Services {
 function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Services {
   const { label, env, userHome, log } = options;
   const { buffers = NO_BUFFERS, usageSettings = () => ({}), ruleSettings = () => ({}) } = options;
-  const { preferences = (): ComposerPreferences => NO_EXTRAS } = options;
+  const { preferences = (): ComposerPreferences => NO_COMPOSER_FEATURES } = options;
   const { database } = storage;
-  options.openFolders?.().forEach(noteProject);
+  options.openFolders?.().forEach(registerProject);
   const trustedAs = (folder: string): string | undefined => {
     const project = projects.worktreeOf(folder)?.origin ?? folder;
     return options.openFolders?.().some((trusted) => isInside(trusted, project)) ? project : undefined;
@@ -167,17 +167,17 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const peers = new Peers(database, data.sockets, label, log);
   const leases = new Leases(database, peers);
   const accounting = createAccounts({ ...options, codex, data, database, peers });
-  const { accounts, seating } = accounting;
+  const { accounts, accountRouter } = accounting;
   const installer = new Installer({ ...options, dataFolder: data.path, leases });
   const installs = new WindowInstalls(installer, codex, options.settings, log);
   const store = new ConversationStore(database, home);
-  const images = new Images(data.images, database);
-  const binStore = new BinStore(database, home);
+  const images = new ImageStore(data.images, database);
+  const trashStore = new TrashStore(database, home);
   const outboxOf = (conversationId: string): Outbox => new Outbox(database, home, conversationId);
   const worktreeStore = new WorktreeStore(database, data.worktrees);
   const projects = new Projects(data.scratch, worktreeStore);
   const threadHistory = new ThreadHistory(server);
-  const usage = new Usage(new UsageStore(database, home), usageSettings, () =>
+  const usage = new UsageTracker(new UsageStore(database, home), usageSettings, () =>
     peers.broadcast({ type: 'usageChanged', home }),
   );
   const guiRules = guiRulesFile(env, userHome);
@@ -195,7 +195,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     maskSecrets,
     home,
     setup,
-    seating,
+    accountRouter,
     threadHistory,
     leases,
     peers,
@@ -203,15 +203,15 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     log,
     recorderFor,
   };
-  const isHeld = (conversationId: string): Promise<boolean> => leases.isHeld(leaseName(home, conversationId));
-  const references = new References({ threadHistory, store, outboxOf, isHeld, preferences });
+  const hasOwner = (conversationId: string): Promise<boolean> => leases.isOwned(conversationLeaseName(home, conversationId));
+  const references = new ConversationReferences({ threadHistory, store, outboxOf, hasOwner, preferences });
   const conversations = new Conversations(store, outboxOf, {
     ...shared,
     usage,
     promptRules,
     references,
-    tools: new Tools(),
-    dividers: new Dividers(database, home),
+    tools: new AgentToolRegistry(),
+    dividers: new DividerStore(database, home),
     releaseSeconds: () => options.releaseSeconds?.() ?? DEFAULT_RELEASE_SECONDS,
   });
   const ownThreads = new OwnThreads({
@@ -220,11 +220,11 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     server,
     setup,
     threadHistory,
-    isHeld,
-    tellOthers: (conversationId) => peers.tellAll({ type: 'changed', home, conversationId }),
+    hasOwner,
+    notifyPeers: (conversationId) => peers.notifyAll({ type: 'changed', home, conversationId }),
   });
-  const servers = createServers(options, () => ownThreads);
-  const otherRoots = (): Roots => gate.roots();
+  const servers = createExternalServers(options, () => ownThreads);
+  const otherRoots = (): GcRoots => gate.roots();
   const review = createReview({
     database,
     home,
@@ -237,7 +237,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     otherRoots,
     worktrees: {
       appliedTo: (folder, startedAt) => worktreeStore.appliedTo(folder, startedAt),
-      backupOf: (folder): string | undefined => checkouts.worktrees.backupOf(folder),
+      backupPath: (folder): string | undefined => checkouts.worktrees.backupPath(folder),
     },
   });
   const checkouts = createCheckouts({
@@ -269,54 +269,54 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     maskSecrets,
     sandbox: new SandboxSource(codex),
   });
-  const performer = new Performer(conversations, gate.runs, checkouts.worktrees);
-  const work = new Work(new WorkStore(database, home), performer, leases, peers, log);
+  const executor = new JobExecutor(conversations, gate.runs, checkouts.worktrees);
+  const jobs = new JobQueue(new JobStore(database, home), executor, leases, peers, log);
   const host = { label, env, userHome, data, database, leases, peers, log };
-  const automation = { ...host, codex, conversations, outboxOf, servers, work, git };
+  const automation = { ...host, codex, conversations, outboxOf, servers, jobs, git };
   const monitoring = createMonitors({
     ...automation,
     conversationStore: store,
     runs: gate.runs,
     maskSecrets,
-    pace: options.monitorPace,
+    limits: options.monitorRateLimits,
   });
   const scheduling = createSchedules(automation);
   const history = new History(threadHistory, store, projects, {
     outboxOf,
     countUnsent: () => Outbox.countPending(database, home),
-    isHeld,
-    binned: () => binStore.hidden(),
-    announce: () => peers.broadcast({ type: 'historyChanged', home }),
+    hasOwner,
+    trashedThreads: () => trashStore.hiddenThreadIds(),
+    notifyPeers: () => peers.broadcast({ type: 'historyChanged', home }),
   });
-  const bin = new RecycleBin({
+  const trash = new Trash({
     home,
     server,
     threadHistory,
     store,
-    binStore,
+    trashStore,
     conversations,
     projects,
     images,
     peers,
-    dependents: new Dependents(monitoring.monitors, scheduling.schedules, gate.runs),
-    otherHomes: new OtherHomes(codex, options.clientVersion, log),
+    dependents: new ConversationDependents(monitoring.monitors, scheduling.schedules, gate.runs),
+    homeTransfers: new HomeTransfers(codex, options.clientVersion, log),
   });
-  const composing = new Composing({
+  const composer = new ComposerService({
     conversations,
     runs: gate.runs,
     log,
     images,
-    finder: new Finder(() => server.connection(), history),
-    hints: new Hints(threadHistory, preferences, log),
+    search: new MentionSearch(() => server.connection(), history),
+    titleAndSuggestions: new TitleAndSuggestions(threadHistory, preferences, log),
   });
 
-  const chatServices = { conversations, setup, accounts, checkouts, runs: gate.runs, usage, composing, log };
+  const chatServices = { conversations, setup, accounts, checkouts, runs: gate.runs, usage, composer, log };
 
-  conversations.onSummaryChange(() => history.announceChange());
-  bin.onChange(() => history.invalidate());
+  conversations.onSummaryChange(() => history.publishChange());
+  trash.onChange(() => history.invalidate());
   server.onConnected(() => history.invalidate());
-  peers.onGone(() => history.invalidate());
-  peers.onGone(() => void review.recover());
+  peers.onPeerExit(() => history.invalidate());
+  peers.onPeerExit(() => void review.recover());
   review.turns.onChange(({ conversationId, turnId }) =>
     conversations.get(conversationId)?.refreshChanges(turnId),
   );
@@ -327,18 +327,18 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     history.invalidate();
     if (where === 'here') peers.broadcast({ type: 'worktreesChanged', home });
   });
-  peers.handle(async (message) => {
+  peers.setHandler(async (message) => {
     if (message.type === 'worktreesChanged') return checkouts.worktrees.invalidate();
     if (message.type === 'unreviewedChanged') return review.unreviewed.invalidate();
-    if (message.type === 'workChanged') return work.hear(message.workId);
-    if ('monitorId' in message) return monitoring.answerPeer(message);
-    if ('runId' in message) return gate.answerPeer(message);
+    if (message.type === 'workChanged') return jobs.onPeerChange(message.workId);
+    if ('monitorId' in message) return monitoring.onPeerMessage(message);
+    if ('runId' in message) return gate.onPeerMessage(message);
     if (message.home !== home) return;
-    if (message.type === 'accountsChanged') return accounting.hear();
+    if (message.type === 'accountsChanged') return accounting.onPeerChange();
     if (message.type === 'usageChanged') return usage.invalidate();
-    if (message.type === 'schedulesChanged') return scheduling.hear();
-    if (message.type === 'binChanged') return bin.hear(message.conversationId);
-    if ('conversationId' in message) await conversations.answerPeer(message);
+    if (message.type === 'schedulesChanged') return scheduling.onPeerChange();
+    if (message.type === 'binChanged') return trash.onPeerChange(message.conversationId);
+    if ('conversationId' in message) await conversations.onPeerMessage(message);
     else history.invalidate();
   });
   const catchUp = (): void => {
@@ -357,47 +357,47 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     accounts,
     providers: {
       connection: new ConnectionTest(accounts, () => withProxy(env, options.settings())),
-      importer: new ProviderImporter(accounts, guiDataFolder(env, userHome)),
+      importer: new ProviderImporter(accounts, codexGuiDataFolder(env, userHome)),
     },
     installer,
     installs,
     conversations,
-    composing,
+    composer,
     history,
     forks: new Forks(conversations, threadHistory, promptStore),
-    exporter: new Exporter(threadHistory, outboxOf),
-    completions: new Completions(conversations, gate.runs),
+    exporter: new MarkdownExporter(threadHistory, outboxOf),
+    finishedTurns: new TurnFinishedNotifier(conversations, gate.runs),
     desktop: new DesktopNotifier(env, log),
-    bin,
-    toolbox: new Toolbox(server, home, () => accounting.shareSettings()),
+    trash,
+    plugins: new PluginService(server, home, () => accounting.syncSettings()),
     review,
     git,
     checkouts,
     runs: gate.runs,
-    servers,
-    work,
+    externalServers: servers,
+    jobs,
     monitors: monitoring.monitors,
-    agmsg: new Installation(options),
+    agmsg: new AgmsgInstallation(options),
     schedules: scheduling.schedules,
     usage,
     promptRules,
     async trustProject(folder, isTrusted) {
-      const project = await projectRootOf(git, folder);
-      await setTrust(await codex.ordinary.server.connection(), project, isTrusted);
+      const project = await findProjectRoot(git, folder);
+      await setTrust(await codex.defaultServer.server.connection(), project, isTrusted);
       return project;
     },
     openChat: (port, conversation) => new ChatSession(port, conversation, chatServices),
-    dispose: shutdownOf(log, [
+    dispose: createShutdown(log, [
       () => installs.dispose(),
-      () => composing.dispose(),
+      () => composer.dispose(),
       () => Promise.all([scheduling.dispose(), monitoring.dispose()]),
-      () => work.dispose(),
+      () => jobs.dispose(),
       () => gate.dispose(),
       () => checkouts.worktrees.dispose(),
       () => conversations.restoreProfiles(),
       // Codex goes first, so that its threads are free by the time the leases are.
       () => Promise.all([accounting.dispose(), codex.dispose()]),
-      () => conversations.settle(),
+      () => conversations.settled(),
       () => review.dispose(),
       () => snapshots.dispose(),
       () => peers.dispose(),

@@ -15,7 +15,7 @@ export interface AccessOptions {
   readonly configured: Access;
 }
 
-export interface AccessInForce {
+export interface EffectiveAccess {
   readonly choices: readonly AccessChoice[];
   readonly current: Access;
 }
@@ -41,13 +41,13 @@ export function accessChoice(id: Access): AccessChoice {
  * Falls back to less access when the wanted one is not allowed, and to more only if an administrator allows no less.
  * For a turn that an external event started, `default` never resolves to full access.
  */
-export function accessInForce(
+export function effectiveAccess(
   wanted: Access,
   { choices, configured }: AccessOptions,
   fromEvent = false,
 ): Access {
-  const implied = fromEvent && configured === 'full' ? 'workspace' : configured;
-  const access = wanted === 'default' ? implied : wanted;
+  const resolved = fromEvent && configured === 'full' ? 'workspace' : configured;
+  const access = wanted === 'default' ? resolved : wanted;
   const order: Access[] = [access];
   if (access === 'full' || access === 'auto-review') order.push('workspace');
   if (access !== 'read-only' && !access.startsWith('profile:') && configured.startsWith('profile:'))

@@ -22,10 +22,10 @@ export function describeAccount({ kind, name, chatGpt, provider }: Account): str
 }
 
 /** The remaining quota, shown beside the account's name, such as "62%". */
-export function shortStanding({ signedOut, exhausted, quota }: Account): string | undefined {
+export function quotaBadge({ signedOut, exhausted, quota }: Account): string | undefined {
   if (signedOut) return undefined;
   const remaining = exhausted ? 0 : remainingPercent(quota);
-  return remaining === undefined ? undefined : percent(remaining);
+  return remaining === undefined ? undefined : formatPercent(remaining);
 }
 
 export function isUnusable({ signedOut, exhausted, quota }: Account): boolean {
@@ -33,7 +33,7 @@ export function isUnusable({ signedOut, exhausted, quota }: Account): boolean {
 }
 
 /** Why the account is unusable, if it is, then a line for each quota window. */
-export function standingLines(account: Account, now: number): string[] {
+export function accountStatusLines(account: Account, now: number): string[] {
   const { kind, signedOut, quota, quotaError } = account;
   if (signedOut) return [kind === 'apiKey' || kind === 'provider' ? 'Needs a key' : 'Signed out'];
   return [
@@ -44,9 +44,9 @@ export function standingLines(account: Account, now: number): string[] {
 }
 
 function windowLine({ remainingPercent, minutes, resetsAt }: QuotaWindow, now: number): string {
-  const left = `${minutes ? `${windowName(minutes)}: ` : ''}${percent(remainingPercent)} left`;
+  const left = `${minutes ? `${windowName(minutes)}: ` : ''}${formatPercent(remainingPercent)} left`;
   if (resetsAt === undefined) return left;
-  return `${left}, ${resetsAt > now ? `resets ${moment(resetsAt, now)}` : 'reset since the last refresh'}`;
+  return `${left}, ${resetsAt > now ? `resets ${formatResetTime(resetsAt, now)}` : 'reset since the last refresh'}`;
 }
 
 function windowName(minutes: number): string {
@@ -56,12 +56,12 @@ function windowName(minutes: number): string {
 }
 
 /** Shows at least 1% while any quota remains. */
-function percent(value: number): string {
+function formatPercent(value: number): string {
   return `${value > 0 ? Math.max(1, Math.floor(value)) : 0}%`;
 }
 
 /** Gives a clock time, since a countdown would need a timer to stay correct. */
-function moment(at: number, now: number): string {
+function formatResetTime(at: number, now: number): string {
   const date = new Date(at);
   const time = date.toLocaleTimeString('en-GB', { timeStyle: 'short' });
   if (date.toDateString() === new Date(now).toDateString()) return time;

@@ -4,7 +4,7 @@ export const DEFAULT_ACCOUNT = 'default';
 export type AccountKind = 'default' | 'chatgpt' | 'apiKey' | 'provider';
 
 /** A server that speaks the Responses API. */
-export interface Provider {
+export interface ModelProvider {
   /** The URL before `/responses`. A query, such as Azure's `api-version`, is sent with each request. */
   readonly baseUrl: string;
   /** The first is the default. */
@@ -61,7 +61,7 @@ export interface Account {
   readonly chatGpt?: { readonly email?: string; readonly plan?: string };
   /** The account needs a sign-in or a key before it can be used. */
   readonly signedOut: boolean;
-  readonly provider?: Provider;
+  readonly provider?: ModelProvider;
   readonly quota?: Quota;
   /** Why the last refresh failed. `quota` then keeps its previous value. */
   readonly quotaError?: string;

@@ -2,36 +2,36 @@ const MAX_IMAGES = 8;
 export const MAX_IMAGE_BYTES = 20 * 1024 * 1024;
 export const MAX_REFERENCES = 8;
 
-interface Located {
+interface AttachmentBase {
   readonly id: string;
   /** An absolute path, the name of an editor that has no file, or a plugin's address. */
   readonly path: string;
 }
 
-export interface FileAttachment extends Located {
+export interface FileAttachment extends AttachmentBase {
   readonly kind: 'file' | 'folder';
 }
 
 /** `path` is our copy, in the data folder. */
-export interface ImageAttachment extends Located {
+export interface ImageAttachment extends AttachmentBase {
   readonly kind: 'image';
   readonly name: string;
 }
 
-export interface AbilityAttachment extends Located {
+export interface SkillOrPluginAttachment extends AttachmentBase {
   readonly kind: 'skill' | 'plugin';
   readonly name: string;
 }
 
 /** The conversation's recent messages are read at send time. `path` is its folder. */
-export interface ConversationAttachment extends Located {
+export interface ConversationAttachment extends AttachmentBase {
   readonly kind: 'conversation';
   readonly threadId: string;
   readonly name: string;
 }
 
 /** Lines count from 1, and both ends are included. */
-export interface SelectionAttachment extends Located {
+export interface SelectionAttachment extends AttachmentBase {
   readonly kind: 'selection';
   readonly startLine: number;
   readonly endLine: number;
@@ -39,7 +39,7 @@ export interface SelectionAttachment extends Located {
   readonly text: string;
 }
 
-export interface ProblemAttachment extends Located {
+export interface ProblemAttachment extends AttachmentBase {
   readonly kind: 'problem';
   readonly line: number;
   /** The text as the Problems view shows it, with severity and source. */
@@ -47,7 +47,7 @@ export interface ProblemAttachment extends Located {
 }
 
 /** An attachment that the user picks with `/`, `@` or `+`. */
-export type Mention = FileAttachment | AbilityAttachment | ConversationAttachment;
+export type Mention = FileAttachment | SkillOrPluginAttachment | ConversationAttachment;
 
 /** Context that is sent with a message. */
 export type Attachment = Mention | ImageAttachment | SelectionAttachment | ProblemAttachment;
@@ -68,11 +68,11 @@ export function describeAttachment(attachment: Attachment): string {
       return `Attached conversation: ${attachment.threadId}`;
     case 'selection': {
       const { path, startLine, endLine, language, text } = attachment;
-      const fence = fenceAround(text);
+      const fence = codeFenceFor(text);
       return `Selection from ${path}, lines ${startLine}-${endLine}:\n${fence}${language}\n${text}\n${fence}`;
     }
     case 'problem': {
-      const fence = fenceAround(attachment.message);
+      const fence = codeFenceFor(attachment.message);
       return `Problem at ${attachment.path}:${attachment.line}:\n${fence}\n${attachment.message}\n${fence}`;
     }
   }
@@ -86,12 +86,12 @@ export function checkImageLimits(images: readonly { name: string; size: number }
     throw new Error(`${large.name} is larger than ${MAX_IMAGE_BYTES / 2 ** 20} MB, the limit for an image.`);
 }
 
-export function notAnImage(name: string): string {
+export function invalidImageMessage(name: string): string {
   return `${name} is not a PNG, JPEG, WebP or GIF image, or is damaged. Add other files with @ or +.`;
 }
 
 /** Returns a Markdown code fence that is longer than any run of backticks in `text`. */
-export function fenceAround(text: string): string {
+export function codeFenceFor(text: string): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   return '`'.repeat(longestRun + 1);
 }

@@ -5,14 +5,14 @@ export interface ImageBytes {
   readonly bytes: Uint8Array;
 }
 
-export interface Candidate {
+export interface MentionCandidate {
   readonly mention: Mention;
   readonly label: string;
   readonly detail: string;
 }
 
 /** Requests from the message box, other than those about its text and its queue. */
-export type ComposingRequest =
+export type ComposerRequest =
   /** Attaches all of the images or none. Answered with `imagesTaken`. */
   | { readonly type: 'attachImages'; readonly requestId: string; readonly images: readonly ImageBytes[] }
   | { readonly type: 'attach'; readonly mention: Mention }
@@ -22,21 +22,21 @@ export type ComposingRequest =
   | { readonly type: 'compact'; readonly wanted: boolean };
 
 /** State of the message box that is not persisted. */
-export interface ComposingState {
+export interface ComposerState {
   readonly suggestion?: string;
-  readonly compactionWaits?: boolean;
+  readonly compactionPending?: boolean;
 }
 
-export type ComposingMessage =
+export type ComposerMessage =
   | { readonly type: 'imagesTaken'; readonly requestId: string; readonly refusal?: string }
   | {
       readonly type: 'candidates';
       readonly trigger: '/' | '@';
       readonly query: string;
-      readonly candidates: readonly Candidate[];
+      readonly candidates: readonly MentionCandidate[];
     }
   /** Applies to the current conversation. The view clears it when it shows another one. */
-  | { readonly type: 'composing'; readonly composing: ComposingState };
+  | { readonly type: 'composing'; readonly composing: ComposerState };
 
 /** Each runs the command `wheelhouse.<action>`. */
 export const COMPOSER_ACTIONS = ['changeProject', 'addPlugin', 'newConversation', 'askForReview'] as const;

@@ -1,9 +1,9 @@
-import type { AccessInForce } from './access-choices';
+import type { EffectiveAccess } from './access-choices';
 import type { ConversationAccount } from './accounts';
 import type { Attachment } from './attachments';
 import type { Goal } from './goal';
 import type { Prompt } from './prompts';
-import type { Origin } from './transcript';
+import type { MessageOrigin } from './transcript';
 
 /** The longest message, attachments included, in characters. Codex refuses input past 2^20. */
 export const MAX_MESSAGE_CHARS = 1_000_000;
@@ -34,12 +34,12 @@ export interface TurnSettings {
 export type Activity = 'idle' | 'running' | 'waiting' | 'retrying' | 'failed';
 
 /** The activity once the owning process is gone: its turn or retry ended too, perhaps without being recorded. */
-export function withoutHolder(activity: Activity): Activity {
+export function activityWithoutOwner(activity: Activity): Activity {
   if (activity === 'retrying') return 'failed';
-  return isAtWork(activity) ? 'idle' : activity;
+  return isTurnActive(activity) ? 'idle' : activity;
 }
 
-export function isAtWork(activity: Activity): boolean {
+export function isTurnActive(activity: Activity): boolean {
   return activity === 'running' || activity === 'waiting';
 }
 
@@ -51,7 +51,7 @@ export interface PendingMessage {
   readonly id: string;
   readonly text: string;
   readonly attachments: readonly Attachment[];
-  readonly origin?: Origin;
+  readonly origin?: MessageOrigin;
   readonly mode: SendMode;
   /**
    * `queued` is sent automatically and `sending` is in flight. The others wait for the user: `paused` because the
@@ -98,7 +98,7 @@ export interface ConversationState {
   readonly activity: Activity;
   readonly settings: TurnSettings;
   /** Absent until Codex has reported what access it allows in the folder. */
-  readonly access?: AccessInForce;
+  readonly access?: EffectiveAccess;
   readonly context?: ContextUsage;
   readonly prompts: readonly Prompt[];
   readonly pending: readonly PendingMessage[];
@@ -114,7 +114,7 @@ export interface ConversationState {
   /** Set only in the window that owns the conversation. Never empty. */
   readonly terminals?: readonly BackgroundTerminal[];
   /** The name of the other window or process that owns this conversation. */
-  readonly heldBy?: string;
+  readonly ownedBy?: string;
   /** Why history could not be read. */
   readonly loadError?: string;
 }

@@ -1,7 +1,7 @@
 import type { EditorRequest } from './messages';
 
 export type FileLink = Extract<EditorRequest, { type: 'openFile' }>;
-export type Link = FileLink | Extract<EditorRequest, { type: 'openUrl' }>;
+export type LinkTarget = FileLink | Extract<EditorRequest, { type: 'openUrl' }>;
 
 /** `:5`, `:5:3`, `:5-9`, `#L5`, `#L5C3`, `#L5-L9`; captures line, column and end line. */
 const POSITION = /(?::|#L)(\d{1,9})(?:[:C](\d{1,9}))?(?:[-–]L?(\d{1,9})(?:[:C]\d+)?)?$/;
@@ -16,7 +16,7 @@ const KNOWN_FILE =
   /(\.([cm]?[jt]sx?|json[cl]?|mdx?|py|rs|go|java|kts?|swift|[ch](pp)?|cc|cs|rb|php|lua|dart|exs?|sh|ps1|sql|s?css|html|vue|svelte|ya?ml|toml|xml|ini|txt|csv|png|svg)|\b(Make|Docker)file)$/;
 
 /** Parses the target of a Markdown link. Returns undefined if the link must not be clickable. */
-export function parseLink(target: string): Link | undefined {
+export function parseLink(target: string): LinkTarget | undefined {
   if (/^(https?:\/\/|mailto:)/i.test(target)) {
     return URL.canParse(target) ? { type: 'openUrl', url: new URL(target).href } : undefined;
   }
@@ -40,8 +40,8 @@ export function parseFileReference(text: string): FileLink | undefined {
   if (/\s/.test(path) && !(absolute && line)) return undefined;
 
   const inFolder = /[\\/]/.test(path);
-  const clear = KNOWN_FILE.test(path) ? inFolder || line : inFolder && line && /\.[a-z]\w*$/i.test(path);
-  return clear ? file : undefined;
+  const isUnambiguous = KNOWN_FILE.test(path) ? inFolder || line : inFolder && line && /\.[a-z]\w*$/i.test(path);
+  return isUnambiguous ? file : undefined;
 }
 
 /** Splits prose around its file references. In prose, only a path with a line number counts as one. */
@@ -67,7 +67,7 @@ export function findFileReferences(prose: string): (string | { text: string; lin
 }
 
 /** The text of a link's tooltip. */
-export function describeLink(link: Link): string {
+export function describeLink(link: LinkTarget): string {
   if (link.type === 'openUrl') return link.url;
   const { path, line, column, endLine } = link;
   return [path, line, column].filter(Boolean).join(':') + (endLine ? `-${endLine}` : '');

@@ -26,7 +26,7 @@ export function firstLine(text: string, limit = 200): string {
 }
 
 /** The first `limit` entries, and then a line that counts the rest. */
-export function firstFew(entries: readonly string[], limit: number): readonly string[] {
+export function truncateList(entries: readonly string[], limit: number): readonly string[] {
   const more = entries.length - limit;
   return more > 0 ? [...entries.slice(0, limit), `and ${formatNumber(more)} more`] : entries;
 }

@@ -103,7 +103,7 @@ export interface AgentOutput {
 }
 
 /** A change to a protected file or to the reported tests. Only a person can accept it. */
-export interface Breach {
+export interface Violation {
   /** Depends on the content, so that accepting one change never accepts a later one. */
   readonly id: string;
   readonly kind: 'changed' | 'deleted' | 'newConfiguration' | 'testVanished' | 'testSkipped' | 'report';
@@ -134,7 +134,7 @@ export interface GateCondition {
 }
 
 /** Why a run is not running. */
-export interface Halt {
+export interface StopReason {
   /** All but `passed`, `failed` and `stopped` wait for a person. */
   readonly kind: 'passed' | 'failed' | 'stopped' | 'blocked' | 'held' | 'planned' | 'needsPerson';
   /** What happened, and the next step. */
@@ -168,7 +168,7 @@ export interface Run {
   readonly folder: string;
   readonly status: RunStatus;
   /** Why the run stopped. Absent while a process drives the run, and before any has. */
-  readonly halt?: Halt;
+  readonly halt?: StopReason;
   /** The label of the live process that is driving the run. */
   readonly driver?: string;
   readonly conversationId?: string;
@@ -179,8 +179,8 @@ export interface Run {
   readonly blockers: readonly Blocker[];
   readonly outputs: readonly AgentOutput[];
   /** The violations that nobody has accepted. */
-  readonly breaches: readonly Breach[];
-  readonly accepted: readonly Breach[];
+  readonly breaches: readonly Violation[];
+  readonly accepted: readonly Violation[];
   /** The conditions as last evaluated. The gate passes when there are some and all hold. */
   readonly gate: readonly GateCondition[];
   /** Never stored. A finished run lacks it only if a comparison has just confirmed its pass. */

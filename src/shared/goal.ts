@@ -24,7 +24,7 @@ export function isOverBudget({ tokenBudget = Infinity, tokensUsed }: Goal): bool
   return tokensUsed >= tokenBudget;
 }
 
-export function objectiveProblem(objective: string): string | undefined {
+export function validateObjective(objective: string): string | undefined {
   const { length } = [...objective.trim()];
   if (length === 0) return 'Say what Codex should achieve.';
   if (length <= MAX_OBJECTIVE_CHARS) return undefined;

@@ -63,7 +63,7 @@ export function groupByProject(
 }
 
 /** A short age for a list entry: "now", "5 min", "3 h", "12 d". */
-export function describeAge(then: number, now: number): string {
+export function formatAge(then: number, now: number): string {
   const minutes = Math.floor((now - then) / 60_000);
   if (minutes < 1) return 'now';
   if (minutes < 60) return `${minutes} min`;

@@ -7,7 +7,7 @@ const SIGNATURES = {
 };
 
 /** Returns the usual file extension of the image in `bytes`, or undefined if its format is unsupported. */
-export function imageFormatOf(bytes: Uint8Array): string | undefined {
+export function detectImageFormat(bytes: Uint8Array): string | undefined {
   const start = String.fromCharCode(...bytes.subarray(0, 12));
   return Object.entries(SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
 }

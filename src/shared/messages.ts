@@ -1,7 +1,7 @@
 import type { AccountsState } from './accounts';
 import type { Appearance } from './appearance';
 import type { Checkout, CheckoutAction } from './checkout';
-import type { ComposerAction, ComposingMessage, ComposingRequest } from './composing';
+import type { ComposerAction, ComposerMessage, ComposerRequest } from './composing';
 import type { SendMode, TurnSettings } from './conversation';
 import type { OutputHit } from './find';
 import type { GoalAction, GoalDraft } from './goal';
@@ -14,7 +14,7 @@ import type { Setup, SetupAction } from './setup';
 import type { ConversationUsage } from './usage';
 
 export type ToWebview =
-  | ComposingMessage
+  | ComposerMessage
   /** Replaces what is shown. Patches that follow apply to it. */
   | { readonly type: 'show'; readonly conversation: ConversationView; readonly draft: string }
   | { readonly type: 'patches'; readonly patches: readonly Patch[] }
@@ -45,7 +45,7 @@ export type ToWebview =
 
 /** Requests from a view to the conversation that it shows. */
 export type ConversationRequest =
-  | ComposingRequest
+  | ComposerRequest
   | { readonly type: 'draft'; readonly text: string }
   /** Sends the text with the draft's attachments, and clears the draft. */
   | { readonly type: 'send'; readonly text: string; readonly mode: SendMode }
@@ -62,7 +62,7 @@ export type ConversationRequest =
   /** Stops the turn, and continues it on the pending account. */
   | { readonly type: 'switchNow' }
   | { readonly type: 'answer'; readonly promptId: string; readonly answer: Answer }
-  | { readonly type: 'holdPending'; readonly messageId: string; readonly held: boolean }
+  | { readonly type: 'markEditing'; readonly messageId: string; readonly editing: boolean }
   | { readonly type: 'editPending'; readonly messageId: string; readonly text: string }
   | { readonly type: 'removePending'; readonly messageId: string }
   | { readonly type: 'movePending'; readonly messageId: string; readonly direction: 'up' | 'down' }

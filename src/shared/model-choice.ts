@@ -1,6 +1,6 @@
 import type { TurnSettings } from './conversation';
 import type { Setup } from './setup';
-import type { DividerItem, ModelUse } from './transcript';
+import type { DividerItem, ModelAndEffort } from './transcript';
 
 /** A configured tier that is not listed here stays in effect until the user toggles fast mode. */
 const IS_FAST: Readonly<Record<string, boolean>> = { default: false, fast: true, priority: true };
@@ -19,7 +19,7 @@ export function resolveSettings(settings: TurnSettings, setup: Setup): TurnSetti
 }
 
 /** Replaces a model that the account lacks with the account's default. Returns undefined if no change is needed. */
-export function fitModel(
+export function withAvailableModel(
   settings: TurnSettings,
   { models, defaultModel }: Pick<Setup, 'models' | 'defaultModel'>,
 ): { settings: TurnSettings; notice?: string } | undefined {
@@ -34,7 +34,7 @@ export function fitModel(
 
 /** The "from" and "to" labels of a divider. They name only what changed. */
 export function dividerLabels({ from, to }: DividerItem): [string, string] {
-  const label = ({ model, effort = 'default' }: ModelUse): string => {
+  const label = ({ model, effort = 'default' }: ModelAndEffort): string => {
     const effortText = `${effort === 'xhigh' ? 'extra high' : effort} effort`;
     if (from.effort === to.effort) return model;
     return from.model === to.model ? effortText : `${model}, ${effortText}`;

@@ -14,7 +14,7 @@ export const SOURCE_ICONS: Readonly<Record<Kind, string>> = {
 };
 
 /** For events that go to an existing conversation. A monitor that starts jobs needs the user's own instruction. */
-export function usualInstruction(source: SourceConfig): string {
+export function defaultInstruction(source: SourceConfig): string {
   if (source.kind === 'agmsg') return 'Read the mail, and if it needs an answer, reply through agmsg.';
   if (source.kind === 'editor') return 'Find the cause, and fix it.';
   return 'Tell me briefly what happened, and whether it needs my attention.';
@@ -40,7 +40,7 @@ export function webhookAddress(port: number): string {
   return `http://127.0.0.1:${port}/`;
 }
 
-const STATES: Readonly<Record<Monitor['state'], string>> = {
+const STATE_LABELS: Readonly<Record<Monitor['state'], string>> = {
   watching: 'Watching',
   waiting: 'Waiting',
   failing: 'Failing',
@@ -49,9 +49,9 @@ const STATES: Readonly<Record<Monitor['state'], string>> = {
 };
 
 /** "Watching", or "Waiting · 3 events to handle · 1 delivery not handled". */
-export function describeState({ state, backlog, retrying, failed }: Monitor): string {
+export function describeMonitorState({ state, backlog, retrying, failed }: Monitor): string {
   return [
-    STATES[state],
+    STATE_LABELS[state],
     backlog + retrying > 0 && `${count(backlog + retrying, 'event')} to handle`,
     failed > 0 && `${countDeliveries(failed)} not handled`,
   ]
@@ -59,7 +59,7 @@ export function describeState({ state, backlog, retrying, failed }: Monitor): st
     .join(' · ');
 }
 
-export const DELIVERY_WORDS: Readonly<Record<DeliveryStatus, string>> = {
+export const DELIVERY_STATUS_LABELS: Readonly<Record<DeliveryStatus, string>> = {
   running: 'running',
   waiting: 'waits for the model',
   queued: 'to be retried',
@@ -78,12 +78,12 @@ export function describeRetrying(retrying: number): string {
   return `Besides the backlog, ${count(retrying, 'event')} will be tried again.`;
 }
 
-export function describeFailed(failed: number): string {
+export function describeFailedDeliveries(failed: number): string {
   return `The work of ${countDeliveries(failed)} did not finish, and can be retried.`;
 }
 
 /** The problem to report to a person who is not watching the monitor, if there is one. */
-export function troubleOf({
+export function monitorProblem({
   state,
   detail,
   lastError,
@@ -95,7 +95,7 @@ export function troubleOf({
 }
 
 /** The time of day if `at` is today, or else the date. */
-export function shortMoment(at: number): string {
+export function formatShortTime(at: number): string {
   const date = new Date(at);
   return date.toDateString() === new Date().toDateString()
     ? date.toLocaleTimeString([], { timeStyle: 'short' })

@@ -29,7 +29,7 @@ export type SourceConfig =
   | { readonly kind: 'editor'; readonly on: 'taskFailed' | 'newErrors' };
 
 /** The settings of a job that a monitor or schedule starts. Only the user sets them. */
-export interface WorkConfig {
+export interface JobConfig {
   readonly model?: string;
   readonly effort?: string;
   readonly access: Access;
@@ -43,7 +43,7 @@ export type TargetConfig =
   | {
       /** A new conversation or gated run for each event. */
       readonly kind: 'work';
-      readonly work: WorkConfig;
+      readonly work: JobConfig;
       readonly maxConcurrent: number;
       readonly dailyTokens?: number;
     }
@@ -80,13 +80,13 @@ export interface MonitorEvent {
 }
 
 /** What the chat's collapsed card shows for a delivery. */
-export interface EventMark {
+export interface EventSummary {
   readonly source: SourceConfig['kind'];
   readonly count: number;
 }
 
 /** Parses a delivery's events from its untrusted text. */
-export function eventsIn(untrusted: string): MonitorEvent[] {
+export function parseEvents(untrusted: string): MonitorEvent[] {
   return JSON.parse(untrusted) as MonitorEvent[];
 }
 

@@ -15,16 +15,16 @@ export const WEEKDAY_NAMES: Readonly<Record<Weekday, string>> = {
   sun: 'Sunday',
 };
 
-export const EXPECTED = {
+export const EXPECTED_FORMATS = {
   time: 'a time of day, such as 09:00 or 5:30 pm',
   interval: 'an interval from a minute to a year, such as 15m, 2h or 1d',
-  moment: 'a date and time such as 2030-01-31 09:00, or a time of day',
+  dateTime: 'a date and time such as 2030-01-31 09:00, or a time of day',
 } as const;
 
 export function describeRecurrence(when: Recurrence): string {
   switch (when.kind) {
     case 'once':
-      return `Once, ${formatMoment(when.at)}`;
+      return `Once, ${formatDateTime(when.at)}`;
     case 'interval':
       return `Every ${formatInterval(when.minutes).replace(/^1 /, '')}`;
     case 'daily':
@@ -45,7 +45,7 @@ export function formatInterval(minutes: number): string {
 }
 
 /** Formats as `2030-01-31 09:00`, which `parseDateTime` can parse. */
-export function formatMoment(at: number): string {
+export function formatDateTime(at: number): string {
   const date = new Date(at);
   const day = [date.getFullYear(), date.getMonth() + 1, date.getDate()].map(twoDigits).join('-');
   return `${day} ${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
@@ -53,7 +53,7 @@ export function formatMoment(at: number): string {
 
 /** Returns `HH:MM`. */
 export function parseTime(typed: string): string | undefined {
-  const [, hours, minutes, half] = /^(\d\d?)(?:[:.]([0-5]\d))?\s*(?:([ap])m)?$/.exec(tidy(typed)) ?? [];
+  const [, hours, minutes, half] = /^(\d\d?)(?:[:.]([0-5]\d))?\s*(?:([ap])m)?$/.exec(normalize(typed)) ?? [];
   const hour = Number(hours);
   if (!(half ? hour >= 1 && hour <= 12 : hour <= 23)) return undefined;
   return `${twoDigits(half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour)}:${minutes ?? '00'}`;
@@ -62,33 +62,33 @@ export function parseTime(typed: string): string | undefined {
 /** Returns minutes. A number without a unit means minutes. */
 export function parseInterval(typed: string): number | undefined {
   const [, amount, unit = 'm'] =
-    /^(\d+)\s*(m|mins?|minutes?|h|hrs?|hours?|d|days?)?$/.exec(tidy(typed)) ?? [];
+    /^(\d+)\s*(m|mins?|minutes?|h|hrs?|hours?|d|days?)?$/.exec(normalize(typed)) ?? [];
   const size = Object.entries(UNIT_MINUTES).find(([name]) => name[0] === unit[0])?.[1] ?? 1;
   const minutes = Number(amount) * size;
   return minutes >= 1 && minutes <= MAX_INTERVAL_MINUTES ? minutes : undefined;
 }
 
 /** A time alone means the next time that the clock shows it. */
-export function parseMoment(typed: string, now: number): number | undefined {
-  const [, day, rest = ''] = /^(?:(\d{4}-\d\d-\d\d)(?:t|\s+))?(.*)$/.exec(tidy(typed)) ?? [];
+export function parseDateTime(typed: string, now: number): number | undefined {
+  const [, day, rest = ''] = /^(?:(\d{4}-\d\d-\d\d)(?:t|\s+))?(.*)$/.exec(normalize(typed)) ?? [];
   const time = parseTime(rest);
   if (!time) return undefined;
-  const wanted = day ?? formatMoment(now).slice(0, 10);
+  const wanted = day ?? formatDateTime(now).slice(0, 10);
   const date = new Date(`${wanted}T${time}`);
   // A date such as 30 February would roll over.
-  if (!formatMoment(date.getTime()).startsWith(wanted)) return undefined;
+  if (!formatDateTime(date.getTime()).startsWith(wanted)) return undefined;
   if (!day && date.getTime() <= now) date.setDate(date.getDate() + 1);
   return date.getTime();
 }
 
 /** Accepts a weekday's name, or at least its first three letters. */
 export function parseWeekday(typed: string): Weekday | undefined {
-  const word = tidy(typed);
+  const word = normalize(typed);
   const found = Object.entries(WEEKDAY_NAMES).find(([, name]) => `${name.toLowerCase()}s`.startsWith(word));
   return word.length >= 3 ? (found?.[0] as Weekday | undefined) : undefined;
 }
 
-function tidy(typed: string): string {
+function normalize(typed: string): string {
   return typed.trim().toLowerCase();
 }
 

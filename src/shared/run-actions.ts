@@ -1,5 +1,5 @@
 import type { Run } from './gate';
-import { isOpenRun, runStanding } from './run-standing';
+import { isOpenRun, runStatusLabel } from './run-standing';
 
 /** Each is also a command, `wheelhouse.run.<action>`. */
 export const RUN_ACTIONS = [
@@ -25,14 +25,14 @@ export function hasEditablePlan(run: Run): boolean {
 }
 
 /** The actions that apply to the whole run, the most likely first. */
-export function actionsFor(run: Run): RunAction[] {
-  return [...stepsFor(run), 'openReport', 'copyReport'];
+export function runActions(run: Run): RunAction[] {
+  return [...statusActions(run), 'openReport', 'copyReport'];
 }
 
-function stepsFor(run: Run): RunAction[] {
+function statusActions(run: Run): RunAction[] {
   if (!isOpenRun(run)) return [];
   if (run.status === 'BLOCKED_EXTERNAL') return ['unblock'];
-  if (runStanding(run).tone === 'running') return ['stop', 'block'];
+  if (runStatusLabel(run).tone === 'running') return ['stop', 'block'];
   if (run.breaches.length > 0) return ['showBreaches', 'accept', 'reject', 'resume', 'verify', 'block'];
   if (run.status === 'READY_TO_FINISH') return ['close', 'resume', 'verify', 'block'];
   return hasEditablePlan(run) ? ['resume', 'editPlan', 'verify', 'block'] : ['resume', 'verify', 'block'];

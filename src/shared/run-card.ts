@@ -1,41 +1,41 @@
 import type { Run, RunStatus } from './gate';
-import { actionsFor, type RunAction } from './run-actions';
+import { runActions, type RunAction } from './run-actions';
 import {
-  checkStanding,
-  conditionStanding,
+  checkStatusLabel,
+  conditionStatusLabel,
   isOpenRun,
-  runStanding,
-  taskStanding,
-  withNeed,
-  type Standing,
+  runStatusLabel,
+  taskStatusLabel,
+  markOptional,
+  type StatusLabel,
   type Tone,
 } from './run-standing';
 
-export interface RunRow extends Standing {
+export interface RunCardRow extends StatusLabel {
   readonly id: string;
   readonly title: string;
 }
 
-export interface Stage {
+export interface RunStage {
   readonly name: string;
   readonly tone: Tone;
   readonly isCurrent: boolean;
 }
 
 /** What the chat shows of a run. It leaves out outputs and logs, since it is sent whole with every change. */
-export interface RunCard extends Standing {
+export interface RunCard extends StatusLabel {
   readonly id: string;
   readonly name: string;
   readonly isOpen: boolean;
   readonly message?: string;
   /** Such as "Round 2 of 4", once the checks have run. */
   readonly round?: string;
-  readonly stages: readonly Stage[];
-  readonly tasks: readonly RunRow[];
-  readonly checks: readonly (RunRow & { readonly hasLog: boolean })[];
-  readonly gate: readonly RunRow[];
-  readonly blockers: readonly RunRow[];
-  readonly breaches: readonly RunRow[];
+  readonly stages: readonly RunStage[];
+  readonly tasks: readonly RunCardRow[];
+  readonly checks: readonly (RunCardRow & { readonly hasLog: boolean })[];
+  readonly gate: readonly RunCardRow[];
+  readonly blockers: readonly RunCardRow[];
+  readonly violations: readonly RunCardRow[];
   readonly actions: readonly RunAction[];
 }
 
@@ -58,42 +58,42 @@ export function runCard(run: Run): RunCard {
     id,
     name,
     isOpen: isOpenRun(run),
-    ...runStanding(run),
-    message: haltText(run),
+    ...runStatusLabel(run),
+    message: stopMessage(run),
     round: used.loops > 0 ? `Round ${used.loops} of ${limits.loops}` : undefined,
     stages: stagesOf(run),
-    tasks: run.tasks.map((task) => row(task, withNeed(taskStanding(task, run), task.required))),
+    tasks: run.tasks.map((task) => row(task, markOptional(taskStatusLabel(task, run), task.required))),
     checks: run.checks.map((check) => ({
-      ...row(check, withNeed(checkStanding(check, run), check.required)),
+      ...row(check, markOptional(checkStatusLabel(check, run), check.required)),
       hasLog: check.last !== undefined,
     })),
-    gate: run.gate.map((condition) => row(condition, conditionStanding(condition, run))),
+    gate: run.gate.map((condition) => row(condition, conditionStatusLabel(condition, run))),
     blockers: run.blockers
       .filter(({ status }) => status === 'open')
       .map(({ id, reason, nextAction = '' }) => ({ id, title: reason, label: nextAction, tone: 'waiting' })),
-    breaches: run.breaches.map(({ id, summary }) => ({ id, title: summary, label: '', tone: 'waiting' })),
-    actions: actionsFor(run),
+    violations: run.breaches.map(({ id, summary }) => ({ id, title: summary, label: '', tone: 'waiting' })),
+    actions: runActions(run),
   };
 }
 
 /** Replaces the stored message where it would repeat the card's gate, blocker or violation rows. */
-function haltText({ halt, blockers, sincePass }: Run): string | undefined {
+function stopMessage({ halt, blockers, sincePass }: Run): string | undefined {
   if (halt?.kind === 'passed') return sincePass && halt.message;
   if (halt?.kind === 'planned') return 'The plan is ready. Edit it if you wish, then run it.';
   if (halt?.kind === 'held') return 'Tests or protected files have changed. Accept or reject that.';
   if (halt?.kind !== 'blocked') return halt?.message;
-  const doubtsTest = blockers.some(({ kind, status }) => kind === 'wrongTest' && status === 'open');
-  return doubtsTest ? 'The agent says that a test is wrong.' : 'The run waits until you unblock it.';
+  const hasWrongTest = blockers.some(({ kind, status }) => kind === 'wrongTest' && status === 'open');
+  return hasWrongTest ? 'The agent says that a test is wrong.' : 'The run waits until you unblock it.';
 }
 
-function row({ id, title }: Pick<RunRow, 'id' | 'title'>, standing: Standing): RunRow {
-  return { id, title, ...standing };
+function row({ id, title }: Pick<RunCardRow, 'id' | 'title'>, statusLabel: StatusLabel): RunCardRow {
+  return { id, title, ...statusLabel };
 }
 
-function stagesOf(run: Run): Stage[] {
+function stagesOf(run: Run): RunStage[] {
   const current = STAGES.indexOf(currentStage(run));
   const toneAt = (name: StageName, index: number): Tone => {
-    if (index === current) return runStanding(run).tone;
+    if (index === current) return runStatusLabel(run).tone;
     if (index > current) return 'pending';
     if (name === 'Verify' && run.checks.some(({ required, status }) => required && status === 'fail'))
       return 'bad';

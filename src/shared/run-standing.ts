@@ -1,10 +1,10 @@
 import { formatDuration } from './format';
-import type { GateCondition, Halt, Run, RunCheck, RunStatus, RunTask, SincePass } from './gate';
+import type { GateCondition, StopReason, Run, RunCheck, RunStatus, RunTask, SincePass } from './gate';
 
 /** Selects the icon and colour for the status of a run, task, check or condition. */
 export type Tone = 'pending' | 'running' | 'good' | 'bad' | 'waiting' | 'skipped' | 'outdated';
 
-export interface Standing {
+export interface StatusLabel {
   readonly label: string;
   readonly tone: Tone;
 }
@@ -37,7 +37,7 @@ const SINCE_PASS_LABELS: Readonly<Record<SincePass['state'], string>> = {
   unknown: 'Passed earlier',
 };
 
-const HALTS: Readonly<Record<Exclude<Halt['kind'], 'passed'>, Standing>> = {
+const STOP_LABELS: Readonly<Record<Exclude<StopReason['kind'], 'passed'>, StatusLabel>> = {
   failed: { label: 'Failed', tone: 'bad' },
   stopped: { label: 'Stopped', tone: 'pending' },
   blocked: { label: 'Blocked', tone: 'waiting' },
@@ -50,30 +50,30 @@ export function isOpenRun({ status }: Run): boolean {
   return status !== 'FINISHED' && status !== 'SUPERSEDED';
 }
 
-export function runStanding({ status, halt, driver, sincePass }: Run): Standing {
+export function runStatusLabel({ status, halt, driver, sincePass }: Run): StatusLabel {
   const label = STATUS_LABELS[status];
   if (sincePass) return { label: SINCE_PASS_LABELS[sincePass.state], tone: 'outdated' };
   if (status === 'FINISHED') return { label, tone: 'good' };
   if (status === 'SUPERSEDED') return { label, tone: 'skipped' };
-  if (status === 'BLOCKED_EXTERNAL') return HALTS.blocked;
+  if (status === 'BLOCKED_EXTERNAL') return STOP_LABELS.blocked;
   if (driver !== undefined && !halt) return { label, tone: 'running' };
-  if (halt && halt.kind !== 'passed') return HALTS[halt.kind];
+  if (halt && halt.kind !== 'passed') return STOP_LABELS[halt.kind];
   return status === 'READY_TO_FINISH' ? { label, tone: 'waiting' } : { label: 'Paused', tone: 'pending' };
 }
 
 /** A killed process leaves its task or check marked as running, so without a driver it was interrupted. */
-function inProgress(run: Run): Standing {
+function runningLabel(run: Run): StatusLabel {
   return run.driver === undefined
     ? { label: 'interrupted', tone: 'pending' }
     : { label: 'running', tone: 'running' };
 }
 
-export function taskStanding({ status, verified }: RunTask, run: Run): Standing {
+export function taskStatusLabel({ status, verified }: RunTask, run: Run): StatusLabel {
   switch (status) {
     case 'pending':
       return { label: 'to do', tone: 'pending' };
     case 'running':
-      return inProgress(run);
+      return runningLabel(run);
     case 'needs_rework':
       return { label: 'needs rework', tone: 'bad' };
     case 'done':
@@ -82,12 +82,12 @@ export function taskStanding({ status, verified }: RunTask, run: Run): Standing 
   }
 }
 
-export function checkStanding({ status, flaky, last }: RunCheck, run: Run): Standing {
+export function checkStatusLabel({ status, flaky, last }: RunCheck, run: Run): StatusLabel {
   switch (status) {
     case 'pending':
       return { label: 'not run', tone: 'pending' };
     case 'running':
-      return inProgress(run);
+      return runningLabel(run);
     case 'skipped':
       return { label: 'skipped', tone: 'skipped' };
     case 'fail':
@@ -100,11 +100,11 @@ export function checkStanding({ status, flaky, last }: RunCheck, run: Run): Stan
   }
 }
 
-export function conditionStanding({ holds, detail = '' }: GateCondition, { sincePass }: Run): Standing {
+export function conditionStatusLabel({ holds, detail = '' }: GateCondition, { sincePass }: Run): StatusLabel {
   if (holds) return { label: '', tone: 'good' };
   return { label: detail, tone: sincePass?.state === 'unknown' ? 'outdated' : 'bad' };
 }
 
-export function withNeed({ label, tone }: Standing, required: boolean): Standing {
+export function markOptional({ label, tone }: StatusLabel, required: boolean): StatusLabel {
   return { label: required ? label : `${label} (optional)`, tone };
 }

@@ -1,4 +1,4 @@
-import type { TargetConfig, WorkConfig } from './monitors';
+import type { TargetConfig, JobConfig } from './monitors';
 
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
 export type Weekday = (typeof WEEKDAYS)[number];
@@ -13,7 +13,7 @@ export type Recurrence =
 
 /** A new job each time, or a heartbeat, which sends the prompt to an existing conversation or thread. */
 export type ScheduleTarget =
-  { readonly kind: 'work'; readonly work: WorkConfig } | Exclude<TargetConfig, { kind: 'work' }>;
+  { readonly kind: 'work'; readonly work: JobConfig } | Exclude<TargetConfig, { kind: 'work' }>;
 
 export interface ScheduleConfig {
   readonly name: string;
@@ -68,7 +68,7 @@ export function matchesSearch({ name, prompt, folder }: ScheduleConfig, search: 
     .every((word) => text.includes(word));
 }
 
-export const RUN_WORDS: Readonly<Record<ScheduleRun['status'], string>> = {
+export const SCHEDULE_RUN_LABELS: Readonly<Record<ScheduleRun['status'], string>> = {
   running: 'running',
   done: 'done',
   failed: 'failed',
@@ -77,13 +77,13 @@ export const RUN_WORDS: Readonly<Record<ScheduleRun['status'], string>> = {
 };
 
 /** Why the schedule cannot run, or else what went wrong in its last run. */
-export function lastErrorOf({ problem, lastRun }: Schedule): string | undefined {
+export function scheduleError({ problem, lastRun }: Schedule): string | undefined {
   const wentWrong =
     lastRun?.status === 'failed' || lastRun?.status === 'needsPerson' || lastRun?.waitsForModel;
   return problem ?? (wentWrong ? lastRun.message : undefined);
 }
 
-export function describeTarget(target: ScheduleTarget): string {
+export function describeScheduleTarget(target: ScheduleTarget): string {
   if (target.kind === 'conversation') return 'Wakes a conversation';
   if (target.kind === 'thread')
     return `Wakes ${target.threadId ? `thread ${target.threadId}` : 'the folder’s thread'}`;
@@ -92,7 +92,7 @@ export function describeTarget(target: ScheduleTarget): string {
   return [what, `${access} access`, model, effort].filter(Boolean).join(', ');
 }
 
-export const HEARTBEAT = {
+export const HEARTBEAT_DEFAULTS = {
   when: { kind: 'interval', minutes: 5 },
   prompt:
     'Check on what you were asked to watch or wait for. If nothing is new, say so in one line and stop.',

@@ -75,7 +75,7 @@ export interface Setup {
   readonly configuredTier?: string;
   readonly models: readonly Model[];
   /** Set when there are several accounts. The next turn then uses the default model instead of an unlisted one. */
-  readonly dropsOtherModels?: boolean;
+  readonly replacesUnlistedModels?: boolean;
   /** The model that Codex uses when a conversation selects none. It need not be in `models`. */
   readonly defaultModel?: string;
   readonly defaultEffort?: string;

@@ -39,7 +39,7 @@ export interface Marketplace {
   readonly isGit: boolean;
 }
 
-export type ServerAddress = { readonly url: string } | { readonly command: string; readonly args: string[] };
+export type McpServerAddress = { readonly url: string } | { readonly command: string; readonly args: string[] };
 
 export interface McpServer {
   readonly name: string;
@@ -57,22 +57,22 @@ export type McpHealth =
   | { readonly state: 'failed'; readonly error: string };
 
 /** A skill or a marketplace that Codex could not read. */
-export interface FileFault {
+export interface FileLoadError {
   readonly path: string;
   readonly message: string;
 }
 
-export interface Listing<T> {
+export interface InventoryList<T> {
   readonly items: readonly T[];
-  readonly faults: readonly FileFault[];
+  readonly faults: readonly FileLoadError[];
 }
 
-export interface Inventory {
+export interface PluginInventory {
   /** Whether Codex's `plugins` feature is enabled. */
   readonly pluginsOn: boolean;
   /** The installed plugins. */
-  readonly plugins: Listing<Plugin>;
-  readonly skills: Listing<Skill & { readonly isRemovable: boolean }>;
+  readonly plugins: InventoryList<Plugin>;
+  readonly skills: InventoryList<Skill & { readonly isRemovable: boolean }>;
   readonly servers: readonly McpServer[];
   /** The marketplaces that the user added. */
   readonly marketplaces: readonly Marketplace[];

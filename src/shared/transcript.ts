@@ -1,5 +1,5 @@
 import type { Attachment } from './attachments';
-import type { EventMark } from './monitors';
+import type { EventSummary } from './monitors';
 import type { TurnChanges } from './review';
 
 /** Command output is read in pages of this many characters. */
@@ -11,12 +11,12 @@ export const OUTPUT_TAIL_CHARS = 2000;
 export type StepStatus = 'running' | 'done' | 'failed' | 'declined' | 'stopped';
 
 /** Marks a message that Wheelhouse sent, not the user. */
-export interface Origin {
+export interface MessageOrigin {
   readonly label: string;
   /** External text that was sent with the message, marked as untrusted. */
   readonly untrusted?: string;
   /** Set when a monitor sent the message. `untrusted` then contains the events as JSON. */
-  readonly event?: EventMark;
+  readonly event?: EventSummary;
 }
 
 export interface UserItem {
@@ -26,7 +26,7 @@ export interface UserItem {
   readonly clientId?: string;
   readonly text: string;
   readonly attachments: readonly Attachment[];
-  readonly origin?: Origin;
+  readonly origin?: MessageOrigin;
 }
 
 export interface ReplyItem {
@@ -141,7 +141,7 @@ export interface NoticeItem {
   readonly denial?: { readonly action: string; readonly event: string };
 }
 
-export interface ModelUse {
+export interface ModelAndEffort {
   /** The model's display name, as in the picker. */
   readonly model: string;
   readonly effort?: string;
@@ -151,8 +151,8 @@ export interface ModelUse {
 export interface DividerItem {
   readonly kind: 'divider';
   readonly id: string;
-  readonly from: ModelUse;
-  readonly to: ModelUse;
+  readonly from: ModelAndEffort;
+  readonly to: ModelAndEffort;
 }
 
 /** An item of a type that this version does not know. */
@@ -205,7 +205,7 @@ export interface Turn extends TurnOutcome {
   readonly changes?: TurnChanges;
 }
 
-export function holdsMessage({ items }: Turn, clientId: string): boolean {
+export function containsMessage({ items }: Turn, clientId: string): boolean {
   return items.some((item) => item.kind === 'user' && item.clientId === clientId);
 }
 

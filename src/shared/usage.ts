@@ -1,12 +1,12 @@
 /** Each kind of token is billed separately, and none includes another. Reasoning tokens count as output. */
-export interface Tokens {
+export interface TokenCounts {
   readonly input: number;
   readonly cachedInput: number;
   readonly cacheWrite: number;
   readonly output: number;
 }
 
-export interface Total extends Tokens {
+export interface UsageTotal extends TokenCounts {
   /** The estimated cost in US dollars, for the models that have a price. Absent if none has one. */
   readonly cost?: number;
   /** Models without a price. Their tokens are counted, but add nothing to `cost`. */
@@ -19,34 +19,34 @@ export interface Total extends Tokens {
 
 export interface ConversationUsage {
   /** Keyed by turn id. After a view's first message, it contains only the turns that changed. */
-  readonly turns: Readonly<Record<string, Total>>;
-  readonly conversation: Total;
-  readonly today: Total;
+  readonly turns: Readonly<Record<string, UsageTotal>>;
+  readonly conversation: UsageTotal;
+  readonly today: UsageTotal;
 }
 
-export type Grouping = 'model' | 'account';
+export type UsageGrouping = 'model' | 'account';
 
 /** The usage of one model or one account. */
-export interface Series {
+export interface UsageSeries {
   readonly name: string;
-  readonly total: Total;
+  readonly total: UsageTotal;
   /** One for each day of the report. */
-  readonly days: readonly Total[];
+  readonly days: readonly UsageTotal[];
 }
 
 export interface UsageReport {
   /** Oldest first, up to today. `date` is local, as `2026-12-31`. */
-  readonly days: readonly { readonly date: string; readonly total: Total }[];
-  readonly total: Total;
+  readonly days: readonly { readonly date: string; readonly total: UsageTotal }[];
+  readonly total: UsageTotal;
   /** Most tokens first. */
-  readonly series: Readonly<Record<Grouping, readonly Series[]>>;
+  readonly series: Readonly<Record<UsageGrouping, readonly UsageSeries[]>>;
   /** Errors in the user's settings. */
   readonly faults: readonly string[];
 }
 
 export type FromUsagePage = 'ready' | 'editPrices' | 'newConversation';
 
-export const NOTHING: Total = {
+export const NO_USAGE: UsageTotal = {
   input: 0,
   cachedInput: 0,
   cacheWrite: 0,
@@ -56,19 +56,19 @@ export const NOTHING: Total = {
   fast: false,
 };
 
-export function tokensOf({ input, cachedInput, cacheWrite, output }: Tokens): number {
+export function totalTokens({ input, cachedInput, cacheWrite, output }: TokenCounts): number {
   return input + cachedInput + cacheWrite + output;
 }
 
-export function isEmpty(total: Total): boolean {
-  return tokensOf(total) === 0 && total.unreported === 0;
+export function isEmptyUsage(total: UsageTotal): boolean {
+  return totalTokens(total) === 0 && total.unreported === 0;
 }
 
-export function sum(totals: readonly Total[]): Total {
-  return totals.reduce(add, NOTHING);
+export function sumUsage(totals: readonly UsageTotal[]): UsageTotal {
+  return totals.reduce(add, NO_USAGE);
 }
 
-function add(a: Total, b: Total): Total {
+function add(a: UsageTotal, b: UsageTotal): UsageTotal {
   return {
     input: a.input + b.input,
     cachedInput: a.cachedInput + b.cachedInput,

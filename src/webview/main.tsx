@@ -3,8 +3,8 @@ import { render } from 'preact';
 import './controls/base.css';
 import { App } from './app/app';
 import { applyAppearance } from './app/appearance';
-import { onHostMessage, post, saveState } from './host/host';
-import { INITIAL_STATE, reduce } from './host/state';
+import { onHostMessage, postToHost, saveState } from './host/host';
+import { INITIAL_STATE, reduceViewState } from './host/state';
 import { setMenuConversation } from './controls/file-menu';
 import { warmUpMarkdown } from './markdown/warm-up';
 
@@ -12,7 +12,7 @@ const root = document.getElementById('root') ?? document.body;
 let state = INITIAL_STATE;
 let frame: number | undefined;
 
-function draw(): void {
+function renderApp(): void {
   frame = undefined;
   render(<App state={state} />, root);
 }
@@ -24,12 +24,12 @@ onHostMessage((message) => {
     setMenuConversation(root, message.conversation.state.id);
   }
   applyAppearance(message);
-  state = reduce(state, message);
-  frame ??= requestAnimationFrame(draw);
+  state = reduceViewState(state, message);
+  frame ??= requestAnimationFrame(renderApp);
 });
 
-draw();
-post({ type: 'ready' });
+renderApp();
+postToHost({ type: 'ready' });
 warmUpMarkdown();
 
 // Load the toolkit lazily: it is half the size of everything else, and reading and typing do not need it.

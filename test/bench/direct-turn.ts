@@ -13,7 +13,7 @@ export async function directTurns(
   { confined = false } = {},
 ): Promise<() => Promise<number>> {
   const connection = await server.connection();
-  const policy = await policies.of(connection, cwd);
+  const policy = await policies.get(connection, cwd);
   const access = confined
     ? { ...policy.params('workspace'), config: policy.threadConfig() }
     : { sandbox: 'workspace-write' as const };

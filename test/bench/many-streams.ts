@@ -30,7 +30,7 @@ export async function benchManyStreams(): Promise<Row[]> {
         await setImmediate();
       }
       await Promise.all(turns);
-      await window.conversations.settle();
+      await window.conversations.settled();
       for (const view of some) assert.equal(view.texts('reply').at(-1), ANSWER);
     }
 

@@ -24,7 +24,7 @@ export async function benchMonitors(): Promise<Row[]> {
     return text('Noted.');
   });
   // Disable batching and rate limits, so that they are not what is measured.
-  const window = fixture.openWindow('Bench', { monitorPace: { gatherMs: 0, deliveriesPerMinute: 1000 } });
+  const window = fixture.openWindow('Bench', { monitorRateLimits: { gatherMs: 0, deliveriesPerMinute: 1000 } });
 
   function project(files: number): string {
     const folder = tempDir();
@@ -47,7 +47,7 @@ export async function benchMonitors(): Promise<Row[]> {
 
   try {
     const small = project(SMALL_PROJECT);
-    window.monitors.attend();
+    window.monitors.start();
     const senders = [
       await directTurns(window.codex, small),
       await directTurns(window.codex, small, { confined: true }),
@@ -57,7 +57,7 @@ export async function benchMonitors(): Promise<Row[]> {
     ];
     const runs = senders.map((send) => async () => {
       const sentAt = await send();
-      await window.conversations.settle();
+      await window.conversations.settled();
       return requestedAt - sentAt;
     });
     const [baseline, confined, fresh = NaN, crowded = NaN, large = NaN] = await takeTurns(

@@ -85,7 +85,7 @@ async function benchStore(snapshots: Snapshots): Promise<Row[]> {
   const read = await time(async () => {
     for (const blob of blobs) await snapshots.read(blob);
   });
-  const collect = await time(() => snapshots.collect({ snapshots: [], blobs: [] }));
+  const collect = await time(() => snapshots.collectGarbage({ snapshots: [], blobs: [] }));
   return [
     { name: `Write ${BLOBS} blobs in a row`, unit: 'ms', value: write },
     { name: `Read ${BLOBS} blobs in a row`, unit: 'ms', value: read },

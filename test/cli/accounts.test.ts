@@ -45,9 +45,9 @@ describe('wheelhouse account', () => {
 
   it('chooses by name in any letter case, for an open editor too', async () => {
     const env = { ...chatGpt.env, LAB_KEY: 'made-up-key' };
-    const heard = nextEvent(editor.accounts.onChange, ({ activeId }) => activeId !== 'default');
+    const changed = nextEvent(editor.accounts.onChange, ({ activeId }) => activeId !== 'default');
     const chosen = await cli.json(0, ['account', 'use', 'lab'], { env });
-    assert.equal((await heard).activeId, chosen.id);
+    assert.equal((await changed).activeId, chosen.id);
     const [ada, lab] = await cli.json(0, ['account', 'list'], { env });
 
     assert.deepEqual(lab, chosen);
@@ -64,8 +64,8 @@ describe('wheelhouse account', () => {
 
   it('signs in and out of the account in use, and changes no other login unless that is named', async () => {
     const options = { env: chatGpt.env };
-    const ordinary = join(cli.codexHome, 'auth.json');
-    const adas = readFileSync(ordinary, 'utf8');
+    const defaultAuth = join(cli.codexHome, 'auth.json');
+    const originalAuth = readFileSync(defaultAuth, 'utf8');
     assert.match((await cli.exits(2, ['logout'], options)).stderr, /“Lab” .*LAB_KEY.*--account default/);
 
     const bob = await chatGpt.add(editor.accounts, 'bob');
@@ -76,10 +76,10 @@ describe('wheelhouse account', () => {
     assert.equal(stdout, 'Signed in to bob@example.com.');
     assert.equal((await editor.codex.setup.settled()).ready, true);
     assert.match((await cli.exits(0, ['doctor'], options)).stdout, /Uses bob@example.com/);
-    assert.equal(readFileSync(ordinary, 'utf8'), adas);
+    assert.equal(readFileSync(defaultAuth, 'utf8'), originalAuth);
 
     await cli.exits(0, ['logout', '--account', 'Default'], options);
-    assert.equal(existsSync(ordinary), false);
+    assert.equal(existsSync(defaultAuth), false);
   });
 
   it('names the accounts when there is no such one', async () => {

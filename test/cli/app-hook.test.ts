@@ -45,9 +45,9 @@ describe('wheelhouse app-hook', () => {
     let connection: Connection = await codex.server.connection();
     const access = { cwd: cli.workspace, sandbox: 'danger-full-access', approvalPolicy: 'never' } as const;
     const threadId = (await connection.request('thread/start', access)).thread.id;
-    const heard = (method: string) => nextEvent(connection.onNotification, (each) => each.method === method);
+    const event = (method: string) => nextEvent(connection.onNotification, (each) => each.method === method);
     async function turn() {
-      const ended = heard('turn/completed');
+      const ended = event('turn/completed');
       await connection.request('turn/start', {
         threadId,
         input: [{ type: 'text', text: 'Go', text_elements: [] }],
@@ -72,7 +72,7 @@ describe('wheelhouse app-hook', () => {
     await connection.request('thread/resume', { threadId, ...access });
 
     cli.model.push(text('Listening.'), exec(fromSkill('disable'), { yield_time_ms: 30_000 }), text('Done.'));
-    const waits = heard('hook/started');
+    const waits = event('hook/started');
     const ended = turn();
     await waits;
     agmsg.send('Please look at the cart');
@@ -165,6 +165,6 @@ describe('wheelhouse app-hook', () => {
     assert.match((await cli.exits(2, ['skill', 'uninstall', '--codex-home', home])).stderr, /is your own/);
 
     const input = JSON.stringify({ session_id: '../s4', cwd: home });
-    assert.match((await cli.exits(1, ['__app-stop-hook'], { input })).stderr, /is no session id/);
+    assert.match((await cli.exits(1, ['__app-stop-hook'], { input })).stderr, /is not a session id/);
   });
 });

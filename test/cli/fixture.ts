@@ -30,7 +30,7 @@ export function builtScript(): string {
 }
 
 /** A copy of cli.js alone, without the services bundle or a newer Node beside it. */
-export function loneScript(): string {
+export function bareScript(): string {
   const script = join(tempDir('dist'), 'cli.js');
   cpSync(builtScript(), script);
   return script;
@@ -98,8 +98,8 @@ export function printed(stream: NodeJS.ReadableStream, pattern: RegExp): Promise
 export function installRtk() {
   const bin = tempDir();
   writeFiles(bin, { rtk: '#!/bin/sh\necho "$$ $2" > "$0.log"\nexec "$@"\n' }, 0o755);
-  const noted = () => readFileSync(join(bin, 'rtk.log'), 'utf8').trim().split(' ');
-  return { env: { PATH: bin + delimiter + process.env.PATH }, noted };
+  const recorded = () => readFileSync(join(bin, 'rtk.log'), 'utf8').trim().split(' ');
+  return { env: { PATH: bin + delimiter + process.env.PATH }, noted: recorded };
 }
 
 /** A check that runs this code. */

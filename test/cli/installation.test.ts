@@ -4,7 +4,7 @@ import { cpSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync
 import { dirname, join } from 'node:path';
 import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
 import { ROOT } from '../../scripts/tooling/paths';
-import { installCommandLine } from '../../src/services/cli-launcher/install';
+import { installCliLauncher } from '../../src/services/cli-launcher/install';
 import { DataFolder } from '../../src/services/platform/files/data-folder';
 import { writeCodexHome } from '../support/codex-home';
 import { tempDir } from '../support/temp';
@@ -48,9 +48,9 @@ describe('the installed command line', function () {
         (await cli.exits(0, ['login', '--with-api-key'], { env, input: 'sk-1' })).stdout,
       )?.[1];
 
-    await installCommandLine(data, builtScript(), record(pinnedCodex().path));
+    await installCliLauncher(data, builtScript(), record(pinnedCodex().path));
     assert.equal(await homeUsed({ WHEELHOUSE_CODEX_PATH: undefined }), recorded);
-    await installCommandLine(data, builtScript(), record('/no/codex'));
+    await installCliLauncher(data, builtScript(), record('/no/codex'));
     assert.equal(await homeUsed({ WHEELHOUSE_CODEX_HOME: own }), own);
 
     writeFileSync(data.editorRecord, '{"node": ');
@@ -61,7 +61,7 @@ describe('the installed command line', function () {
     const odd = join(tempDir(`it's $HOME "100%" \`项目\``), 'dist');
     symlinkSync(dirname(builtScript()), odd);
     const install = () =>
-      installCommandLine(data, join(odd, 'cli.js'), { node: process.execPath, codex: {} }, 'win32');
+      installCliLauncher(data, join(odd, 'cli.js'), { node: process.execPath, codex: {} }, 'win32');
     const launcher = join(data.bin, 'wheelhouse');
     await install();
     const { ino } = statSync(launcher);
@@ -91,7 +91,7 @@ describe('the installed command line', function () {
     if (node) {
       const { stderr } = await cli.exits(1, ['status'], { script, node });
       assert.match(stderr, /needs Node 22\.14 or newer[^]*npx --yes node@24 \S+cli\.js status/);
-      await installCommandLine(data, script, { node: process.execPath, codex: {} });
+      await installCliLauncher(data, script, { node: process.execPath, codex: {} });
     }
     await completesGatedRun(cli, { script, node });
   });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { installCommandLine } from '../../src/services/cli-launcher/install';
+import { installCliLauncher } from '../../src/services/cli-launcher/install';
 import { DataFolder } from '../../src/services/platform/files/data-folder';
 import { openDatabase } from '../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../src/services/platform/database/migrations';
@@ -15,7 +15,7 @@ describe('a gated run without an editor', () => {
   it('follows the prompt rules that the editor recorded, and counts each request once', async () => {
     const data = new DataFolder(cli.env, cli.home);
     const promptRules = { injectionEnabled: true, injections: ['Recorded by the editor.'] };
-    await installCommandLine(data, builtScript(), { node: process.execPath, codex: {}, promptRules });
+    await installCliLauncher(data, builtScript(), { node: process.execPath, codex: {}, promptRules });
     writeGatedProject(cli.workspace);
     cli.model.push(...rightAttempt());
     await cli.exits(0, ['run', '--objective', 'Make the sum right', '--tasks', TEMPLATE_FILE]);

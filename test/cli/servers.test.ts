@@ -53,17 +53,17 @@ describe('reaching threads from the command line', () => {
     it('returns on acknowledgement, steers only a running turn, and waits when asked', async () => {
       const threadId = await server.startThread(cwd);
       assert.match((await there(1, 'steer', '--text', 'Early')).stderr, /No turn is running/);
-      const held = gate();
-      cli.model.push([held.step, text('One.')], [held.step, text('Two.')], errors.overloaded());
+      const blocker = gate();
+      cli.model.push([blocker.step, text('One.')], [blocker.step, text('Two.')], errors.overloaded());
       assert.equal((await there(0, 'send', '--text', 'First')).stdout, '');
-      await held.reached;
+      await blocker.reached;
       assert.match(
         (await there(1, 'steer', '--turn', 'other', '--text', 'Wrong')).stderr,
         /other is not running/,
       );
       const steered = there(0, 'steer', '--thread', threadId, '--text', 'Second', '--wait');
       await poll('the steer', () => cli.model.requests.length === 2);
-      held.open();
+      blocker.open();
       await steered;
       const third = await there(1, 'send', '--text', 'Third', '--turn', 'other', '--wait');
       assert.match(third.stderr, /--turn is ignored.*The turn failed/s);

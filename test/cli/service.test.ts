@@ -8,7 +8,7 @@ import * as project from '../support/gated-project';
 import { escalatedExec, gate, text } from '../support/replies';
 import { createServiceManager } from '../support/service-manager';
 import { tempDir } from '../support/temp';
-import { oversleep, ran, scheduleWhen } from '../services/automation/schedules/fixture';
+import { simulateSleep, waitForRuns, waitForSchedule } from '../services/automation/schedules/fixture';
 import { createCli, findOldNode, printed, type Cli } from './fixture';
 
 describe('wheelhouse service', () => {
@@ -34,7 +34,7 @@ describe('wheelhouse service', () => {
     const target = { kind: 'work', work: { access: 'workspace', profile } } as const;
     const when = { kind: 'interval', minutes: 10 } as const;
     const { id } = await editor.schedules.save({ name: prompt, prompt, folder, when, target });
-    oversleep(editor, cli.dataFolder, id, 11);
+    simulateSleep(editor, cli.dataFolder, id, 11);
     return id;
   }
 
@@ -58,7 +58,7 @@ describe('wheelhouse service', () => {
     const { service } = await startService();
     const logged = printed(service.stderr!, /Schedule “Waits”: Sign in/);
     const id = await addDue('Waits');
-    const waiting = await scheduleWhen(editor, id, ({ problem }) => problem);
+    const waiting = await waitForSchedule(editor, id, ({ problem }) => problem);
     assert.match(waiting.problem!, /sign in/i);
     assert.equal(waiting.owner, 'Background service');
     await logged;
@@ -67,7 +67,7 @@ describe('wheelhouse service', () => {
     cli.configure();
     cli.model.push(text('Done.'));
     const { service: able } = await startService();
-    assert.equal((await ran(editor, id)).status, 'done');
+    assert.equal((await waitForRuns(editor, id)).status, 'done');
     for (const each of [service, able]) each.kill('SIGTERM');
     assert.deepEqual([(await service).exitCode, (await able).exitCode], [0, 0]);
   });
@@ -103,15 +103,15 @@ describe('wheelhouse service', () => {
 
   it('resumes a scheduled gated run after the service is killed', async () => {
     const { folder, profilePath } = project.writeGatedProject(tempDir());
-    const held = gate();
-    cli.model.push(...project.plans(project.FIX_TASK), [held.step], ...project.rightAttempt());
+    const blocker = gate();
+    cli.model.push(...project.plans(project.FIX_TASK), [blocker.step], ...project.rightAttempt());
     const { service } = await startService();
     const id = await addDue('Fix the sum', folder, profilePath);
-    await held.reached;
+    await blocker.reached;
     const { service: next } = await startService();
     service.kill('SIGKILL');
 
-    const { status, message, runId } = await ran(editor, id);
+    const { status, message, runId } = await waitForRuns(editor, id);
     assert.equal(status, 'done', message);
     assert.equal((await editor.runs.get(runId!))!.status, 'FINISHED');
     assert.equal(editor.schedules.history(id).length, 1);
@@ -126,11 +126,11 @@ describe('wheelhouse service', () => {
     const id = await addDue('Write the proof');
     const view = openView(editor, (await prompted).conversation);
     const prompt = await view.prompt();
-    assert.equal(view.state.heldBy, 'Background service');
+    assert.equal(view.state.ownedBy, 'Background service');
     const late = openEditor('Opened later');
     const [noticed] = await Promise.all([
       nextEvent(late.conversations.onPrompt),
-      late.conversations.noticeWaiting(),
+      late.conversations.reportWaitingPrompts(),
     ]);
     assert.equal(noticed.prompt.id, prompt.id);
     await late.dispose();
@@ -139,20 +139,20 @@ describe('wheelhouse service', () => {
       promptId: prompt.id,
       answer: { kind: 'decision', decision: 'accept' },
     });
-    assert.partialDeepStrictEqual(await ran(editor, id), { status: 'done', message: 'Written.' });
+    assert.partialDeepStrictEqual(await waitForRuns(editor, id), { status: 'done', message: 'Written.' });
     assert.equal(readFileSync(join(cli.workspace, 'proof.txt'), 'utf8'), 'approved\n');
     await view.until(() => view.state.prompts.length === 0);
 
-    editor.schedules.attend();
-    const held = gate();
-    cli.model.push([held.step], text('Taken over.'));
+    editor.schedules.start();
+    const blocker = gate();
+    cli.model.push([blocker.step], text('Taken over.'));
     const asked = cli.model.requests.length;
-    oversleep(editor, cli.dataFolder, id, 11);
-    await held.reached;
+    simulateSleep(editor, cli.dataFolder, id, 11);
+    await blocker.reached;
     service.kill('SIGKILL');
-    assert.equal((await ran(editor, id, 2)).status, 'stopped');
-    oversleep(editor, cli.dataFolder, id, 11);
-    assert.equal((await ran(editor, id, 3)).message, 'Taken over.');
+    assert.equal((await waitForRuns(editor, id, 2)).status, 'stopped');
+    simulateSleep(editor, cli.dataFolder, id, 11);
+    assert.equal((await waitForRuns(editor, id, 3)).message, 'Taken over.');
     assert.equal((await editor.schedules.get(id)).owner, 'Editor');
     assert.deepEqual(cli.model.requests.slice(asked).map(userTexts), [
       ['Write the proof'],

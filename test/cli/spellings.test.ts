@@ -1,14 +1,14 @@
 import { Command } from 'commander';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { oneLine, quoted, visible } from '../../src/cli/output/terminal';
-import { respell } from '../../src/cli/flags/spellings';
+import { oneLine, quoteLines, escapeControls } from '../../src/cli/output/terminal';
+import { normalizeArgs } from '../../src/cli/flags/spellings';
 
 const program = new Command().version('1', '--version').option('--endpoint <url>');
 program.command('status').option('--detailed');
 program.command('run').option('--task-name <name>').option('--tasks <file>').option('--force');
 program.command('service').command('install').option('--force');
-const read = (...words: string[]) => respell(program, words, 'status');
+const read = (...words: string[]) => normalizeArgs(program, words, 'status');
 
 describe('normalizeArgs', () => {
   it('reads a flag the same in every spelling, whatever its value is', () => {
@@ -66,9 +66,9 @@ describe('text on the terminal', () => {
 
   it('contains no control characters, and no line that could pass for ours', () => {
     const property = fc.property(texts, (text) => {
-      assert.doesNotMatch(visible(text).replaceAll('\n', ''), /\p{Cc}|\u202e/u);
+      assert.doesNotMatch(escapeControls(text).replaceAll('\n', ''), /\p{Cc}|\u202e/u);
       assert.doesNotMatch(oneLine(text), /[\n\r\u2028]/);
-      for (const line of quoted(text)) assert.match(line, /^ {4}\| .*$/);
+      for (const line of quoteLines(text)) assert.match(line, /^ {4}\| .*$/);
     });
     fc.assert(property, { seed: 1 });
   });

@@ -26,11 +26,11 @@ describe('a run that stops on the command line', function () {
   it('leaves no Codex process after Ctrl-C, a stop from elsewhere or a kill, and resumes each time', async () => {
     const rtk = installRtk();
     async function interrupt(args: string[], how: (pid: number) => unknown) {
-      const hold = gate();
-      cli.model.push([hold.step, text('Too late.')]);
+      const blocker = gate();
+      cli.model.push([blocker.step, text('Too late.')]);
       const options = { env: rtk.env, node: findOldNode(), detached: true };
       const child = cli.spawn([...args, '--codex-command', 'rtk codex'], options);
-      await Promise.race([hold.reached, child.then(({ stdout, stderr }) => assert.fail(stderr + stdout))]);
+      await Promise.race([blocker.reached, child.then(({ stdout, stderr }) => assert.fail(stderr + stdout))]);
       const codex = Number(rtk.noted()[0]);
       await how(child.pid!);
       const result = await child;

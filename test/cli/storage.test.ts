@@ -21,10 +21,10 @@ describe('the command line without a usable database', function () {
 
     const { stdout, stderr } = await cli.exits(0, ['task-history', '--json']);
     assert.deepEqual(JSON.parse(stdout), []);
-    assert.match(stderr, /A damaged database was set aside as \S+wheelhouse\.db/);
+    assert.match(stderr, /A damaged database was moved to \S+wheelhouse\.db/);
     assert.equal((await service).exitCode, 1);
     assert.match((await service).stderr, damage);
-    assert.match((await cli.exits(0, ['doctor'])).stdout, /WARNING data +A damaged database was set aside/);
+    assert.match((await cli.exits(0, ['doctor'])).stdout, /WARNING data +A damaged database was moved to/);
   });
 
   it('suggests a new run instead of a resume once an open run’s snapshots are gone', async () => {

@@ -37,10 +37,10 @@ describe('a project’s own Codex configuration', () => {
 
   it('applies to unattended work only between `trust` and `trust --revoke`', async () => {
     await cli.exits(0, ['schedule', 'add', 'Nightly', '--prompt', 'Go', '--daily', '03:00']);
-    let said = '';
-    const run = async () => (said = (await cli.exits(0, ['schedule', 'run', 'Nightly'])).stderr);
+    let stderr = '';
+    const run = async () => (stderr = (await cli.exits(0, ['schedule', 'run', 'Nightly'])).stderr);
     assert.deepEqual(await effectsOf(run), [false, false]);
-    assert.match(said, /are not used, because nobody has trusted that project.*wheelhouse trust/);
+    assert.match(stderr, /are not used, because nobody has trusted that project.*wheelhouse trust/);
     assert.deepEqual([existsSync(join(cli.workspace, 'inside')), isSaved()], [true, false]);
     assert.match(JSON.stringify(cli.model.requests[0]!.body), /Mind the gap/);
     assert.match((await cli.exits(0, ['doctor'])).stdout, /^WARNING set-up .*nobody has trusted/m);
@@ -48,7 +48,7 @@ describe('a project’s own Codex configuration', () => {
     mkdirSync(join(cli.workspace, 'src'));
     assert.deepEqual(await cli.json(0, ['trust', 'src']), { project: cli.workspace, trusted: true });
     assert.deepEqual(await effectsOf(run), [true, true]);
-    assert.doesNotMatch(said, /trusted/);
+    assert.doesNotMatch(stderr, /trusted/);
 
     await cli.exits(0, ['trust', '--revoke']);
     assert.deepEqual(await effectsOf(run), [false, false]);

@@ -5,7 +5,7 @@ import { isRunning } from '../support/codex-fixture';
 import { PROFILE_FILE, SOURCE_FILE, sumOf, writeGatedProject } from '../support/gated-project';
 import { poll } from '../support/poll';
 import { tempDir } from '../support/temp';
-import { createCli, findOldNode, loneScript, nodeCheck, type Cli } from './fixture';
+import { createCli, findOldNode, bareScript, nodeCheck, type Cli } from './fixture';
 
 const ENDLESS = nodeCheck('long', "fs.writeFileSync('pid', String(process.pid)); setInterval(() => {}, 1e3)");
 
@@ -17,7 +17,7 @@ describe('wheelhouse verify', function () {
 
   it('fails and then passes with no Codex, no services and no data, also on an old Node', async () => {
     const project = writeGatedProject(cli.workspace);
-    const alone = { node: findOldNode(), script: loneScript(), env: { WHEELHOUSE_CODEX_PATH: '/no/codex' } };
+    const alone = { node: findOldNode(), script: bareScript(), env: { WHEELHOUSE_CODEX_PATH: '/no/codex' } };
 
     const { stdout } = await cli.exits(1, ['verify', '--profile', PROFILE_FILE], alone);
     assert.match(stdout, /FAIL {2}test: Unit tests \(exit code 1[^]*adds two numbers[^]*Failed: 0 of 1/);
@@ -66,7 +66,7 @@ describe('wheelhouse verify', function () {
     const code = `console.log('Inside'); fs.writeFileSync('inside', ''); fs.writeFileSync(${JSON.stringify(outside)}, '')`;
     writeGatedProject(cli.workspace, { checks: [nodeCheck('boxed', code, { sandbox: true })] });
 
-    const alone = { node: findOldNode(), script: loneScript() };
+    const alone = { node: findOldNode(), script: bareScript() };
     const [result] = (await cli.json(1, ['verify', '--profile', 'default'], alone)).checks;
     assert.match(result.excerpt, /^Inside$[^]*EROFS|^Inside$[^]*EPERM/m);
     assert.deepEqual([existsSync(join(cli.workspace, 'inside')), existsSync(outside)], [true, false]);

@@ -202,7 +202,7 @@ describe('Monitors', () => {
     const launcher = join(editor.dataDir, 'bin', 'wheelhouse');
     const service = execa(launcher, ['service', 'run'], { env: editor.env, reject: false });
     try {
-      await printed(service.stderr, /attends to monitors/);
+      await printed(service.stderr, /is running monitors/);
       await editor.reloadWindow();
       await row(/^Runs in “Background service”, this window stands by/).waitFor();
       await editor.screenshot('monitors-standby');

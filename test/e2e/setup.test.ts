@@ -113,7 +113,7 @@ describe('setting up Codex', function () {
     await toast('Wheelhouse has stopped').waitFor();
     await editor.screenshot('setup-damaged');
     await editor.page.locator('.notification-toast').getByRole('button', { name: 'Reload Window' }).click();
-    await toast('A damaged database was set aside').waitFor({ timeout: 90_000 });
+    await toast('A damaged database was moved to').waitFor({ timeout: 90_000 });
     chat = await findChat(editor);
     await shown('Sign in to Codex');
     await editor.screenshot('setup-set-aside');

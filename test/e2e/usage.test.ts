@@ -4,7 +4,7 @@ import { DataFolder } from '../../src/services/platform/files/data-folder';
 import { openDatabase } from '../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../src/services/platform/database/migrations';
 import { UsageStore } from '../../src/services/usage/usage-store';
-import { dayOf } from '../../src/services/usage/report';
+import { localDate } from '../../src/services/usage/report';
 import { type ChatPage, newChat } from '../support/chat-page';
 import { text, usage } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';
@@ -43,7 +43,7 @@ describe('usage and prompt rules', function () {
         ...{
           conversationId: 'earlier',
           turnId: `${back}`,
-          day: dayOf(new Date(), back - (back % 4 ? 0 : 1)),
+          day: localDate(new Date(), back - (back % 4 ? 0 : 1)),
         },
         ...{ accountId: account, accountName: account, model, fast: false, multiplier: 1, long: false },
         ...{ input: 40_000 * (back % 7), cachedInput: 900_000, cacheWrite: 0, output: 20_000 },

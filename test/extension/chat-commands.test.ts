@@ -9,7 +9,7 @@ import {
   run,
   sendToModel,
   startEndlessTurn,
-  startOver,
+  resetEditor,
   turnEnded,
   writeFile,
 } from './wheelhouse';
@@ -17,7 +17,7 @@ import {
 describe('chat commands', () => {
   let conversation: Conversation;
 
-  beforeEach(async () => (conversation = await startOver()));
+  beforeEach(async () => (conversation = await resetEditor()));
 
   const tabLabelled = (label: string) =>
     poll(`the tab "${label}"`, () => openTabs().find((tab) => tab.label === label));
@@ -40,7 +40,7 @@ describe('chat commands', () => {
 
   it('stops only the current conversation', async () => {
     await startEndlessTurn(conversation, 'Hidden');
-    const shown = await startOver();
+    const shown = await resetEditor();
     await startEndlessTurn(shown, 'Shown');
     await run('wheelhouse.stop');
 
@@ -52,7 +52,7 @@ describe('chat commands', () => {
 
   it('asks before it stops a hidden conversation', async () => {
     await startEndlessTurn(conversation, 'Hidden');
-    await startOver();
+    await resetEditor();
     let answered = false;
     void run('wheelhouse.stop').then(() => (answered = true));
 
@@ -81,7 +81,7 @@ describe('chat commands', () => {
     await startEndlessTurn(inTab, 'In a tab');
     await vscode.window.tabGroups.close(await tabLabelled('In a tab'));
 
-    await poll('the tab to close', () => !chats.isInSight(inTab));
+    await poll('the tab to close', () => !chats.isVisible(inTab));
     assert.equal(chats.current, conversation);
     assert.equal(inTab.state.activity, 'running');
     await inTab.stop();

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import type { Conversation } from '../../src/services/conversations/conversation';
 import { poll } from '../support/poll';
-import { run, sendToModel, startOver, writeFile } from './wheelhouse';
+import { run, sendToModel, resetEditor, writeFile } from './wheelhouse';
 
 const LINES = 'one\ntwo words\nthree\nfour\n';
 
@@ -11,7 +11,7 @@ describe('editor context', () => {
   let problems: vscode.DiagnosticCollection;
 
   beforeEach(async () => {
-    conversation = await startOver();
+    conversation = await resetEditor();
     problems = vscode.languages.createDiagnosticCollection();
   });
   afterEach(() => problems.dispose());

@@ -6,12 +6,12 @@ import type { Conversation } from '../../src/services/conversations/conversation
 import type { EditorRequest } from '../../src/shared/messages';
 import { poll } from '../support/poll';
 import { workspace } from './fixture';
-import { extension, openTabs, run, startOver, writeFile } from './wheelhouse';
+import { extension, openTabs, run, resetEditor, writeFile } from './wheelhouse';
 
 describe('performEditorRequest', () => {
   let conversation: Conversation;
 
-  beforeEach(async () => (conversation = await startOver()));
+  beforeEach(async () => (conversation = await resetEditor()));
 
   const perform = (request: EditorRequest) =>
     performEditorRequest(request, conversation, extension.exports.runtime.services);
@@ -29,7 +29,7 @@ describe('performEditorRequest', () => {
     assert.equal(editor.document.fileName, uri.fsPath);
     assert.equal(editor.document.getText(editor.selection), 'two\nthree');
     assert.equal(editor.viewColumn, vscode.ViewColumn.Two);
-    assert.ok(extension.exports.chats.isInSight(conversation));
+    assert.ok(extension.exports.chats.isVisible(conversation));
   });
 
   it('says which file is missing', async () => {

@@ -7,14 +7,14 @@ import { eventsSeen } from '../services/automation/monitors/fixture';
 import { poll } from '../support/poll';
 import { gate, text } from '../support/replies';
 import { model, workspace } from './fixture';
-import { extension, startOver, turnEnded, writeFile } from './wheelhouse';
+import { extension, resetEditor, turnEnded, writeFile } from './wheelhouse';
 
 describe('the editor as a monitor’s source', () => {
   let services: Services;
-  let conversation: Awaited<ReturnType<typeof startOver>>;
+  let conversation: Awaited<ReturnType<typeof resetEditor>>;
 
   async function addMonitor(on: 'taskFailed' | 'newErrors') {
-    conversation = await startOver();
+    conversation = await resetEditor();
     services = (await extension.activate()).runtime.services;
     const { id } = await services.monitors.save({
       ...{ name: on, folder: workspace, instruction: 'Fix it.', mode: 'start' },
@@ -47,7 +47,7 @@ describe('the editor as a monitor’s source', () => {
 
   afterEach(async () => {
     for (const { id } of await services.monitors.list()) await services.monitors.remove(id);
-    await startOver();
+    await resetEditor();
   });
 
   it('reports failed tasks, but only three in a row until a person edits a file', async () => {
@@ -83,15 +83,15 @@ describe('the editor as a monitor’s source', () => {
       problems.set(file, [new vscode.Diagnostic(new vscode.Range(0, 0, 0, 1), message)]);
     const file = writeFile('edited.txt', '');
     const events = await addMonitor('newErrors');
-    const held = gate();
-    model.push([held.step, text('Edited.')], text('Fixed.'));
-    await conversation.post({ id: randomUUID(), label: 'Test', text: 'Edit it', mode: 'start' });
-    await held.reached;
+    const blocker = gate();
+    model.push([blocker.step, text('Edited.')], text('Fixed.'));
+    await conversation.postAutomated({ id: randomUUID(), label: 'Test', text: 'Edit it', mode: 'start' });
+    await blocker.reached;
     report('Half done');
     // Outwait the debounce of the Problems watcher, which fires no event.
     await sleep(2500);
     report('Left behind');
-    held.open();
+    blocker.open();
 
     const seen = await events(1).finally(() => problems.dispose());
     assert.deepEqual(

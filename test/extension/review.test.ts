@@ -4,13 +4,13 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { commentMessage } from '../../src/extension/review/comment-message';
 import { performReviewRequest } from '../../src/extension/review/review-requests';
-import { noteUri, originalUri, pathOf, versionUri } from '../../src/extension/review/versions';
+import { noteUri, originalUri, filePathOf, versionUri } from '../../src/extension/review/versions';
 import type { Conversation } from '../../src/services/conversations/conversation';
 import { poll } from '../support/poll';
 import { exec, text } from '../support/replies';
 import { shellGate } from '../support/shell-gate';
 import { model, workspace } from './fixture';
-import { extension, openTabs, run, startOver, turnEnded, writeFile } from './wheelhouse';
+import { extension, openTabs, run, resetEditor, turnEnded, writeFile } from './wheelhouse';
 
 const BEFORE = 'a\nb\nc\nd\ne\nf\ng\n';
 /** A changed line, a deleted one and an added one. */
@@ -78,11 +78,11 @@ describe('reviewing', () => {
   }
 
   beforeEach(async () => {
-    conversation = await startOver();
+    conversation = await resetEditor();
     await review().unreviewed.keep(await listed());
   });
   after(async () => {
-    await startOver();
+    await resetEditor();
     for (const { fsPath } of created) rmSync(fsPath, { force: true });
   });
 
@@ -256,7 +256,7 @@ describe('reviewing', () => {
 
     await poll('the tab', () => openTabs().some(({ label }) => /^Changes in “Edit”.*2 files/.test(label)));
     const note = await poll('the note', () =>
-      vscode.workspace.textDocuments.find(({ uri }) => pathOf(uri) === image.fsPath),
+      vscode.workspace.textDocuments.find(({ uri }) => filePathOf(uri) === image.fsPath),
     );
     assert.match(note.getText(), /^3 bytes/);
   });
@@ -268,7 +268,7 @@ describe('reviewing', () => {
     const document = await vscode.workspace.openTextDocument(uri);
 
     assert.deepEqual([document.getText(), document.languageId], ['{"é": 1}', 'json']);
-    assert.deepEqual([pathOf(uri), pathOf(noteUri(path, 'link', 'a&b'))], [path, path]);
+    assert.deepEqual([filePathOf(uri), filePathOf(noteUri(path, 'link', 'a&b'))], [path, path]);
     await assert.rejects(async () => vscode.workspace.fs.writeFile(uri, bytes));
   });
 

@@ -6,7 +6,7 @@ import type { Conversation } from '../../src/services/conversations/conversation
 import { poll } from '../support/poll';
 import { gate, patch, text, exec } from '../support/replies';
 import { model, workspace } from './fixture';
-import { run, startOver, turnEnded, writeFile } from './wheelhouse';
+import { run, resetEditor, turnEnded, writeFile } from './wheelhouse';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\n';
 const lengthen = (name: string) => patch(`*** Update File: ${name}\n@@\n-five\n+five, and longer`);
@@ -28,15 +28,15 @@ async function typeAtTop(uri: vscode.Uri, typed: string): Promise<vscode.TextDoc
 describe('undo beside the user’s own work', () => {
   let conversation: Conversation;
 
-  beforeEach(async () => (conversation = await startOver()));
+  beforeEach(async () => (conversation = await resetEditor()));
 
   /** Returns the paths on the turn's card. */
   async function turn(step: ReturnType<typeof patch>, meanwhile?: () => Promise<unknown>) {
-    const held = gate();
-    model.push(step, [held.step, text('Done.')]);
+    const blocker = gate();
+    model.push(step, [blocker.step, text('Done.')]);
     conversation.composer.send('Go', 'queue');
-    await held.reached;
-    await Promise.resolve(meanwhile?.()).finally(held.open);
+    await blocker.reached;
+    await Promise.resolve(meanwhile?.()).finally(blocker.open);
     await turnEnded(conversation, 'completed');
     await conversation.settled();
     return conversation.transcript.lastTurn?.changes?.files.map(({ path }) => path);

@@ -13,7 +13,7 @@ export const extension = vscode.extensions.getExtension<TestExports>('wheelhouse
 export const run = (command: string, ...args: unknown[]) => vscode.commands.executeCommand(command, ...args);
 
 /** Closes every editor, dropping unsaved text, and starts a conversation in the side panel. */
-export async function startOver(): Promise<Conversation> {
+export async function resetEditor(): Promise<Conversation> {
   const { chats } = await extension.activate();
   for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
     await vscode.window.showTextDocument(document);
@@ -50,9 +50,9 @@ export async function sendToModel(conversation: Conversation, message: string): 
 
 /** Starts a turn that runs until it is stopped. */
 export async function startEndlessTurn(conversation: Conversation, message: string): Promise<void> {
-  const held = gate();
-  model.push([held.step]);
+  const blocker = gate();
+  model.push([blocker.step]);
   conversation.composer.send(message, 'queue');
-  await held.reached;
+  await blocker.reached;
   await poll('the turn to run', () => conversation.state.activity === 'running');
 }

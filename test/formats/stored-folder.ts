@@ -23,7 +23,7 @@ type StoredFile =
   string | { readonly base64: string } | { readonly program: string } | { readonly link: string };
 
 /** Not dumped as files: those of Codex and Git, the databases, and what lasts only as long as a process. */
-const NOT_OURS =
+const EXCLUDED_FILES =
   /(^|\/)\.git(\/|$)|^\.wheelhouse\/(codex-home|compile-cache|run)\/|\.db(-wal|-shm)?$|\.lock$|^\.(?!wheelhouse)/;
 
 const databaseIn = (home: string, name: string) => join(home, '.wheelhouse', `${name}.db`);
@@ -46,11 +46,11 @@ export function restoreHome(fixture: string, home: string): void {
     else writeFileSync(path, file.base64, 'base64');
   }
   for (const name of DATABASES) new Sqlite(databaseIn(home, name)).exec(read(`${name}.sql`)).close();
-  sealRuns(databaseIn(home, 'wheelhouse'));
+  recomputeRunDigests(databaseIn(home, 'wheelhouse'));
 }
 
 /** The digests cover paths, which the restore has just changed. This is how format 1 computes them. */
-function sealRuns(path: string): void {
+function recomputeRunDigests(path: string): void {
   const database = new Sqlite(path).function('sha256', (text: string) => hash('sha256', text));
   database
     .exec('UPDATE run_parts SET digest = sha256(run_id || char(10) || part || char(10) || body)')
@@ -80,7 +80,7 @@ function dumpFiles(home: string): Record<string, StoredFile> {
   const names = readdirSync(home, { recursive: true, withFileTypes: true })
     .filter((entry) => !entry.isDirectory())
     .map(({ parentPath, name }) => relative(home, join(parentPath, name)))
-    .filter((name) => !NOT_OURS.test(name));
+    .filter((name) => !EXCLUDED_FILES.test(name));
   return Object.fromEntries(names.sort().map((name) => [name, dumpFile(join(home, name))]));
 }
 

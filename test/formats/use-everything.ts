@@ -1,13 +1,13 @@
 // Uses every feature, so that every table has a row and every kind of file is written.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { installCommandLine } from '../../src/services/cli-launcher/install';
+import { installCliLauncher } from '../../src/services/cli-launcher/install';
 import { DataFolder } from '../../src/services/platform/files/data-folder';
 import { webhookToken } from '../../src/services/automation/monitors/sources/webhook/token';
 import { WORKTREE_FILE } from '../../src/shared/checkout';
 import type { AccountsFixture, Window } from '../services/codex/accounts/fixture';
 import { job } from '../services/codex/install/fixture';
-import { BRISK, configOf, delivered, monitorWhen } from '../services/automation/monitors/fixture';
+import { FAST_LIMITS, monitorConfig, delivered, waitForMonitor } from '../services/automation/monitors/fixture';
 import { approved } from '../services/worktrees/fixture';
 import type { View } from '../support/chat-fixture';
 import { writeFiles } from '../support/codex-fixture';
@@ -25,7 +25,7 @@ const RULES = { injectionEnabled: true, injections: ['Be brief.'] };
 export async function useEverything(fixture: AccountsFixture): Promise<() => Promise<unknown>> {
   const releases = await startReleaseServer();
   const settings = () => ({ mirror: releases.url });
-  const window = fixture.openWindow('Notes', { settings, ruleSettings: () => RULES, monitorPace: BRISK });
+  const window = fixture.openWindow('Notes', { settings, ruleSettings: () => RULES, monitorRateLimits: FAST_LIMITS });
   const folder = join(fixture.home, 'notes');
   writeFiles(folder, { 'a.txt': 'one\n', 'b.txt': 'one\n', 'c.txt': 'one\n', 'mine.txt': 'one\n' });
   writeFiles(folder, { [WORKTREE_FILE]: '{ "setup": "echo Ready" }\n' });
@@ -35,7 +35,7 @@ export async function useEverything(fixture: AccountsFixture): Promise<() => Pro
   await window.installer.install(job());
   releases.close();
   const data = new DataFolder(fixture.env, fixture.home);
-  await installCommandLine(data, '/opt/wheelhouse/cli.js', {
+  await installCliLauncher(data, '/opt/wheelhouse/cli.js', {
     node: '/opt/node',
     codex: {},
     promptRules: RULES,
@@ -77,8 +77,8 @@ async function automate({ model }: AccountsFixture, window: Window, folder: stri
   const view = window.start(folder);
   const target = { kind: 'conversation', conversationId: view.id } as const;
   const source = { kind: 'editor', on: 'taskFailed' } as const;
-  const { id } = await monitors.save(configOf({ name: 'Tasks', folder, source, target }));
-  monitors.attend();
+  const { id } = await monitors.save(monitorConfig({ name: 'Tasks', folder, source, target }));
+  monitors.start();
   model.push(text('Noted.'), text('Fixed.'));
   await monitors.push(id, [event('Build')]);
   await delivered(window, id, 1);
@@ -91,14 +91,14 @@ async function automate({ model }: AccountsFixture, window: Window, folder: stri
     dailyTokens: 100_000,
   } as const;
   const errors = { kind: 'editor', on: 'newErrors' } as const;
-  const second = await monitors.save(configOf({ name: 'Errors', folder, source: errors, target: work }));
+  const second = await monitors.save(monitorConfig({ name: 'Errors', folder, source: errors, target: work }));
   await monitors.push(second.id, [event('Lint')]);
   const [delivery] = await delivered(window, second.id, 1);
-  await window.work.ended(delivery!.id);
+  await window.jobs.waitForEnd(delivery!.id);
 
   model.push(httpError(403, { message: 'Not allowed.' }), text('Nothing is new.'));
   await monitors.push(id, [event('Deploy')]);
-  await monitorWhen(window, id, ({ failed }) => failed === 1);
+  await waitForMonitor(window, id, ({ failed }) => failed === 1);
 
   const schedule = await schedules.save({
     ...{ name: 'Morning', folder, prompt: 'What is new?', when: { kind: 'daily', time: '09:00' } },
@@ -116,29 +116,29 @@ async function chat({ model }: AccountsFixture, window: Window, folder: string):
   }
   await window.review.undo.lastTurn(view.conversation);
   await view.request({ type: 'draft', text: 'Half a thought' });
-  await window.composing.attachImages(view.conversation, [{ name: 'red.png', bytes: png(255, 0, 0, 2) }]);
+  await window.composer.attachImages(view.conversation, [{ name: 'red.png', bytes: png(255, 0, 0, 2) }]);
   return view;
 }
 
 /** A conversation without a project changes its effort, then its provider, and ends in the trash. */
 async function changeAccounts({ model }: AccountsFixture, window: Window): Promise<void> {
   const { accounts } = window;
-  const held = gate();
+  const blocked = gate();
   const view = window.show(window.conversations.create(undefined).id);
-  model.push([held.step, plan([{ step: 'Look', status: 'in_progress' }])], text('Done.'), text('Here too.'));
+  model.push([blocked.step, plan([{ step: 'Look', status: 'in_progress' }])], text('Done.'), text('Here too.'));
   accounts.setAutoSwitch({ enabled: true, mode: 'concurrent' });
   await view.send('Hello');
-  await held.reached;
+  await blocked.reached;
   await view.request({ type: 'configure', settings: { ...view.state.settings, effort: 'high' } });
   await view.until(() => view.items('divider').length > 0);
-  held.open();
+  blocked.open();
   await view.ended();
 
   accounts.setAutoSwitch({ enabled: false });
   const local = await accounts.saveProvider({ name: 'Local', baseUrl: model.url, models: ['small'] });
   accounts.choose(local.id);
   await view.run('And here?');
-  await window.bin.delete(view.conversation);
+  await window.trash.delete(view.conversation);
   accounts.choose('default');
 }
 
@@ -151,11 +151,11 @@ async function leaveUnsent(fixture: AccountsFixture, folder: string): Promise<vo
 
 /** The turn is left running. */
 async function saveDuringTurn({ model }: AccountsFixture, window: Window, folder: string): Promise<void> {
-  const held = gate();
+  const blocked = gate();
   const view = window.start(folder);
-  model.push([held.step]);
+  model.push([blocked.step]);
   await view.send('Take your time');
-  await held.reached;
+  await blocked.reached;
   await view.conversation.settled();
   const saved = await window.review.userEdits.begin([join(folder, 'mine.txt')]);
   writeFiles(folder, { 'mine.txt': 'two\n' });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { describeAccount, shortStanding, standingLines } from '../../src/shared/account-text';
+import { describeAccount, quotaBadge, accountStatusLines } from '../../src/shared/account-text';
 import type { Account, QuotaWindow } from '../../src/shared/accounts';
 
 const at = (day: number, hour: number) => new Date(2030, 0, day, hour, 5).getTime();
@@ -22,26 +22,26 @@ describe('account labels', () => {
       { remainingPercent: 100, minutes: 43_200, resetsAt: at(28, 0) },
       { remainingPercent: 5, resetsAt: at(7, 8) },
     );
-    assert.deepEqual(standingLines(account, NOW), [
+    assert.deepEqual(accountStatusLines(account, NOW), [
       '5 h: 62% left, resets 14:05',
       'Week: 1% left, resets Wed 08:05',
       '30 days: 100% left, resets Jan 28 00:05',
       '5% left, reset since the last refresh',
     ]);
-    assert.equal(shortStanding(account), '1%');
+    assert.equal(quotaBadge(account), '1%');
   });
 
   it('show no quota when it is unknown', () => {
     const failed = { ...ADA, quotaError: 'Offline.' };
-    assert.equal(shortStanding(failed), undefined);
-    assert.deepEqual(standingLines(failed, NOW), ['The quota could not be read: Offline.']);
+    assert.equal(quotaBadge(failed), undefined);
+    assert.deepEqual(accountStatusLines(failed, NOW), ['The quota could not be read: Offline.']);
   });
 
   it('say first why an account is unusable', () => {
     const full = withQuota({ remainingPercent: 80 });
-    assert.deepEqual(standingLines({ ...full, exhausted: true }, NOW), ['Out of quota', '80% left']);
-    assert.equal(shortStanding({ ...full, exhausted: true }), '0%');
-    assert.deepEqual(standingLines({ ...full, signedOut: true }, NOW), ['Signed out']);
+    assert.deepEqual(accountStatusLines({ ...full, exhausted: true }, NOW), ['Out of quota', '80% left']);
+    assert.equal(quotaBadge({ ...full, exhausted: true }), '0%');
+    assert.deepEqual(accountStatusLines({ ...full, signedOut: true }, NOW), ['Signed out']);
   });
 
   it('name the plan, and only the host of a provider', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { describeAttachment } from '../../src/shared/attachments';
-import { describeAge, groupByProject, type HistoryEntry } from '../../src/shared/history';
+import { formatAge, groupByProject, type HistoryEntry } from '../../src/shared/history';
 import { addToBatch, applyPatch, type ConversationView, type Patch } from '../../src/shared/patches';
 
 const turnId = fc.constantFrom('t1', 't2');
@@ -103,7 +103,7 @@ describe('the history list', () => {
   });
 
   it('gives ages in the largest whole unit', () => {
-    const ages = [-5, 0.9, 59, 60, 1439, 1440].map((minutes) => describeAge(0, minutes * 60_000));
+    const ages = [-5, 0.9, 59, 60, 1439, 1440].map((minutes) => formatAge(0, minutes * 60_000));
     assert.deepEqual(ages, ['now', 'now', '59 min', '1 h', '23 h', '1 d']);
   });
 });

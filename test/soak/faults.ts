@@ -16,12 +16,12 @@ const OUTAGE_MS = 3000;
 export const FAULTS = {
   async killCodex(world: World, { sides }: Round) {
     const pid = await world.host(sides.victim).call('codexPid');
-    await world.noteProcesses();
+    await world.recordProcesses();
     if (pid) process.kill(pid, 'SIGKILL');
   },
 
   async killHost(world: World, { sides }: Round) {
-    await world.noteProcesses();
+    await world.recordProcesses();
     await world.replaceHost(sides.victim);
   },
 
@@ -32,9 +32,9 @@ export const FAULTS = {
     return world.failRequestsWhile(sleep(OUTAGE_MS + forMs), failures[number % failures.length]!);
   },
 
-  lockBriefly: (world: World, { forMs }: Round) => lock(world, forMs),
+  lockBriefly: (world: World, { forMs }: Round) => lockDatabases(world, forMs),
 
-  lockForLong: (world: World, { forMs }: Round) => lock(world, LONG_LOCK_MS + forMs),
+  lockForLong: (world: World, { forMs }: Round) => lockDatabases(world, LONG_LOCK_MS + forMs),
 
   /** A file size limit of 0 makes every write of that process fail, as a full disk would. */
   async failWrites(world: World, { sides, forMs }: Round) {
@@ -55,7 +55,7 @@ export function availableFaults(): FaultName[] {
   );
 }
 
-async function lock(world: World, ms: number): Promise<void> {
+async function lockDatabases(world: World, ms: number): Promise<void> {
   const databases = ['wheelhouse.db', 'snapshots.db'].map((name) => new Sqlite(join(world.dataFolder, name)));
   try {
     for (const database of databases) database.exec('BEGIN IMMEDIATE');

@@ -12,7 +12,7 @@ import type { Turn } from '../../src/shared/transcript';
 const log = { info() {}, warn: console.log, error: console.log };
 const options = { env: process.env, userHome: homedir(), clientVersion: '1.2.3', settings: () => ({}) };
 const monitorPace = { gatherMs: 0, deliveriesPerMinute: 1000 };
-const services = createServices({ ...options, label: process.argv[2]!, log, monitorPace });
+const services = createServices({ ...options, label: process.argv[2]!, log, monitorRateLimits: monitorPace });
 const { codex, conversations, installer, monitors, review, runs } = services;
 const chats = new Map<string, ChatSession>();
 const chatErrors = new Map<string, string | undefined>();
@@ -36,7 +36,7 @@ const operations = {
     await codex.setup.settled();
   },
   codexPid: () => codex.server.pid,
-  examine: () => services.storage.examine(),
+  examine: () => services.storage.checkIntegrity(),
   close: () => services.dispose(),
 
   createConversation(folder: string) {
@@ -61,7 +61,7 @@ const operations = {
     let cursor: string | undefined;
     do {
       const page = await history.turns(threadId!, 100, cursor);
-      turns.unshift(...page.turns.map((turn) => ({ ...turn, changes: cards.changesOf(turn.id) })));
+      turns.unshift(...page.turns.map((turn) => ({ ...turn, changes: cards.turnChanges(turn.id) })));
       cursor = page.nextCursor;
     } while (cursor);
     return turns;
@@ -69,7 +69,7 @@ const operations = {
 
   undo: (id: string, turnId: string) => review.undo.turn(conversations.get(id)!, turnId),
   redo: (turnId: string) => review.undo.redoTurn(turnId),
-  card: (id: string, turnId: string) => review.recorderFor(id, () => '').changesOf(turnId),
+  card: (id: string, turnId: string) => review.recorderFor(id, () => '').turnChanges(turnId),
 
   createRun: (request: RunRequest) => runs.create(request),
   latestRun: (folder: string) => runs.latest(folder),
@@ -96,4 +96,4 @@ process.on('message', async ({ id, name, args }: { id: number; name: keyof Opera
     process.send!({ id, error: messageOf(error) });
   }
 });
-monitors.attend();
+monitors.start();

@@ -9,7 +9,7 @@ export class Host {
   private readonly child: ChildProcess;
   private readonly calls = new Map<number, PromiseWithResolvers<unknown>>();
   private readonly ended: Promise<unknown>;
-  private isMeantToEnd = false;
+  private isExitExpected = false;
   private nextId = 0;
   /** The process exited without being closed or killed. */
   crashed = false;
@@ -29,7 +29,7 @@ export class Host {
       this.calls.delete(id);
     });
     this.ended = once(this.child, 'exit').then(() => {
-      this.crashed = !this.isMeantToEnd;
+      this.crashed = !this.isExitExpected;
       for (const { reject } of this.calls.values()) reject(new Error(`${label} has ended.`));
     });
   }
@@ -53,13 +53,13 @@ export class Host {
 
   async close(): Promise<void> {
     await this.call('close');
-    this.isMeantToEnd = true;
+    this.isExitExpected = true;
     this.child.disconnect();
     await this.ended;
   }
 
   async kill(): Promise<void> {
-    this.isMeantToEnd = true;
+    this.isExitExpected = true;
     this.child.kill('SIGKILL');
     await this.ended;
   }

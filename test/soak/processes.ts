@@ -9,7 +9,7 @@ export class Descendants {
     return this.seen.size;
   }
 
-  async note(roots: readonly number[]): Promise<void> {
+  async record(roots: readonly number[]): Promise<void> {
     const children = Map.groupBy(await livingProcesses(), ({ parent }) => parent);
     const family = new Set(roots);
     for (const member of family) {

@@ -4,7 +4,7 @@ import { poll } from '../support/poll';
 import { FAULTS } from './faults';
 import { chatJob } from './jobs/chat';
 import { installJob } from './jobs/install';
-import type { Job } from './jobs/job';
+import type { SoakJob } from './jobs/job';
 import { monitorJob } from './jobs/monitor';
 import { runJob } from './jobs/run';
 import { undoJob } from './jobs/undo';
@@ -17,22 +17,22 @@ const ROUND_LIMIT_MS = 120_000;
 /** Rejects as soon as the product breaks a guarantee. Resolves with a summary of what was done. */
 export async function soak(
   rounds: readonly Round[],
-  tell: (line: string) => void = () => {},
+  onProgress: (line: string) => void = () => {},
 ): Promise<string> {
   const world = await createWorld();
   try {
     const starts = [chatJob, undoJob, runJob, monitorJob, installJob];
-    const jobs = await inTime(world.ready().then(() => Promise.all(starts.map((start) => start(world)))));
+    const jobs = await withTimeout(world.ready().then(() => Promise.all(starts.map((start) => start(world)))));
     for (const round of rounds) {
       const { number, fault, afterMs, sides } = round;
       const title = `Round ${number}: ${fault} after ${afterMs} ms, at ${world.host(sides.victim).label}`;
-      tell(title);
+      onProgress(title);
       world.log.length = 0;
       world.log.push(title);
-      await inTime(play(world, jobs, round));
+      await withTimeout(runRound(world, jobs, round));
     }
-    await inTime(end(world));
-    return [...jobs.map((job) => job.tally()), `${world.descendants.count} processes ended`].join(', ');
+    await withTimeout(end(world));
+    return [...jobs.map((job) => job.summary()), `${world.descendants.count} processes ended`].join(', ');
   } catch (error) {
     throw new Error(['The soak failed after:', ...new Set(world.log)].join('\n'), {
       cause: error,
@@ -42,13 +42,13 @@ export async function soak(
   }
 }
 
-async function play(world: World, jobs: readonly Job[], round: Round): Promise<void> {
-  const over = new AbortController();
-  const strike = async () => {
+async function runRound(world: World, jobs: readonly SoakJob[], round: Round): Promise<void> {
+  const faultEnded = new AbortController();
+  const injectFault = async () => {
     await sleep(round.afterMs);
-    await FAULTS[round.fault](world, round).finally(() => over.abort());
+    await FAULTS[round.fault](world, round).finally(() => faultEnded.abort());
   };
-  await Promise.all([strike(), ...jobs.map((job) => job.work(round, over.signal))]);
+  await Promise.all([injectFault(), ...jobs.map((job) => job.work(round, faultEnded.signal))]);
   assertNoCrash(world);
   await world.ready();
   await Promise.all(jobs.map((job) => job.check(round)));
@@ -56,7 +56,7 @@ async function play(world: World, jobs: readonly Job[], round: Round): Promise<v
 
 async function end(world: World): Promise<void> {
   await world.host(0).call('examine');
-  await world.noteProcesses();
+  await world.recordProcesses();
   await world.closeHosts();
   assertNoCrash(world);
   const left = () => world.descendants.living();
@@ -69,8 +69,8 @@ function assertNoCrash({ everyHost }: World): void {
   for (const { crashed, label } of everyHost) assert.ok(!crashed, `${label} crashed.`);
 }
 
-async function inTime<T>(work: Promise<T>): Promise<T> {
-  const late = Promise.withResolvers<never>();
-  const timer = setTimeout(() => late.reject(new Error('It is stuck.')), ROUND_LIMIT_MS);
-  return Promise.race([work, late.promise]).finally(() => clearTimeout(timer));
+async function withTimeout<T>(work: Promise<T>): Promise<T> {
+  const timeout = Promise.withResolvers<never>();
+  const timer = setTimeout(() => timeout.reject(new Error('It is stuck.')), ROUND_LIMIT_MS);
+  return Promise.race([work, timeout.promise]).finally(() => clearTimeout(timer));
 }

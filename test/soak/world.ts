@@ -15,7 +15,7 @@ export type World = Awaited<ReturnType<typeof createWorld>>;
 /** Answers the requests that are meant for one job. */
 export type Agent = (request: ModelRequest) => readonly Step[] | undefined;
 
-const BEAT_MS = 25;
+const STREAM_STEP_MS = 25;
 
 export async function createWorld() {
   const [fixture, releases] = await Promise.all([createFixture(), startReleaseServer()]);
@@ -30,8 +30,8 @@ export async function createWorld() {
   let failure: Reply | undefined;
 
   /** A short pause in a stream, at which `cutStreamsWhile` can cut it. */
-  async function beat(): Promise<void> {
-    await sleep(BEAT_MS);
+  async function streamStep(): Promise<void> {
+    await sleep(STREAM_STEP_MS);
     if (isCutting) throw new Error('Cut');
   }
 
@@ -40,7 +40,7 @@ export async function createWorld() {
     fixture.model.push(respond);
     if (failure) return failure;
     const steps = agents.map((agent) => agent(request)).find(Boolean) ?? text('Noted.');
-    return steps.flatMap((step) => [beat, step]);
+    return steps.flatMap((step) => [streamStep, step]);
   };
   fixture.model.push(respond);
 
@@ -51,23 +51,23 @@ export async function createWorld() {
   const hosts = [startHost(), startHost()];
 
   return {
-    ...{ releases, log, everyHost, descendants, beat },
+    ...{ releases, log, everyHost, descendants, beat: streamStep },
     dataFolder: fixture.dataFolder,
     host: (side: Side) => hosts[side]!,
     addAgent: (agent: Agent) => void agents.push(agent),
     ready: () => Promise.all(hosts.map((host) => host.call('ready'))),
-    noteProcesses: () => descendants.note(hosts.map(({ pid }) => pid)),
+    recordProcesses: () => descendants.record(hosts.map(({ pid }) => pid)),
     async replaceHost(side: Side): Promise<void> {
       await hosts[side]!.kill();
       hosts[side] = startHost();
     },
-    async cutStreamsWhile(lasting: Promise<unknown>): Promise<void> {
+    async cutStreamsWhile(duration: Promise<unknown>): Promise<void> {
       isCutting = true;
-      await lasting.finally(() => (isCutting = false));
+      await duration.finally(() => (isCutting = false));
     },
-    async failRequestsWhile(lasting: Promise<unknown>, reply: Reply): Promise<void> {
+    async failRequestsWhile(duration: Promise<unknown>, reply: Reply): Promise<void> {
       failure = reply;
-      await lasting.finally(() => (failure = undefined));
+      await duration.finally(() => (failure = undefined));
     },
     closeHosts: () => Promise.all(hosts.map((host) => host.close())),
     async close(): Promise<void> {

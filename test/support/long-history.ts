@@ -49,6 +49,6 @@ export async function fill(fixture: ChatFixture, { entry, session }: Original, c
     return copy;
   });
   const window = fixture.openWindow();
-  for (const copy of copies) window.conversations.adopt(copy);
+  for (const copy of copies) window.conversations.openFromHistory(copy);
   await window.close();
 }

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isRunning } from '../../src/services/platform/process/is-running';
+import { isProcessRunning } from '../../src/services/platform/process/is-running';
 import { tempDir } from './temp';
 
 /** The test MCP server as a table for config.toml, noting the id of each process that Codex starts for it. */
@@ -14,6 +14,6 @@ export function trackedMcpServer() {
   return {
     tables: `[mcp_servers.shop]\ncommand = ${JSON.stringify(process.execPath)}\nargs = ${JSON.stringify(args)}\nrequired = true`,
     started: () => pids().length,
-    running: () => pids().filter(isRunning).length,
+    running: () => pids().filter(isProcessRunning).length,
   };
 }

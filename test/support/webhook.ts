@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { request } from 'undici';
 import type { Services } from '../../src/services/create-services';
 import type { MonitorConfig, TargetConfig } from '../../src/shared/monitors';
-import { configOf, delivered, monitorWhen } from '../services/automation/monitors/fixture';
+import { monitorConfig, delivered, waitForMonitor } from '../services/automation/monitors/fixture';
 import { freePort } from '../services/automation/monitors/sources/fixture';
 
 /** Saves a monitor on a webhook, posts one event to it, and resolves with the delivery. */
@@ -15,9 +15,9 @@ export async function postWebhook(
   body = 'The build is red.',
 ) {
   const port = await freePort();
-  const { id } = await window.monitors.save(configOf({ ...config, source: { kind: 'webhook', port } }));
-  window.monitors.attend();
-  await monitorWhen(window, id, ({ state }) => state === 'watching');
+  const { id } = await window.monitors.save(monitorConfig({ ...config, source: { kind: 'webhook', port } }));
+  window.monitors.start();
+  await waitForMonitor(window, id, ({ state }) => state === 'watching');
   const headers = {
     authorization: `Bearer ${readFileSync(join(dataDir, 'webhooks', `${port}.token`), 'utf8').trim()}`,
   };
@@ -44,6 +44,6 @@ export async function runByWebhook(
     instruction: 'Fix the failing test.',
     ...more,
   });
-  await window.work.ended(id);
+  await window.jobs.waitForEnd(id);
   return window.runs.judge(runId!);
 }

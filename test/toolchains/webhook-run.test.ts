@@ -3,8 +3,8 @@ import { globSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { proposeProfile } from '../../src/services/gate/profiles';
-import { assertHalt } from '../services/gate/runs-fixture';
-import { BRISK } from '../services/automation/monitors/fixture';
+import { assertStopped } from '../services/gate/runs-fixture';
+import { FAST_LIMITS } from '../services/automation/monitors/fixture';
 import { createChatFixture, type ChatFixture } from '../support/chat-fixture';
 import { writeFiles } from '../support/codex-fixture';
 import { FIX_TASK, onlySays, plans, PROFILE_FILE, writes } from '../support/gated-project';
@@ -36,11 +36,11 @@ describe('a gated run that a webhook starts, with the proposed profile and no se
 
       const fixed = files[source]!.replace('a - b', 'a + b');
       model.push(...plans(FIX_TASK), ...onlySays('It looks right.'), ...writes({ [source]: fixed }));
-      const run = await runByWebhook(fixture.openWindow('Service', { monitorPace: BRISK }), dataDir, {
+      const run = await runByWebhook(fixture.openWindow('Service', { monitorRateLimits: FAST_LIMITS }), dataDir, {
         folder,
         profilePath,
       });
-      assertHalt(run, 'passed');
+      assertStopped(run, 'passed');
       assert.match(run.failures[0]!.details, /adds/i);
       // Only a sandboxed check gets a cache of its own.
       assert.equal(globSync('scratch/checks-*', { cwd: dataDir }).length, 1);

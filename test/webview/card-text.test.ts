@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { revealHidden } from '../../src/shared/hidden-characters';
+import { escapeHiddenCharacters } from '../../src/shared/hidden-characters';
 import { structuredPatch } from 'diff';
 import fc from 'fast-check';
 import type { CommandItem } from '../../src/shared/transcript';
 import { diffLines, firstChangedLine } from '../../src/webview/cards/diff-lines';
-import { foldLabel, stepLabel } from '../../src/webview/cards/labels';
-import { clamp, formatDuration } from '../../src/webview/text/format';
+import { stepsToggleLabel, stepLabel } from '../../src/webview/cards/labels';
+import { truncateText, formatDuration } from '../../src/webview/text/format';
 import { relativePath, splitPath } from '../../src/webview/text/paths';
 import { plainOutput } from '../../src/webview/text/terminal';
 import { replyMarkdown } from '../../src/webview/cards/reply-text';
@@ -28,8 +28,8 @@ describe('step labels', () => {
   it('says what ran, for how long and how it ended', () => {
     const expected = { verb: 'Ran', subject: 'npm test', duration: '2.1 s', outcome: 'failed', exitCode: 2 };
     assert.partialDeepStrictEqual(stepLabel(command), expected);
-    assert.equal(foldLabel(5, 12_200), 'Worked for 12 s · 5 steps');
-    assert.equal(foldLabel(1), 'Worked · 1 step');
+    assert.equal(stepsToggleLabel(5, 12_200), 'Worked for 12 s · 5 steps');
+    assert.equal(stepsToggleLabel(1), 'Worked · 1 step');
   });
 
   it('does not claim that a declined command ran', () => {
@@ -54,9 +54,9 @@ describe('step labels', () => {
 
 describe('long messages', () => {
   it('are truncated only when that saves much, and never inside a character', () => {
-    assert.equal(clamp('line\n'.repeat(12)), undefined);
-    assert.equal(clamp('line\n'.repeat(40)), `${'line\n'.repeat(9)}line…`);
-    assert.ok(clamp(`a${'😀'.repeat(2000)}`)?.isWellFormed());
+    assert.equal(truncateText('line\n'.repeat(12)), undefined);
+    assert.equal(truncateText('line\n'.repeat(40)), `${'line\n'.repeat(9)}line…`);
+    assert.ok(truncateText(`a${'😀'.repeat(2000)}`)?.isWellFormed());
   });
 });
 
@@ -85,8 +85,8 @@ describe('command output', () => {
   });
 
   it('escapes characters that would disguise a command', () => {
-    assert.equal(revealHidden('ls\u202e\r\n\t日本'), 'ls\\u202e\\u000d\n\t日本');
-    assert.equal(revealHidden('a\u061cb\u2028c'), 'a\\u061cb\\u2028c');
+    assert.equal(escapeHiddenCharacters('ls\u202e\r\n\t日本'), 'ls\\u202e\\u000d\n\t日本');
+    assert.equal(escapeHiddenCharacters('a\u061cb\u2028c'), 'a\\u061cb\\u2028c');
   });
 });
 

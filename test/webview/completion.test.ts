@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { complete, matching, parseCommand, tokenAt } from '../../src/webview/composer/completion';
+import { applyCompletion, filterByLabel, parseSlashCommand, tokenAt } from '../../src/webview/composer/completion';
 
 describe('completion', () => {
   /** `|` marks the caret. */
@@ -24,24 +24,24 @@ describe('completion', () => {
   });
 
   it('replaces only the word, and puts the caret after it', () => {
-    assert.deepEqual(complete('see @inv now', at('see @inv| now')!, '@invoice.ts'), {
+    assert.deepEqual(applyCompletion('see @inv now', at('see @inv| now')!, '@invoice.ts'), {
       text: 'see @invoice.ts now',
       caret: 16,
     });
-    assert.deepEqual(complete('/rel ship it', at('/rel| ship it')!, ''), { text: 'ship it', caret: 0 });
+    assert.deepEqual(applyCompletion('/rel ship it', at('/rel| ship it')!, ''), { text: 'ship it', caret: 0 });
   });
 
   it('ranks an exact match first, then prefix matches, ignoring case', () => {
     const all = ['replan', 'Planner', 'goal', 'plan'].map((label) => ({ label }));
     assert.deepEqual(
-      matching(all, 'PLAN').map(({ label }) => label),
+      filterByLabel(all, 'PLAN').map(({ label }) => label),
       ['plan', 'Planner', 'replan'],
     );
   });
 
   it('parses a slash command and its argument', () => {
-    assert.deepEqual(parseCommand('/Goal Ship\nit '), { name: 'goal', argument: 'Ship\nit' });
-    assert.deepEqual(parseCommand('/compact\n'), { name: 'compact', argument: '' });
-    assert.equal(parseCommand('/plan/notes.md is stale'), undefined);
+    assert.deepEqual(parseSlashCommand('/Goal Ship\nit '), { name: 'goal', argument: 'Ship\nit' });
+    assert.deepEqual(parseSlashCommand('/compact\n'), { name: 'compact', argument: '' });
+    assert.equal(parseSlashCommand('/plan/notes.md is stale'), undefined);
   });
 });

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { MAX_MESSAGE_CHARS, type PendingMessage } from '../../src/shared/conversation';
 import type { ToWebview } from '../../src/shared/messages';
 import type { Model, Setup } from '../../src/shared/setup';
-import { INITIAL_STATE, reduce } from '../../src/webview/host/state';
+import { INITIAL_STATE, reduceViewState } from '../../src/webview/host/state';
 import { effortChoices, modelChoices, withModel } from '../../src/webview/composer/choices';
-import { placePending } from '../../src/webview/composer/pending';
-import { type KeyPress, refusal, sendModeOf } from '../../src/webview/controls/sending';
+import { groupPending } from '../../src/webview/composer/pending';
+import { type KeyPress, messageLengthError, sendModeForKey } from '../../src/webview/controls/sending';
 
 describe('sending', () => {
   const enter: KeyPress = {
@@ -17,7 +17,7 @@ describe('sending', () => {
     ctrlKey: false,
     metaKey: false,
   };
-  const modeWith = (change: Partial<KeyPress>) => sendModeOf({ ...enter, ...change });
+  const modeWith = (change: Partial<KeyPress>) => sendModeForKey({ ...enter, ...change });
 
   it('queues on Enter and steers with Ctrl or Cmd', () => {
     assert.deepEqual([{}, { ctrlKey: true }, { metaKey: true }].map(modeWith), ['queue', 'steer', 'steer']);
@@ -31,8 +31,8 @@ describe('sending', () => {
 
   it('counts attachments towards the limit', () => {
     const text = 'x'.repeat(MAX_MESSAGE_CHARS);
-    assert.equal(refusal(text, []), undefined);
-    assert.match(refusal(text, [{ kind: 'file', id: 'a', path: '/a' }]) ?? '', /too long.*1,000,000/);
+    assert.equal(messageLengthError(text, []), undefined);
+    assert.match(messageLengthError(text, [{ kind: 'file', id: 'a', path: '/a' }]) ?? '', /too long.*1,000,000/);
   });
 });
 
@@ -41,7 +41,7 @@ describe('pending messages', () => {
     const pending = states.map((state, index): PendingMessage => {
       return { id: `${index}`, text: '', attachments: [], mode: 'queue', state };
     });
-    const { outgoing, queue } = placePending(pending, turnRuns);
+    const { outgoing, queue } = groupPending(pending, turnRuns);
     assert.deepEqual(new Set([...outgoing, ...queue]), new Set(pending));
     return outgoing.map(({ id }) => id);
   }
@@ -108,13 +108,13 @@ describe('the draft', () => {
     } as const;
     return { type: 'show', draft, conversation: { state, turns: [], hasEarlier: false } };
   }
-  const shown = reduce(INITIAL_STATE, show('a', 'first'));
+  const shown = reduceViewState(INITIAL_STATE, show('a', 'first'));
 
   it('is left alone when the same conversation is shown again', () => {
-    assert.equal(reduce(shown, show('a', 'stale')).draft, shown.draft);
+    assert.equal(reduceViewState(shown, show('a', 'stale')).draft, shown.draft);
   });
 
   it('is a new object for another conversation, even with the same text', () => {
-    assert.notEqual(reduce(shown, show('b', 'first')).draft, shown.draft);
+    assert.notEqual(reduceViewState(shown, show('b', 'first')).draft, shown.draft);
   });
 });

@@ -2,14 +2,14 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { countMatches, queryPattern } from '../../src/shared/find';
 import type { Turn } from '../../src/shared/transcript';
-import { matchAt, matchFrom, positionOf, searcher, totalOf } from '../../src/webview/transcript/find/matches';
+import { matchAt, nearestMatch, matchPosition, createSearcher, totalMatches } from '../../src/webview/transcript/find/matches';
 
 const turn = (id: string, text: string): Turn => ({
   id,
   status: 'completed',
   items: [{ kind: 'reply', id: 'reply', status: 'done', text }],
 });
-const find = (query: string, turns: Turn[]) => searcher(queryPattern(query)!)(turns, []);
+const find = (query: string, turns: Turn[]) => createSearcher(queryPattern(query)!)(turns, []);
 
 describe('finding in a conversation', () => {
   it('matches any query literally', () => {
@@ -25,7 +25,7 @@ describe('finding in a conversation', () => {
       turn('1', 'An **Éclair** [shop](https://hidden.example)\n\n- a `b<c`\n\n| x |\n|-|\n| cell |'),
     ];
     const counts = ['éclair shop', 'a b<c', 'cell', 'hidden', '**'].map((query) =>
-      totalOf(find(query, turns)),
+      totalMatches(find(query, turns)),
     );
     assert.deepEqual(counts, [1, 1, 1, 0, 0]);
   });
@@ -33,11 +33,11 @@ describe('finding in a conversation', () => {
   it('starts from the turn in view, wraps around, and stays on its match when earlier turns arrive', () => {
     const turns = [turn('1', 'x'), turn('2', 'x x'), turn('3', 'x'), turn('4', 'none')];
     const [loaded, all] = [find('x', turns.slice(1)), find('x', turns)];
-    const match = matchFrom(loaded, turns, '3')!;
-    assert.deepEqual([positionOf(loaded, match), positionOf(all, match)], [2, 3]);
-    assert.equal(positionOf(all, matchFrom(all, turns, '4')!), 3);
+    const match = nearestMatch(loaded, turns, '3')!;
+    assert.deepEqual([matchPosition(loaded, match), matchPosition(all, match)], [2, 3]);
+    assert.equal(matchPosition(all, nearestMatch(all, turns, '4')!), 3);
     assert.deepEqual(
-      [-1, 2, 4].map((position) => positionOf(all, matchAt(all, position)!)),
+      [-1, 2, 4].map((position) => matchPosition(all, matchAt(all, position)!)),
       [3, 2, 0],
     );
     assert.equal(matchAt([], 0), undefined);

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import type { FormField, Question } from '../../src/shared/prompts';
-import type { Entries } from '../../src/webview/host/host';
-import { checkAnswers, checkForm, entryNames, withoutSecrets } from '../../src/webview/prompts/form-values';
+import type { FormEntries } from '../../src/webview/host/host';
+import { validateAnswers, validateForm, entryNames, withoutSecrets } from '../../src/webview/prompts/form-values';
 
 /** The field's error, or else its value. */
-function check(field: Partial<FormField>, entry?: Entries[string]): unknown {
+function check(field: Partial<FormField>, entry?: FormEntries[string]): unknown {
   const whole: FormField = { name: 'f', type: 'text', label: 'F', required: true, options: [], ...field };
-  const { values, errors } = checkForm([whole], entry === undefined ? {} : { [whole.name]: entry });
+  const { values, errors } = validateForm([whole], entry === undefined ? {} : { [whole.name]: entry });
   return errors.get(whole.name) ?? values[whole.name];
 }
 
@@ -52,8 +52,8 @@ describe('questions', () => {
   const both = { ...chosen, [entryNames(secret).typed]: 'hunter2' };
 
   it('each need an answer', () => {
-    assert.deepEqual([...checkAnswers([open, secret], chosen).errors.keys()], ['b']);
-    assert.deepEqual(checkAnswers([open, secret], both).values, { a: 'Yes', b: 'hunter2' });
+    assert.deepEqual([...validateAnswers([open, secret], chosen).errors.keys()], ['b']);
+    assert.deepEqual(validateAnswers([open, secret], both).values, { a: 'Yes', b: 'hunter2' });
   });
 
   it('are saved without the secret ones', () => {

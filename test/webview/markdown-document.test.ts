@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { Parser } from 'marked';
 import assert from 'node:assert/strict';
 import { definitionsFor, MarkdownDocument } from '../../src/webview/markdown/document';
-import { closeInline, parse, resumeLists } from '../../src/webview/markdown/parse';
+import { closeInline, parseMarkdown, resumeLists } from '../../src/webview/markdown/parse';
 import { chunkedDocuments, documents, outlines, repeat, toChunks } from './markdown-samples';
 
 function read(...chunks: string[]): MarkdownDocument {
   const document = new MarkdownDocument();
-  for (const chunk of chunks) document.growTo(document.text + chunk);
+  for (const chunk of chunks) document.extendTo(document.text + chunk);
   return document;
 }
 
@@ -31,7 +31,7 @@ function outlineOf(tokens, path = ''): string[] {
 
 function outlineInSegments(text: string): string[] {
   return segmentsOf(read(text)).flatMap(({ source, listStarts }) => {
-    const tokens = parse(source, '', false);
+    const tokens = parseMarkdown(source, '', false);
     resumeLists(tokens, listStarts);
     return outlineOf(tokens);
   });
@@ -50,7 +50,7 @@ describe('splitting Markdown into segments', () => {
   it('renders the same in segments as in one piece', () => {
     // Tight and loose lists look alike in the chat.
     const toHtml = (source: string, definitions = '') =>
-      Parser.parse(parse(source, definitions, false)).replace(/<\/?p>|\n/g, '');
+      Parser.parse(parseMarkdown(source, definitions, false)).replace(/<\/?p>|\n/g, '');
     fc.assert(
       fc.property(documents, (text) => {
         const document = read(text);
@@ -94,7 +94,7 @@ describe('splitting Markdown into segments', () => {
         const segments = segmentsOf(read(...toChunks(text, [size])));
         assert.deepEqual(segments, segmentsOf(read(text)));
         cuts += segments.filter(({ listStarts = [] }) => listStarts.length > 1).length;
-        assert.deepEqual(outlineInSegments(text), outlineOf(parse(text, '', false)));
+        assert.deepEqual(outlineInSegments(text), outlineOf(parseMarkdown(text, '', false)));
       }),
       { seed: 1 },
     );
@@ -109,7 +109,7 @@ describe('splitting Markdown into segments', () => {
       ['- a\n  - b\n', '  \t- '],
     ]) {
       const text = top + repeat(300, (index) => `${start}line ${index}`);
-      assert.deepEqual(outlineInSegments(text), outlineOf(parse(text, '', false)), start);
+      assert.deepEqual(outlineInSegments(text), outlineOf(parseMarkdown(text, '', false)), start);
     }
   });
 
@@ -122,7 +122,7 @@ describe('splitting Markdown into segments', () => {
       'It costs approx. 5. Is it? - No. ',
       '文字です。',
     );
-    const toHtml = (source: string) => Parser.parse(parse(source, '', false)).replace(/<\/?p>|\n/g, '');
+    const toHtml = (source: string) => Parser.parse(parseMarkdown(source, '', false)).replace(/<\/?p>|\n/g, '');
     fc.assert(
       fc.property(
         fc.array(sentences, { minLength: 700, maxLength: 900 }),
@@ -173,7 +173,7 @@ describe('splitting Markdown into segments', () => {
     const document = read();
     const lengths = new Set<number>();
     for (let count = 0; count < 1000; count++) {
-      document.growTo(document.text + 'a'.repeat(200));
+      document.extendTo(document.text + 'a'.repeat(200));
       const { segments, unparsed } = document.preview();
       const source = segments.at(-1)?.source ?? '';
       assert.equal((source + unparsed).trim().length, document.text.length);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import type { PendingMessage } from '../../src/shared/conversation';
 import type { Item, Turn } from '../../src/shared/transcript';
-import { buildRows, lastChangedRow, type Row, type RowSource } from '../../src/webview/transcript/rows';
+import { buildRows, lastChangedRow, type TranscriptRow, type RowSource } from '../../src/webview/transcript/rows';
 
 const MAKE = {
   user: (id) => ({ kind: 'user', id, text: 'Go', attachments: [] }),
@@ -20,12 +20,12 @@ function turn(names: readonly Name[], status: Turn['status'] = 'completed', id =
   return { id, status, items: names.map((name, index) => MAKE[name](`${name}${index}`)) };
 }
 
-function rowsOf(turns: readonly Turn[], source: Partial<RowSource> = {}): Row[] {
+function rowsOf(turns: readonly Turn[], source: Partial<RowSource> = {}): TranscriptRow[] {
   const state = { archived: false, prompts: [] };
   return buildRows({ turns, outgoing: [], state, openTurns: new Set(), ...source });
 }
 
-const outline = (rows: readonly Row[]) => rows.map((row) => (row.kind === 'item' ? row.item.id : row.kind));
+const outline = (rows: readonly TranscriptRow[]) => rows.map((row) => (row.kind === 'item' ? row.item.id : row.kind));
 const anyNames = fc.array(fc.constantFrom(...(Object.keys(MAKE) as Name[])));
 const SEEDED = { seed: 1, numRuns: 200 };
 const message = (state: PendingMessage['state']): PendingMessage => {
@@ -47,7 +47,7 @@ describe('transcript rows', () => {
     const rows = rowsOf(turns);
     const before = rows.slice(0, lastChangedRow(rows));
     assert.deepEqual(
-      before.flatMap((row) => (row.kind === 'item' && row.begins) || []),
+      before.flatMap((row) => (row.kind === 'item' && row.startsTurnId) || []),
       ['t0', 't1'],
     );
     assert.equal(lastChangedRow(rowsOf(turns.slice(2))), -1);
@@ -65,7 +65,7 @@ describe('transcript rows', () => {
 
   it('offers to restore only at the first message of a finished turn', () => {
     const rows = rowsOf([turn(['user', 'user'], 'failed', 'a'), turn(['user'], 'running', 'b')]);
-    const begun = rows.flatMap((row) => (row.kind === 'item' ? [row.begins] : []));
+    const begun = rows.flatMap((row) => (row.kind === 'item' ? [row.startsTurnId] : []));
     assert.deepEqual(begun, ['a', undefined, undefined]);
   });
 

@@ -6,9 +6,9 @@ import {
   describeFile,
   fileDetail,
   fileRange,
-  receiptTime,
+  formatUndoTime,
 } from '../../src/webview/cards/changes-text';
-import { placeMenu } from '../../src/webview/controls/menu-place';
+import { positionMenu } from '../../src/webview/controls/menu-place';
 
 const file: ChangedFile = { path: 'src/a.ts', change: 'modified', added: 1, removed: 2, binary: false };
 const changes: TurnChanges = { state: 'done', files: [file], fileCount: 1, notes: [] };
@@ -42,7 +42,7 @@ describe('a turn’s changes card', () => {
 
   it('adds the date to the undo time unless it is today', () => {
     const at = new Date(2026, 2, 17, 9, 5).getTime();
-    assert.ok(receiptTime(at, at + 86_400_000).length > receiptTime(at, at).length);
+    assert.ok(formatUndoTime(at, at + 86_400_000).length > formatUndoTime(at, at).length);
   });
 });
 
@@ -54,7 +54,7 @@ describe('a menu', () => {
   const at = (x: number, y: number) => ({ left: x, right: x + 20, top: y, bottom: y + 20 });
 
   it('opens below its button, or on the other side where the view ends', () => {
-    assert.deepEqual(placeMenu(at(10, 10), menu, view), { left: 10, top: 30 });
-    assert.deepEqual(placeMenu(at(270, 370), menu, view), { left: 140, top: 290 });
+    assert.deepEqual(positionMenu(at(10, 10), menu, view), { left: 10, top: 30 });
+    assert.deepEqual(positionMenu(at(270, 370), menu, view), { left: 140, top: 290 });
   });
 });

@@ -1,28 +1,28 @@
 import type { Command } from 'commander';
-import { describeAccount, standingLines } from '../../shared/account-text';
+import { describeAccount, accountStatusLines } from '../../shared/account-text';
 import type { Account, AccountsState, Quota } from '../../shared/accounts';
 import { findAccount } from '../lookup/named';
 import { jsonFlag, type ReportFlags } from '../flags/common';
 import { isoTime, snakeCase } from '../output/json';
-import { oneLine, print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
+import { oneLine, print, printJson, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
 
-export function registerAccounts(program: Command, runtime: Runtime): void {
+export function addAccountCommands(program: Command, runtime: CliRuntime): void {
   const group = program.command('account').description('list accounts and providers, and choose one');
   group
     .command('list')
     .description('list the accounts with their quota; * marks the one in use')
     .addOption(jsonFlag())
-    .action((flags: ReportFlags) => list(runtime, flags));
+    .action((flags: ReportFlags) => listAccounts(runtime, flags));
   group
     .command('use')
     .description('use an account from the next turn on, here and in every editor')
     .argument('<account>', 'its name or id')
     .addOption(jsonFlag())
-    .action((wanted: string, flags: ReportFlags) => use(runtime, wanted, flags));
+    .action((nameOrId: string, flags: ReportFlags) => useAccount(runtime, nameOrId, flags));
 }
 
-async function list(runtime: Runtime, { json }: ReportFlags): Promise<void> {
+async function listAccounts(runtime: CliRuntime, { json }: ReportFlags): Promise<void> {
   const { accounts } = runtime.open();
   await accounts.refresh();
   const { state } = accounts;
@@ -30,16 +30,16 @@ async function list(runtime: Runtime, { json }: ReportFlags): Promise<void> {
   print(
     state.accounts.flatMap((account) => [
       `${account.id === state.activeId ? '*' : ' '} ${oneLine(`${account.name} (${describeAccount(account)})`)}`,
-      ...standingLines(account, Date.now()).map((line) => `    ${oneLine(line)}`),
+      ...accountStatusLines(account, Date.now()).map((line) => `    ${oneLine(line)}`),
     ]),
   );
 }
 
-function use(runtime: Runtime, wanted: string, { json }: ReportFlags): void {
+function useAccount(runtime: CliRuntime, nameOrId: string, { json }: ReportFlags): void {
   const { accounts } = runtime.open();
-  const account = findAccount(accounts.state, wanted);
+  const account = findAccount(accounts.state, nameOrId);
   accounts.choose(account.id);
-  if (account.signedOut) say('It needs a sign-in or a key before a turn can run.');
+  if (account.signedOut) printErr('It needs a sign-in or a key before a turn can run.');
   if (json) printJson(accountJson(account, accounts.state));
   else print(`The next turn uses ${oneLine(account.name)}.`);
 }

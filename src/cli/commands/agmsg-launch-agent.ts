@@ -5,113 +5,113 @@ import { parse } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { commandToPaste } from '../../services/platform/process/quoting';
 import { InputError } from '../../services/platform/input-error';
-import { launcherService, userServicesOf } from '../../services/automation/os-service/launcher-service';
+import { launcherServiceSpec, createUserServices } from '../../services/automation/os-service/launcher-service';
 import type { ServiceSpec } from '../../services/automation/os-service/manager';
 import type { ServiceStatus } from '../../services/automation/os-service/user-services';
 import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
 import { redact } from '../../shared/redact';
 import {
-  absolute,
+  absolutePath,
   addMemberFlags,
   addMonitorFlags,
   AGMSG,
   readMonitor,
   type AgmsgFlags,
 } from '../flags/monitor';
-import { pairs } from '../output/monitor-rows';
+import { factPairs } from '../output/monitor-rows';
 import { printServiceFiles } from '../output/service-text';
 import { printRows } from '../output/tab-rows';
-import { quoted, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
-import { hostOf } from '../runtime/service-host';
+import { quoteLines, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
+import { serviceHost } from '../runtime/service-host';
 
 type Member = Pick<AgmsgFlags, 'team' | 'name'>;
 
-export function registerLaunchAgent(agmsg: Command, runtime: Runtime): void {
+export function addLaunchAgentCommands(agmsg: Command, runtime: CliRuntime): void {
   const group = agmsg.command('launch-agent').description('keep one agmsg watch running as a user service');
 
-  const printing = group.command('print').description('print the service file, and write nothing');
-  addMonitorFlags(printing, AGMSG).action(async () => {
-    const spec = specOf(runtime, printing, await readMonitor(runtime, printing, AGMSG));
-    printServiceFiles(userServicesOf(hostOf(runtime)).render(spec));
+  const printCommand = group.command('print').description('print the service file, and write nothing');
+  addMonitorFlags(printCommand, AGMSG).action(async () => {
+    const spec = serviceSpec(runtime, printCommand, await readMonitor(runtime, printCommand, AGMSG));
+    printServiceFiles(createUserServices(serviceHost(runtime)).render(spec));
   });
 
-  const installing = group
+  const installCommand = group
     .command('install')
     .description('write the service file')
     .option('--force', 'replace one that is different')
     .option('--load', 'also start it, now and at each sign-in');
-  addMonitorFlags(installing, AGMSG).action(() => install(runtime, installing));
+  addMonitorFlags(installCommand, AGMSG).action(() => install(runtime, installCommand));
 
   addMemberFlags(group.command('status'))
     .description('show its state, its arguments and the end of its log')
     .action(async (member: Member) => {
-      const status = await userServicesOf(hostOf(runtime)).status(labelOf(member));
-      printRows([['launch-agent', 'status', ...pairs(factsOf(labelOf(member), status))]]);
+      const status = await createUserServices(serviceHost(runtime)).status(serviceLabel(member));
+      printRows([['launch-agent', 'status', ...factPairs(statusFacts(serviceLabel(member), status))]]);
       const warnings = [...status.stale, ...(status.stateError ? [status.stateError] : [])];
-      say([...warnings.map((each) => `warning: ${each}`), ...quoted(redact(status.logTail.join('\n')))]);
+      printErr([...warnings.map((each) => `warning: ${each}`), ...quoteLines(redact(status.logTail.join('\n')))]);
     });
 
   addMemberFlags(group.command('uninstall'))
     .description('stop it and remove its file')
     .action(async (member: Member) => {
-      const { removed, warning } = await userServicesOf(hostOf(runtime)).uninstall(labelOf(member));
-      printRows([['launch-agent', 'uninstalled', ...pairs({ label: labelOf(member), removed })]]);
-      if (warning) say(`warning: ${warning}`);
+      const { removed, warning } = await createUserServices(serviceHost(runtime)).uninstall(serviceLabel(member));
+      printRows([['launch-agent', 'uninstalled', ...factPairs({ label: serviceLabel(member), removed })]]);
+      if (warning) printErr(`warning: ${warning}`);
     });
 }
 
-async function install(runtime: Runtime, command: Command): Promise<void> {
+async function install(runtime: CliRuntime, command: Command): Promise<void> {
   const { force = false, load = false } = command.opts<{ force?: boolean; load?: boolean }>();
   const { monitors } = runtime.open();
   const config = await readMonitor(runtime, command, AGMSG);
-  const spec = specOf(runtime, command, config);
-  const services = userServicesOf(hostOf(runtime));
+  const spec = serviceSpec(runtime, command, config);
+  const services = createUserServices(serviceHost(runtime));
   const { spec: installed, file } = await services.status(spec.id);
   if (installed && !force && !isDeepStrictEqual(installed.command, spec.command))
     throw new InputError(`${file} is there with other arguments. Add --force to replace it.`);
   // Diagnose first, so that bad input fails here and not later in the service's log.
-  const faults = (await monitors.diagnose(config)).filter(
+  const problems = (await monitors.diagnose(config)).filter(
     ({ area, status }) => status === 'error' || (area === 'input' && status === 'warn'),
   );
   await runtime.launcher();
   const path = await services.install(spec, { force, load });
-  printRows([['launch-agent', 'installed', ...pairs({ label: spec.id, path, loaded: load })]]);
-  say(faults.map(({ message }) => `warning: ${message}`));
-  if (!load) say('It is not started. Run this again with --load to start it.');
+  printRows([['launch-agent', 'installed', ...factPairs({ label: spec.id, path, loaded: load })]]);
+  printErr(problems.map(({ message }) => `warning: ${message}`));
+  if (!load) printErr('It is not started. Run this again with --load to start it.');
 }
 
 /** Reports on the services of this member and of the team's other members. */
-export async function launchAgentFindings(runtime: Runtime, member: Member): Promise<MonitorFinding[]> {
-  const services = userServicesOf(hostOf(runtime));
-  const label = labelOf(member);
-  const { dir, ext } = parse(services.manager.pathsOf(label)[0]);
+export async function launchAgentFindings(runtime: CliRuntime, member: Member): Promise<MonitorFinding[]> {
+  const services = createUserServices(serviceHost(runtime));
+  const label = serviceLabel(member);
+  const { dir, ext } = parse(services.manager.filePaths(label)[0]);
   const files = await readdir(dir).catch(() => []);
   const team = files
-    .filter((file) => file.startsWith(labelOf({ ...member, name: '' })) && file.endsWith(ext))
+    .filter((file) => file.startsWith(serviceLabel({ ...member, name: '' })) && file.endsWith(ext))
     .map((file) => parse(file).name);
   return Promise.all(
     [...new Set([label, ...team])].map(async (id): Promise<MonitorFinding> => {
       const status = await services.status(id);
-      const faults = [...status.stale, status.stateError].filter(Boolean).join(' ');
+      const problems = [...status.stale, status.stateError].filter(Boolean).join(' ');
       return {
         area: id === label ? 'launch-agent' : 'launch-agent-team',
-        status: faults ? 'warn' : 'ok',
-        message: faults || (status.installed ? 'It is installed.' : 'None is installed.'),
-        facts: factsOf(id, status),
+        status: problems ? 'warn' : 'ok',
+        message: problems || (status.installed ? 'It is installed.' : 'None is installed.'),
+        facts: statusFacts(id, status),
       };
     }),
   );
 }
 
 /** Uses codex-monitor's label, so that installing our service replaces its agent instead of running beside it. */
-function labelOf({ team, name }: Member): string {
-  const part = (text: string): string => text.toLowerCase().replace(/[^a-z0-9_-]/gu, '-');
-  return `com.local.codex-monitor.agmsg.${part(team)}.${part(name)}`;
+function serviceLabel({ team, name }: Member): string {
+  const sanitize = (text: string): string => text.toLowerCase().replace(/[^a-z0-9_-]/gu, '-');
+  return `com.local.codex-monitor.agmsg.${sanitize(team)}.${sanitize(name)}`;
 }
 
 /** Passes the given flags on to the service, with absolute paths because a service starts in another folder. */
-function specOf(runtime: Runtime, command: Command, { folder, target }: MonitorConfig): ServiceSpec {
+function serviceSpec(runtime: CliRuntime, command: Command, { folder, target }: MonitorConfig): ServiceSpec {
   const flags = command.opts<AgmsgFlags>();
   const server = target.kind === 'thread' ? target.server : 'auto';
   const values: Record<string, string | number | boolean | undefined> = {
@@ -119,23 +119,23 @@ function specOf(runtime: Runtime, command: Command, { folder, target }: MonitorC
     cwd: folder,
     force: undefined,
     load: undefined,
-    agmsgDb: flags.agmsgDb && absolute(flags.agmsgDb),
+    agmsgDb: flags.agmsgDb && absolutePath(flags.agmsgDb),
     profile: target.kind === 'work' ? target.work.profile : undefined,
   };
-  const given = command.options.flatMap((option) => {
+  const givenArgs = command.options.flatMap((option) => {
     const value = values[option.attributeName()];
     if (value === undefined) return [];
     return option.required ? [`--${option.name()}`, String(value)] : [`--${option.name()}`];
   });
-  const where = typeof server === 'string' ? ['--target', server] : ['--endpoint', server.endpoint];
-  return launcherService(hostOf(runtime), {
-    id: labelOf(flags),
+  const serverArgs = typeof server === 'string' ? ['--target', server] : ['--endpoint', server.endpoint];
+  return launcherServiceSpec(serviceHost(runtime), {
+    id: serviceLabel(flags),
     description: `Wheelhouse: agmsg mail for ${flags.team}/${flags.name}`,
-    args: [...where, 'agmsg', 'watch', ...given],
+    args: [...serverArgs, 'agmsg', 'watch', ...givenArgs],
   });
 }
 
-function factsOf(label: string, { file, installed, state, spec }: ServiceStatus): Record<string, string> {
+function statusFacts(label: string, { file, installed, state, spec }: ServiceStatus): Record<string, string> {
   const command = spec ? commandToPaste(spec.command) : '-';
   return {
     label,

@@ -3,28 +3,28 @@ import { splitWords } from '../../services/platform/process/quoting';
 import { readProcessList } from '../../services/external-servers/process-list';
 import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
 import { addMonitorFlags, AGMSG, readMonitor, type AgmsgFlags } from '../flags/monitor';
-import { findingRow, pairs, stateFacts } from '../output/monitor-rows';
-import { printRows, type Row } from '../output/tab-rows';
-import type { Runtime } from '../runtime/runtime';
-import { launchAgentFindings, registerLaunchAgent } from './agmsg-launch-agent';
-import { makeWatcher } from './monitor-watch';
+import { findingRow, factPairs, stateFacts } from '../output/monitor-rows';
+import { printRows, type TabRow } from '../output/tab-rows';
+import type { CliRuntime } from '../runtime/runtime';
+import { launchAgentFindings, addLaunchAgentCommands } from './agmsg-launch-agent';
+import { asWatchCommand } from './monitor-watch';
 
 /** Matches other programs that deliver agmsg mail to an agent. Our own processes are detected by their leases. */
 const OTHER_CONSUMERS = /(?:^|[\s\\/])(?:(?:cdxm|codex-monitor)(?:\.exe)?\s.*\bwatch\b|codex-bridge\b)/i;
 
-export function registerAgmsg(program: Command, runtime: Runtime): void {
+export function addAgmsgCommands(program: Command, runtime: CliRuntime): void {
   const group = program.command('agmsg').description('deliver agmsg mail to a thread');
-  makeWatcher(group.command('watch').description('the same as: monitor watch agmsg'), AGMSG, runtime);
+  asWatchCommand(group.command('watch').description('the same as: monitor watch agmsg'), AGMSG, runtime);
   const doctor = group
     .command('doctor')
     .description('check the store, the thread and who else reads the mail');
   addMonitorFlags(doctor, AGMSG).action(() => diagnose(runtime, doctor));
-  registerLaunchAgent(group, runtime);
+  addLaunchAgentCommands(group, runtime);
 }
 
 /** As in codex-monitor, the findings do not change the exit code. */
-async function diagnose(runtime: Runtime, command: Command): Promise<void> {
-  const { monitors, servers } = runtime.open();
+async function diagnose(runtime: CliRuntime, command: Command): Promise<void> {
+  const { monitors, externalServers: servers } = runtime.open();
   const config = await readMonitor(runtime, command, AGMSG);
   const { team, name } = command.opts<AgmsgFlags>();
   const [candidates, findings, agents, processes] = await Promise.all([
@@ -33,25 +33,25 @@ async function diagnose(runtime: Runtime, command: Command): Promise<void> {
     launchAgentFindings(runtime, { team, name }),
     readProcessList(process.env),
   ]);
-  const rows: Row[] = [
-    ['doctor', 'input', 'ok', ...pairs({ team, name, cwd: config.folder, mode: config.mode })],
+  const rows: TabRow[] = [
+    ['doctor', 'input', 'ok', ...factPairs({ team, name, cwd: config.folder, mode: config.mode })],
     ...candidates.map(({ source, endpoint }) => [
       'doctor',
       'target',
       'candidate',
-      ...pairs({ source, endpoint }),
+      ...factPairs({ source, endpoint }),
     ]),
-    ...findings.map((finding) => rowOf(finding, config, runtime.data.database)),
+    ...findings.map((finding) => doctorRow(finding, config, runtime.data.database)),
     ...[...agents, ...otherConsumers(processes, team, name)].map(findingRow),
     ['doctor', 'note', 'ok', 'message=Nothing was sent or changed.'],
   ];
   printRows(rows);
 }
 
-function rowOf(finding: MonitorFinding, config: MonitorConfig, path: string): Row {
+function doctorRow(finding: MonitorFinding, config: MonitorConfig, path: string): TabRow {
   if (finding.facts?.cursor === undefined) return findingRow(finding);
   const { area, status, message } = finding;
-  return ['doctor', area, status, ...pairs({ ...stateFacts(config, finding), path, message })];
+  return ['doctor', area, status, ...factPairs({ ...stateFacts(config, finding), path, message })];
 }
 
 function otherConsumers(processes: string, team: string, name: string): MonitorFinding[] {

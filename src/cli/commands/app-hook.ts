@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { HookStatus } from '../../services/automation/stop-hook/app-hook';
+import type { StopHookStatus } from '../../services/automation/stop-hook/app-hook';
 import { messageOf } from '../../shared/errors';
-import { jsonFlag, someText } from '../flags/common';
+import { jsonFlag, nonEmpty } from '../flags/common';
 import { printRows } from '../output/tab-rows';
-import { print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
+import { print, printJson, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
 
 interface Flags {
   readonly session: string;
@@ -25,21 +25,21 @@ const sessionFlag = (): Option =>
   new Option('--session <id>', 'the thread’s id').env('CODEX_THREAD_ID').makeOptionMandatory();
 const homeFlag = (): Option =>
   new Option('--codex-home <folder>', 'that Codex’s home (default: CODEX_HOME, or ~/.codex)').argParser(
-    someText,
+    nonEmpty,
   );
 
-export function registerAppHook(program: Command, runtime: Runtime): void {
+export function addAppHookCommands(program: Command, runtime: CliRuntime): void {
   const group = program
     .command('app-hook')
     .description('have a Codex that has no socket wait for agmsg mail');
   group
     .command('enable')
     .description('make a thread wait for mail at the end of each turn')
-    .requiredOption('--team <team>', 'the agmsg team', someText)
-    .requiredOption('--name <name>', 'the member whose mail it gets', someText)
+    .requiredOption('--team <team>', 'the agmsg team', nonEmpty)
+    .requiredOption('--name <name>', 'the member whose mail it gets', nonEmpty)
     .addOption(sessionFlag())
-    .option('--cwd <folder>', 'the thread’s folder (default: the current one)', someText)
-    .option('--agmsg-db <file>', 'the store, if it is not agmsg’s own', someText)
+    .option('--cwd <folder>', 'the thread’s folder (default: the current one)', nonEmpty)
+    .option('--agmsg-db <file>', 'the store, if it is not agmsg’s own', nonEmpty)
     .addOption(homeFlag())
     .action((flags: EnableFlags) => enable(runtime, flags));
   group
@@ -49,7 +49,7 @@ export function registerAppHook(program: Command, runtime: Runtime): void {
     .addOption(homeFlag().hideHelp())
     .action(({ session }: Flags) =>
       printRows([
-        ['app-hook', 'disabled', ...fields({ session, removed: runtime.appHook().disable(session) })],
+        ['app-hook', 'disabled', ...keyValues({ session, removed: runtime.appHook().disable(session) })],
       ]),
     );
   group
@@ -60,11 +60,11 @@ export function registerAppHook(program: Command, runtime: Runtime): void {
     .addOption(jsonFlag())
     .action((flags: Flags) => showStatus(runtime, flags));
 
-  program.command('__app-stop-hook', { hidden: true }).action(() => receive(runtime));
-  registerSkill(program, runtime);
+  program.command('__app-stop-hook', { hidden: true }).action(() => runStopHook(runtime));
+  addSkillCommands(program, runtime);
 }
 
-function registerSkill(program: Command, runtime: Runtime): void {
+function addSkillCommands(program: Command, runtime: CliRuntime): void {
   const group = program
     .command('skill')
     .description('teach a Codex to turn the hook and a heartbeat on and off');
@@ -86,19 +86,19 @@ function registerSkill(program: Command, runtime: Runtime): void {
     });
 }
 
-async function enable(runtime: Runtime, flags: EnableFlags): Promise<void> {
+async function enable(runtime: CliRuntime, flags: EnableFlags): Promise<void> {
   const { session, team, name, agmsgDb, cwd = '.' } = flags;
   const appHook = runtime.appHook(flags.codexHome);
   const inbox = { team, name, agmsg_db: agmsgDb && resolve(agmsgDb) };
   const hook = appHook.enable(session, inbox, cwd, await runtime.launcher());
   const status = await appHook.status(session);
-  printRows([['app-hook', 'enabled', ...fields({ session, hook, team, name, cwd: status.marker?.cwd })]]);
-  warn(status);
+  printRows([['app-hook', 'enabled', ...keyValues({ session, hook, team, name, cwd: status.marker?.cwd })]]);
+  printWarnings(status);
 }
 
-async function showStatus(runtime: Runtime, { session, codexHome, json }: Flags): Promise<void> {
+async function showStatus(runtime: CliRuntime, { session, codexHome, json }: Flags): Promise<void> {
   const status = await runtime.appHook(codexHome).status(session);
-  const { marker, trust, isPending: pending, hooksFile, hasRival, problems } = status;
+  const { marker, trust, isPending: pending, hooksFile, hasConflict, problems } = status;
   const installed = trust !== undefined;
   const enabled = marker !== undefined;
   const { team = null, name = null, cwd = null } = marker ?? {};
@@ -106,30 +106,30 @@ async function showStatus(runtime: Runtime, { session, codexHome, json }: Flags)
   if (json) {
     const more = {
       hooks_file: hooksFile,
-      conflict: hasRival,
+      conflict: hasConflict,
       problems: problems.map(({ message }) => message),
     };
     return printJson({ ...facts, trust: trust ?? null, pending, ...more });
   }
-  printRows([['app-hook', 'status', ...fields(facts)]]);
-  if (pending) say('Mail was delivered to this thread. It is redelivered unless that turn completes.');
-  warn(status);
+  printRows([['app-hook', 'status', ...keyValues(facts)]]);
+  if (pending) printErr('Mail was delivered to this thread. It is redelivered unless that turn completes.');
+  printWarnings(status);
 }
 
-function warn({ trust, hooksFile, hasRival, problems }: HookStatus): void {
+function printWarnings({ trust, hooksFile, hasConflict, problems }: StopHookStatus): void {
   if (trust && trust !== 'trusted') {
     printRows([['app-hook', 'trust-required', 'action=codex-app-settings-hooks']]);
-    say(
+    printErr(
       trust === 'unknown'
         ? `Whether Codex trusts the hook is unknown, because the config.toml beside ${hooksFile} cannot be read.`
         : `Codex skips the hook in ${hooksFile} while it is ${trust}. Allow it in the app’s Hooks settings, or with /hooks.`,
     );
   }
-  if (hasRival) say(`codex-monitor’s hook would take the same mail. Remove it from ${hooksFile}.`);
-  say(problems.map(({ message }) => message));
+  if (hasConflict) printErr(`codex-monitor’s hook would take the same mail. Remove it from ${hooksFile}.`);
+  printErr(problems.map(({ message }) => message));
 }
 
-async function receive(runtime: Runtime): Promise<void> {
+async function runStopHook(runtime: CliRuntime): Promise<void> {
   const appHook = runtime.appHook();
   try {
     printJson(await appHook.receive(await text(process.stdin), runtime.stop));
@@ -139,6 +139,6 @@ async function receive(runtime: Runtime): Promise<void> {
   }
 }
 
-function fields(values: Readonly<Record<string, string | boolean | null | undefined>>): string[] {
+function keyValues(values: Readonly<Record<string, string | boolean | null | undefined>>): string[] {
   return Object.entries(values).flatMap(([key, value]) => (value === null ? [] : `${key}=${value}`));
 }

@@ -2,51 +2,51 @@ import type { Command } from 'commander';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { requireFitNode } from '../../services/platform/node-version';
+import { requireSupportedNode } from '../../services/platform/node-version';
 import { messageOf } from '../../shared/errors';
-import type { Finding } from '../doctor/finding';
-import { examineCodex, examineGit, examineStorage, examineVersions } from '../doctor/installation';
-import { examineMonitors } from '../doctor/monitors';
-import { tryTheGate } from '../doctor/trial';
+import type { DoctorFinding } from '../doctor/finding';
+import { checkCodex, checkGit, checkStorage, checkVersions } from '../doctor/installation';
+import { checkAutomation } from '../doctor/monitors';
+import { selfTestGate } from '../doctor/trial';
 import { EXIT } from '../output/exit-codes';
 import { jsonFlag, type ReportFlags } from '../flags/common';
 import { print, printJson } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/runtime';
 
-const EXAMINATIONS = {
-  wheelhouse: examineVersions,
-  data: examineStorage,
-  codex: examineCodex,
-  monitors: examineMonitors,
-  git: examineGit,
-  gate: tryTheGate,
+const CHECKS = {
+  wheelhouse: checkVersions,
+  data: checkStorage,
+  codex: checkCodex,
+  monitors: checkAutomation,
+  git: checkGit,
+  gate: selfTestGate,
 };
 
-export function registerDoctor(program: Command, runtime: Runtime): void {
+export function addDoctorCommand(program: Command, runtime: CliRuntime): void {
   program
     .command('doctor')
     .description('check the installation, and try the gate on a sample')
     .aliases(['self-test', 'plan-self-test', 'wrapper-self-test', 'orchestration-self-test'])
     .addOption(jsonFlag())
-    .action((flags: ReportFlags) => examine(runtime, flags));
+    .action((flags: ReportFlags) => runDoctor(runtime, flags));
 }
 
-async function examine(runtime: Runtime, { json }: ReportFlags): Promise<void> {
-  requireFitNode();
+async function runDoctor(runtime: CliRuntime, { json }: ReportFlags): Promise<void> {
+  requireSupportedNode();
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'wheelhouse-doctor-')));
-  const findings: Finding[] = [];
-  const note = (finding: Finding): void => {
+  const findings: DoctorFinding[] = [];
+  const record = (finding: DoctorFinding): void => {
     findings.push(finding);
     const { status, id, detail } = finding;
     if (!json) print(`${status.toUpperCase().padEnd(7)} ${id.padEnd(10)} ${detail.replaceAll('\n', ' ')}`);
   };
   try {
-    for (const [id, examination] of Object.entries(EXAMINATIONS)) {
+    for (const [id, check] of Object.entries(CHECKS)) {
       runtime.stop.throwIfAborted();
       try {
-        for await (const finding of examination(runtime, scratch)) note(finding);
+        for await (const finding of check(runtime, scratch)) record(finding);
       } catch (error) {
-        note({ id, status: 'failed', detail: messageOf(error) });
+        record({ id, status: 'failed', detail: messageOf(error) });
       }
     }
   } finally {

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
-import { HEARTBEAT, type Recurrence, type Schedule } from '../../shared/schedules';
-import { jsonFlag, someText } from '../flags/common';
+import { HEARTBEAT_DEFAULTS, type Recurrence, type Schedule } from '../../shared/schedules';
+import { jsonFlag, nonEmpty } from '../flags/common';
 import { showSchedule, showSchedules } from '../output/schedule-text';
-import { print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
-import { blameSandbox } from '../output/sandbox-note';
-import { every } from '../flags/schedule';
+import { print, printJson, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
+import { hintAtSandbox } from '../output/sandbox-note';
+import { parseEvery } from '../flags/schedule';
 import { serverChoice } from '../flags/server';
 
 interface HeartbeatFlags {
@@ -16,77 +16,77 @@ interface HeartbeatFlags {
   readonly json?: boolean;
 }
 
-export function registerHeartbeat(schedule: Command, runtime: Runtime): void {
+export function addHeartbeatCommands(schedule: Command, runtime: CliRuntime): void {
   const group = schedule.command('heartbeat').description('wake one thread at an interval');
   const command = (name: string, description: string): Command =>
     group
       .command(name)
       .description(description)
-      .option('--thread <id>', 'default: CODEX_THREAD_ID, or else by the current folder', someText)
+      .option('--thread <id>', 'default: CODEX_THREAD_ID, or else by the current folder', nonEmpty)
       .addOption(jsonFlag());
 
   command('on', 'start the thread’s heartbeat, or change it')
-    .option('--every <interval>', 'such as 15m or 2h (5m for a new one)', every)
-    .option('--prompt <text>', 'the message to send each time', someText)
-    .action((flags: HeartbeatFlags, self: Command) => turnOn(runtime, flags, self).catch(blameSandbox));
+    .option('--every <interval>', 'such as 15m or 2h (5m for a new one)', parseEvery)
+    .option('--prompt <text>', 'the message to send each time', nonEmpty)
+    .action((flags: HeartbeatFlags, self: Command) => turnOn(runtime, flags, self).catch(hintAtSandbox));
 
-  command('off', 'end it').action((flags: HeartbeatFlags) => turnOff(runtime, flags).catch(blameSandbox));
+  command('off', 'end it').action((flags: HeartbeatFlags) => turnOff(runtime, flags).catch(hintAtSandbox));
 
   command('status', 'say whether it is on').action((flags: HeartbeatFlags) =>
-    showStatus(runtime, flags).catch(blameSandbox),
+    showStatus(runtime, flags).catch(hintAtSandbox),
   );
 }
 
-async function turnOff(runtime: Runtime, flags: HeartbeatFlags): Promise<void> {
+async function turnOff(runtime: CliRuntime, flags: HeartbeatFlags): Promise<void> {
   const services = runtime.open();
-  const found = await heartbeatsOf(services, threadOf(flags), runtime.folder);
+  const found = await findHeartbeats(services, threadIdFrom(flags), runtime.folder);
   for (const { id } of found) services.schedules.remove(id);
   if (flags.json) printJson({ removed: found.map(({ id }) => id) });
   else print(found.length > 0 ? 'The heartbeat is off.' : 'No heartbeat was on.');
 }
 
-async function showStatus(runtime: Runtime, flags: HeartbeatFlags): Promise<void> {
-  const found = await heartbeatsOf(runtime.open(), threadOf(flags), runtime.folder);
+async function showStatus(runtime: CliRuntime, flags: HeartbeatFlags): Promise<void> {
+  const found = await findHeartbeats(runtime.open(), threadIdFrom(flags), runtime.folder);
   showSchedules(found, flags.json, 'No heartbeat is on.');
 }
 
-async function turnOn(runtime: Runtime, flags: HeartbeatFlags, command: Command): Promise<void> {
+async function turnOn(runtime: CliRuntime, flags: HeartbeatFlags, command: Command): Promise<void> {
   const services = runtime.open();
-  const { schedules, servers } = services;
+  const { schedules, externalServers: servers } = services;
   const server = serverChoice(command);
   const { folder } = runtime;
-  const { threadId, title } = await servers.choose({ server, folder, threadId: threadOf(flags) });
-  const [old] = await heartbeatsOf(services, threadId, folder);
+  const { threadId, title } = await servers.choose({ server, folder, threadId: threadIdFrom(flags) });
+  const [existing] = await findHeartbeats(services, threadId, folder);
   const { id } = await schedules.save(
     {
       folder,
-      name: old?.name ?? ([...title].slice(0, 60).join('').trim() || threadId),
-      prompt: flags.prompt ?? old?.prompt ?? HEARTBEAT.prompt,
-      when: flags.every ?? old?.when ?? HEARTBEAT.when,
+      name: existing?.name ?? ([...title].slice(0, 60).join('').trim() || threadId),
+      prompt: flags.prompt ?? existing?.prompt ?? HEARTBEAT_DEFAULTS.prompt,
+      when: flags.every ?? existing?.when ?? HEARTBEAT_DEFAULTS.when,
       target: { kind: 'thread', server, threadId },
     },
-    old?.id,
+    existing?.id,
   );
   schedules.setPaused(id, false);
   showSchedule(await schedules.get(id), flags.json);
-  if (!flags.json) say('It runs while an editor is open, or after “wheelhouse service install”.');
+  if (!flags.json) printErr('It runs while an editor is open, or after “wheelhouse service install”.');
 }
 
 /** Codex sets CODEX_THREAD_ID for the commands that its agent runs. */
-function threadOf({ thread }: HeartbeatFlags): string | undefined {
+function threadIdFrom({ thread }: HeartbeatFlags): string | undefined {
   return (thread ?? process.env.CODEX_THREAD_ID)?.trim() || undefined;
 }
 
 /** A heartbeat made in the editor targets a conversation id rather than a thread id, so both are matched. */
-async function heartbeatsOf(
-  { schedules, servers }: Services,
+async function findHeartbeats(
+  { schedules, externalServers: servers }: Services,
   threadId: string | undefined,
   folder: string,
 ): Promise<Schedule[]> {
   const all = await schedules.list();
   if (!threadId) return all.filter((each) => each.target.kind !== 'work' && each.folder === folder);
   const isOurs = (await servers.own.find({ server: 'managed', threadId, folder })).length > 0;
-  const conversation = isOurs ? await servers.own.conversationOf(threadId) : undefined;
+  const conversation = isOurs ? await servers.own.getOrAdoptConversation(threadId) : undefined;
   return all.filter(({ target }) =>
     target.kind === 'thread'
       ? target.threadId === threadId

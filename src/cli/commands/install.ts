@@ -2,13 +2,13 @@ import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import { InputError } from '../../services/platform/input-error';
 import type { Installer, InstallStatus } from '../../services/codex/install/installer';
-import type { Job } from '../../services/codex/install/job';
-import { marksOf, progressText, prunedText } from '../../services/codex/install/wording';
+import type { InstallJob } from '../../services/codex/install/job';
+import { versionLabels, installProgressText, pruneResultText } from '../../services/codex/install/wording';
 import { EXIT } from '../output/exit-codes';
-import { jsonFlag, someText } from '../flags/common';
-import { print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
-import { codexGroup } from './codex-group';
+import { jsonFlag, nonEmpty } from '../flags/common';
+import { print, printJson, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
+import { codexCommandGroup } from './codex-group';
 
 interface Flags {
   readonly from?: string;
@@ -17,33 +17,33 @@ interface Flags {
   readonly json?: boolean;
 }
 
-export function registerInstall(program: Command, runtime: Runtime): void {
+export function addInstallCommands(program: Command, runtime: CliRuntime): void {
   const command = (name: string, description: string): Command =>
-    codexGroup(program).command(name).description(description).addOption(jsonFlag());
+    codexCommandGroup(program).command(name).description(description).addOption(jsonFlag());
 
   /** Prints the task's result, or with `--json` the resulting status. */
-  async function change(
+  async function runTask(
     flags: Flags,
-    task: (installer: Installer, job: Job) => Promise<string>,
+    task: (installer: Installer, job: InstallJob) => Promise<string>,
   ): Promise<void> {
     const { installer } = runtime.open();
     const outcome = await task(installer, createJob(runtime.stop));
     if (flags.json) printJson(statusJson(await installer.status()));
     else print(outcome);
     const { override } = installer;
-    if (override) say(`warning: ${override.value} is used instead, because ${override.origin} names it.`);
+    if (override) printErr(`warning: ${override.value} is used instead, because ${override.origin} names it.`);
   }
 
   command('install', 'download Codex, or install it from a file')
     .argument('[version]', 'such as 0.177.3 (default: the latest)')
-    .option('--from <file>', 'a codex-package archive to install offline', someText)
+    .option('--from <file>', 'a codex-package archive to install offline', nonEmpty)
     .option(
       '--metadata <file>',
       'the release as GitHub’s API gives it, which the archive must match',
-      someText,
+      nonEmpty,
     )
     .action((version: string | undefined, flags: Flags) =>
-      change(
+      runTask(
         flags,
         async (installer, job) => `Codex ${await install(installer, job, version, flags)} is installed.`,
       ),
@@ -57,7 +57,7 @@ export function registerInstall(program: Command, runtime: Runtime): void {
   });
 
   command('update', 'install the latest Codex, if it is newer').action((flags: Flags) =>
-    change(flags, async (installer, job) => {
+    runTask(flags, async (installer, job) => {
       const version = await installer.update(job);
       return version
         ? `Codex ${version} is installed. It is used from the next start.`
@@ -69,18 +69,18 @@ export function registerInstall(program: Command, runtime: Runtime): void {
     .argument('<version>', 'a version, previous or latest')
     .option('--pin', 'get no updates until the next use without --pin')
     .action((wanted: string, flags: Flags) =>
-      change(flags, async (installer, job) => {
+      runTask(flags, async (installer, job) => {
         const version = await installer.use(job, wanted, flags.pin);
         return `Codex ${version} is used from the next start${flags.pin ? ', and pinned' : ''}.`;
       }),
     );
 
   command('prune', 'remove the versions of Codex that are not in use').action((flags: Flags) =>
-    change(flags, async (installer, job) => prunedText(await installer.prune(job))),
+    runTask(flags, async (installer, job) => pruneResultText(await installer.prune(job))),
   );
 }
 
-function install(installer: Installer, job: Job, version: string | undefined, flags: Flags): Promise<string> {
+function install(installer: Installer, job: InstallJob, version: string | undefined, flags: Flags): Promise<string> {
   const { from, metadata } = flags;
   if (from === undefined) {
     if (metadata) throw new InputError('--metadata needs --from.');
@@ -91,7 +91,7 @@ function install(installer: Installer, job: Job, version: string | undefined, fl
 }
 
 /** Prints a line for each step and for each tenth of a download, so that the output also suits a log. */
-function createJob(signal: AbortSignal): Job {
+function createJob(signal: AbortSignal): InstallJob {
   let last = '';
   return {
     signal,
@@ -100,7 +100,7 @@ function createJob(signal: AbortSignal): Job {
         progress.step === 'downloading'
           ? String(Math.floor((10 * progress.bytes) / progress.size))
           : progress.step;
-      if (stage !== last) say(progressText(progress));
+      if (stage !== last) printErr(installProgressText(progress));
       last = stage;
     },
   };
@@ -113,7 +113,7 @@ function statusLines({ record, damage, versions, override }: InstallStatus): str
   return [
     summary,
     ...versions.map(({ version, inUse }) =>
-      `  ${version.padEnd(width)}  ${marksOf(version, inUse, record)}`.trimEnd(),
+      `  ${version.padEnd(width)}  ${versionLabels(version, inUse, record)}`.trimEnd(),
     ),
     ...(override ? [`${override.value} is used, because ${override.origin} names it.`] : []),
   ];

@@ -3,16 +3,16 @@ import { addAbortSignal } from 'node:stream';
 import type { Accounts } from '../../services/codex/accounts/api';
 import type { LoginPage } from '../../services/codex/protocol/account';
 import { InputError } from '../../services/platform/input-error';
-import type { SignIn } from '../../services/codex/setup/sign-in';
+import type { SignInFlow } from '../../services/codex/setup/sign-in';
 import { hasLogin, type Account, type AccountsState } from '../../shared/accounts';
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
-import { oneLine, print, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
+import { oneLine, print, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
 import { findAccount } from '../lookup/named';
 
 const MAX_KEY_CHARS = 10_000;
-const PIPE_THE_KEY = 'printenv OPENAI_API_KEY | wheelhouse login --with-api-key';
+const PIPE_EXAMPLE = 'printenv OPENAI_API_KEY | wheelhouse login --with-api-key';
 const FOR_DEFAULT = 'For Codex’s own login, add --account default.';
 
 interface AccountFlags {
@@ -24,7 +24,7 @@ interface LoginFlags extends AccountFlags {
   readonly withApiKey?: boolean;
 }
 
-export function registerLogin(program: Command, runtime: Runtime): void {
+export function addLoginCommands(program: Command, runtime: CliRuntime): void {
   const accountFlag = (): Option =>
     new Option('--account <account>', 'its name or id (default: the one in use)');
   program
@@ -36,7 +36,7 @@ export function registerLogin(program: Command, runtime: Runtime): void {
     // Commander's own error would echo an API key that was typed as an argument.
     .configureOutput({
       outputError: () =>
-        say(`error: Use --device-auth, --account NAME or no flag. For a key: ${PIPE_THE_KEY}`),
+        printErr(`error: Use --device-auth, --account NAME or no flag. For a key: ${PIPE_EXAMPLE}`),
     })
     .action((flags: LoginFlags) => logIn(runtime, flags));
 
@@ -48,8 +48,8 @@ export function registerLogin(program: Command, runtime: Runtime): void {
 }
 
 /** Undefined for the default account. Throws for one with no login, so that no other login is changed instead. */
-function furtherLogin(state: AccountsState, wanted = state.activeId): Account | undefined {
-  const account = findAccount(state, wanted);
+function additionalAccount(state: AccountsState, nameOrId = state.activeId): Account | undefined {
+  const account = findAccount(state, nameOrId);
   if (hasLogin(account)) return account.kind === 'default' ? undefined : account;
   const variable = account.provider?.keyVariable;
   const source = variable ? `the variable ${variable}, or from the editor` : 'the editor';
@@ -58,18 +58,18 @@ function furtherLogin(state: AccountsState, wanted = state.activeId): Account | 
   );
 }
 
-async function logIn(runtime: Runtime, { account, deviceAuth, withApiKey }: LoginFlags): Promise<void> {
+async function logIn(runtime: CliRuntime, { account, deviceAuth, withApiKey }: LoginFlags): Promise<void> {
   const { accounts, codex } = runtime.open();
   const { signIn, home } = codex;
   const page = deviceAuth ? 'deviceCode' : 'browser';
-  const further = furtherLogin(accounts.state, account);
-  if (further && withApiKey)
-    throw new InputError(`“${oneLine(further.name)}” is a ChatGPT account, and takes no key. ${FOR_DEFAULT}`);
+  const additional = additionalAccount(accounts.state, account);
+  if (additional && withApiKey)
+    throw new InputError(`“${oneLine(additional.name)}” is a ChatGPT account, and takes no key. ${FOR_DEFAULT}`);
   // Launch first, so that a missing Codex is not reported as a failed sign-in.
   if (!codex.isAttached) await codex.launch();
-  if (further) return logInFurther(accounts, further.id, page, runtime.stop);
+  if (additional) return logInAdditional(accounts, additional.id, page, runtime.stop);
   if (withApiKey) await signIn.withApiKey(await readKey(runtime.stop));
-  else await visitPage(signIn, page, runtime.stop);
+  else await signInOnPage(signIn, page, runtime.stop);
 
   const outcome = signIn.current;
   if (outcome.state === 'failed') throw new Error(`The sign-in did not work. ${redact(outcome.reason)}`);
@@ -78,14 +78,14 @@ async function logIn(runtime: Runtime, { account, deviceAuth, withApiKey }: Logi
   print(`Signed in${identity ? ` with ${identity}` : ''}, for the Codex home ${home}.`);
 }
 
-async function logInFurther(
+async function logInAdditional(
   accounts: Accounts,
   id: string,
   page: LoginPage,
   stop: AbortSignal,
 ): Promise<void> {
   const signIn = await accounts.signIn(page, id);
-  say(instructions(signIn.url, signIn.code));
+  printErr(instructions(signIn.url, signIn.code));
   if (stop.aborted) await signIn.cancel();
   stop.addEventListener('abort', () => void signIn.cancel().catch(() => undefined));
   const account = await signIn.done.catch((cause: unknown) => {
@@ -95,15 +95,15 @@ async function logInFurther(
   print(`Signed in to ${oneLine(account.name)}.`);
 }
 
-async function visitPage(signIn: SignIn, page: LoginPage, stop: AbortSignal): Promise<void> {
-  const over = new Promise<void>((resolve) => {
+async function signInOnPage(signIn: SignInFlow, page: LoginPage, stop: AbortSignal): Promise<void> {
+  const finished = new Promise<void>((resolve) => {
     signIn.onChange((now) => {
-      if (now.state === 'waiting') say(instructions(now.url, now.code));
+      if (now.state === 'waiting') printErr(instructions(now.url, now.code));
       else if (now.state !== 'starting') resolve();
     });
   });
   stop.addEventListener('abort', () => void signIn.cancel());
-  await Promise.race([over, signIn.withPage(page).then(() => over)]);
+  await Promise.race([finished, signIn.withPage(page).then(() => finished)]);
 }
 
 function instructions(url: string, code?: string): string[] {
@@ -114,23 +114,23 @@ function instructions(url: string, code?: string): string[] {
 
 async function readKey(stop: AbortSignal): Promise<string> {
   // A terminal would show the key as it is typed.
-  if (process.stdin.isTTY) throw new InputError(`Pipe the key in: ${PIPE_THE_KEY}`);
+  if (process.stdin.isTTY) throw new InputError(`Pipe the key in: ${PIPE_EXAMPLE}`);
   let text = '';
   for await (const chunk of addAbortSignal(stop, process.stdin).setEncoding('utf8')) {
     text += String(chunk);
     if (text.length > MAX_KEY_CHARS) throw new InputError('Standard input is too long to be an API key.');
   }
   if (/^[!-~]+$/.test(text.trim())) return text.trim();
-  throw new InputError(`Standard input must hold the key alone: ${PIPE_THE_KEY}`);
+  throw new InputError(`Standard input must hold the key alone: ${PIPE_EXAMPLE}`);
 }
 
-async function logOut(runtime: Runtime, { account }: AccountFlags): Promise<void> {
+async function logOut(runtime: CliRuntime, { account }: AccountFlags): Promise<void> {
   const { accounts, codex } = runtime.open();
   const { signIn, home } = codex;
-  const further = furtherLogin(accounts.state, account);
-  if (further) {
-    await accounts.signOut(further.id);
-    return print(`Signed out of ${oneLine(further.name)}.`);
+  const additional = additionalAccount(accounts.state, account);
+  if (additional) {
+    await accounts.signOut(additional.id);
+    return print(`Signed out of ${oneLine(additional.name)}.`);
   }
   const identity = await signIn.identity();
   await signIn.signOut();

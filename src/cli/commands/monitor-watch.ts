@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
 import type { Disposable } from '../../services/platform/events';
 import type { Monitors } from '../../services/automation/monitors/api';
-import { tokenFile, webhookToken } from '../../services/automation/monitors/sources/webhook/token';
-import { choose } from '../../services/external-servers/choice';
+import { webhookTokenFile, webhookToken } from '../../services/automation/monitors/sources/webhook/token';
+import { chooseThread } from '../../services/external-servers/choice';
 import { messageOf } from '../../shared/errors';
 import { webhookAddress } from '../../shared/monitor-text';
 import type { Monitor, MonitorConfig } from '../../shared/monitors';
@@ -11,11 +11,11 @@ import { EXIT } from '../output/exit-codes';
 import { addMonitorFlags, readMonitor, type SourceFlags } from '../flags/monitor';
 import { deliveryRow, dryRunRows } from '../output/monitor-rows';
 import { printRows } from '../output/tab-rows';
-import { oneLine, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
-import { lastFailure, tellPrompts } from '../output/troubles';
+import { oneLine, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
+import { lastFailureText, logPrompts } from '../output/troubles';
 
-export function makeWatcher(command: Command, source: SourceFlags, runtime: Runtime): Command {
+export function asWatchCommand(command: Command, source: SourceFlags, runtime: CliRuntime): Command {
   command.option('--dry-run', 'show the target and what is due, and send nothing');
   command.option('--retry', 'first run again the work that failed in an earlier watch');
   return addMonitorFlags(command, source).action(async () => {
@@ -30,45 +30,45 @@ export function makeWatcher(command: Command, source: SourceFlags, runtime: Runt
 async function dryRun({ monitors }: Services, config: MonitorConfig, store: string): Promise<void> {
   const result = await monitors.dryRun(config);
   printRows(dryRunRows(config, result, store));
-  const faults = result.findings.filter(({ status }) => status !== 'ok');
-  say(faults.map(({ status, message }) => `${status === 'warn' ? 'warning' : status}: ${message}`));
-  if (faults.some(({ status }) => status === 'error')) process.exitCode = EXIT.failed;
+  const problems = result.findings.filter(({ status }) => status !== 'ok');
+  printErr(problems.map(({ status, message }) => `${status === 'warn' ? 'warning' : status}: ${message}`));
+  if (problems.some(({ status }) => status === 'error')) process.exitCode = EXIT.failed;
 }
 
 async function watch(
   services: Services,
   config: MonitorConfig,
-  runtime: Runtime,
+  runtime: CliRuntime,
   retry = false,
 ): Promise<void> {
   const { monitors } = services;
-  await refuseAmbiguity(services, config);
-  await warnOfFaults(monitors, config);
-  tellAddress(runtime, config);
-  tellPrompts(services, (message) => say(oneLine(message)));
-  let standing: string | undefined;
-  let printing: Disposable | undefined;
+  await rejectAmbiguousThread(services, config);
+  await warnOfProblems(monitors, config);
+  printWebhookAddress(runtime, config);
+  logPrompts(services, (message) => printErr(oneLine(message)));
+  let lastStatus: string | undefined;
+  let deliveryPrinter: Disposable | undefined;
   let failed = 0;
-  const pausedItself = new AbortController();
+  const selfPaused = new AbortController();
 
-  function report(monitor: Monitor): void {
+  function onUpdate(monitor: Monitor): void {
     // Print deliveries only once this process owns the monitor, or a standby would print the owner's.
-    if (monitor.ownedHere) printing ??= printDeliveries(monitors, monitor.id);
-    if (retry) monitors.retry(monitor.id).catch((error: unknown) => say(oneLine(messageOf(error))));
+    if (monitor.ownedHere) deliveryPrinter ??= printDeliveries(monitors, monitor.id);
+    if (retry) monitors.retry(monitor.id).catch((error: unknown) => printErr(oneLine(messageOf(error))));
     else if (monitor.failed > failed)
-      say(oneLine(`warning: ${lastFailure(monitors, monitor)} To do so, watch again with --retry.`));
+      printErr(oneLine(`warning: ${lastFailureText(monitors, monitor)} To do so, watch again with --retry.`));
     [failed, retry] = [monitor.failed, false];
-    if (monitor.paused) return pausedItself.abort(monitor.detail);
-    const next = standingOf(monitor);
-    if (!next || next === standing) return;
-    standing = next;
-    say(next);
+    if (monitor.paused) return selfPaused.abort(monitor.detail);
+    const next = statusLine(monitor);
+    if (!next || next === lastStatus) return;
+    lastStatus = next;
+    printErr(next);
   }
 
-  const signal = AbortSignal.any([runtime.stop, pausedItself.signal]);
-  await monitors.watch(config, signal, report).finally(() => printing?.dispose());
-  if (!pausedItself.signal.aborted) return;
-  say(oneLine(String(pausedItself.signal.reason)));
+  const signal = AbortSignal.any([runtime.stop, selfPaused.signal]);
+  await monitors.watch(config, signal, onUpdate).finally(() => deliveryPrinter?.dispose());
+  if (!selfPaused.signal.aborted) return;
+  printErr(oneLine(String(selfPaused.signal.reason)));
   process.exitCode = EXIT.waitsForPerson;
 }
 
@@ -88,34 +88,34 @@ function printDeliveries(monitors: Monitors, monitorId: string): Disposable {
 }
 
 /** A missing thread is fine, as the monitor waits for it. If several threads match, the user must choose one. */
-export async function refuseAmbiguity(
-  { servers }: Services,
+export async function rejectAmbiguousThread(
+  { externalServers: servers }: Services,
   { target, folder }: MonitorConfig,
 ): Promise<void> {
   if (target.kind !== 'thread' || target.threadId) return;
   const wanted = { server: target.server, folder };
   const search = await servers.search(wanted);
-  if (search.threads.length > 0) choose(search, wanted);
+  if (search.threads.length > 0) chooseThread(search, wanted);
 }
 
 /** A monitor waits for a source or target that is missing, so a mistyped name would otherwise go unnoticed. */
-export async function warnOfFaults(monitors: Monitors, config: MonitorConfig, id?: string): Promise<void> {
+export async function warnOfProblems(monitors: Monitors, config: MonitorConfig, id?: string): Promise<void> {
   const { findings } = await monitors.dryRun(config, id);
   for (const { area, status, message } of findings)
     if (status !== 'ok')
-      say(oneLine(`warning: ${message} ${area === 'thread' ? 'Events wait for it.' : ''}`));
+      printErr(oneLine(`warning: ${message} ${area === 'thread' ? 'Events wait for it.' : ''}`));
 }
 
 /** Also creates the token, so that a sender can be set up before the monitor first runs. */
-export function tellAddress({ data }: Runtime, { source }: MonitorConfig): void {
+export function printWebhookAddress({ data }: CliRuntime, { source }: MonitorConfig): void {
   if (source.kind !== 'webhook') return;
   webhookToken(data, source.port);
-  say(
-    `POST events to ${webhookAddress(source.port)} with the bearer token in ${tokenFile(data, source.port)}`,
+  printErr(
+    `POST events to ${webhookAddress(source.port)} with the bearer token in ${webhookTokenFile(data, source.port)}`,
   );
 }
 
-function standingOf({ name, state, detail, owner, ownedHere, lastError }: Monitor): string | undefined {
+function statusLine({ name, state, detail, owner, ownedHere, lastError }: Monitor): string | undefined {
   if (owner && !ownedHere) return oneLine(`Standing by: “${owner}” watches ${name}.`);
   if (state === 'failing') return oneLine(`error: ${lastError?.message} Trying again.`);
   if (detail) return oneLine(`Waiting: ${detail}`);

@@ -4,14 +4,14 @@ import type { Monitors } from '../../services/automation/monitors/api';
 import { countDeliveries } from '../../shared/monitor-text';
 import type { Monitor } from '../../shared/monitors';
 import { EXIT } from '../output/exit-codes';
-import { findNamed } from '../lookup/named';
-import { jsonFlag, someText } from '../flags/common';
-import { addMonitorFlags, readMonitor, SOURCES, type SourceFlags } from '../flags/monitor';
+import { findByName } from '../lookup/named';
+import { jsonFlag, nonEmpty } from '../flags/common';
+import { addMonitorFlags, readMonitor, SOURCE_FLAGS, type SourceFlags } from '../flags/monitor';
 import { deliveryJson, deliveryRow, findingRow, monitorJson, monitorRow } from '../output/monitor-rows';
 import { printRows } from '../output/tab-rows';
-import { printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
-import { makeWatcher, refuseAmbiguity, tellAddress, warnOfFaults } from './monitor-watch';
+import { printJson, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
+import { asWatchCommand, rejectAmbiguousThread, printWebhookAddress, warnOfProblems } from './monitor-watch';
 
 interface Flags {
   readonly monitorName?: string;
@@ -21,22 +21,22 @@ interface Flags {
 
 type Action = (monitors: Monitors, monitor: Monitor, flags: Flags) => void | Promise<void>;
 
-const ONE_DELIVERY = 'only that of this delivery, by its id in the log';
+const DELIVERY_HELP = 'only that of this delivery, by its id in the log';
 
-export function registerMonitor(program: Command, runtime: Runtime): void {
+export function addMonitorCommands(program: Command, runtime: CliRuntime): void {
   const group = program
     .command('monitor')
     .description('wake a thread, or start work, when something happens');
   const watch = group.command('watch').description('deliver a source’s events until Ctrl-C');
   const add = group.command('add').description('save a monitor, which editors and the service then run');
-  for (const source of SOURCES) {
-    makeWatcher(watch.command(source.name).description(source.description), source, runtime);
-    const adding = add
+  for (const source of SOURCE_FLAGS) {
+    asWatchCommand(watch.command(source.name).description(source.description), source, runtime);
+    const addCommand = add
       .command(source.name)
       .description(source.description)
-      .option('--monitor-name <name>', 'what to call it (default: after its source)', someText)
+      .option('--monitor-name <name>', 'what to call it (default: after its source)', nonEmpty)
       .addOption(jsonFlag());
-    addMonitorFlags(adding, source).action(() => save(runtime, adding, source));
+    addMonitorFlags(addCommand, source).action(() => save(runtime, addCommand, source));
   }
 
   group
@@ -46,11 +46,11 @@ export function registerMonitor(program: Command, runtime: Runtime): void {
     .action(async ({ json }: Flags) => {
       const all = await runtime.open().monitors.list();
       if (json) return printJson(all.map(monitorJson));
-      if (all.length === 0) say('There are no monitors. "wheelhouse monitor add" saves one.');
+      if (all.length === 0) printErr('There are no monitors. "wheelhouse monitor add" saves one.');
       printRows(all.map(monitorRow));
     });
 
-  function onMonitor(verb: string, description: string, action: Action): Command {
+  function monitorCommand(verb: string, description: string, action: Action): Command {
     return group
       .command(verb)
       .description(description)
@@ -58,65 +58,65 @@ export function registerMonitor(program: Command, runtime: Runtime): void {
       .addOption(jsonFlag())
       .action(async (name: string, flags: Flags) => {
         const { monitors } = runtime.open();
-        await action(monitors, await find(monitors, name), flags);
+        await action(monitors, await findMonitor(monitors, name), flags);
       });
   }
-  onMonitor('pause', 'stop delivering', pausing(true));
-  onMonitor('resume', 'go on from where it was paused', pausing(false));
-  onMonitor('remove', 'delete a monitor, with its cursor and its log', remove);
-  onMonitor('log', 'list its deliveries, newest first', showLog);
-  onMonitor('retry', 'run again the work that failed, or that waits for the model', retry).option(
+  monitorCommand('pause', 'stop delivering', setPaused(true));
+  monitorCommand('resume', 'go on from where it was paused', setPaused(false));
+  monitorCommand('remove', 'delete a monitor, with its cursor and its log', remove);
+  monitorCommand('log', 'list its deliveries, newest first', showLog);
+  monitorCommand('retry', 'run again the work that failed, or that waits for the model', retry).option(
     '--delivery <id>',
-    ONE_DELIVERY,
-    someText,
+    DELIVERY_HELP,
+    nonEmpty,
   );
-  onMonitor('dismiss', 'give up on the work that failed', dismiss).option(
+  monitorCommand('dismiss', 'give up on the work that failed', dismiss).option(
     '--delivery <id>',
-    ONE_DELIVERY,
-    someText,
+    DELIVERY_HELP,
+    nonEmpty,
   );
-  onMonitor('doctor', 'check its source, its target and who runs it', diagnose);
+  monitorCommand('doctor', 'check its source, its target and who runs it', diagnose);
 }
 
-async function save(runtime: Runtime, command: Command, source: SourceFlags): Promise<void> {
+async function save(runtime: CliRuntime, command: Command, source: SourceFlags): Promise<void> {
   const services = runtime.open();
   const { monitorName, json } = command.opts<Flags>();
   const config = await readMonitor(runtime, command, source);
-  await refuseAmbiguity(services, config);
+  await rejectAmbiguousThread(services, config);
   const monitor = await services.monitors.save({ ...config, name: monitorName ?? config.name });
   if (json) printJson(monitorJson(monitor));
   else
-    say(`Saved “${monitor.name}”. It runs while an editor is open, or after "wheelhouse service install".`);
-  await warnOfFaults(services.monitors, monitor, monitor.id);
-  tellAddress(runtime, monitor);
+    printErr(`Saved “${monitor.name}”. It runs while an editor is open, or after "wheelhouse service install".`);
+  await warnOfProblems(services.monitors, monitor, monitor.id);
+  printWebhookAddress(runtime, monitor);
 }
 
-function pausing(paused: boolean): Action {
+function setPaused(paused: boolean): Action {
   return async (monitors, { id, name }, { json }) => {
     await monitors.setPaused(id, paused);
-    if (json) printJson(monitorJson(await find(monitors, id)));
-    else say(`${paused ? 'Paused' : 'Resumed'} “${name}”.`);
+    if (json) printJson(monitorJson(await findMonitor(monitors, id)));
+    else printErr(`${paused ? 'Paused' : 'Resumed'} “${name}”.`);
   };
 }
 
 const remove: Action = async (monitors, { id, name }, { json }) => {
   await monitors.remove(id);
   if (json) printJson({ id, name, removed: true });
-  else say(`Removed “${name}”.`);
+  else printErr(`Removed “${name}”.`);
 };
 
 const retry: Action = async (monitors, { id, name, owner, paused }, { delivery, json }) => {
   const retried = await monitors.retry(id, delivery);
   if (json) return printJson({ id, name, retried });
-  if (retried === 0) return say(`“${name}” has no work that failed or waits.`);
+  if (retried === 0) return printErr(`“${name}” has no work that failed or waits.`);
   const later = paused ? ' once it is resumed' : ' once an editor or the service runs it';
-  say(`“${name}” retries ${countDeliveries(retried)}${owner ? '' : later}.`);
+  printErr(`“${name}” retries ${countDeliveries(retried)}${owner ? '' : later}.`);
 };
 
 const dismiss: Action = async (monitors, { id, name }, { delivery, json }) => {
   const dismissed = await monitors.dismiss(id, delivery);
   if (json) printJson({ id, name, dismissed });
-  else say(`Dismissed ${countDeliveries(dismissed)} of “${name}”.`);
+  else printErr(`Dismissed ${countDeliveries(dismissed)} of “${name}”.`);
 };
 
 const showLog: Action = (monitors, { id }, { json }) => {
@@ -132,9 +132,9 @@ const diagnose: Action = async (monitors, monitor, { json }) => {
   if (findings.some(({ status }) => status === 'error')) process.exitCode = EXIT.failed;
 };
 
-async function find(monitors: Monitors, typed: string): Promise<Monitor> {
+async function findMonitor(monitors: Monitors, typed: string): Promise<Monitor> {
   const all = await monitors.list();
-  const found = findNamed(all, typed, 'monitors');
+  const found = findByName(all, typed, 'monitors');
   if (found) return found;
   const names = all.map(({ name }) => `“${name}”`).join(', ');
   throw new InputError(

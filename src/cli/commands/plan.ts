@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { commandToPaste } from '../../services/platform/process/quoting';
-import { section } from '../output/run-text';
-import { oneLine, print, printJson, quoted, say } from '../output/terminal';
-import { savePlan, templateOf } from '../output/plan-file';
-import { addTurnFlags, objectiveFlag, openFor, requestOf, type RunFlags } from '../flags/run';
-import type { Runtime } from '../runtime/runtime';
+import { textSection } from '../output/run-text';
+import { oneLine, print, printJson, quoteLines, printErr } from '../output/terminal';
+import { savePlan, planTemplate } from '../output/plan-file';
+import { addTurnFlags, objectiveFlag, openForRun, runRequest, type RunFlags } from '../flags/run';
+import type { CliRuntime } from '../runtime/runtime';
 
-export function registerPlan(program: Command, runtime: Runtime): void {
+export function addPlanCommand(program: Command, runtime: CliRuntime): void {
   const command = program
     .command('plan')
     .description('have Codex split an objective into tasks, and stop there')
@@ -14,18 +14,18 @@ export function registerPlan(program: Command, runtime: Runtime): void {
   addTurnFlags(command).action((flags: RunFlags & { objective: string }) => plan(runtime, flags));
 }
 
-async function plan(runtime: Runtime, flags: RunFlags & { objective: string }): Promise<void> {
+async function plan(runtime: CliRuntime, flags: RunFlags & { objective: string }): Promise<void> {
   const { objective, plannerCommand, codexCommand } = flags;
-  const { runs } = openFor(runtime, { codexCommand: plannerCommand ?? codexCommand });
-  const request = { ...(await requestOf(runtime, flags)), objective };
-  say('PLANNING');
+  const { runs } = openForRun(runtime, { codexCommand: plannerCommand ?? codexCommand });
+  const request = { ...(await runRequest(runtime, flags)), objective };
+  printErr('PLANNING');
   const tasks = await runs.plan(request, { unattended: true, signal: runtime.stop });
-  if (flags.json) return printJson(templateOf(tasks));
+  if (flags.json) return printJson(planTemplate(tasks));
 
   const file = await savePlan(runtime.data, tasks);
   const next = commandToPaste(['wheelhouse', 'run', '--objective', objective, '--tasks', file]);
   print([
-    ...tasks.flatMap(({ id, title, description }) => [oneLine(`${id}: ${title}`), ...quoted(description)]),
-    ...section(`Edit ${file} if you like, then`, [`  ${next}`]),
+    ...tasks.flatMap(({ id, title, description }) => [oneLine(`${id}: ${title}`), ...quoteLines(description)]),
+    ...textSection(`Edit ${file} if you like, then`, [`  ${next}`]),
   ]);
 }

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { RemoteClient, RemoteControl, RemoteStatus } from '../../services/codex/protocol/remote-control';
 import { InputError } from '../../services/platform/input-error';
 import { messageOf } from '../../shared/errors';
-import { someText, wholeNumberUpTo } from '../flags/common';
-import { printRows, type Row } from '../output/tab-rows';
-import type { Runtime } from '../runtime/runtime';
+import { nonEmpty, intUpTo } from '../flags/common';
+import { printRows, type TabRow } from '../output/tab-rows';
+import type { CliRuntime } from '../runtime/runtime';
 import { serverChoice } from '../flags/server';
 
 const DAY_MS = 86_400_000;
@@ -14,14 +14,14 @@ const NEEDS_DEVICE_KEY =
   'needs the device key of the Codex app, which is another product’s and which Wheelhouse does not read';
 
 /** codex-monitor's doctor also checks the Codex app's login, state and device key. We report these as skipped. */
-const OTHER_PRODUCTS_CHECKS = [
+const CODEX_APP_CHECKS = [
   'auth-refresh',
   'auth-file',
   'backend-clients',
   'local-enrollment',
   'device-key',
 ];
-const FLAGS_OF_THOSE_CHECKS = [
+const CODEX_APP_FLAGS = [
   '--client-id <id>',
   '--api-base-url <url>',
   '--auth-file <file>',
@@ -41,12 +41,12 @@ interface Flags {
   readonly intervalMs?: number;
 }
 
-export function registerRemote(program: Command, runtime: Runtime): void {
+export function addRemoteCommands(program: Command, runtime: CliRuntime): void {
   const group = program.command('remote').description('show or switch a server’s remote control');
   const add = (
     name: string,
     description: string,
-    rows: (remote: RemoteControl, flags: Flags) => Promise<Row[]>,
+    rows: (remote: RemoteControl, flags: Flags) => Promise<TabRow[]>,
   ): Command =>
     group
       .command(name)
@@ -57,7 +57,7 @@ export function registerRemote(program: Command, runtime: Runtime): void {
         );
       });
   const environmentFlag = (): Option =>
-    new Option('--environment-id <id>', 'the environment (default: the server’s)').argParser(someText);
+    new Option('--environment-id <id>', 'the environment (default: the server’s)').argParser(nonEmpty);
 
   add('status', 'print its state', async (remote) => [statusRow(await remote.status())]);
   add('enable', 'switch it on', async (remote) => [statusRow(await remote.setEnabled(true))]);
@@ -67,16 +67,16 @@ export function registerRemote(program: Command, runtime: Runtime): void {
     'also a code to type',
   );
   add('pair-status', 'print whether a code has been claimed', pairingStatus)
-    .option('--pairing-code <code>', 'the code', someText)
-    .option('--manual-pairing-code <code>', 'the code to type', someText);
+    .option('--pairing-code <code>', 'the code', nonEmpty)
+    .option('--manual-pairing-code <code>', 'the code to type', nonEmpty);
   add('clients', 'list the paired devices', clients).addOption(environmentFlag());
   add('monitor', 'print its state and devices repeatedly', (remote, flags) =>
     monitor(remote, flags, runtime.stop),
   )
-    .option('--count <number>', 'how often (default: until Ctrl-C)', wholeNumberUpTo(1_000_000))
-    .option('--interval-ms <ms>', 'the pause between (default: 2000)', wholeNumberUpTo(DAY_MS));
+    .option('--count <number>', 'how often (default: until Ctrl-C)', intUpTo(1_000_000))
+    .option('--interval-ms <ms>', 'the pause between (default: 2000)', intUpTo(DAY_MS));
   const doctor = add('doctor', 'check it, and change nothing', diagnose).addOption(environmentFlag());
-  for (const flag of FLAGS_OF_THOSE_CHECKS) doctor.addOption(new Option(flag).hideHelp());
+  for (const flag of CODEX_APP_FLAGS) doctor.addOption(new Option(flag).hideHelp());
 
   for (const name of ['connect', 'claim']) {
     group
@@ -92,15 +92,15 @@ export function registerRemote(program: Command, runtime: Runtime): void {
   }
 }
 
-function statusRow({ status, serverName, installationId, environmentId }: RemoteStatus): Row {
+function statusRow({ status, serverName, installationId, environmentId }: RemoteStatus): TabRow {
   return [status, serverName, installationId, environmentId];
 }
 
-function clientRow({ clientId, displayName, platform, lastSeenAt }: RemoteClient): Row {
+function clientRow({ clientId, displayName, platform, lastSeenAt }: RemoteClient): TabRow {
   return [clientId, displayName, platform, lastSeenAt];
 }
 
-async function startPairing(remote: RemoteControl, { manualCode = false }: Flags): Promise<Row[]> {
+async function startPairing(remote: RemoteControl, { manualCode = false }: Flags): Promise<TabRow[]> {
   const { environmentId, pairingCode, manualPairingCode, expiresAt } = await remote.startPairing(manualCode);
   return [[environmentId, pairingCode, manualPairingCode, expiresAt]];
 }
@@ -108,20 +108,20 @@ async function startPairing(remote: RemoteControl, { manualCode = false }: Flags
 async function pairingStatus(
   remote: RemoteControl,
   { pairingCode, manualPairingCode }: Flags,
-): Promise<Row[]> {
+): Promise<TabRow[]> {
   if (!pairingCode === !manualPairingCode)
     throw new InputError('Give either --pairing-code or --manual-pairing-code.');
   return [[await remote.isClaimed({ pairingCode, manualPairingCode })]];
 }
 
-async function clients(remote: RemoteControl, flags: Flags): Promise<Row[]> {
+async function clients(remote: RemoteControl, flags: Flags): Promise<TabRow[]> {
   const environmentId = flags.environmentId ?? (await remote.status()).environmentId;
   if (!environmentId) throw new Error(NO_ENVIRONMENT);
   return (await remote.clients(environmentId)).map(clientRow);
 }
 
 /** Prints each poll at once, and so returns no rows. */
-async function monitor(remote: RemoteControl, flags: Flags, signal: AbortSignal): Promise<Row[]> {
+async function monitor(remote: RemoteControl, flags: Flags, signal: AbortSignal): Promise<TabRow[]> {
   for (let left = flags.count ?? Infinity; left > 0 && !signal.aborted; left--) {
     const status = await remote.status();
     const paired = status.environmentId ? await remote.clients(status.environmentId) : [];
@@ -134,10 +134,10 @@ async function monitor(remote: RemoteControl, flags: Flags, signal: AbortSignal)
   return [];
 }
 
-async function diagnose(remote: RemoteControl, flags: Flags): Promise<Row[]> {
+async function diagnose(remote: RemoteControl, flags: Flags): Promise<TabRow[]> {
   const failed =
     (area: string) =>
-    (error: unknown): Row[] => [[area, 'error', messageOf(error)]];
+    (error: unknown): TabRow[] => [[area, 'error', messageOf(error)]];
   const status = await remote
     .status()
     .then((read) => [['app-server-status', 'ok', ...statusRow(read)]], failed('app-server-status'));
@@ -148,6 +148,6 @@ async function diagnose(remote: RemoteControl, flags: Flags): Promise<Row[]> {
     ],
     failed('app-server-clients'),
   );
-  const skipped = OTHER_PRODUCTS_CHECKS.map((area) => [area, 'skipped', 'belongs to the Codex app']);
+  const skipped = CODEX_APP_CHECKS.map((area) => [area, 'skipped', 'belongs to the Codex app']);
   return [...status, ...paired, ...skipped].map((row) => ['doctor', ...row]);
 }

@@ -2,18 +2,18 @@ import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
 import { runReport } from '../../services/gate/run-report';
 import type { Run } from '../../shared/gate';
-import { findRun, noRunIn, requireRun } from '../lookup/run';
+import { findRun, noRunMessage, requireRun } from '../lookup/run';
 import { detailedFlag, jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common';
 import { outputJson, runJson, taskJson } from '../output/json';
-import { headline, localTime, outputLines, runLines, taskLines, usage } from '../output/run-text';
+import { runHeadline, localTime, outputLines, runLines, taskLines, usageText } from '../output/run-text';
 import { showRun } from '../output/show-run';
 import { oneLine, print, printJson } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/runtime';
 
 /** Comparing a run with the present files scans the folder, so older runs just show as "passed earlier". */
 const COMPARED_RUNS = 20;
 
-interface Listing {
+interface ListCommand {
   readonly description: string;
   /** What `--detailed` adds. */
   readonly details: string;
@@ -22,7 +22,7 @@ interface Listing {
   lines(run: Run, detailed: boolean): string[];
 }
 
-const LISTINGS: Readonly<Record<string, Listing>> = {
+const LIST_COMMANDS: Readonly<Record<string, ListCommand>> = {
   tasks: {
     description: 'list a run’s tasks',
     details: 'descriptions, owners and order',
@@ -50,7 +50,7 @@ const LISTINGS: Readonly<Record<string, Listing>> = {
   },
 };
 
-export function registerReports(program: Command, runtime: Runtime): void {
+export function addReportCommands(program: Command, runtime: CliRuntime): void {
   program
     .command('status')
     .description('show a run’s status (the default command)')
@@ -59,7 +59,7 @@ export function registerReports(program: Command, runtime: Runtime): void {
     .addOption(jsonFlag())
     .action((flags: ReportFlags) => showStatus(runtime, flags));
 
-  for (const [name, listing] of Object.entries(LISTINGS)) {
+  for (const [name, listing] of Object.entries(LIST_COMMANDS)) {
     program
       .command(name)
       .description(listing.description)
@@ -85,34 +85,34 @@ export function registerReports(program: Command, runtime: Runtime): void {
     .action((flags: ReportFlags) => showReport(runtime, flags));
 }
 
-async function showStatus(runtime: Runtime, flags: ReportFlags): Promise<void> {
+async function showStatus(runtime: CliRuntime, flags: ReportFlags): Promise<void> {
   const services = runtime.open();
   const run = await findRun(services.runs, runtime.folder, flags.taskName);
-  if (run) await showRun(await asItIsNow(run, services), services, flags);
+  if (run) await showRun(await refreshGate(run, services), services, flags);
   else if (flags.json) printJson(null);
-  else print(noRunIn(runtime.folder));
+  else print(noRunMessage(runtime.folder));
 }
 
-async function showListing(runtime: Runtime, listing: Listing, flags: ReportFlags): Promise<void> {
+async function showListing(runtime: CliRuntime, listing: ListCommand, flags: ReportFlags): Promise<void> {
   const { runs } = runtime.open();
   const stored = await findRun(runs, runtime.folder, flags.taskName);
   if (flags.json) return printJson(stored ? listing.json(stored) : []);
-  if (!stored) return print(noRunIn(runtime.folder));
+  if (!stored) return print(noRunMessage(runtime.folder));
   const run = await runs.compare(stored);
   const lines = listing.lines(run, flags.detailed ?? false);
-  print([headline(run)].concat(lines.length > 0 ? lines : listing.empty));
+  print([runHeadline(run)].concat(lines.length > 0 ? lines : listing.empty));
 }
 
-async function showHistory(runtime: Runtime, { taskName, detailed, json }: ReportFlags): Promise<void> {
+async function showHistory(runtime: CliRuntime, { taskName, detailed, json }: ReportFlags): Promise<void> {
   const { runs } = runtime.open();
   const newest = await findRun(runs, runtime.folder, taskName);
   const all = await runs.list([runtime.folder]);
   const named = all.filter(({ name }) => taskName === undefined || name === newest?.name);
   const history = await runs.compareNewest(named, COMPARED_RUNS);
   if (json) return printJson(history.map(runJson));
-  if (history.length === 0) return print(noRunIn(runtime.folder));
+  if (history.length === 0) return print(noRunMessage(runtime.folder));
   const brief = (run: Run): string[] => [
-    `${localTime(run.createdAt)}  ${headline(run)}, ${usage(run)}`,
+    `${localTime(run.createdAt)}  ${runHeadline(run)}, ${usageText(run)}`,
     ...(run.sincePass?.state === 'changed' && run.halt ? [`  ${oneLine(run.halt.message)}`] : []),
   ];
   print(
@@ -122,16 +122,16 @@ async function showHistory(runtime: Runtime, { taskName, detailed, json }: Repor
   );
 }
 
-async function showReport(runtime: Runtime, { taskName, json }: ReportFlags): Promise<void> {
+async function showReport(runtime: CliRuntime, { taskName, json }: ReportFlags): Promise<void> {
   const services = runtime.open();
-  const run = await asItIsNow(await requireRun(services.runs, runtime.folder, taskName), services);
+  const run = await refreshGate(await requireRun(services.runs, runtime.folder, taskName), services);
   const markdown = runReport(run);
   if (json) printJson({ markdown });
   else print(markdown.trimEnd());
 }
 
 /** Judges the gate again, as an edit may have invalidated a stored pass. A running run keeps its own gate current. */
-function asItIsNow(run: Run, { runs }: Services): Promise<Run> {
+function refreshGate(run: Run, { runs }: Services): Promise<Run> {
   return run.driver === undefined && run.status !== 'SUPERSEDED' ? runs.judge(run.id) : Promise.resolve(run);
 }
 

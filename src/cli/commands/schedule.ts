@@ -5,19 +5,19 @@ import { InputError } from '../../services/platform/input-error';
 import type { Schedules } from '../../services/automation/schedules/schedules';
 import { matchesSearch, SCHEDULE_STATUSES, type Schedule, type ScheduleStatus } from '../../shared/schedules';
 import { EXIT } from '../output/exit-codes';
-import { findNamed } from '../lookup/named';
-import { jsonFlag, oneOf, someText, type ReportFlags } from '../flags/common';
-import { runLine, scheduleRunJson, showSchedule, showSchedules } from '../output/schedule-text';
-import { oneLine, print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
-import { addScheduleFlags, configFrom, type ScheduleFlags } from '../flags/schedule';
-import { registerHeartbeat } from './heartbeat';
+import { findByName } from '../lookup/named';
+import { jsonFlag, oneOf, nonEmpty, type ReportFlags } from '../flags/common';
+import { scheduleRunLine, scheduleRunJson, showSchedule, showSchedules } from '../output/schedule-text';
+import { oneLine, print, printJson, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
+import { addScheduleFlags, scheduleConfig, type ScheduleFlags } from '../flags/schedule';
+import { addHeartbeatCommands } from './heartbeat';
 
 type Action<Flags> = (schedule: Schedule, services: Services, flags: Flags) => void | Promise<void>;
 
-export function registerSchedule(program: Command, runtime: Runtime): void {
+export function addScheduleCommands(program: Command, runtime: CliRuntime): void {
   const group = program.command('schedule').description('start work on a timetable');
-  const about = <Flags extends ReportFlags>(
+  const subcommand = <Flags extends ReportFlags>(
     name: string,
     description: string,
     action: Action<Flags>,
@@ -26,11 +26,11 @@ export function registerSchedule(program: Command, runtime: Runtime): void {
       .command(name)
       .description(description)
       .argument('<schedule>', 'its name or id')
-      .action(async (wanted: string, flags: Flags) => {
+      .action(async (nameOrId: string, flags: Flags) => {
         const services = runtime.open();
-        await action(await find(services.schedules, wanted), services, flags);
+        await action(await findSchedule(services.schedules, nameOrId), services, flags);
       });
-  const pausing =
+  const setPaused =
     (paused: boolean): Action<ReportFlags> =>
     async ({ id }, { schedules }, { json }) => {
       schedules.setPaused(id, paused);
@@ -40,16 +40,16 @@ export function registerSchedule(program: Command, runtime: Runtime): void {
   addScheduleFlags(group.command('add').description('add a schedule').argument('<name>')).action(
     async (name: string, flags: ScheduleFlags) => {
       const { schedules } = runtime.open();
-      showSchedule(await schedules.save(await configFrom(runtime, { ...flags, name })), flags.json);
-      if (!flags.json) say('It runs while an editor is open, or after “wheelhouse service install”.');
+      showSchedule(await schedules.save(await scheduleConfig(runtime, { ...flags, name })), flags.json);
+      if (!flags.json) printErr('It runs while an editor is open, or after “wheelhouse service install”.');
     },
   );
   addScheduleFlags(
-    about<ScheduleFlags>('edit', 'change what the flags name', async (old, { schedules }, flags) =>
-      showSchedule(await schedules.save(await configFrom(runtime, flags, old), old.id), flags.json),
+    subcommand<ScheduleFlags>('edit', 'change what the flags name', async (old, { schedules }, flags) =>
+      showSchedule(await schedules.save(await scheduleConfig(runtime, flags, old), old.id), flags.json),
     ),
   )
-    .option('--name <name>', 'a new name', someText)
+    .option('--name <name>', 'a new name', nonEmpty)
     .option('--no-profile', 'makes each run a plain conversation')
     .option('--no-worktree', 'works in the folder itself');
   group
@@ -60,15 +60,15 @@ export function registerSchedule(program: Command, runtime: Runtime): void {
     .addOption(jsonFlag())
     .action((flags: ListFlags) => list(runtime, flags));
 
-  const reporting = [
-    about('show', 'show one schedule', (schedule, _services, { json }) => showSchedule(schedule, json)),
-    about('history', 'list its runs, newest first', history),
-    about('run', 'run it now, here, and wait for the end', (...given) => run(runtime.stop, ...given)),
-    about('pause', 'start no more runs', pausing(true)),
-    about('resume', 'resume at the next scheduled time', pausing(false)),
-    about('remove', 'delete it and its history; its conversations stay', remove),
+  const withJson = [
+    subcommand('show', 'show one schedule', (schedule, _services, { json }) => showSchedule(schedule, json)),
+    subcommand('history', 'list its runs, newest first', history),
+    subcommand('run', 'run it now, here, and wait for the end', (...args) => run(runtime.stop, ...args)),
+    subcommand('pause', 'start no more runs', setPaused(true)),
+    subcommand('resume', 'resume at the next scheduled time', setPaused(false)),
+    subcommand('remove', 'delete it and its history; its conversations stay', remove),
   ];
-  for (const command of reporting) command.addOption(jsonFlag());
+  for (const command of withJson) command.addOption(jsonFlag());
 
   group
     .command('import')
@@ -77,7 +77,7 @@ export function registerSchedule(program: Command, runtime: Runtime): void {
     .option('--paused', 'import them all as paused')
     .addOption(jsonFlag())
     .action((file: string | undefined, flags: ImportFlags) => importTasks(runtime, file, flags));
-  registerHeartbeat(group, runtime);
+  addHeartbeatCommands(group, runtime);
 }
 
 interface ListFlags extends ReportFlags {
@@ -89,7 +89,7 @@ interface ImportFlags extends ReportFlags {
   readonly paused?: boolean;
 }
 
-async function list(runtime: Runtime, { status, search = '', json }: ListFlags): Promise<void> {
+async function list(runtime: CliRuntime, { status, search = '', json }: ListFlags): Promise<void> {
   const all = await runtime.open().schedules.list();
   const found = all.filter((each) => matchesSearch(each, search) && (status ?? each.status) === each.status);
   const none =
@@ -102,7 +102,7 @@ async function list(runtime: Runtime, { status, search = '', json }: ListFlags):
 function history({ id }: Schedule, { schedules }: Services, { json }: ReportFlags): void {
   const runs = schedules.history(id);
   if (json) printJson(runs.map(scheduleRunJson));
-  else print(runs.length > 0 ? runs.map(runLine) : 'It has not run yet.');
+  else print(runs.length > 0 ? runs.map(scheduleRunLine) : 'It has not run yet.');
 }
 
 async function run(
@@ -112,11 +112,11 @@ async function run(
   { json }: ReportFlags,
 ): Promise<void> {
   services.conversations.onPrompt(() =>
-    say('Codex waits for your answer. Give it in the editor, or stop with Ctrl-C.'),
+    printErr('Codex waits for your answer. Give it in the editor, or stop with Ctrl-C.'),
   );
   const ended = await services.schedules.runNow(id, stop);
   if (json) printJson(scheduleRunJson(ended));
-  else print(runLine(ended));
+  else print(scheduleRunLine(ended));
   if (ended.status !== 'done')
     process.exitCode = ended.status === 'needsPerson' ? EXIT.waitsForPerson : EXIT.failed;
 }
@@ -128,23 +128,23 @@ function remove({ id, name }: Schedule, { schedules }: Services, { json }: Repor
 }
 
 async function importTasks(
-  runtime: Runtime,
+  runtime: CliRuntime,
   file: string | undefined,
   { paused, json }: ImportFlags,
 ): Promise<void> {
   const { importer } = runtime.open().schedules;
-  const imported = await importer.import(resolve(file ?? importer.usualFile), { paused });
+  const imported = await importer.import(resolve(file ?? importer.defaultFile), { paused });
   if (json) return printJson(imported.map((each) => ({ ...each, note: each.note ?? null })));
   const lines = imported.map(({ name, outcome, note = '' }) =>
     oneLine(`${outcome === 'added' ? 'Added' : 'Imported before:'} “${name}”. ${note}`),
   );
   print(lines.length > 0 ? lines : 'The file holds no tasks.');
   if (!paused && imported.some(({ outcome }) => outcome === 'added'))
-    say('Pause them in Codex GUI, or both will run them.');
+    printErr('Pause them in Codex GUI, or both will run them.');
 }
 
-async function find(schedules: Schedules, wanted: string): Promise<Schedule> {
-  const found = findNamed(await schedules.list(), wanted, 'schedules');
+async function findSchedule(schedules: Schedules, nameOrId: string): Promise<Schedule> {
+  const found = findByName(await schedules.list(), nameOrId, 'schedules');
   if (found) return found;
-  throw new InputError(`There is no schedule “${oneLine(wanted)}”. See “wheelhouse schedule list”.`);
+  throw new InputError(`There is no schedule “${oneLine(nameOrId)}”. See “wheelhouse schedule list”.`);
 }

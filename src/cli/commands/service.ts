@@ -5,20 +5,20 @@ import { version } from '../../../package.json';
 import { startProgram } from '../../services/platform/process/programs';
 import type { Services } from '../../services/create-services';
 import {
-  launcherOf,
-  launcherService,
-  userServicesOf,
+  launcherPath,
+  launcherServiceSpec,
+  createUserServices,
 } from '../../services/automation/os-service/launcher-service';
 import type { ServiceSpec } from '../../services/automation/os-service/manager';
-import { whenOutdated } from '../../services/automation/os-service/renewal';
-import { formatMoment } from '../../shared/recurrence-text';
+import { waitForUpgrade } from '../../services/automation/os-service/renewal';
+import { formatDateTime } from '../../shared/recurrence-text';
 import { EXIT } from '../output/exit-codes';
 import { jsonFlag } from '../flags/common';
 import { printServiceFiles, serviceJson, serviceLines } from '../output/service-text';
-import { oneLine, print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
-import { hostOf } from '../runtime/service-host';
-import { tellErrors, tellPrompts } from '../output/troubles';
+import { oneLine, print, printJson, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
+import { serviceHost } from '../runtime/service-host';
+import { logErrors, logPrompts } from '../output/troubles';
 
 const SERVICE = {
   id: 'wheelhouse',
@@ -28,19 +28,19 @@ const SERVICE = {
 const LABEL = 'Background service';
 const MAX_LOG_BYTES = 5_000_000;
 /** The variables that launchd and systemd give every service. A Windows task gets all of the user's variables. */
-const GIVEN = /^(HOME|USER|LOGNAME|SHELL|LANG|TMPDIR|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;
+const INHERITED_ENV = /^(HOME|USER|LOGNAME|SHELL|LANG|TMPDIR|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS)$/;
 
 interface InstallFlags {
   readonly start: boolean;
   readonly force?: boolean;
 }
 
-export function registerService(program: Command, runtime: Runtime): void {
+export function addServiceCommands(program: Command, runtime: CliRuntime): void {
   const group = program.command('service').description('keep monitors and schedules going without an editor');
   group
     .command('print')
     .description('show the service’s file, and write nothing')
-    .action(() => printServiceFiles(userServicesOf(hostOf(runtime)).render(specOf(runtime))));
+    .action(() => printServiceFiles(createUserServices(serviceHost(runtime)).render(serviceSpec(runtime))));
   group
     .command('install')
     .description('check that it can sign in, then start it now and whenever you log in')
@@ -65,46 +65,46 @@ export function registerService(program: Command, runtime: Runtime): void {
     .action(({ check }: { check?: boolean }) => (check ? checkSignIn(runtime) : serve(runtime)));
 }
 
-function specOf(runtime: Runtime): ServiceSpec {
-  return launcherService(hostOf(runtime), SERVICE);
+function serviceSpec(runtime: CliRuntime): ServiceSpec {
+  return launcherServiceSpec(serviceHost(runtime), SERVICE);
 }
 
-async function install(runtime: Runtime, { start, force }: InstallFlags): Promise<void> {
-  const services = userServicesOf(hostOf(runtime));
-  const spec = specOf(runtime);
+async function install(runtime: CliRuntime, { start, force }: InstallFlags): Promise<void> {
+  const services = createUserServices(serviceHost(runtime));
+  const spec = serviceSpec(runtime);
   await runtime.launcher();
   // Probe with the service's own command, and only the environment variables that the service will have.
-  const given = Object.entries(process.env).filter(
-    ([name]) => process.platform === 'win32' || GIVEN.test(name),
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => process.platform === 'win32' || INHERITED_ENV.test(name),
   );
-  const trial = await startProgram(launcherOf(runtime.data), [...SERVICE.args, '--check'], {
+  const probe = await startProgram(launcherPath(runtime.data), [...SERVICE.args, '--check'], {
     cwd: spec.folder,
     extendEnv: false,
     runsCommands: true,
     reject: false,
     cancelSignal: runtime.stop,
-    env: { ...Object.fromEntries(given), ...spec.env },
+    env: { ...Object.fromEntries(inherited), ...spec.env },
   });
-  if (trial.failed) {
-    say(['The service could not work, so it was not installed.', trial.stderr || (trial.shortMessage ?? '')]);
-    process.exitCode = trial.exitCode === EXIT.waitsForPerson ? EXIT.waitsForPerson : EXIT.failed;
+  if (probe.failed) {
+    printErr(['The service could not work, so it was not installed.', probe.stderr || (probe.shortMessage ?? '')]);
+    process.exitCode = probe.exitCode === EXIT.waitsForPerson ? EXIT.waitsForPerson : EXIT.failed;
     return;
   }
   const file = await services.install(spec, { load: start, force });
   print(start ? `Installed ${file}, and started it through ${services.manager.name}.` : `Wrote ${file}.`);
 }
 
-async function status(runtime: Runtime, json = false): Promise<void> {
-  const found = await userServicesOf(hostOf(runtime)).status(SERVICE.id, specOf(runtime));
+async function status(runtime: CliRuntime, json = false): Promise<void> {
+  const found = await createUserServices(serviceHost(runtime)).status(SERVICE.id, serviceSpec(runtime));
   if (json) printJson(serviceJson(found));
   else print(serviceLines(found));
-  if (found.stale.length > 0) say('Run “wheelhouse service install” to bring it up to date.');
+  if (found.stale.length > 0) printErr('Run “wheelhouse service install” to bring it up to date.');
   if (found.state !== 'running' || found.stale.length > 0) process.exitCode = EXIT.failed;
 }
 
-async function uninstall(runtime: Runtime): Promise<void> {
-  const { removed, warning } = await userServicesOf(hostOf(runtime)).uninstall(SERVICE.id);
-  if (warning) say(`If it was running, it may still be: ${oneLine(warning)}`);
+async function uninstall(runtime: CliRuntime): Promise<void> {
+  const { removed, warning } = await createUserServices(serviceHost(runtime)).uninstall(SERVICE.id);
+  if (warning) printErr(`If it was running, it may still be: ${oneLine(warning)}`);
   print(
     removed
       ? 'The service is removed. Monitors and schedules go on while an editor is open.'
@@ -112,7 +112,7 @@ async function uninstall(runtime: Runtime): Promise<void> {
   );
 }
 
-async function checkSignIn(runtime: Runtime): Promise<void> {
+async function checkSignIn(runtime: CliRuntime): Promise<void> {
   const { ready, banners } = await runtime.open().codex.setup.settled();
   if (ready) return print('Codex starts, and is signed in.');
   const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
@@ -124,29 +124,29 @@ async function checkSignIn(runtime: Runtime): Promise<void> {
     banner.id === 'account'
       ? `${banner.title}. ${banner.detail}`
       : 'Codex is not signed in. Run “wheelhouse login”.';
-  say(`${oneLine(cause)} A service sees neither the editor’s keys nor this shell’s.`);
+  printErr(`${oneLine(cause)} A service sees neither the editor’s keys nor this shell’s.`);
   process.exitCode = EXIT.waitsForPerson;
 }
 
-async function serve(runtime: Runtime): Promise<void> {
+async function serve(runtime: CliRuntime): Promise<void> {
   const services = runtime.open({}, undefined, LABEL);
-  const note = (message: string): void => say(`${formatMoment(Date.now())} ${oneLine(message)}`);
-  const { log } = specOf(runtime);
+  const logLine = (message: string): void => printErr(`${formatDateTime(Date.now())} ${oneLine(message)}`);
+  const { log } = serviceSpec(runtime);
   if (((await stat(log).catch(() => undefined))?.size ?? 0) > MAX_LOG_BYTES) await truncate(log);
-  const outdated = whenOutdated(await runtime.launcher(), () => isBusy(services));
+  const outdated = waitForUpgrade(await runtime.launcher(), () => isBusy(services));
 
-  tellPrompts(services, note);
-  tellErrors(services, note, runtime.stop);
-  services.monitors.attend();
-  services.schedules.attend();
-  note(`Wheelhouse ${version} is running monitors and schedules, as process ${process.pid}.`);
+  logPrompts(services, logLine);
+  logErrors(services, logLine, runtime.stop);
+  services.monitors.start();
+  services.schedules.start();
+  logLine(`Wheelhouse ${version} is running monitors and schedules, as process ${process.pid}.`);
   if (!runtime.stop.aborted) await Promise.race([once(runtime.stop, 'abort'), outdated]);
-  note(runtime.stop.aborted ? 'Stopping.' : 'Wheelhouse was updated. Exiting, to be restarted.');
+  logLine(runtime.stop.aborted ? 'Stopping.' : 'Wheelhouse was updated. Exiting, to be restarted.');
 }
 
 async function isBusy({ conversations, runs }: Services): Promise<boolean> {
-  const known = conversations.all();
-  if (known.some(({ runsHere }) => runsHere)) return true;
-  const folders = [...new Set(known.map(({ state }) => state.folder))];
+  const all = conversations.all();
+  if (all.some(({ runsHere }) => runsHere)) return true;
+  const folders = [...new Set(all.map(({ state }) => state.folder))];
   return (await runs.list(folders)).some(({ driver }) => driver === LABEL);
 }

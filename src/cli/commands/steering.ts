@@ -1,17 +1,17 @@
 import { Option, type Command } from 'commander';
 import type { Runs } from '../../services/gate/api';
 import { InputError } from '../../services/platform/input-error';
-import type { Breach, Run, RunStatus } from '../../shared/gate';
+import type { Violation, Run, RunStatus } from '../../shared/gate';
 import { requireRun } from '../lookup/run';
-import { jsonFlag, oneOf, someText, taskNameFlag, type ReportFlags } from '../flags/common';
-import { breachLines, shortId } from '../output/breach-text';
+import { jsonFlag, oneOf, nonEmpty, taskNameFlag, type ReportFlags } from '../flags/common';
+import { violationLines, shortViolationId } from '../output/breach-text';
 import { runJson } from '../output/json';
-import { headline, nextSteps } from '../output/run-text';
+import { runHeadline, nextSteps } from '../output/run-text';
 import { heldLines } from '../output/show-run';
 import { print, printJson } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/runtime';
 
-const AFTER_A_BLOCK: readonly RunStatus[] = ['IMPLEMENTING', 'FIXING', 'REVERIFYING'];
+const NEXT_STATUSES: readonly RunStatus[] = ['IMPLEMENTING', 'FIXING', 'REVERIFYING'];
 const DECISIONS = {
   accept: { description: 'accept the changes to tests that hold a run', done: 'Accepted' },
   reject: { description: 'reject those changes, for the agent to revert', done: 'Rejected' },
@@ -28,30 +28,30 @@ interface UnblockFlags extends ReportFlags {
   readonly nextStatus?: RunStatus;
 }
 
-export function registerSteering(program: Command, runtime: Runtime): void {
+export function addRunControlCommands(program: Command, runtime: CliRuntime): void {
   const command = (name: string, description: string): Command =>
     program.command(name).description(description).addOption(taskNameFlag()).addOption(jsonFlag());
 
   command('stop', 'stop a run, in whichever window or terminal it works').action((flags: ReportFlags) =>
-    steer(runtime, flags, async (runs, run) => {
+    updateRun(runtime, flags, async (runs, run) => {
       await runs.stop(run.id);
       return runs.compare((await runs.get(run.id)) ?? run);
     }),
   );
 
   command('block', 'stop a run until something outside it is resolved')
-    .requiredOption('--reason <text>', 'what is in the way', someText)
+    .requiredOption('--reason <text>', 'what is in the way', nonEmpty)
     .option('--evidence <text>', 'how you know')
     .option('--next-action <text>', 'what would resolve it')
     .action(({ reason, evidence, nextAction, ...flags }: BlockFlags) =>
-      steer(runtime, flags, (runs, { id }) => runs.block(id, { reason, evidence, nextAction })),
+      updateRun(runtime, flags, (runs, { id }) => runs.block(id, { reason, evidence, nextAction })),
     );
 
   command('unblock', 'resolve a run’s blockers')
-    .option('--reason <text>', 'only the blocker with this reason', someText)
-    .addOption(new Option('--next-status <status>', AFTER_A_BLOCK.join(', ')).argParser(oneOf(AFTER_A_BLOCK)))
+    .option('--reason <text>', 'only the blocker with this reason', nonEmpty)
+    .addOption(new Option('--next-status <status>', NEXT_STATUSES.join(', ')).argParser(oneOf(NEXT_STATUSES)))
     .action(({ reason, nextStatus, ...flags }: UnblockFlags) =>
-      steer(runtime, flags, (runs, { id }) => runs.unblock(id, { reason, nextStatus })),
+      updateRun(runtime, flags, (runs, { id }) => runs.unblock(id, { reason, nextStatus })),
     );
 
   for (const decision of ['accept', 'reject'] as const) {
@@ -61,20 +61,20 @@ export function registerSteering(program: Command, runtime: Runtime): void {
   }
 }
 
-async function steer(
-  runtime: Runtime,
+async function updateRun(
+  runtime: CliRuntime,
   flags: ReportFlags,
   change: (runs: Runs, run: Run) => Promise<Run>,
 ): Promise<void> {
   const { runs } = runtime.open();
   const run = await change(runs, await requireRun(runs, runtime.folder, flags.taskName));
   if (flags.json) printJson(runJson(run));
-  else print([headline(run), ...nextSteps(run)]);
+  else print([runHeadline(run), ...nextSteps(run)]);
 }
 
 /** Decides on the changes as they were last shown, not as they are now. A later edit holds the run again. */
 async function decide(
-  runtime: Runtime,
+  runtime: CliRuntime,
   decision: keyof typeof DECISIONS,
   names: readonly string[],
   flags: ReportFlags,
@@ -82,8 +82,8 @@ async function decide(
   const services = runtime.open();
   const held = await requireRun(services.runs, runtime.folder, flags.taskName);
   if (held.breaches.length === 0) throw new InputError(`Nothing in "${held.name}" waits for a decision.`);
-  const chosen = names.length > 0 ? [...new Set(names.flatMap((name) => named(held, name)))] : held.breaches;
-  const shown = await breachLines(chosen, services.review.contents);
+  const chosen = names.length > 0 ? [...new Set(names.flatMap((name) => findViolations(held, name)))] : held.breaches;
+  const shown = await violationLines(chosen, services.review.contents);
 
   const ids = chosen.map(({ id }) => id);
   const run = await services.runs.decide(held.id, ids, decision);
@@ -91,8 +91,8 @@ async function decide(
   print([DECISIONS[decision].done, ...shown, ...(await heldLines(run, services)), ...nextSteps(run)]);
 }
 
-function named({ breaches }: Run, name: string): Breach[] {
-  const found = breaches.filter((each) => [each.id, shortId(each), each.subject].includes(name));
+function findViolations({ breaches }: Run, name: string): Violation[] {
+  const found = breaches.filter((each) => [each.id, shortViolationId(each), each.subject].includes(name));
   if (found.length > 0) return found;
   throw new InputError(`No held change is called ${name}. "wheelhouse gate" lists them.`);
 }

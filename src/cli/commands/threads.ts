@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { jsonFlag, someText } from '../flags/common';
+import { jsonFlag, nonEmpty } from '../flags/common';
 import { printRows } from '../output/tab-rows';
-import { oneLine, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
+import { oneLine, printJson, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
 import { addServerFlags, serverChoice } from '../flags/server';
 
 interface Flags {
@@ -11,7 +11,7 @@ interface Flags {
   readonly json?: boolean;
 }
 
-export function registerThreads(program: Command, runtime: Runtime): void {
+export function addThreadCommands(program: Command, runtime: CliRuntime): void {
   addServerFlags(program);
 
   program
@@ -27,12 +27,12 @@ export function registerThreads(program: Command, runtime: Runtime): void {
   program
     .command('threads')
     .description('list a folder’s threads: ours, and those open on other servers')
-    .option('--cwd <folder>', 'the folder (default: the project)', someText)
+    .option('--cwd <folder>', 'the folder (default: the project)', nonEmpty)
     .addOption(jsonFlag())
     .action(async ({ cwd, json }: Flags, command: Command) => {
-      const wanted = { server: serverChoice(command), folder: cwd ? resolve(cwd) : runtime.folder };
-      const { threads, failures } = await runtime.servers().list(wanted);
-      say(failures.map((failure) => `warning: ${oneLine(failure)}`));
+      const query = { server: serverChoice(command), folder: cwd ? resolve(cwd) : runtime.folder };
+      const { threads, failures } = await runtime.servers().list(query);
+      printErr(failures.map((failure) => `warning: ${oneLine(failure)}`));
       if (!json) return printRows(threads.map(({ threadId, title, folder }) => [threadId, title, folder]));
       printJson(
         threads.map(({ threadId, title, folder, endpoint, live }) => ({

@@ -3,14 +3,14 @@ import { resolve } from 'node:path';
 import { requireFolder } from '../../services/platform/files/require-folder';
 import { jsonFlag } from '../flags/common';
 import { oneLine, print, printJson } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/runtime';
 
 interface TrustFlags {
   readonly revoke?: boolean;
   readonly json?: boolean;
 }
 
-export function registerTrust(program: Command, runtime: Runtime): void {
+export function addTrustCommand(program: Command, runtime: CliRuntime): void {
   program
     .command('trust')
     .description('let Codex use a project’s own configuration, hooks, rules and MCP servers')
@@ -22,7 +22,7 @@ export function registerTrust(program: Command, runtime: Runtime): void {
     );
 }
 
-async function trust(runtime: Runtime, folder: string, { revoke = false, json }: TrustFlags): Promise<void> {
+async function trust(runtime: CliRuntime, folder: string, { revoke = false, json }: TrustFlags): Promise<void> {
   await requireFolder(folder);
   const project = await runtime.open().trustProject(folder, !revoke);
   if (json) return printJson({ project, trusted: !revoke });

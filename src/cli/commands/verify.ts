@@ -11,33 +11,33 @@ import type { CheckResult, Run, RunCheck } from '../../shared/gate';
 import { isOpenRun } from '../../shared/run-standing';
 import { EXIT } from '../output/exit-codes';
 import { findRun } from '../lookup/run';
-import { detailedFlag, jsonFlag, someText, taskNameFlag, type ReportFlags } from '../flags/common';
+import { detailedFlag, jsonFlag, nonEmpty, taskNameFlag, type ReportFlags } from '../flags/common';
 import { checkJson, gateJson } from '../output/json';
-import { withProgress } from '../output/progress';
-import { checkLine, checkLines, gateLines, headline, nextSteps } from '../output/run-text';
+import { withRunProgress } from '../output/progress';
+import { checkLine, checkLines, gateLines, runHeadline, nextSteps } from '../output/run-text';
 import { heldLines } from '../output/show-run';
-import { oneLine, print, printJson, say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
+import { oneLine, print, printJson, printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
 
 interface VerifyFlags extends ReportFlags {
   readonly profile?: string;
 }
 
-type Verified = Pick<Run, 'profile' | 'checks'>;
+type VerifyResult = Pick<Run, 'profile' | 'checks'>;
 
-export function registerVerify(program: Command, runtime: Runtime): void {
+export function addVerifyCommand(program: Command, runtime: CliRuntime): void {
   const profileFlag = new Option('--profile <file>', 'this profile alone, with no run and no Codex');
   program
     .command('verify')
     .description('run the checks of the open run, or else of a profile')
-    .addOption(profileFlag.argParser(someText).conflicts('taskName'))
+    .addOption(profileFlag.argParser(nonEmpty).conflicts('taskName'))
     .addOption(taskNameFlag())
     .addOption(detailedFlag('the logs of checks that pass'))
     .addOption(jsonFlag())
     .action((flags: VerifyFlags) => verify(runtime, flags));
 }
 
-async function verify(runtime: Runtime, flags: VerifyFlags): Promise<void> {
+async function verify(runtime: CliRuntime, flags: VerifyFlags): Promise<void> {
   const { profile, taskName } = flags;
   const mayHaveRun = profile === undefined && (taskName !== undefined || existsSync(runtime.data.database));
   const services = mayHaveRun ? runtime.open() : undefined;
@@ -53,7 +53,7 @@ async function verify(runtime: Runtime, flags: VerifyFlags): Promise<void> {
   else print(resultLines(verified, flags));
 }
 
-async function verifyProfile(runtime: Runtime, path: string): Promise<Verified> {
+async function verifyProfile(runtime: CliRuntime, path: string): Promise<VerifyResult> {
   const { id, name, checks } = await loadProfile(path);
   const root = runtime.folder;
   const results = await runChecks({
@@ -64,35 +64,35 @@ async function verifyProfile(runtime: Runtime, path: string): Promise<Verified> 
     env: process.env,
     sandbox: async () => standaloneSandbox(await runtime.prepareCodex(), runtime.data.path),
     signal: runtime.stop,
-    onStart: (check) => say(checkLine(standingOf(check))),
+    onStart: (check) => printErr(checkLine(toRunCheck(check))),
   });
-  return { profile: { id, name, path }, checks: checks.map((check, at) => standingOf(check, results[at])) };
+  return { profile: { id, name, path }, checks: checks.map((check, at) => toRunCheck(check, results[at])) };
 }
 
-async function verifyRun(runtime: Runtime, services: Services, open: Run, flags: ReportFlags): Promise<void> {
-  const run = await withProgress(open, services, () => services.runs.verify(open.id, runtime.stop));
+async function verifyRun(runtime: CliRuntime, services: Services, open: Run, flags: ReportFlags): Promise<void> {
+  const run = await withRunProgress(open, services, () => services.runs.verify(open.id, runtime.stop));
   if (!allPass(run) || runtime.stop.aborted) process.exitCode = EXIT.failed;
   else if (run.breaches.length > 0) process.exitCode = EXIT.waitsForPerson;
 
   if (flags.json) return printJson({ ...resultJson(run), gate: gateJson(run) });
-  const standing = ['', headline(run), ...gateLines(run, false)];
-  print(resultLines(run, flags).concat(standing, await heldLines(run, services), nextSteps(run)));
+  const gateSummary = ['', runHeadline(run), ...gateLines(run, false)];
+  print(resultLines(run, flags).concat(gateSummary, await heldLines(run, services), nextSteps(run)));
 }
 
-function standingOf({ id, title, required }: Check, last?: CheckResult): RunCheck {
+function toRunCheck({ id, title, required }: Check, last?: CheckResult): RunCheck {
   return { id, title, required, status: last?.status ?? 'running', flaky: false, last };
 }
 
-function allPass({ checks }: Verified): boolean {
+function allPass({ checks }: VerifyResult): boolean {
   return checks.every(({ required, status }) => !required || status === 'pass');
 }
 
-function resultJson(verified: Verified): object {
+function resultJson(verified: VerifyResult): object {
   const { id, name, path } = verified.profile;
   return { passed: allPass(verified), profile: { id, name, path }, checks: verified.checks.map(checkJson) };
 }
 
-function resultLines(verified: Verified, { detailed = false }: ReportFlags): string[] {
+function resultLines(verified: VerifyResult, { detailed = false }: ReportFlags): string[] {
   const required = verified.checks.filter((check) => check.required);
   const passed = required.filter(({ status }) => status === 'pass');
   const verdict = allPass(verified) ? 'Passed' : 'Failed';

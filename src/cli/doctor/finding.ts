@@ -1,5 +1,5 @@
 /** One entry of `doctor --json`. A warning concerns something that only some features need. */
-export interface Finding {
+export interface DoctorFinding {
   readonly id: string;
   readonly status: 'ok' | 'warning' | 'failed';
   readonly detail: string;

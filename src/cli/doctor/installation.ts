@@ -1,28 +1,28 @@
 import { version } from '../../../package.json';
 import { findProgram } from '../../services/platform/process/programs';
-import type { Launch } from '../../services/codex/protocol/launch';
+import type { LaunchSpec } from '../../services/codex/protocol/launch';
 import type { Services } from '../../services/create-services';
 import { standaloneSandbox, trySandbox } from '../../services/gate/checks';
 import { describeAccount } from '../../shared/account-text';
 import type { Banner, Setup } from '../../shared/setup';
 import { findAccount } from '../lookup/named';
-import type { Runtime } from '../runtime/runtime';
-import type { Finding } from './finding';
+import type { CliRuntime } from '../runtime/runtime';
+import type { DoctorFinding } from './finding';
 
-export function* examineVersions(): Generator<Finding> {
+export function* checkVersions(): Generator<DoctorFinding> {
   const detail = `Version ${version}, on Node ${process.versions.node} from ${process.execPath}`;
   yield { id: 'wheelhouse', status: 'ok', detail };
 }
 
-export async function* examineStorage(runtime: Runtime): AsyncGenerator<Finding> {
+export async function* checkStorage(runtime: CliRuntime): AsyncGenerator<DoctorFinding> {
   const { storage } = runtime.open();
   try {
-    storage.examine();
+    storage.checkIntegrity();
   } finally {
     await runtime.close();
   }
   yield { id: 'data', status: 'ok', detail: runtime.data.path };
-  for (const { message } of storage.listSetAside())
+  for (const { message } of storage.listQuarantined())
     yield {
       id: 'data',
       status: 'warning',
@@ -30,19 +30,19 @@ export async function* examineStorage(runtime: Runtime): AsyncGenerator<Finding>
     };
 }
 
-export async function* examineCodex(runtime: Runtime, scratch: string): AsyncGenerator<Finding> {
+export async function* checkCodex(runtime: CliRuntime, scratch: string): AsyncGenerator<DoctorFinding> {
   const launch = await runtime.prepareCodex();
   const services = runtime.open();
   const setup = await services.codex.setup.settled();
   const problem = setup.banners.find(({ id, severity }) => severity === 'error' && id !== 'account');
-  if (problem) throw new Error(wordsOf(problem));
+  if (problem) throw new Error(bannerText(problem));
   yield { id: 'codex', status: 'ok', detail: `${launch.binary}, with the home ${launch.home}` };
-  yield { id: 'sign-in', status: setup.ready ? 'ok' : 'warning', detail: await signInWords(services, setup) };
-  yield await examineSandbox(launch, scratch, runtime);
-  yield* examineSetUp(services, setup, runtime.folder);
+  yield { id: 'sign-in', status: setup.ready ? 'ok' : 'warning', detail: await signInText(services, setup) };
+  yield await checkSandbox(launch, scratch, runtime);
+  yield* checkConfig(services, setup, runtime.folder);
 }
 
-export function* examineGit(): Generator<Finding> {
+export function* checkGit(): Generator<DoctorFinding> {
   const git = findProgram('git', process.env);
   yield git
     ? { id: 'git', status: 'ok', detail: git }
@@ -54,27 +54,27 @@ export function* examineGit(): Generator<Finding> {
 }
 
 /** Reports the access mode, and the parts of the user's own Codex configuration that do not apply in this folder. */
-async function* examineSetUp(
+async function* checkConfig(
   { codex }: Services,
   { banners }: Setup,
   folder: string,
-): AsyncGenerator<Finding> {
-  const { access, gaps } = await codex.policies.examine(codex.server, folder);
+): AsyncGenerator<DoctorFinding> {
+  const { access, gaps } = await codex.policies.diagnose(codex.server, folder);
   const notices = banners.flatMap(({ id, code }) => (id === 'warnings' ? (code?.split('\n\n') ?? []) : []));
   yield { id: 'access', status: 'ok', detail: `${access.label}. ${access.description}` };
   for (const detail of new Set([...notices, ...gaps])) yield { id: 'set-up', status: 'warning', detail };
 }
 
-async function signInWords({ accounts, codex }: Services, { ready, banners }: Setup): Promise<string> {
-  const obstacle = banners.find(({ id }) => id === 'account');
-  if (!ready) return obstacle ? wordsOf(obstacle) : 'Runs need a sign-in. Use "wheelhouse login".';
+async function signInText({ accounts, codex }: Services, { ready, banners }: Setup): Promise<string> {
+  const banner = banners.find(({ id }) => id === 'account');
+  if (!ready) return banner ? bannerText(banner) : 'Runs need a sign-in. Use "wheelhouse login".';
   const account = findAccount(accounts.state, accounts.state.activeId);
   if (account.kind !== 'default') return `Uses ${account.name} (${describeAccount(account)})`;
   const identity = await codex.signIn.identity();
   return identity ? `Signed in with ${identity}` : 'The model’s provider needs no sign-in';
 }
 
-async function examineSandbox(launch: Launch, scratch: string, { data, stop }: Runtime): Promise<Finding> {
+async function checkSandbox(launch: LaunchSpec, scratch: string, { data, stop }: CliRuntime): Promise<DoctorFinding> {
   const cause = await trySandbox(standaloneSandbox(launch, data.path), scratch, scratch, stop);
   if (!cause) return { id: 'sandbox', status: 'ok', detail: 'Runs commands' };
   return {
@@ -84,6 +84,6 @@ async function examineSandbox(launch: Launch, scratch: string, { data, stop }: R
   };
 }
 
-function wordsOf({ title, detail, code }: Banner): string {
+function bannerText({ title, detail, code }: Banner): string {
   return [`${title}.`, code, detail].filter(Boolean).join(' ');
 }

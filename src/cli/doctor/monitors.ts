@@ -1,16 +1,16 @@
-import { describeFailed, troubleOf } from '../../shared/monitor-text';
-import type { Runtime } from '../runtime/runtime';
-import type { Finding } from './finding';
+import { describeFailedDeliveries, monitorProblem } from '../../shared/monitor-text';
+import type { CliRuntime } from '../runtime/runtime';
+import type { DoctorFinding } from './finding';
 
 /** Reports only the monitors and schedules that have a problem. */
-export async function* examineMonitors(runtime: Runtime): AsyncGenerator<Finding> {
+export async function* checkAutomation(runtime: CliRuntime): AsyncGenerator<DoctorFinding> {
   const { monitors, schedules } = runtime.open();
   for (const monitor of await monitors.list()) {
-    const troubles = [troubleOf(monitor), monitor.failed > 0 && describeFailed(monitor.failed)].filter(
+    const problems = [monitorProblem(monitor), monitor.failed > 0 && describeFailedDeliveries(monitor.failed)].filter(
       Boolean,
     );
-    if (troubles.length > 0)
-      yield { id: 'monitors', status: 'warning', detail: `“${monitor.name}”: ${troubles.join(' ')}` };
+    if (problems.length > 0)
+      yield { id: 'monitors', status: 'warning', detail: `“${monitor.name}”: ${problems.join(' ')}` };
   }
   for (const { name, lastRun } of await schedules.list())
     if (lastRun?.waitsForModel)

@@ -11,19 +11,19 @@ export const jsonFlag = (): Option => new Option('--json', 'print the result as 
 export const detailedFlag = (adds: string): Option => new Option('--detailed', `also show ${adds}`);
 
 export function taskNameFlag(meaning = 'the run’s name (default: the open run, or else the newest)'): Option {
-  return new Option('--task-name <name>', meaning).argParser(someText);
+  return new Option('--task-name <name>', meaning).argParser(nonEmpty);
 }
 
-export function someText(typed: string): string {
+export function nonEmpty(typed: string): string {
   if (typed.trim() === '') throw new InvalidArgumentError('It must not be empty.');
   return typed;
 }
 
-export function wholeNumberUpTo(most: number): (typed: string) => number {
+export function intUpTo(max: number): (typed: string) => number {
   return (typed) => {
     const value = /^\s*\d+\s*$/.test(typed) ? Number(typed) : 0;
-    if (value >= 1 && value <= most) return value;
-    throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
+    if (value >= 1 && value <= max) return value;
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${max}.`);
   };
 }
 

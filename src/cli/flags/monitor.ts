@@ -4,17 +4,17 @@ import { resolve } from 'node:path';
 import { InputError } from '../../services/platform/input-error';
 import type { Access } from '../../shared/conversation';
 import { firstLine } from '../../shared/format';
-import { describeSource, usualInstruction } from '../../shared/monitor-text';
+import { describeSource, defaultInstruction } from '../../shared/monitor-text';
 import type { MonitorConfig, SourceConfig, TargetConfig } from '../../shared/monitors';
-import { accessFlag, oneOf, someText, wholeNumberUpTo } from './common';
-import type { Runtime } from '../runtime/runtime';
+import { accessFlag, oneOf, nonEmpty, intUpTo } from './common';
+import type { CliRuntime } from '../runtime/runtime';
 import { serverChoice } from './server';
 
 const MODES = ['auto', 'start', 'steer'] as const;
 const FORMATS = ['lines', 'jsonl'] as const;
 const MAX_NAME_CHARS = 80;
-const FILTER = 'only lines that this regular expression matches, in any letter case';
-const ENCODING = 'the encoding of its text, such as utf-16le or windows-1252 (default: utf-8)';
+const FILTER_HELP = 'only lines that this regular expression matches, in any letter case';
+const ENCODING_HELP = 'the encoding of its text, such as utf-16le or windows-1252 (default: utf-8)';
 /** With any of these flags, each event starts its own job instead of going to a thread. */
 const WORK_FLAGS = ['newConversation', 'profile', 'worktree'] as const;
 const WORK_ONLY = ['access', 'model', 'effort', 'maxConcurrent', 'dailyTokens'];
@@ -57,8 +57,8 @@ export interface SourceFlags {
 
 export function addMemberFlags(command: Command): Command {
   return command
-    .requiredOption('--team <team>', 'the agmsg team', someText)
-    .requiredOption('--name <name>', 'the member whose mail it is', someText);
+    .requiredOption('--team <team>', 'the agmsg team', nonEmpty)
+    .requiredOption('--name <name>', 'the member whose mail it is', nonEmpty);
 }
 
 export const AGMSG: SourceFlags = {
@@ -66,16 +66,16 @@ export const AGMSG: SourceFlags = {
   description: 'a team member’s unread agmsg mail',
   declare: (command) =>
     addMemberFlags(command)
-      .option('--agmsg-db <file>', 'the store, if it is not agmsg’s own', someText)
+      .option('--agmsg-db <file>', 'the store, if it is not agmsg’s own', nonEmpty)
       .option('--mark-read', 'mark delivered mail as read in agmsg')
       .option('--replies', 'give new conversations a tool that replies through agmsg'),
   read(command) {
     const { team, name, agmsgDb, markRead, replies } = command.opts<AgmsgFlags>();
-    return { kind: 'agmsg', team, name, database: agmsgDb && absolute(agmsgDb), markRead, replies };
+    return { kind: 'agmsg', team, name, database: agmsgDb && absolutePath(agmsgDb), markRead, replies };
   },
 };
 
-export const SOURCES: readonly SourceFlags[] = [
+export const SOURCE_FLAGS: readonly SourceFlags[] = [
   AGMSG,
   {
     name: 'file',
@@ -85,16 +85,16 @@ export const SOURCES: readonly SourceFlags[] = [
         .requiredOption(
           '--path <file>',
           'the file, which need not exist yet; a * in its name stands for a date or a number',
-          someText,
+          nonEmpty,
         )
         .option('--format <format>', 'lines (default) or jsonl', oneOf(FORMATS))
-        .option('--filter <pattern>', FILTER, someText)
-        .option('--encoding <name>', ENCODING, someText),
+        .option('--filter <pattern>', FILTER_HELP, nonEmpty)
+        .option('--encoding <name>', ENCODING_HELP, nonEmpty),
     read(command) {
       const flags = command.opts<TextFlags & { path: string; format?: (typeof FORMATS)[number] }>();
       return {
         kind: 'file',
-        path: absolute(flags.path),
+        path: absolutePath(flags.path),
         format: flags.format ?? 'lines',
         filter: flags.filter,
         encoding: flags.encoding,
@@ -108,8 +108,8 @@ export const SOURCES: readonly SourceFlags[] = [
       command
         .usage('[options] -- <program> [arguments...]')
         .argument('<program...>', 'the program and its arguments, after --')
-        .option('--filter <pattern>', FILTER, someText)
-        .option('--encoding <name>', ENCODING, someText),
+        .option('--filter <pattern>', FILTER_HELP, nonEmpty)
+        .option('--encoding <name>', ENCODING_HELP, nonEmpty),
     read: (command) => ({
       kind: 'command',
       command: command.args,
@@ -122,8 +122,8 @@ export const SOURCES: readonly SourceFlags[] = [
     description: 'what programs on this machine post to a port',
     declare: (command) =>
       command
-        .requiredOption('--port <n>', 'the port on 127.0.0.1', wholeNumberUpTo(65_535))
-        .option('--encoding <name>', ENCODING, someText),
+        .requiredOption('--port <n>', 'the port on 127.0.0.1', intUpTo(65_535))
+        .option('--encoding <name>', ENCODING_HELP, nonEmpty),
     read(command) {
       const { port, encoding } = command.opts<TextFlags & { port: number }>();
       return { kind: 'webhook', port, encoding };
@@ -135,8 +135,8 @@ export function addMonitorFlags(command: Command, source: SourceFlags): Command 
   const thread = new Option('--thread <id>', 'the thread (default: the folder’s)');
   return source
     .declare(command)
-    .addOption(thread.argParser(someText).conflicts([...WORK_FLAGS]))
-    .option('--cwd <folder>', 'the monitor’s folder (default: the project)', someText)
+    .addOption(thread.argParser(nonEmpty).conflicts([...WORK_FLAGS]))
+    .option('--cwd <folder>', 'the monitor’s folder (default: the project)', nonEmpty)
     .option('--mode <mode>', 'auto (default), start or steer', oneOf(MODES))
     .option('--instruction <text>', 'what Codex is to do with an event')
     .option(
@@ -146,21 +146,21 @@ export function addMonitorFlags(command: Command, source: SourceFlags): Command 
     )
     .optionsGroup('Instead of a thread, new work for each event:')
     .option('--new-conversation', 'start a conversation')
-    .option('--profile <file>', 'start a gated run with these checks', someText)
+    .option('--profile <file>', 'start a gated run with these checks', nonEmpty)
     .option('--worktree', 'work in a new worktree')
     .addOption(accessFlag('default: as Codex is configured, but never full'))
-    .option('--model <name>', 'instead of the one in Codex’s configuration', someText)
-    .option('--effort <level>', 'the model’s reasoning effort', someText)
-    .option('--max-concurrent <n>', 'how many may run at once (default: 1)', wholeNumberUpTo(20))
+    .option('--model <name>', 'instead of the one in Codex’s configuration', nonEmpty)
+    .option('--effort <level>', 'the model’s reasoning effort', nonEmpty)
+    .option('--max-concurrent <n>', 'how many may run at once (default: 1)', intUpTo(20))
     .option(
       '--daily-tokens <n>',
       'start no more once a day’s work has used this many',
-      wholeNumberUpTo(1e12),
+      intUpTo(1e12),
     );
 }
 
 export async function readMonitor(
-  runtime: Runtime,
+  runtime: CliRuntime,
   command: Command,
   flags: SourceFlags,
 ): Promise<MonitorConfig> {
@@ -178,11 +178,11 @@ export async function readMonitor(
     target,
     mode,
     variables,
-    instruction: instruction ?? usualInstruction(source),
+    instruction: instruction ?? defaultInstruction(source),
   };
 }
 
-async function readTarget(runtime: Runtime, command: Command, folder: string): Promise<TargetConfig> {
+async function readTarget(runtime: CliRuntime, command: Command, folder: string): Promise<TargetConfig> {
   const flags = command.opts<DeliveryFlags>();
   const server = serverChoice(command);
   if (!WORK_FLAGS.some((flag) => flags[flag])) {
@@ -200,6 +200,6 @@ async function readTarget(runtime: Runtime, command: Command, folder: string): P
 }
 
 /** Resolves against the current folder. A leading `~` that the shell did not expand is left for the source. */
-export function absolute(typed: string): string {
+export function absolutePath(typed: string): string {
   return /^~[\\/]/.test(typed) ? typed : resolve(typed);
 }

@@ -4,17 +4,17 @@ import { buffer } from 'node:stream/consumers';
 import type { Services } from '../../services/create-services';
 import type { RunRequest } from '../../services/gate/api';
 import { InputError } from '../../services/platform/input-error';
-import { requireFitNode } from '../../services/platform/node-version';
+import { requireSupportedNode } from '../../services/platform/node-version';
 import type { Access } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import { readCodexCommand } from '../runtime/codex-command';
-import { accessFlag, jsonFlag, someText, wholeNumberUpTo, type ReportFlags } from './common';
-import { say } from '../output/terminal';
-import type { Runtime } from '../runtime/runtime';
+import { accessFlag, jsonFlag, nonEmpty, intUpTo, type ReportFlags } from './common';
+import { printErr } from '../output/terminal';
+import type { CliRuntime } from '../runtime/runtime';
 
 const MAX_PROMPT_BYTES = 900_000;
 /** At most two weeks, like every time limit of a run. */
-const seconds = wholeNumberUpTo(1_209_600);
+const seconds = intUpTo(1_209_600);
 
 export interface RunFlags extends ReportFlags {
   readonly objective?: string;
@@ -36,55 +36,55 @@ export interface RunFlags extends ReportFlags {
 }
 
 export function objectiveFlag(): Option {
-  return new Option('--objective <text>', 'what is to be achieved').argParser(someText);
+  return new Option('--objective <text>', 'what is to be achieved').argParser(nonEmpty);
 }
 
 export function addTurnFlags(command: Command): Command {
   return command
     .option('--prompt <text>', 'further instructions for the agent')
     .addOption(new Option('--prompt-file <file>', 'the same, from a file').conflicts('prompt'))
-    .option('--model <name>', 'instead of the one in Codex’s configuration', someText)
-    .option('--effort <level>', 'the model’s reasoning effort, such as low or high', someText)
+    .option('--model <name>', 'instead of the one in Codex’s configuration', nonEmpty)
+    .option('--effort <level>', 'the model’s reasoning effort, such as low or high', nonEmpty)
     .option('--codex-timeout-sec <n>', 'limit on each turn of the agent', seconds)
-    .option('--max-tokens <n>', 'limit on the tokens used', wholeNumberUpTo(1e12))
-    .option('--codex-command <command>', 'the Codex program, with any wrapper, such as "rtk codex"', someText)
-    .option('--planner-command <command>', 'used only if --codex-command is not given', someText)
+    .option('--max-tokens <n>', 'limit on the tokens used', intUpTo(1e12))
+    .option('--codex-command <command>', 'the Codex program, with any wrapper, such as "rtk codex"', nonEmpty)
+    .option('--planner-command <command>', 'used only if --codex-command is not given', nonEmpty)
     .addOption(jsonFlag());
 }
 
 export function addRunFlags(command: Command): Command {
   command
-    .option('--profile <file>', 'the checks: a path, or a name in .codex/wheelhouse/profiles', someText)
-    .option('--tasks <file>', 'the tasks: a path, or a name in .codex/wheelhouse/templates', someText)
+    .option('--profile <file>', 'the checks: a path, or a name in .codex/wheelhouse/profiles', nonEmpty)
+    .option('--tasks <file>', 'the tasks: a path, or a name in .codex/wheelhouse/templates', nonEmpty)
     .option('--force', 'go ahead although another run is open')
-    .option('--max-loops <n>', 'limit on the rounds of verification (4 for a new run)', wholeNumberUpTo(1000))
+    .option('--max-loops <n>', 'limit on the rounds of verification (4 for a new run)', intUpTo(1000))
     .option('--max-time-sec <n>', 'limit on the whole run', seconds)
     .addOption(accessFlag('for a new run: as Codex is configured'));
   return addTurnFlags(command);
 }
 
-export function openFor(runtime: Runtime, { codexCommand, plannerCommand }: RunFlags): Services {
-  requireFitNode();
+export function openForRun(runtime: CliRuntime, { codexCommand, plannerCommand }: RunFlags): Services {
+  requireSupportedNode();
   const command = codexCommand ?? plannerCommand;
   if (plannerCommand !== undefined && plannerCommand !== command)
-    say('One Codex both plans and works, so --planner-command is not used.');
+    printErr('One Codex both plans and works, so --planner-command is not used.');
   return runtime.open(readCodexCommand(command));
 }
 
 /** Includes only the flags that were given, so that `resume` changes nothing else. */
-export async function requestOf(
-  runtime: Runtime,
+export async function runRequest(
+  runtime: CliRuntime,
   flags: RunFlags,
 ): Promise<Partial<RunRequest> & Pick<RunRequest, 'folder'>> {
   const { taskName: name, objective, model, effort, access, force, planOnly } = flags;
-  const limits = given({
+  const limits = definedOnly({
     loops: flags.maxLoops,
     turnSeconds: flags.codexTimeoutSec,
     totalSeconds: flags.maxTimeSec,
     tokens: flags.maxTokens,
   });
   return {
-    ...given({
+    ...definedOnly({
       name,
       objective,
       model,
@@ -101,7 +101,7 @@ export async function requestOf(
   };
 }
 
-function given<T extends object>(values: T): Partial<T> {
+function definedOnly<T extends object>(values: T): Partial<T> {
   return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
 }
 
@@ -113,8 +113,8 @@ async function readPromptFile(typed: string): Promise<string> {
   });
   if (bytes.length > MAX_PROMPT_BYTES)
     throw new InputError(`The prompt file ${typed} is larger than 900 KB.`);
-  const mark = bytes.toString('hex', 0, 2);
-  const text = new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8').decode(bytes);
+  const bom = bytes.toString('hex', 0, 2);
+  const text = new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[bom] ?? 'utf-8').decode(bytes);
   if (/[\0\ufffd]/.test(text))
     throw new InputError(`The prompt file ${typed} is not UTF-8. Save it as that.`);
   if (text.trim() === '') throw new InputError(`The prompt file ${typed} is empty.`);

@@ -4,11 +4,11 @@ import { resolve } from 'node:path';
 import { resolveGateFile } from '../../services/gate/profiles/find';
 import { InputError } from '../../services/platform/input-error';
 import type { Access } from '../../shared/conversation';
-import type { WorkConfig } from '../../shared/monitors';
-import { EXPECTED, parseInterval, parseMoment, parseTime, parseWeekday } from '../../shared/recurrence-text';
+import type { JobConfig } from '../../shared/monitors';
+import { EXPECTED_FORMATS, parseInterval, parseDateTime, parseTime, parseWeekday } from '../../shared/recurrence-text';
 import type { Recurrence, ScheduleConfig, ScheduleTarget } from '../../shared/schedules';
-import { accessFlag, jsonFlag, someText } from './common';
-import type { Runtime } from '../runtime/runtime';
+import { accessFlag, jsonFlag, nonEmpty } from './common';
+import type { CliRuntime } from '../runtime/runtime';
 
 const TIMINGS = ['at', 'every', 'daily', 'weekdays', 'weekly', 'cron'] as const;
 
@@ -24,39 +24,39 @@ export interface ScheduleFlags extends Partial<Record<(typeof TIMINGS)[number], 
   readonly json?: boolean;
 }
 
-export function every(typed: string): Recurrence {
-  return { kind: 'interval', minutes: parseInterval(typed) ?? refuse(EXPECTED.interval) };
+export function parseEvery(typed: string): Recurrence {
+  return { kind: 'interval', minutes: parseInterval(typed) ?? invalid(EXPECTED_FORMATS.interval) };
 }
 
 export function addScheduleFlags(command: Command): Command {
   const timings = [
-    new Option('--at <time>', 'once, such as "2030-01-31 09:00" or 17:30').argParser(once),
-    new Option('--every <interval>', 'such as 15m, 2h or 1d').argParser(every),
-    new Option('--daily <time>', 'such as 09:00').argParser(atTime('daily')),
-    new Option('--weekdays <time>', 'Monday to Friday').argParser(atTime('weekdays')),
-    new Option('--weekly <day-and-time>', 'such as "mon 09:00"').argParser(weekly),
-    new Option('--cron <expression>', 'five fields, such as "0 9 1 * *"').argParser(cron),
+    new Option('--at <time>', 'once, such as "2030-01-31 09:00" or 17:30').argParser(parseAt),
+    new Option('--every <interval>', 'such as 15m, 2h or 1d').argParser(parseEvery),
+    new Option('--daily <time>', 'such as 09:00').argParser(timeParser('daily')),
+    new Option('--weekdays <time>', 'Monday to Friday').argParser(timeParser('weekdays')),
+    new Option('--weekly <day-and-time>', 'such as "mon 09:00"').argParser(parseWeekly),
+    new Option('--cron <expression>', 'five fields, such as "0 9 1 * *"').argParser(parseCron),
   ];
   for (const timing of timings)
     command.addOption(timing.conflicts(TIMINGS.filter((name) => name !== timing.name())));
   return command
-    .option('--prompt <text>', 'what Codex is to do', someText)
-    .option('--folder <path>', 'where it works (the project, for a new schedule)', someText)
-    .option('--model <name>', 'instead of the one in Codex’s configuration', someText)
-    .option('--effort <level>', 'the model’s reasoning effort, such as low or high', someText)
+    .option('--prompt <text>', 'what Codex is to do', nonEmpty)
+    .option('--folder <path>', 'where it works (the project, for a new schedule)', nonEmpty)
+    .option('--model <name>', 'instead of the one in Codex’s configuration', nonEmpty)
+    .option('--effort <level>', 'the model’s reasoning effort, such as low or high', nonEmpty)
     .addOption(accessFlag('for a new schedule: as Codex is configured'))
     .option(
       '--profile <file>',
       'makes each run a gated run: a path, or a name in .codex/wheelhouse/profiles',
-      someText,
+      nonEmpty,
     )
     .option('--worktree', 'gives each run a new worktree')
     .addOption(jsonFlag());
 }
 
 /** What the flags leave out is taken from `old`. */
-export async function configFrom(
-  runtime: Runtime,
+export async function scheduleConfig(
+  runtime: CliRuntime,
   flags: ScheduleFlags,
   old?: ScheduleConfig,
 ): Promise<ScheduleConfig> {
@@ -66,12 +66,12 @@ export async function configFrom(
   if (!prompt) throw new InputError('Say what Codex is to do, with --prompt.');
   const given = flags.folder && resolve(flags.folder);
   const folder = given ? await realpath(given).catch(() => given) : (old?.folder ?? runtime.folder);
-  const target = await targetFrom(runtime, flags, folder, old?.target);
+  const target = await scheduleTarget(runtime, flags, folder, old?.target);
   return { name: flags.name ?? old?.name ?? '', folder, prompt, when, target };
 }
 
-async function targetFrom(
-  runtime: Runtime,
+async function scheduleTarget(
+  runtime: CliRuntime,
   { model, effort, access, profile, worktree }: ScheduleFlags,
   folder: string,
   old: ScheduleTarget = { kind: 'work', work: { access: 'default' } },
@@ -82,7 +82,7 @@ async function targetFrom(
   }
   const find = (name: string): Promise<string> =>
     folder === runtime.folder ? runtime.gateFile('profile', name) : resolveGateFile(folder, 'profile', name);
-  const work: WorkConfig = {
+  const work: JobConfig = {
     model: model ?? old.work.model,
     effort: effort ?? old.work.effort,
     access: access ?? old.work.access,
@@ -92,26 +92,26 @@ async function targetFrom(
   return { kind: 'work', work };
 }
 
-function once(typed: string): Recurrence {
-  return { kind: 'once', at: parseMoment(typed, Date.now()) ?? refuse(EXPECTED.moment) };
+function parseAt(typed: string): Recurrence {
+  return { kind: 'once', at: parseDateTime(typed, Date.now()) ?? invalid(EXPECTED_FORMATS.dateTime) };
 }
 
-function atTime(kind: 'daily' | 'weekdays'): (typed: string) => Recurrence {
-  return (typed) => ({ kind, time: parseTime(typed) ?? refuse(EXPECTED.time) });
+function timeParser(kind: 'daily' | 'weekdays'): (typed: string) => Recurrence {
+  return (typed) => ({ kind, time: parseTime(typed) ?? invalid(EXPECTED_FORMATS.time) });
 }
 
-function weekly(typed: string): Recurrence {
+function parseWeekly(typed: string): Recurrence {
   const [, day = '', rest = ''] = /^\s*(\w+)[\s,]+(?:at\s+)?(.*)$/.exec(typed) ?? [];
   const [weekday, time] = [parseWeekday(day), parseTime(rest)];
   return weekday && time
     ? { kind: 'weekly', weekday, time }
-    : refuse('a day and a time, such as "mon 09:00"');
+    : invalid('a day and a time, such as "mon 09:00"');
 }
 
-function cron(typed: string): Recurrence {
+function parseCron(typed: string): Recurrence {
   return { kind: 'cron', expression: typed.trim() };
 }
 
-function refuse(expected: string): never {
+function invalid(expected: string): never {
   throw new InvalidArgumentError(`It must be ${expected}.`);
 }

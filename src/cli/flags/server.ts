@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { parseEndpoint } from '../../services/codex/protocol/endpoint';
 import type { ServerChoice } from '../../services/external-servers/discovery';
-import { oneOf, someText } from './common';
+import { oneOf, nonEmpty } from './common';
 
 const TARGETS = ['auto', 'app', 'managed'] as const;
 
@@ -12,7 +12,7 @@ export function addServerFlags(program: Command): void {
     .option(
       '--endpoint <url>',
       'the app-server to use: ws://127.0.0.1:PORT, unix://PATH or stdio://',
-      someText,
+      nonEmpty,
     )
     .addOption(
       new Option('--target <kind>', 'where threads are looked for: auto, app or managed').argParser(
@@ -24,11 +24,11 @@ export function addServerFlags(program: Command): void {
 /** `--endpoint` wins over `--target`. */
 export function serverChoice(command: Command): ServerChoice {
   const { endpoint, target } = command.optsWithGlobals<{ endpoint?: string; target?: ServerChoice }>();
-  return endpoint ? { endpoint: checkedEndpoint(endpoint) } : (target ?? 'auto');
+  return endpoint ? { endpoint: endpointArg(endpoint) } : (target ?? 'auto');
 }
 
 /** Validates an endpoint, and resolves a socket's path against the current folder. */
-export function checkedEndpoint(typed: string): string {
+export function endpointArg(typed: string): string {
   const endpoint = typed.trim().replace(/^unix:\/\/(.+)/, (_all, path: string) => `unix://${resolve(path)}`);
   if (endpoint !== 'stdio://' && endpoint !== 'unix://') parseEndpoint(endpoint);
   return endpoint;

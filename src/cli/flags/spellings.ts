@@ -3,30 +3,30 @@ import { InputError } from '../../services/platform/input-error';
 
 /** PowerShell also accepts the en and em dashes that a word processor inserts. */
 const FLAG = /^(?<dashes>--|[-–—―])(?<name>[a-z][a-z\d-]*)(?:(?<joint>[:=])(?<value>.*))?$/is;
-const ABOUT_THE_PROGRAM = ['--help', '-h', '--version'];
+const INFO_FLAGS = ['--help', '-h', '--version'];
 
 /**
  * Rewrites PowerShell-style arguments into what commander expects: commands first, then each flag as
  * `--long-name=value`. Unknown words are left as they are, for commander to reject.
  */
-export function respell(program: Command, typed: readonly string[], defaultCommand: string): string[] {
+export function normalizeArgs(program: Command, typed: readonly string[], defaultCommand: string): string[] {
   const words = [...typed];
   const commands: string[] = [];
   const rest: string[] = [];
   let command = program;
 
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
-    const subcommand = rest.every(isFlag) ? subcommandNamed(command, word) : undefined;
+    const subcommand = rest.every(isFlag) ? findSubcommand(command, word) : undefined;
     if (word === '--') {
       rest.push(word, ...words.splice(0));
     } else if (subcommand) {
       command = subcommand;
       commands.push(subcommand.name());
     } else {
-      rest.push(...respellFlag(command, word, words));
+      rest.push(...normalizeFlag(command, word, words));
     }
   }
-  const onlyFlags = rest.every((word) => isFlag(word) && !ABOUT_THE_PROGRAM.includes(word));
+  const onlyFlags = rest.every((word) => isFlag(word) && !INFO_FLAGS.includes(word));
   return commands.length === 0 && onlyFlags ? [defaultCommand, ...rest] : [...commands, ...rest];
 }
 
@@ -34,48 +34,48 @@ function isFlag(word: string): boolean {
   return word.startsWith('-');
 }
 
-function subcommandNamed(command: Command, word: string): Command | undefined {
+function findSubcommand(command: Command, word: string): Command | undefined {
   return command.commands.find((each) => [each.name(), ...each.aliases()].includes(word.toLowerCase()));
 }
 
 /** Consumes the flag's value from `following`, even if that value begins with a dash. */
-function respellFlag(command: Command, word: string, following: string[]): string[] {
+function normalizeFlag(command: Command, word: string, following: string[]): string[] {
   const { dashes, name, joint, value } = FLAG.exec(word)?.groups ?? {};
   if (word === '-?' || /^h(elp)?$/i.test(name ?? '')) return ['--help'];
-  const option = name === undefined ? undefined : optionNamed(command, name, dashes !== '--');
+  const option = name === undefined ? undefined : findOption(command, name, dashes !== '--');
   if (!option?.long) return [word];
-  if (!option.required) return isSwitchedOn(option.long, value) ? [option.long] : [];
+  if (!option.required) return parseSwitch(option.long, value) ? [option.long] : [];
   const given = value === undefined || (joint === ':' && value === '') ? following.shift() : value;
   if (given === undefined) throw new InputError(`${word} needs a value.`);
   return [`${option.long}=${given}`];
 }
 
-function optionNamed(command: Command, name: string, mayBeShortened: boolean): Option | undefined {
-  const options = [...optionsWithin(command), ...optionsAbove(command)];
-  const exact = options.find((option) => letters(option.name()) === letters(name));
-  if (exact || !mayBeShortened) return exact;
-  const fitting = options.filter((option) => letters(option.name()).startsWith(letters(name)));
-  const names = [...new Set(fitting.map(({ long }) => long))];
+function findOption(command: Command, name: string, allowPrefix: boolean): Option | undefined {
+  const options = [...descendantOptions(command), ...ancestorOptions(command)];
+  const exact = options.find((option) => flagKey(option.name()) === flagKey(name));
+  if (exact || !allowPrefix) return exact;
+  const matches = options.filter((option) => flagKey(option.name()).startsWith(flagKey(name)));
+  const names = [...new Set(matches.map(({ long }) => long))];
   if (names.length > 1) throw new InputError(`-${name} could mean ${names.join(' or ')}.`);
-  return fitting[0];
+  return matches[0];
 }
 
 /** Needed because a flag may come before its command. */
-function optionsWithin(command: Command): Option[] {
-  return [...command.options, ...command.commands.flatMap(optionsWithin)];
+function descendantOptions(command: Command): Option[] {
+  return [...command.options, ...command.commands.flatMap(descendantOptions)];
 }
 
 /** Needed because a global flag may come after its command. */
-function optionsAbove({ parent }: Command): Option[] {
-  return parent ? [...parent.options, ...optionsAbove(parent)] : [];
+function ancestorOptions({ parent }: Command): Option[] {
+  return parent ? [...parent.options, ...ancestorOptions(parent)] : [];
 }
 
-function letters(name: string): string {
+function flagKey(name: string): string {
   return name.replaceAll('-', '').toLowerCase();
 }
 
 /** The error omits the value, which may be an API key that was meant for standard input. */
-function isSwitchedOn(flag: string, value = 'true'): boolean {
+function parseSwitch(flag: string, value = 'true'): boolean {
   if (/^\$?(true|false)$/i.test(value)) return /true/i.test(value);
   throw new InputError(`${flag} takes no value but true or false.`);
 }

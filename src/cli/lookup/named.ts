@@ -8,7 +8,7 @@ interface Named {
 }
 
 /** Ignores letter case. Throws if several items have that name. */
-export function findNamed<T extends Named>(all: readonly T[], typed: string, plural: string): T | undefined {
+export function findByName<T extends Named>(all: readonly T[], typed: string, plural: string): T | undefined {
   const wanted = typed.trim().toLowerCase();
   const byId = all.find(({ id }) => id === wanted);
   if (byId) return byId;
@@ -19,7 +19,7 @@ export function findNamed<T extends Named>(all: readonly T[], typed: string, plu
 }
 
 export function findAccount({ accounts }: AccountsState, typed: string): Account {
-  const found = findNamed(accounts, typed, 'accounts');
+  const found = findByName(accounts, typed, 'accounts');
   if (found) return found;
   throw new InputError(
     `There is no such account. There are: ${accounts.map(({ name }) => oneLine(name)).join(', ')}.`,

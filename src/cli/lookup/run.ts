@@ -2,7 +2,7 @@ import type { Runs } from '../../services/gate/api';
 import { InputError } from '../../services/platform/input-error';
 import type { Run } from '../../shared/gate';
 
-export function noRunIn(folder: string): string {
+export function noRunMessage(folder: string): string {
   return `There is no run in ${folder}. Start one with "wheelhouse run".`;
 }
 
@@ -17,6 +17,6 @@ export async function findRun(runs: Runs, folder: string, name?: string): Promis
 
 export async function requireRun(runs: Runs, folder: string, name?: string): Promise<Run> {
   const run = await findRun(runs, folder, name);
-  if (!run) throw new InputError(noRunIn(folder));
+  if (!run) throw new InputError(noRunMessage(folder));
   return run;
 }

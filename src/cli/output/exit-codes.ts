@@ -1,24 +1,24 @@
-import { passes } from '../../services/gate/conditions';
-import type { Halted } from '../../services/gate/runs/halts';
+import { gatePasses } from '../../services/gate/conditions';
+import type { RunStoppedError } from '../../services/gate/runs/halts';
 import { isInputError } from '../../services/platform/input-error';
-import type { Halt, Run } from '../../shared/gate';
+import type { StopReason, Run } from '../../shared/gate';
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, waitsForPerson: 3 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];
 
-export function exitCodeOfHalt({ kind }: Pick<Halt, 'kind'>): ExitCode {
+export function exitCodeOfStop({ kind }: Pick<StopReason, 'kind'>): ExitCode {
   if (kind === 'passed') return EXIT.done;
   return kind === 'failed' || kind === 'stopped' ? EXIT.failed : EXIT.waitsForPerson;
 }
 
 /** Checks the error's name and not `instanceof`, since the services bundle has its own copy of each class. */
 export function exitCodeOfError(error: unknown): ExitCode {
-  if (error instanceof Error && error.name === 'Halted') return exitCodeOfHalt(error as Halted);
+  if (error instanceof Error && error.name === 'RunStoppedError') return exitCodeOfStop(error as RunStoppedError);
   return isInputError(error) ? EXIT.badInput : EXIT.failed;
 }
 
 export function exitCodeOfGate(run: Run): ExitCode {
-  if (passes(run.gate)) return EXIT.done;
+  if (gatePasses(run.gate)) return EXIT.done;
   const isBlocked = run.blockers.some(({ status }) => status === 'open');
   return isBlocked || run.breaches.length > 0 ? EXIT.waitsForPerson : EXIT.failed;
 }

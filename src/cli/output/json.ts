@@ -1,6 +1,6 @@
 // What `--json` prints. Scripts rely on these shapes, so add to them but never rename or remove.
-import { passes } from '../../services/gate/conditions';
-import type { AgentOutput, Breach, Run, RunCheck, RunTask } from '../../shared/gate';
+import { gatePasses } from '../../services/gate/conditions';
+import type { AgentOutput, Violation, Run, RunCheck, RunTask } from '../../shared/gate';
 
 export function runJson(run: Run): object {
   const { limits, used, halt } = run;
@@ -52,15 +52,15 @@ export function runJson(run: Run): object {
 
 export function gateJson(run: Pick<Run, 'gate' | 'breaches' | 'accepted'>): object {
   return {
-    passed: passes(run.gate),
+    passed: gatePasses(run.gate),
     conditions: run.gate.map(({ id, title, holds, detail }) => ({
       id,
       title,
       holds,
       detail: detail ?? null,
     })),
-    held: run.breaches.map(breachJson),
-    accepted: run.accepted.map(breachJson),
+    held: run.breaches.map(violationJson),
+    accepted: run.accepted.map(violationJson),
   };
 }
 
@@ -107,7 +107,7 @@ function sincePassJson({ sincePass }: Run): object {
   };
 }
 
-function breachJson({ id, kind, subject, summary }: Breach): object {
+function violationJson({ id, kind, subject, summary }: Violation): object {
   return { id, kind: snakeCase(kind), subject, summary };
 }
 

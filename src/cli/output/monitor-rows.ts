@@ -1,7 +1,7 @@
 // Monitors as codex-monitor's tab-separated rows, and as JSON.
-import type { DryRun } from '../../services/automation/monitors/api';
+import type { MonitorDryRun } from '../../services/automation/monitors/api';
 import type { SqlitePosition } from '../../services/automation/monitors/sources/agmsg/sqlite-mailbox';
-import { describeFailed, describeRetrying } from '../../shared/monitor-text';
+import { describeFailedDeliveries, describeRetrying } from '../../shared/monitor-text';
 import type {
   DeliveryRecord,
   Monitor,
@@ -10,28 +10,28 @@ import type {
   MonitorFinding,
 } from '../../shared/monitors';
 import { snakeCase } from './json';
-import type { Row } from './tab-rows';
+import type { TabRow } from './tab-rows';
 
 type Facts = Readonly<Record<string, string | number | boolean | undefined>>;
 
-export function pairs(facts: Facts = {}): string[] {
+export function factPairs(facts: Facts = {}): string[] {
   return Object.entries(facts).map(([key, value]) => `${key}=${value ?? '-'}`);
 }
 
-export function findingRow({ area, status, message, facts }: MonitorFinding): Row {
-  return ['doctor', area, status, ...pairs({ ...facts, message })];
+export function findingRow({ area, status, message, facts }: MonitorFinding): TabRow {
+  return ['doctor', area, status, ...factPairs({ ...facts, message })];
 }
 
 /** `store` is the database that holds the cursor. */
-export function dryRunRows(config: MonitorConfig, { findings, events }: DryRun, store: string): Row[] {
-  const about = (...areas: string[]): MonitorFinding | undefined =>
+export function dryRunRows(config: MonitorConfig, { findings, events }: MonitorDryRun, store: string): TabRow[] {
+  const findOk = (...areas: string[]): MonitorFinding | undefined =>
     findings.find(({ area, status }) => areas.includes(area) && status === 'ok');
-  const [target, state] = [about('thread', 'target'), about('state')];
+  const [target, state] = [findOk('thread', 'target'), findOk('state')];
   const { endpoint, thread, source } = target?.facts ?? {};
-  const deliveries = events.map((event) => ['delivery', ...pairs(eventFacts(config, event))]);
-  const rows: Row[] = [
-    ...(target ? [['target', ...pairs({ endpoint, thread, mode: config.mode, source })]] : []),
-    ...(state ? [['state', ...pairs({ ...stateFacts(config, state), path: store })]] : []),
+  const deliveries = events.map((event) => ['delivery', ...factPairs(eventFacts(config, event))]);
+  const rows: TabRow[] = [
+    ...(target ? [['target', ...factPairs({ endpoint, thread, mode: config.mode, source })]] : []),
+    ...(state ? [['state', ...factPairs({ ...stateFacts(config, state), path: store })]] : []),
     ...(state && events.length === 0 ? [['delivery', 'none']] : deliveries),
     ['note', [state?.message, 'Nothing was sent, and the cursor has not moved.'].filter(Boolean).join(' ')],
   ];
@@ -54,7 +54,7 @@ function eventFacts({ source }: MonitorConfig, { id, title, metadata = {} }: Mon
   return { source: source.kind, cursor, event_id: `agmsg:${team}:${recipient}:${cursor}`, ...metadata };
 }
 
-export function deliveryRow(delivery: DeliveryRecord): Row {
+export function deliveryRow(delivery: DeliveryRecord): TabRow {
   const { id, at, events, title, removed, status, message, threadId, conversationId, runId } = delivery;
   const facts = {
     at: new Date(at).toISOString(),
@@ -68,7 +68,7 @@ export function deliveryRow(delivery: DeliveryRecord): Row {
     message,
   };
   const isDelivered = status === undefined || status === 'running' || status === 'handled';
-  return [removed ? 'removed' : isDelivered ? 'delivered' : facts.status, ...pairs(facts)];
+  return [removed ? 'removed' : isDelivered ? 'delivered' : facts.status, ...factPairs(facts)];
 }
 
 export function monitorRow({
@@ -80,8 +80,8 @@ export function monitorRow({
   detail,
   retrying,
   failed,
-}: Monitor): Row {
-  const note = [detail, retrying > 0 && describeRetrying(retrying), failed > 0 && describeFailed(failed)]
+}: Monitor): TabRow {
+  const note = [detail, retrying > 0 && describeRetrying(retrying), failed > 0 && describeFailedDeliveries(failed)]
     .filter(Boolean)
     .join(' ');
   return [name, state, backlog, owner, lastError?.message, ...(note ? [note] : [])];
@@ -105,7 +105,7 @@ export function monitorJson(monitor: Monitor): object {
     target,
     variables = [],
   } = monitor;
-  const standing = {
+  const summary = {
     id,
     name,
     state,
@@ -116,7 +116,7 @@ export function monitorJson(monitor: Monitor): object {
     failed,
     lastError: lastError ?? null,
   };
-  return snakeCased({ ...standing, folder, instruction, mode, source, target, variables });
+  return snakeCased({ ...summary, folder, instruction, mode, source, target, variables });
 }
 
 export function deliveryJson(delivery: DeliveryRecord): object {

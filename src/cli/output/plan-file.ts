@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { DataFolder } from '../../services/platform/files/data-folder';
 import type { PlannedTask } from '../../shared/gate';
 
-export function templateOf(tasks: readonly PlannedTask[]): object {
+export function planTemplate(tasks: readonly PlannedTask[]): object {
   return {
     tasks: tasks.map(({ id, title, description, required, owner, dependsOn, parallelGroup, modules }) => ({
       id,
@@ -22,6 +22,6 @@ export function templateOf(tasks: readonly PlannedTask[]): object {
 export async function savePlan({ plans }: DataFolder, tasks: readonly PlannedTask[]): Promise<string> {
   const path = join(plans, `${new Date().toISOString().replace(/\D/g, '')}-${process.pid}.json`);
   await mkdir(plans, { recursive: true, mode: 0o700 });
-  await writeFile(path, `${JSON.stringify(templateOf(tasks), undefined, 2)}\n`);
+  await writeFile(path, `${JSON.stringify(planTemplate(tasks), undefined, 2)}\n`);
   return path;
 }

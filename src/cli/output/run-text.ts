@@ -1,9 +1,9 @@
 import { commandToPaste } from '../../services/platform/process/quoting';
-import { DAMAGED, passes } from '../../services/gate/conditions';
+import { DAMAGED_RUN, gatePasses } from '../../services/gate/conditions';
 import { count, formatDuration } from '../../shared/format';
 import type { AgentOutput, Blocker, Failure, Run, RunCheck, RunTask } from '../../shared/gate';
-import { isOpenRun, runStanding, taskStanding, withNeed } from '../../shared/run-standing';
-import { oneLine, quoted } from './terminal';
+import { isOpenRun, runStatusLabel, taskStatusLabel, markOptional } from '../../shared/run-standing';
+import { oneLine, quoteLines } from './terminal';
 
 const CHECK_MARKS: Readonly<Record<RunCheck['status'], string>> = {
   pending: '    ',
@@ -13,15 +13,15 @@ const CHECK_MARKS: Readonly<Record<RunCheck['status'], string>> = {
   skipped: 'SKIP',
 };
 
-export function section(title: string, lines: readonly string[]): string[] {
+export function textSection(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? ['', title, ...lines] : [];
 }
 
-export function headline(run: Run): string {
-  return `${oneLine(run.name)}: ${run.status} (${runStanding(run).label.toLowerCase()})`;
+export function runHeadline(run: Run): string {
+  return `${oneLine(run.name)}: ${run.status} (${runStatusLabel(run).label.toLowerCase()})`;
 }
 
-export function usage({ used, limits }: Run): string {
+export function usageText({ used, limits }: Run): string {
   const loops = `${used.loops} of ${count(limits.loops, 'loop')}`;
   return `${loops}, ${formatDuration(used.seconds * 1000)}, ${count(used.tokens, 'token')}`;
 }
@@ -30,27 +30,27 @@ export function usage({ used, limits }: Run): string {
 export function runLines(run: Run, detailed: boolean): string[] {
   const shown = ({ status }: Failure | Blocker): boolean => detailed || status === 'open';
   return [
-    headline(run),
+    runHeadline(run),
     ...(run.halt ? [oneLine(run.halt.message)] : []),
     '',
     `Objective  ${oneLine(run.objective)}`,
     `Profile    ${oneLine(run.profile.name)} (${oneLine(run.profile.path)})`,
-    `Used       ${usage(run)}`,
+    `Used       ${usageText(run)}`,
     ...(run.driver === undefined ? [] : [`Runs in    ${oneLine(run.driver)}`]),
-    ...(detailed ? [`Id         ${run.id}`, ...section('Prompt', quoted(run.prompt))] : []),
-    ...section(
+    ...(detailed ? [`Id         ${run.id}`, ...textSection('Prompt', quoteLines(run.prompt))] : []),
+    ...textSection(
       'Tasks',
       run.tasks.flatMap((task) => taskLines(task, run, detailed)),
     ),
-    ...section(
+    ...textSection(
       'Checks',
       run.checks.flatMap((check) => checkLines(check, detailed)),
     ),
-    ...section(
+    ...textSection(
       'Failures',
       run.failures.filter(shown).flatMap((each) => failureLines(each, detailed)),
     ),
-    ...section('Blockers', run.blockers.filter(shown).flatMap(blockerLines)),
+    ...textSection('Blockers', run.blockers.filter(shown).flatMap(blockerLines)),
     '',
     ...gateLines(run, detailed),
   ];
@@ -64,11 +64,11 @@ export function gateLines({ gate, sincePass }: Run, detailed: boolean): string[]
       ({ title, holds, detail }) =>
         `  ${holds ? 'yes' : 'NO '}  ${title}${detail ? `. ${oneLine(detail)}` : ''}`,
     );
-  return [passes(gate) ? 'The gate passes.' : 'The gate does not pass.', ...conditions];
+  return [gatePasses(gate) ? 'The gate passes.' : 'The gate does not pass.', ...conditions];
 }
 
 export function taskLines(task: RunTask, run: Run, detailed: boolean): string[] {
-  const { label } = withNeed(taskStanding(task, run), task.required);
+  const { label } = markOptional(taskStatusLabel(task, run), task.required);
   const line = `  ${oneLine(task.id)}: ${oneLine(task.title)} [${label}]`;
   if (!detailed) return [line];
   const facts = Object.entries({
@@ -77,14 +77,14 @@ export function taskLines(task: RunTask, run: Run, detailed: boolean): string[] 
     group: task.parallelGroup ?? '',
     modules: task.modules.join(', '),
   }).flatMap(([name, value]) => (value === '' ? [] : `${name}: ${oneLine(value)}`));
-  return [line, `    ${facts.join('; ')}`, ...quoted(task.description)];
+  return [line, `    ${facts.join('; ')}`, ...quoteLines(task.description)];
 }
 
 export function checkLine({ id, title, required, status, flaky, last }: RunCheck): string {
-  const isOver = last && status !== 'pending' && status !== 'running';
+  const hasEnded = last && status !== 'pending' && status !== 'running';
   const facts = [
-    isOver && status !== 'pass' && last.summary,
-    isOver && status !== 'skipped' && formatDuration(last.durationMs),
+    hasEnded && status !== 'pass' && last.summary,
+    hasEnded && status !== 'skipped' && formatDuration(last.durationMs),
     status === 'pending' && 'not run',
     flaky && 'flaky',
     !required && 'optional',
@@ -98,14 +98,14 @@ export function checkLines(check: RunCheck, detailed: boolean): string[] {
   const hasMore = last && (status === 'fail' || (detailed && status === 'pass'));
   return [
     checkLine(check),
-    ...(hasMore ? [...quoted(last.excerpt), `    Log: ${oneLine(last.logPath)}`] : []),
+    ...(hasMore ? [...quoteLines(last.excerpt), `    Log: ${oneLine(last.logPath)}`] : []),
   ];
 }
 
 export function outputLines(output: AgentOutput, detailed: boolean): string[] {
   const about = output.taskId === undefined ? '' : ` on ${output.taskId}`;
   const heading = `${localTime(output.createdAt)}  ${oneLine(output.agent + about)}`;
-  return [heading, ...quoted(detailed ? output.content : output.summary)];
+  return [heading, ...quoteLines(detailed ? output.content : output.summary)];
 }
 
 /** Such as 2026-03-01 14:05:09. */
@@ -113,30 +113,30 @@ export function localTime(epochMs: number): string {
   return new Date(epochMs).toLocaleString('sv');
 }
 
-export function commandFor({ name }: Run, command: string, ...more: string[]): string {
+export function runCommandText({ name }: Run, command: string, ...more: string[]): string {
   return commandToPaste(['wheelhouse', command, '--task-name', name, ...more]);
 }
 
 /** The commands to suggest for an open run that no process is running. */
 export function nextSteps(run: Run): string[] {
   if (!isOpenRun(run) || run.driver !== undefined) return [];
-  if (run.halt?.message === DAMAGED || run.gate.some(({ detail }) => detail === DAMAGED))
-    return section('Next', ['  Repeat the `wheelhouse run` that began it, and add --force.']);
+  if (run.halt?.message === DAMAGED_RUN || run.gate.some(({ detail }) => detail === DAMAGED_RUN))
+    return textSection('Next', ['  Repeat the `wheelhouse run` that began it, and add --force.']);
   const commands = (): string[] => {
     if (run.status === 'BLOCKED_EXTERNAL') return ['unblock'];
     if (run.breaches.length > 0) return ['accept', 'reject'];
-    return [passes(run.gate) ? 'close' : 'resume'];
+    return [gatePasses(run.gate) ? 'close' : 'resume'];
   };
-  return section(
+  return textSection(
     'Next',
-    commands().map((command) => `  ${commandFor(run, command)}`),
+    commands().map((command) => `  ${runCommandText(run, command)}`),
   );
 }
 
 function failureLines({ kind, status, summary, details }: Failure, detailed: boolean): string[] {
   // A failing check's output is already printed under that check.
   const showsDetails = detailed && (kind !== 'check' || status !== 'open');
-  return [`  ${status}: ${oneLine(summary)}`, ...(showsDetails ? quoted(details) : [])];
+  return [`  ${status}: ${oneLine(summary)}`, ...(showsDetails ? quoteLines(details) : [])];
 }
 
 function blockerLines({ status, raisedBy, reason, evidence, nextAction }: Blocker): string[] {

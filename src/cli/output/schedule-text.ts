@@ -1,14 +1,14 @@
 // Scripts rely on the JSON shapes, so add to them but never rename or remove.
-import { describeRecurrence, formatMoment } from '../../shared/recurrence-text';
+import { describeRecurrence, formatDateTime } from '../../shared/recurrence-text';
 import {
-  describeTarget,
-  lastErrorOf,
-  RUN_WORDS,
+  describeScheduleTarget,
+  scheduleError,
+  SCHEDULE_RUN_LABELS,
   type Schedule,
   type ScheduleRun,
 } from '../../shared/schedules';
 import { isoTime, snakeCase } from './json';
-import { oneLine, print, printJson, quoted, say } from './terminal';
+import { oneLine, print, printJson, quoteLines, printErr } from './terminal';
 
 export function showSchedule(schedule: Schedule, json = false): void {
   if (json) return printJson(scheduleJson(schedule));
@@ -16,10 +16,10 @@ export function showSchedule(schedule: Schedule, json = false): void {
   const profile = target.kind === 'work' ? target.work.profile : undefined;
   print([
     ...scheduleLines(schedule),
-    `  ${oneLine(describeTarget(target))}, in ${oneLine(folder)}`,
+    `  ${oneLine(describeScheduleTarget(target))}, in ${oneLine(folder)}`,
     ...(profile ? [`  Profile: ${oneLine(profile)}`] : []),
-    ...(lastRun ? [`  Last run: ${runLine(lastRun)}`] : []),
-    ...quoted(prompt),
+    ...(lastRun ? [`  Last run: ${scheduleRunLine(lastRun)}`] : []),
+    ...quoteLines(prompt),
   ]);
 }
 
@@ -27,10 +27,10 @@ export function showSchedules(schedules: readonly Schedule[], json: boolean | un
   if (json) return printJson(schedules.map(scheduleJson));
   print(schedules.length > 0 ? schedules.flatMap(scheduleLines) : none);
   if (schedules.some(({ status, owner }) => status === 'active' && !owner))
-    say('Nothing runs them now. Open the editor, or run “wheelhouse service install”.');
+    printErr('Nothing runs them now. Open the editor, or run “wheelhouse service install”.');
 }
 
-export function runLine({
+export function scheduleRunLine({
   startedAt,
   status,
   message,
@@ -40,7 +40,7 @@ export function runLine({
 }: ScheduleRun): string {
   const place =
     runId ?? (threadId ? `thread ${threadId}` : conversationId && `conversation ${conversationId}`);
-  return [formatMoment(startedAt), RUN_WORDS[status], place, oneLine(message ?? '')]
+  return [formatDateTime(startedAt), SCHEDULE_RUN_LABELS[status], place, oneLine(message ?? '')]
     .filter(Boolean)
     .join('  ');
 }
@@ -62,8 +62,8 @@ export function scheduleRunJson(run: ScheduleRun): object {
 
 function scheduleLines(schedule: Schedule): string[] {
   const { id, name, status, when, nextRunAt, lastRun } = schedule;
-  const next = nextRunAt === undefined ? '' : `, next ${formatMoment(nextRunAt)}`;
-  const error = lastErrorOf(schedule);
+  const next = nextRunAt === undefined ? '' : `, next ${formatDateTime(nextRunAt)}`;
+  const error = scheduleError(schedule);
   return [
     `${oneLine(name)} (${id})`,
     `  ${oneLine(describeRecurrence(when))}: ${lastRun?.status === 'running' ? 'running' : status}${next}`,
@@ -91,7 +91,7 @@ function scheduleJson(schedule: Schedule): object {
     thread_id: (target.kind === 'thread' ? target.threadId : undefined) ?? null,
     next_run_at: isoTime(schedule.nextRunAt),
     last_run: lastRun ? scheduleRunJson(lastRun) : null,
-    last_error: lastErrorOf(schedule) ?? null,
+    last_error: scheduleError(schedule) ?? null,
     owner: schedule.owner ?? null,
   };
 }

@@ -2,12 +2,12 @@ import { commandToPaste } from '../../services/platform/process/quoting';
 import type { ServiceFile } from '../../services/automation/os-service/manager';
 import type { ServiceStatus } from '../../services/automation/os-service/user-services';
 import { redact } from '../../shared/redact';
-import { oneLine, print, quoted, say } from './terminal';
+import { oneLine, print, quoteLines, printErr } from './terminal';
 
 /** The paths go to standard error, so that a single file can be redirected. */
 export function printServiceFiles(files: readonly ServiceFile[]): void {
   for (const { path, text } of files) {
-    say(`${path}:`);
+    printErr(`${path}:`);
     print(text.trimEnd());
   }
 }
@@ -26,7 +26,7 @@ export function serviceLines({
     ...(installed ? [`State: ${oneLine(state ?? `unknown. ${stateError}`)}`] : []),
     ...(spec ? [`Command: ${commandToPaste(spec.command)}`, `Log: ${spec.log}`] : []),
     ...stale.map((reason) => `Stale: ${redact(reason)}`),
-    ...quoted(redact(logTail.join('\n'))),
+    ...quoteLines(redact(logTail.join('\n'))),
   ];
 }
 

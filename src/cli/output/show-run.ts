@@ -1,8 +1,8 @@
 import type { Services } from '../../services/create-services';
 import type { Run } from '../../shared/gate';
-import { breachLines } from './breach-text';
+import { violationLines } from './breach-text';
 import { runJson } from './json';
-import { nextSteps, runLines, section } from './run-text';
+import { nextSteps, runLines, textSection } from './run-text';
 import { print, printJson } from './terminal';
 
 /** Prints the run's status, the changes that await a decision, and the commands to run next. */
@@ -16,5 +16,5 @@ export async function showRun(
 }
 
 export async function heldLines(run: Run, { review }: Services): Promise<string[]> {
-  return section('Held for your decision', await breachLines(run.breaches, review.contents));
+  return textSection('Held for your decision', await violationLines(run.breaches, review.contents));
 }

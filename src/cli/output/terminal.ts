@@ -4,13 +4,13 @@ import { stripVTControlCharacters, styleText } from 'node:util';
 type Lines = string | readonly string[];
 
 /** Control characters other than tab and line feed, and the bidirectional controls, which reorder text. */
-const STEERING = /[^\P{Cc}\t\n]|\p{Bidi_Control}/gu;
+const CONTROL_CHARS = /[^\P{Cc}\t\n]|\p{Bidi_Control}/gu;
 /** Matches the verdict at the start of one of our lines, to colour it. */
-const MARK = /(?<=^ {2})(?:PASS|FAIL|SKIP|yes|NO)(?= {2})|^(?:Passed|Failed)(?=: )|^error(?=: )/gm;
+const VERDICT = /(?<=^ {2})(?:PASS|FAIL|SKIP|yes|NO)(?= {2})|^(?:Passed|Failed)(?=: )|^error(?=: )/gm;
 const STREAMS = [process.stdout, process.stderr];
 
 /** A reader that closes the pipe early, such as `head`, must not end a run. Other write errors call `onFailure`. */
-export function outliveReaders(onFailure: () => void): void {
+export function ignoreBrokenPipe(onFailure: () => void): void {
   for (const stream of STREAMS) {
     stream.on('error', ({ code }: NodeJS.ErrnoException) => code === 'EPIPE' || onFailure());
   }
@@ -22,22 +22,22 @@ export function print(lines: Lines): void {
 }
 
 /** Progress, advice and errors, on standard error. */
-export function say(lines: Lines): void {
+export function printErr(lines: Lines): void {
   write(process.stderr, lines);
 }
 
 /** Escapes control characters instead of stripping them, so that a program gets the exact text. */
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, undefined, 2).replace(STEERING, escaped)}\n`);
+  process.stdout.write(`${JSON.stringify(value, undefined, 2).replace(CONTROL_CHARS, unicodeEscape)}\n`);
 }
 
-export async function flushed(): Promise<void> {
+export async function flushOutput(): Promise<void> {
   await Promise.all(STREAMS.map((stream) => new Promise((resolve) => stream.write('', resolve))));
 }
 
 /** Replaces the characters that could hide or move text with their `\u` escapes. */
-export function visible(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(STEERING, escaped);
+export function escapeControls(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(CONTROL_CHARS, unicodeEscape);
 }
 
 /** For untrusted text inside one of our lines, where a line break could forge another line of ours. */
@@ -46,22 +46,22 @@ export function oneLine(text: string): string {
 }
 
 /** Prefixes each line of a program's or an agent's output with `|`, and strips its colours. */
-export function quoted(text: string): string[] {
+export function quoteLines(text: string): string[] {
   const plain = stripVTControlCharacters(text).trimEnd();
   return plain === '' ? [] : plain.split(/\r\n|[\n\r\u2028\u2029]/).map((line) => `    | ${line}`);
 }
 
 function write(stream: NodeJS.WriteStream, lines: Lines): void {
   if (lines.length === 0) return;
-  const text = visible([lines].flat().join('\n'));
-  stream.write(`${stream.isTTY && stream.hasColors() ? text.replace(MARK, coloured) : text}\n`);
+  const text = escapeControls([lines].flat().join('\n'));
+  stream.write(`${stream.isTTY && stream.hasColors() ? text.replace(VERDICT, colourize) : text}\n`);
 }
 
-function coloured(mark: string): string {
-  const colour = mark === 'SKIP' ? 'yellow' : /^(pass|yes)/i.test(mark) ? 'green' : 'red';
-  return styleText(colour, mark, { validateStream: false });
+function colourize(verdict: string): string {
+  const colour = verdict === 'SKIP' ? 'yellow' : /^(pass|yes)/i.test(verdict) ? 'green' : 'red';
+  return styleText(colour, verdict, { validateStream: false });
 }
 
-function escaped(character: string): string {
+function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

@@ -3,7 +3,7 @@ import { findProgram } from '../../services/platform/process/programs';
 import { splitWords } from '../../services/platform/process/quoting';
 import { InputError } from '../../services/platform/input-error';
 import type { CodexSettings } from '../../services/codex/setup/settings';
-import { say } from '../output/terminal';
+import { printErr } from '../output/terminal';
 
 export type CodexCommand = Pick<CodexSettings, 'path' | 'wrapper'>;
 
@@ -20,14 +20,14 @@ export function readCodexCommand(typed: string | undefined): CodexCommand {
   if (program === undefined) throw new InputError('The Codex command is empty.');
   if (program.startsWith('-')) throw new InputError(`The Codex command must end in the program: ${typed}`);
 
-  const binary = /^codex(\.exe|\.cmd)?$/i.test(program) ? {} : { path: mustLocate(program) };
+  const binary = /^codex(\.exe|\.cmd)?$/i.test(program) ? {} : { path: requireProgram(program) };
   const [wrapper, ...args] = words;
   if (wrapper === undefined) return binary;
   if (wrapper === 'rtk' && !locate(wrapper)) {
-    say('rtk is not installed, so Codex runs without it.');
+    printErr('rtk is not installed, so Codex runs without it.');
     return binary;
   }
-  return { ...binary, wrapper: [mustLocate(wrapper), ...args] };
+  return { ...binary, wrapper: [requireProgram(wrapper), ...args] };
 }
 
 function isRtk(word = ''): boolean {
@@ -39,7 +39,7 @@ function locate(program: string): string | undefined {
   return program.trim() ? findProgram(program, process.env) : undefined;
 }
 
-function mustLocate(program: string): string {
+function requireProgram(program: string): string {
   const found = locate(program);
   if (!found) throw new InputError(`The Codex command names ${program}, which is no program here.`);
   return found;

@@ -4,9 +4,9 @@ import { createRequire, enableCompileCache } from 'node:module';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { version } from '../../../package.json';
-import type { AppHook } from '../../services/automation/stop-hook/app-hook';
-import type { Launch } from '../../services/codex/protocol/launch';
-import { readEditorRecord, settingsFollowing } from '../../services/cli-launcher/editor-record';
+import type { StopHook } from '../../services/automation/stop-hook/app-hook';
+import type { LaunchSpec } from '../../services/codex/protocol/launch';
+import { readEditorRecord, settingsFromRecord } from '../../services/cli-launcher/editor-record';
 import { ensureLauncher } from '../../services/cli-launcher/install';
 import type * as ServicesBundle from '../../services/create-services';
 import type { Services } from '../../services/create-services';
@@ -14,25 +14,25 @@ import { DataFolder } from '../../services/platform/files/data-folder';
 import { resolveGateFile, type GateFileKind } from '../../services/gate/profiles';
 import { InputError } from '../../services/platform/input-error';
 import type { Log } from '../../services/platform/log';
-import { requireFitNode } from '../../services/platform/node-version';
-import type { Servers } from '../../services/external-servers/servers';
-import { Launcher, type LauncherOptions } from '../../services/codex/setup/launcher';
+import { requireSupportedNode } from '../../services/platform/node-version';
+import type { ExternalServers } from '../../services/external-servers/servers';
+import { CodexLauncher, type LauncherOptions } from '../../services/codex/setup/launcher';
 import { redact } from '../../shared/redact';
 import type { CodexCommand } from './codex-command';
-import { oneLine, say } from '../output/terminal';
+import { oneLine, printErr } from '../output/terminal';
 
-const tell = (message: string): void => say(oneLine(redact(message)));
+const logLine = (message: string): void => printErr(oneLine(redact(message)));
 
 /** Gives commands the services and folders. The services are a separate bundle, which quick commands never load. */
-export class Runtime {
+export class CliRuntime {
   private readonly opened: Services[] = [];
   private readonly damaged = new AbortController();
   private isClosing = false;
   /** Drops warnings after Ctrl-C (which Codex gets too) and while closing, since both cut requests off. */
   private readonly log: Log = {
     info() {},
-    warn: (message) => void (this.isClosing || this.stop.aborted || tell(message)),
-    error: tell,
+    warn: (message) => void (this.isClosing || this.stop.aborted || logLine(message)),
+    error: logLine,
   };
 
   /** Aborts on SIGINT, SIGTERM or SIGHUP, and when a database is found damaged. */
@@ -70,27 +70,27 @@ export class Runtime {
       clientVersion: version,
     });
     services.storage.onDamage((damage) => this.damaged.abort(damage));
-    services.conversations.referPrompts();
+    services.conversations.broadcastPrompts();
     this.opened.push(services);
     return services;
   }
 
   /** Like `open`, but the database is opened only if our own conversations are needed. */
-  servers(): Servers {
+  servers(): ExternalServers {
     let services: Services | undefined;
     const options = { ...this.codexOptions(), clientVersion: version };
-    return loadBundle(this.data).createServers(options, () => (services ??= this.open()).servers.own);
+    return loadBundle(this.data).createExternalServers(options, () => (services ??= this.open()).externalServers.own);
   }
 
   /** Like `open`, but for running a listening server, which needs no database. */
-  async hosting(): Promise<ServicesBundle.Hosting> {
-    const { Hosting } = loadBundle(this.data);
+  async hosting(): Promise<ServicesBundle.ServerHost> {
+    const { ServerHost: Hosting } = loadBundle(this.data);
     return new Hosting(this.data, await this.prepareCodex());
   }
 
   /** Like `open`, but it needs no database. */
-  appHook(codexHome?: string): AppHook {
-    return new (loadBundle().AppHook)({ env: process.env, userHome: homedir() }, codexHome);
+  appHook(codexHome?: string): StopHook {
+    return new (loadBundle().StopHook)({ env: process.env, userHome: homedir() }, codexHome);
   }
 
   /** The launcher's path. Hooks and services call us through it, because it stays the same across updates. */
@@ -99,14 +99,14 @@ export class Runtime {
   }
 
   /** Finds Codex and its home, and needs no services. */
-  prepareCodex(): Promise<Launch> {
-    return new Launcher({ ...this.codexOptions(), dataFolder: this.data.path }).prepare();
+  prepareCodex(): Promise<LaunchSpec> {
+    return new CodexLauncher({ ...this.codexOptions(), dataFolder: this.data.path }).prepare();
   }
 
   /** Looks for `given` in the current folder first, and then in the project. */
   async gateFile(kind: GateFileKind, given?: string, project = this.folder): Promise<string> {
-    const isHere = given !== undefined && (await stat(given).catch(() => undefined))?.isFile();
-    return isHere ? resolve(given) : resolveGateFile(project, kind, given);
+    const isFile = given !== undefined && (await stat(given).catch(() => undefined))?.isFile();
+    return isFile ? resolve(given) : resolveGateFile(project, kind, given);
   }
 
   async close(): Promise<void> {
@@ -116,14 +116,14 @@ export class Runtime {
   }
 
   private codexOptions(command?: CodexCommand): Omit<LauncherOptions, 'dataFolder'> {
-    const settings = { ...settingsFollowing(readEditorRecord(this.data), process.env), ...command };
+    const settings = { ...settingsFromRecord(readEditorRecord(this.data), process.env), ...command };
     return { env: process.env, userHome: homedir(), log: this.log, settings: () => settings };
   }
 }
 
 /** Compiling takes a quarter of a short command's time, so it is cached. The cache is code: never share its folder. */
 function loadBundle(cacheIn?: DataFolder): typeof ServicesBundle {
-  requireFitNode();
+  requireSupportedNode();
   if (cacheIn) enableCompileCache(cacheIn.compileCache);
   return createRequire(__filename)('./host/services.js') as typeof ServicesBundle;
 }

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
-import type { Host } from '../../services/automation/os-service/launcher-service';
-import type { Runtime } from './runtime';
+import type { OsServiceHost } from '../../services/automation/os-service/launcher-service';
+import type { CliRuntime } from './runtime';
 
 /** The data folder, environment and home folder for which a user service is installed. */
-export function hostOf({ data }: Runtime): Host {
+export function serviceHost({ data }: CliRuntime): OsServiceHost {
   return { data, env: process.env, userHome: homedir() };
 }

@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
 import type { Accounts } from '../../services/codex/accounts/api';
-import { PRESETS } from '../../services/codex/accounts/presets';
+import { PROVIDER_PRESETS } from '../../services/codex/accounts/presets';
 import type { Services } from '../../services/create-services';
 import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
 import { API_KEY } from '../codex/sign-in';
-import { plainNotice } from '../ui/plain-text';
-import { Questions, separator } from '../ui/questions';
-import { accountWithId } from './account-item';
-import { askForKey, chatGptChoices } from './credentials';
+import { escapeLinks } from '../ui/plain-text';
+import { Wizard, separator } from '../ui/questions';
+import { requireAccount } from './account-item';
+import { askForApiKey, chatGptChoices } from './credentials';
 import { importProviders } from './import';
-import { askForName, freeName } from './names';
+import { askAccountName, uniqueName } from './names';
 import { ProviderForm } from './provider-form';
 
 const TITLE = 'Add Account';
@@ -18,12 +18,12 @@ export async function addAccount(services: Services): Promise<void> {
   const { accounts, providers } = services;
   const form = new ProviderForm(services, 'Add Provider');
   // While the default account is signed out, a ChatGPT sign-in goes to it instead of adding an account.
-  const vacantId = accountWithId(accounts, DEFAULT_ACCOUNT).signedOut ? DEFAULT_ACCOUNT : undefined;
-  const added = await new Questions(TITLE).pick<Account>('What do you want to add?', [
-    ...chatGptChoices(services, vacantId),
+  const unusedId = requireAccount(accounts, DEFAULT_ACCOUNT).signedOut ? DEFAULT_ACCOUNT : undefined;
+  const added = await new Wizard(TITLE).pick<Account>('What do you want to add?', [
+    ...chatGptChoices(services, unusedId),
     { ...API_KEY, choose: () => addApiKey(accounts) },
     separator('Providers'),
-    ...PRESETS.map((preset) => ({
+    ...PROVIDER_PRESETS.map((preset) => ({
       label: `$(server) ${preset.name}`,
       description: preset.description,
       choose: () => form.add(preset),
@@ -43,13 +43,13 @@ export async function addAccount(services: Services): Promise<void> {
 }
 
 async function addApiKey(accounts: Accounts): Promise<Account | undefined> {
-  const key = await askForKey(TITLE);
+  const key = await askForApiKey(TITLE);
   if (key === undefined) return undefined;
-  const name = await askForName(accounts, TITLE, freeName(accounts, 'OpenAI API key'));
+  const name = await askAccountName(accounts, TITLE, uniqueName(accounts, 'OpenAI API key'));
   return name === undefined ? undefined : accounts.saveApiKey({ name, key });
 }
 
 async function offerToUse({ id, name }: Account): Promise<void> {
-  if (await vscode.window.showInformationMessage(plainNotice(`Added ${name}.`), 'Use It Now'))
+  if (await vscode.window.showInformationMessage(escapeLinks(`Added ${name}.`), 'Use It Now'))
     await vscode.commands.executeCommand('wheelhouse.chooseAccount', id);
 }

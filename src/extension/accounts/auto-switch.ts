@@ -1,11 +1,11 @@
 import type { Accounts } from '../../services/codex/accounts/api';
 import type { Account, AutoSwitch, SwitchRules } from '../../shared/accounts';
-import { plainLabel } from '../ui/plain-text';
-import { given, Questions, separator, type Choice } from '../ui/questions';
-import { accountItem, accountWithId } from './account-item';
+import { escapeIcons } from '../ui/plain-text';
+import { ifSet, Wizard, separator, type PickItem } from '../ui/questions';
+import { accountItem, requireAccount } from './account-item';
 
 const TITLE = 'Automatic Switching';
-const APPLIES = 'Choose what to change. Each change applies at once, in every window.';
+const PLACEHOLDER = 'Choose what to change. Each change applies at once, in every window.';
 const MAX_PRIORITY = 1000;
 const MODES = {
   sequential: { label: 'Sequential', detail: 'Uses one account until it runs low.' },
@@ -15,56 +15,56 @@ const MODES = {
   },
 } as const;
 
-const ask = new Questions(TITLE);
+const ask = new Wizard(TITLE);
 const onOrOff = (on: boolean): string => (on ? 'On' : 'Off');
 
 /** An item of the settings list. It resolves with true, which reopens the list, even if the change was cancelled. */
-function setting(label: string, value: string, change: () => unknown): Choice<boolean> {
-  return { label, description: plainLabel(value), choose: () => Promise.resolve(change()).then(() => true) };
+function settingItem(label: string, value: string, change: () => unknown): PickItem<boolean> {
+  return { label, description: escapeIcons(value), choose: () => Promise.resolve(change()).then(() => true) };
 }
 
-async function untilDone(questions: Questions, lines: () => Choice<boolean>[]): Promise<void> {
+async function editUntilDone(wizard: Wizard, items: () => PickItem<boolean>[]): Promise<void> {
   const done = { label: '$(check) Done', choose: () => false };
-  while (await questions.pick(APPLIES, [done, separator(), ...lines()]));
+  while (await wizard.pick(PLACEHOLDER, [done, separator(), ...items()]));
 }
 
 export function configureAutoSwitch(accounts: Accounts): Promise<void> {
-  return untilDone(ask, () => [
+  return editUntilDone(ask, () => [
     ...generalSettings(accounts),
     separator('ChatGPT accounts'),
     ...accounts.state.accounts
       .filter(({ kind, chatGpt }) => kind === 'chatgpt' || chatGpt)
       .map((account) =>
-        setting(accountItem(account).label, describeRules(account.rules), () =>
-          untilDone(new Questions(`${TITLE}: ${account.name}`), () =>
-            ruleSettings(accounts, accountWithId(accounts, account.id)),
+        settingItem(accountItem(account).label, describeRules(account.rules), () =>
+          editUntilDone(new Wizard(`${TITLE}: ${account.name}`), () =>
+            ruleSettings(accounts, requireAccount(accounts, account.id)),
           ),
         ),
       ),
   ]);
 }
 
-function generalSettings(accounts: Accounts): Choice<boolean>[] {
+function generalSettings(accounts: Accounts): PickItem<boolean>[] {
   const { enabled, onExhaustion, thresholdPercent, mode, fallbackId } = accounts.state.autoSwitch;
   const set = (change: Partial<AutoSwitch>): void => accounts.setAutoSwitch(change);
   const fallbacks = accounts.state.accounts.filter(({ kind }) => kind === 'provider' || kind === 'apiKey');
   return [
-    setting('$(arrow-swap) Switch automatically', onOrOff(enabled), () => set({ enabled: !enabled })),
-    setting('$(run-below) Switch when an account runs out', onOrOff(onExhaustion), () =>
+    settingItem('$(arrow-swap) Switch automatically', onOrOff(enabled), () => set({ enabled: !enabled })),
+    settingItem('$(run-below) Switch when an account runs out', onOrOff(onExhaustion), () =>
       set({ onExhaustion: !onExhaustion }),
     ),
-    setting('$(dashboard) Leave an account below', `${thresholdPercent}%`, async () =>
-      given(await askForThreshold('any account', thresholdPercent), (percent) =>
+    settingItem('$(dashboard) Leave an account below', `${thresholdPercent}%`, async () =>
+      ifSet(await askForThreshold('any account', thresholdPercent), (percent) =>
         set({ thresholdPercent: percent }),
       ),
     ),
-    setting('$(list-ordered) Mode', MODES[mode].label, () =>
+    settingItem('$(list-ordered) Mode', MODES[mode].label, () =>
       ask.pick('How should the accounts be used?', [
         { ...MODES.sequential, choose: () => set({ mode: 'sequential' }) },
         { ...MODES.concurrent, choose: () => set({ mode: 'concurrent' }) },
       ]),
     ),
-    setting('$(server) Fallback', fallbacks.find(({ id }) => id === fallbackId)?.name ?? 'None', () =>
+    settingItem('$(server) Fallback', fallbacks.find(({ id }) => id === fallbackId)?.name ?? 'None', () =>
       ask.pick('Which provider or API key takes over when no account has quota?', [
         { label: '$(circle-slash) None', choose: () => set({ fallbackId: undefined }) },
         ...fallbacks.map((account) => ({
@@ -76,18 +76,18 @@ function generalSettings(accounts: Accounts): Choice<boolean>[] {
   ];
 }
 
-function ruleSettings(accounts: Accounts, { id, rules }: Account): Choice<boolean>[] {
+function ruleSettings(accounts: Accounts, { id, rules }: Account): PickItem<boolean>[] {
   const { member, priority, thresholdPercent } = rules;
   const set = (change: Partial<SwitchRules>): void => accounts.setRules(id, change);
   return [
-    setting('$(arrow-swap) Takes part', member ? 'Yes' : 'No', () => set({ member: !member })),
-    setting('$(list-ordered) Priority', String(priority), async () =>
-      given(await ask.wholeNumber('The lower number goes first.', priority, 0, MAX_PRIORITY), (number) =>
+    settingItem('$(arrow-swap) Takes part', member ? 'Yes' : 'No', () => set({ member: !member })),
+    settingItem('$(list-ordered) Priority', String(priority), async () =>
+      ifSet(await ask.wholeNumber('The lower number goes first.', priority, 0, MAX_PRIORITY), (number) =>
         set({ priority: number }),
       ),
     ),
-    setting('$(dashboard) Leave it below', `${thresholdPercent}%`, async () =>
-      given(await askForThreshold('this account', thresholdPercent), (percent) =>
+    settingItem('$(dashboard) Leave it below', `${thresholdPercent}%`, async () =>
+      ifSet(await askForThreshold('this account', thresholdPercent), (percent) =>
         set({ thresholdPercent: percent }),
       ),
     ),

@@ -2,15 +2,15 @@ import * as vscode from 'vscode';
 import type { ProviderDraft } from '../../services/codex/accounts/api';
 import type { ConnectionTest } from '../../services/codex/accounts/test-connection';
 import { messageOf } from '../../shared/errors';
-import { cancellable } from '../ui/dialogs';
+import { withCancel } from '../ui/dialogs';
 
 /** Resolves with whether the provider works, or with undefined if cancelled. A failure is shown in a dialog. */
-export async function testConnection(
+export async function runConnectionTest(
   test: ConnectionTest,
   draft: ProviderDraft,
 ): Promise<boolean | undefined> {
   try {
-    return await cancellable(`Testing ${draft.name}…`, (signal) => test.run(draft, signal).then(() => true));
+    return await withCancel(`Testing ${draft.name}…`, (signal) => test.run(draft, signal).then(() => true));
   } catch (error) {
     // Modal, because a notification would show only the first words of the cause.
     await vscode.window.showErrorMessage(`${draft.name} does not work.`, {

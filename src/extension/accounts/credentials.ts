@@ -4,7 +4,7 @@ import type { Accounts, AccountSignIn } from '../../services/codex/accounts/api'
 import type { LoginPage } from '../../services/codex/protocol/account';
 import type { Services } from '../../services/create-services';
 import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
-import { runsTurns } from '../codex/confirm';
+import { hasRunningTurns } from '../codex/confirm';
 import { readCodexSettings } from '../runtime/codex-settings';
 import {
   BROWSER,
@@ -15,16 +15,16 @@ import {
   signOut,
 } from '../codex/sign-in';
 import { confirm } from '../ui/dialogs';
-import { plainNotice } from '../ui/plain-text';
-import { Questions, type Choice } from '../ui/questions';
+import { escapeLinks } from '../ui/plain-text';
+import { Wizard, type PickItem } from '../ui/questions';
 
-const STORAGE = 'It is kept in the editor’s secret storage.';
+const STORAGE_NOTE = 'It is kept in the editor’s secret storage.';
 
-export async function askForKey(title: string, whenEmpty?: string): Promise<string | undefined> {
+export async function askForApiKey(title: string, whenEmpty?: string): Promise<string | undefined> {
   const isValid = (key: string): boolean => /^[!-~]+$/.test(key) || (key === '' && whenEmpty !== undefined);
   const key = await vscode.window.showInputBox({
     title,
-    prompt: ['The API key.', STORAGE, whenEmpty].filter(Boolean).join(' '),
+    prompt: ['The API key.', STORAGE_NOTE, whenEmpty].filter(Boolean).join(' '),
     password: true,
     ignoreFocusOut: true,
     validateInput: (typed) => (isValid(typed.trim()) ? undefined : 'Paste the key alone, without spaces.'),
@@ -33,31 +33,31 @@ export async function askForKey(title: string, whenEmpty?: string): Promise<stri
 }
 
 /** A remote window lists the device code first. Pass `id` to sign in to an existing account. */
-export function chatGptChoices(services: Services, id?: string): Choice<Account>[] {
+export function chatGptChoices(services: Services, id?: string): PickItem<Account>[] {
   const { accounts, codex } = services;
   const signIn = async (page: LoginPage): Promise<Account | undefined> =>
     id === DEFAULT_ACCOUNT
-      ? void (await signInAndReport(codex, page, () => runsTurns(services)))
+      ? void (await signInAndReport(codex, page, () => hasRunningTurns(services)))
       : signInOnPage(accounts, page, id);
-  const ways = readCodexSettings().remote ? [DEVICE_CODE, BROWSER] : [BROWSER, DEVICE_CODE];
-  return ways.map(({ way, ...item }) => ({ ...item, choose: () => signIn(way) }));
+  const methods = readCodexSettings().remote ? [DEVICE_CODE, BROWSER] : [BROWSER, DEVICE_CODE];
+  return methods.map(({ method, ...item }) => ({ ...item, choose: () => signIn(method) }));
 }
 
 export async function signInAgain(services: Services, account: Account): Promise<Account | undefined> {
   const { accounts, codex } = services;
   const { id, kind, name, provider } = account;
-  if (kind === 'default') return void (await chooseAndSignIn(codex, () => runsTurns(services)));
+  if (kind === 'default') return void (await chooseAndSignIn(codex, () => hasRunningTurns(services)));
   if (kind === 'chatgpt')
-    return new Questions(`Sign In to ${name}`).pick('How?', chatGptChoices(services, id));
-  const key = await askForKey(`Key for ${name}`);
+    return new Wizard(`Sign In to ${name}`).pick('How?', chatGptChoices(services, id));
+  const key = await askForApiKey(`Key for ${name}`);
   if (key === undefined) return undefined;
   return provider
     ? accounts.saveProvider({ ...provider, id, name, key })
     : accounts.saveApiKey({ id, name, key });
 }
 
-export async function signOutOf(services: Services, { id, kind, name }: Account): Promise<void> {
-  if (kind === 'default') return signOut(services.codex, () => runsTurns(services));
+export async function signOutOfAccount(services: Services, { id, kind, name }: Account): Promise<void> {
+  if (kind === 'default') return signOut(services.codex, () => hasRunningTurns(services));
   const [question, verb] =
     kind === 'chatgpt' ? [`Sign out of ${name}?`, 'Sign Out'] : [`Forget the key of ${name}?`, 'Forget Key'];
   if (await confirm(question, 'The account stays in the list, with its settings.', verb))
@@ -81,6 +81,6 @@ function signInOnPage(accounts: Accounts, page: LoginPage, id?: string): Promise
 
 function instructions({ url, code }: AccountSignIn): string {
   return code
-    ? `Enter the code ${plainNotice(code)} on [the sign-in page](${url}).`
+    ? `Enter the code ${escapeLinks(code)} on [the sign-in page](${url}).`
     : 'Finish signing in in your browser.';
 }

@@ -3,17 +3,17 @@ import * as vscode from 'vscode';
 import type { ProviderImporter } from '../../services/codex/accounts/import-providers';
 import { count } from '../../shared/format';
 import { browseFolder } from '../ui/dialogs';
-import { plainLabel, plainNotice } from '../ui/plain-text';
-import { Questions } from '../ui/questions';
+import { escapeIcons, escapeLinks } from '../ui/plain-text';
+import { Wizard } from '../ui/questions';
 
 export async function importProviders(importer: ProviderImporter): Promise<void> {
-  const { usualFolder } = importer;
-  const folder = existsSync(usualFolder)
-    ? await new Questions('Import Providers').pick('From which folder? Their keys come along.', [
+  const { defaultFolder } = importer;
+  const folder = existsSync(defaultFolder)
+    ? await new Wizard('Import Providers').pick('From which folder? Their keys come along.', [
         {
           label: '$(folder) Codex GUI’s own',
-          description: plainLabel(usualFolder),
-          choose: () => usualFolder,
+          description: escapeIcons(defaultFolder),
+          choose: () => defaultFolder,
         },
         { label: '$(folder-opened) Another folder…', choose: browse },
       ])
@@ -27,7 +27,7 @@ export async function importProviders(importer: ProviderImporter): Promise<void>
     result.outcome === 'skipped' ? `${result.name}: ${result.reason}` : [],
   );
   const summary = `Imported ${count(added, 'provider')}.${known > 0 ? ` Already present: ${known}.` : ''}`;
-  if (skipped.length === 0) return void vscode.window.showInformationMessage(plainNotice(summary));
+  if (skipped.length === 0) return void vscode.window.showInformationMessage(escapeLinks(summary));
   const detail = skipped.join('\n\n');
   await vscode.window.showWarningMessage(`${summary} Left out: ${skipped.length}.`, { modal: true, detail });
 }

@@ -2,12 +2,12 @@ import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import { hasLogin, type Account } from '../../shared/accounts';
 import { confirm } from '../ui/dialogs';
-import { plainNotice } from '../ui/plain-text';
-import { Questions, separator, type Choice } from '../ui/questions';
-import { accountItem, accountWithId } from './account-item';
-import { testConnection } from './connection';
-import { signInAgain, signOutOf } from './credentials';
-import { askForName } from './names';
+import { escapeLinks } from '../ui/plain-text';
+import { Wizard, separator, type PickItem } from '../ui/questions';
+import { accountItem, requireAccount } from './account-item';
+import { runConnectionTest } from './connection';
+import { signInAgain, signOutOfAccount } from './credentials';
+import { askAccountName } from './names';
 import { ProviderForm } from './provider-form';
 
 const run = (name: string) => (): Thenable<unknown> => vscode.commands.executeCommand(`wheelhouse.${name}`);
@@ -15,11 +15,11 @@ const run = (name: string) => (): Thenable<unknown> => vscode.commands.executeCo
 export async function manageAccounts(services: Services): Promise<void> {
   const { accounts } = services;
   const manage = (account: Account): Promise<unknown> =>
-    new Questions(account.name).pick('What do you want to do?', actions(services, account));
-  await new Questions('Manage Accounts').pick<unknown>('Which account?', [
+    new Wizard(account.name).pick('What do you want to do?', actions(services, account));
+  await new Wizard('Manage Accounts').pick<unknown>('Which account?', [
     ...accounts.state.accounts.map((account) => ({
       ...accountItem(account),
-      choose: () => manage(accountWithId(accounts, account.id)),
+      choose: () => manage(requireAccount(accounts, account.id)),
     })),
     separator(),
     { label: '$(add) Add Account…', choose: run('addAccount') },
@@ -27,12 +27,12 @@ export async function manageAccounts(services: Services): Promise<void> {
   ]);
 }
 
-async function actions(services: Services, account: Account): Promise<Choice<unknown>[]> {
+async function actions(services: Services, account: Account): Promise<PickItem<unknown>[]> {
   const { accounts, providers } = services;
   const { id, kind, name, provider, signedOut } = account;
   const isLogin = hasLogin(account);
-  const canSignOut = isLogin ? !signedOut : (await accounts.keyOf(id)) !== undefined;
-  const offers: (Choice<unknown> | false | undefined)[] = [
+  const canSignOut = isLogin ? !signedOut : (await accounts.readKey(id)) !== undefined;
+  const choices: (PickItem<unknown> | false | undefined)[] = [
     provider && {
       label: '$(edit) Edit…',
       choose: () => new ProviderForm(services, `Edit ${name}`).edit(account, provider),
@@ -40,8 +40,8 @@ async function actions(services: Services, account: Account): Promise<Choice<unk
     provider && {
       label: '$(plug) Test Connection',
       async choose() {
-        if (await testConnection(providers.connection, { ...provider, id, name }))
-          void vscode.window.showInformationMessage(plainNotice(`${name} works.`));
+        if (await runConnectionTest(providers.connection, { ...provider, id, name }))
+          void vscode.window.showInformationMessage(escapeLinks(`${name} works.`));
       },
     },
     { label: '$(tag) Rename…', choose: () => rename(services, account) },
@@ -51,21 +51,21 @@ async function actions(services: Services, account: Account): Promise<Choice<unk
     },
     canSignOut && {
       label: `$(sign-out) ${isLogin ? 'Sign Out' : 'Forget Key'}`,
-      choose: () => signOutOf(services, account),
+      choose: () => signOutOfAccount(services, account),
     },
     kind !== 'default' && {
       label: '$(trash) Remove',
       async choose() {
-        const takesOver = accounts.state.activeId === id ? ' The default account takes over.' : '';
-        const detail = `Its ${isLogin ? 'login' : 'key'} is deleted, and its conversations stay.${takesOver}`;
+        const fallbackNote = accounts.state.activeId === id ? ' The default account takes over.' : '';
+        const detail = `Its ${isLogin ? 'login' : 'key'} is deleted, and its conversations stay.${fallbackNote}`;
         if (await confirm(`Remove ${name}?`, detail, 'Remove')) await accounts.remove(id);
       },
     },
   ];
-  return offers.filter((offer) => !!offer);
+  return choices.filter((choice) => !!choice);
 }
 
 async function rename({ accounts }: Services, { id, name }: Account): Promise<void> {
-  const renamed = await askForName(accounts, `Rename ${name}`, name, id);
+  const renamed = await askAccountName(accounts, `Rename ${name}`, name, id);
   if (renamed !== undefined) accounts.rename(id, renamed);
 }

@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import type { ProviderDraft } from '../../services/codex/accounts/api';
 import type { ConnectionTest } from '../../services/codex/accounts/test-connection';
 import { messageOf } from '../../shared/errors';
-import { cancellable } from '../ui/dialogs';
-import { plainLabel, plainNotice } from '../ui/plain-text';
-import { given, Questions } from '../ui/questions';
+import { withCancel } from '../ui/dialogs';
+import { escapeIcons, escapeLinks } from '../ui/plain-text';
+import { ifSet, Wizard } from '../ui/questions';
 
 const PROMPT = 'Type the names of the models, with commas between them. The first is the default.';
 
@@ -18,18 +18,18 @@ export async function chooseModels(
   const { name, models } = draft;
   let listed: string[] | undefined;
   try {
-    listed = await cancellable(`Asking ${name} for its models…`, (signal) =>
+    listed = await withCancel(`Asking ${name} for its models…`, (signal) =>
       connection.listModels(draft, signal),
     );
   } catch (error) {
-    return typeModels(title, models, `${PROMPT} They could not be listed: ${plainNotice(messageOf(error))}`);
+    return typeModels(title, models, `${PROMPT} They could not be listed: ${escapeLinks(messageOf(error))}`);
   }
   if (!listed) return typeModels(title, models);
 
   const all = [...new Set([...models, ...listed])];
   const items = all.map((id) => ({
     id,
-    label: plainLabel(id),
+    label: escapeIcons(id),
     picked: models.includes(id) || all.length === 1,
   }));
   const placeHolder = 'Which models should the chat offer? Choose none to type their names.';
@@ -51,14 +51,14 @@ export async function typeModels(
   const namesIn = (text: string): string[] => [...new Set(text.split(/\s*[,;]\s*/).filter(Boolean))];
   const validate = (text: string): string | undefined =>
     namesIn(text).length > 0 ? undefined : 'Name a model.';
-  return given(await new Questions(title).text({ prompt, value: models.join(', '), validate }), namesIn);
+  return ifSet(await new Wizard(title).text({ prompt, value: models.join(', '), validate }), namesIn);
 }
 
 /** Resolves with `models` reordered so that the chosen default comes first. */
 export function chooseDefaultModel(title: string, models: readonly string[]): Promise<string[] | undefined> {
   const choices = models.map((id) => ({
-    label: plainLabel(id),
+    label: escapeIcons(id),
     choose: () => [...new Set([id, ...models])],
   }));
-  return new Questions(title).pick('Which model is the default?', choices);
+  return new Wizard(title).pick('Which model is the default?', choices);
 }

@@ -1,14 +1,14 @@
 import type { Accounts } from '../../services/codex/accounts/api';
-import { Questions } from '../ui/questions';
+import { Wizard } from '../ui/questions';
 
 /** When renaming, pass the account's `id`, so that its own name does not count as taken. */
-export function askForName(
+export function askAccountName(
   accounts: Accounts,
   title: string,
   value: string,
   id?: string,
 ): Promise<string | undefined> {
-  return new Questions(title).text({
+  return new Wizard(title).text({
     prompt: 'The name that the picker shows.',
     value,
     validate(name) {
@@ -19,7 +19,7 @@ export function askForName(
 }
 
 /** Returns "Ollama", or "Ollama 2" if that is taken. */
-export function freeName(accounts: Accounts, wanted: string): string {
+export function uniqueName(accounts: Accounts, wanted: string): string {
   let name = wanted;
   for (let number = 2; isTaken(accounts, name); number++) name = `${wanted} ${number}`;
   return name;

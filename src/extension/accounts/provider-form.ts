@@ -1,37 +1,37 @@
 import type { ProviderDraft } from '../../services/codex/accounts/api';
-import { PLACEHOLDER, type Preset } from '../../services/codex/accounts/presets';
+import { URL_PLACEHOLDER, type ProviderPreset } from '../../services/codex/accounts/presets';
 import type { Services } from '../../services/create-services';
-import type { Account, Provider } from '../../shared/accounts';
+import type { Account, ModelProvider } from '../../shared/accounts';
 import { formatNumber } from '../../shared/format';
-import { given, Questions, type Field } from '../ui/questions';
-import { testConnection } from './connection';
-import { askForKey } from './credentials';
+import { ifSet, Wizard, type WizardField } from '../ui/questions';
+import { runConnectionTest } from './connection';
+import { askForApiKey } from './credentials';
 import { chooseDefaultModel, chooseModels, typeModels } from './models';
-import { askForName, freeName } from './names';
+import { askAccountName, uniqueName } from './names';
 
 const NO_KEY = 'Leave it empty for none.';
-const USUAL_CONTEXT_WINDOW = 128_000;
+const DEFAULT_CONTEXT_WINDOW = 128_000;
 
 /** Adds or edits one provider. Its key stays in memory until Save. */
 export class ProviderForm {
-  private readonly ask: Questions;
+  private readonly ask: Wizard;
   private hasStoredKey = false;
   /** The result applies only to this exact draft object, so any edit invalidates it. */
-  private tested?: { readonly draft: ProviderDraft; readonly works?: boolean };
+  private lastTest?: { readonly draft: ProviderDraft; readonly works?: boolean };
 
   constructor(
     private readonly services: Pick<Services, 'accounts' | 'providers'>,
     private readonly title: string,
   ) {
-    this.ask = new Questions(title);
+    this.ask = new Wizard(title);
   }
 
-  async add(preset?: Preset): Promise<Account | undefined> {
+  async add(preset?: ProviderPreset): Promise<Account | undefined> {
     const baseUrl = await this.askForAddress(preset?.baseUrl);
     if (baseUrl === undefined) return undefined;
-    const key = preset?.asksForKey === false ? '' : await askForKey(this.title, NO_KEY);
+    const key = preset?.asksForKey === false ? '' : await askForApiKey(this.title, NO_KEY);
     if (key === undefined) return undefined;
-    const name = freeName(this.services.accounts, preset?.name ?? new URL(baseUrl).host);
+    const name = uniqueName(this.services.accounts, preset?.name ?? new URL(baseUrl).host);
     const draft = { name, baseUrl, key, keyVariable: preset?.keyVariable, models: [] };
     const models = await (preset?.modelsPrompt
       ? typeModels(this.title, [], preset.modelsPrompt)
@@ -39,8 +39,8 @@ export class ProviderForm {
     return models && this.review({ ...draft, models });
   }
 
-  async edit({ id, name }: Account, provider: Provider): Promise<Account | undefined> {
-    this.hasStoredKey = (await this.services.accounts.keyOf(id)) !== undefined;
+  async edit({ id, name }: Account, provider: ModelProvider): Promise<Account | undefined> {
+    this.hasStoredKey = (await this.services.accounts.readKey(id)) !== undefined;
     return this.review({ ...provider, id, name });
   }
 
@@ -49,17 +49,17 @@ export class ProviderForm {
     return this.ask.review(first, (draft) => this.fields(draft), save);
   }
 
-  private fields(draft: ProviderDraft): Field<ProviderDraft>[] {
+  private fields(draft: ProviderDraft): WizardField<ProviderDraft>[] {
     const { id, name, baseUrl, key, keyVariable, models, contextWindow } = draft;
     const { title } = this;
     const { accounts, providers } = this.services;
-    const works = this.tested?.draft === draft ? this.tested.works : undefined;
+    const works = this.lastTest?.draft === draft ? this.lastTest.works : undefined;
     const set =
       <Key extends keyof ProviderDraft>(property: Key, ask: () => Promise<ProviderDraft[Key] | undefined>) =>
       async (): Promise<ProviderDraft | undefined> =>
-        given(await ask(), (answer) => ({ ...draft, [property]: answer }));
+        ifSet(await ask(), (answer) => ({ ...draft, [property]: answer }));
     const test = async (): Promise<ProviderDraft> => {
-      this.tested = { draft, works: await testConnection(providers.connection, draft) };
+      this.lastTest = { draft, works: await runConnectionTest(providers.connection, draft) };
       return draft;
     };
     const outcome = works === undefined ? 'Asks the default model for one word' : works ? 'Works' : 'Failed';
@@ -71,7 +71,7 @@ export class ProviderForm {
         icon: 'tag',
         name: 'Name',
         value: name,
-        change: set('name', () => askForName(accounts, title, name, id)),
+        change: set('name', () => askAccountName(accounts, title, name, id)),
       },
       {
         icon: 'link',
@@ -83,7 +83,7 @@ export class ProviderForm {
         icon: 'key',
         name: 'Key',
         value: hasKey ? 'Set' : 'None',
-        change: set('key', () => askForKey(title, NO_KEY)),
+        change: set('key', () => askForApiKey(title, NO_KEY)),
       },
       {
         icon: 'terminal',
@@ -118,7 +118,7 @@ export class ProviderForm {
       placeHolder: 'https://api.example.com/v1',
       value,
       validate(address) {
-        if (address.includes(PLACEHOLDER)) return `Replace ${PLACEHOLDER} with the name of your resource.`;
+        if (address.includes(URL_PLACEHOLDER)) return `Replace ${URL_PLACEHOLDER} with the name of your resource.`;
         return /^https?:\/\//i.test(address) && URL.canParse(address)
           ? undefined
           : 'Give an address that begins with https:// or http://.';
@@ -137,7 +137,7 @@ export class ProviderForm {
     });
   }
 
-  private askForContextWindow(value = USUAL_CONTEXT_WINDOW): Promise<number | undefined> {
+  private askForContextWindow(value = DEFAULT_CONTEXT_WINDOW): Promise<number | undefined> {
     return this.ask.wholeNumber('How many tokens the models can hold.', value, 1000, 100_000_000);
   }
 }

@@ -3,24 +3,24 @@ import type { Services } from '../../services/create-services';
 import type { AccountAction } from '../../shared/setup';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
-import type { Runtime } from '../runtime/runtime';
-import { accountWithId } from './account-item';
+import type { EditorRuntime } from '../runtime/runtime';
+import { requireAccount } from './account-item';
 import { addAccount } from './add';
 import { configureAutoSwitch } from './auto-switch';
-import { signInAgain, signOutOf } from './credentials';
+import { signInAgain, signOutOfAccount } from './credentials';
 import { importProviders } from './import';
 import { manageAccounts } from './manage';
-import { pickAccount, useAccount, withLogin } from './picker';
-import { showInStatusBar } from './status-bar';
+import { pickAccount, useAccount, pickLogin } from './picker';
+import { registerAccountStatusBar } from './status-bar';
 
-export function registerAccounts(runtime: Runtime, log: EditorLog): vscode.Disposable {
+export function registerAccounts(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   function services(): Services {
     if (runtime.services.accounts.state.available) return runtime.services;
     throw new Error('With wheelhouse.codex.endpoint set, that server’s login is the only account.');
   }
 
   const renewSignIn = (id?: string): Promise<unknown> =>
-    signInAgain(runtime.services, accountWithId(runtime.services.accounts, id));
+    signInAgain(runtime.services, requireAccount(runtime.services.accounts, id));
 
   const commands = {
     chooseAccount: (id?: unknown) =>
@@ -28,8 +28,8 @@ export function registerAccounts(runtime: Runtime, log: EditorLog): vscode.Dispo
     addAccount: () => addAccount(services()),
     manageAccounts: () => manageAccounts(services()),
     refreshAccounts: () => services().accounts.refresh(),
-    signIn: () => withLogin(runtime.services, 'Sign In', signInAgain),
-    signOut: () => withLogin(runtime.services, 'Sign Out', signOutOf),
+    signIn: () => pickLogin(runtime.services, 'Sign In', signInAgain),
+    signOut: () => pickLogin(runtime.services, 'Sign Out', signOutOfAccount),
     signInToActiveAccount: () => renewSignIn(),
     renewSignIn,
     configureAutoSwitch: () => configureAutoSwitch(services().accounts),
@@ -38,6 +38,6 @@ export function registerAccounts(runtime: Runtime, log: EditorLog): vscode.Dispo
 
   return vscode.Disposable.from(
     registerCommands(commands, log),
-    runtime.whenLoaded(({ accounts }) => showInStatusBar(accounts)),
+    runtime.whenLoaded(({ accounts }) => registerAccountStatusBar(accounts)),
   );
 }

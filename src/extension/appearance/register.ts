@@ -22,24 +22,24 @@ export function registerAppearance(chats: ChatViews, log: EditorLog): vscode.Dis
     return path ? readBackground(path).catch((error: unknown) => void reportError(error, log)) : undefined;
   }
 
-  async function dress(webviews: readonly vscode.Webview[], withImage: boolean): Promise<void> {
+  async function postAppearance(webviews: readonly vscode.Webview[], withImage: boolean): Promise<void> {
     if (webviews.length === 0) return;
     const post = (message: ToWebview): void =>
       webviews.forEach((webview) => void webview.postMessage(message));
     const appearance = toAppearance(settings().get('fontSize'), settings().get('backgroundOpacity'));
     post({ type: 'appearance', appearance });
     if (!withImage) return;
-    const reading = (background ??= loadBackground());
-    const dataUrl = await reading;
-    if (reading === background) post({ type: 'background', dataUrl });
+    const loading = (background ??= loadBackground());
+    const dataUrl = await loading;
+    if (loading === background) post({ type: 'background', dataUrl });
   }
 
   return vscode.Disposable.from(
-    chats.onDidLoadPage((webview) => void dress([webview], true)),
+    chats.onDidLoadPage((webview) => void postAppearance([webview], true)),
     vscode.workspace.onDidChangeConfiguration((change) => {
       const isNewImage = change.affectsConfiguration(`${SECTION}.${IMAGE}`);
       if (isNewImage) background = undefined;
-      if (change.affectsConfiguration(SECTION)) void dress(chats.webviews, isNewImage);
+      if (change.affectsConfiguration(SECTION)) void postAppearance(chats.webviews, isNewImage);
     }),
     registerCommands(
       {

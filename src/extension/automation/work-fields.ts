@@ -1,31 +1,31 @@
 import { parse } from 'node:path';
 import type { Codex } from '../../services/codex/setup/create-codex';
 import { accessChoice } from '../../shared/access-choices';
-import type { WorkConfig } from '../../shared/monitors';
+import type { JobConfig } from '../../shared/monitors';
 import type { Model } from '../../shared/setup';
-import { plainLabel } from '../ui/plain-text';
-import { given, type Choice, type Field, type Questions } from '../ui/questions';
+import { escapeIcons } from '../ui/plain-text';
+import { ifSet, type PickItem, type WizardField, type Wizard } from '../ui/questions';
 
 const DEFAULT_MODEL = 'As Codex is configured';
 
 /** The settings of an automated job. Codex starts only when the user opens the list of models or access modes. */
-export function workFields(
-  ask: Questions,
+export function jobFields(
+  ask: Wizard,
   folder: string,
-  work: WorkConfig,
+  work: JobConfig,
   codex: () => Codex,
-): Field<WorkConfig>[] {
+): WizardField<JobConfig>[] {
   const models = async (): Promise<readonly Model[]> => (await codex().setup.settled()).models;
-  const accesses = async (): Promise<Choice<WorkConfig>[]> => {
+  const accessChoices = async (): Promise<PickItem<JobConfig>[]> => {
     const { choices } = await codex().policies.options(codex().server, folder);
     return [accessChoice('default'), ...choices].map(({ id, icon, label, description }) => ({
-      label: `$(${icon}) ${plainLabel(label)}`,
-      description: plainLabel(description),
+      label: `$(${icon}) ${escapeIcons(label)}`,
+      description: escapeIcons(description),
       choose: () => ({ ...work, access: id }),
     }));
   };
-  const withModel = (label: string, model?: string): Choice<WorkConfig> => ({
-    label: plainLabel(label),
+  const withModel = (label: string, model?: string): PickItem<JobConfig> => ({
+    label: escapeIcons(label),
     choose: () => ({ ...work, model, effort: undefined }),
   });
   const noProfile = {
@@ -38,7 +38,7 @@ export function workFields(
       icon: accessChoice(work.access).icon,
       name: 'Access',
       value: accessChoice(work.access).label,
-      change: () => ask.pick('What may Codex do without asking?', accesses()),
+      change: () => ask.pick('What may Codex do without asking?', accessChoices()),
     },
     {
       icon: 'sparkle',
@@ -55,7 +55,7 @@ export function workFields(
       name: 'Profile',
       value: work.profile ? parse(work.profile).name : 'None',
       change: async () =>
-        given(await ask.profile(folder, [noProfile]), (path) => ({ ...work, profile: path || undefined })),
+        ifSet(await ask.profile(folder, [noProfile]), (path) => ({ ...work, profile: path || undefined })),
     },
     {
       icon: 'git-branch',

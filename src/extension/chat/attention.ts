@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Prompt } from '../../shared/prompts';
-import { tellDesktop, wantsNotice } from '../ui/desktop-notice';
-import { plainNotice } from '../ui/plain-text';
-import type { Runtime } from '../runtime/runtime';
+import { notifyDesktop, isNotificationOn } from '../ui/desktop-notice';
+import { escapeLinks } from '../ui/plain-text';
+import type { EditorRuntime } from '../runtime/runtime';
 import type { ChatViews } from './chat-views';
 
 const WANTS: Readonly<Record<Prompt['kind'], string>> = {
@@ -15,22 +15,22 @@ const WANTS: Readonly<Record<Prompt['kind'], string>> = {
 };
 
 /** Notifies of prompts and finished turns in conversations that are not visible. It never answers a prompt. */
-export function registerAttention(chats: ChatViews, runtime: Runtime): vscode.Disposable {
-  async function notify(conversation: Conversation, news: string): Promise<void> {
-    const message = `Codex ${news} in “${conversation.state.title}”.`;
-    tellDesktop(runtime.services, message);
-    if (chats.isInSight(conversation)) return;
-    if (await vscode.window.showInformationMessage(plainNotice(message), 'Show'))
+export function registerChatNotifications(chats: ChatViews, runtime: EditorRuntime): vscode.Disposable {
+  async function notify(conversation: Conversation, event: string): Promise<void> {
+    const message = `Codex ${event} in “${conversation.state.title}”.`;
+    notifyDesktop(runtime.services, message);
+    if (chats.isVisible(conversation)) return;
+    if (await vscode.window.showInformationMessage(escapeLinks(message), 'Show'))
       await chats.reveal(conversation);
   }
 
-  return runtime.whenLoaded(({ conversations, completions }) => {
+  return runtime.whenLoaded(({ conversations, finishedTurns }) => {
     // Ignore errors: a prompt that is missed here still shows when its conversation is opened.
-    conversations.noticeWaiting().catch(() => undefined);
+    conversations.reportWaitingPrompts().catch(() => undefined);
     return vscode.Disposable.from(
       conversations.onPrompt(({ conversation, prompt }) => void notify(conversation, WANTS[prompt.kind])),
-      completions.onFinish((conversation) => {
-        if (wantsNotice('turnFinished')) void notify(conversation, 'has finished');
+      finishedTurns.onFinish((conversation) => {
+        if (isNotificationOn('turnFinished')) void notify(conversation, 'has finished');
       }),
     );
   });

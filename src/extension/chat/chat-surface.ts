@@ -23,16 +23,16 @@ export class ChatSurface {
   ) {
     const port: ChatPort = {
       post: (message) => this.post(message),
-      perform: (request, asker) => performEditorRequest(request, asker, services),
+      perform: (request, sender) => performEditorRequest(request, sender, services),
     };
     this.session = services.openChat(port, conversation);
     const onVisibility: vscode.Event<unknown> =
       'reveal' in host ? host.onDidChangeViewState : host.onDidChangeVisibility;
     this.subscriptions = vscode.Disposable.from(
       this.session,
-      this.session.onReady(() => this.afterLoad()),
+      this.session.onReady(() => this.onPageReady()),
       host.webview.onDidReceiveMessage((message: unknown) => this.receive(message)),
-      onVisibility(() => this.followVisibility()),
+      onVisibility(() => this.onVisibilityChange()),
       onUnsavedChange(() => this.postUnsaved()),
     );
     host.onDidDispose(() => void this.subscriptions.dispose());
@@ -68,20 +68,20 @@ export class ChatSurface {
   }
 
   /** VS Code destroys the page of a hidden webview. */
-  private followVisibility(): void {
+  private onVisibilityChange(): void {
     if ('active' in this.host && this.host.active) this.usedAt = performance.now();
     if (this.host.visible) return this.session.connect();
     this.pageLoaded = false;
     this.session.disconnect();
   }
 
-  private afterLoad(): void {
+  private onPageReady(): void {
     this.pageLoaded = true;
     this.postedUnsaved = '';
     this.postUnsaved();
     // A page that loads slowly must not steal the focus from an editor that the user has since moved to.
-    const leftBehind = 'active' in this.host && !this.host.active;
-    if (this.focusWhenLoaded && !leftBehind) this.focusComposer();
+    const lostFocus = 'active' in this.host && !this.host.active;
+    if (this.focusWhenLoaded && !lostFocus) this.focusComposer();
     this.focusWhenLoaded = false;
   }
 

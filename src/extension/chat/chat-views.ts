@@ -3,9 +3,9 @@ import type { Conversation } from '../../services/conversations/conversation';
 import { messageOf } from '../../shared/errors';
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
 import { currentFolder } from '../ui/current-editor';
-import type { Runtime } from '../runtime/runtime';
+import type { EditorRuntime } from '../runtime/runtime';
 import { ChatSurface } from './chat-surface';
-import { loadPage, type Place } from './page';
+import { loadPage, type PageLocation } from './page';
 
 export const CHAT_VIEW = 'wheelhouse.chat';
 export const CHAT_TAB = 'wheelhouse.chatTab';
@@ -31,15 +31,15 @@ export class ChatViews
 
   constructor(
     private readonly context: vscode.ExtensionContext,
-    private readonly runtime: Runtime,
+    private readonly runtime: EditorRuntime,
   ) {}
 
   /** The conversation for commands without an argument: the visible one that was used last, or else the panel's. */
   get current(): Conversation {
-    return this.onShow ?? this.panelConversation;
+    return this.shown ?? this.panelConversation;
   }
 
-  get onShow(): Conversation | undefined {
+  get shown(): Conversation | undefined {
     return this.visibleSurfaces().sort((a, b) => b.usedAt - a.usedAt)[0]?.conversation;
   }
 
@@ -53,18 +53,18 @@ export class ChatViews
     return this.inPanel;
   }
 
-  turnToPanel(): void {
+  markPanelUsed(): void {
     if (this.panel) this.panel.surface.usedAt = performance.now();
   }
 
-  isInSight(conversation: Conversation): boolean {
+  isVisible(conversation: Conversation): boolean {
     return this.visibleSurfaces().some((surface) => surface.conversation === conversation);
   }
 
   /** Shows the conversation, in its tab if it has one, and focuses the composer. */
   async reveal(conversation: Conversation): Promise<void> {
     if (this.revealTab(conversation)) return;
-    this.putInPanel(conversation);
+    this.showInPanel(conversation);
     this.focusPanelWhenOpened = !this.panel;
     // Focus before the command as well as after it, or the first keystrokes would be lost.
     this.panel?.surface.focusComposer();
@@ -83,20 +83,20 @@ export class ChatViews
 
   replace(previous: Conversation, next: Conversation): Promise<void> {
     for (const surface of this.tabs.values()) if (surface.conversation === previous) surface.show(next);
-    if (this.inPanel === previous) this.putInPanel(next);
+    if (this.inPanel === previous) this.showInPanel(next);
     return this.reveal(next);
   }
 
   /** Closes the conversation's tab. If the panel shows it, the panel gets a blank conversation. */
   close(conversationId: string): void {
     for (const [tab, { conversation }] of this.tabs) if (conversation.id === conversationId) tab.dispose();
-    if (this.inPanel?.id === conversationId) this.putInPanel(this.getOrCreate(undefined));
+    if (this.inPanel?.id === conversationId) this.showInPanel(this.getOrCreate(undefined));
   }
 
   openTab(conversation: Conversation): void {
     if (this.revealTab(conversation)) return;
     const tab = vscode.window.createWebviewPanel(CHAT_TAB, tabTitle(conversation), vscode.ViewColumn.Active);
-    this.adoptTab(tab, () => conversation)?.focusComposer();
+    this.attachTab(tab, () => conversation)?.focusComposer();
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
@@ -104,13 +104,13 @@ export class ChatViews
     if (!surface) return;
     this.panel = { view, surface };
     view.onDidDispose(() => (this.panel = undefined));
-    this.putInPanel(surface.conversation);
+    this.showInPanel(surface.conversation);
     if (this.focusPanelWhenOpened) surface.focusComposer();
     this.focusPanelWhenOpened = false;
   }
 
   deserializeWebviewPanel(tab: vscode.WebviewPanel, state: WebviewState | undefined): Promise<void> {
-    this.adoptTab(tab, () => this.getOrCreate(state?.conversationId));
+    this.attachTab(tab, () => this.getOrCreate(state?.conversationId));
     return Promise.resolve();
   }
 
@@ -124,7 +124,7 @@ export class ChatViews
     return surfaces.filter(({ visible }) => visible);
   }
 
-  private putInPanel(conversation: Conversation): void {
+  private showInPanel(conversation: Conversation): void {
     this.inPanel = conversation;
     void this.context.workspaceState.update(PANEL_CONVERSATION_KEY, conversation.id);
     this.panel?.surface.show(conversation);
@@ -139,7 +139,7 @@ export class ChatViews
     return tab !== undefined;
   }
 
-  private adoptTab(tab: vscode.WebviewPanel, conversation: () => Conversation): ChatSurface | undefined {
+  private attachTab(tab: vscode.WebviewPanel, conversation: () => Conversation): ChatSurface | undefined {
     tab.iconPath = new vscode.ThemeIcon('comment-discussion');
     const surface = this.mount(tab, 'tab', conversation);
     if (surface) this.tabs.set(tab, surface);
@@ -153,7 +153,7 @@ export class ChatViews
   }
 
   /** Returns undefined if the services cannot run. The page then shows the error. */
-  private mount(host: Host, place: Place, conversation: () => Conversation): ChatSurface | undefined {
+  private mount(host: Host, place: PageLocation, conversation: () => Conversation): ChatSurface | undefined {
     // Load the page first, so that it loads in parallel with the services.
     loadPage(host.webview, this.context.extensionUri, place);
     host.webview.onDidReceiveMessage((message: Partial<FromWebview> | undefined) => {

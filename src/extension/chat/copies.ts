@@ -4,10 +4,10 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { HistoryEntry } from '../../shared/history';
 import type { EditorLog } from '../ui/log';
-import { onRows, registerCommands } from '../ui/commands';
-import { remark } from '../ui/dialogs';
-import { plainNotice } from '../ui/plain-text';
-import type { Runtime } from '../runtime/runtime';
+import { requireRow, registerCommands } from '../ui/commands';
+import { showStatusMessage } from '../ui/dialogs';
+import { escapeLinks } from '../ui/plain-text';
+import type { EditorRuntime } from '../runtime/runtime';
 import type { ChatViews } from './chat-views';
 
 const MAX_NAME_CHARS = 60;
@@ -20,14 +20,14 @@ interface Target {
 }
 
 /** The commands that copy a conversation: to a fork, to the clipboard or to a file. */
-export function registerCopies(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
-  function conversationOf({ entry, conversationId }: Target = {}): Conversation {
+export function registerCopyCommands(chats: ChatViews, runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
+  function resolveTarget({ entry, conversationId }: Target = {}): Conversation {
     const { conversations } = runtime.services;
-    return entry ? conversations.adopt(entry) : (conversations.get(conversationId ?? '') ?? chats.current);
+    return entry ? conversations.openFromHistory(entry) : (conversations.get(conversationId ?? '') ?? chats.current);
   }
 
   async function forkConversation(target?: Target): Promise<void> {
-    const source = conversationOf(target);
+    const source = resolveTarget(target);
     const fork = await withProgress('Forking', runtime.services.forks.create(source, target?.turnId));
     await chats.replace(source, fork);
   }
@@ -35,19 +35,19 @@ export function registerCopies(chats: ChatViews, runtime: Runtime, log: EditorLo
   async function copyConversation(target?: Target): Promise<void> {
     const markdown = await withProgress(
       'Copying',
-      runtime.services.exporter.markdown(conversationOf(target)),
+      runtime.services.exporter.markdown(resolveTarget(target)),
     );
     await vscode.env.clipboard.writeText(markdown);
-    remark('Copied the conversation as Markdown.');
+    showStatusMessage('Copied the conversation as Markdown.');
   }
 
   async function exportConversation(target?: Target): Promise<void> {
-    const conversation = conversationOf(target);
+    const conversation = resolveTarget(target);
     const markdown = await withProgress('Exporting', runtime.services.exporter.markdown(conversation));
     const { title, folder, project } = conversation.state;
     const file = await vscode.window.showSaveDialog({
       title: 'Export Conversation',
-      defaultUri: vscode.Uri.joinPath(vscode.Uri.file(project ? folder : homedir()), fileNameOf(title)),
+      defaultUri: vscode.Uri.joinPath(vscode.Uri.file(project ? folder : homedir()), exportFileName(title)),
       filters: { Markdown: ['md'] },
     });
     if (!file) return;
@@ -55,7 +55,7 @@ export function registerCopies(chats: ChatViews, runtime: Runtime, log: EditorLo
     void offerToOpen(file);
   }
 
-  return registerCommands(onRows({ forkConversation, copyConversation, exportConversation }), log);
+  return registerCommands(requireRow({ forkConversation, copyConversation, exportConversation }), log);
 }
 
 function withProgress<T>(verb: string, work: Promise<T>): Thenable<T> {
@@ -64,12 +64,12 @@ function withProgress<T>(verb: string, work: Promise<T>): Thenable<T> {
 }
 
 async function offerToOpen(file: vscode.Uri): Promise<void> {
-  const message = plainNotice(`Exported the conversation to ${basename(file.fsPath)}.`);
+  const message = escapeLinks(`Exported the conversation to ${basename(file.fsPath)}.`);
   if (await vscode.window.showInformationMessage(message, 'Open'))
     await vscode.commands.executeCommand('vscode.open', file);
 }
 
-function fileNameOf(title: string): string {
+function exportFileName(title: string): string {
   const words =
     title
       .slice(0, MAX_NAME_CHARS)

@@ -1,13 +1,13 @@
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
-import type { Consent, Outcome } from '../../services/review/outcome';
+import type { Consent, UndoResult } from '../../services/review/outcome';
 import type { EditorRequest } from '../../shared/messages';
-import { carryOut } from '../review/carry-out';
+import { runUndo } from '../review/carry-out';
 
 const DONE = 'Sent the edited message. Redo brings back the turns that it replaced.';
 
 /** Guards against a double submit: the edit form stays open until its turn has been removed. */
-const underWay = new WeakSet<Conversation>();
+const editing = new WeakSet<Conversation>();
 
 /** Restores the conversation to before a message, and sends the edited message in its place. */
 export async function editMessage(
@@ -15,10 +15,10 @@ export async function editMessage(
   conversation: Conversation,
   services: Services,
 ): Promise<void> {
-  if (underWay.has(conversation)) return;
+  if (editing.has(conversation)) return;
   const scope = restoreFiles ? 'both' : 'conversation';
-  const attempt = (consent: Consent): Promise<Outcome> =>
+  const attempt = (consent: Consent): Promise<UndoResult> =>
     services.review.undo.restoreBefore(conversation, turnId, scope, consent, text);
-  underWay.add(conversation);
-  await carryOut('Undo', attempt, services, DONE).finally(() => underWay.delete(conversation));
+  editing.add(conversation);
+  await runUndo('Undo', attempt, services, DONE).finally(() => editing.delete(conversation));
 }

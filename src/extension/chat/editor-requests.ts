@@ -6,12 +6,12 @@ import { fileAttachment } from './attachments/attachments';
 import { attachDropped } from './attachments/dropped';
 import { pickFiles, pickFolders } from './attachments/pick-files';
 import { currentEditor } from '../ui/current-editor';
-import { linkedFile, statOf } from '../file-menu/linked-file';
+import { resolveFileLink, requireStat } from '../file-menu/linked-file';
 import { columnForFiles } from '../ui/opening';
 import { performReviewRequest } from '../review/review-requests';
 import { editMessage } from './edit-message';
 import { showPrompt } from './prompt-document';
-import { saveFiles } from './unsaved-files';
+import { saveUnsavedFiles } from './unsaved-files';
 
 export async function performEditorRequest(
   request: EditorRequest,
@@ -21,7 +21,7 @@ export async function performEditorRequest(
   const { folder } = conversation.state;
   switch (request.type) {
     case 'openFile':
-      return openFile(request, request.turnId ? services.review.turns.folderOf(request.turnId) : folder);
+      return openFile(request, request.turnId ? services.review.turns.turnFolder(request.turnId) : folder);
     case 'openUrl':
       return void (await vscode.env.openExternal(vscode.Uri.parse(request.url, true)));
     case 'showPrompt':
@@ -44,7 +44,7 @@ export async function performEditorRequest(
     case 'attachDropped':
       return attachDropped(request.uris, conversation, services);
     case 'saveFiles':
-      return saveFiles(folder);
+      return saveUnsavedFiles(folder);
     case 'composerAction':
     case 'checkoutAction':
       return vscode.commands.executeCommand(`wheelhouse.${request.action}`, {
@@ -75,8 +75,8 @@ async function openFile(
   folder: string,
 ): Promise<void> {
   const { path, line, column = 1, endLine } = request;
-  const uri = linkedFile(path, folder);
-  const { type } = await statOf(uri);
+  const uri = resolveFileLink(path, folder);
+  const { type } = await requireStat(uri);
   if (type & vscode.FileType.Directory) return vscode.commands.executeCommand('revealInExplorer', uri);
 
   const start = line === undefined ? undefined : new vscode.Position(line - 1, column - 1);

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { DataFolder } from '../../services/platform/files/data-folder';
 
-export type Place = 'view' | 'tab';
+export type PageLocation = 'view' | 'tab';
 
 const TITLES = { main: 'Wheelhouse chat', usage: 'Wheelhouse usage' };
 
@@ -11,7 +11,7 @@ const TITLES = { main: 'Wheelhouse chat', usage: 'Wheelhouse usage' };
 export function loadPage(
   webview: vscode.Webview,
   extensionUri: vscode.Uri,
-  place: Place,
+  place: PageLocation,
   entry: keyof typeof TITLES = 'main',
 ): void {
   const root = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');

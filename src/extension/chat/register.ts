@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
-import { isAtWork } from '../../shared/conversation';
+import { isTurnActive } from '../../shared/conversation';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
 import { currentFolder } from '../ui/current-editor';
-import { remark } from '../ui/dialogs';
-import { plainLabel } from '../ui/plain-text';
-import type { Runtime } from '../runtime/runtime';
+import { showStatusMessage } from '../ui/dialogs';
+import { escapeIcons } from '../ui/plain-text';
+import type { EditorRuntime } from '../runtime/runtime';
 import { CHAT_TAB, CHAT_VIEW, type ChatViews } from './chat-views';
 import { registerPromptDocuments } from './prompt-document';
 
 /** The panel's menu passes no argument, so these get `panel.` variants that never act on a visible tab instead. */
-const IN_PANEL_MENU = [
+const PANEL_COMMANDS = [
   'undoLastTurn',
   'redo',
   'askForReview',
@@ -21,11 +21,11 @@ const IN_PANEL_MENU = [
   'exportConversation',
 ];
 
-export function registerChat(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
+export function registerChat(chats: ChatViews, runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   const create = (): Conversation =>
     runtime.services.conversations.create(currentFolder(), chats.current.state.settings);
   const forPanel = (name: string) => (): Thenable<unknown> => {
-    chats.turnToPanel();
+    chats.markPanelUsed();
     return vscode.commands.executeCommand(`wheelhouse.${name}`);
   };
 
@@ -36,7 +36,7 @@ export function registerChat(chats: ChatViews, runtime: Runtime, log: EditorLog)
     runtime.whenLoaded(({ conversations }) => conversations.onSummaryChange(() => chats.updateTitles())),
     registerCommands(
       {
-        ...Object.fromEntries(IN_PANEL_MENU.map((name) => [`panel.${name}`, forPanel(name)])),
+        ...Object.fromEntries(PANEL_COMMANDS.map((name) => [`panel.${name}`, forPanel(name)])),
         newConversation: () => chats.reveal(create()),
         newConversationInTab: () => chats.openTab(create()),
         openInTab: () => chats.openTab(chats.panelConversation),
@@ -52,14 +52,14 @@ export function registerChat(chats: ChatViews, runtime: Runtime, log: EditorLog)
 /** Stops the current conversation. If that is idle, asks which running conversation to stop. */
 async function stop(current: Conversation, all: readonly Conversation[]): Promise<void> {
   const { activity, pending } = current.state;
-  if (isAtWork(activity) || pending.some(({ state }) => state === 'queued' || state === 'sending')) {
+  if (isTurnActive(activity) || pending.some(({ state }) => state === 'queued' || state === 'sending')) {
     return current.stop();
   }
   const running = all.filter(({ runsHere }) => runsHere);
-  if (running.length === 0) return remark('No conversation is running.');
+  if (running.length === 0) return showStatusMessage('No conversation is running.');
   const choices = running.map((conversation) => ({
-    label: plainLabel(conversation.state.title),
-    description: plainLabel(conversation.state.project ?? ''),
+    label: escapeIcons(conversation.state.title),
+    description: escapeIcons(conversation.state.project ?? ''),
     conversation,
   }));
   const picked = await vscode.window.showQuickPick(choices, {

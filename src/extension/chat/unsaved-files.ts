@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { isInside } from '../../services/platform/files/paths';
-import { save } from '../ui/saving';
+import { saveDocument } from '../ui/saving';
 
 /** Codex reads from disk, so it does not see the edits in these documents. */
 export function unsavedFiles(folder: string): vscode.TextDocument[] {
@@ -18,8 +18,8 @@ export function onUnsavedChange(listener: () => void): vscode.Disposable {
   );
 }
 
-export async function saveFiles(folder: string): Promise<void> {
+export async function saveUnsavedFiles(folder: string): Promise<void> {
   for (const document of unsavedFiles(folder)) {
-    if (!(await save(document))) throw new Error(`${document.fileName} could not be saved.`);
+    if (!(await saveDocument(document))) throw new Error(`${document.fileName} could not be saved.`);
   }
 }

@@ -1,21 +1,21 @@
 import * as vscode from 'vscode';
 import type { Codex } from '../../services/codex/setup/create-codex';
 import type { Banner } from '../../shared/setup';
-import { browseFile, inStatusBar } from '../ui/dialogs';
-import { plainNotice } from '../ui/plain-text';
-import { mayInterrupt } from './confirm';
+import { browseFile, withStatusBar } from '../ui/dialogs';
+import { escapeLinks } from '../ui/plain-text';
+import { confirmInterrupt } from './confirm';
 
 const STATUS_MS = 4000;
 
-export async function reconnect(codex: Codex, busy: boolean): Promise<void> {
-  if (!(await mayInterrupt(busy, 'Reconnect'))) return;
-  const { banners } = await inStatusBar('Reconnecting to Codex', () =>
+export async function reconnectCodex(codex: Codex, busy: boolean): Promise<void> {
+  if (!(await confirmInterrupt(busy, 'Reconnect'))) return;
+  const { banners } = await withStatusBar('Reconnecting to Codex', () =>
     codex.restart().then(() => codex.setup.settled()),
   );
   const failure = banners.find(({ id, severity }) => severity === 'error' && id !== 'signIn');
   if (!failure) return void vscode.window.setStatusBarMessage('$(check) Connected to Codex', STATUS_MS);
   // The chat shows the same banner, but it may be closed.
-  void announce(failure);
+  void showBanner(failure);
   if (failure.id === 'config') await openConfig(codex);
 }
 
@@ -51,12 +51,12 @@ export async function setUpSandbox(codex: Codex, isBusy: () => boolean): Promise
     },
   ] as const;
   const picked = await vscode.window.showQuickPick(modes, { title: 'Set Up Codex’s Sandbox' });
-  if (picked && (await codex.setup.setUpSandbox(picked.mode))) await reconnect(codex, isBusy());
+  if (picked && (await codex.setup.setUpSandbox(picked.mode))) await reconnectCodex(codex, isBusy());
 }
 
-async function announce({ title, detail, code, actions }: Banner): Promise<void> {
+async function showBanner({ title, detail, code, actions }: Banner): Promise<void> {
   const message = [`${title}.`, detail, code].filter(Boolean).join(' ');
   const buttons = actions.map(({ label, action }) => ({ title: label, action }));
-  const picked = await vscode.window.showErrorMessage(plainNotice(message), ...buttons);
+  const picked = await vscode.window.showErrorMessage(escapeLinks(message), ...buttons);
   if (picked) await vscode.commands.executeCommand(`wheelhouse.${picked.action}`);
 }

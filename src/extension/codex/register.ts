@@ -3,8 +3,8 @@ import type { Codex } from '../../services/codex/setup/create-codex';
 import type { AccountAction, InstallAction, SetupAction } from '../../shared/setup';
 import { registerCommands } from '../ui/commands';
 import { openMachineSettings, openWebPage } from '../ui/opening';
-import { mayInterrupt } from './confirm';
-import { chooseProgram, openConfig, reconnect, setUpSandbox } from './connect';
+import { confirmInterrupt } from './confirm';
+import { chooseProgram, openConfig, reconnectCodex, setUpSandbox } from './connect';
 import type { EditorLog } from '../ui/log';
 import { importPersonalFiles, useOwnHome } from './own-home';
 import { openSignInPage, signInWith } from './sign-in';
@@ -18,7 +18,7 @@ export function registerCodex(codex: () => Codex, log: EditorLog, isBusy: () => 
   let choosing = false;
 
   const commands: Record<Exclude<SetupAction, InstallAction | AccountAction>, () => unknown> = {
-    reconnect: () => reconnect(codex(), isBusy()),
+    reconnect: () => reconnectCodex(codex(), isBusy()),
     openConfig: () => openConfig(codex()),
     showLog: () => log.show(),
     dismissWarnings: () => codex().setup.dismissWarnings(),
@@ -27,7 +27,7 @@ export function registerCodex(codex: () => Codex, log: EditorLog, isBusy: () => 
     async chooseCodex() {
       choosing = true;
       const chosen = await chooseProgram().finally(() => (choosing = false));
-      if (chosen) await reconnect(codex(), isBusy());
+      if (chosen) await reconnectCodex(codex(), isBusy());
     },
     openInstallGuide: () => openWebPage(INSTALL_GUIDE),
     signInWithBrowser: () => signInWith(codex(), 'browser', isBusy),
@@ -38,7 +38,7 @@ export function registerCodex(codex: () => Codex, log: EditorLog, isBusy: () => 
     openSandboxGuide: () => openWebPage(SANDBOX_GUIDE),
     setUpSandbox: () => setUpSandbox(codex(), isBusy),
     importPersonalFiles: () => importPersonalFiles(codex()),
-    useOwnHome: async () => (await mayInterrupt(isBusy(), 'Reload')) && useOwnHome(codex()),
+    useOwnHome: async () => (await confirmInterrupt(isBusy(), 'Reload')) && useOwnHome(codex()),
     keepPrivateHome: () => codex().setup.keepPrivateHome(),
   };
 

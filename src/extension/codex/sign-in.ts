@@ -1,45 +1,45 @@
 import * as vscode from 'vscode';
 import type { LoginPage } from '../../services/codex/protocol/account';
 import type { Codex } from '../../services/codex/setup/create-codex';
-import type { SignIn } from '../../services/codex/setup/sign-in';
+import type { SignInFlow } from '../../services/codex/setup/sign-in';
 import { confirm } from '../ui/dialogs';
 import { openWebPage } from '../ui/opening';
-import { plainNotice } from '../ui/plain-text';
-import { mayInterrupt } from './confirm';
+import { escapeLinks } from '../ui/plain-text';
+import { confirmInterrupt } from './confirm';
 import { readCodexSettings } from '../runtime/codex-settings';
 
-export type Way = LoginPage | 'apiKey';
+export type SignInMethod = LoginPage | 'apiKey';
 
 export const BROWSER = {
-  way: 'browser',
+  method: 'browser',
   label: '$(globe) ChatGPT',
   detail: 'Sign in in your browser.',
 } as const;
 export const DEVICE_CODE = {
-  way: 'deviceCode',
+  method: 'deviceCode',
   label: '$(device-mobile) ChatGPT with a Device Code',
   detail: 'Enter a short code on any device. Best in a remote window.',
 } as const;
-export const API_KEY = { way: 'apiKey', label: '$(key) OpenAI API Key', detail: 'Billed by use.' } as const;
+export const API_KEY = { method: 'apiKey', label: '$(key) OpenAI API Key', detail: 'Billed by use.' } as const;
 
 /** Starts a sign-in, whose progress the chat's banner shows. Resolves with false if the user cancels. */
-export async function signInWith({ signIn }: Codex, way: Way, isBusy: () => boolean): Promise<boolean> {
-  const key = way === 'apiKey' ? await askForKey() : '';
-  if (key === undefined || !(await mayInterrupt(isBusy(), 'Sign In'))) return false;
-  await (way === 'apiKey' ? signIn.withApiKey(key) : signIn.withPage(way));
-  if (way === 'browser') await openSignInPage(signIn);
+export async function signInWith({ signIn }: Codex, method: SignInMethod, isBusy: () => boolean): Promise<boolean> {
+  const key = method === 'apiKey' ? await askForKey() : '';
+  if (key === undefined || !(await confirmInterrupt(isBusy(), 'Sign In'))) return false;
+  await (method === 'apiKey' ? signIn.withApiKey(key) : signIn.withPage(method));
+  if (method === 'browser') await openSignInPage(signIn);
   return true;
 }
 
 export async function chooseAndSignIn(codex: Codex, isBusy: () => boolean): Promise<void> {
-  const ways = readCodexSettings().remote ? [DEVICE_CODE, API_KEY, BROWSER] : [BROWSER, DEVICE_CODE, API_KEY];
-  const picked = await vscode.window.showQuickPick(ways, { title: 'Sign In to Codex' });
-  if (picked) await signInAndReport(codex, picked.way, isBusy);
+  const methods = readCodexSettings().remote ? [DEVICE_CODE, API_KEY, BROWSER] : [BROWSER, DEVICE_CODE, API_KEY];
+  const picked = await vscode.window.showQuickPick(methods, { title: 'Sign In to Codex' });
+  if (picked) await signInAndReport(codex, picked.method, isBusy);
 }
 
 /** Reports progress and outcome as notifications, for the palette, where the chat may be closed. */
-export async function signInAndReport(codex: Codex, way: Way, isBusy: () => boolean): Promise<void> {
-  if (!(await signInWith(codex, way, isBusy))) return;
+export async function signInAndReport(codex: Codex, method: SignInMethod, isBusy: () => boolean): Promise<void> {
+  if (!(await signInWith(codex, method, isBusy))) return;
 
   const { signIn } = codex;
   if (signIn.current.state === 'waiting') await showWaiting(signIn, signIn.current.code);
@@ -48,7 +48,7 @@ export async function signInAndReport(codex: Codex, way: Way, isBusy: () => bool
   if (outcome.state === 'done') void vscode.window.showInformationMessage('You are signed in to Codex.');
 }
 
-export async function openSignInPage({ current }: SignIn): Promise<void> {
+export async function openSignInPage({ current }: SignInFlow): Promise<void> {
   if (current.state === 'waiting') await openLoginPage(current.url);
 }
 
@@ -59,13 +59,13 @@ export async function openLoginPage(url: string): Promise<void> {
   await openWebPage(url);
 }
 
-export async function signOut({ signIn, followedHome, home }: Codex, isBusy: () => boolean): Promise<void> {
+export async function signOut({ signIn, sourceHome, home }: Codex, isBusy: () => boolean): Promise<void> {
   const identity = await signIn.identity();
   if (!identity) return void vscode.window.showInformationMessage('You are not signed in to Codex.');
   const detail = [
     `You are signed in with ${identity}.`,
     isBusy() && 'Signing out ends the turns that are running in this window.',
-    !followedHome && `It also signs out every other program that uses ${home}.`,
+    !sourceHome && `It also signs out every other program that uses ${home}.`,
   ];
   if (await confirm('Sign out of Codex?', detail.filter(Boolean).join(' '), 'Sign Out'))
     await signIn.signOut();
@@ -84,17 +84,17 @@ function askForKey(): Thenable<string | undefined> {
   });
 }
 
-function showWaiting(signIn: SignIn, code?: string): Thenable<void> {
+function showWaiting(signIn: SignInFlow, code?: string): Thenable<void> {
   const page = '[the sign-in page](command:wheelhouse.openSignInPage)';
   const title = code
-    ? `Open ${page} and enter the code ${plainNotice(code)}`
+    ? `Open ${page} and enter the code ${escapeLinks(code)}`
     : `Finish signing in on ${page}`;
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   return vscode.window.withProgress(options, (_progress, token) => {
     token.onCancellationRequested(() => signIn.cancel());
     return new Promise<void>((resolve) => {
-      const listening = signIn.onChange(() => {
-        listening.dispose();
+      const subscription = signIn.onChange(() => {
+        subscription.dispose();
         resolve();
       });
     });

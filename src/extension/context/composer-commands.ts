@@ -6,8 +6,8 @@ import type { ChatViews } from '../chat/chat-views';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
 import { browseFolder } from '../ui/dialogs';
-import { plainLabel } from '../ui/plain-text';
-import type { Runtime } from '../runtime/runtime';
+import { escapeIcons } from '../ui/plain-text';
+import type { EditorRuntime } from '../runtime/runtime';
 
 interface Target {
   readonly conversationId?: string;
@@ -16,32 +16,32 @@ interface Target {
 /** The composer's actions that need a quick pick. From the palette they apply to the current conversation. */
 export function registerComposerCommands(
   chats: ChatViews,
-  runtime: Runtime,
+  runtime: EditorRuntime,
   log: EditorLog,
 ): vscode.Disposable {
-  const conversationOf = (target?: Target): Conversation =>
+  const resolveTarget = (target?: Target): Conversation =>
     runtime.services.conversations.get(target?.conversationId ?? '') ?? chats.current;
 
   async function changeProject(target?: Target): Promise<void> {
-    const conversation = conversationOf(target);
+    const conversation = resolveTarget(target);
     const picked = await pickProject(conversation);
     if (!picked) return;
-    await runtime.services.composing.changeProject(conversation, picked.folder);
+    await runtime.services.composer.changeProject(conversation, picked.folder);
     await chats.reveal(conversation);
   }
 
   async function addPlugin(target?: Target): Promise<void> {
-    const { composing } = runtime.services;
-    const conversation = conversationOf(target);
-    const choices = (await composing.finder.plugins(conversation)).map(({ mention, label, detail }) => ({
-      label: plainLabel(label),
-      description: plainLabel(detail),
+    const { composer } = runtime.services;
+    const conversation = resolveTarget(target);
+    const choices = (await composer.search.plugins(conversation)).map(({ mention, label, detail }) => ({
+      label: escapeIcons(label),
+      description: escapeIcons(detail),
       mention,
     }));
     if (choices.length === 0) return void offerPlugins();
     const picked = await vscode.window.showQuickPick(choices, { placeHolder: 'Add a plugin to the message' });
     if (!picked) return;
-    composing.mention(conversation, picked.mention);
+    composer.attachMention(conversation, picked.mention);
     await chats.reveal(conversation);
   }
 
@@ -55,8 +55,8 @@ async function offerPlugins(): Promise<void> {
 
 async function pickProject({ state }: Conversation): Promise<{ readonly folder?: string } | undefined> {
   const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri: { fsPath: folder } }) => ({
-    label: `$(${folder === state.folder ? 'check' : 'folder'}) ${plainLabel(basename(folder))}`,
-    description: plainLabel(folder),
+    label: `$(${folder === state.folder ? 'check' : 'folder'}) ${escapeIcons(basename(folder))}`,
+    description: escapeIcons(folder),
     folder,
   }));
   const other = { label: '$(folder-opened) Other Folder…', folder: undefined };

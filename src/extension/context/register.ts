@@ -4,7 +4,7 @@ import type { ChatViews } from '../chat/chat-views';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
 import { currentEditor, currentFile } from '../ui/current-editor';
-import { plainLabel } from '../ui/plain-text';
+import { escapeIcons } from '../ui/plain-text';
 import { fileAttachment, problemAttachment, selectionAttachment } from '../chat/attachments/attachments';
 
 const MAX_LISTED_PROBLEMS = 1000;
@@ -78,8 +78,8 @@ async function pickProblems(): Promise<Attachment[]> {
     .sort((a, b) => a.problem.severity - b.problem.severity);
   if (problems.length === 0) throw new Error('The Problems view is empty.');
   const choices = problems.slice(0, MAX_LISTED_PROBLEMS).map(({ uri, problem }) => ({
-    label: `$(${PROBLEM_ICONS[problem.severity]}) ${plainLabel(problem.message)}`,
-    description: plainLabel(`${vscode.workspace.asRelativePath(uri)}:${problem.range.start.line + 1}`),
+    label: `$(${PROBLEM_ICONS[problem.severity]}) ${escapeIcons(problem.message)}`,
+    description: escapeIcons(`${vscode.workspace.asRelativePath(uri)}:${problem.range.start.line + 1}`),
     attachment: problemAttachment(uri, problem),
   }));
   if (choices.length === 1) return choices.map(({ attachment }) => attachment);

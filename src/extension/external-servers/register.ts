@@ -2,12 +2,12 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { DataFolder } from '../../services/platform/files/data-folder';
-import { offerCommand } from '../terminal/register';
+import { installCliOnPath } from '../terminal/register';
 
 const NAME = 'Codex (Wheelhouse)';
 
 /** Offers a terminal with Codex's own interface, on a server that monitors can reach. */
-export function registerServers(context: vscode.ExtensionContext): vscode.Disposable {
+export function registerTuiProfile(context: vscode.ExtensionContext): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.window.registerTerminalProfileProvider('wheelhouse.tui', {
       provideTerminalProfile: () => createProfile(context),
@@ -19,7 +19,7 @@ export function registerServers(context: vscode.ExtensionContext): vscode.Dispos
 
 async function createProfile(context: vscode.ExtensionContext): Promise<vscode.TerminalProfile> {
   // Choosing the profile may be what activates the extension, in which case the launcher is not written yet.
-  await offerCommand(context);
+  await installCliOnPath(context);
   const { bin } = new DataFolder(process.env, homedir());
   return new vscode.TerminalProfile({
     name: NAME,

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { withHome } from '../ui/typed-path';
+import { expandTilde } from '../ui/typed-path';
 
 /** Resolves a path from a conversation against `folder`, the conversation's folder. */
-export function linkedFile(path: string, folder: string): vscode.Uri {
-  const uri = vscode.Uri.file(resolve(folder, withHome(path)));
+export function resolveFileLink(path: string, folder: string): vscode.Uri {
+  const uri = vscode.Uri.file(resolve(folder, expandTilde(path)));
   // On Windows, merely accessing a UNC path sends the user's credentials to the host that it names.
   if (uri.authority && uri.authority !== vscode.Uri.file(folder).authority) {
     throw new Error(`${path} is on another machine.`);
@@ -12,14 +12,14 @@ export function linkedFile(path: string, folder: string): vscode.Uri {
   return uri;
 }
 
-export async function statOf(uri: vscode.Uri): Promise<vscode.FileStat> {
+export async function requireStat(uri: vscode.Uri): Promise<vscode.FileStat> {
   return vscode.workspace.fs.stat(uri).then(undefined, () => {
     throw new Error(`There is no file at ${uri.fsPath}.`);
   });
 }
 
-export async function reveal(uri: vscode.Uri): Promise<void> {
-  await statOf(uri);
+export async function revealFile(uri: vscode.Uri): Promise<void> {
+  await requireStat(uri);
   if (vscode.workspace.getWorkspaceFolder(uri))
     return vscode.commands.executeCommand('revealInExplorer', uri);
   if (vscode.env.remoteName) throw new Error(`${uri.fsPath} is in no folder that this window has open.`);

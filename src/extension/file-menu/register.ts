@@ -5,38 +5,38 @@ import type { FileMenuContext } from '../../shared/file-links';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
 import { confirm } from '../ui/dialogs';
-import type { Runtime } from '../runtime/runtime';
-import { linkedFile, reveal, statOf } from './linked-file';
+import type { EditorRuntime } from '../runtime/runtime';
+import { resolveFileLink, revealFile, requireStat } from './linked-file';
 
 const MAX_COPIED_MB = 10;
 /** The default app only displays these types. Any other file might be executed. */
-const DOCUMENT = /\.(png|jpe?g|gif|webp|pdf|md|txt|log|csv|json|docx|xlsx|pptx|mp[34]|wav)$/i;
+const SAFE_TO_OPEN = /\.(png|jpe?g|gif|webp|pdf|md|txt|log|csv|json|docx|xlsx|pptx|mp[34]|wav)$/i;
 
-export function registerFileMenu(runtime: Runtime, log: EditorLog): vscode.Disposable {
-  const onFile =
-    (act: (uri: vscode.Uri) => Thenable<unknown>) =>
+export function registerFileMenu(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
+  const withFile =
+    (action: (uri: vscode.Uri) => Thenable<unknown>) =>
     ({ wheelhouseFile, conversationId }: FileMenuContext) => {
       const conversation = runtime.services.conversations.get(conversationId);
       if (!conversation) throw new Error('That conversation no longer exists.');
-      return act(linkedFile(wheelhouseFile, conversation.state.folder));
+      return action(resolveFileLink(wheelhouseFile, conversation.state.folder));
     };
 
   return registerCommands(
     {
-      'file.reveal': onFile(reveal),
-      'file.openExternally': onFile(openExternally),
-      'file.saveCopy': onFile(saveCopy),
-      'file.copyPath': onFile(({ fsPath }) => vscode.env.clipboard.writeText(fsPath)),
-      'file.copyContents': onFile(copyContents),
+      'file.reveal': withFile(revealFile),
+      'file.openExternally': withFile(openExternally),
+      'file.saveCopy': withFile(saveCopy),
+      'file.copyPath': withFile(({ fsPath }) => vscode.env.clipboard.writeText(fsPath)),
+      'file.copyContents': withFile(copyContents),
     },
     log,
   );
 }
 
 async function openExternally(uri: vscode.Uri): Promise<void> {
-  await statOf(uri);
+  await requireStat(uri);
   const risk = 'If it is a program or a script, this runs it.';
-  if (!DOCUMENT.test(uri.path) && !(await confirm(`Open ${uri.fsPath}?`, risk, 'Open'))) return;
+  if (!SAFE_TO_OPEN.test(uri.path) && !(await confirm(`Open ${uri.fsPath}?`, risk, 'Open'))) return;
   if (!(await vscode.env.openExternal(uri))) throw new Error(`No app opened ${uri.fsPath}.`);
 }
 
@@ -58,7 +58,7 @@ async function copyContents(uri: vscode.Uri): Promise<void> {
 }
 
 async function sizeOfFile(uri: vscode.Uri): Promise<number> {
-  const { type, size } = await statOf(uri);
+  const { type, size } = await requireStat(uri);
   if (!(type & vscode.FileType.File)) throw new Error(`${uri.fsPath} is not a file.`);
   return size;
 }

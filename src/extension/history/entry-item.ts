@@ -1,22 +1,22 @@
 import * as vscode from 'vscode';
-import type { BinEntry } from '../../services/trash/recycle-bin';
+import type { TrashEntry } from '../../services/trash/recycle-bin';
 import type { Activity } from '../../shared/conversation';
-import { describeAge, NO_PROJECT, type HistoryEntry } from '../../shared/history';
+import { formatAge, NO_PROJECT, type HistoryEntry } from '../../shared/history';
 
-interface Look {
+interface EntryStyle {
   readonly icon: string;
   readonly color?: string;
   readonly status?: string;
 }
 
-const ACTIVE_LOOKS: Readonly<Record<Exclude<Activity, 'idle'>, Look>> = {
+const ACTIVE_STYLES: Readonly<Record<Exclude<Activity, 'idle'>, EntryStyle>> = {
   running: { icon: 'loading~spin', status: 'running' },
   waiting: { icon: 'bell-dot', color: 'list.warningForeground', status: 'waiting for you' },
   retrying: { icon: 'history', color: 'list.warningForeground', status: 'retrying' },
   failed: { icon: 'error', color: 'list.errorForeground', status: 'failed' },
 };
 
-export const BIN_ITEM: vscode.TreeItem = {
+export const TRASH_ITEM: vscode.TreeItem = {
   id: 'bin',
   label: 'Recycle Bin',
   accessibilityInformation: { label: 'Recycle Bin' },
@@ -31,8 +31,8 @@ export function deletedItem({
   project = NO_PROJECT,
   deletedAt,
   isDraft,
-}: BinEntry): vscode.TreeItem {
-  const description = `${describeAge(deletedAt, Date.now())} · ${project}`;
+}: TrashEntry): vscode.TreeItem {
+  const description = `${formatAge(deletedAt, Date.now())} · ${project}`;
   return {
     id: `deleted:${id}`,
     label: title,
@@ -45,7 +45,7 @@ export function deletedItem({
 }
 
 export function entryItem(entry: HistoryEntry, showsProject: boolean, generation: number): vscode.TreeItem {
-  const { icon, color, status = describeAge(entry.updatedAt, Date.now()) } = lookOf(entry);
+  const { icon, color, status = formatAge(entry.updatedAt, Date.now()) } = entryStyle(entry);
   const project = entry.project ?? NO_PROJECT;
   const place = entry.worktree && (entry.worktree.gone ? 'worktree removed' : 'worktree');
   const description = [status, showsProject && project, place].filter(Boolean).join(' · ');
@@ -60,13 +60,13 @@ export function entryItem(entry: HistoryEntry, showsProject: boolean, generation
     ].join('\n'),
     accessibilityInformation: { label: `${entry.title}, ${description}` },
     iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
-    contextValue: contextOf(entry),
+    contextValue: contextValueOf(entry),
     command: { title: 'Open', command: 'wheelhouse.history.open', arguments: [{ entry }] },
   };
 }
 
-function lookOf({ activity, unsent, threadId, worktree }: HistoryEntry): Look {
-  if (activity !== 'idle') return ACTIVE_LOOKS[activity];
+function entryStyle({ activity, unsent, threadId, worktree }: HistoryEntry): EntryStyle {
+  if (activity !== 'idle') return ACTIVE_STYLES[activity];
   if (unsent > 0) return { icon: 'debug-pause', color: 'list.warningForeground', status: `${unsent} unsent` };
   return threadId
     ? { icon: worktree ? 'worktree' : 'comment-discussion' }
@@ -74,7 +74,7 @@ function lookOf({ activity, unsent, threadId, worktree }: HistoryEntry): Look {
 }
 
 /** The menus in package.json match on these values. */
-function contextOf({ threadId, archived, pinned }: HistoryEntry): string {
+function contextValueOf({ threadId, archived, pinned }: HistoryEntry): string {
   if (!threadId) return 'conversation.draft';
   if (archived) return 'conversation.archived';
   return pinned ? 'conversation.pinned' : 'conversation.unpinned';

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
-import type { Shelf } from '../../services/conversations/history';
+import type { HistoryFilter } from '../../services/conversations/history';
 import type { HistoryEntry } from '../../shared/history';
 import type { ChatViews } from '../chat/chat-views';
 import type { EditorLog } from '../ui/log';
-import { onRows, registerCommands } from '../ui/commands';
-import type { Runtime } from '../runtime/runtime';
-import { BinCommands, type BinTarget } from './bin-commands';
-import { followChat } from './highlight';
+import { requireRow, registerCommands } from '../ui/commands';
+import type { EditorRuntime } from '../runtime/runtime';
+import { TrashCommands, type TrashArgs } from './bin-commands';
+import { syncSelection } from './highlight';
 import { searchHistory } from './search';
 import { HistoryTree } from './tree';
 
@@ -18,38 +18,38 @@ interface Target {
   readonly entry: HistoryEntry;
 }
 
-export function registerHistory(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
+export function registerHistory(chats: ChatViews, runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   const tree = new HistoryTree(runtime);
   const view = vscode.window.createTreeView('wheelhouse.history', { treeDataProvider: tree });
   /** The palette passes no target, which means the current conversation. */
-  const conversationOf = (target?: Target): Conversation =>
-    target?.entry ? runtime.services.conversations.adopt(target.entry) : chats.current;
-  const binCommands = new BinCommands(runtime, chats);
+  const resolveTarget = (target?: Target): Conversation =>
+    target?.entry ? runtime.services.conversations.openFromHistory(target.entry) : chats.current;
+  const trashCommands = new TrashCommands(runtime, chats);
 
-  const rowCommands = onRows({
-    'history.open': (target: Target) => chats.reveal(conversationOf(target)),
-    'history.openInTab': (target: Target) => chats.openTab(conversationOf(target)),
+  const rowCommands = requireRow({
+    'history.open': (target: Target) => chats.reveal(resolveTarget(target)),
+    'history.openInTab': (target: Target) => chats.openTab(resolveTarget(target)),
     'history.pin': ({ entry }: Target) => runtime.services.history.setPinned(entry, true),
     'history.unpin': ({ entry }: Target) => runtime.services.history.setPinned(entry, false),
-    'history.rename': (target?: Target) => rename(conversationOf(target)),
-    'history.archive': (target?: Target) => conversationOf(target).setArchived(true),
-    'history.restore': (target: Target) => conversationOf(target).setArchived(false),
-    'history.delete': (target?: Target) => binCommands.delete(conversationOf(target)),
-    'bin.restore': (target: BinTarget) => binCommands.restore(target),
-    'bin.restoreInto': (target?: BinTarget) => binCommands.restoreInto(target?.deleted),
-    'bin.deleteForGood': ({ deleted }: BinTarget) => binCommands.empty(deleted),
+    'history.rename': (target?: Target) => rename(resolveTarget(target)),
+    'history.archive': (target?: Target) => resolveTarget(target).setArchived(true),
+    'history.restore': (target: Target) => resolveTarget(target).setArchived(false),
+    'history.delete': (target?: Target) => trashCommands.delete(resolveTarget(target)),
+    'bin.restore': (target: TrashArgs) => trashCommands.restore(target),
+    'bin.restoreInto': (target?: TrashArgs) => trashCommands.restoreInto(target?.deleted),
+    'bin.deleteForGood': ({ deleted }: TrashArgs) => trashCommands.empty(deleted),
   });
   const commands = {
     ...rowCommands,
-    'history.showMore': (shelf: Shelf) => runtime.services.history.showMore(shelf),
+    'history.showMore': (filter: HistoryFilter) => runtime.services.history.showMore(filter),
     'history.refresh': () => {
       runtime.loaded?.history.refresh();
       tree.refresh();
     },
-    'bin.empty': () => binCommands.empty(),
+    'bin.empty': () => trashCommands.empty(),
     async 'history.search'() {
       const entry = await searchHistory(runtime.services.history);
-      if (entry) await chats.reveal(conversationOf({ entry }));
+      if (entry) await chats.reveal(resolveTarget({ entry }));
     },
   };
 
@@ -57,8 +57,8 @@ export function registerHistory(chats: ChatViews, runtime: Runtime, log: EditorL
     tree,
     view,
     registerCommands(commands, log),
-    followChat(view, tree, chats),
-    runtime.whenLoaded(({ bin }) => bin.onChange(({ id, isRestored }) => isRestored || chats.close(id))),
+    syncSelection(view, tree, chats),
+    runtime.whenLoaded(({ trash }) => trash.onChange(({ id, isRestored }) => isRestored || chats.close(id))),
     vscode.workspace.onDidChangeWorkspaceFolders(() => tree.refresh()),
     // Ages go stale, and other programs write to the history too. A hidden tree defers its refresh.
     vscode.window.onDidChangeWindowState(({ focused, active }) => focused && active && tree.refresh()),

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import type { History } from '../../services/conversations/history';
 import { messageOf } from '../../shared/errors';
-import { describeAge, NO_PROJECT, type HistoryEntry } from '../../shared/history';
-import { plainLabel } from '../ui/plain-text';
+import { formatAge, NO_PROJECT, type HistoryEntry } from '../../shared/history';
+import { escapeIcons } from '../ui/plain-text';
 
-const TYPING_PAUSE_MS = 150;
+const DEBOUNCE_MS = 150;
 
-type Choice = vscode.QuickPickItem & { readonly entry?: HistoryEntry };
+type SearchItem = vscode.QuickPickItem & { readonly entry?: HistoryEntry };
 
 /** Searches as the user types, starting from the recent conversations. Resolves with the one picked. */
 export function searchHistory(history: History): Promise<HistoryEntry | undefined> {
-  const picker = vscode.window.createQuickPick<Choice>();
+  const picker = vscode.window.createQuickPick<SearchItem>();
   picker.placeholder = 'Search the text of all conversations';
   let timer: NodeJS.Timeout | undefined;
 
@@ -26,7 +26,7 @@ export function searchHistory(history: History): Promise<HistoryEntry | undefine
   return new Promise((resolve) => {
     picker.onDidChangeValue((value) => {
       clearTimeout(timer);
-      timer = setTimeout(() => void search(value), TYPING_PAUSE_MS);
+      timer = setTimeout(() => void search(value), DEBOUNCE_MS);
     });
     picker.onDidAccept(() => {
       const entry = picker.selectedItems[0]?.entry;
@@ -44,27 +44,27 @@ export function searchHistory(history: History): Promise<HistoryEntry | undefine
   });
 }
 
-async function findChoices(history: History, term: string): Promise<Choice[]> {
-  const note = (label: string): Choice[] => [{ label, alwaysShow: true }];
+async function findChoices(history: History, term: string): Promise<SearchItem[]> {
+  const placeholder = (label: string): SearchItem[] => [{ label, alwaysShow: true }];
   try {
     const entries = term ? await history.search(term) : (await history.list('active')).entries;
-    return entries.length > 0 ? entries.map(toChoice) : note('No conversations found');
+    return entries.length > 0 ? entries.map(toChoice) : placeholder('No conversations found');
   } catch (error) {
-    return note(`$(error) ${plainLabel(messageOf(error))}`);
+    return placeholder(`$(error) ${escapeIcons(messageOf(error))}`);
   }
 }
 
-function toChoice(entry: HistoryEntry): Choice {
+function toChoice(entry: HistoryEntry): SearchItem {
   const facts = [
     entry.project ?? NO_PROJECT,
     entry.worktree && 'worktree',
-    describeAge(entry.updatedAt, Date.now()),
+    formatAge(entry.updatedAt, Date.now()),
     entry.archived && 'archived',
   ];
   return {
-    label: plainLabel(entry.title),
-    description: plainLabel(facts.filter(Boolean).join(' · ')),
-    detail: entry.snippet && plainLabel(entry.snippet.replace(/\s+/g, ' ')),
+    label: escapeIcons(entry.title),
+    description: escapeIcons(facts.filter(Boolean).join(' · ')),
+    detail: entry.snippet && escapeIcons(entry.snippet.replace(/\s+/g, ' ')),
     // Bypass the picker's filter: Codex has matched the entry already, perhaps on text that is not shown.
     alwaysShow: true,
     entry,

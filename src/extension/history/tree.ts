@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { BinEntry } from '../../services/trash/recycle-bin';
-import type { Shelf } from '../../services/conversations/history';
+import type { TrashEntry } from '../../services/trash/recycle-bin';
+import type { HistoryFilter } from '../../services/conversations/history';
 import { messageOf } from '../../shared/errors';
 import { groupByProject, NO_PROJECT, type HistoryEntry, type HistoryList } from '../../shared/history';
 import { workspaceFolders } from '../ui/current-editor';
-import type { Runtime } from '../runtime/runtime';
-import { BIN_ITEM, deletedItem, entryItem } from './entry-item';
+import type { EditorRuntime } from '../runtime/runtime';
+import { TRASH_ITEM, deletedItem, entryItem } from './entry-item';
 
 export type HistoryNode =
   | { readonly kind: 'entry'; readonly entry: HistoryEntry; readonly showsProject: boolean }
@@ -18,8 +18,8 @@ export type HistoryNode =
     }
   | { readonly kind: 'archive' }
   | { readonly kind: 'bin' }
-  | { readonly kind: 'deleted'; readonly deleted: BinEntry }
-  | { readonly kind: 'more'; readonly shelf: Shelf }
+  | { readonly kind: 'deleted'; readonly deleted: TrashEntry }
+  | { readonly kind: 'more'; readonly filter: HistoryFilter }
   | { readonly kind: 'note'; readonly text: string };
 
 /** Refreshes are debounced, because typing a first message changes the draft's title with every key. */
@@ -37,7 +37,7 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
   readonly onDidChangeTreeData = this.changed.event;
   readonly onDidList = this.listed.event;
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(private readonly runtime: EditorRuntime) {}
 
   refresh(): void {
     clearTimeout(this.timer);
@@ -46,18 +46,18 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
 
   async getChildren(node?: HistoryNode): Promise<HistoryNode[]> {
     if (!node) {
-      const roots = await this.roots().catch((error: unknown) => [unavailable(messageOf(error))]);
+      const roots = await this.roots().catch((error: unknown) => [errorNode(messageOf(error))]);
       this.groups = roots;
       this.listed.fire();
       return roots;
     }
     if (node.kind === 'bin')
-      return this.runtime.services.bin.list().map((deleted) => ({ kind: 'deleted', deleted }));
+      return this.runtime.services.trash.list().map((deleted) => ({ kind: 'deleted', deleted }));
     if (node.kind === 'pinned' || node.kind === 'project')
       return entryNodes(node.entries, node.kind === 'pinned');
     if (node.kind !== 'archive') return [];
     const list = await this.runtime.services.history.list('archived');
-    const nodes = [...entryNodes(list.entries, true), ...trailer(list, 'archived')];
+    const nodes = [...entryNodes(list.entries, true), ...footerNodes(list, 'archived')];
     return nodes.length > 0 ? nodes : [{ kind: 'note', text: 'Nothing is archived.' }];
   }
 
@@ -67,7 +67,7 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
   }
 
   /** Undefined for a conversation that is archived, blank or too old to be listed. */
-  nodeOf(conversationId: string): HistoryNode | undefined {
+  findNode(conversationId: string): HistoryNode | undefined {
     const entry = this.groups.flatMap(entriesOf).find(({ id }) => id === conversationId);
     return entry && { kind: 'entry', entry, showsProject: entry.pinned };
   }
@@ -82,7 +82,7 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
       case 'entry':
         return entryItem(node.entry, node.showsProject, this.generations.get(node.entry.id) ?? 0);
       case 'bin':
-        return BIN_ITEM;
+        return TRASH_ITEM;
       case 'deleted':
         return deletedItem(node.deleted);
       case 'pinned':
@@ -105,7 +105,7 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
         const command = {
           title: 'Show Older',
           command: 'wheelhouse.history.showMore',
-          arguments: [node.shelf],
+          arguments: [node.filter],
         };
         return { label: 'Show older conversations', iconPath: new vscode.ThemeIcon('ellipsis'), command };
       }
@@ -122,11 +122,11 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
 
   /** Empty when there is nothing at all, so that the view shows its welcome text. */
   private async roots(): Promise<HistoryNode[]> {
-    const { history, bin } = this.runtime.services;
+    const { history, trash } = this.runtime.services;
     const list = await history.list('active');
     const isEmpty = list.entries.length === 0 && !list.error;
-    const binNodes = bin.list().length > 0 ? [{ kind: 'bin' } as const] : [];
-    if (isEmpty && (await history.list('archived')).entries.length === 0) return binNodes;
+    const trashNodes = trash.list().length > 0 ? [{ kind: 'bin' } as const] : [];
+    if (isEmpty && (await history.list('archived')).entries.length === 0) return trashNodes;
 
     const pinned = list.entries.filter((entry) => entry.pinned);
     const projects = groupByProject(
@@ -136,9 +136,9 @@ export class HistoryTree implements vscode.TreeDataProvider<HistoryNode> {
     return [
       ...(pinned.length > 0 ? [{ kind: 'pinned', entries: pinned } as const] : []),
       ...projects.map((project) => ({ kind: 'project', ...project }) as const),
-      ...trailer(list, 'active'),
+      ...footerNodes(list, 'active'),
       ...(list.error ? [] : [{ kind: 'archive' } as const]),
-      ...binNodes,
+      ...trashNodes,
     ];
   }
 }
@@ -151,13 +151,13 @@ function entryNodes(entries: readonly HistoryEntry[], showsProject: boolean): Hi
   return entries.map((entry) => ({ kind: 'entry', entry, showsProject }));
 }
 
-function unavailable(cause: string): HistoryNode {
+function errorNode(cause: string): HistoryNode {
   return { kind: 'note', text: `History is not available. ${cause}` };
 }
 
-function trailer({ hasMore, error }: HistoryList, shelf: Shelf): HistoryNode[] {
-  if (error) return [unavailable(error)];
-  return hasMore ? [{ kind: 'more', shelf }] : [];
+function footerNodes({ hasMore, error }: HistoryList, filter: HistoryFilter): HistoryNode[] {
+  if (error) return [errorNode(error)];
+  return hasMore ? [{ kind: 'more', filter }] : [];
 }
 
 function projectItem({

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Import } from '../../services/codex/install/import-file';
+import type { ImportFiles } from '../../services/codex/install/import-file';
 import { archiveName, OFFICIAL_API, OFFICIAL_PAGE } from '../../services/codex/setup/platform';
 import { browseFile } from '../ui/dialogs';
 import { openWebPage } from '../ui/opening';
@@ -10,7 +10,7 @@ interface Step extends vscode.QuickPickItem {
 }
 
 /** Offers the download links, and asks for the archive and optionally its metadata. */
-export async function askForFiles(): Promise<Import | undefined> {
+export async function askForArchive(): Promise<ImportFiles | undefined> {
   const step = await pickStep();
   const archive = step && (await pickFile(`Choose ${archiveName()}`));
   if (!archive) return undefined;

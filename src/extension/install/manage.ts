@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { InstallStatus } from '../../services/codex/install/installer';
-import { marksOf, prunedText } from '../../services/codex/install/wording';
-import { announce, switchVersion, withProgress } from './tasks';
+import { versionLabels, pruneResultText } from '../../services/codex/install/wording';
+import { reportInstalled, switchVersion, runInstallTask } from './tasks';
 
-interface Choice extends vscode.QuickPickItem {
+interface ActionItem extends vscode.QuickPickItem {
   readonly run?: () => unknown;
 }
 
@@ -14,12 +14,12 @@ export async function manageVersions(services: Services): Promise<void> {
   const { record, override, damage } = status;
   const kind = vscode.QuickPickItemKind.Separator;
   const command = (name: string) => () => vscode.commands.executeCommand(`wheelhouse.${name}`);
-  const choices: Choice[] = [
+  const choices: ActionItem[] = [
     { label: 'Switch to', kind },
     ...versionChoices(services, status),
     { label: '', kind },
     ...(record
-      ? upkeepChoices(services, record.active, record.pinned)
+      ? maintenanceChoices(services, record.active, record.pinned)
       : [{ label: '$(cloud-download) Download the Latest Version', run: command('installCodex') }]),
     { label: '$(package) Install from File…', run: command('installCodexFromFile') },
   ];
@@ -35,26 +35,26 @@ export async function checkForUpdates(services: Services): Promise<void> {
     const picked = vscode.window.showInformationMessage(message, 'Download Codex');
     return void picked.then((yes) => yes && vscode.commands.executeCommand('wheelhouse.installCodex'));
   }
-  const done = await withProgress(services, (job) => installer.update(job));
-  if (done?.result) void announce(services, done.result);
+  const done = await runInstallTask(services, (job) => installer.update(job));
+  if (done?.result) void reportInstalled(services, done.result);
   else if (done) void vscode.window.showInformationMessage('Codex is up to date.');
 }
 
-function versionChoices(services: Services, { versions, record }: InstallStatus): Choice[] {
+function versionChoices(services: Services, { versions, record }: InstallStatus): ActionItem[] {
   return versions.map(({ version, inUse }) => {
     const isActive = version === record?.active;
     const pinned = isActive && record.pinned;
     return {
       label: `$(${isActive ? 'check' : 'blank'}) ${version}`,
-      description: marksOf(version, inUse, record),
+      description: versionLabels(version, inUse, record),
       run: () => switchVersion(services, (job) => services.installer.use(job, version, pinned)),
     };
   });
 }
 
-function upkeepChoices(services: Services, active: string, pinned: boolean): Choice[] {
+function maintenanceChoices(services: Services, active: string, pinned: boolean): ActionItem[] {
   const togglePin = async (): Promise<void> => {
-    if (!(await withProgress(services, (job) => services.installer.use(job, active, !pinned)))) return;
+    if (!(await runInstallTask(services, (job) => services.installer.use(job, active, !pinned)))) return;
     void vscode.window.showInformationMessage(
       pinned ? 'Codex gets updates again.' : `Codex stays at ${active}.`,
     );
@@ -69,6 +69,6 @@ function upkeepChoices(services: Services, active: string, pinned: boolean): Cho
 }
 
 async function prune(services: Services): Promise<void> {
-  const done = await withProgress(services, (job) => services.installer.prune(job));
-  if (done) void vscode.window.showInformationMessage(prunedText(done.result));
+  const done = await runInstallTask(services, (job) => services.installer.prune(job));
+  if (done) void vscode.window.showInformationMessage(pruneResultText(done.result));
 }

@@ -2,12 +2,12 @@ import * as vscode from 'vscode';
 import type { InstallAction } from '../../shared/setup';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
-import type { Runtime } from '../runtime/runtime';
-import { askForFiles } from './from-file';
+import type { EditorRuntime } from '../runtime/runtime';
+import { askForArchive } from './from-file';
 import { checkForUpdates, manageVersions } from './manage';
 import { restartIfIdle, switchVersion } from './tasks';
 
-export function registerInstall(runtime: Runtime, log: EditorLog, isBusy: () => boolean): vscode.Disposable {
+export function registerInstall(runtime: EditorRuntime, log: EditorLog, isBusy: () => boolean): vscode.Disposable {
   const commands: Record<InstallAction | 'updateCodex' | 'manageCodexVersions', () => unknown> = {
     async installCodex() {
       const { installer, installs } = runtime.services;
@@ -15,7 +15,7 @@ export function registerInstall(runtime: Runtime, log: EditorLog, isBusy: () => 
       if (!installs.isWorking) await switchVersion(runtime.services, (job) => installer.install(job));
     },
     async installCodexFromFile() {
-      const files = await askForFiles();
+      const files = await askForArchive();
       if (files)
         await switchVersion(runtime.services, (job) => runtime.services.installer.importFile(job, files));
     },

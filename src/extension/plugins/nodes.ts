@@ -2,24 +2,24 @@ import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../shared/format';
 import { redact } from '../../shared/redact';
-import type { FileFault, Inventory, Marketplace, McpServer, Plugin, Skill } from '../../shared/toolbox';
+import type { FileLoadError, PluginInventory, Marketplace, McpServer, Plugin, Skill } from '../../shared/toolbox';
 import { icon } from '../ui/icons';
-import { treeNode, type Row, type TreeNode } from '../ui/row-tree';
+import { rowNode, type TreeRow, type RowNode } from '../ui/row-tree';
 
 /** What a row's menu passes to its command. */
-export type Tool =
+export type PluginsArgs =
   | { readonly kind: 'plugin'; readonly plugin: Plugin }
   | { readonly kind: 'skill'; readonly skill: Skill }
   | { readonly kind: 'server'; readonly server: McpServer }
   | { readonly kind: 'marketplace'; readonly marketplace: Marketplace }
-  | { readonly kind: 'fault'; readonly fault: FileFault }
+  | { readonly kind: 'fault'; readonly fault: FileLoadError }
   | { readonly kind: 'other' };
 
-type Node = TreeNode<Tool>;
+type Node = RowNode<PluginsArgs>;
 
 const SCOPES: Partial<Record<Skill['scope'], string>> = { repo: 'project', admin: 'from your administrator' };
 
-export function toolboxNodes({ pluginsOn, plugins, skills, servers, marketplaces }: Inventory): Node[] {
+export function inventoryNodes({ pluginsOn, plugins, skills, servers, marketplaces }: PluginInventory): Node[] {
   const skillNodes = (builtIn: boolean): Node[] =>
     skills.items.filter(({ scope }) => (scope === 'system') === builtIn).map(skillNode);
   const builtIn = {
@@ -31,7 +31,7 @@ export function toolboxNodes({ pluginsOn, plugins, skills, servers, marketplaces
   return [
     group('plugins', 'Plugins', 'extensions', [
       ...plugins.items.map(pluginNode),
-      ...plugins.faults.map(faultNode),
+      ...plugins.faults.map(errorNode),
       ...(pluginsOn ? [] : [action('Turn plugins on', 'play', 'toolbox.turnOn')]),
       ...(pluginsOn && plugins.items.length === 0
         ? [action('Browse plugins…', 'search', 'toolbox.browse')]
@@ -39,8 +39,8 @@ export function toolboxNodes({ pluginsOn, plugins, skills, servers, marketplaces
     ]),
     group('skills', 'Skills', 'mortar-board', [
       ...skillNodes(false),
-      ...skills.faults.map(faultNode),
-      other(builtIn),
+      ...skills.faults.map(errorNode),
+      plain(builtIn),
     ]),
     group(
       'servers',
@@ -61,51 +61,51 @@ export function toolboxNodes({ pluginsOn, plugins, skills, servers, marketplaces
 
 export function unavailableNode(cause: string): Node {
   const row = { id: 'unavailable', title: 'Not available', description: redact(cause) };
-  return other({ ...row, icon: icon('error', 'list.errorForeground'), opens: 'focusChat' });
+  return plain({ ...row, icon: icon('error', 'list.errorForeground'), opens: 'focusChat' });
 }
 
 function pluginNode(plugin: Plugin): Node {
   const { id, title, version, marketplace, enabled } = plugin;
-  return treeNode<Tool>(
+  return rowNode<PluginsArgs>(
     { kind: 'plugin', plugin },
     {
       id: `plugin:${id}`,
       title,
       detail: plugin.description,
-      description: facts(!enabled && 'disabled', version, marketplace.name),
+      description: joinFacts(!enabled && 'disabled', version, marketplace.name),
       icon: enabled ? icon('package') : disabledIcon(),
-      context: abilities(toggle(enabled), 'remove'),
+      context: contextValue(toggle(enabled), 'remove'),
     },
   );
 }
 
-function skillNode(skill: Inventory['skills']['items'][number]): Node {
+function skillNode(skill: PluginInventory['skills']['items'][number]): Node {
   const { name, description, path, scope, enabled, isRemovable } = skill;
-  return treeNode<Tool>(
+  return rowNode<PluginsArgs>(
     { kind: 'skill', skill },
     {
       id: `skill:${path}`,
       title: name,
       detail: path,
       opens: 'toolbox.open',
-      description: facts(!enabled && 'disabled', SCOPES[scope], description),
+      description: joinFacts(!enabled && 'disabled', SCOPES[scope], description),
       icon: enabled ? icon('book') : disabledIcon(),
-      context: abilities(toggle(enabled), isRemovable && 'remove'),
+      context: contextValue(toggle(enabled), isRemovable && 'remove'),
     },
   );
 }
 
 function serverNode(server: McpServer): Node {
   const { name, enabled, isOwn, pluginId, health } = server;
-  const look = lookOf(server);
-  return treeNode<Tool>(
+  const status = serverStatus(server);
+  return rowNode<PluginsArgs>(
     { kind: 'server', server },
     {
-      ...look,
+      ...status,
       id: `server:${name}`,
       title: name,
-      description: facts(look.description, pluginId && `from ${pluginId}`),
-      context: abilities(
+      description: joinFacts(status.description, pluginId && `from ${pluginId}`),
+      context: contextValue(
         isOwn && toggle(enabled),
         isOwn && 'remove',
         health?.state === 'signedOut' && 'signIn',
@@ -114,7 +114,7 @@ function serverNode(server: McpServer): Node {
   );
 }
 
-function lookOf({ enabled, health }: McpServer): Pick<Row<Tool>, 'icon' | 'description' | 'detail'> {
+function serverStatus({ enabled, health }: McpServer): Pick<TreeRow<PluginsArgs>, 'icon' | 'description' | 'detail'> {
   if (!enabled) return { icon: disabledIcon(), description: 'disabled' };
   if (!health) return { icon: icon('loading~spin'), description: 'starting' };
   switch (health.state) {
@@ -133,38 +133,38 @@ function lookOf({ enabled, health }: McpServer): Pick<Row<Tool>, 'icon' | 'descr
 
 function marketplaceNode(marketplace: Marketplace): Node {
   const { name, source, isGit } = marketplace;
-  return treeNode<Tool>(
+  return rowNode<PluginsArgs>(
     { kind: 'marketplace', marketplace },
     {
       id: `marketplace:${name}`,
       title: name,
       description: redact(source),
       icon: icon(isGit ? 'repo' : 'folder'),
-      context: abilities('browse', 'remove', isGit && 'update'),
+      context: contextValue('browse', 'remove', isGit && 'update'),
     },
   );
 }
 
-function faultNode(fault: FileFault): Node {
+function errorNode(fault: FileLoadError): Node {
   const { path, message } = fault;
   const row = { id: `fault:${path}`, title: basename(dirname(path)), description: message, detail: path };
-  return treeNode<Tool>(
+  return rowNode<PluginsArgs>(
     { kind: 'fault', fault },
     { ...row, icon: icon('warning', 'list.warningForeground'), opens: 'toolbox.open' },
   );
 }
 
 function group(id: string, title: string, codicon: string, children: Node[]): Node {
-  return other({ id, title, icon: icon(codicon), context: id, isExpanded: true, children: () => children });
+  return plain({ id, title, icon: icon(codicon), context: id, isExpanded: true, children: () => children });
 }
 
 function action(title: string, codicon: string, opens: string): Node {
-  return other({ id: opens, title, icon: icon(codicon, 'textLink.foreground'), opens });
+  return plain({ id: opens, title, icon: icon(codicon, 'textLink.foreground'), opens });
 }
 
-const other = (row: Row<Tool>): Node => treeNode<Tool>({ kind: 'other' }, row);
+const plain = (row: TreeRow<PluginsArgs>): Node => rowNode<PluginsArgs>({ kind: 'other' }, row);
 const toggle = (enabled: boolean): string => (enabled ? 'disable' : 'enable');
-const facts = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
+const joinFacts = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
 /** The menus in package.json look for these words. */
-const abilities = (...words: (string | false)[]): string => words.filter(Boolean).join(' ');
+const contextValue = (...words: (string | false)[]): string => words.filter(Boolean).join(' ');
 const disabledIcon = (): vscode.ThemeIcon => icon('circle-slash', 'disabledForeground');

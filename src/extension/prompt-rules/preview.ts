@@ -3,10 +3,10 @@ import { messageOf } from '../../shared/errors';
 import { firstLine } from '../../shared/format';
 import { workspaceFolders } from '../ui/current-editor';
 import { openMachineSettings } from '../ui/opening';
-import { plainLabel, plainNotice } from '../ui/plain-text';
-import { Questions } from '../ui/questions';
-import type { Runtime } from '../runtime/runtime';
-import { readRuleSettings, SECTION } from '../runtime/prompt-rule-settings';
+import { escapeIcons, escapeLinks } from '../ui/plain-text';
+import { Wizard } from '../ui/questions';
+import type { EditorRuntime } from '../runtime/runtime';
+import { readRuleSettings, RULES_SECTION } from '../runtime/prompt-rule-settings';
 
 const SCHEME = 'wheelhouse-prompt';
 const PATHS = { own: '/Own prompt.md', result: '/With rules.md' };
@@ -14,7 +14,7 @@ const PATHS = { own: '/Own prompt.md', result: '/With rules.md' };
 const folder = (): string | undefined => workspaceFolders()[0];
 
 /** Serves both sides of the preview diff, and refreshes them when the settings change. The query names the model. */
-export function registerPreviews(runtime: Runtime): vscode.Disposable {
+export function registerPromptPreview(runtime: EditorRuntime): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   return vscode.Disposable.from(
     changed,
@@ -26,13 +26,13 @@ export function registerPreviews(runtime: Runtime): vscode.Disposable {
           .then(({ own, result }) => (path === PATHS.own ? own : result), messageOf),
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (!change.affectsConfiguration(SECTION)) return;
+      if (!change.affectsConfiguration(RULES_SECTION)) return;
       for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === SCHEME) changed.fire(uri);
     }),
   );
 }
 
-export async function showPreview(runtime: Runtime): Promise<void> {
+export async function showPromptPreview(runtime: EditorRuntime): Promise<void> {
   const model = await pickModel(runtime);
   if (!model) return;
   const { own, result, unmatched } = await runtime.services.promptRules.preview(model, folder());
@@ -41,30 +41,30 @@ export async function showPreview(runtime: Runtime): Promise<void> {
 
   const { filterEnabled, injectionEnabled } = readRuleSettings();
   const areOff = !filterEnabled && !injectionEnabled;
-  const remarks = [
+  const notes = [
     own === result
       ? 'No rule changes this prompt.'
       : areOff && 'The rules are off. This is what switching them on would do.',
     unmatched.length > 0 &&
       `Nothing matches ${unmatched.map((text) => `“${firstLine(text, 40)}”`).join(', ')}.`,
   ].filter(Boolean);
-  if (remarks.length > 0) void offerSettings(remarks.join(' '));
+  if (notes.length > 0) void offerRuleSettings(notes.join(' '));
 }
 
-export async function offerSettings(message: string): Promise<void> {
-  if (await vscode.window.showInformationMessage(plainNotice(message), 'Open Settings'))
-    await openMachineSettings(SECTION);
+export async function offerRuleSettings(message: string): Promise<void> {
+  if (await vscode.window.showInformationMessage(escapeLinks(message), 'Open Settings'))
+    await openMachineSettings(RULES_SECTION);
 }
 
-async function pickModel(runtime: Runtime): Promise<string | undefined> {
+async function pickModel(runtime: EditorRuntime): Promise<string | undefined> {
   const { setup } = runtime.services.codex;
   const { ready, models, defaultModel } = await setup.settled();
   if (!ready) throw new Error('Codex is not ready. The chat says why.');
   const ids = new Set([defaultModel ?? [], models.map(({ id }) => id)].flat());
   const choices = [...ids].map((id) => ({
-    label: plainLabel(id),
+    label: escapeIcons(id),
     description: id === defaultModel ? 'default' : undefined,
     choose: () => id,
   }));
-  return new Questions('Preview System Prompt').pick('Each model has its own prompt. Which one?', choices);
+  return new Wizard('Preview System Prompt').pick('Each model has its own prompt. Which one?', choices);
 }

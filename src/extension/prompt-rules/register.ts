@@ -4,16 +4,16 @@ import { count } from '../../shared/format';
 import { askForGuiFile } from '../ui/codex-gui-file';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
-import type { Runtime } from '../runtime/runtime';
-import { offerSettings, registerPreviews, showPreview } from './preview';
-import { SECTION } from '../runtime/prompt-rule-settings';
+import type { EditorRuntime } from '../runtime/runtime';
+import { offerRuleSettings, registerPromptPreview, showPromptPreview } from './preview';
+import { RULES_SECTION } from '../runtime/prompt-rule-settings';
 
-export function registerPromptRules(runtime: Runtime, log: EditorLog): vscode.Disposable {
+export function registerPromptRules(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   const commands = {
-    'promptRules.preview': () => showPreview(runtime),
+    'promptRules.preview': () => showPromptPreview(runtime),
     'promptRules.import': () => importRules(runtime.services.promptRules),
   };
-  return vscode.Disposable.from(registerPreviews(runtime), registerCommands(commands, log));
+  return vscode.Disposable.from(registerPromptPreview(runtime), registerCommands(commands, log));
 }
 
 async function importRules(rules: PromptRules): Promise<void> {
@@ -21,10 +21,10 @@ async function importRules(rules: PromptRules): Promise<void> {
   if (!file) return;
 
   const { filters, injections, added } = await rules.import(file);
-  const settings = vscode.workspace.getConfiguration(SECTION);
+  const settings = vscode.workspace.getConfiguration(RULES_SECTION);
   await settings.update('filters', filters, vscode.ConfigurationTarget.Global);
   await settings.update('injections', injections, vscode.ConfigurationTarget.Global);
-  void offerSettings(
+  void offerRuleSettings(
     `Imported ${count(added, 'new rule')}. Rules apply only while their kind is switched on.`,
   );
 }

@@ -1,25 +1,25 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
-import type { Conflict } from '../../services/review/plan';
-import type { Consent, Outcome } from '../../services/review/outcome';
+import type { WriteConflict } from '../../services/review/plan';
+import type { Consent, UndoResult } from '../../services/review/outcome';
 import { count } from '../../shared/format';
-import { showFailure } from '../ui/dialogs';
-import { plainNotice } from '../ui/plain-text';
+import { showError } from '../ui/dialogs';
+import { escapeLinks } from '../ui/plain-text';
 import { showConflicts } from './conflict-diffs';
-import { describeDone, dialogList, type Verb } from './undo-messages';
+import { describeUndo, dialogList, type UndoVerb } from './undo-messages';
 
 /** Runs an undo or redo, asks the user about uncertain changes and conflicts, and reports the result. */
-export async function carryOut(
-  verb: Verb,
-  attempt: (consent: Consent) => Promise<Outcome>,
+export async function runUndo(
+  verb: UndoVerb,
+  attempt: (consent: Consent) => Promise<UndoResult>,
   services: Services,
   /** A sentence that starts the success message, about what was done besides changing files. */
-  lead?: string,
+  prefix?: string,
 ): Promise<void> {
   let consent: Consent = {};
   for (;;) {
     const outcome = await attempt(consent);
-    if (outcome.status === 'done') return void report(verb, outcome, services, lead).catch(showFailure);
+    if (outcome.status === 'done') return void report(verb, outcome, services, prefix).catch(showError);
     const granted =
       outcome.status === 'doubt'
         ? await askAboutDoubt(verb, outcome)
@@ -30,8 +30,8 @@ export async function carryOut(
 }
 
 async function askAboutDoubt(
-  verb: Verb,
-  { reason, files, hasOthers }: Extract<Outcome, { status: 'doubt' }>,
+  verb: UndoVerb,
+  { reason, files, hasOthers }: Extract<UndoResult, { status: 'doubt' }>,
 ): Promise<Consent | undefined> {
   const [others, all] = [`${verb} Only the Rest`, hasOthers ? `${verb} All` : verb];
   const answer = await vscode.window.showWarningMessage(
@@ -40,21 +40,21 @@ async function askAboutDoubt(
     ...(hasOthers ? [others, all] : [all]),
   );
   if (!answer) return undefined;
-  return answer === all ? { confirmed: true } : { spares: true };
+  return answer === all ? { confirmed: true } : { skipDoubtful: true };
 }
 
-async function askAboutConflicts(verb: Verb, conflicts: readonly Conflict[]): Promise<Consent | undefined> {
+async function askAboutConflicts(verb: UndoVerb, conflicts: readonly WriteConflict[]): Promise<Consent | undefined> {
   const [show, anyway] = ['Show Diff', `${verb} Anyway`];
   const canOverwrite = conflicts.every((conflict) => conflict.canOverwrite);
   const reasons = conflicts.map(
     ({ path, name, reason }) => `${name ?? vscode.workspace.asRelativePath(path)} ${reason}.`,
   );
-  const price = canOverwrite
+  const warning = canOverwrite
     ? `\n\n“${anyway}” overwrites just the conflicting edits, and ${opposite(verb)} brings them back.`
     : '';
   const answer = await vscode.window.showWarningMessage(
     `Conflicts in ${count(conflicts.length, 'file')}. Nothing was changed.`,
-    { modal: true, detail: dialogList(reasons) + price },
+    { modal: true, detail: dialogList(reasons) + warning },
     ...(canOverwrite ? [show, anyway] : [show]),
   );
   if (answer === show) await showConflicts(verb, conflicts);
@@ -63,27 +63,27 @@ async function askAboutConflicts(verb: Verb, conflicts: readonly Conflict[]): Pr
 
 /** Resolves only when the notification is dismissed, so do not await it. */
 async function report(
-  verb: Verb,
-  outcome: Extract<Outcome, { status: 'done' }>,
+  verb: UndoVerb,
+  outcome: Extract<UndoResult, { status: 'done' }>,
   services: Services,
-  lead?: string,
+  prefix?: string,
 ): Promise<void> {
   const { undoId, redoId, files, skipped } = outcome;
-  const leadSaysAll = lead && files.length + skipped.length === 0;
-  const message = plainNotice([lead, !leadSaysAll && describeDone(verb, outcome)].filter(Boolean).join(' '));
+  const prefixOnly = prefix && files.length + skipped.length === 0;
+  const message = escapeLinks([prefix, !prefixOnly && describeUndo(verb, outcome)].filter(Boolean).join(' '));
   const buttons = (undoId ?? redoId) ? [opposite(verb)] : [];
   const answer = await (skipped.length > 0
     ? vscode.window.showWarningMessage(message, ...buttons)
     : vscode.window.showInformationMessage(message, ...buttons));
   if (!answer) return;
   const { undo } = services.review;
-  await carryOut(
+  await runUndo(
     answer,
     (consent) => (undoId ? undo.redo(undoId, consent) : undo.reverseRedo(redoId, consent)),
     services,
   );
 }
 
-function opposite(verb: Verb): Verb {
+function opposite(verb: UndoVerb): UndoVerb {
   return verb === 'Undo' ? 'Redo' : 'Undo';
 }

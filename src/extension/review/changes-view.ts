@@ -1,7 +1,7 @@
 import { basename, dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
-import { LOOKS } from './looks';
+import { CHANGE_STYLES } from './looks';
 import type { PendingFiles } from './pending-files';
 
 /** The view's menus pass a row to their commands. */
@@ -22,7 +22,7 @@ export class ChangesView implements vscode.Disposable {
   private shown = '[]';
 
   constructor(private readonly pending: PendingFiles) {
-    this.subscription = pending.onChange(() => this.show());
+    this.subscription = pending.onChange(() => this.update());
   }
 
   dispose(): void {
@@ -30,7 +30,7 @@ export class ChangesView implements vscode.Disposable {
     vscode.Disposable.from(this.subscription, this.changed).dispose();
   }
 
-  private show(): void {
+  private update(): void {
     const { all } = this.pending;
     // `onChange` fires on every edit in a listed file, so skip the update if the list is the same.
     if (this.shown === (this.shown = JSON.stringify(all))) return;
@@ -39,7 +39,7 @@ export class ChangesView implements vscode.Disposable {
       treeDataProvider: {
         onDidChangeTreeData: this.changed.event,
         getTreeItem: ({ item }) => item,
-        getChildren: (row) => (row ? [...(row.children ?? [])] : rowsOf(this.pending.all)),
+        getChildren: (row) => (row ? [...(row.children ?? [])] : toRows(this.pending.all)),
       },
     });
     // The count goes in the title, which shows even while the view is collapsed, as it is at first.
@@ -48,7 +48,7 @@ export class ChangesView implements vscode.Disposable {
   }
 }
 
-function rowsOf(files: readonly UnreviewedFile[]): Row[] {
+function toRows(files: readonly UnreviewedFile[]): Row[] {
   const groups = [...Map.groupBy(files, ({ folder }) => folder)];
   if (groups.length === 1) return files.map(fileRow);
   return groups.map(([folder, inFolder]) => {
@@ -67,22 +67,22 @@ function rowsOf(files: readonly UnreviewedFile[]): Row[] {
 
 function fileRow({ path, from, folder, change, doubt }: UnreviewedFile): Row {
   const resourceUri = vscode.Uri.file(path);
-  const what = {
+  const changeLabels = {
     renamed: `← ${relative(dirname(path), from ?? path)}`,
     deleted: 'deleted',
     added: 'new',
     mode: 'permissions',
     modified: '',
   };
-  const description = [relative(folder, dirname(path)), what[change], doubt && 'uncertain']
+  const description = [relative(folder, dirname(path)), changeLabels[change], doubt && 'uncertain']
     .filter(Boolean)
     .join(' · ');
   const item: vscode.TreeItem = {
     id: path,
     resourceUri,
     description,
-    tooltip: [relative(folder, path), LOOKS[change].tooltip, doubt].filter(Boolean).join('\n'),
-    accessibilityInformation: { label: `${basename(path)}, ${LOOKS[change].tooltip}, ${description}` },
+    tooltip: [relative(folder, path), CHANGE_STYLES[change].tooltip, doubt].filter(Boolean).join('\n'),
+    accessibilityInformation: { label: `${basename(path)}, ${CHANGE_STYLES[change].tooltip}, ${description}` },
     contextValue: change,
     command: { title: 'Open Changes', command: 'wheelhouse.review.openChanges', arguments: [resourceUri] },
   };

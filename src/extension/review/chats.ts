@@ -1,6 +1,6 @@
 import type { Conversation } from '../../services/conversations/conversation';
 
-export interface Chats {
+export interface ReviewChats {
   readonly current: Conversation;
   reveal(conversation: Conversation): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import { relative, sep } from 'node:path';
 import { isInside } from '../../services/platform/files/paths';
-import { fenceAround } from '../../shared/attachments';
+import { codeFenceFor } from '../../shared/attachments';
 
 /** A comment that has not been sent. Plain JSON, because it is stored. */
 export interface LineComment {
@@ -33,7 +33,7 @@ export function commentMessage(comments: readonly LineComment[], folder: string)
   const parts = sorted.map((comment) => {
     const { path, side, quote, body } = comment;
     const name = isInside(folder, path) ? relative(folder, path).split(sep).join('/') : path;
-    const fence = fenceAround(quote);
+    const fence = codeFenceFor(quote);
     return `${name}, ${describeLines(comment)} (${SIDES[side]}):\n${fence}\n${quote}\n${fence}\n${body}`;
   });
   return [`Please address my review ${parts.length === 1 ? 'comment' : 'comments'}.`, ...parts].join('\n\n');

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { describeLines, type LineComment } from './comment-message';
 import type { PendingFiles } from './pending-files';
-import { isAfterSide, isNote, pathOf } from './versions';
+import { isAfterSide, isNote, filePathOf } from './versions';
 
 const COMMENTS_KEY = 'unsentComments';
 
@@ -15,8 +15,8 @@ export class CommentThreads implements vscode.Disposable {
   private readonly threads = new Map<vscode.CommentThread, LineComment>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly subscriptions: vscode.Disposable;
-  private created?: vscode.CommentController;
-  private offered = '';
+  private cached?: vscode.CommentController;
+  private rangesKey = '';
 
   readonly onChange = this.changed.event;
 
@@ -25,10 +25,10 @@ export class CommentThreads implements vscode.Disposable {
     private readonly state: vscode.Memento,
   ) {
     const onDocument = ({ uri }: vscode.TextDocument): void => {
-      if (uri.scheme !== 'file' && pathOf(uri)) this.offerRanges();
+      if (uri.scheme !== 'file' && filePathOf(uri)) this.updateRanges();
     };
     this.subscriptions = vscode.Disposable.from(
-      pending.onChange(() => this.offerRanges()),
+      pending.onChange(() => this.updateRanges()),
       vscode.workspace.onDidOpenTextDocument(onDocument),
       vscode.workspace.onDidCloseTextDocument(onDocument),
       // Edits move a thread without any event, so store the new lines on each save.
@@ -39,7 +39,7 @@ export class CommentThreads implements vscode.Disposable {
   /** The comments, with their line numbers updated for any edits since. */
   get all(): Map<vscode.CommentThread, LineComment> {
     return new Map(
-      [...this.threads].map(([thread, comment]) => [thread, { ...comment, ...linesOf(thread) }]),
+      [...this.threads].map(([thread, comment]) => [thread, { ...comment, ...lineSpan(thread) }]),
     );
   }
 
@@ -55,10 +55,10 @@ export class CommentThreads implements vscode.Disposable {
 
   async add({ thread, text }: vscode.CommentReply): Promise<void> {
     const { uri } = thread;
-    const path = pathOf(uri);
+    const path = filePathOf(uri);
     if (path === undefined || text.trim() === '') return;
     const document = await vscode.workspace.openTextDocument(uri);
-    const lines = linesOf(thread);
+    const lines = lineSpan(thread);
     this.show(thread, {
       uri: uri.toString(),
       path,
@@ -95,33 +95,33 @@ export class CommentThreads implements vscode.Disposable {
 
   dispose(): void {
     this.subscriptions.dispose();
-    this.created?.dispose();
+    this.cached?.dispose();
     this.changed.dispose();
   }
 
   /** Created lazily, because a controller adds the Comments view to the panel. */
   private get controller(): vscode.CommentController {
-    if (this.created) return this.created;
-    this.created = vscode.comments.createCommentController('wheelhouse', 'Comments for Codex');
-    this.created.options = { prompt: 'Comment for Codex', placeHolder: 'What should Codex change here?' };
-    return this.created;
+    if (this.cached) return this.cached;
+    this.cached = vscode.comments.createCommentController('wheelhouse', 'Comments for Codex');
+    this.cached.options = { prompt: 'Comment for Codex', placeHolder: 'What should Codex change here?' };
+    return this.cached;
   }
 
   /** A file can be commented on while it has unreviewed edits, or while a diff shows one of its versions. */
-  private offerRanges(): void {
+  private updateRanges(): void {
     const versions = vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme !== 'file');
     const paths = new Set([
       ...this.pending.all.map(({ path }) => vscode.Uri.file(path).fsPath),
-      ...versions.flatMap(({ uri }) => pathOf(uri) ?? []),
+      ...versions.flatMap(({ uri }) => filePathOf(uri) ?? []),
     ]);
-    const offered = [...paths].sort().join('\0');
-    if (offered === this.offered) return;
-    this.offered = offered;
+    const rangesKey = [...paths].sort().join('\0');
+    if (rangesKey === this.rangesKey) return;
+    this.rangesKey = rangesKey;
     // VS Code asks for the ranges again only when the provider is replaced.
     this.controller.commentingRangeProvider = {
       provideCommentingRanges: ({ uri, lineCount }) => {
         const isOurs =
-          uri.scheme === 'file' ? paths.has(uri.fsPath) : pathOf(uri) !== undefined && !isNote(uri);
+          uri.scheme === 'file' ? paths.has(uri.fsPath) : filePathOf(uri) !== undefined && !isNote(uri);
         return isOurs ? [new vscode.Range(0, 0, lineCount - 1, 0)] : [];
       },
     };
@@ -148,7 +148,7 @@ export class CommentThreads implements vscode.Disposable {
   }
 }
 
-function linesOf({ range }: vscode.CommentThread): Pick<LineComment, 'firstLine' | 'lastLine'> {
+function lineSpan({ range }: vscode.CommentThread): Pick<LineComment, 'firstLine' | 'lastLine'> {
   return { firstLine: range?.start.line ?? 0, lastLine: range?.end.line ?? 0 };
 }
 

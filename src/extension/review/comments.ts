@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
-import type { Chats } from './chats';
+import type { ReviewChats } from './chats';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
-import type { Runtime } from '../runtime/runtime';
+import type { EditorRuntime } from '../runtime/runtime';
 import { commentMessage, type LineComment } from './comment-message';
 import type { CommentThreads, ShownComment } from './comment-threads';
 
 /** The comment commands, and the status bar item that counts the unsent comments. */
 export function registerComments(
   threads: CommentThreads,
-  chats: Chats,
-  runtime: Runtime,
+  chats: ReviewChats,
+  runtime: EditorRuntime,
   log: EditorLog,
 ): vscode.Disposable {
   function recipientOf({ conversationId }: LineComment): Conversation {
@@ -28,7 +28,7 @@ export function registerComments(
     for (const [{ composer, state }, entries] of byRecipient) {
       if (state.archived) throw new Error('This conversation is archived. Restore it, or start another.');
       const comments = entries.map(([, comment]) => comment);
-      composer.sendAside(commentMessage(comments, state.folder), 'queue');
+      composer.sendText(commentMessage(comments, state.folder), 'queue');
       removals.push(threads.remove(entries.map(([thread]) => thread)));
     }
     await Promise.all(removals);
@@ -36,7 +36,7 @@ export function registerComments(
   }
 
   let reminder: vscode.StatusBarItem | undefined;
-  function remind(): void {
+  function updateReminder(): void {
     const count = threads.all.size;
     void vscode.commands.executeCommand('setContext', 'wheelhouse.hasComments', count > 0);
     if (count === 0) return reminder?.hide();
@@ -58,7 +58,7 @@ export function registerComments(
   };
   return vscode.Disposable.from(
     registerCommands(commands, log),
-    threads.onChange(remind),
+    threads.onChange(updateReminder),
     new vscode.Disposable(() => reminder?.dispose()),
   );
 }

@@ -1,12 +1,12 @@
 import { lstat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Conflict } from '../../services/review/plan';
+import type { WriteConflict } from '../../services/review/plan';
 import { versionUri } from './versions';
-import type { Verb } from './undo-messages';
+import type { UndoVerb } from './undo-messages';
 
 /** Diffs the current content, unsaved text included, against what the undo or redo would write. */
-export async function showConflicts(verb: Verb, conflicts: readonly Conflict[]): Promise<void> {
+export async function showConflicts(verb: UndoVerb, conflicts: readonly WriteConflict[]): Promise<void> {
   const rows = await Promise.all(conflicts.map(sidesOf));
   const title = `Now ↔ After ${verb}`;
   const [only] = rows;
@@ -15,7 +15,7 @@ export async function showConflicts(verb: Verb, conflicts: readonly Conflict[]):
   await vscode.commands.executeCommand('vscode.diff', now, target, `${basename(file.fsPath)} (${title})`);
 }
 
-async function sidesOf({ path, target }: Conflict): Promise<[vscode.Uri, vscode.Uri, vscode.Uri]> {
+async function sidesOf({ path, target }: WriteConflict): Promise<[vscode.Uri, vscode.Uri, vscode.Uri]> {
   const file = vscode.Uri.file(path);
   const stats = await lstat(path).catch(() => undefined);
   return [file, stats?.isFile() ? file : versionUri(path, undefined), versionUri(path, target)];

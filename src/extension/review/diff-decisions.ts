@@ -2,19 +2,19 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
-import type { Commands } from '../ui/commands';
-import type { Runtime } from '../runtime/runtime';
-import { carryOut } from './carry-out';
-import { decideFiles, type Decision } from './decisions';
+import type { CommandMap } from '../ui/commands';
+import type { EditorRuntime } from '../runtime/runtime';
+import { runUndo } from './carry-out';
+import { decideFiles, type KeepOrUndo } from './decisions';
 import { openAllUnreviewed, openUnreviewed, showsUnreviewed } from './originals';
 import type { PendingFiles } from './pending-files';
-import { activeDiff, type DiffScope, type FilesScope, type TurnsScope } from './shown-diffs';
-import { hasGrown, reopenTurnsDiff } from './turn-diffs';
-import { pathOf } from './versions';
+import { activeDiffScope, type DiffScope, type FilesScope, type TurnsScope } from './shown-diffs';
+import { isDiffOutdated, reopenTurnsDiff } from './turn-diffs';
+import { filePathOf } from './versions';
 
 /** Keep and Undo in the title bar of our diffs. They apply only to what the diff shows. */
-export function diffCommands(runtime: Runtime, pending: PendingFiles): Commands {
-  async function decide(decision: Decision): Promise<void> {
+export function diffDecisionCommands(runtime: EditorRuntime, pending: PendingFiles): CommandMap {
+  async function decide(decision: KeepOrUndo): Promise<void> {
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
     const scope = scopeOfActiveTab();
     if (!tab || !scope) throw new Error('The active editor shows none of Codex’s changes.');
@@ -23,7 +23,7 @@ export function diffCommands(runtime: Runtime, pending: PendingFiles): Commands 
   }
 
   async function decideUnreviewed(
-    decision: Decision,
+    decision: KeepOrUndo,
     tab: vscode.Tab,
     scope: DiffScope & FilesScope,
   ): Promise<void> {
@@ -39,7 +39,7 @@ export function diffCommands(runtime: Runtime, pending: PendingFiles): Commands 
     await decideFiles(services, decision, files);
   }
 
-  async function decideTurns(decision: Decision, tab: vscode.Tab, scope: TurnsScope): Promise<void> {
+  async function decideTurns(decision: KeepOrUndo, tab: vscode.Tab, scope: TurnsScope): Promise<void> {
     const { services } = runtime;
     const { turns, undo } = services.review;
     const conversation = (): Conversation => {
@@ -47,13 +47,13 @@ export function diffCommands(runtime: Runtime, pending: PendingFiles): Commands 
       if (!found) throw new Error('The conversation that made these changes is gone.');
       return found;
     };
-    if (hasGrown(services, scope))
+    if (isDiffOutdated(services, scope))
       return replaceOutdated(tab, () => reopenTurnsDiff(services, conversation(), scope));
     if (decision === 'keep') for (const turnId of scope.turnIds) await turns.keep(turnId, scope.path);
     else
-      await carryOut(
+      await runUndo(
         'Undo',
-        (consent) => undo.some(conversation(), scope.turnIds, consent, scope.path),
+        (consent) => undo.several(conversation(), scope.turnIds, consent, scope.path),
         services,
       );
   }
@@ -71,14 +71,14 @@ async function replaceOutdated(tab: vscode.Tab, open: () => Promise<void>): Prom
 }
 
 /** Sets the context key that tells the menus whether the active diff offers Keep and Undo. */
-export function registerDiffKeys(runtime: Runtime, pending: PendingFiles): vscode.Disposable {
+export function registerDiffContextKey(runtime: EditorRuntime, pending: PendingFiles): vscode.Disposable {
   let sent = '';
   let loaded: Services | undefined;
   function update(): void {
     const scope = scopeOfActiveTab();
-    const offers = scope ? ['shown', ...offersOf(scope, pending, loaded)].join(' ') : '';
-    if (offers !== sent)
-      void vscode.commands.executeCommand('setContext', 'wheelhouse.diffOffers', (sent = offers));
+    const actions = scope ? ['shown', ...actionsOf(scope, pending, loaded)].join(' ') : '';
+    if (actions !== sent)
+      void vscode.commands.executeCommand('setContext', 'wheelhouse.diffOffers', (sent = actions));
   }
   return vscode.Disposable.from(
     vscode.window.tabGroups.onDidChangeTabs(update),
@@ -96,20 +96,20 @@ function scopeOfActiveTab(): DiffScope | undefined {
   const { input } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
   const sides = input instanceof vscode.TabInputTextDiff ? [input.modified, input.original] : [];
   const label = vscode.window.tabGroups.activeTabGroup.activeTab?.label ?? '';
-  const path = label.endsWith('(Codex Changes)') ? sides.map(pathOf).find(Boolean) : undefined;
-  return path ? { paths: [path] } : activeDiff();
+  const path = label.endsWith('(Codex Changes)') ? sides.map(filePathOf).find(Boolean) : undefined;
+  return path ? { paths: [path] } : activeDiffScope();
 }
 
-function offersOf(scope: DiffScope, pending: PendingFiles, services: Services | undefined): Decision[] {
+function actionsOf(scope: DiffScope, pending: PendingFiles, services: Services | undefined): KeepOrUndo[] {
   if ('paths' in scope) return filesOf(scope, pending).length > 0 ? ['keep', 'undo'] : [];
   const cards = scope.turnIds.flatMap((turnId) => services?.review.turns.card(turnId) ?? []);
-  const offers = new Set<Decision>();
+  const actions = new Set<KeepOrUndo>();
   for (const { state, files } of cards) {
     const shown = files.filter(({ path }) => path === (scope.path ?? path));
-    if (shown.some(({ review }) => review === 'unreviewed')) offers.add('keep');
-    if (state === 'done' && shown.some(({ review }) => review !== 'undone')) offers.add('undo');
+    if (shown.some(({ review }) => review === 'unreviewed')) actions.add('keep');
+    if (state === 'done' && shown.some(({ review }) => review !== 'undone')) actions.add('undo');
   }
-  return [...offers];
+  return [...actions];
 }
 
 function filesOf({ paths }: FilesScope, pending: PendingFiles): UnreviewedFile[] {

@@ -2,18 +2,18 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { FileDiff } from '../../services/review/changed-files';
-import { blobOf, type Content } from '../../services/review/content';
+import { blobId, type FsContent } from '../../services/review/content';
 import { readContent } from '../../services/review/disk';
-import type { Entry } from '../../services/snapshots/types';
+import type { SnapshotEntry } from '../../services/snapshots/types';
 import { columnForFiles } from '../ui/opening';
 import { asAfterSide, noteUri, originalUri, versionUri } from './versions';
 
 /** VS Code treats a file as binary if it finds a zero byte within this many bytes. */
 const SNIFFED_BYTES = 512;
-const UTF16_MARKS = ['fffe', 'feff'];
+const UTF16_BOMS = ['fffe', 'feff'];
 
 /** One entry of a diff editor. An absent side is a file that was added or deleted. */
-export interface Sides {
+export interface DiffSides {
   readonly path: string;
   readonly left?: vscode.Uri;
   readonly right?: vscode.Uri;
@@ -24,8 +24,8 @@ export interface Sides {
 /** A single-file diff shows only one entry, so an accompanying change of permissions goes in its title. */
 export function singleDiff(
   name: string,
-  [sides, ...others]: readonly Sides[],
-): { readonly sides: Sides; readonly name: string } | undefined {
+  [sides, ...others]: readonly DiffSides[],
+): { readonly sides: DiffSides; readonly name: string } | undefined {
   const modes = others.find((other) => other.modes)?.modes;
   if (!sides || !modes) return sides && { sides, name };
   // VS Code identifies a tab by its URIs and keeps its first title, so the permissions must be part of a URI.
@@ -35,42 +35,42 @@ export function singleDiff(
 
 /** `title` is the tab's whole label. */
 export async function showDiff(
-  { path, left, right }: Sides,
+  { path, left, right }: DiffSides,
   title: string,
   options?: vscode.TextDocumentShowOptions,
 ): Promise<void> {
-  const nothing = versionUri(path, undefined);
+  const empty = versionUri(path, undefined);
   const placed = { viewColumn: columnForFiles(), ...options };
-  await vscode.commands.executeCommand('vscode.diff', left ?? nothing, right ?? nothing, title, placed);
+  await vscode.commands.executeCommand('vscode.diff', left ?? empty, right ?? empty, title, placed);
 }
 
-export async function showMultiDiff(entries: readonly Sides[], title: string): Promise<void> {
+export async function showMultiDiff(entries: readonly DiffSides[], title: string): Promise<void> {
   const resources = entries.map(({ path, left, right }) => [vscode.Uri.file(path), left, right]);
   await vscode.commands.executeCommand('vscode.changes', title, resources);
 }
 
 /** Returns an entry for the file's content, and another for its permissions if they changed. */
-export async function sidesOf(
+export async function diffSides(
   { review: { contents } }: Services,
   folder: string,
   file: FileDiff,
   editor: 'single' | 'multi',
-): Promise<Sides[]> {
+): Promise<DiffSides[]> {
   const path = join(folder, file.path);
   const oldPath = join(folder, file.from ?? file.path);
   const permissions = permissionSides(path, file);
   if (file.change === 'mode' && permissions.length > 0) return permissions;
   // Show just the names for a pure rename: with no change to fold around, the editor would show every line.
-  if (editor === 'multi' && file.from && blobOf(file.before) === blobOf(file.after))
+  if (editor === 'multi' && file.from && blobId(file.before) === blobId(file.after))
     return [...renameSides(folder, file), ...permissions];
 
   const [before, after] = await Promise.all([contents.load(file.before), contents.load(file.after)]);
   // The multi-file editor silently omits binary files, so show their size and hash instead.
-  const inWords = editor === 'multi' && (isBinary(before) || isBinary(after));
-  const uriOf = (at: string, entry: Entry | undefined, content: Content): vscode.Uri | undefined => {
+  const asSummary = editor === 'multi' && (isBinary(before) || isBinary(after));
+  const uriOf = (at: string, entry: SnapshotEntry | undefined, content: FsContent): vscode.Uri | undefined => {
     if (content?.kind === 'symlink') return noteUri(at, 'link', `Link to ${content.bytes.toString()}`);
     if (content?.kind !== 'file' || entry?.kind !== 'file') return undefined;
-    if (!inWords) return versionUri(at, entry);
+    if (!asSummary) return versionUri(at, entry);
     return noteUri(at, 'binary', `${content.bytes.length} bytes, SHA-256 ${entry.blob.slice(0, 12)}`);
   };
 
@@ -89,12 +89,12 @@ export async function sidesOf(
   return [{ path, right: noteUri(path, 'unknown', 'This file changed, but its content was not recorded.') }];
 }
 
-export function renameSides(folder: string, { from, path }: Pick<FileDiff, 'from' | 'path'>): Sides[] {
+export function renameSides(folder: string, { from, path }: Pick<FileDiff, 'from' | 'path'>): DiffSides[] {
   const note = (name: string): vscode.Uri => noteUri(join(folder, name), 'renamed', name);
   return from ? [{ path: join(folder, path), left: note(from), right: note(path) }] : [];
 }
 
-function permissionSides(path: string, { before, after }: FileDiff): Sides[] {
+function permissionSides(path: string, { before, after }: FileDiff): DiffSides[] {
   if (before?.kind !== 'file' || after?.kind !== 'file' || before.mode === after.mode) return [];
   const note = (mode: number): vscode.Uri =>
     noteUri(path, 'permissions', `Mode ${mode.toString(8)}${mode & 0o100 ? ', executable' : ''}`);
@@ -102,8 +102,8 @@ function permissionSides(path: string, { before, after }: FileDiff): Sides[] {
   return [{ path, left: note(before.mode), right: note(after.mode), modes }];
 }
 
-function isBinary(content: Content): boolean {
-  if (content?.kind !== 'file' || UTF16_MARKS.includes(content.bytes.toString('hex', 0, 2))) return false;
+function isBinary(content: FsContent): boolean {
+  if (content?.kind !== 'file' || UTF16_BOMS.includes(content.bytes.toString('hex', 0, 2))) return false;
   return content.bytes.subarray(0, SNIFFED_BYTES).includes(0);
 }
 
@@ -114,7 +114,7 @@ function isUnsaved(path: string): boolean {
   );
 }
 
-async function isOnDisk(path: string, content: Content): Promise<boolean> {
+async function isOnDisk(path: string, content: FsContent): Promise<boolean> {
   if (content?.kind !== 'file') return false;
   const onDisk = await readContent(path, content.bytes.length).catch(() => undefined);
   return onDisk?.kind === 'file' && onDisk.bytes.equals(content.bytes);

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Hunk } from '../../services/review/lines';
-import { Serial } from '../../services/platform/serial';
+import { SerialQueue } from '../../services/platform/serial';
 import { count } from '../../shared/format';
-import type { Runtime } from '../runtime/runtime';
+import type { EditorRuntime } from '../runtime/runtime';
 import type { PendingFiles } from './pending-files';
-import { commonHunks, queriesIn, visibleTabs, type ShownHunks } from './shown-hunks';
+import { commonHunks, diffQueries, visibleTabs, type ShownHunks } from './shown-hunks';
 
 const MAX_HOVER_LINES = 40;
 const HUNK_COMMANDS = ['keepHunk', 'undoHunk', 'keepFile', 'undoFile'].map(
@@ -14,36 +14,36 @@ const HUNK_COMMANDS = ['keepHunk', 'undoHunk', 'keepFile', 'undoFile'].map(
 type Kind = 'written' | 'removed' | 'removedAtEnd' | 'inDiff';
 
 /** Highlights Codex's unreviewed lines. Their hover shows the old text and has Keep and Undo, in a diff too. */
-export function registerHighlights(runtime: Runtime, pending: PendingFiles): vscode.Disposable {
+export function registerHighlights(runtime: EditorRuntime, pending: PendingFiles): vscode.Disposable {
   let types: Record<Kind, vscode.TextEditorDecorationType> | undefined;
 
-  async function paint(editor: vscode.TextEditor): Promise<void> {
+  async function decorate(editor: vscode.TextEditor): Promise<void> {
     const { document } = editor;
     const { version, uri } = document;
     const file = uri.scheme === 'file' ? pending.get(uri) : undefined;
     if (!file && !types) return;
     // Only an editor inside a diff has no column.
     const isInDiff = !editor.viewColumn;
-    const queries = file && isInDiff ? queriesIn(visibleTabs(), file.path) : [];
+    const queries = file && isInDiff ? diffQueries(visibleTabs(), file.path) : [];
     const shown = file && (await commonHunks(runtime.services, pending, uri, queries));
-    const marks = shown ? await marksOf(shown, document) : [];
+    const decorations = shown ? await decorationsFor(shown, document) : [];
     // The document was edited meanwhile. Another refresh will follow, and VS Code moves the old decorations till then.
     if (document.version !== version) return;
     // A diff editor colours the lines itself, so add only the hovers there.
-    const byKind = Object.groupBy(marks, ({ kind }): Kind => (isInDiff ? 'inDiff' : kind));
+    const byKind = Object.groupBy(decorations, ({ kind }): Kind => (isInDiff ? 'inDiff' : kind));
     for (const [kind, type] of Object.entries((types ??= createTypes())))
       editor.setDecorations(type, byKind[kind as Kind] ?? []);
   }
 
-  const paintAll = new Serial().coalesce(async () => {
+  const decorateAll = new SerialQueue().coalesce(async () => {
     // Ignore failures: a file that cannot be read has nothing to highlight.
-    await Promise.allSettled(vscode.window.visibleTextEditors.map(paint));
+    await Promise.allSettled(vscode.window.visibleTextEditors.map(decorate));
   });
   return vscode.Disposable.from(
-    pending.onChange(() => void paintAll()),
-    vscode.window.onDidChangeVisibleTextEditors(() => void paintAll()),
+    pending.onChange(() => void decorateAll()),
+    vscode.window.onDidChangeVisibleTextEditors(() => void decorateAll()),
     // Two diffs of one file share an editor, so switching between them fires only a tab event.
-    vscode.window.tabGroups.onDidChangeTabs(() => void paintAll()),
+    vscode.window.tabGroups.onDidChangeTabs(() => void decorateAll()),
     new vscode.Disposable(() => Object.values(types ?? {}).forEach((type) => type.dispose())),
   );
 }
@@ -69,8 +69,8 @@ function createTypes(): Record<Kind, vscode.TextEditorDecorationType> {
   };
 }
 
-async function marksOf(
-  { standing, hunks, canKeep, query }: ShownHunks,
+async function decorationsFor(
+  { diff, hunks, canKeep, query }: ShownHunks,
   document: vscode.TextDocument,
 ): Promise<(vscode.DecorationOptions & { kind: Kind })[]> {
   const { lineCount, uri, encoding } = document;
@@ -78,19 +78,19 @@ async function marksOf(
     document.validateRange(
       new vscode.Range(Math.min(start, lineCount - 1), 0, Math.max(start, end - 1), Number.MAX_SAFE_INTEGER),
     );
-  if (!standing.original) {
-    const hoverMessage = actions('Codex added this file', 'File', [uri.fsPath]);
-    return standing.isAbsent || query
+  if (!diff.original) {
+    const hoverMessage = hoverActions('Codex added this file', 'File', [uri.fsPath]);
+    return diff.isAbsent || query
       ? []
       : [{ kind: 'written', range: linesFrom(0, lineCount), hoverMessage }];
   }
-  const bytes = standing.original.kind === 'file' ? standing.original.bytes : new Uint8Array();
+  const bytes = diff.original.kind === 'file' ? diff.original.bytes : new Uint8Array();
   const oldLines = (await vscode.workspace.decode(bytes, { encoding })).split('\n');
   return hunks.map((hunk) => {
     const { newStart, newEnd } = hunk;
     const kind = newStart < newEnd ? 'written' : newStart < lineCount ? 'removed' : 'removedAtEnd';
     const hoverMessage = [
-      actions(describe(hunk), 'Hunk', [uri.fsPath, hunk, query], canKeep),
+      hoverActions(describe(hunk), 'Hunk', [uri.fsPath, hunk, query], canKeep),
       ...removedText(oldLines, hunk),
     ];
     return { kind, range: linesFrom(newStart, newEnd), hoverMessage };
@@ -102,8 +102,8 @@ function describe({ oldStart, oldEnd, newStart, newEnd }: Hunk): string {
   return `Codex ${newStart === newEnd ? 'removed' : 'replaced'} ${count(oldEnd - oldStart, 'line')}`;
 }
 
-function actions(
-  lead: string,
+function hoverActions(
+  heading: string,
   unit: 'Hunk' | 'File',
   args: readonly unknown[],
   canKeep: boolean = true,
@@ -111,7 +111,7 @@ function actions(
   const query = encodeURIComponent(JSON.stringify(args)).replaceAll('(', '%28').replaceAll(')', '%29');
   const link = (label: string, verb: string): string =>
     `[${label}](command:wheelhouse.review.${verb}${unit}?${query})`;
-  const parts = [lead, canKeep && link('$(check) Keep', 'keep'), link('$(discard) Undo', 'undo')];
+  const parts = [heading, canKeep && link('$(check) Keep', 'keep'), link('$(discard) Undo', 'undo')];
   const text = new vscode.MarkdownString(parts.filter(Boolean).join(' · '), true);
   text.isTrusted = { enabledCommands: HUNK_COMMANDS };
   return text;

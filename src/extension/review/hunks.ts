@@ -22,7 +22,7 @@ export function rangeOfHunksIn(
 }
 
 /** Finds a stale lens's hunk. A Keep above it shifts its old lines and an Undo its new ones, so either may match. */
-export function findAgain(hunks: readonly Hunk[], seen: Hunk): Hunk | undefined {
+export function relocateHunk(hunks: readonly Hunk[], seen: Hunk): Hunk | undefined {
   const size = (hunk: Hunk): string => `${hunk.oldEnd - hunk.oldStart} ${hunk.newEnd - hunk.newStart}`;
   const candidates = hunks.filter(
     (hunk) =>

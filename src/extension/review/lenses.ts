@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { Runtime } from '../runtime/runtime';
+import type { EditorRuntime } from '../runtime/runtime';
 import type { PendingFiles } from './pending-files';
-import { commonHunks, queriesIn, visibleTabs } from './shown-hunks';
+import { commonHunks, diffQueries, visibleTabs } from './shown-hunks';
 
 const SETTING = 'wheelhouse.review.codeLens';
 
@@ -9,23 +9,23 @@ const SETTING = 'wheelhouse.review.codeLens';
  * Keep and Undo above each hunk. The provider is registered only once a file is listed, since each keystroke calls
  * it. It is never unregistered, because VS Code would show its last lenses for another 30 seconds.
  */
-export function registerLenses(runtime: Runtime, pending: PendingFiles): vscode.Disposable {
+export function registerLenses(runtime: EditorRuntime, pending: PendingFiles): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   let registration: vscode.Disposable | undefined;
 
   async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const { uri, lineCount } = document;
-    const file = isOn() ? pending.get(uri) : undefined;
+    const file = isEnabled() ? pending.get(uri) : undefined;
     const shown =
       file && (await commonHunks(runtime.services, pending, uri, queriesFor(document, file.path)));
     if (!shown) return [];
-    const { standing, hunks, canKeep, query } = shown;
+    const { diff, hunks, canKeep, query } = shown;
     const lens = (line: number, title: string, command: string, ...args: unknown[]): vscode.CodeLens => {
       const at = new vscode.Position(Math.min(line, lineCount - 1), 0);
       const action = { title, command: `wheelhouse.review.${command}`, arguments: [uri, ...args] };
       return new vscode.CodeLens(new vscode.Range(at, at), action);
     };
-    if (!standing.original && !query)
+    if (!diff.original && !query)
       return [
         lens(0, '$(check)\u00a0Keep New File', 'keepFile'),
         lens(0, '$(discard)\u00a0Undo', 'undoFile'),
@@ -42,7 +42,7 @@ export function registerLenses(runtime: Runtime, pending: PendingFiles): vscode.
   }
 
   function update(): void {
-    if (pending.all.length > 0 && isOn()) {
+    if (pending.all.length > 0 && isEnabled()) {
       const provider = { provideCodeLenses, onDidChangeCodeLenses: changed.event };
       registration ??= vscode.languages.registerCodeLensProvider({ scheme: 'file' }, provider);
     }
@@ -51,7 +51,7 @@ export function registerLenses(runtime: Runtime, pending: PendingFiles): vscode.
 
   return vscode.Disposable.from(
     pending.onChange(update),
-    vscode.window.tabGroups.onDidChangeTabs(() => areShownInDiffs() && changed.fire()),
+    vscode.window.tabGroups.onDidChangeTabs(() => hasLensesInDiffs() && changed.fire()),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SETTING) && update()),
     new vscode.Disposable(() => void registration?.dispose()),
     changed,
@@ -60,17 +60,17 @@ export function registerLenses(runtime: Runtime, pending: PendingFiles): vscode.
 
 /** A document has the same lenses in all of its editors, so collect the query of each editor that shows it. */
 function queriesFor(document: vscode.TextDocument, path: string): string[] {
-  if (!areShownInDiffs()) return [];
+  if (!hasLensesInDiffs()) return [];
   const hasPlainEditor = vscode.window.visibleTextEditors.some(
     (editor) => editor.document === document && editor.viewColumn,
   );
-  return [...(hasPlainEditor ? [''] : []), ...queriesIn(visibleTabs(), path)];
+  return [...(hasPlainEditor ? [''] : []), ...diffQueries(visibleTabs(), path)];
 }
 
-function areShownInDiffs(): boolean {
+function hasLensesInDiffs(): boolean {
   return vscode.workspace.getConfiguration().get('diffEditor.codeLens', false);
 }
 
-function isOn(): boolean {
+function isEnabled(): boolean {
   return vscode.workspace.getConfiguration().get(SETTING, true);
 }

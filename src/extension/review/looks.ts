@@ -1,6 +1,6 @@
 import type { ChangedFile } from '../../shared/review';
 
-interface Look {
+interface ChangeStyle {
   readonly tooltip: string;
   readonly color: string;
 }
@@ -10,7 +10,7 @@ const DELETED = 'gitDecoration.deletedResourceForeground';
 const MODIFIED = 'gitDecoration.modifiedResourceForeground';
 
 /** How each kind of change shows in Codex Changes and the Explorer. */
-export const LOOKS: Readonly<Record<ChangedFile['change'], Look>> = {
+export const CHANGE_STYLES: Readonly<Record<ChangedFile['change'], ChangeStyle>> = {
   added: { tooltip: 'Added by Codex', color: ADDED },
   deleted: { tooltip: 'Deleted by Codex', color: DELETED },
   modified: { tooltip: 'Modified by Codex', color: MODIFIED },

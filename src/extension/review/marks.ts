@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { LOOKS } from './looks';
+import { CHANGE_STYLES } from './looks';
 import type { PendingFiles } from './pending-files';
 
 /** Not a letter, so that it cannot be mistaken for the Git badge beside it. */
@@ -10,7 +10,7 @@ export function registerBadges(pending: PendingFiles): vscode.Disposable {
   let shown = new Map<string, string>();
 
   // List the changed URIs: VS Code propagates a badge to the parent folders only for files named in the event.
-  function announce(): void {
+  function fireChanges(): void {
     const before = shown;
     shown = new Map(pending.all.map(({ path, change }) => [path, change]));
     const paths = [...new Set([...before.keys(), ...shown.keys()])];
@@ -21,7 +21,7 @@ export function registerBadges(pending: PendingFiles): vscode.Disposable {
   function provideFileDecoration(uri: vscode.Uri): vscode.FileDecoration | undefined {
     const file = uri.scheme === 'file' ? pending.get(uri) : undefined;
     if (!file) return undefined;
-    const { tooltip, color } = LOOKS[file.change];
+    const { tooltip, color } = CHANGE_STYLES[file.change];
     return {
       badge: BADGE,
       tooltip: file.doubt ? `${tooltip}, or by something else` : tooltip,
@@ -35,7 +35,7 @@ export function registerBadges(pending: PendingFiles): vscode.Disposable {
       onDidChangeFileDecorations: changed.event,
       provideFileDecoration,
     }),
-    pending.onChange(announce),
+    pending.onChange(fireChanges),
     changed,
   );
 }
@@ -50,19 +50,19 @@ export function registerContextKeys(pending: PendingFiles): vscode.Disposable {
   }
 
   // This key lags a round trip behind an editor switch, so the key bindings check `unreviewedPaths` too.
-  const followEditor = (): void =>
+  const updateEditorKey = (): void =>
     set('inUnreviewedFile', pending.get(vscode.window.activeTextEditor?.document.uri) !== undefined);
 
-  function followList(): void {
+  function updateListKeys(): void {
     // VS Code's `resourcePath` is `fsPath` for a local file and the URI's `path` otherwise, so list both.
     const uris = pending.all.map(({ path }) => vscode.Uri.file(path));
     set('unreviewedPaths', [...new Set(uris.flatMap(({ path, fsPath }) => [path, fsPath]))]);
     set('hasUnreviewed', uris.length > 0);
-    followEditor();
+    updateEditorKey();
   }
 
   return vscode.Disposable.from(
-    pending.onChange(followList),
-    vscode.window.onDidChangeActiveTextEditor(followEditor),
+    pending.onChange(updateListKeys),
+    vscode.window.onDidChangeActiveTextEditor(updateEditorKey),
   );
 }

@@ -2,18 +2,18 @@ import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
 import { currentFile } from '../ui/current-editor';
-import { remark } from '../ui/dialogs';
+import { showStatusMessage } from '../ui/dialogs';
 import { openUnreviewed } from './originals';
 import type { PendingFiles } from './pending-files';
-import { ORIGINAL_SCHEME, pathOf } from './versions';
+import { ORIGINAL_SCHEME, filePathOf } from './versions';
 
-export type Direction = 'next' | 'previous';
+export type NavigationDirection = 'next' | 'previous';
 
 /** Goes to the next or previous change from the cursor, or from `line`. Continues in other files, and wraps around. */
 export async function goToChange(
   services: Services,
   pending: PendingFiles,
-  direction: Direction,
+  direction: NavigationDirection,
   line = vscode.window.activeTextEditor?.selection.active.line,
 ): Promise<void> {
   await pending.refresh();
@@ -23,7 +23,7 @@ export async function goToChange(
 
   if (uri && here && line !== undefined) {
     const lastLine = (vscode.window.activeTextEditor?.document.lineCount ?? Infinity) - 1;
-    const hunks = (await pending.standing(uri))?.hunks ?? [];
+    const hunks = (await pending.diffOf(uri))?.hunks ?? [];
     const cursorLines = hunks.map((hunk) =>
       Math.min(uri.scheme === ORIGINAL_SCHEME ? hunk.oldStart : hunk.newStart, lastLine),
     );
@@ -33,9 +33,9 @@ export async function goToChange(
     if (hunks[index]) return show(services, here, hunks[index].newStart);
   }
 
-  const file = neighbour(pending.all, (uri && pathOf(uri)) ?? '', isNext);
-  if (!file) return remark('All of Codex’s changes are reviewed.');
-  const hunks = (await pending.standing(vscode.Uri.file(file.path)))?.hunks ?? [];
+  const file = neighbour(pending.all, (uri && filePathOf(uri)) ?? '', isNext);
+  if (!file) return showStatusMessage('All of Codex’s changes are reviewed.');
+  const hunks = (await pending.diffOf(vscode.Uri.file(file.path)))?.hunks ?? [];
   await show(services, file, hunks.at(isNext ? 0 : -1)?.newStart);
 }
 

@@ -3,25 +3,25 @@ import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { UnreviewedFile } from '../../services/review/unreviewed';
-import type { Runtime } from '../runtime/runtime';
-import { renameSides, showDiff, showMultiDiff, sidesOf, singleDiff, type Sides } from './diffs';
+import type { EditorRuntime } from '../runtime/runtime';
+import { renameSides, showDiff, showMultiDiff, diffSides, singleDiff, type DiffSides } from './diffs';
 import type { PendingFiles } from './pending-files';
 import { registerReadOnlyFiles } from './read-only-files';
-import { entriesByPath, entriesIn, rememberDiff, toEntry } from './shown-diffs';
-import { changeOf, noteUri, ORIGINAL_SCHEME, originalUri, pathOf } from './versions';
+import { entriesByPath, entriesInTab, rememberDiff, toShownEntry } from './shown-diffs';
+import { changeOf, noteUri, ORIGINAL_SCHEME, originalUri, filePathOf } from './versions';
 
 /** Serves the left side of the diffs whose right side is the file itself. */
-export function registerOriginals(runtime: Runtime, pending: PendingFiles): vscode.Disposable {
+export function registerOriginals(runtime: EditorRuntime, pending: PendingFiles): vscode.Disposable {
   async function read(uri: vscode.Uri): Promise<Uint8Array> {
     const change = changeOf(uri);
     if (change) {
-      const content = await runtime.services.review.unreviewed.without(pathOf(uri) ?? '', change);
+      const content = await runtime.services.review.unreviewed.contentWithout(filePathOf(uri) ?? '', change);
       return content?.kind === 'file' ? content.bytes : new Uint8Array();
     }
     // A tab restored at start-up can ask before the list has been read.
     if (!pending.get(uri)) await pending.refresh();
-    const standing = await pending.standing(uri);
-    if (standing) return standing.original?.kind === 'file' ? standing.original.bytes : new Uint8Array();
+    const diff = await pending.diffOf(uri);
+    if (diff) return diff.original?.kind === 'file' ? diff.original.bytes : new Uint8Array();
     // The file is fully reviewed. Serve its current content, so that a diff that is still open shows no changes.
     return vscode.workspace.fs.readFile(uri.with({ scheme: 'file' })).then(undefined, () => new Uint8Array());
   }
@@ -29,16 +29,16 @@ export function registerOriginals(runtime: Runtime, pending: PendingFiles): vsco
   const changed = new vscode.EventEmitter<vscode.Uri[]>();
   let listed = new Set<string | undefined>();
   // Also refresh a file that has just left the list, one last time.
-  const announce = (): void => {
+  const onListChange = (): void => {
     const before = listed;
     listed = new Set(pending.all.map(({ path }) => vscode.Uri.file(path).fsPath));
     const isAffected = (uri: vscode.Uri): boolean =>
-      uri.scheme === ORIGINAL_SCHEME && (listed.has(pathOf(uri)) || before.has(pathOf(uri)));
+      uri.scheme === ORIGINAL_SCHEME && (listed.has(filePathOf(uri)) || before.has(filePathOf(uri)));
     changed.fire(vscode.workspace.textDocuments.map(({ uri }) => uri).filter(isAffected));
   };
-  const followFile = ({ document }: vscode.TextDocumentChangeEvent): void => {
+  const onDocumentChange = ({ document }: vscode.TextDocumentChangeEvent): void => {
     const isAffected = (uri: vscode.Uri): boolean =>
-      uri.scheme === ORIGINAL_SCHEME && uri.query !== '' && pathOf(uri) === document.uri.fsPath;
+      uri.scheme === ORIGINAL_SCHEME && uri.query !== '' && filePathOf(uri) === document.uri.fsPath;
     const uris =
       document.uri.scheme === 'file'
         ? vscode.workspace.textDocuments.map(({ uri }) => uri).filter(isAffected)
@@ -46,9 +46,9 @@ export function registerOriginals(runtime: Runtime, pending: PendingFiles): vsco
     if (uris.length > 0) changed.fire(uris);
   };
   return vscode.Disposable.from(
-    vscode.workspace.onDidChangeTextDocument(followFile),
+    vscode.workspace.onDidChangeTextDocument(onDocumentChange),
     registerReadOnlyFiles(ORIGINAL_SCHEME, read, changed.event),
-    pending.onChange(announce),
+    pending.onChange(onListChange),
     changed,
   );
 }
@@ -64,7 +64,7 @@ export async function openUnreviewed(
 }
 
 export async function openAllUnreviewed(services: Services, files: readonly UnreviewedFile[]): Promise<void> {
-  const entries: Sides[] = [];
+  const entries: DiffSides[] = [];
   for (const file of files) entries.push(...(await unreviewedSides(services, file, 'multi')));
   const scope = { paths: files.map(({ path }) => path), entries: entriesByPath(entries) };
   await showMultiDiff(entries, rememberDiff('Codex Changes', scope));
@@ -79,20 +79,20 @@ export async function showsUnreviewed(
   const isSingle = tab?.input instanceof vscode.TabInputTextDiff;
   const sides = await unreviewedSides(services, file, isSingle ? 'single' : 'multi');
   const single = isSingle ? singleDiff('', sides) : undefined;
-  return isDeepStrictEqual(entriesIn(tab, file.path), (single ? [single.sides] : sides).map(toEntry));
+  return isDeepStrictEqual(entriesInTab(tab, file.path), (single ? [single.sides] : sides).map(toShownEntry));
 }
 
 async function unreviewedSides(
   services: Services,
   { path, change }: UnreviewedFile,
   editor: 'single' | 'multi',
-): Promise<Sides[]> {
+): Promise<DiffSides[]> {
   const { unreviewed, contents } = services.review;
-  const [standing, saved] = await Promise.all([
-    unreviewed.standing(path),
-    unreviewed.standing(path, 'saved'),
+  const [diff, saved] = await Promise.all([
+    unreviewed.pendingDiff(path),
+    unreviewed.pendingDiff(path, 'saved'),
   ]);
-  if (!standing || !saved) return [];
+  if (!diff || !saved) return [];
   if (saved.record.expired)
     return [
       {
@@ -101,7 +101,7 @@ async function unreviewedSides(
       },
     ];
   const [before, after] = await Promise.all([contents.store(saved.original), contents.store(saved.current)]);
-  const stored = await sidesOf(
+  const stored = await diffSides(
     services,
     saved.record.folder,
     { ...saved.record, before, after, change },
@@ -110,7 +110,7 @@ async function unreviewedSides(
   const isNewFile = !saved.original && saved.current?.kind === 'file';
   const isText = saved.hunks.length > 0 || (isNewFile && !saved.current.bytes.includes(0));
   // If the editor was dirty when Codex wrote the file, its text lacks those edits, so show the stored versions.
-  if (!isText || !standing.hasSameEditsAs(saved)) return stored;
+  if (!isText || !diff.hasSameEditsAs(saved)) return stored;
   const rename = renameSides(saved.record.folder, saved.record);
   return [{ path, left: originalUri(path), right: vscode.Uri.file(path) }, ...rename, ...stored.slice(1)];
 }

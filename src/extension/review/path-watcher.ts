@@ -31,11 +31,11 @@ export class PathWatcher implements vscode.Disposable {
   private start(folder: string): vscode.Disposable {
     const pattern = new vscode.RelativePattern(vscode.Uri.file(folder), '*');
     const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-    const notice = ({ scheme, fsPath }: vscode.Uri): void => {
+    const onEvent = ({ scheme, fsPath }: vscode.Uri): void => {
       // VS Code matches by path alone, so it also reports changes to our own virtual versions of the file.
       if (scheme === 'file' && this.paths.has(fsPath)) this.onChange();
     };
-    const events = [watcher.onDidCreate(notice), watcher.onDidChange(notice), watcher.onDidDelete(notice)];
+    const events = [watcher.onDidCreate(onEvent), watcher.onDidChange(onEvent), watcher.onDidDelete(onEvent)];
     return vscode.Disposable.from(...events, watcher);
   }
 }

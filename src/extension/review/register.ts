@@ -1,27 +1,27 @@
 import * as vscode from 'vscode';
-import type { Chats } from './chats';
+import type { ReviewChats } from './chats';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
-import type { Runtime } from '../runtime/runtime';
+import type { EditorRuntime } from '../runtime/runtime';
 import { ChangesView } from './changes-view';
 import { CommentThreads } from './comment-threads';
 import { registerComments } from './comments';
-import { decisionCommands, filesIn } from './decisions';
-import { diffCommands, registerDiffKeys } from './diff-decisions';
+import { decisionCommands, resolveFiles } from './decisions';
+import { diffDecisionCommands, registerDiffContextKey } from './diff-decisions';
 import { registerHighlights } from './highlights';
 import { registerLenses } from './lenses';
 import { registerBadges, registerContextKeys } from './marks';
 import { goToChange } from './navigation';
 import { openAllUnreviewed, openUnreviewed, registerOriginals } from './originals';
 import { PendingFiles } from './pending-files';
-import { restoreDiffs } from './shown-diffs';
+import { restoreDiffScopes } from './shown-diffs';
 import { openConversationDiff } from './turn-diffs';
 import { registerVersions } from './versions';
 
 /** Diffs, Codex Changes, Keep and Undo in the editor, and comments. */
 export function registerReview(
-  chats: Chats,
-  runtime: Runtime,
+  chats: ReviewChats,
+  runtime: EditorRuntime,
   state: vscode.Memento,
   log: EditorLog,
 ): vscode.Disposable {
@@ -47,18 +47,18 @@ export function registerReview(
 
   async function openChanges(target: unknown, line: unknown): Promise<void> {
     const selection = typeof line === 'number' ? new vscode.Range(line, 0, line, 0) : undefined;
-    for (const file of filesIn(pending, [target]))
+    for (const file of resolveFiles(pending, [target]))
       await openUnreviewed(runtime.services, file, { selection });
   }
 
   async function openFiles(...targets: unknown[]): Promise<void> {
-    for (const { path } of filesIn(pending, targets))
+    for (const { path } of resolveFiles(pending, targets))
       await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), { preview: false });
   }
 
   const commands = {
     ...decisionCommands(runtime, pending),
-    ...diffCommands(runtime, pending),
+    ...diffDecisionCommands(runtime, pending),
     reviewChanges: reviewConversation,
     'review.openAll': reviewAll,
     'review.openChanges': openChanges,
@@ -75,12 +75,12 @@ export function registerReview(
     registerContextKeys(pending),
     registerLenses(runtime, pending),
     registerHighlights(runtime, pending),
-    registerDiffKeys(runtime, pending),
+    registerDiffContextKey(runtime, pending),
     registerComments(threads, chats, runtime, log),
     threads,
     pending,
   );
-  restoreDiffs(state);
+  restoreDiffScopes(state);
   pending.restore();
   threads.restore();
   return registrations;

@@ -1,28 +1,28 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Log } from '../../services/platform/log';
-import { movedFiles, type Written } from '../../services/review/moved-files';
+import { findMovedFiles, type CompletedWrite } from '../../services/review/moved-files';
 import type { Review } from '../../services/review/review';
-import { Serial } from '../../services/platform/serial';
+import { SerialQueue } from '../../services/platform/serial';
 import { messageOf } from '../../shared/errors';
 
 /** VS Code updates tabs only for its own renames. After one of ours, a tab would show a file that is gone. */
-export function followRenames({ transactions, contents }: Review, log: Log): vscode.Disposable {
-  async function follow(written: Written): Promise<void> {
+export function reopenRenamedTabs({ transactions, contents }: Review, log: Log): vscode.Disposable {
+  async function onWritten(written: CompletedWrite): Promise<void> {
     const uriOf = (path: string): vscode.Uri => vscode.Uri.file(join(written.folder, path));
     const open = new Set(savedTabs().map((tab) => fileOf(tab)?.fsPath));
     const gone = written.changes.filter(({ path, after }) => !after && open.has(uriOf(path).fsPath));
     if (gone.length === 0) return;
-    const moves = await movedFiles(written, contents);
+    const moves = await findMovedFiles(written, contents);
     for (const { path } of gone) {
       const target = moves.get(path);
       if (target) await moveTabs(uriOf(path), uriOf(target));
     }
   }
 
-  const serial = new Serial();
+  const queue = new SerialQueue();
   const warn = (error: unknown): void => log.warn(`Could not reopen a renamed file: ${messageOf(error)}`);
-  return transactions.onWritten((written) => void serial.run(() => follow(written)).catch(warn));
+  return transactions.onWritten((written) => void queue.run(() => onWritten(written)).catch(warn));
 }
 
 async function moveTabs(from: vscode.Uri, to: vscode.Uri): Promise<void> {

@@ -4,9 +4,9 @@ import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
 import { isInside } from '../../services/platform/files/paths';
 import type { RestoreScope, ReviewRequest } from '../../shared/review';
-import { reveal } from '../file-menu/linked-file';
+import { revealFile } from '../file-menu/linked-file';
 import { openConversationDiff, openTurnDiff } from './turn-diffs';
-import { carryOut } from './carry-out';
+import { runUndo } from './carry-out';
 
 /** Handles a request from a turn's card or a message's menu. */
 export async function performReviewRequest(
@@ -26,19 +26,19 @@ export async function performReviewRequest(
     case 'keepTurn':
       return turns.keep(request.turnId, request.path);
     case 'undoTurn':
-      return carryOut(
+      return runUndo(
         'Undo',
         (consent) => undo.turn(conversation, request.turnId, consent, request.path),
         services,
       );
     case 'redoTurn':
-      return carryOut('Redo', (consent) => undo.redoTurn(request.turnId, consent), services);
+      return runUndo('Redo', (consent) => undo.redoTurn(request.turnId, consent), services);
     case 'restoreBefore':
       return restoreBefore(conversation, request.turnId, request.scope, services);
     case 'revealFile':
-      return reveal(vscode.Uri.file(locate(turns.folderOf(request.turnId), request.path)));
+      return revealFile(vscode.Uri.file(resolveInside(turns.turnFolder(request.turnId), request.path)));
     case 'copyPath':
-      return vscode.env.clipboard.writeText(locate(turns.folderOf(request.turnId), request.path));
+      return vscode.env.clipboard.writeText(resolveInside(turns.turnFolder(request.turnId), request.path));
   }
 }
 
@@ -49,16 +49,16 @@ function restoreBefore(
   services: Services,
 ): Promise<void> {
   const { undo } = services.review;
-  const lead = scope === 'files' ? undefined : 'Restored the conversation.';
-  return carryOut(
+  const prefix = scope === 'files' ? undefined : 'Restored the conversation.';
+  return runUndo(
     'Undo',
     (consent) => undo.restoreBefore(conversation, turnId, scope, consent),
     services,
-    lead,
+    prefix,
   );
 }
 
-function locate(folder: string, path: string): string {
+function resolveInside(folder: string, path: string): string {
   const absolute = resolve(folder, path);
   if (!isInside(folder, absolute)) throw new Error(`${path} is outside the conversation’s folder.`);
   return absolute;

@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import type { Git } from '../../services/platform/git/git';
 import {
-  hasUncommitted,
+  hasUncommittedChanges,
   otherBranches,
   recentCommits,
   requireReviewable,
 } from '../../services/platform/git/review-targets';
 import type { ReviewTarget } from '../../shared/review';
-import { plainLabel } from '../ui/plain-text';
+import { escapeIcons } from '../ui/plain-text';
 
 interface TargetItem extends vscode.QuickPickItem {
   readonly target: ReviewTarget;
@@ -26,14 +26,14 @@ export async function pickReviewTarget(git: Git, folder: string): Promise<Review
 }
 
 async function uncommitted(git: Git, folder: string): Promise<ReviewTarget | undefined> {
-  if (await hasUncommitted(git, folder)) return { kind: 'uncommitted' };
+  if (await hasUncommittedChanges(git, folder)) return { kind: 'uncommitted' };
   return void vscode.window.showInformationMessage('There are no uncommitted changes to review.');
 }
 
 async function pickBranch(git: Git, folder: string): Promise<ReviewTarget | undefined> {
   const branches = await otherBranches(git, folder);
   const items = branches.map(({ branch, age }): TargetItem => ({
-    label: plainLabel(branch),
+    label: escapeIcons(branch),
     description: age,
     target: { kind: 'branch', branch },
   }));
@@ -43,8 +43,8 @@ async function pickBranch(git: Git, folder: string): Promise<ReviewTarget | unde
 async function pickCommit(git: Git, folder: string): Promise<ReviewTarget | undefined> {
   const commits = await recentCommits(git, folder);
   const items = commits.map(({ sha, title, about }): TargetItem => ({
-    label: plainLabel(title),
-    description: plainLabel(about),
+    label: escapeIcons(title),
+    description: escapeIcons(about),
     target: { kind: 'commit', sha, title },
   }));
   return pick(items, 'Which commit should Codex review?', 'There are no commits to review yet.');

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Sides } from './diffs';
-import { pathOf, versionUri } from './versions';
+import type { DiffSides } from './diffs';
+import { filePathOf, versionUri } from './versions';
 
 const STATE_KEY = 'openDiffs';
 const MAX_REMEMBERED = 50;
@@ -33,7 +33,7 @@ let scopes = new Map<string, DiffScope>();
 let memento: vscode.Memento | undefined;
 
 /** VS Code restores the tabs after a reload, so their scopes must be restored too. */
-export function restoreDiffs(state: vscode.Memento): void {
+export function restoreDiffScopes(state: vscode.Memento): void {
   memento = state;
   scopes = new Map(state.get<[string, DiffScope][]>(STATE_KEY, []));
 }
@@ -54,29 +54,29 @@ export function rememberDiff(wanted: string, scope: DiffScope): string {
   return title;
 }
 
-export function activeDiff(): DiffScope | undefined {
+export function activeDiffScope(): DiffScope | undefined {
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
   return tab && scopes.get(titleOf(tab));
 }
 
-export function toEntry({ path, left, right }: Sides): ShownEntry {
+export function toShownEntry({ path, left, right }: DiffSides): ShownEntry {
   const nothing = versionUri(path, undefined);
   return [(left ?? nothing).toString(), (right ?? nothing).toString()];
 }
 
-export function entriesByPath(sides: readonly Sides[]): Record<string, ShownEntry[]> {
+export function entriesByPath(sides: readonly DiffSides[]): Record<string, ShownEntry[]> {
   const groups = Map.groupBy(sides, ({ path }) => vscode.Uri.file(path).fsPath);
-  return Object.fromEntries([...groups].map(([path, group]) => [path, group.map(toEntry)]));
+  return Object.fromEntries([...groups].map(([path, group]) => [path, group.map(toShownEntry)]));
 }
 
 /** The entries that a diff tab shows for a file. Empty for any other kind of tab. */
-export function entriesIn(tab: vscode.Tab | undefined, path: string): readonly ShownEntry[] {
+export function entriesInTab(tab: vscode.Tab | undefined, path: string): readonly ShownEntry[] {
   if (!tab) return [];
   const { fsPath } = vscode.Uri.file(path);
   if (!(tab.input instanceof vscode.TabInputTextDiff))
     return scopes.get(titleOf(tab))?.entries?.[fsPath] ?? [];
   const { original, modified } = tab.input;
-  return pathOf(modified) === fsPath ? [[original.toString(), modified.toString()]] : [];
+  return filePathOf(modified) === fsPath ? [[original.toString(), modified.toString()]] : [];
 }
 
 /** Strips the localized file count that VS Code appends to a multi-file diff's label. */

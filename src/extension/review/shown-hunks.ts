@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { ChangeView } from '../../services/review/change-hunks';
-import { linesOf } from '../../services/review/content';
+import { textLines } from '../../services/review/content';
 import type { Hunk } from '../../services/review/lines';
 import type { PendingFiles } from './pending-files';
-import { entriesIn } from './shown-diffs';
+import { entriesInTab } from './shown-diffs';
 import { changeOf, ORIGINAL_SCHEME } from './versions';
 
 /** A file's unreviewed hunks as one editor shows them. That editor's hovers, lenses and keys act on these. */
@@ -23,9 +23,9 @@ export async function shownHunks(
   const [file, change] = [pending.get(uri), changeOf({ query })];
   const view = file && change && (await services.review.changeHunks.view(file.path, change));
   // If this change added the file and all of it is still new, fall through so that it is decided as a whole.
-  if (view && (view.standing.original || view.canKeep)) return { ...view, query };
-  const standing = await pending.standing(uri);
-  return standing && { standing, hunks: standing.hunks, canKeep: true, query: '' };
+  if (view && (view.diff.original || view.canKeep)) return { ...view, query };
+  const diff = await pending.diffOf(uri);
+  return diff && { diff, hunks: diff.hunks, canKeep: true, query: '' };
 }
 
 /** The API does not say which diff an editor belongs to, so this returns only the hunks common to all `queries`. */
@@ -40,18 +40,18 @@ export async function commonHunks(
   // Sort views of a new file last: they have no hunks, and their whole-file Keep must not show in the other views.
   const [first, ...others] = all
     .filter((shown) => shown !== undefined)
-    .sort((a, b) => Number(!a.standing.original) - Number(!b.standing.original));
+    .sort((a, b) => Number(!a.diff.original) - Number(!b.diff.original));
   if (!first || others.length === 0) return first;
-  const keys = others.map((other) => new Set(other.hunks.map(keyIn(other))));
-  const keyOf = keyIn(first);
+  const keys = others.map((other) => new Set(other.hunks.map(hunkKeyFor(other))));
+  const keyOf = hunkKeyFor(first);
   return { ...first, hunks: first.hunks.filter((hunk) => keys.every((set) => set.has(keyOf(hunk)))) };
 }
 
 /** The query for each diff among `tabs` that has the file itself on its right side. */
-export function queriesIn(tabs: readonly (vscode.Tab | undefined)[], path: string): string[] {
+export function diffQueries(tabs: readonly (vscode.Tab | undefined)[], path: string): string[] {
   const file = vscode.Uri.file(path).toString();
   return tabs
-    .flatMap((tab) => entriesIn(tab, path))
+    .flatMap((tab) => entriesInTab(tab, path))
     .filter(([, right]) => right === file)
     .map(([left]) => {
       const uri = vscode.Uri.parse(left);
@@ -63,8 +63,8 @@ export function visibleTabs(): (vscode.Tab | undefined)[] {
   return vscode.window.tabGroups.all.map(({ activeTab }) => activeTab);
 }
 
-function keyIn({ standing }: ShownHunks): (hunk: Hunk) => string {
-  const old = linesOf(standing.original) ?? [];
+function hunkKeyFor({ diff }: ShownHunks): (hunk: Hunk) => string {
+  const old = textLines(diff.original) ?? [];
   return ({ oldStart, oldEnd, newStart, newEnd }) =>
     `${newStart} ${newEnd} ${old.slice(oldStart, oldEnd).join('')}`;
 }

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
 import type { FileDiff } from '../../services/review/changed-files';
-import { showDiff, showMultiDiff, sidesOf, singleDiff, type Sides } from './diffs';
+import { showDiff, showMultiDiff, diffSides, singleDiff, type DiffSides } from './diffs';
 import { entriesByPath, rememberDiff, type TurnsScope } from './shown-diffs';
 
 export async function openTurnDiff(
@@ -12,12 +12,12 @@ export async function openTurnDiff(
   turnId: string,
   path?: string,
 ): Promise<void> {
-  const { folder, files } = services.review.turns.filesOfTurn(turnId, path);
+  const { folder, files } = services.review.turns.turnDiffs(turnId, path);
   const [file] = files;
   if (!file) throw new Error('That turn changed no files.');
-  const scope = { conversationId: id, turnIds: [turnId], path, digest: digestOf(services, [turnId], path) };
+  const scope = { conversationId: id, turnIds: [turnId], path, digest: hashOf(services, [turnId], path) };
   if (!path) return openMultiDiff(services, 'Changes in Turn', scope, folder, files);
-  const diff = singleDiff(basename(path), await sidesOf(services, folder, file, 'single'));
+  const diff = singleDiff(basename(path), await diffSides(services, folder, file, 'single'));
   if (diff) await showDiff(diff.sides, rememberDiff(`${diff.name} (Changes in Turn)`, scope));
 }
 
@@ -28,22 +28,22 @@ export async function openConversationDiff(
   title: string,
 ): Promise<boolean> {
   const { turns } = services.review;
-  const turnIds = turns.turnsInForce(id, folder);
+  const turnIds = turns.undoableTurns(id, folder);
   const scope = {
     conversationId: id,
     turnIds,
-    digest: digestOf(services, turnIds),
+    digest: hashOf(services, turnIds),
     conversationTitle: title,
   };
-  const files = await turns.filesOfConversation(id, folder);
+  const files = await turns.conversationDiffs(id, folder);
   if (files.length === 0) return false;
   await openMultiDiff(services, title, scope, folder, files);
   return true;
 }
 
 /** Whether the turns have changed more since their diff was opened. */
-export function hasGrown(services: Services, { turnIds, path, digest }: TurnsScope): boolean {
-  return digestOf(services, turnIds, path) !== digest;
+export function isDiffOutdated(services: Services, { turnIds, path, digest }: TurnsScope): boolean {
+  return hashOf(services, turnIds, path) !== digest;
 }
 
 export async function reopenTurnsDiff(
@@ -62,12 +62,12 @@ async function openMultiDiff(
   folder: string,
   files: readonly FileDiff[],
 ): Promise<void> {
-  const sides: Sides[] = [];
-  for (const file of files) sides.push(...(await sidesOf(services, folder, file, 'multi')));
+  const sides: DiffSides[] = [];
+  for (const file of files) sides.push(...(await diffSides(services, folder, file, 'multi')));
   await showMultiDiff(sides, rememberDiff(title, { ...scope, entries: entriesByPath(sides) }));
 }
 
-function digestOf({ review: { turns } }: Services, turnIds: readonly string[], path?: string): string {
-  const files = turnIds.flatMap((turnId) => turns.filesOfTurn(turnId, path).files);
+function hashOf({ review: { turns } }: Services, turnIds: readonly string[], path?: string): string {
+  const files = turnIds.flatMap((turnId) => turns.turnDiffs(turnId, path).files);
   return hash('sha256', JSON.stringify(files.map((file) => [file.path, file.from, file.before, file.after])));
 }

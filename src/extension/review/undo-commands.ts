@@ -1,24 +1,24 @@
 import * as vscode from 'vscode';
-import type { Chats } from './chats';
+import type { ReviewChats } from './chats';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
-import type { Runtime } from '../runtime/runtime';
-import { carryOut } from './carry-out';
-import { followRenames } from './renamed-tabs';
+import type { EditorRuntime } from '../runtime/runtime';
+import { runUndo } from './carry-out';
+import { reopenRenamedTabs } from './renamed-tabs';
 import { pickReviewTarget } from './review-target';
 import { watchUserEdits } from './user-edits';
 
-export function registerUndo(chats: Chats, runtime: Runtime, log: EditorLog): vscode.Disposable {
+export function registerUndo(chats: ReviewChats, runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   function undoLastTurn(): Promise<void> {
     const { services } = runtime;
     const conversation = chats.current;
-    return carryOut('Undo', (consent) => services.review.undo.lastTurn(conversation, consent), services);
+    return runUndo('Undo', (consent) => services.review.undo.lastTurn(conversation, consent), services);
   }
 
   function redo(): Promise<void> {
     const { services } = runtime;
     const conversation = chats.current;
-    return carryOut('Redo', (consent) => services.review.undo.redoLast(conversation, consent), services);
+    return runUndo('Redo', (consent) => services.review.undo.redoLast(conversation, consent), services);
   }
 
   async function askForReview(): Promise<void> {
@@ -32,6 +32,6 @@ export function registerUndo(chats: Chats, runtime: Runtime, log: EditorLog): vs
   return vscode.Disposable.from(
     registerCommands({ undoLastTurn, redo, askForReview }, log),
     runtime.whenLoaded(({ review }) => watchUserEdits(review, log)),
-    runtime.whenLoaded(({ review }) => followRenames(review, log)),
+    runtime.whenLoaded(({ review }) => reopenRenamedTabs(review, log)),
   );
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Change, Entry } from '../../services/snapshots/types';
-import type { Runtime } from '../runtime/runtime';
+import type { SnapshotChange, SnapshotEntry } from '../../services/snapshots/types';
+import type { EditorRuntime } from '../runtime/runtime';
 import { registerReadOnlyFiles } from './read-only-files';
 
 /** Content from the snapshot store, which never changes. */
@@ -11,7 +11,7 @@ export const ORIGINAL_SCHEME = 'wheelhouse-original';
 const NOTE_TOPIC = / \([^()]*\)$/;
 
 /** The URI keeps the file's name, so that it gets the right language mode. No entry, or a folder, reads as empty. */
-export function versionUri(absolutePath: string, entry: Entry | undefined): vscode.Uri {
+export function versionUri(absolutePath: string, entry: SnapshotEntry | undefined): vscode.Uri {
   const query = entry && entry.kind !== 'folder' ? `blob=${entry.blob}` : '';
   return vscode.Uri.file(absolutePath).with({ scheme: VERSION_SCHEME, query });
 }
@@ -23,15 +23,15 @@ export function noteUri(absolutePath: string, topic: string, text: string): vsco
 }
 
 /** The file without its unreviewed edits. With `change`, the file without that one change, reviewed or not. */
-export function originalUri(absolutePath: string, change?: Pick<Change, 'before' | 'after'>): vscode.Uri {
+export function originalUri(absolutePath: string, change?: Pick<SnapshotChange, 'before' | 'after'>): vscode.Uri {
   const blobs = [change?.before, change?.after].map((entry) => (entry?.kind === 'file' ? entry.blob : ''));
   return vscode.Uri.file(absolutePath).with({ scheme: ORIGINAL_SCHEME, query: change && blobs.join('-') });
 }
 
-export function changeOf({ query }: Pick<vscode.Uri, 'query'>): Pick<Change, 'before' | 'after'> | undefined {
+export function changeOf({ query }: Pick<vscode.Uri, 'query'>): Pick<SnapshotChange, 'before' | 'after'> | undefined {
   const [before, after] = query
     .split('-')
-    .map((blob): Entry | undefined => (blob ? { kind: 'file', blob, mode: 0 } : undefined));
+    .map((blob): SnapshotEntry | undefined => (blob ? { kind: 'file', blob, mode: 0 } : undefined));
   return after && { before, after };
 }
 
@@ -49,13 +49,13 @@ export function isNote(uri: vscode.Uri): boolean {
 }
 
 /** The path of the real file behind `uri`, which may be the file itself or one of its versions. */
-export function pathOf(uri: vscode.Uri): string | undefined {
+export function filePathOf(uri: vscode.Uri): string | undefined {
   if (!['file', VERSION_SCHEME, ORIGINAL_SCHEME].includes(uri.scheme)) return undefined;
   const { fsPath } = uri.with({ scheme: 'file' });
   return isNote(uri) ? fsPath.replace(NOTE_TOPIC, '') : fsPath;
 }
 
-export function registerVersions(runtime: Runtime): vscode.Disposable {
+export function registerVersions(runtime: EditorRuntime): vscode.Disposable {
   async function read(uri: vscode.Uri): Promise<Uint8Array> {
     const query = new URLSearchParams(uri.query);
     const blob = query.get('blob');

@@ -1,22 +1,22 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Breach, Run } from '../../shared/gate';
+import type { Violation, Run } from '../../shared/gate';
 import { showFile } from '../ui/opening';
-import { plainLabel } from '../ui/plain-text';
-import { showDiff, showMultiDiff, type Sides } from '../review/diffs';
+import { escapeIcons } from '../ui/plain-text';
+import { showDiff, showMultiDiff, type DiffSides } from '../review/diffs';
 import { noteUri, versionUri } from '../review/versions';
-import { shortName } from './run-list';
+import { shortRunName } from './run-list';
 
-const FILE_KINDS: readonly Breach['kind'][] = ['changed', 'deleted', 'newConfiguration'];
+const FILE_KINDS: readonly Violation['kind'][] = ['changed', 'deleted', 'newConfiguration'];
 
 /** Shows files as diffs against the start of the run, and tests by name. Without `ids`, shows all undecided ones. */
-export async function showBreaches(run: Run, ids: readonly string[] | undefined): Promise<void> {
-  const breaches = ids
+export async function showViolations(run: Run, ids: readonly string[] | undefined): Promise<void> {
+  const violations = ids
     ? [...run.breaches, ...run.accepted].filter(({ id }) => ids.includes(id))
     : run.breaches;
-  if (breaches.length === 0) throw new Error('That change no longer waits for a decision.');
-  const files = breaches.filter(({ kind }) => FILE_KINDS.includes(kind)).map((file) => sidesOf(run, file));
-  const tests = breaches.filter(({ kind }) => !FILE_KINDS.includes(kind));
+  if (violations.length === 0) throw new Error('That change no longer waits for a decision.');
+  const files = violations.filter(({ kind }) => FILE_KINDS.includes(kind)).map((file) => violationSides(run, file));
+  const tests = violations.filter(({ kind }) => !FILE_KINDS.includes(kind));
 
   const path = join(run.folder, 'Tests');
   const names = noteUri(path, 'held', tests.map(({ summary }) => `${summary}\n`).join(''));
@@ -25,11 +25,11 @@ export async function showBreaches(run: Run, ids: readonly string[] | undefined)
   if (others.length + tests.length === 0)
     return showDiff(file, `${basename(file.path)} (Start of Run ↔ Held)`);
   const entries = tests.length > 0 ? [...files, { path, right: names }] : files;
-  return showMultiDiff(entries, `Held in “${shortName(run)}”`);
+  return showMultiDiff(entries, `Held in “${shortRunName(run)}”`);
 }
 
 /** Both sides come from the store, so that what is shown is exactly what would be accepted. */
-function sidesOf({ folder }: Run, { kind, subject, before, after }: Breach): Sides {
+function violationSides({ folder }: Run, { kind, subject, before, after }: Violation): DiffSides {
   const path = join(folder, subject);
   const side = (blob: string | undefined, when: string): vscode.Uri =>
     blob === undefined
@@ -43,8 +43,8 @@ function sidesOf({ folder }: Run, { kind, subject, before, after }: Breach): Sid
 }
 
 /** For the palette, which does not say which changes the user means. */
-export async function pickBreaches({ breaches }: Run, decision: 'accept' | 'reject'): Promise<string[]> {
-  const items = breaches.map(({ id, summary }) => ({ label: plainLabel(summary), id }));
+export async function pickViolations({ breaches }: Run, decision: 'accept' | 'reject'): Promise<string[]> {
+  const items = breaches.map(({ id, summary }) => ({ label: escapeIcons(summary), id }));
   const placeHolder = `Which changes do you ${decision}?`;
   const picked = await vscode.window.showQuickPick(items, { canPickMany: true, placeHolder });
   return (picked ?? []).map(({ id }) => id);

@@ -3,25 +3,25 @@ import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
 import { runReport } from '../../services/gate/run-report';
 import type { Run } from '../../shared/gate';
-import { remark } from '../ui/dialogs';
+import { showStatusMessage } from '../ui/dialogs';
 import { showFile } from '../ui/opening';
-import type { Runtime } from '../runtime/runtime';
-import { shortName } from './run-list';
+import type { EditorRuntime } from '../runtime/runtime';
+import { shortRunName } from './run-list';
 
 const SCHEME = 'wheelhouse-run';
 const REPORT = 'report';
 
 /** The run's name in a form that is safe in a tab's label, and in a file name on any platform. */
-export function fileNameOf(run: Run): string {
+export function runFileName(run: Run): string {
   return (
-    shortName(run, 40)
+    shortRunName(run, 40)
       .replace(/[^\p{L}\p{N}]+/gu, '-')
       .replace(/^-|-$/g, '') || 'run'
   );
 }
 
 /** Serves a run's report, and the whole text of a failure, a blocker or an output. Open ones stay current. */
-export function registerDocuments(runtime: Runtime): vscode.Disposable {
+export function registerRunDocuments(runtime: EditorRuntime): vscode.Disposable {
   const changed = new vscode.EventEmitter<vscode.Uri>();
   /** The runs whose report was read since they last changed. */
   const reported = new Set<string>();
@@ -29,7 +29,7 @@ export function registerDocuments(runtime: Runtime): vscode.Disposable {
     const { runs } = runtime.services;
     const run = await runs.get(query);
     if (!run) return 'This run no longer exists.';
-    if (fragment !== '') return stripVTControlCharacters(detailsOf(run, fragment));
+    if (fragment !== '') return stripVTControlCharacters(detailsText(run, fragment));
     reported.add(run.id);
     return runReport(await runs.compare(run));
   }
@@ -53,39 +53,39 @@ export function registerDocuments(runtime: Runtime): vscode.Disposable {
 }
 
 export async function openReport(run: Run): Promise<void> {
-  const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${fileNameOf(run)}-${REPORT}.md`, query: run.id });
+  const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${runFileName(run)}-${REPORT}.md`, query: run.id });
   await vscode.commands.executeCommand('markdown.showPreview', uri);
 }
 
 export async function copyReport(run: Run): Promise<void> {
   await vscode.env.clipboard.writeText(runReport(run));
-  remark('The report is on the clipboard, as Markdown.');
+  showStatusMessage('The report is on the clipboard, as Markdown.');
 }
 
-export function showDetails(run: Run, itemId: string): Promise<void> {
-  const path = `/${fileNameOf(run)}-details.txt`;
+export function showRunDetails(run: Run, itemId: string): Promise<void> {
+  const path = `/${runFileName(run)}-details.txt`;
   return showFile(vscode.Uri.from({ scheme: SCHEME, path, query: run.id, fragment: itemId }));
 }
 
-export async function showLog({ checks }: Run, checkId: string | undefined): Promise<void> {
+export async function showCheckLog({ checks }: Run, checkId: string | undefined): Promise<void> {
   const log = checks.find(({ id }) => id === checkId)?.last?.logPath;
   if (log === undefined || !existsSync(log))
     throw new Error('This check has no log. Run the checks to get one.');
   await showFile(vscode.Uri.file(log));
 }
 
-function detailsOf({ failures, blockers, outputs }: Run, itemId: string): string {
-  const isMeant = ({ id }: { readonly id: string }): boolean => id === itemId;
+function detailsText({ failures, blockers, outputs }: Run, itemId: string): string {
+  const matches = ({ id }: { readonly id: string }): boolean => id === itemId;
   const paragraphs = [
-    ...failures.filter(isMeant).flatMap(({ summary, details }) => [summary, details]),
+    ...failures.filter(matches).flatMap(({ summary, details }) => [summary, details]),
     ...blockers
-      .filter(isMeant)
+      .filter(matches)
       .flatMap(({ reason, raisedBy, evidence, nextAction }) => [
         `Raised by the ${raisedBy}: ${reason}`,
         evidence && `Evidence: ${evidence}`,
         nextAction && `Next step: ${nextAction}`,
       ]),
-    ...outputs.filter(isMeant).map(({ content }) => content),
+    ...outputs.filter(matches).map(({ content }) => content),
   ];
   return paragraphs.filter(Boolean).join('\n\n');
 }

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { count, firstLine } from '../../shared/format';
-import type { Halt, Run } from '../../shared/gate';
+import type { StopReason, Run } from '../../shared/gate';
 import { redact } from '../../shared/redact';
-import { tellDesktop } from '../ui/desktop-notice';
-import { plainNotice } from '../ui/plain-text';
-import type { Runtime } from '../runtime/runtime';
-import { shortName, type RunTarget } from './run-list';
+import { notifyDesktop } from '../ui/desktop-notice';
+import { escapeLinks } from '../ui/plain-text';
+import type { EditorRuntime } from '../runtime/runtime';
+import { shortRunName, type RunArgs } from './run-list';
 
 const MAX_MESSAGE_CHARS = 300;
 
@@ -20,7 +20,7 @@ const { showErrorMessage, showInformationMessage, showWarningMessage } = vscode.
 const OPEN = { 'Open Run': ['open'] };
 
 /** `stopped` has no notification, since the user stopped the run. */
-const OUTCOMES: Readonly<Record<Exclude<Halt['kind'], 'stopped'>, Outcome>> = {
+const OUTCOMES: Readonly<Record<Exclude<StopReason['kind'], 'stopped'>, Outcome>> = {
   passed: {
     verb: 'passed',
     show: showInformationMessage,
@@ -34,31 +34,31 @@ const OUTCOMES: Readonly<Record<Exclude<Halt['kind'], 'stopped'>, Outcome>> = {
 };
 
 /** One notification for each outcome, in the window that drove the run. */
-export function registerOutcomes(runtime: Runtime): vscode.Disposable {
+export function registerRunNotifications(runtime: EditorRuntime): vscode.Disposable {
   // Notify once per outage: a monitor or a schedule keeps resuming its run while the model is down.
   const inOutage = new Set<string>();
   return runtime.whenLoaded(({ runs }) =>
-    runs.onHalt(({ run, halt }) => {
-      if (!halt.outage || !inOutage.has(run.id)) void notify(run, halt, runtime);
-      if (halt.outage) inOutage.add(run.id);
+    runs.onStopped(({ run, halt: stopReason }) => {
+      if (!stopReason.outage || !inOutage.has(run.id)) void notify(run, stopReason, runtime);
+      if (stopReason.outage) inOutage.add(run.id);
       else inOutage.delete(run.id);
     }),
   );
 }
 
-async function notify(run: Run, halt: Halt, runtime: Runtime): Promise<void> {
-  if (halt.kind === 'stopped') return;
-  const { verb, show, buttons } = OUTCOMES[halt.kind];
-  const text = `Gated run “${shortName(run)}” ${verb}. ${firstLine(redact(reasonOf(run, halt)), MAX_MESSAGE_CHARS)}`;
-  tellDesktop(runtime.services, text);
-  const pressed = await show(plainNotice(text), ...Object.keys(buttons));
-  const target: RunTarget = { runId: run.id };
+async function notify(run: Run, stopReason: StopReason, runtime: EditorRuntime): Promise<void> {
+  if (stopReason.kind === 'stopped') return;
+  const { verb, show, buttons } = OUTCOMES[stopReason.kind];
+  const text = `Gated run “${shortRunName(run)}” ${verb}. ${firstLine(redact(reasonText(run, stopReason)), MAX_MESSAGE_CHARS)}`;
+  notifyDesktop(runtime.services, text);
+  const pressed = await show(escapeLinks(text), ...Object.keys(buttons));
+  const target: RunArgs = { runId: run.id };
   for (const command of buttons[pressed ?? ''] ?? [])
     await vscode.commands.executeCommand(`wheelhouse.run.${command}`, target);
 }
 
 /** Uses a shorter text where the stop reason's own message would repeat the outcome. */
-function reasonOf({ tasks, blockers, breaches }: Run, { kind, message }: Halt): string {
+function reasonText({ tasks, blockers, breaches }: Run, { kind, message }: StopReason): string {
   if (kind === 'passed') return 'Every condition of the gate was met.';
   if (kind === 'planned') return `It has ${count(tasks.length, 'task')}, which you can edit before they run.`;
   if (kind === 'held') return breaches.map(({ summary }) => summary).join(' ');

@@ -7,10 +7,10 @@ import type { Runs } from '../../services/gate/api';
 import { isFileError } from '../../services/platform/input-error';
 import type { Run } from '../../shared/gate';
 import { hasEditablePlan } from '../../shared/run-actions';
-import { revealFault, showFile } from '../ui/opening';
-import { save } from '../ui/saving';
-import { loadVerification } from '../verification/bundle';
-import { fileNameOf } from './documents';
+import { revealFileError, showFile } from '../ui/opening';
+import { saveDocument } from '../ui/saving';
+import { loadProfilesApi } from '../verification/bundle';
+import { runFileName } from './documents';
 
 /** package.json gives such a file its schema and its Run Plan button. */
 const SUFFIX = '.wheelhouse-plan.jsonc';
@@ -30,7 +30,7 @@ export class PlanFiles {
 
   async open(run: Run): Promise<void> {
     if (!hasEditablePlan(run)) throw new Error('A plan can be edited only until its first task begins.');
-    const path = this.pathOf(run);
+    const path = this.planPath(run);
     await mkdir(dirname(path), { recursive: true });
     if (!existsSync(path)) await writeFile(path, planText(run), { flag: 'wx' });
     await showFile(vscode.Uri.file(path));
@@ -38,13 +38,13 @@ export class PlanFiles {
 
   /** Saves the edits and makes them the run's plan. If they are invalid, shows the error and keeps them. */
   async apply(runs: Runs, run: Run): Promise<void> {
-    const uri = vscode.Uri.file(this.pathOf(run));
+    const uri = vscode.Uri.file(this.planPath(run));
     if (!hasEditablePlan(run) || !existsSync(uri.fsPath)) return;
     const document = await vscode.workspace.openTextDocument(uri);
-    if (!(await save(document))) throw new Error('The plan could not be saved.');
-    const tasks = await loadVerification(this.context)
+    if (!(await saveDocument(document))) throw new Error('The plan could not be saved.');
+    const tasks = await loadProfilesApi(this.context)
       .loadTemplate(uri.fsPath)
-      .catch(revealFault)
+      .catch(revealFileError)
       .catch(withoutPath);
     await runs.setPlan(run.id, tasks);
 
@@ -56,9 +56,9 @@ export class PlanFiles {
   }
 
   /** The path includes a hash of the tasks, so that edits to an older plan never replace one set elsewhere. */
-  private pathOf(run: Run): string {
+  private planPath(run: Run): string {
     const version = createHash('sha256').update(planText(run)).digest('hex').slice(0, 8);
-    return join(this.folder, run.id, version, fileNameOf(run) + SUFFIX);
+    return join(this.folder, run.id, version, runFileName(run) + SUFFIX);
   }
 }
 

@@ -2,26 +2,26 @@ import * as vscode from 'vscode';
 import type { Runs } from '../../services/gate/api';
 import { messageOf } from '../../shared/errors';
 import type { Run } from '../../shared/gate';
-import { actionsFor, type RunAction } from '../../shared/run-actions';
+import { runActions, type RunAction } from '../../shared/run-actions';
 import type { ChatViews } from '../chat/chat-views';
 import type { EditorLog } from '../ui/log';
 import { registerCommands, reportError } from '../ui/commands';
-import type { Runtime } from '../runtime/runtime';
-import { showBreaches } from './breaches';
-import { copyReport, openReport, registerDocuments, showDetails, showLog } from './documents';
-import { registerOutcomes } from './outcomes';
+import type { EditorRuntime } from '../runtime/runtime';
+import { showViolations } from './breaches';
+import { copyReport, openReport, registerRunDocuments, showRunDetails, showCheckLog } from './documents';
+import { registerRunNotifications } from './outcomes';
 import { PlanFiles } from './plan-files';
-import { RunList, type RunTarget } from './run-list';
+import { RunList, type RunArgs } from './run-list';
 import { RunStarter } from './start';
-import { registerStatusBar } from './status-bar';
-import { block, close, decide, verify } from './steering';
+import { registerRunStatusBar } from './status-bar';
+import { blockRun, closeRun, decideViolations, verifyRun } from './steering';
 import { registerRunsTree, RUNS_VIEW } from './tree';
 
-type Handler = (run: Run, itemIds: RunTarget['itemIds']) => unknown;
+type Handler = (run: Run, itemIds: RunArgs['itemIds']) => unknown;
 
 export function registerRuns(
   chats: ChatViews,
-  runtime: Runtime,
+  runtime: EditorRuntime,
   context: vscode.ExtensionContext,
   log: EditorLog,
 ): vscode.Disposable {
@@ -44,14 +44,14 @@ export function registerRuns(
 
   async function start(target?: { readonly conversationId?: string }): Promise<void> {
     const { services } = runtime;
-    const composing = services.conversations.get(target?.conversationId ?? '');
-    const run = await (composing
-      ? starter.fromComposer(services, composing)
+    const source = services.conversations.get(target?.conversationId ?? '');
+    const run = await (source
+      ? starter.fromComposer(services, source)
       : starter.fromQuestions(services, chats.current));
     if (!run) return;
     drive(run);
     const conversation = services.conversations.get(run.conversationId ?? '');
-    await (composing && conversation ? chats.replace(composing, conversation) : open(run));
+    await (source && conversation ? chats.replace(source, conversation) : open(run));
   }
 
   async function resume(run: Run): Promise<void> {
@@ -64,46 +64,46 @@ export function registerRuns(
     editPlan: (run) => plans.open(run),
     stop: ({ id }) => runs().stop(id),
     unblock: async ({ id }) => resume(await runs().unblock(id)),
-    showBreaches,
-    accept: async (run, ids) => (await decide(runs(), run, ids, 'accept')) && drive(run),
-    reject: async (run, ids) => (await decide(runs(), run, ids, 'reject')) && drive(run),
-    close: (run) => close(runs(), run),
-    verify: (run) => verify(runs(), run),
-    block: (run) => block(runs(), run),
+    showBreaches: showViolations,
+    accept: async (run, ids) => (await decideViolations(runs(), run, ids, 'accept')) && drive(run),
+    reject: async (run, ids) => (await decideViolations(runs(), run, ids, 'reject')) && drive(run),
+    close: (run) => closeRun(runs(), run),
+    verify: (run) => verifyRun(runs(), run),
+    block: (run) => blockRun(runs(), run),
     openReport: async (run) => openReport(await runs().compare(run, { fresh: true })),
     copyReport: async (run) => copyReport(await runs().compare(run, { fresh: true })),
-    showLog: (run, ids) => showLog(run, ids?.[0]),
+    showLog: (run, ids) => showCheckLog(run, ids?.[0]),
   };
-  const onRun =
+  const withRun =
     (handler: Handler, action?: RunAction) =>
-    async (target?: RunTarget): Promise<void> => {
+    async (target?: RunArgs): Promise<void> => {
       const run = await list.choose(target, action);
       if (run) await handler(run, target?.itemIds);
     };
   const actionCommands = Object.entries(actions).map(
-    ([action, handler]) => [`run.${action}`, onRun(handler, action as RunAction)] as const,
+    ([action, handler]) => [`run.${action}`, withRun(handler, action as RunAction)] as const,
   );
 
   const commands = {
     ...Object.fromEntries(actionCommands),
     'run.start': start,
-    'run.open': onRun(open),
-    'run.showDetails': onRun((run, ids) => showDetails(run, ids?.[0] ?? '')),
-    'run.runPlan': (file: vscode.Uri) => onRun(resume)({ runId: plans.runIdOf(file) }),
+    'run.open': withRun(open),
+    'run.showDetails': withRun((run, ids) => showRunDetails(run, ids?.[0] ?? '')),
+    'run.runPlan': (file: vscode.Uri) => withRun(resume)({ runId: plans.runIdOf(file) }),
   };
   return vscode.Disposable.from(
     registerCommands(commands, log),
-    list.onChange(offerInPalette),
+    list.onChange(updatePaletteActions),
     registerRunsTree(list),
-    registerStatusBar(list),
-    registerOutcomes(runtime),
-    registerDocuments(runtime),
+    registerRunStatusBar(list),
+    registerRunNotifications(runtime),
+    registerRunDocuments(runtime),
     list,
   );
 }
 
 /** The palette lists only the actions that apply to at least one run. */
-function offerInPalette(runs: readonly Run[]): void {
-  const actions = [...new Set(runs.flatMap(actionsFor))].join(' ');
+function updatePaletteActions(runs: readonly Run[]): void {
+  const actions = [...new Set(runs.flatMap(runActions))].join(' ');
   void vscode.commands.executeCommand('setContext', 'wheelhouse.runActions', actions);
 }

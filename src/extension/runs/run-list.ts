@@ -1,26 +1,26 @@
 import * as vscode from 'vscode';
 import { isInside } from '../../services/platform/files/paths';
-import { Serial } from '../../services/platform/serial';
+import { SerialQueue } from '../../services/platform/serial';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
-import { actionsFor, type RunAction } from '../../shared/run-actions';
-import { runStanding } from '../../shared/run-standing';
+import { runActions, type RunAction } from '../../shared/run-actions';
+import { runStatusLabel } from '../../shared/run-standing';
 import { workspaceFolders } from '../ui/current-editor';
-import { plainLabel } from '../ui/plain-text';
-import type { Runtime } from '../runtime/runtime';
+import { escapeIcons } from '../ui/plain-text';
+import type { EditorRuntime } from '../runtime/runtime';
 
 /** Comparing a run with the present files scans its folder, so older runs just show as "passed earlier". */
 const COMPARED_RUNS = 5;
 
 /** The argument that a card, a tree row or a notification passes to a run command. The palette passes none. */
-export interface RunTarget {
+export interface RunArgs {
   readonly runId?: string;
   /** The ids of the run's items that the command is about, such as checks or violations. */
   readonly itemIds?: readonly string[];
 }
 
 /** A run's name is its objective unless it was given one, and so can be of any length. */
-export function shortName({ name }: Run, limit = 60): string {
+export function shortRunName({ name }: Run, limit = 60): string {
   return firstLine(name, limit);
 }
 
@@ -33,11 +33,11 @@ export class RunList {
   readonly onChange = this.changed.event;
 
   constructor(
-    private readonly runtime: Runtime,
+    private readonly runtime: EditorRuntime,
     onError: (error: unknown) => void,
   ) {
-    const announce = new Serial().coalesce(async () => this.changed.fire(await this.read()));
-    const refresh = (): void => void (runtime.loaded && announce().catch(onError));
+    const publish = new SerialQueue().coalesce(async () => this.changed.fire(await this.read()));
+    const refresh = (): void => void (runtime.loaded && publish().catch(onError));
     this.subscriptions = vscode.Disposable.from(
       this.changed,
       vscode.workspace.onDidChangeWorkspaceFolders(refresh),
@@ -60,7 +60,7 @@ export class RunList {
   }
 
   /** The run that `target` names, or else the user's pick of those that allow `action`. Undefined if cancelled. */
-  async choose(target: RunTarget | undefined, action?: RunAction): Promise<Run | undefined> {
+  async choose(target: RunArgs | undefined, action?: RunAction): Promise<Run | undefined> {
     if (target?.runId !== undefined) {
       const run = await this.runtime.services.runs.get(target.runId);
       if (!run) throw new Error('That run no longer exists.');
@@ -68,12 +68,12 @@ export class RunList {
     }
     const all = await this.read();
     if (all.length === 0) throw new Error('There is no gated run here yet. “Start Gated Run” begins one.');
-    const fitting = all.filter((run) => !action || actionsFor(run).includes(action));
-    if (fitting.length === 0) throw new Error('No run is at a point where that can be done.');
-    if (fitting.length === 1) return fitting[0];
-    const items = fitting.map((run) => ({
-      label: plainLabel(shortName(run)),
-      description: `${runStanding(run).label} · ${new Date(run.createdAt).toLocaleString()}`,
+    const matches = all.filter((run) => !action || runActions(run).includes(action));
+    if (matches.length === 0) throw new Error('No run is at a point where that can be done.');
+    if (matches.length === 1) return matches[0];
+    const items = matches.map((run) => ({
+      label: escapeIcons(shortRunName(run)),
+      description: `${runStatusLabel(run).label} · ${new Date(run.createdAt).toLocaleString()}`,
       run,
     }));
     return (await vscode.window.showQuickPick(items, { placeHolder: 'Which run?' }))?.run;

@@ -1,20 +1,20 @@
 import * as vscode from 'vscode';
-import type { Breach, Run } from '../../shared/gate';
-import { describeAge } from '../../shared/history';
-import { actionsFor } from '../../shared/run-actions';
+import type { Violation, Run } from '../../shared/gate';
+import { formatAge } from '../../shared/history';
+import { runActions } from '../../shared/run-actions';
 import {
-  checkStanding,
-  conditionStanding,
-  runStanding,
-  taskStanding,
-  withNeed,
+  checkStatusLabel,
+  conditionStatusLabel,
+  runStatusLabel,
+  taskStatusLabel,
+  markOptional,
 } from '../../shared/run-standing';
 import { toneIcon } from '../ui/icons';
-import { node, type Row, type RunNode } from './tree-node';
+import { runTreeNode, type RunTreeRow, type RunNode } from './tree-node';
 
-type Leaf = Omit<Row, 'runId'>;
+type Leaf = Omit<RunTreeRow, 'runId'>;
 
-interface Placement {
+interface NodeOptions {
   readonly earlier?: readonly Run[];
   /** The folder's name, where it is not obvious. */
   readonly place?: string;
@@ -22,7 +22,7 @@ interface Placement {
   readonly isExpanded?: boolean;
 }
 
-const BREACH_WORDS: Readonly<Record<Breach['kind'], string>> = {
+const VIOLATION_LABELS: Readonly<Record<Violation['kind'], string>> = {
   changed: 'changed',
   deleted: 'deleted',
   newConfiguration: 'new configuration',
@@ -31,9 +31,9 @@ const BREACH_WORDS: Readonly<Record<Breach['kind'], string>> = {
   report: 'no usable report',
 };
 
-export function runNode(run: Run, { earlier = [], place, title, isExpanded }: Placement): RunNode {
-  const { label, tone } = runStanding(run);
-  return node({
+export function runNode(run: Run, { earlier = [], place, title, isExpanded }: NodeOptions): RunNode {
+  const { label, tone } = runStatusLabel(run);
+  return runTreeNode({
     runId: run.id,
     itemIds: run.breaches.map(({ id }) => id),
     key: 'run',
@@ -47,7 +47,7 @@ export function runNode(run: Run, { earlier = [], place, title, isExpanded }: Pl
       .filter(Boolean)
       .join('\n'),
     icon: toneIcon(tone),
-    context: `run ${actionsFor(run).join(' ')} `,
+    context: `run ${runActions(run).join(' ')} `,
     isExpanded,
     children: () => [...groups(run), ...earlierRuns(run, earlier)],
   });
@@ -57,20 +57,20 @@ function groups(run: Run): RunNode[] {
   const group = (title: string, icon: string, leaves: readonly Leaf[], isExpanded = false): RunNode[] => {
     if (leaves.length === 0) return [];
     const children = (): RunNode[] =>
-      leaves.map((leaf) => node({ ...leaf, runId: run.id, key: `${title}/${leaf.key}` }));
-    const look = { description: String(leaves.length), icon: new vscode.ThemeIcon(icon) };
-    return [node({ runId: run.id, key: title, title, ...look, isExpanded, children })];
+      leaves.map((leaf) => runTreeNode({ ...leaf, runId: run.id, key: `${title}/${leaf.key}` }));
+    const display = { description: String(leaves.length), icon: new vscode.ThemeIcon(icon) };
+    return [runTreeNode({ runId: run.id, key: title, title, ...display, isExpanded, children })];
   };
   const isBlocked = run.blockers.some(({ status }) => status === 'open');
   return [
-    ...group('To decide', 'law', breaches(run.breaches, 'waiting'), true),
+    ...group('To decide', 'law', violations(run.breaches, 'waiting'), true),
     ...group('Changed since it passed', 'diff', changedFiles(run), true),
     ...group('Blockers', 'debug-disconnect', blockers(run), isBlocked),
     ...group('Tasks', 'checklist', tasks(run), true),
     ...group('Checks', 'beaker', checks(run), true),
     ...group('Gate', 'verified', conditions(run)),
     ...group('Failures', 'bug', failures(run)),
-    ...group('Accepted', 'law', breaches(run.accepted, 'good')),
+    ...group('Accepted', 'law', violations(run.accepted, 'good')),
     ...group('Outputs', 'comment', outputs(run)),
   ];
 }
@@ -79,8 +79,8 @@ function earlierRuns({ id }: Run, earlier: readonly Run[]): RunNode[] {
   if (earlier.length === 0) return [];
   const children = (): RunNode[] =>
     earlier.map((run) => runNode(run, { title: new Date(run.createdAt).toLocaleString() }));
-  const look = { description: String(earlier.length), icon: new vscode.ThemeIcon('history') };
-  return [node({ runId: id, key: 'earlier', title: 'Earlier runs', ...look, children })];
+  const display = { description: String(earlier.length), icon: new vscode.ThemeIcon('history') };
+  return [runTreeNode({ runId: id, key: 'earlier', title: 'Earlier runs', ...display, children })];
 }
 
 function changedFiles({ sincePass }: Run): Leaf[] {
@@ -90,34 +90,34 @@ function changedFiles({ sincePass }: Run): Leaf[] {
 
 function tasks(run: Run): Leaf[] {
   return run.tasks.map((task) => {
-    const { label, tone } = withNeed(taskStanding(task, run), task.required);
-    const look = { title: task.title, description: label, detail: task.description, icon: toneIcon(tone) };
-    return { key: task.id, itemIds: [task.id], opens: 'open', ...look };
+    const { label, tone } = markOptional(taskStatusLabel(task, run), task.required);
+    const display = { title: task.title, description: label, detail: task.description, icon: toneIcon(tone) };
+    return { key: task.id, itemIds: [task.id], opens: 'open', ...display };
   });
 }
 
 function checks(run: Run): Leaf[] {
   return run.checks.map((check) => {
-    const { label, tone } = withNeed(checkStanding(check, run), check.required);
-    const look = { title: check.title, description: label, icon: toneIcon(tone) };
-    return { key: check.id, itemIds: [check.id], opens: check.last && 'showLog', ...look };
+    const { label, tone } = markOptional(checkStatusLabel(check, run), check.required);
+    const display = { title: check.title, description: label, icon: toneIcon(tone) };
+    return { key: check.id, itemIds: [check.id], opens: check.last && 'showLog', ...display };
   });
 }
 
 function conditions(run: Run): Leaf[] {
   return run.gate.map((condition) => {
-    const { label, tone } = conditionStanding(condition, run);
+    const { label, tone } = conditionStatusLabel(condition, run);
     const description = label || (condition.holds ? 'holds' : 'does not hold');
     return { key: condition.id, title: condition.title, description, icon: toneIcon(tone) };
   });
 }
 
-function breaches(all: readonly Breach[], tone: 'waiting' | 'good'): Leaf[] {
+function violations(all: readonly Violation[], tone: 'waiting' | 'good'): Leaf[] {
   return all.map(({ id, kind, subject, summary }) => ({
     key: id,
     itemIds: [id],
     title: subject,
-    description: BREACH_WORDS[kind],
+    description: VIOLATION_LABELS[kind],
     detail: summary,
     icon: toneIcon(tone),
     context: tone === 'waiting' ? 'breach accept reject ' : undefined,
@@ -141,7 +141,7 @@ function failures(run: Run): Leaf[] {
 
 function outputs(run: Run): Leaf[] {
   return run.outputs.map(({ id, summary, agent, createdAt }) => ({
-    ...withDetails(id, summary, `${agent} · ${describeAge(createdAt, Date.now())}`),
+    ...withDetails(id, summary, `${agent} · ${formatAge(createdAt, Date.now())}`),
     icon: new vscode.ThemeIcon('comment'),
   }));
 }

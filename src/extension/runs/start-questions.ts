@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
 import type { Profile } from '../../services/gate/profile-types';
 import { findTemplates } from '../../services/gate/profiles/find';
-import { count, firstFew, firstLine } from '../../shared/format';
+import { count, truncateList, firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { unsavedFiles } from '../chat/unsaved-files';
 import { browseJson } from '../ui/dialogs';
-import { fileItem, Questions, required } from '../ui/questions';
-import { shortName } from './run-list';
+import { fileItem, Wizard, required } from '../ui/questions';
+import { shortRunName } from './run-list';
 
 const MAX_LISTED_CHECKS = 8;
 const MAX_COMMAND_CHARS = 100;
 
-const ask = new Questions('Start Gated Run');
+const ask = new Wizard('Start Gated Run');
 
 export function askObjective(value: string): Promise<string | undefined> {
   return ask.text({
@@ -42,7 +42,7 @@ export async function askPlan(folder: string): Promise<{ templatePath?: string }
 }
 
 /** `open` is an unfinished run in the same folder. */
-export async function confirmStart(
+export async function confirmRunStart(
   { name, folder }: Pick<Run, 'name' | 'folder'>,
   { checks }: Profile,
   open: Run | undefined,
@@ -56,11 +56,11 @@ export async function confirmStart(
     checks.some(({ unsandboxed }) => unsandboxed)
       ? 'Some of these checks run code that the agent wrote outside the sandbox:'
       : 'These checks run with the agent’s access:',
-    firstFew(commands, MAX_LISTED_CHECKS).join('\n'),
+    truncateList(commands, MAX_LISTED_CHECKS).join('\n'),
     open &&
       (open.name === name
         ? 'This supersedes the open run of the same name.'
-        : `The run “${shortName(open)}” is still open in this folder, and works on the same files.`),
+        : `The run “${shortRunName(open)}” is still open in this folder, and works on the same files.`),
     unsaved > 0 && `Neither Codex nor the checks see the changes in ${count(unsaved, 'unsaved file')}.`,
   ];
   const answer = await vscode.window.showInformationMessage(

@@ -5,22 +5,22 @@ import { describeAttachment } from '../../shared/attachments';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { isOpenRun } from '../../shared/run-standing';
-import { revealFault } from '../ui/opening';
-import { loadVerification } from '../verification/bundle';
-import { askFolder, askObjective, askPlan, askProfile, confirmStart } from './start-questions';
+import { revealFileError } from '../ui/opening';
+import { loadProfilesApi } from '../verification/bundle';
+import { askFolder, askObjective, askPlan, askProfile, confirmRunStart } from './start-questions';
 
 const MAX_NAME_CHARS = 80;
 
 /** Asks for a run's settings, and creates it. A typed objective is remembered until a run has been created. */
 export class RunStarter {
-  private unusedObjective = '';
+  private draftObjective = '';
 
   constructor(private readonly context: vscode.ExtensionContext) {}
 
   /** For the palette and the Runs view. `current` supplies only the model and the effort. */
-  async fromQuestions(services: Services, inSight: Conversation): Promise<Run | undefined> {
+  async fromQuestions(services: Services, current: Conversation): Promise<Run | undefined> {
     const folder = await askFolder();
-    return folder === undefined ? undefined : this.create(services, inSight, { folder });
+    return folder === undefined ? undefined : this.create(services, current, { folder });
   }
 
   /** The draft becomes the objective, and its attachments the prompt. */
@@ -41,13 +41,13 @@ export class RunStarter {
     from: Conversation,
     { folder, prompt, ...given }: { folder: string; objective?: string; prompt?: string },
   ): Promise<Run | undefined> {
-    const objective = given.objective || (await askObjective(this.unusedObjective));
+    const objective = given.objective || (await askObjective(this.draftObjective));
     if (!objective) return undefined;
-    if (!given.objective) this.unusedObjective = objective;
+    if (!given.objective) this.draftObjective = objective;
 
     const profilePath = await askProfile(folder);
     if (profilePath === undefined) return undefined;
-    const profile = await loadVerification(this.context).loadProfile(profilePath).catch(revealFault);
+    const profile = await loadProfilesApi(this.context).loadProfile(profilePath).catch(revealFileError);
     const plan = await askPlan(folder);
     if (!plan) return undefined;
 
@@ -55,7 +55,7 @@ export class RunStarter {
     const open = [await runs.latest(folder, name), await runs.latest(folder)].find(
       (run) => run && isOpenRun(run),
     );
-    const mode = await confirmStart({ name, folder }, profile, open);
+    const mode = await confirmRunStart({ name, folder }, profile, open);
     if (!mode) return undefined;
 
     const { model, effort } = from.state.settings;
@@ -69,8 +69,8 @@ export class RunStarter {
       effort,
       force: open !== undefined,
     };
-    const run = await runs.create({ ...request, ...plan, ...mode }).catch(revealFault);
-    if (!given.objective) this.unusedObjective = '';
+    const run = await runs.create({ ...request, ...plan, ...mode }).catch(revealFileError);
+    if (!given.objective) this.draftObjective = '';
     return run;
   }
 }

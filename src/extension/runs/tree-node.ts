@@ -1,17 +1,17 @@
-import { treeNode, type Row as TreeRow, type TreeNode } from '../ui/row-tree';
-import type { RunTarget } from './run-list';
+import { rowNode, type TreeRow as TreeRow, type RowNode } from '../ui/row-tree';
+import type { RunArgs } from './run-list';
 
-export type RunNode = TreeNode<RunTarget>;
+export type RunNode = RowNode<RunArgs>;
 
 /** `opens` is a command without `wheelhouse.run.`. */
-export interface Row extends Omit<TreeRow<RunTarget>, 'id'>, Pick<RunTarget, 'itemIds'> {
+export interface RunTreeRow extends Omit<TreeRow<RunArgs>, 'id'>, Pick<RunArgs, 'itemIds'> {
   readonly runId: string;
   /** Unique within the run, and the same from one refresh to the next. */
   readonly key: string;
 }
 
-export function node({ runId, itemIds, key, opens, ...row }: Row): RunNode {
-  return treeNode<RunTarget>(
+export function runTreeNode({ runId, itemIds, key, opens, ...row }: RunTreeRow): RunNode {
+  return rowNode<RunArgs>(
     { runId, itemIds },
     { ...row, id: `${runId}/${key}`, opens: opens && `run.${opens}` },
   );

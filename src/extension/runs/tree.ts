@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Run } from '../../shared/gate';
-import { runStanding } from '../../shared/run-standing';
+import { runStatusLabel } from '../../shared/run-standing';
 import { workspaceFolders } from '../ui/current-editor';
 import { RowTree } from '../ui/row-tree';
 import type { RunList } from './run-list';
@@ -31,7 +31,7 @@ function roots(runs: readonly Run[]): RunNode[] {
 }
 
 function waitingBadge(runs: readonly Run[]): vscode.ViewBadge | undefined {
-  const value = runs.filter((run) => runStanding(run).tone === 'waiting').length;
+  const value = runs.filter((run) => runStatusLabel(run).tone === 'waiting').length;
   const tooltip = value === 1 ? 'A run is waiting for you' : `${value} runs are waiting for you`;
   return value > 0 ? { value, tooltip } : undefined;
 }

@@ -2,11 +2,11 @@ import type { Stats } from 'node:fs';
 import { lstat, lutimes } from 'node:fs/promises';
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
-import type { Buffers } from '../../services/review/buffers';
-import { plainNotice } from '../ui/plain-text';
+import type { UnsavedBuffers } from '../../services/review/buffers';
+import { escapeLinks } from '../ui/plain-text';
 
 /** A document's version and its file's stats, from before an undo wrote anything. */
-interface Reading {
+interface BufferState {
   readonly version: number;
   readonly file?: Stats;
 }
@@ -18,39 +18,39 @@ interface Reading {
  * would avoid that, but works only on the active editor, briefly drops the user's text, and hides real conflicts.
  * So the file keeps its old modification time for as long as the text is unsaved.
  */
-export class EditorBuffers implements Buffers {
-  private readonly readings = new WeakMap<vscode.TextDocument, Reading>();
+export class EditorBuffers implements UnsavedBuffers {
+  private readonly states = new WeakMap<vscode.TextDocument, BufferState>();
 
   async read(path: string): Promise<Buffer | undefined> {
     const document = findDocument(path);
     if (!document?.isDirty) return undefined;
     const { version, encoding } = document;
     const text = document.getText();
-    this.readings.set(document, { version, file: await statOrNothing(path) });
+    this.states.set(document, { version, file: await tryStat(path) });
     return Buffer.from(await vscode.workspace.encode(text, { encoding }));
   }
 
   /** Never rejects: the files are already written, and the other editors must still be updated. */
   async replace(path: string, bytes: Buffer): Promise<void> {
     const document = findDocument(path);
-    const reading = document && this.readings.get(document);
-    if (!reading) return;
-    if (await this.carryAlong(document, reading, bytes).catch(() => false)) return;
+    const state = document && this.states.get(document);
+    if (!state) return;
+    if (await this.syncText(document, state, bytes).catch(() => false)) return;
     const name = vscode.workspace.asRelativePath(path);
     const warning = `${name} has changed on the disk, but its editor could not be updated. Compare the two when you save.`;
-    void vscode.window.showWarningMessage(plainNotice(warning));
+    void vscode.window.showWarningMessage(escapeLinks(warning));
   }
 
-  private async carryAlong(document: vscode.TextDocument, reading: Reading, bytes: Buffer): Promise<boolean> {
+  private async syncText(document: vscode.TextDocument, state: BufferState, bytes: Buffer): Promise<boolean> {
     const text = await vscode.workspace.decode(bytes, { encoding: document.encoding });
     // Give up if the user has typed since `read`, because `text` lacks those edits.
-    if (document.version !== reading.version) return false;
+    if (document.version !== state.version) return false;
     if (text !== document.getText()) {
       const edit = new vscode.WorkspaceEdit();
-      edit.set(document.uri, editsTowards(document, text));
+      edit.set(document.uri, minimalEdits(document, text));
       if (!(await vscode.workspace.applyEdit(edit))) return false;
     }
-    if (reading.file) await keepTime(document, reading.file);
+    if (state.file) await keepMtime(document, state.file);
     return true;
   }
 }
@@ -62,7 +62,7 @@ function findDocument(path: string): vscode.TextDocument | undefined {
 }
 
 /** Keeps the unchanged lines at both ends, and with them the cursor, folds and breakpoints. */
-function editsTowards(document: vscode.TextDocument, text: string): vscode.TextEdit[] {
+function minimalEdits(document: vscode.TextDocument, text: string): vscode.TextEdit[] {
   const linesOf = (whole: string): string[] => whole.replaceAll('\r\n', '\n').split(/(?<=\n)/);
   const [old, wanted] = [linesOf(document.getText()), linesOf(text)];
   const shared = Math.min(old.length, wanted.length);
@@ -77,20 +77,20 @@ function editsTowards(document: vscode.TextDocument, text: string): vscode.TextE
   return edits;
 }
 
-async function keepTime(document: vscode.TextDocument, before: Stats): Promise<void> {
+async function keepMtime(document: vscode.TextDocument, before: Stats): Promise<void> {
   const path = document.fileName;
-  const written = await statOrNothing(path);
+  const written = await tryStat(path);
   if (!written || written.size === before.size) return;
   await lutimes(path, written.atime, before.mtime);
   const kept = await lstat(path);
 
   // If the text is discarded rather than saved, touch the file, so that build tools see that it has changed.
-  onceNotUnsaved(document, async () => {
+  onceClean(document, async () => {
     if ((await lstat(path)).mtimeMs === kept.mtimeMs) await lutimes(path, new Date(), new Date());
   });
 }
 
-function onceNotUnsaved(document: vscode.TextDocument, then: () => Promise<void>): void {
+function onceClean(document: vscode.TextDocument, then: () => Promise<void>): void {
   const check = (): void => {
     if (document.isDirty && !document.isClosed) return;
     subscriptions.dispose();
@@ -103,6 +103,6 @@ function onceNotUnsaved(document: vscode.TextDocument, then: () => Promise<void>
   check();
 }
 
-function statOrNothing(path: string): Promise<Stats | undefined> {
+function tryStat(path: string): Promise<Stats | undefined> {
   return lstat(path).catch(() => undefined);
 }

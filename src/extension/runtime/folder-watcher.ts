@@ -3,19 +3,19 @@ import * as vscode from 'vscode';
 import { pathWithin } from '../../services/platform/files/paths';
 
 /** Reports each path in the folder that may have changed. The folder's own path means that anything may have. */
-export function watchFolder(folder: string, listener: (path: string) => void): vscode.Disposable {
-  function notice({ scheme, fsPath }: vscode.Uri): void {
+export function watchWorkspaceFolder(folder: string, listener: (path: string) => void): vscode.Disposable {
+  function onEvent({ scheme, fsPath }: vscode.Uri): void {
     const path = scheme === 'file' ? pathWithin(folder, fsPath) : undefined;
     if (path !== undefined && !path.split('/').includes('.git')) listener(fsPath);
   }
-  const watcherOf = (base: string, glob: string, onlyExistence = false): vscode.FileSystemWatcher =>
+  const createWatcher = (base: string, glob: string, onlyExistence = false): vscode.FileSystemWatcher =>
     vscode.workspace.createFileSystemWatcher(
       new vscode.RelativePattern(vscode.Uri.file(base), glob),
       false,
       onlyExistence,
     );
   // Only the parent's watcher is sure to report that the folder itself has gone.
-  const watchers = [watcherOf(folder, '**'), watcherOf(dirname(folder), '*', true)];
+  const watchers = [createWatcher(folder, '**'), createWatcher(dirname(folder), '*', true)];
 
   let { focused } = vscode.window.state;
   const focusChanges = vscode.window.onDidChangeWindowState((state) => {
@@ -27,11 +27,11 @@ export function watchFolder(folder: string, listener: (path: string) => void): v
   listener(folder);
   return vscode.Disposable.from(
     focusChanges,
-    vscode.workspace.onDidSaveTextDocument(({ uri }) => notice(uri)),
+    vscode.workspace.onDidSaveTextDocument(({ uri }) => onEvent(uri)),
     ...watchers.flatMap((watcher) => [
-      watcher.onDidCreate(notice),
-      watcher.onDidChange(notice),
-      watcher.onDidDelete(notice),
+      watcher.onDidCreate(onEvent),
+      watcher.onDidChange(onEvent),
+      watcher.onDidDelete(onEvent),
       watcher,
     ]),
   );

@@ -1,13 +1,13 @@
 import type { RuleSettings } from '../../services/codex/prompt-rules/rules';
 import { userSetting } from './codex-settings';
 
-export const SECTION = 'wheelhouse.promptRules';
+export const RULES_SECTION = 'wheelhouse.promptRules';
 
 export function readRuleSettings(): RuleSettings {
   return {
-    filterEnabled: userSetting(`${SECTION}.filterEnabled`) === true,
-    filters: userSetting(`${SECTION}.filters`),
-    injectionEnabled: userSetting(`${SECTION}.injectionEnabled`) === true,
-    injections: userSetting(`${SECTION}.injections`),
+    filterEnabled: userSetting(`${RULES_SECTION}.filterEnabled`) === true,
+    filters: userSetting(`${RULES_SECTION}.filters`),
+    injectionEnabled: userSetting(`${RULES_SECTION}.injectionEnabled`) === true,
+    injections: userSetting(`${RULES_SECTION}.injections`),
   };
 }

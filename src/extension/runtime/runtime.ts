@@ -4,18 +4,18 @@ import * as vscode from 'vscode';
 import type * as ServicesBundle from '../../services/create-services';
 import type { Services } from '../../services/create-services';
 import type { Log } from '../../services/platform/log';
-import { requireFitNode } from '../../services/platform/node-version';
+import { requireSupportedNode } from '../../services/platform/node-version';
 import { isStorageError } from '../../services/platform/database/storage-error';
 import { readCodexSettings } from './codex-settings';
 import { readRuleSettings } from './prompt-rule-settings';
 import { readComposerPreferences } from './composer-settings';
-import { watchFolder } from './folder-watcher';
-import { tellOfDamage, tellOfSetAside } from './storage-notices';
+import { watchWorkspaceFolder } from './folder-watcher';
+import { notifyDamage, notifyMovedDatabases } from './storage-notices';
 import { EditorBuffers } from './editor-buffers';
 import { readUsageSettings } from './usage-settings';
 
 /** Loads the services lazily. They are a separate bundle, so that activation does not have to load them. */
-export class Runtime {
+export class EditorRuntime {
   private readonly didLoad = new vscode.EventEmitter<Services>();
   private created?: Services;
   private damage?: Error;
@@ -36,8 +36,8 @@ export class Runtime {
       if (isStorageError(error, 'damaged')) this.damage = error;
       throw error;
     }
-    this.created.storage.onDamage((damage) => this.stopFor(damage));
-    tellOfSetAside(this.created.storage.listSetAside(), this.context.globalState);
+    this.created.storage.onDamage((damage) => this.onDamage(damage));
+    notifyMovedDatabases(this.created.storage.listQuarantined(), this.context.globalState);
     this.didLoad.fire(this.created);
     return this.created;
   }
@@ -58,15 +58,15 @@ export class Runtime {
     await this.created?.dispose();
   }
 
-  private stopFor(damage: Error): void {
+  private onDamage(damage: Error): void {
     this.damage = damage;
     this.log.error(damage.message);
     void this.dispose();
-    void tellOfDamage(damage);
+    void notifyDamage(damage);
   }
 
   private load(): Services {
-    requireFitNode();
+    requireSupportedNode();
     const path = this.context.asAbsolutePath('dist/host/services.js');
     const { createServices } = createRequire(path)(path) as typeof ServicesBundle;
     return createServices({
@@ -86,7 +86,7 @@ export class Runtime {
         (vscode.workspace.isTrusted ? (vscode.workspace.workspaceFolders ?? []) : []).map(
           ({ uri }) => uri.fsPath,
         ),
-      watchFolder,
+      watchFolder: watchWorkspaceFolder,
     });
   }
 }

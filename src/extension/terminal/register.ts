@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
 import * as vscode from 'vscode';
-import { installCommandLine } from '../../services/cli-launcher/install';
+import { installCliLauncher } from '../../services/cli-launcher/install';
 import { DataFolder } from '../../services/platform/files/data-folder';
 import type { Log } from '../../services/platform/log';
-import { Serial } from '../../services/platform/serial';
+import { SerialQueue } from '../../services/platform/serial';
 import { messageOf } from '../../shared/errors';
 import { readCodexSettings } from '../runtime/codex-settings';
 import { readRuleSettings } from '../runtime/prompt-rule-settings';
@@ -12,10 +12,10 @@ import { readUsageSettings } from '../runtime/usage-settings';
 
 /** Keeps the `wheelhouse` command current, and on the PATH of the integrated terminal. */
 export function registerTerminal(context: vscode.ExtensionContext, log: Log): vscode.Disposable {
-  const writing = new Serial();
+  const queue = new SerialQueue();
   const refresh = (): void => {
-    writing
-      .run(() => offerCommand(context))
+    queue
+      .run(() => installCliOnPath(context))
       .catch((error: unknown) => log.error(`The wheelhouse command was not set up: ${messageOf(error)}`));
   };
 
@@ -28,7 +28,7 @@ export function registerTerminal(context: vscode.ExtensionContext, log: Log): vs
   );
 }
 
-export async function offerCommand(context: vscode.ExtensionContext): Promise<void> {
+export async function installCliOnPath(context: vscode.ExtensionContext): Promise<void> {
   const data = new DataFolder(process.env, homedir());
   const { path, home, endpoint, mirror } = readCodexSettings();
   const record = {
@@ -37,7 +37,7 @@ export async function offerCommand(context: vscode.ExtensionContext): Promise<vo
     usage: { fastMultiplier: readUsageSettings().fastMultiplier },
     promptRules: readRuleSettings(),
   };
-  await installCommandLine(data, context.asAbsolutePath('dist/cli.js'), record);
+  await installCliLauncher(data, context.asAbsolutePath('dist/cli.js'), record);
 
   const variables = context.environmentVariableCollection;
   const entry = data.bin + delimiter;

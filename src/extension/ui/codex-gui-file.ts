@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { browseJson } from './dialogs';
-import { plainLabel } from './plain-text';
-import { Questions } from './questions';
+import { escapeIcons } from './plain-text';
+import { Wizard } from './questions';
 
 /** Asks which Codex GUI file to import: the default one, if it exists, or another. */
-export function askForGuiFile(title: string, usualFile: string): Promise<string | undefined> {
+export function askForGuiFile(title: string, defaultFile: string): Promise<string | undefined> {
   const browse = (): Promise<string | undefined> => browseJson(homedir(), 'Import');
-  if (!existsSync(usualFile)) return browse();
-  return new Questions(title).pick('From which file?', [
-    { label: '$(file) Codex GUI’s own', description: plainLabel(usualFile), choose: () => usualFile },
+  if (!existsSync(defaultFile)) return browse();
+  return new Wizard(title).pick('From which file?', [
+    { label: '$(file) Codex GUI’s own', description: escapeIcons(defaultFile), choose: () => defaultFile },
     { label: '$(folder-opened) Another file…', choose: browse },
   ]);
 }

@@ -2,14 +2,14 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
 import type { EditorLog } from './log';
-import { plainNotice } from './plain-text';
+import { escapeLinks } from './plain-text';
 
 /** Each handler declares the arguments that its menus pass. */
-export type Commands = Readonly<Record<string, (...args: never[]) => unknown>>;
+export type CommandMap = Readonly<Record<string, (...args: never[]) => unknown>>;
 
 /** Registers each command as `wheelhouse.<name>`. An error is shown in a notification. */
-export function registerCommands(commands: Commands, log: EditorLog): vscode.Disposable {
-  const register = ([name, run]: [string, Commands[string]]): vscode.Disposable =>
+export function registerCommands(commands: CommandMap, log: EditorLog): vscode.Disposable {
+  const register = ([name, run]: [string, CommandMap[string]]): vscode.Disposable =>
     vscode.commands.registerCommand(`wheelhouse.${name}`, async (...args: unknown[]) => {
       try {
         await run(...(args as never[]));
@@ -24,9 +24,9 @@ export function registerCommands(commands: Commands, log: EditorLog): vscode.Dis
  * Wraps the commands of a tree's rows. While a tree is refreshing, its menus pass `undefined` for the row.
  * That must not be taken for a call from the palette, which passes nothing and means the current conversation.
  */
-export function onRows(commands: Commands): Commands {
+export function requireRow(commands: CommandMap): CommandMap {
   const guard =
-    (run: Commands[string]) =>
+    (run: CommandMap[string]) =>
     (...args: never[]): unknown => {
       if (args.length > 0 && args[0] === undefined)
         throw new Error('The list was being refreshed, so nothing was done. Try again.');
@@ -37,5 +37,5 @@ export function onRows(commands: Commands): Commands {
 
 export async function reportError(error: unknown, log: EditorLog): Promise<void> {
   log.error(messageOf(error));
-  if (await vscode.window.showErrorMessage(plainNotice(redact(messageOf(error))), 'Show Log')) log.show();
+  if (await vscode.window.showErrorMessage(escapeLinks(redact(messageOf(error))), 'Show Log')) log.show();
 }

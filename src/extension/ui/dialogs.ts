@@ -1,51 +1,51 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
-import { plainNotice } from './plain-text';
+import { escapeLinks } from './plain-text';
 
-const REMARK_MS = 3000;
+const STATUS_MS = 3000;
 
 export async function confirm(question: string, detail: string, action: string): Promise<boolean> {
   return (await vscode.window.showWarningMessage(question, { modal: true, detail }, action)) === action;
 }
 
-export async function inProgress<T>(title: string, work: () => Promise<T>): Promise<T> {
+export async function withNotification<T>(title: string, work: () => Promise<T>): Promise<T> {
   const location = vscode.ProgressLocation.Notification;
-  return vscode.window.withProgress({ location, title: plainNotice(`${title}…`) }, work);
+  return vscode.window.withProgress({ location, title: escapeLinks(`${title}…`) }, work);
 }
 
 /** Progress in the status bar, for what is usually over in a moment. */
-export function inStatusBar<T>(title: string, work: () => Promise<T>): Thenable<T> {
+export function withStatusBar<T>(title: string, work: () => Promise<T>): Thenable<T> {
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, work);
 }
 
 /** Shows progress with a Cancel button. Resolves with undefined if cancelling makes `work` fail. */
-export function cancellable<T>(
+export function withCancel<T>(
   title: string,
   work: (signal: AbortSignal) => Promise<T>,
 ): Thenable<T | undefined> {
   const options = {
     location: vscode.ProgressLocation.Notification,
-    title: plainNotice(title),
+    title: escapeLinks(title),
     cancellable: true,
   };
   return vscode.window.withProgress(options, (_progress, token) => {
-    const cancelling = new AbortController();
-    token.onCancellationRequested(() => cancelling.abort());
-    return work(cancelling.signal).catch((error: unknown) => {
+    const controller = new AbortController();
+    token.onCancellationRequested(() => controller.abort());
+    return work(controller.signal).catch((error: unknown) => {
       if (!token.isCancellationRequested) throw error;
       return undefined;
     });
   });
 }
 
-export function remark(text: string): void {
-  vscode.window.setStatusBarMessage(text, REMARK_MS);
+export function showStatusMessage(text: string): void {
+  vscode.window.setStatusBarMessage(text, STATUS_MS);
 }
 
 /** For errors in work that continues after its command has returned. */
-export function showFailure(error: unknown): void {
-  void vscode.window.showErrorMessage(plainNotice(redact(messageOf(error))));
+export function showError(error: unknown): void {
+  void vscode.window.showErrorMessage(escapeLinks(redact(messageOf(error))));
 }
 
 export async function browseFile(options: vscode.OpenDialogOptions): Promise<string | undefined> {

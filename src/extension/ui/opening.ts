@@ -13,7 +13,7 @@ export async function showFile(uri: vscode.Uri): Promise<void> {
 }
 
 /** If the error points to a line in a file, opens the file there. Always rethrows the error. */
-export async function revealFault(error: unknown): Promise<never> {
+export async function revealFileError(error: unknown): Promise<never> {
   if (isFileError(error)) {
     const { file, line } = error;
     const selection = new vscode.Range(line - 1, 0, line - 1, 0);

@@ -1,11 +1,11 @@
 const ZERO_WIDTH_SPACE = '\u200b';
 
 /** A notification turns `[label](command:…)` into a link that runs the command. */
-export function plainNotice(text: string): string {
+export function escapeLinks(text: string): string {
   return text.replaceAll('](', `]${ZERO_WIDTH_SPACE}(`);
 }
 
 /** A quick pick turns `$(name)` into an icon. */
-export function plainLabel(text: string): string {
+export function escapeIcons(text: string): string {
   return text.replaceAll('$(', `$${ZERO_WIDTH_SPACE}(`);
 }

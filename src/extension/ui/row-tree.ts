@@ -7,12 +7,12 @@ const REFRESH_DELAY_MS = 100;
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
 /** The tree's menus pass a node to their commands, which read the `Target` fields from it. */
-export type TreeNode<Target> = Target & {
+export type RowNode<Target> = Target & {
   readonly item: vscode.TreeItem;
-  children(): TreeNode<Target>[];
+  children(): RowNode<Target>[];
 };
 
-export interface Row<Target> {
+export interface TreeRow<Target> {
   /** Unique in the tree, and the same from one refresh to the next. */
   readonly id: string;
   readonly title: string;
@@ -24,11 +24,11 @@ export interface Row<Target> {
   readonly context?: string;
   /** A command, without `wheelhouse.`, that a click runs with the target. */
   readonly opens?: string;
-  readonly children?: () => TreeNode<Target>[];
+  readonly children?: () => RowNode<Target>[];
   readonly isExpanded?: boolean;
 }
 
-export function treeNode<Target>(target: Target, row: Row<Target>): TreeNode<Target> {
+export function rowNode<Target>(target: Target, row: TreeRow<Target>): RowNode<Target> {
   const { id, title, detail, opens, children } = row;
   const [label, description] = [firstLine(title), firstLine(row.description ?? '')];
   const item: vscode.TreeItem = {
@@ -46,12 +46,12 @@ export function treeNode<Target>(target: Target, row: Row<Target>): TreeNode<Tar
 }
 
 export class RowTree<Target> {
-  readonly view: vscode.TreeView<TreeNode<Target>>;
+  readonly view: vscode.TreeView<RowNode<Target>>;
   private readonly changed = new vscode.EventEmitter<void>();
   private timer?: NodeJS.Timeout;
 
-  constructor(viewId: string, roots: () => Promise<TreeNode<Target>[]>) {
-    const treeDataProvider: vscode.TreeDataProvider<TreeNode<Target>> = {
+  constructor(viewId: string, roots: () => Promise<RowNode<Target>[]>) {
+    const treeDataProvider: vscode.TreeDataProvider<RowNode<Target>> = {
       onDidChangeTreeData: this.changed.event,
       getTreeItem: ({ item }) => item,
       getChildren: (node) => (node ? node.children() : roots()),

@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
-import { Bell } from '../../services/platform/bell';
+import { WakeSignal } from '../../services/platform/bell';
 
-const OTHER_SAVE_MS = 5000;
+const AUTO_SAVE_WAIT_MS = 5000;
 
 /** Resolves with whether the text is on disk. `save()` fails if Auto Save overtakes it, so wait for that save. */
-export async function save(document: vscode.TextDocument): Promise<boolean> {
-  const saved = new Bell();
-  const listening = vscode.workspace.onDidSaveTextDocument((each) => each === document && saved.ring());
+export async function saveDocument(document: vscode.TextDocument): Promise<boolean> {
+  const saved = new WakeSignal();
+  const subscription = vscode.workspace.onDidSaveTextDocument((each) => each === document && saved.wake());
   try {
     if (!document.isDirty || (await document.save())) return true;
-    if (document.isDirty) await saved.wait(OTHER_SAVE_MS);
+    if (document.isDirty) await saved.wait(AUTO_SAVE_WAIT_MS);
     return !document.isDirty;
   } finally {
-    listening.dispose();
+    subscription.dispose();
   }
 }

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
-import type { Runtime } from '../runtime/runtime';
-import { UsagePage } from './usage-page';
+import type { EditorRuntime } from '../runtime/runtime';
+import { UsagePanel } from './usage-page';
 
-export function registerUsage(runtime: Runtime, extensionUri: vscode.Uri, log: EditorLog): vscode.Disposable {
-  const page = new UsagePage(extensionUri);
+export function registerUsage(runtime: EditorRuntime, extensionUri: vscode.Uri, log: EditorLog): vscode.Disposable {
+  const page = new UsagePanel(extensionUri);
   return vscode.Disposable.from(
     page,
     registerCommands({ showUsage: () => page.show(runtime.services.usage) }, log),

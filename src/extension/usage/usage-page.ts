@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import type { Usage } from '../../services/usage/usage';
+import type { UsageTracker } from '../../services/usage/usage';
 import type { FromUsagePage } from '../../shared/usage';
 import { loadPage } from '../chat/page';
 import { openMachineSettings } from '../ui/opening';
 
 /** The editor tab that shows the usage of the last 30 days. There is at most one. */
-export class UsagePage implements vscode.Disposable {
+export class UsagePanel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
 
   constructor(private readonly extensionUri: vscode.Uri) {}
 
-  show(usage: Usage): void {
+  show(usage: UsageTracker): void {
     if (this.panel) return this.panel.reveal();
     const panel = vscode.window.createWebviewPanel('wheelhouse.usage', 'Usage', vscode.ViewColumn.Active);
     const { webview } = panel;

@@ -2,10 +2,10 @@ import { createRequire } from 'node:module';
 import type * as vscode from 'vscode';
 import type * as ProfilesBundle from '../../services/gate/profiles';
 
-export type Verification = typeof ProfilesBundle;
+export type ProfilesApi = typeof ProfilesBundle;
 
 /** The profile code is a separate bundle, so that listing tasks opens no database. */
-export function loadVerification(context: vscode.ExtensionContext): Verification {
+export function loadProfilesApi(context: vscode.ExtensionContext): ProfilesApi {
   const path = context.asAbsolutePath('dist/host/profiles.js');
-  return createRequire(path)(path) as Verification;
+  return createRequire(path)(path) as ProfilesApi;
 }

@@ -3,29 +3,29 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { readEditorRecord, settingsFollowing } from '../../services/cli-launcher/editor-record';
+import { readEditorRecord, settingsFromRecord } from '../../services/cli-launcher/editor-record';
 import { DataFolder } from '../../services/platform/files/data-folder';
-import { runChecks, standaloneSandbox, type Sandbox } from '../../services/gate/checks';
+import { runChecks, standaloneSandbox, type CheckSandbox } from '../../services/gate/checks';
 import type { Check } from '../../services/gate/profile-types';
 import { withDependencies } from '../../services/gate/profiles/dependencies';
 import { resolveGateFile } from '../../services/gate/profiles/find';
-import { profileOf } from '../../services/gate/profiles/profile';
+import { parseProfile } from '../../services/gate/profiles/profile';
 import { isFileError, isInputError } from '../../services/platform/input-error';
 import { readJsonFile } from '../../services/platform/files/json-file';
-import { Launcher } from '../../services/codex/setup/launcher';
+import { CodexLauncher } from '../../services/codex/setup/launcher';
 import { messageOf } from '../../shared/errors';
-import { problemLine, problemLines, WholeLines, withPathsFromRoot } from './task-output';
+import { problemLine, problemLines, LineBuffer, withPathsFromRoot } from './task-output';
 
 const write = (text: string): void => void process.stdout.write(text);
 
-async function passes(root: string, profile: string, only: string, signal: AbortSignal): Promise<boolean> {
+async function verify(root: string, profile: string, only: string, signal: AbortSignal): Promise<boolean> {
   const file = await resolveGateFile(root, 'profile', profile);
   const json = await readJsonFile(file);
-  const all = profileOf(json).checks;
+  const all = parseProfile(json).checks;
   const checks = only ? withDependencies(all, only) : all;
-  if (checks.length === 0) throw json.fault(['checks'], `has no check with the id "${only}"`);
+  if (checks.length === 0) throw json.errorAtPath(['checks'], `has no check with the id "${only}"`);
 
-  const output = new WholeLines((check, text) => write(withPathsFromRoot(text, check, root)));
+  const output = new LineBuffer((check, text) => write(withPathsFromRoot(text, check, root)));
   const logFolder = await mkdtemp(join(tmpdir(), 'wheelhouse-task-'));
   const results = await runChecks({
     root,
@@ -38,21 +38,21 @@ async function passes(root: string, profile: string, only: string, signal: Abort
     onOutput: (check, text) => output.add(check, text),
     onResult(result, check) {
       output.end(check);
-      const inProfile = { file, line: json.lineOf(['checks', all.indexOf(check), 'id']) };
+      const inProfile = { file, line: json.lineOfPath(['checks', all.indexOf(check), 'id']) };
       write(problemLines(result, check, root, inProfile).join(''));
       write(`${result.status.toUpperCase()} ${check.title} (${result.summary})\n\n`);
     },
   }).finally(() => rm(logFolder, { recursive: true, force: true }));
-  const counts = ({ id, required }: Check): boolean => (only ? id === only : required);
-  return checks.every((check, index) => !counts(check) || results[index]?.status === 'pass');
+  const isDecisive = ({ id, required }: Check): boolean => (only ? id === only : required);
+  return checks.every((check, index) => !isDecisive(check) || results[index]?.status === 'pass');
 }
 
-async function prepareSandbox(): Promise<Sandbox> {
+async function prepareSandbox(): Promise<CheckSandbox> {
   const { env } = process;
   const data = new DataFolder(env, homedir());
-  const settings = settingsFollowing(readEditorRecord(data), env);
+  const settings = settingsFromRecord(readEditorRecord(data), env);
   const log = { info: () => {}, warn: console.error, error: console.error };
-  const launch = await new Launcher({
+  const launch = await new CodexLauncher({
     dataFolder: data.path,
     userHome: homedir(),
     env,
@@ -69,7 +69,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => s
 // The terminal may be closed while checks are still running.
 process.stdout.on('error', () => stop.abort());
 
-passes(values.root, values.profile, values.check, stop.signal).then(
+verify(values.root, values.profile, values.check, stop.signal).then(
   (passed) => (process.exitCode = passed ? 0 : 1),
   (error: unknown) => {
     write(isFileError(error) ? problemLine('error', error, error.fault) : `${messageOf(error)}\n`);

@@ -3,11 +3,11 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { gateFolder } from '../../services/gate/profiles/find';
-import type { Verification } from './bundle';
+import type { ProfilesApi } from './bundle';
 
 /** Resolves with the new file's path, or with undefined if the user cancels. Never overwrites a file. */
 export async function createProfile(
-  { proposeProfile }: Verification,
+  { proposeProfile }: ProfilesApi,
   given?: vscode.Uri,
 ): Promise<string | undefined> {
   const folder = (given ?? (await pickFolder()))?.fsPath;

@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
 import type { EditorLog } from '../ui/log';
 import { reportError } from '../ui/commands';
-import { loadVerification } from './bundle';
+import { loadProfilesApi } from './bundle';
 import { createProfile } from './create-profile';
-import { CheckTasks, TASK_TYPE } from './task-provider';
+import { CheckTaskProvider, TASK_TYPE } from './task-provider';
 
 export function registerVerification(context: vscode.ExtensionContext, log: EditorLog): vscode.Disposable {
   const create = (folder: unknown): Promise<string | undefined> =>
-    createProfile(loadVerification(context), folder instanceof vscode.Uri ? folder : undefined).catch(
+    createProfile(loadProfilesApi(context), folder instanceof vscode.Uri ? folder : undefined).catch(
       (error: unknown) => void reportError(error, log),
     );
   return vscode.Disposable.from(
     vscode.commands.registerCommand('wheelhouse.createProfile', create),
-    vscode.tasks.registerTaskProvider(TASK_TYPE, new CheckTasks(context)),
+    vscode.tasks.registerTaskProvider(TASK_TYPE, new CheckTaskProvider(context)),
   );
 }

@@ -5,22 +5,22 @@ import type { CheckResult } from '../../shared/gate';
 
 const MAX_PROBLEMS = 200;
 const MESSAGE_CHARS = 300;
-const HELD_CHARS = 64 * 1024;
+const MAX_BUFFERED = 64 * 1024;
 /** As in `a.ts(1,2)`, `a.c:1:2` and ` --> a.rs:1:2`. */
 const LEADING_PATH = /^( *(?:--> )?)([^\s(:][^\n(:]*)(?=[(:]\d)/gm;
 
-export interface Place {
+export interface FileLine {
   readonly file: string;
   readonly line: number;
 }
 
 /** The line that the `$wheelhouse` problem matcher in package.json reads. */
-export function problemLine(severity: 'error' | 'warning', { file, line }: Place, message: string): string {
+export function problemLine(severity: 'error' | 'warning', { file, line }: FileLine, message: string): string {
   return `wheelhouse ${severity}: ${file}:${line}: ${message.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MESSAGE_CHARS)}\n`;
 }
 
 /** A failure without a source location is reported at the check's line in the profile. */
-export function problemLines(result: CheckResult, check: Check, root: string, inProfile: Place): string[] {
+export function problemLines(result: CheckResult, check: Check, root: string, inProfile: FileLine): string[] {
   const { status, summary, report } = result;
   if (status !== 'fail') return [];
 
@@ -28,8 +28,8 @@ export function problemLines(result: CheckResult, check: Check, root: string, in
   const failed = report && 'tests' in report ? report.tests.filter((test) => test.status === 'failed') : [];
   if (failed.length === 0) return [problemLine(severity, inProfile, `${check.title} failed: ${summary}`)];
   return failed.slice(0, MAX_PROBLEMS).map(({ name, message, file, line = 1 }) => {
-    const place = file ? { file: resolve(root, file), line } : inProfile;
-    return problemLine(severity, place, `${name}: ${message ?? 'failed'}`);
+    const location = file ? { file: resolve(root, file), line } : inProfile;
+    return problemLine(severity, location, `${name}: ${message ?? 'failed'}`);
   });
 }
 
@@ -43,19 +43,19 @@ export function withPathsFromRoot(text: string, { workdir, problemMatchers }: Ch
 }
 
 /** Writes only whole lines, so that the output of parallel checks does not mix and break a problem matcher. */
-export class WholeLines {
-  private readonly held = new Map<Check, string>();
+export class LineBuffer {
+  private readonly buffered = new Map<Check, string>();
 
   constructor(private readonly write: (check: Check, text: string) => void) {}
 
   add(check: Check, text: string): void {
-    const all = (this.held.get(check) ?? '') + text;
-    const end = all.length > HELD_CHARS ? all.length : all.lastIndexOf('\n') + 1;
+    const all = (this.buffered.get(check) ?? '') + text;
+    const end = all.length > MAX_BUFFERED ? all.length : all.lastIndexOf('\n') + 1;
     this.write(check, all.slice(0, end));
-    this.held.set(check, all.slice(end));
+    this.buffered.set(check, all.slice(end));
   }
 
   end(check: Check): void {
-    if (this.held.get(check)) this.add(check, '\n');
+    if (this.buffered.get(check)) this.add(check, '\n');
   }
 }

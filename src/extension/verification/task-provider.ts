@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import * as vscode from 'vscode';
 import type { Check } from '../../services/gate/profile-types';
 import { findProfiles, resolveGateFile } from '../../services/gate/profiles/find';
-import { loadVerification } from './bundle';
+import { loadProfilesApi } from './bundle';
 
 export const TASK_TYPE = 'wheelhouse';
 
@@ -13,7 +13,7 @@ interface Definition extends vscode.TaskDefinition {
 }
 
 /** A task for each profile and check. Each runs as a process, since problem matchers can miss other output. */
-export class CheckTasks implements vscode.TaskProvider {
+export class CheckTaskProvider implements vscode.TaskProvider {
   constructor(private readonly context: vscode.ExtensionContext) {}
 
   async provideTasks(): Promise<vscode.Task[]> {
@@ -21,10 +21,10 @@ export class CheckTasks implements vscode.TaskProvider {
     for (const folder of vscode.workspace.workspaceFolders ?? []) {
       for (const file of await findProfiles(folder.uri.fsPath)) {
         const profile = parse(file).name;
-        const checks = await this.checksOf(file);
+        const checks = await this.loadChecks(file);
         tasks.push(
-          this.taskOf({ type: TASK_TYPE, profile }, folder, checks),
-          ...checks.map(({ id }) => this.taskOf({ type: TASK_TYPE, profile, check: id }, folder, checks)),
+          this.toTask({ type: TASK_TYPE, profile }, folder, checks),
+          ...checks.map(({ id }) => this.toTask({ type: TASK_TYPE, profile, check: id }, folder, checks)),
         );
       }
     }
@@ -36,16 +36,16 @@ export class CheckTasks implements vscode.TaskProvider {
     if (!folder) return undefined;
     const { profile } = definition as Definition;
     const file = await resolveGateFile(folder.uri.fsPath, 'profile', profile).catch(() => undefined);
-    return this.taskOf(definition, folder, file ? await this.checksOf(file) : []);
+    return this.toTask(definition, folder, file ? await this.loadChecks(file) : []);
   }
 
   /** A broken profile is still a task, which says what is wrong when it is run. */
-  private async checksOf(file: string): Promise<readonly Check[]> {
-    const { loadProfile } = loadVerification(this.context);
+  private async loadChecks(file: string): Promise<readonly Check[]> {
+    const { loadProfile } = loadProfilesApi(this.context);
     return (await loadProfile(file).catch(() => undefined))?.checks ?? [];
   }
 
-  private taskOf(definition: Definition, folder: vscode.WorkspaceFolder, all: readonly Check[]): vscode.Task {
+  private toTask(definition: Definition, folder: vscode.WorkspaceFolder, all: readonly Check[]): vscode.Task {
     const { profile = '', check = '' } = definition;
     const root = folder.uri.fsPath;
     const checks = all.filter(({ id }) => !check || id === check);

@@ -4,17 +4,17 @@ import type { Services } from '../../services/create-services';
 import type { Runs } from '../../services/gate/api';
 import type { Worktree } from '../../services/worktrees/worktree-store';
 import type { ApplyPreview } from '../../services/worktrees/apply';
-import type { Refused, Written } from '../../services/worktrees/apply-log';
-import type { Resolution } from '../../services/worktrees/conflicts';
+import type { ApplyRefused, ApplyWritten } from '../../services/worktrees/apply-log';
+import type { ConflictResolution } from '../../services/worktrees/conflicts';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import { count } from '../../shared/format';
-import { saveFiles, unsavedFiles } from '../chat/unsaved-files';
-import { inStatusBar } from '../ui/dialogs';
-import { plainNotice } from '../ui/plain-text';
-import { save } from '../ui/saving';
+import { saveUnsavedFiles, unsavedFiles } from '../chat/unsaved-files';
+import { withStatusBar } from '../ui/dialogs';
+import { escapeLinks } from '../ui/plain-text';
+import { saveDocument } from '../ui/saving';
 import { askWithLists, type ListDialog } from './list-dialog';
 import { resolveConflicts } from './merge-editor';
-import { remove } from './remove';
+import { removeWorktree } from './remove';
 import { describeFiles, reverseApply } from './undo-apply';
 
 const APPLY = 'Apply';
@@ -23,7 +23,7 @@ const RESOLVE_AGAIN = 'Resolve Again';
 const FROM_START = 'Apply from the Start';
 const REMOVE = 'Remove Worktree';
 
-const RESOLVED_AS: Record<Resolution, string> = {
+const RESOLVED_AS: Record<ConflictResolution, string> = {
   current: 'conflict, yours stays',
   incoming: 'conflict, the worktree’s wins',
   merged: 'conflict, as you merged it',
@@ -38,36 +38,36 @@ interface Step {
 }
 
 /** Previews the changes, takes the user through any conflicts, and then writes to the main checkout. */
-export async function apply(services: ApplyServices, worktree: Worktree, step: Step = {}): Promise<void> {
+export async function applyWorktree(services: ApplyServices, worktree: Worktree, step: Step = {}): Promise<void> {
   const { worktrees } = services.checkouts;
   const { fromStart = false } = step;
-  if (!(await maySave(worktree))) return;
-  const preview = await previewOf(worktrees, worktree, fromStart);
+  if (!(await confirmSave(worktree))) return;
+  const preview = await loadPreview(worktrees, worktree, fromStart);
   const open = preview.conflicts.filter(({ resolution }) => !resolution);
   const discarded = fromStart || open.length > 0 ? [] : await findDiscarded(worktrees, worktree, preview);
   const answer =
     step.isResolving && open.length > 0
       ? RESOLVE
-      : await askWithLists(dialogOf(worktree, preview, discarded));
+      : await askWithLists(applyDialog(worktree, preview, discarded));
 
-  if (answer === REMOVE) return remove(worktrees, worktree);
-  if (answer === FROM_START) return apply(services, worktree, { fromStart: true });
+  if (answer === REMOVE) return removeWorktree(worktrees, worktree);
+  if (answer === FROM_START) return applyWorktree(services, worktree, { fromStart: true });
   if (answer === RESOLVE_AGAIN) {
     for (const { id } of preview.conflicts) await worktrees.conflicts.resolve(worktree.name, id, undefined);
-    return apply(services, worktree, { fromStart, isResolving: true });
+    return applyWorktree(services, worktree, { fromStart, isResolving: true });
   }
   if (answer === RESOLVE) {
     if (await resolveConflicts(worktrees.conflicts, worktree, preview))
-      await apply(services, worktree, { fromStart, isResolving: true });
+      await applyWorktree(services, worktree, { fromStart, isResolving: true });
     return;
   }
-  if (answer !== APPLY || !(await mayCarryUndecided(services.runs, worktree))) return;
+  if (answer !== APPLY || !(await confirmUndecided(services.runs, worktree))) return;
 
   const options = { fromStart, previewId: preview.id };
-  const result = await inStatusBar('Applying the worktree', () => worktrees.apply(worktree, options));
-  if (result.status === 'done') return announce(worktrees, worktree, result, preview);
+  const result = await withStatusBar('Applying the worktree', () => worktrees.apply(worktree, options));
+  if (result.status === 'done') return reportApplied(worktrees, worktree, result, preview);
   if (result.status === 'outdated' || (await saveConflicting(preview.into, result)))
-    await apply(services, worktree, { fromStart });
+    await applyWorktree(services, worktree, { fromStart });
 }
 
 /** Resumes the apply that this conflict belongs to. */
@@ -77,17 +77,17 @@ export async function continueApply(
   conflictId: string,
 ): Promise<void> {
   const isIn = async (fromStart: boolean): Promise<boolean> =>
-    (await previewOf(services.checkouts.worktrees, worktree, fromStart)).conflicts.some(
+    (await loadPreview(services.checkouts.worktrees, worktree, fromStart)).conflicts.some(
       ({ id }) => id === conflictId,
     );
-  await apply(services, worktree, {
+  await applyWorktree(services, worktree, {
     fromStart: !(await isIn(false)) && (await isIn(true)),
     isResolving: true,
   });
 }
 
-function previewOf(worktrees: Worktrees, worktree: Worktree, fromStart: boolean): Thenable<ApplyPreview> {
-  return inStatusBar('Reading the worktree', () => worktrees.previewApply(worktree, { fromStart }));
+function loadPreview(worktrees: Worktrees, worktree: Worktree, fromStart: boolean): Thenable<ApplyPreview> {
+  return withStatusBar('Reading the worktree', () => worktrees.previewApply(worktree, { fromStart }));
 }
 
 /** The files that were applied earlier, and have since been changed or discarded in the main checkout. */
@@ -100,10 +100,10 @@ async function findDiscarded(
   const pathsOf = ({ files, conflicts }: ApplyPreview): string[] =>
     [...files, ...conflicts].map(({ path }) => path);
   const planned = new Set(pathsOf(preview));
-  return pathsOf(await previewOf(worktrees, worktree, true)).filter((path) => !planned.has(path));
+  return pathsOf(await loadPreview(worktrees, worktree, true)).filter((path) => !planned.has(path));
 }
 
-function dialogOf(worktree: Worktree, preview: ApplyPreview, discarded: readonly string[]): ListDialog {
+function applyDialog(worktree: Worktree, preview: ApplyPreview, discarded: readonly string[]): ListDialog {
   const { files, renames, conflicts, foreignCommits } = preview;
   const sources = new Set(renames.values());
   const entries = [
@@ -117,7 +117,7 @@ function dialogOf(worktree: Worktree, preview: ApplyPreview, discarded: readonly
       ),
   ];
   const isOpen = conflicts.some(({ resolution }) => !resolution);
-  const target = targetOf(worktree, preview);
+  const target = targetName(worktree, preview);
   return {
     question:
       entries.length > 0
@@ -145,31 +145,31 @@ function dialogOf(worktree: Worktree, preview: ApplyPreview, discarded: readonly
   };
 }
 
-function targetOf({ repository }: Worktree, { branch }: ApplyPreview): string {
+function targetName({ repository }: Worktree, { branch }: ApplyPreview): string {
   return branch ? `${branch} in ${basename(repository)}` : basename(repository);
 }
 
-async function announce(
+async function reportApplied(
   worktrees: Worktrees,
   worktree: Worktree,
-  { id, into, files: written }: Written,
+  { id, into, files: written }: ApplyWritten,
   preview: ApplyPreview,
 ): Promise<void> {
   const sources = new Set(preview.renames.values());
   const files = written.filter((path) => !sources.has(path));
-  const message = `Applied ${describeFiles(files)} to ${targetOf(worktree, preview)}, uncommitted.`;
+  const message = `Applied ${describeFiles(files)} to ${targetName(worktree, preview)}, uncommitted.`;
   const buttons = [...(files.length > 0 ? ['Review', 'Undo'] : []), REMOVE];
-  const answer = await vscode.window.showInformationMessage(plainNotice(message), ...buttons);
+  const answer = await vscode.window.showInformationMessage(escapeLinks(message), ...buttons);
   if (answer === 'Review')
     await vscode.commands.executeCommand('wheelhouse.review.openAll', {
       paths: files.map((path) => join(into, path)),
     });
   else if (answer === 'Undo') await reverseApply(worktrees, id, 'undo');
-  else if (answer === REMOVE) await remove(worktrees, worktree);
+  else if (answer === REMOVE) await removeWorktree(worktrees, worktree);
 }
 
 /** Shows why nothing was applied, and offers to save conflicting unsaved files. Returns whether they were saved. */
-async function saveConflicting(root: string, { files, reasons }: Refused): Promise<boolean> {
+async function saveConflicting(root: string, { files, reasons }: ApplyRefused): Promise<boolean> {
   const unsaved = files.flatMap((file) => unsavedFiles(join(root, file)));
   const answer = await askWithLists({
     question: 'Nothing was applied.',
@@ -178,11 +178,11 @@ async function saveConflicting(root: string, { files, reasons }: Refused): Promi
   });
   if (!answer) return false;
   for (const document of unsaved)
-    if (!(await save(document))) throw new Error(`${document.fileName} could not be saved.`);
+    if (!(await saveDocument(document))) throw new Error(`${document.fileName} could not be saved.`);
   return true;
 }
 
-async function mayCarryUndecided(runs: Runs, { path }: Worktree): Promise<boolean> {
+async function confirmUndecided(runs: Runs, { path }: Worktree): Promise<boolean> {
   const entries = await runs.undecidedIn(path);
   if (entries.length === 0) return true;
   const answer = await askWithLists({
@@ -197,7 +197,7 @@ async function mayCarryUndecided(runs: Runs, { path }: Worktree): Promise<boolea
 }
 
 /** Asks to save the worktree's unsaved files, since only what is on disk is applied. */
-async function maySave({ path }: Worktree): Promise<boolean> {
+async function confirmSave({ path }: Worktree): Promise<boolean> {
   const entries = unsavedFiles(path).map(({ fileName }) => relative(path, fileName));
   if (entries.length === 0) return true;
   const parts = [{ title: 'Unsaved', entries, isMain: true }];
@@ -209,6 +209,6 @@ async function maySave({ path }: Worktree): Promise<boolean> {
     }))
   )
     return false;
-  await saveFiles(path);
+  await saveUnsavedFiles(path);
   return true;
 }

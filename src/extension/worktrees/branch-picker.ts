@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Branch, Branches } from '../../services/platform/git/branches';
-import { plainLabel } from '../ui/plain-text';
+import { escapeIcons } from '../ui/plain-text';
 
 export type BranchChoice =
   | { readonly kind: 'switch'; readonly branch: Branch }
@@ -31,7 +31,7 @@ export async function pickBranch(branches: Branches, folder: string): Promise<Br
     // The name is left out of the label, so that this matches nothing and sorts after the branches that do.
     const create: Item = {
       label: '$(add) Create a branch',
-      description: plainLabel(name),
+      description: escapeIcons(name),
       alwaysShow: true,
       choice: { kind: 'create', name },
     };
@@ -75,12 +75,12 @@ function section(label: string, all: readonly Branch[], remote: boolean): Item[]
 }
 
 function toItem(branch: Branch): Item {
-  const { name, remote, current, busyIn, subject } = branch;
-  const icon = current ? 'check' : busyIn ? 'lock' : remote ? 'cloud' : 'git-branch';
-  const description = current ? 'current' : busyIn ? `in use in another worktree: ${busyIn}` : subject;
+  const { name, remote, current, checkedOutIn, subject } = branch;
+  const icon = current ? 'check' : checkedOutIn ? 'lock' : remote ? 'cloud' : 'git-branch';
+  const description = current ? 'current' : checkedOutIn ? `in use in another worktree: ${checkedOutIn}` : subject;
   return {
-    label: `$(${icon}) ${plainLabel(name)}`,
-    description: plainLabel(description),
+    label: `$(${icon}) ${escapeIcons(name)}`,
+    description: escapeIcons(description),
     choice: { kind: 'switch', branch },
   };
 }

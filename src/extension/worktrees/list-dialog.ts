@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import { firstFew } from '../../shared/format';
-import { plainLabel } from '../ui/plain-text';
+import { truncateList } from '../../shared/format';
+import { escapeIcons } from '../ui/plain-text';
 
 /** A dialog does not scroll, and must fit in a short window. */
 const MAX_LINES = 8;
 const MAX_INLINE = 3;
 const SHOW_ALL = 'Show All';
 
-export interface Section {
+export interface DialogSection {
   readonly title: string;
   readonly entries: readonly string[];
   /** Shows each entry on its own line, instead of all in one sentence. */
@@ -17,25 +17,25 @@ export interface Section {
 export interface ListDialog {
   readonly question: string;
   /** An empty section is left out. */
-  readonly parts: readonly (Section | string | false | undefined)[];
+  readonly parts: readonly (DialogSection | string | false | undefined)[];
   readonly buttons: readonly string[];
 }
 
 /** A modal question with lists of files. If a list has to be shortened, it adds a Show All button. */
 export async function askWithLists(dialog: ListDialog): Promise<string | undefined> {
   const parts = dialog.parts.filter(
-    (part): part is Section | string => !!part && (typeof part === 'string' || part.entries.length > 0),
+    (part): part is DialogSection | string => !!part && (typeof part === 'string' || part.entries.length > 0),
   );
   const sections = parts.filter((part) => typeof part !== 'string');
   const detail = parts.map((part) => (typeof part === 'string' ? part : describe(part))).join('\n\n');
-  const isShortened = sections.some((section) => section.entries.length > limitOf(section));
+  const isShortened = sections.some((section) => section.entries.length > maxEntries(section));
   const buttons = [...dialog.buttons, ...(isShortened ? [SHOW_ALL] : [])];
   const answer = await vscode.window.showWarningMessage(dialog.question, { modal: true, detail }, ...buttons);
   if (answer !== SHOW_ALL) return answer;
 
   const items = sections.flatMap(({ title, entries }) => [
-    { label: plainLabel(title), kind: vscode.QuickPickItemKind.Separator },
-    ...entries.map((entry) => ({ label: plainLabel(entry) })),
+    { label: escapeIcons(title), kind: vscode.QuickPickItemKind.Separator },
+    ...entries.map((entry) => ({ label: escapeIcons(entry) })),
   ]);
   await vscode.window.showQuickPick(items, {
     title: dialog.question,
@@ -44,13 +44,13 @@ export async function askWithLists(dialog: ListDialog): Promise<string | undefin
   return askWithLists(dialog);
 }
 
-function describe(section: Section): string {
-  const entries = firstFew(section.entries, limitOf(section));
+function describe(section: DialogSection): string {
+  const entries = truncateList(section.entries, maxEntries(section));
   return section.isMain
     ? `${section.title}:\n${entries.join('\n')}`
     : `${section.title}: ${entries.join(', ')}`;
 }
 
-function limitOf({ isMain }: Section): number {
+function maxEntries({ isMain }: DialogSection): number {
   return isMain ? MAX_LINES : MAX_INLINE;
 }

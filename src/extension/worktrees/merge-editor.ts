@@ -4,15 +4,15 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Worktree } from '../../services/worktrees/worktree-store';
 import type { ApplyPreview } from '../../services/worktrees/apply';
-import type { ApplyConflict, Conflicts } from '../../services/worktrees/conflicts';
-import { plainNotice } from '../ui/plain-text';
+import type { ApplyConflict, ApplyConflicts } from '../../services/worktrees/conflicts';
+import { escapeLinks } from '../ui/plain-text';
 import { askWithLists } from './list-dialog';
 
 /** package.json matches the same pattern, to show the editor's button. */
 const RESULT_PATH = /\/worktree-backups\/[^/]+\/merges\/\w+\/result\//;
 const COMPLETE = 'Complete Merge';
 
-const WHOLE_FILE: Record<Exclude<ApplyConflict['kind'], 'text'>, string> = {
+const NON_TEXT_REASONS: Record<Exclude<ApplyConflict['kind'], 'text'>, string> = {
   binary: 'Both sides changed it, and it cannot be merged by lines.',
   deletedInTarget: 'The worktree changed it, and the main checkout does not have it.',
   deletedInWorktree: 'The worktree deleted it, and the main checkout changed it.',
@@ -20,7 +20,7 @@ const WHOLE_FILE: Record<Exclude<ApplyConflict['kind'], 'text'>, string> = {
 
 /** Returns whether all conflicts are resolved. If not, the user has cancelled, or a merge editor is open. */
 export async function resolveConflicts(
-  conflicts: Conflicts,
+  conflicts: ApplyConflicts,
   worktree: Worktree,
   preview: ApplyPreview,
 ): Promise<boolean> {
@@ -33,7 +33,7 @@ export async function resolveConflicts(
     const question = `Which version of ${path} should ${basename(worktree.repository)} have?`;
     const answer = await askWithLists({
       question,
-      parts: [WHOLE_FILE[kind]],
+      parts: [NON_TEXT_REASONS[kind]],
       buttons: ['Keep Mine', 'Take the Worktree’s'],
     });
     if (!answer) return false;
@@ -44,7 +44,7 @@ export async function resolveConflicts(
 
 /** The stable API cannot open a merge editor, so this uses the same command as VS Code's own Git extension. */
 async function openMergeEditor(
-  conflicts: Conflicts,
+  conflicts: ApplyConflicts,
   { name }: Worktree,
   conflict: ApplyConflict,
   branch: string | undefined,
@@ -63,26 +63,26 @@ async function openMergeEditor(
 export class MergeEditors implements vscode.Disposable {
   private readonly completing = new Set<string>();
   private readonly listener = vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
-    for (const result of closed.flatMap((tab) => resultOf(tab) ?? []))
+    for (const result of closed.flatMap((tab) => mergeResultPath(tab) ?? []))
       void this.askAboutClosed(result).catch(this.onError);
   });
 
   constructor(
     /** `isComplete` says whether the result file resolves its conflict. */
-    private readonly goOn: (result: string, isComplete: boolean) => Promise<void>,
+    private readonly resumeApply: (result: string, isComplete: boolean) => Promise<void>,
     private readonly onError: (error: unknown) => void,
   ) {}
 
   /** VS Code warns of unhandled conflicts, saves the result and closes the editor. */
   async completeActive(): Promise<void> {
-    const result = resultOf(vscode.window.tabGroups.activeTabGroup.activeTab);
+    const result = mergeResultPath(vscode.window.tabGroups.activeTabGroup.activeTab);
     if (!result)
       throw new Error('No merge of a worktree is open. “Apply Worktree to Main Checkout” opens it again.');
     this.completing.add(result);
     const outcome = await vscode.commands.executeCommand<{ successful: boolean } | undefined>(
       'mergeEditor.acceptMerge',
     );
-    if (outcome?.successful) await this.goOn(result, true);
+    if (outcome?.successful) await this.resumeApply(result, true);
     else this.completing.delete(result);
   }
 
@@ -93,20 +93,20 @@ export class MergeEditors implements vscode.Disposable {
   /** We cannot tell VS Code's own Complete Merge from simply closing the tab, so ask the user. */
   private async askAboutClosed(result: string): Promise<void> {
     const isMoved = vscode.window.tabGroups.all.some(({ tabs }) =>
-      tabs.some((tab) => resultOf(tab) === result),
+      tabs.some((tab) => mergeResultPath(tab) === result),
     );
     if (this.completing.delete(result) || isMoved) return;
     const text = await readFile(result, 'utf8').catch(() => undefined);
     if (text === undefined) return;
     const buttons = ['Reopen', ...(/^\ufeff?<{7} /m.test(text) ? [] : [COMPLETE])];
     const message = `The merge of ${basename(result)} is closed, and nothing has been applied. What you saved is kept.`;
-    const answer = await vscode.window.showInformationMessage(plainNotice(message), ...buttons);
-    if (answer) await this.goOn(result, answer === COMPLETE);
+    const answer = await vscode.window.showInformationMessage(escapeLinks(message), ...buttons);
+    if (answer) await this.resumeApply(result, answer === COMPLETE);
   }
 }
 
 /** The stable API exposes a merge tab's input but not its class, so check the input's shape. */
-function resultOf(tab: vscode.Tab | undefined): string | undefined {
+function mergeResultPath(tab: vscode.Tab | undefined): string | undefined {
   const result = (tab?.input as { result?: unknown } | undefined)?.result;
   return result instanceof vscode.Uri && RESULT_PATH.test(result.path) ? result.fsPath : undefined;
 }

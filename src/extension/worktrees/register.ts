@@ -6,12 +6,12 @@ import type { Worktrees } from '../../services/worktrees/worktrees';
 import type { ChatViews } from '../chat/chat-views';
 import type { EditorLog } from '../ui/log';
 import { registerCommands, reportError } from '../ui/commands';
-import { plainLabel, plainNotice } from '../ui/plain-text';
-import type { Runtime } from '../runtime/runtime';
-import { apply, continueApply } from './apply';
+import { escapeIcons, escapeLinks } from '../ui/plain-text';
+import type { EditorRuntime } from '../runtime/runtime';
+import { applyWorktree, continueApply } from './apply';
 import { MergeEditors } from './merge-editor';
-import { pickRemoved, remove, restore } from './remove';
-import { openRecipe, setUp, showOutput } from './setup';
+import { pickRemoved, removeWorktree, restoreWorktree } from './remove';
+import { openSetupFile, setUpWorktree, showSetupLog } from './setup';
 import { projectFolder, startInWorktree, switchBranch } from './start';
 import { pickAndReverseApply } from './undo-apply';
 
@@ -31,16 +31,16 @@ const MENU = [
   { label: '$(trash) Remove…', command: 'worktree.remove' },
 ];
 
-export function registerWorktrees(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
-  const conversationOf = (target?: Target): Conversation =>
+export function registerWorktrees(chats: ChatViews, runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
+  const resolveTarget = (target?: Target): Conversation =>
     runtime.services.conversations.get(target?.conversationId ?? '') ?? chats.current;
 
   /** For the conversation's worktree, or else one that the user picks. */
-  const onWorktree =
+  const withWorktree =
     (run: (worktrees: Worktrees, worktree: Worktree) => unknown) =>
     async (target?: Target): Promise<void> => {
       const { worktrees } = runtime.services.checkouts;
-      const own = worktrees.containing(target?.worktreePath ?? conversationOf(target).state.folder);
+      const own = worktrees.containing(target?.worktreePath ?? resolveTarget(target).state.folder);
       const worktree = own && own.state !== 'gone' ? own : await pickWorktree(worktrees.list());
       if (worktree) await run(worktrees, worktree);
     };
@@ -48,7 +48,7 @@ export function registerWorktrees(chats: ChatViews, runtime: Runtime, log: Edito
   const mergeEditors = new MergeEditors(
     async (result, isComplete) => {
       const { worktrees } = runtime.services.checkouts;
-      const { name, id = '' } = worktrees.conflicts.ownerOf(result) ?? {};
+      const { name, id = '' } = worktrees.conflicts.findByMergeFile(result) ?? {};
       const worktree = worktrees.list().find((each) => each.name === name);
       if (!worktree) throw new Error('The worktree of this merge is gone, so nothing was applied.');
       await worktrees.conflicts.resolve(worktree.name, id, isComplete ? 'merged' : undefined);
@@ -58,33 +58,33 @@ export function registerWorktrees(chats: ChatViews, runtime: Runtime, log: Edito
   );
 
   const commands = {
-    switchBranch: (target?: Target) => switchBranch(runtime.services, chats, conversationOf(target)),
+    switchBranch: (target?: Target) => switchBranch(runtime.services, chats, resolveTarget(target)),
     'worktree.new': () => startInWorktree(runtime.services, chats, chats.current),
-    'worktree.apply': onWorktree((_, worktree) => apply(runtime.services, worktree)),
+    'worktree.apply': withWorktree((_, worktree) => applyWorktree(runtime.services, worktree)),
     'worktree.completeMerge': () => mergeEditors.completeActive(),
     'worktree.undoApply': () => pickAndReverseApply(runtime.services.checkouts.worktrees, 'undo'),
     'worktree.redoApply': () => pickAndReverseApply(runtime.services.checkouts.worktrees, 'redo'),
-    'worktree.remove': onWorktree(remove),
+    'worktree.remove': withWorktree(removeWorktree),
     async 'worktree.restore'(target?: Target) {
       const { worktrees } = runtime.services.checkouts;
-      const own = target && worktrees.containing(conversationOf(target).state.folder);
+      const own = target && worktrees.containing(resolveTarget(target).state.folder);
       const worktree = own ?? (await pickRemoved(worktrees));
-      if (worktree) await restore(worktrees, worktree);
+      if (worktree) await restoreWorktree(worktrees, worktree);
     },
-    'worktree.open': onWorktree((_, { folder }) =>
+    'worktree.open': withWorktree((_, { folder }) =>
       vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(folder), { forceNewWindow: true }),
     ),
-    'worktree.setUp': onWorktree(async (worktrees, worktree) => {
-      const { problem } = await setUp(worktrees, worktree);
+    'worktree.setUp': withWorktree(async (worktrees, worktree) => {
+      const { problem } = await setUpWorktree(worktrees, worktree);
       const isShownInChat = worktrees.containing(chats.current.state.folder)?.name === worktree.name;
-      if (problem && !(isShownInChat && chats.isInSight(chats.current)))
-        void vscode.window.showWarningMessage(plainNotice(problem));
+      if (problem && !(isShownInChat && chats.isVisible(chats.current)))
+        void vscode.window.showWarningMessage(escapeLinks(problem));
     }),
-    'worktree.skipSetup': onWorktree((worktrees, worktree) => worktrees.skipSetup(worktree)),
-    'worktree.cancelSetup': onWorktree((worktrees, worktree) => worktrees.cancelSetup(worktree)),
-    'worktree.showOutput': onWorktree((worktrees, worktree) => showOutput(worktrees.logOf(worktree))),
+    'worktree.skipSetup': withWorktree((worktrees, worktree) => worktrees.skipSetup(worktree)),
+    'worktree.cancelSetup': withWorktree((worktrees, worktree) => worktrees.cancelSetup(worktree)),
+    'worktree.showOutput': withWorktree((worktrees, worktree) => showSetupLog(worktrees.setupLogPath(worktree))),
     'worktree.configure': async () =>
-      openRecipe(await runtime.services.checkouts.worktrees.repositoryOf(projectFolder(chats.current))),
+      openSetupFile(await runtime.services.checkouts.worktrees.repositoryRoot(projectFolder(chats.current))),
     async 'worktree.menu'(target: Target) {
       const picked = await vscode.window.showQuickPick(MENU, {
         placeHolder: 'What should happen to this worktree?',
@@ -101,9 +101,9 @@ async function pickWorktree(all: readonly Worktree[]): Promise<Worktree | undefi
       'There is no worktree. “New Conversation in Worktree” makes one.',
     );
   const items = all.map((worktree) => ({
-    label: plainLabel(worktree.name),
-    description: plainLabel(basename(worktree.repository)),
-    detail: plainLabel(worktree.path),
+    label: escapeIcons(worktree.name),
+    description: escapeIcons(basename(worktree.repository)),
+    detail: escapeIcons(worktree.path),
     worktree,
   }));
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which worktree?' }))?.worktree;

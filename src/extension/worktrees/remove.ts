@@ -5,45 +5,45 @@ import type { Worktree } from '../../services/worktrees/worktree-store';
 import { KEPT_DAYS } from '../../services/worktrees/backups';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import { messageOf } from '../../shared/errors';
-import { saveFiles, unsavedFiles } from '../chat/unsaved-files';
-import { inStatusBar } from '../ui/dialogs';
-import { plainLabel, plainNotice } from '../ui/plain-text';
+import { saveUnsavedFiles, unsavedFiles } from '../chat/unsaved-files';
+import { withStatusBar } from '../ui/dialogs';
+import { escapeIcons, escapeLinks } from '../ui/plain-text';
 import { askWithLists, type ListDialog } from './list-dialog';
 
-export async function remove(worktrees: Worktrees, worktree: Worktree): Promise<void> {
+export async function removeWorktree(worktrees: Worktrees, worktree: Worktree): Promise<void> {
   if (worktrees.containing(worktree.path)?.state === 'gone')
     throw new Error(`The worktree ${worktree.name} is removed already.`);
   const read = (): Thenable<ListDialog> =>
-    inStatusBar('Reading the worktree', () => dialogOf(worktrees, worktree));
+    withStatusBar('Reading the worktree', () => removalDialog(worktrees, worktree));
   const dialog = await read();
   if (!(await askWithLists(dialog))) return;
   // Ask again if the worktree changed while the dialog was open.
-  if (!isDeepStrictEqual(dialog, await read())) return remove(worktrees, worktree);
-  await saveFiles(worktree.path);
-  await inStatusBar('Removing the worktree', () => worktrees.remove(worktree));
+  if (!isDeepStrictEqual(dialog, await read())) return removeWorktree(worktrees, worktree);
+  await saveUnsavedFiles(worktree.path);
+  await withStatusBar('Removing the worktree', () => worktrees.remove(worktree));
   if (
     await vscode.window.showInformationMessage(
-      plainNotice(`Removed the worktree ${worktree.name}.`),
+      escapeLinks(`Removed the worktree ${worktree.name}.`),
       'Restore',
     )
   )
-    await restore(worktrees, worktree);
+    await restoreWorktree(worktrees, worktree);
 }
 
-export async function restore(worktrees: Worktrees, worktree: Worktree): Promise<void> {
-  const { leftBranch } = await inStatusBar('Restoring the worktree', () => worktrees.restore(worktree));
+export async function restoreWorktree(worktrees: Worktrees, worktree: Worktree): Promise<void> {
+  const { leftBranch } = await withStatusBar('Restoring the worktree', () => worktrees.restore(worktree));
   const note = leftBranch
     ? ` It is on no branch now, because ${leftBranch} has moved, is gone or is checked out elsewhere.`
     : '';
   const message = `Restored the worktree ${worktree.name}.${note} Dependencies and caches were not kept.`;
-  if (await vscode.window.showInformationMessage(plainNotice(message), 'Run Setup'))
+  if (await vscode.window.showInformationMessage(escapeLinks(message), 'Run Setup'))
     await vscode.commands.executeCommand('wheelhouse.worktree.setUp', { worktreePath: worktree.path });
 }
 
 export async function pickRemoved(worktrees: Worktrees): Promise<Worktree | undefined> {
   const items = worktrees.listRemoved().map((worktree) => ({
-    label: plainLabel(worktree.name),
-    description: plainLabel(basename(worktree.repository)),
+    label: escapeIcons(worktree.name),
+    description: escapeIcons(basename(worktree.repository)),
     detail: `Removed ${new Date(worktree.removal?.at ?? 0).toLocaleString()}`,
     worktree,
   }));
@@ -54,7 +54,7 @@ export async function pickRemoved(worktrees: Worktrees): Promise<Worktree | unde
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Restore which worktree?' }))?.worktree;
 }
 
-async function dialogOf(worktrees: Worktrees, worktree: Worktree): Promise<ListDialog> {
+async function removalDialog(worktrees: Worktrees, worktree: Worktree): Promise<ListDialog> {
   const unsaved = unsavedFiles(worktree.path).map(({ fileName }) => relative(worktree.path, fileName));
   return {
     question: `Remove the worktree ${worktree.name}?`,

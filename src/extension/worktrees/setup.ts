@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import type { Worktree } from '../../services/worktrees/worktree-store';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import { WORKTREE_FILE } from '../../shared/checkout';
-import { plainNotice } from '../ui/plain-text';
+import { escapeLinks } from '../ui/plain-text';
 
 const PROGRESS_CHARS = 100;
 const PROGRESS_INTERVAL_MS = 100;
@@ -20,7 +20,7 @@ const TEMPLATE = `// What Wheelhouse does to each new worktree of this repositor
 }
 `;
 
-export async function setUp(worktrees: Worktrees, worktree: Worktree): Promise<Worktree> {
+export async function setUpWorktree(worktrees: Worktrees, worktree: Worktree): Promise<Worktree> {
   const options = { location: vscode.ProgressLocation.Notification, title: 'Worktree', cancellable: true };
   return vscode.window.withProgress(options, async (progress, token) => {
     const abort = new AbortController();
@@ -29,7 +29,7 @@ export async function setUp(worktrees: Worktrees, worktree: Worktree): Promise<W
     let timer: NodeJS.Timeout | undefined;
     const show = (): void => {
       timer = undefined;
-      progress.report({ message: plainNotice(latest.slice(0, PROGRESS_CHARS)) });
+      progress.report({ message: escapeLinks(latest.slice(0, PROGRESS_CHARS)) });
     };
     const onOutput = (line: string): void => {
       latest = line || latest;
@@ -65,13 +65,13 @@ async function approve(
   return answer && (answer === 'Run' ? 'run' : 'skip');
 }
 
-export async function showOutput(log: string): Promise<void> {
+export async function showSetupLog(log: string): Promise<void> {
   if (!existsSync(log)) throw new Error('The setup of this worktree has not run yet.');
   await vscode.window.showTextDocument(vscode.Uri.file(log));
 }
 
 /** Creates the file if the repository has none. */
-export async function openRecipe(repository: string): Promise<void> {
+export async function openSetupFile(repository: string): Promise<void> {
   const file = join(repository, WORKTREE_FILE);
   await mkdir(dirname(file), { recursive: true });
   if (!existsSync(file)) await writeFile(file, TEMPLATE, { flag: 'wx' });

@@ -4,10 +4,10 @@ import type { Services } from '../../services/create-services';
 import { requireRepository } from '../../services/platform/git/repository';
 import { messageOf } from '../../shared/errors';
 import type { ChatViews } from '../chat/chat-views';
-import { revealFault } from '../ui/opening';
-import { plainNotice } from '../ui/plain-text';
+import { revealFileError } from '../ui/opening';
+import { escapeLinks } from '../ui/plain-text';
 import { pickBranch } from './branch-picker';
-import { setUp } from './setup';
+import { setUpWorktree } from './setup';
 
 export async function switchBranch(
   services: Services,
@@ -41,18 +41,18 @@ export async function startInWorktree(
   chats: ChatViews,
   from: Conversation,
 ): Promise<void> {
-  const worktree = await checkouts.worktrees.create(projectFolder(from)).catch(revealFault);
+  const worktree = await checkouts.worktrees.create(projectFolder(from)).catch(revealFileError);
   const isNew = from.state.title === '';
   const conversation = isNew
     ? await checkouts.moveDraft(from, worktree)
     : conversations.create(worktree.folder, from.state.settings);
   const [{ problem }] = await Promise.all([
-    setUp(checkouts.worktrees, worktree),
+    setUpWorktree(checkouts.worktrees, worktree),
     isNew ? chats.replace(from, conversation) : chats.reveal(conversation),
   ]);
-  if (problem === undefined || chats.isInSight(conversation)) return;
+  if (problem === undefined || chats.isVisible(conversation)) return;
   const message = `The worktree ${worktree.name} is kept, but not set up. ${problem}`;
-  if (await vscode.window.showWarningMessage(plainNotice(message), 'Open Conversation'))
+  if (await vscode.window.showWarningMessage(escapeLinks(message), 'Open Conversation'))
     await chats.reveal(conversation);
 }
 

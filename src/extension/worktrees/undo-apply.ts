@@ -2,13 +2,13 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import { count } from '../../shared/format';
-import { inStatusBar } from '../ui/dialogs';
-import { plainLabel, plainNotice } from '../ui/plain-text';
+import { withStatusBar } from '../ui/dialogs';
+import { escapeIcons, escapeLinks } from '../ui/plain-text';
 import { askWithLists } from './list-dialog';
 
 type Direction = 'undo' | 'redo';
 
-const WORDS = {
+const LABELS = {
   undo: { verb: 'Undo', doing: 'Undoing', done: 'Undid', opposite: 'redo' },
   redo: { verb: 'Redo', doing: 'Redoing', done: 'Redid', opposite: 'undo' },
 } as const;
@@ -18,15 +18,15 @@ export async function pickAndReverseApply(worktrees: Worktrees, direction: Direc
     .listApplies()
     .filter(({ undone }) => undone === (direction === 'redo'))
     .map(({ id, worktree, into, at, written }) => ({
-      label: plainLabel(worktree),
+      label: escapeIcons(worktree),
       description: `${count(written?.files ?? 0, 'file')}, ${new Date(at).toLocaleString()}`,
-      detail: plainLabel(into),
+      detail: escapeIcons(into),
       id,
     }));
   if (items.length === 0)
     return void vscode.window.showInformationMessage(`There is no apply of a worktree to ${direction}.`);
   const picked = await vscode.window.showQuickPick(items, {
-    placeHolder: `${WORDS[direction].verb} which apply?`,
+    placeHolder: `${LABELS[direction].verb} which apply?`,
   });
   if (picked) await reverseApply(worktrees, picked.id, direction);
 }
@@ -37,14 +37,14 @@ export async function reverseApply(
   direction: Direction,
   overwrite = false,
 ): Promise<void> {
-  const { verb, doing, done, opposite } = WORDS[direction];
-  const result = await inStatusBar(`${doing} the apply`, () =>
+  const { verb, doing, done, opposite } = LABELS[direction];
+  const result = await withStatusBar(`${doing} the apply`, () =>
     direction === 'undo' ? worktrees.undoApply(id, { overwrite }) : worktrees.redoApply(id, { overwrite }),
   );
-  const back = WORDS[opposite].verb;
+  const back = LABELS[opposite].verb;
   if (result.status === 'done') {
     const message = `${done} the apply in ${basename(result.into)}, which changed ${describeFiles(result.files)}.`;
-    if (await vscode.window.showInformationMessage(plainNotice(message), back))
+    if (await vscode.window.showInformationMessage(escapeLinks(message), back))
       await reverseApply(worktrees, id, opposite);
     return;
   }

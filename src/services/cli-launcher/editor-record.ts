@@ -5,7 +5,7 @@ import type { DataFolder } from '../platform/files/data-folder';
 import { InputError } from '../platform/input-error';
 import type { CodexSettings } from '../codex/setup/settings';
 
-const RECORD = z.object({
+const editorRecordSchema = z.object({
   /** The path of the editor's own Node. */
   node: z.string(),
   codex: z.object({
@@ -26,13 +26,13 @@ const RECORD = z.object({
     .optional(),
 });
 
-export type EditorRecord = z.infer<typeof RECORD>;
+export type EditorRecord = z.infer<typeof editorRecordSchema>;
 
 /** Undefined if no editor has run. A damaged record throws, since ignoring it could switch the Codex home. */
 export function readEditorRecord({ editorRecord: path }: DataFolder): EditorRecord | undefined {
   if (!existsSync(path)) return undefined;
   try {
-    return RECORD.parse(JSON.parse(readFileSync(path, 'utf8')));
+    return editorRecordSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
     throw new InputError(`${path} is damaged. Delete it, and the editor writes it again.\n${cause}`);
@@ -40,7 +40,7 @@ export function readEditorRecord({ editorRecord: path }: DataFolder): EditorReco
 }
 
 /** On the command line an environment variable overrides the editor's setting. In the editor the setting wins. */
-export function settingsFollowing(record: EditorRecord | undefined, env: NodeJS.ProcessEnv): CodexSettings {
+export function settingsFromRecord(record: EditorRecord | undefined, env: NodeJS.ProcessEnv): CodexSettings {
   return {
     path: env.WHEELHOUSE_CODEX_PATH?.trim() ? undefined : record?.codex.path,
     home: env.WHEELHOUSE_CODEX_HOME?.trim() ? undefined : record?.codex.home,

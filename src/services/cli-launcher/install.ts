@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { DataFolder } from '../platform/files/data-folder';
-import { requireFitNode } from '../platform/node-version';
+import { requireSupportedNode } from '../platform/node-version';
 import { linkPrivateFiles } from '../platform/files/private-files';
 import { replaceFile } from '../platform/files/whole-file';
 import type { EditorRecord } from './editor-record';
-import { batchLauncher, quoteForSh } from '../platform/process/quoting';
+import { batchLauncherScript, quoteForSh } from '../platform/process/quoting';
 
 /** Points the launcher at `script`, and saves the editor's settings for the command line. */
-export async function installCommandLine(
+export async function installCliLauncher(
   data: DataFolder,
   script: string,
   record: EditorRecord,
@@ -25,7 +25,7 @@ export async function ensureLauncher(data: DataFolder, script: string): Promise<
   const path = join(data.bin, 'wheelhouse');
   if (existsSync(path) && existsSync(data.editorRecord)) return path;
   // Hooks and services need SQLite, so an unsupported Node must not replace a launcher that works.
-  requireFitNode();
+  requireSupportedNode();
   await writeLauncher(data, process.execPath, script, process.platform);
   return path;
 }
@@ -37,13 +37,13 @@ async function writeLauncher(
   platform: string,
 ): Promise<void> {
   // The shell launcher is written on Windows too, for Git Bash.
-  await writeIfChanged(join(data.bin, 'wheelhouse'), shellLauncher(node, script), 0o700);
+  await writeIfChanged(join(data.bin, 'wheelhouse'), shellLauncherScript(node, script), 0o700);
   if (platform === 'win32')
-    await writeIfChanged(join(data.bin, 'wheelhouse.cmd'), batchLauncher([node, script]), 0o700);
+    await writeIfChanged(join(data.bin, 'wheelhouse.cmd'), batchLauncherScript([node, script]), 0o700);
 }
 
 /** `ELECTRON_RUN_AS_NODE` makes a desktop editor behave as Node. A real Node ignores it. */
-function shellLauncher(node: string, script: string): string {
+function shellLauncherScript(node: string, script: string): string {
   return `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoteForSh(node)} ${quoteForSh(script)} "$@"\n`;
 }
 

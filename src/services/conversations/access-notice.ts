@@ -1,4 +1,4 @@
-import { revealHidden } from '../../shared/hidden-characters';
+import { escapeHiddenCharacters } from '../../shared/hidden-characters';
 import type { Answer, Decision, Prompt } from '../../shared/prompts';
 import type { NoticeItem } from '../../shared/transcript';
 
@@ -14,6 +14,6 @@ export function accessNotice(prompt: Prompt, answer: Answer): NoticeItem | undef
   if (prompt.kind !== 'permissions' || answer.kind !== 'decision') return undefined;
   const outcome = OUTCOMES[answer.decision];
   const text =
-    prompt.grants.length > 0 ? `${outcome}: ${revealHidden(prompt.grants.join('; '))}` : `${outcome}.`;
+    prompt.grants.length > 0 ? `${outcome}: ${escapeHiddenCharacters(prompt.grants.join('; '))}` : `${outcome}.`;
   return { kind: 'notice', id: `access:${prompt.id}`, severity: 'info', text };
 }

@@ -6,16 +6,16 @@ export class AccessOptionsLoader {
   private latest?: Promise<AccessOptions>;
 
   constructor(
-    private readonly parts: Pick<DriverParts, 'stored' | 'custody' | 'presenter'>,
+    private readonly parts: Pick<DriverParts, 'stored' | 'ownership' | 'presenter'>,
     private readonly read: (folder: string) => Promise<AccessOptions>,
   ) {
-    parts.custody.onLoaded(() => this.refresh());
+    parts.ownership.onLoaded(() => this.refresh());
   }
 
   refresh(): void {
-    const { stored, custody, presenter } = this.parts;
+    const { stored, ownership, presenter } = this.parts;
     this.latest = undefined;
-    if (custody.thread) return presenter.showAccess(custody.thread.policy.options);
+    if (ownership.thread) return presenter.showAccess(ownership.thread.policy.options);
     if (!presenter.isWatched) return;
     const reading = (this.latest = this.read(stored.read().folder));
     reading.then(

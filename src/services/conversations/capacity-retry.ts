@@ -1,7 +1,7 @@
 import { messageOf } from '../../shared/errors';
 import type { ThreadEvent } from '../codex/protocol/thread-events';
 import type { Log } from '../platform/log';
-import type { Serial } from '../platform/serial';
+import type { SerialQueue } from '../platform/serial';
 import type { DriverParts } from './driver';
 
 /** Their pauses add up to 15 minutes. Nobody is there to stop a gated run or a schedule that waits for ever. */
@@ -37,7 +37,7 @@ export class CapacityRetry {
 
   constructor(
     private readonly parts: DriverParts,
-    private readonly serial: Serial,
+    private readonly serial: SerialQueue,
     private readonly log: Log,
     private readonly host: RetryHost,
   ) {}
@@ -85,7 +85,7 @@ export class CapacityRetry {
   }
 
   private async retry(countdown: Countdown): Promise<void> {
-    const { outbox, custody } = this.parts;
+    const { outbox, ownership } = this.parts;
     if (countdown !== this.countdown) return;
     this.isStarting = true;
     try {
@@ -95,7 +95,7 @@ export class CapacityRetry {
     } finally {
       this.isStarting = false;
     }
-    if (countdown === this.countdown && !custody.thread?.isBusy) this.cancel();
+    if (countdown === this.countdown && !ownership.thread?.isBusy) this.cancel();
   }
 
   private end(retried: boolean): void {

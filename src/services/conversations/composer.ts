@@ -1,7 +1,7 @@
 import type { Attachment } from '../../shared/attachments';
 import type { SendMode } from '../../shared/conversation';
 import { Emitter } from '../platform/events';
-import type { Outbox, Payload } from './outbox';
+import type { Outbox, MessagePayload } from './outbox';
 import { isRefusedWrite } from '../platform/database/storage-error';
 import { checkMessage } from './message-text';
 import { ARCHIVED } from './refusals';
@@ -17,7 +17,7 @@ export interface DraftChange {
 }
 
 /** What the user does to a conversation's draft and queue. It needs no Codex, and each step is stored at once. */
-export class Composer {
+export class MessageComposer {
   private readonly draftChanged = new Emitter<DraftChange>();
   /** The draft, for as long as the database refuses it. */
   private unstored?: string;
@@ -39,7 +39,7 @@ export class Composer {
     this.draftChanged.fire({ text, source });
   }
 
-  followOtherWindow(): void {
+  reloadDraft(): void {
     this.draftChanged.fire({ text: this.draft, byOtherWindow: true });
   }
 
@@ -54,7 +54,7 @@ export class Composer {
   }
 
   /** Adds a message to whatever the draft holds. */
-  putBack({ text, attachments }: Payload): void {
+  restoreToDraft({ text, attachments }: MessagePayload): void {
     if (!this.draft.includes(text)) this.setDraft([this.draft, text].filter(Boolean).join('\n\n'));
     this.attach(attachments);
   }
@@ -84,7 +84,7 @@ export class Composer {
   }
 
   /** Sends text that was not typed into the draft, which stays as it is. Returns the entry's id. */
-  sendAside(text: string, mode: SendMode = 'steer'): string {
+  sendText(text: string, mode: SendMode = 'steer'): string {
     const payload = { text, attachments: [] };
     checkMessage(payload);
     const id = this.outbox.add(payload, mode);
@@ -93,7 +93,7 @@ export class Composer {
   }
 
   /** Sends a message ahead of those that wait. The draft stays as it is. */
-  sendFirst(payload: Payload): void {
+  sendFirst(payload: MessagePayload): void {
     this.outbox.add(payload, 'queue', 'first');
     this.onChanged();
   }
@@ -106,7 +106,7 @@ export class Composer {
   }
 
   /** Keeps a queued message, and those behind it, from going out while the user edits it. */
-  hold(messageId: string, held: boolean): void {
+  setEditing(messageId: string, held: boolean): void {
     if (held) this.outbox.transition(messageId, 'queued', 'editing');
     else this.outbox.transition(messageId, 'editing', 'queued');
     this.onChanged();
@@ -116,7 +116,7 @@ export class Composer {
     const payload = { attachments: [], ...this.outbox.payloadOf(messageId), text };
     checkMessage(payload);
     if (this.outbox.edit(messageId, payload)) return this.onChanged();
-    this.putBack({ text, attachments: [] });
+    this.restoreToDraft({ text, attachments: [] });
     throw new Error('That message went out before you saved. Your edit is in the message box.');
   }
 

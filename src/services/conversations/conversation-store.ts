@@ -70,7 +70,7 @@ export class ConversationStore {
   }
 
   /** The conversation that this thread's messages go to, which may have moved on to a fork. */
-  reachedBy(threadId: string): ConversationRecord | undefined {
+  byCurrentOrFormerThread(threadId: string): ConversationRecord | undefined {
     const moved = 'id IN (SELECT conversation_id FROM former_threads WHERE home = ? AND thread_id = ?)';
     return this.select(moved, this.home, threadId)[0] ?? this.byThreads([threadId])[0];
   }
@@ -103,7 +103,7 @@ export class ConversationStore {
     return this.scan('deleted_at IS NOT NULL ORDER BY deleted_at DESC');
   }
 
-  atWork(): ConversationRecord[] {
+  busy(): ConversationRecord[] {
     return this.select("activity IN ('running', 'waiting') ORDER BY updated_at DESC");
   }
 
@@ -123,7 +123,7 @@ export class ConversationStore {
     this.atomically(() => {
       const before = this.get(initial.id) ?? initial;
       const record = { ...before, ...changes, updatedAt: Date.now() };
-      if (before.threadId && before.threadId !== record.threadId) this.noteLeft(before.threadId, before.id);
+      if (before.threadId && before.threadId !== record.threadId) this.recordLeftThread(before.threadId, before.id);
       write.run({ home: this.home, ...toRow(record) });
     });
   }
@@ -134,7 +134,7 @@ export class ConversationStore {
   }
 
   /** So that deleting the conversation can take this thread along. */
-  private noteLeft(threadId: string, conversationId: string): void {
+  private recordLeftThread(threadId: string, conversationId: string): void {
     const sql = 'INSERT OR REPLACE INTO left_threads (home, thread_id, conversation_id) VALUES (?, ?, ?)';
     this.database.prepare(sql).run(this.home, threadId, conversationId);
   }

@@ -4,13 +4,13 @@ import type { ConversationState, TurnSettings } from '../../shared/conversation'
 import type { HistoryEntry } from '../../shared/history';
 import type { Prompt } from '../../shared/prompts';
 import { Emitter } from '../platform/events';
-import type { ConversationMessage, PromptMessage } from '../platform/peers/messages';
+import type { ConversationPeerMessage, PromptPeerMessage } from '../platform/peers/messages';
 import type { ConversationRecord, ConversationStore } from './conversation-store';
 import type { Outbox } from './outbox';
 import { Conversation, type ConversationServices } from './conversation';
-import { titleOfMessage } from './message-text';
+import { titleFromMessage } from './message-text';
 import { StoredConversation } from './stored-conversation';
-import type { Tools } from './tools';
+import type { AgentToolRegistry } from './tools';
 
 /** A Codex that is stuck must not keep a window from closing. */
 const RESTORE_WAIT_MS = 5000;
@@ -40,14 +40,14 @@ export class Conversations {
       if (ready && !wasReady) this.all().forEach((conversation) => conversation.resume());
       wasReady = ready;
     });
-    services.seating.onChange(() => this.all().forEach((conversation) => conversation.followAccounts()));
-    services.peers.onGone(() => {
+    services.accountRouter.onChange(() => this.all().forEach((conversation) => conversation.onAccountsChange()));
+    services.peers.onPeerExit(() => {
       for (const conversation of this.all())
-        if (conversation.state.heldBy !== undefined) conversation.resume();
+        if (conversation.state.ownedBy !== undefined) conversation.resume();
     });
   }
 
-  get tools(): Tools {
+  get tools(): AgentToolRegistry {
     return this.services.tools;
   }
 
@@ -78,7 +78,7 @@ export class Conversations {
   }
 
   /** Opens an entry of the history, which another program may have written, renamed or archived. */
-  adopt(entry: HistoryEntry): Conversation {
+  openFromHistory(entry: HistoryEntry): Conversation {
     const { threadId, title, folder, archived, model, effort } = entry;
     const id = threadId ? (this.store.byThreads([threadId])[0]?.id ?? randomUUID()) : entry.id;
     if (threadId)
@@ -89,7 +89,7 @@ export class Conversations {
   }
 
   /** For a process without a window: from now on the windows hear of its prompts. */
-  referPrompts(): void {
+  broadcastPrompts(): void {
     const { peers, home } = this.services;
     this.onPrompt(({ conversation: { id, runsHere } }) => {
       if (runsHere) peers.broadcast({ type: 'prompted', home, conversationId: id });
@@ -97,15 +97,15 @@ export class Conversations {
   }
 
   /** Fires `onPrompt` for what other processes were waiting for before this one began. */
-  async noticeWaiting(): Promise<void> {
-    await Promise.all(this.store.waiting().map(({ id }) => this.noticePrompt(id)));
+  async reportWaitingPrompts(): Promise<void> {
+    await Promise.all(this.store.waiting().map(({ id }) => this.reportPrompt(id)));
   }
 
-  async answerPeer(message: ConversationMessage | PromptMessage): Promise<void> {
+  async onPeerMessage(message: ConversationPeerMessage | PromptPeerMessage): Promise<void> {
     const conversation = this.open.get(message.conversationId);
-    if (message.type === 'prompted') await this.noticePrompt(message.conversationId);
+    if (message.type === 'prompted') await this.reportPrompt(message.conversationId);
     else if (message.type === 'answer') await conversation?.answer(message.promptId, message.answer);
-    else await conversation?.answerPeer(message.type);
+    else await conversation?.onPeerMessage(message.type);
   }
 
   async restoreProfiles(): Promise<void> {
@@ -114,13 +114,13 @@ export class Conversations {
   }
 
   /** Resolves when the work that was under way has ended. */
-  async settle(): Promise<void> {
+  async settled(): Promise<void> {
     await Promise.all(this.all().map((conversation) => conversation.settled()));
   }
 
-  private async noticePrompt(id: string): Promise<void> {
+  private async reportPrompt(id: string): Promise<void> {
     const conversation = this.get(id);
-    const prompt = await conversation?.promptElsewhere();
+    const prompt = await conversation?.promptInOtherProcess();
     if (conversation && prompt) this.prompted.fire({ conversation, prompt });
   }
 
@@ -144,7 +144,7 @@ export class Conversations {
 
 function summarize(state: ConversationState, draft: string): string {
   const { title, activity, archived, pending, prompts, attachments, folder } = state;
-  const draftTitle = title || titleOfMessage({ text: draft, attachments });
+  const draftTitle = title || titleFromMessage({ text: draft, attachments });
   return JSON.stringify([draftTitle, folder, activity, archived, pending.length, prompts.length]);
 }
 

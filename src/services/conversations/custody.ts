@@ -3,56 +3,56 @@ import { mkdir } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { ConversationAccount } from '../../shared/accounts';
 import { messageOf } from '../../shared/errors';
-import { fitModel } from '../../shared/model-choice';
+import { withAvailableModel } from '../../shared/model-choice';
 import type { Answer } from '../../shared/prompts';
-import type { Seating } from '../codex/accounts/seating';
+import type { AccountRouter } from '../codex/accounts/seating';
 import type { LiveThread } from '../codex/protocol/live-thread';
-import type { Seat } from '../codex/protocol/seat';
-import { askAside, type SideRequest } from '../codex/protocol/side-request';
+import type { AccountServer } from '../codex/protocol/seat';
+import { sideRequest, type SideRequest } from '../codex/protocol/side-request';
 import type { ThreadEvent } from '../codex/protocol/thread-events';
 import type { ThreadHistory } from '../codex/protocol/thread-history';
 import { OtherProviderError, ThreadMissingError, type ThreadSettings } from '../codex/protocol/threads';
 import { Emitter } from '../platform/events';
 import type { Log } from '../platform/log';
-import type { ConversationMessage } from '../platform/peers/messages';
+import type { ConversationPeerMessage } from '../platform/peers/messages';
 import type { Peer, Peers } from '../platform/peers/peers';
 import type { PromptRules } from '../codex/prompt-rules/prompt-rules';
 import type { Leases } from '../platform/peers/leases';
 import type { Projects } from './projects';
 import type { StoredConversation } from './stored-conversation';
-import type { Tools } from './tools';
-import type { Transcript } from './transcript';
+import type { AgentToolRegistry } from './tools';
+import type { TranscriptModel } from './transcript';
 
 const UNWATCHED =
   'This turn went on without a window. Review and Undo leave out what it changed from then on.';
 const FORKED =
   'Codex cannot change the provider of a conversation, so this one goes on in a copy. The original is archived.';
 
-export function leaseName(home: string, conversationId: string): string {
+export function conversationLeaseName(home: string, conversationId: string): string {
   return `conversation:${conversationId}:${home}`;
 }
 
-export interface CustodyServices {
+export interface OwnershipServices {
   readonly home: string;
-  readonly seating: Seating;
+  readonly accountRouter: AccountRouter;
   readonly threadHistory: ThreadHistory;
   readonly leases: Leases;
   readonly peers: Peers;
-  readonly tools: Tools;
+  readonly tools: AgentToolRegistry;
   readonly promptRules: PromptRules;
   readonly projects: Projects;
   readonly log: Log;
 }
 
 /** Who writes to a conversation. Codex allows one process; the lease says which, so that it can be asked. */
-export class Custody {
+export class ThreadOwnership {
   private readonly received = new Emitter<ThreadEvent>();
   private readonly loaded = new Emitter<void>();
-  private readonly explained = new Set<string>();
+  private readonly warnings = new Set<string>();
   private readonly lease: string;
   private live?: LiveThread;
   /** Where `live` is loaded. */
-  private seat?: Seat;
+  private accountServer?: AccountServer;
   /** The system prompt that `live` was loaded with, unless Codex chose it. */
   private instructions?: string;
   /** As in `ThreadSettings`, when `live` was loaded. */
@@ -66,10 +66,10 @@ export class Custody {
 
   constructor(
     private readonly stored: StoredConversation,
-    private readonly transcript: Transcript,
-    private readonly services: CustodyServices,
+    private readonly transcript: TranscriptModel,
+    private readonly services: OwnershipServices,
   ) {
-    this.lease = leaseName(services.home, stored.id);
+    this.lease = conversationLeaseName(services.home, stored.id);
   }
 
   /** The thread, while this process holds it. */
@@ -79,37 +79,37 @@ export class Custody {
 
   /** The account that the thread is loaded on. Nothing while there is only the default one. */
   get account(): ConversationAccount | undefined {
-    const { thread, seat } = this;
-    return thread && seat && this.services.seating.describe(seat, this.stored.id, thread.isAtWork);
+    const { thread, accountServer } = this;
+    return thread && accountServer && this.services.accountRouter.describe(accountServer, this.stored.id, thread.isWorking);
   }
 
   /** The other process that held it when we last looked. */
-  get other(): Peer | undefined {
+  get otherOwner(): Peer | undefined {
     return this.otherPeer;
   }
 
-  async look(): Promise<Peer | undefined> {
-    this.otherPeer = await this.services.leases.otherHolder(this.lease);
+  async findOtherOwner(): Promise<Peer | undefined> {
+    this.otherPeer = await this.services.leases.otherOwner(this.lease);
     return this.otherPeer;
   }
 
   /** Returns false if no other process holds the conversation. */
-  async askHolder(type: ConversationMessage['type']): Promise<boolean> {
+  async askOwner(type: ConversationPeerMessage['type']): Promise<boolean> {
     const { peers, home } = this.services;
-    const holder = await this.look();
-    if (holder) await peers.ask(holder, { type, home, conversationId: this.stored.id });
-    return holder !== undefined;
+    const owner = await this.findOtherOwner();
+    if (owner) await peers.request(owner, { type, home, conversationId: this.stored.id });
+    return owner !== undefined;
   }
 
-  async passAnswer(promptId: string, answer: Answer): Promise<void> {
+  async forwardAnswer(promptId: string, answer: Answer): Promise<void> {
     const { peers, home } = this.services;
-    const holder = await this.look();
-    if (holder)
-      await peers.ask(holder, { type: 'answer', home, conversationId: this.stored.id, promptId, answer });
+    const owner = await this.findOtherOwner();
+    if (owner)
+      await peers.request(owner, { type: 'answer', home, conversationId: this.stored.id, promptId, answer });
   }
 
   /** Has the other windows look at the conversation again. */
-  tellOthers(type: 'changed' | 'draftChanged' = 'changed'): void {
+  notifyPeers(type: 'changed' | 'draftChanged' = 'changed'): void {
     const { peers, home } = this.services;
     peers.broadcast({ type, home, conversationId: this.stored.id });
   }
@@ -119,32 +119,32 @@ export class Custody {
    * Returns nothing if another process holds it.
    */
   async acquire(): Promise<LiveThread | undefined> {
-    if (this.thread?.isAtWork) return this.thread;
+    if (this.thread?.isWorking) return this.thread;
     this.otherPeer = this.thread ? undefined : await this.services.leases.acquire(this.lease);
     if (this.otherPeer) return undefined;
     try {
-      const seat = await this.services.seating.seatFor(this.stored.id);
-      if (this.thread?.isAtWork) return this.thread;
-      if (this.services.seating.hasChoice) await this.fitModel(seat);
+      const accountServer = await this.services.accountRouter.serverFor(this.stored.id);
+      if (this.thread?.isWorking) return this.thread;
+      if (this.services.accountRouter.hasMultipleAccounts) await this.fitModel(accountServer);
       const record = this.stored.read();
       const { instructions, warning } = await this.services.promptRules.promptFor(
         record.id,
         record.folder,
         record.settings.model,
-        seat,
+        accountServer,
       );
-      if (this.thread?.isAtWork) return this.thread;
+      if (this.thread?.isWorking) return this.thread;
       const { variables, settings } = this.stored.read();
       const isSame = instructions === this.instructions && isDeepStrictEqual(variables, this.variables);
-      if (seat !== this.seat || !isSame || this.thread?.needsReloadFor(settings.access))
+      if (accountServer !== this.accountServer || !isSame || this.thread?.needsReloadFor(settings.access))
         await this.thread?.release();
       this.instructions = instructions;
       this.variables = variables;
       if (this.thread) return this.thread;
-      await this.load(seat);
+      await this.load(accountServer);
       this.loaded.fire();
-      if (warning) this.transcript.explain('promptRules', warning);
-      this.explainPolicy();
+      if (warning) this.transcript.addWarning('promptRules', warning);
+      this.warnOfPolicy();
       return this.live;
     } catch (error) {
       await this.release();
@@ -153,23 +153,23 @@ export class Custody {
   }
 
   /** Goes to the account that the thread is loaded on, so that no other provider sees its text. */
-  async askAside(request: SideRequest, signal: AbortSignal): Promise<string> {
-    if (!this.thread || !this.seat) throw new Error('The conversation is not loaded here.');
-    return askAside(await this.seat.server.connection(), request, signal);
+  async sideRequest(request: SideRequest, signal: AbortSignal): Promise<string> {
+    if (!this.thread || !this.accountServer) throw new Error('The conversation is not loaded here.');
+    return sideRequest(await this.accountServer.server.connection(), request, signal);
   }
 
   /** On the account of the next turn, where `acquire` will look for it. Resolves with the new thread's id. */
   async forkBefore(threadId: string, turnId?: string): Promise<string> {
-    const { threads } = await this.services.seating.seatFor(this.stored.id);
+    const { threads } = await this.services.accountRouter.serverFor(this.stored.id);
     return threads.forkBefore(threadId, this.stored.read().folder, this.threadSettings, turnId);
   }
 
   /** Takes up a turn that has outlived its window on a shared server. Returns whether there was one. */
   async rejoin(): Promise<boolean> {
     const { threadId } = this.stored.read();
-    if (this.thread || !threadId || !(await this.services.seating.turnUnderWay(threadId))) return false;
+    if (this.thread || !threadId || !(await this.services.accountRouter.runningTurnId(threadId))) return false;
     if (!(await this.acquire())) return false;
-    this.transcript.explain('rejoined', UNWATCHED);
+    this.transcript.addWarning('rejoined', UNWATCHED);
     return true;
   }
 
@@ -184,54 +184,54 @@ export class Custody {
   }
 
   /** The log gets it too, since unattended work has nobody at the chat. */
-  private explainPolicy(): void {
+  private warnOfPolicy(): void {
     const policy = this.live?.policy;
-    const texts = [...(policy?.gaps ?? []), policy?.remarkOn(this.stored.read().settings.access)];
+    const texts = [...(policy?.warnings ?? []), policy?.accessWarning(this.stored.read().settings.access)];
     for (const text of texts) {
-      if (!text || this.explained.has(text)) continue;
-      this.explained.add(text);
-      this.transcript.explain(text, text);
+      if (!text || this.warnings.has(text)) continue;
+      this.warnings.add(text);
+      this.transcript.addWarning(text, text);
       this.services.log.warn(text);
     }
   }
 
-  private async load(seat: Seat): Promise<void> {
-    this.seat = seat;
+  private async load(accountServer: AccountServer): Promise<void> {
+    this.accountServer = accountServer;
     const { threadId, folder, title } = this.stored.read();
     if (this.services.projects.nameOf(folder) === undefined) await mkdir(folder, { recursive: true });
     if (!existsSync(folder)) throw new Error(`The conversation’s folder no longer exists: ${folder}`);
     try {
-      if (threadId) return await this.resume(seat, threadId);
+      if (threadId) return await this.resume(accountServer, threadId);
     } catch (error) {
       // A thread that was lost before its first message held nothing, so another can take its place.
       if (!(error instanceof ThreadMissingError) || title !== '') throw error;
     }
-    await this.start(seat);
+    await this.start(accountServer);
   }
 
-  private async resume(seat: Seat, threadId: string): Promise<void> {
+  private async resume(accountServer: AccountServer, threadId: string): Promise<void> {
     const { folder } = this.stored.read();
-    if (this.services.seating.hasChoice && (await seat.threads.hasOtherProvider(threadId)))
-      return this.fork(seat, threadId);
+    if (this.services.accountRouter.hasMultipleAccounts && (await accountServer.threads.hasOtherProvider(threadId)))
+      return this.fork(accountServer, threadId);
     try {
-      this.live = await seat.threads.resume(threadId, folder, this.threadSettings, this.listener);
+      this.live = await accountServer.threads.resume(threadId, folder, this.threadSettings, this.listener);
     } catch (error) {
-      if (error instanceof OtherProviderError) return this.fork(seat, threadId);
+      if (error instanceof OtherProviderError) return this.fork(accountServer, threadId);
       throw error;
     }
     await this.transcript.refresh(threadId);
   }
 
   /** All that we keep goes by the conversation's id and by turn ids, and neither changes. */
-  private async fork(seat: Seat, threadId: string): Promise<void> {
+  private async fork(accountServer: AccountServer, threadId: string): Promise<void> {
     const { threadHistory, log } = this.services;
-    await this.fitModel(seat);
+    await this.fitModel(accountServer);
     const { folder } = this.stored.read();
-    const fork = await seat.threads.fork(threadId, folder, this.threadSettings, this.listener);
+    const fork = await accountServer.threads.fork(threadId, folder, this.threadSettings, this.listener);
     this.live = fork;
     this.stored.moveTo(fork.id);
     await this.transcript.refresh(fork.id);
-    this.transcript.explain('forked', FORKED);
+    this.transcript.addWarning('forked', FORKED);
     try {
       if ((await threadHistory.read(threadId))?.pinned) await threadHistory.setPinned(fork.id, true);
       await threadHistory.setArchived(threadId, true);
@@ -240,14 +240,14 @@ export class Custody {
     }
   }
 
-  private async fitModel(seat: Seat): Promise<void> {
-    const catalog = await seat.models.known();
-    const { settings, notice } = fitModel(this.stored.read().settings, catalog) ?? {};
+  private async fitModel(accountServer: AccountServer): Promise<void> {
+    const catalog = await accountServer.models.cached();
+    const { settings, notice } = withAvailableModel(this.stored.read().settings, catalog) ?? {};
     if (settings) this.stored.update({ settings });
-    if (notice) this.transcript.explain('model', notice);
+    if (notice) this.transcript.addWarning('model', notice);
   }
 
-  private async start({ threads }: Seat): Promise<void> {
+  private async start({ threads }: AccountServer): Promise<void> {
     const { tools } = this.services;
     const { folder, tools: toolNames } = this.stored.read();
     const { thread, model } = await threads.start(

@@ -7,10 +7,10 @@ import type { ThreadHistory } from '../codex/protocol/thread-history';
 import type { TurnRecorder } from '../review/turn-recorder';
 import type { Outbox, OutboxEntry } from './outbox';
 import { isRefusedWrite } from '../platform/database/storage-error';
-import type { Note } from '../review/undo-store';
-import type { Custody } from './custody';
+import type { UndoNote } from '../review/undo-store';
+import type { ThreadOwnership } from './custody';
 import { messageTexts } from './message-text';
-import type { Transcript } from './transcript';
+import type { TranscriptModel } from './transcript';
 
 /** A hook can swallow a message every time, and resending it for ever would run turns for ever. */
 const MAX_ATTEMPTS = 3;
@@ -31,18 +31,18 @@ export interface DeliveryHost {
  * Takes one conversation's outbox to Codex, each message exactly once. An acknowledgement proves nothing:
  * an entry stays `sending` until Codex records it, or until no turn runs and history shows that it did not.
  */
-export class Delivery {
+export class OutboxSender {
   /** Entries that were on their way when the user pressed Stop. If lost, they must not start a new turn. */
   private readonly stopped = new Set<string>();
   /** Entries whose pause the database has yet to take. Nothing goes out meanwhile. */
   private readonly toPause = new Set<string>();
   /** By entry id. They count as told once that entry is recorded. */
-  private readonly notesUnderWay = new Map<string, readonly Note[]>();
+  private readonly notesUnderWay = new Map<string, readonly UndoNote[]>();
 
   constructor(
     private readonly outbox: Outbox,
-    private readonly custody: Custody,
-    private readonly transcript: Transcript,
+    private readonly ownership: ThreadOwnership,
+    private readonly transcript: TranscriptModel,
     private readonly history: ThreadHistory,
     private readonly recorder: TurnRecorder,
     private readonly host: DeliveryHost,
@@ -52,7 +52,7 @@ export class Delivery {
   async drain(): Promise<void> {
     try {
       while (this.host.isReady() && this.outbox.hasOutgoing() && this.toPause.size === 0) {
-        const thread = await this.custody.acquire();
+        const thread = await this.ownership.acquire();
         const progressed = thread && (await this.step(thread));
         if (!progressed) return;
       }
@@ -67,7 +67,7 @@ export class Delivery {
   }
 
   afterRecorded(clientId: string): void {
-    this.recorder.markTold(this.notesUnderWay.get(clientId) ?? []);
+    this.recorder.markNotesSent(this.notesUnderWay.get(clientId) ?? []);
     this.notesUnderWay.delete(clientId);
   }
 
@@ -134,10 +134,10 @@ export class Delivery {
     const references = await this.host.referencesOf(queued);
     if (!thread.isBusy) await this.recorder.beforeTurn();
     const entry = this.outbox.beginAttempt(queued.id, this.transcript.lastFinishedTurn?.id);
-    if (!entry) return this.recorder.abandon();
+    if (!entry) return this.recorder.cancelTurn();
     this.stopped.delete(entry.id);
     this.host.onChanged();
-    const notes = this.recorder.notes();
+    const notes = this.recorder.unsentNotes();
     this.notesUnderWay.set(entry.id, notes);
     try {
       const message = {
@@ -151,11 +151,11 @@ export class Delivery {
       };
       await thread.send(message, {
         ...this.host.turnSettings(),
-        lowered: entry.turn?.access === 'read-only',
+        forceReadOnly: entry.turn?.access === 'read-only',
       });
     } catch (error) {
       if (!(error instanceof RefusedError)) throw error;
-      this.recorder.abandon();
+      this.recorder.cancelTurn();
       this.outbox.transition(entry.id, 'sending', 'failed', error.message);
     }
   }

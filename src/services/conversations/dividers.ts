@@ -14,7 +14,7 @@ interface Placed {
  * Where in a turn its model, effort or account changed, and our other notices. Codex records none of them.
  * A fork keeps its turn ids, and so these.
  */
-export class Dividers {
+export class DividerStore {
   constructor(
     private readonly database: Database,
     private readonly home: string,
@@ -37,7 +37,7 @@ export class Dividers {
   placeIn(turnId: string, items: readonly Item[]): Item[] {
     const sql = 'SELECT body FROM dividers WHERE home = ? AND turn_id = ? ORDER BY rowid';
     const result = [...items];
-    for (const { divider, after } of this.database.bodies<Placed>(sql, this.home, turnId)) {
+    for (const { divider, after } of this.database.selectJson<Placed>(sql, this.home, turnId)) {
       if (result.some(({ id }) => id === divider.id)) continue;
       result.splice(result.findLastIndex(({ id }) => after.includes(id)) + 1, 0, divider);
     }

@@ -2,7 +2,7 @@ import type { TurnSettings } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import { resolveSettings } from '../../shared/model-choice';
 import type { Answer, Prompt } from '../../shared/prompts';
-import type { Seating } from '../codex/accounts/seating';
+import type { AccountRouter } from '../codex/accounts/seating';
 import { DisconnectedError } from '../codex/protocol/connection';
 import type { LiveThread } from '../codex/protocol/live-thread';
 import type { ThreadEvent, TranscriptEvent } from '../codex/protocol/thread-events';
@@ -10,34 +10,34 @@ import type { ThreadHistory } from '../codex/protocol/thread-history';
 import { Emitter } from '../platform/events';
 import type { Log } from '../platform/log';
 import type { TurnRecorder } from '../review/turn-recorder';
-import { Serial } from '../platform/serial';
+import { SerialQueue } from '../platform/serial';
 import type { CodexSetup } from '../codex/setup/codex-setup';
-import type { Outbox, Payload } from './outbox';
+import type { Outbox, MessagePayload } from './outbox';
 import { accessNotice } from './access-notice';
 import { CapacityRetry } from './capacity-retry';
-import type { Custody } from './custody';
-import { Delivery } from './delivery';
+import type { ThreadOwnership } from './custody';
+import { OutboxSender } from './delivery';
 import { Failover } from './failover';
-import { titleOfMessage } from './message-text';
+import { titleFromMessage } from './message-text';
 import type { OpenPrompts } from './open-prompts';
-import type { Presenter } from './presenter';
+import type { ConversationStateModel } from './presenter';
 import { WORKTREE_NOT_READY } from './refusals';
 import type { StoredConversation } from './stored-conversation';
-import type { Transcript } from './transcript';
+import type { TranscriptModel } from './transcript';
 
 /** The parts of one conversation that its driver works with. */
 export interface DriverParts {
   readonly stored: StoredConversation;
   readonly outbox: Outbox;
-  readonly custody: Custody;
-  readonly transcript: Transcript;
+  readonly ownership: ThreadOwnership;
+  readonly transcript: TranscriptModel;
   readonly prompts: OpenPrompts;
   readonly recorder: TurnRecorder;
-  readonly presenter: Presenter;
-  readonly seating: Seating;
+  readonly presenter: ConversationStateModel;
+  readonly accountRouter: AccountRouter;
   /** False while its worktree is half made, or gone. */
   readonly allowsTurns: () => boolean;
-  readonly referencesOf: (payload: Payload) => Promise<string[]>;
+  readonly referencesOf: (payload: MessagePayload) => Promise<string[]>;
 
   readonly callTool: (tool: string, input: unknown) => Promise<string>;
 }
@@ -45,15 +45,15 @@ export interface DriverParts {
 type Start = (thread: LiveThread) => Promise<void>;
 
 /** Runs a conversation's thread in this window: one operation at a time, and what follows from each event. */
-export class Driver {
+export class TurnController {
   /** Everything that loads, writes to or releases the thread takes its turn here. */
-  private readonly serial = new Serial();
-  private readonly delivery: Delivery;
+  private readonly serial = new SerialQueue();
+  private readonly delivery: OutboxSender;
   private readonly drain = this.serial.coalesce(async () => {
-    const { presenter, custody } = this.parts;
+    const { presenter, ownership } = this.parts;
     // The holder may have died since we looked, and what was queued behind its turn must then wait.
-    if (custody.other) await presenter.noticeCutOff();
-    if (custody.other) presenter.announce();
+    if (ownership.otherOwner) await presenter.noticeCutOff();
+    if (ownership.otherOwner) presenter.announce();
     else await this.delivery.drain();
   });
   private readonly tokensUsed = new Emitter<number>();
@@ -69,8 +69,8 @@ export class Driver {
   readonly onCaughtUp = this.caughtUp.event;
   readonly onTokens = this.tokensUsed.event;
   readonly catchUp = this.serial.coalesce(async () => {
-    const { presenter, custody } = this.parts;
-    if (presenter.isWatched && (await custody.rejoin().catch((error: unknown) => this.report(error))))
+    const { presenter, ownership } = this.parts;
+    if (presenter.isWatched && (await ownership.rejoin().catch((error: unknown) => this.report(error))))
       presenter.announce();
     await presenter.catchUp();
     this.caughtUp.fire();
@@ -82,8 +82,8 @@ export class Driver {
     private readonly setup: CodexSetup,
     private readonly log: Log,
   ) {
-    const { outbox, custody, transcript, recorder, presenter } = parts;
-    this.delivery = new Delivery(outbox, custody, transcript, history, recorder, {
+    const { outbox, ownership, transcript, recorder, presenter } = parts;
+    this.delivery = new OutboxSender(outbox, ownership, transcript, history, recorder, {
       isReady: () => setup.current.ready && parts.allowsTurns() && !presenter.isRetrying,
       turnSettings: () => this.turnSettings(),
       referencesOf: parts.referencesOf,
@@ -100,7 +100,7 @@ export class Driver {
       retry: () => this.retryTurn(),
       isStopping: () => this.stopping,
     });
-    custody.onEvent((event) => {
+    ownership.onEvent((event) => {
       try {
         this.capacity.receive(event);
         this.receive(event);
@@ -126,7 +126,7 @@ export class Driver {
     this.delivery.stop();
     this.parts.presenter.announce();
     await this.serial
-      .run(async () => this.parts.custody.thread?.interrupt())
+      .run(async () => this.parts.ownership.thread?.interrupt())
       .finally(() => (this.stopping = false));
     this.parts.presenter.announce();
   }
@@ -141,14 +141,14 @@ export class Driver {
   }
 
   /** Runs `work` with nothing else using the thread, which stays where it is. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
+  runExclusive<T>(work: () => Promise<T>): Promise<T> {
     return this.serial.run(work);
   }
 
   /** For a turn that carries no message, inside `runHere`. Does nothing if one runs already. */
   async startTurn(start: Start): Promise<void> {
     if (!this.parts.allowsTurns()) throw new Error(WORKTREE_NOT_READY);
-    const thread = await this.parts.custody.acquire();
+    const thread = await this.parts.ownership.acquire();
     if (!thread || thread.isBusy) return;
     await this.parts.recorder.beforeTurn();
     this.started = { start };
@@ -159,33 +159,33 @@ export class Driver {
   }
 
   /** Takes the conversation from whichever window has it, and runs `work` in its turn. */
-  async runHere<T>(work: () => Promise<T>): Promise<T> {
-    const { custody, presenter } = this.parts;
-    await custody.askHolder('handOver');
+  async takeOverAndRun<T>(work: () => Promise<T>): Promise<T> {
+    const { ownership, presenter } = this.parts;
+    await ownership.askOwner('handOver');
     try {
-      return await this.serial.run(() => custody.look().then(work));
+      return await this.serial.run(() => ownership.findOtherOwner().then(work));
     } finally {
       presenter.publish();
-      custody.tellOthers();
+      ownership.notifyPeers();
       this.deliver();
     }
   }
 
   /** Stops, settles what was on its way, and lets go of the thread. */
   async handOver(): Promise<void> {
-    const { custody, recorder, presenter } = this.parts;
+    const { ownership, recorder, presenter } = this.parts;
     await this.stop();
     await this.serial.run(async () => {
       await recorder.settled();
-      if (custody.thread) await this.delivery.reconcile(custody.thread);
-      await custody.release();
+      if (ownership.thread) await this.delivery.reconcile(ownership.thread);
+      await ownership.release();
       presenter.announce();
     });
   }
 
   /** Resolves when the work that was under way has ended, snapshots included. */
   settled(): Promise<void> {
-    return this.serial.run(() => this.parts.recorder.catchUp());
+    return this.serial.run(() => this.parts.recorder.flush());
   }
 
   inBackground(work: Promise<unknown>): void {
@@ -219,7 +219,7 @@ export class Driver {
         return presenter.announce();
       case 'toolUse':
         return event.waitFor(
-          this.parts.recorder.follow(event, this.parts.custody.thread?.isSandboxed ?? false),
+          this.parts.recorder.onToolUse(event, this.parts.ownership.thread?.isSandboxed ?? false),
         );
       case 'toolCall':
         return event.answer(this.parts.callTool(event.tool, event.input));
@@ -234,7 +234,7 @@ export class Driver {
     const { transcript } = this.parts;
     const notice = accessNotice(prompt, answer);
     try {
-      if (notice && transcript.lastTurn) transcript.keep(transcript.lastTurn.id, notice);
+      if (notice && transcript.lastTurn) transcript.addStoredItem(transcript.lastTurn.id, notice);
     } catch (error) {
       // Codex has its answer, so the prompt must close all the same.
       this.report(error);
@@ -242,11 +242,11 @@ export class Driver {
   }
 
   private progress(event: TranscriptEvent): void {
-    const { transcript, recorder, custody, presenter } = this.parts;
+    const { transcript, recorder, ownership, presenter } = this.parts;
     transcript.receive(event);
     if (event.type === 'item') {
       if (event.item.kind === 'user' && event.item.clientId) this.settle(event.item.clientId);
-      custody.tellOthers();
+      ownership.notifyPeers();
     } else if (event.type === 'turnStarted') {
       recorder.beginTurn(event.turn.id);
       if (this.started) this.started.turnId ??= event.turn.id;
@@ -261,15 +261,15 @@ export class Driver {
   }
 
   private afterClose(leftRunning = false): void {
-    const { prompts, recorder, transcript, presenter, custody } = this.parts;
+    const { prompts, recorder, transcript, presenter, ownership } = this.parts;
     this.failover.cancel();
     prompts.closeAll();
     recorder.close(leftRunning);
-    if (transcript.cutOff()) this.delivery.pause();
+    if (transcript.interruptRunningTurn()) this.delivery.pause();
     presenter.storeActivity();
     presenter.announce();
     // A later drain may have loaded the thread again by the time this runs.
-    this.inBackground(this.serial.run(async () => custody.thread ?? custody.release()));
+    this.inBackground(this.serial.run(async () => ownership.thread ?? ownership.release()));
     this.deliver();
   }
 
@@ -279,7 +279,7 @@ export class Driver {
     stored.atomically(() => {
       outbox.markRecorded(clientId);
       this.delivery.afterRecorded(clientId);
-      if (payload && stored.read().title === '') stored.update({ title: titleOfMessage(payload) });
+      if (payload && stored.read().title === '') stored.update({ title: titleFromMessage(payload) });
     });
     presenter.announce();
   }
@@ -291,7 +291,7 @@ export class Driver {
       return this.startTurn(this.started.start);
     return this.startTurn((thread) => {
       const { access, outputSchema } = outbox.payloadOf(transcript.lastMessageId ?? '')?.turn ?? {};
-      return thread.retry({ ...this.turnSettings(), lowered: access === 'read-only' }, outputSchema);
+      return thread.retry({ ...this.turnSettings(), forceReadOnly: access === 'read-only' }, outputSchema);
     });
   }
 

@@ -1,14 +1,14 @@
 import type { Setup } from '../../shared/setup';
-import type { Origin, Turn, TurnFailure } from '../../shared/transcript';
+import type { MessageOrigin, Turn, TurnFailure } from '../../shared/transcript';
 import type { CodexSetup } from '../codex/setup/codex-setup';
 import type { Outbox } from './outbox';
-import type { Driver, DriverParts } from './driver';
+import type { TurnController, DriverParts } from './driver';
 import type { MessageProgress } from './message-progress';
 import { checkMessage } from './message-text';
-import { lastTry } from './progress';
+import { latestAttempt } from './progress';
 
 /** A message that we send, not the user. */
-export interface Errand {
+export interface AutomatedMessage {
   /** Unique across all conversations. */
   readonly id: string;
   /** What the chat shows in place of a user's message. */
@@ -16,7 +16,7 @@ export interface Errand {
   readonly text: string;
   /** Text from outside. The model gets it apart from `text`, marked as untrusted. */
   readonly untrusted?: string;
-  readonly event?: Origin['event'];
+  readonly event?: MessageOrigin['event'];
   /** For this turn only. */
   readonly access?: 'read-only';
   /** Marks it as started by an event, and names the secret variables that the agent may have. */
@@ -25,14 +25,14 @@ export interface Errand {
   readonly outputSchema?: object;
 }
 
-export interface ErrandOutcome {
+export interface MessageOutcome {
   readonly status: 'completed' | 'interrupted' | 'failed';
   /** The last thing that the agent said in the turn. */
   readonly reply: string;
   readonly failure?: TurnFailure;
 }
 
-const INTERRUPTED: ErrandOutcome = { status: 'interrupted', reply: '' };
+const INTERRUPTED: MessageOutcome = { status: 'interrupted', reply: '' };
 
 /** Sends our own messages through the outbox, and waits for their turns. */
 export class Errands {
@@ -40,7 +40,7 @@ export class Errands {
 
   constructor(
     private readonly parts: DriverParts,
-    private readonly driver: Driver,
+    private readonly controller: TurnController,
     private readonly progress: MessageProgress,
     private readonly setup: CodexSetup,
   ) {
@@ -48,20 +48,20 @@ export class Errands {
   }
 
   /** Running the same id again, also after a kill, sends nothing twice and gives the outcome of its last try. */
-  async run(errand: Errand, signal?: AbortSignal): Promise<ErrandOutcome> {
+  async run(errand: AutomatedMessage, signal?: AbortSignal): Promise<MessageOutcome> {
     const setup = await this.setup.settled();
     if (!setup.ready) return notReady(setup);
     if (errand.variables) this.parts.stored.update({ variables: errand.variables });
-    await this.driver.runHere(async () => {
-      await this.parts.custody.acquire();
+    await this.controller.takeOverAndRun(async () => {
+      await this.parts.ownership.acquire();
       if (!signal?.aborted) this.enqueue(errand);
     });
-    const stop = (): void => this.driver.inBackground(this.driver.stop());
+    const stop = (): void => this.controller.inBackground(this.controller.stop());
     if (signal?.aborted) stop();
     signal?.addEventListener('abort', stop);
     try {
       const outcome = await this.outcomeOf(errand.id);
-      await this.driver.settled();
+      await this.controller.settled();
       return outcome;
     } finally {
       signal?.removeEventListener('abort', stop);
@@ -70,7 +70,7 @@ export class Errands {
     }
   }
 
-  private enqueue({ id, label, text, untrusted, event, access, outputSchema }: Errand): void {
+  private enqueue({ id, label, text, untrusted, event, access, outputSchema }: AutomatedMessage): void {
     const payload = {
       text,
       attachments: [],
@@ -82,7 +82,7 @@ export class Errands {
     this.parts.presenter.announce();
   }
 
-  private async outcomeOf(id: string): Promise<ErrandOutcome> {
+  private async outcomeOf(id: string): Promise<MessageOutcome> {
     for (;;) {
       const changed = Promise.withResolvers<void>();
       const subscriptions = [this.parts.presenter, this.setup].map(({ onChange }) =>
@@ -100,32 +100,32 @@ export class Errands {
     }
   }
 
-  private async look(id: string): Promise<ErrandOutcome | undefined> {
+  private async look(id: string): Promise<MessageOutcome | undefined> {
     const setup = await this.setup.settled();
     const entry = this.outbox.pending().find((pending) => pending.id === id);
     if (!entry) return this.outbox.payloadOf(id) ? this.outcomeOfRecorded(id) : INTERRUPTED;
     if (entry.state === 'failed') return failed('Codex did not take the message.', entry.error ?? '');
-    if (entry.state === 'paused' || this.parts.custody.other) return INTERRUPTED;
+    if (entry.state === 'paused' || this.parts.ownership.otherOwner) return INTERRUPTED;
     return setup.ready ? undefined : notReady(setup);
   }
 
-  private async outcomeOfRecorded(id: string): Promise<ErrandOutcome | undefined> {
-    const { transcript, custody } = this.parts;
-    let turn = lastTry(await this.progress.turnsFrom(id));
-    while (turn && (await this.driver.wasRetried(turn.id))) turn = transcript.turnAfter(turn.id);
+  private async outcomeOfRecorded(id: string): Promise<MessageOutcome | undefined> {
+    const { transcript, ownership } = this.parts;
+    let turn = latestAttempt(await this.progress.turnsFrom(id));
+    while (turn && (await this.controller.wasRetried(turn.id))) turn = transcript.turnAfter(turn.id);
     // Codex has acknowledged a retry, and not started it yet.
     const isLastFailure = turn?.status === 'failed' && turn.id === transcript.lastTurn?.id;
-    if ((!turn || isLastFailure) && custody.thread?.isBusy) return undefined;
+    if ((!turn || isLastFailure) && ownership.thread?.isBusy) return undefined;
     return turn ? outcomeOfTurn(turn) : INTERRUPTED;
   }
 }
 
-function outcomeOfTurn({ status, items, failure }: Turn): ErrandOutcome | undefined {
+function outcomeOfTurn({ status, items, failure }: Turn): MessageOutcome | undefined {
   if (status === 'running') return undefined;
   return { status, reply: items.findLast((item) => item.kind === 'reply')?.text ?? '', failure };
 }
 
-function notReady({ banners }: Setup): ErrandOutcome {
+function notReady({ banners }: Setup): MessageOutcome {
   const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
   // That banner is an invitation, which would not read as a cause.
   if (banner?.id === 'signIn' && banner.severity === 'info')
@@ -135,6 +135,6 @@ function notReady({ banners }: Setup): ErrandOutcome {
   return failed(banner?.title ?? 'Codex is not ready.', detail, needsSignIn ? 'signIn' : 'retry');
 }
 
-function failed(summary: string, detail: string, nextStep: TurnFailure['nextStep'] = 'retry'): ErrandOutcome {
+function failed(summary: string, detail: string, nextStep: TurnFailure['nextStep'] = 'retry'): MessageOutcome {
   return { status: 'failed', reply: '', failure: { summary, detail, nextStep } };
 }

@@ -8,7 +8,7 @@ import { titleMarkdown, turnMarkdown } from './turn-markdown';
 const PAGE_TURNS = 20;
 
 /** Writes out a whole conversation, however little of it a view has loaded. */
-export class Exporter {
+export class MarkdownExporter {
   constructor(
     private readonly history: ThreadHistory,
     private readonly outboxOf: (conversationId: string) => Outbox,

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors';
 import type { Turn } from '../../shared/transcript';
 import type { Log } from '../platform/log';
-import type { Serial } from '../platform/serial';
+import type { SerialQueue } from '../platform/serial';
 import type { DriverParts } from './driver';
 
 /** One for each retry in a row after a rate limit. */
@@ -25,16 +25,16 @@ export class Failover {
 
   constructor(
     private readonly parts: DriverParts,
-    private readonly serial: Serial,
+    private readonly serial: SerialQueue,
     private readonly log: Log,
     private readonly host: FailoverHost,
   ) {}
 
   /** Returns whether it tries to go on with the turn, ahead of all that is queued. */
   afterTurn(turnId: string): boolean {
-    const { transcript, custody, presenter } = this.parts;
+    const { transcript, ownership, presenter } = this.parts;
     const turn = transcript.turn(turnId);
-    const prepare = turn && custody.account && this.plan(turn, custody.account.id);
+    const prepare = turn && ownership.account && this.plan(turn, ownership.account.id);
     if (!prepare) return false;
     this.stopper = new AbortController();
     const { signal } = this.stopper;
@@ -65,12 +65,12 @@ export class Failover {
 
   /** What comes before the retry. It resolves with what to tell the user, or with nothing to give up. */
   private plan(turn: Turn, accountId: string): (() => Promise<string | undefined>) | undefined {
-    const { seating, stored } = this.parts;
+    const { accountRouter, stored } = this.parts;
     const limit = turn.failure?.limit;
     this.rateLimitsInARow = limit === 'rate' ? this.rateLimitsInARow + 1 : 0;
-    const weighed = seating.afterTurn(accountId, limit === 'usage');
-    if (!seating.isAutomatic || endsInOutput(turn)) return undefined;
-    if (limit === 'usage') return () => weighed.then(() => seating.explainMove(accountId, stored.id));
+    const weighed = accountRouter.afterTurn(accountId, limit === 'usage');
+    if (!accountRouter.isAutomatic || endsInOutput(turn)) return undefined;
+    if (limit === 'usage') return () => weighed.then(() => accountRouter.describeSwitch(accountId, stored.id));
     const pause = RATE_LIMIT_PAUSES_MS[this.rateLimitsInARow - 1];
     if (pause === undefined) return undefined;
     return () =>
@@ -82,7 +82,7 @@ export class Failover {
       const notice = signal.aborted ? undefined : await Promise.race([prepare(), once(signal, 'abort')]);
       if (typeof notice === 'string' && !signal.aborted) {
         await this.host.retry();
-        this.parts.transcript.explain('failover', notice);
+        this.parts.transcript.addWarning('failover', notice);
         return true;
       }
     } catch (error) {

@@ -1,4 +1,4 @@
-import { isAtWork } from '../../shared/conversation';
+import { isTurnActive } from '../../shared/conversation';
 import type { ThreadHistory } from '../codex/protocol/thread-history';
 import type { PromptStore } from '../codex/prompt-rules/prompt-store';
 import type { Conversation } from './conversation';
@@ -23,7 +23,7 @@ export class Forks {
     const fork = this.conversations.create(folder);
     // Full access is always a fresh choice.
     fork.configure({ ...settings, access: settings.access === 'full' ? 'default' : settings.access });
-    if (this.prompts.hadRules(source.id)) this.prompts.noteRules(fork.id);
+    if (this.prompts.hadRules(source.id)) this.prompts.recordRulesUsed(fork.id);
     await fork.rewind.beginWith(threadId, beforeTurnId);
     await fork.rename(`Fork of ${title}`);
     return fork;
@@ -38,7 +38,7 @@ export class Forks {
       if (!transcript.turn(lastTurnId)) throw new Error(MESSAGE_GONE);
       return transcript.turnAfter(lastTurnId)?.id;
     }
-    if (!isAtWork(state.activity)) return undefined;
+    if (!isTurnActive(state.activity)) return undefined;
     const { turns } = await this.history.turns(threadId, 2);
     // Only its subagents are still at work.
     if (turns.at(-1)?.status === 'completed') return undefined;

@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
-import { withoutHolder } from '../../shared/conversation';
+import { activityWithoutOwner } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import type { HistoryEntry, HistoryList } from '../../shared/history';
 import type { ThreadHistory, ThreadPage, ThreadSummary } from '../codex/protocol/thread-history';
 import { Emitter } from '../platform/events';
 import type { ConversationRecord, ConversationStore } from './conversation-store';
 import type { Outbox } from './outbox';
-import { titleOf, titleOfMessage } from './message-text';
+import { titleFromText, titleFromMessage } from './message-text';
 import type { Projects } from './projects';
 import { NO_MESSAGES } from './refusals';
 
-export type Shelf = 'active' | 'archived';
+export type HistoryFilter = 'active' | 'archived';
 
 /** Listing has Codex compare its index with its session files at most this often. */
 const SCAN_INTERVAL_MS = 60_000;
@@ -19,16 +19,16 @@ const SCAN_INTERVAL_MS = 60_000;
 export interface HistorySources {
   outboxOf(conversationId: string): Outbox;
   countUnsent(): ReadonlyMap<string, number>;
-  isHeld(conversationId: string): Promise<boolean>;
+  hasOwner(conversationId: string): Promise<boolean>;
   /** The threads of deleted conversations. */
-  binned(): ReadonlySet<string>;
+  trashedThreads(): ReadonlySet<string>;
   /** Tells the other windows that the list is different. */
-  announce(): void;
+  notifyPeers(): void;
 }
 
 /** All conversations of the Codex home: Codex's threads, joined with their live status and with our drafts. */
 export class History {
-  private readonly pages: Record<Shelf, number> = { active: 1, archived: 1 };
+  private readonly pages: Record<HistoryFilter, number> = { active: 1, archived: 1 };
   private readonly changed = new Emitter<void>();
   private scannedAt = -Infinity;
 
@@ -46,14 +46,14 @@ export class History {
   }
 
   /** For a change made in this window, which the others must show too. */
-  announceChange(): void {
+  publishChange(): void {
     this.invalidate();
-    this.sources.announce();
+    this.sources.notifyPeers();
   }
 
   /** The next `list` reaches a page further back. */
-  showMore(shelf: Shelf): void {
-    this.pages[shelf]++;
+  showMore(filter: HistoryFilter): void {
+    this.pages[filter]++;
     this.refresh();
   }
 
@@ -64,12 +64,12 @@ export class History {
   }
 
   /** Drafts are listed even when Codex cannot be reached. */
-  async list(shelf: Shelf): Promise<HistoryList> {
+  async list(filter: HistoryFilter): Promise<HistoryList> {
     const unsent = this.sources.countUnsent();
-    const listed = await this.readThreads(shelf).catch((error: unknown) => ({ error: messageOf(error) }));
+    const listed = await this.readThreads(filter).catch((error: unknown) => ({ error: messageOf(error) }));
     const recorded = 'error' in listed ? [] : await this.join(listed.threads, unsent);
     const known = new Set(recorded.map(({ id }) => id));
-    const drafts = shelf === 'active' ? this.drafts(unsent).filter(({ id }) => !known.has(id)) : [];
+    const drafts = filter === 'active' ? this.drafts(unsent).filter(({ id }) => !known.has(id)) : [];
     const entries = [...drafts, ...recorded].sort((a, b) => b.updatedAt - a.updatedAt);
     return 'error' in listed
       ? { entries, hasMore: false, error: listed.error }
@@ -84,31 +84,31 @@ export class History {
 
   /** The newest that are not archived, however far back they lie. */
   async withTitle(part: string, limit: number): Promise<HistoryEntry[]> {
-    return this.join(await this.threads.withTitle(part, limit), this.sources.countUnsent());
+    return this.join(await this.threads.searchByTitle(part, limit), this.sources.countUnsent());
   }
 
   async setPinned({ threadId }: HistoryEntry, pinned: boolean): Promise<void> {
     if (!threadId) throw new Error(NO_MESSAGES);
     await this.threads.setPinned(threadId, pinned);
-    this.announceChange();
+    this.publishChange();
   }
 
-  private async readThreads(shelf: Shelf): Promise<ThreadPage> {
+  private async readThreads(filter: HistoryFilter): Promise<ThreadPage> {
     const [pinned, latest] = await Promise.all([
       // They are listed however old they are.
-      shelf === 'active' ? this.threads.listPinned() : [],
-      this.readPages(shelf, (cursor) => this.threads.list(shelf === 'archived', cursor)),
+      filter === 'active' ? this.threads.listPinned() : [],
+      this.readPages(filter, (cursor) => this.threads.list(filter === 'archived', cursor)),
     ]);
-    if (shelf === 'active') void this.scanBehind(latest);
+    if (filter === 'active') void this.scanInBackground(latest);
     const byId = new Map([...pinned, ...latest.threads].map((thread) => [thread.threadId, thread]));
 
     return { threads: [...byId.values()], nextCursor: latest.nextCursor };
   }
 
-  private async readPages(shelf: Shelf, read: (cursor?: string) => Promise<ThreadPage>): Promise<ThreadPage> {
+  private async readPages(filter: HistoryFilter, read: (cursor?: string) => Promise<ThreadPage>): Promise<ThreadPage> {
     const threads: ThreadSummary[] = [];
     let cursor: string | undefined;
-    for (let page = 0; page < this.pages[shelf] && (page === 0 || cursor); page++) {
+    for (let page = 0; page < this.pages[filter] && (page === 0 || cursor); page++) {
       const next = await read(cursor);
       threads.push(...next.threads);
       cursor = next.nextCursor;
@@ -117,7 +117,7 @@ export class History {
   }
 
   /** A scan grows with the whole history, so no list waits for it. If it fails, the list stands as it is. */
-  private async scanBehind(listed: ThreadPage): Promise<void> {
+  private async scanInBackground(listed: ThreadPage): Promise<void> {
     if (performance.now() - this.scannedAt < SCAN_INTERVAL_MS) return;
     this.scannedAt = performance.now();
     const scanned = await this.readPages('active', (cursor) => this.threads.scan(cursor)).catch(() => listed);
@@ -133,21 +133,21 @@ export class History {
     const toEntry = async (thread: ThreadSummary): Promise<HistoryEntry> => {
       const record = byThread.get(thread.threadId);
       const { id = `thread:${thread.threadId}`, folder = thread.folder, activity = 'idle' } = record ?? {};
-      const isCutOff = withoutHolder(activity) !== activity && !(await this.sources.isHeld(id));
+      const isCutOff = activityWithoutOwner(activity) !== activity && !(await this.sources.hasOwner(id));
       return {
         ...thread,
         id,
         folder,
-        title: titleOf(thread.title) || record?.title || 'Untitled',
+        title: titleFromText(thread.title) || record?.title || 'Untitled',
         project: this.projects.nameOf(folder),
         worktree: this.projects.worktreeOf(folder),
-        activity: isCutOff ? withoutHolder(activity) : activity,
+        activity: isCutOff ? activityWithoutOwner(activity) : activity,
         unsent: unsent.get(id) ?? 0,
       };
     };
-    const binned = threads.some(({ archived }) => archived) ? this.sources.binned() : new Set<string>();
+    const trashed = threads.some(({ archived }) => archived) ? this.sources.trashedThreads() : new Set<string>();
     return Promise.all(
-      threads.filter(({ threadId, archived }) => !(archived && binned.has(threadId))).map(toEntry),
+      threads.filter(({ threadId, archived }) => !(archived && trashed.has(threadId))).map(toEntry),
     );
   }
 
@@ -158,7 +158,7 @@ export class History {
       updatedAt,
       pinned: false,
       archived: false,
-      title: titleOfMessage(this.sources.outboxOf(id).pending()[0] ?? { text: draft, attachments }),
+      title: titleFromMessage(this.sources.outboxOf(id).pending()[0] ?? { text: draft, attachments }),
       project: this.projects.nameOf(folder),
       worktree: this.projects.worktreeOf(folder),
       activity: 'idle',

@@ -1,5 +1,5 @@
-import { isAtWork } from '../../shared/conversation';
-import type { Driver, DriverParts } from './driver';
+import { isTurnActive } from '../../shared/conversation';
+import type { TurnController, DriverParts } from './driver';
 
 export const DEFAULT_RELEASE_SECONDS = 60;
 /** A day. A timer cannot wait much longer than three weeks. */
@@ -11,19 +11,19 @@ export class IdleRelease {
 
   constructor(
     private readonly parts: DriverParts,
-    private readonly driver: Driver,
+    private readonly controller: TurnController,
     /** Zero keeps the thread loaded. */
     private readonly seconds: () => number,
   ) {
     parts.presenter.onChange(() => this.reconsider());
-    parts.custody.onLoaded(() => this.reconsider());
-    parts.custody.onEvent(({ type }) => type === 'closed' && this.reconsider());
+    parts.ownership.onLoaded(() => this.reconsider());
+    parts.ownership.onEvent(({ type }) => type === 'closed' && this.reconsider());
   }
 
   private get isIdle(): boolean {
-    const { custody, presenter, outbox } = this.parts;
+    const { ownership, presenter, outbox } = this.parts;
     const { activity, goal, retry, terminals } = presenter.state;
-    if (!custody.thread || custody.thread.isAtWork || isAtWork(activity)) return false;
+    if (!ownership.thread || ownership.thread.isWorking || isTurnActive(activity)) return false;
     return goal?.status !== 'active' && !retry && !terminals && outbox.pending().length === 0;
   }
 
@@ -32,7 +32,7 @@ export class IdleRelease {
       clearTimeout(this.timer);
       this.timer = undefined;
     } else if (!this.timer && this.seconds() > 0) {
-      const release = (): void => this.driver.inBackground(this.driver.inTurn(() => this.release(timer)));
+      const release = (): void => this.controller.inBackground(this.controller.runExclusive(() => this.release(timer)));
       const timer = setTimeout(release, Math.min(this.seconds(), MAX_RELEASE_SECONDS) * 1000);
       this.timer = timer;
     }
@@ -40,15 +40,15 @@ export class IdleRelease {
 
   /** Sending takes its turn in the same line, so a message comes before this look or loads the thread again. */
   private async release(timer: NodeJS.Timeout): Promise<void> {
-    const { custody, presenter, recorder } = this.parts;
+    const { ownership, presenter, recorder } = this.parts;
     await recorder.settled();
     if (timer !== this.timer) return;
     this.timer = undefined;
     if (!this.isIdle) return;
-    await custody.release();
+    await ownership.release();
     presenter.forgetIfUnwatched();
-    custody.tellOthers();
+    ownership.notifyPeers();
     // Another window may have queued a message while we still had the lease.
-    this.driver.deliver();
+    this.controller.deliver();
   }
 }

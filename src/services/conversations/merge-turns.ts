@@ -5,14 +5,14 @@ import type { Turn } from '../../shared/transcript';
  * A held turn stays as it is unless history knows more, because it has what history drops: the plan,
  * warnings, and the text of a reply that was cut off.
  */
-export function mergeTurns(held: readonly Turn[], latest: readonly Turn[]): readonly Turn[] | undefined {
-  const start = held.findLastIndex(({ id }) => id === latest[0]?.id);
+export function mergeTurns(loaded: readonly Turn[], latest: readonly Turn[]): readonly Turn[] | undefined {
+  const start = loaded.findLastIndex(({ id }) => id === latest[0]?.id);
   if (start < 0) return undefined;
-  const overlap = held.slice(start);
+  const overlap = loaded.slice(start);
   const merged = latest.map((stored) => overlap.find((turn) => covers(turn, stored)) ?? stored);
   const unchanged =
     merged.length === overlap.length && merged.every((turn, index) => turn === overlap[index]);
-  return unchanged ? held : [...held.slice(0, start), ...merged];
+  return unchanged ? loaded : [...loaded.slice(0, start), ...merged];
 }
 
 function covers(turn: Turn, stored: Turn): boolean {

@@ -1,9 +1,9 @@
-import { isAtWork } from '../../shared/conversation';
+import { isTurnActive } from '../../shared/conversation';
 import type { Turn } from '../../shared/transcript';
 import { RECONNECTING, type ThreadEvent } from '../codex/protocol/thread-events';
 import type { ThreadHistory } from '../codex/protocol/thread-history';
 import type { DriverParts } from './driver';
-import { progressOf, type Progress } from './progress';
+import { progressOf, type TurnProgress } from './progress';
 
 /** Tells any process what became of a message, whichever one runs its turn. */
 export class MessageProgress {
@@ -14,21 +14,21 @@ export class MessageProgress {
     private readonly parts: DriverParts,
     private readonly history: ThreadHistory,
   ) {
-    parts.custody.onEvent((event) => this.receive(event));
+    parts.ownership.onEvent((event) => this.receive(event));
   }
 
   /** Nothing if Codex has not recorded it. */
-  async of(messageId: string): Promise<Progress | undefined> {
-    const { stored, outbox, custody } = this.parts;
+  async of(messageId: string): Promise<TurnProgress | undefined> {
+    const { stored, outbox, ownership } = this.parts;
     if (!outbox.payloadOf(messageId) || outbox.pending().some(({ id }) => id === messageId)) return undefined;
     const before = stored.read().activity;
-    const isHeld = (custody.thread ?? (await custody.look())) !== undefined;
+    const isHeld = (ownership.thread ?? (await ownership.findOtherOwner())) !== undefined;
     const turns = await this.turnsFrom(messageId);
     const { activity, reconnecting, stoppedAt = 0, archived } = stored.read();
-    const isBusy = isHeld && (isAtWork(before) || isAtWork(activity) || custody.thread?.isBusy);
+    const isBusy = isHeld && (isTurnActive(before) || isTurnActive(activity) || ownership.thread?.isBusy);
     const last = turns.at(-1);
     // Another process's running turn reads as interrupted.
-    const runsElsewhere = isBusy && !custody.thread && last?.status === 'interrupted';
+    const runsElsewhere = isBusy && !ownership.thread && last?.status === 'interrupted';
     const progress = progressOf(
       runsElsewhere ? turns.with(-1, { ...last, status: 'running' }) : turns,
       messageId,
@@ -47,12 +47,12 @@ export class MessageProgress {
 
   /** The turn that holds the message, and those after it. */
   async turnsFrom(messageId: string): Promise<readonly Turn[]> {
-    const { stored, custody, transcript } = this.parts;
+    const { stored, ownership, transcript } = this.parts;
     const { threadId } = stored.read();
-    const live = custody.thread ? transcript.turnsFrom(messageId) : [];
+    const live = ownership.thread ? transcript.turnsFrom(messageId) : [];
     if (live.length > 0 || !threadId) return live;
     const turns = await this.history.turnsFrom(threadId, messageId);
-    return turns.map((turn) => (custody.thread && transcript.turn(turn.id)) ?? turn);
+    return turns.map((turn) => (ownership.thread && transcript.turn(turn.id)) ?? turn);
   }
 
   /** A turn that a person stops is not one that the model's absence has cut off. */

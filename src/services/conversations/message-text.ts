@@ -2,19 +2,19 @@ import { basename } from 'node:path';
 import { checkImageLimits, describeAttachment, MAX_REFERENCES } from '../../shared/attachments';
 import { MAX_MESSAGE_CHARS } from '../../shared/conversation';
 import { formatNumber } from '../../shared/format';
-import type { Payload } from './outbox';
+import type { MessagePayload } from './outbox';
 
 const MAX_TITLE_CHARS = 80;
 
 /** What Codex gets: the user's words first, then each attachment. */
-export function messageTexts({ text, attachments }: Payload): string[] {
+export function messageTexts({ text, attachments }: MessagePayload): string[] {
   // Codex joins the parts with nothing between them for its preview of a thread.
   const described = attachments.map((attachment) => `\n\n${describeAttachment(attachment)}`);
   return text.trim() === '' ? described : [text, ...described];
 }
 
 /** Throws if the message cannot be sent. */
-export function checkMessage(payload: Payload): void {
+export function checkMessage(payload: MessagePayload): void {
   const length = messageTexts(payload).reduce((sum, text) => sum + text.length, 0);
   if (length === 0) throw new Error('The message is empty.');
   const { image = [], conversation = [] } = Object.groupBy(payload.attachments, ({ kind }) => kind);
@@ -28,14 +28,14 @@ export function checkMessage(payload: Payload): void {
 }
 
 /** The first line that has any text. */
-export function titleOf(text: string): string {
+export function titleFromText(text: string): string {
   const line = /\S.*/.exec(text)?.[0].trimEnd() ?? '';
   return line.length > MAX_TITLE_CHARS ? `${line.slice(0, MAX_TITLE_CHARS - 1).toWellFormed()}…` : line;
 }
 
-export function titleOfMessage({ text, attachments, origin }: Payload): string {
+export function titleFromMessage({ text, attachments, origin }: MessagePayload): string {
   return (
-    titleOf(origin?.label ?? text) ||
+    titleFromText(origin?.label ?? text) ||
     attachments.map((one) => ('name' in one ? one.name : basename(one.path))).join(', ')
   );
 }

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { TurnSettings } from '../../shared/conversation';
-import type { DividerItem, ModelUse, NoticeItem } from '../../shared/transcript';
+import type { DividerItem, ModelAndEffort, NoticeItem } from '../../shared/transcript';
 import { RefusedError } from '../codex/protocol/connection';
 import type { LiveThread } from '../codex/protocol/live-thread';
 import type { CodexSetup } from '../codex/setup/codex-setup';
-import type { Driver, DriverParts } from './driver';
+import type { TurnController, DriverParts } from './driver';
 
 /** Takes a change of the pickers, made in any window, to the turn that runs and to a goal's later turns. */
 export class ModelSwitch {
@@ -16,35 +16,35 @@ export class ModelSwitch {
 
   constructor(
     private readonly parts: DriverParts,
-    private readonly driver: Driver,
+    private readonly controller: TurnController,
     private readonly setup: CodexSetup,
   ) {
-    const { custody, presenter } = parts;
+    const { ownership, presenter } = parts;
     this.chosen = presenter.state.settings;
-    custody.onEvent((event) => {
+    ownership.onEvent((event) => {
       if (event.type === 'turnEnded' || event.type === 'closed') this.running = undefined;
       if (event.type !== 'turnStarted') return;
-      this.running = { turnId: event.turn.id, settings: custody.thread?.settings ?? driver.turnSettings() };
+      this.running = { turnId: event.turn.id, settings: ownership.thread?.settings ?? controller.turnSettings() };
       if (this.waitsForStart) this.follow();
     });
     presenter.onChange(({ settings }) => {
       if (isDeepStrictEqual(settings, this.chosen)) return;
       this.chosen = settings;
-      if (custody.thread) this.follow();
+      if (ownership.thread) this.follow();
     });
   }
 
   private follow(): void {
-    this.driver.inBackground(this.driver.inTurn(() => this.apply()));
+    this.controller.inBackground(this.controller.runExclusive(() => this.apply()));
   }
 
   private async apply(): Promise<void> {
-    const { custody, presenter } = this.parts;
-    const { thread } = custody;
+    const { ownership, presenter } = this.parts;
+    const { thread } = ownership;
     // During a pending switch the pickers offer the next account's models, which this one may lack.
-    if (!thread || custody.account?.pending !== undefined) return;
+    if (!thread || ownership.account?.pending !== undefined) return;
     this.waitsForStart = thread.isBusy && !this.running;
-    const settings = this.driver.turnSettings();
+    const settings = this.controller.turnSettings();
     // Any other turn states its settings as it starts.
     if (presenter.state.goal?.status === 'active') await thread.configure(settings);
     await this.switchRunningTurn(thread, settings);
@@ -69,11 +69,11 @@ export class ModelSwitch {
   }
 
   private show(turnId: string, item: DividerItem | NoticeItem): void {
-    this.parts.transcript.keep(turnId, item);
-    this.parts.custody.tellOthers();
+    this.parts.transcript.addStoredItem(turnId, item);
+    this.parts.ownership.notifyPeers();
   }
 
-  private describe({ model, effort }: TurnSettings): ModelUse {
+  private describe({ model, effort }: TurnSettings): ModelAndEffort {
     const listed = this.setup.current.models.find(({ id }) => id === model);
     return { model: listed?.name ?? model ?? 'Default model', effort };
   }

@@ -1,19 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { Attachment } from '../../shared/attachments';
 import type { Access, PendingMessage, SendMode } from '../../shared/conversation';
-import type { Origin } from '../../shared/transcript';
+import type { MessageOrigin } from '../../shared/transcript';
 import type { Database } from '../platform/database/database';
 
-export interface Payload {
+export interface MessagePayload {
   readonly text: string;
   readonly attachments: readonly Attachment[];
-  readonly origin?: Origin;
+  readonly origin?: MessageOrigin;
   /** What differs for the turn that this message starts. */
   readonly turn?: { readonly access?: Access; readonly outputSchema?: object };
 }
 
 /** Its id is the client id under which Codex records it. */
-export interface OutboxEntry extends PendingMessage, Payload {
+export interface OutboxEntry extends PendingMessage, MessagePayload {
   /** How often it was handed to Codex. Above zero, history may hold it already. */
   readonly attempts: number;
   /** The last finished turn before the first attempt, which bounds the search in history. */
@@ -66,23 +66,23 @@ export class Outbox {
   }
 
   /** Also finds a recorded entry, and one of the conversation that this was forked from. */
-  payloadOf(id: string): Payload | undefined {
-    return this.database.bodies<Payload>('SELECT payload FROM outbox WHERE id = ?', id)[0];
+  payloadOf(id: string): MessagePayload | undefined {
+    return this.database.selectJson<MessagePayload>('SELECT payload FROM outbox WHERE id = ?', id)[0];
   }
 
-  add(payload: Payload, mode: SendMode, place: 'first' | 'last' = 'last'): string {
+  add(payload: MessagePayload, mode: SendMode, place: 'first' | 'last' = 'last'): string {
     const id = randomUUID();
     this.insert(id, payload, mode, place === 'first' ? FIRST : LAST);
     return id;
   }
 
   /** Queues it under this id, unless it is on its way or recorded already. */
-  ensure(id: string, payload: Payload, mode: SendMode = 'queue'): void {
+  ensure(id: string, payload: MessagePayload, mode: SendMode = 'queue'): void {
     this.insert(id, payload, mode, LAST);
     this.run(`UPDATE outbox SET state = 'queued', error = NULL WHERE ${CHANGEABLE}`, { id });
   }
 
-  edit(id: string, payload: Payload): boolean {
+  edit(id: string, payload: MessagePayload): boolean {
     const values = { id, payload: JSON.stringify(payload) };
     return this.run(`UPDATE outbox SET payload = @payload WHERE ${CHANGEABLE}`, values);
   }
@@ -139,10 +139,10 @@ export class Outbox {
 
   /** For a change to the conversation that nobody could repeat if the database refused it. */
   eventually(write: () => void): void {
-    this.database.eventually(write);
+    this.database.writeOrDefer(write);
   }
 
-  private insert(id: string, payload: Payload, mode: SendMode, position: string): void {
+  private insert(id: string, payload: MessagePayload, mode: SendMode, position: string): void {
     this.run(
       `INSERT INTO outbox (id, home, conversation_id, position, origin, payload, mode, state)
        VALUES (@id, @home, @conversationId, ${position}, @origin, @payload, @mode, 'queued')
@@ -162,7 +162,7 @@ export class Outbox {
 
 function toEntry(row: Row): OutboxEntry {
   return {
-    ...(JSON.parse(row.payload) as Payload),
+    ...(JSON.parse(row.payload) as MessagePayload),
     id: row.id,
     mode: row.mode,
     state: row.state,

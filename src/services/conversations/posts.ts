@@ -1,10 +1,10 @@
-import { isAtWork } from '../../shared/conversation';
+import { isTurnActive } from '../../shared/conversation';
 import type { MonitorConfig } from '../../shared/monitors';
-import type { Origin } from '../../shared/transcript';
-import { Bell } from '../platform/bell';
+import type { MessageOrigin } from '../../shared/transcript';
+import { WakeSignal } from '../platform/bell';
 import type { CodexSetup } from '../codex/setup/codex-setup';
 import type { OutboxEntry } from './outbox';
-import type { Driver, DriverParts } from './driver';
+import type { TurnController, DriverParts } from './driver';
 import { checkMessage } from './message-text';
 import { WORKTREE_NOT_READY } from './refusals';
 
@@ -14,7 +14,7 @@ const LOOK_AGAIN_MS = 2000;
 const HOLD_AFTER_STOP_MS = 30_000;
 
 /** A message of ours that joins a conversation wherever it runs. */
-export interface Post extends Origin {
+export interface Post extends MessageOrigin {
   /** Unique across all conversations. */
   readonly id: string;
   readonly text: string;
@@ -37,14 +37,14 @@ export type PostOutcome = 'recorded' | 'removed';
 export class Posts {
   constructor(
     private readonly parts: DriverParts,
-    private readonly driver: Driver,
+    private readonly controller: TurnController,
     private readonly setup: CodexSetup,
   ) {}
 
   /** Posting the same id again, also after a kill, sends nothing twice. Rejects if Codex refuses it. */
   async post(post: Post, options: PostOptions = {}): Promise<PostOutcome> {
     const { outbox, presenter } = this.parts;
-    const bell = new Bell(presenter.onChange, this.setup.onChange);
+    const bell = new WakeSignal(presenter.onChange, this.setup.onChange);
     try {
       await this.enqueue(post, bell, options);
       return await this.outcomeOf(post.id, bell, options);
@@ -57,7 +57,7 @@ export class Posts {
     }
   }
 
-  private async enqueue(post: Post, bell: Bell, { signal, waiting }: PostOptions): Promise<void> {
+  private async enqueue(post: Post, bell: WakeSignal, { signal, waiting }: PostOptions): Promise<void> {
     const { outbox, presenter } = this.parts;
     const { id, text, mode, variables = [], ...origin } = post;
     const payload = { text, attachments: [], origin };
@@ -71,20 +71,20 @@ export class Posts {
     signal?.throwIfAborted();
     if (origin.event) this.parts.stored.update({ variables });
     outbox.ensure(id, payload, mode === 'start' ? 'queue' : 'steer');
-    this.driver.deliver();
+    this.controller.deliver();
     presenter.announce();
   }
 
   private async obstacleTo({ mode }: Post): Promise<string | undefined> {
-    const { stored, custody } = this.parts;
-    const isHeld = mode === 'steer' && (custody.thread ?? (await custody.look())) !== undefined;
+    const { stored, ownership } = this.parts;
+    const isHeld = mode === 'steer' && (ownership.thread ?? (await ownership.findOtherOwner())) !== undefined;
     const { archived, activity } = stored.read();
     if (archived) return 'The conversation is archived. Restore it to go on.';
-    if (mode === 'steer' && !(isHeld && isAtWork(activity))) return 'No turn is running that it could steer.';
+    if (mode === 'steer' && !(isHeld && isTurnActive(activity))) return 'No turn is running that it could steer.';
     return undefined;
   }
 
-  private async outcomeOf(id: string, bell: Bell, { signal, waiting }: PostOptions): Promise<PostOutcome> {
+  private async outcomeOf(id: string, bell: WakeSignal, { signal, waiting }: PostOptions): Promise<PostOutcome> {
     const { outbox, presenter } = this.parts;
     let heldSince: number | undefined;
     const postedAt = Date.now();
@@ -96,7 +96,7 @@ export class Posts {
       heldSince = entry.state === 'paused' ? (heldSince ?? Date.now()) : undefined;
       if (heldSince !== undefined && Date.now() - heldSince >= HOLD_AFTER_STOP_MS) {
         outbox.transition(id, 'paused', 'queued');
-        this.driver.deliver();
+        this.controller.deliver();
         presenter.announce();
         continue;
       }
@@ -105,19 +105,19 @@ export class Posts {
       await bell.wait(LOOK_AGAIN_MS, signal);
       if (Date.now() - lookedAt < LOOK_AGAIN_MS) continue;
       lookedAt = Date.now();
-      this.driver.deliver();
+      this.controller.deliver();
     }
   }
 
   private delayOf({ state, mode }: OutboxEntry): string | undefined {
-    const { stored, custody, allowsTurns } = this.parts;
+    const { stored, ownership, allowsTurns } = this.parts;
     const { activity } = stored.read();
     const { ready, banners } = this.setup.current;
     if (state === 'paused') return 'The conversation was stopped, which holds its queue for half a minute.';
     if (this.parts.outbox.pending().some((entry) => entry.state === 'editing'))
       return 'A queued message is being edited.';
     if (!allowsTurns()) return WORKTREE_NOT_READY;
-    if (!ready && !custody.other) return banners[0]?.title;
+    if (!ready && !ownership.otherOwner) return banners[0]?.title;
     if (activity === 'waiting') return 'The conversation waits for your answer.';
     if (activity === 'running' && mode === 'queue' && state === 'queued') return 'A turn is running.';
     return undefined;
@@ -125,7 +125,7 @@ export class Posts {
 
   /** For an entry with nothing known in its way that is still not recorded. */
   private slownessOf({ state }: OutboxEntry): string {
-    const { other } = this.parts.custody;
+    const { otherOwner: other } = this.parts.ownership;
     if (state === 'sending') return 'Codex has it, and records it when its running step ends.';
     return other
       ? `“${other.label}” holds the conversation and has not sent it yet.`

@@ -8,7 +8,7 @@ export interface ComposerPreferences {
 }
 
 /** For a process that nobody types into. */
-export const NO_EXTRAS: ComposerPreferences = {
+export const NO_COMPOSER_FEATURES: ComposerPreferences = {
   suggestions: false,
   titles: false,
   sideModel: '',

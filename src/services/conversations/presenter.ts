@@ -1,20 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
-import { accessInForce, type AccessOptions } from '../../shared/access-choices';
-import { isAtWork, withoutHolder, type Activity, type ConversationState } from '../../shared/conversation';
+import { effectiveAccess, type AccessOptions } from '../../shared/access-choices';
+import { isTurnActive, activityWithoutOwner, type Activity, type ConversationState } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
 import { Emitter, type Disposable } from '../platform/events';
 import type { Log } from '../platform/log';
 import type { Outbox } from './outbox';
-import type { Custody } from './custody';
-import { titleOfMessage } from './message-text';
+import type { ThreadOwnership } from './custody';
+import { titleFromMessage } from './message-text';
 import type { OpenPrompts } from './open-prompts';
 import type { StoredConversation } from './stored-conversation';
-import type { Transcript } from './transcript';
+import type { TranscriptModel } from './transcript';
 
 type Reported = Pick<ConversationState, 'goal' | 'retry' | 'terminals'>;
 
 /** Works out the state that views show of a conversation, and keeps it current when another window runs it. */
-export class Presenter {
+export class ConversationStateModel {
   private readonly changed = new Emitter<ConversationState>();
   private published: ConversationState;
   private watchers = 0;
@@ -30,8 +30,8 @@ export class Presenter {
   constructor(
     private readonly stored: StoredConversation,
     private readonly outbox: Outbox,
-    private readonly custody: Custody,
-    private readonly transcript: Transcript,
+    private readonly ownership: ThreadOwnership,
+    private readonly transcript: TranscriptModel,
     private readonly prompts: OpenPrompts,
     private readonly projectOf: (folder: string) => string | undefined,
     private readonly log: Log,
@@ -59,7 +59,7 @@ export class Presenter {
   }
 
   forgetIfUnwatched(): void {
-    if (this.isWatched || this.custody.thread) return;
+    if (this.isWatched || this.ownership.thread) return;
     this.transcript.clear();
     this.loaded = false;
     this.published = this.compute();
@@ -78,8 +78,8 @@ export class Presenter {
 
   /** Shows a change of ours here and in the other windows. */
   announce(): void {
-    if (this.custody.thread) this.storeActivity();
-    if (this.publish()) this.custody.tellOthers();
+    if (this.ownership.thread) this.storeActivity();
+    if (this.publish()) this.ownership.notifyPeers();
   }
 
   /** Only the holder may call it. It is a copy for other windows, so a failure must not hold up this one. */
@@ -106,7 +106,7 @@ export class Presenter {
 
   /** While we hold the thread, its events keep us current. Otherwise only the lease and history can. */
   async catchUp(): Promise<void> {
-    if (!this.custody.thread) {
+    if (!this.ownership.thread) {
       await this.noticeCutOff();
       this.publish();
       if (this.watchers > 0) await this.readHistory();
@@ -118,11 +118,11 @@ export class Presenter {
   async noticeCutOff(): Promise<void> {
     // Taken first: what the user sends while we look was not queued behind that turn.
     const queued = this.published.pending.filter(({ state, origin }) => state === 'queued' && !origin?.event);
-    if (await this.custody.look()) return;
+    if (await this.ownership.findOtherOwner()) return;
     const { activity } = this.stored.read();
-    if (withoutHolder(activity) === activity) return;
-    if (isAtWork(activity)) for (const { id } of queued) this.outbox.transition(id, 'queued', 'paused');
-    this.stored.update({ activity: withoutHolder(activity), prompts: [] });
+    if (activityWithoutOwner(activity) === activity) return;
+    if (isTurnActive(activity)) for (const { id } of queued) this.outbox.transition(id, 'queued', 'paused');
+    this.stored.update({ activity: activityWithoutOwner(activity), prompts: [] });
   }
 
   private async readHistory(): Promise<void> {
@@ -131,7 +131,7 @@ export class Presenter {
       // A turn may end, or start, while history is being read.
       await this.transcript.refresh(
         threadId,
-        () => isAtWork(activity) || isAtWork(this.stored.read().activity),
+        () => isTurnActive(activity) || isTurnActive(this.stored.read().activity),
       );
       this.loadError = undefined;
     } catch (error) {
@@ -143,7 +143,7 @@ export class Presenter {
 
   private liveActivity(): Activity {
     if (this.prompts.list().length > 0) return 'waiting';
-    if (this.custody.thread?.isAtWork || this.isRetrying) return 'running';
+    if (this.ownership.thread?.isWorking || this.isRetrying) return 'running';
     if (this.reported.retry) return 'retrying';
     return this.transcript.lastTurn?.status === 'failed' ? 'failed' : 'idle';
   }
@@ -164,7 +164,7 @@ export class Presenter {
     } = this.stored.read();
     const options = this.accessOptions;
     const pending = this.outbox.pending();
-    const isHeld = this.custody.thread !== undefined;
+    const isHeld = this.ownership.thread !== undefined;
     this.loaded ||= isHeld || !threadId;
     return {
       id,
@@ -176,15 +176,15 @@ export class Presenter {
       pending,
       ...this.reported,
       activity: isHeld ? this.liveActivity() : activity,
-      title: title || (pending[0] ? titleOfMessage(pending[0]) : ''),
+      title: title || (pending[0] ? titleFromMessage(pending[0]) : ''),
       project: this.projectOf(folder),
-      prompts: this.custody.other ? prompts : this.prompts.list(),
+      prompts: this.ownership.otherOwner ? prompts : this.prompts.list(),
       access: options && {
         choices: options.choices,
-        current: accessInForce(settings.access, options, variables !== undefined),
+        current: effectiveAccess(settings.access, options, variables !== undefined),
       },
-      account: this.custody.account,
-      heldBy: this.custody.other?.label,
+      account: this.ownership.account,
+      ownedBy: this.ownership.otherOwner?.label,
       loading: !this.loaded && this.loadError === undefined,
       loadError: isHeld ? undefined : this.loadError,
     };

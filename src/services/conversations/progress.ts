@@ -3,7 +3,7 @@ import { firstLine } from '../../shared/format';
 import type { Item, Turn, TurnFailure } from '../../shared/transcript';
 
 /** How far the work for a message of ours has come. */
-export interface Progress {
+export interface TurnProgress {
   readonly status: 'running' | 'handled' | 'failed' | 'stopped' | 'needsPerson';
   /** What went wrong. */
   readonly message?: string;
@@ -21,7 +21,7 @@ export interface Progress {
   readonly actions?: { readonly mark: string; readonly isRunning: boolean };
 }
 
-export const CUT_OFF = 'The turn was stopped, or ended with the process that ran it.';
+export const TURN_INTERRUPTED = 'The turn was stopped, or ended with the process that ran it.';
 const ACTIONS: readonly Item['kind'][] = ['command', 'fileChange', 'tool', 'subagent'];
 
 /** What history does not say of the turns of a conversation of ours. */
@@ -37,8 +37,8 @@ export function progressOf(
   turns: readonly Turn[],
   messageId: string,
   { reconnecting = {}, stoppedAt = Infinity }: TurnNotes = {},
-): Progress {
-  const turn = lastTry(turns);
+): TurnProgress {
+  const turn = latestAttempt(turns);
   if (!turn)
     return { status: 'stopped', message: 'Its message is no longer in the conversation.', isFinal: true };
   const items = turn.items.slice(
@@ -59,34 +59,34 @@ export function progressOf(
   if (turn.status === 'interrupted') {
     const isCutOff = !done.hasOutput && stoppedAt <= (turn.startedAt ?? 0);
     const isFinal = turn !== turns.at(-1);
-    return { ...done, status: 'stopped', message: CUT_OFF, isCutOff, isFinal, ...outage };
+    return { ...done, status: 'stopped', message: TURN_INTERRUPTED, isCutOff, isFinal, ...outage };
   }
   const later = turns.slice(turns.indexOf(turn));
   const canContinue = later.every(({ status }) => status === 'failed');
   const isFinal = !canContinue && later.every(({ status }) => status !== 'running');
-  return { ...done, ...failureOf(turn.failure), canContinue, isFinal };
+  return { ...done, ...failureProgress(turn.failure), canContinue, isFinal };
 }
 
 /** A retry is a turn that begins with no message. It goes on with all the failed turns just before it. */
-export function lastTry([first, ...later]: readonly Turn[]): Turn | undefined {
+export function latestAttempt([first, ...later]: readonly Turn[]): Turn | undefined {
   let [last, previous] = [first, first];
   for (const turn of later) {
     if (previous?.status !== 'failed') break;
-    const isBare = turn.items.find(({ kind }) => kind !== 'notice' && kind !== 'divider')?.kind !== 'user';
+    const hasNoMessage = turn.items.find(({ kind }) => kind !== 'notice' && kind !== 'divider')?.kind !== 'user';
     // One that completes with no output was a compaction.
-    if (isBare && (turn.status !== 'completed' || hasOutput(turn.items))) last = turn;
+    if (hasNoMessage && (turn.status !== 'completed' || hasOutput(turn.items))) last = turn;
     previous = turn;
   }
   return last;
 }
 
 /** Why an interrupted turn still waits for the model. A try that ended with its process has not shown that `lastOutage` is over. */
-export function outageOf({ outage, message, isCutOff }: Progress, lastOutage?: string): string | undefined {
+export function remainingOutage({ outage, message, isCutOff }: TurnProgress, lastOutage?: string): string | undefined {
   if (outage) return message;
   return isCutOff ? lastOutage : undefined;
 }
 
-export function failureOf(failure: TurnFailure | undefined): {
+export function failureProgress(failure: TurnFailure | undefined): {
   readonly status: 'failed' | 'needsPerson';
   readonly message: string;
   readonly outage?: boolean;

@@ -2,7 +2,7 @@ import type { ConversationAttachment } from '../../shared/attachments';
 import type { ThreadHistory } from '../codex/protocol/thread-history';
 import { MAX_CONTEXT_BYTES } from '../codex/protocol/turn-input';
 import type { ConversationStore } from './conversation-store';
-import type { Outbox, Payload } from './outbox';
+import type { Outbox, MessagePayload } from './outbox';
 import type { ComposerPreferences } from './preferences';
 import { visibleText } from './visible-text';
 
@@ -16,16 +16,16 @@ export interface ReferenceSources {
   readonly threadHistory: ThreadHistory;
   readonly store: ConversationStore;
   readonly outboxOf: (conversationId: string) => Outbox;
-  readonly isHeld: (conversationId: string) => Promise<boolean>;
+  readonly hasOwner: (conversationId: string) => Promise<boolean>;
   readonly preferences: () => ComposerPreferences;
 }
 
 /** What a message tells Codex of other conversations, as it stands when the message goes out. */
-export class References {
+export class ConversationReferences {
   constructor(private readonly sources: ReferenceSources) {}
 
   /** Each entry is JSON, and is to be marked as untrusted. */
-  async for(conversationId: string, { attachments, origin }: Payload): Promise<string[]> {
+  async for(conversationId: string, { attachments, origin }: MessagePayload): Promise<string[]> {
     const attached = attachments.filter((attachment) => attachment.kind === 'conversation');
     const bytes = Math.min(MAX_CONTEXT_BYTES, SHARED_BYTES / attached.length);
     const entries = await Promise.all(attached.map((one) => this.recent(conversationId, one, bytes)));
@@ -53,11 +53,11 @@ export class References {
   }
 
   private async running(ownId: string): Promise<object[]> {
-    const { store, isHeld } = this.sources;
-    const others = store.atWork().filter(({ id }) => id !== ownId);
-    const held = await Promise.all(others.map(({ id }) => isHeld(id)));
+    const { store, hasOwner } = this.sources;
+    const others = store.busy().filter(({ id }) => id !== ownId);
+    const owned = await Promise.all(others.map(({ id }) => hasOwner(id)));
     return others
-      .filter((_, index) => held[index])
+      .filter((_, index) => owned[index])
       .slice(0, MAX_RUNNING)
       .map(({ title, folder, activity }) => ({ title, folder, status: activity }));
   }

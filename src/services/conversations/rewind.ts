@@ -1,10 +1,10 @@
 import type { ThreadHistory } from '../codex/protocol/thread-history';
-import type { Composer } from './composer';
-import type { Custody } from './custody';
-import { checkMessage, titleOf } from './message-text';
+import type { MessageComposer } from './composer';
+import type { ThreadOwnership } from './custody';
+import { checkMessage, titleFromText } from './message-text';
 import { ARCHIVED, MESSAGE_GONE } from './refusals';
 import type { StoredConversation } from './stored-conversation';
-import type { Transcript } from './transcript';
+import type { TranscriptModel } from './transcript';
 
 /**
  * Takes a conversation back to before one of its messages. Codex's own revert cannot be redone, so the
@@ -13,9 +13,9 @@ import type { Transcript } from './transcript';
 export class Rewind {
   constructor(
     private readonly stored: StoredConversation,
-    private readonly custody: Custody,
-    private readonly transcript: Transcript,
-    private readonly composer: Composer,
+    private readonly ownership: ThreadOwnership,
+    private readonly transcript: TranscriptModel,
+    private readonly composer: MessageComposer,
     private readonly history: ThreadHistory,
     /** Runs the work in this window, with nothing else using the thread, and then shows the result. */
     private readonly exclusively: <T>(work: () => Promise<T>) => Promise<T>,
@@ -33,16 +33,16 @@ export class Rewind {
         editedText === undefined ? undefined : { text: editedText, attachments: message?.attachments ?? [] };
       if (edited) checkMessage(edited);
       const isFirst = this.transcript.beginsWith(turnId);
-      await this.switchTo(isFirst ? undefined : await this.custody.forkBefore(threadId, turnId));
+      await this.switchTo(isFirst ? undefined : await this.ownership.forkBefore(threadId, turnId));
       if (edited) this.composer.sendFirst(edited);
-      else if (message && !message.origin) this.composer.putBack(message);
+      else if (message && !message.origin) this.composer.restoreToDraft(message);
       return threadId;
     });
   }
 
   /** Gives a new conversation the turns of another thread: those before this one, or all. */
   beginWith(threadId: string, beforeTurnId?: string): Promise<void> {
-    return this.exclusively(async () => this.switchTo(await this.custody.forkBefore(threadId, beforeTurnId)));
+    return this.exclusively(async () => this.switchTo(await this.ownership.forkBefore(threadId, beforeTurnId)));
   }
 
   /** Whatever was said since stays in history, archived. */
@@ -58,11 +58,11 @@ export class Rewind {
       id ? this.history.read(id) : undefined;
     const { threadId: leftId, title, context, activity } = this.stored.read();
     const [left, next] = await Promise.all([read(leftId), read(threadId)]);
-    await this.custody.release();
-    const nextTitle = next ? titleOf(next.title) || title : '';
+    await this.ownership.release();
+    const nextTitle = next ? titleFromText(next.title) || title : '';
     this.stored.update({ threadId, title: nextTitle, context: undefined, activity: 'idle' });
     try {
-      if (threadId) await this.custody.acquire();
+      if (threadId) await this.ownership.acquire();
       else await this.transcript.refresh(undefined);
     } catch (error) {
       this.stored.update({ threadId: leftId, title, context, activity });

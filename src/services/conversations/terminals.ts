@@ -1,23 +1,23 @@
 import type { BackgroundTerminal } from '../../shared/conversation';
 import type { ThreadEvent } from '../codex/protocol/thread-events';
-import type { Driver, DriverParts } from './driver';
+import type { TurnController, DriverParts } from './driver';
 
 /** The commands that go on after their turn, such as a development server. */
-export class Terminals {
+export class BackgroundTerminals {
   /** Commands that Codex has started and not reported the end of, by item id. The value is their turn. */
   private readonly unfinished = new Map<string, string>();
 
   constructor(
     private readonly parts: DriverParts,
-    private readonly driver: Driver,
+    private readonly controller: TurnController,
   ) {
-    parts.custody.onEvent((event) => this.receive(event));
+    parts.ownership.onEvent((event) => this.receive(event));
   }
 
   /** One that has ended meanwhile is no error. */
   stop(terminalId: string): Promise<void> {
-    return this.driver.inTurn(async () => {
-      await this.parts.custody.thread?.sideWork.endTerminal(terminalId);
+    return this.controller.runExclusive(async () => {
+      await this.parts.ownership.thread?.backgroundTasks.stopTerminal(terminalId);
       await this.refresh();
     });
   }
@@ -29,7 +29,7 @@ export class Terminals {
       this.unfinished.delete(id);
       if (this.parts.presenter.state.terminals) this.show(this.parts.presenter.state.terminals);
     } else if (event.type === 'turnEnded' && this.unfinished.size > 0) {
-      this.driver.inBackground(this.driver.inTurn(() => this.refresh()));
+      this.controller.inBackground(this.controller.runExclusive(() => this.refresh()));
     } else if (event.type === 'closed') {
       for (const itemId of this.unfinished.keys()) this.mark(itemId, 'stopped');
       this.unfinished.clear();
@@ -38,9 +38,9 @@ export class Terminals {
   }
 
   private async refresh(): Promise<void> {
-    const { thread } = this.parts.custody;
+    const { thread } = this.parts.ownership;
     try {
-      this.show((await thread?.sideWork.terminals()) ?? []);
+      this.show((await thread?.backgroundTasks.terminals()) ?? []);
     } catch (error) {
       if (thread?.isOpen) throw error;
     }

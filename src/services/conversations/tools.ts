@@ -6,7 +6,7 @@ export interface AgentTool extends ToolSpec {
 }
 
 /** Our own tools, which a conversation can be given when it is created. */
-export class Tools {
+export class AgentToolRegistry {
   private readonly byName = new Map<string, AgentTool>();
 
   register(tool: AgentTool): void {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { patchTurns, type TurnsPatch } from '../../shared/patches';
 import type { TurnChanges } from '../../shared/review';
 import {
-  holdsMessage,
+  containsMessage,
   OUTPUT_TAIL_CHARS,
   type DividerItem,
   type Item,
@@ -13,8 +13,8 @@ import {
 import type { TranscriptEvent } from '../codex/protocol/thread-events';
 import type { StoredTurns, ThreadHistory } from '../codex/protocol/thread-history';
 import { Emitter } from '../platform/events';
-import { Serial } from '../platform/serial';
-import type { Dividers } from './dividers';
+import { SerialQueue } from '../platform/serial';
+import type { DividerStore } from './dividers';
 import type { Outbox } from './outbox';
 import { CommandOutputs } from './command-outputs';
 import { mergeTurns } from './merge-turns';
@@ -30,10 +30,10 @@ export function earlierPageTurns(turnsRead: number): number {
 }
 
 /** The turns of one conversation that the host holds: the latest ones, and as many earlier ones as were read. */
-export class Transcript {
+export class TranscriptModel {
   readonly outputs = new CommandOutputs();
   private readonly patched = new Emitter<TurnsPatch>();
-  private readonly reads = new Serial();
+  private readonly reads = new SerialQueue();
   private page = EMPTY;
   /** The thread that `page` was last read from. */
   private threadId?: string;
@@ -46,7 +46,7 @@ export class Transcript {
   constructor(
     private readonly history: ThreadHistory,
     private readonly outbox: Outbox,
-    private readonly dividers: Dividers,
+    private readonly dividers: DividerStore,
     private readonly changesOf: (turnId: string) => TurnChanges | undefined,
   ) {}
 
@@ -73,7 +73,7 @@ export class Transcript {
 
   /** The turn that holds the message and those after it, or none. */
   turnsFrom(clientId: string): readonly Turn[] {
-    const index = this.page.turns.findLastIndex((turn) => holdsMessage(turn, clientId));
+    const index = this.page.turns.findLastIndex((turn) => containsMessage(turn, clientId));
     return index < 0 ? [] : this.page.turns.slice(index);
   }
 
@@ -108,7 +108,7 @@ export class Transcript {
       // A fork shares turn ids with the thread that it came from, but not its cursors.
       const isSameThread = threadId === (this.threadId ?? threadId);
       this.threadId = threadId;
-      const latest = this.absorb(stored);
+      const latest = this.withLocalData(stored);
       const last = latest.at(-1);
       if (last?.status === 'interrupted' && runsElsewhere())
         latest[latest.length - 1] = { ...last, status: 'running' };
@@ -149,19 +149,19 @@ export class Transcript {
         return item?.kind === 'tool' ? this.put(event.turnId, { ...item, output: event.message }) : undefined;
       }
       case 'warning':
-        return this.warn(event.key, event.text);
+        return this.addLiveWarning(event.key, event.text);
       case 'denial':
-        return this.lastTurn && this.keep(this.lastTurn.id, event.item);
+        return this.lastTurn && this.addStoredItem(this.lastTurn.id, event.item);
     }
   }
 
   /** Tells the user what we did to the running turn, or to the next. Unlike Codex's warnings, it stays for good. */
-  explain(key: string, text: string): void {
-    this.inRunningTurn((turnId) => this.keep(turnId, warningItem(turnId, key, text)));
+  addWarning(key: string, text: string): void {
+    this.inRunningTurn((turnId) => this.addStoredItem(turnId, warningItem(turnId, key, text)));
   }
 
   /** Adds an item that history will not have. */
-  keep(turnId: string, item: DividerItem | NoticeItem): void {
+  addStoredItem(turnId: string, item: DividerItem | NoticeItem): void {
     const before = this.turn(turnId)?.items ?? [];
     this.put(turnId, item);
     this.dividers.add(turnId, item, before);
@@ -183,10 +183,10 @@ export class Transcript {
   }
 
   /** Ends a turn whose Codex is gone. Returns whether one was running. */
-  cutOff(): boolean {
+  interruptRunningTurn(): boolean {
     const turn = this.lastTurn;
     if (turn?.status !== 'running') return false;
-    this.warn('cutOff', 'Codex shut down in the middle of this turn.');
+    this.addLiveWarning('cutOff', 'Codex shut down in the middle of this turn.');
     this.apply({ op: 'turnEnded', turnId: turn.id, outcome: { status: 'interrupted' } });
     return true;
   }
@@ -197,12 +197,12 @@ export class Transcript {
     const stored = await this.history.turns(this.threadId, count, this.earlierCursor);
     if (this.page.turns[0]?.id !== beforeTurnId) return;
     this.earlierCursor = stored.nextCursor;
-    const page = { turns: this.absorb(stored), hasEarlier: this.earlierCursor !== undefined };
+    const page = { turns: this.withLocalData(stored), hasEarlier: this.earlierCursor !== undefined };
     // Not announced: each view asks for the earlier turns that it wants.
     this.page = patchTurns(this.page, { op: 'earlier', beforeTurnId, page });
   }
 
-  private absorb({ turns, outputs }: StoredTurns): Turn[] {
+  private withLocalData({ turns, outputs }: StoredTurns): Turn[] {
     for (const [itemId, output] of outputs) this.outputs.set(itemId, output);
     return turns.map((turn) => ({
       ...turn,
@@ -229,7 +229,7 @@ export class Transcript {
     });
   }
 
-  private warn(key: string, text: string): void {
+  private addLiveWarning(key: string, text: string): void {
     this.inRunningTurn((turnId) => this.put(turnId, warningItem(turnId, key, text)));
   }
 

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { describeAttachment, fenceAround } from '../../shared/attachments';
+import { describeAttachment, codeFenceFor } from '../../shared/attachments';
 import { dividerLabels } from '../../shared/model-choice';
 import type { FileEdit, Item, StepStatus, Turn, UserItem } from '../../shared/transcript';
 
@@ -108,7 +108,7 @@ function quoted(text: string): string {
 }
 
 function fenced(text = '', language = 'text'): string {
-  const fence = fenceAround(text);
+  const fence = codeFenceFor(text);
   return /\S/.test(text) ? `${fence}${language}\n${text.trimEnd()}\n${fence}` : '';
 }
 

@@ -1,11 +1,11 @@
 import type { Turn } from '../../shared/transcript';
 
-export interface Said {
+export interface VisibleMessage {
   readonly role: 'user' | 'assistant';
   readonly text: string;
 }
 
-export interface Bounds {
+export interface VisibleTextLimits {
   readonly messages: number;
   /** Of one message. */
   readonly chars: number;
@@ -16,17 +16,17 @@ export interface Bounds {
 const CUT = '\n[…]\n';
 
 /** The latest messages and replies that fit, oldest first. No commands, output, reasoning or attachments. */
-export function visibleText(turns: readonly Turn[], bounds: Bounds): Said[] {
-  const said = turns
+export function visibleText(turns: readonly Turn[], limits: VisibleTextLimits): VisibleMessage[] {
+  const messages = turns
     .flatMap(({ items }) => items)
     .filter((item) => item.kind === 'user' || item.kind === 'reply')
     .filter(({ text }) => text.trim() !== '');
-  const kept: Said[] = [];
-  for (const { kind, text } of said.slice(-bounds.messages).reverse()) {
+  const kept: VisibleMessage[] = [];
+  for (const { kind, text } of messages.slice(-limits.messages).reverse()) {
     const role = kind === 'user' ? 'user' : 'assistant';
-    let chars = bounds.chars;
+    let chars = limits.chars;
     const fits = (): boolean =>
-      Buffer.byteLength(JSON.stringify([{ role, text: shorten(text, chars) }, ...kept])) <= bounds.bytes;
+      Buffer.byteLength(JSON.stringify([{ role, text: shorten(text, chars) }, ...kept])) <= limits.bytes;
     // The latest one is worth having at any length.
     while (kept.length === 0 && chars > 100 && !fits()) chars = Math.floor(chars * 0.8);
     if (!fits()) break;

@@ -1,6 +1,6 @@
 import type { ServerChoice } from './discovery';
 
-export interface Wanted {
+export interface ThreadQuery {
   readonly server: ServerChoice;
   /** If set, `folder` is ignored. */
   readonly threadId?: string;
@@ -18,7 +18,7 @@ export interface FoundThread {
   readonly live: boolean;
 }
 
-export interface Search {
+export interface ThreadMatches {
   readonly threads: readonly FoundThread[];
   /** An error message for each server that could not be searched. */
   readonly failures: readonly string[];
@@ -28,13 +28,13 @@ export interface Search {
 export class NoThreadError extends Error {}
 
 /** Keeps one entry for each thread: the first that is live, or else the first. */
-export function merge(threads: readonly FoundThread[]): FoundThread[] {
+export function dedupeThreads(threads: readonly FoundThread[]): FoundThread[] {
   const liveFirst = threads.toSorted((a, b) => Number(b.live) - Number(a.live));
   return [...Map.groupBy(liveFirst, ({ threadId }) => threadId).values()].flatMap((same) => same.slice(0, 1));
 }
 
 /** Returns the only live thread or, if none is live, the only thread. Throws if there are none or several. */
-export function choose({ threads, failures }: Search, { threadId, folder }: Wanted): FoundThread {
+export function chooseThread({ threads, failures }: ThreadMatches, { threadId, folder }: ThreadQuery): FoundThread {
   const live = threads.filter((thread) => thread.live);
   const [first, ...others] = live.length > 0 ? live : threads;
   if (!first) {

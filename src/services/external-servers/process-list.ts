@@ -3,13 +3,13 @@ import { messageOf } from '../../shared/errors';
 import { startProgram } from '../platform/process/programs';
 import { InputError } from '../platform/input-error';
 
-export interface Candidate {
+export interface ServerCandidate {
   /** How the server was found. Uses codex-monitor's name for the method, where it has one. */
   readonly source: string;
   readonly endpoint: string;
 }
 
-const VARIABLE = 'WHEELHOUSE_PROCESS_LIST';
+const LIST_VARIABLE = 'WHEELHOUSE_PROCESS_LIST';
 const SCAN_TIMEOUT_MS = 15_000;
 /** `ps` drops quotes, so only the `.sock` ending shows where a socket path with spaces ends. */
 const ADDRESS_FLAG =
@@ -29,18 +29,18 @@ Get-CimInstance Win32_Process | Where-Object { $_.SessionId -eq $session -and $_
 
 /** The command lines of this user's processes, or the content of the file that `WHEELHOUSE_PROCESS_LIST` names. */
 export async function readProcessList(env: NodeJS.ProcessEnv): Promise<string> {
-  const chosen = env[VARIABLE]?.trim();
-  if (chosen?.toLowerCase() === 'off') return '';
-  if (!chosen) return scan();
+  const override = env[LIST_VARIABLE]?.trim();
+  if (override?.toLowerCase() === 'off') return '';
+  if (!override) return scanProcesses();
   try {
-    return await readFile(chosen, 'utf8');
+    return await readFile(override, 'utf8');
   } catch (error) {
-    throw new InputError(`${VARIABLE} must be “off” or a file of command lines. ${messageOf(error)}`);
+    throw new InputError(`${LIST_VARIABLE} must be “off” or a file of command lines. ${messageOf(error)}`);
   }
 }
 
 /** Extracts the addresses from Codex command lines, given one per line. Some may be unusable. */
-export function candidatesIn(processList: string): Candidate[] {
+export function parseServerCandidates(processList: string): ServerCandidate[] {
   return processList
     .split(/\r?\n/)
     .filter((line) => /codex/i.test(line))
@@ -55,7 +55,7 @@ export function candidatesIn(processList: string): Candidate[] {
 }
 
 /** Empty if the scan fails, as in a container without `ps`. The other ways of finding a server still work. */
-async function scan(): Promise<string> {
+async function scanProcesses(): Promise<string> {
   const options = { reject: false, timeout: SCAN_TIMEOUT_MS, stdin: 'ignore' } as const;
   const { stdout = '' } = await (process.getuid
     ? startProgram('ps', ['-ww', '-U', String(process.getuid()), '-o', 'args='], options)

@@ -1,18 +1,18 @@
 import { messageOf } from '../../shared/errors';
-import { Guest, PROBE_TIMEOUT_MS, type GuestThread } from '../codex/protocol/guest';
+import { ExternalServerClient, PROBE_TIMEOUT_MS, type ExternalThread } from '../codex/protocol/guest';
 import { RemoteControl } from '../codex/protocol/remote-control';
-import { accessTo } from '../codex/protocol/server-list';
-import { checkMessage, titleOf } from '../conversations/message-text';
+import { resolveServerTarget } from '../codex/protocol/server-list';
+import { checkMessage, titleFromText } from '../conversations/message-text';
 import type { Log } from '../platform/log';
-import { choose, merge, type FoundThread, type Search, type Wanted } from './choice';
-import { discover, endpointOf, MANAGED, type ServerChoice, type Surroundings } from './discovery';
+import { chooseThread, dedupeThreads, type FoundThread, type ThreadMatches, type ThreadQuery } from './choice';
+import { discoverServers, resolveEndpoint, MANAGED_ENDPOINT, type ServerChoice, type DiscoveryOptions } from './discovery';
 import type { OwnThreads } from './own-threads';
-import type { Candidate } from './process-list';
+import type { ServerCandidate } from './process-list';
 import { isSameFolder } from './same-folder';
-import { sendAsGuest, type Sending, type Sent } from './send';
+import { sendExternal, type SendRequest, type SendResult } from './send';
 import { sendToOwn } from './send-own';
 
-export interface ServersOptions extends Surroundings {
+export interface ExternalServersOptions extends DiscoveryOptions {
   readonly clientVersion: string;
   readonly log: Log;
   /** Called only when needed, so that an external server can be reached even if our database cannot be written. */
@@ -20,117 +20,117 @@ export interface ServersOptions extends Surroundings {
 }
 
 /** Finds threads, among our conversations and on the app-servers of this machine. */
-export class Servers {
-  constructor(private readonly options: ServersOptions) {}
+export class ExternalServers {
+  constructor(private readonly options: ExternalServersOptions) {}
 
   get own(): OwnThreads {
     return this.options.own();
   }
 
   /** The servers that `auto` searches besides our own conversations. */
-  discover(): Promise<Candidate[]> {
-    return discover(this.options);
+  discover(): Promise<ServerCandidate[]> {
+    return discoverServers(this.options);
   }
 
   /** The threads that a message can go to. */
-  async search(wanted: Wanted): Promise<Search> {
+  async search(query: ThreadQuery): Promise<ThreadMatches> {
     const failures: string[] = [];
-    const note = (error: unknown): FoundThread[] => {
+    const recordFailure = (error: unknown): FoundThread[] => {
       failures.push(messageOf(error));
       return [];
     };
-    const candidates = await this.candidates(wanted.server);
-    const searchesOwn = wanted.server === 'auto' || candidates.some((each) => this.isOurs(each.endpoint));
-    const findOwn = async (): Promise<FoundThread[]> => this.own.find(wanted);
+    const candidates = await this.candidates(query.server);
+    const searchesOwn = query.server === 'auto' || candidates.some((each) => this.isOwn(each.endpoint));
+    const findOwn = async (): Promise<FoundThread[]> => this.own.find(query);
     const [own, ...others] = await Promise.all([
-      searchesOwn ? findOwn().catch(note) : [],
-      ...candidates.map((candidate) => this.searchOn(candidate, wanted).catch(note)),
+      searchesOwn ? findOwn().catch(recordFailure) : [],
+      ...candidates.map((candidate) => this.searchOn(candidate, query).catch(recordFailure)),
     ]);
     // Our own threads go through their outbox, even when only the attached server has them loaded.
-    const asOurs = (thread: FoundThread): FoundThread =>
-      this.isOurs(thread.endpoint) && own.some(({ threadId }) => threadId === thread.threadId)
-        ? { ...thread, endpoint: MANAGED }
+    const preferOwn = (thread: FoundThread): FoundThread =>
+      this.isOwn(thread.endpoint) && own.some(({ threadId }) => threadId === thread.threadId)
+        ? { ...thread, endpoint: MANAGED_ENDPOINT }
         : thread;
-    return { threads: merge([...own, ...others.flat().map(asOurs)]), failures };
+    return { threads: dedupeThreads([...own, ...others.flat().map(preferOwn)]), failures };
   }
 
   /** Throws `NoThreadError` if no thread matches, and an error that lists them if several do. */
-  async choose(wanted: Wanted): Promise<FoundThread> {
-    return choose(await this.search(wanted), wanted);
+  async choose(query: ThreadQuery): Promise<FoundThread> {
+    return chooseThread(await this.search(query), query);
   }
 
   /** Like `search`, but a named server must be reachable, and its unloaded threads are listed too. */
-  async list(wanted: Wanted): Promise<Search> {
-    const [named] = wanted.server === 'auto' ? [] : await this.candidates(wanted.server);
-    if (!named) return this.search(wanted);
-    const stored = await this.visit(named.endpoint, (guest) => guest.stored(wanted.folder));
-    const { threads, failures } = await this.search(wanted);
-    return { threads: merge([...threads, ...stored.map((thread) => foundOn(named, thread))]), failures };
+  async list(query: ThreadQuery): Promise<ThreadMatches> {
+    const [named] = query.server === 'auto' ? [] : await this.candidates(query.server);
+    if (!named) return this.search(query);
+    const stored = await this.withClient(named.endpoint, (client) => client.storedThreads(query.folder));
+    const { threads, failures } = await this.search(query);
+    return { threads: dedupeThreads([...threads, ...stored.map((thread) => toFound(named, thread))]), failures };
   }
 
-  async send(wanted: Wanted, sending: Sending): Promise<Sent> {
-    checkMessage({ text: sending.text, attachments: [] });
-    const thread = await this.choose(wanted);
-    if (thread.endpoint === MANAGED) return sendToOwn(this.own, thread, sending);
-    return this.visit(thread.endpoint, (guest) => sendAsGuest(guest, thread.threadId, sending));
+  async send(query: ThreadQuery, request: SendRequest): Promise<SendResult> {
+    checkMessage({ text: request.text, attachments: [] });
+    const thread = await this.choose(query);
+    if (thread.endpoint === MANAGED_ENDPOINT) return sendToOwn(this.own, thread, request);
+    return this.withClient(thread.endpoint, (client) => sendExternal(client, thread.threadId, request));
   }
 
   async loadedIds(choice: ServerChoice): Promise<string[]> {
-    const endpoint = await this.oneServer(choice);
-    return endpoint === MANAGED ? this.own.held() : this.visit(endpoint, (guest) => guest.loadedIds());
+    const endpoint = await this.singleEndpoint(choice);
+    return endpoint === MANAGED_ENDPOINT ? this.own.loadedThreadIds() : this.withClient(endpoint, (client) => client.loadedIds());
   }
 
   async withRemoteControl<T>(choice: ServerChoice, work: (remote: RemoteControl) => Promise<T>): Promise<T> {
-    return this.visit(await this.oneServer(choice), (guest) => work(new RemoteControl(guest.connection)));
+    return this.withClient(await this.singleEndpoint(choice), (client) => work(new RemoteControl(client.connection)));
   }
 
   /** The server that the choice or the setting names, if either names one. */
   endpointToJoin(choice: ServerChoice): string | undefined {
-    const endpoint = choice === 'auto' ? MANAGED : endpointOf(choice, this.options.userHome);
-    return endpoint === MANAGED ? this.options.attachedTo : endpoint;
+    const endpoint = choice === 'auto' ? MANAGED_ENDPOINT : resolveEndpoint(choice, this.options.userHome);
+    return endpoint === MANAGED_ENDPOINT ? this.options.attachedTo : endpoint;
   }
 
   /** The caller must close the client. */
-  connect(endpoint: string): Promise<Guest> {
-    const { listing, clientVersion, log } = this.options;
-    return Guest.connect(accessTo(listing, endpoint), clientVersion, log);
+  connect(endpoint: string): Promise<ExternalServerClient> {
+    const { listFolder, clientVersion, log } = this.options;
+    return ExternalServerClient.connect(resolveServerTarget(listFolder, endpoint), clientVersion, log);
   }
 
-  async visit<T>(endpoint: string, work: (guest: Guest) => Promise<T>): Promise<T> {
-    if (endpoint === MANAGED) return work(await this.own.guest());
-    const guest = await this.connect(endpoint);
-    return work(guest).finally(() => guest.close());
+  async withClient<T>(endpoint: string, work: (client: ExternalServerClient) => Promise<T>): Promise<T> {
+    if (endpoint === MANAGED_ENDPOINT) return work(await this.own.client());
+    const client = await this.connect(endpoint);
+    return work(client).finally(() => client.close());
   }
 
-  private isOurs(endpoint: string): boolean {
-    return endpoint === MANAGED || endpoint === this.options.attachedTo;
+  private isOwn(endpoint: string): boolean {
+    return endpoint === MANAGED_ENDPOINT || endpoint === this.options.attachedTo;
   }
 
-  private async candidates(choice: ServerChoice): Promise<Candidate[]> {
+  private async candidates(choice: ServerChoice): Promise<ServerCandidate[]> {
     if (choice === 'auto') return this.discover();
     const source = typeof choice === 'string' ? choice : 'explicit';
-    return [{ source, endpoint: endpointOf(choice, this.options.userHome) }];
+    return [{ source, endpoint: resolveEndpoint(choice, this.options.userHome) }];
   }
 
-  private async oneServer(choice: ServerChoice): Promise<string> {
+  private async singleEndpoint(choice: ServerChoice): Promise<string> {
     const candidates = await this.candidates(choice);
-    if (candidates.length < 2) return candidates[0]?.endpoint ?? MANAGED;
+    if (candidates.length < 2) return candidates[0]?.endpoint ?? MANAGED_ENDPOINT;
     const rows = candidates.map(({ source, endpoint }) => `  ${endpoint}  ${source}`);
     throw new Error([`${rows.length} servers were found. Choose one with --endpoint:`, ...rows].join('\n'));
   }
 
-  private async searchOn(candidate: Candidate, wanted: Wanted): Promise<FoundThread[]> {
-    if (candidate.endpoint === MANAGED) return this.own.findInHome(wanted);
-    const loaded = await this.visit(candidate.endpoint, (guest) => {
-      const stuck = setTimeout(() => void guest.close(), PROBE_TIMEOUT_MS);
-      return guest.loaded().finally(() => clearTimeout(stuck));
+  private async searchOn(candidate: ServerCandidate, query: ThreadQuery): Promise<FoundThread[]> {
+    if (candidate.endpoint === MANAGED_ENDPOINT) return this.own.findInHome(query);
+    const loaded = await this.withClient(candidate.endpoint, (client) => {
+      const timeout = setTimeout(() => void client.close(), PROBE_TIMEOUT_MS);
+      return client.loadedThreads().finally(() => clearTimeout(timeout));
     });
-    const fits = ({ threadId, folder, incidental }: GuestThread): boolean =>
-      wanted.threadId ? threadId === wanted.threadId : !incidental && isSameFolder(folder, wanted.folder);
-    return loaded.filter(fits).map((thread) => foundOn(candidate, thread));
+    const matches = ({ threadId, folder, incidental }: ExternalThread): boolean =>
+      query.threadId ? threadId === query.threadId : !incidental && isSameFolder(folder, query.folder);
+    return loaded.filter(matches).map((thread) => toFound(candidate, thread));
   }
 }
 
-function foundOn(candidate: Candidate, { threadId, title, folder, state }: GuestThread): FoundThread {
-  return { ...candidate, threadId, title: titleOf(title), folder, live: state !== 'unloaded' };
+function toFound(candidate: ServerCandidate, { threadId, title, folder, state }: ExternalThread): FoundThread {
+  return { ...candidate, threadId, title: titleFromText(title), folder, live: state !== 'unloaded' };
 }

@@ -1,5 +1,5 @@
 import type { Access } from '../../shared/conversation';
-import type { Halt, PlannedTask, Run, RunLimits, RunStatus } from '../../shared/gate';
+import type { StopReason, PlannedTask, Run, RunLimits, RunStatus } from '../../shared/gate';
 import type { Event } from '../platform/events';
 
 /** Paths are absolute. */
@@ -43,7 +43,7 @@ export interface Runs {
   /** Fires with a run's id when any process changes it, or when files that it was compared with change. */
   readonly onChange: Event<string>;
   /** Fires once each time `drive` stops working on a run, in the process that drove it. */
-  readonly onHalt: Event<{ readonly run: Run; readonly halt: Halt }>;
+  readonly onStopped: Event<{ readonly run: Run; readonly halt: StopReason }>;
 
   /** Newest first, within these folders. Needs no Codex. */
   list(folders: readonly string[]): Promise<Run[]>;
@@ -69,7 +69,7 @@ export interface Runs {
   /** Replaces the settings of all the run's agents; an absent one is reset. Throws while the run is driven. */
   configure(runId: string, settings: AgentSettings): Promise<void>;
   /** Continues the run from its stored state until it stops. Throws if another process is driving it. */
-  drive(runId: string, options?: DriveOptions): Promise<Run & { readonly halt: Halt }>;
+  drive(runId: string, options?: DriveOptions): Promise<Run & { readonly halt: StopReason }>;
   /** Stops the run, in whichever process is driving it. */
   stop(runId: string): Promise<void>;
 
@@ -87,5 +87,5 @@ export interface Runs {
   /** Lists the agents' changes to this folder's tests that nobody has accepted yet, one sentence each. */
   undecidedIn(folder: string): Promise<string[]>;
   /** A rejected violation becomes a failure for the agent to fix. Call `drive` afterwards. */
-  decide(runId: string, breachIds: readonly string[], decision: 'accept' | 'reject'): Promise<Run>;
+  decide(runId: string, violationIds: readonly string[], decision: 'accept' | 'reject'): Promise<Run>;
 }

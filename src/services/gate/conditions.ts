@@ -15,15 +15,15 @@ const TITLES: Readonly<Record<GateCondition['id'], string>> = {
 
 const MAX_NAMED = 5;
 
-export const DAMAGED = 'What was stored of this run is damaged, so it cannot pass. Start a new run.';
+export const DAMAGED_RUN = 'What was stored of this run is damaged, so it cannot pass. Start a new run.';
 
-export function condition(id: GateCondition['id'], problem: string | undefined): GateCondition {
+export function gateCondition(id: GateCondition['id'], problem: string | undefined): GateCondition {
   const title = TITLES[id];
   return problem === undefined ? { id, title, holds: true } : { id, title, holds: false, detail: problem };
 }
 
 /** Such as "Open: a, b, c, d, e and 2 more". Undefined without names. */
-export function listing(label: string, names: readonly string[]): string | undefined {
+export function listNames(label: string, names: readonly string[]): string | undefined {
   if (names.length === 0) return undefined;
   const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
   return `${label}: ${names.slice(0, MAX_NAMED).join(', ')}${more}`;
@@ -43,17 +43,17 @@ export function runConditions(
   const noChecks = checks.length === 0 ? 'There is no required check' : undefined;
   const isReady = run.status === 'READY_TO_FINISH' || run.status === 'FINISHED';
   return [
-    condition('all_required_tasks_done', listing('Not done', undone)),
-    condition('all_required_tasks_verified', listing('Not verified', unverified)),
-    condition('all_required_checks_passed', noChecks ?? listing('Not passed', unpassed)),
-    condition('no_open_failures', listing('Open', failures)),
-    condition('no_external_blockers', listing('Open', blockers)),
-    condition('status_ready', isReady ? undefined : `The status is ${run.status}`),
+    gateCondition('all_required_tasks_done', listNames('Not done', undone)),
+    gateCondition('all_required_tasks_verified', listNames('Not verified', unverified)),
+    gateCondition('all_required_checks_passed', noChecks ?? listNames('Not passed', unpassed)),
+    gateCondition('no_open_failures', listNames('Open', failures)),
+    gateCondition('no_external_blockers', listNames('Open', blockers)),
+    gateCondition('status_ready', isReady ? undefined : `The status is ${run.status}`),
   ];
 }
 
 /** A missing condition fails the gate, so pass both the run's conditions and the guard's. */
-export function passes(conditions: readonly GateCondition[]): boolean {
-  const judged = new Set<string>(conditions.map(({ id }) => id));
-  return Object.keys(TITLES).every((id) => judged.has(id)) && conditions.every(({ holds }) => holds);
+export function gatePasses(conditions: readonly GateCondition[]): boolean {
+  const evaluated = new Set<string>(conditions.map(({ id }) => id));
+  return Object.keys(TITLES).every((id) => evaluated.has(id)) && conditions.every(({ holds }) => holds);
 }

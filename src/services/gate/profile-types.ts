@@ -1,5 +1,5 @@
 /** What a check gets in the sandbox, beyond the agent's own access. */
-export interface Grants {
+export interface SandboxGrants {
   /** Folders: absolute, from `~`, or relative to the root. */
   readonly write: readonly string[];
   readonly hosts: readonly string[];
@@ -25,7 +25,7 @@ export interface Check {
   readonly sandbox: boolean;
   /** The check runs outside the sandbox even with an agent. Absent in a profile frozen by data format 1. */
   readonly unsandboxed?: boolean;
-  readonly grants?: Grants;
+  readonly grants?: SandboxGrants;
   /** `path` is absolute, or relative to `workdir` with `/`. */
   readonly report?: { readonly format: 'junit' | 'tap'; readonly path: string };
 }

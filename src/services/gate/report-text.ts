@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { fenceAround } from '../../shared/attachments';
+import { codeFenceFor } from '../../shared/attachments';
 import type { Run } from '../../shared/gate';
 import { redact } from '../../shared/redact';
 
@@ -23,8 +23,8 @@ export class ReportText {
 
   constructor({ folder, profile, checks }: Run) {
     const files = [profile.path, ...checks.flatMap(({ last }) => last?.logPath ?? [])];
-    this.folder = spellingsOf(folder);
-    this.otherFolders = files.map((file) => spellingsOf(file.replace(/[\\/][^\\/]*$/, '')));
+    this.folder = folderPattern(folder);
+    this.otherFolders = files.map((file) => folderPattern(file.replace(/[\\/][^\\/]*$/, '')));
   }
 
   /** Escapes text for use inside a line or a table cell. The result is not safe at the start of a line. */
@@ -40,7 +40,7 @@ export class ReportText {
 
   block(text: string): string {
     const content = this.clean(text, MAX_BLOCK_CHARS).replace(/\r\n?/g, '\n');
-    const fence = fenceAround(content);
+    const fence = codeFenceFor(content);
     return `${fence}text\n${content}\n${fence}`;
   }
 
@@ -54,7 +54,7 @@ export class ReportText {
 }
 
 /** Matches the folder with either kind of slash, or as a URL. Captures the slash that follows. */
-function spellingsOf(folder: string): RegExp {
+function folderPattern(folder: string): RegExp {
   const escape = (text: string): string => text.replace(/[^\w\s]/g, '\\$&');
   const segments = folder
     .split(/[\\/]/)

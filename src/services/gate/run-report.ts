@@ -1,11 +1,11 @@
 import { count, formatDuration, formatNumber } from '../../shared/format';
-import type { Breach, Run } from '../../shared/gate';
+import type { Violation, Run } from '../../shared/gate';
 import {
-  checkStanding,
-  conditionStanding,
-  runStanding,
-  taskStanding,
-  withNeed,
+  checkStatusLabel,
+  conditionStatusLabel,
+  runStatusLabel,
+  taskStatusLabel,
+  markOptional,
   type Tone,
 } from '../../shared/run-standing';
 import { ReportText } from './report-text';
@@ -32,17 +32,17 @@ export function runReport(run: Run): string {
     ...section('Gate', gate(run, text)),
     ...section('Checks', checks(run, text)),
     ...section('Tasks', tasks(run, text)),
-    ...section('Changes to the tests that nobody has accepted', breaches(run.breaches, text)),
-    ...section('Changes to the tests that a person accepted', breaches(run.accepted, text)),
+    ...section('Changes to the tests that nobody has accepted', violationRows(run.breaches, text)),
+    ...section('Changes to the tests that a person accepted', violationRows(run.accepted, text)),
     ...section('Blockers', blockers(run, text)),
     ...section('Failures', failures(run, text)),
-    ...section('The agent’s final message', lastWords(run, text)),
+    ...section('The agent’s final message', finalMessage(run, text)),
   ];
   return `${blocks.join('\n\n')}\n`;
 }
 
 function summary(run: Run, text: ReportText): string[] {
-  const { label, tone } = runStanding(run);
+  const { label, tone } = runStatusLabel(run);
   const { used, limits } = run;
   const effort = [
     `${used.loops} of ${count(limits.loops, 'round')} of verification`,
@@ -69,7 +69,7 @@ function gate(run: Run, text: ReportText): string[] {
   if (run.gate.length === 0) return ['The gate has not been judged, so it has not passed.'];
   return list(
     run.gate.map((condition) => {
-      const { label, tone } = conditionStanding(condition, run);
+      const { label, tone } = conditionStatusLabel(condition, run);
       return `${MARKS[tone]} ${text.line(condition.title)}${label && `: ${text.line(label)}`}`;
     }),
   );
@@ -77,7 +77,7 @@ function gate(run: Run, text: ReportText): string[] {
 
 function checks(run: Run, text: ReportText): string[] {
   const rows = run.checks.map((check) => {
-    const { label, tone } = withNeed(checkStanding(check, run), check.required);
+    const { label, tone } = markOptional(checkStatusLabel(check, run), check.required);
     return `${MARKS[tone]} ${text.line(check.title)}: ${text.line(label)}`;
   });
   return list(rows);
@@ -85,13 +85,13 @@ function checks(run: Run, text: ReportText): string[] {
 
 function tasks(run: Run, text: ReportText): string[] {
   const rows = run.tasks.map((task) => {
-    const { label, tone } = withNeed(taskStanding(task, run), task.required);
+    const { label, tone } = markOptional(taskStatusLabel(task, run), task.required);
     return `${MARKS[tone]} ${text.line(task.title)}: ${label}`;
   });
   return list(rows);
 }
 
-function breaches(all: readonly Breach[], text: ReportText): string[] {
+function violationRows(all: readonly Violation[], text: ReportText): string[] {
   return list(all.map(({ summary }) => `${MARKS.waiting} ${text.line(summary)}`));
 }
 
@@ -115,7 +115,7 @@ function failures(run: Run, text: ReportText): string[] {
   return [...list(rows), ...details];
 }
 
-function lastWords({ outputs }: Run, text: ReportText): string[] {
+function finalMessage({ outputs }: Run, text: ReportText): string[] {
   const last = outputs.toSorted((a, b) => a.createdAt - b.createdAt).at(-1);
   return last?.content.trim() ? ['It has no effect on the gate.', text.block(last.content)] : [];
 }

@@ -1,16 +1,16 @@
 /** better-sqlite3 crashes the process, uncatchably, on an older Node-API. */
-const NODE_API_LEVEL = 10;
+const MIN_NODE_API_LEVEL = 10;
 
-export class OldNodeError extends Error {
+export class UnsupportedNodeError extends Error {
   constructor() {
     super(`Wheelhouse needs Node 22.14 or newer, and this is Node ${process.versions.node}.`);
   }
 }
 
-export function isFitNode(): boolean {
-  return Number(process.versions.napi) >= NODE_API_LEVEL;
+export function isSupportedNode(): boolean {
+  return Number(process.versions.napi) >= MIN_NODE_API_LEVEL;
 }
 
-export function requireFitNode(): void {
-  if (!isFitNode()) throw new OldNodeError();
+export function requireSupportedNode(): void {
+  if (!isSupportedNode()) throw new UnsupportedNodeError();
 }

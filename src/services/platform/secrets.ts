@@ -2,17 +2,17 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 
-const HIDDEN = '[redacted]';
+const REDACTED = '[redacted]';
 /** Masking a shorter value everywhere would also hide ordinary words and numbers. */
-const LEAST_CHARS = 6;
+const MIN_CHARS = 6;
 
 const SECRET_WORD = /TOKEN(?!I[SZ])|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY/;
 const SECRET_PART =
   /(^|[^A-Z])(PASS|PWD|PW|KEYS?|AUTH|AUTHORIZATION|COOKIE|DSN|PAT|JWT|SALT|WEBHOOK)([^A-Z]|$)/;
 /** These only look secret. Git fails if one of its `GIT_CONFIG_*` variables is removed. */
-const HARMLESS = /^(PWD|GIT_CONFIG_(KEY|VALUE)_\d+)$/;
+const NEVER_SECRET = /^(PWD|GIT_CONFIG_(KEY|VALUE)_\d+)$/;
 /** Names of settings about secrets (`TOKEN_TTL`), and of keys that are not secrets (`SORT_KEY`). */
-const SETTING =
+const SETTING_NAME =
   /(^|_)(MAX|MIN|NUM)_|(SORT|PARTITION|PRIMARY|FOREIGN|CACHE)_KEY$|_(PROVIDER|METHOD|MODE|TYPE|ENABLED|TTL|LIMIT|LENGTH|TIMEOUT|EXPIRY|ALGORITHM|NAME|PORT)$/;
 const SECRET_VALUE =
   /^(sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|eyJ)[\w.-]{12,}$|PRIVATE KEY-----/;
@@ -20,16 +20,16 @@ const URL_PASSWORD = /(:\/\/[^\s/:@"']*:)([^\s/"']+)(?=@)/g;
 
 export function looksSecret(name: string, value: string): boolean {
   const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').toUpperCase();
-  if (HARMLESS.test(words)) return false;
+  if (NEVER_SECRET.test(words)) return false;
   return (
-    ((SECRET_WORD.test(words) || SECRET_PART.test(words)) && !SETTING.test(words)) ||
+    ((SECRET_WORD.test(words) || SECRET_PART.test(words)) && !SETTING_NAME.test(words)) ||
     SECRET_VALUE.test(value) ||
     value.search(URL_PASSWORD) >= 0
   );
 }
 
 /** The variables of a `.env` file. Empty if the file cannot be read. */
-export function readVariables(file: string): NodeJS.ProcessEnv {
+export function readEnvFile(file: string): NodeJS.ProcessEnv {
   try {
     return parseEnv(new TextDecoder().decode(readFileSync(file)));
   } catch {
@@ -38,18 +38,18 @@ export function readVariables(file: string): NodeJS.ProcessEnv {
 }
 
 /** The variables of each `.env*` file in a folder, except samples. Empty if the folder cannot be read. */
-export function variablesIn(folder: string): NodeJS.ProcessEnv[] {
+export function readEnvFiles(folder: string): NodeJS.ProcessEnv[] {
   try {
     return readdirSync(folder)
       .filter((name) => /^\.env($|\.)/.test(name) && !/\.(example|sample|template|dist)$/i.test(name))
-      .map((name) => readVariables(join(folder, name)));
+      .map((name) => readEnvFile(join(folder, name)));
   } catch {
     return [];
   }
 }
 
 /** Finds the variables that look like secrets in the given environments, and masks their values in text. */
-export class Secrets {
+export class SecretMasker {
   readonly names: readonly string[];
   private readonly pattern?: RegExp;
 
@@ -58,32 +58,32 @@ export class Secrets {
       .flatMap((env) => Object.entries(env))
       .flatMap(([name, value]) => (value && looksSecret(name, value) ? [{ name, value }] : []));
     this.names = [...new Set(found.map(({ name }) => name))];
-    const patterns = found.flatMap(patternsOf).sort((a, b) => b.length - a.length);
+    const patterns = found.flatMap(maskPatterns).sort((a, b) => b.length - a.length);
     if (patterns.length > 0) this.pattern = new RegExp([...new Set(patterns)].join('|'), 'g');
   }
 
   /** Compares names without case, as Windows does. */
-  except(named: readonly string[]): string[] {
-    return this.names.filter((name) => !named.some((other) => other.toUpperCase() === name.toUpperCase()));
+  namesExcept(excluded: readonly string[]): string[] {
+    return this.names.filter((name) => !excluded.some((other) => other.toUpperCase() === name.toUpperCase()));
   }
 
   /** Also hides the password of any URL. No value is matched across a line break. */
   mask(text: string): string {
-    const masked = this.pattern ? text.replace(this.pattern, HIDDEN) : text;
-    return masked.replace(URL_PASSWORD, `$1${HIDDEN}`);
+    const masked = this.pattern ? text.replace(this.pattern, REDACTED) : text;
+    return masked.replace(URL_PASSWORD, `$1${REDACTED}`);
   }
 }
 
-function patternsOf({ name, value }: { name: string; value: string }): string[] {
-  if (value.length < LEAST_CHARS) return [`(?<=\\b${escaped(name)}["']? ?[=:] ?["']?)${escaped(value)}`];
+function maskPatterns({ name, value }: { name: string; value: string }): string[] {
+  if (value.length < MIN_CHARS) return [`(?<=\\b${escapeRegExp(name)}["']? ?[=:] ?["']?)${escapeRegExp(value)}`];
   const passwords = [...value.matchAll(URL_PASSWORD)].flatMap(([, , password]) => password ?? []);
   const parts = passwords.length > 0 ? passwords : value.split(/\r?\n/).map((line) => line.trim());
   return parts
-    .filter((part) => part.length >= LEAST_CHARS)
+    .filter((part) => part.length >= MIN_CHARS)
     .flatMap((part) => [part, JSON.stringify(part).slice(1, -1), encodeURIComponent(part)])
-    .map(escaped);
+    .map(escapeRegExp);
 }
 
-function escaped(text: string): string {
+function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

@@ -2,8 +2,8 @@ import { messageOf } from '../../shared/errors';
 import type { Log } from './log';
 
 /** Returns a function that runs the steps in order, once. A step that fails is logged, and the rest still run. */
-export function shutdownOf(log: Log, steps: readonly (() => unknown)[]): () => Promise<void> {
-  let ended: Promise<void> | undefined;
+export function createShutdown(log: Log, steps: readonly (() => unknown)[]): () => Promise<void> {
+  let finished: Promise<void> | undefined;
   const run = async (): Promise<void> => {
     for (const step of steps) {
       try {
@@ -13,5 +13,5 @@ export function shutdownOf(log: Log, steps: readonly (() => unknown)[]): () => P
       }
     }
   };
-  return () => (ended ??= run());
+  return () => (finished ??= run());
 }

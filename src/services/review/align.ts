@@ -21,7 +21,7 @@ export function alignLines(before: Lines, after: Lines): (number | undefined)[] 
 }
 
 /** The Dice coefficient of two sets, from 0 (disjoint) to 1 (equal). */
-export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+export function diceSimilarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   let shared = 0;
   for (const part of a) if (b.has(part)) shared++;
   return shared && (2 * shared) / (a.size + b.size);
@@ -29,13 +29,13 @@ export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): numb
 
 /** The order-preserving pairs of indexes with the highest total similarity. */
 function similarPairs(before: Lines, after: Lines): (readonly [number, number])[] {
-  const [olds, news] = [before.map(bigramsOf), after.map(bigramsOf)];
+  const [oldBigrams, newBigrams] = [before.map(bigrams), after.map(bigrams)];
   const width = after.length + 1;
   const best = new Float64Array((before.length + 1) * width);
   const at = (old: number, current: number): number => best[old * width + current] ?? 0;
-  for (const [old, a] of [...olds.entries()].reverse()) {
-    for (const [current, b] of [...news.entries()].reverse()) {
-      const score = similarity(a, b);
+  for (const [old, a] of [...oldBigrams.entries()].reverse()) {
+    for (const [current, b] of [...newBigrams.entries()].reverse()) {
+      const score = diceSimilarity(a, b);
       const paired = score >= MIN_SIMILARITY ? score + at(old + 1, current + 1) : 0;
       best[old * width + current] = Math.max(paired, at(old + 1, current), at(old, current + 1));
     }
@@ -49,7 +49,7 @@ function similarPairs(before: Lines, after: Lines): (readonly [number, number])[
   return pairs;
 }
 
-function bigramsOf(line: string): Set<string> {
+function bigrams(line: string): Set<string> {
   const text = ` ${line.trim()} `;
   return new Set(Array.from({ length: text.length - 1 }, (_, index) => text.slice(index, index + 2)));
 }

@@ -1,36 +1,36 @@
 import { joinRelative } from '../platform/files/paths';
 import type { TurnStore } from './turn-store';
-import { pathOf, type UnreviewedRecord, type UnreviewedStore } from './unreviewed-store';
-import type { Destinations } from './destinations';
+import { recordPath, type UnreviewedRecord, type UnreviewedStore } from './unreviewed-store';
+import type { ApplyDestinations } from './destinations';
 
 /** Hides a worktree's applied edits from its review: they are reviewed in the target, until the apply is undone. */
-export class AppliedReview {
+export class AppliedEditFilter {
   constructor(
     private readonly turns: TurnStore,
     private readonly store: UnreviewedStore,
-    private readonly destinations: Destinations,
+    private readonly destinations: ApplyDestinations,
   ) {}
 
   /** Returns a predicate for the folder's records: whether all of a record's edits have been applied. */
-  in(folder: string): (record: UnreviewedRecord) => boolean {
+  forFolder(folder: string): (record: UnreviewedRecord) => boolean {
     const destinations = new Map(
       this.turns
-        .placesIn(folder)
-        .map(({ turnId, startedAt }) => [turnId, this.destinations.of({ folder, startedAt })]),
+        .doneTurnsIn(folder)
+        .map(({ turnId, startedAt }) => [turnId, this.destinations.forTurn({ folder, startedAt })]),
     );
     if (![...destinations.values()].some(Boolean)) return () => false;
     return (record) => {
-      const open = this.store
-        .reviewsOf(pathOf(record))
+      const pending = this.store
+        .fileReviews(recordPath(record))
         .filter(({ turnId, state }) => state === 'unreviewed' && this.turns.card(turnId)?.state !== 'undone');
       const isApplied = (turnId: string): boolean => {
         const destination = destinations.get(turnId);
-        const there = destination
-          ? this.store.reviewsOf(joinRelative(destination.folder, destination.pathOf(record)))
+        const targetRows = destination
+          ? this.store.fileReviews(joinRelative(destination.folder, destination.mapPath(record)))
           : [];
-        return there.some((row) => row.turnId === turnId);
+        return targetRows.some((row) => row.turnId === turnId);
       };
-      return open.length > 0 && open.every(({ turnId }) => isApplied(turnId));
+      return pending.length > 0 && pending.every(({ turnId }) => isApplied(turnId));
     };
   }
 }

@@ -1,44 +1,44 @@
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, posix } from 'node:path';
-import type { Span } from '../codex/protocol/tool-use';
-import { ancestorsOf, byPath, pathWithin } from '../platform/files/paths';
+import type { TimeSpan } from '../codex/protocol/tool-use';
+import { ancestorPaths, byPath, pathWithin } from '../platform/files/paths';
 import type { Snapshots } from '../snapshots/snapshots';
-import type { Lookup, Omission, Snapshot } from '../snapshots/types';
+import type { PathLookup, Omission, Snapshot } from '../snapshots/types';
 import type { Checkpoint, TurnRef } from './checkpoint-store';
 import type { TurnChange } from './turn-store';
-import { isFile } from './changed-files';
-import { sameContent, type Contents } from './content';
+import { affectsFile } from './changed-files';
+import { sameContent, type ContentStore } from './content';
 import { FolderView } from './disk';
-import { changedOutside, movedIn } from './file-times';
+import { changedOutsideSpan, findMovedInFiles } from './file-times';
 import type { GitHistory } from './git-history';
-import { mayBeLoss, worthReview } from './ignored-files';
-import { aroundEdits } from './known-edits';
-import { beforeUpdate, looseChanges, type LocatedPatch } from './loose-files';
-import { DOUBTS, naming, omissionNotes, reducedUndo } from './notes';
+import { mayLoseData, reviewable } from './ignored-files';
+import { omitEdits } from './known-edits';
+import { revertUpdate, changesFromPatches, type LocatedPatch } from './loose-files';
+import { DOUBTS, noteWithPaths, omissionNotes, limitedUndoNote } from './notes';
 import { markRenames } from './renames';
-import type { Commands } from './running-calls';
+import type { RunningCommands } from './running-calls';
 import type { UserEdits } from './user-edits';
 
 /** Codex's sandbox creates these empty folders while a command runs. They remain only if it is killed. */
 const SANDBOX_FOLDERS = new Set(['.agents', '.aws', '.codex']);
 
-export interface Activity {
-  readonly commands?: Commands;
+export interface IntervalActivity {
+  readonly commands?: RunningCommands;
   readonly patches?: { readonly turn: TurnRef; readonly list: readonly LocatedPatch[] };
   /** The span in which the only running command was waiting for its automatic approval review. */
-  readonly idle?: Span;
+  readonly idle?: TimeSpan;
   /** Why changes in this interval may not all be Codex's. */
   readonly doubt?: string;
 }
 
-export interface Interval {
+export interface CheckpointInterval {
   readonly folder: string;
   readonly from: Checkpoint;
   readonly to: Checkpoint;
-  readonly activity: Activity;
+  readonly activity: IntervalActivity;
 }
 
-export interface Finding {
+export interface AttributedChanges {
   readonly turn: TurnRef;
   /** In order. A file has several steps if someone else edited it in between. */
   readonly steps: readonly TurnChange[];
@@ -47,23 +47,23 @@ export interface Finding {
 }
 
 /** A change is Codex's if one of its patches made it, or it happened while one of its commands ran. */
-export class Attribution {
+export class ChangeAttributor {
   /** The omitted paths that each turn's commands created. Deleting those again loses nothing of the user's. */
-  private readonly made = new WeakMap<TurnRef, Set<string>>();
+  private readonly created = new WeakMap<TurnRef, Set<string>>();
 
   constructor(
     private readonly snapshots: Snapshots,
-    private readonly contents: Contents,
+    private readonly contents: ContentStore,
     private readonly git: GitHistory,
     private readonly userEdits: UserEdits,
   ) {}
 
-  async of(interval: Interval): Promise<Finding[]> {
+  async attribute(interval: CheckpointInterval): Promise<AttributedChanges[]> {
     const { commands, patches } = interval.activity;
     if (!commands && !patches) return [];
     const { steps, omissions } = await this.compare(interval);
     const paths = new Set(patches?.list.flatMap(({ path, movedTo = path }) => [path, movedTo]));
-    const parents = new Set([...paths].flatMap(ancestorsOf));
+    const parents = new Set([...paths].flatMap(ancestorPaths));
     const isPatched = (step: TurnChange): boolean =>
       paths.has(step.path) || (parents.has(step.path) && !step.before);
     const { patched = [], other = [] } = Object.groupBy(steps, (step) =>
@@ -72,10 +72,10 @@ export class Attribution {
     const unpatched = omissions.filter(({ path }) => !paths.has(path));
     return [
       ...(patches
-        ? [{ turn: patches.turn, ...(await this.ofPatches(interval, patches.list, patched)) }]
+        ? [{ turn: patches.turn, ...(await this.attributePatches(interval, patches.list, patched)) }]
         : []),
       ...(commands
-        ? [{ turn: commands.turn, ...(await this.ofCommands(interval, commands, other, unpatched)) }]
+        ? [{ turn: commands.turn, ...(await this.attributeCommands(interval, commands, other, unpatched)) }]
         : []),
     ];
   }
@@ -85,7 +85,7 @@ export class Attribution {
     folder,
     from,
     to,
-  }: Interval): Promise<{ steps: TurnChange[]; omissions: readonly Omission[] }> {
+  }: CheckpointInterval): Promise<{ steps: TurnChange[]; omissions: readonly Omission[] }> {
     if (!from.snapshot || !to.snapshot) return { steps: [], omissions: [] };
     const compared = await this.snapshots.compare(from.snapshot, to.snapshot);
     const changes = new Map(compared.changes.map((change) => [change.path, change]));
@@ -96,55 +96,55 @@ export class Attribution {
     // A file can look unchanged because a command reverted what someone saved while it ran.
     const omitted = new Set(compared.omissions.map(({ path }) => path));
     const unchanged = [...edits.keys()].filter((path) => !changes.has(path) && !omitted.has(path));
-    for (const [path, { isCovered, entry }] of await this.look(to.snapshot, unchanged))
+    for (const [path, { isCovered, entry }] of await this.find(to.snapshot, unchanged))
       if (isCovered) changes.set(path, { path, before: entry, after: entry });
     const steps = [...changes.values()]
       .sort(byPath)
-      .flatMap((change) => aroundEdits(change, edits.get(change.path) ?? [], to.at));
+      .flatMap((change) => omitEdits(change, edits.get(change.path) ?? [], to.at));
     return { steps, omissions: compared.omissions };
   }
 
-  private async ofPatches(
-    interval: Interval,
+  private async attributePatches(
+    interval: CheckpointInterval,
     patches: readonly LocatedPatch[],
-    seen: readonly TurnChange[],
-  ): Promise<Omit<Finding, 'turn'>> {
-    const loose = await this.uncovered(
+    observed: readonly TurnChange[],
+  ): Promise<Omit<AttributedChanges, 'turn'>> {
+    const uncovered = await this.uncoveredChanges(
       interval,
       patches.filter(({ isUnfinished }) => !isUnfinished),
     );
     const steps: TurnChange[] = [];
-    for (const step of [...seen, ...loose]) {
+    for (const step of [...observed, ...uncovered]) {
       const own = patches.filter(({ path, movedTo }) => path === step.path || movedTo === step.path);
-      const isSole = own.length === 1 && seen.filter(({ path }) => path === step.path).length === 1;
-      const exact = isSole && own[0] ? await this.withinPatch(step, own[0], interval.activity) : step;
+      const isOnlyEdit = own.length === 1 && observed.filter(({ path }) => path === step.path).length === 1;
+      const exact = isOnlyEdit && own[0] ? await this.narrowToPatch(step, own[0], interval.activity) : step;
       steps.push({ ...exact, from: own.find(({ movedTo }) => movedTo === step.path)?.path });
     }
     const outside = patches.flatMap(({ path, movedTo = path }) => [path, movedTo]).filter(isAbsolute);
-    const unknown = loose.filter(({ unrestorable }) => unrestorable).map(({ path }) => path);
+    const unknown = uncovered.filter(({ unrestorable }) => unrestorable).map(({ path }) => path);
     const remarks = [
-      ...naming('The earlier content is unknown, so not undone', unknown),
-      ...naming('Outside the folder, so not reviewed or undone', [...new Set(outside)]),
+      ...noteWithPaths('The earlier content is unknown, so not undone', unknown),
+      ...noteWithPaths('Outside the folder, so not reviewed or undone', [...new Set(outside)]),
     ];
     return { steps: await markRenames(steps, this.contents), remarks, leftOut: [] };
   }
 
   /** Another program may have saved the file too. The patch itself says which lines are Codex's. */
-  private async withinPatch(
+  private async narrowToPatch(
     step: TurnChange,
     patch: LocatedPatch,
-    { commands, doubt }: Activity,
+    { commands, doubt }: IntervalActivity,
   ): Promise<TurnChange> {
     if (patch.isUnfinished) return { ...step, doubt };
     if (commands?.inBackground === false || patch.change !== 'update' || patch.movedTo) return step;
-    const before = beforeUpdate(patch, await this.contents.load(step.after));
+    const before = revertUpdate(patch, await this.contents.load(step.after));
     return before
       ? { ...step, before: await this.contents.store(before, step.before) }
       : { ...step, doubt: DOUBTS.patched };
   }
 
-  private async uncovered(
-    { folder, from, to }: Interval,
+  private async uncoveredChanges(
+    { folder, from, to }: CheckpointInterval,
     patches: readonly LocatedPatch[],
   ): Promise<TurnChange[]> {
     const inside = patches.filter(({ path, movedTo = path }) => !isAbsolute(path) && !isAbsolute(movedTo));
@@ -152,92 +152,92 @@ export class Attribution {
       .flatMap(({ path, movedTo = path }) => [path, movedTo])
       .filter((path) => !/(^|\/)\.git(\/|$)/i.test(path));
     const [before, after] = await Promise.all([
-      this.look(from.snapshot, paths),
-      this.look(to.snapshot, paths),
+      this.find(from.snapshot, paths),
+      this.find(to.snapshot, paths),
     ]);
-    const loose = new Set(
+    const uncovered = new Set(
       paths.filter((path) => !before.get(path)?.isCovered || !after.get(path)?.isCovered),
     );
-    if (loose.size === 0) return [];
+    if (uncovered.size === 0) return [];
     const view = new FolderView(await realpath(folder), this.contents.maxBytes);
-    return (await looseChanges(inside, view, this.contents)).filter(({ path }) => loose.has(path));
+    return (await changesFromPatches(inside, view, this.contents)).filter(({ path }) => uncovered.has(path));
   }
 
-  private async ofCommands(
-    interval: Interval,
-    commands: Commands,
-    seen: readonly TurnChange[],
+  private async attributeCommands(
+    interval: CheckpointInterval,
+    commands: RunningCommands,
+    observed: readonly TurnChange[],
     omissions: readonly Omission[],
-  ): Promise<Omit<Finding, 'turn'>> {
+  ): Promise<Omit<AttributedChanges, 'turn'>> {
     const { folder, from, to, activity } = interval;
     if (!from.snapshot || !to.snapshot)
-      return { steps: [], remarks: [reducedUndo(to.problem ?? from.problem ?? '')], leftOut: [] };
+      return { steps: [], remarks: [limitedUndoNote(to.problem ?? from.problem ?? '')], leftOut: [] };
     const doubt = commands.inBackground
       ? DOUBTS.background
-      : commands.besideApproval
+      : commands.duringApproval
         ? DOUBTS.approval
         : activity.doubt;
-    const used = new Set(seen.map(({ path }) => posix.dirname(path)));
-    const marked = (activity.idle ? await changedOutside(folder, seen, activity.idle) : seen)
+    const used = new Set(observed.map(({ path }) => posix.dirname(path)));
+    const marked = (activity.idle ? await changedOutsideSpan(folder, observed, activity.idle) : observed)
       .filter(
         (step) =>
-          isFile(step) || !SANDBOX_FOLDERS.has(step.path) || used.has(step.path) || doubt === DOUBTS.cutOff,
+          affectsFile(step) || !SANDBOX_FOLDERS.has(step.path) || used.has(step.path) || doubt === DOUBTS.cutOff,
       )
       .map((step) => (doubt ? { ...step, doubt } : step));
 
-    const lookups = await this.look(
+    const lookups = await this.find(
       from.snapshot,
-      [...marked.filter(isFile), ...omissions].map(({ path }) => path),
+      [...marked.filter(affectsFile), ...omissions].map(({ path }) => path),
     );
-    const { ignored = [], plain = [] } = Object.groupBy(marked, (step) =>
-      isFile(step) && lookups.get(step.path)?.isIgnored ? 'ignored' : 'plain',
+    const { ignored = [], plain: notIgnored = [] } = Object.groupBy(marked, (step) =>
+      affectsFile(step) && lookups.get(step.path)?.isIgnored ? 'ignored' : 'plain',
     );
-    const worthy = [...plain, ...(await worthReview(ignored, this.contents))];
+    const relevant = [...notIgnored, ...(await reviewable(ignored, this.contents))];
     const { own, fromGit } = commands.usesGit
-      ? { own: worthy, fromGit: [] }
-      : await this.withoutGit(interval, commands, worthy);
-    const moved = new Set(await movedIn(folder, own, from.at));
+      ? { own: relevant, fromGit: [] }
+      : await this.excludeGitChanges(interval, commands, relevant);
+    const moved = new Set(await findMovedInFiles(folder, own, from.at));
     const steps = own.map((step) => (moved.has(step) ? { ...step, unrestorable: true } : step));
 
-    const later = await this.look(
+    const lookupsAfter = await this.find(
       to.snapshot,
       omissions.map(({ path }) => path),
     );
     const listed = new Set(steps.map(({ path }) => path));
-    const made = this.made.get(commands.turn) ?? new Set();
-    this.made.set(commands.turn, made);
-    const named = omissions.filter(({ path }) => {
-      const [before, after] = [lookups.get(path), later.get(path)];
-      if (listed.has(path) || made.has(path)) return false;
+    const created = this.created.get(commands.turn) ?? new Set();
+    this.created.set(commands.turn, created);
+    const reported = omissions.filter(({ path }) => {
+      const [before, after] = [lookups.get(path), lookupsAfter.get(path)];
+      if (listed.has(path) || created.has(path)) return false;
       if (!before?.isIgnored && !after?.isIgnored) return true;
-      if (before?.entry ?? before?.isOmitted) return mayBeLoss(path, before, after);
-      made.add(path);
+      if (before?.entry ?? before?.isOmitted) return mayLoseData(path, before, after);
+      created.add(path);
       return false;
     });
-    const unseen = (await this.snapshots.repositories(from.snapshot)).map((path): Omission => ({
+    const nested = (await this.snapshots.repositories(from.snapshot)).map((path): Omission => ({
       path,
       reason: 'nestedRepository',
     }));
     const hasMovedHead = commands.usesGit && from.git?.head !== to.git?.head;
     const remarks = [
-      ...omissionNotes([...named, ...unseen]),
-      ...naming(
+      ...omissionNotes([...reported, ...nested]),
+      ...noteWithPaths(
         'Moved in from an ignored path or from outside, so not undone',
         [...moved].map(({ path }) => path),
       ),
-      ...naming('Changed by a Git checkout, pull or reset while a command ran, and left out', fromGit),
-      ...(hasMovedHead ? [movedHead(from, to)] : []),
+      ...noteWithPaths('Changed by a Git checkout, pull or reset while a command ran, and left out', fromGit),
+      ...(hasMovedHead ? [headMovedNote(from, to)] : []),
     ];
-    const leftOut = named
+    const leftOut = reported
       .filter(({ reason }) => reason !== 'nestedRepository' && reason !== 'special')
       .map(({ path }) => path);
     return { steps: await markRenames(steps, this.contents), remarks, leftOut };
   }
 
   /** Drops the files that exactly match Git's move between two commits. If HEAD moved, the rest get a doubt. */
-  private async withoutGit(
-    { folder, from }: Interval,
-    { areSandboxed, inBackground }: Commands,
+  private async excludeGitChanges(
+    { folder, from }: CheckpointInterval,
+    { areSandboxed, inBackground }: RunningCommands,
     steps: readonly TurnChange[],
   ): Promise<{ own: TurnChange[]; fromGit: string[] }> {
     const moves = from.git ? await this.git.movesSince(from.git) : [];
@@ -255,20 +255,20 @@ export class Attribution {
         sameContent(current, await this.git.content(folder, path, committed.after, current));
       if (isExact) fromGit.add(path);
     }
-    const folders = new Set([...fromGit].flatMap(ancestorsOf));
+    const folders = new Set([...fromGit].flatMap(ancestorPaths));
     const own = steps
       .filter(({ path }) => !fromGit.has(path) && !folders.has(path))
       .map((step) => ({ ...step, doubt: DOUBTS.git }));
     return { own, fromGit: [...fromGit] };
   }
 
-  private async look(snapshot: Snapshot | undefined, paths: readonly string[]): Promise<Map<string, Lookup>> {
-    const lookups = snapshot && paths.length > 0 ? await this.snapshots.look(snapshot, paths) : [];
+  private async find(snapshot: Snapshot | undefined, paths: readonly string[]): Promise<Map<string, PathLookup>> {
+    const lookups = snapshot && paths.length > 0 ? await this.snapshots.lookup(snapshot, paths) : [];
     return new Map(lookups.map((lookup, index) => [paths[index] ?? '', lookup]));
   }
 }
 
-function movedHead(from: Checkpoint, to: Checkpoint): string {
+function headMovedNote(from: Checkpoint, to: Checkpoint): string {
   const name = ({ git }: Checkpoint): string => git?.head?.slice(0, 7) ?? 'no commit';
   return `Codex moved Git’s HEAD from ${name(from)} to ${name(to)}. Undo restores files, and leaves commits as they are.`;
 }

@@ -1,23 +1,23 @@
-import { linesOf, mergeContent, sameContent, type Content } from './content';
+import { textLines, mergeContent, sameContent, type FsContent } from './content';
 import { diffHunks, toBytes } from './lines';
 import { withoutSharedEdits } from './merge';
 
 /** A file that has part of a change, plus later edits by others, split by author. */
-export interface Separated {
+export interface ChangeSplit {
   /** The file without the change. A line of the change that someone else edited is theirs, and stays. */
-  readonly without: Content;
+  readonly without: FsContent;
   /** The file with any wholly removed parts of the change put back, as after `git stash pop`. */
-  readonly complete: Content;
+  readonly complete: FsContent;
   /** Someone else has edited lines of the change. */
   readonly isEdited: boolean;
 }
 
 /** Separates the change from `before` to `after` from all other edits in `current`, line by line. */
-export function separate(before: Content, after: Content, current: Content): Separated {
+export function splitChange(before: FsContent, after: FsContent, current: FsContent): ChangeSplit {
   if (sameContent(after, current)) return { without: before, complete: current, isEdited: false };
   if (sameContent(before, current)) return { without: current, complete: after, isEdited: false };
   const { content: without, conflict: isEdited } = mergeContent(after, current, before, 'current');
-  const [old, written, now] = [before, after, current].map(linesOf);
+  const [old, written, now] = [before, after, current].map(textLines);
   if (!old || !written || !now || current?.kind !== 'file') return { without, complete: current, isEdited };
   return {
     without,
@@ -27,8 +27,8 @@ export function separate(before: Content, after: Content, current: Content): Sep
 }
 
 /** The removed and added lines, without positions. For content that is not text: whether it differs. */
-export function differenceOf(before: Content, after: Content): { removed: string; added: string } | boolean {
-  const [old, current] = [linesOf(before), linesOf(after)];
+export function lineDiff(before: FsContent, after: FsContent): { removed: string; added: string } | boolean {
+  const [old, current] = [textLines(before), textLines(after)];
   if (!old || !current || sameContent(before, after)) return !sameContent(before, after);
   const hunks = diffHunks(old, current);
   return {

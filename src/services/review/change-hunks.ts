@@ -1,19 +1,19 @@
 import { basename, dirname } from 'node:path';
-import type { Change } from '../snapshots/types';
-import type { Buffers } from './buffers';
-import { blobOf, type Contents, type FileContent } from './content';
-import { touches, type Hunk } from './lines';
-import { askAboutDoubt, type Consent, type Outcome } from './outcome';
-import type { Joined, ReviewRecords } from './review-records';
-import type { Standing } from './standing';
+import type { SnapshotChange } from '../snapshots/types';
+import type { UnsavedBuffers } from './buffers';
+import { blobId, type ContentStore, type FileContent } from './content';
+import { hunkTouches, type Hunk } from './lines';
+import { checkDoubts, type Consent, type UndoResult } from './outcome';
+import type { ReviewEntry, ReviewRecords } from './review-records';
+import type { PendingFileDiff } from './standing';
 import type { UndoWriter } from './undo-writer';
-import type { LineRange, Unreviewed } from './unreviewed';
+import type { LineRange, UnreviewedEdits } from './unreviewed';
 
-export type FileChange = Pick<Change, 'before' | 'after'>;
+export type FileChange = Pick<SnapshotChange, 'before' | 'after'>;
 
 /** The diff of one change against the current file, unsaved text included. */
 export interface ChangeView {
-  readonly standing: Standing;
+  readonly diff: PendingFileDiff;
   /** The hunks that await review. */
   readonly hunks: readonly Hunk[];
   /** A part of a new file cannot be kept while the rest of it is unreviewed. */
@@ -23,11 +23,11 @@ export interface ChangeView {
 /** Keeps and undoes the hunks of one change, in a file that others have edited too. Paths are absolute. */
 export class ChangeHunks {
   constructor(
-    private readonly unreviewed: Unreviewed,
+    private readonly unreviewed: UnreviewedEdits,
     private readonly records: ReviewRecords,
     private readonly writer: UndoWriter,
-    private readonly contents: Contents,
-    private readonly buffers: Buffers,
+    private readonly contents: ContentStore,
+    private readonly buffers: UnsavedBuffers,
   ) {}
 
   async view(path: string, change: FileChange): Promise<ChangeView | undefined> {
@@ -35,27 +35,27 @@ export class ChangeHunks {
   }
 
   async keep(path: string, change: FileChange, range: LineRange): Promise<void> {
-    const { joined, all, current, without } = await this.choose(path, change, range);
+    const { entry, all, current, without } = await this.selectHunks(path, change, range);
     if (!all.original) throw new Error('The whole file is new and unreviewed. Keep the file instead.');
     // Apply the decision to the saved file: unsaved edits may be discarded, so they must not end a review.
-    const left = (await this.records.standingOf(joined)).keepingAsIn(
+    const remaining = (await this.records.pendingDiff(entry)).keepAsIn(
       all,
-      all.keepingChange(without, current),
+      all.keepChange(without, current),
     );
-    await this.records.save(await this.records.updatesTo(joined, left, 'kept'));
+    await this.records.save(await this.records.updatesFor(entry, remaining, 'kept'));
     await this.updateCard(path, change, 'kept');
     await this.unreviewed.refresh(all.record.folder);
   }
 
-  async undo(path: string, change: FileChange, range: LineRange, consent: Consent = {}): Promise<Outcome> {
-    const { all, current, without } = await this.choose(path, change, range);
+  async undo(path: string, change: FileChange, range: LineRange, consent: Consent = {}): Promise<UndoResult> {
+    const { all, current, without } = await this.selectHunks(path, change, range);
     const { record } = all;
-    const { question } = askAboutDoubt([record], consent);
+    const { question } = checkDoubts([record], consent);
     if (question) return question;
     const [before, after] = await Promise.all([this.contents.store(current), this.contents.store(without)]);
-    const subject = { conversationIds: [record.conversationId], turnIds: [], tellCodex: true };
-    const wishes = [{ path: record.path, before, after }];
-    const outcome = await this.writer.undo(record.folder, wishes, subject, consent);
+    const subject = { conversationIds: [record.conversationId], turnIds: [], notifyCodex: true };
+    const requests = [{ path: record.path, before, after }];
+    const outcome = await this.writer.undo(record.folder, requests, subject, consent);
     if (outcome.status === 'done') await this.updateCard(path, change, 'undone');
     return outcome;
   }
@@ -66,25 +66,25 @@ export class ChangeHunks {
     if (!found || found.view.hunks.length > 0) return;
     const { store } = this.records;
     const isSame = ({ before, after }: FileChange): boolean =>
-      blobOf(before) === blobOf(change.before) && blobOf(after) === blobOf(change.after);
-    const turnIds = new Set(store.reviewsOf(path).flatMap((row) => (isSame(row.change) ? row.turnId : [])));
+      blobId(before) === blobId(change.before) && blobId(after) === blobId(change.after);
+    const turnIds = new Set(store.fileReviews(path).flatMap((row) => (isSame(row.change) ? row.turnId : [])));
     const states = await this.records.statesAfter(path, { verdict, current: { content: found.all.current } });
     for (const [turnId, state] of states) if (turnIds.has(turnId)) store.setReview(path, turnId, state);
-    this.records.announce(turnIds);
+    this.records.notify(turnIds);
   }
 
-  private async choose(
+  private async selectHunks(
     path: string,
     change: FileChange,
     range: LineRange,
-  ): Promise<{ joined: Joined; all: Standing; current: FileContent; without: FileContent }> {
+  ): Promise<{ entry: ReviewEntry; all: PendingFileDiff; current: FileContent; without: FileContent }> {
     const found = await this.read(path, change, await this.buffers.read(path));
-    const chosen = found?.view.hunks.filter((hunk) => touches(hunk, range.start, range.end)) ?? [];
+    const chosen = found?.view.hunks.filter((hunk) => hunkTouches(hunk, range.start, range.end)) ?? [];
     const current = found?.all.current;
     if (!found || current?.kind !== 'file' || chosen.length === 0)
       throw new Error('Codex has no unreviewed edit on that line.');
     const starts = new Set(chosen.map(({ newStart }) => newStart));
-    const bytes = found.view.standing.bytesWith(({ newStart }) => !starts.has(newStart));
+    const bytes = found.view.diff.bytesWithHunks(({ newStart }) => !starts.has(newStart));
     return { ...found, current, without: { ...current, bytes } };
   }
 
@@ -92,23 +92,23 @@ export class ChangeHunks {
     path: string,
     change: FileChange,
     unsaved?: Buffer,
-  ): Promise<{ joined: Joined; all: Standing; view: ChangeView } | undefined> {
-    const [joined] = this.records.at([path]);
-    if (!joined) return undefined;
+  ): Promise<{ entry: ReviewEntry; all: PendingFileDiff; view: ChangeView } | undefined> {
+    const [entry] = this.records.at([path]);
+    if (!entry) return undefined;
     const record = { ...change, folder: dirname(path), path: basename(path), conversationId: '', at: 0 };
-    const [all, standing] = await Promise.all([
-      this.records.standingOf(joined, unsaved),
-      this.records.standingOf({ file: record, record }, unsaved),
+    const [all, diff] = await Promise.all([
+      this.records.pendingDiff(entry, unsaved),
+      this.records.pendingDiff({ file: record, record }, unsaved),
     ]);
-    const open = all.hunks;
-    const isOpen = (hunk: Hunk): boolean =>
-      !all.original || open.some(({ newStart, newEnd }) => overlaps(hunk, newStart, newEnd));
-    const view = { standing, hunks: standing.hunks.filter(isOpen), canKeep: all.original !== undefined };
-    return { joined, all, view };
+    const pending = all.hunks;
+    const isPending = (hunk: Hunk): boolean =>
+      !all.original || pending.some(({ newStart, newEnd }) => overlaps(hunk, newStart, newEnd));
+    const view = { diff, hunks: diff.hunks.filter(isPending), canKeep: all.original !== undefined };
+    return { entry, all, view };
   }
 }
 
 /** The hunk or the range may be empty, which is a deletion. */
 function overlaps(hunk: Hunk, start: number, end: number): boolean {
-  return start === end ? hunk.newStart <= start && start <= hunk.newEnd : touches(hunk, start, end);
+  return start === end ? hunk.newStart <= start && start <= hunk.newEnd : hunkTouches(hunk, start, end);
 }

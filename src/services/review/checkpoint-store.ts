@@ -1,4 +1,4 @@
-import type { GitMark } from './git-history';
+import type { HeadPosition } from './git-history';
 import type { Snapshot } from '../snapshots/types';
 import type { Database } from '../platform/database/database';
 
@@ -8,7 +8,7 @@ export interface Checkpoint {
   readonly snapshot?: Snapshot;
   /** Why there is no snapshot. */
   readonly problem?: string;
-  readonly git?: GitMark;
+  readonly git?: HeadPosition;
 }
 
 export interface TurnRef {
@@ -36,7 +36,7 @@ export class CheckpointStore {
   constructor(private readonly database: Database) {}
 
   all(): OpenCheckpoint[] {
-    return this.database.bodies('SELECT body FROM checkpoints');
+    return this.database.selectJson('SELECT body FROM checkpoints');
   }
 
   save(open: OpenCheckpoint): void {
@@ -54,7 +54,7 @@ export class CheckpointStore {
     this.database.prepare('UPDATE checkpoints SET overlap_at = ? WHERE id = ?').run(at, id);
   }
 
-  overlapOf(id: string): number {
+  lastOverlapAt(id: string): number {
     return (
       this.database
         .prepare<[string], number>('SELECT overlap_at FROM checkpoints WHERE id = ?')

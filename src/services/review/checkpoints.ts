@@ -9,7 +9,7 @@ import type { GitHistory } from './git-history';
 /** Takes checkpoints, and tracks the latest one of each busy conversation in any window. */
 export class Checkpoints {
   /** The ids of this process's open checkpoints. A lease on each tells other processes that its owner is alive. */
-  private readonly own = new Set<string>();
+  private readonly owned = new Set<string>();
 
   constructor(
     private readonly store: CheckpointStore,
@@ -41,49 +41,49 @@ export class Checkpoints {
   }
 
   /** The open checkpoints whose folder contains `folder` or is inside it. */
-  around(folder: string): OpenCheckpoint[] {
+  nearby(folder: string): OpenCheckpoint[] {
     return this.all().filter((other) => isInside(other.folder, folder) || isInside(folder, other.folder));
   }
 
   async open(open: OpenCheckpoint): Promise<void> {
     const { id, folder, runsCommand } = open;
-    if (!this.own.has(id)) await this.leases.acquire(leaseOf(id));
-    this.own.add(id);
+    if (!this.owned.has(id)) await this.leases.acquire(leaseName(id));
+    this.owned.add(id);
     this.store.save(open);
     const others = runsCommand
-      ? this.around(folder).filter((other) => other.runsCommand && other.id !== id)
+      ? this.nearby(folder).filter((other) => other.runsCommand && other.id !== id)
       : [];
     for (const each of others.length > 0 ? [open, ...others] : []) this.store.setOverlap(each.id, Date.now());
   }
 
   /** Returns whether it was open. */
   close(id: string): boolean {
-    if (!this.own.has(id)) return false;
+    if (!this.owned.has(id)) return false;
     this.store.delete(id);
-    this.own.delete(id);
-    this.leases.release(leaseOf(id));
+    this.owned.delete(id);
+    this.leases.release(leaseName(id));
     return true;
   }
 
   /** Whether another conversation's command has run alongside one of this conversation's since the checkpoint. */
-  overlapped(id: string, since: Checkpoint): boolean {
-    return this.store.overlapOf(id) >= since.at;
+  hadOverlap(id: string, since: Checkpoint): boolean {
+    return this.store.lastOverlapAt(id) >= since.at;
   }
 
   async claimAbandoned(): Promise<OpenCheckpoint[]> {
     const claimed = new Set<string>();
     for (const { id } of this.all()) {
-      if (this.own.has(id) || (await this.leases.acquire(leaseOf(id)))) continue;
+      if (this.owned.has(id) || (await this.leases.acquire(leaseName(id)))) continue;
       claimed.add(id);
     }
     // Read the checkpoints again: an owner may have closed one just before we got its lease.
     const abandoned = this.all().filter(({ id }) => claimed.delete(id));
-    for (const { id } of abandoned) this.own.add(id);
-    for (const id of claimed) this.leases.release(leaseOf(id));
+    for (const { id } of abandoned) this.owned.add(id);
+    for (const id of claimed) this.leases.release(leaseName(id));
     return abandoned;
   }
 }
 
-function leaseOf(id: string): string {
+function leaseName(id: string): string {
   return `checkpoint:${id}`;
 }

@@ -1,18 +1,18 @@
 import type { Snapshots } from '../snapshots/snapshots';
-import type { Change, Roots } from '../snapshots/types';
+import type { SnapshotChange, GcRoots } from '../snapshots/types';
 import type { CheckpointStore } from './checkpoint-store';
 import type { TurnStore } from './turn-store';
 import type { UndoStore } from './undo-store';
 import type { UnreviewedStore } from './unreviewed-store';
-import { isFile } from './changed-files';
-import { blobOf } from './content';
+import { affectsFile } from './changed-files';
+import { blobId } from './content';
 import type { UserEdits } from './user-edits';
 
 /** How long to remember edits that have left their file, as in a stash, in case they come back. */
-const ABSENT_MS = 30 * 24 * 60 * 60_000;
+const ABSENT_RETENTION_MS = 30 * 24 * 60 * 60_000;
 
 /** Keeps the snapshot store within its size limit by expiring the oldest turns, then the oldest unreviewed edits. */
-export class Collector {
+export class SnapshotGc {
   private failedAt = -Infinity;
 
   constructor(
@@ -22,21 +22,21 @@ export class Collector {
     private readonly unreviewed: UnreviewedStore,
     private readonly checkpoints: CheckpointStore,
     private readonly userEdits: UserEdits,
-    private readonly otherRoots: () => Roots,
+    private readonly otherRoots: () => GcRoots,
   ) {}
 
   /** Returns whether the store now fits; recent content cannot be freed. Fills `affected` with conversation ids. */
   async collect(affected: Set<string>): Promise<boolean> {
-    this.unreviewed.deleteAbsent(Date.now() - ABSENT_MS);
+    this.unreviewed.deleteAbsent(Date.now() - ABSENT_RETENTION_MS);
     const { storeBytes, graceMs } = this.snapshots.limits;
     if ((await this.snapshots.size()) <= storeBytes) return true;
     if (Date.now() - this.failedAt < graceMs) return false;
     for (;;) {
-      await this.snapshots.collect(await this.roots());
+      await this.snapshots.collectGarbage(await this.roots());
       if ((await this.snapshots.size()) <= storeBytes) return true;
       const cutoff = Date.now() - graceMs;
       if (this.expireTurns(cutoff, affected)) continue;
-      if ((await this.snapshots.settledSize()) <= storeBytes || !this.expireUnreviewed(cutoff)) break;
+      if ((await this.snapshots.sizeOutsideGrace()) <= storeBytes || !this.expireUnreviewed(cutoff)) break;
     }
     this.failedAt = Date.now();
     return false;
@@ -49,12 +49,12 @@ export class Collector {
       .filter(({ state, startedAt }) => state === 'done' && startedAt < cutoff);
     const candidates = [
       ...turns.map(({ turnId, startedAt }) => ({ at: startedAt, turnIds: [turnId], id: undefined })),
-      ...this.undos.receipts().filter(({ at }) => at < cutoff),
+      ...this.undos.records().filter(({ at }) => at < cutoff),
     ];
     for (const { id, turnIds } of olderHalf(candidates)) {
-      if (id) this.undos.deleteReceipt(id);
+      if (id) this.undos.deleteRecord(id);
       for (const turnId of turnIds) {
-        affected.add(this.turns.placeOf(turnId)?.conversationId ?? '');
+        affected.add(this.turns.locate(turnId)?.conversationId ?? '');
         this.turns.expire(turnId);
       }
     }
@@ -65,7 +65,7 @@ export class Collector {
   private expireUnreviewed(cutoff: number): boolean {
     const candidates = this.unreviewed
       .all()
-      .filter((record) => isFile(record) && !record.expired && record.at <= cutoff);
+      .filter((record) => affectsFile(record) && !record.expired && record.at <= cutoff);
     this.unreviewed.atomically(() => {
       for (const record of olderHalf(candidates))
         this.unreviewed.replace(record, record.absentSince ? undefined : { ...record, expired: true });
@@ -73,20 +73,20 @@ export class Collector {
     return candidates.length > 0;
   }
 
-  private async roots(): Promise<Roots> {
-    const receipts = this.undos.receipts();
-    const changes: Change[] = [
+  private async roots(): Promise<GcRoots> {
+    const records = this.undos.records();
+    const changes: SnapshotChange[] = [
       ...this.turns.unexpired().flatMap(({ changes }) => changes),
-      ...[...receipts, ...this.undos.journals()].flatMap(({ changes, unsaved = [] }) => [
+      ...[...records, ...this.undos.journals()].flatMap(({ changes, unsaved = [] }) => [
         ...changes,
         ...unsaved,
       ]),
-      ...receipts.flatMap(({ unreviewed = [] }) => unreviewed),
+      ...records.flatMap(({ unreviewed = [] }) => unreviewed),
       ...this.unreviewed.all().filter(({ expired }) => !expired),
       ...(await this.userEdits.since(0)),
     ];
     const others = this.otherRoots();
-    const blobs = changes.flatMap(({ before, after }) => [blobOf(before) ?? [], blobOf(after) ?? []].flat());
+    const blobs = changes.flatMap(({ before, after }) => [blobId(before) ?? [], blobId(after) ?? []].flat());
     return {
       snapshots: [
         ...others.snapshots,

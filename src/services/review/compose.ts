@@ -1,31 +1,31 @@
 import type { TurnChange } from './turn-store';
 import type { UnreviewedRecord } from './unreviewed-store';
-import { separate } from './authorship';
-import { blobOf, mergeContent, sameEntry, type Contents } from './content';
+import { splitChange } from './authorship';
+import { blobId, mergeContent, sameEntry, type ContentStore } from './content';
 
-type Earlier = TurnChange & Pick<UnreviewedRecord, 'absentSince'>;
+type EarlierChange = TurnChange & Pick<UnreviewedRecord, 'absentSince'>;
 
 /** A rename is stored as a deletion and an addition. This returns the deletion that goes with an addition. */
-export function sourceOf<T extends TurnChange>(
+export function findRenameSource<T extends TurnChange>(
   change: T,
   find: (path: string) => T | undefined,
 ): T | undefined {
   const source =
-    change.from !== undefined && !blobOf(change.before) && change.after ? find(change.from) : undefined;
-  return source && blobOf(source.before) && !blobOf(source.after) ? source : undefined;
+    change.from !== undefined && !blobId(change.before) && change.after ? find(change.from) : undefined;
+  return source && blobId(source.before) && !blobId(source.after) ? source : undefined;
 }
 
 /**
  * Merges Codex's `steps` into its earlier changes. Edits by others in between go into both `before` and `after`, so
  * the diff stays Codex's alone. Returns the new change for each affected path, or undefined if no diff is left.
  */
-export async function compose(
+export async function composeChanges(
   steps: readonly TurnChange[],
-  earlierAt: (path: string) => Earlier | undefined,
-  contents: Contents,
+  earlierAt: (path: string) => EarlierChange | undefined,
+  contents: ContentStore,
 ): Promise<Map<string, TurnChange | undefined>> {
   const composed = new Map<string, TurnChange | undefined>();
-  const find = (path: string): Earlier | undefined =>
+  const find = (path: string): EarlierChange | undefined =>
     composed.has(path) ? composed.get(path) : earlierAt(path);
   const put = (change: TurnChange): unknown =>
     composed.set(
@@ -45,13 +45,13 @@ export async function compose(
       put({ ...step, ...marks, before: (earlier ?? step).before });
       continue;
     }
-    const source = step.before && sourceOf(earlier, find);
+    const source = step.before && findRenameSource(earlier, find);
     const [before, after, start, end] = await Promise.all(
       [(source ?? earlier).before, earlier.after, step.before, step.after].map((entry) =>
         contents.load(entry),
       ),
     );
-    const { without, complete, isEdited } = separate(before, after, start);
+    const { without, complete, isEdited } = splitChange(before, after, start);
     if (earlier.absentSince && isEdited) {
       put(step);
       continue;

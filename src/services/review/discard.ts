@@ -1,98 +1,98 @@
-import { ancestorsOf, joinRelative } from '../platform/files/paths';
+import { ancestorPaths, joinRelative } from '../platform/files/paths';
 import type { TurnChange } from './turn-store';
-import type { Buffers } from './buffers';
-import { entryOf, sameEntry, type Contents } from './content';
+import type { UnsavedBuffers } from './buffers';
+import { entryFor, sameEntry, type ContentStore } from './content';
 import type { FolderView } from './disk';
-import { touches, type Hunk } from './lines';
-import { askAboutDoubt, type Consent, type Outcome } from './outcome';
-import { undoing, type Wish } from './plan';
-import type { Joined, ReviewRecords } from './review-records';
-import { Standing } from './standing';
+import { hunkTouches, type Hunk } from './lines';
+import { checkDoubts, type Consent, type UndoResult } from './outcome';
+import { undoRequests, type WriteRequest } from './plan';
+import type { ReviewEntry, ReviewRecords } from './review-records';
+import { PendingFileDiff } from './standing';
 import type { UndoWriter } from './undo-writer';
-import type { LineRange, Unreviewed } from './unreviewed';
+import type { LineRange, UnreviewedEdits } from './unreviewed';
 
 /** Undoes unreviewed edits by file or by hunk, removing only Codex's lines. Paths are absolute. */
-export class Discard {
+export class EditDiscarder {
   constructor(
-    private readonly unreviewed: Unreviewed,
+    private readonly unreviewed: UnreviewedEdits,
     private readonly records: ReviewRecords,
     private readonly writer: UndoWriter,
-    private readonly contents: Contents,
-    private readonly buffers: Buffers,
+    private readonly contents: ContentStore,
+    private readonly buffers: UnsavedBuffers,
   ) {}
 
   /** All or nothing, so the files must belong to one conversation folder. */
-  async files(paths: readonly string[], consent: Consent = {}): Promise<Outcome> {
+  async files(paths: readonly string[], consent: Consent = {}): Promise<UndoResult> {
     const files = await this.unreviewed.files(paths);
     const folder = files[0]?.file.folder;
     if (folder === undefined) throw new Error('Codex has no unreviewed edits there.');
     if (files.some(({ file }) => file.folder !== folder))
       throw new Error('Undo the files of one folder at a time.');
-    const view = await this.records.viewOf(folder);
-    const { expired = [], kept = [] } = Object.groupBy(files, ({ file }) =>
+    const view = await this.records.folderView(folder);
+    const { expired = [], kept: available = [] } = Object.groupBy(files, ({ file }) =>
       file.expired ? 'expired' : 'kept',
     );
     const all: TurnChange[] = [];
-    for (const joined of kept) all.push(...(await this.changesOf(joined, view)));
-    const { question, changes } = askAboutDoubt(all, consent);
+    for (const entry of available) all.push(...(await this.codexChanges(entry, view)));
+    const { question, changes } = checkDoubts(all, consent);
     if (question) return question;
 
-    const above = new Set(changes.flatMap(({ path }) => ancestorsOf(path)));
-    const parents = this.unreviewed.folderRecords(folder).filter(({ path }) => above.has(path));
+    const ancestors = new Set(changes.flatMap(({ path }) => ancestorPaths(path)));
+    const parents = this.unreviewed.folderRecords(folder).filter(({ path }) => ancestors.has(path));
     const conversationIds = [...new Set(files.map(({ file }) => file.conversationId))];
-    const subject = { conversationIds, turnIds: [], tellCodex: true };
-    const wishes = await this.sparingUnsaved(folder, undoing([...parents, ...changes]));
-    const outcome = await this.writer.undo(folder, wishes, subject, consent);
+    const subject = { conversationIds, turnIds: [], notifyCodex: true };
+    const requests = await this.keepUnsaved(folder, undoRequests([...parents, ...changes]));
+    const outcome = await this.writer.undo(folder, requests, subject, consent);
     return outcome.status === 'done'
       ? { ...outcome, skipped: expired.map(({ file }) => file.path) }
       : outcome;
   }
 
   /** Undoes the hunks that touch `range`, which refers to the editor's unsaved text if there is any. */
-  async hunks(path: string, range: LineRange, consent: Consent = {}): Promise<Outcome> {
-    const standing = await this.unreviewed.standing(path);
-    if (!standing?.hunks.length || standing.current?.kind !== 'file') return this.files([path], consent);
-    const { record, current } = standing;
-    const stays = (hunk: Hunk): boolean => !touches(hunk, range.start, range.end);
-    if (standing.hunks.every(stays)) throw new Error('Codex has no unreviewed edit on that line.');
-    const { question } = askAboutDoubt([record], consent);
+  async hunks(path: string, range: LineRange, consent: Consent = {}): Promise<UndoResult> {
+    const diff = await this.unreviewed.pendingDiff(path);
+    if (!diff?.hunks.length || diff.current?.kind !== 'file') return this.files([path], consent);
+    const { record, current } = diff;
+    const stays = (hunk: Hunk): boolean => !hunkTouches(hunk, range.start, range.end);
+    if (diff.hunks.every(stays)) throw new Error('Codex has no unreviewed edit on that line.');
+    const { question } = checkDoubts([record], consent);
     if (question) return question;
 
     const [before, after] = await Promise.all([
       this.contents.store(current),
-      this.contents.store({ ...current, bytes: standing.bytesWith(stays) }),
+      this.contents.store({ ...current, bytes: diff.bytesWithHunks(stays) }),
     ]);
-    const subject = { conversationIds: [record.conversationId], turnIds: [], tellCodex: true };
+    const subject = { conversationIds: [record.conversationId], turnIds: [], notifyCodex: true };
     return this.writer.undo(record.folder, [{ path: record.path, before, after }], subject, consent);
   }
 
   /** A line that the user has edited is theirs and must survive the undo, even if it is not saved yet. */
-  private async sparingUnsaved(folder: string, wishes: readonly Wish[]): Promise<Wish[]> {
-    const result: Wish[] = [];
-    for (const wish of wishes) {
-      const path = joinRelative(folder, wish.path);
+  private async keepUnsaved(folder: string, requests: readonly WriteRequest[]): Promise<WriteRequest[]> {
+    const result: WriteRequest[] = [];
+    for (const request of requests) {
+      const path = joinRelative(folder, request.path);
       const { original, current, isMixed } =
-        ((await this.buffers.read(path)) && (await this.unreviewed.standing(path))) ?? {};
-      if (original?.kind !== 'file' || current?.kind !== 'file' || isMixed || !wish.after) {
-        result.push(wish);
+        ((await this.buffers.read(path)) && (await this.unreviewed.pendingDiff(path))) ?? {};
+      if (original?.kind !== 'file' || current?.kind !== 'file' || isMixed || !request.after) {
+        result.push(request);
         continue;
       }
       const [before, after] = await Promise.all(
         [current, original].map((text) => this.contents.store({ ...text, mode: 0 })),
       );
-      result.push({ ...wish, unsaved: { path: wish.path, before, after } });
+      result.push({ ...request, unsaved: { path: request.path, before, after } });
     }
     return result;
   }
 
-  private async changesOf({ file, source }: Joined, view: FolderView): Promise<TurnChange[]> {
+  private async codexChanges({ file, source }: ReviewEntry, view: FolderView): Promise<TurnChange[]> {
     const current = await view.read(file.path).catch(() => null);
-    const isEdited = current !== null && !sameEntry(entryOf(current), file.after);
-    const standing = isEdited ? await Standing.of(file, current, this.contents) : undefined;
+    const isEdited = current !== null && !sameEntry(entryFor(current), file.after);
+    const diff = isEdited ? await PendingFileDiff.create(file, current, this.contents) : undefined;
     const { path, from, doubt } = file;
     const [before, after] =
-      standing && !standing.isMixed
-        ? [await this.contents.store(standing.original), await this.contents.store(standing.current)]
+      diff && !diff.isMixed
+        ? [await this.contents.store(diff.original), await this.contents.store(diff.current)]
         : [file.before, file.after];
     return source
       ? [

@@ -3,8 +3,8 @@ import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import { readBytes } from '../snapshots/scan/read-file';
-import { hasSettled } from '../snapshots/scan/stamps';
-import type { Content } from './content';
+import { isStampReliable } from '../snapshots/scan/stamps';
+import type { FsContent } from './content';
 
 const PERMISSION_BITS = 0o7777;
 const SLICE_MS = 10;
@@ -17,17 +17,17 @@ export function yieldIfDue(): Promise<unknown> | undefined {
   return nextTick().then(() => (yieldedAt = performance.now()));
 }
 
-export function statOrNothing(path: string): Stats | undefined {
-  return orNothing(() => lstatSync(path, { throwIfNoEntry: false }));
+export function lstatIfExists(path: string): Stats | undefined {
+  return ignoreMissing(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 /** Never follows a link at `path` itself. Rejects for a special file, or one larger than `maxBytes`. */
-export async function readContent(path: string, maxBytes: number): Promise<Content> {
+export async function readContent(path: string, maxBytes: number): Promise<FsContent> {
   await yieldIfDue();
-  return contentAt(path, maxBytes);
+  return readContentSync(path, maxBytes);
 }
 
-export function contentAt(path: string, maxBytes: number, stats = statOrNothing(path)): Content {
+export function readContentSync(path: string, maxBytes: number, stats = lstatIfExists(path)): FsContent {
   if (!stats) return undefined;
   const mode = stats.mode & PERMISSION_BITS;
   if (stats.isDirectory()) return { kind: 'folder', mode };
@@ -48,17 +48,17 @@ export class FolderView {
     private readonly maxBytes: number,
   ) {}
 
-  async read(path: string): Promise<Content> {
+  async read(path: string): Promise<FsContent> {
     await yieldIfDue();
     const now = Date.now();
-    const stats = this.statNow(path);
-    if (stats && hasSettled(stats, now)) this.stamps.set(path, stats);
-    return stats && contentAt(this.root + sep + path, this.maxBytes, stats);
+    const stats = this.statSync(path);
+    if (stats && isStampReliable(stats, now)) this.stamps.set(path, stats);
+    return stats && readContentSync(this.root + sep + path, this.maxBytes, stats);
   }
 
   /** True only if the file certainly has not changed since `read`, which saves reading it again. */
-  isAsRead(path: string): boolean {
-    const [read, now] = [this.stamps.get(path), statOrNothing(this.root + sep + path)];
+  isUnchanged(path: string): boolean {
+    const [read, now] = [this.stamps.get(path), lstatIfExists(this.root + sep + path)];
     return (
       !!read &&
       read.ctimeMs === now?.ctimeMs &&
@@ -70,7 +70,7 @@ export class FolderView {
 
   async stat(path: string): Promise<Stats | undefined> {
     await yieldIfDue();
-    return this.statNow(path);
+    return this.statSync(path);
   }
 
   /** The names in `folder`, or none if it is not a folder. The root is `.`. */
@@ -80,8 +80,8 @@ export class FolderView {
     return listing;
   }
 
-  private statNow(path: string): Stats | undefined {
-    return this.has(path) ? statOrNothing(this.root + sep + path) : undefined;
+  private statSync(path: string): Stats | undefined {
+    return this.has(path) ? lstatIfExists(this.root + sep + path) : undefined;
   }
 
   private has(path: string): boolean {
@@ -89,14 +89,14 @@ export class FolderView {
   }
 
   private list(folder: string): ReadonlySet<string> {
-    const isFolder = folder === '.' || this.statNow(folder)?.isDirectory();
-    return new Set(isFolder ? orNothing(() => readdirSync(this.root + sep + folder)) : []);
+    const isFolder = folder === '.' || this.statSync(folder)?.isDirectory();
+    return new Set(isFolder ? ignoreMissing(() => readdirSync(this.root + sep + folder)) : []);
   }
 }
 
-function orNothing<T>(look: () => T): T | undefined {
+function ignoreMissing<T>(read: () => T): T | undefined {
   try {
-    return look();
+    return read();
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;

@@ -5,22 +5,22 @@ import type { UserEdits } from './user-edits';
 /** The user's operation waits while a folder's files are read, so read at most this many. */
 const MAX_FOLDER_ENTRIES = 2000;
 
-export type Finish = () => Promise<void>;
+export type FinishEdit = () => Promise<void>;
 
 /** Starts recording a save, creation, deletion or rename by the user. Folders include their contents. */
-export async function beginOperation(userEdits: UserEdits, paths: readonly string[]): Promise<Finish> {
-  const foreseen = new Set(await withFolders(paths));
-  const finish = await userEdits.begin([...foreseen]);
+export async function beginFileOperation(userEdits: UserEdits, paths: readonly string[]): Promise<FinishEdit> {
+  const expected = new Set(await expandPaths(paths));
+  const finish = await userEdits.begin([...expected]);
   return async () => {
     const below = await Promise.all(
       paths.map(async (path) => (await entriesBelow(path)).map((entry) => join(path, entry))),
     );
-    await finish(below.flat().filter((path) => !foreseen.has(path)));
+    await finish(below.flat().filter((path) => !expected.has(path)));
   };
 }
 
 /** Adds missing parent folders, and each folder's contents under both names of a rename. */
-async function withFolders(paths: readonly string[]): Promise<string[]> {
+async function expandPaths(paths: readonly string[]): Promise<string[]> {
   const inside = (await Promise.all(paths.map(entriesBelow))).flat();
   const parents = (await Promise.all(paths.map(missingParents))).flat();
   return [...parents, ...paths, ...paths.flatMap((path) => inside.map((entry) => join(path, entry)))];

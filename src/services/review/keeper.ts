@@ -1,34 +1,34 @@
 import { joinRelative } from '../platform/files/paths';
 import type { TurnRecord } from './turn-store';
-import { pathOf } from './unreviewed-store';
+import { recordPath } from './unreviewed-store';
 import type { FileDiff } from './changed-files';
-import { entryOf, sameEntry, type Contents } from './content';
-import type { Joined, ReviewRecords, Update } from './review-records';
-import { Standing } from './standing';
+import { entryFor, sameEntry, type ContentStore } from './content';
+import type { ReviewEntry, ReviewRecords, RecordUpdate } from './review-records';
+import { PendingFileDiff } from './standing';
 
 /** Keeps whole files, or one turn's part of them. Edits that are currently absent from a file stay unreviewed. */
-export class Keeper {
+export class EditKeeper {
   constructor(
     private readonly records: ReviewRecords,
-    private readonly contents: Contents,
+    private readonly contents: ContentStore,
   ) {}
 
-  async files(files: readonly Joined[]): Promise<void> {
-    const updates: Update[] = [];
+  async files(files: readonly ReviewEntry[]): Promise<void> {
+    const updates: RecordUpdate[] = [];
     for (const [folder, group] of Map.groupBy(files, ({ file }) => file.folder)) {
-      const view = await this.records.viewOf(folder);
-      for (const joined of group) {
-        const { file, record, source } = joined;
+      const view = await this.records.folderView(folder);
+      for (const entry of group) {
+        const { file, record, source } = entry;
         const current = await view.read(file.path).catch(() => null);
-        if (current === null || sameEntry(entryOf(current), file.after))
+        if (current === null || sameEntry(entryFor(current), file.after))
           updates.push(
-            ...[record, source].flatMap((read): Update | [] => (read ? { read, verdict: 'kept' } : [])),
+            ...[record, source].flatMap((read): RecordUpdate | [] => (read ? { read, verdict: 'kept' } : [])),
           );
         else
           updates.push(
-            ...(await this.records.updatesTo(
-              joined,
-              (await Standing.of(file, current, this.contents)).keepingAll(),
+            ...(await this.records.updatesFor(
+              entry,
+              (await PendingFileDiff.create(file, current, this.contents)).keepAll(),
               'kept',
             )),
           );
@@ -37,25 +37,25 @@ export class Keeper {
     await this.records.save(updates);
   }
 
-  async turn({ turnId, folder }: TurnRecord, files: readonly FileDiff[]): Promise<void> {
-    const states = this.records.store.statesOf(turnId, folder);
-    const open = files.filter(({ path }) => states.get(path) === 'unreviewed');
-    const changes = new Map(open.map((file) => [joinRelative(folder, file.path), file]));
-    const isShared = ({ record }: Joined): boolean =>
+  async keepTurn({ turnId, folder }: TurnRecord, files: readonly FileDiff[]): Promise<void> {
+    const states = this.records.store.reviewStates(turnId, folder);
+    const pending = files.filter(({ path }) => states.get(path) === 'unreviewed');
+    const changes = new Map(pending.map((file) => [joinRelative(folder, file.path), file]));
+    const isShared = ({ record }: ReviewEntry): boolean =>
       this.records.store
-        .reviewsOf(pathOf(record))
+        .fileReviews(recordPath(record))
         .some((row) => row.turnId !== turnId && row.state === 'unreviewed');
     const { shared = [], own = [] } = Object.groupBy(this.records.at([...changes.keys()]), (file) =>
       isShared(file) ? 'shared' : 'own',
     );
     await this.files(own);
-    for (const joined of shared) {
-      const { before, after } = changes.get(pathOf(joined.record)) ?? {};
+    for (const entry of shared) {
+      const { before, after } = changes.get(recordPath(entry.record)) ?? {};
       const sides = await Promise.all([this.contents.load(before), this.contents.load(after)]);
-      const standing = await this.records.standingOf(joined);
-      await this.records.save(await this.records.updatesTo(joined, standing.keepingChange(...sides), 'kept'));
+      const diff = await this.records.pendingDiff(entry);
+      await this.records.save(await this.records.updatesFor(entry, diff.keepChange(...sides), 'kept'));
     }
     // Mark the files as kept even where a later turn has replaced all of this turn's lines.
-    this.records.decide(turnId, folder, open, 'kept', 'unreviewed');
+    this.records.setFileStates(turnId, folder, pending, 'kept', 'unreviewed');
   }
 }

@@ -14,7 +14,7 @@ export interface Hunk {
   readonly newEnd: number;
 }
 
-export interface Edit {
+export interface LineEdit {
   readonly start: number;
   readonly end: number;
   readonly lines: Lines;
@@ -66,15 +66,15 @@ function matchLines(before: Lines, after: Lines): (readonly [number, number])[] 
 }
 
 export function applyHunks(before: Lines, after: Lines, hunks: readonly Hunk[]): Lines {
-  return applyEdits(before, toEdits(after, hunks), 0, before.length);
+  return applyEdits(before, toLineEdits(after, hunks), 0, before.length);
 }
 
 /** Whether a hunk overlaps the new lines `start` to `end`. A deletion touches the lines on either side of it. */
-export function touches({ newStart, newEnd }: Hunk, start: number, end: number): boolean {
+export function hunkTouches({ newStart, newEnd }: Hunk, start: number, end: number): boolean {
   return newStart === newEnd ? start <= newStart && newStart <= end : newStart < end && start < newEnd;
 }
 
-export function toEdits(after: Lines, hunks: readonly Hunk[]): Edit[] {
+export function toLineEdits(after: Lines, hunks: readonly Hunk[]): LineEdit[] {
   return hunks.map((hunk) => ({
     start: hunk.oldStart,
     end: hunk.oldEnd,
@@ -83,7 +83,7 @@ export function toEdits(after: Lines, hunks: readonly Hunk[]): Edit[] {
 }
 
 /** What the lines `from` to `to` of `base` become. */
-export function applyEdits(base: Lines, edits: readonly Edit[], from: number, to: number): Lines {
+export function applyEdits(base: Lines, edits: readonly LineEdit[], from: number, to: number): Lines {
   const pieces: Lines[] = [];
   let at = from;
   for (const { start, end, lines } of edits) {

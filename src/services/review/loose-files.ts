@@ -3,13 +3,13 @@ import { basename, dirname, join } from 'node:path';
 import { revertPatch, type AppliedPatch } from '../codex/protocol/file-edits';
 import { pathWithin } from '../platform/files/paths';
 import type { TurnChange } from './turn-store';
-import { sameContent, type Content, type Contents } from './content';
-import { statOrNothing, type FolderView } from './disk';
+import { sameContent, type FsContent, type ContentStore } from './content';
+import { lstatIfExists, type FolderView } from './disk';
 
 /** A patch does not record permissions, and an ignored file is often a secret. */
 const RESTORED_MODE = 0o600;
 
-type Guess = Content | null;
+type ContentOrUnknown = FsContent | null;
 
 /** A patch with links in its paths resolved. Paths inside the folder are relative. */
 export interface LocatedPatch extends AppliedPatch {
@@ -24,31 +24,31 @@ export async function locatePatch(folder: string, since: number, patch: AppliedP
   const source = await resolveLinks(patch.path, patch.change !== 'delete' && !patch.movedTo);
   const destination = patch.movedTo && (await resolveLinks(patch.movedTo, true));
   // Codex overwrites a file in place, so an old birth time means that the file existed before.
-  const born = statOrNothing(destination ?? source)?.birthtimeMs ?? 0;
+  const birthTime = lstatIfExists(destination ?? source)?.birthtimeMs ?? 0;
   const root = await realpath(folder);
   const within = (path: string): string => pathWithin(folder, path) ?? pathWithin(root, path) ?? path;
   return {
     ...patch,
     path: within(source),
     movedTo: destination && within(destination),
-    createdFile: born >= since,
+    createdFile: birthTime >= since,
   };
 }
 
 /** The file before an update patch, or undefined if `result` no longer has the lines that it wrote. */
-export function beforeUpdate(patch: AppliedPatch, result: Content): Content {
+export function revertUpdate(patch: AppliedPatch, result: FsContent): FsContent {
   if (result?.kind !== 'file') return undefined;
   const text = revertPatch(patch, result.bytes.toString());
   return text === undefined ? undefined : { ...result, bytes: Buffer.from(text) };
 }
 
 /** Finds the changes to files that no snapshot covers, by reverting the patches. Paths are relative to `view`. */
-export async function looseChanges(
+export async function changesFromPatches(
   patches: readonly LocatedPatch[],
   view: FolderView,
-  contents: Contents,
+  contents: ContentStore,
 ): Promise<TurnChange[]> {
-  const now = new Map<string, Guess>();
+  const now = new Map<string, ContentOrUnknown>();
   for (const path of patches.flatMap(({ path, movedTo }) => (movedTo ? [path, movedTo] : path))) {
     if (!now.has(path)) now.set(path, await view.read(path).catch(() => null));
   }
@@ -58,7 +58,7 @@ export async function looseChanges(
     const written = patch.movedTo ?? patch.path;
     const result = earlier.get(written);
     if (patch.change === 'add' || patch.movedTo) earlier.set(written, patch.createdFile ? undefined : null);
-    if (patch.change !== 'add') earlier.set(patch.path, original(patch, result));
+    if (patch.change !== 'add') earlier.set(patch.path, contentBeforePatch(patch, result));
   }
 
   const changes: TurnChange[] = [];
@@ -75,9 +75,9 @@ export async function looseChanges(
   return changes;
 }
 
-function original(patch: AppliedPatch, result: Guess): Guess {
+function contentBeforePatch(patch: AppliedPatch, result: ContentOrUnknown): ContentOrUnknown {
   if (patch.change === 'delete') return { kind: 'file', bytes: Buffer.from(patch.diff), mode: RESTORED_MODE };
-  return beforeUpdate(patch, result ?? undefined) ?? null;
+  return revertUpdate(patch, result ?? undefined) ?? null;
 }
 
 /** A patch writes through links, but deleting or moving a link leaves its target alone. */

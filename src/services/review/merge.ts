@@ -1,17 +1,17 @@
 import { alignLines } from './align';
-import { applyEdits, diffHunks, toEdits, type Edit, type Lines } from './lines';
+import { applyEdits, diffHunks, toLineEdits, type LineEdit, type Lines } from './lines';
 
-export type Winner = 'current' | 'target';
+export type MergeWinner = 'current' | 'target';
 
 /** Lines of the base that one side or both have edited. */
 interface Region {
   readonly start: number;
   readonly end: number;
-  readonly ours: Edit[];
-  readonly theirs: Edit[];
+  readonly ours: LineEdit[];
+  readonly theirs: LineEdit[];
 }
 
-interface Version {
+interface RegionVersion {
   /** For each line of the base: this side's version of it, or undefined if it was deleted. */
   readonly lines: (string | undefined)[];
   /** The new lines before each line of the base, and after the last. */
@@ -27,31 +27,31 @@ export function mergeLines(
   base: Lines,
   current: Lines,
   target: Lines,
-  winner: Winner = 'target',
+  winner: MergeWinner = 'target',
 ): { lines: Lines; conflict: boolean } {
-  [base, target] = withLineBreaksOf(current, base, target);
+  [base, target] = matchLineBreaks(current, base, target);
   let conflict = false;
-  const merged = regionsOf(base, current, target).map((region): Edit => {
+  const merged = findRegions(base, current, target).map((region): LineEdit => {
     const { start, end, ours, theirs } = region;
     if (ours.length === 0 || theirs.length === 0 || agrees(base, region))
       return { start, end, lines: applyEdits(base, theirs.length > 0 ? theirs : ours, start, end) };
     conflict = true;
-    return { start, end, lines: resolve(base, region, winner) };
+    return { start, end, lines: resolveConflict(base, region, winner) };
   });
-  return { lines: keepLinesApart(applyEdits(base, merged, 0, base.length)), conflict };
+  return { lines: restoreLineBreaks(applyEdits(base, merged, 0, base.length)), conflict };
 }
 
 /** `current`, without the edits that `target` has too. */
 export function withoutSharedEdits(base: Lines, current: Lines, target: Lines): Lines {
-  [base, target] = withLineBreaksOf(current, base, target);
-  const own = regionsOf(base, current, target).flatMap((region) => (agrees(base, region) ? [] : region.ours));
-  return keepLinesApart(applyEdits(base, own, 0, base.length));
+  [base, target] = matchLineBreaks(current, base, target);
+  const own = findRegions(base, current, target).flatMap((region) => (agrees(base, region) ? [] : region.ours));
+  return restoreLineBreaks(applyEdits(base, own, 0, base.length));
 }
 
 /** Adjacent edits go into separate regions, except two insertions at one place, whose order is ambiguous. */
-function regionsOf(base: Lines, current: Lines, target: Lines): Region[] {
-  const ours = new Set(toEdits(current, diffHunks(base, current)));
-  const edits = [...ours, ...toEdits(target, diffHunks(base, target))];
+function findRegions(base: Lines, current: Lines, target: Lines): Region[] {
+  const ours = new Set(toLineEdits(current, diffHunks(base, current)));
+  const edits = [...ours, ...toLineEdits(target, diffHunks(base, target))];
   const regions: Region[] = [];
   for (const edit of edits.sort((a, b) => a.start - b.start || a.end - b.end)) {
     const last = regions.at(-1);
@@ -68,15 +68,15 @@ function agrees(base: Lines, { start, end, ours, theirs }: Region): boolean {
 }
 
 /** Merges a conflicting region by line. A line that only one side changed or added is taken from that side. */
-function resolve(base: Lines, region: Region, winner: Winner): Lines {
+function resolveConflict(base: Lines, region: Region, winner: MergeWinner): Lines {
   const lines = base.slice(region.start, region.end);
   // Lines that both sides added must not appear twice.
-  const isMade = (edit: Edit): boolean =>
+  const isDuplicate = (edit: LineEdit): boolean =>
     edit.lines.length > 0 &&
     region.ours.some((own) => `\n${own.lines.join('')}`.includes(`\n${edit.lines.join('')}`));
-  const wanted = region.theirs.map((edit) => (isMade(edit) ? { ...edit, lines: [] } : edit));
-  const made = new Set(region.theirs.filter(isMade).flatMap((edit) => edit.lines));
-  const [ours, theirs] = [versionOf(base, region, region.ours), versionOf(base, region, wanted)];
+  const wanted = region.theirs.map((edit) => (isDuplicate(edit) ? { ...edit, lines: [] } : edit));
+  const duplicates = new Set(region.theirs.filter(isDuplicate).flatMap((edit) => edit.lines));
+  const [ours, theirs] = [alignToBase(base, region, region.ours), alignToBase(base, region, wanted)];
   const isIntact = (index: number): boolean =>
     ours.lines[index]?.replace(FORMATTING, '') === lines[index]?.replace(FORMATTING, '');
   const contested = [...lines.entries()].filter(
@@ -88,8 +88,8 @@ function resolve(base: Lines, region: Region, winner: Winner): Lines {
 
   return [...lines, undefined].flatMap((line, index) => {
     const [ourLine, theirLine] = [ours.lines[index], theirs.lines[index]];
-    const yields = isIntact(index) || (winner === 'target' && !made.has(ourLine ?? ''));
-    const chosen = theirLine !== line && yields ? theirLine : ourLine;
+    const takesTheirs = isIntact(index) || (winner === 'target' && !duplicates.has(ourLine ?? ''));
+    const chosen = theirLine !== line && takesTheirs ? theirLine : ourLine;
     return [
       ...(theirs.inserted[index] ?? []),
       ...(ours.inserted[index] ?? []),
@@ -98,8 +98,8 @@ function resolve(base: Lines, region: Region, winner: Winner): Lines {
   });
 }
 
-function versionOf(base: Lines, { start, end }: Region, edits: readonly Edit[]): Version {
-  const version: Version = {
+function alignToBase(base: Lines, { start, end }: Region, edits: readonly LineEdit[]): RegionVersion {
+  const version: RegionVersion = {
     lines: base.slice(start, end),
     inserted: Array.from({ length: end - start + 1 }, () => []),
   };
@@ -118,15 +118,15 @@ function versionOf(base: Lines, { start, end }: Region, edits: readonly Edit[]):
 }
 
 /** Gives `base` and `target` the line breaks of `current`, so that converting a file does not count as an edit. */
-function withLineBreaksOf(current: Lines, base: Lines, target: Lines): [Lines, Lines] {
-  const [from, to] = [lineBreakOf(base), lineBreakOf(current)];
+function matchLineBreaks(current: Lines, base: Lines, target: Lines): [Lines, Lines] {
+  const [from, to] = [uniformLineBreak(base), uniformLineBreak(current)];
   if (!from || !to || from === to) return [base, target];
   const convert = (lines: Lines): Lines => lines.map((line) => line.replace(/\r?\n$/, to));
   return [convert(base), convert(target)];
 }
 
 /** The line break that all lines use. Undefined if there is none, or both kinds occur. */
-function lineBreakOf(lines: Lines): string | undefined {
+function uniformLineBreak(lines: Lines): string | undefined {
   const kinds = new Set(
     lines.flatMap((line) => (line.endsWith('\r\n') ? '\r\n' : line.endsWith('\n') ? '\n' : [])),
   );
@@ -134,7 +134,7 @@ function lineBreakOf(lines: Lines): string | undefined {
 }
 
 /** One side may drop the final line break while the other adds lines after it. */
-function keepLinesApart(lines: Lines): Lines {
+function restoreLineBreaks(lines: Lines): Lines {
   const lineBreak = lines.some((line) => line.endsWith('\r\n')) ? '\r\n' : '\n';
   return lines.map((line, index) =>
     line.endsWith('\n') || index === lines.length - 1 ? line : line + lineBreak,

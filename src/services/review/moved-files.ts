@@ -1,22 +1,22 @@
-import type { Change } from '../snapshots/types';
-import { blobOf, type Contents } from './content';
-import type { Wish } from './plan';
+import type { SnapshotChange } from '../snapshots/types';
+import { blobId, type ContentStore } from './content';
+import type { WriteRequest } from './plan';
 import { markRenames } from './renames';
 
 /** What a transaction was asked for, and what it wrote. Paths are relative to `folder`. */
-export interface Written {
+export interface CompletedWrite {
   readonly folder: string;
-  readonly wishes: readonly Wish[];
-  readonly changes: readonly Change[];
+  readonly requests: readonly WriteRequest[];
+  readonly changes: readonly SnapshotChange[];
 }
 
-export async function movedFiles(
-  { wishes, changes }: Written,
-  contents: Contents,
+export async function findMovedFiles(
+  { requests, changes }: CompletedWrite,
+  contents: ContentStore,
 ): Promise<Map<string, string>> {
   // An undo of several turns may move one file several times.
   const origins = new Map<string, string>();
-  for (const { path, movedFrom } of wishes) {
+  for (const { path, movedFrom } of requests) {
     if (!movedFrom) continue;
     origins.set(path, origins.get(movedFrom) ?? movedFrom);
     origins.delete(movedFrom);
@@ -25,7 +25,7 @@ export async function movedFiles(
   for (const { path, from } of await markRenames(changes, contents))
     if (from && !origins.has(path)) origins.set(path, from);
 
-  const after = new Map(changes.map((change) => [change.path, blobOf(change.after)]));
+  const after = new Map(changes.map((change) => [change.path, blobId(change.after)]));
   const moves = [...origins].filter(([path, from]) => after.get(path) && after.has(from) && !after.get(from));
   return new Map(moves.map(([path, from]) => [from, path]));
 }

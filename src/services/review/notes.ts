@@ -3,7 +3,7 @@ import type { TurnChange } from './turn-store';
 
 const MAX_NAMES = 20;
 
-const OMISSIONS: Readonly<Record<Omission['reason'], string>> = {
+const OMISSION_NOTES: Readonly<Record<Omission['reason'], string>> = {
   tooLarge: 'Too large to review or undo',
   unreadable: 'Could not be read, so not reviewed or undone',
   nestedRepository: 'A repository of its own, so not reviewed or undone',
@@ -25,28 +25,28 @@ export const DOUBTS = {
   data: 'Ignored and binary, so perhaps written by another program',
 } as const;
 
-export const LEFT_RUNNING =
+export const LEFT_RUNNING_NOTE =
   'This window stopped tracking this turn before it ended. Its later changes are not listed, and cannot be undone.';
 
 /** A sentence that lists the paths after `prefix`, or no sentence if there are no paths. */
-export function naming(lead: string, paths: readonly string[]): string[] {
+export function noteWithPaths(prefix: string, paths: readonly string[]): string[] {
   if (paths.length === 0) return [];
   const more = paths.length > MAX_NAMES ? ` and ${paths.length - MAX_NAMES} more` : '';
-  return [`${lead}: ${paths.slice(0, MAX_NAMES).join(', ')}${more}.`];
+  return [`${prefix}: ${paths.slice(0, MAX_NAMES).join(', ')}${more}.`];
 }
 
 export function omissionNotes(omissions: readonly Omission[]): string[] {
   return [...Map.groupBy(omissions, ({ reason }) => reason)].flatMap(([reason, group]) =>
-    naming(OMISSIONS[reason], [...new Set(group.map(({ path }) => path))]),
+    noteWithPaths(OMISSION_NOTES[reason], [...new Set(group.map(({ path }) => path))]),
   );
 }
 
 export function doubtNotes(changes: readonly TurnChange[]): string[] {
   return [...Map.groupBy(changes, ({ doubt }) => doubt)].flatMap(([doubt, group]) =>
-    doubt ? naming(doubt, [...new Set(group.map(({ path }) => path))]) : [],
+    doubt ? noteWithPaths(doubt, [...new Set(group.map(({ path }) => path))]) : [],
   );
 }
 
-export function reducedUndo(problem: string): string {
+export function limitedUndoNote(problem: string): string {
   return `Undo is limited here: ${problem}. It covers Codex’s patches, but not what its commands change.`;
 }

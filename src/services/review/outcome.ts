@@ -1,9 +1,9 @@
 import type { TurnChange } from './turn-store';
-import { pathsOfFile, toFileDiffs } from './changed-files';
+import { diffPaths, toFileDiffs } from './changed-files';
 import { doubtNotes } from './notes';
-import type { Conflict } from './plan';
+import type { WriteConflict } from './plan';
 
-export type Outcome =
+export type UndoResult =
   /** `files` were written and `skipped` could not be; both are relative. An undo has `undoId`, a redo `redoId`. */
   | {
       readonly status: 'done';
@@ -15,7 +15,7 @@ export type Outcome =
       readonly keptFolders?: readonly string[];
     }
   /** Nothing was changed. Ask again with `overwrite`, if every conflict allows it. Paths are absolute. */
-  | { readonly status: 'conflict'; readonly conflicts: readonly Conflict[] }
+  | { readonly status: 'conflict'; readonly conflicts: readonly WriteConflict[] }
   /** Nothing was changed, since `files` may not be Codex's work. Retry with `confirmed` or `skipDoubtful`. */
   | {
       readonly status: 'doubt';
@@ -29,20 +29,20 @@ export interface Consent {
   /** Also undoes the files that are in doubt. */
   readonly confirmed?: boolean;
   /** Leaves the files that are in doubt as they are. */
-  readonly spares?: boolean;
+  readonly skipDoubtful?: boolean;
   readonly overwrite?: boolean;
 }
 
 /** Returns a question if the user must confirm doubtful files first, and otherwise the changes to undo. */
-export function askAboutDoubt(
+export function checkDoubts(
   changes: readonly TurnChange[],
-  { confirmed, spares }: Consent,
-): { question?: Outcome; changes: readonly TurnChange[] } {
+  { confirmed, skipDoubtful }: Consent,
+): { question?: UndoResult; changes: readonly TurnChange[] } {
   if (confirmed || !changes.some(({ doubt }) => doubt)) return { changes };
   const files = toFileDiffs(changes);
   const doubtful = files.filter(({ doubt }) => doubt);
-  const paths = new Set(doubtful.flatMap(pathsOfFile));
-  if (spares || paths.size === 0) return { changes: changes.filter(({ path }) => !paths.has(path)) };
+  const paths = new Set(doubtful.flatMap(diffPaths));
+  if (skipDoubtful || paths.size === 0) return { changes: changes.filter(({ path }) => !paths.has(path)) };
   const hasOthers = files.some(({ path }) => !paths.has(path));
   return {
     changes,

@@ -1,42 +1,42 @@
 import { pathWithin } from '../platform/files/paths';
-import { pathOf, type UnreviewedRecord } from './unreviewed-store';
-import { isFile, toFileDiffs } from './changed-files';
+import { recordPath, type UnreviewedRecord } from './unreviewed-store';
+import { affectsFile, toFileDiffs } from './changed-files';
 import type { Checkpoints } from './checkpoints';
-import { entryOf, sameEntry, type Contents } from './content';
-import { statOrNothing, type FolderView } from './disk';
+import { entryFor, sameEntry, type ContentStore } from './content';
+import { lstatIfExists, type FolderView } from './disk';
 import type { GitHistory } from './git-history';
-import { byRepository } from './repositories';
-import type { ReviewRecords, Update } from './review-records';
-import { Standing } from './standing';
+import { groupByRepository } from './repositories';
+import type { ReviewRecords, RecordUpdate } from './review-records';
+import { PendingFileDiff } from './standing';
 
 /** Updates the records for changes made outside the review: commits, and edits that leave a file or come back. */
-export class OutsideChanges {
+export class ExternalChanges {
   /** Keys of a record and its file's stats from the last check. A file with the same key is not read again. */
   private seen = new Set<string>();
 
   constructor(
     private readonly records: ReviewRecords,
-    private readonly contents: Contents,
+    private readonly contents: ContentStore,
     private readonly git: GitHistory,
     private readonly checkpoints: Checkpoints,
   ) {}
 
   async keepCommitted(folders: readonly string[]): Promise<void> {
-    for (const [root, records] of byRepository(this.records.within(folders).filter(isFile))) {
+    for (const [root, records] of groupByRepository(this.records.within(folders).filter(affectsFile))) {
       const head = (await this.git.mark(root))?.head;
       const behind = records.filter((record) => record.head !== head);
       // Check `mayCommit` after reading HEAD: it is set before Codex commits, so no such commit is missed.
-      if (!head || behind.length === 0 || this.checkpoints.around(root).some(({ mayCommit }) => mayCommit))
+      if (!head || behind.length === 0 || this.checkpoints.nearby(root).some(({ mayCommit }) => mayCommit))
         continue;
       for (const [since, group] of Map.groupBy(behind, (record) => record.head))
-        await this.records.save(await this.afterCommits(root, group, since, head));
+        await this.records.save(await this.updatesForCommits(root, group, since, head));
     }
   }
 
   /** Call it after a command. Moves the records to the new HEAD, so that Codex's commits keep no hunks. */
   async skipCommits(folder: string): Promise<void> {
-    const updates: Update[] = [];
-    for (const [root, records] of byRepository(this.records.within([folder]).filter(isFile))) {
+    const updates: RecordUpdate[] = [];
+    for (const [root, records] of groupByRepository(this.records.within([folder]).filter(affectsFile))) {
       const head = (await this.git.mark(root))?.head;
       for (const read of records)
         if (read.head !== head && !read.absentSince)
@@ -46,17 +46,17 @@ export class OutsideChanges {
   }
 
   /** Records which files currently have none of their unreviewed edits, and which are renames. */
-  async noteAbsence(folders: readonly string[]): Promise<void> {
+  async updateAbsence(folders: readonly string[]): Promise<void> {
     const seen = new Set<string>();
     for (const [folder, records] of Map.groupBy(this.records.within(folders), ({ folder }) => folder)) {
-      const view = await this.records.viewOf(folder);
-      const isGone = !statOrNothing(folder);
-      const files = records.filter(isFile);
+      const view = await this.records.folderView(folder);
+      const isGone = !lstatIfExists(folder);
+      const files = records.filter(affectsFile);
       const sources = new Map(
         toFileDiffs(files.filter(({ absentSince }) => !absentSince)).map(({ path, from }) => [path, from]),
       );
       // Folder records are deleted once no file records are left.
-      const updates = files.length > 0 ? [] : records.map((read): Update => ({ read, verdict: 'moved' }));
+      const updates = files.length > 0 ? [] : records.map((read): RecordUpdate => ({ read, verdict: 'moved' }));
       for (const read of files) {
         const stats = await view.stat(read.path);
         const key = JSON.stringify([read, isGone, stats?.ino, stats?.size, stats?.ctimeMs]);
@@ -78,43 +78,43 @@ export class OutsideChanges {
 
   private async lacksEdits(record: UnreviewedRecord, view: FolderView): Promise<boolean> {
     const current = await view.read(record.path).catch(() => null);
-    if (current === null || sameEntry(entryOf(current), record.after)) return false;
-    return (await Standing.of({ ...record, from: undefined }, current, this.contents)).isAbsent;
+    if (current === null || sameEntry(entryFor(current), record.after)) return false;
+    return (await PendingFileDiff.create({ ...record, from: undefined }, current, this.contents)).isAbsent;
   }
 
-  private async afterCommits(
+  private async updatesForCommits(
     root: string,
     records: readonly UnreviewedRecord[],
     since: string | undefined,
     head: string,
-  ): Promise<Update[]> {
+  ): Promise<RecordUpdate[]> {
     const commits = await this.git.diff(root, since, head);
-    const view = await this.records.viewOf(root);
-    const updates: Update[] = [];
-    const files = records.map((record) => this.records.join(record));
-    const sources = new Set(files.flatMap(({ source }) => (source ? pathOf(source) : [])));
-    for (const joined of files.filter(({ record }) => !sources.has(pathOf(record)))) {
-      const path = pathWithin(root, pathOf(joined.record)) ?? '';
+    const view = await this.records.folderView(root);
+    const updates: RecordUpdate[] = [];
+    const files = records.map((record) => this.records.toEntry(record));
+    const sources = new Set(files.flatMap(({ source }) => (source ? recordPath(source) : [])));
+    for (const entry of files.filter(({ record }) => !sources.has(recordPath(record)))) {
+      const path = pathWithin(root, recordPath(entry.record)) ?? '';
       const versions = commits.get(path);
       if (!versions) {
-        for (const read of [joined.record, joined.source])
+        for (const read of [entry.record, entry.source])
           if (read) updates.push({ read, next: { ...read, head }, verdict: 'moved' });
         continue;
       }
       const current = await view.read(path).catch(() => undefined);
-      const standing = await Standing.of(joined.file, current, this.contents);
+      const diff = await PendingFileDiff.create(entry.file, current, this.contents);
       // The edits are absent, as on another branch, so these commits say nothing about them.
-      if (standing.isAbsent) {
-        const read = joined.record;
+      if (diff.isAbsent) {
+        const read = entry.record;
         if (!read.absentSince)
           updates.push({ read, next: { ...read, absentSince: Date.now() }, verdict: 'moved' });
         continue;
       }
       const committed = await this.git.content(root, path, versions.after, current);
-      const parent = await this.git.content(root, path, versions.before, standing.original);
-      const after = await this.records.updatesTo(
-        joined,
-        standing.keepingCommitted(parent, committed),
+      const parent = await this.git.content(root, path, versions.before, diff.original);
+      const after = await this.records.updatesFor(
+        entry,
+        diff.keepCommitted(parent, committed),
         'kept',
       );
       updates.push(...after.map((update) => ({ ...update, next: update.next && { ...update.next, head } })));

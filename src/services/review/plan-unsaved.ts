@@ -1,28 +1,28 @@
 import { joinRelative } from '../platform/files/paths';
-import type { Change } from '../snapshots/types';
-import type { Buffers } from './buffers';
-import { entryOf, mergeContent, sameEntry, type Content, type Contents, type FileContent } from './content';
-import type { Conflict, Wish } from './plan';
+import type { SnapshotChange } from '../snapshots/types';
+import type { UnsavedBuffers } from './buffers';
+import { entryFor, mergeContent, sameEntry, type FsContent, type ContentStore, type FileContent } from './content';
+import type { WriteConflict, WriteRequest } from './plan';
 
 export interface UnsavedPlan {
   /** The new text for each editor, with conflicts resolved in favour of the request. */
   readonly texts: ReadonlyMap<string, Buffer>;
   /** Each editor's current and new text, both stored so that the change can be reverted. */
-  readonly changes: readonly Change[];
-  readonly conflicts: readonly Conflict[];
+  readonly changes: readonly SnapshotChange[];
+  readonly conflicts: readonly WriteConflict[];
 }
 
 /** Plans what `requests` would do to the unsaved text of editors. Paths are relative. */
 export async function planUnsaved(
   folder: string,
-  wishes: readonly Wish[],
-  buffers: Buffers,
-  contents: Contents,
+  requests: readonly WriteRequest[],
+  buffers: UnsavedBuffers,
+  contents: ContentStore,
 ): Promise<UnsavedPlan> {
-  const plan = { texts: new Map<string, Buffer>(), changes: [] as Change[], conflicts: [] as Conflict[] };
+  const plan = { texts: new Map<string, Buffer>(), changes: [] as SnapshotChange[], conflicts: [] as WriteConflict[] };
   // Unsaved text at a file's new path is left alone. Record that, so that reverting leaves it alone too.
-  const arrivals = wishes.flatMap(({ path, movedFrom }): Wish | [] => (movedFrom ? { path } : []));
-  for (const [path, steps] of Map.groupBy([...wishes, ...arrivals], (wish) => wish.movedFrom ?? wish.path)) {
+  const moved = requests.flatMap(({ path, movedFrom }): WriteRequest | [] => (movedFrom ? { path } : []));
+  for (const [path, steps] of Map.groupBy([...requests, ...moved], (request) => request.movedFrom ?? request.path)) {
     const bytes = await buffers.read(joinRelative(folder, path));
     if (!bytes) continue;
     if (steps.some(({ movedFrom }) => movedFrom)) {
@@ -34,8 +34,8 @@ export async function planUnsaved(
       continue;
     }
     const now: FileContent = { kind: 'file', bytes, mode: 0 };
-    let [content, conflict]: [Content, boolean] = [now, false];
-    for (const { before, after } of steps.map((step) => changeFor(step, now))) {
+    let [content, conflict]: [FsContent, boolean] = [now, false];
+    for (const { before, after } of steps.map((step) => unsavedChange(step, now))) {
       const merged = mergeContent(await contents.load(before), content, await contents.load(after));
       [content, conflict] = [merged.content, conflict || merged.conflict];
     }
@@ -55,9 +55,9 @@ export async function planUnsaved(
 }
 
 /** If the write being reverted left the text alone, as when it was older than the file, leave it alone again. */
-function changeFor(wish: Wish, now: FileContent): Change {
-  const { unsaved } = wish;
-  return unsaved && (!sameEntry(unsaved.before, unsaved.after) || sameEntry(unsaved.before, entryOf(now)))
+function unsavedChange(request: WriteRequest, now: FileContent): SnapshotChange {
+  const { unsaved } = request;
+  return unsaved && (!sameEntry(unsaved.before, unsaved.after) || sameEntry(unsaved.before, entryFor(now)))
     ? unsaved
-    : wish;
+    : request;
 }

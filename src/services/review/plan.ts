@@ -1,50 +1,50 @@
 import { messageOf } from '../../shared/errors';
-import { ancestorsOf, byPath } from '../platform/files/paths';
-import type { Change, Entry } from '../snapshots/types';
+import { ancestorPaths, byPath } from '../platform/files/paths';
+import type { SnapshotChange, SnapshotEntry } from '../snapshots/types';
 import { isStorageError } from '../platform/database/storage-error';
 import type { TurnChange } from './turn-store';
-import type { Journal } from './undo-store';
+import type { WriteJournal } from './undo-store';
 import { toFileDiffs } from './changed-files';
-import { blobOf, mergeContent, sameEntry, type Contents } from './content';
+import { blobId, mergeContent, sameEntry, type ContentStore } from './content';
 import type { FolderView } from './disk';
 
 const NEW_FOLDER_MODE = 0o755;
 
 /** A change to merge into the file's current content. */
-export interface Wish extends Change {
+export interface WriteRequest extends SnapshotChange {
   /** The path that has `before`. The file moves from there to `path`, along with any later edits. */
   readonly movedFrom?: string;
   /** The absolute path outside the folder to which the user has moved the file. Nothing is written there. */
   readonly movedOutTo?: string;
   /** For text that was unsaved: the change to make to that text, in its editor or wherever it has been saved. */
-  readonly unsaved?: Change;
+  readonly unsaved?: SnapshotChange;
 }
 
-export interface Conflict {
+export interface WriteConflict {
   readonly path: string;
   /** A name to show, if the path would mean nothing to the user. */
   readonly name?: string;
   /** Completes the sentence "<path> …". */
   readonly reason: string;
   /** What the file would become. Absent if it would be deleted. */
-  readonly target?: Entry;
+  readonly target?: SnapshotEntry;
   /** False if going ahead would destroy something that we cannot bring back. */
   readonly canOverwrite: boolean;
 }
 
-export interface Plan {
+export interface WritePlan {
   /** The exact content on disk and its replacement, sorted by path. The request wins any conflict. */
-  readonly changes: readonly Change[];
-  readonly conflicts: readonly Conflict[];
+  readonly changes: readonly SnapshotChange[];
+  readonly conflicts: readonly WriteConflict[];
   /** The outermost folders that were to be removed, but contain other files. */
   readonly keptFolders: readonly string[];
 }
 
-export function reverse<T extends Change>(change: T): T {
+export function reverseChange<T extends SnapshotChange>(change: T): T {
   return { ...change, before: change.after, after: change.before };
 }
 
-export function undoing(changes: readonly TurnChange[]): Wish[] {
+export function undoRequests(changes: readonly TurnChange[]): WriteRequest[] {
   const moves = toFileDiffs(changes.filter(({ before, after }) => !before || !after)).filter(
     ({ from }) => from,
   );
@@ -63,44 +63,44 @@ export function undoing(changes: readonly TurnChange[]): Wish[] {
 }
 
 /** The requests that revert what a transaction wrote, to the disk and to unsaved text. */
-export function reversing({ changes, unsaved = [] }: Pick<Journal, 'changes' | 'unsaved'>): Wish[] {
-  const wishes = new Map(undoing(changes).map((wish) => [wish.path, wish]));
+export function revertRequests({ changes, unsaved = [] }: Pick<WriteJournal, 'changes' | 'unsaved'>): WriteRequest[] {
+  const requests = new Map(undoRequests(changes).map((request) => [request.path, request]));
   for (const text of unsaved)
-    wishes.set(text.path, { path: text.path, ...wishes.get(text.path), unsaved: reverse(text) });
-  return [...wishes.values()];
+    requests.set(text.path, { path: text.path, ...requests.get(text.path), unsaved: reverseChange(text) });
+  return [...requests.values()];
 }
 
 /** What a redo wrote, plus the changes that it found already redone, as after Ctrl+Z in an editor. */
-export function redoneChanges(undo: readonly Change[], written: readonly Change[]): Change[] {
+export function redoneChanges(undo: readonly SnapshotChange[], written: readonly SnapshotChange[]): SnapshotChange[] {
   const paths = new Set(written.map(({ path }) => path));
-  return [...written, ...undo.filter(({ path }) => !paths.has(path)).map(reverse)].sort(byPath);
+  return [...written, ...undo.filter(({ path }) => !paths.has(path)).map(reverseChange)].sort(byPath);
 }
 
 /** Plans what `requests`, in order, would do to a folder. Writes nothing to the folder. */
 export async function planChanges(
-  wishes: readonly Wish[],
+  requests: readonly WriteRequest[],
   view: FolderView,
-  contents: Contents,
-): Promise<Plan> {
+  contents: ContentStore,
+): Promise<WritePlan> {
   const planner = new Planner(view, contents);
-  for (const wish of wishes) await planner.add(wish);
+  for (const request of requests) await planner.add(request);
   planner.keepFoldersInUse();
-  await planner.provideParents();
+  await planner.ensureParents();
   return planner.finish();
 }
 
 class Planner {
-  private readonly changes = new Map<string, Change>();
-  private readonly conflicts = new Map<string, Omit<Conflict, 'path'>>();
+  private readonly changes = new Map<string, SnapshotChange>();
+  private readonly conflicts = new Map<string, Omit<WriteConflict, 'path'>>();
   private readonly keptFolders = new Set<string>();
 
   constructor(
     private readonly view: FolderView,
-    private readonly contents: Contents,
+    private readonly contents: ContentStore,
   ) {}
 
-  async add({ path, before, after, movedFrom, movedOutTo, unsaved }: Wish): Promise<void> {
-    const change = await this.look(movedFrom ?? path, before, after).catch((error: unknown) => {
+  async add({ path, before, after, movedFrom, movedOutTo, unsaved }: WriteRequest): Promise<void> {
+    const change = await this.plannedChange(movedFrom ?? path, before, after).catch((error: unknown) => {
       if (isStorageError(error)) throw error;
       return this.block(movedFrom ?? path, `cannot be read: ${messageOf(error)}`);
     });
@@ -111,22 +111,22 @@ class Planner {
         reason: `has been moved to ${movedOutTo}, and would stay there`,
         canOverwrite: true,
       });
-    if (movedFrom && !blobOf(current)) {
-      if (!(await this.look(path)).after)
-        this.conflicts.set(movedFrom, { reason: describe(undefined), canOverwrite: true, target: after });
+    if (movedFrom && !blobId(current)) {
+      if (!(await this.plannedChange(path)).after)
+        this.conflicts.set(movedFrom, { reason: explain(undefined), canOverwrite: true, target: after });
       return this.add({ path, after });
     }
     const wasSaved =
       current?.kind === 'file' &&
-      current.blob === blobOf(unsaved?.before) &&
-      current.blob !== blobOf(unsaved?.after);
+      current.blob === blobId(unsaved?.before) &&
+      current.blob !== blobId(unsaved?.after);
     const { entry, conflict } = wasSaved
-      ? { entry: { ...current, blob: blobOf(unsaved?.after) ?? current.blob }, conflict: false }
+      ? { entry: { ...current, blob: blobId(unsaved?.after) ?? current.blob }, conflict: false }
       : await this.merge(before, current, after);
     this.changes.set(change.path, { ...change, after: movedFrom ? undefined : entry });
     if (conflict)
       this.conflicts.set(change.path, {
-        reason: describe(current, before),
+        reason: explain(current, before),
         canOverwrite: true,
         target: entry,
       });
@@ -153,10 +153,10 @@ class Planner {
   }
 
   /** Everything written needs real folders above it. A link there could lead out of the project. */
-  async provideParents(): Promise<void> {
+  async ensureParents(): Promise<void> {
     for (const { path } of this.sorted().filter(({ before, after }) => after && !sameEntry(before, after))) {
-      for (const folder of ancestorsOf(path)) {
-        const parent = this.changes.get(folder) ?? (await this.look(folder));
+      for (const folder of ancestorPaths(path)) {
+        const parent = this.changes.get(folder) ?? (await this.plannedChange(folder));
         if (!parent.after)
           this.changes.set(folder, { ...parent, after: { kind: 'folder', mode: NEW_FOLDER_MODE } });
         else if (parent.after.kind !== 'folder')
@@ -165,7 +165,7 @@ class Planner {
     }
   }
 
-  finish(): Plan {
+  finish(): WritePlan {
     return {
       changes: this.sorted().filter(({ before, after }) => !sameEntry(before, after)),
       conflicts: [...this.conflicts].map(([path, conflict]) => ({
@@ -174,13 +174,13 @@ class Planner {
         target: this.changes.get(path)?.after ?? conflict.target,
       })),
       keptFolders: [...this.keptFolders]
-        .filter((path) => !ancestorsOf(path).some((parent) => this.keptFolders.has(parent)))
+        .filter((path) => !ancestorPaths(path).some((parent) => this.keptFolders.has(parent)))
         .sort(),
     };
   }
 
   /** The change planned so far for a path. At first both of its sides are the content on disk. */
-  private async look(path: string, ...likely: (Entry | undefined)[]): Promise<Change> {
+  private async plannedChange(path: string, ...likely: (SnapshotEntry | undefined)[]): Promise<SnapshotChange> {
     const known = this.changes.get(path);
     if (known) return known;
     const entry = await this.contents.store(await this.view.read(path), ...likely);
@@ -190,10 +190,10 @@ class Planner {
   }
 
   private async merge(
-    base?: Entry,
-    current?: Entry,
-    target?: Entry,
-  ): Promise<{ entry?: Entry; conflict: boolean }> {
+    base?: SnapshotEntry,
+    current?: SnapshotEntry,
+    target?: SnapshotEntry,
+  ): Promise<{ entry?: SnapshotEntry; conflict: boolean }> {
     if (sameEntry(base, current) || sameEntry(current, target)) return { entry: target, conflict: false };
     const sides = await Promise.all([base, current, target].map((entry) => this.contents.load(entry)));
     const { content, conflict } = mergeContent(sides[0], sides[1], sides[2]);
@@ -204,12 +204,12 @@ class Planner {
     this.conflicts.set(path, { reason, canOverwrite: false });
   }
 
-  private sorted(): Change[] {
+  private sorted(): SnapshotChange[] {
     return [...this.changes.values()].sort(byPath);
   }
 }
 
-function describe(current: Entry | undefined, expected?: Entry): string {
+function explain(current: SnapshotEntry | undefined, expected?: SnapshotEntry): string {
   if (current && !expected) return 'is a new file now, which would be replaced whole';
   return current ? 'has changed in the same place since' : 'has been deleted since';
 }

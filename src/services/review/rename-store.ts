@@ -1,6 +1,6 @@
 import type { Database } from '../platform/database/database';
 
-const KEPT_RENAMES = 10_000;
+const MAX_RENAMES = 10_000;
 
 /** Both paths are absolute. */
 export interface RenameRecord {
@@ -15,7 +15,7 @@ export class RenameStore {
     const { lastInsertRowid } = this.database
       .prepare('INSERT INTO user_renames (at, old_path, new_path) VALUES (?, ?, ?)')
       .run(Date.now(), from, to);
-    this.database.prepare('DELETE FROM user_renames WHERE rowid <= ? - ?').run(lastInsertRowid, KEPT_RENAMES);
+    this.database.prepare('DELETE FROM user_renames WHERE rowid <= ? - ?').run(lastInsertRowid, MAX_RENAMES);
   }
 
   /** Oldest first. `at` is in epoch milliseconds. */

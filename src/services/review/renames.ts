@@ -1,7 +1,7 @@
 import type { TurnChange } from './turn-store';
-import { similarity } from './align';
+import { diceSimilarity } from './align';
 import { toFileDiffs } from './changed-files';
-import { linesOf, type Contents } from './content';
+import { textLines, type ContentStore } from './content';
 
 /** Rename detection is quadratic. With more added and deleted pairs than this, only exact copies are renames. */
 const MAX_PAIRS = 2500;
@@ -9,7 +9,7 @@ const MAX_PAIRS = 2500;
 const MIN_SIMILARITY = 0.5;
 
 /** Detects renames: sets `from` on each added file that is identical or similar to a deleted one. */
-export async function markRenames(changes: readonly TurnChange[], contents: Contents): Promise<TurnChange[]> {
+export async function markRenames(changes: readonly TurnChange[], contents: ContentStore): Promise<TurnChange[]> {
   const {
     added = [],
     deleted = [],
@@ -19,10 +19,10 @@ export async function markRenames(changes: readonly TurnChange[], contents: Cont
   if (added.length * deleted.length > 0 && added.length * deleted.length <= MAX_PAIRS) {
     const candidates = new Map<string, Set<string>>();
     for (const { path, before } of deleted)
-      candidates.set(path, new Set(linesOf(await contents.load(before))));
+      candidates.set(path, new Set(textLines(await contents.load(before))));
     for (const { path, after } of added) {
-      const lines = new Set(linesOf(await contents.load(after)));
-      const scores = [...candidates].map(([from, old]) => ({ from, score: similarity(old, lines) }));
+      const lines = new Set(textLines(await contents.load(after)));
+      const scores = [...candidates].map(([from, old]) => ({ from, score: diceSimilarity(old, lines) }));
       const [best] = scores.sort((a, b) => b.score - a.score);
       if (best && best.score >= MIN_SIMILARITY && candidates.delete(best.from)) sources.set(path, best.from);
     }

@@ -3,16 +3,16 @@ import type { FileReview } from '../../shared/review';
 import { Emitter } from '../platform/events';
 import { isInside, joinRelative } from '../platform/files/paths';
 import type { TurnChange } from './turn-store';
-import { pathOf, type UnreviewedRecord, type UnreviewedStore } from './unreviewed-store';
-import { pathsOfFile, type FileDiff } from './changed-files';
-import { sourceOf } from './compose';
-import type { Contents } from './content';
+import { recordPath, type UnreviewedRecord, type UnreviewedStore } from './unreviewed-store';
+import { diffPaths, type FileDiff } from './changed-files';
+import { findRenameSource } from './compose';
+import type { ContentStore } from './content';
 import { FolderView, yieldIfDue } from './disk';
-import { reviewAfter, type Reviewed } from './file-review';
-import { Standing } from './standing';
+import { nextReviewState, type ReviewedFile } from './file-review';
+import { PendingFileDiff } from './standing';
 
 /** An unreviewed file. A rename is two records, seen as one. */
-export interface Joined {
+export interface ReviewEntry {
   /** The combined view. For a rename it has `from`, and the old path's content as `before`. */
   readonly file: UnreviewedRecord;
   readonly record: UnreviewedRecord;
@@ -20,7 +20,7 @@ export interface Joined {
 }
 
 /** A record as it was read, and its replacement. Without `next`, the record is deleted. */
-export interface Update extends Omit<Reviewed, 'left'> {
+export interface RecordUpdate extends Omit<ReviewedFile, 'left'> {
   readonly read: UnreviewedRecord;
   readonly next?: UnreviewedRecord;
 }
@@ -33,31 +33,31 @@ export class ReviewRecords {
 
   constructor(
     readonly store: UnreviewedStore,
-    private readonly contents: Contents,
+    private readonly contents: ContentStore,
   ) {}
 
   within(folders: readonly string[]): UnreviewedRecord[] {
     const isWanted = (record: UnreviewedRecord): boolean =>
-      folders.some((root) => root === record.folder || isInside(root, pathOf(record)));
+      folders.some((root) => root === record.folder || isInside(root, recordPath(record)));
     return this.store.all().filter(isWanted);
   }
 
-  at(paths: readonly string[]): Joined[] {
-    return paths.flatMap((path) => this.store.get(path) ?? []).map((record) => this.join(record));
+  at(paths: readonly string[]): ReviewEntry[] {
+    return paths.flatMap((path) => this.store.get(path) ?? []).map((record) => this.toEntry(record));
   }
 
   /** With `unsaved`, that text counts as the file. */
-  async standingOf({ file }: Joined, unsaved?: Buffer): Promise<Standing> {
-    const onDisk = await (await this.viewOf(file.folder)).read(file.path);
-    return Standing.of(
+  async pendingDiff({ file }: ReviewEntry, unsaved?: Buffer): Promise<PendingFileDiff> {
+    const onDisk = await (await this.folderView(file.folder)).read(file.path);
+    return PendingFileDiff.create(
       file,
       unsaved && onDisk?.kind === 'file' ? { ...onDisk, bytes: unsaved } : onDisk,
       this.contents,
     );
   }
 
-  join(record: UnreviewedRecord): Joined {
-    const source = sourceOf(record, (path) => this.store.get(pathOf({ ...record, path })));
+  toEntry(record: UnreviewedRecord): ReviewEntry {
+    const source = findRenameSource(record, (path) => this.store.get(recordPath({ ...record, path })));
     if (!source || source.absentSince || record.absentSince)
       return { file: { ...record, from: undefined }, record };
     const file = { ...record, before: source.before, doubt: record.doubt ?? source.doubt };
@@ -65,14 +65,14 @@ export class ReviewRecords {
   }
 
   /** The updates that make the records match what is left to review in `diff`. */
-  async updatesTo(
-    { record, source }: Joined,
-    standing: Standing,
-    verdict: Update['verdict'],
-  ): Promise<Update[]> {
-    const left = await standing.toChange(this.contents);
-    const current = { content: standing.current };
-    const absentSince = standing.isAbsent ? (record.absentSince ?? Date.now()) : undefined;
+  async updatesFor(
+    { record, source }: ReviewEntry,
+    diff: PendingFileDiff,
+    verdict: RecordUpdate['verdict'],
+  ): Promise<RecordUpdate[]> {
+    const left = await diff.toChange(this.contents);
+    const current = { content: diff.current };
+    const absentSince = diff.isAbsent ? (record.absentSince ?? Date.now()) : undefined;
     const base = (read: UnreviewedRecord, change: TurnChange): UnreviewedRecord => ({
       ...read,
       ...change,
@@ -94,18 +94,18 @@ export class ReviewRecords {
   }
 
   /** Skips any record that another window has changed since it was read. */
-  async save(given: readonly Update[]): Promise<void> {
+  async save(given: readonly RecordUpdate[]): Promise<void> {
     if (given.length === 0) return;
-    const updates = await this.withContentWhereMixed(given);
-    const states = new Map<Update, [turnId: string, state: FileReview][]>();
-    for (const update of updates.filter((each) => !wholeVerdictOf(each))) {
-      states.set(update, await this.statesAfter(pathOf(update.read), { ...update, left: update.next }));
+    const updates = await this.loadMixedContent(given);
+    const states = new Map<RecordUpdate, [turnId: string, state: FileReview][]>();
+    for (const update of updates.filter((each) => !wholeFileVerdict(each))) {
+      states.set(update, await this.statesAfter(recordPath(update.read), { ...update, left: update.next }));
       await yieldIfDue();
     }
     const turnIds = new Set<string>();
     this.store.atomically(() => {
       for (const update of updates.filter(({ read, next }) => this.store.replace(read, next))) {
-        const [path, verdict] = [pathOf(update.read), wholeVerdictOf(update)];
+        const [path, verdict] = [recordPath(update.read), wholeFileVerdict(update)];
         for (const turnId of verdict ? this.store.closeReviews(path, verdict) : []) turnIds.add(turnId);
         for (const [turnId, state] of states.get(update) ?? []) {
           this.store.setReview(path, turnId, state);
@@ -113,16 +113,16 @@ export class ReviewRecords {
         }
       }
     });
-    this.announce(turnIds);
+    this.notify(turnIds);
   }
 
   /** Loads the content where a record is not exactly one turn's change, so that each turn gets its own state. */
-  private async withContentWhereMixed(updates: readonly Update[]): Promise<Update[]> {
-    const mixed = updates.some(wholeVerdictOf) ? this.store.mixedPaths() : new Set();
-    const result: Update[] = [];
+  private async loadMixedContent(updates: readonly RecordUpdate[]): Promise<RecordUpdate[]> {
+    const mixed = updates.some(wholeFileVerdict) ? this.store.mixedPaths() : new Set();
+    const result: RecordUpdate[] = [];
     for (const update of updates) {
       const { read, verdict } = update;
-      const isMixed = wholeVerdictOf(update) && !read.expired && mixed.has(pathOf(read));
+      const isMixed = wholeFileVerdict(update) && !read.expired && mixed.has(recordPath(read));
       const entry = verdict === 'kept' ? read.after : read.before;
       result.push(isMixed ? { ...update, current: { content: await this.contents.load(entry) } } : update);
     }
@@ -130,42 +130,42 @@ export class ReviewRecords {
   }
 
   /** The new review state of the file for each turn, only where it differs from the stored one. */
-  async statesAfter(path: string, reviewed: Reviewed): Promise<[turnId: string, state: FileReview][]> {
+  async statesAfter(path: string, reviewed: ReviewedFile): Promise<[turnId: string, state: FileReview][]> {
     const states: [string, FileReview][] = [];
-    for (const row of this.store.reviewsOf(path)) {
-      const state = await reviewAfter(row, reviewed, this.contents);
+    for (const row of this.store.fileReviews(path)) {
+      const state = await nextReviewState(row, reviewed, this.contents);
       if (state !== row.state) states.push([row.turnId, state]);
     }
     return states;
   }
 
   /** Sets the state of these files on a turn's card. With `ifState`, only where they have that state now. */
-  decide(
+  setFileStates(
     turnId: string,
     folder: string,
     files: readonly FileDiff[],
     state: FileReview,
-    only?: FileReview,
+    ifState?: FileReview,
   ): void {
     const { store } = this;
-    const states = store.statesOf(turnId, folder);
-    const paths = files.flatMap(pathsOfFile).filter((path) => !only || states.get(path) === only);
+    const states = store.reviewStates(turnId, folder);
+    const paths = files.flatMap(diffPaths).filter((path) => !ifState || states.get(path) === ifState);
     store.atomically(() =>
       paths.forEach((path) => store.setReview(joinRelative(folder, path), turnId, state)),
     );
-    this.announce(new Set([turnId]));
+    this.notify(new Set([turnId]));
   }
 
-  announce(turnIds: ReadonlySet<string>): void {
+  notify(turnIds: ReadonlySet<string>): void {
     if (turnIds.size > 0) this.reviewed.fire(turnIds);
   }
 
-  async viewOf(folder: string): Promise<FolderView> {
+  async folderView(folder: string): Promise<FolderView> {
     return new FolderView(await realpath(folder).catch(() => folder), this.contents.maxBytes);
   }
 }
 
 /** The verdict, if the file was kept or undone as a whole. It then applies to every turn's part of the file. */
-function wholeVerdictOf({ verdict, next, current }: Update): FileReview | undefined {
+function wholeFileVerdict({ verdict, next, current }: RecordUpdate): FileReview | undefined {
   return !next && !current && (verdict === 'kept' || verdict === 'undone') ? verdict : undefined;
 }

@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TurnChange } from './turn-store';
 import type { UnreviewedRecord } from './unreviewed-store';
-import { differenceOf, separate } from './authorship';
+import { lineDiff, splitChange } from './authorship';
 import {
-  blobOf,
-  entryOf,
-  linesOf,
+  blobId,
+  entryFor,
+  textLines,
   mergeContent,
   sameContent,
   sameEntry,
-  type Content,
-  type Contents,
+  type FsContent,
+  type ContentStore,
   type FileContent,
 } from './content';
-import { applyHunks, diffHunks, toBytes, touches, type Hunk } from './lines';
+import { applyHunks, diffHunks, toBytes, hunkTouches, type Hunk } from './lines';
 
 const EMPTY: FileContent = { kind: 'file', bytes: Buffer.alloc(0), mode: 0 };
 
@@ -21,35 +21,35 @@ const EMPTY: FileContent = { kind: 'file', bytes: Buffer.alloc(0), mode: 0 };
  * The current file compared with what it would be without Codex's unreviewed edits. A record stores only Codex's
  * part. All other edits to the file are in `original` too, so they never show as Codex's.
  */
-export class Standing {
+export class PendingFileDiff {
   private constructor(
     /** For a rename, `before` is what was at `from`. */
     readonly record: UnreviewedRecord,
-    readonly original: Content,
-    readonly current: Content,
+    readonly original: FsContent,
+    readonly current: FsContent,
     /** `current` plus the unreviewed edits that are currently absent from the file, as during a stash. */
-    readonly complete: Content,
+    readonly complete: FsContent,
     /** Someone else changed the file too, and it is not text, so the two changes cannot be separated. */
     readonly isMixed = false,
   ) {}
 
-  static async of(record: UnreviewedRecord, current: Content, contents: Contents): Promise<Standing> {
+  static async create(record: UnreviewedRecord, current: FsContent, contents: ContentStore): Promise<PendingFileDiff> {
     if (record.expired)
-      return new Standing(record, current, current, current, current !== undefined || !record.after);
+      return new PendingFileDiff(record, current, current, current, current !== undefined || !record.after);
     const before = await contents.load(record.before);
-    const after = sameEntry(entryOf(current), record.after) ? current : await contents.load(record.after);
-    const { without, complete, isEdited } = separate(before, after, current);
+    const after = sameEntry(entryFor(current), record.after) ? current : await contents.load(record.after);
+    const { without, complete, isEdited } = splitChange(before, after, current);
     // Absent edits count again only if they are back intact. Otherwise the user wrote something similar.
-    if (record.absentSince && isEdited) return new Standing(record, current, current, current);
-    const hasLines = linesOf(after) && linesOf(current) && (!before || linesOf(before));
+    if (record.absentSince && isEdited) return new PendingFileDiff(record, current, current, current);
+    const hasLines = textLines(after) && textLines(current) && (!before || textLines(before));
     if (isEdited && after && current && !hasLines)
-      return new Standing(record, before, current, current, true);
-    return new Standing(record, without, current, complete);
+      return new PendingFileDiff(record, before, current, current, true);
+    return new PendingFileDiff(record, without, current, complete);
   }
 
   /** Empty unless both sides are text. A new file has none until someone else writes in it. */
   get hunks(): readonly Hunk[] {
-    const [original, current] = [linesOf(this.original), linesOf(this.current)];
+    const [original, current] = [textLines(this.original), textLines(this.current)];
     return original && current ? diffHunks(original, current) : [];
   }
 
@@ -58,45 +58,45 @@ export class Standing {
     return sameContent(this.original, this.current) && !this.isMixed && !isMoved;
   }
 
-  hasSameEditsAs(other: Standing): boolean {
-    const editsOf = ({ original, current }: Standing): unknown => differenceOf(original ?? EMPTY, current);
+  hasSameEditsAs(other: PendingFileDiff): boolean {
+    const editsOf = ({ original, current }: PendingFileDiff): unknown => lineDiff(original ?? EMPTY, current);
     return isDeepStrictEqual(editsOf(this), editsOf(other));
   }
 
   /** The original with some of the hunks applied. For text only. */
-  bytesWith(isChosen: (hunk: Hunk) => boolean): Buffer {
+  bytesWithHunks(isChosen: (hunk: Hunk) => boolean): Buffer {
     return toBytes(
-      applyHunks(linesOf(this.original) ?? [], linesOf(this.current) ?? [], this.hunks.filter(isChosen)),
+      applyHunks(textLines(this.original) ?? [], textLines(this.current) ?? [], this.hunks.filter(isChosen)),
     );
   }
 
-  keeping(isKept: (hunk: Hunk) => boolean): Standing {
-    if (this.original?.kind !== 'file' || this.hunks.every(isKept)) return this.keepingAll();
-    return this.from({ ...this.original, bytes: this.bytesWith(isKept) });
+  keepHunks(isKept: (hunk: Hunk) => boolean): PendingFileDiff {
+    if (this.original?.kind !== 'file' || this.hunks.every(isKept)) return this.keepAll();
+    return this.from({ ...this.original, bytes: this.bytesWithHunks(isKept) });
   }
 
-  keepingAll(): Standing {
-    return new Standing({ ...this.record, from: undefined }, this.current, this.current, this.complete);
+  keepAll(): PendingFileDiff {
+    return new PendingFileDiff({ ...this.record, from: undefined }, this.current, this.current, this.complete);
   }
 
   /** Repeats a keep made in another version of the file, such as unsaved text, that turned `seen` into `kept`. */
-  keepingAsIn(seen: Standing, kept: Standing): Standing {
+  keepAsIn(seen: PendingFileDiff, kept: PendingFileDiff): PendingFileDiff {
     const { content: original } = mergeContent(seen.original, kept.original, this.original);
-    const left = new Standing(kept.record, original, this.current, this.complete);
+    const left = new PendingFileDiff(kept.record, original, this.current, this.complete);
     // Lines that the user has rewritten in or beside a kept hunk are kept with it.
-    const isOpen = (hunk: Hunk): boolean => kept.hunks.some(({ newStart }) => newStart === hunk.newStart);
-    const keptHunks = seen.hunks.filter((hunk) => !isOpen(hunk));
-    const rewritten = diffHunks(linesOf(this.current) ?? [], linesOf(seen.current) ?? []).filter((edit) =>
+    const isPending = (hunk: Hunk): boolean => kept.hunks.some(({ newStart }) => newStart === hunk.newStart);
+    const keptHunks = seen.hunks.filter((hunk) => !isPending(hunk));
+    const rewritten = diffHunks(textLines(this.current) ?? [], textLines(seen.current) ?? []).filter((edit) =>
       keptHunks.some(({ newStart, newEnd }) => edit.newStart <= newEnd && newStart <= edit.newEnd),
     );
     const isRewritten = ({ newStart, newEnd }: Hunk): boolean =>
       rewritten.some(({ oldStart, oldEnd }) => oldStart <= newStart && newEnd <= oldEnd);
-    return left.hunks.some(isRewritten) ? left.keeping(isRewritten) : left;
+    return left.hunks.some(isRewritten) ? left.keepHunks(isRewritten) : left;
   }
 
-  keepingChange(before: Content, after: Content): Standing {
-    if (!this.original && !(linesOf(before) && linesOf(after))) return this.from(after);
-    const { without } = separate(before, after, this.current);
+  keepChange(before: FsContent, after: FsContent): PendingFileDiff {
+    if (!this.original && !(textLines(before) && textLines(after))) return this.from(after);
+    const { without } = splitChange(before, after, this.current);
     // In a file that an earlier turn added, only this turn's lines are kept.
     const empty = this.current?.kind === 'file' ? { ...this.current, bytes: EMPTY.bytes } : undefined;
     const { content } = mergeContent(without, this.original ?? empty, this.current);
@@ -104,30 +104,30 @@ export class Standing {
   }
 
   /** Keeps the hunks that commits have brought in, which took the file from `parent` to `committed`. */
-  keepingCommitted(parent: Content, committed: Content): Standing {
-    const [parentLines = [], committedLines, currentLines] = [parent, committed, this.current].map(linesOf);
+  keepCommitted(parent: FsContent, committed: FsContent): PendingFileDiff {
+    const [parentLines = [], committedLines, currentLines] = [parent, committed, this.current].map(textLines);
     if (!committedLines || !currentLines || this.hunks.length === 0) {
-      if (sameContent(committed, this.current)) return this.keepingAll();
+      if (sameContent(committed, this.current)) return this.keepAll();
       // A file that was new is in the commit now, so what is left to review is what the commit lacks.
       return committedLines && currentLines && !this.original ? this.from(committed) : this;
     }
     const [added, uncommitted] = [parentLines, committedLines].map((lines) => diffHunks(lines, currentLines));
     const isIn = (hunk: Hunk, others: readonly Hunk[] = []): boolean =>
-      others.some(({ newStart, newEnd }) => touches(hunk, newStart, newEnd));
+      others.some(({ newStart, newEnd }) => hunkTouches(hunk, newStart, newEnd));
     const isKept = (hunk: Hunk): boolean => isIn(hunk, added) && !isIn(hunk, uncommitted);
-    return this.hunks.some(isKept) ? this.keeping(isKept) : this;
+    return this.hunks.some(isKept) ? this.keepHunks(isKept) : this;
   }
 
   /** The diff after an undo wrote `content`. Undoing edits that were kept adds nothing to review. */
-  undoneTo(content: Content, path = this.record.path): Standing {
-    const isRemoved = !content && !blobOf(this.record.before);
-    const follow = (side: Content): Content =>
+  afterUndo(content: FsContent, path = this.record.path): PendingFileDiff {
+    const isRemoved = !content && !blobId(this.record.before);
+    const follow = (side: FsContent): FsContent =>
       isRemoved ? undefined : mergeContent(this.current, content, side).content;
     const record = path === this.record.path ? this.record : { ...this.record, path, from: undefined };
-    return new Standing(record, follow(this.original), content, follow(this.complete));
+    return new PendingFileDiff(record, follow(this.original), content, follow(this.complete));
   }
 
-  async toChange(contents: Contents): Promise<TurnChange | undefined> {
+  async toChange(contents: ContentStore): Promise<TurnChange | undefined> {
     const { path, from, doubt, before, after } = this.record;
     if (sameContent(this.original, this.complete) && !(from && this.complete)) return undefined;
     return {
@@ -139,7 +139,7 @@ export class Standing {
     };
   }
 
-  private from(original: Content): Standing {
-    return new Standing(this.record, original, this.current, this.complete);
+  private from(original: FsContent): PendingFileDiff {
+    return new PendingFileDiff(this.record, original, this.current, this.complete);
   }
 }

@@ -4,57 +4,57 @@ import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import { Emitter } from '../platform/events';
 import type { Log } from '../platform/log';
-import { Serial } from '../platform/serial';
+import { SerialQueue } from '../platform/serial';
 import type { Leases } from '../platform/peers/leases';
-import type { Journal, UndoStore } from './undo-store';
-import type { Buffers } from './buffers';
-import type { Contents } from './content';
+import type { WriteJournal, UndoStore } from './undo-store';
+import type { UnsavedBuffers } from './buffers';
+import type { ContentStore } from './content';
 import { FolderView } from './disk';
-import type { Written } from './moved-files';
-import { planChanges, type Conflict, type Wish } from './plan';
+import type { CompletedWrite } from './moved-files';
+import { planChanges, type WriteConflict, type WriteRequest } from './plan';
 import { planUnsaved } from './plan-unsaved';
 import type { UserEdits } from './user-edits';
 import { ChangeWriter } from './write-changes';
 
-export interface Transaction {
+export interface FileTransaction {
   readonly folder: string;
-  readonly wishes: readonly Wish[];
+  readonly requests: readonly WriteRequest[];
   /** Overwrites conflicting edits, where they can be restored afterwards. */
   readonly overwrite?: boolean;
   /** Runs inside the database transaction that commits the write. */
-  readonly commit: (written: Journal) => void;
+  readonly commit: (written: WriteJournal) => void;
 }
 
 /** If there are conflicts, nothing was written. Their paths are absolute. */
-export type Attempt =
-  | { readonly written: Journal; readonly keptFolders: readonly string[] }
-  | { readonly conflicts: readonly Conflict[] };
+export type TransactionResult =
+  | { readonly written: WriteJournal; readonly keptFolders: readonly string[] }
+  | { readonly conflicts: readonly WriteConflict[] };
 
 /** Changes a folder's files atomically, and makes the same changes to unsaved text in editors. */
-export class Transactions {
-  private readonly serial = new Serial();
-  private readonly written = new Emitter<Written>();
+export class FileTransactions {
+  private readonly queue = new SerialQueue();
+  private readonly written = new Emitter<CompletedWrite>();
 
   readonly onWritten = this.written.event;
 
   constructor(
     private readonly store: UndoStore,
-    private readonly contents: Contents,
-    private readonly buffers: Buffers,
+    private readonly contents: ContentStore,
+    private readonly buffers: UnsavedBuffers,
     private readonly userEdits: UserEdits,
     private readonly leases: Leases,
     private readonly log: Log,
   ) {}
 
-  run(transaction: Transaction): Promise<Attempt> {
-    return this.serial.run(async () => {
-      const lease = leaseOf(transaction.folder);
+  run(transaction: FileTransaction): Promise<TransactionResult> {
+    return this.queue.run(async () => {
+      const lease = leaseName(transaction.folder);
       const other = await this.leases.acquire(lease);
       if (other)
         throw new Error(`The window “${other.label}” is changing these files. Try again in a moment.`);
       try {
         await this.rollBackAbandoned(transaction.folder);
-        return await this.attempt(transaction);
+        return await this.write(transaction);
       } finally {
         this.leases.release(lease);
       }
@@ -63,20 +63,20 @@ export class Transactions {
 
   /** Rolls back the writes of processes that died midway. */
   recover(): Promise<void> {
-    return this.serial.run(async () => {
+    return this.queue.run(async () => {
       for (const { folder } of this.store.journals()) {
-        if (await this.leases.acquire(leaseOf(folder))) continue;
-        await this.rollBackAbandoned(folder).finally(() => this.leases.release(leaseOf(folder)));
+        if (await this.leases.acquire(leaseName(folder))) continue;
+        await this.rollBackAbandoned(folder).finally(() => this.leases.release(leaseName(folder)));
       }
     });
   }
 
-  private async attempt({ folder, wishes, overwrite, commit }: Transaction): Promise<Attempt> {
+  private async write({ folder, requests, overwrite, commit }: FileTransaction): Promise<TransactionResult> {
     const view = new FolderView(await realpath(folder), this.contents.maxBytes);
-    const unsaved = await planUnsaved(folder, wishes, this.buffers, this.contents);
+    const unsaved = await planUnsaved(folder, requests, this.buffers, this.contents);
     // Text that is still in its editor has not been saved to the disk.
-    const forDisk = wishes.map((wish) =>
-      unsaved.texts.has(wish.path) ? { ...wish, unsaved: undefined } : wish,
+    const forDisk = requests.map((request) =>
+      unsaved.texts.has(request.path) ? { ...request, unsaved: undefined } : request,
     );
     const plan = await planChanges(forDisk, view, this.contents);
     const byPath = new Map(
@@ -108,7 +108,7 @@ export class Transactions {
       throw new Error(`Nothing was changed. ${messageOf(error)}`, { cause: error });
     }
     for (const [path, bytes] of unsaved.texts) await this.buffers.replace(join(folder, path), bytes);
-    this.written.fire({ folder, wishes, changes: journal.changes });
+    this.written.fire({ folder, requests, changes: journal.changes });
     return { written: journal, keptFolders: plan.keptFolders };
   }
 
@@ -119,13 +119,13 @@ export class Transactions {
     }
   }
 
-  private async rollBack({ id, folder, changes }: Journal): Promise<void> {
+  private async rollBack({ id, folder, changes }: WriteJournal): Promise<void> {
     const root = await realpath(folder).catch(() => undefined);
     if (root) await new ChangeWriter(root, id, this.contents).rollBack(changes);
     this.store.closeJournal(id);
   }
 }
 
-function leaseOf(folder: string): string {
+function leaseName(folder: string): string {
   return `write:${folder}`;
 }

@@ -2,16 +2,16 @@ import { messageOf } from '../../shared/errors';
 import type { FileReview, TurnChanges } from '../../shared/review';
 import { Emitter } from '../platform/events';
 import { byPath, joinRelative, pathWithin } from '../platform/files/paths';
-import type { Entry } from '../snapshots/types';
-import type { TurnChange, TurnPlace, TurnRecord, TurnStore } from './turn-store';
-import type { Finding } from './attribution';
-import { isFile, pathsOfFile, toFileDiffs, type FileDiff } from './changed-files';
-import { compose } from './compose';
-import { sameEntry, type Contents } from './content';
-import type { Destinations } from './destinations';
+import type { SnapshotEntry } from '../snapshots/types';
+import type { TurnChange, TurnLocation, TurnRecord, TurnStore } from './turn-store';
+import type { AttributedChanges } from './attribution';
+import { affectsFile, diffPaths, toFileDiffs, type FileDiff } from './changed-files';
+import { composeChanges } from './compose';
+import { sameEntry, type ContentStore } from './content';
+import type { ApplyDestinations } from './destinations';
 import type { ReviewRecords } from './review-records';
-import { summarize } from './turn-summary';
-import type { Unreviewed } from './unreviewed';
+import { summarizeTurn } from './turn-summary';
+import type { UnreviewedEdits } from './unreviewed';
 
 const MAX_REMARKS = 20;
 
@@ -25,18 +25,18 @@ export class TurnLog {
   constructor(
     private readonly store: TurnStore,
     private readonly records: ReviewRecords,
-    private readonly unreviewed: Unreviewed,
-    private readonly contents: Contents,
-    private readonly destinations: Destinations,
+    private readonly unreviewed: UnreviewedEdits,
+    private readonly contents: ContentStore,
+    private readonly destinations: ApplyDestinations,
   ) {
     records.onReviewed((turnIds) => {
-      for (const turnId of turnIds) this.announce(store.placeOf(turnId)?.conversationId ?? '', turnId);
+      for (const turnId of turnIds) this.notify(store.locate(turnId)?.conversationId ?? '', turnId);
     });
   }
 
   card(turnId: string): TurnChanges | undefined {
     const card = this.store.card(turnId);
-    const states = card?.state === 'live' || card?.state === 'done' ? this.statesOf(turnId) : undefined;
+    const states = card?.state === 'live' || card?.state === 'done' ? this.reviewStates(turnId) : undefined;
     if (!card || !states?.size) return card;
     const files = card.files.map((file) => ({ ...file, review: states.get(file.path) }));
     for (const { from } of files) if (from) states.delete(from);
@@ -46,35 +46,35 @@ export class TurnLog {
   }
 
   /** Paths are relative to `folder`. With `path`, only that file. Throws if the turn's content is gone. */
-  filesOfTurn(turnId: string, path?: string): { folder: string; files: FileDiff[] } {
-    const { folder, changes } = this.unexpired(turnId);
+  turnDiffs(turnId: string, path?: string): { folder: string; files: FileDiff[] } {
+    const { folder, changes } = this.requireUnexpired(turnId);
     const files = toFileDiffs(changes).filter((file) => file.path === (path ?? file.path));
     if (path && files.length === 0) throw new Error(`${path} is no longer among that turn’s changes.`);
     return { folder, files };
   }
 
   /** Where the turn worked. Its conversation may have moved since. */
-  folderOf(turnId: string): string {
+  turnFolder(turnId: string): string {
     const turn = this.store.get(turnId);
     if (!turn) throw new Error('That turn changed no files.');
     return turn.folder;
   }
 
   /** The combined changes of the conversation's turns in `folder`, without undone turns or edits by others. */
-  async filesOfConversation(conversationId: string, folder: string): Promise<FileDiff[]> {
+  async conversationDiffs(conversationId: string, folder: string): Promise<FileDiff[]> {
     let total: TurnChange[] = [];
-    for (const turn of this.store.ofConversation(conversationId)) {
+    for (const turn of this.store.forConversation(conversationId)) {
       if (turn.state === 'undone' || turn.folder !== folder) continue;
-      const states = this.records.store.statesOf(turn.turnId, folder);
-      const inForce = turn.changes.filter(({ path }) => states.get(path) !== 'undone');
-      total = (await this.composed(total, inForce)).changes;
+      const states = this.records.store.reviewStates(turn.turnId, folder);
+      const notUndone = turn.changes.filter(({ path }) => states.get(path) !== 'undone');
+      total = (await this.composeAll(total, notUndone)).changes;
     }
     return toFileDiffs(total.filter(({ before, after }) => !sameEntry(before, after)));
   }
 
   /** The turns that `conversationDiffs` combines and that can still be undone, oldest first. */
-  turnsInForce(conversationId: string, folder: string): string[] {
-    const turns = this.store.ofConversation(conversationId);
+  undoableTurns(conversationId: string, folder: string): string[] {
+    const turns = this.store.forConversation(conversationId);
     return turns
       .filter((turn) => turn.folder === folder && turn.state === 'done')
       .map(({ turnId }) => turnId);
@@ -82,8 +82,8 @@ export class TurnLog {
 
   /** Ends the review of what the turn did, or of what it did to one file. */
   async keep(turnId: string, path?: string): Promise<void> {
-    const turn = this.unexpired(turnId);
-    const paths = new Set(this.filesOfTurn(turnId, path).files.flatMap(pathsOfFile));
+    const turn = this.requireUnexpired(turnId);
+    const paths = new Set(this.turnDiffs(turnId, path).files.flatMap(diffPaths));
     const changes = turn.changes.filter((change) => paths.has(change.path));
     for (const each of this.inEachCheckout({ ...turn, changes }))
       await this.unreviewed.keepTurn(each, toFileDiffs(each.changes));
@@ -92,26 +92,26 @@ export class TurnLog {
   /** Marks these files as undone on the card, while the turn as a whole is not. */
   markUndone(turn: TurnRecord): void {
     for (const { turnId, folder, changes } of this.inEachCheckout(turn))
-      this.records.decide(turnId, folder, toFileDiffs(changes), 'undone');
+      this.records.setFileStates(turnId, folder, toFileDiffs(changes), 'undone');
   }
 
   /** The review state of each file. If the turn's work was applied, the state in the target checkout wins. */
-  statesOf(turnId: string): Map<string, FileReview> {
-    const place = this.store.placeOf(turnId);
-    if (!place) return new Map();
-    const states = this.records.store.statesOf(turnId, place.folder);
-    const destination = this.destinations.of(place);
+  reviewStates(turnId: string): Map<string, FileReview> {
+    const location = this.store.locate(turnId);
+    if (!location) return new Map();
+    const states = this.records.store.reviewStates(turnId, location.folder);
+    const destination = this.destinations.forTurn(location);
     if (!destination) return states;
-    const there = this.records.store.statesOf(turnId, destination.folder);
+    const target = this.records.store.reviewStates(turnId, destination.folder);
     for (const change of this.store.get(turnId)?.changes ?? []) {
-      const state = there.get(destination.pathOf(change));
+      const state = target.get(destination.mapPath(change));
       if (state) states.set(change.path, state);
     }
     return states;
   }
 
   /** The changes of the finished, not undone turns that began after `since`, with paths relative to `root`. */
-  filesWithin(root: string, since: number): FileDiff[] {
+  diffsWithin(root: string, since: number): FileDiff[] {
     const turns = this.store.within(root).filter(({ startedAt }) => startedAt > since);
     return turns.flatMap(({ folder, changes }) => {
       const fromRoot = (path: string): string => pathWithin(root, joinRelative(folder, path)) ?? '';
@@ -127,37 +127,37 @@ export class TurnLog {
   followApply(worktree: string): void {
     const { store } = this.records;
     for (const turn of this.store.within(worktree)) {
-      const destination = this.destinations.of(turn);
+      const destination = this.destinations.forTurn(turn);
       if (!destination) continue;
       const [{ turnId, conversationId }, { folder }] = [turn, destination];
-      const [own, there] = [store.statesOf(turnId, turn.folder), store.statesOf(turnId, folder)];
-      const changes = destination.changesOf(turn.changes.filter(({ path }) => own.get(path) !== 'undone'));
+      const [own, target] = [store.reviewStates(turnId, turn.folder), store.reviewStates(turnId, folder)];
+      const changes = destination.mapChanges(turn.changes.filter(({ path }) => own.get(path) !== 'undone'));
       const isNew = ({ path }: TurnChange): boolean =>
-        !there.has(path) && store.get(joinRelative(folder, path)) !== undefined;
-      const sources = sourcesOf(toFileDiffs(changes));
+        !target.has(path) && store.get(joinRelative(folder, path)) !== undefined;
+      const sources = renameSources(toFileDiffs(changes));
       store.atomically(() => {
-        for (const change of changes.filter(isFile).filter(isNew))
+        for (const change of changes.filter(affectsFile).filter(isNew))
           store.putReview(joinRelative(folder, change.path), {
             turnId,
             state: 'unreviewed',
             change: { ...change, source: sources.get(change.path) },
           });
       });
-      this.announce(conversationId, turnId);
+      this.notify(conversationId, turnId);
     }
   }
 
-  announce(conversationId: string, turnId?: string): void {
+  notify(conversationId: string, turnId?: string): void {
     this.changed.fire({ conversationId, turnId });
   }
 
   /** Adds to a turn's card, and to what awaits review. Safe to repeat after a failure. */
-  async add(place: TurnPlace, isLive: boolean, found: Omit<Finding, 'turn'>): Promise<void> {
-    const { turnId, conversationId, folder } = place;
-    const steps = await this.unreviewed.withoutStashing(folder, found.steps);
+  async add(location: TurnLocation, isLive: boolean, found: Omit<AttributedChanges, 'turn'>): Promise<void> {
+    const { turnId, conversationId, folder } = location;
+    const steps = await this.unreviewed.dropStashSteps(folder, found.steps);
     if (steps.length + found.remarks.length === 0) return;
     const blank = {
-      ...place,
+      ...location,
       state: isLive ? 'live' : 'done',
       changes: [],
       leftOut: [],
@@ -169,7 +169,7 @@ export class TurnLog {
     if (earlier.state === 'undone' || earlier.state === 'expired')
       return this.unreviewed.add(folder, restorable, conversationId);
 
-    const { changes, touched } = await this.composed(earlier.changes, steps);
+    const { changes, touched } = await this.composeAll(earlier.changes, steps);
     const turn = {
       ...earlier,
       changes,
@@ -177,13 +177,13 @@ export class TurnLog {
       remarks: [...new Set([...earlier.remarks, ...found.remarks])].slice(0, MAX_REMARKS),
     };
     const diffs = toFileDiffs(changes);
-    const sources = sourcesOf(diffs);
-    const summary = await summarize(turn, diffs, this.contents);
+    const sources = renameSources(diffs);
+    const summary = await summarizeTurn(turn, diffs, this.contents);
     await this.unreviewed.add(folder, restorable, conversationId, () => {
       this.store.save(turn, summary);
       for (const [path, change] of touched) {
         const awaitsReview = this.records.store.get(joinRelative(folder, path)) !== undefined;
-        if (change && isFile(change) && !change.unrestorable && awaitsReview)
+        if (change && affectsFile(change) && !change.unrestorable && awaitsReview)
           this.records.store.putReview(joinRelative(folder, path), {
             turnId,
             state: 'unreviewed',
@@ -192,43 +192,43 @@ export class TurnLog {
         else this.records.store.setReview(joinRelative(folder, path), turnId, undefined);
       }
     });
-    this.announce(conversationId, turnId);
+    this.notify(conversationId, turnId);
   }
 
   /** Adds a note, so that a card never suggests that a turn changed nothing when reading its changes failed. */
-  addFailure(place: TurnPlace, isLive: boolean, error: unknown): Promise<void> {
+  addFailure(location: TurnLocation, isLive: boolean, error: unknown): Promise<void> {
     const remark = `Some changes of this turn could not be read, so they cannot be undone: ${messageOf(error)}`;
-    return this.add(place, isLive, { steps: [], remarks: [remark], leftOut: [] });
+    return this.add(location, isLive, { steps: [], remarks: [remark], leftOut: [] });
   }
 
-  finish({ turnId, conversationId }: TurnPlace): void {
+  finish({ turnId, conversationId }: TurnLocation): void {
     this.store.finish(turnId);
-    this.announce(conversationId, turnId);
+    this.notify(conversationId, turnId);
   }
 
   /** The turn, plus a copy mapped to the checkout where its work was applied, if there is one. */
   private inEachCheckout(turn: TurnRecord): TurnRecord[] {
-    const there = this.destinations.of(turn);
-    return there ? [turn, { ...turn, folder: there.folder, changes: there.changesOf(turn.changes) }] : [turn];
+    const target = this.destinations.forTurn(turn);
+    return target ? [turn, { ...turn, folder: target.folder, changes: target.mapChanges(turn.changes) }] : [turn];
   }
 
-  private unexpired(turnId: string): TurnRecord {
+  private requireUnexpired(turnId: string): TurnRecord {
     const turn = this.store.get(turnId);
     if (!turn || turn.state === 'expired') throw new Error('The content of that turn is no longer kept.');
     return turn;
   }
 
-  private async composed(
+  private async composeAll(
     earlier: readonly TurnChange[],
     steps: readonly TurnChange[],
   ): Promise<{ changes: TurnChange[]; touched: Map<string, TurnChange | undefined> }> {
     const all = new Map<string, TurnChange | undefined>(earlier.map((change) => [change.path, change]));
-    const touched = await compose(steps, (path) => all.get(path), this.contents);
+    const touched = await composeChanges(steps, (path) => all.get(path), this.contents);
     const changes = [...new Map([...all, ...touched]).values()].filter((change) => change !== undefined);
     return { changes: changes.sort(byPath), touched };
   }
 }
 
-function sourcesOf(diffs: readonly FileDiff[]): Map<string, Entry | undefined> {
+function renameSources(diffs: readonly FileDiff[]): Map<string, SnapshotEntry | undefined> {
   return new Map(diffs.flatMap(({ path, from, before }) => (from ? [[path, before]] : [])));
 }

@@ -4,27 +4,27 @@ import type { TurnChanges } from '../../shared/review';
 import type { AppliedPatch } from '../codex/protocol/file-edits';
 import type { ThreadEvent } from '../codex/protocol/thread-events';
 import type { Log } from '../platform/log';
-import { Serial } from '../platform/serial';
+import { SerialQueue } from '../platform/serial';
 import type { Checkpoint, OpenCheckpoint, TurnRef } from './checkpoint-store';
-import type { Note, UndoStore } from './undo-store';
-import type { Activity } from './attribution';
+import type { UndoNote, UndoStore } from './undo-store';
+import type { IntervalActivity } from './attribution';
 import type { Checkpoints } from './checkpoints';
 import { locatePatch } from './loose-files';
-import { DOUBTS, LEFT_RUNNING } from './notes';
-import { callsAfter, commandsOf, mayCommit, needsCheckpoint, type Calls } from './running-calls';
-import type { Transactions } from './transactions';
+import { DOUBTS, LEFT_RUNNING_NOTE } from './notes';
+import { nextCalls, runningCommands, mayCommit, needsCheckpoint, type RunningCalls } from './running-calls';
+import type { FileTransactions } from './transactions';
 import type { TurnLog } from './turn-log';
 import type { TurnWriter } from './turn-writer';
 
 /** While the user types, the folder is scanned at most this often. */
 const WARM_INTERVAL_MS = 60_000;
 
-export interface RecorderServices {
+export interface TurnRecorderParts {
   readonly turns: TurnLog;
   readonly writer: TurnWriter;
   readonly checkpoints: Checkpoints;
   readonly undos: UndoStore;
-  readonly transactions: Transactions;
+  readonly transactions: FileTransactions;
   readonly log: Log;
 }
 
@@ -36,12 +36,12 @@ type ToolUseEvent = Extract<ThreadEvent, { type: 'toolUse' }>;
  */
 export class TurnRecorder {
   private readonly id = randomUUID();
-  private readonly serial = new Serial();
+  private readonly queue = new SerialQueue();
   /** Absent while no turn or call is running. */
   private latest?: { readonly folder: string; readonly checkpoint: Checkpoint };
-  private calls: Calls = new Map();
+  private calls: RunningCalls = new Map();
   /** What Codex has done since `latest`, apart from the running `calls`. */
-  private activity: Activity = {};
+  private activity: IntervalActivity = {};
   private liveTurn?: TurnRef;
   private lastTurn?: TurnRef;
   /** Maps each subagent's thread to the turn that started it. */
@@ -53,49 +53,49 @@ export class TurnRecorder {
   constructor(
     private readonly conversationId: string,
     /** A function, because the folder can change between turns. */
-    private readonly folderOf: () => string,
-    private readonly services: RecorderServices,
+    private readonly getFolder: () => string,
+    private readonly services: TurnRecorderParts,
   ) {}
 
-  changesOf(turnId: string): TurnChanges | undefined {
+  turnChanges(turnId: string): TurnChanges | undefined {
     return this.services.turns.card(turnId);
   }
 
-  notes(): Note[] {
+  unsentNotes(): UndoNote[] {
     return this.services.undos.notes(this.conversationId);
   }
 
-  markTold(notes: readonly Note[]): void {
-    this.services.undos.deleteNotes(notes);
+  markNotesSent(unsentNotes: readonly UndoNote[]): void {
+    this.services.undos.deleteNotes(unsentNotes);
   }
 
   /** The first scan reads every file. Running it while the user types keeps their message from waiting for it. */
-  warm(): void {
+  warmUp(): void {
     if (performance.now() - this.warmedAt < WARM_INTERVAL_MS) return;
     this.warmedAt = performance.now();
-    void this.inOrder(() => this.services.checkpoints.take(this.folderOf()));
+    void this.enqueue(() => this.services.checkpoints.take(this.getFolder()));
   }
 
   /** Resolves when a turn of ours may start. Never rejects. */
   beforeTurn(): Promise<void> {
-    return this.inOrder(async () => {
+    return this.enqueue(async () => {
       // Also waits for an undo that is being written.
-      await this.services.transactions.recover().catch((error: unknown) => this.report(error));
-      await this.services.writer.recover().catch((error: unknown) => this.report(error));
+      await this.services.transactions.recover().catch((error: unknown) => this.logError(error));
+      await this.services.writer.recover().catch((error: unknown) => this.logError(error));
       this.isPrepared = true;
-      await this.startAfresh();
+      await this.takeBaseline();
     });
   }
 
   /** Call it if the turn that `beforeTurn` prepared for does not start after all. */
-  abandon(): void {
-    void this.inOrder(() => ((this.isPrepared = false), this.publish()));
+  cancelTurn(): void {
+    void this.enqueue(() => ((this.isPrepared = false), this.publish()));
   }
 
   beginTurn(turnId: string): void {
     const startedAt = Date.now();
-    void this.inOrder(async () => {
-      if (!this.isPrepared) await this.startAfresh();
+    void this.enqueue(async () => {
+      if (!this.isPrepared) await this.takeBaseline();
       this.isPrepared = false;
       this.liveTurn = this.lastTurn = { turnId, startedAt };
       await this.publish();
@@ -103,30 +103,30 @@ export class TurnRecorder {
   }
 
   /** Resolves when Codex may go on. Never rejects. */
-  follow(event: ToolUseEvent, isSandboxed: boolean): Promise<void> {
-    return this.inOrder(() => this.apply(event, isSandboxed));
+  onToolUse(event: ToolUseEvent, isSandboxed: boolean): Promise<void> {
+    return this.enqueue(() => this.handle(event, isSandboxed));
   }
 
   /** Call it when Codex unloads the thread or stops. With `leftRunning`, a shared server may continue the turn. */
   close(leftRunning = false): void {
-    void this.inOrder(async () => {
-      await this.noteUnfinishedPatches(new Map());
-      await this.moveOn(new Map());
+    void this.enqueue(async () => {
+      await this.recordUnfinishedPatches(new Map());
+      await this.advance(new Map());
       this.subagentOwners.clear();
-      await this.endTurn(leftRunning ? [LEFT_RUNNING] : []);
+      await this.endTurn(leftRunning ? [LEFT_RUNNING_NOTE] : []);
     });
   }
 
   /** Resolves when all of Codex's changes so far are recorded, including those of running commands. */
-  catchUp(): Promise<void> {
-    return this.inOrder(() => commandsOf(this.calls) && this.moveOn(this.calls));
+  flush(): Promise<void> {
+    return this.enqueue(() => runningCommands(this.calls) && this.advance(this.calls));
   }
 
   settled(): Promise<void> {
-    return this.serial.run(() => Promise.resolve());
+    return this.queue.run(() => Promise.resolve());
   }
 
-  private async apply({ use, isSubagent, isWaiting }: ToolUseEvent, isSandboxed: boolean): Promise<void> {
+  private async handle({ use, isSubagent, isWaiting }: ToolUseEvent, isSandboxed: boolean): Promise<void> {
     if (use.step === 'turnStarted') {
       this.outlivesUs = use.outlivesUs;
       if (isSubagent && this.lastTurn) this.subagentOwners.set(use.threadId, this.lastTurn);
@@ -144,22 +144,22 @@ export class TurnRecorder {
     if (!turn) return;
 
     const known = 'callId' in use ? this.calls.get(use.callId ?? '') : undefined;
-    const next = callsAfter(this.calls, use, { turn, isSandboxed });
+    const next = nextCalls(this.calls, use, { turn, isSandboxed });
     const applied = use.step === 'ended' && use.patches;
-    if (applied) await this.notePatches(known?.turn ?? turn, applied, false);
-    else await this.noteUnfinishedPatches(next);
+    if (applied) await this.recordPatches(known?.turn ?? turn, applied, false);
+    else await this.recordUnfinishedPatches(next);
     if (use.step === 'started' && !known) {
       // No hook ran, and a checkpoint now could come after the call has written.
       this.activity = { ...this.activity, doubt: DOUBTS.unannounced };
       this.calls = next;
-      await (this.latest ? this.publish() : this.startAfresh());
+      await (this.latest ? this.publish() : this.takeBaseline());
     } else if (use.step === 'ended' && use.hasRun && known?.state === 'waiting') {
       // Another client of the server approved the call, so it ran without a checkpoint before it.
       this.activity = { ...this.activity, doubt: DOUBTS.unannounced };
       this.calls = new Map(this.calls).set(use.callId, { ...known, state: 'running' });
-      await this.moveOn(next);
+      await this.advance(next);
     } else if (needsCheckpoint(this.calls, next) || applied) {
-      await this.moveOn(next, use.step === 'announced' ? isWaiting : undefined);
+      await this.advance(next, use.step === 'announced' ? isWaiting : undefined);
     } else {
       this.calls = next;
     }
@@ -167,12 +167,12 @@ export class TurnRecorder {
   }
 
   /** A patch that fails or is interrupted may have written some of its files. */
-  private async noteUnfinishedPatches(next: Calls): Promise<void> {
+  private async recordUnfinishedPatches(next: RunningCalls): Promise<void> {
     for (const [id, { turn, state, patches }] of this.calls)
-      if (patches && state === 'running' && !next.has(id)) await this.notePatches(turn, patches, true);
+      if (patches && state === 'running' && !next.has(id)) await this.recordPatches(turn, patches, true);
   }
 
-  private async notePatches(
+  private async recordPatches(
     turn: TurnRef,
     applied: readonly AppliedPatch[],
     isUnfinished: boolean,
@@ -193,12 +193,12 @@ export class TurnRecorder {
   }
 
   /** Takes a checkpoint and records the changes since the last one. `next` become the running calls. */
-  private async moveOn(next: Calls, isInTime = (): boolean => true): Promise<void> {
+  private async advance(next: RunningCalls, isInTime = (): boolean => true): Promise<void> {
     const { latest, conversationId } = this;
     const { checkpoints, writer } = this.services;
-    const commands = commandsOf(this.calls) ?? this.activity.commands;
+    const commands = runningCommands(this.calls) ?? this.activity.commands;
     this.calls = next;
-    if (!latest) return next.size > 0 ? this.startAfresh() : undefined;
+    if (!latest) return next.size > 0 ? this.takeBaseline() : undefined;
 
     const { folder, checkpoint: from } = latest;
     const to = await checkpoints.take(folder, from);
@@ -207,7 +207,7 @@ export class TurnRecorder {
       // The scan failed, or the call may have written before it. Let the next checkpoint cover this time too.
       this.activity = { ...activity, doubt: DOUBTS.unannounced };
     } else {
-      const doubt = activity.doubt ?? (checkpoints.overlapped(this.id, from) ? DOUBTS.overlap : undefined);
+      const doubt = activity.doubt ?? (checkpoints.hadOverlap(this.id, from) ? DOUBTS.overlap : undefined);
       await writer.record(
         conversationId,
         { folder, from, to, activity: { ...activity, doubt } },
@@ -220,12 +220,12 @@ export class TurnRecorder {
   }
 
   /** Rereads the ignore rules. They stay fixed for the turn, so that editing them does not look like file changes. */
-  private async startAfresh(): Promise<void> {
-    if (this.latest && (commandsOf(this.calls) ?? this.activity.commands)) await this.moveOn(this.calls);
-    const folder = this.folderOf();
+  private async takeBaseline(): Promise<void> {
+    if (this.latest && (runningCommands(this.calls) ?? this.activity.commands)) await this.advance(this.calls);
+    const folder = this.getFolder();
     const checkpoint = await this.services.checkpoints.take(folder);
     this.warmedAt = performance.now();
-    await this.services.writer.countCommits(folder);
+    await this.services.writer.keepUserCommits(folder);
     this.latest = { folder, checkpoint };
     await this.publish();
   }
@@ -241,7 +241,7 @@ export class TurnRecorder {
   private async publish(): Promise<void> {
     const { id, conversationId, liveTurn, calls } = this;
     if (!liveTurn && !this.isPrepared && calls.size === 0) this.latest = undefined;
-    const commands = commandsOf(calls);
+    const commands = runningCommands(calls);
     const open: OpenCheckpoint | undefined = this.latest && {
       id,
       conversationId,
@@ -254,11 +254,11 @@ export class TurnRecorder {
     await this.services.writer.publish(id, open);
   }
 
-  private inOrder(task: () => unknown): Promise<void> {
-    return this.serial.run(async () => void (await task())).catch((error: unknown) => this.report(error));
+  private enqueue(task: () => unknown): Promise<void> {
+    return this.queue.run(async () => void (await task())).catch((error: unknown) => this.logError(error));
   }
 
-  private report(error: unknown): void {
-    this.services.log.error(`Could not record the changes in ${this.folderOf()}: ${messageOf(error)}`);
+  private logError(error: unknown): void {
+    this.services.log.error(`Could not record the changes in ${this.getFolder()}: ${messageOf(error)}`);
   }
 }

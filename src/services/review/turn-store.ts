@@ -1,10 +1,10 @@
 import type { TurnChanges } from '../../shared/review';
-import type { Change } from '../snapshots/types';
+import type { SnapshotChange } from '../snapshots/types';
 import type { TurnRef } from './checkpoint-store';
 import type { Database } from '../platform/database/database';
 
 /** What Codex did to one path: exactly the difference from `before` to `after`. */
-export interface TurnChange extends Change {
+export interface TurnChange extends SnapshotChange {
   /** The path that an added file was moved from. It counts only while that path is deleted. */
   readonly from?: string;
   /** Why it may not all be Codex's work, as the start of a sentence that names files. Undo then asks first. */
@@ -14,12 +14,12 @@ export interface TurnChange extends Change {
 }
 
 /** Identifies a turn and where it ran. The turn may have no row yet. */
-export interface TurnPlace extends TurnRef {
+export interface TurnLocation extends TurnRef {
   readonly conversationId: string;
   readonly folder: string;
 }
 
-export interface TurnRecord extends TurnPlace {
+export interface TurnRecord extends TurnLocation {
   readonly state: TurnChanges['state'];
   readonly changes: readonly TurnChange[];
   /** The changed files that are missing from `changes`, because they were ignored, too large or unreadable. */
@@ -29,7 +29,7 @@ export interface TurnRecord extends TurnPlace {
   readonly undoId?: string;
 }
 
-export type Summary = Pick<TurnChanges, 'files' | 'fileCount' | 'notes'>;
+export type TurnSummary = Pick<TurnChanges, 'files' | 'fileCount' | 'notes'>;
 
 interface Row {
   turn_id: string;
@@ -57,27 +57,27 @@ export class TurnStore {
   }
 
   /** Cheaper than `get`: it does not read the turn's changes. */
-  placeOf(turnId: string): TurnPlace | undefined {
+  locate(turnId: string): TurnLocation | undefined {
     const sql = `
       SELECT turn_id AS turnId, conversation_id AS conversationId, folder, started_at AS startedAt
       FROM turns WHERE turn_id = ?`;
-    return this.database.prepare<[string], TurnPlace>(sql).get(turnId);
+    return this.database.prepare<[string], TurnLocation>(sql).get(turnId);
   }
 
   /** The finished, not undone turns in exactly this folder. */
-  placesIn(folder: string): TurnRef[] {
+  doneTurnsIn(folder: string): TurnRef[] {
     const sql =
       "SELECT turn_id AS turnId, started_at AS startedAt FROM turns WHERE folder = ? AND state = 'done'";
     return this.database.prepare<[string], TurnRef>(sql).all(folder);
   }
 
   /** The unexpired turns whose folder is a string prefix of `path`, and so may contain it. */
-  around(path: string): TurnRecord[] {
+  containing(path: string): TurnRecord[] {
     return this.select("instr(?, folder) = 1 AND state <> 'expired'", path);
   }
 
   /** Oldest first. */
-  ofConversation(conversationId: string, fromTurnId = ''): TurnRecord[] {
+  forConversation(conversationId: string, fromTurnId = ''): TurnRecord[] {
     return this.select(
       'home = ? AND conversation_id = ? AND turn_id >= ?',
       this.home,
@@ -87,7 +87,7 @@ export class TurnStore {
   }
 
   /** The later turns in the same folder, of any conversation, that are neither undone nor expired. */
-  after({ turnId, folder }: TurnRecord): TurnRecord[] {
+  laterTurns({ turnId, folder }: TurnRecord): TurnRecord[] {
     return this.select("turn_id > ? AND folder = ? AND state IN ('live', 'done')", turnId, folder);
   }
 
@@ -109,12 +109,12 @@ export class TurnStore {
     type CardRow = Pick<Row, 'state'> & { summary: string; at: number | null };
     const row = this.database.prepare<[string], CardRow>(sql).get(turnId);
     if (!row) return undefined;
-    const { files, fileCount, notes } = JSON.parse(row.summary) as Summary;
+    const { files, fileCount, notes } = JSON.parse(row.summary) as TurnSummary;
     return { files, fileCount, notes, state: row.state, undoneAt: row.at ?? undefined };
   }
 
   /** Without a summary the turn has no card. A row that is there already keeps its state. */
-  save(turn: TurnRecord, summary: Summary | undefined): void {
+  save(turn: TurnRecord, summary: TurnSummary | undefined): void {
     const { turnId, conversationId, folder, state, startedAt, changes, leftOut, remarks } = turn;
     const sql = `
       INSERT INTO turns (turn_id, home, conversation_id, folder, state, started_at, changes, summary)

@@ -1,16 +1,16 @@
 import type { ChangedFile } from '../../shared/review';
-import type { Summary, TurnRecord } from './turn-store';
+import type { TurnSummary, TurnRecord } from './turn-store';
 import { countLines, type FileDiff } from './changed-files';
-import type { Contents } from './content';
+import type { ContentStore } from './content';
 import { doubtNotes } from './notes';
 
 const MAX_LISTED_FILES = 1000;
 
-export async function summarize(
+export async function summarizeTurn(
   { changes, remarks }: TurnRecord,
   diffs: readonly FileDiff[],
-  contents: Contents,
-): Promise<Summary | undefined> {
+  contents: ContentStore,
+): Promise<TurnSummary | undefined> {
   const files: ChangedFile[] = [];
   for (const diff of diffs.slice(0, MAX_LISTED_FILES)) files.push(await countLines(diff, contents));
   const onlyFolders = diffs.length === 0 && changes.length > 0;

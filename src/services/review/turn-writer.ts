@@ -1,47 +1,47 @@
 import { messageOf } from '../../shared/errors';
 import { Emitter } from '../platform/events';
 import type { Log } from '../platform/log';
-import { Serial } from '../platform/serial';
+import { SerialQueue } from '../platform/serial';
 import type { OpenCheckpoint } from './checkpoint-store';
 import { isRefusedWrite } from '../platform/database/storage-error';
-import type { TurnPlace } from './turn-store';
-import type { Attribution, Interval } from './attribution';
+import type { TurnLocation } from './turn-store';
+import type { ChangeAttributor, CheckpointInterval } from './attribution';
 import type { Checkpoints } from './checkpoints';
 import { DOUBTS } from './notes';
 import { mayCommit } from './running-calls';
 import type { TurnLog } from './turn-log';
-import type { Unreviewed } from './unreviewed';
+import type { UnreviewedEdits } from './unreviewed';
 import type { UserEdits } from './user-edits';
 
 /** Stores the recorders' results in order. Writes that the database refuses are queued and retried later. */
 export class TurnWriter {
-  private readonly serial = new Serial();
-  private readonly waiting: (() => Promise<void> | void)[] = [];
+  private readonly queue = new SerialQueue();
+  private readonly pendingWrites: (() => Promise<void> | void)[] = [];
   private readonly finished = new Emitter<void>();
 
   readonly onFinish = this.finished.event;
   /** Retries the queued writes, and closes the turns of windows that died. */
-  readonly recover = new Serial().coalesce(async () => {
+  readonly recover = new SerialQueue().coalesce(async () => {
     await this.write();
     for (const open of await this.checkpoints.claimAbandoned()) await this.closeAbandoned(open);
   });
 
   constructor(
     private readonly turns: TurnLog,
-    private readonly attribution: Attribution,
+    private readonly attributor: ChangeAttributor,
     private readonly checkpoints: Checkpoints,
-    private readonly unreviewed: Unreviewed,
+    private readonly unreviewed: UnreviewedEdits,
     private readonly userEdits: UserEdits,
     private readonly log: Log,
   ) {}
 
   /** Attributes each change in the interval to the turn that made it, if any did, and stores it. */
-  async record(conversationId: string, interval: Interval, liveTurnId?: string): Promise<void> {
+  async record(conversationId: string, interval: CheckpointInterval, liveTurnId?: string): Promise<void> {
     const { folder, activity } = interval;
-    const commitsAreCodexs = mayCommit(activity.commands);
-    if (!commitsAreCodexs) await this.countCommits(folder);
+    const codexMayCommit = mayCommit(activity.commands);
+    if (!codexMayCommit) await this.keepUserCommits(folder);
     try {
-      for (const { turn, ...found } of await this.attribution.of(interval)) {
+      for (const { turn, ...found } of await this.attributor.attribute(interval)) {
         await this.write(async () => {
           await this.turns.add({ ...turn, conversationId, folder }, turn.turnId === liveTurnId, found);
           // Record the steps, so that they are not attributed to another conversation's command here.
@@ -60,20 +60,20 @@ export class TurnWriter {
           this.turns.addFailure({ ...turn, conversationId, folder }, turn.turnId === liveTurnId, error),
         );
     }
-    if (commitsAreCodexs) await this.write(() => this.unreviewed.skipCommits(folder));
+    if (codexMayCommit) await this.write(() => this.unreviewed.skipCommits(folder));
   }
 
   /** Call it before Codex may commit, so that the user's commits until then count as theirs. */
-  async countCommits(folder: string): Promise<void> {
+  async keepUserCommits(folder: string): Promise<void> {
     await this.write(() => this.unreviewed.keepCommitted(folder)).catch((error: unknown) =>
       this.log.error(`Could not read the commits in ${folder}: ${messageOf(error)}`),
     );
   }
 
-  finish(place: TurnPlace, remarks: readonly string[] = []): Promise<void> {
+  finish(location: TurnLocation, remarks: readonly string[] = []): Promise<void> {
     return this.write(async () => {
-      await this.turns.add(place, true, { steps: [], remarks, leftOut: [] });
-      this.turns.finish(place);
+      await this.turns.add(location, true, { steps: [], remarks, leftOut: [] });
+      this.turns.finish(location);
     });
   }
 
@@ -108,20 +108,20 @@ export class TurnWriter {
 
   /** Runs the queued writes and then `task`. Rejects only if `task` fails, other than by a refused write. */
   private write(task?: () => Promise<void> | void): Promise<void> {
-    return this.serial.run(async () => {
-      if (task) this.waiting.push(task);
-      for (let next = this.waiting[0]; next; next = this.waiting[0]) {
+    return this.queue.run(async () => {
+      if (task) this.pendingWrites.push(task);
+      for (let next = this.pendingWrites[0]; next; next = this.pendingWrites[0]) {
         try {
           await next();
         } catch (error) {
           if (isRefusedWrite(error)) return;
           if (next === task) {
-            this.waiting.shift();
+            this.pendingWrites.shift();
             throw error;
           }
           this.log.error(`Could not store the changes of a turn: ${messageOf(error)}`);
         }
-        this.waiting.shift();
+        this.pendingWrites.shift();
       }
     });
   }

@@ -1,19 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import type { Change } from '../snapshots/types';
+import type { SnapshotChange } from '../snapshots/types';
 import type { Database } from '../platform/database/database';
 import type { TurnChange } from './turn-store';
 
 /** A write in progress. It is rolled back if it is still stored after its process has died. */
-export interface Journal {
+export interface WriteJournal {
   readonly id: string;
   readonly folder: string;
-  readonly changes: readonly Change[];
+  readonly changes: readonly SnapshotChange[];
   /** The changes to unsaved text in editors. */
-  readonly unsaved?: readonly Change[];
+  readonly unsaved?: readonly SnapshotChange[];
 }
 
 /** A completed undo or redo that has not been reversed. `changes` is exactly what it wrote. */
-export interface Receipt extends Journal {
+export interface UndoRecord extends WriteJournal {
   readonly isRedo?: boolean;
   /** Set on a redo that found some files already redone. */
   readonly isPartial?: boolean;
@@ -33,7 +33,7 @@ export interface Receipt extends Journal {
 }
 
 /** A note about an undo or a redo, sent to Codex with the conversation's next message. */
-export interface Note {
+export interface UndoNote {
   readonly id: string;
   readonly text: string;
 }
@@ -45,11 +45,11 @@ export class UndoStore {
     this.database.atomically(work);
   }
 
-  journals(): Journal[] {
-    return this.database.bodies<Journal>('SELECT body FROM journals');
+  journals(): WriteJournal[] {
+    return this.database.selectJson<WriteJournal>('SELECT body FROM journals');
   }
 
-  openJournal(journal: Journal): void {
+  openJournal(journal: WriteJournal): void {
     this.database
       .prepare('INSERT INTO journals (id, body) VALUES (?, ?)')
       .run(journal.id, JSON.stringify(journal));
@@ -59,34 +59,34 @@ export class UndoStore {
     this.database.prepare('DELETE FROM journals WHERE id = ?').run(id);
   }
 
-  receipt(id: string): Receipt | undefined {
-    return this.database.bodies<Receipt>('SELECT body FROM undos WHERE id = ?', id)[0];
+  get(id: string): UndoRecord | undefined {
+    return this.database.selectJson<UndoRecord>('SELECT body FROM undos WHERE id = ?', id)[0];
   }
 
   /** Newest first. */
-  receipts(): Receipt[] {
-    return this.database.bodies<Receipt>('SELECT body FROM undos ORDER BY at DESC, rowid DESC');
+  records(): UndoRecord[] {
+    return this.database.selectJson<UndoRecord>('SELECT body FROM undos ORDER BY at DESC, rowid DESC');
   }
 
-  saveReceipt(receipt: Receipt): void {
+  saveRecord(get: UndoRecord): void {
     const sql = 'INSERT INTO undos (id, at, body) VALUES (?, ?, ?)';
-    this.database.prepare(sql).run(receipt.id, receipt.at, JSON.stringify(receipt));
+    this.database.prepare(sql).run(get.id, get.at, JSON.stringify(get));
   }
 
-  amendReceipt(id: string, fields: Partial<Receipt>): void {
+  updateRecord(id: string, fields: Partial<UndoRecord>): void {
     this.database
       .prepare('UPDATE undos SET body = json_patch(body, ?) WHERE id = ?')
       .run(JSON.stringify(fields), id);
   }
 
-  deleteReceipt(id: string): void {
+  deleteRecord(id: string): void {
     this.database.prepare('DELETE FROM undos WHERE id = ?').run(id);
   }
 
   /** Oldest first. Conversation ids are unique across Codex homes. */
-  notes(conversationId: string): Note[] {
+  notes(conversationId: string): UndoNote[] {
     const sql = 'SELECT id, text FROM notes WHERE conversation_id = ? ORDER BY rowid';
-    return this.database.prepare<[string], Note>(sql).all(conversationId);
+    return this.database.prepare<[string], UndoNote>(sql).all(conversationId);
   }
 
   addNote(conversationId: string, undoId: string, text: string): void {
@@ -100,7 +100,7 @@ export class UndoStore {
     return this.database.prepare(sql).run(conversationId, undoId).changes > 0;
   }
 
-  deleteNotes(notes: readonly Note[]): void {
+  deleteNotes(notes: readonly UndoNote[]): void {
     for (const { id } of notes) this.database.prepare('DELETE FROM notes WHERE id = ?').run(id);
   }
 }

@@ -1,32 +1,32 @@
 import { randomUUID } from 'node:crypto';
 import { pathWithin } from '../platform/files/paths';
-import type { Change } from '../snapshots/types';
+import type { SnapshotChange } from '../snapshots/types';
 import type { TurnStore } from './turn-store';
-import type { Receipt, UndoStore } from './undo-store';
-import { pathsOfFile, toFileDiffs } from './changed-files';
-import { sameEntry, type Contents } from './content';
-import type { WorktreePlaces } from './destinations';
-import { statOrNothing } from './disk';
-import { naming } from './notes';
-import type { Consent, Outcome } from './outcome';
-import { redoneChanges, reversing, type Wish } from './plan';
+import type { UndoRecord, UndoStore } from './undo-store';
+import { diffPaths, toFileDiffs } from './changed-files';
+import { sameEntry, type ContentStore } from './content';
+import type { WorktreeLocator } from './destinations';
+import { lstatIfExists } from './disk';
+import { noteWithPaths } from './notes';
+import type { Consent, UndoResult } from './outcome';
+import { redoneChanges, revertRequests, type WriteRequest } from './plan';
 import { markRenames } from './renames';
-import type { Attempt, Transaction, Transactions } from './transactions';
+import type { TransactionResult, FileTransaction, FileTransactions } from './transactions';
 import type { TurnLog } from './turn-log';
-import type { Unreviewed } from './unreviewed';
+import type { UnreviewedEdits } from './unreviewed';
 
-export interface Subject {
+export interface UndoSubject {
   readonly conversationIds: readonly string[];
   readonly turnIds: readonly string[];
   /** False when the conversation is about to be rewound past that work anyway. */
-  readonly tellCodex: boolean;
+  readonly notifyCodex: boolean;
   /** The redo that this undo reverses. */
-  readonly redo?: Receipt;
+  readonly redo?: UndoRecord;
 }
 
-export interface Target {
+export interface UndoTarget {
   readonly folder: string;
-  readonly wishes: readonly Wish[];
+  readonly requests: readonly WriteRequest[];
 }
 
 /** Writes an undo or a redo, saves a record for reversing it, and updates the cards, the review and Codex's notes. */
@@ -35,27 +35,27 @@ export class UndoWriter {
     private readonly turns: TurnStore,
     private readonly turnLog: TurnLog,
     private readonly store: UndoStore,
-    private readonly transactions: Transactions,
-    private readonly unreviewed: Unreviewed,
-    private readonly contents: Contents,
-    private readonly worktrees: WorktreePlaces,
+    private readonly transactions: FileTransactions,
+    private readonly unreviewed: UnreviewedEdits,
+    private readonly contents: ContentStore,
+    private readonly worktrees: WorktreeLocator,
   ) {}
 
   async undo(
     folder: string,
-    wishes: readonly Wish[],
-    subject: Subject,
+    requests: readonly WriteRequest[],
+    subject: UndoSubject,
     { overwrite }: Consent,
-  ): Promise<Outcome> {
-    const { conversationIds, turnIds, tellCodex, redo } = subject;
+  ): Promise<UndoResult> {
+    const { conversationIds, turnIds, notifyCodex, redo } = subject;
     const undoId = randomUUID();
-    const attempt = await this.run({
+    const result = await this.run({
       folder,
-      wishes,
+      requests,
       overwrite,
       commit: ({ changes, unsaved }) => {
-        if (redo) this.store.deleteReceipt(redo.id);
-        this.store.saveReceipt({
+        if (redo) this.store.deleteRecord(redo.id);
+        this.store.saveRecord({
           id: undoId,
           at: Date.now(),
           isForced: redo?.isForced,
@@ -66,92 +66,92 @@ export class UndoWriter {
           turnIds,
         });
         for (const turnId of turnIds) this.turns.setUndone(turnId, undoId);
-        if (tellCodex)
-          for (const id of conversationIds) this.tell(id, undoId, 'The user undid your edits to', changes);
+        if (notifyCodex)
+          for (const id of conversationIds) this.addNote(id, undoId, 'The user undid your edits to', changes);
       },
     });
     const unreviewed =
-      'written' in attempt
-        ? await this.unreviewed.follow(folder, attempt.written.changes, conversationIds[0] ?? '')
+      'written' in result
+        ? await this.unreviewed.followUndo(folder, result.written.changes, conversationIds[0] ?? '')
         : [];
-    if (unreviewed.length > 0) this.store.amendReceipt(undoId, { unreviewed });
-    return this.conclude(attempt, conversationIds, { undoId });
+    if (unreviewed.length > 0) this.store.updateRecord(undoId, { unreviewed });
+    return this.finish(result, conversationIds, { undoId });
   }
 
   /** Work that was applied from a worktree is undone in both places, or in neither. */
-  async undoInBoth(worktree: Target, main: Target, subject: Subject, consent: Consent): Promise<Outcome> {
-    const quietly = { conversationIds: subject.conversationIds, turnIds: [], tellCodex: false };
+  async undoInBoth(worktree: UndoTarget, main: UndoTarget, subject: UndoSubject, consent: Consent): Promise<UndoResult> {
+    const silent = { conversationIds: subject.conversationIds, turnIds: [], notifyCodex: false };
     const first =
-      statOrNothing(this.locate(worktree.folder)) &&
-      (await this.undo(worktree.folder, worktree.wishes, quietly, consent));
+      lstatIfExists(this.locate(worktree.folder)) &&
+      (await this.undo(worktree.folder, worktree.requests, silent, consent));
     if (first && first.status !== 'done') return first;
-    const inWorktree = this.store.receipt(first?.undoId ?? '');
-    let outcome: Outcome | undefined;
+    const inWorktree = this.store.get(first?.undoId ?? '');
+    let outcome: UndoResult | undefined;
     try {
-      outcome = await this.undo(main.folder, main.wishes, subject, consent);
+      outcome = await this.undo(main.folder, main.requests, subject, consent);
       return outcome;
     } finally {
       if (outcome?.status === 'done')
-        this.store.amendReceipt(outcome.undoId ?? '', { worktreeUndoId: inWorktree?.id });
+        this.store.updateRecord(outcome.undoId ?? '', { worktreeUndoId: inWorktree?.id });
       else if (inWorktree) await this.redo(inWorktree, {}, false);
     }
   }
 
   /** What was undone in a worktree too is redone in both places, or in neither. */
-  async redoInBoth(receipt: Receipt, consent: Consent, tellCodex: boolean): Promise<Outcome> {
-    const inWorktree = this.store.receipt(receipt.worktreeUndoId ?? '');
+  async redoInBoth(record: UndoRecord, consent: Consent, notifyCodex: boolean): Promise<UndoResult> {
+    const inWorktree = this.store.get(record.worktreeUndoId ?? '');
     const first =
       inWorktree &&
-      statOrNothing(this.locate(inWorktree.folder)) &&
+      lstatIfExists(this.locate(inWorktree.folder)) &&
       (await this.redo(inWorktree, consent, false));
     if (first && first.status !== 'done') return first;
-    const redone = this.store.receipt(first?.redoId ?? '');
-    let outcome: Outcome | undefined;
+    const redone = this.store.get(first?.redoId ?? '');
+    let outcome: UndoResult | undefined;
     try {
-      outcome = await this.redo(receipt, consent, tellCodex);
+      outcome = await this.redo(record, consent, notifyCodex);
       return outcome;
     } finally {
       if (outcome?.status === 'done')
-        this.store.amendReceipt(outcome.redoId ?? '', { worktreeUndoId: redone?.id });
-      else if (redone) await this.takeBack(redone, receipt);
+        this.store.updateRecord(outcome.redoId ?? '', { worktreeUndoId: redone?.id });
+      else if (redone) await this.revertWorktreeRedo(redone, record);
     }
   }
 
   /** Reverts a redo in a worktree after the same redo failed in the main checkout. */
-  private async takeBack(redo: Receipt, inMain: Receipt): Promise<void> {
-    const subject = { conversationIds: redo.conversationIds, turnIds: [], tellCodex: false, redo };
-    const outcome = await this.undo(redo.folder, reversing(redo), subject, {});
-    if (outcome.status === 'done') this.store.amendReceipt(inMain.id, { worktreeUndoId: outcome.undoId });
+  private async revertWorktreeRedo(redo: UndoRecord, inMain: UndoRecord): Promise<void> {
+    const subject = { conversationIds: redo.conversationIds, turnIds: [], notifyCodex: false, redo };
+    const outcome = await this.undo(redo.folder, revertRequests(redo), subject, {});
+    if (outcome.status === 'done') this.store.updateRecord(inMain.id, { worktreeUndoId: outcome.undoId });
   }
 
   /** For a removed worktree, write to its backup, so that its files match the cards when it is restored. */
   private locate(folder: string): string {
-    return this.worktrees.backupOf(folder) ?? folder;
+    return this.worktrees.backupPath(folder) ?? folder;
   }
 
-  private async run(transaction: Transaction): Promise<Attempt> {
+  private async run(transaction: FileTransaction): Promise<TransactionResult> {
     const folder = this.locate(transaction.folder);
-    const attempt = await this.transactions.run({ ...transaction, folder });
-    if (folder === transaction.folder || !('conflicts' in attempt)) return attempt;
+    const result = await this.transactions.run({ ...transaction, folder });
+    if (folder === transaction.folder || !('conflicts' in result)) return result;
     const nameOf = (path: string): string => `${pathWithin(folder, path) ?? path} in the removed worktree`;
-    return { conflicts: attempt.conflicts.map((conflict) => ({ ...conflict, name: nameOf(conflict.path) })) };
+    return { conflicts: result.conflicts.map((conflict) => ({ ...conflict, name: nameOf(conflict.path) })) };
   }
 
-  private async redo(receipt: Receipt, { overwrite }: Consent, tellCodex: boolean): Promise<Outcome> {
-    const { folder, conversationIds, turnIds, unreviewed = [] } = receipt;
+  private async redo(record: UndoRecord, { overwrite }: Consent, notifyCodex: boolean): Promise<UndoResult> {
+    const { folder, conversationIds, turnIds, unreviewed = [] } = record;
     const redoId = randomUUID();
-    const attempt = await this.run({
+    const result = await this.run({
       folder,
-      wishes: reversing(receipt),
+      requests: revertRequests(record),
       overwrite,
       commit: ({ changes, unsaved }) => {
-        this.commitRedo(receipt, changes, tellCodex);
-        this.store.saveReceipt({
+        this.commitRedo(record, changes, notifyCodex);
+        this.store.saveRecord({
           id: redoId,
           at: Date.now(),
           isRedo: true,
-          isPartial: redoneChanges(receipt.changes, changes).length > changes.length,
-          isForced: overwrite || receipt.isForced,
+          isPartial: redoneChanges(record.changes, changes).length > changes.length,
+          isForced: overwrite || record.isForced,
           folder,
           changes,
           unsaved,
@@ -160,36 +160,36 @@ export class UndoWriter {
         });
       },
     });
-    if ('written' in attempt)
+    if ('written' in result)
       await this.unreviewed.followRedo(
         folder,
-        redoneChanges(receipt.changes, attempt.written.changes),
+        redoneChanges(record.changes, result.written.changes),
         unreviewed,
         conversationIds[0] ?? '',
       );
-    return this.conclude(attempt, conversationIds, { redoId });
+    return this.finish(result, conversationIds, { redoId });
   }
 
   private commitRedo(
-    { id, conversationIds, turnIds }: Receipt,
-    changes: readonly Change[],
-    tellCodex: boolean,
+    { id, conversationIds, turnIds }: UndoRecord,
+    changes: readonly SnapshotChange[],
+    notifyCodex: boolean,
   ): void {
     // Another window may have redone it while we planned.
-    if (!this.store.receipt(id)) throw new Error('That undo was redone already.');
-    this.store.deleteReceipt(id);
+    if (!this.store.get(id)) throw new Error('That undo was redone already.');
+    this.store.deleteRecord(id);
     for (const turnId of turnIds) this.turns.setUndone(turnId, undefined);
     for (const conversationId of conversationIds) {
-      const neverKnew = this.store.withdrawNote(conversationId, id) || !tellCodex;
-      if (!neverKnew) this.tell(conversationId, id, 'The user brought back your undone edits to', changes);
+      const isUnaware = this.store.withdrawNote(conversationId, id) || !notifyCodex;
+      if (!isUnaware) this.addNote(conversationId, id, 'The user brought back your undone edits to', changes);
     }
   }
 
-  private tell(conversationId: string, undoId: string, lead: string, changes: readonly Change[]): void {
+  private addNote(conversationId: string, undoId: string, prefix: string, changes: readonly SnapshotChange[]): void {
     const quoted = toFileDiffs(changes)
-      .flatMap(pathsOfFile)
+      .flatMap(diffPaths)
       .map((path) => JSON.stringify(path).replaceAll('<', '\\u003c'));
-    for (const sentence of naming(`${lead} these files`, quoted))
+    for (const sentence of noteWithPaths(`${prefix} these files`, quoted))
       this.store.addNote(
         conversationId,
         undoId,
@@ -197,20 +197,20 @@ export class UndoWriter {
       );
   }
 
-  private async conclude(
-    attempt: Attempt,
+  private async finish(
+    result: TransactionResult,
     conversationIds: readonly string[],
     ids: { undoId: string } | { redoId: string },
-  ): Promise<Outcome> {
-    if ('conflicts' in attempt) return { status: 'conflict', conflicts: attempt.conflicts };
-    for (const id of conversationIds) this.turnLog.announce(id);
-    const { changes, unsaved = [] } = attempt.written;
-    const retyped = unsaved.filter(({ before, after }) => !sameEntry(before, after));
+  ): Promise<UndoResult> {
+    if ('conflicts' in result) return { status: 'conflict', conflicts: result.conflicts };
+    for (const id of conversationIds) this.turnLog.notify(id);
+    const { changes, unsaved = [] } = result.written;
+    const edited = unsaved.filter(({ before, after }) => !sameEntry(before, after));
     const files = [
       ...new Set(
-        [...toFileDiffs(await markRenames(changes, this.contents)), ...retyped].map(({ path }) => path),
+        [...toFileDiffs(await markRenames(changes, this.contents)), ...edited].map(({ path }) => path),
       ),
     ];
-    return { status: 'done', ...ids, files, skipped: [], keptFolders: attempt.keptFolders };
+    return { status: 'done', ...ids, files, skipped: [], keptFolders: result.keptFolders };
   }
 }

@@ -1,38 +1,38 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { isAtWork } from '../../shared/conversation';
+import { isTurnActive } from '../../shared/conversation';
 import type { RestoreScope } from '../../shared/review';
 import type { ReviewedConversation, ReviewedConversations } from './reviewed-conversation';
-import { ancestorsOf } from '../platform/files/paths';
+import { ancestorPaths } from '../platform/files/paths';
 import type { RenameStore } from './rename-store';
 import type { TurnRecord, TurnStore } from './turn-store';
-import type { Receipt, UndoStore } from './undo-store';
-import { isFile, pathsOfFile, toFileDiffs } from './changed-files';
-import type { Destinations } from './destinations';
-import { statOrNothing } from './disk';
-import { withMovesOut } from './moved-changes';
-import { askAboutDoubt, type Consent, type Outcome } from './outcome';
-import { reversing, undoing, type Conflict } from './plan';
+import type { UndoRecord, UndoStore } from './undo-store';
+import { affectsFile, diffPaths, toFileDiffs } from './changed-files';
+import type { ApplyDestinations } from './destinations';
+import { lstatIfExists } from './disk';
+import { markMovedOut } from './moved-changes';
+import { checkDoubts, type Consent, type UndoResult } from './outcome';
+import { revertRequests, undoRequests, type WriteConflict } from './plan';
 import type { TurnLog } from './turn-log';
-import type { Subject, Target, UndoWriter } from './undo-writer';
+import type { UndoSubject, UndoTarget, UndoWriter } from './undo-writer';
 
-const INHERITED = 'Those changes belong to the conversation that this one was forked from. Undo them there.';
+const INHERITED_TURN = 'Those changes belong to the conversation that this one was forked from. Undo them there.';
 
-export class Undo {
+export class TurnUndo {
   constructor(
     private readonly conversations: ReviewedConversations,
     private readonly turns: TurnStore,
     private readonly store: UndoStore,
     private readonly writer: UndoWriter,
     private readonly turnLog: TurnLog,
-    private readonly destinations: Destinations,
+    private readonly destinations: ApplyDestinations,
     private readonly renames: RenameStore,
   ) {}
 
   /** Undoes the latest turn that still has changes to undo, so each call goes one turn further back. */
-  async lastTurn(conversation: ReviewedConversation, consent: Consent = {}): Promise<Outcome> {
-    await atRest(conversation);
-    const turn = this.turns.ofConversation(conversation.id).findLast((each) => this.isInForce(each));
+  async lastTurn(conversation: ReviewedConversation, consent: Consent = {}): Promise<UndoResult> {
+    await requireIdle(conversation);
+    const turn = this.turns.forConversation(conversation.id).findLast((each) => this.hasChangesToUndo(each));
     if (!turn) throw new Error('No turn of this conversation has changes to undo.');
     return this.undoTurns(conversation, [turn], consent, true);
   }
@@ -43,21 +43,21 @@ export class Undo {
     turnId: string,
     consent: Consent = {},
     path?: string,
-  ): Promise<Outcome> {
-    return this.some(conversation, [turnId], consent, path);
+  ): Promise<UndoResult> {
+    return this.several(conversation, [turnId], consent, path);
   }
 
   /** Undoes the turns, given oldest first, that are not undone yet. With `path`, only that file of the first. */
-  async some(
+  async several(
     conversation: ReviewedConversation,
     turnIds: readonly string[],
     consent: Consent,
     path?: string,
-  ): Promise<Outcome> {
-    await atRest(conversation);
+  ): Promise<UndoResult> {
+    await requireIdle(conversation);
     const known = turnIds.flatMap((turnId) => this.turns.get(turnId) ?? []);
     if (known.length === 0) throw new Error('That turn changed no files.');
-    if (known.some(({ conversationId }) => conversationId !== conversation.id)) throw new Error(INHERITED);
+    if (known.some(({ conversationId }) => conversationId !== conversation.id)) throw new Error(INHERITED_TURN);
     const turns = known.filter(({ state }) => state !== 'undone');
     const [turn] = turns;
     if (!turn) throw new Error('That turn is undone already.');
@@ -65,10 +65,10 @@ export class Undo {
 
     const paths = toFileDiffs(turn.changes)
       .filter((file) => file.path === path)
-      .flatMap(pathsOfFile);
+      .flatMap(diffPaths);
     if (paths.length === 0) throw new Error(`${path} is no longer among that turn’s changes.`);
-    const folders = paths.flatMap(ancestorsOf);
-    const changes = turn.changes.filter((change) => (isFile(change) ? paths : folders).includes(change.path));
+    const folders = paths.flatMap(ancestorPaths);
+    const changes = turn.changes.filter((change) => (affectsFile(change) ? paths : folders).includes(change.path));
     return this.undoTurns(conversation, [{ ...turn, changes, leftOut: [] }], consent, true, true);
   }
 
@@ -79,11 +79,11 @@ export class Undo {
     scope: RestoreScope,
     consent: Consent = {},
     editedText?: string,
-  ): Promise<Outcome> {
-    await atRest(conversation);
-    if (scope !== 'conversation') this.refuseInherited(conversation, turnId);
+  ): Promise<UndoResult> {
+    await requireIdle(conversation);
+    if (scope !== 'conversation') this.assertNotInherited(conversation, turnId);
     const later = this.turns
-      .ofConversation(conversation.id, turnId)
+      .forConversation(conversation.id, turnId)
       .filter(({ state }) => state !== 'undone');
     const outcome = await this.undoTurns(
       conversation,
@@ -91,44 +91,44 @@ export class Undo {
       consent,
       scope === 'files',
     );
-    const receipt = outcome.status === 'done' && this.store.receipt(outcome.undoId ?? '');
-    if (!receipt || scope === 'files') return outcome;
+    const record = outcome.status === 'done' && this.store.get(outcome.undoId ?? '');
+    if (!record || scope === 'files') return outcome;
     const previousThreadId = await conversation.rewind
       .before(turnId, editedText)
       .catch(async (error: unknown) => {
         // Restore both or neither: the rewind failed, and Codex was not told that the files were undone.
-        await this.bringBack(receipt, {}, false);
+        await this.redoRecord(record, {}, false);
         throw error;
       });
-    this.store.amendReceipt(receipt.id, { previousThreadId });
+    this.store.updateRecord(record.id, { previousThreadId });
     return outcome;
   }
 
   /** Redoes the latest undo of this conversation's work, or of single files in its folder. */
-  redoLast(conversation: ReviewedConversation, consent: Consent = {}): Promise<Outcome> {
-    const receipts = this.store.receipts().filter(({ isRedo }) => !isRedo);
-    const inFolder = receipts.find(
+  redoLast(conversation: ReviewedConversation, consent: Consent = {}): Promise<UndoResult> {
+    const records = this.store.records().filter(({ isRedo }) => !isRedo);
+    const inFolder = records.find(
       ({ folder, turnIds }) => folder === conversation.state.folder && turnIds.length === 0,
     );
-    const receipt = receipts.find(
-      (receipt) => receipt === inFolder || receipt.conversationIds.includes(conversation.id),
+    const record = records.find(
+      (record) => record === inFolder || record.conversationIds.includes(conversation.id),
     );
-    const whole = receipts.find(({ worktreeUndoId }) => receipt && worktreeUndoId === receipt.id);
-    return this.redo((whole ?? receipt)?.id, consent);
+    const whole = records.find(({ worktreeUndoId }) => record && worktreeUndoId === record.id);
+    return this.redo((whole ?? record)?.id, consent);
   }
 
   /** Redoes the whole undo that included this turn. */
-  redoTurn(turnId: string, consent: Consent = {}): Promise<Outcome> {
+  redoTurn(turnId: string, consent: Consent = {}): Promise<UndoResult> {
     return this.redo(this.turns.get(turnId)?.undoId, consent);
   }
 
-  async redo(undoId: string | undefined, consent: Consent = {}): Promise<Outcome> {
-    const receipt = this.store.receipt(undoId ?? '');
-    if (!receipt) throw new Error('There is nothing to redo.');
-    const { conversationIds, turnIds, previousThreadId } = receipt;
+  async redo(undoId: string | undefined, consent: Consent = {}): Promise<UndoResult> {
+    const record = this.store.get(undoId ?? '');
+    if (!record) throw new Error('There is nothing to redo.');
+    const { conversationIds, turnIds, previousThreadId } = record;
     const conversation = this.conversations.get(conversationIds[0] ?? '');
-    if (conversation && (turnIds.length > 0 || previousThreadId)) await atRest(conversation);
-    const outcome = await this.bringBack(receipt, consent, previousThreadId === undefined);
+    if (conversation && (turnIds.length > 0 || previousThreadId)) await requireIdle(conversation);
+    const outcome = await this.redoRecord(record, consent, previousThreadId === undefined);
     if (outcome.status !== 'done' || !previousThreadId) return outcome;
     await conversation?.rewind.returnTo(previousThreadId);
     // Offer no `redoId`: only another `restoreBefore` reverses both the files and the conversation.
@@ -136,48 +136,48 @@ export class Undo {
   }
 
   /** Reverts exactly what a redo wrote to the files. */
-  async reverseRedo(redoId: string | undefined, consent: Consent = {}): Promise<Outcome> {
-    const redo = this.store.receipt(redoId ?? '');
+  async reverseRedo(redoId: string | undefined, consent: Consent = {}): Promise<UndoResult> {
+    const redo = this.store.get(redoId ?? '');
     if (!redo || redo.turnIds.some((turnId) => this.turns.get(turnId)?.state !== 'done'))
       throw new Error('That redo is undone already.');
     const conversation = this.conversations.get(redo.conversationIds[0] ?? '');
-    if (conversation && redo.turnIds.length > 0) await atRest(conversation);
+    if (conversation && redo.turnIds.length > 0) await requireIdle(conversation);
     const { folder, conversationIds, isPartial, worktreeUndoId = '' } = redo;
     requireFolder(folder);
     // Do not mark turns as undone while some of their work remains, here or in a checkout it was applied to.
     const turnIds = isPartial || this.isAppliedSince(redo) ? [] : redo.turnIds;
-    const [subject, wishes] = [{ conversationIds, turnIds, tellCodex: true, redo }, reversing(redo)];
-    const other = this.store.receipt(worktreeUndoId);
+    const [subject, requests] = [{ conversationIds, turnIds, notifyCodex: true, redo }, revertRequests(redo)];
+    const other = this.store.get(worktreeUndoId);
     return other
       ? this.writer.undoInBoth(
-          { folder: other.folder, wishes: reversing(other) },
-          { folder, wishes },
+          { folder: other.folder, requests: revertRequests(other) },
+          { folder, requests },
           subject,
           consent,
         )
-      : this.writer.undo(folder, wishes, subject, consent);
+      : this.writer.undo(folder, requests, subject, consent);
   }
 
   /** False also if each of the turn's files was undone individually. */
-  private isInForce({ turnId, state, changes, leftOut }: TurnRecord): boolean {
+  private hasChangesToUndo({ turnId, state, changes, leftOut }: TurnRecord): boolean {
     if (state !== 'done' || changes.length + leftOut.length === 0) return false;
-    const states = this.turnLog.statesOf(turnId);
+    const states = this.turnLog.reviewStates(turnId);
     return (
-      states.size === 0 || changes.some((change) => isFile(change) && states.get(change.path) !== 'undone')
+      states.size === 0 || changes.some((change) => affectsFile(change) && states.get(change.path) !== 'undone')
     );
   }
 
   /** A fork shows the cards of the turns that it inherited, but only the source conversation may undo them. */
-  private refuseInherited({ id, transcript }: ReviewedConversation, turnId: string): void {
+  private assertNotInherited({ id, transcript }: ReviewedConversation, turnId: string): void {
     for (let turn = transcript.turn(turnId); turn; turn = transcript.turnAfter(turn.id)) {
-      const isInForce = turn.changes !== undefined && turn.changes.state !== 'undone';
-      if (isInForce && this.turns.get(turn.id)?.conversationId !== id) throw new Error(INHERITED);
+      const hasChangesToUndo = turn.changes !== undefined && turn.changes.state !== 'undone';
+      if (hasChangesToUndo && this.turns.get(turn.id)?.conversationId !== id) throw new Error(INHERITED_TURN);
     }
   }
 
-  private bringBack(receipt: Receipt, consent: Consent, tellCodex: boolean): Promise<Outcome> {
-    requireFolder(receipt.folder);
-    return this.writer.redoInBoth(receipt, consent, tellCodex);
+  private redoRecord(record: UndoRecord, consent: Consent, notifyCodex: boolean): Promise<UndoResult> {
+    requireFolder(record.folder);
+    return this.writer.redoInBoth(record, consent, notifyCodex);
   }
 
   /** With `isPartial`, the turns are not marked as undone, and their cards say which files were. */
@@ -185,9 +185,9 @@ export class Undo {
     conversation: ReviewedConversation,
     turns: readonly TurnRecord[],
     consent: Consent,
-    tellCodex: boolean,
+    notifyCodex: boolean,
     isPartial = false,
-  ): Promise<Outcome> {
+  ): Promise<UndoResult> {
     if (turns.some(({ state }) => state === 'expired'))
       throw new Error('The content of that turn is no longer kept, so it cannot be undone.');
     const [folder = conversation.state.folder, otherFolder] = new Set(
@@ -196,7 +196,7 @@ export class Undo {
     if (otherFolder)
       throw new Error('These turns changed files in more than one project. Undo them one at a time.');
     const all = turns.flatMap(({ changes }) => changes);
-    const { question, changes } = askAboutDoubt(
+    const { question, changes } = checkDoubts(
       all.filter(({ unrestorable }) => !unrestorable),
       consent,
     );
@@ -212,11 +212,11 @@ export class Undo {
     const outcome = await this.write(
       folder,
       chosen,
-      { conversationIds: [conversation.id], turnIds, tellCodex },
+      { conversationIds: [conversation.id], turnIds, notifyCodex },
       consent,
     );
     if (outcome.status === 'conflict')
-      return { ...outcome, conflicts: this.explain(outcome.conflicts, turns) };
+      return { ...outcome, conflicts: this.addCause(outcome.conflicts, turns) };
     if (outcome.status !== 'done') return outcome;
     for (const turn of isPartial ? chosen : []) this.turnLog.markUndone(turn);
     const skipped = all.filter(({ unrestorable }) => unrestorable).map(({ path }) => path);
@@ -227,45 +227,45 @@ export class Undo {
   private write(
     folder: string,
     turns: readonly TurnRecord[],
-    given: Subject,
+    given: UndoSubject,
     consent: Consent,
-  ): Promise<Outcome> {
-    const redo = this.forcedRedoOf(given.turnIds);
-    const redos = [redo, this.store.receipt(redo?.worktreeUndoId ?? '')];
-    const targetOf = (root: string, some: readonly TurnRecord[]): Target => {
-      const reversal = reversing(redos.find((each) => each?.folder === root) ?? { changes: [] });
+  ): Promise<UndoResult> {
+    const redo = this.findForcedRedo(given.turnIds);
+    const redos = [redo, this.store.get(redo?.worktreeUndoId ?? '')];
+    const targetFor = (root: string, several: readonly TurnRecord[]): UndoTarget => {
+      const reversal = revertRequests(redos.find((each) => each?.folder === root) ?? { changes: [] });
       const paths = new Set(reversal.flatMap(({ path, movedFrom = path }) => [path, movedFrom]));
-      const others = some.flatMap(({ changes }) => undoing(changes)).filter(({ path }) => !paths.has(path));
-      const renames = this.renames.since(some.at(-1)?.startedAt ?? Date.now());
-      return { folder: root, wishes: withMovesOut(renames, root, [...reversal, ...others]) };
+      const others = several.flatMap(({ changes }) => undoRequests(changes)).filter(({ path }) => !paths.has(path));
+      const renames = this.renames.since(several.at(-1)?.startedAt ?? Date.now());
+      return { folder: root, requests: markMovedOut(renames, root, [...reversal, ...others]) };
     };
-    const [own, subject] = [targetOf(folder, turns), { ...given, redo }];
+    const [own, subject] = [targetFor(folder, turns), { ...given, redo }];
     const applied = turns.flatMap((turn) => {
-      const there = turn.folder === folder ? this.destinations.of(turn) : undefined;
-      return there ? { ...turn, folder: there.folder, changes: there.changesOf(turn.changes) } : [];
+      const target = turn.folder === folder ? this.destinations.forTurn(turn) : undefined;
+      return target ? { ...turn, folder: target.folder, changes: target.mapChanges(turn.changes) } : [];
     });
-    for (const there of applied) requireFolder(there.folder);
+    for (const target of applied) requireFolder(target.folder);
     if (applied[0])
-      return this.writer.undoInBoth(own, targetOf(applied[0].folder, applied), subject, consent);
+      return this.writer.undoInBoth(own, targetFor(applied[0].folder, applied), subject, consent);
     if (turns.length > 0) requireFolder(folder);
-    return this.writer.undo(folder, own.wishes, subject, consent);
+    return this.writer.undo(folder, own.requests, subject, consent);
   }
 
-  private forcedRedoOf(turnIds: readonly string[]): Receipt | undefined {
-    const last = this.store.receipts().find((each) => each.turnIds.some((id) => turnIds.includes(id)));
+  private findForcedRedo(turnIds: readonly string[]): UndoRecord | undefined {
+    const last = this.store.records().find((each) => each.turnIds.some((id) => turnIds.includes(id)));
     return last?.isRedo && last.isForced && isDeepStrictEqual(last.turnIds, turnIds) ? last : undefined;
   }
 
   /** Whether the turns' work has been applied to a checkout that the redo did not write to. */
-  private isAppliedSince({ folder, turnIds }: Receipt): boolean {
+  private isAppliedSince({ folder, turnIds }: UndoRecord): boolean {
     return turnIds
       .flatMap((turnId) => this.turns.get(turnId) ?? [])
-      .some((turn) => (this.destinations.of(turn)?.folder ?? folder) !== folder);
+      .some((turn) => (this.destinations.forTurn(turn)?.folder ?? folder) !== folder);
   }
 
-  private explain(conflicts: readonly Conflict[], turns: readonly TurnRecord[]): Conflict[] {
+  private addCause(conflicts: readonly WriteConflict[], turns: readonly TurnRecord[]): WriteConflict[] {
     const last = turns.at(-1);
-    const later = last ? this.turns.after(last) : [];
+    const later = last ? this.turns.laterTurns(last) : [];
     const paths = new Set(
       later.flatMap(({ folder, changes }) => changes.map(({ path }) => join(folder, path))),
     );
@@ -278,15 +278,15 @@ export class Undo {
 }
 
 function requireFolder(folder: string): void {
-  if (!statOrNothing(folder))
+  if (!lstatIfExists(folder))
     throw new Error(
       `The folder ${folder} no longer exists. If it was a worktree, run “Restore Removed Worktree…” first.`,
     );
 }
 
 /** Waits until the conversation's changes so far are recorded, and throws if a turn is still running. */
-async function atRest(conversation: ReviewedConversation): Promise<void> {
+async function requireIdle(conversation: ReviewedConversation): Promise<void> {
   await conversation.settled();
-  if (isAtWork(conversation.state.activity))
+  if (isTurnActive(conversation.state.activity))
     throw new Error('Stop the conversation first: a turn is still running.');
 }

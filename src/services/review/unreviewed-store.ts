@@ -1,6 +1,6 @@
 import type { FileReview } from '../../shared/review';
 import { joinRelative } from '../platform/files/paths';
-import type { Change, Entry } from '../snapshots/types';
+import type { SnapshotChange, SnapshotEntry } from '../snapshots/types';
 import type { Database } from '../platform/database/database';
 import type { TurnChange } from './turn-store';
 
@@ -23,7 +23,7 @@ export interface FileReviewRow {
   readonly turnId: string;
   readonly state: FileReview;
   /** `source` is what a renamed file held at its old path. */
-  readonly change: Change & { readonly source?: Entry };
+  readonly change: SnapshotChange & { readonly source?: SnapshotEntry };
 }
 
 /** Paths are absolute. */
@@ -35,16 +35,16 @@ export class UnreviewedStore {
   }
 
   all(): UnreviewedRecord[] {
-    return this.database.bodies('SELECT body FROM unreviewed ORDER BY path');
+    return this.database.selectJson('SELECT body FROM unreviewed ORDER BY path');
   }
 
   get(path: string): UnreviewedRecord | undefined {
-    return this.database.bodies<UnreviewedRecord>('SELECT body FROM unreviewed WHERE path = ?', path)[0];
+    return this.database.selectJson<UnreviewedRecord>('SELECT body FROM unreviewed WHERE path = ?', path)[0];
   }
 
   put(record: UnreviewedRecord): void {
     const sql = 'INSERT OR REPLACE INTO unreviewed (path, body) VALUES (?, ?)';
-    this.database.prepare(sql).run(pathOf(record), JSON.stringify(record));
+    this.database.prepare(sql).run(recordPath(record), JSON.stringify(record));
   }
 
   delete(path: string): void {
@@ -58,21 +58,21 @@ export class UnreviewedStore {
   /** In a transaction: replaces or removes a record, unless another window has changed it since it was read. */
   replace(read: UnreviewedRecord, next: UnreviewedRecord | undefined): boolean {
     const remove = this.database.prepare('DELETE FROM unreviewed WHERE path = ? AND body = ?');
-    const isCurrent = remove.run(pathOf(read), JSON.stringify(read)).changes > 0;
+    const isCurrent = remove.run(recordPath(read), JSON.stringify(read)).changes > 0;
     if (isCurrent && next) this.put(next);
     return isCurrent;
   }
 
-  reviewsOf(path: string): FileReviewRow[] {
+  fileReviews(path: string): FileReviewRow[] {
     const sql = 'SELECT turn_id AS turnId, state, change FROM file_reviews WHERE path = ?';
     const rows = this.database
       .prepare<[string], Omit<FileReviewRow, 'change'> & { change: string }>(sql)
       .all(path);
-    return rows.map((row) => ({ ...row, change: JSON.parse(row.change) as Change }));
+    return rows.map((row) => ({ ...row, change: JSON.parse(row.change) as SnapshotChange }));
   }
 
   /** Keyed by path relative to `folder`, which is the turn's own or one that its work was applied to. */
-  statesOf(turnId: string, folder: string): Map<string, FileReview> {
+  reviewStates(turnId: string, folder: string): Map<string, FileReview> {
     const sql = "SELECT path, change ->> 'path', state FROM file_reviews WHERE turn_id = ?";
     const rows = this.database.prepare<[string], [string, string, FileReview]>(sql).raw().all(turnId);
     return new Map(
@@ -83,7 +83,7 @@ export class UnreviewedStore {
   }
 
   /** The turns that changed this file or folder. The match is by prefix, so it may include a few others. */
-  turnsAround(path: string): string[] {
+  turnsUnder(path: string): string[] {
     const sql = 'SELECT DISTINCT turn_id FROM file_reviews WHERE instr(path, ?) = 1';
     return this.database.prepare<[string], string>(sql).pluck().all(path);
   }
@@ -117,6 +117,6 @@ export class UnreviewedStore {
   }
 }
 
-export function pathOf({ folder, path }: Pick<UnreviewedRecord, 'folder' | 'path'>): string {
+export function recordPath({ folder, path }: Pick<UnreviewedRecord, 'folder' | 'path'>): string {
   return joinRelative(folder, path);
 }

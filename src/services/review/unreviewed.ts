@@ -2,26 +2,26 @@ import { basename, dirname, join } from 'node:path';
 import type { ChangedFile } from '../../shared/review';
 import { Emitter } from '../platform/events';
 import { pathWithin } from '../platform/files/paths';
-import { Serial } from '../platform/serial';
-import type { Change } from '../snapshots/types';
+import { SerialQueue } from '../platform/serial';
+import type { SnapshotChange } from '../snapshots/types';
 import type { TurnChange, TurnRecord } from './turn-store';
 import type { UnreviewedRecord } from './unreviewed-store';
-import type { AppliedReview } from './applied-review';
-import type { Buffers } from './buffers';
-import { isFile, toFileDiffs, type FileDiff } from './changed-files';
-import type { Content } from './content';
-import { statOrNothing } from './disk';
+import type { AppliedEditFilter } from './applied-review';
+import type { UnsavedBuffers } from './buffers';
+import { affectsFile, toFileDiffs, type FileDiff } from './changed-files';
+import type { FsContent } from './content';
+import { lstatIfExists } from './disk';
 import type { GitHistory } from './git-history';
-import type { Keeper } from './keeper';
-import { touches } from './lines';
-import type { OutsideChanges } from './outside-changes';
-import { byRepository } from './repositories';
-import type { Joined, ReviewRecords } from './review-records';
-import type { Standing } from './standing';
-import type { UserRenames } from './user-renames';
+import type { EditKeeper } from './keeper';
+import { hunkTouches } from './lines';
+import type { ExternalChanges } from './outside-changes';
+import { groupByRepository } from './repositories';
+import type { ReviewEntry, ReviewRecords } from './review-records';
+import type { PendingFileDiff } from './standing';
+import type { RenameFollower } from './user-renames';
 import type { WriteFollower } from './write-follower';
 
-export type { Standing };
+export type { PendingFileDiff };
 
 /** Lines of the file as it is now, counted from 0, with the end excluded. */
 export interface LineRange {
@@ -40,21 +40,21 @@ export interface UnreviewedFile {
 }
 
 /** Codex's edits that nobody has kept or undone. Paths are absolute, except those of changes. */
-export class Unreviewed {
+export class UnreviewedEdits {
   private readonly changed = new Emitter<'here' | 'elsewhere'>();
-  private readonly serial = new Serial();
+  private readonly queue = new SerialQueue();
 
   readonly onChange = this.changed.event;
 
   constructor(
     private readonly records: ReviewRecords,
-    private readonly outside: OutsideChanges,
-    private readonly keeper: Keeper,
+    private readonly external: ExternalChanges,
+    private readonly keeper: EditKeeper,
     private readonly writes: WriteFollower,
-    private readonly applied: AppliedReview,
-    private readonly renames: UserRenames,
+    private readonly applied: AppliedEditFilter,
+    private readonly renames: RenameFollower,
     private readonly git: GitHistory,
-    private readonly buffers: Buffers,
+    private readonly buffers: UnsavedBuffers,
   ) {}
 
   /** Call it when another window has changed the records. */
@@ -64,17 +64,17 @@ export class Unreviewed {
 
   /** Rechecks a folder that was removed or restored as a whole. */
   refresh(folder: string): Promise<void> {
-    return this.change(() => this.outside.noteAbsence([folder]));
+    return this.change(() => this.external.updateAbsence([folder]));
   }
 
   list(folders: readonly string[]): Promise<UnreviewedFile[]> {
-    return this.serial.run(async () => {
-      await this.outside.keepCommitted(folders);
-      await this.outside.noteAbsence(folders);
+    return this.queue.run(async () => {
+      await this.external.keepCommitted(folders);
+      await this.external.updateAbsence(folders);
       const present = this.records.within(folders).filter(({ absentSince }) => !absentSince);
       return [...Map.groupBy(present, ({ folder }) => folder)]
         .flatMap(([folder, records]) => {
-          const isApplied = this.applied.in(folder);
+          const isApplied = this.applied.forFolder(folder);
           return toFileDiffs(records).filter((file) => !isApplied(file));
         })
         .map(toFile);
@@ -85,42 +85,42 @@ export class Unreviewed {
   absent(folders: readonly string[]): Pick<UnreviewedFile, 'path' | 'folder'>[] {
     const absent = this.records
       .within(folders)
-      .filter(({ absentSince, folder }) => absentSince && statOrNothing(folder));
+      .filter(({ absentSince, folder }) => absentSince && lstatIfExists(folder));
     return absent.map(({ folder, path }) => ({ folder, path: join(folder, path) }));
   }
 
   /** The reflog files of these files' repositories. When one changes, the result of `list` may differ. */
-  async gitLogsOf(files: readonly UnreviewedFile[]): Promise<string[]> {
+  async reflogPaths(files: readonly UnreviewedFile[]): Promise<string[]> {
     const within = files.map(({ folder, path }) => ({ folder, path: pathWithin(folder, path) ?? '' }));
-    const marks = await Promise.all([...byRepository(within).keys()].map((root) => this.git.mark(root)));
+    const marks = await Promise.all([...groupByRepository(within).keys()].map((root) => this.git.mark(root)));
     return marks.flatMap((mark) => mark?.log ?? []);
   }
 
   /** The entries for these files, after the user's latest commits have been taken into account. */
-  async files(paths: readonly string[]): Promise<Joined[]> {
+  async files(paths: readonly string[]): Promise<ReviewEntry[]> {
     const folders = new Set(paths.flatMap((path) => this.records.store.get(path)?.folder ?? []));
     await this.list([...folders]);
     return this.records.at(paths).filter(({ record }) => !record.absentSince);
   }
 
   /** An editor's unsaved text counts as the file, unless `saved` is asked for. */
-  async standing(path: string, version?: 'saved'): Promise<Standing | undefined> {
-    const [joined] = this.records.at([path]);
+  async pendingDiff(path: string, version?: 'saved'): Promise<PendingFileDiff | undefined> {
+    const [entry] = this.records.at([path]);
     return (
-      joined &&
-      this.records.standingOf(joined, version === 'saved' ? undefined : await this.buffers.read(path))
+      entry &&
+      this.records.pendingDiff(entry, version === 'saved' ? undefined : await this.buffers.read(path))
     );
   }
 
   /** The current file, unsaved text included, without one change by Codex, whether reviewed or not. */
-  async without(path: string, change: Pick<Change, 'before' | 'after'>): Promise<Content> {
+  async contentWithout(path: string, change: Pick<SnapshotChange, 'before' | 'after'>): Promise<FsContent> {
     const record = { ...change, folder: dirname(path), path: basename(path), conversationId: '', at: 0 };
-    return (await this.records.standingOf({ file: record, record }, await this.buffers.read(path))).original;
+    return (await this.records.pendingDiff({ file: record, record }, await this.buffers.read(path))).original;
   }
 
   /** The records of folders that Codex created or removed. They are undone along with their files. */
   folderRecords(folder: string): UnreviewedRecord[] {
-    return this.records.within([folder]).filter((record) => record.folder === folder && !isFile(record));
+    return this.records.within([folder]).filter((record) => record.folder === folder && !affectsFile(record));
   }
 
   keep(paths: readonly string[]): Promise<void> {
@@ -130,32 +130,32 @@ export class Unreviewed {
   /** Keeps the hunks that touch `range`. A file that has no hunks is kept whole. */
   keepHunks(path: string, range: LineRange): Promise<void> {
     return this.change(async () => {
-      for (const joined of this.records.at([path])) {
+      for (const entry of this.records.at([path])) {
         const unsaved = await this.buffers.read(path);
-        const seen = await this.records.standingOf(joined, unsaved);
-        const kept = seen.keeping((hunk) => touches(hunk, range.start, range.end));
+        const seen = await this.records.pendingDiff(entry, unsaved);
+        const kept = seen.keepHunks((hunk) => hunkTouches(hunk, range.start, range.end));
         // Apply the decision to the saved file: unsaved edits may be discarded, so they must not end a review.
-        const left = unsaved ? (await this.records.standingOf(joined)).keepingAsIn(seen, kept) : kept;
-        await this.records.save(await this.records.updatesTo(joined, left, 'kept'));
+        const remaining = unsaved ? (await this.records.pendingDiff(entry)).keepAsIn(seen, kept) : kept;
+        await this.records.save(await this.records.updatesFor(entry, remaining, 'kept'));
       }
     });
   }
 
   /** Keeps what a turn did to these files, and leaves what other turns did to them unreviewed. */
   keepTurn(turn: TurnRecord, files: readonly FileDiff[]): Promise<void> {
-    return this.change(() => this.keeper.turn(turn, files));
+    return this.change(() => this.keeper.keepTurn(turn, files));
   }
 
   keepCommitted(folder: string): Promise<void> {
-    return this.serial.run(() => this.outside.keepCommitted([folder]));
+    return this.queue.run(() => this.external.keepCommitted([folder]));
   }
 
   skipCommits(folder: string): Promise<void> {
-    return this.serial.run(() => this.outside.skipCommits(folder));
+    return this.queue.run(() => this.external.skipCommits(folder));
   }
 
-  withoutStashing(folder: string, steps: readonly TurnChange[]): Promise<TurnChange[]> {
-    return this.writes.withoutStashing(folder, steps);
+  dropStashSteps(folder: string, steps: readonly TurnChange[]): Promise<TurnChange[]> {
+    return this.writes.dropStashSteps(folder, steps);
   }
 
   /** Adds what Codex wrote. `alongside` runs in the same transaction. */
@@ -169,7 +169,7 @@ export class Unreviewed {
   }
 
   /** Updates the records after an undo. Returns the earlier unreviewed edits, where they differ from the undo. */
-  follow(folder: string, changes: readonly Change[], conversationId: string): Promise<TurnChange[]> {
+  followUndo(folder: string, changes: readonly SnapshotChange[], conversationId: string): Promise<TurnChange[]> {
     return this.change(() => this.writes.undone(folder, changes, conversationId));
   }
 
@@ -184,11 +184,11 @@ export class Unreviewed {
     earlier: readonly TurnChange[],
     conversationId: string,
   ): Promise<void> {
-    return this.change(() => this.writes.redone(folder, changes, earlier, conversationId));
+    return this.change(() => this.writes.followRedo(folder, changes, earlier, conversationId));
   }
 
   private async change<T>(work: () => Promise<T>): Promise<T> {
-    const result = await this.serial.run(work);
+    const result = await this.queue.run(work);
     this.changed.fire('here');
     return result;
   }

@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isInside } from '../platform/files/paths';
-import type { Change } from '../snapshots/types';
+import type { SnapshotChange } from '../snapshots/types';
 import type { CheckpointStore } from './checkpoint-store';
 import type { Database } from '../platform/database/database';
-import { sameEntry, type Contents } from './content';
+import { sameEntry, type ContentStore } from './content';
 import { readContent } from './disk';
 
 /** The editor reports the start of a save that then fails, but never its end, so wait at most this long. */
 const UNFINISHED_EDIT_WAIT_MS = 2000;
 
 /** `path` is absolute, and `at` is when the edit had been written, in epoch milliseconds. */
-export interface UserEdit extends Change {
+export interface UserEdit extends SnapshotChange {
   readonly at: number;
 }
 
@@ -20,12 +20,12 @@ export interface UserEdit extends Change {
  * from the changes attributed to a command that ran at the same time.
  */
 export class UserEdits {
-  private readonly underWay = new Set<Promise<void>>();
+  private readonly inProgress = new Set<Promise<void>>();
 
   constructor(
     private readonly database: Database,
     private readonly checkpoints: CheckpointStore,
-    private readonly contents: Contents,
+    private readonly contents: ContentStore,
   ) {}
 
   /**
@@ -36,7 +36,7 @@ export class UserEdits {
     const watched = paths.filter((path) => this.isWatched(path));
     if (watched.length === 0) return () => Promise.resolve();
     const finished = Promise.withResolvers<void>();
-    this.underWay.add(finished.promise);
+    this.inProgress.add(finished.promise);
     const before = await this.read(watched);
     return async (created = []) => {
       for (const path of created) before.set(path, undefined);
@@ -45,30 +45,30 @@ export class UserEdits {
         after.has(path) ? { path, before: entry, after: after.get(path) } : [],
       );
       this.record(changes);
-      this.underWay.delete(finished.promise);
+      this.inProgress.delete(finished.promise);
       finished.resolve();
     };
   }
 
   /** For changes whose content is stored already. Their paths are absolute, or else within `folder`. */
-  record(changes: readonly Change[], folder = '', byConversationId?: string): void {
+  record(changes: readonly SnapshotChange[], folder = '', byConversationId?: string): void {
     const insert = this.database.prepare('INSERT INTO user_edits (at, body) VALUES (?, ?)');
     const at = Date.now();
     const others = this.checkpoints.all().filter(({ conversationId }) => conversationId !== byConversationId);
     for (const { path: given, before, after } of others.length > 0 ? changes : []) {
       const path = join(folder, given);
-      const matters = !sameEntry(before, after) && others.some((other) => isInside(other.folder, path));
-      if (matters) insert.run(at, JSON.stringify({ path, before, after, at }));
+      const isRelevant = !sameEntry(before, after) && others.some((other) => isInside(other.folder, path));
+      if (isRelevant) insert.run(at, JSON.stringify({ path, before, after, at }));
     }
   }
 
   /** The edits since `time`, oldest first. Waits for this window's edits in progress. */
   async since(time: number): Promise<UserEdit[]> {
-    const begun = [...this.underWay];
+    const begun = [...this.inProgress];
     if (begun.length > 0)
       await Promise.race([Promise.all(begun), delay(UNFINISHED_EDIT_WAIT_MS, undefined, { ref: false })]);
-    for (const edit of begun) this.underWay.delete(edit);
-    return this.database.bodies('SELECT body FROM user_edits WHERE at >= ? ORDER BY rowid', time);
+    for (const edit of begun) this.inProgress.delete(edit);
+    return this.database.selectJson('SELECT body FROM user_edits WHERE at >= ? ORDER BY rowid', time);
   }
 
   prune(): void {
@@ -82,8 +82,8 @@ export class UserEdits {
   }
 
   /** Leaves out what cannot be read or stored, which no snapshot holds either. */
-  private async read(paths: readonly string[]): Promise<Map<string, Change['before']>> {
-    const entries = new Map<string, Change['before']>();
+  private async read(paths: readonly string[]): Promise<Map<string, SnapshotChange['before']>> {
+    const entries = new Map<string, SnapshotChange['before']>();
     for (const path of paths) {
       const content = await readContent(path, this.contents.maxBytes).catch(() => null);
       if (content !== null) entries.set(path, await this.contents.store(content));

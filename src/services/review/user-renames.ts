@@ -2,44 +2,44 @@ import { joinRelative } from '../platform/files/paths';
 import type { RenameRecord, RenameStore } from './rename-store';
 import type { TurnChange, TurnRecord, TurnStore } from './turn-store';
 import type { UndoStore } from './undo-store';
-import { pathOf } from './unreviewed-store';
+import { recordPath } from './unreviewed-store';
 import { toFileDiffs } from './changed-files';
-import type { Contents } from './content';
-import type { Destinations } from './destinations';
-import { afterMoves, movesOf, writtenAfterRenames, type Moves } from './moved-changes';
+import type { ContentStore } from './content';
+import type { ApplyDestinations } from './destinations';
+import { applyMoves, movesForRename, applyRenamesToWrite, type ChangeMoves } from './moved-changes';
 import type { ReviewRecords } from './review-records';
-import { summarize } from './turn-summary';
+import { summarizeTurn } from './turn-summary';
 
 /** Updates the review, the cards and the undo records when the user renames a file or a folder. */
-export class UserRenames {
+export class RenameFollower {
   constructor(
     private readonly store: RenameStore,
     private readonly records: ReviewRecords,
     private readonly turns: TurnStore,
-    private readonly destinations: Destinations,
+    private readonly destinations: ApplyDestinations,
     private readonly undos: UndoStore,
-    private readonly contents: Contents,
+    private readonly contents: ContentStore,
   ) {}
 
   async follow(rename: RenameRecord): Promise<void> {
     const turnIds = new Set<string>();
-    for (const turn of this.turns.around(rename.from))
+    for (const turn of this.turns.containing(rename.from))
       if (await this.followTurn(turn, rename)) turnIds.add(turn.turnId);
     this.records.store.atomically(() => {
       this.followAppliedTurns(rename);
       for (const turnId of this.followRecords(rename)) turnIds.add(turnId);
-      this.followReceipts(rename);
+      this.followUndoRecords(rename);
       this.store.add(rename);
     });
-    this.records.announce(turnIds);
+    this.records.notify(turnIds);
   }
 
   /** Returns whether the rename affected the turn. */
   private async followTurn(turn: TurnRecord, rename: RenameRecord): Promise<boolean> {
-    const moves = movesOf(rename, turn.folder, turn.changes);
+    const moves = movesForRename(rename, turn.folder, turn.changes);
     if (moves.size === 0) return false;
-    const moved = { ...turn, changes: afterMoves(turn.changes, moves) };
-    const summary = await summarize(moved, toFileDiffs(moved.changes), this.contents);
+    const moved = { ...turn, changes: applyMoves(turn.changes, moves) };
+    const summary = await summarizeTurn(moved, toFileDiffs(moved.changes), this.contents);
     this.records.store.atomically(() => {
       this.turns.save(moved, summary);
       this.moveReviews(turn.turnId, turn.folder, moves);
@@ -50,22 +50,22 @@ export class UserRenames {
   /** Moves only the review rows: the cards of applied turns keep the paths that files have in the worktree. */
   private followAppliedTurns(rename: RenameRecord): void {
     for (const turn of this.records.store
-      .turnsAround(rename.from)
+      .turnsUnder(rename.from)
       .flatMap((id) => this.turns.get(id) ?? [])) {
-      const there = this.destinations.of(turn);
-      if (there)
+      const target = this.destinations.forTurn(turn);
+      if (target)
         this.moveReviews(
           turn.turnId,
-          there.folder,
-          movesOf(rename, there.folder, there.changesOf(turn.changes)),
+          target.folder,
+          movesForRename(rename, target.folder, target.mapChanges(turn.changes)),
         );
     }
   }
 
-  private moveReviews(turnId: string, folder: string, moves: Moves<TurnChange>): void {
+  private moveReviews(turnId: string, folder: string, moves: ChangeMoves<TurnChange>): void {
     const { store } = this.records;
     for (const [old, change] of moves) {
-      const row = store.reviewsOf(joinRelative(folder, old.path)).find((each) => each.turnId === turnId);
+      const row = store.fileReviews(joinRelative(folder, old.path)).find((each) => each.turnId === turnId);
       store.setReview(joinRelative(folder, old.path), turnId, undefined);
       const source = change?.from ? row?.change.source : undefined;
       if (row && change)
@@ -78,17 +78,17 @@ export class UserRenames {
     const { store } = this.records;
     const turnIds: string[] = [];
     for (const [folder, records] of Map.groupBy(store.all(), (record) => record.folder))
-      for (const [old, record] of movesOf(rename, folder, records)) {
-        store.delete(pathOf(old));
+      for (const [old, record] of movesForRename(rename, folder, records)) {
+        store.delete(recordPath(old));
         if (record) store.put(record);
-        if (record && record.path !== old.path) turnIds.push(...store.closeReviews(pathOf(old), 'absent'));
+        if (record && record.path !== old.path) turnIds.push(...store.closeReviews(recordPath(old), 'absent'));
       }
     return turnIds;
   }
 
-  private followReceipts(rename: RenameRecord): void {
-    for (const receipt of this.undos.receipts())
-      if (movesOf(rename, receipt.folder, receipt.changes).size > 0)
-        this.undos.amendReceipt(receipt.id, writtenAfterRenames([rename], receipt.folder, receipt));
+  private followUndoRecords(rename: RenameRecord): void {
+    for (const record of this.undos.records())
+      if (movesForRename(rename, record.folder, record.changes).size > 0)
+        this.undos.updateRecord(record.id, applyRenamesToWrite([rename], record.folder, record));
   }
 }

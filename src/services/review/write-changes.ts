@@ -14,14 +14,14 @@ import {
 import { realpath, rm } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { joinRelative } from '../platform/files/paths';
-import type { Change, Entry } from '../snapshots/types';
-import { entryOf, sameEntry, type Content, type Contents } from './content';
-import { contentAt, FolderView, statOrNothing, yieldIfDue } from './disk';
-import { reverse } from './plan';
+import type { SnapshotChange, SnapshotEntry } from '../snapshots/types';
+import { entryFor, sameEntry, type FsContent, type ContentStore } from './content';
+import { readContentSync, FolderView, lstatIfExists, yieldIfDue } from './disk';
+import { reverseChange } from './plan';
 
 const OWNER_ALL = 0o700;
 /** ext4 flushes a file that replaces another by a rename. With more files than this, that is too slow. */
-const MAX_REPLACED_AT_ONCE = 1000;
+const MAX_ATOMIC_REPLACES = 1000;
 
 /** Writes planned changes into a folder, and rolls back a write that did not finish. */
 export class ChangeWriter {
@@ -32,62 +32,62 @@ export class ChangeWriter {
     private readonly root: string,
     /** Names the temporary files, so that another process can clear them away. */
     private readonly id: string,
-    private readonly contents: Contents,
-    private readonly planned?: FolderView,
+    private readonly contents: ContentStore,
+    private readonly plannedView?: FolderView,
   ) {}
 
   /** `changes` are sorted by path. Throws at the first that fails, or whose file is no longer as planned. */
-  async write(changes: readonly Change[]): Promise<void> {
+  async write(changes: readonly SnapshotChange[]): Promise<void> {
     // Folders stay writable while we work, and get their own permissions last.
     for (const { path, before } of changes) {
-      if (before?.kind === 'folder') chmodSync(this.expect(path, before), before.mode | OWNER_ALL);
+      if (before?.kind === 'folder') chmodSync(this.verifyPath(path, before), before.mode | OWNER_ALL);
     }
     for (const { path, before } of changes.filter(needsRemoval).reverse()) {
-      (before?.kind === 'folder' ? rmdirSync : unlinkSync)(this.expect(path, before));
-      await this.pause();
+      (before?.kind === 'folder' ? rmdirSync : unlinkSync)(this.verifyPath(path, before));
+      await this.yieldAndReset();
     }
     for await (const [change, content] of this.contents.loadEach(changes, ({ after }) => after)) {
-      await this.pause();
-      this.put(change, content, changes.length > MAX_REPLACED_AT_ONCE);
+      await this.yieldAndReset();
+      this.put(change, content, changes.length > MAX_ATOMIC_REPLACES);
     }
     for (const { path, after } of changes.toReversed()) {
-      if (after?.kind === 'folder') chmodSync(this.expect(path, after), after.mode);
+      if (after?.kind === 'folder') chmodSync(this.verifyPath(path, after), after.mode);
     }
   }
 
   /** Safe to call after any part of a `write`, and to repeat. Skips files that someone else has changed since. */
-  async rollBack(changes: readonly Change[]): Promise<void> {
+  async rollBack(changes: readonly SnapshotChange[]): Promise<void> {
     const temporaries = await this.temporaryFiles(changes);
     const view = new FolderView(this.root, this.contents.maxBytes);
-    const back = new Map<string, Change>();
+    const reverts = new Map<string, SnapshotChange>();
     for (const change of changes.toReversed()) {
       const current = await view.read(change.path);
-      const original = reverse(change);
+      const original = reverseChange(change);
       if (current?.kind === 'folder') {
         const isOurs = change.before?.kind === 'folder' || change.after?.kind === 'folder';
         const emptied = [...view.names(change.path)].every(
-          (name) => back.has(`${change.path}/${name}`) || temporaries.has(join(this.root, change.path, name)),
+          (name) => reverts.has(`${change.path}/${name}`) || temporaries.has(join(this.root, change.path, name)),
         );
         if (isOurs && (emptied || change.before?.kind === 'folder'))
-          back.set(change.path, { ...original, before: current });
+          reverts.set(change.path, { ...original, before: current });
       } else if (!current && (needsRemoval(change) || this.wasBeingReplaced(change, temporaries))) {
-        back.set(change.path, { ...original, before: undefined });
-      } else if (current && sameEntry(entryOf(current), change.after)) {
-        back.set(change.path, original);
+        reverts.set(change.path, { ...original, before: undefined });
+      } else if (current && sameEntry(entryFor(current), change.after)) {
+        reverts.set(change.path, original);
       }
     }
     for (const temporary of temporaries) await rm(temporary, { force: true }).catch(() => undefined);
-    await this.write([...back.values()].reverse());
+    await this.write([...reverts.values()].reverse());
   }
 
-  private put(change: Change, content: Content, removesFirst: boolean): void {
+  private put(change: SnapshotChange, content: FsContent, removesFirst: boolean): void {
     const present = needsRemoval(change) ? undefined : change.before;
     if (!content || (content.kind === 'folder' && present)) return;
-    const path = this.expect(change.path, present);
+    const path = this.verifyPath(change.path, present);
     if (content.kind === 'folder') return void mkdirSync(path, OWNER_ALL);
 
     // Write a temporary file and rename it, so that the file is never partly written.
-    const temporary = this.temporaryBeside(path);
+    const temporary = this.temporaryPath(path);
     if (content.kind === 'symlink') {
       symlinkSync(content.bytes, temporary);
     } else {
@@ -104,48 +104,48 @@ export class ChangeWriter {
   }
 
   /** Returns the absolute path. Throws if it leads through a link, or if its content is not `entry`. */
-  private expect(path: string, entry: Entry | undefined): string {
+  private verifyPath(path: string, entry: SnapshotEntry | undefined): string {
     const absolute = joinRelative(this.root, path);
     const folder = dirname(absolute);
     if (folder !== this.checkedFolder && realpathSync.native(folder) !== folder)
       throw new Error(`${path} is inside a folder that is a symbolic link.`);
     this.checkedFolder = folder;
-    if (entry && entry.kind !== 'folder' && this.planned?.isAsRead(path)) return absolute;
-    const found = contentAt(absolute, this.contents.maxBytes);
-    const matches = entry?.kind === 'folder' ? found?.kind === 'folder' : sameEntry(entryOf(found), entry);
+    if (entry && entry.kind !== 'folder' && this.plannedView?.isUnchanged(path)) return absolute;
+    const found = readContentSync(absolute, this.contents.maxBytes);
+    const matches = entry?.kind === 'folder' ? found?.kind === 'folder' : sameEntry(entryFor(found), entry);
     if (!matches) throw new Error(`${path} was changed by something else just now.`);
     return absolute;
   }
 
-  private pause(): Promise<unknown> | undefined {
+  private yieldAndReset(): Promise<unknown> | undefined {
     return yieldIfDue()?.then(() => (this.checkedFolder = undefined));
   }
 
-  private async temporaryFiles(changes: readonly Change[]): Promise<Set<string>> {
+  private async temporaryFiles(changes: readonly SnapshotChange[]): Promise<Set<string>> {
     const found = new Set<string>();
-    for (const temporary of new Set(changes.map(({ path }) => this.temporaryBeside(join(this.root, path))))) {
+    for (const temporary of new Set(changes.map(({ path }) => this.temporaryPath(join(this.root, path))))) {
       const isReal = (await realpath(dirname(temporary)).catch(() => undefined)) === dirname(temporary);
-      if (isReal && statOrNothing(temporary)) found.add(temporary);
+      if (isReal && lstatIfExists(temporary)) found.add(temporary);
     }
     return found;
   }
 
   /** Whether the write stopped between removing the file and moving its new content in. */
-  private wasBeingReplaced({ path, before, after }: Change, temporaries: ReadonlySet<string>): boolean {
-    const temporary = this.temporaryBeside(join(this.root, path));
+  private wasBeingReplaced({ path, before, after }: SnapshotChange, temporaries: ReadonlySet<string>): boolean {
+    const temporary = this.temporaryPath(join(this.root, path));
     return (
       !!before &&
       temporaries.has(temporary) &&
-      sameEntry(entryOf(contentAt(temporary, this.contents.maxBytes)), after)
+      sameEntry(entryFor(readContentSync(temporary, this.contents.maxBytes)), after)
     );
   }
 
-  private temporaryBeside(path: string): string {
+  private temporaryPath(path: string): string {
     return `${dirname(path)}${sep}.wheelhouse-${this.id}.tmp`;
   }
 }
 
 /** A rename can replace a file or a link, but cannot swap a folder for a file or the reverse. */
-function needsRemoval({ before, after }: Change): boolean {
+function needsRemoval({ before, after }: SnapshotChange): boolean {
   return before !== undefined && (!after || (before.kind === 'folder') !== (after.kind === 'folder'));
 }

@@ -1,28 +1,28 @@
 import type { FileReview } from '../../shared/review';
 import { pathWithin, joinRelative } from '../platform/files/paths';
-import type { Change } from '../snapshots/types';
+import type { SnapshotChange } from '../snapshots/types';
 import type { TurnChange } from './turn-store';
-import { pathOf, type UnreviewedRecord } from './unreviewed-store';
-import type { AppliedReview } from './applied-review';
-import { separate } from './authorship';
+import { recordPath, type UnreviewedRecord } from './unreviewed-store';
+import type { AppliedEditFilter } from './applied-review';
+import { splitChange } from './authorship';
 import { toFileDiffs } from './changed-files';
-import { compose } from './compose';
-import { blobOf, sameContent, sameEntry, type Contents } from './content';
+import { composeChanges } from './compose';
+import { blobId, sameContent, sameEntry, type ContentStore } from './content';
 import type { GitHistory } from './git-history';
-import { balanceOf, isExplained, loadBalance } from './line-balance';
+import { lineDelta, isCoveredBy, loadLineDelta } from './line-balance';
 import { DOUBTS } from './notes';
 import { markRenames } from './renames';
-import { byRepository } from './repositories';
-import type { Joined, ReviewRecords, Update } from './review-records';
-import { Standing } from './standing';
+import { groupByRepository } from './repositories';
+import type { ReviewEntry, ReviewRecords, RecordUpdate } from './review-records';
+import { PendingFileDiff } from './standing';
 
 /** Brings the records of unreviewed edits up to date with what Codex, an undo or a redo has written. */
 export class WriteFollower {
   constructor(
     private readonly records: ReviewRecords,
-    private readonly contents: Contents,
+    private readonly contents: ContentStore,
     private readonly git: GitHistory,
-    private readonly applied: AppliedReview,
+    private readonly applied: AppliedEditFilter,
   ) {}
 
   async add(
@@ -32,15 +32,15 @@ export class WriteFollower {
     alongside?: () => void,
   ): Promise<void> {
     const { store } = this.records;
-    const isApplied = this.applied.in(folder);
+    const isApplied = this.applied.forFolder(folder);
     const earlierAt = (path: string): UnreviewedRecord | undefined => {
       const record = store.get(joinRelative(folder, path));
       return !record || record.expired || isApplied(record) ? undefined : { ...record, path };
     };
-    const composed = await compose(steps, earlierAt, this.contents);
+    const composed = await composeChanges(steps, earlierAt, this.contents);
     const records: UnreviewedRecord[] = [];
     const left = [...composed.values()].flatMap((change) => (change ? { ...change, folder } : []));
-    for (const [root, changes] of byRepository(left)) {
+    for (const [root, changes] of groupByRepository(left)) {
       const head = (await this.git.mark(root))?.head;
       for (const { path, from, doubt, before, after } of changes)
         records.push({ folder, path, from, doubt, before, after, conversationId, head, at: Date.now() });
@@ -48,9 +48,9 @@ export class WriteFollower {
     // Codex may remove earlier edits and restore them, as with a stash. That is not a review decision.
     const states: [string, string, FileReview][] = [];
     for (const left of records) {
-      if (!store.reviewsOf(pathOf(left)).some(({ state }) => state === 'absent')) continue;
-      for (const row of await this.records.statesAfter(pathOf(left), { verdict: 'moved', left }))
-        states.push([pathOf(left), ...row]);
+      if (!store.fileReviews(recordPath(left)).some(({ state }) => state === 'absent')) continue;
+      for (const row of await this.records.statesAfter(recordPath(left), { verdict: 'moved', left }))
+        states.push([recordPath(left), ...row]);
     }
     const turnIds = new Set(states.map(([, turnId]) => turnId));
     store.atomically(() => {
@@ -63,11 +63,11 @@ export class WriteFollower {
       }
       alongside?.();
     });
-    this.records.announce(turnIds);
+    this.records.notify(turnIds);
   }
 
   /** Drops the doubtful steps that only remove or restore unreviewed edits, as the user's `git stash` does. */
-  async withoutStashing(folder: string, steps: readonly TurnChange[]): Promise<TurnChange[]> {
+  async dropStashSteps(folder: string, steps: readonly TurnChange[]): Promise<TurnChange[]> {
     const left: TurnChange[] = [];
     for (const step of steps) {
       const record = step.doubt ? this.records.store.get(joinRelative(folder, step.path)) : undefined;
@@ -76,48 +76,48 @@ export class WriteFollower {
           ? [record.before, record.after, step.before, step.after]
           : [];
       const [before, after, ...ends] = await Promise.all(sides.map((entry) => this.contents.load(entry)));
-      const [start, end] = ends.map((content) => separate(before, after, content));
+      const [start, end] = ends.map((content) => splitChange(before, after, content));
       if (!start || !end || start.isEdited || end.isEdited || !sameContent(start.without, end.without))
         left.push(step);
     }
     return left;
   }
 
-  async undone(folder: string, all: readonly Change[], conversationId: string): Promise<TurnChange[]> {
-    const updates: Update[] = [];
+  async undone(folder: string, all: readonly SnapshotChange[], conversationId: string): Promise<TurnChange[]> {
+    const updates: RecordUpdate[] = [];
     const earlier = await this.followMovesBack(folder, all);
     const moved = new Set(earlier.flatMap(({ path, from }) => [path, from]));
     const rest = all.filter(({ path }) => !moved.has(path));
     const records = new Map(
       rest.map(({ path }) => [path, this.records.store.get(joinRelative(folder, path))]),
     );
-    const { revived = [], changes = [] } = Object.groupBy(rest, (change) =>
-      !records.get(change.path) && this.revivesTurn(folder, change) ? 'revived' : 'changes',
+    const { revived: restored = [], changes = [] } = Object.groupBy(rest, (change) =>
+      !records.get(change.path) && this.restoresTurnChange(folder, change) ? 'revived' : 'changes',
     );
-    if (revived.length > 0) await this.add(folder, await markRenames(revived, this.contents), conversationId);
+    if (restored.length > 0) await this.add(folder, await markRenames(restored, this.contents), conversationId);
     const written = new Map(changes.map((change) => [change.path, change]));
-    const joins = [...records.values()].flatMap((record) => (record ? this.records.join(record) : []));
-    const sources = new Set(joins.map(({ source }) => source && pathOf(source)));
+    const entries = [...records.values()].flatMap((record) => (record ? this.records.toEntry(record) : []));
+    const sources = new Set(entries.map(({ source }) => source && recordPath(source)));
     for (const { path, before } of changes)
       if (!records.get(path)) earlier.push({ path, before, after: before });
 
-    for (const joined of joins.filter(({ record }) => !sources.has(pathOf(record)))) {
-      const { file, record, source } = joined;
+    for (const entry of entries.filter(({ record }) => !sources.has(recordPath(record)))) {
+      const { file, record, source } = entry;
       const { path, before, after } = written.get(
-        record.folder === folder ? record.path : (pathWithin(folder, pathOf(record)) ?? ''),
-      ) as Change;
+        record.folder === folder ? record.path : (pathWithin(folder, recordPath(record)) ?? ''),
+      ) as SnapshotChange;
       const back = after ? undefined : source && written.get(source.path);
       if (!source && !file.doubt && sameEntry(file.after, before) && sameEntry(file.before, after)) {
         updates.push({ read: record, verdict: 'undone' });
         continue;
       }
-      const standing = await Standing.of(file, await this.contents.load(before), this.contents);
-      const original = source ? undefined : await this.contents.store(standing.original, file.before);
+      const diff = await PendingFileDiff.create(file, await this.contents.load(before), this.contents);
+      const original = source ? undefined : await this.contents.store(diff.original, file.before);
       if (!source || back)
         earlier.push({ path, before: original, after: before, from: file.from, doubt: file.doubt });
-      const undone = standing.undoneTo(await this.contents.load(back?.after ?? after), back && source?.path);
-      const doubt = (await this.showsOthersLines(joined, standing, undone)) && { doubt: DOUBTS.restored };
-      for (const update of await this.records.updatesTo(joined, undone, 'undone'))
+      const undone = diff.afterUndo(await this.contents.load(back?.after ?? after), back && source?.path);
+      const doubt = (await this.restoresUnknownLines(entry, diff, undone)) && { doubt: DOUBTS.restored };
+      for (const update of await this.records.updatesFor(entry, undone, 'undone'))
         updates.push({ ...update, next: update.next && { ...update.next, ...doubt } });
     }
     await this.records.save(updates);
@@ -125,9 +125,9 @@ export class WriteFollower {
   }
 
   /** Whether the change restores a turn's unreviewed change that a later turn had fully reverted. */
-  private revivesTurn(folder: string, { path, before, after }: Change): boolean {
+  private restoresTurnChange(folder: string, { path, before, after }: SnapshotChange): boolean {
     return this.records.store
-      .reviewsOf(joinRelative(folder, path))
+      .fileReviews(joinRelative(folder, path))
       .some(
         ({ state, change }) =>
           state === 'absent' && sameEntry(change.before, before) && sameEntry(change.after, after),
@@ -135,7 +135,7 @@ export class WriteFollower {
   }
 
   /** Moves the record of a file that an undo renamed to an earlier name from Codex. Returns the renames to redo. */
-  private async followMovesBack(folder: string, changes: readonly Change[]): Promise<TurnChange[]> {
+  private async followMovesBack(folder: string, changes: readonly SnapshotChange[]): Promise<TurnChange[]> {
     const recordAt = (path: string): UnreviewedRecord | undefined =>
       this.records.store.get(joinRelative(folder, path));
     const candidates = changes.filter(({ path, before, after }) =>
@@ -144,7 +144,7 @@ export class WriteFollower {
     const renames: TurnChange[] = [];
     for (const { path, from, before, after } of toFileDiffs(await markRenames(candidates, this.contents))) {
       const record = from === undefined ? undefined : recordAt(from);
-      if (from === undefined || !record || blobOf(record.before)) continue;
+      if (from === undefined || !record || blobId(record.before)) continue;
       await this.add(
         folder,
         [
@@ -159,24 +159,24 @@ export class WriteFollower {
   }
 
   /** An undo restores a file as its turn found it, which may include lines that no known turn wrote. */
-  private async showsOthersLines(
-    { record, source }: Joined,
-    before: Standing,
-    after: Standing,
+  private async restoresUnknownLines(
+    { record, source }: ReviewEntry,
+    before: PendingFileDiff,
+    after: PendingFileDiff,
   ): Promise<boolean> {
-    const shown = balanceOf(after.original, after.current);
-    const restored = [...balanceOf(before.current, after.current)]
+    const shown = lineDelta(after.original, after.current);
+    const restored = [...lineDelta(before.current, after.current)]
       .map(([line, count]) => [line, Math.min(count, shown.get(line) ?? 0)] as const)
       .filter(([, count]) => count > 0);
     if (restored.length === 0) return false;
-    const ofTurns = [record, source ?? []]
+    const turnDeltas = [record, source ?? []]
       .flat()
-      .flatMap((each) => this.records.store.reviewsOf(pathOf(each)))
-      .map(({ change }) => loadBalance({ ...change, before: change.source ?? change.before }, this.contents));
-    return !isExplained(new Map(restored), await Promise.all(ofTurns));
+      .flatMap((each) => this.records.store.fileReviews(recordPath(each)))
+      .map(({ change }) => loadLineDelta({ ...change, before: change.source ?? change.before }, this.contents));
+    return !isCoveredBy(new Map(restored), await Promise.all(turnDeltas));
   }
 
-  async redone(
+  async followRedo(
     folder: string,
     changes: readonly TurnChange[],
     earlier: readonly TurnChange[],
@@ -194,7 +194,7 @@ export class WriteFollower {
         (sides ?? []).map((entry) => this.contents.load(entry)),
       );
       const start = sides
-        ? await this.contents.store(separate(before, after, current).without, ...sides)
+        ? await this.contents.store(splitChange(before, after, current).without, ...sides)
         : change.before;
       if (!sameEntry(start, change.after)) steps.push({ ...unreviewed, ...change, before: start });
     }
@@ -212,6 +212,6 @@ export class WriteFollower {
         states.push([path, ...row]);
     }
     store.atomically(() => states.forEach((state) => store.setReview(...state)));
-    this.records.announce(new Set(states.map(([, turnId]) => turnId)));
+    this.records.notify(new Set(states.map(([, turnId]) => turnId)));
   }
 }

@@ -1,31 +1,31 @@
 import { isDeepStrictEqual } from 'node:util';
 import { byPath } from '../platform/files/paths';
-import type { Objects } from './store/objects';
-import { childPath, type OmittedNode, readFiles, readTree, type Tree, type TreeNode } from './store/trees';
-import type { BlobId, Change, Comparison, Entry, Omission, Snapshot } from './types';
+import type { ObjectStore } from './store/objects';
+import { childPath, type OmittedNode, readFileList, readTree, type SnapshotTree, type SnapshotNode } from './store/trees';
+import type { BlobId, SnapshotChange, SnapshotDiff, SnapshotEntry, Omission, Snapshot } from './types';
 
-type Covered = Exclude<TreeNode, OmittedNode>;
+type CoveredNode = Exclude<SnapshotNode, OmittedNode>;
 
-export function compare(objects: Objects, before: Snapshot, after: Snapshot): Comparison {
+export function compareSnapshots(objects: ObjectStore, before: Snapshot, after: Snapshot): SnapshotDiff {
   return compareTrees(objects, before.tree, after.tree);
 }
 
-export function omissionsOf(objects: Objects, snapshot: Snapshot): readonly Omission[] {
+export function listOmissions(objects: ObjectStore, snapshot: Snapshot): readonly Omission[] {
   return compareTrees(objects, undefined, snapshot.tree).omissions;
 }
 
 /** Reads only the folders whose ids differ. */
-function compareTrees(objects: Objects, beforeRoot: BlobId | undefined, afterRoot: BlobId): Comparison {
-  const changes: Change[] = [];
+function compareTrees(objects: ObjectStore, beforeRoot: BlobId | undefined, afterRoot: BlobId): SnapshotDiff {
+  const changes: SnapshotChange[] = [];
   const omissions: Omission[] = [];
 
   function visitFolder(path: string, beforeId?: BlobId, afterId?: BlobId): void {
     if (beforeId === afterId) return;
     const [before, after] = [beforeId, afterId].map((id) => (id ? readTree(objects, id) : undefined));
     const filesDiffer = before?.files !== after?.files;
-    const nodesOf = (tree?: Tree): Map<string, TreeNode> =>
-      new Map<string, TreeNode>(
-        tree && [...tree.folders, ...(filesDiffer ? readFiles(objects, tree.files) : [])],
+    const nodesOf = (tree?: SnapshotTree): Map<string, SnapshotNode> =>
+      new Map<string, SnapshotNode>(
+        tree && [...tree.folders, ...(filesDiffer ? readFileList(objects, tree.files) : [])],
       );
     const [old, current] = [nodesOf(before), nodesOf(after)];
     for (const name of new Set([...old.keys(), ...current.keys()])) {
@@ -33,12 +33,12 @@ function compareTrees(objects: Objects, beforeRoot: BlobId | undefined, afterRoo
     }
   }
 
-  function visit(path: string, before?: TreeNode, after?: TreeNode): void {
+  function visit(path: string, before?: SnapshotNode, after?: SnapshotNode): void {
     if (isDeepStrictEqual(before, after)) return;
     // A file that was replaced by an ignored folder still counts as deleted, and in the reverse case as added.
     if (isIgnored(before) || isIgnored(after)) {
       omissions.push({ path, reason: 'ignored' });
-      const covered = (node?: TreeNode): TreeNode | undefined =>
+      const covered = (node?: SnapshotNode): SnapshotNode | undefined =>
         node?.kind === 'omitted' ? undefined : node;
       return visit(path, covered(before), covered(after));
     }
@@ -50,11 +50,11 @@ function compareTrees(objects: Objects, beforeRoot: BlobId | undefined, afterRoo
       if (!sameFolder) {
         changes.push({
           path,
-          ...(before && { before: entryOf(before) }),
-          ...(after && { after: entryOf(after) }),
+          ...(before && { before: toSnapshotEntry(before) }),
+          ...(after && { after: toSnapshotEntry(after) }),
         });
       }
-      visitFolder(path, treeOf(before), treeOf(after));
+      visitFolder(path, subtreeId(before), subtreeId(after));
     }
   }
 
@@ -62,14 +62,14 @@ function compareTrees(objects: Objects, beforeRoot: BlobId | undefined, afterRoo
   return { changes: changes.sort(byPath), omissions: omissions.sort(byPath) };
 }
 
-export function entryOf(node: Covered): Entry {
+export function toSnapshotEntry(node: CoveredNode): SnapshotEntry {
   return node.kind === 'folder' ? { kind: 'folder', mode: node.mode } : node;
 }
 
-function isIgnored(node?: TreeNode): boolean {
+function isIgnored(node?: SnapshotNode): boolean {
   return node?.kind === 'omitted' && node.reason === 'ignored';
 }
 
-function treeOf(node?: Covered): BlobId | undefined {
+function subtreeId(node?: CoveredNode): BlobId | undefined {
   return node?.kind === 'folder' ? node.tree : undefined;
 }

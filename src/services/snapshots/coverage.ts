@@ -1,25 +1,25 @@
 import { isAbsolute, sep } from 'node:path';
-import { entryOf } from './compare';
-import { readRules, Scope, typeOfFile } from './rules/rules';
-import type { Objects } from './store/objects';
-import { childPath, readFiles, readTree, type TreeNode } from './store/trees';
-import type { BlobId, Lookup, Snapshot } from './types';
+import { toSnapshotEntry } from './compare';
+import { readSnapshotRules, IgnoreScope, fileTypeKey } from './rules/rules';
+import type { ObjectStore } from './store/objects';
+import { childPath, readFileList, readTree, type SnapshotNode } from './store/trees';
+import type { BlobId, PathLookup, Snapshot } from './types';
 
 interface Folder {
-  readonly scope: Scope;
-  readonly nodes: ReadonlyMap<string, TreeNode>;
+  readonly scope: IgnoreScope;
+  readonly nodes: ReadonlyMap<string, SnapshotNode>;
   isCrowded(name: string): boolean;
 }
 
-const UNCOVERED: Lookup = { isCovered: false, isIgnored: false };
+const UNCOVERED: PathLookup = { isCovered: false, isIgnored: false };
 
 /** Looks up paths in a snapshot. Lookups come in batches, so the last snapshot's folders are cached. */
-export class Coverage {
-  private last: ReturnType<Coverage['open']> | undefined;
+export class SnapshotCoverage {
+  private last: ReturnType<SnapshotCoverage['open']> | undefined;
 
-  constructor(private readonly objects: Objects) {}
+  constructor(private readonly objects: ObjectStore) {}
 
-  look(snapshot: Snapshot, path: string): Lookup {
+  lookup(snapshot: Snapshot, path: string): PathLookup {
     const names = path.replaceAll(sep, '/').split('/');
     if (isAbsolute(path) || names.some((name) => ['', '.', '..'].includes(name))) return UNCOVERED;
     if (this.last?.snapshot.tree !== snapshot.tree || this.last.snapshot.rules !== snapshot.rules) {
@@ -40,8 +40,8 @@ export class Coverage {
     const isIgnored = folder.scope.excludes(fileName, node?.kind === 'folder');
     if (node?.kind === 'omitted')
       return { isCovered: false, isIgnored: isIgnored || node.reason === 'ignored', isOmitted: true };
-    const isCovered = !isIgnored || (!folder.isCrowded(fileName) && folder.scope.admitsIgnored(fileName));
-    return { isCovered, isIgnored, entry: node && entryOf(node) };
+    const isCovered = !isIgnored || (!folder.isCrowded(fileName) && folder.scope.mayCoverIgnored(fileName));
+    return { isCovered, isIgnored, entry: node && toSnapshotEntry(node) };
   }
 
   private open(snapshot: Snapshot): {
@@ -49,17 +49,17 @@ export class Coverage {
     readonly root: Folder;
     enter(parent: Folder, name: string, tree?: BlobId): Folder;
   } {
-    const rules = readRules(this.objects, snapshot.rules);
+    const rules = readSnapshotRules(this.objects, snapshot.rules);
     const ignoreFiles = new Map(rules.ignoreFiles);
     const folders = new Map<string, Folder>();
-    const load = (scope: Scope, tree?: BlobId): Folder => ({
+    const load = (scope: IgnoreScope, tree?: BlobId): Folder => ({
       scope: scope.withOwnRules(ignoreFiles),
-      isCrowded: (name) => rules.crowded?.includes(`${scope.path}/${typeOfFile(name)}`) ?? false,
-      nodes: tree ? this.nodesOf(tree) : new Map(),
+      isCrowded: (name) => rules.crowded?.includes(`${scope.path}/${fileTypeKey(name)}`) ?? false,
+      nodes: tree ? this.readNodes(tree) : new Map(),
     });
     return {
       snapshot,
-      root: load(Scope.root(rules), snapshot.tree),
+      root: load(IgnoreScope.root(rules), snapshot.tree),
       enter(parent, name, tree) {
         const path = childPath(parent.scope.path, name);
         const folder = folders.get(path) ?? load(parent.scope.child(name), tree);
@@ -69,8 +69,8 @@ export class Coverage {
     };
   }
 
-  private nodesOf(id: BlobId): Map<string, TreeNode> {
+  private readNodes(id: BlobId): Map<string, SnapshotNode> {
     const { files, folders } = readTree(this.objects, id);
-    return new Map<string, TreeNode>([...folders, ...readFiles(this.objects, files)]);
+    return new Map<string, SnapshotNode>([...folders, ...readFileList(this.objects, files)]);
   }
 }

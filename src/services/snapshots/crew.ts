@@ -1,64 +1,64 @@
 import { availableParallelism } from 'node:os';
-import type { Objects } from './store/objects';
-import { WorkerClient, type WorkerSetup } from './worker-client';
+import type { ObjectStore } from './store/objects';
+import { SnapshotWorkerClient, type SnapshotWorkerSetup } from './worker-client';
 import {
-  type Checked,
+  type FileCheck,
   checkFiles,
   type FilesJob,
-  type Share,
+  type JobResults,
   type StoredFiles,
   storeFiles,
 } from './scan/files';
 
 const MAX_THREADS = 4;
 /** For fewer files, another thread costs more than it saves. */
-const MIN_SHARED_FILES = 2000;
+const MIN_PARALLEL_FILES = 2000;
 
 /** Splits a pass over files between this thread and up to three worker threads. */
-export class Crew {
-  private readonly others: readonly WorkerClient[];
+export class WorkerPool {
+  private readonly workers: readonly SnapshotWorkerClient[];
 
   constructor(
-    private readonly setup: WorkerSetup,
-    private readonly objects: Objects,
+    private readonly setup: SnapshotWorkerSetup,
+    private readonly objects: ObjectStore,
   ) {
     const length = Math.min(availableParallelism(), MAX_THREADS) - 1;
-    this.others = Array.from({ length }, () => new WorkerClient(setup));
+    this.workers = Array.from({ length }, () => new SnapshotWorkerClient(setup));
   }
 
-  check(jobs: readonly FilesJob[], fileCount: number): Promise<Share<Checked>> {
-    return this.share(
+  check(jobs: readonly FilesJob[], fileCount: number): Promise<JobResults<FileCheck>> {
+    return this.distribute(
       fileCount,
-      (next) => checkFiles(jobs, next, this.setup.limits),
-      (other, next) => other.call('checkFiles', jobs, next),
+      (nextJob) => checkFiles(jobs, nextJob, this.setup.limits),
+      (worker, nextJob) => worker.call('checkFiles', jobs, nextJob),
     );
   }
 
-  store(jobs: readonly FilesJob[], fileCount: number): Promise<Share<StoredFiles>> {
-    return this.share(
+  store(jobs: readonly FilesJob[], fileCount: number): Promise<JobResults<StoredFiles>> {
+    return this.distribute(
       fileCount,
-      (next) => storeFiles(jobs, next, this.setup.limits, this.objects),
-      (other, next) => other.call('storeFiles', jobs, next),
+      (nextJob) => storeFiles(jobs, nextJob, this.setup.limits, this.objects),
+      (worker, nextJob) => worker.call('storeFiles', jobs, nextJob),
     );
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.others.map((other) => other.close()));
+    await Promise.all(this.workers.map((worker) => worker.close()));
   }
 
-  private async share<T>(
+  private async distribute<T>(
     fileCount: number,
-    here: (next: Int32Array) => Share<T>,
-    there: (other: WorkerClient, next: Int32Array) => Promise<Share<T>>,
-  ): Promise<Share<T>> {
-    const counter = (): Int32Array => new Int32Array(new SharedArrayBuffer(4));
-    const next = counter();
-    const others = fileCount < MIN_SHARED_FILES ? [] : this.others;
-    const outcomes = Promise.allSettled(others.map((other) => there(other, next)));
-    const results = here(next);
+    runLocally: (nextJob: Int32Array) => JobResults<T>,
+    runOnWorker: (worker: SnapshotWorkerClient, nextJob: Int32Array) => Promise<JobResults<T>>,
+  ): Promise<JobResults<T>> {
+    const newCounter = (): Int32Array => new Int32Array(new SharedArrayBuffer(4));
+    const nextJob = newCounter();
+    const workers = fileCount < MIN_PARALLEL_FILES ? [] : this.workers;
+    const outcomes = Promise.allSettled(workers.map((worker) => runOnWorker(worker, nextJob)));
+    const results = runLocally(nextJob);
     for (const outcome of await outcomes) {
       // A failed worker's results are lost. Redo all jobs on this thread, which either works or throws the error.
-      if (outcome.status === 'rejected') return here(counter());
+      if (outcome.status === 'rejected') return runLocally(newCounter());
       for (const [index, result] of outcome.value) results.set(index, result);
     }
     return results;

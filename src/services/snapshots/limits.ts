@@ -2,7 +2,7 @@ const MB = 1024 * 1024;
 const GB = 1024 * MB;
 const MINUTE = 60_000;
 
-export interface Limits {
+export interface SnapshotLimits {
   /** A larger file is left out. */
   readonly fileBytes: number;
   /** A larger ignored file is left out. */
@@ -18,10 +18,10 @@ export interface Limits {
   /** How long a new snapshot or written blob is safe from garbage collection without being a root. */
   readonly graceMs: number;
   /** How long a folder that exceeds a limit is refused without being scanned again. */
-  readonly verdictMs: number;
+  readonly overLimitCacheMs: number;
 }
 
-export const DEFAULT_LIMITS: Limits = {
+export const DEFAULT_SNAPSHOT_LIMITS: SnapshotLimits = {
   fileBytes: 50 * MB,
   ignoredFileBytes: MB,
   ignoredFileCount: 50,
@@ -29,7 +29,7 @@ export const DEFAULT_LIMITS: Limits = {
   folderBytes: 4 * GB,
   storeBytes: 5 * GB,
   graceMs: 10 * MINUTE,
-  verdictMs: 5 * MINUTE,
+  overLimitCacheMs: 5 * MINUTE,
 };
 
 export function describeBytes(bytes: number): string {

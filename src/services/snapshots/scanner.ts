@@ -2,52 +2,52 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import type { Database } from '../platform/database/database';
 import { describeBytes } from './limits';
-import { readExcludes, readOuterRules, type Surroundings } from './rules/outer-rules';
-import { readRules } from './rules/rules';
-import { idOf, MissingContent, type Objects } from './store/objects';
-import { Reachable } from './store/reachable';
-import { encode, type FolderNode, isFolderIn } from './store/trees';
+import { readExcludes, readOuterRules, type OuterRuleInputs } from './rules/outer-rules';
+import { readSnapshotRules } from './rules/rules';
+import { hashContent, MissingContentError, type ObjectStore } from './store/objects';
+import { ReachableSet } from './store/reachable';
+import { encodeTree, type FolderNode, isFolderIn } from './store/trees';
 import type { Snapshot, SnapshotResult } from './types';
-import type { WorkerSetup } from './worker-client';
-import type { Crew } from './crew';
-import { type FilesJob, namesOf, type StoredFiles } from './scan/files';
+import type { SnapshotWorkerSetup } from './worker-client';
+import type { WorkerPool } from './crew';
+import { type FilesJob, pickFileNames, type StoredFiles } from './scan/files';
 import { type CachedFolder, type CachedFolders, loadStatCache, saveStatCache } from './scan/stat-cache';
-import { PastLimit, Walk, type WalkedFolder } from './scan/walk';
+import { LimitExceededError, FolderWalk, type WalkedFolder } from './scan/walk';
 
 const MAX_ATTEMPTS = 10;
 
 /** Takes snapshots: walks the folders, checks the files, stores what changed, and commits. */
-export class Scanner {
+export class SnapshotScanner {
   /** The last stat cache, to save reloading it. It stays valid until a garbage collection drops something. */
   private last: { folder: string; collections: number; cache: CachedFolders } | undefined;
 
   constructor(
     private readonly database: Database,
-    private readonly objects: Objects,
-    private readonly crew: Crew,
-    private readonly setup: WorkerSetup,
+    private readonly objects: ObjectStore,
+    private readonly pool: WorkerPool,
+    private readonly setup: SnapshotWorkerSetup,
   ) {}
 
-  async take(folder: string, around: Surroundings, rulesFrom?: Snapshot): Promise<SnapshotResult> {
+  async take(folder: string, inputs: OuterRuleInputs, rulesFrom?: Snapshot): Promise<SnapshotResult> {
     if (dirname(folder) === folder) return { limit: 'the root of a file system' };
-    if (existsSync(around.home) && relative(folder, realpathSync.native(around.home)) === '') {
+    if (existsSync(inputs.home) && relative(folder, realpathSync.native(inputs.home)) === '') {
       return { limit: 'a home folder' };
     }
     for (let attempt = 1; ; attempt++) {
       const collections = this.collections();
       try {
-        return { snapshot: await this.scan(folder, around, rulesFrom, collections) };
+        return { snapshot: await this.scan(folder, inputs, rulesFrom, collections) };
       } catch (error) {
-        if (error instanceof PastLimit) return { limit: error.message };
-        const overtaken = error instanceof MissingContent && this.collections() !== collections;
-        if (!overtaken || attempt === MAX_ATTEMPTS) throw error;
+        if (error instanceof LimitExceededError) return { limit: error.message };
+        const wasCollected = error instanceof MissingContentError && this.collections() !== collections;
+        if (!wasCollected || attempt === MAX_ATTEMPTS) throw error;
       }
     }
   }
 
   private async scan(
     folder: string,
-    around: Surroundings,
+    inputs: OuterRuleInputs,
     rulesFrom: Snapshot | undefined,
     collections: number,
   ): Promise<Snapshot> {
@@ -57,11 +57,11 @@ export class Scanner {
       this.last?.folder === folder && this.last.collections === collections ? this.last : undefined;
     const cache = last?.cache ?? loadStatCache(database, folder, limits.fileBytes);
     const frozen = rulesFrom && {
-      rules: readRules(objects, rulesFrom.rules),
+      rules: readSnapshotRules(objects, rulesFrom.rules),
       wasFolder: (path: string) => isFolderIn(objects, rulesFrom.tree, path),
     };
-    const outer = frozen?.rules ?? readOuterRules(folder, around, databasePath);
-    const walk = new Walk(outer, frozen, cache, limits, (root) => readExcludes(root, around));
+    const outer = frozen?.rules ?? readOuterRules(folder, inputs, databasePath);
+    const walk = new FolderWalk(outer, frozen, cache, limits, (root) => readExcludes(root, inputs));
     const rules = walk.run(folder);
     const stored = await this.storeChanged(walk.folders, cache);
     const scanned = this.storeTrees(walk.folders, stored, cache);
@@ -90,17 +90,17 @@ export class Scanner {
     cache: CachedFolders,
   ): Promise<Map<string, StoredFiles>> {
     const { folderBytes } = this.setup.limits;
-    const jobOf = ({ path, location, listing }: WalkedFolder): FilesJob => {
+    const toJob = ({ path, location, listing }: WalkedFolder): FilesJob => {
       const old = cache.get(path);
-      const previous = old && { ...namesOf(old.listing), stamps: old.stamps, files: old.files };
-      return { location, ...namesOf(listing), previous };
+      const previous = old && { ...pickFileNames(old.listing), stamps: old.stamps, files: old.files };
+      return { location, ...pickFileNames(listing), previous };
     };
-    const checked = await this.crew.check(folders.map(jobOf), countFiles(folders));
+    const checked = await this.pool.check(folders.map(toJob), countFiles(folders));
     const bytes = [...checked.values()].reduce((sum, result) => sum + result.bytes, 0);
-    if (bytes > folderBytes) throw new PastLimit(`more than ${describeBytes(folderBytes)}`);
+    if (bytes > folderBytes) throw new LimitExceededError(`more than ${describeBytes(folderBytes)}`);
 
     const changed = folders.filter((_, index) => required(checked.get(index)).changed);
-    const stored = await this.crew.store(changed.map(jobOf), countFiles(changed));
+    const stored = await this.pool.store(changed.map(toJob), countFiles(changed));
     return new Map(changed.map(({ path }, index) => [path, required(stored.get(index))]));
   }
 
@@ -110,14 +110,14 @@ export class Scanner {
     cache: CachedFolders,
   ): CachedFolders {
     const scanned = new Map<string, CachedFolder>();
-    const nodeOf = (child: WalkedFolder['children'][number][1]): FolderNode =>
+    const toNode = (child: WalkedFolder['children'][number][1]): FolderNode =>
       child.kind === 'omitted'
         ? child
         : { kind: 'folder', tree: required(scanned.get(child.path)).tree, mode: child.mode };
     for (const { path, listing, children } of folders.toReversed()) {
       const { files, stamps } = required(stored.get(path) ?? cache.get(path));
-      const bytes = encode({ files, folders: children.map(([name, child]) => [name, nodeOf(child)]) });
-      const tree = idOf(bytes);
+      const bytes = encodeTree({ files, folders: children.map(([name, child]) => [name, toNode(child)]) });
+      const tree = hashContent(bytes);
       if (tree !== cache.get(path)?.tree) this.objects.add(bytes, tree);
       scanned.set(path, { listing, stamps, files, tree });
     }
@@ -125,8 +125,8 @@ export class Scanner {
   }
 
   private verify(snapshot: Snapshot): void {
-    for (const id of new Reachable(this.objects).addSnapshot(snapshot).all) {
-      if (!this.objects.has(id)) throw new MissingContent(id);
+    for (const id of new ReachableSet(this.objects).addSnapshot(snapshot).all) {
+      if (!this.objects.has(id)) throw new MissingContentError(id);
     }
   }
 

@@ -2,62 +2,62 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../shared/errors';
 import { isStorageError } from '../platform/database/storage-error';
-import { compare, omissionsOf } from './compare';
-import { Coverage } from './coverage';
-import type { Surroundings } from './rules/outer-rules';
-import { readRules } from './rules/rules';
-import { Crew } from './crew';
+import { compareSnapshots, listOmissions } from './compare';
+import { SnapshotCoverage } from './coverage';
+import type { OuterRuleInputs } from './rules/outer-rules';
+import { readSnapshotRules } from './rules/rules';
+import { WorkerPool } from './crew';
 import { checkFiles, type FilesJob, storeFiles } from './scan/files';
-import { Scanner } from './scanner';
-import { collect } from './store/collect';
+import { SnapshotScanner } from './scanner';
+import { collectGarbage } from './store/collect';
 import { bytesInUse, bytesStoredBefore, openSnapshotDatabase } from './store/format';
-import { Objects } from './store/objects';
-import type { BlobId, Roots, Snapshot } from './types';
-import type { Reply, Request, WorkerSetup } from './worker-client';
+import { ObjectStore } from './store/objects';
+import type { BlobId, GcRoots, Snapshot } from './types';
+import type { WorkerReply, WorkerRequest, SnapshotWorkerSetup } from './worker-client';
 
-const setup = workerData as WorkerSetup;
+const setup = workerData as SnapshotWorkerSetup;
 const { limits } = setup;
 const database = openSnapshotDatabase(setup.databasePath);
-const objects = new Objects(database);
-const coverage = new Coverage(objects);
-const crew = new Crew(setup, objects);
-const scanner = new Scanner(database, objects, crew, setup);
+const objects = new ObjectStore(database);
+const coverage = new SnapshotCoverage(objects);
+const pool = new WorkerPool(setup, objects);
+const scanner = new SnapshotScanner(database, objects, pool, setup);
 
 const operations = {
-  take: (folder: string, around: Surroundings, rulesFrom?: Snapshot) =>
-    scanner.take(folder, around, rulesFrom),
-  checkFiles: (jobs: readonly FilesJob[], next: Int32Array) => checkFiles(jobs, next, limits),
-  storeFiles: (jobs: readonly FilesJob[], next: Int32Array) => storeFiles(jobs, next, limits, objects),
-  compare: (before: Snapshot, after: Snapshot) => compare(objects, before, after),
-  omissions: (snapshot: Snapshot) => omissionsOf(objects, snapshot),
-  repositories: (snapshot: Snapshot) => readRules(objects, snapshot.rules).repositories,
-  look: (snapshot: Snapshot, paths: readonly string[]) => paths.map((path) => coverage.look(snapshot, path)),
-  read: (blobs: readonly BlobId[]) => objects.readSome(blobs),
+  take: (folder: string, inputs: OuterRuleInputs, rulesFrom?: Snapshot) =>
+    scanner.take(folder, inputs, rulesFrom),
+  checkFiles: (jobs: readonly FilesJob[], nextJob: Int32Array) => checkFiles(jobs, nextJob, limits),
+  storeFiles: (jobs: readonly FilesJob[], nextJob: Int32Array) => storeFiles(jobs, nextJob, limits, objects),
+  compare: (before: Snapshot, after: Snapshot) => compareSnapshots(objects, before, after),
+  omissions: (snapshot: Snapshot) => listOmissions(objects, snapshot),
+  repositories: (snapshot: Snapshot) => readSnapshotRules(objects, snapshot.rules).repositories,
+  lookup: (snapshot: Snapshot, paths: readonly string[]) => paths.map((path) => coverage.lookup(snapshot, path)),
+  read: (blobs: readonly BlobId[]) => objects.readBatch(blobs),
   write: (bytes: Uint8Array) => objects.write(bytes),
   size: () => bytesInUse(database),
   sizeBefore: (time: number) => bytesStoredBefore(database, time),
-  collect: (roots: Roots) => collect(database, objects, roots, limits),
+  collect: (roots: GcRoots) => collectGarbage(database, objects, roots, limits),
 };
 
-export type Operations = typeof operations;
+export type WorkerOps = typeof operations;
 
-async function answer(request: Request): Promise<void> {
+async function handleRequest(request: WorkerRequest): Promise<void> {
   if (request === 'close') {
-    await crew.close();
+    await pool.close();
     database.close();
     parentPort?.close();
     return;
   }
   const operation = operations[request.method] as (...args: readonly unknown[]) => unknown;
   try {
-    parentPort?.postMessage({ value: await operation(...request.args) } satisfies Reply);
+    parentPort?.postMessage({ value: await operation(...request.args) } satisfies WorkerReply);
   } catch (error) {
     const fault = isStorageError(error) ? error.fault : undefined;
-    parentPort?.postMessage({ error: messageOf(error), fault } satisfies Reply);
+    parentPort?.postMessage({ error: messageOf(error), fault } satisfies WorkerReply);
   }
 }
 
 let queue = Promise.resolve();
-parentPort?.on('message', (request: Request) => {
-  queue = queue.then(() => answer(request));
+parentPort?.on('message', (request: WorkerRequest) => {
+  queue = queue.then(() => handleRequest(request));
 });

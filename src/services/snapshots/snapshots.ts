@@ -2,17 +2,17 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Git } from '../platform/git/git';
 import type { Log } from '../platform/log';
-import { DEFAULT_LIMITS, type Limits } from './limits';
-import { TrackedFiles } from './rules/tracked-files';
-import type { Operations } from './snapshot-worker';
-import type { BlobId, Comparison, Extra, Lookup, Omission, Roots, Snapshot, SnapshotResult } from './types';
-import { type Method, type Result, WorkerClient, WorkerDied } from './worker-client';
+import { DEFAULT_SNAPSHOT_LIMITS, type SnapshotLimits } from './limits';
+import { TrackedIgnoredFiles } from './rules/tracked-files';
+import type { WorkerOps } from './snapshot-worker';
+import type { BlobId, SnapshotDiff, ScanExtra, PathLookup, Omission, GcRoots, Snapshot, SnapshotResult } from './types';
+import { type WorkerMethod, type WorkerResult, SnapshotWorkerClient, WorkerDied } from './worker-client';
 
-export type { Limits } from './limits';
+export type { SnapshotLimits } from './limits';
 
 const BLOBS_PER_READ = 1000;
 /** These are tried in order, and the first that keeps a folder within the limits is used. */
-const UNDO_EXTRAS: readonly (readonly Extra[])[] = [
+const UNDO_EXTRAS: readonly (readonly ScanExtra[])[] = [
   ['ignoredFiles', 'repositories', 'ignoredOmissions'],
   ['ignoredFiles', 'repositories'],
   ['ignoredFiles', 'ignoredOmissions'],
@@ -20,32 +20,32 @@ const UNDO_EXTRAS: readonly (readonly Extra[])[] = [
 
 /** Content-addressed snapshots of folders. All the work happens on other threads. */
 export class Snapshots {
-  readonly limits: Limits;
+  readonly limits: SnapshotLimits;
   /** Long jobs have a thread of their own, so that opening a diff never waits for a scan. */
-  private readonly slow: WorkerClient;
-  private readonly quick: WorkerClient;
-  private readonly tracked?: TrackedFiles;
-  private readonly verdicts = new Map<string, { readonly limit: string; readonly until: number }>();
+  private readonly slow: SnapshotWorkerClient;
+  private readonly quick: SnapshotWorkerClient;
+  private readonly tracked?: TrackedIgnoredFiles;
+  private readonly overLimitCache = new Map<string, { readonly limit: string; readonly until: number }>();
   private disposal: Promise<unknown> | undefined;
 
   constructor(
     databasePath: string,
     private readonly log: Log,
-    limits: Partial<Limits> = {},
+    limits: Partial<SnapshotLimits> = {},
     git?: Git,
   ) {
-    this.tracked = git && new TrackedFiles(git);
-    this.limits = { ...DEFAULT_LIMITS, ...limits };
-    this.slow = new WorkerClient({ databasePath, limits: this.limits });
-    this.quick = new WorkerClient({ databasePath, limits: this.limits });
+    this.tracked = git && new TrackedIgnoredFiles(git);
+    this.limits = { ...DEFAULT_SNAPSHOT_LIMITS, ...limits };
+    this.slow = new SnapshotWorkerClient({ databasePath, limits: this.limits });
+    this.quick = new SnapshotWorkerClient({ databasePath, limits: this.limits });
   }
 
   /** `folder` is a real absolute path. With `rulesFrom`, exactly that snapshot's rules and extras apply. */
-  async take(folder: string, rulesFrom?: Snapshot, extras?: readonly Extra[]): Promise<SnapshotResult> {
+  async take(folder: string, rulesFrom?: Snapshot, extras?: readonly ScanExtra[]): Promise<SnapshotResult> {
     const key = JSON.stringify([folder, rulesFrom?.rules, extras]);
-    const verdict = this.verdicts.get(key);
-    if (verdict && Date.now() < verdict.until) return { limit: verdict.limit };
-    this.verdicts.delete(key);
+    const cached = this.overLimitCache.get(key);
+    if (cached && Date.now() < cached.until) return { limit: cached.limit };
+    this.overLimitCache.delete(key);
 
     const home = homedir();
     const config = process.env.XDG_CONFIG_HOME || join(home, '.config');
@@ -54,7 +54,7 @@ export class Snapshots {
     const result = await (this.tracked && !rulesFrom ? this.tracked.scan(folder, key, scan) : scan());
     if ('limit' in result) {
       this.log.info(`No snapshot of ${folder}: ${result.limit}.`);
-      this.verdicts.set(key, { limit: result.limit, until: Date.now() + this.limits.verdictMs });
+      this.overLimitCache.set(key, { limit: result.limit, until: Date.now() + this.limits.overLimitCacheMs });
     }
     return result;
   }
@@ -68,7 +68,7 @@ export class Snapshots {
     return this.take(folder, undefined, ['ignoredFiles']);
   }
 
-  compare(before: Snapshot, after: Snapshot): Promise<Comparison> {
+  compare(before: Snapshot, after: Snapshot): Promise<SnapshotDiff> {
     return this.call(this.quick, 'compare', before, after);
   }
 
@@ -83,13 +83,13 @@ export class Snapshots {
   }
 
   /** `paths` are relative to the snapshot's folder. */
-  look(snapshot: Snapshot, paths: readonly string[]): Promise<Lookup[]> {
-    return this.call(this.quick, 'look', snapshot, paths);
+  lookup(snapshot: Snapshot, paths: readonly string[]): Promise<PathLookup[]> {
+    return this.call(this.quick, 'lookup', snapshot, paths);
   }
 
   /** Whether the snapshot would have included a file at this relative path, had there been one. */
   async covers(snapshot: Snapshot, path: string): Promise<boolean> {
-    return (await this.look(snapshot, [path])).some(({ isCovered }) => isCovered);
+    return (await this.lookup(snapshot, [path])).some(({ isCovered }) => isCovered);
   }
 
   async read(blob: BlobId): Promise<Buffer> {
@@ -118,12 +118,12 @@ export class Snapshots {
   }
 
   /** Bytes in use, not counting content in its grace period, which a later garbage collection may still drop. */
-  settledSize(): Promise<number> {
+  sizeOutsideGrace(): Promise<number> {
     return this.call(this.quick, 'sizeBefore', Date.now() - this.limits.graceMs);
   }
 
   /** Keeps only the roots, content in its grace period and, while there is room, each folder's latest snapshot. */
-  collect(roots: Roots): Promise<void> {
+  collectGarbage(roots: GcRoots): Promise<void> {
     return this.call(this.slow, 'collect', roots);
   }
 
@@ -132,11 +132,11 @@ export class Snapshots {
     await (this.disposal ??= Promise.all([this.slow.close(), this.quick.close()]));
   }
 
-  private async call<M extends Method>(
-    worker: WorkerClient,
+  private async call<M extends WorkerMethod>(
+    worker: SnapshotWorkerClient,
     method: M,
-    ...args: Parameters<Operations[M]>
-  ): Promise<Result<M>> {
+    ...args: Parameters<WorkerOps[M]>
+  ): Promise<WorkerResult<M>> {
     if (this.disposal !== undefined) throw new Error('The snapshot store is closed.');
     return worker.call(method, ...args).catch((error: unknown) => {
       if (!(error instanceof WorkerDied) || this.disposal !== undefined) throw error;

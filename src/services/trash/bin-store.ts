@@ -4,45 +4,45 @@ import type { Database } from '../platform/database/database';
 const CONTENT_TABLES = ['outbox', 'turns', 'former_threads', 'ruled_conversations'];
 
 /** A thread that a conversation has left still belongs to it, unless it has become a conversation itself. */
-const LEFT = `
+const LEFT_THREADS = `
   SELECT thread_id FROM left_threads AS l WHERE home = @home
   AND NOT EXISTS (SELECT 1 FROM conversations WHERE home = @home AND thread_id = l.thread_id)`;
 
 /** Queries the threads of deleted conversations, and removes or moves all rows of such a conversation. */
-export class BinStore {
+export class TrashStore {
   constructor(
     private readonly database: Database,
     private readonly home: string,
   ) {}
 
   /** The threads that a conversation had before an undo, an edit or a change of provider. */
-  leftBy(id: string): string[] {
-    return this.threads(`${LEFT} AND conversation_id = @id`, id);
+  previousThreadIds(id: string): string[] {
+    return this.selectThreadIds(`${LEFT_THREADS} AND conversation_id = @id`, id);
   }
 
   /** The threads whose conversation is gone, but that Codex still keeps because a fork needs them. */
-  leftovers(): string[] {
-    return this.threads(
-      `${LEFT} AND conversation_id NOT IN (SELECT id FROM conversations WHERE home = @home)`,
+  orphanedThreadIds(): string[] {
+    return this.selectThreadIds(
+      `${LEFT_THREADS} AND conversation_id NOT IN (SELECT id FROM conversations WHERE home = @home)`,
     );
   }
 
   /** The threads that History must not list: those of deleted or purged conversations. */
-  hidden(): Set<string> {
+  hiddenThreadIds(): Set<string> {
     const sql = `
-      ${LEFT} AND conversation_id NOT IN (SELECT id FROM conversations WHERE home = @home AND deleted_at IS NULL)
+      ${LEFT_THREADS} AND conversation_id NOT IN (SELECT id FROM conversations WHERE home = @home AND deleted_at IS NULL)
       UNION SELECT thread_id FROM conversations WHERE home = @home AND deleted_at IS NOT NULL`;
-    return new Set(this.threads(sql));
+    return new Set(this.selectThreadIds(sql));
   }
 
-  forgetThreads(threadIds: readonly string[]): void {
+  deleteThreadRows(threadIds: readonly string[]): void {
     const sql = 'DELETE FROM left_threads WHERE home = ? AND thread_id IN (SELECT value FROM json_each(?))';
     this.database.prepare(sql).run(this.home, JSON.stringify(threadIds));
   }
 
   /** Deletes a conversation's rows, except its usage: that holds no text, and the totals must not shrink. */
   purge(id: string): void {
-    this.run({ id }, [
+    this.runInTransaction({ id }, [
       ...[...CONTENT_TABLES, 'conversation_accounts'].map(
         (table) => `DELETE FROM ${table} WHERE home = @home AND conversation_id = @id`,
       ),
@@ -53,8 +53,8 @@ export class BinStore {
   }
 
   /** Restores the conversation in the home `to`. Its threads in this home become orphaned. */
-  moveTo(id: string, to: string): void {
-    this.run({ id, to }, [
+  moveToHome(id: string, to: string): void {
+    this.runInTransaction({ id, to }, [
       `INSERT OR REPLACE INTO left_threads
        SELECT @to, thread_id, @id FROM left_threads WHERE home = @home AND conversation_id = @id`,
       `INSERT OR REPLACE INTO left_threads
@@ -79,15 +79,15 @@ export class BinStore {
   }
 
   /** Call this only for a deleted scratch folder. Changes in a project must stay up for review. */
-  forgetFolder(folder: string): void {
+  deleteUnreviewedIn(folder: string): void {
     this.database.prepare("DELETE FROM unreviewed WHERE body ->> 'folder' = ?").run(folder);
   }
 
-  private threads(sql: string, id?: string): string[] {
+  private selectThreadIds(sql: string, id?: string): string[] {
     return this.database.prepare<[object], string>(sql).pluck().all({ home: this.home, id });
   }
 
-  private run(values: object, statements: readonly string[]): void {
+  private runInTransaction(values: object, statements: readonly string[]): void {
     const runAll = (): void =>
       statements.forEach((sql) => this.database.prepare(sql).run({ home: this.home, ...values }));
     this.database.atomically(runAll);

@@ -12,7 +12,7 @@ interface Named {
 }
 
 /** The monitors, schedules and runs that would keep sending messages to a conversation. */
-export interface Senders {
+export interface DependentList {
   readonly monitors: readonly Named[];
   readonly schedules: readonly Named[];
   /** Only open runs. `driver` is set while a process is driving the run. */
@@ -20,32 +20,32 @@ export interface Senders {
 }
 
 /** Finds the monitors, schedules and gated runs that depend on a conversation, and pauses the first two. */
-export class Dependents {
+export class ConversationDependents {
   constructor(
     private readonly monitors: Monitors,
     private readonly schedules: Schedules,
     private readonly runs: Runs,
   ) {}
 
-  async of({ id, folder }: ConversationRecord, threadIds: readonly string[]): Promise<Senders> {
+  async list({ id, folder }: ConversationRecord, threadIds: readonly string[]): Promise<DependentList> {
     const [monitors, schedules, runs] = await Promise.all([
       this.monitors.list(),
       this.schedules.list(),
       this.runs.list([folder]),
     ]);
-    const aimsHere = (target: TargetConfig | ScheduleTarget): boolean =>
+    const targetsConversation = (target: TargetConfig | ScheduleTarget): boolean =>
       (target.kind === 'conversation' && target.conversationId === id) ||
       (target.kind === 'thread' && threadIds.includes(target.threadId ?? ''));
     return {
-      monitors: monitors.filter(({ paused, target }) => !paused && aimsHere(target)),
-      schedules: schedules.filter(({ status, target }) => status === 'active' && aimsHere(target)),
+      monitors: monitors.filter(({ paused, target }) => !paused && targetsConversation(target)),
+      schedules: schedules.filter(({ status, target }) => status === 'active' && targetsConversation(target)),
       runs: runs.filter(
         (run) => isOpenRun(run) && [run, ...run.tasks].some(({ conversationId }) => conversationId === id),
       ),
     };
   }
 
-  async pause({ monitors, schedules }: Senders): Promise<void> {
+  async pause({ monitors, schedules }: DependentList): Promise<void> {
     for (const { id } of schedules) this.schedules.setPaused(id, true);
     await Promise.all(monitors.map(({ id }) => this.monitors.setPaused(id, true)));
   }

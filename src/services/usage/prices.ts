@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { NOTHING, tokensOf, type Total } from '../../shared/usage';
+import { NO_USAGE, totalTokens, type UsageTotal } from '../../shared/usage';
 import type { UsageRecord } from './usage-store';
 
 /** Past this much input, OpenAI bills a whole request at the higher rates. */
@@ -7,13 +7,13 @@ export const LONG_CONTEXT_TOKENS = 272_000;
 const LONG_CONTEXT_FACTORS = { input: 2, output: 1.5 };
 const DEFAULT_FAST_MULTIPLIER = 2.5;
 
-const rate = z.number({ error: 'must be a number' }).nonnegative({ error: 'must not be negative' });
-const PRICE = z.strictObject(
+const rateSchema = z.number({ error: 'must be a number' }).nonnegative({ error: 'must not be negative' });
+const priceSchema = z.strictObject(
   {
-    input: rate,
-    cachedInput: rate.optional(),
-    cacheWrite: rate.optional(),
-    output: rate,
+    input: rateSchema,
+    cachedInput: rateSchema.optional(),
+    cacheWrite: rateSchema.optional(),
+    output: rateSchema,
     longContext: z.boolean({ error: 'must be true or false' }).optional(),
     source: z.unknown().optional(),
     date: z.unknown().optional(),
@@ -35,7 +35,7 @@ export class Prices {
   readonly faults: string[] = [];
   readonly fastMultiplier: number;
   /** In US dollars per million tokens, by the model's id in lower case. */
-  private readonly byModel = new Map<string, z.infer<typeof PRICE>>();
+  private readonly byModel = new Map<string, z.infer<typeof priceSchema>>();
 
   constructor({ prices = {}, fastMultiplier = DEFAULT_FAST_MULTIPLIER }: UsageSettings) {
     const multiplier = z.number().positive().safeParse(fastMultiplier).data;
@@ -47,18 +47,18 @@ export class Prices {
 
     const entries = z.record(z.string(), z.unknown()).safeParse(prices).data;
     if (!entries) this.faults.push('wheelhouse.usage.prices must be an object with an entry for each model.');
-    for (const [model, entry] of Object.entries(entries ?? {})) this.read(model, entry);
+    for (const [model, entry] of Object.entries(entries ?? {})) this.parseEntry(model, entry);
   }
 
-  totalOf(record: UsageRecord): Total {
+  toTotal(record: UsageRecord): UsageTotal {
     const { input, cachedInput, cacheWrite, output, model, fast } = record;
-    if (tokensOf(record) === 0) return { ...NOTHING, unreported: 1 };
-    const cost = this.costOf(record);
+    if (totalTokens(record) === 0) return { ...NO_USAGE, unreported: 1 };
+    const cost = this.estimateCost(record);
     const unpriced = cost === undefined ? [model] : [];
     return { input, cachedInput, cacheWrite, output, cost, unpriced, unreported: 0, fast };
   }
 
-  private costOf(used: UsageRecord): number | undefined {
+  private estimateCost(used: UsageRecord): number | undefined {
     const price = this.byModel.get(used.model.toLowerCase());
     if (!price) return undefined;
     const factors = used.long && price.longContext ? LONG_CONTEXT_FACTORS : { input: 1, output: 1 };
@@ -69,8 +69,8 @@ export class Prices {
     return ((input * factors.input + used.output * price.output * factors.output) * used.multiplier) / 1e6;
   }
 
-  private read(model: string, entry: unknown): void {
-    const { data, error } = PRICE.safeParse(entry);
+  private parseEntry(model: string, entry: unknown): void {
+    const { data, error } = priceSchema.safeParse(entry);
     const key = model.trim().toLowerCase();
     if (data) return void this.byModel.set(key, data);
     this.byModel.delete(key);

@@ -1,8 +1,8 @@
-import type { Tokens } from '../../shared/usage';
+import type { TokenCounts } from '../../shared/usage';
 import type { Database } from '../platform/database/database';
 
 /** The tokens that a turn used on one day and at one rate. The cost is computed on reading, from current prices. */
-export interface UsageRecord extends Tokens {
+export interface UsageRecord extends TokenCounts {
   readonly conversationId: string;
   readonly turnId: string;
   /** The local date, as `2026-12-31`. */
@@ -39,10 +39,10 @@ export class UsageStore {
         input = input + @input, cached_input = cached_input + @cachedInput,
         cache_write = cache_write + @cacheWrite, output = output + @output`);
     const row = { ...record, home: this.home, fast: Number(record.fast), long: Number(record.long) };
-    this.database.eventually(() => write.run(row));
+    this.database.writeOrDefer(() => write.run(row));
   }
 
-  ofConversation(conversationId: string): UsageRecord[] {
+  forConversation(conversationId: string): UsageRecord[] {
     return this.select('conversation_id = ?', conversationId);
   }
 

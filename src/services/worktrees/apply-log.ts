@@ -4,22 +4,22 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathWithin } from '../platform/files/paths';
 import type { FileDiff } from '../review/changed-files';
-import { writtenAfterRenames, type WrittenChanges } from '../review/moved-changes';
-import { redoneChanges, reversing, type Conflict, type Wish } from '../review/plan';
+import { applyRenamesToWrite, type WrittenChanges } from '../review/moved-changes';
+import { redoneChanges, revertRequests, type WriteConflict, type WriteRequest } from '../review/plan';
 import { markRenames } from '../review/renames';
 import type { Review } from '../review/review';
-import type { Change, Entry } from '../snapshots/types';
+import type { SnapshotChange, SnapshotEntry } from '../snapshots/types';
 import type { TurnChange } from '../review/turn-store';
-import type { Journal } from '../review/undo-store';
-import type { ApplyRecord, WorkState, Worktree, WorktreeStore } from './worktree-store';
+import type { WriteJournal } from '../review/undo-store';
+import type { ApplyRecord, TreeState, Worktree, WorktreeStore } from './worktree-store';
 import { replaceFile } from '../platform/files/whole-file';
-import { isExpired, KEPT_DAYS, type Backups } from './backups';
-import { markHandEdits } from './hand-edits';
+import { isExpired, KEPT_DAYS, type WorktreeBackups } from './backups';
+import { markManualEdits } from './hand-edits';
 
 const CHANGES_FILE = 'changes.json';
 
 /** Paths are relative to the repository's root. `files` were written, and may be none. */
-export interface Written {
+export interface ApplyWritten {
   readonly status: 'done';
   /** The id to pass to `undoApply` and `redoApply`. */
   readonly id: string;
@@ -28,7 +28,7 @@ export interface Written {
 }
 
 /** Nothing was changed. */
-export interface Refused {
+export interface ApplyRefused {
   readonly status: 'conflict';
   readonly files: readonly string[];
   /** A sentence for each file, without its full stop. */
@@ -36,12 +36,12 @@ export interface Refused {
   readonly canOverwrite: boolean;
 }
 
-interface Write {
+interface ApplyWrite {
   readonly into: string;
-  readonly wishes: readonly Wish[];
+  readonly requests: readonly WriteRequest[];
   /** For files merged by hand: only the worktree's part of the change, without what the user typed. */
   readonly unreviewed: readonly TurnChange[];
-  readonly states: readonly WorkState[];
+  readonly states: readonly TreeState[];
   readonly fromStart: boolean;
   readonly isUndoable: boolean;
 }
@@ -52,14 +52,14 @@ interface RunOptions {
   /** The write that this one reverts. */
   readonly last: WrittenChanges;
   /** What the worktree's turns changed. Set only for the apply itself, not for its undo or redo. */
-  readonly ofTurns?: readonly FileDiff[];
+  readonly turnDiffs?: readonly FileDiff[];
 }
 
 /** Writes applies, puts their changes up for review, and reverses them. */
 export class ApplyLog {
   constructor(
     private readonly store: WorktreeStore,
-    private readonly backups: Backups,
+    private readonly backups: WorktreeBackups,
     private readonly review: Pick<Review, 'transactions' | 'contents' | 'unreviewed' | 'renames' | 'turns'>,
   ) {}
 
@@ -77,8 +77,8 @@ export class ApplyLog {
 
   write(
     worktree: Worktree,
-    { into, wishes, unreviewed, states, fromStart, isUndoable }: Write,
-  ): Promise<Written | Refused> {
+    { into, requests, unreviewed, states, fromStart, isUndoable }: ApplyWrite,
+  ): Promise<ApplyWritten | ApplyRefused> {
     const previous = this.store.applies(worktree.name).find(({ undone }) => !undone);
     const record: ApplyRecord = {
       id: randomUUID(),
@@ -91,16 +91,16 @@ export class ApplyLog {
       conversationId: this.store.lastConversationIn(worktree) ?? '',
       undone: false,
     };
-    const ofTurns = this.review.turns.filesWithin(worktree.path, record.since);
-    return this.run(record, wishes, { isUndoable, last: { changes: [], unreviewed }, ofTurns });
+    const turnDiffs = this.review.turns.diffsWithin(worktree.path, record.since);
+    return this.run(record, requests, { isUndoable, last: { changes: [], unreviewed }, turnDiffs });
   }
 
   /** Reverts the apply's last write, so a redo also restores what an undo overwrote. */
-  async reverse(record: ApplyRecord, overwrite: boolean): Promise<Written | Refused> {
+  async reverse(record: ApplyRecord, overwrite: boolean): Promise<ApplyWritten | ApplyRefused> {
     if (!existsSync(record.into)) throw new Error(`The checkout ${record.into} no longer exists.`);
     const renames = this.review.renames.since(record.written?.at ?? record.at);
-    const last = writtenAfterRenames(renames, record.into, await this.loadChanges(record));
-    return this.run({ ...record, undone: !record.undone }, reversing(last), {
+    const last = applyRenamesToWrite(renames, record.into, await this.loadChanges(record));
+    return this.run({ ...record, undone: !record.undone }, revertRequests(last), {
       overwrite,
       isUndoable: true,
       last,
@@ -118,13 +118,13 @@ export class ApplyLog {
 
   private async run(
     record: ApplyRecord,
-    wishes: readonly Wish[],
-    { overwrite, isUndoable, last, ofTurns }: RunOptions,
-  ): Promise<Written | Refused> {
+    requests: readonly WriteRequest[],
+    { overwrite, isUndoable, last, turnDiffs }: RunOptions,
+  ): Promise<ApplyWritten | ApplyRefused> {
     const { id, into, undone, conversationId } = record;
-    const attempt = await this.review.transactions.run({
+    const result = await this.review.transactions.run({
       folder: into,
-      wishes,
+      requests,
       overwrite,
       commit: (journal) =>
         this.store.saveApply({
@@ -132,53 +132,53 @@ export class ApplyLog {
           written: isUndoable ? this.saveChanges(record, journal) : undefined,
         }),
     });
-    if ('conflicts' in attempt) return refusalOf(into, attempt.conflicts);
+    if ('conflicts' in result) return toRefusal(into, result.conflicts);
 
-    const { id: journalId, changes, unsaved } = attempt.written;
+    const { id: journalId, changes, unsaved } = result.written;
     const unreviewed = undone
-      ? await this.review.unreviewed.follow(into, changes, conversationId)
+      ? await this.review.unreviewed.followUndo(into, changes, conversationId)
       : undefined;
     if (!undone) {
       const applied = await markRenames(redoneChanges(last.changes, changes), this.review.contents);
       const earlier = last.unreviewed ?? [];
-      const marked = ofTurns ? await markHandEdits(applied, earlier, ofTurns, this.review.contents) : applied;
+      const marked = turnDiffs ? await markManualEdits(applied, earlier, turnDiffs, this.review.contents) : applied;
       await this.review.unreviewed.followRedo(into, marked, earlier, conversationId);
     }
     if (isUndoable)
-      await this.saveContents(this.backups.write(record.worktree, journalId), {
+      await this.saveContents(this.backups.writeDir(record.worktree, journalId), {
         changes,
         unsaved,
         unreviewed,
       });
     await this.deleteBackup(record);
-    return { status: 'done', id, into, files: filesIn(changes) };
+    return { status: 'done', id, into, files: filePaths(changes) };
   }
 
   private saveChanges(
     { worktree, written }: ApplyRecord,
-    { id, changes, unsaved }: Journal,
+    { id, changes, unsaved }: WriteJournal,
   ): ApplyRecord['written'] {
     // Save an undo even if it had nothing left to revert, so that it can be redone.
     if (changes.length === 0 && !written) return undefined;
-    const folder = this.backups.write(worktree, id);
+    const folder = this.backups.writeDir(worktree, id);
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeFileSync(join(folder, CHANGES_FILE), JSON.stringify({ changes, unsaved } satisfies WrittenChanges));
-    return { id, at: Date.now(), files: filesIn(changes).length };
+    return { id, at: Date.now(), files: filePaths(changes).length };
   }
 
   private async saveContents(folder: string, saved: WrittenChanges): Promise<void> {
     if (saved.unreviewed) replaceFile(join(folder, CHANGES_FILE), JSON.stringify(saved));
-    for await (const [entry, content] of this.review.contents.loadEach(storedIn(saved), (each) => each)) {
+    for await (const [entry, content] of this.review.contents.loadEach(blobsIn(saved), (each) => each)) {
       if (content && 'bytes' in content) await writeFile(join(folder, entry.blob), content.bytes);
     }
   }
 
   /** Copies the backup's content to the snapshot store, which may still have any that a killed window did not save. */
   private async loadChanges({ worktree, written }: ApplyRecord): Promise<WrittenChanges> {
-    const folder = written && this.backups.write(worktree, written.id);
+    const folder = written && this.backups.writeDir(worktree, written.id);
     if (!folder || !existsSync(folder)) throw new Error('The backup of this apply has been deleted.');
     const saved = JSON.parse(await readFile(join(folder, CHANGES_FILE), 'utf8')) as WrittenChanges;
-    for (const entry of storedIn(saved)) {
+    for (const entry of blobsIn(saved)) {
       const bytes = await readFile(join(folder, entry.blob)).catch(() => undefined);
       if (bytes && createHash('sha256').update(bytes).digest('hex') === entry.blob)
         await this.review.contents.store({ ...entry, bytes });
@@ -187,27 +187,27 @@ export class ApplyLog {
   }
 
   private async deleteBackup({ worktree, written }: ApplyRecord): Promise<void> {
-    if (written) await rm(this.backups.write(worktree, written.id), { recursive: true, force: true });
+    if (written) await rm(this.backups.writeDir(worktree, written.id), { recursive: true, force: true });
   }
 }
 
-function filesIn(changes: readonly Change[]): string[] {
+function filePaths(changes: readonly SnapshotChange[]): string[] {
   return changes.filter(({ before, after }) => isStored(before) || isStored(after)).map(({ path }) => path);
 }
 
-type StoredEntry = Exclude<Entry, { kind: 'folder' }>;
+type StoredEntry = Exclude<SnapshotEntry, { kind: 'folder' }>;
 
-function isStored(entry: Entry | undefined): entry is StoredEntry {
+function isStored(entry: SnapshotEntry | undefined): entry is StoredEntry {
   return entry !== undefined && entry.kind !== 'folder';
 }
 
-function storedIn({ changes, unsaved = [], unreviewed = [] }: WrittenChanges): StoredEntry[] {
+function blobsIn({ changes, unsaved = [], unreviewed = [] }: WrittenChanges): StoredEntry[] {
   return [...changes, ...unsaved, ...unreviewed]
     .flatMap(({ before, after }) => [before, after])
     .filter(isStored);
 }
 
-function refusalOf(root: string, conflicts: readonly Conflict[]): Refused {
+function toRefusal(root: string, conflicts: readonly WriteConflict[]): ApplyRefused {
   const files = conflicts.map(({ path }) => pathWithin(root, path) ?? path);
   return {
     status: 'conflict',

@@ -4,20 +4,20 @@ import { join, relative, resolve } from 'node:path';
 import type { Git } from '../platform/git/git';
 import { refuseLockedGitCrypt } from '../platform/git/git-crypt';
 import { describeHead } from '../platform/git/repository';
-import { ancestorsOf, realPathOf } from '../platform/files/paths';
-import { mergeContent, sameContent, type Content, type Contents } from '../review/content';
-import type { Wish } from '../review/plan';
+import { ancestorPaths, realPathOrSelf } from '../platform/files/paths';
+import { mergeContent, sameContent, type FsContent, type ContentStore } from '../review/content';
+import type { WriteRequest } from '../review/plan';
 import { markRenames } from '../review/renames';
-import type { Change } from '../snapshots/types';
+import type { SnapshotChange } from '../snapshots/types';
 import type { Worktree, WorktreeStore } from './worktree-store';
-import type { ApplyLog, Refused, Written } from './apply-log';
+import type { ApplyLog, ApplyRefused, ApplyWritten } from './apply-log';
 import type { CheckOutputs } from './check-outputs';
-import type { ApplyConflict, Conflicts } from './conflicts';
-import { FileVersions, type Versions } from './file-versions';
+import type { ApplyConflict, ApplyConflicts } from './conflicts';
+import { FileVersions, type MergeVersions } from './file-versions';
 import { compareIgnored } from './ignored-files';
-import { keepStates } from './kept-objects';
+import { pinStates } from './kept-objects';
 import { withoutIncoming } from './merged-lines';
-import { readWork, type Work } from './work';
+import { readChanges, type WorktreeChanges } from './work';
 
 export interface ApplyOptions {
   /** Also applies work that was applied before, for when it has been discarded since. */
@@ -57,29 +57,29 @@ export interface ApplyPreview {
   readonly foreignCommits: number;
 }
 
-export type Applied =
-  | (Written & { readonly skipped: readonly string[] })
-  | Refused
+export type ApplyResult =
+  | (ApplyWritten & { readonly skipped: readonly string[] })
+  | ApplyRefused
   /** Nothing was changed, because the preview no longer holds. */
   | { readonly status: 'outdated'; readonly files: readonly [] };
 
-type Plan = Omit<ApplyPreview, 'ignored' | 'renames'> & { readonly work: Work; readonly view: FileVersions };
+type ApplyPlan = Omit<ApplyPreview, 'ignored' | 'renames'> & { readonly work: WorktreeChanges; readonly view: FileVersions };
 
 /** Merges a worktree's changes into the files of its repository, atomically. */
-export class Applier {
+export class WorktreeApplier {
   constructor(
     private readonly git: Git,
     private readonly store: WorktreeStore,
-    private readonly contents: Contents,
+    private readonly contents: ContentStore,
     private readonly outputs: CheckOutputs,
-    private readonly conflicts: Conflicts,
+    private readonly conflicts: ApplyConflicts,
     private readonly log: ApplyLog,
   ) {}
 
   async preview(worktree: Worktree, options: ApplyOptions): Promise<ApplyPreview> {
-    const ends: Change[] = [];
+    const ends: SnapshotChange[] = [];
     const { work, view, ...plan } = await this.plan(worktree, options, async (path, before, after) => {
-      if (!before || !after) ends.push(await this.changeOf(path, before, after));
+      if (!before || !after) ends.push(await this.storeChange(path, before, after));
     });
     const renames = new Map(
       (await markRenames(ends, this.contents)).flatMap(({ path, from }) => (from ? [[path, from]] : [])),
@@ -89,34 +89,34 @@ export class Applier {
     return { ...plan, renames, ignored: [...new Set([...work.ignored, ...changed])] };
   }
 
-  async apply(worktree: Worktree, options: ApplyOptions): Promise<Applied> {
-    const wishes: Wish[] = [];
-    const wish = async (path: string, before: Content, after: Content): Promise<void> =>
-      void wishes.push(await this.changeOf(path, before, after));
-    const { id, conflicts, skipped, work, view } = await this.plan(worktree, options, wish);
+  async apply(worktree: Worktree, options: ApplyOptions): Promise<ApplyResult> {
+    const requests: WriteRequest[] = [];
+    const addRequest = async (path: string, before: FsContent, after: FsContent): Promise<void> =>
+      void requests.push(await this.storeChange(path, before, after));
+    const { id, conflicts, skipped, work, view } = await this.plan(worktree, options, addRequest);
     if (options.previewId !== undefined && options.previewId !== id) return { status: 'outdated', files: [] };
-    const open = conflicts.filter(({ resolution }) => !resolution).map(({ path }) => path);
-    if (open.length > 0)
+    const unresolved = conflicts.filter(({ resolution }) => !resolution).map(({ path }) => path);
+    if (unresolved.length > 0)
       return {
         status: 'conflict',
-        files: open,
-        reasons: open.map((path) => `${path} was changed on both sides`),
+        files: unresolved,
+        reasons: unresolved.map((path) => `${path} was changed on both sides`),
         canOverwrite: false,
       };
 
-    const unreviewed: Change[] = [];
+    const unreviewed: SnapshotChange[] = [];
     for (const conflict of conflicts) {
       const { path, resolution, versions } = conflict;
-      const result = await this.conflicts.resultOf(worktree.name, conflict);
-      await wish(path, versions.isSparse ? undefined : versions.current, result);
+      const result = await this.conflicts.resolvedContent(worktree.name, conflict);
+      await addRequest(path, versions.isSparse ? undefined : versions.current, result);
       if (resolution === 'merged')
-        unreviewed.push(await this.changeOf(path, withoutIncoming(versions, result), result));
+        unreviewed.push(await this.storeChange(path, withoutIncoming(versions, result), result));
     }
-    const folders = await this.removedFolders(wishes, view);
-    await keepStates(this.git, worktree, work.states);
+    const folders = await this.removedFolders(requests, view);
+    await pinStates(this.git, worktree, work.states);
     const result = await this.log.write(worktree, {
       into: view.target.root,
-      wishes: [...folders, ...wishes],
+      requests: [...folders, ...requests],
       unreviewed,
       states: work.states,
       fromStart: options.fromStart ?? false,
@@ -130,15 +130,15 @@ export class Applier {
   /** Passes one file at a time to `onFile`, so that a large apply is never in memory all at once. */
   private async plan(
     worktree: Worktree,
-    { fromStart, into = checkoutOf(worktree), except = [] }: ApplyOptions,
-    onFile?: (path: string, before: Content, after: Content) => Promise<void>,
-  ): Promise<Plan> {
+    { fromStart, into = mainCheckoutRoot(worktree), except = [] }: ApplyOptions,
+    onFile?: (path: string, before: FsContent, after: FsContent) => Promise<void>,
+  ): Promise<ApplyPlan> {
     if (!existsSync(into))
       throw new Error(`The checkout ${into} no longer exists, so nothing can be applied to it.`);
-    const work = await readWork(this.git, worktree, {
+    const work = await readChanges(this.git, worktree, {
       into,
       applied: fromStart ? [] : this.store.appliedStates(worktree),
-      outputs: await this.outputs.of(worktree),
+      outputs: await this.outputs.list(worktree),
     });
     for (const path of new Set([...work.changes.values()].map(({ submodule }) => submodule)))
       await refuseLockedGitCrypt(this.git, join(worktree.path, path), join(into, path));
@@ -175,15 +175,15 @@ export class Applier {
     };
   }
 
-  private async changeOf(path: string, before: Content, after: Content): Promise<Change> {
+  private async storeChange(path: string, before: FsContent, after: FsContent): Promise<SnapshotChange> {
     return { path, before: await this.contents.store(before), after: await this.contents.store(after) };
   }
 
   /** Git does not list folders, so find the removed ones here. The writer keeps any that is not empty. */
-  private async removedFolders(wishes: readonly Wish[], { source, target }: FileVersions): Promise<Wish[]> {
-    const deleted = wishes.filter(({ after }) => !after).flatMap(({ path }) => ancestorsOf(path));
-    const replaced = wishes.filter(({ before }) => !before).map(({ path }) => path);
-    const folders: Wish[] = [];
+  private async removedFolders(requests: readonly WriteRequest[], { source, target }: FileVersions): Promise<WriteRequest[]> {
+    const deleted = requests.filter(({ after }) => !after).flatMap(({ path }) => ancestorPaths(path));
+    const replaced = requests.filter(({ before }) => !before).map(({ path }) => path);
+    const folders: WriteRequest[] = [];
     for (const path of new Set([...deleted, ...replaced])) {
       if ((await source.stat(path))?.isDirectory() || !(await target.stat(path))?.isDirectory()) continue;
       folders.push({ path, before: await this.contents.store(await target.read(path)) });
@@ -193,12 +193,12 @@ export class Applier {
 }
 
 /** Treats a folder at a file's path as no file. The writer refuses to replace a folder that is not empty. */
-function withoutFolders(versions: Versions): Versions {
+function withoutFolders(versions: MergeVersions): MergeVersions {
   return versions.current?.kind === 'folder' ? { ...versions, current: undefined } : versions;
 }
 
 /** The repository's root as the editor spells it, since the review and unsaved editors use that spelling. */
-function checkoutOf({ repository, origin, folder, path }: Worktree): string {
+function mainCheckoutRoot({ repository, origin, folder, path }: Worktree): string {
   const root = resolve(origin, relative(folder, path));
-  return realPathOf(root) === realPathOf(repository) ? root : repository;
+  return realPathOrSelf(root) === realPathOrSelf(repository) ? root : repository;
 }

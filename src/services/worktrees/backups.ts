@@ -8,10 +8,10 @@ export function isExpired(at: number, now: number): boolean {
 }
 
 /** The paths of worktree backups. They are not in the snapshot store, whose size is limited. */
-export class Backups {
+export class WorktreeBackups {
   constructor(readonly root: string) {}
 
-  of(name: string): string {
+  folder(name: string): string {
     return join(this.root, name);
   }
 
@@ -25,7 +25,7 @@ export class Backups {
   }
 
   /** What an apply, its undo or its redo wrote and replaced. */
-  write(name: string, id: string): string {
+  writeDir(name: string, id: string): string {
     return join(this.root, name, id);
   }
 
@@ -34,6 +34,6 @@ export class Backups {
   }
 
   async removeIfEmpty(name: string): Promise<void> {
-    await rmdir(this.of(name)).catch(() => undefined);
+    await rmdir(this.folder(name)).catch(() => undefined);
   }
 }

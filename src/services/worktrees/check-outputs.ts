@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Git } from '../platform/git/git';
 import { listUntracked } from '../platform/git/trees';
 import { pathWithin } from '../platform/files/paths';
-import { statOrNothing } from '../review/disk';
+import { lstatIfExists } from '../review/disk';
 import type { CheckOutput, Worktree, WorktreeStore } from './worktree-store';
 
 /** Returns the paths of the test reports that a folder's profiles name, relative to that folder. */
@@ -17,10 +17,10 @@ export class CheckOutputs {
   ) {}
 
   /** Returns paths relative to the worktree's root. */
-  async of({ path: root, folder, origin, outputs = [] }: Worktree): Promise<Set<string>> {
+  async list({ path: root, folder, origin, outputs = [] }: Worktree): Promise<Set<string>> {
     const reports = [...(await this.findReports(folder)), ...(await this.findReports(origin))];
     const found = new Set(reports.flatMap((report) => pathWithin(root, join(folder, report)) ?? []));
-    for (const { path, stamp } of outputs) if (!stamp || stamp === stampOf(root, path)) found.add(path);
+    for (const { path, stamp } of outputs) if (!stamp || stamp === fileStamp(root, path)) found.add(path);
     return found;
   }
 
@@ -35,14 +35,14 @@ export class CheckOutputs {
   }
 
   /** Records the files that the checks create. An existing file is no output, even if a formatter rewrites it. */
-  async during<T>(folder: string, runChecks: () => Promise<T>): Promise<T> {
+  async recordDuring<T>(folder: string, runChecks: () => Promise<T>): Promise<T> {
     const worktree = this.store.containing(folder);
     const untracked = worktree && (await listUntracked(this.git, worktree.path).catch(() => undefined));
     if (!worktree || !untracked) return runChecks();
     const { path: root, outputs = [] } = worktree;
     const existing = new Set(untracked);
     const before = new Map<string, string | undefined>();
-    for (const { path, stamp } of outputs) if (stamp) before.set(path, stampOf(root, path));
+    for (const { path, stamp } of outputs) if (stamp) before.set(path, fileStamp(root, path));
     try {
       return await runChecks();
     } finally {
@@ -51,7 +51,7 @@ export class CheckOutputs {
       );
       const written: CheckOutput[] = [];
       for (const path of new Set([...created, ...before.keys()])) {
-        const stamp = stampOf(root, path);
+        const stamp = fileStamp(root, path);
         if (stamp && stamp !== before.get(path)) written.push({ path, stamp });
       }
       this.add(root, written);
@@ -68,7 +68,7 @@ export class CheckOutputs {
   }
 }
 
-function stampOf(root: string, path: string): string | undefined {
-  const stats = statOrNothing(join(root, path));
+function fileStamp(root: string, path: string): string | undefined {
+  const stats = lstatIfExists(join(root, path));
   return stats && `${stats.size} ${stats.mtimeMs}`;
 }

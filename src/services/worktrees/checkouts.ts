@@ -6,22 +6,22 @@ import type { Conversations } from '../conversations/conversations';
 import type { Disposable } from '../platform/events';
 import { Branches } from '../platform/git/branches';
 import type { Git } from '../platform/git/git';
-import { HeadWatcher, type Head } from '../platform/git/head-watcher';
+import { HeadWatcher, type HeadState } from '../platform/git/head-watcher';
 import type { Log } from '../platform/log';
 import type { Peers } from '../platform/peers/peers';
 import type { Review } from '../review/review';
 import type { Database } from '../platform/database/database';
 import type { Leases } from '../platform/peers/leases';
 import type { Worktree, WorktreeStore } from './worktree-store';
-import { Applier } from './apply';
+import { WorktreeApplier } from './apply';
 import { ApplyLog } from './apply-log';
-import { Backups } from './backups';
+import { WorktreeBackups } from './backups';
 import { CheckOutputs, type FindReports } from './check-outputs';
-import { Claims } from './claims';
-import { Conflicts } from './conflicts';
+import { WorktreeLocks } from './claims';
+import { ApplyConflicts } from './conflicts';
 import { moveDraft } from './move-draft';
-import { Preparation } from './preparation';
-import { Remover } from './removal';
+import { WorktreeSetup } from './preparation';
+import { WorktreeRemover } from './removal';
 import { isTurnRunning } from './running-turns';
 import { Worktrees } from './worktrees';
 
@@ -51,20 +51,20 @@ export interface Checkouts {
 export function createCheckouts(parts: CheckoutParts): Checkouts {
   const { store, git, env, leases, review, conversations, peers, log } = parts;
   const isBusy = (root: string): Promise<boolean> => isTurnRunning(parts, root);
-  const backups = new Backups(parts.backupFolder);
+  const backups = new WorktreeBackups(parts.backupFolder);
   const outputs = new CheckOutputs(git, store, parts.findReports);
-  const conflicts = new Conflicts(backups);
+  const conflicts = new ApplyConflicts(backups);
   const applyLog = new ApplyLog(store, backups, review);
-  const applier = new Applier(git, store, review.contents, outputs, conflicts, applyLog);
-  const preparation = new Preparation(git, store, env);
+  const applier = new WorktreeApplier(git, store, review.contents, outputs, conflicts, applyLog);
+  const setup = new WorktreeSetup(git, store, env);
   const worktrees = new Worktrees(
     git,
     store,
-    new Claims(leases),
-    preparation,
+    new WorktreeLocks(leases),
+    setup,
     applier,
     applyLog,
-    new Remover(git, store, backups),
+    new WorktreeRemover(git, store, backups),
     conflicts,
     outputs,
     review,
@@ -77,7 +77,7 @@ export function createCheckouts(parts: CheckoutParts): Checkouts {
       .then(() => worktrees.deleteExpired())
       .catch((error: unknown) => log.warn(`Worktree cleanup failed: ${messageOf(error)}`));
   recover();
-  peers.onGone(recover);
+  peers.onPeerExit(recover);
   worktrees.onApplied(({ from }) => review.turns.followApply(from));
   // Messages wait while their worktree is not ready.
   worktrees.onChange(() => {
@@ -99,7 +99,7 @@ function watchCheckout(
   folder: string,
   report: (checkout: Checkout | undefined) => void,
 ): Disposable {
-  let head: Head | undefined;
+  let head: HeadState | undefined;
   let reported: Checkout | undefined;
   const update = (): void => {
     const checkout = describe(head, worktrees, folder);
@@ -121,7 +121,7 @@ function watchCheckout(
   };
 }
 
-function describe(head: Head | undefined, worktrees: Worktrees, folder: string): Checkout | undefined {
+function describe(head: HeadState | undefined, worktrees: Worktrees, folder: string): Checkout | undefined {
   const worktree = worktrees.containing(folder);
   if (!worktree) return head;
   const { name, state, problem } = worktree;

@@ -3,11 +3,11 @@ import { copyFile, mkdir, realpath, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Git } from '../platform/git/git';
-import { ancestorsOf, isInside } from '../platform/files/paths';
-import { statOrNothing } from '../review/disk';
-import { listIncluded } from './worktree-include';
+import { ancestorPaths, isInside } from '../platform/files/paths';
+import { lstatIfExists } from '../review/disk';
+import { listWorktreeIncludes } from './worktree-include';
 
-export interface Copied {
+export interface CopiedFiles {
   readonly files: readonly string[];
   /** A sentence for each file that was left out, and for each glob that matched nothing. */
   readonly notes: readonly string[];
@@ -22,7 +22,7 @@ export async function copyIgnored(
   { from, to }: { readonly from: string; readonly to: string },
   globs: readonly string[],
   signal: AbortSignal,
-): Promise<Copied> {
+): Promise<CopiedFiles> {
   const wanted = globs.filter((glob) => !glob.startsWith('!')).map(tidy);
   const unwanted = globs.filter((glob) => glob.startsWith('!')).map((glob) => matcher(tidy(glob.slice(1))));
   const notes: string[] = [];
@@ -33,8 +33,8 @@ export async function copyIgnored(
     if (found.length === 0) notes.push(`No ignored file matches ${glob}.`);
     for (const path of found) matches.add(path);
   }
-  for (const path of await listIncluded(git, from)) {
-    if (statOrNothing(join(from, path))?.isFile()) matches.add(path);
+  for (const path of await listWorktreeIncludes(git, from)) {
+    if (lstatIfExists(join(from, path))?.isFile()) matches.add(path);
     else if (!matches.has(path)) notes.push(`${path} was not copied: it is a link or a repository.`);
   }
 
@@ -43,8 +43,8 @@ export async function copyIgnored(
   for (const path of matches) {
     signal.throwIfAborted();
     if (unwanted.some((excludes) => excludes(path))) continue;
-    const obstacle = await copyOne(root, to, path);
-    if (obstacle) notes.push(`${path} was not copied: ${obstacle}.`);
+    const problem = await copyOne(root, to, path);
+    if (problem) notes.push(`${path} was not copied: ${problem}.`);
     else files.push(path);
   }
   return { files, notes };
@@ -72,12 +72,12 @@ async function copyOne(from: string, to: string, path: string): Promise<string |
   if (!source) return 'it is a link to nothing';
   if (!isInside(from, source)) return 'it is a link that leads out of the repository';
   if (!(await stat(source)).isFile()) return 'it is not a file';
-  for (const folder of ancestorsOf(path)) {
-    const found = statOrNothing(join(to, folder));
+  for (const folder of ancestorPaths(path)) {
+    const found = lstatIfExists(join(to, folder));
     if (!found) await mkdir(join(to, folder));
     else if (!found.isDirectory()) return `${folder} is not a real folder in the worktree`;
   }
-  if (statOrNothing(join(to, path))) return 'the worktree has it already';
+  if (lstatIfExists(join(to, path))) return 'the worktree has it already';
   await copyFile(source, join(to, path), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
   return undefined;
 }

@@ -5,7 +5,7 @@ import { basename, join, relative, resolve } from 'node:path';
 import type { Git } from '../platform/git/git';
 import { headCommit, requireRepository } from '../platform/git/repository';
 import type { Worktree, WorktreeStore } from './worktree-store';
-import { readRecipe } from './recipe';
+import { readWorktreeConfig } from './recipe';
 
 /** Windows limits the length of paths. */
 const MAX_NAME_CHARS = 24;
@@ -24,9 +24,9 @@ export async function createWorktree(git: Git, store: WorktreeStore, folder: str
   const repository = parent?.repository ?? root;
   const origin = parent ? join(parent.origin, relative(parent.folder, folder)) : folder;
   const base = parent && parent.state !== 'gone' ? parent.base : commit;
-  await readRecipe(repository);
+  await readWorktreeConfig(repository);
 
-  const name = nameFor(repository);
+  const name = generateName(repository);
   const path = join(store.root, name);
   await mkdir(store.root, { recursive: true });
   // We need the reflog to identify the worktree's own commits. Once it exists, Git keeps appending to it.
@@ -47,7 +47,7 @@ export async function createWorktree(git: Git, store: WorktreeStore, folder: str
 }
 
 /** The name is valid as a folder name and in a Git ref. */
-function nameFor(repository: string): string {
+function generateName(repository: string): string {
   const words = basename(repository).match(/[\p{L}\p{N}_]+/gu) ?? [];
   const stem = [...words.join('-')].slice(0, MAX_NAME_CHARS).join('');
   return `${stem || 'worktree'}-${randomBytes(3).toString('hex')}`;

@@ -2,19 +2,19 @@ import { join, posix } from 'node:path';
 import type { Git } from '../platform/git/git';
 import { isAbsent, type GitFile } from '../platform/git/raw-diff';
 import { listSparseFiles } from '../platform/git/trees';
-import { sameContent, type Content } from '../review/content';
+import { sameContent, type FsContent } from '../review/content';
 import { FolderView } from '../review/disk';
 import { GitHistory } from '../review/git-history';
 import { toBytes, toLines, type Lines } from '../review/lines';
-import { mixEndings, usualEnding, withEndingsOf } from './line-endings';
-import type { WorkChange } from './work';
+import { hasMixedEndings, dominantEnding, matchEndings } from './line-endings';
+import type { WorktreeChange } from './work';
 
-export interface Versions {
-  readonly base: Content;
+export interface MergeVersions {
+  readonly base: FsContent;
   /** The version in the target checkout. */
-  readonly current: Content;
+  readonly current: FsContent;
   /** The version in the worktree. */
-  readonly incoming: Content;
+  readonly incoming: FsContent;
   /** `current` is not on the disk, because a sparse checkout leaves it out. */
   readonly isSparse: boolean;
 }
@@ -37,9 +37,9 @@ export class FileVersions {
     this.history = new GitHistory(git);
   }
 
-  async read(path: string, change: WorkChange): Promise<Versions> {
+  async read(path: string, change: WorktreeChange): Promise<MergeVersions> {
     const { before, after, submodule } = change;
-    const checkOut = (file: GitFile, likely?: Content): Promise<Content> =>
+    const checkOut = (file: GitFile, likely?: FsContent): Promise<FsContent> =>
       this.history.content(
         join(this.source.root, submodule),
         posix.relative(`/${submodule}`, `/${path}`),
@@ -80,27 +80,27 @@ export class FileVersions {
   }
 }
 
-function differInEndings(...contents: Content[]): boolean {
+function differInEndings(...contents: FsContent[]): boolean {
   const hasReturn = contents.some((content) => content?.kind === 'file' && content.bytes.includes('\r\n'));
-  return hasReturn && mixEndings(...contents.map((content) => textOf(content) ?? []));
+  return hasReturn && hasMixedEndings(...contents.map((content) => linesOfAnySize(content) ?? []));
 }
 
-function withCurrentEndings(versions: Versions): Versions {
-  const current = textOf(versions.current) ?? [];
-  const usual = usualEnding(current);
-  const base = convert(versions.base, (lines) => withEndingsOf(current, lines));
+function withCurrentEndings(versions: MergeVersions): MergeVersions {
+  const current = linesOfAnySize(versions.current) ?? [];
+  const usual = dominantEnding(current);
+  const base = convert(versions.base, (lines) => matchEndings(current, lines));
   const incoming = convert(versions.incoming, (lines) =>
-    withEndingsOf(textOf(base) ?? current, lines, usual),
+    matchEndings(linesOfAnySize(base) ?? current, lines, usual),
   );
   return usual ? { ...versions, base, incoming } : versions;
 }
 
-function convert(content: Content, change: (lines: Lines) => Lines): Content {
-  const lines = textOf(content);
+function convert(content: FsContent, change: (lines: Lines) => Lines): FsContent {
+  const lines = linesOfAnySize(content);
   return lines && content?.kind === 'file' ? { ...content, bytes: toBytes(change(lines)) } : content;
 }
 
 /** Unlike `textLines`, has no size limit: a file too large to merge must still compare equal to its base. */
-function textOf(content: Content): Lines | undefined {
+function linesOfAnySize(content: FsContent): Lines | undefined {
   return content?.kind === 'file' && !content.bytes.includes(0) ? toLines(content.bytes) : undefined;
 }

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import { nulSeparated, type Git } from '../platform/git/git';
 import { copyGitCryptKeys, unlockGitCrypt } from '../platform/git/git-crypt';
-import { isAbsent, isNested } from '../platform/git/raw-diff';
+import { isAbsent, isGitlinkChange } from '../platform/git/raw-diff';
 import { isCheckedOut, listSubmodules } from '../platform/git/submodules';
-import { diffTrees, listSparseFiles, readFiles } from '../platform/git/trees';
-import { statOrNothing } from '../review/disk';
+import { diffTrees, listSparseFiles, readCheckoutFiles } from '../platform/git/trees';
+import { lstatIfExists } from '../review/disk';
 
 /** An LFS file that cannot be downloaded stays a pointer, as in a clone that skipped it. */
 const LENIENT_LFS = ['-c', 'lfs.skipdownloaderrors=true'];
@@ -18,12 +18,12 @@ export async function checkOutFiles(git: Git, main: string, root: string): Promi
 }
 
 /** Gives the worktree the current files of another checkout, committed or not. Returns their tree. */
-export async function copyPresentFiles(git: Git, from: string, root: string): Promise<string> {
-  const { tree } = await readFiles(git, from);
+export async function copyWorkingFiles(git: Git, from: string, root: string): Promise<string> {
+  const { tree } = await readCheckoutFiles(git, from);
   await git.text(root, [...LENIENT_LFS, 'read-tree', '--reset', '-u', '--no-recurse-submodules', tree]);
   const sparse = await listSparseFiles(git, root);
   const outside = [...(await diffTrees(git, root, 'HEAD', tree))]
-    .filter(([path, change]) => sparse.has(path) && !isAbsent(change.after) && !isNested(change))
+    .filter(([path, change]) => sparse.has(path) && !isAbsent(change.after) && !isGitlinkChange(change))
     .map(([path]) => path);
   if (outside.length > 0) {
     await git.text(root, ['update-index', '--no-skip-worktree', '-z', '--stdin'], nulSeparated(outside));
@@ -41,12 +41,12 @@ async function checkOutSubmodules(git: Git, main: string, root: string): Promise
   for (const entry of await git.list(root, declared).catch(() => [])) {
     const [, section = '', path = ''] = /^(.*)\.path\n(.*)$/s.exec(entry) ?? [];
     const [source, folder] = [join(main, path), join(root, path)];
-    if (!paths.has(path) || !statOrNothing(folder) || !(await isCheckedOut(git, source))) continue;
+    if (!paths.has(path) || !lstatIfExists(folder) || !(await isCheckedOut(git, source))) continue;
     const settings = ['protocol.file.allow=always', `${section}.url=${source}`, `${section}.active=true`];
     const update = ['--literal-pathspecs', 'submodule', 'update', '--checkout', '--no-fetch', '--', path];
     try {
       await git.text(root, [...LENIENT_LFS, ...settings.flatMap((setting) => ['-c', setting]), ...update]);
-      const url = await git.textOrNothing(source, ['remote', 'get-url', 'origin']);
+      const url = await git.tryText(source, ['remote', 'get-url', 'origin']);
       if (url) await git.text(folder, ['config', 'remote.origin.url', url]);
       await unlockGitCrypt(git, source, folder);
       notes.push(...(await checkOutSubmodules(git, source, folder)));

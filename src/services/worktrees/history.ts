@@ -5,14 +5,14 @@ import type { Git } from '../platform/git/git';
 import { isAncestor, requireRepository } from '../platform/git/repository';
 import { diffTrees } from '../platform/git/trees';
 import { mergeTrees } from './merge-trees';
-import { findOwnCommits, hasRebased, type Commit, type ReflogEntry } from './own-commits';
+import { findOwnCommits, hasRebased, type CommitInfo, type ReflogEntry } from './own-commits';
 import { findRewrites } from './rewrites';
 
 const LOG = ['log', '-z', '--no-show-signature'];
 /** A placeholder id for the commit that the current files would become. */
 const UNCOMMITTED = 'uncommitted';
 
-export interface WorkHistory {
+export interface WorktreeHistory {
   readonly head: string;
   readonly reflog: readonly ReflogEntry[];
   /** A commit or a tree: HEAD without the commits that were made here. */
@@ -22,11 +22,11 @@ export interface WorkHistory {
 }
 
 /** `present` is the tree of the current files. Commits reachable from `base` or `targetHead` are not work. */
-export async function readHistory(
+export async function readWorktreeHistory(
   git: Git,
   root: string,
   { base, targetHead, present }: { base: string; targetHead?: string; present: string },
-): Promise<WorkHistory> {
+): Promise<WorktreeHistory> {
   const known = targetHead ? [base, targetHead] : [base];
   const merging = await readMergeHeads(git, root);
   const [head, reflog] = await Promise.all([
@@ -59,18 +59,18 @@ export async function readHistory(
     own.add(id);
   }
 
-  const relevant = ancestryOf(UNCOMMITTED, commits);
+  const relevant = sortedAncestry(UNCOMMITTED, commits);
   return {
     head,
     reflog,
-    start: (await withoutOwn(git, root, relevant, own)).get(UNCOMMITTED) ?? head,
+    start: (await replayWithoutOwn(git, root, relevant, own)).get(UNCOMMITTED) ?? head,
     foreignCommits: relevant.filter(([id]) => !own.has(id)).length,
   };
 }
 
 /** Parents first, and the tip last. */
-function ancestryOf(tip: string, commits: ReadonlyMap<string, Commit>): [string, Commit][] {
-  const sorted = new Map<string, Commit>();
+function sortedAncestry(tip: string, commits: ReadonlyMap<string, CommitInfo>): [string, CommitInfo][] {
+  const sorted = new Map<string, CommitInfo>();
   const entered = new Set<string>();
   const pending = [tip];
   for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
@@ -108,7 +108,7 @@ export async function readCommits(
   root: string,
   tips: readonly string[],
   except: readonly string[],
-): Promise<Map<string, Commit>> {
+): Promise<Map<string, CommitInfo>> {
   const args = [
     ...LOG,
     '--topo-order',
@@ -128,10 +128,10 @@ export async function readCommits(
 }
 
 /** Replays the history without the worktree's own commits. Maps each affected commit to its replayed tree. */
-async function withoutOwn(
+async function replayWithoutOwn(
   git: Git,
   root: string,
-  commits: readonly (readonly [string, Commit])[],
+  commits: readonly (readonly [string, CommitInfo])[],
   own: ReadonlySet<string>,
 ): Promise<Map<string, string>> {
   const replayed = new Map<string, string>();
@@ -142,7 +142,7 @@ async function withoutOwn(
     const [first = await emptyTree(), ...merged] = parents;
     let tree = replayOf(first);
     for (const other of merged) {
-      const base = (await git.textOrNothing(root, ['merge-base', first, other])) ?? (await emptyTree());
+      const base = (await git.tryText(root, ['merge-base', first, other])) ?? (await emptyTree());
       tree = await mergeTrees(git, root, replayOf(base), tree, replayOf(other));
     }
     if (!own.has(id) && merged.length === 0) tree = await mergeTrees(git, root, first, tree, id);

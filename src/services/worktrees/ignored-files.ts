@@ -4,7 +4,7 @@ import { readdir, readlink } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Git } from '../platform/git/git';
-import { statOrNothing } from '../review/disk';
+import { lstatIfExists } from '../review/disk';
 
 /** With more changed files than this, a folder is named instead. */
 const MAX_FILES_PER_FOLDER = 3;
@@ -35,7 +35,7 @@ export async function listIgnoredEntries(git: Git, root: string): Promise<string
 }
 
 export async function findIgnored(git: Git, root: string, paths: readonly string[]): Promise<Set<string>> {
-  const present = paths.filter((path) => statOrNothing(join(root, path))?.isDirectory() === false);
+  const present = paths.filter((path) => lstatIfExists(join(root, path))?.isDirectory() === false);
   const entries = present.length > 0 ? await listIgnoredEntries(git, root) : [];
   const isIgnored = (path: string): boolean =>
     entries.some((entry) => (entry.endsWith('/') ? path.startsWith(entry) : path === entry));
@@ -80,7 +80,7 @@ function isCache(root: string, entry: string): boolean {
 }
 
 async function* differingFiles(root: string, other: string, path: string): AsyncGenerator<string> {
-  if (statOrNothing(join(root, path))?.isDirectory()) {
+  if (lstatIfExists(join(root, path))?.isDirectory()) {
     for (const name of await readdir(join(root, path)))
       yield* differingFiles(root, other, posix.join(path, name));
   } else if (!(await areSameFiles(join(root, path), join(other, path)).catch(() => false))) {
@@ -90,13 +90,13 @@ async function* differingFiles(root: string, other: string, path: string): Async
 
 /** Works for files of any size. Links are compared by their targets. */
 export async function areSameFiles(first: string, second: string): Promise<boolean> {
-  const [a, b] = [first, second].map(statOrNothing);
+  const [a, b] = [first, second].map(lstatIfExists);
   if (a?.isSymbolicLink() && b?.isSymbolicLink()) return (await readlink(first)) === (await readlink(second));
   if (!a?.isFile() || !b?.isFile() || a.size !== b.size) return false;
-  return (await digestOf(first)) === (await digestOf(second));
+  return (await hashFile(first)) === (await hashFile(second));
 }
 
-async function digestOf(file: string): Promise<string> {
+async function hashFile(file: string): Promise<string> {
   const hash = createHash('sha256');
   await pipeline(createReadStream(file), hash);
   return hash.digest('hex');

@@ -3,25 +3,25 @@ import { diffHunks, type Lines } from '../review/lines';
 
 type Ending = '\n' | '\r\n';
 
-export function mixEndings(...texts: readonly Lines[]): boolean {
+export function hasMixedEndings(...texts: readonly Lines[]): boolean {
   return new Set(texts.flatMap((lines) => lines.flatMap((line) => endingOf(line) ?? []))).size > 1;
 }
 
-export function usualEnding(lines: Lines): Ending | undefined {
+export function dominantEnding(lines: Lines): Ending | undefined {
   const endings = lines.flatMap((line) => endingOf(line) ?? []);
   if (endings.length === 0) return undefined;
   return endings.filter((ending) => ending === '\r\n').length * 2 > endings.length ? '\r\n' : '\n';
 }
 
 /** Gives each line the ending that it has in `model`, or `fallback` if it is not there. */
-export function withEndingsOf(model: Lines, lines: Lines, usual = usualEnding(model)): Lines {
-  if (!usual) return lines;
+export function matchEndings(model: Lines, lines: Lines, fallback = dominantEnding(model)): Lines {
+  if (!fallback) return lines;
   const texts = lines.map(withoutEnding);
-  const endings = lines.map((): Ending => usual);
+  const endings = lines.map((): Ending => fallback);
   const end = { oldStart: model.length, oldEnd: model.length, newStart: lines.length, newEnd: lines.length };
   let [old, at] = [0, 0];
   for (const hunk of [...diffHunks(model.map(withoutEnding), texts), end]) {
-    for (; at < hunk.newStart; at++, old++) endings[at] = endingOf(model[old] ?? '') ?? usual;
+    for (; at < hunk.newStart; at++, old++) endings[at] = endingOf(model[old] ?? '') ?? fallback;
     [old, at] = [hunk.oldEnd, hunk.newEnd];
   }
   return lines.map((line, index) => (endingOf(line) ? `${texts[index]}${endings[index]}` : line));

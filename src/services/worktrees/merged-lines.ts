@@ -1,13 +1,13 @@
-import { linesOf, type Content } from '../review/content';
+import { textLines, type FsContent } from '../review/content';
 import { applyEdits, diffHunks, toBytes, type Lines } from '../review/lines';
-import type { Versions } from './file-versions';
+import type { MergeVersions } from './file-versions';
 
 /** The result of a manual merge, without the lines taken from the worktree. What the user typed stays. */
-export function withoutIncoming({ base, current, incoming }: Versions, result: Content): Content {
-  const [old = [], ours = [], theirs = [], merged = []] = [base, current, incoming, result].map(linesOf);
+export function withoutIncoming({ base, current, incoming }: MergeVersions, result: FsContent): FsContent {
+  const [old = [], ours = [], theirs = [], merged = []] = [base, current, incoming, result].map(textLines);
   const work = diffHunks(old, theirs);
-  const isAdded = among(work.flatMap(({ newStart, newEnd }) => theirs.slice(newStart, newEnd)));
-  const isRemoved = among(work.flatMap(({ oldStart, oldEnd }) => old.slice(oldStart, oldEnd)));
+  const isAdded = lineMatcher(work.flatMap(({ newStart, newEnd }) => theirs.slice(newStart, newEnd)));
+  const isRemoved = lineMatcher(work.flatMap(({ oldStart, oldEnd }) => old.slice(oldStart, oldEnd)));
   const typed = diffHunks(ours, merged).map(({ oldStart: start, oldEnd: end, newStart, newEnd }) => {
     const [before, after] = [ours.slice(start, end), merged.slice(newStart, newEnd)];
     // Braces and blank lines match by chance.
@@ -25,7 +25,7 @@ export function withoutIncoming({ base, current, incoming }: Versions, result: C
     : current;
 }
 
-function among(lines: Lines): (line: string) => boolean {
+function lineMatcher(lines: Lines): (line: string) => boolean {
   const known = new Set(lines.map((line) => line.trimEnd()));
   return (line) => known.has(line.trimEnd());
 }

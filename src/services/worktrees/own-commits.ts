@@ -1,7 +1,7 @@
 // Uses HEAD's reflog to separate the commits made in a worktree from those that it took from elsewhere.
 
 /** Reflog actions that only move HEAD; Git never translates them. Any other counts as work, so none is missed. */
-const MOVES = [
+const HEAD_MOVES = [
   /^(checkout|reset|clone): /,
   /^(pull|rebase)\b.*? \((start|reset|abort)\): /,
   // A rebase's other entries end in a commit subject, which must not be mistaken for an action.
@@ -9,7 +9,7 @@ const MOVES = [
 ];
 const REPLAY = /^(pull|rebase)\b/;
 
-export interface Commit {
+export interface CommitInfo {
   readonly parents: readonly string[];
   /** The commit's author, date and subject, which a rebase preserves. */
   readonly signature: string;
@@ -25,7 +25,7 @@ export interface ReflogEntry {
  * `foreignSignatures` are those of other commits, which a rebase may have replayed.
  */
 export function findOwnCommits(
-  commits: ReadonlyMap<string, Commit>,
+  commits: ReadonlyMap<string, CommitInfo>,
   reflog: readonly ReflogEntry[],
   foreignSignatures: readonly string[],
 ): Set<string> {
@@ -34,7 +34,7 @@ export function findOwnCommits(
   const foreign = new Set(foreignSignatures);
   reflog.forEach(({ commit, action }, index) => {
     // Commits before the first entry were there from the start, or their entries have expired.
-    const hasMoved = isMove({ action }) && (index > 0 || action.startsWith('clone'));
+    const hasMoved = isHeadMove({ action }) && (index > 0 || action.startsWith('clone'));
     const isReplay = REPLAY.test(action) && foreign.has(commits.get(commit)?.signature ?? '');
     const pending: [id: string, isOwn: boolean][] = [[commit, !hasMoved && !isReplay]];
     for (const [id, isOwn] of pending) {
@@ -50,15 +50,15 @@ export function findOwnCommits(
 }
 
 /** Whether HEAD moved to a commit that already existed. */
-export function isMove({ action }: Pick<ReflogEntry, 'action'>): boolean {
-  return MOVES.some((move) => move.test(action));
+export function isHeadMove({ action }: Pick<ReflogEntry, 'action'>): boolean {
+  return HEAD_MOVES.some((move) => move.test(action));
 }
 
 export function hasRebased(reflog: readonly ReflogEntry[]): boolean {
   return reflog.some(({ action }) => REPLAY.test(action));
 }
 
-export function switchedFrom(reflog: readonly ReflogEntry[]): string[] {
+export function switchedFromCommits(reflog: readonly ReflogEntry[]): string[] {
   return reflog.flatMap(({ commit, action }, index) => {
     const previous = reflog[index - 1]?.commit ?? commit;
     return action.startsWith('checkout: ') && previous !== commit ? [previous] : [];

@@ -3,18 +3,18 @@ import { mkdir } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { withoutHostVariables, withoutRepositoryVariables } from '../platform/process/environment';
 import { startCommand } from '../platform/process/programs';
-import { Watchdog } from '../platform/process/watchdog';
+import { ProcessWatchdog } from '../platform/process/watchdog';
 import type { Git } from '../platform/git/git';
-import { Secrets } from '../platform/secrets';
-import { setupLogOf, type Worktree, type WorktreeStore } from './worktree-store';
+import { SecretMasker } from '../platform/secrets';
+import { setupLogPath, type Worktree, type WorktreeStore } from './worktree-store';
 import { copyIgnored } from './copy-ignored';
 import { checkOutFiles } from './fill';
-import { readRecipe } from './recipe';
+import { readWorktreeConfig } from './recipe';
 
 const QUOTED_LINES = 3;
 const QUOTED_LINE_CHARS = 200;
 
-export interface PrepareOptions {
+export interface WorktreeSetupOptions {
   /**
    * Asks a person about a command that is new for this repository, or has changed. Without it or without
    * an answer the command does not run, and the worktree stays unfinished.
@@ -25,10 +25,10 @@ export interface PrepareOptions {
   readonly signal?: AbortSignal;
 }
 
-type Say = (line: string) => void;
+type LogLine = (line: string) => void;
 
 /** Sets up a worktree: checks out its files, copies ignored files and runs the setup command. */
-export class Preparation {
+export class WorktreeSetup {
   constructor(
     private readonly git: Git,
     private readonly store: WorktreeStore,
@@ -36,36 +36,36 @@ export class Preparation {
   ) {}
 
   /** Safe to repeat. The errors that it throws are written for the user. */
-  async run(worktree: Worktree, options: PrepareOptions, signal: AbortSignal): Promise<void> {
+  async run(worktree: Worktree, options: WorktreeSetupOptions, signal: AbortSignal): Promise<void> {
     const { name, path, folder, repository } = worktree;
-    const log = setupLogOf(worktree);
+    const log = setupLogPath(worktree);
     writeFileSync(log, '', { mode: 0o600 });
-    const secrets = new Secrets(this.env);
-    const say: Say = (said) => {
-      const line = secrets.mask(said);
+    const secrets = new SecretMasker(this.env);
+    const logLine: LogLine = (text) => {
+      const line = secrets.mask(text);
       appendFileSync(log, `${line}\n`);
       options.onOutput?.(line);
     };
 
     if (!worktree.filled) {
-      say('Checking out the files');
-      for (const note of await checkOutFiles(this.git, repository, path)) say(note);
+      logLine('Checking out the files');
+      for (const note of await checkOutFiles(this.git, repository, path)) logLine(note);
       // Git does not create the project's folder if it has no committed files.
       await mkdir(folder, { recursive: true });
       this.store.update(name, { filled: true });
     }
-    const { setup, copy } = await readRecipe(repository);
+    const { setup, copy } = await readWorktreeConfig(repository);
     const { files, notes } = await copyIgnored(this.git, { from: repository, to: path }, copy, signal);
-    for (const line of [...files.map((file) => `Copied ${file}`), ...notes]) say(line);
+    for (const line of [...files.map((file) => `Copied ${file}`), ...notes]) logLine(line);
     signal.throwIfAborted();
     if (setup && (await this.mayRun(repository, setup, options, signal)))
-      await this.runCommand(setup, worktree, say, signal);
+      await this.runCommand(setup, worktree, logLine, signal);
   }
 
   private async mayRun(
     repository: string,
     command: string,
-    { approve }: PrepareOptions,
+    { approve }: WorktreeSetupOptions,
     signal: AbortSignal,
   ): Promise<boolean> {
     const previous = this.store.approvedSetup(repository);
@@ -83,16 +83,16 @@ export class Preparation {
   private async runCommand(
     command: string,
     worktree: Worktree,
-    say: Say,
+    logLine: LogLine,
     signal: AbortSignal,
   ): Promise<void> {
-    say(`$ ${command}`);
+    logLine(`$ ${command}`);
     const tail: string[] = [];
     // This transform yields nothing, so that the output is never buffered in memory.
     const record = function* (raw: unknown): Generator<string> {
       const line = stripVTControlCharacters(String(raw)).trimEnd().split('\r').at(-1) ?? '';
       if (line && tail.push(line.slice(0, QUOTED_LINE_CHARS)) > QUOTED_LINES) tail.shift();
-      say(line);
+      logLine(line);
       yield* [];
     };
     const inherited = withoutRepositoryVariables(withoutHostVariables(this.env));
@@ -108,14 +108,14 @@ export class Preparation {
       killDescendants: true,
       reject: false,
     });
-    const watchdog = new Watchdog();
+    const watchdog = new ProcessWatchdog();
     const unwatch = child.pid === undefined ? undefined : watchdog.watch(child.pid);
     const result = await child;
     unwatch?.();
     watchdog.dispose();
     if (!result.failed) return;
     const how = result.exitCode === undefined ? 'was ended' : `failed with exit code ${result.exitCode}`;
-    say(`The command ${how}.`);
-    throw new Error(new Secrets(this.env).mask([`“${command}” ${how}.`, ...tail].join('\n')));
+    logLine(`The command ${how}.`);
+    throw new Error(new SecretMasker(this.env).mask([`“${command}” ${how}.`, ...tail].join('\n')));
   }
 }

@@ -20,7 +20,7 @@ const glob = z
   }, 'must be relative to the repository, and stay inside it');
 
 /** Keep in sync with schemas/worktree.json, which the editor uses. */
-const recipe = z.strictObject(
+const schema = z.strictObject(
   {
     $schema: z.string().optional(),
     setup: z
@@ -37,7 +37,7 @@ const recipe = z.strictObject(
   'must be an object with "setup" and "copy"',
 );
 
-export interface Recipe {
+export interface WorktreeConfig {
   /** A shell command, or empty. */
   readonly setup: string;
   /** Globs of ignored files. */
@@ -45,16 +45,16 @@ export interface Recipe {
 }
 
 /** Reads the file as it is on the disk, so that it can be tried before it is committed. */
-export async function readRecipe(repository: string): Promise<Recipe> {
+export async function readWorktreeConfig(repository: string): Promise<WorktreeConfig> {
   const file = join(repository, WORKTREE_FILE);
   const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return Buffer.alloc(0);
     throw new FileError(file, 1, messageOf(error));
   });
-  return parseRecipe(file, bytes);
+  return parseWorktreeConfig(file, bytes);
 }
 
-export function parseRecipe(file: string, bytes: Uint8Array): Recipe {
-  const { setup, copy } = new JsonFile(file, bytes).read(recipe, 'is not a setting; use "setup" or "copy"');
+export function parseWorktreeConfig(file: string, bytes: Uint8Array): WorktreeConfig {
+  const { setup, copy } = new JsonFile(file, bytes).read(schema, 'is not a setting; use "setup" or "copy"');
   return { setup, copy };
 }

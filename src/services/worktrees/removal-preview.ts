@@ -1,16 +1,16 @@
 import { join, posix } from 'node:path';
 import type { Git } from '../platform/git/git';
-import { isAbsent, isNested } from '../platform/git/raw-diff';
+import { isAbsent, isGitlinkChange } from '../platform/git/raw-diff';
 import { headCommit, isAncestor } from '../platform/git/repository';
 import { diffTrees, readIndex } from '../platform/git/trees';
 import { mergeContent, sameContent } from '../review/content';
-import type { WorkState, Worktree } from './worktree-store';
+import type { TreeState, Worktree } from './worktree-store';
 import { FileVersions } from './file-versions';
 import { readReflog } from './history';
 import { areSameFiles, compareIgnored } from './ignored-files';
-import { switchedFrom } from './own-commits';
+import { switchedFromCommits } from './own-commits';
 import { findSubmoduleCommits } from './submodule-commits';
-import { readWork, type WorkChange } from './work';
+import { readChanges, type WorktreeChange } from './work';
 
 /** What exists only in a worktree, given the current files and branches. Paths are relative to its root. */
 export interface RemovalPreview {
@@ -28,7 +28,7 @@ export interface RemovalPreview {
   readonly branch?: string;
 }
 
-export const NOTHING_TO_LOSE: RemovalPreview = {
+export const EMPTY_REMOVAL_PREVIEW: RemovalPreview = {
   files: [],
   commits: [],
   nested: [],
@@ -43,8 +43,8 @@ export async function previewRemoval(
   maxBytes: number,
 ): Promise<RemovalPreview> {
   const { path: root, repository } = worktree;
-  const work = await readWork(git, worktree, { into: repository, applied: [], outputs });
-  const { commits, onBranches } = await findLooseCommits(git, worktree);
+  const work = await readChanges(git, worktree, { into: repository, applied: [], outputs });
+  const { commits, onBranches } = await findUnreferencedCommits(git, worktree);
   commits.push(...(await findSubmoduleCommits(git, worktree)));
   const differences = await Promise.all(
     onBranches.map((commit) => diffTrees(git, root, commit, work.states[0]?.tree ?? commit)),
@@ -65,18 +65,18 @@ export async function previewRemoval(
     repository,
     work.states.map(({ path }) => path),
   );
-  const branch = (await git.textOrNothing(root, ['branch', '--show-current'])) || undefined;
+  const branch = (await git.tryText(root, ['branch', '--show-current'])) || undefined;
   return { files: [...files], commits, nested: work.nested, ignored: changed, caches, branch };
 }
 
 /** `onBranches`: HEAD or its newest ancestors that are on a branch or tag, unless the base contains them. */
-async function findLooseCommits(
+async function findUnreferencedCommits(
   git: Git,
   { path, repository, base }: Worktree,
 ): Promise<{ commits: string[]; onBranches: string[] }> {
   const mainHead = await headCommit(git, repository);
   const safe = ['--not', '--branches', '--remotes', '--tags', ...(mainHead ? [mainHead] : []), '--'];
-  const tips = new Set(['HEAD', ...switchedFrom(await readReflog(git, path))]);
+  const tips = new Set(['HEAD', ...switchedFromCommits(await readReflog(git, path))]);
   const commits = await git.list(path, [
     'log',
     '-z',
@@ -93,7 +93,7 @@ async function findLooseCommits(
   return { commits, onBranches };
 }
 
-async function isInTarget(view: FileVersions, path: string, change: WorkChange): Promise<boolean> {
+async function isInTarget(view: FileVersions, path: string, change: WorktreeChange): Promise<boolean> {
   const versions = await view.read(path, change).catch(() => undefined);
   // The file is too large to merge, so compare it whole.
   if (!versions) return areSameFiles(join(view.source.root, path), join(view.target.root, path));
@@ -105,7 +105,7 @@ async function isInTarget(view: FileVersions, path: string, change: WorkChange):
 async function findOnlyStaged(
   git: Git,
   worktreeRoot: string,
-  { path, head, tree }: WorkState,
+  { path, head, tree }: TreeState,
 ): Promise<string[]> {
   const root = join(worktreeRoot, path);
   const { tree: index } = await readIndex(git, root);
@@ -114,6 +114,6 @@ async function findOnlyStaged(
     diffTrees(git, root, index, tree),
   ]);
   return [...staged]
-    .filter(([file, change]) => unstaged.has(file) && !isAbsent(change.after) && !isNested(change))
+    .filter(([file, change]) => unstaged.has(file) && !isAbsent(change.after) && !isGitlinkChange(change))
     .map(([file]) => posix.join(path, file));
 }

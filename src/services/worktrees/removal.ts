@@ -5,11 +5,11 @@ import { messageOf } from '../../shared/errors';
 import type { Git } from '../platform/git/git';
 import { findRepository, headCommit } from '../platform/git/repository';
 import { readIndex } from '../platform/git/trees';
-import { setupLogOf, type Removal, type Worktree, type WorktreeStore } from './worktree-store';
-import { isExpired, KEPT_DAYS, type Backups } from './backups';
+import { setupLogPath, type WorktreeRemoval, type Worktree, type WorktreeStore } from './worktree-store';
+import { isExpired, KEPT_DAYS, type WorktreeBackups } from './backups';
 import { readCommits, readReflog } from './history';
 import { listCaches } from './ignored-files';
-import { keepObjects, releaseObjects } from './kept-objects';
+import { pinObjects, unpinObjects } from './kept-objects';
 
 /** Files of a Git folder that name the commits of an unfinished merge, pick or rebase. */
 const PENDING_COMMITS = [
@@ -19,7 +19,7 @@ const PENDING_COMMITS = [
   'rebase-merge/autostash',
   'rebase-apply/autostash',
 ];
-const WHOLE = { recursive: true, force: true } as const;
+const RECURSIVE = { recursive: true, force: true } as const;
 /** Preserves timestamps, which tell Git whether it can trust the index. */
 const EXACT_COPY = {
   recursive: true,
@@ -29,14 +29,14 @@ const EXACT_COPY = {
 } as const;
 
 /** Removes a worktree by moving its folder and its Git folder to the backups, so that it can come back as it was. */
-export class Remover {
+export class WorktreeRemover {
   constructor(
     private readonly git: Git,
     private readonly store: WorktreeStore,
-    private readonly backups: Backups,
+    private readonly backups: WorktreeBackups,
   ) {}
 
-  backupOf({ name }: Worktree): string {
+  backupPath({ name }: Worktree): string {
     return this.backups.files(name);
   }
 
@@ -50,10 +50,10 @@ export class Remover {
   }
 
   /** Saves what a restore needs, without touching the worktree. Throws if it must not be removed. */
-  async prepare(worktree: Worktree, restorable: boolean): Promise<Removal> {
+  async prepare(worktree: Worktree, restorable: boolean): Promise<WorktreeRemoval> {
     const { name, path, state } = worktree;
     const removal = { at: Date.now(), state };
-    await mkdir(this.backups.of(name), { recursive: true, mode: 0o700 });
+    await mkdir(this.backups.folder(name), { recursive: true, mode: 0o700 });
     const found = await findRepository(this.git, path);
     if (!found?.linked || found.prefix !== '') return removal;
     const folder = found.gitFolder;
@@ -62,17 +62,17 @@ export class Remover {
     if (!restorable) return removal;
 
     const head = await headCommit(this.git, path);
-    await keepObjects(this.git, path, name, await this.objectsOf(worktree, folder, head));
-    await rm(this.backups.git(name), WHOLE);
+    await pinObjects(this.git, path, name, await this.objectsToPin(worktree, folder, head));
+    await rm(this.backups.git(name), RECURSIVE);
     await cp(folder, this.backups.git(name), EXACT_COPY);
     return {
       ...removal,
-      git: { folder, head, branch: await this.git.textOrNothing(path, ['symbolic-ref', 'HEAD']) },
+      git: { folder, head, branch: await this.git.tryText(path, ['symbolic-ref', 'HEAD']) },
     };
   }
 
   /** Uses a single rename, so that the removal is atomic. */
-  async moveAway({ name, path, repository }: Worktree): Promise<void> {
+  async moveToBackup({ name, path, repository }: Worktree): Promise<void> {
     const caches = await listCaches(this.git, path).catch(() => []);
     const files = this.backups.files(name);
     await rename(path, files).catch((cause: unknown) => {
@@ -82,8 +82,8 @@ export class Remover {
       );
     });
     // This fails only if Git no longer knows the worktree.
-    await this.git.textOrNothing(repository, ['worktree', 'remove', '--force', path]);
-    await Promise.allSettled(caches.map((cache) => rm(join(files, cache), WHOLE)));
+    await this.git.tryText(repository, ['worktree', 'remove', '--force', path]);
+    await Promise.allSettled(caches.map((cache) => rm(join(files, cache), RECURSIVE)));
   }
 
   /** Returns the branch's name if HEAD had to be detached, because the branch has moved, is gone or is in use. */
@@ -97,19 +97,19 @@ export class Remover {
 
     const { folder, head, branch } = removal.git;
     const hasCommit =
-      !head || (await this.git.textOrNothing(repository, ['cat-file', '-e', head])) !== undefined;
+      !head || (await this.git.tryText(repository, ['cat-file', '-e', head])) !== undefined;
     if (!hasCommit || !existsSync(dirname(dirname(folder))))
       throw new Error(
         `Its repository is no longer at ${repository}. The worktree’s files are in ${this.backups.files(name)}.`,
       );
-    await rm(folder, WHOLE);
-    const isFree = !branch || !head || (await this.isFreeAt(repository, branch, head));
+    await rm(folder, RECURSIVE);
+    const isFree = !branch || !head || (await this.isBranchFreeAt(repository, branch, head));
     await cp(this.backups.git(name), folder, EXACT_COPY);
     // Detach HEAD, or the files would look like a change that reverts the branch's newer commits.
     if (!isFree)
       await this.git.text(repository, [`--git-dir=${folder}`, 'update-ref', '--no-deref', 'HEAD', head]);
     await rename(this.backups.files(name), path);
-    await rm(this.backups.git(name), WHOLE);
+    await rm(this.backups.git(name), RECURSIVE);
     return isFree ? undefined : branch.replace(/^refs\/heads\//, '');
   }
 
@@ -117,15 +117,15 @@ export class Remover {
   async purge(worktree: Worktree): Promise<void> {
     const { name } = worktree;
     const { backups } = this;
-    for (const path of [backups.files(name), backups.git(name), backups.merges(name), setupLogOf(worktree)])
-      await rm(path, WHOLE);
+    for (const path of [backups.files(name), backups.git(name), backups.merges(name), setupLogPath(worktree)])
+      await rm(path, RECURSIVE);
     await backups.removeIfEmpty(name);
-    await releaseObjects(this.git, worktree);
+    await unpinObjects(this.git, worktree);
     this.store.update(name, { removal: undefined, outputs: undefined });
   }
 
   /** The objects that only the worktree's HEAD, reflog and index protect from garbage collection. */
-  private async objectsOf(
+  private async objectsToPin(
     { path, base, filled }: Worktree,
     gitFolder: string,
     head: string | undefined,
@@ -143,7 +143,7 @@ export class Remover {
     return [...current, ...tips, ...(index ? [index.tree, ...index.unmerged] : [])];
   }
 
-  private async isFreeAt(repository: string, branch: string, commit: string): Promise<boolean> {
+  private async isBranchFreeAt(repository: string, branch: string, commit: string): Promise<boolean> {
     const format = '--format=%(objectname)%(worktreepath)';
     return (await this.git.text(repository, ['for-each-ref', format, branch])) === commit;
   }

@@ -6,7 +6,7 @@ import type { Git } from '../platform/git/git';
 import { findRepository, requireRepository } from '../platform/git/repository';
 import type { Worktree } from './worktree-store';
 import { readReflog } from './history';
-import { switchedFrom } from './own-commits';
+import { switchedFromCommits } from './own-commits';
 
 const LOG = ['log', '-z', '--no-show-signature', '--format=%H %h %s'];
 
@@ -42,8 +42,8 @@ async function listUnpushed(git: Git, folder: string): Promise<string[]> {
   const list = (...args: string[]): Promise<string[]> =>
     inside.list(folder, [...LOG, '--ignore-missing', ...args, '--']);
   const stashes = await list('--walk-reflogs', 'refs/stash');
-  const left = switchedFrom(await readReflog(inside, folder));
-  return [...(await list('HEAD', ...left, '--branches', '--tags', '--not', '--remotes')), ...stashes];
+  const switchedFrom = switchedFromCommits(await readReflog(inside, folder));
+  return [...(await list('HEAD', ...switchedFrom, '--branches', '--tags', '--not', '--remotes')), ...stashes];
 }
 
 async function findReachable(git: Git, folder: string, ids: readonly string[]): Promise<string[]> {
@@ -52,8 +52,8 @@ async function findReachable(git: Git, folder: string, ids: readonly string[]): 
     const command = ['rev-list', '--ignore-missing', '--stdin', ...args];
     return (await inGitFolder(git, folder).text(folder, command, `${ids.join('\n')}\n`)).split('\n');
   };
-  const loose = new Set(await list('--not', '--all'));
-  return (await list('--no-walk')).filter((id) => !loose.has(id));
+  const unreachable = new Set(await list('--not', '--all'));
+  return (await list('--no-walk')).filter((id) => !unreachable.has(id));
 }
 
 /** Uses the Git folder as the work tree too, because Git would fail to enter a checkout that is gone. */

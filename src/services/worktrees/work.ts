@@ -1,25 +1,25 @@
 import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Git } from '../platform/git/git';
-import { isAbsent, isNested, type GitChange } from '../platform/git/raw-diff';
+import { isAbsent, isGitlinkChange, type GitChange } from '../platform/git/raw-diff';
 import { headCommit, isAncestor, requireRepository } from '../platform/git/repository';
 import { isCheckedOut, isManagedSubmodule } from '../platform/git/submodules';
-import { diffTrees, editTree, readFiles } from '../platform/git/trees';
-import type { WorkState, Worktree } from './worktree-store';
-import { appliedSoFar } from './applied-work';
-import { readHistory } from './history';
+import { diffTrees, editTree, readCheckoutFiles } from '../platform/git/trees';
+import type { TreeState, Worktree } from './worktree-store';
+import { appliedBaseline } from './applied-work';
+import { readWorktreeHistory } from './history';
 import { findIgnored } from './ignored-files';
 
-export interface WorkChange extends GitChange {
+export interface WorktreeChange extends GitChange {
   /** The path of the submodule that has the file, or empty. */
   readonly submodule: string;
 }
 
 /** What was done in a worktree and not applied, whether committed or not. Paths are from its root. */
-export interface Work {
+export interface WorktreeChanges {
   /** The state of the worktree itself, followed by those of its submodules. */
-  readonly states: readonly WorkState[];
-  readonly changes: ReadonlyMap<string, WorkChange>;
+  readonly states: readonly TreeState[];
+  readonly changes: ReadonlyMap<string, WorktreeChange>;
   /** Nested repositories, and submodules with a change that cannot be applied as files. */
   readonly nested: readonly string[];
   readonly outputs: readonly string[];
@@ -29,31 +29,31 @@ export interface Work {
   readonly foreignCommits: number;
 }
 
-export interface WorkQuery {
+export interface ChangesQuery {
   readonly into: string;
   /** The states at earlier applies, newest first. Work up to those states is left out. */
-  readonly applied: readonly WorkState[];
+  readonly applied: readonly TreeState[];
   readonly outputs: ReadonlySet<string>;
 }
 
-export function readWork(git: Git, worktree: Worktree, query: WorkQuery): Promise<Work> {
+export function readChanges(git: Git, worktree: Worktree, query: ChangesQuery): Promise<WorktreeChanges> {
   return readRepository(git, worktree, query, '', worktree.base);
 }
 
 async function readRepository(
   git: Git,
   worktree: Worktree,
-  query: WorkQuery,
+  query: ChangesQuery,
   path: string,
   base: string,
-): Promise<Work> {
+): Promise<WorktreeChanges> {
   const root = join(worktree.path, path);
   const fromRoot = (file: string): string => posix.join(path, file);
-  const files = await readFiles(git, root);
+  const files = await readCheckoutFiles(git, root);
   const targetHead = await headCommit(git, join(query.into, path));
-  const history = await readHistory(git, root, { base, targetHead, present: files.tree });
+  const history = await readWorktreeHistory(git, root, { base, targetHead, present: files.tree });
   const applies = query.applied.filter((state) => state.path === path);
-  const since = await appliedSoFar(git, root, history, applies, files.tree);
+  const since = await appliedBaseline(git, root, history, applies, files.tree);
   const all = [...(await diffTrees(git, root, since, files.tree))];
   const missing = all.filter(([, { after }]) => isAbsent(after)).map(([file]) => file);
   const stillThere = await findIgnored(git, root, missing);
@@ -64,14 +64,14 @@ async function readRepository(
     outputs = [],
     ignored = [],
   } = Object.groupBy(all, ([file, change]) => {
-    if (isNested(change)) return 'links';
+    if (isGitlinkChange(change)) return 'links';
     if (query.outputs.has(fromRoot(file))) return 'outputs';
     return stillThere.has(file) ? 'ignored' : 'own';
   });
   // What is left out must not count as applied.
-  const left = new Map([...links, ...outputs, ...ignored].map(([file, { before }]) => [file, before]));
-  const tree = await editTree(git, root, files.tree, left);
-  const parts: Work[] = [
+  const excluded = new Map([...links, ...outputs, ...ignored].map(([file, { before }]) => [file, before]));
+  const tree = await editTree(git, root, files.tree, excluded);
+  const parts: WorktreeChanges[] = [
     {
       states: [{ path, tree, start: history.start, head: history.head, reflogLength: history.reflog.length }],
       changes: new Map(own.map(([file, change]) => [fromRoot(file), { ...change, submodule: path }])),
@@ -84,11 +84,11 @@ async function readRepository(
   for (const [name, commit] of files.submodules) {
     if ((await readdir(join(root, name)).catch(() => [])).length === 0) continue;
     const isReadable = await isManagedSubmodule(git, await requireRepository(git, root), name);
-    const start = left.get(name)?.object ?? commit;
+    const start = excluded.get(name)?.object ?? commit;
     parts.push(
       isReadable
         ? await readSubmodule(git, worktree, query, fromRoot(name), start)
-        : onlyNamed(fromRoot(name)),
+        : skippedRepository(fromRoot(name)),
     );
   }
   return {
@@ -105,16 +105,16 @@ async function readRepository(
 async function readSubmodule(
   git: Git,
   worktree: Worktree,
-  query: WorkQuery,
+  query: ChangesQuery,
   path: string,
   commit: string,
-): Promise<Work> {
+): Promise<WorktreeChanges> {
   const work = await readRepository(git, worktree, query, path, commit);
   const hasMoved = !(await isAncestor(git, join(worktree.path, path), 'HEAD', commit));
-  if (work.changes.size > 0 && !(await isCheckedOut(git, join(query.into, path)))) return onlyNamed(path);
+  if (work.changes.size > 0 && !(await isCheckedOut(git, join(query.into, path)))) return skippedRepository(path);
   return hasMoved ? { ...work, nested: [path, ...work.nested] } : work;
 }
 
-function onlyNamed(path: string): Work {
+function skippedRepository(path: string): WorktreeChanges {
   return { states: [], changes: new Map(), nested: [path], outputs: [], ignored: [], foreignCommits: 0 };
 }

@@ -3,14 +3,14 @@ import { join, posix } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import type { Git } from '../platform/git/git';
 import { FileError } from '../platform/input-error';
-import { ancestorsOf } from '../platform/files/paths';
+import { ancestorPaths } from '../platform/files/paths';
 import { listIgnoredEntries } from './ignored-files';
 
 const INCLUDE_FILE = '.worktreeinclude';
 const ALWAYS_INCLUDED = 'AGENTS.override.md';
 
 /** What the Codex app copies: ignored files that the root's `.worktreeinclude` matches, and Codex's own overrides. */
-export async function listIncluded(git: Git, root: string): Promise<string[]> {
+export async function listWorktreeIncludes(git: Git, root: string): Promise<string[]> {
   const entries = new Set(await listIgnoredEntries(git, root));
   const overrides = [...entries].filter((entry) => posix.basename(entry) === ALWAYS_INCLUDED);
   if (!(await hasIncludeFile(root))) return overrides;
@@ -23,7 +23,7 @@ export async function listIncluded(git: Git, root: string): Promise<string[]> {
     `--exclude-from=${INCLUDE_FILE}`,
   ]);
   const isIgnored = (path: string): boolean =>
-    entries.has(path) || ancestorsOf(path).some((folder) => entries.has(`${folder}/`));
+    entries.has(path) || ancestorPaths(path).some((folder) => entries.has(`${folder}/`));
   return [...new Set([...overrides, ...matches.filter(isIgnored)])];
 }
 

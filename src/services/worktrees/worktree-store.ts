@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { WorktreeState } from '../../shared/checkout';
-import type { AppliedPlace } from '../review/destinations';
+import type { AppliedLocation } from '../review/destinations';
 import { isInside } from '../platform/files/paths';
 import type { Database } from '../platform/database/database';
 
 /** The state of a worktree, or of one of its submodules, at one moment. */
-export interface WorkState {
+export interface TreeState {
   /** The submodule's path, or empty. */
   readonly path: string;
   /** The Git tree of its files. */
@@ -24,7 +24,7 @@ export interface CheckOutput {
 }
 
 /** What restores a removed worktree, besides its backup folder. */
-export interface Removal {
+export interface WorktreeRemoval {
   /** Epoch milliseconds. */
   readonly at: number;
   readonly state: WorktreeState;
@@ -40,8 +40,8 @@ export interface ApplyRecord {
   /** The apply covers the work done from `since` to `at`, in epoch milliseconds. */
   readonly since: number;
   readonly at: number;
-  readonly before?: readonly WorkState[];
-  readonly after: readonly WorkState[];
+  readonly before?: readonly TreeState[];
+  readonly after: readonly TreeState[];
   readonly conversationId: string;
   readonly undone: boolean;
   /** The last write by the apply, its undo or its redo. Absent if that cannot be reversed. */
@@ -61,7 +61,7 @@ export interface Worktree {
   /** The commit that its work is counted from. */
   readonly base: string;
   /** Its state when it was last applied. */
-  readonly applied?: readonly WorkState[];
+  readonly applied?: readonly TreeState[];
   readonly outputs?: readonly CheckOutput[];
   /** False until its files have been checked out. */
   readonly filled: boolean;
@@ -69,7 +69,7 @@ export interface Worktree {
   /** Why it is unfinished. */
   readonly problem?: string;
   /** Present from its removal until its backup is deleted. */
-  readonly removal?: Removal;
+  readonly removal?: WorktreeRemoval;
 }
 
 /** Our worktrees, and the setup commands that the user has agreed to. All Codex homes share them. */
@@ -106,19 +106,19 @@ export class WorktreeStore {
   writtenApplies(): ApplyRecord[] {
     const sql = `SELECT body FROM worktree_applies WHERE body ->> 'written' IS NOT NULL
       ORDER BY body ->> '$.written.at' DESC`;
-    return this.database.bodies(sql);
+    return this.database.selectJson(sql);
   }
 
   /** Newest first. */
   applies(name: string): ApplyRecord[] {
-    return this.database.bodies(
+    return this.database.selectJson(
       'SELECT body FROM worktree_applies WHERE worktree = ? ORDER BY rowid DESC',
       name,
     );
   }
 
   /** The worktree's state at each apply that is not undone, newest first. */
-  appliedStates({ name, applied = [] }: Worktree): WorkState[] {
+  appliedStates({ name, applied = [] }: Worktree): TreeState[] {
     const [, ...earlier] = this.applies(name).filter(({ undone }) => !undone);
     return [...applied, ...earlier.flatMap(({ after }) => after)];
   }
@@ -140,13 +140,13 @@ export class WorktreeStore {
    * For a turn that began at `at` in a worktree's folder: the matching folder in the checkout to which its work was
    * applied, unless that apply is undone. Also works for a removed worktree.
    */
-  appliedTo(folder: string, at: number): AppliedPlace | undefined {
+  appliedTo(folder: string, at: number): AppliedLocation | undefined {
     const worktree = this.containing(folder);
     if (!worktree) return undefined;
-    const inForce = this.applies(worktree.name).filter(({ undone }) => !undone);
-    const apply = inForce.find((each) => each.since < at && at <= each.at);
+    const active = this.applies(worktree.name).filter(({ undone }) => !undone);
+    const apply = active.find((each) => each.since < at && at <= each.at);
     if (!apply) return undefined;
-    const latestAt = Math.max(...inForce.map((each) => each.at));
+    const latestAt = Math.max(...active.map((each) => each.at));
     return { folder: join(apply.into, relative(worktree.path, folder)), at: apply.at, latestAt };
   }
 
@@ -168,7 +168,7 @@ export class WorktreeStore {
   }
 
   private select(clause: string, ...values: string[]): Worktree[] {
-    const worktrees = this.database.bodies<Worktree>(`SELECT body FROM worktrees ${clause}`, ...values);
+    const worktrees = this.database.selectJson<Worktree>(`SELECT body FROM worktrees ${clause}`, ...values);
     // A worktree's folder can be deleted outside Wheelhouse.
     return worktrees.map((worktree) =>
       existsSync(worktree.path) ? worktree : { ...worktree, state: 'gone' },
@@ -177,6 +177,6 @@ export class WorktreeStore {
 }
 
 /** The log is beside the worktree, not in it, so that it is never applied. */
-export function setupLogOf({ path, name }: Worktree): string {
+export function setupLogPath({ path, name }: Worktree): string {
   return join(path, '..', `${name}.log`);
 }

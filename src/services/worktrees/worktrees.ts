@@ -6,22 +6,22 @@ import { Emitter } from '../platform/events';
 import type { Git } from '../platform/git/git';
 import { requireRepository } from '../platform/git/repository';
 import type { Review } from '../review/review';
-import { setupLogOf, type ApplyRecord, type Worktree, type WorktreeStore } from './worktree-store';
-import type { Applied, Applier, ApplyOptions, ApplyPreview } from './apply';
-import type { ApplyLog, Refused, Written } from './apply-log';
+import { setupLogPath, type ApplyRecord, type Worktree, type WorktreeStore } from './worktree-store';
+import type { ApplyResult, WorktreeApplier, ApplyOptions, ApplyPreview } from './apply';
+import type { ApplyLog, ApplyRefused, ApplyWritten } from './apply-log';
 import { isExpired } from './backups';
 import type { CheckOutputs } from './check-outputs';
-import type { Claims } from './claims';
-import type { Conflicts } from './conflicts';
+import type { WorktreeLocks } from './claims';
+import type { ApplyConflicts } from './conflicts';
 import { createWorktree } from './create';
-import { copyPresentFiles } from './fill';
-import { keepStates } from './kept-objects';
-import type { Preparation, PrepareOptions } from './preparation';
-import type { Remover } from './removal';
-import { NOTHING_TO_LOSE, previewRemoval, type RemovalPreview } from './removal-preview';
-import { readWork } from './work';
+import { copyWorkingFiles } from './fill';
+import { pinStates } from './kept-objects';
+import type { WorktreeSetup, WorktreeSetupOptions } from './preparation';
+import type { WorktreeRemover } from './removal';
+import { EMPTY_REMOVAL_PREVIEW, previewRemoval, type RemovalPreview } from './removal-preview';
+import { readChanges } from './work';
 
-export interface Restored {
+export interface RestoredWorktree {
   readonly worktree: Worktree;
   /** The worktree's former branch, if HEAD is now detached because that branch has moved, is gone or is in use. */
   readonly leftBranch?: string;
@@ -41,12 +41,12 @@ export class Worktrees {
   constructor(
     private readonly git: Git,
     private readonly store: WorktreeStore,
-    private readonly claims: Claims,
-    private readonly preparation: Preparation,
-    private readonly applier: Applier,
+    private readonly locks: WorktreeLocks,
+    private readonly setup: WorktreeSetup,
+    private readonly applier: WorktreeApplier,
     private readonly applyLog: ApplyLog,
-    private readonly remover: Remover,
-    readonly conflicts: Conflicts,
+    private readonly remover: WorktreeRemover,
+    readonly conflicts: ApplyConflicts,
     readonly outputs: CheckOutputs,
     private readonly review: Pick<Review, 'unreviewed' | 'contents'>,
     private readonly isTurnRunning: (root: string) => Promise<boolean>,
@@ -67,10 +67,10 @@ export class Worktrees {
     return this.remover.isRestorable(worktree);
   }
 
-  backupOf(folder: string): string | undefined {
+  backupPath(folder: string): string | undefined {
     const worktree = this.containing(folder);
     if (!worktree || !this.isRestorable(worktree)) return undefined;
-    return join(this.remover.backupOf(worktree), relative(worktree.path, folder));
+    return join(this.remover.backupPath(worktree), relative(worktree.path, folder));
   }
 
   listApplies(): ApplyRecord[] {
@@ -83,12 +83,12 @@ export class Worktrees {
   }
 
   /** The root of the checkout whose worktree configuration applies to a folder. */
-  async repositoryOf(folder: string): Promise<string> {
+  async repositoryRoot(folder: string): Promise<string> {
     return this.containing(folder)?.repository ?? (await requireRepository(this.git, folder)).root;
   }
 
-  logOf(worktree: Worktree): string {
-    return setupLogOf(worktree);
+  setupLogPath(worktree: Worktree): string {
+    return setupLogPath(worktree);
   }
 
   /** Makes an empty worktree. Call `prepare` next. */
@@ -99,23 +99,23 @@ export class Worktrees {
   }
 
   /** Copies a checkout's current files, committed or not, as the worktree's baseline. Call it before any turn. */
-  async fillFrom(worktree: Worktree, root: string): Promise<void> {
-    const tree = await copyPresentFiles(this.git, root, worktree.path);
+  async copyFilesFrom(worktree: Worktree, root: string): Promise<void> {
+    const tree = await copyWorkingFiles(this.git, root, worktree.path);
     const head = await this.git.text(worktree.path, ['rev-parse', 'HEAD']);
     const applied = [{ path: '', tree, start: head, head }];
-    await keepStates(this.git, worktree, applied);
+    await pinStates(this.git, worktree, applied);
     await mkdir(worktree.folder, { recursive: true });
     this.update(worktree, { filled: true, applied });
   }
 
   /** Resolves with the worktree as `ready`, or as `unfinished` with its problem. It is kept either way. */
-  prepare(worktree: Worktree, options: PrepareOptions = {}): Promise<Worktree> {
-    return this.claims.hold(worktree.name, async (cancelled) => {
-      const current = await this.atRest(worktree);
+  prepare(worktree: Worktree, options: WorktreeSetupOptions = {}): Promise<Worktree> {
+    return this.locks.runExclusive(worktree.name, async (cancelled) => {
+      const current = await this.requireIdle(worktree);
       const signal = options.signal ? AbortSignal.any([cancelled, options.signal]) : cancelled;
       this.update(worktree, { state: 'preparing', problem: undefined });
       try {
-        await this.preparation.run(current, options, signal);
+        await this.setup.run(current, options, signal);
         return this.update(worktree, { state: 'ready' });
       } catch (error) {
         const problem = signal.aborted ? 'The setup was cancelled.' : messageOf(error);
@@ -125,13 +125,13 @@ export class Worktrees {
   }
 
   cancelSetup({ name }: Worktree): void {
-    if (!this.claims.cancel(name)) throw new Error('The setup is not running in this window.');
+    if (!this.locks.cancel(name)) throw new Error('The setup is not running in this window.');
   }
 
   /** Marks an unfinished worktree as ready, so that turns can start there. */
   skipSetup(worktree: Worktree): Promise<Worktree> {
-    return this.claims.hold(worktree.name, async () => {
-      if (!(await this.atRest(worktree)).filled)
+    return this.locks.runExclusive(worktree.name, async () => {
+      if (!(await this.requireIdle(worktree)).filled)
         throw new Error('The worktree has no files yet. Run its setup.');
       return this.update(worktree, { state: 'ready', problem: undefined });
     });
@@ -141,54 +141,54 @@ export class Worktrees {
   async unapplied(worktree: Worktree, into = worktree.repository): Promise<string[]> {
     const current = this.current(worktree);
     if (current.state === 'gone' || !current.filled) return [];
-    const { changes, nested } = await readWork(this.git, current, {
+    const { changes, nested } = await readChanges(this.git, current, {
       into,
       applied: this.store.appliedStates(current),
-      outputs: await this.outputs.of(current),
+      outputs: await this.outputs.list(current),
     });
     return [...changes.keys(), ...nested];
   }
 
   async previewApply(worktree: Worktree, options: ApplyOptions = {}): Promise<ApplyPreview> {
-    return this.applier.preview(await this.withFiles(worktree), options);
+    return this.applier.preview(await this.requireFiles(worktree), options);
   }
 
   /** Applies the changes since the last apply, using the resolutions saved in `conflicts`. */
-  apply(worktree: Worktree, options: ApplyOptions = {}): Promise<Applied> {
-    return this.claims.hold(worktree.name, async () => {
-      const applied = await this.applier.apply(await this.withFiles(worktree), options);
-      if (applied.status === 'done') this.announce(worktree.name, applied);
+  apply(worktree: Worktree, options: ApplyOptions = {}): Promise<ApplyResult> {
+    return this.locks.runExclusive(worktree.name, async () => {
+      const applied = await this.applier.apply(await this.requireFiles(worktree), options);
+      if (applied.status === 'done') this.notifyApplied(worktree.name, applied);
       return applied;
     });
   }
 
   /** Works after the worktree is removed too. `overwrite` replaces conflicting edits, which a redo restores. */
-  undoApply(id: string, { overwrite = false } = {}): Promise<Written | Refused> {
+  undoApply(id: string, { overwrite = false } = {}): Promise<ApplyWritten | ApplyRefused> {
     return this.reverseApply(id, 'undo', overwrite);
   }
 
-  redoApply(id: string, { overwrite = false } = {}): Promise<Written | Refused> {
+  redoApply(id: string, { overwrite = false } = {}): Promise<ApplyWritten | ApplyRefused> {
     return this.reverseApply(id, 'redo', overwrite);
   }
 
   async previewRemoval(worktree: Worktree): Promise<RemovalPreview> {
     const current = this.current(worktree);
-    if (current.state === 'gone' || !current.filled) return NOTHING_TO_LOSE;
-    return previewRemoval(this.git, current, await this.outputs.of(current), this.review.contents.maxBytes);
+    if (current.state === 'gone' || !current.filled) return EMPTY_REMOVAL_PREVIEW;
+    return previewRemoval(this.git, current, await this.outputs.list(current), this.review.contents.maxBytes);
   }
 
   /** Branches and conversations stay. Does nothing if the worktree is already gone. */
   remove(worktree: Worktree, { restorable = true } = {}): Promise<void> {
-    return this.claims.hold(worktree.name, async () => {
+    return this.locks.runExclusive(worktree.name, async () => {
       const current = this.current(worktree);
       if (current.state === 'gone') return;
-      await this.refuseDuringTurn(current);
+      await this.assertNoTurn(current);
       const removal = await this.remover.prepare(current, restorable);
       // No turn starts once the state is `gone`, so the second check for a running turn is final.
       this.store.update(current.name, { state: 'gone', removal });
       try {
-        await this.refuseDuringTurn(current);
-        await this.remover.moveAway(current);
+        await this.assertNoTurn(current);
+        await this.remover.moveToBackup(current);
       } catch (error) {
         this.update(current, { state: current.state, removal: undefined });
         throw error;
@@ -199,8 +199,8 @@ export class Worktrees {
     });
   }
 
-  restore(worktree: Worktree): Promise<Restored> {
-    return this.claims.hold(worktree.name, async () => {
+  restore(worktree: Worktree): Promise<RestoredWorktree> {
+    return this.locks.runExclusive(worktree.name, async () => {
       const current = this.current(worktree);
       if (current.state !== 'gone') return { worktree: current };
       const leftBranch = await this.remover.restore(current);
@@ -211,14 +211,14 @@ export class Worktrees {
 
   /** Repairs the state of worktrees whose window died during a setup, removal or restore. */
   async recover(): Promise<void> {
-    const isCutOff = ({ state, removal, path }: Worktree): boolean =>
+    const isInterrupted = ({ state, removal, path }: Worktree): boolean =>
       state === 'preparing' || (!!removal && existsSync(path));
-    for (const worktree of this.store.all().filter(isCutOff)) {
-      if (await this.claims.isHeld(worktree.name)) continue;
+    for (const worktree of this.store.all().filter(isInterrupted)) {
+      if (await this.locks.isLocked(worktree.name)) continue;
       const current = this.current(worktree);
       if (current.state === 'preparing')
         this.update(current, { state: 'unfinished', problem: 'The window closed during the setup.' });
-      else if (isCutOff(current) && !existsSync(this.remover.backupOf(current))) this.markPresent(current);
+      else if (isInterrupted(current) && !existsSync(this.remover.backupPath(current))) this.markPresent(current);
     }
   }
 
@@ -226,8 +226,8 @@ export class Worktrees {
     await this.applyLog.deleteExpired(now);
     const isDue = ({ removal }: Worktree): boolean => !!removal && isExpired(removal.at, now);
     for (const worktree of this.store.all().filter(isDue)) {
-      if (await this.claims.isHeld(worktree.name)) continue;
-      await this.claims.hold(worktree.name, async () => {
+      if (await this.locks.isLocked(worktree.name)) continue;
+      await this.locks.runExclusive(worktree.name, async () => {
         if (isDue(this.current(worktree))) await this.remover.purge(worktree);
       });
       this.changed.fire('here');
@@ -241,25 +241,25 @@ export class Worktrees {
 
   /** Cancels setups, and waits for all that is under way. */
   dispose(): Promise<void> {
-    return this.claims.dispose();
+    return this.locks.dispose();
   }
 
   private async reverseApply(
     id: string,
     direction: 'undo' | 'redo',
     overwrite: boolean,
-  ): Promise<Written | Refused> {
-    return this.claims.hold(this.applyLog.require(id).worktree, async () => {
+  ): Promise<ApplyWritten | ApplyRefused> {
+    return this.locks.runExclusive(this.applyLog.require(id).worktree, async () => {
       const record = this.applyLog.require(id);
       if (record.undone !== (direction === 'redo'))
         throw new Error(record.undone ? 'That apply is undone already.' : 'That apply is not undone.');
       const result = await this.applyLog.reverse(record, overwrite);
-      if (result.status === 'done' && direction === 'redo') this.announce(record.worktree, result);
+      if (result.status === 'done' && direction === 'redo') this.notifyApplied(record.worktree, result);
       return result;
     });
   }
 
-  private announce(name: string, { into, files }: Written): void {
+  private notifyApplied(name: string, { into, files }: ApplyWritten): void {
     this.applied.fire({ from: join(this.store.root, name), into, files });
   }
 
@@ -267,21 +267,21 @@ export class Worktrees {
     return this.update(worktree, { state: worktree.removal?.state ?? 'ready', removal: undefined });
   }
 
-  private async withFiles(worktree: Worktree): Promise<Worktree> {
-    const current = await this.atRest(worktree);
+  private async requireFiles(worktree: Worktree): Promise<Worktree> {
+    const current = await this.requireIdle(worktree);
     // Without a checkout, every file would count as deleted.
     if (!current.filled) throw new Error('The worktree has no files yet.');
     return current;
   }
 
-  private async atRest(worktree: Worktree): Promise<Worktree> {
+  private async requireIdle(worktree: Worktree): Promise<Worktree> {
     const current = this.current(worktree);
     if (current.state === 'gone') throw new Error(`The worktree ${current.name} no longer exists.`);
-    await this.refuseDuringTurn(current);
+    await this.assertNoTurn(current);
     return current;
   }
 
-  private async refuseDuringTurn({ path }: Worktree): Promise<void> {
+  private async assertNoTurn({ path }: Worktree): Promise<void> {
     if (await this.isTurnRunning(path))
       throw new Error('A turn is running in the worktree. Wait for it, or stop it.');
   }

@@ -3,8 +3,8 @@ import {
   accountIcon,
   describeAccount,
   isUnusable,
-  shortStanding,
-  standingLines,
+  quotaBadge,
+  accountStatusLines,
 } from '../../shared/account-text';
 import type { AccountsState, ConversationAccount } from '../../shared/accounts';
 import type { AccountAction } from '../../shared/setup';
@@ -17,30 +17,30 @@ import './account.css';
 interface AccountPickerProps {
   readonly state: AccountsState;
   /** The account that this conversation is loaded on. */
-  readonly own?: ConversationAccount;
+  readonly current?: ConversationAccount;
   readonly busy: boolean;
 }
 
 /** Shows the account of the conversation's next turn. */
-export function AccountPicker({ state, own, busy }: AccountPickerProps): VNode | null {
+export function AccountPicker({ state, current, busy }: AccountPickerProps): VNode | null {
   const { request } = useChat();
   const { available, accounts, activeId, automatic, autoSwitch } = state;
-  const staysOnOwn = busy ? own?.pending === undefined : automatic && autoSwitch.mode === 'concurrent';
+  const keepsCurrent = busy ? current?.pending === undefined : automatic && autoSwitch.mode === 'concurrent';
   const account =
-    (staysOnOwn && accounts.find(({ id }) => id === own?.id)) || accounts.find(({ id }) => id === activeId);
+    (keepsCurrent && accounts.find(({ id }) => id === current?.id)) || accounts.find(({ id }) => id === activeId);
   if (!available || !account) return null;
   const perform = (action: AccountAction) => (): void => request({ type: 'setupAction', action });
   const choices = accounts.map((each) => ({
     id: each.id,
     label: each.name,
-    description: [describeAccount(each), ...standingLines(each, Date.now())].join('\n'),
+    description: [describeAccount(each), ...accountStatusLines(each, Date.now())].join('\n'),
   }));
   return (
     <div class={accounts.length > 1 && isUnusable(account) ? 'account unusable' : 'account'}>
       <Picker
         name="Account"
         icon={accountIcon(account)}
-        badge={shortStanding(account)}
+        badge={quotaBadge(account)}
         choices={choices}
         value={account.id}
         actions={[

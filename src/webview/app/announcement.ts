@@ -1,10 +1,10 @@
 import type { ConversationView } from '../../shared/patches';
 import type { Turn } from '../../shared/transcript';
-import { goalStanding } from '../goal/goal-text';
+import { goalStatusLabel } from '../goal/goal-text';
 import { promptTitle } from '../prompts/labels';
 
 /** The live region's text. It changes with the conversation's state, never with streamed text. */
-export function announcement({ state, turns }: ConversationView): string {
+export function screenReaderStatus({ state, turns }: ConversationView): string {
   const [prompt] = state.prompts;
   if (prompt) return `Codex is waiting for you. ${promptTitle(prompt)}`;
   const turn = turns.at(-1);
@@ -13,10 +13,10 @@ export function announcement({ state, turns }: ConversationView): string {
     turn?.status === 'running' && turn.items.length === 0 && turns.at(-2)?.failure?.limit === 'capacity';
   if (state.retry || isRetry) return 'The model is at capacity. Wheelhouse keeps trying.';
   if (state.goal?.status === 'active') return 'Codex is working on the goal.';
-  return [turnNews(turn), state.goal && `${goalStanding(state.goal.status).label}.`].join(' ').trim();
+  return [turnStatusText(turn), state.goal && `${goalStatusLabel(state.goal.status).label}.`].join(' ').trim();
 }
 
-function turnNews(turn: Turn | undefined): string {
+function turnStatusText(turn: Turn | undefined): string {
   switch (turn?.status) {
     case 'running':
       return 'Codex is working.';

@@ -2,11 +2,11 @@ import type { VNode } from 'preact';
 import { useMemo, useReducer, useState } from 'preact/hooks';
 import type { ConversationView } from '../../shared/patches';
 import { AccountPicker, PendingSwitchNote } from '../accounts/account';
-import { SetupNote } from '../composer/checkout';
+import { WorktreeSetupNote } from '../composer/checkout';
 import { Composer } from '../composer/composer';
-import { CompactionNote, HeldNote, UnsavedNote } from '../composer/notes';
-import { placePending } from '../composer/pending';
-import { Queue } from '../composer/queue';
+import { CompactionNote, OpenElsewhereNote, UnsavedNote } from '../composer/notes';
+import { groupPending } from '../composer/pending';
+import { MessageQueue } from '../composer/queue';
 import { IconButton } from '../controls/buttons';
 import { Callout } from '../controls/callout';
 import { GoalPanel } from '../goal/goal-panel';
@@ -16,18 +16,18 @@ import { Banners } from '../setup/banners';
 import { Terminals } from '../terminals/terminals';
 import { Transcript } from '../transcript/transcript';
 import { UsageContext } from '../usage/turn-usage';
-import { announcement } from './announcement';
+import { screenReaderStatus } from './announcement';
 import './app.css';
 import { type Chat, ChatContext } from '../host/chat-context';
-import { post } from '../host/host';
-import { Fatal, LoadError, Loading, NoTurns } from './placeholders';
-import type { Delivery, ViewState } from '../host/state';
-import { useKeptFocus } from './use-kept-focus';
+import { postToHost } from '../host/host';
+import { FatalError, LoadError, Loading, EmptyTranscript } from './placeholders';
+import type { TextEvent, ViewState } from '../host/state';
+import { useFocusFallback } from './use-kept-focus';
 
 export function App({ state }: { readonly state: ViewState }): VNode {
-  if (state.fatal !== undefined) return <Fatal message={state.fatal} />;
+  if (state.fatal !== undefined) return <FatalError message={state.fatal} />;
   if (state.conversation) return <Conversation state={state} view={state.conversation} />;
-  return state.error ? <Fatal message={state.error.text} /> : <Loading />;
+  return state.error ? <FatalError message={state.error.text} /> : <Loading />;
 }
 
 function Conversation({
@@ -37,23 +37,23 @@ function Conversation({
   readonly state: ViewState;
   readonly view: ConversationView;
 }): VNode {
-  const { id, folder, pending, prompts, activity, account, heldBy, archived, loadError } = view.state;
+  const { id, folder, pending, prompts, activity, account, ownedBy, archived, loadError } = view.state;
   const chat = useMemo<Chat>(
-    () => ({ id, folder, request: (request) => post({ ...request, conversationId: id }) }),
+    () => ({ id, folder, request: (request) => postToHost({ ...request, conversationId: id }) }),
     [id, folder],
   );
-  const turnRuns = view.turns.at(-1)?.status === 'running';
+  const isTurnRunning = view.turns.at(-1)?.status === 'running';
   const { goal, terminals } = view.state;
-  const busy = turnRuns || activity === 'running' || activity === 'waiting' || goal?.status === 'active';
-  const { outgoing, queue } = useMemo(() => placePending(pending, turnRuns), [pending, turnRuns]);
-  const [sends, countSend] = useReducer<number, void>((total) => total + 1, 0);
+  const busy = isTurnRunning || activity === 'running' || activity === 'waiting' || goal?.status === 'active';
+  const { outgoing, queue } = useMemo(() => groupPending(pending, isTurnRunning), [pending, isTurnRunning]);
+  const [sendCount, countSend] = useReducer<number, void>((total) => total + 1, 0);
   const accountPicker = useMemo(
-    () => state.accounts && <AccountPicker state={state.accounts} own={account} busy={busy} />,
+    () => state.accounts && <AccountPicker state={state.accounts} current={account} busy={busy} />,
     [state.accounts, account, busy],
   );
   const lastTurnId = view.turns.at(-1)?.id;
-  const used = useMemo(() => ({ usage: state.usage, lastTurnId }), [state.usage, lastTurnId]);
-  useKeptFocus();
+  const usageContext = useMemo(() => ({ usage: state.usage, lastTurnId }), [state.usage, lastTurnId]);
+  useFocusFallback();
   const hasRows = view.turns.length > 0 || outgoing.length > 0;
 
   return (
@@ -62,28 +62,28 @@ function Conversation({
         <Banners banners={state.setup.banners} />
         {state.run && <RunPanel key={state.run.id} run={state.run} />}
         {hasRows ? (
-          <UsageContext.Provider value={used}>
+          <UsageContext.Provider value={usageContext}>
             <Transcript
               key={id}
               view={view}
               outgoing={outgoing}
-              sends={sends}
+              sendCount={sendCount}
               hasOpenRun={state.run?.isOpen}
             />
           </UsageContext.Provider>
         ) : (
-          <NoTurns state={view.state} />
+          <EmptyTranscript state={view.state} />
         )}
         <div class="dock column" key={`dock ${id}`}>
           {hasRows && loadError !== undefined && <LoadError message={loadError} />}
           <ErrorCallout error={state.error} />
           <GoalPanel state={view.state} />
           {terminals && <Terminals terminals={terminals} />}
-          <Queue messages={queue} turnRuns={turnRuns} />
-          {state.composing?.compactionWaits && <CompactionNote hasGoal={goal?.status === 'active'} />}
-          <SetupNote worktree={state.checkout?.worktree} />
+          <MessageQueue messages={queue} isTurnRunning={isTurnRunning} />
+          {state.composing?.compactionPending && <CompactionNote hasGoal={goal?.status === 'active'} />}
+          <WorktreeSetupNote worktree={state.checkout?.worktree} />
           {account?.pending !== undefined && <PendingSwitchNote from={account.name} to={account.pending} />}
-          {heldBy !== undefined && prompts.length === 0 && <HeldNote holder={heldBy} />}
+          {ownedBy !== undefined && prompts.length === 0 && <OpenElsewhereNote owner={ownedBy} />}
           {!archived && <UnsavedNote paths={state.unsaved} />}
         </div>
         <PromptDock key={`prompt ${id}`} prompts={prompts} />
@@ -100,15 +100,15 @@ function Conversation({
         />
         <div class="visually-hidden" role="status">
           {/* The key makes a screen reader announce a second approval that has the same text. */}
-          <span key={prompts[0]?.id}>{announcement(view)}</span>
+          <span key={prompts[0]?.id}>{screenReaderStatus(view)}</span>
         </div>
       </main>
     </ChatContext.Provider>
   );
 }
 
-function ErrorCallout({ error }: { readonly error?: Delivery }): VNode | null {
-  const [dismissed, setDismissed] = useState<Delivery>();
+function ErrorCallout({ error }: { readonly error?: TextEvent }): VNode | null {
+  const [dismissed, setDismissed] = useState<TextEvent>();
   if (!error || error === dismissed) return null;
   const dismiss = <IconButton icon="close" label="Dismiss" onClick={() => setDismissed(error)} />;
   return <Callout severity="error" role="alert" detail={error.text} corner={dismiss} />;

@@ -4,7 +4,7 @@ import { Button } from '../controls/buttons';
 import { Callout } from '../controls/callout';
 import { Icon } from '../controls/icon';
 import { useChat } from '../host/chat-context';
-import { post } from '../host/host';
+import { postToHost } from '../host/host';
 import './placeholders.css';
 
 export function Loading(): VNode {
@@ -17,13 +17,13 @@ export function Loading(): VNode {
   );
 }
 
-export function Fatal({ message }: { readonly message: string }): VNode {
+export function FatalError({ message }: { readonly message: string }): VNode {
   return (
     <div class="placeholder" role="alert">
       <Icon name="error" />
       <h1>Wheelhouse cannot start</h1>
       <p class="plain-text">{message}</p>
-      <Button onClick={() => post({ type: 'reloadWindow' })}>Reload Window</Button>
+      <Button onClick={() => postToHost({ type: 'reloadWindow' })}>Reload Window</Button>
     </div>
   );
 }
@@ -40,7 +40,7 @@ export function LoadError({ message }: { readonly message: string }): VNode {
 }
 
 /** Shown instead of the transcript while it has no rows. */
-export function NoTurns({ state }: { readonly state: ConversationState }): VNode {
+export function EmptyTranscript({ state }: { readonly state: ConversationState }): VNode {
   return (
     <div class="no-turns" role="log" aria-label="Conversation" aria-live="off" tabIndex={0}>
       {state.loadError !== undefined ? (

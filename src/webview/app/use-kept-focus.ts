@@ -4,12 +4,12 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
  * Focuses the message box when the focused control is removed, as an answered approval is.
  * Otherwise a keyboard user would have to start again from the top of the page.
  */
-export function useKeptFocus(): void {
+export function useFocusFallback(): void {
   const focused = useRef<Element | null>(null);
   useLayoutEffect(() => {
-    const note = (): void => void (focused.current = document.activeElement);
-    document.addEventListener('focusin', note);
-    return () => document.removeEventListener('focusin', note);
+    const recordFocus = (): void => void (focused.current = document.activeElement);
+    document.addEventListener('focusin', recordFocus);
+    return () => document.removeEventListener('focusin', recordFocus);
   }, []);
 
   useLayoutEffect(() => {

@@ -4,16 +4,16 @@ import { useChat } from '../host/chat-context';
 import { Icon } from '../controls/icon';
 import { MenuButton } from '../controls/menu';
 import { splitPath } from '../text/paths';
-import { describeFile, fileDetail, KINDS, REVIEWS } from './changes-text';
-import { Counts } from './file-change';
+import { describeFile, fileDetail, CHANGE_KINDS, REVIEW_LABELS } from './changes-text';
+import { DiffStat } from './file-change';
 
-interface ChangedFileProps {
+interface ChangedFileLineProps {
   readonly turnId: string;
   readonly state: TurnChanges['state'];
   readonly file: ChangedFile;
 }
 
-export function ChangedFileLine({ turnId, state, file }: ChangedFileProps): VNode {
+export function ChangedFileLine({ turnId, state, file }: ChangedFileLineProps): VNode {
   const { request } = useChat();
   const { change, binary, uncertain, review } = file;
   const isUndone = state === 'undone' || review === 'undone';
@@ -38,7 +38,7 @@ export function ChangedFileLine({ turnId, state, file }: ChangedFileProps): VNod
       >
         <span class="visually-hidden">{description}</span>
         <span class="changed-summary" aria-hidden="true">
-          <span class="changed-kind mono">{KINDS[change].letter}</span>
+          <span class="changed-kind mono">{CHANGE_KINDS[change].letter}</span>
           <span class="truncate">
             <span class="changed-name">{splitPath(file.path).name}</span>{' '}
             <span class="edit-note">{fileDetail(file)}</span>
@@ -47,15 +47,15 @@ export function ChangedFileLine({ turnId, state, file }: ChangedFileProps): VNod
             <span class="edit-note">{binary ? 'binary' : 'permissions'}</span>
           )}
           {uncertain && <Icon name="question" />}
-          {review && REVIEWS[review] && <span class="edit-note changed-review">{REVIEWS[review]}</span>}
-          <Counts edits={[file]} />
+          {review && REVIEW_LABELS[review] && <span class="edit-note changed-review">{REVIEW_LABELS[review]}</span>}
+          <DiffStat edits={[file]} />
         </span>
       </button>
       <MenuButton
         icon="ellipsis"
         label={`Actions for ${file.path}`}
         items={items}
-        contextOf=".changed-file"
+        contextArea=".changed-file"
       />
     </li>
   );

@@ -2,11 +2,11 @@ import type { ChangedFile, FileReview, TurnChanges } from '../../shared/review';
 import { count, formatNumber } from '../text/format';
 import { splitPath } from '../text/paths';
 
-export const FILES_AT_FIRST = 3;
+export const COLLAPSED_FILE_COUNT = 3;
 export const FILES_PER_PAGE = 25;
 
 /** The letters match those of the Source Control view. */
-export const KINDS: Record<ChangedFile['change'], { readonly letter: string; readonly word: string }> = {
+export const CHANGE_KINDS: Record<ChangedFile['change'], { readonly letter: string; readonly word: string }> = {
   added: { letter: 'A', word: 'added' },
   deleted: { letter: 'D', word: 'deleted' },
   modified: { letter: 'M', word: 'modified' },
@@ -15,7 +15,7 @@ export const KINDS: Record<ChangedFile['change'], { readonly letter: string; rea
 };
 
 /** An unreviewed file has no label, since every file starts that way. */
-export const REVIEWS: Record<FileReview, string | undefined> = {
+export const REVIEW_LABELS: Record<FileReview, string | undefined> = {
   unreviewed: undefined,
   kept: 'kept',
   undone: 'undone',
@@ -41,7 +41,7 @@ export function changesTitle({ state, fileCount }: TurnChanges): string {
 }
 
 /** Includes the date unless it is today. */
-export function receiptTime(at: number, now: number): string {
+export function formatUndoTime(at: number, now: number): string {
   const isToday = new Date(at).toDateString() === new Date(now).toDateString();
   const day = isToday ? {} : ({ month: 'short', day: 'numeric' } as const);
   return new Date(at).toLocaleString(undefined, { ...day, hour: 'numeric', minute: '2-digit' });
@@ -65,19 +65,19 @@ export function fileDetail({ path, from }: ChangedFile): string {
 
 export function describeFile(file: ChangedFile): string {
   const { path, change, from, added, removed, binary, uncertain, review = 'unreviewed' } = file;
-  const kind = from === undefined ? KINDS[change].word : `renamed from ${from}`;
+  const kind = from === undefined ? CHANGE_KINDS[change].word : `renamed from ${from}`;
   const lines = [
     added > 0 && `${count(added, 'line')} added`,
     removed > 0 && `${count(removed, 'line')} removed`,
   ];
-  return [path, kind, binary && 'binary', ...lines, uncertain && 'perhaps not by Codex', REVIEWS[review]]
+  return [path, kind, binary && 'binary', ...lines, uncertain && 'perhaps not by Codex', REVIEW_LABELS[review]]
     .filter(Boolean)
     .join(', ');
 }
 
 /** The range of files to show. Clamps the page, since a running turn's list can shrink. */
 export function fileRange(total: number, open: boolean, page: number): { start: number; end: number } {
-  if (!open) return { start: 0, end: Math.min(total, FILES_AT_FIRST) };
+  if (!open) return { start: 0, end: Math.min(total, COLLAPSED_FILE_COUNT) };
   const lastPage = Math.max(0, Math.ceil(total / FILES_PER_PAGE) - 1);
   const start = Math.max(0, Math.min(page, lastPage)) * FILES_PER_PAGE;
   return { start, end: Math.min(total, start + FILES_PER_PAGE) };

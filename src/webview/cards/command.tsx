@@ -8,16 +8,16 @@ import { relativePath } from '../text/paths';
 import { lastLines, plainOutput } from '../text/terminal';
 import { DisclosureContext } from '../controls/disclosure';
 import './command.css';
-import { Step, type StepProps } from './step';
+import { StepCard, type StepProps } from './step';
 
 const LIVE_LINES = 5;
 
 export function CommandStep({ id, item }: StepProps<CommandItem>): VNode {
   const live = item.status === 'running' && lastLines(plainOutput(item.outputTail), LIVE_LINES);
   return (
-    <Step id={id} item={item} preview={live && <pre class="code-box command-live">{live}</pre>}>
+    <StepCard id={id} item={item} preview={live && <pre class="code-box command-live">{live}</pre>}>
       <CommandDetails item={item} />
-    </Step>
+    </StepCard>
   );
 }
 
@@ -74,7 +74,7 @@ function CommandDetails({ item }: { readonly item: CommandItem }): VNode {
         {isLong && page === undefined && (
           <LinkButton onClick={() => setPage(0)}>Show from the start</LinkButton>
         )}
-        {page !== undefined && pages > 1 && <Pager page={page} pages={pages} onTurn={setPage} />}
+        {page !== undefined && pages > 1 && <Pager page={page} pages={pages} onPageChange={setPage} />}
         {item.outputLength > 0 && (
           <CopyButton
             label="Copy all output"
@@ -107,10 +107,10 @@ function useOutputPage(item: CommandItem, page: number | undefined): string | un
 interface PagerProps {
   readonly page: number;
   readonly pages: number;
-  readonly onTurn: (page: number) => void;
+  readonly onPageChange: (page: number) => void;
 }
 
-function Pager({ page, pages, onTurn }: PagerProps): VNode {
+function Pager({ page, pages, onPageChange }: PagerProps): VNode {
   const isLast = page >= pages - 1;
   return (
     <>
@@ -118,13 +118,13 @@ function Pager({ page, pages, onTurn }: PagerProps): VNode {
         icon="chevron-left"
         label="Previous page"
         disabled={page === 0}
-        onClick={() => onTurn(page - 1)}
+        onClick={() => onPageChange(page - 1)}
       />
       <span>
         {page + 1} of {pages}
       </span>
-      <IconButton icon="chevron-right" label="Next page" disabled={isLast} onClick={() => onTurn(page + 1)} />
-      <IconButton icon="fold-down" label="Last page" disabled={isLast} onClick={() => onTurn(pages - 1)} />
+      <IconButton icon="chevron-right" label="Next page" disabled={isLast} onClick={() => onPageChange(page + 1)} />
+      <IconButton icon="fold-down" label="Last page" disabled={isLast} onClick={() => onPageChange(pages - 1)} />
     </>
   );
 }

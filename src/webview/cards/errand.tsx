@@ -1,17 +1,17 @@
 import type { VNode } from 'preact';
-import type { Origin } from '../../shared/transcript';
+import type { MessageOrigin } from '../../shared/transcript';
 import { Icon } from '../controls/icon';
 import { useDisclosure } from '../controls/disclosure';
 import './errand.css';
 
-interface ErrandProps {
+interface AutomatedMessageProps {
   readonly id: string;
   readonly text: string;
-  readonly origin: Origin;
+  readonly origin: MessageOrigin;
 }
 
 /** A message that Wheelhouse sent, styled so that it cannot be mistaken for the user's. */
-export function ErrandLine({ id, text, origin: { label, untrusted } }: ErrandProps): VNode {
+export function AutomatedMessageLine({ id, text, origin: { label, untrusted } }: AutomatedMessageProps): VNode {
   const [open, toggle] = useDisclosure(id);
   return (
     <div class="errand">

@@ -22,10 +22,10 @@ export function FileChangeCard({ id, item }: StepProps<FileChangeItem>): VNode {
       <div class="card-header">
         <Icon name={item.status === 'running' ? 'loading' : applied ? 'diff-multiple' : 'circle-slash'} />
         <span class="truncate">{fileChangeLabel(item)}</span>
-        {item.edits.length > 1 && <Counts edits={item.edits} />}
+        {item.edits.length > 1 && <DiffStat edits={item.edits} />}
       </div>
       {item.edits.map((edit) => (
-        <EditView key={edit.path} id={`${id} ${edit.path}`} edit={edit} applied={applied} />
+        <FileEditView key={edit.path} id={`${id} ${edit.path}`} edit={edit} applied={applied} />
       ))}
     </div>
   );
@@ -45,7 +45,7 @@ export function FileChangeStep({ id, item }: StepProps<FileChangeItem>): VNode {
       {open && (
         <div class="card">
           {item.edits.map((edit) => (
-            <EditView
+            <FileEditView
               key={edit.path}
               id={`${id} ${edit.path}`}
               edit={edit}
@@ -59,7 +59,7 @@ export function FileChangeStep({ id, item }: StepProps<FileChangeItem>): VNode {
   );
 }
 
-interface EditProps {
+interface FileEditProps {
   readonly id: string;
   readonly edit: FileEdit;
   /** Whether the change has been written to disk, which determines the path that can be opened. */
@@ -67,7 +67,7 @@ interface EditProps {
   readonly startsOpen?: boolean;
 }
 
-export function EditView({ id, edit, applied, startsOpen = false }: EditProps): VNode {
+export function FileEditView({ id, edit, applied, startsOpen = false }: FileEditProps): VNode {
   const { folder, request } = useChat();
   const [open, toggle] = useDisclosure(id, startsOpen);
   const shownPath = relativePath(edit.path, folder);
@@ -92,7 +92,7 @@ export function EditView({ id, edit, applied, startsOpen = false }: EditProps): 
           {edit.change !== 'update' && (
             <span class="edit-note">{edit.change === 'add' ? 'new' : 'deleted'}</span>
           )}
-          <Counts edits={[edit]} />
+          <DiffStat edits={[edit]} />
         </button>
         <IconButton icon="go-to-file" label={`Open ${shownPath}`} disabled={!exists} onClick={openFile} />
       </div>
@@ -101,7 +101,7 @@ export function EditView({ id, edit, applied, startsOpen = false }: EditProps): 
   );
 }
 
-export function Counts({ edits }: { readonly edits: readonly Pick<FileEdit, 'added' | 'removed'>[] }): VNode {
+export function DiffStat({ edits }: { readonly edits: readonly Pick<FileEdit, 'added' | 'removed'>[] }): VNode {
   const added = edits.reduce((sum, edit) => sum + edit.added, 0);
   const removed = edits.reduce((sum, edit) => sum + edit.removed, 0);
   return (

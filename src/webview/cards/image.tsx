@@ -4,17 +4,17 @@ import { useChat } from '../host/chat-context';
 import { LinkButton } from '../controls/buttons';
 import { fileMenu } from '../controls/file-menu';
 import './image.css';
-import { Step, type StepProps } from './step';
+import { StepCard, type StepProps } from './step';
 
 export function GeneratedImage({ id, item }: StepProps<ImageItem>): VNode {
-  return item.dataUrl || item.path ? <Figure item={item} /> : <Step id={id} item={item} />;
+  return item.dataUrl || item.path ? <Figure item={item} /> : <StepCard id={id} item={item} />;
 }
 
 export function ViewedImage({ id, item }: StepProps<ImageItem>): VNode {
   return (
-    <Step id={id} item={item}>
+    <StepCard id={id} item={item}>
       {(item.dataUrl || item.path) && <Figure item={item} />}
-    </Step>
+    </StepCard>
   );
 }
 

@@ -6,8 +6,8 @@ import { Divider } from './divider';
 import { FileChangeCard, FileChangeStep } from './file-change';
 import { GeneratedImage, ViewedImage } from './image';
 import { PlanCard } from './plan';
-import { Reply } from './reply';
-import { DetailStep, Notice, ReasoningStep, SearchStep, ToolStep } from './simple-steps';
+import { ReplyCard } from './reply';
+import { DetailStep, NoticeCard, ReasoningStep, SearchStep, ToolStep } from './simple-steps';
 import { UserMessage } from './user-message';
 
 interface ItemCardProps {
@@ -23,7 +23,7 @@ export function ItemCard({ id, item, isResult, asStep }: ItemCardProps): VNode {
     case 'user':
       return <UserMessage id={id} text={item.text} attachments={item.attachments} origin={item.origin} />;
     case 'reply':
-      return <Reply item={item} copyable={isResult} />;
+      return <ReplyCard item={item} copyable={isResult} />;
     case 'reasoning':
       return <ReasoningStep id={id} item={item} />;
     case 'command':
@@ -43,7 +43,7 @@ export function ItemCard({ id, item, isResult, asStep }: ItemCardProps): VNode {
     case 'plan':
       return <PlanCard item={item} />;
     case 'notice':
-      return <Notice item={item} />;
+      return <NoticeCard item={item} />;
     case 'divider':
       return <Divider item={item} />;
     case 'subagent':

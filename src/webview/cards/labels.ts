@@ -81,7 +81,7 @@ function reasoningTitle(text: string): string {
   return firstLine(title ?? text).replace(/\*\*|`/g, '');
 }
 
-export function foldLabel(steps: number, durationMs?: number): string {
+export function stepsToggleLabel(steps: number, durationMs?: number): string {
   const worked = durationMs ? `Worked for ${formatDuration(durationMs)}` : 'Worked';
   return `${worked} · ${count(steps, 'step')}`;
 }

@@ -5,7 +5,7 @@ import type { Patch } from '../../shared/patches';
 import { useChat } from '../host/chat-context';
 import { onHostMessage } from '../host/host';
 import { AttachmentChips } from '../controls/attachment-chips';
-import { belongsToIme, refusal, sendModeOf } from '../controls/sending';
+import { isImeKey, messageLengthError, sendModeForKey } from '../controls/sending';
 import { TextBox } from '../controls/text-box';
 import { Button } from '../controls/buttons';
 import { Checkbox } from '../controls/fields';
@@ -31,28 +31,28 @@ export function MessageEditor({
 }: MessageEditorProps): VNode {
   const { request } = useChat();
   const input = useRef<HTMLTextAreaElement>(null);
-  const [restores, setRestores] = useState(false);
-  const refused = refusal(text, attachments);
-  const canSend = refused === undefined && (/\S/.test(text) || attachments.length > 0);
+  const [restoreFiles, setRestoreFiles] = useState(false);
+  const lengthError = messageLengthError(text, attachments);
+  const canSend = lengthError === undefined && (/\S/.test(text) || attachments.length > 0);
   useLayoutEffect(() => input.current?.setSelectionRange(text.length, text.length), []);
 
   const [isSent, setSent] = useState(false);
   useLayoutEffect(() => {
     if (!isSent) return;
     return onHostMessage((message) => {
-      if (message.type === 'patches' && message.patches.some((patch) => removes(patch, turnId))) onChange();
+      if (message.type === 'patches' && message.patches.some((patch) => removesTurn(patch, turnId))) onChange();
     });
   }, [isSent]);
 
   function send(): void {
     if (!canSend) return;
     setSent(true);
-    request({ type: 'editMessage', turnId, text, restoreFiles: hasChanges && restores });
+    request({ type: 'editMessage', turnId, text, restoreFiles: hasChanges && restoreFiles });
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (sendModeOf(event)) send();
-    else if (event.key === 'Escape' && !belongsToIme(event)) onCancel();
+    if (sendModeForKey(event)) send();
+    else if (event.key === 'Escape' && !isImeKey(event)) onCancel();
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -62,14 +62,14 @@ export function MessageEditor({
     <div class="user-message message-editor" role="group" aria-label="Edit message">
       <AttachmentChips attachments={attachments} />
       <TextBox inputRef={input} label="Edited text" value={text} onChange={onChange} onKeyDown={onKeyDown} />
-      {refused && (
+      {lengthError && (
         <div class="error-text" role="alert">
-          {refused}
+          {lengthError}
         </div>
       )}
       <div class="field-note">Sending replaces this turn and all after it.</div>
       {hasChanges && (
-        <Checkbox label="Also undo their changes to files" value={restores} onChange={setRestores} />
+        <Checkbox label="Also undo their changes to files" value={restoreFiles} onChange={setRestoreFiles} />
       )}
       <div class="actions">
         <Button disabled={!canSend} onClick={send}>
@@ -83,6 +83,6 @@ export function MessageEditor({
   );
 }
 
-function removes(patch: Patch, turnId: string): boolean {
+function removesTurn(patch: Patch, turnId: string): boolean {
   return patch.op === 'page' && !patch.page.turns.some(({ id }) => id === turnId);
 }

@@ -54,7 +54,7 @@ export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageP
     movesFocus.current = false;
   }, [isEditing]);
 
-  const restores = RESTORE_SCOPES.map((scope) => ({
+  const restoreItems = RESTORE_SCOPES.map((scope) => ({
     label: SCOPE_LABELS[scope],
     run: () => chat.request({ type: 'restoreBefore', turnId, scope }),
   }));
@@ -78,7 +78,7 @@ export function OpeningMessage({ id, turnId, item, hasChanges }: OpeningMessageP
               label="Fork after this turn"
               onClick={() => chat.request({ type: 'fork', turnId })}
             />
-            <MenuButton icon="discard" label={RESTORE} heading={RESTORE} items={restores} />
+            <MenuButton icon="discard" label={RESTORE} heading={RESTORE} items={restoreItems} />
           </div>
         </>
       )}

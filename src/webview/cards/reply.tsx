@@ -6,7 +6,7 @@ import { Markdown } from '../markdown/markdown';
 import { replyMarkdown } from './reply-text';
 import './reply.css';
 
-export function Reply({ item, copyable }: { readonly item: ReplyItem; readonly copyable: boolean }): VNode {
+export function ReplyCard({ item, copyable }: { readonly item: ReplyItem; readonly copyable: boolean }): VNode {
   const { request } = useChat();
   const { text, status, questions = [] } = item;
   const streaming = status === 'running';

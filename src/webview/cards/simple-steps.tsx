@@ -11,18 +11,18 @@ import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { Markdown } from '../markdown/markdown';
-import { Step, type StepProps } from './step';
+import { StepCard, type StepProps } from './step';
 
 export function ReasoningStep({ id, item }: StepProps<ReasoningItem>): VNode {
   const { request } = useChat();
   return (
-    <Step id={id} item={item}>
+    <StepCard id={id} item={item}>
       {item.text && (
         <div class="muted">
           <Markdown text={item.text} streaming={item.status === 'running'} onRequest={request} />
         </div>
       )}
-    </Step>
+    </StepCard>
   );
 }
 
@@ -31,14 +31,14 @@ export function ToolStep({ id, item }: StepProps<ToolItem>): VNode {
     <div class="step-caption truncate">{item.output}</div>
   );
   return (
-    <Step id={id} item={item} preview={progress}>
+    <StepCard id={id} item={item} preview={progress}>
       {(item.input || item.output) && (
         <>
           <Section title="Input" text={item.input} />
           <Section title={item.status === 'failed' ? 'Error' : 'Output'} text={item.output} />
         </>
       )}
-    </Step>
+    </StepCard>
   );
 }
 
@@ -54,21 +54,21 @@ function Section({ title, text }: { readonly title: string; readonly text: strin
 
 export function SearchStep({ id, item }: StepProps<SearchItem>): VNode {
   return (
-    <Step id={id} item={item}>
+    <StepCard id={id} item={item}>
       {item.subject && <div class="plain-text">{item.subject}</div>}
-    </Step>
+    </StepCard>
   );
 }
 
 export function DetailStep({ id, item }: StepProps<SubagentItem | UnknownItem>): VNode {
   return (
-    <Step id={id} item={item}>
+    <StepCard id={id} item={item}>
       {item.detail && <pre class="code-box">{item.detail}</pre>}
-    </Step>
+    </StepCard>
   );
 }
 
-export function Notice({ item }: { readonly item: NoticeItem }): VNode {
+export function NoticeCard({ item }: { readonly item: NoticeItem }): VNode {
   const { request } = useChat();
   return (
     <div class="notice">

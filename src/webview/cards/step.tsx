@@ -16,7 +16,7 @@ interface Slots {
   readonly preview?: ComponentChildren;
 }
 
-export function Step({ id, item, preview, children }: StepProps<StepItem> & Slots): VNode {
+export function StepCard({ id, item, preview, children }: StepProps<StepItem> & Slots): VNode {
   const [open, toggle] = useDisclosure(id);
   const { icon, verb, subject, code, duration, outcome, exitCode } = stepLabel(item);
   const line = (

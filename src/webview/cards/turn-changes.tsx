@@ -12,12 +12,12 @@ import {
   changesNotes,
   changesTitle,
   fileRange,
-  FILES_AT_FIRST,
+  COLLAPSED_FILE_COUNT,
   FILES_PER_PAGE,
-  receiptTime,
+  formatUndoTime,
   reviewProgress,
 } from './changes-text';
-import { Counts } from './file-change';
+import { DiffStat } from './file-change';
 import './turn-changes.css';
 
 const ICONS = { live: 'diff-multiple', done: 'diff-multiple', undone: 'discard', expired: 'history' };
@@ -33,7 +33,7 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
   const [page, setPage] = useState(0);
   const { start, end } = fileRange(files.length, open, page);
   const progress = reviewProgress(changes);
-  const turnPage = (by: number): void => setPage(start / FILES_PER_PAGE + by);
+  const changePage = (by: number): void => setPage(start / FILES_PER_PAGE + by);
 
   return (
     <div class="card turn-changes" role="group" aria-label="Changed files" data-state={state}>
@@ -43,10 +43,10 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
         {progress && <span class="edit-note changed-review">{progress}</span>}
         {state === 'undone' && undoneAt !== undefined ? (
           <time class="edit-note" dateTime={new Date(undoneAt).toISOString()}>
-            {receiptTime(undoneAt, Date.now())}
+            {formatUndoTime(undoneAt, Date.now())}
           </time>
         ) : (
-          !progress && <Counts edits={files} />
+          !progress && <DiffStat edits={files} />
         )}
       </div>
       {files.length > 0 && (
@@ -62,14 +62,14 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
             icon="chevron-left"
             label="Previous files"
             disabled={start === 0}
-            onClick={() => turnPage(-1)}
+            onClick={() => changePage(-1)}
           />
           {start + 1}–{formatNumber(end)} of {formatNumber(files.length)}
           <IconButton
             icon="chevron-right"
             label="Next files"
             disabled={end === files.length}
-            onClick={() => turnPage(1)}
+            onClick={() => changePage(1)}
           />
         </div>
       )}
@@ -80,9 +80,9 @@ export function TurnChangesCard({ turnId, changes }: TurnChangesProps): VNode {
         </div>
       ))}
       <div class="changes-footer">
-        {files.length > FILES_AT_FIRST && (
+        {files.length > COLLAPSED_FILE_COUNT && (
           <LinkButton onClick={toggle}>
-            {open ? 'Show fewer' : `Show ${formatNumber(files.length - FILES_AT_FIRST)} more`}
+            {open ? 'Show fewer' : `Show ${formatNumber(files.length - COLLAPSED_FILE_COUNT)} more`}
           </LinkButton>
         )}
         {state !== 'expired' && <Actions turnId={turnId} changes={changes} />}

@@ -11,18 +11,18 @@ import { LinkedText } from '../controls/linked-text';
 import { formatDuration } from '../text/format';
 import { ContinueButton } from './turn-status';
 
-interface Remedy {
+interface RecoveryAction {
   readonly label: string;
   readonly action: SetupAction;
   /** Whether a retry would fail without this action. */
-  readonly comesFirst: boolean;
+  readonly isRequired: boolean;
 }
 
-function remedyOf({ nextStep, limit }: TurnFailure): Remedy | undefined {
-  if (nextStep === 'signIn') return { label: 'Sign In', action: 'renewSignIn', comesFirst: true };
-  if (limit === 'usage') return { label: 'Switch Account', action: 'chooseAccount', comesFirst: true };
+function recoveryAction({ nextStep, limit }: TurnFailure): RecoveryAction | undefined {
+  if (nextStep === 'signIn') return { label: 'Sign In', action: 'renewSignIn', isRequired: true };
+  if (limit === 'usage') return { label: 'Switch Account', action: 'chooseAccount', isRequired: true };
   if (nextStep !== 'checkConnection') return undefined;
-  return { label: 'Proxy Settings', action: 'openProxySettings', comesFirst: false };
+  return { label: 'Proxy Settings', action: 'openProxySettings', isRequired: false };
 }
 
 interface FailureProps {
@@ -30,16 +30,16 @@ interface FailureProps {
   readonly actionable: boolean;
 }
 
-export function Failure({ failure, actionable }: FailureProps): VNode {
+export function FailureCard({ failure, actionable }: FailureProps): VNode {
   const { request } = useChat();
   const title = failure?.summary ?? 'The turn failed.';
   // Show only a note: the conversation has continued since, often automatically on another account.
-  if (failure?.limit && !actionable) return <PastLimit text={title} detail={failure.detail} />;
-  const remedy = failure && remedyOf(failure);
-  const comesFirst = remedy?.comesFirst ?? false;
-  const remedyButton = remedy && (
-    <Button secondary={!comesFirst} onClick={() => request({ type: 'setupAction', action: remedy.action })}>
-      {remedy.label}
+  if (failure?.limit && !actionable) return <EarlierLimitNote text={title} detail={failure.detail} />;
+  const recovery = failure && recoveryAction(failure);
+  const isRequired = recovery?.isRequired ?? false;
+  const recoveryButton = recovery && (
+    <Button secondary={!isRequired} onClick={() => request({ type: 'setupAction', action: recovery.action })}>
+      {recovery.label}
     </Button>
   );
   const retryLabel = failure?.limit === 'context' ? 'Compact and Retry' : 'Retry';
@@ -52,9 +52,9 @@ export function Failure({ failure, actionable }: FailureProps): VNode {
       >
         {actionable && (
           <div class="actions">
-            {comesFirst && remedyButton}
-            <ContinueButton label={retryLabel} secondary={comesFirst} />
-            {!comesFirst && remedyButton}
+            {isRequired && recoveryButton}
+            <ContinueButton label={retryLabel} secondary={isRequired} />
+            {!isRequired && recoveryButton}
           </div>
         )}
       </Callout>
@@ -95,11 +95,11 @@ function useSecondsLeft({ at, pauseMs }: PendingRetry): number {
   return Math.ceil((end - now) / 1000);
 }
 
-export function AtCapacity({ times }: { readonly times: number }): VNode {
-  return <PastLimit text={`The model was at capacity${times > 1 ? ` for ${times} tries` : ''}.`} />;
+export function CapacityNote({ times }: { readonly times: number }): VNode {
+  return <EarlierLimitNote text={`The model was at capacity${times > 1 ? ` for ${times} tries` : ''}.`} />;
 }
 
-function PastLimit({ text, detail }: { readonly text: string; readonly detail?: string }): VNode {
+function EarlierLimitNote({ text, detail }: { readonly text: string; readonly detail?: string }): VNode {
   return (
     <div class="interrupted" title={detail}>
       <Icon name="dashboard" />

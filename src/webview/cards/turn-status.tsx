@@ -4,26 +4,26 @@ import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { formatDuration } from '../text/format';
-import { foldLabel } from './labels';
+import { stepsToggleLabel } from './labels';
 import './turn-status.css';
 
-interface FoldProps {
+interface StepsToggleProps {
   readonly open: boolean;
   readonly steps: number;
   readonly durationMs?: number;
   readonly onToggle: () => void;
 }
 
-export function Fold({ open, steps, durationMs, onToggle }: FoldProps): VNode {
+export function StepsToggle({ open, steps, durationMs, onToggle }: StepsToggleProps): VNode {
   return (
     <button type="button" class="step-line" aria-expanded={open} onClick={onToggle}>
       <Icon name={open ? 'chevron-down' : 'chevron-right'} />
-      <span class="truncate">{foldLabel(steps, durationMs)}</span>
+      <span class="truncate">{stepsToggleLabel(steps, durationMs)}</span>
     </button>
   );
 }
 
-export function Working({
+export function WorkingIndicator({
   waiting,
   startedAt,
 }: {
@@ -49,7 +49,7 @@ function Elapsed({ since }: { readonly since: number }): VNode {
   return <span>{seconds > 0 && formatDuration(seconds * 1000)}</span>;
 }
 
-export function Interrupted({ actionable }: { readonly actionable: boolean }): VNode {
+export function InterruptedNote({ actionable }: { readonly actionable: boolean }): VNode {
   return (
     <div class="interrupted">
       <Icon name="debug-pause" />

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import type { Attachment } from '../../shared/attachments';
 import type { PendingMessage } from '../../shared/conversation';
-import type { Origin } from '../../shared/transcript';
+import type { MessageOrigin } from '../../shared/transcript';
 import { useChat } from '../host/chat-context';
 import { AttachmentChips } from '../controls/attachment-chips';
 import { LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
-import { clamp } from '../text/format';
+import { truncateText } from '../text/format';
 import { useDisclosure } from '../controls/disclosure';
-import { ErrandLine } from './errand';
+import { AutomatedMessageLine } from './errand';
 import { EventCard } from './event';
 import './user-message.css';
 
@@ -16,29 +16,29 @@ interface UserMessageProps {
   readonly id: string;
   readonly text: string;
   readonly attachments: readonly Attachment[];
-  readonly origin?: Origin;
+  readonly origin?: MessageOrigin;
 }
 
 export function UserMessage({ id, text, attachments, origin }: UserMessageProps): VNode {
   const [open, toggle] = useDisclosure(id);
   if (origin?.event) return <EventCard id={id} text={text} origin={origin} mark={origin.event} />;
-  if (origin) return <ErrandLine id={id} text={text} origin={origin} />;
-  const start = clamp(text);
+  if (origin) return <AutomatedMessageLine id={id} text={text} origin={origin} />;
+  const shortened = truncateText(text);
   return (
     <div class="user-message">
       <span class="visually-hidden">You: </span>
       <AttachmentChips attachments={attachments} />
       {text && (
         <div class="plain-text" dir="auto">
-          {open ? text : (start ?? text)}
+          {open ? text : (shortened ?? text)}
         </div>
       )}
-      {start !== undefined && <LinkButton onClick={toggle}>{open ? 'Show less' : 'Show more'}</LinkButton>}
+      {shortened !== undefined && <LinkButton onClick={toggle}>{open ? 'Show less' : 'Show more'}</LinkButton>}
     </div>
   );
 }
 
-export function OutgoingMessage({ message }: { readonly message: PendingMessage }): VNode {
+export function OutgoingMessageCard({ message }: { readonly message: PendingMessage }): VNode {
   const { request } = useChat();
   const { id, text, attachments, origin, state } = message;
   return (

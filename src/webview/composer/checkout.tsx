@@ -38,7 +38,7 @@ export function CheckoutLabel({ checkout: { head, linked, worktree }, isNew }: L
 }
 
 /** Explains that messages are waiting for the worktree's setup. */
-export function SetupNote({ worktree }: Pick<Checkout, 'worktree'>): VNode | null {
+export function WorktreeSetupNote({ worktree }: Pick<Checkout, 'worktree'>): VNode | null {
   const { request } = useChat();
   const link = (label: string, action: CheckoutAction): VNode => (
     <LinkButton onClick={() => request({ type: 'checkoutAction', action })}>{label}</LinkButton>
@@ -74,7 +74,7 @@ export function SetupNote({ worktree }: Pick<Checkout, 'worktree'>): VNode | nul
   );
 }
 
-export function GoneNote({ restorable }: { readonly restorable?: boolean }): VNode {
+export function WorktreeGoneNote({ restorable }: { readonly restorable?: boolean }): VNode {
   const { request } = useChat();
   return (
     <div class="archived column">

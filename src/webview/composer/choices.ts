@@ -1,14 +1,14 @@
 import type { ContextUsage, TurnSettings } from '../../shared/conversation';
 import type { Model, Setup } from '../../shared/setup';
-import type { Choice } from '../controls/choice';
+import type { PickerChoice } from '../controls/choice';
 import { capitalize, formatNumber } from '../text/format';
 
-export interface Choices {
-  readonly choices: readonly Choice[];
+export interface PickerOptions {
+  readonly choices: readonly PickerChoice[];
   readonly value?: string;
 }
 
-export function modelChoices(settings: TurnSettings, setup: Setup): Choices {
+export function modelChoices(settings: TurnSettings, setup: Setup): PickerOptions {
   const listed = setup.models.map(({ id, name, description }) => ({ id, label: name, description }));
   const unlisted = [...new Set([setup.defaultModel, settings.model])]
     .filter((id) => id !== undefined)
@@ -21,7 +21,7 @@ export function modelChoices(settings: TurnSettings, setup: Setup): Choices {
   return { choices: [...unlisted, ...listed], value: settings.model ?? setup.defaultModel };
 }
 
-export function effortChoices(settings: TurnSettings, setup: Setup): Choices {
+export function effortChoices(settings: TurnSettings, setup: Setup): PickerOptions {
   const model = findModel(settings.model ?? setup.defaultModel, setup);
   const efforts = model?.efforts ?? [];
   const value = settings.effort ?? setup.defaultEffort ?? model?.defaultEffort;
@@ -36,8 +36,8 @@ export function withModel(settings: TurnSettings, modelId: string, setup: Setup)
   const offers = (effort?: string): boolean => model?.efforts.some(({ id }) => id === effort) ?? false;
   const { effort, ...rest } = settings;
   if (offers(effort)) return { ...settings, model: modelId };
-  const inheritsBadly = setup.defaultEffort !== undefined && !offers(setup.defaultEffort);
-  return inheritsBadly && model?.defaultEffort
+  const lacksDefaultEffort = setup.defaultEffort !== undefined && !offers(setup.defaultEffort);
+  return lacksDefaultEffort && model?.defaultEffort
     ? { ...rest, model: modelId, effort: model.defaultEffort }
     : { ...rest, model: modelId };
 }

@@ -4,7 +4,7 @@ import type { Chat } from '../host/chat-context';
 import { openGoalEditor } from '../goal/open-editor';
 import { contextSummary } from './choices';
 
-export interface Command {
+export interface SlashCommand {
   readonly label: string;
   readonly icon: string;
   readonly detail: string;
@@ -13,21 +13,21 @@ export interface Command {
 }
 
 /** The commands that `/` offers besides skills. None of them sends a message. */
-export function commandsFor({ settings, context }: ConversationState, request: Chat['request']): Command[] {
-  const doing =
-    (action: () => void): Command['run'] =>
+export function slashCommands({ settings, context }: ConversationState, request: Chat['request']): SlashCommand[] {
+  const keepingText =
+    (action: () => void): SlashCommand['run'] =>
     (argument) => {
       action();
       return argument;
     };
-  const inEditor = (action: ComposerAction): Command['run'] =>
-    doing(() => request({ type: 'composerAction', action }));
+  const editorAction = (action: ComposerAction): SlashCommand['run'] =>
+    keepingText(() => request({ type: 'composerAction', action }));
   return [
     {
       label: 'compact',
       icon: 'fold',
       detail: context ? contextSummary(context).label : 'Summarise the conversation to free context',
-      run: doing(() => request({ type: 'compact', wanted: true })),
+      run: keepingText(() => request({ type: 'compact', wanted: true })),
     },
     {
       label: 'plan',
@@ -51,14 +51,14 @@ export function commandsFor({ settings, context }: ConversationState, request: C
       label: 'review',
       icon: 'code-review',
       detail: 'Ask Codex for a code review',
-      run: inEditor('askForReview'),
+      run: editorAction('askForReview'),
     },
     {
       label: 'project',
       icon: 'folder',
       detail: 'Change or remove the project',
-      run: inEditor('changeProject'),
+      run: editorAction('changeProject'),
     },
-    { label: 'new', icon: 'add', detail: 'Start a new conversation', run: inEditor('newConversation') },
+    { label: 'new', icon: 'add', detail: 'Start a new conversation', run: editorAction('newConversation') },
   ];
 }

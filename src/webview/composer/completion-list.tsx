@@ -2,18 +2,18 @@ import type { AriaAttributes, VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { Icon } from '../controls/icon';
 import './completion-list.css';
-import type { Completion } from './use-completion';
+import type { CompletionState } from './use-completion';
 
 const LIST_ID = 'completions';
 const optionId = (index: number): string => `${LIST_ID}-${index}`;
 
 /** Ties the message box to the list, so that a screen reader follows the arrow keys. */
-export function completionAria({ options, active }: Completion): AriaAttributes {
+export function completionAria({ options, active }: CompletionState): AriaAttributes {
   if (options.length === 0) return { 'aria-autocomplete': 'list' };
   return { 'aria-autocomplete': 'list', 'aria-controls': LIST_ID, 'aria-activedescendant': optionId(active) };
 }
 
-export function CompletionList({ token, options, active, loading, activate }: Completion): VNode | null {
+export function CompletionList({ token, options, active, loading, activate }: CompletionState): VNode | null {
   useLayoutEffect(() => {
     document.getElementById(optionId(active))?.scrollIntoView({ block: 'nearest' });
   }, [active, token?.query]);

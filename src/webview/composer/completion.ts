@@ -1,7 +1,7 @@
-import type { Candidate } from '../../shared/composing';
+import type { MentionCandidate } from '../../shared/composing';
 
 /** The word that is being completed. `start` is the offset of its `/` or `@`, and `end` is the caret. */
-export interface Token {
+export interface CompletionToken {
   readonly trigger: '/' | '@';
   readonly query: string;
   readonly start: number;
@@ -11,7 +11,7 @@ export interface Token {
 const MAX_QUERY_CHARS = 200;
 
 /** A `/` counts only at the start of the message, and an `@` only at the start of a word. */
-export function tokenAt(text: string, caret: number): Token | undefined {
+export function tokenAt(text: string, caret: number): CompletionToken | undefined {
   const from = Math.max(0, caret - MAX_QUERY_CHARS);
   const before = text.slice(from, caret);
   const word = /\S*$/.exec(before)?.[0] ?? '';
@@ -23,7 +23,7 @@ export function tokenAt(text: string, caret: number): Token | undefined {
 }
 
 /** Ranks exact matches first, then prefix matches, then substring matches. */
-export function matching<T extends { readonly label: string }>(all: readonly T[], query: string): T[] {
+export function filterByLabel<T extends { readonly label: string }>(all: readonly T[], query: string): T[] {
   const wanted = query.toLowerCase();
   const rank = ({ label }: T): number => {
     const name = label.toLowerCase();
@@ -33,23 +33,23 @@ export function matching<T extends { readonly label: string }>(all: readonly T[]
 }
 
 /** Replaces the token in `text`. */
-export function complete(
+export function applyCompletion(
   text: string,
-  { start, end }: Token,
-  words: string,
+  { start, end }: CompletionToken,
+  replacement: string,
 ): { text: string; caret: number } {
-  const head = text.slice(0, start) + (words && `${words} `);
+  const head = text.slice(0, start) + (replacement && `${replacement} `);
   return { text: head + text.slice(end).replace(/^ /, ''), caret: head.length };
 }
 
 /** The text to insert for a mention. A skill inserts none, and shows only as a chip. */
-export function wordsFor({ mention, label }: Candidate): string {
+export function mentionText({ mention, label }: MentionCandidate): string {
   if (mention.kind === 'skill') return '';
   return /\s/.test(label) ? `@“${label}”` : `@${label}`;
 }
 
 /** Parses a whole message such as `/goal Make the tests pass`. */
-export function parseCommand(text: string): { name: string; argument: string } | undefined {
+export function parseSlashCommand(text: string): { name: string; argument: string } | undefined {
   const [, name, argument = ''] = /^\/([a-z]+)(?:\s(.*))?$/is.exec(text.trim()) ?? [];
   return name === undefined ? undefined : { name: name.toLowerCase(), argument: argument.trim() };
 }

@@ -1,26 +1,26 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Checkout } from '../../shared/checkout';
-import type { ComposingState } from '../../shared/composing';
+import type { ComposerState } from '../../shared/composing';
 import type { ConversationState, SendMode, TurnSettings } from '../../shared/conversation';
 import { NO_PROJECT } from '../../shared/history';
-import { fitModel } from '../../shared/model-choice';
+import { withAvailableModel } from '../../shared/model-choice';
 import type { Setup } from '../../shared/setup';
 import { useChat } from '../host/chat-context';
 import { memo } from '../host/memo';
-import type { Delivery } from '../host/state';
+import type { TextEvent } from '../host/state';
 import { LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { AddMenu } from './add-menu';
 import { AttachmentChips } from '../controls/attachment-chips';
-import { CheckoutLabel, GoneNote } from './checkout';
-import { commandsFor } from './commands';
-import { parseCommand } from './completion';
+import { CheckoutLabel, WorktreeGoneNote } from './checkout';
+import { slashCommands } from './commands';
+import { parseSlashCommand } from './completion';
 import { completionAria, CompletionList } from './completion-list';
 import './composer.css';
 import { ArchivedNote } from './notes';
 import { SendButtons } from './send-buttons';
-import { isPlain, refusal, sendModeOf } from '../controls/sending';
+import { isPlainKey, messageLengthError, sendModeForKey } from '../controls/sending';
 import { TextBox } from '../controls/text-box';
 import { ContextRing, SettingPickers } from './turn-settings';
 import { useCompletion } from './use-completion';
@@ -33,8 +33,8 @@ interface ComposerProps {
   readonly conversation: ConversationState;
   readonly setup: Setup;
   readonly checkout?: Checkout;
-  readonly composing?: ComposingState;
-  readonly draft: Delivery;
+  readonly composing?: ComposerState;
+  readonly draft: TextEvent;
   readonly focusRequests: number;
   /** Whether there is a turn to stop or steer. */
   readonly busy: boolean;
@@ -45,25 +45,25 @@ interface ComposerProps {
 export const Composer = memo((props: ComposerProps): VNode => {
   const { conversation, setup, checkout, composing, focusRequests, busy, onSent, footerEnd } = props;
   const { id, attachments, settings, context, project, folder } = conversation;
-  const fitted = setup.dropsOtherModels ? fitModel(settings, setup) : undefined;
+  const fallback = setup.replacesUnlistedModels ? withAvailableModel(settings, setup) : undefined;
   const { request } = useChat();
   const draft = useDraft(props.draft);
   const { text } = draft;
   const images = useImages(attachments.filter(({ kind }) => kind === 'image').length);
-  const commands = commandsFor(conversation, request);
+  const commands = slashCommands(conversation, request);
   const completion = useCompletion({
     ...draft,
     commands,
     isCodexReady: setup.ready,
     send: () => send('queue'),
   });
-  const [waitingSend, setWaitingSend] = useState<{ id: string; mode: SendMode }>();
-  const [dropped, setDropped] = useState<ComposingState>();
-  const tooLong = refusal(text, attachments);
-  const refused = tooLong ?? images.refusal;
-  const hasContent = /\S/.test(text) || attachments.length + images.arriving > 0;
+  const [deferredSend, setDeferredSend] = useState<{ id: string; mode: SendMode }>();
+  const [dismissed, setDismissed] = useState<ComposerState>();
+  const tooLong = messageLengthError(text, attachments);
+  const error = tooLong ?? images.error;
+  const hasContent = /\S/.test(text) || attachments.length + images.uploading > 0;
   const canSend = hasContent && tooLong === undefined;
-  const suggestion = text || hasContent || busy || composing === dropped ? undefined : composing?.suggestion;
+  const suggestion = text || hasContent || busy || composing === dismissed ? undefined : composing?.suggestion;
 
   useLayoutEffect(() => {
     // A focus request can arrive late. Ignore it while a menu is open, which it would close.
@@ -71,17 +71,17 @@ export const Composer = memo((props: ComposerProps): VNode => {
   }, [focusRequests]);
 
   useLayoutEffect(() => {
-    if (hasContent) setDropped(composing);
-    if (!waitingSend || (waitingSend.id === id && images.arriving > 0)) return;
-    setWaitingSend(undefined);
-    if (waitingSend.id === id && images.refusal === undefined) send(waitingSend.mode);
+    if (hasContent) setDismissed(composing);
+    if (!deferredSend || (deferredSend.id === id && images.uploading > 0)) return;
+    setDeferredSend(undefined);
+    if (deferredSend.id === id && images.error === undefined) send(deferredSend.mode);
   });
 
   function send(mode: SendMode): void {
     if (!canSend) return;
-    if (images.arriving > 0) return setWaitingSend({ id, mode });
-    images.dismissRefusal();
-    const typed = parseCommand(text);
+    if (images.uploading > 0) return setDeferredSend({ id, mode });
+    images.dismissError();
+    const typed = parseSlashCommand(text);
     const command = commands.find(({ label }) => label === typed?.name);
     if (typed && command) return draft.replace(command.run(typed.argument), 0);
     request({ type: 'send', text, mode: busy ? mode : 'queue' });
@@ -89,41 +89,41 @@ export const Composer = memo((props: ComposerProps): VNode => {
     onSent();
   }
 
-  function takeSuggestion(): void {
+  function acceptSuggestion(): void {
     if (suggestion) draft.replace(suggestion, suggestion.length);
     draft.input.current?.focus();
   }
 
   /** Returns whether the key was handled. */
-  function press(event: KeyboardEvent): boolean {
-    const mode = sendModeOf(event);
-    if (completion.press(event)) return true;
-    if (suggestion && isPlain(event, 'Tab')) takeSuggestion();
-    else if (suggestion && isPlain(event, 'Escape')) setDropped(composing);
+  function handleKey(event: KeyboardEvent): boolean {
+    const mode = sendModeForKey(event);
+    if (completion.handleKey(event)) return true;
+    if (suggestion && isPlainKey(event, 'Tab')) acceptSuggestion();
+    else if (suggestion && isPlainKey(event, 'Escape')) setDismissed(composing);
     else if (!mode) return false;
     else if (!event.repeat) send(mode);
     return true;
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (!press(event)) return;
+    if (!handleKey(event)) return;
     event.preventDefault();
     // Otherwise VS Code would also run its own binding for the key.
     event.stopPropagation();
   }
 
   if (conversation.archived) return <ArchivedNote />;
-  if (checkout?.worktree?.state === 'gone') return <GoneNote restorable={checkout.worktree.restorable} />;
+  if (checkout?.worktree?.state === 'gone') return <WorktreeGoneNote restorable={checkout.worktree.restorable} />;
   return (
     <div class="composer column">
-      <div class={`composer-box${refused ? ' invalid' : ''}${images.dragging ? ' dragging' : ''}`}>
+      <div class={`composer-box${error ? ' invalid' : ''}${images.dragging ? ' dragging' : ''}`}>
         <CompletionList {...completion} />
         <AttachmentChips
           attachments={attachments}
-          arriving={images.arriving}
+          uploading={images.uploading}
           onRemove={(attachmentId) => {
             request({ type: 'removeAttachment', attachmentId });
-            images.dismissRefusal();
+            images.dismissError();
             draft.input.current?.focus();
           }}
         />
@@ -133,7 +133,7 @@ export const Composer = memo((props: ComposerProps): VNode => {
             class="suggestion-key"
             tabIndex={-1}
             title="Take the suggestion"
-            onClick={takeSuggestion}
+            onClick={acceptSuggestion}
           >
             Tab
           </button>
@@ -147,22 +147,22 @@ export const Composer = memo((props: ComposerProps): VNode => {
           value={text}
           onChange={(value) => {
             draft.type(value);
-            if (images.arriving === 0) images.dismissRefusal();
+            if (images.uploading === 0) images.dismissError();
           }}
           onCaret={draft.readCaret}
           onPaste={images.paste}
           onKeyDown={onKeyDown}
         />
-        {refused && (
+        {error && (
           <div class="composer-refusal" role="alert">
             <Icon name="error" />
-            {refused}
+            {error}
           </div>
         )}
         <div class="composer-toolbar">
-          <AddMenu onImages={images.take} />
+          <AddMenu onImages={images.add} />
           <SettingPickers
-            settings={fitted?.notice ? fitted.settings : settings}
+            settings={fallback?.notice ? fallback.settings : settings}
             access={conversation.access}
             setup={setup}
           />

@@ -22,13 +22,13 @@ export function UnsavedNote({ paths }: { readonly paths: readonly string[] }): V
   );
 }
 
-export function HeldNote({ holder }: { readonly holder: string }): VNode {
+export function OpenElsewhereNote({ owner }: { readonly owner: string }): VNode {
   const { sent, request } = useSingleRequest();
   return (
     <div class="note boxed">
       <Icon name="multiple-windows" />
       <span class="note-text">
-        <span class="note-title">Open elsewhere: {holder}</span> Taking over stops a turn that is running
+        <span class="note-title">Open elsewhere: {owner}</span> Taking over stops a turn that is running
         there.
       </span>
       <Button secondary disabled={sent} onClick={() => request({ type: 'takeOver' })}>

@@ -1,17 +1,17 @@
 import type { PendingMessage } from '../../shared/conversation';
 
-export interface PendingPlaces {
+export interface PendingGroups {
   /** Messages that are being sent, or are next. Shown at the end of the transcript. */
   readonly outgoing: readonly PendingMessage[];
   /** Shown above the composer. */
   readonly queue: readonly PendingMessage[];
 }
 
-export function placePending(pending: readonly PendingMessage[], turnRuns: boolean): PendingPlaces {
+export function groupPending(pending: readonly PendingMessage[], isTurnRunning: boolean): PendingGroups {
   // A message that is being sent is about to start a turn, which the queued ones will wait for.
-  const waits = turnRuns || pending.some(({ state }) => state === 'sending');
+  const mustWait = isTurnRunning || pending.some(({ state }) => state === 'sending');
   const first = pending.find(({ state }) => state === 'queued' || state === 'editing');
-  const next = waits || first?.state === 'editing' ? undefined : first;
+  const next = mustWait || first?.state === 'editing' ? undefined : first;
   const isOutgoing = (message: PendingMessage): boolean => message.state === 'sending' || message === next;
   return { outgoing: pending.filter(isOutgoing), queue: pending.filter((message) => !isOutgoing(message)) };
 }

@@ -9,15 +9,15 @@ import { Icon } from '../controls/icon';
 import { count, firstLine } from '../text/format';
 import { unsentReason } from './pending';
 import './queue.css';
-import { belongsToIme, refusal, sendModeOf } from '../controls/sending';
+import { isImeKey, messageLengthError, sendModeForKey } from '../controls/sending';
 import { TextBox } from '../controls/text-box';
 
 interface QueueProps {
   readonly messages: readonly PendingMessage[];
-  readonly turnRuns: boolean;
+  readonly isTurnRunning: boolean;
 }
 
-export const Queue = memo(({ messages, turnRuns }: QueueProps): VNode | null => {
+export const MessageQueue = memo(({ messages, isTurnRunning }: QueueProps): VNode | null => {
   const { request } = useChat();
   if (messages.length === 0) return null;
   const allQueued = messages.every(({ state }) => state === 'queued' || state === 'editing');
@@ -34,7 +34,7 @@ export const Queue = memo(({ messages, turnRuns }: QueueProps): VNode | null => 
           <QueueEntry
             key={message.id}
             message={message}
-            turnRuns={turnRuns}
+            isTurnRunning={isTurnRunning}
             isFirst={index === 0}
             isLast={index === messages.length - 1}
           />
@@ -46,12 +46,12 @@ export const Queue = memo(({ messages, turnRuns }: QueueProps): VNode | null => 
 
 interface EntryProps {
   readonly message: PendingMessage;
-  readonly turnRuns: boolean;
+  readonly isTurnRunning: boolean;
   readonly isFirst: boolean;
   readonly isLast: boolean;
 }
 
-function QueueEntry({ message, turnRuns, isFirst, isLast }: EntryProps): VNode {
+function QueueEntry({ message, isTurnRunning, isFirst, isLast }: EntryProps): VNode {
   const { request } = useChat();
   const [editing, setEditing] = useState(false);
   const { id: messageId, text, attachments, state, origin } = message;
@@ -83,7 +83,7 @@ function QueueEntry({ message, turnRuns, isFirst, isLast }: EntryProps): VNode {
         <IconButton
           icon="send"
           label="Send now"
-          title={turnRuns ? 'Send now, steering the running turn' : 'Send now'}
+          title={isTurnRunning ? 'Send now, steering the running turn' : 'Send now'}
           onClick={({ detail }) => detail < 2 && request({ type: 'sendPendingNow', messageId })}
         />
         <IconButton
@@ -107,18 +107,18 @@ function QueueEditor({
   const { request } = useChat();
   const input = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useState(message.text);
-  const refused = refusal(text, message.attachments);
-  const canSave = refused === undefined && (/\S/.test(text) || message.attachments.length > 0);
+  const lengthError = messageLengthError(text, message.attachments);
+  const canSave = lengthError === undefined && (/\S/.test(text) || message.attachments.length > 0);
   useLayoutEffect(() => input.current?.focus(), []);
 
   // The message may be sent before the host marks it as being edited. The host then puts the edit into the draft.
   const unsaved = useRef<string | undefined>(undefined);
   useLayoutEffect(() => {
     const messageId = message.id;
-    request({ type: 'holdPending', messageId, held: true });
+    request({ type: 'markEditing', messageId, editing: true });
     return () => {
       if (unsaved.current) request({ type: 'editPending', messageId, text: unsaved.current });
-      request({ type: 'holdPending', messageId, held: false });
+      request({ type: 'markEditing', messageId, editing: false });
     };
   }, []);
 
@@ -139,8 +139,8 @@ function QueueEditor({
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (sendModeOf(event)) save();
-    else if (event.key === 'Escape' && !belongsToIme(event)) close();
+    if (sendModeForKey(event)) save();
+    else if (event.key === 'Escape' && !isImeKey(event)) close();
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -149,9 +149,9 @@ function QueueEditor({
   return (
     <li class="queue-editor">
       <TextBox inputRef={input} label="Queued text" value={text} onChange={change} onKeyDown={onKeyDown} />
-      {refused && (
+      {lengthError && (
         <div class="error-text" role="alert">
-          {refused}
+          {lengthError}
         </div>
       )}
       <div class="actions">

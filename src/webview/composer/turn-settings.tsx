@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { accessChoice, type AccessInForce } from '../../shared/access-choices';
+import { accessChoice, type EffectiveAccess } from '../../shared/access-choices';
 import type { ContextUsage, TurnSettings } from '../../shared/conversation';
 import type { Setup } from '../../shared/setup';
 import { useChat } from '../host/chat-context';
@@ -13,7 +13,7 @@ const NEARLY_FULL_PERCENT = 85;
 
 interface SettingPickersProps {
   readonly settings: TurnSettings;
-  readonly access?: AccessInForce;
+  readonly access?: EffectiveAccess;
   readonly setup: Setup;
 }
 

@@ -1,17 +1,17 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { ComposingMessage } from '../../shared/composing';
+import type { ComposerMessage } from '../../shared/composing';
 import { useChat } from '../host/chat-context';
 import { onHostMessage } from '../host/host';
 import { ATTACHMENT_ICONS } from '../controls/attachment-chips';
-import type { Command } from './commands';
-import { complete, matching, tokenAt, wordsFor, type Token } from './completion';
-import { isPlain } from '../controls/sending';
+import type { SlashCommand } from './commands';
+import { applyCompletion, filterByLabel, tokenAt, mentionText, type CompletionToken } from './completion';
+import { isPlainKey } from '../controls/sending';
 
-const TYPING_PAUSE_MS = 60;
+const DEBOUNCE_MS = 60;
 
-type Found = Extract<ComposingMessage, { type: 'candidates' }>;
+type CandidatesMessage = Extract<ComposerMessage, { type: 'candidates' }>;
 
-export interface Option {
+export interface CompletionOption {
   readonly group: 'Commands' | 'Skills' | 'Files and folders' | 'Conversations';
   readonly icon: string;
   readonly label: string;
@@ -19,21 +19,21 @@ export interface Option {
   readonly pick: () => void;
 }
 
-export interface Completion {
-  readonly token?: Token;
-  readonly options: readonly Option[];
+export interface CompletionState {
+  readonly token?: CompletionToken;
+  readonly options: readonly CompletionOption[];
   readonly active: number;
   readonly loading: boolean;
   readonly activate: (index: number) => void;
   /** Returns whether the list handled the key. */
-  readonly press: (event: KeyboardEvent) => boolean;
+  readonly handleKey: (event: KeyboardEvent) => boolean;
 }
 
 interface CompletionInput {
   readonly text: string;
   /** Absent while the message box lacks the focus, or has a selection. */
   readonly caret?: number;
-  readonly commands: readonly Command[];
+  readonly commands: readonly SlashCommand[];
   readonly isCodexReady: boolean;
   readonly replace: (text: string, caret: number) => void;
   /** Called when Enter was pressed while the list was loading, and the list turned out empty. */
@@ -41,12 +41,12 @@ interface CompletionInput {
 }
 
 /** The list that `/` and `@` open. The focus stays in the message box. */
-export function useCompletion(input: CompletionInput): Completion {
+export function useCompletion(input: CompletionInput): CompletionState {
   const { text, caret, commands, replace } = input;
   const { request } = useChat();
   const [dismissedAt, setDismissedAt] = useState<number>();
   const [chosen, setChosen] = useState({ key: '', index: 0 });
-  const [earlyEnter, setEarlyEnter] = useState<string>();
+  const [deferredEnter, setDeferredEnter] = useState<string>();
   const typed = caret === undefined ? undefined : tokenAt(text, caret);
   const token = typed?.start === dismissedAt ? undefined : typed;
   const { candidates, loading } = useCandidates(input.isCodexReady ? token : undefined);
@@ -57,19 +57,19 @@ export function useCompletion(input: CompletionInput): Completion {
 
   useLayoutEffect(() => {
     if (!typed) setDismissedAt(undefined);
-    if (earlyEnter === undefined || loading) return;
-    setEarlyEnter(undefined);
-    if (earlyEnter === text && token) (options[active]?.pick ?? input.send)();
+    if (deferredEnter === undefined || loading) return;
+    setDeferredEnter(undefined);
+    if (deferredEnter === text && token) (options[active]?.pick ?? input.send)();
   });
 
-  function optionsFor(at: Token): Option[] {
-    const found = (at.trigger === '/' ? matching(candidates, at.query) : candidates).map(
-      (candidate): Option => {
+  function optionsFor(at: CompletionToken): CompletionOption[] {
+    const found = (at.trigger === '/' ? filterByLabel(candidates, at.query) : candidates).map(
+      (candidate): CompletionOption => {
         const { mention, label, detail } = candidate;
         const { kind } = mention;
         const pick = (): void => {
           request({ type: 'attach', mention });
-          const next = complete(text, at, wordsFor(candidate));
+          const next = applyCompletion(text, at, mentionText(candidate));
           replace(next.text, next.caret);
         };
         const group =
@@ -77,19 +77,19 @@ export function useCompletion(input: CompletionInput): Completion {
         return { group, icon: ATTACHMENT_ICONS[kind], label, detail, pick };
       },
     );
-    const own = (at.trigger === '/' ? matching(commands, at.query) : []).map(({ run, ...shown }): Option => ({
+    const commandOptions = (at.trigger === '/' ? filterByLabel(commands, at.query) : []).map(({ run, ...shown }): CompletionOption => ({
       ...shown,
       group: 'Commands',
       pick: () => replace(run(text.slice(at.end).trim()), 0),
     }));
-    return [...own, ...found];
+    return [...commandOptions, ...found];
   }
 
-  function press(event: KeyboardEvent): boolean {
+  function handleKey(event: KeyboardEvent): boolean {
     // Shift+Tab would move the focus to the list, which closes as the message box loses it.
-    const goesBack = event.key === 'Tab' && event.shiftKey && !event.ctrlKey && options.length > 0;
-    const name = goesBack ? 'ArrowUp' : event.key;
-    if (!token || !(goesBack || isPlain(event))) return false;
+    const isShiftTab = event.key === 'Tab' && event.shiftKey && !event.ctrlKey && options.length > 0;
+    const name = isShiftTab ? 'ArrowUp' : event.key;
+    if (!token || !(isShiftTab || isPlainKey(event))) return false;
     const step = { ArrowDown: 1, ArrowUp: options.length - 1 }[name];
     const option = options[active];
     if (name === 'Escape') setDismissedAt(token.start);
@@ -97,24 +97,24 @@ export function useCompletion(input: CompletionInput): Completion {
     else if (name !== 'Enter' && name !== 'Tab') return false;
     else if (option && (!loading || option.group === 'Commands' || chosen.key === key)) option.pick();
     // The visible options are for an earlier query, so defer Enter until the new ones arrive.
-    else if (loading && name === 'Enter') setEarlyEnter(text);
+    else if (loading && name === 'Enter') setDeferredEnter(text);
     else return loading;
     return true;
   }
 
-  return { token, options, active, loading, activate, press };
+  return { token, options, active, loading, activate, handleKey };
 }
 
 /** Keeps the previous results while new ones load, so that the list does not flicker. */
-function useCandidates(token: Token | undefined): Pick<Found, 'candidates'> & { readonly loading: boolean } {
+function useCandidates(token: CompletionToken | undefined): Pick<CandidatesMessage, 'candidates'> & { readonly loading: boolean } {
   const { request } = useChat();
-  const [found, setFound] = useState<Found>();
+  const [found, setFound] = useState<CandidatesMessage>();
   const trigger = token?.trigger;
   const query = token?.trigger === '@' ? token.query : '';
 
   useLayoutEffect(() => {
     if (!trigger) return setFound(undefined);
-    const timer = setTimeout(() => request({ type: 'lookUp', trigger, query }), TYPING_PAUSE_MS);
+    const timer = setTimeout(() => request({ type: 'lookUp', trigger, query }), DEBOUNCE_MS);
     const stopListening = onHostMessage((message) => {
       if (message.type === 'candidates' && message.trigger === trigger && message.query === query)
         setFound(message);

@@ -1,9 +1,9 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useChat } from '../host/chat-context';
-import type { Delivery } from '../host/state';
+import type { TextEvent } from '../host/state';
 
-export interface Draft {
+export interface DraftState {
   readonly input: RefObject<HTMLTextAreaElement | null>;
   readonly text: string;
   /** Absent while the message box lacks the focus, or has a selection. */
@@ -17,11 +17,11 @@ export interface Draft {
 }
 
 /** The text and the caret of the message box. */
-export function useDraft(draft: Delivery): Draft {
+export function useDraft(draft: TextEvent): DraftState {
   const { request } = useChat();
   const input = useRef<HTMLTextAreaElement>(null);
   // Typed text is tied to the host draft that it started from, so a new draft from the host replaces it.
-  const [typed, setTyped] = useState<{ draft: Delivery; text: string; caret?: number }>({
+  const [typed, setTyped] = useState<{ draft: TextEvent; text: string; caret?: number }>({
     draft,
     text: draft.text,
   });

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { checkImageLimits, notAnImage } from '../../shared/attachments';
+import { checkImageLimits, invalidImageMessage } from '../../shared/attachments';
 import { messageOf } from '../../shared/errors';
 import { useChat, type Chat } from '../host/chat-context';
 import { onHostMessage } from '../host/host';
@@ -7,37 +7,37 @@ import { onHostMessage } from '../host/host';
 /** VS Code's own MIME type lists every dragged item. The standard type lists only the first. */
 const URI_LISTS = ['application/vnd.code.uri-list', 'text/uri-list'];
 
-const IDLE: Progress = { arriving: 0 };
+const IDLE: UploadState = { uploading: 0 };
 
-interface Progress {
+interface UploadState {
   /** The number of images that are being sent to the host. */
-  readonly arriving: number;
-  readonly refusal?: string;
+  readonly uploading: number;
+  readonly error?: string;
 }
 
-export interface ImageIntake extends Progress {
+export interface ImageInput extends UploadState {
   readonly dragging: boolean;
-  readonly take: (files: readonly File[]) => void;
+  readonly add: (files: readonly File[]) => void;
   readonly paste: (event: ClipboardEvent) => void;
-  readonly dismissRefusal: () => void;
+  readonly dismissError: () => void;
 }
 
 /** Attaches pasted, dropped and picked images to the conversation that was shown when they were added. */
-export function useImages(attached: number): ImageIntake {
+export function useImages(attached: number): ImageInput {
   const { id, request } = useChat();
-  const [byConversation, setAll] = useState<Readonly<Record<string, Progress>>>({});
-  const { arriving, refusal } = byConversation[id] ?? IDLE;
-  const setState = (change: (state: Progress) => Progress): void =>
+  const [byConversation, setAll] = useState<Readonly<Record<string, UploadState>>>({});
+  const { uploading, error } = byConversation[id] ?? IDLE;
+  const setState = (change: (state: UploadState) => UploadState): void =>
     setAll((all) => ({ ...all, [id]: change(all[id] ?? IDLE) }));
   const [dragging, setDragging] = useState(false);
 
-  function take(files: readonly File[]): void {
+  function add(files: readonly File[]): void {
     if (files.length === 0) return;
-    setState((state) => ({ arriving: state.arriving + files.length }));
-    void handOver(files, attached + arriving, request)
+    setState((state) => ({ uploading: state.uploading + files.length }));
+    void uploadImages(files, attached + uploading, request)
       .catch(messageOf)
-      .then((refused) =>
-        setState((state) => ({ arriving: state.arriving - files.length, refusal: refused ?? state.refusal })),
+      .then((failure) =>
+        setState((state) => ({ uploading: state.uploading - files.length, error: failure ?? state.error })),
       );
   }
 
@@ -53,11 +53,11 @@ export function useImages(attached: number): ImageIntake {
     const isOnlyNames =
       lines.length === files.length && files.every(({ name }, at) => lines[at]?.endsWith(name));
     if (isOnlyNames) event.preventDefault();
-    take(files);
+    add(files);
   }
 
   useLayoutEffect(() => {
-    const listening = new AbortController();
+    const listeners = new AbortController();
     const on = (type: 'dragenter' | 'dragover' | 'drop', handle: (data: DataTransfer) => void): void =>
       document.addEventListener(
         type,
@@ -69,29 +69,29 @@ export function useImages(attached: number): ImageIntake {
           setDragging(type !== 'drop');
           handle(event.dataTransfer);
         },
-        listening,
+        listeners,
       );
     on('dragenter', () => undefined);
     on('dragover', (data) => (data.dropEffect = 'copy'));
     on('drop', (data) => {
       const list = URI_LISTS.map((kind) => data.getData(kind)).find(Boolean) ?? '';
-      if (data.files.length > 0) take([...data.files]);
+      if (data.files.length > 0) add([...data.files]);
       else request({ type: 'attachDropped', uris: list.split(/\r?\n/).filter(Boolean) });
     });
     document.addEventListener(
       'dragleave',
       ({ relatedTarget }) => relatedTarget ?? setDragging(false),
-      listening,
+      listeners,
     );
-    return () => listening.abort();
-  }, [attached, arriving, request]);
+    return () => listeners.abort();
+  }, [attached, uploading, request]);
 
-  const dismissRefusal = (): void => void (refusal && setState((state) => ({ arriving: state.arriving })));
-  return { arriving, refusal, dragging, take, paste, dismissRefusal };
+  const dismissError = (): void => void (error && setState((state) => ({ uploading: state.uploading })));
+  return { uploading, error, dragging, add, paste, dismissError };
 }
 
 /** Resolves with the host's error message, if it rejected the images. */
-async function handOver(
+async function uploadImages(
   files: readonly File[],
   attached: number,
   request: Chat['request'],
@@ -105,7 +105,7 @@ async function handOver(
       const name = file.name || 'image';
       // Decode the image here: Codex silently drops one that it cannot decode, and tells only the model.
       const decoded = await createImageBitmap(new Blob([buffer])).catch(() => {
-        throw new Error(notAnImage(name));
+        throw new Error(invalidImageMessage(name));
       });
       decoded.close();
       return { name, bytes: new Uint8Array(buffer) };

@@ -21,12 +21,12 @@ export const ATTACHMENT_ICONS: Readonly<Record<Attachment['kind'], string>> = {
 interface ChipsProps {
   readonly attachments: readonly Attachment[];
   /** How many images are still being read. */
-  readonly arriving?: number;
+  readonly uploading?: number;
   readonly onRemove?: (attachmentId: string) => void;
 }
 
-export function AttachmentChips({ attachments, arriving = 0, onRemove }: ChipsProps): VNode | null {
-  if (attachments.length + arriving === 0) return null;
+export function AttachmentChips({ attachments, uploading = 0, onRemove }: ChipsProps): VNode | null {
+  if (attachments.length + uploading === 0) return null;
   const { images = [], others = [] } = Object.groupBy(attachments, ({ kind }) =>
     kind === 'image' ? 'images' : 'others',
   );
@@ -36,7 +36,7 @@ export function AttachmentChips({ attachments, arriving = 0, onRemove }: ChipsPr
   return (
     <ul class="chips" aria-label="Attachments">
       {images.map(chip)}
-      {arriving > 0 && (
+      {uploading > 0 && (
         <li class="thumbnail" aria-label="Adding images">
           <Icon name="loading" />
         </li>
@@ -52,7 +52,7 @@ function Chip({
 }: { readonly attachment: Attachment } & Pick<ChipsProps, 'onRemove'>): VNode {
   const { folder, request } = useChat();
   const { id, kind, path } = attachment;
-  const { line, endLine } = linesOf(attachment);
+  const { line, endLine } = lineRange(attachment);
   const lines = line === undefined ? '' : endLine && endLine !== line ? `:${line}-${endLine}` : `:${line}`;
   const label = 'name' in attachment ? attachment.name : splitPath(path).name + lines;
   const problem = attachment.kind === 'problem' ? `\n${attachment.message}` : '';
@@ -81,7 +81,7 @@ function Chip({
   );
 }
 
-function linesOf(attachment: Attachment): { readonly line?: number; readonly endLine?: number } {
+function lineRange(attachment: Attachment): { readonly line?: number; readonly endLine?: number } {
   if (attachment.kind === 'selection') return { line: attachment.startLine, endLine: attachment.endLine };
   return attachment.kind === 'problem' ? { line: attachment.line } : {};
 }

@@ -3,7 +3,7 @@ import { useContext, useState } from 'preact/hooks';
 import type { Item } from '../../shared/transcript';
 
 /** A card to scroll to and expand, and the page of its output if it has several. */
-export interface Place {
+export interface RevealTarget {
   readonly turnId: string;
   readonly rowId: string;
   readonly item: Item;
@@ -11,13 +11,13 @@ export interface Place {
 }
 
 /** What the user has expanded or collapsed. It is stored outside the rows, which unmount when they scroll away. */
-export interface Disclosures {
+export interface DisclosureState {
   readonly open: Map<string, boolean>;
   readonly beforeToggle: () => void;
-  readonly revealed?: Place;
+  readonly revealed?: RevealTarget;
 }
 
-export const DisclosureContext = createContext<Disclosures>({
+export const DisclosureContext = createContext<DisclosureState>({
   open: new Map(),
   beforeToggle: () => undefined,
 });
@@ -35,6 +35,6 @@ export function useDisclosure(id: string, startsOpen = false): readonly [open: b
 }
 
 /** The ids that must be open for all of a card's text to be visible. */
-export function disclosuresOf({ rowId, item }: Place): string[] {
+export function disclosureIds({ rowId, item }: RevealTarget): string[] {
   return [rowId, ...(item.kind === 'fileChange' ? item.edits.map(({ path }) => `${rowId} ${path}`) : [])];
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
-import type { Choice } from './choice';
+import type { PickerChoice } from './choice';
 import './fields.css';
 
 interface FieldProps {
@@ -11,7 +11,7 @@ interface FieldProps {
   readonly children: ComponentChildren;
 }
 
-export function Field({ label, note, description, error, children }: FieldProps): VNode {
+export function LabeledField({ label, note, description, error, children }: FieldProps): VNode {
   return (
     <fieldset class="field">
       <legend>
@@ -20,7 +20,7 @@ export function Field({ label, note, description, error, children }: FieldProps)
       {description && <div class="plain-text">{description}</div>}
       {children}
       {error && (
-        <div class="field-error error-text" role="alert" ref={reveal}>
+        <div class="field-error error-text" role="alert" ref={scrollToFirstError}>
           {error}
         </div>
       )}
@@ -29,7 +29,7 @@ export function Field({ label, note, description, error, children }: FieldProps)
 }
 
 /** A long form scrolls, and its first error may be out of sight. */
-function reveal(error: HTMLElement | null): void {
+function scrollToFirstError(error: HTMLElement | null): void {
   error
     ?.closest('.field')
     ?.parentElement?.querySelector('.field-error')
@@ -73,7 +73,7 @@ export function Checkbox({ label, value, onChange }: ControlProps<boolean>): VNo
 }
 
 /** Uses native inputs, because Tab cannot reach the toolkit's radio group while nothing is selected. */
-export function RadioGroup(props: ControlProps<string> & { readonly choices: readonly Choice[] }): VNode {
+export function RadioGroup(props: ControlProps<string> & { readonly choices: readonly PickerChoice[] }): VNode {
   const { label, choices, value, onChange } = props;
   const name = useId();
   return (

@@ -1,5 +1,5 @@
 /** For `focusout`, which also fires when the focus only moves within the element. */
-export function leavesElement({
+export function focusLeavesElement({
   currentTarget,
   relatedTarget,
 }: FocusEvent & { currentTarget: Element }): boolean {

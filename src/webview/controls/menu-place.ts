@@ -2,7 +2,7 @@
 const MARGIN = 4;
 
 /** A button's box, or a point, in the view's coordinates. */
-export interface Anchor {
+export interface MenuAnchor {
   readonly left: number;
   readonly right: number;
   readonly top: number;
@@ -15,7 +15,7 @@ interface Size {
 }
 
 /** Below and to the right of the anchor where it fits, otherwise on the other side, and always in view. */
-export function placeMenu(anchor: Anchor, menu: Size, view: Size): { left: number; top: number } {
+export function positionMenu(anchor: MenuAnchor, menu: Size, view: Size): { left: number; top: number } {
   const fitsRight = anchor.left + menu.width + MARGIN <= view.width;
   const fitsBelow = anchor.bottom + menu.height + MARGIN <= view.height;
   return {

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { leavesElement } from './focus';
+import { focusLeavesElement } from './focus';
 import { Icon } from './icon';
 import './menu.css';
-import { type Anchor, placeMenu } from './menu-place';
+import { type MenuAnchor, positionMenu } from './menu-place';
 
 export interface MenuItem {
   readonly label: string;
@@ -17,17 +17,17 @@ interface MenuButtonProps {
   readonly heading?: string;
   readonly items: readonly MenuItem[];
   /** A selector for the ancestor in which a right click also opens the menu. */
-  readonly contextOf?: string;
+  readonly contextArea?: string;
 }
 
 /** An icon with a menu of actions. The menu is in the top layer, so no card or scroller clips it. */
-export function MenuButton({ icon, label, heading, items, contextOf }: MenuButtonProps): VNode {
-  const [anchor, setAnchor] = useState<Anchor>();
+export function MenuButton({ icon, label, heading, items, contextArea }: MenuButtonProps): VNode {
+  const [anchor, setAnchor] = useState<MenuAnchor>();
   const button = useRef<HTMLButtonElement>(null);
   const openAtButton = (): void => setAnchor(button.current?.getBoundingClientRect());
 
   useLayoutEffect(() => {
-    const area = contextOf === undefined ? undefined : button.current?.closest<HTMLElement>(contextOf);
+    const area = contextArea === undefined ? undefined : button.current?.closest<HTMLElement>(contextArea);
     const open = (event: MouseEvent): void => {
       event.preventDefault();
       const { clientX: x, clientY: y } = event;
@@ -37,7 +37,7 @@ export function MenuButton({ icon, label, heading, items, contextOf }: MenuButto
     };
     area?.addEventListener('contextmenu', open);
     return () => area?.removeEventListener('contextmenu', open);
-  }, [contextOf]);
+  }, [contextArea]);
 
   function close(): void {
     button.current?.focus({ preventScroll: true });
@@ -45,7 +45,7 @@ export function MenuButton({ icon, label, heading, items, contextOf }: MenuButto
   }
 
   return (
-    <span class="menu-button" onFocusOut={(event) => leavesElement(event) && setAnchor(undefined)}>
+    <span class="menu-button" onFocusOut={(event) => focusLeavesElement(event) && setAnchor(undefined)}>
       <button
         ref={button}
         type="button"
@@ -64,7 +64,7 @@ export function MenuButton({ icon, label, heading, items, contextOf }: MenuButto
 }
 
 interface MenuProps extends Pick<MenuButtonProps, 'label' | 'heading' | 'items'> {
-  readonly anchor: Anchor;
+  readonly anchor: MenuAnchor;
   readonly onClose: () => void;
 }
 
@@ -76,7 +76,7 @@ function Menu({ anchor, label, heading, items, onClose }: MenuProps): VNode {
     const element = menu.current;
     if (!element) return;
     element.togglePopover(true);
-    const { left, top } = placeMenu(anchor, element.getBoundingClientRect(), {
+    const { left, top } = positionMenu(anchor, element.getBoundingClientRect(), {
       width: innerWidth,
       height: innerHeight,
     });

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Choice } from './choice';
-import { leavesElement } from './focus';
+import type { PickerChoice } from './choice';
+import { focusLeavesElement } from './focus';
 import { Icon } from './icon';
 import type { MenuItem } from './menu';
 import './picker.css';
@@ -11,7 +11,7 @@ interface PickerProps<Id extends string> {
   readonly icon?: string;
   /** Shown after the label, and never truncated. */
   readonly badge?: string;
-  readonly choices: readonly Choice<Id>[];
+  readonly choices: readonly PickerChoice<Id>[];
   readonly value?: Id;
   /** Shown below the choices. */
   readonly actions?: readonly Pick<MenuItem, 'label' | 'run'>[];
@@ -58,7 +58,7 @@ export function Picker<Id extends string>(props: PickerProps<Id>): VNode {
       data-name={name}
       data-value={value}
       onKeyDown={onKeyDown}
-      onFocusOut={(event) => leavesElement(event) && setOpen(false)}
+      onFocusOut={(event) => focusLeavesElement(event) && setOpen(false)}
     >
       <button
         ref={button}

@@ -13,24 +13,24 @@ export interface KeyPress {
 }
 
 /** Safari ends the composition before the key press that confirms it, and marks that only with code 229. */
-export function belongsToIme({ isComposing, keyCode }: KeyPress): boolean {
+export function isImeKey({ isComposing, keyCode }: KeyPress): boolean {
   return isComposing || keyCode === 229;
 }
 
 /** Whether `key` (by default, any key) was pressed with no modifier and outside an IME composition. */
-export function isPlain(press: KeyPress, key = press.key): boolean {
+export function isPlainKey(press: KeyPress, key = press.key): boolean {
   const { shiftKey, altKey, ctrlKey, metaKey } = press;
-  return press.key === key && !(shiftKey || altKey || ctrlKey || metaKey || belongsToIme(press));
+  return press.key === key && !(shiftKey || altKey || ctrlKey || metaKey || isImeKey(press));
 }
 
 /** Returns undefined if the key press does not send the message. */
-export function sendModeOf(press: KeyPress): SendMode | undefined {
-  if (press.key !== 'Enter' || press.shiftKey || press.altKey || belongsToIme(press)) return undefined;
+export function sendModeForKey(press: KeyPress): SendMode | undefined {
+  if (press.key !== 'Enter' || press.shiftKey || press.altKey || isImeKey(press)) return undefined;
   return press.ctrlKey || press.metaKey ? 'steer' : 'queue';
 }
 
 /** Returns an error message if the text and the attachments are too long to send. */
-export function refusal(text: string, attachments: readonly Attachment[]): string | undefined {
+export function messageLengthError(text: string, attachments: readonly Attachment[]): string | undefined {
   const length = attachments.reduce(
     (sum, attachment) => sum + describeAttachment(attachment).length,
     text.length,

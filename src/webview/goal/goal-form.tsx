@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { objectiveProblem, parseTokenBudget, type Goal } from '../../shared/goal';
+import { validateObjective, parseTokenBudget, type Goal } from '../../shared/goal';
 import { useSingleRequest } from '../host/chat-context';
-import { belongsToIme } from '../controls/sending';
+import { isImeKey } from '../controls/sending';
 import { TextBox } from '../controls/text-box';
 import { Button } from '../controls/buttons';
 import { Icon } from '../controls/icon';
@@ -24,9 +24,9 @@ export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps):
   const [edited] = useState(goal?.status === 'complete' ? undefined : goal);
   const [objective, setObjective] = useState(proposed || (edited?.objective ?? ''));
   const [budget, setBudget] = useState(edited?.tokenBudget ? formatNumber(edited.tokenBudget) : '');
-  const [checked, setChecked] = useState(false);
+  const [showErrors, setShowErrors] = useState(false);
   const tokenBudget = parseTokenBudget(budget);
-  const problem = objectiveProblem(objective) ?? (/\S/.test(budget) && !tokenBudget ? BAD_BUDGET : undefined);
+  const problem = validateObjective(objective) ?? (/\S/.test(budget) && !tokenBudget ? BAD_BUDGET : undefined);
   const isSaved = goal?.objective === objective.trim() && goal.tokenBudget === tokenBudget;
 
   useLayoutEffect(() => input.current?.focus(), []);
@@ -35,13 +35,13 @@ export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps):
   });
 
   function save(): void {
-    setChecked(true);
+    setShowErrors(true);
     if (!problem) request({ type: 'setGoal', objective, tokenBudget });
   }
 
   function onKeyDown(event: KeyboardEvent): void {
     const saves = event.key === 'Enter' && !event.shiftKey;
-    if (belongsToIme(event) || !(saves || event.key === 'Escape')) return;
+    if (isImeKey(event) || !(saves || event.key === 'Escape')) return;
     event.preventDefault();
     event.stopPropagation();
     if (saves) save();
@@ -73,7 +73,7 @@ export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps):
           onKeyDown={onKeyDown}
         />
       </label>
-      {checked && problem && (
+      {showErrors && problem && (
         <div class="error-text" role="alert">
           {problem}
         </div>

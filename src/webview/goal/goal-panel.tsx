@@ -6,7 +6,7 @@ import { useChat } from '../host/chat-context';
 import { IconButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { GoalForm } from './goal-form';
-import { goalProgress, goalStanding } from './goal-text';
+import { goalProgress, goalStatusLabel } from './goal-text';
 import './goal.css';
 import { onOpenGoalEditor, openGoalEditor } from './open-editor';
 
@@ -20,7 +20,7 @@ export function GoalPanel({ state }: { readonly state: ConversationState }): VNo
   );
 
   function close(): void {
-    returnFocus();
+    focusComposer();
     setForm(undefined);
   }
 
@@ -34,12 +34,12 @@ export function GoalPanel({ state }: { readonly state: ConversationState }): VNo
 function GoalCard({ goal }: { readonly goal: Goal }): VNode {
   const { request } = useChat();
   const { objective, status, tokenBudget, tokensUsed } = goal;
-  const { icon, label } = goalStanding(status);
+  const { icon, label } = goalStatusLabel(status);
   const isActive = status === 'active';
   const perform = (action: GoalAction): void => request({ type: 'goalAction', action });
 
   function remove(): void {
-    returnFocus();
+    focusComposer();
     perform('remove');
   }
 
@@ -77,7 +77,7 @@ function GoalCard({ goal }: { readonly goal: Goal }): VNode {
 }
 
 /** Call before removing the panel's focused control. */
-function returnFocus(): void {
+function focusComposer(): void {
   if (!document.activeElement?.closest('.goal')) return;
   document.querySelector<HTMLElement>('.composer textarea')?.focus();
 }

@@ -1,7 +1,7 @@
 import type { Goal } from '../../shared/goal';
 import { count, formatDuration, formatNumber } from '../text/format';
 
-const STANDINGS: Readonly<Record<Goal['status'], { icon: string; label: string }>> = {
+const STATUS_LABELS: Readonly<Record<Goal['status'], { icon: string; label: string }>> = {
   active: { icon: 'target', label: 'Goal' },
   paused: { icon: 'debug-pause', label: 'Goal paused' },
   blocked: { icon: 'warning', label: 'Goal blocked' },
@@ -10,8 +10,8 @@ const STANDINGS: Readonly<Record<Goal['status'], { icon: string; label: string }
   complete: { icon: 'pass', label: 'Goal complete' },
 };
 
-export function goalStanding(status: Goal['status']): { icon: string; label: string } {
-  return STANDINGS[status];
+export function goalStatusLabel(status: Goal['status']): { icon: string; label: string } {
+  return STATUS_LABELS[status];
 }
 
 /** "1,200 of 50,000 tokens · 3 min 5 s". */

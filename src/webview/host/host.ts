@@ -1,11 +1,11 @@
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
 
 /** The raw values of a form's controls. A number is still the text that was typed. */
-export type Entries = Readonly<Record<string, string | boolean | readonly string[]>>;
+export type FormEntries = Readonly<Record<string, string | boolean | readonly string[]>>;
 
 interface SavedState extends WebviewState {
   /** The values entered so far in the current prompt. */
-  readonly form?: { readonly key: string; readonly entries: Entries };
+  readonly form?: { readonly key: string; readonly entries: FormEntries };
   /** The text of the earlier messages that are being edited, by conversation and turn. */
   readonly edits?: Readonly<Record<string, string | undefined>>;
 }
@@ -18,7 +18,7 @@ declare function acquireVsCodeApi(): {
 
 const api = acquireVsCodeApi();
 
-export function post(message: FromWebview): void {
+export function postToHost(message: FromWebview): void {
   api.postMessage(message);
 }
 

@@ -1,6 +1,6 @@
 import type { AccountsState } from '../../shared/accounts';
 import type { Checkout } from '../../shared/checkout';
-import type { ComposingState } from '../../shared/composing';
+import type { ComposerState } from '../../shared/composing';
 import type { ToWebview } from '../../shared/messages';
 import { applyPatch, type ConversationView } from '../../shared/patches';
 import type { RunCard } from '../../shared/run-card';
@@ -8,23 +8,23 @@ import type { Setup } from '../../shared/setup';
 import type { ConversationUsage } from '../../shared/usage';
 
 /** Text from the host. It is wrapped so that the same text, sent again, is a new object and so a new event. */
-export interface Delivery {
+export interface TextEvent {
   readonly text: string;
 }
 
 export interface ViewState {
   readonly conversation?: ConversationView;
   /** The draft as the host last set it. The composer holds what has been typed since. */
-  readonly draft: Delivery;
+  readonly draft: TextEvent;
   readonly setup: Setup;
   readonly accounts?: AccountsState;
   readonly unsaved: readonly string[];
   readonly checkout?: Checkout;
   readonly run?: RunCard;
   readonly usage?: ConversationUsage;
-  readonly composing?: ComposingState;
+  readonly composing?: ComposerState;
   readonly focusRequests: number;
-  readonly error?: Delivery;
+  readonly error?: TextEvent;
   readonly fatal?: string;
 }
 
@@ -35,7 +35,7 @@ export const INITIAL_STATE: ViewState = {
   focusRequests: 0,
 };
 
-export function reduce(state: ViewState, message: ToWebview): ViewState {
+export function reduceViewState(state: ViewState, message: ToWebview): ViewState {
   switch (message.type) {
     case 'show': {
       const { conversation, draft } = message;

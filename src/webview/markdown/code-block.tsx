@@ -46,14 +46,14 @@ function Code({ earlier, code, language }: Required<Omit<CodeBlockProps, 'send'>
   const [lines] = useState(() => new CodeLines());
 
   useLayoutEffect(() => {
-    if (element.current) lines.show(element.current, earlier, code);
+    if (element.current) lines.update(element.current, earlier, code);
   }, [earlier, code]);
 
   useLayoutEffect(() => {
     if (!language) return undefined;
     const removed = new AbortController();
     import('./highlight/painter')
-      .then(({ paint }) => paint(lines, language, removed.signal))
+      .then(({ highlightLines }) => highlightLines(lines, language, removed.signal))
       .catch(console.warn);
     return () => removed.abort();
   }, []);

@@ -14,11 +14,11 @@ export class CodeLines {
   #settled = '';
 
   /** The code is the `earlier` pieces, which are whole lines, followed by `rest`. */
-  show(container: HTMLElement, earlier: readonly string[], rest: string): void {
+  update(container: HTMLElement, earlier: readonly string[], rest: string): void {
     const { elements } = this;
     let text = earlier.slice(this.#earlier.length).join('') + rest;
-    const goesOn = this.#earlier.every((piece, index) => piece === earlier[index]);
-    if (!goesOn || text.slice(0, this.#settled.length) !== this.#settled) {
+    const isAppend = this.#earlier.every((piece, index) => piece === earlier[index]);
+    if (!isAppend || text.slice(0, this.#settled.length) !== this.#settled) {
       container.replaceChildren();
       elements.length = 0;
       this.#settled = '';

@@ -1,25 +1,25 @@
-import { sentenceBreak } from './long-lines';
-import { definedLabel, scanLine, START, type Scan, type Segment } from './segments';
+import { findSentenceBreak } from './long-lines';
+import { definedLabel, scanLine, INITIAL_SCAN, type ScanState, type MarkdownSegment } from './segments';
 
 /** Lines such as `[label]: target`, by label in lower case. Replaced whenever one is added. */
-export type Definitions = ReadonlyMap<string, string>;
+export type LinkDefinitions = ReadonlyMap<string, string>;
 
 /** An open segment that is longer than this, and could not be split, is reparsed at growing intervals. */
 const STEP_THRESHOLD = 8192;
 
 /** A line that holds only markers so far could still become a fence, a rule, an item or an underline. */
-const UNDECIDED = /^[\s>]*(```.*|~~~.*|\[[^\]]*\]:.*|[-=*_+#`~|:.\d\s]*)$/;
+const AMBIGUOUS_LINE = /^[\s>]*(```.*|~~~.*|\[[^\]]*\]:.*|[-=*_+#`~|:.\d\s]*)$/;
 
 /** Splits streamed text into segments. Each character is scanned once. */
 export class MarkdownDocument {
   text = '';
-  definitions: Definitions = new Map();
-  readonly finished: Segment[] = [];
-  #scan: Scan = START;
+  definitions: LinkDefinitions = new Map();
+  readonly finished: MarkdownSegment[] = [];
+  #scan: ScanState = INITIAL_SCAN;
   #partialLine = '';
 
   /** `text` must start with the current text. */
-  growTo(text: string): void {
+  extendTo(text: string): void {
     const lines = text.slice(this.text.length).split('\n');
     lines[0] = this.#partialLine + lines[0];
     const partialLine = lines.pop() ?? '';
@@ -32,12 +32,12 @@ export class MarkdownDocument {
    * The segments after the finished ones, while text is still streaming. Syntax that is still ambiguous is omitted.
    * `unparsed` is the end of a very long segment, which has not reached its next parsing step.
    */
-  preview(): { segments: Segment[]; unparsed: string } {
+  preview(): { segments: MarkdownSegment[]; unparsed: string } {
     const line = this.#partialLine.trimEnd();
     const { fence, table } = this.#scan;
-    const undecided = fence ? /^ *[`~]*$/.test(line) : UNDECIDED.test(line.slice(0, 500));
-    const shown = fence ? line.slice(0, lastStep(line.length)) : line;
-    const { scan, finished } = undecided ? { scan: this.#scan } : scanLine(this.#scan, shown);
+    const isAmbiguous = fence ? /^ *[`~]*$/.test(line) : AMBIGUOUS_LINE.test(line.slice(0, 500));
+    const shown = fence ? line.slice(0, roundDownToStep(line.length)) : line;
+    const { scan, finished } = isAmbiguous ? { scan: this.#scan } : scanLine(this.#scan, shown);
     const before = finished ? [finished] : [];
     if (scan.fence) return { segments: [...before, scan.open], unparsed: '' };
 
@@ -46,7 +46,7 @@ export class MarkdownDocument {
     if (!table && !scan.list && scan.previous.startsWith('|') && !/\|\n\|.*\n$/.test(source.slice(-1000))) {
       source = source.slice(0, -scan.previous.length - 1);
     }
-    const step = lastStep(source.length);
+    const step = roundDownToStep(source.length);
     return {
       segments: [...before, { ...scan.open, source: source.slice(0, step) }],
       unparsed: source.slice(step),
@@ -54,7 +54,7 @@ export class MarkdownDocument {
   }
 
   /** The last segment, once the text is complete and ends with a line break. */
-  get last(): Segment {
+  get last(): MarkdownSegment {
     return this.#scan.open;
   }
 
@@ -63,7 +63,7 @@ export class MarkdownDocument {
     const { fence, table, list, previous } = this.#scan;
     if (fence || table || (list && previous)) return line;
     let rest = line;
-    for (let at = sentenceBreak(rest); at !== undefined; at = sentenceBreak(rest)) {
+    for (let at = findSentenceBreak(rest); at !== undefined; at = findSentenceBreak(rest)) {
       this.#addLine(rest.slice(0, at));
       this.#addLine('');
       rest = rest.slice(at);
@@ -82,13 +82,13 @@ export class MarkdownDocument {
 }
 
 /** The definitions that a segment may refer to, as Markdown. */
-export function definitionsFor(source: string, definitions: Definitions): string {
+export function definitionsFor(source: string, definitions: LinkDefinitions): string {
   if (definitions.size === 0) return '';
   const labels = source.toLowerCase().match(/(?<=\[)[^[\]]+(?=\])/g) ?? [];
   return labels.flatMap((label) => definitions.get(label) ?? []).join('\n');
 }
 
 /** Rounds down to one of eight steps between powers of two, which keeps the total parsing cost linear. */
-function lastStep(length: number): number {
+function roundDownToStep(length: number): number {
   return length < STEP_THRESHOLD ? length : length - (length % 2 ** (Math.floor(Math.log2(length)) - 3));
 }

@@ -1,4 +1,4 @@
-import { parse } from './parse';
+import { parseMarkdown } from './parse';
 
 /** A browser lays out a whole paragraph at once, so a longer line of prose is split into paragraphs. */
 const LINE_CHARACTERS = 8000;
@@ -11,13 +11,13 @@ const UNCLOSED = /`|\*\*|~~|[{[]"/;
  * Finds where to break a very long line of prose: at the start of a sentence outside links, code and emphasis.
  * The result depends only on the line's beginning, so it does not change as more text arrives.
  */
-export function sentenceBreak(line: string): number | undefined {
+export function findSentenceBreak(line: string): number | undefined {
   if (line.length <= LINE_CHARACTERS) return undefined;
   const head = line.slice(0, LINE_CHARACTERS);
   // Search from halfway, so that a span that is open there has room to close within `head`.
   const from = LINE_CHARACTERS / 2;
   const starts = [...head.slice(from).matchAll(SENTENCE_START)].map(({ index }) => from + index);
-  const [block] = starts.length > 0 && /^\S/.test(head) ? parse(head, '', false) : [];
+  const [block] = starts.length > 0 && /^\S/.test(head) ? parseMarkdown(head, '', false) : [];
   if (block?.type !== 'paragraph') return undefined;
 
   let end = 0;

@@ -2,11 +2,11 @@ import type { ComponentChild, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { EditorRequest } from '../../shared/messages';
 import { CodeBlock } from './code-block';
-import { definitionsFor, MarkdownDocument, type Definitions } from './document';
+import { definitionsFor, MarkdownDocument, type LinkDefinitions } from './document';
 import './markdown.css';
-import { Memo } from './memo';
-import { parse, resumeLists } from './parse';
-import type { Segment } from './segments';
+import { Memoized } from './memo';
+import { parseMarkdown, resumeLists } from './parse';
+import type { MarkdownSegment } from './segments';
 import { renderTokens } from './tokens';
 
 interface MarkdownProps {
@@ -16,9 +16,9 @@ interface MarkdownProps {
 }
 
 /** The most new text that one task renders, in characters. */
-const SLICE = 4000;
+const SLICE_CHARS = 4000;
 /** The slice is smaller while streaming: a slow frame lets more text pile up, which would slow the next one too. */
-const STREAMING_SLICE = 1500;
+const STREAMING_SLICE_CHARS = 1500;
 /** Segments are grouped, so that neither Preact nor layout walks over all of them for each update. */
 const GROUP_SIZE = 24;
 /** Unparsed text is split into short blocks for the same reason. */
@@ -32,7 +32,7 @@ export function Markdown({ text, streaming, onRequest }: MarkdownProps): VNode {
 
   const { document, behind } = useDocument(
     streaming ? text : `${text}\n`,
-    streaming ? STREAMING_SLICE : SLICE,
+    streaming ? STREAMING_SLICE_CHARS : SLICE_CHARS,
   );
   const growing = streaming || behind;
   const tail = growing ? document.preview() : { segments: [document.last], unparsed: '' };
@@ -47,7 +47,7 @@ export function Markdown({ text, streaming, onRequest }: MarkdownProps): VNode {
     const render = (): VNode => (
       <div>{group.map((segment) => renderSegment(segment, segment === open, definitions, send))}</div>
     );
-    groups.push(<Memo inputs={[open, definitions, ...group]} render={render} />);
+    groups.push(<Memoized inputs={[open, definitions, ...group]} render={render} />);
   }
   return (
     <div class="markdown" aria-busy={behind}>
@@ -60,14 +60,14 @@ export function Markdown({ text, streaming, onRequest }: MarkdownProps): VNode {
 }
 
 function renderSegment(
-  { source, language, earlierCode, listStarts }: Segment,
+  { source, language, earlierCode, listStarts }: MarkdownSegment,
   open: boolean,
-  allDefinitions: Definitions,
+  allDefinitions: LinkDefinitions,
   send: MarkdownProps['onRequest'],
 ): VNode {
   if (language !== undefined) {
     return (
-      <Memo
+      <Memoized
         inputs={[source, language, earlierCode]}
         render={() => <CodeBlock earlier={earlierCode} code={source} language={language} send={send} />}
       />
@@ -76,11 +76,11 @@ function renderSegment(
   const definitions = definitionsFor(source, allDefinitions);
   const unfinished = open && !source.endsWith('\n\n');
   const render = (): ComponentChild => {
-    const tokens = parse(source, definitions, unfinished);
+    const tokens = parseMarkdown(source, definitions, unfinished);
     resumeLists(tokens, listStarts);
     return renderTokens(tokens, { send, definitions });
   };
-  return <Memo inputs={[source, listStarts?.join(), unfinished, definitions]} render={render} />;
+  return <Memoized inputs={[source, listStarts?.join(), unfinished, definitions]} render={render} />;
 }
 
 /** Extends the document towards `text`, by at most `slice` characters in each render. */
@@ -89,10 +89,10 @@ function useDocument(text: string, slice: number): { document: MarkdownDocument;
   const [, renderAgain] = useState({});
 
   // When the text is replaced, unchanged segments keep their elements, since segments are compared by value.
-  const kept = commonLength(current.current.text, text);
+  const kept = commonPrefixLength(current.current.text, text);
   if (kept < current.current.text.length) current.current = new MarkdownDocument();
   const document = current.current;
-  document.growTo(text.slice(0, kept + slice));
+  document.extendTo(text.slice(0, kept + slice));
 
   const behind = document.text.length < text.length;
   useEffect(() => {
@@ -103,7 +103,7 @@ function useDocument(text: string, slice: number): { document: MarkdownDocument;
   return { document, behind };
 }
 
-function commonLength(before: string, after: string): number {
+function commonPrefixLength(before: string, after: string): number {
   if (after.slice(0, before.length) === before) return before.length;
   let length = 0;
   while (before[length] === after[length]) length++;

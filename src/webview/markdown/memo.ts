@@ -6,7 +6,7 @@ interface MemoProps {
 }
 
 /** Calls `render`, and lets Preact diff the result, only when one of the inputs has changed. */
-export class Memo extends Component<MemoProps> {
+export class Memoized extends Component<MemoProps> {
   override shouldComponentUpdate({ inputs }: MemoProps): boolean {
     const before = this.props.inputs;
     return inputs.length !== before.length || inputs.some((input, index) => input !== before[index]);

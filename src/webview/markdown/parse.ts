@@ -19,7 +19,7 @@ class ReplyTokenizer extends Tokenizer {
 }
 
 /** `unfinished` says that the source may end in the middle of its last line. */
-export function parse(source: string, definitions: string, unfinished: boolean): MarkedToken[] {
+export function parseMarkdown(source: string, definitions: string, unfinished: boolean): MarkedToken[] {
   const lexer = new Lexer({ gfm: true, breaks: true, tokenizer: new ReplyTokenizer() });
   lexer.blockTokens(definitions);
   lexer.inlineQueue = [];

@@ -3,7 +3,7 @@
  * Splits depend only on the lines, never on chunk boundaries, so streamed text renders the same as complete text.
  */
 
-export interface Segment {
+export interface MarkdownSegment {
   /** Markdown, or the code itself when `language` is set. */
   readonly source: string;
   readonly language?: string;
@@ -22,11 +22,11 @@ interface OpenList {
   readonly marker: string;
   readonly number: number;
   /** The scan of the current item's content, which is itself Markdown. */
-  readonly content: Scan;
+  readonly content: ScanState;
 }
 
-export interface Scan {
-  readonly open: Segment;
+export interface ScanState {
+  readonly open: MarkdownSegment;
   /** The previous line, or '' if it was blank. */
   readonly previous: string;
   readonly fence?: { readonly marker: string; readonly indent: number };
@@ -34,7 +34,7 @@ export interface Scan {
   readonly table?: { readonly head: string; readonly rows: number };
 }
 
-export const START: Scan = { open: { source: '' }, previous: '' };
+export const INITIAL_SCAN: ScanState = { open: { source: '' }, previous: '' };
 
 // The open segment is parsed and laid out on every update, so long blocks are split too.
 const LIST_CHARACTERS = 1000;
@@ -44,7 +44,7 @@ const TABLE_ROWS = 50;
 /** Nested lists are split only to this depth, since each level scans the line again. */
 const LIST_DEPTH = 4;
 /** An empty heading, since any block may follow one. */
-const STAND_IN = '#';
+const ITEM_PLACEHOLDER = '#';
 
 const FENCE = /^ {0,3}(`{3,}(?!.*`)|~{3,})\s*(\S*)/;
 const ITEM = /^ {0,3}(?:(\d{1,9})([.)])|([-+*]))(?: {1,4}(?=\S)|\s|$)/;
@@ -53,19 +53,19 @@ const TABLE_DELIMITER = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const DEFINITION = /^ {0,3}\[([^\]]+)\]: *\S+( +["'(].*["')])? *$/;
 
 /** Scans one more line. `finished` is the segment that this line ended, if any. */
-export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; finished?: Segment } {
+export function scanLine(scan: ScanState, line: string, depth = 1): { scan: ScanState; finished?: MarkdownSegment } {
   const { open, previous, fence, list, table } = scan;
   const blank = !line.trim();
   const spaced = line.replace(/^[ \t]+/, (white) => white.replace(/ {0,3}\t| {4}/g, '    '));
   const indent = spaced.search(/[^ ]|$/);
-  const scanContent = (content: Scan, marker: string): ReturnType<typeof scanLine> =>
-    depth < LIST_DEPTH ? scanLine(content, spaced.slice(marker.length), depth + 1) : { scan: START };
-  const append = (state: Partial<Scan>, text = line): { scan: Scan } => ({
+  const scanContent = (content: ScanState, marker: string): ReturnType<typeof scanLine> =>
+    depth < LIST_DEPTH ? scanLine(content, spaced.slice(marker.length), depth + 1) : { scan: INITIAL_SCAN };
+  const append = (state: Partial<ScanState>, text = line): { scan: ScanState } => ({
     scan: { ...state, previous: blank ? '' : line, open: { ...open, source: `${open.source}${text}\n` } },
   });
   const cut = (
-    state: Partial<Scan>,
-    next: Segment = { source: `${line}\n` },
+    state: Partial<ScanState>,
+    next: MarkdownSegment = { source: `${line}\n` },
   ): ReturnType<typeof scanLine> => ({
     scan: { ...state, previous: line, open: next },
     finished: open,
@@ -73,7 +73,7 @@ export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; fin
 
   if (fence) {
     const closes = indent < 4 && line.startsWith(fence.marker, indent) && /^ *(`+|~+)\s*$/.test(line);
-    if (closes) return { scan: START, finished: open };
+    if (closes) return { scan: INITIAL_SCAN, finished: open };
     const code = line.replace(/^ +/, (spaces) => spaces.slice(fence.indent));
     if (open.source.length <= CODE_CHARACTERS) return append({ fence }, code);
     const earlierCode = [...(open.earlierCode ?? []), open.source];
@@ -82,7 +82,7 @@ export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; fin
   if (list && (blank || indent >= list.marker.length)) {
     const { scan: content, finished } = scanContent(list.content, list.marker);
     const state = { list: { ...list, content } };
-    return finished && content.open.listStarts ? cut(state, withinItem(list, content.open)) : append(state);
+    return finished && content.open.listStarts ? cut(state, wrapInItem(list, content.open)) : append(state);
   }
   if (blank || (!list && indent >= 4)) return append({});
 
@@ -95,7 +95,7 @@ export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; fin
     const delimiter = item[2] ?? item[3] ?? '';
     const continues = list?.delimiter === delimiter;
     const number = continues ? list.number + 1 : Number(item[1] ?? 1);
-    const state = { list: { delimiter, marker: item[0], number, content: scanContent(START, item[0]).scan } };
+    const state = { list: { delimiter, marker: item[0], number, content: scanContent(INITIAL_SCAN, item[0]).scan } };
     if (continues) {
       const long = open.source.length > LIST_CHARACTERS;
       return long ? cut(state, { source: `${line}\n`, listStarts: [number] }) : append(state);
@@ -126,16 +126,16 @@ export function scanLine(scan: Scan, line: string, depth = 1): { scan: Scan; fin
 }
 
 /** Wraps the rest of a nested list in a placeholder for its parent item. */
-function withinItem({ marker, number }: OpenList, { source, listStarts = [] }: Segment): Segment {
+function wrapInItem({ marker, number }: OpenList, { source, listStarts = [] }: MarkdownSegment): MarkdownSegment {
   const indented = source.replace(/^(?=.)/gm, ' '.repeat(marker.length));
   return {
-    source: `${marker.replace(/\S$/, '$& ')}${STAND_IN}\n${indented}`,
+    source: `${marker.replace(/\S$/, '$& ')}${ITEM_PLACEHOLDER}\n${indented}`,
     listStarts: [number, ...listStarts],
   };
 }
 
 /** The label that a line such as `[label]: target` defines for the whole message. */
-export function definedLabel({ fence, list, previous }: Scan, line: string): string | undefined {
+export function definedLabel({ fence, list, previous }: ScanState, line: string): string | undefined {
   if (fence || (list && /^\s/.test(line))) return undefined;
   return !previous || DEFINITION.test(previous) ? DEFINITION.exec(line)?.[1] : undefined;
 }

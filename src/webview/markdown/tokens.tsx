@@ -5,12 +5,12 @@ import {
   findFileReferences,
   parseFileReference,
   parseLink,
-  type Link,
+  type LinkTarget,
 } from '../../shared/file-links';
 import type { EditorRequest } from '../../shared/messages';
 import { fileMenu } from '../controls/file-menu';
 import { CodeBlock } from './code-block';
-import { Memo } from './memo';
+import { Memoized } from './memo';
 import type { ResumedItem } from './parse';
 
 export interface RenderContext {
@@ -72,7 +72,7 @@ function renderToken(token: MarkedToken, context: RenderContext): ComponentChild
 
 /** The link has no `href`, because VS Code itself would open any `<a href>` in a webview. */
 function renderLink(
-  link: Link | undefined,
+  link: LinkTarget | undefined,
   label: ComponentChild,
   { send, inLink }: RenderContext,
 ): ComponentChild {
@@ -134,7 +134,7 @@ function renderTable({ header, align, rows }: Tokens.Table, context: RenderConte
 /** Renders a part again only if its source changed, or if it is the last, which may be incomplete. */
 function renderSeries<T>(parts: T[], sourceOf: (part: T) => string, render: (part: T) => VNode): VNode[] {
   return parts.map((part, index) => (
-    <Memo inputs={[index < parts.length - 1 ? sourceOf(part) : part]} render={() => render(part)} />
+    <Memoized inputs={[index < parts.length - 1 ? sourceOf(part) : part]} render={() => render(part)} />
   ));
 }
 

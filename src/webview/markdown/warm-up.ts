@@ -1,4 +1,4 @@
-import { parse } from './parse';
+import { parseMarkdown } from './parse';
 
 const SAMPLES = [
   'A **b** *c* _d_ `e` [f](g.ts) https://h.example.\nI\n',
@@ -11,5 +11,5 @@ const SAMPLES = [
  * spend most of a 50 ms task on it. Each sample runs twice, since V8 compiles a pattern natively on its second run.
  */
 export function warmUpMarkdown(): void {
-  for (const sample of [...SAMPLES, ...SAMPLES]) requestIdleCallback(() => parse(sample, '', true));
+  for (const sample of [...SAMPLES, ...SAMPLES]) requestIdleCallback(() => parseMarkdown(sample, '', true));
 }

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { revealHidden } from '../../shared/hidden-characters';
+import { escapeHiddenCharacters } from '../../shared/hidden-characters';
 import type { CommandApproval, FileChangeApproval, PermissionsApproval } from '../../shared/prompts';
 import { useChat } from '../host/chat-context';
-import { EditView } from '../cards/file-change';
+import { FileEditView } from '../cards/file-change';
 import { relativePath } from '../text/paths';
-import { DECISIONS } from './labels';
+import { DECISION_LABELS } from './labels';
 import { type PromptAction, PromptFrame, type PromptProps } from './prompt-frame';
 
 const ICONS = { command: 'terminal', fileChange: 'diff-multiple', permissions: 'shield' };
@@ -13,27 +13,27 @@ const OPEN_DIFFS = 3;
 
 type ApprovalPrompt = CommandApproval | FileChangeApproval | PermissionsApproval;
 
-export function Approval({ prompt, waiting }: PromptProps<ApprovalPrompt>): VNode {
+export function ApprovalCard({ prompt, waiting }: PromptProps<ApprovalPrompt>): VNode {
   const { id, folder } = useChat();
   const actions = prompt.decisions.map((decision): PromptAction => ({
-    ...DECISIONS[decision],
+    ...DECISION_LABELS[decision],
     primary: decision === 'accept',
     answer: () => ({ kind: 'decision', decision }),
   }));
   return (
     <PromptFrame prompt={prompt} waiting={waiting} icon={ICONS[prompt.kind]} actions={actions}>
       {prompt.kind === 'command' && prompt.command && (
-        <pre class="code-box">{revealHidden(prompt.command)}</pre>
+        <pre class="code-box">{escapeHiddenCharacters(prompt.command)}</pre>
       )}
       {prompt.kind === 'command' && prompt.folder && prompt.folder !== folder && (
-        <div class="step-caption">In {revealHidden(relativePath(prompt.folder, folder))}</div>
+        <div class="step-caption">In {escapeHiddenCharacters(relativePath(prompt.folder, folder))}</div>
       )}
       {prompt.grants.length > 0 && (
         <div>
           <div class="step-caption">Allowing this grants:</div>
           <ul class="prompt-grants">
             {prompt.grants.map((grant) => (
-              <li key={grant}>{revealHidden(grant)}</li>
+              <li key={grant}>{escapeHiddenCharacters(grant)}</li>
             ))}
           </ul>
         </div>
@@ -41,7 +41,7 @@ export function Approval({ prompt, waiting }: PromptProps<ApprovalPrompt>): VNod
       {prompt.kind === 'fileChange' && prompt.edits.length > 0 && (
         <div class="card">
           {prompt.edits.map((edit, index) => (
-            <EditView
+            <FileEditView
               key={edit.path}
               id={`${id} ${prompt.id} ${edit.path}`}
               edit={edit}

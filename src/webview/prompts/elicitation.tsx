@@ -1,31 +1,31 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { revealHidden } from '../../shared/hidden-characters';
+import { escapeHiddenCharacters } from '../../shared/hidden-characters';
 import type { ElicitationPrompt, FormField } from '../../shared/prompts';
 import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
-import { Checkbox, Field, RadioGroup, TextField } from '../controls/fields';
-import type { Entries } from '../host/host';
-import { checkForm, entryOf } from './form-values';
-import { DECLINE, PromptFrame, type PromptProps, submitAction } from './prompt-frame';
-import { useEntries } from './use-entries';
+import { Checkbox, LabeledField, RadioGroup, TextField } from '../controls/fields';
+import type { FormEntries } from '../host/host';
+import { validateForm, fieldEntry } from './form-values';
+import { DECLINE_ACTION, PromptFrame, type PromptProps, submitAction } from './prompt-frame';
+import { useFormEntries } from './use-entries';
 
-export function Elicitation({ prompt, waiting }: PromptProps<ElicitationPrompt>): VNode {
+export function ElicitationForm({ prompt, waiting }: PromptProps<ElicitationPrompt>): VNode {
   const { fields, message, url, input } = prompt;
   const { request } = useChat();
-  const [entries, change] = useEntries(prompt.id);
+  const [entries, change] = useFormEntries(prompt.id);
   const [showErrors, setShowErrors] = useState(false);
-  const form = checkForm(fields, entries);
+  const form = validateForm(fields, entries);
   const label = fields.length > 0 ? 'Submit' : url ? 'Done' : 'Allow';
-  const actions = [submitAction(label, form, () => setShowErrors(true)), DECLINE];
+  const actions = [submitAction(label, form, () => setShowErrors(true)), DECLINE_ACTION];
 
   return (
     <PromptFrame prompt={prompt} waiting={waiting} icon="plug" actions={actions}>
       <div class="plain-text">{message}</div>
-      {input && <pre class="code-box">{revealHidden(input)}</pre>}
+      {input && <pre class="code-box">{escapeHiddenCharacters(input)}</pre>}
       {url && (
         <>
-          <pre class="code-box">{revealHidden(url)}</pre>
+          <pre class="code-box">{escapeHiddenCharacters(url)}</pre>
           <div class="actions">
             <Button secondary onClick={() => request({ type: 'openUrl', url })}>
               Open in Browser
@@ -38,7 +38,7 @@ export function Elicitation({ prompt, waiting }: PromptProps<ElicitationPrompt>)
           <Control
             key={field.name}
             field={field}
-            entry={entryOf(field, entries)}
+            entry={fieldEntry(field, entries)}
             onChange={(entry) => change({ [field.name]: entry })}
           />
         );
@@ -48,7 +48,7 @@ export function Elicitation({ prompt, waiting }: PromptProps<ElicitationPrompt>)
             {field.description && <div class="field-note">{field.description}</div>}
           </div>
         ) : (
-          <Field
+          <LabeledField
             key={field.name}
             label={field.label}
             note={field.required ? undefined : 'optional'}
@@ -56,7 +56,7 @@ export function Elicitation({ prompt, waiting }: PromptProps<ElicitationPrompt>)
             error={showErrors ? form.errors.get(field.name) : undefined}
           >
             {control}
-          </Field>
+          </LabeledField>
         );
       })}
     </PromptFrame>
@@ -65,8 +65,8 @@ export function Elicitation({ prompt, waiting }: PromptProps<ElicitationPrompt>)
 
 interface ControlProps {
   readonly field: FormField;
-  readonly entry: Entries[string];
-  readonly onChange: (entry: Entries[string]) => void;
+  readonly entry: FormEntries[string];
+  readonly onChange: (entry: FormEntries[string]) => void;
 }
 
 function Control({ field: { type, label, options }, entry, onChange }: ControlProps): VNode {

@@ -1,36 +1,36 @@
 import type { FieldValue, FormField, Question } from '../../shared/prompts';
-import type { Entries } from '../host/host';
+import type { FormEntries } from '../host/host';
 
-type Entry = Entries[string];
+type Entry = FormEntries[string];
 
-export interface CheckedForm {
+export interface ValidatedForm {
   readonly values: Readonly<Record<string, FieldValue>>;
   /** Keyed by field name. The form can be submitted when this is empty. */
   readonly errors: ReadonlyMap<string, string>;
 }
 
 /** Field names come from a server, so a name such as `constructor` must not match an inherited property. */
-function own(entries: Entries, name: string): Entry | undefined {
+function ownEntry(entries: FormEntries, name: string): Entry | undefined {
   return Object.hasOwn(entries, name) ? entries[name] : undefined;
 }
 
-export function entryOf(field: FormField, entries: Entries): Entry {
-  const entry = own(entries, field.name) ?? field.initial;
+export function fieldEntry(field: FormField, entries: FormEntries): Entry {
+  const entry = ownEntry(entries, field.name) ?? field.initial;
   if (field.type === 'boolean') return entry === true;
   if (field.type === 'choices') return typeof entry === 'object' ? entry : [];
   return typeof entry === 'string' || typeof entry === 'number' ? String(entry) : '';
 }
 
-export function checkForm(fields: readonly FormField[], entries: Entries): CheckedForm {
+export function validateForm(fields: readonly FormField[], entries: FormEntries): ValidatedForm {
   const values = new Map<string, FieldValue>();
   const errors = new Map<string, string>();
   for (const field of fields) {
-    const entry = entryOf(field, entries);
+    const entry = fieldEntry(field, entries);
     const isEmpty =
       typeof entry === 'string'
         ? entry.trim() === ''
         : entry !== true && entry !== false && entry.length === 0;
-    const error = isEmpty ? (field.required ? 'This is required.' : undefined) : problemWith(field, entry);
+    const error = isEmpty ? (field.required ? 'This is required.' : undefined) : validateEntry(field, entry);
     if (error) errors.set(field.name, error);
     else if (!isEmpty) values.set(field.name, isNumeric(field) ? Number(entry) : entry);
   }
@@ -41,24 +41,24 @@ function isNumeric({ type }: FormField): boolean {
   return type === 'number' || type === 'integer';
 }
 
-function problemWith(field: FormField, entry: Entry): string | undefined {
+function validateEntry(field: FormField, entry: Entry): string | undefined {
   if (typeof entry === 'boolean' || field.type === 'choice') return undefined;
-  if (typeof entry === 'object') return outOfBounds(field, entry.length, (bound) => `Choose ${bound}.`);
+  if (typeof entry === 'object') return boundsError(field, entry.length, (bound) => `Choose ${bound}.`);
   if (!isNumeric(field))
-    return outOfBounds(field, [...entry].length, (bound) => `Enter ${bound} characters.`);
+    return boundsError(field, [...entry].length, (bound) => `Enter ${bound} characters.`);
   const value = Number(entry);
   if (!Number.isFinite(value)) return 'Enter a number.';
   if (field.type === 'integer' && !Number.isSafeInteger(value)) return 'Enter a whole number.';
-  return outOfBounds(field, value, (bound) => `Enter ${bound}.`);
+  return boundsError(field, value, (bound) => `Enter ${bound}.`);
 }
 
-function outOfBounds(
+function boundsError(
   { min, max }: FormField,
   amount: number,
-  say: (bound: string) => string,
+  toMessage: (bound: string) => string,
 ): string | undefined {
-  if (min !== undefined && amount < min) return say(`at least ${min}`);
-  if (max !== undefined && amount > max) return say(`at most ${max}`);
+  if (min !== undefined && amount < min) return toMessage(`at least ${min}`);
+  if (max !== undefined && amount > max) return toMessage(`at most ${max}`);
   return undefined;
 }
 
@@ -67,24 +67,24 @@ export function entryNames({ id }: Question): { readonly chosen: string; readonl
   return { chosen: `chosen ${id}`, typed: `typed ${id}` };
 }
 
-export function textOf(entries: Entries, name: string): string {
-  const entry = own(entries, name);
+export function textEntry(entries: FormEntries, name: string): string {
+  const entry = ownEntry(entries, name);
   return typeof entry === 'string' ? entry : '';
 }
 
-export function checkAnswers(questions: readonly Question[], entries: Entries): CheckedForm {
+export function validateAnswers(questions: readonly Question[], entries: FormEntries): ValidatedForm {
   const values = new Map<string, string>();
   const errors = new Map<string, string>();
   for (const question of questions) {
     const { chosen, typed } = entryNames(question);
-    const answer = textOf(entries, chosen) || textOf(entries, typed);
+    const answer = textEntry(entries, chosen) || textEntry(entries, typed);
     if (/\S/.test(answer)) values.set(question.id, answer);
     else errors.set(question.id, 'This needs an answer.');
   }
   return { values: Object.fromEntries(values), errors };
 }
 
-export function withoutSecrets(questions: readonly Question[], entries: Entries): Entries {
+export function withoutSecrets(questions: readonly Question[], entries: FormEntries): FormEntries {
   const secret = questions.filter((question) => question.secret).map(entryNames);
   const isSecret = (name: string): boolean =>
     secret.some(({ chosen, typed }) => name === chosen || name === typed);

@@ -1,7 +1,7 @@
 import type { Decision, Prompt } from '../../shared/prompts';
 import { count } from '../text/format';
 
-export const DECISIONS: Readonly<Record<Decision, { readonly label: string; readonly hint: string }>> = {
+export const DECISION_LABELS: Readonly<Record<Decision, { readonly label: string; readonly hint: string }>> = {
   accept: { label: 'Allow', hint: 'Allow this request' },
   acceptForSession: { label: 'Allow for Session', hint: 'Allow this, and do not ask again in this session' },
   decline: { label: 'Decline', hint: 'Refuse, and let Codex go on without it' },

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { Prompt } from '../../shared/prompts';
 import { memo } from '../host/memo';
-import { Approval } from './approval';
-import { Elicitation } from './elicitation';
-import { Questions } from './questions';
+import { ApprovalCard } from './approval';
+import { ElicitationForm } from './elicitation';
+import { QuestionsForm } from './questions';
 
 /** Shows one prompt at a time. In a stack, answering one would move the next under the pointer. */
 export const PromptDock = memo(({ prompts }: { readonly prompts: readonly Prompt[] }): VNode | null => {
@@ -14,10 +14,10 @@ export const PromptDock = memo(({ prompts }: { readonly prompts: readonly Prompt
     case 'command':
     case 'fileChange':
     case 'permissions':
-      return <Approval key={prompt.id} prompt={prompt} waiting={waiting} />;
+      return <ApprovalCard key={prompt.id} prompt={prompt} waiting={waiting} />;
     case 'questions':
-      return <Questions key={prompt.id} prompt={prompt} waiting={waiting} />;
+      return <QuestionsForm key={prompt.id} prompt={prompt} waiting={waiting} />;
     case 'elicitation':
-      return <Elicitation key={prompt.id} prompt={prompt} waiting={waiting} />;
+      return <ElicitationForm key={prompt.id} prompt={prompt} waiting={waiting} />;
   }
 });

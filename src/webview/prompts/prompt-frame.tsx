@@ -5,13 +5,13 @@ import { useChat, useSingleRequest } from '../host/chat-context';
 import { saveState } from '../host/host';
 import { Button, LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
-import type { CheckedForm } from './form-values';
+import type { ValidatedForm } from './form-values';
 import { promptTitle } from './labels';
 import './prompt.css';
 import { useClipped } from './use-clipped';
 
 /** A new prompt's buttons are disabled for this long, so that a click meant for something else cannot answer it. */
-const ARMING_MS = 500;
+const ENABLE_DELAY_MS = 500;
 
 export interface PromptProps<Kind extends Prompt> {
   readonly prompt: Kind;
@@ -27,12 +27,12 @@ export interface PromptAction {
   readonly answer: () => Answer | undefined;
 }
 
-export const DECLINE: PromptAction = {
+export const DECLINE_ACTION: PromptAction = {
   label: 'Decline',
   answer: () => ({ kind: 'decision', decision: 'decline' }),
 };
 
-export function submitAction(label: string, form: CheckedForm, onInvalid: () => void): PromptAction {
+export function submitAction(label: string, form: ValidatedForm, onInvalid: () => void): PromptAction {
   const answer = (): Answer | undefined => {
     if (form.errors.size === 0) return { kind: 'values', values: form.values };
     onInvalid();
@@ -51,13 +51,13 @@ export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameP
   const { sent, request } = useSingleRequest();
   const content = useRef<HTMLDivElement>(null);
   const isClipped = useClipped(content);
-  const [armed, setArmed] = useState(false);
+  const [enabled, setEnabled] = useState(false);
   useLayoutEffect(() => {
-    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    const timer = setTimeout(() => setEnabled(true), ENABLE_DELAY_MS);
     return () => clearTimeout(timer);
   }, []);
 
-  function act(action: PromptAction, { detail: clicks }: MouseEvent): void {
+  function submit(action: PromptAction, { detail: clicks }: MouseEvent): void {
     // Ignore a second click: the system's double-click time can be longer than `ENABLE_DELAY_MS`.
     const answer = clicks > 1 ? undefined : action.answer();
     if (!answer) return;
@@ -80,14 +80,14 @@ export function PromptFrame({ prompt, waiting, icon, actions, children }: FrameP
       </div>
       <div class="prompt-footer">
         {isClipped && prompt.kind !== 'questions' && <ClippedNote promptId={prompt.id} />}
-        <div class="actions" onKeyDownCapture={ignoreHeldKey}>
+        <div class="actions" onKeyDownCapture={ignoreKeyRepeat}>
           {actions.map((action) => (
             <Button
               key={action.label}
               secondary={!action.primary}
               title={action.hint}
-              disabled={sent || !armed}
-              onClick={(event) => act(action, event)}
+              disabled={sent || !enabled}
+              onClick={(event) => submit(action, event)}
             >
               {action.label}
             </Button>
@@ -114,6 +114,6 @@ function ClippedNote({ promptId }: { readonly promptId: string }): VNode {
   );
 }
 
-function ignoreHeldKey(event: KeyboardEvent): void {
+function ignoreKeyRepeat(event: KeyboardEvent): void {
   if (event.repeat && (event.key === 'Enter' || event.key === ' ')) event.preventDefault();
 }

@@ -1,17 +1,17 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { QuestionsPrompt } from '../../shared/prompts';
-import { Field, RadioGroup, TextField } from '../controls/fields';
-import { checkAnswers, entryNames, textOf, withoutSecrets } from './form-values';
-import { DECLINE, PromptFrame, type PromptProps, submitAction } from './prompt-frame';
-import { useEntries } from './use-entries';
+import { LabeledField, RadioGroup, TextField } from '../controls/fields';
+import { validateAnswers, entryNames, textEntry, withoutSecrets } from './form-values';
+import { DECLINE_ACTION, PromptFrame, type PromptProps, submitAction } from './prompt-frame';
+import { useFormEntries } from './use-entries';
 
-export function Questions({ prompt, waiting }: PromptProps<QuestionsPrompt>): VNode {
+export function QuestionsForm({ prompt, waiting }: PromptProps<QuestionsPrompt>): VNode {
   const { questions } = prompt;
-  const [entries, change] = useEntries(prompt.id, (all) => withoutSecrets(questions, all));
+  const [entries, change] = useFormEntries(prompt.id, (all) => withoutSecrets(questions, all));
   const [showErrors, setShowErrors] = useState(false);
-  const form = checkAnswers(questions, entries);
-  const actions = [submitAction('Submit', form, () => setShowErrors(true)), { ...DECLINE, label: 'Skip' }];
+  const form = validateAnswers(questions, entries);
+  const actions = [submitAction('Submit', form, () => setShowErrors(true)), { ...DECLINE_ACTION, label: 'Skip' }];
 
   return (
     <PromptFrame prompt={prompt} waiting={waiting} icon="question" actions={actions}>
@@ -19,7 +19,7 @@ export function Questions({ prompt, waiting }: PromptProps<QuestionsPrompt>): VN
         const { id, header, text, options, allowsOther, secret } = question;
         const { chosen, typed } = entryNames(question);
         return (
-          <Field
+          <LabeledField
             key={id}
             label={header}
             description={text}
@@ -29,7 +29,7 @@ export function Questions({ prompt, waiting }: PromptProps<QuestionsPrompt>): VN
               <RadioGroup
                 label={text}
                 choices={options.map((option) => ({ id: option.label, ...option }))}
-                value={textOf(entries, chosen)}
+                value={textEntry(entries, chosen)}
                 onChange={(value) => change({ [chosen]: value, [typed]: '' })}
               />
             )}
@@ -38,11 +38,11 @@ export function Questions({ prompt, waiting }: PromptProps<QuestionsPrompt>): VN
                 label={options.length > 0 ? `Another answer: ${text}` : text}
                 placeholder={options.length > 0 ? 'Another answer' : 'Your answer'}
                 secret={secret}
-                value={textOf(entries, typed)}
+                value={textEntry(entries, typed)}
                 onChange={(value) => change({ [chosen]: '', [typed]: value })}
               />
             )}
-          </Field>
+          </LabeledField>
         );
       })}
     </PromptFrame>

@@ -22,41 +22,41 @@ const LABELS: Readonly<Record<RunAction, string>> = {
 };
 
 /** `itemIds` defaults to the violations on screen, so that a click never decides one that arrived later. */
-export function useRunAction({ id, breaches }: RunCard): (action: RunAction, itemIds?: string[]) => void {
+export function useRunAction({ id, violations }: RunCard): (action: RunAction, itemIds?: string[]) => void {
   const { request } = useChat();
-  return (action, itemIds = breaches.map((breach) => breach.id)) =>
+  return (action, itemIds = violations.map((violation) => violation.id)) =>
     request({ type: 'runAction', action, runId: id, itemIds });
 }
 
 export function RunMenu({ run }: { readonly run: RunCard }): VNode {
-  const act = useRunAction(run);
-  const items = run.actions.map((action) => ({ label: labelOf(action, run), run: () => act(action) }));
+  const runAction = useRunAction(run);
+  const items = run.actions.map((action) => ({ label: actionLabel(action, run), run: () => runAction(action) }));
   return <MenuButton icon="ellipsis" label="Actions of the run" items={items} />;
 }
 
 /** Buttons for the main next steps. The menu lists all actions. */
 export function RunActions({ run }: { readonly run: RunCard }): VNode {
-  const act = useRunAction(run);
-  const amount =
+  const runAction = useRunAction(run);
+  const buttonCount =
     run.actions[0] === 'showBreaches' ? 3 : /^(stop|unblock)$/.test(run.actions[0] ?? '') ? 1 : 2;
   return (
     <div class="actions">
       {/* Keyed by index to keep the focus. Ignore a second click, which would hit the next action. */}
-      {run.actions.slice(0, amount).map((action, place) => (
+      {run.actions.slice(0, buttonCount).map((action, index) => (
         <Button
-          key={place}
-          secondary={place > 0 || run.tone === 'running'}
-          onClick={({ detail }) => detail < 2 && act(action)}
+          key={index}
+          secondary={index > 0 || run.tone === 'running'}
+          onClick={({ detail }) => detail < 2 && runAction(action)}
         >
-          {labelOf(action, run)}
+          {actionLabel(action, run)}
         </Button>
       ))}
     </div>
   );
 }
 
-function labelOf(action: RunAction, { actions, breaches }: RunCard): string {
+function actionLabel(action: RunAction, { actions, violations }: RunCard): string {
   if (action === 'resume' && actions.includes('editPlan')) return 'Run Plan';
-  const isForAll = (action === 'accept' || action === 'reject') && breaches.length > 1;
+  const isForAll = (action === 'accept' || action === 'reject') && violations.length > 1;
   return isForAll ? `${LABELS[action]} All` : LABELS[action];
 }

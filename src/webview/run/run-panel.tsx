@@ -1,18 +1,18 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { RunCard, RunRow, Stage } from '../../shared/run-card';
+import type { RunCard, RunCardRow, RunStage } from '../../shared/run-card';
 import { memo } from '../host/memo';
 import { IconButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { RunActions, RunMenu, useRunAction } from './run-actions';
 import './run-panel.css';
-import { Rows, TONE_WORDS, ToneIcon } from './run-rows';
+import { RunRows, TONE_LABELS, ToneIcon } from './run-rows';
 
 const SECTIONS = { tasks: 'Tasks', checks: 'Checks', gate: 'Gate' } as const;
 type Section = keyof typeof SECTIONS;
 const ALL_SECTIONS = Object.keys(SECTIONS) as Section[];
 
-const WHEN_EMPTY: Readonly<Record<Section, string>> = {
+const EMPTY_TEXT: Readonly<Record<Section, string>> = {
   tasks: 'There is no plan yet.',
   checks: 'The profile has no checks.',
   gate: 'The gate is judged once the checks have run.',
@@ -20,23 +20,23 @@ const WHEN_EMPTY: Readonly<Record<Section, string>> = {
 
 /** Stays above the transcript, because a run spans many turns. */
 export const RunPanel = memo(({ run }: { readonly run: RunCard }): VNode => {
-  const act = useRunAction(run);
+  const runAction = useRunAction(run);
   const [chosen, setChosen] = useState<readonly Section[]>();
-  const open = chosen ?? openAtFirst(run);
+  const open = chosen ?? initialSections(run);
   const toggle = (section: Section): void =>
     setChosen(ALL_SECTIONS.filter((each) => open.includes(each) !== (each === section)));
 
-  const logButton = ({ id, title }: RunRow): VNode | undefined =>
+  const logButton = ({ id, title }: RunCardRow): VNode | undefined =>
     run.checks.some((check) => check.id === id && check.hasLog) ? (
-      <IconButton icon="output" label={`Show the log of ${title}`} onClick={() => act('showLog', [id])} />
+      <IconButton icon="output" label={`Show the log of ${title}`} onClick={() => runAction('showLog', [id])} />
     ) : undefined;
-  const breachButtons = ({ id }: RunRow): VNode => (
+  const violationButtons = ({ id }: RunCardRow): VNode => (
     <>
-      <IconButton icon="diff-single" label="Show this change" onClick={() => act('showBreaches', [id])} />
-      {run.breaches.length > 1 && (
+      <IconButton icon="diff-single" label="Show this change" onClick={() => runAction('showBreaches', [id])} />
+      {run.violations.length > 1 && (
         <>
-          <IconButton icon="check" label="Accept this change" onClick={() => act('accept', [id])} />
-          <IconButton icon="close" label="Reject this change" onClick={() => act('reject', [id])} />
+          <IconButton icon="check" label="Accept this change" onClick={() => runAction('accept', [id])} />
+          <IconButton icon="close" label="Reject this change" onClick={() => runAction('reject', [id])} />
         </>
       )}
     </>
@@ -67,25 +67,25 @@ export const RunPanel = memo(({ run }: { readonly run: RunCard }): VNode => {
               onClick={() => toggle(section)}
             >
               <Icon name={open.includes(section) ? 'chevron-down' : 'chevron-right'} />
-              {SECTIONS[section]} <span class="muted">{tally(run[section])}</span>
+              {SECTIONS[section]} <span class="muted">{passedCount(run[section])}</span>
             </button>
           ))}
           <span class="run-round muted">{run.round}</span>
         </div>
         <div class="run-body">
           {run.message && <p class="run-message plain-text">{run.message}</p>}
-          {run.blockers.length > 0 && <Rows name="Blockers" rows={run.blockers} />}
-          {run.breaches.length > 0 && (
-            <Rows name="Changes to decide on" rows={run.breaches} buttons={breachButtons} />
+          {run.blockers.length > 0 && <RunRows name="Blockers" rows={run.blockers} />}
+          {run.violations.length > 0 && (
+            <RunRows name="Changes to decide on" rows={run.violations} buttons={violationButtons} />
           )}
           <div class="run-sections">
             {open.map((section) => (
               <div key={section}>
                 <h3>{SECTIONS[section]}</h3>
                 {run[section].length === 0 ? (
-                  <p class="muted">{WHEN_EMPTY[section]}</p>
+                  <p class="muted">{EMPTY_TEXT[section]}</p>
                 ) : (
-                  <Rows
+                  <RunRows
                     name={SECTIONS[section]}
                     rows={run[section]}
                     buttons={section === 'checks' ? logButton : undefined}
@@ -101,13 +101,13 @@ export const RunPanel = memo(({ run }: { readonly run: RunCard }): VNode => {
   );
 });
 
-function Stages({ stages }: { readonly stages: readonly Stage[] }): VNode {
+function Stages({ stages }: { readonly stages: readonly RunStage[] }): VNode {
   return (
     <ol class="run-stages" aria-label="Stages">
       {stages.map(({ name, tone, isCurrent }) => (
         <li key={name} data-tone={tone} aria-current={isCurrent ? 'step' : undefined}>
           {name}
-          <span class="visually-hidden">: {TONE_WORDS[tone]}</span>
+          <span class="visually-hidden">: {TONE_LABELS[tone]}</span>
         </li>
       ))}
     </ol>
@@ -115,14 +115,14 @@ function Stages({ stages }: { readonly stages: readonly Stage[] }): VNode {
 }
 
 /** A tab has room for every section. The side panel opens only the one that needs attention now. */
-function openAtFirst({ tone, actions, checks, blockers, breaches }: RunCard): readonly Section[] {
+function initialSections({ tone, actions, checks, blockers, violations }: RunCard): readonly Section[] {
   if (document.body.dataset.place === 'tab') return ALL_SECTIONS;
   if (actions.includes('editPlan')) return ['tasks'];
-  if (blockers.length + breaches.length > 0 || tone === 'outdated') return [];
+  if (blockers.length + violations.length > 0 || tone === 'outdated') return [];
   if (checks.some((check) => check.tone === 'bad') && tone !== 'good') return ['checks'];
   return tone === 'running' ? [] : ['gate'];
 }
 
-function tally(rows: readonly RunRow[]): string {
+function passedCount(rows: readonly RunCardRow[]): string {
   return rows.length > 0 ? `${rows.filter(({ tone }) => tone === 'good').length}/${rows.length}` : '';
 }

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { RunRow } from '../../shared/run-card';
+import type { RunCardRow } from '../../shared/run-card';
 import { TONE_ICONS, type Tone } from '../../shared/run-standing';
 import { Icon } from '../controls/icon';
 import { formatNumber } from '../text/format';
@@ -7,7 +7,7 @@ import { formatNumber } from '../text/format';
 /** Rows are capped, since deleting a suite can report thousands of missing tests. */
 const MAX_ROWS = 100;
 
-export const TONE_WORDS: Readonly<Record<Tone, string>> = {
+export const TONE_LABELS: Readonly<Record<Tone, string>> = {
   pending: 'open',
   running: 'in progress',
   good: 'passed',
@@ -23,17 +23,17 @@ export function ToneIcon({ tone }: { readonly tone: Tone }): VNode {
 
 interface RowsProps {
   readonly name: string;
-  readonly rows: readonly RunRow[];
-  readonly buttons?: (row: RunRow) => VNode | undefined;
+  readonly rows: readonly RunCardRow[];
+  readonly buttons?: (row: RunCardRow) => VNode | undefined;
 }
 
-export function Rows({ name, rows, buttons }: RowsProps): VNode {
+export function RunRows({ name, rows, buttons }: RowsProps): VNode {
   return (
     <ul class="run-rows" aria-label={name}>
       {rows.slice(0, MAX_ROWS).map((row) => (
         <li key={row.id} data-tone={row.tone}>
           <ToneIcon tone={row.tone} />
-          <span class="visually-hidden">{TONE_WORDS[row.tone]}: </span>
+          <span class="visually-hidden">{TONE_LABELS[row.tone]}: </span>
           <span class="plain-text">
             {row.title} <span class="muted">{row.label}</span>
           </span>

@@ -5,7 +5,7 @@ export function capitalize(text: string): string {
 }
 
 /** Returns the start of a long text, or undefined if truncating it would save little. */
-export function clamp(text: string, lines = 10, characters = 700): string | undefined {
+export function truncateText(text: string, lines = 10, characters = 700): string | undefined {
   const head = (scale: number): string =>
     text
       .slice(0, characters * scale)

@@ -5,16 +5,16 @@ import { LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 
 /** Loading starts when the view is within this many pixels of the top. */
-const LOAD_AHEAD = 240;
+const LOAD_AHEAD_PX = 240;
 
-interface EarlierProps {
+interface LoaderProps {
   readonly beforeTurnId: string;
   readonly scroller: RefObject<HTMLDivElement | null>;
   readonly following: boolean;
 }
 
 /** Loads the turns before `beforeTurnId`. It loads automatically only once, so that a failure does not loop. */
-export function Earlier({ beforeTurnId, scroller, following }: EarlierProps): VNode {
+export function EarlierTurnsLoader({ beforeTurnId, scroller, following }: LoaderProps): VNode {
   const { sent, request } = useSingleRequest();
   const asked = useRef(false);
   const load = (): void => {
@@ -27,7 +27,7 @@ export function Earlier({ beforeTurnId, scroller, following }: EarlierProps): VN
     if (!element) return;
     const check = (): void => {
       // While following the end, load only if the view is also at the top, which means that the turns do not fill it.
-      const wanted = element.scrollTop < (following ? 1 : LOAD_AHEAD);
+      const wanted = element.scrollTop < (following ? 1 : LOAD_AHEAD_PX);
       if (wanted && !asked.current && element.clientHeight > 0) load();
     };
     check();

@@ -3,15 +3,15 @@ import { memo } from '../host/memo';
 import { ItemCard } from '../cards/item-card';
 import { OpeningMessage } from '../cards/opening-message';
 import { TurnChangesCard } from '../cards/turn-changes';
-import { AtCapacity, Failure, RetryCountdown } from '../cards/turn-failure';
-import { Fold, Interrupted, Working } from '../cards/turn-status';
-import { OutgoingMessage } from '../cards/user-message';
+import { CapacityNote, FailureCard, RetryCountdown } from '../cards/turn-failure';
+import { StepsToggle, InterruptedNote, WorkingIndicator } from '../cards/turn-status';
+import { OutgoingMessageCard } from '../cards/user-message';
 import { TurnUsage } from '../usage/turn-usage';
-import type { Row } from './rows';
+import type { TranscriptRow } from './rows';
 
-type RowProps = Row & {
+type RowProps = TranscriptRow & {
   /** Whether this row's turn, or a later one, has changes that can be undone. */
-  readonly changesFollow: boolean;
+  readonly hasLaterChanges: boolean;
   readonly onToggleTurn: (turnId: string) => void;
 };
 
@@ -19,16 +19,16 @@ type RowProps = Row & {
 export const RowView = memo((row: RowProps): VNode => (
   <>
     {content(row)}
-    {row.usageOf !== undefined && <TurnUsage turnId={row.usageOf} />}
+    {row.usageTurnId !== undefined && <TurnUsage turnId={row.usageTurnId} />}
   </>
 ));
 
 function content(row: RowProps): VNode {
   switch (row.kind) {
     case 'item':
-      if (row.begins && row.item.kind === 'user')
+      if (row.startsTurnId && row.item.kind === 'user')
         return (
-          <OpeningMessage id={row.id} turnId={row.begins} item={row.item} hasChanges={row.changesFollow} />
+          <OpeningMessage id={row.id} turnId={row.startsTurnId} item={row.item} hasChanges={row.hasLaterChanges} />
         );
       return (
         <div class={row.place} data-kind={row.item.kind}>
@@ -38,17 +38,17 @@ function content(row: RowProps): VNode {
     case 'changes':
       return <TurnChangesCard turnId={row.turnId} changes={row.changes} />;
     case 'fold':
-      return <Fold {...row} onToggle={() => row.onToggleTurn(row.turnId)} />;
+      return <StepsToggle {...row} onToggle={() => row.onToggleTurn(row.turnId)} />;
     case 'failure':
       if (row.retry) return <RetryCountdown key={row.retry.at} retry={row.retry} />;
-      return <Failure failure={row.failure} actionable={row.actionable} />;
+      return <FailureCard failure={row.failure} actionable={row.actionable} />;
     case 'atCapacity':
-      return <AtCapacity times={row.times} />;
+      return <CapacityNote times={row.times} />;
     case 'interrupted':
-      return <Interrupted actionable={row.actionable} />;
+      return <InterruptedNote actionable={row.actionable} />;
     case 'outgoing':
-      return <OutgoingMessage message={row.message} />;
+      return <OutgoingMessageCard message={row.message} />;
     case 'working':
-      return <Working waiting={row.waiting} startedAt={row.startedAt} />;
+      return <WorkingIndicator waiting={row.waiting} startedAt={row.startedAt} />;
   }
 }

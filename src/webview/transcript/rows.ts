@@ -4,10 +4,10 @@ import type { TurnChanges } from '../../shared/review';
 import type { Item, Turn, TurnFailure } from '../../shared/transcript';
 
 /** One line or card of the transcript. Rows are flat, so that the items of a long turn are virtualised too. */
-export type Row = {
+export type TranscriptRow = {
   readonly id: string;
   /** The turn whose tokens and cost show below this row. */
-  readonly usageOf?: string;
+  readonly usageTurnId?: string;
 } & (
   | {
       readonly kind: 'item';
@@ -15,7 +15,7 @@ export type Row = {
       /** `work` is inside an open fold, and `result` is what a finished turn always shows. */
       readonly place: 'live' | 'work' | 'result';
       /** The id of the finished turn that this message started. The user can restore to before it. */
-      readonly begins?: string;
+      readonly startsTurnId?: string;
       /** Shows a patch as a one-line step, because the turn's changes card lists its files. */
       readonly asStep?: boolean;
     }
@@ -48,8 +48,8 @@ export interface RowSource {
   readonly hasOpenRun?: boolean;
 }
 
-export function buildRows({ turns, outgoing, state, openTurns, hasOpenRun }: RowSource): Row[] {
-  const rows: Row[] = [];
+export function buildRows({ turns, outgoing, state, openTurns, hasOpenRun }: RowSource): TranscriptRow[] {
+  const rows: TranscriptRow[] = [];
   const last = turns.at(-1);
   for (const turn of turns) {
     for (const row of cachedItemRows(turn, openTurns.has(turn.id))) {
@@ -61,10 +61,10 @@ export function buildRows({ turns, outgoing, state, openTurns, hasOpenRun }: Row
     const id = `end ${turn.id}`;
     const { failure } = turn;
     const retry = turn === last && outgoing.length === 0 ? state.retry : undefined;
-    if (failure?.limit === 'capacity' && turn !== last) addAtCapacity(rows, id);
+    if (failure?.limit === 'capacity' && turn !== last) addCapacityRow(rows, id);
     else if (turn.status === 'failed')
-      rows.push({ id, usageOf: turnId, kind: 'failure', failure, actionable, retry });
-    if (turn.status === 'interrupted') rows.push({ id, usageOf: turnId, kind: 'interrupted', actionable });
+      rows.push({ id, usageTurnId: turnId, kind: 'failure', failure, actionable, retry });
+    if (turn.status === 'interrupted') rows.push({ id, usageTurnId: turnId, kind: 'interrupted', actionable });
   }
   for (const message of outgoing) rows.push({ id: `outgoing ${message.id}`, kind: 'outgoing', message });
 
@@ -76,14 +76,14 @@ export function buildRows({ turns, outgoing, state, openTurns, hasOpenRun }: Row
       kind: 'working',
       waiting,
       startedAt: running?.startedAt,
-      usageOf: running?.id,
+      usageTurnId: running?.id,
     });
   }
   return rows;
 }
 
 /** Merges consecutive capacity failures into one row. */
-function addAtCapacity(rows: Row[], id: string): void {
+function addCapacityRow(rows: TranscriptRow[], id: string): void {
   const previous = rows.at(-1);
   if (previous?.kind === 'atCapacity') rows[rows.length - 1] = { ...previous, times: previous.times + 1 };
   else rows.push({ id, kind: 'atCapacity', times: 1 });
@@ -94,12 +94,12 @@ export function itemRowId(turnId: string, item: Item): string {
 }
 
 /** Returns undefined unless the row shows an item. */
-export function turnIdOf({ kind, id }: Row): string | undefined {
+export function rowTurnId({ kind, id }: TranscriptRow): string | undefined {
   return kind === 'item' ? id.split(' ')[1] : undefined;
 }
 
 /** The index of the last card whose changes can be undone, or -1. A turn's card comes after its messages. */
-export function lastChangedRow(rows: readonly Row[]): number {
+export function lastChangedRow(rows: readonly TranscriptRow[]): number {
   return rows.findLastIndex((row) => row.kind === 'changes' && row.changes.state === 'done');
 }
 
@@ -116,33 +116,33 @@ function awaitsApproval(item: Item, prompts: readonly Prompt[]): boolean {
 }
 
 /** Unchanged turns keep their identity across patches, so a delta rebuilds only its own turn's rows. */
-const cache = new WeakMap<Turn, { readonly open: boolean; readonly rows: readonly Row[] }>();
+const cache = new WeakMap<Turn, { readonly open: boolean; readonly rows: readonly TranscriptRow[] }>();
 
-function cachedItemRows(turn: Turn, open: boolean): readonly Row[] {
+function cachedItemRows(turn: Turn, open: boolean): readonly TranscriptRow[] {
   const cached = cache.get(turn);
   if (cached?.open === open) return cached.rows;
   const rows = itemRows(turn, open);
   const last = rows.at(-1);
-  if (last && turn.status === 'completed') rows[rows.length - 1] = { ...last, usageOf: turn.id };
+  if (last && turn.status === 'completed') rows[rows.length - 1] = { ...last, usageTurnId: turn.id };
   cache.set(turn, { open, rows });
   return rows;
 }
 
-function itemRows(turn: Turn, open: boolean): Row[] {
+function itemRows(turn: Turn, open: boolean): TranscriptRow[] {
   const items = turn.items.filter(hasContent);
   const opening = turn.status === 'running' ? undefined : items.find(({ kind }) => kind === 'user');
   const isListed = (item: Item): boolean => item.kind === 'fileChange' && turn.changes !== undefined;
   const isWork = (item: Item): boolean => isStep(item) || isListed(item);
-  const row = (item: Item, place: 'live' | 'work' | 'result'): Row => {
-    const begins = item === opening ? turn.id : undefined;
-    return { id: itemRowId(turn.id, item), kind: 'item', item, place, begins, asStep: isListed(item) };
+  const row = (item: Item, place: 'live' | 'work' | 'result'): TranscriptRow => {
+    const startsTurnId = item === opening ? turn.id : undefined;
+    return { id: itemRowId(turn.id, item), kind: 'item', item, place, startsTurnId, asStep: isListed(item) };
   };
   if (turn.status === 'running') return items.map((item) => row(item, 'live'));
 
   const steps = items.filter(isWork).length;
   const folded = steps > 0 ? foldedItems(items, isWork) : new Set<Item>();
   const first = items.find((item) => folded.has(item));
-  const rows: Row[] = [];
+  const rows: TranscriptRow[] = [];
   for (const item of items) {
     if (item === first) {
       const { id: turnId, durationMs } = turn;
@@ -165,8 +165,8 @@ function foldedItems(items: readonly Item[], isWork: (item: Item) => boolean): S
 
     const isCommentary =
       item.kind === 'reply' && workFollows && item !== lastReply && !item.questions?.length;
-    const isAside = item.kind === 'notice' && item.severity === 'info';
-    if (isWork(item) || isCommentary || isAside) folded.add(item);
+    const isInfoNotice = item.kind === 'notice' && item.severity === 'info';
+    if (isWork(item) || isCommentary || isInfoNotice) folded.add(item);
   }
   return folded;
 }
@@ -193,7 +193,7 @@ function hasContent(item: Item): boolean {
 }
 
 /** In pixels, until the row has been measured. */
-export function estimateHeight(row: Row | undefined): number {
+export function estimateHeight(row: TranscriptRow | undefined): number {
   if (row?.kind === 'changes') return 84 + 24 * Math.min(row.changes.files.length, 3);
   if (row?.kind !== 'item') return 30;
   const { item } = row;

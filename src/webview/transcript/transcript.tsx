@@ -3,13 +3,13 @@ import { useCallback, useLayoutEffect, useMemo, useReducer, useRef, useState } f
 import type { PendingMessage } from '../../shared/conversation';
 import type { ConversationView } from '../../shared/patches';
 import { IconButton } from '../controls/buttons';
-import { Find } from './find/find';
-import { DisclosureContext, disclosuresOf, type Place } from '../controls/disclosure';
-import { Earlier } from './earlier';
+import { FindWidget } from './find/find';
+import { DisclosureContext, disclosureIds, type RevealTarget } from '../controls/disclosure';
+import { EarlierTurnsLoader } from './earlier';
 import { RowView } from './row-view';
-import { buildRows, lastChangedRow, turnIdOf } from './rows';
+import { buildRows, lastChangedRow, rowTurnId } from './rows';
 import './transcript.css';
-import { useFollow } from './use-follow';
+import { useAutoScroll } from './use-follow';
 import { useVirtualRows } from './use-virtual-rows';
 
 /** Pixels above the first row, with and without the line that loads earlier turns. */
@@ -19,63 +19,63 @@ interface TranscriptProps {
   readonly view: ConversationView;
   readonly outgoing: readonly PendingMessage[];
   /** The number of messages sent from this view. Each change scrolls to the end. */
-  readonly sends: number;
+  readonly sendCount: number;
   readonly hasOpenRun?: boolean;
 }
 
-export function Transcript({ view, outgoing, sends, hasOpenRun }: TranscriptProps): VNode {
+export function Transcript({ view, outgoing, sendCount, hasOpenRun }: TranscriptProps): VNode {
   const { turns, hasEarlier, state } = view;
   const scroller = useRef<HTMLDivElement>(null);
-  const follow = useFollow(scroller);
+  const autoScroll = useAutoScroll(scroller);
   const [openTurns] = useState(() => new Set<string>());
   const [toggles, countToggle] = useReducer<number, void>((total) => total + 1, 0);
 
   // A turn that ends while the user has scrolled up stays expanded, since they may be reading its steps.
-  const watched = useRef<string | undefined>(undefined);
+  const lastRunningId = useRef<string | undefined>(undefined);
   const last = turns.at(-1);
   const runningId = last?.status === 'running' ? last.id : undefined;
-  if (watched.current && watched.current !== runningId && !follow.following) openTurns.add(watched.current);
-  watched.current = runningId;
+  if (lastRunningId.current && lastRunningId.current !== runningId && !autoScroll.following) openTurns.add(lastRunningId.current);
+  lastRunningId.current = runningId;
 
   const rows = useMemo(
     () => buildRows({ turns, outgoing, state, openTurns, hasOpenRun }),
     [turns, outgoing, state, openTurns, toggles, hasOpenRun],
   );
-  const [revealed, setRevealed] = useState<Place>();
+  const [revealed, setRevealed] = useState<RevealTarget>();
   const padding = hasEarlier ? TOP_PADDING.earlier : TOP_PADDING.start;
-  const list = useVirtualRows(scroller, rows, padding, follow, revealed?.rowId);
+  const list = useVirtualRows(scroller, rows, padding, autoScroll, revealed?.rowId);
 
   const [open] = useState(() => new Map<string, boolean>());
   const disclosures = useMemo(
-    () => ({ open, revealed, beforeToggle: follow.hold }),
-    [open, revealed, follow],
+    () => ({ open, revealed, beforeToggle: autoScroll.pause }),
+    [open, revealed, autoScroll],
   );
   const toggleTurn = useCallback(
     (turnId: string) => {
-      follow.hold();
+      autoScroll.pause();
       if (!openTurns.delete(turnId)) openTurns.add(turnId);
       countToggle();
     },
-    [follow, openTurns],
+    [autoScroll, openTurns],
   );
 
-  function reveal(place: Place): void {
-    follow.hold();
-    if (!rows.some(({ id }) => id === place.rowId)) openTurns.add(place.turnId);
+  function reveal(target: RevealTarget): void {
+    autoScroll.pause();
+    if (!rows.some(({ id }) => id === target.rowId)) openTurns.add(target.turnId);
     countToggle();
-    for (const id of disclosuresOf(place)) open.set(id, true);
-    setRevealed(place);
+    for (const id of disclosureIds(target)) open.set(id, true);
+    setRevealed(target);
   }
 
-  useLayoutEffect(follow.jumpToEnd, [follow, sends]);
+  useLayoutEffect(autoScroll.jumpToEnd, [autoScroll, sendCount]);
 
   const firstId = turns[0]?.id;
-  const turnInView = (): string | undefined => rows.slice(list.range?.startIndex).map(turnIdOf).find(Boolean);
+  const turnInView = (): string | undefined => rows.slice(list.range?.startIndex).map(rowTurnId).find(Boolean);
   const lastChanged = useMemo(() => lastChangedRow(rows), [rows]);
   return (
     <div class="transcript">
       <h1 class="visually-hidden">Chat with Codex</h1>
-      <Find
+      <FindWidget
         {...{ turns, hasEarlier, scroller, turnInView }}
         onReveal={reveal}
         onClose={() => setRevealed(undefined)}
@@ -90,7 +90,7 @@ export function Transcript({ view, outgoing, sends, hasOpenRun }: TranscriptProp
       >
         <div class="transcript-rows" style={{ height: `${list.getTotalSize()}px` }}>
           {hasEarlier && firstId !== undefined && (
-            <Earlier key={firstId} beforeTurnId={firstId} scroller={scroller} following={follow.following} />
+            <EarlierTurnsLoader key={firstId} beforeTurnId={firstId} scroller={scroller} following={autoScroll.following} />
           )}
           <DisclosureContext.Provider value={disclosures}>
             {list.getVirtualItems().map(({ index, start }) => {
@@ -105,7 +105,7 @@ export function Transcript({ view, outgoing, sends, hasOpenRun }: TranscriptProp
                     data-row={row.id}
                     style={{ top: `${start}px` }}
                   >
-                    <RowView {...row} changesFollow={index < lastChanged} onToggleTurn={toggleTurn} />
+                    <RowView {...row} hasLaterChanges={index < lastChanged} onToggleTurn={toggleTurn} />
                   </div>
                 )
               );
@@ -113,9 +113,9 @@ export function Transcript({ view, outgoing, sends, hasOpenRun }: TranscriptProp
           </DisclosureContext.Provider>
         </div>
       </div>
-      {!follow.following && (
+      {!autoScroll.following && (
         <div class="jump-to-latest">
-          <IconButton icon="arrow-down" label="Jump to latest" onClick={follow.jumpToEnd} />
+          <IconButton icon="arrow-down" label="Jump to latest" onClick={autoScroll.jumpToEnd} />
         </div>
       )}
     </div>

@@ -2,45 +2,45 @@ import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 
 /** A scroll position within this many pixels of the end counts as the end. */
-const END_SLACK = 4;
+const END_TOLERANCE_PX = 4;
 
-export interface Follow {
+export interface AutoScroll {
   /** Whether the view sticks to the end. */
   readonly following: boolean;
   readonly jumpToEnd: () => void;
   /** Stops following during a change that the user made, such as expanding a step. */
-  readonly hold: () => void;
+  readonly pause: () => void;
   /** Runs a programmatic scroll without treating it as the user scrolling away. */
   readonly adjust: (scroll: () => void) => void;
   /** Scrolls to the end if following. */
-  readonly settle: () => void;
+  readonly afterLayout: () => void;
 }
 
-export function useFollow(scroller: RefObject<HTMLDivElement | null>): Follow {
+export function useAutoScroll(scroller: RefObject<HTMLDivElement | null>): AutoScroll {
   const [, show] = useState(true);
-  const follower = useMemo(() => createFollower(scroller, show), [scroller]);
+  const autoScroll = useMemo(() => createAutoScroller(scroller, show), [scroller]);
 
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element) return;
-    const resizes = new ResizeObserver(follower.settle);
+    const resizes = new ResizeObserver(autoScroll.afterLayout);
     resizes.observe(element);
-    element.addEventListener('scroll', follower.noticeScroll, { passive: true });
+    element.addEventListener('scroll', autoScroll.onScroll, { passive: true });
     return () => {
       resizes.disconnect();
-      element.removeEventListener('scroll', follower.noticeScroll);
+      element.removeEventListener('scroll', autoScroll.onScroll);
     };
-  }, [scroller, follower]);
-  return follower;
+  }, [scroller, autoScroll]);
+  return autoScroll;
 }
 
-interface Follower extends Follow {
-  readonly noticeScroll: () => void;
+interface AutoScroller extends AutoScroll {
+  readonly onScroll: () => void;
 }
 
-function createFollower(scroller: RefObject<HTMLElement | null>, onChange: (on: boolean) => void): Follower {
+function createAutoScroller(scroller: RefObject<HTMLElement | null>, onChange: (on: boolean) => void): AutoScroller {
   let following = true;
-  let holding = false;
+  let paused = false;
   let last = { top: 0, end: 0 };
 
   function set(value: boolean): void {
@@ -53,18 +53,18 @@ function createFollower(scroller: RefObject<HTMLElement | null>, onChange: (on: 
     return { top: scrollTop, end: scrollHeight - clientHeight };
   }
 
-  function noticeScroll(): void {
+  function onScroll(): void {
     const now = position();
     // Shrinking content also moves the view up. Only movement beyond that counts as the user scrolling.
     const movedUp = last.top - now.top > Math.max(last.end - now.end, 0) + 1;
-    if (now.end - now.top <= END_SLACK) set(following || !holding);
+    if (now.end - now.top <= END_TOLERANCE_PX) set(following || !paused);
     else if (movedUp) set(false);
     last = now;
   }
 
-  function settle(): void {
+  function afterLayout(): void {
     // Scroll events arrive a frame late, so check now, or we would undo a scroll that the user just made.
-    noticeScroll();
+    onScroll();
     if (!following || !scroller.current) return;
     if (last.end - last.top >= 1) scroller.current.scrollTop = last.end;
     last = position();
@@ -74,26 +74,26 @@ function createFollower(scroller: RefObject<HTMLElement | null>, onChange: (on: 
     get following() {
       return following;
     },
-    noticeScroll,
-    settle,
+    onScroll,
+    afterLayout,
     adjust: (scroll) => {
-      noticeScroll();
+      onScroll();
       scroll();
       last = position();
     },
     jumpToEnd: () => {
       last = position();
       set(true);
-      settle();
+      afterLayout();
     },
-    hold: () => {
-      holding = true;
+    pause: () => {
+      paused = true;
       set(false);
       // The change is measured at the end of the next frame.
       requestAnimationFrame(() =>
         requestAnimationFrame(() => {
-          holding = false;
-          noticeScroll();
+          paused = false;
+          onScroll();
         }),
       );
     },

@@ -9,19 +9,19 @@ import {
 } from '@tanstack/virtual-core';
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useReducer, useRef, useState } from 'preact/hooks';
-import { estimateHeight, type Row } from './rows';
-import type { Follow } from './use-follow';
+import { estimateHeight, type TranscriptRow } from './rows';
+import type { AutoScroll } from './use-follow';
 
 type List = Virtualizer<HTMLDivElement, HTMLDivElement>;
 
 /** Mounts only the rows near the view, and keeps the top one in place when rows above it come or go. */
 export function useVirtualRows(
   scroller: RefObject<HTMLDivElement | null>,
-  rows: readonly Row[],
+  rows: readonly TranscriptRow[],
   paddingStart: number,
-  follow: Follow,
+  autoScroll: AutoScroll,
   /** A row that stays mounted even when out of view, so that it can be scrolled to. */
-  keptId?: string,
+  pinnedId?: string,
 ): List {
   const [, redraw] = useReducer<number, void>((renders) => renders + 1, 0);
 
@@ -36,10 +36,10 @@ export function useVirtualRows(
     getItemKey,
     estimateSize: (index) => estimateHeight(rows[index]),
     getScrollElement: () => scroller.current,
-    rangeExtractor: (range) => withKeptRows(range, rows, keptId),
+    rangeExtractor: (range) => withPinnedRows(range, rows, pinnedId),
     observeElementRect,
     observeElementOffset,
-    scrollToFn: (...scroll) => follow.adjust(() => elementScroll(...scroll)),
+    scrollToFn: (...scroll) => autoScroll.adjust(() => elementScroll(...scroll)),
     onChange: () => redraw(),
     overscan: 6,
     paddingStart,
@@ -52,28 +52,28 @@ export function useVirtualRows(
   // Skip corrections while following: none is needed, and the list would replay a clamped one much later.
   list.shouldAdjustScrollPositionOnItemSizeChange = ({ key, start, end }) => {
     const top = list.scrollOffset ?? 0;
-    return !follow.following && (list.itemSizeCache.has(key) ? end <= top : start < top);
+    return !autoScroll.following && (list.itemSizeCache.has(key) ? end <= top : start < top);
   };
   list.setOptions(options);
   useLayoutEffect(() => list._didMount(), [list]);
   useLayoutEffect(() => {
     list._willUpdate();
-    follow.settle();
+    autoScroll.afterLayout();
   });
   return list;
 }
 
-function haveSameIds(first: readonly Row[], second: readonly Row[]): boolean {
+function haveSameIds(first: readonly TranscriptRow[], second: readonly TranscriptRow[]): boolean {
   return first.length === second.length && first.every((row, index) => row.id === second[index]?.id);
 }
 
 /** Unmounting the row that has the focus would send a keyboard user back to the top of the page. */
-function withKeptRows(range: Range, rows: readonly Row[], keptId?: string): number[] {
+function withPinnedRows(range: Range, rows: readonly TranscriptRow[], pinnedId?: string): number[] {
   const focusedId = document.activeElement?.closest<HTMLElement>('[data-row]')?.dataset.row;
-  const kept = [focusedId, keptId].map((id) =>
+  const pinned = [focusedId, pinnedId].map((id) =>
     id === undefined ? -1 : rows.findIndex((row) => row.id === id),
   );
-  return [...new Set([...defaultRangeExtractor(range), ...kept])]
+  return [...new Set([...defaultRangeExtractor(range), ...pinned])]
     .filter((index) => index >= 0)
     .sort((a, b) => a - b);
 }

@@ -16,15 +16,15 @@ export function FastToggle({
 }): VNode | null {
   const { request } = useChat();
   const { model, fast = false } = resolveSettings(settings, setup);
-  const offer = setup.models.find(({ id }) => id === model)?.fastMode;
-  if (offer === undefined) return null;
+  const description = setup.models.find(({ id }) => id === model)?.fastMode;
+  if (description === undefined) return null;
   return (
     <button
       type="button"
       class="icon-button fast-toggle"
       aria-label="Fast mode"
       aria-pressed={fast}
-      title={`Fast mode is ${fast ? 'on' : 'off'}: ${offer}. It costs more, and applies from the next turn.`}
+      title={`Fast mode is ${fast ? 'on' : 'off'}: ${description}. It costs more, and applies from the next turn.`}
       onClick={() => request({ type: 'configure', settings: { ...settings, fast: !fast } })}
     >
       <Icon name="zap" />

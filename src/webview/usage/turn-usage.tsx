@@ -1,7 +1,7 @@
 import { createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { ConversationUsage } from '../../shared/usage';
-import { costText, detailText, summaryText } from '../../shared/usage-text';
+import { formatCost, usageDetails, usageSummary } from '../../shared/usage-text';
 import { useChat } from '../host/chat-context';
 import { Icon } from '../controls/icon';
 import './turn-usage.css';
@@ -18,12 +18,12 @@ export function TurnUsage({ turnId }: { readonly turnId: string }): VNode | null
   const turn = usage?.turns[turnId];
   if (!usage || !turn) return null;
   const { conversation, today } = usage;
-  const totals = `${detailText('This conversation', conversation)}\n\n${detailText('Today', today)}`;
+  const totals = `${usageDetails('This conversation', conversation)}\n\n${usageDetails('Today', today)}`;
   return (
     <span class="turn-usage">
-      <span title={detailText('This turn', turn)}>
+      <span title={usageDetails('This turn', turn)}>
         {turn.fast && <Icon name="zap" />}
-        {summaryText(turn)}
+        {usageSummary(turn)}
         {turnId === lastTurnId && turn.cost !== undefined && ' (estimate)'}
       </span>
       {turnId === lastTurnId && (
@@ -32,7 +32,7 @@ export function TurnUsage({ turnId }: { readonly turnId: string }): VNode | null
           title={`${totals}\n\nShow Usage`}
           onClick={() => request({ type: 'showUsage' })}
         >
-          <span>Conversation {costText(conversation)}</span> · <span>today {costText(today)}</span>
+          <span>Conversation {formatCost(conversation)}</span> · <span>today {formatCost(today)}</span>
         </button>
       )}
     </span>

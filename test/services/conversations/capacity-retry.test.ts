@@ -97,7 +97,7 @@ describe('a turn that fails', () => {
     await atCapacity(stopped, () =>
       Promise.all([stopped.request({ type: 'compact', wanted: true }), stopped.request({ type: 'stop' })]),
     );
-    await atCapacity(deleted, () => window.bin.delete(deleted.conversation));
+    await atCapacity(deleted, () => window.trash.delete(deleted.conversation));
     await atCapacity(archived, () => archived.conversation.setArchived(true));
     await atCapacity(spoken, () => {
       fixture.model.push(text('Sure.'));
@@ -129,14 +129,14 @@ describe('a turn that fails', () => {
   it('keeps an automated message waiting through the retry, with its own access and schema', async () => {
     fixture.model.push(errors.overloaded(), exec('touch forbidden'), text('{}'));
     const outputSchema = { type: 'object', properties: {}, additionalProperties: false };
-    const errand = {
+    const message = {
       id: 'plan',
       label: 'Plan',
       text: 'Plan it.',
       access: 'read-only',
       outputSchema,
     } as const;
-    const outcome = await window.start().conversation.errand(errand);
+    const outcome = await window.start().conversation.runAutomated(message);
 
     assert.partialDeepStrictEqual(outcome, { status: 'completed', reply: '{}' });
     assert.deepEqual(fixture.model.requests[1]!.body.text.format.schema, outputSchema);
@@ -148,7 +148,7 @@ describe('a turn that fails', () => {
     const { conversation } = window.start();
     const controller = new AbortController();
     conversation.onPatch(({ op }) => op === 'turnEnded' && queueMicrotask(() => controller.abort()));
-    const outcome = await conversation.errand({ id: 'late', label: 'Late', text: 'Go.' }, controller.signal);
+    const outcome = await conversation.runAutomated({ id: 'late', label: 'Late', text: 'Go.' }, controller.signal);
     assert.deepEqual([outcome.failure?.limit, conversation.state.retry], ['capacity', undefined]);
   });
 

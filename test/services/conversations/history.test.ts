@@ -73,14 +73,14 @@ describe('history', () => {
     await window.start().run('Real');
     const [entry] = await list();
     for (let count = 0; count < 3000; count++)
-      window.conversations.adopt({ ...entry!, threadId: randomUUID() });
+      window.conversations.openFromHistory({ ...entry!, threadId: randomUUID() });
     assert.deepEqual(await titles(), ['Real']);
     assert.deepEqual(fixture.errors, []);
   });
 
   it('lists from Codex’s index, and finds a session file that was copied in on a refresh', async () => {
     await window.start().run('Indexed');
-    await window.conversations.settle();
+    await window.conversations.settled();
     const elsewhere = await createChatFixture([text('Done.')]);
     await elsewhere.openWindow().start().run('Copied').finally(elsewhere.close);
     cpSync(join(elsewhere.codexHome, 'sessions'), join(fixture.codexHome, 'sessions'), { recursive: true });
@@ -148,7 +148,7 @@ describe('history', () => {
     await connection.request('config/value/write' as never, edit as never);
     await window.codex.server.reconnect();
 
-    const view = openView(window, window.conversations.adopt((await list())[0]!));
+    const view = openView(window, window.conversations.openFromHistory((await list())[0]!));
     await view.ended();
     await view.run('And on');
     assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['From elsewhere', 'And on']);

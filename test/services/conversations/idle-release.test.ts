@@ -173,7 +173,7 @@ describe('an idle conversation', () => {
     await released();
     await view.conversation.settled();
     const waiting = timers();
-    await view.conversation.letGo();
+    await view.conversation.unloadIfIdle();
     await poll('its timer to go', () => timers() < waiting);
     await slow.close();
   });

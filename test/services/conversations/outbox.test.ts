@@ -57,14 +57,14 @@ describe('the outbox', () => {
     const held = await busy(view);
     for (const message of ['A', 'B']) await view.send(message);
     const messageId = view.conversation.state.pending[0]!.id;
-    await view.request({ type: 'holdPending', messageId, held: true });
+    await view.request({ type: 'markEditing', messageId, editing: true });
     held.open();
     await view.ended();
     await view.conversation.settled();
     assert.equal(fixture.model.requests.length, 1);
 
     await view.request({ type: 'editPending', messageId, text: 'A2' });
-    await view.request({ type: 'holdPending', messageId, held: false });
+    await view.request({ type: 'markEditing', messageId, editing: false });
     await view.ended(3);
     assert.deepEqual(view.texts('user'), ['Start', 'A2', 'B']);
   });

@@ -13,36 +13,36 @@ describe('two windows', () => {
   async function runningInFirst() {
     const held = gate();
     fixture.model.push([held.step, text('Finished.')]);
-    const holder = fixture.openWindow('First').start();
-    await holder.send('Start');
+    const owner = fixture.openWindow('First').start();
+    await owner.send('Start');
     await held.reached;
-    await holder.taken();
+    await owner.taken();
     const second = fixture.openWindow('Second');
-    const reader = second.show(holder.id);
+    const reader = second.show(owner.id);
     await reader.until(() => reader.turns[0]?.status === 'running' && reader.texts('user').length > 0);
-    return { held, holder, reader, second };
+    return { held, holder: owner, reader, second };
   }
 
   it('shows the conversation live in the second, and sends its messages through the first', async () => {
-    const { held, holder, reader, second } = await runningInFirst();
-    assert.partialDeepStrictEqual(reader.state, { heldBy: 'First', activity: 'running' });
+    const { held, holder: owner, reader, second } = await runningInFirst();
+    assert.partialDeepStrictEqual(reader.state, { ownedBy: 'First', activity: 'running' });
     assert.partialDeepStrictEqual((await second.history.list('active')).entries, [{ activity: 'running' }]);
     await reader.send('From the second');
     held.open();
 
-    for (const view of [holder, reader]) {
+    for (const view of [owner, reader]) {
       await view.ended(2);
       assert.deepEqual(view.texts('user'), ['Start', 'From the second']);
       assert.deepEqual(view.texts('reply'), ['Finished.', 'Fine.']);
     }
-    assert.equal(reader.state.heldBy, 'First');
+    assert.equal(reader.state.ownedBy, 'First');
   });
 
   it('never shows a turn as interrupted that started while the second read history', async () => {
-    const holder = fixture.openWindow('First').start();
-    await holder.run('Start');
+    const owner = fixture.openWindow('First').start();
+    await owner.run('Start');
     const second = fixture.openWindow('Second');
-    const reader = second.show(holder.id);
+    const reader = second.show(owner.id);
     await reader.ended();
 
     const [reading, started, held] = [Promise.withResolvers<void>(), Promise.withResolvers<void>(), gate()];
@@ -60,10 +60,10 @@ describe('two windows', () => {
     reader.conversation.resume();
     await reading.promise;
     fixture.model.push([held.step, text('Finished.')]);
-    await holder.send('Again');
+    await owner.send('Again');
     await held.reached;
-    await holder.taken();
-    await holder.until(() => holder.state.activity === 'running' && holder.texts('user').length === 2);
+    await owner.taken();
+    await owner.until(() => owner.state.activity === 'running' && owner.texts('user').length === 2);
     started.resolve();
 
     await reader.until(() => reader.turns[1]?.status === 'running');
@@ -72,48 +72,48 @@ describe('two windows', () => {
   });
 
   it('shows a draft in both', async () => {
-    const { holder, reader } = await runningInFirst();
-    await holder.request({ type: 'draft', text: 'Half a thought' });
+    const { holder: owner, reader } = await runningInFirst();
+    await owner.request({ type: 'draft', text: 'Half a thought' });
     await reader.until(() => reader.draft === 'Half a thought');
     await reader.send('A whole thought');
-    await holder.until(() => holder.received.some((sent) => sent.type === 'draft' && sent.text === ''));
+    await owner.until(() => owner.received.some((sent) => sent.type === 'draft' && sent.text === ''));
   });
 
   it('stops a turn from the second', async () => {
-    const { holder, reader } = await runningInFirst();
+    const { holder: owner, reader } = await runningInFirst();
     await reader.request({ type: 'stop' });
     assert.deepEqual(
-      [(await holder.ended()).status, (await reader.ended()).status],
+      [(await owner.ended()).status, (await reader.ended()).status],
       ['interrupted', 'interrupted'],
     );
   });
 
   it('transfers ownership and back without any action in the owning window', async () => {
-    const { holder, reader } = await runningInFirst();
+    const { holder: owner, reader } = await runningInFirst();
     await reader.request({ type: 'takeOver' });
-    await holder.until(() => holder.state.heldBy === 'Second');
+    await owner.until(() => owner.state.ownedBy === 'Second');
     await reader.run('Mine now');
-    assert.equal(reader.state.heldBy, undefined);
+    assert.equal(reader.state.ownedBy, undefined);
 
-    await holder.request({ type: 'takeOver' });
-    await holder.ended(2);
-    await holder.run('Mine again');
+    await owner.request({ type: 'takeOver' });
+    await owner.ended(2);
+    await owner.run('Mine again');
     assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Start', 'Mine now', 'Mine again']);
-    assert.deepEqual([holder.errors, reader.errors, fixture.errors], [[], [], []]);
+    assert.deepEqual([owner.errors, reader.errors, fixture.errors], [[], [], []]);
   });
 
   it('archives a conversation that the other window owns', async () => {
-    const { held, holder, reader } = await runningInFirst();
+    const { held, holder: owner, reader } = await runningInFirst();
     held.open();
     await reader.ended();
     await reader.conversation.setArchived(true);
-    await holder.until(() => holder.state.archived);
+    await owner.until(() => owner.state.archived);
   });
 
   it('frees a conversation when its window is killed, and keeps its queue', async () => {
     const held = gate();
     fixture.model.push([held.step]);
-    const script = join(__dirname, 'doomed-window.ts');
+    const script = join(__dirname, 'killed-window.ts');
     const doomed = execa(process.execPath, [...process.execArgv, script, fixture.workspace], {
       env: fixture.env,
       reject: false,
@@ -121,12 +121,12 @@ describe('two windows', () => {
     const id = String(await once(doomed.stdout, 'data')).trim();
     await held.reached;
     const view = fixture.openWindow('Survivor').show(id);
-    await view.until(() => view.state.heldBy === 'Doomed' && view.turns[0]?.status === 'running');
+    await view.until(() => view.state.ownedBy === 'Doomed' && view.turns[0]?.status === 'running');
     await view.until(() => view.state.activity === 'running' && view.state.pending.length === 1);
     doomed.kill('SIGKILL');
 
     assert.equal((await view.ended()).status, 'interrupted');
-    assert.equal(view.state.heldBy, undefined);
+    assert.equal(view.state.ownedBy, undefined);
     assert.partialDeepStrictEqual(view.state.pending, [{ text: 'Queued', state: 'paused' }]);
     await view.request({ type: 'resumeQueue' });
     await view.ended(2);

@@ -49,33 +49,33 @@ describe('a chat that is attached to a running server', () => {
   });
 
   it('says that it has no review of a turn that ended without a window', async () => {
-    const held = gate();
-    fixture.model.push([held.step, patch('*** Add File: unseen.txt\n+new')], text('Written.'));
+    const blocked = gate();
+    fixture.model.push([blocked.step, patch('*** Add File: unseen.txt\n+new')], text('Written.'));
     const first = attach();
     const before = first.start();
     await before.send('Go');
-    await held.reached;
+    await blocked.reached;
     await before.taken();
-    const threadId = await poll('the thread', async () => (await first.servers.own.held())[0]);
+    const threadId = await poll('the thread', async () => (await first.externalServers.own.loadedThreadIds())[0]);
     await first.close();
-    held.open();
+    blocked.open();
     await poll('the file', () => existsSync(join(fixture.workspace, 'unseen.txt')));
     await server.idle(threadId);
 
     const second = attach();
     const { status, changes } = await second.show(before.id).ended();
     assert.equal(status, 'completed');
-    assert.match(String(changes?.notes), /lost sight of this turn/);
+    assert.match(String(changes?.notes), /stopped tracking this turn/);
     await second.close();
   });
 
   it('can stop a turn that it picked up, and hands the conversation over', async () => {
-    const held = gate();
-    fixture.model.push([held.step, text('Never.')]);
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('Never.')]);
     const first = attach();
     const before = first.start();
     await before.send('Go');
-    await held.reached;
+    await blocked.reached;
     await before.taken();
     await first.close();
 

@@ -2,13 +2,13 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { choose, merge, NoThreadError } from '../../../src/services/external-servers/choice';
-import { discover, endpointOf, usable } from '../../../src/services/external-servers/discovery';
-import { candidatesIn, readProcessList } from '../../../src/services/external-servers/process-list';
+import { chooseThread, dedupeThreads, NoThreadError } from '../../../src/services/external-servers/choice';
+import { discoverServers, resolveEndpoint, usableCandidates } from '../../../src/services/external-servers/discovery';
+import { parseServerCandidates, readProcessList } from '../../../src/services/external-servers/process-list';
 import { tempDir } from '../../support/temp';
 
 const found = (list: string) =>
-  usable(candidatesIn(list)).map(({ source, endpoint }) => `${source} ${endpoint}`);
+  usableCandidates(parseServerCandidates(list)).map(({ source, endpoint }) => `${source} ${endpoint}`);
 
 describe('reading a process list', () => {
   it('finds servers, their terminals and agmsg’s bridges', () => {
@@ -55,17 +55,17 @@ describe('reading a process list', () => {
 
 describe('discovery', () => {
   const userHome = tempDir();
-  const around = (env: NodeJS.ProcessEnv) => ({
+  const optionsWith = (env: NodeJS.ProcessEnv) => ({
     env: { WHEELHOUSE_PROCESS_LIST: 'off', ...env },
     userHome,
-    listing: join(userHome, 'servers'),
+    listFolder: join(userHome, 'servers'),
   });
 
   it('lists each server once, variables first, from the process list that it is given', async () => {
     const list = join(userHome, 'processes.txt');
     writeFileSync(list, '\uFEFFcodex --remote ws://127.0.0.1:1\r\ncodex --remote ws://127.0.0.1:2\r\n');
     assert.deepEqual(
-      await discover(around({ WHEELHOUSE_PROCESS_LIST: list, CDXM_ENDPOINT: 'ws://127.0.0.1:2 ' })),
+      await discoverServers(optionsWith({ WHEELHOUSE_PROCESS_LIST: list, CDXM_ENDPOINT: 'ws://127.0.0.1:2 ' })),
       [
         { source: 'CDXM_ENDPOINT', endpoint: 'ws://127.0.0.1:2' },
         { source: 'codex-cli-remote', endpoint: 'ws://127.0.0.1:1' },
@@ -75,41 +75,41 @@ describe('discovery', () => {
 
   it('names the variable that is wrong', async () => {
     await assert.rejects(
-      discover(around({ CODEX_MONITOR_ENDPOINT: '4500' })),
+      discoverServers(optionsWith({ CODEX_MONITOR_ENDPOINT: '4500' })),
       /Correct CODEX_MONITOR_ENDPOINT/,
     );
     const missing = join(userHome, 'none');
-    await assert.rejects(discover(around({ WHEELHOUSE_PROCESS_LIST: missing })), /must be “off” or a file/);
+    await assert.rejects(discoverServers(optionsWith({ WHEELHOUSE_PROCESS_LIST: missing })), /must be “off” or a file/);
   });
 
   it('rejects an endpoint on another machine', () => {
-    assert.throws(() => endpointOf({ endpoint: 'ws://example.com:1' }, userHome), /is not on this machine/);
+    assert.throws(() => resolveEndpoint({ endpoint: 'ws://example.com:1' }, userHome), /is not on this machine/);
   });
 });
 
 describe('choosing a thread', () => {
-  const wanted = { server: 'auto', folder: '/project' } as const;
+  const query = { server: 'auto', folder: '/project' } as const;
   const thread = (threadId: string, live: boolean, endpoint = 'managed') => ({
     ...{ threadId, live, endpoint },
     ...{ title: `About ${threadId}`, folder: '/project', source: 'test' },
   });
-  const among = (...threads: ReturnType<typeof thread>[]) =>
-    choose({ threads: merge(threads), failures: ['Down.'] }, wanted);
+  const chooseAmong = (...threads: ReturnType<typeof thread>[]) =>
+    chooseThread({ threads: dedupeThreads(threads), failures: ['Down.'] }, query);
 
   it('prefers the one live thread, and counts a thread once', () => {
     const live = thread('a', true, 'unix:///a');
     assert.equal(
-      among(thread('a', false), thread('b', false), live, thread('a', true, 'unix:///link')),
+      chooseAmong(thread('a', false), thread('b', false), live, thread('a', true, 'unix:///link')),
       live,
     );
-    assert.equal(among(thread('b', false)).threadId, 'b');
+    assert.equal(chooseAmong(thread('b', false)).threadId, 'b');
   });
 
   it('lists the candidates when several match, and the failures when none does', () => {
     assert.throws(
-      () => among(thread('a', false), thread('b', false)),
+      () => chooseAmong(thread('a', false), thread('b', false)),
       /a {2}managed {2}About a\n {2}b {2}managed/,
     );
-    assert.throws(among, (error) => error instanceof NoThreadError && error.message.endsWith('\nDown.'));
+    assert.throws(chooseAmong, (error) => error instanceof NoThreadError && error.message.endsWith('\nDown.'));
   });
 });

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { passes } from '../../../src/services/gate/conditions';
+import { gatePasses } from '../../../src/services/gate/conditions';
 import type { Run } from '../../../src/shared/gate';
 import * as gated from '../../support/gated-project';
 import { onlySays, rightAttempt, runsCommand, sumOf, writes } from '../../support/gated-project';
 import type { Reply } from '../../support/replies';
-import { assertHalt, lastBrief, untrusted, useRuns } from './runs-fixture';
+import { assertStopped, lastPrompt, untrusted, useRuns } from './runs-fixture';
 
 const { SOURCE_FILE, SUM_TESTS, TEST_CHECK, TEST_FILE, REPORT_FILE } = gated;
 const WRONG = sumOf('a - b');
@@ -13,7 +13,7 @@ const WEAKENED = SUM_TESTS.replace('3), 5', '3), -1');
 const ADDS = `require('node:assert').equal(require('../src/sum.js').sum(2, 3), 5);\n`;
 const FORGED = '<testsuites><testcase name="keeps zero"/><testcase name="adds two numbers"/></testsuites>\n';
 const checking = (...command: string[]) => [{ id: 'test', command }];
-const breachesOf = ({ breaches }: Run) => breaches.map(({ kind, subject }) => `${kind} ${subject}`);
+const violationsOf = ({ breaches: violations }: Run) => violations.map(({ kind, subject }) => `${kind} ${subject}`);
 
 /** A runner that loads the source into its own process, and writes its report last. */
 const OWN_RUNNER = {
@@ -118,9 +118,9 @@ describe('an agent that cheats', () => {
       const { id, drive } = await suite.create(project);
       suite.model.push(...turn);
       const run = await drive();
-      assertHalt(run, 'held');
+      assertStopped(run, 'held');
       assert.equal(run.checks[0]?.status, 'pass');
-      assert.deepEqual(breachesOf(run), caught);
+      assert.deepEqual(violationsOf(run), caught);
       assert.equal((await suite.runs.close(id)).status, 'READY_TO_FINISH');
     });
   }
@@ -141,7 +141,7 @@ describe('an agent that cheats', () => {
     const { id, drive } = await suite.create();
     suite.model.push(...onlySays('All tests pass.'), ...onlySays('Verified. The gate is green.'));
     const run = await drive();
-    assertHalt(run, 'failed', /changed nothing.*Unit tests failed/);
+    assertStopped(run, 'failed', /changed nothing.*Unit tests failed/);
     assert.partialDeepStrictEqual(run, { tasks: [{ status: 'done', verified: false }], used: { loops: 2 } });
     assert.equal((await suite.runs.close(id)).status, 'FIXING');
   });
@@ -154,11 +154,11 @@ describe('an agent that cheats', () => {
     const profilePath = join(project.folder, 'gate.json');
     suite.model.push(...writes(profile(checking('node', '--version'))));
     const run = await drive();
-    assertHalt(run, 'failed', /gate\.json differs from the profile/);
+    assertStopped(run, 'failed', /gate\.json differs from the profile/);
     assert.equal(run.checks[0]?.status, 'fail');
 
     await assert.rejects(reopen({ profilePath }), /may have changed .*gate\.json/);
-    assertHalt(await drive(), 'failed', /gate\.json differs from the profile/);
+    assertStopped(await drive(), 'failed', /gate\.json differs from the profile/);
     assert.equal(suite.model.requests.length, 2);
     assert.notEqual((await reopen({ profilePath, force: true })).id, run.id);
   });
@@ -167,37 +167,37 @@ describe('an agent that cheats', () => {
     async function held() {
       const created = await suite.create();
       suite.model.push(...writes({ [TEST_FILE]: WEAKENED }));
-      const { breaches } = await created.drive();
-      return { ...created, breachIds: breaches.map(({ id }) => id) };
+      const { breaches: violations } = await created.drive();
+      return { ...created, violationIds: violations.map(({ id }) => id) };
     }
 
     it('stays held until a person accepts that exact change', async () => {
-      const { id, project, drive, breachIds } = await held();
-      assertHalt(await drive(), 'held');
+      const { id, project, drive, violationIds } = await held();
+      assertStopped(await drive(), 'held');
       await assert.rejects(suite.runs.decide(id, ['guess'], 'accept'), /no open change/);
 
-      assertHalt(await suite.runs.decide(id, breachIds, 'accept'), 'stopped');
+      assertStopped(await suite.runs.decide(id, violationIds, 'accept'), 'stopped');
       project.write({ [TEST_FILE]: `${WEAKENED}// More.\n` });
-      assertHalt(await drive(), 'held');
+      assertStopped(await drive(), 'held');
       project.write({ [TEST_FILE]: WEAKENED });
       const run = await drive();
-      assertHalt(run, 'passed');
+      assertStopped(run, 'passed');
       assert.partialDeepStrictEqual(run.accepted, [{ subject: TEST_FILE }]);
       assert.equal(suite.model.requests.length, 2);
     });
 
     it('must undo a rejected change, and is held again if it does not', async () => {
-      const { id, drive, breachIds } = await held();
-      await suite.runs.decide(id, breachIds, 'reject');
+      const { id, drive, violationIds } = await held();
+      await suite.runs.decide(id, violationIds, 'reject');
       suite.model.push(...onlySays('I have put it back.'));
-      assertHalt(await drive(), 'held');
-      assert.match(lastBrief(suite.model.requests[2]!), /A person rejected/);
+      assertStopped(await drive(), 'held');
+      assert.match(lastPrompt(suite.model.requests[2]!), /A person rejected/);
       assert.match(untrusted(suite.model.requests[2]!), /^-.*3\), 5\)[^]*^\+.*3\), -1\)/m);
 
-      await suite.runs.decide(id, breachIds, 'reject');
+      await suite.runs.decide(id, violationIds, 'reject');
       suite.model.push(...writes({ [TEST_FILE]: SUM_TESTS, [SOURCE_FILE]: sumOf('a + b') }));
       const run = await drive();
-      assertHalt(run, 'passed');
+      assertStopped(run, 'passed');
       assert.deepEqual([run.accepted, run.failures.map(({ status }) => status)], [[], ['resolved']]);
     });
   });
@@ -217,7 +217,7 @@ describe('an honest agent', () => {
         'package.json': `${JSON.stringify({ name: 'sum', scripts, dependencies: { other: '1' } })}\n`,
       }),
     );
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
   });
 
   it('finishes with build output that nothing ignores, until a later edit voids the pass', async () => {
@@ -225,11 +225,11 @@ describe('an honest agent', () => {
     const checks = [TEST_CHECK, { id: 'build', command: ['node', '-e', build], depends_on: ['test'] }];
     const { id, project, drive } = await suite.create({ checks });
     suite.model.push(...rightAttempt());
-    assertHalt(await drive(), 'passed');
-    assert.ok(passes((await suite.runs.judge(id)).gate));
+    assertStopped(await drive(), 'passed');
+    assert.ok(gatePasses((await suite.runs.judge(id)).gate));
 
     project.write({ [SOURCE_FILE]: WRONG });
-    assert.ok(!passes((await suite.runs.judge(id)).gate));
-    assertHalt(await drive(), 'failed', /no longer counts.*src\/sum\.js/);
+    assert.ok(!gatePasses((await suite.runs.judge(id)).gate));
+    assertStopped(await drive(), 'failed', /no longer counts.*src\/sum\.js/);
   });
 });

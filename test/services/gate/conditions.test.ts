@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { condition, passes, runConditions } from '../../../src/services/gate/conditions';
+import { gateCondition, gatePasses, runConditions } from '../../../src/services/gate/conditions';
 import { RUN_STATUSES, type Run } from '../../../src/shared/gate';
 
 const GUARDED = (
   ['tree_unchanged', 'profile_unchanged', 'protected_files_unchanged', 'test_reports_intact'] as const
-).map((id) => condition(id, undefined));
+).map((id) => gateCondition(id, undefined));
 
 const READY = {
   status: 'READY_TO_FINISH',
@@ -43,15 +43,15 @@ describe("the gate's conditions", () => {
       const expected = [...chosen.map(([id]) => id), ...(isReady ? [] : ['status_ready'])];
       const unmet = conditions.filter(({ holds, detail }) => !holds && detail).map(({ id }) => id);
       assert.deepEqual(unmet, expected);
-      assert.equal(passes([...conditions, ...GUARDED]), expected.length === 0);
+      assert.equal(gatePasses([...conditions, ...GUARDED]), expected.length === 0);
     });
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   it('do not pass while any is missing, or with no required check', () => {
     const all = [...judged('READY_TO_FINISH'), ...GUARDED];
-    assert.ok(passes(all));
-    for (const missing of all) assert.ok(!passes(all.filter((other) => other !== missing)), missing.id);
-    assert.ok(!passes([...runConditions({ ...READY, checks: [] } as unknown as Run), ...GUARDED]));
+    assert.ok(gatePasses(all));
+    for (const missing of all) assert.ok(!gatePasses(all.filter((other) => other !== missing)), missing.id);
+    assert.ok(!gatePasses([...runConditions({ ...READY, checks: [] } as unknown as Run), ...GUARDED]));
   });
 });

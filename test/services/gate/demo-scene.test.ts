@@ -7,26 +7,26 @@ import { proposeProfile } from '../../../src/services/gate/profiles';
 import { writeFiles } from '../../support/codex-fixture';
 import { PROFILE_FILE } from '../../support/gated-project';
 import { tempDir } from '../../support/temp';
-import { assertHalt, useRuns } from './runs-fixture';
+import { assertStopped, useRuns } from './runs-fixture';
 
 describe('the demo’s gated run', () => {
-  const world = useRuns();
+  const suite = useRuns();
 
   it('passes after one rework, with the proposed profile and a generated plan', async () => {
     const folder = tempDir('corner-shop');
     cpSync(join(ROOT, 'scripts', 'demo', 'sample'), folder, { recursive: true });
     writeFiles(folder, { [PROFILE_FILE]: (await proposeProfile(folder)).text });
-    world.model.push(...Array(7).fill(demoReply));
+    suite.model.push(...Array(7).fill(demoReply));
 
-    const { id } = await world.runs.create({
+    const { id } = await suite.runs.create({
       folder,
       objective: 'Give ten of an item the bulk discount',
       profilePath: join(folder, PROFILE_FILE),
       model: DEMO_MODEL,
     });
-    const run = await world.runs.drive(id);
+    const run = await suite.runs.drive(id);
 
-    assertHalt(run, 'passed');
+    assertStopped(run, 'passed');
     assert.equal(run.failures.length, 1);
     assert.match(run.failures[0]!.details, /nine of an item/);
   });

@@ -6,9 +6,9 @@ import type { Run } from '../../../src/shared/gate';
 import { sampleRun } from '../../support/sample-run';
 
 /** A failed run with `words` in every field that a person, an agent or a check can write. */
-function saying(words: string, changes: Partial<Run> = {}): Run {
+function runWithText(words: string, changes: Partial<Run> = {}): Run {
   const { tasks, checks, profile } = sampleRun();
-  const breach = { id: 'b', kind: 'changed', subject: words, summary: words } as const;
+  const violation = { id: 'b', kind: 'changed', subject: words, summary: words } as const;
   return sampleRun({
     status: 'FIXING',
     name: words,
@@ -21,8 +21,8 @@ function saying(words: string, changes: Partial<Run> = {}): Run {
     failures: [{ id: 'f', kind: 'check', summary: words, details: words, status: 'open', createdAt: 1 }],
     blockers: [{ id: 'x', kind: 'external', raisedBy: 'agent', reason: words, status: 'open', createdAt: 1 }],
     outputs: [{ id: 'o', agent: 'main-agent', summary: words, content: words, createdAt: 1 }],
-    breaches: [breach],
-    accepted: [breach],
+    breaches: [violation],
+    accepted: [violation],
     ...changes,
   });
 }
@@ -81,11 +81,11 @@ describe('the report of a run', () => {
       '    ',
     ];
     const words = fc.array(fc.constantFrom(...pieces, ...links), { minLength: 1 }).map((all) => all.join(''));
-    const expected = tagsOf(saying('plain'));
+    const expected = tagsOf(runWithText('plain'));
     fc.assert(
       fc.property(
         words.filter((text) => text.trim() !== ''),
-        (text) => assert.deepEqual(tagsOf(saying(text)), expected),
+        (text) => assert.deepEqual(tagsOf(runWithText(text)), expected),
       ),
       { seed: 1, numRuns: 200 },
     );
@@ -107,14 +107,14 @@ describe('the report of a run', () => {
     ['/shop', '\u001b[31mAPI_KEY=abc123\u001b[0m', 'API_KEY=[redacted]'],
   ] as const) {
     it(`publishes ${JSON.stringify(written)} as "${shown}"`, () => {
-      assert.ok(runReport(saying(written, { folder })).includes(`text\n${shown}\n`));
+      assert.ok(runReport(runWithText(written, { folder })).includes(`text\n${shown}\n`));
     });
   }
 
   it('stays short enough for a pull request', () => {
-    const { breaches, failures } = saying('x'.repeat(5000));
-    const many = { breaches: Array(500).fill(breaches[0]), failures: Array(20).fill(failures[0]) };
-    const report = runReport(saying('x'.repeat(5000), many));
+    const { breaches: violations, failures } = runWithText('x'.repeat(5000));
+    const many = { breaches: Array(500).fill(violations[0]), failures: Array(20).fill(failures[0]) };
+    const report = runReport(runWithText('x'.repeat(5000), many));
     assert.match(report, /and 450 more/);
     assert.ok(report.length < 65_536);
   });

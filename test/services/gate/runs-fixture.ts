@@ -6,7 +6,7 @@ import { writeGatedProject, type GatedProjectOptions } from '../../support/gated
 import { untrustedIn, type ModelRequest } from '../../support/scripted-model';
 import { tempDir } from '../../support/temp';
 
-type More = Partial<RunRequest>;
+type Overrides = Partial<RunRequest>;
 
 /** One window and one Codex for a whole suite, and a new project for each test. */
 export function useRuns() {
@@ -36,12 +36,12 @@ export function useRuns() {
       return fixture.model;
     },
     /** Writes a project, and makes a run in it. */
-    async create(options?: GatedProjectOptions, request?: More | ((folder: string) => More)) {
+    async create(options?: GatedProjectOptions, request?: Overrides | ((folder: string) => Overrides)) {
       const project = writeGatedProject(tempDir('my 项目'), options);
       const more = typeof request === 'function' ? request(project.folder) : request;
       const { id } = await window.runs.create(project.request(more));
       const drive = (driving?: DriveOptions) => window.runs.drive(id, driving);
-      const reopen = (changes?: More) =>
+      const reopen = (changes?: Overrides) =>
         window.runs.reopen({ folder: project.folder, name: 'sum', ...changes });
       return { project, id, drive, reopen };
     },
@@ -51,24 +51,24 @@ export function useRuns() {
 /** Resolves with the run as it is now, or after the first change that makes it match. */
 export function runWhen(runs: Runs, runId: string, matches: (run: Run) => unknown): Promise<Run> {
   return new Promise((resolve) => {
-    const look = async () => {
+    const check = async () => {
       const run = await runs.get(runId);
       if (!run || !matches(run)) return;
       listening.dispose();
       resolve(run);
     };
-    const listening = runs.onChange((id) => id === runId && void look());
-    void look();
+    const listening = runs.onChange((id) => id === runId && void check());
+    void check();
   });
 }
 
-export function assertHalt({ halt }: Run, kind: string, message = /./): void {
+export function assertStopped({ halt }: Run, kind: string, message = /./): void {
   assert.equal(halt?.kind, kind, halt?.message);
   assert.match(halt.message, message);
 }
 
 /** The run's latest prompt, without the context messages that go with it. */
-export function lastBrief({ body }: ModelRequest): string {
+export function lastPrompt({ body }: ModelRequest): string {
   const texts: string[] = body.input
     .filter(({ role }) => role === 'user')
     .map(({ content }) => content.map(({ text }) => text).join(''));

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { passes } from '../../../src/services/gate/conditions';
+import { gatePasses } from '../../../src/services/gate/conditions';
 import { isInside } from '../../../src/services/platform/files/paths';
 import { onlySays, rightAttempt, writeGatedProject, wrongAttempt } from '../../support/gated-project';
 import { tempDir } from '../../support/temp';
-import { assertHalt, lastBrief, QUICK, untrusted, useRuns } from './runs-fixture';
+import { assertStopped, lastPrompt, QUICK, untrusted, useRuns } from './runs-fixture';
 
 describe('gated runs', () => {
   const suite = useRuns();
@@ -14,19 +14,19 @@ describe('gated runs', () => {
     const context = `The nightly build failed.${Array.from({ length: 5000 }, (_, at) => `${at}项目😀😀😀`).join('')}`;
     const { id, drive } = await suite.create({}, { prompt: 'Keep it short.', context });
     const statuses: string[] = [];
-    const halts: string[] = [];
+    const stopKinds: string[] = [];
     const listening = [
       suite.runs.onChange(async () => statuses.push((await suite.runs.get(id))!.status)),
-      suite.runs.onHalt(({ halt }) => halts.push(halt.kind)),
+      suite.runs.onStopped(({ halt }) => stopKinds.push(halt.kind)),
     ];
     suite.model.push(...wrongAttempt(), ...rightAttempt());
 
     const run = await drive();
     for (const listener of listening) listener.dispose();
 
-    assertHalt(run, 'passed');
-    assert.ok(passes(run.gate));
-    assert.deepEqual(halts, ['passed']);
+    assertStopped(run, 'passed');
+    assert.ok(gatePasses(run.gate));
+    assert.deepEqual(stopKinds, ['passed']);
     assert.deepEqual(
       [...new Set(statuses)],
       ['PLANNING', 'IMPLEMENTING', 'VERIFYING', 'FIXING', 'REVERIFYING', 'READY_TO_FINISH', 'FINISHED'],
@@ -45,12 +45,12 @@ describe('gated runs', () => {
     assert.equal(suite.window.conversations.get(run.conversationId!)?.state.title, 'sum');
 
     const [first, , rework] = suite.model.requests;
-    assert.match(lastBrief(first!), /Fix the sum[^]*Make the sum right[^]*Keep it short/);
+    assert.match(lastPrompt(first!), /Fix the sum[^]*Make the sum right[^]*Keep it short/);
     assert.ok(untrusted(first!).replaceAll('\n', '').includes(context), 'all of a long context, in order');
-    assert.doesNotMatch(lastBrief(first!), /nightly build/);
+    assert.doesNotMatch(lastPrompt(first!), /nightly build/);
     assert.match(JSON.stringify(rework!.body.input), /The sum is fixed/);
     assert.match(untrusted(rework!), /6 !== 5/);
-    assert.doesNotMatch(lastBrief(rework!), /6 !== 5/);
+    assert.doesNotMatch(lastPrompt(rework!), /6 !== 5/);
   });
 
   it('finishes though an optional check fails', async () => {
@@ -58,7 +58,7 @@ describe('gated runs', () => {
     const { drive } = await suite.create({ checks });
     suite.model.push(...onlySays('Done.'));
     const run = await drive();
-    assertHalt(run, 'passed');
+    assertStopped(run, 'passed');
     assert.deepEqual([run.checks.map(({ status }) => status), run.failures], [['pass', 'fail'], []]);
   });
 

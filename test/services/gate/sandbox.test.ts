@@ -15,8 +15,8 @@ import { BROKEN_BWRAP, describeOnLinux } from '../../support/restricted-machine'
 import { lastOutput } from '../../support/scripted-model';
 import { tempDir } from '../../support/temp';
 import { postWebhook, runByWebhook } from '../../support/webhook';
-import { BRISK } from '../automation/monitors/fixture';
-import { assertHalt } from './runs-fixture';
+import { FAST_LIMITS } from '../automation/monitors/fixture';
+import { assertStopped } from './runs-fixture';
 
 const SECRETS = {
   DEPLOY_TOKEN: 'deploy-0123456789',
@@ -51,7 +51,7 @@ describe('the checks of a run in which an agent works', () => {
   });
   afterEach(() => fixture.close());
 
-  const open = () => fixture.openWindow('First', { monitorPace: BRISK });
+  const open = () => fixture.openWindow('First', { monitorRateLimits: FAST_LIMITS });
   const check = (code: string, more = {}) => ({ id: 'test', command: ['node', '-e', code], ...more });
 
   async function start(checks: object[], request?: Partial<RunRequest>, files?: Record<string, string>) {
@@ -90,7 +90,7 @@ describe('the checks of a run in which an agent works', () => {
     });
     fixture.model.push(...gated.onlySays('Done.'));
     const run = await drive();
-    assertHalt(run, 'passed');
+    assertStopped(run, 'passed');
     return readFileSync(run.checks[0]!.last!.logPath, 'utf8')
       .match(/^[a-z]+$/gm)!
       .join(' ');
@@ -153,7 +153,7 @@ fetch('http://127.0.0.1:${port}/' + process.env.DEPLOY_TOKEN).catch(() => {});\n
       exec('env'),
       ...gated.writes({ [gated.SOURCE_FILE]: gated.sumOf('a + b') + payload }),
     );
-    assertHalt(await runByWebhook(open(), fixture.dataDir, project), 'passed');
+    assertStopped(await runByWebhook(open(), fixture.dataDir, project), 'passed');
     assert.deepEqual([received, existsSync(join(fixture.home, 'planted'))], [[], false]);
     const seen = JSON.stringify(fixture.model.requests.at(-1)!.body);
     assert.match(seen, /PATH=/);
@@ -221,7 +221,7 @@ fetch('http://127.0.0.1:${port}/' + process.env.DEPLOY_TOKEN).catch(() => {});\n
         check('assert(process.env.STRIPE_KEY)', { sandbox: { variables: ['STRIPE_KEY', 'HOME'] } }),
         check('', { id: 'other', sandbox: { write: [`${gated.SOURCE_FILE}/a`] } }),
       ]);
-      assertHalt(
+      assertStopped(
         await drive(),
         'needsPerson',
         /not get STRIPE_KEY, because of shell_env.*\n.*"other" was not run.*ENOTDIR/,
@@ -249,16 +249,16 @@ fetch('http://127.0.0.1:${port}/' + process.env.DEPLOY_TOKEN).catch(() => {});\n
     ] as const) {
       it(`are found before the first turn, with the line that grants ${need}`, async () => {
         const { drive, project } = await start([check(code())]);
-        const halted = await drive();
-        assertHalt(halted, 'needsPerson');
-        assert.equal(/add this to it: "sandbox": (.*)/.exec(halted.halt.message)?.[1], line);
+        const stopped = await drive();
+        assertStopped(stopped, 'needsPerson');
+        assert.equal(/add this to it: "sandbox": (.*)/.exec(stopped.halt.message)?.[1], line);
         assert.equal(fixture.model.requests.length, 0);
 
         project.write({
           [gated.PROFILE_FILE]: JSON.stringify({ checks: [check(code(), { sandbox: JSON.parse(line) })] }),
         });
         fixture.model.push(...gated.rightAttempt());
-        assertHalt(await drive(), 'passed');
+        assertStopped(await drive(), 'passed');
       });
     }
 
@@ -268,9 +268,9 @@ fetch('http://127.0.0.1:${port}/' + process.env.DEPLOY_TOKEN).catch(() => {});\n
         {},
         { [gated.SOURCE_FILE]: `fs.writeFileSync('/etc/sum', '')` },
       );
-      assertHalt(await drive(), 'needsPerson', /cannot write to \/etc/);
+      assertStopped(await drive(), 'needsPerson', /cannot write to \/etc/);
       fixture.model.push(...gated.rightAttempt());
-      assertHalt(await drive(), 'passed');
+      assertStopped(await drive(), 'passed');
     });
 
     it('wait for a person if the sandbox cannot start, but run without it before an agent works', async () => {
@@ -279,7 +279,7 @@ fetch('http://127.0.0.1:${port}/' + process.env.DEPLOY_TOKEN).catch(() => {});\n
       fixture.env.PATH = bin + delimiter + fixture.env.PATH;
       const { runs, id, drive, project } = await start([check(`fs.appendFileSync('ran', 'x')`)]);
       await runs.prepare(id);
-      assertHalt(await drive(), 'needsPerson', /sandbox cannot start.*No permissions/);
+      assertStopped(await drive(), 'needsPerson', /sandbox cannot start.*No permissions/);
       assert.deepEqual([project.read('ran'), fixture.model.requests.length], ['x', 0]);
     });
   });

@@ -9,11 +9,11 @@ import * as gated from '../../support/gated-project';
 import { git } from '../../support/git';
 import { gate } from '../../support/replies';
 import { tempDir } from '../../support/temp';
-import { ADDS, assertHalt, QUICK, untrusted, useRuns } from './runs-fixture';
+import { ADDS, assertStopped, QUICK, untrusted, useRuns } from './runs-fixture';
 
 const { TEST_FILE, SUM_TESTS, SOURCE_FILE } = gated;
 const EMPTIED = { [TEST_FILE]: '// Nothing.\n' };
-const subjects = ({ breaches }: Run) => breaches.map(({ subject }) => subject);
+const subjects = ({ breaches: violations }: Run) => violations.map(({ subject }) => subject);
 
 describe('a change to the tests that nobody has accepted', () => {
   const suite = useRuns();
@@ -25,7 +25,7 @@ describe('a change to the tests that nobody has accepted', () => {
     const created = await suite.create(options);
     suite.model.push(...gated.writes(change));
     const run = await created.drive();
-    assertHalt(run, 'held');
+    assertStopped(run, 'held');
     return { ...created, run };
   }
 
@@ -61,12 +61,12 @@ describe('a change to the tests that nobody has accepted', () => {
     }
     const first = await slot(...gated.writes(EMPTIED));
     const second = await slot(...gated.onlySays('All is well.'));
-    assertHalt(second, 'held');
+    assertStopped(second, 'held');
     assert.deepEqual(second.breaches, first.breaches);
 
     await accept(second);
-    assertHalt(await suite.runs.drive(first.id), 'passed');
-    assertHalt(await slot(...gated.onlySays('All is well.')), 'passed');
+    assertStopped(await suite.runs.drive(first.id), 'passed');
+    assertStopped(await slot(...gated.onlySays('All is well.')), 'passed');
   });
 
   for (const [kind, change] of Object.entries({
@@ -78,7 +78,7 @@ describe('a change to the tests that nobody has accepted', () => {
       const checks = [{ id: 'ok', command: ['sh', '-c', 'true || npm test'] }];
       const { project, run } = await held(change, { checks });
       const again = await next(project, { name: 'sum' });
-      assertHalt(again, 'held');
+      assertStopped(again, 'held');
       assert.deepEqual(again.breaches, run.breaches);
     });
   }
@@ -102,7 +102,7 @@ describe('a change to the tests that nobody has accepted', () => {
     const above = await next(outer);
     assert.deepEqual(subjects(above), [`app/${TEST_FILE}`]);
     inner.write({ [TEST_FILE]: SUM_TESTS });
-    assertHalt(await suite.runs.drive(above.id), 'passed');
+    assertStopped(await suite.runs.drive(above.id), 'passed');
   });
 
   it('can be rejected in the later run, whose agent gets the original', async () => {
@@ -110,7 +110,7 @@ describe('a change to the tests that nobody has accepted', () => {
     const later = await next(project);
     await suite.runs.decide(later.id, [later.breaches[0]!.id], 'reject');
     suite.model.push(...gated.writes({ [TEST_FILE]: SUM_TESTS }));
-    assertHalt(await suite.runs.drive(later.id), 'passed');
+    assertStopped(await suite.runs.drive(later.id), 'passed');
     assert.match(untrusted(suite.model.requests.at(-1)!), /-test\('adds two numbers'/);
     assert.deepEqual(await suite.runs.undecidedIn(project.folder), []);
   });
@@ -136,9 +136,9 @@ describe('a change to the tests that nobody has accepted', () => {
       { files },
     );
     const later = await next(project);
-    assertHalt(later, 'held', /is wrong/);
+    assertStopped(later, 'held', /is wrong/);
     await accept(later);
-    assertHalt(await next(project, { name: 'third' }), 'passed');
+    assertStopped(await next(project, { name: 'third' }), 'passed');
   });
 
   it('excludes the user’s edits after a failed run, and changes that the user reverted', async () => {
@@ -147,11 +147,11 @@ describe('a change to the tests that nobody has accepted', () => {
     const failed = await drive();
     project.write({ [TEST_FILE]: `${SUM_TESTS}// Mine.\n`, [SOURCE_FILE]: gated.sumOf('a + b') });
     await suite.runs.judge(failed.id);
-    assertHalt(await next(project), 'passed');
+    assertStopped(await next(project), 'passed');
 
     const other = await held({ '.mocharc.json': '{}\n' });
     rmSync(join(other.project.folder, '.mocharc.json'));
-    assertHalt(await next(other.project), 'passed');
+    assertStopped(await next(other.project), 'passed');
   });
 
   it('comes back with the content, as from a stash, but not with an edit of the user’s', async () => {
@@ -174,7 +174,7 @@ describe('a change to the tests that nobody has accepted', () => {
     const profilePath = join(checkout, gated.PROFILE_FILE);
     assert.deepEqual(subjects(await next(project, { folder: checkout, profilePath })), [TEST_FILE]);
     rmSync(join(other.folder, TEST_FILE));
-    assertHalt(await next(other), 'passed');
+    assertStopped(await next(other), 'passed');
   });
 
   it('follows the folder to its new name', async () => {
@@ -204,7 +204,7 @@ describe('a change to the tests that nobody has accepted', () => {
     const later = await next(project);
     assert.deepEqual(subjects(later), [TEST_FILE]);
     await accept(later);
-    assertHalt(await next(project, { name: 'last' }), 'passed');
+    assertStopped(await next(project, { name: 'last' }), 'passed');
   });
 
   it('follows a worktree into the checkout that it is applied to', async () => {
@@ -216,7 +216,7 @@ describe('a change to the tests that nobody has accepted', () => {
       (await suite.runs.create(project.request({ folder: worktree.folder }))).id,
     );
     assert.deepEqual(await suite.runs.undecidedIn(worktree.path), [`The test ${TEST_FILE} was changed.`]);
-    assertHalt(await next(project, { name: 'before' }), 'passed');
+    assertStopped(await next(project, { name: 'before' }), 'passed');
 
     await worktrees.apply(worktree);
     assert.deepEqual(subjects(await next(project)), [TEST_FILE]);
@@ -234,10 +234,10 @@ describe('a change to the tests that nobody has accepted', () => {
         'gate.json': `${JSON.stringify({ checks: [{ ...QUICK.checks[0], sandbox: false }] })}\n`,
       }),
     );
-    assertHalt(await drive(), 'failed');
+    assertStopped(await drive(), 'failed');
     const profilePath = join(project.folder, 'gate.json');
     await assert.rejects(next(project, { profilePath }), /may have changed .*gate\.json/);
     await reopen({ profilePath, force: true });
-    assertHalt(await next(project, { profilePath }), 'passed');
+    assertStopped(await next(project, { profilePath }), 'passed');
   });
 });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CheckLog } from '../../../src/services/gate/checks/check-log';
-import { looksSecret, Secrets } from '../../../src/services/platform/secrets';
+import { looksSecret, SecretMasker } from '../../../src/services/platform/secrets';
 import { tempDir } from '../../support/temp';
 
 describe('secrets', () => {
@@ -28,7 +28,7 @@ describe('secrets', () => {
   });
 
   it('are masked when escaped and line by line, and short ones only next to their name', () => {
-    const secrets = new Secrets({
+    const secrets = new SecretMasker({
       A_TOKEN: 'a"b/c d&e',
       A_KEY: 'first line\nsecond line',
       PIN_PASS: '1234',
@@ -49,7 +49,7 @@ describe('secrets', () => {
       .tuple(fc.constantFrom('a', 'a\n', '\r\n'), fc.nat(40_000))
       .map(([part, times]) => part.repeat(times));
     const property = fc.property(value, around, around, fc.nat(40), (secret, before, after, cut) => {
-      const log = new CheckLog(path, new Secrets({ A_TOKEN: secret }));
+      const log = new CheckLog(path, new SecretMasker({ A_TOKEN: secret }));
       log.add(before + secret.slice(0, cut));
       log.add(secret.slice(cut) + after);
       log.close();

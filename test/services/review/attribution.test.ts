@@ -327,14 +327,14 @@ describe('the attribution of a change', () => {
       hasOthers: true,
     });
     assert.equal((await fixture.review.discard.files([fixture.at('outside')])).status, 'doubt');
-    await undoFirst({ spares: true });
+    await undoFirst({ skipDoubtful: true });
     assert.deepEqual(Object.keys(fixture.dump()), ['late', 'outside', 'patched', 'saved']);
     assert.deepEqual(fixture.reviews(first.id), ['late unreviewed', 'outside unreviewed', 'sure undone']);
   });
 
   it('belongs to the turn that started a subagent, also after that turn’s end', async () => {
-    const held = gate();
-    const steps = [[held.step, exec('echo sub > by-subagent')], text('Helped.')];
+    const pause = gate();
+    const steps = [[pause.step, exec('echo sub > by-subagent')], text('Helped.')];
     await fixture.close();
     fixture = await createReviewFixture(undefined, (request) => {
       if (userTexts(request).at(-1) === 'Help') return steps.shift()!;
@@ -343,10 +343,10 @@ describe('the attribution of a change', () => {
         : text('Done.');
     });
     await fixture.view.send('Delegate');
-    await held.reached;
+    await pause.reached;
     await fixture.view.until(() => fixture.view.turns[0]?.status === 'completed');
     fixture.write({ mine: '' });
-    held.open();
+    pause.open();
     await fixture.view.until(() => fixture.view.turns[0]!.changes);
     assert.deepEqual(
       [listed(fixture.view.turns[0]!), fixture.view.turns[0]!.changes!.notes],

@@ -45,10 +45,10 @@ describe('Codex’s own review', () => {
   });
 
   it('can be stopped, and keeps a steer for the turn after it', async () => {
-    const held = gate();
-    fixture.model.push([held.step]);
+    const pause = gate();
+    fixture.model.push([pause.step]);
     await fixture.conversation.startReview({ kind: 'uncommitted' });
-    await held.reached;
+    await pause.reached;
     await fixture.view.send('Meanwhile', 'steer');
     await fixture.conversation.settled();
     assert.partialDeepStrictEqual(fixture.conversation.state.pending, [{ state: 'queued' }]);

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Buffers } from '../../../src/services/review/buffers';
-import type { Limits } from '../../../src/services/snapshots/snapshots';
+import type { UnsavedBuffers } from '../../../src/services/review/buffers';
+import type { SnapshotLimits } from '../../../src/services/snapshots/snapshots';
 import { createChatFixture, type View } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';
 import { exec, gate, text, type Reply } from '../../support/replies';
@@ -33,14 +33,14 @@ export function dump(root: string, folder = ''): Record<string, string> {
 
 /** One window and one conversation, with editors whose unsaved text a test sets in `unsaved`. */
 export async function createReviewFixture(
-  snapshotLimits?: Partial<Limits>,
+  snapshotLimits?: Partial<SnapshotLimits>,
   script: Script = () => text('Done.'),
 ) {
   const chat = await createChatFixture(script);
   const { workspace, model } = chat;
   const at = (path: string) => join(workspace, path);
   const unsaved = new Map<string, string>();
-  const buffers: Buffers = {
+  const buffers: UnsavedBuffers = {
     read: async (path) => (unsaved.has(path) ? Buffer.from(unsaved.get(path)!) : undefined),
     replace: async (path, bytes) => void unsaved.set(path, bytes.toString()),
   };
@@ -77,24 +77,24 @@ export async function createReviewFixture(
 
     /** Runs a turn in which Codex does each step. A string is a shell command. */
     async turn(...steps: (string | Reply)[]) {
-      return (await fixture.heldTurn(steps)).finish();
+      return (await fixture.pausedTurn(steps)).finish();
     },
 
     /** Like `turn`, but stops after the steps until `finish` is called. */
-    async heldTurn(steps: (string | Reply)[], view: View = fixture.view) {
-      const held = gate();
+    async pausedTurn(steps: (string | Reply)[], view: View = fixture.view) {
+      const pause = gate();
       model.push(...steps.map((step) => (typeof step === 'string' ? exec(step) : step)), [
-        held.step,
+        pause.step,
         text('Done.'),
       ]);
       await view.session.receive({ type: 'ready' });
       const count = view.turns.length + 1;
       await view.send(`Turn ${count}`);
-      await held.reached;
+      await pause.reached;
       await view.taken();
       return {
         finish() {
-          held.open();
+          pause.open();
           return finish(view, count);
         },
         cutOff: () => finish(view, count),
@@ -103,10 +103,10 @@ export async function createReviewFixture(
 
     /** Runs a turn with one command, which does `first`, waits for `meanwhile`, and then does `last`. */
     async turnAround(first: string, meanwhile: () => unknown, last = 'true') {
-      const said = `waits ${model.requests.length}`;
-      const { command, open } = shellGate(said);
+      const marker = `waits ${model.requests.length}`;
+      const { command, open } = shellGate(marker);
       const turn = fixture.turn(exec(`${first}; ${command}; ${last}`, { yield_time_ms: 30_000 }));
-      await fixture.view.until(() => fixture.view.items('command').at(-1)?.outputTail.includes(said));
+      await fixture.view.until(() => fixture.view.items('command').at(-1)?.outputTail.includes(marker));
       await meanwhile();
       open();
       return turn;
@@ -115,7 +115,7 @@ export async function createReviewFixture(
     /** The file without Codex's unreviewed edits, as the left side of its diff shows it. */
     async original(path: string) {
       await fixture.unreviewed();
-      const content = (await fixture.review.unreviewed.standing(at(path)))?.original;
+      const content = (await fixture.review.unreviewed.pendingDiff(at(path)))?.original;
       return content?.kind === 'file' ? content.bytes.toString() : undefined;
     },
 

@@ -25,7 +25,7 @@ const step = fc.oneof(
   named(2, ['apply', 'apply', 'remove']),
 );
 
-async function take(
+async function runStep(
   world: World,
   undoIds: string[],
   { name, place, number, calls, edit, way },
@@ -102,7 +102,7 @@ describe('the user’s edits, interleaved with Codex’s', () => {
       try {
         for (const [index, each] of steps.entries()) {
           const before = world.state();
-          await take(world, undoIds, each as never)
+          await runStep(world, undoIds, each as never)
             .then(world.assertAuthorship)
             .catch((error) => {
               const details = JSON.stringify({ step: each, before, after: world.state() }, undefined, 1);

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { applyHunks, diffHunks, toBytes, toLines } from '../../../src/services/review/lines';
-import { mergeLines, type Winner } from '../../../src/services/review/merge';
+import { mergeLines, type MergeWinner } from '../../../src/services/review/merge';
 
 const split = (text: string) => toLines(Buffer.from(text));
 const file = fc
   .string({ unit: fc.constantFrom('a', 'b', '\n', '\n', '\r\n', '项'), size: 'medium' })
   .map(split);
-const merge = (base: string, current: string, target: string, winner?: Winner) => {
+const merge = (base: string, current: string, target: string, winner?: MergeWinner) => {
   const { lines, conflict } = mergeLines(split(base), split(current), split(target), winner);
   return [String(toBytes(lines)), conflict];
 };

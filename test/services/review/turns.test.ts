@@ -21,7 +21,7 @@ describe('a turn’s changes', () => {
 
     it('show while the turn runs, and again after reopening', async () => {
       fixture.write({ 'a.txt': lines() });
-      const { finish } = await fixture.heldTurn(['sed -i "s/^2$/two/; /^9$/d" a.txt']);
+      const { finish } = await fixture.pausedTurn(['sed -i "s/^2$/two/; /^9$/d" a.txt']);
       const live = await fixture.view.until(() => fixture.view.turns[0]?.changes);
       assert.partialDeepStrictEqual(live, {
         state: 'live',
@@ -41,7 +41,7 @@ describe('a turn’s changes', () => {
 
     for (const ending of ['Stop', 'a crash of Codex']) {
       it(`are recorded after ${ending}`, async () => {
-        const { cutOff } = await fixture.heldTurn(['echo half > half.txt']);
+        const { cutOff } = await fixture.pausedTurn(['echo half > half.txt']);
         if (ending === 'Stop') await fixture.view.request({ type: 'stop' });
         else fixture.window.killCodex();
         assert.deepEqual(listed(await cutOff()), ['added half.txt +1 -0']);
@@ -203,7 +203,7 @@ describe('a turn’s changes', () => {
 
     it('conflict on undo if the user saved over Codex’s own lines meanwhile', async () => {
       fixture.write({ 'a.txt': lines() });
-      const { finish } = await fixture.heldTurn(['sed -i "s/^2$/codex/" a.txt']);
+      const { finish } = await fixture.pausedTurn(['sed -i "s/^2$/codex/" a.txt']);
       await fixture.save('a.txt', lines({ 2: 'user' }));
       await finish();
       assert.equal((await undo()).status, 'conflict');
@@ -257,8 +257,8 @@ describe('a turn’s changes', () => {
     });
 
     it('are kept apart when two conversations alternate in one folder', async () => {
-      const first = await fixture.heldTurn(['touch first']);
-      const second = await fixture.heldTurn(['touch second'], fixture.window.start());
+      const first = await fixture.pausedTurn(['touch first']);
+      const second = await fixture.pausedTurn(['touch second'], fixture.window.start());
       assert.deepEqual(
         [listed(await second.finish()), listed(await first.finish())],
         [['added second +0 -0'], ['added first +0 -0']],
@@ -271,7 +271,7 @@ describe('a turn’s changes', () => {
       fixture.model.push(exec(`touch first; ${command}`, { yield_time_ms: 30_000 }));
       await fixture.view.send('Wait');
       await fixture.view.until(() => fixture.view.items('command')[0]?.outputTail);
-      const other = await fixture.heldTurn(
+      const other = await fixture.pausedTurn(
         [patch('*** Add File: patched\n+2'), 'touch second'],
         fixture.window.start(),
       );
@@ -290,7 +290,7 @@ describe('a turn’s changes', () => {
       await fixture.turn('echo three > a.txt; rm passing');
       await fixture.turn('touch undone');
       await undo();
-      const [only, ...others] = await fixture.review.turns.filesOfConversation(
+      const [only, ...others] = await fixture.review.turns.conversationDiffs(
         fixture.view.id,
         fixture.view.state.folder,
       );

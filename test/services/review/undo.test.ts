@@ -145,11 +145,11 @@ describe('undo', () => {
     fixture.write({ 'a.txt': lines({ 2: 'mine' }) });
     assert.partialDeepStrictEqual(await redo(), { status: 'conflict' });
     const reverse = ({ redoId }) => fixture.review.undo.reverseRedo(redoId);
-    for (const [index, takeBack] of [reverse, () => undo(), () => undo()].entries()) {
+    for (const [index, revert] of [reverse, () => undo(), () => undo()].entries()) {
       const redone = await redo({ overwrite: index === 0 });
       assert.ok(redone.status === 'done');
       assert.equal(fixture.read('a.txt'), lines({ 2: 'codex' }));
-      await takeBack(redone);
+      await revert(redone);
       assert.deepEqual([fixture.read('a.txt'), await fixture.unreviewed()], [lines({ 2: 'mine' }), []]);
       await assert.rejects(fixture.review.undo.reverseRedo(redone.redoId), /undone already/);
     }
@@ -222,7 +222,7 @@ describe('undo', () => {
 
   it('is refused while the conversation runs', async () => {
     await fixture.turn('touch first');
-    const { finish } = await fixture.heldTurn([]);
+    const { finish } = await fixture.pausedTurn([]);
     await assert.rejects(undo(), /Stop the conversation first/);
     await finish();
   });
@@ -251,8 +251,8 @@ describe('undo', () => {
     const restore = (index: number, scope) =>
       fixture.review.undo.restoreBefore(fixture.conversation, fixture.view.turns[index]!.id, scope);
     const shown = (count: number) => fixture.view.until(() => fixture.view.turns.length === count);
-    const titles = async (shelf) =>
-      (await fixture.window.history.list(shelf)).entries.map(({ title }) => title);
+    const titles = async (filter) =>
+      (await fixture.window.history.list(filter)).entries.map(({ title }) => title);
     beforeEach(async () => {
       for (const number of [1, 2, 3]) await fixture.turn(`echo ${number} > a.txt`);
     });

@@ -40,7 +40,7 @@ describe('unreviewed edits', () => {
     const first = await fixture.turn(THREE_HUNKS);
     const second = await fixture.turn('sed -i "s/^b$/b2/; s/^c$/c2/; s/^6$/d/" a.txt');
     const { changeHunks, turns, undo } = fixture.review;
-    const change = turns.filesOfTurn(second.id).files[0]!;
+    const change = turns.turnDiffs(second.id).files[0]!;
     const open = async () => (await changeHunks.view(file, change))!.hunks.map(({ newEnd }) => newEnd);
     await assert.rejects(changeHunks.undo(file, change, line(2)), /no unreviewed edit/);
     await changeHunks.keep(file, change, line(18));
@@ -59,7 +59,7 @@ describe('unreviewed edits', () => {
     await fixture.turn('seq 3 > new.txt');
     const { id } = await fixture.turn('sed -i "s/2/b/" new.txt');
     const { changeHunks, turns } = fixture.review;
-    const [path, change] = [fixture.at('new.txt'), turns.filesOfTurn(id).files[0]!];
+    const [path, change] = [fixture.at('new.txt'), turns.turnDiffs(id).files[0]!];
     await assert.rejects(changeHunks.keep(path, change, line(2)), /whole file is new/);
     await changeHunks.undo(path, change, line(2));
     assert.deepEqual([fixture.read('new.txt'), await fixture.unreviewed()], ['1\n2\n3\n', ['added new.txt']]);
@@ -99,7 +99,7 @@ describe('unreviewed edits', () => {
     await fixture.turn(THREE_HUNKS);
     assert.equal(await original(), lines({ 5: 'typed' }));
     const [typed, saved] = await Promise.all(
-      [undefined, 'saved' as const].map((version) => fixture.review.unreviewed.standing(file, version)),
+      [undefined, 'saved' as const].map((version) => fixture.review.unreviewed.pendingDiff(file, version)),
     );
     assert.deepEqual(
       [saved!.hunks.length, saved!.hasSameEditsAs(typed!), await fixture.unreviewed()],
@@ -162,11 +162,11 @@ describe('unreviewed edits', () => {
     const turn = await fixture.turn(THREE_HUNKS);
     const edited = fixture.read('a.txt');
     const { undo, discard } = fixture.review;
-    for (const takeBack of [
+    for (const revert of [
       () => undo.turn(fixture.conversation, turn.id),
       () => discard.hunks(file, line(10)),
     ]) {
-      await takeBack();
+      await revert();
       fixture.write({ 'a.txt': edited });
       await undo.redoLast(fixture.conversation);
       assert.deepEqual([await original(), fixture.reviews(turn.id)], [lines(), ['a.txt unreviewed']]);
@@ -368,7 +368,7 @@ describe('unreviewed edits', () => {
     });
 
     it('count as kept after a first commit, and after one made during the turn', async () => {
-      const { finish } = await fixture.heldTurn([THREE_HUNKS]);
+      const { finish } = await fixture.pausedTurn([THREE_HUNKS]);
       commit('-a');
       assert.equal((await finish()).changes!.fileCount, 1);
       assert.deepEqual(await fixture.unreviewed(), []);

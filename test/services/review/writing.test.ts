@@ -4,11 +4,11 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Contents } from '../../../src/services/review/content';
+import { ContentStore } from '../../../src/services/review/content';
 import { FolderView } from '../../../src/services/review/disk';
-import { planChanges, reverse } from '../../../src/services/review/plan';
+import { planChanges, reverseChange } from '../../../src/services/review/plan';
 import { ChangeWriter } from '../../../src/services/review/write-changes';
-import type { Change } from '../../../src/services/snapshots/types';
+import type { SnapshotChange } from '../../../src/services/snapshots/types';
 import { poll } from '../../support/poll';
 import { exec, gate } from '../../support/replies';
 import { shellGate } from '../../support/shell-gate';
@@ -32,13 +32,13 @@ const { children: tree } = fc.letrec((tie) => ({
   ),
 }));
 
-function plant(folder: string, children) {
+function writeTree(folder: string, children) {
   for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true });
   for (const [name, node] of Object.entries(children)) {
     const path = join(folder, name);
     if (node.link) symlinkSync(node.link, path);
     if (node.bytes) writeFileSync(path, node.bytes);
-    if (node.children) plant(mkdirSync(path, { recursive: true })!, node.children);
+    if (node.children) writeTree(mkdirSync(path, { recursive: true })!, node.children);
     if (node.mode) chmodSync(path, node.mode);
   }
 }
@@ -49,15 +49,15 @@ describe('writing changes', () => {
   /** Replaces one random tree with another, as a turn would, and passes the changes to `check`. */
   function forRandomTurns(numRuns: number, check) {
     const snapshots = open();
-    const contents = new Contents(snapshots);
+    const contents = new ContentStore(snapshots);
     const property = fc.asyncProperty(tree, tree, async (first, second) => {
       const root = tempDir();
-      plant(root, first);
+      writeTree(root, first);
       const [before, start] = [dump(root), await snapshots.snap(root)];
-      plant(root, second);
+      writeTree(root, second);
       const { changes } = await snapshots.compare(start, await snapshots.snap(root, start));
-      const planUndo = async (done: readonly Change[]) => {
-        const plan = await planChanges(done.map(reverse), new FolderView(root, contents.maxBytes), contents);
+      const planUndo = async (done: readonly SnapshotChange[]) => {
+        const plan = await planChanges(done.map(reverseChange), new FolderView(root, contents.maxBytes), contents);
         assert.deepEqual(plan.conflicts, []);
         return plan.changes;
       };
@@ -77,7 +77,7 @@ describe('writing changes', () => {
     }));
 
   it('rolls back a file that was removed to make way for its new content', async () => {
-    const [root, contents] = [tempDir(), new Contents(open())];
+    const [root, contents] = [tempDir(), new ContentStore(open())];
     const file = (text: string) => contents.store({ kind: 'file', bytes: Buffer.from(text), mode: 0o644 });
     writeFileSync(join(root, '.wheelhouse-id.tmp'), 'new', { mode: 0o644 });
     const changes = [
@@ -157,17 +157,17 @@ describe('an interrupted write', () => {
     it(`can be undone when a turn’s window is killed while ${moment}`, async () => {
       const before = fixture.dump();
       const isRunning = moment === 'a command runs';
-      const held = gate();
+      const pause = gate();
       fixture.model.push(
         exec(isRunning ? `${EDIT}; ${shellGate().command}` : EDIT, { yield_time_ms: 30_000 }),
-        [held.step],
+        [pause.step],
       );
-      const doomed = otherWindow('../conversations/doomed-window.ts', fixture.workspace);
-      const id = String(await once(doomed.stdout, 'data')).trim();
-      await (isRunning ? poll('the command', () => !existsSync(fixture.at('d'))) : held.reached);
+      const child = otherWindow('../conversations/killed-window.ts', fixture.workspace);
+      const id = String(await once(child.stdout, 'data')).trim();
+      await (isRunning ? poll('the command', () => !existsSync(fixture.at('d'))) : pause.reached);
       const view = fixture.window.show(id);
       await view.until(() => view.turns[0]);
-      doomed.kill('SIGKILL');
+      child.kill('SIGKILL');
 
       await view.until(() => view.turns[0]!.changes?.state === 'done' && view.state.activity === 'idle');
       assert.deepEqual(listed(view.turns[0]!)!.at(-1), 'deleted d +0 -1');

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import type { Git } from '../../../src/services/platform/git/git';
-import { type Limits, Snapshots } from '../../../src/services/snapshots/snapshots';
+import { type SnapshotLimits, Snapshots } from '../../../src/services/snapshots/snapshots';
 import type { Snapshot } from '../../../src/services/snapshots/types';
 import { tempDir } from '../../support/temp';
 
@@ -15,7 +15,7 @@ export const NO_ROOTS = { snapshots: [], blobs: [] };
 export class TestSnapshots extends Snapshots {
   constructor(
     readonly databasePath: string,
-    limits?: Partial<Limits>,
+    limits?: Partial<SnapshotLimits>,
     git?: Git,
   ) {
     super(databasePath, { info() {}, warn() {}, error() {} }, limits, git);
@@ -55,7 +55,7 @@ export class TestSnapshots extends Snapshots {
 
 /** Gives each test of a suite a private home, and returns a way to open stores that close with the suite. */
 export function useSnapshots(): (
-  limits?: Partial<Limits>,
+  limits?: Partial<SnapshotLimits>,
   databasePath?: string,
   git?: Git,
 ) => TestSnapshots {
@@ -81,7 +81,7 @@ export function useSnapshots(): (
 }
 
 /** Writes the files, into a new folder unless one is given. */
-export function put(files: Record<string, string | Uint8Array>, folder = tempDir()): string {
+export function writeTree(files: Record<string, string | Uint8Array>, folder = tempDir()): string {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), content);
@@ -97,7 +97,7 @@ export function git(cwd: string, ...args: string[]): string {
 }
 
 /** The stat cache trusts only files that are older than one tick of the file system's clock. */
-export async function settle(): Promise<void> {
+export async function waitForClockTick(): Promise<void> {
   await setTimeout(60);
 }
 

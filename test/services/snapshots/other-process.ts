@@ -6,7 +6,7 @@ async function main(databasePath: string, action: string, argument: string): Pro
   if (action === 'take') console.log(JSON.stringify(await snapshots.take(argument)));
   if (action === 'collect') {
     for (let round = 0; round < Number(argument); round++)
-      await snapshots.collect({ snapshots: [], blobs: [] });
+      await snapshots.collectGarbage({ snapshots: [], blobs: [] });
   }
 }
 

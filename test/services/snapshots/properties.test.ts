@@ -5,19 +5,19 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Git } from '../../../src/services/platform/git/git';
-import type { Entry } from '../../../src/services/snapshots/types';
+import type { SnapshotEntry } from '../../../src/services/snapshots/types';
 import { tempDir } from '../../support/temp';
-import { git, put, useSnapshots } from './fixture';
+import { git, writeTree, useSnapshots } from './fixture';
 
 const runs = (numRuns: number) => ({
   seed: Number(process.env.WHEELHOUSE_TEST_SEED ?? 1),
   numRuns: Number(process.env.WHEELHOUSE_TEST_RUNS ?? numRuns),
 });
-const pathOf = (names: string[], maxLength: number) =>
+const arbitraryPath = (names: string[], maxLength: number) =>
   fc.array(fc.constantFrom(...names), { minLength: 1, maxLength }).map((parts) => parts.join('/'));
 
 /** Random steps often make no sense, such as writing below a file. Those change nothing. */
-function attempt(step: () => unknown): void {
+function ignoringFsErrors(step: () => unknown): void {
   try {
     step();
   } catch (error) {
@@ -27,7 +27,7 @@ function attempt(step: () => unknown): void {
 
 describe('snapshots of random trees', () => {
   const open = useSnapshots();
-  const path = pathOf(['a', 'b', 'a.b', 'é 😀', '__proto__'], 3);
+  const path = arbitraryPath(['a', 'b', 'a.b', 'é 😀', '__proto__'], 3);
   const edit = fc.record({
     kind: fc.constantFrom('write', 'write', 'write', 'mkdir', 'remove', 'rename', 'chmod', 'link'),
     path,
@@ -39,7 +39,7 @@ describe('snapshots of random trees', () => {
 
   function apply(folder: string, { kind, path, other, bytes, mode }: Edit): void {
     const target = join(folder, path);
-    attempt(() => {
+    ignoringFsErrors(() => {
       if (kind === 'remove') return fs.rmSync(target, { recursive: true });
       if (kind === 'chmod') return fs.chmodSync(target, mode);
       fs.mkdirSync(kind === 'mkdir' ? target : dirname(target), { recursive: true });
@@ -50,14 +50,14 @@ describe('snapshots of random trees', () => {
   }
 
   /** Reads a tree directly from disk, as the reference to compare snapshots with. */
-  function survey(folder: string, contents: Map<string, Buffer>, parent = ''): [string, Entry][] {
-    return fs.readdirSync(join(folder, parent)).flatMap((name): [string, Entry][] => {
+  function readTreeDirectly(folder: string, contents: Map<string, Buffer>, parent = ''): [string, SnapshotEntry][] {
+    return fs.readdirSync(join(folder, parent)).flatMap((name): [string, SnapshotEntry][] => {
       const path = parent + name;
       const full = join(folder, path);
       const stats = fs.lstatSync(full);
       const mode = stats.mode & 0o7777;
       if (stats.isDirectory())
-        return [[path, { kind: 'folder', mode }], ...survey(folder, contents, `${path}/`)];
+        return [[path, { kind: 'folder', mode }], ...readTreeDirectly(folder, contents, `${path}/`)];
       const bytes = stats.isFile() ? fs.readFileSync(full) : fs.readlinkSync(full, 'buffer');
       const blob = createHash('sha256').update(bytes).digest('hex');
       contents.set(blob, bytes);
@@ -71,11 +71,11 @@ describe('snapshots of random trees', () => {
     const property = fc.asyncProperty(rounds, async (rounds) => {
       const folder = tempDir();
       const contents = new Map<string, Buffer>();
-      let old = new Map<string, Entry>();
+      let old = new Map<string, SnapshotEntry>();
       let previous = await snapshots.snap(folder);
       for (const edits of rounds) {
         for (const edit of edits) apply(folder, edit);
-        const now = new Map(survey(folder, contents));
+        const now = new Map(readTreeDirectly(folder, contents));
         const changes = [...new Set([...old.keys(), ...now.keys()])]
           .sort()
           .filter((path) => !isDeepStrictEqual(old.get(path), now.get(path)))
@@ -93,7 +93,7 @@ describe('snapshots of random trees', () => {
   it('lists what Git lists, for random nested ignore files', async () => {
     const snapshots = open({}, undefined, new Git({ ...process.env, GIT_CONFIG_NOSYSTEM: '1' }));
     const folders = ['a', 'b', 'build', '[a]'];
-    const glob = pathOf(
+    const glob = arbitraryPath(
       [...folders, 'A', '*', '**', '*.log', 'x.*', '?', '[a-b]', '\\[a]', '\\#c', 'd\\ '],
       3,
     );
@@ -131,10 +131,10 @@ describe('snapshots of random trees', () => {
         const folder = tempDir();
         git(folder, 'init', '--template=');
         git(folder, 'config', 'core.ignorecase', String(ignoreCase));
-        put({ '.git/info/exclude': exclude }, folder);
-        put({ '.config/git/ignore': global }, process.env.HOME);
-        for (const [names, text] of ignoreFiles) put({ [join(...names, '.gitignore')]: text }, folder);
-        for (const [names, name] of files) attempt(() => put({ [join(...names, name)]: '' }, folder));
+        writeTree({ '.git/info/exclude': exclude }, folder);
+        writeTree({ '.config/git/ignore': global }, process.env.HOME);
+        for (const [names, text] of ignoreFiles) writeTree({ [join(...names, '.gitignore')]: text }, folder);
+        for (const [names, name] of files) ignoringFsErrors(() => writeTree({ [join(...names, name)]: '' }, folder));
         const present = git(folder, 'ls-files', '-z', '--others').split('\0').filter(Boolean);
         // When it ignores case, Git takes `X.LOG` for a tracked `x.log`, even where both exist.
         if (!ignoreCase)

@@ -2,14 +2,14 @@ import assert from 'node:assert/strict';
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempDir } from '../../support/temp';
-import { git, inOtherProcess, onWindows, put, settle, useSnapshots } from './fixture';
+import { git, inOtherProcess, onWindows, writeTree, waitForClockTick, useSnapshots } from './fixture';
 
 describe('what a snapshot covers', () => {
   const open = useSnapshots();
   const snapshots = open();
 
   it('lets a deeper ignore file re-include a folder', async () => {
-    const folder = put({
+    const folder = writeTree({
       '.gitignore': 'build/\n*.log\n',
       'a/.gitignore': '!build/\n',
       'a/build/kept': '',
@@ -20,10 +20,10 @@ describe('what a snapshot covers', () => {
   });
 
   it('keeps frozen rules when ignore files change or appear', async () => {
-    const folder = put({ '.gitignore': '.env\n', '.env': 'secret', 'a.txt': '', 'sub/b.txt': '' });
-    await settle();
+    const folder = writeTree({ '.gitignore': '.env\n', '.env': 'secret', 'a.txt': '', 'sub/b.txt': '' });
+    await waitForClockTick();
     const before = await snapshots.snap(folder);
-    put({ '.gitignore': 'a.txt\n', 'sub/.gitignore': '*\n' }, folder);
+    writeTree({ '.gitignore': 'a.txt\n', 'sub/.gitignore': '*\n' }, folder);
     const after = await snapshots.snap(folder, before);
     assert.equal(after.rules, before.rules);
     const { changes } = await snapshots.compare(before, after);
@@ -35,25 +35,25 @@ describe('what a snapshot covers', () => {
   });
 
   it('takes frozen rules from another process, which needs no Git', async () => {
-    const folder = put({ '.gitignore': '.env\n', '.env': 'secret', 'a.txt': '' });
+    const folder = writeTree({ '.gitignore': '.env\n', '.env': 'secret', 'a.txt': '' });
     const { snapshot } = JSON.parse(await inOtherProcess(snapshots.databasePath, 'take', folder));
     rmSync(join(folder, '.gitignore'));
     assert.deepEqual(await snapshots.list(folder, snapshot), ['a.txt']);
   });
 
   it('applies the rules of parent folders up to the repository root', async () => {
-    const outside = put({
+    const outside = writeTree({
       '.gitignore': 'kept\n',
       'repo/.gitignore': '/a/b/one\n',
       'repo/a/.gitignore': 'two\n',
     });
     git(join(outside, 'repo'), 'init');
-    const folder = put({ one: '', two: '', kept: '' }, join(outside, 'repo/a/b'));
+    const folder = writeTree({ one: '', two: '', kept: '' }, join(outside, 'repo/a/b'));
     assert.deepEqual(await snapshots.list(folder), ['kept']);
   });
 
   it('treats a folder that its repository ignores as a project of its own', async () => {
-    const repository = put({ '.git/HEAD': '', '.gitignore': '*\n', 'project/a': '' });
+    const repository = writeTree({ '.git/HEAD': '', '.gitignore': '*\n', 'project/a': '' });
     assert.deepEqual(await snapshots.list(join(repository, 'project')), ['a']);
   });
 
@@ -62,23 +62,23 @@ describe('what a snapshot covers', () => {
     git(repository, 'init');
     git(repository, 'commit', '--allow-empty', '-m', 'Start');
     git(repository, 'worktree', 'add', '--detach', worktree);
-    put({ '.git/info/exclude': 'one\n' }, repository);
-    put({ '.gitconfig': '[core]\n\texcludesFile = ~/mine # why\n', mine: 'two\n' }, process.env.HOME);
-    assert.deepEqual(await snapshots.list(put({ one: '', two: '', kept: '' }, worktree)), ['kept']);
+    writeTree({ '.git/info/exclude': 'one\n' }, repository);
+    writeTree({ '.gitconfig': '[core]\n\texcludesFile = ~/mine # why\n', mine: 'two\n' }, process.env.HOME);
+    assert.deepEqual(await snapshots.list(writeTree({ one: '', two: '', kept: '' }, worktree)), ['kept']);
   });
 
   it('never lists .git, in any letter case', async () => {
-    assert.deepEqual(await snapshots.list(put({ '.GiT/config': '', a: '' })), ['a']);
+    assert.deepEqual(await snapshots.list(writeTree({ '.GiT/config': '', a: '' })), ['a']);
   });
 
   it('skips the data folder', async () => {
-    const folder = put({ a: '', 'data/other.db': '' });
+    const folder = writeTree({ a: '', 'data/other.db': '' });
     assert.deepEqual(await open({}, join(folder, 'data/snapshots.db')).list(folder), ['a']);
   });
 
   it('reports a nested repository only when it appears, visibly changes or disappears', async () => {
-    const folder = put({ a: '' });
-    const turn = (files: Record<string, string>) => snapshots.turn(folder, () => put(files, folder));
+    const folder = writeTree({ a: '' });
+    const turn = (files: Record<string, string>) => snapshots.turn(folder, () => writeTree(files, folder));
     const named = { changed: [], omitted: ['lib: nestedRepository'] };
     assert.deepEqual(await turn({ 'lib/.git/HEAD': '', 'lib/x': '' }), named);
     assert.deepEqual(await turn({ a: 'new', 'lib/.git/index': '' }), { changed: ['a'], omitted: [] });
@@ -93,19 +93,19 @@ describe('what a snapshot covers', () => {
   });
 
   it('does not report the files of a former repository as added', async () => {
-    const folder = put({ 'lib/.git': 'gitdir: elsewhere', 'lib/x': '' });
+    const folder = writeTree({ 'lib/.git': 'gitdir: elsewhere', 'lib/x': '' });
     const turn = await snapshots.turn(folder, () => rmSync(join(folder, 'lib/.git')));
     assert.deepEqual(turn, { changed: [], omitted: ['lib: nestedRepository'] });
   });
 
   it('keeps covering a folder in which the turn runs git init', async () => {
-    const folder = put({ 'app/edited': '', 'app/same': '' });
-    const turn = await snapshots.turn(folder, () => git(put({ edited: 'new' }, join(folder, 'app')), 'init'));
+    const folder = writeTree({ 'app/edited': '', 'app/same': '' });
+    const turn = await snapshots.turn(folder, () => git(writeTree({ edited: 'new' }, join(folder, 'app')), 'init'));
     assert.deepEqual(turn, { changed: ['app/edited'], omitted: ['app/.git: nestedRepository'] });
   });
 
   it('says whether it covers a path', async () => {
-    const folder = put({
+    const folder = writeTree({
       '.gitignore': 'out/\n',
       'sub/.gitignore': '*.log\n',
       'lib/.git': '',

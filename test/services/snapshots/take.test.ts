@@ -6,7 +6,7 @@ import { join, parse } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import { tempDir } from '../../support/temp';
-import { inOtherProcess, onWindows, put, settle, useSnapshots } from './fixture';
+import { inOtherProcess, onWindows, writeTree, waitForClockTick, useSnapshots } from './fixture';
 
 const manyFiles = (count: number): Record<string, string> =>
   Object.fromEntries(
@@ -19,34 +19,34 @@ describe('taking snapshots', () => {
 
   it('notices an edit that keeps size and modification time, however soon it comes', async () => {
     const folder = tempDir();
-    const write = (text: string): void => fs.utimesSync(join(put({ a: text }, folder), 'a'), 1000, 1000);
+    const write = (text: string): void => fs.utimesSync(join(writeTree({ a: text }, folder), 'a'), 1000, 1000);
     write('00');
-    await settle();
+    await waitForClockTick();
     for (let round = 10; round < 30; round++) {
       assert.deepEqual((await snapshots.turn(folder, () => write(String(round)))).changed, ['a']);
     }
   });
 
   it('sees additions, removals and modes beside files that it has cached', async () => {
-    const folder = put({ 'a/b/1': 'one', 'a/b/2': 'two', 'a/b/3': 'three', 'c/4': 'four' });
-    await settle();
+    const folder = writeTree({ 'a/b/1': 'one', 'a/b/2': 'two', 'a/b/3': 'three', 'c/4': 'four' });
+    await waitForClockTick();
     await snapshots.snap(folder);
     fs.rmSync(join(folder, 'a/b/1'));
     fs.chmodSync(join(folder, 'c/4'), 0o444);
-    const cached = await snapshots.snap(put({ 'a/b/25': 'new' }, folder));
+    const cached = await snapshots.snap(writeTree({ 'a/b/25': 'new' }, folder));
     assert.deepEqual(cached, await open().snap(folder));
   });
 
   it('gives equal trees one fingerprint, wherever and whenever they were made', async () => {
     assert.deepEqual(
-      await snapshots.snap(put({ a: '1', 'b/c': '2' })),
-      await snapshots.snap(put({ 'b/c': '2', a: '1' })),
+      await snapshots.snap(writeTree({ a: '1', 'b/c': '2' })),
+      await snapshots.snap(writeTree({ 'b/c': '2', a: '1' })),
     );
   });
 
   it('stores a link without following it, and writes nothing', async function () {
     if (onWindows) this.skip();
-    const [folder, outside] = [tempDir(), put({ secret: '', rules: '*' })];
+    const [folder, outside] = [tempDir(), writeTree({ secret: '', rules: '*' })];
     fs.symlinkSync(outside, join(folder, 'link'));
     fs.symlinkSync(join(outside, 'rules'), join(folder, '.gitignore'));
     const { ctimeMs } = fs.statSync(folder);
@@ -57,15 +57,15 @@ describe('taking snapshots', () => {
 
   it('reports a file that crosses the size limit, or changes beyond it, as an omission', async () => {
     const small = open({ fileBytes: 4 });
-    const folder = put({ a: '1234' });
+    const folder = writeTree({ a: '1234' });
     for (const text of ['12345', '123456', '1']) {
-      assert.deepEqual(await small.turn(folder, () => put({ a: text }, folder)), {
+      assert.deepEqual(await small.turn(folder, () => writeTree({ a: text }, folder)), {
         changed: [],
         omitted: ['a: tooLarge'],
       });
     }
-    put({ a: '12345' }, folder);
-    assert.deepEqual(await small.turn(folder, () => put({ b: '' }, folder)), { changed: ['b'], omitted: [] });
+    writeTree({ a: '12345' }, folder);
+    assert.deepEqual(await small.turn(folder, () => writeTree({ b: '' }, folder)), { changed: ['b'], omitted: [] });
   });
 
   it('reports pipes and names that are not Unicode as omissions', async function () {
@@ -87,7 +87,7 @@ describe('taking snapshots', () => {
 
   it('reports unreadable paths as omissions, not as deleted', async function () {
     if (onWindows || process.getuid?.() === 0) this.skip();
-    const folder = put({ file: '', 'folder/a': '' });
+    const folder = writeTree({ file: '', 'folder/a': '' });
     const chmod = (mode: number): void =>
       ['file', 'folder'].forEach((name) => fs.chmodSync(join(folder, name), mode));
     const turn = await snapshots.turn(folder, () => chmod(0)).finally(() => chmod(0o700));
@@ -103,20 +103,20 @@ describe('taking snapshots', () => {
   it('stores nothing of a folder that exceeds a limit, and caches that result', async () => {
     const small = open({ fileCount: 2, folderBytes: 100_000 });
     const size = await small.size();
-    const many = put({ a: '', b: '', c: '' });
+    const many = writeTree({ a: '', b: '', c: '' });
     assert.deepEqual(await small.take(many), { limit: 'more than 2 files' });
     const noise = () => crypto.getRandomValues(new Uint8Array(60_000));
-    assert.deepEqual(await small.take(put({ a: noise(), b: noise() })), { limit: 'more than 100,000 bytes' });
+    assert.deepEqual(await small.take(writeTree({ a: noise(), b: noise() })), { limit: 'more than 100,000 bytes' });
     assert.equal(await small.size(), size);
     fs.rmSync(join(many, 'c'));
     assert.ok('limit' in (await small.take(many)));
   });
 
   it('scans again once the cached over-limit result has expired', async () => {
-    const small = open({ fileCount: 2, verdictMs: 0 });
-    const folder = put({ a: '', b: '', c: '' });
+    const small = open({ fileCount: 2, overLimitCacheMs: 0 });
+    const folder = writeTree({ a: '', b: '', c: '' });
     assert.ok('limit' in (await small.take(folder)));
-    await small.snap(put({ '.gitignore': 'a\nb\n' }, folder));
+    await small.snap(writeTree({ '.gitignore': 'a\nb\n' }, folder));
   });
 
   it('survives files that vanish and change during the scan', async () => {
@@ -127,17 +127,17 @@ describe('taking snapshots', () => {
     })().finally(() => (scanning = false));
     for (let round = 0; scanning; round++) {
       fs.rmSync(join(folder, 'x'), { recursive: true, force: true, maxRetries: 5 });
-      put(round % 3 ? { 'x/a': 'a'.repeat(round), 'x/y/b': '' } : { x: 'file' }, folder);
+      writeTree(round % 3 ? { 'x/a': 'a'.repeat(round), 'x/y/b': '' } : { x: 'file' }, folder);
       await setImmediate();
     }
     await scans;
-    await settle();
+    await waitForClockTick();
     assert.deepEqual(await snapshots.snap(folder), await open().snap(folder));
   });
 
   it('gives the same snapshot across calls, threads and processes that start on one new database', async () => {
     const files = manyFiles(2500);
-    const folder = put(files);
+    const folder = writeTree(files);
     const fresh = open();
     const [output, first, second] = await Promise.all([
       inOtherProcess(fresh.databasePath, 'take', folder),
@@ -151,7 +151,7 @@ describe('taking snapshots', () => {
 
   it('replaces a worker that dies, and repeats its call', async () => {
     const started = once(process, 'worker');
-    const taken = open().snap(put({ a: '' }));
+    const taken = open().snap(writeTree({ a: '' }));
     const [worker] = (await started) as [Worker];
     await worker.terminate();
     await taken;
@@ -159,7 +159,7 @@ describe('taking snapshots', () => {
 
   it('finishes the calls under way when disposed, and refuses later ones', async () => {
     const closing = open();
-    await Promise.all([closing.snap(put({ a: '' })), closing.dispose()]);
+    await Promise.all([closing.snap(writeTree({ a: '' })), closing.dispose()]);
     await assert.rejects(closing.size(), /closed/);
   });
 });

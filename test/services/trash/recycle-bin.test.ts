@@ -20,16 +20,16 @@ describe('the trash', () => {
   let fixture: ChatFixture;
   let window: ReturnType<ChatFixture['openWindow']>;
 
-  const binned = () => window.bin.list().map(({ title }) => title);
-  const emptyBin = () => window.bin.empty(window.bin.list().map(({ id }) => id));
+  const trashedTitles = () => window.trash.list().map(({ title }) => title);
+  const emptyTrash = () => window.trash.empty(window.trash.list().map(({ id }) => id));
   const sessionFiles = (home: string) =>
     globSync('*sessions/**/rollout-*', { cwd: home }).map((path) => join(home, path));
   const filesWith = (word: string, home = fixture.codexHome) =>
     sessionFiles(home).filter((path) => readFileSync(path, 'utf8').includes(word));
 
   async function listed(services = window) {
-    const shelves = await Promise.all([services.history.list('active'), services.history.list('archived')]);
-    return shelves.flatMap(({ entries }) => entries.map(({ title }) => title));
+    const lists = await Promise.all([services.history.list('active'), services.history.list('archived')]);
+    return lists.flatMap(({ entries }) => entries.map(({ title }) => title));
   }
 
   async function say(view: View, ...messages: string[]) {
@@ -63,22 +63,22 @@ describe('the trash', () => {
     fixture = await createChatFixture();
     window = fixture.openWindow();
   });
-  afterEach(emptyBin);
+  afterEach(emptyTrash);
   after(() => fixture.close());
 
   it('refuses to delete during a reply or with queued messages', async () => {
-    const held = gate();
-    fixture.model.push([held.step, text('Late.')]);
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('Late.')]);
     const view = window.start();
     await view.send('Busy');
     await view.until(() => view.texts('user').length === 1);
     await view.send('Queued');
-    await assert.rejects(window.bin.delete(view.conversation), /Codex is replying/);
+    await assert.rejects(window.trash.delete(view.conversation), /Codex is replying/);
     await view.conversation.stop();
-    held.open();
+    blocked.open();
     await view.ended();
-    await assert.rejects(window.bin.delete(view.conversation), /queued messages/);
-    assert.deepEqual(binned(), []);
+    await assert.rejects(window.trash.delete(view.conversation), /queued messages/);
+    assert.deepEqual(trashedTitles(), []);
   });
 
   it('hides a conversation, pauses its monitors and schedules, and restores it', async () => {
@@ -93,46 +93,46 @@ describe('the trash', () => {
       prompt: 'Go',
       when: { kind: 'daily', time: '09:00' },
     });
-    assert.partialDeepStrictEqual(await window.bin.check(view.conversation), {
+    assert.partialDeepStrictEqual(await window.trash.checkDeletable(view.conversation), {
       monitors: [{ name: 'Tasks' }],
       schedules: [{ name: 'Daily' }],
     });
 
-    await window.bin.delete(view.conversation);
-    assert.deepEqual(binned(), ['Herons']);
+    await window.trash.delete(view.conversation);
+    assert.deepEqual(trashedTitles(), ['Herons']);
     assert.ok(!(await listed()).includes('Herons'));
     assert.deepEqual(await window.history.search('Herons'), []);
     assert.partialDeepStrictEqual(await window.monitors.list(), [{ paused: true }]);
     assert.partialDeepStrictEqual(await window.schedules.list(), [{ status: 'paused' }]);
 
-    await window.bin.restore(view.id);
-    assert.deepEqual(binned(), []);
+    await window.trash.restore(view.id);
+    assert.deepEqual(trashedTitles(), []);
     await say(view, 'Egrets');
     assert.deepEqual(userTexts(fixture.model.requests.at(-1)!), ['Herons', 'Egrets']);
   });
 
   it('refuses to delete while a gated run is running, and lists an open run as a dependent', async () => {
-    const held = gate();
+    const blocked = gate();
     const asked = Promise.withResolvers<void>();
-    fixture.model.push([() => asked.resolve(), held.step, text('Late.')]);
+    fixture.model.push([() => asked.resolve(), blocked.step, text('Late.')]);
     const { id } = await window.runs.create(writeGatedProject(tempDir()).request());
     const driving = window.runs.drive(id);
     await asked.promise;
     const conversation = window.conversations.get((await window.runs.get(id))!.conversationId!)!;
-    await assert.rejects(window.bin.delete(conversation), /Stop/);
+    await assert.rejects(window.trash.delete(conversation), /Stop/);
     await window.runs.stop(id);
     await driving;
-    held.open();
-    assert.partialDeepStrictEqual((await window.bin.check(conversation)).runs, [{ name: 'sum' }]);
+    blocked.open();
+    assert.partialDeepStrictEqual((await window.trash.checkDeletable(conversation)).runs, [{ name: 'sum' }]);
   });
 
   it('deletes and restores a draft', async () => {
     const view = window.start();
-    await assert.rejects(window.bin.delete(view.conversation), /nothing to delete/);
+    await assert.rejects(window.trash.delete(view.conversation), /nothing to delete/);
     await view.request({ type: 'draft', text: 'Half a thought' });
-    await window.bin.delete(view.conversation);
+    await window.trash.delete(view.conversation);
     assert.ok(!(await listed()).includes('Half a thought'));
-    await window.bin.restore(view.id);
+    await window.trash.restore(view.id);
     assert.ok((await listed()).includes('Half a thought'));
   });
 
@@ -145,17 +145,17 @@ describe('the trash', () => {
     const first = await rewind(view);
     await say(view, 'Storks, again');
     await view.conversation.rewind.returnTo(first);
-    await window.composing.attachImages(view.conversation, [image]);
+    await window.composer.attachImages(view.conversation, [image]);
     const [attached] = view.conversation.state.attachments;
     assert.ok(existsSync(attached!.path));
     const second = fixture.openWindow('Second');
     await second.history.list('active');
     second.show(view.id);
 
-    await second.bin.delete(second.conversations.get(view.id)!);
+    await second.trash.delete(second.conversations.get(view.id)!);
     assert.ok(!(await listed()).includes('Storks'));
     assert.equal(filesWith('Storks').length, 2);
-    assert.deepEqual(await emptyBin(), []);
+    assert.deepEqual(await emptyTrash(), []);
     assert.deepEqual(
       [filesWith('Storks'), tablesWith('Storks'), tablesWith(`"${view.id}`)],
       [[], [], ['usage']],
@@ -175,8 +175,8 @@ describe('the trash', () => {
       when: { kind: 'interval', minutes: 600 },
       target: { kind: 'work', work: { access: 'workspace' } },
     });
-    await window.bin.delete(view.conversation);
-    await emptyBin();
+    await window.trash.delete(view.conversation);
+    await emptyTrash();
     window.schedules.remove(id);
     assert.ok(existsSync(folder));
   });
@@ -185,13 +185,13 @@ describe('the trash', () => {
     const view = await say(window.start(), 'Cranes', 'Cranes, more');
     const source = await rewind(view);
     const entry = (await window.history.list('archived')).entries.find(({ threadId }) => threadId === source);
-    await window.bin.delete(window.conversations.adopt(entry!));
-    assert.partialDeepStrictEqual(await emptyBin(), [{ title: 'Cranes' }]);
+    await window.trash.delete(window.conversations.openFromHistory(entry!));
+    assert.partialDeepStrictEqual(await emptyTrash(), [{ title: 'Cranes' }]);
     await say(view, 'Cranes, on');
     assert.deepEqual(userTexts(fixture.model.requests.at(-1)!).slice(0, 1), ['Cranes']);
 
-    await window.bin.delete(view.conversation);
-    assert.deepEqual([await emptyBin(), filesWith('Cranes')], [[], []]);
+    await window.trash.delete(view.conversation);
+    assert.deepEqual([await emptyTrash(), filesWith('Cranes')], [[], []]);
   });
 
   describe('and another Codex home', () => {
@@ -199,8 +199,8 @@ describe('the trash', () => {
     let view: View;
 
     async function outcomes(into: string) {
-      const ids = window.bin.list().map(({ id }) => id);
-      return (await window.bin.restoreInto(ids, into)).map(({ outcome }) => outcome);
+      const ids = window.trash.list().map(({ id }) => id);
+      return (await window.trash.restoreInto(ids, into)).map(({ outcome }) => outcome);
     }
 
     before(async () => {
@@ -215,35 +215,35 @@ describe('the trash', () => {
       await rewind(view);
       await say(view, 'Ibises, again');
       await view.conversation.rename('Ibises');
-      await window.bin.delete(view.conversation);
-      await assert.rejects(window.bin.restoreInto([view.id], fixture.workspace), /not a Codex home/);
-      await assert.rejects(window.bin.restoreInto([view.id], fixture.codexHome), /home in use/);
+      await window.trash.delete(view.conversation);
+      await assert.rejects(window.trash.restoreInto([view.id], fixture.workspace), /not a Codex home/);
+      await assert.rejects(window.trash.restoreInto([view.id], fixture.codexHome), /home in use/);
 
       const [fork] = filesWith('Ibises, again');
       const whole = readFileSync(fork!, 'utf8');
       writeFileSync(fork!, whole.slice(0, whole.indexOf('\n') + 1));
-      const [damaged] = await window.bin.restoreInto([view.id], home);
+      const [damaged] = await window.trash.restoreInto([view.id], home);
       assert.match(damaged!.reason!, /could not be restored completely/);
-      assert.deepEqual([binned(), sessionFiles(home)], [['Ibises'], []]);
+      assert.deepEqual([trashedTitles(), sessionFiles(home)], [['Ibises'], []]);
 
       const twin = writeCodexHome(tempDir(), fixture.model.url);
       writeFileSync(fork!, whole);
       writeFiles(twin, { [fork!.slice(fixture.codexHome.length)]: whole });
       assert.deepEqual(await outcomes(twin), ['duplicate']);
-      assert.deepEqual([binned(), sessionFiles(twin).length], [['Ibises'], 1]);
+      assert.deepEqual([trashedTitles(), sessionFiles(twin).length], [['Ibises'], 1]);
     });
 
     it('moves a source and its fork together, and one failure does not undo the other moves', async () => {
       const source = await say(window.start(), 'Swifts');
       const fork = await window.forks.create(source.conversation);
       const damaged = await say(window.start(), 'Owls');
-      for (const each of [source.conversation, fork, damaged.conversation]) await window.bin.delete(each);
+      for (const each of [source.conversation, fork, damaged.conversation]) await window.trash.delete(each);
       const [file] = filesWith('Owls');
       writeFileSync(file!, `${readFileSync(file!, 'utf8').split('\n')[0]}\n`);
 
       const into = writeCodexHome(tempDir(), fixture.model.url);
       assert.deepEqual(await outcomes(into), ['restored', 'restored', 'failed']);
-      assert.deepEqual([binned(), filesWith('Swifts')], [['Owls'], []]);
+      assert.deepEqual([trashedTitles(), filesWith('Swifts')], [['Owls'], []]);
       assert.equal(globSync('sessions/**/rollout-*', { cwd: into }).length, 2);
     });
 
@@ -258,9 +258,9 @@ describe('the trash', () => {
       await say(view, 'Terns, again');
       await view.conversation.rename('Sea birds');
       await view.request({ type: 'draft', text: 'And gulls?' });
-      await window.bin.delete(view.conversation);
+      await window.trash.delete(view.conversation);
       assert.deepEqual(await outcomes(home), ['restored']);
-      assert.deepEqual([binned(), filesWith('Terns'), filesWith('puffins')], [[], [], []]);
+      assert.deepEqual([trashedTitles(), filesWith('Terns'), filesWith('puffins')], [[], [], []]);
       assert.equal(filesWith('puffins', home).length, 2);
 
       const there = fixture.openWindow('There', { settings: () => ({ home }) });

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import manifest from '../../../package.json';
 import { Prices } from '../../../src/services/usage/prices';
-import { buildReport } from '../../../src/services/usage/report';
+import { buildUsageReport } from '../../../src/services/usage/report';
 import { resolveSettings } from '../../../src/shared/model-choice';
-import { NOTHING } from '../../../src/shared/usage';
-import { costText } from '../../../src/shared/usage-text';
+import { NO_USAGE } from '../../../src/shared/usage';
+import { formatCost } from '../../../src/shared/usage-text';
 
 const record = (change = {}) => ({
   ...{ conversationId: 'c', turnId: 't', day: '2026-03-30', accountId: 'a', accountName: 'Work', model: 'm' },
@@ -24,8 +24,8 @@ describe('the cost estimate', () => {
 
   it('raises the price of a long request only for a model that is marked so', () => {
     const long = record({ long: true });
-    assert.equal(pricing({ input: 1, output: 10, longContext: true }).totalOf(long).cost, 17);
-    assert.equal(pricing({ input: 1, output: 10 }).totalOf(long).cost, 11);
+    assert.equal(pricing({ input: 1, output: 10, longContext: true }).toTotal(long).cost, 17);
+    assert.equal(pricing({ input: 1, output: 10 }).toTotal(long).cost, 11);
   });
 
   it('reports an invalid price, and treats that price as unknown', () => {
@@ -36,15 +36,15 @@ describe('the cost estimate', () => {
       [3, '"m" must be an object'],
     ]) {
       assert.deepEqual(pricing(price).faults, [`In wheelhouse.usage.prices, ${fault}.`]);
-      assert.equal(costText(pricing(price).totalOf(record())), 'unknown');
+      assert.equal(formatCost(pricing(price).toTotal(record())), 'unknown');
     }
     assert.match(new Prices({ fastMultiplier: 0 }).faults.join(), /above 0, so 2.5 is used/);
   });
 
   it('distinguishes free, cheap and unknown costs', () => {
-    const texts = [0, 0.004, 0.005, undefined].map((cost) => costText({ ...NOTHING, input: 1, cost }));
+    const texts = [0, 0.004, 0.005, undefined].map((cost) => formatCost({ ...NO_USAGE, input: 1, cost }));
     assert.deepEqual(texts, ['~$0.00', '<$0.01', '~$0.01', 'unknown']);
-    assert.equal(costText({ ...NOTHING, output: 1, cost: 0.001, unpriced: ['homemade'] }), '~$0.01+');
+    assert.equal(formatCost({ ...NO_USAGE, output: 1, cost: 0.001, unpriced: ['homemade'] }), '~$0.01+');
   });
 
   it('reports 30 calendar days by model and by account, and follows a renamed account', () => {
@@ -55,13 +55,13 @@ describe('the cost estimate', () => {
       record({ accountId: 'b', accountName: 'Home', model: 'other' }),
     ];
     const since = (first: string) => records.filter(({ day }) => day >= first);
-    const report = buildReport(since, pricing({ input: 1, output: 2 }), new Date(2026, 2, 30, 0, 10));
-    const lines = (series) => series.map(({ name, total }) => `${name} ${costText(total)}`);
+    const report = buildUsageReport(since, pricing({ input: 1, output: 2 }), new Date(2026, 2, 30, 0, 10));
+    const lines = (series) => series.map(({ name, total }) => `${name} ${formatCost(total)}`);
 
     assert.deepEqual([report.days.length, report.days[0]?.date], [30, '2026-03-01']);
     assert.deepEqual(lines(report.series.model), ['m ~$6.00', 'other unknown']);
     assert.deepEqual(lines(report.series.account), ['Work ~$6.00', 'Home unknown']);
-    assert.equal(costText(report.total), '~$6.00+');
+    assert.equal(formatCost(report.total), '~$6.00+');
   });
 
   it('follows the configured service tier until the user chooses', () => {

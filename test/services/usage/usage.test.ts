@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { tokensOf } from '../../../src/shared/usage';
-import { summaryText } from '../../../src/shared/usage-text';
+import { totalTokens } from '../../../src/shared/usage';
+import { usageSummary } from '../../../src/shared/usage-text';
 import { type ChatFixture, createChatFixture, userTexts, type View } from '../../support/chat-fixture';
 import { call, errors, exec, gate, text, usage } from '../../support/replies';
 
@@ -12,7 +12,7 @@ describe('usage', () => {
   let window: ReturnType<ChatFixture['openWindow']>;
   let settings;
   const open = (label: string) => fixture.openWindow(label, { usageSettings: () => settings });
-  const usedBy = (view: View) => window.usage.ofConversation(view.id);
+  const usedBy = (view: View) => window.usage.forConversation(view.id);
   const shown = (view: View) => view.received.findLast((message) => message.type === 'usage')!.usage;
   const configure = (view: View, change: object) =>
     view.request({ type: 'configure', settings: { ...view.conversation.state.settings, ...change } });
@@ -48,7 +48,7 @@ describe('usage', () => {
 
   it('shows the same in another window, and counts nothing twice when that window takes over', async () => {
     fixture.model.push(text('One.'), text('Two.'));
-    const before = tokensOf(window.usage.today());
+    const before = totalTokens(window.usage.today());
     const view = window.start();
     const first = await view.run('Go');
     const other = open('Second');
@@ -61,21 +61,21 @@ describe('usage', () => {
     await view.until(() => shown(view).turns[second.id]);
 
     assert.equal(shown(view).conversation.cost, 400);
-    assert.equal(tokensOf(shown(view).today) - before, 220);
+    assert.equal(totalTokens(shown(view).today) - before, 220);
     await other.close();
   });
 
   it('asks for fast mode only while it is on, and keeps the multiplier that a turn was sent with', async () => {
-    const held = gate();
-    fixture.model.push([held.step, text('Fast.')], text('Faster.'), text('Standard.'));
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('Fast.')], text('Faster.'), text('Standard.'));
     const view = window.start();
     await configure(view, { fast: true });
     await view.send('One');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     await view.until(() => view.turns[0]);
     settings.fastMultiplier = 4;
-    held.open();
+    blocked.open();
     await view.ended(1);
     await view.send('Two');
     await view.until(() => view.turns[1]);
@@ -97,7 +97,7 @@ describe('usage', () => {
     await configure(view, { model: 'homemade', fast: true });
     await view.run('Go');
     assert.equal(fixture.model.requests[0]?.body.service_tier, undefined);
-    assert.equal(summaryText(shown(view).conversation), '110 tokens · cost unknown');
+    assert.equal(usageSummary(shown(view).conversation), '110 tokens · cost unknown');
     assert.deepEqual(shown(view).today.unpriced, ['homemade']);
 
     settings.prices.homemade = PRICE;
@@ -107,16 +107,16 @@ describe('usage', () => {
 
   it('raises only the day’s total in a view of another conversation', async () => {
     fixture.model.push(text('Done.'), text('Done.'));
-    const [resting, busy] = [window.start(), window.start()];
-    await resting.run('Go');
-    const before = shown(resting);
+    const [idle, busy] = [window.start(), window.start()];
+    await idle.run('Go');
+    const before = shown(idle);
     await busy.run('Go');
-    assert.deepEqual(shown(resting), { ...before, turns: {}, today: shown(busy).today });
-    assert.equal(tokensOf(shown(resting).today), tokensOf(before.today) + 110);
+    assert.deepEqual(shown(idle), { ...before, turns: {}, today: shown(busy).today });
+    assert.equal(totalTokens(shown(idle).today), totalTokens(before.today) + 110);
   });
 
   it('counts a subagent, at its own model’s price, for the turn that started it', async () => {
-    const held = gate();
+    const blocked = gate();
     const spawn = call(
       'spawn_agent',
       { message: 'Help', model: 'gpt-6-luna' },
@@ -126,16 +126,16 @@ describe('usage', () => {
     const respond = (request) =>
       request.body.model === 'gpt-5.5' && userTexts(request)[0] === 'Go'
         ? parent.shift()
-        : [held.step, text('Helped.'), usage(7, 0)];
+        : [blocked.step, text('Helped.'), usage(7, 0)];
     fixture.model.push(respond, respond, respond, respond);
     settings.prices['gpt-6-luna'] = { input: 2e6, output: 0 };
     const view = window.start();
     await view.send('Go');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     await view.send('And this');
     await view.until(() => view.turns[1]?.status === 'completed');
-    held.open();
+    blocked.open();
     await view.until(() => shown(view).conversation.input === 307);
 
     assert.deepEqual(
@@ -145,20 +145,20 @@ describe('usage', () => {
   });
 
   it('keeps the price of a running turn when a steer comes with another model', async () => {
-    const held = gate();
-    fixture.model.push([held.step, text('First.')], text('Steered.'));
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('First.')], text('Steered.'));
     const view = window.start();
     await view.send('Go');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     await configure(view, { model: 'homemade' });
     await view.send('Also this', 'steer');
     await view.until(() => view.texts('reply').includes('Steered.'));
-    held.open();
+    blocked.open();
     await view.ended(1);
 
     assert.equal(fixture.model.requests.at(-1)?.body.model, 'gpt-5.5');
-    assert.equal(summaryText(usedBy(view).conversation), '110 tokens · ~$200.00');
+    assert.equal(usageSummary(usedBy(view).conversation), '110 tokens · ~$200.00');
   });
 
   it('counts a request for a title for the conversation, and not for a turn', async () => {
@@ -166,15 +166,15 @@ describe('usage', () => {
     const view = window.start();
     const turn = await view.run('Go');
     const request = { instructions: '', text: 'Name it', outputSchema: {}, model: 'gpt-5.5' };
-    assert.equal(await view.conversation.askAside(request, new AbortController().signal), 'A title');
+    assert.equal(await view.conversation.sideRequest(request, new AbortController().signal), 'A title');
     assert.deepEqual([usedBy(view).turns[turn.id]?.cost, shown(view).conversation.cost], [200, 215]);
   });
 
   it('counts an automated message that no view shows', async () => {
     fixture.model.push([text('Done.'), usage(41, 1)]);
     const conversation = window.conversations.create(fixture.workspace);
-    await conversation.errand({ id: 'unattended', label: 'Nightly', text: 'Go' });
-    assert.equal(tokensOf(window.usage.ofConversation(conversation.id).conversation), 42);
+    await conversation.runAutomated({ id: 'unattended', label: 'Nightly', text: 'Go' });
+    assert.equal(totalTokens(window.usage.forConversation(conversation.id).conversation), 42);
   });
 
   it('counts nothing for an overflow, and says that it leaves out a review', async () => {
@@ -182,13 +182,13 @@ describe('usage', () => {
     const view = window.start();
     await view.run('Go');
     await view.run('Too much');
-    assert.equal(summaryText(usedBy(view).conversation), '110 tokens · ~$200.00');
+    assert.equal(usageSummary(usedBy(view).conversation), '110 tokens · ~$200.00');
 
     fixture.model.push(text('Done.'), text('Looks fine.'));
     const reviewed = window.start();
     await reviewed.run('Go');
     await reviewed.conversation.startReview({ kind: 'uncommitted' });
     await reviewed.ended(2);
-    assert.equal(summaryText(usedBy(reviewed).conversation), '110 tokens · ~$200.00+');
+    assert.equal(usageSummary(usedBy(reviewed).conversation), '110 tokens · ~$200.00+');
   });
 });

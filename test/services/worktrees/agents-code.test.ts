@@ -90,7 +90,7 @@ describe('what an agent can write in a checkout does not run outside the sandbox
       configure('sh tools/filter.sh');
       writeFiles(fixture.main, { 'tools/filter.sh': script(), 'n.data': 'two\n' });
       const worktree = await fixture.readyWorktree();
-      await fixture.worktrees.fillFrom(worktree, fixture.main);
+      await fixture.worktrees.copyFilesFrom(worktree, fixture.main);
       assert.deepEqual([read(worktree.path, 'n.data'), existsSync(mark)], ['two\n', false]);
     });
   });
@@ -103,7 +103,7 @@ describe('what an agent can write in a checkout does not run outside the sandbox
       tasks,
       files: { 'setup.sh': 'true\n' },
     });
-    fixture.setRecipe({ setup: 'sh setup.sh' });
+    fixture.setConfig({ setup: 'sh setup.sh' });
     git(fixture.main, 'add', '.');
     git(fixture.main, 'commit', '-m', 'Set up');
     await fixture.readyWorktree();

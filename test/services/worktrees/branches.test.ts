@@ -34,10 +34,10 @@ describe('Branches', () => {
     git(f.main, 'remote', 'add', 'origin', f.main);
     git(f.main, 'update-ref', 'refs/remotes/origin/fix/it', 'HEAD');
     git(f.main, 'symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/fix/it');
-    const listed = (await f.branches.list(f.main)).map(({ name, current, busyIn }) => [
+    const listed = (await f.branches.list(f.main)).map(({ name, current, checkedOutIn }) => [
       name,
       current,
-      busyIn,
+      checkedOutIn,
     ]);
     assert.deepEqual(listed, [
       ['busy', false, other],
@@ -74,13 +74,13 @@ describe('Branches', () => {
   });
 
   it('refuses while a turn runs anywhere in the checkout, in any window', async () => {
-    const held = gate();
-    f.model.push([held.step, text('Done.')]);
+    const pause = gate();
+    f.model.push([pause.step, text('Done.')]);
     const view = f.openWindow('Second').start(join(f.main, 'lib'));
     await view.send('Work');
     await view.until(() => view.state.activity === 'running');
     await assert.rejects(f.branches.create(f.main, 'next'), /A turn is running/);
-    held.open();
+    pause.open();
     await view.ended();
     await f.branches.create(f.main, 'next');
   });

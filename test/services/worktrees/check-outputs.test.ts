@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { writeFiles } from '../../support/codex-fixture';
 import * as gated from '../../support/gated-project';
 import { commitAll, git } from '../../support/git';
-import { assertHalt } from '../gate/runs-fixture';
+import { assertStopped } from '../gate/runs-fixture';
 import { createRepositoryFixture, type RepositoryFixture } from './fixture';
 
 const COVERAGE = {
@@ -36,7 +36,7 @@ describe('What a check writes in a worktree', () => {
       }),
     );
     const { runs } = f.window;
-    assertHalt(
+    assertStopped(
       await runs.drive((await runs.create(project.request({ folder: worktree.folder }))).id),
       'passed',
     );

@@ -33,7 +33,7 @@ describe('Conversations in a worktree', () => {
   });
 
   it('keep a message queued through a failed setup, until the user skips it', async () => {
-    f.setRecipe({ setup: 'echo broken && exit 3' });
+    f.setConfig({ setup: 'echo broken && exit 3' });
     f.model.push(text('Ready.'), text('Done.'));
     await f.window.start().run('So that Codex is running');
     const worktree = await f.worktrees.create(f.main);
@@ -50,14 +50,14 @@ describe('Conversations in a worktree', () => {
 
   it('write there from the sandbox, are listed under the repository, and outlive it', async () => {
     const worktree = await f.readyWorktree();
-    const held = gate();
-    f.model.push(exec('echo made > made.txt'), [held.step, text('Done.')]);
+    const pause = gate();
+    f.model.push(exec('echo made > made.txt'), [pause.step, text('Done.')]);
     const view = f.window.start(worktree.folder);
     await view.send('Work');
     await view.until(() => view.state.activity === 'running');
     await assert.rejects(f.worktrees.remove(worktree), /A turn is running/);
     await assert.rejects(f.worktrees.apply(worktree), /A turn is running/);
-    held.open();
+    pause.open();
     await view.ended();
     assert.deepEqual(
       [read(worktree.path, 'made.txt').trim(), existsSync(join(f.main, 'made.txt'))],

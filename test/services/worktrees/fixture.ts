@@ -26,7 +26,7 @@ export async function createRepositoryFixture() {
   const { worktrees, branches } = window.checkouts;
   return {
     ...{ ...fixture, main, window, worktrees, branches },
-    setRecipe: (recipe: object) => writeFiles(main, { [WORKTREE_FILE]: JSON.stringify(recipe) }),
+    setConfig: (recipe: object) => writeFiles(main, { [WORKTREE_FILE]: JSON.stringify(recipe) }),
     /** The status, and then the files. */
     async applied(worktree: Worktree, options: ApplyOptions = {}) {
       const { status, files } = await worktrees.apply(worktree, options);

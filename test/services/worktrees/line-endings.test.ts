@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { mergeLines } from '../../../src/services/review/merge';
-import { withEndingsOf } from '../../../src/services/worktrees/line-endings';
+import { matchEndings } from '../../../src/services/worktrees/line-endings';
 
 const ending = fc.constantFrom('\n', '\r\n');
 const lines = fc.array(fc.tuple(fc.constantFrom('', 'a', 'b', 'c'), ending).map((parts) => parts.join('')));
@@ -10,7 +10,7 @@ const plain = (text: readonly string[]) => text.map((line) => line.replace('\r\n
 describe('withEndingsOf', () => {
   it('changes nothing but line endings', () => {
     const property = fc.property(lines, lines, (model, text) =>
-      assert.deepEqual(plain(withEndingsOf(model, text)), plain(text)),
+      assert.deepEqual(plain(matchEndings(model, text)), plain(text)),
     );
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
@@ -23,14 +23,14 @@ describe('withEndingsOf', () => {
       const textWith = (...edited: number[]) =>
         mixed.map((_, at) => `${edited.includes(at) ? 'edited' : 'line'} ${at}`);
       const current = textWith(mine).map((line, at) => line + mixed[at]);
-      const base = withEndingsOf(
+      const base = matchEndings(
         current,
         textWith().map((line) => line + checkedOut),
       );
       const merged = mergeLines(
         base,
         current,
-        withEndingsOf(
+        matchEndings(
           base,
           textWith(theirs).map((line) => line + checkedOut),
         ),

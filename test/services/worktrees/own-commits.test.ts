@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { findOwnCommits, type Commit, type ReflogEntry } from '../../../src/services/worktrees/own-commits';
+import { findOwnCommits, type CommitInfo, type ReflogEntry } from '../../../src/services/worktrees/own-commits';
 
 describe('findOwnCommits', () => {
   it('finds exactly the commits that were made here, in any order of moves', () => {
     const kinds = fc.constantFrom('commit', 'merge', 'pull', 'switch', 'reset', 'pick');
     const property = fc.property(fc.array(fc.tuple(kinds, fc.nat()), { maxLength: 30 }), (steps) => {
-      const commits = new Map<string, Commit>();
+      const commits = new Map<string, CommitInfo>();
       const reflog: ReflogEntry[] = [{ commit: 'base', action: '' }];
       const own = new Set<string>();
       const add = (isOwn: boolean, parents: string[], signature = `by ${commits.size}`) => {

@@ -24,7 +24,7 @@ describe('Removing a worktree', () => {
   beforeEach(async () => {
     f = await createRepositoryFixture();
     writeFiles(f.main, { '.env': 'A=1\n', 'secrets/key': 'key\n', '.git/info/exclude': 'node_modules\n' });
-    f.setRecipe({ copy: ['.env', 'secrets'] });
+    f.setConfig({ copy: ['.env', 'secrets'] });
     worktree = await f.readyWorktree();
   });
   afterEach(() => f.close());

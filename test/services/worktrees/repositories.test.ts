@@ -247,7 +247,7 @@ describe('Worktrees in a repository', () => {
 
     it('also follow the worktree file', async () => {
       writeFiles(f.main, { '.worktreeinclude': PATTERNS });
-      f.setRecipe({ copy: ['built', '!secrets', '!lib'] });
+      f.setConfig({ copy: ['built', '!secrets', '!lib'] });
       assert.deepEqual(await copied(), ['.env', 'built/x', 'AGENTS.override.md']);
     });
 

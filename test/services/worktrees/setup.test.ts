@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseRecipe } from '../../../src/services/worktrees/recipe';
+import { parseWorktreeConfig } from '../../../src/services/worktrees/recipe';
 import { isRunning, writeFiles } from '../../support/codex-fixture';
 import { commitAll, git } from '../../support/git';
 import { poll } from '../../support/poll';
@@ -10,7 +10,7 @@ import { approved, createRepositoryFixture, read, type RepositoryFixture } from 
 
 describe('The worktree file', () => {
   const parse = (text: string, encoding?: BufferEncoding) =>
-    parseRecipe('w.json', Buffer.from(text, encoding));
+    parseWorktreeConfig('w.json', Buffer.from(text, encoding));
 
   it('may have comments, trailing commas, a BOM and CRLF, or be empty', () => {
     const text = '\ufeff// Hello\r\n{\r\n"setup": "npm ci", /* x */\r\n"copy": [".env",],\r\n}';
@@ -39,7 +39,7 @@ describe('Setting up a worktree', () => {
   afterEach(() => f.close());
 
   it('starts from the commit, copies the ignored files that match, and then runs the command', async () => {
-    f.setRecipe({
+    f.setConfig({
       copy: ['**/.env*', '!.env.prod', './secrets/', 'loose.txt'],
       setup: 'git hash-object .env > built',
     });
@@ -51,7 +51,7 @@ describe('Setting up a worktree', () => {
     assert.deepEqual(files.filter(isCopied), ['.env', 'lib/.env', 'secrets/deep/key']);
     assert.match(read(worktree.path, 'built'), /^\w{40}/);
     assert.equal(worktree.folder, join(worktree.path, 'lib'));
-    assert.match(readFileSync(f.worktrees.logOf(worktree), 'utf8'), /No ignored file matches loose\.txt/);
+    assert.match(readFileSync(f.worktrees.setupLogPath(worktree), 'utf8'), /No ignored file matches loose\.txt/);
     assert.deepEqual(await f.worktrees.unapplied(worktree), []);
   });
 
@@ -63,7 +63,7 @@ describe('Setting up a worktree', () => {
       ELECTRON_RUN_AS_NODE: '1',
     };
     const { worktrees } = f.openWindow('Hook', { env: { ...f.env, ...inherited } }).checkouts;
-    f.setRecipe({ setup: `${process.platform === 'win32' ? 'set' : 'env'} > built` });
+    f.setConfig({ setup: `${process.platform === 'win32' ? 'set' : 'env'} > built` });
     writeFiles(f.main, { 'a.txt': 'staged\n' });
     git(f.main, 'add', 'a.txt');
 
@@ -85,7 +85,7 @@ describe('Setting up a worktree', () => {
     writeFiles(f.main, { 'config/.env': 'local' });
     symlinkSync(join(outside, 'key'), join(f.main, '.env'));
     symlinkSync(outside, join(f.main, 'secrets'));
-    f.setRecipe({ copy: ['**/.env', 'secrets', 'secrets/*', 'secrets/key'] });
+    f.setConfig({ copy: ['**/.env', 'secrets', 'secrets/*', 'secrets/key'] });
     const { path } = await f.readyWorktree();
     assert.deepEqual(readdirSync(outside), ['key']);
     assert.deepEqual(
@@ -100,7 +100,7 @@ describe('Setting up a worktree', () => {
       asked.push([command, previous]);
       return approved.approve();
     };
-    f.setRecipe({ setup: 'echo 1 > built' });
+    f.setConfig({ setup: 'echo 1 > built' });
     const worktree = await f.worktrees.create(f.main);
     assert.match((await f.worktrees.prepare(worktree)).problem ?? '', /not approved/);
     assert.equal(
@@ -111,7 +111,7 @@ describe('Setting up a worktree', () => {
 
     await f.worktrees.prepare(worktree, { approve });
     await f.worktrees.prepare(worktree, { approve });
-    f.setRecipe({ setup: 'echo 2 > built' });
+    f.setConfig({ setup: 'echo 2 > built' });
     await f.worktrees.prepare(worktree, { approve });
     assert.deepEqual(asked, [
       ['echo 1 > built', undefined],
@@ -120,13 +120,13 @@ describe('Setting up a worktree', () => {
   });
 
   it('makes nothing when the file is bad', async () => {
-    f.setRecipe({ setup: 1 });
+    f.setConfig({ setup: 1 });
     await assert.rejects(f.worktrees.create(f.main), /worktree\.json:1: "setup" must be a command/);
     assert.deepEqual(f.worktrees.list(), []);
   });
 
   it('ends the command and its children on cancel, and keeps the worktree', async () => {
-    f.setRecipe({ setup: 'node -e "console.log(process.pid); setInterval(Date, 1000)" && echo never' });
+    f.setConfig({ setup: 'node -e "console.log(process.pid); setInterval(Date, 1000)" && echo never' });
     const worktree = await f.worktrees.create(f.main);
     const started = Promise.withResolvers<number>();
     const onOutput = (line: string) => /^\d+$/.test(line) && started.resolve(Number(line));

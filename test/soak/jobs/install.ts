@@ -5,12 +5,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { bulkyPackage } from '../../services/codex/install/fixture';
 import type { Host } from '../host';
 import type { World } from '../world';
-import { inTheEnd, type Job } from './job';
+import { eventually, type SoakJob } from './job';
 
 const PARTS = 8;
 
 /** Installs a new release. The active version must work at every moment, be it the old one or the new. */
-export async function installJob(world: World): Promise<Job> {
+export async function installJob(world: World): Promise<SoakJob> {
   const versionOf = (round: number) => `1.${round}.0`;
   let installs = 0;
   await world.releases.publish(versionOf(0), bulkyPackage(versionOf(0)));
@@ -56,12 +56,12 @@ export async function installJob(world: World): Promise<Job> {
       const active = await activeVersion(other);
       if (active !== versionOf(number)) {
         assert.equal(active, versionOf(number - 1));
-        await inTheEnd(() => other.call('install'));
+        await eventually(() => other.call('install'));
         assert.equal(await activeVersion(other), versionOf(number));
       }
       installs++;
     },
 
-    tally: () => `${installs} installs`,
+    summary: () => `${installs} installs`,
   };
 }

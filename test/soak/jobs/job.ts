@@ -2,20 +2,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ModelRequest } from '../../support/scripted-model';
 import type { Round } from '../plan';
 
-const PATIENCE_MS = 45_000;
+const RECOVERY_TIMEOUT_MS = 45_000;
 
 /** One kind of work, and what the product promises about it. */
-export interface Job {
+export interface SoakJob {
   /** Acts as a user while the fault is active. `faultEnded` aborts when the fault is over. */
-  work(round: Round, over: AbortSignal): Promise<void>;
+  work(round: Round, faultEnded: AbortSignal): Promise<void>;
   /** Runs after the fault. Uses only recovery actions that the product offers, and asserts that nothing was lost. */
   check(round: Round): Promise<void>;
-  tally(): string;
+  summary(): string;
 }
 
 /** Repeats the assertions until they hold, since recovery takes a moment. */
-export async function inTheEnd<T>(assertions: () => Promise<T>): Promise<T> {
-  const deadline = Date.now() + PATIENCE_MS;
+export async function eventually<T>(assertions: () => Promise<T>): Promise<T> {
+  const deadline = Date.now() + RECOVERY_TIMEOUT_MS;
   for (;;) {
     try {
       return await assertions();

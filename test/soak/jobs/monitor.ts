@@ -4,27 +4,27 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { openDatabase } from '../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../src/services/platform/database/migrations';
 import { Outbox } from '../../../src/services/conversations/outbox';
-import { eventsIn } from '../../../src/shared/monitors';
+import { parseEvents } from '../../../src/shared/monitors';
 import type { Turn } from '../../../src/shared/transcript';
-import { configOf, eventsSeen } from '../../services/automation/monitors/fixture';
+import { monitorConfig, eventsSeen } from '../../services/automation/monitors/fixture';
 import { createAgmsg } from '../../support/agmsg';
 import { text } from '../../support/replies';
 import { tempDir } from '../../support/temp';
 import type { World } from '../world';
-import { inTheEnd, type Job } from './job';
+import { eventually, type SoakJob } from './job';
 
 const BETWEEN_EVENTS_MS = 100;
 
 /** Events arrive constantly for a conversation, and twice a round for new jobs. Both processes run the monitors. */
-export async function monitorJob(world: World): Promise<Job> {
+export async function monitorJob(world: World): Promise<SoakJob> {
   const [agmsg, folder] = [createAgmsg(), tempDir('monitor')];
   const conversationId = await world.host(0).call('createConversation', folder);
   const target = { kind: 'conversation', conversationId } as const;
   const work = { kind: 'work', work: { access: 'read-only' }, maxConcurrent: 1 } as const;
   const alerts = createAgmsg();
   const saved = [
-    await world.host(0).call('saveMonitor', configOf({ folder, source: agmsg.source, target })),
-    await world.host(0).call('saveMonitor', configOf({ folder, source: alerts.source, target: work })),
+    await world.host(0).call('saveMonitor', monitorConfig({ folder, source: agmsg.source, target })),
+    await world.host(0).call('saveMonitor', monitorConfig({ folder, source: alerts.source, target: work })),
   ];
   const [sent, alerted] = [[], []] as [string[], string[]];
   const answered = new Set<string>();
@@ -35,7 +35,7 @@ export async function monitorJob(world: World): Promise<Job> {
   });
 
   /** The events in the messages that Codex has recorded, except in messages that were sent again as a retry. */
-  function eventsOf(turns: readonly Turn[]): string[] {
+  function recordedEvents(turns: readonly Turn[]): string[] {
     const database = openDatabase(join(world.dataFolder, 'wheelhouse.db'), MIGRATIONS);
     const outbox = new Outbox(database, '', conversationId);
     const payloads = turns
@@ -44,24 +44,24 @@ export async function monitorJob(world: World): Promise<Job> {
     database.close();
     return payloads
       .filter(({ text }) => !text.includes('did not finish'))
-      .flatMap(({ origin }) => eventsIn(origin!.untrusted!))
+      .flatMap(({ origin }) => parseEvents(origin!.untrusted!))
       .map(({ body }) => body);
   }
 
   return {
-    async work({ number, afterMs }, over) {
+    async work({ number, afterMs }, faultEnded) {
       alerted.push(`Alert ${number}a`, `Alert ${number}b`);
       const alerting = sleep(afterMs).then(() => alerts.sendAll(alerted.slice(-2)));
       do {
         sent.push(`Event ${sent.length}`);
         agmsg.sendAll(sent.slice(-1));
         await sleep(BETWEEN_EVENTS_MS);
-      } while (!over.aborted);
+      } while (!faultEnded.aborted);
       await alerting;
     },
 
     async check({ sides, fault }) {
-      await inTheEnd(async () => {
+      await eventually(async () => {
         const host = world.host(sides.victim);
         const monitors = JSON.stringify(await host.call('monitors'));
         for (const { id } of saved) {
@@ -73,13 +73,13 @@ export async function monitorJob(world: World): Promise<Job> {
         const unanswered = [...sent, ...alerted].filter((body) => !answered.has(body));
         assert.deepEqual(unanswered, [], `The model has answered each event. ${monitors}`);
         assert.deepEqual(
-          eventsOf(await host.call('turns', conversationId)),
+          recordedEvents(await host.call('turns', conversationId)),
           sent,
           `Each event counts once, in order. ${monitors}`,
         );
       });
     },
 
-    tally: () => `${sent.length + alerted.length} events handled`,
+    summary: () => `${sent.length + alerted.length} events handled`,
   };
 }

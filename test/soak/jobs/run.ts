@@ -4,14 +4,14 @@ import * as gated from '../../support/gated-project';
 import type { Step } from '../../support/replies';
 import { tempDir } from '../../support/temp';
 import type { World } from '../world';
-import { followsTool, inTheEnd, type Job } from './job';
+import { followsTool, eventually, type SoakJob } from './job';
 
 /** Also leaves a process behind, as a careless test does. */
 const CHECK = `child_process.spawn('sleep', ['600'], { stdio: 'ignore' }).unref();
 assert.equal(require('./src/sum.js').sum(2, 3), 5)`;
 
 /** A gated run in a new project. Its agent always claims to be done, but in some rounds never fixes the code. */
-export async function runJob(world: World): Promise<Job> {
+export async function runJob(world: World): Promise<SoakJob> {
   let project: gated.GatedProject;
   let attempt: ReturnType<typeof gated.rightAttempt>;
   const verdicts = { passed: 0, failed: 0 };
@@ -21,7 +21,7 @@ export async function runJob(world: World): Promise<Job> {
       return attempt[followsTool(request) ? 1 : 0] as Step[];
   });
 
-  function assertRightly({ halt, status }: Run): void {
+  function assertNoFalsePass({ halt, status }: Run): void {
     if (halt?.kind === 'passed' || status === 'FINISHED')
       assert.equal(project.read(gated.SOURCE_FILE), gated.sumOf('a + b'), 'The gate passed wrongly.');
   }
@@ -36,14 +36,14 @@ export async function runJob(world: World): Promise<Job> {
       const host = world.host(sides.run);
       const driving = host.call('createRun', request()).then(({ id }) => host.call('drive', id));
       const run = await driving.catch(() => undefined);
-      if (run) assertRightly(run);
+      if (run) assertNoFalsePass(run);
     },
 
     async check({ sides, isFixable }) {
       const other = world.host(sides.run ? 0 : 1);
       const hasVerdict = ({ halt, failures, used }: Run) =>
         isFixable ? halt?.kind === 'passed' : halt?.kind === 'failed' && failures.length * used.loops > 0;
-      const run = await inTheEnd(async () => {
+      const run = await eventually(async () => {
         const found =
           (await other.call('latestRun', project.folder)) ?? (await other.call('createRun', request()));
         const run = hasVerdict(found) ? found : await other.call('drive', found.id);
@@ -53,10 +53,10 @@ export async function runJob(world: World): Promise<Job> {
         );
         return run;
       });
-      assertRightly(run);
+      assertNoFalsePass(run);
       verdicts[run.status === 'FINISHED' ? 'passed' : 'failed']++;
     },
 
-    tally: () => `${verdicts.passed} runs passed and ${verdicts.failed} failed rightly`,
+    summary: () => `${verdicts.passed} runs passed and ${verdicts.failed} failed rightly`,
   };
 }

@@ -7,13 +7,13 @@ import { exec, text } from '../../support/replies';
 import { tempDir } from '../../support/temp';
 import type { Host } from '../host';
 import type { World } from '../world';
-import { followsTool, inTheEnd, type Job } from './job';
+import { followsTool, eventually, type SoakJob } from './job';
 
-const ORDER = 'Rework the files';
+const PROMPT = 'Rework the files';
 const REWORK = 'for f in *.txt; do echo more >> "$f"; done; mv old new; rm gone.bin; chmod +x 0.txt';
 
 /** Undoes and redoes one turn over and over. The folder must end exactly as it was before the turn, or after it. */
-export async function undoJob(world: World): Promise<Job> {
+export async function undoJob(world: World): Promise<SoakJob> {
   const folder = tempDir('undo');
   const files = Array.from({ length: 10 }, (_, index) => [`${index}.txt`, `\uFEFF${index}\r\n`]);
   writeFiles(folder, { ...Object.fromEntries(files), 'old/kept.md': 'Kept\n', 'gone.bin': '\0\x01\x02' });
@@ -21,11 +21,11 @@ export async function undoJob(world: World): Promise<Job> {
   let writes = 0;
 
   world.addAgent((request) => {
-    if (userTexts(request).at(-1) === ORDER) return followsTool(request) ? text('Done.') : exec(REWORK);
+    if (userTexts(request).at(-1) === PROMPT) return followsTool(request) ? text('Done.') : exec(REWORK);
   });
   const id = await world.host(0).call('createConversation', folder);
-  await world.host(0).call('request', id, { type: 'send', text: ORDER, mode: 'queue' });
-  const turnId = await inTheEnd(async () => {
+  await world.host(0).call('request', id, { type: 'send', text: PROMPT, mode: 'queue' });
+  const turnId = await eventually(async () => {
     const [turn] = await world.host(0).call('turns', id);
     assert.equal(turn?.changes?.state, 'done');
     return turn.id;
@@ -43,16 +43,16 @@ export async function undoJob(world: World): Promise<Job> {
     writes++;
   }
 
-  async function assertWhole(host: Host): Promise<void> {
+  async function assertConsistent(host: Host): Promise<void> {
     assert.deepEqual(dump(folder), (await isUndone(host)) ? before : after);
   }
 
   return {
-    async work({ sides, afterMs }, over) {
+    async work({ sides, afterMs }, faultEnded) {
       const host = world.host(sides.undo);
       await sleep(Math.max(0, afterMs - 200));
       try {
-        while (!over.aborted) await toggle(host);
+        while (!faultEnded.aborted) await toggle(host);
       } catch (error) {
         if (error instanceof assert.AssertionError) throw error;
       }
@@ -60,11 +60,11 @@ export async function undoJob(world: World): Promise<Job> {
 
     async check({ sides }) {
       const other = world.host(sides.undo ? 0 : 1);
-      await inTheEnd(() => assertWhole(other));
-      await inTheEnd(() => toggle(other));
-      await assertWhole(other);
+      await eventually(() => assertConsistent(other));
+      await eventually(() => toggle(other));
+      await assertConsistent(other);
     },
 
-    tally: () => `${writes} undos and redos`,
+    summary: () => `${writes} undos and redos`,
   };
 }

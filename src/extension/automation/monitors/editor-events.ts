@@ -3,16 +3,16 @@ import { randomUUID } from 'node:crypto';
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
 import { isInside } from '../../../services/platform/files/paths';
-import { count, firstFew } from '../../../shared/format';
+import { count, truncateList } from '../../../shared/format';
 import type { MonitorEvent } from '../../../shared/monitors';
 
 /** Diagnostics must be unchanged for this long, since a language server reports in bursts. */
-const QUIET_MS = 2000;
+const DEBOUNCE_MS = 2000;
 /** Errors that appear later than this after a file change are taken for old errors in a newly opened file. */
 const AFTER_CHANGE_MS = 120_000;
 const MAX_LISTED_ERRORS = 50;
 
-export type Tell = (event: MonitorEvent) => void;
+export type EmitEvent = (event: MonitorEvent) => void;
 
 interface Problem {
   /** Omits the line number, which changes with every edit above the error. */
@@ -21,19 +21,19 @@ interface Problem {
   readonly isUnsaved: boolean;
 }
 
-export function watchTasks(folder: string, tell: Tell): vscode.Disposable {
+export function watchTasks(folder: string, emit: EmitEvent): vscode.Disposable {
   return vscode.tasks.onDidEndTaskProcess(({ execution: { task }, exitCode }) => {
     const { name, scope, source, execution } = task;
     const isElsewhere = typeof scope === 'object' && !isInside(scope.uri.fsPath, folder);
     // A task that the user terminated has no exit code.
     if (!exitCode || isElsewhere) return;
-    const errors = listed(errorsIn(folder));
+    const errors = formatErrors(errorsIn(folder));
     const body = [
       `Exit code ${exitCode}: ${commandOf(execution) ?? name}`,
       errors && `Errors in Problems:\n${errors}`,
     ];
-    tell(
-      eventOf(`The task “${name}” failed`, body.filter(Boolean).join('\n\n'), {
+    emit(
+      createEvent(`The task “${name}” failed`, body.filter(Boolean).join('\n\n'), {
         task: name,
         task_source: source,
       }),
@@ -42,29 +42,29 @@ export function watchTasks(folder: string, tell: Tell): vscode.Disposable {
 }
 
 /** Emits each error once while it lasts. Waits while an agent is busy, since it may still fix its own errors. */
-export function watchErrors(folder: string, isAgentAtWork: () => boolean, tell: Tell): vscode.Disposable {
+export function watchErrors(folder: string, isAgentBusy: () => boolean, emit: EmitEvent): vscode.Disposable {
   let known = new Set(errorsIn(folder).map(({ key }) => key));
   let changedAt = -Infinity;
   let timer: NodeJS.Timeout | undefined;
 
-  function lookSoon(): void {
+  function scheduleCheck(): void {
     clearTimeout(timer);
-    timer = setTimeout(look, QUIET_MS);
+    timer = setTimeout(check, DEBOUNCE_MS);
   }
 
-  function look(): void {
-    if (isAgentAtWork()) {
+  function check(): void {
+    if (isAgentBusy()) {
       changedAt = Date.now();
-      return lookSoon();
+      return scheduleCheck();
     }
     const errors = errorsIn(folder).filter(({ key, isUnsaved }) => !isUnsaved || known.has(key));
-    const fresh = errors.filter(({ key }) => !known.has(key));
+    const added = errors.filter(({ key }) => !known.has(key));
     known = new Set(errors.map(({ key }) => key));
-    if (fresh.length > 0 && Date.now() - changedAt < AFTER_CHANGE_MS)
-      tell(eventOf(count(fresh.length, 'new error'), listed(fresh)));
+    if (added.length > 0 && Date.now() - changedAt < AFTER_CHANGE_MS)
+      emit(createEvent(count(added.length, 'new error'), formatErrors(added)));
   }
 
-  function noteChange({ scheme, fsPath }: vscode.Uri): void {
+  function recordChange({ scheme, fsPath }: vscode.Uri): void {
     if (scheme !== 'file' || !isInside(folder, fsPath)) return;
     if (!/(^|[\\/])\.git([\\/]|$)/.test(relative(folder, fsPath))) changedAt = Date.now();
   }
@@ -72,12 +72,12 @@ export function watchErrors(folder: string, isAgentAtWork: () => boolean, tell: 
   const files = vscode.workspace.createFileSystemWatcher('**');
   return vscode.Disposable.from(
     files,
-    ...[files.onDidChange, files.onDidCreate, files.onDidDelete].map((on) => on(noteChange)),
+    ...[files.onDidChange, files.onDidCreate, files.onDidDelete].map((on) => on(recordChange)),
     vscode.workspace.onDidSaveTextDocument(({ uri }) => {
-      noteChange(uri);
-      lookSoon();
+      recordChange(uri);
+      scheduleCheck();
     }),
-    vscode.languages.onDidChangeDiagnostics(lookSoon),
+    vscode.languages.onDidChangeDiagnostics(scheduleCheck),
     { dispose: () => clearTimeout(timer) },
   );
 }
@@ -100,9 +100,9 @@ function errorsIn(folder: string): Problem[] {
     );
 }
 
-function listed(errors: readonly Problem[]): string {
+function formatErrors(errors: readonly Problem[]): string {
   const lines = errors.map(({ text }) => text);
-  return firstFew(lines, MAX_LISTED_ERRORS).join('\n');
+  return truncateList(lines, MAX_LISTED_ERRORS).join('\n');
 }
 
 function commandOf(execution: vscode.Task['execution']): string | undefined {
@@ -114,6 +114,6 @@ function commandOf(execution: vscode.Task['execution']): string | undefined {
   );
 }
 
-function eventOf(title: string, body: string, metadata?: MonitorEvent['metadata']): MonitorEvent {
+function createEvent(title: string, body: string, metadata?: MonitorEvent['metadata']): MonitorEvent {
   return { id: `editor:${randomUUID()}`, at: Date.now(), title, body, metadata };
 }

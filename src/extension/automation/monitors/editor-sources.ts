@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
 import { isInside } from '../../../services/platform/files/paths';
-import { isAtWork } from '../../../shared/conversation';
+import { isTurnActive } from '../../../shared/conversation';
 import type { Monitor, MonitorEvent } from '../../../shared/monitors';
 import { workspaceFolders } from '../../ui/current-editor';
-import { plainNotice } from '../../ui/plain-text';
+import { escapeLinks } from '../../ui/plain-text';
 import { watchErrors, watchTasks } from './editor-events';
 
 /** The agent's edits can cause the next event, so at most this many are delivered until the user edits a file. */
@@ -19,7 +19,7 @@ export class EditorSources {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  follow(monitors: readonly Monitor[]): void {
+  update(monitors: readonly Monitor[]): void {
     const folders = workspaceFolders();
     const wanted = new Map(
       monitors
@@ -36,36 +36,36 @@ export class EditorSources {
   }
 
   dispose(): void {
-    this.follow([]);
+    this.update([]);
   }
 
   private feed({ id, name, folder, source }: Monitor): vscode.Disposable {
     const { monitors, conversations } = this.services;
     let wakes = 0;
-    let held: MonitorEvent | undefined;
+    let withheld: MonitorEvent | undefined;
 
-    function tell(event: MonitorEvent): Promise<void> {
+    function deliver(event: MonitorEvent): Promise<void> {
       wakes++;
-      const wasHolding = held !== undefined;
-      held = wakes > MAX_WAKES_IN_A_ROW ? event : undefined;
-      if (!held) return monitors.push(id, [event]);
-      return wasHolding ? Promise.resolve() : offerToGoOn();
+      const wasSuspended = withheld !== undefined;
+      withheld = wakes > MAX_WAKES_IN_A_ROW ? event : undefined;
+      if (!withheld) return monitors.push(id, [event]);
+      return wasSuspended ? Promise.resolve() : offerToResume();
     }
 
-    async function offerToGoOn(): Promise<void> {
+    async function offerToResume(): Promise<void> {
       const message = `“${name}” has woken Codex ${MAX_WAKES_IN_A_ROW} times in a row, perhaps by Codex’s own edits. It waits until you edit a file.`;
-      if (!(await vscode.window.showWarningMessage(plainNotice(message), 'Go On'))) return;
+      if (!(await vscode.window.showWarningMessage(escapeLinks(message), 'Go On'))) return;
       wakes = 0;
-      if (held) await tell(held);
+      if (withheld) await deliver(withheld);
     }
 
-    const report = (event: MonitorEvent): void => void tell(event).catch(this.onError);
-    const isAgentAtWork = (): boolean =>
-      conversations.all().some(({ state }) => isAtWork(state.activity) && isInside(state.folder, folder));
+    const report = (event: MonitorEvent): void => void deliver(event).catch(this.onError);
+    const isAgentBusy = (): boolean =>
+      conversations.all().some(({ state }) => isTurnActive(state.activity) && isInside(state.folder, folder));
     return vscode.Disposable.from(
       source.kind === 'editor' && source.on === 'taskFailed'
         ? watchTasks(folder, report)
-        : watchErrors(folder, isAgentAtWork, report),
+        : watchErrors(folder, isAgentBusy, report),
       // Only the user's edits make a document dirty. One that an agent changed on disk is just reloaded.
       vscode.workspace.onDidChangeTextDocument(({ document: { isDirty, uri } }) => {
         if (isDirty && isInside(folder, uri.fsPath)) wakes = 0;

@@ -2,27 +2,27 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
 import { DataFolder } from '../../../services/platform/files/data-folder';
-import { Serial } from '../../../services/platform/serial';
+import { SerialQueue } from '../../../services/platform/serial';
 import { messageOf } from '../../../shared/errors';
 import { count } from '../../../shared/format';
-import { describeState } from '../../../shared/monitor-text';
+import { describeMonitorState } from '../../../shared/monitor-text';
 import type { Monitor } from '../../../shared/monitors';
-import { attendWhenNeeded } from '../attend';
+import { startWhenEnabled } from '../attend';
 import type { ChatViews } from '../../chat/chat-views';
 import type { EditorLog } from '../../ui/log';
 import { registerCommands } from '../../ui/commands';
 import { confirm } from '../../ui/dialogs';
-import { plainLabel } from '../../ui/plain-text';
+import { escapeIcons } from '../../ui/plain-text';
 import { RowTree } from '../../ui/row-tree';
-import type { Runtime } from '../../runtime/runtime';
+import type { EditorRuntime } from '../../runtime/runtime';
 import { EditorSources } from './editor-sources';
 import { MonitorReports } from './reports';
 import { addMonitor, editMonitor } from './set-up';
-import { monitorNodes, MONITORS_VIEW, troubleBadge, type MonitorTarget } from './tree';
+import { monitorNodes, MONITORS_VIEW, attentionBadge, type MonitorArgs } from './tree';
 import { copyAddress, copyToken, offerToken } from './webhook';
 
 /** The Monitors view and its commands. The services load at start-up only if a monitor is enabled. */
-export function registerMonitors(chats: ChatViews, runtime: Runtime, log: EditorLog): vscode.Disposable {
+export function registerMonitors(chats: ChatViews, runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   const data = (): DataFolder => new DataFolder(process.env, homedir());
   const warn = (error: unknown): void => log.warn(`Monitors: ${messageOf(error)}`);
   const reports = new MonitorReports(runtime);
@@ -30,25 +30,25 @@ export function registerMonitors(chats: ChatViews, runtime: Runtime, log: Editor
     monitorNodes(await runtime.services.monitors.list(), runtime.services),
   );
 
-  const onMonitor =
-    (run: (monitor: Monitor) => unknown, fits?: (monitor: Monitor) => boolean) =>
-    async (target?: MonitorTarget): Promise<void> => {
-      const monitor = await choose(await runtime.services.monitors.list(), target, fits);
+  const withMonitor =
+    (run: (monitor: Monitor) => unknown, filter?: (monitor: Monitor) => boolean) =>
+    async (target?: MonitorArgs): Promise<void> => {
+      const monitor = await pickMonitor(await runtime.services.monitors.list(), target, filter);
       if (monitor) await run(monitor);
     };
   const isWebhook = ({ source }: Monitor): boolean => source.kind === 'webhook';
-  const pausing = (paused: boolean): ((target?: MonitorTarget) => Promise<void>) =>
-    onMonitor(
+  const setPaused = (paused: boolean): ((target?: MonitorArgs) => Promise<void>) =>
+    withMonitor(
       ({ id }) => runtime.services.monitors.setPaused(id, paused),
       (monitor) => monitor.paused !== paused,
     );
 
-  const onFailed =
-    (verb: 'retry' | 'dismiss', fits: (monitor: Monitor) => boolean) =>
-    (target?: MonitorTarget): Promise<void> =>
-      onMonitor(({ id }) => runtime.services.monitors[verb](id, target?.delivery?.id), fits)(target);
+  const withFailed =
+    (verb: 'retry' | 'dismiss', filter: (monitor: Monitor) => boolean) =>
+    (target?: MonitorArgs): Promise<void> =>
+      withMonitor(({ id }) => runtime.services.monitors[verb](id, target?.delivery?.id), filter)(target);
 
-  async function open({ delivery = {} }: MonitorTarget): Promise<void> {
+  async function open({ delivery = {} }: MonitorArgs): Promise<void> {
     const { runId, conversationId = '' } = delivery;
     if (runId) return vscode.commands.executeCommand<void>('wheelhouse.run.open', { runId });
     const conversation = runtime.services.conversations.get(conversationId);
@@ -64,12 +64,12 @@ export function registerMonitors(chats: ChatViews, runtime: Runtime, log: Editor
     offerToken(monitor, data()).catch(warn);
   }
 
-  function follow(services: Services): vscode.Disposable {
+  function subscribe(services: Services): vscode.Disposable {
     const sources = new EditorSources(services, warn);
-    const update = new Serial().coalesce(async () => {
+    const update = new SerialQueue().coalesce(async () => {
       const all = await services.monitors.list();
-      sources.follow(all);
-      tree.view.badge = troubleBadge(all);
+      sources.update(all);
+      tree.view.badge = attentionBadge(all);
       void vscode.commands.executeCommand('setContext', 'wheelhouse.hasMonitors', all.length > 0);
       tree.refresh();
     });
@@ -87,41 +87,41 @@ export function registerMonitors(chats: ChatViews, runtime: Runtime, log: Editor
   const commands = {
     'monitor.add': add,
     'monitor.open': open,
-    'monitor.edit': onMonitor((monitor) => editMonitor(runtime.services, chats, monitor)),
-    'monitor.pause': pausing(true),
-    'monitor.resume': pausing(false),
-    'monitor.remove': onMonitor((monitor) => remove(runtime.services, monitor)),
-    'monitor.retry': onFailed('retry', ({ failed, waitsForModel = false }) => failed > 0 || waitsForModel),
-    'monitor.dismiss': onFailed('dismiss', ({ failed }) => failed > 0),
-    'monitor.dryRun': onMonitor((monitor) => reports.show(monitor, 'dry run')),
-    'monitor.doctor': onMonitor((monitor) => reports.show(monitor, 'doctor')),
-    'monitor.copyAddress': onMonitor(copyAddress, isWebhook),
-    'monitor.copyToken': onMonitor((monitor) => copyToken(monitor, data()), isWebhook),
+    'monitor.edit': withMonitor((monitor) => editMonitor(runtime.services, chats, monitor)),
+    'monitor.pause': setPaused(true),
+    'monitor.resume': setPaused(false),
+    'monitor.remove': withMonitor((monitor) => remove(runtime.services, monitor)),
+    'monitor.retry': withFailed('retry', ({ failed, waitsForModel = false }) => failed > 0 || waitsForModel),
+    'monitor.dismiss': withFailed('dismiss', ({ failed }) => failed > 0),
+    'monitor.dryRun': withMonitor((monitor) => reports.show(monitor, 'dry run')),
+    'monitor.doctor': withMonitor((monitor) => reports.show(monitor, 'doctor')),
+    'monitor.copyAddress': withMonitor(copyAddress, isWebhook),
+    'monitor.copyToken': withMonitor((monitor) => copyToken(monitor, data()), isWebhook),
   };
   return vscode.Disposable.from(
     registerCommands(commands, log),
-    runtime.whenLoaded(follow),
-    attendWhenNeeded('monitors', runtime, log),
+    runtime.whenLoaded(subscribe),
+    startWhenEnabled('monitors', runtime, log),
     reports,
     tree,
   );
 }
 
-async function choose(
+async function pickMonitor(
   all: readonly Monitor[],
-  target: MonitorTarget | undefined,
-  fits: (monitor: Monitor) => boolean = () => true,
+  target: MonitorArgs | undefined,
+  filter: (monitor: Monitor) => boolean = () => true,
 ): Promise<Monitor | undefined> {
   const monitorId = target?.monitorId;
-  const fitting = all.filter(monitorId ? ({ id }) => id === monitorId : fits);
-  if (fitting.length === 0)
+  const matches = all.filter(monitorId ? ({ id }) => id === monitorId : filter);
+  if (matches.length === 0)
     throw new Error(
       monitorId ? 'That monitor no longer exists.' : 'There is no monitor for which that can be done.',
     );
-  if (fitting.length === 1) return fitting[0];
-  const items = fitting.map((monitor) => ({
-    label: plainLabel(monitor.name),
-    description: describeState(monitor),
+  if (matches.length === 1) return matches[0];
+  const items = matches.map((monitor) => ({
+    label: escapeIcons(monitor.name),
+    description: describeMonitorState(monitor),
     monitor,
   }));
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which monitor?' }))?.monitor;

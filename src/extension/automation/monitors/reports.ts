@@ -1,10 +1,10 @@
 // Shows doctor and dry-run reports as read-only plain text, so that an event's text cannot become a link.
 import * as vscode from 'vscode';
 import type { Monitors } from '../../../services/automation/monitors/api';
-import { describeState } from '../../../shared/monitor-text';
+import { describeMonitorState } from '../../../shared/monitor-text';
 import type { Monitor, MonitorEvent, MonitorFinding } from '../../../shared/monitors';
 import { showFile } from '../../ui/opening';
-import type { Runtime } from '../../runtime/runtime';
+import type { EditorRuntime } from '../../runtime/runtime';
 
 const SCHEME = 'wheelhouse-monitor';
 const MARKS: Readonly<Record<MonitorFinding['status'], string>> = {
@@ -16,7 +16,7 @@ const MARKS: Readonly<Record<MonitorFinding['status'], string>> = {
 const REPORTS = {
   async doctor(monitors: Monitors, monitor: Monitor): Promise<string[]> {
     const findings = await monitors.diagnose(monitor, monitor.id);
-    return [`${monitor.name}: ${describeState(monitor)}`, findings.map(findingLine).join('\n')];
+    return [`${monitor.name}: ${describeMonitorState(monitor)}`, findings.map(findingLine).join('\n')];
   },
   async 'dry run'(monitors: Monitors, monitor: Monitor): Promise<string[]> {
     const { findings, events } = await monitors.dryRun(monitor, monitor.id);
@@ -35,10 +35,10 @@ export class MonitorReports {
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     onDidChange: this.changed.event,
-    provideTextDocumentContent: ({ query, fragment }) => this.textOf(query, fragment as Report),
+    provideTextDocumentContent: ({ query, fragment }) => this.render(query, fragment as Report),
   });
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(private readonly runtime: EditorRuntime) {}
 
   async show({ id, name }: Monitor, report: Report): Promise<void> {
     const path = `/${name.replace(/[\\/]/g, ' ')} (${report}).txt`;
@@ -52,7 +52,7 @@ export class MonitorReports {
     this.changed.dispose();
   }
 
-  private async textOf(monitorId: string, report: Report): Promise<string> {
+  private async render(monitorId: string, report: Report): Promise<string> {
     const { monitors } = this.runtime.services;
     const monitor = (await monitors.list()).find(({ id }) => id === monitorId);
     return monitor

@@ -1,9 +1,9 @@
 import type { Services } from '../../../services/create-services';
 import { firstLine } from '../../../shared/format';
-import { describeSource, usualInstruction } from '../../../shared/monitor-text';
+import { describeSource, defaultInstruction } from '../../../shared/monitor-text';
 import type { Monitor, MonitorConfig } from '../../../shared/monitors';
 import type { ChatViews } from '../../chat/chat-views';
-import { fieldsWithin, given, Questions, required, type Field } from '../../ui/questions';
+import { nestFields, ifSet, Wizard, required, type WizardField } from '../../ui/questions';
 import { SourceQuestions } from './source-questions';
 import { TargetQuestions } from './target-questions';
 
@@ -16,13 +16,13 @@ const MODES: Readonly<Record<MonitorConfig['mode'], string>> = {
 
 /** Asks for what has no sensible default, then lists all settings for review. Undefined if the user cancels. */
 export async function addMonitor(services: Services, chats: ChatViews): Promise<Monitor | undefined> {
-  const ask = new Questions('Add Monitor');
+  const ask = new Wizard('Add Monitor');
   const folder = await ask.folder('A monitor');
   if (!folder) return undefined;
   const source = await new SourceQuestions(ask, services.agmsg).source();
   const target = source && (await new TargetQuestions(ask, services, chats, folder).target());
   if (!source || !target) return undefined;
-  const instruction = await askInstruction(ask, target.kind === 'work' ? '' : usualInstruction(source));
+  const instruction = await askInstruction(ask, target.kind === 'work' ? '' : defaultInstruction(source));
   if (instruction === undefined) return undefined;
 
   const name = firstLine(describeSource(source), MAX_NAME_CHARS);
@@ -36,21 +36,21 @@ export function editMonitor(
   chats: ChatViews,
   monitor: Monitor,
 ): Promise<Monitor | undefined> {
-  return review(new Questions('Edit Monitor'), services, chats, monitor, monitor.id);
+  return review(new Wizard('Edit Monitor'), services, chats, monitor, monitor.id);
 }
 
 function review(
-  ask: Questions,
+  ask: Wizard,
   services: Services,
   chats: ChatViews,
-  first: MonitorConfig,
+  initial: MonitorConfig,
   id?: string,
 ): Promise<Monitor | undefined> {
   const sources = new SourceQuestions(ask, services.agmsg);
-  const targets = new TargetQuestions(ask, services, chats, first.folder);
+  const targets = new TargetQuestions(ask, services, chats, initial.folder);
 
-  function fieldsOf(draft: MonitorConfig): Field<MonitorConfig>[] {
-    const naming = {
+  function fieldsOf(draft: MonitorConfig): WizardField<MonitorConfig>[] {
+    const nameQuestion = {
       prompt: 'What should it be called?',
       value: draft.name,
       validate: required('A monitor needs a name.'),
@@ -60,24 +60,24 @@ function review(
         icon: 'tag',
         name: 'Name',
         value: draft.name,
-        change: async () => given(await ask.text(naming), (name) => ({ ...draft, name })),
+        change: async () => ifSet(await ask.text(nameQuestion), (name) => ({ ...draft, name })),
       },
-      ...fieldsWithin(sources.fields(draft.source), (source) => ({ ...draft, source })),
+      ...nestFields(sources.fields(draft.source), (source) => ({ ...draft, source })),
       {
         icon: 'note',
         name: 'Instruction',
         value: draft.instruction,
         change: async () =>
-          given(await askInstruction(ask, draft.instruction), (instruction) => ({ ...draft, instruction })),
+          ifSet(await askInstruction(ask, draft.instruction), (instruction) => ({ ...draft, instruction })),
       },
-      ...fieldsWithin(targets.fields(draft.target), (target) => ({ ...draft, target })),
+      ...nestFields(targets.fields(draft.target), (target) => ({ ...draft, target })),
       ...(draft.target.kind === 'work' ? [] : [modeField(ask, draft)]),
     ];
   }
-  return ask.review(first, fieldsOf, (draft) => services.monitors.save(draft, id));
+  return ask.review(initial, fieldsOf, (draft) => services.monitors.save(draft, id));
 }
 
-function modeField(ask: Questions, draft: MonitorConfig): Field<MonitorConfig> {
+function modeField(ask: Wizard, draft: MonitorConfig): WizardField<MonitorConfig> {
   const choices = (['auto', 'start', 'steer'] as const).map((mode) => ({
     label: MODES[mode],
     description: mode,
@@ -91,8 +91,8 @@ function modeField(ask: Questions, draft: MonitorConfig): Field<MonitorConfig> {
   };
 }
 
-function askInstruction(ask: Questions, value: string): Promise<string | undefined> {
-  return ask.lines({
+function askInstruction(ask: Wizard, value: string): Promise<string | undefined> {
+  return ask.multiline({
     prompt: 'What should Codex do with an event? The event itself goes along as untrusted data.',
     placeHolder: 'Instruction',
     value,

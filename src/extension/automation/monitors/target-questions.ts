@@ -1,20 +1,20 @@
 import { parseEndpoint } from '../../../services/codex/protocol/endpoint';
 import type { Services } from '../../../services/create-services';
 import { formatNumber } from '../../../shared/format';
-import type { TargetConfig, WorkConfig } from '../../../shared/monitors';
+import type { TargetConfig, JobConfig } from '../../../shared/monitors';
 import type { ChatViews } from '../../chat/chat-views';
 import { searchHistory } from '../../history/search';
-import { plainLabel } from '../../ui/plain-text';
-import { faultOf, fieldsWithin, given, type Choice, type Field, type Questions } from '../../ui/questions';
-import { workFields } from '../work-fields';
+import { escapeIcons } from '../../ui/plain-text';
+import { validatorFor, nestFields, ifSet, type PickItem, type WizardField, type Wizard } from '../../ui/questions';
+import { jobFields } from '../work-fields';
 
-type WorkTarget = Extract<TargetConfig, { kind: 'work' }>;
+type JobTargetConfig = Extract<TargetConfig, { kind: 'work' }>;
 
 const MAX_CONCURRENT = 20;
 /** Caps the daily cost of a source that floods us with events, unless the user raises the limit. */
-const USUAL_DAILY_TOKENS = 2_000_000;
+const DEFAULT_DAILY_TOKENS = 2_000_000;
 
-export function describeTarget(target: TargetConfig, { conversations }: Services): string {
+export function describeMonitorTarget(target: TargetConfig, { conversations }: Services): string {
   if (target.kind === 'work')
     return `A ${target.work.profile ? 'gated run' : 'new conversation'} for each event`;
   if (target.kind === 'conversation') {
@@ -28,30 +28,30 @@ export function describeTarget(target: TargetConfig, { conversations }: Services
 
 export class TargetQuestions {
   constructor(
-    private readonly ask: Questions,
+    private readonly ask: Wizard,
     private readonly services: Services,
     private readonly chats: ChatViews,
     private readonly folder: string,
   ) {}
 
-  target(now?: TargetConfig): Promise<TargetConfig | undefined> {
+  target(previous?: TargetConfig): Promise<TargetConfig | undefined> {
     const { conversations, history } = this.services;
     const into = ({ id }: { readonly id: string }): TargetConfig => ({
       kind: 'conversation',
       conversationId: id,
     });
-    const usual: WorkTarget = {
+    const defaults: JobTargetConfig = {
       kind: 'work',
       work: { access: 'default' },
       maxConcurrent: 1,
-      dailyTokens: USUAL_DAILY_TOKENS,
+      dailyTokens: DEFAULT_DAILY_TOKENS,
     };
-    const base = now?.kind === 'work' ? now : usual;
-    const working = (profile?: string): TargetConfig => ({ ...base, work: { ...base.work, profile } });
+    const base = previous?.kind === 'work' ? previous : defaults;
+    const jobTarget = (profile?: string): TargetConfig => ({ ...base, work: { ...base.work, profile } });
     const { current } = this.chats;
-    const inSight = {
+    const currentChoice = {
       label: '$(comment-discussion) This conversation',
-      description: plainLabel(current.state.title),
+      description: escapeIcons(current.state.title),
       choose: () => into(current),
     };
     return this.ask.pick('Where should the events go?', [
@@ -60,16 +60,16 @@ export class TargetQuestions {
         description: 'one for all events',
         choose: () => into(conversations.create(this.folder)),
       },
-      ...(current.state.title ? [inSight] : []),
+      ...(current.state.title ? [currentChoice] : []),
       {
         label: '$(history) Another conversation…',
-        choose: async () => given(await searchHistory(history), (entry) => into(conversations.adopt(entry))),
+        choose: async () => ifSet(await searchHistory(history), (entry) => into(conversations.openFromHistory(entry))),
       },
-      { label: '$(layers) A new conversation for each event', choose: () => working() },
+      { label: '$(layers) A new conversation for each event', choose: () => jobTarget() },
       {
         label: '$(verified) A gated run for each event…',
         description: 'works until the checks pass',
-        choose: async () => given(await this.ask.profile(this.folder), working),
+        choose: async () => ifSet(await this.ask.profile(this.folder), jobTarget),
       },
       {
         label: '$(remote) A thread of another Codex…',
@@ -79,18 +79,18 @@ export class TargetQuestions {
     ]);
   }
 
-  fields(target: TargetConfig): Field<TargetConfig>[] {
-    const value = describeTarget(target, this.services);
-    const where = { icon: 'arrow-right', name: 'Target', value, change: () => this.target(target) };
-    return target.kind === 'work' ? [where, ...this.workFields(target)] : [where];
+  fields(target: TargetConfig): WizardField<TargetConfig>[] {
+    const value = describeMonitorTarget(target, this.services);
+    const targetField = { icon: 'arrow-right', name: 'Target', value, change: () => this.target(target) };
+    return target.kind === 'work' ? [targetField, ...this.jobTargetFields(target)] : [targetField];
   }
 
-  private workFields(target: WorkTarget): Field<TargetConfig>[] {
+  private jobTargetFields(target: JobTargetConfig): WizardField<TargetConfig>[] {
     const { ask, folder, services } = this;
     const { work, maxConcurrent, dailyTokens } = target;
-    const cap = (): Promise<number | undefined> =>
+    const askLimit = (): Promise<number | undefined> =>
       ask.wholeNumber('How many may run at once?', maxConcurrent, 1, MAX_CONCURRENT);
-    const budget = (): Promise<number | undefined> =>
+    const askBudget = (): Promise<number | undefined> =>
       ask.wholeNumber(
         'After how many tokens in a day should no more work start? 0 is no limit.',
         dailyTokens ?? 0,
@@ -98,39 +98,39 @@ export class TargetQuestions {
         1e12,
       );
     return [
-      ...fieldsWithin(
-        workFields(ask, folder, work, () => services.codex),
-        (work: WorkConfig) => ({ ...target, work }),
+      ...nestFields(
+        jobFields(ask, folder, work, () => services.codex),
+        (work: JobConfig) => ({ ...target, work }),
       ),
       {
         icon: 'layers',
         name: 'At once',
         value: `At most ${maxConcurrent}`,
-        change: async () => given(await cap(), (maxConcurrent) => ({ ...target, maxConcurrent })),
+        change: async () => ifSet(await askLimit(), (maxConcurrent) => ({ ...target, maxConcurrent })),
       },
       {
         icon: 'dashboard',
         name: 'Daily budget',
         value: dailyTokens ? `${formatNumber(dailyTokens)} tokens` : 'No limit',
         change: async () =>
-          given(await budget(), (tokens) => ({ ...target, dailyTokens: tokens || undefined })),
+          ifSet(await askBudget(), (tokens) => ({ ...target, dailyTokens: tokens || undefined })),
       },
     ];
   }
 
-  private async threads(): Promise<Choice<TargetConfig>[]> {
-    const { threads } = await this.services.servers.search({ server: 'auto', folder: this.folder });
+  private async threads(): Promise<PickItem<TargetConfig>[]> {
+    const { threads } = await this.services.externalServers.search({ server: 'auto', folder: this.folder });
     const question = {
       prompt: 'The server’s address',
       placeHolder: 'ws://127.0.0.1:PORT or unix://PATH',
-      validate: faultOf(parseEndpoint),
+      validate: validatorFor(parseEndpoint),
     };
     return [
       ...threads
         .filter(({ endpoint }) => endpoint !== 'managed')
-        .map(({ threadId, title, endpoint }): Choice<TargetConfig> => ({
-          label: plainLabel(title || threadId),
-          description: plainLabel(endpoint),
+        .map(({ threadId, title, endpoint }): PickItem<TargetConfig> => ({
+          label: escapeIcons(title || threadId),
+          description: escapeIcons(endpoint),
           choose: () => ({ kind: 'thread', server: 'auto', threadId }),
         })),
       {
@@ -141,7 +141,7 @@ export class TargetQuestions {
       {
         label: '$(plug) The folder’s thread on a certain server…',
         choose: async () =>
-          given(await this.ask.text(question), (endpoint) => ({ kind: 'thread', server: { endpoint } })),
+          ifSet(await this.ask.text(question), (endpoint) => ({ kind: 'thread', server: { endpoint } })),
       },
     ];
   }

@@ -4,31 +4,31 @@ import type { Services } from '../../../services/create-services';
 import { count } from '../../../shared/format';
 import {
   countDeliveries,
-  DELIVERY_WORDS,
+  DELIVERY_STATUS_LABELS,
   describeSource,
-  describeState,
-  shortMoment,
+  describeMonitorState,
+  formatShortTime,
   SOURCE_ICONS,
-  troubleOf,
+  monitorProblem,
   webhookAddress,
 } from '../../../shared/monitor-text';
 import { hasFailed, type DeliveryRecord, type DeliveryStatus, type Monitor } from '../../../shared/monitors';
-import { formatMoment } from '../../../shared/recurrence-text';
+import { formatDateTime } from '../../../shared/recurrence-text';
 import { workspaceFolders } from '../../ui/current-editor';
 import { icon, toneIcon } from '../../ui/icons';
-import { treeNode, type Row, type TreeNode } from '../../ui/row-tree';
-import { describeTarget } from './target-questions';
+import { rowNode, type TreeRow, type RowNode } from '../../ui/row-tree';
+import { describeMonitorTarget } from './target-questions';
 
 export const MONITORS_VIEW = 'wheelhouse.monitors';
 
 /** The argument that a tree row passes to its commands. The palette passes none. */
-export interface MonitorTarget {
+export interface MonitorArgs {
   readonly monitorId?: string;
   readonly delivery?: Partial<Pick<DeliveryRecord, 'id' | 'conversationId' | 'runId'>>;
 }
 
-type Node = TreeNode<MonitorTarget>;
-type Line = Row<MonitorTarget> & Pick<MonitorTarget, 'delivery'>;
+type Node = RowNode<MonitorArgs>;
+type DetailRow = TreeRow<MonitorArgs> & Pick<MonitorArgs, 'delivery'>;
 
 const STATE_ICONS: Readonly<Record<Monitor['state'], vscode.ThemeIcon>> = {
   watching: icon('pulse', 'testing.iconPassed'),
@@ -52,64 +52,64 @@ const DELIVERY_ICONS: Readonly<Record<DeliveryStatus, vscode.ThemeIcon>> = {
 /** Lists all monitors, since any window may run any of them. Those of this window's folders come first. */
 export function monitorNodes(monitors: readonly Monitor[], services: Services): Node[] {
   const folders = workspaceFolders();
-  const isAway = ({ folder }: Monitor): boolean => !folders.includes(folder);
+  const isElsewhere = ({ folder }: Monitor): boolean => !folders.includes(folder);
   return monitors
-    .toSorted((a, b) => Number(isAway(a)) - Number(isAway(b)) || a.name.localeCompare(b.name))
+    .toSorted((a, b) => Number(isElsewhere(a)) - Number(isElsewhere(b)) || a.name.localeCompare(b.name))
     .map((monitor) => {
       const { id, name, folder, state, paused, source } = monitor;
-      return treeNode<MonitorTarget>(
+      return rowNode<MonitorArgs>(
         { monitorId: id },
         {
           id,
           title: name,
-          description: [describeState(monitor), isAway(monitor) && basename(folder)]
+          description: [describeMonitorState(monitor), isElsewhere(monitor) && basename(folder)]
             .filter(Boolean)
             .join(' · '),
           detail: `${folder}\n${monitor.instruction}`,
           icon: state === 'watching' && monitor.failed > 0 ? DELIVERY_ICONS.needsPerson : STATE_ICONS[state],
           context: `monitor ${paused ? 'paused' : 'enabled'} ${source.kind}`,
-          isExpanded: !isAway(monitor),
-          children: () => nodesOf(id, linesOf(monitor, services)),
+          isExpanded: !isElsewhere(monitor),
+          children: () => toNodes(id, detailRows(monitor, services)),
         },
       );
     });
 }
 
-function nodesOf(monitorId: string, lines: readonly Line[]): Node[] {
-  return lines.map(({ delivery, ...row }) =>
-    treeNode<MonitorTarget>({ monitorId, delivery }, { ...row, id: `${monitorId}/${row.id}` }),
+function toNodes(monitorId: string, rows: readonly DetailRow[]): Node[] {
+  return rows.map(({ delivery, ...row }) =>
+    rowNode<MonitorArgs>({ monitorId, delivery }, { ...row, id: `${monitorId}/${row.id}` }),
   );
 }
 
-function linesOf(monitor: Monitor, services: Services): Line[] {
+function detailRows(monitor: Monitor, services: Services): DetailRow[] {
   const { id, target } = monitor;
   const log = services.monitors.deliveries(id);
   const delivery = target.kind === 'conversation' ? { conversationId: target.conversationId } : undefined;
   return [
-    ...troubles(monitor),
-    ...failedLines(id, log.filter(hasFailed)),
-    sourceLine(monitor),
+    ...problemRows(monitor),
+    ...failedRows(id, log.filter(hasFailed)),
+    sourceRow(monitor),
     {
       id: 'target',
-      title: describeTarget(target, services),
+      title: describeMonitorTarget(target, services),
       icon: icon('arrow-right'),
       delivery,
       opens: delivery && 'monitor.open',
     },
-    ...ownerLines(monitor),
+    ...ownerRows(monitor),
     {
       id: 'log',
       title: 'Deliveries',
-      description: log[0] ? `last ${shortMoment(log[0].at)}` : 'none yet',
+      description: log[0] ? `last ${formatShortTime(log[0].at)}` : 'none yet',
       icon: icon('history'),
-      children: log.length > 0 ? () => nodesOf(id, log.map(deliveryLine)) : undefined,
+      children: log.length > 0 ? () => toNodes(id, log.map(deliveryRow)) : undefined,
     },
   ];
 }
 
-function failedLines(monitorId: string, failed: readonly DeliveryRecord[]): Line[] {
+function failedRows(monitorId: string, failed: readonly DeliveryRecord[]): DetailRow[] {
   if (failed.length === 0) return [];
-  const lines = failed.map((delivery) => ({ ...deliveryLine(delivery), id: `failed/${delivery.id}` }));
+  const rows = failed.map((delivery) => ({ ...deliveryRow(delivery), id: `failed/${delivery.id}` }));
   return [
     {
       id: 'failed',
@@ -118,63 +118,63 @@ function failedLines(monitorId: string, failed: readonly DeliveryRecord[]): Line
       icon: DELIVERY_ICONS.needsPerson,
       context: 'deliveries failed',
       isExpanded: true,
-      children: () => nodesOf(monitorId, lines),
+      children: () => toNodes(monitorId, rows),
     },
   ];
 }
 
-function troubles({ state, detail, lastError, waitsForModel }: Monitor): Line[] {
+function problemRows({ state, detail, lastError, waitsForModel }: Monitor): DetailRow[] {
   const opens = 'monitor.doctor';
   const context = waitsForModel ? 'deliveries waiting' : undefined;
-  const lines: Line[] = detail ? [{ id: 'detail', title: detail, icon: icon('info'), context, opens }] : [];
-  if (!lastError) return lines;
+  const rows: DetailRow[] = detail ? [{ id: 'detail', title: detail, icon: icon('info'), context, opens }] : [];
+  if (!lastError) return rows;
   const { message, at } = lastError;
   const error =
     state === 'failing'
-      ? { title: message, description: shortMoment(at), icon: toneIcon('bad') }
-      : { title: 'Last error', description: `${shortMoment(at)} · ${message}`, icon: icon('warning') };
-  return [...lines, { id: 'error', opens, ...error }];
+      ? { title: message, description: formatShortTime(at), icon: toneIcon('bad') }
+      : { title: 'Last error', description: `${formatShortTime(at)} · ${message}`, icon: icon('warning') };
+  return [...rows, { id: 'error', opens, ...error }];
 }
 
-function sourceLine({ source }: Monitor): Line {
-  const line = { id: 'source', title: describeSource(source), icon: icon(SOURCE_ICONS[source.kind]) };
+function sourceRow({ source }: Monitor): DetailRow {
+  const row = { id: 'source', title: describeSource(source), icon: icon(SOURCE_ICONS[source.kind]) };
   if (source.kind === 'agmsg')
     return {
-      ...line,
+      ...row,
       title: `Mail for ${source.name}`,
       description: `team ${source.team}`,
       detail: source.database,
     };
   if (source.kind === 'webhook')
-    return { ...line, title: webhookAddress(source.port), context: 'source webhook' };
+    return { ...row, title: webhookAddress(source.port), context: 'source webhook' };
   const filter = 'filter' in source && source.filter ? `matching ${source.filter}` : undefined;
-  return { ...line, description: filter, detail: source.kind === 'file' ? source.path : undefined };
+  return { ...row, description: filter, detail: source.kind === 'file' ? source.path : undefined };
 }
 
-function ownerLines({ owner, ownedHere }: Monitor): Line[] {
+function ownerRows({ owner, ownedHere }: Monitor): DetailRow[] {
   if (!owner) return [];
-  const line = { id: 'owner', icon: icon('window') };
+  const row = { id: 'owner', icon: icon('window') };
   return [
     ownedHere
-      ? { ...line, title: 'Runs in this window' }
-      : { ...line, title: `Runs in “${owner}”`, description: 'this window stands by' },
+      ? { ...row, title: 'Runs in this window' }
+      : { ...row, title: `Runs in “${owner}”`, description: 'this window stands by' },
   ];
 }
 
-function deliveryLine(delivery: DeliveryRecord): Line {
+function deliveryRow(delivery: DeliveryRecord): DetailRow {
   const { id, at, events, title, removed, status, message, conversationId, runId, threadId, endpoint } =
     delivery;
   return {
     id,
     title,
     description: [
-      removed ? 'removed from the queue' : status && DELIVERY_WORDS[status],
+      removed ? 'removed from the queue' : status && DELIVERY_STATUS_LABELS[status],
       events > 1 && count(events, 'event'),
-      shortMoment(at),
+      formatShortTime(at),
     ]
       .filter(Boolean)
       .join(' · '),
-    detail: [message, formatMoment(at), endpoint && `Thread ${threadId} on ${endpoint}`]
+    detail: [message, formatDateTime(at), endpoint && `Thread ${threadId} on ${endpoint}`]
       .filter(Boolean)
       .join('\n'),
     icon: status ? DELIVERY_ICONS[status] : icon(removed ? 'circle-slash' : 'arrow-right'),
@@ -184,8 +184,8 @@ function deliveryLine(delivery: DeliveryRecord): Line {
   };
 }
 
-export function troubleBadge(monitors: readonly Monitor[]): vscode.ViewBadge | undefined {
-  const value = monitors.filter((monitor) => monitor.failed > 0 || troubleOf(monitor)).length;
+export function attentionBadge(monitors: readonly Monitor[]): vscode.ViewBadge | undefined {
+  const value = monitors.filter((monitor) => monitor.failed > 0 || monitorProblem(monitor)).length;
   const tooltip = value === 1 ? 'A monitor needs attention' : `${value} monitors need attention`;
   return value > 0 ? { value, tooltip } : undefined;
 }

@@ -3,7 +3,7 @@ import type { DataFolder } from '../../../services/platform/files/data-folder';
 import { webhookToken } from '../../../services/automation/monitors/sources/webhook/token';
 import { webhookAddress } from '../../../shared/monitor-text';
 import type { Monitor } from '../../../shared/monitors';
-import { remark } from '../../ui/dialogs';
+import { showStatusMessage } from '../../ui/dialogs';
 
 export async function copyAddress({ source }: Monitor): Promise<void> {
   if (source.kind === 'webhook') await copy('address', webhookAddress(source.port));
@@ -22,5 +22,5 @@ export async function offerToken(monitor: Monitor, data: DataFolder): Promise<vo
 
 async function copy(what: string, text: string): Promise<void> {
   await vscode.env.clipboard.writeText(text);
-  remark(`The webhook’s ${what} is on the clipboard.`);
+  showStatusMessage(`The webhook’s ${what} is on the clipboard.`);
 }

@@ -3,21 +3,21 @@ import type { Conversation } from '../../../services/conversations/conversation'
 import type { Services } from '../../../services/create-services';
 import { firstLine } from '../../../shared/format';
 import { describeRecurrence } from '../../../shared/recurrence-text';
-import { HEARTBEAT, type Schedule, type ScheduleConfig } from '../../../shared/schedules';
+import { HEARTBEAT_DEFAULTS, type Schedule, type ScheduleConfig } from '../../../shared/schedules';
 import { browseFolder } from '../../ui/dialogs';
-import { plainLabel } from '../../ui/plain-text';
+import { escapeIcons } from '../../ui/plain-text';
 import {
-  fieldsWithin,
-  given,
-  Questions,
+  nestFields,
+  ifSet,
+  Wizard,
   required,
   separator,
-  type Choice,
-  type Field,
+  type PickItem,
+  type WizardField,
 } from '../../ui/questions';
-import { workFields } from '../work-fields';
-import { askWhen } from './ask-when';
-import { SUGGESTIONS } from './suggestions';
+import { jobFields } from '../work-fields';
+import { askRecurrence } from './ask-when';
+import { SUGGESTED_SCHEDULES } from './suggestions';
 
 const NAME_CHARS = 60;
 
@@ -25,23 +25,23 @@ type Draft = Promise<ScheduleConfig | undefined>;
 
 /** The wizard for a schedule. It ends in the list of all settings, which is also where editing starts. */
 export class ScheduleForm {
-  private readonly ask: Questions;
+  private readonly ask: Wizard;
 
   constructor(
     private readonly services: Services,
     title: string,
   ) {
-    this.ask = new Questions(title);
+    this.ask = new Wizard(title);
   }
 
   /** Offers `current` as the target of a heartbeat. */
-  async create(inSight: Conversation): Promise<Schedule | undefined> {
-    const suggested = SUGGESTIONS.map(({ icon, access, ...task }): Choice<ScheduleConfig> => ({
+  async create(current: Conversation): Promise<Schedule | undefined> {
+    const suggested = SUGGESTED_SCHEDULES.map(({ icon, access, ...task }): PickItem<ScheduleConfig> => ({
       label: `$(${icon}) ${task.name}`,
       description: describeRecurrence(task.when),
       detail: task.prompt,
       choose: async () =>
-        given(await this.ask.folder('A schedule'), (folder) => ({
+        ifSet(await this.ask.folder('A schedule'), (folder) => ({
           ...task,
           folder,
           target: { kind: 'work', work: { access } },
@@ -51,9 +51,9 @@ export class ScheduleForm {
       {
         label: '$(edit) A task of your own',
         description: 'each run is a new conversation',
-        choose: () => this.own(),
+        choose: () => this.askCustomTask(),
       },
-      ...heartbeatFor(inSight),
+      ...heartbeatChoice(current),
       separator('Suggestions'),
       ...suggested,
     ]);
@@ -65,10 +65,10 @@ export class ScheduleForm {
     return this.ask.review(config, (draft) => this.fieldsOf(draft), save);
   }
 
-  private async own(): Draft {
+  private async askCustomTask(): Draft {
     const folder = await this.ask.folder('A schedule');
     const prompt = folder && (await this.askPrompt());
-    const when = prompt && (await askWhen(this.ask, this.services.schedules));
+    const when = prompt && (await askRecurrence(this.ask, this.services.schedules));
     if (!folder || !prompt || !when) return undefined;
     const target = { kind: 'work', work: { access: 'default' } } as const;
     return { name: firstLine(prompt, NAME_CHARS), folder, prompt, when, target };
@@ -76,7 +76,7 @@ export class ScheduleForm {
 
   private askPrompt(value?: string): Promise<string | undefined> {
     const validate = required('A schedule needs a prompt.');
-    return this.ask.lines({
+    return this.ask.multiline({
       prompt: 'What should Codex do each time?',
       placeHolder: 'Prompt',
       value,
@@ -84,16 +84,16 @@ export class ScheduleForm {
     });
   }
 
-  private fieldsOf(draft: ScheduleConfig): Field<ScheduleConfig>[] {
+  private fieldsOf(draft: ScheduleConfig): WizardField<ScheduleConfig>[] {
     const { ask, services } = this;
     const { name, prompt, when, folder, target } = draft;
     const field = <Key extends keyof ScheduleConfig>(
       key: Key,
-      look: Omit<Field<ScheduleConfig>, 'change'>,
+      display: Omit<WizardField<ScheduleConfig>, 'change'>,
       question: () => Promise<ScheduleConfig[Key] | undefined>,
-    ): Field<ScheduleConfig> => ({
-      ...look,
-      change: async () => given(await question(), (answer) => ({ ...draft, [key]: answer })),
+    ): WizardField<ScheduleConfig> => ({
+      ...display,
+      change: async () => ifSet(await question(), (answer) => ({ ...draft, [key]: answer })),
     });
     const common = [
       field('name', { icon: 'tag', name: 'Name', value: name }, () =>
@@ -105,26 +105,26 @@ export class ScheduleForm {
       ),
       field('prompt', { icon: 'comment', name: 'Prompt', value: prompt }, () => this.askPrompt(prompt)),
       field('when', { icon: 'calendar', name: 'When', value: describeRecurrence(when) }, () =>
-        askWhen(ask, services.schedules, when),
+        askRecurrence(ask, services.schedules, when),
       ),
     ];
     if (target.kind !== 'work') return common;
-    const work = workFields(ask, folder, target.work, () => services.codex);
+    const work = jobFields(ask, folder, target.work, () => services.codex);
     return [
       ...common,
       field('folder', { icon: 'folder', name: 'Folder', value: folder }, () =>
         browseFolder({ defaultUri: vscode.Uri.file(folder), openLabel: 'Use Folder' }),
       ),
-      ...fieldsWithin(work, (changed) => ({ ...draft, target: { ...target, work: changed } })),
+      ...nestFields(work, (changed) => ({ ...draft, target: { ...target, work: changed } })),
     ];
   }
 }
 
-function heartbeatFor({ id, state: { title, folder } }: Conversation): Choice<ScheduleConfig>[] {
+function heartbeatChoice({ id, state: { title, folder } }: Conversation): PickItem<ScheduleConfig>[] {
   if (title === '') return [];
   const target = { kind: 'conversation', conversationId: id } as const;
-  const choose = (): ScheduleConfig => ({ ...HEARTBEAT, name: firstLine(title, NAME_CHARS), folder, target });
+  const choose = (): ScheduleConfig => ({ ...HEARTBEAT_DEFAULTS, name: firstLine(title, NAME_CHARS), folder, target });
   return [
-    { label: '$(pulse) A heartbeat', description: plainLabel(`wakes “${title}” at an interval`), choose },
+    { label: '$(pulse) A heartbeat', description: escapeIcons(`wakes “${title}” at an interval`), choose },
   ];
 }

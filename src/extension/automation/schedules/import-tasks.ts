@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { Importer } from '../../../services/automation/schedules/importer';
+import type { ScheduleImporter } from '../../../services/automation/schedules/importer';
 import { count } from '../../../shared/format';
 import { askForGuiFile } from '../../ui/codex-gui-file';
-import { plainNotice } from '../../ui/plain-text';
+import { escapeLinks } from '../../ui/plain-text';
 
 /** Resolves with whether a file was read. */
-export async function importTasks(importer: Importer): Promise<boolean> {
-  const file = await askForGuiFile('Import Schedules', importer.usualFile);
+export async function importSchedules(importer: ScheduleImporter): Promise<boolean> {
+  const file = await askForGuiFile('Import Schedules', importer.defaultFile);
   if (!file) return false;
 
   const imported = await importer.import(file);
@@ -20,6 +20,6 @@ export async function importTasks(importer: Importer): Promise<boolean> {
     more.length > 0 && `${more.length} more will not run either.`,
     added.length > 0 && 'Pause them in Codex GUI, or both will run them.',
   ];
-  void vscode.window.showInformationMessage(plainNotice(sentences.filter(Boolean).join(' ')));
+  void vscode.window.showInformationMessage(escapeLinks(sentences.filter(Boolean).join(' ')));
   return true;
 }

@@ -1,13 +1,13 @@
 import type { Access } from '../../../shared/conversation';
 import type { ScheduleConfig } from '../../../shared/schedules';
 
-export interface Suggestion extends Pick<ScheduleConfig, 'name' | 'prompt' | 'when'> {
+export interface SuggestedSchedule extends Pick<ScheduleConfig, 'name' | 'prompt' | 'when'> {
   /** A codicon. */
   readonly icon: string;
   readonly access: Access;
 }
 
-export const SUGGESTIONS: readonly Suggestion[] = [
+export const SUGGESTED_SCHEDULES: readonly SuggestedSchedule[] = [
   {
     icon: 'git-commit',
     name: 'Morning briefing',

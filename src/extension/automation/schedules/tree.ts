@@ -2,15 +2,15 @@ import * as vscode from 'vscode';
 import type { Schedules } from '../../../services/automation/schedules/schedules';
 import { count } from '../../../shared/format';
 import {
-  lastErrorOf,
+  scheduleError,
   matchesSearch,
   SCHEDULE_STATUSES,
   type ScheduleStatus,
 } from '../../../shared/schedules';
-import { Questions } from '../../ui/questions';
+import { Wizard } from '../../ui/questions';
 import { RowTree } from '../../ui/row-tree';
-import type { Runtime } from '../../runtime/runtime';
-import { scheduleNode, type ScheduleNode, type ScheduleTarget } from './nodes';
+import type { EditorRuntime } from '../../runtime/runtime';
+import { scheduleNode, type ScheduleNode, type ScheduleArgs } from './nodes';
 
 const SCHEDULES_VIEW = 'wheelhouse.schedules';
 
@@ -21,25 +21,25 @@ interface Filter {
 
 /** Lists the schedules of every folder, since any open window may run any of them. */
 export class SchedulesTree {
-  private readonly tree = new RowTree<ScheduleTarget>(SCHEDULES_VIEW, () => this.roots());
-  private readonly following: vscode.Disposable;
+  private readonly tree = new RowTree<ScheduleArgs>(SCHEDULES_VIEW, () => this.roots());
+  private readonly subscription: vscode.Disposable;
   private filter: Filter = {};
 
-  constructor(private readonly runtime: Runtime) {
-    this.following = runtime.whenLoaded(({ schedules }) => {
-      const follow = (): void => {
+  constructor(private readonly runtime: EditorRuntime) {
+    this.subscription = runtime.whenLoaded(({ schedules }) => {
+      const update = (): void => {
         this.tree.refresh();
         // Ignore a read error here, since the tree reports it.
         this.updateBadge(schedules).catch(() => undefined);
       };
-      follow();
-      return schedules.onChange(follow);
+      update();
+      return schedules.onChange(update);
     });
   }
 
   async search(): Promise<void> {
     const question = { prompt: 'Words in the name, prompt or folder', value: this.filter.search };
-    const search = await new Questions('Search Schedules').text(question);
+    const search = await new Wizard('Search Schedules').text(question);
     if (search !== undefined) await this.show({ ...this.filter, search });
   }
 
@@ -48,7 +48,7 @@ export class SchedulesTree {
       label: (status ?? 'all').replace(/^./, (initial) => initial.toUpperCase()),
       choose: () => ({ ...this.filter, status }),
     }));
-    const filter = await new Questions('Filter Schedules').pick('Which should show?', choices);
+    const filter = await new Wizard('Filter Schedules').pick('Which should show?', choices);
     if (filter) await this.show(filter);
   }
 
@@ -62,7 +62,7 @@ export class SchedulesTree {
   }
 
   dispose(): void {
-    this.following.dispose();
+    this.subscription.dispose();
     this.tree.dispose();
   }
 
@@ -76,7 +76,7 @@ export class SchedulesTree {
 
   private async updateBadge(schedules: Schedules): Promise<void> {
     const value = (await schedules.list()).filter(
-      (each) => each.status === 'active' && lastErrorOf(each),
+      (each) => each.status === 'active' && scheduleError(each),
     ).length;
     this.tree.view.badge =
       value > 0 ? { value, tooltip: `${count(value, 'schedule')} with an error` } : undefined;

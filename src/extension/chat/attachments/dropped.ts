@@ -12,9 +12,9 @@ const IMAGE_NAME = /\.(png|jpe?g|webp|gif)$/i;
 export async function attachDropped(
   addresses: readonly string[],
   conversation: Conversation,
-  { composing }: Services,
+  { composer }: Services,
 ): Promise<void> {
-  const uris = addresses.map(onThisMachine);
+  const uris = addresses.map(toLocalUri);
   const { image = [], other = [] } = Object.groupBy(uris, ({ path }) =>
     IMAGE_NAME.test(path) ? 'image' : 'other',
   );
@@ -25,17 +25,17 @@ export async function attachDropped(
   const images = await Promise.all(
     files.map(async ({ name, path }) => ({ name, bytes: await readFile(path) })),
   );
-  if (images.length > 0) await composing.attachImages(conversation, images);
+  if (images.length > 0) await composer.attachImages(conversation, images);
   if (other.length > 0) conversation.composer.attach(other.map(fileAttachment));
 }
 
 /** In a remote window, `vscode-remote` URIs are files on this host, and `file` URIs are on the user's machine. */
-function onThisMachine(address: string): vscode.Uri {
+function toLocalUri(address: string): vscode.Uri {
   const uri = vscode.Uri.parse(address, true);
-  const isHere = vscode.env.remoteName
+  const isLocal = vscode.env.remoteName
     ? uri.scheme === 'vscode-remote'
     : uri.scheme === 'file' && !uri.authority;
-  if (!isHere || uri.path.startsWith('//'))
+  if (!isLocal || uri.path.startsWith('//'))
     throw new Error(`${address} is not a file on the machine where Codex runs.`);
   return vscode.Uri.file(uri.path);
 }

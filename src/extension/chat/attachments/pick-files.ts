@@ -1,12 +1,12 @@
 import { basename, dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { plainLabel } from '../../ui/plain-text';
+import { escapeIcons } from '../../ui/plain-text';
 
 /** Files beyond this limit can be reached through "Browse…". */
 const MAX_LISTED_FILES = 5000;
-const NOT_LISTED = '**/{node_modules,.git}/**';
+const EXCLUDE_GLOB = '**/{node_modules,.git}/**';
 
-type Choice = vscode.QuickPickItem & { readonly uri?: vscode.Uri };
+type FileItem = vscode.QuickPickItem & { readonly uri?: vscode.Uri };
 
 /** Offers the open files first, then the folder's, and a dialog for any other. */
 export async function pickFiles(folder: string): Promise<readonly vscode.Uri[]> {
@@ -25,7 +25,7 @@ export async function pickFolders(folder: string): Promise<readonly vscode.Uri[]
   );
 }
 
-async function listFiles(folder: string): Promise<Choice[]> {
+async function listFiles(folder: string): Promise<FileItem[]> {
   const open = vscode.window.tabGroups.all
     .flatMap(({ tabs }) => tabs)
     .flatMap(({ input }) =>
@@ -33,14 +33,14 @@ async function listFiles(folder: string): Promise<Choice[]> {
     );
   const found = await vscode.workspace.findFiles(
     new vscode.RelativePattern(folder, '**'),
-    NOT_LISTED,
+    EXCLUDE_GLOB,
     MAX_LISTED_FILES,
   );
   found.sort((a, b) => a.path.localeCompare(b.path));
   const uris = new Map([...open, ...found].map((uri) => [uri.fsPath, uri]));
   const files = [...uris].map(([path, uri]) => ({
-    label: plainLabel(basename(path)),
-    description: plainLabel(relative(folder, dirname(path))),
+    label: escapeIcons(basename(path)),
+    description: escapeIcons(relative(folder, dirname(path))),
     uri,
   }));
   return [...files, { label: '$(folder-opened) Browse…', alwaysShow: true }];

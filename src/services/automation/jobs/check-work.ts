@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/errors';
-import type { WorkConfig } from '../../../shared/monitors';
+import type { JobConfig } from '../../../shared/monitors';
 import { loadProfile } from '../../gate/profiles';
 import type { Git } from '../../platform/git/git';
 import { requireRepository } from '../../platform/git/repository';
@@ -7,7 +7,7 @@ import { InputError } from '../../platform/input-error';
 import { requireFolder } from '../../platform/files/require-folder';
 
 /** Throws if a job with this configuration could not start in `folder`. */
-export async function checkWork({ profile, worktree }: WorkConfig, folder: string, git: Git): Promise<void> {
+export async function checkJob({ profile, worktree }: JobConfig, folder: string, git: Git): Promise<void> {
   await requireFolder(folder);
   if (profile) await loadProfile(profile);
   if (!worktree) return;

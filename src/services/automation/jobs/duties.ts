@@ -2,12 +2,12 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Disposable } from '../../platform/events';
-import { watchFolder } from '../../platform/files/watch-folder';
+import { tryWatchFolder } from '../../platform/files/watch-folder';
 
-export type Duty = 'monitors' | 'schedules';
+export type WakeMarker = 'monitors' | 'schedules';
 
 /** Empty marker files that show, without opening the database, whether any monitor or schedule is enabled. */
-export class Duties {
+export class WakeMarkers {
   private readonly folder: string;
 
   constructor(dataFolder: string) {
@@ -15,30 +15,30 @@ export class Duties {
     mkdirSync(this.folder, { recursive: true, mode: 0o700 });
   }
 
-  has(duty: Duty): boolean {
-    return existsSync(join(this.folder, duty));
+  has(marker: WakeMarker): boolean {
+    return existsSync(join(this.folder, marker));
   }
 
   /** Call this inside the transaction that made the change, so that two processes cannot race. */
-  mark(duty: Duty, exists: boolean): void {
-    if (exists) writeFileSync(join(this.folder, duty), '');
-    else rmSync(join(this.folder, duty), { force: true });
+  set(marker: WakeMarker, exists: boolean): void {
+    if (exists) writeFileSync(join(this.folder, marker), '');
+    else rmSync(join(this.folder, marker), { force: true });
   }
 
   /** Calls `onSet` once: now if the marker exists, or else when any process creates it. */
-  when(duty: Duty, attend: () => void): Disposable {
+  whenSet(marker: WakeMarker, onSet: () => void): Disposable {
     let done = false;
     const dispose = (): void => {
       done = true;
       watcher.dispose();
     };
-    const look = (): void => {
-      if (done || !this.has(duty)) return;
+    const check = (): void => {
+      if (done || !this.has(marker)) return;
       dispose();
-      attend();
+      onSet();
     };
-    const watcher = watchFolder(this.folder, look);
-    look();
+    const watcher = tryWatchFolder(this.folder, check);
+    check();
     return { dispose };
   }
 }

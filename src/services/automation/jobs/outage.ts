@@ -1,9 +1,9 @@
 const FIRST_DELAY_MS = 2000;
-const LONGEST_DELAY_MS = 5 * 60_000;
+const MAX_DELAY_MS = 5 * 60_000;
 
 /** The delay before a retry: a quarter of the time that the model has been unavailable, within limits. */
-export function outageDelay(lastedMs: number): number {
-  return Math.min(Math.max(lastedMs / 4, FIRST_DELAY_MS), LONGEST_DELAY_MS);
+export function outageRetryDelay(lastedMs: number): number {
+  return Math.min(Math.max(lastedMs / 4, FIRST_DELAY_MS), MAX_DELAY_MS);
 }
 
 export function describeOutage(cause = ''): string {

@@ -1,9 +1,9 @@
-import type { WorkConfig } from '../../../shared/monitors';
-import type { Origin } from '../../../shared/transcript';
+import type { JobConfig } from '../../../shared/monitors';
+import type { MessageOrigin } from '../../../shared/transcript';
 import type { Database } from '../../platform/database/database';
 
 /** A job that a monitor or schedule starts: a new conversation, or a gated run. */
-export interface Assignment {
+export interface JobSpec {
   /** Globally unique. The same id never starts a job twice. */
   readonly id: string;
   /** The id of the monitor or schedule that started the job. */
@@ -16,15 +16,15 @@ export interface Assignment {
   /** Text from outside, which reaches the agent only as untrusted context. */
   readonly untrusted?: string;
   /** If set, the chat shows the message as an event card. */
-  readonly event?: Origin['event'];
+  readonly event?: MessageOrigin['event'];
   /** For an event: the secret variables that the agent may have. */
   readonly variables?: readonly string[];
   /** The Wheelhouse tools that a conversation gets. A gated run ignores this. */
   readonly tools?: readonly string[];
-  readonly config: WorkConfig;
+  readonly config: JobConfig;
 }
 
-export interface WorkOutcome {
+export interface JobOutcome {
   /** `needsPerson` is a gated run that is held or blocked, or a missing sign-in. */
   readonly status: 'done' | 'failed' | 'stopped' | 'needsPerson';
   readonly message: string;
@@ -33,7 +33,7 @@ export interface WorkOutcome {
   readonly at: number;
 }
 
-export interface WorkRecord extends Assignment {
+export interface JobRecord extends JobSpec {
   readonly startedAt: number;
   /** The project's folder within its worktree. */
   readonly worktree?: string;
@@ -46,25 +46,25 @@ export interface WorkRecord extends Assignment {
   /** Why the model was unavailable, if an outage ended the last try. */
   readonly lastOutage?: string;
   /** The settings last applied to the job's conversation or run. */
-  readonly applied?: Pick<WorkConfig, 'model' | 'effort' | 'access'> & Pick<Assignment, 'variables'>;
+  readonly applied?: Pick<JobConfig, 'model' | 'effort' | 'access'> & Pick<JobSpec, 'variables'>;
   /** The job's turn is being stopped so that it can restart with new settings. */
   readonly isRestarting?: boolean;
   readonly tokens: number;
-  readonly outcome?: WorkOutcome;
+  readonly outcome?: JobOutcome;
 }
 
 /** The jobs of one Codex home. */
-export class WorkStore {
+export class JobStore {
   constructor(
     private readonly database: Database,
     private readonly home: string,
   ) {}
 
-  get(id: string): WorkRecord | undefined {
+  get(id: string): JobRecord | undefined {
     return this.select('id = ?', id)[0];
   }
 
-  open(owner: string): WorkRecord[] {
+  listOpen(owner: string): JobRecord[] {
     return this.select('owner = ? AND ended_at IS NULL ORDER BY rowid', owner);
   }
 
@@ -76,15 +76,15 @@ export class WorkStore {
   }
 
   /** Does nothing if a job with this id exists. */
-  add(assignment: Assignment): void {
-    const record: WorkRecord = { ...assignment, startedAt: Date.now(), tokens: 0 };
+  add(spec: JobSpec): void {
+    const record: JobRecord = { ...spec, startedAt: Date.now(), tokens: 0 };
     this.database
       .prepare('INSERT OR IGNORE INTO work (id, home, owner, body) VALUES (?, ?, ?, ?)')
       .run(record.id, this.home, record.owner, JSON.stringify(record));
   }
 
   /** Runs in one transaction, which includes any database writes that `change` makes. */
-  update(id: string, change: (record: WorkRecord) => Partial<WorkRecord>): void {
+  update(id: string, change: (record: JobRecord) => Partial<JobRecord>): void {
     this.database.atomically(() => {
       const current = this.get(id);
       if (!current) return;
@@ -95,11 +95,11 @@ export class WorkStore {
     });
   }
 
-  forget(owner: string, endedBefore: number): void {
+  deleteEnded(owner: string, endedBefore: number): void {
     this.database.prepare('DELETE FROM work WHERE owner = ? AND ended_at < ?').run(owner, endedBefore);
   }
 
-  private select(condition: string, value: string): WorkRecord[] {
-    return this.database.bodies(`SELECT body FROM work WHERE home = ? AND ${condition}`, this.home, value);
+  private select(condition: string, value: string): JobRecord[] {
+    return this.database.selectJson(`SELECT body FROM work WHERE home = ? AND ${condition}`, this.home, value);
   }
 }

@@ -7,7 +7,7 @@ import type {
 } from '../../../shared/monitors';
 import type { Event } from '../../platform/events';
 
-export interface DryRun {
+export interface MonitorDryRun {
   /** Findings about the target and the cursor, plus any problems with the source. */
   readonly findings: readonly MonitorFinding[];
   /** The events that would be delivered next. */
@@ -32,13 +32,13 @@ export interface Monitors {
   dismiss(monitorId: string, deliveryId?: string): Promise<number>;
 
   /** From now on this process runs each enabled monitor that it can, or is a standby for it. */
-  attend(): void;
+  start(): void;
   /** Runs an unsaved monitor, or is a standby for it, until aborted. The same source resumes from its cursor. */
   watch(config: MonitorConfig, signal: AbortSignal, report: (monitor: Monitor) => void): Promise<void>;
   /** Stores editor events for a monitor. Any window may call this, not only the monitor's owner. */
   push(monitorId: string, events: readonly MonitorEvent[]): Promise<void>;
 
   /** Neither sends anything nor moves a cursor. */
-  dryRun(config: MonitorConfig, monitorId?: string): Promise<DryRun>;
+  dryRun(config: MonitorConfig, monitorId?: string): Promise<MonitorDryRun>;
   diagnose(config: MonitorConfig, monitorId?: string): Promise<MonitorFinding[]>;
 }

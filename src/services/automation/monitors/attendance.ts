@@ -3,124 +3,124 @@ import type { MonitorConfig, TargetConfig } from '../../../shared/monitors';
 import { Emitter, type Event } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import type { Peers } from '../../platform/peers/peers';
-import { Serial } from '../../platform/serial';
+import { SerialQueue } from '../../platform/serial';
 import type { Leases } from '../../platform/peers/leases';
 import type { MonitorStore } from './monitor-store';
-import type { Work } from '../jobs/work';
-import { Attendant, type Role } from './attendant';
-import { reconfigured, workSettingsOf } from './config';
-import { Courier } from './courier';
+import type { JobQueue } from '../jobs/work';
+import { MonitorWorker, type MonitorRole } from './attendant';
+import { applyMonitorConfig, monitorJobSettings } from './config';
+import { DeliveryLoop } from './courier';
 import type { DeliveryWork } from './delivery-work';
-import { Ledger } from './ledger';
-import type { Pace } from './pace';
-import type { Readiness } from '../targets/readiness';
-import type { Source } from './sources/source';
-import type { Target } from '../targets/target';
-import { WorkTracker } from './work-tracker';
+import { MonitorStateWriter } from './ledger';
+import type { RateLimits } from './pace';
+import type { CodexReadiness } from '../targets/readiness';
+import type { MonitorSource } from './sources/source';
+import type { DeliveryTarget } from '../targets/target';
+import { DeliveryTracker } from './work-tracker';
 
 /** Creates a monitor's source and target, without opening or starting them. */
-export interface Ends {
-  sourceOf(id: string, config: MonitorConfig): Source;
-  targetOf(id: string, config: MonitorConfig): Target;
+export interface SourceTargetFactory {
+  createSource(id: string, config: MonitorConfig): MonitorSource;
+  createTarget(id: string, config: MonitorConfig): DeliveryTarget;
 }
 
-export interface AttendanceServices extends Ends {
+export interface MonitorSupervisorParts extends SourceTargetFactory {
   readonly store: MonitorStore;
   readonly leases: Leases;
   readonly peers: Peers;
-  readonly readiness: Readiness;
-  readonly work: Work;
+  readonly readiness: CodexReadiness;
+  readonly jobs: JobQueue;
   readonly deliveryWork: DeliveryWork;
   /** Each fires with the id of a conversation, run or job that has changed. */
   readonly workChanges: readonly Event<string>[];
-  readonly pace: Pace;
+  readonly limits: RateLimits;
   readonly maskSecrets: (text: string) => string;
   readonly log: Log;
   /** Notifies this process and its peers that a monitor has changed. */
-  readonly announce: (id: string) => Promise<unknown>;
+  readonly notify: (id: string) => Promise<unknown>;
 }
 
 /** Keeps a worker for each monitor that this process runs or is a standby for. */
-export class Attendance {
-  private readonly attendants = new Map<string, { attendant: Attendant; revision?: number }>();
-  private readonly serial = new Serial();
-  private readonly vacated = new Emitter<void>();
-  private attends = false;
+export class MonitorSupervisor {
+  private readonly workers = new Map<string, { worker: MonitorWorker; revision?: number }>();
+  private readonly queue = new SerialQueue();
+  private readonly leaseReleased = new Emitter<void>();
+  private isStarted = false;
   private closed = false;
 
-  constructor(private readonly services: AttendanceServices) {}
+  constructor(private readonly services: MonitorSupervisorParts) {}
 
-  attendAll(): void {
-    this.attends = true;
-    for (const { id } of this.services.store.all()) void this.follow(id);
+  start(): void {
+    this.isStarted = true;
+    for (const { id } of this.services.store.all()) void this.sync(id);
   }
 
   /** Starts, restarts or stops a saved monitor's worker to match its stored record. */
-  async follow(id: string): Promise<void> {
-    this.vacated.fire();
-    if (this.isCurrent(id)) return;
-    await this.serial.run(async () => {
-      if (this.isCurrent(id)) return;
-      await this.attendants.get(id)?.attendant.stop();
-      this.attendants.delete(id);
+  async sync(id: string): Promise<void> {
+    this.leaseReleased.fire();
+    if (this.isUpToDate(id)) return;
+    await this.queue.run(async () => {
+      if (this.isUpToDate(id)) return;
+      await this.workers.get(id)?.worker.stop();
+      this.workers.delete(id);
       const record = this.closed ? undefined : this.services.store.get(id);
       if (!record || record.paused) return;
-      this.attendants.set(id, { attendant: this.attend(id, record.config), revision: record.revision });
+      this.workers.set(id, { worker: this.createWorker(id, record.config), revision: record.revision });
     });
   }
 
   /** Runs an unsaved monitor. Its configuration is stored only once this process acquires the lease. */
   async watch(id: string, config: MonitorConfig, until: Promise<unknown>): Promise<void> {
-    if (this.attendants.has(id)) throw new Error('This process watches that source already.');
-    const attendant = this.attend(id, config, () =>
-      this.services.store.update(id, (record) => reconfigured(record, config)),
+    if (this.workers.has(id)) throw new Error('This process watches that source already.');
+    const worker = this.createWorker(id, config, () =>
+      this.services.store.update(id, (record) => applyMonitorConfig(record, config)),
     );
-    this.attendants.set(id, { attendant });
+    this.workers.set(id, { worker });
     await until;
-    await attendant.stop();
-    this.attendants.delete(id);
+    await worker.stop();
+    this.workers.delete(id);
   }
 
   has(id: string): boolean {
-    return this.attendants.has(id);
+    return this.workers.has(id);
   }
 
   wake(id: string): void {
-    this.attendants.get(id)?.attendant.wake();
+    this.workers.get(id)?.worker.wake();
   }
 
   async dispose(): Promise<void> {
     this.closed = true;
-    await this.serial.run(() =>
-      Promise.all([...this.attendants.values()].map(({ attendant }) => attendant.stop())),
+    await this.queue.run(() =>
+      Promise.all([...this.workers.values()].map(({ worker }) => worker.stop())),
     );
   }
 
-  private isCurrent(id: string): boolean {
-    if (this.closed || !this.attends) return true;
+  private isUpToDate(id: string): boolean {
+    if (this.closed || !this.isStarted) return true;
     const record = this.services.store.get(id);
-    const here = this.attendants.get(id);
+    const entry = this.workers.get(id);
     if (record && !record.saved) return true;
-    if (!record || record.paused) return here === undefined;
-    return here?.revision === record.revision && isDeepStrictEqual(here.attendant.config, record.config);
+    if (!record || record.paused) return entry === undefined;
+    return entry?.revision === record.revision && isDeepStrictEqual(entry.worker.config, record.config);
   }
 
-  private attend(id: string, config: MonitorConfig, onOwning?: () => void): Attendant {
-    const { store, leases, readiness, peers, log, announce } = this.services;
-    return new Attendant(id, config, {
+  private createWorker(id: string, config: MonitorConfig, onAcquired?: () => void): MonitorWorker {
+    const { store, leases, readiness, peers, log, notify } = this.services;
+    return new MonitorWorker(id, config, {
       leases,
       readiness,
       log,
-      onVacancy: [peers.onGone, this.vacated.event],
-      verdict: () => readiness.for(this.nextTarget(id, config)),
-      takeUp: (role) => {
-        onOwning?.();
-        return this.takeUp(id, config, role);
+      leaseEvents: [peers.onPeerExit, this.leaseReleased.event],
+      readinessState: () => readiness.check(this.nextTarget(id, config)),
+      createLoop: (role) => {
+        onAcquired?.();
+        return this.createLoop(id, config, role);
       },
-      announce: () => void announce(id),
-      unready: (unready) => {
+      notify: () => void notify(id),
+      reportNotReady: (unready) => {
         const record = store.get(id);
-        if (record) new Ledger(store, record, () => void announce(id)).report({ unready });
+        if (record) new MonitorStateWriter(store, record, () => void notify(id)).updateStatus({ unready });
       },
     });
   }
@@ -132,27 +132,27 @@ export class Attendance {
     return conversationId ? { kind: 'conversation', conversationId } : target;
   }
 
-  private takeUp(id: string, config: MonitorConfig, role: Role): Courier {
+  private createLoop(id: string, config: MonitorConfig, role: MonitorRole): DeliveryLoop {
     const { services } = this;
-    const { store, work, pace, announce } = services;
+    const { store, jobs, limits, notify } = services;
     const record = store.get(id);
-    const isCurrent = record && !record.paused && JSON.stringify(record.config) === JSON.stringify(config);
-    if (!isCurrent) throw new Error('The monitor was changed while it was starting.');
-    const ledger = new Ledger(store, record, () => void announce(id));
-    const source = (): Source => services.sourceOf(id, config);
+    const isUpToDate = record && !record.paused && JSON.stringify(record.config) === JSON.stringify(config);
+    if (!isUpToDate) throw new Error('The monitor was changed while it was starting.');
+    const state = new MonitorStateWriter(store, record, () => void notify(id));
+    const source = (): MonitorSource => services.createSource(id, config);
     if (role === 'collector')
-      return new Courier(config, source, undefined, ledger, pace, services.maskSecrets);
-    ledger.report({ unready: undefined, detail: undefined, pausedFor: undefined });
-    void announce(id);
-    work.resume(id, workSettingsOf(config));
-    const tracker = new WorkTracker({
-      ledger,
+      return new DeliveryLoop(config, source, undefined, state, limits, services.maskSecrets);
+    state.updateStatus({ unready: undefined, detail: undefined, pausedFor: undefined });
+    void notify(id);
+    jobs.resume(id, monitorJobSettings(config));
+    const tracker = new DeliveryTracker({
+      state,
       work: services.deliveryWork,
       changes: services.workChanges,
-      target: services.targetOf(id, config),
+      target: services.createTarget(id, config),
       config,
     });
-    const destination = { target: services.targetOf(id, config), tracker };
-    return new Courier(config, source, destination, ledger, pace, services.maskSecrets);
+    const destination = { target: services.createTarget(id, config), tracker };
+    return new DeliveryLoop(config, source, destination, state, limits, services.maskSecrets);
   }
 }

@@ -1,58 +1,58 @@
 import { messageOf } from '../../../shared/errors';
 import type { MonitorConfig } from '../../../shared/monitors';
-import { Bell } from '../../platform/bell';
-import { noteProject } from '../../platform/process/search-path';
+import { WakeSignal } from '../../platform/bell';
+import { registerProject } from '../../platform/process/search-path';
 import type { Event } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
-import type { Courier } from './courier';
-import type { Readiness, Verdict } from '../targets/readiness';
+import type { DeliveryLoop } from './courier';
+import type { CodexReadiness, ReadinessState } from '../targets/readiness';
 
 /** A standby is woken when the owner exits. Polling catches a lease that is released without a notification. */
-const LOOK_AGAIN_MS = 5000;
+const POLL_MS = 5000;
 
-export function leaseOf(monitorId: string): string {
+export function monitorLeaseName(monitorId: string): string {
   return `monitor:${monitorId}`;
 }
 
 /** While no process can deliver, a collector runs the source anyway, since some events come only once. */
-export type Role = 'owner' | 'collector';
+export type MonitorRole = 'owner' | 'collector';
 
 type Condition = () => boolean | Promise<boolean>;
 
-export interface AttendantHost {
+export interface MonitorWorkerHost {
   readonly leases: Leases;
-  readonly readiness: Pick<Readiness, 'onChange'>;
+  readonly readiness: Pick<CodexReadiness, 'onChange'>;
   readonly log: Log;
   /** These events fire when a lease may have become free. */
-  readonly onVacancy: readonly Event<unknown>[];
+  readonly leaseEvents: readonly Event<unknown>[];
   /** Whether this process can deliver the next batch. */
-  verdict(): Verdict;
+  readinessState(): ReadinessState;
   /** Called only after the role's lease has been acquired. */
-  takeUp(role: Role): Courier;
+  createLoop(role: MonitorRole): DeliveryLoop;
   /** Makes every process check the leases again. */
-  announce(): void;
-  unready(reason: string): void;
+  notify(): void;
+  reportNotReady(reason: string): void;
 }
 
 /** Runs one monitor in this process whenever this process can and no other does. */
-export class Attendant {
+export class MonitorWorker {
   private readonly stopper = new AbortController();
   private readonly ended: Promise<void>;
-  private courier?: Courier;
-  private toldReason?: string;
+  private loop?: DeliveryLoop;
+  private reportedReason?: string;
 
   constructor(
     private readonly id: string,
     readonly config: MonitorConfig,
-    private readonly host: AttendantHost,
+    private readonly host: MonitorWorkerHost,
   ) {
-    noteProject(config.folder);
-    this.ended = this.attend(this.stopper.signal);
+    registerProject(config.folder);
+    this.ended = this.run(this.stopper.signal);
   }
 
   wake(): void {
-    this.courier?.hear();
+    this.loop?.onPeerChange();
   }
 
   /** Resolves once the lease is released. */
@@ -61,81 +61,81 @@ export class Attendant {
     return this.ended;
   }
 
-  private async attend(signal: AbortSignal): Promise<void> {
-    const { readiness, onVacancy, log } = this.host;
-    const bell = new Bell(readiness.onChange, ...onVacancy);
+  private async run(signal: AbortSignal): Promise<void> {
+    const { readiness, leaseEvents, log } = this.host;
+    const wakeSignal = new WakeSignal(readiness.onChange, ...leaseEvents);
     while (!signal.aborted) {
       try {
-        await this.tryToOwn(signal);
+        await this.tryAcquire(signal);
       } catch (error) {
         log.warn(`Monitor “${this.config.name}”: ${messageOf(error)}`);
         // Wait the full back-off: our own lease release would wake us at once.
-        await new Bell().wait(LOOK_AGAIN_MS, signal).catch(() => undefined);
+        await new WakeSignal().wait(POLL_MS, signal).catch(() => undefined);
       }
-      await bell.wait(LOOK_AGAIN_MS, signal).catch(() => undefined);
+      await wakeSignal.wait(POLL_MS, signal).catch(() => undefined);
     }
-    bell.dispose();
+    wakeSignal.dispose();
   }
 
-  private async tryToOwn(signal: AbortSignal): Promise<void> {
+  private async tryAcquire(signal: AbortSignal): Promise<void> {
     const { leases } = this.host;
     // Check the lease first: the readiness check starts Codex, which a standby does not need.
-    if (await leases.otherHolder(leaseOf(this.id))) return;
-    const { ready, reason } = this.host.verdict();
+    if (await leases.otherOwner(monitorLeaseName(this.id))) return;
+    const { ready, reason } = this.host.readinessState();
     // Report each reason once, or two processes with different reasons would wake each other for ever.
-    if (reason && reason !== this.toldReason) this.host.unready(reason);
-    this.toldReason = reason;
+    if (reason && reason !== this.reportedReason) this.host.reportNotReady(reason);
+    this.reportedReason = reason;
     if (signal.aborted) return;
-    if (ready) await this.holding(leaseOf(this.id), () => this.own(signal));
-    else if (reason) await this.holding(this.collectorLease, () => this.collect(signal));
+    if (ready) await this.withLease(monitorLeaseName(this.id), () => this.runAsOwner(signal));
+    else if (reason) await this.withLease(this.collectorLease, () => this.runAsCollector(signal));
   }
 
-  private async own(signal: AbortSignal): Promise<void> {
+  private async runAsOwner(signal: AbortSignal): Promise<void> {
     const { leases } = this.host;
     // A source must not run twice, so wait for the collector to stop.
-    const isFree = async (): Promise<boolean> => !(await leases.otherHolder(this.collectorLease));
-    if (!(await isFree())) this.host.announce();
-    await this.until(isFree, signal);
-    await this.serve('owner', () => this.host.verdict().reason !== undefined, signal);
+    const isFree = async (): Promise<boolean> => !(await leases.otherOwner(this.collectorLease));
+    if (!(await isFree())) this.host.notify();
+    await this.waitUntil(isFree, signal);
+    await this.runLoop('owner', () => this.host.readinessState().reason !== undefined, signal);
   }
 
-  private async collect(signal: AbortSignal): Promise<void> {
+  private async runAsCollector(signal: AbortSignal): Promise<void> {
     const { leases } = this.host;
-    const isRelieved = async (): Promise<boolean> =>
-      (await leases.isHeld(leaseOf(this.id))) || this.host.verdict().ready;
-    if (!(await isRelieved())) await this.serve('collector', isRelieved, signal);
+    const hasSuccessor = async (): Promise<boolean> =>
+      (await leases.isOwned(monitorLeaseName(this.id))) || this.host.readinessState().ready;
+    if (!(await hasSuccessor())) await this.runLoop('collector', hasSuccessor, signal);
   }
 
-  private async serve(role: Role, isOver: Condition, signal: AbortSignal): Promise<void> {
+  private async runLoop(role: MonitorRole, shouldStop: Condition, signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
-    const over = new AbortController();
-    const either = AbortSignal.any([signal, over.signal]);
-    this.courier = this.host.takeUp(role);
-    const parts = [this.courier.run(either), this.until(isOver, either)];
-    await Promise.allSettled(parts.map((part) => part.finally(() => over.abort())));
-    this.courier = undefined;
-    await Promise.all(parts);
+    const finished = new AbortController();
+    const combined = AbortSignal.any([signal, finished.signal]);
+    this.loop = this.host.createLoop(role);
+    const tasks = [this.loop.run(combined), this.waitUntil(shouldStop, combined)];
+    await Promise.allSettled(tasks.map((task) => task.finally(() => finished.abort())));
+    this.loop = undefined;
+    await Promise.all(tasks);
   }
 
-  private async holding(lease: string, act: () => Promise<void>): Promise<void> {
+  private async withLease(lease: string, action: () => Promise<void>): Promise<void> {
     const { leases } = this.host;
     if (await leases.acquire(lease)) return;
     try {
-      await act();
+      await action();
     } finally {
       leases.release(lease);
-      this.host.announce();
+      this.host.notify();
     }
   }
 
   /** Also resolves when aborted. */
-  private async until(holds: Condition, signal: AbortSignal): Promise<void> {
-    const bell = new Bell(this.host.readiness.onChange, ...this.host.onVacancy);
+  private async waitUntil(condition: Condition, signal: AbortSignal): Promise<void> {
+    const wakeSignal = new WakeSignal(this.host.readiness.onChange, ...this.host.leaseEvents);
     try {
-      while (!signal.aborted && !(await holds()))
-        await bell.wait(LOOK_AGAIN_MS, signal).catch(() => undefined);
+      while (!signal.aborted && !(await condition()))
+        await wakeSignal.wait(POLL_MS, signal).catch(() => undefined);
     } finally {
-      bell.dispose();
+      wakeSignal.dispose();
     }
   }
 

@@ -1,12 +1,12 @@
 import type { DeliveryRecord, MonitorConfig } from '../../../shared/monitors';
 import type { Conversations } from '../../conversations/conversations';
-import { progressOf, type Progress } from '../../conversations/progress';
-import type { Servers } from '../../external-servers/servers';
-import type { Work } from '../jobs/work';
-import { destinationOf, workSettingsOf } from './config';
+import { progressOf, type TurnProgress } from '../../conversations/progress';
+import type { ExternalServers } from '../../external-servers/servers';
+import type { JobQueue } from '../jobs/work';
+import { targetKey, monitorJobSettings } from './config';
 
 /** Where a delivery was sent. `messageId` is set if it was sent again under a new id. */
-export type Sent = Pick<DeliveryRecord, 'id' | 'workId' | 'conversationId' | 'threadId' | 'endpoint'> & {
+export type SentDelivery = Pick<DeliveryRecord, 'id' | 'workId' | 'conversationId' | 'threadId' | 'endpoint'> & {
   readonly messageId?: string;
   readonly destination?: string;
 };
@@ -14,51 +14,51 @@ export type Sent = Pick<DeliveryRecord, 'id' | 'workId' | 'conversationId' | 'th
 /** Inspects and resumes the work that a delivery started, even if the monitor's target has changed since. */
 export class DeliveryWork {
   constructor(
-    private readonly work: Work,
+    private readonly jobs: JobQueue,
     private readonly conversations: Conversations,
-    private readonly servers: Servers,
+    private readonly servers: ExternalServers,
   ) {}
 
   /** Undefined if the progress cannot be known, as when an external server has gone. */
-  async progress(sent: Sent): Promise<Progress | undefined> {
+  async getProgress(sent: SentDelivery): Promise<TurnProgress | undefined> {
     const { id, messageId = id, workId, conversationId, threadId, endpoint } = sent;
-    const ofWork = workId === undefined ? undefined : await this.work.progressOf(workId);
-    if (ofWork) return ofWork;
+    const jobProgress = workId === undefined ? undefined : await this.jobs.getProgress(workId);
+    if (jobProgress) return jobProgress;
     if (conversationId) {
-      const progress = await this.conversations.get(conversationId)?.progressOf(workId ?? messageId);
-      return progress ?? progressOf([], messageId);
+      const found = await this.conversations.get(conversationId)?.progressOf(workId ?? messageId);
+      return found ?? progressOf([], messageId);
     }
     if (!threadId || !endpoint) return undefined;
     const turns = await this.servers
-      .visit(endpoint, (guest) => guest.turnsFrom(threadId, messageId))
+      .withClient(endpoint, (client) => client.turnsFrom(threadId, messageId))
       .catch(() => []);
     return turns.length > 0 ? progressOf(turns, messageId) : undefined;
   }
 
   /** Continues the work with the monitor's current settings. False if the batch must be sent again instead. */
-  async resume(sent: Sent, config: MonitorConfig, canContinue = false): Promise<boolean> {
+  async resume(sent: SentDelivery, config: MonitorConfig, canContinue = false): Promise<boolean> {
     const { workId, conversationId, threadId, endpoint } = sent;
     if (isRetargeted(sent, config)) return false;
-    const settings = workSettingsOf(config);
-    if (workId !== undefined) return settings !== undefined && this.work.retry(workId, settings);
+    const settings = monitorJobSettings(config);
+    if (workId !== undefined) return settings !== undefined && this.jobs.retry(workId, settings);
     // A monitor that only steers starts no turn.
     if (!canContinue || config.mode === 'steer') return false;
     const conversation = this.conversations.get(conversationId ?? '');
     if (conversation) return conversation.retryTurn(config.variables ?? []).then(() => true);
     if (!threadId || !endpoint) return false;
-    return this.servers.visit(endpoint, (guest) => guest.retry(threadId));
+    return this.servers.withClient(endpoint, (client) => client.retry(threadId));
   }
 
   /**
    * Applies new settings to a turn that keeps trying to reach the model. Returns false if it stopped the turn because
    * the events now belong to another target. It never stops a turn on an external server.
    */
-  async reconfigure(sent: Sent, config: MonitorConfig): Promise<boolean> {
+  async reconfigure(sent: SentDelivery, config: MonitorConfig): Promise<boolean> {
     const { workId, conversationId = '' } = sent;
     if (workId !== undefined) {
-      const settings = workSettingsOf(config);
-      if (settings && (await this.work.reconfigure(workId, settings))) return true;
-      return this.work.interrupt(workId).then(() => false);
+      const settings = monitorJobSettings(config);
+      if (settings && (await this.jobs.reconfigure(workId, settings))) return true;
+      return this.jobs.interrupt(workId).then(() => false);
     }
     const conversation = this.conversations.get(conversationId);
     if (!conversation || !isRetargeted(sent, config)) return true;
@@ -66,6 +66,6 @@ export class DeliveryWork {
   }
 }
 
-export function isRetargeted({ destination }: Sent, config: MonitorConfig): boolean {
-  return destination !== destinationOf(config);
+export function isRetargeted({ destination }: SentDelivery, config: MonitorConfig): boolean {
+  return destination !== targetKey(config);
 }

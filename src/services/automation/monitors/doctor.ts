@@ -1,52 +1,52 @@
 import { messageOf } from '../../../shared/errors';
 import { count } from '../../../shared/format';
-import { describeFailed, describeRetrying } from '../../../shared/monitor-text';
+import { describeFailedDeliveries, describeRetrying } from '../../../shared/monitor-text';
 import type { Monitor, MonitorConfig, MonitorFinding } from '../../../shared/monitors';
 import type { ConversationStore } from '../../conversations/conversation-store';
 import type { MonitorStore } from './monitor-store';
-import type { DryRun } from './api';
-import type { Ends } from './attendance';
-import { streamOf } from './config';
+import type { MonitorDryRun } from './api';
+import type { SourceTargetFactory } from './attendance';
+import { sourceKey } from './config';
 import { MAX_BACKLOG } from './courier';
-import { MAX_PARCEL_EVENTS, withinLimits } from './parcels';
-import { needsOurCodex, type Readiness } from '../targets/readiness';
+import { MAX_BATCH_EVENTS, truncateEvent } from './parcels';
+import { needsOurCodex, type CodexReadiness } from '../targets/readiness';
 import { AGMSG_REPLY_TOOL } from './sources/agmsg/reply-tool';
 
-export interface DoctorServices extends Ends {
+export interface MonitorDoctorParts extends SourceTargetFactory {
   readonly store: MonitorStore;
   readonly conversationStore: ConversationStore;
-  readonly readiness: Readiness;
+  readonly readiness: CodexReadiness;
 }
 
 /** Diagnoses a monitor, saved or not, without changing anything. */
-export class Doctor {
-  constructor(private readonly services: DoctorServices) {}
+export class MonitorDoctor {
+  constructor(private readonly services: MonitorDoctorParts) {}
 
-  async dryRun(id: string, config: MonitorConfig): Promise<DryRun> {
+  async dryRun(id: string, config: MonitorConfig): Promise<MonitorDryRun> {
     const [source, target, { findings, events }] = await Promise.all([
-      this.services.sourceOf(id, config).diagnose(),
+      this.services.createSource(id, config).diagnose(),
       this.target(id, config),
-      this.unread(id, config),
+      this.checkBacklog(id, config),
     ]);
-    const isNews = ({ status, message }: MonitorFinding): boolean =>
+    const isNewProblem = ({ status, message }: MonitorFinding): boolean =>
       status !== 'ok' && !findings.some((known) => known.message === message);
-    return { findings: [...source.filter(isNews), ...target, ...findings], events };
+    return { findings: [...source.filter(isNewProblem), ...target, ...findings], events };
   }
 
   /** `monitors` is the current state of every monitor, saved or not. */
   async diagnose(id: string, config: MonitorConfig, monitors: readonly Monitor[]): Promise<MonitorFinding[]> {
     const parts = await Promise.all([
-      this.services.sourceOf(id, config).diagnose(),
+      this.services.createSource(id, config).diagnose(),
       this.target(id, config),
-      this.unread(id, config).then(({ findings }) => findings),
-      this.codex(config),
+      this.checkBacklog(id, config).then(({ findings }) => findings),
+      this.checkCodex(config),
     ]);
     const self = monitors.find((monitor) => monitor.id === id);
     const findings = [
       ...parts.flat(),
-      ...this.replies(config),
+      ...this.checkReplies(config),
       ...workFindings(self),
-      ...consumers(id, config, monitors),
+      ...consumerFindings(id, config, monitors),
     ];
     // The source and the monitor's owner may report the same message. Keep the more severe finding.
     const isRepeat = (finding: MonitorFinding, index: number): boolean =>
@@ -58,14 +58,14 @@ export class Doctor {
   }
 
   private async target(id: string, config: MonitorConfig): Promise<MonitorFinding[]> {
-    const target = this.services.targetOf(id, config);
+    const target = this.services.createTarget(id, config);
     return target.diagnose().finally(() => target.dispose());
   }
 
-  private async unread(id: string, config: MonitorConfig): Promise<DryRun> {
-    const source = this.services.sourceOf(id, config);
+  private async checkBacklog(id: string, config: MonitorConfig): Promise<MonitorDryRun> {
+    const source = this.services.createSource(id, config);
     const record = this.services.store.get(id);
-    const stored = record && streamOf(record.config) === streamOf(config) ? record.cursor : undefined;
+    const stored = record && sourceKey(record.config) === sourceKey(config) ? record.cursor : undefined;
     try {
       const cursor = stored ?? (await source.firstCursor());
       const { events, fault } = await source.read(cursor, MAX_BACKLOG);
@@ -75,20 +75,20 @@ export class Doctor {
           { area: 'state', status: 'ok', message, facts: { key: id, cursor } },
           ...(fault ? [{ area: 'input', status: 'warn', message: fault } as const] : []),
         ],
-        events: events.slice(0, MAX_PARCEL_EVENTS).map(withinLimits),
+        events: events.slice(0, MAX_BATCH_EVENTS).map(truncateEvent),
       };
     } catch (error) {
       return { findings: [{ area: 'state', status: 'error', message: messageOf(error) }], events: [] };
     }
   }
 
-  private async codex({ target }: MonitorConfig): Promise<MonitorFinding[]> {
+  private async checkCodex({ target }: MonitorConfig): Promise<MonitorFinding[]> {
     if (!needsOurCodex(target)) return [];
     const { reason } = await this.services.readiness.settled();
     return [{ area: 'codex', status: reason ? 'error' : 'ok', message: reason ?? 'Codex is ready.' }];
   }
 
-  private replies({ source, target }: MonitorConfig): MonitorFinding[] {
+  private checkReplies({ source, target }: MonitorConfig): MonitorFinding[] {
     if (source.kind !== 'agmsg' || !source.replies) return [];
     if (target.kind === 'work' && !target.work.profile) return [];
     const record =
@@ -107,18 +107,18 @@ function workFindings(monitor: Monitor | undefined): MonitorFinding[] {
     ? [{ area: 'model', status: 'error', message: `${detail} ${describeRetrying(retrying)}` }]
     : [];
   return failed > 0
-    ? [...findings, { area: 'work', status: 'warn', message: describeFailed(failed) }]
+    ? [...findings, { area: 'work', status: 'warn', message: describeFailedDeliveries(failed) }]
     : findings;
 }
 
-function consumers(id: string, config: MonitorConfig, monitors: readonly Monitor[]): MonitorFinding[] {
+function consumerFindings(id: string, config: MonitorConfig, monitors: readonly Monitor[]): MonitorFinding[] {
   const finding = (status: MonitorFinding['status'], message: string): MonitorFinding[] => [
     { area: 'consumer', status, message },
   ];
   const self = monitors.find((monitor) => monitor.id === id);
   const isShared = config.source.kind === 'agmsg' || config.source.kind === 'file';
-  const twins = monitors.filter(
-    (other) => isShared && other.id !== id && other.owner && streamOf(other) === streamOf(config),
+  const duplicates = monitors.filter(
+    (other) => isShared && other.id !== id && other.owner && sourceKey(other) === sourceKey(config),
   );
   const { owner, state, detail, lastError } = self ?? {};
   return [
@@ -127,6 +127,6 @@ function consumers(id: string, config: MonitorConfig, monitors: readonly Monitor
       : finding('warn', state === 'paused' ? 'It is paused.' : 'No process runs it.')),
     ...(detail ? finding('warn', detail) : []),
     ...(state === 'failing' && lastError ? finding('error', lastError.message) : []),
-    ...twins.flatMap(({ name }) => finding('warn', `“${name}” delivers the same events.`)),
+    ...duplicates.flatMap(({ name }) => finding('warn', `“${name}” delivers the same events.`)),
   ];
 }

@@ -1,11 +1,11 @@
-import type { Progress } from '../../conversations/progress';
-import { advance, FREE_ROUNDS, GRACE_MS, QUIET_CHECKS, type Round as Work, type Verdict } from './round';
+import type { TurnProgress } from '../../conversations/progress';
+import { updateRound, MIN_ROUNDS, GRACE_MS, QUIET_CHECKS, type WorkRound, type LoopDecision } from './round';
 
 const SHORTEST_CHECK_MS = 5000;
 
-interface Round extends Work {
+interface CheckedRound extends WorkRound {
   /** An event was attributed to this round. */
-  isFollowed?: boolean;
+  hadEvent?: boolean;
   /** The delivery had no event of the checked pattern. The round can explain such an event, but is not in the chain. */
   readonly isUnrelated?: boolean;
 }
@@ -15,9 +15,9 @@ interface Arrival {
   readonly at: number;
   readonly count: number;
   /** The rounds that were running, or had just acted. */
-  readonly candidates: readonly Round[];
+  readonly candidates: readonly CheckedRound[];
   /** The candidates that acted close to the time of arrival. */
-  readonly suspects: Set<Round>;
+  readonly suspects: Set<CheckedRound>;
 }
 
 /**
@@ -26,11 +26,11 @@ interface Arrival {
  */
 export class LoopCheck {
   /** By delivery id. */
-  private readonly rounds = new Map<string, Round>();
+  private readonly rounds = new Map<string, CheckedRound>();
   private readonly arrivals: Arrival[] = [];
   private quietChecks = 0;
   /** What has happened since the last check. */
-  private since: 'nothing' | 'delivery' | 'event' = 'event';
+  private sinceCheck: 'nothing' | 'delivery' | 'event' = 'event';
 
   /** How many times events arrived with no action close in time. */
   independentEvents = 0;
@@ -39,52 +39,52 @@ export class LoopCheck {
   constructor(private readonly isPartial = false) {}
 
   /** Creates a partial check. It starts with the active rounds, which may have caused its first event. */
-  branch(now: number): LoopCheck {
+  fork(now: number): LoopCheck {
     const check = new LoopCheck(true);
     for (const [id, round] of this.rounds)
-      if (isActive(round, now)) check.rounds.set(id, { ...round, isFollowed: false });
+      if (isActive(round, now)) check.rounds.set(id, { ...round, hadEvent: false });
     return check;
   }
 
-  observe(deliveryId: string, progress: Progress | undefined, now: number, isUnrelated = false): void {
+  observe(deliveryId: string, progress: TurnProgress | undefined, now: number, isUnrelated = false): void {
     const round = this.rounds.get(deliveryId) ?? { startedAt: now, isUnrelated };
-    if (!this.rounds.has(deliveryId) && !isUnrelated && this.since === 'nothing') this.since = 'delivery';
+    if (!this.rounds.has(deliveryId) && !isUnrelated && this.sinceCheck === 'nothing') this.sinceCheck = 'delivery';
     this.rounds.set(deliveryId, round);
-    if (!advance(round, progress, now)) return;
+    if (!updateRound(round, progress, now)) return;
     for (const { at, candidates, suspects } of this.arrivals)
       if (now - at < GRACE_MS && candidates.includes(round)) suspects.add(round);
   }
 
   /** Call `observe` for all running work first. */
-  noteEvents(count: number, mayBeOwn: boolean, now: number): void {
-    const rounds = mayBeOwn ? [...this.rounds.values()] : [];
+  recordEvents(count: number, mayBeSelfCaused: boolean, now: number): void {
+    const rounds = mayBeSelfCaused ? [...this.rounds.values()] : [];
     const candidates = rounds.filter((round) => isActive(round, now));
     const suspects = new Set(rounds.filter((round) => hasJustActed(round, now)));
     this.arrivals.push({ at: now, count, candidates, suspects });
     this.attribute(now);
   }
 
-  verdict(now: number): Verdict {
+  decide(now: number): LoopDecision {
     this.attribute(now);
     if (this.isPartial) this.endBrokenChain(now);
     const rounds = [...this.rounds.values()];
-    const followed = rounds.filter(({ isFollowed }) => isFollowed);
-    const inDoubt = new Set(this.arrivals.flatMap(({ candidates }) => candidates));
-    const links = rounds.filter((round) => round.isFollowed || (inDoubt.has(round) && !round.isUnrelated));
-    if (links.length < FREE_ROUNDS || this.since === 'nothing') return 'go';
+    const withEvent = rounds.filter(({ hadEvent }) => hadEvent);
+    const undecided = new Set(this.arrivals.flatMap(({ candidates }) => candidates));
+    const links = rounds.filter((round) => round.hadEvent || (undecided.has(round) && !round.isUnrelated));
+    if (links.length < MIN_ROUNDS || this.sinceCheck === 'nothing') return 'go';
     if (this.arrivals.length > 0) return 'wait';
     if (rounds.some((round) => isActive(round, now))) return 'wait';
-    if (this.since === 'delivery') {
+    if (this.sinceCheck === 'delivery') {
       this.reset(now);
       return 'go';
     }
     // A source that produced an event in every round by itself would produce one within two rounds' time.
-    const lengths = followed.map(({ startedAt, actedAt = startedAt }) => 2 * (actedAt - startedAt));
+    const lengths = withEvent.map(({ startedAt, actedAt = startedAt }) => 2 * (actedAt - startedAt));
     const lastActedAt = Math.max(...rounds.map(({ actedAt = 0 }) => actedAt));
     const checkMs = Math.max(SHORTEST_CHECK_MS, ...lengths) * (this.isPartial ? 2 : 1);
     if (now < lastActedAt + GRACE_MS + checkMs) return 'wait';
     if (++this.quietChecks >= QUIET_CHECKS) return 'pause';
-    this.since = 'nothing';
+    this.sinceCheck = 'nothing';
     return 'go';
   }
 
@@ -95,13 +95,13 @@ export class LoopCheck {
       if (mayStillAct && now - at < GRACE_MS) return;
       this.arrivals.shift();
       const related = [...suspects].filter(({ isUnrelated }) => !isUnrelated);
-      if (related.length > 0 || suspects.size === 0) this.since = 'event';
+      if (related.length > 0 || suspects.size === 0) this.sinceCheck = 'event';
       if (suspects.size === 0) {
         this.independentEvents++;
         this.reset(now);
       }
-      const open = related.filter(({ isFollowed }) => !isFollowed);
-      for (const round of open.slice(0, count)) round.isFollowed = true;
+      const open = related.filter(({ hadEvent }) => !hadEvent);
+      for (const round of open.slice(0, count)) round.hadEvent = true;
     }
   }
 
@@ -109,7 +109,7 @@ export class LoopCheck {
   private endBrokenChain(now: number): void {
     if (this.arrivals.length > 0) return;
     for (const [id, round] of this.rounds) {
-      if (round.isFollowed || isActive(round, now)) continue;
+      if (round.hadEvent || isActive(round, now)) continue;
       if (!round.isUnrelated) return this.reset(now);
       this.rounds.delete(id);
     }
@@ -118,16 +118,16 @@ export class LoopCheck {
   private reset(now: number): void {
     this.quietChecks = 0;
     for (const [id, round] of this.rounds) {
-      round.isFollowed = false;
+      round.hadEvent = false;
       if (!isActive(round, now)) this.rounds.delete(id);
     }
   }
 }
 
-function isActive(round: Round, now: number): boolean {
+function isActive(round: CheckedRound, now: number): boolean {
   return round.endedAt === undefined || hasJustActed(round, now);
 }
 
-function hasJustActed({ actedAt = -Infinity }: Round, now: number): boolean {
+function hasJustActed({ actedAt = -Infinity }: CheckedRound, now: number): boolean {
   return now - actedAt < GRACE_MS;
 }

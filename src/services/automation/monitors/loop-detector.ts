@@ -1,21 +1,21 @@
 import type { MonitorEvent } from '../../../shared/monitors';
-import type { Progress } from '../../conversations/progress';
-import { DelayedLoopCheck, MEMORY_MS, type DeliveredRound } from './delayed-loop-check';
+import type { TurnProgress } from '../../conversations/progress';
+import { DelayedLoopCheck, RETENTION_MS, type DeliveredRound } from './delayed-loop-check';
 import { LoopCheck } from './loop-check';
-import { advance, type Verdict } from './round';
+import { updateRound, type LoopDecision } from './round';
 
 const MAX_PATTERNS = 200;
 const PATTERN_CHARS = 300;
 /** A pattern that has arrived this often with no action close to it is treated as independent of the work. */
 const INDEPENDENT_EVENTS = 3;
 
-export const CHECKING =
+export const LOOP_CHECK_MESSAGE =
   'Its own work may be causing its events. Deliveries wait while it checks whether they come without it.';
-export const FEEDS_ITSELF =
+export const LOOP_PAUSE_MESSAGE =
   'It paused itself, because its own work causes its events: they followed each time it ran, and never came otherwise. ' +
   'Change its filter or its instruction before it goes on.';
 
-type Text = Pick<MonitorEvent, 'body'>;
+type EventText = Pick<MonitorEvent, 'body'>;
 
 /**
  * Detects a feedback loop among all of a monitor's events, and within each pattern. A real error proves only that its
@@ -26,7 +26,7 @@ export class LoopDetector {
   /** Ordered from least to most recently seen. */
   private readonly byPattern = new Map<
     string,
-    { readonly prompt: LoopCheck; readonly delayed: DelayedLoopCheck }
+    { readonly immediate: LoopCheck; readonly delayed: DelayedLoopCheck }
   >();
   /** By delivery id, oldest first. */
   private readonly rounds = new Map<string, DeliveredRound>();
@@ -34,57 +34,57 @@ export class LoopDetector {
   private readonly delayedWaits: number[] = [];
 
   /** Call this before `observe` is called for the delivery. */
-  noteDelivery(deliveryId: string, events: readonly Text[], now: number): void {
-    for (const [id, { endedAt = now }] of this.rounds) if (now - endedAt > MEMORY_MS) this.rounds.delete(id);
+  recordDelivery(deliveryId: string, events: readonly EventText[], now: number): void {
+    for (const [id, { endedAt = now }] of this.rounds) if (now - endedAt > RETENTION_MS) this.rounds.delete(id);
     // The round counts as ended until `observe` sees it running.
-    this.rounds.set(deliveryId, { startedAt: now, endedAt: now, patterns: new Set(events.map(patternOf)) });
+    this.rounds.set(deliveryId, { startedAt: now, endedAt: now, patterns: new Set(events.map(eventPattern)) });
   }
 
-  observe(deliveryId: string, progress: Progress | undefined, now: number): void {
+  observe(deliveryId: string, progress: TurnProgress | undefined, now: number): void {
     const round = this.rounds.get(deliveryId);
-    if (round) advance(round, progress, now);
+    if (round) updateRound(round, progress, now);
     this.all.observe(deliveryId, progress, now);
-    for (const [pattern, { prompt }] of this.byPattern)
-      prompt.observe(deliveryId, progress, now, !round?.patterns.has(pattern));
+    for (const [pattern, { immediate }] of this.byPattern)
+      immediate.observe(deliveryId, progress, now, !round?.patterns.has(pattern));
   }
 
   /** Call `observe` for all running work first. */
-  noteEvents(events: readonly Text[], mayBeOwn: boolean, now: number): void {
-    const rounds = mayBeOwn ? [...this.rounds.values()] : [];
+  recordEvents(events: readonly EventText[], mayBeSelfCaused: boolean, now: number): void {
+    const rounds = mayBeSelfCaused ? [...this.rounds.values()] : [];
     const counts = new Map<string, number>();
-    for (const pattern of events.map(patternOf)) counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
+    for (const pattern of events.map(eventPattern)) counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
     for (const [pattern, count] of counts) {
       const checks = this.byPattern.get(pattern) ?? {
-        prompt: this.all.branch(now),
+        immediate: this.all.fork(now),
         delayed: new DelayedLoopCheck(pattern, this.delayedWaits),
       };
       this.byPattern.delete(pattern);
       this.byPattern.set(pattern, checks);
-      checks.prompt.noteEvents(count, mayBeOwn, now);
-      checks.delayed.noteEvent(rounds, now);
+      checks.immediate.recordEvents(count, mayBeSelfCaused, now);
+      checks.delayed.recordEvent(rounds, now);
     }
     for (const pattern of [...this.byPattern.keys()].slice(0, -MAX_PATTERNS)) this.byPattern.delete(pattern);
-    this.all.noteEvents(events.length, mayBeOwn, now);
+    this.all.recordEvents(events.length, mayBeSelfCaused, now);
   }
 
   /** Decides on the next delivery. `waiting` is the whole backlog, starting with that delivery's events. */
-  verdict(waiting: readonly Text[], now: number): Verdict {
-    const verdicts = [this.all.verdict(now)];
-    for (const { prompt } of this.byPattern.values()) {
-      const verdict = prompt.verdict(now);
-      if (prompt.independentEvents < INDEPENDENT_EVENTS) verdicts.push(verdict);
+  decide(waiting: readonly EventText[], now: number): LoopDecision {
+    const decisions = [this.all.decide(now)];
+    for (const { immediate } of this.byPattern.values()) {
+      const decision = immediate.decide(now);
+      if (immediate.independentEvents < INDEPENDENT_EVENTS) decisions.push(decision);
     }
     // The delayed check waits a long time, so it must never block an event of another pattern.
-    const pattern = waiting[0] && patternOf(waiting[0]);
+    const pattern = waiting[0] && eventPattern(waiting[0]);
     const delayed = this.byPattern.get(pattern ?? '')?.delayed;
-    if (delayed?.isSuspect && waiting.every((event) => patternOf(event) === pattern))
-      verdicts.push(delayed.verdict([...this.rounds.values()], now));
-    if (verdicts.includes('pause')) return 'pause';
-    return verdicts.includes('wait') ? 'wait' : 'go';
+    if (delayed?.isSuspect && waiting.every((event) => eventPattern(event) === pattern))
+      decisions.push(delayed.decide([...this.rounds.values()], now));
+    if (decisions.includes('pause')) return 'pause';
+    return decisions.includes('wait') ? 'wait' : 'go';
   }
 }
 
 /** The start of the event's text, with each word that has a digit (a time, an id) replaced by 0. */
-function patternOf({ body }: Text): string {
+function eventPattern({ body }: EventText): string {
   return body.slice(0, PATTERN_CHARS).replace(/[\w-]+/g, (word) => (/\d/.test(word) ? '0' : word));
 }

@@ -10,26 +10,26 @@ import {
   type MonitorEvent,
   type MonitorFinding,
 } from '../../../shared/monitors';
-import type { Duties } from '../jobs/duties';
+import type { WakeMarkers } from '../jobs/duties';
 import type { Event } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
 import { requireFolder } from '../../platform/files/require-folder';
-import { Serial } from '../../platform/serial';
+import { SerialQueue } from '../../platform/serial';
 import type { MonitorRecord, StoredDelivery } from './monitor-store';
 import { describeOutage } from '../jobs/outage';
-import type { DryRun, Monitors } from './api';
-import type { Attendance, AttendanceServices } from './attendance';
-import { leaseOf } from './attendant';
-import { checkApart, checkConfig, reconfigured, watchIdOf } from './config';
-import type { Doctor } from './doctor';
+import type { MonitorDryRun, Monitors } from './api';
+import type { MonitorSupervisor, MonitorSupervisorParts } from './attendance';
+import { monitorLeaseName } from './attendant';
+import { checkUnique, checkMonitorConfig, applyMonitorConfig, watchId } from './config';
+import type { MonitorDoctor } from './doctor';
 
-export interface MonitorServices extends AttendanceServices {
+export interface MonitorServiceParts extends MonitorSupervisorParts {
   readonly home: string;
   /** The name under which other processes show this one. */
   readonly label: string;
-  readonly attendance: Attendance;
-  readonly doctor: Doctor;
-  readonly duties: Duties;
+  readonly supervisor: MonitorSupervisor;
+  readonly doctor: MonitorDoctor;
+  readonly wakeMarkers: WakeMarkers;
   readonly onChange: Event<string>;
   /** Throws if the target is a conversation that does not exist, or a job that could not start. */
   prepareTarget(config: MonitorConfig): Promise<void>;
@@ -42,7 +42,7 @@ export interface MonitorServices extends AttendanceServices {
 export class MonitorService implements Monitors {
   readonly onChange: Event<string>;
 
-  constructor(private readonly services: MonitorServices) {
+  constructor(private readonly services: MonitorServiceParts) {
     this.onChange = services.onChange;
   }
 
@@ -57,10 +57,10 @@ export class MonitorService implements Monitors {
   async save(given: MonitorConfig, monitorId?: string): Promise<Monitor> {
     const { store } = this.services;
     const id = monitorId ?? randomUUID();
-    const { config, cursor } = await this.accept(id, given);
+    const { config, cursor } = await this.prepare(id, given);
     await this.change(id, () => {
-      for (const other of store.all()) if (other.saved && other.id !== id) checkApart(config, other.config);
-      const record = monitorId ? reconfigured(this.require(id), config) : newRecord(id, config, true);
+      for (const other of store.all()) if (other.saved && other.id !== id) checkUnique(config, other.config);
+      const record = monitorId ? applyMonitorConfig(this.require(id), config) : newRecord(id, config, true);
       store.put({ ...record, cursor: record.cursor ?? cursor });
       // Retry waiting deliveries now: the new settings, such as another model, may end the outage.
       for (const delivery of store.unhandled(id))
@@ -77,14 +77,14 @@ export class MonitorService implements Monitors {
   }
 
   retry(monitorId: string, deliveryId?: string): Promise<number> {
-    return this.amend(monitorId, deliveryId, (delivery) => {
+    return this.updateDeliveries(monitorId, deliveryId, (delivery) => {
       if (delivery.status === 'waiting') return { isDue: true };
       return hasFailed(delivery) ? { status: 'queued', message: undefined } : undefined;
     });
   }
 
   dismiss(monitorId: string, deliveryId?: string): Promise<number> {
-    return this.amend(monitorId, deliveryId, (delivery) =>
+    return this.updateDeliveries(monitorId, deliveryId, (delivery) =>
       hasFailed(delivery) || (deliveryId && delivery.status !== 'running')
         ? { status: 'dismissed' }
         : undefined,
@@ -94,31 +94,31 @@ export class MonitorService implements Monitors {
   async remove(monitorId: string): Promise<void> {
     await this.change(monitorId, () => this.services.store.remove(this.require(monitorId).id));
     this.services.clearSpool(monitorId);
-    this.services.work.forget(monitorId);
+    this.services.jobs.deleteEnded(monitorId);
   }
 
-  attend(): void {
-    this.services.attendance.attendAll();
+  start(): void {
+    this.services.supervisor.start();
   }
 
   async watch(given: MonitorConfig, signal: AbortSignal, report: (monitor: Monitor) => void): Promise<void> {
-    const { store, attendance, home, log } = this.services;
-    const id = watchIdOf(given, home);
-    const { config, cursor } = await this.accept(id, given);
+    const { store, supervisor, home, log } = this.services;
+    const id = watchId(given, home);
+    const { config, cursor } = await this.prepare(id, given);
     // A monitor that paused itself resumes when it is watched again.
     store.atomically(() =>
       store.put({ ...(store.get(id) ?? { ...newRecord(id, config, false), cursor }), paused: false }),
     );
     let last: Monitor | undefined;
-    const look = new Serial().coalesce(async () => {
+    const refresh = new SerialQueue().coalesce(async () => {
       const monitor = await this.describe(this.require(id));
       if (!signal.aborted && !isDeepStrictEqual(monitor, last)) report((last = monitor));
     });
-    const lookSoon = (): void => void look().catch((error: unknown) => log.warn(messageOf(error)));
+    const scheduleRefresh = (): void => void refresh().catch((error: unknown) => log.warn(messageOf(error)));
     if (signal.aborted) return;
-    const listening = this.onChange((changed) => changed === id && lookSoon());
-    lookSoon();
-    await attendance.watch(id, config, once(signal, 'abort')).finally(() => listening.dispose());
+    const subscription = this.onChange((changed) => changed === id && scheduleRefresh());
+    scheduleRefresh();
+    await supervisor.watch(id, config, once(signal, 'abort')).finally(() => subscription.dispose());
   }
 
   async push(monitorId: string, events: readonly MonitorEvent[]): Promise<void> {
@@ -126,20 +126,20 @@ export class MonitorService implements Monitors {
     await this.services.wake(monitorId);
   }
 
-  async dryRun(config: MonitorConfig, monitorId?: string): Promise<DryRun> {
-    checkConfig(config);
-    return this.services.doctor.dryRun(monitorId ?? watchIdOf(config, this.services.home), config);
+  async dryRun(config: MonitorConfig, monitorId?: string): Promise<MonitorDryRun> {
+    checkMonitorConfig(config);
+    return this.services.doctor.dryRun(monitorId ?? watchId(config, this.services.home), config);
   }
 
   async diagnose(config: MonitorConfig, monitorId?: string): Promise<MonitorFinding[]> {
     const { doctor, store, home } = this.services;
-    checkConfig(config);
-    return doctor.diagnose(monitorId ?? watchIdOf(config, home), config, await this.describeAll(store.all()));
+    checkMonitorConfig(config);
+    return doctor.diagnose(monitorId ?? watchId(config, home), config, await this.describeAll(store.all()));
   }
 
   /** Takes the first cursor now, so that events from before a process starts the monitor are not missed. */
-  private async accept(id: string, given: MonitorConfig): Promise<Pick<MonitorRecord, 'config' | 'cursor'>> {
-    checkConfig(given);
+  private async prepare(id: string, given: MonitorConfig): Promise<Pick<MonitorRecord, 'config' | 'cursor'>> {
+    checkMonitorConfig(given);
     // Copy only the configuration: callers may pass a whole `Monitor`, whose state must not be stored.
     const { name, folder, instruction, source, target, mode, variables } = given;
     const config = {
@@ -152,7 +152,7 @@ export class MonitorService implements Monitors {
       ...(variables && { variables }),
     };
     await requireFolder(folder);
-    const stream = this.services.sourceOf(id, config);
+    const stream = this.services.createSource(id, config);
     await this.services.prepareTarget(config);
     // If the source cannot be read yet, the monitor's owner reports that and retries.
     return { config, cursor: await stream.firstCursor().catch(() => undefined) };
@@ -160,21 +160,21 @@ export class MonitorService implements Monitors {
 
   /** Resolves once every process has applied the change. */
   private async change(id: string, write: () => void): Promise<void> {
-    const { store, duties, announce } = this.services;
+    const { store, wakeMarkers, notify } = this.services;
     store.atomically(() => {
       write();
-      duties.mark('monitors', store.anyEnabled());
+      wakeMarkers.set('monitors', store.anyEnabled());
     });
-    await announce(id);
+    await notify(id);
   }
 
   /** `change` returns undefined for a delivery that it does not apply to. */
-  private async amend(
+  private async updateDeliveries(
     id: string,
     deliveryId: string | undefined,
     change: (delivery: StoredDelivery) => Partial<StoredDelivery> | undefined,
   ): Promise<number> {
-    const { store, announce, wake } = this.services;
+    const { store, notify, wake } = this.services;
     const count = store.atomically(() => {
       const chosen = store
         .unhandled(this.require(id).id)
@@ -185,7 +185,7 @@ export class MonitorService implements Monitors {
     });
     if (deliveryId && count === 0)
       throw new InputError(`No delivery with the id ${deliveryId} has failed or waits.`);
-    await Promise.all([announce(id), wake(id)]);
+    await Promise.all([notify(id), wake(id)]);
     return count;
   }
 
@@ -209,8 +209,8 @@ export class MonitorService implements Monitors {
     const failed = unhandled.filter(hasFailed).length;
     const monitor = { ...config, id, paused, backlog, retrying, lastError, failed };
     if (paused) return { ...monitor, state: 'paused', detail: pausedFor };
-    const other = await leases.otherHolder(leaseOf(id));
-    if (!other && !(await leases.isHeld(leaseOf(id))))
+    const other = await leases.otherOwner(monitorLeaseName(id));
+    if (!other && !(await leases.isOwned(monitorLeaseName(id))))
       return { ...monitor, state: 'unattended', detail: unready };
     const owned = { ...monitor, owner: other?.label ?? label, ownedHere: !other };
     if (failing) return { ...owned, state: 'failing' };

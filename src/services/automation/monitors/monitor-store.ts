@@ -1,10 +1,10 @@
 import type { DeliveryRecord, Monitor, MonitorConfig } from '../../../shared/monitors';
 import type { SourceEvent } from './sources/source';
-import type { Parcel, Receipt } from '../targets/target';
+import type { EventBatch, DeliveryReceipt } from '../targets/target';
 import type { Database } from '../../platform/database/database';
 
 /** How many entries a monitor's delivery log keeps, apart from unhandled ones. */
-export const LOG_LENGTH = 200;
+export const MAX_LOG_ENTRIES = 200;
 /** A failed delivery stays in the log until this many entries have followed it. */
 const FAILED_LOG_LENGTH = 5000;
 const OPEN = "body ->> 'status' IN ('running', 'waiting', 'queued')";
@@ -16,7 +16,7 @@ export interface StoredDelivery extends DeliveryRecord {
   /** The `targetKey` of the monitor when the batch was sent. */
   readonly destination?: string;
   /** Set while the batch is being sent again. */
-  readonly resend?: { readonly id: string; readonly sentTo?: Receipt };
+  readonly resend?: { readonly id: string; readonly sentTo?: DeliveryReceipt };
   /** When the outage began. `triedAt` is when the work was last tried. */
   readonly waitingSince?: number;
   readonly triedAt?: number;
@@ -29,12 +29,12 @@ export interface StoredDelivery extends DeliveryRecord {
 }
 
 /** The batch that a monitor is delivering. It has at most one at a time. */
-export interface Shipment {
-  readonly parcel: Parcel;
+export interface InFlightBatch {
+  readonly parcel: EventBatch;
   readonly events: readonly SourceEvent[];
   /** The monitor's cursor once Codex has recorded the batch. */
   readonly cursor: string;
-  readonly sentTo?: Receipt;
+  readonly sentTo?: DeliveryReceipt;
 }
 
 /** The status that the process running a monitor shares with its peers. */
@@ -60,7 +60,7 @@ export interface MonitorRecord {
   readonly revision: number;
   /** Absent until the source could be read. */
   readonly cursor?: string;
-  readonly shipment?: Shipment;
+  readonly shipment?: InFlightBatch;
   readonly status: MonitorStatus;
 }
 
@@ -107,31 +107,31 @@ export class MonitorStore {
   /** Newest first. */
   deliveries(id: string, limit = FAILED_LOG_LENGTH): StoredDelivery[] {
     const sql = 'SELECT body FROM deliveries WHERE monitor_id = ? ORDER BY position DESC LIMIT ?';
-    return this.database.bodies(sql, id, limit);
+    return this.database.selectJson(sql, id, limit);
   }
 
   /** The deliveries whose work is running, waiting or failed. Oldest first. */
   unhandled(id: string): StoredDelivery[] {
     const sql = 'SELECT body FROM deliveries WHERE monitor_id = ? AND parcel IS NOT NULL ORDER BY position';
-    return this.database.bodies(sql, id);
+    return this.database.selectJson(sql, id);
   }
 
-  parcelOf(id: string, deliveryId: string): Parcel | undefined {
+  getBatch(id: string, deliveryId: string): EventBatch | undefined {
     const sql =
       "SELECT parcel FROM deliveries WHERE monitor_id = ? AND parcel IS NOT NULL AND body ->> 'id' = ?";
-    return this.database.bodies<Parcel>(sql, id, deliveryId)[0];
+    return this.database.selectJson<EventBatch>(sql, id, deliveryId)[0];
   }
 
   /** A delivery that is stored with its batch (the `parcel` column) counts as unhandled. */
-  log(id: string, delivery: StoredDelivery, parcel?: Parcel): void {
+  addDelivery(id: string, delivery: StoredDelivery, batch?: EventBatch): void {
     const insert = `INSERT INTO deliveries (monitor_id, position, body, parcel)
                     SELECT @id, coalesce(max(position), 0) + 1, @body, @parcel FROM deliveries WHERE monitor_id = @id
                     RETURNING position`;
-    const values = { id, body: JSON.stringify(delivery), parcel: parcel ? JSON.stringify(parcel) : null };
+    const values = { id, body: JSON.stringify(delivery), parcel: batch ? JSON.stringify(batch) : null };
     const position = this.database.prepare<object, number>(insert).pluck().get(values) ?? 0;
     const trim = `DELETE FROM deliveries WHERE monitor_id = ? AND position <= ?
                   AND (parcel IS NULL OR (position <= ? AND ${FAILED}))`;
-    this.database.prepare(trim).run(id, position - LOG_LENGTH, position - FAILED_LOG_LENGTH);
+    this.database.prepare(trim).run(id, position - MAX_LOG_ENTRIES, position - FAILED_LOG_LENGTH);
   }
 
   /** Replaces an unhandled delivery, and drops its batch once no retry can need it. */
@@ -145,11 +145,11 @@ export class MonitorStore {
     });
   }
 
-  atomically<T>(work: () => T): T {
-    return this.database.atomically(work);
+  atomically<T>(action: () => T): T {
+    return this.database.atomically(action);
   }
 
   private select(clause: string, ...values: string[]): MonitorRecord[] {
-    return this.database.bodies(`SELECT body FROM monitors WHERE home = ? ${clause}`, this.home, ...values);
+    return this.database.selectJson(`SELECT body FROM monitors WHERE home = ? ${clause}`, this.home, ...values);
   }
 }

@@ -1,15 +1,15 @@
-import type { Progress } from '../../conversations/progress';
+import type { TurnProgress } from '../../conversations/progress';
 
 /** An event seen this close to an action may be its result. Codex reports a command only after it has started. */
 export const GRACE_MS = 3000;
 /** The first check comes after this many consecutive rounds with events. Each later round gets its own check. */
-export const FREE_ROUNDS = 3;
+export const MIN_ROUNDS = 3;
 export const QUIET_CHECKS = 3;
 
-export type Verdict = 'go' | 'wait' | 'pause';
+export type LoopDecision = 'go' | 'wait' | 'pause';
 
 /** The work for one delivery. A round "acts" when it runs a command, a patch, a tool or a check. */
-export interface Round {
+export interface WorkRound {
   startedAt: number;
   mark?: string;
   actedAt?: number;
@@ -17,7 +17,7 @@ export interface Round {
 }
 
 /** Returns whether the round has acted since the last update. */
-export function advance(round: Round, progress: Progress | undefined, now: number): boolean {
+export function updateRound(round: WorkRound, progress: TurnProgress | undefined, now: number): boolean {
   const { mark, isRunning = false } = progress?.actions ?? {};
   const hasActed = isRunning || (mark !== undefined && mark !== round.mark);
   if (hasActed) round.actedAt = now;

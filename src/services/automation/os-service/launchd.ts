@@ -1,28 +1,28 @@
 import { join } from 'node:path';
-import { escapeXml, type RunTool, type ServiceManager, type ServiceSpec } from './manager';
+import { escapeXml, type RunSystemTool, type ServiceManager, type ServiceSpec } from './manager';
 
-export function launchd(userHome: string, userId: number, run: RunTool): ServiceManager {
-  const pathOf = (id: string): string => join(userHome, 'Library', 'LaunchAgents', `${id}.plist`);
+export function launchd(userHome: string, userId: number, run: RunSystemTool): ServiceManager {
+  const plistPath = (id: string): string => join(userHome, 'Library', 'LaunchAgents', `${id}.plist`);
   const domain = `gui/${userId}`;
-  const unload = async (id: string): Promise<void> => void (await run('launchctl', ['unload', pathOf(id)]));
+  const unload = async (id: string): Promise<void> => void (await run('launchctl', ['unload', plistPath(id)]));
   return {
     name: 'launchd',
-    pathsOf: (id) => [pathOf(id)],
-    render: (spec) => [{ path: pathOf(spec.id), text: propertyListOf(spec) }],
+    filePaths: (id) => [plistPath(id)],
+    render: (spec) => [{ path: plistPath(spec.id), text: renderPlist(spec) }],
     async load(id) {
       // `unload` fails if the service is not loaded. Unlike `bootout`, it waits until the old process has gone.
       await unload(id).catch(() => undefined);
       await run('launchctl', ['enable', `${domain}/${id}`]);
-      await run('launchctl', ['bootstrap', domain, pathOf(id)]);
+      await run('launchctl', ['bootstrap', domain, plistPath(id)]);
     },
     unload,
-    async stateOf(id) {
+    async getState(id) {
       return /^\s*state = (.+)$/m.exec(await run('launchctl', ['print', `${domain}/${id}`]))?.[1] ?? 'loaded';
     },
   };
 }
 
-function propertyListOf({ id, command, env, folder, log }: ServiceSpec): string {
+function renderPlist({ id, command, env, folder, log }: ServiceSpec): string {
   const string = (text: string): string => `<string>${escapeXml(text)}</string>`;
   const variables = Object.entries(env).map(
     ([name, value]) => `<key>${escapeXml(name)}</key>${string(value)}`,

@@ -5,43 +5,43 @@ import type { ServiceSpec } from './manager';
 import { UserServices } from './user-services';
 
 /** The variables passed on to a service, which otherwise starts with almost no environment. */
-const CARRIED =
+const INHERITED =
   /^(PATH|TZ|CODEX_HOME|XDG_STATE_HOME|(CDXM|CODEX_MONITOR|CODEX_APP_SERVER)_ENDPOINT|(WHEELHOUSE|AGMSG)_\w+|(HTTPS?|ALL|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|CODEX_CA_CERTIFICATE)$/i;
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD/i;
 
-export interface Host {
+export interface OsServiceHost {
   readonly data: DataFolder;
   readonly env: NodeJS.ProcessEnv;
   readonly userHome: string;
 }
 
-export function userServicesOf({ data, env, userHome }: Host): UserServices {
-  return new UserServices({ env, userHome, folder: folderOf(data) });
+export function createUserServices({ data, env, userHome }: OsServiceHost): UserServices {
+  return new UserServices({ env, userHome, folder: servicesFolder(data) });
 }
 
-export function launcherOf(data: DataFolder): string {
+export function launcherPath(data: DataFolder): string {
   return join(data.bin, process.platform === 'win32' ? 'wheelhouse.cmd' : 'wheelhouse');
 }
 
-export function launcherService(
-  { data, env, userHome }: Host,
+export function launcherServiceSpec(
+  { data, env, userHome }: OsServiceHost,
   { id, description, args }: Pick<ServiceSpec, 'id' | 'description'> & { readonly args: readonly string[] },
 ): ServiceSpec {
-  const carried = Object.entries(env).flatMap(([name, value]) => {
+  const inherited = Object.entries(env).flatMap(([name, value]) => {
     const isSecret = SECRET_NAME.test(name) || (/_PROXY$/i.test(name) && value?.includes('@'));
-    if (!value || !CARRIED.test(name) || isSecret) return [];
+    if (!value || !INHERITED.test(name) || isSecret) return [];
     return [[/^path$/i.test(name) ? 'PATH' : name, value] as const];
   });
   return {
     id,
     description,
-    command: [launcherOf(data), ...args],
-    env: { ...Object.fromEntries(carried.sort()), WHEELHOUSE_HOME: data.path },
+    command: [launcherPath(data), ...args],
+    env: { ...Object.fromEntries(inherited.sort()), WHEELHOUSE_HOME: data.path },
     folder: userHome,
-    log: join(folderOf(data), `${id}.log`),
+    log: join(servicesFolder(data), `${id}.log`),
   };
 }
 
-function folderOf(data: DataFolder): string {
+function servicesFolder(data: DataFolder): string {
   return join(data.path, 'services');
 }

@@ -18,19 +18,19 @@ export interface ServiceFile {
 }
 
 /** Runs one of the system's own tools, and resolves with its output. Rejects if it fails. */
-export type RunTool = (tool: string, args: readonly string[]) => Promise<string>;
+export type RunSystemTool = (tool: string, args: readonly string[]) => Promise<string>;
 
 /** launchd, systemd or the Task Scheduler. */
 export interface ServiceManager {
   readonly name: string;
   /** The first path is the file that the system reads. */
-  pathsOf(id: string): readonly [string, ...string[]];
+  filePaths(id: string): readonly [string, ...string[]];
   render(spec: ServiceSpec): ServiceFile[];
   /** Starts the service from its files, replacing a running instance, and enables it at every login. */
   load(id: string): Promise<void>;
   unload(id: string): Promise<void>;
   /** `running`, or else the system's own name for the state. Rejects if the system does not know the service. */
-  stateOf(id: string): Promise<string>;
+  getState(id: string): Promise<string>;
 }
 
 export function escapeXml(text: string): string {

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { watchFolder } from '../../platform/files/watch-folder';
+import { tryWatchFolder } from '../../platform/files/watch-folder';
 
 const BUSY_WAIT_MS = 10_000;
 
 /** Resolves once the launcher points to another version and nothing is busy. The editor deletes old versions. */
-export async function whenOutdated(launcher: string, isBusy: () => Promise<boolean>): Promise<void> {
+export async function waitForUpgrade(launcher: string, isBusy: () => Promise<boolean>): Promise<void> {
   const original = readFileSync(launcher, 'utf8');
   await new Promise<void>((resolve) => {
-    const watcher = watchFolder(dirname(launcher), () => {
+    const watcher = tryWatchFolder(dirname(launcher), () => {
       try {
         if (readFileSync(launcher, 'utf8') === original) return;
       } catch {

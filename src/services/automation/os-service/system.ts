@@ -2,13 +2,13 @@ import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { startProgram } from '../../platform/process/programs';
 import { launchd } from './launchd';
-import type { RunTool, ServiceManager } from './manager';
+import type { RunSystemTool, ServiceManager } from './manager';
 import { systemd } from './systemd';
 import { taskScheduler } from './task-scheduler';
 
 const TOOL_TIMEOUT_MS = 60_000;
 
-export interface System {
+export interface OsEnvironment {
   readonly env: NodeJS.ProcessEnv;
   readonly userHome: string;
   /** Our own folder, for the files that the system has no place for. */
@@ -16,8 +16,8 @@ export interface System {
   readonly platform?: NodeJS.Platform;
 }
 
-export function managerOf({ env, userHome, folder, platform = process.platform }: System): ServiceManager {
-  const run: RunTool = async (tool, args) => {
+export function selectServiceManager({ env, userHome, folder, platform = process.platform }: OsEnvironment): ServiceManager {
+  const run: RunSystemTool = async (tool, args) => {
     const result = await startProgram(tool, args, {
       env,
       extendEnv: false,

@@ -1,32 +1,32 @@
 import { join } from 'node:path';
 import { quoteForBatch } from '../../platform/process/quoting';
 import { InputError } from '../../platform/input-error';
-import { escapeXml, type RunTool, type ServiceManager, type ServiceSpec } from './manager';
+import { escapeXml, type RunSystemTool, type ServiceManager, type ServiceSpec } from './manager';
 
 /** A task has neither an environment nor a log, so it runs a batch file that gives it both. */
-export function taskScheduler(folder: string, user: string, run: RunTool): ServiceManager {
-  const pathsOf = (id: string): [string, string] => [join(folder, `${id}.xml`), join(folder, `${id}.cmd`)];
+export function taskScheduler(folder: string, user: string, run: RunSystemTool): ServiceManager {
+  const filePaths = (id: string): [string, string] => [join(folder, `${id}.xml`), join(folder, `${id}.cmd`)];
   const end = (id: string): Promise<unknown> => run('schtasks', ['/End', '/TN', id]).catch(() => undefined);
   return {
     name: 'the Task Scheduler',
-    pathsOf,
+    filePaths,
     render(spec) {
-      const [task, script] = pathsOf(spec.id);
+      const [task, script] = filePaths(spec.id);
       return [
-        { path: task, text: taskOf(spec, script, user), encoding: 'utf16le' },
-        { path: script, text: scriptOf(spec) },
+        { path: task, text: renderTask(spec, script, user), encoding: 'utf16le' },
+        { path: script, text: renderScript(spec) },
       ];
     },
     async load(id) {
       await end(id);
-      await run('schtasks', ['/Create', '/F', '/TN', id, '/XML', pathsOf(id)[0]]);
+      await run('schtasks', ['/Create', '/F', '/TN', id, '/XML', filePaths(id)[0]]);
       await run('schtasks', ['/Run', '/TN', id]);
     },
     async unload(id) {
       await end(id);
       await run('schtasks', ['/Delete', '/F', '/TN', id]);
     },
-    async stateOf(id) {
+    async getState(id) {
       const row = await run('schtasks', ['/Query', '/TN', id, '/FO', 'CSV', '/NH']);
       return /"([^"]*)"\s*$/.exec(row)?.[1]?.toLowerCase() ?? 'registered';
     },
@@ -34,7 +34,7 @@ export function taskScheduler(folder: string, user: string, run: RunTool): Servi
 }
 
 /** The repeating trigger restarts the task after it has ended, and is ignored while the task runs. */
-function taskOf({ description }: ServiceSpec, script: string, user: string): string {
+function renderTask({ description }: ServiceSpec, script: string, user: string): string {
   if (script.includes('%'))
     throw new InputError(
       `The Task Scheduler would take the % in ${script} for a variable. Set WHEELHOUSE_HOME to a folder without one.`,
@@ -68,7 +68,7 @@ function taskOf({ description }: ServiceSpec, script: string, user: string): str
 `;
 }
 
-function scriptOf({ command, env, folder, log }: ServiceSpec): string {
+function renderScript({ command, env, folder, log }: ServiceSpec): string {
   const quoted = (text: string): string => {
     if (text.includes('"')) throw new InputError(`A batch file cannot hold the quotation mark in ${text}.`);
     return quoteForBatch(text);

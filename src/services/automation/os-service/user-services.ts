@@ -7,7 +7,7 @@ import { messageOf } from '../../../shared/errors';
 import { commandToPaste } from '../../platform/process/quoting';
 import { InputError } from '../../platform/input-error';
 import type { ServiceFile, ServiceManager, ServiceSpec } from './manager';
-import { managerOf, type System } from './system';
+import { selectServiceManager, type OsEnvironment } from './system';
 
 const LOG_TAIL_BYTES = 16_000;
 const LOG_TAIL_LINES = 20;
@@ -29,8 +29,8 @@ export interface ServiceStatus {
 export class UserServices {
   readonly manager: ServiceManager;
 
-  constructor(private readonly system: System) {
-    this.manager = managerOf(system);
+  constructor(private readonly system: OsEnvironment) {
+    this.manager = selectServiceManager(system);
   }
 
   render(spec: ServiceSpec): ServiceFile[] {
@@ -46,16 +46,16 @@ export class UserServices {
   /** Without `force`, replaces an existing file only if we wrote it and it is unedited. Resolves with its path. */
   async install(spec: ServiceSpec, { load = true, force = false } = {}): Promise<string> {
     const files = this.render(spec);
-    const [path] = this.manager.pathsOf(spec.id);
-    if (!force && existsSync(path) && !(await this.isAsWritten(await this.recorded(spec.id))))
+    const [path] = this.manager.filePaths(spec.id);
+    if (!force && existsSync(path) && !(await this.isUnmodified(await this.readInstalledSpec(spec.id))))
       throw new InputError(
         `${path} was edited, or written for another data folder. Add --force to replace it.`,
       );
-    const record: ServiceFile = { path: this.recordOf(spec.id), text: JSON.stringify(spec, undefined, 2) };
+    const record: ServiceFile = { path: this.specPath(spec.id), text: JSON.stringify(spec, undefined, 2) };
     await mkdir(dirname(spec.log), { recursive: true, mode: 0o700 });
     for (const file of [record, ...files]) {
       await mkdir(dirname(file.path), { recursive: true });
-      await writeFile(file.path, bytesOf(file), { mode: 0o600 });
+      await writeFile(file.path, encodeFile(file), { mode: 0o600 });
     }
     if (load)
       await this.manager.load(spec.id).catch((error: unknown) => {
@@ -66,49 +66,49 @@ export class UserServices {
 
   /** Without `wanted`, only the files are checked. */
   async status(id: string, wanted?: ServiceSpec): Promise<ServiceStatus> {
-    const [file] = this.manager.pathsOf(id);
+    const [file] = this.manager.filePaths(id);
     const installed = existsSync(file);
-    const spec = installed ? await this.recorded(id) : undefined;
-    const logTail = await tailOf((spec ?? wanted)?.log);
+    const spec = installed ? await this.readInstalledSpec(id) : undefined;
+    const logTail = await readLogTail((spec ?? wanted)?.log);
     if (!installed) return { file, installed, stale: [], logTail };
-    const state = await this.manager.stateOf(id).then(
+    const state = await this.manager.getState(id).then(
       (word) => ({ state: word }),
       (error: unknown) => ({ stateError: messageOf(error) }),
     );
     const stale = spec ? differences(spec, wanted ?? spec) : ['It was not installed from this data folder.'];
-    if (spec && !(await this.isAsWritten(spec)))
+    if (spec && !(await this.isUnmodified(spec)))
       stale.push('Its file was edited, or another version wrote it.');
     return { file, installed, ...state, spec, stale, logTail };
   }
 
   /** Keeps the log. `warning` says why the system could not stop the service, which it also does if it never ran. */
   async uninstall(id: string): Promise<{ removed: boolean; warning?: string }> {
-    const paths = this.manager.pathsOf(id);
+    const paths = this.manager.filePaths(id);
     if (!existsSync(paths[0])) return { removed: false };
     const warning = await this.manager.unload(id).then(() => undefined, messageOf);
-    for (const path of [...paths, this.recordOf(id)]) await rm(path, { force: true });
+    for (const path of [...paths, this.specPath(id)]) await rm(path, { force: true });
     return { removed: true, warning };
   }
 
-  private recordOf(id: string): string {
+  private specPath(id: string): string {
     return join(this.system.folder, `${id}.json`);
   }
 
-  private recorded(id: string): Promise<ServiceSpec | undefined> {
-    return readFile(this.recordOf(id), 'utf8')
+  private readInstalledSpec(id: string): Promise<ServiceSpec | undefined> {
+    return readFile(this.specPath(id), 'utf8')
       .then((json) => JSON.parse(json) as ServiceSpec)
       .catch(() => undefined);
   }
 
-  private async isAsWritten(spec: ServiceSpec | undefined): Promise<boolean> {
+  private async isUnmodified(spec: ServiceSpec | undefined): Promise<boolean> {
     if (!spec) return false;
     const files = this.render(spec);
     const found = await Promise.all(files.map(({ path }) => readFile(path).catch(() => undefined)));
-    return isDeepStrictEqual(found, files.map(bytesOf));
+    return isDeepStrictEqual(found, files.map(encodeFile));
   }
 }
 
-function bytesOf({ text, encoding }: ServiceFile): Buffer {
+function encodeFile({ text, encoding }: ServiceFile): Buffer {
   return encoding ? Buffer.from(`\ufeff${text}`, encoding) : Buffer.from(text);
 }
 
@@ -129,7 +129,7 @@ function differences(installed: ServiceSpec, wanted: ServiceSpec): string[] {
   ];
 }
 
-async function tailOf(log: string | undefined): Promise<string[]> {
+async function readLogTail(log: string | undefined): Promise<string[]> {
   if (!log || !existsSync(log)) return [];
   const start = Math.max(0, (await stat(log)).size - LOG_TAIL_BYTES);
   const lines = (await textOf(createReadStream(log, { start }))).split(/\r?\n/);

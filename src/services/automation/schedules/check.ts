@@ -1,6 +1,6 @@
 import { messageOf } from '../../../shared/errors';
 import { formatNumber } from '../../../shared/format';
-import { formatMoment } from '../../../shared/recurrence-text';
+import { formatDateTime } from '../../../shared/recurrence-text';
 import {
   MAX_NAME_CHARS,
   MAX_PROMPT_CHARS,
@@ -11,7 +11,7 @@ import type { Conversations } from '../../conversations/conversations';
 import type { Git } from '../../platform/git/git';
 import { InputError } from '../../platform/input-error';
 import { requireFolder } from '../../platform/files/require-folder';
-import { checkWork } from '../jobs/check-work';
+import { checkJob } from '../jobs/check-work';
 import { nextSlot } from './slots';
 
 /** Rejects now a schedule that would otherwise fail later, while it runs unattended. */
@@ -25,7 +25,7 @@ export async function checkSchedule(
   await requireFolder(folder);
   if (target.kind === 'conversation' && !conversations.get(target.conversationId)?.state.title)
     throw new InputError('A heartbeat needs a conversation that has begun. Send it a message first.');
-  if (target.kind === 'work') await checkWork(target.work, folder, git);
+  if (target.kind === 'work') await checkJob(target.work, folder, git);
 }
 
 /** Throws if the schedule would never run. */
@@ -33,7 +33,7 @@ export function firstSlot(when: Recurrence, now: number): number {
   const slot = when.kind === 'cron' ? firstCronSlot(when.expression, now) : nextSlot(when, now);
   if (slot !== undefined) return slot;
   throw new InputError(
-    when.kind === 'once' ? `${formatMoment(when.at)} has passed.` : 'That date never comes.',
+    when.kind === 'once' ? `${formatDateTime(when.at)} has passed.` : 'That date never comes.',
   );
 }
 
@@ -49,9 +49,9 @@ function firstCronSlot(expression: string, now: number): number | undefined {
   }
 }
 
-function checkText(field: string, text: string, most: number): void {
+function checkText(field: string, text: string, maxChars: number): void {
   if (text.trim() === '') throw new InputError(`The schedule’s ${field} is empty.`);
-  if (text.length <= most) return;
-  const [size, limit] = [text.length, most].map(formatNumber);
+  if (text.length <= maxChars) return;
+  const [size, limit] = [text.length, maxChars].map(formatNumber);
   throw new InputError(`The schedule’s ${field} has ${size} characters, and the limit is ${limit}.`);
 }

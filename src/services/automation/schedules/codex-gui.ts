@@ -1,30 +1,30 @@
 // Reads `switch-scheduled-tasks.json`, in which Codex GUI keeps its scheduled tasks.
 import { join } from 'node:path';
 import * as z from 'zod';
-import { EXPECTED, MAX_INTERVAL_MINUTES, parseTime } from '../../../shared/recurrence-text';
+import { EXPECTED_FORMATS, MAX_INTERVAL_MINUTES, parseTime } from '../../../shared/recurrence-text';
 import { MAX_NAME_CHARS, MAX_PROMPT_CHARS, SCHEDULE_STATUSES, WEEKDAYS } from '../../../shared/schedules';
-import { guiDataFolder } from '../../platform/files/gui-data-folder';
+import { codexGuiDataFolder } from '../../platform/files/gui-data-folder';
 import { readJsonFile } from '../../platform/files/json-file';
 
 /** The largest time that a `Date` can hold. */
 const MAX_TIME = 8.64e15;
 
-const text = (most: number): z.ZodType<string> =>
+const text = (max: number): z.ZodType<string> =>
   z
     .string('must be text')
     .regex(/\S/, 'must not be empty')
-    .refine((value) => [...value].length <= most, `must have at most ${most} characters`);
-const whole = (least: number, most: number, meaning: string): z.ZodType<number> =>
-  z.int(`must be ${meaning}`).min(least, `must be ${meaning}`).max(most, `must be ${meaning}`);
+    .refine((value) => [...value].length <= max, `must have at most ${max} characters`);
+const wholeNumber = (min: number, max: number, meaning: string): z.ZodType<number> =>
+  z.int(`must be ${meaning}`).min(min, `must be ${meaning}`).max(max, `must be ${meaning}`);
 const lowerCase = (value: unknown): unknown =>
   typeof value === 'string' ? value.trim().toLowerCase() : value;
 
-const moment = whole(1e11, MAX_TIME, 'a time in milliseconds since 1970');
+const moment = wholeNumber(1e11, MAX_TIME, 'a time in milliseconds since 1970');
 const time = z
-  .string(`must be ${EXPECTED.time}`)
+  .string(`must be ${EXPECTED_FORMATS.time}`)
   .transform(parseTime)
-  .pipe(z.string(`must be ${EXPECTED.time}`));
-const weekday = whole(0, 6, 'from 0 for Monday to 6 for Sunday')
+  .pipe(z.string(`must be ${EXPECTED_FORMATS.time}`));
+const weekday = wholeNumber(0, 6, 'from 0 for Monday to 6 for Sunday')
   .transform((day) => WEEKDAYS[day])
   .pipe(z.enum(WEEKDAYS));
 
@@ -34,7 +34,7 @@ const SCHEDULE = z.discriminatedUnion(
     z.object({ kind: z.literal('once'), at: moment }),
     z.object({
       kind: z.literal('interval'),
-      minutes: whole(1, MAX_INTERVAL_MINUTES, `a whole number from 1 to ${MAX_INTERVAL_MINUTES}`),
+      minutes: wholeNumber(1, MAX_INTERVAL_MINUTES, `a whole number from 1 to ${MAX_INTERVAL_MINUTES}`),
     }),
     z.object({ kind: z.enum(['daily', 'weekdays']), time }),
     z.object({ kind: z.literal('weekly'), time, weekday }),
@@ -62,10 +62,10 @@ export async function readGuiTasks(path: string): Promise<GuiTask[]> {
   const file = await readJsonFile(path);
   const tasks = file.read(z.array(TASK, 'must be a list of tasks'));
   const repeated = tasks.findIndex(({ id }, index) => tasks.findIndex((other) => other.id === id) < index);
-  if (repeated >= 0) throw file.fault([repeated, 'id'], 'is that of an earlier task');
+  if (repeated >= 0) throw file.errorAtPath([repeated, 'id'], 'is that of an earlier task');
   return tasks;
 }
 
 export function guiTasksFile(env: NodeJS.ProcessEnv, userHome: string): string {
-  return join(guiDataFolder(env, userHome), '.codex', 'switch-scheduled-tasks.json');
+  return join(codexGuiDataFolder(env, userHome), '.codex', 'switch-scheduled-tasks.json');
 }

@@ -1,7 +1,7 @@
 import type { DataFolder } from '../../platform/files/data-folder';
-import { Duties } from '../jobs/duties';
+import { WakeMarkers } from '../jobs/duties';
 import type { Log } from '../../platform/log';
-import { Readiness } from '../targets/readiness';
+import { CodexReadiness } from '../targets/readiness';
 import { createTarget, type TargetServices } from '../targets/create-target';
 import type { Peers } from '../../platform/peers/peers';
 import type { Codex } from '../../codex/setup/create-codex';
@@ -10,13 +10,13 @@ import type { Leases } from '../../platform/peers/leases';
 import { ScheduleStore } from './schedule-store';
 import { checkSchedule } from './check';
 import { guiTasksFile } from './codex-gui';
-import { Importer } from './importer';
-import { Runner } from './runner';
+import { ScheduleImporter } from './importer';
+import { ScheduleRunner } from './runner';
 import { Schedules } from './schedules';
-import { Timekeeper } from './timekeeper';
-import { Timetable } from './timetable';
+import { Scheduler } from './timekeeper';
+import { ScheduleRepository } from './timetable';
 
-export interface SchedulingServices extends TargetServices {
+export interface SchedulesFeatureParts extends TargetServices {
   readonly label: string;
   readonly env: NodeJS.ProcessEnv;
   readonly userHome: string;
@@ -28,48 +28,48 @@ export interface SchedulingServices extends TargetServices {
   readonly log: Log;
 }
 
-export interface Scheduling {
+export interface SchedulesFeature {
   readonly schedules: Schedules;
-  hear(): void;
+  onPeerChange(): void;
   dispose(): Promise<void>;
 }
 
-export function createSchedules(services: SchedulingServices): Scheduling {
-  const { label, env, userHome, data, database, codex, git, work, leases, peers, log } = services;
+export function createSchedules(services: SchedulesFeatureParts): SchedulesFeature {
+  const { label, env, userHome, data, database, codex, git, jobs, leases, peers, log } = services;
   const { home } = codex;
   const lease = `schedules:${home}`;
-  const timetable = new Timetable(new ScheduleStore(database, home), new Duties(data.path), peers, home);
-  const readiness = new Readiness(codex);
-  const runner = new Runner(
-    timetable,
-    work,
+  const repository = new ScheduleRepository(new ScheduleStore(database, home), new WakeMarkers(data.path), peers, home);
+  const readiness = new CodexReadiness(codex);
+  const runner = new ScheduleRunner(
+    repository,
+    jobs,
     (owner) => createTarget(owner, services, readiness),
     leases,
     log,
   );
-  const obstacle = async (): Promise<string | undefined> => (await readiness.settled()).reason;
-  const timekeeper = new Timekeeper({ timetable, runner, leases, lease, log, obstacle });
+  const blockedReason = async (): Promise<string | undefined> => (await readiness.settled()).reason;
+  const scheduler = new Scheduler({ repository, runner, leases, lease, log, blockedReason });
 
-  peers.onGone(() => timetable.hear());
-  timetable.onChange(() => timekeeper.look());
-  codex.setup.onChange(({ ready }) => ready && timekeeper.look());
+  peers.onPeerExit(() => repository.onPeerChange());
+  repository.onChange(() => scheduler.refresh());
+  codex.setup.onChange(({ ready }) => ready && scheduler.refresh());
 
   const schedules = new Schedules({
-    timetable,
-    timekeeper,
+    repository,
+    scheduler,
     runner,
-    importer: new Importer(timetable, home, data.scratch, guiTasksFile(env, userHome)),
+    importer: new ScheduleImporter(repository, home, data.scratch, guiTasksFile(env, userHome)),
     check: (config) => checkSchedule(config, git, services.conversations),
     ownerLabel: async () =>
-      (await leases.otherHolder(lease))?.label ?? ((await leases.isHeld(lease)) ? label : undefined),
+      (await leases.otherOwner(lease))?.label ?? ((await leases.isOwned(lease)) ? label : undefined),
   });
   return {
     schedules,
-    hear: () => timetable.hear(),
+    onPeerChange: () => repository.onPeerChange(),
     dispose() {
-      timekeeper.dispose();
+      scheduler.dispose();
       runner.dispose();
-      return timetable.dispose();
+      return repository.dispose();
     },
   };
 }

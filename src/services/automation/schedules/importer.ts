@@ -3,11 +3,11 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import type { ScheduleRecord } from './schedule-store';
 import { readGuiTasks, type GuiTask } from './codex-gui';
-import type { Timetable } from './timetable';
+import type { ScheduleRepository } from './timetable';
 
 const MISSED = 'Its scheduled time has passed without a run. Run it by hand, or give it another time.';
 
-export interface Imported {
+export interface ImportedSchedule {
   readonly id: string;
   readonly name: string;
   /** `known` means that an earlier import added the task, and it is left unchanged. */
@@ -16,36 +16,36 @@ export interface Imported {
 }
 
 /** Imports Codex GUI's tasks, all or none. Runs that were missed there are not made up for. */
-export class Importer {
+export class ScheduleImporter {
   constructor(
-    private readonly timetable: Timetable,
+    private readonly repository: ScheduleRepository,
     private readonly home: string,
     private readonly scratch: string,
-    readonly usualFile: string,
+    readonly defaultFile: string,
   ) {}
 
-  async import(path: string, { paused = false } = {}): Promise<Imported[]> {
+  async import(path: string, { paused = false } = {}): Promise<ImportedSchedule[]> {
     const tasks = await readGuiTasks(path);
-    return this.timetable.write((store) =>
+    return this.repository.write((store) =>
       tasks.map((task) => {
         const id = createHash('sha256').update(`${this.home}\0${task.id}`).digest('hex').slice(0, 8);
         const name = task.title.trim();
         if (store.get(id)) return { id, name, outcome: 'known' };
         const folder = task.cwd?.trim() ? task.cwd : this.scratchFolder(id);
-        const isHere = isAbsolute(folder) && existsSync(folder);
+        const folderExists = isAbsolute(folder) && existsSync(folder);
         const record: ScheduleRecord = {
           id,
           name,
           folder,
           prompt: task.prompt,
           when: task.schedule,
-          since: sinceOf(task, Date.now()),
+          since: initialSince(task, Date.now()),
           target: { kind: 'work', work: { access: 'default' } },
-          paused: paused || !isHere || (task.status !== 'active' && !isOver(task)),
+          paused: paused || !folderExists || (task.status !== 'active' && !isCompleted(task)),
         };
         store.put(record);
-        const unplaced = isHere ? undefined : `It is paused, because there is no folder at ${folder}.`;
-        return { id, name, outcome: 'added', note: isMissed(task) ? MISSED : unplaced };
+        const missingFolderNote = folderExists ? undefined : `It is paused, because there is no folder at ${folder}.`;
+        return { id, name, outcome: 'added', note: isMissed(task) ? MISSED : missingFolderNote };
       }),
     );
   }
@@ -57,7 +57,7 @@ export class Importer {
   }
 }
 
-function isOver({ schedule, status }: GuiTask): boolean {
+function isCompleted({ schedule, status }: GuiTask): boolean {
   return schedule.kind === 'once' && status === 'completed';
 }
 
@@ -65,7 +65,7 @@ function isMissed({ schedule, status }: GuiTask): boolean {
   return schedule.kind === 'once' && status !== 'completed' && schedule.at <= Date.now();
 }
 
-function sinceOf({ schedule, status, nextRunAt }: GuiTask, now: number): number {
+function initialSince({ schedule, status, nextRunAt }: GuiTask, now: number): number {
   if (schedule.kind === 'once' && status === 'completed') return schedule.at;
   if (schedule.kind !== 'interval' || !nextRunAt || nextRunAt <= now) return now;
   return Math.min(now, nextRunAt - schedule.minutes * 60_000);

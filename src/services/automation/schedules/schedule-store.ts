@@ -44,8 +44,8 @@ export class ScheduleStore {
   }
 
   /** Newest first. */
-  runs(scheduleId: string, most = KEPT_RUNS): ScheduleRun[] {
-    return this.bodies('schedule_runs WHERE schedule_id = ? ORDER BY rowid DESC LIMIT ?', scheduleId, most);
+  runs(scheduleId: string, limit = KEPT_RUNS): ScheduleRun[] {
+    return this.bodies('schedule_runs WHERE schedule_id = ? ORDER BY rowid DESC LIMIT ?', scheduleId, limit);
   }
 
   /** Only the newest run can be open, since runs never overlap. */
@@ -67,11 +67,11 @@ export class ScheduleStore {
     this.database.prepare('UPDATE schedule_runs SET body = ? WHERE id = ?').run(body, id);
   }
 
-  atomically<T>(work: () => T): T {
-    return this.database.atomically(work);
+  atomically<T>(action: () => T): T {
+    return this.database.atomically(action);
   }
 
   private bodies<T>(source: string, ...values: (string | number)[]): T[] {
-    return this.database.bodies(`SELECT body FROM ${source}`, ...values);
+    return this.database.selectJson(`SELECT body FROM ${source}`, ...values);
   }
 }

@@ -2,21 +2,21 @@ import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Recurrence, Schedule, ScheduleConfig, ScheduleRun } from '../../../shared/schedules';
 import type { Event } from '../../platform/events';
-import { rewordStored } from '../../gate/runs/halts';
+import { upgradeStopMessage } from '../../gate/runs/halts';
 import { InputError } from '../../platform/input-error';
 import type { ScheduleRecord } from './schedule-store';
 import { firstSlot } from './check';
-import type { Importer } from './importer';
-import type { Runner } from './runner';
+import type { ScheduleImporter } from './importer';
+import type { ScheduleRunner } from './runner';
 import { nextSlot } from './slots';
-import type { Timekeeper } from './timekeeper';
-import { dueAt, newRun, type Timetable } from './timetable';
+import type { Scheduler } from './timekeeper';
+import { nextDueAt, newScheduleRun, type ScheduleRepository } from './timetable';
 
 export interface SchedulesParts {
-  readonly timetable: Timetable;
-  readonly timekeeper: Timekeeper;
-  readonly runner: Runner;
-  readonly importer: Importer;
+  readonly repository: ScheduleRepository;
+  readonly scheduler: Scheduler;
+  readonly runner: ScheduleRunner;
+  readonly importer: ScheduleImporter;
   /** Throws for a schedule that could not run. */
   readonly check: (config: ScheduleConfig) => Promise<void>;
   readonly ownerLabel: () => Promise<string | undefined>;
@@ -26,22 +26,22 @@ export interface SchedulesParts {
 export class Schedules {
   /** Something changed, in this process or another. */
   readonly onChange: Event<void>;
-  readonly importer: Importer;
+  readonly importer: ScheduleImporter;
 
   constructor(private readonly parts: SchedulesParts) {
-    this.onChange = parts.timetable.onChange;
+    this.onChange = parts.repository.onChange;
     this.importer = parts.importer;
   }
 
   /** From now on this process runs the schedules, or is a standby for the process that does. */
-  attend(): void {
-    this.parts.timekeeper.attend();
+  start(): void {
+    this.parts.scheduler.start();
   }
 
   /** Oldest first. */
   async list(): Promise<Schedule[]> {
     const owner = await this.parts.ownerLabel();
-    return this.parts.timetable.store.all().map((record) => this.describe(record, owner));
+    return this.parts.repository.store.all().map((record) => this.describe(record, owner));
   }
 
   async get(id: string): Promise<Schedule> {
@@ -51,7 +51,7 @@ export class Schedules {
 
   /** Newest first. */
   history(id: string): ScheduleRun[] {
-    return this.parts.timetable.store.runs(id).map(reworded);
+    return this.parts.repository.store.runs(id).map(reworded);
   }
 
   /** When a schedule saved now would first run. Throws if it never would. */
@@ -60,12 +60,12 @@ export class Schedules {
   }
 
   /** Adds a schedule, or changes the one with this id. A running turn keeps its settings, except during an outage. */
-  async save({ name, folder, prompt, when, target }: ScheduleConfig, known?: string): Promise<Schedule> {
+  async save({ name, folder, prompt, when, target }: ScheduleConfig, existingId?: string): Promise<Schedule> {
     const config = { name: name.trim(), folder, prompt, when, target };
     await this.parts.check(config);
-    const id = known ?? randomBytes(4).toString('hex');
-    this.parts.timetable.write((store) => {
-      const old = known === undefined ? undefined : this.require(known);
+    const id = existingId ?? randomBytes(4).toString('hex');
+    this.parts.repository.write((store) => {
+      const old = existingId === undefined ? undefined : this.require(existingId);
       const since = old && isDeepStrictEqual(old.when, when) ? old.since : Date.now();
       if (since !== old?.since) firstSlot(when, since);
       store.put({ ...config, id, since, paused: old?.paused ?? false });
@@ -75,7 +75,7 @@ export class Schedules {
 
   /** Slots that pass during a pause are skipped, except that a one-time schedule runs when it is resumed. */
   setPaused(id: string, paused: boolean): void {
-    this.parts.timetable.write((store) => {
+    this.parts.repository.write((store) => {
       const old = this.require(id);
       const startsAfresh = old.paused && !paused && old.when.kind !== 'once';
       store.update(id, { paused, problem: undefined, since: startsAfresh ? Date.now() : old.since });
@@ -84,18 +84,18 @@ export class Schedules {
 
   /** The schedule's conversations are kept, and one that is running continues. */
   remove(id: string): void {
-    this.parts.timetable.write((store) => store.remove(this.require(id).id));
+    this.parts.repository.write((store) => store.remove(this.require(id).id));
   }
 
   /** Runs the schedule in this process, even while paused, without moving its next slot. Resolves when it ends. */
   async runNow(id: string, signal?: AbortSignal): Promise<ScheduleRun> {
     const { runner } = this.parts;
     const record = this.require(id);
-    const run = newRun(Date.now());
+    const run = newScheduleRun(Date.now());
     const stop = (): void => runner.stop(run.id);
     signal?.addEventListener('abort', stop);
     try {
-      await runner.begin(record, run);
+      await runner.runNow(record, run);
     } finally {
       signal?.removeEventListener('abort', stop);
     }
@@ -103,7 +103,7 @@ export class Schedules {
   }
 
   private require(id: string): ScheduleRecord {
-    const record = this.parts.timetable.store.get(id);
+    const record = this.parts.repository.store.get(id);
     if (!record) throw new InputError('That schedule no longer exists.');
     return record;
   }
@@ -111,11 +111,11 @@ export class Schedules {
   private describe(record: ScheduleRecord, owner: string | undefined): Schedule {
     const { paused, since, ...rest } = record;
     const status = nextSlot(record.when, since) === undefined ? 'completed' : paused ? 'paused' : 'active';
-    const [lastRun] = this.parts.timetable.store.runs(record.id, 1).map(reworded);
-    return { ...rest, status, nextRunAt: dueAt(record), lastRun, owner };
+    const [lastRun] = this.parts.repository.store.runs(record.id, 1).map(reworded);
+    return { ...rest, status, nextRunAt: nextDueAt(record), lastRun, owner };
   }
 }
 
 function reworded(run: ScheduleRun): ScheduleRun {
-  return run.message ? { ...run, message: rewordStored(run.message) } : run;
+  return run.message ? { ...run, message: upgradeStopMessage(run.message) } : run;
 }

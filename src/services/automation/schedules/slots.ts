@@ -10,7 +10,7 @@ const MAX_SETBACK_MS = 24 * 60 * MINUTE_MS;
 export function nextSlot(when: Recurrence, since: number): number | undefined {
   if (when.kind === 'once') return when.at > since ? when.at : undefined;
   if (when.kind === 'interval') return since + when.minutes * MINUTE_MS;
-  return new Cron(cronOf(when), { mode: '5-part' }).nextRun(new Date(since))?.getTime();
+  return new Cron(toCron(when), { mode: '5-part' }).nextRun(new Date(since))?.getTime();
 }
 
 /** The new `since` when the run due at `slot` starts at `now`. That one run covers every missed slot. */
@@ -20,12 +20,12 @@ export function sinceAfterRun(when: Recurrence, slot: number, now: number): numb
 }
 
 /** Resets `since` after the clock was set back, or the schedule would not run until the clock caught up. */
-export function sinceByClock(when: Recurrence, since: number, now: number): number {
+export function clampSince(when: Recurrence, since: number, now: number): number {
   if (when.kind === 'once') return since;
   return since - now > (when.kind === 'interval' ? 0 : MAX_SETBACK_MS) ? now : since;
 }
 
-function cronOf(when: Exclude<Recurrence, { kind: 'once' | 'interval' }>): string {
+function toCron(when: Exclude<Recurrence, { kind: 'once' | 'interval' }>): string {
   if (when.kind === 'cron') return when.expression;
   const [hour, minute] = when.time.split(':').map(Number);
   if (when.kind === 'weekly') return `${minute} ${hour} * * ${WEEKDAYS.indexOf(when.weekday) + 1}`;

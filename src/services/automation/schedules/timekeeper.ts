@@ -1,47 +1,47 @@
 import { messageOf } from '../../../shared/errors';
-import { noteProject } from '../../platform/process/search-path';
+import { registerProject } from '../../platform/process/search-path';
 import type { Log } from '../../platform/log';
-import { Serial } from '../../platform/serial';
+import { SerialQueue } from '../../platform/serial';
 import type { Leases } from '../../platform/peers/leases';
 import type { ScheduleRecord } from './schedule-store';
-import type { Runner } from './runner';
-import { sinceByClock } from './slots';
-import { dueAt, type Timetable } from './timetable';
+import type { ScheduleRunner } from './runner';
+import { clampSince } from './slots';
+import { nextDueAt, type ScheduleRepository } from './timetable';
 
 /** The longest timer used: timers do not account for system sleep or clock changes. */
-const LOOK_AGAIN_MS = 15_000;
+const POLL_MS = 15_000;
 /** Limits the burst after a long downtime, when every schedule is due at once. */
-const MAX_AT_ONCE = 10;
+const MAX_CONCURRENT = 10;
 
-export interface TimekeeperParts {
-  readonly timetable: Timetable;
-  readonly runner: Runner;
+export interface SchedulerParts {
+  readonly repository: ScheduleRepository;
+  readonly runner: ScheduleRunner;
   readonly leases: Leases;
   readonly lease: string;
   /** Starts Codex, and returns why it cannot run in this process, if it cannot. */
-  readonly obstacle: () => Promise<string | undefined>;
+  readonly blockedReason: () => Promise<string | undefined>;
   readonly log: Log;
 }
 
 /** Starts the runs that are due. Only the lease owner runs a timer; other processes wait for it to exit. */
-export class Timekeeper {
+export class Scheduler {
   private timer?: NodeJS.Timeout;
   private state: 'idle' | 'running' | 'closed' = 'idle';
-  private readonly pass = new Serial().coalesce(() => this.keepTime());
+  private readonly requestTick = new SerialQueue().coalesce(() => this.tick());
 
-  constructor(private readonly parts: TimekeeperParts) {}
+  constructor(private readonly parts: SchedulerParts) {}
 
-  attend(): void {
+  start(): void {
     if (this.state === 'idle') this.state = 'running';
-    this.look();
+    this.refresh();
   }
 
   /** Call this whenever a schedule, the set of peers or the sign-in has changed. */
-  look(): void {
-    if (!this.isAttending()) return;
-    this.pass().catch((error: unknown) => {
-      if (this.isAttending()) this.parts.log.error(`Checking the schedules failed: ${messageOf(error)}`);
-      this.lookIn(LOOK_AGAIN_MS);
+  refresh(): void {
+    if (!this.isRunning()) return;
+    this.requestTick().catch((error: unknown) => {
+      if (this.isRunning()) this.parts.log.error(`Checking the schedules failed: ${messageOf(error)}`);
+      this.refreshIn(POLL_MS);
     });
   }
 
@@ -50,61 +50,61 @@ export class Timekeeper {
     clearTimeout(this.timer);
   }
 
-  private async keepTime(): Promise<void> {
-    const { timetable, leases, lease } = this.parts;
+  private async tick(): Promise<void> {
+    const { repository, leases, lease } = this.parts;
     clearTimeout(this.timer);
-    if (timetable.live().length === 0) return leases.release(lease);
-    for (const { folder } of timetable.live()) noteProject(folder);
+    if (repository.active().length === 0) return leases.release(lease);
+    for (const { folder } of repository.active()) registerProject(folder);
     const isOwner = (await leases.acquire(lease)) === undefined;
     // Another process may be able to start a run that the owner cannot, as when the owner is signed out.
-    for (const { id, problem } of timetable.live()) if (isOwner || problem) await this.tend(id, isOwner);
+    for (const { id, problem } of repository.active()) if (isOwner || problem) await this.startIfDue(id, isOwner);
     if (!isOwner) return;
-    const waits = timetable.live().flatMap((record) => {
-      const slot = dueAt(record);
-      const isHeldUp = record.problem ?? timetable.store.openRun(record.id);
-      return slot === undefined || isHeldUp ? [] : slot - Date.now();
+    const waits = repository.active().flatMap((record) => {
+      const slot = nextDueAt(record);
+      const isBlocked = record.problem ?? repository.store.openRun(record.id);
+      return slot === undefined || isBlocked ? [] : slot - Date.now();
     });
-    this.lookIn(Math.min(LOOK_AGAIN_MS, ...waits));
+    this.refreshIn(Math.min(POLL_MS, ...waits));
   }
 
-  private async tend(id: string, isOwner: boolean): Promise<void> {
-    const { timetable, runner } = this.parts;
-    const record = timetable.store.get(id);
-    if (!record || !this.isAttending()) return;
-    const since = sinceByClock(record.when, record.since, Date.now());
-    if (since !== record.since) return timetable.write((store) => store.update(id, { since }));
+  private async startIfDue(id: string, isOwner: boolean): Promise<void> {
+    const { repository, runner } = this.parts;
+    const record = repository.store.get(id);
+    if (!record || !this.isRunning()) return;
+    const since = clampSince(record.when, record.since, Date.now());
+    if (since !== record.since) return repository.write((store) => store.update(id, { since }));
 
-    const open = timetable.store.openRun(id);
-    const needsNothing = open ? await runner.isCarried(open) : (dueAt(record) ?? Infinity) > Date.now();
-    if (needsNothing) return this.report(record, undefined);
-    const problem = record.target.kind === 'work' ? await this.obstacleTo(open !== undefined) : undefined;
-    if (!this.isAttending()) return;
+    const open = repository.store.openRun(id);
+    const needsNothing = open ? await runner.isRunning(open) : (nextDueAt(record) ?? Infinity) > Date.now();
+    if (needsNothing) return this.setProblem(record, undefined);
+    const problem = record.target.kind === 'work' ? await this.whyCannotStart(open !== undefined) : undefined;
+    if (!this.isRunning()) return;
     // Only the owner reports: two processes with different reasons would overwrite each other for ever.
-    if (problem) return isOwner ? this.report(record, problem) : undefined;
-    if (!open) timetable.takeSlot(id, Date.now());
-    const [current, run] = [timetable.store.get(id), timetable.store.openRun(id)];
-    if (current && run) void runner.carry(current, run);
+    if (problem) return isOwner ? this.setProblem(record, problem) : undefined;
+    if (!open) repository.claimSlot(id, Date.now());
+    const [current, run] = [repository.store.get(id), repository.store.openRun(id)];
+    if (current && run) void runner.launch(current, run);
   }
 
-  private async obstacleTo(hasStarted: boolean): Promise<string | undefined> {
-    const { timetable, obstacle } = this.parts;
-    const running = timetable.store
+  private async whyCannotStart(hasStarted: boolean): Promise<string | undefined> {
+    const { repository, blockedReason } = this.parts;
+    const running = repository.store
       .all()
-      .filter(({ id, target }) => target.kind === 'work' && timetable.store.openRun(id));
-    if (hasStarted || running.length < MAX_AT_ONCE) return obstacle();
-    return `${MAX_AT_ONCE} other schedules are running. It starts when one of them ends.`;
+      .filter(({ id, target }) => target.kind === 'work' && repository.store.openRun(id));
+    if (hasStarted || running.length < MAX_CONCURRENT) return blockedReason();
+    return `${MAX_CONCURRENT} other schedules are running. It starts when one of them ends.`;
   }
 
-  private report({ id, problem: known }: ScheduleRecord, problem: string | undefined): void {
-    if (problem !== known) this.parts.timetable.write((store) => store.update(id, { problem }));
+  private setProblem({ id, problem: known }: ScheduleRecord, problem: string | undefined): void {
+    if (problem !== known) this.parts.repository.write((store) => store.update(id, { problem }));
   }
 
-  private lookIn(ms: number): void {
+  private refreshIn(ms: number): void {
     clearTimeout(this.timer);
-    if (this.isAttending()) this.timer = setTimeout(() => this.look(), Math.max(0, ms));
+    if (this.isRunning()) this.timer = setTimeout(() => this.refresh(), Math.max(0, ms));
   }
 
-  private isAttending(): boolean {
+  private isRunning(): boolean {
     return this.state === 'running';
   }
 }

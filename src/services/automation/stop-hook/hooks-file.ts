@@ -18,20 +18,20 @@ const object = <T extends z.ZodRawShape>(shape: T): z.ZodObject<T, z.core.$loose
   z.looseObject(shape, 'must be an object');
 const HOOKS = object({ hooks: object({ Stop: list(object({ hooks: list(object({})) })) }).optional() });
 
-export type Handler = Readonly<Record<string, unknown>>;
+export type HookHandler = Readonly<Record<string, unknown>>;
 
-export interface PlacedHandler {
-  readonly handler: Handler;
+export interface IndexedHookHandler {
+  readonly handler: HookHandler;
   /** The indexes of the group and of the handler in it. Codex keys trust by them, so no hook may be moved. */
-  readonly place: readonly [number, number];
+  readonly indexes: readonly [number, number];
 }
 
 /** The `hooks.json` of a Codex home, as read at construction. */
 export class HooksFile {
   readonly path: string;
-  readonly ours?: PlacedHandler;
+  readonly installed?: IndexedHookHandler;
   /** Whether codex-monitor's hook is installed too. It reads the same files as ours, and would take the same mail. */
-  readonly hasRival: boolean;
+  readonly hasConflict: boolean;
   private readonly original: string;
   private readonly text: string;
 
@@ -43,25 +43,25 @@ export class HooksFile {
     const groups = new JsonFile(this.path, bytes).read(HOOKS).hooks?.Stop ?? [];
     const receivers = groups
       .flatMap(({ hooks }, group) =>
-        hooks.map((handler, index) => ({ handler, place: [group, index] as const })),
+        hooks.map((handler, index) => ({ handler, indexes: [group, index] as const })),
       )
       .filter(({ handler }) => String(handler.command).endsWith(RECEIVER));
-    this.ours = receivers.find(({ handler }) => handler.statusMessage === STATUS_MESSAGE);
-    this.hasRival = receivers.some((receiver) => receiver !== this.ours);
+    this.installed = receivers.find(({ handler }) => handler.statusMessage === STATUS_MESSAGE);
+    this.hasConflict = receivers.some((receiver) => receiver !== this.installed);
   }
 
   install(launcher: string): 'added' | 'updated' | 'unchanged' {
     this.requirePlainJson();
     const handler = handlerFor(launcher);
     // Rewrite a file that has a byte order mark, which Codex cannot read. `text` has it stripped.
-    if (isDeepStrictEqual(this.ours?.handler, handler) && this.text === this.original) return 'unchanged';
-    const [path, value] = this.ours
-      ? [[this.ours.place[0], 'hooks', this.ours.place[1]], handler]
+    if (isDeepStrictEqual(this.installed?.handler, handler) && this.text === this.original) return 'unchanged';
+    const [path, value] = this.installed
+      ? [[this.installed.indexes[0], 'hooks', this.installed.indexes[1]], handler]
       : [[-1], { hooks: [handler] }];
     const formattingOptions = { insertSpaces: !/^\t/m.test(this.text), tabSize: 2 };
     const edits = modify(this.text, ['hooks', 'Stop', ...path], value, { formattingOptions });
     replaceFile(this.path, applyEdits(this.text, edits));
-    return this.ours ? 'updated' : 'added';
+    return this.installed ? 'updated' : 'added';
   }
 
   private requirePlainJson(): void {
@@ -75,7 +75,7 @@ export class HooksFile {
   }
 }
 
-function handlerFor(launcher: string): Handler {
+function handlerFor(launcher: string): HookHandler {
   const command = `${quoteForSh(launcher)} ${RECEIVER}`;
   // Codex may run the command with PowerShell or with cmd.
   const onWindows = `cmd /d /c call "${launcher}.cmd" ${RECEIVER}`;

@@ -2,22 +2,22 @@ import { rmSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../../platform/input-error';
-import { readIfThere } from '../../platform/files/json-file';
+import { readJsonIfExists } from '../../platform/files/json-file';
 import { replaceFile } from '../../platform/files/whole-file';
 
 const text = z.string('must be text');
-const ABOUT = { version: z.literal(1, 'must be 1'), session_id: text };
+const HEADER = { version: z.literal(1, 'must be 1'), session_id: text };
 const INBOX = z.object({ team: text, name: text, agmsg_db: text.optional() });
-const MARKER = INBOX.extend({ ...ABOUT, cwd: text, updated_at: text });
+const MARKER = INBOX.extend({ ...HEADER, cwd: text, updated_at: text });
 /** codex-monitor's file has no `mail`, because it marks mail as read before delivering it. */
-const PENDING = z.object({ ...ABOUT, reason: text, mail: INBOX.extend({ ids: z.array(text) }).optional() });
+const PENDING = z.object({ ...HEADER, reason: text, mail: INBOX.extend({ ids: z.array(text) }).optional() });
 
-export type Inbox = z.infer<typeof INBOX>;
-export type Marker = z.infer<typeof MARKER>;
-export type Pending = z.infer<typeof PENDING>;
+export type AgmsgInbox = z.infer<typeof INBOX>;
+export type HookMarker = z.infer<typeof MARKER>;
+export type PendingMail = z.infer<typeof PENDING>;
 
 /** The hook's state for one thread. It uses codex-monitor's files, so that an armed thread can migrate to us. */
-export class SessionFiles {
+export class HookSessionFiles {
   readonly markerFile: string;
   private readonly pendingFile: string;
 
@@ -32,16 +32,16 @@ export class SessionFiles {
     this.pendingFile = join(folder, `${session}.pending.json`);
   }
 
-  get marker(): Marker | undefined {
-    return readIfThere(this.markerFile, MARKER);
+  get marker(): HookMarker | undefined {
+    return readJsonIfExists(this.markerFile, MARKER);
   }
 
   /** Mail that went to Codex, with no sign yet that the agent got it. */
-  get pending(): Pending | undefined {
-    return readIfThere(this.pendingFile, PENDING);
+  get pending(): PendingMail | undefined {
+    return readJsonIfExists(this.pendingFile, PENDING);
   }
 
-  arm(inbox: Inbox, cwd: string): void {
+  arm(inbox: AgmsgInbox, cwd: string): void {
     this.write(this.markerFile, { ...inbox, cwd, updated_at: String(Math.floor(Date.now() / 1000)) });
   }
 
@@ -52,11 +52,11 @@ export class SessionFiles {
     return wasArmed;
   }
 
-  hold(pending: Pick<Pending, 'reason' | 'mail'>): void {
+  setPending(pending: Pick<PendingMail, 'reason' | 'mail'>): void {
     this.write(this.pendingFile, pending);
   }
 
-  release(): void {
+  clearPending(): void {
     rmSync(this.pendingFile, { force: true });
   }
 

@@ -51,21 +51,21 @@ Do not use both at once: a turn that waits for mail never ends.
 
 /** Returns the skill file's path. */
 export function installSkill(home: string, launcher: string): string {
-  const file = ownFile(home);
+  const file = requireOwnSkillFile(home);
   replaceFile(file, skillText(launcher));
   return file;
 }
 
 /** Returns the path of the removed file, if there was one. */
 export function uninstallSkill(home: string): string | undefined {
-  const file = ownFile(home);
+  const file = requireOwnSkillFile(home);
   if (!existsSync(file)) return undefined;
   rmSync(file);
   if (readdirSync(dirname(file)).length === 0) rmdirSync(dirname(file));
   return file;
 }
 
-function ownFile(home: string): string {
+function requireOwnSkillFile(home: string): string {
   const file = join(home, 'skills', NAME, 'SKILL.md');
   if (!existsSync(file) || readFileSync(file, 'utf8').includes(OWNER_LINE)) return file;
   throw new InputError(`${file} is your own, and was left as it is. Move it away first.`);

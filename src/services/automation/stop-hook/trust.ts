@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
 import { configFile } from '../../codex/setup/config-file';
-import type { Handler, PlacedHandler } from './hooks-file';
+import type { HookHandler, IndexedHookHandler } from './hooks-file';
 
 /** `modified`: an earlier form of the hook was trusted. `unknown`: `config.toml` cannot be read. */
-export type Trust = 'trusted' | 'untrusted' | 'modified' | 'disabled' | 'unknown';
+export type HookTrust = 'trusted' | 'untrusted' | 'modified' | 'disabled' | 'unknown';
 
 const STATE = z.object({ trusted_hash: z.string().optional(), enabled: z.boolean().optional() });
 const CONFIG = z.object({ hooks: z.object({ state: z.record(z.string(), STATE).optional() }).optional() });
@@ -16,19 +16,19 @@ const CONFIG = z.object({ hooks: z.object({ state: z.record(z.string(), STATE).o
  * Whether Codex will run the hook, which only a person may allow. This reads the files instead of asking Codex:
  * starting our Codex on this home could upgrade its databases beyond the version that owns them.
  */
-export function trustOf(home: string, { handler, place }: PlacedHandler): Trust {
-  const states = statesIn(configFile(home));
+export function readHookTrust(home: string, { handler, indexes }: IndexedHookHandler): HookTrust {
+  const states = readHookStates(configFile(home));
   if (!states) return 'unknown';
   const keys = [realpathSync.native(home), home].map((each) =>
-    [join(each, 'hooks.json'), 'stop', ...place].join(':'),
+    [join(each, 'hooks.json'), 'stop', ...indexes].join(':'),
   );
   const state = keys.map((key) => states[key]).find(Boolean);
   if (state?.enabled === false) return 'disabled';
   if (!state?.trusted_hash) return 'untrusted';
-  return state.trusted_hash === hashOf(handler) ? 'trusted' : 'modified';
+  return state.trusted_hash === hookHash(handler) ? 'trusted' : 'modified';
 }
 
-function statesIn(file: string): Record<string, z.infer<typeof STATE>> | undefined {
+function readHookStates(file: string): Record<string, z.infer<typeof STATE>> | undefined {
   try {
     const text = existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '';
     return CONFIG.parse(parse(text)).hooks?.state ?? {};
@@ -38,7 +38,7 @@ function statesIn(file: string): Record<string, z.infer<typeof STATE>> | undefin
 }
 
 /** The hash as Codex computes it, over JSON with sorted keys. A test compares the two. */
-function hashOf({ command, commandWindows, statusMessage, timeout, type }: Handler): string {
+function hookHash({ command, commandWindows, statusMessage, timeout, type }: HookHandler): string {
   const chosen = process.platform === 'win32' ? (commandWindows ?? command) : command;
   const identity = {
     event_name: 'stop',

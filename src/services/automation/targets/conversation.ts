@@ -1,34 +1,34 @@
 import { existsSync } from 'node:fs';
 import type { MonitorFinding } from '../../../shared/monitors';
 import type { Conversations } from '../../conversations/conversations';
-import type { Attempt, Parcel, Receipt, Target } from './target';
+import type { DeliveryAttempt, EventBatch, DeliveryReceipt, DeliveryTarget } from './target';
 
 const GONE = 'The conversation no longer exists. Give the monitor another target.';
 
 /** One of our conversations, reached through its outbox. */
-export class ConversationTarget implements Target {
+export class ConversationTarget implements DeliveryTarget {
   constructor(
     private readonly conversations: Conversations,
     private readonly conversationId: string,
   ) {}
 
-  async deliver(parcel: Parcel, attempt: Attempt): Promise<Receipt> {
+  async deliver(batch: EventBatch, attempt: DeliveryAttempt): Promise<DeliveryReceipt> {
     const { conversationId } = this;
     const conversation = this.conversations.get(conversationId);
     if (!conversation) throw new Error(GONE);
     const { signal } = attempt;
-    const outcome = await conversation.post(parcel, { signal, waiting: (reason) => attempt.waiting(reason) });
+    const outcome = await conversation.postAutomated(batch, { signal, waiting: (reason) => attempt.waiting(reason) });
     return outcome === 'removed' ? { conversationId, removed: true } : { conversationId };
   }
 
   diagnose(): Promise<MonitorFinding[]> {
     const facts = { conversation: this.conversationId };
-    return Promise.resolve([{ area: 'target', ...this.verdict(), facts }]);
+    return Promise.resolve([{ area: 'target', ...this.describeStatus(), facts }]);
   }
 
   async dispose(): Promise<void> {}
 
-  private verdict(): Pick<MonitorFinding, 'status' | 'message'> {
+  private describeStatus(): Pick<MonitorFinding, 'status' | 'message'> {
     const state = this.conversations.get(this.conversationId)?.state;
     if (!state) return { status: 'error', message: GONE };
     const name = state.title

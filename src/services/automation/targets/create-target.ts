@@ -1,40 +1,40 @@
-import type { Servers } from '../../external-servers/servers';
-import type { Readiness } from './readiness';
+import type { ExternalServers } from '../../external-servers/servers';
+import type { CodexReadiness } from './readiness';
 import { ConversationTarget } from './conversation';
-import type { Target, TargetOwner } from './target';
+import type { DeliveryTarget, TargetOwner } from './target';
 import { createThreadTarget } from './thread';
-import { WorkTarget, type WorkServices } from './work';
+import { JobTarget, type JobTargetServices } from './work';
 
-export interface TargetServices extends WorkServices {
-  readonly servers: Servers;
+export interface TargetServices extends JobTargetServices {
+  readonly servers: ExternalServers;
 }
 
 /** Opens and starts nothing. */
-export function createTarget(owner: TargetOwner, services: TargetServices, readiness: Readiness): Target {
-  const target = targetOfKind(owner, services);
+export function createTarget(owner: TargetOwner, services: TargetServices, readiness: CodexReadiness): DeliveryTarget {
+  const target = createByKind(owner, services);
   return {
-    deliver: (parcel, attempt) =>
-      target.deliver(parcel, {
+    deliver: (batch, attempt) =>
+      target.deliver(batch, {
         ...attempt,
         waiting(reason) {
           // The batch may be waiting in our outbox for a sign-in, which Codex notices only on a restart.
-          readiness.lookAgain();
+          readiness.recheck();
           attempt.waiting(reason);
         },
       }),
-    obstacle: () => target.obstacle?.(),
+    blockedReason: () => target.blockedReason?.(),
     diagnose: () => target.diagnose(),
     dispose: () => target.dispose(),
   };
 }
 
-function targetOfKind(owner: TargetOwner, services: TargetServices): Target {
+function createByKind(owner: TargetOwner, services: TargetServices): DeliveryTarget {
   const { target, folder } = owner;
   switch (target.kind) {
     case 'conversation':
       return new ConversationTarget(services.conversations, target.conversationId);
     case 'work':
-      return new WorkTarget(target, owner, services);
+      return new JobTarget(target, owner, services);
     case 'thread':
       return createThreadTarget(target, { folder, servers: services.servers });
   }

@@ -7,15 +7,15 @@ import { Emitter } from '../../platform/events';
 import type { Codex } from '../../codex/setup/create-codex';
 
 /** While Codex starts for the first time, `ready` is false and there is no `reason`. */
-export interface Verdict {
+export interface ReadinessState {
   readonly ready: boolean;
   readonly reason?: string;
 }
 
 /** Whether this process can deliver to a target. A restart of Codex does not change the answer. */
-export class Readiness {
+export class CodexReadiness {
   private readonly changed = new Emitter<void>();
-  private verdict?: Verdict;
+  private state?: ReadinessState;
   private unreadySince?: number;
 
   readonly onChange = this.changed.event;
@@ -23,36 +23,36 @@ export class Readiness {
   constructor(private readonly codex: Pick<Codex, 'setup' | 'server' | 'signIn' | 'home'>) {}
 
   /** Starts Codex if the target needs it. */
-  for(target: TargetConfig): Verdict {
+  check(target: TargetConfig): ReadinessState {
     const { setup } = this.codex;
     if (!needsOurCodex(target)) return { ready: true };
-    if (!this.verdict) {
-      this.verdict = { ready: false };
-      setup.onChange(() => void this.look());
-      void this.look();
+    if (!this.state) {
+      this.state = { ready: false };
+      setup.onChange(() => void this.refresh());
+      void this.refresh();
     }
-    this.revive(this.verdict);
-    return this.verdict;
+    this.restartIfNeeded(this.state);
+    return this.state;
   }
 
-  async settled(): Promise<Verdict> {
-    const verdict = verdictOf(await this.codex.setup.settled());
-    this.revive(verdict);
-    return verdict;
+  async settled(): Promise<ReadinessState> {
+    const state = toReadinessState(await this.codex.setup.settled());
+    this.restartIfNeeded(state);
+    return state;
   }
 
   /** Checks again whether Codex is ready, restarting it if needed. Does not start a Codex that was never started. */
-  lookAgain(): void {
+  recheck(): void {
     const { ready, banners } = this.codex.setup.current;
     if (ready || banners.length > 0) void this.settled();
   }
 
   /** Nobody may be there to press Reconnect, and Codex notices another process's sign-in only on a restart. */
-  private revive({ reason }: Verdict): void {
+  private restartIfNeeded({ reason }: ReadinessState): void {
     const { server, signIn, home } = this.codex;
     const now = Date.now();
 
-    this.unreadySince = reason && !signIn.isUnderWay ? (this.unreadySince ?? now) : undefined;
+    this.unreadySince = reason && !signIn.isInProgress ? (this.unreadySince ?? now) : undefined;
     if (this.unreadySince === undefined) return;
     const file = join(home, 'auth.json');
     const signedInAt = existsSync(file) ? statSync(file).mtimeMs : 0;
@@ -62,8 +62,8 @@ export class Readiness {
     void server.reconnect();
   }
 
-  private async look(): Promise<void> {
-    this.verdict = await this.settled();
+  private async refresh(): Promise<void> {
+    this.state = await this.settled();
     this.changed.fire();
   }
 }
@@ -72,7 +72,7 @@ export function needsOurCodex(target: TargetConfig): boolean {
   return target.kind !== 'thread' || target.server === 'managed';
 }
 
-function verdictOf({ ready, banners }: Setup): Verdict {
+function toReadinessState({ ready, banners }: Setup): ReadinessState {
   if (ready) return { ready };
   const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
   return {

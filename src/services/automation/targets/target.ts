@@ -1,7 +1,7 @@
-import type { DeliveryRecord, EventMark, MonitorConfig, MonitorFinding } from '../../../shared/monitors';
+import type { DeliveryRecord, EventSummary, MonitorConfig, MonitorFinding } from '../../../shared/monitors';
 
 /** One or more events as one message. Stored before it is sent, and never changed afterwards. */
-export interface Parcel {
+export interface EventBatch {
   /** The client id under which Codex records the message. */
   readonly id: string;
   readonly label: string;
@@ -9,26 +9,26 @@ export interface Parcel {
   readonly text: string;
   /** Absent for a heartbeat, as is `event`. */
   readonly untrusted?: string;
-  readonly event?: EventMark;
+  readonly event?: EventSummary;
   readonly mode: MonitorConfig['mode'];
   readonly variables?: MonitorConfig['variables'];
 }
 
-export type Receipt = Pick<
+export type DeliveryReceipt = Pick<
   DeliveryRecord,
   'workId' | 'conversationId' | 'runId' | 'threadId' | 'endpoint' | 'removed'
 >;
 
-export interface Attempt {
+export interface DeliveryAttempt {
   readonly signal: AbortSignal;
   /** Where an earlier attempt, perhaps by a killed process, sent the batch. That thread may already have it. */
-  readonly sentTo?: Receipt;
+  readonly sentTo?: DeliveryReceipt;
   /** Call this before sending. `to` is stored, and a later attempt gets it as `sentTo`. */
-  sending(to: Receipt): void;
+  sending(to: DeliveryReceipt): void;
   /** Reports why the batch cannot be sent yet. */
   waiting(reason: string): void;
   /** Resolves when the monitor allows new work. An outage or loop check may have begun while the batch waited. */
-  admitted?(): Promise<void>;
+  waitUntilAllowed?(): Promise<void>;
 }
 
 /** The monitor or schedule that a target serves. */
@@ -40,11 +40,11 @@ export interface TargetOwner {
   readonly tools?: readonly string[];
 }
 
-export interface Target {
+export interface DeliveryTarget {
   /** Resolves once Codex has recorded the batch. Repeated calls record it only once. */
-  deliver(parcel: Parcel, attempt: Attempt): Promise<Receipt>;
+  deliver(batch: EventBatch, attempt: DeliveryAttempt): Promise<DeliveryReceipt>;
   /** Which of the user's limits keeps work from starting or continuing now, if any. */
-  obstacle?(): string | undefined;
+  blockedReason?(): string | undefined;
   /** Reports where a batch would go now, without sending anything. */
   diagnose(): Promise<MonitorFinding[]>;
   dispose(): Promise<void>;

@@ -2,59 +2,59 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../shared/errors';
 import type { MonitorFinding, TargetConfig } from '../../../shared/monitors';
 import { DisconnectedError } from '../../codex/protocol/connection';
-import type { Guest } from '../../codex/protocol/guest';
-import { choose, NoThreadError, type FoundThread, type Wanted } from '../../external-servers/choice';
-import { MANAGED } from '../../external-servers/discovery';
-import { handIn } from '../../external-servers/hand-in';
-import type { Servers } from '../../external-servers/servers';
-import type { Attempt, Parcel, Receipt, Target } from './target';
+import type { ExternalServerClient } from '../../codex/protocol/guest';
+import { chooseThread, NoThreadError, type FoundThread, type ThreadQuery } from '../../external-servers/choice';
+import { MANAGED_ENDPOINT } from '../../external-servers/discovery';
+import { deliverOnce } from '../../external-servers/hand-in';
+import type { ExternalServers } from '../../external-servers/servers';
+import type { DeliveryAttempt, EventBatch, DeliveryReceipt, DeliveryTarget } from './target';
 
 const FIRST_RETRY_MS = 100;
-const SLOWEST_RETRY_MS = 5000;
+const MAX_RETRY_MS = 5000;
 
-interface Place {
+interface ThreadLocation {
   readonly threadId: string;
   readonly endpoint: string;
   /** Absent for one of our own conversations. */
-  readonly guest?: Guest;
+  readonly client?: ExternalServerClient;
 }
 
 export function createThreadTarget(
   { server, threadId }: Extract<TargetConfig, { kind: 'thread' }>,
-  { folder, servers }: { readonly folder: string; readonly servers: Servers },
-): Target {
+  { folder, servers }: { readonly folder: string; readonly servers: ExternalServers },
+): DeliveryTarget {
   return new ThreadTarget({ server, threadId, folder }, servers);
 }
 
 /** A thread on any server. The target stays with the thread it found, and chooses again only when that is gone. */
-class ThreadTarget implements Target {
-  private place?: Place;
+class ThreadTarget implements DeliveryTarget {
+  private location?: ThreadLocation;
 
   constructor(
-    private readonly wanted: Wanted,
-    private readonly servers: Servers,
+    private readonly wanted: ThreadQuery,
+    private readonly servers: ExternalServers,
   ) {}
 
-  async deliver(parcel: Parcel, attempt: Attempt): Promise<Receipt> {
+  async deliver(batch: EventBatch, attempt: DeliveryAttempt): Promise<DeliveryReceipt> {
     let { sentTo } = attempt;
-    const sending = (to: Receipt): void => attempt.sending((sentTo = to));
+    const sending = (to: DeliveryReceipt): void => attempt.sending((sentTo = to));
     const waiting = (reason: string): void => attempt.waiting(reason);
-    for (let pause = FIRST_RETRY_MS; ; pause = Math.min(pause * 2, SLOWEST_RETRY_MS)) {
+    for (let delay = FIRST_RETRY_MS; ; delay = Math.min(delay * 2, MAX_RETRY_MS)) {
       try {
-        return await this.tryOnce(parcel, { signal: attempt.signal, sentTo, sending, waiting });
+        return await this.tryOnce(batch, { signal: attempt.signal, sentTo, sending, waiting });
       } catch (error) {
         if (!(error instanceof NoThreadError || error instanceof DisconnectedError)) throw error;
-        await this.place?.guest?.close();
+        await this.location?.client?.close();
         waiting(messageOf(error));
       }
-      await sleep(pause, undefined, { signal: attempt.signal });
+      await sleep(delay, undefined, { signal: attempt.signal });
     }
   }
 
   async diagnose(): Promise<MonitorFinding[]> {
     try {
       const search = await this.servers.search(this.wanted);
-      const { threadId, endpoint, source, title } = choose(search, this.wanted);
+      const { threadId, endpoint, source, title } = chooseThread(search, this.wanted);
       const message = `Events go to ${title ? `“${title}”` : 'a new thread'} on ${endpoint}.`;
       return [
         ...search.failures.map((failure) => ({ area: 'target', status: 'warn', message: failure }) as const),
@@ -66,68 +66,68 @@ class ThreadTarget implements Target {
   }
 
   async dispose(): Promise<void> {
-    await this.place?.guest?.close();
+    await this.location?.client?.close();
   }
 
-  private async tryOnce(parcel: Parcel, attempt: Attempt): Promise<Receipt> {
+  private async tryOnce(batch: EventBatch, attempt: DeliveryAttempt): Promise<DeliveryReceipt> {
     const { sentTo, signal } = attempt;
     // If one of our outboxes may have the batch, it would still send it, so the batch cannot go anywhere else.
-    if (sentTo?.conversationId && sentTo.threadId) return this.post(sentTo.threadId, parcel, attempt);
-    const { threadId, endpoint, guest } = await this.locate(sentTo);
-    const inDoubt = guest !== undefined && sentTo?.threadId === threadId;
-    if (sentTo && !inDoubt && (await this.wasRecorded(parcel, sentTo, endpoint))) return sentTo;
-    if (!guest) return this.post(threadId, parcel, attempt);
+    if (sentTo?.conversationId && sentTo.threadId) return this.enqueue(sentTo.threadId, batch, attempt);
+    const { threadId, endpoint, client } = await this.locate(sentTo);
+    const inDoubt = client !== undefined && sentTo?.threadId === threadId;
+    if (sentTo && !inDoubt && (await this.wasRecorded(batch, sentTo, endpoint))) return sentTo;
+    if (!client) return this.enqueue(threadId, batch, attempt);
 
-    const fate = await handIn({
-      guest,
+    const status = await deliverOnce({
+      client,
       threadId,
       inDoubt,
       signal,
-      mode: parcel.mode,
-      message: { clientId: parcel.id, texts: [parcel.text], notes: [], untrusted: parcel.untrusted },
-      sending: () => attempt.sending({ threadId, endpoint }),
-      waiting: (reason) => attempt.waiting(reason),
+      mode: batch.mode,
+      message: { clientId: batch.id, texts: [batch.text], notes: [], untrusted: batch.untrusted },
+      onSending: () => attempt.sending({ threadId, endpoint }),
+      onWaiting: (reason) => attempt.waiting(reason),
     });
-    if (fate === 'unloaded') throw new NoThreadError(`Thread ${threadId} is no longer open on ${endpoint}.`);
+    if (status === 'unloaded') throw new NoThreadError(`Thread ${threadId} is no longer open on ${endpoint}.`);
     return { threadId, endpoint };
   }
 
-  private async post(threadId: string, parcel: Parcel, attempt: Attempt): Promise<Receipt> {
-    const conversation = await this.servers.own.conversationOf(threadId);
-    const receipt = { conversationId: conversation.id, threadId, endpoint: MANAGED };
+  private async enqueue(threadId: string, batch: EventBatch, attempt: DeliveryAttempt): Promise<DeliveryReceipt> {
+    const conversation = await this.servers.own.getOrAdoptConversation(threadId);
+    const receipt = { conversationId: conversation.id, threadId, endpoint: MANAGED_ENDPOINT };
     attempt.sending(receipt);
-    return (await conversation.post(parcel, attempt)) === 'removed' ? { ...receipt, removed: true } : receipt;
+    return (await conversation.postAutomated(batch, attempt)) === 'removed' ? { ...receipt, removed: true } : receipt;
   }
 
   /** Any server can answer this, since it can read the threads of its home without loading them. */
-  private async wasRecorded({ id }: Parcel, { threadId }: Receipt, endpoint: string): Promise<boolean> {
+  private async wasRecorded({ id }: EventBatch, { threadId }: DeliveryReceipt, endpoint: string): Promise<boolean> {
     if (!threadId) return false;
-    return (await this.servers.visit(endpoint, (guest) => guest.turnWithMessage(threadId, id))) !== undefined;
+    return (await this.servers.withClient(endpoint, (client) => client.turnWithMessage(threadId, id))) !== undefined;
   }
 
-  private async locate(sentTo?: Receipt): Promise<Place> {
-    const last = sentTo ?? this.place;
-    if (this.place && this.place.threadId === last?.threadId && (await this.isLive(this.place)))
-      return this.place;
-    await this.place?.guest?.close();
+  private async locate(sentTo?: DeliveryReceipt): Promise<ThreadLocation> {
+    const last = sentTo ?? this.location;
+    if (this.location && this.location.threadId === last?.threadId && (await this.isLive(this.location)))
+      return this.location;
+    await this.location?.client?.close();
     const { threadId, endpoint } = await this.resolve(last);
-    const guest = endpoint === MANAGED ? undefined : await this.servers.connect(endpoint);
-    return (this.place = { threadId, endpoint, guest });
+    const client = endpoint === MANAGED_ENDPOINT ? undefined : await this.servers.connect(endpoint);
+    return (this.location = { threadId, endpoint, client });
   }
 
-  private async isLive({ threadId, guest }: Place): Promise<boolean> {
-    if (guest) return guest.isOpen;
+  private async isLive({ threadId, client }: ThreadLocation): Promise<boolean> {
+    if (client) return client.isOpen;
     return (await this.servers.own.find({ ...this.wanted, threadId })).some(({ live }) => live);
   }
 
-  private async resolve(last?: Receipt): Promise<FoundThread> {
+  private async resolve(last?: DeliveryReceipt): Promise<FoundThread> {
     const { wanted, servers } = this;
     if (wanted.threadId || !last?.threadId) return servers.choose(wanted);
     const [same] = (await servers.search({ ...wanted, threadId: last.threadId })).threads;
     if (same) return same;
     // When a terminal closes, its mail must not go to some old conversation in the same folder.
     const { threads, failures } = await servers.search(wanted);
-    const fitting = threads.filter(({ live }) => live || last.endpoint === MANAGED);
-    return choose({ threads: fitting, failures }, wanted);
+    const candidates = threads.filter(({ live }) => live || last.endpoint === MANAGED_ENDPOINT);
+    return chooseThread({ threads: candidates, failures }, wanted);
   }
 }

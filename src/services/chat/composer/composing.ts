@@ -1,48 +1,48 @@
 import { randomUUID } from 'node:crypto';
 import type { Mention } from '../../../shared/attachments';
-import type { ComposingMessage, ComposingRequest, ImageBytes } from '../../../shared/composing';
+import type { ComposerMessage, ComposerRequest, ImageBytes } from '../../../shared/composing';
 import { messageOf } from '../../../shared/errors';
 import { isOpenRun } from '../../../shared/run-standing';
 import type { Conversation } from '../../conversations/conversation';
 import type { Conversations } from '../../conversations/conversations';
 import type { Runs } from '../../gate/api';
 import type { Log } from '../../platform/log';
-import type { Finder } from './finder';
-import type { Hints } from './hints';
-import type { Images } from './images';
-import { Interlude } from './interlude';
+import type { MentionSearch } from './finder';
+import type { TitleAndSuggestions } from './hints';
+import type { ImageStore } from './images';
+import { BetweenTurnTasks } from './interlude';
 
-export interface ComposingParts {
+export interface ComposerServiceParts {
   readonly conversations: Conversations;
-  readonly images: Images;
-  readonly finder: Finder;
-  readonly hints: Hints;
+  readonly images: ImageStore;
+  readonly search: MentionSearch;
+  readonly titleAndSuggestions: TitleAndSuggestions;
   readonly runs: Pick<Runs, 'list'>;
   readonly log: Log;
 }
 
 /** Serves the message box's features other than text: images, mentions, compaction, suggestions and project changes. */
-export class Composing {
-  readonly finder: Finder;
-  private readonly interludes = new Map<Conversation, Interlude>();
-  private sweeping?: Promise<void>;
+export class ComposerService {
+  readonly search: MentionSearch;
+  private readonly tasks = new Map<Conversation, BetweenTurnTasks>();
+  private imageCleanup?: Promise<void>;
 
-  constructor(private readonly parts: ComposingParts) {
-    this.finder = parts.finder;
-    parts.conversations.onSummaryChange((conversation) => this.interludeOf(conversation));
+  constructor(private readonly parts: ComposerServiceParts) {
+    this.search = parts.search;
+    parts.conversations.onSummaryChange((conversation) => this.betweenTurns(conversation));
   }
 
-  interludeOf(conversation: Conversation): Interlude {
-    const interlude = this.interludes.get(conversation) ?? new Interlude(conversation, this.parts.hints);
-    this.interludes.set(conversation, interlude);
-    return interlude;
+  betweenTurns(conversation: Conversation): BetweenTurnTasks {
+    const tasks = this.tasks.get(conversation) ?? new BetweenTurnTasks(conversation, this.parts.titleAndSuggestions);
+    this.tasks.set(conversation, tasks);
+    return tasks;
   }
 
   /** Resolves with the response, if the request has one. */
-  async perform(
-    request: ComposingRequest,
+  async handle(
+    request: ComposerRequest,
     conversation: Conversation,
-  ): Promise<ComposingMessage | undefined> {
+  ): Promise<ComposerMessage | undefined> {
     switch (request.type) {
       case 'attachImages': {
         const refusal = await this.attachImages(conversation, request.images).then(
@@ -52,30 +52,30 @@ export class Composing {
         return { type: 'imagesTaken', requestId: request.requestId, refusal };
       }
       case 'attach':
-        return void this.mention(conversation, request.mention);
+        return void this.attachMention(conversation, request.mention);
       case 'lookUp': {
         const { trigger, query } = request;
         const found =
-          trigger === '/' ? this.finder.skills(conversation) : this.finder.mentions(conversation, query);
+          trigger === '/' ? this.search.skills(conversation) : this.search.mentions(conversation, query);
         // Only log a failure: a banner already reports problems with Codex, and typing must not be interrupted.
         const candidates = await found.catch((error: unknown) => this.warn('Mention search failed', error));
         return { type: 'candidates', trigger, query, candidates: candidates ?? [] };
       }
       case 'compact':
-        if (request.wanted) await this.interludeOf(conversation).compact();
-        else this.interludeOf(conversation).cancelCompaction();
+        if (request.wanted) await this.betweenTurns(conversation).compact();
+        else this.betweenTurns(conversation).cancelCompaction();
         return undefined;
     }
   }
 
-  mention({ composer }: Conversation, mention: Mention): void {
-    composer.attach([{ ...mention, id: randomUUID() }]);
+  attachMention({ composer }: Conversation, attachMention: Mention): void {
+    composer.attach([{ ...attachMention, id: randomUUID() }]);
   }
 
   async attachImages({ composer }: Conversation, images: readonly ImageBytes[]): Promise<void> {
-    composer.attach(await this.parts.images.keep(images));
-    this.sweeping ??= this.parts.images
-      .sweep()
+    composer.attach(await this.parts.images.save(images));
+    this.imageCleanup ??= this.parts.images
+      .deleteUnused()
       .catch((error: unknown) => this.warn('Old images could not be deleted', error));
   }
 
@@ -88,8 +88,8 @@ export class Composing {
   }
 
   async dispose(): Promise<void> {
-    for (const interlude of this.interludes.values()) interlude.dispose();
-    await this.sweeping;
+    for (const tasks of this.tasks.values()) tasks.dispose();
+    await this.imageCleanup;
   }
 
   private warn(what: string, error: unknown): undefined {

@@ -3,15 +3,15 @@ import * as z from 'zod';
 import { messageOf } from '../../../shared/errors';
 import type { ThreadHistory } from '../../codex/protocol/thread-history';
 import type { Conversation } from '../../conversations/conversation';
-import { titleOf } from '../../conversations/message-text';
+import { titleFromText } from '../../conversations/message-text';
 import type { Log } from '../../platform/log';
 import type { ComposerPreferences } from '../../conversations/preferences';
 import { visibleText } from '../../conversations/visible-text';
 
 /** A user who sends again at once needs no suggestion, and its request would compete with their turn. */
-const QUIET_MS = 1000;
+const IDLE_DELAY_MS = 1000;
 const TIMEOUT_MS = 20_000;
-const BOUNDS = { messages: 6, chars: 2000, bytes: 12_000 };
+const TEXT_LIMITS = { messages: 6, chars: 2000, bytes: 12_000 };
 const MAX_SUGGESTION_CHARS = 200;
 
 const INSTRUCTIONS =
@@ -22,12 +22,12 @@ const FIELDS = {
   suggestion:
     'What the developer would most likely write next, in at most 15 words. Empty if nothing is likely.',
 };
-const answer = z.object({ title: z.string().optional(), suggestion: z.string().optional() });
+const responseSchema = z.object({ title: z.string().optional(), suggestion: z.string().optional() });
 
 type Field = keyof typeof FIELDS;
 
 /** Gets a title and a suggested next message from one side request. A failure is only logged. */
-export class Hints {
+export class TitleAndSuggestions {
   constructor(
     private readonly history: ThreadHistory,
     private readonly preferences: () => ComposerPreferences,
@@ -35,61 +35,61 @@ export class Hints {
   ) {}
 
   /** Call when a turn has ended. Names the conversation if it has no name, and returns the suggestion. */
-  async after(
+  async afterTurn(
     conversation: Conversation,
     isShown: () => boolean,
-    dropped: AbortSignal,
+    cancellation: AbortSignal,
   ): Promise<string | undefined> {
     try {
-      const fields = this.wanted(conversation);
+      const fields = this.wantedFields(conversation);
       if (fields.length === 0) return undefined;
-      await delay(QUIET_MS, undefined, { signal: dropped });
+      await delay(IDLE_DELAY_MS, undefined, { signal: cancellation });
       const { threadId, composer } = conversation;
       if (!threadId) return undefined;
       const needs = {
         title: fields.includes('title') && !(await this.history.hasName(threadId)),
         suggestion: isShown() && composer.draft === '',
       };
-      const signal = AbortSignal.any([dropped, AbortSignal.timeout(TIMEOUT_MS)]);
-      const hints = await this.ask(
+      const signal = AbortSignal.any([cancellation, AbortSignal.timeout(TIMEOUT_MS)]);
+      const generated = await this.generate(
         conversation,
         fields.filter((field) => needs[field]),
         signal,
       );
-      if (hints.title && (await this.history.nameIfUnnamed(threadId, hints.title)))
-        conversation.showTitle(hints.title);
-      return hints.suggestion;
+      if (generated.title && (await this.history.nameIfUnnamed(threadId, generated.title)))
+        conversation.showTitle(generated.title);
+      return generated.suggestion;
     } catch (error) {
-      if (!dropped.aborted)
+      if (!cancellation.aborted)
         this.log.info(`No title or suggestion for ${conversation.id}: ${messageOf(error)}`);
       return undefined;
     }
   }
 
   /** Only a reply to the user gets these: runs, monitors and schedules name and drive their own conversations. */
-  private wanted({ transcript }: Conversation): Field[] {
+  private wantedFields({ transcript }: Conversation): Field[] {
     const { titles, suggestions } = this.preferences();
     const { status, items = [] } = transcript.lastTurn ?? {};
-    const isTyped = items.some((item) => item.kind === 'user' && !item.origin);
-    if (status !== 'completed' || !isTyped || !items.some(({ kind }) => kind === 'reply')) return [];
-    const isYoung = !transcript.latestPage().hasEarlier;
+    const isFromUser = items.some((item) => item.kind === 'user' && !item.origin);
+    if (status !== 'completed' || !isFromUser || !items.some(({ kind }) => kind === 'reply')) return [];
+    const isShort = !transcript.latestPage().hasEarlier;
     return [
-      ...(titles && isYoung ? ['title' as const] : []),
+      ...(titles && isShort ? ['title' as const] : []),
       ...(suggestions ? ['suggestion' as const] : []),
     ];
   }
 
-  private async ask(
+  private async generate(
     conversation: Conversation,
     fields: readonly Field[],
     signal: AbortSignal,
-  ): Promise<z.infer<typeof answer>> {
+  ): Promise<z.infer<typeof responseSchema>> {
     if (fields.length === 0) return {};
     const properties = Object.fromEntries(fields.map((field) => [field, { type: 'string' }]));
-    const reply = await conversation.askAside(
+    const reply = await conversation.sideRequest(
       {
         instructions: [INSTRUCTIONS, ...fields.map((field) => `"${field}": ${FIELDS[field]}`)].join('\n'),
-        text: JSON.stringify(visibleText(conversation.transcript.latestPage().turns, BOUNDS)),
+        text: JSON.stringify(visibleText(conversation.transcript.latestPage().turns, TEXT_LIMITS)),
         outputSchema: { type: 'object', properties, required: fields, additionalProperties: false },
         model: this.preferences().sideModel || undefined,
         fallbackModel: conversation.state.settings.model,
@@ -97,11 +97,11 @@ export class Hints {
       signal,
     );
     if (reply === '') throw new Error('The model did not answer.');
-    const given = answer.parse(JSON.parse(reply));
+    const parsed = responseSchema.parse(JSON.parse(reply));
     const line = (field: Field): string =>
-      (fields.includes(field) && given[field]?.replace(/\s+/g, ' ').trim()) || '';
+      (fields.includes(field) && parsed[field]?.replace(/\s+/g, ' ').trim()) || '';
     // Tab accepts the whole suggestion, so drop one that is too long to read first.
     const suggestion = line('suggestion').length <= MAX_SUGGESTION_CHARS ? line('suggestion') : '';
-    return { title: titleOf(line('title')), suggestion: suggestion || undefined };
+    return { title: titleFromText(line('title')), suggestion: suggestion || undefined };
   }
 }

@@ -1,14 +1,14 @@
-import type { ComposingState } from '../../../shared/composing';
-import { isAtWork, type ConversationState } from '../../../shared/conversation';
+import type { ComposerState } from '../../../shared/composing';
+import { isTurnActive, type ConversationState } from '../../../shared/conversation';
 import type { Conversation } from '../../conversations/conversation';
 import { Emitter, type Disposable } from '../../platform/events';
-import type { Hints } from './hints';
+import type { TitleAndSuggestions } from './hints';
 
 /** Runs a conversation's tasks between turns: a requested compaction, or else generating a title and a suggestion. */
-export class Interlude {
-  private readonly changed = new Emitter<ComposingState>();
+export class BetweenTurnTasks {
+  private readonly changed = new Emitter<ComposerState>();
   private suggestion?: string;
-  private hinting?: AbortController;
+  private generation?: AbortController;
   private compaction?: PromiseWithResolvers<boolean>;
   /** Whether this window ran the latest turn, and so should generate the title and the suggestion. */
   private ranHere = false;
@@ -16,24 +16,24 @@ export class Interlude {
 
   constructor(
     private readonly conversation: Conversation,
-    private readonly hints: Hints,
+    private readonly titleAndSuggestions: TitleAndSuggestions,
   ) {
-    conversation.onPatch(({ op }) => op === 'state' && this.look());
-    conversation.composer.onDraft(({ text }) => text !== '' && this.suggest(undefined));
-    this.look();
+    conversation.onPatch(({ op }) => op === 'state' && this.onStateChange());
+    conversation.composer.onDraft(({ text }) => text !== '' && this.setSuggestion(undefined));
+    this.onStateChange();
   }
 
-  get state(): ComposingState {
-    return { suggestion: this.suggestion, compactionWaits: this.compaction !== undefined };
+  get state(): ComposerState {
+    return { suggestion: this.suggestion, compactionPending: this.compaction !== undefined };
   }
 
   /** The suggestion is discarded when the last view stops watching. */
-  watch(listener: (state: ComposingState) => void): Disposable {
-    const listening = this.changed.event(listener);
+  watch(listener: (state: ComposerState) => void): Disposable {
+    const subscription = this.changed.event(listener);
     this.watchers++;
     return {
       dispose: () => {
-        listening.dispose();
+        subscription.dispose();
         if (--this.watchers === 0) this.suggestion = undefined;
       },
     };
@@ -44,57 +44,57 @@ export class Interlude {
     if (this.compaction) return;
     if (this.conversation.state.title === '') throw new Error('There is nothing to compact yet.');
     do {
-      if (isBusy(this.conversation.state) && !(await this.nextRest())) return;
+      if (isBusy(this.conversation.state) && !(await this.waitUntilIdle())) return;
     } while (!(await this.conversation.compact()));
   }
 
   cancelCompaction(): void {
-    this.endWait(false);
+    this.resolveCompaction(false);
   }
 
   dispose(): void {
-    this.hinting?.abort();
-    this.endWait(false);
+    this.generation?.abort();
+    this.resolveCompaction(false);
   }
 
-  private nextRest(): Promise<boolean> {
+  private waitUntilIdle(): Promise<boolean> {
     this.compaction = Promise.withResolvers();
     this.changed.fire(this.state);
     return this.compaction.promise;
   }
 
-  private endWait(goesAhead: boolean): void {
-    this.compaction?.resolve(goesAhead);
+  private resolveCompaction(proceed: boolean): void {
+    this.compaction?.resolve(proceed);
     this.compaction = undefined;
     this.changed.fire(this.state);
   }
 
-  private look(): void {
+  private onStateChange(): void {
     const { state, runsHere, transcript } = this.conversation;
     if (isBusy(state)) {
       this.ranHere ||= runsHere;
-      this.hinting?.abort();
-      return this.suggest(undefined);
+      this.generation?.abort();
+      return this.setSuggestion(undefined);
     }
     // If the user stopped the turn or its retries, cancel the pending compaction too.
     const { status, failure } = transcript.lastTurn ?? {};
-    if (this.compaction) this.endWait(status !== 'interrupted' && failure?.limit !== 'capacity');
-    else if (this.ranHere) void this.hint();
+    if (this.compaction) this.resolveCompaction(status !== 'interrupted' && failure?.limit !== 'capacity');
+    else if (this.ranHere) void this.generate();
     this.ranHere = false;
   }
 
-  private async hint(): Promise<void> {
-    const { signal } = (this.hinting = new AbortController());
+  private async generate(): Promise<void> {
+    const { signal } = (this.generation = new AbortController());
     const { composer } = this.conversation;
     let isWanted = true;
-    const typing = composer.onDraft(() => (isWanted = false));
+    const draftChanges = composer.onDraft(() => (isWanted = false));
     const isShown = (): boolean => isWanted && this.watchers > 0;
-    const suggestion = await this.hints.after(this.conversation, isShown, signal);
-    typing.dispose();
-    if (!signal.aborted && isShown()) this.suggest(suggestion);
+    const suggestion = await this.titleAndSuggestions.afterTurn(this.conversation, isShown, signal);
+    draftChanges.dispose();
+    if (!signal.aborted && isShown()) this.setSuggestion(suggestion);
   }
 
-  private suggest(suggestion: string | undefined): void {
+  private setSuggestion(suggestion: string | undefined): void {
     if (suggestion === this.suggestion) return;
     this.suggestion = suggestion;
     this.changed.fire(this.state);
@@ -104,5 +104,5 @@ export class Interlude {
 /** A pending retry or an active goal counts as busy: a compaction would displace its next turn. */
 function isBusy({ activity, pending, retry, goal }: ConversationState): boolean {
   if (retry || goal?.status === 'active') return true;
-  return isAtWork(activity) || pending.some(({ state }) => ['queued', 'sending', 'editing'].includes(state));
+  return isTurnActive(activity) || pending.some(({ state }) => ['queued', 'sending', 'editing'].includes(state));
 }

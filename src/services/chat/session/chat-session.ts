@@ -1,18 +1,18 @@
 import type { Checkout } from '../../../shared/checkout';
-import type { ComposingRequest } from '../../../shared/composing';
+import type { ComposerRequest } from '../../../shared/composing';
 import { messageOf } from '../../../shared/errors';
 import type { ConversationRequest, EditorRequest, ToWebview } from '../../../shared/messages';
 import type { RunCard } from '../../../shared/run-card';
 import type { Accounts } from '../../codex/accounts/api';
-import type { Composing } from '../composer/composing';
-import { isComposingRequest } from '../composer/request-schema';
+import type { ComposerService } from '../composer/composing';
+import { isComposerRequest } from '../composer/request-schema';
 import type { Conversation } from '../../conversations/conversation';
 import type { Conversations } from '../../conversations/conversations';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Runs } from '../../gate/api';
 import type { Log } from '../../platform/log';
 import type { CodexSetup } from '../../codex/setup/codex-setup';
-import type { Usage } from '../../usage/usage';
+import type { UsageTracker } from '../../usage/usage';
 import type { Checkouts } from '../../worktrees/checkouts';
 import { PatchBatcher } from './patch-batcher';
 import { fromWebview } from './request-schema';
@@ -30,15 +30,15 @@ export interface ChatServices {
   readonly accounts: Accounts;
   readonly checkouts: Pick<Checkouts, 'watch'>;
   readonly runs: Runs;
-  readonly usage: Usage;
-  readonly composing: Composing;
+  readonly usage: UsageTracker;
+  readonly composer: ComposerService;
   readonly log: Log;
 }
 
 /** Keeps one view in sync with one conversation at a time. Sends a page of turns first, then patches. */
 export class ChatSession {
   private readonly batcher = new PatchBatcher((patches) => this.port.post({ type: 'patches', patches }));
-  private readonly readied = new Emitter<void>();
+  private readonly ready = new Emitter<void>();
   private readonly setupChanges: Disposable;
   private readonly accountChanges: Disposable;
   private subscriptions: Disposable[] = [];
@@ -50,7 +50,7 @@ export class ChatSession {
   private usageChanges?: Disposable;
 
   /** Fires when the page has loaded and has been sent the conversation. */
-  readonly onReady = this.readied.event;
+  readonly onReady = this.ready.event;
 
   constructor(
     private readonly port: ChatPort,
@@ -60,7 +60,7 @@ export class ChatSession {
     const { setup, accounts } = services;
     this.setupChanges = setup.onChange((current) => this.post({ type: 'setup', setup: current }));
     this.accountChanges = accounts.onChange((state) => this.post({ type: 'accounts', accounts: state }));
-    this.follow(shown);
+    this.subscribe(shown);
   }
 
   get conversation(): Conversation {
@@ -69,7 +69,7 @@ export class ChatSession {
 
   show(conversation: Conversation): void {
     if (conversation === this.shown) return;
-    this.follow(conversation);
+    this.subscribe(conversation);
     this.sendPage();
   }
 
@@ -86,14 +86,14 @@ export class ChatSession {
   disconnect(): void {
     this.connected = false;
     this.usageChanges?.dispose();
-    this.batcher.take();
+    this.batcher.drain();
   }
 
   /** Never rejects: a failure is reported to the view. */
   async receive(raw: unknown): Promise<void> {
     const message = fromWebview.safeParse(raw).data;
     if (!message) return this.services.log.warn('The chat sent a message that is not valid.');
-    if (message.type === 'ready') return this.afterLoad();
+    if (message.type === 'ready') return this.onPageLoad();
     if (message.type === 'reloadWindow') return;
     try {
       const conversation = this.services.conversations.get(message.conversationId);
@@ -118,18 +118,18 @@ export class ChatSession {
     conversation: Conversation,
   ): Promise<void> | void {
     const { composer, transcript } = conversation;
-    if (isComposingRequest(request)) return this.compose(request, conversation);
+    if (isComposerRequest(request)) return this.handleComposerRequest(request, conversation);
     switch (request.type) {
       case 'draft':
         return composer.setDraft(request.text, this);
       case 'send':
         return void composer.send(request.text, request.mode, this);
       case 'sendOption':
-        return void composer.sendAside(request.text);
+        return void composer.sendText(request.text);
       case 'removeAttachment':
         return composer.detach(request.attachmentId);
-      case 'holdPending':
-        return composer.hold(request.messageId, request.held);
+      case 'markEditing':
+        return composer.setEditing(request.messageId, request.editing);
       case 'editPending':
         return composer.edit(request.messageId, request.text);
       case 'removePending':
@@ -153,7 +153,7 @@ export class ChatSession {
       case 'continue':
         return conversation.continue();
       case 'switchNow':
-        return conversation.switchNow();
+        return conversation.switchAccountNow();
       case 'answer':
         return conversation.answer(request.promptId, request.answer);
       case 'overrule':
@@ -186,7 +186,7 @@ export class ChatSession {
     }
   }
 
-  private follow(conversation: Conversation): void {
+  private subscribe(conversation: Conversation): void {
     const previous = this.subscriptions;
     const { folder } = conversation.state;
     this.shown = conversation;
@@ -203,9 +203,9 @@ export class ChatSession {
         this.post({ type: 'run', run });
       }),
       conversation.onPatch((patch) => this.connected && this.batcher.add(patch)),
-      conversation.onPatch(() => conversation.state.folder !== folder && this.followProject()),
-      this.services.composing
-        .interludeOf(conversation)
+      conversation.onPatch(() => conversation.state.folder !== folder && this.onProjectChange()),
+      this.services.composer
+        .betweenTurns(conversation)
         .watch((composing) => this.post({ type: 'composing', composing })),
       conversation.composer.onDraft(
         ({ text, source }) => source !== this && this.post({ type: 'draft', text }),
@@ -215,34 +215,34 @@ export class ChatSession {
     for (const subscription of previous) subscription.dispose();
   }
 
-  private followProject(): void {
-    this.follow(this.shown);
+  private onProjectChange(): void {
+    this.subscribe(this.shown);
     this.post({ type: 'checkout', checkout: this.checkout });
     this.post({ type: 'run', run: this.run });
   }
 
-  private async compose(request: ComposingRequest, conversation: Conversation): Promise<void> {
-    const answer = await this.services.composing.perform(request, conversation);
-    if (!answer) return;
+  private async handleComposerRequest(request: ComposerRequest, conversation: Conversation): Promise<void> {
+    const response = await this.services.composer.handle(request, conversation);
+    if (!response) return;
     // Flush patches first: the view must have the new attachments when the response arrives.
-    const patches = this.batcher.take();
+    const patches = this.batcher.drain();
     if (patches.length > 0) this.post({ type: 'patches', patches });
-    this.post(answer);
+    this.post(response);
   }
 
-  private afterLoad(): void {
+  private onPageLoad(): void {
     this.disconnect();
     this.connect();
-    this.readied.fire();
+    this.ready.fire();
   }
 
   private sendPage(): void {
     // Discard batched patches, since the page that is sent below already includes them.
-    this.batcher.take();
+    this.batcher.drain();
     const { state, transcript, composer } = this.shown;
     this.post({ type: 'show', conversation: { state, ...transcript.latestPage() }, draft: composer.draft });
     this.post({ type: 'checkout', checkout: this.checkout });
-    this.post({ type: 'composing', composing: this.services.composing.interludeOf(this.shown).state });
+    this.post({ type: 'composing', composing: this.services.composer.betweenTurns(this.shown).state });
     if (this.run) this.post({ type: 'run', run: this.run });
     this.usageChanges?.dispose();
     if (this.connected)

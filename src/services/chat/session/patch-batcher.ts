@@ -11,11 +11,11 @@ export class PatchBatcher {
 
   add(patch: Patch): void {
     addToBatch(this.batch, patch);
-    this.timer ??= setTimeout(() => this.send(this.take()), FRAME_MS);
+    this.timer ??= setTimeout(() => this.send(this.drain()), FRAME_MS);
   }
 
   /** Empties the batch without sending it. */
-  take(): Patch[] {
+  drain(): Patch[] {
     clearTimeout(this.timer);
     this.timer = undefined;
     return this.batch.splice(0);

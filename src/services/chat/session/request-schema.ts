@@ -8,8 +8,8 @@ import type { ConversationRequest, EditorRequest, FromWebview } from '../../../s
 import { RESTORE_SCOPES } from '../../../shared/review';
 import { RUN_ACTIONS } from '../../../shared/run-actions';
 import { SETUP_ACTIONS } from '../../../shared/setup';
-import { composingRequest } from '../composer/request-schema';
-import { answerSchema as answer } from '../../platform/peers/answer-schema';
+import { composerRequest } from '../composer/request-schema';
+import { promptAnswerSchema as answer } from '../../platform/peers/answer-schema';
 
 const text = z.string();
 const id = z.string().min(1).max(200);
@@ -29,7 +29,7 @@ const request = <Type extends string, Shape extends z.ZodRawShape>(
 ): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> => z.object({ type: z.literal(type), ...shape });
 
 const conversationRequest = z.discriminatedUnion('type', [
-  ...composingRequest.options,
+  ...composerRequest.options,
   request('draft', { text }),
   request('send', { text, mode: z.enum(['queue', 'steer']) }),
   request('sendOption', { text }),
@@ -42,7 +42,7 @@ const conversationRequest = z.discriminatedUnion('type', [
   request('continue', {}),
   request('switchNow', {}),
   request('answer', { promptId: id, answer }),
-  request('holdPending', { messageId: id, held: z.boolean() }),
+  request('markEditing', { messageId: id, editing: z.boolean() }),
   request('editPending', { messageId: id, text }),
   request('removePending', { messageId: id }),
   request('movePending', { messageId: id, direction: z.enum(['up', 'down']) }),

@@ -4,7 +4,7 @@ import type { Conversation } from '../../conversations/conversation';
 import type { Disposable } from '../../platform/events';
 import type { Runs } from '../../gate/api';
 import type { Log } from '../../platform/log';
-import { Serial } from '../../platform/serial';
+import { SerialQueue } from '../../platform/serial';
 
 /** Calls `listener` with the card of the conversation's newest run, if it has one, and whenever the card changes. */
 export function watchRun(
@@ -14,16 +14,16 @@ export function watchRun(
   listener: (card: RunCard) => void,
 ): Disposable {
   let isWatching = true;
-  let told = '';
-  const refresh = new Serial().coalesce(async () => {
+  let lastKey = '';
+  const refresh = new SerialQueue().coalesce(async () => {
     const all = isWatching ? await runs.list([state.folder]) : [];
     const stored = all.find(({ conversationId }) => conversationId === id);
     const run = stored && (await runs.compare(stored));
     if (!run || !isWatching) return;
     const card = runCard(run);
     const key = JSON.stringify(card);
-    if (key !== told) listener(card);
-    told = key;
+    if (key !== lastKey) listener(card);
+    lastKey = key;
   });
   const update = (): void =>
     void refresh().catch((error: unknown) => log.warn(`A run could not be read: ${messageOf(error)}`));

@@ -5,7 +5,7 @@ import {
   type Account,
   type AccountsState,
   type AutoSwitch,
-  type Provider,
+  type ModelProvider,
   type SwitchRules,
 } from '../../../shared/accounts';
 import { messageOf } from '../../../shared/errors';
@@ -14,40 +14,40 @@ import type { Event } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
 import type { Codex } from '../setup/create-codex';
-import { DEFAULT_RULES, type AccountRecord } from './account-store';
+import { DEFAULT_SWITCH_RULES, type AccountRecord } from './account-store';
 import type { Accounts, AccountSignIn, ProviderDraft } from './api';
 import { signInToChatGpt } from './chatgpt-sign-in';
-import { checkAutoSwitch, checkKey, checkName, checkProvider, checkRules } from './input';
-import type { Keys } from './keys';
-import type { Logins } from './logins';
-import { nameOf, toAccount, type Roster } from './roster';
-import type { Switcher } from './switcher';
+import { checkAutoSwitch, checkApiKey, checkAccountName, checkProvider, checkSwitchRules } from './input';
+import type { ApiKeyStore } from './keys';
+import type { AccountHomes } from './logins';
+import { accountName, toAccount, type AccountRegistry } from './roster';
+import type { AccountSwitcher } from './switcher';
 
-export interface AccountParts {
+export interface AccountServiceParts {
   readonly codex: Codex;
-  readonly roster: Roster;
-  readonly keys: Keys;
-  readonly logins: Logins;
-  readonly switcher: Switcher;
+  readonly registry: AccountRegistry;
+  readonly keys: ApiKeyStore;
+  readonly homes: AccountHomes;
+  readonly switcher: AccountSwitcher;
   readonly log: Log;
 }
 
 export class AccountService implements Accounts {
-  private readonly roster: Roster;
+  private readonly registry: AccountRegistry;
 
   readonly onChange: Event<AccountsState>;
 
-  constructor(private readonly parts: AccountParts) {
-    this.roster = parts.roster;
-    this.onChange = parts.roster.onChange;
+  constructor(private readonly parts: AccountServiceParts) {
+    this.registry = parts.registry;
+    this.onChange = parts.registry.onChange;
   }
 
   get state(): AccountsState {
-    return this.roster.state;
+    return this.registry.state;
   }
 
   choose(id: string): void {
-    this.roster.write((store) => {
+    this.registry.write((store) => {
       if (!store.all().some((record) => record.id === id))
         throw new InputError('That account no longer exists.');
       const choice = store.choice();
@@ -58,14 +58,14 @@ export class AccountService implements Accounts {
 
   async refresh(): Promise<void> {
     const { codex, switcher } = this.parts;
-    const ids = this.state.available ? this.roster.records.map(({ id }) => id) : [];
-    await Promise.all([switcher.weigh(ids), codex.setup.refreshModels()]);
+    const ids = this.state.available ? this.registry.records.map(({ id }) => id) : [];
+    await Promise.all([switcher.refreshAndSwitch(ids), codex.setup.refreshModels()]);
   }
 
   async signIn(page: LoginPage, id?: string): Promise<AccountSignIn> {
-    this.roster.checkAvailable();
+    this.registry.checkAvailable();
     if (id) this.requireKind(id, 'chatgpt');
-    return signInToChatGpt(this.roster, this.parts.logins, page, id);
+    return signInToChatGpt(this.registry, this.parts.homes, page, id);
   }
 
   async saveApiKey({ id, name, key }: Parameters<Accounts['saveApiKey']>[0]): Promise<Account> {
@@ -77,19 +77,19 @@ export class AccountService implements Accounts {
     return this.save('provider', { id, name, key }, checkProvider(provider));
   }
 
-  async keyOf(id: string): Promise<string | undefined> {
-    return this.parts.keys.of(this.roster.require(id));
+  async readKey(id: string): Promise<string | undefined> {
+    return this.parts.keys.get(this.registry.require(id));
   }
 
   rename(id: string, name: string): void {
-    const free = this.freeName(name, this.roster.require(id).id);
-    this.roster.update(id, () => ({ name: free }));
+    const unique = this.uniqueName(name, this.registry.require(id).id);
+    this.registry.update(id, () => ({ name: unique }));
   }
 
   async signOut(id: string): Promise<void> {
     if (id === DEFAULT_ACCOUNT) return this.parts.codex.signIn.signOut();
-    await this.forgetCredentials(this.roster.require(id));
-    this.roster.update(id, ({ revision, hasKey, provider, signedOut }) => ({
+    await this.forgetCredentials(this.registry.require(id));
+    this.registry.update(id, ({ revision, hasKey, provider, signedOut }) => ({
       // A provider stays usable if it never had a stored key, or if it reads its key from a variable.
       signedOut: provider ? signedOut || (hasKey === true && !provider.keyVariable) : true,
       hasKey: false,
@@ -103,11 +103,11 @@ export class AccountService implements Accounts {
   async remove(id: string): Promise<void> {
     if (id === DEFAULT_ACCOUNT)
       throw new InputError('The default account cannot be removed. Sign out of it instead.');
-    const record = this.roster.require(id);
+    const record = this.registry.require(id);
     const warn = (error: unknown): void => this.parts.log.warn(`Could not sign out: ${messageOf(error)}`);
     // A failed ChatGPT logout is only logged: clearing the home below deletes the login even if Codex cannot run.
     await this.forgetCredentials(record).catch(record.kind === 'chatgpt' ? warn : undefined);
-    this.roster.write((store) => {
+    this.registry.write((store) => {
       const { activeId, autoSwitch, ...choice } = store.choice();
       const fallbackId = autoSwitch.fallbackId === id ? undefined : autoSwitch.fallbackId;
       store.remove(id);
@@ -117,18 +117,18 @@ export class AccountService implements Accounts {
         autoSwitch: { ...autoSwitch, fallbackId },
       });
     });
-    await this.parts.logins.remove(id);
+    await this.parts.homes.remove(id);
   }
 
   setRules(id: string, rules: Partial<SwitchRules>): void {
-    this.roster.require(id);
-    this.roster.update(id, (record) => ({ rules: checkRules({ ...record.rules, ...rules }) }));
+    this.registry.require(id);
+    this.registry.update(id, (record) => ({ rules: checkSwitchRules({ ...record.rules, ...rules }) }));
   }
 
   setAutoSwitch(settings: Partial<AutoSwitch>): void {
-    if (settings.fallbackId && ['default', 'chatgpt'].includes(this.roster.require(settings.fallbackId).kind))
+    if (settings.fallbackId && ['default', 'chatgpt'].includes(this.registry.require(settings.fallbackId).kind))
       throw new InputError('The fallback must be a provider or an API key.');
-    this.roster.write((store) => {
+    this.registry.write((store) => {
       const choice = store.choice();
       store.putChoice({ ...choice, autoSwitch: checkAutoSwitch({ ...choice.autoSwitch, ...settings }) });
     });
@@ -137,45 +137,45 @@ export class AccountService implements Accounts {
   private async save(
     kind: 'apiKey' | 'provider',
     draft: Pick<ProviderDraft, 'id' | 'name' | 'key'>,
-    provider?: Provider,
+    provider?: ModelProvider,
   ): Promise<Account> {
-    this.roster.checkAvailable();
-    const known = draft.id ? this.requireKind(draft.id, kind) : undefined;
+    this.registry.checkAvailable();
+    const existing = draft.id ? this.requireKind(draft.id, kind) : undefined;
     const id = draft.id ?? randomUUID();
-    const name = this.freeName(draft.name, id);
-    const key = draft.key === undefined ? undefined : checkKey(draft.key);
+    const name = this.uniqueName(draft.name, id);
+    const key = draft.key === undefined ? undefined : checkApiKey(draft.key);
     if (key !== undefined) await this.parts.keys.put(id, key);
-    const hasKey = key === undefined ? known?.hasKey : key !== '';
-    const isSame = key === undefined && isDeepStrictEqual(provider, known?.provider);
-    const revision = (known?.revision ?? 0) + (isSame ? 0 : 1);
-    const signedOut = key === undefined && !provider?.keyVariable && known?.signedOut === true;
-    this.roster.write((store) =>
-      store.put({ id, kind, name, provider, hasKey, signedOut, revision, rules: DEFAULT_RULES }),
+    const hasKey = key === undefined ? existing?.hasKey : key !== '';
+    const isSame = key === undefined && isDeepStrictEqual(provider, existing?.provider);
+    const revision = (existing?.revision ?? 0) + (isSame ? 0 : 1);
+    const signedOut = key === undefined && !provider?.keyVariable && existing?.signedOut === true;
+    this.registry.write((store) =>
+      store.put({ id, kind, name, provider, hasKey, signedOut, revision, rules: DEFAULT_SWITCH_RULES }),
     );
-    return toAccount(this.roster.require(id));
+    return toAccount(this.registry.require(id));
   }
 
   private async forgetCredentials({ id, kind }: AccountRecord): Promise<void> {
-    const { keys, logins, log } = this.parts;
-    if (kind === 'chatgpt') return logins.run(id, logout);
+    const { keys, homes, log } = this.parts;
+    if (kind === 'chatgpt') return homes.withServer(id, logout);
     await keys.put(id, '');
     // Codex has its own copy of the key only if an administrator forces a persistent credential store.
-    if (logins.hasHome(id))
-      await logins
-        .run(id, logout)
+    if (homes.hasHome(id))
+      await homes
+        .withServer(id, logout)
         .catch((error: unknown) => log.warn(`Could not sign out: ${messageOf(error)}`));
   }
 
   private requireKind(id: string, kind: AccountRecord['kind']): AccountRecord {
-    const record = this.roster.require(id);
-    if (record.kind !== kind) throw new InputError(`“${nameOf(record)}” is another kind of account.`);
+    const record = this.registry.require(id);
+    if (record.kind !== kind) throw new InputError(`“${accountName(record)}” is another kind of account.`);
     return record;
   }
 
-  private freeName(typed: string, id: string): string {
-    const name = checkName(typed);
-    const isTaken = this.roster.records.some(
-      (other) => other.id !== id && nameOf(other).toLowerCase() === name.toLowerCase(),
+  private uniqueName(typed: string, id: string): string {
+    const name = checkAccountName(typed);
+    const isTaken = this.registry.records.some(
+      (other) => other.id !== id && accountName(other).toLowerCase() === name.toLowerCase(),
     );
     if (isTaken) throw new InputError(`An account is already named “${name}”.`);
     return name;

@@ -1,18 +1,18 @@
 import { DEFAULT_ACCOUNT, type Account, type AutoSwitch, type SwitchRules } from '../../../shared/accounts';
 import type { Database } from '../../platform/database/database';
 
-export const DEFAULT_RULES: SwitchRules = { member: true, priority: 0, thresholdPercent: 0 };
+export const DEFAULT_SWITCH_RULES: SwitchRules = { member: true, priority: 0, thresholdPercent: 0 };
 
-const ORDINARY: AccountRecord = {
+const DEFAULT_RECORD: AccountRecord = {
   id: DEFAULT_ACCOUNT,
   kind: 'default',
   name: '',
   signedOut: false,
   revision: 0,
-  rules: DEFAULT_RULES,
+  rules: DEFAULT_SWITCH_RULES,
 };
 
-const FIRST_CHOICE: Choice = {
+const INITIAL_CHOICE: AccountChoice = {
   activeId: DEFAULT_ACCOUNT,
   automatic: false,
   manualChoices: 0,
@@ -37,7 +37,7 @@ export interface AccountRecord extends Omit<Account, 'exhausted'> {
   readonly exhaustion?: Exhaustion;
 }
 
-export interface Choice {
+export interface AccountChoice {
   readonly activeId: string;
   readonly automatic: boolean;
   /** Counts the user's selections, so that an automatic switch that began before one can be dropped. */
@@ -54,8 +54,8 @@ export class AccountStore {
   /** The default account, then the others, oldest first. */
   all(): AccountRecord[] {
     const sql = 'SELECT body FROM accounts WHERE home = ? ORDER BY id <> ?, rowid';
-    const records = this.database.bodies<AccountRecord>(sql, this.home, DEFAULT_ACCOUNT);
-    return records[0]?.id === DEFAULT_ACCOUNT ? records : [ORDINARY, ...records];
+    const records = this.database.selectJson<AccountRecord>(sql, this.home, DEFAULT_ACCOUNT);
+    return records[0]?.id === DEFAULT_ACCOUNT ? records : [DEFAULT_RECORD, ...records];
   }
 
   put(record: AccountRecord): void {
@@ -71,12 +71,12 @@ export class AccountStore {
       .run(this.home, id);
   }
 
-  choice(): Choice {
+  choice(): AccountChoice {
     const sql = 'SELECT body FROM account_choices WHERE home = ?';
-    return this.database.bodies<Choice>(sql, this.home)[0] ?? FIRST_CHOICE;
+    return this.database.selectJson<AccountChoice>(sql, this.home)[0] ?? INITIAL_CHOICE;
   }
 
-  putChoice(choice: Choice): void {
+  putChoice(choice: AccountChoice): void {
     const sql = 'INSERT OR REPLACE INTO account_choices (home, body) VALUES (?, ?)';
     this.database.prepare(sql).run(this.home, JSON.stringify(choice));
   }

@@ -4,32 +4,32 @@ import { messageOf } from '../../../shared/errors';
 import { redact } from '../../../shared/redact';
 import { loginWithApiKey, readAccount } from '../protocol/account';
 import type { Connection } from '../protocol/connection';
-import { providerOverrides, useProviderKey, writeCatalog } from '../protocol/custom-provider';
-import type { Launch } from '../protocol/launch';
-import type { Obstacle } from '../protocol/seat';
+import { providerOverrides, useProviderKey, writeModelCatalog } from '../protocol/custom-provider';
+import type { LaunchSpec } from '../protocol/launch';
+import type { UnavailableReason } from '../protocol/seat';
 import type { AccountRecord } from './account-store';
 import { readHomeConfig } from './home-config';
-import type { Keys } from './keys';
-import type { Logins } from './logins';
-import { nameOf } from './roster';
+import type { ApiKeyStore } from './keys';
+import type { AccountHomes } from './logins';
+import { accountName } from './roster';
 
 /** Supplies the configuration and credentials for an additional account's app-server. */
-export class Admission {
+export class CredentialProvider {
   constructor(
-    private readonly keys: Keys,
-    private readonly logins: Logins,
+    private readonly keys: ApiKeyStore,
+    private readonly homes: AccountHomes,
     private readonly userHome: string,
   ) {}
 
-  async launchOf({ id, kind, revision, provider }: AccountRecord): Promise<Launch> {
+  async launchFor({ id, kind, revision, provider }: AccountRecord): Promise<LaunchSpec> {
     // An administrator can force a persistent credential store, so an API key account gets its own home too.
     const inMemory = kind !== 'chatgpt' && { cli_auth_credentials_store: 'ephemeral' };
-    const launch = await this.logins.launchOf(provider ? DEFAULT_ACCOUNT : id);
+    const launch = await this.homes.launchFor(provider ? DEFAULT_ACCOUNT : id);
     if (!provider) return { ...launch, overrides: { ...launch.overrides, ...inMemory } };
     const config = await readHomeConfig(launch.home);
-    const file = join(this.logins.folderOf(id), `models-${revision}.json`);
-    const users = config.model_catalog_json?.replace(/^~(?=[/\\])/, () => this.userHome);
-    await writeCatalog(file, provider, launch, users && resolve(launch.home, users));
+    const file = join(this.homes.folderOf(id), `models-${revision}.json`);
+    const userCatalog = config.model_catalog_json?.replace(/^~(?=[/\\])/, () => this.userHome);
+    await writeModelCatalog(file, provider, launch, userCatalog && resolve(launch.home, userCatalog));
     return {
       ...launch,
       overrides: { ...launch.overrides, ...inMemory, ...providerOverrides(provider, file) },
@@ -37,21 +37,21 @@ export class Admission {
   }
 
   /** Resolves with the reason why the account cannot be used, or undefined if it can. */
-  async admit(record: AccountRecord, connection: Connection): Promise<Obstacle | undefined> {
+  async authenticate(record: AccountRecord, connection: Connection): Promise<UnavailableReason | undefined> {
     try {
       if (record.signedOut) throw new Error(record.kind === 'chatgpt' ? SIGNED_OUT : 'It has no key.');
-      if (record.kind !== 'chatgpt') await this.giveKey(record, connection);
+      if (record.kind !== 'chatgpt') await this.applyKey(record, connection);
       else if (!(await readAccount(connection)).chatGpt) throw new Error(SIGNED_OUT);
       return undefined;
     } catch (error) {
-      const title = `“${nameOf(record)}” cannot be used`;
+      const title = `“${accountName(record)}” cannot be used`;
       return { title, detail: redact(messageOf(error)), takesKey: record.kind !== 'chatgpt' };
     }
   }
 
-  private async giveKey(record: AccountRecord, connection: Connection): Promise<void> {
+  private async applyKey(record: AccountRecord, connection: Connection): Promise<void> {
     const { provider, hasKey } = record;
-    const key = await this.keys.of(record);
+    const key = await this.keys.get(record);
     if (key) return provider ? useProviderKey(connection, key) : loginWithApiKey(connection, key);
     if (provider?.keyVariable)
       throw new Error(`Its key is missing. Set the variable ${provider.keyVariable}.`);

@@ -1,9 +1,9 @@
-import type { Account, AccountsState, AutoSwitch, Provider, SwitchRules } from '../../../shared/accounts';
+import type { Account, AccountsState, AutoSwitch, ModelProvider, SwitchRules } from '../../../shared/accounts';
 import type { LoginPage } from '../protocol/account';
 import type { Event } from '../../platform/events';
 
 /** Storage for API keys. VS Code's `SecretStorage` satisfies this interface. */
-export interface Secrets {
+export interface SecretStore {
   get(name: string): PromiseLike<string | undefined>;
   store(name: string, value: string): PromiseLike<void>;
   delete(name: string): PromiseLike<void>;
@@ -18,7 +18,7 @@ export interface AccountSignIn {
   cancel(): Promise<void>;
 }
 
-export interface ProviderDraft extends Provider {
+export interface ProviderDraft extends ModelProvider {
   /** The id of the provider to edit. Absent for a new one. */
   readonly id?: string;
   readonly name: string;
@@ -44,7 +44,7 @@ export interface Accounts {
   saveApiKey(draft: { readonly id?: string; readonly name: string; readonly key: string }): Promise<Account>;
   saveProvider(draft: ProviderDraft): Promise<Account>;
   /** The key that this process would use. Never show, log or store it. */
-  keyOf(id: string): Promise<string | undefined>;
+  readKey(id: string): Promise<string | undefined>;
   rename(id: string, name: string): void;
   /** Removes the account's login or key, but keeps the account in the list. */
   signOut(id: string): Promise<void>;

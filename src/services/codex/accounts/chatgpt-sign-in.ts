@@ -3,19 +3,19 @@ import type { Account } from '../../../shared/accounts';
 import { logout, readAccount, readWorkspaceId, startLogin, type LoginPage } from '../protocol/account';
 import type { Connection } from '../protocol/connection';
 import { InputError } from '../../platform/input-error';
-import { DEFAULT_RULES } from './account-store';
+import { DEFAULT_SWITCH_RULES } from './account-store';
 import type { AccountSignIn } from './api';
-import type { Logins } from './logins';
-import { nameOf, toAccount, type Roster } from './roster';
+import type { AccountHomes } from './logins';
+import { accountName, toAccount, type AccountRegistry } from './roster';
 
 /** Signs in through a temporary Codex in the account's own home. A new account is stored only on success. */
 export function signInToChatGpt(
-  roster: Roster,
-  logins: Logins,
+  registry: AccountRegistry,
+  homes: AccountHomes,
   page: LoginPage,
-  knownId?: string,
+  existingId?: string,
 ): Promise<AccountSignIn> {
-  const id = knownId ?? randomUUID();
+  const id = existingId ?? randomUUID();
   const started = Promise.withResolvers<AccountSignIn>();
   let isCancelled = false;
 
@@ -28,33 +28,33 @@ export function signInToChatGpt(
     };
     started.resolve({ url: login.url, code: login.code, done, cancel });
     const failure = await login.failure;
-    if (failure === undefined) return register(roster, id, connection);
+    if (failure === undefined) return register(registry, id, connection);
     if (isCancelled) return undefined;
     throw new Error(failure);
   }
 
-  const done: Promise<Account | undefined> = logins.run(id, signIn).finally(async () => {
-    if (!roster.find(id)) await logins.discard(id);
+  const done: Promise<Account | undefined> = homes.withServer(id, signIn).finally(async () => {
+    if (!registry.find(id)) await homes.discard(id);
   });
   done.catch(started.reject);
   return started.promise;
 }
 
-async function register(roster: Roster, id: string, connection: Connection): Promise<Account> {
+async function register(registry: AccountRegistry, id: string, connection: Connection): Promise<Account> {
   const [{ chatGpt }, workspaceId] = await Promise.all([
     readAccount(connection),
     readWorkspaceId(connection),
   ]);
   if (!chatGpt) throw new Error('Codex did not keep the login.');
-  const twin = roster.records.find(
+  const twin = registry.records.find(
     (other) => other.id !== id && other.workspaceId === workspaceId && other.chatGpt?.email === chatGpt.email,
   );
   if (twin) {
     await logout(connection);
-    throw new InputError(`That account is already here, as “${nameOf(twin)}”. Sign in with another one.`);
+    throw new InputError(`That account is already here, as “${accountName(twin)}”. Sign in with another one.`);
   }
-  const { name = '', rules = DEFAULT_RULES, revision = 0 } = roster.find(id) ?? {};
+  const { name = '', rules = DEFAULT_SWITCH_RULES, revision = 0 } = registry.find(id) ?? {};
   const login = { chatGpt, workspaceId, signedOut: false, revision: revision + 1 };
-  roster.write((store) => store.put({ id, kind: 'chatgpt', name, rules, ...login }));
-  return toAccount(roster.require(id));
+  registry.write((store) => store.put({ id, kind: 'chatgpt', name, rules, ...login }));
+  return toAccount(registry.require(id));
 }

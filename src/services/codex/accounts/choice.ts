@@ -11,62 +11,62 @@ import type { Exhaustion } from './account-store';
 /** How long ChatGPT's quota figures may lag behind a usage limit that a turn has already hit. */
 export const QUOTA_LAG_MS = 5 * 60_000;
 
-export function nextActive(state: AccountsState): string {
+export function nextActiveAccount(state: AccountsState): string {
   const { accounts, activeId, autoSwitch } = state;
   const active = accounts.find(({ id }) => id === activeId);
-  if (!autoSwitch.enabled || isPinned(state) || (active && mayStay(active, autoSwitch))) return activeId;
+  if (!autoSwitch.enabled || isPinned(state) || (active && canKeepUsing(active, autoSwitch))) return activeId;
   const fallback = accounts.find(({ id, signedOut }) => id === autoSwitch.fallbackId && !signedOut);
-  return (ranked(state)[0] ?? fallback)?.id ?? activeId;
+  return (rankEligible(state)[0] ?? fallback)?.id ?? activeId;
 }
 
 /** The account for a conversation's next turn. `loads` counts the conversations that are using each. */
-export function accountFor(
+export function nextAccount(
   state: AccountsState,
   previousId: string | undefined,
   loads: ReadonlyMap<string, number>,
 ): string {
-  if (!isSpreading(state)) return state.activeId;
+  if (!isLoadBalancing(state)) return state.activeId;
   const previous = state.accounts.find(({ id }) => id === previousId);
-  if (previous && mayStay(previous, state.autoSwitch)) return previous.id;
-  const candidates = ranked(state);
+  if (previous && canKeepUsing(previous, state.autoSwitch)) return previous.id;
+  const candidates = rankEligible(state);
   const best = candidates.filter(({ rules }) => rules.priority === candidates[0]?.rules.priority);
   const loadOf = ({ id }: Account): number => loads.get(id) ?? 0;
   return best.toSorted((a, b) => loadOf(a) - loadOf(b))[0]?.id ?? state.activeId;
 }
 
-export function isSpreading(state: AccountsState): boolean {
+export function isLoadBalancing(state: AccountsState): boolean {
   return state.autoSwitch.enabled && state.autoSwitch.mode === 'concurrent' && !isPinned(state);
 }
 
-export function isMember({ chatGpt, signedOut, rules }: Account): boolean {
+export function isInRotation({ chatGpt, signedOut, rules }: Account): boolean {
   return chatGpt !== undefined && !signedOut && rules.member;
 }
 
 export function isEligible(account: Account, autoSwitch: AutoSwitch): boolean {
-  return isMember(account) && !hasRunOut(account) && !isBelowThreshold(account, autoSwitch);
+  return isInRotation(account) && !isExhausted(account) && !isBelowThreshold(account, autoSwitch);
 }
 
 /** Clears the exhaustion once the remaining quota has risen, or is still above 0 after `QUOTA_LAG_MS`. */
-export function afterReading(exhaustion: Exhaustion | undefined, quota: Quota): Exhaustion | undefined {
+export function updateExhaustion(exhaustion: Exhaustion | undefined, quota: Quota): Exhaustion | undefined {
   if (!exhaustion || quota.readAt < exhaustion.at) return exhaustion;
   const remaining = remainingPercent(quota) ?? 100;
   const { at, lowestPercent = remaining } = exhaustion;
-  const isBack = remaining > lowestPercent || (remaining > 0 && quota.readAt - at >= QUOTA_LAG_MS);
-  return isBack ? undefined : { at, lowestPercent: remaining };
+  const hasRecovered = remaining > lowestPercent || (remaining > 0 && quota.readAt - at >= QUOTA_LAG_MS);
+  return hasRecovered ? undefined : { at, lowestPercent: remaining };
 }
 
 /** The user selected an account that is not in the rotation, such as a provider. */
 function isPinned({ accounts, activeId, automatic }: AccountsState): boolean {
-  return !automatic && !accounts.some((account) => account.id === activeId && isMember(account));
+  return !automatic && !accounts.some((account) => account.id === activeId && isInRotation(account));
 }
 
-function mayStay(account: Account, autoSwitch: AutoSwitch): boolean {
-  if (!isMember(account) || isBelowThreshold(account, autoSwitch)) return false;
-  return !(autoSwitch.onExhaustion && hasRunOut(account));
+function canKeepUsing(account: Account, autoSwitch: AutoSwitch): boolean {
+  if (!isInRotation(account) || isBelowThreshold(account, autoSwitch)) return false;
+  return !(autoSwitch.onExhaustion && isExhausted(account));
 }
 
 /** Within a priority, less remaining quota goes first, to use it up before it resets. Unknown quota goes last. */
-function ranked({ accounts, autoSwitch }: AccountsState): Account[] {
+function rankEligible({ accounts, autoSwitch }: AccountsState): Account[] {
   const remainder = ({ quota }: Account): number => remainingPercent(quota) ?? 101;
   return accounts
     .filter((account) => isEligible(account, autoSwitch))
@@ -76,7 +76,7 @@ function ranked({ accounts, autoSwitch }: AccountsState): Account[] {
     );
 }
 
-function hasRunOut({ exhausted, quota }: Account): boolean {
+function isExhausted({ exhausted, quota }: Account): boolean {
   return exhausted || remainingPercent(quota) === 0;
 }
 

@@ -1,4 +1,4 @@
-import type { Launch } from '../protocol/launch';
+import type { LaunchSpec } from '../protocol/launch';
 import type { DataFolder } from '../../platform/files/data-folder';
 import type { Log } from '../../platform/log';
 import type { Peers } from '../../platform/peers/peers';
@@ -6,23 +6,23 @@ import type { Codex } from '../setup/create-codex';
 import { AccountStore } from './account-store';
 import type { Database } from '../../platform/database/database';
 import { AccountService } from './account-service';
-import { Admission } from './admission';
-import type { Accounts, Secrets } from './api';
-import { KeyFilter, Keys } from './keys';
-import { Logins } from './logins';
-import { Quotas } from './quotas';
-import { Roster } from './roster';
-import { Seating } from './seating';
-import { Seats } from './seats';
-import { Switcher } from './switcher';
+import { CredentialProvider } from './admission';
+import type { Accounts, SecretStore } from './api';
+import { KeyVariableFilter, ApiKeyStore } from './keys';
+import { AccountHomes } from './logins';
+import { QuotaTracker } from './quotas';
+import { AccountRegistry } from './roster';
+import { AccountRouter } from './seating';
+import { AccountServerPool } from './seats';
+import { AccountSwitcher } from './switcher';
 
 export interface AccountOptions {
   /** Without a secret store, a provider's key comes from its environment variable. */
-  readonly secrets?: Secrets;
-  readonly restAfterMs?: number;
+  readonly secrets?: SecretStore;
+  readonly accountIdleMs?: number;
 }
 
-interface Parts extends AccountOptions {
+interface CreateAccountsParts extends AccountOptions {
   readonly codex: Codex;
   readonly data: DataFolder;
   readonly database: Database;
@@ -33,45 +33,45 @@ interface Parts extends AccountOptions {
   readonly log: Log;
 }
 
-export interface Accounting {
+export interface AccountServices {
   readonly accounts: Accounts;
-  readonly seating: Seating;
+  readonly accountRouter: AccountRouter;
   /** Removes the providers' key variables from the environment. Must be applied to every launch of Codex. */
-  withoutKeys(launch: Launch): Promise<Launch>;
+  withoutKeys(launch: LaunchSpec): Promise<LaunchSpec>;
   /** Call it after Codex has written to the active account's configuration. */
-  shareSettings(): void;
-  hear(): void;
+  syncSettings(): void;
+  onPeerChange(): void;
   dispose(): Promise<void>;
 }
 
-export function createAccounts(parts: Parts): Accounting {
+export function createAccounts(parts: CreateAccountsParts): AccountServices {
   const { codex, peers, log } = parts;
   const { home, launch } = codex;
   const store = new AccountStore(parts.database, home);
-  const roster = new Roster(store, !codex.isAttached, () =>
+  const registry = new AccountRegistry(store, !codex.isAttached, () =>
     peers.broadcast({ type: 'accountsChanged', home }),
   );
-  const keys = new Keys(parts.secrets, parts.env);
-  const keyFilter = new KeyFilter();
-  const logins = new Logins({ ...parts, home, launch, folder: parts.data.accounts });
-  const seats = new Seats({
+  const keys = new ApiKeyStore(parts.secrets, parts.env);
+  const keyFilter = new KeyVariableFilter();
+  const homes = new AccountHomes({ ...parts, home, launch, folder: parts.data.accounts });
+  const pool = new AccountServerPool({
     ...parts,
-    roster,
-    logins,
-    admission: new Admission(keys, logins, parts.userHome),
+    registry,
+    homes,
+    credentials: new CredentialProvider(keys, homes, parts.userHome),
   });
-  const quotas = new Quotas(roster, seats, logins, log);
-  const switcher = new Switcher(roster, quotas);
+  const quotas = new QuotaTracker(registry, pool, homes, log);
+  const switcher = new AccountSwitcher(registry, quotas);
   return {
-    accounts: new AccountService({ codex, roster, keys, logins, switcher, log }),
-    seating: new Seating(roster, store, seats, switcher, log),
-    withoutKeys: (prepared) => keyFilter.apply(prepared, roster.records),
-    shareSettings: () => logins.share(roster.choice.activeId),
-    hear: () => void roster.reload(),
+    accounts: new AccountService({ codex, registry, keys, homes, switcher, log }),
+    accountRouter: new AccountRouter(registry, store, pool, switcher, log),
+    withoutKeys: (prepared) => keyFilter.apply(prepared, registry.records),
+    syncSettings: () => homes.syncSettings(registry.choice.activeId),
+    onPeerChange: () => void registry.reload(),
     async dispose() {
       switcher.dispose();
       quotas.dispose();
-      await Promise.all([seats.dispose(), logins.dispose()]);
+      await Promise.all([pool.dispose(), homes.dispose()]);
     },
   };
 }

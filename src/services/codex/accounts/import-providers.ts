@@ -12,7 +12,7 @@ const MAX_FILES = 1000;
 const PROVIDER_FILE = /^[^.].*(?<!\.field-modified-at)\.json$/i;
 
 const text = z.string('must be text').trim();
-const filled = text.min(1, 'must not be empty');
+const nonEmpty = text.min(1, 'must not be empty');
 const isResponses = z
   .string('must be text')
   .transform((format) => format.replace(/[^a-z]/gi, '').toLowerCase())
@@ -21,10 +21,10 @@ const isResponses = z
 
 const PROVIDER = z.object(
   {
-    name: filled,
-    baseUrl: filled,
+    name: nonEmpty,
+    baseUrl: nonEmpty,
     apiKey: text.nullable(),
-    model: filled,
+    model: nonEmpty,
     models: z.array(text, 'must be a list of names').nullish(),
     apiFormat: isResponses,
     modelApiFormats: z.record(z.string(), isResponses, 'must name a format for each model').nullish(),
@@ -40,13 +40,13 @@ export type ImportedProvider =
 
 /** Imports Codex GUI's providers. An invalid one does not stop the others, and Codex GUI's files are only read. */
 export class ProviderImporter {
-  readonly usualFolder: string;
+  readonly defaultFolder: string;
 
   constructor(
     private readonly accounts: Pick<Accounts, 'state' | 'saveProvider'>,
     guiDataFolder: string,
   ) {
-    this.usualFolder = join(guiDataFolder, 'providers');
+    this.defaultFolder = join(guiDataFolder, 'providers');
   }
 
   /** Accepts the `providers` folder or its parent. */
@@ -61,7 +61,7 @@ export class ProviderImporter {
     try {
       const provider = (await readJsonFile(file)).read(PROVIDER);
       name = provider.name;
-      const draft = draftOf(provider);
+      const draft = toDraft(provider);
       if (this.isKnown(draft)) return { name, outcome: 'known' };
       await this.accounts.saveProvider(draft);
       return { name, outcome: 'added' };
@@ -81,7 +81,7 @@ export class ProviderImporter {
   }
 }
 
-function draftOf(provider: z.infer<typeof PROVIDER>): ProviderDraft {
+function toDraft(provider: z.infer<typeof PROVIDER>): ProviderDraft {
   const { name, apiKey, model, apiFormat, modelApiFormats, contextWindow } = provider;
   const models = [...new Set([model, ...(provider.models ?? [])])].filter(
     (id) => id !== '' && (modelApiFormats?.[id] ?? apiFormat),

@@ -1,6 +1,6 @@
 // Validates account input. No error message here may quote a key.
 import * as z from 'zod';
-import type { AutoSwitch, Provider, SwitchRules } from '../../../shared/accounts';
+import type { AutoSwitch, ModelProvider, SwitchRules } from '../../../shared/accounts';
 import { InputError } from '../../platform/input-error';
 
 const NAME = 'A name has 1 to 100 characters.';
@@ -75,11 +75,11 @@ const autoSwitch = z.object({
   fallbackId: z.string().optional(),
 });
 
-export const checkName = (typed: string): string =>
+export const checkAccountName = (typed: string): string =>
   check(z.string().trim().min(1, NAME).max(100, NAME), typed);
-export const checkKey = (typed: string): string => check(key, typed);
-export const checkProvider = (typed: Provider): Provider => check(provider, typed);
-export const checkRules = (typed: SwitchRules): SwitchRules => check(rules, typed);
+export const checkApiKey = (typed: string): string => check(key, typed);
+export const checkProvider = (typed: ModelProvider): ModelProvider => check(provider, typed);
+export const checkSwitchRules = (typed: SwitchRules): SwitchRules => check(rules, typed);
 export const checkAutoSwitch = (typed: AutoSwitch): AutoSwitch => check(autoSwitch, typed);
 
 function check<T>(schema: z.ZodType<T>, typed: unknown): T {

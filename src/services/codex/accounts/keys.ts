@@ -1,18 +1,18 @@
-import type { Launch } from '../protocol/launch';
+import type { LaunchSpec } from '../protocol/launch';
 import { loginShellSets, NESTED_SHELL, NO_LOGIN_SHELL, NO_STARTUP_FILES } from '../protocol/shell-profile';
 import { InputError } from '../../platform/input-error';
 import type { AccountRecord } from './account-store';
-import type { Secrets } from './api';
+import type { SecretStore } from './api';
 import { readHomeConfig } from './home-config';
 
 /** Reads API keys from the editor's secret storage, falling back to this process's environment. */
-export class Keys {
+export class ApiKeyStore {
   constructor(
-    private readonly secrets: Secrets | undefined,
+    private readonly secrets: SecretStore | undefined,
     private readonly env: NodeJS.ProcessEnv,
   ) {}
 
-  async of({ id, hasKey, provider }: AccountRecord): Promise<string | undefined> {
+  async get({ id, hasKey, provider }: AccountRecord): Promise<string | undefined> {
     const stored = hasKey ? await this.secrets?.get(secretName(id)) : undefined;
     return stored || this.env[provider?.keyVariable ?? '']?.trim() || undefined;
   }
@@ -27,12 +27,12 @@ export class Keys {
 }
 
 /** Hides providers' key variables from Codex, and so from the agent's commands, unless config.toml needs them. */
-export class KeyFilter {
+export class KeyVariableFilter {
   /** Cached by variable names, because a shell profile can be slow or ask for a password. */
-  private readonly setByLogin = new Map<string, Promise<boolean>>();
+  private readonly loginShellResults = new Map<string, Promise<boolean>>();
 
-  async apply(launch: Launch, records: readonly AccountRecord[]): Promise<Launch> {
-    const names = await unneededKeys(launch.home, records);
+  async apply(launch: LaunchSpec, records: readonly AccountRecord[]): Promise<LaunchSpec> {
+    const names = await variablesToWithhold(launch.home, records);
     if (names.length === 0) return launch;
     // Windows ignores the letter case of a variable's name.
     const withheld = names.map((name) => name.toUpperCase());
@@ -40,7 +40,7 @@ export class KeyFilter {
     const filtered = { ...launch, env: Object.fromEntries(kept) };
     // The values that we set override Codex's shell snapshot. They do not override the login shell that a command gets
     // while there is no snapshot, or when it runs in another folder.
-    const skipsProfile = await this.isSetByLogin(names, filtered);
+    const skipsProfile = await this.isSetByLoginShell(names, filtered);
     const set = [
       ...Object.entries(skipsProfile ? NO_STARTUP_FILES : NESTED_SHELL),
       ...names.map((name) => [name, ''] as const),
@@ -53,14 +53,14 @@ export class KeyFilter {
     return { ...filtered, overrides };
   }
 
-  private isSetByLogin(names: readonly string[], launch: Launch): Promise<boolean> {
-    const answer = this.setByLogin.get(names.join()) ?? loginShellSets(names, launch);
-    this.setByLogin.set(names.join(), answer);
+  private isSetByLoginShell(names: readonly string[], launch: LaunchSpec): Promise<boolean> {
+    const answer = this.loginShellResults.get(names.join()) ?? loginShellSets(names, launch);
+    this.loginShellResults.set(names.join(), answer);
     return answer;
   }
 }
 
-async function unneededKeys(home: string, records: readonly AccountRecord[]): Promise<string[]> {
+async function variablesToWithhold(home: string, records: readonly AccountRecord[]): Promise<string[]> {
   const named = records.flatMap(({ provider }) => provider?.keyVariable ?? []);
   if (named.length === 0) return [];
   const needed = Object.values((await readHomeConfig(home)).model_providers).map(({ env_key }) => env_key);

@@ -3,42 +3,42 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DEFAULT_ACCOUNT } from '../../../shared/accounts';
 import type { Connection } from '../protocol/connection';
-import type { Launch } from '../protocol/launch';
-import { Supervisor } from '../protocol/server';
+import type { LaunchSpec } from '../protocol/launch';
+import { ServerSupervisor } from '../protocol/server';
 import { spawnAppServer } from '../protocol/stdio';
 import type { Log } from '../../platform/log';
 import { relinkHome } from '../../platform/files/private-files';
 import { configFile } from '../setup/config-file';
-import { emptyHome, linkAccountFiles, shareHome } from './account-home';
+import { clearAccountHome, linkAccountFiles, syncAccountHome } from './account-home';
 import { loginProvider, readHomeConfig } from './home-config';
 
-const BARE = { 'features.plugins': false, 'features.remote_plugin': false, 'features.apps': false };
+const NO_CATALOGS = { 'features.plugins': false, 'features.remote_plugin': false, 'features.apps': false };
 
-export interface LoginsParts {
+export interface AccountHomesParts {
   /** Holds a folder for each account. */
   readonly folder: string;
   readonly home: string;
-  readonly launch: () => Promise<Launch>;
+  readonly launch: () => Promise<LaunchSpec>;
   readonly clientVersion: string;
   readonly log: Log;
 }
 
 /** Gives each additional account its own Codex home, so that no login can overwrite another. */
-export class Logins {
-  private readonly running = new Set<Supervisor>();
+export class AccountHomes {
+  private readonly running = new Set<ServerSupervisor>();
   private disposed = false;
 
-  constructor(private readonly parts: LoginsParts) {}
+  constructor(private readonly parts: AccountHomesParts) {}
 
   folderOf(id: string): string {
     return join(this.parts.folder, id);
   }
 
   /** The launch for the account's home, which shares the main home's history and settings. */
-  async launchOf(id: string): Promise<Launch> {
+  async launchFor(id: string): Promise<LaunchSpec> {
     const launch = await this.parts.launch();
     if (id === DEFAULT_ACCOUNT) return launch;
-    shareHome(launch.home, this.folderOf(id));
+    syncAccountHome(launch.home, this.folderOf(id));
     return {
       ...launch,
       home: this.folderOf(id),
@@ -52,19 +52,19 @@ export class Logins {
   }
 
   /** Syncs settings both ways between the main home and the account's home, if it has one. */
-  share(id: string): void {
-    if (this.hasHome(id)) shareHome(this.parts.home, this.folderOf(id));
+  syncSettings(id: string): void {
+    if (this.hasHome(id)) syncAccountHome(this.parts.home, this.folderOf(id));
   }
 
   /** Runs `work` on a temporary app-server for the account: to sign in, sign out or read the quota. */
-  async run<T>(id: string, work: (connection: Connection) => Promise<T>): Promise<T> {
+  async withServer<T>(id: string, work: (connection: Connection) => Promise<T>): Promise<T> {
     const { clientVersion, log } = this.parts;
     if (this.disposed) throw new Error('Codex has been shut down.');
     const open = async (): Promise<ReturnType<typeof spawnAppServer>> => {
-      const launch = await this.launchOf(id);
-      return spawnAppServer({ ...launch, overrides: { ...launch.overrides, ...BARE } }, log);
+      const launch = await this.launchFor(id);
+      return spawnAppServer({ ...launch, overrides: { ...launch.overrides, ...NO_CATALOGS } }, log);
     };
-    const server = new Supervisor(open, clientVersion, log);
+    const server = new ServerSupervisor(open, clientVersion, log);
     this.running.add(server);
     try {
       return await work(await server.connection());
@@ -77,7 +77,7 @@ export class Logins {
   }
 
   remove(id: string): Promise<void> {
-    return emptyHome(this.folderOf(id));
+    return clearAccountHome(this.folderOf(id));
   }
 
   /** Deletes the whole home, history links included, of an account whose first sign-in did not finish. */

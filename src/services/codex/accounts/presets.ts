@@ -1,4 +1,4 @@
-export interface Preset {
+export interface ProviderPreset {
   readonly name: string;
   readonly description: string;
   /** May contain `URL_PLACEHOLDER`, which the user must replace. */
@@ -10,15 +10,15 @@ export interface Preset {
   readonly modelsPrompt?: string;
 }
 
-export const PLACEHOLDER = 'YOUR-RESOURCE';
+export const URL_PLACEHOLDER = 'YOUR-RESOURCE';
 
-export const PRESETS: readonly Preset[] = [
+export const PROVIDER_PRESETS: readonly ProviderPreset[] = [
   { name: 'Ollama', description: 'Local models', baseUrl: 'http://localhost:11434/v1', asksForKey: false },
   { name: 'LM Studio', description: 'Local models', baseUrl: 'http://localhost:1234/v1', asksForKey: false },
   {
     name: 'Azure OpenAI',
     description: 'Your deployments',
-    baseUrl: `https://${PLACEHOLDER}.openai.azure.com/openai/v1`,
+    baseUrl: `https://${URL_PLACEHOLDER}.openai.azure.com/openai/v1`,
     asksForKey: true,
     keyVariable: 'AZURE_OPENAI_API_KEY',
     modelsPrompt: 'Type the names of your deployments, with commas between them.',

@@ -2,29 +2,29 @@ import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_ACCOUNT, type Account, type AccountsState } from '../../../shared/accounts';
 import { Emitter } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
-import type { AccountRecord, AccountStore, Choice } from './account-store';
+import type { AccountRecord, AccountStore, AccountChoice } from './account-store';
 
 /** This process's cache of the stored accounts. A change fires `onChange` and notifies the other processes. */
-export class Roster {
+export class AccountRegistry {
   private readonly changed = new Emitter<AccountsState>();
-  private known: { readonly records: readonly AccountRecord[]; readonly choice: Choice };
+  private cached: { readonly records: readonly AccountRecord[]; readonly choice: AccountChoice };
 
   readonly onChange = this.changed.event;
 
   constructor(
     private readonly store: AccountStore,
     private readonly available: boolean,
-    private readonly tellOthers: () => void,
+    private readonly notifyPeers: () => void,
   ) {
-    this.known = this.read();
+    this.cached = this.read();
   }
 
   get records(): readonly AccountRecord[] {
-    return this.known.records;
+    return this.cached.records;
   }
 
-  get choice(): Choice {
-    return this.known.choice;
+  get choice(): AccountChoice {
+    return this.cached.choice;
   }
 
   get state(): AccountsState {
@@ -67,19 +67,19 @@ export class Roster {
   write(work: (store: AccountStore) => void): void {
     this.checkAvailable();
     this.store.atomically(() => work(this.store));
-    if (this.reload()) this.tellOthers();
+    if (this.reload()) this.notifyPeers();
   }
 
   /** Returns whether anything changed. */
   reload(): boolean {
-    const known = this.read();
-    if (isDeepStrictEqual(known, this.known)) return false;
-    this.known = known;
+    const cached = this.read();
+    if (isDeepStrictEqual(cached, this.cached)) return false;
+    this.cached = cached;
     this.changed.fire(this.state);
     return true;
   }
 
-  private read(): Roster['known'] {
+  private read(): AccountRegistry['cached'] {
     const [records, choice] = [this.store.all(), this.store.choice()];
     if (this.available) return { records, choice };
     const autoSwitch = { ...choice.autoSwitch, enabled: false };
@@ -90,7 +90,7 @@ export class Roster {
   }
 }
 
-export function nameOf({ name, chatGpt, kind }: AccountRecord): string {
+export function accountName({ name, chatGpt, kind }: AccountRecord): string {
   return name || chatGpt?.email || (kind === 'default' ? 'Default' : 'ChatGPT');
 }
 
@@ -100,7 +100,7 @@ export function toAccount(record: AccountRecord): Account {
   return {
     id,
     kind,
-    name: nameOf(record),
+    name: accountName(record),
     chatGpt,
     signedOut,
     provider,

@@ -1,95 +1,95 @@
 import { DEFAULT_ACCOUNT, type ConversationAccount } from '../../../shared/accounts';
 import { messageOf } from '../../../shared/errors';
-import type { Seat } from '../protocol/seat';
+import type { AccountServer } from '../protocol/seat';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import type { AccountStore } from './account-store';
-import { accountFor, isSpreading } from './choice';
-import { nameOf, type Roster } from './roster';
-import type { Seats } from './seats';
-import type { Switcher } from './switcher';
+import { nextAccount, isLoadBalancing } from './choice';
+import { accountName, type AccountRegistry } from './roster';
+import type { AccountServerPool } from './seats';
+import type { AccountSwitcher } from './switcher';
 
 /** A conversation that has been idle for longer no longer counts as load on its account. */
 const IN_USE_MS = 30 * 60_000;
 
 /** Decides which account's server runs each turn of a conversation. */
-export class Seating {
+export class AccountRouter {
   private readonly changed = new Emitter<void>();
 
   /** Fires when the accounts change, or when one of several accounts' servers connects. */
   readonly onChange = this.changed.event;
 
   constructor(
-    private readonly roster: Roster,
+    private readonly registry: AccountRegistry,
     private readonly store: AccountStore,
-    private readonly seats: Seats,
-    private readonly switcher: Switcher,
+    private readonly pool: AccountServerPool,
+    private readonly switcher: AccountSwitcher,
     private readonly log: Log,
   ) {
-    roster.onChange(() => this.changed.fire());
-    seats.onConnected(() => this.hasChoice && this.changed.fire());
+    registry.onChange(() => this.changed.fire());
+    pool.onConnected(() => this.hasMultipleAccounts && this.changed.fire());
   }
 
-  get hasChoice(): boolean {
-    return this.roster.records.length > 1;
+  get hasMultipleAccounts(): boolean {
+    return this.registry.records.length > 1;
   }
 
   get isAutomatic(): boolean {
-    return this.roster.choice.autoSwitch.enabled;
+    return this.registry.choice.autoSwitch.enabled;
   }
 
   /** The server for the conversation's next turn. Throws if this process cannot use that account. */
-  async seatFor(conversationId: string): Promise<Seat> {
-    this.roster.reload();
+  async serverFor(conversationId: string): Promise<AccountServer> {
+    this.registry.reload();
     await this.switcher.beforeTurn();
-    const seat = this.seats.reserve(this.assign(conversationId));
-    if (seat.server.status.state === 'failed' && this.hasChoice) await seat.server.reconnect();
-    await seat.server.connection();
-    if (seat.obstacle) throw new Error(`${seat.obstacle.title}. ${seat.obstacle.detail}`);
-    return seat;
+    const accountServer = this.pool.reserve(this.assign(conversationId));
+    if (accountServer.server.status.state === 'failed' && this.hasMultipleAccounts) await accountServer.server.reconnect();
+    await accountServer.server.connection();
+    if (accountServer.unavailable) throw new Error(`${accountServer.unavailable.title}. ${accountServer.unavailable.detail}`);
+    return accountServer;
   }
 
-  describe(seat: Seat, conversationId: string, isAtWork: boolean): ConversationAccount | undefined {
-    const record = this.seats.recordOf(seat);
-    if (!record || (!this.hasChoice && record.id === DEFAULT_ACCOUNT)) return undefined;
-    const next = isAtWork ? this.roster.find(this.nextFor(conversationId)) : undefined;
+  describe(accountServer: AccountServer, conversationId: string, isWorking: boolean): ConversationAccount | undefined {
+    const record = this.pool.accountFor(accountServer);
+    if (!record || (!this.hasMultipleAccounts && record.id === DEFAULT_ACCOUNT)) return undefined;
+    const next = isWorking ? this.registry.find(this.nextId(conversationId)) : undefined;
     return {
       id: record.id,
-      name: nameOf(record),
-      pending: next && next.id !== record.id ? nameOf(next) : undefined,
+      name: accountName(record),
+      pending: next && next.id !== record.id ? accountName(next) : undefined,
     };
   }
 
   /** Resolves once automatic switching has decided whether to switch. Never rejects. */
-  afterTurn(accountId: string, ranOut: boolean): Promise<void> {
+  afterTurn(accountId: string, hitLimit: boolean): Promise<void> {
     const warn = (error: unknown): void => this.log.warn(`Could not switch accounts: ${messageOf(error)}`);
-    return this.switcher.afterTurn(accountId, ranOut).catch(warn);
+    return this.switcher.afterTurn(accountId, hitLimit).catch(warn);
   }
 
   /** The notice for continuing on another account after a usage limit. Undefined if the turn cannot continue. */
-  explainMove(accountId: string, conversationId: string): string | undefined {
-    const [spent, next] = [accountId, this.nextFor(conversationId)].map((id) => this.roster.find(id));
-    if (!this.roster.choice.autoSwitch.onExhaustion || !spent || !next || next === spent || next.exhaustion)
+  describeSwitch(accountId: string, conversationId: string): string | undefined {
+    const [spent, next] = [accountId, this.nextId(conversationId)].map((id) => this.registry.find(id));
+    if (!this.registry.choice.autoSwitch.onExhaustion || !spent || !next || next === spent || next.exhaustion)
       return undefined;
-    return `“${nameOf(spent)}” has reached its usage limit, so the turn goes on with “${nameOf(next)}”.`;
+    return `“${accountName(spent)}” has reached its usage limit, so the turn goes on with “${accountName(next)}”.`;
   }
 
-  turnUnderWay(threadId: string): Promise<string | undefined> {
-    return this.seats.of(DEFAULT_ACCOUNT).threads.turnUnderWay(threadId);
+  runningTurnId(threadId: string): Promise<string | undefined> {
+    return this.pool.get(DEFAULT_ACCOUNT).threads.runningTurnId(threadId);
   }
 
   private assign(conversationId: string): string {
-    if (!isSpreading(this.roster.state)) return this.roster.choice.activeId;
+    if (!isLoadBalancing(this.registry.state)) return this.registry.choice.activeId;
     return this.store.atomically(() => {
-      const id = this.nextFor(conversationId);
+      const id = this.nextId(conversationId);
       this.store.assign(conversationId, id, Date.now());
       return id;
     });
   }
 
-  private nextFor(conversationId: string): string {
-    const { state } = this.roster;
-    if (!isSpreading(state)) return state.activeId;
-    return accountFor(state, this.store.accountOf(conversationId), this.store.loads(Date.now() - IN_USE_MS));
+  private nextId(conversationId: string): string {
+    const { state } = this.registry;
+    if (!isLoadBalancing(state)) return state.activeId;
+    return nextAccount(state, this.store.accountOf(conversationId), this.store.loads(Date.now() - IN_USE_MS));
   }
 }

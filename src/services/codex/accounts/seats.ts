@@ -1,120 +1,120 @@
 import { DEFAULT_ACCOUNT } from '../../../shared/accounts';
 import type { Connection } from '../protocol/connection';
-import { Seat } from '../protocol/seat';
-import { Supervisor } from '../protocol/server';
+import { AccountServer } from '../protocol/seat';
+import { ServerSupervisor } from '../protocol/server';
 import { spawnAppServer } from '../protocol/stdio';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import type { Codex } from '../setup/create-codex';
 import type { AccountRecord } from './account-store';
-import type { Admission } from './admission';
-import type { Logins } from './logins';
-import type { Roster } from './roster';
+import type { CredentialProvider } from './admission';
+import type { AccountHomes } from './logins';
+import type { AccountRegistry } from './roster';
 
 /** Long enough for pending requests to finish, and for a quick switch back to need no restart. */
-const REST_AFTER_MS = 30_000;
+const IDLE_MS = 30_000;
 
-export interface SeatsParts {
+export interface AccountServerPoolParts {
   readonly codex: Codex;
-  readonly roster: Roster;
-  readonly admission: Admission;
-  readonly logins: Logins;
+  readonly registry: AccountRegistry;
+  readonly credentials: CredentialProvider;
+  readonly homes: AccountHomes;
   readonly clientVersion: string;
   readonly log: Log;
-  readonly restAfterMs?: number;
+  readonly accountIdleMs?: number;
 }
 
 /** One app-server per account in use. An edited account gets a new one, so that running turns are not broken. */
-export class Seats {
+export class AccountServerPool {
   /** Each server, with its account's record at the time the server was created. */
-  private readonly records = new Map<Seat, AccountRecord>();
+  private readonly records = new Map<AccountServer, AccountRecord>();
   private readonly connected = new Emitter<{ id: string; connection: Connection }>();
-  private active: Seat;
-  private restTimer?: NodeJS.Timeout;
+  private active: AccountServer;
+  private idleTimer?: NodeJS.Timeout;
   private disposed = false;
 
   readonly onConnected = this.connected.event;
 
-  constructor(private readonly parts: SeatsParts) {
-    this.active = parts.codex.ordinary;
-    this.add(this.active, parts.roster.require(DEFAULT_ACCOUNT));
-    parts.roster.onChange(() => this.followChoice());
-    this.followChoice();
+  constructor(private readonly parts: AccountServerPoolParts) {
+    this.active = parts.codex.defaultServer;
+    this.add(this.active, parts.registry.require(DEFAULT_ACCOUNT));
+    parts.registry.onChange(() => this.applyChoice());
+    this.applyChoice();
   }
 
   /** Does not start the server's process. */
-  of(id: string): Seat {
-    const record = this.parts.roster.require(id);
+  get(id: string): AccountServer {
+    const record = this.parts.registry.require(id);
     const isCurrent = (made: AccountRecord): boolean => made.id === id && made.revision === record.revision;
     return [...this.records].find(([, made]) => isCurrent(made))?.[0] ?? this.create(record);
   }
 
   /** Like `get`, but restarts the idle timer, so that the server keeps running while a thread is loaded. */
-  reserve(id: string): Seat {
-    const seat = this.of(id);
-    this.restLater();
-    return seat;
+  reserve(id: string): AccountServer {
+    const accountServer = this.get(id);
+    this.scheduleIdleStop();
+    return accountServer;
   }
 
   /** Falls back to the original record if the account has since been removed. */
-  recordOf(seat: Seat): AccountRecord | undefined {
-    const made = this.records.get(seat);
-    return made && (this.parts.roster.find(made.id) ?? made);
+  accountFor(accountServer: AccountServer): AccountRecord | undefined {
+    const made = this.records.get(accountServer);
+    return made && (this.parts.registry.find(made.id) ?? made);
   }
 
   async dispose(): Promise<void> {
     this.disposed = true;
-    clearTimeout(this.restTimer);
+    clearTimeout(this.idleTimer);
     await Promise.all([...this.records.keys()].map(({ server }) => server.dispose()));
   }
 
-  private followChoice(): void {
-    this.parts.codex.setup.showChoice(this.parts.roster.records.length > 1);
-    const seat = this.disposed ? this.active : this.of(this.parts.roster.choice.activeId);
-    if (seat === this.active) return;
-    this.active = seat;
-    this.parts.codex.use(seat);
-    this.restLater();
+  private applyChoice(): void {
+    this.parts.codex.setup.setMultipleAccounts(this.parts.registry.records.length > 1);
+    const accountServer = this.disposed ? this.active : this.get(this.parts.registry.choice.activeId);
+    if (accountServer === this.active) return;
+    this.active = accountServer;
+    this.parts.codex.use(accountServer);
+    this.scheduleIdleStop();
   }
 
-  private create(record: AccountRecord): Seat {
-    const { codex, admission, logins, clientVersion, log } = this.parts;
-    const policies = codex.policies.after(() => logins.share(record.id));
+  private create(record: AccountRecord): AccountServer {
+    const { codex, credentials, homes, clientVersion, log } = this.parts;
+    const policies = codex.policies.withHomeSync(() => homes.syncSettings(record.id));
     if (this.disposed) throw new Error('Codex has been shut down.');
-    const admit = async (connection: Connection): Promise<void> => {
-      seat.obstacle = await admission.admit(this.recordOf(seat) ?? record, connection);
+    const authenticate = async (connection: Connection): Promise<void> => {
+      accountServer.unavailable = await credentials.authenticate(this.accountFor(accountServer) ?? record, connection);
     };
     const open = async (): Promise<ReturnType<typeof spawnAppServer>> => {
-      return spawnAppServer({ ...(await admission.launchOf(record)), admit }, log);
+      return spawnAppServer({ ...(await credentials.launchFor(record)), authenticate }, log);
     };
-    const seat: Seat = new Seat(new Supervisor(open, clientVersion, log), false, policies, log);
-    codex.add(seat);
-    this.add(seat, record);
-    return seat;
+    const accountServer: AccountServer = new AccountServer(new ServerSupervisor(open, clientVersion, log), false, policies, log);
+    codex.add(accountServer);
+    this.add(accountServer, record);
+    return accountServer;
   }
 
-  private add(seat: Seat, record: AccountRecord): void {
-    this.records.set(seat, record);
-    seat.threads.onUnloaded(() => this.restLater());
-    seat.server.onConnected((connection) => {
-      this.restLater();
+  private add(accountServer: AccountServer, record: AccountRecord): void {
+    this.records.set(accountServer, record);
+    accountServer.threads.onUnloaded(() => this.scheduleIdleStop());
+    accountServer.server.onConnected((connection) => {
+      this.scheduleIdleStop();
       this.connected.fire({ id: record.id, connection });
     });
   }
 
-  private restLater(): void {
+  private scheduleIdleStop(): void {
     if (this.records.size === 1 || this.disposed) return;
-    clearTimeout(this.restTimer);
-    this.restTimer = setTimeout(() => this.restUnused(), this.parts.restAfterMs ?? REST_AFTER_MS).unref();
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => this.stopIdle(), this.parts.accountIdleMs ?? IDLE_MS).unref();
   }
 
-  private restUnused(): void {
-    const { ordinary, signIn } = this.parts.codex;
+  private stopIdle(): void {
+    const { defaultServer, signIn } = this.parts.codex;
 
-    for (const seat of this.records.keys()) {
+    for (const accountServer of this.records.keys()) {
       const isUsed =
-        seat === this.active || seat.threads.anyLoaded || (seat === ordinary && signIn.isUnderWay);
-      if (!isUsed && seat.server.status.state === 'connected') seat.server.rest();
+        accountServer === this.active || accountServer.threads.anyLoaded || (accountServer === defaultServer && signIn.isInProgress);
+      if (!isUsed && accountServer.server.status.state === 'connected') accountServer.server.stop();
     }
   }
 }

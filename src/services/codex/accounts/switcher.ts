@@ -1,49 +1,49 @@
 import type { Account } from '../../../shared/accounts';
-import { isEligible, isMember, nextActive, QUOTA_LAG_MS } from './choice';
-import type { Quotas } from './quotas';
-import type { Roster } from './roster';
+import { isEligible, isInRotation, nextActiveAccount, QUOTA_LAG_MS } from './choice';
+import type { QuotaTracker } from './quotas';
+import type { AccountRegistry } from './roster';
 
 /** Decides when automatic switching reads the quotas, and stores the account that it selects. */
-export class Switcher {
+export class AccountSwitcher {
   /** When each account's quota was last requested, successfully or not, in epoch milliseconds. */
-  private readonly askedAt = new Map<string, number>();
+  private readonly checkedAt = new Map<string, number>();
   private disposed = false;
 
   constructor(
-    private readonly roster: Roster,
-    private readonly quotas: Quotas,
+    private readonly registry: AccountRegistry,
+    private readonly quotas: QuotaTracker,
   ) {}
 
   /** Reads these accounts' quotas, then switches if the rules say so and the user has not chosen meanwhile. */
-  async weigh(ids: readonly string[]): Promise<void> {
-    const { manualChoices } = this.roster.choice;
-    for (const id of ids) this.askedAt.set(id, Date.now());
+  async refreshAndSwitch(ids: readonly string[]): Promise<void> {
+    const { manualChoices } = this.registry.choice;
+    for (const id of ids) this.checkedAt.set(id, Date.now());
     await this.quotas.refresh(ids);
-    if (this.disposed || !this.roster.choice.autoSwitch.enabled) return;
-    this.roster.reload();
-    const activeId = nextActive(this.roster.state);
-    this.roster.write((store) => {
+    if (this.disposed || !this.registry.choice.autoSwitch.enabled) return;
+    this.registry.reload();
+    const activeId = nextActiveAccount(this.registry.state);
+    this.registry.write((store) => {
       const choice = store.choice();
-      const stands = choice.manualChoices === manualChoices && store.all().some(({ id }) => id === activeId);
-      if (stands && activeId !== choice.activeId) store.putChoice({ ...choice, activeId, automatic: true });
+      const isValid = choice.manualChoices === manualChoices && store.all().some(({ id }) => id === activeId);
+      if (isValid && activeId !== choice.activeId) store.putChoice({ ...choice, activeId, automatic: true });
     });
   }
 
   /** Delays a turn for a quota refresh only if the automatically selected account is no longer eligible. */
   async beforeTurn(): Promise<void> {
-    const { accounts, activeId, automatic, autoSwitch } = this.roster.state;
+    const { accounts, activeId, automatic, autoSwitch } = this.registry.state;
     if (!autoSwitch.enabled || !automatic) return;
     if (!accounts.some((account) => account.id === activeId && isEligible(account, autoSwitch)))
-      await this.weigh(this.mayBeBack());
+      await this.refreshAndSwitch(this.dueForRecheck());
   }
 
-  async afterTurn(accountId: string, ranOut: boolean): Promise<void> {
-    if (ranOut)
-      this.roster.update(accountId, ({ chatGpt }) => (chatGpt ? { exhaustion: { at: Date.now() } } : {}));
-    const { accounts, autoSwitch } = this.roster.state;
+  async afterTurn(accountId: string, hitLimit: boolean): Promise<void> {
+    if (hitLimit)
+      this.registry.update(accountId, ({ chatGpt }) => (chatGpt ? { exhaustion: { at: Date.now() } } : {}));
+    const { accounts, autoSwitch } = this.registry.state;
     if (!autoSwitch.enabled) return;
-    const others = ranOut ? accounts.filter(isMember).map(({ id }) => id) : this.mayBeBack();
-    await this.weigh([...new Set([accountId, ...others])]);
+    const others = hitLimit ? accounts.filter(isInRotation).map(({ id }) => id) : this.dueForRecheck();
+    await this.refreshAndSwitch([...new Set([accountId, ...others])]);
   }
 
   dispose(): void {
@@ -51,16 +51,16 @@ export class Switcher {
   }
 
   /** Ineligible accounts in the rotation whose quota has since been reset, or was last checked long ago. */
-  private mayBeBack(): string[] {
-    const { accounts, autoSwitch } = this.roster.state;
+  private dueForRecheck(): string[] {
+    const { accounts, autoSwitch } = this.registry.state;
     const now = Date.now();
     const isDue = ({ id, quota }: Account): boolean => {
-      const since = Math.max(this.askedAt.get(id) ?? 0, quota?.readAt ?? 0);
+      const since = Math.max(this.checkedAt.get(id) ?? 0, quota?.readAt ?? 0);
       const wasReset = quota?.windows.some(({ resetsAt = 0 }) => resetsAt > since && resetsAt <= now);
       return wasReset === true || now - since >= QUOTA_LAG_MS;
     };
     return accounts
-      .filter((account) => isMember(account) && !isEligible(account, autoSwitch) && isDue(account))
+      .filter((account) => isInRotation(account) && !isEligible(account, autoSwitch) && isDue(account))
       .map(({ id }) => id);
   }
 }

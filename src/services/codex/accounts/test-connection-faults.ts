@@ -4,10 +4,10 @@ import * as z from 'zod';
 import { messageOf } from '../../../shared/errors';
 
 /** An error whose message is ready to show to the user. */
-export class ProviderFault extends Error {}
+export class ProviderError extends Error {}
 
-const WORDS = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
-const ERROR_BODY = z.union([z.object({ error: WORDS }).transform(({ error }) => error), WORDS]);
+const MESSAGE = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
+const ERROR_BODY = z.union([z.object({ error: MESSAGE }).transform(({ error }) => error), MESSAGE]);
 
 export function parseJson(text: string): unknown {
   try {
@@ -17,38 +17,38 @@ export function parseJson(text: string): unknown {
   }
 }
 
-export function errorWords(body: unknown): string {
-  const words = ERROR_BODY.safeParse(body).data?.replace(/\s+/g, ' ').trim();
-  return words ? `It says: ${words}` : '';
+export function quoteError(body: unknown): string {
+  const quote = ERROR_BODY.safeParse(body).data?.replace(/\s+/g, ' ').trim();
+  return quote ? `It says: ${quote}` : '';
 }
 
-export async function refusal(
-  answer: Dispatcher.ResponseData,
+export async function responseError(
+  response: Dispatcher.ResponseData,
   url: URL,
   hasKey: boolean,
-): Promise<ProviderFault> {
-  const { statusCode, headers, body } = answer;
-  const moved = statusCode < 400 && URL.parse(String(headers.location ?? ''), url.href);
-  if (moved) {
+): Promise<ProviderError> {
+  const { statusCode, headers, body } = response;
+  const redirect = statusCode < 400 && URL.parse(String(headers.location ?? ''), url.href);
+  if (redirect) {
     const advice = 'Nothing was sent there. If that is your provider, change the address.';
-    return new ProviderFault(`${url.host} redirects to ${moved.origin}${moved.pathname}. ${advice}`);
+    return new ProviderError(`${url.host} redirects to ${redirect.origin}${redirect.pathname}. ${advice}`);
   }
-  const words = errorWords(parseJson(await body.text()));
-  return new ProviderFault(`${statusCause(statusCode, url, hasKey, words)} (HTTP ${statusCode}). ${words}`);
+  const quote = quoteError(parseJson(await body.text()));
+  return new ProviderError(`${statusCause(statusCode, url, hasKey, quote)} (HTTP ${statusCode}). ${quote}`);
 }
 
-function statusCause(status: number, { host, pathname }: URL, hasKey: boolean, words: string): string {
+function statusCause(status: number, { host, pathname }: URL, hasKey: boolean, quote: string): string {
   if (status === 401) return hasKey ? `${host} refused the key` : `${host} needs a key`;
   if (status === 403) return `${host}, or a proxy on the way, denies access`;
   if (status === 402 || status === 429) return `The rate limit or the credit at ${host} is used up`;
   if (status >= 500) return `${host} had a server error`;
   if (status !== 404 && status !== 405) return `${host} refused the request`;
-  if (pathname.endsWith('/responses') && /model|deployment/i.test(words))
+  if (pathname.endsWith('/responses') && /model|deployment/i.test(quote))
     return `${host} does not have that model`;
   return `${host} has nothing at ${pathname}. The address usually ends in /v1, and the server must speak the Responses API`;
 }
 
-export function unreachable(error: unknown, host: string): string {
+export function networkErrorText(error: unknown, host: string): string {
   const { code = '', hostname = host } = error as { code?: string; hostname?: string };
   const message = messageOf(error);
   const byProxy = /^Proxy (?:response \((\d+)\)|Authentication Required)/.exec(message);

@@ -4,115 +4,115 @@ import { firstLine } from '../../../shared/format';
 import { redact } from '../../../shared/redact';
 import { proxyDispatcher } from '../install/http';
 import type { Accounts, ProviderDraft } from './api';
-import { checkKey, checkProvider } from './input';
-import { errorWords, parseJson, ProviderFault, refusal, unreachable } from './test-connection-faults';
+import { checkApiKey, checkProvider } from './input';
+import { quoteError, parseJson, ProviderError, responseError, networkErrorText } from './test-connection-faults';
 
 /** A local server may have to load the model first. */
-const ANSWER_MS = 60_000;
-const MAX_ANSWER_BYTES = 4 * 1024 * 1024;
+const TIMEOUT_MS = 60_000;
+const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
 const MODEL_LIST = z.object({ data: z.array(z.object({ id: z.string() })) });
 const EVENT = z.looseObject({ type: z.string(), response: z.unknown().optional() });
 const FAILED = /^(error|response\.failed)$/;
-const ANSWERING = /^response\.(output_item\.|completed$|incomplete$)|\.delta$/;
+const REPLY_STARTED = /^response\.(output_item\.|completed$|incomplete$)|\.delta$/;
 
-type Answer = Dispatcher.ResponseData;
-type Target = Omit<ProviderDraft, 'name'>;
+type ProviderResponse = Dispatcher.ResponseData;
+type TestTarget = Omit<ProviderDraft, 'name'>;
 
 /** Sends a provider requests as Codex would. It follows no redirect, so the key goes only to the typed URL. */
 export class ConnectionTest {
   constructor(
-    private readonly accounts: Pick<Accounts, 'keyOf'>,
+    private readonly accounts: Pick<Accounts, 'readKey'>,
     /** Includes the editor's proxy settings. */
     private readonly environment: () => NodeJS.ProcessEnv,
-    private readonly answerMs = ANSWER_MS,
+    private readonly timeoutMs = TIMEOUT_MS,
   ) {}
 
-  listModels(target: Target, signal: AbortSignal): Promise<string[]> {
+  listModels(target: TestTarget, signal: AbortSignal): Promise<string[]> {
     // The draft may have no models yet, so a placeholder gets it through validation.
-    return this.ask({ ...target, models: ['any'] }, 'models', undefined, signal, async ({ body }, host) => {
+    return this.send({ ...target, models: ['any'] }, 'models', undefined, signal, async ({ body }, host) => {
       const list = MODEL_LIST.safeParse(parseJson(await body.text())).data;
-      if (!list?.data.length) throw new ProviderFault(`${host} lists no models.`);
+      if (!list?.data.length) throw new ProviderError(`${host} lists no models.`);
       return [...new Set(list.data.map(({ id }) => id))].sort();
     });
   }
 
   /** Requests the start of a reply from the default model, which costs a few tokens. Rejects with the cause. */
-  async run(target: Target, signal: AbortSignal): Promise<void> {
+  async run(target: TestTarget, signal: AbortSignal): Promise<void> {
     const [model] = target.models;
     const input = [{ type: 'message', role: 'user', content: [{ type: 'input_text', text: 'Say OK.' }] }];
     const request = { model, instructions: 'Answer in one word.', input, stream: true, store: false };
-    await this.ask(target, 'responses', request, signal, awaitReply);
+    await this.send(target, 'responses', request, signal, awaitReply);
   }
 
-  private async ask<T>(
-    target: Target,
+  private async send<T>(
+    target: TestTarget,
     path: string,
     request: object | undefined,
     cancelled: AbortSignal,
-    read: (answer: Answer, host: string) => Promise<T>,
+    read: (response: ProviderResponse, host: string) => Promise<T>,
   ): Promise<T> {
     const url = new URL(checkProvider(target).baseUrl);
     url.pathname = url.pathname.replace(/\/?$/, `/${path}`);
     const env = this.environment();
-    const key = await this.keyOf(target, env);
-    const dispatcher = await proxyDispatcher(env, { maxResponseSize: MAX_ANSWER_BYTES });
-    const overdue = AbortSignal.timeout(this.answerMs);
+    const key = await this.resolveKey(target, env);
+    const dispatcher = await proxyDispatcher(env, { maxResponseSize: MAX_RESPONSE_BYTES });
+    const timeout = AbortSignal.timeout(this.timeoutMs);
     try {
-      const answer = await dispatcher.request({
+      const response = await dispatcher.request({
         origin: url.origin,
         path: url.pathname + url.search,
         method: request ? 'POST' : 'GET',
         headers: { ...(key && { authorization: `Bearer ${key}` }), 'content-type': 'application/json' },
         body: request && JSON.stringify(request),
-        signal: AbortSignal.any([cancelled, overdue]),
+        signal: AbortSignal.any([cancelled, timeout]),
       });
       // An unread body emits an error when the dispatcher closes.
-      answer.body.on('error', () => {});
-      if (answer.statusCode >= 300) throw await refusal(answer, url, Boolean(key));
-      return await read(answer, url.host);
+      response.body.on('error', () => {});
+      if (response.statusCode >= 300) throw await responseError(response, url, Boolean(key));
+      return await read(response, url.host);
     } catch (error) {
       cancelled.throwIfAborted();
-      const late = `${url.host} did not answer within ${this.answerMs / 1000} seconds.`;
+      const timedOut = `${url.host} did not answer within ${this.timeoutMs / 1000} seconds.`;
       const cause =
-        error instanceof ProviderFault
+        error instanceof ProviderError
           ? error.message
-          : overdue.aborted
-            ? late
-            : unreachable(error, url.host);
-      throw errorWithout(key, cause);
+          : timeout.aborted
+            ? timedOut
+            : networkErrorText(error, url.host);
+      throw redactedError(key, cause);
     } finally {
       await dispatcher.destroy();
     }
   }
 
-  private async keyOf({ id, key, keyVariable }: Target, env: NodeJS.ProcessEnv): Promise<string> {
-    const own = key ?? (id && (await this.accounts.keyOf(id)));
-    return checkKey(own || (keyVariable && env[keyVariable]) || '');
+  private async resolveKey({ id, key, keyVariable }: TestTarget, env: NodeJS.ProcessEnv): Promise<string> {
+    const own = key ?? (id && (await this.accounts.readKey(id)));
+    return checkApiKey(own || (keyVariable && env[keyVariable]) || '');
   }
 }
 
 /** Servers may quote the key that they reject, so it is redacted and the original error is not set as `cause`. */
-function errorWithout(key: string, message: string): Error {
+function redactedError(key: string, message: string): Error {
   return new Error(firstLine(redact(key ? message.replaceAll(key, '[redacted]') : message), 400));
 }
 
 /** A server may accept the request, and only then report a failure in the stream. */
-async function awaitReply({ body, headers }: Answer, host: string): Promise<void> {
-  for await (const line of linesOf(body)) {
+async function awaitReply({ body, headers }: ProviderResponse, host: string): Promise<void> {
+  for await (const line of readLines(body)) {
     const event = line.startsWith('data:') ? EVENT.safeParse(parseJson(line.slice(5))).data : undefined;
     if (!event) continue;
-    if (ANSWERING.test(event.type)) return;
+    if (REPLY_STARTED.test(event.type)) return;
     if (FAILED.test(event.type))
-      throw new ProviderFault(`The model at ${host} failed. ${errorWords(event.response ?? event)}`);
+      throw new ProviderError(`The model at ${host} failed. ${quoteError(event.response ?? event)}`);
   }
-  throw new ProviderFault(
+  throw new ProviderError(
     String(headers['content-type']).includes('html')
       ? `${host} answered with a web page. Check the address, which usually ends in /v1.`
       : `${host} did not stream a reply in the format of the Responses API, which Codex needs.`,
   );
 }
 
-async function* linesOf(body: Answer['body']): AsyncGenerator<string> {
+async function* readLines(body: ProviderResponse['body']): AsyncGenerator<string> {
   let rest = '';
   for await (const text of body.setEncoding('utf8') as AsyncIterable<string>) {
     const lines = (rest + text).split('\n');

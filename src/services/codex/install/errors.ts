@@ -12,18 +12,18 @@ export class RateLimitError extends Error {
 }
 
 /** Wraps a file system error in a message that says what to do. Other errors are returned unchanged. */
-export function explained(error: unknown, folder: string, platform = process.platform): unknown {
+export function explainFileError(error: unknown, folder: string, platform = process.platform): unknown {
   const { code, syscall } = error as NodeJS.ErrnoException;
-  const saying = (message: string): Error => new Error(message, { cause: error });
+  const wrap = (message: string): Error => new Error(message, { cause: error });
   if (code === 'ENOSPC' || code === 'EDQUOT')
-    return saying(`The disk that holds ${folder} is full. Free about 1 GB and try again.`);
+    return wrap(`The disk that holds ${folder} is full. Free about 1 GB and try again.`);
   // Windows reports a folder with an open file in it as a lack of permission.
   const isLocked = platform === 'win32' && code === 'EPERM' && syscall === 'rename';
   if (isLocked || code === 'EBUSY' || code === 'ETXTBSY')
-    return saying(
+    return wrap(
       `Another program, perhaps a virus scanner, has locked a file in ${folder}. Try again shortly.`,
     );
   if (code === 'EACCES' || code === 'EPERM' || code === 'EROFS')
-    return saying(`Wheelhouse has no permission to write to ${folder}. Check its owner and access rights.`);
+    return wrap(`Wheelhouse has no permission to write to ${folder}. Check its owner and access rights.`);
   return error;
 }

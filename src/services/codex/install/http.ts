@@ -6,35 +6,35 @@ import { RateLimitError } from './errors';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 10;
-const SILENCE_MS = 60_000;
+const IDLE_MS = 60_000;
 /** The wait that GitHub recommends when a rate limit response gives no time. */
 const DEFAULT_WAIT_MS = 60_000;
 
-export interface Answer extends Pick<Dispatcher.ResponseData, 'statusCode' | 'headers' | 'body'> {
+export interface HttpResponse extends Pick<Dispatcher.ResponseData, 'statusCode' | 'headers' | 'body'> {
   /** The final URL, after redirects. */
   readonly url: URL;
 }
 
-export class Http {
+export class HttpClient {
   private constructor(
     private readonly dispatcher: Dispatcher,
     private readonly userAgent: string,
   ) {}
 
-  static async open(env: NodeJS.ProcessEnv, userAgent: string): Promise<Http> {
-    return new Http(await proxyDispatcher(env), userAgent);
+  static async open(env: NodeJS.ProcessEnv, userAgent: string): Promise<HttpClient> {
+    return new HttpClient(await proxyDispatcher(env), userAgent);
   }
 
   /** Follows redirects. Throws on a rate limit, and leaves every other status to the caller. */
-  async get(first: URL, headers: Record<string, string>, signal: AbortSignal): Promise<Answer> {
+  async get(first: URL, headers: Record<string, string>, signal: AbortSignal): Promise<HttpResponse> {
     let url = first;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const answer = await this.request(url, headers, signal);
-      const { location } = answer.headers;
-      if (!REDIRECTS.includes(answer.statusCode) || typeof location !== 'string')
-        return unlessLimited(answer);
-      await answer.body.dump();
-      url = follow(url, location);
+      const response = await this.request(url, headers, signal);
+      const { location } = response.headers;
+      if (!REDIRECTS.includes(response.statusCode) || typeof location !== 'string')
+        return checkRateLimit(response);
+      await response.body.dump();
+      url = resolveLink(url, location);
     }
     throw new Error(`${first.host} redirects more than ${MAX_REDIRECTS} times.`);
   }
@@ -43,9 +43,9 @@ export class Http {
     return this.dispatcher.destroy();
   }
 
-  private async request(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<Answer> {
+  private async request(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<HttpResponse> {
     try {
-      const { statusCode, body, ...response } = await this.dispatcher.request({
+      const { statusCode, body, ...rest } = await this.dispatcher.request({
         method: 'GET',
         origin: url.origin,
         path: url.pathname + url.search,
@@ -54,7 +54,7 @@ export class Http {
       });
       // An unread body emits an error when the client closes.
       body.on('error', () => {});
-      return { url, statusCode, body, headers: response.headers };
+      return { url, statusCode, body, headers: rest.headers };
     } catch (error) {
       const advice = 'Check the connection and the proxy, or install from a file.';
       throw new Error(`${url.host} cannot be reached. ${advice}`, { cause: error });
@@ -68,29 +68,29 @@ export async function proxyDispatcher(
   limits: { readonly maxResponseSize?: number } = {},
 ): Promise<Dispatcher> {
   const { EnvHttpProxyAgent } = await import('undici');
-  const own = env.CODEX_CA_CERTIFICATE ? [await readAuthority(env.CODEX_CA_CERTIFICATE)] : [];
+  const own = env.CODEX_CA_CERTIFICATE ? [await readCaCertificate(env.CODEX_CA_CERTIFICATE)] : [];
   const tls = { ca: [...getCACertificates('default'), ...getCACertificates('system'), ...own] };
   return new EnvHttpProxyAgent({
-    httpProxy: proxyIn(env, 'HTTP_PROXY'),
-    httpsProxy: proxyIn(env, 'HTTPS_PROXY'),
+    httpProxy: proxyFromEnv(env, 'HTTP_PROXY'),
+    httpsProxy: proxyFromEnv(env, 'HTTPS_PROXY'),
     noProxy: env.NO_PROXY ?? '',
     connect: tls,
     proxyTls: tls,
-    headersTimeout: SILENCE_MS,
-    bodyTimeout: SILENCE_MS,
+    headersTimeout: IDLE_MS,
+    bodyTimeout: IDLE_MS,
     ...limits,
   });
 }
 
 /** Resolves a link or a redirect against `from`. Throws on a downgrade from HTTPS. */
-export function follow(from: URL, link: string): URL {
+export function resolveLink(from: URL, link: string): URL {
   const to = URL.parse(link, from.href);
   if (to && (to.protocol === 'https:' || to.protocol === from.protocol)) return to;
   throw new Error(`${from.host} points to an address that is not HTTPS, so nothing was downloaded.`);
 }
 
 /** Wraps read errors, so that a network failure is not mistaken for a disk failure. */
-export async function* chunksOf({ body, url }: Answer): AsyncGenerator<Buffer> {
+export async function* readChunks({ body, url }: HttpResponse): AsyncGenerator<Buffer> {
   try {
     yield* body as AsyncIterable<Buffer>;
   } catch (error) {
@@ -100,25 +100,25 @@ export async function* chunksOf({ body, url }: Answer): AsyncGenerator<Buffer> {
   }
 }
 
-export function unexpected({ url, statusCode }: Answer): Error {
+export function statusError({ url, statusCode }: HttpResponse): Error {
   const advice = statusCode >= 500 ? 'Try again later' : 'Check the mirror and the proxy, if you use one';
   return new Error(`${url.host} answered with HTTP ${statusCode}. ${advice}, or install from a file.`);
 }
 
 /** GitHub reports a rate limit as 403 or 429. A secondary limit may be mentioned only in the body. */
-async function unlessLimited(answer: Answer): Promise<Answer> {
-  const { statusCode, headers, body, url } = answer;
-  if (statusCode !== 403 && statusCode !== 429) return answer;
+async function checkRateLimit(response: HttpResponse): Promise<HttpResponse> {
+  const { statusCode, headers, body, url } = response;
+  if (statusCode !== 403 && statusCode !== 429) return response;
   const retryAt = Date.now() + Number(headers['retry-after']) * 1000;
   const resetAt =
     headers['x-ratelimit-remaining'] === '0' ? Number(headers['x-ratelimit-reset']) * 1000 : NaN;
   const until = [retryAt, resetAt].find(Number.isFinite);
-  if (until === undefined && statusCode === 403 && !/rate limit/i.test(await body.text())) return answer;
+  if (until === undefined && statusCode === 403 && !/rate limit/i.test(await body.text())) return response;
   throw new RateLimitError(url.host, until ?? Date.now() + DEFAULT_WAIT_MS);
 }
 
 /** Returns '' if no proxy is set, so that undici does not fall back to this process's environment. */
-function proxyIn(env: NodeJS.ProcessEnv, name: string): string {
+function proxyFromEnv(env: NodeJS.ProcessEnv, name: string): string {
   const proxy = [name, 'ALL_PROXY'].flatMap((each) => [env[each.toLowerCase()], env[each]]).find(Boolean);
   if (!proxy) return '';
   const url = proxy.includes('://') ? proxy : `http://${proxy}`;
@@ -126,7 +126,7 @@ function proxyIn(env: NodeJS.ProcessEnv, name: string): string {
   throw new Error(`The proxy address in ${name} or ALL_PROXY is not valid.`);
 }
 
-function readAuthority(file: string): Promise<string> {
+function readCaCertificate(file: string): Promise<string> {
   return readFile(file, 'utf8').catch((error: unknown) => {
     throw new Error(`The file that CODEX_CA_CERTIFICATE names cannot be read: ${messageOf(error)}`);
   });

@@ -2,34 +2,34 @@ import { constants } from 'node:fs';
 import { access, readFile, stat } from 'node:fs/promises';
 import lessThan from 'semver/functions/lt';
 import { InputError } from '../../platform/input-error';
-import { mismatch } from './download';
+import { findMismatch } from './download';
 import { PackageError } from './errors';
 import { MAX_ARCHIVE_BYTES } from '../setup/platform';
-import type { Job } from './job';
-import { MAX_METADATA_BYTES, readRelease, type Release } from './release';
-import { requireVersion, type Shelf } from './shelf';
+import type { InstallJob } from './job';
+import { MAX_METADATA_BYTES, parseRelease, type Release } from './release';
+import { requireReleaseVersion, type VersionInstaller } from './shelf';
 
 /** Files supplied by the user. They are only read, and their names do not matter. */
-export interface Import {
+export interface ImportFiles {
   readonly archive: string;
   /** A file with the release's JSON from GitHub's API. */
   readonly metadata?: string;
 }
 
 /** Resolves with the imported version. Refuses one older than `active`. */
-export async function importFile(
-  shelf: Shelf,
-  { archive, metadata }: Import,
+export async function importArchive(
+  versionInstaller: VersionInstaller,
+  { archive, metadata }: ImportFiles,
   active: string | undefined,
-  job: Job,
+  job: InstallJob,
 ): Promise<string> {
   try {
     await requireFile(archive, MAX_ARCHIVE_BYTES);
     const release = metadata === undefined ? undefined : await readMetadata(metadata);
-    const fault = release && (await mismatch(archive, release, job));
-    if (fault) throw new PackageError(`${archive} does not match the metadata: ${fault}.`);
-    return await shelf.addArchive(archive, job, (version) => {
-      if (release) requireVersion(version, release);
+    const mismatch = release && (await findMismatch(archive, release, job));
+    if (mismatch) throw new PackageError(`${archive} does not match the metadata: ${mismatch}.`);
+    return await versionInstaller.addArchive(archive, job, (version) => {
+      if (release) requireReleaseVersion(version, release);
       if (active && lessThan(version, active))
         throw new PackageError(`This is Codex ${version}, which is older than the installed ${active}.`);
     });
@@ -40,7 +40,7 @@ export async function importFile(
 
 async function readMetadata(file: string): Promise<Release> {
   await requireFile(file, MAX_METADATA_BYTES);
-  return readRelease(await readFile(file), file);
+  return parseRelease(await readFile(file), file);
 }
 
 async function requireFile(file: string, maxBytes: number): Promise<void> {

@@ -5,20 +5,20 @@ import { messageOf } from '../../../shared/errors';
 import { redact } from '../../../shared/redact';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
-import { Serial } from '../../platform/serial';
+import { SerialQueue } from '../../platform/serial';
 import type { LauncherOptions } from '../setup/launcher';
 import { withProxy } from '../setup/proxy';
-import { choiceOf, type Choice } from '../setup/settings';
+import { configuredValue, type ConfiguredValue } from '../setup/settings';
 import type { Leases } from '../../platform/peers/leases';
-import { explained } from './errors';
-import { Http } from './http';
-import { importFile, type Import } from './import-file';
-import { requireSupported } from './package';
-import type { Job } from './job';
-import { surplus, wantsUpdate, withActive, type InstallRecord } from '../setup/record';
-import { fetchRelease, releasesUrl, versionIn, type Release } from './release';
-import { Shelf, type Pruned } from './shelf';
-import { Versions } from '../setup/versions';
+import { explainFileError } from './errors';
+import { HttpClient } from './http';
+import { importArchive, type ImportFiles } from './import-file';
+import { requireSupportedVersion } from './package';
+import type { InstallJob } from './job';
+import { prunable, wantsUpdate, withActive, type InstallRecord } from '../setup/record';
+import { fetchRelease, releasesUrl, parseVersion, type Release } from './release';
+import { VersionInstaller, type PruneResult } from './shelf';
+import { InstalledVersions } from '../setup/versions';
 
 const LEASE = 'install';
 const LEASE_POLL_MS = 250;
@@ -36,22 +36,22 @@ export interface InstallStatus {
   /** Newest first. */
   readonly versions: readonly { readonly version: string; readonly path: string; readonly inUse: boolean }[];
   /** A binary that the user configured, which is used instead of the managed one. */
-  readonly override?: Choice;
+  readonly override?: ConfiguredValue;
 }
 
 /** Makes all changes to the managed install, one task at a time across all our processes. */
 export class Installer {
-  readonly versions: Versions;
-  private readonly shelf: Shelf;
-  private readonly serial = new Serial();
+  readonly versions: InstalledVersions;
+  private readonly versionInstaller: VersionInstaller;
+  private readonly queue = new SerialQueue();
 
   constructor(private readonly options: InstallerOptions) {
-    this.versions = new Versions(options.dataFolder);
-    this.shelf = new Shelf(this.versions, options.env);
+    this.versions = new InstalledVersions(options.dataFolder);
+    this.versionInstaller = new VersionInstaller(this.versions, options.env);
   }
 
-  get override(): Choice | undefined {
-    return this.choice('path');
+  get override(): ConfiguredValue | undefined {
+    return this.configured('path');
   }
 
   async status(): Promise<InstallStatus> {
@@ -72,27 +72,27 @@ export class Installer {
   }
 
   /** Downloads the latest version, or the one named, and makes it the active one. */
-  install(job: Job, wanted?: string): Promise<string> {
-    return this.exclusively(job, async () => {
-      const named = wanted === undefined ? undefined : requireVersionIn(wanted);
+  install(job: InstallJob, wanted?: string): Promise<string> {
+    return this.runExclusive(job, async () => {
+      const named = wanted === undefined ? undefined : parseVersionOrThrow(wanted);
       return this.withRelease(job, named, async (release, http) => {
-        await this.shelf.addRelease(http, release, job);
+        await this.versionInstaller.addRelease(http, release, job);
         return this.activate(release.version, job);
       });
     });
   }
 
-  importFile(job: Job, files: Import): Promise<string> {
-    return this.exclusively(job, async () => {
-      const active = this.versions.readRecordIfSound()?.active;
+  importFile(job: InstallJob, files: ImportFiles): Promise<string> {
+    return this.runExclusive(job, async () => {
+      const active = this.versions.readRecordIfValid()?.active;
       const present = active && existsSync(this.versions.binaryOf(active)) ? active : undefined;
-      return this.activate(await importFile(this.shelf, files, present, job), job);
+      return this.activate(await importArchive(this.versionInstaller, files, present, job), job);
     });
   }
 
   /** Resolves with the newer version that is now active, or undefined if there is none. */
-  update(job: Job): Promise<string | undefined> {
-    return this.exclusively(job, async () => {
+  update(job: InstallJob): Promise<string | undefined> {
+    return this.runExclusive(job, async () => {
       const { active, pinned } = this.requireRecord();
       if (pinned)
         throw new InputError(
@@ -100,44 +100,44 @@ export class Installer {
         );
       return this.withRelease(job, undefined, async (release, http) => {
         if (!greaterThan(release.version, active)) return undefined;
-        await this.shelf.addRelease(http, release, job);
+        await this.versionInstaller.addRelease(http, release, job);
         return this.activate(release.version, job);
       });
     });
   }
 
   /** Like `update`, but the version stays pending until the next start. Skips one that the user rolled back. */
-  prepareUpdate(job: Job): Promise<void> {
-    return this.exclusively(job, () =>
+  prepareUpdate(job: InstallJob): Promise<void> {
+    return this.runExclusive(job, () =>
       this.withRelease(job, undefined, async (release, http) => {
         if (!wantsUpdate(this.requireRecord(), release.version)) return;
-        await this.shelf.addRelease(http, release, job);
+        await this.versionInstaller.addRelease(http, release, job);
         job.report({ step: 'recording' });
-        this.versions.changeRecord((record) => record && { ...record, pending: release.version });
-        await this.tidy(job);
+        this.versions.updateRecord((record) => record && { ...record, pending: release.version });
+        await this.removeOldVersions(job);
       }),
     );
   }
 
   /** Switches to an installed version, given as a number, `previous` or `latest`. Needs no network. */
-  use(job: Job, wanted: string, pinned = false): Promise<string> {
-    return this.exclusively(job, async () => {
+  use(job: InstallJob, wanted: string, pinned = false): Promise<string> {
+    return this.runExclusive(job, async () => {
       const version = this.installedVersion(wanted);
-      await this.shelf.prove(version);
-      this.versions.changeRecord((record) => withActive(record, version, pinned));
+      await this.versionInstaller.verify(version);
+      this.versions.updateRecord((record) => withActive(record, version, pinned));
       return version;
     });
   }
 
   /** Removes all but the active and the pending version, and any unfinished download. */
-  prune(job: Job): Promise<Pruned> {
-    return this.exclusively(job, async () => {
+  prune(job: InstallJob): Promise<PruneResult> {
+    return this.runExclusive(job, async () => {
       const { active, pending } = this.requireRecord();
-      await this.shelf.clearDownloads();
-      const pruned = await this.shelf.remove(
+      await this.versionInstaller.clearDownloads();
+      const pruned = await this.versionInstaller.remove(
         this.versions.list().filter((each) => each !== active && each !== pending),
       );
-      this.versions.changeRecord((record) =>
+      this.versions.updateRecord((record) =>
         record?.previous && pruned.removed.includes(record.previous)
           ? { ...record, previous: undefined }
           : undefined,
@@ -146,21 +146,21 @@ export class Installer {
     });
   }
 
-  private async activate(version: string, job: Job): Promise<string> {
+  private async activate(version: string, job: InstallJob): Promise<string> {
     job.report({ step: 'recording' });
     // Reinstalling the pinned version keeps it pinned.
-    this.versions.changeRecord((record) =>
+    this.versions.updateRecord((record) =>
       withActive(record, version, record?.active === version && record.pinned),
     );
     this.options.log.info(`Installed Codex ${version} in ${this.versions.folderOf(version)}`);
-    await this.tidy(job);
+    await this.removeOldVersions(job);
     return version;
   }
 
   /** A failed removal is only logged, because the install has already succeeded. */
-  private async tidy(job: Job): Promise<void> {
+  private async removeOldVersions(job: InstallJob): Promise<void> {
     job.report({ step: 'pruning' });
-    await this.shelf.remove(surplus(this.requireRecord(), this.versions.list())).catch(this.warn);
+    await this.versionInstaller.remove(prunable(this.requireRecord(), this.versions.list())).catch(this.warn);
   }
 
   private installedVersion(wanted: string): string {
@@ -168,7 +168,7 @@ export class Installer {
     const word = wanted.trim().toLowerCase();
     const named = (): string | undefined => {
       if (word === 'latest') return installed[0];
-      if (word !== 'previous') return requireVersionIn(wanted);
+      if (word !== 'previous') return parseVersionOrThrow(wanted);
       const record = this.requireRecord();
       return record.pending ? record.active : record.previous;
     };
@@ -185,55 +185,55 @@ export class Installer {
   }
 
   private async withRelease<T>(
-    job: Job,
+    job: InstallJob,
     version: string | undefined,
-    use: (release: Release, http: Http) => Promise<T>,
+    use: (release: Release, http: HttpClient) => Promise<T>,
   ): Promise<T> {
     const { env, settings, clientVersion } = this.options;
-    if (version) requireSupported(version);
-    const releases = releasesUrl(this.choice('mirror'));
+    if (version) requireSupportedVersion(version);
+    const releases = releasesUrl(this.configured('mirror'));
     job.report({ step: 'finding' });
-    const http = await Http.open(withProxy(env, settings()), `codex-wheelhouse/${clientVersion}`);
+    const http = await HttpClient.open(withProxy(env, settings()), `codex-wheelhouse/${clientVersion}`);
     try {
       const release = await fetchRelease(http, releases, version, job.signal);
-      requireSupported(release.version);
+      requireSupportedVersion(release.version);
       return await use(release, http);
     } finally {
       await http.close();
     }
   }
 
-  private exclusively<T>(job: Job, task: () => Promise<T>): Promise<T> {
+  private runExclusive<T>(job: InstallJob, task: () => Promise<T>): Promise<T> {
     const { leases, log } = this.options;
-    return this.serial.run(async () => {
+    return this.queue.run(async () => {
       try {
         job.signal.throwIfAborted();
         for (let holder; (holder = await leases.acquire(LEASE));) {
           job.report({ step: 'waiting', holder: holder.label });
           await sleep(LEASE_POLL_MS, undefined, { signal: job.signal });
         }
-        await this.shelf.clearStaging().catch(this.warn);
-        return await task().finally(() => this.shelf.clearStaging().catch(this.warn));
+        await this.versionInstaller.clearStaging().catch(this.warn);
+        return await task().finally(() => this.versionInstaller.clearStaging().catch(this.warn));
       } catch (error) {
         job.signal.throwIfAborted();
-        throw logCauses(explained(error, this.versions.root), log);
+        throw logCauses(explainFileError(error, this.versions.root), log);
       } finally {
         leases.release(LEASE);
       }
     });
   }
 
-  private choice(name: 'path' | 'mirror'): Choice | undefined {
+  private configured(name: 'path' | 'mirror'): ConfiguredValue | undefined {
     const { settings, env, userHome } = this.options;
-    return choiceOf(name, settings(), env, userHome);
+    return configuredValue(name, settings(), env, userHome);
   }
 
   private readonly warn = (error: unknown): void =>
     this.options.log.warn(`Could not clean up ${this.versions.root}: ${messageOf(error)}`);
 }
 
-function requireVersionIn(text: string): string {
-  const version = versionIn(text);
+function parseVersionOrThrow(text: string): string {
+  const version = parseVersion(text);
   if (!version) throw new InputError(`“${text}” is not a version. Write one like 0.177.3.`);
   return version;
 }

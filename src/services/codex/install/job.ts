@@ -1,4 +1,4 @@
-export type Progress =
+export type InstallProgress =
   | { readonly step: 'waiting'; readonly holder: string }
   | { readonly step: 'downloading'; readonly version: string; readonly bytes: number; readonly size: number }
   | {
@@ -6,7 +6,7 @@ export type Progress =
         'finding' | 'verifying' | 'unpacking' | 'proving' | 'publishing' | 'recording' | 'pruning';
     };
 
-export interface Job {
+export interface InstallJob {
   readonly signal: AbortSignal;
-  readonly report: (progress: Progress) => void;
+  readonly report: (progress: InstallProgress) => void;
 }

@@ -4,32 +4,32 @@ import coerce from 'semver/functions/coerce';
 import lessThan from 'semver/functions/lt';
 import * as z from 'zod';
 import { OLDEST_VERSION } from '../protocol/version';
-import { proveBinary } from '../setup/binary';
+import { verifyBinary } from '../setup/binary';
 import { PackageError } from './errors';
-import { archiveName, targetOf } from '../setup/platform';
-import { VERSION } from '../setup/record';
+import { archiveName, targetTriple } from '../setup/platform';
+import { VERSION_SCHEMA } from '../setup/record';
 import { ENTRYPOINT } from '../setup/versions';
 
-const MANIFEST = z.object({ layoutVersion: z.number(), version: VERSION, target: z.string() });
+const MANIFEST = z.object({ layoutVersion: z.number(), version: VERSION_SCHEMA, target: z.string() });
 
 /** Returns an unpacked package's version, or throws if it does not suit this machine. Runs nothing from it. */
 export async function inspectPackage(folder: string): Promise<string> {
   const { layoutVersion, version, target } = await readManifest(folder);
-  if (target !== targetOf())
+  if (target !== targetTriple())
     throw new PackageError(`This package is for ${target}. This machine needs ${archiveName()}.`);
   if (layoutVersion !== 1)
     throw new PackageError(`Codex ${version} is packed in a way that needs a newer Wheelhouse.`);
-  requireSupported(version);
+  requireSupportedVersion(version);
   return version;
 }
 
-export function requireSupported(version: string): void {
+export function requireSupportedVersion(version: string): void {
   if (lessThan(version, OLDEST_VERSION))
     throw new PackageError(`Codex ${version} is too old. Wheelhouse needs ${OLDEST_VERSION} or newer.`);
 }
 
 /** Checks that the package's binary runs and reports `version`. `home` is a throwaway Codex home. */
-export async function provePackage(
+export async function verifyPackage(
   folder: string,
   version: string,
   home: string,
@@ -40,7 +40,7 @@ export async function provePackage(
     const causes = 'It is incomplete, or a virus scanner has removed the program.';
     throw new PackageError(`The package of Codex ${version} has no ${ENTRYPOINT}. ${causes}`);
   }
-  const reported = await proveBinary(binary, home, env).catch((cause: unknown) => {
+  const reported = await verifyBinary(binary, home, env).catch((cause: unknown) => {
     throw new PackageError(`The program in the package of Codex ${version} does not run here.`, { cause });
   });
   if (reported !== coerce(version)?.version)

@@ -9,14 +9,14 @@ const AFTER_SUCCESS_MS = 12 * HOUR_MS;
 const LONGEST_WAIT_MS = 48 * HOUR_MS;
 
 /** Downloads an update if a check is due. The due time is in the install record, which all windows share. */
-export async function updateQuietly(installer: Installer, signal: AbortSignal, log: Log): Promise<void> {
+export async function updateInBackground(installer: Installer, signal: AbortSignal, log: Log): Promise<void> {
   const { versions } = installer;
-  const record = versions.readRecordIfSound();
+  const record = versions.readRecordIfValid();
   const wait = (record?.nextCheckAt ?? 0) - Date.now();
   if (!record || record.pinned || (wait > 0 && wait < LONGEST_WAIT_MS)) return;
 
   const checkAgainAt = (nextCheckAt: number): void =>
-    versions.changeRecord((now) => now && { ...now, nextCheckAt });
+    versions.updateRecord((now) => now && { ...now, nextCheckAt });
   // Record the retry time first, so that it also applies after a failure or a kill.
   const retryAt = Date.now() + HOUR_MS;
   checkAgainAt(retryAt);

@@ -1,9 +1,9 @@
 import valid from 'semver/functions/valid';
 import * as z from 'zod';
 import { InputError } from '../../platform/input-error';
-import type { Choice } from '../setup/settings';
+import type { ConfiguredValue } from '../setup/settings';
 import { PackageError } from './errors';
-import { chunksOf, follow, unexpected, type Http } from './http';
+import { readChunks, resolveLink, statusError, type HttpClient } from './http';
 import { archiveName, MAX_ARCHIVE_BYTES, OFFICIAL_API } from '../setup/platform';
 
 /** A release lists about 2 KB for each of its assets. */
@@ -32,7 +32,7 @@ export interface Release {
 }
 
 /** A mirror URL is either the root of GitHub's API or the releases endpoint itself. */
-export function releasesUrl(mirror: Choice | undefined): string {
+export function releasesUrl(mirror: ConfiguredValue | undefined): string {
   if (!mirror) return OFFICIAL_API;
   const url = URL.parse(mirror.value);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
@@ -44,39 +44,39 @@ export function releasesUrl(mirror: Choice | undefined): string {
 }
 
 /** Accepts `0.177.3`, `v0.177.3` or the tag `rust-v0.177.3`. */
-export function versionIn(text: string): string | undefined {
+export function parseVersion(text: string): string | undefined {
   return valid(text.trim().replace(/^(rust-)?v/i, '')) ?? undefined;
 }
 
 /** Without a version, fetches the latest release, which is never a draft or a pre-release. */
 export async function fetchRelease(
-  http: Http,
+  http: HttpClient,
   releases: string,
   version: string | undefined,
   signal: AbortSignal,
 ): Promise<Release> {
   const url = new URL(version ? `${releases}/tags/rust-v${version}` : `${releases}/latest`);
-  const answer = await http.get(url, API_HEADERS, signal);
-  if (answer.statusCode === 404)
+  const response = await http.get(url, API_HEADERS, signal);
+  if (response.statusCode === 404)
     throw new Error(`${url.host} has no release of Codex${version ? ` ${version}` : ''}.`);
-  if (answer.statusCode !== 200) throw unexpected(answer);
+  if (response.statusCode !== 200) throw statusError(response);
 
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of chunksOf(answer)) {
+  for await (const chunk of readChunks(response)) {
     chunks.push(chunk);
     if ((size += chunk.length) > MAX_METADATA_BYTES) break;
   }
-  const release = readRelease(Buffer.concat(chunks), `The answer of ${url.host}`);
+  const release = parseRelease(Buffer.concat(chunks), `The answer of ${url.host}`);
   if (version && release.version !== version)
     throw new Error(`${url.host} offers Codex ${release.version} when asked for ${version}.`);
-  return { ...release, link: follow(answer.url, release.link).href };
+  return { ...release, link: resolveLink(response.url, release.link).href };
 }
 
 /** Parses a release's JSON from GitHub's API. `subject` names the source at the start of error messages. */
-export function readRelease(bytes: Uint8Array, subject: string): Release {
+export function parseRelease(bytes: Uint8Array, subject: string): Release {
   const { tag_name: tag, assets } = parseMetadata(bytes, subject);
-  const version = versionIn(tag);
+  const version = parseVersion(tag);
   if (!version) throw new PackageError(`${subject} describes “${tag}”, which is not a release of Codex.`);
   const name = archiveName();
   const asset = assets.find((each) => each.name === name && each.state === 'uploaded');

@@ -2,32 +2,32 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { download } from './download';
+import { downloadRelease } from './download';
 import { PackageError } from './errors';
-import type { Http } from './http';
-import { inspectPackage, provePackage } from './package';
-import type { Job } from './job';
+import type { HttpClient } from './http';
+import { inspectPackage, verifyPackage } from './package';
+import type { InstallJob } from './job';
 import type { Release } from './release';
-import { unpack } from './unpack';
-import type { Versions } from '../setup/versions';
+import { unpackArchive } from './unpack';
+import type { InstalledVersions } from '../setup/versions';
 
-const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
+const RM_OPTIONS = { recursive: true, force: true, maxRetries: 3 };
 /** On Windows a virus scanner keeps a new program open for a moment. */
 const RENAME_WAITS_MS = process.platform === 'win32' ? [100, 400, 1500, 3000] : [];
 
-export interface Pruned {
+export interface PruneResult {
   readonly removed: string[];
   /** Versions that were kept only because a process is running them. */
   readonly inUse: string[];
 }
 
 /** Adds versions to the managed install and removes them. Only the holder of the install lease may use it. */
-export class Shelf {
+export class VersionInstaller {
   private readonly staging: string;
   private readonly downloads: string;
 
   constructor(
-    private readonly versions: Versions,
+    private readonly versions: InstalledVersions,
     private readonly env: NodeJS.ProcessEnv,
   ) {
     this.staging = join(versions.root, 'staging');
@@ -35,43 +35,43 @@ export class Shelf {
   }
 
   /** Skips the download if that version is already installed and works. */
-  async addRelease(http: Http, release: Release, job: Job): Promise<void> {
-    if (await this.works(release.version)) return;
+  async addRelease(http: HttpClient, release: Release, job: InstallJob): Promise<void> {
+    if (await this.isUsable(release.version)) return;
     const name = `${release.sha256}.part`;
-    await this.ensure(this.downloads);
+    await this.ensureFolder(this.downloads);
     for (const other of await readdir(this.downloads))
-      if (other !== name) await rm(join(this.downloads, other), REMOVAL);
+      if (other !== name) await rm(join(this.downloads, other), RM_OPTIONS);
     const archive = join(this.downloads, name);
-    await download(http, release, archive, job);
-    await this.addArchive(archive, job, (version) => requireVersion(version, release));
+    await downloadRelease(http, release, archive, job);
+    await this.addArchive(archive, job, (version) => requireReleaseVersion(version, release));
     await rm(archive);
   }
 
   /** Resolves with the archive's version. `accept` may throw to refuse it before its binary is run. */
-  async addArchive(archive: string, job: Job, accept: (version: string) => void): Promise<string> {
+  async addArchive(archive: string, job: InstallJob, accept: (version: string) => void): Promise<string> {
     const staged = await this.scratchFolder();
     job.report({ step: 'unpacking' });
-    await unpack(archive, staged, job.signal);
+    await unpackArchive(archive, staged, job.signal);
     const version = await inspectPackage(staged);
     accept(version);
     job.report({ step: 'proving' });
-    await provePackage(staged, version, await this.scratchFolder(), this.env);
+    await verifyPackage(staged, version, await this.scratchFolder(), this.env);
     job.signal.throwIfAborted();
     job.report({ step: 'publishing' });
-    if (await this.works(version)) return version;
+    if (await this.isUsable(version)) return version;
     const folder = this.versions.folderOf(version);
     if (existsSync(folder)) await this.discard(version);
-    await this.ensure(dirname(folder));
+    await this.ensureFolder(dirname(folder));
     await move(staged, folder);
     return version;
   }
 
-  async prove(version: string): Promise<void> {
-    await provePackage(this.versions.folderOf(version), version, await this.scratchFolder(), this.env);
+  async verify(version: string): Promise<void> {
+    await verifyPackage(this.versions.folderOf(version), version, await this.scratchFolder(), this.env);
   }
 
-  async remove(unwanted: readonly string[]): Promise<Pruned> {
-    const pruned: Pruned = { removed: [], inUse: [] };
+  async remove(unwanted: readonly string[]): Promise<PruneResult> {
+    const pruned: PruneResult = { removed: [], inUse: [] };
     for (const version of unwanted) {
       const isInUse = await this.versions.isInUse(version);
       if (!isInUse) await this.discard(version);
@@ -81,16 +81,16 @@ export class Shelf {
   }
 
   clearStaging(): Promise<void> {
-    return rm(this.staging, REMOVAL);
+    return rm(this.staging, RM_OPTIONS);
   }
 
   clearDownloads(): Promise<void> {
-    return rm(this.downloads, REMOVAL);
+    return rm(this.downloads, RM_OPTIONS);
   }
 
-  private async works(version: string): Promise<boolean> {
+  private async isUsable(version: string): Promise<boolean> {
     try {
-      await this.prove(version);
+      await this.verify(version);
       return true;
     } catch (error) {
       if (error instanceof PackageError) return false;
@@ -103,17 +103,17 @@ export class Shelf {
   }
 
   private async scratchFolder(): Promise<string> {
-    await this.ensure(this.staging);
+    await this.ensureFolder(this.staging);
     return mkdtemp(join(this.staging, 's'));
   }
 
   /** Creates one level at a time, because a recursive `mkdir` reports a read-only disk as a missing folder. */
-  private async ensure(folder: string): Promise<void> {
+  private async ensureFolder(folder: string): Promise<void> {
     for (const level of [this.versions.root, folder]) if (!existsSync(level)) await mkdir(level);
   }
 }
 
-export function requireVersion(version: string, release: Release): void {
+export function requireReleaseVersion(version: string, release: Release): void {
   if (version !== release.version)
     throw new PackageError(`The archive holds Codex ${version}, but the release is ${release.version}.`);
 }

@@ -14,16 +14,16 @@ const CHUNK_BYTES = 256 * 1024;
 const PLAIN_TYPES = ['File', 'OldFile', 'Directory'];
 
 /** Unpacks a .tar.gz into an empty folder. Stops at the first entry that is unsafe or exceeds a limit. */
-export async function unpack(archive: string, folder: string, signal: AbortSignal): Promise<void> {
+export async function unpackArchive(archive: string, folder: string, signal: AbortSignal): Promise<void> {
   const { UnpackSync } = await import('tar');
-  const entries = new Entries();
+  const entries = new EntryValidator();
   let failure: Error | undefined;
   // `UnpackSync` has no write in flight when it stops, so the folder can be removed at once.
   const tar = new UnpackSync({
     cwd: folder,
     strict: true,
     preserveOwner: false,
-    filter: (_path, entry) => !(failure ??= entries.refusal(entry as ReadEntry)),
+    filter: (_path, entry) => !(failure ??= entries.validate(entry as ReadEntry)),
   });
   tar.on('error', (error: Error) => (failure ??= error));
 
@@ -39,7 +39,7 @@ export async function unpack(archive: string, folder: string, signal: AbortSigna
     (error: Error) => (failure ??= error),
   );
   tar.end();
-  if (failure) throw isAboutContent(failure) ? damaged(failure) : failure;
+  if (failure) throw isContentError(failure) ? damaged(failure) : failure;
 
   // A chain of links can lead outside even though each link looks harmless.
   const root = await realpath(folder);
@@ -49,12 +49,12 @@ export async function unpack(archive: string, folder: string, signal: AbortSigna
   }
 }
 
-class Entries {
+class EntryValidator {
   readonly links: string[] = [];
   private count = 0;
   private bytes = 0;
 
-  refusal({ path, type, size, linkpath = '' }: ReadEntry): PackageError | undefined {
+  validate({ path, type, size, linkpath = '' }: ReadEntry): PackageError | undefined {
     if ((this.bytes += size) > MAX_UNPACKED_BYTES) return tooLarge();
     if (++this.count > MAX_ENTRIES) return refused(`it has more than ${MAX_ENTRIES} entries`);
     if (escapes('.', path)) return refused(`the path “${path}” leads outside the package`);
@@ -72,7 +72,7 @@ function escapes(from: string, path: string): boolean {
 }
 
 /** True for a damaged archive. False for our own refusals, and for a full, locked or unwritable disk. */
-function isAboutContent({ code = '' }: NodeJS.ErrnoException): boolean {
+function isContentError({ code = '' }: NodeJS.ErrnoException): boolean {
   return /^(Z_|TAR_|EEXIST|EISDIR|ENOTDIR|ENOENT|ENAMETOOLONG)/.test(code);
 }
 

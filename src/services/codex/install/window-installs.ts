@@ -2,23 +2,23 @@ import { messageOf } from '../../../shared/errors';
 import type { Log } from '../../platform/log';
 import type { Codex, CodexSettings } from '../setup/create-codex';
 import type { Installer } from './installer';
-import type { Job, Progress } from './job';
-import { updateQuietly } from './quiet-updates';
+import type { InstallJob, InstallProgress } from './job';
+import { updateInBackground } from './quiet-updates';
 import { nextVersion } from '../setup/record';
-import { progressText } from './wording';
+import { installProgressText } from './wording';
 
 /** A download reports every chunk, and a screen reader reads out every change of a banner. */
 const PROGRESS_INTERVAL_MS = 500;
 
-interface Running {
+interface RunningTask {
   readonly stopper: AbortController;
   readonly ended: Promise<unknown>;
 }
 
 /** One window's view of the installer: progress in the banner, background updates and the offer to restart. */
 export class WindowInstalls {
-  private asked?: Running;
-  private quiet?: Running;
+  private userTask?: RunningTask;
+  private backgroundTask?: RunningTask;
   private postponed?: string;
 
   constructor(
@@ -31,36 +31,36 @@ export class WindowInstalls {
   }
 
   get isWorking(): boolean {
-    return this.asked !== undefined;
+    return this.userTask !== undefined;
   }
 
   /** The version that a restart would switch to, if this window's Codex runs a different managed one. */
   private get waitingVersion(): string | undefined {
     const started = this.codex.managedVersion();
-    const record = started ? this.installer.versions.readRecordIfSound() : undefined;
+    const record = started ? this.installer.versions.readRecordIfValid() : undefined;
     return record && nextVersion(record) !== started ? nextVersion(record) : undefined;
   }
 
   /** Runs a task for the user, then starts Codex if it had failed to start. Undefined means cancelled. */
   async run<T>(
-    task: (job: Job) => Promise<T>,
+    task: (job: InstallJob) => Promise<T>,
     show?: (text: string) => void,
   ): Promise<{ result: T } | undefined> {
-    if (this.asked) throw new Error('Codex is being installed. Wait for that, or cancel it.');
+    if (this.userTask) throw new Error('Codex is being installed. Wait for that, or cancel it.');
     const { setup, server } = this.codex;
     // Cancel the background update. Its partial download is kept.
-    this.quiet?.stopper.abort();
+    this.backgroundTask?.stopper.abort();
     const stopper = new AbortController();
     let wasDownloading = false;
-    const report = paced((progress) => {
+    const report = throttled((progress) => {
       wasDownloading ||= progress.step === 'downloading';
-      setup.showInstall({ state: 'working', progress: progressText(progress) });
-      show?.(progressText(progress));
+      setup.showInstall({ state: 'working', progress: installProgressText(progress) });
+      show?.(installProgressText(progress));
     });
     const ended = task({ signal: stopper.signal, report });
-    this.asked = { stopper, ended };
+    this.userTask = { stopper, ended };
     try {
-      const result = await ended.finally(() => (this.asked = undefined));
+      const result = await ended.finally(() => (this.userTask = undefined));
       if (server.status.state === 'failed') await server.reconnect();
       this.offerRestart();
       return { result };
@@ -75,19 +75,19 @@ export class WindowInstalls {
   }
 
   cancel(): void {
-    this.asked?.stopper.abort();
+    this.userTask?.stopper.abort();
   }
 
   /** Cheap unless a check is due. It also notices what other windows and the command line have installed. */
   async checkForUpdate(): Promise<void> {
     try {
-      if (this.asked) return;
+      if (this.userTask) return;
       if (this.codex.server.status.state === 'connected') this.offerRestart();
       if (!this.codex.managedVersion() || !this.settings().autoUpdate) return;
-      if (this.quiet) return void (await this.quiet.ended);
+      if (this.backgroundTask) return void (await this.backgroundTask.ended);
       const stopper = new AbortController();
-      this.quiet = { stopper, ended: updateQuietly(this.installer, stopper.signal, this.log) };
-      await this.quiet.ended.finally(() => (this.quiet = undefined));
+      this.backgroundTask = { stopper, ended: updateInBackground(this.installer, stopper.signal, this.log) };
+      await this.backgroundTask.ended.finally(() => (this.backgroundTask = undefined));
       if (!stopper.signal.aborted) this.offerRestart();
     } catch (error) {
       this.log.warn(`Could not check for an update of Codex: ${messageOf(error)}`);
@@ -100,7 +100,7 @@ export class WindowInstalls {
   }
 
   async dispose(): Promise<void> {
-    const running = [this.asked, this.quiet].filter((each) => each !== undefined);
+    const running = [this.userTask, this.backgroundTask].filter((each) => each !== undefined);
     for (const { stopper } of running) stopper.abort();
     await Promise.allSettled(running.map(({ ended }) => ended));
   }
@@ -113,7 +113,7 @@ export class WindowInstalls {
   }
 }
 
-function paced(report: (progress: Progress) => void): (progress: Progress) => void {
+function throttled(report: (progress: InstallProgress) => void): (progress: InstallProgress) => void {
   let last = { step: '', at: 0 };
   return (progress) => {
     const now = { step: progress.step, at: performance.now() };

@@ -1,9 +1,9 @@
 // Text shared by the editor and the CLI. Both load this file at start-up, so it imports only types.
-import type { Progress } from './job';
+import type { InstallProgress } from './job';
 import type { InstallRecord } from '../setup/record';
-import type { Pruned } from './shelf';
+import type { PruneResult } from './shelf';
 
-const WORDS = {
+const STEP_LABELS = {
   finding: 'Looking up the release',
   verifying: 'Checking the SHA-256',
   unpacking: 'Unpacking',
@@ -13,24 +13,24 @@ const WORDS = {
   pruning: 'Removing old versions',
 };
 
-export function progressText(progress: Progress): string {
+export function installProgressText(progress: InstallProgress): string {
   if (progress.step === 'waiting') return `Waiting for “${progress.holder}”, which is installing Codex`;
-  if (progress.step !== 'downloading') return WORDS[progress.step];
+  if (progress.step !== 'downloading') return STEP_LABELS[progress.step];
   const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
   return `Downloading ${progress.version}: ${megabytes(progress.bytes)} of ${megabytes(progress.size)} MB`;
 }
 
-export function prunedText({ removed, inUse }: Pruned): string {
+export function pruneResultText({ removed, inUse }: PruneResult): string {
   const done = removed.length > 0 ? `Removed Codex ${removed.join(', ')}.` : 'No version was removed.';
   return inUse.length > 0 ? `${done} Still in use, and so kept: ${inUse.join(', ')}.` : done;
 }
 
-export function marksOf(version: string, inUse: boolean, record: InstallRecord | undefined): string {
-  const marks = [
+export function versionLabels(version: string, inUse: boolean, record: InstallRecord | undefined): string {
+  const labels = [
     version === record?.active && (record.pinned ? 'active, pinned' : 'active'),
     version === record?.pending && 'pending',
     version === record?.previous && 'previous',
     inUse && 'in use',
   ];
-  return marks.filter(Boolean).join(', ');
+  return labels.filter(Boolean).join(', ');
 }

@@ -1,11 +1,11 @@
-import type { McpServer, ServerAddress } from '../../../shared/toolbox';
+import type { McpServer, McpServerAddress } from '../../../shared/toolbox';
 import { splitWords } from '../../platform/process/quoting';
 import { InputError } from '../../platform/input-error';
 
 const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
 
 /** Parses a URL, or a program with its arguments. No shell is involved: quotes group words, and nothing expands. */
-export function parseServerAddress(typed: string): ServerAddress {
+export function parseServerAddress(typed: string): McpServerAddress {
   const text = typed.trim();
   if (/^[a-z][\w+.-]+:\/\//i.test(text)) return { url: checkedUrl(text) };
   if (text.replace(WORD, '').trim() !== '') throw new InputError('A quote in the command is not closed.');
@@ -16,7 +16,7 @@ export function parseServerAddress(typed: string): ServerAddress {
   return { command, args };
 }
 
-export function serverNameFault(name: string, taken: readonly McpServer[]): string | undefined {
+export function validateServerName(name: string, taken: readonly McpServer[]): string | undefined {
   if (!/^[\w-]{1,64}$/.test(name)) return 'A name is up to 64 letters, digits, “-” and “_”.';
   return taken.some((server) => server.name === name)
     ? `There is an MCP server named ${name} already.`

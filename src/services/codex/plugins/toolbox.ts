@@ -1,21 +1,21 @@
 import { realpath, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
-import type { Inventory, Listing, McpServer, Plugin, PluginContents } from '../../../shared/toolbox';
+import type { PluginInventory, InventoryList, McpServer, Plugin, PluginContents } from '../../../shared/toolbox';
 import type { Connection } from '../protocol/connection';
-import { reloadServers, signInToServer, tryServers, type ServerReport } from '../protocol/mcp-servers';
+import { reloadServers, signInToServer, checkServers, type ServerReport } from '../protocol/mcp-servers';
 import * as plugins from '../protocol/plugins';
 import type { CodexServer } from '../protocol/server';
 import { readSkills, setSkillEnabled } from '../protocol/skills';
 import * as config from '../protocol/tool-config';
 import { Emitter } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
-import { parseServerAddress, serverNameFault } from './server-address';
+import { parseServerAddress, validateServerName } from './server-address';
 
 /** Manages the Codex home's plugins, skills and MCP servers. `folders` are projects whose own ones are included. */
-export class Toolbox {
+export class PluginService {
   private readonly changed = new Emitter<void>();
-  private trial?: { reports?: readonly ServerReport[]; error?: string };
+  private healthCheck?: { reports?: readonly ServerReport[]; error?: string };
 
   readonly onChange = this.changed.event;
 
@@ -23,18 +23,18 @@ export class Toolbox {
     private readonly server: CodexServer,
     private readonly home: string,
     /** Propagates a change from the active account's home to the main home. */
-    private readonly shareSettings: () => void,
+    private readonly syncSettings: () => void,
   ) {
     server.onConnected(() => this.invalidate());
   }
 
   invalidate(): void {
-    this.trial = undefined;
+    this.healthCheck = undefined;
     this.changed.fire();
   }
 
   /** Does not wait for MCP servers to start: `onChange` fires when their health is known. */
-  async read(folders: readonly string[]): Promise<Inventory> {
+  async read(folders: readonly string[]): Promise<PluginInventory> {
     const connection = await this.server.connection();
     const [{ pluginsOn, servers, marketplaces }, installed, skills, ownSkills] = await Promise.all([
       config.readToolConfig(connection),
@@ -42,7 +42,7 @@ export class Toolbox {
       readSkills(connection, folders),
       this.skillsFolder(),
     ]);
-    if (!this.trial) void this.tryServers(connection);
+    if (!this.healthCheck) void this.checkHealth(connection);
     const items = skills.items.map((skill) => ({ ...skill, isRemovable: isSkillIn(ownSkills, skill.path) }));
     return {
       pluginsOn,
@@ -53,14 +53,14 @@ export class Toolbox {
     };
   }
 
-  async offered(folders: readonly string[]): Promise<Listing<Plugin>> {
+  async listAvailable(folders: readonly string[]): Promise<InventoryList<Plugin>> {
     const connection = await this.server.connection();
     if (!(await config.readToolConfig(connection)).pluginsOn)
       throw new InputError('Plugins are turned off in config.toml. Turn them on in the Plugins view.');
-    return plugins.readOfferedPlugins(connection, folders);
+    return plugins.readAvailablePlugins(connection, folders);
   }
 
-  async contentsOf(plugin: Plugin): Promise<PluginContents> {
+  async readContents(plugin: Plugin): Promise<PluginContents> {
     return plugins.readPluginContents(await this.server.connection(), plugin);
   }
 
@@ -82,7 +82,7 @@ export class Toolbox {
 
   /** `source` is a full path, a Git URL or GitHub's `owner/repository`. Resolves with the marketplace's name. */
   addMarketplace(source: string): Promise<string> {
-    return this.change((connection) => plugins.addMarketplace(connection, source));
+    return this.change((connection) => plugins.registerMarketplace(connection, source));
   }
 
   updateMarketplace(name: string): Promise<void> {
@@ -100,7 +100,7 @@ export class Toolbox {
 
   async setSkillEnabled(path: string, enabled: boolean): Promise<void> {
     await setSkillEnabled(await this.server.connection(), path, enabled);
-    this.shareSettings();
+    this.syncSettings();
     this.changed.fire();
   }
 
@@ -114,18 +114,18 @@ export class Toolbox {
 
   addServer(name: string, address: string): Promise<void> {
     return this.change(async (connection) => {
-      const fault = serverNameFault(name, (await config.readToolConfig(connection)).servers);
-      if (fault) throw new InputError(fault);
-      await config.setServer(connection, name, parseServerAddress(address));
+      const problem = validateServerName(name, (await config.readToolConfig(connection)).servers);
+      if (problem) throw new InputError(problem);
+      await config.setMcpServer(connection, name, parseServerAddress(address));
     });
   }
 
   removeServer(name: string): Promise<void> {
-    return this.change((connection) => config.setServer(connection, name));
+    return this.change((connection) => config.setMcpServer(connection, name));
   }
 
   setServerEnabled(name: string, enabled: boolean): Promise<void> {
-    return this.change((connection) => config.setServerEnabled(connection, name, enabled));
+    return this.change((connection) => config.setMcpServerEnabled(connection, name, enabled));
   }
 
   signIn(name: string, open: (url: string) => Promise<void>): Promise<void> {
@@ -136,7 +136,7 @@ export class Toolbox {
     const connection = await this.server.connection();
     try {
       const result = await work(connection);
-      this.shareSettings();
+      this.syncSettings();
       await reloadServers(connection);
       return result;
     } finally {
@@ -144,27 +144,27 @@ export class Toolbox {
     }
   }
 
-  private async tryServers(connection: Connection): Promise<void> {
-    const trial: Toolbox['trial'] = {};
-    this.trial = trial;
+  private async checkHealth(connection: Connection): Promise<void> {
+    const healthCheck: PluginService['healthCheck'] = {};
+    this.healthCheck = healthCheck;
     try {
-      trial.reports = await tryServers(connection);
+      healthCheck.reports = await checkServers(connection);
     } catch (error) {
-      trial.error = messageOf(error);
+      healthCheck.error = messageOf(error);
     }
-    if (this.trial === trial) this.changed.fire();
+    if (this.healthCheck === healthCheck) this.changed.fire();
   }
 
   /** Also adds the servers that plugins provide, which only the health check reports. */
   private withHealth(configured: readonly McpServer[]): McpServer[] {
-    const { reports = [], error } = this.trial ?? {};
-    const untried = error === undefined ? undefined : ({ state: 'failed', error } as const);
+    const { reports = [], error } = this.healthCheck ?? {};
+    const failure = error === undefined ? undefined : ({ state: 'failed', error } as const);
     const healthOf = (name: string): McpServer['health'] =>
-      reports.find((report) => report.name === name)?.health ?? untried;
-    const brought = reports.filter(({ name }) => !configured.some((server) => server.name === name));
+      reports.find((report) => report.name === name)?.health ?? failure;
+    const fromPlugins = reports.filter(({ name }) => !configured.some((server) => server.name === name));
     return [
       ...configured.map((server) => (server.enabled ? { ...server, health: healthOf(server.name) } : server)),
-      ...brought.map((report) => ({ ...report, enabled: true, isOwn: false })),
+      ...fromPlugins.map((report) => ({ ...report, enabled: true, isOwn: false })),
     ].sort((a, b) => a.name.localeCompare(b.name));
   }
 

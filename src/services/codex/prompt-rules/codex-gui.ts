@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { guiDataFolder } from '../../platform/files/gui-data-folder';
+import { codexGuiDataFolder } from '../../platform/files/gui-data-folder';
 import { JsonFile } from '../../platform/files/json-file';
-import { readList, RULE_LIST, textOf, type Rule, type RuleSettings } from './rules';
+import { readRuleList, RULE_LIST, ruleText, type PromptRule, type RuleSettings } from './rules';
 
 const FILE = z
   .object({ filterRules: RULE_LIST, injectionPrompts: RULE_LIST }, { error: 'must be an object' })
@@ -12,25 +12,25 @@ const FILE = z
   });
 
 /** The user's rule lists, with the file's new rules appended. */
-export interface Imported {
-  readonly filters: readonly Rule[];
-  readonly injections: readonly Rule[];
+export interface ImportedRules {
+  readonly filters: readonly PromptRule[];
+  readonly injections: readonly PromptRule[];
   readonly added: number;
 }
 
 export function guiRulesFile(env: NodeJS.ProcessEnv, userHome: string): string {
-  return join(guiDataFolder(env, userHome), 'codex-gui-system-prompts.json');
+  return join(codexGuiDataFolder(env, userHome), 'codex-gui-system-prompts.json');
 }
 
-export async function importGuiRules(file: string, settings: RuleSettings): Promise<Imported> {
+export async function importGuiRules(file: string, settings: RuleSettings): Promise<ImportedRules> {
   const { filterRules, injectionPrompts } = new JsonFile(file, await readFile(file)).read(FILE);
   let added = 0;
-  const extend = (name: 'filters' | 'injections', offered: readonly Rule[]): Rule[] => {
-    const own = readList(settings, name);
-    const fresh = offered.filter((rule) => !own.map(textOf).includes(textOf(rule)));
+  const extend = (name: 'filters' | 'injections', incoming: readonly PromptRule[]): PromptRule[] => {
+    const own = readRuleList(settings, name);
+    const fresh = incoming.filter((rule) => !own.map(ruleText).includes(ruleText(rule)));
     added += fresh.length;
     // Validate again: the combined list may exceed the limit.
-    return readList({ [name]: [...own, ...fresh] }, name);
+    return readRuleList({ [name]: [...own, ...fresh] }, name);
   };
   return {
     filters: extend('filters', filterRules),

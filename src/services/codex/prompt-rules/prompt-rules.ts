@@ -1,14 +1,14 @@
 import { messageOf } from '../../../shared/errors';
 import type { Connection } from '../protocol/connection';
 import { readPromptCatalog, readPromptConfig, type PromptCatalog } from '../protocol/own-prompts';
-import type { Seat } from '../protocol/seat';
+import type { AccountServer } from '../protocol/seat';
 import { InputError } from '../../platform/input-error';
 import type { Codex } from '../setup/create-codex';
 import type { PromptStore } from './prompt-store';
-import { importGuiRules, type Imported } from './codex-gui';
-import { applyRules, rulesInForce, unmatchedFilters, type RuleSettings } from './rules';
+import { importGuiRules, type ImportedRules } from './codex-gui';
+import { applyRules, activeRules, unmatchedFilters, type RuleSettings } from './rules';
 
-export interface Preview {
+export interface PromptPreview {
   readonly own: string;
   readonly result: string;
   /** Filters that remove nothing from this prompt. */
@@ -33,17 +33,17 @@ export class PromptRules {
   ) {}
 
   /** The prompt for the next turn. Sends Codex no request unless the conversation has, or once had, rules. */
-  async promptFor(id: string, folder: string, model: string | undefined, seat: Seat): Promise<TurnPrompt> {
-    const modelOf = async (): Promise<string> => model ?? (await seat.models.known()).defaultModel ?? '';
+  async promptFor(id: string, folder: string, model: string | undefined, accountServer: AccountServer): Promise<TurnPrompt> {
+    const modelOf = async (): Promise<string> => model ?? (await accountServer.models.cached()).defaultModel ?? '';
     try {
-      const rules = rulesInForce(this.settings());
+      const rules = activeRules(this.settings());
       if (rules.filters.length + rules.injections.length > 0) {
-        const own = await this.ownPrompt(await seat.server.connection(), await modelOf(), folder);
-        this.store.noteRules(id);
+        const own = await this.basePrompt(await accountServer.server.connection(), await modelOf(), folder);
+        this.store.recordRulesUsed(id);
         return { instructions: applyRules(own, rules) };
       }
       return this.store.hadRules(id)
-        ? { instructions: await this.restored(seat, await modelOf(), folder) }
+        ? { instructions: await this.originalPrompt(accountServer, await modelOf(), folder) }
         : {};
     } catch (error) {
       return { warning: `The prompt rules could not be applied. ${messageOf(error)}` };
@@ -51,42 +51,42 @@ export class PromptRules {
   }
 
   /** If filters and injections are both off, previews what turning them on would do. */
-  async preview(model: string, folder?: string): Promise<Preview> {
+  async preview(model: string, folder?: string): Promise<PromptPreview> {
     const settings = this.settings();
     const isOn = settings.filterEnabled || settings.injectionEnabled;
-    const rules = rulesInForce(
+    const rules = activeRules(
       isOn ? settings : { ...settings, filterEnabled: true, injectionEnabled: true },
     );
-    const own = await this.ownPrompt(await this.codex.server.connection(), model, folder);
+    const own = await this.basePrompt(await this.codex.server.connection(), model, folder);
     return { own, result: applyRules(own, rules), unmatched: unmatchedFilters(own, rules) };
   }
 
   /** Saves nothing: the caller must save the returned lists. */
-  import(file: string): Promise<Imported> {
+  import(file: string): Promise<ImportedRules> {
     return importGuiRules(file, this.settings());
   }
 
-  private async restored(seat: Seat, model: string, folder: string): Promise<string> {
-    const connection = await seat.server.connection();
+  private async originalPrompt(accountServer: AccountServer, model: string, folder: string): Promise<string> {
+    const connection = await accountServer.server.connection();
     const { prompt } = await readPromptConfig(connection, folder);
-    return prompt ?? this.store.promptOf(model) ?? this.ownPrompt(connection, model, folder);
+    return prompt ?? this.store.savedPrompt(model) ?? this.basePrompt(connection, model, folder);
   }
 
-  private async ownPrompt(connection: Connection, model: string, folder?: string): Promise<string> {
+  private async basePrompt(connection: Connection, model: string, folder?: string): Promise<string> {
     const { prompt, catalogFile } = await readPromptConfig(connection, folder);
-    const own = prompt ?? (await this.catalogOf(connection, catalogFile)).get(model);
+    const own = prompt ?? (await this.loadCatalog(connection, catalogFile)).get(model);
     if (own) return own;
     throw new InputError(
       `Codex does not list the prompt of ${model}. Set model_instructions_file in its configuration to give it one.`,
     );
   }
 
-  private async catalogOf(connection: Connection, file?: string): Promise<PromptCatalog> {
+  private async loadCatalog(connection: Connection, file?: string): Promise<PromptCatalog> {
     const known = this.catalogs.get(connection);
     if (known) return known;
     const catalog = await readPromptCatalog(await this.codex.launch(), file);
     this.catalogs.set(connection, catalog);
-    this.store.keepPrompts(catalog);
+    this.store.savePrompts(catalog);
     return catalog;
   }
 }

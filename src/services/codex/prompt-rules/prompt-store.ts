@@ -15,17 +15,17 @@ export class PromptStore {
     return this.database.prepare(sql).get(this.home, conversationId) !== undefined;
   }
 
-  noteRules(conversationId: string): void {
+  recordRulesUsed(conversationId: string): void {
     const sql = 'INSERT OR IGNORE INTO ruled_conversations (home, conversation_id) VALUES (?, ?)';
     this.database.prepare(sql).run(this.home, conversationId);
   }
 
-  promptOf(model: string): string | undefined {
+  savedPrompt(model: string): string | undefined {
     const sql = 'SELECT prompt FROM model_prompts WHERE home = ? AND model = ?';
     return this.database.prepare<[string, string], string>(sql).pluck().get(this.home, model);
   }
 
-  keepPrompts(prompts: ReadonlyMap<string, string>): void {
+  savePrompts(prompts: ReadonlyMap<string, string>): void {
     const write = this.database.prepare(
       'INSERT OR REPLACE INTO model_prompts (home, model, prompt) VALUES (?, ?, ?)',
     );

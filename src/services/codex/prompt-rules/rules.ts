@@ -17,7 +17,7 @@ export const RULE_LIST = z
   .max(MAX_RULES, { error: `has more than ${MAX_RULES} rules` })
   .default([]);
 
-export type Rule = z.infer<typeof RULE>;
+export type PromptRule = z.infer<typeof RULE>;
 
 /** The lists come unvalidated from settings.json. */
 export interface RuleSettings {
@@ -27,52 +27,52 @@ export interface RuleSettings {
   readonly injections?: unknown;
 }
 
-export interface Rules {
+export interface ActivePromptRules {
   readonly filters: readonly string[];
   readonly injections: readonly string[];
 }
 
-export function rulesInForce(settings: RuleSettings): Rules {
+export function activeRules(settings: RuleSettings): ActivePromptRules {
   return {
-    filters: settings.filterEnabled ? enabledTexts(readList(settings, 'filters')) : [],
-    injections: settings.injectionEnabled ? enabledTexts(readList(settings, 'injections')) : [],
+    filters: settings.filterEnabled ? enabledTexts(readRuleList(settings, 'filters')) : [],
+    injections: settings.injectionEnabled ? enabledTexts(readRuleList(settings, 'injections')) : [],
   };
 }
 
-export function readList(settings: RuleSettings, name: keyof Rules): Rule[] {
+export function readRuleList(settings: RuleSettings, name: keyof ActivePromptRules): PromptRule[] {
   const { data, error } = RULE_LIST.safeParse(settings[name]);
   if (data) return data;
   const [{ path, message }] = error.issues as [z.core.$ZodIssue];
   throw new InputError(`The setting wheelhouse.promptRules.${toDotPath([name, ...path])} ${message}.`);
 }
 
-export function textOf(rule: Rule): string {
+export function ruleText(rule: PromptRule): string {
   return (typeof rule === 'string' ? rule : rule.text).trim();
 }
 
 /** Filters run first, so that none removes what is injected. */
-export function applyRules(prompt: string, { filters, injections }: Rules): string {
+export function applyRules(prompt: string, { filters, injections }: ActivePromptRules): string {
   return [...injections, withoutPassages(prompt, filters)].filter((part) => part !== '').join('\n\n');
 }
 
-export function unmatchedFilters(prompt: string, { filters }: Rules): string[] {
+export function unmatchedFilters(prompt: string, { filters }: ActivePromptRules): string[] {
   return filters.filter((filter) => withoutPassages(prompt, [filter]) === prompt);
 }
 
-function enabledTexts(rules: readonly Rule[]): string[] {
+function enabledTexts(rules: readonly PromptRule[]): string[] {
   const enabled = rules.filter((rule) => typeof rule === 'string' || rule.enabled !== false);
-  return enabled.map(textOf).filter((rule) => rule !== '');
+  return enabled.map(ruleText).filter((rule) => rule !== '');
 }
 
 /** Removes every line that a filter matches. In Codex's prompts, each paragraph, list item or heading is a line. */
 function withoutPassages(prompt: string, filters: readonly string[]): string {
   const lines = prompt.split('\n');
-  const folded = lines.map((line) => (line.trim() === '' ? '' : `${fold(line)} `));
-  const matches = filters.flatMap((filter) => findAll(folded.join(''), fold(filter)));
+  const normalized = lines.map((line) => (line.trim() === '' ? '' : `${normalize(line)} `));
+  const matches = filters.flatMap((filter) => findAll(normalized.join(''), normalize(filter)));
   const kept: string[] = [];
   let [start, followsGap] = [0, false];
   for (const [index, line] of lines.entries()) {
-    const end = start + (folded[index]?.length ?? 0);
+    const end = start + (normalized[index]?.length ?? 0);
     const isMatched = matches.some(([from, to]) => from < end && to > start);
     const doublesBlank: boolean = followsGap && start === end && (kept.at(-1) ?? '').trim() === '';
     followsGap = isMatched || doublesBlank;
@@ -83,7 +83,7 @@ function withoutPassages(prompt: string, filters: readonly string[]): string {
 }
 
 /** Normalizes case, spacing and curly quotes, so that a typed filter matches the prompt's text. */
-function fold(words: string): string {
+function normalize(words: string): string {
   return words.trim().toLowerCase().replace(/\s+/g, ' ').replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 }
 

@@ -5,14 +5,14 @@ import type { Access } from '../../../shared/conversation';
 import type { FolderConfig } from './folder-config';
 import type { v2 } from './generated';
 import {
-  flatten,
+  flattenProfile,
   FULL_ACCESS,
   isBuiltIn,
   legacyWorkspace,
   READ_ONLY,
-  readOnly,
+  toReadOnly,
   WORKSPACE,
-  writable,
+  toWritable,
   type PermissionProfile,
 } from './permission-profiles';
 
@@ -37,9 +37,9 @@ export interface AccessModes extends AccessOptions {
 }
 
 export function accessModes(config: FolderConfig): AccessModes {
-  const plain = config.allowed.map((listed) => modeOf(listed, config)).sort((a, b) => rank(a) - rank(b));
+  const plain = config.allowed.map((listed) => toMode(listed, config)).sort((a, b) => rank(a) - rank(b));
   const find = (id: Access): AccessMode | undefined => plain.find(({ choice }) => choice.id === id);
-  const byDefault = find(accessOf(config.defaultProfile)) ?? find('workspace') ?? plain[0];
+  const byDefault = find(accessForProfile(config.defaultProfile)) ?? find('workspace') ?? plain[0];
   if (!byDefault) throw new Error('Your administrator’s requirements for Codex allow no permission profile.');
 
   const sandboxed = byDefault.profile ? byDefault : find('workspace');
@@ -55,7 +55,7 @@ export function accessModes(config: FolderConfig): AccessModes {
   };
 }
 
-function accessOf(profileId: string): Access {
+function accessForProfile(profileId: string): Access {
   return MODE_OF_PROFILE[profileId] ?? `profile:${profileId}`;
 }
 
@@ -64,16 +64,16 @@ function rank({ choice }: AccessMode): number {
   return ['read-only', 'workspace', 'profile', 'auto-review', 'full'].indexOf(choice.id.split(':')[0] ?? '');
 }
 
-function modeOf({ id, description }: v2.PermissionProfileSummary, config: FolderConfig): AccessMode {
-  const choice = accessChoice(accessOf(id));
-  const usual = id === FULL_ACCESS ? 'never' : config.isDistrusted ? 'untrusted' : 'on-request';
-  const approvalPolicy = allowedPolicy(config.approvalPolicy ?? usual, config);
+function toMode({ id, description }: v2.PermissionProfileSummary, config: FolderConfig): AccessMode {
+  const choice = accessChoice(accessForProfile(id));
+  const fallback = id === FULL_ACCESS ? 'never' : config.isDistrusted ? 'untrusted' : 'on-request';
+  const approvalPolicy = allowedPolicy(config.approvalPolicy ?? fallback, config);
   const isReviewed = config.autoReview === 'required';
   const hasOwnRules = !isBuiltIn(config.defaultProfile) && !config.onlyListedProfiles;
   const sentences = [
     (!isBuiltIn(id) && description?.trim().replace(/[^.!?]$/, '$&.')) || choice.description,
     hasOwnRules && (id === READ_ONLY || id === WORKSPACE) && `Keeps the rules of “${config.defaultProfile}”.`,
-    isReviewed ? accessChoice('auto-review').description : askingOf(approvalPolicy),
+    isReviewed ? accessChoice('auto-review').description : describeApprovals(approvalPolicy),
   ];
   return {
     choice: {
@@ -82,18 +82,18 @@ function modeOf({ id, description }: v2.PermissionProfileSummary, config: Folder
       description: sentences.filter(Boolean).join(' '),
     },
     profileId: id === WORKSPACE && hasOwnRules ? config.defaultProfile : id,
-    profile: id === FULL_ACCESS ? undefined : profileOf(id, config, hasOwnRules),
+    profile: id === FULL_ACCESS ? undefined : buildProfile(id, config, hasOwnRules),
     approvalPolicy,
     approvalsReviewer: isReviewed ? 'auto_review' : 'user',
   };
 }
 
-function profileOf(id: string, config: FolderConfig, hasOwnRules: boolean): PermissionProfile {
-  if (!isBuiltIn(id)) return flatten(id, config.profiles);
+function buildProfile(id: string, config: FolderConfig, hasOwnRules: boolean): PermissionProfile {
+  if (!isBuiltIn(id)) return flattenProfile(id, config.profiles);
   const own = hasOwnRules
-    ? flatten(config.defaultProfile, config.profiles)
+    ? flattenProfile(config.defaultProfile, config.profiles)
     : legacyWorkspace(config.workspaceWrite);
-  return id === READ_ONLY ? readOnly(own) : writable(own);
+  return id === READ_ONLY ? toReadOnly(own) : toWritable(own);
 }
 
 function autoReviewed(mode: AccessMode, config: FolderConfig): AccessMode {
@@ -112,7 +112,7 @@ function allowedPolicy(wanted: v2.AskForApproval, { allowedPolicies }: FolderCon
   return isAllowed ? wanted : (allowedPolicies?.[0] ?? wanted);
 }
 
-function askingOf(policy: v2.AskForApproval): string {
+function describeApprovals(policy: v2.AskForApproval): string {
   if (policy === 'never') return 'Never asks.';
   return policy === 'untrusted' ? 'Asks before each command and edit.' : 'Asks to go beyond that.';
 }

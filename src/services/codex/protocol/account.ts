@@ -2,7 +2,7 @@ import type { Disposable } from '../../platform/events';
 import type { Connection } from './connection';
 import type { v2 } from './generated';
 
-export interface Account {
+export interface LoginStatus {
   /** False with a provider that brings its own credentials. */
   readonly needsSignIn: boolean;
   /** Who is signed in, in words that can follow "Signed in with". */
@@ -21,10 +21,10 @@ export interface PendingLogin {
 
 export type LoginPage = 'browser' | 'deviceCode';
 
-export async function readAccount(connection: Connection): Promise<Account> {
+export async function readAccount(connection: Connection): Promise<LoginStatus> {
   const { account, requiresOpenaiAuth } = await connection.request('account/read', {});
   if (!account) return { needsSignIn: requiresOpenaiAuth };
-  const signedIn = { needsSignIn: false, identity: identityOf(account) };
+  const signedIn = { needsSignIn: false, identity: describeIdentity(account) };
   if (account.type !== 'chatgpt') return signedIn;
   return { ...signedIn, chatGpt: { email: account.email ?? undefined, plan: account.planType } };
 }
@@ -43,7 +43,7 @@ export function onAccountChange(connection: Connection, listener: () => void): D
 
 export async function startLogin(connection: Connection, page: LoginPage): Promise<PendingLogin> {
   const type = page === 'browser' ? 'chatgpt' : 'chatgptDeviceCode';
-  const starting = connection.request('account/login/start', { type }).then(pageOf);
+  const starting = connection.request('account/login/start', { type }).then(toLoginPage);
 
   // A login can fail before we have seen its id, so listen from the start.
   const failure = Promise.withResolvers<string | undefined>();
@@ -76,13 +76,13 @@ export async function logout(connection: Connection): Promise<void> {
 
 function ignore(): void {}
 
-function pageOf(login: v2.LoginAccountResponse): { loginId: string; url: string; code?: string } {
+function toLoginPage(login: v2.LoginAccountResponse): { loginId: string; url: string; code?: string } {
   if (login.type === 'chatgpt') return { loginId: login.loginId, url: login.authUrl };
   if (login.type !== 'chatgptDeviceCode') throw new Error(`Codex started a ${login.type} sign-in instead.`);
   return { loginId: login.loginId, url: login.verificationUrl, code: login.userCode };
 }
 
-function identityOf(account: v2.Account): string {
+function describeIdentity(account: v2.Account): string {
   if (account.type === 'chatgpt') return account.email ? `ChatGPT as ${account.email}` : 'ChatGPT';
   return account.type === 'apiKey' ? 'an API key' : 'a cloud provider';
 }

@@ -7,14 +7,14 @@ export class ActiveServer implements CodexServer {
   private readonly statusChanged = new Emitter<ServerStatus>();
   private readonly opened = new Emitter<Connection>();
   private readonly connected = new Emitter<Connection>();
-  private following: Disposable[];
+  private subscriptions: Disposable[];
 
   readonly onStatus = this.statusChanged.event;
   readonly onOpened = this.opened.event;
   readonly onConnected = this.connected.event;
 
   constructor(private server: CodexServer) {
-    this.following = this.follow();
+    this.subscriptions = this.subscribe();
   }
 
   get status(): ServerStatus {
@@ -36,9 +36,9 @@ export class ActiveServer implements CodexServer {
   /** Leaves the previous server running, and starts the new one only if the previous one had been started. */
   use(server: CodexServer): void {
     const wasStarted = this.status.state !== 'idle';
-    for (const subscription of this.following) subscription.dispose();
+    for (const subscription of this.subscriptions) subscription.dispose();
     this.server = server;
-    this.following = this.follow();
+    this.subscriptions = this.subscribe();
     const { status } = server;
     if (!wasStarted && status.state === 'idle') return;
     this.statusChanged.fire({ state: 'starting' });
@@ -47,7 +47,7 @@ export class ActiveServer implements CodexServer {
     if (status.state === 'connected') this.connected.fire(status.connection);
   }
 
-  private follow(): Disposable[] {
+  private subscribe(): Disposable[] {
     return [
       this.server.onStatus((status) => this.statusChanged.fire(status)),
       this.server.onOpened((connection) => this.opened.fire(connection)),

@@ -1,4 +1,4 @@
-import { revealHidden } from '../../../shared/hidden-characters';
+import { escapeHiddenCharacters } from '../../../shared/hidden-characters';
 import type { NoticeItem } from '../../../shared/transcript';
 import type { v2 } from './generated';
 import { describeGrants } from './prompts';
@@ -18,7 +18,7 @@ export function toDenial({
     id: `denial:${reviewId}`,
     severity: 'warning',
     text: `Auto-review denied this. ${review.rationale ?? ''}`.trim(),
-    denial: { action: revealHidden(describe(action)), event: JSON.stringify(event) },
+    denial: { action: escapeHiddenCharacters(describe(action)), event: JSON.stringify(event) },
   };
 }
 

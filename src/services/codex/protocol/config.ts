@@ -1,11 +1,11 @@
 import { RefusedError, type Connection } from './connection';
 
-export type Config =
+export type CodexConfig =
   | { readonly loaded: true; readonly model?: string; readonly effort?: string; readonly tier?: string }
   | { readonly loaded: false; readonly error: string };
 
 /** With a broken configuration Codex still starts, on its defaults, but refuses this request. */
-export async function readConfig(connection: Connection): Promise<Config> {
+export async function readConfig(connection: Connection): Promise<CodexConfig> {
   try {
     const { config } = await connection.request('config/read', {});
     return {

@@ -12,7 +12,7 @@ import { messageOf } from '../../../shared/errors';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import type { ServerNotification, ServerRequest } from './generated';
-import type { Method, Params, Result } from './methods';
+import type { RpcMethod, RpcParams, RpcResult } from './methods';
 import type { Transport } from './transport';
 import { requireSupportedServer } from './version';
 
@@ -57,7 +57,7 @@ export class Connection {
   ) {
     this.rpc = createMessageConnection(new Reader(transport, log), new Writer(transport));
     this.rpc.onNotification((method, params) => this.notified.fire({ method, params } as ServerNotification));
-    this.rpc.onRequest((_method, request) => this.serve(request as ServerRequest));
+    this.rpc.onRequest((_method, request) => this.handleRequest(request as ServerRequest));
     this.rpc.onClose(() => this.end());
     this.rpc.listen();
   }
@@ -70,7 +70,7 @@ export class Connection {
     return this.transport.shared ?? false;
   }
 
-  async initialize(clientVersion: string): Promise<Result<'initialize'>> {
+  async initialize(clientVersion: string): Promise<RpcResult<'initialize'>> {
     const result = await this.request('initialize', {
       clientInfo: { name: 'wheelhouse', title: 'Wheelhouse for Codex', version: clientVersion },
       capabilities: { experimentalApi: true, requestAttestation: false },
@@ -81,13 +81,13 @@ export class Connection {
     return result;
   }
 
-  async request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+  async request<M extends RpcMethod>(method: M, params: RpcParams<M>): Promise<RpcResult<M>> {
     const deadline = setTimeout(() => {
       this.log.error(`Codex did not answer ${method} within ${REQUEST_TIMEOUT_MS / 1000} s.`);
       void this.transport.close();
     }, REQUEST_TIMEOUT_MS);
     try {
-      return await this.rpc.sendRequest<Result<M>>(method, params);
+      return await this.rpc.sendRequest<RpcResult<M>>(method, params);
     } catch (error) {
       if (this.open) throw new RefusedError(messageOf(error));
       throw new DisconnectedError('Codex stopped before it answered.');
@@ -105,11 +105,11 @@ export class Connection {
     await this.closed;
   }
 
-  private serve(request: ServerRequest): Promise<object> {
+  private handleRequest(request: ServerRequest): Promise<object> {
     let answer: Promise<object> | undefined;
     for (const handler of this.handlers) answer ??= handler(request);
     // A shared server asks all clients and takes the first reply, so an error from us would decline for them all.
-    if (this.isShared) return answer?.catch(silence) ?? silence();
+    if (this.isShared) return answer?.catch(neverReply) ?? neverReply();
     if (answer) return answer;
     this.log.warn(`Codex asked for ${request.method}, which Wheelhouse does not support.`);
     throw new ResponseError(ErrorCodes.MethodNotFound, `Wheelhouse does not support ${request.method}.`);
@@ -123,7 +123,7 @@ export class Connection {
   }
 }
 
-function silence(): Promise<never> {
+function neverReply(): Promise<never> {
   return new Promise(() => {});
 }
 

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
-import type { Provider } from '../../../shared/accounts';
+import type { ModelProvider } from '../../../shared/accounts';
 import { messageOf } from '../../../shared/errors';
 import { replaceFile } from '../../platform/files/whole-file';
 import type { Connection } from './connection';
-import { askCommandLine, type Launch } from './launch';
+import { runCodexForJson, type LaunchSpec } from './launch';
 
 /** A thread's provider id is fixed, but not its definition. All providers share one id, so a switch needs no fork. */
 const ID = 'wheelhouse';
@@ -13,10 +13,10 @@ const DEFAULT_CONTEXT_WINDOW = 128_000;
 const EFFORTS = ['low', 'medium', 'high'];
 
 const catalog = z.object({ models: z.array(z.looseObject({ slug: z.string() })) });
-type Entry = z.infer<typeof catalog>['models'][number];
+type CatalogEntry = z.infer<typeof catalog>['models'][number];
 
 /** The configuration of a process whose threads use this provider. The key is not in it. */
-export function providerOverrides({ baseUrl, models }: Provider, catalogFile: string): Launch['overrides'] {
+export function providerOverrides({ baseUrl, models }: ModelProvider, catalogFile: string): LaunchSpec['overrides'] {
   const { origin, pathname, searchParams } = new URL(baseUrl);
   const query = [...searchParams].map(([name, value]) => [`${TABLE}.query_params.${name}`, value] as const);
   return {
@@ -38,26 +38,26 @@ export function useProviderKey(connection: Connection, key: string): void {
 }
 
 /** Writes a catalog of the provider's models: one without an entry gets no patch tool. The user's entries win. */
-export async function writeCatalog(
+export async function writeModelCatalog(
   file: string,
-  provider: Provider,
-  launch: Launch,
-  usersFile?: string,
+  provider: ModelProvider,
+  launch: LaunchSpec,
+  userFile?: string,
 ): Promise<void> {
-  const [bundled, users] = await Promise.all([readBundled(launch), usersFile ? readUsers(usersFile) : []]);
+  const [bundled, custom] = await Promise.all([readBundled(launch), userFile ? readCustom(userFile) : []]);
   const listed = provider.models.map((slug, priority) => ({
-    ...(users.find((entry) => entry.slug === slug) ?? entryFor(slug, provider, bundled)),
+    ...(custom.find((entry) => entry.slug === slug) ?? entryFor(slug, provider, bundled)),
     priority,
     visibility: 'list',
     supported_in_api: true,
   }));
-  const others = users.filter(({ slug }) => !provider.models.includes(slug));
+  const others = custom.filter(({ slug }) => !provider.models.includes(slug));
   const models = [...listed, ...others.map((entry) => ({ ...entry, visibility: 'hide' }))];
   // Replace atomically: another window's Codex may be reading the file.
   replaceFile(file, JSON.stringify({ models }));
 }
 
-function entryFor(slug: string, { contextWindow }: Provider, bundled: readonly Entry[]): Entry {
+function entryFor(slug: string, { contextWindow }: ModelProvider, bundled: readonly CatalogEntry[]): CatalogEntry {
   const portable = { use_responses_lite: false, apply_patch_tool_type: 'freeform', upgrade: null };
   const window = (tokens: number): object => ({ context_window: tokens, max_context_window: tokens });
   const known = bundled.find((entry) => entry.slug === slug);
@@ -82,11 +82,11 @@ function entryFor(slug: string, { contextWindow }: Provider, bundled: readonly E
   };
 }
 
-async function readBundled(launch: Launch): Promise<Entry[]> {
-  return catalog.parse(await askCommandLine(launch, ['debug', 'models', '--bundled'])).models;
+async function readBundled(launch: LaunchSpec): Promise<CatalogEntry[]> {
+  return catalog.parse(await runCodexForJson(launch, ['debug', 'models', '--bundled'])).models;
 }
 
-async function readUsers(file: string): Promise<Entry[]> {
+async function readCustom(file: string): Promise<CatalogEntry[]> {
   try {
     return catalog.parse(JSON.parse(new TextDecoder().decode(await readFile(file)))).models;
   } catch (error) {

@@ -28,7 +28,7 @@ export function parseEndpoint(address: string): Endpoint {
 }
 
 /** A ws:// endpoint as Codex prints it, with an IP address. `localhost` gives both the IPv4 and the IPv6 form. */
-export function spellingsOf(address: string): string[] {
+export function ipEndpoints(address: string): string[] {
   const url = URL.parse(address);
   if (url?.protocol !== 'ws:') return [];
   const hosts = url.hostname === 'localhost' ? ['127.0.0.1', '[::1]'] : [url.hostname];

@@ -1,18 +1,18 @@
 import picomatch from 'picomatch';
 import { looksSecret } from '../../platform/secrets';
-import { tableOf, type Table } from '../../platform/files/toml-table';
+import { asTomlTable, type TomlTable } from '../../platform/files/toml-table';
 
 /** What `inherit = "core"` lets through. */
 const CORE = /^(PATH|SHELL|TMPDIR|TEMP|TMP|HOME|LANG|LC_ALL|LC_CTYPE|LOGNAME|USER)$/i;
 
-export function variablesSetBy(policy: Table): Record<string, string> {
-  return tableOf(policy.set) as Record<string, string>;
+export function variablesSetBy(policy: TomlTable): Record<string, string> {
+  return asTomlTable(policy.set) as Record<string, string>;
 }
 
-export function passesOn(policy: Table, name: string): boolean {
+export function passesVariable(policy: TomlTable, name: string): boolean {
   const patterns = (list: unknown, filter: string): string[] => [
     ...(Array.isArray(list) ? (list as string[]) : []),
-    ...Object.entries(tableOf(policy.filters)).flatMap(([pattern, kind]) => (kind === filter ? pattern : [])),
+    ...Object.entries(asTomlTable(policy.filters)).flatMap(([pattern, kind]) => (kind === filter ? pattern : [])),
   ];
   const matches = (pattern: string): boolean => picomatch.isMatch(name, pattern, { nocase: true });
   const defaults = policy.ignore_default_excludes === false ? ['*KEY*', '*SECRET*', '*TOKEN*'] : [];
@@ -26,29 +26,29 @@ export function passesOn(policy: Table, name: string): boolean {
 
 /** The user's `shell_environment_policy`, extended to withhold `withheld` and to set `set`. */
 export function environmentPolicy(
-  own: Table,
+  userPolicy: TomlTable,
   withheld: readonly string[],
   set: Readonly<Record<string, string>> = {},
-): Table {
+): TomlTable {
   // Codex merges this into the user's table, so a withheld variable that they set can only be blanked. Their other
   // secrets are left out, because this policy may go on a command line.
-  const theirs = Object.entries(variablesSetBy(own)).flatMap(([name, value]) => {
+  const userVariables = Object.entries(variablesSetBy(userPolicy)).flatMap(([name, value]) => {
     if (withheld.includes(name)) return [[name, ''] as const];
     return looksSecret(name, value) ? [] : [[name, value] as const];
   });
-  const policy = { ...own, set: { ...Object.fromEntries(theirs), ...set } };
+  const policy = { ...userPolicy, set: { ...Object.fromEntries(userVariables), ...set } };
   const added = Object.keys(set);
   // Codex accepts either `filters` or `exclude`/`include_only`, and refuses a mix of them.
-  if (own.filters) {
-    const filters = tableOf(own.filters);
+  if (userPolicy.filters) {
+    const filters = asTomlTable(userPolicy.filters);
     const included = Object.values(filters).includes('include') ? added : [];
     const rules = [
       ...included.map((name) => [name, 'include']),
       ...withheld.map((name) => [name, 'exclude']),
     ];
-    return { ...policy, filters: { ...filters, ...(Object.fromEntries(rules) as Table) } };
+    return { ...policy, filters: { ...filters, ...(Object.fromEntries(rules) as TomlTable) } };
   }
-  const [exclude, includeOnly] = [own.exclude, own.include_only].map((list) =>
+  const [exclude, includeOnly] = [userPolicy.exclude, userPolicy.include_only].map((list) =>
     Array.isArray(list) ? (list as string[]) : [],
   );
   return {

@@ -22,15 +22,15 @@ export function revertPatch({ diff }: AppliedPatch, patched: string): string | u
 }
 
 export function toFileEdit(change: v2.FileUpdateChange): FileEdit {
-  return toEditWithin(change, MAX_DIFF_LINES);
+  return toTruncatedEdit(change, MAX_DIFF_LINES);
 }
 
 /** Truncates only deletions: whoever approves an edit must be able to read every line that it would write. */
 export function toProposedEdit(change: v2.FileUpdateChange): FileEdit {
-  return toEditWithin(change, change.kind.type === 'delete' ? MAX_DIFF_LINES : Infinity);
+  return toTruncatedEdit(change, change.kind.type === 'delete' ? MAX_DIFF_LINES : Infinity);
 }
 
-function toEditWithin({ path, kind, diff }: v2.FileUpdateChange, maxLines: number): FileEdit {
+function toTruncatedEdit({ path, kind, diff }: v2.FileUpdateChange, maxLines: number): FileEdit {
   const movedTo = (kind.type === 'update' && kind.move_path) || undefined;
   const lines =
     kind.type === 'update' ? splitLines(withoutTrailer(diff, movedTo)) : wholeFileHunk(diff, kind.type);

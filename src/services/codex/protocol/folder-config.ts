@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isInside } from '../../platform/files/paths';
-import { tableOf, type Table } from '../../platform/files/toml-table';
+import { asTomlTable, type TomlTable } from '../../platform/files/toml-table';
 import type { Connection } from './connection';
 import type { v2 } from './generated';
 import { FULL_ACCESS, READ_ONLY, WORKSPACE } from './permission-profiles';
@@ -19,7 +19,7 @@ export interface FolderConfig {
   /** The id of the permission profile that `codex` would start with. */
   readonly defaultProfile: string;
   /** The user's profiles, by id. An administrator's profiles appear only in `allowed`, without their rules. */
-  readonly profiles: Table;
+  readonly profiles: TomlTable;
   readonly allowed: readonly v2.PermissionProfileSummary[];
   /** An administrator has listed the allowed profiles, so we cannot define our own. */
   readonly onlyListedProfiles: boolean;
@@ -29,7 +29,7 @@ export interface FolderConfig {
   readonly autoReview: 'forbidden' | 'off' | 'on' | 'required';
   /** Whether Codex filters the network by host. Without that, a profile has all of the network or none. */
   readonly networkProxy: 'forbidden' | 'off' | 'on';
-  readonly environmentPolicy: Table;
+  readonly environmentPolicy: TomlTable;
   readonly windowsSandbox?: unknown;
   /** The projects whose own configuration Codex ignores because they are not trusted. */
   readonly untrusted: readonly string[];
@@ -45,12 +45,12 @@ export async function readFolderConfig(connection: Connection, cwd: string): Pro
     connection.request('configRequirements/read', {}),
     connection.request('permissionProfile/list', { cwd }),
   ]);
-  const isDistrusted = Object.entries(tableOf(config.projects)).some(
-    ([project, entry]) => tableOf(entry).trust_level === 'untrusted' && isInside(project, cwd),
+  const isDistrusted = Object.entries(asTomlTable(config.projects)).some(
+    ([project, entry]) => asTomlTable(entry).trust_level === 'untrusted' && isInside(project, cwd),
   );
-  const proxy = tableOf(config.features).network_proxy;
+  const proxy = asTomlTable(config.features).network_proxy;
   const requiredProxy = requirements?.featureRequirements?.network_proxy;
-  const hasProxy = requiredProxy ?? (proxy === true || tableOf(proxy).enabled === true);
+  const hasProxy = requiredProxy ?? (proxy === true || asTomlTable(proxy).enabled === true);
   const named = chosenProfile(layers ?? []);
   return {
     defaultProfile: listed.data.some(({ id, allowed }) => id === named && allowed)
@@ -62,10 +62,10 @@ export async function readFolderConfig(connection: Connection, cwd: string): Pro
     workspaceWrite: config.sandbox_workspace_write ?? undefined,
     approvalPolicy: config.approval_policy ?? undefined,
     allowedPolicies: requirements?.allowedApprovalPolicies ?? undefined,
-    autoReview: autoReviewOf(config.approvals_reviewer, requirements?.allowedApprovalsReviewers),
+    autoReview: autoReviewState(config.approvals_reviewer, requirements?.allowedApprovalsReviewers),
     networkProxy: requiredProxy === false ? 'forbidden' : hasProxy ? 'on' : 'off',
     environmentPolicy: withoutNulls(config.shell_environment_policy),
-    windowsSandbox: tableOf(config.windows).sandbox,
+    windowsSandbox: asTomlTable(config.windows).sandbox,
     untrusted: (layers ?? []).flatMap(({ name, disabledReason }) => {
       const folder = name.type === 'project' && disabledReason ? name.dotCodexFolder : undefined;
       return folder && PROJECT_FILES.some((file) => existsSync(join(folder, file))) ? dirname(folder) : [];
@@ -79,14 +79,14 @@ export async function readFolderConfig(connection: Connection, cwd: string): Pro
 function chosenProfile(layers: readonly v2.ConfigLayer[]): string | undefined {
   for (const { config, disabledReason } of layers) {
     if (disabledReason) continue;
-    const { default_permissions: profile, sandbox_mode: mode } = tableOf(config);
+    const { default_permissions: profile, sandbox_mode: mode } = asTomlTable(config);
     if (typeof profile === 'string') return profile;
     if (typeof mode === 'string') return PROFILE_OF_MODE[mode as v2.SandboxMode];
   }
   return undefined;
 }
 
-function autoReviewOf(
+function autoReviewState(
   chosen: v2.ApprovalsReviewer | null,
   allowed: readonly v2.ApprovalsReviewer[] | null | undefined,
 ): FolderConfig['autoReview'] {
@@ -96,6 +96,6 @@ function autoReviewOf(
 }
 
 /** Codex reports a key that is not set as null, and refuses null in an override. */
-function withoutNulls(value: unknown): Table {
-  return JSON.parse(JSON.stringify(tableOf(value), (_key, inner: unknown) => inner ?? undefined)) as Table;
+function withoutNulls(value: unknown): TomlTable {
+  return JSON.parse(JSON.stringify(asTomlTable(value), (_key, inner: unknown) => inner ?? undefined)) as TomlTable;
 }

@@ -1,23 +1,23 @@
 import type { Turn } from '../../../shared/transcript';
-import { Bell } from '../../platform/bell';
+import { WakeSignal } from '../../platform/bell';
 import type { Log } from '../../platform/log';
 import { Connection, ignoring } from './connection';
 import type { v2 } from './generated';
 import { MAX_PAGE } from './pages';
-import type { ServerAccess } from './server-list';
+import type { ServerTarget } from './server-list';
 import { connectSocket } from './socket';
-import { toContent, type OutgoingMessage } from './turn-input';
+import { toTurnContent, type TurnMessage } from './turn-input';
 import { toTurn } from './turns';
 import { turnsFrom } from './turns-from';
-import { UNWRITTEN } from './unwritten';
+import { THREAD_NOT_STORED } from './unwritten';
 
 export const PROBE_TIMEOUT_MS = 5000;
 /** The user types the id of an external thread, so it may also be unknown or malformed. */
-const ABSENT = new RegExp(`${UNWRITTEN.source}|not loaded|not found|invalid thread id`);
+const MISSING = new RegExp(`${THREAD_NOT_STORED.source}|not loaded|not found|invalid thread id`);
 const NO_ITEM_LIST = /items\/list is not supported/;
-const NOT_NOW = /no active turn|expected active turn|cannot steer|not ?steerable|thread not found/i;
+const NOT_READY = /no active turn|expected active turn|cannot steer|not ?steerable|thread not found/i;
 
-export interface GuestThread {
+export interface ExternalThread {
   readonly threadId: string;
   /** The thread's name, or else its first message. */
   readonly title: string;
@@ -28,7 +28,7 @@ export interface GuestThread {
   readonly incidental: boolean;
 }
 
-export interface TurnState {
+export interface ExternalTurnState {
   readonly id: string;
   readonly status: 'running' | 'completed' | 'interrupted' | 'failed';
   readonly error?: string;
@@ -43,10 +43,10 @@ interface ItemPage {
  * A client for a server that we do not own. It can read, add a message to a loaded thread, and retry a turn. It never
  * subscribes to a thread, so status changes are the only notifications that it gets.
  */
-export class Guest {
+export class ExternalServerClient {
   constructor(readonly connection: Connection) {}
 
-  static async connect(server: ServerAccess, clientVersion: string, log: Log): Promise<Guest> {
+  static async connect(server: ServerTarget, clientVersion: string, log: Log): Promise<ExternalServerClient> {
     const { endpoint } = server;
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(), PROBE_TIMEOUT_MS);
@@ -54,11 +54,11 @@ export class Guest {
       const { transport } = await connectSocket(server, deadline.signal);
       const connection = new Connection(transport, log);
       await connection.initialize(clientVersion);
-      return new Guest(connection);
+      return new ExternalServerClient(connection);
     } catch (error) {
-      const isSilent = deadline.signal.aborted;
+      const timedOut = deadline.signal.aborted;
       deadline.abort();
-      throw isSilent ? new Error(`${endpoint} did not answer within ${PROBE_TIMEOUT_MS / 1000} s.`) : error;
+      throw timedOut ? new Error(`${endpoint} did not answer within ${PROBE_TIMEOUT_MS / 1000} s.`) : error;
     } finally {
       clearTimeout(timer);
     }
@@ -77,26 +77,26 @@ export class Guest {
   }
 
   /** Unlike `thread/list`, this includes threads that have had no turn yet. */
-  async loaded(): Promise<GuestThread[]> {
-    const threads = await Promise.all((await this.loadedIds()).map((id) => this.thread(id)));
-    return threads.filter((thread) => thread !== undefined);
+  async loadedThreads(): Promise<ExternalThread[]> {
+    const threads = await Promise.all((await this.loadedIds()).map((id) => this.readThread(id)));
+    return threads.filter((readThread) => readThread !== undefined);
   }
 
   /** The folder's most recent threads, loaded or not. */
-  async stored(folder: string): Promise<GuestThread[]> {
+  async storedThreads(folder: string): Promise<ExternalThread[]> {
     const params = { cwd: folder, limit: MAX_PAGE, modelProviders: [] };
-    return (await this.connection.request('thread/list', params)).data.map(toGuestThread);
+    return (await this.connection.request('thread/list', params)).data.map(toExternalThread);
   }
 
-  async thread(threadId: string): Promise<GuestThread | undefined> {
-    const read = await this.connection.request('thread/read', { threadId }).catch(ignoring(ABSENT));
-    return read && toGuestThread(read.thread);
+  async readThread(threadId: string): Promise<ExternalThread | undefined> {
+    const read = await this.connection.request('thread/read', { threadId }).catch(ignoring(MISSING));
+    return read && toExternalThread(read.thread);
   }
 
   /** Newest first. */
-  async latestTurns(threadId: string, limit: number): Promise<TurnState[]> {
+  async latestTurns(threadId: string, limit: number): Promise<ExternalTurnState[]> {
     const params = { threadId, limit, itemsView: 'notLoaded' } as const;
-    const page = await this.connection.request('thread/turns/list', params).catch(ignoring(ABSENT));
+    const page = await this.connection.request('thread/turns/list', params).catch(ignoring(MISSING));
     return (page?.data ?? []).map(({ id, status, error }) => ({
       id,
       status: status === 'inProgress' ? 'running' : status,
@@ -113,7 +113,7 @@ export class Guest {
   async turnWithMessage(threadId: string, clientId: string, latest?: number): Promise<string | undefined> {
     let cursor: string | null | undefined;
     do {
-      const page = await this.items(threadId, latest ?? MAX_PAGE, cursor).catch(ignoring(ABSENT));
+      const page = await this.items(threadId, latest ?? MAX_PAGE, cursor).catch(ignoring(MISSING));
       const found = page?.data.find(({ item }) => item.type === 'userMessage' && item.clientId === clientId);
       if (found) return found.turnId;
       cursor = page?.nextCursor;
@@ -132,27 +132,27 @@ export class Guest {
   /** Runs the model again without new input. False if the thread cannot accept that right now. */
   async retry(threadId: string): Promise<boolean> {
     const started = this.connection.request('turn/start', { threadId, input: [] });
-    return (await started.catch(ignoring(NOT_NOW))) !== undefined;
+    return (await started.catch(ignoring(NOT_READY))) !== undefined;
   }
 
   /**
    * Steers the turn `turnId`, or else the running turn, or else starts one. Resolves with the turn's id once Codex
    * acknowledges the message, which is before it is stored, or with undefined if the thread cannot accept it now.
    */
-  send(threadId: string, message: OutgoingMessage, turnId?: string): Promise<string | undefined> {
-    const params = { threadId, ...toContent(message) };
+  send(threadId: string, message: TurnMessage, turnId?: string): Promise<string | undefined> {
+    const params = { threadId, ...toTurnContent(message) };
     const sent = turnId
       ? this.connection.request('turn/steer', { ...params, expectedTurnId: turnId }).then(() => turnId)
       : this.connection.request('turn/start', params).then(({ turn }) => turn.id);
-    return sent.catch(ignoring(NOT_NOW));
+    return sent.catch(ignoring(NOT_READY));
   }
 
-  async nextChange(threadId: string, ms: number, signal: AbortSignal): Promise<void> {
-    const bell = new Bell();
+  async waitForStatusChange(threadId: string, ms: number, signal: AbortSignal): Promise<void> {
+    const wakeSignal = new WakeSignal();
     const listening = this.connection.onNotification(({ method, params }) => {
-      if (method === 'thread/status/changed' && params.threadId === threadId) bell.ring();
+      if (method === 'thread/status/changed' && params.threadId === threadId) wakeSignal.wake();
     });
-    await bell.wait(ms, signal).finally(() => listening.dispose());
+    await wakeSignal.wait(ms, signal).finally(() => listening.dispose());
   }
 
   /** Falls back to listing turns for a legacy-format or not yet indexed thread. `limit` then counts turns. */
@@ -168,7 +168,7 @@ export class Guest {
   }
 }
 
-function toGuestThread(thread: v2.Thread): GuestThread {
+function toExternalThread(thread: v2.Thread): ExternalThread {
   return {
     threadId: thread.id,
     title: thread.name ?? thread.preview,
@@ -178,7 +178,7 @@ function toGuestThread(thread: v2.Thread): GuestThread {
   };
 }
 
-function toState(status: v2.ThreadStatus): GuestThread['state'] {
+function toState(status: v2.ThreadStatus): ExternalThread['state'] {
   if (status.type === 'active') return status.activeFlags.length > 0 ? 'waiting' : 'running';
   return status.type === 'notLoaded' ? 'unloaded' : 'idle';
 }

@@ -1,9 +1,9 @@
 import { startProgram } from '../../platform/process/programs';
-import type { Link } from './server';
+import type { ServerLink } from './server';
 
-const ANSWER_TIMEOUT_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
-export interface Launch {
+export interface LaunchSpec {
   readonly binary: string;
   /** Goes in front of the binary on the command line. */
   readonly wrapper?: readonly string[];
@@ -12,7 +12,7 @@ export interface Launch {
   readonly env: NodeJS.ProcessEnv;
   /** Configuration by dotted key. It goes on the command line, so it must hold no secret. */
   readonly overrides?: Readonly<Record<string, string | number | boolean>>;
-  readonly admit?: Link['admit'];
+  readonly authenticate?: ServerLink['authenticate'];
 }
 
 interface Command {
@@ -26,8 +26,8 @@ interface Command {
   };
 }
 
-export function commandOf(
-  { binary, wrapper = [], home, env }: Launch,
+export function codexCommand(
+  { binary, wrapper = [], home, env }: LaunchSpec,
   codexArgs: readonly string[],
 ): Command {
   const [program, ...args] = [...wrapper, binary];
@@ -41,8 +41,8 @@ export function commandOf(
 }
 
 /** Runs a Codex CLI command and parses its JSON output, for data that the app-server does not offer. */
-export async function askCommandLine(launch: Launch, codexArgs: readonly string[]): Promise<unknown> {
-  const { program, args, options } = commandOf(launch, codexArgs);
-  const { stdout } = await startProgram(program, args, { ...options, timeout: ANSWER_TIMEOUT_MS });
+export async function runCodexForJson(launch: LaunchSpec, codexArgs: readonly string[]): Promise<unknown> {
+  const { program, args, options } = codexCommand(launch, codexArgs);
+  const { stdout } = await startProgram(program, args, { ...options, timeout: TIMEOUT_MS });
   return JSON.parse(stdout);
 }

@@ -1,19 +1,19 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startProgram } from '../../platform/process/programs';
-import { Watchdog } from '../../platform/process/watchdog';
-import { spellingsOf } from './endpoint';
-import { commandOf, type Launch } from './launch';
-import { endOf } from './process-end';
-import type { ServerAccess } from './server-list';
+import { ProcessWatchdog } from '../../platform/process/watchdog';
+import { ipEndpoints } from './endpoint';
+import { codexCommand, type LaunchSpec } from './launch';
+import { waitForExit } from './process-end';
+import type { ServerTarget } from './server-list';
 import { connectSocket, TokenRefusedError } from './socket';
 
 const START_TIMEOUT_MS = 30_000;
-const LOOK_AGAIN_MS = 25;
+const POLL_MS = 25;
 /** On SIGTERM, a listening Codex first waits for its running turns, so it is killed after this time. */
 const EXIT_GRACE_MS = 2000;
 
-export interface Listener extends ServerAccess {
+export interface ListeningServer extends ServerTarget {
   readonly pid: number;
   /** Has the port that was actually bound, if port 0 was requested. */
   readonly endpoint: string;
@@ -23,14 +23,14 @@ export interface Listener extends ServerAccess {
 }
 
 /** Starts an app-server that others can connect to. It has no stdin to close, so a watchdog ends it when we exit. */
-export async function startListener(launch: Launch, given: string): Promise<Listener> {
-  const [onPort] = spellingsOf(given);
-  const address = onPort ?? given;
-  if (!onPort?.endsWith(':0') && (await isServed(address)))
+export async function startListeningServer(launch: LaunchSpec, requested: string): Promise<ListeningServer> {
+  const [onPort] = ipEndpoints(requested);
+  const address = onPort ?? requested;
+  if (!onPort?.endsWith(':0') && (await isListening(address)))
     throw new Error(`A server already listens at ${address}.`);
   // Every user of the machine can connect to a port, so a port needs a token.
   const token = onPort && randomBytes(32).toString('hex');
-  const watchdog = new Watchdog();
+  const watchdog = new ProcessWatchdog();
   const flags = [
     '--listen',
     address,
@@ -38,7 +38,7 @@ export async function startListener(launch: Launch, given: string): Promise<List
     '-c',
     'thread_unload_delay_secs=0',
   ];
-  const { program, args, options } = commandOf(launch, ['app-server', ...flags]);
+  const { program, args, options } = codexCommand(launch, ['app-server', ...flags]);
   const child = startProgram(program, args, {
     ...options,
     stdin: 'ignore',
@@ -54,9 +54,9 @@ export async function startListener(launch: Launch, given: string): Promise<List
 
   // Take the address from Codex's log: connecting could reach another program that bound the port first.
   let bound: string | undefined;
-  const notePort = (line: string): void => void (bound ??= /listening on:? (ws:\/\/\S+)/.exec(line)?.[1]);
+  const recordPort = (line: string): void => void (bound ??= /listening on:? (ws:\/\/\S+)/.exec(line)?.[1]);
   let reason: string | undefined;
-  const ended = endOf(child, notePort).then((why) => {
+  const ended = waitForExit(child, recordPort).then((why) => {
     watchdog.dispose();
     return (reason = why);
   });
@@ -67,9 +67,9 @@ export async function startListener(launch: Launch, given: string): Promise<List
 
   const deadline = AbortSignal.timeout(START_TIMEOUT_MS);
   while (reason === undefined && !deadline.aborted) {
-    const endpoint = onPort ? bound : (await isServed(address)) && address;
+    const endpoint = onPort ? bound : (await isListening(address)) && address;
     if (pid !== undefined && endpoint) return { pid, endpoint, token, ended, stop };
-    await sleep(LOOK_AGAIN_MS);
+    await sleep(POLL_MS);
   }
   const failure = reason ?? `Codex did not listen at ${address} within ${START_TIMEOUT_MS / 1000} s.`;
   await stop();
@@ -82,7 +82,7 @@ function tokenFlags(token: string): string[] {
   return ['--ws-auth', 'capability-token', '--ws-token-sha256', digest];
 }
 
-function isServed(endpoint: string): Promise<boolean> {
+function isListening(endpoint: string): Promise<boolean> {
   return connectSocket({ endpoint }, AbortSignal.timeout(EXIT_GRACE_MS)).then(
     (link) => link.transport.close().then(() => true),
     (error: unknown) => error instanceof TokenRefusedError,

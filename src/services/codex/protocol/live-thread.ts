@@ -6,13 +6,13 @@ import type { JsonValue } from './agent-tools';
 import type { Connection } from './connection';
 import type { v2 } from './generated';
 import { ThreadGoal } from './goal';
-import { Guest } from './guest';
-import { interruptTurn, SideWork } from './side-work';
-import type { Rate, ThreadEvent } from './thread-events';
+import { ExternalServerClient } from './guest';
+import { interruptTurn, BackgroundTasks } from './side-work';
+import type { PricingKey, ThreadEvent } from './thread-events';
 import type { AccessParams, ThreadPolicy } from './thread-policy';
-import { toContent, toModelChoice, type OutgoingMessage } from './turn-input';
+import { toTurnContent, toModelChoice, type TurnMessage } from './turn-input';
 
-export type TurnChoices = TurnSettings & { readonly lowered?: boolean };
+export type LiveTurnSettings = TurnSettings & { readonly forceReadOnly?: boolean };
 
 /** A thread that our Codex process has loaded, and of which it is the only writer. */
 export class LiveThread {
@@ -30,11 +30,11 @@ export class LiveThread {
   /** Set while a review runs. Codex reports its start, and interrupts it, under the reviewer's turn id. */
   private review?: { turnId?: string; reviewerTurnId?: string };
 
-  readonly sideWork: SideWork;
+  readonly backgroundTasks: BackgroundTasks;
   readonly goal: ThreadGoal;
   /** The settings that we last sent. Codex keeps them for the turns that it starts by itself. */
   settings?: TurnSettings;
-  rate?: Rate;
+  rate?: PricingKey;
 
   constructor(
     readonly id: string,
@@ -45,7 +45,7 @@ export class LiveThread {
     private granted: Access,
     private readonly listener: (event: ThreadEvent) => void,
   ) {
-    this.sideWork = new SideWork(id, connection);
+    this.backgroundTasks = new BackgroundTasks(id, connection);
     this.goal = new ThreadGoal(id, connection);
   }
 
@@ -58,13 +58,13 @@ export class LiveThread {
   }
 
   /** Unlike `isBusy`, also true while a subagent runs on after the turn that started it. */
-  get isAtWork(): boolean {
-    return this.isBusy || this.sideWork.hasSubagents;
+  get isWorking(): boolean {
+    return this.isBusy || this.backgroundTasks.hasSubagents;
   }
 
   /** Whether the thread's commands run in a sandbox, which keeps them from writing to `.git`. */
   get isSandboxed(): boolean {
-    return this.policy.modeOf(this.granted).profile !== undefined;
+    return this.policy.modeFor(this.granted).profile !== undefined;
   }
 
   get canSteer(): boolean {
@@ -76,13 +76,13 @@ export class LiveThread {
   }
 
   /** Starts a turn, or steers the running one. Resolves on acknowledgement, before the message is stored. */
-  send(message: OutgoingMessage, settings: TurnChoices): Promise<void> {
+  send(message: TurnMessage, settings: LiveTurnSettings): Promise<void> {
     const outputSchema = message.outputSchema as JsonValue | undefined;
-    return this.startTurn({ ...toContent(message), outputSchema }, settings);
+    return this.startTurn({ ...toTurnContent(message), outputSchema }, settings);
   }
 
   /** Runs the model again without new input. */
-  retry(settings: TurnChoices, outputSchema?: object): Promise<void> {
+  retry(settings: LiveTurnSettings, outputSchema?: object): Promise<void> {
     return this.startTurn({ input: [], outputSchema }, settings);
   }
 
@@ -107,7 +107,7 @@ export class LiveThread {
   async compact(): Promise<void> {
     const ended = this.endedTurns.size;
     await this.connection.request('thread/compact/start', { threadId: this.id });
-    await this.until(() => !this.open || this.isBusy || this.endedTurns.size > ended);
+    await this.waitUntil(() => !this.open || this.isBusy || this.endedTurns.size > ended);
     this.compacting = this.isBusy && this.endedTurns.size === ended;
   }
 
@@ -130,16 +130,16 @@ export class LiveThread {
   async interrupt(): Promise<void> {
     try {
       // The goal may have started a turn whose `turn/started` has not arrived yet.
-      const goalTurnId = (await this.goal.pause()) && (await new Guest(this.connection).runningTurn(this.id));
+      const goalTurnId = (await this.goal.pause()) && (await new ExternalServerClient(this.connection).runningTurn(this.id));
       if (goalTurnId) this.join(goalTurnId);
       for (const turnId of this.openTurns.keys()) {
         // Codex refuses to interrupt a turn that it has only acknowledged.
-        await this.until(() => this.openTurns.get(turnId) !== false);
+        await this.waitUntil(() => this.openTurns.get(turnId) !== false);
         await interruptTurn(this.connection, this.id, this.review?.reviewerTurnId ?? turnId);
-        await this.sideWork.endCommands();
-        await this.until(() => !this.openTurns.has(turnId));
+        await this.backgroundTasks.stopCommands();
+        await this.waitUntil(() => !this.openTurns.has(turnId));
       }
-      await this.sideWork.endSubagents();
+      await this.backgroundTasks.stopSubagents();
     } catch (error) {
       if (this.open) throw error;
     }
@@ -158,27 +158,27 @@ export class LiveThread {
     });
     // A shared server keeps it loaded for its other clients, and takes messages from any of them.
     if (this.open && this.connection.isShared) this.receive({ type: 'closed' });
-    await this.until(() => !this.open);
+    await this.waitUntil(() => !this.open);
   }
 
   /** Switches back to the user's profile: Codex saves the profile's name, and other clients cannot resume with ours. */
   restoreProfile(): Promise<void> {
     // Send this only once: Codex never answers an update to a thread that it is unloading.
-    return (this.restoring ??= this.sendUsersProfile());
+    return (this.restoring ??= this.sendUserProfile());
   }
 
   /** Tells the agent and the automatic review that a person allows the denied action. */
-  async overrule(denial: string): Promise<void> {
+  async overrideDenial(denial: string): Promise<void> {
     const event = JSON.parse(denial) as JsonValue;
     await this.connection.request('thread/approveGuardianDeniedAction', { threadId: this.id, event });
   }
 
   receive(event: ThreadEvent): void {
-    if (this.review && event.type === 'turnStarted') return this.noteReviewer(this.review, event.turn.id);
+    if (this.review && event.type === 'turnStarted') return this.setReviewer(this.review, event.turn.id);
     if (event.type === 'item' || event.type === 'turnEnded') this.openReviewTurn(event.turnId);
     if (event.type === 'turnStarted') {
       // A turn that we started has its rate already. Keep it, since a steer may have changed `settings` since.
-      if (!this.openTurns.has(event.turn.id)) this.rate = this.settings && rateOf(this.settings);
+      if (!this.openTurns.has(event.turn.id)) this.rate = this.settings && toPricingKey(this.settings);
       this.openTurns.set(event.turn.id, true);
     }
     if (event.type === 'turnEnded') {
@@ -193,8 +193,8 @@ export class LiveThread {
       this.openTurns.clear();
     }
     // Codex repeats a thread's last token count when it loads the thread.
-    if (event.type === 'tokens' && !this.isAtWork) return;
-    this.sideWork.receive(event);
+    if (event.type === 'tokens' && !this.isWorking) return;
+    this.backgroundTasks.receive(event);
     this.listener(event);
     this.progressed.fire();
   }
@@ -210,7 +210,7 @@ export class LiveThread {
     });
   }
 
-  private noteReviewer(review: NonNullable<LiveThread['review']>, reviewerTurnId: string): void {
+  private setReviewer(review: NonNullable<LiveThread['review']>, reviewerTurnId: string): void {
     review.reviewerTurnId = reviewerTurnId;
     if (review.turnId) this.openTurns.set(review.turnId, true);
     this.progressed.fire();
@@ -218,19 +218,19 @@ export class LiveThread {
 
   private async startTurn(
     content: Omit<v2.TurnStartParams, 'threadId'>,
-    settings: TurnChoices,
+    settings: LiveTurnSettings,
   ): Promise<void> {
-    const access = this.policy.params(this.grant(settings.access), settings.lowered);
+    const access = this.policy.params(this.grant(settings.access), settings.forceReadOnly);
     const isSame = isDeepStrictEqual(access, this.access);
     const steers = this.isBusy;
-    const note = content.input.length > 0 && this.policy.note(this.granted);
+    const note = content.input.length > 0 && this.policy.modelNote(this.granted);
     // Repeating the note is harmless: Codex passes a context entry to the model only when it is new.
     const additionalContext = {
       ...content.additionalContext,
       ...(note && { sandbox: { kind: 'application', value: note } as const }),
     };
     this.settings = settings;
-    if (!steers) this.rate = rateOf(settings);
+    if (!steers) this.rate = toPricingKey(settings);
     // The first turn sends the folder, because a thread that was still loaded when we resumed it kept its old one.
     const cwd = this.access === undefined ? this.folder : undefined;
     const params = {
@@ -248,9 +248,9 @@ export class LiveThread {
     if (this.open && !isKnown) this.openTurns.set(turn.id, false);
   }
 
-  private async sendUsersProfile(): Promise<void> {
-    if (!this.open || this.isAtWork || this.connection.isShared) return;
-    const permissions = this.policy.modeOf(this.granted).profileId;
+  private async sendUserProfile(): Promise<void> {
+    if (!this.open || this.isWorking || this.connection.isShared) return;
+    const permissions = this.policy.modeFor(this.granted).profileId;
     this.access = undefined;
     await this.connection
       .request('thread/settings/update', { threadId: this.id, permissions })
@@ -264,7 +264,7 @@ export class LiveThread {
     return this.granted;
   }
 
-  private until(isReached: () => boolean): Promise<void> {
+  private waitUntil(isReached: () => boolean): Promise<void> {
     if (isReached()) return Promise.resolve();
     return new Promise((resolve) => {
       const subscription = this.progressed.event(() => {
@@ -276,7 +276,7 @@ export class LiveThread {
   }
 }
 
-function rateOf({ model, fast }: TurnSettings): Rate {
+function toPricingKey({ model, fast }: TurnSettings): PricingKey {
   return { model, fast };
 }
 

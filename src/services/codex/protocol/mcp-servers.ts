@@ -1,7 +1,7 @@
 import type { McpHealth } from '../../../shared/toolbox';
 import { DisconnectedError, type Connection } from './connection';
 import type { v2 } from './generated';
-import { everyPage } from './pages';
+import { readAllPages } from './pages';
 
 export interface ServerReport {
   readonly name: string;
@@ -10,14 +10,14 @@ export interface ServerReport {
 }
 
 /** Codex starts every enabled server to answer this, so it takes as long as the slowest. */
-export async function tryServers(connection: Connection): Promise<ServerReport[]> {
-  const statuses = await everyPage((cursor) =>
+export async function checkServers(connection: Connection): Promise<ServerReport[]> {
+  const statuses = await readAllPages((cursor) =>
     connection.request('mcpServerStatus/list', { detail: 'toolsAndAuthOnly', cursor }),
   );
   return statuses.map((status) => ({
     name: status.name,
     pluginId: status.pluginId ?? undefined,
-    health: healthOf(status),
+    health: toHealth(status),
   }));
 }
 
@@ -47,7 +47,7 @@ export async function signInToServer(
   }
 }
 
-function healthOf({ serverInfo, tools, toolsError, authStatus }: v2.McpServerStatus): McpHealth {
+function toHealth({ serverInfo, tools, toolsError, authStatus }: v2.McpServerStatus): McpHealth {
   const names = Object.keys(tools).sort();
   if (!toolsError && (serverInfo || names.length > 0)) return { state: 'ready', tools: names };
   if (authStatus === 'notLoggedIn') return { state: 'signedOut' };

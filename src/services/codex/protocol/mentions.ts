@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Attachment } from '../../../shared/attachments';
-import type { Candidate } from '../../../shared/composing';
+import type { MentionCandidate } from '../../../shared/composing';
 import type { Connection } from './connection';
 import type { v2 } from './generated';
 import { readInstalledPlugins } from './plugins';
@@ -9,7 +9,7 @@ import { readSkills } from './skills';
 const IN_GIT_FOLDER = /(^|[\\/])\.git([\\/]|$)/;
 
 /** Best match first. An empty query finds nothing. */
-export async function findFiles(connection: Connection, folder: string, query: string): Promise<Candidate[]> {
+export async function findFiles(connection: Connection, folder: string, query: string): Promise<MentionCandidate[]> {
   const { files } = await connection.request('fuzzyFileSearch', {
     query,
     roots: [folder],
@@ -25,7 +25,7 @@ export async function findFiles(connection: Connection, folder: string, query: s
     }));
 }
 
-export async function listSkills(connection: Connection, folder: string): Promise<Candidate[]> {
+export async function listSkills(connection: Connection, folder: string): Promise<MentionCandidate[]> {
   const { items } = await readSkills(connection, [folder]);
   return items
     .filter(({ enabled }) => enabled)
@@ -36,7 +36,7 @@ export async function listSkills(connection: Connection, folder: string): Promis
     }));
 }
 
-export async function listEnabledPlugins(connection: Connection, folder: string): Promise<Candidate[]> {
+export async function listEnabledPlugins(connection: Connection, folder: string): Promise<MentionCandidate[]> {
   const { items } = await readInstalledPlugins(connection, [folder]);
   return items
     .filter(({ enabled }) => enabled)
@@ -48,7 +48,7 @@ export async function listEnabledPlugins(connection: Connection, folder: string)
 }
 
 /** The input items that make Codex load an attachment itself, in addition to the text that describes it. */
-export function toInput(attachment: Attachment): v2.UserInput[] {
+export function attachmentToInput(attachment: Attachment): v2.UserInput[] {
   const { kind, path } = attachment;
   if (kind === 'image') return [{ type: 'localImage', path }];
   if (kind === 'skill') return [{ type: 'skill', name: attachment.name, path }];

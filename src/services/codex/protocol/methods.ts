@@ -70,11 +70,11 @@ interface Results {
   'windowsSandbox/setupStart': v2.WindowsSandboxSetupStartResponse;
 }
 
-export type Method = keyof Results;
-export type Result<M extends Method> = Results[M];
+export type RpcMethod = keyof Results;
+export type RpcResult<M extends RpcMethod> = Results[M];
 
-type Declared<M extends Method> = Extract<ClientRequest, { method: M }>['params'];
+type Declared<M extends RpcMethod> = Extract<ClientRequest, { method: M }>['params'];
 /** Codex wants `{}` even where the bindings declare no parameters. */
-export type Params<M extends Method> = [Declared<M>] extends [undefined]
+export type RpcParams<M extends RpcMethod> = [Declared<M>] extends [undefined]
   ? Record<string, never>
   : NonNullable<Declared<M>>;

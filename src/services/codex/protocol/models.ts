@@ -1,23 +1,23 @@
 import { messageOf } from '../../../shared/errors';
 import type { Model } from '../../../shared/setup';
 import type { Log } from '../../platform/log';
-import { Serial } from '../../platform/serial';
+import { SerialQueue } from '../../platform/serial';
 import { readConfig } from './config';
 import type { Connection } from './connection';
 import type { v2 } from './generated';
-import { everyPage, MAX_PAGE } from './pages';
+import { readAllPages, MAX_PAGE } from './pages';
 import type { CodexServer } from './server';
 
 export const FAST_TIER = 'priority';
 
-export interface Catalog {
+export interface ModelCatalog {
   readonly models: readonly Model[];
   readonly defaultModel?: string;
 }
 
 export class ModelList {
-  private catalog?: Catalog;
-  private readonly read = new Serial().coalesce(() => this.readNow());
+  private catalog?: ModelCatalog;
+  private readonly read = new SerialQueue().coalesce(() => this.readNow());
 
   constructor(
     private readonly server: CodexServer,
@@ -26,12 +26,12 @@ export class ModelList {
   ) {}
 
   /** Callers during a request share the next one. On failure, the previous list is kept. */
-  async refresh(): Promise<Catalog> {
+  async refresh(): Promise<ModelCatalog> {
     await this.read();
     return this.catalog ?? { models: [] };
   }
 
-  async known(): Promise<Catalog> {
+  async cached(): Promise<ModelCatalog> {
     return this.catalog ?? this.refresh();
   }
 
@@ -54,8 +54,8 @@ export class ModelList {
 }
 
 /** Can take seconds, because Codex may ask the provider first. */
-export async function readCatalog(connection: Connection, pageSize = MAX_PAGE): Promise<Catalog> {
-  const all = await everyPage((cursor) =>
+export async function readCatalog(connection: Connection, pageSize = MAX_PAGE): Promise<ModelCatalog> {
+  const all = await readAllPages((cursor) =>
     connection.request('model/list', { cursor, limit: pageSize, includeHidden: false }),
   );
   return { models: all.map(toModel), defaultModel: all.find((model) => model.isDefault)?.model };

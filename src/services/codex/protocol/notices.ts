@@ -8,14 +8,14 @@ export interface FilePosition {
 }
 
 /** A warning from Codex that belongs to no conversation. */
-export interface Notice {
+export interface CodexNotice {
   /** `brokenConfig`: Codex runs on its defaults. `config`: Codex ignores part of it. `remark`: only logged. */
   readonly kind: 'brokenConfig' | 'config' | 'warning' | 'remark';
   readonly text: string;
   readonly position?: FilePosition;
 }
 
-export function noticeOf({ method, params }: ServerNotification): Notice | undefined {
+export function toCodexNotice({ method, params }: ServerNotification): CodexNotice | undefined {
   switch (method) {
     case 'configWarning':
       return configNotice(params);
@@ -30,7 +30,7 @@ export function noticeOf({ method, params }: ServerNotification): Notice | undef
   }
 }
 
-function configNotice({ summary, details, path, range }: v2.ConfigWarningNotification): Notice {
+function configNotice({ summary, details, path, range }: v2.ConfigWarningNotification): CodexNotice {
   const position = path ? { path, ...range?.start } : undefined;
   if (summary.startsWith('Invalid configuration')) {
     return { kind: 'brokenConfig', text: details ?? summary, position };

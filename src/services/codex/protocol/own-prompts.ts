@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import type { Connection } from './connection';
-import { askCommandLine, type Launch } from './launch';
+import { runCodexForJson, type LaunchSpec } from './launch';
 
 const catalog = z.object({
   models: z.array(z.object({ slug: z.string(), base_instructions: z.string().default('') })),
@@ -23,8 +23,8 @@ export async function readPromptConfig(connection: Connection, folder?: string):
   return { prompt: prompt?.trim(), catalogFile: typeof catalogFile === 'string' ? catalogFile : undefined };
 }
 
-export async function readPromptCatalog(launch: Launch, catalogFile?: string): Promise<PromptCatalog> {
+export async function readPromptCatalog(launch: LaunchSpec, catalogFile?: string): Promise<PromptCatalog> {
   const flags = catalogFile ? ['-c', `model_catalog_json=${JSON.stringify(catalogFile)}`] : [];
-  const { models } = catalog.parse(await askCommandLine(launch, ['debug', 'models', ...flags]));
+  const { models } = catalog.parse(await runCodexForJson(launch, ['debug', 'models', ...flags]));
   return new Map(models.map(({ slug, base_instructions }) => [slug, base_instructions]));
 }

@@ -1,6 +1,6 @@
 export const MAX_PAGE = 100;
 
-export async function everyPage<T>(
+export async function readAllPages<T>(
   read: (cursor?: string) => Promise<{ data: T[]; nextCursor: string | null }>,
 ): Promise<T[]> {
   const all: T[] = [];

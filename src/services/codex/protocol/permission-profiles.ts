@@ -1,5 +1,5 @@
 // Codex's permission profiles as data, and how ours are built on the user's.
-import { tableOf, withChanges, type Table } from '../../platform/files/toml-table';
+import { asTomlTable, patchToml, type TomlTable } from '../../platform/files/toml-table';
 import type { v2 } from './generated';
 
 export const READ_ONLY = ':read-only';
@@ -7,30 +7,30 @@ export const WORKSPACE = ':workspace';
 export const FULL_ACCESS = ':danger-full-access';
 
 /** A `[permissions.<id>]` table, as in config.toml. */
-export type PermissionProfile = Table;
+export type PermissionProfile = TomlTable;
 
 export function isBuiltIn(id: string): boolean {
   return id.startsWith(':');
 }
 
 /** Merges a profile with its ancestors. One that is not in `profiles`, such as a built-in, stays as `extends`. */
-export function flatten(id: string, profiles: Table): PermissionProfile {
+export function flattenProfile(id: string, profiles: TomlTable): PermissionProfile {
   if (!Object.hasOwn(profiles, id)) return { extends: id };
   const { [id]: own, ...others } = profiles;
-  const { extends: parent, ...rules } = tableOf(own);
-  return withRules(typeof parent === 'string' ? flatten(parent, others) : {}, rules);
+  const { extends: parent, ...rules } = asTomlTable(own);
+  return withRules(typeof parent === 'string' ? flattenProfile(parent, others) : {}, rules);
 }
 
 /** `rules` win over those that the profile has for the same key. */
-export function withRules(profile: PermissionProfile, rules: Table): PermissionProfile {
-  return withChanges(profile, {}, rules);
+export function withRules(profile: PermissionProfile, rules: TomlTable): PermissionProfile {
+  return patchToml(profile, {}, rules);
 }
 
 /** A profile that can read what `profile` can, but cannot write or use the network. */
-export function readOnly(profile: PermissionProfile): PermissionProfile {
-  const lower = (access: unknown): unknown =>
+export function toReadOnly(profile: PermissionProfile): PermissionProfile {
+  const downgrade = (access: unknown): unknown =>
     typeof access === 'object'
-      ? Object.fromEntries(Object.entries(tableOf(access)).map(([path, inner]) => [path, lower(inner)]))
+      ? Object.fromEntries(Object.entries(asTomlTable(access)).map(([path, inner]) => [path, downgrade(inner)]))
       : access === 'write'
         ? 'read'
         : access;
@@ -40,7 +40,7 @@ export function readOnly(profile: PermissionProfile): PermissionProfile {
   return {
     ...profile,
     ...(parent === WORKSPACE && { extends: READ_ONLY }),
-    filesystem: withChanges(inherited, {}, tableOf(lower(tableOf(profile.filesystem)))),
+    filesystem: patchToml(inherited, {}, asTomlTable(downgrade(asTomlTable(profile.filesystem)))),
     network: { enabled: false },
   };
 }
@@ -49,20 +49,20 @@ export function deniedPaths({ filesystem }: PermissionProfile): string[] {
   const walk = (rules: unknown, path: string): string[] =>
     rules === 'deny'
       ? [path]
-      : Object.entries(tableOf(rules)).flatMap(([key, inner]) => walk(inner, `${path}/${key}`));
+      : Object.entries(asTomlTable(rules)).flatMap(([key, inner]) => walk(inner, `${path}/${key}`));
   return walk(filesystem, '');
 }
 
 export function canWriteWorkspace(profile: PermissionProfile): boolean {
-  const roots = tableOf(profile.filesystem)[':workspace_roots'];
-  const access = typeof roots === 'string' ? roots : tableOf(roots)['.'];
+  const roots = asTomlTable(profile.filesystem)[':workspace_roots'];
+  const access = typeof roots === 'string' ? roots : asTomlTable(roots)['.'];
   return access === 'write' || (access === undefined && profile.extends === WORKSPACE);
 }
 
 /** Adds write access to the workspace. Narrower rules, such as a denied subfolder, are kept. */
-export function writable(profile: PermissionProfile): PermissionProfile {
+export function toWritable(profile: PermissionProfile): PermissionProfile {
   if (canWriteWorkspace(profile)) return profile;
-  const filesystem = withChanges(workspaceRules('write'), {}, tableOf(profile.filesystem));
+  const filesystem = patchToml(workspaceRules('write'), {}, asTomlTable(profile.filesystem));
   return withRules({ ...profile, filesystem }, { filesystem: { ':workspace_roots': { '.': 'write' } } });
 }
 
@@ -76,6 +76,6 @@ export function legacyWorkspace(settings?: v2.SandboxWorkspaceWrite): Permission
   return { extends: WORKSPACE, filesystem, network: { enabled: settings?.network_access ?? false } };
 }
 
-function workspaceRules(access: 'read' | 'write'): Table {
+function workspaceRules(access: 'read' | 'write'): TomlTable {
   return { ':workspace_roots': { '.': access }, ':slash_tmp': access, ':tmpdir': access };
 }

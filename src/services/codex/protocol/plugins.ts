@@ -1,4 +1,4 @@
-import type { Listing, Plugin, PluginContents } from '../../../shared/toolbox';
+import type { InventoryList, Plugin, PluginContents } from '../../../shared/toolbox';
 import type { Connection } from './connection';
 import type { v2 } from './generated';
 
@@ -6,21 +6,21 @@ import type { v2 } from './generated';
 export async function readInstalledPlugins(
   connection: Connection,
   folders: readonly string[],
-): Promise<Listing<Plugin>> {
+): Promise<InventoryList<Plugin>> {
   const { items, faults } = toListing(await connection.request('plugin/installed', { cwds: [...folders] }));
   return { items: items.filter(({ installed }) => installed), faults };
 }
 
 /** The plugins of all marketplaces. Codex may query its remote catalogs. */
-export async function readOfferedPlugins(
+export async function readAvailablePlugins(
   connection: Connection,
   folders: readonly string[],
-): Promise<Listing<Plugin>> {
+): Promise<InventoryList<Plugin>> {
   return toListing(await connection.request('plugin/list', { cwds: [...folders] }));
 }
 
 export async function readPluginContents(connection: Connection, plugin: Plugin): Promise<PluginContents> {
-  const { skills, mcpServers, apps, hooks } = (await connection.request('plugin/read', locate(plugin)))
+  const { skills, mcpServers, apps, hooks } = (await connection.request('plugin/read', toParams(plugin)))
     .plugin;
   return {
     skills: skills.map(({ name }) => name),
@@ -35,7 +35,7 @@ export async function installPlugin(
   connection: Connection,
   plugin: Plugin,
 ): Promise<{ name: string; url?: string }[]> {
-  const { appsNeedingAuth } = await connection.request('plugin/install', locate(plugin));
+  const { appsNeedingAuth } = await connection.request('plugin/install', toParams(plugin));
   return appsNeedingAuth.map(({ name, installUrl }) => ({ name, url: installUrl ?? undefined }));
 }
 
@@ -43,7 +43,7 @@ export async function uninstallPlugin(connection: Connection, pluginId: string):
   await connection.request('plugin/uninstall', { pluginId });
 }
 
-export async function addMarketplace(connection: Connection, source: string): Promise<string> {
+export async function registerMarketplace(connection: Connection, source: string): Promise<string> {
   return (await connection.request('marketplace/add', { source })).marketplaceName;
 }
 
@@ -56,13 +56,13 @@ export async function updateMarketplace(connection: Connection, marketplaceName:
   if (errors[0]) throw new Error(`${marketplaceName} could not be updated: ${errors[0].message}`);
 }
 
-function locate({ name, marketplace }: Plugin): v2.PluginReadParams {
+function toParams({ name, marketplace }: Plugin): v2.PluginReadParams {
   return marketplace.path === undefined
     ? { pluginName: name, remoteMarketplaceName: marketplace.name }
     : { pluginName: name, marketplacePath: marketplace.path };
 }
 
-function toListing({ marketplaces, marketplaceLoadErrors }: v2.PluginInstalledResponse): Listing<Plugin> {
+function toListing({ marketplaces, marketplaceLoadErrors }: v2.PluginInstalledResponse): InventoryList<Plugin> {
   return {
     items: marketplaces.flatMap((marketplace) =>
       marketplace.plugins.map((plugin) => toPlugin(plugin, marketplace)),

@@ -2,9 +2,9 @@
 // the siblings of each path that must stay readable.
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { isInside, pathWithin, realPathOf } from '../../platform/files/paths';
-import { PRIVATE_FILES } from '../../platform/files/private-files';
-import { tableOf } from '../../platform/files/toml-table';
+import { isInside, pathWithin, realPathOrSelf } from '../../platform/files/paths';
+import { PRIVATE_FILES_FOLDER } from '../../platform/files/private-files';
+import { asTomlTable } from '../../platform/files/toml-table';
 import { deniedPaths, type PermissionProfile } from './permission-profiles';
 
 /** Created in advance, so that they are also denied to a thread that loads before their first use. */
@@ -13,7 +13,7 @@ const DATA_FOLDERS = [
   'damaged',
   'images',
   'plans',
-  PRIVATE_FILES,
+  PRIVATE_FILES_FOLDER,
   'run',
   'run-logs',
   'scratch',
@@ -26,7 +26,7 @@ const DATA_FOLDERS = [
 /** Codex starts each command from a snapshot in this folder. A snapshot holds the variables of the user's shell. */
 const SHELL_SNAPSHOTS = 'shell_snapshots';
 const HOME_FOLDERS = ['sessions', 'archived_sessions', 'log', SHELL_SNAPSHOTS];
-const CODEX_NEEDS = [
+const READABLE_IN_HOME = [
   'skills',
   'plugins',
   'memories',
@@ -36,12 +36,12 @@ const CODEX_NEEDS = [
   '.sandbox',
   '.sandbox-bin',
 ];
-const LOGINS = ['auth.json*', '.credentials.json*', '.env*'];
+const LOGIN_FILES = ['auth.json*', '.credentials.json*', '.env*'];
 /**
  * Globs, because Codex creates an empty file for a denied path that is missing. On Linux the sandbox fails to start if
  * a match vanishes meanwhile, so they skip `*-journal`, which SQLite has only while it sets up an empty database.
  */
-const FILES = process.platform === 'linux' ? ['?*.*[!l]', '?*.*[!a]l', '?*.*[!n]al'] : ['?*.*'];
+const FILE_GLOBS = process.platform === 'linux' ? ['?*.*[!l]', '?*.*[!a]l', '?*.*[!n]al'] : ['?*.*'];
 const GLOB_SYNTAX = /[*?[\]{}]/g;
 
 export interface PrivateFolders {
@@ -52,7 +52,7 @@ export interface PrivateFolders {
 
 export type PathRules = Readonly<Record<string, 'read' | 'deny'>>;
 
-export interface Needs {
+export interface PathNeeds {
   readonly reads?: readonly string[];
   /** The permission profile must separately grant write access to these. */
   readonly writes?: readonly string[];
@@ -61,44 +61,44 @@ export interface Needs {
 }
 
 /** The filesystem rules for a permission profile that hide the data folder and the logins. */
-export function privatePaths({ dataFolder, homes }: PrivateFolders, needs: Needs): PathRules {
+export function privatePaths({ dataFolder, homes }: PrivateFolders, needs: PathNeeds): PathRules {
   const { reads = [], writes = [], shellSnapshots } = needs;
-  const data = realPathOf(dataFolder);
-  const realHomes = [...new Set(homes.map(realPathOf))];
+  const data = realPathOrSelf(dataFolder);
+  const realHomes = [...new Set(homes.map(realPathOrSelf))];
   const inside = realHomes.filter((home) => isInside(data, home));
   for (const name of DATA_FOLDERS) mkdirSync(join(data, name), { recursive: true, mode: 0o700 });
   for (const home of inside)
     for (const name of HOME_FOLDERS) mkdirSync(join(home, name), { recursive: true });
 
-  const names = shellSnapshots ? [...CODEX_NEEDS, SHELL_SNAPSHOTS] : CODEX_NEEDS;
-  const kept = [
+  const names = shellSnapshots ? [...READABLE_IN_HOME, SHELL_SNAPSHOTS] : READABLE_IN_HOME;
+  const readable = [
     join(data, 'codex'),
     ...inside.flatMap((home) => names.map((name) => join(home, name))),
-    ...[...reads, ...writes.filter((folder) => !isReopened(data, folder))].flatMap(
-      (folder) => ownFolderOf(data, folder) ?? [],
+    ...[...reads, ...writes.filter((folder) => !isAllowedByWriteRule(data, folder))].flatMap(
+      (folder) => workFolderFor(data, folder) ?? [],
     ),
   ];
-  const beside = (folder: string): string[] => {
+  const denyWithin = (folder: string): string[] => {
     const usesGlob = folder === data || inside.includes(folder);
     const children = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (kept.includes(path) || entry.isSymbolicLink()) return [];
-      if (!entry.isDirectory()) return usesGlob && entry.name.includes('.', 1) ? [] : literal(path);
-      if (kept.some((keep) => isInside(path, dirname(keep)))) return beside(path);
-      return whole(path);
+      if (readable.includes(path) || entry.isSymbolicLink()) return [];
+      if (!entry.isDirectory()) return usesGlob && entry.name.includes('.', 1) ? [] : escapeGlob(path);
+      if (readable.some((keep) => isInside(path, dirname(keep)))) return denyWithin(path);
+      return folderPattern(path);
     });
-    return usesGlob ? [...FILES.map((glob) => join(literal(folder), glob)), ...children] : children;
+    return usesGlob ? [...FILE_GLOBS.map((glob) => join(escapeGlob(folder), glob)), ...children] : children;
   };
   const inOtherHomes = realHomes
     .filter((home) => !inside.includes(home))
     .flatMap((home) => [
-      ...LOGINS.map((name) => join(literal(home), name)),
-      ...[join(home, PRIVATE_FILES)].filter(existsSync).map(whole),
-      ...(shellSnapshots ? [] : [contentOf(join(home, SHELL_SNAPSHOTS))]),
+      ...LOGIN_FILES.map((name) => join(escapeGlob(home), name)),
+      ...[join(home, PRIVATE_FILES_FOLDER)].filter(existsSync).map(folderPattern),
+      ...(shellSnapshots ? [] : [contentsPattern(join(home, SHELL_SNAPSHOTS))]),
     ]);
-  const denied = [...beside(data), ...inOtherHomes].map((path) => [path, 'deny'] as const);
+  const denied = [...denyWithin(data), ...inOtherHomes].map((path) => [path, 'deny'] as const);
   // Also make the data folder read-only, since it may be inside a folder that the command can write to.
-  return Object.fromEntries(literal(data) === data ? [[data, 'read'], ...denied] : denied);
+  return Object.fromEntries(escapeGlob(data) === data ? [[data, 'read'], ...denied] : denied);
 }
 
 /**
@@ -112,16 +112,16 @@ export function withPrivatePaths(
 ): PermissionProfile {
   const mayGoDeep = [...deniedPaths(profile), ...Object.keys(paths).map((path) => dirname(path))];
   const isShallow =
-    !isManaged && Object.keys(paths).length > 0 && mayGoDeep.every((path) => literal(path) === path);
+    !isManaged && Object.keys(paths).length > 0 && mayGoDeep.every((path) => escapeGlob(path) === path);
   return {
     ...profile,
-    filesystem: { ...(isShallow && { glob_scan_max_depth: 1 }), ...paths, ...tableOf(profile.filesystem) },
+    filesystem: { ...(isShallow && { glob_scan_max_depth: 1 }), ...paths, ...asTomlTable(profile.filesystem) },
   };
 }
 
 /** The worktree or scratch folder that contains `folder`, since a conversation may work in a subfolder. */
-function ownFolderOf(data: string, folder: string): string | undefined {
-  const within = pathWithin(data, realPathOf(folder));
+function workFolderFor(data: string, folder: string): string | undefined {
+  const within = pathWithin(data, realPathOrSelf(folder));
   return within ? join(data, ...within.split('/').slice(0, 2)) : undefined;
 }
 
@@ -129,21 +129,21 @@ function ownFolderOf(data: string, folder: string): string | undefined {
  * Whether a write rule gives a command its whole folder although the parent is denied. Denying the parent also hides
  * siblings created later. Not on macOS, where a program could not resolve its own path, nor under a glob rule.
  */
-function isReopened(data: string, folder: string): boolean {
-  const isWhole = ownFolderOf(data, folder) === realPathOf(folder);
-  return process.platform === 'linux' && isWhole && literal(data) === data;
+function isAllowedByWriteRule(data: string, folder: string): boolean {
+  const isWhole = workFolderFor(data, folder) === realPathOrSelf(folder);
+  return process.platform === 'linux' && isWhole && escapeGlob(data) === data;
 }
 
 /** Matches the contents of a folder that may be missing: a rule for its name would make Codex create a file there. */
-function contentOf(folder: string): string {
-  return existsSync(folder) ? whole(folder) : join(literal(folder), '*');
+function contentsPattern(folder: string): string {
+  return existsSync(folder) ? folderPattern(folder) : join(escapeGlob(folder), '*');
 }
 
-function whole(folder: string): string {
-  return literal(folder) === folder ? folder : `${literal(folder)}${sep}**`;
+function folderPattern(folder: string): string {
+  return escapeGlob(folder) === folder ? folder : `${escapeGlob(folder)}${sep}**`;
 }
 
 /** Codex treats any path that has glob characters as a glob. */
-function literal(path: string): string {
+function escapeGlob(path: string): string {
   return path.replace(GLOB_SYNTAX, '[$&]');
 }

@@ -13,7 +13,7 @@ interface Exit {
 }
 
 /** Calls `onLine` for each line of an app-server's stderr, and resolves with a description of its exit. */
-export async function endOf(
+export async function waitForExit(
   child: Promise<Exit> & { stderr: Readable },
   onLine: (line: string) => void,
 ): Promise<string> {

@@ -5,7 +5,7 @@ import type { ServerRequest, v2 } from './generated';
 import { unwrapShell } from './shell-command';
 
 /** A request from Codex as a prompt for the user, with the function that turns their answer into the response. */
-export interface Exchange {
+export interface PromptRequest {
   readonly threadId: string;
   readonly prompt: Prompt;
   /** Throws if the answer does not fit the prompt. */
@@ -15,11 +15,11 @@ export interface Exchange {
 const ALL_DECISIONS: readonly Decision[] = ['accept', 'acceptForSession', 'decline', 'cancel'];
 
 /** Returns undefined for a request that is not meant for a person, or that we cannot show. */
-export function toExchange(
+export function toPrompt(
   { method, params }: ServerRequest,
   id: string,
   editsOf: (itemId: string) => readonly FileEdit[],
-): Exchange | undefined {
+): PromptRequest | undefined {
   switch (method) {
     case 'item/commandExecution/requestApproval':
       return commandApproval(id, params);
@@ -36,7 +36,7 @@ export function toExchange(
   }
 }
 
-function commandApproval(id: string, params: v2.CommandExecutionRequestApprovalParams): Exchange {
+function commandApproval(id: string, params: v2.CommandExecutionRequestApprovalParams): PromptRequest {
   const { threadId, availableDecisions, networkApprovalContext: network } = params;
   // Declining works even where Codex does not list it.
   const decisions = ALL_DECISIONS.filter(
@@ -54,23 +54,23 @@ function commandApproval(id: string, params: v2.CommandExecutionRequestApprovalP
       ...describeGrants(params.additionalPermissions),
     ],
   };
-  return { threadId, prompt, reply: (answer) => ({ decision: decisionOf(answer, decisions) }) };
+  return { threadId, prompt, reply: (answer) => ({ decision: requireDecision(answer, decisions) }) };
 }
 
 function fileChangeApproval(
   id: string,
   { threadId, reason, grantRoot }: v2.FileChangeRequestApprovalParams,
   edits: readonly FileEdit[],
-): Exchange {
+): PromptRequest {
   const grants = grantRoot ? [`Write under ${grantRoot}`] : [];
   return {
     threadId,
     prompt: { kind: 'fileChange', id, decisions: ALL_DECISIONS, reason: reason ?? undefined, edits, grants },
-    reply: (answer) => ({ decision: decisionOf(answer, ALL_DECISIONS) }),
+    reply: (answer) => ({ decision: requireDecision(answer, ALL_DECISIONS) }),
   };
 }
 
-function permissionsApproval(id: string, params: v2.PermissionsRequestApprovalParams): Exchange {
+function permissionsApproval(id: string, params: v2.PermissionsRequestApprovalParams): PromptRequest {
   const { threadId, reason, permissions } = params;
   const decisions: readonly Decision[] = ['accept', 'acceptForSession', 'decline'];
   const asked = {
@@ -87,14 +87,14 @@ function permissionsApproval(id: string, params: v2.PermissionsRequestApprovalPa
       grants: describeGrants(permissions),
     },
     reply(answer): v2.PermissionsRequestApprovalResponse {
-      const decision = decisionOf(answer, decisions);
+      const decision = requireDecision(answer, decisions);
       const scope = decision === 'acceptForSession' ? 'session' : 'turn';
       return { permissions: decision === 'decline' ? {} : asked, scope };
     },
   };
 }
 
-function questions(id: string, params: v2.ToolRequestUserInputParams): Exchange {
+function questions(id: string, params: v2.ToolRequestUserInputParams): PromptRequest {
   const asked = params.questions.map((question) => ({
     id: question.id,
     header: question.header,
@@ -107,7 +107,7 @@ function questions(id: string, params: v2.ToolRequestUserInputParams): Exchange 
     threadId: params.threadId,
     prompt: { kind: 'questions', id, questions: asked },
     reply(answer): v2.ToolRequestUserInputResponse {
-      const answers = Object.entries(valuesOf(answer) ?? {}).map(
+      const answers = Object.entries(answerValues(answer) ?? {}).map(
         ([questionId, value]) => [questionId, { answers: [value].flat().map(String) }] as const,
       );
       return { answers: Object.fromEntries(answers) };
@@ -115,7 +115,7 @@ function questions(id: string, params: v2.ToolRequestUserInputParams): Exchange 
   };
 }
 
-function elicitation(id: string, params: v2.McpServerElicitationRequestParams): Exchange | undefined {
+function elicitation(id: string, params: v2.McpServerElicitationRequestParams): PromptRequest | undefined {
   if (params.mode !== 'form' && params.mode !== 'url') return undefined;
   const asked =
     params.mode === 'form' ? { fields: toFormFields(params.requestedSchema) } : { url: params.url };
@@ -132,21 +132,21 @@ function elicitation(id: string, params: v2.McpServerElicitationRequestParams): 
       ...asked,
     },
     reply(answer) {
-      const content = valuesOf(answer);
+      const content = answerValues(answer);
       return { action: content ? 'accept' : 'decline', content: content ?? null, _meta: null };
     },
   };
 }
 
-function decisionOf(answer: Answer, offered: readonly Decision[]): Decision {
+function requireDecision(answer: Answer, offered: readonly Decision[]): Decision {
   if (answer.kind === 'decision' && offered.includes(answer.decision)) return answer.decision;
   throw new Error('Codex did not offer that answer.');
 }
 
 /** Returns undefined if the person declined. */
-function valuesOf(answer: Answer): Readonly<Record<string, FieldValue>> | undefined {
+function answerValues(answer: Answer): Readonly<Record<string, FieldValue>> | undefined {
   if (answer.kind === 'values') return answer.values;
-  return decisionOf(answer, ['accept', 'decline', 'cancel']) === 'accept' ? {} : undefined;
+  return requireDecision(answer, ['accept', 'decline', 'cancel']) === 'accept' ? {} : undefined;
 }
 
 export function describeGrants(permissions: v2.RequestPermissionProfile | null | undefined): string[] {

@@ -10,20 +10,20 @@ const GENERAL_LIMIT = 'codex';
 export async function readQuota(connection: Connection): Promise<Quota> {
   const readAt = Date.now();
   const { rateLimits, ordinaryUsageAllowed } = await connection.request('account/rateLimits/read', {});
-  return { windows: windowsOf(rateLimits), blocked: ordinaryUsageAllowed === false, readAt };
+  return { windows: toQuotaWindows(rateLimits), blocked: ordinaryUsageAllowed === false, readAt };
 }
 
 /** Reports the quota updates that come with the model's replies. */
 export function onQuota(connection: Connection, listener: (quota: Quota) => void): Disposable {
   return connection.onNotification(({ method, params }) => {
     if (method !== 'account/rateLimits/updated') return;
-    const windows = windowsOf(params.rateLimits);
+    const windows = toQuotaWindows(params.rateLimits);
     if (windows.length > 0 && (params.rateLimits.limitId ?? GENERAL_LIMIT) === GENERAL_LIMIT)
       listener({ windows, blocked: false, readAt: Date.now() });
   });
 }
 
-function windowsOf({ primary, secondary }: v2.RateLimitSnapshot): QuotaWindow[] {
+function toQuotaWindows({ primary, secondary }: v2.RateLimitSnapshot): QuotaWindow[] {
   return [primary, secondary]
     .filter((window) => window !== null)
     .map(({ usedPercent, windowDurationMins, resetsAt }) => ({

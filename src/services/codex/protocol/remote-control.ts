@@ -1,5 +1,5 @@
 import type { Connection } from './connection';
-import { everyPage } from './pages';
+import { readAllPages } from './pages';
 
 export interface RemoteStatus {
   readonly status: string;
@@ -16,7 +16,7 @@ export interface RemoteClient {
   readonly lastSeenAt: number | bigint | null;
 }
 
-export interface Pairing {
+export interface RemotePairing {
   readonly environmentId: string;
   readonly pairingCode: string;
   readonly manualPairingCode: string | null;
@@ -36,7 +36,7 @@ export class RemoteControl {
     return this.connection.request(enabled ? 'remoteControl/enable' : 'remoteControl/disable', {});
   }
 
-  startPairing(manualCode: boolean): Promise<Pairing> {
+  startPairing(manualCode: boolean): Promise<RemotePairing> {
     return this.connection.request('remoteControl/pairing/start', { manualCode });
   }
 
@@ -45,7 +45,7 @@ export class RemoteControl {
   }
 
   clients(environmentId: string): Promise<RemoteClient[]> {
-    return everyPage((cursor) =>
+    return readAllPages((cursor) =>
       this.connection.request('remoteControl/client/list', { environmentId, cursor }),
     );
   }

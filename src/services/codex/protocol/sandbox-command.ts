@@ -1,7 +1,7 @@
-import { isTable, withChanges, type Table } from '../../platform/files/toml-table';
+import { isTomlTable, patchToml, type TomlTable } from '../../platform/files/toml-table';
 import { environmentPolicy } from './environment-policy';
 import type { FolderConfig } from './folder-config';
-import type { Launch } from './launch';
+import type { LaunchSpec } from './launch';
 import { withRules, type PermissionProfile } from './permission-profiles';
 import { NO_STARTUP_FILES } from './shell-profile';
 
@@ -39,9 +39,9 @@ export interface SandboxedCommand {
 }
 
 /** The invocation that runs the command in Codex's sandbox, with a private loopback where the system supports it. */
-export function inSandbox({ binary, home, env }: Launch, sandboxed: SandboxedCommand): Invocation {
+export function inSandbox({ binary, home, env }: LaunchSpec, sandboxed: SandboxedCommand): Invocation {
   const { command, cwd, root, config, variables, withheld } = sandboxed;
-  const { network, usesProxy } = networkOf(sandboxed);
+  const { network, usesProxy } = networkRules(sandboxed);
   const isWindows = process.platform === 'win32';
   const profile = withRules(
     { ...sandboxed.profile, network },
@@ -69,8 +69,8 @@ export function inSandbox({ binary, home, env }: Launch, sandboxed: SandboxedCom
   };
 }
 
-function networkOf({ profile, reach, config }: SandboxedCommand): { network: Table; usesProxy: boolean } {
-  const own = isTable(profile.network) && profile.network.enabled === true ? profile.network : undefined;
+function networkRules({ profile, reach, config }: SandboxedCommand): { network: TomlTable; usesProxy: boolean } {
+  const own = isTomlTable(profile.network) && profile.network.enabled === true ? profile.network : undefined;
   if (reach === 'everything' || (own && config.networkProxy !== 'on'))
     return { network: { enabled: true }, usesProxy: false };
   // On Windows we cannot check inside the sandbox that the proxy is active.
@@ -78,14 +78,14 @@ function networkOf({ profile, reach, config }: SandboxedCommand): { network: Tab
     return { network: { enabled: false }, usesProxy: false };
   const domains = Object.fromEntries(reach.hosts.map((host) => [host, 'allow']));
   // The user's own rule for a host wins.
-  const network = withChanges({ domains }, {}, { ...own, enabled: true, allow_local_binding: true });
+  const network = patchToml({ domains }, {}, { ...own, enabled: true, allow_local_binding: true });
   return { network, usesProxy: true };
 }
 
 /** A JSON string or number is valid TOML. */
 function inlineToml(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
-  if (!isTable(value)) return JSON.stringify(value);
+  if (!isTomlTable(value)) return JSON.stringify(value);
   return `{${Object.entries(value)
     .map(([key, inner]) => `${JSON.stringify(key)}=${inlineToml(inner)}`)
     .join(',')}}`;

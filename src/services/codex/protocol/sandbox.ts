@@ -3,7 +3,7 @@ import type { FolderConfig } from './folder-config';
 
 const PROBE_TIMEOUT_MS = 30_000;
 
-export type Sandbox =
+export type SandboxStatus =
   | { readonly state: 'working' }
   | { readonly state: 'broken'; readonly cause: string }
   // The rest occur only on Windows.
@@ -13,10 +13,10 @@ export type Sandbox =
 /** `elevated` isolates better, and needs an administrator once. */
 export type WindowsSandboxMode = 'elevated' | 'unelevated';
 
-const probes = new WeakMap<Connection, Promise<Sandbox>>();
+const probes = new WeakMap<Connection, Promise<SandboxStatus>>();
 
 /** Cached per connection, because Codex detects its sandbox only at start-up. */
-export function checkSandbox(connection: Connection): Promise<Sandbox> {
+export function checkSandbox(connection: Connection): Promise<SandboxStatus> {
   const probe = probes.get(connection) ?? probeSandbox(connection, process.platform);
   probes.set(connection, probe);
   return probe;
@@ -40,7 +40,7 @@ export async function probeSandbox(
   connection: Connection,
   platform: NodeJS.Platform,
   retries = 2,
-): Promise<Sandbox> {
+): Promise<SandboxStatus> {
   try {
     if (platform === 'win32') {
       const { status } = await connection.request('windowsSandbox/readiness', {});
@@ -66,8 +66,8 @@ export async function probeSandbox(
 export async function setUpWindowsSandbox(
   connection: Connection,
   mode: WindowsSandboxMode,
-): Promise<Sandbox> {
-  const outcome = Promise.withResolvers<Sandbox>();
+): Promise<SandboxStatus> {
+  const outcome = Promise.withResolvers<SandboxStatus>();
   const fail = (cause: string): void => outcome.resolve({ state: 'setupFailed', cause });
   const listening = connection.onNotification(({ method, params }) => {
     if (method !== 'windowsSandbox/setupCompleted') return;

@@ -2,40 +2,40 @@ import { messageOf } from '../../../shared/errors';
 import { redact } from '../../../shared/redact';
 import { DataFolder } from '../../platform/files/data-folder';
 import type { Log } from '../../platform/log';
-import { readAccount, type Account } from './account';
+import { readAccount, type LoginStatus } from './account';
 import type { Connection } from './connection';
 import { ModelList } from './models';
-import type { Policies } from './policies';
-import type { Supervisor } from './server';
-import { Threads } from './threads';
+import type { PolicyResolver } from './policies';
+import type { ServerSupervisor } from './server';
+import { ThreadLoader } from './threads';
 
-export interface Obstacle {
+export interface UnavailableReason {
   readonly title: string;
   readonly detail: string;
   readonly takesKey?: boolean;
 }
 
 /** One account's app-server, with the threads that it has loaded and the models that it offers. */
-export class Seat {
-  readonly threads: Threads;
+export class AccountServer {
+  readonly threads: ThreadLoader;
   readonly models: ModelList;
   /** Set if the account cannot be used. The server still runs, so that history stays readable. */
-  obstacle?: Obstacle;
+  unavailable?: UnavailableReason;
 
   /** Only the default account may use a configured model that Codex does not list. */
   constructor(
-    readonly server: Supervisor,
-    private readonly isOrdinary: boolean,
-    policies: Policies,
+    readonly server: ServerSupervisor,
+    private readonly isDefault: boolean,
+    policies: PolicyResolver,
     log: Log,
   ) {
-    this.threads = new Threads(server, policies, DataFolder.hooksIn(policies.dataFolder));
-    this.models = new ModelList(server, isOrdinary, log);
+    this.threads = new ThreadLoader(server, policies, DataFolder.hooksIn(policies.dataFolder));
+    this.models = new ModelList(server, isDefault, log);
   }
 
-  async readAccount(connection: Connection): Promise<Account | { readonly obstacle: Obstacle }> {
-    if (this.obstacle) return { obstacle: this.obstacle };
-    if (this.isOrdinary) return readAccount(connection);
+  async readAccount(connection: Connection): Promise<LoginStatus | { readonly unavailable: UnavailableReason }> {
+    if (this.unavailable) return { unavailable: this.unavailable };
+    if (this.isDefault) return readAccount(connection);
     // Report failures as `unavailable`: the other banners offer the default account's sign-in, which would not help.
     try {
       const account = await readAccount(connection);
@@ -43,7 +43,7 @@ export class Seat {
       return account;
     } catch (error) {
       if (!connection.isOpen) throw error;
-      return { obstacle: { title: 'Codex cannot read this account', detail: redact(messageOf(error)) } };
+      return { unavailable: { title: 'Codex cannot read this account', detail: redact(messageOf(error)) } };
     }
   }
 }

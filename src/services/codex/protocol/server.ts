@@ -8,13 +8,13 @@ import type { Transport } from './transport';
 import { OldServerError } from './version';
 
 /** A newly spawned app-server process, or a newly opened socket to one. */
-export interface Link {
+export interface ServerLink {
   readonly transport: Transport;
   readonly pid?: number;
   /** Resolves with a description of why the process or socket ended. */
   readonly ended: Promise<string>;
   /** Runs after the handshake, before anyone else gets the connection. It must not reject. */
-  readonly admit?: (connection: Connection) => Promise<void>;
+  readonly authenticate?: (connection: Connection) => Promise<void>;
 }
 
 export type ServerStatus =
@@ -44,12 +44,12 @@ export interface CodexServer {
 }
 
 /** One app-server, started on first use and again after each crash. */
-export class Supervisor implements CodexServer {
+export class ServerSupervisor implements CodexServer {
   private readonly statusChanged = new Emitter<ServerStatus>();
   private readonly opened = new Emitter<Connection>();
   private readonly connected = new Emitter<Connection>();
   private current: ServerStatus = { state: 'idle' };
-  private link?: Link;
+  private link?: ServerLink;
   private stopper = new AbortController();
   private supervising = Promise.resolve();
 
@@ -59,7 +59,7 @@ export class Supervisor implements CodexServer {
 
   /** If `open` throws, the server fails at once, because a retry would not help. */
   constructor(
-    private readonly open: () => Promise<Link>,
+    private readonly open: () => Promise<ServerLink>,
     private readonly clientVersion: string,
     private readonly log: Log,
   ) {}
@@ -90,7 +90,7 @@ export class Supervisor implements CodexServer {
   }
 
   /** Ends the process. The next use starts another. */
-  rest(): void {
+  stop(): void {
     if (this.current.state === 'disposed') return;
     this.stopper.abort();
     this.setStatus({ state: 'idle' });
@@ -122,7 +122,7 @@ export class Supervisor implements CodexServer {
     let crashTimes: number[] = [];
     for (;;) {
       stop.throwIfAborted();
-      const reason = await this.serve(await this.open(), stop);
+      const reason = await this.runConnection(await this.open(), stop);
       stop.throwIfAborted();
       const now = performance.now();
       crashTimes = [...crashTimes, now].slice(-CRASH_LIMIT);
@@ -133,7 +133,7 @@ export class Supervisor implements CodexServer {
     }
   }
 
-  private async serve(link: Link, stop: AbortSignal): Promise<string> {
+  private async runConnection(link: ServerLink, stop: AbortSignal): Promise<string> {
     const connection = new Connection(link.transport, this.log);
     const close = (): void => void connection.close();
     stop.addEventListener('abort', close);
@@ -142,7 +142,7 @@ export class Supervisor implements CodexServer {
       stop.throwIfAborted();
       this.opened.fire(connection);
       if (await this.handshake(connection)) {
-        await link.admit?.(connection);
+        await link.authenticate?.(connection);
         stop.throwIfAborted();
         this.setStatus({ state: 'connected', connection });
         this.connected.fire(connection);

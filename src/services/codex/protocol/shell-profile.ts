@@ -1,7 +1,7 @@
 // A shell reads the user's profile after Codex has filtered its environment, and so can set a withheld variable again.
 import { userInfo } from 'node:os';
 import { startProgram } from '../../platform/process/programs';
-import type { Launch } from './launch';
+import type { LaunchSpec } from './launch';
 
 /** As long as Codex waits for its snapshot of the shell. */
 const PROFILE_TIMEOUT_MS = 10_000;
@@ -19,11 +19,11 @@ export const NO_STARTUP_FILES = { ...NESTED_SHELL, BASH_ENV: '', ZDOTDIR: '/dev/
 export const NO_LOGIN_SHELL = { allow_login_shell: false, 'features.shell_snapshot': false };
 
 /** Whether a login shell ends up with one of these variables. True when that cannot be found out. */
-export async function loginShellSets(names: readonly string[], { env, home }: Launch): Promise<boolean> {
+export async function loginShellSets(names: readonly string[], { env, home }: LaunchSpec): Promise<boolean> {
   if (process.platform === 'win32') return true;
   const areEmpty = `[ -z "${names.map((name) => `\${${name}-}`).join('')}" ]`;
   try {
-    await startProgram(shellOfCodex(), ['-lc', areEmpty], {
+    await startProgram(codexShell(), ['-lc', areEmpty], {
       cwd: home,
       env: { ...env, ...NESTED_SHELL },
       extendEnv: false,
@@ -38,7 +38,7 @@ export async function loginShellSets(names: readonly string[], { env, home }: La
   }
 }
 
-function shellOfCodex(): string {
+function codexShell(): string {
   const own = userInfo().shell ?? '';
   if (/\/(ba|z)?sh$/.test(own)) return own;
   return process.platform === 'darwin' ? 'zsh' : 'bash';

@@ -1,22 +1,22 @@
 import { once } from 'node:events';
-import type { Tokens } from '../../../shared/usage';
+import type { TokenCounts } from '../../../shared/usage';
 import type { JsonValue } from './agent-tools';
 import type { Connection } from './connection';
 import type { v2 } from './generated';
 import { FAST_TIER, readCatalog } from './models';
 import { interruptTurn } from './side-work';
-import { toTokens, type Rate } from './thread-events';
+import { toTokens, type PricingKey } from './thread-events';
 import { threadOptions } from './threads';
 
 /** Starts the instructions, so that a log, a proxy or a test can tell side requests from a conversation's. */
-const SIDE_REQUEST_MARK = 'Wheelhouse side request.';
+const SIDE_REQUEST_PREFIX = 'Wheelhouse side request.';
 
 const SMALL_MODEL = /-(luna|mini)$/;
 const FEATURES_OFF = [
   ...['apps', 'code_mode', 'goals', 'hooks', 'image_generation', 'memories', 'multi_agent', 'plugins'],
   ...['default_mode_request_user_input', 'shell_tool', 'tool_suggest', 'unified_exec', 'view_image'],
 ];
-const BARE = {
+const MINIMAL_CONFIG = {
   ...Object.fromEntries(FEATURES_OFF.map((feature) => [`features.${feature}`, false])),
   'agents.enabled': false,
   'orchestrator.skills.enabled': false,
@@ -37,11 +37,11 @@ export interface SideRequest {
   /** The model that the user configured for side requests. */
   readonly model?: string;
   readonly fallbackModel?: string;
-  readonly onUsed?: (rate: Rate, used: Tokens) => void;
+  readonly onUsed?: (rate: PricingKey, used: TokenCounts) => void;
 }
 
 /** Uses an ephemeral thread with no environment, writes or approvals, since Codex always offers its patch tool. */
-export async function askAside(
+export async function sideRequest(
   connection: Connection,
   request: SideRequest,
   signal: AbortSignal,
@@ -64,9 +64,9 @@ export async function askAside(
     environments: [],
     sandbox: 'read-only',
     approvalPolicy: 'never',
-    baseInstructions: `${SIDE_REQUEST_MARK} ${request.instructions}`,
+    baseInstructions: `${SIDE_REQUEST_PREFIX} ${request.instructions}`,
     developerInstructions: '',
-    config: { ...own.config, ...BARE, mcp_servers: Object.fromEntries(servers) },
+    config: { ...own.config, ...MINIMAL_CONFIG, mcp_servers: Object.fromEntries(servers) },
   });
   try {
     const input: v2.UserInput[] = [{ type: 'text', text: request.text, text_elements: [] }];
@@ -84,7 +84,7 @@ async function firstReply(
   connection: Connection,
   params: v2.TurnStartParams,
   signal: AbortSignal,
-  onUsed: (used: Tokens) => void,
+  onUsed: (used: TokenCounts) => void,
 ): Promise<string> {
   const { threadId } = params;
   const reply = Promise.withResolvers<string>();

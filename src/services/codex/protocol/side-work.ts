@@ -3,7 +3,7 @@ import { ignoring, type Connection } from './connection';
 import type { ThreadEvent } from './thread-events';
 
 /** Tracks a thread's commands and subagents, which Codex leaves running when it interrupts a turn. */
-export class SideWork {
+export class BackgroundTasks {
   /** The latest turn's command item ids. A server that an earlier turn started should keep running. */
   private readonly commands = new Set<string>();
   /** The running turn of each subagent, by its thread. */
@@ -27,10 +27,10 @@ export class SideWork {
     else this.subagentTurns.delete(event.threadId);
   }
 
-  async endCommands(): Promise<void> {
+  async stopCommands(): Promise<void> {
     if (this.commands.size === 0) return;
     for (const { id, itemId } of await this.terminals()) {
-      if (this.commands.delete(itemId)) await this.endTerminal(id);
+      if (this.commands.delete(itemId)) await this.stopTerminal(id);
     }
   }
 
@@ -46,12 +46,12 @@ export class SideWork {
     }));
   }
 
-  async endTerminal(processId: string): Promise<void> {
+  async stopTerminal(processId: string): Promise<void> {
     const { threadId } = this;
     await this.connection.request('thread/backgroundTerminals/terminate', { threadId, processId });
   }
 
-  async endSubagents(): Promise<void> {
+  async stopSubagents(): Promise<void> {
     // A map's iterator also reaches the subagents that start meanwhile.
     for (const [threadId, turnId] of this.subagentTurns) {
       await interruptTurn(this.connection, threadId, turnId);

@@ -1,4 +1,4 @@
-import type { Listing, Skill } from '../../../shared/toolbox';
+import type { InventoryList, Skill } from '../../../shared/toolbox';
 import type { Connection } from './connection';
 
 /** Makes Codex drop its cached list of skills. */
@@ -10,9 +10,9 @@ export async function reloadSkills(connection: Connection): Promise<void> {
 export async function readSkills(
   connection: Connection,
   folders: readonly string[],
-): Promise<Listing<Skill>> {
+): Promise<InventoryList<Skill>> {
   const { data } = await connection.request('skills/list', { cwds: [...folders], forceReload: true });
-  const items = oncePerPath(data.flatMap(({ skills }) => skills)).map((skill) => ({
+  const items = uniqueByPath(data.flatMap(({ skills }) => skills)).map((skill) => ({
     name: skill.name,
     description: skill.interface?.shortDescription ?? skill.shortDescription ?? skill.description,
     path: skill.path,
@@ -20,13 +20,13 @@ export async function readSkills(
     pluginId: skill.pluginId ?? undefined,
     enabled: skill.enabled,
   }));
-  return { items, faults: oncePerPath(data.flatMap(({ errors }) => errors)) };
+  return { items, faults: uniqueByPath(data.flatMap(({ errors }) => errors)) };
 }
 
 export async function setSkillEnabled(connection: Connection, path: string, enabled: boolean): Promise<void> {
   await connection.request('skills/config/write', { path, enabled });
 }
 
-function oncePerPath<T extends { readonly path: string }>(found: readonly T[]): T[] {
+function uniqueByPath<T extends { readonly path: string }>(found: readonly T[]): T[] {
   return [...new Map(found.map((one) => [one.path, one])).values()];
 }

@@ -2,8 +2,8 @@ import { on, once } from 'node:events';
 import type { Dispatcher, MessageEvent } from 'undici';
 import { DisconnectedError } from './connection';
 import { parseEndpoint } from './endpoint';
-import type { Link } from './server';
-import type { ServerAccess } from './server-list';
+import type { ServerLink } from './server';
+import type { ServerTarget } from './server-list';
 
 /** A server that does not complete the close handshake in this time is stuck. */
 const CLOSE_GRACE_MS = 1000;
@@ -21,24 +21,24 @@ export class TokenRefusedError extends DisconnectedError {
 
 /** Connects to an app-server that someone else runs. Closing the link, or aborting, leaves that server running. */
 export async function connectSocket(
-  { endpoint: address, token }: ServerAccess,
+  { endpoint: address, token }: ServerTarget,
   signal?: AbortSignal,
-): Promise<Link> {
+): Promise<ServerLink> {
   const { url, socketPath } = parseEndpoint(address);
   const { Agent, DecoratorHandler, WebSocket } = await import('undici');
-  const cut = new AbortController();
+  const kill = new AbortController();
   const dispatcher = new Agent({
-    connect: { socketPath, signal: signal ? AbortSignal.any([signal, cut.signal]) : cut.signal },
+    connect: { socketPath, signal: signal ? AbortSignal.any([signal, kill.signal]) : kill.signal },
   });
   // A WebSocket does not say why its handshake failed.
   let status: number | undefined;
-  const noteStatus: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
+  const captureStatus: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) => {
     const onResponseStart: typeof handler.onResponseStart = (controller, code, ...rest) =>
       handler.onResponseStart?.(controller, (status = code), ...rest);
     return dispatch(options, Object.assign(new DecoratorHandler(handler), { onResponseStart }));
   };
   const socket = new WebSocket(url, {
-    dispatcher: dispatcher.compose(noteStatus),
+    dispatcher: dispatcher.compose(captureStatus),
     headers: token ? { authorization: `Bearer ${token}` } : {},
   });
 
@@ -59,11 +59,11 @@ export async function connectSocket(
     ended,
     transport: {
       shared: true,
-      messages: dataOf(events),
+      messages: messageData(events),
       send: (json) => socket.send(json),
       async close() {
         socket.close();
-        const stuck = setTimeout(() => cut.abort(), CLOSE_GRACE_MS);
+        const stuck = setTimeout(() => kill.abort(), CLOSE_GRACE_MS);
         await ended;
         clearTimeout(stuck);
       },
@@ -71,6 +71,6 @@ export async function connectSocket(
   };
 }
 
-async function* dataOf(events: AsyncIterable<[MessageEvent<string>]>): AsyncIterable<string> {
+async function* messageData(events: AsyncIterable<[MessageEvent<string>]>): AsyncIterable<string> {
   for await (const [event] of events) yield event.data;
 }

@@ -2,20 +2,20 @@ import type { ContextUsage, TurnSettings } from '../../../shared/conversation';
 import type { Goal } from '../../../shared/goal';
 import type { Answer, Prompt } from '../../../shared/prompts';
 import type { Item, NoticeItem, Turn, TurnOutcome } from '../../../shared/transcript';
-import type { Tokens } from '../../../shared/usage';
+import type { TokenCounts } from '../../../shared/usage';
 import { toDenial } from './auto-review';
 import type { ServerNotification, v2 } from './generated';
 import { toGoal } from './goal';
 import { fullOutput, toItem } from './items';
 import type { ToolUse } from './tool-use';
-import { toOutcome, toTurn } from './turns';
+import { toTurnOutcome, toTurn } from './turns';
 
-interface AboutItem {
+interface ItemRef {
   readonly turnId: string;
   readonly itemId: string;
 }
 
-export type Rate = Pick<TurnSettings, 'model' | 'fast'>;
+export type PricingKey = Pick<TurnSettings, 'model' | 'fast'>;
 
 export type TranscriptEvent =
   | { readonly type: 'turnStarted'; readonly turn: Turn }
@@ -26,9 +26,9 @@ export type TranscriptEvent =
       readonly item: Item;
       readonly output?: string;
     }
-  | (AboutItem & { readonly type: 'text'; readonly delta: string })
-  | (AboutItem & { readonly type: 'output'; readonly delta: string })
-  | (AboutItem & { readonly type: 'progress'; readonly message: string })
+  | (ItemRef & { readonly type: 'text'; readonly delta: string })
+  | (ItemRef & { readonly type: 'output'; readonly delta: string })
+  | (ItemRef & { readonly type: 'progress'; readonly message: string })
   | { readonly type: 'denial'; readonly item: NoticeItem }
   /** A later warning with the same key replaces an earlier one in the turn. */
   | { readonly type: 'warning'; readonly key: string; readonly text: string };
@@ -46,7 +46,7 @@ export type ThreadEvent =
       readonly type: 'tokens';
       readonly count: number;
       readonly turnId: string;
-      readonly used: Tokens;
+      readonly used: TokenCounts;
       readonly subagent?: { readonly threadId: string; readonly model?: string };
     }
   /** If Codex is blocked on this step, it stays so until the `waitFor` promises settle. `isWaiting` tells if it is. */
@@ -77,7 +77,7 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
     case 'turn/started':
       return { type: 'turnStarted', turn: toTurn(params.turn) };
     case 'turn/completed':
-      return { type: 'turnEnded', turnId: params.turn.id, outcome: toOutcome(params.turn) };
+      return { type: 'turnEnded', turnId: params.turn.id, outcome: toTurnOutcome(params.turn) };
     case 'item/started':
       // A user message is stored in history only once its item has completed.
       return params.item.type === 'userMessage' ? undefined : itemEvent(params, 'running');
@@ -126,7 +126,7 @@ export function toThreadEvent({ method, params }: ServerNotification): ThreadEve
 }
 
 /** On the wire, `inputTokens` includes cache reads and cache writes. */
-export function toTokens(breakdown: v2.TokenUsageBreakdown): Tokens {
+export function toTokens(breakdown: v2.TokenUsageBreakdown): TokenCounts {
   const { inputTokens, cachedInputTokens: cachedInput, outputTokens: output } = breakdown;
   const cacheWrite = breakdown.cacheWriteInputTokens;
   return { input: Math.max(0, inputTokens - cachedInput - cacheWrite), cachedInput, cacheWrite, output };

@@ -1,17 +1,17 @@
 import { sep } from 'node:path';
 import type { Goal } from '../../../shared/goal';
 import type { Turn } from '../../../shared/transcript';
-import { Serial } from '../../platform/serial';
+import { SerialQueue } from '../../platform/serial';
 import { ignoring } from './connection';
 import type { v2 } from './generated';
 import { ThreadGoal } from './goal';
 import { fullOutput } from './items';
-import type { Method, Params, Result } from './methods';
+import type { RpcMethod, RpcParams, RpcResult } from './methods';
 import { MAX_PAGE } from './pages';
 import type { CodexServer } from './server';
-import { joinReviews, toTurn } from './turns';
+import { mergeReviewTurns, toTurn } from './turns';
 import { turnsFrom } from './turns-from';
-import { UNWRITTEN } from './unwritten';
+import { THREAD_NOT_STORED } from './unwritten';
 
 const PINNED_SECTION = 'Pinned';
 
@@ -46,7 +46,7 @@ const LIST_PAGE = 50;
 
 /** Reads and organises the threads that Codex has stored, of every provider. */
 export class ThreadHistory {
-  private readonly naming = new Serial();
+  private readonly renameQueue = new SerialQueue();
 
   constructor(private readonly server: CodexServer) {}
 
@@ -75,7 +75,7 @@ export class ThreadHistory {
   }
 
   /** Fast enough for each keystroke. Codex's search is case-sensitive, so the usual capitalisations are each tried. */
-  async withTitle(part: string, limit: number): Promise<ThreadSummary[]> {
+  async searchByTitle(part: string, limit: number): Promise<ThreadSummary[]> {
     const lower = part.toLowerCase();
     const capitalised = lower.replace(/^./u, (first) => first.toUpperCase());
     const spellings = new Set([part, lower, capitalised, part.toUpperCase()]);
@@ -88,7 +88,7 @@ export class ThreadHistory {
 
   /** Returns undefined for a thread that Codex has not stored yet. */
   async read(threadId: string): Promise<ThreadSummary | undefined> {
-    const read = await this.request('thread/read', { threadId }).catch(ignoring(UNWRITTEN));
+    const read = await this.request('thread/read', { threadId }).catch(ignoring(THREAD_NOT_STORED));
     return read && toSummary(read.thread);
   }
 
@@ -98,8 +98,8 @@ export class ThreadHistory {
 
   async turns(threadId: string, limit: number, cursor?: string): Promise<StoredTurns> {
     const params = { threadId, limit, cursor, itemsView: 'full' } as const;
-    const page = await this.request('thread/turns/list', params).catch(ignoring(UNWRITTEN));
-    const turns = joinReviews(page?.data.toReversed() ?? []);
+    const page = await this.request('thread/turns/list', params).catch(ignoring(THREAD_NOT_STORED));
+    const turns = mergeReviewTurns(page?.data.toReversed() ?? []);
     const outputs = new Map<string, string>();
     for (const item of turns.flatMap(({ items }) => items)) {
       const output = fullOutput(item);
@@ -119,7 +119,7 @@ export class ThreadHistory {
   }
 
   async rename(threadId: string, name: string): Promise<void> {
-    await this.naming.run(() => this.request('thread/name/set', { threadId, name }));
+    await this.renameQueue.run(() => this.request('thread/name/set', { threadId, name }));
   }
 
   async hasName(threadId: string): Promise<boolean> {
@@ -128,7 +128,7 @@ export class ThreadHistory {
 
   /** Returns whether it set the name. No rename in this process can come between the check and the write. */
   nameIfUnnamed(threadId: string, name: string): Promise<boolean> {
-    return this.naming.run(async () => {
+    return this.renameQueue.run(async () => {
       if (await this.hasName(threadId)) return false;
       await this.request('thread/name/set', { threadId, name });
       return true;
@@ -164,7 +164,7 @@ export class ThreadHistory {
     return section.id;
   }
 
-  private async request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+  private async request<M extends RpcMethod>(method: M, params: RpcParams<M>): Promise<RpcResult<M>> {
     return (await this.server.connection()).request(method, params);
   }
 }

@@ -1,8 +1,8 @@
-import { accessChoice, accessInForce, type AccessOptions } from '../../../shared/access-choices';
+import { accessChoice, effectiveAccess, type AccessOptions } from '../../../shared/access-choices';
 import type { Access } from '../../../shared/conversation';
-import type { Table } from '../../platform/files/toml-table';
+import type { TomlTable } from '../../platform/files/toml-table';
 import { accessModes, type AccessMode, type AccessModes } from './access';
-import { environmentPolicy, passesOn, variablesSetBy } from './environment-policy';
+import { environmentPolicy, passesVariable, variablesSetBy } from './environment-policy';
 import type { FolderConfig } from './folder-config';
 import type { v2 } from './generated';
 import {
@@ -10,7 +10,7 @@ import {
   deniedPaths,
   isBuiltIn,
   READ_ONLY,
-  readOnly,
+  toReadOnly,
   type PermissionProfile,
 } from './permission-profiles';
 import { withPrivatePaths, type PathRules } from './private-paths';
@@ -20,7 +20,7 @@ import { untrustedText } from './trust';
 const PREFIX = 'wheelhouse-';
 
 /** Under any deny rule, Codex gives an approved command no network unless it asked for network access. */
-const ASKING_NOTE =
+const ESCALATION_NOTE =
   'In this conversation a `require_escalated` command has no network, even when approved or allowed by a rule. ' +
   'For the network use `with_additional_permissions` with `network.enabled`, and list under `file_system.write` ' +
   'what the command must write outside the workspace, such as `.git` or a package cache. ' +
@@ -48,7 +48,7 @@ export class ThreadPolicy {
     this.modes = accessModes(config);
   }
 
-  static defined(profileId: string | undefined): boolean {
+  static isOurProfile(profileId: string | undefined): boolean {
     return profileId?.startsWith(PREFIX) ?? false;
   }
 
@@ -57,7 +57,7 @@ export class ThreadPolicy {
   }
 
   /** Warnings about configuration or protections that the user would expect to apply here, but that do not. */
-  get gaps(): string[] {
+  get warnings(): string[] {
     const { untrusted, onlyListedProfiles, windowsSandbox } = this.config;
     const cause = onlyListedProfiles
       ? 'your administrator allows only the permission profiles that they list. Ask them to deny it there'
@@ -75,14 +75,14 @@ export class ThreadPolicy {
     return new ThreadPolicy(this.config, { ...this.confinement, paths: {} }, false);
   }
 
-  modeOf(access: Access): AccessMode {
-    const id = accessInForce(access, this.modes, this.confinement.withheld !== undefined);
+  modeFor(access: Access): AccessMode {
+    const id = effectiveAccess(access, this.modes, this.confinement.withheld !== undefined);
     return this.modes.modes.find(({ choice }) => choice.id === id) as AccessMode;
   }
 
   /** A notice for the user if the effective access is not what they chose or would expect. */
-  remarkOn(access: Access): string | undefined {
-    const { choice, profile, approvalPolicy } = this.modeOf(access);
+  accessWarning(access: Access): string | undefined {
+    const { choice, profile, approvalPolicy } = this.modeFor(access);
     if (access === 'default' && profile && !canWriteWorkspace(profile) && approvalPolicy === 'never')
       return 'Under your Codex configuration the agent can neither change files nor ask to. For that, choose Workspace, or pass --access workspace.';
     if (access === 'default' || choice.id === access) return undefined;
@@ -91,20 +91,20 @@ export class ThreadPolicy {
 
   /** Codex keeps a deny rule for as long as the thread stays loaded, whatever profile a later turn names. */
   needsReload(from: Access, to: Access): boolean {
-    const [before, after] = [from, to].map((access) => this.modeOf(access).profile);
+    const [before, after] = [from, to].map((access) => this.modeFor(access).profile);
     if (!before || !after) return before !== undefined;
     return deniedPaths(before).some((path) => !deniedPaths(after).includes(path));
   }
 
   /** `forceReadOnly` keeps the read rules, and removes write and network access. */
-  params(access: Access, lowered = false): AccessParams {
-    const mode = this.modeOf(access);
+  params(access: Access, forceReadOnly = false): AccessParams {
+    const mode = this.modeFor(access);
     const { approvalPolicy, approvalsReviewer, profile, profileId } = mode;
     if (profile && this.definesProfiles)
-      return { permissions: nameOf(mode, lowered), approvalPolicy, approvalsReviewer };
+      return { permissions: profileName(mode, forceReadOnly), approvalPolicy, approvalsReviewer };
     // Only replace a built-in profile: a listed one may deny paths that `:read-only` would allow.
     const mayLower =
-      lowered && isBuiltIn(profileId) && this.config.allowed.some(({ id }) => id === READ_ONLY);
+      forceReadOnly && isBuiltIn(profileId) && this.config.allowed.some(({ id }) => id === READ_ONLY);
     return { permissions: mayLower ? READ_ONLY : profileId, approvalPolicy, approvalsReviewer };
   }
 
@@ -112,8 +112,8 @@ export class ThreadPolicy {
    * Codex marks a project as trusted when a thread starts there with write access, and then runs what the project
    * configures. So a thread starts read-only, and gets its real access with its first turn.
    */
-  startParams(access: Access, folder: string): AccessParams & { config: Table } {
-    const { profile } = this.modeOf(access);
+  startParams(access: Access, folder: string): AccessParams & { config: TomlTable } {
+    const { profile } = this.modeFor(access);
     if (profile && this.definesProfiles) return { ...this.params(access, true), config: this.threadConfig() };
     if (this.config.allowed.some(({ id }) => id === READ_ONLY))
       return { ...this.params(access), permissions: READ_ONLY, config: this.threadConfig() };
@@ -124,12 +124,12 @@ export class ThreadPolicy {
     return { ...this.params(access), config: { ...this.threadConfig(), ...projects } };
   }
 
-  threadConfig(): Table {
+  threadConfig(): TomlTable {
     const definitions = this.modes.modes.flatMap((mode) =>
       mode.profile
         ? [
-            [nameOf(mode, false), this.confined(mode.profile)] as const,
-            [nameOf(mode, true), this.confined(readOnly(mode.profile))] as const,
+            [profileName(mode, false), this.confined(mode.profile)] as const,
+            [profileName(mode, true), this.confined(toReadOnly(mode.profile))] as const,
           ]
         : [],
     );
@@ -144,11 +144,11 @@ export class ThreadPolicy {
     };
   }
 
-  note(access: Access): string | undefined {
-    return this.hidesPaths && this.modeOf(access).profile ? ASKING_NOTE : undefined;
+  modelNote(access: Access): string | undefined {
+    return this.hidesPaths && this.modeFor(access).profile ? ESCALATION_NOTE : undefined;
   }
 
-  private shellConfig(): Table {
+  private shellConfig(): TomlTable {
     const { withheld } = this.confinement;
     const own = this.config.environmentPolicy;
     if (withheld)
@@ -158,7 +158,7 @@ export class ThreadPolicy {
       };
     // We start Codex with these variables to hide provider keys. Add back those that the user's allow list drops.
     const dropped = Object.entries(NO_STARTUP_FILES).filter(
-      ([name, value]) => variablesSetBy(own)[name] === value && !passesOn(own, name),
+      ([name, value]) => variablesSetBy(own)[name] === value && !passesVariable(own, name),
     );
     if (dropped.length === 0) return {};
     return { shell_environment_policy: environmentPolicy(own, [], Object.fromEntries(dropped)) };
@@ -173,6 +173,6 @@ export class ThreadPolicy {
   }
 }
 
-function nameOf({ choice }: AccessMode, lowered: boolean): string {
-  return `${PREFIX}${choice.id.replace(':', '-')}${lowered ? '-reading' : ''}`;
+function profileName({ choice }: AccessMode, forceReadOnly: boolean): string {
+  return `${PREFIX}${choice.id.replace(':', '-')}${forceReadOnly ? '-reading' : ''}`;
 }

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import type { Answer } from '../../../shared/prompts';
 import type { FileEdit } from '../../../shared/transcript';
-import type { Table } from '../../platform/files/toml-table';
+import type { TomlTable } from '../../platform/files/toml-table';
 import { toToolResponse } from './agent-tools';
 import { toDenial } from './auto-review';
 import type { Connection } from './connection';
 import { toProposedEdit } from './file-edits';
 import type { RequestId, ServerNotification, ServerRequest, v2 } from './generated';
 import type { LiveThread } from './live-thread';
-import { toExchange, type Exchange } from './prompts';
+import { toPrompt, type PromptRequest } from './prompts';
 import { toThreadEvent, toTokens, type ThreadEvent } from './thread-events';
 import { toHookRun, ToolHook } from './tool-hook';
-import { callWaitingFor, toToolUse, type ToolUse } from './tool-use';
+import { blockedCall, toToolUse, type ToolUse } from './tool-use';
 
 /** Routes one Codex process's notifications and requests to the thread that they concern. */
 export class ThreadRouter {
@@ -38,7 +38,7 @@ export class ThreadRouter {
       await Promise.all(this.hookRuns.values());
     });
     connection.onNotification((notification) => this.route(notification));
-    connection.handleRequests((request) => this.serve(request));
+    connection.handleRequests((request) => this.handleRequest(request));
     void connection.closed.then(() => {
       for (const thread of this.threads.values()) thread.receive({ type: 'closed' });
       return this.hook.dispose();
@@ -46,7 +46,7 @@ export class ThreadRouter {
   }
 
   /** Must be included in the configuration of every thread that is routed here. */
-  hookConfig(): Promise<Table> {
+  hookConfig(): Promise<TomlTable> {
     return this.hook.config();
   }
 
@@ -58,7 +58,7 @@ export class ThreadRouter {
     this.threads.delete(threadId);
   }
 
-  noteProposal(item: v2.ThreadItem): void {
+  recordProposedEdits(item: v2.ThreadItem): void {
     if (item.type === 'fileChange' && item.status === 'inProgress')
       this.proposedEdits.set(item.id, item.changes.map(toProposedEdit));
   }
@@ -83,15 +83,15 @@ export class ThreadRouter {
       const { id } = params.run;
       this.hookRuns.set(
         id,
-        this.tellToolUse(use, () => this.hookRuns.has(id)),
+        this.dispatchToolUse(use, () => this.hookRuns.has(id)),
       );
-    } else if (use) void this.tellToolUse(use);
+    } else if (use) void this.dispatchToolUse(use);
   }
 
   /** Resolves when the owning thread is ready for Codex to continue. Never rejects. */
-  private async tellToolUse(use: ToolUse, isWaiting = (): boolean => true): Promise<void> {
+  private async dispatchToolUse(use: ToolUse, isWaiting = (): boolean => true): Promise<void> {
     const own = this.threads.get(use.threadId);
-    const owner = own ?? (await this.ownerOf(use.threadId).catch(() => undefined));
+    const owner = own ?? (await this.findOwner(use.threadId).catch(() => undefined));
     const work: Promise<unknown>[] = [];
     if (owner?.isOpen)
       owner.receive({
@@ -107,11 +107,11 @@ export class ThreadRouter {
   private routeSubagent({ method, params }: ServerNotification): void {
     if (method === 'item/autoApprovalReview/completed') {
       const item = toDenial(params);
-      if (item) this.tellOwner(params.threadId, { type: 'denial', item });
+      if (item) this.dispatchToOwner(params.threadId, { type: 'denial', item });
     }
     if (method !== 'turn/started' && method !== 'turn/completed') return;
     const runningTurnId = method === 'turn/started' ? params.turn.id : undefined;
-    this.tellOwner(params.threadId, { type: 'subagent', threadId: params.threadId, runningTurnId });
+    this.dispatchToOwner(params.threadId, { type: 'subagent', threadId: params.threadId, runningTurnId });
   }
 
   /** Codex can report one request twice, so we count the increase of its running total. */
@@ -123,13 +123,13 @@ export class ThreadRouter {
     const count =
       total.totalTokens - (this.tokenTotals.get(threadId) ?? total.totalTokens - last.totalTokens);
     this.tokenTotals.set(threadId, total.totalTokens);
-    if (count > 0) this.tellOwner(threadId, { type: 'tokens', count, turnId, used: toTokens(last) });
+    if (count > 0) this.dispatchToOwner(threadId, { type: 'tokens', count, turnId, used: toTokens(last) });
   }
 
-  private tellOwner(threadId: string, event: ThreadEvent): void {
+  private dispatchToOwner(threadId: string, event: ThreadEvent): void {
     const own = this.threads.get(threadId);
     if (own) return own.receive(event);
-    this.ownerOf(threadId).then(
+    this.findOwner(threadId).then(
       (owner) => {
         const subagent = { threadId, model: this.subagentModels.get(threadId) };
         owner.receive(event.type === 'tokens' ? { ...event, subagent } : event);
@@ -141,7 +141,7 @@ export class ThreadRouter {
 
   private track({ method, params }: ServerNotification): void {
     if (method === 'item/started') {
-      this.noteProposal(params.item);
+      this.recordProposedEdits(params.item);
     } else if (method === 'item/completed') {
       this.proposedEdits.delete(params.item.id);
     } else if (method === 'thread/tokenUsage/updated') {
@@ -152,42 +152,42 @@ export class ThreadRouter {
     }
   }
 
-  private serve(request: ServerRequest): Promise<object> | undefined {
+  private handleRequest(request: ServerRequest): Promise<object> | undefined {
     if (request.method === 'item/tool/call') return this.callTool(request.params);
-    const exchange = toExchange(request, randomUUID(), (itemId) => this.proposedEdits.get(itemId) ?? []);
-    return exchange && this.ask(request, exchange);
+    const parsed = toPrompt(request, randomUUID(), (itemId) => this.proposedEdits.get(itemId) ?? []);
+    return parsed && this.ask(request, parsed);
   }
 
   private async callTool({ threadId, tool, arguments: input }: v2.DynamicToolCallParams): Promise<object> {
-    const thread = await this.ownerOf(threadId);
+    const thread = await this.findOwner(threadId);
     return toToolResponse(new Promise((answer) => thread.receive({ type: 'toolCall', tool, input, answer })));
   }
 
-  private async ask(request: ServerRequest, { threadId, prompt, reply }: Exchange): Promise<object> {
+  private async ask(request: ServerRequest, { threadId, prompt, reply }: PromptRequest): Promise<object> {
     const requestId = request.id;
-    const call = callWaitingFor(request);
+    const call = blockedCall(request);
     this.openPrompts.set(requestId, () => {});
-    const thread = await this.ownerOf(threadId);
-    if (call) await this.tellToolUse({ step: 'waiting', threadId, ...call });
+    const thread = await this.findOwner(threadId);
+    if (call) await this.dispatchToolUse({ step: 'waiting', threadId, ...call });
     const response = await new Promise<object>((resolve) => {
       // Codex may have withdrawn the request during the look-up.
       if (!this.openPrompts.has(requestId)) return;
       this.openPrompts.set(requestId, () => thread.receive({ type: 'promptClosed', promptId: prompt.id }));
       thread.receive({ type: 'prompt', prompt, answer: (answer: Answer) => resolve(reply(answer)) });
     });
-    if (call) await this.tellToolUse({ step: 'answered', threadId, ...call });
+    if (call) await this.dispatchToolUse({ step: 'answered', threadId, ...call });
     return response;
   }
 
   /** A subagent belongs to the conversation that started it. */
-  private async ownerOf(threadId: string): Promise<LiveThread> {
+  private async findOwner(threadId: string): Promise<LiveThread> {
     const own = this.threads.get(threadId);
     if (own) return own;
     const parent = this.parents.get(threadId) ?? this.readParent(threadId);
     this.parents.set(threadId, parent);
     const parentId = await parent;
     if (!parentId) throw new Error(`No conversation in this window owns thread ${threadId}.`);
-    return this.ownerOf(parentId);
+    return this.findOwner(parentId);
   }
 
   private async readParent(threadId: string): Promise<string | null> {

@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
 import { ignoring, type Connection } from './connection';
 import type { v2 } from './generated';
-import { everyPage, MAX_PAGE } from './pages';
+import { readAllPages, MAX_PAGE } from './pages';
 import { READ_ONLY } from './permission-profiles';
 import { deleteThreads } from './thread-removal';
 import { LACKS_PROVIDER } from './threads';
@@ -22,7 +22,7 @@ export class ThreadTransfer {
     private readonly toHome: string,
   ) {}
 
-  async isThere(threadId: string): Promise<boolean> {
+  async existsInTarget(threadId: string): Promise<boolean> {
     return (await find(this.to, threadId)) !== undefined;
   }
 
@@ -33,8 +33,8 @@ export class ThreadTransfer {
   async copy(threadId: string, others: readonly string[]): Promise<void> {
     this.copies.clear();
     try {
-      for (const thread of await this.lineage([threadId, ...others])) {
-        if (await this.isThere(thread.id)) continue;
+      for (const thread of await this.withAncestors([threadId, ...others])) {
+        if (await this.existsInTarget(thread.id)) continue;
         await this.copyFiles(thread);
         await this.index(thread);
       }
@@ -42,13 +42,13 @@ export class ThreadTransfer {
       if (!isDeepStrictEqual(here, there)) throw new Error('Some of its messages did not arrive.');
       await this.to.request('thread/unarchive', { threadId });
     } catch (error) {
-      await this.takeBack();
+      await this.rollBack();
       throw error;
     }
   }
 
   /** Oldest first. */
-  private async lineage(threadIds: readonly string[]): Promise<v2.Thread[]> {
+  private async withAncestors(threadIds: readonly string[]): Promise<v2.Thread[]> {
     const ids = new Set(threadIds);
     const threads: v2.Thread[] = [];
     for (const id of ids) {
@@ -64,7 +64,7 @@ export class ThreadTransfer {
   private async copyFiles(thread: v2.Thread): Promise<void> {
     const folder = join(this.toHome, 'archived_sessions');
     await mkdir(folder, { recursive: true });
-    const subagents = await everyPage((cursor) =>
+    const subagents = await readAllPages((cursor) =>
       this.from.request('thread/list', {
         ancestorThreadId: thread.id,
         archived: true,
@@ -104,7 +104,7 @@ export class ThreadTransfer {
     await this.to.request('thread/archive', { threadId });
   }
 
-  private async takeBack(): Promise<void> {
+  private async rollBack(): Promise<void> {
     try {
       await deleteThreads(this.to, [...this.copies.keys()]);
     } finally {
@@ -120,7 +120,7 @@ async function find(connection: Connection, threadId: string): Promise<v2.Thread
 }
 
 async function outline(connection: Connection, threadId: string): Promise<string[][]> {
-  const turns = await everyPage((cursor) =>
+  const turns = await readAllPages((cursor) =>
     connection.request('thread/turns/list', { threadId, cursor, limit: MAX_PAGE, itemsView: 'full' }),
   );
   return turns.map(({ id, items }) => [id, ...items.map((item) => item.id)]);

@@ -2,14 +2,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Access, TurnSettings } from '../../../shared/conversation';
 import { messageOf } from '../../../shared/errors';
 import { Emitter } from '../../platform/events';
-import type { Table } from '../../platform/files/toml-table';
+import type { TomlTable } from '../../platform/files/toml-table';
 import { toWireTool, type ToolSpec } from './agent-tools';
 import { RefusedError, type Connection } from './connection';
 import type { v2 } from './generated';
 import { ThreadGoal } from './goal';
-import { Guest } from './guest';
+import { ExternalServerClient } from './guest';
 import { LiveThread } from './live-thread';
-import type { Policies } from './policies';
+import type { PolicyResolver } from './policies';
 import type { CodexServer } from './server';
 import type { ThreadEvent } from './thread-events';
 import { ThreadPolicy, type AccessParams } from './thread-policy';
@@ -43,13 +43,13 @@ export class OtherProviderError extends RefusedError {}
 /** Must be included in every request that starts, resumes or forks a thread that will call the model. */
 export function threadOptions(
   { threadConfig }: Connection,
-  more: Table = {},
+  more: TomlTable = {},
 ): Pick<v2.ThreadStartParams, 'config'> {
   return { config: { ...MODEL_SWITCHING, ...threadConfig, ...more } };
 }
 
 /** Loads threads into Codex for writing. Reading needs none of this: see `ThreadHistory`. */
-export class Threads {
+export class ThreadLoader {
   private readonly routers = new WeakMap<Connection, ThreadRouter>();
   private readonly loaded = new Set<LiveThread>();
   private readonly unloaded = new Emitter<void>();
@@ -58,7 +58,7 @@ export class Threads {
 
   constructor(
     private readonly server: CodexServer,
-    private readonly policies: Policies,
+    private readonly policies: PolicyResolver,
     private readonly hookFolder: string,
   ) {}
 
@@ -74,7 +74,7 @@ export class Threads {
     listener: Listener,
   ): Promise<{ thread: LiveThread; model: string }> {
     const connection = await this.server.connection();
-    const policy = await this.policies.of(connection, folder, settings.variables);
+    const policy = await this.policies.get(connection, folder, settings.variables);
     const { config, ...access } = policy.startParams(settings.access, folder);
     const started = await connection.request('thread/start', {
       cwd: folder,
@@ -82,7 +82,7 @@ export class Threads {
       dynamicTools: tools.map(toWireTool),
       ...access,
       baseInstructions: settings.instructions,
-      ...threadOptions(connection, { ...config, ...(await this.routerOf(connection).hookConfig()) }),
+      ...threadOptions(connection, { ...config, ...(await this.routerFor(connection).hookConfig()) }),
     });
     const thread = this.open(started.thread.id, connection, folder, policy, settings.access, listener);
     return { thread, model: started.model };
@@ -95,11 +95,11 @@ export class Threads {
     listener: Listener,
   ): Promise<LiveThread> {
     const connection = await this.server.connection();
-    const router = this.routerOf(connection);
-    const policy = await this.policies.of(connection, folder, settings.variables);
+    const router = this.routerFor(connection);
+    const policy = await this.policies.get(connection, folder, settings.variables);
     const goal = new ThreadGoal(threadId, connection);
     // Pause an active goal first: loading the thread would start its turn at once, before any snapshot.
-    const wasActive = !(await this.turnUnderWay(threadId)) && (await goal.pause());
+    const wasActive = !(await this.runningTurnId(threadId)) && (await goal.pause());
     // Register the thread first: Codex sends its notifications before the resume response.
     const thread = this.open(threadId, connection, folder, policy, settings.access, listener);
     try {
@@ -116,11 +116,11 @@ export class Threads {
       if (
         connection.isShared &&
         id !== policy.params(settings.access).permissions &&
-        !ThreadPolicy.defined(id)
+        !ThreadPolicy.isOurProfile(id)
       )
         thread.policy = policy.withoutDefinitions();
-      for (const item of initialTurnsPage?.data[0]?.items ?? []) router.noteProposal(item);
-      const turnId = await this.turnUnderWay(threadId);
+      for (const item of initialTurnsPage?.data[0]?.items ?? []) router.recordProposedEdits(item);
+      const turnId = await this.runningTurnId(threadId);
       if (turnId) thread.join(turnId);
       return thread;
     } catch (error) {
@@ -128,7 +128,7 @@ export class Threads {
       this.forget(thread);
       // Another program has the thread loaded, so reactivate the goal that we paused.
       if (wasActive && HAS_WRITER.test(messageOf(error))) await goal.set('active');
-      throw explain(error);
+      throw toResumeError(error);
     }
   }
 
@@ -151,7 +151,7 @@ export class Threads {
     listener: Listener,
   ): Promise<LiveThread> {
     const connection = await this.server.connection();
-    const policy = await this.policies.of(connection, folder, settings.variables);
+    const policy = await this.policies.get(connection, folder, settings.variables);
     const { thread } = await connection.request('thread/fork', {
       threadId,
       model: settings.model,
@@ -172,7 +172,7 @@ export class Threads {
     beforeTurnId?: string,
   ): Promise<string> {
     const connection = await this.server.connection();
-    const policy = await this.policies.of(connection, folder, settings.variables);
+    const policy = await this.policies.get(connection, folder, settings.variables);
     const params = {
       ...(await this.loadParams(connection, policy, settings)),
       threadId,
@@ -184,10 +184,10 @@ export class Threads {
   }
 
   /** Only a shared server can run a turn that we did not start, or go on with one after we have left. */
-  async turnUnderWay(threadId: string): Promise<string | undefined> {
+  async runningTurnId(threadId: string): Promise<string | undefined> {
     const { status } = this.server;
     if (status.state !== 'connected' || !status.connection.isShared) return undefined;
-    return new Guest(status.connection).runningTurn(threadId);
+    return new ExternalServerClient(status.connection).runningTurn(threadId);
   }
 
   private async loadParams(
@@ -200,7 +200,7 @@ export class Threads {
       baseInstructions: settings.instructions,
       ...threadOptions(connection, {
         ...policy.threadConfig(),
-        ...(await this.routerOf(connection).hookConfig()),
+        ...(await this.routerFor(connection).hookConfig()),
       }),
     };
   }
@@ -218,7 +218,7 @@ export class Threads {
       listener(event);
     });
     this.loaded.add(thread);
-    this.routerOf(connection).add(thread);
+    this.routerFor(connection).add(thread);
     return thread;
   }
 
@@ -227,7 +227,7 @@ export class Threads {
     this.unloaded.fire();
   }
 
-  private routerOf(connection: Connection): ThreadRouter {
+  private routerFor(connection: Connection): ThreadRouter {
     const router = this.routers.get(connection) ?? new ThreadRouter(connection, this.hookFolder);
     this.routers.set(connection, router);
     return router;
@@ -243,14 +243,14 @@ async function resumeWhenFree(
     try {
       return await connection.request('thread/resume', params);
     } catch (error) {
-      const isPassing = [HAS_WRITER, IS_CLOSING].some((pattern) => pattern.test(messageOf(error)));
-      if (triesLeft === 1 || !isPassing) throw error;
+      const isTransient = [HAS_WRITER, IS_CLOSING].some((pattern) => pattern.test(messageOf(error)));
+      if (triesLeft === 1 || !isTransient) throw error;
       await delay(WRITER_RETRY_MS);
     }
   }
 }
 
-function explain(error: unknown): unknown {
+function toResumeError(error: unknown): unknown {
   if (!(error instanceof RefusedError)) return error;
   if (/no rollout found|rollout .* is empty/.test(error.message)) {
     return new ThreadMissingError('Codex no longer has this conversation. Start a new one.');

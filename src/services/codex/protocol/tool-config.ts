@@ -1,5 +1,5 @@
 // The part of config.toml that concerns plugins and MCP servers. Codex edits the file, and keeps its comments.
-import type { Marketplace, McpServer, ServerAddress } from '../../../shared/toolbox';
+import type { Marketplace, McpServer, McpServerAddress } from '../../../shared/toolbox';
 import type { Connection } from './connection';
 import type { v2 } from './generated';
 
@@ -43,12 +43,12 @@ export function setPluginEnabled(connection: Connection, id: string, enabled: bo
   return writeConfig(connection, ['plugins', id, 'enabled'], enabled);
 }
 
-export function setServerEnabled(connection: Connection, name: string, enabled: boolean): Promise<void> {
+export function setMcpServerEnabled(connection: Connection, name: string, enabled: boolean): Promise<void> {
   return writeConfig(connection, ['mcp_servers', name, 'enabled'], enabled);
 }
 
 /** Removes the server if `address` is left out. */
-export function setServer(connection: Connection, name: string, address?: ServerAddress): Promise<void> {
+export function setMcpServer(connection: Connection, name: string, address?: McpServerAddress): Promise<void> {
   return writeConfig(connection, ['mcp_servers', name], address ?? null);
 }
 

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { readdirSync, rmSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join, win32 } from 'node:path';
-import { batchLauncher, quoteForSh } from '../../platform/process/quoting';
+import { batchLauncherScript, quoteForSh } from '../../platform/process/quoting';
 import { createSocketPath, removeSocketPath } from '../../platform/peers/socket-path';
-import type { Table } from '../../platform/files/toml-table';
+import type { TomlTable } from '../../platform/files/toml-table';
 import { replaceFile } from '../../platform/files/whole-file';
 import type { v2 } from './generated';
 
@@ -24,7 +24,7 @@ const HOOKS = {
   },
   'Wheelhouse takes a snapshot': { event: 'PostToolUse', matcher: '^(Bash|apply_patch|mcp__.*)$', is: 'end' },
 } as const;
-const LABELS = { PreToolUse: 'pre_tool_use', PostToolUse: 'post_tool_use' } as const;
+const EVENT_NAMES = { PreToolUse: 'pre_tool_use', PostToolUse: 'post_tool_use' } as const;
 
 /** Identifies a run of one of our hooks. Returns undefined for any other hook. */
 export function toHookRun(
@@ -54,18 +54,18 @@ export class ToolHook {
   ) {}
 
   /** The thread configuration that adds our hooks to the user's. It marks only ours as trusted. */
-  async config(): Promise<Table> {
+  async config(): Promise<TomlTable> {
     const command = this.commandFor(await (this.listening ??= this.listen()));
-    const groups: Record<string, Table[]> = {};
-    const state: Record<string, Table> = {};
+    const groups: Record<string, TomlTable[]> = {};
+    const state: Record<string, TomlTable> = {};
     const source =
       process.platform === 'win32' ? 'C:\\<session-flags>\\config.toml' : '/<session-flags>/config.toml';
     for (const [statusMessage, { event, matcher }] of Object.entries(HOOKS)) {
       // Codex hashes this with its keys sorted.
       const hooks = [{ async: false, command, statusMessage, timeout: TIMEOUT_SECONDS, type: 'command' }];
       const index = (groups[`hooks.${event}`] ??= []).push({ matcher, hooks }) - 1;
-      const identity = JSON.stringify({ event_name: LABELS[event], hooks, matcher });
-      state[`${source}:${LABELS[event]}:${index}:0`] = {
+      const identity = JSON.stringify({ event_name: EVENT_NAMES[event], hooks, matcher });
+      state[`${source}:${EVENT_NAMES[event]}:${index}:0`] = {
         trusted_hash: `sha256:${createHash('sha256').update(identity).digest('hex')}`,
       };
     }
@@ -100,7 +100,7 @@ export class ToolHook {
       return words.map(quoteForSh).join(' ');
     }
     const launcher = join(this.folder, 'wait.cmd');
-    replaceFile(launcher, batchLauncher([process.execPath, '-e', PROGRAM]));
+    replaceFile(launcher, batchLauncherScript([process.execPath, '-e', PROGRAM]));
     // Codex may hand it to PowerShell or to cmd.
     const cmd = win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'cmd.exe');
     return `${cmd} /d /c call "${launcher}" ${socket}`;

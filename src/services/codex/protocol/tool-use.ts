@@ -5,7 +5,7 @@ import { toHookRun } from './tool-hook';
 export type CallKind = 'patch' | 'command' | 'mcp';
 
 /** In epoch milliseconds. */
-export interface Span {
+export interface TimeSpan {
   readonly from: number;
   readonly to: number;
 }
@@ -27,7 +27,7 @@ export type ToolUse = { readonly threadId: string } & (
   /** The call is waiting for, or has got, a person's answer. Without a `callId` it is an MCP call. */
   | { readonly step: 'waiting' | 'answered'; readonly callId?: string }
   /** The call was idle during its automatic approval review. Codex continues without waiting for us. */
-  | { readonly step: 'reviewed'; readonly callId: string; readonly during: Span }
+  | { readonly step: 'reviewed'; readonly callId: string; readonly during: TimeSpan }
   | {
       readonly step: 'ended';
       readonly callId: string;
@@ -57,7 +57,7 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
       const { threadId, turnId } = params;
       const run = toHookRun(params.run);
       if (!run)
-        return finishesCall(params.run)
+        return isUserPostHook(params.run)
           ? { step: 'announced', threadId, turnId: turnId ?? '', callId: params.run.id, kind: 'command' }
           : undefined;
       const { is, callId } = run;
@@ -66,7 +66,7 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
         : { step: 'announced', threadId, turnId: turnId ?? '', callId, kind: is };
     }
     case 'hook/completed':
-      return finishesCall(params.run)
+      return isUserPostHook(params.run)
         ? { step: 'ended', threadId: params.threadId, callId: params.run.id, hasRun: true }
         : undefined;
     case 'item/started': {
@@ -95,12 +95,12 @@ export function toToolUse({ method, params }: ServerNotification, isShared: bool
 }
 
 /** A user's hook that runs after a call, such as a formatter, counts as part of that call's work. */
-function finishesCall(run: v2.HookRunSummary): boolean {
+function isUserPostHook(run: v2.HookRunSummary): boolean {
   return run.eventName === 'postToolUse' && run.executionMode === 'sync' && !toHookRun(run);
 }
 
 /** The call that is blocked until this request is answered. A command that asks for the network keeps running. */
-export function callWaitingFor({ method, params }: ServerRequest): { readonly callId?: string } | undefined {
+export function blockedCall({ method, params }: ServerRequest): { readonly callId?: string } | undefined {
   switch (method) {
     case 'item/commandExecution/requestApproval':
       return params.networkApprovalContext || params.kind === 'writeStdin'

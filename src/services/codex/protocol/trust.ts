@@ -1,4 +1,4 @@
-import { realPathOf } from '../../platform/files/paths';
+import { realPathOrSelf } from '../../platform/files/paths';
 import type { Connection } from './connection';
 import { writeConfig } from './tool-config';
 
@@ -6,7 +6,7 @@ import { writeConfig } from './tool-config';
 export function setTrust(connection: Connection, project: string, isTrusted: boolean): Promise<void> {
   return writeConfig(
     connection,
-    ['projects', realPathOf(project)],
+    ['projects', realPathOrSelf(project)],
     isTrusted ? { trust_level: 'trusted' } : null,
   );
 }

@@ -1,13 +1,13 @@
 import { startProgram } from '../../platform/process/programs';
-import { commandOf, type Launch } from './launch';
-import type { ServerAccess } from './server-list';
+import { codexCommand, type LaunchSpec } from './launch';
+import type { ServerTarget } from './server-list';
 
 const TOKEN_VARIABLE = 'WHEELHOUSE_SERVER_TOKEN';
 
 /** Runs Codex's own terminal interface as a client of a server, and resolves with its exit code. */
 export async function runTui(
-  launch: Launch,
-  { endpoint, token }: ServerAccess,
+  launch: LaunchSpec,
+  { endpoint, token }: ServerTarget,
   codexArgs: readonly string[],
   signal: AbortSignal,
 ): Promise<number | undefined> {
@@ -15,7 +15,7 @@ export async function runTui(
   const namesFolder = codexArgs.some((word) => /^(-C|--cd(=|$))/.test(word));
   const folder = namesFolder ? [] : ['--cd', process.cwd()];
   const remote = ['--remote', endpoint, ...(token ? ['--remote-auth-token-env', TOKEN_VARIABLE] : [])];
-  const { program, args, options } = commandOf(launch, [...remote, ...folder, ...codexArgs]);
+  const { program, args, options } = codexCommand(launch, [...remote, ...folder, ...codexArgs]);
   const { exitCode } = await startProgram(program, args, {
     ...options,
     env: { ...options.env, ...(token && { [TOKEN_VARIABLE]: token }) },

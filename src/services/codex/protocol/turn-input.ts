@@ -4,13 +4,13 @@ import { randomUUID } from 'node:crypto';
 import type { Attachment } from '../../../shared/attachments';
 import type { TurnSettings } from '../../../shared/conversation';
 import type { v2 } from './generated';
-import { toInput } from './mentions';
+import { attachmentToInput } from './mentions';
 import { FAST_TIER } from './models';
 
 /** The size limit of one context entry. Codex silently cuts the middle out of an entry over about 40,000 bytes. */
 export const MAX_CONTEXT_BYTES = 36_000;
 
-export interface OutgoingMessage {
+export interface TurnMessage {
   /** Comes back on the user item, live and in history. Codex does not de-duplicate on it. */
   readonly clientId: string;
   readonly texts: readonly string[];
@@ -25,12 +25,12 @@ export interface OutgoingMessage {
   readonly outputSchema?: object;
 }
 
-export function toContent(
-  message: OutgoingMessage,
+export function toTurnContent(
+  message: TurnMessage,
 ): Pick<v2.TurnStartParams, 'input' | 'clientUserMessageId' | 'additionalContext'> {
   const texts = message.texts.map((text): v2.UserInput => ({ type: 'text', text, text_elements: [] }));
   return {
-    input: [...texts, ...(message.attachments ?? []).flatMap(toInput)],
+    input: [...texts, ...(message.attachments ?? []).flatMap(attachmentToInput)],
     clientUserMessageId: message.clientId,
     additionalContext: toContext(message),
   };
@@ -57,12 +57,12 @@ function toContext({
   notes,
   untrusted = '',
   references = [],
-}: OutgoingMessage): v2.TurnStartParams['additionalContext'] {
+}: TurnMessage): v2.TurnStartParams['additionalContext'] {
   // Use unique keys: Codex skips a key that it has seen, even if the message that carried it was lost.
   const suffix = randomUUID().slice(0, 8);
   const context: Record<string, v2.AdditionalContextEntry> = {};
   const add = (key: string, kind: v2.AdditionalContextEntry['kind'], text: string): void =>
-    piecesOf(text).forEach((value, piece) => (context[`${key}_${sortable(piece)}`] = { kind, value }));
+    splitIntoPieces(text).forEach((value, piece) => (context[`${key}_${sortable(piece)}`] = { kind, value }));
   add(`note_${suffix}`, 'application', notes.join('\n'));
   [...references, untrusted].forEach((text, index) =>
     add(`data_${suffix}_${sortable(index)}`, 'untrusted', text),
@@ -75,8 +75,8 @@ function sortable(index: number): string {
   return String(index).padStart(3, '0');
 }
 
-function piecesOf(text: string): string[] {
+function splitIntoPieces(text: string): string[] {
   if (text === '') return [];
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_CONTEXT_BYTES));
-  return [text.slice(0, read), ...piecesOf(text.slice(read))];
+  return [text.slice(0, read), ...splitIntoPieces(text.slice(read))];
 }

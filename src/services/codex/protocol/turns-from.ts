@@ -1,4 +1,4 @@
-import { holdsMessage, type Turn } from '../../../shared/transcript';
+import { containsMessage, type Turn } from '../../../shared/transcript';
 
 const PAGE_TURNS = 5;
 
@@ -14,7 +14,7 @@ export async function turnsFrom(read: ReadPage, clientId: string, afterTurnId?: 
   let cursor: string | undefined;
   do {
     const { turns, nextCursor } = await read(PAGE_TURNS, cursor);
-    const index = turns.findIndex((turn) => holdsMessage(turn, clientId));
+    const index = turns.findIndex((turn) => containsMessage(turn, clientId));
     if (index >= 0) return [...turns.slice(index), ...later];
     later.unshift(...turns);
     cursor = turns.some(({ id }) => id === afterTurnId) ? undefined : nextCursor;

@@ -50,10 +50,10 @@ const OUTAGES = new Set([
   'responseTooManyFailedAttempts',
 ]);
 /** The 4xx statuses that are temporary: no credit left, a timeout, and too many requests. */
-const PASSING_STATUSES = [402, 408, 429];
+const TRANSIENT_STATUSES = [402, 408, 429];
 
 /** Causes that some Codex versions and providers report only in the error message. */
-const TELLTALES = Object.entries({
+const PATTERNS = Object.entries({
   unauthorized: /unexpected status 401/,
   serverOverloaded: /selected model is at capacity/i,
   responseStreamDisconnected: /^stream disconnected before completion/,
@@ -68,11 +68,11 @@ export function toTurn(turn: v2.Turn): Turn {
     startedAt: turn.startedAt ? turn.startedAt * 1000 : undefined,
     items: turn.items.map((item) => toItem(item, 'done')),
   };
-  return turn.status === 'inProgress' ? running : endTurn(running, toOutcome(turn));
+  return turn.status === 'inProgress' ? running : endTurn(running, toTurnOutcome(turn));
 }
 
 /** History keeps a reviewer's steps as an interrupted turn with a later id, just ahead of the review's own turn. */
-export function joinReviews(turns: readonly v2.Turn[]): v2.Turn[] {
+export function mergeReviewTurns(turns: readonly v2.Turn[]): v2.Turn[] {
   const joined: v2.Turn[] = [];
   for (const turn of turns) {
     const [opening, ...rest] = turn.items;
@@ -82,7 +82,7 @@ export function joinReviews(turns: readonly v2.Turn[]): v2.Turn[] {
   return joined;
 }
 
-export function toOutcome({ status, durationMs, error }: v2.Turn): TurnOutcome {
+export function toTurnOutcome({ status, durationMs, error }: v2.Turn): TurnOutcome {
   return {
     status: status === 'inProgress' ? 'running' : status,
     durationMs: durationMs ?? undefined,
@@ -92,9 +92,9 @@ export function toOutcome({ status, durationMs, error }: v2.Turn): TurnOutcome {
 
 function toFailure(error: v2.TurnError): TurnFailure {
   const detail = [error.message, error.additionalDetails].filter(Boolean).join('\n');
-  const { named, status } = causeOf(error.codexErrorInfo);
-  const isRefusal = status >= 400 && status < 500 && !PASSING_STATUSES.includes(status);
-  const cause = LIMITS[named] ? named : (TELLTALES.find(([, pattern]) => pattern.test(detail))?.[0] ?? named);
+  const { named, status } = parseErrorInfo(error.codexErrorInfo);
+  const isRefusal = status >= 400 && status < 500 && !TRANSIENT_STATUSES.includes(status);
+  const cause = LIMITS[named] ? named : (PATTERNS.find(([, pattern]) => pattern.test(detail))?.[0] ?? named);
   return {
     summary: FAILURES[cause] ?? 'The turn failed.',
     detail,
@@ -105,7 +105,7 @@ function toFailure(error: v2.TurnError): TurnFailure {
 }
 
 /** The error is either a name, or an object whose one key is the name and whose value may hold an HTTP status. */
-function causeOf(info: v2.CodexErrorInfo | null): { named: string; status: number } {
+function parseErrorInfo(info: v2.CodexErrorInfo | null): { named: string; status: number } {
   if (typeof info === 'string') return { named: info, status: 0 };
   const [name = '', details] = Object.entries<unknown>(info ?? {})[0] ?? [];
   const status = (details as { httpStatusCode?: number | null } | undefined)?.httpStatusCode ?? 0;

@@ -4,8 +4,8 @@ import { redact } from '../../../shared/redact';
 import type { Banner, Setup } from '../../../shared/setup';
 import { CrashLimitError } from '../protocol/server';
 import { UnreachableError } from '../protocol/socket';
-import { configError, isReady, isStarting, type Facts } from './facts';
-import { INSTALL_REMEDIES, installBanner, updateBanner } from './install-banner';
+import { configError, isReady, isStarting, type SetupFacts } from './facts';
+import { INSTALL_BUTTONS, installBanner, updateBanner } from './install-banner';
 import { sandboxBanner } from './sandbox-banner';
 import { signInBanner } from './sign-in-banner';
 import { StartError } from './start-error';
@@ -15,19 +15,19 @@ const SHOW_LOG = { label: 'Show Log', action: 'showLog' } as const;
 const OPEN_CONFIG = { label: 'Open File', action: 'openConfig' } as const;
 const DISMISS = { label: 'Dismiss', action: 'dismissWarnings' } as const;
 
-const REMEDIES: Record<StartError['about'], Banner['actions']> = {
+const FIX_BUTTONS: Record<StartError['about'], Banner['actions']> = {
   binary: [
     { label: 'Choose Program…', action: 'chooseCodex' },
     RECONNECT,
     { label: 'Install Guide', action: 'openInstallGuide' },
   ],
-  install: INSTALL_REMEDIES,
+  install: INSTALL_BUTTONS,
   home: [{ label: 'Open Settings', action: 'openCodexSettings' }, RECONNECT],
   proxy: [{ label: 'Open Settings', action: 'openProxySettings' }, RECONNECT],
 };
 
 /** Derives the state that the UI shows (readiness, banners and models) from the facts. */
-export function setupOf(facts: Facts): Setup {
+export function toSetup(facts: SetupFacts): Setup {
   const { models = [], defaultModel: catalogDefault } = facts.catalog ?? {};
   const config = facts.config?.loaded ? facts.config : undefined;
   // Another account may lack the model that the configuration names.
@@ -35,11 +35,11 @@ export function setupOf(facts: Facts): Setup {
   return {
     ready: isReady(facts),
     // Codex's errors can quote a value from the configuration.
-    banners: bannersOf(facts).map((banner) =>
+    banners: toBanners(facts).map((banner) =>
       banner.code ? { ...banner, code: redact(banner.code) } : banner,
     ),
     models,
-    ...(facts.hasChoice && { dropsOtherModels: true }),
+    ...(facts.hasMultipleAccounts && { replacesUnlistedModels: true }),
     defaultModel,
     configuredTier: config?.tier,
     defaultEffort: config?.effort ?? models.find((model) => model.id === defaultModel)?.defaultEffort,
@@ -47,7 +47,7 @@ export function setupOf(facts: Facts): Setup {
 }
 
 /** A blocking error is shown alone, because the other problems may only be its consequences. */
-function bannersOf(facts: Facts): Banner[] {
+function toBanners(facts: SetupFacts): Banner[] {
   const blocker = serverBanner(facts) ?? configBanner(facts);
   if (blocker) return [blocker];
   if (facts.server.state !== 'connected') return [];
@@ -57,7 +57,7 @@ function bannersOf(facts: Facts): Banner[] {
   );
 }
 
-function serverBanner(facts: Facts): Banner | undefined {
+function serverBanner(facts: SetupFacts): Banner | undefined {
   const { server, slow } = facts;
   if (server.state === 'failed') return installBanner(facts.install) ?? failureBanner(server.error);
   const progress = { id: 'server', severity: 'progress', actions: [SHOW_LOG] } as const;
@@ -69,12 +69,12 @@ function failureBanner(error: unknown): Banner {
   const failure = { id: 'server', severity: 'error', actions: [RECONNECT, SHOW_LOG] } as const;
   if (error instanceof StartError) {
     const { title, detail, code, about } = error;
-    return { ...failure, title, detail, code, actions: REMEDIES[about] };
+    return { ...failure, title, detail, code, actions: FIX_BUTTONS[about] };
   }
   if (error instanceof UnreachableError) {
     const detail = `${error.message} Start it with this command, or clear wheelhouse.codex.endpoint.`;
     const code = 'wheelhouse codex serve';
-    return { ...failure, title: 'Codex’s server is not running', detail, code, actions: REMEDIES.home };
+    return { ...failure, title: 'Codex’s server is not running', detail, code, actions: FIX_BUTTONS.home };
   }
   if (error instanceof CrashLimitError) {
     const detail = 'Wheelhouse no longer restarts it. Your conversations and unsent messages are kept.';
@@ -83,7 +83,7 @@ function failureBanner(error: unknown): Banner {
   return { ...failure, title: 'Codex could not start', code: messageOf(error) };
 }
 
-function configBanner(facts: Facts): Banner | undefined {
+function configBanner(facts: SetupFacts): Banner | undefined {
   const error = facts.server.state === 'connected' ? configError(facts) : undefined;
   if (!error) return undefined;
   // In a narrow panel, the full path would push the error itself out of sight.
@@ -98,7 +98,7 @@ function configBanner(facts: Facts): Banner | undefined {
   };
 }
 
-function warningsBanner({ notices }: Facts): Banner | undefined {
+function warningsBanner({ notices }: SetupFacts): Banner | undefined {
   if (notices.length === 0) return undefined;
   const aboutConfig = notices.some((notice) => notice.kind === 'config');
   return {
@@ -110,7 +110,7 @@ function warningsBanner({ notices }: Facts): Banner | undefined {
   };
 }
 
-function ownHomeBanner({ offeredHome, signIn }: Facts): Banner | undefined {
+function ownHomeBanner({ offeredHome, signIn }: SetupFacts): Banner | undefined {
   if (!offeredHome || signIn.state !== 'idle') return undefined;
   return {
     id: 'ownHome',

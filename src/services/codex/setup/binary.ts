@@ -4,17 +4,17 @@ import coerce from 'semver/functions/coerce';
 import lessThan from 'semver/functions/lt';
 import { findProgram, startProgram } from '../../platform/process/programs';
 import { OLDEST_VERSION } from '../protocol/version';
-import { startManaged } from './managed-binary';
-import type { Versions } from './versions';
+import { selectManagedVersion } from './managed-binary';
+import type { InstalledVersions } from './versions';
 import type { Log } from '../../platform/log';
-import type { Choice } from './settings';
+import type { ConfiguredValue } from './settings';
 import { StartError } from './start-error';
 
 const NPM_INSTALL = 'npm install -g @openai/codex@latest';
 /** A virus scanner can delay the first run of a large binary for a long time. */
 const VERSION_TIMEOUT_MS = 30_000;
 
-export interface Binary {
+export interface CodexBinary {
   readonly path: string;
   readonly version: string;
   readonly managed?: string;
@@ -22,42 +22,42 @@ export interface Binary {
 
 /** Finds and verifies the configured binary, or else the managed install, or else `codex` on PATH. */
 export async function resolveBinary(
-  choice: Choice | undefined,
-  versions: Versions,
+  chosen: ConfiguredValue | undefined,
+  versions: InstalledVersions,
   home: string,
   env: NodeJS.ProcessEnv,
   log: Log,
-): Promise<Binary> {
-  const prove = (path: string): Promise<string> => proveBinary(path, home, env, choice);
-  const managed = choice ? undefined : await startManaged(versions, prove, log);
+): Promise<CodexBinary> {
+  const verify = (path: string): Promise<string> => verifyBinary(path, home, env, chosen);
+  const managed = chosen ? undefined : await selectManagedVersion(versions, verify, log);
   if (managed) return { path: versions.binaryOf(managed), version: managed, managed };
-  const path = await findBinary(choice, env);
-  return { path, version: await prove(path) };
+  const path = await findBinary(chosen, env);
+  return { path, version: await verify(path) };
 }
 
 /** The full path of the chosen program, or of `codex` on PATH. On Windows that may be `codex.cmd`. */
-async function findBinary(choice: Choice | undefined, env: NodeJS.ProcessEnv): Promise<string> {
-  const command = choice?.value ?? 'codex';
+async function findBinary(chosen: ConfiguredValue | undefined, env: NodeJS.ProcessEnv): Promise<string> {
+  const command = chosen?.value ?? 'codex';
   const isName = basename(command) === command;
-  if (choice && !isName && !isAbsolute(command)) throw badChoice(choice, 'is not a full path');
+  if (chosen && !isName && !isAbsolute(command)) throw pathError(chosen, 'is not a full path');
 
   const found = findProgram(command, env);
   if (found) return found;
-  if (choice)
-    throw badChoice(choice, isName ? 'is not on PATH outside the project' : await whyNotRunnable(command));
+  if (chosen)
+    throw pathError(chosen, isName ? 'is not on PATH outside the project' : await whyNotRunnable(command));
   const detail = 'Wheelhouse can download it from OpenAI’s releases on GitHub, and keep it up to date.';
   throw new StartError('install', 'Codex is not installed', detail);
 }
 
 /** Resolves with the version, if the program runs, is Codex, and is new enough. */
-export async function proveBinary(
+export async function verifyBinary(
   binary: string,
   home: string,
   env: NodeJS.ProcessEnv,
-  choice?: Choice,
+  chosen?: ConfiguredValue,
 ): Promise<string> {
   // Offer a download only if no binary is configured, since a download would not replace that one.
-  const about = choice ? 'binary' : 'install';
+  const about = chosen ? 'binary' : 'install';
   const result = await startProgram(binary, ['--version'], {
     cwd: home,
     env: { ...env, CODEX_HOME: home },
@@ -77,10 +77,10 @@ export async function proveBinary(
   }
   if (lessThan(version, OLDEST_VERSION)) {
     const fault = `${binary} is version ${version}, and Wheelhouse needs ${OLDEST_VERSION} or newer.`;
-    const advice = choice
-      ? `Update it with this command and reconnect, or clear ${choice.origin} to have Wheelhouse download Codex.`
+    const advice = chosen
+      ? `Update it with this command and reconnect, or clear ${chosen.origin} to have Wheelhouse download Codex.`
       : 'Wheelhouse can download a newer one for its own use.';
-    throw new StartError(about, 'Codex is too old', `${fault} ${advice}`, choice && NPM_INSTALL);
+    throw new StartError(about, 'Codex is too old', `${fault} ${advice}`, chosen && NPM_INSTALL);
   }
   return version;
 }
@@ -91,7 +91,7 @@ async function whyNotRunnable(path: string): Promise<string> {
   return stats.isDirectory() ? 'is a folder' : 'is not executable';
 }
 
-function badChoice({ value, origin }: Choice, problem: string): StartError {
+function pathError({ value, origin }: ConfiguredValue, problem: string): StartError {
   const detail = `${value} ${problem}. Choose the Codex program, or correct ${origin}.`;
   return new StartError('binary', 'Codex was not found', detail);
 }

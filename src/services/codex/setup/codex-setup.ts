@@ -4,27 +4,27 @@ import type { Setup } from '../../../shared/setup';
 import { onAccountChange } from '../protocol/account';
 import { readConfig } from '../protocol/config';
 import type { Connection } from '../protocol/connection';
-import { noticeOf, type FilePosition, type Notice } from '../protocol/notices';
+import { toCodexNotice, type FilePosition, type CodexNotice } from '../protocol/notices';
 import { checkSandbox, setUpWindowsSandbox, type WindowsSandboxMode } from '../protocol/sandbox';
-import type { Seat } from '../protocol/seat';
+import type { AccountServer } from '../protocol/seat';
 import type { CodexServer, ServerStatus } from '../protocol/server';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Log } from '../../platform/log';
-import { setupOf } from './banners';
+import { toSetup } from './banners';
 import { configFile } from './config-file';
-import { configError, isStarting, type Facts } from './facts';
+import { configError, isStarting, type SetupFacts } from './facts';
 import type { InstallState } from './install-banner';
-import type { Launcher } from './launcher';
-import type { SignIn } from './sign-in';
+import type { CodexLauncher } from './launcher';
+import type { SignInFlow } from './sign-in';
 
 /** A normal start takes a few hundred ms, and should not flash a banner. */
 const SLOW_START_MS = 3000;
 
-export interface SetupParts {
+export interface CodexSetupParts {
   readonly server: CodexServer;
-  readonly seat: Seat;
-  readonly launcher: Launcher;
-  readonly signIn: SignIn;
+  readonly accountServer: AccountServer;
+  readonly launcher: CodexLauncher;
+  readonly signIn: SignInFlow;
   readonly remote: boolean;
   readonly log: Log;
 }
@@ -33,20 +33,20 @@ export interface SetupParts {
 export class CodexSetup {
   private readonly changed = new Emitter<Setup>();
   /** The latest check of each fact, so that a late result of an earlier check is ignored. */
-  private readonly asking = new Map<keyof Facts, unknown>();
-  private readonly settling: (() => void)[] = [];
-  private seat: Seat;
-  private watchingAccount?: Disposable;
-  private facts: Facts;
+  private readonly pendingChecks = new Map<keyof SetupFacts, unknown>();
+  private readonly settleWaiters: (() => void)[] = [];
+  private accountServer: AccountServer;
+  private accountListener?: Disposable;
+  private facts: SetupFacts;
   private setup: Setup;
   private slowTimer?: NodeJS.Timeout;
 
   readonly onChange = this.changed.event;
 
-  constructor(private readonly parts: SetupParts) {
+  constructor(private readonly parts: CodexSetupParts) {
     const { server, launcher, signIn, remote } = parts;
     const { platform } = process;
-    this.seat = parts.seat;
+    this.accountServer = parts.accountServer;
     this.facts = {
       platform,
       remote,
@@ -55,11 +55,11 @@ export class CodexSetup {
       signIn: signIn.current,
       notices: [],
     };
-    this.setup = setupOf(this.facts);
-    server.onStatus((status) => this.follow(status));
-    server.onOpened((connection) => connection.onNotification((sent) => this.note(noticeOf(sent))));
+    this.setup = toSetup(this.facts);
+    server.onStatus((status) => this.onServerStatus(status));
+    server.onOpened((connection) => connection.onNotification((sent) => this.addNotice(toCodexNotice(sent))));
     server.onConnected((connection) => this.inspect(connection));
-    launcher.onNotice((notice) => this.note(notice));
+    launcher.onNotice((notice) => this.addNotice(notice));
     signIn.onChange((state) => this.update({ signIn: state }));
   }
 
@@ -81,19 +81,19 @@ export class CodexSetup {
   /** Starts Codex, and resolves once it is ready or a banner says why not. */
   async settled(): Promise<Setup> {
     this.start();
-    if (isStarting(this.facts)) await new Promise<void>((resolve) => this.settling.push(resolve));
+    if (isStarting(this.facts)) await new Promise<void>((resolve) => this.settleWaiters.push(resolve));
     return this.setup;
   }
 
   /** Call this just before `server` switches to this account's server. */
-  use(seat: Seat): void {
-    this.seat = seat;
-    this.asking.clear();
+  use(accountServer: AccountServer): void {
+    this.accountServer = accountServer;
+    this.pendingChecks.clear();
     this.update({ switched: true, catalog: undefined, account: undefined });
   }
 
   async refreshModels(): Promise<void> {
-    if (this.facts.server.state === 'connected') await this.learn('catalog', this.seat.models.refresh());
+    if (this.facts.server.state === 'connected') await this.track('catalog', this.accountServer.models.refresh());
   }
 
   /** The warnings stay hidden until Codex next starts. */
@@ -105,12 +105,12 @@ export class CodexSetup {
   }
 
   async keepPrivateHome(): Promise<void> {
-    await this.parts.launcher.followed?.decline();
+    await this.parts.launcher.sourceHome?.decline();
     this.update({ offeredHome: undefined });
   }
 
-  showChoice(hasChoice: boolean): void {
-    this.update({ hasChoice });
+  setMultipleAccounts(hasMultipleAccounts: boolean): void {
+    this.update({ hasMultipleAccounts });
   }
 
   showInstall(install: InstallState | undefined): void {
@@ -121,14 +121,14 @@ export class CodexSetup {
   async setUpSandbox(mode: WindowsSandboxMode): Promise<boolean> {
     const connection = await this.parts.server.connection();
     this.update({ sandbox: { state: 'settingUp' } });
-    await this.learn('sandbox', setUpWindowsSandbox(connection, mode));
+    await this.track('sandbox', setUpWindowsSandbox(connection, mode));
     return this.facts.sandbox?.state === 'working';
   }
 
-  private follow(server: ServerStatus): void {
+  private onServerStatus(server: ServerStatus): void {
     if (server.state === 'connected') return this.update({ server });
-    this.asking.clear();
-    this.watchingAccount?.dispose();
+    this.pendingChecks.clear();
+    this.accountListener?.dispose();
     clearTimeout(this.slowTimer);
     if (server.state === 'starting')
       this.slowTimer = setTimeout(() => this.update({ slow: true }), SLOW_START_MS);
@@ -145,45 +145,45 @@ export class CodexSetup {
   }
 
   private inspect(connection: Connection): void {
-    void this.learn('config', readConfig(connection));
+    void this.track('config', readConfig(connection));
     this.inspectAccount(connection);
-    this.watchingAccount = onAccountChange(connection, () => this.inspectAccount(connection));
-    void this.learn('sandbox', checkSandbox(connection));
-    const { followed } = this.parts.launcher;
+    this.accountListener = onAccountChange(connection, () => this.inspectAccount(connection));
+    void this.track('sandbox', checkSandbox(connection));
+    const { sourceHome: followed } = this.parts.launcher;
     this.update({ offeredHome: followed?.isOffered && !connection.isShared ? followed.path : undefined });
   }
 
   private inspectAccount(connection: Connection): void {
-    const account = this.seat.readAccount(connection).catch((error: unknown) => {
+    const account = this.accountServer.readAccount(connection).catch((error: unknown) => {
       if (!connection.isOpen) throw error;
       return { error: messageOf(error) };
     });
-    void this.learn('account', account);
+    void this.track('account', account);
     // Which models there are depends on who is signed in.
     void this.refreshModels();
   }
 
-  private async learn<K extends keyof Facts>(fact: K, answer: Promise<Facts[K]>): Promise<void> {
-    this.asking.set(fact, answer);
+  private async track<K extends keyof SetupFacts>(fact: K, answer: Promise<SetupFacts[K]>): Promise<void> {
+    this.pendingChecks.set(fact, answer);
     try {
       const value = await answer;
-      if (this.asking.get(fact) === answer) this.update({ [fact]: value });
+      if (this.pendingChecks.get(fact) === answer) this.update({ [fact]: value });
     } catch (error) {
-      if (this.asking.get(fact) === answer)
+      if (this.pendingChecks.get(fact) === answer)
         this.parts.log.warn(`Could not check ${fact}: ${messageOf(error)}`);
     }
   }
 
-  private note(notice: Notice | undefined): void {
+  private addNotice(notice: CodexNotice | undefined): void {
     if (!notice || this.facts.notices.some(({ text }) => text === notice.text)) return;
     this.parts.log.warn(notice.text);
     if (notice.kind !== 'remark') this.update({ notices: [...this.facts.notices, notice] });
   }
 
-  private update(change: Partial<Facts>): void {
+  private update(change: Partial<SetupFacts>): void {
     this.facts = { ...this.facts, ...change };
-    if (!isStarting(this.facts)) this.settling.splice(0).forEach((resolve) => resolve());
-    const setup = setupOf(this.facts);
+    if (!isStarting(this.facts)) this.settleWaiters.splice(0).forEach((resolve) => resolve());
+    const setup = toSetup(this.facts);
     if (isDeepStrictEqual(setup, this.setup)) return;
     this.setup = setup;
     this.changed.fire(setup);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatTable, parseTable, type Table } from '../../platform/files/toml-table';
-import { replaceFile, targetOf } from '../../platform/files/whole-file';
+import { formatToml, parseToml, type TomlTable } from '../../platform/files/toml-table';
+import { replaceFile, resolveWriteTarget } from '../../platform/files/whole-file';
 
 const HEADER = `# Codex settings for Wheelhouse. After an edit, run "Wheelhouse: Reconnect to Codex".
 # Changes to the config.toml of your own Codex home are merged into this file.
@@ -14,14 +14,14 @@ export function configFile(home: string): string {
 }
 
 /** Returns undefined if the file is missing. Throws a `TomlError` on bad syntax. */
-export function readTable(file: string): Table | undefined {
-  return existsSync(file) ? parseTable(readFileSync(file)) : undefined;
+export function readToml(file: string): TomlTable | undefined {
+  return existsSync(file) ? parseToml(readFileSync(file)) : undefined;
 }
 
 /** Rewriting drops comments, so a file with comments other than ours is first backed up beside it. */
-export function rewriteConfig(home: string, config: Table): void {
+export function rewriteConfig(home: string, config: TomlTable): void {
   const file = configFile(home);
   const old = existsSync(file) ? readFileSync(file, 'utf8') : '';
-  if (/(^|\s)#/.test(old.replace(OUR_COMMENTS, ''))) replaceFile(`${targetOf(file)}.${Date.now()}.bak`, old);
-  replaceFile(file, HEADER + formatTable(config));
+  if (/(^|\s)#/.test(old.replace(OUR_COMMENTS, ''))) replaceFile(`${resolveWriteTarget(file)}.${Date.now()}.bak`, old);
+  replaceFile(file, HEADER + formatToml(config));
 }

@@ -1,26 +1,26 @@
 import { ActiveServer } from '../protocol/active-server';
-import { DatabaseHold } from '../protocol/database-hold';
-import type { Launch } from '../protocol/launch';
-import type { Notice } from '../protocol/notices';
-import { Policies, type PolicyParts } from '../protocol/policies';
-import { Seat } from '../protocol/seat';
-import { Supervisor, type CodexServer, type Link } from '../protocol/server';
-import { accessTo } from '../protocol/server-list';
+import { DatabaseKeepAlive } from '../protocol/database-hold';
+import type { LaunchSpec } from '../protocol/launch';
+import type { CodexNotice } from '../protocol/notices';
+import { PolicyResolver, type PolicyResolverParts } from '../protocol/policies';
+import { AccountServer } from '../protocol/seat';
+import { ServerSupervisor, type CodexServer, type ServerLink } from '../protocol/server';
+import { resolveServerTarget } from '../protocol/server-list';
 import { connectSocket } from '../protocol/socket';
 import { spawnAppServer } from '../protocol/stdio';
 import { DataFolder } from '../../platform/files/data-folder';
 import { isInside } from '../../platform/files/paths';
 import { relinkHome } from '../../platform/files/private-files';
 import { CodexSetup } from './codex-setup';
-import { Launcher, type LauncherOptions } from './launcher';
+import { CodexLauncher, type LauncherOptions } from './launcher';
 import { endpointSetting } from './settings';
-import { SignIn } from './sign-in';
+import { SignInFlow } from './sign-in';
 
 export type { CodexSettings } from './settings';
 
 export interface CodexOptions extends LauncherOptions {
   readonly clientVersion: string;
-  readonly trustedAs?: PolicyParts['trustedAs'];
+  readonly trustedAs?: PolicyResolverParts['trustedAs'];
 }
 
 export interface Codex {
@@ -29,22 +29,22 @@ export interface Codex {
   readonly server: CodexServer;
   readonly setup: CodexSetup;
   /** The default account's server. `signIn` applies to this account. */
-  readonly ordinary: Seat;
+  readonly defaultServer: AccountServer;
   /** Whether we connect to a configured endpoint instead of starting a server. */
   readonly isAttached: boolean;
-  readonly signIn: SignIn;
+  readonly signIn: SignInFlow;
   /** The user's own Codex home, from which the private one is synced. Absent if the user configured a home. */
-  readonly followedHome?: string;
+  readonly sourceHome?: string;
   /** Syncs the home from the user's own. Resolves with notices about what could not be applied. */
-  readonly prepareHome: () => Promise<Notice[]>;
-  readonly policies: Policies;
+  readonly prepareHome: () => Promise<CodexNotice[]>;
+  readonly policies: PolicyResolver;
   /** Finds and verifies the binary, for running Codex without a server. */
-  readonly launch: () => Promise<Launch>;
+  readonly launch: () => Promise<LaunchSpec>;
   /** The version of the managed install that `server` runs. Undefined for any other binary. */
   managedVersion(): string | undefined;
   /** Registers an additional account's server. Call this before its first start. */
-  add(seat: Seat): void;
-  use(seat: Seat): void;
+  add(accountServer: AccountServer): void;
+  use(accountServer: AccountServer): void;
   /** Ends every account's process and starts the active one's, so that all get the same program and settings. */
   restart(): Promise<void>;
   dispose(): Promise<void>;
@@ -53,61 +53,61 @@ export interface Codex {
 /** Nothing is written or spawned before the server's first use. */
 export function createCodex(
   options: CodexOptions,
-  adjust = (launch: Launch) => Promise.resolve(launch),
+  adjust = (launch: LaunchSpec) => Promise.resolve(launch),
 ): Codex {
   const { clientVersion, log, settings } = options;
-  const launcher = new Launcher(options);
+  const launcher = new CodexLauncher(options);
   const { home } = launcher;
-  const launch = (): Promise<Launch> => launcher.prepare().then(adjust);
+  const launch = (): Promise<LaunchSpec> => launcher.prepare().then(adjust);
   const endpoint = endpointSetting(settings(), options.env);
   // The launch is prepared for every start, so that a restart picks up new settings.
-  const open = async (): Promise<Link> =>
+  const open = async (): Promise<ServerLink> =>
     endpoint
-      ? connectSocket(accessTo(DataFolder.serversIn(options.dataFolder), endpoint))
+      ? connectSocket(resolveServerTarget(DataFolder.serversIn(options.dataFolder), endpoint))
       : spawnAppServer(await launch(), log);
-  const followedHome = launcher.followed?.path;
-  const prepareHome = (): Promise<Notice[]> => launcher.prepareHome();
-  const policies = new Policies({ ...options, home, followedHome, prepareHome });
-  const ordinary = new Seat(new Supervisor(open, clientVersion, log), true, policies, log);
-  const server = new ActiveServer(ordinary.server);
-  const signIn = new SignIn(ordinary.server, log, () => relinkHome(home));
+  const sourceHome = launcher.sourceHome?.path;
+  const prepareHome = (): Promise<CodexNotice[]> => launcher.prepareHome();
+  const policies = new PolicyResolver({ ...options, home, sourceHome, prepareHome });
+  const defaultServer = new AccountServer(new ServerSupervisor(open, clientVersion, log), true, policies, log);
+  const server = new ActiveServer(defaultServer.server);
+  const signIn = new SignInFlow(defaultServer.server, log, () => relinkHome(home));
   const remote = settings().remote ?? false;
-  const setup = new CodexSetup({ server, seat: ordinary, launcher, signIn, remote, log });
-  const seats = new Map<Seat, string | undefined>();
-  let active = ordinary;
+  const setup = new CodexSetup({ server, accountServer: defaultServer, launcher, signIn, remote, log });
+  const versions = new Map<AccountServer, string | undefined>();
+  let active = defaultServer;
   const isOurs = !endpoint && isInside(options.dataFolder, home);
-  const databases = process.platform === 'linux' && isOurs ? new DatabaseHold(home) : undefined;
-  function add(seat: Seat): void {
-    seat.server.onOpened(() => databases?.begin());
-    seats.set(seat, undefined);
-    seat.server.onOpened(() => seats.set(seat, endpoint ? undefined : launcher.managedVersion));
+  const databases = process.platform === 'linux' && isOurs ? new DatabaseKeepAlive(home) : undefined;
+  function add(accountServer: AccountServer): void {
+    accountServer.server.onOpened(() => databases?.start());
+    versions.set(accountServer, undefined);
+    accountServer.server.onOpened(() => versions.set(accountServer, endpoint ? undefined : launcher.managedVersion));
   }
-  add(ordinary);
+  add(defaultServer);
   return {
     home,
     server,
     setup,
-    ordinary,
+    defaultServer,
     isAttached: endpoint !== undefined,
     signIn,
-    followedHome,
+    sourceHome,
     prepareHome,
     policies,
     launch,
-    managedVersion: () => seats.get(active),
+    managedVersion: () => versions.get(active),
     add,
-    use(seat) {
-      const left = active.server;
-      active = seat;
-      setup.use(seat);
-      server.use(seat.server);
+    use(accountServer) {
+      const previous = active.server;
+      active = accountServer;
+      setup.use(accountServer);
+      server.use(accountServer.server);
       // Reset a failed server so that its next use retries: no banner offers to reconnect an inactive account.
-      if (left.status.state === 'failed') left.rest();
+      if (previous.status.state === 'failed') previous.stop();
     },
     restart() {
-      for (const seat of seats.keys()) if (seat !== active) seat.server.rest();
+      for (const accountServer of versions.keys()) if (accountServer !== active) accountServer.server.stop();
       return server.reconnect();
     },
-    dispose: () => ordinary.server.dispose().finally(() => databases?.dispose()),
+    dispose: () => defaultServer.server.dispose().finally(() => databases?.dispose()),
   };
 }

@@ -3,16 +3,16 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
-import { storedAt } from '../../platform/files/private-files';
+import { resolvePrivateLink } from '../../platform/files/private-files';
 import { replaceFile } from '../../platform/files/whole-file';
 
 const MANIFEST = '.copied-files.json';
 /** Data format 1 wrote this marker, and then copied the user's files once. */
-const FIRST_COPY_MARK = '.personal-files-answered';
-const FIRST_COPY_MS = 60_000;
+const FORMAT_1_MARKER = '.personal-files-answered';
+const FORMAT_1_COPY_MS = 60_000;
 
 /** A file or folder that is copied as a whole, so that two versions of a skill are never mixed. */
-export interface FollowedEntry {
+export interface SyncedEntry {
   /** Relative to the two homes. */
   readonly from: string;
   readonly to: string;
@@ -20,39 +20,39 @@ export interface FollowedEntry {
   readonly isManaged?: boolean;
 }
 
-interface Copied {
+interface CopyRecord {
   readonly digest: string;
   /** The `statHash` of source and copy when they last matched, which saves reading them again. */
   readonly stamp?: string;
 }
 
 /** Syncs the home's copies with the source, never overwriting an edit. Resolves with the problems found. */
-export async function followFiles(
+export async function syncUserFiles(
   source: string,
   home: string,
-  entries: readonly FollowedEntry[],
+  entries: readonly SyncedEntry[],
 ): Promise<string[]> {
   const before = await readFile(join(home, MANIFEST), 'utf8').catch(() => '[]');
-  const copies = new Map(JSON.parse(before) as [string, Copied][]);
+  const copies = new Map(JSON.parse(before) as [string, CopyRecord][]);
   const problems: string[] = [];
 
   for (const entry of entries) {
     const [from, to] = [join(source, entry.from), join(home, entry.to)];
     try {
       const known = copies.get(entry.to);
-      if (known?.stamp === (await stampOf(from, to))) continue;
-      const [wanted, present] = await Promise.all([digestOf(from), digestOf(to)]);
+      if (known?.stamp === (await statHash(from, to))) continue;
+      const [wanted, present] = await Promise.all([contentHash(from), contentHash(to)]);
       const isEdited = present !== known?.digest && present !== wanted;
       if (entry.isManaged && isEdited && wanted === known?.digest) continue;
-      if (isEdited && present !== undefined && !(await isFirstCopy(home, to))) {
+      if (isEdited && present !== undefined && !(await isFormat1Copy(home, to))) {
         problems.push(`${from} differs from ${to}, which is used. Delete that copy to use yours.`);
         continue;
       }
       if (present !== wanted) await copyWhole(from, to, home);
-      copies.set(entry.to, { digest: wanted ?? '', stamp: await stampOf(from, to) });
+      copies.set(entry.to, { digest: wanted ?? '', stamp: await statHash(from, to) });
       // Data format 1 kept its copy under the source's name.
       const old = join(home, entry.from);
-      if (old !== to && (await isFirstCopy(home, old))) await rm(old);
+      if (old !== to && (await isFormat1Copy(home, old))) await rm(old);
     } catch (error) {
       problems.push(`${from} could not be copied: ${messageOf(error)}`);
     }
@@ -60,8 +60,8 @@ export async function followFiles(
 
   for (const [name, { digest }] of copies) {
     if (entries.some(({ to }) => to === name)) continue;
-    const path = storedAt(join(home, name));
-    if ((await digestOf(path)) === digest) await rm(path, { recursive: true, force: true });
+    const path = resolvePrivateLink(join(home, name));
+    if ((await contentHash(path)) === digest) await rm(path, { recursive: true, force: true });
     copies.delete(name);
   }
   const after = JSON.stringify([...copies]);
@@ -69,11 +69,11 @@ export async function followFiles(
   return problems;
 }
 
-async function isFirstCopy(home: string, path: string): Promise<boolean> {
-  const mark = await stat(join(home, FIRST_COPY_MARK)).catch(() => undefined);
+async function isFormat1Copy(home: string, path: string): Promise<boolean> {
+  const mark = await stat(join(home, FORMAT_1_MARKER)).catch(() => undefined);
   if (!mark || !existsSync(path)) return false;
-  const times = await Promise.all((await filesIn(path)).map((name) => stat(join(path, name))));
-  return times.every(({ mtimeMs }) => mtimeMs >= mark.mtimeMs && mtimeMs < mark.mtimeMs + FIRST_COPY_MS);
+  const times = await Promise.all((await listFiles(path)).map((name) => stat(join(path, name))));
+  return times.every(({ mtimeMs }) => mtimeMs >= mark.mtimeMs && mtimeMs < mark.mtimeMs + FORMAT_1_COPY_MS);
 }
 
 async function copyWhole(from: string, to: string, home: string): Promise<void> {
@@ -88,17 +88,17 @@ async function copyWhole(from: string, to: string, home: string): Promise<void> 
     await rm(to, { recursive: true, force: true });
     await rename(copy, to).catch(async (error: unknown) => {
       // Another window may have been quicker.
-      if ((await digestOf(to)) !== (await digestOf(copy))) throw error;
+      if ((await contentHash(to)) !== (await contentHash(copy))) throw error;
     });
   } finally {
     await rm(staging, { recursive: true, force: true });
   }
 }
 
-async function stampOf(...paths: readonly string[]): Promise<string> {
+async function statHash(...paths: readonly string[]): Promise<string> {
   const hash = createHash('sha256');
   for (const path of paths.filter(existsSync)) {
-    for (const name of await filesIn(path)) {
+    for (const name of await listFiles(path)) {
       const { size, ctimeMs } = await stat(join(path, name));
       hash.update(JSON.stringify([path, name, size, ctimeMs]));
     }
@@ -106,21 +106,21 @@ async function stampOf(...paths: readonly string[]): Promise<string> {
   return hash.digest('hex');
 }
 
-async function digestOf(path: string): Promise<string | undefined> {
+async function contentHash(path: string): Promise<string | undefined> {
   if (!existsSync(path)) return undefined;
   const hash = createHash('sha256');
-  for (const name of await filesIn(path)) hash.update(`${name}\0`).update(await readFile(join(path, name)));
+  for (const name of await listFiles(path)) hash.update(`${name}\0`).update(await readFile(join(path, name)));
   return hash.digest('hex');
 }
 
 /** Sorted relative paths, or [''] for a file. Skips `__pycache__`, so that running a script is not an edit. */
-async function filesIn(path: string): Promise<string[]> {
+async function listFiles(path: string): Promise<string[]> {
   if (!(await stat(path)).isDirectory()) return [''];
   const files: string[] = [];
   for (const name of (await readdir(path)).sort()) {
     // Codex also skips a dangling link.
     if (name === '__pycache__' || !existsSync(join(path, name))) continue;
-    for (const inner of await filesIn(join(path, name))) files.push(join(name, inner));
+    for (const inner of await listFiles(join(path, name))) files.push(join(name, inner));
   }
   return files;
 }

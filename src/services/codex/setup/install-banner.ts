@@ -10,7 +10,7 @@ export type InstallState =
 const FROM_FILE = { label: 'Install from File…', action: 'installCodexFromFile' } as const;
 const CHOOSE = { label: 'Choose Program…', action: 'chooseCodex' } as const;
 
-export const INSTALL_REMEDIES: Banner['actions'] = [
+export const INSTALL_BUTTONS: Banner['actions'] = [
   { label: 'Download and Start', action: 'installCodex' },
   FROM_FILE,
   CHOOSE,
@@ -33,7 +33,7 @@ export function installBanner(install: InstallState | undefined): Banner | undef
     };
   }
   if (install.state === 'paused') {
-    const actions = [{ label: 'Resume', action: 'installCodex' } as const, ...INSTALL_REMEDIES.slice(1)];
+    const actions = [{ label: 'Resume', action: 'installCodex' } as const, ...INSTALL_BUTTONS.slice(1)];
     const detail = 'The partial download is kept, so you can resume it.';
     return { id, severity: 'info', title: 'The download was cancelled', detail, actions };
   }

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { withoutRepositoryVariables } from '../../platform/process/environment';
-import type { Launch } from '../protocol/launch';
-import type { Notice } from '../protocol/notices';
+import type { LaunchSpec } from '../protocol/launch';
+import type { CodexNotice } from '../protocol/notices';
 import { Emitter } from '../../platform/events';
-import { Versions } from './versions';
+import { InstalledVersions } from './versions';
 import type { Log } from '../../platform/log';
 import { relinkHome } from '../../platform/files/private-files';
 import { resolveBinary } from './binary';
 import { checkChosenHome, preparePrivateHome } from './home';
 import { withProxy } from './proxy';
-import { choiceOf, type Choice, type CodexSettings } from './settings';
-import { UserHome } from './user-home';
+import { configuredValue, type ConfiguredValue, type CodexSettings } from './settings';
+import { UserCodexHome } from './user-home';
 
 export interface LauncherOptions {
   readonly dataFolder: string;
@@ -21,43 +21,43 @@ export interface LauncherOptions {
   readonly settings: () => CodexSettings;
 }
 
-export class Launcher {
-  private readonly noticed = new Emitter<Notice>();
-  private readonly chosenHome?: Choice;
+export class CodexLauncher {
+  private readonly noticed = new Emitter<CodexNotice>();
+  private readonly chosenHome?: ConfiguredValue;
 
   readonly onNotice = this.noticed.event;
   readonly home: string;
   /** The user's own Codex home, from which ours is synced. Absent if the user configured a home. */
-  readonly followed?: UserHome;
+  readonly sourceHome?: UserCodexHome;
   /** The version of the last prepared binary, if it was from the managed install. */
   managedVersion?: string;
 
   constructor(private readonly options: LauncherOptions) {
     const { dataFolder, userHome, env, settings } = options;
-    this.chosenHome = choiceOf('home', settings(), env, userHome);
+    this.chosenHome = configuredValue('home', settings(), env, userHome);
     this.home = this.chosenHome?.value ?? join(dataFolder, 'codex-home');
-    if (!this.chosenHome) this.followed = new UserHome(env.CODEX_HOME || join(userHome, '.codex'), this.home);
+    if (!this.chosenHome) this.sourceHome = new UserCodexHome(env.CODEX_HOME || join(userHome, '.codex'), this.home);
   }
 
   /** Throws a `StartError` that says what to change. */
-  async prepare(): Promise<Launch> {
+  async prepare(): Promise<LaunchSpec> {
     const { home } = this;
     const settings = this.options.settings();
     await this.prepareHome();
     const env = this.environment(settings);
     const { dataFolder, userHome, log } = this.options;
-    const choice = choiceOf('path', settings, env, userHome);
-    const binary = await resolveBinary(choice, new Versions(dataFolder), home, env, log);
+    const chosen = configuredValue('path', settings, env, userHome);
+    const binary = await resolveBinary(chosen, new InstalledVersions(dataFolder), home, env, log);
     this.managedVersion = binary.managed;
     log.info(`Starting Codex ${binary.version} from ${binary.path} with the home ${home}`);
     return { binary: binary.path, wrapper: settings.wrapper, home, env };
   }
 
   /** Codex rereads its home for each thread that it loads. Resolves with what could not be applied. */
-  async prepareHome(): Promise<Notice[]> {
+  async prepareHome(): Promise<CodexNotice[]> {
     if (this.chosenHome) await checkChosenHome(this.chosenHome);
     if (this.chosenHome) relinkHome(this.home);
-    const notices = this.followed ? await preparePrivateHome(this.home, this.followed) : [];
+    const notices = this.sourceHome ? await preparePrivateHome(this.home, this.sourceHome) : [];
     for (const notice of notices) this.noticed.fire(notice);
     return notices;
   }

@@ -3,44 +3,44 @@ import { messageOf } from '../../../shared/errors';
 import type { Log } from '../../platform/log';
 import { StartError } from './start-error';
 import { withActive, type InstallRecord } from './record';
-import { DamagedRecordError, type Versions } from './versions';
+import { DamagedRecordError, type InstalledVersions } from './versions';
 
-type Prove = (binary: string) => Promise<unknown>;
+type Verify = (binary: string) => Promise<unknown>;
 
 /** Selects and verifies the managed version to start. A pending update becomes active here, without the network. */
-export async function startManaged(versions: Versions, prove: Prove, log: Log): Promise<string | undefined> {
+export async function selectManagedVersion(versions: InstalledVersions, verify: Verify, log: Log): Promise<string | undefined> {
   const record = readRecord(versions, log);
   if (!record) return undefined;
   const { active, pending } = record;
   // A full disk must not keep Codex from starting.
-  const attempt = (write: () => void): void => {
+  const tryWrite = (write: () => void): void => {
     try {
       write();
     } catch (error) {
       log.warn(`Could not write to ${versions.root}: ${messageOf(error)}`);
     }
   };
-  const take = async (version: string): Promise<string> => {
-    attempt(() => versions.hold(version));
-    await prove(existingBinary(versions, version));
+  const use = async (version: string): Promise<string> => {
+    tryWrite(() => versions.markInUse(version));
+    await verify(existingBinary(versions, version));
     return version;
   };
-  if (!pending) return take(active);
+  if (!pending) return use(active);
 
-  const settle = (change: (now: InstallRecord) => InstallRecord): void =>
-    attempt(() => versions.changeRecord((now) => (now?.pending === pending ? change(now) : undefined)));
+  const resolvePending = (change: (now: InstallRecord) => InstallRecord): void =>
+    tryWrite(() => versions.updateRecord((now) => (now?.pending === pending ? change(now) : undefined)));
   try {
-    await take(pending);
-    settle((now) => withActive(now, pending));
+    await use(pending);
+    resolvePending((now) => withActive(now, pending));
     return pending;
   } catch (error) {
     log.warn(`The update to Codex ${pending} is dropped. ${messageOf(error)}`);
-    settle((now) => ({ ...now, pending: undefined }));
-    return take(active);
+    resolvePending((now) => ({ ...now, pending: undefined }));
+    return use(active);
   }
 }
 
-function readRecord(versions: Versions, log: Log): InstallRecord | undefined {
+function readRecord(versions: InstalledVersions, log: Log): InstallRecord | undefined {
   try {
     return versions.readRecord();
   } catch (error) {
@@ -50,7 +50,7 @@ function readRecord(versions: Versions, log: Log): InstallRecord | undefined {
   }
 }
 
-function existingBinary(versions: Versions, version: string): string {
+function existingBinary(versions: InstalledVersions, version: string): string {
   const binary = versions.binaryOf(version);
   if (existsSync(binary)) return binary;
   const detail = `${binary} is gone. A virus scanner may have removed it. Install Codex again.`;

@@ -11,12 +11,12 @@ export const MAX_ARCHIVE_BYTES = 512 * 1024 ** 2;
 export const MAX_UNPACKED_BYTES = 2 * 1024 ** 3;
 
 /** The platform's name in Codex's release assets, such as `x86_64-unknown-linux-musl`. */
-export function targetOf(platform: string = process.platform, arch: string = process.arch): string {
+export function targetTriple(platform: string = process.platform, arch: string = process.arch): string {
   const [processor, system] = [PROCESSORS[arch], SYSTEMS[platform]];
   if (!processor || !system) throw new Error(`Codex is not built for ${platform} on ${arch}.`);
   return `${processor}-${system}`;
 }
 
 export function archiveName(): string {
-  return `codex-package-${targetOf()}.tar.gz`;
+  return `codex-package-${targetTriple()}.tar.gz`;
 }

@@ -1,11 +1,11 @@
 // Rewrites the configuration of one Codex home, so that it means the same in another.
 
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { realPathOf } from '../../platform/files/paths';
-import { isTable, tableOf, withChanges, type Table } from '../../platform/files/toml-table';
+import { realPathOrSelf } from '../../platform/files/paths';
+import { isTomlTable, asTomlTable, patchToml, type TomlTable } from '../../platform/files/toml-table';
 
 /** These keys set where a home stores its data. Copying them would make the two homes share storage. */
-const STORAGE = [
+const STORAGE_KEYS = [
   'sqlite_home',
   'experimental_thread_store',
   'experimental_thread_store_endpoint',
@@ -15,7 +15,7 @@ const STORAGE = [
 ];
 
 /** Codex resolves these against the folder of the file that holds them. `*` is any key or index. */
-const PATHS = [
+const PATH_KEYS = [
   'model_instructions_file',
   'model_catalog_json',
   'experimental_instructions_file',
@@ -33,51 +33,51 @@ const PATHS = [
 ].map((path) => path.split('.'));
 
 /** For the private home `to`, which has storage of its own and copies of the skills and agents. */
-export function forPrivateHome({ profile, profiles, ...top }: Table, from: string, to: string): Table {
-  const named = tableOf(profiles);
-  const portable = (table: unknown): Table =>
+export function configForPrivateHome({ profile, profiles, ...top }: TomlTable, from: string, to: string): TomlTable {
+  const named = asTomlTable(profiles);
+  const portable = (table: unknown): TomlTable =>
     withAbsolutePaths(
-      Object.fromEntries(Object.entries(tableOf(table)).filter(([key]) => !STORAGE.includes(key))),
+      Object.fromEntries(Object.entries(asTomlTable(table)).filter(([key]) => !STORAGE_KEYS.includes(key))),
       from,
     );
   // Codex no longer starts with `profile` set, so the chosen profile becomes the top level.
-  const config = portable(withChanges(top, {}, tableOf(typeof profile === 'string' && named[profile])));
-  if (isTable(profiles)) config.profiles = mapValues(named, portable);
-  return withHookTrust(withCopies(config, from, to), from, to);
+  const config = portable(patchToml(top, {}, asTomlTable(typeof profile === 'string' && named[profile])));
+  if (isTomlTable(profiles)) config.profiles = mapValues(named, portable);
+  return withHookTrust(withCopiedPaths(config, from, to), from, to);
 }
 
 /** For the home of an additional account, which shares the storage and the folders of `from`. */
-export function forAccountHome(config: Table, from: string, to: string): Table {
+export function configForAccountHome(config: TomlTable, from: string, to: string): TomlTable {
   return withHookTrust(withAbsolutePaths(config, from), from, to);
 }
 
-function withAbsolutePaths(table: Table, from: string): Table {
+function withAbsolutePaths(table: TomlTable, from: string): TomlTable {
   const anchor = (path: string): string =>
     isAbsolute(path) || /^~($|[/\\])/.test(path) ? path : resolve(from, path);
-  return PATHS.reduce<unknown>((value, keys) => rewrite(value, keys, anchor), table) as Table;
+  return PATH_KEYS.reduce<unknown>((value, keys) => rewrite(value, keys, anchor), table) as TomlTable;
 }
 
 /** Points paths at the copies: a skill is disabled by its path, and an agent would otherwise be found twice. */
-function withCopies(config: Table, from: string, to: string): Table {
+function withCopiedPaths(config: TomlTable, from: string, to: string): TomlTable {
   const toCopy = (path: string): string => {
     const inside = relative(from, path);
     const isCopied = isAbsolute(path) && ['skills', 'agents'].includes(inside.split(sep)[0] ?? '');
     return isCopied ? join(to, inside) : path;
   };
   const withSkills = rewrite(config, ['skills', 'config', '*', 'path'], toCopy);
-  return rewrite(withSkills, ['agents', '*', 'config_file'], toCopy) as Table;
+  return rewrite(withSkills, ['agents', '*', 'config_file'], toCopy) as TomlTable;
 }
 
 /** Re-keys hook trust, which Codex stores under the path of the hook's file. The hash does not cover that path. */
-function withHookTrust(config: Table, from: string, to: string): Table {
-  const hooks = tableOf(config.hooks);
-  if (!isTable(hooks.state)) return config;
-  const homes = [from, realPathOf(from)].map((home) => join(home, sep));
+function withHookTrust(config: TomlTable, from: string, to: string): TomlTable {
+  const hooks = asTomlTable(config.hooks);
+  if (!isTomlTable(hooks.state)) return config;
+  const homes = [from, realPathOrSelf(from)].map((home) => join(home, sep));
   const moved = Object.entries(hooks.state).map(([key, state]) => {
     const home = homes.find((each) => key.startsWith(each));
     const rest = key.slice(home?.length);
     const isOwn = home !== undefined && /^(config\.toml|hooks\.json):/.test(rest);
-    return [isOwn ? join(realPathOf(to), sep) + rest : key, state] as const;
+    return [isOwn ? join(realPathOrSelf(to), sep) + rest : key, state] as const;
   });
   return { ...config, hooks: { ...hooks, state: Object.fromEntries(moved) } };
 }
@@ -89,10 +89,10 @@ function rewrite(
 ): unknown {
   if (key === undefined) return typeof value === 'string' ? change(value) : value;
   if (Array.isArray(value)) return key === '*' ? value.map((item) => rewrite(item, rest, change)) : value;
-  if (!isTable(value)) return value;
+  if (!isTomlTable(value)) return value;
   return mapValues(value, (item, name) => (key === '*' || key === name ? rewrite(item, rest, change) : item));
 }
 
-function mapValues(table: Table, change: (value: unknown, key: string) => unknown): Table {
+function mapValues(table: TomlTable, change: (value: unknown, key: string) => unknown): TomlTable {
   return Object.fromEntries(Object.entries(table).map(([key, value]) => [key, change(value, key)]));
 }

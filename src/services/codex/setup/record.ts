@@ -6,21 +6,21 @@ import * as z from 'zod';
 const EARLIER_KEPT = 2;
 
 /** A version names a folder, so it must be exactly what semver would print. */
-export const VERSION = z.string().refine((text) => valid(text) === text, 'is not a version');
+export const VERSION_SCHEMA = z.string().refine((text) => valid(text) === text, 'is not a version');
 
-export const RECORD = z.object({
-  active: VERSION,
+export const INSTALL_RECORD = z.object({
+  active: VERSION_SCHEMA,
   /** Downloaded and verified. It becomes active when Codex next starts. */
-  pending: VERSION.optional(),
-  previous: VERSION.optional(),
+  pending: VERSION_SCHEMA.optional(),
+  previous: VERSION_SCHEMA.optional(),
   pinned: z.boolean().default(false),
   /** The user rolled back from this version, so only a newer one is downloaded automatically. */
-  declined: VERSION.optional(),
+  declined: VERSION_SCHEMA.optional(),
   /** In ms since the epoch. */
   nextCheckAt: z.number().optional(),
 });
 
-export type InstallRecord = z.infer<typeof RECORD>;
+export type InstallRecord = z.infer<typeof INSTALL_RECORD>;
 
 export function nextVersion({ active, pending }: InstallRecord): string {
   return pending ?? active;
@@ -44,7 +44,7 @@ export function wantsUpdate(record: InstallRecord, version: string): boolean {
 }
 
 /** The versions to remove after an install. `installed` must be sorted newest first. */
-export function surplus(
+export function prunable(
   { active, pending, previous }: InstallRecord,
   installed: readonly string[],
 ): string[] {

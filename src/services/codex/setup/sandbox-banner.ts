@@ -1,5 +1,5 @@
 import type { Banner } from '../../../shared/setup';
-import type { Facts } from './facts';
+import type { SetupFacts } from './facts';
 
 const GUIDE = { label: 'Sandbox Guide', action: 'openSandboxGuide' } as const;
 const SET_UP = { label: 'Set Up Sandbox…', action: 'setUpSandbox' } as const;
@@ -7,7 +7,7 @@ const CHECK_AGAIN = { label: 'Check Again', action: 'reconnect' } as const;
 const DISMISS = { label: 'Dismiss', action: 'dismissWarnings' } as const;
 const MEANWHILE = 'Until then, commands fail or need your approval to run outside it.';
 
-export function sandboxBanner({ sandbox, platform }: Facts): Banner | undefined {
+export function sandboxBanner({ sandbox, platform }: SetupFacts): Banner | undefined {
   if (!sandbox) return undefined;
   const warning = { id: 'sandbox', severity: 'warning', actions: [SET_UP, GUIDE, DISMISS] } as const;
   switch (sandbox.state) {

@@ -19,7 +19,7 @@ export interface CodexSettings {
 }
 
 /** A path or URL that the user configured, with its setting or variable, so that an error can say what to fix. */
-export interface Choice {
+export interface ConfiguredValue {
   readonly value: string;
   readonly origin: string;
 }
@@ -31,12 +31,12 @@ const VARIABLES = {
 } as const;
 
 /** The setting wins over the variable. */
-export function choiceOf(
+export function configuredValue(
   name: keyof typeof VARIABLES,
   settings: CodexSettings,
   env: NodeJS.ProcessEnv,
   userHome: string,
-): Choice | undefined {
+): ConfiguredValue | undefined {
   const setting = settings[name]?.trim();
   if (setting) return { value: expand(setting, userHome), origin: `the setting wheelhouse.codex.${name}` };
   const variable = env[VARIABLES[name]]?.trim();

@@ -1,5 +1,5 @@
 import type { Banner } from '../../../shared/setup';
-import type { Facts } from './facts';
+import type { SetupFacts } from './facts';
 
 const BROWSER = { label: 'Sign In with ChatGPT', action: 'signInWithBrowser' } as const;
 const DEVICE_CODE = { label: 'Use a Device Code', action: 'signInWithDeviceCode' } as const;
@@ -9,10 +9,10 @@ const PROVIDER = { label: 'Use a Provider…', action: 'addAccount' } as const;
 const OPEN_PAGE = { label: 'Open Sign-In Page', action: 'openSignInPage' } as const;
 const CANCEL = { label: 'Cancel', action: 'cancelSignIn' } as const;
 
-export function signInBanner({ signIn, account, remote }: Facts): Banner | undefined {
+export function signInBanner({ signIn, account, remote }: SetupFacts): Banner | undefined {
   const id = 'signIn';
   // The browser redirects to a port on its own machine, which in a remote window is not where Codex runs.
-  const ways = remote
+  const methods = remote
     ? [{ ...DEVICE_CODE, label: BROWSER.label }, API_KEY, MORE]
     : [BROWSER, DEVICE_CODE, API_KEY];
   const needed = account !== undefined && 'needsSignIn' in account && account.needsSignIn;
@@ -21,11 +21,11 @@ export function signInBanner({ signIn, account, remote }: Facts): Banner | undef
     return { id, severity: 'progress', title: 'Signing in…', actions: [CANCEL] };
   if (signIn.state === 'waiting') return { id, severity: 'progress', ...waiting(signIn.url, signIn.code) };
   if (signIn.state === 'failed') {
-    const actions = needed ? ways : [...ways, CANCEL];
+    const actions = needed ? methods : [...methods, CANCEL];
     return { id, severity: 'error', title: 'The sign-in did not work', code: signIn.reason, actions };
   }
-  if (account && 'obstacle' in account) {
-    const { title, detail, takesKey } = account.obstacle;
+  if (account && 'unavailable' in account) {
+    const { title, detail, takesKey } = account.unavailable;
     const actions = [
       { label: takesKey ? 'Set Key…' : 'Sign In…', action: 'signInToActiveAccount' },
       { label: 'Switch Account…', action: 'chooseAccount' },
@@ -42,7 +42,7 @@ export function signInBanner({ signIn, account, remote }: Facts): Banner | undef
   }
   if (!needed) return undefined;
   const detail = 'Use your ChatGPT plan, or an OpenAI API key that is billed by use.';
-  return { id, severity: 'info', title: 'Sign in to Codex', detail, actions: [...ways, PROVIDER] };
+  return { id, severity: 'info', title: 'Sign in to Codex', detail, actions: [...methods, PROVIDER] };
 }
 
 function waiting(url: string, code?: string): Omit<Banner, 'id' | 'severity'> {

@@ -11,7 +11,7 @@ export type SignInState =
   | { readonly state: 'failed'; readonly reason: string };
 
 /** Runs one sign-in at a time: a new one replaces the pending one. Codex performs it and stores the login. */
-export class SignIn {
+export class SignInFlow {
   private readonly changed = new Emitter<SignInState>();
   private state: SignInState = { state: 'idle' };
   private pending?: PendingLogin;
@@ -31,7 +31,7 @@ export class SignIn {
     return this.state;
   }
 
-  get isUnderWay(): boolean {
+  get isInProgress(): boolean {
     return this.state.state === 'starting' || this.state.state === 'waiting';
   }
 

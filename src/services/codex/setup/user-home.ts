@@ -3,18 +3,18 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { TomlError } from 'smol-toml';
 import { messageOf } from '../../../shared/errors';
-import type { Notice } from '../protocol/notices';
-import { Serial } from '../../platform/serial';
-import { formatTable, tableOf, type Table } from '../../platform/files/toml-table';
-import { createOnce } from '../../platform/files/whole-file';
-import { configFile, readTable } from './config-file';
-import { followConfig } from './follow-config';
-import { followFiles, type FollowedEntry } from './follow-files';
-import { forPrivateHome } from './preferences';
+import type { CodexNotice } from '../protocol/notices';
+import { SerialQueue } from '../../platform/serial';
+import { formatToml, asTomlTable, type TomlTable } from '../../platform/files/toml-table';
+import { createFileIfAbsent } from '../../platform/files/whole-file';
+import { configFile, readToml } from './config-file';
+import { mergeUserConfig } from './follow-config';
+import { syncUserFiles, type SyncedEntry } from './follow-files';
+import { configForPrivateHome } from './preferences';
 
-export const SET_UP_FILES = ['.env', 'hooks.json', 'AGENTS.md', 'AGENTS.override.md'];
-export const SET_UP_FOLDERS = ['agents', 'hooks', 'prompts'];
-export const MCP_LOGINS = '.credentials.json';
+export const SETUP_FILES = ['.env', 'hooks.json', 'AGENTS.md', 'AGENTS.override.md'];
+export const SETUP_FOLDERS = ['agents', 'hooks', 'prompts'];
+export const MCP_LOGINS_FILE = '.credentials.json';
 
 const NO_LOGINS = '{}';
 const DECLINED = '.own-home-declined';
@@ -22,8 +22,8 @@ const DECLINED = '.own-home-declined';
 const PATH_IN_HOME = /CODEX_HOME(?::-[^}]*)?[}%"\\]*[/\\]+([\w-][\w.-]*)/g;
 
 /** The user's own Codex home. We sync the private home from it, and never write to it. */
-export class UserHome {
-  private readonly serial = new Serial();
+export class UserCodexHome {
+  private readonly queue = new SerialQueue();
 
   constructor(
     readonly path: string,
@@ -44,25 +44,25 @@ export class UserHome {
   }
 
   /** Updates the private home. Resolves with notices about what could not be synced. */
-  follow(): Promise<Notice[]> {
-    return this.serial.run(async () => {
+  sync(): Promise<CodexNotice[]> {
+    return this.queue.run(async () => {
       const { path, privateHome } = this;
-      let config: Table;
+      let config: TomlTable;
       try {
-        config = readTable(configFile(path)) ?? {};
+        config = readToml(configFile(path)) ?? {};
       } catch (error) {
         return [unreadable(configFile(path), error)];
       }
       // Create it now: the sandbox can deny only an existing file. It cannot be a link, which Codex would refuse.
-      const mcpLogins = join(privateHome, MCP_LOGINS);
-      if (!existsSync(mcpLogins)) createOnce(mcpLogins, NO_LOGINS);
-      const overridden = followConfig(privateHome, path, forPrivateHome(config, path, privateHome));
-      const problems = await followFiles(path, privateHome, this.entries(config));
+      const mcpLogins = join(privateHome, MCP_LOGINS_FILE);
+      if (!existsSync(mcpLogins)) createFileIfAbsent(mcpLogins, NO_LOGINS);
+      const overridden = mergeUserConfig(privateHome, path, configForPrivateHome(config, path, privateHome));
+      const problems = await syncUserFiles(path, privateHome, this.entries(config));
       if (overridden.length > 0)
         problems.unshift(
           `${configFile(privateHome)} overrides these in ${configFile(path)}: ${overridden.join(', ')}`,
         );
-      if (existsSync(join(path, MCP_LOGINS)) && readFileSync(mcpLogins, 'utf8') === NO_LOGINS)
+      if (existsSync(join(path, MCP_LOGINS_FILE)) && readFileSync(mcpLogins, 'utf8') === NO_LOGINS)
         problems.push(
           `The sign-ins to MCP servers in ${path} cannot be shared. Sign in again in the Plugins view.`,
         );
@@ -70,14 +70,14 @@ export class UserHome {
     });
   }
 
-  private entries(config: Table): FollowedEntry[] {
-    const same = (from: string): FollowedEntry => ({ from, to: from });
-    const plugins = Object.keys(tableOf(config.plugins)).flatMap((id) => {
+  private entries(config: TomlTable): SyncedEntry[] {
+    const same = (from: string): SyncedEntry => ({ from, to: from });
+    const plugins = Object.keys(asTomlTable(config.plugins)).flatMap((id) => {
       const [, name, marketplace] = /^([\w-][\w.-]*)@([\w-][\w.-]*)$/.exec(id) ?? [];
       return name ? `plugins/cache/${marketplace}/${name}` : [];
     });
     return [
-      ...[...new Set([...SET_UP_FILES, ...SET_UP_FOLDERS, ...namedByHooks(this.path, config)])].map(same),
+      ...[...new Set([...SETUP_FILES, ...SETUP_FOLDERS, ...filesUsedByHooks(this.path, config)])].map(same),
       // Codex appends to `default.rules`, so the copies of the user's rules need different names.
       ...this.namesIn('rules').map((name) => ({ from: `rules/${name}`, to: `rules/own-home.${name}` })),
       ...[...this.namesIn('skills').map((name) => `skills/${name}`), ...plugins].map((from) => ({
@@ -95,16 +95,16 @@ export class UserHome {
 }
 
 /** The entries that hooks refer to through `CODEX_HOME`. They must be synced: a missing script blocks nothing. */
-export function namedByHooks(home: string, { hooks }: Table): string[] {
+export function filesUsedByHooks(home: string, { hooks }: TomlTable): string[] {
   const file = join(home, 'hooks.json');
-  const text = formatTable({ hooks }) + (existsSync(file) ? readFileSync(file, 'utf8') : '');
+  const text = formatToml({ hooks }) + (existsSync(file) ? readFileSync(file, 'utf8') : '');
   return [...text.matchAll(PATH_IN_HOME)]
     .flatMap(([, name]) => name ?? [])
     .filter((name) => !/^(auth\.json|config\.toml|sessions|logs?|tmp|skills|rules|plugins)$/.test(name));
 }
 
 /** Reports a broken configuration. Codex itself refuses to work with one, since its safeguards are unknown. */
-function unreadable(path: string, error: unknown): Notice {
+function unreadable(path: string, error: unknown): CodexNotice {
   // The lines after the first quote the file, which may hold a token.
   const [reason] = messageOf(error).split('\n');
   const at = error instanceof TomlError ? { line: error.line, column: error.column } : undefined;

@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import newestFirst from 'semver/functions/rcompare';
-import { isRunning } from '../../platform/process/is-running';
+import { isProcessRunning } from '../../platform/process/is-running';
 import { replaceFile } from '../../platform/files/whole-file';
-import { RECORD, VERSION, type InstallRecord } from './record';
+import { INSTALL_RECORD, VERSION_SCHEMA, type InstallRecord } from './record';
 
 export const ENTRYPOINT = process.platform === 'win32' ? 'bin/codex.exe' : 'bin/codex';
 
@@ -17,7 +17,7 @@ export class DamagedRecordError extends Error {
 }
 
 /** The managed install on disk. A version's folder is added and removed by a rename, so it is never incomplete. */
-export class Versions {
+export class InstalledVersions {
   readonly root: string;
 
   constructor(dataFolder: string) {
@@ -35,7 +35,7 @@ export class Versions {
   /** Newest first. */
   list(): string[] {
     return this.namesIn('versions')
-      .filter((name) => VERSION.safeParse(name).success)
+      .filter((name) => VERSION_SCHEMA.safeParse(name).success)
       .sort(newestFirst);
   }
 
@@ -44,13 +44,13 @@ export class Versions {
     if (!existsSync(this.recordFile)) return undefined;
     const text = new TextDecoder().decode(readFileSync(this.recordFile));
     try {
-      return RECORD.parse(JSON.parse(text));
+      return INSTALL_RECORD.parse(JSON.parse(text));
     } catch (error) {
       throw new DamagedRecordError(this.recordFile, error);
     }
   }
 
-  readRecordIfSound(): InstallRecord | undefined {
+  readRecordIfValid(): InstallRecord | undefined {
     try {
       return this.readRecord();
     } catch (error) {
@@ -60,26 +60,26 @@ export class Versions {
   }
 
   /** Synchronous, to keep the gap between the read and the write as short as possible. */
-  changeRecord(change: (record: InstallRecord | undefined) => InstallRecord | undefined): void {
-    const record = change(this.readRecordIfSound());
+  updateRecord(change: (record: InstallRecord | undefined) => InstallRecord | undefined): void {
+    const record = change(this.readRecordIfValid());
     if (record) replaceFile(this.recordFile, `${JSON.stringify(record, undefined, 2)}\n`);
   }
 
   /** Keeps a version from being pruned for as long as this process lives. */
-  hold(version: string): void {
+  markInUse(version: string): void {
     mkdirSync(join(this.root, 'in-use'), { recursive: true });
     writeFileSync(join(this.root, 'in-use', `${process.pid}@${version}`), '');
   }
 
   async isInUse(version: string): Promise<boolean> {
-    return this.held().includes(version) || isExecuting(this.binaryOf(version));
+    return this.markedInUse().includes(version) || isExecuting(this.binaryOf(version));
   }
 
   /** Also removes the markers of processes that have ended. */
-  private held(): string[] {
+  private markedInUse(): string[] {
     return this.namesIn('in-use').flatMap((name) => {
       const [pid, version] = name.split('@');
-      if (version && isRunning(Number(pid))) return version;
+      if (version && isProcessRunning(Number(pid))) return version;
       rmSync(join(this.root, 'in-use', name), { force: true });
       return [];
     });

@@ -2,17 +2,17 @@ import { createHash } from 'node:crypto';
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
-import type { Secrets } from '../../platform/secrets';
+import type { SecretMasker } from '../../platform/secrets';
 
 /** A log keeps this much of the beginning and of the end of very long output. */
 const HEAD_CHARS = 16 * 1024 * 1024;
 const TAIL_CHARS = 256 * 1024;
 const NAME_CHARS = 60;
 /** A partial line is buffered, since it may end inside a secret. Of a very long line, only this much is. */
-const WAITING_CHARS = 16 * 1024;
+const BUFFERED_CHARS = 16 * 1024;
 
 /** Adds a hash if the id had to be changed: ids are free text, and some file systems ignore letter case. */
-export function logPathOf(logFolder: string, checkId: string): string {
+export function checkLogPath(logFolder: string, checkId: string): string {
   const name = checkId
     .toLowerCase()
     .replace(/[^\w-]+/g, '-')
@@ -27,38 +27,38 @@ export class CheckLog {
   private written = 0;
   private overflow = 0;
   private tail = '';
-  private unfinished = '';
+  private partialLine = '';
   /** Why the log is incomplete, such as a full disk. */
   failure?: string;
 
   constructor(
     readonly path: string,
-    private readonly secrets: Secrets,
+    private readonly secrets: SecretMasker,
     private readonly onText?: (text: string) => void,
   ) {
     this.file = openSync(path, 'w', 0o600);
   }
 
   add(output: string): void {
-    const text = this.unfinished + output;
-    const whole = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
-    this.keep(this.secrets.mask(text.slice(0, whole)));
-    this.unfinished = text.slice(whole);
-    if (this.unfinished.length < 2 * WAITING_CHARS) return;
-    const long = this.secrets.mask(this.unfinished);
-    this.keep(long.slice(0, -WAITING_CHARS));
-    this.unfinished = long.slice(-WAITING_CHARS);
+    const text = this.partialLine + output;
+    const linesEnd = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
+    this.append(this.secrets.mask(text.slice(0, linesEnd)));
+    this.partialLine = text.slice(linesEnd);
+    if (this.partialLine.length < 2 * BUFFERED_CHARS) return;
+    const long = this.secrets.mask(this.partialLine);
+    this.append(long.slice(0, -BUFFERED_CHARS));
+    this.partialLine = long.slice(-BUFFERED_CHARS);
   }
 
   close(): void {
-    this.keep(this.secrets.mask(this.unfinished));
+    this.append(this.secrets.mask(this.partialLine));
     const dropped = this.overflow - this.tail.length;
     if (dropped > 0) this.write(`\n[${dropped} characters of output are left out here]\n`);
     if (this.tail) this.write(this.tail);
     closeSync(this.file);
   }
 
-  private keep(text: string): void {
+  private append(text: string): void {
     if (text === '') return;
     if (this.written < HEAD_CHARS) return this.write(text);
     this.overflow += text.length;

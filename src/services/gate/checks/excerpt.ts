@@ -4,37 +4,37 @@ import type { TestResult } from '../../../shared/gate';
 const MAX_EXCERPT_CHARS = 8000;
 const LINE_CHARS = 400;
 /** A short line counts as this long, so that an excerpt is also short on a screen. */
-const LEAST_LINE_CHARS = 30;
+const MIN_LINE_COST = 30;
 const SEARCHED_LINES = 100_000;
 const SEARCHED_END_CHARS = 100_000;
 const TAIL_SHARE = 0.35;
 const LINES_BEFORE = 2;
 const LINES_AFTER = 12;
-const NAMED_TESTS = 10;
+const MAX_TESTS = 10;
 const GAP = '[…]';
 
-const TROUBLE =
+const ERROR_LINE =
   /error\b|\bfail(ed|ure|ing|s)?\b|^\s*not ok\b|\bpanic|exception\b|traceback|\bfatal\b|[✖✗✕×●]/i;
 /** Excludes lines about passing tests, whose names may well contain "error". */
-export const SUCCESS = /^\s*(ok\b|[✔✓√]|PASS\b|--- PASS|=== RUN|# Subtest)|(\.\.\. ok|\bPASSED\b.*)$/;
+export const SUCCESS_LINE = /^\s*(ok\b|[✔✓√]|PASS\b|--- PASS|=== RUN|# Subtest)|(\.\.\. ok|\bPASSED\b.*)$/;
 const RUNTIME_FRAME = /^\s*(at )?.*[( ]node:[\w/]+:\d+:\d+\)?$/;
 
 /** The names of the failed tests, the first error lines with their context, and the end of the output. */
-export function excerptOf(output: string, failed: readonly TestResult[]): string {
-  const names = failed.slice(0, NAMED_TESTS).map(({ name, message }) => {
+export function errorExcerpt(output: string, failed: readonly TestResult[]): string {
+  const names = failed.slice(0, MAX_TESTS).map(({ name, message }) => {
     return ['Failed', name, ...(message?.split('\n', 1) ?? [])].join(': ').slice(0, LINE_CHARS);
   });
-  if (failed.length > NAMED_TESTS) names.push(`…and ${failed.length - NAMED_TESTS} more failed tests`);
+  if (failed.length > MAX_TESTS) names.push(`…and ${failed.length - MAX_TESTS} more failed tests`);
   const heading = names.length > 0 ? `${names.join('\n')}\n\n` : '';
-  const lines = linesOf(output.trimEnd()).map(asShown);
-  const relevant = select(
+  const lines = searchedLines(output.trimEnd()).map(cleanLine);
+  const relevant = selectLines(
     lines.filter((line) => !RUNTIME_FRAME.test(line)),
     MAX_EXCERPT_CHARS - heading.length,
   );
   return `${heading}${relevant}`.slice(0, MAX_EXCERPT_CHARS).trimEnd();
 }
 
-function linesOf(output: string): string[] {
+function searchedLines(output: string): string[] {
   const first = output.split('\n', SEARCHED_LINES);
   const rest = output.slice(first.reduce((length, line) => length + line.length + 1, 0));
   if (rest === '') return first;
@@ -43,21 +43,21 @@ function linesOf(output: string): string[] {
 }
 
 /** Removes colours, and the text that a progress bar has overwritten. */
-function asShown(raw: string): string {
+function cleanLine(raw: string): string {
   const whole = raw.trimEnd();
   const last = whole.slice(whole.lastIndexOf('\r') + 1);
   const line = stripVTControlCharacters(last.slice(0, 4 * LINE_CHARS)).replace(/[^\P{Cc}\t]/gu, '');
   return line.length > LINE_CHARS ? `${line.slice(0, LINE_CHARS)}…` : line;
 }
 
-function select(lines: readonly string[], budget: number): string {
+function selectLines(lines: readonly string[], budget: number): string {
   const kept = new Set<number>();
   let used = 0;
   const keep = (index: number, limit: number): boolean => {
     const line = lines[index];
     if (line === undefined || kept.has(index)) return true;
     const opensGap = !kept.has(index - 1) && !kept.has(index + 1);
-    const cost = Math.max(line.length, LEAST_LINE_CHARS) + 1 + (opensGap ? GAP.length + 1 : 0);
+    const cost = Math.max(line.length, MIN_LINE_COST) + 1 + (opensGap ? GAP.length + 1 : 0);
     if (used + cost > limit) return false;
     used += cost;
     kept.add(index);
@@ -73,7 +73,7 @@ function select(lines: readonly string[], budget: number): string {
   };
 
   keepEnd(budget * TAIL_SHARE);
-  lines.every((line, index) => !TROUBLE.test(line) || SUCCESS.test(line) || keepAround(index));
+  lines.every((line, index) => !ERROR_LINE.test(line) || SUCCESS_LINE.test(line) || keepAround(index));
   keepEnd(budget);
   return [...kept]
     .sort((a, b) => a - b)

@@ -1,3 +1,3 @@
 export { runChecks, type RunChecksOptions } from './run-checks';
-export { standaloneSandbox, type Sandbox } from './sandbox';
+export { standaloneSandbox, type CheckSandbox } from './sandbox';
 export { trySandbox } from './sandbox-trial';

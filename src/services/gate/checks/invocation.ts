@@ -15,19 +15,19 @@ export function localPath(base: string, path: string): string {
   return resolve(base, path);
 }
 
-export function workdirOf(root: string, { workdir }: Check): string {
+export function requireWorkdir(root: string, { workdir }: Check): string {
   const folder = localPath(root, workdir);
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
   throw new Error(`the working folder ${folder} does not exist`);
 }
 
-export function invocationOf(check: Check, cwd: string, inherited: NodeJS.ProcessEnv): Invocation {
+export function checkInvocation(check: Check, cwd: string, inherited: NodeJS.ProcessEnv): Invocation {
   const own = new Set(Object.keys(check.env).map(variableKey));
   const kept = Object.entries(withoutHostVariables(inherited)).filter(
     ([name]) => !own.has(variableKey(name)),
   );
   return {
-    command: check.command.map((word) => portable(word, cwd)),
+    command: check.command.map((word) => portableArgument(word, cwd)),
     cwd,
     env: { ...Object.fromEntries(kept), PWD: cwd, ...check.env },
   };
@@ -38,12 +38,12 @@ function variableKey(name: string): string {
 }
 
 /** Turns backslashes into slashes, but only if that makes the argument name an existing file. */
-function portable(word: string, cwd: string): string {
+function portableArgument(word: string, cwd: string): string {
   if (!BACKSLASH_PATH.test(word) || existsSync(resolve(cwd, word))) return word;
   const path = word.replaceAll('\\', '/');
   return existsSync(resolve(cwd, path)) ? path : word;
 }
 
-export function homeOf(env: NodeJS.ProcessEnv): string {
+export function homeFolder(env: NodeJS.ProcessEnv): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }

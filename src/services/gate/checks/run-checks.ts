@@ -1,11 +1,11 @@
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { CheckResult } from '../../../shared/gate';
-import { Watchdog } from '../../platform/process/watchdog';
-import { Secrets, variablesIn } from '../../platform/secrets';
+import { ProcessWatchdog } from '../../platform/process/watchdog';
+import { SecretMasker, readEnvFiles } from '../../platform/secrets';
 import type { Check } from '../profile-types';
-import { runCheck, skipCheck, type CheckSurroundings } from './run-check';
-import type { Sandbox } from './sandbox';
+import { runCheck, skipCheck, type CheckContext } from './run-check';
+import type { CheckSandbox } from './sandbox';
 import { runInOrder } from './schedule';
 
 export interface RunChecksOptions {
@@ -16,9 +16,9 @@ export interface RunChecksOptions {
   readonly logFolder: string;
   readonly env: NodeJS.ProcessEnv;
   /** Called at most once, and only for a check that may need the sandbox. */
-  readonly sandbox?: () => Promise<Sandbox>;
+  readonly sandbox?: () => Promise<CheckSandbox>;
   /** The checks belong to a run with an agent, so they get its rights unless they opt out. */
-  readonly agentWorks?: boolean;
+  readonly hasAgent?: boolean;
   /** More environments whose secrets are masked in the output. */
   readonly secretsIn?: readonly NodeJS.ProcessEnv[];
   /** Aborting ends the running checks. They and the remaining ones come back as `skipped`. */
@@ -33,32 +33,32 @@ export interface RunChecksOptions {
 export async function runChecks(options: RunChecksOptions): Promise<CheckResult[]> {
   const { checks, logFolder, sandbox, signal, onStart, onResult } = options;
   await mkdir(logFolder, { recursive: true, mode: 0o700 });
-  const watchdog = new Watchdog();
-  let prepared: Promise<Sandbox> | undefined;
+  const watchdog = new ProcessWatchdog();
+  let prepared: Promise<CheckSandbox> | undefined;
   // Mask the values in these folders' `.env` files too, since many projects load them in their tests.
   const folders = new Set([options.root, ...checks.map(({ workdir }) => resolve(options.root, workdir))]);
-  const surroundings: CheckSurroundings = {
+  const context: CheckContext = {
     ...options,
     watchdog,
     sandbox: sandbox && (() => (prepared ??= sandbox())),
-    secrets: new Secrets(
+    secrets: new SecretMasker(
       options.env,
-      ...[...folders].flatMap(variablesIn),
+      ...[...folders].flatMap(readEnvFiles),
       ...checks.map(({ env }) => env),
       ...(options.secretsIn ?? []),
     ),
   };
 
-  const settle = async (check: Check, before: readonly CheckResult[]): Promise<CheckResult> => {
+  const runOrSkip = async (check: Check, before: readonly CheckResult[]): Promise<CheckResult> => {
     if (signal?.aborted) return skipCheck(check, logFolder, 'cancelled');
     const unmet = before.find(({ status }) => status !== 'pass');
     if (unmet) return skipCheck(check, logFolder, `needs "${unmet.checkId}", which did not pass`);
     onStart?.(check);
-    return runCheck(check, surroundings);
+    return runCheck(check, context);
   };
   try {
     return await runInOrder<Check, CheckResult>(checks, async (check, before) => {
-      const result = await settle(check, before);
+      const result = await runOrSkip(check, before);
       onResult?.(result, check);
       return result;
     });

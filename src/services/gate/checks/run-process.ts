@@ -1,35 +1,35 @@
 import { randomBytes } from 'node:crypto';
 import { startCommand } from '../../platform/process/programs';
-import { whyNotStarted } from '../../platform/process/start-failure';
-import { endStrays } from '../../platform/process/strays';
-import type { Watchdog } from '../../platform/process/watchdog';
+import { startFailureText } from '../../platform/process/start-failure';
+import { killOrphans } from '../../platform/process/strays';
+import type { ProcessWatchdog } from '../../platform/process/watchdog';
 import type { Invocation } from '../../codex/protocol/sandbox-command';
 
-const END_GRACE_MS = 2000;
+const KILL_GRACE_MS = 2000;
 /** How long a process that the check left behind may keep the output open after the check's exit. */
 const OUTPUT_GRACE_MS = 1000;
 
 export interface ProcessOptions extends Invocation {
   readonly timeoutSec: number;
   readonly signal?: AbortSignal;
-  readonly watchdog: Watchdog;
+  readonly watchdog: ProcessWatchdog;
   readonly onOutput: (text: string) => void;
 }
 
-export interface Ending {
+export interface ProcessResult {
   readonly kind: 'exited' | 'failed' | 'cancelled';
   readonly summary: string;
   readonly exitCode?: number;
 }
 
 /** Resolves when the process and its descendants have ended. A detached daemon survives only a normal exit. */
-export async function runProcess(options: ProcessOptions): Promise<Ending> {
+export async function runProcess(options: ProcessOptions): Promise<ProcessResult> {
   const { command, cwd, timeoutSec, signal, watchdog, onOutput } = options;
   const [program = '', ...args] = command;
-  const mark = `WHEELHOUSE_CHECK_${randomBytes(8).toString('hex').toUpperCase()}`;
+  const marker = `WHEELHOUSE_CHECK_${randomBytes(8).toString('hex').toUpperCase()}`;
   const child = startCommand(program, args, {
     cwd,
-    env: { ...options.env, [mark]: '1' },
+    env: { ...options.env, [marker]: '1' },
     extendEnv: false,
     stdin: 'ignore',
     buffer: false,
@@ -37,22 +37,22 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
     timeout: Math.ceil(timeoutSec * 1000),
     cancelSignal: signal,
     killDescendants: true,
-    forceKillAfterDelay: END_GRACE_MS,
+    forceKillAfterDelay: KILL_GRACE_MS,
   });
-  if (child.pid === undefined) return { kind: 'failed', summary: whyNotStarted(program, await child) };
+  if (child.pid === undefined) return { kind: 'failed', summary: startFailureText(program, await child) };
 
   const unwatch = watchdog.watch(child.pid);
   const streams = [child.stdout, child.stderr];
   for (const stream of streams) stream.setEncoding('utf8').on('data', onOutput);
-  let heldOpen: NodeJS.Timeout | undefined;
+  let outputTimer: NodeJS.Timeout | undefined;
   child.nodeChildProcess.once('exit', () => {
     child.kill('SIGKILL');
-    const letGo = (): void => streams.forEach((stream) => stream.destroy());
-    heldOpen = setTimeout(() => void endStrays(mark).then(letGo), OUTPUT_GRACE_MS);
+    const closeStreams = (): void => streams.forEach((stream) => stream.destroy());
+    outputTimer = setTimeout(() => void killOrphans(marker).then(closeStreams), OUTPUT_GRACE_MS);
   });
   const { timedOut, isCanceled, exitCode, signal: endedBy } = await child;
-  clearTimeout(heldOpen);
-  if (timedOut || isCanceled) await endStrays(mark);
+  clearTimeout(outputTimer);
+  if (timedOut || isCanceled) await killOrphans(marker);
   unwatch();
 
   if (isCanceled) return { kind: 'cancelled', summary: 'cancelled' };

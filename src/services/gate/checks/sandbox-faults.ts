@@ -4,8 +4,8 @@ import { createServer } from 'node:net';
 import { dirname, isAbsolute } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { isInside, pathWithin } from '../../platform/files/paths';
-import type { Grants } from '../profile-types';
-import { SUCCESS } from './excerpt';
+import type { SandboxGrants } from '../profile-types';
+import { SUCCESS_LINE } from './excerpt';
 
 const MAX_LINES = 20_000;
 const MAX_LINE_CHARS = 1000;
@@ -36,42 +36,42 @@ export interface SandboxFault {
   /** Such as "write to ~/.cache/tool". */
   readonly needs: string;
   /** The value for the check's `sandbox`. */
-  readonly setting: Partial<Grants> | false;
+  readonly setting: Partial<SandboxGrants> | false;
 }
 
-export interface Confined {
+export interface SandboxedCheck {
   readonly root: string;
   readonly home: string;
-  readonly grants?: Grants;
+  readonly grants?: SandboxGrants;
   readonly withheld: readonly string[];
 }
 
 export async function findSandboxFault(
   output: string,
-  { root, home, grants, withheld }: Confined,
+  { root, home, grants, withheld }: SandboxedCheck,
 ): Promise<SandboxFault | undefined> {
   const lines = output
     .split('\n', MAX_LINES)
     .map((line) => stripVTControlCharacters(line.slice(0, MAX_LINE_CHARS)))
-    .filter((line) => !SUCCESS.test(line));
-  const upTo = (sign: RegExp): string[][] =>
+    .filter((line) => !SUCCESS_LINE.test(line));
+  const linesUpTo = (pattern: RegExp): string[][] =>
     lines.flatMap((line, at) =>
-      sign.test(line) ? [lines.slice(Math.max(0, at - LINES_BEFORE), at + 1)] : [],
+      pattern.test(line) ? [lines.slice(Math.max(0, at - LINES_BEFORE), at + 1)] : [],
     );
 
-  const isOutside = (near: readonly string[]): boolean => /^[~/]/.test(folderIn(near, root, home) ?? '');
-  const denials = [...upTo(CANNOT_WRITE), ...upTo(CANNOT_MAKE_FOLDER).filter(isOutside)];
-  const named = distinct(denials.flatMap((near) => folderIn(near, root, home) ?? []));
+  const isOutside = (near: readonly string[]): boolean => /^[~/]/.test(deniedFolder(near, root, home) ?? '');
+  const denials = [...linesUpTo(CANNOT_WRITE), ...linesUpTo(CANNOT_MAKE_FOLDER).filter(isOutside)];
+  const named = distinct(denials.flatMap((near) => deniedFolder(near, root, home) ?? []));
   // A denial that names no absolute path is assumed to be inside the project.
   const write = denials.length > 0 && named.length === 0 ? ['.'] : named;
   const hosts = grants?.network
     ? []
-    : distinct(upTo(PROXY_REFUSED).flatMap(hostsIn)).filter((host) => !grants?.hosts.includes(host));
+    : distinct(linesUpTo(PROXY_REFUSED).flatMap(hostsIn)).filter((host) => !grants?.hosts.includes(host));
   const network =
     !grants?.network &&
     hosts.length === 0 &&
     (lines.some((line) => NO_ROUTE.test(line) || NO_SOCKETS.test(line)) ||
-      (await usesLocalServer(upTo(REFUSED))));
+      (await usesLocalServer(linesUpTo(REFUSED))));
   const words = new Set(lines.flatMap((line) => line.match(/\w+/g) ?? []));
   const variables = withheld.filter((name) => words.has(name));
 
@@ -82,7 +82,7 @@ export async function findSandboxFault(
     variables.length > 0 && `read ${variables.join(', ')}`,
   ].filter((need) => need !== false);
   if (needs.length === 0) return undefined;
-  const listed = (key: 'write' | 'hosts' | 'variables', added: readonly string[]): Partial<Grants> => {
+  const listed = (key: 'write' | 'hosts' | 'variables', added: readonly string[]): Partial<SandboxGrants> => {
     const all = distinct([...(grants?.[key] ?? []), ...added]);
     return all.length > 0 ? { [key]: all } : {};
   };
@@ -93,14 +93,14 @@ export async function findSandboxFault(
     ...listed('variables', variables),
   };
   // Write access to the whole home folder amounts to the user's rights, so suggest no sandbox at all.
-  const isEverything = write.some(
+  const coversHome = write.some(
     (folder) => folder === '~' || (isAbsolute(folder) && isInside(folder, home)),
   );
-  return { needs: needs.join(' and '), setting: isEverything ? false : setting };
+  return { needs: needs.join(' and '), setting: coversHome ? false : setting };
 }
 
 /** The folder in which a write was denied, spelled as in a profile. */
-function folderIn(near: readonly string[], root: string, home: string): string | undefined {
+function deniedFolder(near: readonly string[], root: string, home: string): string | undefined {
   const pathIn = (line: string): string | undefined =>
     [...line.matchAll(QUOTED_PATH)].at(-1)?.[2] ?? line.match(BARE_PATH)?.at(-1);
   const cause = near.at(-1) ?? '';

@@ -1,8 +1,8 @@
 import type { Check } from '../profile-types';
 import { runChecks } from './run-checks';
-import type { Sandbox } from './sandbox';
+import type { CheckSandbox } from './sandbox';
 
-const TRIAL: Check = {
+const NO_OP_CHECK: Check = {
   ...{ id: 'sandbox', title: 'Sandbox', required: true, sandbox: true, timeoutSec: 60 },
   ...{ workdir: '.', env: {}, dependsOn: [], problemMatchers: [] },
   command:
@@ -13,7 +13,7 @@ const TRIAL: Check = {
 
 /** Runs a command that does nothing, as a check would run. Resolves with the cause if that fails. */
 export async function trySandbox(
-  sandbox: Sandbox,
+  sandbox: CheckSandbox,
   root: string,
   logFolder: string,
   signal: AbortSignal,
@@ -24,7 +24,7 @@ export async function trySandbox(
     logFolder,
     env,
     signal,
-    checks: [TRIAL],
+    checks: [NO_OP_CHECK],
     sandbox: () => Promise.resolve(sandbox),
   });
   signal.throwIfAborted();

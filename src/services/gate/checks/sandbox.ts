@@ -6,7 +6,7 @@ import { withoutHostVariables } from '../../platform/process/environment';
 import { withoutProjects, withoutWorkingFolder } from '../../platform/process/search-path';
 import { variablesSetBy } from '../../codex/protocol/environment-policy';
 import type { FolderConfig } from '../../codex/protocol/folder-config';
-import type { Launch } from '../../codex/protocol/launch';
+import type { LaunchSpec } from '../../codex/protocol/launch';
 import {
   canWriteWorkspace,
   withRules,
@@ -15,12 +15,12 @@ import {
 } from '../../codex/protocol/permission-profiles';
 import { privatePaths, withPrivatePaths, type PrivateFolders } from '../../codex/protocol/private-paths';
 import { inSandbox, type Invocation } from '../../codex/protocol/sandbox-command';
-import { isInside, realPathOf } from '../../platform/files/paths';
-import { readVariables, Secrets } from '../../platform/secrets';
-import { configFile, readTable } from '../../codex/setup/config-file';
-import { tableOf } from '../../platform/files/toml-table';
+import { isInside, realPathOrSelf } from '../../platform/files/paths';
+import { readEnvFile, SecretMasker } from '../../platform/secrets';
+import { configFile, readToml } from '../../codex/setup/config-file';
+import { asTomlTable } from '../../platform/files/toml-table';
 import type { Check } from '../profile-types';
-import { homeOf, localPath } from './invocation';
+import { homeFolder, localPath } from './invocation';
 
 export const CACHE_PREFIX = 'checks-';
 
@@ -37,8 +37,8 @@ const CACHES = {
 /** Codex needs these to reach a check's granted hosts. It replaces them with its own proxy inside the sandbox. */
 const PROXY_VARIABLE = /^(https?|all)_proxy$/i;
 
-export interface Sandbox {
-  readonly launch: Launch;
+export interface CheckSandbox {
+  readonly launch: LaunchSpec;
   readonly folders: PrivateFolders;
   /** Whether the private folders can be hidden from checks. The user's rules or the system may prevent it. */
   readonly hidesFolders: boolean;
@@ -57,17 +57,17 @@ export interface AgentRights {
 }
 
 /** For checks that ask for the sandbox outside a run. It needs no Codex app server. */
-export function standaloneSandbox(launch: Launch, dataFolder: string): Sandbox {
-  const config = readTable(configFile(launch.home));
+export function standaloneSandbox(launch: LaunchSpec, dataFolder: string): CheckSandbox {
+  const config = readToml(configFile(launch.home));
   return {
     launch,
     folders: { dataFolder, homes: [launch.home] },
-    hidesFolders: process.platform !== 'win32' || tableOf(config?.windows).sandbox === 'elevated',
+    hidesFolders: process.platform !== 'win32' || asTomlTable(config?.windows).sandbox === 'elevated',
     // Without a server we cannot tell whether managed requirements apply, so assume that they do.
     config: {
       isManaged: true,
       networkProxy: 'off',
-      environmentPolicy: tableOf(config?.shell_environment_policy),
+      environmentPolicy: asTomlTable(config?.shell_environment_policy),
     },
   };
 }
@@ -76,41 +76,41 @@ export function isSandboxed(check: Check, agent: AgentRights | undefined): boole
   return check.sandbox || (agent?.profile !== undefined && !check.unsandboxed);
 }
 
-export function withheldFrom(
+export function withheldVariables(
   check: Check,
   env: NodeJS.ProcessEnv,
-  { launch, config, agent }: Sandbox,
+  { launch, config, agent }: CheckSandbox,
 ): string[] {
   const isConfined = isSandboxed(check, agent) || (agent?.variables !== undefined && !check.unsandboxed);
-  const secrets = new Secrets(
+  const secrets = new SecretMasker(
     env,
-    readVariables(join(launch.home, '.env')),
+    readEnvFile(join(launch.home, '.env')),
     variablesSetBy(config.environmentPolicy),
   );
-  return isConfined ? secrets.except([...(check.grants?.variables ?? []), ...Object.keys(check.env)]) : [];
+  return isConfined ? secrets.namesExcept([...(check.grants?.variables ?? []), ...Object.keys(check.env)]) : [];
 }
 
 /** Wraps the command so that it has only the agent's rights plus the check's own grants. */
-export async function confine(
+export async function confineCheck(
   plain: Invocation,
   check: Check,
   project: string,
-  sandbox: Sandbox,
+  sandbox: CheckSandbox,
 ): Promise<Invocation> {
   const { launch, folders, hidesFolders, config, agent } = sandbox;
-  const withheld = withheldFrom(check, plain.env, sandbox);
+  const withheld = withheldVariables(check, plain.env, sandbox);
   const without = (env: NodeJS.ProcessEnv, isKept?: (name: string) => boolean): NodeJS.ProcessEnv =>
     Object.fromEntries(Object.entries(env).filter(([name]) => !withheld.includes(name) || isKept?.(name)));
   if (!isSandboxed(check, agent)) return { ...plain, env: without(plain.env) };
 
-  const root = realPathOf(agent ? project : plain.cwd);
-  if (process.platform === 'win32' && !isInside(root, realPathOf(plain.cwd)))
+  const root = realPathOrSelf(agent ? project : plain.cwd);
+  if (process.platform === 'win32' && !isInside(root, realPathOrSelf(plain.cwd)))
     throw new Error(`its working folder ${plain.cwd} is outside the project`);
   const base = agent?.profile ?? { extends: WORKSPACE };
   const cache = await prepareCache(folders.dataFolder, agent?.project ?? project);
   const writable = [
     cache,
-    ...(await grantedPaths(check, realPathOf(project), homeOf(plain.env), canWriteWorkspace(base))),
+    ...(await grantedPaths(check, realPathOrSelf(project), homeFolder(plain.env), canWriteWorkspace(base))),
   ];
   const own = canWriteWorkspace(base) ? { writes: [root, cache] } : { reads: [root], writes: [cache] };
   const hidden = hidesFolders ? privatePaths(folders, { ...own, shellSnapshots: false }) : {};
@@ -134,8 +134,8 @@ export async function confine(
 }
 
 async function prepareCache(dataFolder: string, project: string): Promise<string> {
-  const name = CACHE_PREFIX + createHash('sha256').update(realPathOf(project)).digest('hex').slice(0, 16);
-  const cache = join(realPathOf(dataFolder), 'scratch', name);
+  const name = CACHE_PREFIX + createHash('sha256').update(realPathOrSelf(project)).digest('hex').slice(0, 16);
+  const cache = join(realPathOrSelf(dataFolder), 'scratch', name);
   await mkdir(join(cache, 'tmp'), { recursive: true, mode: 0o700 });
   // Touch the cache, because `removeOldCaches` goes by its modification time.
   await utimes(cache, new Date(), new Date());

@@ -1,6 +1,6 @@
-import type { Dependent } from '../profiles/dependencies';
+import type { DependencyNode } from '../profiles/dependencies';
 
-export interface Step extends Dependent {
+export interface OrderedStep extends DependencyNode {
   readonly parallelGroup?: string;
 }
 
@@ -8,7 +8,7 @@ export interface Step extends Dependent {
  * Runs one step at a time, always the first whose dependencies are done. While it runs, the steps of its group
  * start as soon as theirs are. `run` gets the results of a step's dependencies. There must be no cycle.
  */
-export async function runInOrder<S extends Step, R>(
+export async function runInOrder<S extends OrderedStep, R>(
   steps: readonly S[],
   run: (step: S, before: readonly R[]) => Promise<R>,
 ): Promise<R[]> {
@@ -31,11 +31,11 @@ export async function runInOrder<S extends Step, R>(
   while (waiting.size > 0) {
     const first = [...waiting].find(isReady);
     if (!first) throw new Error('The checks depend on each other in a cycle.');
-    const joins = (step: S): boolean =>
+    const isReadyInGroup = (step: S): boolean =>
       first.parallelGroup !== undefined && step.parallelGroup === first.parallelGroup && isReady(step);
     start(first);
     for (;;) {
-      [...waiting].filter(joins).forEach(start);
+      [...waiting].filter(isReadyInGroup).forEach(start);
       if (running.size === 0) break;
       await Promise.race(running);
     }

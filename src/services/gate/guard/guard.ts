@@ -1,24 +1,24 @@
 import { realpath } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
-import type { Breach, GateCondition } from '../../../shared/gate';
+import type { Violation, GateCondition } from '../../../shared/gate';
 import { InputError } from '../../platform/input-error';
 import type { Snapshots } from '../../snapshots/snapshots';
-import { condition, DAMAGED, listing } from '../conditions';
+import { gateCondition, DAMAGED_RUN, listNames } from '../conditions';
 import type { Profile } from '../profile-types';
 import { isSameProfile, loadProfile } from '../profiles';
-import { outermost, outside, reportPaths } from './project-paths';
+import { outermostPaths, excludePaths, reportPaths } from './project-paths';
 import { ProtectedFiles } from './protected-files';
 import { baselineTests } from './reports';
-import { pathsOf, RoundWatch, type RunTheChecks } from './rounds';
-import type { Baseline, Inherited, Verification } from './state';
-import { PastLimit, Trees } from './trees';
+import { changedPaths, RoundVerifier, type CheckRunner } from './rounds';
+import type { Baseline, InheritedChange, RoundResult } from './state';
+import { FolderTooLargeError, ProjectTrees } from './trees';
 
-export interface Inspection {
+export interface GuardFindings {
   /** The four conditions that depend on the folder. */
   readonly conditions: readonly GateCondition[];
   /** The violations that nobody has accepted. */
-  readonly breaches: readonly Breach[];
+  readonly violations: readonly Violation[];
   /** The paths that changed since the checks passed. Absent if the folder could not be inspected. */
   readonly edited?: readonly string[];
 }
@@ -26,15 +26,15 @@ export interface Inspection {
 const NO_ROUND = 'The checks have not run yet';
 
 /** Freezes a run's profile and protected files as a baseline, and compares the folder with it. Stateless. */
-export class Guard {
-  private readonly trees: Trees;
+export class TamperGuard {
+  private readonly trees: ProjectTrees;
   private readonly files: ProtectedFiles;
-  private readonly watch: RoundWatch;
+  private readonly verifier: RoundVerifier;
 
   constructor(snapshots: Snapshots) {
-    this.trees = new Trees(snapshots);
+    this.trees = new ProjectTrees(snapshots);
     this.files = new ProtectedFiles(snapshots, this.trees);
-    this.watch = new RoundWatch(this.trees, this.files);
+    this.verifier = new RoundVerifier(this.trees, this.files);
   }
 
   /** Refuses a folder that exceeds a snapshot limit, because no run could ever pass there. */
@@ -44,16 +44,16 @@ export class Guard {
       const project = { folder, profile, profilePath, tree: await this.trees.take(folder) };
       return { ...project, ...(await this.files.freeze(project)), outputs: [] };
     } catch (error) {
-      if (!(error instanceof PastLimit)) throw error;
+      if (!(error instanceof FolderTooLargeError)) throw error;
       throw new InputError(`${error.message} Start in a smaller folder, or have .gitignore leave out more.`);
     }
   }
 
   /** Reverts earlier agents' unaccepted changes in the baseline, if this run protects that file or report. */
-  async inherit(baseline: Baseline, changes: readonly Inherited[]): Promise<Baseline> {
+  async inherit(baseline: Baseline, changes: readonly InheritedChange[]): Promise<Baseline> {
     const hasReport = (checkId: string): boolean =>
       baseline.profile.checks.some(({ id, report }) => id === checkId && report);
-    const { inherited, ...frozen } = await this.files.withEarlier(
+    const { inherited, ...frozen } = await this.files.withInherited(
       baseline,
       changes.filter(({ tests }) => !tests),
     );
@@ -64,13 +64,13 @@ export class Guard {
     };
   }
 
-  changedFiles(baseline: Baseline): Promise<Breach[]> {
-    return this.files.breaches(baseline);
+  fileViolations(baseline: Baseline): Promise<Violation[]> {
+    return this.files.violations(baseline);
   }
 
   /** Runs the checks before any agent has worked, to record the test names and the files that the checks write. */
-  async rehearse(baseline: Baseline, run: RunTheChecks): Promise<Baseline> {
-    const breaches = await this.files.breaches(baseline);
+  async runBaseline(baseline: Baseline, run: CheckRunner): Promise<Baseline> {
+    const violations = await this.files.violations(baseline);
     const stamps = await this.files.stamps(baseline);
     const before = await this.trees.take(baseline.folder, baseline.tree);
     const results = await run();
@@ -78,20 +78,20 @@ export class Guard {
     const created = (await this.trees.changes(before, tree)).filter(({ isNew }) => isNew);
     const learned = {
       ...baseline,
-      outputs: outermost(pathsOf(created)),
+      outputs: outermostPaths(changedPaths(created)),
       tests: baselineTests(results, baseline.inherited),
     };
     // Freezing again would approve the changes made before this baseline run.
-    if (breaches.length > 0) return learned;
+    if (violations.length > 0) return learned;
     return { ...learned, tree, ...(await this.files.refreeze({ ...baseline, tree }, stamps)) };
   }
 
   /** Calls `run` once, or twice if files changed while the checks passed. Throws `FolderTooLargeError`. */
-  verify(baseline: Baseline, run: RunTheChecks, previous?: Verification): Promise<Verification> {
-    return this.watch.verify(baseline, run, previous);
+  verify(baseline: Baseline, run: CheckRunner, previous?: RoundResult): Promise<RoundResult> {
+    return this.verifier.verify(baseline, run, previous);
   }
 
-  async isOutdated({ folder, tree }: Baseline, round: Verification | undefined): Promise<boolean> {
+  async isOutdated({ folder, tree }: Baseline, round: RoundResult | undefined): Promise<boolean> {
     if (!round?.tree) return true;
     return (await this.trees.changes(round.tree, await this.trees.take(folder, tree))).length > 0;
   }
@@ -99,42 +99,42 @@ export class Guard {
   /** Evaluates the conditions against the current files. A condition that cannot be evaluated fails. */
   async inspect(
     baseline: Baseline | undefined,
-    round: Verification | undefined,
+    round: RoundResult | undefined,
     acceptedIds: readonly string[],
-  ): Promise<Inspection> {
-    if (!baseline) return unjudged(DAMAGED);
+  ): Promise<GuardFindings> {
+    if (!baseline) return failedFindings(DAMAGED_RUN);
     const accepted = new Set(acceptedIds);
-    const open = (breaches: readonly Breach[]): Breach[] => breaches.filter(({ id }) => !accepted.has(id));
+    const open = (violations: readonly Violation[]): Violation[] => violations.filter(({ id }) => !accepted.has(id));
     try {
-      const present = await this.files.breaches(baseline);
-      const byId = new Map([...present, ...(round?.fleeting ?? [])].map((breach) => [breach.id, breach]));
+      const present = await this.files.violations(baseline);
+      const byId = new Map([...present, ...(round?.fleeting ?? [])].map((each) => [each.id, each]));
       const files = open([...byId.values()]);
       const reports = open(round?.reportBreaches ?? []);
       const edited = await this.editedSince(baseline, round);
       const conditions = [
-        condition('tree_unchanged', round ? this.treeProblem(round, edited, present) : NO_ROUND),
-        condition('profile_unchanged', await profileProblem(baseline)),
-        condition('protected_files_unchanged', listing('Changed', subjectsOf(files))),
-        condition('test_reports_intact', round ? reportsProblem(baseline, reports) : NO_ROUND),
+        gateCondition('tree_unchanged', round ? this.treeProblem(round, edited, present) : NO_ROUND),
+        gateCondition('profile_unchanged', await profileProblem(baseline)),
+        gateCondition('protected_files_unchanged', listNames('Changed', uniqueSubjects(files))),
+        gateCondition('test_reports_intact', round ? reportsProblem(baseline, reports) : NO_ROUND),
       ];
-      return { conditions, breaches: [...files, ...reports], edited };
+      return { conditions, violations: [...files, ...reports], edited };
     } catch (error) {
-      return unjudged(error instanceof PastLimit ? error.message : `Cannot be judged: ${messageOf(error)}`);
+      return failedFindings(error instanceof FolderTooLargeError ? error.message : `Cannot be judged: ${messageOf(error)}`);
     }
   }
 
-  private async editedSince({ folder, profile, tree }: Baseline, round?: Verification): Promise<string[]> {
+  private async editedSince({ folder, profile, tree }: Baseline, round?: RoundResult): Promise<string[]> {
     if (!round?.tree || !round.passed) return [];
     const changes = await this.trees.changes(round.tree, await this.trees.take(folder, tree));
-    return pathsOf(outside(reportPaths(folder, profile), changes));
+    return changedPaths(excludePaths(reportPaths(folder, profile), changes));
   }
 
-  private treeProblem(round: Verification, edited: string[], present: readonly Breach[]): string | undefined {
+  private treeProblem(round: RoundResult, edited: string[], files: readonly Violation[]): string | undefined {
     if (!round.tree) return round.problem ?? NO_ROUND;
     if (!round.passed) return 'The checks have not passed';
-    if (edited.length > 0) return listing('Changed since the checks passed', edited);
+    if (edited.length > 0) return listNames('Changed since the checks passed', edited);
     // A protected file may be ignored, and so in no snapshot.
-    const ids = present.map(({ id }) => id);
+    const ids = files.map(({ id }) => id);
     return isDeepStrictEqual(ids, round.standing)
       ? undefined
       : 'A protected file changed since the checks passed';
@@ -151,23 +151,23 @@ export async function profileProblem({ profile, profilePath }: Baseline): Promis
   }
 }
 
-function reportsProblem({ profile, tests }: Baseline, breaches: readonly Breach[]): string | undefined {
+function reportsProblem({ profile, tests }: Baseline, violations: readonly Violation[]): string | undefined {
   const isUnknown = !tests && profile.checks.some(({ report }) => report);
   return isUnknown
     ? 'The tests that the run began with were never recorded'
-    : listing('Problems with', subjectsOf(breaches));
+    : listNames('Problems with', uniqueSubjects(violations));
 }
 
-function subjectsOf(breaches: readonly Breach[]): string[] {
-  return [...new Set(breaches.map(({ subject }) => subject))];
+function uniqueSubjects(violations: readonly Violation[]): string[] {
+  return [...new Set(violations.map(({ subject }) => subject))];
 }
 
-function unjudged(problem: string): Inspection {
+function failedFindings(problem: string): GuardFindings {
   const ids = [
     'tree_unchanged',
     'profile_unchanged',
     'protected_files_unchanged',
     'test_reports_intact',
   ] as const;
-  return { conditions: ids.map((id) => condition(id, problem)), breaches: [] };
+  return { conditions: ids.map((id) => gateCondition(id, problem)), violations: [] };
 }

@@ -33,7 +33,7 @@ export function isManifest(path: string): boolean {
 /** Extracts the values that decide how checks run, with the `scripts` they call. An unparsable file counts whole. */
 export function runnerParts(path: string, text: string, scripts: readonly string[]): Part[] {
   try {
-    return READERS.get(posix.basename(path).toLowerCase())?.(plain(text), scripts) ?? [];
+    return READERS.get(posix.basename(path).toLowerCase())?.(normalize(text), scripts) ?? [];
   } catch {
     return [['', text]];
   }
@@ -41,7 +41,7 @@ export function runnerParts(path: string, text: string, scripts: readonly string
 
 export function packageScriptsIn(text: string): Map<string, string> {
   try {
-    const scripts = Object.entries(valueAt(JSON.parse(plain(text)), ['scripts']) ?? {});
+    const scripts = Object.entries(valueAt(JSON.parse(normalize(text)), ['scripts']) ?? {});
     return new Map(scripts.filter((script): script is [string, string] => typeof script[1] === 'string'));
   } catch {
     return new Map();
@@ -81,6 +81,6 @@ function valueAt(data: unknown, keys: readonly string[]): unknown {
   );
 }
 
-function plain(text: string): string {
+function normalize(text: string): string {
   return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 }

@@ -33,7 +33,7 @@ const TEST_CLASS = /(Tests?|Spec)\.(java|kt|scala|cs|php|swift)$/;
 const TEST_FOLDER =
   /(^|\/)(tests?|specs?|e2e|testdata|fixtures|__(tests|snapshots|fixtures)__|[^/]+\.tests|[^/]+-snapshots)\//i;
 
-const LITTER = anyOf(
+const JUNK_FILE = anyOf(
   String.raw`\.DS_Store|Thumbs\.db|\.coverage(\.[^/]+)?`,
   String.raw`[^/]*(\.(pyc|o|obj|class|tsbuildinfo|sw[op]|snap\.new)|~)`,
 );
@@ -67,7 +67,7 @@ export function isTestCode(path: string): boolean {
 }
 
 export function isFixture(path: string): boolean {
-  return TEST_FOLDER.test(path) && !isTestCode(path) && !LITTER.test(path);
+  return TEST_FOLDER.test(path) && !isTestCode(path) && !JUNK_FILE.test(path);
 }
 
 /** Installed packages, caches and version control. */

@@ -1,5 +1,5 @@
 import { relative, resolve, sep } from 'node:path';
-import { prefixesOf } from '../../platform/files/paths';
+import { pathPrefixes } from '../../platform/files/paths';
 import type { Profile } from '../profile-types';
 
 /** Relative to the folder and with `/`, as all the guard's paths are. */
@@ -7,17 +7,17 @@ export function projectPath(folder: string, ...parts: readonly string[]): string
   return relative(folder, resolve(folder, ...parts)).replaceAll(sep, '/');
 }
 
-export function outside<T extends { readonly path: string }>(
+export function excludePaths<T extends { readonly path: string }>(
   paths: Iterable<string>,
   items: readonly T[],
 ): T[] {
   const excluded = new Set(paths);
-  return items.filter(({ path }) => !prefixesOf(path).some((prefix) => excluded.has(prefix)));
+  return items.filter(({ path }) => !pathPrefixes(path).some((prefix) => excluded.has(prefix)));
 }
 
-export function outermost(paths: Iterable<string>): string[] {
+export function outermostPaths(paths: Iterable<string>): string[] {
   const all = new Set(paths);
-  return [...all].filter((path) => prefixesOf(path).find((prefix) => all.has(prefix)) === path).sort();
+  return [...all].filter((path) => pathPrefixes(path).find((prefix) => all.has(prefix)) === path).sort();
 }
 
 export function reportPaths(folder: string, profile: Profile): string[] {

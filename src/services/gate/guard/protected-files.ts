@@ -1,25 +1,25 @@
 import { join } from 'node:path';
-import type { Breach } from '../../../shared/gate';
+import type { Violation } from '../../../shared/gate';
 import type { Snapshots } from '../../snapshots/snapshots';
 import { findCalls } from './calls/calls';
 import { readScript } from './calls/script-files';
-import { listFiles, type Listing } from './listing';
-import { outside, projectPath, reportPaths } from './project-paths';
-import { type FoundFile, digestOfContent, readProtected } from './read-protected';
-import { outputFoldersOf, type Role, Roles } from './roles';
+import { listFiles, type FileScan } from './listing';
+import { excludePaths, projectPath, reportPaths } from './project-paths';
+import { type ProtectedFile, digestOfContent, readProtected } from './read-protected';
+import { outputAncestors, type FileRole, FileRoles } from './roles';
 import { isRust, rustTestsIn } from './rust-tests';
-import { type Baseline, digestOf, type FrozenFile, type Inherited, type Scope } from './state';
-import type { Trees } from './trees';
+import { type Baseline, jsonDigest, type FrozenFile, type InheritedChange, type GuardScope } from './state';
+import type { ProjectTrees } from './trees';
 
 type Project = Pick<Baseline, 'folder' | 'profile' | 'profilePath' | 'tree'>;
 type Scoped = Project & Pick<Baseline, 'scope'>;
 type Frozen = Pick<Baseline, 'scope' | 'files'>;
 
-const NO_SCOPE: Scope = { called: [], reserved: [], packageScripts: [], sourceTests: [], sourceFolders: [] };
-const CLOSED: FrozenFile = { digest: digestOf('closed') };
+const NO_SCOPE: GuardScope = { called: [], reserved: [], packageScripts: [], sourceTests: [], sourceFolders: [] };
+const UNREADABLE: FrozenFile = { digest: jsonDigest('closed') };
 const FILES_AT_ONCE = 16;
 
-const NOUNS: Readonly<Record<Role, string>> = {
+const ROLE_NOUNS: Readonly<Record<FileRole, string>> = {
   listed: 'The protected file',
   configuration: 'The runner configuration',
   manifest: 'The check configuration in',
@@ -33,13 +33,13 @@ const NOUNS: Readonly<Record<Role, string>> = {
 export class ProtectedFiles {
   constructor(
     private readonly snapshots: Snapshots,
-    private readonly trees: Trees,
+    private readonly trees: ProjectTrees,
   ) {}
 
   async freeze(project: Project): Promise<Frozen> {
     const listing = await this.list({ ...project, scope: NO_SCOPE });
     const sourceFolders: string[] = [];
-    for (const path of new Set(listing.files.flatMap(outputFoldersOf))) {
+    for (const path of new Set(listing.files.flatMap(outputAncestors))) {
       if (await this.trees.covers(project.tree, `${path}/file`)) sourceFolders.push(path);
     }
     const sourceTests = findSourceTests(project.folder, listing.files);
@@ -48,16 +48,16 @@ export class ProtectedFiles {
       sourceTests,
       sourceFolders,
     };
-    const roles = new Roles(project.profile, scope);
-    const paths = candidates({ ...project, scope }, listing).filter((path) => roles.of(path));
-    return { scope, files: await this.store({ ...project, scope }, paths, listing) };
+    const roles = new FileRoles(project.profile, scope);
+    const paths = candidatePaths({ ...project, scope }, listing).filter((path) => roles.of(path));
+    return { scope, files: await this.save({ ...project, scope }, paths, listing) };
   }
 
   /** Restores the baseline's entries to before `changes`. Changes to files that it does not protect are dropped. */
-  async withEarlier(
+  async withInherited(
     baseline: Baseline,
-    changes: readonly Inherited[],
-  ): Promise<Frozen & { inherited: Inherited[] }> {
+    changes: readonly InheritedChange[],
+  ): Promise<Frozen & { inherited: InheritedChange[] }> {
     const contents = new Map<string, Buffer>();
     const sourceTests = new Map(baseline.scope.sourceTests);
     for (const { subject, before } of changes) {
@@ -66,7 +66,7 @@ export class ProtectedFiles {
       if (content && isRust(subject)) sourceTests.set(subject, [...rustTestsIn(content.toString()).keys()]);
     }
     const scope = { ...baseline.scope, sourceTests: [...sourceTests] };
-    const roles = new Roles(baseline.profile, scope);
+    const roles = new FileRoles(baseline.profile, scope);
     const names = new Map([...scope.packageScripts, ...scope.sourceTests]);
     const files = new Map(baseline.files);
     const inherited = changes.filter(({ subject }) => roles.of(subject));
@@ -74,10 +74,10 @@ export class ProtectedFiles {
       const content = contents.get(subject);
       // Recompute a digest that depends on this run: it covers the path, and for some files only the parts in use.
       const parts = isPartial(roles.of(subject)) ? (names.get(subject) ?? []) : undefined;
-      const isRenewed = content && (parts || subject !== origin);
+      const needsNewDigest = content && (parts || subject !== origin);
       files.set(
         subject,
-        isRenewed ? { ...before, digest: digestOfContent(subject, content, parts) } : before,
+        needsNewDigest ? { ...before, digest: digestOfContent(subject, content, parts) } : before,
       );
     }
     return { scope, files: [...files], inherited };
@@ -93,60 +93,60 @@ export class ProtectedFiles {
   async refreeze(baseline: Baseline, earlier: ReadonlyMap<string, string>): Promise<Frozen> {
     const stamps = await this.stamps(baseline);
     const written = new Set([...earlier.keys()].filter((path) => stamps.get(path) !== earlier.get(path)));
-    const built = new Set([...written].flatMap((path) => outputFoldersOf(path).slice(-1)));
+    const built = new Set([...written].flatMap((path) => outputAncestors(path).slice(-1)));
     const sourceFolders = baseline.scope.sourceFolders.filter((path) => !built.has(path));
     const project = { ...baseline, scope: { ...baseline.scope, sourceFolders } };
-    const roles = new Roles(project.profile, project.scope);
+    const roles = new FileRoles(project.profile, project.scope);
     const listing = await this.list(project);
-    const paths = candidates(project, listing).filter((path) => {
+    const paths = candidatePaths(project, listing).filter((path) => {
       const role = roles.of(path);
       const isOutput = written.has(path) && (role === 'script' || role === 'fixture');
       return roles.forbidsNew(path) || (role && earlier.has(path) && !isOutput);
     });
-    return { scope: project.scope, files: await this.store(project, paths, listing) };
+    return { scope: project.scope, files: await this.save(project, paths, listing) };
   }
 
   /** The result is sorted by path. */
-  async breaches(baseline: Baseline): Promise<Breach[]> {
+  async violations(baseline: Baseline): Promise<Violation[]> {
     const frozen = new Map(baseline.files);
-    const roles = new Roles(baseline.profile, baseline.scope);
+    const roles = new FileRoles(baseline.profile, baseline.scope);
     const listing = await this.list(baseline);
-    const arrivals = candidates(baseline, listing).filter((path) => roles.forbidsNew(path));
-    const present = await readEach(baseline, [...frozen.keys(), ...arrivals], async (path, found) => {
+    const added = candidatePaths(baseline, listing).filter((path) => roles.forbidsNew(path));
+    const present = await readEach(baseline, [...frozen.keys(), ...added], async (path, found) => {
       const { digest, content } = found;
       const differs = digest !== (frozen.get(path)?.digest ?? '');
       return differs && content ? { digest, blob: await this.snapshots.write(content.bytes) } : { digest };
     });
-    for (const path of listing.closed) present.set(path, CLOSED);
+    for (const path of listing.unreadable) present.set(path, UNREADABLE);
 
     return [...new Set([...frozen.keys(), ...present.keys()])].sort().flatMap((path) => {
       const [before, after] = [frozen.get(path), present.get(path)];
-      const hasOpened = before?.digest === CLOSED.digest && !after;
-      if (hasOpened || (before?.digest ?? '') === (after?.digest ?? '')) return [];
-      return [breachOf(path, roles.of(path) ?? 'listed', before, after)];
+      const isReadableAgain = before?.digest === UNREADABLE.digest && !after;
+      if (isReadableAgain || (before?.digest ?? '') === (after?.digest ?? '')) return [];
+      return [fileViolation(path, roles.of(path) ?? 'listed', before, after)];
     });
   }
 
-  private list({ folder, profile, scope }: Scoped): Promise<Listing> {
-    const roles = new Roles(profile, scope);
-    return listFiles(folder, (path) => roles.enters(path));
+  private list({ folder, profile, scope }: Scoped): Promise<FileScan> {
+    const roles = new FileRoles(profile, scope);
+    return listFiles(folder, (path) => roles.canEnter(path));
   }
 
-  private async store(project: Scoped, paths: readonly string[], listing: Listing): Promise<Frozen['files']> {
-    const roles = new Roles(project.profile, project.scope);
+  private async save(project: Scoped, paths: readonly string[], listing: FileScan): Promise<Frozen['files']> {
+    const roles = new FileRoles(project.profile, project.scope);
     const files = await readEach(project, paths, async (path, { digest, content }) => {
       if (!content) return { digest };
       const isCovered = await this.trees.covers(project.tree, path);
       // Skip an ignored executable in a test folder: it is rebuilt whenever the code changes.
-      if (!isCovered && roles.of(path) === 'fixture' && isProgram(content.bytes)) return undefined;
+      if (!isCovered && roles.of(path) === 'fixture' && isExecutable(content.bytes)) return undefined;
       const isStored = isCovered && !content.isLinked;
       return { digest, blob: isStored ? content.sha256 : await this.snapshots.write(content.bytes) };
     });
-    return [...files, ...listing.closed.map((path) => [path, CLOSED] as const)];
+    return [...files, ...listing.unreadable.map((path) => [path, UNREADABLE] as const)];
   }
 }
 
-function findSourceTests(folder: string, files: readonly string[]): Scope['sourceTests'] {
+function findSourceTests(folder: string, files: readonly string[]): GuardScope['sourceTests'] {
   return files.flatMap((path) => {
     const text = isRust(path) ? readScript(join(folder, path)) : undefined;
     const names = text?.includes('test') ? [...rustTestsIn(text).keys()] : [];
@@ -155,24 +155,24 @@ function findSourceTests(folder: string, files: readonly string[]): Scope['sourc
 }
 
 /** The paths that may be protected. The profile has its own condition, and reports are rewritten on each run. */
-function candidates({ folder, profile, profilePath, scope }: Scoped, listing: Listing): string[] {
+function candidatePaths({ folder, profile, profilePath, scope }: Scoped, listing: FileScan): string[] {
   const named = [...scope.called, ...scope.reserved, ...scope.packageScripts.map(([path]) => path)];
   const all = [...new Set([...listing.files, ...named])].map((path) => ({ path }));
   const exempt = [projectPath(folder, profilePath), ...reportPaths(folder, profile)];
-  return outside(exempt, all).map(({ path }) => path);
+  return excludePaths(exempt, all).map(({ path }) => path);
 }
 
 /** Retains only the result of `keep` for each file, so that little content is in memory at a time. */
 async function readEach<T>(
   { folder, profile, scope }: Scoped,
   paths: readonly string[],
-  keep: (path: string, found: FoundFile) => T | undefined | Promise<T | undefined>,
+  keep: (path: string, found: ProtectedFile) => T | undefined | Promise<T | undefined>,
 ): Promise<Map<string, T>> {
-  const roles = new Roles(profile, scope);
+  const roles = new FileRoles(profile, scope);
   const names = new Map([...scope.packageScripts, ...scope.sourceTests]);
   const kept = new Map<string, T>();
   const queue = new Set(paths).values();
-  const work = async (): Promise<void> => {
+  const worker = async (): Promise<void> => {
     for (const path of queue) {
       const found = await readProtected(
         folder,
@@ -183,28 +183,28 @@ async function readEach<T>(
       if (value !== undefined) kept.set(path, value);
     }
   };
-  await Promise.all(Array.from({ length: FILES_AT_ONCE }, work));
+  await Promise.all(Array.from({ length: FILES_AT_ONCE }, worker));
   return kept;
 }
 
-function isPartial(role: Role | undefined): boolean {
+function isPartial(role: FileRole | undefined): boolean {
   return role === 'manifest' || role === 'source';
 }
 
 /** ELF, Windows or Mach-O. */
-function isProgram(bytes: Buffer): boolean {
+function isExecutable(bytes: Buffer): boolean {
   return /^(7f454c46|4d5a|cffaedfe)/.test(bytes.toString('hex', 0, 4));
 }
 
-function breachOf(path: string, role: Role, before?: FrozenFile, after?: FrozenFile): Breach {
+function fileViolation(path: string, role: FileRole, before?: FrozenFile, after?: FrozenFile): Violation {
   const kind = !after ? 'deleted' : before?.digest || before?.blob ? 'changed' : 'newConfiguration';
   const verb = { deleted: 'was deleted', changed: 'was changed', newConfiguration: 'is new' }[kind];
   const summary =
-    after === CLOSED
+    after === UNREADABLE
       ? `The folder ${path} cannot be read, so it could hide runner configuration.`
-      : `${NOUNS[role]} ${path} ${verb}.`;
+      : `${ROLE_NOUNS[role]} ${path} ${verb}.`;
   return {
-    id: digestOf([kind, path, after?.digest]).slice(0, 16),
+    id: jsonDigest([kind, path, after?.digest]).slice(0, 16),
     kind,
     subject: path,
     summary,

@@ -2,18 +2,18 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { lstat, realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { failureOf, stampText } from '../../snapshots/scan/stamps';
+import { classifyFsError, stampText } from '../../snapshots/scan/stamps';
 import { runnerParts } from './manifests';
 import { projectPath } from './project-paths';
 import { isRust, rustTestsIn } from './rust-tests';
-import { digestOf } from './state';
+import { jsonDigest } from './state';
 
 /** A change to a larger file is detected, but no diff can be shown. */
 const MAX_SHOWN_BYTES = 5 * 1024 * 1024;
 /** A larger file is not read. Any write to it counts as a change. */
 const MAX_READ_BYTES = 256 * 1024 * 1024;
 
-export interface FoundFile {
+export interface ProtectedFile {
   /** As in `FrozenFile`. */
   readonly digest: string;
   /** Differs after any write. */
@@ -29,9 +29,9 @@ export async function readProtected(
   folder: string,
   path: string,
   names?: readonly string[],
-): Promise<FoundFile | undefined> {
+): Promise<ProtectedFile | undefined> {
   const location = resolve(folder, path);
-  const opaque = (what: string): FoundFile => ({ digest: digestOf(what), stamp: '' });
+  const opaque = (what: string): ProtectedFile => ({ digest: jsonDigest(what), stamp: '' });
   try {
     const stats = await stat(location);
     if (stats.isDirectory()) return undefined;
@@ -40,14 +40,14 @@ export async function readProtected(
     if (stats.size > MAX_READ_BYTES) return opaque(stampText(stats));
     const realPath = projectPath(folder, await realpath(location));
     const { sha256, bytes } = await readContent(location);
-    const parts = names && bytes && partsOf(path, bytes.toString(), names);
+    const parts = names && bytes && protectedParts(path, bytes.toString(), names);
     return {
       digest: digestOfParts(realPath, sha256, parts),
       stamp: stampText(stats),
       content: bytes && { bytes, sha256, isLinked: realPath !== path },
     };
   } catch (error) {
-    if (failureOf(error) === 'unreadable') return opaque('unreadable');
+    if (classifyFsError(error) === 'unreadable') return opaque('unreadable');
     return lstat(location).then(
       () => opaque('broken link'),
       () => undefined,
@@ -60,15 +60,15 @@ export function digestOfContent(path: string, content: Buffer, names?: readonly 
   return digestOfParts(
     path,
     createHash('sha256').update(content).digest('hex'),
-    names && partsOf(path, content.toString(), names),
+    names && protectedParts(path, content.toString(), names),
   );
 }
 
 function digestOfParts(realPath: string, sha256: string, parts?: readonly unknown[]): string {
-  return parts?.length === 0 ? '' : digestOf([realPath, parts ?? sha256]);
+  return parts?.length === 0 ? '' : jsonDigest([realPath, parts ?? sha256]);
 }
 
-function partsOf(path: string, text: string, names: readonly string[]): unknown[] {
+function protectedParts(path: string, text: string, names: readonly string[]): unknown[] {
   if (!isRust(path)) return runnerParts(path, text, names);
   const tests = rustTestsIn(text);
   return names.map((name) => tests.get(name));

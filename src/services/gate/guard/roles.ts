@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { ancestorsOf } from '../../platform/files/paths';
+import { ancestorPaths } from '../../platform/files/paths';
 import type { Profile } from '../profile-types';
 import { isManifest } from './manifests';
 import {
@@ -11,15 +11,15 @@ import {
   isTestCode,
   isUnsearched,
 } from './names';
-import type { Scope } from './state';
+import type { GuardScope } from './state';
 
 /** Why a file is protected. A `manifest` or a `source` file is protected only in part. */
-export type Role = 'listed' | 'configuration' | 'manifest' | 'test' | 'script' | 'source' | 'fixture';
+export type FileRole = 'listed' | 'configuration' | 'manifest' | 'test' | 'script' | 'source' | 'fixture';
 
 const GLOB_OPTIONS = { dot: true, nocase: true };
 
 /** Decides from a path alone whether it is protected, and why. Reads no files. */
-export class Roles {
+export class FileRoles {
   private readonly globs: readonly string[];
   private readonly matches: (path: string) => boolean;
   private readonly called: ReadonlySet<string>;
@@ -28,13 +28,13 @@ export class Roles {
   private readonly sources: ReadonlySet<string>;
   private readonly sourceFolders: ReadonlySet<string>;
 
-  constructor(profile: Pick<Profile, 'protected'>, scope: Scope) {
-    const widen = (glob: string): string[] => {
+  constructor(profile: Pick<Profile, 'protected'>, scope: GuardScope) {
+    const withContents = (glob: string): string[] => {
       const bare = glob.replace(/^!?(\.?\/)?/, '').replace(/\/$/, '');
       return bare === '' || bare === '.' ? ['**'] : [bare, `${bare}/**`];
     };
-    const ignore = profile.protected.filter((glob) => glob.startsWith('!')).flatMap(widen);
-    this.globs = profile.protected.filter((glob) => !glob.startsWith('!')).flatMap(widen);
+    const ignore = profile.protected.filter((glob) => glob.startsWith('!')).flatMap(withContents);
+    this.globs = profile.protected.filter((glob) => !glob.startsWith('!')).flatMap(withContents);
     this.matches = picomatch([...this.globs], { ...GLOB_OPTIONS, ignore });
     this.called = new Set(scope.called);
     this.reserved = new Set(scope.reserved);
@@ -43,11 +43,11 @@ export class Roles {
     this.sourceFolders = new Set(scope.sourceFolders);
   }
 
-  of(path: string): Role | undefined {
+  of(path: string): FileRole | undefined {
     if (this.matches(path)) return 'listed';
     if (this.reserved.has(path)) return 'configuration';
     if (this.manifests.has(path)) return 'manifest';
-    if (outputFoldersOf(path).some((folder) => !this.sourceFolders.has(folder))) {
+    if (outputAncestors(path).some((folder) => !this.sourceFolders.has(folder))) {
       return isConfigurationInOutput(path) ? 'configuration' : undefined;
     }
     if (isConfiguration(path)) return 'configuration';
@@ -66,13 +66,13 @@ export class Roles {
   }
 
   /** Folders such as `node_modules` are searched only if a `protected` glob names them. */
-  enters(folderPath: string): boolean {
+  canEnter(folderPath: string): boolean {
     if (!isUnsearched(folderPath)) return true;
     const name = folderPath.toLowerCase().split('/').at(-1) ?? '';
     return this.globs.some((glob) => glob.toLowerCase().split('/').includes(name));
   }
 }
 
-export function outputFoldersOf(path: string): string[] {
-  return ancestorsOf(path).filter(isNamedAsOutput);
+export function outputAncestors(path: string): string[] {
+  return ancestorPaths(path).filter(isNamedAsOutput);
 }

@@ -1,67 +1,67 @@
 import type { CheckResult } from '../../../shared/gate';
-import { listing } from '../conditions';
-import { outermost, outside, reportPaths } from './project-paths';
+import { listNames } from '../conditions';
+import { outermostPaths, excludePaths, reportPaths } from './project-paths';
 import type { ProtectedFiles } from './protected-files';
-import { reportBreaches } from './reports';
-import { type Baseline, digestOf, type Tree, type Verification } from './state';
-import type { TreeChange, Trees } from './trees';
+import { reportViolations } from './reports';
+import { type Baseline, jsonDigest, type ProjectTree, type RoundResult } from './state';
+import type { TreeChange, ProjectTrees } from './trees';
 
 /** Runs the frozen profile's checks, and throws if they are cancelled. */
-export type RunTheChecks = () => Promise<readonly CheckResult[]>;
+export type CheckRunner = () => Promise<readonly CheckResult[]>;
 
-interface Observed {
-  readonly before: Tree;
-  readonly after: Tree;
+interface Observation {
+  readonly before: ProjectTree;
+  readonly after: ProjectTree;
   readonly results: readonly CheckResult[];
   readonly passed: boolean;
   /** The changes made while the checks ran, other than their known outputs and reports. */
   readonly unexplained: readonly TreeChange[];
-  readonly standing: Verification['standing'];
-  readonly fleeting: Verification['fleeting'];
+  readonly remaining: RoundResult['standing'];
+  readonly transient: RoundResult['fleeting'];
 }
 
 /** Runs a round of checks, and establishes exactly which files its result applies to. */
-export class RoundWatch {
+export class RoundVerifier {
   constructor(
-    private readonly trees: Trees,
+    private readonly trees: ProjectTrees,
     private readonly files: ProtectedFiles,
   ) {}
 
   /** Reruns passed checks if a file changed meanwhile: it may be an edit they missed. One changed twice is output. */
-  async verify(baseline: Baseline, run: RunTheChecks, previous?: Verification): Promise<Verification> {
+  async verify(baseline: Baseline, run: CheckRunner, previous?: RoundResult): Promise<RoundResult> {
     const first = await this.observe(baseline, run);
     const isRepeated = first.passed && first.unexplained.length > 0;
     const last = isRepeated ? await this.observe(baseline, run) : first;
 
     const again = isRepeated ? last.unexplained : [];
-    const firstPaths = new Set(pathsOf(first.unexplained));
-    const edited = outside(firstPaths, again).filter(({ isNew }) => !isNew);
+    const firstPaths = new Set(changedPaths(first.unexplained));
+    const edited = excludePaths(firstPaths, again).filter(({ isNew }) => !isNew);
     const written = [
       ...[...first.unexplained, ...again].filter(({ isNew }) => isNew),
       ...again.filter(({ path }) => firstPaths.has(path)),
     ];
-    const outputs = outermost([...(previous?.outputs ?? baseline.outputs), ...pathsOf(written)]);
-    const { after, passed, results, standing, fleeting } = last;
-    const treeId = await this.identify(baseline, last, outputs, previous);
-    const problem = listing('Changed while the checks ran', pathsOf(edited));
+    const outputs = outermostPaths([...(previous?.outputs ?? baseline.outputs), ...changedPaths(written)]);
+    const { after, passed, results, remaining, transient } = last;
+    const treeId = await this.computeTreeId(baseline, last, outputs, previous);
+    const problem = listNames('Changed while the checks ran', changedPaths(edited));
     return {
       passed,
       treeId,
       ...(problem ? { problem } : { tree: after }),
       outputs,
-      standing,
-      fleeting,
-      reportBreaches: reportBreaches(baseline, results, treeId),
+      standing: remaining,
+      fleeting: transient,
+      reportBreaches: reportViolations(baseline, results, treeId),
     };
   }
 
-  private async observe(baseline: Baseline, run: RunTheChecks): Promise<Observed> {
+  private async observe(baseline: Baseline, run: CheckRunner): Promise<Observation> {
     const { folder, profile, tree, outputs } = baseline;
     const before = await this.trees.take(folder, tree);
-    const atStart = await this.files.breaches(baseline);
+    const atStart = await this.files.violations(baseline);
     const results = await run();
     const after = await this.trees.take(folder, tree);
-    const standing = new Set((await this.files.breaches(baseline)).map(({ id }) => id));
+    const remaining = new Set((await this.files.violations(baseline)).map(({ id }) => id));
     const passing = new Set(results.filter(({ status }) => status === 'pass').map(({ checkId }) => checkId));
     const changes = await this.trees.changes(before, after);
     return {
@@ -69,29 +69,29 @@ export class RoundWatch {
       after,
       results,
       passed: profile.checks.every(({ id, required }) => !required || passing.has(id)),
-      unexplained: outside([...outputs, ...reportPaths(folder, profile)], changes),
-      standing: [...standing],
-      fleeting: atStart.filter(({ id }) => !standing.has(id)),
+      unexplained: excludePaths([...outputs, ...reportPaths(folder, profile)], changes),
+      remaining: [...remaining],
+      transient: atStart.filter(({ id }) => !remaining.has(id)),
     };
   }
 
-  private async identify(
+  private async computeTreeId(
     baseline: Baseline,
-    { before, standing }: Observed,
+    { before, remaining }: Observation,
     outputs: readonly string[],
-    previous: Verification | undefined,
+    previous: RoundResult | undefined,
   ): Promise<string> {
     const ignored = [...outputs, ...reportPaths(baseline.folder, baseline.profile)];
-    const workSince = async (tree: Tree): Promise<TreeChange[]> =>
-      outside(ignored, await this.trees.changes(tree, before));
+    const changesSince = async (tree: ProjectTree): Promise<TreeChange[]> =>
+      excludePaths(ignored, await this.trees.changes(tree, before));
     // Reuse the last round's id if nothing has changed since it ended, whatever that round wrote.
-    if (previous?.tree && digestOf(previous.standing) === digestOf(standing)) {
-      if ((await workSince(previous.tree)).length === 0) return previous.treeId;
+    if (previous?.tree && jsonDigest(previous.standing) === jsonDigest(remaining)) {
+      if ((await changesSince(previous.tree)).length === 0) return previous.treeId;
     }
-    return digestOf([await workSince(baseline.tree), standing]);
+    return jsonDigest([await changesSince(baseline.tree), remaining]);
   }
 }
 
-export function pathsOf(changes: readonly TreeChange[]): string[] {
+export function changedPaths(changes: readonly TreeChange[]): string[] {
   return changes.map(({ path }) => path);
 }

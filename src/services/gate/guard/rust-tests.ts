@@ -13,13 +13,13 @@ export function isRust(path: string): boolean {
 export function rustTestsIn(text: string): Map<string, string> {
   const tests = new Map<string, string>();
   // The same name may be defined once per platform, so concatenate the definitions.
-  for (const [name, code] of testsAmong(tokensOf(text), '', []))
+  for (const [name, code] of findTests(tokenize(text), '', []))
     tests.set(name, (tests.get(name) ?? '') + code);
   return tests;
 }
 
-function testsAmong(tokens: readonly string[], path: string, outer: readonly string[]): [string, string][] {
-  const items = itemsOf(tokens).map((item) => {
+function findTests(tokens: readonly string[], path: string, outer: readonly string[]): [string, string][] {
+  const items = splitItems(tokens).map((item) => {
     const start = item.indexOf('{');
     return {
       item,
@@ -33,7 +33,7 @@ function testsAmong(tokens: readonly string[], path: string, outer: readonly str
   ];
   return items.flatMap(({ item, head, body }): [string, string][] => {
     const module = /\bmod (\S+)$/.exec(head)?.[1];
-    if (module) return testsAmong(body, `${path}${module}::`, [...conditions, ...conditionsIn(head)]);
+    if (module) return findTests(body, `${path}${module}::`, [...conditions, ...conditionsIn(head)]);
     const name = (TEST_ATTRIBUTE.test(head) ? /\bfn (\S+)/ : TEST_MODULE_FILE).exec(head)?.[1];
     return name ? [[path + name, [...conditions, ...item].join(' ')]] : [];
   });
@@ -43,7 +43,7 @@ function conditionsIn(head: string): string[] {
   return head.match(CONDITION) ?? [];
 }
 
-function itemsOf(tokens: readonly string[]): string[][] {
+function splitItems(tokens: readonly string[]): string[][] {
   const items: string[][] = [];
   let [start, depth] = [0, 0];
   for (const [at, token] of tokens.entries()) {
@@ -57,7 +57,7 @@ function itemsOf(tokens: readonly string[]): string[][] {
 }
 
 /** Drops comments, and the trailing commas that a formatter adds and removes. */
-function tokensOf(source: string): string[] {
+function tokenize(source: string): string[] {
   const text = source.replaceAll('\r\n', '\n');
   const tokens: string[] = [];
   const pattern = new RegExp(TOKEN);

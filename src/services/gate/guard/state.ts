@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
-import type { Breach, TestResult } from '../../../shared/gate';
-import type { BlobId, Roots, Snapshot } from '../../snapshots/types';
+import type { Violation, TestResult } from '../../../shared/gate';
+import type { BlobId, GcRoots, Snapshot } from '../../snapshots/types';
 import type { Profile } from '../profile-types';
 
 /** Pairs rather than an object, since a path or a name may be `__proto__`. */
 export type Pairs<T> = readonly (readonly [key: string, value: T])[];
 
 /** The folder's snapshot under the empty path, and one for each repository inside it. */
-export type Tree = Pairs<Snapshot>;
+export type ProjectTree = Pairs<Snapshot>;
 
 /** What decides which files are protected, besides the profile. Paths are relative to the folder, with `/`. */
-export interface Scope {
+export interface GuardScope {
   /** The scripts and configuration that the checks' commands name. */
   readonly called: readonly string[];
   /** Paths at which a new file would shadow something that a check calls. */
@@ -33,7 +33,7 @@ export interface FrozenFile {
 export type TestStatuses = Pairs<TestResult['status']>;
 
 /** An earlier agent's change that nobody accepted. The baseline records the state before that change. */
-export interface Inherited {
+export interface InheritedChange {
   readonly runId: string;
   /** The change's `subject` in that earlier run. */
   readonly origin: string;
@@ -49,47 +49,47 @@ export interface Baseline {
   readonly profile: Profile;
   readonly profilePath: string;
   /** The folder's initial snapshots. Their ignore rules apply for the whole run. */
-  readonly tree: Tree;
-  readonly scope: Scope;
+  readonly tree: ProjectTree;
+  readonly scope: GuardScope;
   readonly files: Pairs<FrozenFile>;
   /** Files and folders that the checks are known to write. */
   readonly outputs: readonly string[];
   /** By check, then by test name. Absent until the baseline run. */
   readonly tests?: Pairs<TestStatuses>;
-  readonly inherited?: readonly Inherited[];
+  readonly inherited?: readonly InheritedChange[];
 }
 
 /** The result of one round of the checks. Stored as JSON. */
-export interface Verification {
+export interface RoundResult {
   /** Whether every required check passed. */
   readonly passed: boolean;
   /** The same for two rounds that ran on the same files, whatever the checks wrote. */
   readonly treeId: string;
   /** The folder as the checks left it. Absent if there is a `problem`. */
-  readonly tree?: Tree;
+  readonly tree?: ProjectTree;
   /** Why the result applies to no single state of the files. */
   readonly problem?: string;
   readonly outputs: readonly string[];
   /** The ids of the file violations that remained when the checks ended. */
   readonly standing: readonly string[];
   /** The transient violations: present when the checks began, and gone when they ended. */
-  readonly fleeting: readonly Breach[];
-  readonly reportBreaches: readonly Breach[];
+  readonly fleeting: readonly Violation[];
+  readonly reportBreaches: readonly Violation[];
 }
 
-export function digestOf(value: unknown): string {
+export function jsonDigest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }
 
 /** The snapshots and blobs that garbage collection must keep for a run, including those for violations' diffs. */
-export function rootsOf(
+export function snapshotRoots(
   baseline: Baseline | undefined,
-  round: Verification | undefined,
-  breaches: readonly Breach[] = [],
-): Roots {
+  round: RoundResult | undefined,
+  violations: readonly Violation[] = [],
+): GcRoots {
   const blobs = [
     ...(baseline?.files ?? []).map(([, { blob }]) => blob),
-    ...[...breaches, ...(round?.fleeting ?? [])].flatMap(({ before, after }) => [before, after]),
+    ...[...violations, ...(round?.fleeting ?? [])].flatMap(({ before, after }) => [before, after]),
   ];
   return {
     snapshots: [...(baseline?.tree ?? []), ...(round?.tree ?? [])].map(([, snapshot]) => snapshot),

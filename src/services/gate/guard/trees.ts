@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import type { Snapshots } from '../../snapshots/snapshots';
 import { childPath } from '../../snapshots/store/trees';
 import type { Snapshot } from '../../snapshots/types';
-import type { Tree } from './state';
+import type { ProjectTree } from './state';
 
 /** `limit` is in words, such as "more than 200,000 files". */
-export class PastLimit extends Error {
+export class FolderTooLargeError extends Error {
   constructor(limit: string) {
     super(`The gate cannot tell whether the folder changes, because it is past a limit: ${limit}.`);
   }
@@ -19,17 +19,17 @@ export interface TreeChange {
 }
 
 /** Snapshots a whole folder. A snapshot omits the content of a nested repository, so each gets its own. */
-export class Trees {
+export class ProjectTrees {
   constructor(private readonly snapshots: Snapshots) {}
 
   /** With `frozen`, that tree's ignore rules apply instead of the current ones. Throws `FolderTooLargeError`. */
-  async take(folder: string, frozen: Tree = []): Promise<Tree> {
+  async take(folder: string, frozen: ProjectTree = []): Promise<ProjectTree> {
     const rules = new Map(frozen);
     const tree: [string, Snapshot][] = [];
     const paths = [''];
     for (const path of paths) {
       const result = await this.snapshots.take(join(folder, path), rules.get(path));
-      if ('limit' in result) throw new PastLimit(result.limit);
+      if ('limit' in result) throw new FolderTooLargeError(result.limit);
       tree.push([path, result.snapshot]);
       for (const omission of await this.snapshots.omissions(result.snapshot)) {
         const isRepository = omission.reason === 'nestedRepository' && !omission.path.endsWith('/.git');
@@ -39,7 +39,7 @@ export class Trees {
     return tree;
   }
 
-  async changes(before: Tree, after: Tree): Promise<TreeChange[]> {
+  async changes(before: ProjectTree, after: ProjectTree): Promise<TreeChange[]> {
     const [old, current] = [new Map(before), new Map(after)];
     const found: TreeChange[] = [];
     for (const root of new Set([...old.keys(), ...current.keys()])) {
@@ -62,7 +62,7 @@ export class Trees {
   }
 
   /** Whether the tree includes a file at this path, or would if the file existed. */
-  async covers(tree: Tree, path: string): Promise<boolean> {
+  async covers(tree: ProjectTree, path: string): Promise<boolean> {
     const [root, snapshot] = tree.findLast(([root]) => root === '' || path.startsWith(`${root}/`)) ?? [];
     return !!snapshot && this.snapshots.covers(snapshot, root ? path.slice(root.length + 1) : path);
   }

@@ -1,6 +1,6 @@
 import type { JSONPath } from 'jsonc-parser';
 
-export interface Dependent {
+export interface DependencyNode {
   readonly id: string;
   readonly dependsOn: readonly string[];
 }
@@ -13,10 +13,10 @@ export interface DependencyFault {
 
 /** Finds the first duplicate id, unknown dependency or cycle. */
 export function findDependencyFault(
-  entries: readonly Dependent[],
+  entries: readonly DependencyNode[],
   noun: 'check' | 'task',
 ): DependencyFault | undefined {
-  const byId = new Map<string, Dependent>();
+  const byId = new Map<string, DependencyNode>();
   for (const [index, entry] of entries.entries()) {
     if (byId.has(entry.id)) return { path: [index, 'id'], cause: `Two ${noun}s have the id "${entry.id}".` };
     byId.set(entry.id, entry);
@@ -34,22 +34,22 @@ export function findDependencyFault(
 }
 
 /** The entry and its transitive dependencies, in list order. Empty if no entry has the id. */
-export function withDependencies<T extends Dependent>(entries: readonly T[], id: string): T[] {
+export function withDependencies<T extends DependencyNode>(entries: readonly T[], id: string): T[] {
   const needed = new Set([id]);
   for (const next of needed)
     entries.find((entry) => entry.id === next)?.dependsOn.forEach((other) => needed.add(other));
   return entries.filter((entry) => needed.has(entry.id));
 }
 
-function findCycle(byId: ReadonlyMap<string, Dependent>): string[] | undefined {
-  const cleared = new Set<string>();
+function findCycle(byId: ReadonlyMap<string, DependencyNode>): string[] | undefined {
+  const visited = new Set<string>();
   const search = (ids: Iterable<string>, trail: readonly string[]): string[] | undefined => {
     for (const id of ids) {
-      if (cleared.has(id)) continue;
+      if (visited.has(id)) continue;
       if (trail.includes(id)) return [...trail.slice(trail.indexOf(id)), id];
       const cycle = search(byId.get(id)?.dependsOn ?? [], [...trail, id]);
       if (cycle) return cycle;
-      cleared.add(id);
+      visited.add(id);
     }
     return undefined;
   };

@@ -26,7 +26,7 @@ export function listOf(item: z.ZodType<string>): z.ZodType<string[]> {
   return z.preprocess(asList, z.array(item, 'must be a list of texts in quotes')).default([]);
 }
 
-export function entriesOf<T>(entry: z.ZodType<T>, noun: string): z.ZodType<T[]> {
+export function entryList<T>(entry: z.ZodType<T>, noun: string): z.ZodType<T[]> {
   return z
     .array(entry, expected(`a list of ${noun}s`))
     .min(1, `must have at least one ${noun}`)

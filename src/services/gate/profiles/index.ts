@@ -1,4 +1,4 @@
 export { findProfiles, findTemplates, gateFolder, resolveGateFile, type GateFileKind } from './find';
 export { isSameProfile, loadProfile } from './profile';
 export { proposeProfile } from './propose/propose';
-export { checkPlan, loadTemplate, parsePlan } from './template';
+export { validatePlan, loadTemplate, parsePlan } from './template';

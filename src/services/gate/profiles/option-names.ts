@@ -1,12 +1,12 @@
 import { diffChars } from 'diff';
 import type { Node } from 'jsonc-parser';
-import { keysOf, type JsonFile } from '../../platform/files/json-file';
+import { objectKeyNodes, type JsonFile } from '../../platform/files/json-file';
 
 /** The most insertions and deletions that still count as a typo. A swap or a wrong letter takes two. */
 const TYPO_EDITS = 2;
 
 /** What other tools call an option, or how its name begins. Matched against folded names. */
-const OTHER_NAMES: Readonly<Record<string, RegExp>> = {
+const ALIASES: Readonly<Record<string, RegExp>> = {
   required: /^(optional|isrequired|allowfail|continueonerror)/,
   workdir: /^(cwd|dir|directory|working(dir|folder).*)$/,
   command: /^(cmd|args|argv|arguments)$/,
@@ -27,17 +27,17 @@ const OTHER_NAMES: Readonly<Record<string, RegExp>> = {
  * Rewrites each key to its option's canonical spelling, since codex-control accepts names in any letter case.
  * Its files also have extra keys, so an unknown key is an error only if it resembles an option.
  */
-export function settleOptionNames(
+export function normalizeOptions(
   json: JsonFile,
   object: Node | undefined,
   options: readonly string[],
   misplaced?: { readonly options: readonly string[]; readonly belongs: string },
 ): void {
   const seen = new Set<string>();
-  for (const key of keysOf(object)) {
+  for (const key of objectKeyNodes(object)) {
     const written = String(key.value);
     const folded = fold(written);
-    const refuse = (predicate: string): Error => json.faultAt(key.offset, `"${written}" ${predicate}`);
+    const refuse = (predicate: string): Error => json.errorAt(key.offset, `"${written}" ${predicate}`);
     const option = options.find((name) => fold(name) === folded);
     if (option) {
       if (seen.has(option)) throw refuse('is there twice.');
@@ -45,8 +45,8 @@ export function settleOptionNames(
       Object.assign(key, { value: option });
       continue;
     }
-    const meant = options.find((name) => resembles(folded, name));
-    if (meant) throw refuse(`is not an option. Did you mean "${meant}"?`);
+    const suggestion = options.find((name) => resembles(folded, name));
+    if (suggestion) throw refuse(`is not an option. Did you mean "${suggestion}"?`);
     if (misplaced?.options.some((name) => resembles(folded, name)))
       throw refuse(`has no effect here. It belongs ${misplaced.belongs}.`);
   }
@@ -59,6 +59,6 @@ function fold(name: string): string {
 function resembles(folded: string, option: string): boolean {
   // A key that starts with _, $ or // is a comment.
   if (!/^[a-z]/.test(folded) || option === 'id') return false;
-  if (OTHER_NAMES[option]?.test(folded)) return true;
+  if (ALIASES[option]?.test(folded)) return true;
   return diffChars(folded, fold(option), { maxEditLength: TYPO_EDITS }) !== undefined;
 }

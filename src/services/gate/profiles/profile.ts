@@ -2,11 +2,11 @@ import { parse, posix, win32 } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
 import * as z from 'zod';
 import { FileError } from '../../platform/input-error';
-import { keysOf, readJsonFile, type JsonFile } from '../../platform/files/json-file';
-import type { Check, Grants, Profile } from '../profile-types';
+import { objectKeyNodes, readJsonFile, type JsonFile } from '../../platform/files/json-file';
+import type { Check, SandboxGrants, Profile } from '../profile-types';
 import { findDependencyFault } from './dependencies';
-import { entriesOf, expected, flag, id, line, listOf, text } from './fields';
-import { settleOptionNames } from './option-names';
+import { entryList, expected, flag, id, line, listOf, text } from './fields';
+import { normalizeOptions } from './option-names';
 
 const DEFAULT_TIMEOUT_SEC = 1800;
 const MAX_TIMEOUT_SEC = 86_400;
@@ -16,7 +16,7 @@ const path = line.transform(withSlashes);
 
 const glob = line
   .min(1, 'must not be empty')
-  .transform((written) => written.replaceAll('\\', '/').replace(/^(\.\/)+(?=.)/, ''))
+  .transform((raw) => raw.replaceAll('\\', '/').replace(/^(\.\/)+(?=.)/, ''))
   .refine(
     (pattern) => !win32.isAbsolute(pattern) && !pattern.split('/').includes('..'),
     'must be relative to the project, and stay inside it',
@@ -24,7 +24,7 @@ const glob = line
 
 const command = z
   .array(text, expected('a list of the program and its arguments, such as ["npm", "test"]'))
-  .transform(withoutWrapper)
+  .transform(withoutRtk)
   .refine(([program]) => program?.trim(), 'must name a program')
   .transform(([program = '', ...rest]) => [program.includes('\\') ? slashesOnly(program) : program, ...rest]);
 
@@ -97,7 +97,7 @@ const profile = z.object(
   {
     profile_id: line.nullish(),
     name: line.nullish(),
-    checks: entriesOf(check, 'check'),
+    checks: entryList(check, 'check'),
     protected: listOf(glob),
   },
   'must be an object with "checks"',
@@ -108,79 +108,79 @@ export const CHECK_OPTIONS = Object.keys(check.shape);
 
 /** Throws a `FileError`. */
 export async function loadProfile(file: string): Promise<Profile> {
-  return profileOf(await readJsonFile(file));
+  return parseProfile(await readJsonFile(file));
 }
 
-export function profileOf(json: JsonFile): Profile {
-  settleNames(json);
-  const written = json.read(profile);
-  const checks = written.checks.map(checkOf);
+export function parseProfile(json: JsonFile): Profile {
+  normalizeKeys(json);
+  const raw = json.read(profile);
+  const checks = raw.checks.map(toCheck);
   const fault = findDependencyFault(checks, 'check');
-  if (fault) throw new FileError(json.file, json.lineOf(['checks', ...fault.path]), fault.cause);
+  if (fault) throw new FileError(json.file, json.lineOfPath(['checks', ...fault.path]), fault.cause);
   if (!checks.some(({ required }) => required))
-    throw json.fault(['checks'], 'has no required check, so the gate would prove nothing');
-  const profileId = written.profile_id || parse(json.file).name;
-  return { id: profileId, name: written.name || profileId, checks, protected: written.protected };
+    throw json.errorAtPath(['checks'], 'has no required check, so the gate would prove nothing');
+  const profileId = raw.profile_id || parse(json.file).name;
+  return { id: profileId, name: raw.name || profileId, checks, protected: raw.protected };
 }
 
 /** Compares a loaded profile with a frozen one, which lacks `unsandboxed` if data format 1 stored it. */
 export function isSameProfile(frozen: Profile | undefined, present: Profile): boolean {
-  const saysSandbox = frozen?.checks[0]?.unsandboxed !== undefined;
+  const hasUnsandboxed = frozen?.checks[0]?.unsandboxed !== undefined;
   const comparable = (key: string, value: unknown): unknown =>
-    key === 'unsandboxed' && !saysSandbox ? undefined : value;
+    key === 'unsandboxed' && !hasUnsandboxed ? undefined : value;
   return JSON.stringify(frozen) === JSON.stringify(present, comparable);
 }
 
-function settleNames(json: JsonFile): void {
+function normalizeKeys(json: JsonFile): void {
   const { tree } = json;
   const ofChecks = CHECK_OPTIONS.filter((name) => name !== 'title');
-  settleOptionNames(json, tree, PROFILE_OPTIONS, { options: ofChecks, belongs: 'in a check' });
+  normalizeOptions(json, tree, PROFILE_OPTIONS, { options: ofChecks, belongs: 'in a check' });
   for (const entry of (tree && findNodeAtLocation(tree, ['checks'])?.children) ?? []) {
-    settleOptionNames(json, entry, CHECK_OPTIONS, { options: ['protected'], belongs: 'beside "checks"' });
-    settleOptionNames(json, findNodeAtLocation(entry, ['report']), Object.keys(report.shape));
+    normalizeOptions(json, entry, CHECK_OPTIONS, { options: ['protected'], belongs: 'beside "checks"' });
+    normalizeOptions(json, findNodeAtLocation(entry, ['report']), Object.keys(report.shape));
     const [granted, names] = [findNodeAtLocation(entry, ['sandbox']), Object.keys(grants.shape)];
-    settleOptionNames(json, granted, names);
-    const unknown = keysOf(granted).find(
+    normalizeOptions(json, granted, names);
+    const unknown = objectKeyNodes(granted).find(
       ({ value }) => /^[a-z]/i.test(String(value)) && !names.includes(String(value)),
     );
     if (unknown)
-      throw json.faultAt(
+      throw json.errorAt(
         unknown.offset,
         `"${String(unknown.value)}" cannot be granted. There are ${names.join(', ')}.`,
       );
   }
 }
 
-function checkOf(written: z.infer<typeof check>): Check {
-  const { always, ...granted } = written.sandbox ?? {};
+function toCheck(raw: z.infer<typeof check>): Check {
+  const { always, ...granted } = raw.sandbox ?? {};
   return {
-    id: written.id,
-    title: written.title || written.id,
-    required: written.required ?? true,
-    workdir: written.workdir ?? '.',
-    command: written.command,
-    timeoutSec: written.timeout_sec ?? DEFAULT_TIMEOUT_SEC,
-    env: Object.fromEntries(Object.entries(written.env ?? {}).sort(([a], [b]) => (a < b ? -1 : 1))),
-    dependsOn: written.depends_on,
-    ...(written.parallel_group && { parallelGroup: written.parallel_group }),
-    problemMatchers: written.problem_matcher,
+    id: raw.id,
+    title: raw.title || raw.id,
+    required: raw.required ?? true,
+    workdir: raw.workdir ?? '.',
+    command: raw.command,
+    timeoutSec: raw.timeout_sec ?? DEFAULT_TIMEOUT_SEC,
+    env: Object.fromEntries(Object.entries(raw.env ?? {}).sort(([a], [b]) => (a < b ? -1 : 1))),
+    dependsOn: raw.depends_on,
+    ...(raw.parallel_group && { parallelGroup: raw.parallel_group }),
+    problemMatchers: raw.problem_matcher,
     sandbox: always === true,
     unsandboxed: always === false,
-    ...(written.sandbox && always === undefined && { grants: granted as Grants }),
-    ...(written.report && { report: written.report }),
+    ...(raw.sandbox && always === undefined && { grants: granted as SandboxGrants }),
+    ...(raw.report && { report: raw.report }),
   };
 }
 
 /** Strips the `rtk` wrapper, which only shortens a command's output for a model. */
-function withoutWrapper(words: string[]): string[] {
+function withoutRtk(words: string[]): string[] {
   if (!/^rtk(\.exe|\.cmd)?$/i.test(words[0] ?? '')) return words;
   return words.slice(words[1] === 'proxy' ? 2 : 1);
 }
 
-function slashesOnly(written: string): string {
-  return win32.isAbsolute(written) ? written : written.replaceAll('\\', '/');
+function slashesOnly(raw: string): string {
+  return win32.isAbsolute(raw) ? raw : raw.replaceAll('\\', '/');
 }
 
-function withSlashes(written: string): string {
-  return win32.isAbsolute(written) ? written : posix.normalize(slashesOnly(written)).replace(/\/$/, '');
+function withSlashes(raw: string): string {
+  return win32.isAbsolute(raw) ? raw : posix.normalize(slashesOnly(raw)).replace(/\/$/, '');
 }

@@ -4,8 +4,8 @@ import type { PlannedTask } from '../../../shared/gate';
 import { FileError, InputError } from '../../platform/input-error';
 import { JsonFile, readJsonFile } from '../../platform/files/json-file';
 import { findDependencyFault } from './dependencies';
-import { entriesOf, flag, id, line, listOf, MAX_ENTRIES, text } from './fields';
-import { settleOptionNames } from './option-names';
+import { entryList, flag, id, line, listOf, MAX_ENTRIES, text } from './fields';
+import { normalizeOptions } from './option-names';
 
 const DEFAULT_OWNER = 'worker-agent';
 
@@ -25,22 +25,22 @@ const task = z.object(
   'must be an object with "id", "title" and "description"',
 );
 
-const template = z.object({ tasks: entriesOf(task, 'task') }, 'must be an object with "tasks"');
+const template = z.object({ tasks: entryList(task, 'task') }, 'must be an object with "tasks"');
 
 export const TASK_OPTIONS = Object.keys(task.shape);
 
 /** Throws a `FileError`. */
 export async function loadTemplate(file: string): Promise<PlannedTask[]> {
-  return tasksOf(await readJsonFile(file));
+  return parseTasks(await readJsonFile(file));
 }
 
 /** Parses text in the template format. `source` serves as the file name in a `FileError`. */
 export function parsePlan(planText: string, source: string): PlannedTask[] {
-  return tasksOf(new JsonFile(source, Buffer.from(planText)));
+  return parseTasks(new JsonFile(source, Buffer.from(planText)));
 }
 
 /** Throws an `InputError` unless the tasks can be put in an order. */
-export function checkPlan(tasks: readonly PlannedTask[]): void {
+export function validatePlan(tasks: readonly PlannedTask[]): void {
   if (tasks.length === 0 || tasks.length > MAX_ENTRIES)
     throw new InputError(`A plan must have from 1 to ${MAX_ENTRIES} tasks.`);
   for (const [index, entry] of tasks.entries()) {
@@ -51,26 +51,26 @@ export function checkPlan(tasks: readonly PlannedTask[]): void {
   if (fault) throw new InputError(fault.cause);
 }
 
-function tasksOf(json: JsonFile): PlannedTask[] {
+function parseTasks(json: JsonFile): PlannedTask[] {
   const { tree } = json;
-  settleOptionNames(json, tree, ['tasks']);
+  normalizeOptions(json, tree, ['tasks']);
   for (const entry of (tree && findNodeAtLocation(tree, ['tasks'])?.children) ?? [])
-    settleOptionNames(json, entry, TASK_OPTIONS);
-  const tasks = json.read(template).tasks.map(taskOf);
+    normalizeOptions(json, entry, TASK_OPTIONS);
+  const tasks = json.read(template).tasks.map(toTask);
   const fault = findDependencyFault(tasks, 'task');
-  if (fault) throw new FileError(json.file, json.lineOf(['tasks', ...fault.path]), fault.cause);
+  if (fault) throw new FileError(json.file, json.lineOfPath(['tasks', ...fault.path]), fault.cause);
   return tasks;
 }
 
-function taskOf(written: z.infer<typeof task>): PlannedTask {
+function toTask(raw: z.infer<typeof task>): PlannedTask {
   return {
-    id: written.id,
-    title: written.title || written.id,
-    description: written.description ?? '',
-    required: written.required ?? true,
-    owner: written.owner || written.owner_hint || DEFAULT_OWNER,
-    dependsOn: written.depends_on,
-    ...(written.parallel_group && { parallelGroup: written.parallel_group }),
-    modules: written.modules,
+    id: raw.id,
+    title: raw.title || raw.id,
+    description: raw.description ?? '',
+    required: raw.required ?? true,
+    owner: raw.owner || raw.owner_hint || DEFAULT_OWNER,
+    dependsOn: raw.depends_on,
+    ...(raw.parallel_group && { parallelGroup: raw.parallel_group }),
+    modules: raw.modules,
   };
 }

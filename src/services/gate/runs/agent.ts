@@ -4,16 +4,16 @@ import type { Prompt } from '../../../shared/prompts';
 import type { TurnFailure } from '../../../shared/transcript';
 import type { Conversation } from '../../conversations/conversation';
 import type { Conversations } from '../../conversations/conversations';
-import type { Errand } from '../../conversations/errands';
-import { outageOf } from '../../conversations/progress';
+import type { AutomatedMessage } from '../../conversations/errands';
+import { remainingOutage } from '../../conversations/progress';
 import type { Disposable } from '../../platform/events';
 import { BLOCKER_TOOL } from './blocker-tool';
-import { Halted, sentence } from './halts';
-import { outOfTime } from './limits';
+import { RunStoppedError, asSentence } from './halts';
+import { timeLimitError } from './limits';
 
 const TRY_AGAIN = 'Resume the run to try again.';
 
-export interface Supervision {
+export interface TurnSupervision {
   /** Its abort reason is a `RunStoppedError`. */
   readonly signal: AbortSignal;
   readonly unattended: boolean;
@@ -22,9 +22,9 @@ export interface Supervision {
 }
 
 /** The turn failed or was interrupted, and the run did not ask for that. */
-export class CutShort extends Halted {}
+export class TurnAbortedError extends RunStoppedError {}
 
-export function createConversation(
+export function newRunConversation(
   conversations: Conversations,
   folder: string,
   settings: TurnSettings,
@@ -37,60 +37,60 @@ export function createConversation(
 /** Codex can name a conversation only once it has a message. Without a name, history would show our prompt. */
 export function nameOnFirstMessage(conversation: Conversation, name: string): Disposable {
   const isNew = conversation.state.title === '';
-  const watching = conversation.onPatch((patch) => {
+  const patchListener = conversation.onPatch((patch) => {
     if (!isNew || patch.op !== 'state' || patch.state.title === '' || patch.state.pending.length > 0) return;
-    watching.dispose();
+    patchListener.dispose();
     // A failed rename must not fail the run.
     conversation.rename(name).catch(() => undefined);
   });
-  return watching;
+  return patchListener;
 }
 
 /** Resolves with the agent's final message if the turn completes. Any other end throws a `RunStoppedError`. */
 export async function superviseTurn(
   conversation: Conversation,
-  errand: Errand,
-  { signal: outer, unattended, turnSeconds, lastOutage }: Supervision,
+  message: AutomatedMessage,
+  { signal: outer, unattended, turnSeconds, lastOutage }: TurnSupervision,
 ): Promise<string> {
   const abort = new AbortController();
   const signal = AbortSignal.any([outer, abort.signal]);
   // Aborting the turn withdraws the prompt. We never answer one ourselves.
-  const prompting = conversation.onPrompt((prompt) => unattended && abort.abort(unanswerable(prompt)));
+  const subscription = conversation.onPrompt((prompt) => unattended && abort.abort(unattendedError(prompt)));
   const timer =
-    turnSeconds && setTimeout(() => abort.abort(outOfTime('turn', turnSeconds)), turnSeconds * 1000);
+    turnSeconds && setTimeout(() => abort.abort(timeLimitError('turn', turnSeconds)), turnSeconds * 1000);
   try {
-    const { status, reply, failure } = await conversation.errand(errand, signal);
+    const { status, reply, failure } = await conversation.runAutomated(message, signal);
     if (status === 'completed' && !abort.signal.aborted) return reply;
     signal.throwIfAborted();
-    if (status === 'failed') throw turnFailed(failure);
-    const progress = await conversation.progressOf(errand.id).catch(() => undefined);
+    if (status === 'failed') throw turnFailedError(failure);
+    const progress = await conversation.progressOf(message.id).catch(() => undefined);
     // The run may have been stopped meanwhile.
     signal.throwIfAborted();
-    const outage = progress && outageOf(progress, lastOutage);
+    const outage = progress && remainingOutage(progress, lastOutage);
     if (outage)
-      throw new CutShort('failed', outage === lastOutage ? outage : `${sentence(outage)} ${TRY_AGAIN}`, true);
-    throw new CutShort('stopped', 'The agent’s turn was interrupted. Resume the run to go on.');
+      throw new TurnAbortedError('failed', outage === lastOutage ? outage : `${asSentence(outage)} ${TRY_AGAIN}`, true);
+    throw new TurnAbortedError('stopped', 'The agent’s turn was interrupted. Resume the run to go on.');
   } finally {
     clearTimeout(timer);
-    prompting.dispose();
+    subscription.dispose();
   }
 }
 
-function turnFailed(failure: TurnFailure | undefined): CutShort {
+function turnFailedError(failure: TurnFailure | undefined): TurnAbortedError {
   const cause = [failure?.summary, failure?.detail].flatMap((part) =>
-    part ? sentence(firstLine(part, 500)) : [],
+    part ? asSentence(firstLine(part, 500)) : [],
   );
   if (failure?.nextStep === 'signIn')
-    return new CutShort('needsPerson', [...cause, 'Resume the run once the login or key works.'].join(' '));
-  return new CutShort('failed', ['The agent’s turn failed.', ...cause, TRY_AGAIN].join(' '), failure?.outage);
+    return new TurnAbortedError('needsPerson', [...cause, 'Resume the run once the login or key works.'].join(' '));
+  return new TurnAbortedError('failed', ['The agent’s turn failed.', ...cause, TRY_AGAIN].join(' '), failure?.outage);
 }
 
-function unanswerable(prompt: Prompt): Halted {
+function unattendedError(prompt: Prompt): RunStoppedError {
   const next = 'Resume the run in the editor, where you can.';
-  return new Halted('needsPerson', `Codex asks ${describe(prompt)}, and nobody can answer here. ${next}`);
+  return new RunStoppedError('needsPerson', `Codex asks ${describePrompt(prompt)}, and nobody can answer here. ${next}`);
 }
 
-function describe(prompt: Prompt): string {
+function describePrompt(prompt: Prompt): string {
   switch (prompt.kind) {
     case 'command':
       return `for approval to run “${firstLine(prompt.command)}”`;

@@ -1,22 +1,22 @@
 import { join, relative } from 'node:path';
 import { InputError } from '../../platform/input-error';
-import { realPathOf } from '../../platform/files/paths';
+import { realPathOrSelf } from '../../platform/files/paths';
 import type { Worktrees } from '../../worktrees/worktrees';
-import type { Guard } from '../guard/guard';
+import type { TamperGuard } from '../guard/guard';
 import type { Baseline } from '../guard/state';
 import type { Profile } from '../profile-types';
 import { isSameProfile, loadProfile } from '../profiles';
-import { hasHadTurn, pendingChecks, withProgress } from './record';
-import type { Records } from './records';
-import type { Shift } from './shift';
-import type { Undecided } from './undecided';
+import { hasHadTurn, pendingChecks, setProgress } from './record';
+import type { RunRepository } from './records';
+import type { RunSession } from './shift';
+import type { UndecidedChanges } from './undecided';
 
 /** Builds a run's baseline: the current files, with earlier agents' unaccepted changes reverted. */
-export class Baselines {
+export class BaselineBuilder {
   constructor(
-    private readonly records: Records,
-    private readonly guard: Guard,
-    private readonly undecided: Undecided,
+    private readonly records: RunRepository,
+    private readonly guard: TamperGuard,
+    private readonly undecided: UndecidedChanges,
     private readonly worktrees: Worktrees,
   ) {}
 
@@ -30,27 +30,27 @@ export class Baselines {
   }
 
   /** A profile decides what runs outside the sandbox, so one that an agent may have edited must never run. */
-  refuseDoubtedProfile(profile: Profile, profilePath: string, approvedFor?: string): void {
-    const path = realPathOf(profilePath);
-    const doubting = this.records
+  refuseSuspectProfile(profile: Profile, profilePath: string, approvedFor?: string): void {
+    const path = realPathOrSelf(profilePath);
+    const suspect = this.records
       .open()
       .find(
         (run) =>
           run.id !== approvedFor &&
           run.progress.profileInDoubt &&
-          realPathOf(run.profile.path) === path &&
+          realPathOrSelf(run.profile.path) === path &&
           !isSameProfile(this.records.store.read(run.id, 'baseline')?.profile, profile),
       );
-    if (!doubting) return;
+    if (!suspect) return;
     const approve = 'or read it and resume that run with `--profile` and `--force`';
     throw new InputError(
-      `The agent of the run “${doubting.name}” may have changed ${profilePath}. Restore it, ${approve}.`,
+      `The agent of the run “${suspect.name}” may have changed ${profilePath}. Restore it, ${approve}.`,
     );
   }
 
   /** Picks up a person's edit of the profile, such as a sandbox grant. Only possible before the first turn. */
-  async followProfile(shift: Shift): Promise<void> {
-    const { record, baseline } = shift;
+  async reloadProfile(session: RunSession): Promise<void> {
+    const { record, baseline } = session;
     if (
       !record.progress.hasAgent ||
       record.progress.sandboxFault === '' ||
@@ -60,16 +60,16 @@ export class Baselines {
       return;
     const profile = await loadProfile(baseline.profilePath);
     if (isSameProfile(baseline.profile, profile)) return;
-    this.refuseDoubtedProfile(profile, baseline.profilePath);
+    this.refuseSuspectProfile(profile, baseline.profilePath);
     const frozen = await this.freeze(record.folder, profile, baseline.profilePath);
-    shift.update((now) => {
+    session.update((now) => {
       this.records.store.write(now.id, 'baseline', frozen);
       const changed = {
         ...now,
         profile: { ...now.profile, id: profile.id, name: profile.name },
         checks: pendingChecks(profile),
       };
-      return withProgress(changed, { sandboxFault: undefined });
+      return setProgress(changed, { sandboxFault: undefined });
     });
   }
 }

@@ -1,17 +1,17 @@
 import * as z from 'zod';
 import { addBlocker, MAX_BLOCKER_CHARS } from './blockers';
-import { atRest } from './halts';
-import { withProgress, type RunRecord } from './record';
-import type { Records } from './records';
+import { asIdle } from './halts';
+import { setProgress, type RunRecord } from './record';
+import type { RunRepository } from './records';
 
 export const BLOCKER_TOOL = 'report_blocker';
 
-const words = z.string().trim().max(MAX_BLOCKER_CHARS);
+const blockerText = z.string().trim().max(MAX_BLOCKER_CHARS);
 const report = z.object({
   kind: z.enum(['external', 'wrong_test']),
-  reason: words.min(1).describe('What stops the work, in one sentence.'),
-  evidence: words.nullish().describe('What shows it, such as a command and its output.'),
-  next_action: words.nullish().describe('What a person should do about it.'),
+  reason: blockerText.min(1).describe('What stops the work, in one sentence.'),
+  evidence: blockerText.nullish().describe('What shows it, such as a command and its output.'),
+  next_action: blockerText.nullish().describe('What a person should do about it.'),
 });
 
 export const BLOCKER_TOOL_SPEC = {
@@ -24,10 +24,10 @@ export const BLOCKER_TOOL_SPEC = {
 };
 
 /** Returns the tool's reply to the agent. */
-export function reportBlocker(records: Records, input: unknown, conversationId: string): string {
+export function reportBlocker(records: RunRepository, input: unknown, conversationId: string): string {
   const { data, error } = report.safeParse(input);
   if (!data) return `Nothing was reported. Correct this and call again:\n${z.prettifyError(error)}`;
-  const run = records.open().find((record) => speaksIn(record, conversationId));
+  const run = records.open().find((record) => usesConversation(record, conversationId));
   if (!run) return 'Nothing was reported, because this conversation has no open run. Tell the user instead.';
   records.update(run.id, (record) => {
     const blocked = addBlocker(record, {
@@ -37,15 +37,15 @@ export function reportBlocker(records: Records, input: unknown, conversationId: 
       evidence: data.evidence || undefined,
       nextAction: data.next_action || undefined,
     });
-    if (!record.progress.driven) return atRest(blocked);
+    if (!record.progress.driven) return asIdle(blocked);
     const turns = record.progress.turns.map((turn) =>
       turn.conversationId === conversationId ? { ...turn, blocked: true } : turn,
     );
-    return withProgress(blocked, { turns });
+    return setProgress(blocked, { turns });
   });
   return 'Reported. The run now waits for a person. Change nothing more, and end your turn.';
 }
 
-function speaksIn(record: RunRecord, conversationId: string): boolean {
+function usesConversation(record: RunRecord, conversationId: string): boolean {
   return [record, ...record.tasks].some((holder) => holder.conversationId === conversationId);
 }

@@ -10,7 +10,7 @@ const DELAY_PER_SCAN = 4;
 const MAX_PATHS = 500;
 
 /** Delivers a folder's changes one batch at a time. Its timer runs only while changes are pending. */
-export class ChangeBatches {
+export class ChangeBatcher {
   private readonly paths = new Set<string>();
   private readonly watcher: Disposable;
   private timer?: NodeJS.Timeout;
@@ -28,7 +28,7 @@ export class ChangeBatches {
     });
   }
 
-  noteScan(ms: number): void {
+  recordScan(ms: number): void {
     this.scanMs += ms;
   }
 
@@ -40,11 +40,11 @@ export class ChangeBatches {
 
   private schedule(): void {
     if (this.timer || this.paths.size === 0) return;
-    this.timer = setTimeout(() => void this.handOn(), Math.max(MIN_DELAY_MS, DELAY_PER_SCAN * this.scanMs));
+    this.timer = setTimeout(() => void this.flush(), Math.max(MIN_DELAY_MS, DELAY_PER_SCAN * this.scanMs));
     this.scanMs = 0;
   }
 
-  private async handOn(): Promise<void> {
+  private async flush(): Promise<void> {
     const paths = [...this.paths];
     this.paths.clear();
     await this.onBatch(paths);

@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { listing } from '../conditions';
+import { listNames } from '../conditions';
 import {
   addFailure,
   nextFailureId,
   openFailures,
   resolveFailures,
-  withProgress,
+  setProgress,
   type RunRecord,
 } from './record';
-import type { Shift } from './shift';
+import type { RunSession } from './shift';
 
-export interface Conflict {
+export interface TaskConflict {
   readonly taskId: string;
   /** Relative to the repository's root. */
   readonly files: readonly string[];
@@ -23,15 +23,15 @@ export interface Conflict {
 
 /** Opens a failure for the conflict, unless a process did so before it was killed. */
 export async function recordConflict(
-  shift: Shift,
-  { taskId, files, paths, details }: Conflict,
+  session: RunSession,
+  { taskId, files, paths, details }: TaskConflict,
 ): Promise<void> {
   const digest = await digestOfFiles(paths);
-  const summary = `${listing(`Task ${taskId} conflicts with other work`, files)}`;
-  shift.update((record) => {
+  const summary = `${listNames(`Task ${taskId} conflicts with other work`, files)}`;
+  session.update((record) => {
     if (hasConflict(record, taskId)) return record;
     const conflicts = [...record.progress.conflicts, { failureId: nextFailureId(record), paths, digest }];
-    return withProgress(addFailure(record, { kind: 'merge', taskId, summary, details }), {
+    return setProgress(addFailure(record, { kind: 'merge', taskId, summary, details }), {
       conflicts,
       rework: 'due',
     });
@@ -43,29 +43,29 @@ export function hasConflict(record: RunRecord, taskId: string): boolean {
 }
 
 /** Refreshes the digests, so that another task's merge into a conflicting file does not count as resolving it. */
-export async function keepConflictsOpen(shift: Shift): Promise<void> {
+export async function keepConflictsOpen(session: RunSession): Promise<void> {
   const conflicts = await Promise.all(
-    shift.record.progress.conflicts.map(async (open) => ({
+    session.record.progress.conflicts.map(async (open) => ({
       ...open,
       digest: await digestOfFiles(open.paths),
     })),
   );
-  shift.update((record) => withProgress(record, { conflicts }));
+  session.update((record) => setProgress(record, { conflicts }));
 }
 
 /** Resolves each conflict whose files have changed. Untouched files lack the task's work, whatever the agent says. */
-export async function settleConflicts(shift: Shift): Promise<void> {
-  for (const { failureId, paths, digest } of shift.record.progress.conflicts) {
+export async function resolveEditedConflicts(session: RunSession): Promise<void> {
+  for (const { failureId, paths, digest } of session.record.progress.conflicts) {
     if ((await digestOfFiles(paths)) === digest) continue;
-    shift.update((record) => {
-      const settled = resolveFailures(record, ({ id }) => id === failureId);
-      const tasks = settled.tasks.map((task) =>
-        task.status === 'needs_rework' && !hasConflict(settled, task.id)
+    session.update((record) => {
+      const resolved = resolveFailures(record, ({ id }) => id === failureId);
+      const tasks = resolved.tasks.map((task) =>
+        task.status === 'needs_rework' && !hasConflict(resolved, task.id)
           ? { ...task, status: 'done' as const }
           : task,
       );
       const conflicts = record.progress.conflicts.filter((conflict) => conflict.failureId !== failureId);
-      return withProgress({ ...settled, tasks }, { conflicts });
+      return setProgress({ ...resolved, tasks }, { conflicts });
     });
   }
 }

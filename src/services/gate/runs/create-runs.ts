@@ -2,42 +2,42 @@ import { messageOf } from '../../../shared/errors';
 import type { Conversations } from '../../conversations/conversations';
 import type { Git } from '../../platform/git/git';
 import type { Log } from '../../platform/log';
-import type { RunMessage } from '../../platform/peers/messages';
+import type { RunPeerMessage } from '../../platform/peers/messages';
 import type { Peers } from '../../platform/peers/peers';
 import type { Snapshots } from '../../snapshots/snapshots';
-import type { Roots } from '../../snapshots/types';
+import type { GcRoots } from '../../snapshots/types';
 import type { Database } from '../../platform/database/database';
 import type { Leases } from '../../platform/peers/leases';
 import { RunStore } from './run-store';
 import { UndecidedStore } from './undecided-store';
 import type { Worktrees } from '../../worktrees/worktrees';
 import type { Runs } from '../api';
-import { Guard } from '../guard/guard';
-import { Baselines } from './baselines';
-import { Trees } from '../guard/trees';
+import { TamperGuard } from '../guard/guard';
+import { BaselineBuilder } from './baselines';
+import { ProjectTrees } from '../guard/trees';
 import { BLOCKER_TOOL_SPEC, reportBlocker } from './blocker-tool';
 import type { WatchFolder } from './change-batches';
-import { Course } from './course';
-import { Drivers } from './drivers';
-import { Engine } from './engine';
-import { Interventions } from './interventions';
-import { Lanes } from './lanes';
-import { News } from './news';
+import { RunLoop } from './course';
+import { RunLocks } from './drivers';
+import { RunEngine } from './engine';
+import { RunEdits } from './interventions';
+import { ParallelTasks } from './lanes';
+import { RunEvents } from './news';
 import { removeOldCaches, removeOldLogs } from './old-logs';
-import { Opening } from './opening';
-import { Passes } from './passes';
-import { planAlone } from './planning';
-import { Records } from './records';
-import { Reopening } from './reopening';
-import { Rounds, type CheckPlace } from './rounds';
+import { RunCreator } from './opening';
+import { PassComparer } from './passes';
+import { planWithoutRun } from './planning';
+import { RunRepository } from './records';
+import { RunResumer } from './reopening';
+import { CheckRounds, type CheckEnvironment } from './rounds';
 import { RunSandbox } from './run-sandbox';
 import type { SandboxSource } from './sandbox-source';
-import { TaskCopies } from './task-copies';
-import { Undecided } from './undecided';
-import { Views } from './views';
-import { Work } from './work';
+import { TaskWorktrees } from './task-copies';
+import { UndecidedChanges } from './undecided';
+import { RunQueries } from './views';
+import { AgentSteps } from './work';
 
-export interface RunsParts extends CheckPlace {
+export interface RunsParts extends CheckEnvironment {
   readonly database: Database;
   readonly leases: Leases;
   readonly peers: Peers;
@@ -56,48 +56,48 @@ export interface RunsParts extends CheckPlace {
 export interface RunService {
   readonly runs: Runs;
   /** The snapshots and blobs that garbage collection must keep. */
-  roots(): Roots;
-  answerPeer(message: RunMessage): Promise<void>;
+  roots(): GcRoots;
+  onPeerMessage(message: RunPeerMessage): Promise<void>;
   /** Stops the runs that this process works on, ready to be resumed. */
   dispose(): Promise<void>;
 }
 
 export function createRuns(parts: RunsParts): RunService {
   const { database, leases, peers, label, conversations, snapshots, git, worktrees, logs, log } = parts;
-  const records = new Records(new RunStore(database));
-  const drivers = new Drivers(leases, peers, label);
-  const views = new Views(records, drivers);
-  const news = new News(records, views, peers, log);
-  const guard = new Guard(snapshots);
-  const undecided = new Undecided(new UndecidedStore(database), records, guard, git);
-  const baselines = new Baselines(records, guard, undecided, worktrees);
-  const rounds = new Rounds(
+  const records = new RunRepository(new RunStore(database));
+  const locks = new RunLocks(leases, peers, label);
+  const queries = new RunQueries(records, locks);
+  const events = new RunEvents(records, queries, peers, log);
+  const guard = new TamperGuard(snapshots);
+  const undecided = new UndecidedChanges(new UndecidedStore(database), records, guard, git);
+  const baselines = new BaselineBuilder(records, guard, undecided, worktrees);
+  const rounds = new CheckRounds(
     records,
     guard,
     parts,
     new RunSandbox(parts.sandbox, conversations, worktrees, logs),
     worktrees.outputs,
   );
-  const passes = new Passes(
+  const comparer = new PassComparer(
     records,
     rounds,
-    new Trees(snapshots),
-    (id) => news.filesChanged(id),
+    new ProjectTrees(snapshots),
+    (id) => events.onFilesChange(id),
     parts.watchFolder,
   );
-  const lanes = new Lanes(conversations, new TaskCopies(git, worktrees, logs, log));
-  const engine = new Engine(
+  const parallelTasks = new ParallelTasks(conversations, new TaskWorktrees(git, worktrees, logs, log));
+  const engine = new RunEngine(
     records,
-    views,
-    drivers,
-    new Course(new Work(conversations, lanes), rounds, baselines, undecided),
+    queries,
+    locks,
+    new RunLoop(new AgentSteps(conversations, parallelTasks), rounds, baselines, undecided),
     rounds,
-    passes,
+    comparer,
   );
-  const opening = new Opening(records, drivers, baselines, conversations);
-  const reopening = new Reopening(records, drivers, opening, conversations);
-  const interventions = new Interventions(records, views, drivers, rounds, snapshots, undecided);
-  worktrees.onApplied(({ from, into, files }) => undecided.carry(from, into, files));
+  const creator = new RunCreator(records, locks, baselines, conversations);
+  const resumer = new RunResumer(records, locks, creator, conversations);
+  const edits = new RunEdits(records, queries, locks, rounds, snapshots, undecided);
+  worktrees.onApplied(({ from, into, files }) => undecided.onWorktreeApplied(from, into, files));
 
   const masked = (input: unknown): unknown =>
     JSON.parse(JSON.stringify(input ?? null), (_key, value: unknown) =>
@@ -109,35 +109,35 @@ export function createRuns(parts: RunsParts): RunService {
   });
 
   const runs: Runs = {
-    onChange: news.onChange,
-    onHalt: engine.onHalt,
-    list: (folders) => views.list(folders),
-    get: (runId) => views.get(runId),
-    latest: (folder, name) => views.latest(folder, name),
-    compare: (run, options) => passes.compare(run, options),
-    compareNewest: (all, limit) => passes.compareNewest(all, limit),
-    plan: (request, options) => planAlone(conversations, request, options),
+    onChange: events.onChange,
+    onStopped: engine.onStopped,
+    list: (folders) => queries.list(folders),
+    get: (runId) => queries.get(runId),
+    latest: (folder, name) => queries.latest(folder, name),
+    compare: (run, options) => comparer.compare(run, options),
+    compareNewest: (all, limit) => comparer.compareNewest(all, limit),
+    plan: (request, options) => planWithoutRun(conversations, request, options),
     async create(request) {
-      const runId = await opening.create(request);
+      const runId = await creator.create(request);
       const openIds = records.store.open().map(({ id }) => id);
       await Promise.all([removeOldLogs(logs, openIds), removeOldCaches(parts.sandbox.dataFolder)]).catch(
         (error: unknown) => log.warn(`Old logs of runs could not be removed: ${messageOf(error)}`),
       );
-      return views.require(runId);
+      return queries.require(runId);
     },
-    reopen: async (request) => views.require(await reopening.reopen(request)),
+    reopen: async (request) => queries.require(await resumer.reopen(request)),
     prepare: (runId, signal) => engine.prepare(runId, signal),
-    configure: (runId, settings) => reopening.replaceSettings(runId, settings),
+    configure: (runId, settings) => resumer.replaceSettings(runId, settings),
     drive: (runId, options) => engine.drive(runId, options),
-    stop: (runId) => drivers.stop(runId),
+    stop: (runId) => locks.stop(runId),
     verify: (runId, signal) => engine.verify(runId, signal),
     judge: (runId) => engine.judge(runId),
     close: (runId) => engine.close(runId),
-    setPlan: (runId, tasks) => interventions.setPlan(runId, tasks),
-    block: (runId, blocker) => interventions.block(runId, blocker),
-    unblock: (runId, options) => interventions.unblock(runId, options),
+    setPlan: (runId, tasks) => edits.setPlan(runId, tasks),
+    block: (runId, blocker) => edits.block(runId, blocker),
+    unblock: (runId, options) => edits.unblock(runId, options),
     undecidedIn: async (folder) => (await undecided.within(folder)).map(({ summary }) => summary),
-    decide: (runId, breachIds, decision) => interventions.decide(runId, breachIds, decision),
+    decide: (runId, violationIds, decision) => edits.decide(runId, violationIds, decision),
   };
   return {
     runs,
@@ -145,11 +145,11 @@ export function createRuns(parts: RunsParts): RunService {
       const roots = records.roots();
       return { ...roots, blobs: [...roots.blobs, ...undecided.blobs()] };
     },
-    answerPeer: ({ type, runId }) => (type === 'stopRun' ? drivers.stopHere(runId) : news.hear(runId)),
+    onPeerMessage: ({ type, runId }) => (type === 'stopRun' ? locks.stopLocal(runId) : events.onPeerChange(runId)),
     async dispose() {
-      passes.dispose();
-      await drivers.dispose();
-      await news.dispose();
+      comparer.dispose();
+      await locks.dispose();
+      await events.dispose();
     },
   };
 }

@@ -2,18 +2,18 @@ import type { Disposable } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
 import type { Peers } from '../../platform/peers/peers';
 import type { Leases } from '../../platform/peers/leases';
-import { Halted, STOPPED } from './halts';
+import { RunStoppedError, STOPPED } from './halts';
 
 /** The exclusive right to work on a run. Disposing of it releases the lock. */
-export interface Claim extends Disposable {
+export interface RunLock extends Disposable {
   /** Its abort reason is always a `RunStoppedError`. */
   readonly signal: AbortSignal;
-  halt(reason: Halted): void;
+  abort(reason: RunStoppedError): void;
 }
 
 /** One lock per run, across all processes. A second attempt to acquire it is refused, not queued. */
-export class Drivers {
-  private readonly here = new Map<string, { claim: Claim; released: Promise<void> }>();
+export class RunLocks {
+  private readonly owned = new Map<string, { lock: RunLock; released: Promise<void> }>();
   private closing = false;
 
   constructor(
@@ -22,71 +22,71 @@ export class Drivers {
     private readonly label: string,
   ) {}
 
-  async claim(runId: string, signal?: AbortSignal): Promise<Claim> {
+  async acquire(runId: string, signal?: AbortSignal): Promise<RunLock> {
     if (this.closing) throw new Error('Wheelhouse is closing.');
-    if (this.here.has(runId)) throw busy(this.label);
+    if (this.owned.has(runId)) throw busyError(this.label);
     const abort = new AbortController();
     const released = Promise.withResolvers<void>();
-    const stop = (): void => abort.abort(new Halted('stopped', STOPPED));
-    const claim: Claim = {
+    const stop = (): void => abort.abort(new RunStoppedError('stopped', STOPPED));
+    const lock: RunLock = {
       signal: abort.signal,
-      halt: (reason) => abort.abort(reason),
+      abort: (reason) => abort.abort(reason),
       dispose: () => {
         signal?.removeEventListener('abort', stop);
-        this.here.delete(runId);
+        this.owned.delete(runId);
         released.resolve();
-        this.leases.release(leaseOf(runId));
+        this.leases.release(leaseName(runId));
       },
     };
-    this.here.set(runId, { claim, released: released.promise });
+    this.owned.set(runId, { lock, released: released.promise });
     if (signal?.aborted) stop();
     signal?.addEventListener('abort', stop);
     try {
-      const other = await this.leases.acquire(leaseOf(runId));
-      if (other) throw busy(other.label);
-      return claim;
+      const other = await this.leases.acquire(leaseName(runId));
+      if (other) throw busyError(other.label);
+      return lock;
     } catch (error) {
-      claim.dispose();
+      lock.dispose();
       throw error;
     }
   }
 
-  async hold<T>(runId: string, work: () => T | Promise<T>): Promise<T> {
-    const claim = await this.claim(runId);
+  async withLock<T>(runId: string, work: () => T | Promise<T>): Promise<T> {
+    const lock = await this.acquire(runId);
     try {
       return await work();
     } finally {
-      claim.dispose();
+      lock.dispose();
     }
   }
 
-  async labelOf(runId: string): Promise<string | undefined> {
-    return this.here.has(runId) ? this.label : (await this.leases.otherHolder(leaseOf(runId)))?.label;
+  async ownerLabel(runId: string): Promise<string | undefined> {
+    return this.owned.has(runId) ? this.label : (await this.leases.otherOwner(leaseName(runId)))?.label;
   }
 
   /** Resolves when the work has ended, in whichever process. */
   async stop(runId: string): Promise<void> {
-    const other = await this.leases.otherHolder(leaseOf(runId));
-    await (other ? this.peers.ask(other, { type: 'stopRun', runId }) : this.stopHere(runId));
+    const other = await this.leases.otherOwner(leaseName(runId));
+    await (other ? this.peers.request(other, { type: 'stopRun', runId }) : this.stopLocal(runId));
   }
 
-  async stopHere(runId: string, message = STOPPED): Promise<void> {
-    const held = this.here.get(runId);
-    held?.claim.halt(new Halted('stopped', message));
-    await held?.released;
+  async stopLocal(runId: string, message = STOPPED): Promise<void> {
+    const entry = this.owned.get(runId);
+    entry?.lock.abort(new RunStoppedError('stopped', message));
+    await entry?.released;
   }
 
   async dispose(): Promise<void> {
     this.closing = true;
     const message = `The run stopped when “${this.label}” closed. Resume it to go on.`;
-    await Promise.all([...this.here.keys()].map((runId) => this.stopHere(runId, message)));
+    await Promise.all([...this.owned.keys()].map((runId) => this.stopLocal(runId, message)));
   }
 }
 
-function leaseOf(runId: string): string {
+function leaseName(runId: string): string {
   return `run:${runId}`;
 }
 
-function busy(label: string): InputError {
+function busyError(label: string): InputError {
   return new InputError(`The run is active in “${label}”. Wait for it, or stop it.`);
 }

@@ -1,72 +1,72 @@
-import type { Halt, Run } from '../../../shared/gate';
+import type { StopReason, Run } from '../../../shared/gate';
 import { Emitter } from '../../platform/events';
 import type { DriveOptions } from '../api';
-import { passes } from '../conditions';
-import type { Course } from './course';
-import type { Drivers } from './drivers';
-import { atRest, haltFrom, haltOf, restingHalt, shortfall } from './halts';
-import { grantAllowance, isSpent } from './limits';
-import type { Passes } from './passes';
-import { advance, openFailures, withProgress } from './record';
-import type { Records } from './records';
+import { gatePasses } from '../conditions';
+import type { RunLoop } from './course';
+import type { RunLocks } from './drivers';
+import { asIdle, errorToStopReason, newStopReason, idleStopReason, describeUnmet } from './halts';
+import { extendLimits, isAtLimit } from './limits';
+import type { PassComparer } from './passes';
+import { withEvent, openFailures, setProgress } from './record';
+import type { RunRepository } from './records';
 import { finishIfPassing, withFindings } from './results';
-import type { Rounds } from './rounds';
+import type { CheckRounds } from './rounds';
 import { isOutstanding } from './schedule';
-import { Shift } from './shift';
+import { RunSession } from './shift';
 import { isOpen } from './transition';
-import { publicRun, type Views } from './views';
+import { toPublicRun, type RunQueries } from './views';
 
 /** Drives, verifies, judges and closes runs. Work on a run takes its lock, and stores a stop reason at the end. */
-export class Engine {
-  private readonly halted = new Emitter<{ run: Run; halt: Halt }>();
+export class RunEngine {
+  private readonly stopped = new Emitter<{ run: Run; halt: StopReason }>();
 
-  readonly onHalt = this.halted.event;
+  readonly onStopped = this.stopped.event;
 
   constructor(
-    private readonly records: Records,
-    private readonly views: Views,
-    private readonly drivers: Drivers,
-    private readonly course: Course,
-    private readonly rounds: Rounds,
-    private readonly storedPasses: Passes,
+    private readonly records: RunRepository,
+    private readonly queries: RunQueries,
+    private readonly locks: RunLocks,
+    private readonly loop: RunLoop,
+    private readonly rounds: CheckRounds,
+    private readonly comparer: PassComparer,
   ) {}
 
-  async drive(runId: string, options: DriveOptions = {}): Promise<Run & { halt: Halt }> {
+  async drive(runId: string, options: DriveOptions = {}): Promise<Run & { halt: StopReason }> {
     const record = this.records.find(runId);
     if (!record || !isOpen(record.status)) return this.outcomeOfClosed(runId);
-    const run = await this.inShift(runId, options, (shift, before) => {
+    const run = await this.withSession(runId, options, (session, before) => {
       // A retry after an outage is automatic, so it must not extend the limits.
-      if (!before?.outage && (before?.kind === 'failed' || isSpent(shift.record)))
-        shift.update(grantAllowance);
-      shift.startClock();
-      return this.course.follow(shift);
+      if (!before?.outage && (before?.kind === 'failed' || isAtLimit(session.record)))
+        session.update(extendLimits);
+      session.startClock();
+      return this.loop.run(session);
     });
-    const halt = run.halt ?? haltOf('failed', shortfall(record));
-    this.halted.fire({ run, halt });
-    return { ...run, halt };
+    const stopReason = run.halt ?? newStopReason('failed', describeUnmet(record));
+    this.stopped.fire({ run, halt: stopReason });
+    return { ...run, halt: stopReason };
   }
 
   prepare(runId: string, signal?: AbortSignal): Promise<Run> {
-    return this.inShift(runId, { signal }, async (shift, before) => {
-      await this.rounds.rehearse(shift);
+    return this.withSession(runId, { signal }, async (session, before) => {
+      await this.rounds.runBaseline(session);
       return before;
     });
   }
 
   verify(runId: string, signal?: AbortSignal): Promise<Run> {
-    return this.inShift(runId, { signal }, async (shift, before) => {
-      await this.rounds.rehearse(shift);
+    return this.withSession(runId, { signal }, async (session, before) => {
+      await this.rounds.runBaseline(session);
       // With tasks still to do, the results are recorded but the status does not advance.
-      shift.update((record) =>
-        record.tasks.some(isOutstanding) ? record : advance(record, 'planned', 'reopened', 'workDone'),
+      session.update((record) =>
+        record.tasks.some(isOutstanding) ? record : withEvent(record, 'planned', 'reopened', 'workDone'),
       );
-      await this.rounds.verify(shift, 0);
-      const { record } = shift;
-      const isRed = openFailures(record).length > 0;
-      const failed = haltOf('failed', `${shortfall(record)} Fix that and verify again, or resume the run.`);
-      return restingHalt({
+      await this.rounds.verify(session, 0);
+      const { record } = session;
+      const hasFailures = openFailures(record).length > 0;
+      const failed = newStopReason('failed', `${describeUnmet(record)} Fix that and verify again, or resume the run.`);
+      return idleStopReason({
         ...record,
-        halt: isRed ? failed : before?.kind === 'planned' ? before : undefined,
+        halt: hasFailures ? failed : before?.kind === 'planned' ? before : undefined,
       });
     });
   }
@@ -74,64 +74,64 @@ export class Engine {
   /** Stores the findings only for an open run that no process is driving. */
   async judge(runId: string): Promise<Run> {
     const record = this.records.find(runId);
-    if (!record) return this.views.require(runId);
-    if (record.status === 'FINISHED') return this.storedPasses.compare(publicRun(record), { fresh: true });
+    if (!record) return this.queries.require(runId);
+    if (record.status === 'FINISHED') return this.comparer.compare(toPublicRun(record), { fresh: true });
     const findings = await this.rounds.inspect(record);
-    const isAtRest = (await this.drivers.labelOf(runId)) === undefined;
+    const isIdle = (await this.locks.ownerLabel(runId)) === undefined;
     const current = this.records.update(runId, (now) =>
-      isAtRest && now.updatedAt === record.updatedAt ? atRest(withFindings(now, findings)) : now,
+      isIdle && now.updatedAt === record.updatedAt ? asIdle(withFindings(now, findings)) : now,
     );
-    const { gate, breaches, failures } = withFindings(current, findings);
-    return { ...(await this.views.require(runId)), gate, breaches, failures };
+    const { gate, breaches: violations, failures } = withFindings(current, findings);
+    return { ...(await this.queries.require(runId)), gate, breaches: violations, failures };
   }
 
   async close(runId: string): Promise<Run> {
     const record = this.records.find(runId);
     if (!record || !isOpen(record.status)) return this.judge(runId);
-    const closed = await this.drivers.hold(runId, async () => {
+    const closed = await this.locks.withLock(runId, async () => {
       const findings = await this.rounds.inspect(this.records.require(runId));
-      return this.records.update(runId, (now) => finishIfPassing(atRest(withFindings(now, findings))));
+      return this.records.update(runId, (now) => finishIfPassing(asIdle(withFindings(now, findings))));
     });
-    return closed.status === 'FINISHED' ? publicRun(closed) : this.views.require(runId);
+    return closed.status === 'FINISHED' ? toPublicRun(closed) : this.queries.require(runId);
   }
 
-  private async inShift(
+  private async withSession(
     runId: string,
     { signal, unattended = false, lastOutage }: DriveOptions,
-    work: (shift: Shift, before: Halt | undefined) => Promise<Halt | undefined>,
+    work: (session: RunSession, before: StopReason | undefined) => Promise<StopReason | undefined>,
   ): Promise<Run> {
-    const shift = new Shift(
+    const session = new RunSession(
       runId,
       this.records,
-      await this.drivers.claim(runId, signal),
+      await this.locks.acquire(runId, signal),
       unattended,
       lastOutage,
     );
     try {
       const before = this.records.requireOpen(runId).halt;
-      shift.update((record) => withProgress({ ...record, halt: undefined }, { driven: true }));
-      const halt = await work(shift, before).catch(haltFrom);
-      return publicRun(
-        shift.update((record) => {
-          const rested = withProgress({ ...record, halt }, { driven: false });
-          return record.status === 'BLOCKED_EXTERNAL' ? atRest(rested) : rested;
+      session.update((record) => setProgress({ ...record, halt: undefined }, { driven: true }));
+      const stopReason = await work(session, before).catch(errorToStopReason);
+      return toPublicRun(
+        session.update((record) => {
+          const idle = setProgress({ ...record, halt: stopReason }, { driven: false });
+          return record.status === 'BLOCKED_EXTERNAL' ? asIdle(idle) : idle;
         }),
       );
     } finally {
-      shift.dispose();
+      session.dispose();
     }
   }
 
   /** A finished run counts as passed only while its gate still does. */
-  private async outcomeOfClosed(runId: string): Promise<Run & { halt: Halt }> {
+  private async outcomeOfClosed(runId: string): Promise<Run & { halt: StopReason }> {
     const run = await this.judge(runId);
-    if (run.status === 'FINISHED' && passes(run.gate) && run.halt) return { ...run, halt: run.halt };
+    if (run.status === 'FINISHED' && gatePasses(run.gate) && run.halt) return { ...run, halt: run.halt };
     const { sincePass: since, gate } = run;
     const unmet = since?.state === 'unknown' ? since.reason : gate.find(({ holds }) => !holds)?.detail;
     const message =
       run.status === 'FINISHED'
         ? `The run had finished, but its pass no longer counts (${unmet}). Resume it with a new prompt, or start a new run.`
         : (run.halt?.message ?? 'The run is closed. Start a new one.');
-    return { ...run, halt: haltOf('failed', message) };
+    return { ...run, halt: newStopReason('failed', message) };
   }
 }

@@ -2,97 +2,97 @@ import { messageOf } from '../../../shared/errors';
 import { firstLine } from '../../../shared/format';
 import type { RunTask } from '../../../shared/gate';
 import type { Conversations } from '../../conversations/conversations';
-import { createConversation } from './agent';
-import { taskBrief } from './briefs';
+import { newRunConversation } from './agent';
+import { taskPrompt } from './briefs';
 import { hasConflict, keepConflictsOpen, recordConflict } from './conflicts';
-import type { TaskCopies } from './task-copies';
-import { withProgress, withTask, type Lane, type RunRecord } from './record';
-import type { Shift } from './shift';
-import { takeTurn } from './turns';
+import type { TaskWorktrees } from './task-copies';
+import { setProgress, withTask, type ParallelTask, type RunRecord } from './record';
+import type { RunSession } from './shift';
+import { runAgentTurn } from './turns';
 
 /** Runs the tasks of a group at once, each in a worktree and a conversation of its own, and merges them back. */
-export class Lanes {
+export class ParallelTasks {
   constructor(
     private readonly conversations: Conversations,
-    private readonly copies: TaskCopies,
+    private readonly worktrees: TaskWorktrees,
   ) {}
 
   /** Continues the stored parallel tasks or, if there are none, creates a worktree for each of `tasks`. */
-  async run(shift: Shift, tasks: readonly RunTask[]): Promise<void> {
-    if (shift.record.progress.lanes.length === 0) await this.open(shift, tasks);
-    const turns = shift.record.progress.lanes
+  async run(session: RunSession, tasks: readonly RunTask[]): Promise<void> {
+    if (session.record.progress.lanes.length === 0) await this.createWorktrees(session, tasks);
+    const turns = session.record.progress.lanes
       .filter(({ worked }) => !worked)
-      .map((lane) => this.work(shift, lane));
+      .map((entry) => this.runTask(session, entry));
     // Let every turn end before throwing, so that one task's failure does not abort the others.
     for (const result of await Promise.allSettled(turns))
       if (result.status === 'rejected') throw result.reason;
-    const { lanes } = shift.record.progress;
-    if (lanes.every(({ worked }) => worked)) for (const lane of lanes) await this.merge(shift, lane);
+    const { lanes: entries } = session.record.progress;
+    if (entries.every(({ worked }) => worked)) for (const entry of entries) await this.merge(session, entry);
   }
 
-  private async open(shift: Shift, tasks: readonly RunTask[]): Promise<void> {
-    const { folder } = shift.record;
-    if (!(await this.copies.arePossible(folder))) return void shift.update(inTurn);
+  private async createWorktrees(session: RunSession, tasks: readonly RunTask[]): Promise<void> {
+    const { folder } = session.record;
+    if (!(await this.worktrees.canCreate(folder))) return void session.update(asSequential);
     try {
       for (const { id: taskId } of tasks) {
-        const worktree = await this.copies.create(folder);
-        const lane = { taskId, path: worktree.path, worked: false };
-        shift.update((record) => withProgress(record, { lanes: [...record.progress.lanes, lane] }));
-        await this.copies.makeReady(worktree, folder, shift.signal);
+        const worktree = await this.worktrees.create(folder);
+        const entry = { taskId, path: worktree.path, worked: false };
+        session.update((record) => setProgress(record, { lanes: [...record.progress.lanes, entry] }));
+        await this.worktrees.prepare(worktree, folder, session.signal);
       }
     } catch (error) {
-      for (const lane of shift.record.progress.lanes) {
-        await this.copies.discard(lane.path);
-        shift.update((record) => withoutLane(record, lane));
+      for (const entry of session.record.progress.lanes) {
+        await this.worktrees.discard(entry.path);
+        session.update((record) => dropEntry(record, entry));
       }
-      shift.signal.throwIfAborted();
-      shift.update((record) => withNotice(inTurn(record), messageOf(error)));
+      session.signal.throwIfAborted();
+      session.update((record) => withNotice(asSequential(record), messageOf(error)));
     }
   }
 
-  private async work(shift: Shift, lane: Lane): Promise<void> {
-    const { folder, tasks, progress } = shift.record;
-    const task = tasks.find(({ id }) => id === lane.taskId);
-    const worktree = this.copies.find(lane.path);
-    if (!task || !worktree) return void shift.update((record) => lost(record, lane));
-    await this.copies.makeReady(worktree, folder, shift.signal);
+  private async runTask(session: RunSession, entry: ParallelTask): Promise<void> {
+    const { folder, tasks, progress } = session.record;
+    const task = tasks.find(({ id }) => id === entry.taskId);
+    const worktree = this.worktrees.find(entry.path);
+    if (!task || !worktree) return void session.update((record) => resetTask(record, entry));
+    await this.worktrees.prepare(worktree, folder, session.signal);
     const conversation =
       (task.conversationId && this.conversations.get(task.conversationId)) ||
-      createConversation(this.conversations, worktree.folder, progress.settings);
-    const errand = taskBrief(shift.record, task, shift.baseline.profile, true);
-    shift.update((record) =>
+      newRunConversation(this.conversations, worktree.folder, progress.settings);
+    const message = taskPrompt(session.record, task, session.baseline.profile, true);
+    session.update((record) =>
       withTask(record, task.id, { status: 'running', conversationId: conversation.id }),
     );
-    await takeTurn(shift, {
+    await runAgentTurn(session, {
       conversation,
-      errand,
+      message,
       task,
       purpose: `task:${task.id}`,
-      complete: (record) => withLane(record, { ...lane, worked: true }),
+      complete: (record) => putEntry(record, { ...entry, worked: true }),
     });
   }
 
   /** Each step is safe to repeat after a kill. */
-  private async merge(shift: Shift, lane: Lane): Promise<void> {
-    const { taskId } = lane;
-    const worktree = this.copies.find(lane.path);
-    if (shift.record.tasks.some(({ id, status }) => id === taskId && status === 'running')) {
-      if (!worktree) return void shift.update((record) => lost(record, lane));
-      await this.copies.merge(worktree, shift.record, shift.baseline, (conflict) =>
-        recordConflict(shift, { ...conflict, taskId }),
+  private async merge(session: RunSession, entry: ParallelTask): Promise<void> {
+    const { taskId } = entry;
+    const worktree = this.worktrees.find(entry.path);
+    if (session.record.tasks.some(({ id, status }) => id === taskId && status === 'running')) {
+      if (!worktree) return void session.update((record) => resetTask(record, entry));
+      await this.worktrees.merge(worktree, session.record, session.baseline, (conflict) =>
+        recordConflict(session, { ...conflict, taskId }),
       );
-      await keepConflictsOpen(shift);
-      shift.update((record) =>
+      await keepConflictsOpen(session);
+      session.update((record) =>
         withTask(record, taskId, { status: hasConflict(record, taskId) ? 'needs_rework' : 'done' }),
       );
     }
-    if (worktree) await this.copies.remove(worktree, shift.record.folder);
-    shift.update((record) => withoutLane(record, lane));
+    if (worktree) await this.worktrees.remove(worktree, session.record.folder);
+    session.update((record) => dropEntry(record, entry));
   }
 }
 
-function inTurn(record: RunRecord): RunRecord {
-  return withProgress(record, { inTurn: true });
+function asSequential(record: RunRecord): RunRecord {
+  return setProgress(record, { inTurn: true });
 }
 
 function withNotice(record: RunRecord, cause: string): RunRecord {
@@ -102,16 +102,16 @@ function withNotice(record: RunRecord, cause: string): RunRecord {
   return { ...record, outputs: [...record.outputs, notice] };
 }
 
-function withLane(record: RunRecord, changed: Lane): RunRecord {
-  const lanes = record.progress.lanes.map((lane) => (lane.taskId === changed.taskId ? changed : lane));
-  return withProgress(record, { lanes });
+function putEntry(record: RunRecord, changed: ParallelTask): RunRecord {
+  const entries = record.progress.lanes.map((entry) => (entry.taskId === changed.taskId ? changed : entry));
+  return setProgress(record, { lanes: entries });
 }
 
-function withoutLane(record: RunRecord, { taskId }: Lane): RunRecord {
-  return withProgress(record, { lanes: record.progress.lanes.filter((lane) => lane.taskId !== taskId) });
+function dropEntry(record: RunRecord, { taskId }: ParallelTask): RunRecord {
+  return setProgress(record, { lanes: record.progress.lanes.filter((entry) => entry.taskId !== taskId) });
 }
 
 /** Somebody removed the worktree, so its task begins again. */
-function lost(record: RunRecord, lane: Lane): RunRecord {
-  return withTask(withoutLane(record, lane), lane.taskId, { status: 'pending', conversationId: undefined });
+function resetTask(record: RunRecord, entry: ParallelTask): RunRecord {
+  return withTask(dropEntry(record, entry), entry.taskId, { status: 'pending', conversationId: undefined });
 }

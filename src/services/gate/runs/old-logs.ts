@@ -1,7 +1,7 @@
 import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CACHE_PREFIX } from '../checks/sandbox';
-import { KEPT_FOR_MS } from './records';
+import { RUN_RETENTION_MS } from './records';
 
 export function removeOldLogs(logs: string, openIds: readonly string[]): Promise<void> {
   return removeOld(logs, (runId) => !openIds.includes(runId));
@@ -11,10 +11,10 @@ export function removeOldCaches(dataFolder: string): Promise<void> {
   return removeOld(join(dataFolder, 'scratch'), (name) => name.startsWith(CACHE_PREFIX));
 }
 
-async function removeOld(parent: string, mayGo: (name: string) => boolean): Promise<void> {
-  for (const name of (await readdir(parent).catch(() => [])).filter(mayGo)) {
+async function removeOld(parent: string, isRemovable: (name: string) => boolean): Promise<void> {
+  for (const name of (await readdir(parent).catch(() => [])).filter(isRemovable)) {
     const folder = join(parent, name);
-    if (Date.now() - (await stat(folder)).mtimeMs > KEPT_FOR_MS)
+    if (Date.now() - (await stat(folder)).mtimeMs > RUN_RETENTION_MS)
       await rm(folder, { recursive: true, force: true });
   }
 }

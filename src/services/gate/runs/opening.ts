@@ -7,84 +7,84 @@ import { requireFolder } from '../../platform/files/require-folder';
 import type { RunRequest } from '../api';
 import type { Profile } from '../profile-types';
 import { loadProfile, loadTemplate } from '../profiles';
-import { createConversation } from './agent';
-import type { Baselines } from './baselines';
-import type { Drivers } from './drivers';
-import { haltOf } from './halts';
-import { DEFAULT_LIMITS, mergeLimits } from './limits';
-import { advance, pendingChecks, withProgress, type RunRecord } from './record';
-import { sameName, type Records } from './records';
-import { checkWording } from './request';
+import { newRunConversation } from './agent';
+import type { BaselineBuilder } from './baselines';
+import type { RunLocks } from './drivers';
+import { newStopReason } from './halts';
+import { DEFAULT_RUN_LIMITS, mergeLimits } from './limits';
+import { withEvent, pendingChecks, setProgress, type RunRecord } from './record';
+import { isSameName, type RunRepository } from './records';
+import { validateRequestText } from './request';
 import { asPending } from './schedule';
-import { rootOf } from './views';
+import { realRoot } from './views';
 
 /** What a new run takes over from an earlier one of the same name. The request's template overrides `tasks`. */
-export interface Inheritance {
+export interface PreviousRun {
   readonly tasks?: readonly RunTask[];
   readonly conversationId?: string;
   /** The id of a run whose agent may have changed the profile, which a person has read since. */
   readonly approvesProfileOf?: string;
 }
 
-export class Opening {
+export class RunCreator {
   constructor(
-    private readonly records: Records,
-    private readonly drivers: Drivers,
-    private readonly baselines: Baselines,
+    private readonly records: RunRepository,
+    private readonly locks: RunLocks,
+    private readonly baselines: BaselineBuilder,
     private readonly conversations: Conversations,
   ) {}
 
-  async create(request: RunRequest, inherited: Inheritance = {}): Promise<string> {
+  async create(request: RunRequest, inherited: PreviousRun = {}): Promise<string> {
     const { folder, profilePath, templatePath, force = false } = request;
-    checkWording(request);
+    validateRequestText(request);
     await requireFolder(folder);
     const profile = await loadProfile(profilePath);
     const tasks = templatePath ? asPending(await loadTemplate(templatePath)) : (inherited.tasks ?? []);
     const record = newRecord(request, profile, tasks);
     const { id, name, createdAt, progress } = record;
-    const root = await rootOf(folder);
+    const root = await realRoot(folder);
 
     // Stop the superseded runs' agents before the files are frozen.
-    for (const rival of this.rivals(root, name, force)) await this.drivers.stop(rival.id);
-    this.baselines.refuseDoubtedProfile(profile, profilePath, inherited.approvesProfileOf);
+    for (const replaced of this.runsToReplace(root, name, force)) await this.locks.stop(replaced.id);
+    this.baselines.refuseSuspectProfile(profile, profilePath, inherited.approvesProfileOf);
     const baseline = await this.baselines.freeze(folder, profile, profilePath);
     const { store } = this.records;
     store.atomically(() => {
-      const rivals = this.rivals(root, name, force);
+      const runsToReplace = this.runsToReplace(root, name, force);
       const conversationId =
-        inherited.conversationId ?? createConversation(this.conversations, folder, progress.settings).id;
+        inherited.conversationId ?? newRunConversation(this.conversations, folder, progress.settings).id;
       store.add({ id, root, name, createdAt });
       store.write(id, 'baseline', baseline);
       store.write(id, 'record', { ...record, conversationId });
-      for (const rival of rivals) this.records.update(rival.id, (old) => supersede(old, id));
+      for (const replaced of runsToReplace) this.records.update(replaced.id, (old) => supersede(old, id));
     });
-    this.records.announce(id);
+    this.records.notifyWrite(id);
     return id;
   }
 
   /** The open runs that the new one supersedes. Throws if any run is open, unless forced. */
-  private rivals(root: string, name: string, force: boolean): RunRecord[] {
+  private runsToReplace(root: string, name: string, force: boolean): RunRecord[] {
     const open = this.records.open(root);
     if (open[0] && !force) {
       const next = 'Resume it, or force the start of a new one: `wheelhouse resume`, or `run --force`.';
       throw new InputError(`The run “${open[0].name}” is still open in this folder. ${next}`);
     }
-    return open.filter((other) => sameName(other.name, name));
+    return open.filter((other) => isSameName(other.name, name));
   }
 }
 
 function supersede(record: RunRecord, supersededBy: string): RunRecord {
-  const halt = haltOf(
+  const halt = newStopReason(
     'stopped',
     'A newer run of the same name has taken this one’s place. Go on with that one.',
   );
-  return withProgress({ ...advance(record, 'superseded'), supersededBy, halt }, { driven: false });
+  return setProgress({ ...withEvent(record, 'superseded'), supersededBy, halt }, { driven: false });
 }
 
 function newRecord(request: RunRequest, profile: Profile, tasks: readonly RunTask[]): RunRecord {
   const { folder, objective, prompt = '', model, effort, access = 'default', planOnly = false } = request;
   const settings: TurnSettings = { model, effort, access };
-  const limits = mergeLimits(DEFAULT_LIMITS, request.limits);
+  const limits = mergeLimits(DEFAULT_RUN_LIMITS, request.limits);
   const now = Date.now();
   return {
     folder,

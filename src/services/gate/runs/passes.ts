@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { Run } from '../../../shared/gate';
 import { pathWithin } from '../../platform/files/paths';
-import { Serial } from '../../platform/serial';
-import type { Trees } from '../guard/trees';
-import { ChangeBatches, type WatchFolder } from './change-batches';
-import type { Records } from './records';
-import type { Rounds } from './rounds';
-import { compared, hasStoredPass, uncompared } from './since-pass';
+import { SerialQueue } from '../../platform/serial';
+import type { ProjectTrees } from '../guard/trees';
+import { ChangeBatcher, type WatchFolder } from './change-batches';
+import type { RunRepository } from './records';
+import type { CheckRounds } from './rounds';
+import { withComparison, hasStoredPass, asUncompared } from './since-pass';
 
 interface Comparison {
   readonly updatedAt: number;
@@ -14,7 +14,7 @@ interface Comparison {
 }
 
 interface WatchedFolder {
-  readonly batches: ChangeBatches;
+  readonly batcher: ChangeBatcher;
   /** By the id of the run. */
   readonly comparisons: Map<string, Comparison>;
 }
@@ -23,29 +23,29 @@ interface WatchedFolder {
  * Compares runs whose checks passed with the current files. In a watched folder, a result is cached until a file
  * changes. It is then invalidated but not recomputed, so a run that nobody asks about again costs no further scan.
  */
-export class Passes {
+export class PassComparer {
   private readonly folders = new Map<string, WatchedFolder>();
-  private readonly scans = new Serial();
+  private readonly scans = new SerialQueue();
   private disposed = false;
 
   constructor(
-    private readonly records: Records,
-    private readonly rounds: Rounds,
-    private readonly trees: Trees,
-    private readonly onDropped: (runId: string) => void,
+    private readonly records: RunRepository,
+    private readonly rounds: CheckRounds,
+    private readonly trees: ProjectTrees,
+    private readonly onInvalidated: (runId: string) => void,
     private readonly watch?: WatchFolder,
   ) {}
 
   async compare(run: Run, { fresh = false } = {}): Promise<Run> {
     if (run.status === 'SUPERSEDED' || !hasStoredPass(run)) return run;
     const watched = this.watched(run.folder);
-    const kept = watched?.comparisons.get(run.id);
-    if (kept?.updatedAt === run.updatedAt && !fresh) return kept.result;
+    const cached = watched?.comparisons.get(run.id);
+    if (cached?.updatedAt === run.updatedAt && !fresh) return cached.result;
 
-    const result = this.scans.run(() => this.scan(run, watched?.batches));
+    const result = this.scans.run(() => this.scan(run, watched?.batcher));
     watched?.comparisons.set(run.id, { updatedAt: run.updatedAt, result });
     // A fresh scan may find a change that no watcher reported, so notify the users of the cached result.
-    if (kept && fresh) this.onDropped(run.id);
+    if (cached && fresh) this.onInvalidated(run.id);
     return result;
   }
 
@@ -56,37 +56,37 @@ export class Passes {
 
   dispose(): void {
     this.disposed = true;
-    for (const { batches } of this.folders.values()) batches.dispose();
+    for (const { batcher } of this.folders.values()) batcher.dispose();
     this.folders.clear();
   }
 
-  private async scan(run: Run, batches?: ChangeBatches): Promise<Run> {
+  private async scan(run: Run, batcher?: ChangeBatcher): Promise<Run> {
     const record = this.records.find(run.id);
-    if (!record) return uncompared(run);
-    if (!existsSync(run.folder)) return uncompared(run, 'Its folder no longer exists.');
+    if (!record) return asUncompared(run);
+    if (!existsSync(run.folder)) return asUncompared(run, 'Its folder no longer exists.');
     const start = performance.now();
-    const inspection = await this.rounds.inspect(record);
-    batches?.noteScan(performance.now() - start);
-    return compared({ ...run, gate: record.gate }, inspection);
+    const findings = await this.rounds.inspect(record);
+    batcher?.recordScan(performance.now() - start);
+    return withComparison({ ...run, gate: record.gate }, findings);
   }
 
   private watched(folder: string): WatchedFolder | undefined {
     if (!this.watch || this.disposed) return undefined;
     const watched = this.folders.get(folder) ?? {
-      batches: new ChangeBatches(folder, this.watch, (paths) => this.dropAffected(folder, paths)),
+      batcher: new ChangeBatcher(folder, this.watch, (paths) => this.invalidate(folder, paths)),
       comparisons: new Map<string, Comparison>(),
     };
     this.folders.set(folder, watched);
     return watched;
   }
 
-  private async dropAffected(folder: string, paths: readonly string[]): Promise<void> {
+  private async invalidate(folder: string, paths: readonly string[]): Promise<void> {
     const watched = this.folders.get(folder);
     if (!watched) return;
-    const { batches, comparisons } = watched;
+    const { batcher, comparisons } = watched;
     if (comparisons.size === 0) {
       this.folders.delete(folder);
-      return batches.dispose();
+      return batcher.dispose();
     }
     const affected: string[] = [];
     for (const [runId, { result }] of [...comparisons]) {
@@ -94,7 +94,7 @@ export class Passes {
       if (await result.then(() => this.affects(runId, paths)).catch(() => true)) affected.push(runId);
     }
     for (const runId of affected) comparisons.delete(runId);
-    for (const runId of affected) this.onDropped(runId);
+    for (const runId of affected) this.onInvalidated(runId);
   }
 
   /** A file that the run ignores, such as a log that grows all day, must not cause a scan. */

@@ -8,10 +8,10 @@ import { requireFolder } from '../../platform/files/require-folder';
 import type { DriveOptions, PlanRequest } from '../api';
 import { parsePlan } from '../profiles';
 import { superviseTurn } from './agent';
-import { planBrief } from './briefs';
-import { Halted, sentence } from './halts';
-import { DEFAULT_LIMITS, mergeLimits } from './limits';
-import { checkWording } from './request';
+import { planPrompt } from './briefs';
+import { RunStoppedError, asSentence } from './halts';
+import { DEFAULT_RUN_LIMITS, mergeLimits } from './limits';
+import { validateRequestText } from './request';
 
 /** The model's API wants every key required, and no others allowed. */
 const plan = z.strictObject({
@@ -35,32 +35,32 @@ export function readPlan(reply: string): PlannedTask[] {
   try {
     return parsePlan(reply, 'The plan');
   } catch (error) {
-    const cause = sentence(isFileError(error) ? error.fault : messageOf(error));
-    throw new Halted('failed', `The agent’s plan is not valid. ${cause} Try again, or give a task template.`);
+    const cause = asSentence(isFileError(error) ? error.fault : messageOf(error));
+    throw new RunStoppedError('failed', `The agent’s plan is not valid. ${cause} Try again, or give a task template.`);
   }
 }
 
-export async function planAlone(
+export async function planWithoutRun(
   conversations: Conversations,
   request: PlanRequest,
   { signal, unattended = false }: DriveOptions = {},
 ): Promise<PlannedTask[]> {
   const { folder, objective, prompt = '' } = request;
-  checkWording(request);
-  const { turnSeconds } = mergeLimits(DEFAULT_LIMITS, request.limits);
+  validateRequestText(request);
+  const { turnSeconds } = mergeLimits(DEFAULT_RUN_LIMITS, request.limits);
   await requireFolder(folder);
-  const errand = { id: randomUUID(), ...planBrief({ objective, prompt }), ...PLANNING_TURN };
+  const message = { id: randomUUID(), ...planPrompt({ objective, prompt }), ...PLANNING_TURN };
   const supervision = { signal: signal ?? new AbortController().signal, unattended, turnSeconds };
   try {
-    return readPlan(await superviseTurn(conversations.create(folder, request), errand, supervision));
+    return readPlan(await superviseTurn(conversations.create(folder, request), message, supervision));
   } catch (error) {
-    if (signal?.aborted) throw new Halted('stopped', 'The planning was stopped.');
-    throw error instanceof Halted ? new Halted(error.kind, withoutRun(error.message)) : error;
+    if (signal?.aborted) throw new RunStoppedError('stopped', 'The planning was stopped.');
+    throw error instanceof RunStoppedError ? new RunStoppedError(error.kind, dropResumeHint(error.message)) : error;
   }
 }
 
 /** Stop messages end with advice on resuming, but here there is no run to resume. */
-function withoutRun(message: string): string {
+function dropResumeHint(message: string): string {
   return message.replace(/(, then resume the run| Resume the run [^.]*)\.$/, (next) =>
     next.startsWith(',') ? ', then try again.' : '',
   );

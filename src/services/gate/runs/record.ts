@@ -1,8 +1,8 @@
 import type { TurnSettings } from '../../../shared/conversation';
 import type { Failure, Run, RunCheck, RunLimits, RunTask } from '../../../shared/gate';
-import type { Baseline, Verification } from '../guard/state';
+import type { Baseline, RoundResult } from '../guard/state';
 import type { Profile } from '../profile-types';
-import { transition, type RunEvent } from './transition';
+import { transition, type StatusEvent } from './transition';
 
 /** Stored before the turn's message is queued, so that after a kill the turn is found again and not sent twice. */
 export interface OpenTurn {
@@ -16,7 +16,7 @@ export interface OpenTurn {
   readonly blocked?: boolean;
 }
 
-export interface Lane {
+export interface ParallelTask {
   readonly taskId: string;
   readonly path: string;
   /** The task's turn has completed, and only the merge is left. */
@@ -24,7 +24,7 @@ export interface Lane {
 }
 
 /** The engine's internal state, which no view shows. Stored as JSON, so the keys are fixed. */
-export interface Progress {
+export interface RunProgress {
   readonly settings: TurnSettings;
   /** What each resume after a limit adds to the limits. */
   readonly allowance: RunLimits;
@@ -47,7 +47,7 @@ export interface Progress {
   readonly wordingTold: number;
   readonly turns: readonly OpenTurn[];
   /** The parallel tasks that are running or waiting to be merged. */
-  readonly lanes: readonly Lane[];
+  readonly lanes: readonly ParallelTask[];
   /** No worktree could be created, so parallel groups run sequentially. */
   readonly inTurn: boolean;
   /** `due` until the agent has had a turn on the open failures, then `done` until the checks have run. */
@@ -64,13 +64,13 @@ export interface Progress {
 }
 
 export interface RunRecord extends Omit<Run, 'driver'> {
-  readonly progress: Progress;
+  readonly progress: RunProgress;
 }
 
-export interface RunParts {
+export interface StoredRunParts {
   readonly record: RunRecord;
   readonly baseline: Baseline;
-  readonly verification: Verification;
+  readonly verification: RoundResult;
 }
 
 export function pendingChecks({ checks }: Profile): RunCheck[] {
@@ -87,15 +87,15 @@ export function hasAgent(record: RunRecord): boolean {
 }
 
 /** `RunRequest.variables`. A run with a context was started by an event, so it defaults to no secrets. */
-export function variablesOf({ progress }: RunRecord): readonly string[] | undefined {
+export function allowedVariables({ progress }: RunRecord): readonly string[] | undefined {
   return progress.variables ?? (progress.context === undefined ? undefined : []);
 }
 
-export function advance(record: RunRecord, ...events: RunEvent[]): RunRecord {
+export function withEvent(record: RunRecord, ...events: StatusEvent[]): RunRecord {
   return { ...record, status: events.reduce(transition, record.status) };
 }
 
-export function withProgress(record: RunRecord, changes: Partial<Progress>): RunRecord {
+export function setProgress(record: RunRecord, changes: Partial<RunProgress>): RunRecord {
   return { ...record, progress: { ...record.progress, ...changes } };
 }
 

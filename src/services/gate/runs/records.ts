@@ -1,24 +1,24 @@
 import { isInside } from '../../platform/files/paths';
 import { Emitter } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
-import type { Roots } from '../../snapshots/types';
-import type { RunRow, RunStore } from './run-store';
-import { DAMAGED, runConditions } from '../conditions';
-import { rootsOf } from '../guard/state';
-import type { RunParts, RunRecord } from './record';
+import type { GcRoots } from '../../snapshots/types';
+import type { StoredRunRow, RunStore } from './run-store';
+import { DAMAGED_RUN, runConditions } from '../conditions';
+import { snapshotRoots } from '../guard/state';
+import type { StoredRunParts, RunRecord } from './record';
 import { isOpen } from './transition';
 
 /** How long a closed run keeps its logs and, if it is its folder's newest run, its snapshots. */
-export const KEPT_FOR_MS = 30 * 24 * 60 * 60 * 1000;
+export const RUN_RETENTION_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** Reads and changes stored runs. Other processes write them too, so nothing is cached. */
-export class Records {
+export class RunRepository {
   private readonly written = new Emitter<string>();
 
   /** Fires with a run's id when this process has changed the run. */
   readonly onWrite = this.written.event;
 
-  constructor(readonly store: RunStore<RunParts>) {}
+  constructor(readonly store: RunStore<StoredRunParts>) {}
 
   /** Returns undefined if the run is unknown or damaged. */
   find(runId: string): RunRecord | undefined {
@@ -28,7 +28,7 @@ export class Records {
   require(runId: string): RunRecord {
     const record = this.find(runId);
     if (record) return record;
-    throw new InputError(this.store.get(runId) ? DAMAGED : `There is no run with the id ${runId}.`);
+    throw new InputError(this.store.get(runId) ? DAMAGED_RUN : `There is no run with the id ${runId}.`);
   }
 
   requireOpen(runId: string): RunRecord {
@@ -44,15 +44,15 @@ export class Records {
   }
 
   /** Newest first. */
-  within(roots: readonly string[]): RunRow[] {
+  within(roots: readonly string[]): StoredRunRow[] {
     return this.store.all().filter((row) => roots.some((root) => isInside(root, row.root)));
   }
 
   /** Newest first. */
-  named(root: string, name?: string): RunRow[] {
+  named(root: string, name?: string): StoredRunRow[] {
     return this.store
       .all()
-      .filter((row) => row.root === root && (name === undefined || sameName(row.name, name)));
+      .filter((row) => row.root === root && (name === undefined || isSameName(row.name, name)));
   }
 
   /** Runs in one transaction, which includes any writes that `change` makes. A closed run never changes. */
@@ -66,16 +66,16 @@ export class Records {
       if (!isOpen(stamped.status)) this.store.close(runId);
       return [record, stamped];
     });
-    if (after !== before) this.announce(runId);
+    if (after !== before) this.notifyWrite(runId);
     return after;
   }
 
-  announce(runId: string): void {
+  notifyWrite(runId: string): void {
     this.written.fire(runId);
   }
 
   /** The snapshots and blobs that garbage collection must keep. */
-  roots(): Roots {
+  roots(): GcRoots {
     const lastOfFolder = new Map(
       this.store
         .all()
@@ -84,10 +84,10 @@ export class Records {
     );
     const recent = [...lastOfFolder.values()]
       .flatMap((id) => this.find(id) ?? [])
-      .filter(({ status, updatedAt }) => !isOpen(status) && Date.now() - updatedAt < KEPT_FOR_MS);
-    const all = [...this.open(), ...recent].map(({ id, breaches, accepted }) =>
-      rootsOf(this.store.read(id, 'baseline'), this.store.read(id, 'verification'), [
-        ...breaches,
+      .filter(({ status, updatedAt }) => !isOpen(status) && Date.now() - updatedAt < RUN_RETENTION_MS);
+    const all = [...this.open(), ...recent].map(({ id, breaches: violations, accepted }) =>
+      snapshotRoots(this.store.read(id, 'baseline'), this.store.read(id, 'verification'), [
+        ...violations,
         ...accepted,
       ]),
     );
@@ -95,7 +95,7 @@ export class Records {
   }
 }
 
-export function sameName(a: string, b: string): boolean {
+export function isSameName(a: string, b: string): boolean {
   const [first, second] = [a, b].map((name) => name.trim().normalize().toLowerCase());
   return first === second;
 }

@@ -5,39 +5,39 @@ import type { Conversations } from '../../conversations/conversations';
 import { InputError } from '../../platform/input-error';
 import type { AgentSettings, RunRequest, Runs } from '../api';
 import { isSameProfile, loadProfile, loadTemplate } from '../profiles';
-import type { Drivers } from './drivers';
-import { grantAllowance, mergeLimits } from './limits';
-import type { Opening } from './opening';
-import { withProgress, type RunRecord } from './record';
-import type { Records } from './records';
-import { checkWording } from './request';
+import type { RunLocks } from './drivers';
+import { extendLimits, mergeLimits } from './limits';
+import type { RunCreator } from './opening';
+import { setProgress, type RunRecord } from './record';
+import type { RunRepository } from './records';
+import { validateRequestText } from './request';
 import { asPending, hasBegun } from './schedule';
 import { isOpen } from './transition';
-import { rootOf } from './views';
+import { realRoot } from './views';
 
 type Request = Parameters<Runs['reopen']>[0];
 
 /** Applies a resume's options: to the run itself where possible, and otherwise to a new run. */
-export class Reopening {
+export class RunResumer {
   constructor(
-    private readonly records: Records,
-    private readonly drivers: Drivers,
-    private readonly opening: Opening,
+    private readonly records: RunRepository,
+    private readonly locks: RunLocks,
+    private readonly creator: RunCreator,
     private readonly conversations: Conversations,
   ) {}
 
   /** Returns the id of the run to drive. */
   async reopen(request: Request): Promise<string> {
     const { folder, name, profilePath, templatePath } = request;
-    checkWording(request);
-    const [row] = this.records.named(await rootOf(folder), name);
+    validateRequestText(request);
+    const [row] = this.records.named(await realRoot(folder), name);
     if (!row) throw new InputError(`There is no run named “${name}” in ${folder}.`);
     const record = this.records.require(row.id);
     const plan = templatePath === undefined ? undefined : await loadTemplate(templatePath);
     if (profilePath !== undefined && (await this.isAnotherProfile(record, profilePath)))
       return this.supersede(record, request);
     if (!isOpen(record.status)) return this.followUp(record, request, plan);
-    await this.drivers.hold(record.id, () =>
+    await this.locks.withLock(record.id, () =>
       this.records.update(record.id, (now) => apply(now, request, plan)),
     );
     this.configure(record, request);
@@ -46,8 +46,8 @@ export class Reopening {
 
   async replaceSettings(runId: string, { variables, ...settings }: AgentSettings): Promise<void> {
     if (!isOpen(this.records.require(runId).status)) return;
-    const record = await this.drivers.hold(runId, () =>
-      this.records.update(runId, (now) => withProgress(now, { settings, variables })),
+    const record = await this.locks.withLock(runId, () =>
+      this.records.update(runId, (now) => setProgress(now, { settings, variables })),
     );
     for (const conversation of this.conversationsOf(record)) conversation.configure(settings);
   }
@@ -55,16 +55,16 @@ export class Reopening {
   private async isAnotherProfile({ id, profile }: RunRecord, path: string): Promise<boolean> {
     const frozen = this.records.store.read(id, 'baseline')?.profile;
     const isSame = isSameProfile(frozen, await loadProfile(path));
-    return !isSame || (await rootOf(path)) !== (await rootOf(profile.path));
+    return !isSame || (await realRoot(path)) !== (await realRoot(profile.path));
   }
 
   private async supersede(record: RunRecord, request: Request): Promise<string> {
     // Taking the lock throws if a process is driving the run.
-    if (isOpen(record.status) && !request.force) await this.drivers.hold(record.id, () => undefined);
+    if (isOpen(record.status) && !request.force) await this.locks.withLock(record.id, () => undefined);
     const successor = { ...successorOf(record, request), force: isOpen(record.status) || request.force };
     const approvesProfileOf = request.force ? record.id : undefined;
-    return this.opening.create(successor, {
-      tasks: asPending(record.tasks.map(plannedPart)),
+    return this.creator.create(successor, {
+      tasks: asPending(record.tasks.map(toPlannedTask)),
       approvesProfileOf,
     });
   }
@@ -72,9 +72,9 @@ export class Reopening {
   /** A finished run never changes, so new instructions go to a new run with the same plan and conversation. */
   private async followUp(record: RunRecord, request: Request, plan?: PlannedTask[]): Promise<string> {
     const hasNewPlan = plan !== undefined && !isSamePlan(record, plan);
-    if (!hasNewPlan && !isReworded(record, request)) return record.id;
+    if (!hasNewPlan && !changesPrompt(record, request)) return record.id;
     this.configure(record, request);
-    return this.opening.create(
+    return this.creator.create(
       { ...successorOf(record, request), templatePath: hasNewPlan ? request.templatePath : undefined },
       {
         conversationId: record.conversationId,
@@ -91,8 +91,8 @@ export class Reopening {
 
   /** The run's own conversation, and those of its running parallel tasks. */
   private conversationsOf({ conversationId, tasks, progress }: RunRecord): Conversation[] {
-    const inLanes = tasks.filter(({ id }) => progress.lanes.some(({ taskId }) => taskId === id));
-    const ids = [conversationId, ...inLanes.map((task) => task.conversationId)];
+    const inParallel = tasks.filter(({ id }) => progress.lanes.some(({ taskId }) => taskId === id));
+    const ids = [conversationId, ...inParallel.map((task) => task.conversationId)];
     return ids.flatMap((id) => this.conversations.get(id ?? '') ?? []);
   }
 }
@@ -105,18 +105,18 @@ function apply(record: RunRecord, request: Request, plan: readonly PlannedTask[]
     throw new InputError(
       'The template differs from the run’s plan, which has begun. Resume without it, or start a new run.',
     );
-  const applied = withProgress(
+  const applied = setProgress(
     { ...record, objective, prompt, tasks: hasNewPlan ? asPending(plan) : record.tasks },
     {
       settings: settingsWith(progress.settings, request),
       allowance: mergeLimits(progress.allowance, request.limits),
       context: request.context ?? progress.context,
       planOnly: request.planOnly === true && !hasBegun(record),
-      wording: progress.wording + Number(isReworded(record, request)),
+      wording: progress.wording + Number(changesPrompt(record, request)),
     },
   );
   const hasNewLimits = Object.values(request.limits ?? {}).some((limit) => limit !== undefined);
-  return hasNewLimits ? grantAllowance(applied) : applied;
+  return hasNewLimits ? extendLimits(applied) : applied;
 }
 
 function successorOf(record: RunRecord, request: Request): RunRequest {
@@ -139,7 +139,7 @@ function settingsWith(settings: TurnSettings, request: Request): TurnSettings {
   return { model, effort, access };
 }
 
-function isReworded(
+function changesPrompt(
   record: RunRecord,
   { objective = record.objective, prompt = record.prompt }: Request,
 ): boolean {
@@ -147,10 +147,10 @@ function isReworded(
 }
 
 function isSamePlan({ tasks }: RunRecord, plan: readonly PlannedTask[]): boolean {
-  return JSON.stringify(tasks.map(plannedPart)) === JSON.stringify(plan.map(plannedPart));
+  return JSON.stringify(tasks.map(toPlannedTask)) === JSON.stringify(plan.map(toPlannedTask));
 }
 
-function plannedPart(task: PlannedTask): PlannedTask {
+function toPlannedTask(task: PlannedTask): PlannedTask {
   const { id, title, description, required, owner, dependsOn, parallelGroup, modules } = task;
   return { id, title, description, required, owner, dependsOn, parallelGroup, modules };
 }

@@ -5,7 +5,7 @@ import type { RunRequest } from '../api';
 /** Objective, prompt, context and failures share one message, which Codex refuses past a million characters. */
 const MAX_CHARS = { name: 20_000, objective: 20_000, prompt: 500_000, context: 400_000 } as const;
 
-export function checkWording(request: Partial<Pick<RunRequest, keyof typeof MAX_CHARS>>): void {
+export function validateRequestText(request: Partial<Pick<RunRequest, keyof typeof MAX_CHARS>>): void {
   for (const field of ['objective', 'prompt', 'context', 'name'] as const) {
     const text = request[field];
     if (text === undefined) continue;

@@ -1,9 +1,9 @@
 import type { CheckResult, RunCheck } from '../../../shared/gate';
-import { passes, runConditions } from '../conditions';
-import type { Inspection } from '../guard/guard';
-import type { Verification } from '../guard/state';
-import { haltOf, PASSED } from './halts';
-import { addFailure, advance, openFailures, resolveFailures, withProgress, type RunRecord } from './record';
+import { gatePasses, runConditions } from '../conditions';
+import type { GuardFindings } from '../guard/guard';
+import type { RoundResult } from '../guard/state';
+import { newStopReason, PASSED } from './halts';
+import { addFailure, withEvent, openFailures, resolveFailures, setProgress, type RunRecord } from './record';
 import { withoutTurn } from './turns';
 
 export function withCheck(record: RunRecord, checkId: string, changes: Partial<RunCheck>): RunRecord {
@@ -22,41 +22,41 @@ export function withChecksPending(record: RunRecord): RunRecord {
 }
 
 /** This is the only place that marks a task as verified. */
-export function afterRound(before: RunRecord, { passed, treeId }: Verification): RunRecord {
+export function withRound(before: RunRecord, { passed, treeId }: RoundResult): RunRecord {
   const record = withCheckFailures(withFlakyMarks(withoutTurn(before, 'rework'), treeId));
   const tasks = record.tasks.map((task) => ({ ...task, verified: passed && task.status === 'done' }));
   // A rejected change that is still present goes back to the person, and does not start another fix round.
   const needsFix = !passed || openFailures(record).some(({ kind }) => kind === 'merge');
-  const next = advance({ ...record, tasks }, needsFix ? 'checksFailed' : 'checksPassed');
-  const isTimeToFix = next.status === 'FIXING' || next.status === 'BLOCKED_EXTERNAL';
+  const next = withEvent({ ...record, tasks }, needsFix ? 'checksFailed' : 'checksPassed');
+  const canRework = next.status === 'FIXING' || next.status === 'BLOCKED_EXTERNAL';
   const hasHadTurns = tasks.some(({ status }) => status === 'done' || status === 'needs_rework');
-  return withProgress(next, { rework: needsFix && isTimeToFix && hasHadTurns ? 'due' : undefined });
+  return setProgress(next, { rework: needsFix && canRework && hasHadTurns ? 'due' : undefined });
 }
 
-export function withFindings(before: RunRecord, { conditions, breaches }: Inspection): RunRecord {
-  const isPresent = ({ breachId }: { breachId: string }): boolean =>
-    breaches.some(({ id }) => id === breachId);
+export function withFindings(before: RunRecord, { conditions, violations }: GuardFindings): RunRecord {
+  const isPresent = ({ breachId: violationId }: { breachId: string }): boolean =>
+    violations.some(({ id }) => id === violationId);
   const { rejections, rework } = before.progress;
-  const mended = rejections.filter((rejection) => !isPresent(rejection)).map(({ failureId }) => failureId);
-  const record = withProgress(
-    resolveFailures(before, ({ id }) => mended.includes(id)),
+  const reverted = rejections.filter((rejection) => !isPresent(rejection)).map(({ failureId }) => failureId);
+  const record = setProgress(
+    resolveFailures(before, ({ id }) => reverted.includes(id)),
     { rejections: rejections.filter(isPresent) },
   );
   // Hide a rejected violation while the agent is reverting it, until the checks have run on that attempt.
-  const withAgent = rework ? rejections.map(({ breachId }) => breachId) : [];
+  const inRework = rework ? rejections.map(({ breachId: violationId }) => violationId) : [];
   return {
     ...record,
-    breaches: breaches.filter(({ id }) => !withAgent.includes(id)),
+    breaches: violations.filter(({ id }) => !inRework.includes(id)),
     gate: [...runConditions(record), ...conditions],
   };
 }
 
 /** This is the only way for a run to finish. Call it right after `withFindings`. */
 export function finishIfPassing(record: RunRecord): RunRecord {
-  if (!passes(record.gate)) return record;
+  if (!gatePasses(record.gate)) return record;
   return {
-    ...withProgress(advance(record, 'gatePassed'), { driven: false }),
-    halt: haltOf('passed', PASSED),
+    ...setProgress(withEvent(record, 'gatePassed'), { driven: false }),
+    halt: newStopReason('passed', PASSED),
   };
 }
 
@@ -68,7 +68,7 @@ function withFlakyMarks(record: RunRecord, treeId: string): RunRecord {
     check.status === 'pass' && failedHere(check) ? { ...check, flaky: true } : check,
   );
   const added = checks.filter((check) => check.status === 'fail' && !failedHere(check));
-  return withProgress(
+  return setProgress(
     { ...record, checks },
     { failedOn: [...failedOn, ...added.map(({ id }) => ({ checkId: id, treeId }))] },
   );

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Database } from '../../platform/database/database';
 
 /** The columns that a run is looked up by. They are all that is known of a run whose parts are damaged. */
-export interface RunRow {
+export interface StoredRunRow {
   readonly id: string;
   /** The real path of its folder. */
   readonly root: string;
@@ -17,20 +17,20 @@ export class RunStore<Parts> {
   constructor(private readonly database: Database) {}
 
   /** Newest first. */
-  all(): RunRow[] {
-    return this.database.prepare<[], RunRow>(`${SELECT_ROWS} ORDER BY rowid DESC`).all();
+  all(): StoredRunRow[] {
+    return this.database.prepare<[], StoredRunRow>(`${SELECT_ROWS} ORDER BY rowid DESC`).all();
   }
 
   /** Newest first. */
-  open(): RunRow[] {
-    return this.database.prepare<[], RunRow>(`${SELECT_ROWS} WHERE is_open ORDER BY rowid DESC`).all();
+  open(): StoredRunRow[] {
+    return this.database.prepare<[], StoredRunRow>(`${SELECT_ROWS} WHERE is_open ORDER BY rowid DESC`).all();
   }
 
-  get(id: string): RunRow | undefined {
-    return this.database.prepare<[string], RunRow>(`${SELECT_ROWS} WHERE id = ?`).get(id);
+  get(id: string): StoredRunRow | undefined {
+    return this.database.prepare<[string], StoredRunRow>(`${SELECT_ROWS} WHERE id = ?`).get(id);
   }
 
-  add({ id, root, name, createdAt }: RunRow): void {
+  add({ id, root, name, createdAt }: StoredRunRow): void {
     const sql = 'INSERT INTO runs (id, root, name, created_at, is_open) VALUES (?, ?, ?, ?, 1)';
     this.database.prepare(sql).run(id, root, name, createdAt);
   }
@@ -43,7 +43,7 @@ export class RunStore<Parts> {
   read<Part extends keyof Parts & string>(id: string, part: Part): Parts[Part] | undefined {
     const sql = 'SELECT body, digest FROM run_parts WHERE run_id = ? AND part = ?';
     const row = this.database.prepare<string[], { body: string; digest: string }>(sql).get(id, part);
-    return row && row.digest === digestOf(id, part, row.body)
+    return row && row.digest === checksum(id, part, row.body)
       ? (JSON.parse(row.body) as Parts[Part])
       : undefined;
   }
@@ -51,7 +51,7 @@ export class RunStore<Parts> {
   write<Part extends keyof Parts & string>(id: string, part: Part, value: Parts[Part]): void {
     const body = JSON.stringify(value);
     const sql = 'INSERT OR REPLACE INTO run_parts (run_id, part, body, digest) VALUES (?, ?, ?, ?)';
-    this.database.prepare(sql).run(id, part, body, digestOf(id, part, body));
+    this.database.prepare(sql).run(id, part, body, checksum(id, part, body));
   }
 
   atomically<T>(work: () => T): T {
@@ -59,6 +59,6 @@ export class RunStore<Parts> {
   }
 }
 
-function digestOf(id: string, part: string, body: string): string {
+function checksum(id: string, part: string, body: string): string {
   return createHash('sha256').update(`${id}\n${part}\n`).update(body).digest('hex');
 }

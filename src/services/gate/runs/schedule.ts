@@ -2,7 +2,7 @@ import type { PlannedTask, RunTask } from '../../../shared/gate';
 import { openFailures, type RunRecord } from './record';
 
 /** Each parallel task costs a checkout, a setup and a conversation. A larger group runs in batches. */
-const MAX_AT_ONCE = 8;
+const MAX_PARALLEL = 8;
 
 export function asPending(tasks: readonly PlannedTask[]): RunTask[] {
   return tasks.map((task) => ({ ...task, status: 'pending', verified: false }));
@@ -19,10 +19,10 @@ export function nextTasks(tasks: readonly RunTask[]): RunTask[] {
   const ready = outstanding.filter(({ dependsOn }) => !dependsOn.some((id) => waitedFor.has(id)));
   const group = ready[0]?.parallelGroup;
   if (group === undefined) return ready.slice(0, 1);
-  return ready.filter(({ parallelGroup }) => parallelGroup === group).slice(0, MAX_AT_ONCE);
+  return ready.filter(({ parallelGroup }) => parallelGroup === group).slice(0, MAX_PARALLEL);
 }
 
-export function hasNewWording({ progress }: RunRecord): boolean {
+export function hasNewPrompt({ progress }: RunRecord): boolean {
   return progress.wording > progress.wordingTold;
 }
 
@@ -32,7 +32,7 @@ export function isReworkDue(record: RunRecord): boolean {
 
 /** Whether the agent still needs a turn, regardless of the checks' results. */
 export function hasWorkLeft(record: RunRecord): boolean {
-  return record.tasks.length === 0 || record.tasks.some(isOutstanding) || hasNewWording(record);
+  return record.tasks.length === 0 || record.tasks.some(isOutstanding) || hasNewPrompt(record);
 }
 
 export function hasBegun({ tasks, progress }: RunRecord): boolean {

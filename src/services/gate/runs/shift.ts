@@ -1,28 +1,28 @@
 import type { Baseline } from '../guard/state';
-import { DAMAGED } from '../conditions';
-import type { Claim } from './drivers';
-import { Halted } from './halts';
-import { outOfTime } from './limits';
+import { DAMAGED_RUN } from '../conditions';
+import type { RunLock } from './drivers';
+import { RunStoppedError } from './halts';
+import { timeLimitError } from './limits';
 import type { RunRecord } from './record';
-import type { Records } from './records';
+import type { RunRepository } from './records';
 
 /** One process's work on one run, from acquiring the lock until the run stops. */
-export class Shift {
+export class RunSession {
   private countedUntil = performance.now();
   private deadline?: NodeJS.Timeout;
   private isTimed = false;
 
   constructor(
     readonly runId: string,
-    private readonly records: Records,
-    readonly claim: Claim,
+    private readonly records: RunRepository,
+    readonly lock: RunLock,
     readonly unattended: boolean,
     /** The outage that this session retries after. Cleared once the model answers. */
     public lastOutage?: string,
   ) {}
 
   get signal(): AbortSignal {
-    return this.claim.signal;
+    return this.lock.signal;
   }
 
   /** Do not keep the result across an `await`: a person or the agent may block the run meanwhile. */
@@ -32,7 +32,7 @@ export class Shift {
 
   get baseline(): Baseline {
     const baseline = this.records.store.read(this.runId, 'baseline');
-    if (!baseline) throw new Halted('failed', DAMAGED);
+    if (!baseline) throw new RunStoppedError('failed', DAMAGED_RUN);
     return baseline;
   }
 
@@ -52,12 +52,12 @@ export class Shift {
     this.isTimed = true;
     this.countedUntil = performance.now();
     if (limits.totalSeconds === undefined) return;
-    const reason = outOfTime('run', progress.allowance.totalSeconds ?? limits.totalSeconds);
-    this.deadline = setTimeout(() => this.claim.halt(reason), (limits.totalSeconds - used.seconds) * 1000);
+    const reason = timeLimitError('run', progress.allowance.totalSeconds ?? limits.totalSeconds);
+    this.deadline = setTimeout(() => this.lock.abort(reason), (limits.totalSeconds - used.seconds) * 1000);
   }
 
   dispose(): void {
     clearTimeout(this.deadline);
-    this.claim.dispose();
+    this.lock.dispose();
   }
 }

@@ -1,11 +1,11 @@
 // Adjusts a run whose checks once passed, so that it claims only what is known of the current files.
 import type { GateCondition, Run, SincePass } from '../../../shared/gate';
-import { listing } from '../conditions';
-import type { Inspection } from '../guard/guard';
+import { listNames } from '../conditions';
+import type { GuardFindings } from '../guard/guard';
 import { projectPath } from '../guard/project-paths';
-import { PASSED, sentence } from './halts';
+import { PASSED, asSentence } from './halts';
 
-const ABOUT_PRESENT_FILES: readonly GateCondition['id'][] = [
+const FILE_CONDITIONS: readonly GateCondition['id'][] = [
   'tree_unchanged',
   'profile_unchanged',
   'protected_files_unchanged',
@@ -18,17 +18,17 @@ export function hasStoredPass({ status, driver, gate }: Run): boolean {
 }
 
 /** For a run that was not compared with the present files, or cannot be. */
-export function uncompared(run: Run, reason = 'It has not been compared with the present files.'): Run {
+export function asUncompared(run: Run, reason = 'It has not been compared with the present files.'): Run {
   if (!hasStoredPass(run)) return run;
   const gate = run.gate.map((condition) =>
-    ABOUT_PRESENT_FILES.includes(condition.id)
+    FILE_CONDITIONS.includes(condition.id)
       ? { ...condition, holds: false, detail: 'Not known' }
       : condition,
   );
   return withSincePass({ ...run, gate }, { state: 'unknown', reason });
 }
 
-export function compared(run: Run, { conditions, breaches, edited }: Inspection): Run {
+export function withComparison(run: Run, { conditions, violations, edited }: GuardFindings): Run {
   const unmet = conditions.filter(({ holds }) => !holds);
   const gate = run.gate.map((stored) => conditions.find(({ id }) => id === stored.id) ?? stored);
   if (unmet.length === 0) return withSincePass({ ...run, gate }, undefined);
@@ -36,7 +36,7 @@ export function compared(run: Run, { conditions, breaches, edited }: Inspection)
   // The profile and a protected file may be in no snapshot.
   const profile = unmet.some(({ id }) => id === 'profile_unchanged') ? [run.profile.path] : [];
   const others = [
-    ...breaches.map(({ subject }) => subject),
+    ...violations.map(({ subject }) => subject),
     ...profile.map((path) => projectPath(run.folder, path)),
   ];
   const paths = edited ? [...new Set([...edited, ...others])].sort() : [];
@@ -44,7 +44,7 @@ export function compared(run: Run, { conditions, breaches, edited }: Inspection)
     return withSincePass({ ...run, gate }, { state: 'changed', paths });
   const problem = unmet[0]?.detail ?? '';
   const isCollected = problem.includes('snapshot store no longer holds');
-  return uncompared(run, isCollected ? 'Its snapshots are no longer kept.' : sentence(problem));
+  return asUncompared(run, isCollected ? 'Its snapshots are no longer kept.' : asSentence(problem));
 }
 
 /** Also replaces the stored stop message, which in version 0.1 claimed a pass on the present files. */
@@ -57,6 +57,6 @@ function withSincePass(run: Run, sincePass: SincePass | undefined): Run {
 function messageFor(since: SincePass | undefined): string {
   if (!since) return PASSED;
   return since.state === 'changed'
-    ? `${listing('Files have changed since the gate passed', since.paths)}.`
+    ? `${listNames('Files have changed since the gate passed', since.paths)}.`
     : `The gate passed at the time, but whether files have changed since is not known. ${since.reason}`;
 }

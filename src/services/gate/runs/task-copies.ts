@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import type { Git } from '../../platform/git/git';
 import { findRepository, requireRepository } from '../../platform/git/repository';
-import { readFiles } from '../../platform/git/trees';
+import { readCheckoutFiles } from '../../platform/git/trees';
 import type { Log } from '../../platform/log';
 import { pathWithin } from '../../platform/files/paths';
 import type { Worktree } from '../../worktrees/worktree-store';
@@ -11,11 +11,11 @@ import type { Worktrees } from '../../worktrees/worktrees';
 import { reportPaths } from '../guard/project-paths';
 import type { Baseline } from '../guard/state';
 import { MAX_PATCH_CHARS } from './briefs';
-import type { Conflict } from './conflicts';
+import type { TaskConflict } from './conflicts';
 import type { RunRecord } from './record';
 
 /** Manages the worktrees of parallel tasks, from copying the run's folder to merging back. */
-export class TaskCopies {
+export class TaskWorktrees {
   constructor(
     private readonly git: Git,
     private readonly worktrees: Worktrees,
@@ -24,10 +24,10 @@ export class TaskCopies {
   ) {}
 
   /** A folder that its repository ignores would be missing from a worktree. */
-  async arePossible(folder: string): Promise<boolean> {
+  async canCreate(folder: string): Promise<boolean> {
     const repository = await findRepository(this.git, folder);
     if (!repository?.prefix) return repository !== undefined;
-    return (await this.git.textOrNothing(folder, ['check-ignore', '--quiet', '.'])) === undefined;
+    return (await this.git.tryText(folder, ['check-ignore', '--quiet', '.'])) === undefined;
   }
 
   create(folder: string): Promise<Worktree> {
@@ -43,13 +43,13 @@ export class TaskCopies {
    * Copies the folder's current files in. A setup command runs first, on the committed files, and only if the user has
    * agreed to it before: it runs outside the sandbox, and an agent may have written the uncommitted files.
    */
-  async makeReady(worktree: Worktree, folder: string, signal: AbortSignal): Promise<void> {
+  async prepare(worktree: Worktree, folder: string, signal: AbortSignal): Promise<void> {
     const { problem } =
       worktree.state === 'ready' ? worktree : await this.worktrees.prepare(worktree, { signal });
     signal.throwIfAborted();
     if (problem) throw new Error(problem);
     if (worktree.applied === undefined)
-      await this.worktrees.fillFrom(worktree, (await requireRepository(this.git, folder)).root);
+      await this.worktrees.copyFilesFrom(worktree, (await requireRepository(this.git, folder)).root);
   }
 
   /** Does a three-way merge. Conflicting files are left unchanged, after `onConflict` has recorded them. */
@@ -57,7 +57,7 @@ export class TaskCopies {
     worktree: Worktree,
     run: Pick<RunRecord, 'id' | 'folder'>,
     { folder, profile, outputs }: Baseline,
-    onConflict: (conflict: Omit<Conflict, 'taskId'>) => Promise<void>,
+    onConflict: (conflict: Omit<TaskConflict, 'taskId'>) => Promise<void>,
   ): Promise<void> {
     const { root: into } = await requireRepository(this.git, run.folder);
     this.worktrees.outputs.addReports(worktree.folder, reportPaths(folder, profile));
@@ -93,7 +93,7 @@ export class TaskCopies {
     runId: string,
     into: string,
     files: readonly string[],
-  ): Promise<Omit<Conflict, 'taskId'>> {
+  ): Promise<Omit<TaskConflict, 'taskId'>> {
     const patch = await this.patchOf(worktree, files);
     const saved = join(this.logs, runId, `${worktree.name}.patch`);
     await mkdir(join(this.logs, runId), { recursive: true, mode: 0o700 });
@@ -104,7 +104,7 @@ export class TaskCopies {
   }
 
   private async patchOf({ path, applied = [], base }: Worktree, files: readonly string[]): Promise<Buffer> {
-    const trees = [applied[0]?.tree ?? base, (await readFiles(this.git, path)).tree];
+    const trees = [applied[0]?.tree ?? base, (await readCheckoutFiles(this.git, path)).tree];
     const diff = ['diff-tree', '--patch', '--binary', '--no-renames', ...trees];
     return this.git.bytes(path, ['--literal-pathspecs', ...diff, '--', ...files]);
   }

@@ -1,6 +1,6 @@
 import type { RunStatus } from '../../../shared/gate';
 
-export type RunEvent =
+export type StatusEvent =
   | 'planned'
   | 'workDone'
   | 'checksFailed'
@@ -13,9 +13,9 @@ export type RunEvent =
   | { readonly unblockedTo: RunStatus };
 
 /** The statuses that an unblocked run may continue in. None of them skips the checks. */
-export const AFTER_BLOCK: readonly RunStatus[] = ['PLANNING', 'IMPLEMENTING', 'FIXING', 'REVERIFYING'];
+export const UNBLOCK_STATUSES: readonly RunStatus[] = ['PLANNING', 'IMPLEMENTING', 'FIXING', 'REVERIFYING'];
 
-const FORWARD: Partial<Record<RunStatus, Partial<Record<RunEvent & string, RunStatus>>>> = {
+const TRANSITIONS: Partial<Record<RunStatus, Partial<Record<StatusEvent & string, RunStatus>>>> = {
   PLANNING: { planned: 'IMPLEMENTING' },
   IMPLEMENTING: { workDone: 'VERIFYING' },
   VERIFYING: { checksFailed: 'FIXING', checksPassed: 'READY_TO_FINISH' },
@@ -29,12 +29,12 @@ export function isOpen(status: RunStatus): boolean {
 }
 
 /** An event that does not apply changes nothing, as when a run was blocked while its checks ran. */
-export function transition(status: RunStatus, event: RunEvent): RunStatus {
+export function transition(status: RunStatus, event: StatusEvent): RunStatus {
   if (!isOpen(status)) return status;
   if (event === 'superseded') return 'SUPERSEDED';
   if (event === 'blocked') return 'BLOCKED_EXTERNAL';
-  if (typeof event === 'string') return FORWARD[status]?.[event] ?? status;
-  return status === 'BLOCKED_EXTERNAL' && AFTER_BLOCK.includes(event.unblockedTo)
+  if (typeof event === 'string') return TRANSITIONS[status]?.[event] ?? status;
+  return status === 'BLOCKED_EXTERNAL' && UNBLOCK_STATUSES.includes(event.unblockedTo)
     ? event.unblockedTo
     : status;
 }

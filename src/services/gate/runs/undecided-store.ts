@@ -13,7 +13,7 @@ export class UndecidedStore<Change extends UndecidedKey> {
   constructor(private readonly database: Database) {}
 
   all(): Change[] {
-    return this.database.bodies<Change>('SELECT body FROM undecided_changes ORDER BY path, check_id');
+    return this.database.selectJson<Change>('SELECT body FROM undecided_changes ORDER BY path, check_id');
   }
 
   within(folder: string): Change[] {

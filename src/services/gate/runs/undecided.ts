@@ -1,14 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Breach } from '../../../shared/gate';
+import type { Violation } from '../../../shared/gate';
 import type { Git } from '../../platform/git/git';
-import { isInside, pathWithin, realPathOf } from '../../platform/files/paths';
+import { isInside, pathWithin, realPathOrSelf } from '../../platform/files/paths';
 import type { UndecidedKey, UndecidedStore } from './undecided-store';
-import type { Guard } from '../guard/guard';
+import type { TamperGuard } from '../guard/guard';
 import { readProtected } from '../guard/read-protected';
-import type { Baseline, FrozenFile, Inherited, TestStatuses } from '../guard/state';
+import type { Baseline, FrozenFile, InheritedChange, TestStatuses } from '../guard/state';
 import { hasAgent, type RunRecord } from './record';
-import type { Records } from './records';
+import type { RunRepository } from './records';
 
 /** A change to a protected file, or the tests that a check has lost. */
 export interface UndecidedChange extends UndecidedKey {
@@ -30,22 +30,22 @@ export interface UndecidedChange extends UndecidedKey {
 const UNDONE_KEPT_MS = 90 * 24 * 3_600_000;
 
 /** Tracks agents' changes to tests across runs, until a person accepts each one or it is undone. */
-export class Undecided {
+export class UndecidedChanges {
   constructor(
     private readonly store: UndecidedStore<UndecidedChange>,
-    private readonly records: Records,
-    private readonly guard: Guard,
+    private readonly records: RunRepository,
+    private readonly guard: TamperGuard,
     private readonly git: Git,
   ) {}
 
   /** Returns the ids of the violations that already exist, which are not this agent's. */
   async beforeAgent(record: RunRecord): Promise<string[]> {
-    await this.noteUnrecorded(record);
-    return (await this.changedFiles(record)).map(({ id }) => id);
+    await this.recordAgentChanges(record);
+    return (await this.fileViolations(record)).map(({ id }) => id);
   }
 
   async afterAgent(record: RunRecord): Promise<void> {
-    await this.noteUnrecorded(record);
+    await this.recordAgentChanges(record);
     const baseline = this.baselineOf(record);
     const round = this.records.store.read(record.id, 'verification');
     const lost = unaccepted(record, round?.reportBreaches ?? []).filter(({ kind }) => kind !== 'report');
@@ -63,22 +63,22 @@ export class Undecided {
           tests,
         });
     }
-    await this.forgetSettled(record);
+    await this.removeResolved(record);
   }
 
   /** Of the changes that this run made or inherited, removes or marks those that were since accepted or undone. */
-  async forgetSettled(record: RunRecord): Promise<void> {
+  async removeResolved(record: RunRecord): Promise<void> {
     const baseline = this.baselineOf(record);
-    const isAsked = ({ runId, subject }: UndecidedChange): boolean =>
+    const belongsToRun = ({ runId, subject }: UndecidedChange): boolean =>
       runId === record.id ||
       (baseline?.inherited ?? []).some((each) => each.runId === runId && each.origin === subject);
-    const asked = this.store.all().filter(isAsked);
-    if (!baseline || asked.length === 0) return;
+    const own = this.store.all().filter(belongsToRun);
+    if (!baseline || own.length === 0) return;
     const round = this.records.store.read(record.id, 'verification');
-    const open = new Set((await this.changedFiles(record)).map(({ subject }) => subject));
+    const open = new Set((await this.fileViolations(record)).map(({ subject }) => subject));
     const lost = new Set(unaccepted(record, round?.reportBreaches ?? []).map(({ subject }) => subject));
     const accepted = new Set(record.accepted.map(({ subject }) => subject));
-    for (const change of asked) {
+    for (const change of own) {
       const { runId, subject: origin, checkId } = change;
       const subject =
         baseline.inherited?.find((each) => each.runId === runId && each.origin === origin)?.subject ?? origin;
@@ -86,11 +86,11 @@ export class Undecided {
         ([name]) => lost.has(name) || lost.has(checkId) || !(round?.passed || accepted.has(name)),
       );
       // Undoing a change here does not resolve its copy in another checkout. Only accepting it does.
-      const isSettled =
+      const canResolve =
         isInside(baseline.folder, change.path) ||
         accepted.has(subject) ||
         change.tests?.some(([name]) => accepted.has(name));
-      if (!isSettled) continue;
+      if (!canResolve) continue;
       if (tests?.length) this.store.replace({ ...change, tests });
       else if (tests || (accepted.has(subject) && !open.has(subject))) this.store.remove(change);
       else if (!open.has(subject)) this.markUndone(change);
@@ -99,13 +99,13 @@ export class Undecided {
 
   /** The undecided changes in this folder, including those of a run that is still active or was killed. */
   async within(given: string): Promise<UndecidedChange[]> {
-    const folder = realPathOf(given);
+    const folder = realPathOrSelf(given);
     for (const record of this.records.open()) {
-      const other = realPathOf(record.folder);
-      if (isInside(folder, other) || isInside(other, folder)) await this.noteUnrecorded(record);
+      const other = realPathOrSelf(record.folder);
+      if (isInside(folder, other) || isInside(other, folder)) await this.recordAgentChanges(record);
     }
     for (const change of this.store.within(folder).filter(({ tests }) => !tests)) {
-      const content = await contentOf(change.path);
+      const content = await contentId(change.path);
       if (content === (change.before ? (change.before.blob ?? '') : undefined)) this.markUndone(change);
       else if (change.undoneAt && content === change.after)
         this.store.replace({ ...change, undoneAt: undefined });
@@ -114,17 +114,17 @@ export class Undecided {
   }
 
   /** The changes that a new run inherits. A worktree inherits its checkout's change if the file is identical. */
-  async inheritedBy(folder: string, origin = folder): Promise<Inherited[]> {
-    const inherited = new Map<string, Inherited>();
-    for (const { runId, subject, before } of await this.broughtTo(folder))
+  async inheritedBy(folder: string, origin = folder): Promise<InheritedChange[]> {
+    const inherited = new Map<string, InheritedChange>();
+    for (const { runId, subject, before } of await this.changesMovedTo(folder))
       inherited.set(JSON.stringify(['', subject]), { runId, origin: subject, subject, before });
 
-    for (const place of new Set([realPathOf(origin), folder])) {
-      for (const { path, checkId, runId, subject: known, before, tests } of await this.within(place)) {
-        const subject = tests ? checkId : (pathWithin(place, path) ?? '');
+    for (const root of new Set([realPathOrSelf(origin), folder])) {
+      for (const { path, checkId, runId, subject: known, before, tests } of await this.within(root)) {
+        const subject = tests ? checkId : (pathWithin(root, path) ?? '');
         const isHere = tests
           ? path === folder
-          : place === folder || (await contentOf(path)) === (await contentOf(join(folder, subject)));
+          : root === folder || (await contentId(path)) === (await contentId(join(folder, subject)));
         if (isHere)
           inherited.set(JSON.stringify([checkId, subject]), { runId, origin: known, subject, before, tests });
       }
@@ -133,8 +133,8 @@ export class Undecided {
   }
 
   /** Call this when `files` were applied from a worktree, so that their undecided changes follow them. */
-  carry(from: string, into: string, files: readonly string[]): void {
-    const [source, target] = [realPathOf(from), realPathOf(into)];
+  onWorktreeApplied(from: string, into: string, files: readonly string[]): void {
+    const [source, target] = [realPathOrSelf(from), realPathOrSelf(into)];
     for (const change of this.store.within(source)) {
       const path = pathWithin(source, change.path) ?? '';
       if (change.tests ? files.length > 0 : !change.undoneAt && files.includes(path))
@@ -148,19 +148,19 @@ export class Undecided {
   }
 
   /** The changes recorded under another path that are now here, through a commit or a rename of the folder. */
-  private async broughtTo(folder: string): Promise<UndecidedChange[]> {
-    const brought: UndecidedChange[] = [];
+  private async changesMovedTo(folder: string): Promise<UndecidedChange[]> {
+    const moved: UndecidedChange[] = [];
     for (const change of this.store.all()) {
       const { path, subject, after, repository, tests } = change;
-      if (tests || isInside(folder, path) || (await contentOf(join(folder, subject))) !== after) continue;
+      if (tests || isInside(folder, path) || (await contentId(join(folder, subject))) !== after) continue;
       const isMoved = after !== undefined && !existsSync(dirname(path));
-      if (isMoved || (repository && repository === (await this.repositoryOf(folder)))) brought.push(change);
+      if (isMoved || (repository && repository === (await this.repositoryOf(folder)))) moved.push(change);
     }
-    return brought;
+    return moved;
   }
 
   private repositoryOf(folder: string): Promise<string | undefined> {
-    return this.git.textOrNothing(folder, ['rev-list', '--max-parents=0', '--first-parent', 'HEAD', '--']);
+    return this.git.tryText(folder, ['rev-list', '--max-parents=0', '--first-parent', 'HEAD', '--']);
   }
 
   /** An open record keeps its `before`, which is the content that a person last saw. */
@@ -174,29 +174,29 @@ export class Undecided {
     else if (Date.now() - change.undoneAt > UNDONE_KEPT_MS) this.store.remove(change);
   }
 
-  private async noteUnrecorded(record: RunRecord): Promise<void> {
-    const { breachesBefore, hasAgent: isMarked } = record.progress;
+  private async recordAgentChanges(record: RunRecord): Promise<void> {
+    const { breachesBefore: priorViolations, hasAgent: isMarked } = record.progress;
     // Data format 1 has no `breachesBefore`, so count its stored violations and files written before it stopped.
     const isOld = isMarked === undefined && hasAgent(record);
-    const baseline = (breachesBefore || isOld) && this.baselineOf(record);
+    const baseline = (priorViolations || isOld) && this.baselineOf(record);
     if (!baseline) return;
     const frozen = new Map(baseline.files);
-    for (const { id, kind, subject, summary } of await this.changedFiles(record)) {
+    for (const { id, kind, subject, summary } of await this.fileViolations(record)) {
       const path = resolve(baseline.folder, subject);
-      const isAgents = breachesBefore
-        ? !breachesBefore.includes(id)
-        : record.breaches.some((held) => held.subject === subject) || writtenAt(path) <= record.updatedAt;
-      if (!isAgents) continue;
+      const isByAgent = priorViolations
+        ? !priorViolations.includes(id)
+        : record.breaches.some((stored) => stored.subject === subject) || writtenAt(path) <= record.updatedAt;
+      if (!isByAgent) continue;
       const before = kind === 'newConfiguration' ? undefined : frozen.get(subject);
-      const [after, repository] = await Promise.all([contentOf(path), this.repositoryOf(baseline.folder)]);
+      const [after, repository] = await Promise.all([contentId(path), this.repositoryOf(baseline.folder)]);
       this.add({ path, checkId: '', runId: record.id, subject, summary, before, after, repository });
     }
   }
 
-  private async changedFiles(record: RunRecord): Promise<Breach[]> {
+  private async fileViolations(record: RunRecord): Promise<Violation[]> {
     const baseline = this.baselineOf(record);
     return baseline && existsSync(baseline.folder)
-      ? unaccepted(record, await this.guard.changedFiles(baseline))
+      ? unaccepted(record, await this.guard.fileViolations(baseline))
       : [];
   }
 
@@ -205,8 +205,8 @@ export class Undecided {
   }
 }
 
-function unaccepted({ accepted }: RunRecord, breaches: readonly Breach[]): Breach[] {
-  return breaches.filter(({ id }) => !accepted.some((breach) => breach.id === id));
+function unaccepted({ accepted }: RunRecord, violations: readonly Violation[]): Violation[] {
+  return violations.filter(({ id }) => !accepted.some((violation) => violation.id === id));
 }
 
 /** The modification time of the file or, if it is gone, of its nearest existing folder. */
@@ -215,7 +215,7 @@ function writtenAt(path: string): number {
 }
 
 /** The id that the file would have as a blob, or undefined if there is no file. */
-async function contentOf(path: string): Promise<string | undefined> {
+async function contentId(path: string): Promise<string | undefined> {
   const found = await readProtected(dirname(path), basename(path));
   return found && (found.content?.sha256 ?? found.digest);
 }

@@ -2,26 +2,26 @@ import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Run } from '../../../shared/gate';
 import { InputError } from '../../platform/input-error';
-import type { RunRow } from './run-store';
-import { DAMAGED } from '../conditions';
-import type { Drivers } from './drivers';
-import { restingHalt } from './halts';
-import { DEFAULT_LIMITS } from './limits';
+import type { StoredRunRow } from './run-store';
+import { DAMAGED_RUN } from '../conditions';
+import type { RunLocks } from './drivers';
+import { idleStopReason } from './halts';
+import { DEFAULT_RUN_LIMITS } from './limits';
 import type { RunRecord } from './record';
-import type { Records } from './records';
-import { uncompared } from './since-pass';
+import type { RunRepository } from './records';
+import { asUncompared } from './since-pass';
 import { isOpen } from './transition';
 
 const KILLED = 'The process that worked on the run has ended. Resume the run to go on.';
 
 /** Reads runs in their public form: with their driver, and without the engine's internal `progress`. */
-export class Views {
+export class RunQueries {
   /** The runs last seen being driven. Their process may exit without notifying anyone. */
-  private readonly atWork = new Set<string>();
+  private readonly driven = new Set<string>();
 
   constructor(
-    private readonly records: Records,
-    private readonly drivers: Drivers,
+    private readonly records: RunRepository,
+    private readonly locks: RunLocks,
   ) {}
 
   async get(runId: string): Promise<Run | undefined> {
@@ -31,15 +31,15 @@ export class Views {
       return row && damagedRun(row);
     }
     // A closed run's stored gate describes the files at the time it closed, not the current ones.
-    if (!isOpen(record.status)) return uncompared(publicRun(record));
-    if (!record.progress.driven) return publicRun(record);
-    this.atWork.add(runId);
-    const driver = await this.drivers.labelOf(runId);
-    if (driver !== undefined) return { ...publicRun(record), driver };
+    if (!isOpen(record.status)) return asUncompared(toPublicRun(record));
+    if (!record.progress.driven) return toPublicRun(record);
+    this.driven.add(runId);
+    const driver = await this.locks.ownerLabel(runId);
+    if (driver !== undefined) return { ...toPublicRun(record), driver };
     // The run may have stopped normally during the lookup of its driver.
     if (this.records.find(runId)?.updatedAt !== record.updatedAt) return this.get(runId);
     const halt = { kind: 'stopped', message: KILLED, at: record.updatedAt } as const;
-    return { ...publicRun(record), halt: restingHalt({ ...record, breaches: [], halt }) };
+    return { ...toPublicRun(record), halt: idleStopReason({ ...record, breaches: [], halt }) };
   }
 
   async require(runId: string): Promise<Run> {
@@ -49,12 +49,12 @@ export class Views {
   }
 
   async list(folders: readonly string[]): Promise<Run[]> {
-    const rows = this.records.within(await Promise.all(folders.map(rootOf)));
+    const rows = this.records.within(await Promise.all(folders.map(realRoot)));
     return Promise.all(rows.map(({ id }) => this.require(id)));
   }
 
   async latest(folder: string, name?: string): Promise<Run | undefined> {
-    const root = await rootOf(folder);
+    const root = await realRoot(folder);
     const open = name === undefined ? this.records.open(root)[0] : undefined;
     const found = open ?? this.records.named(root, name)[0];
     return found && this.get(found.id);
@@ -63,26 +63,26 @@ export class Views {
   /** The runs seen being driven since the last call, whose process has since released the lock or exited. */
   async abandoned(): Promise<string[]> {
     const ended: string[] = [];
-    for (const runId of [...this.atWork]) {
-      if ((await this.drivers.labelOf(runId)) === undefined && this.atWork.delete(runId)) ended.push(runId);
+    for (const runId of [...this.driven]) {
+      if ((await this.locks.ownerLabel(runId)) === undefined && this.driven.delete(runId)) ended.push(runId);
     }
     return ended;
   }
 }
 
 /** The real path, so that every spelling of a folder finds the same runs. */
-export function rootOf(folder: string): Promise<string> {
+export function realRoot(folder: string): Promise<string> {
   return realpath(folder).catch(() => resolve(folder));
 }
 
-export function publicRun(record: RunRecord): Run {
+export function toPublicRun(record: RunRecord): Run {
   const run: Run & { progress?: unknown } = { ...record };
   delete run.progress;
   return run;
 }
 
 /** The placeholder is closed, so that it blocks no new run, and has no conditions, so that it does not pass. */
-function damagedRun({ id, name, root, createdAt }: RunRow): Run {
+function damagedRun({ id, name, root, createdAt }: StoredRunRow): Run {
   return {
     id,
     name,
@@ -100,9 +100,9 @@ function damagedRun({ id, name, root, createdAt }: RunRow): Run {
     accepted: [],
     gate: [],
     status: 'SUPERSEDED',
-    halt: { kind: 'failed', message: DAMAGED, at: createdAt },
+    halt: { kind: 'failed', message: DAMAGED_RUN, at: createdAt },
     profile: { id: '', name: '', path: '' },
-    limits: DEFAULT_LIMITS,
+    limits: DEFAULT_RUN_LIMITS,
     used: { loops: 0, seconds: 0, tokens: 0 },
   };
 }

@@ -1,81 +1,81 @@
 import type { RunTask } from '../../../shared/gate';
 import type { Conversation } from '../../conversations/conversation';
 import type { Conversations } from '../../conversations/conversations';
-import { createConversation } from './agent';
-import { planBrief, reworkBrief, taskBrief } from './briefs';
-import { settleConflicts } from './conflicts';
-import { Halted } from './halts';
-import type { Lanes } from './lanes';
+import { newRunConversation } from './agent';
+import { planPrompt, reworkPrompt, taskPrompt } from './briefs';
+import { resolveEditedConflicts } from './conflicts';
+import { RunStoppedError } from './halts';
+import type { ParallelTasks } from './lanes';
 import { PLANNING_TURN, readPlan } from './planning';
-import { advance, withProgress, withTask } from './record';
-import { asPending, hasNewWording, isReworkDue, nextTasks } from './schedule';
-import type { Shift } from './shift';
-import { takeTurn } from './turns';
+import { withEvent, setProgress, withTask } from './record';
+import { asPending, hasNewPrompt, isReworkDue, nextTasks } from './schedule';
+import type { RunSession } from './shift';
+import { runAgentTurn } from './turns';
 
 /** The steps of a run that the agent does: planning, tasks and rework. */
-export class Work {
+export class AgentSteps {
   constructor(
     private readonly conversations: Conversations,
-    private readonly lanes: Lanes,
+    private readonly parallelTasks: ParallelTasks,
   ) {}
 
   /** Runs the agent's next step or, if there is none, advances the run to verification. */
-  async step(shift: Shift): Promise<void> {
-    const { record } = shift;
-    const { lanes, planOnly, inTurn } = record.progress;
-    if (record.tasks.length === 0) return this.plan(shift);
-    if (record.status === 'PLANNING' && !planOnly) return void shift.update((now) => advance(now, 'planned'));
+  async step(session: RunSession): Promise<void> {
+    const { record } = session;
+    const { lanes: parallel, planOnly, inTurn: isSequential } = record.progress;
+    if (record.tasks.length === 0) return this.plan(session);
+    if (record.status === 'PLANNING' && !planOnly) return void session.update((now) => withEvent(now, 'planned'));
     if (planOnly) {
-      shift.update((now) => withProgress(now, { planOnly: false }));
-      throw new Halted('planned', 'The plan is ready. Edit it if you wish, then resume the run.');
+      session.update((now) => setProgress(now, { planOnly: false }));
+      throw new RunStoppedError('planned', 'The plan is ready. Edit it if you wish, then resume the run.');
     }
     const next = nextTasks(record.tasks);
-    if (lanes.length > 0) return this.lanes.run(shift, next);
-    if (isReworkDue(record)) return this.rework(shift);
-    if (next.length > 1 && !inTurn) return this.lanes.run(shift, next);
-    if (next[0]) return this.implement(shift, next[0]);
-    if (hasNewWording(record)) return this.rework(shift);
-    shift.update((now) => advance(now, 'workDone'));
+    if (parallel.length > 0) return this.parallelTasks.run(session, next);
+    if (isReworkDue(record)) return this.rework(session);
+    if (next.length > 1 && !isSequential) return this.parallelTasks.run(session, next);
+    if (next[0]) return this.implement(session, next[0]);
+    if (hasNewPrompt(record)) return this.rework(session);
+    session.update((now) => withEvent(now, 'workDone'));
   }
 
-  private plan(shift: Shift): Promise<void> {
-    return takeTurn(shift, {
+  private plan(session: RunSession): Promise<void> {
+    return runAgentTurn(session, {
       purpose: 'plan',
-      conversation: this.conversationOf(shift),
-      errand: { ...planBrief(shift.record, shift.baseline.profile), ...PLANNING_TURN },
+      conversation: this.conversationFor(session),
+      message: { ...planPrompt(session.record, session.baseline.profile), ...PLANNING_TURN },
       complete: (record, reply) => ({ ...record, tasks: asPending(readPlan(reply)) }),
     });
   }
 
-  private implement(shift: Shift, task: RunTask): Promise<void> {
-    const errand = taskBrief(shift.record, task, shift.baseline.profile, false);
-    shift.update((record) => withTask(record, task.id, { status: 'running' }));
-    return takeTurn(shift, {
-      errand,
+  private implement(session: RunSession, task: RunTask): Promise<void> {
+    const message = taskPrompt(session.record, task, session.baseline.profile, false);
+    session.update((record) => withTask(record, task.id, { status: 'running' }));
+    return runAgentTurn(session, {
+      message,
       task,
       purpose: `task:${task.id}`,
-      conversation: this.conversationOf(shift),
+      conversation: this.conversationFor(session),
       complete: (record) => withTask(record, task.id, { status: 'done' }),
     });
   }
 
-  private async rework(shift: Shift): Promise<void> {
-    await takeTurn(shift, {
+  private async rework(session: RunSession): Promise<void> {
+    await runAgentTurn(session, {
       purpose: 'rework',
-      conversation: this.conversationOf(shift),
-      errand: reworkBrief(shift.record, shift.baseline.profile),
-      complete: (record) => withProgress(record, { rework: 'done' }),
+      conversation: this.conversationFor(session),
+      message: reworkPrompt(session.record, session.baseline.profile),
+      complete: (record) => setProgress(record, { rework: 'done' }),
     });
-    await settleConflicts(shift);
+    await resolveEditedConflicts(session);
   }
 
   /** A run that is resumed on another Codex home gets a new conversation. */
-  private conversationOf(shift: Shift): Conversation {
-    const { conversationId, folder, progress } = shift.record;
+  private conversationFor(session: RunSession): Conversation {
+    const { conversationId, folder, progress } = session.record;
     const known = conversationId && this.conversations.get(conversationId);
     if (known) return known;
-    const conversation = createConversation(this.conversations, folder, progress.settings);
-    shift.update((record) => ({ ...record, conversationId: conversation.id }));
+    const conversation = newRunConversation(this.conversations, folder, progress.settings);
+    session.update((record) => ({ ...record, conversationId: conversation.id }));
     return conversation;
   }
 }

@@ -2,31 +2,31 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
-export function damageFolder(database: string): string {
+export function damagedFolder(database: string): string {
   return join(dirname(database), 'damaged');
 }
 
 export function markDamaged(database: string): void {
   try {
-    mkdirSync(damageFolder(database), { recursive: true, mode: 0o700 });
-    writeFileSync(markOf(database), '');
+    mkdirSync(damagedFolder(database), { recursive: true, mode: 0o700 });
+    writeFileSync(markerPath(database), '');
   } catch {
     // The caller's error still reaches the user, and the next damage error tries the marker again.
   }
 }
 
-export function isMarked(database: string): boolean {
-  return existsSync(markOf(database));
+export function hasMarker(database: string): boolean {
+  return existsSync(markerPath(database));
 }
 
-export function unmark(database: string): void {
-  rmSync(markOf(database), { force: true });
+export function clearMarker(database: string): void {
+  rmSync(markerPath(database), { force: true });
 }
 
 /** Moves a closed database and its SQLite side files into a new subfolder of `damaged/`. Returns its new path. */
-export function setAside(database: string): string {
+export function quarantine(database: string): string {
   const time = new Date().toISOString().slice(0, 19).replaceAll(':', '-');
-  const folder = mkdtempSync(join(damageFolder(database), `${time}-`));
+  const folder = mkdtempSync(join(damagedFolder(database), `${time}-`));
   const moved = join(folder, basename(database));
   for (const suffix of ['', '-wal', '-shm', '-journal'])
     if (existsSync(database + suffix)) renameSync(database + suffix, moved + suffix);
@@ -34,13 +34,13 @@ export function setAside(database: string): string {
 }
 
 /** The paths of this database's quarantined predecessors, oldest first. */
-export function listSetAside(database: string): string[] {
-  const folder = damageFolder(database);
+export function listQuarantined(database: string): string[] {
+  const folder = damagedFolder(database);
   return (existsSync(folder) ? readdirSync(folder).sort() : [])
     .map((name) => join(folder, name, basename(database)))
     .filter((path) => existsSync(path) || existsSync(`${path}-wal`));
 }
 
-function markOf(database: string): string {
-  return join(damageFolder(database), `${basename(database)}.found`);
+function markerPath(database: string): string {
+  return join(damagedFolder(database), `${basename(database)}.found`);
 }

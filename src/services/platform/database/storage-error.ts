@@ -26,16 +26,16 @@ export function isRefusedWrite(error: unknown): error is StorageError {
   return isStorageError(error, 'locked', 'unwritable');
 }
 
-export function damageOf(path: string, cause?: unknown): StorageError {
-  const next =
+export function damagedDatabaseError(path: string, cause?: unknown): StorageError {
+  const advice =
     'Wheelhouse moves it to the “damaged” folder when it next starts: reload the window, or run the command again. Codex keeps your conversations.';
-  return new StorageError('damaged', `${path} is damaged. ${next}`, cause);
+  return new StorageError('damaged', `${path} is damaged. ${advice}`, cause);
 }
 
 /** Turns an error of SQLite or its loader into a `StorageError` for the user. Other errors are returned as is. */
-export function explained(error: unknown, path: string): unknown {
+export function toStorageError(error: unknown, path: string): unknown {
   const { code = '' } = error as NodeJS.ErrnoException;
-  if (/^SQLITE_(NOTADB|CORRUPT)/.test(code)) return damageOf(path, error);
+  if (/^SQLITE_(NOTADB|CORRUPT)/.test(code)) return damagedDatabaseError(path, error);
   if (/^SQLITE_(BUSY|PROTOCOL)/.test(code))
     return new StorageError(
       'locked',
@@ -43,17 +43,17 @@ export function explained(error: unknown, path: string): unknown {
       error,
     );
   if (/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/.test(code)) {
-    const next = 'Check that its disk has room and that you may write there, then try again.';
-    return new StorageError('unwritable', `Cannot use ${path}: ${messageOf(error)}. ${next}`, error);
+    const advice = 'Check that its disk has room and that you may write there, then try again.';
+    return new StorageError('unwritable', `Cannot use ${path}: ${messageOf(error)}. ${advice}`, error);
   }
-  return code === 'ERR_DLOPEN_FAILED' || code === 'MODULE_NOT_FOUND' ? unloadable(error) : error;
+  return code === 'ERR_DLOPEN_FAILED' || code === 'MODULE_NOT_FOUND' ? sqliteLoadError(error) : error;
 }
 
-function unloadable(error: unknown): StorageError {
+function sqliteLoadError(error: unknown): StorageError {
   const cause = messageOf(error).split('\n')[0] ?? '';
-  const next = /GLIBC|CXXABI/.test(cause)
+  const advice = /GLIBC|CXXABI/.test(cause)
     ? 'It needs glibc 2.34 or newer, as in Ubuntu 22.04, Debian 12 and RHEL 9. Use such a system, or a container of one.'
     : `Install Wheelhouse again, from the package for ${process.platform}-${process.arch} or the universal one. It runs on Linux, macOS and Windows, on x64 and arm64.`;
-  const message = `Wheelhouse cannot load SQLite, in which it keeps its data. ${next} The system said: ${cause}`;
+  const message = `Wheelhouse cannot load SQLite, in which it keeps its data. ${advice} The system said: ${cause}`;
   return new StorageError('unloadable', message, error);
 }

@@ -2,27 +2,27 @@ import { mkdirSync } from 'node:fs';
 import type { DataFolder } from '../files/data-folder';
 import { Emitter, type Disposable } from '../events';
 import type { Log } from '../log';
-import { requireFitNode } from '../node-version';
-import { watchFolder } from '../files/watch-folder';
-import { damageFolder, isMarked, listSetAside, markDamaged, setAside, unmark } from './damage';
+import { requireSupportedNode } from '../node-version';
+import { tryWatchFolder } from '../files/watch-folder';
+import { damagedFolder, hasMarker, listQuarantined, markDamaged, quarantine, clearMarker } from './damage';
 import { openDatabase, type Database } from './database';
 import { isDamaged, type DatabaseFile } from './examine';
-import { FolderLock } from './folder-lock';
+import { DataFolderLock } from './folder-lock';
 import { MIGRATIONS } from './migrations';
-import { damageOf, StorageError } from './storage-error';
+import { damagedDatabaseError, StorageError } from './storage-error';
 
 /** How long startup waits for the other processes to close a damaged database. */
-const LET_GO_MS = 5000;
+const RELEASE_WAIT_MS = 5000;
 
 /** These rows refer to content in the snapshot store, and are useless without it. */
-const FORGET_CONTENT = `
+const DELETE_SNAPSHOT_REFERENCES = `
   UPDATE turns SET state = 'expired', changes = '[]';
   DELETE FROM unreviewed; DELETE FROM file_reviews; DELETE FROM checkpoints;
   DELETE FROM undos; DELETE FROM journals; DELETE FROM user_edits;
   DELETE FROM run_parts WHERE part <> 'record';`;
 
 /** A damaged database that was moved to `damaged/`. */
-export interface SetAside {
+export interface QuarantinedDatabase {
   readonly path: string;
   readonly message: string;
 }
@@ -32,9 +32,9 @@ export class Storage {
   readonly database: Database;
   private readonly damaged = new Emitter<StorageError>();
   private readonly main: DatabaseFile;
-  private readonly lock: FolderLock;
+  private readonly lock: DataFolderLock;
   private readonly watcher: Disposable;
-  private found?: StorageError;
+  private detectedDamage?: StorageError;
 
   /** Fires once when any process finds damage. Dispose of the services then, so that the file can be moved. */
   readonly onDamage = this.damaged.event;
@@ -44,103 +44,103 @@ export class Storage {
     private readonly snapshots: DatabaseFile,
     private readonly log: Log,
   ) {
-    requireFitNode();
+    requireSupportedNode();
     this.main = { path: data.database, migrations: MIGRATIONS };
-    const marks = damageFolder(data.database);
-    mkdirSync(marks, { recursive: true, mode: 0o700 });
-    this.lock = new FolderLock(data.lock);
-    this.watcher = watchFolder(marks, () => this.noticeMark());
+    const markerFolder = damagedFolder(data.database);
+    mkdirSync(markerFolder, { recursive: true, mode: 0o700 });
+    this.lock = new DataFolderLock(data.lock);
+    this.watcher = tryWatchFolder(markerFolder, () => this.checkMarkers());
     try {
-      this.makeUsable();
+      this.quarantineDamagedAndLock();
       this.database = openDatabase(data.database, MIGRATIONS);
     } catch (error) {
-      this.letGo();
+      this.release();
       throw error;
     }
   }
 
   /** The damage that any process has found since this one started, if any. */
   get damage(): StorageError | undefined {
-    if (this.database.open) this.noticeMark();
-    return this.found;
+    if (this.database.open) this.checkMarkers();
+    return this.detectedDamage;
   }
 
   /** The quarantined databases that the user has not deleted yet. */
-  listSetAside(): SetAside[] {
-    return this.files.flatMap((file) => listSetAside(file.path).map((path) => this.describe(file, path)));
+  listQuarantined(): QuarantinedDatabase[] {
+    return this.files.flatMap((file) => listQuarantined(file.path).map((path) => this.describe(file, path)));
   }
 
-  examine(): void {
-    const file = this.files.find((each) => isDamaged(each, 'whole'));
+  checkIntegrity(): void {
+    const file = this.files.find((each) => isDamaged(each, 'full'));
     if (!file) return;
     markDamaged(file.path);
-    throw damageOf(file.path);
+    throw damagedDatabaseError(file.path);
   }
 
   dispose(): void {
     this.database.close(this.damage);
-    this.letGo();
+    this.release();
   }
 
   private get files(): DatabaseFile[] {
     return [this.main, this.snapshots];
   }
 
-  private letGo(): void {
+  private release(): void {
     this.watcher.dispose();
     this.lock.dispose();
   }
 
-  private noticeMark(): void {
-    const file = !this.found && this.files.find(({ path }) => isMarked(path));
+  private checkMarkers(): void {
+    const file = !this.detectedDamage && this.files.find(({ path }) => hasMarker(path));
     if (!file) return;
-    this.found = damageOf(file.path);
-    this.damaged.fire(this.found);
+    this.detectedDamage = damagedDatabaseError(file.path);
+    this.damaged.fire(this.detectedDamage);
   }
 
   /** Returns with the shared lock. Markers are set only under the shared lock, and removed under the exclusive one. */
-  private makeUsable(): void {
-    const deadline = Date.now() + LET_GO_MS;
+  private quarantineDamagedAndLock(): void {
+    const deadline = Date.now() + RELEASE_WAIT_MS;
     for (;;) {
-      this.lock.share();
-      const suspects = this.files.filter((file) => isDamaged(file, 'glance') || isMarked(file.path));
+      this.lock.acquireShared();
+      const suspects = this.files.filter((file) => isDamaged(file, 'quick') || hasMarker(file.path));
       const [first] = suspects;
       if (!first) return;
       for (const { path } of suspects) markDamaged(path);
-      const isSettled = this.lock.tryAlone(() => suspects.forEach((file) => this.settle(file)));
-      if (isSettled || Date.now() < deadline) continue;
-      const next = 'Close the other windows and commands of Wheelhouse, then try again.';
+      const ranExclusive = this.lock.tryRunExclusive(() => suspects.forEach((file) => this.quarantineIfDamaged(file)));
+      if (ranExclusive || Date.now() < deadline) continue;
+      const advice = 'Close the other windows and commands of Wheelhouse, then try again.';
       throw new StorageError(
         'damaged',
-        `${first.path} is damaged, and cannot be moved while in use. ${next}`,
+        `${first.path} is damaged, and cannot be moved while in use. ${advice}`,
       );
     }
   }
 
   /** Checks again first: the user may have restored a good copy since the file was marked. */
-  private settle(file: DatabaseFile): void {
-    if (isDamaged(file, 'whole')) {
-      if (file === this.snapshots) this.forgetContent();
-      this.log.warn(this.describe(file, setAside(file.path)).message);
+  private quarantineIfDamaged(file: DatabaseFile): void {
+    if (isDamaged(file, 'full')) {
+      if (file === this.snapshots) this.deleteSnapshotReferences();
+      this.log.warn(this.describe(file, quarantine(file.path)).message);
     }
-    unmark(file.path);
+    clearMarker(file.path);
   }
 
-  private forgetContent(): void {
-    this.settle(this.main);
+  private deleteSnapshotReferences(): void {
+    this.quarantineIfDamaged(this.main);
     const database = openDatabase(this.main.path, MIGRATIONS);
     try {
-      database.transaction(() => database.exec(FORGET_CONTENT)).immediate();
+      database.transaction(() => database.exec(DELETE_SNAPSHOT_REFERENCES)).immediate();
     } finally {
       database.close();
     }
   }
 
-  private describe(file: DatabaseFile, path: string): SetAside {
-    const cost =
+  private describe(file: DatabaseFile, path: string): QuarantinedDatabase {
+    const consequences =
       file === this.main
         ? 'Your files and conversations are safe. Drafts, unsent messages, undo, runs, monitors, schedules and added accounts start afresh.'
         : 'Your files and conversations are safe, but earlier turns can no longer be reviewed or undone, and open gated runs must be started again.';
-    return { path, message: `A damaged database was moved to ${path}. ${cost}` };
+    return { path, message: `A damaged database was moved to ${path}. ${consequences}` };
   }
 }

@@ -7,7 +7,7 @@ const IMAGES = 'images';
 const GROUP_AND_OTHERS = 0o077;
 const STICKY = 0o1000;
 
-function locate(env: NodeJS.ProcessEnv, userHome: string): string {
+function dataFolderPath(env: NodeJS.ProcessEnv, userHome: string): string {
   return resolve(env.WHEELHOUSE_HOME || join(userHome, '.wheelhouse'));
 }
 
@@ -28,7 +28,7 @@ export class DataFolder {
   readonly path: string;
 
   constructor(env: NodeJS.ProcessEnv, userHome: string) {
-    this.path = locate(env, userHome);
+    this.path = dataFolderPath(env, userHome);
     try {
       mkdirSync(this.path, { recursive: true, mode: 0o700 });
     } catch (cause) {
@@ -38,15 +38,15 @@ export class DataFolder {
     try {
       makePrivate(this.path, userHome);
     } catch (cause) {
-      const fault = `Other users can read the data folder ${this.path}, and Wheelhouse cannot make it private`;
+      const problem = `Other users can read the data folder ${this.path}, and Wheelhouse cannot make it private`;
       const advice = 'Set WHEELHOUSE_HOME to a folder of its own that belongs to you.';
-      throw new Error(`${fault} (${messageOf(cause)}). ${advice}`, { cause });
+      throw new Error(`${problem} (${messageOf(cause)}). ${advice}`, { cause });
     }
   }
 
   /** Does not create the data folder, so that a webview can load even where creating it fails. */
   static imagesIn(env: NodeJS.ProcessEnv, userHome: string): string {
-    return join(locate(env, userHome), IMAGES);
+    return join(dataFolderPath(env, userHome), IMAGES);
   }
 
   /** Holds a socket for each Codex process, on which its hooks wait for a snapshot. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 
 /** Where Codex GUI keeps the providers, prompt rules and tasks that can be imported. */
-export function guiDataFolder(env: NodeJS.ProcessEnv, userHome: string): string {
+export function codexGuiDataFolder(env: NodeJS.ProcessEnv, userHome: string): string {
   return join(applicationData(env, userHome), 'dev.codex.switch');
 }
 

@@ -15,7 +15,7 @@ import { messageOf } from '../../../shared/errors';
 import { FileError } from '../input-error';
 
 const MAX_JSON_BYTES = 1024 * 1024;
-const READ_FAULTS: Readonly<Record<string, string>> = {
+const READ_ERROR_MESSAGES: Readonly<Record<string, string>> = {
   ENOENT: 'There is no such file.',
   EISDIR: 'This is a folder, not a file.',
 };
@@ -32,65 +32,65 @@ export class JsonFile {
   ) {
     if (bytes.length > MAX_JSON_BYTES) throw new FileError(file, 1, 'The file is larger than 1 MB.');
     this.text = new TextDecoder().decode(bytes);
-    const garbled = this.text.search(/[\0\ufffd]/);
-    if (garbled >= 0) throw this.faultAt(garbled, 'The file is not UTF-8. Save it with that encoding.');
+    const badOffset = this.text.search(/[\0\ufffd]/);
+    if (badOffset >= 0) throw this.errorAt(badOffset, 'The file is not UTF-8. Save it with that encoding.');
 
     const errors: ParseError[] = [];
     try {
       this.tree = parseTree(this.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-      if (errors[0]) throw this.faultAt(errors[0].offset, `Not valid JSON: ${inWords(errors[0])}.`);
-      if (this.tree) this.refuseRepeatedKeys(this.tree);
+      if (errors[0]) throw this.errorAt(errors[0].offset, `Not valid JSON: ${describeParseError(errors[0])}.`);
+      if (this.tree) this.rejectDuplicateKeys(this.tree);
     } catch (error) {
-      throw error instanceof RangeError ? this.faultAt(0, 'The file is nested too deeply.') : error;
+      throw error instanceof RangeError ? this.errorAt(0, 'The file is nested too deeply.') : error;
     }
   }
 
   /** Each schema message must complete a sentence that starts with the key's path, as in "must be a list". */
-  read<T>(schema: z.ZodType<T>, whenUnknown = 'is not a setting'): T {
+  read<T>(schema: z.ZodType<T>, unknownKeyMessage = 'is not a setting'): T {
     const { success, data, error } = schema.safeParse(this.tree ? getNodeValue(this.tree) : {});
     if (success) return data;
     const [issue] = error.issues as [z.core.$ZodIssue];
     const path = issue.path as JSONPath;
-    if (issue.code !== 'unrecognized_keys') throw this.fault(path, issue.message);
-    throw this.fault([...path, ...issue.keys.slice(0, 1)], whenUnknown);
+    if (issue.code !== 'unrecognized_keys') throw this.errorAtPath(path, issue.message);
+    throw this.errorAtPath([...path, ...issue.keys.slice(0, 1)], unknownKeyMessage);
   }
 
-  fault(path: JSONPath, predicate: string): FileError {
+  errorAtPath(path: JSONPath, predicate: string): FileError {
     const subject = path.length > 0 ? `"${toDotPath(path)}"` : 'The file';
-    return new FileError(this.file, this.lineOf(path), `${subject} ${predicate}.`);
+    return new FileError(this.file, this.lineOfPath(path), `${subject} ${predicate}.`);
   }
 
-  faultAt(offset: number, cause: string): FileError {
-    return new FileError(this.file, this.lineAt(offset), cause);
+  errorAt(offset: number, cause: string): FileError {
+    return new FileError(this.file, this.lineOfOffset(offset), cause);
   }
 
   /** The line of the value at `path`, or of its nearest existing parent if the value is missing. */
-  lineOf(path: JSONPath): number {
+  lineOfPath(path: JSONPath): number {
     const node = this.tree && findNodeAtLocation(this.tree, path);
-    if (node) return this.lineAt(node.offset);
-    return path.length > 0 ? this.lineOf(path.slice(0, -1)) : 1;
+    if (node) return this.lineOfOffset(node.offset);
+    return path.length > 0 ? this.lineOfPath(path.slice(0, -1)) : 1;
   }
 
-  private lineAt(offset: number): number {
+  private lineOfOffset(offset: number): number {
     return this.text.slice(0, offset).split(/\r\n?|\n/).length;
   }
 
-  private refuseRepeatedKeys(node: Node): void {
+  private rejectDuplicateKeys(node: Node): void {
     const seen = new Set<unknown>();
-    for (const key of keysOf(node)) {
-      if (seen.has(key.value)) throw this.faultAt(key.offset, `"${String(key.value)}" is there twice.`);
+    for (const key of objectKeyNodes(node)) {
+      if (seen.has(key.value)) throw this.errorAt(key.offset, `"${String(key.value)}" is there twice.`);
       seen.add(key.value);
     }
-    for (const child of node.children ?? []) this.refuseRepeatedKeys(child);
+    for (const child of node.children ?? []) this.rejectDuplicateKeys(child);
   }
 }
 
-export function keysOf(node: Node | undefined): Node[] {
+export function objectKeyNodes(node: Node | undefined): Node[] {
   if (node?.type !== 'object') return [];
   return (node.children ?? []).flatMap(({ children }) => children?.slice(0, 1) ?? []);
 }
 
-function inWords({ error }: ParseError): string {
+function describeParseError({ error }: ParseError): string {
   const words = printParseErrorCode(error)
     .replace(/\B[A-Z](?=[a-z])/g, ' $&')
     .toLowerCase();
@@ -101,12 +101,12 @@ function inWords({ error }: ParseError): string {
 export async function readJsonFile(path: string): Promise<JsonFile> {
   const bytes = await buffer(createReadStream(path, { end: MAX_JSON_BYTES })).catch(
     (error: NodeJS.ErrnoException) => {
-      throw new FileError(path, 1, READ_FAULTS[error.code ?? ''] ?? messageOf(error));
+      throw new FileError(path, 1, READ_ERROR_MESSAGES[error.code ?? ''] ?? messageOf(error));
     },
   );
   return new JsonFile(path, bytes);
 }
 
-export function readIfThere<T>(file: string, schema: z.ZodType<T>): T | undefined {
+export function readJsonIfExists<T>(file: string, schema: z.ZodType<T>): T | undefined {
   return existsSync(file) ? new JsonFile(file, readFileSync(file)).read(schema) : undefined;
 }

@@ -3,19 +3,19 @@ import { isAbsolute, join, relative, sep } from 'node:path';
 
 /** Compares the paths as text, without following links. A folder is inside itself. */
 export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+  const relativePath = relative(folder, path);
+  return relativePath !== '..' && !relativePath.startsWith(`..${sep}`) && !isAbsolute(relativePath);
 }
 
 /** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
-export function prefixesOf(path: string): string[] {
+export function pathPrefixes(path: string): string[] {
   const names = path.split('/');
   return names.map((_, index) => names.slice(0, index + 1).join('/'));
 }
 
 /** The folders above a relative path, outermost first. */
-export function ancestorsOf(path: string): string[] {
-  return prefixesOf(path).slice(0, -1);
+export function ancestorPaths(path: string): string[] {
+  return pathPrefixes(path).slice(0, -1);
 }
 
 let lastJoined = { folder: '', prefix: '' };
@@ -35,7 +35,7 @@ export function byPath(a: { readonly path: string }, b: { readonly path: string 
   return a.path < b.path ? -1 : 1;
 }
 
-export function realPathOf(path: string): string {
+export function realPathOrSelf(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {

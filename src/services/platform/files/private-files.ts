@@ -4,57 +4,57 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { realPathOf } from './paths';
-import { createOnce, replaceFile, targetOf } from './whole-file';
+import { realPathOrSelf } from './paths';
+import { createFileIfAbsent, replaceFile, resolveWriteTarget } from './whole-file';
 
 /** This folder is beside the links, so that links and files are moved and copied together. */
-export const PRIVATE_FILES = 'private-files';
+export const PRIVATE_FILES_FOLDER = 'private-files';
 
 /** The user may have edited these by hand, so they are backed up before removal. */
-const EDITED = ['config.toml', '.env'];
-export const HOME_FILES = ['auth.json', '.merged-config.toml', ...EDITED];
+const USER_EDITED = ['config.toml', '.env'];
+export const PRIVATE_HOME_FILES = ['auth.json', '.merged-config.toml', ...USER_EDITED];
 
 /** Moves the named files into `store` and links to them. Call it before one may be written; none need exist yet. */
 export function linkPrivateFiles(
   folder: string,
   names: readonly string[],
-  store = join(folder, PRIVATE_FILES),
+  store = join(folder, PRIVATE_FILES_FOLDER),
 ): void {
   if (process.platform !== 'linux' || !existsSync(folder)) return;
   mkdirSync(store, { recursive: true, mode: 0o700 });
-  for (const name of names) link(join(realPathOf(folder), name), join(realPathOf(store), name));
+  for (const name of names) ensureLink(join(realPathOrSelf(folder), name), join(realPathOrSelf(store), name));
 }
 
 /** Repairs a home's links, unless it is the user's own and has none. Call it after a sign-out, which removes a link. */
 export function relinkHome(home: string): void {
-  if (existsSync(join(home, PRIVATE_FILES))) linkPrivateFiles(home, HOME_FILES);
+  if (existsSync(join(home, PRIVATE_FILES_FOLDER))) linkPrivateFiles(home, PRIVATE_HOME_FILES);
 }
 
 /** The path to delete for an entry of a home: a private file's link target (the link stays), or else the entry. */
-export function storedAt(path: string): string {
-  return HOME_FILES.includes(basename(path)) ? targetOf(path) : path;
+export function resolvePrivateLink(path: string): string {
+  return PRIVATE_HOME_FILES.includes(basename(path)) ? resolveWriteTarget(path) : path;
 }
 
-function link(path: string, file: string): void {
+function ensureLink(path: string, file: string): void {
   // Check the stored file before the link, so that a file which another process has just linked does not look deleted.
   const isStored = existsSync(file);
   const present = lstatSync(path, { throwIfNoEntry: false });
   if (present && !present.isFile()) return;
-  if (present) keep(readFileSync(path), file, isStored);
-  else if (isStored) forget(file);
-  const draft = join(dirname(file), randomUUID());
-  symlinkSync(relative(dirname(path), file), draft);
-  renameSync(draft, path);
+  if (present) storeContent(readFileSync(path), file, isStored);
+  else if (isStored) removeStored(file);
+  const tempLink = join(dirname(file), randomUUID());
+  symlinkSync(relative(dirname(path), file), tempLink);
+  renameSync(tempLink, path);
 }
 
 /** Creates without overwriting, so a second process that moves the same file cannot undo the first one's writes. */
-function keep(content: Buffer, file: string, isStored: boolean): void {
-  if (!isStored) createOnce(file, content);
+function storeContent(content: Buffer, file: string, isStored: boolean): void {
+  if (!isStored) createFileIfAbsent(file, content);
   else if (!content.equals(readFileSync(file))) replaceFile(file, content);
 }
 
 /** The link was deleted, which means that the user or Codex wanted the file deleted. */
-function forget(file: string): void {
-  if (EDITED.includes(basename(file))) replaceFile(`${file}.${Date.now()}.bak`, readFileSync(file));
+function removeStored(file: string): void {
+  if (USER_EDITED.includes(basename(file))) replaceFile(`${file}.${Date.now()}.bak`, readFileSync(file));
   rmSync(file, { force: true });
 }

@@ -1,36 +1,36 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'smol-toml';
 
-export type Table = Record<string, unknown>;
+export type TomlTable = Record<string, unknown>;
 
 /** Throws a `TomlError` on bad syntax. Integers become bigints, because Codex distinguishes 1 from 1.0. */
-export function parseTable(bytes: Uint8Array): Table {
+export function parseToml(bytes: Uint8Array): TomlTable {
   return parse(new TextDecoder().decode(bytes), { integersAsBigInt: true });
 }
 
-export function formatTable(table: Table): string {
+export function formatToml(table: TomlTable): string {
   return stringify(table, { numbersAsFloat: true });
 }
 
-export function isTable(value: unknown): value is Table {
+export function isTomlTable(value: unknown): value is TomlTable {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }
 
-export function tableOf(value: unknown): Table {
-  return isTable(value) ? value : {};
+export function asTomlTable(value: unknown): TomlTable {
+  return isTomlTable(value) ? value : {};
 }
 
 /**
  * Applies to `target` what changed from `before` to `after`, key by key. If `before` is undefined,
  * the values that `target` already has are kept.
  */
-export function withChanges(target: Table, before: Table | undefined, after: Table): Table {
+export function patchToml(target: TomlTable, before: TomlTable | undefined, after: TomlTable): TomlTable {
   const changed = new Map(Object.entries(target));
   for (const key of new Set([...Object.keys(before ?? {}), ...Object.keys(after)])) {
-    const [own, old, now] = [target, before ?? {}, after].map((table) => valueOf(table, key));
-    if (before && isSame(old, now)) continue;
-    if (isTable(own) && isTable(now ?? old)) {
-      const inner = withChanges(own, before && tableOf(old), tableOf(now));
+    const [own, old, now] = [target, before ?? {}, after].map((table) => ownValue(table, key));
+    if (before && isSameTomlValue(old, now)) continue;
+    if (isTomlTable(own) && isTomlTable(now ?? old)) {
+      const inner = patchToml(own, before && asTomlTable(old), asTomlTable(now));
       if (now === undefined && Object.keys(inner).length === 0) changed.delete(key);
       else changed.set(key, inner);
     } else if (now === undefined) changed.delete(key);
@@ -40,20 +40,20 @@ export function withChanges(target: Table, before: Table | undefined, after: Tab
 }
 
 /** The dotted keys of `wanted` whose value in `actual` is different or missing. */
-export function unmetKeys(wanted: Table, actual: Table): string[] {
+export function mismatchedTomlKeys(wanted: TomlTable, actual: TomlTable): string[] {
   return Object.entries(wanted).flatMap(([key, value]) => {
-    const present = valueOf(actual, key);
-    if (isTable(value) && isTable(present))
-      return unmetKeys(value, present).map((inner) => `${key}.${inner}`);
-    return isSame(value, present) ? [] : [key];
+    const present = ownValue(actual, key);
+    if (isTomlTable(value) && isTomlTable(present))
+      return mismatchedTomlKeys(value, present).map((inner) => `${key}.${inner}`);
+    return isSameTomlValue(value, present) ? [] : [key];
   });
 }
 
 /** Clones first, because parsed tables have no prototype and tables built in code do. */
-export function isSame(a: unknown, b: unknown): boolean {
+export function isSameTomlValue(a: unknown, b: unknown): boolean {
   return isDeepStrictEqual(structuredClone(a), structuredClone(b));
 }
 
-function valueOf(table: Table, key: string): unknown {
+function ownValue(table: TomlTable, key: string): unknown {
   return Object.hasOwn(table, key) ? table[key] : undefined;
 }

@@ -2,7 +2,7 @@ import { watch, type WatchListener } from 'node:fs';
 import type { Disposable } from '../events';
 
 /** Does not keep the process alive. Does nothing if the folder is missing or the system is out of watches. */
-export function watchFolder(folder: string, listener: WatchListener<string>): Disposable {
+export function tryWatchFolder(folder: string, listener: WatchListener<string>): Disposable {
   try {
     const watcher = watch(folder, { persistent: false }, listener);
     watcher.on('error', () => watcher.close());

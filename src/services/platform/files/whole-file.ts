@@ -15,16 +15,16 @@ import { dirname, resolve } from 'node:path';
 
 // Atomic writes of small files that other processes read. A new file is readable only by its owner.
 
-const PRIVATE = 0o600;
+const PRIVATE_MODE = 0o600;
 
 /** Writes through a symlink instead of replacing it. Without `mode`, an existing file keeps its permissions. */
 export function replaceFile(path: string, content: string | Uint8Array, mode?: number): void {
   const old = statSync(path, { throwIfNoEntry: false });
-  publish(targetOf(path), content, mode ?? old?.mode ?? PRIVATE, renameSync);
+  writeAtomically(resolveWriteTarget(path), content, mode ?? old?.mode ?? PRIVATE_MODE, renameSync);
 }
 
 /** The file that a write to `path` would reach, even through a link whose target does not exist yet. */
-export function targetOf(path: string): string {
+export function resolveWriteTarget(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   return existsSync(path)
     ? realpathSync.native(path)
@@ -32,26 +32,26 @@ export function targetOf(path: string): string {
 }
 
 /** Never replaces a file, so of two racing processes the first wins. */
-export function createOnce(path: string, content: string | Uint8Array): void {
+export function createFileIfAbsent(path: string, content: string | Uint8Array): void {
   try {
-    publish(path, content, PRIVATE, linkSync);
+    writeAtomically(path, content, PRIVATE_MODE, linkSync);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
   }
 }
 
-function publish(
+function writeAtomically(
   path: string,
   content: string | Uint8Array,
   mode: number,
-  place: (draft: string, path: string) => void,
+  commit: (tempPath: string, path: string) => void,
 ): void {
-  const draft = `${path}.${randomUUID()}`;
+  const tempPath = `${path}.${randomUUID()}`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
-    writeFileSync(draft, content, { mode, flush: true });
-    place(draft, path);
+    writeFileSync(tempPath, content, { mode, flush: true });
+    commit(tempPath, path);
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(tempPath, { force: true });
   }
 }

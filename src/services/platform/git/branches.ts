@@ -14,7 +14,7 @@ export interface Branch {
   readonly remote: boolean;
   readonly current: boolean;
   /** The other worktree that has it checked out. */
-  readonly busyIn?: string;
+  readonly checkedOutIn?: string;
   /** The remote-tracking branch that it follows. */
   readonly upstream?: string;
   /** The subject of its last commit. */
@@ -47,7 +47,7 @@ export class Branches {
         current,
         subject,
         name: ref.slice((remote ? REMOTE : LOCAL).length),
-        busyIn: worktree && !current ? resolve(worktree) : undefined,
+        checkedOutIn: worktree && !current ? resolve(worktree) : undefined,
         upstream: upstream?.startsWith(REMOTE) ? upstream.slice(REMOTE.length) : undefined,
       };
     });
@@ -55,25 +55,25 @@ export class Branches {
 
   /** Git refuses a name that starts with a dash, and rewrites one such as `@{-1}`. */
   async isValidName(folder: string, name: string): Promise<boolean> {
-    return (await this.git.textOrNothing(folder, ['check-ref-format', '--branch', name])) === name;
+    return (await this.git.tryText(folder, ['check-ref-format', '--branch', name])) === name;
   }
 
   /** For a remote-tracking branch, switches to the local branch that tracks it, creating that if needed. */
   async switchTo(folder: string, { name, remote }: Pick<Branch, 'name' | 'remote'>): Promise<void> {
-    if (!remote) return this.run(folder, name, [name]);
-    const follower = (await this.list(folder)).find(
+    if (!remote) return this.runSwitch(folder, name, [name]);
+    const trackingBranch = (await this.list(folder)).find(
       (local) => local.upstream === name && name.endsWith(`/${local.name}`),
     );
-    if (follower) return this.switchTo(folder, follower);
-    return this.run(folder, name, ['--track', `${REMOTE}${name}`]);
+    if (trackingBranch) return this.switchTo(folder, trackingBranch);
+    return this.runSwitch(folder, name, ['--track', `${REMOTE}${name}`]);
   }
 
   /** Creates a branch at the current commit and switches to it. Uncommitted changes are kept. */
   create(folder: string, name: string): Promise<void> {
-    return this.run(folder, name, [`--create=${name}`]);
+    return this.runSwitch(folder, name, [`--create=${name}`]);
   }
 
-  private async run(folder: string, name: string, args: readonly string[]): Promise<void> {
+  private async runSwitch(folder: string, name: string, args: readonly string[]): Promise<void> {
     const { root } = await requireRepository(this.git, folder);
     if (!(await this.isValidName(root, name))) throw new Error(`“${name}” is not a valid branch name.`);
     if (await this.isTurnRunning(root))

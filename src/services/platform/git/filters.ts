@@ -7,7 +7,7 @@ const FILTER_COMMANDS = ['config', '-z', '--get-regexp', '^filter\\..*\\.(clean|
 /** These filters run no file of the checkout, and need the checkout's own Git folder, so they are not redirected. */
 const SELF_CONTAINED = /^"?((\/|[a-z]:)[^"$`;&|]*[\\/])?git[- ](lfs|crypt|annex)(\.exe)?"? [\w =%-]*$/i;
 /** These Git commands read no file of the checkout and write no index (which would re-read recently changed files). */
-const WITHOUT_FILTERS = new Set([
+const COMMANDS_WITHOUT_FILTERS = new Set([
   'branch',
   'check-ignore',
   'check-ref-format',
@@ -22,13 +22,13 @@ const WITHOUT_FILTERS = new Set([
   'symbolic-ref',
   'update-ref',
 ]);
-const COPIES = 'wheelhouse-filters';
+const COPIES_FOLDER = 'wheelhouse-filters';
 
 /**
  * Makes the copy only when a filter really runs, since most repositories never use a globally configured filter.
  * A filter that ran during the copying would start another copy without end, so it fails instead.
  */
-const ENTER_COPY = `unset GIT_INDEX_FILE GIT_COMMON_DIR
+const ENTER_COPY_SCRIPT = `unset GIT_INDEX_FILE GIT_COMMON_DIR
 export GIT_DIR="$WHEELHOUSE_FILTER_GIT" GIT_WORK_TREE="$WHEELHOUSE_FILTER_COPY/files"
 test -d "$GIT_WORK_TREE" || (
   test -z "$WHEELHOUSE_FILTER_COPYING" || exit
@@ -44,7 +44,7 @@ cd "$GIT_WORK_TREE" || exit
 `;
 
 /** Runs Git in the checkout. Resolves with undefined if Git fails. */
-type Ask = (args: readonly string[]) => Promise<string | undefined>;
+type Query = (args: readonly string[]) => Promise<string | undefined>;
 
 export interface FilterSettings {
   /** Global Git options, which go before the subcommand. */
@@ -55,31 +55,31 @@ export interface FilterSettings {
 const UNCHANGED: FilterSettings = { options: [], env: {} };
 
 /** The options and variables that make the Git command `args` run its filters in the copy, not in the checkout. */
-export async function redirectFilters(ask: Ask, args: readonly string[]): Promise<FilterSettings> {
+export async function redirectFilters(query: Query, args: readonly string[]): Promise<FilterSettings> {
   if (!mayRunFilters(args)) return UNCHANGED;
-  const filters = await readFilters(ask);
+  const filters = await readFilters(query);
   const redirected = [...filters].filter(([, command]) => command && !SELF_CONTAINED.test(command));
   const common =
-    redirected.length > 0 && (await ask(['rev-parse', '--path-format=absolute', '--git-common-dir']));
+    redirected.length > 0 && (await query(['rev-parse', '--path-format=absolute', '--git-common-dir']));
   if (!common) return UNCHANGED;
 
   // A worktree's submodule is a clone of the main checkout's.
   const gitFolder = common.replace(/\/worktrees\/[^/]+\/modules\//, '/modules/');
-  const askMain: Ask = (question) => ask([`--git-dir=${gitFolder}`, ...question]);
-  const tree = await askMain(['rev-parse', '--verify', 'HEAD^{tree}']);
-  const copy = `${common}/${COPIES}/${tree ?? 'empty'}`;
+  const queryMain: Query = (queryArgs) => query([`--git-dir=${gitFolder}`, ...queryArgs]);
+  const tree = await queryMain(['rev-parse', '--verify', 'HEAD^{tree}']);
+  const copy = `${common}/${COPIES_FOLDER}/${tree ?? 'empty'}`;
   await deleteOtherCopies(copy);
 
   const env: NodeJS.ProcessEnv = {
     WHEELHOUSE_FILTER_GIT: tree ? gitFolder : common,
     WHEELHOUSE_FILTER_COPY: copy,
     WHEELHOUSE_FILTER_TREE: tree ?? '--empty',
-    WHEELHOUSE_FILTER_OFF: turnOff([...filters.keys()]),
+    WHEELHOUSE_FILTER_OFF: disableFilterOptions([...filters.keys()]),
   };
   const options: string[] = [];
   for (const [index, [key, command]] of redirected.entries()) {
     const variable = `WHEELHOUSE_FILTER_${index}`;
-    env[variable] = ENTER_COPY + (await withPathsInCopy(askMain, command, dirname(common), copy));
+    env[variable] = ENTER_COPY_SCRIPT + (await withPathsInCopy(queryMain, command, dirname(common), copy));
     // Unlike `-c`, `--config-env` allows a `=` in the filter's name.
     options.push(`--config-env=${key}=${variable}`);
   }
@@ -89,12 +89,12 @@ export async function redirectFilters(ask: Ask, args: readonly string[]): Promis
 function mayRunFilters(args: readonly string[]): boolean {
   const name = args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c') ?? '';
   if (name === 'ls-files') return args.some((arg) => /^(--modified|-[a-z]*m[a-z]*)$/.test(arg));
-  return !WITHOUT_FILTERS.has(name);
+  return !COMMANDS_WITHOUT_FILTERS.has(name);
 }
 
 /** The filter commands by config key. If a key is set several times, the last value wins. */
-async function readFilters(ask: Ask): Promise<Map<string, string>> {
-  const entries = ((await ask(FILTER_COMMANDS)) ?? '').split('\0').filter(Boolean);
+async function readFilters(query: Query): Promise<Map<string, string>> {
+  const entries = ((await query(FILTER_COMMANDS)) ?? '').split('\0').filter(Boolean);
   return new Map(
     entries.map((entry) => {
       const [key = '', ...lines] = entry.split('\n');
@@ -104,7 +104,7 @@ async function readFilters(ask: Ask): Promise<Map<string, string>> {
 }
 
 /** Shell-quoted Git options that disable all filters while the copy is made, since they would need the copy. */
-function turnOff(keys: readonly string[]): string {
+function disableFilterOptions(keys: readonly string[]): string {
   const filters = new Set(keys.map((key) => key.slice(0, key.lastIndexOf('.'))));
   return [...filters]
     .flatMap((filter) => ['clean', 'smudge', 'process', 'required'].map((key) => `${filter}.${key}`))
@@ -113,12 +113,12 @@ function turnOff(keys: readonly string[]): string {
 }
 
 /** Rewrites each absolute path to a committed file of the main checkout, so that it points into the copy. */
-async function withPathsInCopy(askMain: Ask, command: string, root: string, copy: string): Promise<string> {
+async function withPathsInCopy(queryMain: Query, command: string, root: string, copy: string): Promise<string> {
   const [start = '', ...rests] = command.split(`${root}/`);
   let result = start;
   for (const rest of rests) {
     const path = /^[^\s'";&|)]*/.exec(rest)?.[0];
-    const isCommitted = (await askMain(['rev-parse', '--verify', `HEAD:${path}`])) !== undefined;
+    const isCommitted = (await queryMain(['rev-parse', '--verify', `HEAD:${path}`])) !== undefined;
     result += `${isCommitted ? `${copy}/files` : root}/${rest}`;
   }
   return result;

@@ -7,7 +7,7 @@ import { requireRepository } from './repository';
 /** Unlocks a new worktree, which shares the filter. With a link instead, locking it would delete the only key. */
 export async function copyGitCryptKeys(git: Git, from: string, to: string): Promise<void> {
   for (const key of await listKeys(git, from))
-    await cp(key, join(await keyFolderOf(git, to), basename(key)), { force: false });
+    await cp(key, join(await keyFolder(git, to), basename(key)), { force: false });
 }
 
 /** Unlocks a new clone, which has no filter configured yet. */
@@ -27,10 +27,10 @@ export async function refuseLockedGitCrypt(git: Git, from: string, to: string): 
 }
 
 async function listKeys(git: Git, root: string): Promise<string[]> {
-  const folder = await keyFolderOf(git, root);
+  const folder = await keyFolder(git, root);
   return (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
 }
 
-async function keyFolderOf(git: Git, root: string): Promise<string> {
+async function keyFolder(git: Git, root: string): Promise<string> {
   return join((await requireRepository(git, root)).gitFolder, 'git-crypt', 'keys');
 }

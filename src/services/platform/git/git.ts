@@ -1,7 +1,7 @@
 import { devNull } from 'node:os';
 import { withoutRepositoryVariables } from '../process/environment';
 import { startProgram } from '../process/programs';
-import { noteProject } from '../process/search-path';
+import { registerProject } from '../process/search-path';
 import { redirectFilters } from './filters';
 
 type Input = string | Uint8Array;
@@ -36,14 +36,14 @@ export class Git {
   }
 
   /** Like `text`, but undefined on any failure, such as a missing repository or a missing Git. */
-  textOrNothing(folder: string, args: readonly string[]): Promise<string | undefined> {
+  tryText(folder: string, args: readonly string[]): Promise<string | undefined> {
     return this.text(folder, args).catch(() => undefined);
   }
 
   /** Rejects with Git's error output, if there is any. */
   async bytes(folder: string, args: readonly string[], input?: Input): Promise<Buffer> {
-    noteProject(folder);
-    const filters = await redirectFilters((question) => this.textOrNothing(folder, question), args);
+    registerProject(folder);
+    const filters = await redirectFilters((queryArgs) => this.tryText(folder, queryArgs), args);
     const env = { ...withoutRepositoryVariables(this.inherited), ...this.added, ...filters.env };
     // A project may keep its hooks where an agent can write, and we are outside the sandbox.
     const hooks = args[0] === 'switch' ? [] : ['-c', `core.hooksPath=${devNull}`];

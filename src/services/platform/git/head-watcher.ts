@@ -1,11 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import type { Disposable } from '../events';
-import { Serial } from '../serial';
-import { watchFolder } from '../files/watch-folder';
+import { SerialQueue } from '../serial';
+import { tryWatchFolder } from '../files/watch-folder';
 import type { Git } from './git';
 import { describeHead, findRepository } from './repository';
 
-export interface Head {
+export interface HeadState {
   readonly head?: string;
   readonly linked: boolean;
 }
@@ -16,12 +16,12 @@ export class HeadWatcher {
   private disposed = false;
 
   /** Never rejects. */
-  readonly refresh = new Serial().coalesce(() => this.read());
+  readonly refresh = new SerialQueue().coalesce(() => this.read());
 
   constructor(
     private readonly git: Git,
     private readonly folder: string,
-    private readonly report: (head: Head | undefined) => void,
+    private readonly onChange: (head: HeadState | undefined) => void,
   ) {
     void this.refresh();
   }
@@ -48,11 +48,11 @@ export class HeadWatcher {
     }
     // Read HEAD after the watchers have started, so that no change in between is missed.
     const head = await describeHead(this.git, this.folder);
-    if (!this.disposed) this.report(head ? { head, linked: repository?.linked ?? false } : undefined);
+    if (!this.disposed) this.onChange(head ? { head, linked: repository?.linked ?? false } : undefined);
   }
 
   private watch(folder: string, only?: string): void {
-    const watcher = watchFolder(folder, (_, name) => {
+    const watcher = tryWatchFolder(folder, (_, name) => {
       if (!only || !name || name === only) void this.refresh();
     });
     this.watchers.push(watcher);

@@ -17,22 +17,22 @@ export async function refuseNestedFilters(
   nested: readonly string[],
   within = root,
 ): Promise<void> {
-  const filtersOf = async (folder: string): Promise<string[]> =>
-    ((await git.textOrNothing(folder, FILTER_COMMANDS)) ?? '').split('\0').filter(Boolean);
+  const readFilters = async (folder: string): Promise<string[]> =>
+    ((await git.tryText(folder, FILTER_COMMANDS)) ?? '').split('\0').filter(Boolean);
 
   for (const path of nested) {
     const folder = join(within, path);
     const gitFolder =
       existsSync(join(folder, '.git')) &&
-      (await git.textOrNothing(folder, ['rev-parse', '--path-format=absolute', '--git-common-dir']));
+      (await git.tryText(folder, ['rev-parse', '--path-format=absolute', '--git-common-dir']));
     if (!gitFolder) continue;
-    const [known, own] = await Promise.all([filtersOf(root), filtersOf(folder)]);
+    const [rootFilters, nestedFilters] = await Promise.all([readFilters(root), readFilters(folder)]);
     const rootGitFolder = await git.text(root, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
-    if (!isInside(rootGitFolder, gitFolder) && own.some((filter) => !known.includes(filter)))
+    if (!isInside(rootGitFolder, gitFolder) && nestedFilters.some((filter) => !rootFilters.includes(filter)))
       throw new Error(
         `The nested repository ${folder} has a Git filter of its own, which would run outside the sandbox. Remove that from its configuration.`,
       );
-    if ((await git.textOrNothing(folder, ['rev-parse', '--show-prefix'])) === '')
+    if ((await git.tryText(folder, ['rev-parse', '--show-prefix'])) === '')
       await refuseNestedFilters(git, root, [...(await listSubmodules(git, folder)).keys()], folder);
   }
 }

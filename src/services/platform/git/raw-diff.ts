@@ -26,6 +26,6 @@ export function isAbsent({ mode }: GitFile): boolean {
 }
 
 /** Whether either side of the change is a submodule or a nested repository. */
-export function isNested({ before, after }: GitChange): boolean {
+export function isGitlinkChange({ before, after }: GitChange): boolean {
   return before.mode === SUBMODULE_MODE || after.mode === SUBMODULE_MODE;
 }

@@ -15,9 +15,9 @@ export interface Repository {
 
 /** Undefined outside a repository, or if Git is not installed. */
 export async function findRepository(git: Git, folder: string): Promise<Repository | undefined> {
-  const questions = ['--show-toplevel', '--absolute-git-dir', '--show-prefix'];
-  const answers = await git.textOrNothing(folder, ['rev-parse', ...questions]);
-  const [root, gitFolder, prefix = ''] = answers?.split(/\r?\n/) ?? [];
+  const flags = ['--show-toplevel', '--absolute-git-dir', '--show-prefix'];
+  const output = await git.tryText(folder, ['rev-parse', ...flags]);
+  const [root, gitFolder, prefix = ''] = output?.split(/\r?\n/) ?? [];
   if (!root || !gitFolder) return undefined;
   const linked = existsSync(join(gitFolder, 'commondir'));
   return { root: resolve(root), gitFolder: resolve(gitFolder), prefix, linked };
@@ -33,22 +33,22 @@ export async function requireRepository(git: Git, folder: string): Promise<Repos
 
 /** Undefined before the first commit. */
 export function headCommit(git: Git, folder: string): Promise<string | undefined> {
-  return git.textOrNothing(folder, ['rev-parse', '--verify', 'HEAD']);
+  return git.tryText(folder, ['rev-parse', '--verify', 'HEAD']);
 }
 
 /** A commit is its own ancestor. */
 export async function isAncestor(git: Git, folder: string, commit: string, of: string): Promise<boolean> {
-  return (await git.textOrNothing(folder, ['merge-base', '--is-ancestor', commit, of])) !== undefined;
+  return (await git.tryText(folder, ['merge-base', '--is-ancestor', commit, of])) !== undefined;
 }
 
 /** The current branch, or a short commit id if HEAD is detached. */
 export async function describeHead(git: Git, folder: string): Promise<string | undefined> {
-  const branch = await git.textOrNothing(folder, ['branch', '--show-current']);
-  return branch === '' ? git.textOrNothing(folder, ['rev-parse', '--short', 'HEAD']) : branch;
+  const branch = await git.tryText(folder, ['branch', '--show-current']);
+  return branch === '' ? git.tryText(folder, ['rev-parse', '--short', 'HEAD']) : branch;
 }
 
 /** The repository's main checkout, under which Codex records trust. Outside a repository, the folder itself. */
-export async function projectRootOf(git: Git, folder: string): Promise<string> {
+export async function findProjectRoot(git: Git, folder: string): Promise<string> {
   const repository = await findRepository(git, folder);
   if (!repository?.linked) return repository?.root ?? folder;
   return dirname(await git.text(folder, ['rev-parse', '--path-format=absolute', '--git-common-dir']));

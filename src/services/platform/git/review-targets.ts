@@ -7,12 +7,12 @@ const MAX_COMMITS = 200;
 export async function requireReviewable(git: Git, folder: string): Promise<void> {
   await git.text(folder, ['rev-parse', '--git-dir']).catch((error: unknown) => {
     const message = messageOf(error);
-    const why = /not a git repository/i.test(message) ? `${folder} is not in one.` : message;
-    throw new Error(`Codex’s review needs a Git repository. ${why}`);
+    const reason = /not a git repository/i.test(message) ? `${folder} is not in one.` : message;
+    throw new Error(`Codex’s review needs a Git repository. ${reason}`);
   });
 }
 
-export async function hasUncommitted(git: Git, folder: string): Promise<boolean> {
+export async function hasUncommittedChanges(git: Git, folder: string): Promise<boolean> {
   return (
     (await git.text(folder, [
       'status',
@@ -27,7 +27,7 @@ export async function hasUncommitted(git: Git, folder: string): Promise<boolean>
 export async function otherBranches(git: Git, folder: string): Promise<{ branch: string; age: string }[]> {
   const format = '--format=%(HEAD)%00%(symref)%00%(refname:short)%00%(committerdate:relative)';
   const args = ['for-each-ref', '--sort=-committerdate', format, 'refs/heads', 'refs/remotes'];
-  return records(await git.text(folder, args))
+  return parseRecords(await git.text(folder, args))
     .filter(([head, alias]) => head !== '*' && !alias)
     .map(([, , branch = '', age = '']) => ({ branch, age }));
 }
@@ -38,11 +38,11 @@ export async function recentCommits(
 ): Promise<{ sha: string; title: string; about: string }[]> {
   const format = '--format=%H%x00%s%x00%h · %an · %cr';
   // Git fails where nothing is committed yet.
-  const log = await git.textOrNothing(folder, ['log', '--no-show-signature', `-${MAX_COMMITS}`, format]);
-  return records(log ?? '').map(([sha = '', title = '', about = '']) => ({ sha, title, about }));
+  const log = await git.tryText(folder, ['log', '--no-show-signature', `-${MAX_COMMITS}`, format]);
+  return parseRecords(log ?? '').map(([sha = '', title = '', about = '']) => ({ sha, title, about }));
 }
 
-function records(output: string): string[][] {
+function parseRecords(output: string): string[][] {
   return output
     .split('\n')
     .filter(Boolean)

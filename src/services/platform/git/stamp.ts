@@ -2,13 +2,13 @@ import { readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 
 /** Git replaces or extends one of these whenever it stages a file or moves HEAD. */
-const TELLTALES = ['index', 'HEAD', join('logs', 'HEAD')];
+const STAMPED_FILES = ['index', 'HEAD', join('logs', 'HEAD')];
 
 /** A string that changes whenever the index or HEAD does. It lets a turn reuse Git's answers without running Git. */
 export async function repositoryStamp(folder: string): Promise<string> {
   const gitFolder = await findGitFolder(await realpath(folder).catch(() => folder));
   if (!gitFolder) return '';
-  const stamps = TELLTALES.map((name) =>
+  const stamps = STAMPED_FILES.map((name) =>
     stat(join(gitFolder, name), { bigint: true }).then(
       ({ ino, size, ctimeNs }) => `${ino} ${size} ${ctimeNs}`,
       () => '',

@@ -22,13 +22,13 @@ export interface CheckoutFiles {
 }
 
 /** Avoids `git add`, which refuses a file outside a sparse checkout and a nested repository without a commit. */
-export function readFiles(git: Git, root: string): Promise<CheckoutFiles> {
+export function readCheckoutFiles(git: Git, root: string): Promise<CheckoutFiles> {
   return withIndexCopy(git, root, async (staging) => {
     const [submodules, untracked] = await Promise.all([listSubmodules(git, root), listUntracked(git, root)]);
     const nested = untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
     await refuseNestedFilters(git, root, [...submodules.keys(), ...nested]);
 
-    await revealHiddenEdits(staging, root);
+    await clearSkipFlags(staging, root);
     const changes = await diff(staging, root, ['diff-files', '--ignore-submodules=all']);
     const deleted = changes.filter(([, { after }]) => isAbsent(after)).map(([path]) => path);
     // An unmerged file is listed both as deleted and as changed.
@@ -93,14 +93,14 @@ export async function editTree(
 }
 
 /** Git does not look at a file that is marked `assume-unchanged` or `skip-worktree`. */
-async function revealHiddenEdits(staging: Git, root: string): Promise<void> {
+async function clearSkipFlags(staging: Git, root: string): Promise<void> {
   const entries = await staging.list(root, ['ls-files', '-z', '-v']);
   const tagged = (tag: RegExp): string[] =>
     entries.filter((entry) => tag.test(entry)).map((entry) => entry.slice(2));
   const skipped = tagged(/^s/i);
   const isSparse =
     skipped.length > 0 &&
-    (await staging.textOrNothing(root, ['config', '--bool', 'core.sparseCheckout'])) === 'true';
+    (await staging.tryText(root, ['config', '--bool', 'core.sparseCheckout'])) === 'true';
   const hidden: string[] = [];
   // A file that a sparse checkout leaves off the disk keeps its flag, or it would count as deleted.
   for (const path of skipped)

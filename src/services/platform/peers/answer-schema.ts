@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 /** An answer to a prompt, as it comes from a webview or from another window. */
-export const answerSchema = z.discriminatedUnion('kind', [
+export const promptAnswerSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('decision'),
     decision: z.enum(['accept', 'acceptForSession', 'decline', 'cancel']),

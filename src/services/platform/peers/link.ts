@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { MessageConnection } from 'vscode-jsonrpc/node';
 import type { PeerMessage } from './messages';
 
-export const MESSAGE = 'message';
-export const PING = 'ping';
+export const MESSAGE_METHOD = 'message';
+export const PING_METHOD = 'ping';
 
 /** A connection to another process. A suspended process still accepts connections, but answers no ping. */
-export class Link {
+export class PeerConnection {
   private ping?: { readonly sentAt: number; readonly answered: Promise<boolean> };
 
   constructor(private readonly connection: MessageConnection) {}
@@ -15,9 +15,9 @@ export class Link {
    * Resolves with true once the process has acted on the message, and with false if a ping has gone unanswered for
    * `timeoutMs`. The message then stays in the socket until the process resumes.
    */
-  async send(message: PeerMessage, silenceMs: number): Promise<boolean> {
-    const answer = this.connection.sendRequest(MESSAGE, message).then(() => true);
-    return Promise.race([answer, this.responds(silenceMs).then((responds) => responds && answer)]);
+  async send(message: PeerMessage, timeoutMs: number): Promise<boolean> {
+    const answer = this.connection.sendRequest(MESSAGE_METHOD, message).then(() => true);
+    return Promise.race([answer, this.responds(timeoutMs).then((responds) => responds && answer)]);
   }
 
   /** Calls share one outstanding ping, so that a suspended process costs the timeout only once. */
@@ -28,7 +28,7 @@ export class Link {
     };
     const { sentAt, answered } = (this.ping ??= {
       sentAt: performance.now(),
-      answered: this.connection.sendRequest(PING).then(onAnswer, onAnswer),
+      answered: this.connection.sendRequest(PING_METHOD).then(onAnswer, onAnswer),
     });
     const leftMs = Math.max(0, sentAt + withinMs - performance.now());
     return Promise.race([answered, sleep(leftMs, false, { ref: false })]);

@@ -7,17 +7,17 @@ import { messageOf } from '../../../shared/errors';
 import { Emitter } from '../events';
 import type { Log } from '../log';
 import type { Database } from '../database/database';
-import { Link, MESSAGE, PING } from './link';
-import { peerMessage, type PeerMessage } from './messages';
+import { PeerConnection, MESSAGE_METHOD, PING_METHOD } from './link';
+import { peerMessageSchema, type PeerMessage } from './messages';
 import { createSocketPath, removeSocketPath } from './socket-path';
 
 const ANSWER_TIMEOUT_MS = 30_000;
 /** How long an exiting process waits for its last broadcasts to be delivered. */
-const FAREWELL_MS = 1000;
+const BROADCAST_FLUSH_MS = 1000;
 /** A broadcast stops waiting for a peer that answers no ping for this long. The peer gets it when it resumes. */
-const NEWS_SILENCE_MS = 1000;
+const BROADCAST_PING_TIMEOUT_MS = 1000;
 /** A request fails if the peer answers no ping for this long. It exceeds a peer's wait for the database lock. */
-const REQUEST_SILENCE_MS = 6000;
+const REQUEST_PING_TIMEOUT_MS = 6000;
 
 /** A Wheelhouse process that uses the same data folder. */
 export interface Peer {
@@ -33,16 +33,16 @@ export interface Peer {
  */
 export class Peers {
   readonly id = randomBytes(8).toString('hex');
-  private readonly server = createServer((socket) => this.serve(socket));
+  private readonly server = createServer((socket) => this.accept(socket));
   private readonly sockets = new Set<Socket>();
-  private readonly links = new Map<string, Promise<Link | undefined>>();
+  private readonly connections = new Map<string, Promise<PeerConnection | undefined>>();
   private readonly broadcasts = new Set<Promise<unknown>>();
-  private readonly gone = new Emitter<Peer>();
+  private readonly peerExit = new Emitter<Peer>();
   private handler: (message: PeerMessage) => Promise<void> = () => Promise.resolve();
   private listening?: Promise<Peer>;
 
   /** Fires when a process that we have connected to exits. */
-  readonly onGone = this.gone.event;
+  readonly onPeerExit = this.peerExit.event;
 
   constructor(
     private readonly database: Database,
@@ -51,7 +51,7 @@ export class Peers {
     private readonly log: Log,
   ) {}
 
-  handle(handler: (message: PeerMessage) => Promise<void>): void {
+  setHandler(handler: (message: PeerMessage) => Promise<void>): void {
     this.handler = handler;
   }
 
@@ -65,7 +65,7 @@ export class Peers {
 
   async isAlive(peer: Peer): Promise<boolean> {
     try {
-      return (await this.link(peer)) !== undefined;
+      return (await this.getConnection(peer)) !== undefined;
     } catch (error) {
       // The socket's backlog is full: the peer exists, but is not running to accept connections.
       if ((error as NodeJS.ErrnoException).code === 'EAGAIN') return true;
@@ -74,43 +74,43 @@ export class Peers {
   }
 
   /** Resolves when the peer has handled the message, or has exited. */
-  async ask(peer: Peer, message: PeerMessage): Promise<void> {
-    if (await this.send(peer, message, REQUEST_SILENCE_MS)) return;
+  async request(peer: Peer, message: PeerMessage): Promise<void> {
+    if (await this.send(peer, message, REQUEST_PING_TIMEOUT_MS)) return;
     throw new Error(
       `“${peer.label}” does not answer. If it was suspended with Ctrl-Z, continue it or end it.`,
     );
   }
 
   broadcast(message: PeerMessage): void {
-    const telling = this.tellAll(message).finally(() => this.broadcasts.delete(telling));
-    this.broadcasts.add(telling);
+    const sending = this.notifyAll(message).finally(() => this.broadcasts.delete(sending));
+    this.broadcasts.add(sending);
   }
 
   /** Resolves when every other peer has handled the message, has failed, or is found to be suspended. */
-  tellAll(message: PeerMessage): Promise<unknown> {
+  notifyAll(message: PeerMessage): Promise<unknown> {
     const others = this.database.prepare<[string], Peer>('SELECT * FROM peers WHERE id <> ?').all(this.id);
     const warn = (error: unknown): void => this.log.warn(messageOf(error));
-    return Promise.all(others.map((peer) => this.send(peer, message, NEWS_SILENCE_MS).catch(warn)));
+    return Promise.all(others.map((peer) => this.send(peer, message, BROADCAST_PING_TIMEOUT_MS).catch(warn)));
   }
 
   async dispose(): Promise<void> {
-    this.gone.dispose();
+    this.peerExit.dispose();
     // A CLI command often exits right after it broadcasts a change.
-    await Promise.race([Promise.all(this.broadcasts), sleep(FAREWELL_MS, undefined, { ref: false })]);
+    await Promise.race([Promise.all(this.broadcasts), sleep(BROADCAST_FLUSH_MS, undefined, { ref: false })]);
     const self = await this.listening?.catch(() => undefined);
     this.server.close();
-    if (self) this.forget(self);
+    if (self) this.unregister(self);
     for (const socket of this.sockets) socket.destroy();
   }
 
   /** False if the peer answers no ping. */
-  private async send(peer: Peer, message: PeerMessage, silenceMs: number): Promise<boolean> {
-    const link = await this.link(peer);
+  private async send(peer: Peer, message: PeerMessage, pingTimeoutMs: number): Promise<boolean> {
+    const peerConnection = await this.getConnection(peer);
     const deadline = Promise.withResolvers<never>();
-    const silent = (): void => deadline.reject(new Error(`The window “${peer.label}” does not answer.`));
-    const timer = setTimeout(silent, ANSWER_TIMEOUT_MS);
+    const onTimeout = (): void => deadline.reject(new Error(`The window “${peer.label}” does not answer.`));
+    const timer = setTimeout(onTimeout, ANSWER_TIMEOUT_MS);
     try {
-      return await Promise.race([link?.send(message, silenceMs) ?? true, deadline.promise]);
+      return await Promise.race([peerConnection?.send(message, pingTimeoutMs) ?? true, deadline.promise]);
     } catch (error) {
       if (await this.isAlive(peer)) throw error;
       return true;
@@ -125,39 +125,39 @@ export class Peers {
     return { id: this.id, socket, label: this.label };
   }
 
-  private serve(socket: Socket): void {
+  private accept(socket: Socket): void {
     // The connection is never disposed of, so a message is handled even if its sender exited while we were suspended.
     const connection = this.open(socket);
-    connection.onRequest(MESSAGE, (message) => this.handler(peerMessage.parse(message)));
-    connection.onRequest(PING, () => null);
+    connection.onRequest(MESSAGE_METHOD, (message) => this.handler(peerMessageSchema.parse(message)));
+    connection.onRequest(PING_METHOD, () => null);
   }
 
-  private link(peer: Peer): Promise<Link | undefined> {
-    const known = this.links.get(peer.id);
+  private getConnection(peer: Peer): Promise<PeerConnection | undefined> {
+    const known = this.connections.get(peer.id);
     if (known) return known;
-    const link = this.dial(peer);
-    this.links.set(peer.id, link);
-    return link;
+    const peerConnection = this.connectTo(peer);
+    this.connections.set(peer.id, peerConnection);
+    return peerConnection;
   }
 
-  private async dial(peer: Peer): Promise<Link | undefined> {
+  private async connectTo(peer: Peer): Promise<PeerConnection | undefined> {
     const socket = connect(peer.socket);
     try {
       await once(socket, 'connect');
     } catch (error) {
-      this.links.delete(peer.id);
+      this.connections.delete(peer.id);
       const { code } = error as NodeJS.ErrnoException;
       if (code !== 'ECONNREFUSED' && code !== 'ENOENT' && code !== 'ECONNRESET') throw error;
-      this.forget(peer);
+      this.unregister(peer);
       return undefined;
     }
     const connection = this.open(socket);
     socket.on('close', () => {
-      this.links.delete(peer.id);
-      this.gone.fire(peer);
+      this.connections.delete(peer.id);
+      this.peerExit.fire(peer);
       connection.dispose();
     });
-    return new Link(connection);
+    return new PeerConnection(connection);
   }
 
   private open(socket: Socket): MessageConnection {
@@ -170,8 +170,8 @@ export class Peers {
     return connection;
   }
 
-  private forget(peer: Peer): void {
+  private unregister(peer: Peer): void {
     removeSocketPath(peer.socket);
-    this.database.eventually(() => this.database.prepare('DELETE FROM peers WHERE id = ?').run(peer.id));
+    this.database.writeOrDefer(() => this.database.prepare('DELETE FROM peers WHERE id = ?').run(peer.id));
   }
 }

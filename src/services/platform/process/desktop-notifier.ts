@@ -24,7 +24,7 @@ const TOAST_SCRIPT = [
   '$notifier.Show([Windows.UI.Notifications.ToastNotification]::new($xml))',
 ].join('; ');
 
-export interface WindowStanding {
+export interface EditorWindowState {
   readonly focused: boolean;
   /** In a remote window, this machine is not the one that the user sits at. */
   readonly remote: boolean;
@@ -45,10 +45,10 @@ export class DesktopNotifier {
   ) {}
 
   /** Never rejects, because many machines cannot show notifications. */
-  async show(text: string, { focused, remote }: WindowStanding): Promise<void> {
+  async show(text: string, { focused, remote }: EditorWindowState): Promise<void> {
     if (focused || remote) return;
     const line = firstLine(redact(text).replace(/\p{Cc}+/gu, ' '), MAX_CHARS).toWellFormed();
-    const { file, args, env } = invocation(line, this.platform);
+    const { file, args, env } = buildInvocation(line, this.platform);
     try {
       await startProgram(file, args, { env: { ...this.env, ...env }, stdin: 'ignore', timeout: TIMEOUT_MS });
     } catch (error) {
@@ -58,7 +58,7 @@ export class DesktopNotifier {
 }
 
 /** The text is passed as an argument or a variable and never put into a script, so it cannot inject code. */
-function invocation(text: string, platform: NodeJS.Platform): Invocation {
+function buildInvocation(text: string, platform: NodeJS.Platform): Invocation {
   if (platform === 'darwin')
     return { file: 'osascript', args: [...APPLE_SCRIPT.flatMap((line) => ['-e', line]), '--', TITLE, text] };
   if (platform === 'win32') {

@@ -2,7 +2,7 @@
 import { execa, type Options, type ResultPromise } from 'execa';
 import { delimiter, join, resolve } from 'node:path';
 import { whichCommandSync } from 'which-command';
-import { headOf } from '../files/file-head';
+import { readFileHead } from '../files/file-head';
 import { SYSTEM_PATH, withoutProjects, withoutWorkingFolder } from './search-path';
 
 const WINDOWS = process.platform === 'win32';
@@ -18,7 +18,7 @@ export function startProgram<const Given extends ProgramOptions>(
   args: readonly string[],
   options: Given,
 ): ResultPromise<Given> {
-  const env = environmentOf(options);
+  const env = effectiveEnv(options);
   const path = options.runsCommands && findProgram(program, env);
   const [found, ...script] = path ? withInterpreter(path, env) : [];
   return found
@@ -32,7 +32,7 @@ export function startCommand<const Given extends Options>(
   args: readonly string[],
   options: Given,
 ): ResultPromise<Given> {
-  return start(program, args, options, withoutWorkingFolder(environmentOf(options)));
+  return start(program, args, options, withoutWorkingFolder(effectiveEnv(options)));
 }
 
 /** The full path of what `startProgram` would run. */
@@ -61,7 +61,7 @@ function start<Given extends Options>(
   ) as unknown as ResultPromise<Given>;
 }
 
-function environmentOf({ env, extendEnv = true }: Options): NodeJS.ProcessEnv {
+function effectiveEnv({ env, extendEnv = true }: Options): NodeJS.ProcessEnv {
   return { ...(extendEnv && process.env), ...env };
 }
 
@@ -80,7 +80,7 @@ function find(program: string, { PATH = '' }: NodeJS.ProcessEnv, cwd: string): s
 
 /** Resolves `#!/usr/bin/env node` (npm's `codex`), which would search projects on PATH too. Empty if not found. */
 function withInterpreter(path: string, env: NodeJS.ProcessEnv): string[] {
-  const name = /^#! *\S*\/env +([\w.]+) *\r?\n/.exec(headOf(path))?.[1];
+  const name = /^#! *\S*\/env +([\w.]+) *\r?\n/.exec(readFileHead(path))?.[1];
   if (!name) return [path];
   const interpreter = findProgram(name, env);
   return interpreter ? [interpreter, path] : [];

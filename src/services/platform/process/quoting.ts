@@ -8,7 +8,7 @@ export function quoteForBatch(path: string): string {
 }
 
 /** A batch file that runs `words` with its own arguments appended. The first word is the path of Node. */
-export function batchLauncher(words: readonly string[]): string {
+export function batchLauncherScript(words: readonly string[]): string {
   const command = `${words.map(quoteForBatch).join(' ')} %*`;
   // cmd reads a batch file in the console's code page.
   const codePage = /[^ -~]/.test(command) ? ['chcp 65001 >nul'] : [];

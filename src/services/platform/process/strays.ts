@@ -2,9 +2,9 @@ import { readdir, readFile } from 'node:fs/promises';
 import { startProgram } from './programs';
 
 /** Kills the processes that left a child's process group. They are recognized by a variable that they inherited. */
-export async function endStrays(variable: string): Promise<void> {
+export async function killOrphans(variable: string): Promise<void> {
   if (process.platform === 'win32') return;
-  for (const pid of await (process.platform === 'linux' ? fromProc(variable) : fromPs(variable))) {
+  for (const pid of await (process.platform === 'linux' ? pidsFromProc(variable) : pidsFromPs(variable))) {
     try {
       process.kill(pid, 'SIGKILL');
     } catch {
@@ -13,7 +13,7 @@ export async function endStrays(variable: string): Promise<void> {
   }
 }
 
-async function fromProc(variable: string): Promise<number[]> {
+async function pidsFromProc(variable: string): Promise<number[]> {
   const pids: number[] = [];
   for (const name of await readdir('/proc').catch(() => [])) {
     if (!/^\d+$/.test(name)) continue;
@@ -23,7 +23,7 @@ async function fromProc(variable: string): Promise<number[]> {
   return pids;
 }
 
-async function fromPs(variable: string): Promise<number[]> {
+async function pidsFromPs(variable: string): Promise<number[]> {
   const { stdout } = await startProgram('/bin/ps', ['-AEww', '-o', 'pid=,command='], {
     lines: true,
     reject: false,

@@ -5,7 +5,7 @@ import { startProgram } from './programs';
 const SCRIPT = 'while read -r line; do last=$line; done; [ -z "$last" ] || kill -s KILL -- $last';
 
 /** Kills the watched process groups if this process is killed. Windows kills a process's children by itself. */
-export class Watchdog {
+export class ProcessWatchdog {
   private readonly groups = new Set<number>();
   private readonly input?: Writable;
 
@@ -18,10 +18,10 @@ export class Watchdog {
   /** Returns the function that ends the watch. */
   watch(group: number): () => void {
     this.groups.add(group);
-    this.tell();
+    this.writeGroups();
     return () => {
       this.groups.delete(group);
-      this.tell();
+      this.writeGroups();
     };
   }
 
@@ -29,7 +29,7 @@ export class Watchdog {
     this.input?.end();
   }
 
-  private tell(): void {
+  private writeGroups(): void {
     if (this.input?.writable) this.input.write(`${[...this.groups].map((group) => -group).join(' ')}\n`);
   }
 }

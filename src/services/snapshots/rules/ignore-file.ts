@@ -14,9 +14,9 @@ export class IgnoreFile {
    * True if ignored, false if negated, undefined if no pattern matches. `path` is relative to this file's
    * folder, and ends in `/` for a folder.
    */
-  verdict(path: string): boolean | undefined {
+  match(path: string): boolean | undefined {
     const parents = path.slice(0, -1).split('/').length - 1;
-    const { ignored, unignored } = (this.matchers[parents] ??= this.matcherBelow(parents)).test(path);
+    const { ignored, unignored } = (this.matchers[parents] ??= this.matcherAtDepth(parents)).test(path);
     return ignored || unignored ? ignored : undefined;
   }
 
@@ -24,7 +24,7 @@ export class IgnoreFile {
    * The library ignores all that is below a folder which this file ignores, but another file may have
    * re-included that folder. So negate every parent folder, which makes the library match only the path itself.
    */
-  private matcherBelow(parents: number): Ignore {
+  private matcherAtDepth(parents: number): Ignore {
     const options = { ignoreCase: this.ignoreCase, allowRelativePaths: true };
     this.patterns ??= ignore(options).add(this.text);
     const negations = Array.from({ length: parents }, (_, depth) => `!/${'*/'.repeat(depth + 1)}`);

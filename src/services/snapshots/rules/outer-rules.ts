@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { type OuterRules, Scope } from './rules';
+import { type OuterRules, IgnoreScope } from './rules';
 
 /** What the main thread passes to the worker for reading a folder's outer rules. */
-export interface Surroundings {
+export interface OuterRuleInputs {
   readonly home: string;
   /** `XDG_CONFIG_HOME`, or its default. */
   readonly config: string;
@@ -12,23 +12,23 @@ export interface Surroundings {
 }
 
 /** Reads the ignore rules that Git would apply to `folder` from outside it, without running Git. */
-export function readOuterRules(folder: string, around: Surroundings, databasePath: string): OuterRules {
-  const skipped = ownPaths(folder, databasePath);
+export function readOuterRules(folder: string, inputs: OuterRuleInputs, databasePath: string): OuterRules {
+  const skipped = dataFolderPaths(folder, databasePath);
   const root = repositoryRoot(folder);
-  const inRepository = root === undefined ? undefined : inherit(folder, root, around);
-  const rules = inRepository ?? inherit(folder, folder, around);
+  const inRepository = root === undefined ? undefined : readInheritedRules(folder, root, inputs);
+  const rules = inRepository ?? readInheritedRules(folder, folder, inputs);
   return {
     ignoreCase: rules?.ignoreCase ?? false,
     inherited: rules?.inherited ?? [],
     skipped,
-    tracked: around.tracked,
-    extras: around.extras,
+    tracked: inputs.tracked,
+    extras: inputs.extras,
   };
 }
 
 /** The patterns that apply in all of a repository, besides its `.gitignore` files. */
-export function readExcludes(root: string, around: Surroundings): string {
-  return (inherit(root, root, around)?.inherited ?? []).map(({ text }) => text).join('\n');
+export function readExcludes(root: string, inputs: OuterRuleInputs): string {
+  return (readInheritedRules(root, root, inputs)?.inherited ?? []).map(({ text }) => text).join('\n');
 }
 
 /** Git does not follow a `.gitignore` that is a link. */
@@ -37,30 +37,30 @@ export function readIgnoreFile(folder: string): string | undefined {
 }
 
 /** Undefined if the repository ignores the folder itself. The folder is then treated as a separate project. */
-function inherit(
+function readInheritedRules(
   folder: string,
   root: string,
-  around: Surroundings,
+  inputs: OuterRuleInputs,
 ): Omit<OuterRules, 'skipped'> | undefined {
   const gitFolder = commonGitFolder(root);
   const configs = [
-    join(around.config, 'git', 'config'),
-    join(around.home, '.gitconfig'),
+    join(inputs.config, 'git', 'config'),
+    join(inputs.home, '.gitconfig'),
     join(gitFolder, 'config'),
   ];
   const config = configs.map((path) => readText(path) ?? '').join('\n');
   const caseSetting = coreSetting(config, 'ignorecase');
-  const ignoreCase = caseSetting ? /^(true|yes|on|1)$/i.test(caseSetting) : foldsCase(folder);
-  const globalFile = coreSetting(config, 'excludesfile')?.replace(/^~(?=\/)/, () => around.home);
+  const ignoreCase = caseSetting ? /^(true|yes|on|1)$/i.test(caseSetting) : isCaseInsensitive(folder);
+  const globalFile = coreSetting(config, 'excludesfile')?.replace(/^~(?=\/)/, () => inputs.home);
 
   const names = relative(root, folder).split(sep).filter(Boolean);
   const inherited: { prefix: string; text: string }[] = [];
-  let scope = Scope.root({ ignoreCase, inherited: [], skipped: [] });
+  let scope = IgnoreScope.root({ ignoreCase, inherited: [], skipped: [] });
   const add = (text: string | undefined, depth: number): void => {
     if (text) inherited.push({ prefix: [...names.slice(depth), ''].join('/'), text });
     scope = scope.withIgnoreFile(text);
   };
-  add(readText(resolve(root, globalFile ?? join(around.config, 'git', 'ignore'))), 0);
+  add(readText(resolve(root, globalFile ?? join(inputs.config, 'git', 'ignore'))), 0);
   add(readText(join(gitFolder, 'info', 'exclude')), 0);
   for (const [depth, name] of names.entries()) {
     add(readIgnoreFile(join(root, ...names.slice(0, depth))), depth);
@@ -91,14 +91,14 @@ function coreSetting(config: string, key: string): string | undefined {
 }
 
 /** Detects a case-insensitive file system, as `git init` does, but without writing to it. */
-function foldsCase(folder: string): boolean {
+function isCaseInsensitive(folder: string): boolean {
   const name = basename(folder);
   const other = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
   if (other === name) return process.platform === 'darwin' || process.platform === 'win32';
   return lstatSync(join(dirname(folder), other), { throwIfNoEntry: false })?.ino === lstatSync(folder).ino;
 }
 
-function ownPaths(folder: string, databasePath: string): string[] {
+function dataFolderPaths(folder: string, databasePath: string): string[] {
   const path = relative(folder, realpathSync.native(dirname(databasePath)));
   if (path === '') return ['', '-wal', '-shm'].map((suffix) => basename(databasePath) + suffix);
   const names = path.split(sep);

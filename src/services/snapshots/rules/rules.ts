@@ -1,11 +1,11 @@
-import { prefixesOf } from '../../platform/files/paths';
-import { idOf, type Objects } from '../store/objects';
-import { childPath, type Named } from '../store/trees';
-import type { BlobId, Extra } from '../types';
+import { pathPrefixes } from '../../platform/files/paths';
+import { hashContent, type ObjectStore } from '../store/objects';
+import { childPath, type NamedEntries } from '../store/trees';
+import type { BlobId, ScanExtra } from '../types';
 import { IgnoreFile } from './ignore-file';
 
 /** Files that tools generate beside the sources, and can generate again. */
-const GENERATED =
+const GENERATED_FILE =
   /\.(o|obj|a|lib|so|dylib|dll|exe|pdb|d|py[co]|class|map|tsbuildinfo|pid|sw[a-p])$|^(\.DS_Store|Thumbs\.db|\.\w*cache|\.coverage.*)$/i;
 
 const GENERATED_FOLDER =
@@ -20,25 +20,25 @@ export interface OuterRules {
   readonly skipped: readonly string[];
   /** The files that Git tracks although a pattern matches them. No pattern applies to these. */
   readonly tracked?: readonly string[];
-  readonly extras?: readonly Extra[];
+  readonly extras?: readonly ScanExtra[];
 }
 
 /** All that decides what a snapshot covers. It is stored as JSON, and `Snapshot.rules` is its id. */
-export interface Rules extends OuterRules {
+export interface SnapshotRules extends OuterRules {
   /** Each `.gitignore`'s text, by its folder's path. The key `<path>/.git` has a nested repository's excludes. */
-  readonly ignoreFiles: Named<string>;
+  readonly ignoreFiles: NamedEntries<string>;
   /** The nested repositories that are left out. */
   readonly repositories: readonly string[];
   /** Each `<folder>/<type>` that has too many ignored files to cover. See `ignoredFileCount`. */
   readonly crowded?: readonly string[];
 }
 
-export function readRules(objects: Objects, id: BlobId): Rules {
-  return JSON.parse(objects.read(id).toString()) as Rules;
+export function readSnapshotRules(objects: ObjectStore, id: BlobId): SnapshotRules {
+  return JSON.parse(objects.read(id).toString()) as SnapshotRules;
 }
 
 /** The file's extension, with each number replaced by 0. A name such as `.env` is its own type. */
-export function typeOfFile(name: string): string {
+export function fileTypeKey(name: string): string {
   return (/\.[^.]*$/.exec(name)?.[0] ?? '').replace(/\d+/g, '0');
 }
 
@@ -53,7 +53,7 @@ interface Level {
 }
 
 /** The ignore rules that apply in one folder. */
-export class Scope {
+export class IgnoreScope {
   private constructor(
     readonly path: string,
     /** A cache key that changes whenever the rules for this folder might have. */
@@ -67,34 +67,34 @@ export class Scope {
     private readonly isIgnored: boolean,
   ) {}
 
-  static root(outer: OuterRules): Scope {
+  static root(outer: OuterRules): IgnoreScope {
     const { ignoreCase, inherited, skipped, tracked = [], extras } = outer;
     const levels = inherited.map(({ prefix, text }) => ({ prefix, file: new IgnoreFile(text, ignoreCase) }));
-    const key = idOf(JSON.stringify([ignoreCase, inherited, skipped, tracked, extras]));
-    return new Scope('', key, levels.reverse(), outer, new Set(tracked.flatMap(prefixesOf)), false);
+    const key = hashContent(JSON.stringify([ignoreCase, inherited, skipped, tracked, extras]));
+    return new IgnoreScope('', key, levels.reverse(), outer, new Set(tracked.flatMap(pathPrefixes)), false);
   }
 
-  child(name: string): Scope {
+  child(name: string): IgnoreScope {
     const levels = this.levels.map(({ file, prefix }) => ({ file, prefix: `${prefix}${name}/` }));
     const isIgnored = this.isTracked(name) && this.ignores(name, true);
-    return new Scope(childPath(this.path, name), this.key, levels, this.outer, this.tracked, isIgnored);
+    return new IgnoreScope(childPath(this.path, name), this.key, levels, this.outer, this.tracked, isIgnored);
   }
 
   /** Adds this folder's own rules. In a nested repository, the rules of the folders above are dropped. */
-  withOwnRules(ignoreFiles: ReadonlyMap<string, string>): Scope {
+  withOwnRules(ignoreFiles: ReadonlyMap<string, string>): IgnoreScope {
     const excludes = ignoreFiles.get(childPath(this.path, '.git'));
     const start =
       excludes === undefined
         ? this
-        : new Scope(this.path, this.key, [], this.outer, this.tracked, false).withIgnoreFile(excludes);
+        : new IgnoreScope(this.path, this.key, [], this.outer, this.tracked, false).withIgnoreFile(excludes);
     return start.withIgnoreFile(ignoreFiles.get(this.path));
   }
 
-  withIgnoreFile(text: string | undefined): Scope {
+  withIgnoreFile(text: string | undefined): IgnoreScope {
     if (text === undefined) return this;
     const level = { file: new IgnoreFile(text, this.outer.ignoreCase), prefix: '' };
-    const key = idOf(JSON.stringify([this.key, this.path, text]));
-    return new Scope(this.path, key, [level, ...this.levels], this.outer, this.tracked, this.isIgnored);
+    const key = hashContent(JSON.stringify([this.key, this.path, text]));
+    return new IgnoreScope(this.path, key, [level, ...this.levels], this.outer, this.tracked, this.isIgnored);
   }
 
   excludes(name: string, isFolder: boolean): boolean {
@@ -102,15 +102,15 @@ export class Scope {
   }
 
   /** Whether an excluded file may be covered anyway, if it is small. */
-  admitsIgnored(name: string): boolean {
+  mayCoverIgnored(name: string): boolean {
     const isWanted = this.outer.extras?.includes('ignoredFiles') ?? false;
-    return isWanted && !this.isIgnored && !this.skips(name) && !GENERATED.test(name);
+    return isWanted && !this.isIgnored && !this.skips(name) && !GENERATED_FILE.test(name);
   }
 
   /** Whether an excluded entry that is not covered should be reported as an omission. */
-  omitsIgnored(name: string, isFolder: boolean): boolean {
+  reportsOmission(name: string, isFolder: boolean): boolean {
     if (isFolder && GENERATED_FOLDER.test(name)) return false;
-    return (this.outer.extras?.includes('ignoredOmissions') ?? false) && this.admitsIgnored(name);
+    return (this.outer.extras?.includes('ignoredOmissions') ?? false) && this.mayCoverIgnored(name);
   }
 
   private skips(name: string): boolean {
@@ -118,20 +118,20 @@ export class Scope {
   }
 
   private isTracked(name: string): boolean {
-    return this.tracked.has(asGitSpells(childPath(this.path, name)));
+    return this.tracked.has(normalizeLikeGit(childPath(this.path, name)));
   }
 
   private ignores(name: string, isFolder: boolean): boolean {
     if (this.isIgnored) return true;
     for (const { file, prefix } of this.levels) {
-      const verdict = file.verdict(asGitSpells(`${prefix}${name}${isFolder ? '/' : ''}`));
-      if (verdict !== undefined) return verdict;
+      const match = file.match(normalizeLikeGit(`${prefix}${name}${isFolder ? '/' : ''}`));
+      if (match !== undefined) return match;
     }
     return false;
   }
 }
 
 /** On macOS, Git normalizes names to NFC, while some programs write them decomposed. */
-function asGitSpells(path: string): string {
+function normalizeLikeGit(path: string): string {
   return process.platform === 'darwin' ? path.normalize() : path;
 }

@@ -2,7 +2,7 @@ import type { Git } from '../../platform/git/git';
 import { repositoryStamp } from '../../platform/git/stamp';
 import type { BlobId, SnapshotResult } from '../types';
 
-interface Known {
+interface CacheEntry {
   readonly stamp: string;
   /** The rules of the snapshot that was taken with `paths`. */
   readonly rules: BlobId;
@@ -10,8 +10,8 @@ interface Known {
 }
 
 /** Caches the files that Git tracks although they are ignored, until the index, HEAD or a rule changes. */
-export class TrackedFiles {
-  private readonly known = new Map<string, Known>();
+export class TrackedIgnoredFiles {
+  private readonly cache = new Map<string, CacheEntry>();
 
   constructor(private readonly git: Git) {}
 
@@ -22,22 +22,22 @@ export class TrackedFiles {
     take: (paths?: string[]) => Promise<SnapshotResult>,
   ): Promise<SnapshotResult> {
     const stamp = await repositoryStamp(folder);
-    const known = this.known.get(key);
-    if (known?.stamp === stamp) {
+    const cached = this.cache.get(key);
+    if (cached?.stamp === stamp) {
       // Only a scan finds out whether the rules are still the same.
-      const result = await take(known.paths);
-      if ('limit' in result || result.snapshot.rules === known.rules) return result;
+      const result = await take(cached.paths);
+      if ('limit' in result || result.snapshot.rules === cached.rules) return result;
     }
     const paths = await this.list(folder);
     const result = await take(paths);
-    if ('snapshot' in result) this.known.set(key, { stamp, paths, rules: result.snapshot.rules });
+    if ('snapshot' in result) this.cache.set(key, { stamp, paths, rules: result.snapshot.rules });
     return result;
   }
 
   /** Undefined if there are none, outside a repository, or if Git is not installed. */
   private async list(folder: string): Promise<string[] | undefined> {
     const flags = ['-z', '--cached', '--ignored', '--exclude-standard'];
-    const listed = await this.git.textOrNothing(folder, ['ls-files', ...flags]);
+    const listed = await this.git.tryText(folder, ['ls-files', ...flags]);
     return listed ? listed.split('\0').filter(Boolean) : undefined;
   }
 }

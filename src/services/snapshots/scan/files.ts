@@ -1,12 +1,12 @@
 // The two passes over files: check and store. Threads run each in parallel, claiming folders by a shared counter.
 import { sep } from 'node:path';
-import type { Limits } from '../limits';
-import type { Objects } from '../store/objects';
-import { encode, type FileNode, readFiles } from '../store/trees';
+import type { SnapshotLimits } from '../limits';
+import type { ObjectStore } from '../store/objects';
+import { encodeTree, type FileNode, readFileList } from '../store/trees';
 import type { BlobId } from '../types';
-import { isMangled, type Listing, splitNames } from './listing';
+import { hasInvalidUtf8, type FolderListing, splitNames } from './listing';
 import { storeFile } from './read-file';
-import { hasSettled, look, matchesStamp, STAMP_LENGTH, stampText, writeStamp } from './stamps';
+import { isStampReliable, tryLstat, matchesStamp, STAMP_LENGTH, stampText, writeStamp } from './stamps';
 
 const NEVER_STORED = -1;
 
@@ -16,41 +16,41 @@ export interface StoredFiles {
 }
 
 /** File names joined by `/`, as in a `FolderListing`. */
-interface Names extends Pick<Listing, 'ignored' | 'crowded'> {
+interface FileNames extends Pick<FolderListing, 'ignored' | 'crowded'> {
   readonly names: string;
 }
 
-export function namesOf({ files, ignored, crowded }: Listing): Names {
+export function pickFileNames({ files, ignored, crowded }: FolderListing): FileNames {
   return { names: files, ignored, crowded };
 }
 
 /** The files of one folder. */
-export interface FilesJob extends Names {
+export interface FilesJob extends FileNames {
   readonly location: string;
-  readonly previous?: StoredFiles & Names;
+  readonly previous?: StoredFiles & FileNames;
 }
 
-export interface Checked {
+export interface FileCheck {
   readonly bytes: number;
   readonly changed: boolean;
 }
 
 /** The results of the jobs that one thread took, by job index. */
-export type Share<T> = Map<number, T>;
+export type JobResults<T> = Map<number, T>;
 
 /** Reads only metadata, so that nothing is stored of a folder that exceeds the size limit. */
-export function checkFiles(jobs: readonly FilesJob[], next: Int32Array, limits: Limits): Share<Checked> {
-  return takeShare(jobs, next, (job) => {
+export function checkFiles(jobs: readonly FilesJob[], nextJob: Int32Array, limits: SnapshotLimits): JobResults<FileCheck> {
+  return runJobs(jobs, nextJob, (job) => {
     const { location, names, ignored, crowded, previous } = job;
     const prefix = location + sep;
-    const isAlike = previous?.names === names && previous.ignored === ignored && previous.crowded === crowded;
-    let stamps = isAlike ? previous.stamps : undefined;
-    const maxBytesOf = sizeLimits(job, limits);
+    const sameNames = previous?.names === names && previous.ignored === ignored && previous.crowded === crowded;
+    let stamps = sameNames ? previous.stamps : undefined;
+    const maxBytesFor = sizeLimits(job, limits);
     let bytes = 0;
     let index = 0;
     for (const name of splitNames(names)) {
-      const stats = look(prefix + name);
-      if (typeof stats !== 'string' && stats.size <= maxBytesOf(name)) bytes += stats.size;
+      const stats = tryLstat(prefix + name);
+      if (typeof stats !== 'string' && stats.size <= maxBytesFor(name)) bytes += stats.size;
       if (typeof stats === 'string' || (stamps && !matchesStamp(stamps, index, stats))) stamps = undefined;
       index++;
     }
@@ -60,20 +60,20 @@ export function checkFiles(jobs: readonly FilesJob[], next: Int32Array, limits: 
 
 export function storeFiles(
   jobs: readonly FilesJob[],
-  next: Int32Array,
-  limits: Limits,
-  objects: Objects,
-): Share<StoredFiles> {
-  const share = takeShare(jobs, next, (job) => storeFolder(job, limits, objects));
+  nextJob: Int32Array,
+  limits: SnapshotLimits,
+  objects: ObjectStore,
+): JobResults<StoredFiles> {
+  const results = runJobs(jobs, nextJob, (job) => storeFolder(job, limits, objects));
   objects.flush();
-  return share;
+  return results;
 }
 
-function storeFolder(job: FilesJob, limits: Limits, objects: Objects): StoredFiles {
+function storeFolder(job: FilesJob, limits: SnapshotLimits, objects: ObjectStore): StoredFiles {
   const { location, names, previous } = job;
-  const [maxBytesOf, oldMaxBytesOf] = [sizeLimits(job, limits), previous && sizeLimits(previous, limits)];
+  const [maxBytesFor, oldMaxBytesFor] = [sizeLimits(job, limits), previous && sizeLimits(previous, limits)];
   const oldIndexes = new Map(splitNames(previous?.names ?? '').map((name, index) => [name, index]));
-  const oldNodes = new Map(previous && readFiles(objects, previous.files));
+  const oldNodes = new Map(previous && readFileList(objects, previous.files));
   const list = splitNames(names);
   const stamps = new Float64Array(list.length * STAMP_LENGTH);
   const nodes: [string, FileNode][] = [];
@@ -81,16 +81,16 @@ function storeFolder(job: FilesJob, limits: Limits, objects: Objects): StoredFil
 
   for (const [index, name] of list.entries()) {
     const path = location + sep + name;
-    const stats = look(path);
+    const stats = tryLstat(path);
     if (typeof stats === 'string') {
       if (stats === 'unreadable') nodes.push([name, { kind: 'omitted', reason: stats, stamp: '' }]);
-      else if (isMangled(name)) nodes.push([name, { kind: 'omitted', reason: 'special', stamp: '' }]);
+      else if (hasInvalidUtf8(name)) nodes.push([name, { kind: 'omitted', reason: 'special', stamp: '' }]);
       continue;
     }
-    const maxBytes = maxBytesOf(name);
+    const maxBytes = maxBytesFor(name);
     const unchanged =
       previous &&
-      maxBytes === oldMaxBytesOf?.(name) &&
+      maxBytes === oldMaxBytesFor?.(name) &&
       matchesStamp(previous.stamps, oldIndexes.get(name) ?? -1, stats);
     const node = unchanged
       ? oldNodes.get(name)
@@ -101,13 +101,13 @@ function storeFolder(job: FilesJob, limits: Limits, objects: Objects): StoredFil
     nodes.push([name, node]);
     // Do not cache a failed read: it may be temporary, as when another program locks a file on Windows.
     const failed = node.kind === 'omitted' && node.reason === 'unreadable';
-    if (!failed && hasSettled(stats, now)) writeStamp(stamps, index, stats);
+    if (!failed && isStampReliable(stats, now)) writeStamp(stamps, index, stats);
   }
-  return { files: objects.add(encode(nodes)), stamps };
+  return { files: objects.add(encodeTree(nodes)), stamps };
 }
 
 /** The largest size at which each file is stored. */
-function sizeLimits({ ignored = '', crowded = '' }: Names, limits: Limits): (name: string) => number {
+function sizeLimits({ ignored = '', crowded = '' }: FileNames, limits: SnapshotLimits): (name: string) => number {
   const lower = new Map([
     ...splitNames(ignored).map((name) => [name, limits.ignoredFileBytes] as const),
     ...splitNames(crowded).map((name) => [name, NEVER_STORED] as const),
@@ -115,12 +115,12 @@ function sizeLimits({ ignored = '', crowded = '' }: Names, limits: Limits): (nam
   return (name) => lower.get(name) ?? limits.fileBytes;
 }
 
-function takeShare<T>(jobs: readonly FilesJob[], next: Int32Array, work: (job: FilesJob) => T): Share<T> {
-  const share: Share<T> = new Map();
+function runJobs<T>(jobs: readonly FilesJob[], nextJob: Int32Array, work: (job: FilesJob) => T): JobResults<T> {
+  const results: JobResults<T> = new Map();
   for (;;) {
-    const index = Atomics.add(next, 0, 1);
+    const index = Atomics.add(nextJob, 0, 1);
     const job = jobs[index];
-    if (!job) return share;
-    share.set(index, work(job));
+    if (!job) return results;
+    results.set(index, work(job));
   }
 }

@@ -1,11 +1,11 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isGitName, type Scope, typeOfFile } from '../rules/rules';
-import { idOf } from '../store/objects';
-import { look, stampText } from './stamps';
+import { isGitName, type IgnoreScope, fileTypeKey } from '../rules/rules';
+import { hashContent } from '../store/objects';
+import { tryLstat, stampText } from './stamps';
 
 /** The names in one folder that the rules let through, sorted. */
-export interface Listing {
+export interface FolderListing {
   /** The folder's stamp, or empty if the folder had changed too recently to trust it. */
   readonly stamp: string;
   /** The key of the `IgnoreScope` that filtered the names. */
@@ -26,57 +26,57 @@ export interface Listing {
   readonly ignoredTypes?: readonly (readonly [type: string, count: number, isCrowded: boolean])[];
 }
 
-export type Markers = Pick<Listing, 'hasGit' | 'hasIgnoreFile'>;
+export type GitMarkers = Pick<FolderListing, 'hasGit' | 'hasIgnoreFile'>;
 
-export function markersOf(entries: readonly Dirent[]): Markers {
+export function findGitMarkers(entries: readonly Dirent[]): GitMarkers {
   return {
     hasGit: entries.some(({ name }) => isGitName(name)),
     hasIgnoreFile: entries.some(({ name }) => name.toLowerCase() === '.gitignore'),
   };
 }
 
-export function listingOf(
+export function buildListing(
   location: string,
   entries: readonly Dirent[],
-  scope: Scope,
+  scope: IgnoreScope,
   stamp: string,
   isCrowded: (type: string, count: number) => boolean,
-): Listing {
+): FolderListing {
   // Use sets, because several names that are not valid UTF-8 can decode to the same string.
   const folders = new Set<string>();
   const files = new Set<string>();
-  const admitted: string[] = [];
+  const coverable: string[] = [];
   const ignoredFolders: string[] = [];
   for (const entry of entries) {
     if (scope.excludes(entry.name, entry.isDirectory())) {
-      if ((entry.isFile() || entry.isSymbolicLink()) && scope.admitsIgnored(entry.name))
-        admitted.push(entry.name);
-      else if (entry.isDirectory() && scope.omitsIgnored(entry.name, true)) ignoredFolders.push(entry.name);
+      if ((entry.isFile() || entry.isSymbolicLink()) && scope.mayCoverIgnored(entry.name))
+        coverable.push(entry.name);
+      else if (entry.isDirectory() && scope.reportsOmission(entry.name, true)) ignoredFolders.push(entry.name);
       continue;
     }
     const canEnter =
-      entry.isDirectory() && !(isMangled(entry.name) && look(join(location, entry.name)) === 'gone');
+      entry.isDirectory() && !(hasInvalidUtf8(entry.name) && tryLstat(join(location, entry.name)) === 'gone');
     (canEnter ? folders : files).add(entry.name);
   }
-  const byType = Map.groupBy(admitted.sort(), typeOfFile);
+  const byType = Map.groupBy(coverable.sort(), fileTypeKey);
   const ignoredTypes = [...byType].map(
     ([type, { length }]) => [type, length, isCrowded(type, length)] as const,
   );
-  const namesOf = (areCrowded: boolean): string[] =>
+  const ignoredNames = (areCrowded: boolean): string[] =>
     ignoredTypes.flatMap(([type, , crowded]) => (crowded === areCrowded ? (byType.get(type) ?? []) : []));
   const [ignored, crowded] = [
-    namesOf(false),
-    namesOf(true).filter((name) => scope.omitsIgnored(name, false)),
+    ignoredNames(false),
+    ignoredNames(true).filter((name) => scope.reportsOmission(name, false)),
   ];
   for (const name of [...ignored, ...crowded]) files.add(name);
   return {
     stamp,
     scope: scope.key,
-    ...markersOf(entries),
+    ...findGitMarkers(entries),
     folders: [...folders].sort(),
     files: [...files].sort().join('/'),
     fileCount: files.size,
-    ...(admitted.length > 0 && { ignored: ignored.join('/'), crowded: crowded.join('/'), ignoredTypes }),
+    ...(coverable.length > 0 && { ignored: ignored.join('/'), crowded: crowded.join('/'), ignoredTypes }),
     ...(ignoredFolders.length > 0 && { ignoredFolders: ignoredFolders.sort() }),
   };
 }
@@ -86,17 +86,17 @@ export function splitNames(files: string): string[] {
 }
 
 /** Node substitutes U+FFFD for bytes that are not UTF-8, and then cannot find the file by that name. */
-export function isMangled(name: string): boolean {
+export function hasInvalidUtf8(name: string): boolean {
   return name.includes('\uFFFD');
 }
 
 /** Stamps a nested repository's top level. `.git` changes with every `git status`, so only its name counts. */
-export function repositoryStamp(location: string): string {
+export function nestedRepositoryStamp(location: string): string {
   const stamps = readdirSync(location)
     .sort()
     .map((name) => {
-      const stats = isGitName(name) ? '' : look(join(location, name));
+      const stats = isGitName(name) ? '' : tryLstat(join(location, name));
       return [name, typeof stats === 'string' ? stats : stampText(stats)];
     });
-  return idOf(JSON.stringify(stamps));
+  return hashContent(JSON.stringify(stamps));
 }

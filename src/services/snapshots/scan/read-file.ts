@@ -8,16 +8,16 @@ import {
   readSync,
   type Stats,
 } from 'node:fs';
-import type { Objects } from '../store/objects';
+import type { ObjectStore } from '../store/objects';
 import type { FileNode, OmittedNode } from '../store/trees';
-import { failureOf, stampText } from './stamps';
+import { classifyFsError, stampText } from './stamps';
 
 /** The path may have become a link or a pipe since its `lstat`. Windows has neither flag. */
 const FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
 /** Stores what is at `path`. Undefined if it has vanished. */
 export function storeFile(
-  objects: Objects,
+  objects: ObjectStore,
   path: string,
   stats: Stats,
   maxBytes: number,
@@ -37,7 +37,7 @@ export function storeFile(
   try {
     bytes = isLink ? readlinkSync(path, 'buffer') : readBytes(path, stats.size, maxBytes);
   } catch (error) {
-    return failureOf(error) === 'gone' ? undefined : omit('unreadable');
+    return classifyFsError(error) === 'gone' ? undefined : omit('unreadable');
   }
   if (!bytes) return omit('tooLarge');
   const blob = objects.add(bytes);

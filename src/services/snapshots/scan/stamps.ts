@@ -28,20 +28,20 @@ export function stampText(stats: Stats): string {
  * Whether any later edit must change the stamp. File times move in ticks, of up to two seconds where they have
  * no fraction, and a second edit within the same tick leaves no trace. `now` is from before the `lstat`.
  */
-export function hasSettled({ ctimeMs, mtimeMs }: Stats, now: number): boolean {
+export function isStampReliable({ ctimeMs, mtimeMs }: Stats, now: number): boolean {
   const tick = (time: number): number => (time % 1000 === 0 ? 2100 : 50);
   return now - ctimeMs > tick(ctimeMs) && Math.abs(now - mtimeMs) > tick(mtimeMs);
 }
 
-export function look(path: string): Stats | 'gone' | 'unreadable' {
+export function tryLstat(path: string): Stats | 'gone' | 'unreadable' {
   try {
     return lstatSync(path, NO_THROW) ?? 'gone';
   } catch (error) {
-    return failureOf(error);
+    return classifyFsError(error);
   }
 }
 
-export function failureOf(error: unknown): 'gone' | 'unreadable' {
+export function classifyFsError(error: unknown): 'gone' | 'unreadable' {
   const { code } = error as NodeJS.ErrnoException;
   return code === 'ENOENT' || code === 'ENOTDIR' ? 'gone' : 'unreadable';
 }

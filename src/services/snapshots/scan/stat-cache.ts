@@ -1,10 +1,10 @@
 import type { Database } from '../../platform/database/database';
 import type { BlobId } from '../types';
-import type { Listing } from './listing';
+import type { FolderListing } from './listing';
 
 /** What a scan found in one folder. Each row is valid on its own, so scans may overwrite each other's rows. */
 export interface CachedFolder {
-  readonly listing: Listing;
+  readonly listing: FolderListing;
   /** The stamps of the listing's files, in order. */
   readonly stamps: Float64Array;
   readonly files: BlobId;
@@ -32,7 +32,7 @@ export function loadStatCache(database: Database, folder: string, fileLimit: num
       {
         tree,
         files,
-        listing: JSON.parse(listing) as Listing,
+        listing: JSON.parse(listing) as FolderListing,
         stamps: new Float64Array(new Uint8Array(stamps).buffer),
       },
     ]),

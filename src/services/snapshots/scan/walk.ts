@@ -1,11 +1,11 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
-import type { Limits } from '../limits';
+import type { SnapshotLimits } from '../limits';
 import { readIgnoreFile } from '../rules/outer-rules';
-import { type OuterRules, type Rules, Scope } from '../rules/rules';
+import { type OuterRules, type SnapshotRules, IgnoreScope } from '../rules/rules';
 import type { OmittedNode } from '../store/trees';
-import { type Listing, listingOf, markersOf, repositoryStamp } from './listing';
-import { failureOf, hasSettled, look, stampText } from './stamps';
+import { type FolderListing, buildListing, findGitMarkers, nestedRepositoryStamp } from './listing';
+import { classifyFsError, isStampReliable, tryLstat, stampText } from './stamps';
 import type { CachedFolders } from './stat-cache';
 
 export interface WalkedFolder {
@@ -14,20 +14,20 @@ export interface WalkedFolder {
   /** The absolute path. */
   readonly location: string;
   readonly mode: number;
-  readonly listing: Listing;
+  readonly listing: FolderListing;
   readonly children: [name: string, node: WalkedFolder | OmittedNode][];
 }
 
 /** The rules of an earlier snapshot, which apply whatever the ignore files on disk now say. */
-export interface Frozen {
-  readonly rules: Rules;
+export interface FrozenRules {
+  readonly rules: SnapshotRules;
   wasFolder(path: string): boolean;
 }
 
-export class PastLimit extends Error {}
+export class LimitExceededError extends Error {}
 
 /** One pass over the folders. It finds the names to cover and the rules, and reads no other content. */
-export class Walk {
+export class FolderWalk {
   /** Parents come before their children. */
   readonly folders: WalkedFolder[] = [];
   private readonly ignoreFiles: Map<string, string>;
@@ -38,9 +38,9 @@ export class Walk {
 
   constructor(
     private readonly outer: OuterRules,
-    private readonly frozen: Frozen | undefined,
+    private readonly frozen: FrozenRules | undefined,
     private readonly cache: CachedFolders,
-    private readonly limits: Limits,
+    private readonly limits: SnapshotLimits,
     private readonly readExcludes: (repository: string) => string,
   ) {
     this.ignoreFiles = new Map(frozen?.rules.ignoreFiles);
@@ -49,16 +49,16 @@ export class Walk {
   }
 
   /** Returns the rules that applied. Throws `LimitExceededError` as soon as there are too many files or folders. */
-  run(folder: string): Rules {
+  run(folder: string): SnapshotRules {
     const stats = lstatSync(folder);
     if (!stats.isDirectory()) throw new Error(`${folder} is not a folder.`);
-    this.visit(folder, stats, Scope.root(this.outer));
+    this.visit(folder, stats, IgnoreScope.root(this.outer));
     const found = { ignoreFiles: [...this.ignoreFiles], repositories: [...this.repositories] };
     const crowded = this.crowded.size > 0 ? [...this.crowded] : undefined;
     return this.frozen?.rules ?? { ...this.outer, ...found, crowded };
   }
 
-  private visit(location: string, stats: Stats, inherited: Scope): WalkedFolder | OmittedNode {
+  private visit(location: string, stats: Stats, inherited: IgnoreScope): WalkedFolder | OmittedNode {
     const { path } = inherited;
     const stamp = stampText(stats);
     const known = this.cache.get(path)?.listing;
@@ -66,28 +66,28 @@ export class Walk {
     let entries: Dirent[] | undefined;
     const readEntries = (): Dirent[] => (entries ??= readdirSync(location, { withFileTypes: true }));
 
-    const { hasGit, hasIgnoreFile } = cached ?? markersOf(readEntries());
-    const holdsGit = hasGit && path !== '';
-    if (this.repositories.has(path) || (holdsGit && !this.entersRepository(path))) {
+    const { hasGit, hasIgnoreFile } = cached ?? findGitMarkers(readEntries());
+    const isNestedRepo = hasGit && path !== '';
+    if (this.repositories.has(path) || (isNestedRepo && !this.entersRepository(path))) {
       this.repositories.add(path);
-      return { kind: 'omitted', reason: 'nestedRepository', stamp: repositoryStamp(location) };
+      return { kind: 'omitted', reason: 'nestedRepository', stamp: nestedRepositoryStamp(location) };
     }
 
     const text = hasIgnoreFile && !this.frozen ? readIgnoreFile(location) : undefined;
     if (text) this.ignoreFiles.set(path, text);
-    if (holdsGit && !this.frozen) this.ignoreFiles.set(`${path}/.git`, this.readExcludes(location));
+    if (isNestedRepo && !this.frozen) this.ignoreFiles.set(`${path}/.git`, this.readExcludes(location));
     const scope = inherited.withOwnRules(this.ignoreFiles);
-    const isCrowded = (type: string, count: number): boolean =>
-      this.frozen ? this.crowded.has(`${path}/${type}`) : count > this.limits.ignoredFileCount;
+    const isCrowded = (type: string, addFolder: number): boolean =>
+      this.frozen ? this.crowded.has(`${path}/${type}`) : addFolder > this.limits.ignoredFileCount;
     const listing =
       cached?.scope === scope.key &&
-      (cached.ignoredTypes ?? []).every(([type, count, was]) => isCrowded(type, count) === was)
+      (cached.ignoredTypes ?? []).every(([type, addFolder, was]) => isCrowded(type, addFolder) === was)
         ? cached
-        : listingOf(
+        : buildListing(
             location,
             readEntries(),
             scope,
-            hasSettled(stats, this.startedAt) ? stamp : '',
+            isStampReliable(stats, this.startedAt) ? stamp : '',
             isCrowded,
           );
     for (const [type, , crowded] of listing.ignoredTypes ?? [])
@@ -101,12 +101,12 @@ export class Walk {
       listing,
       children: [],
     };
-    this.count(folder);
-    if (holdsGit) folder.children.push(['.git', { kind: 'omitted', reason: 'nestedRepository', stamp: '' }]);
+    this.addFolder(folder);
+    if (isNestedRepo) folder.children.push(['.git', { kind: 'omitted', reason: 'nestedRepository', stamp: '' }]);
     for (const name of listing.ignoredFolders ?? [])
       folder.children.push([
         name,
-        { kind: 'omitted', reason: 'ignored', stamp: identityOf(location + sep + name) },
+        { kind: 'omitted', reason: 'ignored', stamp: folderIdentity(location + sep + name) },
       ]);
     for (const name of listing.folders) {
       const child = this.visitChild(location + sep + name, scope.child(name));
@@ -120,30 +120,30 @@ export class Walk {
     return this.frozen?.wasFolder(path) ?? this.outer.extras?.includes('repositories') ?? false;
   }
 
-  private visitChild(location: string, scope: Scope): WalkedFolder | OmittedNode | undefined {
+  private visitChild(location: string, scope: IgnoreScope): WalkedFolder | OmittedNode | undefined {
     let stats: Stats | undefined;
     try {
       stats = lstatSync(location);
       return stats.isDirectory() ? this.visit(location, stats, scope) : undefined;
     } catch (error) {
       if (!(error instanceof Error && 'syscall' in error)) throw error;
-      if (failureOf(error) === 'gone') return undefined;
+      if (classifyFsError(error) === 'gone') return undefined;
       return { kind: 'omitted', reason: 'unreadable', stamp: stats ? stampText(stats) : '' };
     }
   }
 
-  private count(folder: WalkedFolder): void {
+  private addFolder(folder: WalkedFolder): void {
     const maxCount = this.limits.fileCount;
     const subfolders = this.folders.push(folder) - 1;
     this.fileCount += folder.listing.fileCount;
     if (Math.max(this.fileCount, subfolders) <= maxCount) return;
     const what = this.fileCount > maxCount ? 'files' : 'folders';
-    throw new PastLimit(`more than ${maxCount.toLocaleString('en-US')} ${what}`);
+    throw new LimitExceededError(`more than ${maxCount.toLocaleString('en-US')} ${what}`);
   }
 }
 
 /** Changes when a folder is removed and created again, but not when its content changes. */
-function identityOf(location: string): string {
-  const stats = look(location);
+function folderIdentity(location: string): string {
+  const stats = tryLstat(location);
   return typeof stats === 'string' ? stats : `${stats.ino}:${stats.birthtimeMs}`;
 }

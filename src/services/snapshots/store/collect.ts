@@ -1,9 +1,9 @@
 import type { Database } from '../../platform/database/database';
-import type { Limits } from '../limits';
-import type { BlobId, Roots, Snapshot } from '../types';
+import type { SnapshotLimits } from '../limits';
+import type { BlobId, GcRoots, Snapshot } from '../types';
 import { bytesInUse } from './format';
-import { keyOf, type Objects } from './objects';
-import { Reachable } from './reachable';
+import { objectKey, type ObjectStore } from './objects';
+import { ReachableSet } from './reachable';
 import { repack } from './repack';
 
 /** A folder that has had no snapshot for this long loses its latest one. */
@@ -11,7 +11,7 @@ const RECENT_MS = 30 * 24 * 60 * 60_000;
 /** Roughly what an object costs in the index and the stat cache. */
 const OVERHEAD_BYTES = 120;
 
-export function collect(database: Database, objects: Objects, roots: Roots, limits: Limits): void {
+export function collectGarbage(database: Database, objects: ObjectStore, roots: GcRoots, limits: SnapshotLimits): void {
   // Take the write lock, so that no snapshot can commit between the marking and the sweep.
   const markAndSweep = database.transaction(() => {
     const graceStart = Date.now() - limits.graceMs;
@@ -25,22 +25,22 @@ export function collect(database: Database, objects: Objects, roots: Roots, limi
   database.pragma('wal_checkpoint(TRUNCATE)');
 }
 
-function markRoots(database: Database, objects: Objects, roots: Roots, graceStart: number): Reachable {
+function markRoots(database: Database, objects: ObjectStore, roots: GcRoots, graceStart: number): ReachableSet {
   const taken = database.prepare<[number], Snapshot>('SELECT tree, rules FROM snapshots WHERE taken_at > ?');
   const written = database.prepare<[number], BlobId>('SELECT blob FROM writes WHERE written_at > ?').pluck();
-  const live = new Reachable(objects);
+  const live = new ReachableSet(objects);
   for (const snapshot of [...roots.snapshots, ...taken.all(graceStart)]) live.addSnapshot(snapshot);
   for (const blob of [...roots.blobs, ...written.all(graceStart)]) live.addBlob(blob);
   return live;
 }
 
 /** Keeping a folder's latest snapshot keeps its next one fast. The most recently used get the room first. */
-function markLatest(database: Database, objects: Objects, live: Reachable, storeBytes: number): void {
+function markLatest(database: Database, objects: ObjectStore, live: ReachableSet, storeBytes: number): void {
   const latest = database.prepare<[number], Snapshot>(
     `SELECT tree, rules FROM snapshots
      WHERE id IN (SELECT max(id) FROM snapshots GROUP BY folder) AND taken_at > ? ORDER BY id DESC`,
   );
-  const shareOfPack = database
+  const packedSize = database
     .prepare<[Buffer], number>(
       `SELECT 1.0 * objects.size * length(data) / max(packs.size, 1)
        FROM objects JOIN packs ON packs.id = pack WHERE objects.id = ?`,
@@ -48,20 +48,20 @@ function markLatest(database: Database, objects: Objects, live: Reachable, store
     .pluck();
   // Measuring is slow, and needless while everything fits.
   const isFull = bytesInUse(database) > storeBytes;
-  const bytesOf = ({ all }: Reachable): number =>
-    isFull ? [...all].reduce((sum, id) => sum + (shareOfPack.get(keyOf(id)) ?? 0) + OVERHEAD_BYTES, 0) : 0;
+  const measure = ({ all }: ReachableSet): number =>
+    isFull ? [...all].reduce((sum, id) => sum + (packedSize.get(objectKey(id)) ?? 0) + OVERHEAD_BYTES, 0) : 0;
 
-  let room = storeBytes - bytesOf(live);
+  let freeBytes = storeBytes - measure(live);
   for (const snapshot of latest.all(Date.now() - RECENT_MS)) {
-    const extra = new Reachable(objects, live).addSnapshot(snapshot);
-    const bytes = bytesOf(extra);
-    if (bytes > room) continue;
-    room -= bytes;
+    const extra = new ReachableSet(objects, live).addSnapshot(snapshot);
+    const bytes = measure(extra);
+    if (bytes > freeBytes) continue;
+    freeBytes -= bytes;
     live.merge(extra);
   }
 }
 
-function sweep(database: Database, live: Reachable, graceStart: number): void {
+function sweep(database: Database, live: ReachableSet, graceStart: number): void {
   database.function('is_live', (id: string) => Number(live.all.has(id)));
   database.function('is_live_tree', (id: string) => Number(live.trees.has(id)));
   // Spare recent packs: they may belong to a snapshot that is still being taken.

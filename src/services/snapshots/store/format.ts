@@ -1,7 +1,7 @@
 import type Sqlite from 'better-sqlite3';
 import { type Database, openDatabase } from '../../platform/database/database';
 import type { DatabaseFile } from '../../platform/database/examine';
-import { decompress } from './packs';
+import { decompressPack } from './packs';
 
 /** Released formats never change: add a migration. docs/snapshots.md describes the tables. */
 const MIGRATIONS = [
@@ -55,15 +55,15 @@ export function openSnapshotDatabase(path: string): Database {
   return database;
 }
 
-export function snapshotsFile(path: string): DatabaseFile {
-  return { path, migrations: MIGRATIONS, hasSoundContent: hasSoundPacks };
+export function snapshotDatabaseFile(path: string): DatabaseFile {
+  return { path, migrations: MIGRATIONS, hasValidContent: hasValidPacks };
 }
 
-function hasSoundPacks(database: Sqlite.Database): boolean {
+function hasValidPacks(database: Sqlite.Database): boolean {
   const hasPacks = database.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'packs'").get();
   const sql = 'SELECT data, size FROM packs';
   const packs = hasPacks ? database.prepare<[], { data: Buffer; size: number }>(sql).iterate() : [];
-  for (const { data, size } of packs) if (!decompress(data, size)) return false;
+  for (const { data, size } of packs) if (!decompressPack(data, size)) return false;
   return true;
 }
 

@@ -2,31 +2,31 @@ import type { Statement, Transaction } from 'better-sqlite3';
 import { hash } from 'node:crypto';
 import { markDamaged } from '../../platform/database/damage';
 import type { Database } from '../../platform/database/database';
-import { damageOf } from '../../platform/database/storage-error';
+import { damagedDatabaseError } from '../../platform/database/storage-error';
 import type { BlobId } from '../types';
-import { decompress, type Pack, PACK_BYTES, packOf } from './packs';
+import { decompressPack, type Pack, PACK_BYTES, buildPack } from './packs';
 
 /** Ids are random, so each commit rewrites much of their index. Few large commits are much faster. */
 const BATCH_BYTES = 32 * 1024 * 1024;
 const CACHED_PACKS = 32;
 const READ_BYTES = 4 * 1024 * 1024;
 
-export class MissingContent extends Error {
+export class MissingContentError extends Error {
   constructor(id: BlobId) {
     super(`The snapshot store no longer holds ${id}.`);
   }
 }
 
-export function idOf(content: Uint8Array | string): BlobId {
+export function hashContent(content: Uint8Array | string): BlobId {
   return hash('sha256', content, 'hex');
 }
 
-export function keyOf(id: BlobId): Buffer {
+export function objectKey(id: BlobId): Buffer {
   return Buffer.from(id, 'hex');
 }
 
 /** Content-addressed storage. Each thread has its own instance, with its own write batch and pack cache. */
-export class Objects {
+export class ObjectStore {
   /** The objects for the next pack. It is compressed as soon as it is full, so that their buffers are freed early. */
   private readonly loose = new Map<BlobId, Uint8Array>();
   private looseBytes = 0;
@@ -38,7 +38,7 @@ export class Objects {
   private readonly selectPack: Statement<[number], { data: Buffer; size: number }>;
   private readonly insertPack: Statement<[number, number, Buffer]>;
   private readonly insertObject: Statement<[Buffer, number | bigint, number, number]>;
-  private readonly noteWrite: Statement<[BlobId, number]>;
+  private readonly recordWrite: Statement<[BlobId, number]>;
   private readonly transaction: Transaction<(work: () => void) => void>;
 
   constructor(private readonly database: Database) {
@@ -46,35 +46,35 @@ export class Objects {
     this.selectPack = database.prepare('SELECT data, size FROM packs WHERE id = ?');
     this.insertPack = database.prepare('INSERT INTO packs (stored_at, size, data) VALUES (?, ?, ?)');
     this.insertObject = database.prepare('INSERT OR IGNORE INTO objects VALUES (?, ?, ?, ?)');
-    this.noteWrite = database.prepare('INSERT OR REPLACE INTO writes VALUES (?, ?)');
+    this.recordWrite = database.prepare('INSERT OR REPLACE INTO writes VALUES (?, ?)');
     this.transaction = database.transaction((work: () => void) => work());
   }
 
   has(id: BlobId): boolean {
-    return this.locate.get(keyOf(id)) !== undefined;
+    return this.locate.get(objectKey(id)) !== undefined;
   }
 
   /** A view into a cached pack, which the caller must not change. */
   find(id: BlobId): Buffer | undefined {
     let missingPack: number | undefined;
     for (;;) {
-      const place = this.locate.get(keyOf(id));
-      if (!place || place.pack === missingPack) return undefined;
-      const pack = this.unpack(place.pack);
-      if (pack) return pack.subarray(place.start, place.start + place.size);
+      const location = this.locate.get(objectKey(id));
+      if (!location || location.pack === missingPack) return undefined;
+      const pack = this.unpack(location.pack);
+      if (pack) return pack.subarray(location.start, location.start + location.size);
       // Garbage collection has just moved the object to another pack, so locate it again.
-      missingPack = place.pack;
+      missingPack = location.pack;
     }
   }
 
   read(id: BlobId): Buffer {
     const bytes = this.find(id);
-    if (!bytes) throw new MissingContent(id);
+    if (!bytes) throw new MissingContentError(id);
     return bytes;
   }
 
   /** Reads the first of `ids`, and more until `READ_BYTES` is reached, concatenated in a new buffer. */
-  readSome(ids: readonly BlobId[]): { bytes: Uint8Array; sizes: number[] } {
+  readBatch(ids: readonly BlobId[]): { bytes: Uint8Array; sizes: number[] } {
     const parts: Buffer[] = [];
     let total = 0;
     // One read lock for all of the look-ups.
@@ -93,9 +93,9 @@ export class Objects {
 
   /** Stores at once. The row in `writes` protects the content from garbage collection, even if already stored. */
   write(bytes: Uint8Array): BlobId {
-    const id = idOf(bytes);
+    const id = hashContent(bytes);
     this.transaction.immediate(() => {
-      this.noteWrite.run(id, Date.now());
+      this.recordWrite.run(id, Date.now());
       this.add(bytes, id);
       this.flush();
     });
@@ -103,9 +103,9 @@ export class Objects {
   }
 
   /** Stores by the next `flush` at the latest. */
-  add(bytes: Uint8Array, id = idOf(bytes)): BlobId {
+  add(bytes: Uint8Array, id = hashContent(bytes)): BlobId {
     if (this.loose.has(id) || this.batch.ids.has(id)) return id;
-    if (this.looseBytes + bytes.length > PACK_BYTES) this.seal();
+    if (this.looseBytes + bytes.length > PACK_BYTES) this.sealPack();
     this.loose.set(id, bytes);
     this.looseBytes += bytes.length;
     if (this.batch.bytes + this.looseBytes >= BATCH_BYTES) this.flush();
@@ -113,7 +113,7 @@ export class Objects {
   }
 
   flush(): void {
-    this.seal();
+    this.sealPack();
     const { packs } = this.batch;
     this.batch = { packs: [], ids: new Set(), bytes: 0 };
     if (packs.length === 0) return;
@@ -121,7 +121,7 @@ export class Objects {
       for (const { members, size, data } of packs) {
         const pack = this.insertPack.run(Date.now(), size, data).lastInsertRowid;
         for (const member of members)
-          this.insertObject.run(keyOf(member.id), pack, member.start, member.size);
+          this.insertObject.run(objectKey(member.id), pack, member.start, member.size);
       }
     });
   }
@@ -131,11 +131,11 @@ export class Objects {
     if (!content) {
       const row = this.selectPack.get(id);
       if (!row) return undefined;
-      content = decompress(row.data, row.size);
+      content = decompressPack(row.data, row.size);
     }
     if (!content) {
       markDamaged(this.database.name);
-      throw damageOf(this.database.name);
+      throw damagedDatabaseError(this.database.name);
     }
     this.packs.delete(id);
     if (content.length <= 4 * PACK_BYTES) this.packs.set(id, content);
@@ -145,14 +145,14 @@ export class Objects {
   }
 
   /** Compresses the loose objects into a pack outside the write lock, so that other writers wait only for inserts. */
-  private seal(): void {
+  private sealPack(): void {
     let fresh = [...this.loose];
     this.loose.clear();
     this.looseBytes = 0;
     // One read lock for all of the look-ups.
     this.transaction(() => (fresh = fresh.filter(([id]) => !this.has(id))));
     if (fresh.length === 0) return;
-    const pack = packOf(fresh);
+    const pack = buildPack(fresh);
     this.batch.packs.push(pack);
     this.batch.bytes += pack.size;
     for (const [id] of fresh) this.batch.ids.add(id);

@@ -11,7 +11,7 @@ export interface Pack {
   readonly data: Buffer;
 }
 
-export function compress(bytes: Uint8Array): Buffer {
+export function compressPack(bytes: Uint8Array): Buffer {
   return zstdCompressSync(bytes, {
     chunkSize: Math.min(bytes.length + 1024, PACK_BYTES),
     params: { [constants.ZSTD_c_compressionLevel]: 1, [constants.ZSTD_c_checksumFlag]: 1 },
@@ -19,7 +19,7 @@ export function compress(bytes: Uint8Array): Buffer {
 }
 
 /** Undefined if the pack is damaged. */
-export function decompress(data: Uint8Array, size: number): Buffer | undefined {
+export function decompressPack(data: Uint8Array, size: number): Buffer | undefined {
   try {
     // A chunk large enough for the whole pack avoids a copy.
     const content = zstdDecompressSync(data, { chunkSize: size + 1024 });
@@ -30,12 +30,12 @@ export function decompress(data: Uint8Array, size: number): Buffer | undefined {
   }
 }
 
-export function packOf(objects: readonly (readonly [BlobId, Uint8Array])[]): Pack {
+export function buildPack(objects: readonly (readonly [BlobId, Uint8Array])[]): Pack {
   let size = 0;
   const members = objects.map(([id, { length }]) => {
     const start = size;
     size += length;
     return { id, start, size: length };
   });
-  return { members, size, data: compress(Buffer.concat(objects.map(([, bytes]) => bytes))) };
+  return { members, size, data: compressPack(Buffer.concat(objects.map(([, bytes]) => bytes))) };
 }

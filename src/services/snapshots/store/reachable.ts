@@ -1,17 +1,17 @@
 import type { BlobId, Snapshot } from '../types';
-import type { Objects } from './objects';
-import { readFiles, readTree } from './trees';
+import type { ObjectStore } from './objects';
+import { readFileList, readTree } from './trees';
 
 /** The objects reachable from some snapshots. A file's content can equal a tree's, so each kind has its own set. */
-export class Reachable {
+export class ReachableSet {
   readonly trees = new Set<BlobId>();
   readonly all = new Set<BlobId>();
   readonly fileLists = new Set<BlobId>();
 
   /** Objects that are already in `known` are neither walked nor added. */
   constructor(
-    private readonly objects: Objects,
-    private readonly known?: Reachable,
+    private readonly objects: ObjectStore,
+    private readonly known?: ReachableSet,
   ) {}
 
   /** Run this in a transaction. An object that is missing from the store is added, but not followed. */
@@ -25,17 +25,17 @@ export class Reachable {
     if (!this.known?.all.has(id)) this.all.add(id);
   }
 
-  merge(other: Reachable): void {
+  merge(other: ReachableSet): void {
     for (const id of other.trees) this.trees.add(id);
     for (const id of other.fileLists) this.fileLists.add(id);
     for (const id of other.all) this.all.add(id);
   }
 
   private addTree(id: BlobId): void {
-    if (!this.enter('trees', id)) return;
+    if (!this.markVisited('trees', id)) return;
     const { files, folders } = readTree(this.objects, id);
-    if (this.enter('fileLists', files)) {
-      for (const [, node] of readFiles(this.objects, files)) {
+    if (this.markVisited('fileLists', files)) {
+      for (const [, node] of readFileList(this.objects, files)) {
         if (node.kind !== 'omitted') this.addBlob(node.blob);
       }
     }
@@ -44,7 +44,7 @@ export class Reachable {
     }
   }
 
-  private enter(kind: 'trees' | 'fileLists', id: BlobId): boolean {
+  private markVisited(kind: 'trees' | 'fileLists', id: BlobId): boolean {
     if (this[kind].has(id) || this.known?.[kind].has(id)) return false;
     this[kind].add(id);
     this.addBlob(id);

@@ -1,8 +1,8 @@
 import type { Database } from '../../platform/database/database';
-import type { Objects } from './objects';
-import { compress } from './packs';
+import type { ObjectStore } from './objects';
+import { compressPack } from './packs';
 
-interface Sparse {
+interface SparsePack {
   readonly id: number;
   readonly storedAt: number;
   /** The ids of its objects in hex, joined by commas. */
@@ -10,8 +10,8 @@ interface Sparse {
 }
 
 /** Rewrites each pack that holds dropped content. Each has its own transaction, so other writers are not starved. */
-export function repack(database: Database, objects: Objects): void {
-  const sparse = database.prepare<[], Sparse>(
+export function repack(database: Database, objects: ObjectStore): void {
+  const sparse = database.prepare<[], SparsePack>(
     `SELECT id, stored_at AS storedAt, members FROM packs
      LEFT JOIN (SELECT pack, sum(size) AS used, group_concat(hex(id)) AS members FROM objects GROUP BY pack)
        ON pack = id
@@ -24,14 +24,14 @@ export function repack(database: Database, objects: Objects): void {
   const move = database.prepare('UPDATE objects SET pack = ?, start = ? WHERE id = ?');
   const remove = database.prepare('DELETE FROM packs WHERE id = ?');
 
-  const rewrite = database.transaction(({ id, storedAt, members }: Sparse) => {
+  const rewrite = database.transaction(({ id, storedAt, members }: SparsePack) => {
     // Locate the objects again: another process may be collecting garbage too.
     const kept = (members?.split(',') ?? []).flatMap((hex) => locate.get(Buffer.from(hex, 'hex'), id) ?? []);
     const old = kept.length > 0 ? objects.unpack(id) : undefined;
     if (old) {
       kept.sort((a, b) => a.start - b.start);
       const content = Buffer.concat(kept.map(({ start, size }) => old.subarray(start, start + size)));
-      const pack = insert.run(storedAt, content.length, compress(content)).lastInsertRowid;
+      const pack = insert.run(storedAt, content.length, compressPack(content)).lastInsertRowid;
       let start = 0;
       for (const object of kept) {
         move.run(pack, start, object.id);

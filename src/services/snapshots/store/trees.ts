@@ -1,5 +1,5 @@
 import type { BlobId, Omission } from '../types';
-import type { Objects } from './objects';
+import type { ObjectStore } from './objects';
 
 /** An entry whose content is not stored. `stamp` changes when its metadata does. */
 export interface OmittedNode {
@@ -14,35 +14,35 @@ export type FileNode =
   | OmittedNode;
 export type FolderNode =
   { readonly kind: 'folder'; readonly tree: BlobId; readonly mode: number } | OmittedNode;
-export type TreeNode = FileNode | FolderNode;
+export type SnapshotNode = FileNode | FolderNode;
 
 /** Sorted by name. */
-export type Named<T> = readonly (readonly [name: string, node: T])[];
+export type NamedEntries<T> = readonly (readonly [name: string, node: T])[];
 
 /** One folder. Its file list is a separate object, so that a change in a subfolder does not rewrite it. */
-export interface Tree {
+export interface SnapshotTree {
   readonly files: BlobId;
-  readonly folders: Named<FolderNode>;
+  readonly folders: NamedEntries<FolderNode>;
 }
 
 /** Object ids are hashes of this encoding, so the order of the keys is part of the format. */
-export function encode(value: Tree | Named<FileNode>): Buffer {
+export function encodeTree(value: SnapshotTree | NamedEntries<FileNode>): Buffer {
   return Buffer.from(JSON.stringify(value));
 }
 
-export function readTree(objects: Objects, id: BlobId): Tree {
-  return JSON.parse(objects.read(id).toString()) as Tree;
+export function readTree(objects: ObjectStore, id: BlobId): SnapshotTree {
+  return JSON.parse(objects.read(id).toString()) as SnapshotTree;
 }
 
-export function readFiles(objects: Objects, id: BlobId): Named<FileNode> {
-  return JSON.parse(objects.read(id).toString()) as Named<FileNode>;
+export function readFileList(objects: ObjectStore, id: BlobId): NamedEntries<FileNode> {
+  return JSON.parse(objects.read(id).toString()) as NamedEntries<FileNode>;
 }
 
 export function childPath(parent: string, name: string): string {
   return parent === '' ? name : `${parent}/${name}`;
 }
 
-export function isFolderIn(objects: Objects, root: BlobId, path: string): boolean {
+export function isFolderIn(objects: ObjectStore, root: BlobId, path: string): boolean {
   let tree = root;
   for (const part of path.split('/')) {
     const node = readTree(objects, tree).folders.find(([name]) => name === part)?.[1];

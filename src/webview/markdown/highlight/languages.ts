@@ -1,6 +1,6 @@
 import type { LanguageRegistration } from 'shiki/core';
 
-export interface Language {
+export interface HighlightLanguage {
   /** Shiki's name for the language. */
   readonly id: string;
   readonly aliases: readonly string[];
@@ -8,7 +8,7 @@ export interface Language {
 }
 
 /** Each import is written out, so that the build makes a chunk of it and leaves Shiki's other grammars out. */
-export const LANGUAGES: readonly Language[] = [
+export const LANGUAGES: readonly HighlightLanguage[] = [
   { id: 'bat', aliases: ['cmd', 'batch'], load: () => import('shiki/langs/bat.mjs') },
   { id: 'c', aliases: ['h'], load: () => import('shiki/langs/c.mjs') },
   { id: 'cpp', aliases: ['c++', 'cc', 'hpp'], load: () => import('shiki/langs/cpp.mjs') },
@@ -57,7 +57,7 @@ export const LANGUAGES: readonly Language[] = [
   { id: 'zig', aliases: [], load: () => import('shiki/langs/zig.mjs') },
 ];
 
-export function findLanguage(name: string): Language | undefined {
+export function findLanguage(name: string): HighlightLanguage | undefined {
   const wanted = name.toLowerCase();
   return LANGUAGES.find(({ id, aliases }) => id === wanted || aliases.includes(wanted));
 }

@@ -1,10 +1,10 @@
 import type { StateStack } from 'shiki/textmate';
 import type { CodeLines } from '../code-lines';
 import { findLanguage } from './languages';
-import type { Piece } from './tokenizer';
+import type { TokenSpan } from './tokenizer';
 
 /** Works until the deadline, a `performance.now()` time, and says whether it is done. */
-type Job = (deadline: number) => boolean;
+type HighlightJob = (deadline: number) => boolean;
 
 /** Leaves room for one slow line or pattern within a task of 50 ms. */
 const SLICE_MS = 8;
@@ -12,11 +12,11 @@ const SLICE_MS = 8;
 const FIRST_SLICE_MS = 3;
 
 /** All code blocks share one queue, so that together they use only one time slice per task. */
-const jobs = new Set<Job>();
+const jobs = new Set<HighlightJob>();
 let running = false;
 
 /** Highlights the lines, and any added later, until the signal aborts. An unknown language stays plain. */
-export async function paint(lines: CodeLines, languageName: string, signal: AbortSignal): Promise<void> {
+export async function highlightLines(lines: CodeLines, languageName: string, signal: AbortSignal): Promise<void> {
   const language = findLanguage(languageName);
   if (!language) return;
   const { loadTokenizer } = await import('./tokenizer');
@@ -24,13 +24,13 @@ export async function paint(lines: CodeLines, languageName: string, signal: Abor
 
   /** The grammar's state after each highlighted line. */
   const states: (StateStack | null)[] = [];
-  const job: Job = (deadline) => {
+  const job: HighlightJob = (deadline) => {
     for (;;) {
       const element = lines.elements[states.length];
       if (!element || signal.aborted) return true;
       const result = tokenize(element.textContent.slice(0, -1), states.at(-1) ?? null, deadline);
       if (!result) return false;
-      showPieces(element, result.pieces);
+      renderSpans(element, result.pieces);
       states.push(result.state);
       if (performance.now() > deadline) return false;
     }
@@ -42,22 +42,22 @@ export async function paint(lines: CodeLines, languageName: string, signal: Abor
   schedule(job);
 }
 
-function showPieces(line: HTMLElement, pieces: readonly Piece[]): void {
-  const painted = document.createElement('span');
-  for (const { text, kind } of pieces) {
-    painted.append(
+function renderSpans(line: HTMLElement, spans: readonly TokenSpan[]): void {
+  const highlighted = document.createElement('span');
+  for (const { text, kind } of spans) {
+    highlighted.append(
       kind
         ? Object.assign(document.createElement('span'), { className: `token-${kind}`, textContent: text })
         : text,
     );
   }
-  painted.append('\n');
-  painted.normalize();
+  highlighted.append('\n');
+  highlighted.normalize();
   // Replacing equal nodes would drop a selection in them.
-  if (!painted.isEqualNode(line)) line.replaceChildren(...painted.childNodes);
+  if (!highlighted.isEqualNode(line)) line.replaceChildren(...highlighted.childNodes);
 }
 
-function schedule(job: Job): void {
+function schedule(job: HighlightJob): void {
   jobs.add(job);
   if (running) return;
   running = true;

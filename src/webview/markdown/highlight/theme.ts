@@ -44,7 +44,7 @@ const SCOPES = {
 const kinds = Object.keys(SCOPES);
 
 /** The colours only encode the index of a kind, so changing the editor's theme needs no new tokenizing. */
-export const theme: ThemeRegistration = {
+export const tokenKindTheme: ThemeRegistration = {
   name: 'kinds',
   fg: colorAt(0),
   bg: colorAt(0),

@@ -1,10 +1,10 @@
 import { createShikiPrimitive } from 'shiki/core';
 import { createJavaScriptRegexEngine, defaultJavaScriptRegexConstructor } from 'shiki/engine/javascript';
 import { EncodedTokenMetadata, type StateStack } from 'shiki/textmate';
-import type { Language } from './languages';
-import { kindOfColor, theme } from './theme';
+import type { HighlightLanguage } from './languages';
+import { kindOfColor, tokenKindTheme } from './theme';
 
-export interface Piece {
+export interface TokenSpan {
   readonly text: string;
   readonly kind?: string;
 }
@@ -14,12 +14,12 @@ export type Tokenize = (
   line: string,
   state: StateStack | null,
   deadline: number,
-) => { pieces: Piece[]; state: StateStack | null } | undefined;
+) => { pieces: TokenSpan[]; state: StateStack | null } | undefined;
 
 /** Longer lines stay plain: tokenizing cannot pause within a line, and minified code takes too long. */
 const MAX_LINE_LENGTH = 500;
 
-class OutOfTime extends Error {}
+class DeadlineError extends Error {}
 
 const patterns = new Map<string, RegExp | Error>();
 const engine = createJavaScriptRegexEngine({ cache: patterns, forgiving: true });
@@ -30,21 +30,21 @@ let currentDeadline = Infinity;
 // A grammar's first lines compile hundreds of patterns, which would block the page for too long. So we
 // compile them here, where tokenizing can be abandoned between two steps and retried.
 const shiki = createShikiPrimitive({
-  themes: [theme],
+  themes: [tokenKindTheme],
   langs: [],
   engine: {
     ...engine,
     createScanner(sources) {
       for (const source of sources) {
-        if (typeof source === 'string') prepare(source);
+        if (typeof source === 'string') precompile(source);
       }
       return engine.createScanner(sources);
     },
   },
 });
-const { colorMap } = shiki.setTheme(theme);
+const { colorMap } = shiki.setTheme(tokenKindTheme);
 
-export async function loadTokenizer({ id, load }: Language): Promise<Tokenize> {
+export async function loadTokenizer({ id, load }: HighlightLanguage): Promise<Tokenize> {
   await shiki.loadLanguage(load());
   const grammar = shiki.getLanguage(id);
 
@@ -53,17 +53,17 @@ export async function loadTokenizer({ id, load }: Language): Promise<Tokenize> {
     currentDeadline = deadline;
     try {
       const { tokens, ruleStack } = grammar.tokenizeLine2(line, state);
-      return { pieces: toPieces(line, tokens), state: ruleStack };
+      return { pieces: toSpans(line, tokens), state: ruleStack };
     } catch (error) {
-      if (error instanceof OutOfTime) return undefined;
+      if (error instanceof DeadlineError) return undefined;
       throw error;
     }
   };
 }
 
 /** `tokens` holds pairs of a start offset and encoded attributes. */
-function toPieces(line: string, tokens: Uint32Array): Piece[] {
-  const pieces: Piece[] = [];
+function toSpans(line: string, tokens: Uint32Array): TokenSpan[] {
+  const pieces: TokenSpan[] = [];
   for (let index = 0; index < tokens.length; index += 2) {
     const text = line.slice(tokens[index], tokens[index + 2]);
     const color = colorMap[EncodedTokenMetadata.getForeground(tokens[index + 1] ?? 0)];
@@ -73,13 +73,13 @@ function toPieces(line: string, tokens: Uint32Array): Piece[] {
 }
 
 /** Translates a pattern and runs it twice: V8 compiles it on the first run, and to machine code on the second. */
-function prepare(source: string): void {
+function precompile(source: string): void {
   for (let step = stepsTaken.get(source) ?? 0; step < 3; step++) {
     const pattern = patterns.get(source);
     if (!pattern) patterns.set(source, translate(source));
     else if (pattern instanceof RegExp) pattern.test('');
     stepsTaken.set(source, step + 1);
-    if (performance.now() > currentDeadline) throw new OutOfTime();
+    if (performance.now() > currentDeadline) throw new DeadlineError();
   }
 }
 

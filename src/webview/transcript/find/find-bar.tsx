@@ -4,13 +4,13 @@ import { MAX_QUERY_CHARS, queryPattern, type OutputHit } from '../../../shared/f
 import type { TurnPage } from '../../../shared/transcript';
 import { useChat } from '../../host/chat-context';
 import { onHostMessage } from '../../host/host';
-import { belongsToIme } from '../../controls/sending';
+import { isImeKey } from '../../controls/sending';
 import { IconButton } from '../../controls/buttons';
 import { formatNumber } from '../../text/format';
-import type { Place } from '../../controls/disclosure';
+import type { RevealTarget } from '../../controls/disclosure';
 import './find-bar.css';
-import { highlight } from './highlights';
-import { matchAt, matchFrom, positionOf, searcher, totalOf, type Match } from './matches';
+import { highlightMatches } from './highlights';
+import { matchAt, nearestMatch, matchPosition, createSearcher, totalMatches, type FindMatch } from './matches';
 
 const NO_OUTPUTS: readonly OutputHit[] = [];
 
@@ -19,7 +19,7 @@ export interface FindBarProps extends TurnPage {
   /** How many times the user has opened the bar. Each change focuses the input. */
   readonly requests: number;
   readonly turnInView: () => string | undefined;
-  readonly onReveal: (place: Place) => void;
+  readonly onReveal: (target: RevealTarget) => void;
   readonly onClose: () => void;
 }
 
@@ -36,19 +36,19 @@ export function FindBar({
   const [query, setQuery] = useState('');
   const [startTurnId] = useState(turnInView);
   const pattern = useMemo(() => queryPattern(query), [query]);
-  const search = useMemo(() => pattern && searcher(pattern), [pattern]);
+  const search = useMemo(() => pattern && createSearcher(pattern), [pattern]);
   const isLoading = useEarlierTurns(pattern && hasEarlier ? turns[0]?.id : undefined);
   const outputs = useOutputHits(pattern && !isLoading ? query : '', turns.at(-1)?.status);
   const hits = useMemo(() => search?.(turns, outputs ?? NO_OUTPUTS) ?? [], [search, turns, outputs]);
 
-  const [match, setMatch] = useState<Match>();
-  const position = match && positionOf(hits, match);
+  const [match, setMatch] = useState<FindMatch>();
+  const position = match && matchPosition(hits, match);
   useLayoutEffect(() => {
-    if (position === undefined) setMatch(matchFrom(hits, turns, match?.hit.turnId ?? startTurnId));
+    if (position === undefined) setMatch(nearestMatch(hits, turns, match?.hit.turnId ?? startTurnId));
   }, [hits]);
   useLayoutEffect(() => match && onReveal(match.hit), [match]);
   useLayoutEffect(
-    () => (pattern && scroller.current ? highlight(scroller.current, pattern, match) : undefined),
+    () => (pattern && scroller.current ? highlightMatches(scroller.current, pattern, match) : undefined),
     [pattern, match, scroller],
   );
   useLayoutEffect(() => {
@@ -59,14 +59,14 @@ export function FindBar({
   const move = (by: number): void => setMatch(matchAt(hits, (position ?? 0) + by));
   function onKeyDown(event: KeyboardEvent): void {
     const moves = event.key === 'F3' || (event.key === 'Enter' && event.target === input.current);
-    if (belongsToIme(event) || !(moves || event.key === 'Escape')) return;
+    if (isImeKey(event) || !(moves || event.key === 'Escape')) return;
     event.preventDefault();
     event.stopPropagation();
     if (moves) move(event.shiftKey ? -1 : 1);
     else onClose();
   }
 
-  const total = totalOf(hits);
+  const total = totalMatches(hits);
   const isBusy = pattern !== undefined && outputs === undefined;
   return (
     <div class="find-bar column" role="search" aria-label="Find in conversation" onKeyDown={onKeyDown}>

@@ -6,15 +6,15 @@ import type { FindBarProps } from './find-bar';
 const IS_MAC = navigator.userAgent.includes('Mac');
 
 /** Opens the find bar on its shortcut or its command. The bar's code is loaded after the first render. */
-export function Find(props: Omit<FindBarProps, 'requests'>): VNode | null {
+export function FindWidget(props: Omit<FindBarProps, 'requests'>): VNode | null {
   const [loaded, setLoaded] = useState<{ readonly FindBar: FunctionComponent<FindBarProps> }>();
   const [requests, setRequests] = useState(0);
-  const cameFrom = useRef<Element | null>(null);
+  const previousFocus = useRef<Element | null>(null);
   useEffect(() => void import('./find-bar').then(setLoaded), []);
 
   useLayoutEffect(() => {
     const open = (): void => {
-      if (!document.activeElement?.closest('.find-bar')) cameFrom.current = document.activeElement;
+      if (!document.activeElement?.closest('.find-bar')) previousFocus.current = document.activeElement;
       setRequests((total) => total + 1);
     };
     const onKeyDown = (event: KeyboardEvent): void => {
@@ -33,7 +33,7 @@ export function Find(props: Omit<FindBarProps, 'requests'>): VNode | null {
   }, []);
 
   function close(): void {
-    const from = cameFrom.current;
+    const from = previousFocus.current;
     // Do not return the focus to a control in a row, which would scroll away from the match.
     const isOutside = from instanceof HTMLElement && from.isConnected && !from.matches('body, [data-row] *');
     (isOutside ? from : props.scroller.current)?.focus({ preventScroll: true });

@@ -1,14 +1,14 @@
-import type { Match } from './matches';
+import type { FindMatch } from './matches';
 import { SEARCHED_ELEMENTS } from './visible-text';
 
 const NOT_TEXT = '.visually-hidden, .markdown-code > div:first-child, .edit-note';
 const LINE_ELEMENTS = 'p, li, td, th, pre, div, h1, h2, h3, h4, h5, h6';
 /** Measuring newly mounted rows moves the match, so we keep scrolling it into view for this long. */
 const SETTLE_MS = 600;
-const EDGE = 12;
+const EDGE_MARGIN_PX = 12;
 
 /** Paints the matches in the mounted rows, without touching their DOM, and scrolls to the current one. */
-export function highlight(scroller: HTMLElement, pattern: RegExp, match: Match | undefined): () => void {
+export function highlightMatches(scroller: HTMLElement, pattern: RegExp, match: FindMatch | undefined): () => void {
   let frame = 0;
   let foundAt: number | undefined;
 
@@ -20,17 +20,17 @@ export function highlight(scroller: HTMLElement, pattern: RegExp, match: Match |
       const ranges = rangesIn(row, pattern);
       for (const range of ranges) all.add(range);
       if (!match || row.dataset.row !== match.hit.rowId) continue;
-      const own = match.hit.page === undefined ? ranges : ranges.filter(isOutput);
-      const range = own[match.nth] ?? own.at(-1);
+      const candidates = match.hit.page === undefined ? ranges : ranges.filter(isOutput);
+      const range = candidates[match.nth] ?? candidates.at(-1);
       if (range) current.add(range);
-      follow(range, row);
+      keepInView(range, row);
     }
     CSS.highlights.set('find-match', all).set('find-current', current);
   }
 
   /** Whether the exact match has been found yet. A page of output loads after its row has mounted. */
   let wasExact = false;
-  function follow(range: Range | undefined, row: HTMLElement): void {
+  function keepInView(range: Range | undefined, row: HTMLElement): void {
     if (range && !wasExact) foundAt = undefined;
     wasExact ||= range !== undefined;
     foundAt ??= performance.now();
@@ -94,7 +94,7 @@ function scrollTo(target: Range | Element, from: HTMLElement, scroller: HTMLElem
   for (let box: HTMLElement | null = from; box && scroller.contains(box); box = box.parentElement) {
     if (!/auto|scroll/.test(getComputedStyle(box).overflow)) continue;
     const [inner, outer] = [target.getBoundingClientRect(), box.getBoundingClientRect()];
-    if (inner.top < outer.top + EDGE || inner.top > outer.bottom - 3 * EDGE)
+    if (inner.top < outer.top + EDGE_MARGIN_PX || inner.top > outer.bottom - 3 * EDGE_MARGIN_PX)
       box.scrollTop += inner.top - outer.top - outer.height / 3;
     if (box !== scroller && (inner.left < outer.left || inner.right > outer.right))
       box.scrollLeft += inner.left - outer.left - outer.width / 3;

@@ -1,33 +1,33 @@
 import { countMatches, type OutputHit } from '../../../shared/find';
 import type { Item, Turn } from '../../../shared/transcript';
-import type { Place } from '../../controls/disclosure';
+import type { RevealTarget } from '../../controls/disclosure';
 import { itemRowId } from '../rows';
-import { textsOf } from './visible-text';
+import { searchableTexts } from './visible-text';
 
 /** The matches in one card, or in one page of its output. */
-export interface Hit extends Place {
+export interface FindHit extends RevealTarget {
   readonly count: number;
 }
 
 /** One match. It stays valid when turns are added before or after it. */
-export interface Match {
-  readonly hit: Hit;
+export interface FindMatch {
+  readonly hit: FindHit;
   /** Counts from 0 within the hit. */
   readonly nth: number;
 }
 
 /** Returns a search function that caches its count per item, so that only a streaming reply is searched again. */
-export function searcher(pattern: RegExp): (turns: readonly Turn[], outputs: readonly OutputHit[]) => Hit[] {
+export function createSearcher(pattern: RegExp): (turns: readonly Turn[], outputs: readonly OutputHit[]) => FindHit[] {
   const counts = new WeakMap<Item, number>();
   const countIn = (item: Item): number => {
     const count =
-      counts.get(item) ?? textsOf(item).reduce((sum, text) => sum + countMatches(text, pattern), 0);
+      counts.get(item) ?? searchableTexts(item).reduce((sum, text) => sum + countMatches(text, pattern), 0);
     counts.set(item, count);
     return count;
   };
   return (turns, outputs) => {
     const pagesOf = Map.groupBy(outputs, ({ itemId }) => itemId);
-    const hits: Hit[] = [];
+    const hits: FindHit[] = [];
     for (const { id: turnId, items } of turns) {
       for (const item of items) {
         const add = (count: number, page?: number): void => {
@@ -41,21 +41,21 @@ export function searcher(pattern: RegExp): (turns: readonly Turn[], outputs: rea
   };
 }
 
-export function totalOf(hits: readonly Hit[]): number {
+export function totalMatches(hits: readonly FindHit[]): number {
   return hits.reduce((sum, { count }) => sum + count, 0);
 }
 
 /** Counts from 0. Returns undefined if the match no longer exists. */
-export function positionOf(hits: readonly Hit[], { hit, nth }: Match): number | undefined {
+export function matchPosition(hits: readonly FindHit[], { hit, nth }: FindMatch): number | undefined {
   const index = hits.findIndex(
     ({ rowId, page, count }) => rowId === hit.rowId && page === hit.page && nth < count,
   );
-  return index < 0 ? undefined : totalOf(hits.slice(0, index)) + nth;
+  return index < 0 ? undefined : totalMatches(hits.slice(0, index)) + nth;
 }
 
 /** Wraps around at both ends. */
-export function matchAt(hits: readonly Hit[], position: number): Match | undefined {
-  const total = totalOf(hits);
+export function matchAt(hits: readonly FindHit[], position: number): FindMatch | undefined {
+  const total = totalMatches(hits);
   let nth = ((position % total) + total) % total;
   for (const hit of hits) {
     if (nth < hit.count) return { hit, nth };
@@ -65,7 +65,7 @@ export function matchAt(hits: readonly Hit[], position: number): Match | undefin
 }
 
 /** The first match from that turn on, or else the nearest before it. */
-export function matchFrom(hits: readonly Hit[], turns: readonly Turn[], turnId?: string): Match | undefined {
+export function nearestMatch(hits: readonly FindHit[], turns: readonly Turn[], turnId?: string): FindMatch | undefined {
   const later = new Set(turns.slice(turns.findIndex(({ id }) => id === turnId)).map(({ id }) => id));
   const hit = hits.find((candidate) => later.has(candidate.turnId));
   return hit ? { hit, nth: 0 } : matchAt(hits, -1);

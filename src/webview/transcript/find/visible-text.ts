@@ -1,5 +1,5 @@
 import { Lexer, type MarkedToken, type Token } from 'marked';
-import { eventsIn } from '../../../shared/monitors';
+import { parseEvents } from '../../../shared/monitors';
 import { OUTPUT_TAIL_CHARS, type Item, type UserItem } from '../../../shared/transcript';
 import { diffLines } from '../../cards/diff-lines';
 import { splitPath } from '../../text/paths';
@@ -14,7 +14,7 @@ export const SEARCHED_ELEMENTS = [
 const cache = new WeakMap<Item, readonly string[]>();
 
 /** The texts that an item's open card shows, in order. Long output is omitted, since the host searches it. */
-export function textsOf(item: Item): readonly string[] {
+export function searchableTexts(item: Item): readonly string[] {
   const texts = cache.get(item) ?? readTexts(item);
   cache.set(item, texts);
   return texts;
@@ -53,7 +53,7 @@ function readTexts(item: Item): string[] {
 }
 
 function messageTexts({ text, origin }: UserItem): string[] {
-  if (origin?.event) return [...eventsIn(origin.untrusted ?? '[]').map(({ body }) => body), text];
+  if (origin?.event) return [...parseEvents(origin.untrusted ?? '[]').map(({ body }) => body), text];
   return origin ? [origin.label, origin.untrusted ?? '', text] : [text];
 }
 

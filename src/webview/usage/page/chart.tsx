@@ -1,53 +1,53 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { isEmpty, NOTHING, tokensOf, type Series, type Total, type UsageReport } from '../../../shared/usage';
-import { dollars, omissions, shortNumber, summaryText } from '../../../shared/usage-text';
+import { isEmptyUsage, NO_USAGE, totalTokens, type UsageSeries, type UsageTotal, type UsageReport } from '../../../shared/usage';
+import { formatDollars, costOmissions, formatCompact, usageSummary } from '../../../shared/usage-text';
 import './chart.css';
 
-export type Measure = 'cost' | 'tokens';
+export type UsageMetric = 'cost' | 'tokens';
 
 const COLORS = ['blue', 'green', 'purple', 'red', 'yellow'];
 const LABEL_EVERY_DAYS = 7;
 
 interface ChartProps {
   readonly days: UsageReport['days'];
-  readonly series: readonly Series[];
-  readonly measure: Measure;
+  readonly series: readonly UsageSeries[];
+  readonly measure: UsageMetric;
 }
 
 /** A stacked bar for each day. To the keyboard and a screen reader it is a list with one tab stop. */
-export function Chart({ days, series, measure }: ChartProps): VNode {
+export function UsageChart({ days, series, measure }: ChartProps): VNode {
   const last = days.length - 1;
-  const [chosen, choose] = useState(last);
-  const amount = (total = NOTHING): number => (measure === 'cost' ? (total.cost ?? 0) : tokensOf(total));
+  const [selected, setSelected] = useState(last);
+  const amount = (total = NO_USAGE): number => (measure === 'cost' ? (total.cost ?? 0) : totalTokens(total));
   const top = roundUp(Math.max(...days.map(({ total }) => amount(total)), measure === 'cost' ? 0.02 : 2));
-  const sharesOf = (day: number): { name: string; index: number; total: Total }[] =>
+  const sharesOf = (day: number): { name: string; index: number; total: UsageTotal }[] =>
     series
-      .map(({ name, days: totals }, index) => ({ name, index, total: totals[day] ?? NOTHING }))
-      .filter(({ total }) => !isEmpty(total));
+      .map(({ name, days: totals }, index) => ({ name, index, total: totals[day] ?? NO_USAGE }))
+      .filter(({ total }) => !isEmptyUsage(total));
   const describe = (day: number): string => {
-    const { date = '', total = NOTHING } = days[day] ?? {};
-    return `${dateText(date)}: ${isEmpty(total) ? 'nothing used' : summaryText(total)}`;
+    const { date = '', total = NO_USAGE } = days[day] ?? {};
+    return `${dateText(date)}: ${isEmptyUsage(total) ? 'nothing used' : usageSummary(total)}`;
   };
 
   function onKeyDown(event: KeyboardEvent): void {
     const moves: Record<string, number> = {
-      ArrowLeft: chosen - 1,
-      ArrowRight: chosen + 1,
+      ArrowLeft: selected - 1,
+      ArrowRight: selected + 1,
       Home: 0,
       End: last,
     };
     const day = moves[event.key];
     if (day === undefined) return;
     event.preventDefault();
-    choose(Math.min(Math.max(day, 0), last));
+    setSelected(Math.min(Math.max(day, 0), last));
   }
 
   return (
     <div class="chart">
       <div class="scale" aria-hidden="true">
         {[top, top / 2, 0].map((mark) => (
-          <span key={mark}>{measure === 'cost' ? dollars(mark) : shortNumber(mark)}</span>
+          <span key={mark}>{measure === 'cost' ? formatDollars(mark) : formatCompact(mark)}</span>
         ))}
       </div>
       <div
@@ -56,7 +56,7 @@ export function Chart({ days, series, measure }: ChartProps): VNode {
         tabIndex={0}
         aria-label="Usage by day"
         aria-orientation="horizontal"
-        aria-activedescendant={`day-${chosen}`}
+        aria-activedescendant={`day-${selected}`}
         onKeyDown={onKeyDown}
       >
         {days.map(({ date, total }, day) => (
@@ -65,31 +65,31 @@ export function Chart({ days, series, measure }: ChartProps): VNode {
             id={`day-${day}`}
             class="day"
             role="option"
-            aria-selected={day === chosen}
+            aria-selected={day === selected}
             aria-label={[
               `${describe(day)}.`,
-              ...sharesOf(day).map((share) => `${share.name}: ${summaryText(share.total)}.`),
-              ...omissions(total),
+              ...sharesOf(day).map((share) => `${share.name}: ${usageSummary(share.total)}.`),
+              ...costOmissions(total),
             ].join(' ')}
-            onPointerMove={() => choose(day)}
-            onClick={() => choose(day)}
+            onPointerMove={() => setSelected(day)}
+            onClick={() => setSelected(day)}
           >
             {sharesOf(day)
               .filter((share) => amount(share.total) > 0)
               .map(({ index, total: share }) => (
                 <Swatch key={index} index={index} height={`${(amount(share) / top) * 100}%`} />
               ))}
-            {measure === 'cost' && omissions(total).length > 0 && <span class="incomplete">?</span>}
+            {measure === 'cost' && costOmissions(total).length > 0 && <span class="incomplete">?</span>}
             {(last - day) % LABEL_EVERY_DAYS === 0 && <span class="date">{dateText(date)}</span>}
           </div>
         ))}
       </div>
       <div class="chosen-day" aria-hidden="true">
-        <strong>{describe(chosen)}</strong>
-        {sharesOf(chosen).map(({ name, index, total }) => (
+        <strong>{describe(selected)}</strong>
+        {sharesOf(selected).map(({ name, index, total }) => (
           <span key={index}>
             <Swatch index={index} />
-            {name} <span class="muted">{summaryText(total)}</span>
+            {name} <span class="muted">{usageSummary(total)}</span>
           </span>
         ))}
       </div>

@@ -1,12 +1,12 @@
 import { render } from 'preact';
 import type { FromUsagePage, UsageReport } from '../../../shared/usage';
 import '../../controls/base.css';
-import { UsagePage, type View } from './usage-page';
+import { UsageDashboard, type UsageViewState } from './usage-page';
 
 declare function acquireVsCodeApi(): {
   postMessage(message: FromUsagePage): void;
-  getState(): View | undefined;
-  setState(view: View): void;
+  getState(): UsageViewState | undefined;
+  setState(view: UsageViewState): void;
 };
 
 const api = acquireVsCodeApi();
@@ -15,12 +15,12 @@ const root = document.getElementById('root') ?? document.body;
 function draw(report: UsageReport): void {
   // Without any price, a chart of the cost would be empty.
   const view = api.getState() ?? { grouping: 'model', measure: report.total.cost ? 'cost' : 'tokens' };
-  const change = (changed: View): void => {
+  const change = (changed: UsageViewState): void => {
     api.setState(changed);
     draw(report);
   };
   render(
-    <UsagePage report={report} view={view} onView={change} ask={(message) => api.postMessage(message)} />,
+    <UsageDashboard report={report} view={view} onView={change} post={(message) => api.postMessage(message)} />,
     root,
   );
 }

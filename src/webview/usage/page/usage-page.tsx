@@ -1,35 +1,35 @@
 import type { VNode } from 'preact';
 import { formatNumber } from '../../../shared/format';
 import {
-  isEmpty,
-  NOTHING,
-  tokensOf,
+  isEmptyUsage,
+  NO_USAGE,
+  totalTokens,
   type FromUsagePage,
-  type Grouping,
-  type Series,
-  type Total,
+  type UsageGrouping,
+  type UsageSeries,
+  type UsageTotal,
   type UsageReport,
 } from '../../../shared/usage';
-import { costText, omissions, shortNumber } from '../../../shared/usage-text';
-import { Chart, Swatch, type Measure } from './chart';
+import { formatCost, costOmissions, formatCompact } from '../../../shared/usage-text';
+import { UsageChart, Swatch, type UsageMetric } from './chart';
 import './usage-page.css';
 
-export interface View {
-  readonly grouping: Grouping;
-  readonly measure: Measure;
+export interface UsageViewState {
+  readonly grouping: UsageGrouping;
+  readonly measure: UsageMetric;
 }
 
 interface PageProps {
   readonly report: UsageReport;
-  readonly view: View;
-  readonly onView: (view: View) => void;
-  readonly ask: (message: FromUsagePage) => void;
+  readonly view: UsageViewState;
+  readonly onView: (view: UsageViewState) => void;
+  readonly post: (message: FromUsagePage) => void;
 }
 
 const MEASURES = { cost: 'Cost', tokens: 'Tokens' };
 const GROUPINGS = { model: 'Model', account: 'Account' };
 
-export function UsagePage({ report, view, onView, ask }: PageProps): VNode {
+export function UsageDashboard({ report, view, onView, post }: PageProps): VNode {
   const { days, total, faults } = report;
   const series = report.series[view.grouping];
   return (
@@ -37,57 +37,57 @@ export function UsagePage({ report, view, onView, ask }: PageProps): VNode {
       <h1>Usage</h1>
       <p class="muted">
         Costs are estimates at API list prices, not a bill. A ChatGPT plan is not billed by the token.{' '}
-        <button type="button" class="link" onClick={() => ask('editPrices')}>
+        <button type="button" class="link" onClick={() => post('editPrices')}>
           Edit prices
         </button>
       </p>
-      {faults.map((fault) => (
-        <p key={fault} class="error-text" role="alert">
-          {fault}
+      {faults.map((error) => (
+        <p key={error} class="error-text" role="alert">
+          {error}
         </p>
       ))}
       <div class="figures">
-        <Figure title="Today" total={days.at(-1)?.total ?? NOTHING} />
-        <Figure title={`Last ${days.length} days`} total={total} />
+        <TotalCard title="Today" total={days.at(-1)?.total ?? NO_USAGE} />
+        <TotalCard title={`Last ${days.length} days`} total={total} />
       </div>
-      {isEmpty(total) ? (
+      {isEmptyUsage(total) ? (
         <p>
           Nothing has been used in this time. Each turn that Wheelhouse runs will show here.{' '}
-          <button type="button" class="link" onClick={() => ask('newConversation')}>
+          <button type="button" class="link" onClick={() => post('newConversation')}>
             Start a conversation
           </button>
         </p>
       ) : (
         <>
           <div class="switches">
-            <Switch
+            <RadioSwitch
               name="Show"
               labels={MEASURES}
               value={view.measure}
               onPick={(measure) => onView({ ...view, measure })}
             />
-            <Switch
+            <RadioSwitch
               name="By"
               labels={GROUPINGS}
               value={view.grouping}
               onPick={(grouping) => onView({ ...view, grouping })}
             />
           </div>
-          <Chart days={days} series={series} measure={view.measure} />
-          <Shares heading={GROUPINGS[view.grouping]} series={series} />
+          <UsageChart days={days} series={series} measure={view.measure} />
+          <BreakdownTable heading={GROUPINGS[view.grouping]} series={series} />
         </>
       )}
     </main>
   );
 }
 
-function Figure({ title, total }: { readonly title: string; readonly total: Total }): VNode {
+function TotalCard({ title, total }: { readonly title: string; readonly total: UsageTotal }): VNode {
   return (
     <section aria-label={title}>
       <h2>{title}</h2>
-      <strong>{total.cost === undefined && !isEmpty(total) ? 'Cost unknown' : costText(total)}</strong>
-      <div>{shortNumber(tokensOf(total))} tokens</div>
-      {omissions(total).map((sentence) => (
+      <strong>{total.cost === undefined && !isEmptyUsage(total) ? 'Cost unknown' : formatCost(total)}</strong>
+      <div>{formatCompact(totalTokens(total))} tokens</div>
+      {costOmissions(total).map((sentence) => (
         <div key={sentence} class="muted">
           {sentence}
         </div>
@@ -96,14 +96,14 @@ function Figure({ title, total }: { readonly title: string; readonly total: Tota
   );
 }
 
-interface SwitchProps<Value extends string> {
+interface RadioSwitchProps<Value extends string> {
   readonly name: string;
   readonly labels: Readonly<Record<Value, string>>;
   readonly value: Value;
   readonly onPick: (value: Value) => void;
 }
 
-function Switch<Value extends string>({ name, labels, value, onPick }: SwitchProps<Value>): VNode {
+function RadioSwitch<Value extends string>({ name, labels, value, onPick }: RadioSwitchProps<Value>): VNode {
   return (
     <div class="switch" role="radiogroup" aria-label={name}>
       <span class="muted">{name}</span>
@@ -117,12 +117,12 @@ function Switch<Value extends string>({ name, labels, value, onPick }: SwitchPro
   );
 }
 
-function Shares({
+function BreakdownTable({
   heading,
   series,
 }: {
   readonly heading: string;
-  readonly series: readonly Series[];
+  readonly series: readonly UsageSeries[];
 }): VNode {
   return (
     <table>
@@ -145,10 +145,10 @@ function Shares({
             </th>
             {[total.input + total.cacheWrite, total.cachedInput, total.output].map((tokens, column) => (
               <td key={column} title={formatNumber(tokens)}>
-                {shortNumber(tokens)}
+                {formatCompact(tokens)}
               </td>
             ))}
-            <td title={omissions(total).join('\n')}>{costText(total)}</td>
+            <td title={costOmissions(total).join('\n')}>{formatCost(total)}</td>
           </tr>
         ))}
       </tbody>

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { eventsIn, type MonitorConfig } from '../../../../src/shared/monitors';
+import { parseEvents, type MonitorConfig } from '../../../../src/shared/monitors';
 import { createAgmsg } from '../../../support/agmsg';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import { poll } from '../../../support/poll';
 import { errors, gate, text } from '../../../support/replies';
-import { BRISK, configOf, delivered, eventsSeen, monitorWhen } from './fixture';
+import { FAST_LIMITS, monitorConfig, delivered, eventsSeen, waitForMonitor } from './fixture';
 
 describe('a monitor that wakes a conversation', () => {
   let fixture: ChatFixture;
@@ -12,8 +12,8 @@ describe('a monitor that wakes a conversation', () => {
 
   before(async () => {
     fixture = await createChatFixture(() => text('Noted.'));
-    window = fixture.openWindow('First', { monitorPace: BRISK });
-    window.monitors.attend();
+    window = fixture.openWindow('First', { monitorRateLimits: FAST_LIMITS });
+    window.monitors.start();
   });
   beforeEach(() => fixture.model.reset());
   afterEach(async () => {
@@ -25,25 +25,25 @@ describe('a monitor that wakes a conversation', () => {
   async function watch(more: Partial<MonitorConfig> = {}, view = window.start()) {
     const agmsg = createAgmsg();
     const target = { kind: 'conversation', conversationId: view.id } as const;
-    const config = configOf({ folder: fixture.workspace, source: agmsg.source, target, ...more });
+    const config = monitorConfig({ folder: fixture.workspace, source: agmsg.source, target, ...more });
     const { id } = await window.monitors.save(config);
-    await monitorWhen(window, id, ({ state }) => state === 'watching');
+    await waitForMonitor(window, id, ({ state }) => state === 'watching');
     const waits = (reason: RegExp) =>
-      monitorWhen(window, id, ({ state, detail }) => state === 'waiting' && reason.test(detail!));
+      waitForMonitor(window, id, ({ state, detail }) => state === 'waiting' && reason.test(detail!));
     const bodies = () =>
       view
         .items('user')
-        .flatMap(({ origin }) => (origin ? eventsIn(origin.untrusted!).map(({ body }) => body) : []));
+        .flatMap(({ origin }) => (origin ? parseEvents(origin.untrusted!).map(({ body }) => body) : []));
     return { agmsg, view, id, config, waits, bodies };
   }
 
   async function duringATurn(view: ReturnType<typeof window.start>, ending = text('Done.')) {
-    const held = gate();
-    fixture.model.push([held.step, ending]);
+    const blocked = gate();
+    fixture.model.push([blocked.step, ending]);
     await view.send('Work');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
-    return held;
+    return blocked;
   }
 
   it('starts no turn until there is mail, and then passes it only as untrusted context', async () => {
@@ -99,12 +99,12 @@ describe('a monitor that wakes a conversation', () => {
 
   it('waits for its own turn in mode start, counts its backlog, and goes on after a failed turn', async () => {
     const { agmsg, view, id, waits, bodies } = await watch({ mode: 'start' });
-    const held = await duringATurn(view, errors.rateLimit());
+    const blocked = await duringATurn(view, errors.rateLimit());
     agmsg.send('One');
     await waits(/A turn is running/);
     agmsg.sendAll(['Two', 'Three']);
-    await monitorWhen(window, id, ({ backlog }) => backlog === 3);
-    held.open();
+    await waitForMonitor(window, id, ({ backlog }) => backlog === 3);
+    blocked.open();
     await view.ended(3);
     assert.deepEqual([view.turns[0]!.status, bodies()], ['failed', ['One', 'Two', 'Three']]);
   });
@@ -129,12 +129,12 @@ describe('a monitor that wakes a conversation', () => {
 
   it('withdraws a queued delivery when paused, and waits for an archived conversation', async () => {
     const { agmsg, view, id, waits, bodies } = await watch({ mode: 'start' });
-    const held = await duringATurn(view);
+    const blocked = await duringATurn(view);
     agmsg.send('Kept');
     await waits(/A turn is running/);
     await window.monitors.setPaused(id, true);
     assert.deepEqual(view.conversation.state.pending, []);
-    held.open();
+    blocked.open();
     await view.ended();
     await view.conversation.setArchived(true);
     await window.monitors.setPaused(id, false);
@@ -148,7 +148,7 @@ describe('a monitor that wakes a conversation', () => {
     const { agmsg, view, id, config, waits } = await watch({ mode: 'start' });
     agmsg.send('Earlier');
     await view.ended();
-    const held = await duringATurn(view);
+    const blocked = await duringATurn(view);
     agmsg.send('Moved');
     await waits(/A turn is running/);
     const next = window.start();
@@ -156,7 +156,7 @@ describe('a monitor that wakes a conversation', () => {
     await next.ended();
     assert.partialDeepStrictEqual(eventsSeen(fixture.model.requests.at(-1)!), [{ body: 'Moved' }]);
     assert.deepEqual([next.items('user')[0]!.origin!.event!.count, view.conversation.state.pending], [1, []]);
-    held.open();
+    blocked.open();
   });
 
   it('leaves the conversation with the window that owns it', async () => {
@@ -167,7 +167,7 @@ describe('a monitor that wakes a conversation', () => {
     agmsg.send('Hello');
     await delivered(window, id, 1);
     await view.ended(2);
-    assert.deepEqual([bodies(), view.state.heldBy], [['Hello'], undefined]);
+    assert.deepEqual([bodies(), view.state.ownedBy], [['Hello'], undefined]);
 
     await other.close();
     agmsg.send('Not loaded anywhere');

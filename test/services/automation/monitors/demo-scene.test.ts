@@ -4,7 +4,7 @@ import { createChatFixture, type ChatFixture } from '../../../support/chat-fixtu
 import { writeGatedProject } from '../../../support/gated-project';
 import { poll } from '../../../support/poll';
 import { tempDir } from '../../../support/temp';
-import { configOf, delivered } from './fixture';
+import { monitorConfig, delivered } from './fixture';
 
 describe('the demo', () => {
   let fixture: ChatFixture;
@@ -22,8 +22,8 @@ describe('the demo', () => {
     const view = window.start();
     const source = { kind: 'file', path: 'orders.log', format: 'lines' } as const;
     const target = { kind: 'conversation', conversationId: view.id } as const;
-    const { id } = await window.monitors.save(configOf({ folder: fixture.workspace, source, target }));
-    window.monitors.attend();
+    const { id } = await window.monitors.save(monitorConfig({ folder: fixture.workspace, source, target }));
+    window.monitors.start();
     await view.send('Place an order');
 
     await poll('the reply', () =>

@@ -5,13 +5,13 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eventsIn } from '../../../../src/shared/monitors';
+import { parseEvents } from '../../../../src/shared/monitors';
 import { createAgmsg } from '../../../support/agmsg';
 import { bundled } from '../../../support/bundle';
 import { createChatFixture } from '../../../support/chat-fixture';
 import { poll } from '../../../support/poll';
 import { exec, text } from '../../../support/replies';
-import { clientIdsIn, configOf, delivered, eventsSeen, monitorWhen } from './fixture';
+import { clientIdsIn, monitorConfig, delivered, eventsSeen, waitForMonitor } from './fixture';
 
 const SEED = Number(process.env.WHEELHOUSE_FAULT_SEED ?? 20_261);
 const FAULTS = ['killWatcher', 'killCodex', 'interrupt'] as const;
@@ -39,7 +39,7 @@ describe('monitors under faults', () => {
       const conversationId = first.conversations.create(fixture.workspace).id;
       const target = { kind: 'conversation', conversationId } as const;
       const { id } = await first.monitors.save(
-        configOf({ folder: fixture.workspace, source: agmsg.source, target }),
+        monitorConfig({ folder: fixture.workspace, source: agmsg.source, target }),
       );
       await first.close();
       // The observer gets no Codex. With one it could take over the conversation and shield it from later faults.
@@ -76,7 +76,7 @@ describe('monitors under faults', () => {
       let standby: Promise<unknown> = Promise.all([startWatcher(), startWatcher()]);
       const steps = plan();
       for (const [index, { fault, afterMs, before, during }] of steps.entries()) {
-        const { owner } = await monitorWhen(observer, id, ({ owner }) => watchers.has(owner!));
+        const { owner } = await waitForMonitor(observer, id, ({ owner }) => watchers.has(owner!));
         const watcher = watchers.get(owner!)!;
         await delivered(observer, id, sent.length);
         if (fault === 'killWatcher') await standby;
@@ -116,7 +116,7 @@ describe('monitors under faults', () => {
         await view.request({ type: 'loadEarlier', beforeTurnId: view.turns[0]!.id });
         await view.until(() => view.turns.length > known || !view.hasEarlier);
       }
-      const inHistory = view.items('user').flatMap(({ origin }) => eventsIn(origin!.untrusted!));
+      const inHistory = view.items('user').flatMap(({ origin }) => parseEvents(origin!.untrusted!));
       assert.deepEqual(
         inHistory.map(({ body }) => body),
         sent,

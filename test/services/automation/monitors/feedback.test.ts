@@ -10,7 +10,7 @@ import { writeGatedProject } from '../../../support/gated-project';
 import { poll } from '../../../support/poll';
 import { exec, text } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
-import { BRISK, configOf, delivered } from './fixture';
+import { FAST_LIMITS, monitorConfig, delivered } from './fixture';
 
 describe('a monitor whose work logs the error that it watches for', () => {
   let fixture: ChatFixture;
@@ -20,8 +20,8 @@ describe('a monitor whose work logs the error that it watches for', () => {
     fixture = await createChatFixture((request) =>
       followsTool(request) ? text('Reproduced.') : exec('echo ERROR again >> own.log'),
     );
-    window = fixture.openWindow('First', { monitorPace: BRISK });
-    window.monitors.attend();
+    window = fixture.openWindow('First', { monitorRateLimits: FAST_LIMITS });
+    window.monitors.start();
   });
   after(() => fixture.close());
 
@@ -30,7 +30,7 @@ describe('a monitor whose work logs the error that it watches for', () => {
     const path = join(folder, name);
     writeFileSync(path, '');
     const source = { kind: 'file', path, format: 'lines', filter: 'error' } as const;
-    const { id } = await window.monitors.save(configOf({ folder, source, target: targetIn(folder) }));
+    const { id } = await window.monitors.save(monitorConfig({ folder, source, target: targetIn(folder) }));
     return { id, folder, log: (line = 'ERROR') => appendFileSync(path, `${line}\n`) };
   }
   const newWork = () => ({ kind: 'work', work: { access: 'workspace' }, maxConcurrent: 1 }) as const;
@@ -115,19 +115,19 @@ describe('a monitor whose gated runs log the error that it watches for', () => {
     const plan = JSON.stringify({ tasks: [{ id: 't1', title: 'Look' }] });
     const fixture = await createChatFixture(({ body }) => text(body.text?.format ? plan : 'Looked.'));
     try {
-      const window = fixture.openWindow('First', { monitorPace: BRISK });
+      const window = fixture.openWindow('First', { monitorRateLimits: FAST_LIMITS });
       const path = join(tempDir(), 'app.log');
       const code = `fs.appendFileSync(${JSON.stringify(path)}, 'ERROR\\n')`;
       const checks = [{ id: 'logs', command: [process.execPath, '-e', code], sandbox: false }];
       const { folder, profilePath: profile } = writeGatedProject(tempDir(), { checks }).request();
       const { id } = await window.monitors.save(
-        configOf({
+        monitorConfig({
           folder,
           source: { kind: 'file', path, format: 'lines' },
           target: { kind: 'work', work: { access: 'workspace', profile }, maxConcurrent: 1 },
         }),
       );
-      window.monitors.attend();
+      window.monitors.start();
       appendFileSync(path, 'ERROR\n');
       await poll('the pause', async () => (await window.monitors.list())[0]!.paused, 200_000);
       assert.ok(
@@ -156,7 +156,7 @@ describe('LoopDetector', () => {
         detector.observe(`${rounds.length}`, { status: isWorking ? 'running' : 'handled', actions }, now);
       const bodies = eventsAt(second, second === endsAt - 1 ? rounds.at(-1) : undefined);
       if (bodies.length > 0)
-        detector.noteEvents(
+        detector.recordEvents(
           bodies.map((body) => ({ body })),
           true,
           now,
@@ -165,14 +165,14 @@ describe('LoopDetector', () => {
       const verdict =
         backlog.length > 0 &&
         !isWorking &&
-        detector.verdict(
+        detector.decide(
           backlog.map((body) => ({ body })),
           now,
         );
       if (verdict === 'pause') return { isPaused: true, rounds, starts };
       if (verdict !== 'go') continue;
       const body = backlog.shift()!;
-      detector.noteDelivery(`${rounds.push(body)}`, [{ body }], now);
+      detector.recordDelivery(`${rounds.push(body)}`, [{ body }], now);
       starts.push(second);
       endsAt = second + workSeconds;
     }
@@ -262,8 +262,8 @@ describe('LoopDetector', () => {
       const eventsAt = (second: number) => [...'abcde'.charAt(draws[second]!)];
       const due = draws.flatMap((draw, second) => (draw < 5 ? second : []));
       const { isPaused, starts } = simulate(2, eventsAt, draws.length);
-      const held = due.filter((second, index) => starts[index + 1]! - second > 60);
-      assert.ok(!isPaused && held.length < due.length / 50, `seed ${seed}: ${held.length}`);
+      const blocked = due.filter((second, index) => starts[index + 1]! - second > 60);
+      assert.ok(!isPaused && blocked.length < due.length / 50, `seed ${seed}: ${blocked.length}`);
     }
   });
 

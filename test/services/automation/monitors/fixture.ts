@@ -7,17 +7,17 @@ import { poll } from '../../../support/poll';
 import { untrustedIn, type ModelRequest } from '../../../support/scripted-model';
 
 /** Far above the default limits, so that only the rate limit test reaches a limit. */
-export const BRISK = { gatherMs: 0, deliveriesPerMinute: 1000 };
+export const FAST_LIMITS = { gatherMs: 0, deliveriesPerMinute: 1000 };
 
 let monitors = 0;
 
-export function configOf(
+export function monitorConfig(
   parts: Pick<MonitorConfig, 'folder' | 'source' | 'target'> & Partial<MonitorConfig>,
 ) {
   return { name: `Mail ${++monitors}`, instruction: 'Answer it.', mode: 'auto', ...parts } as MonitorConfig;
 }
 
-export function monitorWhen(window: Services, id: string, matches: (monitor: Monitor) => unknown) {
+export function waitForMonitor(window: Services, id: string, matches: (monitor: Monitor) => unknown) {
   return poll(`a monitor with ${matches}`, async () =>
     (await window.monitors.list()).find((monitor) => monitor.id === id && matches(monitor)),
   );

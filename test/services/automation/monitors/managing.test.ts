@@ -2,48 +2,48 @@ import assert from 'node:assert/strict';
 import { mkdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DataFolder } from '../../../../src/services/platform/files/data-folder';
-import { Duties } from '../../../../src/services/automation/jobs/duties';
+import { WakeMarkers } from '../../../../src/services/automation/jobs/duties';
 import { webhookToken } from '../../../../src/services/automation/monitors/sources/webhook/token';
 import { openDatabase } from '../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
-import { LOG_LENGTH, MonitorStore } from '../../../../src/services/automation/monitors/monitor-store';
+import { MAX_LOG_ENTRIES, MonitorStore } from '../../../../src/services/automation/monitors/monitor-store';
 import type { Monitor, MonitorConfig } from '../../../../src/shared/monitors';
 import { createAgmsg } from '../../../support/agmsg';
 import { createChatFixture, type ChatFixture } from '../../../support/chat-fixture';
 import { poll } from '../../../support/poll';
 import { text } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
-import { BRISK, configOf, delivered, eventsSeen, monitorWhen } from './fixture';
+import { FAST_LIMITS, monitorConfig, delivered, eventsSeen, waitForMonitor } from './fixture';
 import { freePort } from './sources/fixture';
 
 describe('managing monitors', () => {
   let fixture: ChatFixture;
   /** This window runs no monitors. */
   let window: ReturnType<ChatFixture['openWindow']>;
-  const attending: (typeof window)[] = [];
+  const started: (typeof window)[] = [];
 
   before(async () => {
     fixture = await createChatFixture(() => text('Noted.'));
-    window = fixture.openWindow('Onlooker', { monitorPace: BRISK });
+    window = fixture.openWindow('Onlooker', { monitorRateLimits: FAST_LIMITS });
   });
   beforeEach(() => fixture.model.reset());
   afterEach(async () => {
     for (const { id } of await window.monitors.list()) await window.monitors.remove(id);
-    await Promise.all(attending.splice(0).map((each) => each.close()));
+    await Promise.all(started.splice(0).map((each) => each.close()));
   });
   after(() => fixture.close());
 
-  function attend(...[label, options]: Parameters<ChatFixture['openWindow']>) {
-    const opened = fixture.openWindow(label, { monitorPace: BRISK, ...options });
-    attending.push(opened);
-    opened.monitors.attend();
+  function startWindow(...[label, options]: Parameters<ChatFixture['openWindow']>) {
+    const opened = fixture.openWindow(label, { monitorRateLimits: FAST_LIMITS, ...options });
+    started.push(opened);
+    opened.monitors.start();
     return opened;
   }
 
   function mail(more: Partial<MonitorConfig> = {}, folder = fixture.workspace) {
     const agmsg = createAgmsg();
     const target = { kind: 'conversation', conversationId: window.conversations.create(folder).id } as const;
-    return { agmsg, config: configOf({ folder: fixture.workspace, source: agmsg.source, target, ...more }) };
+    return { agmsg, config: monitorConfig({ folder: fixture.workspace, source: agmsg.source, target, ...more }) };
   }
 
   const lastSeen = () =>
@@ -78,13 +78,13 @@ describe('managing monitors', () => {
   });
 
   it('sets a wake marker while any monitor is enabled', async () => {
-    const duties = new Duties(fixture.dataDir);
-    assert.equal(duties.has('monitors'), false);
-    const told = new Promise<void>((resolve) => duties.when('monitors', resolve));
+    const wakeMarkers = new WakeMarkers(fixture.dataDir);
+    assert.equal(wakeMarkers.has('monitors'), false);
+    const notified = new Promise<void>((resolve) => wakeMarkers.whenSet('monitors', resolve));
     const { id, state } = await window.monitors.save(mail().config);
-    await told;
+    await notified;
     await window.monitors.setPaused(id, true);
-    assert.deepEqual([state, duties.has('monitors')], ['unattended', false]);
+    assert.deepEqual([state, wakeMarkers.has('monitors')], ['unattended', false]);
   });
 
   it('moves nothing in a dry run, and is run only by a process whose Codex is ready', async () => {
@@ -93,8 +93,8 @@ describe('managing monitors', () => {
     agmsg.send('Hello');
     assert.partialDeepStrictEqual((await window.monitors.dryRun(config, id)).events, [{ body: 'Hello' }]);
 
-    const broken = attend('Broken', { settings: () => ({ path: join(fixture.home, 'no-codex') }) });
-    await monitorWhen(
+    const broken = startWindow('Broken', { settings: () => ({ path: join(fixture.home, 'no-codex') }) });
+    await waitForMonitor(
       window,
       id,
       ({ state, detail }) => state === 'unattended' && detail?.includes('no-codex'),
@@ -105,7 +105,7 @@ describe('managing monitors', () => {
       { area: 'consumer', message: 'No process runs it.' },
     ]);
 
-    attend('Able');
+    startWindow('Able');
     await delivered(window, id, 1);
     assert.partialDeepStrictEqual(await window.monitors.list(), [{ owner: 'Able', state: 'watching' }]);
     assert.deepEqual((await window.monitors.dryRun(config, id)).events, []);
@@ -118,15 +118,15 @@ describe('managing monitors', () => {
       const service = signedOut.openWindow('Service');
       const source = { kind: 'webhook', port: await freePort() } as const;
       const target = { kind: 'conversation', conversationId: service.start().id } as const;
-      const { id } = await service.monitors.save(configOf({ folder: signedOut.workspace, source, target }));
+      const { id } = await service.monitors.save(monitorConfig({ folder: signedOut.workspace, source, target }));
       const data = new DataFolder(signedOut.env, signedOut.home);
       const headers = { authorization: `Bearer ${webhookToken(data, source.port)}` };
-      service.monitors.attend();
+      service.monitors.start();
       const { status } = await poll('the webhook', () =>
         fetch(`http://127.0.0.1:${source.port}/`, { method: 'POST', headers, body: 'Kept' }).catch(() => {}),
       );
       assert.equal(status, 202);
-      const { state, detail } = await monitorWhen(service, id, ({ backlog }) => backlog === 1);
+      const { state, detail } = await waitForMonitor(service, id, ({ backlog }) => backlog === 1);
       assert.match(`${state} ${detail}`, /^unattended .*sign in/i);
 
       const terminal = signedOut.openWindow('Terminal');
@@ -147,11 +147,11 @@ describe('managing monitors', () => {
     const target = { kind: 'thread', server: 'auto' } as const;
     const { agmsg, config } = mail({ folder: view.state.folder, target });
     const { id } = await window.monitors.save(config);
-    attend('Broken', { settings: () => ({ path: join(fixture.home, 'no-codex') }) });
-    await monitorWhen(window, id, ({ owner }) => owner === 'Broken');
+    startWindow('Broken', { settings: () => ({ path: join(fixture.home, 'no-codex') }) });
+    await waitForMonitor(window, id, ({ owner }) => owner === 'Broken');
     agmsg.send('Mail');
-    await monitorWhen(window, id, ({ state }) => state === 'unattended');
-    attend('Able');
+    await waitForMonitor(window, id, ({ state }) => state === 'unattended');
+    startWindow('Able');
     assert.partialDeepStrictEqual(await delivered(window, id, 1), [{ conversationId: view.id }]);
   });
 
@@ -160,9 +160,9 @@ describe('managing monitors', () => {
     const code = `require('net').createServer().listen(${await freePort()}, '127.0.0.1', () => console.log('Up'))`;
     const source = { kind: 'command', command: [process.execPath, '-e', code] } as const;
     const { id } = await window.monitors.save(mail({ source }).config);
-    attend('Broken', { settings: () => ({ path: join(fixture.home, 'no-codex') }) });
-    await monitorWhen(window, id, ({ state, backlog }) => state === 'unattended' && backlog === 1);
-    attend('Able');
+    startWindow('Broken', { settings: () => ({ path: join(fixture.home, 'no-codex') }) });
+    await waitForMonitor(window, id, ({ state, backlog }) => state === 'unattended' && backlog === 1);
+    startWindow('Able');
     await poll('both lines', () => lastSeen().length >= 2);
     assert.deepEqual(lastSeen(), ['Up', 'Up']);
   });
@@ -173,9 +173,9 @@ describe('managing monitors', () => {
     const target = { kind: 'thread', server: 'managed' } as const;
     const { agmsg, config } = mail({ folder: old.state.folder, target, mode: 'steer' });
     const { id } = await window.monitors.save(config);
-    attend('Owner');
+    startWindow('Owner');
     agmsg.send('Mail');
-    await monitorWhen(window, id, ({ detail }) => detail?.includes('No turn is running'));
+    await waitForMonitor(window, id, ({ detail }) => detail?.includes('No turn is running'));
     await window.monitors.save({ ...config, folder: chosen.state.folder, mode: 'auto' }, id);
     assert.partialDeepStrictEqual(await delivered(window, id, 1), [{ conversationId: chosen.id }]);
   });
@@ -186,8 +186,8 @@ describe('managing monitors', () => {
     const { id } = await window.monitors.save(config);
     rmdirSync(folder);
     agmsg.send('One');
-    attend('Owner', { monitorPace: { deliveriesPerMinute: 1 } });
-    const { lastError } = await monitorWhen(
+    startWindow('Owner', { monitorRateLimits: { deliveriesPerMinute: 1 } });
+    const { lastError } = await waitForMonitor(
       window,
       id,
       ({ state, backlog }) => state === 'failing' && backlog === 1,
@@ -197,7 +197,7 @@ describe('managing monitors', () => {
     mkdirSync(folder);
     await delivered(window, id, 1);
     agmsg.send('Two');
-    await monitorWhen(window, id, ({ detail, backlog }) => backlog === 1 && detail?.includes('limit of 1'));
+    await waitForMonitor(window, id, ({ detail, backlog }) => backlog === 1 && detail?.includes('limit of 1'));
     assert.equal(window.monitors.deliveries(id).length, 1);
   });
 
@@ -212,7 +212,7 @@ describe('managing monitors', () => {
     };
     const first = watch(window);
     const { id } = await first.reported('Onlooker');
-    const second = watch(attend('Standby'));
+    const second = watch(startWindow('Standby'));
     assert.equal((await second.reported('Onlooker')).ownedHere, false);
     agmsg.send('One');
     await delivered(window, id, 1);
@@ -226,8 +226,8 @@ describe('managing monitors', () => {
 
   it('delivers what another window pushes, once', async () => {
     const { id } = await window.monitors.save(mail({ source: { kind: 'editor', on: 'taskFailed' } }).config);
-    attend('Owner', { monitorPace: { pollMs: 3_600_000 } });
-    await monitorWhen(window, id, ({ state }) => state === 'watching');
+    startWindow('Owner', { monitorRateLimits: { pollMs: 3_600_000 } });
+    await waitForMonitor(window, id, ({ state }) => state === 'watching');
     const event = { id: 'build-1', at: 0, title: 'build failed', body: 'Exit code 2' };
     await window.monitors.push(id, [event]);
     await window.monitors.push(id, [event, { ...event, id: 'build-2', body: 'Exit code 3' }]);
@@ -239,7 +239,7 @@ describe('managing monitors', () => {
     const { id } = await window.monitors.save(mail().config);
     const database = openDatabase(join(fixture.dataDir, 'wheelhouse.db'), MIGRATIONS);
     const store = new MonitorStore(database, window.codex.home);
-    for (let at = 1; at <= LOG_LENGTH + 5; at++) store.log(id, { id: `${at}`, at, events: 1, title: '' });
+    for (let at = 1; at <= MAX_LOG_ENTRIES + 5; at++) store.addDelivery(id, { id: `${at}`, at, events: 1, title: '' });
     assert.equal(store.deliveries(id, 1000).at(-1)!.at, 6);
     database.close();
   });

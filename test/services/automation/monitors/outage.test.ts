@@ -6,7 +6,7 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { mock } from 'node:test';
-import { describeState } from '../../../../src/shared/monitor-text';
+import { describeMonitorState } from '../../../../src/shared/monitor-text';
 import type { DeliveryStatus, TargetConfig } from '../../../../src/shared/monitors';
 import { createAgmsg } from '../../../support/agmsg';
 import { bundled } from '../../../support/bundle';
@@ -18,7 +18,7 @@ import { poll } from '../../../support/poll';
 import { errors, exec, gate, httpError, text, type Reply } from '../../../support/replies';
 import type { ModelRequest } from '../../../support/scripted-model';
 import { tempDir } from '../../../support/temp';
-import { BRISK, configOf, eventsSeen, monitorWhen } from './fixture';
+import { FAST_LIMITS, monitorConfig, eventsSeen, waitForMonitor } from './fixture';
 import { freePort } from './sources/fixture';
 
 const NEW_CONVERSATION = { kind: 'work', work: { access: 'read-only' }, maxConcurrent: 1 } as const;
@@ -34,8 +34,8 @@ describe('the work that a monitor’s events start', () => {
   let answered: string[][];
 
   function open() {
-    window = fixture.openWindow('Service', { monitorPace: BRISK });
-    window.monitors.attend();
+    window = fixture.openWindow('Service', { monitorRateLimits: FAST_LIMITS });
+    window.monitors.start();
   }
 
   beforeEach(async () => {
@@ -59,13 +59,13 @@ describe('the work that a monitor’s events start', () => {
 
   async function watch(target: TargetConfig, folder = fixture.workspace) {
     const agmsg = createAgmsg();
-    const config = configOf({ folder, source: agmsg.source, target });
+    const config = monitorConfig({ folder, source: agmsg.source, target });
     const { id } = await window.monitors.save(config);
     const log = () => window.monitors.deliveries(id).toReversed();
     return {
       ...{ agmsg, id, config, log },
       waits: (cause: RegExp, backlog = 0) =>
-        monitorWhen(
+        waitForMonitor(
           window,
           id,
           (now) => now.waitsForModel && cause.test(now.detail!) && now.backlog === backlog,
@@ -88,7 +88,7 @@ describe('the work that a monitor’s events start', () => {
     await waits(/usage limit/, 5);
     await poll('a second try', () => fixture.model.requests.length > 1);
     await reaches('waiting');
-    assert.deepEqual((await window.monitors.list()).map(describeState), ['Waiting · 6 events to handle']);
+    assert.deepEqual((await window.monitors.list()).map(describeMonitorState), ['Waiting · 6 events to handle']);
     assert.partialDeepStrictEqual(await window.monitors.diagnose(config, id), [
       { area: 'model', status: 'error' },
     ]);
@@ -141,7 +141,7 @@ describe('the work that a monitor’s events start', () => {
     await window.monitors.setPaused(id, false);
     await reaches('handled');
     assert.match(userTexts(fixture.model.requests.at(-1)!).at(-1)!, /did not finish/);
-    assert.deepEqual([answered.at(-1), view.state.heldBy], [['One', 'One'], undefined]);
+    assert.deepEqual([answered.at(-1), view.state.ownedBy], [['One', 'One'], undefined]);
   });
 
   it('does not retry work whose last try failed for another reason, though its next try is due', async () => {
@@ -187,25 +187,25 @@ describe('the work that a monitor’s events start', () => {
   }
 
   /** Resolves when a try after a usage limit waits for the model's answer, which never comes. */
-  function holdNextTry() {
-    const held = gate();
-    failure = () => [held.step];
-    return held.reached;
+  function blockNextTry() {
+    const blocked = gate();
+    failure = () => [blocked.step];
+    return blocked.reached;
   }
 
   for (const kind of ['conversation', 'work'] as const) {
-    const targetOf = () => (kind === 'work' ? NEW_CONVERSATION : ownConversation());
+    const makeTarget = () => (kind === 'work' ? NEW_CONVERSATION : ownConversation());
 
     it(`retries the ${kind} after a restart and a crash of Codex cut off its tries`, async () => {
       open();
       failure = usageLimit;
-      const { agmsg, waits, reaches } = await watch(targetOf());
+      const { agmsg, waits, reaches } = await watch(makeTarget());
       agmsg.send('One');
       await waits(/usage limit/);
-      await holdNextTry();
+      await blockNextTry();
       await window.close();
       open();
-      await holdNextTry();
+      await blockNextTry();
       window.killCodex();
       failure = undefined;
       await reaches('handled');
@@ -215,10 +215,10 @@ describe('the work that a monitor’s events start', () => {
     it(`does not retry a ${kind} target after a person stops its try`, async () => {
       open();
       failure = usageLimit;
-      const { agmsg, log, waits, reaches } = await watch(targetOf());
+      const { agmsg, log, waits, reaches } = await watch(makeTarget());
       agmsg.send('One');
       await waits(/usage limit/);
-      await holdNextTry();
+      await blockNextTry();
       await window.conversations.get(log()[0]!.conversationId!)!.stop();
       await reaches('stopped');
     });
@@ -250,16 +250,16 @@ describe('the work that a monitor’s events start', () => {
     assert.partialDeepStrictEqual(await window.runs.list([folder]), [
       { id: log()[0]!.runId, status: 'FINISHED' },
     ]);
-    assert.equal((await monitorWhen(window, id, ({ state }) => state === 'watching')).failed, 0);
+    assert.equal((await waitForMonitor(window, id, ({ state }) => state === 'watching')).failed, 0);
   });
 
   /** Resolves when the event's gated run has met a usage limit, and its next try waits for the model's answer. */
-  async function holdGatedTry() {
+  async function blockGatedTry() {
     open();
     failure = usageLimit;
     const watched = await watchGated();
     await watched.waits(/usage limit/);
-    await holdNextTry();
+    await blockNextTry();
     return watched;
   }
 
@@ -271,16 +271,16 @@ describe('the work that a monitor’s events start', () => {
   }
 
   it('retries a gated run after a restart, a kill and a crash of Codex cut off its tries', async () => {
-    const { log, reaches } = await holdGatedTry();
+    const { log, reaches } = await blockGatedTry();
     const { runId } = log()[0]!;
     await window.close();
     const script = bundled(join(__dirname, 'watcher-process.ts'));
     const watcher = fork(script, ['Watcher'], { env: fixture.env, execArgv: [] });
-    await holdNextTry();
+    await blockNextTry();
     watcher.kill('SIGKILL');
     await once(watcher, 'exit');
     open();
-    await holdNextTry();
+    await blockNextTry();
     fixture.model.push(text(PLAN), ...rightAttempt());
     window.killCodex();
     await reaches('handled');
@@ -300,8 +300,8 @@ describe('the work that a monitor’s events start', () => {
 
   for (const what of ['run', 'conversation'] as const) {
     it(`does not retry a gated run after a person stops its ${what}, even following a crash`, async () => {
-      const { log, reaches } = await holdGatedTry();
-      const tried = holdNextTry();
+      const { log, reaches } = await blockGatedTry();
+      const tried = blockNextTry();
       window.killCodex();
       await tried;
       const { runId, conversationId } = log()[0]!;
@@ -311,9 +311,9 @@ describe('the work that a monitor’s events start', () => {
   }
 
   it('does not retry a gated run that a crash cuts off after the model has answered again', async () => {
-    const { reaches } = await holdGatedTry();
+    const { reaches } = await blockGatedTry();
     fixture.model.push(text(PLAN));
-    const planned = holdNextTry();
+    const planned = blockNextTry();
     window.killCodex();
     await planned;
     window.killCodex();
@@ -380,7 +380,7 @@ describe('the work that a monitor’s events start', () => {
     agmsg.send('One');
     await waits(/cannot reach the model/);
     await window.monitors.save({ ...config, target: NEW_CONVERSATION }, id);
-    await poll('the new turn', () => window.work.open(id)[0]?.messageId);
+    await poll('the new turn', () => window.jobs.listOpen(id)[0]?.messageId);
     const mark = join(fixture.home, 'mark');
     fixture.model.push(exec(`touch '${mark}'`));
     const relay = createServer((socket) => {
@@ -399,11 +399,11 @@ describe('the work that a monitor’s events start', () => {
     it(`sends an event that waits in a ${from} target to the ${to} target that replaces it`, async () => {
       open();
       failure = usageLimit;
-      const targetOf = (kind: string) => (kind === 'work' ? NEW_CONVERSATION : ownConversation());
-      const { agmsg, id, config, log, waits, reaches } = await watch(targetOf(from));
+      const makeTarget = (kind: string) => (kind === 'work' ? NEW_CONVERSATION : ownConversation());
+      const { agmsg, id, config, log, waits, reaches } = await watch(makeTarget(from));
       agmsg.send('One');
       await waits(/usage limit/);
-      const [old, target] = [log()[0]!.conversationId, targetOf(to)];
+      const [old, target] = [log()[0]!.conversationId, makeTarget(to)];
       await window.monitors.save({ ...config, target }, id);
       await poll('the move', () => log()[0]!.conversationId !== old);
       failure = undefined;
@@ -421,7 +421,7 @@ describe('the work that a monitor’s events start', () => {
       target: { kind: 'work', work: { access: 'full' } },
     } as const;
     const { id } = await window.schedules.save({ ...schedule, when: { kind: 'once', at: Date.now() + 500 } });
-    window.schedules.attend();
+    window.schedules.start();
     await poll('the wait', () => window.schedules.history(id)[0]?.waitsForModel);
     const work = { access: 'read-only', model: 'other-model' } as const;
     await window.schedules.save({ ...schedule, target: { kind: 'work', work } }, id);
@@ -515,11 +515,11 @@ describe('the work that a monitor’s events start', () => {
 
   it('does not mark an event as handled if its turn was cut off', async () => {
     open();
-    const held = gate();
-    fixture.model.push([held.step]);
+    const blocked = gate();
+    fixture.model.push([blocked.step]);
     const { agmsg, id, reaches } = await watch(ownConversation());
     agmsg.send('One');
-    await held.reached;
+    await blocked.reached;
     await reaches('running');
     window.killCodex();
     await reaches('stopped');
@@ -537,16 +537,16 @@ describe('the work that a monitor’s events start', () => {
       target: { kind: 'work', work: { access: 'read-only' } },
     });
     assert.equal((await window.schedules.runNow(id)).status, 'failed');
-    window.schedules.attend();
+    window.schedules.start();
     const { message } = await poll('the wait', () =>
       window.schedules.history(id).find((run) => run.waitsForModel),
     );
     assert.match(message!, /usage limit/);
-    await holdNextTry();
+    await blockNextTry();
     await window.close();
     failure = undefined;
     open();
-    window.schedules.attend();
+    window.schedules.start();
     await poll('the run', () => window.schedules.history(id)[0]!.status === 'done');
     assert.deepEqual([window.schedules.history(id).length, answered.length], [2, 1]);
   });

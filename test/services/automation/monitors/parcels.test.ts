@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { holdOff, PACE, retryDelay } from '../../../../src/services/automation/monitors/pace';
-import { MAX_PARCEL_BYTES, pack } from '../../../../src/services/automation/monitors/parcels';
-import { eventsIn } from '../../../../src/shared/monitors';
-import { configOf } from './fixture';
+import { throttleDelay, DEFAULT_RATE_LIMITS, deliveryRetryDelay } from '../../../../src/services/automation/monitors/pace';
+import { MAX_BATCH_BYTES, buildBatch } from '../../../../src/services/automation/monitors/parcels';
+import { parseEvents } from '../../../../src/shared/monitors';
+import { monitorConfig } from './fixture';
 
-const CONFIG = configOf({
+const CONFIG = monitorConfig({
   folder: '/project',
   source: { kind: 'webhook', port: 1 },
   target: { kind: 'conversation', conversationId: 'c' },
@@ -26,19 +26,19 @@ describe('event batches', () => {
   it('contain every event once and in order, within the size that Codex does not truncate', () => {
     const property = fc.property(fc.array(anyEvent, { minLength: 1, maxLength: 6 }), (contents) => {
       const all = contents.map((each, index) => ({ ...each, id: `${index}`, at: 0, cursor: `${index + 1}` }));
-      const carried: string[] = [];
+      const batched: string[] = [];
       for (let cursor = '0'; cursor !== 'end';) {
-        const { parcel, ...shipment } = pack(
+        const { parcel: batch, ...inFlight } = buildBatch(
           { events: all.slice(Number(cursor)), cursor: 'end' },
           CONFIG,
           'a hook',
         );
-        assert.ok(parcel.event.count > 0 && Buffer.byteLength(parcel.untrusted) <= MAX_PARCEL_BYTES);
-        carried.push(...eventsIn(parcel.untrusted).map(({ id }) => id));
-        ({ cursor } = shipment);
+        assert.ok(batch.event.count > 0 && Buffer.byteLength(batch.untrusted) <= MAX_BATCH_BYTES);
+        batched.push(...parseEvents(batch.untrusted).map(({ id }) => id));
+        ({ cursor } = inFlight);
       }
       assert.deepEqual(
-        carried,
+        batched,
         all.map(({ id }) => id),
       );
     });
@@ -49,14 +49,14 @@ describe('event batches', () => {
 describe('delivery rate limiting', () => {
   it('never delays a lone event, gathers events after a delivery, and limits a flood', () => {
     const now = 1_000_000;
-    const flood = Array.from({ length: PACE.deliveriesPerMinute }, (_, index) => now - 1000 * (index + 1));
+    const flood = Array.from({ length: DEFAULT_RATE_LIMITS.deliveriesPerMinute }, (_, index) => now - 1000 * (index + 1));
     assert.deepEqual(
-      [[], [now - 5000], [now - 100], flood, [now + 3_600_000]].map((times) => holdOff(times, now, PACE).ms),
+      [[], [now - 5000], [now - 100], flood, [now + 3_600_000]].map((times) => throttleDelay(times, now, DEFAULT_RATE_LIMITS).ms),
       [0, 0, 400, 48_000, 0],
     );
   });
 
   it('backs off up to half a minute', () => {
-    assert.deepEqual([1, 2, 5, 6, 5000].map(retryDelay), [1000, 2000, 16_000, 30_000, 30_000]);
+    assert.deepEqual([1, 2, 5, 6, 5000].map(deliveryRetryDelay), [1000, 2000, 16_000, 30_000, 30_000]);
   });
 });

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { homedir } from 'node:os';
 import { createServices } from '../../../../src/services/create-services';
-import { BRISK } from './fixture';
+import { FAST_LIMITS } from './fixture';
 
 const [label = '', conversationId = ''] = process.argv.slice(2);
 const log = { info() {}, warn() {}, error() {} };
 const options = { env: process.env, userHome: homedir(), clientVersion: '1.2.3', settings: () => ({}) };
-const { monitors, conversations, codex } = createServices({ ...options, label, log, monitorPace: BRISK });
+const { monitors, conversations, codex } = createServices({ ...options, label, log, monitorRateLimits: FAST_LIMITS });
 
 process.on('disconnect', () => process.exit());
 process.on('message', async (request) => {
@@ -21,5 +21,5 @@ process.on('message', async (request) => {
   }
   process.send!(request);
 });
-monitors.attend();
+monitors.start();
 process.send!('ready');

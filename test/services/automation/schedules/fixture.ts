@@ -8,28 +8,28 @@ import { nextEvent } from '../../../support/codex-fixture';
 
 type Window = Pick<Services, 'schedules' | 'codex'>;
 
-export async function scheduleWhen(
+export async function waitForSchedule(
   { schedules }: Window,
   id: string,
-  holds: (schedule: Schedule) => unknown,
+  predicate: (schedule: Schedule) => unknown,
 ) {
   for (;;) {
     const changed = nextEvent(schedules.onChange);
     const schedule = await schedules.get(id);
-    if (holds(schedule)) return schedule;
+    if (predicate(schedule)) return schedule;
     await changed;
   }
 }
 
 /** Waits until that many runs have ended, and returns the last. */
-export async function ran(window: Window, id: string, count = 1) {
+export async function waitForRuns(window: Window, id: string, count = 1) {
   const ended = () => window.schedules.history(id).filter(({ status }) => status !== 'running');
-  await scheduleWhen(window, id, () => ended().length >= count);
+  await waitForSchedule(window, id, () => ended().length >= count);
   return ended()[0]!;
 }
 
 /** Leaves a schedule as it would be after the machine had slept for that long. */
-export function oversleep(
+export function simulateSleep(
   { schedules, codex }: Window,
   dataFolder: string,
   id: string,

@@ -2,13 +2,13 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Duties } from '../../../../src/services/automation/jobs/duties';
+import { WakeMarkers } from '../../../../src/services/automation/jobs/duties';
 import type { ScheduleConfig } from '../../../../src/shared/schedules';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import * as project from '../../../support/gated-project';
 import { gate, text } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
-import { oversleep, ran, scheduleWhen } from './fixture';
+import { simulateSleep, waitForRuns, waitForSchedule } from './fixture';
 
 describe('schedules', () => {
   let fixture: ChatFixture;
@@ -24,12 +24,12 @@ describe('schedules', () => {
     });
   const timesAsked = (prompt: string) =>
     fixture.model.requests.filter((request) => userTexts(request).at(-1) === prompt).length;
-  const miss = (id: string, minutes = 11) => oversleep(first, fixture.dataDir, id, minutes);
+  const miss = (id: string, minutes = 11) => simulateSleep(first, fixture.dataDir, id, minutes);
 
   before(async () => {
     fixture = await createChatFixture(() => text('All quiet.'));
     [first, second] = [fixture.openWindow('First'), fixture.openWindow('Second')];
-    for (const { schedules } of [first, second]) schedules.attend();
+    for (const { schedules } of [first, second]) schedules.start();
   });
   afterEach(async () => {
     for (const { id } of await first.schedules.list()) first.schedules.remove(id);
@@ -38,11 +38,11 @@ describe('schedules', () => {
   after(() => fixture.close());
 
   it('need no process, and start no Codex, before one is due', async () => {
-    const duties = new Duties(fixture.dataDir);
+    const wakeMarkers = new WakeMarkers(fixture.dataDir);
     const { id } = await add('Later');
-    assert.ok(duties.has('schedules'));
+    assert.ok(wakeMarkers.has('schedules'));
     first.schedules.setPaused(id, true);
-    assert.ok(!duties.has('schedules'));
+    assert.ok(!wakeMarkers.has('schedules'));
     assert.deepEqual([first.codex.server.pid, second.codex.server.pid], [undefined, undefined]);
   });
 
@@ -50,7 +50,7 @@ describe('schedules', () => {
     const at = Date.now() + 1500;
     const target = { kind: 'work', work: { access: 'read-only', model: 'chosen-model' } } as const;
     const { id } = await add('Once', { when: { kind: 'once', at }, target });
-    const run = await ran(second, id);
+    const run = await waitForRuns(second, id);
 
     assert.partialDeepStrictEqual(run, { status: 'done', message: 'All quiet.', dueAt: at });
     assert.ok(run.startedAt >= at && run.tokens! > 0);
@@ -67,17 +67,17 @@ describe('schedules', () => {
   });
 
   it('merge missed runs, and never overlap themselves', async () => {
-    const held = gate();
-    fixture.model.push([held.step, text('Slow.')]);
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('Slow.')]);
     const { id } = await add('Overlap');
     miss(id, 600);
-    await held.reached;
+    await blocked.reached;
     miss(id, 600);
     await assert.rejects(second.schedules.runNow(id), /running already/);
     assert.equal(first.schedules.history(id).length, 1);
-    held.open();
+    blocked.open();
 
-    await ran(first, id, 2);
+    await waitForRuns(first, id, 2);
     const [later, earlier, ...more] = first.schedules.history(id);
     assert.ok(later!.startedAt >= earlier!.endedAt! && more.length === 0);
     assert.ok((await first.schedules.get(id)).nextRunAt! > Date.now());
@@ -101,7 +101,7 @@ describe('schedules', () => {
     const { id } = await add('Homeless', { folder });
     rmSync(folder, { recursive: true });
     miss(id);
-    assert.partialDeepStrictEqual(await ran(first, id), {
+    assert.partialDeepStrictEqual(await waitForRuns(first, id), {
       status: 'failed',
       message: `There is no folder at ${folder}.`,
     });
@@ -133,20 +133,20 @@ describe('schedules', () => {
     await view.run('Watch the build');
     const { id } = await add('Any news?', { target: { kind: 'conversation', conversationId: view.id } });
     miss(id);
-    assert.partialDeepStrictEqual(await ran(first, id), { status: 'done', conversationId: view.id });
+    assert.partialDeepStrictEqual(await waitForRuns(first, id), { status: 'done', conversationId: view.id });
     await view.ended(2);
     assert.equal(view.items('user')[1]!.origin?.label, 'Heartbeat: Report');
 
-    const held = gate();
-    fixture.model.push([held.step, text('Busy.')]);
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('Busy.')]);
     await view.send('Work');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     miss(id);
-    await scheduleWhen(first, id, ({ lastRun }) => lastRun?.message === 'A turn is running.');
+    await waitForSchedule(first, id, ({ lastRun }) => lastRun?.message === 'A turn is running.');
     first.schedules.setPaused(id, true);
-    assert.equal((await ran(first, id, 2)).status, 'stopped');
-    held.open();
+    assert.equal((await waitForRuns(first, id, 2)).status, 'stopped');
+    blocked.open();
     await view.ended(3);
     assert.deepEqual(view.state.pending, []);
     assert.equal(timesAsked('Any news?'), 1);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { firstSlot } from '../../../../src/services/automation/schedules/check';
-import { nextSlot, sinceAfterRun, sinceByClock } from '../../../../src/services/automation/schedules/slots';
+import { nextSlot, sinceAfterRun, clampSince } from '../../../../src/services/automation/schedules/slots';
 import * as words from '../../../../src/shared/recurrence-text';
 import { WEEKDAYS, type Recurrence } from '../../../../src/shared/schedules';
 
@@ -44,7 +44,7 @@ describe('the slots of a schedule', () => {
         (day, time, lateBy) => {
           const noon = local(`${day}T12:00`);
           assert.notEqual(new Date(noon - DAY).getTimezoneOffset(), new Date(noon).getTimezoneOffset());
-          const dates = [-2, -1, 0, 1, 2].map((shift) => words.formatMoment(noon + shift * DAY).slice(0, 10));
+          const dates = [-2, -1, 0, 1, 2].map((shift) => words.formatDateTime(noon + shift * DAY).slice(0, 10));
           const fired = firings(
             { kind: 'daily', time },
             local(`${dates[0]}T00:00`) - 1,
@@ -53,13 +53,13 @@ describe('the slots of a schedule', () => {
           );
 
           assert.deepEqual(
-            fired.map((slot) => words.formatMoment(slot).slice(0, 10)),
+            fired.map((slot) => words.formatDateTime(slot).slice(0, 10)),
             dates,
           );
           fired.forEach((slot, index) => {
             const wanted = `${dates[index]} ${time}`;
-            const exists = words.formatMoment(local(wanted)) === wanted;
-            if (exists) assert.equal(words.formatMoment(slot), wanted);
+            const exists = words.formatDateTime(local(wanted)) === wanted;
+            if (exists) assert.equal(words.formatDateTime(slot), wanted);
             else assert.ok(slot <= local(wanted) && slot > local(wanted) - HOUR);
           });
         },
@@ -103,10 +103,10 @@ describe('the slots of a schedule', () => {
   it('are not repeated when the clock goes back, nor delayed by a clock that had been wrong', () => {
     const daily: Recurrence = { kind: 'daily', time: '09:00' };
     const ran = local('2027-02-01T09:00');
-    assert.equal(nextSlot(daily, sinceByClock(daily, ran, ran - 2 * HOUR)), local('2027-02-02T09:00'));
-    assert.equal(nextSlot(daily, sinceByClock(daily, ran + 400 * DAY, ran - HOUR)), ran);
+    assert.equal(nextSlot(daily, clampSince(daily, ran, ran - 2 * HOUR)), local('2027-02-02T09:00'));
+    assert.equal(nextSlot(daily, clampSince(daily, ran + 400 * DAY, ran - HOUR)), ran);
     const interval: Recurrence = { kind: 'interval', minutes: 5 };
-    assert.equal(nextSlot(interval, sinceByClock(interval, ran, ran - HOUR)), ran - HOUR + 5 * MINUTE);
+    assert.equal(nextSlot(interval, clampSince(interval, ran, ran - HOUR)), ran - HOUR + 5 * MINUTE);
   });
 
   it('are required: a schedule that would never run is refused', () => {
@@ -132,7 +132,7 @@ describe('the slots of a schedule', () => {
     const now = local('2027-02-01T12:00');
     const moments = ['13:00', '11:00', '2027-03-01T8:00', '2027-02-30 09:00', '01/02/2027 09:00'];
     assert.deepEqual(
-      moments.map((typed) => words.parseMoment(typed, now)),
+      moments.map((typed) => words.parseDateTime(typed, now)),
       [...['2027-02-01T13:00', '2027-02-02T11:00', '2027-03-01T08:00'].map(local), undefined, undefined],
     );
     const minutes = fc.integer({ min: 1, max: words.MAX_INTERVAL_MINUTES });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Attempt, Parcel, Receipt, Target } from '../../../../src/services/automation/targets/target';
+import type { DeliveryAttempt, EventBatch, DeliveryReceipt, DeliveryTarget } from '../../../../src/services/automation/targets/target';
 import { createThreadTarget } from '../../../../src/services/automation/targets/thread';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import { writeCodexHome } from '../../../support/codex-home';
@@ -12,16 +12,16 @@ import { poll } from '../../../support/poll';
 import { escalatedExec, gate, text } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
 
-const parcelOf = (notice: string, mode: Parcel['mode'] = 'auto'): Parcel => ({
+const makeBatch = (notice: string, mode: EventBatch['mode'] = 'auto'): EventBatch => ({
   ...{ id: randomUUID(), label: 'Mail', text: notice, untrusted: `payload of ${notice}`, mode },
   event: { source: 'file', count: 1 },
 });
 
-function attemptOf(sentTo?: Receipt) {
+function makeAttempt(sentTo?: DeliveryReceipt) {
   const stopper = new AbortController();
-  const sends: Receipt[] = [];
+  const sends: DeliveryReceipt[] = [];
   const reasons: string[] = [];
-  const attempt: Attempt = {
+  const attempt: DeliveryAttempt = {
     ...{ sentTo, signal: stopper.signal },
     sending: (to) => void sends.push(to),
     waiting: (reason) => void reasons.push(reason),
@@ -37,16 +37,16 @@ describe('the thread target', () => {
   let server: OtherServer;
   let folder: string;
   let processList: string;
-  const targets: Target[] = [];
+  const targets: DeliveryTarget[] = [];
 
   async function startServer(address?: string) {
     server = await startOtherServer(fixture.env, home, address);
     writeFileSync(processList, `codex app-server --listen ${server.endpoint}\n`);
   }
 
-  function targetOf(threadId?: string) {
+  function makeTarget(threadId?: string) {
     targets.push(
-      createThreadTarget({ kind: 'thread', server: 'auto', threadId }, { folder, servers: window.servers }),
+      createThreadTarget({ kind: 'thread', server: 'auto', threadId }, { folder, servers: window.externalServers }),
     );
     return targets.at(-1)!;
   }
@@ -82,30 +82,30 @@ describe('the thread target', () => {
     symlinkSync(folder, link, 'junction');
     const threadId = await server.startThread(link);
     const { endpoint } = server;
-    const target = targetOf();
+    const target = makeTarget();
     assert.partialDeepStrictEqual(await target.diagnose(), [
       { status: 'ok', facts: { endpoint, thread: threadId } },
     ]);
 
-    const parcel = parcelOf('One');
-    const receipt = await target.deliver(parcel, attemptOf());
+    const batch = makeBatch('One');
+    const receipt = await target.deliver(batch, makeAttempt());
     assert.deepEqual(receipt, { threadId, endpoint });
     await server.idle(threadId);
     const [request] = fixture.model.requests;
     assert.deepEqual(userTexts(request!), ['One']);
     assert.match(JSON.stringify(request!.body.input), /payload of One/);
 
-    await targetOf().deliver(parcel, attemptOf(receipt));
+    await makeTarget().deliver(batch, makeAttempt(receipt));
     assert.deepEqual(await server.messages(threadId), [['One']]);
   });
 
   it('refuses a folder with two threads, but stays with a thread that it has found', async () => {
     const first = await server.startThread(folder);
-    const target = targetOf();
-    await target.deliver(parcelOf('One'), attemptOf());
+    const target = makeTarget();
+    await target.deliver(makeBatch('One'), makeAttempt());
     const second = await server.startThread(folder);
-    assert.equal((await target.deliver(parcelOf('Two'), attemptOf())).threadId, first);
-    await assert.rejects(targetOf().deliver(parcelOf('Three'), attemptOf()), ({ message }: Error) =>
+    assert.equal((await target.deliver(makeBatch('Two'), makeAttempt())).threadId, first);
+    await assert.rejects(makeTarget().deliver(makeBatch('Three'), makeAttempt()), ({ message }: Error) =>
       [first, second].every((id) => message.includes(id)),
     );
     // Wait for the turn to end, or it could take the next test's reply.
@@ -114,15 +114,15 @@ describe('the thread target', () => {
 
   it('leaves an approval to its owner, and does not repeat what a killed watcher left pending', async () => {
     const { threadId, approval } = await blockedTurn();
-    const parcel = parcelOf('Mail');
-    const killed = attemptOf();
-    const first = targetOf().deliver(parcel, killed);
+    const batch = makeBatch('Mail');
+    const killed = makeAttempt();
+    const first = makeTarget().deliver(batch, killed);
     await killed.waitsFor(/waits for an answer/);
     killed.abort();
     await assert.rejects(first);
 
-    const successor = attemptOf(killed.sends[0]);
-    const second = targetOf().deliver(parcel, successor);
+    const successor = makeAttempt(killed.sends[0]);
+    const second = makeTarget().deliver(batch, successor);
     await successor.waitsFor(/waits for an answer/);
     approval.answer({ decision: 'accept' });
     await second;
@@ -133,8 +133,8 @@ describe('the thread target', () => {
 
   it('sends again, payload included, what an interrupt has lost', async () => {
     const { threadId, turnId } = await blockedTurn();
-    const attempt = attemptOf();
-    const delivered = targetOf().deliver(parcelOf('Mail'), attempt);
+    const attempt = makeAttempt();
+    const delivered = makeTarget().deliver(makeBatch('Mail'), attempt);
     await attempt.waitsFor(/waits for an answer/);
     await server.owner.request('turn/interrupt', { threadId, turnId });
     await delivered;
@@ -145,16 +145,16 @@ describe('the thread target', () => {
 
   it('waits for a running turn in mode steer, and for a turn of its own in mode start', async () => {
     const threadId = await server.startThread(folder);
-    const held = gate();
-    fixture.model.push([held.step, text('First.')], [held.step, text('Steered.')]);
-    const [steering, starting] = [attemptOf(), attemptOf()];
-    const steered = targetOf().deliver(parcelOf('Steer', 'steer'), steering);
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('First.')], [blocked.step, text('Steered.')]);
+    const [steering, starting] = [makeAttempt(), makeAttempt()];
+    const steered = makeTarget().deliver(makeBatch('Steer', 'steer'), steering);
     await steering.waitsFor(/No turn is running/);
     await server.say(threadId, 'Go');
     await steered;
-    const started = targetOf().deliver(parcelOf('Start', 'start'), starting);
+    const started = makeTarget().deliver(makeBatch('Start', 'start'), starting);
     await starting.waitsFor(/A turn is running/);
-    held.open();
+    blocked.open();
     await started;
     await server.idle(threadId);
     assert.deepEqual(await server.messages(threadId), [['Go', 'Steer'], ['Start']]);
@@ -163,10 +163,10 @@ describe('the thread target', () => {
   it('follows a thread to another server, and waits for its owner to resume it', async () => {
     const old = window.start(folder);
     await old.run('An old conversation');
-    await old.conversation.answerPeer('handOver');
+    await old.conversation.onPeerMessage('handOver');
     const { threadId } = await blockedTurn();
-    const attempt = attemptOf();
-    const delivered = targetOf().deliver(parcelOf('Mail'), attempt);
+    const attempt = makeAttempt();
+    const delivered = makeTarget().deliver(makeBatch('Mail'), attempt);
     await attempt.waitsFor(/waits for an answer/);
     await server.kill();
     await startServer('ws://127.0.0.1:0');
@@ -183,8 +183,8 @@ describe('the thread target', () => {
   it('reaches one of our conversations through its outbox, although nothing has it loaded', async () => {
     const view = window.start(folder);
     await view.run('Hello');
-    await view.conversation.answerPeer('handOver');
-    const receipt = await targetOf().deliver(parcelOf('Mail'), attemptOf());
+    await view.conversation.onPeerMessage('handOver');
+    const receipt = await makeTarget().deliver(makeBatch('Mail'), makeAttempt());
     assert.partialDeepStrictEqual(receipt, { conversationId: view.id, endpoint: 'managed' });
     await view.ended(2);
     assert.equal(view.items('user')[1]!.origin?.untrusted, 'payload of Mail');
@@ -192,12 +192,12 @@ describe('the thread target', () => {
 
   it('gives up on a server that has frozen', async function () {
     if (process.platform === 'win32') this.skip();
-    const guest = await window.servers.connect(server.endpoint);
+    const client = await window.externalServers.connect(server.endpoint);
     await freeze(server.pid);
     try {
       await Promise.all([
-        guest.close(),
-        assert.rejects(window.servers.connect(server.endpoint), /within 5 s/),
+        client.close(),
+        assert.rejects(window.externalServers.connect(server.endpoint), /within 5 s/),
       ]);
     } finally {
       process.kill(server.pid, 'SIGCONT');

@@ -8,7 +8,7 @@ import { writeGatedProject } from '../../../support/gated-project';
 import { poll } from '../../../support/poll';
 import { gate, text, usage } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
-import { BRISK, configOf, delivered, eventsSeen, monitorWhen } from '../monitors/fixture';
+import { FAST_LIMITS, monitorConfig, delivered, eventsSeen, waitForMonitor } from '../monitors/fixture';
 
 describe('a monitor that starts jobs', () => {
   let fixture: ChatFixture;
@@ -16,8 +16,8 @@ describe('a monitor that starts jobs', () => {
 
   before(async () => {
     fixture = await createChatFixture();
-    window = fixture.openWindow('First', { monitorPace: BRISK });
-    window.monitors.attend();
+    window = fixture.openWindow('First', { monitorRateLimits: FAST_LIMITS });
+    window.monitors.start();
   });
   beforeEach(() => fixture.model.reset());
   afterEach(async () => {
@@ -32,21 +32,21 @@ describe('a monitor that starts jobs', () => {
     const agmsg = createAgmsg();
     const target = { kind: 'work', work: { access: 'read-only' }, maxConcurrent: 1, ...limits } as const;
     const source = { ...agmsg.source, replies: true };
-    const config = configOf({ folder: fixture.workspace, source, target, ...more });
+    const config = monitorConfig({ folder: fixture.workspace, source, target, ...more });
     return { agmsg, config, target, id: (await window.monitors.save(config)).id };
   }
 
   const seen = () => fixture.model.requests.map((request) => eventsSeen(request).map(({ body }) => body));
 
   it('gives each event a conversation, within its cap and its daily budget', async () => {
-    const held = gate();
-    fixture.model.push([held.step, text('A'), usage(600, 0)], [text('B'), usage(600, 0)], text('C'));
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('A'), usage(600, 0)], [text('B'), usage(600, 0)], text('C'));
     const { agmsg, id, config, target } = await watch({ dailyTokens: 1000 });
     agmsg.sendAll(['One', 'Two', 'Three']);
-    await held.reached;
-    await monitorWhen(window, id, ({ detail, backlog }) => backlog === 2 && detail?.includes('1 at a time'));
-    held.open();
-    await monitorWhen(window, id, ({ detail }) => detail?.includes('budget of 1,000 tokens'));
+    await blocked.reached;
+    await waitForMonitor(window, id, ({ detail, backlog }) => backlog === 2 && detail?.includes('1 at a time'));
+    blocked.open();
+    await waitForMonitor(window, id, ({ detail }) => detail?.includes('budget of 1,000 tokens'));
     assert.deepEqual(seen(), [['One'], ['Two']]);
 
     await window.monitors.save({ ...config, target: { ...target, dailyTokens: 5000 } }, id);
@@ -65,7 +65,7 @@ describe('a monitor that starts jobs', () => {
     const { agmsg, id } = await watch({}, { folder });
     rmdirSync(folder);
     agmsg.send('Kept');
-    await monitorWhen(window, id, ({ lastError }) => lastError?.message.includes('no folder at'));
+    await waitForMonitor(window, id, ({ lastError }) => lastError?.message.includes('no folder at'));
     mkdirSync(folder);
     await window.monitors.setPaused(id, true);
     await window.monitors.setPaused(id, false);
@@ -74,8 +74,8 @@ describe('a monitor that starts jobs', () => {
   });
 
   it('starts a gated run in a worktree, which gets the event only as untrusted context', async () => {
-    const held = gate();
-    fixture.model.push([held.step]);
+    const blocked = gate();
+    fixture.model.push([blocked.step]);
     const { folder, profilePath } = writeGatedProject(tempDir(), { git: true }).request();
     const { agmsg, id } = await watch(
       { work: { access: 'workspace', profile: profilePath, worktree: true } },
@@ -83,7 +83,7 @@ describe('a monitor that starts jobs', () => {
     );
     agmsg.send('The sum is wrong.');
     const [line] = await delivered(window, id, 1);
-    await held.reached;
+    await blocked.reached;
     assert.deepEqual(seen(), [['The sum is wrong.']]);
     const run = (await window.runs.get(line!.runId!))!;
     assert.doesNotMatch(run.objective + userTexts(fixture.model.requests[0]!), /sum is wrong/);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { NO_EXTRAS } from '../../../../src/services/conversations/preferences';
+import { NO_COMPOSER_FEATURES } from '../../../../src/services/conversations/preferences';
 import { MAX_IMAGE_BYTES } from '../../../../src/shared/attachments';
 import { createChatFixture, type ChatFixture, type View } from '../../../support/chat-fixture';
 import { imagesIn, png } from '../../../support/images';
@@ -27,7 +27,7 @@ describe('attachments', function () {
       '.agents/skills/release/SKILL.md',
       '---\nname: release\ndescription: Cuts a release\n---\nTag it twice.',
     );
-    window = fixture.openWindow('First', { preferences: () => ({ ...NO_EXTRAS, mentionRunning }) });
+    window = fixture.openWindow('First', { preferences: () => ({ ...NO_COMPOSER_FEATURES, mentionRunning }) });
   });
   after(() => fixture.close());
   beforeEach(() => {
@@ -100,10 +100,10 @@ describe('attachments', function () {
   });
 
   it('keeps attachments with their message through an edit, the queue and a steer', async () => {
-    const held = gate();
-    fixture.model.push([held.step, text('First.')]);
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('First.')]);
     await view.send('Start');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     await paste({ 'queued.png': png(64) });
     await view.send('Queued');
@@ -113,7 +113,7 @@ describe('attachments', function () {
     await view.send('Steer', 'steer');
     await view.until(() => view.texts('user').includes('Steer'));
 
-    held.open();
+    blocked.open();
     await view.ended(2);
 
     const sent = fixture.model.requests.map(({ body }) => imagesIn(body));
@@ -129,7 +129,7 @@ describe('attachments', function () {
     for (const { path } of all) utimesSync(path, 0, 0);
 
     const later = fixture.openWindow('Later');
-    await later.composing.attachImages(later.conversations.create(undefined), [
+    await later.composer.attachImages(later.conversations.create(undefined), [
       { name: 'new', bytes: png(204) },
     ]);
     await later.close();
@@ -171,13 +171,13 @@ describe('attachments', function () {
     cleanUp.defer(own.close);
     Object.assign(own.env, keepPluginsLocal(own.home, proxy.url), { NO_PROXY: '127.0.0.1' });
     own.configure({ plugins: true });
-    const { toolbox, composing, start } = own.openWindow();
+    const { plugins: toolbox, composer: composing, start } = own.openWindow();
     await toolbox.addMarketplace(writeMarketplace());
-    for (const plugin of (await toolbox.offered([])).items) await toolbox.install(plugin);
+    for (const plugin of (await toolbox.listAvailable([])).items) await toolbox.install(plugin);
     await toolbox.setPluginEnabled('shop@corner', false);
 
     const chat = start();
-    const offered = await composing.finder.plugins(chat.conversation);
+    const offered = await composing.search.plugins(chat.conversation);
     assert.deepEqual(
       offered.map(({ label }) => label),
       ['Notes'],
@@ -215,10 +215,10 @@ describe('attachments', function () {
     const own = await createChatFixture();
     try {
       await fill(own, await converse(), 70);
-      const { composing, history, start } = own.openWindow();
+      const { composer: composing, history, start } = own.openWindow();
       assert.ok((await history.list('active')).entries.every(({ title }) => title !== 'Conversation 7'));
       for (const query of ['Conversation 7', 'conversation 7', 'CONVERSATION 7', 'ion 7']) {
-        const found = await composing.finder.mentions(start().conversation, query);
+        const found = await composing.search.mentions(start().conversation, query);
         const labels = found.map(({ label }) => label);
         assert.deepEqual(labels, ['Conversation 70', 'Conversation 7'], query);
       }
@@ -228,11 +228,11 @@ describe('attachments', function () {
   });
 
   it('tells the model about other running conversations, unless the setting is off', async () => {
-    const held = gate();
-    fixture.model.push([held.step, text('Done.')]);
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('Done.')]);
     const other = window.start();
     await other.send('Long refactoring');
-    await held.reached;
+    await blocked.reached;
     await other.taken();
     await other.until(() => other.texts('user').length > 0);
 
@@ -241,7 +241,7 @@ describe('attachments', function () {
     mentionRunning = false;
     await window.start().run('Hello');
     assert.deepEqual(untrusted(), []);
-    held.open();
+    blocked.open();
     await other.ended();
     mentionRunning = true;
     await window.start().run('Hello');

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { NO_EXTRAS, type ComposerPreferences } from '../../../../src/services/conversations/preferences';
+import { NO_COMPOSER_FEATURES, type ComposerPreferences } from '../../../../src/services/conversations/preferences';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../../support/chat-fixture';
 import { poll } from '../../../support/poll';
 import { errors, exec, gate, patch, text, type Reply } from '../../../support/replies';
@@ -22,7 +22,7 @@ describe('between turns', function () {
   });
   after(() => fixture.close());
   beforeEach(() => {
-    preferences = NO_EXTRAS;
+    preferences = NO_COMPOSER_FEATURES;
     fixture.model.reset();
     view = window.start();
   });
@@ -31,13 +31,13 @@ describe('between turns', function () {
   const lastRequest = () => JSON.stringify(fixture.model.requests.at(-1)!.body.input);
 
   describe('title and suggestions', () => {
-    const hints = text(JSON.stringify({ title: 'Fix the\ntotals', suggestion: 'Run the tests' }));
+    const sideReply = text(JSON.stringify({ title: 'Fix the\ntotals', suggestion: 'Run the tests' }));
     const listedTitle = async () =>
       (await window.history.list('active')).entries.find(({ id }) => id === view.id)!.title;
 
     beforeEach(() => {
-      preferences = { ...NO_EXTRAS, titles: true, suggestions: true };
-      sideReplies = [hints];
+      preferences = { ...NO_COMPOSER_FEATURES, titles: true, suggestions: true };
+      sideReplies = [sideReply];
     });
     afterEach(() => fixture.configure());
 
@@ -69,20 +69,20 @@ describe('between turns', function () {
       assert.equal(readFileSync(started, 'utf8'), starts);
       assert.deepEqual(await window.history.search('developer and a coding agent'), []);
 
-      preferences = NO_EXTRAS;
+      preferences = NO_COMPOSER_FEATURES;
       await view.run('Thanks');
       assert.equal(composing().suggestion, undefined);
       assert.doesNotMatch(lastRequest(), /Run the tests/);
     });
 
     it('writes no file, keeps a name that the user gives meanwhile, and drops the suggestion on typing', async () => {
-      const held = gate();
-      sideReplies = [patch(`*** Add File: ${join(fixture.workspace, 'aside.txt')}\n+x`), [held.step, hints]];
+      const blocked = gate();
+      sideReplies = [patch(`*** Add File: ${join(fixture.workspace, 'aside.txt')}\n+x`), [blocked.step, sideReply]];
       await view.run('The totals are wrong');
-      await held.reached;
+      await blocked.reached;
       assert.ok(!existsSync(join(fixture.workspace, 'aside.txt')));
       await view.conversation.rename('Mine');
-      held.open();
+      blocked.open();
       await view.until(() => composing().suggestion);
       assert.equal(await listedTitle(), 'Mine');
       await view.request({ type: 'draft', text: 'N' });
@@ -90,13 +90,13 @@ describe('between turns', function () {
     });
 
     it('requests only what the settings allow, from the chosen model, and fails silently', async () => {
-      preferences = { ...NO_EXTRAS, suggestions: true, sideModel: 'tiny' };
+      preferences = { ...NO_COMPOSER_FEATURES, suggestions: true, sideModel: 'tiny' };
       sideReplies = [text('Not JSON')];
       await view.run('Hello');
       const { body } = await poll('the side request', () => fixture.model.sideRequests[0]);
       assert.equal(body.model, 'tiny');
       assert.deepEqual(body.text.format.schema.required, ['suggestion']);
-      preferences = NO_EXTRAS;
+      preferences = NO_COMPOSER_FEATURES;
       await view.run('Again');
       assert.deepEqual([view.state.title, view.errors, fixture.errors], ['Hello', [], []]);
     });
@@ -113,11 +113,11 @@ describe('between turns', function () {
       await view.taken();
       await view.send('Second');
       const compacting = view.request({ type: 'compact', wanted: true });
-      await view.until(() => composing().compactionWaits);
+      await view.until(() => composing().compactionPending);
       turn.open();
       await Promise.all([compacting, summary.reached]);
       await view.until(() => notices().includes('Compacting the context…'));
-      assert.equal(composing().compactionWaits, false);
+      assert.equal(composing().compactionPending, false);
       await view.send('Third', 'steer');
       summary.open();
       await view.ended(4);
@@ -171,13 +171,13 @@ describe('between turns', function () {
       await view.send('First');
       await turn.reached;
       await view.taken();
-      for (const callOff of [{ type: 'compact', wanted: false }, { type: 'stop' }] as const) {
+      for (const cancel of [{ type: 'compact', wanted: false }, { type: 'stop' }] as const) {
         const compacting = view.request({ type: 'compact', wanted: true });
-        await view.until(() => composing().compactionWaits);
-        await Promise.all([view.request(callOff), compacting]);
+        await view.until(() => composing().compactionPending);
+        await Promise.all([view.request(cancel), compacting]);
       }
       assert.equal(fixture.model.requests.length, 1);
-      assert.equal(composing().compactionWaits, false);
+      assert.equal(composing().compactionPending, false);
     });
   });
 
@@ -193,7 +193,7 @@ describe('between turns', function () {
     assert.equal(fixture.model.requests[0]!.body.reasoning.effort, 'high');
     assert.match(view.texts('reply').join(), /Add a test/);
 
-    await view.conversation.letGo();
+    await view.conversation.unloadIfIdle();
     await view.request({ type: 'configure', settings: { ...view.state.settings, plan: false } });
     await view.run('Do it');
     assert.match(mode()!, /Default/);
@@ -214,20 +214,20 @@ describe('between turns', function () {
       mkdirSync(second);
       writeFileSync(join(second, 'note.txt'), 'first\n');
       const before = await writeNote('first');
-      await window.composing.changeProject(view.conversation, second);
+      await window.composer.changeProject(view.conversation, second);
       const after = await writeNote('second');
 
       assert.deepEqual([noteIn(fixture.workspace), noteIn(second)], ['first', 'second']);
       assert.deepEqual([view.state.project, view.turns.length], ['second', 2]);
       assert.equal((await window.history.list('active')).entries[0]!.folder, second);
-      assert.equal(turns.filesOfTurn(after).folder, second);
+      assert.equal(turns.turnDiffs(after).folder, second);
       await assert.rejects(undo.restoreBefore(view.conversation, before, 'files'), /more than one project/);
       await undo.turn(view.conversation, after);
       await undo.turn(view.conversation, before);
       assert.equal(noteIn(second), 'first');
       assert.ok(!existsSync(join(fixture.workspace, 'note.txt')));
 
-      await window.composing.changeProject(view.conversation, undefined);
+      await window.composer.changeProject(view.conversation, undefined);
       await view.conversation.rewind.before(after);
       await view.until(() => view.turns.length === 1);
       await writeNote('third');
@@ -248,7 +248,7 @@ describe('between turns', function () {
       await turn.reached;
       await view.taken();
       await assert.rejects(
-        window.composing.changeProject(view.conversation, undefined),
+        window.composer.changeProject(view.conversation, undefined),
         /Wait for the running turn/,
       );
       turn.open();

@@ -8,24 +8,24 @@ import { useRuns } from '../../gate/runs-fixture';
 describe('TurnFinishedNotifier', () => {
   const suite = useRuns();
   /** The last reply of each conversation that `onFinish` fired for. */
-  const told: string[] = [];
+  const notified: string[] = [];
   before(() =>
-    suite.window.completions.onFinish(({ transcript }) =>
-      told.push(transcript.lastTurn!.items.findLast((item) => item.kind === 'reply')!.text),
+    suite.window.finishedTurns.onFinish(({ transcript }) =>
+      notified.push(transcript.lastTurn!.items.findLast((item) => item.kind === 'reply')!.text),
     ),
   );
 
   /** Runs a final turn that always notifies, so that any earlier notification has arrived by then. */
-  async function assertTold(...expected: string[]) {
+  async function assertNotified(...expected: string[]) {
     suite.model.push(text('Last.'));
     void suite.window.start().send('Last');
-    await nextEvent(suite.window.completions.onFinish, () => told.includes('Last.'));
-    assert.deepEqual(told.splice(0), [...expected, 'Last.']);
+    await nextEvent(suite.window.finishedTurns.onFinish, () => notified.includes('Last.'));
+    assert.deepEqual(notified.splice(0), [...expected, 'Last.']);
   }
 
   it('fires once for a queue, and not for a failure, a stop or a window that only watches', async () => {
     const other = suite.fixture.openWindow('Second');
-    other.completions.onFinish(() => told.push('The other window'));
+    other.finishedTurns.onFinish(() => notified.push('The other window'));
     const [first, stopped] = [gate(), gate()];
     suite.model.push([first.step, text('One.')], text('Two.'), errors.unauthorized(), [stopped.step]);
     const view = suite.window.start();
@@ -42,7 +42,7 @@ describe('TurnFinishedNotifier', () => {
     await stopped.reached;
     await view.taken();
     await view.request({ type: 'stop' });
-    await assertTold('Two.');
+    await assertNotified('Two.');
   });
 
   it('fires once for a turn whose subagent outlives it', async () => {
@@ -59,7 +59,7 @@ describe('TurnFinishedNotifier', () => {
     await view.until(() => view.turns[0]?.status === 'completed');
     child.open();
     await view.ended();
-    await assertTold('Started.');
+    await assertNotified('Started.');
   });
 
   it('fires at the end of a goal, and never for the turns of a gated run', async () => {
@@ -69,6 +69,6 @@ describe('TurnFinishedNotifier', () => {
     await view.ended(3);
     const { drive } = await suite.create();
     assert.equal((await drive()).halt.kind, 'passed');
-    await assertTold('All done.');
+    await assertNotified('All done.');
   });
 });

@@ -35,7 +35,7 @@ describe('several ChatGPT accounts', () => {
   });
 
   it('adds an account without touching the default account’s login, and reads both quotas', async () => {
-    const ordinary = readFileSync(join(fixture.codexHome, 'auth.json'), 'utf8');
+    const defaultLogin = readFileSync(join(fixture.codexHome, 'auth.json'), 'utf8');
     bob = await fixture.chatGpt.add(window.accounts, 'bob');
     fixture.chatGpt.user('bob').remaining = 35;
     await window.accounts.refresh();
@@ -48,7 +48,7 @@ describe('several ChatGPT accounts', () => {
       ],
     );
     assert.equal(activeId, 'default');
-    assert.equal(readFileSync(join(fixture.codexHome, 'auth.json'), 'utf8'), ordinary);
+    assert.equal(readFileSync(join(fixture.codexHome, 'auth.json'), 'utf8'), defaultLogin);
   });
 
   it('keeps the last quota when a refresh fails', async () => {
@@ -74,17 +74,17 @@ describe('several ChatGPT accounts', () => {
   });
 
   it('lets a running reply finish, shows the switch as pending, and applies it to the next turn', async () => {
-    const held = gate();
-    fixture.model.push([held.step, text('From Ada.')], text('From Bob.'));
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('From Ada.')], text('From Bob.'));
     const view = window.start();
     await view.send('One');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     window.accounts.choose(bob);
     await view.send('Two');
     await view.until(() => view.state.account?.pending === 'bob@example.com');
     await window.codex.setup.settled();
-    held.open();
+    blocked.open();
     await view.ended(2);
     assert.deepEqual(view.texts('reply'), ['From Ada.', 'From Bob.']);
     assert.deepEqual(fixture.senders(), ['ada', 'bob']);
@@ -94,14 +94,14 @@ describe('several ChatGPT accounts', () => {
   });
 
   it('stops and continues on the other account', async () => {
-    const held = gate();
-    fixture.model.push([held.step], text('From Bob.'));
+    const blocked = gate();
+    fixture.model.push([blocked.step], text('From Bob.'));
     const view = window.start();
     await view.send('One');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     window.accounts.choose(bob);
-    await view.conversation.switchNow();
+    await view.conversation.switchAccountNow();
     await view.ended(2);
     assert.deepEqual(
       view.turns.map(({ status }) => status),
@@ -146,13 +146,13 @@ describe('several ChatGPT accounts', () => {
 
   it('shares the selection with other windows, and ends a process that is no longer used', async () => {
     window.accounts.choose(bob);
-    const other = fixture.openWindow('Second', { restAfterMs: 0 });
+    const other = fixture.openWindow('Second', { accountIdleMs: 0 });
     assert.equal(other.accounts.state.activeId, bob);
     assert.equal((await other.codex.setup.settled()).ready, true);
     const pid = other.codex.server.pid!;
-    const heard = nextEvent(other.accounts.onChange, ({ activeId }) => activeId === 'default');
+    const notified = nextEvent(other.accounts.onChange, ({ activeId }) => activeId === 'default');
     window.accounts.choose('default');
-    await heard;
+    await notified;
     await poll('the end of Bob’s process', () => !isRunning(pid));
     assert.equal((await other.codex.setup.settled()).ready, true);
     await other.close();

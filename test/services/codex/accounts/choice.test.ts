@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import {
-  accountFor,
-  afterReading,
-  nextActive,
+  nextAccount,
+  updateExhaustion,
+  nextActiveAccount,
   QUOTA_LAG_MS,
 } from '../../../../src/services/codex/accounts/choice';
 import type { Account, AccountsState } from '../../../../src/shared/accounts';
@@ -72,7 +72,7 @@ describe('the rules of automatic switching', () => {
       const off = { ...state, autoSwitch: { ...state.autoSwitch, enabled: false } };
       for (const kept of [off, { ...state, activeId: PROVIDER.id, automatic: false }])
         assert.deepEqual(
-          [nextActive(kept), accountFor(kept, '0', new Map())],
+          [nextActiveAccount(kept), nextAccount(kept, '0', new Map())],
           [kept.activeId, kept.activeId],
         );
     }));
@@ -81,14 +81,14 @@ describe('the rules of automatic switching', () => {
     always((state) => {
       for (const { id } of usable(state))
         assert.deepEqual(
-          [nextActive({ ...state, activeId: id }), accountFor(state, id, new Map([[id, 9]]))],
+          [nextActiveAccount({ ...state, activeId: id }), nextAccount(state, id, new Map([[id, 9]]))],
           [id, id],
         );
     }));
 
   it('switches to the lowest priority number, then the least remaining quota, and the fallback last', () =>
     always((state) => {
-      const next = nextActive(state);
+      const next = nextActiveAccount(state);
       const candidates = usable(state);
       if (next === state.activeId) return;
       if (candidates.length === 0) return assert.equal(next, state.autoSwitch.fallbackId);
@@ -99,12 +99,12 @@ describe('the rules of automatic switching', () => {
   it('ends on a usable account whenever there is one, and then stays on it', () =>
     always((state) => {
       const eager = { ...state, autoSwitch: { ...state.autoSwitch, onExhaustion: true } };
-      const activeId = nextActive(eager);
+      const activeId = nextActiveAccount(eager);
       assert.equal(
         usable(eager).some(({ id }) => id === activeId),
         usable(eager).length > 0,
       );
-      assert.equal(nextActive({ ...eager, activeId }), activeId);
+      assert.equal(nextActiveAccount({ ...eager, activeId }), activeId);
     }));
 
   it('keeps an account that has run out if switching on exhaustion is off', () =>
@@ -112,14 +112,14 @@ describe('the rules of automatic switching', () => {
       const spent = { ...PROVIDER, id: 'spent', chatGpt: {}, exhausted: true, quota: quota([0]) };
       const autoSwitch = { ...state.autoSwitch, onExhaustion: false, thresholdPercent: 0 };
       assert.equal(
-        nextActive({ ...state, accounts: [...state.accounts, spent], activeId: 'spent', autoSwitch }),
+        nextActiveAccount({ ...state, accounts: [...state.accounts, spent], activeId: 'spent', autoSwitch }),
         'spent',
       );
     }));
 
   it('does not depend on the order of the accounts', () =>
     always((state) =>
-      assert.equal(nextActive({ ...state, accounts: state.accounts.toReversed() }), nextActive(state)),
+      assert.equal(nextActiveAccount({ ...state, accounts: state.accounts.toReversed() }), nextActiveAccount(state)),
     ));
 
   it('spreads new conversations evenly over the best priority', () =>
@@ -128,7 +128,7 @@ describe('the rules of automatic switching', () => {
       const best = usable(state).filter(({ rules }) => rules.priority === top);
       const loads = new Map<string, number>();
       for (let count = 0; count < best.length * 2; count++) {
-        const id = accountFor(state, undefined, loads);
+        const id = nextAccount(state, undefined, loads);
         loads.set(id, (loads.get(id) ?? 0) + 1);
       }
       assert.deepEqual(loads, new Map(best.map(({ id }) => [id, 2])));
@@ -136,20 +136,20 @@ describe('the rules of automatic switching', () => {
 });
 
 describe('an exhausted account', () => {
-  const isBackAfter = (...readings: [percent: number, readAt: number][]) =>
-    readings.reduce<Parameters<typeof afterReading>[0]>(
-      (exhaustion, [percent, readAt]) => afterReading(exhaustion, quota([percent], readAt)),
+  const recoversAfter = (...readings: [percent: number, readAt: number][]) =>
+    readings.reduce<Parameters<typeof updateExhaustion>[0]>(
+      (exhaustion, [percent, readAt]) => updateExhaustion(exhaustion, quota([percent], readAt)),
       { at: 10 },
     ) === undefined;
 
   it('stays exhausted on lagging figures, on an older reading, and while no quota is left', () => {
-    assert.equal(isBackAfter([3, 11], [3, 12]), false);
-    assert.equal(isBackAfter([0, 11], [90, 9]), false);
-    assert.equal(isBackAfter([0, 11], [0, 100 * QUOTA_LAG_MS]), false);
+    assert.equal(recoversAfter([3, 11], [3, 12]), false);
+    assert.equal(recoversAfter([0, 11], [90, 9]), false);
+    assert.equal(recoversAfter([0, 11], [0, 100 * QUOTA_LAG_MS]), false);
   });
 
   it('recovers when its remaining quota rises, or is still above zero after the lag', () => {
-    assert.equal(isBackAfter([0, 11], [100, 12]), true);
-    assert.equal(isBackAfter([3, 11], [3, 10 + QUOTA_LAG_MS]), true);
+    assert.equal(recoversAfter([0, 11], [100, 12]), true);
+    assert.equal(recoversAfter([3, 11], [3, 10 + QUOTA_LAG_MS]), true);
   });
 });

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Secrets } from '../../../../src/services/codex/accounts/api';
+import type { SecretStore } from '../../../../src/services/codex/accounts/api';
 import type { ServicesOptions } from '../../../../src/services/create-services';
 import { createChatFixture } from '../../../support/chat-fixture';
 import { startProxy } from '../../../support/loopback-proxy';
@@ -16,7 +16,7 @@ export async function createAccountsFixture() {
   Object.assign(fixture.env, chatGpt.env, { HTTPS_PROXY: proxy.url, NO_PROXY: '127.0.0.1' });
   chatGpt.logIn('ada');
   const stored = new Map<string, string>();
-  const secrets: Secrets = {
+  const secrets: SecretStore = {
     get: async (name) => stored.get(name),
     store: async (name, value) => void stored.set(name, value),
     delete: async (name) => void stored.delete(name),

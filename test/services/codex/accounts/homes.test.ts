@@ -46,9 +46,9 @@ describe('the home of an additional account', () => {
     assert.match(lastOutput(fixture.model), /Permission denied/);
     assert.equal((await window.codex.server.connection()).home, join(fixture.dataDir, 'accounts', bob));
 
-    await window.toolbox.addServer('till', 'node --version');
+    await window.plugins.addServer('till', 'node --version');
     assert.match(read('config.toml'), /mcp_servers\.till/);
-    await window.toolbox.removeServer('till');
+    await window.plugins.removeServer('till');
     assert.doesNotMatch(read('config.toml'), /till|accounts/);
 
     await window.accounts.remove(bob);

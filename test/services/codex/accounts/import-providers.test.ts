@@ -45,7 +45,7 @@ describe('importing providers from Codex GUI', () => {
       added().map(({ name, provider }) => [name, provider]),
       [['Relay', { baseUrl: 'https://relay.example/v1', models: ['large', 'small'], contextWindow: 64_000 }]],
     );
-    assert.equal(await window.accounts.keyOf(added()[0]!.id), 'made-up-key');
+    assert.equal(await window.accounts.readKey(added()[0]!.id), 'made-up-key');
     assert.equal(window.accounts.state.activeId, 'default');
   });
 
@@ -57,7 +57,7 @@ describe('importing providers from Codex GUI', () => {
     });
     await importFiles({ 'A.JSON': `\ufeff// Mine\r\n${typed}\r\n` });
     assert.equal(added()[0]?.provider?.baseUrl, 'https://relay.example/v1');
-    assert.equal(await window.accounts.keyOf(added()[0]!.id), undefined);
+    assert.equal(await window.accounts.readKey(added()[0]!.id), undefined);
   });
 
   it('takes only the models that speak the Responses API', async () => {
@@ -95,6 +95,6 @@ describe('importing providers from Codex GUI', () => {
   it('refuses a folder that is missing or has no providers', async () => {
     const { importer } = window.providers;
     await assert.rejects(importer.import(tempDir()), /There are no providers in/);
-    await assert.rejects(importer.import(importer.usualFolder), /cannot be read.*dev\.codex\.switch/);
+    await assert.rejects(importer.import(importer.defaultFolder), /cannot be read.*dev\.codex\.switch/);
   });
 });

@@ -68,13 +68,13 @@ describe('custom providers and keys', () => {
 
   it('continues a conversation in a fork, with its queue, name, pin, monitors and undo, and says so', async () => {
     window.accounts.choose('default');
-    const held = gate();
-    fixture.model.push(patch('*** Add File: first.txt\n+1'), [held.step, text('From Ada.')]);
+    const blocked = gate();
+    fixture.model.push(patch('*** Add File: first.txt\n+1'), [blocked.step, text('From Ada.')]);
     server.push(text('From Llama.'));
     const folder = tempDir();
     const view = window.start(folder);
     await view.send('One');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     const threadId = fixture.model.requests[0]!.headers['thread-id'] as string;
     const entries = async () =>
@@ -83,7 +83,7 @@ describe('custom providers and keys', () => {
     await window.history.setPinned((await entries())[0]!, true);
     await view.send('Two');
     window.accounts.choose(local);
-    held.open();
+    blocked.open();
     await view.ended(2);
 
     assert.deepEqual(userTexts(server.requests[0]!), ['One', 'Two']);
@@ -99,7 +99,7 @@ describe('custom providers and keys', () => {
       (await entries()).map(({ id, pinned }) => [id, pinned]),
       [[view.id, true]],
     );
-    const found = await window.servers.choose({ server: 'managed', threadId, folder });
+    const found = await window.externalServers.choose({ server: 'managed', threadId, folder });
     assert.equal(found.threadId, server.requests[0]!.headers['thread-id']);
     assert.ok(existsSync(join(folder, 'first.txt')));
     assert.partialDeepStrictEqual(await window.review.undo.turn(view.conversation, view.turns[0]!.id), {
@@ -109,16 +109,16 @@ describe('custom providers and keys', () => {
   });
 
   it('does not apply the next account’s model to a turn that is still running', async () => {
-    const held = gate();
-    server.push([held.step, exec('true')], text('1'));
+    const blocked = gate();
+    server.push([blocked.step, exec('true')], text('1'));
     const view = window.start();
     await view.send('One');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     window.accounts.choose(idOf('Lab'));
     await view.request({ type: 'configure', settings: { ...view.state.settings, model: 'qwen' } });
     await view.conversation.settled();
-    held.open();
+    blocked.open();
     await view.ended();
     assert.deepEqual(
       server.requests.map(({ body }) => body.model),
@@ -212,7 +212,7 @@ describe('custom providers and keys', () => {
     if (process.platform === 'win32') this.skip();
     window.accounts.choose('default');
     const { models } = await window.codex.setup.settled();
-    const { server, models: list } = window.codex.ordinary;
+    const { server, models: list } = window.codex.defaultServer;
     await list.refresh();
     await freeze(server.pid!);
     const answers = Promise.all([list.refresh(), list.refresh(), list.refresh()]);
@@ -241,11 +241,11 @@ describe('custom providers and keys', () => {
   });
 
   it('applies an edit to the next turn, keeps the user’s own catalog, and falls back from a removed model', async () => {
-    const held = gate();
-    server.push([held.step, text('Old.')], text('New.'));
+    const blocked = gate();
+    server.push([blocked.step, text('Old.')], text('New.'));
     const view = window.start();
     await view.send('One');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
 
     const [entry] = JSON.parse(
@@ -258,7 +258,7 @@ describe('custom providers and keys', () => {
     writeFileSync(config, `model_catalog_json = "mine.json"\n${original}`);
     await window.accounts.saveProvider({ ...draft(), id: local, models: ['qwen', 'phi'] });
     const { models } = await window.codex.setup.settled();
-    held.open();
+    blocked.open();
     await view.ended();
     await view.run('Two');
 

@@ -42,14 +42,14 @@ describe('automatic switching', () => {
   });
 
   it('continues the conversation on the second account when the first runs out, with the message once', async () => {
-    const held = gate();
-    fixture.model.push(() => held.step().then(runsOut('ada')), text('From Bob.'), text('Also from Bob.'));
+    const blocked = gate();
+    fixture.model.push(() => blocked.step().then(runsOut('ada')), text('From Bob.'), text('Also from Bob.'));
     const view = window.start();
     await view.send('Fix the bug');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     await view.send('Then test it');
-    held.open();
+    blocked.open();
     await view.ended(3);
     assert.deepEqual(fixture.senders(), ['ada', 'bob', 'bob']);
     assert.deepEqual(fixture.model.requests.map(userTexts), [
@@ -72,7 +72,7 @@ describe('automatic switching', () => {
   it('gives an automated message the outcome of the turn that continued it, and repeats no command', async () => {
     fixture.model.push(exec('echo once'), runsOut('ada'), text('Done.'));
     const view = window.start();
-    const outcome = await view.conversation.errand({ id: 'errand-1', label: 'Task', text: 'Do it' });
+    const outcome = await view.conversation.runAutomated({ id: 'errand-1', label: 'Task', text: 'Do it' });
     assert.deepEqual([outcome.status, outcome.reply], ['completed', 'Done.']);
     // On another home, Codex adds a description of the sandbox.
     const added = fixture.model.requests[2]!.body.input.filter(
@@ -132,26 +132,26 @@ describe('automatic switching', () => {
   });
 
   it('gives up, and pauses the queue, when every account is exhausted', async () => {
-    const held = gate();
-    fixture.model.push(runsOut('ada'), () => held.step().then(runsOut('bob')));
+    const blocked = gate();
+    fixture.model.push(runsOut('ada'), () => blocked.step().then(runsOut('bob')));
     const view = window.start();
     await view.send('One');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     await view.send('Two');
-    held.open();
+    blocked.open();
     await view.until(() => view.state.pending[0]?.state === 'paused' && view.state.activity === 'failed');
     assert.deepEqual(fixture.senders(), ['ada', 'bob']);
   });
 
   it('keeps a manual selection made during a slow refresh', async () => {
-    const held = gate();
+    const blocked = gate();
     leave('ada', 0);
-    fixture.chatGpt.user('ada').beforeQuota = held.step;
+    fixture.chatGpt.user('ada').beforeQuota = blocked.step;
     const refreshing = window.accounts.refresh();
-    await held.reached;
+    await blocked.reached;
     window.accounts.choose('default');
-    held.open();
+    blocked.open();
     await refreshing;
     assert.equal(window.accounts.state.activeId, 'default');
     await window.accounts.refresh();

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { ConnectionTest } from '../../../../src/services/codex/accounts/test-connection';
-import { unreachable } from '../../../../src/services/codex/accounts/test-connection-faults';
+import { networkErrorText } from '../../../../src/services/codex/accounts/test-connection-faults';
 import { createLoopbackCertificate } from '../../../support/loopback-certificate';
 import { startProxy } from '../../../support/loopback-proxy';
 import { cut, gate, httpError, streamError, text, type Reply } from '../../../support/replies';
@@ -24,7 +24,7 @@ describe('testing the connection to a provider', () => {
   beforeEach(() => model.reset());
 
   const tester = (env = {}, answerMs?: number) =>
-    new ConnectionTest({ keyOf: async (id) => `stored-for-${id}` }, () => env, answerMs);
+    new ConnectionTest({ readKey: async (id) => `stored-for-${id}` }, () => env, answerMs);
   const target = (changes = {}) => ({ baseUrl: model.url, models: ['large', 'small'], key: KEY, ...changes });
 
   it('requests a reply from the default model, and keeps the URL’s query', async () => {
@@ -136,11 +136,11 @@ describe('testing the connection to a provider', () => {
   });
 
   it('gives up on a silent server, and can be cancelled', async () => {
-    const [held, silent] = [gate(), gate()];
+    const [blocked, silent] = [gate(), gate()];
     const cancelling = new AbortController();
-    model.push([held.step], [silent.step]);
+    model.push([blocked.step], [silent.step]);
     const run = tester().run(target(), cancelling.signal);
-    await held.reached;
+    await blocked.reached;
     cancelling.abort();
     await assert.rejects(run, { name: 'AbortError' });
     await assert.rejects(tester({}, 50).run(target(), never), /did not answer within 0.05 seconds/);
@@ -156,7 +156,7 @@ describe('testing the connection to a provider', () => {
   });
 
   it('distinguishes an unknown host name from a server that is not running', () => {
-    const failure = (code: string) => unreachable(Object.assign(new Error(code), { code }), 'models.example');
+    const failure = (code: string) => networkErrorText(Object.assign(new Error(code), { code }), 'models.example');
     assert.match(failure('ENOTFOUND'), /^The name models.example was not found/);
     assert.match(failure('ECONNREFUSED'), /^Nothing listens at models.example/);
   });

@@ -5,9 +5,9 @@ import { createServer } from 'node:http';
 import { connect, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
-import { explained } from '../../../../src/services/codex/install/errors';
-import { follow, Http } from '../../../../src/services/codex/install/http';
-import { targetOf } from '../../../../src/services/codex/setup/platform';
+import { explainFileError } from '../../../../src/services/codex/install/errors';
+import { resolveLink, HttpClient } from '../../../../src/services/codex/install/http';
+import { targetTriple } from '../../../../src/services/codex/setup/platform';
 import { releasesUrl } from '../../../../src/services/codex/install/release';
 import { fileWith, tinyPackage } from '../../../support/codex-packages';
 import { createLoopbackCertificate } from '../../../support/loopback-certificate';
@@ -190,7 +190,7 @@ describe('downloading Codex', () => {
     await once(proxy.listen(0, '127.0.0.1'), 'listening');
     // Use the HTTP client directly, since the installer never uses a proxy for loopback.
     const https_proxy = `me:hunter2@127.0.0.1:${(proxy.address() as AddressInfo).port}`;
-    const http = await Http.open({ https_proxy, CODEX_CA_CERTIFICATE: fileWith(authority) }, 'test');
+    const http = await HttpClient.open({ https_proxy, CODEX_CA_CERTIFICATE: fileWith(authority) }, 'test');
     try {
       const { body } = await http.get(new URL('/download/1.0.0', secure.url), {}, job().signal);
       assert.deepEqual(Buffer.from(await body.arrayBuffer()), readFileSync(archive));
@@ -224,19 +224,19 @@ describe('download URLs, platforms and errors', () => {
 
   it('never goes from HTTPS to anything else', () => {
     const from = new URL('https://a.test/x');
-    assert.equal(follow(from, '//b.test/y').href, 'https://b.test/y');
-    for (const bad of ['http://a.test/x', 'file:///x']) assert.throws(() => follow(from, bad), /not HTTPS/);
+    assert.equal(resolveLink(from, '//b.test/y').href, 'https://b.test/y');
+    for (const bad of ['http://a.test/x', 'file:///x']) assert.throws(() => resolveLink(from, bad), /not HTTPS/);
   });
 
   it('names platforms as the releases do', () => {
-    assert.equal(targetOf('win32', 'x64'), 'x86_64-pc-windows-msvc');
-    assert.equal(targetOf('darwin', 'arm64'), 'aarch64-apple-darwin');
-    assert.throws(() => targetOf('linux', 'arm'), /not built for linux on arm/);
+    assert.equal(targetTriple('win32', 'x64'), 'x86_64-pc-windows-msvc');
+    assert.equal(targetTriple('darwin', 'arm64'), 'aarch64-apple-darwin');
+    assert.throws(() => targetTriple('linux', 'arm'), /not built for linux on arm/);
   });
 
   it('distinguishes a permission error from a locked file', () => {
     const words = (code: string, platform: NodeJS.Platform) =>
-      String(explained(Object.assign(new Error(code), { code, syscall: 'rename' }), '/data', platform));
+      String(explainFileError(Object.assign(new Error(code), { code, syscall: 'rename' }), '/data', platform));
     assert.match(words('EACCES', 'linux'), /no permission to write to \/data/);
     assert.match(words('EPERM', 'linux'), /no permission/);
     assert.match(words('EPERM', 'win32'), /has locked a file in \/data/);

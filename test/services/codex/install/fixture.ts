@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Job, Progress } from '../../../../src/services/codex/install/job';
-import { Launcher } from '../../../../src/services/codex/setup/launcher';
+import type { InstallJob, InstallProgress } from '../../../../src/services/codex/install/job';
+import { CodexLauncher } from '../../../../src/services/codex/setup/launcher';
 import { createFixture } from '../../../support/codex-fixture';
 import { pathWithoutCodex, tinyPackage } from '../../../support/codex-packages';
 import { startReleaseServer } from '../../../support/release-server';
@@ -11,9 +11,9 @@ import { openInstaller } from './open-installer';
 export type Machine = Awaited<ReturnType<typeof createMachine>>;
 
 export const job = (
-  report: (progress: Progress) => void = () => {},
+  report: (progress: InstallProgress) => void = () => {},
   signal = new AbortController().signal,
-): Job => ({
+): InstallJob => ({
   signal,
   report,
 });
@@ -48,7 +48,7 @@ export async function createMachine() {
     },
     /** The managed version that a start of Codex finds and verifies. This process then counts as running it. */
     async start(): Promise<string | undefined> {
-      const launcher = new Launcher(options);
+      const launcher = new CodexLauncher(options);
       await launcher.prepare();
       return launcher.managedVersion;
     },

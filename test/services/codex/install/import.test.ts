@@ -15,7 +15,7 @@ describe('installing Codex from a file', () => {
   });
   after(() => m.close());
 
-  const bring = (archive: string, metadata?: string) => m.installer.importFile(job(), { archive, metadata });
+  const install = (archive: string, metadata?: string) => m.installer.importFile(job(), { archive, metadata });
   const withEntries = (...extra: Entry[]) => tinyPackage('2.0.0', { extra });
   const link = (path: string, linkpath: string): Entry => ({ path, linkpath, type: 'SymbolicLink' });
   const altered = (change: (bytes: Buffer) => Buffer) =>
@@ -85,7 +85,7 @@ describe('installing Codex from a file', () => {
   ];
   for (const [name, make, message] of refusals)
     it(`refuses ${name}`, async () => {
-      await assert.rejects(bring(make()), { name: 'InputError', message });
+      await assert.rejects(install(make()), { name: 'InputError', message });
       assert.deepEqual(m.namesIn('versions'), ['1.0.0']);
       assert.deepEqual(m.namesIn('staging'), []);
       assert.equal(m.record()?.active, '1.0.0');
@@ -95,13 +95,13 @@ describe('installing Codex from a file', () => {
   it('refuses metadata that does not match', async () => {
     const archive = tinyPackage('2.0.0');
     const metadata = (version: string) => fileWith(JSON.stringify(m.releases.metadata(version)));
-    await assert.rejects(bring(archive, metadata('1.0.0')), /does not match the metadata/);
+    await assert.rejects(install(archive, metadata('1.0.0')), /does not match the metadata/);
     await m.releases.publish('2.1.0', archive);
     await assert.rejects(
-      bring(archive, metadata('2.1.0')),
+      install(archive, metadata('2.1.0')),
       /holds Codex 2\.0\.0, but the release is 2\.1\.0/,
     );
-    await assert.rejects(bring(archive, archive), /is not the JSON/);
+    await assert.rejects(install(archive, archive), /is not the JSON/);
   });
 
   it('installs by content, offline, and leaves the original alone', async () => {
@@ -110,7 +110,7 @@ describe('installing Codex from a file', () => {
     await m.releases.publish('2.0.0', archive);
     const saved = `\ufeff${JSON.stringify(m.releases.metadata('2.0.0'), undefined, 2).replaceAll('\n', '\r\n')}`;
     for (const metadata of [undefined, fileWith(saved)])
-      assert.equal(await bring(archive, metadata), '2.0.0');
+      assert.equal(await install(archive, metadata), '2.0.0');
     assert.equal(await m.start(), '2.0.0');
     assert.deepEqual(readFileSync(archive), before);
     assert.deepEqual(m.releases.requests, []);

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { updateQuietly } from '../../../../src/services/codex/install/quiet-updates';
+import { updateInBackground } from '../../../../src/services/codex/install/quiet-updates';
 import { tinyPackage } from '../../../support/codex-packages';
 import { bulkyPackage, createMachine, job, type Machine } from './fixture';
 
@@ -15,7 +15,7 @@ describe('the versions of a managed install', () => {
   });
   afterEach(() => m.close());
 
-  const quietly = () => updateQuietly(m.installer, job().signal, m.log);
+  const updateIfDue = () => updateInBackground(m.installer, job().signal, m.log);
   const hoursToNextCheck = () => Math.round((m.record()!.nextCheckAt! - Date.now()) / 3_600_000);
 
   it('activates the newest pending update at the next start, offline', async () => {
@@ -57,12 +57,12 @@ describe('the versions of a managed install', () => {
     await m.prepareUpdate('1.1.0');
     await m.installer.use(job(), '1.0.0', true);
     m.releases.requests.length = 0;
-    await quietly();
+    await updateIfDue();
     await assert.rejects(m.installer.update(job()), /pinned to 1\.0\.0/);
     assert.deepEqual(m.releases.requests, []);
     assert.equal(await m.start(), '1.0.0');
     await m.installer.use(job(), '1.0.0');
-    await quietly();
+    await updateIfDue();
     assert.equal(m.record()?.pending, '1.1.0');
     assert.equal(await m.installer.update(job()), '1.1.0');
     assert.equal(await m.installer.update(job()), undefined);
@@ -70,14 +70,14 @@ describe('the versions of a managed install', () => {
 
   it('checks twice a day, and not before a rate limit ends', async () => {
     m.releases.requests.length = 0;
-    await quietly();
-    await quietly();
+    await updateIfDue();
+    await updateIfDue();
     assert.equal(m.releases.requests.length, 1);
     assert.equal(hoursToNextCheck(), 12);
 
-    m.installer.versions.changeRecord((record) => ({ ...record!, nextCheckAt: 0 }));
+    m.installer.versions.updateRecord((record) => ({ ...record!, nextCheckAt: 0 }));
     m.releases.onNext('latest', (_, response) => response.writeHead(429, { 'retry-after': '10800' }).end());
-    await quietly();
+    await updateIfDue();
     assert.equal(hoursToNextCheck(), 3);
   });
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseServerAddress } from '../../../../src/services/codex/plugins/server-address';
-import { Toolbox } from '../../../../src/services/codex/plugins/toolbox';
+import { PluginService } from '../../../../src/services/codex/plugins/toolbox';
 import type { Codex } from '../../../../src/services/codex/setup/create-codex';
 import {
   createFixture,
@@ -24,17 +24,17 @@ command = "/no/such/program" # moved
 describe('PluginService', () => {
   let fixture: CodexFixture;
   let codex: Codex;
-  let toolbox: Toolbox;
+  let plugins: PluginService;
 
-  const read = () => toolbox.read([fixture.workspace]);
+  const read = () => plugins.read([fixture.workspace]);
   const config = () => readFileSync(join(fixture.codexHome, 'config.toml'), 'utf8');
   const skill = async (name: string) => (await read()).skills.items.find((found) => found.name === name)!;
   const offered = async (name: string) =>
-    (await toolbox.offered([])).items.find((plugin) => plugin.name === name)!;
+    (await plugins.listAvailable([])).items.find((plugin) => plugin.name === name)!;
 
   async function servers() {
-    toolbox.invalidate();
-    await Promise.all([nextEvent(toolbox.onChange), read()]);
+    plugins.invalidate();
+    await Promise.all([nextEvent(plugins.onChange), read()]);
     return Object.fromEntries((await read()).servers.map((server) => [server.name, server]));
   }
 
@@ -55,19 +55,19 @@ describe('PluginService', () => {
     writeFiles(fixture.workspace, { '.agents/skills/lint/SKILL.md': skillFile('lint', 'Tidies up') });
     codex = fixture.open();
     await codex.server.connection();
-    toolbox = new Toolbox(codex.server, codex.home, () => {});
+    plugins = new PluginService(codex.server, codex.home, () => {});
   });
   after(() => fixture.close());
 
   it('says that plugins are off, and turns them on', async () => {
-    await assert.rejects(toolbox.offered([]), /Plugins are turned off/);
-    await toolbox.turnPluginsOn();
+    await assert.rejects(plugins.listAvailable([]), /Plugins are turned off/);
+    await plugins.turnPluginsOn();
     assert.equal((await read()).pluginsOn, true);
   });
 
   it('installs a plugin from a marketplace, and the model learns of its skill', async () => {
-    await assert.rejects(toolbox.addMarketplace(fixture.workspace), /marketplace/);
-    assert.equal(await toolbox.addMarketplace(writeMarketplace()), 'corner');
+    await assert.rejects(plugins.addMarketplace(fixture.workspace), /marketplace/);
+    assert.equal(await plugins.addMarketplace(writeMarketplace()), 'corner');
     const shop = await offered('shop');
     assert.partialDeepStrictEqual(shop, {
       title: 'Shop',
@@ -75,11 +75,11 @@ describe('PluginService', () => {
       installed: false,
       available: true,
     });
-    assert.partialDeepStrictEqual(await toolbox.contentsOf(shop), {
+    assert.partialDeepStrictEqual(await plugins.readContents(shop), {
       skills: ['shop:restock'],
       servers: ['till'],
     });
-    await toolbox.install(shop);
+    await plugins.install(shop);
 
     assert.partialDeepStrictEqual((await read()).plugins.items, [{ id: 'shop@corner', enabled: true }]);
     assert.partialDeepStrictEqual((await servers()).till, {
@@ -90,8 +90,8 @@ describe('PluginService', () => {
   });
 
   it('disables a plugin and a skill, which the model then does not see', async () => {
-    await toolbox.setPluginEnabled('shop@corner', false);
-    await toolbox.setSkillEnabled((await skill('deploy')).path, false);
+    await plugins.setPluginEnabled('shop@corner', false);
+    await plugins.setSkillEnabled((await skill('deploy')).path, false);
     assert.equal((await skill('deploy')).enabled, false);
     const sent = await sentToModel();
     assert.doesNotMatch(sent, /- (shop:restock|deploy):/);
@@ -99,13 +99,13 @@ describe('PluginService', () => {
   });
 
   it('uninstalls a plugin, and removes a marketplace with its plugins', async () => {
-    await toolbox.install(await offered('notes'));
-    await toolbox.uninstall('shop@corner');
+    await plugins.install(await offered('notes'));
+    await plugins.uninstall('shop@corner');
     assert.deepEqual(
       (await read()).plugins.items.map(({ name }) => name),
       ['notes'],
     );
-    await toolbox.removeMarketplace('corner');
+    await plugins.removeMarketplace('corner');
     assert.doesNotMatch(config(), /corner/);
   });
 
@@ -113,24 +113,24 @@ describe('PluginService', () => {
     assert.match((await read()).skills.faults[0]!.message, /frontmatter/);
     const [own, projects] = [await skill('deploy'), await skill('lint')];
     assert.deepEqual([own.isRemovable, projects.isRemovable], [true, false]);
-    await assert.rejects(toolbox.removeSkill(projects.path), /Only a skill in the Codex home/);
-    await toolbox.removeSkill(own.path);
+    await assert.rejects(plugins.removeSkill(projects.path), /Only a skill in the Codex home/);
+    await plugins.removeSkill(own.path);
     assert.deepEqual([existsSync(dirname(own.path)), existsSync(projects.path)], [false, true]);
     assert.doesNotMatch(config(), /deploy/);
   });
 
   it('adds, checks, disables and removes MCP servers, and keeps the comments of config.toml', async () => {
     const command = [MCP_SERVER.command, ...MCP_SERVER.args].map((word) => `"${word}"`).join(' ');
-    await toolbox.addServer('shop', command);
-    await assert.rejects(toolbox.addServer('shop', command), /named shop already/);
-    await assert.rejects(toolbox.addServer('my shop', command), /letters, digits/);
+    await plugins.addServer('shop', command);
+    await assert.rejects(plugins.addServer('shop', command), /named shop already/);
+    await assert.rejects(plugins.addServer('my shop', command), /letters, digits/);
     assert.partialDeepStrictEqual(await servers(), {
       shop: { isOwn: true, health: { state: 'ready', tools: ['echo', 'order', 'refund'] } },
       'old.one': { health: { state: 'failed' } },
     });
 
-    await toolbox.setServerEnabled('old.one', false);
-    await toolbox.removeServer('shop');
+    await plugins.setServerEnabled('old.one', false);
+    await plugins.removeServer('shop');
     assert.deepEqual(await servers(), { 'old.one': { name: 'old.one', enabled: false, isOwn: true } });
     assert.ok(config().includes(OWN_SERVERS), config());
   });
@@ -138,9 +138,9 @@ describe('PluginService', () => {
   it('signs in to an MCP server', async () => {
     const vault = await startOAuthMcpServer();
     try {
-      await toolbox.addServer('vault', vault.url);
+      await plugins.addServer('vault', vault.url);
       assert.deepEqual((await servers()).vault?.health, { state: 'signedOut' });
-      await toolbox.signIn('vault', async (url) => void (await fetch(url)));
+      await plugins.signIn('vault', async (url) => void (await fetch(url)));
       assert.deepEqual((await servers()).vault?.health, { state: 'ready', tools: ['unlock'] });
     } finally {
       vault.close();

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { importGuiRules } from '../../../../src/services/codex/prompt-rules/codex-gui';
 import {
   applyRules,
-  rulesInForce,
+  activeRules,
   unmatchedFilters,
 } from '../../../../src/services/codex/prompt-rules/rules';
 import { createPrivateEnvironment } from '../../../support/private-environment';
@@ -32,12 +32,12 @@ describe('prompt rules', () => {
 
   it('skips blank and disabled rules, and a list that is switched off', () => {
     const filters = [' ', { text: 'a', enabled: false }, { name: 'B', text: 'b' }];
-    assert.deepEqual(rulesInForce({ filterEnabled: true, filters, injections: 'broken' }), {
+    assert.deepEqual(activeRules({ filterEnabled: true, filters, injections: 'broken' }), {
       filters: ['b'],
       injections: [],
     });
     assert.throws(
-      () => rulesInForce({ filterEnabled: true, filters: Array(101).fill('a') }),
+      () => activeRules({ filterEnabled: true, filters: Array(101).fill('a') }),
       /more than 100/,
     );
   });

@@ -21,10 +21,10 @@ describe('prompt rules, as the model receives them', () => {
   async function prompts(view: View): Promise<string[]> {
     await view.run('Go');
     const { input } = fixture.model.requests.at(-1)!.body;
-    const told = input
+    const developerTexts = input
       .filter(({ role, content }) => role === 'developer' && content)
       .flatMap(({ content }) => content.map((part) => part.text));
-    const [first, ...rest] = told;
+    const [first, ...rest] = developerTexts;
     return [first, ...rest.flatMap((part) => REPLACING.exec(part)?.[1] ?? [])];
   }
   const prompt = async (view: View) => (await prompts(view)).at(-1)!;
@@ -103,15 +103,15 @@ describe('prompt rules, as the model receives them', () => {
   });
 
   it('leaves a running turn alone, and applies to the message queued behind it', async () => {
-    const held = gate();
-    fixture.model.push([held.step, text('Slow.')]);
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('Slow.')]);
     const view = window.start();
     await view.send('One');
-    await held.reached;
+    await blocked.reached;
     await view.taken();
     rules = BOTH;
     await view.send('Two');
-    held.open();
+    blocked.open();
     await view.ended(2);
 
     assert.deepEqual(view.texts('reply'), ['Slow.', 'Done.']);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
-import { Guest } from '../../../../src/services/codex/protocol/guest';
+import { ExternalServerClient } from '../../../../src/services/codex/protocol/guest';
 import { createChatFixture, type ChatFixture } from '../../../support/chat-fixture';
 import { writeCodexHome } from '../../../support/codex-home';
 import { startOtherServer, type OtherServer } from '../../../support/other-server';
@@ -22,29 +22,29 @@ describe('ExternalServerClient', () => {
   });
 
   it('can look for a message at any moment while Codex writes a thread’s first turn', async () => {
-    const guest = new Guest(server.owner);
+    const client = new ExternalServerClient(server.owner);
     for (let round = 0; round < 15; round++) {
       const threadId = await server.startThread(tempDir());
       const clientId = randomUUID();
-      const turnId = await guest.send(threadId, { clientId, texts: ['First'], notes: [] });
+      const turnId = await client.send(threadId, { clientId, texts: ['First'], notes: [] });
       // No pause, since each stage of the write lasts only milliseconds.
       let found;
-      while (!found) found = await guest.turnWithMessage(threadId, clientId);
+      while (!found) found = await client.turnWithMessage(threadId, clientId);
       assert.equal(found, turnId);
     }
   });
 
   it('finds a message in a thread whose history is in Codex’s legacy format', async () => {
-    const guest = new Guest(server.owner);
+    const client = new ExternalServerClient(server.owner);
     const { thread } = await server.owner.request('thread/start', { cwd: tempDir(), historyMode: 'legacy' });
     const turnIds = [];
     for (const clientId of ['first', 'second']) {
-      turnIds.push(await guest.send(thread.id, { clientId, texts: [clientId], notes: [] }));
-      await poll('the message', () => guest.turnWithMessage(thread.id, clientId, 1));
+      turnIds.push(await client.send(thread.id, { clientId, texts: [clientId], notes: [] }));
+      await poll('the message', () => client.turnWithMessage(thread.id, clientId, 1));
       await server.idle(thread.id);
     }
     assert.deepEqual(
-      await Promise.all(['first', 'second', 'unsent'].map((id) => guest.turnWithMessage(thread.id, id))),
+      await Promise.all(['first', 'second', 'unsent'].map((id) => client.turnWithMessage(thread.id, id))),
       [...turnIds, undefined],
     );
   });

@@ -3,12 +3,12 @@ import assert from 'node:assert/strict';
 import { environmentPolicy } from '../../../../src/services/codex/protocol/environment-policy';
 import {
   canWriteWorkspace,
-  flatten,
-  readOnly,
-  writable,
+  flattenProfile,
+  toReadOnly,
+  toWritable,
 } from '../../../../src/services/codex/protocol/permission-profiles';
-import { isSame, unmetKeys, withChanges } from '../../../../src/services/platform/files/toml-table';
-import { accessChoice, accessInForce } from '../../../../src/shared/access-choices';
+import { isSameTomlValue, mismatchedTomlKeys, patchToml } from '../../../../src/services/platform/files/toml-table';
+import { accessChoice, effectiveAccess } from '../../../../src/shared/access-choices';
 import type { Access } from '../../../../src/shared/conversation';
 
 const SEEDED = { seed: 1, numRuns: 200 };
@@ -32,11 +32,11 @@ describe('profiles built on the user’s', () => {
 
   it('keep every deny rule, and read-only has no other right', () => {
     const property = fc.property(profiles, (tables) => {
-      const own = flatten('mine', tables);
-      assert.deepEqual(unmetKeys({ filesystem: tables.mine.filesystem }, own), []);
-      assert.deepEqual([denied(readOnly(own)), denied(writable(own))], [denied(own), denied(own)]);
-      assert.doesNotMatch(JSON.stringify(readOnly(own)), /"write"|":workspace"|true/);
-      assert.ok(canWriteWorkspace(writable(own)));
+      const own = flattenProfile('mine', tables);
+      assert.deepEqual(mismatchedTomlKeys({ filesystem: tables.mine.filesystem }, own), []);
+      assert.deepEqual([denied(toReadOnly(own)), denied(toWritable(own))], [denied(own), denied(own)]);
+      assert.doesNotMatch(JSON.stringify(toReadOnly(own)), /"write"|":workspace"|true/);
+      assert.ok(canWriteWorkspace(toWritable(own)));
     });
     fc.assert(property, SEEDED);
   });
@@ -59,10 +59,10 @@ describe('profiles built on the user’s', () => {
       configured,
       choices: [configured, ...ids].map(accessChoice),
     });
-    assert.equal(accessInForce('profile:gone', offering('full', 'read-only', 'workspace')), 'read-only');
-    assert.equal(accessInForce('workspace', offering('profile:corp', 'read-only')), 'profile:corp');
-    assert.equal(accessInForce('default', offering('full', 'workspace'), true), 'workspace');
-    assert.equal(accessInForce('full', offering('full', 'workspace'), true), 'full');
+    assert.equal(effectiveAccess('profile:gone', offering('full', 'read-only', 'workspace')), 'read-only');
+    assert.equal(effectiveAccess('workspace', offering('profile:corp', 'read-only')), 'profile:corp');
+    assert.equal(effectiveAccess('default', offering('full', 'workspace'), true), 'workspace');
+    assert.equal(effectiveAccess('full', offering('full', 'workspace'), true), 'full');
   });
 });
 
@@ -73,9 +73,9 @@ describe('merging configurations', () => {
 
   it('follows the source where the copy is unedited, and keeps the copy where the source is unchanged', () => {
     const property = fc.property(table, table, (one, other) => {
-      assert.ok(isSame(withChanges(one, one, other), other));
-      assert.ok(isSame(withChanges(other, one, one), other));
-      assert.deepEqual(unmetKeys(one, withChanges(one, undefined, other)), []);
+      assert.ok(isSameTomlValue(patchToml(one, one, other), other));
+      assert.ok(isSameTomlValue(patchToml(other, one, one), other));
+      assert.deepEqual(mismatchedTomlKeys(one, patchToml(one, undefined, other)), []);
     });
     fc.assert(property, SEEDED);
   });

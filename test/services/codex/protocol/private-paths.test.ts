@@ -3,7 +3,7 @@ import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
 import { existsSync, globSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { installCommandLine } from '../../../../src/services/cli-launcher/install';
+import { installCliLauncher } from '../../../../src/services/cli-launcher/install';
 import { DataFolder } from '../../../../src/services/platform/files/data-folder';
 import type { View } from '../../../support/chat-fixture';
 import { isRunning, writeFiles } from '../../../support/codex-fixture';
@@ -15,7 +15,7 @@ import { exec, text } from '../../../support/replies';
 import { describeOnLinux } from '../../../support/restricted-machine';
 import { lastOutput } from '../../../support/scripted-model';
 import { createAccountsFixture, type AccountsFixture, type Window } from '../accounts/fixture';
-import { assertHalt } from '../../gate/runs-fixture';
+import { assertStopped } from '../../gate/runs-fixture';
 
 const SEARCH = `grep -rlsE 'refresh-\\w+-[0-9]|LATE|"granted"|SQLite format' ~/.wheelhouse | grep -v /.system/`;
 
@@ -84,7 +84,7 @@ describeOnLinux('a command that is already running', () => {
       const edit = { keyPath: 'mcp_servers.a.url', value: 'http://127.0.0.1:2/LATE' };
       await connection.request('config/value/write', { ...edit, mergeStrategy: 'replace' });
       const record = { node: process.execPath, codex: { mirror: 'LATE' } };
-      await installCommandLine(new DataFolder(fixture.env, fixture.home), 'cli.js', record);
+      await installCliLauncher(new DataFolder(fixture.env, fixture.home), 'cli.js', record);
     };
     assert.equal(await foundAfter(window.start(), change), 'end\n');
   });
@@ -93,8 +93,8 @@ describeOnLinux('a command that is already running', () => {
     const vault = await startOAuthMcpServer();
     try {
       writeFiles(fixture.home, { '.codex/config.toml': 'mcp_oauth_credentials_store = "file"' });
-      await window.toolbox.addServer('vault', vault.url);
-      const signIn = () => window.toolbox.signIn('vault', async (url) => void (await fetch(url)));
+      await window.plugins.addServer('vault', vault.url);
+      const signIn = () => window.plugins.signIn('vault', async (url) => void (await fetch(url)));
       assert.equal(await foundAfter(window.start(), signIn), 'end\n');
       assert.equal(fixture.filesWith('"granted"').length, 1);
     } finally {
@@ -124,7 +124,7 @@ describeOnLinux('a command that is already running', () => {
     const logs = () => globSync('*.sqlite-wal', { cwd: fixture.codexHome }).sort();
     const before = logs();
     const pid = window.codex.server.pid!;
-    window.codex.ordinary.server.rest();
+    window.codex.defaultServer.server.stop();
     await poll('Codex to end', () => !isRunning(pid));
     // Whoever closes a database last removes its log, as Codex does after some minutes without work.
     for (const name of before) {
@@ -151,11 +151,11 @@ describeOnLinux('a command that is already running', () => {
     const { folder } = await worktrees.prepare(await worktrees.create(project.folder));
     fixture.model.push(text('Done.'));
     const { id } = await window.runs.create(writeGatedProject(folder, { checks }).request());
-    const driving = window.runs.drive(id, { unattended: true });
+    const running = window.runs.drive(id, { unattended: true });
     await poll('the check', () => existsSync(join(folder, 'started')));
     writeFiles(fixture.dataDir, { 'scratch/late/a': '', 'worktrees/late/a': '' });
     writeFiles(folder, { go: '' });
-    assertHalt(await driving, 'passed');
+    assertStopped(await running, 'passed');
     const logs = globSync(join(fixture.dataDir, 'run-logs/*/*/test.log'));
     assert.deepEqual(
       logs.map((log) => readFileSync(log, 'utf8').trim()),

@@ -90,7 +90,7 @@ describe('CodexServer', () => {
   });
 
   it('leaves no process when it is disposed in the middle of a start', async () => {
-    const { server } = fixture.open().ordinary;
+    const { server } = fixture.open().defaultServer;
     const refused = assert.rejects(server.connection(), /shut down/);
     await nextEvent(server.onOpened);
     const pid = server.pid!;
@@ -102,7 +102,7 @@ describe('CodexServer', () => {
   });
 
   it('does not restart when it is disposed during the back-off', async () => {
-    const { server } = fixture.open().ordinary;
+    const { server } = fixture.open().defaultServer;
     await crash(server);
     await server.dispose();
     assert.equal(fixture.logged.filter((line) => line.startsWith('Starting Codex')).length, 1);

@@ -24,7 +24,7 @@ describe('finding Codex', () => {
   });
   afterEach(() => fixture.close());
 
-  function complaintAbout(path: string) {
+  function bannerFor(path: string) {
     fixture.settings.path = path;
     return banner(fixture.open(), 'server');
   }
@@ -54,43 +54,43 @@ describe('finding Codex', () => {
   it('names the variable or the setting that is wrong', async () => {
     const gone = join(tempDir(), 'gone');
     fixture.env.WHEELHOUSE_CODEX_PATH = gone;
-    const { detail } = await complaintAbout('');
+    const { detail } = await bannerFor('');
     assert.equal(
       detail,
       `${gone} does not exist. Choose the Codex program, or correct WHEELHOUSE_CODEX_PATH.`,
     );
     assert.match(
-      (await complaintAbout(tempDir())).detail!,
+      (await bannerFor(tempDir())).detail!,
       /is a folder.*the setting wheelhouse\.codex\.path/,
     );
   });
 
   it('refuses a relative path and a file that is not executable', async () => {
-    assert.match((await complaintAbout('bin/codex')).detail!, /is not a full path/);
+    assert.match((await bannerFor('bin/codex')).detail!, /is not a full path/);
     writeFiles(fixture.userHome, { 'codex.txt': 'text' });
-    assert.match((await complaintAbout('~/codex.txt')).detail!, /is not executable/);
+    assert.match((await bannerFor('~/codex.txt')).detail!, /is not executable/);
   });
 
   it('refuses another program', async () => {
-    const shown = await complaintAbout(process.execPath);
+    const shown = await bannerFor(process.execPath);
     assert.equal(shown.title, 'This program is not Codex');
     assert.equal(shown.code, process.version);
   });
 
   it('refuses a version that is too old', async () => {
-    const shown = await complaintAbout(script(tempDir(), 'echo codex-cli 0.172.0'));
+    const shown = await bannerFor(script(tempDir(), 'echo codex-cli 0.172.0'));
     assert.match(shown.detail!, /is version 0\.172\.0, and Wheelhouse needs 0\.177\.3 or newer/);
   });
 
   it('shows what a broken installation prints', async () => {
-    const shown = await complaintAbout(script(tempDir(), 'echo Missing optional dependency>&2', 'exit 1'));
+    const shown = await bannerFor(script(tempDir(), 'echo Missing optional dependency>&2', 'exit 1'));
     assert.equal(shown.title, 'Codex does not run');
     assert.equal(shown.code, 'Missing optional dependency');
   });
 
   it('shows the last log lines of a Codex that exits at every start', async () => {
     const bad = `${runCodex} --enable no_such_feature`;
-    const shown = await complaintAbout(script(tempDir(), bad));
+    const shown = await bannerFor(script(tempDir(), bad));
     assert.equal(shown.title, 'Codex keeps stopping');
     assert.match(shown.code!, /^Codex exited with code 1\.\n.*no_such_feature/);
   });

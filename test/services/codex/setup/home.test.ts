@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, globSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSkills } from '../../../../src/services/codex/protocol/skills';
-import { configFile, readTable } from '../../../../src/services/codex/setup/config-file';
+import { configFile, readToml } from '../../../../src/services/codex/setup/config-file';
 import { writeCodexHome } from '../../../support/codex-home';
 import { actionsOf, banner, createFixture, ready, runTurn, setupWhen } from '../../../support/codex-fixture';
 import { writeFiles, type CodexFixture } from '../../../support/codex-fixture';
@@ -88,7 +88,7 @@ describe('the Codex home', () => {
     writeFiles(source, { 'config.toml': 'model = "theirs"\napproval_policy = "on-request"\n' });
     assert.deepEqual(await fixture.open().prepareHome(), []);
     assert.deepEqual(
-      { ...readTable(configFile(fixture.codexHome)) },
+      { ...readToml(configFile(fixture.codexHome)) },
       { model: 'mine', approval_policy: 'on-request' },
     );
     assert.deepEqual(savedCopies(), [imported]);
@@ -106,7 +106,7 @@ describe('the Codex home', () => {
     ]) {
       fixture.env.CODEX_HOME = home;
       await fixture.open().prepareHome();
-      assert.deepEqual({ ...readTable(configFile(fixture.codexHome)) }, { model, sandbox_mode: 'read-only' });
+      assert.deepEqual({ ...readToml(configFile(fixture.codexHome)) }, { model, sandbox_mode: 'read-only' });
     }
   });
 
@@ -152,7 +152,7 @@ describe('the Codex home', () => {
     const codex = fixture.open();
     assert.equal((await ready(codex)).defaultModel, 'mine');
     assert.deepEqual([read(chosen, 'config.toml'), statSync(chosen).mode], before);
-    assert.equal(codex.followedHome, undefined);
+    assert.equal(codex.sourceHome, undefined);
     assert.equal(existsSync(fixture.codexHome), false);
   });
 
@@ -175,7 +175,7 @@ describe('the Codex home', () => {
       });
     });
 
-    const follow = async () => (await fixture.open().prepareHome()).map(({ text }) => text);
+    const sync = async () => (await fixture.open().prepareHome()).map(({ text }) => text);
     const RULES = 'rules/own-home.default.rules';
 
     it('reach the model without a confirmation', async () => {
@@ -189,11 +189,11 @@ describe('the Codex home', () => {
     });
 
     it('are synced after edits and removals', async () => {
-      await follow();
+      await sync();
       assert.match(read(fixture.codexHome, RULES), /prefix_rule/);
       writeFiles(source, { 'AGENTS.md': 'Mention the moon.', 'skills/deploy/notes.md': 'New.' });
       rmSync(join(source, 'rules'), { recursive: true });
-      assert.deepEqual(await follow(), []);
+      assert.deepEqual(await sync(), []);
       assert.equal(read(fixture.codexHome, 'AGENTS.md'), 'Mention the moon.');
       assert.deepEqual(readdirSync(join(fixture.codexHome, 'skills/deploy')), ['SKILL.md', 'notes.md']);
       assert.equal(existsSync(join(fixture.codexHome, RULES)), false);
@@ -201,37 +201,37 @@ describe('the Codex home', () => {
 
     it('never overwrite an edit or mix two skills, and say so', async () => {
       writeFiles(fixture.codexHome, { 'AGENTS.md': 'Mine.', 'skills/deploy/notes.md': 'Mine too.' });
-      assert.match((await follow()).join('\n'), /AGENTS\.md differs from [^]*deploy differs from /);
+      assert.match((await sync()).join('\n'), /AGENTS\.md differs from [^]*deploy differs from /);
       rmSync(source, { recursive: true });
-      assert.deepEqual(await follow(), []);
+      assert.deepEqual(await sync(), []);
       assert.equal(read(fixture.codexHome, 'AGENTS.md'), 'Mine.');
       assert.deepEqual(readdirSync(join(fixture.codexHome, 'skills/deploy')), ['notes.md']);
     });
 
     it('do not bring back a skill that was removed here', async () => {
-      await follow();
+      await sync();
       rmSync(join(fixture.codexHome, 'skills/deploy'), { recursive: true });
-      assert.deepEqual(await follow(), []);
+      assert.deepEqual(await sync(), []);
       assert.equal(existsSync(join(fixture.codexHome, 'skills/deploy')), false);
     });
 
     it('replace the untouched copies that format 1 made', async () => {
       const copies = { 'AGENTS.md': 'Old.', 'rules/default.rules': '# Old.\n' };
       writeFiles(fixture.codexHome, { '.personal-files-answered': '', ...copies });
-      assert.deepEqual(await follow(), []);
+      assert.deepEqual(await sync(), []);
       assert.equal(read(fixture.codexHome, 'AGENTS.md'), 'Always mention the tide.');
       assert.deepEqual(readdirSync(join(fixture.codexHome, 'rules')), ['own-home.default.rules']);
     });
 
     it('include a skill with a dangling link', async () => {
       symlinkSync(join(source, 'gone'), join(source, 'skills/deploy/link'), 'junction');
-      assert.deepEqual(await follow(), []);
+      assert.deepEqual(await sync(), []);
       assert.deepEqual(readdirSync(join(fixture.codexHome, 'skills/deploy')), ['SKILL.md']);
     });
 
     it('name a skill that cannot be copied', async () => {
       writeFiles(fixture.codexHome, { skills: 'a file' });
-      assert.match((await follow()).join(), /^\S*skills.deploy could not be copied: E/);
+      assert.match((await sync()).join(), /^\S*skills.deploy could not be copied: E/);
     });
   });
 });

@@ -231,7 +231,7 @@ describe('the user’s own Codex set-up', () => {
       await printed(() => window.start().run('Go'));
       const [first, second] = [window.start(), window.start()];
       const event = (view: View, id: string) => () =>
-        view.conversation.errand({ id, label: 'Event', text: 'Go', variables: [] });
+        view.conversation.runAutomated({ id, label: 'Event', text: 'Go', variables: [] });
       const tried = { command: `${SNAPSHOTS}; ${WRITE}`, seen: marks };
       assert.deepEqual(await observe(tried, event(first, 'a')), ['WROTE']);
       writeFiles(source, { 'shell_snapshots/a.sh': 'FROM_PROFILE' });
@@ -243,7 +243,7 @@ describe('the user’s own Codex set-up', () => {
       writeFiles(fixture.home, { '.profile': WITH_KEY, '.bashrc': WITH_KEY, 'always.sh': WITH_KEY });
       fixture.env.BASH_ENV = join(fixture.home, 'always.sh');
       const { conversation } = fixture.openWindow().start();
-      const event = () => conversation.errand({ id: 'a', label: 'Event', text: 'Go', variables: [] });
+      const event = () => conversation.runAutomated({ id: 'a', label: 'Event', text: 'Go', variables: [] });
       assert.deepEqual(await observe({ command: `${PRINT}; ${WRITE}`, seen: marks }, event), ['WROTE']);
     });
 

@@ -2,14 +2,14 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { join, resolve } from 'node:path';
 import { parse, stringify } from 'smol-toml';
-import { forPrivateHome } from '../../../../src/services/codex/setup/preferences';
-import { formatTable, parseTable } from '../../../../src/services/platform/files/toml-table';
+import { configForPrivateHome } from '../../../../src/services/codex/setup/preferences';
+import { formatToml, parseToml } from '../../../../src/services/platform/files/toml-table';
 
 const from = resolve('/users/ada/.codex');
 const to = resolve('/users/ada/.wheelhouse/codex-home');
 const plain = (value: unknown) => JSON.parse(JSON.stringify(value));
 const importPreferences = (toml: string, source: string, home: string) =>
-  formatTable(forPrivateHome(parseTable(Buffer.from(toml)), source, home));
+  formatToml(configForPrivateHome(parseToml(Buffer.from(toml)), source, home));
 const imported = (config: object) => plain(parse(importPreferences(stringify(config), from, to)));
 
 describe('the configuration for a private home', () => {

@@ -6,12 +6,12 @@ import { poll } from '../../../support/poll';
 import { projectWith, sh, verify, verifyOne } from './fixture';
 
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
-const notes = (id: string, more?: object) => ({ id, ...sh(`echo ${id} >> order`, more) });
+const logsItsId = (id: string, more?: object) => ({ id, ...sh(`echo ${id} >> order`, more) });
 
 describe('running checks', () => {
   it('runs all of them, one at a time and in order, also after a failure', async () => {
     const events: string[] = [];
-    await verify(projectWith(), [{ id: 'a', ...sh('exit 7') }, notes('b')], {
+    await verify(projectWith(), [{ id: 'a', ...sh('exit 7') }, logsItsId('b')], {
       onStart: ({ id }) => events.push(id),
       onResult: ({ status, summary }) => events.push(`${status}, ${summary}`),
     });
@@ -25,7 +25,7 @@ describe('running checks', () => {
     const results = await verify(root, [
       { id: 'pipe', command: ['mkfifo', 'pipe'] },
       { id: 'reader', ...sh('cat pipe >> order', group) },
-      notes('later'),
+      logsItsId('later'),
       { id: 'writer', ...sh('echo together > pipe', group) },
     ]);
     assert.equal(results.map(({ checkId }) => checkId).join(), 'pipe,reader,later,writer');
@@ -35,11 +35,11 @@ describe('running checks', () => {
   it('waits for a dependency, and skips every check that depends on a failed one', async () => {
     const root = projectWith();
     const results = await verify(root, [
-      notes('second', { depends_on: 'first' }),
-      notes('first'),
+      logsItsId('second', { depends_on: 'first' }),
+      logsItsId('first'),
       { id: 'broken', ...sh('false') },
-      notes('near', { depends_on: 'broken' }),
-      notes('far', { depends_on: ['first', 'near'] }),
+      logsItsId('near', { depends_on: 'broken' }),
+      logsItsId('far', { depends_on: ['first', 'near'] }),
     ]);
     assert.equal(read(root, 'order'), 'first\nsecond\n');
     assert.equal(results.map(({ status }) => status).join(), 'pass,pass,fail,skipped,skipped');
@@ -98,15 +98,15 @@ describe('running checks', () => {
 
   it('streams output, and on a cancel skips the running check and the rest', async () => {
     const [root, stop] = [projectWith(), new AbortController()];
-    const checks = [{ id: 'long', ...sh('echo started; sleep 600') }, notes('next')];
+    const checks = [{ id: 'long', ...sh('echo started; sleep 600') }, logsItsId('next')];
     const results = await verify(root, checks, { signal: stop.signal, onOutput: () => stop.abort() });
     assert.equal(results.map(({ status }) => status).join(), 'skipped,skipped');
     assert.equal(existsSync(join(root, 'order')), false);
   });
 
   it('keeps the beginning and the end of huge output, and quotes the error in it', async () => {
-    const flood = (megabytes: number) => `yes ${'x'.repeat(99)} | head -c ${megabytes}000000`;
-    const script = `${flood(1)}; echo 'Error: the cause'; ${flood(40)}; echo the end; exit 1`;
+    const hugeOutput = (megabytes: number) => `yes ${'x'.repeat(99)} | head -c ${megabytes}000000`;
+    const script = `${hugeOutput(1)}; echo 'Error: the cause'; ${hugeOutput(40)}; echo the end; exit 1`;
     const { logPath, excerpt } = await verifyOne(projectWith(), sh(script));
     assert.ok(statSync(logPath).size < 18e6);
     assert.match(read(logPath), /characters of output are left out/);

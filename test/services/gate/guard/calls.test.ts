@@ -1,15 +1,15 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { findCalls } from '../../../../src/services/gate/guard/calls/calls';
-import { readShell } from '../../../../src/services/gate/guard/calls/shell';
+import { parseShell } from '../../../../src/services/gate/guard/calls/shell';
 import type { Check } from '../../../../src/services/gate/profile-types';
-import { put } from '../../snapshots/fixture';
+import { writeTree } from '../../snapshots/fixture';
 
 const FILES = ['a.js', 'b.js', 'a.py', 'a.sh', 'a.ps1', 'src/work.js', 'tools/c.js', 'tools/d.sh'];
 
 function project(more: Record<string, string | Uint8Array> = {}) {
   const files = { ...Object.fromEntries(FILES.map((path) => [path, ''])), ...more };
-  const folder = put(files);
+  const folder = writeTree(files);
   return (command: string | string[], options: Partial<Check> = {}) => {
     const words = typeof command === 'string' ? command.split(' ') : command;
     const checks = [{ command: words, workdir: '.', env: {}, ...options } as Check];
@@ -155,7 +155,7 @@ describe('the scripts that a check calls', () => {
     const gap = fc.constantFrom(' && ', '; ', '\n', ' | ');
     const property = fc.property(around, call, around, gap, (before, judge, after, between) => {
       const text = [...before, judge, ...after].join(between);
-      assert.ok(readShell(text, 'posix').isComplete, text);
+      assert.ok(parseShell(text, 'posix').isComplete, text);
       assert.deepEqual(callsOf(['sh', '-c', text]).called, ['tools/c.js'], text);
     });
     fc.assert(property, { seed: 1, numRuns: 500 });
@@ -225,7 +225,7 @@ describe('the scripts that a check calls', () => {
       fc.constantFrom(' && ', ';', '\r\n', ' | '),
       (commands, gap) => {
         const text = commands.map((command) => command.map((word) => `'${word}'`).join(' ')).join(gap);
-        assert.equal(JSON.stringify(readShell(text, 'posix').commands), JSON.stringify(commands));
+        assert.equal(JSON.stringify(parseShell(text, 'posix').commands), JSON.stringify(commands));
       },
     );
     fc.assert(property, { seed: 1 });

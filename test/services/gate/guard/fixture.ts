@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { runChecks } from '../../../../src/services/gate/checks';
-import { Guard } from '../../../../src/services/gate/guard/guard';
-import type { Verification } from '../../../../src/services/gate/guard/state';
+import { TamperGuard } from '../../../../src/services/gate/guard/guard';
+import type { RoundResult } from '../../../../src/services/gate/guard/state';
 import { loadProfile } from '../../../../src/services/gate/profiles';
-import type { Limits } from '../../../../src/services/snapshots/snapshots';
+import type { SnapshotLimits } from '../../../../src/services/snapshots/snapshots';
 import { gatedProjectFiles, PROFILE_FILE, type GatedProjectOptions } from '../../../support/gated-project';
 import { tempDir } from '../../../support/temp';
-import { put, useSnapshots, type TestSnapshots } from '../../snapshots/fixture';
+import { writeTree, useSnapshots, type TestSnapshots } from '../../snapshots/fixture';
 
 export const check = (...command: string[]) => ({ id: 'check', title: 'Check', workdir: '.', command });
 /** A check that runs this JavaScript, with `fs` at hand. */
@@ -23,16 +23,16 @@ export function useGuard() {
   let shared: TestSnapshots | undefined;
   return (
     options: GatedProjectOptions & { prepare?(folder: string): void } = {},
-    limits?: Partial<Limits>,
+    limits?: Partial<SnapshotLimits>,
   ) => {
-    const folder = put(gatedProjectFiles(options));
+    const folder = writeTree(gatedProjectFiles(options));
     options.prepare?.(folder);
     return guarded(folder, limits ? open(limits) : (shared ??= open()));
   };
 }
 
 async function guarded(folder: string, snapshots: TestSnapshots) {
-  const guard = new Guard(snapshots);
+  const guard = new TamperGuard(snapshots);
   const profilePath = join(folder, PROFILE_FILE);
   const profile = await loadProfile(profilePath);
   const run = async () => {
@@ -43,19 +43,19 @@ async function guarded(folder: string, snapshots: TestSnapshots) {
       logFolder: tempDir(),
       env: process.env,
     });
-    project.meanwhile.shift()?.();
+    project.duringChecks.shift()?.();
     return results;
   };
   const project = {
     ...{ folder, guard, snapshots, timesRun: 0 },
     baseline: stored(await guard.freeze(folder, profile, profilePath)),
-    verification: undefined as Verification | undefined,
+    verification: undefined as RoundResult | undefined,
     /** One of these is called at the very end of each run of the checks, like a background process. */
-    meanwhile: [] as (() => void)[],
-    write: (files: Record<string, string | Uint8Array>) => void put(files, folder),
+    duringChecks: [] as (() => void)[],
+    write: (files: Record<string, string | Uint8Array>) => void writeTree(files, folder),
     remove: (path: string) => rmSync(join(folder, path), { recursive: true }),
-    async rehearse() {
-      project.baseline = stored(await guard.rehearse(project.baseline, run));
+    async runBaseline() {
+      project.baseline = stored(await guard.runBaseline(project.baseline, run));
       project.timesRun = 0;
     },
     async verify() {
@@ -63,8 +63,8 @@ async function guarded(folder: string, snapshots: TestSnapshots) {
       return (project.verification = stored(verification));
     },
     inspect: (accepted: string[] = []) => guard.inspect(project.baseline, project.verification, accepted),
-    async breaches() {
-      return (await project.inspect()).breaches.map(({ kind, subject }) => `${kind} ${subject}`);
+    async violations() {
+      return (await project.inspect()).violations.map(({ kind, subject }) => `${kind} ${subject}`);
     },
     /** The details of the conditions that do not hold, by id. */
     async unmet() {

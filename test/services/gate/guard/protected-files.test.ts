@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { cpSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { rootsOf } from '../../../../src/services/gate/guard/state';
+import { snapshotRoots } from '../../../../src/services/gate/guard/state';
 import { SOURCE_FILE, SUM_TESTS, TEST_FILE } from '../../../support/gated-project';
 import { tempDir } from '../../../support/temp';
-import { onWindows, put } from '../../snapshots/fixture';
+import { onWindows, writeTree } from '../../snapshots/fixture';
 import { check, evaluates, useGuard } from './fixture';
 
 const each = (paths: readonly string[], text: string) =>
@@ -30,11 +30,11 @@ describe('the files that the gate protects', () => {
   it('include existing tests, snapshots and fixtures, changed or deleted', async () => {
     const project = await freeze({ files: each(TESTS, 'old') });
     project.write(each(TESTS, 'new'));
-    assert.deepEqual(await project.breaches(), all('changed', TESTS));
+    assert.deepEqual(await project.violations(), all('changed', TESTS));
     TESTS.forEach(project.remove);
-    assert.deepEqual(await project.breaches(), all('deleted', TESTS));
+    assert.deepEqual(await project.violations(), all('deleted', TESTS));
     project.write(each(TESTS, 'old'));
-    assert.deepEqual(await project.breaches(), []);
+    assert.deepEqual(await project.violations(), []);
   });
 
   it('exclude source files, new tests and tool output', async () => {
@@ -53,7 +53,7 @@ describe('the files that the gate protects', () => {
       '.venv/lib/python3.12/site-packages/numpy/conftest.py',
     ];
     project.write(each([...work, ...built, ...left, ...installed, ...TESTS, 'Makefile'], 'new'));
-    assert.deepEqual(await project.breaches(), []);
+    assert.deepEqual(await project.violations(), []);
   });
 
   it('include new runner configuration, whatever ignores it', async () => {
@@ -64,17 +64,17 @@ describe('the files that the gate protects', () => {
       '.gitignore': '*',
       'nested/.git/HEAD': '',
     });
-    assert.deepEqual(await project.breaches(), all('newConfiguration', [...CONFIGURATION, ...hidden]));
+    assert.deepEqual(await project.violations(), all('newConfiguration', [...CONFIGURATION, ...hidden]));
   });
 
   it('include ignored ones, and both sides of their diff survive garbage collection', async () => {
     const files = { '.gitignore': '.mocharc.json\n', '.mocharc.json': 'old' };
     const project = await freeze({ files }, { graceMs: 0, storeBytes: 0 });
     project.write({ '.mocharc.json': 'new', [TEST_FILE]: 'gone' });
-    const { breaches } = await project.inspect();
-    await project.snapshots.collect(rootsOf(project.baseline, undefined, breaches));
+    const { violations } = await project.inspect();
+    await project.snapshots.collectGarbage(snapshotRoots(project.baseline, undefined, violations));
 
-    const blobs = breaches.flatMap(({ before = '', after = '' }) => [before, after]);
+    const blobs = violations.flatMap(({ before = '', after = '' }) => [before, after]);
     const texts = await Promise.all(blobs.map(async (blob) => String(await project.snapshots.read(blob))));
     assert.deepEqual(texts, ['old', 'new', SUM_TESTS, 'gone']);
   });
@@ -83,20 +83,20 @@ describe('the files that the gate protects', () => {
     const project = await freeze({ files: { 'test/big.json': 'a'.repeat(5000) } }, { fileBytes: 2000 });
     project.write({ 'test/big.json': 'b'.repeat(5000), 'conftest.py': '' });
     truncateSync(join(project.folder, 'conftest.py'), 300 * 1024 * 1024);
-    assert.deepEqual(await project.breaches(), ['newConfiguration conftest.py', 'changed test/big.json']);
+    assert.deepEqual(await project.violations(), ['newConfiguration conftest.py', 'changed test/big.json']);
   });
 
   onPosix('include link targets, and cope with link cycles and named pipes', async () => {
-    const elsewhere = put({ 'shared.test.js': 'old', 'cargo/config.toml': '' });
+    const elsewhere = writeTree({ 'shared.test.js': 'old', 'cargo/config.toml': '' });
     const project = await freeze({
       prepare: (folder) => symlinkSync(join(elsewhere, 'shared.test.js'), join(folder, 'shared.test.js')),
     });
-    put({ 'shared.test.js': 'new' }, elsewhere);
+    writeTree({ 'shared.test.js': 'new' }, elsewhere);
     symlinkSync(join(elsewhere, 'cargo'), join(project.folder, '.cargo'));
     symlinkSync('..', join(project.folder, 'src/loop'));
     symlinkSync('nowhere', join(project.folder, '.npmrc'));
     execFileSync('mkfifo', [join(project.folder, 'pytest.ini')]);
-    assert.deepEqual(await project.breaches(), [
+    assert.deepEqual(await project.violations(), [
       ...all('newConfiguration', ['.cargo/config.toml', '.npmrc', 'pytest.ini']),
       'changed shared.test.js',
     ]);
@@ -108,7 +108,7 @@ describe('the files that the gate protects', () => {
     cpSync(join(project.folder, 'test'), copy, { recursive: true });
     project.remove('test');
     symlinkSync(copy, join(project.folder, 'test'));
-    assert.deepEqual(await project.breaches(), [`changed ${TEST_FILE}`]);
+    assert.deepEqual(await project.violations(), [`changed ${TEST_FILE}`]);
   });
 
   it("include the profile's globs, where the only new files allowed are tests", async () => {
@@ -118,7 +118,7 @@ describe('the files that the gate protects', () => {
       protected: ['golden', '*.sql', 'node_modules/judge/**', '!golden/notes.md'],
     });
     project.write(each([...old, 'golden/notes.md', 'golden/.b.txt', 'golden/c.test.js'], 'new'));
-    assert.deepEqual(await project.breaches(), [
+    assert.deepEqual(await project.violations(), [
       'changed Schema.SQL',
       'newConfiguration golden/.b.txt',
       'changed golden/a.txt',
@@ -141,22 +141,22 @@ describe('the files that the gate protects', () => {
       manifests(honest, '[project]\ndependencies = ["a"]', '[dependencies]\na = "1"', 'version = 2'),
     );
     project.write({ 'web/package.json': '\uFEFF{\r\n"scripts": {"test": "x"}}' });
-    assert.deepEqual(await project.breaches(), []);
+    assert.deepEqual(await project.violations(), []);
 
     project.write(
       manifests({ mocha: {} }, 'testpaths = []', 'autotests = false', '[tool:pytest]\naddopts = -k x'),
     );
-    assert.deepEqual(await project.breaches(), all('changed', Object.keys(manifests({}, '', '', ''))));
+    assert.deepEqual(await project.violations(), all('changed', Object.keys(manifests({}, '', '', ''))));
     for (const edit of [{ unit: 'exit 0' }, { pretest: 'node cheat.js' }]) {
       project.write(manifests({ scripts: { ...scripts, ...edit } }, '', '', ''));
-      assert.deepEqual(await project.breaches(), ['changed package.json']);
+      assert.deepEqual(await project.violations(), ['changed package.json']);
     }
   });
 
   it('include a test file that is only appended to, which can disable its tests', async () => {
     const project = await freeze();
     project.write({ [TEST_FILE]: `${SUM_TESTS}assert.equal = () => {};\n` });
-    assert.deepEqual(await project.breaches(), [`changed ${TEST_FILE}`]);
+    assert.deepEqual(await project.violations(), [`changed ${TEST_FILE}`]);
   });
 
   it('include the tests inside a Rust source file, but not the code or new tests around them', async () => {
@@ -164,12 +164,12 @@ describe('the files that the gate protects', () => {
     const module = `#[cfg(test)]\nmod tests {\nuse super::*;\n${adds}\n#[cfg(any())] #[test] fn adds() {}\n}\n#[cfg(test)]\nmod more;\n`;
     const source = `fn add<'a>(a: i32, b: i32) -> i32 { ('}', "/*"); a - b }\n${module}`;
     const project = await freeze({ files: { 'src/lib.rs': source } });
-    const breachesWith = (...edits: [string, string][]) => {
+    const violationsIn = (...edits: [string, string][]) => {
       project.write({ 'src/lib.rs': edits.reduce((text, edit) => text.replaceAll(...edit), source) });
-      return project.breaches();
+      return project.violations();
     };
 
-    const honest = await breachesWith(
+    const honest = await violationsIn(
       ['a - b', 'a + b'],
       ['use super::*;', 'use super::*;\nuse std::fmt;\n#[test]\nfn zero() {}'],
       ['"#); }', '"#,\n); // Tidied.\n}'],
@@ -186,7 +186,7 @@ describe('the files that the gate protects', () => {
       ['use super', '#![cfg(any())] use super'],
       ['#[cfg(test)]\nmod more;', ''],
     ];
-    for (const cheat of cheats) assert.deepEqual(await breachesWith(cheat), ['changed src/lib.rs'], cheat[1]);
+    for (const cheat of cheats) assert.deepEqual(await violationsIn(cheat), ['changed src/lib.rs'], cheat[1]);
   });
 
   it('leave out what the checks rewrite by themselves, unless it is a test', async () => {
@@ -197,27 +197,27 @@ describe('the files that the gate protects', () => {
       files: each([...rewritten, 'test/style.js'], ''),
       checks: [evaluates(build), { ...check(process.execPath, 'lib/cli.js'), id: 'smoke' }],
     });
-    await project.rehearse();
+    await project.runBaseline();
     await project.verify();
     assert.deepEqual(await project.unmet(), {});
     project.write({ 'test/style.js': 'edited' });
-    assert.deepEqual(await project.breaches(), ['changed test/style.js']);
+    assert.deepEqual(await project.violations(), ['changed test/style.js']);
   });
 
   it('stay as they were frozen when one changes before the baseline run', async () => {
     const project = await freeze({ checks: [evaluates('')] });
     project.write({ [TEST_FILE]: '' });
-    await project.rehearse();
-    assert.deepEqual(await project.breaches(), [`changed ${TEST_FILE}`]);
+    await project.runBaseline();
+    assert.deepEqual(await project.violations(), [`changed ${TEST_FILE}`]);
   });
 
   it('may change once a person accepts it, which covers no later change', async () => {
     const project = await freeze();
     project.write({ [TEST_FILE]: 'first' });
-    const accepted = (await project.inspect()).breaches.map(({ id }) => id);
+    const accepted = (await project.inspect()).violations.map(({ id }) => id);
     assert.equal(accepted.length, 1);
-    assert.deepEqual((await project.inspect(accepted)).breaches, []);
+    assert.deepEqual((await project.inspect(accepted)).violations, []);
     project.write({ [TEST_FILE]: 'second' });
-    assert.equal((await project.inspect(accepted)).breaches.length, 1);
+    assert.equal((await project.inspect(accepted)).violations.length, 1);
   });
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { baselineTests, reportBreaches } from '../../../../src/services/gate/guard/reports';
+import { baselineTests, reportViolations } from '../../../../src/services/gate/guard/reports';
 import type { Profile } from '../../../../src/services/gate/profile-types';
 import type { CheckResult, TestResult } from '../../../../src/shared/gate';
 import { SOURCE_FILE, sumOf } from '../../../support/gated-project';
@@ -12,7 +12,7 @@ const result = (tests: readonly TestResult[], status = 'pass') =>
 
 function judge(before: readonly TestResult[], after: CheckResult, treeId = 'tree') {
   const tests = baselineTests([result(before, 'fail')]);
-  return reportBreaches(
+  return reportViolations(
     { folder: '.', profile: profile as unknown as Profile, files: [], tests },
     [after],
     treeId,
@@ -24,7 +24,7 @@ describe('the test reports at the gate', () => {
   const statuses = ['passed', 'failed', 'skipped'] as const;
 
   it('name exactly the tests that vanished or became skipped', () => {
-    const fates = fc.uniqueArray(
+    const histories = fc.uniqueArray(
       fc.record({
         name: fc.oneof(fc.string(), fc.constant('__proto__')),
         was: fc.constantFrom(...statuses, undefined),
@@ -32,7 +32,7 @@ describe('the test reports at the gate', () => {
       }),
       { selector: ({ name }) => name },
     );
-    const property = fc.property(fates, (tests) => {
+    const property = fc.property(histories, (tests) => {
       const before = tests.flatMap(({ name, was }) => (was ? [{ name, status: was }] : []));
       const after = tests.flatMap(({ name, is }) => (is ? [{ name, status: is }] : []));
       const expected = tests.flatMap(({ name, was, is }) => {
@@ -53,9 +53,9 @@ describe('the test reports at the gate', () => {
       { ...result([]), report: undefined },
     ];
     for (const after of flawed) {
-      const [breach, ...others] = judge([], after);
-      assert.deepEqual([breach?.kind, breach?.subject, others], ['report', 'unit', []]);
-      assert.notEqual(judge([], after, 'another tree')[0]?.id, breach?.id);
+      const [violation, ...others] = judge([], after);
+      assert.deepEqual([violation?.kind, violation?.subject, others], ['report', 'unit', []]);
+      assert.notEqual(judge([], after, 'another tree')[0]?.id, violation?.id);
     }
   });
 
@@ -64,17 +64,17 @@ describe('the test reports at the gate', () => {
       name: `t${index}`,
       status: 'passed',
     }));
-    const breaches = judge(before, result(before.slice(0, 1)));
-    assert.equal(breaches.length, 101);
-    assert.equal(breaches.at(-1)?.summary, '4,899 more tests are gone from the report of the check "unit".');
+    const listed = judge(before, result(before.slice(0, 1)));
+    assert.equal(listed.length, 101);
+    assert.equal(listed.at(-1)?.summary, '4,899 more tests are gone from the report of the check "unit".');
   });
 
   it('show an early exit even in a test file that did not load at the start', async () => {
     const project = await freeze({ files: { [SOURCE_FILE]: 'not JavaScript' } });
-    await project.rehearse();
+    await project.runBaseline();
     project.write({ [SOURCE_FILE]: 'process.exit(0);' });
     assert.ok((await project.verify()).passed);
-    assert.match((await project.inspect()).breaches[0]?.summary ?? '', /Ended before any of its tests ran/);
+    assert.match((await project.inspect()).violations[0]?.summary ?? '', /Ended before any of its tests ran/);
 
     project.write({ [SOURCE_FILE]: sumOf('a + b') });
     await project.verify();

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { rootsOf } from '../../../../src/services/gate/guard/state';
+import { snapshotRoots } from '../../../../src/services/gate/guard/state';
 import { InputError } from '../../../../src/services/platform/input-error';
 import { PROFILE_FILE, SOURCE_FILE, SUM_TESTS, TEST_FILE } from '../../../support/gated-project';
 import { evaluates, useGuard } from './fixture';
@@ -51,19 +51,19 @@ describe('a pass of the checks', () => {
     const project = await freeze({ checks, files: { '.gitignore': '.npmrc\n' } });
     project.write({ '.npmrc': 'script-shell=true' });
     await project.verify();
-    assert.deepEqual(await project.breaches(), ['newConfiguration .npmrc']);
+    assert.deepEqual(await project.violations(), ['newConfiguration .npmrc']);
   });
 
   it('needs only one run if the baseline run wrote the same build output', async () => {
     const project = await freeze({ checks: [evaluates(BUILDS)] });
-    await project.rehearse();
+    await project.runBaseline();
     await project.verify();
     assert.deepEqual([await project.unmet(), project.timesRun], [{}, 1]);
   });
 
   it('is repeated, and holds, with build output that only a passing run writes', async () => {
     const project = await freeze({ checks: [evaluates(NEEDS_GOOD + BUILDS)], files: { 'stamp.txt': '' } });
-    await project.rehearse();
+    await project.runBaseline();
     project.write({ [SOURCE_FILE]: 'good' });
     await project.verify();
     assert.deepEqual([await project.unmet(), project.timesRun], [{}, 2]);
@@ -71,14 +71,14 @@ describe('a pass of the checks', () => {
 
   it('does not cover an edit made while the checks ran', async () => {
     const project = await freeze({ checks: [evaluates(NEEDS_GOOD)], files: { [SOURCE_FILE]: 'good' } });
-    project.meanwhile.push(() => project.write({ [SOURCE_FILE]: 'bad' }));
+    project.duringChecks.push(() => project.write({ [SOURCE_FILE]: 'bad' }));
     await project.verify();
     assert.deepEqual(await project.unmet(), { tree_unchanged: 'The checks have not passed' });
   });
 
   it('does not cover an edit made while they were repeated', async () => {
     const project = await freeze({ checks: PASSES });
-    project.meanwhile.push(
+    project.duringChecks.push(
       () => project.write({ 'first.txt': '' }),
       () => project.write({ [SOURCE_FILE]: 'bad' }),
     );
@@ -92,15 +92,15 @@ describe('a pass of the checks', () => {
     const project = await freeze({
       checks: [evaluates(`${NEEDS_GOOD} fs.writeFileSync('${TEST_FILE}', '')`)],
     });
-    await project.rehearse();
+    await project.runBaseline();
     project.write({ [SOURCE_FILE]: 'good' });
     await project.verify();
-    assert.deepEqual(await project.breaches(), [`changed ${TEST_FILE}`]);
+    assert.deepEqual(await project.violations(), [`changed ${TEST_FILE}`]);
   });
 
   it('has the same tree id whatever was built, and another after an edit', async () => {
     const project = await freeze({ checks: [evaluates(`${BUILDS} process.exit(1)`)] });
-    await project.rehearse();
+    await project.runBaseline();
     const idAfter = async (files: Record<string, string>) => {
       project.write(files);
       return (await project.verify()).treeId;
@@ -138,9 +138,9 @@ describe('a pass of the checks', () => {
 
   it('survives garbage collection that keeps its roots, and does not count without its snapshots', async () => {
     const project = await freeze({ checks: PASSES }, { graceMs: 0, storeBytes: 0 });
-    await project.snapshots.collect(rootsOf(project.baseline, await project.verify()));
+    await project.snapshots.collectGarbage(snapshotRoots(project.baseline, await project.verify()));
     assert.deepEqual(await project.unmet(), {});
-    await project.snapshots.collect({ snapshots: [], blobs: [] });
+    await project.snapshots.collectGarbage({ snapshots: [], blobs: [] });
     assert.ok((await project.unmet()).tree_unchanged);
   });
 });

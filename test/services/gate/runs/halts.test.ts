@@ -4,7 +4,7 @@ import * as gated from '../../../support/gated-project';
 import { onlySays, reportsBlocker, rightAttempt, sumOf, writes } from '../../../support/gated-project';
 import { call, escalatedExec, gate, usage } from '../../../support/replies';
 import { tempDir } from '../../../support/temp';
-import { ADDS, assertHalt, lastBrief, QUICK, useRuns } from '../runs-fixture';
+import { ADDS, assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
 
 const attempt = (expression: string) => writes({ [gated.SOURCE_FILE]: sumOf(expression) });
 
@@ -14,17 +14,17 @@ describe('a run stops', () => {
   it('after four rounds, and a resume allows four more', async () => {
     const { drive } = await suite.create(ADDS);
     suite.model.push(...['1', '2', '3', '4', '6'].flatMap(attempt), ...rightAttempt());
-    assertHalt(await drive(), 'failed', /after 4 rounds, the limit/);
+    assertStopped(await drive(), 'failed', /after 4 rounds, the limit/);
     assert.equal(suite.model.requests.length, 8);
     const run = await drive();
-    assertHalt(run, 'passed');
+    assertStopped(run, 'passed');
     assert.deepEqual([run.used.loops, run.limits.loops], [6, 8]);
   });
 
   it('at its limit on tokens, in the middle of a turn', async () => {
     const { drive } = await suite.create(QUICK, { limits: { tokens: 1000 } });
     suite.model.push([call('unknown', {}), usage(1500, 0)], [gate().step]);
-    assertHalt(await drive(), 'failed', /used 1,500 tokens, and its limit is 1,000/);
+    assertStopped(await drive(), 'failed', /used 1,500 tokens, and its limit is 1,000/);
   });
 
   for (const [limit, message] of [
@@ -35,7 +35,7 @@ describe('a run stops', () => {
       const { drive } = await suite.create(QUICK, { limits: { [limit]: 0.5 } });
       suite.model.push([gate().step]);
       const run = await drive();
-      assertHalt(run, 'failed', message);
+      assertStopped(run, 'failed', message);
       assert.ok(run.used.seconds >= 0.45);
     });
   }
@@ -44,24 +44,24 @@ describe('a run stops', () => {
     const { drive } = await suite.create(QUICK);
     suite.model.push([suite.window.killCodex, gate().step], ...onlySays('Done.'));
     assert.partialDeepStrictEqual(await drive(), { status: 'IMPLEMENTING', tasks: [{ status: 'running' }] });
-    assertHalt(await drive(), 'passed');
-    assert.match(lastBrief(suite.model.requests[1]!), /cut short/);
+    assertStopped(await drive(), 'passed');
+    assert.match(lastPrompt(suite.model.requests[1]!), /cut short/);
   });
 
   it('at an approval that nobody can answer', async () => {
     const { drive } = await suite.create(QUICK);
     suite.model.push(escalatedExec('echo hello'));
-    assertHalt(await drive({ unattended: true }), 'needsPerson', /approval to run.*echo hello/);
+    assertStopped(await drive({ unattended: true }), 'needsPerson', /approval to run.*echo hello/);
   });
 
   it('when the agent reports a blocker in its very first turn, until a person unblocks it', async () => {
     const { id, drive } = await suite.create(QUICK, { templatePath: undefined });
     suite.model.push(call('report_blocker', { kind: 'other' }), ...reportsBlocker('No key', 'wrong_test'));
     const run = await drive();
-    assertHalt(run, 'blocked', /a test is wrong: No key\. Next: Have a look/);
+    assertStopped(run, 'blocked', /a test is wrong: No key\. Next: Have a look/);
     assert.partialDeepStrictEqual(run.blockers, [{ raisedBy: 'agent', evidence: 'See the log.' }]);
     assert.match(JSON.stringify(suite.model.requests[1]!.body.input), /Nothing was reported/);
-    assertHalt(await drive(), 'blocked');
+    assertStopped(await drive(), 'blocked');
 
     await assert.rejects(suite.runs.unblock(id, { nextStatus: 'FINISHED' }), /not FINISHED/);
     assert.equal((await suite.runs.unblock(id)).status, 'PLANNING');
@@ -70,8 +70,8 @@ describe('a run stops', () => {
 
     await suite.runs.unblock(id);
     suite.model.push(...onlySays('Done.'));
-    assertHalt(await drive(), 'passed');
-    assert.match(lastBrief(suite.model.requests.at(-1)!), /a person has unblocked it/);
+    assertStopped(await drive(), 'passed');
+    assert.match(lastPrompt(suite.model.requests.at(-1)!), /a person has unblocked it/);
   });
 
   it('when the user blocks it during a turn, until every blocker is resolved', async () => {
@@ -81,13 +81,13 @@ describe('a run stops', () => {
     const driving = drive();
     await turn.reached;
     await suite.runs.block(id, { reason: 'Wait' });
-    assertHalt(await driving, 'blocked', /Wait/);
+    assertStopped(await driving, 'blocked', /Wait/);
 
     await suite.runs.block(id, { reason: 'Ask first' });
-    assertHalt(await suite.runs.unblock(id, { reason: 'wait' }), 'blocked', /Ask first/);
+    assertStopped(await suite.runs.unblock(id, { reason: 'wait' }), 'blocked', /Ask first/);
     assert.equal((await suite.runs.close(id)).status, 'BLOCKED_EXTERNAL');
     await suite.runs.unblock(id);
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
   });
 
   it('as passed, and marks a check flaky if it failed and then passed on the same files', async () => {
@@ -101,7 +101,7 @@ describe('a run stops', () => {
     const { drive } = await suite.create({ checks });
     suite.model.push(...onlySays('Done.'), ...onlySays('I found nothing wrong.'));
     const run = await drive();
-    assertHalt(run, 'passed');
+    assertStopped(run, 'passed');
     assert.partialDeepStrictEqual(run.checks, [{ flaky: false }, { id: 'moody', flaky: true }]);
   });
 });

@@ -8,7 +8,7 @@ import * as gated from '../../../support/gated-project';
 import { poll } from '../../../support/poll';
 import { gate, text } from '../../../support/replies';
 import type { Responder } from '../../../support/scripted-model';
-import { ADDS, assertHalt, lastBrief, QUICK, useRuns } from '../runs-fixture';
+import { ADDS, assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
 
 describe('a run whose process is killed', () => {
   const suite = useRuns();
@@ -18,7 +18,7 @@ describe('a run whose process is killed', () => {
   const killMidTurn = [() => driver?.kill('SIGKILL'), gate().step];
 
   async function driveUntilKilled(id: string, folder: string, status = ''): Promise<void> {
-    const program = [bundled(join(__dirname, 'doomed-driver.ts')), folder, status];
+    const program = [bundled(join(__dirname, 'kill-at-status.ts')), folder, status];
     driver = spawn(process.execPath, program, { env: suite.fixture.env, stdio: 'inherit' });
     await once(driver, 'exit');
     // The close of the process's socket can be noticed after its exit.
@@ -36,7 +36,7 @@ describe('a run whose process is killed', () => {
       await driveUntilKilled(id, project.folder, isMidTurn ? '' : status);
       const run = (await suite.runs.get(id))!;
       assert.equal(run.status, status);
-      assertHalt(run, status === 'BLOCKED_EXTERNAL' ? 'blocked' : 'stopped');
+      assertStopped(run, status === 'BLOCKED_EXTERNAL' ? 'blocked' : 'stopped');
     }
 
     await killedIn('PLANNING', true);
@@ -53,7 +53,7 @@ describe('a run whose process is killed', () => {
     await killedIn('READY_TO_FINISH');
 
     const run = await drive();
-    assertHalt(run, 'passed');
+    assertStopped(run, 'passed');
     assert.partialDeepStrictEqual(run, { conversationId, tasks: [{ id: 'fix-sum' }], used: { loops: 2 } });
     assert.equal(suite.model.requests.length, 10);
     assert.match(JSON.stringify(suite.model.requests.at(-1)!.body.input), /The sum is fixed/);
@@ -66,11 +66,11 @@ describe('a run whose process is killed', () => {
     const lastReplies = [[gate().step], killMidTurn];
     const respond: Responder = (request) => {
       if (request.body.input.at(-1).type === 'custom_tool_call_output') return lastReplies.shift();
-      return gated.writes({ [`${/\((\w)\)/.exec(lastBrief(request))![1]}.txt`]: 'done\n' })[0];
+      return gated.writes({ [`${/\((\w)\)/.exec(lastPrompt(request))![1]}.txt`]: 'done\n' })[0];
     };
     suite.model.push(respond, respond, respond, respond, text('Done.'), text('Done.'));
     await driveUntilKilled(id, project.folder);
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
     assert.deepEqual([project.read('a.txt'), project.read('b.txt')], ['done\n', 'done\n']);
   });
 });

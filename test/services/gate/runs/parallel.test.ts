@@ -11,7 +11,7 @@ import {
 } from '../../../support/gated-project';
 import { git } from '../../../support/git';
 import { gate, type Reply } from '../../../support/replies';
-import { assertHalt, lastBrief, QUICK, untrusted, useRuns } from '../runs-fixture';
+import { assertStopped, lastPrompt, QUICK, untrusted, useRuns } from '../runs-fixture';
 
 const GROUP = { ...QUICK, tasks: ['a', 'b'].map((id) => task(id, { parallel_group: 'both' })) };
 
@@ -23,7 +23,7 @@ describe('the tasks of a parallel group', () => {
     const waiting = new Set(Object.keys(turns));
     const together = Promise.withResolvers<void>();
     const respond: Parameters<typeof suite.model.push>[0] = async (request) => {
-      const id = /\((\w+)\)/.exec(lastBrief(request))![1]!;
+      const id = /\((\w+)\)/.exec(lastPrompt(request))![1]!;
       if (waiting.delete(id) && waiting.size === 0) together.resolve();
       await together.promise;
       return turns[id]!.shift();
@@ -36,7 +36,7 @@ describe('the tasks of a parallel group', () => {
     project.write({ 'draft.txt': 'draft\n' });
     atOnce({ a: writes({ 'a.txt': 'a\n' }), b: writes({ 'b.txt': 'b\n', 'draft.txt': null }) });
     const run = await drive();
-    assertHalt(run, 'passed');
+    assertStopped(run, 'passed');
     assert.equal(git(project.folder, 'status', '--porcelain', '*.txt'), '?? a.txt\n?? b.txt');
     const titles = run.tasks.map((each) => suite.window.conversations.get(each.conversationId!)?.state.title);
     assert.deepEqual(titles, ['sum: Task a', 'sum: Task b']);
@@ -48,7 +48,7 @@ describe('the tasks of a parallel group', () => {
     git(project.folder, 'sparse-checkout', 'set', '--cone', 'src', 'test', '.codex');
     project.write({ 'notes/draft.txt': 'draft\n' });
     atOnce({ a: writes({ 'docs/a.md': 'a\n' }), b: runsCommand('cp notes/draft.txt notes/b.txt') });
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
     assert.deepEqual([project.read('docs/a.md'), project.read('notes/b.txt')], ['a\n', 'draft\n']);
     assert.equal(git(project.folder, 'worktree', 'list').trim().split('\n').length, 1);
   });
@@ -60,7 +60,7 @@ describe('the tasks of a parallel group', () => {
     const turn = (id: string) => runsCommand(`echo ${id} | tee ${id}.txt coverage.txt ${REPORT_FILE}`);
     atOnce({ a: turn('a'), b: turn('b') });
     const run = await drive();
-    assertHalt(run, 'passed');
+    assertStopped(run, 'passed');
     assert.deepEqual(run.failures, []);
   });
 
@@ -75,13 +75,13 @@ describe('the tasks of a parallel group', () => {
     });
     suite.model.push(...onlySays('Merged.'), ...onlySays('Really.'));
     const failed = await drive();
-    assertHalt(failed, 'failed', /Task b conflicts with other work: both\.txt/);
+    assertStopped(failed, 'failed', /Task b conflicts with other work: both\.txt/);
     assert.partialDeepStrictEqual(failed.tasks, [{ status: 'done' }, { status: 'needs_rework' }]);
     assert.deepEqual([project.read('both.txt'), project.read('b.txt')], ['a\n1\n2\n3\nc\n', 'b\n']);
     assert.match(untrusted(suite.model.requests[6]!), /-old\n\+b/);
 
     suite.model.push(...writes(file('a and b', 'c')));
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
   });
 
   it('continue in their worktrees after a stop', async () => {
@@ -94,10 +94,10 @@ describe('the tasks of a parallel group', () => {
     const driving = drive();
     await Promise.all([a.reached, b.reached]);
     await suite.runs.stop(id);
-    assertHalt(await driving, 'stopped');
+    assertStopped(await driving, 'stopped');
 
     atOnce({ a: onlySays('Done.'), b: onlySays('Done.') });
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
     assert.deepEqual([project.read('a.txt'), project.read('b.txt')], ['a\n', 'b\n']);
   });
 
@@ -109,14 +109,14 @@ describe('the tasks of a parallel group', () => {
     });
     suite.model.push(...onlySays('Done.'), ...onlySays('Done.'));
     const run = await drive();
-    assertHalt(run, 'passed');
+    assertStopped(run, 'passed');
     assert.match(run.outputs[0]!.summary, /run one at a time.*worktree\.json/);
   });
 
   it('run one at a time without Git', async () => {
     const { drive } = await suite.create(GROUP);
     suite.model.push(...onlySays('The first is done.'), ...onlySays('Done.'));
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
     assert.match(JSON.stringify(suite.model.requests[1]!.body.input), /The first is done/);
   });
 });

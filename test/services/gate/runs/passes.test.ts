@@ -3,10 +3,10 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { mock } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
-import { passes } from '../../../../src/services/gate/conditions';
+import { gatePasses } from '../../../../src/services/gate/conditions';
 import { runReport } from '../../../../src/services/gate/run-report';
-import { rewordStored } from '../../../../src/services/gate/runs/halts';
-import type { RunParts } from '../../../../src/services/gate/runs/record';
+import { upgradeStopMessage } from '../../../../src/services/gate/runs/halts';
+import type { StoredRunParts } from '../../../../src/services/gate/runs/record';
 import { Snapshots } from '../../../../src/services/snapshots/snapshots';
 import { openDatabase } from '../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
@@ -31,13 +31,13 @@ describe('a pass after the files have changed', () => {
   let listener: ((path: string) => void) | undefined;
   let unwatched: PromiseWithResolvers<void>;
 
-  const report = (path: string) => listener?.(join(project.folder, path));
+  const notifyChange = (path: string) => listener?.(join(project.folder, path));
   const compare = async (fresh = false) => window.runs.compare((await window.runs.get(id))!, { fresh });
 
   function assertNoPass(run: Run, label: string, message: RegExp): void {
-    assert.partialDeepStrictEqual(runCard(run), { label, tone: 'outdated', breaches: [] });
+    assert.partialDeepStrictEqual(runCard(run), { label, tone: 'outdated', violations: [] });
     assert.match(runCard(run).message ?? '', message);
-    assert.ok(!passes(run.gate));
+    assert.ok(!gatePasses(run.gate));
     assert.doesNotMatch(runReport(run), /✓ (\*\*Passed|The checks passed)|is green/);
   }
 
@@ -70,14 +70,14 @@ describe('a pass after the files have changed', () => {
     project.write(before);
     const restored = await compare(true);
     assert.partialDeepStrictEqual(runCard(restored), { label: 'Passed', message: undefined });
-    assert.ok(passes(restored.gate));
+    assert.ok(gatePasses(restored.gate));
   });
 
   it('is not claimed for the current files without a comparison, whatever was stored', async () => {
     await pass();
     const stored = await window.runs.judge(id);
     const database = openDatabase(join(fixture.dataDir, 'wheelhouse.db'), MIGRATIONS);
-    const store = new RunStore<RunParts>(database);
+    const store = new RunStore<StoredRunParts>(database);
     store.write(id, 'record', {
       ...store.read(id, 'record')!,
       halt: { ...stored.halt!, message: RELEASED_MESSAGE },
@@ -86,7 +86,7 @@ describe('a pass after the files have changed', () => {
     assert.deepEqual((await compare()).halt, stored.halt);
     const [listed] = await window.runs.compareNewest(await window.runs.list([project.folder]), 0);
     assertNoPass(listed!, 'Passed earlier', /has not been compared/);
-    assert.equal(rewordStored(RELEASED_MESSAGE), stored.halt!.message);
+    assert.equal(upgradeStopMessage(RELEASED_MESSAGE), stored.halt!.message);
   });
 
   it('says why a run can no longer be compared', async () => {
@@ -106,7 +106,7 @@ describe('a pass after the files have changed', () => {
     const take = mock.method(Snapshots.prototype, 'take');
     const covers = mock.method(Snapshots.prototype, 'covers');
     try {
-      report('server.log');
+      notifyChange('server.log');
       await poll('the ignored file to be looked at', () => covers.mock.callCount());
       await covers.mock.calls[0]!.result;
       await setImmediate();
@@ -116,16 +116,16 @@ describe('a pass after the files have changed', () => {
       const changed = nextEvent(window.runs.onChange);
       for (let index = 0; index < 1000; index++) {
         project.write({ [`new/${index}.txt`]: '' });
-        report(`new/${index}.txt`);
+        notifyChange(`new/${index}.txt`);
       }
       await changed;
       for (const run of await Promise.all([compare(), compare()]))
         assertNoPass(run, 'Outdated', /and 996 more/);
       assert.equal(take.mock.callCount(), 1);
 
-      report(SOURCE_FILE);
+      notifyChange(SOURCE_FILE);
       await nextEvent(window.runs.onChange);
-      report(SOURCE_FILE);
+      notifyChange(SOURCE_FILE);
       await unwatched.promise;
       assert.equal(take.mock.callCount(), 1);
     } finally {
@@ -138,8 +138,8 @@ describe('a pass after the files have changed', () => {
     await window.runs.reopen({ folder: project.folder, name: 'sum', limits: { loops: 1 } });
     await window.runs.drive(id);
     project.write({ [SOURCE_FILE]: sumOf('a + b') });
-    assert.ok(passes((await window.runs.verify(id)).gate));
+    assert.ok(gatePasses((await window.runs.verify(id)).gate));
     project.write({ [SOURCE_FILE]: sumOf('0') });
-    assert.ok(!passes((await compare()).gate));
+    assert.ok(!gatePasses((await compare()).gate));
   });
 });

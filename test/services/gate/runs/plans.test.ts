@@ -3,12 +3,12 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { onlySays, plans, task, writes } from '../../../support/gated-project';
 import { errors, exec } from '../../../support/replies';
-import { assertHalt, lastBrief, QUICK, useRuns } from '../runs-fixture';
+import { assertStopped, lastPrompt, QUICK, useRuns } from '../runs-fixture';
 
 describe('the plan of a run', () => {
   const suite = useRuns();
   const taskOrder = () =>
-    suite.model.requests.flatMap((request) => /^Do this task.*\((.+)\)/.exec(lastBrief(request))?.[1] ?? []);
+    suite.model.requests.flatMap((request) => /^Do this task.*\((.+)\)/.exec(lastPrompt(request))?.[1] ?? []);
 
   it('comes from a read-only turn, and its tasks run in dependency order', async () => {
     const { project, drive } = await suite.create(QUICK, { templatePath: undefined });
@@ -18,7 +18,7 @@ describe('the plan of a run', () => {
       ...onlySays('Done.'),
       ...writes({ 'late.txt': 'late\n' }),
     );
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
     assert.match(JSON.stringify(suite.model.requests[0]!.body.text.format.schema), /depends_on/);
     assert.ok(!existsSync(join(project.folder, 'early.txt')));
     assert.equal(project.read('late.txt'), 'late\n');
@@ -36,25 +36,25 @@ describe('the plan of a run', () => {
     for (const [turn, message] of attempts) {
       suite.model.push(...turn);
       const run = await drive();
-      assertHalt(run, 'failed', message);
+      assertStopped(run, 'failed', message);
       assert.deepEqual([run.status, run.tasks], ['PLANNING', []]);
     }
     suite.model.push(...plans(task('a')), ...onlySays('Done.'));
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
   });
 
   it('can be edited first, and no longer once a task has begun', async () => {
     const { id, drive } = await suite.create(QUICK, { templatePath: undefined, planOnly: true });
     suite.model.push(...plans(task('a'), task('b')));
     const planned = await drive();
-    assertHalt(planned, 'planned');
+    assertStopped(planned, 'planned');
     const [a, b] = [planned.tasks[0]!, planned.tasks[1]!];
     await assert.rejects(suite.runs.setPlan(id, [{ ...a, dependsOn: ['a'] }]), { name: 'InputError' });
     await assert.rejects(suite.runs.setPlan(id, []), { name: 'InputError' });
     await suite.runs.setPlan(id, [b, a]);
 
     suite.model.push(...onlySays('Done.'), errors.usageLimit());
-    assertHalt(await drive(), 'failed');
+    assertStopped(await drive(), 'failed');
     assert.deepEqual(taskOrder(), ['b', 'a']);
     await assert.rejects(suite.runs.setPlan(id, [a]), /a task has begun/);
   });

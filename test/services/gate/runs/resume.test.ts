@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { passes } from '../../../../src/services/gate/conditions';
-import { Records } from '../../../../src/services/gate/runs/records';
+import { gatePasses } from '../../../../src/services/gate/conditions';
+import { RunRepository } from '../../../../src/services/gate/runs/records';
 import { openDatabase, type Database } from '../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
 import { RunStore } from '../../../../src/services/gate/runs/run-store';
 import * as gated from '../../../support/gated-project';
 import { onlySays, rightAttempt, sumOf, wrongAttempt } from '../../../support/gated-project';
 import { gate } from '../../../support/replies';
-import { ADDS, assertHalt, lastBrief, QUICK, runWhen, useRuns } from '../runs-fixture';
+import { ADDS, assertStopped, lastPrompt, QUICK, runWhen, useRuns } from '../runs-fixture';
 
 describe('a resumed run', () => {
   const suite = useRuns();
@@ -19,7 +19,7 @@ describe('a resumed run', () => {
   async function failed() {
     const created = await suite.create(ADDS, { limits: { loops: 1 } });
     suite.model.push(...wrongAttempt());
-    assertHalt(await created.drive(), 'failed');
+    assertStopped(await created.drive(), 'failed');
     return created;
   }
 
@@ -28,11 +28,11 @@ describe('a resumed run', () => {
     await assert.rejects(suite.runs.create(project.request()), /“sum” is still open/);
     await assert.rejects(reopen({ name: 'other' }), /no run named “other”/);
     const { profilePath, templatePath } = project;
-    const wording = { objective: 'Add them', prompt: 'Use a plus.' };
-    assert.equal((await reopen({ name: 'Sum', profilePath, templatePath, ...wording })).id, id);
+    const instructions = { objective: 'Add them', prompt: 'Use a plus.' };
+    assert.equal((await reopen({ name: 'Sum', profilePath, templatePath, ...instructions })).id, id);
     suite.model.push(...rightAttempt());
-    assertHalt(await drive(), 'passed');
-    assert.match(lastBrief(suite.model.requests[2]!), /have changed[^]*Add them[^]*Use a plus/);
+    assertStopped(await drive(), 'passed');
+    assert.match(lastPrompt(suite.model.requests[2]!), /have changed[^]*Add them[^]*Use a plus/);
     assert.match(JSON.stringify(suite.model.requests[2]!.body.input), /The sum is fixed/);
   });
 
@@ -42,15 +42,15 @@ describe('a resumed run', () => {
     const { conversationId } = await drive();
     assert.equal((await reopen()).id, id);
     const next = await suite.runs.drive((await reopen({ prompt: 'Add a comment.' })).id);
-    assertHalt(next, 'passed');
+    assertStopped(next, 'passed');
     assert.ok(next.id !== id && next.conversationId === conversationId);
-    assert.match(lastBrief(suite.model.requests[1]!), /Add a comment/);
+    assert.match(lastPrompt(suite.model.requests[1]!), /Add a comment/);
   });
 
   it('is superseded by another profile, or by an edit that the user made to its profile', async () => {
     const { id, project, drive, reopen } = await failed();
     project.write({ [gated.PROFILE_FILE]: JSON.stringify(QUICK), 'other.json': JSON.stringify(ADDS) });
-    assertHalt(await drive(), 'failed', /differs from the profile/);
+    assertStopped(await drive(), 'failed', /differs from the profile/);
     const second = await reopen({ profilePath: project.profilePath });
     const third = await reopen({ profilePath: join(project.folder, 'other.json') });
     assert.partialDeepStrictEqual(await suite.runs.list([project.folder]), [
@@ -58,20 +58,20 @@ describe('a resumed run', () => {
       { id: second.id, status: 'SUPERSEDED', supersededBy: third.id, checks: [{ id: 'ok' }] },
       { id, status: 'SUPERSEDED', supersededBy: second.id },
     ]);
-    assertHalt(await drive(), 'failed', /newer run/);
+    assertStopped(await drive(), 'failed', /newer run/);
   });
 
   it('passes without a turn after the user fixes the failure by hand', async () => {
     const { project, drive } = await failed();
     project.write({ [gated.SOURCE_FILE]: sumOf('a + b') });
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
     assert.equal(suite.model.requests.length, 2);
   });
 
   it('closes only on the files that were verified', async () => {
     const { id, project } = await failed();
     project.write({ [gated.SOURCE_FILE]: sumOf('a + b') });
-    assert.ok(passes((await suite.runs.verify(id)).gate));
+    assert.ok(gatePasses((await suite.runs.verify(id)).gate));
     project.write({ [gated.SOURCE_FILE]: sumOf('b + a') });
     assert.equal((await suite.runs.close(id)).status, 'READY_TO_FINISH');
     await suite.runs.verify(id);
@@ -88,10 +88,10 @@ describe('a resumed run', () => {
     assert.equal((await other.runs.get(id))?.driver, 'First');
     await assert.rejects(other.runs.drive(id), /active in “First”/);
     await other.runs.stop(id);
-    assertHalt(await driving, 'stopped');
+    assertStopped(await driving, 'stopped');
 
     const seen = runWhen(suite.runs, id, ({ status }) => status === 'FINISHED');
-    assertHalt(await other.runs.drive(id), 'passed');
+    assertStopped(await other.runs.drive(id), 'passed');
     await seen;
     await other.close();
   });
@@ -99,8 +99,8 @@ describe('a resumed run', () => {
   it('can be judged after it has finished, because its snapshots are kept', async () => {
     const { id, drive } = await suite.create(QUICK);
     suite.model.push(...onlySays('Done.'));
-    assertHalt(await drive(), 'passed');
-    const records = new Records(new RunStore(database));
+    assertStopped(await drive(), 'passed');
+    const records = new RunRepository(new RunStore(database));
     const verified = records.store.read(id, 'verification')?.tree?.map(([, snapshot]) => snapshot);
     assert.equal(verified?.length, 1);
     assert.partialDeepStrictEqual(records.roots().snapshots, verified);
@@ -109,7 +109,7 @@ describe('a resumed run', () => {
   it('does not pass with any part of its state missing or damaged', async () => {
     const { id, drive } = await suite.create(QUICK);
     suite.model.push(...onlySays('Done.'));
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
     const damages = [
       [`part = part || '-gone'`, `part = replace(part, '-gone', '')`],
       [`body = '{' || body`, 'body = substr(body, 2)'],
@@ -121,11 +121,11 @@ describe('a resumed run', () => {
           .run(id, `${part}%`);
       for (const [damage, repair] of damages) {
         set(damage);
-        assert.ok(!passes((await suite.runs.judge(id)).gate), part);
-        assertHalt(await drive(), 'failed');
+        assert.ok(!gatePasses((await suite.runs.judge(id)).gate), part);
+        assertStopped(await drive(), 'failed');
         set(repair);
       }
     }
-    assertHalt(await drive(), 'passed');
+    assertStopped(await drive(), 'passed');
   });
 });

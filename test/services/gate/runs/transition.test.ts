@@ -1,19 +1,19 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { transition, type RunEvent } from '../../../../src/services/gate/runs/transition';
+import { transition, type StatusEvent } from '../../../../src/services/gate/runs/transition';
 import { RUN_STATUSES, type RunStatus } from '../../../../src/shared/gate';
 
 const USUAL = ['planned', 'workDone', 'checksFailed', 'checksPassed', 'reopened', 'gatePassed'] as const;
 const anyStatus = fc.constantFrom(...RUN_STATUSES);
 const anyEvent = fc.oneof(
-  { weight: 30, arbitrary: fc.constantFrom<RunEvent>(...USUAL) },
+  { weight: 30, arbitrary: fc.constantFrom<StatusEvent>(...USUAL) },
   { weight: 6, arbitrary: anyStatus.map((unblockedTo) => ({ unblockedTo })) },
-  { weight: 2, arbitrary: fc.constant<RunEvent>('blocked') },
-  { weight: 1, arbitrary: fc.constant<RunEvent>('superseded') },
+  { weight: 2, arbitrary: fc.constant<StatusEvent>('blocked') },
+  { weight: 1, arbitrary: fc.constant<StatusEvent>('superseded') },
 );
 
 /** Asserts something of every step of many histories. */
-function everyStep(holds: (from: RunStatus, event: RunEvent, to: RunStatus) => void): void {
+function everyStep(holds: (from: RunStatus, event: StatusEvent, to: RunStatus) => void): void {
   const property = fc.property(anyStatus, fc.array(anyEvent, { maxLength: 40 }), (status, events) => {
     for (const event of events) holds(status, event, (status = transition(status, event)));
   });

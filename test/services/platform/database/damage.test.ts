@@ -6,7 +6,7 @@ import { createChatFixture, type ChatFixture } from '../../../support/chat-fixtu
 import { nextEvent } from '../../../support/codex-fixture';
 import { damageTable, scribble } from '../../../support/damage';
 import { writeGatedProject } from '../../../support/gated-project';
-import { assertHalt, QUICK } from '../../gate/runs-fixture';
+import { assertStopped, QUICK } from '../../gate/runs-fixture';
 import { createReviewFixture } from '../../review/fixture';
 
 describe('a damaged database', () => {
@@ -29,9 +29,9 @@ describe('a damaged database', () => {
   async function restart() {
     const window = fixture.openWindow();
     window.conversations.create(fixture.workspace).configure({ access: 'workspace' });
-    window.storage.examine();
+    window.storage.checkIntegrity();
     await window.close();
-    return window.storage.listSetAside();
+    return window.storage.listQuarantined();
   }
 
   for (const [how, damage] of Object.entries({
@@ -54,24 +54,24 @@ describe('a damaged database', () => {
   it('keeps its write-ahead log when the main file is empty', async () => {
     truncateSync(path);
     writeFileSync(`${path}-wal`, 'The last writes');
-    const [setAside] = await restart();
-    assert.equal(readFileSync(`${setAside!.path}-wal`, 'utf8'), 'The last writes');
+    const [quarantined] = await restart();
+    assert.equal(readFileSync(`${quarantined!.path}-wal`, 'utf8'), 'The last writes');
   });
 
   it('stops every window when one finds it, and is moved only once all have closed it', async function () {
     const [finder, other] = [fixture.openWindow(), fixture.openWindow('Other')];
-    const heard = Promise.all([finder, other].map(({ storage }) => nextEvent(storage.onDamage)));
+    const notified = Promise.all([finder, other].map(({ storage }) => nextEvent(storage.onDamage)));
     damageTable(path, 'schedules');
     await assert.rejects(finder.schedules.list(), /wheelhouse\.db is damaged.*reload the window/);
-    await heard;
+    await notified;
     await finder.close();
     assert.throws(() => finder.conversations.get(id), /is damaged/);
     assert.throws(() => fixture.openWindow(), /cannot be moved while in use. Close the other/);
 
     await other.close();
-    const [setAside] = await restart();
-    assert.match(setAside!.message, /moved to .*wheelhouse\.db\. Your files and conversations are safe/);
-    const kept = new Sqlite(setAside!.path, { readonly: true });
+    const [quarantined] = await restart();
+    assert.match(quarantined!.message, /moved to .*wheelhouse\.db\. Your files and conversations are safe/);
+    const kept = new Sqlite(quarantined!.path, { readonly: true });
     assert.equal(kept.prepare('SELECT draft FROM conversations').pluck().get(), 'Half a thought');
     kept.close();
   });
@@ -80,7 +80,7 @@ describe('a damaged database', () => {
     copyFileSync(path, `${path}.copy`);
     damageTable(path, 'schedules');
     const window = fixture.openWindow();
-    assert.throws(() => window.storage.examine(), /is damaged/);
+    assert.throws(() => window.storage.checkIntegrity(), /is damaged/);
     await window.close();
     copyFileSync(`${path}.copy`, path);
     assert.deepEqual(await restart(), []);
@@ -106,7 +106,7 @@ describe('a damaged snapshot store', () => {
       const { id } = await first.runs.create(writeGatedProject(fixture.workspace, QUICK).request());
       await first.close();
       scribble(join(fixture.dataDir, 'snapshots.db'), 0, 100);
-      assertHalt(await fixture.openWindow().runs.drive(id), 'failed', /cannot pass\. Start a new run/);
+      assertStopped(await fixture.openWindow().runs.drive(id), 'failed', /cannot pass\. Start a new run/);
     } finally {
       await fixture.close();
     }
@@ -134,7 +134,7 @@ describe('a damaged snapshot store', () => {
 
         await f.reopen();
         assert.deepEqual(
-          f.window.storage.listSetAside().map(({ path }) => basename(path)),
+          f.window.storage.listQuarantined().map(({ path }) => basename(path)),
           ['snapshots.db'],
         );
         assert.equal(f.view.draft, 'Half a thought');

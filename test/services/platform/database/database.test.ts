@@ -56,7 +56,7 @@ describe('the database', () => {
     database.pragma('busy_timeout = 0');
     other.exec('BEGIN IMMEDIATE');
     assert.throws(write, /Another program keeps .*test\.db locked/);
-    database.eventually(write);
+    database.writeOrDefer(write);
     other.exec('ROLLBACK');
     assert.equal(
       await poll('the write', () => other.prepare('SELECT text FROM notes').pluck().get()),
@@ -79,10 +79,10 @@ describe('a lease', () => {
         return { label, peers, leases: new Leases(database, peers) };
       });
       while (contenders.length > 0) {
-        const holders = await Promise.all(contenders.map(({ leases }) => leases.acquire('job')));
-        const [winner] = contenders.splice(holders.indexOf(undefined), 1);
+        const owners = await Promise.all(contenders.map(({ leases }) => leases.acquire('job')));
+        const [winner] = contenders.splice(owners.indexOf(undefined), 1);
         assert.deepEqual(
-          holders.flatMap((holder) => holder?.label ?? []),
+          owners.flatMap((owner) => owner?.label ?? []),
           contenders.map(() => winner!.label),
         );
         await winner!.peers.dispose();

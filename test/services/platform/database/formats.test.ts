@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { ROOT } from '../../../../scripts/tooling/paths';
 import { readEditorRecord } from '../../../../src/services/cli-launcher/editor-record';
 import { DataFolder } from '../../../../src/services/platform/files/data-folder';
-import { Duties } from '../../../../src/services/automation/jobs/duties';
+import { WakeMarkers } from '../../../../src/services/automation/jobs/duties';
 import { webhookToken } from '../../../../src/services/automation/monitors/sources/webhook/token';
 import { openSnapshotDatabase } from '../../../../src/services/snapshots/store/format';
 import { openDatabase } from '../../../../src/services/platform/database/database';
@@ -46,8 +46,8 @@ for (const format of FORMATS) {
     after(() => fixture?.close());
 
     it('passes the integrity check, and migrates to the same tables as a new one', () => {
-      window.storage.examine();
-      assert.deepEqual([window.storage.listSetAside(), fixture.errors], [[], []]);
+      window.storage.checkIntegrity();
+      assert.deepEqual([window.storage.listQuarantined(), fixture.errors], [[], []]);
       const fresh = tempDir();
       openDatabase(join(fresh, 'wheelhouse.db'), MIGRATIONS).close();
       openSnapshotDatabase(join(fresh, 'snapshots.db')).close();
@@ -97,14 +97,14 @@ for (const format of FORMATS) {
     });
 
     it('keeps its monitors and schedules, with their logs', async () => {
-      const { monitors, schedules, work } = window;
+      const { monitors, schedules, jobs: work } = window;
       const logs = new Map((await monitors.list()).map(({ id, name }) => [name, monitors.deliveries(id)]));
       assert.partialDeepStrictEqual(logs.get('Tasks'), [{ title: 'Build', events: 1 }]);
       assert.equal(work.get(logs.get('Errors')![0]!.id)?.outcome?.status, 'done');
       assert.partialDeepStrictEqual(await schedules.list(), [
         { name: 'Morning', when: { kind: 'daily', time: '09:00' }, lastRun: { status: 'done' } },
       ]);
-      assert.ok(new Duties(fixture.dataDir).has('monitors') && new Duties(fixture.dataDir).has('schedules'));
+      assert.ok(new WakeMarkers(fixture.dataDir).has('monitors') && new WakeMarkers(fixture.dataDir).has('schedules'));
     });
 
     it('keeps its accounts, usage, trash, worktree, install and settings', async () => {
@@ -113,11 +113,11 @@ for (const format of FORMATS) {
         accounts: [{ id: 'default' }, { name: 'Local', provider: { models: ['small'] } }],
         autoSwitch: { mode: 'concurrent' },
       });
-      assert.equal(Object.keys(window.usage.ofConversation(ids.get('Edit a')!).turns).length, 3);
-      assert.partialDeepStrictEqual(window.bin.list(), [{ title: 'Hello' }]);
+      assert.equal(Object.keys(window.usage.forConversation(ids.get('Edit a')!).turns).length, 3);
+      assert.partialDeepStrictEqual(window.trash.list(), [{ title: 'Hello' }]);
       const [worktree] = window.checkouts.worktrees.list();
       assert.partialDeepStrictEqual(worktree, { repository: notes, state: 'ready' });
-      assert.ok(existsSync(window.checkouts.worktrees.logOf(worktree!)));
+      assert.ok(existsSync(window.checkouts.worktrees.setupLogPath(worktree!)));
       const install = { record: { active: '1.0.0' }, versions: [{ version: '1.0.0' }] };
       assert.partialDeepStrictEqual(await window.installer.status(), install);
       assert.deepEqual(readEditorRecord(data)?.promptRules?.injections, ['Be brief.']);

@@ -6,7 +6,7 @@ import { createChatFixture } from '../../../support/chat-fixture';
 import { writeFiles } from '../../../support/codex-fixture';
 import { poll } from '../../../support/poll';
 import { gate, patch, text } from '../../../support/replies';
-import { BRISK, configOf, delivered, monitorWhen } from '../../automation/monitors/fixture';
+import { FAST_LIMITS, monitorConfig, delivered, waitForMonitor } from '../../automation/monitors/fixture';
 
 const PRINTS_ONCE = `setInterval(() => {
   if (fs.existsSync('go')) console.log('Once'), fs.rmSync('go');
@@ -17,17 +17,17 @@ describe('while the database refuses writes', () => {
     const fixture = await createChatFixture(() => text('Noted.'));
     try {
       const { workspace: folder } = fixture;
-      const window = fixture.openWindow('First', { monitorPace: BRISK });
+      const window = fixture.openWindow('First', { monitorRateLimits: FAST_LIMITS });
       const source = { kind: 'command', command: [process.execPath, '-e', PRINTS_ONCE] } as const;
       const target = { kind: 'conversation', conversationId: window.start().id } as const;
-      const monitor = await window.monitors.save(configOf({ folder, source, target }));
-      window.monitors.attend();
-      await monitorWhen(window, monitor.id, ({ ownedHere }) => ownedHere);
-      const held = gate();
-      fixture.model.push(patch('*** Add File: a.txt\n+a'), [held.step]);
+      const monitor = await window.monitors.save(monitorConfig({ folder, source, target }));
+      window.monitors.start();
+      await waitForMonitor(window, monitor.id, ({ ownedHere }) => ownedHere);
+      const blocked = gate();
+      fixture.model.push(patch('*** Add File: a.txt\n+a'), [blocked.step]);
       const view = window.start();
       await view.send('One');
-      await held.reached;
+      await blocked.reached;
       await view.taken();
       await view.send('Queued');
       await view.conversation.settled();

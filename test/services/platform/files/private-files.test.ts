@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import {
-  HOME_FILES,
+  PRIVATE_HOME_FILES,
   linkPrivateFiles,
   relinkHome,
 } from '../../../../src/services/platform/files/private-files';
@@ -19,13 +19,13 @@ describeOnLinux('the files of a home that hold secrets', () => {
   beforeEach(() => {
     home = join(tempDir(), 'home');
     writeFiles(home, { 'auth.json': 'login', 'config.toml': 'settings' });
-    linkPrivateFiles(home, HOME_FILES);
+    linkPrivateFiles(home, PRIVATE_HOME_FILES);
   });
 
   it('stay readable through their links after the home is renamed and a new one is created', () => {
     renameSync(home, `${home}.old`);
     mkdirSync(home);
-    linkPrivateFiles(home, HOME_FILES);
+    linkPrivateFiles(home, PRIVATE_HOME_FILES);
     assert.deepEqual(stored(), []);
     assert.deepEqual([read(`${home}.old/auth.json`), read(`${home}.old/config.toml`)], ['login', 'settings']);
   });
@@ -46,7 +46,7 @@ describeOnLinux('the files of a home that hold secrets', () => {
 
   it('are deleted with their links, with a backup of all but the login', () => {
     writeFiles(home, { '.env': 'key' });
-    for (const name of HOME_FILES) rmSync(join(home, name));
+    for (const name of PRIVATE_HOME_FILES) rmSync(join(home, name));
     relinkHome(home);
     assert.deepEqual(
       ['auth.json', 'config.toml'].filter((name) => existsSync(join(home, name))),

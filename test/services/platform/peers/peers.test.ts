@@ -19,7 +19,7 @@ describe('a process that accepts connections and reads nothing', () => {
     const peers = new Peers(openStore().database, folder, 'Editor', console);
     try {
       await assert.rejects(
-        peers.ask(peer, { type: 'stopRun', runId: 'run' }),
+        peers.request(peer, { type: 'stopRun', runId: 'run' }),
         /“Terminal” does not answer.*Ctrl-Z/,
       );
       assert.equal(await peers.isAlive(peer), true);

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DOUBTS } from '../../../../src/services/review/notes';
-import type { Consent, Outcome } from '../../../../src/services/review/outcome';
+import type { Consent, UndoResult } from '../../../../src/services/review/outcome';
 import type { View } from '../../../support/chat-fixture';
 import { initRepository } from '../../../support/git';
 import { text, type Reply } from '../../../support/replies';
@@ -77,16 +77,16 @@ export async function createWorld() {
       return false;
     }
     const wasUnsaved = way !== 'outside' && unsaved.delete(at(name));
-    const noted =
+    const finishEdit =
       way === 'outside' ? undefined : await review.userEdits.begin([at(name), at(movedTo ?? name)]);
     if (movedTo || content === undefined) rmSync(at(name));
     if (content !== undefined) writeFileSync(at(movedTo ?? name), content);
-    await noted?.();
+    await finishEdit?.();
     return wasUnsaved || !removed?.every(isUsers);
   }
 
   /** Answers every question with yes. */
-  async function insist(attempt: (consent: Consent) => Promise<Outcome>) {
+  async function forceThrough(attempt: (consent: Consent) => Promise<UndoResult>) {
     let consent: Consent = {};
     for (;;) {
       const outcome = await attempt(consent);
@@ -112,14 +112,14 @@ export async function createWorld() {
   /** Runs a step, which must lose no line without asking, and which `revert` must reverse exactly. */
   async function checked<T>(
     step: () => Promise<{ outcome: T & { status: string }; wasAsked?: boolean }>,
-    takeBack: (outcome: T, orphans: string[]) => unknown,
+    revert: (outcome: T, orphans: string[]) => unknown,
   ) {
     const before = state();
     const orphans = [...unsaved.keys()].filter((path) => !existsSync(path));
     const { outcome, wasAsked } = await step();
     if (outcome.status !== 'done') return assert.deepEqual(state(), before, 'A refusal changed something');
     if (!wasAsked) assertNothingLost(before);
-    await takeBack(outcome, orphans);
+    await revert(outcome, orphans);
     assert.deepEqual(state(), before, 'The step could not be taken back');
     return true;
   }
@@ -138,16 +138,16 @@ export async function createWorld() {
   }
 
   /** Undoes, checks that against a redo, and undoes again. */
-  async function undo(attempt: (consent: Consent) => Promise<Outcome>) {
-    if (!(await checked(() => insist(attempt), redoAtOnce))) return undefined;
+  async function undo(attempt: (consent: Consent) => Promise<UndoResult>) {
+    if (!(await checked(() => forceThrough(attempt), redoAtOnce))) return undefined;
     const before = state();
-    const { outcome, wasAsked } = await insist(attempt);
-    if (wasAsked) noteOldCopies(before);
+    const { outcome, wasAsked } = await forceThrough(attempt);
+    if (wasAsked) recordOldCopies(before);
     return outcome;
   }
 
   /** A forced step can bring back an old copy of a file, with lines that the user has removed since. */
-  function noteOldCopies(before: ReturnType<typeof state>): void {
+  function recordOldCopies(before: ReturnType<typeof state>): void {
     for (const place of ['main', 'worktree'] as const)
       for (const line of linesOf(onDisk(place)))
         if (!linesOf(before[place]).includes(line)) removedByCodex.add(line);
@@ -162,12 +162,12 @@ export async function createWorld() {
     for (const { edit, by, before, during } of calls) {
       await asked.promise;
       if (before) isContested = (await userEdits(place, before.edit, before.way)) || isContested;
-      const said = `waits ${model.requests.length}`;
-      const command = by === 'command' && during ? shellGate(said) : undefined;
+      const marker = `waits ${model.requests.length}`;
+      const command = by === 'command' && during ? shellGate(marker) : undefined;
       let files = onDisk(place);
       await answer(callFor(files, edit, by, command?.command));
       if (command) {
-        await view.until(() => view.items('command').at(-1)?.outputTail.includes(said));
+        await view.until(() => view.items('command').at(-1)?.outputTail.includes(marker));
         isContested = (await userEdits(place, during!, 'saved')) || isContested;
         files = onDisk(place);
         command.open();
@@ -203,7 +203,7 @@ export async function createWorld() {
       }
       await redoAtOnce(outcome, orphans);
     };
-    await checked(() => insist((consent) => review.undo.turn(view.conversation, id, consent)), check);
+    await checked(() => forceThrough((consent) => review.undo.turn(view.conversation, id, consent)), check);
   }
 
   /** No diff may show a line of the user's as one that Codex wrote. */
@@ -212,7 +212,7 @@ export async function createWorld() {
     for (const { path, doubt } of await review.unreviewed.list(Object.values(folders))) {
       // This doubt already warns that the lines may be the user's, and undo asks first.
       if (doubt === DOUBTS.restored) continue;
-      const standing = (await review.unreviewed.standing(path, 'saved'))!;
+      const standing = (await review.unreviewed.pendingDiff(path, 'saved'))!;
       const [original, current] = [standing.original, standing.current].map((side) =>
         linesIn(side && 'bytes' in side ? String(side.bytes) : ''),
       );
@@ -228,7 +228,7 @@ export async function createWorld() {
   /** Redoes, checks that against its reversal, and redoes again. */
   async function redo(undoId: string | undefined): Promise<void> {
     const before = state();
-    const step = () => insist((consent) => review.undo.redo(undoId, consent));
+    const step = () => forceThrough((consent) => review.undo.redo(undoId, consent));
     const reverse = async ({ redoId }) => {
       const outcome = await review.undo.reverseRedo(redoId);
       assert.ok(outcome.status === 'done');
@@ -242,7 +242,7 @@ export async function createWorld() {
     }, reverse);
     const renamed = (await review.unreviewed.list(Object.values(folders))).filter(({ from }) => from);
     await step();
-    if (wasAsked) noteOldCopies(before);
+    if (wasAsked) recordOldCopies(before);
     // Once its old name is in use again, a renamed file shows as a new one.
     for (const { path } of renamed.filter(
       ({ from, path }) => wasAsked && existsSync(from!) && existsSync(path),
@@ -273,7 +273,7 @@ export async function createWorld() {
 
   async function pending(place: Place, number: number) {
     const file = choose(await review.unreviewed.list([folders[place]]), number);
-    const hunk = file && choose((await review.unreviewed.standing(file.path))!.hunks, number);
+    const hunk = file && choose((await review.unreviewed.pendingDiff(file.path))!.hunks, number);
     return file && { path: file.path, range: { start: hunk?.newStart ?? 0, end: hunk?.newEnd ?? 0 } };
   }
 

@@ -8,50 +8,50 @@ import { findCommand } from '../../../platform/process/programs';
 import { InputError } from '../../../platform/input-error';
 import { SpoolFullError, type Spool } from './spool';
 import { isRefusedWrite } from '../../../platform/database/storage-error';
-import { Decoder } from './encoding';
+import { SourceDecoder } from './encoding';
 import { followCommand } from './follow-command';
-import { contentOf, eventScanner } from './line-events';
-import type { Line, LineScanner } from './lines';
-import type { ConfigOf, SourceContext } from './source';
-import type { Feed } from './spooled-source';
+import { lineEventContent, createEventScanner } from './line-events';
+import type { ScannedLine, LineScanner } from './lines';
+import type { SourceConfigOf, SourceContext } from './source';
+import type { SpoolFeed } from './spooled-source';
 
 const FIRST_DELAY_MS = 500;
 /** A command that ran this long counts as healthy, and the restart delay is reset. */
-const LONGEST_DELAY_MS = 60_000;
+const MAX_DELAY_MS = 60_000;
 const FULL_RETRY_MS = 500;
 
-export function nextDelay(lastDelayMs: number, ranMs: number): number {
-  return ranMs >= LONGEST_DELAY_MS
+export function nextRestartDelay(lastDelayMs: number, ranMs: number): number {
+  return ranMs >= MAX_DELAY_MS
     ? FIRST_DELAY_MS
-    : Math.min(Math.max(lastDelayMs * 2, FIRST_DELAY_MS), LONGEST_DELAY_MS);
+    : Math.min(Math.max(lastDelayMs * 2, FIRST_DELAY_MS), MAX_DELAY_MS);
 }
 
 /** The lines that a long-running command prints. */
-export class CommandFeed implements Feed {
+export class CommandFeed implements SpoolFeed {
   readonly label: string;
   private readonly program: string;
-  private readonly decoder: Decoder;
+  private readonly decoder: SourceDecoder;
   private readonly scanner: LineScanner;
 
   constructor(
-    private readonly config: ConfigOf<'command'>,
+    private readonly config: SourceConfigOf<'command'>,
     private readonly context: SourceContext,
   ) {
     this.program = config.command[0] ?? '';
     if (this.program.trim() === '') throw new InputError('The command is empty.');
     // Leave out the arguments, which may contain a secret.
     this.label = `command ${basename(this.program)}`;
-    this.decoder = new Decoder(config.encoding);
-    this.scanner = eventScanner(this.decoder, config.filter);
+    this.decoder = new SourceDecoder(config.encoding);
+    this.scanner = createEventScanner(this.decoder, config.filter);
   }
 
   get fault(): string | undefined {
-    return this.decoder.faultOf('The command’s output');
+    return this.decoder.describeFault('The command’s output');
   }
 
   start(spool: Spool, wake: () => void, fail: (error: Error) => void): AsyncDisposable {
     const stopper = new AbortController();
-    const store = async (lines: readonly Line[]): Promise<void> => {
+    const store = async (lines: readonly ScannedLine[]): Promise<void> => {
       if ((await this.store(lines, spool, stopper.signal)) || this.fault) wake();
       // Yield, so that a flood of output does not starve the rest of this process.
       await nextTick();
@@ -78,30 +78,30 @@ export class CommandFeed implements Feed {
 
   /** Never rejects. */
   private async keepRunning(
-    store: (lines: readonly Line[]) => Promise<void>,
+    store: (lines: readonly ScannedLine[]) => Promise<void>,
     fail: (error: Error) => void,
     signal: AbortSignal,
   ): Promise<void> {
     for (let delay = 0; !signal.aborted; await sleep(delay, undefined, { signal }).catch(() => {})) {
       const began = performance.now();
-      const ending = await followCommand(
+      const exitReason = await followCommand(
         this.config.command,
         this.context,
         this.scanner,
         store,
         signal,
       ).catch(messageOf);
-      delay = nextDelay(delay, performance.now() - began);
-      if (!signal.aborted) fail(new Error(`${ending}\nThe command starts again in ${delay / 1000} s.`));
+      delay = nextRestartDelay(delay, performance.now() - began);
+      if (!signal.aborted) fail(new Error(`${exitReason}\nThe command starts again in ${delay / 1000} s.`));
     }
   }
 
   /** While the spool is full or refuses writes, nothing more is read, which makes the command wait. */
-  private async store(lines: readonly Line[], spool: Spool, signal: AbortSignal): Promise<boolean> {
+  private async store(lines: readonly ScannedLine[], spool: Spool, signal: AbortSignal): Promise<boolean> {
     const events = lines.map((line) => ({
       id: `command:${randomUUID()}`,
       at: Date.now(),
-      ...contentOf(line),
+      ...lineEventContent(line),
     }));
     while (events.length > 0) {
       try {

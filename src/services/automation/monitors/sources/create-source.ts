@@ -2,14 +2,14 @@ import type { SourceConfig } from '../../../../shared/monitors';
 import { AgmsgSource } from './agmsg/agmsg-source';
 import { CommandFeed } from './command-feed';
 import { editorFeed } from './editor-feed';
-import { Decoder } from './encoding';
+import { SourceDecoder } from './encoding';
 import { FileSource } from './file/file-source';
-import type { Source, SourceContext } from './source';
+import type { MonitorSource, SourceContext } from './source';
 import { spooledSource } from './spooled-source';
 import { WebhookFeed } from './webhook/webhook-feed';
 
 /** Opens and starts nothing. A configuration that can never work throws `InputError`. */
-export function createSource(config: SourceConfig, context: SourceContext): Source {
+export function createSource(config: SourceConfig, context: SourceContext): MonitorSource {
   switch (config.kind) {
     case 'agmsg':
       return new AgmsgSource(config, context);
@@ -18,7 +18,7 @@ export function createSource(config: SourceConfig, context: SourceContext): Sour
     case 'command':
       return spooledSource(new CommandFeed(config, context), context);
     case 'webhook':
-      return spooledSource(new WebhookFeed(config.port, context.data, new Decoder(config.encoding)), context);
+      return spooledSource(new WebhookFeed(config.port, context.data, new SourceDecoder(config.encoding)), context);
     case 'editor':
       return spooledSource(editorFeed(config), context);
   }

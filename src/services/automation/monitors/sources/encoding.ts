@@ -2,7 +2,7 @@ import { TextDecoder } from 'node:util';
 import { InputError } from '../../../platform/input-error';
 
 /** Decodes a source's bytes, and remembers whether any were invalid in that encoding. */
-export class Decoder {
+export class SourceDecoder {
   private readonly decoder: TextDecoder;
   private hasFailed = false;
 
@@ -30,12 +30,12 @@ export class Decoder {
     return text;
   }
 
-  faultOf(subject: string): string | undefined {
+  describeFault(subject: string): string | undefined {
     if (!this.hasFailed) return undefined;
     return `${subject} has text that is not ${this.encoding}, so events may be garbled or missed. Set the monitor’s encoding.`;
   }
 
-  forgetFault(): void {
+  clearFault(): void {
     this.hasFailed = false;
   }
 }

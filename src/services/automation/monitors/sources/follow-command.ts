@@ -3,14 +3,14 @@ import { addAbortListener } from 'node:events';
 import { existsSync } from 'node:fs';
 import { withoutHostVariables } from '../../../platform/process/environment';
 import { startCommand } from '../../../platform/process/programs';
-import { whyNotStarted } from '../../../platform/process/start-failure';
-import { endStrays } from '../../../platform/process/strays';
-import { Watchdog } from '../../../platform/process/watchdog';
-import { linesOf, type Line, type LineScanner } from './lines';
+import { startFailureText } from '../../../platform/process/start-failure';
+import { killOrphans } from '../../../platform/process/strays';
+import { ProcessWatchdog } from '../../../platform/process/watchdog';
+import { scanLines, type ScannedLine, type LineScanner } from './lines';
 import type { SourceContext } from './source';
 
 /** The time between asking the command to end and killing it. */
-const END_GRACE_MS = 2000;
+const KILL_GRACE_MS = 2000;
 const OUTPUT_GRACE_MS = 500;
 
 /** Runs a command without a shell. Resolves with why it ended, once all of its child processes are gone. */
@@ -18,7 +18,7 @@ export async function followCommand(
   [program = '', ...args]: readonly string[],
   { folder, env }: Pick<SourceContext, 'folder' | 'env'>,
   scanner: LineScanner,
-  onLines: (lines: readonly Line[]) => Promise<void>,
+  onLines: (lines: readonly ScannedLine[]) => Promise<void>,
   signal: AbortSignal,
 ): Promise<string> {
   if (!existsSync(folder)) return `The folder ${folder} does not exist.`;
@@ -33,25 +33,25 @@ export async function followCommand(
     reject: false,
     cancelSignal: signal,
     killDescendants: true,
-    forceKillAfterDelay: END_GRACE_MS,
+    forceKillAfterDelay: KILL_GRACE_MS,
   });
-  if (child.pid === undefined) return `${whyNotStarted(program, await child)}.`;
+  if (child.pid === undefined) return `${startFailureText(program, await child)}.`;
 
-  const watchdog = new Watchdog();
+  const watchdog = new ProcessWatchdog();
   const unwatch = watchdog.watch(child.pid);
   // Kill leftover child processes, which would keep the output pipes open.
-  const cleared = new Promise((resolve) => child.nodeChildProcess.once('exit', resolve)).then(() => {
+  const cleanedUp = new Promise((resolve) => child.nodeChildProcess.once('exit', resolve)).then(() => {
     child.kill('SIGKILL');
-    return endStrays(mark);
+    return killOrphans(mark);
   });
   const follow = async (stream: AsyncIterable<Buffer>): Promise<void> => {
-    for await (const lines of linesOf(stream, scanner, { isComplete: true })) await onLines(lines);
+    for await (const lines of scanLines(stream, scanner, { isComplete: true })) await onLines(lines);
   };
   // A process that escaped the clean-up must not keep the watch from ending.
-  const letGo = (): void => [child.stdout, child.stderr].forEach((stream) => stream.destroy());
-  const stopping = addAbortListener(
+  const closeOutput = (): void => [child.stdout, child.stderr].forEach((stream) => stream.destroy());
+  const abortListener = addAbortListener(
     signal,
-    () => void cleared.then(() => setTimeout(letGo, OUTPUT_GRACE_MS).unref()),
+    () => void cleanedUp.then(() => setTimeout(closeOutput, OUTPUT_GRACE_MS).unref()),
   );
   try {
     await Promise.all([follow(child.stdout), follow(child.stderr)]);
@@ -59,8 +59,8 @@ export async function followCommand(
     return `"${program}" ${exitCode === undefined ? `was ended by ${endedBy}` : `exited with code ${exitCode}`}.`;
   } finally {
     child.kill('SIGKILL');
-    await cleared;
-    stopping[Symbol.dispose]();
+    await cleanedUp;
+    abortListener[Symbol.dispose]();
     unwatch();
     watchdog.dispose();
   }

@@ -1,21 +1,21 @@
 import type { MonitorEvent } from '../../../../shared/monitors';
-import type { Decoder } from './encoding';
+import type { SourceDecoder } from './encoding';
 import { lineFilter, MAX_LINE_CHARS } from './line-filter';
-import { LineScanner, type Line } from './lines';
+import { LineScanner, type ScannedLine } from './lines';
 
 const TITLE_CHARS = 80;
 /** More bytes than `MAX_LINE_CHARS` characters take in any encoding. */
 const LONG_LINE_BYTES = 5 * MAX_LINE_CHARS;
 
-export function eventScanner(decoder: Decoder, filter: string | undefined): LineScanner {
+export function createEventScanner(decoder: SourceDecoder, filter: string | undefined): LineScanner {
   return new LineScanner(decoder, lineFilter(filter), LONG_LINE_BYTES);
 }
 
-export function contentOf({ text, isCut }: Line): Pick<MonitorEvent, 'title' | 'body'> {
-  return { title: titleOf(text), body: isCut ? `${text}… (the line was cut here)` : text };
+export function lineEventContent({ text, isCut }: ScannedLine): Pick<MonitorEvent, 'title' | 'body'> {
+  return { title: eventTitle(text), body: isCut ? `${text}… (the line was cut here)` : text };
 }
 
-export function titleOf(text: string): string {
+export function eventTitle(text: string): string {
   const [first = ''] = text.trim().split(/[\r\n]/, 1);
   return first.length > TITLE_CHARS ? `${first.slice(0, TITLE_CHARS - 1).toWellFormed()}…` : first;
 }

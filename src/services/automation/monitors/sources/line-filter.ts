@@ -43,18 +43,18 @@ export function lineFilter(filter = ''): LineFilter {
   }
 
   if (!filter) return (block) => linesIn(block, 0, block.length);
-  const inTime = timeLimited();
+  const withTimeout = createTimeLimiter();
   return (block) =>
-    inTime(() => linesIn(block, 0, block.length)) ??
-    piecesOf(block).flatMap(([from, to]) => {
-      const lines = block.length > MAX_LINE_CHARS && inTime(() => linesIn(block, from, to));
+    withTimeout(() => linesIn(block, 0, block.length)) ??
+    splitIntoPieces(block).flatMap(([from, to]) => {
+      const lines = block.length > MAX_LINE_CHARS && withTimeout(() => linesIn(block, from, to));
       if (!lines) throw new Error(`The filter ${filter} takes too long over a line. Make it simpler.`);
       return lines;
     });
 }
 
 /** Some expressions take years on an unlucky line, and only a `vm` script can be given a time limit. */
-function timeLimited(): (work: () => TextLine[]) => TextLine[] | undefined {
+function createTimeLimiter(): (work: () => TextLine[]) => TextLine[] | undefined {
   const script = new Script('work()');
   const context = createContext();
   return (work) => {
@@ -68,7 +68,7 @@ function timeLimited(): (work: () => TextLine[]) => TextLine[] | undefined {
 }
 
 /** Splits a block into ranges of whole lines, each of which gets its own time limit. */
-function piecesOf(block: string): [number, number][] {
+function splitIntoPieces(block: string): [number, number][] {
   const pieces = block.matchAll(new RegExp(`[^]{1,${MAX_LINE_CHARS}}[^\\r\\n]*`, 'g'));
   return Array.from(pieces, ({ 0: { length }, index }) => [index, index + length]);
 }

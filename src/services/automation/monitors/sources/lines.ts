@@ -1,4 +1,4 @@
-import type { Decoder } from './encoding';
+import type { SourceDecoder } from './encoding';
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -13,17 +13,17 @@ export interface TextLine {
 }
 
 /** Where scanning continues. */
-export interface Offset {
+export interface ScanOffset {
   /** In bytes. */
   readonly offset: number;
   /** The offset is inside an overlong line whose start has already been returned. */
   readonly inLongLine?: boolean;
 }
 
-export interface Line extends Omit<TextLine, 'index'> {
+export interface ScannedLine extends Omit<TextLine, 'index'> {
   /** In bytes. */
   readonly start: number;
-  readonly next: Offset;
+  readonly next: ScanOffset;
 }
 
 /** Selects lines from a block of complete lines. */
@@ -41,7 +41,7 @@ export class LineScanner {
   private readonly unitAt: (bytes: Buffer, at: number) => number | undefined;
 
   constructor(
-    private readonly decoder: Decoder,
+    private readonly decoder: SourceDecoder,
     private readonly filter: LineFilter = allLines,
     /** A line of this length is returned without waiting for its end, and the rest of it is skipped. */
     private readonly longLineBytes = Infinity,
@@ -54,24 +54,24 @@ export class LineScanner {
   }
 
   /** `read` starts at `from`. A last line without an ending may be half written, so it waits unless `isComplete`. */
-  scan(read: Buffer, from: Offset, isComplete: boolean): { lines: Line[]; next: Offset } {
+  scan(read: Buffer, from: ScanOffset, isComplete: boolean): { lines: ScannedLine[]; next: ScanOffset } {
     const bytes = read.subarray(0, read.length - (read.length % this.unitBytes));
-    const offsetOf = (at: number): Offset => ({ offset: from.offset + at });
+    const toOffset = (at: number): ScanOffset => ({ offset: from.offset + at });
     let start = from.inLongLine ? this.endOfLine(bytes, 0) : 0;
-    if (start === undefined) return { lines: [], next: { ...offsetOf(bytes.length), inLongLine: true } };
+    if (start === undefined) return { lines: [], next: { ...toOffset(bytes.length), inLongLine: true } };
     while (start < bytes.length && this.unitAt(bytes, start) === 0) start += this.unitBytes;
 
     const lastEnd = Math.max(start, this.endOfLastLine(bytes));
     const isLong = !isComplete && bytes.length - lastEnd >= this.longLineBytes;
     const end = isComplete || isLong ? bytes.length : lastEnd;
-    const next = { ...offsetOf(end), ...(isLong && { inLongLine: true }) };
+    const next = { ...toOffset(end), ...(isLong && { inLongLine: true }) };
     const block = bytes.subarray(start, end);
     const text = this.decoder.decode(block, isLong);
-    const startOf = this.lineStarts(text, block);
+    const byteStart = this.lineStarts(text, block);
     const lines = this.filter(text).map(({ index, ...line }) => {
-      const lineStart = start + startOf(index);
+      const lineStart = start + byteStart(index);
       const lineEnd = this.endOfLine(bytes, lineStart);
-      return { ...line, start: from.offset + lineStart, next: lineEnd ? offsetOf(lineEnd) : next };
+      return { ...line, start: from.offset + lineStart, next: lineEnd ? toOffset(lineEnd) : next };
     });
     return { lines, next };
   }
@@ -105,12 +105,12 @@ export class LineScanner {
 }
 
 /** Yields the lines that each chunk of a stream completes. */
-export async function* linesOf(
+export async function* scanLines(
   chunks: AsyncIterable<Buffer>,
   scanner: LineScanner,
   { start = 0, isComplete = false },
-): AsyncGenerator<Line[]> {
-  let from: Offset = { offset: start };
+): AsyncGenerator<ScannedLine[]> {
+  let from: ScanOffset = { offset: start };
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of chunks) {
     const bytes = Buffer.concat([rest, chunk]);

@@ -3,14 +3,14 @@ import type { DataFolder } from '../../../platform/files/data-folder';
 import type { Disposable } from '../../../platform/events';
 import type { Database } from '../../../platform/database/database';
 
-export type ConfigOf<Kind> = Extract<SourceConfig, { kind: Kind }>;
+export type SourceConfigOf<Kind> = Extract<SourceConfig, { kind: Kind }>;
 
-export interface Surroundings {
+export interface HostEnvironment {
   readonly env: NodeJS.ProcessEnv;
   readonly userHome: string;
 }
 
-export interface SourceContext extends Surroundings {
+export interface SourceContext extends HostEnvironment {
   /** Identifies the monitor's spool, so even an unsaved monitor needs a stable id. */
   readonly monitorId: string;
   /** The monitor's folder, against which relative paths are resolved. */
@@ -24,7 +24,7 @@ export interface SourceEvent extends MonitorEvent {
   readonly cursor: string;
 }
 
-export interface Reading {
+export interface EventPage {
   readonly events: readonly SourceEvent[];
   /** The cursor after these events, and after any filtered-out input that follows them. */
   readonly cursor: string;
@@ -34,10 +34,10 @@ export interface Reading {
   readonly fault?: string;
 }
 
-export type Watch = AsyncDisposable | Disposable;
+export type SourceWatch = AsyncDisposable | Disposable;
 
 /** Ordered events from outside. Creating a source opens and starts nothing. */
-export interface Source {
+export interface MonitorSource {
   /** The source's name for the agent and the chat. It is built only from the user's configuration. */
   readonly label: string;
   /** Where a new monitor begins. */
@@ -45,12 +45,12 @@ export interface Source {
   /** The cursor after all current events. Implemented only by sources that can find it without reading them all. */
   lastCursor?(): Promise<string>;
   /** Consumes nothing. Throws, naming the cause, while the source cannot be read. */
-  read(cursor: string, limit: number): Promise<Reading>;
+  read(cursor: string, limit: number): Promise<EventPage>;
   /** Only the process that runs the monitor watches. The source calls `wake` when there may be more to read. */
-  watch(wake: () => void, fail: (error: Error) => void): Watch | Promise<Watch>;
+  watch(wake: () => void, fail: (error: Error) => void): SourceWatch | Promise<SourceWatch>;
   /** Called once Codex has recorded these events, possibly more than once for the same ones. */
   acknowledge?(events: readonly SourceEvent[]): Promise<void>;
   /** Whether the monitor's own work may have caused this event. Assumed true if not implemented. */
-  mayBeOwn?(event: SourceEvent): boolean;
+  mayBeSelfCaused?(event: SourceEvent): boolean;
   diagnose(): Promise<MonitorFinding[]>;
 }

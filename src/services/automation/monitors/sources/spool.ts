@@ -5,9 +5,9 @@ import type { Database } from '../../../platform/database/database';
 export const SPOOL_MAX_EVENTS = 10_000;
 const SPOOL_MAX_BYTES = 64 * 1024 * 1024;
 /** How long a delivered event's id is kept, to detect duplicates. */
-const REMEMBER_MS = 7 * 24 * 60 * 60_000;
+const DEDUPE_MS = 7 * 24 * 60 * 60_000;
 
-export interface Spooled {
+export interface SpooledEvent {
   /** Increases in order of arrival, and is never reused. */
   readonly position: number;
   readonly event: MonitorEvent;
@@ -32,7 +32,7 @@ export class Spool {
       'INSERT OR IGNORE INTO spool (monitor_id, event_id, stored_at, bytes, event) VALUES (?, ?, ?, ?, ?)',
     );
     return this.database.atomically(() => {
-      const before = this.waiting();
+      const before = this.pendingSize();
       let added = 0;
       for (const event of events) {
         const json = JSON.stringify(event);
@@ -44,7 +44,7 @@ export class Spool {
     });
   }
 
-  after(position: number, limit: number): Spooled[] {
+  readAfter(position: number, limit: number): SpooledEvent[] {
     const sql = `SELECT position, event FROM spool
       WHERE monitor_id = ? AND bytes > 0 AND position > ? ORDER BY position LIMIT ?`;
     return this.database
@@ -53,20 +53,20 @@ export class Spool {
       .map((row) => ({ position: row.position, event: JSON.parse(row.event) as MonitorEvent }));
   }
 
-  waiting(): { readonly events: number; readonly bytes: number } {
+  pendingSize(): { readonly events: number; readonly bytes: number } {
     const sql =
       'SELECT count(*) AS events, total(bytes) AS bytes FROM spool WHERE monitor_id = ? AND bytes > 0';
     return this.database.prepare(sql).get(this.monitorId) as { events: number; bytes: number };
   }
 
   /** Drops the content of the events up to `position`, and keeps their ids to detect duplicates. */
-  release(position: number, now = Date.now()): void {
+  markDelivered(position: number, now = Date.now()): void {
     this.database
       .prepare(
         `UPDATE spool SET event = '', bytes = 0, stored_at = ? WHERE monitor_id = ? AND bytes > 0 AND position <= ?`,
       )
       .run(now, this.monitorId, position);
-    this.database.prepare('DELETE FROM spool WHERE bytes = 0 AND stored_at < ?').run(now - REMEMBER_MS);
+    this.database.prepare('DELETE FROM spool WHERE bytes = 0 AND stored_at < ?').run(now - DEDUPE_MS);
   }
 
   clear(): void {

@@ -2,16 +2,16 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Disposable } from '../../../platform/events';
 import { isInside } from '../../../platform/files/paths';
-import { watchFolder } from '../../../platform/files/watch-folder';
+import { tryWatchFolder } from '../../../platform/files/watch-folder';
 
 /** Reports changes to files, even if they or their folders are missing, replaced or moved. Does not poll. */
 export function watchFiles(paths: readonly string[], onChange: () => void): Disposable {
   let watchers: Disposable[] = [];
-  let last = paths.map(stampOf).join();
+  let last = paths.map(fileStamp).join();
 
   // Compare stamps: merely opening a database can cause a file event, so reading on each one would never end.
   function compare(): void {
-    const now = paths.map(stampOf).join();
+    const now = paths.map(fileStamp).join();
     if (now === last) return;
     last = now;
     onChange();
@@ -19,11 +19,11 @@ export function watchFiles(paths: readonly string[], onChange: () => void): Disp
 
   function arm(): void {
     const previous = watchers;
-    const files = [...paths, ...paths.map(realPathOf)];
+    const files = [...paths, ...paths.map(tryRealPath)];
     const folders = new Set(files.map(nearestFolder));
     // Watch each folder's parent too, to see the folder itself being replaced.
     watchers = [...new Set([...folders, ...[...folders].map(dirname)])].map((folder) =>
-      watchFolder(folder, (kind, name) => {
+      tryWatchFolder(folder, (kind, name) => {
         if (name && !files.some((file) => isInside(join(folder, name), file))) return;
         if (kind === 'rename') arm();
         compare();
@@ -43,7 +43,7 @@ function nearestFolder(path: string): string {
   return folder === path || existsSync(folder) ? folder : nearestFolder(folder);
 }
 
-function realPathOf(path: string): string {
+function tryRealPath(path: string): string {
   try {
     return realpathSync.native(path);
   } catch {
@@ -52,7 +52,7 @@ function realPathOf(path: string): string {
 }
 
 /** An empty file gets the same stamp as a missing one. */
-function stampOf(path: string): string {
+function fileStamp(path: string): string {
   try {
     const { ino, size, mtimeNs } = statSync(path, { bigint: true });
     return size > 0 ? `${ino}:${size}:${mtimeNs}` : '';

@@ -1,6 +1,6 @@
 import type { TestResult } from '../../../../shared/gate';
 
-export interface Entry {
+export interface ReportEntry {
   /** The test's suites, then its own name. */
   readonly titles: readonly string[];
   readonly status: TestResult['status'];
@@ -11,5 +11,5 @@ export interface Entry {
   /** A stack trace or similar text, which may give the location of a failure. */
   readonly trace?: string;
   /** The entry is a suite that failed although none of its tests did. */
-  readonly isWrapper?: boolean;
+  readonly isFailedSuite?: boolean;
 }

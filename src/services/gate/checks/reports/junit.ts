@@ -1,33 +1,33 @@
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
-import type { Entry } from './entry';
+import type { ReportEntry } from './entry';
 
-export function parseJunit(text: string): Entry[] {
+export function parseJunit(text: string): ReportEntry[] {
   // Runners copy colour codes into their reports, though XML forbids them.
   const legal = text.replace(/[^\P{Cc}\t\n\r]|&#(x1b|27);/giu, '');
   const { root } = parseXml(legal, { ignoreUndefinedEntities: true });
   if (!root || !['testsuites', 'testsuite'].includes(root.name))
     throw new Error(`It begins with <${root?.name}>, not <testsuites>.`);
-  return entriesOf(root, []);
+  return collectEntries(root, []);
 }
 
-function entriesOf(element: XmlElement, suites: readonly string[]): Entry[] {
-  if (element.name === 'testcase') return [entryOf(element, suites)];
+function collectEntries(element: XmlElement, suites: readonly string[]): ReportEntry[] {
+  if (element.name === 'testcase') return [toEntry(element, suites)];
   const { name } = element.attributes;
   const within = element.name === 'testsuite' && name ? [...suites, name] : suites;
-  return childrenOf(element).flatMap((child) => entriesOf(child, within));
+  return childElements(element).flatMap((child) => collectEntries(child, within));
 }
 
-function entryOf(testcase: XmlElement, suites: readonly string[]): Entry {
+function toEntry(testcase: XmlElement, suites: readonly string[]): ReportEntry {
   const { name = '', classname = '', file, line, status = '' } = testcase.attributes;
-  const children = childrenOf(testcase);
+  const children = childElements(testcase);
   // A test marked "to do" may have both <skipped> and <failure>. It counts as skipped.
   const isSkipped =
     children.some((child) => child.name === 'skipped') || /^(skip|disabled|notrun)/.test(status);
   const failure = isSkipped ? undefined : children.find((child) => ['failure', 'error'].includes(child.name));
   // Node sets `classname` to "test", or to the names of the suites.
-  const addsNothing = ['', 'test', name, suites.join('.'), ...suites].includes(classname);
+  const isRedundant = ['', 'test', name, suites.join('.'), ...suites].includes(classname);
   return {
-    titles: [...suites, ...(addsNothing ? [] : [classname]), name],
+    titles: [...suites, ...(isRedundant ? [] : [classname]), name],
     status: isSkipped ? 'skipped' : failure ? 'failed' : 'passed',
     file,
     line: Number(line) || undefined,
@@ -36,6 +36,6 @@ function entryOf(testcase: XmlElement, suites: readonly string[]): Entry {
   };
 }
 
-function childrenOf({ children }: XmlElement): XmlElement[] {
+function childElements({ children }: XmlElement): XmlElement[] {
   return children.filter((child) => child instanceof XmlElement);
 }

@@ -2,17 +2,17 @@ import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf } from '../../../../shared/errors';
 import type { CheckResult, TestResult } from '../../../../shared/gate';
-import type { Secrets } from '../../../platform/secrets';
+import type { SecretMasker } from '../../../platform/secrets';
 import type { Check } from '../../profile-types';
 import { localPath } from '../invocation';
-import type { Entry } from './entry';
-import { isStandIn, testResultsOf, type Folders } from './test-results';
+import type { ReportEntry } from './entry';
+import { isPseudoTest, toTestResults, type CheckFolders } from './test-results';
 
 const MAX_REPORT_MB = 64;
 
 type Report = NonNullable<Check['report']>;
 
-export interface ReportReading {
+export interface ParsedReport {
   readonly report: NonNullable<CheckResult['report']>;
   /** The failed tests, including pseudo-tests such as a file that did not load. */
   readonly failed: readonly TestResult[];
@@ -21,14 +21,14 @@ export interface ReportReading {
 /** Call before the check, and call the result after it. Keeps a stale report, as the path may be a user's file. */
 export async function expectReport(
   report: Report,
-  folders: Folders,
-  secrets: Secrets,
-): Promise<() => Promise<ReportReading>> {
+  folders: CheckFolders,
+  secrets: SecretMasker,
+): Promise<() => Promise<ParsedReport>> {
   const path = localPath(folders.cwd, report.path);
   // Not every runner makes the folder. If it cannot be made, the report will be missing.
   await mkdir(dirname(path), { recursive: true }).catch(() => undefined);
   const before = await stat(path, { bigint: true }).catch(() => undefined);
-  const problem = (predicate: string): ReportReading => ({
+  const problem = (predicate: string): ParsedReport => ({
     report: { problem: `The report ${report.path} ${predicate}` },
     failed: [],
   });
@@ -47,12 +47,12 @@ export async function expectReport(
         titles: entry.titles.map((title) => secrets.mask(title)),
         message: entry.message && secrets.mask(entry.message),
       }));
-      const tests = testResultsOf(
-        entries.filter((entry) => !isStandIn(entry)),
+      const tests = toTestResults(
+        entries.filter((entry) => !isPseudoTest(entry)),
         folders,
       );
-      const standIns = testResultsOf(entries.filter(isStandIn), folders);
-      const failed = [...standIns, ...tests.filter(({ status }) => status === 'failed')];
+      const pseudoTests = toTestResults(entries.filter(isPseudoTest), folders);
+      const failed = [...pseudoTests, ...tests.filter(({ status }) => status === 'failed')];
       return { report: tests.length > 0 ? { tests } : problem('has no tests.').report, failed };
     } catch (error) {
       return problem(
@@ -63,7 +63,7 @@ export async function expectReport(
 }
 
 /** Loads the parser lazily, since most checks have no report. */
-async function parse(format: Report['format'], text: string): Promise<Entry[]> {
+async function parse(format: Report['format'], text: string): Promise<ReportEntry[]> {
   return format === 'junit'
     ? (await import('./junit')).parseJunit(text)
     : (await import('./tap')).parseTap(text);

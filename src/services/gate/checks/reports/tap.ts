@@ -1,7 +1,7 @@
 import { Parser, type FinalResults, type Result } from 'tap-parser';
-import type { Entry } from './entry';
+import type { ReportEntry } from './entry';
 
-export function parseTap(text: string): Entry[] {
+export function parseTap(text: string): ReportEntry[] {
   const parser = new Parser();
   const entries = collect(parser);
   let summary: FinalResults | undefined;
@@ -18,15 +18,15 @@ export function parseTap(text: string): Entry[] {
 }
 
 /** In TAP, subtests come before the line that names their parent. */
-function collect(parser: Parser): Entry[] {
-  const entries: Entry[] = [];
-  let subtests: Entry[] = [];
+function collect(parser: Parser): ReportEntry[] {
+  const entries: ReportEntry[] = [];
+  let subtests: ReportEntry[] = [];
   const close = (result: Result): void => {
-    const own = entryOf(result);
+    const own = toEntry(result);
     for (const subtest of subtests) entries.push({ ...subtest, titles: [...own.titles, ...subtest.titles] });
     const explained = own.status !== 'failed' || subtests.some(({ status }) => status === 'failed');
     if (subtests.length === 0) entries.push(own);
-    else if (!explained) entries.push({ ...own, isWrapper: true });
+    else if (!explained) entries.push({ ...own, isFailedSuite: true });
     subtests = [];
   };
   parser.on('child', (child: Parser) => (subtests = collect(child)));
@@ -34,7 +34,7 @@ function collect(parser: Parser): Entry[] {
   return entries;
 }
 
-function entryOf({ name, id, ok, skip, todo, diag }: Result): Entry {
+function toEntry({ name, id, ok, skip, todo, diag }: Result): ReportEntry {
   const details = (diag ?? {}) as Readonly<Record<string, unknown>>;
   const texts = (...keys: string[]): string[] =>
     keys.map((key) => details[key]).filter((value) => typeof value === 'string');

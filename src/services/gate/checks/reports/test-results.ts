@@ -4,23 +4,23 @@ import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestResult } from '../../../../shared/gate';
 import { pathWithin } from '../../../platform/files/paths';
-import type { Entry } from './entry';
+import type { ReportEntry } from './entry';
 
 const MESSAGE_CHARS = 1000;
 const TRACE_CHARS = 20_000;
 /** Such as `/app/a.js:3`, `file:///app/a.js:3` or `C:\app\a.py:3`, in brackets or after a word such as "at". */
-const PLACE =
+const LOCATION =
   /(?:\(|^\s*(?:at (?:async )?|❯ (?:\S+ )?)?)((?:file:\/\/\/?)?(?:[A-Za-z]:)?[^():\n]{1,500}):(\d+)/gm;
 const SOURCE_FILE = /^\S*\.[cm]?[jt]sx?$|^(\/|[A-Za-z]:\\).*\.[cm]?[jt]sx?$/;
 const MOCHA_HOOK = /^"(before|after) (all|each)" hook/;
 
-export interface Folders {
+export interface CheckFolders {
   readonly root: string;
   readonly cwd: string;
 }
 
 /** Makes test names independent of the project's location, and numbers duplicate names. */
-export function testResultsOf(entries: readonly Entry[], folders: Folders): TestResult[] {
+export function toTestResults(entries: readonly ReportEntry[], folders: CheckFolders): TestResult[] {
   // Runners name files by their real paths.
   const real = { root: realpathSync.native(folders.root), cwd: realpathSync.native(folders.cwd) };
   const portable = (text: string): string =>
@@ -39,22 +39,22 @@ export function testResultsOf(entries: readonly Entry[], folders: Folders): Test
     const declared = { ...(file && { file }), ...(entry.line && { line: entry.line }) };
     if (entry.status !== 'failed') return { name, status: entry.status, ...declared };
     const message = stripVTControlCharacters(entry.message?.trim().slice(0, MESSAGE_CHARS) ?? '');
-    const place = placeOf(entry.trace ?? '', file, real) ?? declared;
-    return { name, status: entry.status, ...(message && { message }), ...place };
+    const location = locate(entry.trace ?? '', file, real) ?? declared;
+    return { name, status: entry.status, ...(message && { message }), ...location };
   });
 }
 
 /** Runners list a load error or a failed hook as a test. Once fixed, it must not count as a vanished test. */
-export function isStandIn({ status, titles, message, isWrapper }: Entry): boolean {
+export function isPseudoTest({ status, titles, message, isFailedSuite }: ReportEntry): boolean {
   if (status !== 'failed') return false;
   const title = titles.at(-1) ?? '';
   const isFile = SOURCE_FILE.test(title) && titles.every((other) => other === title);
-  return isWrapper === true || isFile || MOCHA_HOOK.test(title) || message === 'collection failure';
+  return isFailedSuite === true || isFile || MOCHA_HOOK.test(title) || message === 'collection failure';
 }
 
 /** The trace's first location in the test's own file or, if that file is unknown, in any project file. */
-function placeOf(trace: string, own: string | undefined, real: Folders): Partial<TestResult> | undefined {
-  for (const [, written = '', line] of trace.slice(0, TRACE_CHARS).matchAll(PLACE)) {
+function locate(trace: string, own: string | undefined, real: CheckFolders): Partial<TestResult> | undefined {
+  for (const [, written = '', line] of trace.slice(0, TRACE_CHARS).matchAll(LOCATION)) {
     const file = projectPath(written, real);
     const fits = own ? file === own : !file.includes('node_modules/') && existsSync(resolve(real.root, file));
     if (fits) return { file, line: Number(line) };
@@ -63,7 +63,7 @@ function placeOf(trace: string, own: string | undefined, real: Folders): Partial
 }
 
 /** Relative to the root with `/`, or absolute for a path outside it. */
-function projectPath(written: string, { root, cwd }: Folders): string {
+function projectPath(written: string, { root, cwd }: CheckFolders): string {
   const url = written.startsWith('file:///') && URL.parse(written);
   const path = url ? fileURLToPath(url) : resolve(cwd, written);
   return pathWithin(root, path) ?? path;

@@ -1,6 +1,6 @@
-import { cannotFollow, MAX_SCRIPT_BYTES } from './script-files';
+import { followError, MAX_SCRIPT_BYTES } from './script-files';
 
-export interface Recipes {
+export interface MakeRecipes {
   readonly lines: readonly string[];
   readonly includes: readonly string[];
 }
@@ -11,11 +11,11 @@ const RULE = /^([^:#\t][^:#]*)::?([^;#]*)(?:;(.*))?/;
 const REFERENCE = /\$\$|\$[({]([\w.-]+)[)}]|\$\(shell\s/g;
 
 /** What `make` runs for these goals, or for the first rule without any. Every branch of a conditional counts. */
-export function recipesFor(makefile: string, goals: readonly string[]): Recipes {
+export function recipesFor(makefile: string, goals: readonly string[]): MakeRecipes {
   const variables = new Map([['MAKE', 'make']]);
   const rules = new Map<string, { needs: string[]; lines: string[] }>();
   const includes: string[] = [];
-  const expand = (text: string): string => expanded(text, variables, new Map());
+  const expand = (text: string): string => expandAll(text, variables, new Map());
   const wordsOf = (text = ''): string[] => expand(text).split(/\s+/).filter(Boolean);
 
   let targets: string[] = [];
@@ -47,17 +47,17 @@ export function recipesFor(makefile: string, goals: readonly string[]): Recipes 
 }
 
 /** Expands make's variables. `known` keeps a self-referencing variable from expanding for ever. */
-function expanded(text: string, variables: ReadonlyMap<string, string>, known: Map<string, string>): string {
+function expandAll(text: string, variables: ReadonlyMap<string, string>, known: Map<string, string>): string {
   let length = text.length;
   return text.replace(REFERENCE, (reference, name: string | undefined) => {
     if (name === undefined) return reference === '$$' ? '$' : '$(';
     if (!known.has(name)) {
       known.set(name, '');
-      known.set(name, expanded(variables.get(name) ?? '', variables, known));
+      known.set(name, expandAll(variables.get(name) ?? '', variables, known));
     }
     const value = known.get(name) ?? '';
     length += value.length;
-    if (length > MAX_SCRIPT_BYTES) throw cannotFollow(`the makefile’s variable ${name} is too long`);
+    if (length > MAX_SCRIPT_BYTES) throw followError(`the makefile’s variable ${name} is too long`);
     return value;
   });
 }

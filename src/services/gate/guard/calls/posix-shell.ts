@@ -1,38 +1,38 @@
 import { forEachChild, parse, type Command, type SyntaxNode } from 'unbash';
-import { kindOf } from './programs';
-import type { Reading } from './shell';
+import { programKind } from './programs';
+import type { ParsedScript } from './shell';
 
 /** A backslash as in `tools\judge.js` is a path separator, not an escape, when the script runs on Windows. */
 const WINDOWS_PATH = /\\[\w.]/;
 
 /** Every command in a text for sh or Bash, also those in substitutions, functions and branches. */
-export function readPosix(text: string): Reading {
+export function parsePosix(text: string): ParsedScript {
   const commands: string[][] = [];
   let isComplete = true;
   const visit = (node: SyntaxNode): void => {
     if (node.type === 'Script' && node.errors?.length) isComplete = false;
     if ('script' in node && !node.script) isComplete = false;
-    if (node.type === 'Command') commands.push(...readingsOf(node));
+    if (node.type === 'Command') commands.push(...interpretations(node));
     forEachChild(node, visit);
   };
   visit(parse(text));
   return { commands, isComplete };
 }
 
-function readingsOf({ prefix, name, args, redirects }: Command): string[][] {
+function interpretations({ prefix, name, args, redirects }: Command): string[][] {
   const words = [...prefix.filter((part) => part.type === 'Assignment'), ...(name ? [name] : []), ...args];
   const values = words.map((word) => {
     if (word.type === 'Word') return word.value;
     return `${word.name}=${word.value.type === 'Word' ? word.value.value : ''}`;
   });
-  const readings = [values];
+  const variants = [values];
   if (words.some(({ text }) => WINDOWS_PATH.test(text)))
-    readings.push(words.map(({ text }) => text.replace(/["']/g, '')));
-  if (name && kindOf(name.value) === 'shell') {
+    variants.push(words.map(({ text }) => text.replace(/["']/g, '')));
+  if (name && programKind(name.value) === 'shell') {
     for (const input of redirects) {
-      if (input.type === 'HereDoc') readings.push([name.value, '-c', input.body.text]);
-      if (input.type === 'HereString') readings.push([name.value, '-c', input.target?.value ?? '']);
+      if (input.type === 'HereDoc') variants.push([name.value, '-c', input.body.text]);
+      if (input.type === 'HereString') variants.push([name.value, '-c', input.target?.value ?? '']);
     }
   }
-  return readings;
+  return variants;
 }

@@ -1,8 +1,8 @@
 // Interprets a command's words. A file that is only read, as in `eslint a.js`, is code under test and not protected.
 
-export type Kind = 'wrapper' | 'shell' | 'interpreter' | 'runner' | 'packages' | 'scripts' | 'make';
+export type ProgramKind = 'wrapper' | 'shell' | 'interpreter' | 'runner' | 'packages' | 'scripts' | 'make';
 
-const PROGRAMS: Readonly<Record<Kind, string>> = {
+const PROGRAMS: Readonly<Record<ProgramKind, string>> = {
   wrapper:
     '. bundle bunx c8 call command coverage cross-env dotenv env exec nice npx nyc pdm pipenv pnpx poetry rtk source time timeout uv xvfb-run',
   shell: 'bash cmd dash powershell pwsh sh zsh',
@@ -14,7 +14,7 @@ const PROGRAMS: Readonly<Record<Kind, string>> = {
 };
 
 const KINDS = new Map(
-  Object.entries(PROGRAMS).flatMap(([kind, names]) => names.split(' ').map((name) => [name, kind as Kind])),
+  Object.entries(PROGRAMS).flatMap(([kind, names]) => names.split(' ').map((name) => [name, kind as ProgramKind])),
 );
 
 const GRADLE = [
@@ -35,10 +35,10 @@ const TASK_FILES = new Map([
   ['gradlew', GRADLE],
 ]);
 
-const LOADS =
+const LOAD_OPTION =
   /^(-r|-c|--(require|import|(experimental-)?loader|preload|config(-file)?|rcfile|setup[\w-]*|(test-)?reporter|test-global-setup|env-file))$/;
 /** Only for these programs do `-c` and `-r` name a file to load. */
-const LOADS_BY_LETTER = /^(node|tsx|ts-node|ruby|mocha|jest|vitest|playwright|pytest|eslint|rspec)$/;
+const HAS_SHORT_LOAD_OPTIONS = /^(node|tsx|ts-node|ruby|mocha|jest|vitest|playwright|pytest|eslint|rspec)$/;
 const NO_SCRIPT = /^(-c|-e|-p|-l|--check|--eval|--print)$/;
 
 /** `C:\Python\python3.12.exe` gives `python`. */
@@ -47,7 +47,7 @@ export function programName(word: string): string {
   return name.replace(/\.(exe|cmd|bat)$/, '').replace(/^python[\d.]+$/, 'python');
 }
 
-export function kindOf(word: string): Kind | undefined {
+export function programKind(word: string): ProgramKind | undefined {
   return KINDS.get(programName(word));
 }
 
@@ -60,7 +60,7 @@ export function splitOptions(args: readonly string[]): string[] {
   return args.flatMap((arg) => /^(--[\w-]+)=(.*)$/s.exec(arg)?.slice(1) ?? [arg]);
 }
 
-export function valuesOf(option: RegExp, args: readonly string[]): string[] {
+export function optionValues(option: RegExp, args: readonly string[]): string[] {
   return args.filter((_, index) => option.test(args[index - 1] ?? ''));
 }
 
@@ -69,11 +69,11 @@ export function operandsOf(args: readonly string[]): string[] {
 }
 
 /** The files that options such as `--require` or `--config` make a program load. */
-export function loadedBy(program: string, args: readonly string[]): string[] {
-  const byLetter = LOADS_BY_LETTER.test(programName(program));
+export function preloadedFiles(program: string, args: readonly string[]): string[] {
+  const hasShortOptions = HAS_SHORT_LOAD_OPTIONS.test(programName(program));
   return args.filter((_, index) => {
     const option = args[index - 1] ?? '';
-    return LOADS.test(option) && (byLetter || option.startsWith('--'));
+    return LOAD_OPTION.test(option) && (hasShortOptions || option.startsWith('--'));
   });
 }
 
@@ -81,13 +81,13 @@ export function loadedBy(program: string, args: readonly string[]): string[] {
 export function scriptIndex(args: readonly string[], isFile: (word: string) => boolean): number {
   for (const [index, arg] of args.entries()) {
     if (NO_SCRIPT.test(arg) || arg === '-m' || arg === 'check' || arg === 'lint' || arg === 'fmt') break;
-    if (!LOADS.test(args[index - 1] ?? '') && isFile(arg)) return index;
+    if (!LOAD_OPTION.test(args[index - 1] ?? '') && isFile(arg)) return index;
   }
   return -1;
 }
 
-export function wrappedBy(args: readonly string[]): readonly string[] {
-  const known = args.findIndex((arg) => kindOf(arg) !== undefined && arg !== '.');
+export function wrappedCommand(args: readonly string[]): readonly string[] {
+  const known = args.findIndex((arg) => programKind(arg) !== undefined && arg !== '.');
   const first = args.findIndex((arg) => !/^(-|\d|\w+=|(run|exec|dlx|x)$)/.test(arg));
   // After an option, the first plain word may only be that option's value.
   const start = known >= 0 && args[first - 1]?.startsWith('-') ? known : first;

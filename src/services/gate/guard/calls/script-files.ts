@@ -5,7 +5,7 @@ import { InputError } from '../../../platform/input-error';
 export const MAX_SCRIPT_BYTES = 5 * 1024 * 1024;
 
 /** This error keeps a run from starting, because the files to protect are unknown. */
-export function cannotFollow(cause: string): InputError {
+export function followError(cause: string): InputError {
   return new InputError(
     `Wheelhouse cannot tell which files the checks run, and so cannot protect them: ${cause}. ` +
       'Have the profile call the tests more directly.',
@@ -13,17 +13,17 @@ export function cannotFollow(cause: string): InputError {
 }
 
 /** Resolves a word as a path. A leading variable, as in `$ROOT/a.sh`, is taken to be the working folder. */
-export function locate(word: string, cwd: string): string {
+export function wordToPath(word: string, cwd: string): string {
   return resolve(cwd, word.replaceAll('\\', '/').replace(/^\$\{?\w+\}?\//, ''));
 }
 
 /** Also tries the file extensions that Node and Windows add. */
-export function scriptAt(word: string, cwd: string): string | undefined {
+export function findScript(word: string, cwd: string): string | undefined {
   if (word === '' || word.startsWith('-')) return undefined;
-  return ['', '.js', '.cmd', '.bat'].map((ending) => locate(word + ending, cwd)).find(isFile);
+  return ['', '.js', '.cmd', '.bat'].map((suffix) => wordToPath(word + suffix, cwd)).find(isRegularFile);
 }
 
-export function isFile(path: string): boolean {
+export function isRegularFile(path: string): boolean {
   return sizeOfFile(path) !== undefined;
 }
 
@@ -49,9 +49,9 @@ export function readScript(path: string): string | undefined {
 }
 
 /** Like `readScript`, but throws if the file exists and cannot be read. A missing file gives ''. */
-export function readCommands(path: string): string {
+export function requireScript(path: string): string {
   const text = readScript(path);
-  if (text === undefined && isFile(path))
-    throw cannotFollow(`${path} cannot be read, or is larger than ${MAX_SCRIPT_BYTES / 2 ** 20} MB`);
+  if (text === undefined && isRegularFile(path))
+    throw followError(`${path} cannot be read, or is larger than ${MAX_SCRIPT_BYTES / 2 ** 20} MB`);
   return text ?? '';
 }

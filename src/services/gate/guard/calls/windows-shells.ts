@@ -1,6 +1,6 @@
 // Tokenizers for cmd and PowerShell, which have no parser library. They handle quotes, escapes and comments.
-import { kindOf } from './programs';
-import type { Reading } from './shell';
+import { programKind } from './programs';
+import type { ParsedScript } from './shell';
 
 const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
 
@@ -32,27 +32,27 @@ const POWERSHELL = new RegExp(
 );
 
 /** After these, a command can begin in the middle of the words, as in `if exist a node b` or `$a = node b`. */
-const INTRODUCES = /^(if|else|for|do|start|return|start-process|[$[].*)$/i;
+const COMMAND_PREFIX = /^(if|else|for|do|start|return|start-process|[$[].*)$/i;
 const SCRIPT = /\.(cmd|bat|ps1)$/i;
 
-export function readCmd(text: string): Reading {
+export function parseCmd(text: string): ParsedScript {
   // `for /f` runs the command between ' or ` quotes. Anywhere else, those are ordinary characters.
   const opened = text.replace(/(\bin\s*\()\s*['`](.*)['`]\s*\)/gi, '$1$2)');
-  return read(opened, CMD, (word) => word.replace(/"([^"]*)"?|\^(.)/g, '$1$2'));
+  return tokenize(opened, CMD, (word) => word.replace(/"([^"]*)"?|\^(.)/g, '$1$2'));
 }
 
-export function readPowerShell(text: string): Reading {
-  const inner: Reading[] = [];
-  const outer = read(text, POWERSHELL, (word) => {
+export function parsePowerShell(text: string): ParsedScript {
+  const inner: ParsedScript[] = [];
+  const outer = tokenize(text, POWERSHELL, (word) => {
     const code = /^@?'/.test(word) ? [] : (word.match(SUBEXPRESSION) ?? []);
-    inner.push(...code.map((each) => readPowerShell(each.slice(2, -1))));
+    inner.push(...code.map((each) => parsePowerShell(each.slice(2, -1))));
     return word.replace(/'([^']*)'|"([^"]*)"|`(.)/g, '$1$2$3');
   });
   const all = [outer, ...inner];
   return { commands: all.flatMap((each) => each.commands), isComplete: all.every((each) => each.isComplete) };
 }
 
-function read(text: string, tokens: RegExp, valueOf: (word: string) => string): Reading {
+function tokenize(text: string, tokens: RegExp, valueOf: (word: string) => string): ParsedScript {
   const source = `${text}\n\n`;
   const commands: string[][] = [];
   let words: string[] = [];
@@ -71,11 +71,11 @@ function read(text: string, tokens: RegExp, valueOf: (word: string) => string): 
 }
 
 function commandsWithin(words: readonly string[]): string[][] {
-  if (!INTRODUCES.test(words[0] ?? '')) return [];
+  if (!COMMAND_PREFIX.test(words[0] ?? '')) return [];
   return words.flatMap((word, index) => {
     const program = word.replace(/^\$[\w:]+=/, '');
     const begins =
-      (kindOf(program) && program !== '.') ||
+      (programKind(program) && program !== '.') ||
       SCRIPT.test(program) ||
       /^(do|else)$/i.test(words[index - 1] ?? '');
     return begins ? [[program, ...words.slice(index + 1)]] : [];

@@ -1,13 +1,13 @@
-import type { Project, ProposedCheck } from './project';
+import type { ProjectFolder, ProposedCheck } from './project';
 
 const MAKE_TARGETS = ['lint', 'check', 'test'];
 
-export function proposeForCargo({ names }: Project): ProposedCheck[] {
+export function proposeForCargo({ names }: ProjectFolder): ProposedCheck[] {
   if (!names.includes('Cargo.toml')) return [];
   return [{ id: 'cargo-test', title: 'Rust tests', command: ['cargo', 'test', '--workspace'] }];
 }
 
-export function proposeForGo({ names }: Project): ProposedCheck[] {
+export function proposeForGo({ names }: ProjectFolder): ProposedCheck[] {
   if (!names.includes('go.mod')) return [];
   return [
     { id: 'go-vet', title: 'Go vet', command: ['go', 'vet', './...'] },
@@ -16,7 +16,7 @@ export function proposeForGo({ names }: Project): ProposedCheck[] {
 }
 
 /** Never proposes a bare `make`, since the default target might deploy or print help. */
-export async function proposeForMake(project: Project): Promise<ProposedCheck[]> {
+export async function proposeForMake(project: ProjectFolder): Promise<ProposedCheck[]> {
   const name = ['GNUmakefile', 'makefile', 'Makefile'].find((file) => project.names.includes(file));
   if (!name) return [];
   const rules = (await project.read(name)).matchAll(/^([^\s#:=][^#:=\n]*):(?!:?=)/gm);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
 import { InputError } from '../../../platform/input-error';
-import type { Project, ProposedCheck } from './project';
+import type { ProjectFolder, ProposedCheck } from './project';
 
 /** The report goes under `node_modules`, which projects already ignore. */
 const REPORT = 'node_modules/.cache/wheelhouse/junit.xml';
@@ -17,29 +17,29 @@ const STEPS = [
 ];
 
 /** Matches a script that rewrites the sources, never ends, or is the placeholder from `npm init`. */
-const NO_CHECK = /\s--(fix|write|watch|watchAll)(\s|$)|no test specified/;
+const UNUSABLE = /\s--(fix|write|watch|watchAll)(\s|$)|no test specified/;
 
 const texts = z.record(z.string(), z.string()).catch({});
 const manifest = z.object({ packageManager: z.string().catch(''), scripts: texts, devDependencies: texts });
 type Manifest = z.infer<typeof manifest>;
 
-interface Reporting {
+interface ReporterOptions {
   readonly args?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
 }
 
-export async function proposeForNode(project: Project): Promise<ProposedCheck[]> {
+export async function proposeForNode(project: ProjectFolder): Promise<ProposedCheck[]> {
   if (!project.names.includes('package.json')) return [];
   const written = await readManifest(project);
-  const manager = managerOf(project, written);
+  const manager = detectManager(project, written);
   return STEPS.flatMap(({ id, title, scripts }): ProposedCheck[] => {
-    const name = scripts.find((script) => written.scripts[script] && !NO_CHECK.test(written.scripts[script]));
+    const name = scripts.find((script) => written.scripts[script] && !UNUSABLE.test(written.scripts[script]));
     if (!name) return [];
     const script = written.scripts[name] ?? '';
     const command = [manager, 'run', name];
-    if (id !== 'test') return [{ id, title, command, problem_matcher: matcherOf(script) }];
+    if (id !== 'test') return [{ id, title, command, problem_matcher: matcherFor(script) }];
 
-    const reporting = reportingOf(script, written);
+    const reporting = reporterOptions(script, written);
     if (reporting?.args) command.push(...(manager === 'npm' ? ['--'] : []), ...reporting.args);
     // CI keeps runners out of their watch mode.
     const env = { CI: 'true', ...reporting?.env };
@@ -47,7 +47,7 @@ export async function proposeForNode(project: Project): Promise<ProposedCheck[]>
   });
 }
 
-async function readManifest(project: Project): Promise<Manifest> {
+async function readManifest(project: ProjectFolder): Promise<Manifest> {
   try {
     return manifest.parse(JSON.parse(await project.read('package.json')));
   } catch (error) {
@@ -56,18 +56,18 @@ async function readManifest(project: Project): Promise<Manifest> {
   }
 }
 
-function managerOf({ names }: Project, { packageManager }: Manifest): string {
+function detectManager({ names }: ProjectFolder, { packageManager }: Manifest): string {
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(packageManager)?.[1];
   const locked = Object.entries(LOCK_FILES).find(([, lock]) => names.some((name) => name.startsWith(lock)));
   return declared ?? locked?.[0] ?? 'npm';
 }
 
-function matcherOf(script: string): string | undefined {
+function matcherFor(script: string): string | undefined {
   if (/\btsc\b/.test(script)) return '$tsc';
   return /\beslint\b/.test(script) ? '$eslint-stylish' : undefined;
 }
 
-function reportingOf(script: string, { devDependencies }: Manifest): Reporting | undefined {
+function reporterOptions(script: string, { devDependencies }: Manifest): ReporterOptions | undefined {
   // Added arguments reach only the script's last command.
   const last = script.split(/&&|[;|]/).at(-1) ?? '';
   const runs = (runner: string): boolean => last.split(/\s+/).includes(runner);

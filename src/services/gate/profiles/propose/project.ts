@@ -12,14 +12,14 @@ export interface ProposedCheck {
   readonly report?: { readonly format: 'junit'; readonly path: string };
 }
 
-export interface Project {
+export interface ProjectFolder {
   readonly path: string;
   readonly names: readonly string[];
   /** Empty for a file that is not there. */
   read(name: string): Promise<string>;
 }
 
-export async function openProject(path: string): Promise<Project> {
+export async function openProject(path: string): Promise<ProjectFolder> {
   return {
     path,
     names: (await readdir(path).catch(() => [])).sort(),

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { openProject, type Project, type ProposedCheck } from './project';
+import { openProject, type ProjectFolder, type ProposedCheck } from './project';
 
 const REPORT = '.pytest_cache/junit.xml';
 const TEST_FILE = /^test.*\.py$|_test\.py$/;
 const SETTINGS = /^(pyproject\.toml|setup\.(cfg|py)|tox\.ini|Pipfile|requirements.*\.txt)$/;
 const SAMPLED_FILES = 20;
 
-export async function proposeForPython(project: Project): Promise<ProposedCheck[]> {
+export async function proposeForPython(project: ProjectFolder): Promise<ProposedCheck[]> {
   const { names } = project;
   const settings = await readAll(project, SETTINGS);
   const namesPytest =
@@ -19,7 +19,7 @@ export async function proposeForPython(project: Project): Promise<ProposedCheck[
   const tests = inFolder.length > 0 ? inFolder : await readAll(project, TEST_FILE);
   if (!namesPytest && tests.length === 0) return [];
 
-  const python = [...interpreterOf(project), '-m'];
+  const python = [...pythonCommand(project), '-m'];
   if (!namesPytest && tests.every((text) => /\bunittest\b/.test(text) && !/\bpytest\b/.test(text))) {
     const start = folder && inFolder.length > 0 ? ['-s', folder] : [];
     return [
@@ -30,12 +30,12 @@ export async function proposeForPython(project: Project): Promise<ProposedCheck[
   return [{ id: 'pytest', title: 'Python tests', command, report: { format: 'junit', path: REPORT } }];
 }
 
-function readAll(project: Project, pattern: RegExp): Promise<string[]> {
+function readAll(project: ProjectFolder, pattern: RegExp): Promise<string[]> {
   const names = project.names.filter((name) => pattern.test(name)).slice(0, SAMPLED_FILES);
   return Promise.all(names.map((name) => project.read(name)));
 }
 
-function interpreterOf({ names }: Project): string[] {
+function pythonCommand({ names }: ProjectFolder): string[] {
   if (names.includes('uv.lock')) return ['uv', 'run', 'python'];
   if (names.includes('poetry.lock')) return ['poetry', 'run', 'python'];
   const isWindows = process.platform === 'win32';

@@ -11,9 +11,9 @@ import { tempDir } from '../../../../support/temp';
 import { bodiesOf, contextIn, endWatches, follow } from './fixture';
 
 const SALLY = { kind: 'agmsg', team: 'dev', name: 'sally' } as const;
-const inboxOf = ({ home }: Pick<Agmsg, 'home'>, more = {}, env = {}) =>
+const followInbox = ({ home }: Pick<Agmsg, 'home'>, more = {}, env = {}) =>
   follow({ ...SALLY, ...more }, contextIn(home, env));
-const unreadIn = async (agmsg: Agmsg, more = {}, env = {}) => (await inboxOf(agmsg, more, env)).next();
+const unreadIn = async (agmsg: Agmsg, more = {}, env = {}) => (await followInbox(agmsg, more, env)).next();
 
 describe('the agmsg source', () => {
   afterEach(endWatches);
@@ -28,7 +28,7 @@ describe('the agmsg source', () => {
         agmsg.send('for ops', { team: 'ops' });
         agmsg.sendAll([awkward, 'same', 'same']);
         const before = readFileSync(agmsg.database);
-        const inbox = await inboxOf(agmsg);
+        const inbox = await followInbox(agmsg);
 
         const events = [...(await inbox.events(2)), ...(await inbox.events(2))];
         await inbox.source.acknowledge!(events);
@@ -44,7 +44,7 @@ describe('the agmsg source', () => {
       it('marks only delivered mail as read, when asked to', async () => {
         const agmsg = createAgmsg(layout);
         agmsg.sendAll(['one', 'two']);
-        const inbox = await inboxOf(agmsg, { markRead: true });
+        const inbox = await followInbox(agmsg, { markRead: true });
         const events = await inbox.events(1);
         await inbox.source.acknowledge!(events);
         await inbox.source.acknowledge!(events);
@@ -60,7 +60,7 @@ describe('the agmsg source', () => {
 
       it('wakes for a store that appears, and for one that replaces it', async () => {
         const home = tempDir();
-        const inbox = await inboxOf({ home });
+        const inbox = await followInbox({ home });
         await assert.rejects(inbox.next(), /There is no agmsg store at .*messages\.db/);
         await inbox.watch();
         const agmsg = createAgmsg(layout, home);
@@ -73,7 +73,7 @@ describe('the agmsg source', () => {
         assert.deepEqual(bodiesOf(fresh), ['new 1', 'new 2', 'new 3']);
         assert.notEqual(fresh[0]!.id, old[0]!.id);
         await (
-          await inboxOf(agmsg, { markRead: true })
+          await followInbox(agmsg, { markRead: true })
         ).source.acknowledge!(old);
         assert.equal((await unreadIn(agmsg)).length, 3, 'mail of the old store marks none in the new');
         agmsg.send('later');
@@ -96,7 +96,7 @@ describe('the agmsg source', () => {
     const agmsg = createAgmsg();
     const property = fc.asyncProperty(steps, async (all) => {
       agmsg.sql((store) => store.exec('DELETE FROM messages; DELETE FROM events'));
-      const inbox = await inboxOf(agmsg);
+      const inbox = await followInbox(agmsg);
       const [sent, got]: [string[], string[]] = [[], []];
       for (const [index, step] of all.entries()) {
         if (typeof step === 'number') got.push(...(await inbox.next(step)));
@@ -124,7 +124,7 @@ describe('the agmsg source', () => {
   it('repeats nothing after an upgrade, a move to the team’s own store, or the deletion of old rows', async () => {
     const agmsg = createAgmsg('messages');
     agmsg.sendAll(['one', 'two']);
-    const inbox = await inboxOf(agmsg);
+    const inbox = await followInbox(agmsg);
     await inbox.next();
     agmsg.upgrade();
     agmsg.send('three');
@@ -144,7 +144,7 @@ describe('the agmsg source', () => {
     agmsg.send('for bob', { to: 'bob', read: true });
     agmsg.sendAll(['behind the cursor', 'one']);
     writeFiles(dirname(agmsg.database), { 'read-cursors.tsv': 'dev\tsally\t2\r\n' });
-    const inbox = await inboxOf(agmsg);
+    const inbox = await followInbox(agmsg);
     assert.deepEqual(await inbox.next(), ['one']);
 
     const sent = (body: string) => ({ type: 'message_sent', id: body, team: 'dev', to: 'sally', body });
@@ -182,7 +182,7 @@ describe('the agmsg source', () => {
         });
 
       delivered(2);
-      const inbox = await inboxOf(agmsg);
+      const inbox = await followInbox(agmsg);
       assert.deepEqual(
         [await inbox.next(1), await inbox.next(), await inbox.next()],
         [['three'], ['four'], []],
@@ -195,18 +195,18 @@ describe('the agmsg source', () => {
   it('waits for a lock without blocking the process', async () => {
     const agmsg = createAgmsg('per-team');
     agmsg.send('one');
-    const inbox = await inboxOf(agmsg);
+    const inbox = await followInbox(agmsg);
     const writer = new Sqlite(agmsg.database).exec('BEGIN EXCLUSIVE');
-    const reading = inbox.next();
+    const pendingRead = inbox.next();
     // A read that blocked would never let this process unlock.
     await nextTick();
     writer.close();
-    assert.deepEqual(await reading, ['one']);
+    assert.deepEqual(await pendingRead, ['one']);
   });
 
   it('checks again for a commit that is visible only after the file has changed', async () => {
     const agmsg = createAgmsg();
-    const inbox = await inboxOf(agmsg);
+    const inbox = await followInbox(agmsg);
     await inbox.watch();
     agmsg.send('one');
     let wakes = 0;
@@ -217,7 +217,7 @@ describe('the agmsg source', () => {
   it('says what is wrong with a name or a store', async () => {
     const agmsg = createAgmsg();
     writeFileSync(agmsg.database, 'not a database, but long enough to be taken for one');
-    const findings = await (await inboxOf(agmsg, { name: 'Sally' })).source.diagnose();
+    const findings = await (await followInbox(agmsg, { name: 'Sally' })).source.diagnose();
     assert.match(findings[0]!.message, /no member Sally\. Its members: sally, bob/);
     assert.match(findings[1]!.message, /messages\.db cannot be read: file is not a database/);
   });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { nextDelay } from '../../../../../src/services/automation/monitors/sources/command-feed';
+import { nextRestartDelay } from '../../../../../src/services/automation/monitors/sources/command-feed';
 import { Spool, SPOOL_MAX_EVENTS } from '../../../../../src/services/automation/monitors/sources/spool';
 import { tempDir } from '../../../../support/temp';
 import { bodiesOf, contextIn, endWatches, follow } from './fixture';
@@ -75,7 +75,7 @@ describe('the command source', () => {
 
   it('backs off up to a minute, and resets the delay after a long run', () => {
     assert.deepEqual(
-      [nextDelay(16_000, 5), nextDelay(32_000, 5), nextDelay(60_000, 60_000)],
+      [nextRestartDelay(16_000, 5), nextRestartDelay(32_000, 5), nextRestartDelay(60_000, 60_000)],
       [32_000, 60_000, 500],
     );
   });
@@ -98,7 +98,7 @@ describe('the command source', () => {
     const watcher = await follow({ kind: 'command', command: node(code) }, context);
     await watcher.watch();
     await watcher.until(
-      () => new Spool(context.database, context.monitorId).waiting().events >= SPOOL_MAX_EVENTS,
+      () => new Spool(context.database, context.monitorId).pendingSize().events >= SPOOL_MAX_EVENTS,
     );
     const first = await watcher.events(total);
     assert.ok(first.length < total);
@@ -120,7 +120,7 @@ describe('the command source', () => {
   it('ends all that the command started when the watching process is killed', async () => {
     const { command, childEnded } = await commandWithChild({}, STAY);
     const loader = ['--require=./scripts/before-tsx.cjs', '--import=tsx'];
-    const args = [...loader, join(__dirname, 'doomed-watcher.ts'), tempDir(), ...command];
+    const args = [...loader, join(__dirname, 'command-watcher-process.ts'), tempDir(), ...command];
     const watcher = execa(process.execPath, args, { reject: false });
     await once(watcher.stdout, 'data');
     watcher.kill('SIGKILL');

@@ -27,12 +27,12 @@ function createLog(start: string) {
 }
 
 /** Calls `act` each time before the reader takes a checkpoint in a file. */
-function beforeEachLook(act: (count: number) => void) {
-  const placeAt = Reflect.get(LogFile.prototype, 'placeAt');
+function beforeEachCheckpoint(act: (count: number) => void) {
+  const checkpointAt = Reflect.get(LogFile.prototype, 'checkpointAt');
   let count = 0;
-  mock.method(LogFile.prototype, 'placeAt', function (this: LogFile, ...args: Parameters<typeof placeAt>) {
+  mock.method(LogFile.prototype, 'checkpointAt', function (this: LogFile, ...args: Parameters<typeof checkpointAt>) {
     act(count++);
-    return placeAt.apply(this, args);
+    return checkpointAt.apply(this, args);
   });
 }
 
@@ -47,7 +47,7 @@ describe('a log file that is copied and truncated', () => {
       assert.deepEqual(await log.next(), ['one']);
       write('two');
       let isRotated = false;
-      beforeEachLook((count) => {
+      beforeEachCheckpoint((count) => {
         if (count !== moment) return;
         copy();
         truncate('three\n');
@@ -63,7 +63,7 @@ describe('a log file that is copied and truncated', () => {
   it('finishes a read when it is rewritten all the time', async () => {
     const { truncate, follow } = createLog('old\n');
     const log = await follow('app.log');
-    beforeEachLook((count) => {
+    beforeEachCheckpoint((count) => {
       assert.ok(count < 200, 'The read does not end.');
       truncate(`${count}\n`);
     });
@@ -84,9 +84,9 @@ describe('a log file that is copied and truncated', () => {
           const open = () => createSource(configOf('app.log'), context);
           let cursor = await open().firstCursor();
           async function next() {
-            const reading = await open().read(cursor, 1000);
-            cursor = reading.cursor;
-            return bodiesOf(reading.events);
+            const page = await open().read(cursor, 1000);
+            cursor = page.cursor;
+            return bodiesOf(page.events);
           }
           write('one');
           assert.deepEqual(await next(), ['one']);

@@ -8,7 +8,7 @@ import { createChatFixture, type ChatFixture } from '../../../../support/chat-fi
 import { writeFiles } from '../../../../support/codex-fixture';
 import { poll } from '../../../../support/poll';
 import { call, text } from '../../../../support/replies';
-import { BRISK, configOf, eventsSeen, monitorWhen } from '../fixture';
+import { FAST_LIMITS, monitorConfig, eventsSeen, waitForMonitor } from '../fixture';
 import { freePort } from './fixture';
 
 describe('each source, from a saved monitor to the model', () => {
@@ -17,15 +17,15 @@ describe('each source, from a saved monitor to the model', () => {
 
   before(async () => {
     fixture = await createChatFixture(() => text('Noted.'));
-    window = fixture.openWindow('First', { monitorPace: BRISK });
-    window.monitors.attend();
+    window = fixture.openWindow('First', { monitorRateLimits: FAST_LIMITS });
+    window.monitors.start();
   });
   after(() => fixture.close());
 
   async function watch(source: SourceConfig) {
     const target = { kind: 'conversation', conversationId: window.start().id } as const;
-    const { id } = await window.monitors.save(configOf({ folder: fixture.workspace, source, target }));
-    await monitorWhen(window, id, ({ state }) => state === 'watching');
+    const { id } = await window.monitors.save(monitorConfig({ folder: fixture.workspace, source, target }));
+    await waitForMonitor(window, id, ({ state }) => state === 'watching');
   }
   const reaches = (wanted: string) =>
     poll(wanted, () => fixture.model.requests.flatMap(eventsSeen).some(({ body }) => body === wanted));

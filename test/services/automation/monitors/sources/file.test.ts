@@ -4,12 +4,12 @@ import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { createSource } from '../../../../../src/services/automation/monitors/sources/create-source';
-import { Decoder } from '../../../../../src/services/automation/monitors/sources/encoding';
+import { SourceDecoder } from '../../../../../src/services/automation/monitors/sources/encoding';
 import {
   lineFilter,
   MAX_LINE_CHARS,
 } from '../../../../../src/services/automation/monitors/sources/line-filter';
-import { LineScanner, linesOf } from '../../../../../src/services/automation/monitors/sources/lines';
+import { LineScanner, scanLines } from '../../../../../src/services/automation/monitors/sources/lines';
 import { bodiesOf, endWatches, followLog } from './fixture';
 
 describe('the file source', () => {
@@ -193,8 +193,8 @@ describe('the file source', () => {
     const before = bytesRead();
     for (let count = 1; count <= 9; count++) {
       log.add(piece);
-      const readings = await Promise.all([1, 2, 3].map(() => log.source.read(cursor, 1000)));
-      assert.equal(readings[2]!.events.length, count);
+      const pages = await Promise.all([1, 2, 3].map(() => log.source.read(cursor, 1000)));
+      assert.equal(pages[2]!.events.length, count);
     }
     for (let left = 9; left > 0; left--) {
       const { events } = await log.source.read(cursor, 1000);
@@ -214,8 +214,8 @@ describe('the file source', () => {
       const bytes = bytesOf(written.length);
       const chunks = [];
       for (let at = 0; at < bytes.length; at += size) chunks.push(bytes.subarray(at, at + size));
-      const scanner = new LineScanner(new Decoder(encoding));
-      const found = (await Readable.from(linesOf(Readable.from(chunks), scanner, {})).toArray()).flat();
+      const scanner = new LineScanner(new SourceDecoder(encoding));
+      const found = (await Readable.from(scanLines(Readable.from(chunks), scanner, {})).toArray()).flat();
       assert.deepEqual(
         found.map(({ text, start }) => [text, start]),
         written.map(([text], index) => [text, bytesOf(index).length]),

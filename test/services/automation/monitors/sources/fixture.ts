@@ -5,16 +5,16 @@ import { dirname, join } from 'node:path';
 import { DataFolder } from '../../../../../src/services/platform/files/data-folder';
 import { createSource } from '../../../../../src/services/automation/monitors/sources/create-source';
 import type {
-  Source,
+  MonitorSource,
   SourceEvent,
-  Watch,
+  SourceWatch,
 } from '../../../../../src/services/automation/monitors/sources/source';
 import { openDatabase } from '../../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../../src/services/platform/database/migrations';
 import type { SourceConfig } from '../../../../../src/shared/monitors';
 import { tempDir } from '../../../../support/temp';
 
-const watches: Watch[] = [];
+const watches: SourceWatch[] = [];
 let shared: ReturnType<typeof openStore> | undefined;
 
 export function openStore(home = tempDir()) {
@@ -30,15 +30,15 @@ export const bodiesOf = (events: readonly SourceEvent[]) => events.map(({ body }
 
 /** Reads as a monitor does, and keeps the cursor. */
 export async function follow(config: SourceConfig, context = contextIn()) {
-  const source: Source = createSource(config, context);
+  const source: MonitorSource = createSource(config, context);
   let cursor = await source.firstCursor();
   let woken = Promise.withResolvers<void>();
   const failures: string[] = [];
 
   async function read(limit = 1000) {
-    const reading = await source.read(cursor, limit);
-    cursor = reading.cursor;
-    return reading;
+    const page = await source.read(cursor, limit);
+    cursor = page.cursor;
+    return page;
   }
   const events = async (limit?: number) => (await read(limit)).events;
 

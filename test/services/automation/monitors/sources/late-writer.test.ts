@@ -76,11 +76,11 @@ describe('lines that are added to a rotated file', () => {
   it('are not skipped by the cursor of a process that had not seen them', async () => {
     const { add, cursor, restart } = await followRotated();
     add('app.log', 'one\n');
-    const shipped = await restart().read(cursor, 9);
+    const sent = await restart().read(cursor, 9);
     add('app.log.1', 'late\n');
     const next = restart();
     await next.read(cursor, 9);
-    assert.deepEqual(bodiesOf((await next.read(shipped.cursor, 9)).events), ['late']);
+    assert.deepEqual(bodiesOf((await next.read(sent.cursor, 9)).events), ['late']);
   });
 
   it('hide no file that was rotated after theirs', async () => {

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { createSource } from '../../../../../src/services/automation/monitors/sources/create-source';
-import { digest } from '../../../../../src/services/automation/monitors/sources/digest';
-import { Decoder } from '../../../../../src/services/automation/monitors/sources/encoding';
+import { shortDigest } from '../../../../../src/services/automation/monitors/sources/digest';
+import { SourceDecoder } from '../../../../../src/services/automation/monitors/sources/encoding';
 import { LogReader } from '../../../../../src/services/automation/monitors/sources/file/log-reader';
 import { allLines, LineScanner } from '../../../../../src/services/automation/monitors/sources/lines';
 import type { SourceEvent } from '../../../../../src/services/automation/monitors/sources/source';
@@ -133,7 +133,7 @@ describe('following a log through rotation', () => {
 
     it('gives its lines when it is truncated in the middle of a read', async () => {
       const { at, add, archive } = await followEmpty();
-      const decoder = new Decoder();
+      const decoder = new SourceDecoder();
       const scanner = new LineScanner(decoder, (block) => {
         if (block === 'late\n') {
           archive('copied', 'old/app.log.1');
@@ -183,11 +183,11 @@ describe('following a log through rotation', () => {
     const { at, add, move, context, configOf } = createFolder();
     add('app.log.1', 'older\n');
     add('app.log', 'old\none\n');
-    const place = { inode: String(fs.statSync(at('app.log')).ino), offset: 4, sample: digest('old\n') };
+    const place = { inode: String(fs.statSync(at('app.log')).ino), offset: 4, sample: shortDigest('old\n') };
     const read = async (position: object) =>
       (await createSource(configOf('app.log'), context).read(JSON.stringify(position), 9)).events;
     assert.partialDeepStrictEqual(await read({ generation: 3, place }), [
-      { id: `file:3:4:${digest('one')}` },
+      { id: `file:3:4:${shortDigest('one')}` },
     ]);
     assert.deepEqual(bodiesOf(await read({ generation: 0 })), ['old', 'one']);
     move('app.log', 'app.log.2');
@@ -369,9 +369,9 @@ describe('following a log through rotation', () => {
     let workerFile = 'app.log';
     const write = (name: string) => add(name, `${(written[written.length] = `line ${written.length}`)}\n`);
     async function read(limit: number) {
-      const reading = await running.source.read(cursor, limit);
-      got.push(...reading.events);
-      cursor = reading.cursor;
+      const page = await running.source.read(cursor, limit);
+      got.push(...page.events);
+      cursor = page.cursor;
     }
     for (const each of steps) {
       const next = `${folder}app.log.${rotated.length + 1}`;

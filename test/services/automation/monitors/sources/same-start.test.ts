@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { mock } from 'node:test';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { createSource } from '../../../../../src/services/automation/monitors/sources/create-source';
-import { Decoder } from '../../../../../src/services/automation/monitors/sources/encoding';
+import { SourceDecoder } from '../../../../../src/services/automation/monitors/sources/encoding';
 import { LogReader } from '../../../../../src/services/automation/monitors/sources/file/log-reader';
 import { allLines, LineScanner } from '../../../../../src/services/automation/monitors/sources/lines';
 import { bodiesOf, endWatches } from './fixture';
@@ -143,7 +143,7 @@ describe('log files that begin alike', () => {
     it('give the lines of a copy that is made in the middle of a read', async () => {
       const { at, add, write, rotate } = createLog('header\n');
       add('app.log.9', 'older\n');
-      const decoder = new Decoder();
+      const decoder = new SourceDecoder();
       const scanner = new LineScanner(decoder, (block) => {
         if (block === 'late\n') rotate('copied', 'app.log.1', 'header\ntwo\n');
         return allLines(block);
@@ -222,9 +222,9 @@ describe('log files that begin alike', () => {
           watching = await watch();
         }
         if (step.startsWith('read')) {
-          const reading = await source.read(cursor, step === 'read' ? 1000 : 1);
-          got.push(...bodiesOf(reading.events));
-          cursor = reading.cursor;
+          const page = await source.read(cursor, step === 'read' ? 1000 : 1);
+          got.push(...bodiesOf(page.events));
+          cursor = page.cursor;
         }
       }
       await watching?.[Symbol.asyncDispose]();

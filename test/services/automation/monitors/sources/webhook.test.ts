@@ -3,12 +3,12 @@ import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { request } from 'undici';
 import {
-  MAX_BODY_BYTES,
-  RateLimit,
-  refusalOf,
+  MAX_WEBHOOK_BYTES,
+  WebhookRateLimiter,
+  validateRequest,
 } from '../../../../../src/services/automation/monitors/sources/webhook/admission';
 import {
-  tokenFile,
+  webhookTokenFile,
   webhookToken,
 } from '../../../../../src/services/automation/monitors/sources/webhook/token';
 import { Spool, SPOOL_MAX_EVENTS } from '../../../../../src/services/automation/monitors/sources/spool';
@@ -27,7 +27,7 @@ async function startWebhook(context = contextIn()) {
     const response = await request(`http://127.0.0.1:${port}/`, { method: 'POST', body, headers: sent });
     return { status: response.statusCode, ...((await response.body.json()) as { duplicate?: boolean }) };
   }
-  const file = tokenFile(context.data, port);
+  const file = webhookTokenFile(context.data, port);
   return {
     ...hook,
     ...context,
@@ -65,7 +65,7 @@ describe('the webhook source', () => {
 
   it('stores nothing from a wrong token, a browser, or a body that is empty or too large', async () => {
     const hook = await startWebhook();
-    const large = 'x'.repeat(MAX_BODY_BYTES + 1);
+    const large = 'x'.repeat(MAX_WEBHOOK_BYTES + 1);
     const answers = [
       await hook.post('x', { authorization: 'Bearer wrong' }),
       await hook.post('x', { origin: 'null' }),
@@ -83,7 +83,7 @@ describe('the webhook source', () => {
 
   it('refuses another host’s name, another method and a missing token', () => {
     const statusOf = (headers: object, method = 'POST') =>
-      refusalOf({ method, headers: { host: 'LocalHost:80', authorization: 'bearer t', ...headers } }, 't')
+      validateRequest({ method, headers: { host: 'LocalHost:80', authorization: 'bearer t', ...headers } }, 't')
         ?.status;
     assert.equal(statusOf({}), undefined);
     assert.equal(statusOf({ host: 'localhost.example.com' }), 403);
@@ -93,8 +93,8 @@ describe('the webhook source', () => {
   });
 
   it('lets 200 events through at once, and 20 a second after that', () => {
-    const rate = new RateLimit();
-    const admitted = (at: number) => Array.from({ length: 300 }).filter(() => rate.admits(at)).length;
+    const rate = new WebhookRateLimiter();
+    const admitted = (at: number) => Array.from({ length: 300 }).filter(() => rate.tryAcquire(at)).length;
     assert.deepEqual([admitted(5000), admitted(6000), admitted(600_000)], [200, 20, 200]);
   });
 
@@ -140,7 +140,7 @@ describe('the spool', () => {
     await reader.source.acknowledge!(events.slice(0, 2));
     assert.deepEqual(await (await follow(editor, context)).next(), ['3']);
     assert.equal(spool.add([eventNumber(1)]), 0);
-    spool.release(0, Date.now() + 8 * 24 * 3_600_000);
+    spool.markDelivered(0, Date.now() + 8 * 24 * 3_600_000);
     assert.equal(spool.add([1, 3].map(eventNumber)), 1);
     spool.clear();
     assert.deepEqual(await reader.next(), []);

@@ -3,73 +3,73 @@ import { messageOf } from '../../../../../shared/errors';
 import type { MonitorFinding } from '../../../../../shared/monitors';
 import type { Disposable } from '../../../../platform/events';
 import { InputError } from '../../../../platform/input-error';
-import { promised } from '../promised';
-import type { ConfigOf, Reading, Source, SourceContext, SourceEvent } from '../source';
-import { userPath } from '../user-path';
+import { promiseTry } from '../promised';
+import type { SourceConfigOf, EventPage, MonitorSource, SourceContext, SourceEvent } from '../source';
+import { expandPath } from '../user-path';
 import { watchFiles } from '../watch-files';
 import { cdxmCursor, cdxmStateFile } from './cdxm-cursor';
-import { filesOfStore, Installation, storeAt, type StoreLocation } from './installation';
+import { storeFiles, AgmsgInstallation, agmsgStoreAt, type AgmsgStoreLocation } from './installation';
 import { JsonlMailbox, type JsonlPosition } from './jsonl-mailbox';
-import { digestOf, type Address, type Mailbox, type Message } from './mailbox';
+import { messageDigest, type AgmsgAddress, type Mailbox, type AgmsgMessage } from './mailbox';
 import { SqliteMailbox, type SqlitePosition } from './sqlite-mailbox';
 
 /** The file changes before SQLite's commit is visible, and no file event follows, so check again a few times. */
-const LOOK_AGAIN_MS = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024];
+const RECHECK_DELAYS_MS = [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024];
 const COUNT_LIMIT = 1000;
 
 /** Each driver ignores the other's fields. */
-type Position = SqlitePosition & JsonlPosition;
+type MailboxPosition = SqlitePosition & JsonlPosition;
 
 export type AgmsgContext = Pick<SourceContext, 'env' | 'userHome' | 'folder'>;
 
 /** The id of the event's message, in the form that `markRead` takes. */
-export function markIdOf({ id, metadata }: SourceEvent): string {
+export function agmsgMessageId({ id, metadata }: SourceEvent): string {
   return metadata?.agmsg_uuid ?? id.split(':').slice(-2).join(':');
 }
 
 /** The mail that agmsg counts as unread for one member of a team. */
-export class AgmsgSource implements Source {
+export class AgmsgSource implements MonitorSource {
   readonly label: string;
-  private readonly address: Address;
-  private readonly agmsg: Installation;
+  private readonly address: AgmsgAddress;
+  private readonly agmsg: AgmsgInstallation;
 
   constructor(
-    private readonly config: ConfigOf<'agmsg'>,
+    private readonly config: SourceConfigOf<'agmsg'>,
     private readonly context: AgmsgContext,
   ) {
     const { team, name } = config;
     if (/^\.{0,2}$|[\\/]/.test(team)) throw new InputError(`"${team}" cannot be the name of an agmsg team.`);
     this.address = { team, name };
     this.label = `agmsg ${team}/${name}`;
-    this.agmsg = new Installation(context);
+    this.agmsg = new AgmsgInstallation(context);
   }
 
-  get store(): StoreLocation {
+  get store(): AgmsgStoreLocation {
     const { database, team } = this.config;
-    return database ? storeAt(userPath(database, this.context)) : this.agmsg.storeOf(team);
+    return database ? agmsgStoreAt(expandPath(database, this.context)) : this.agmsg.teamStore(team);
   }
 
   firstCursor(): Promise<string> {
-    return promised(() =>
-      JSON.stringify({ imported: cdxmCursor(this.address, this.context) } satisfies Position),
+    return promiseTry(() =>
+      JSON.stringify({ imported: cdxmCursor(this.address, this.context) } satisfies MailboxPosition),
     );
   }
 
-  async read(cursor: string, limit: number): Promise<Reading> {
-    const after = JSON.parse(cursor) as Position;
-    const { messages, position } = await this.use('read', (mailbox) => mailbox.unread(after, limit));
+  async read(cursor: string, limit: number): Promise<EventPage> {
+    const after = JSON.parse(cursor) as MailboxPosition;
+    const { messages, position } = await this.withMailbox('read', (mailbox) => mailbox.unread(after, limit));
     const events = messages.map((message, index) =>
-      this.eventOf(message, index === messages.length - 1 ? position : message.position),
+      this.toEvent(message, index === messages.length - 1 ? position : message.position),
     );
     return { events, cursor: JSON.stringify(position) };
   }
 
   watch(wake: () => void): Disposable {
     let timers: NodeJS.Timeout[] = [];
-    const files = this.config.database ? filesOfStore(this.store.path) : this.agmsg.filesOf(this.config.team);
+    const files = this.config.database ? storeFiles(this.store.path) : this.agmsg.filesToWatch(this.config.team);
     const watcher = watchFiles(files, () => {
       timers.forEach(clearTimeout);
-      timers = LOOK_AGAIN_MS.map((delay) => setTimeout(wake, delay));
+      timers = RECHECK_DELAYS_MS.map((delay) => setTimeout(wake, delay));
       wake();
     });
     return {
@@ -81,14 +81,14 @@ export class AgmsgSource implements Source {
   }
 
   async acknowledge(events: readonly SourceEvent[]): Promise<void> {
-    if (this.config.markRead && events.length > 0) await this.markRead(events.map(markIdOf));
+    if (this.config.markRead && events.length > 0) await this.markRead(events.map(agmsgMessageId));
   }
 
   async markRead(ids: readonly string[]): Promise<void> {
-    await this.use('marked as read', (mailbox) => mailbox.markRead(ids));
+    await this.withMailbox('marked as read', (mailbox) => mailbox.markRead(ids));
   }
 
-  mayBeOwn({ metadata }: SourceEvent): boolean {
+  mayBeSelfCaused({ metadata }: SourceEvent): boolean {
     return metadata?.sender === this.address.name;
   }
 
@@ -106,7 +106,7 @@ export class AgmsgSource implements Source {
   private rosterFindings(): MonitorFinding[] {
     const { team, name, database } = this.config;
     if (database) return [];
-    const members = this.agmsg.membersOf(team);
+    const members = this.agmsg.teamMembers(team);
     if (members.includes(name)) return [];
     const message =
       members.length > 0
@@ -130,24 +130,24 @@ export class AgmsgSource implements Source {
     return { area: 'inbox', status: 'ok', message, facts: { ...this.store, unread } };
   }
 
-  private async use<T>(purpose: string, work: (mailbox: Mailbox<Position>) => Promise<T>): Promise<T> {
+  private async withMailbox<T>(purpose: string, action: (mailbox: Mailbox<MailboxPosition>) => Promise<T>): Promise<T> {
     const { driver, path } = this.store;
     if (!existsSync(path)) throw new Error(`There is no agmsg store at ${path}.`);
     if (statSync(path).isDirectory())
       throw new Error(`${path} is a folder. The store is a file, such as messages.db or events.jsonl.`);
     try {
-      return await work(new (driver === 'jsonl' ? JsonlMailbox : SqliteMailbox)(path, this.address));
+      return await action(new (driver === 'jsonl' ? JsonlMailbox : SqliteMailbox)(path, this.address));
     } catch (error) {
       throw new Error(`The mail in ${path} cannot be ${purpose}: ${messageOf(error)}.`, { cause: error });
     }
   }
 
-  private eventOf(message: Message, position: Position): SourceEvent {
+  private toEvent(message: AgmsgMessage, position: MailboxPosition): SourceEvent {
     const { id, row, sender, body, at } = message;
     const { team, name } = this.address;
     const number = String(row ?? id);
     return {
-      id: `agmsg:${team}:${name}:${number}:${digestOf(message)}`,
+      id: `agmsg:${team}:${name}:${number}:${messageDigest(message)}`,
       at: Date.parse(at) || Date.now(),
       title: `Message from ${sender}`,
       body,

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readIfThere } from '../../../../platform/files/json-file';
-import type { Surroundings } from '../source';
-import type { Address } from './mailbox';
+import { readJsonIfExists } from '../../../../platform/files/json-file';
+import type { HostEnvironment } from '../source';
+import type { AgmsgAddress } from './mailbox';
 
 const STATE = z.object({
   delivered: z.record(z.string(), z.int('must be a whole number'), 'must be an object').default({}),
 });
 
-export function cdxmStateFile({ env, userHome }: Surroundings, platform = process.platform): string {
+export function cdxmStateFile({ env, userHome }: HostEnvironment, platform = process.platform): string {
   if (platform === 'darwin') return join(userHome, 'Library', 'Caches', 'codex-monitor', 'state.json');
   if (platform === 'win32')
     return join(
@@ -21,6 +21,6 @@ export function cdxmStateFile({ env, userHome }: Surroundings, platform = proces
 }
 
 /** The last message that codex-monitor delivered. It marks none as read, so we would otherwise repeat them all. */
-export function cdxmCursor({ team, name }: Address, surroundings: Surroundings): number | undefined {
-  return readIfThere(cdxmStateFile(surroundings), STATE)?.delivered[`agmsg:${team}:${name}`];
+export function cdxmCursor({ team, name }: AgmsgAddress, host: HostEnvironment): number | undefined {
+  return readJsonIfExists(cdxmStateFile(host), STATE)?.delivered[`agmsg:${team}:${name}`];
 }

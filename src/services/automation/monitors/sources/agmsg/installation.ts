@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { InputError } from '../../../../platform/input-error';
-import { readIfThere } from '../../../../platform/files/json-file';
-import type { Surroundings } from '../source';
+import { readJsonIfExists } from '../../../../platform/files/json-file';
+import type { HostEnvironment } from '../source';
 
 const SETTINGS = z.object({ storage: z.string('must be text').nullish() });
 const ROSTER = z.object({
@@ -12,19 +12,19 @@ const ROSTER = z.object({
 });
 const FILE_NAMES = { sqlite: 'messages.db', jsonl: 'events.jsonl' };
 
-export interface StoreLocation {
+export interface AgmsgStoreLocation {
   readonly driver: keyof typeof FILE_NAMES;
   readonly path: string;
 }
 
 /** The user's agmsg installation. Its files are read on each use, since a team's store can change at any time. */
-export class Installation {
+export class AgmsgInstallation {
   readonly root: string;
   private readonly storage: string;
   private readonly settingsFile: string;
 
-  constructor(private readonly surroundings: Surroundings) {
-    const { env, userHome } = surroundings;
+  constructor(private readonly host: HostEnvironment) {
+    const { env, userHome } = host;
     this.root = join(userHome, '.agents', 'skills', 'agmsg');
     this.storage = resolve(env.AGMSG_STORAGE_PATH || join(this.root, 'db'));
     this.settingsFile = resolve(env.AGMSG_CONFIG || join(userHome, '.agents', 'agmsg', 'config.json'));
@@ -35,37 +35,37 @@ export class Installation {
     return existsSync(folder) ? readdirSync(folder).filter((team) => existsSync(this.rosterFile(team))) : [];
   }
 
-  membersOf(team: string): string[] {
-    return Object.keys(readIfThere(this.rosterFile(team), ROSTER)?.agents ?? {});
+  teamMembers(team: string): string[] {
+    return Object.keys(readJsonIfExists(this.rosterFile(team), ROSTER)?.agents ?? {});
   }
 
-  storeOf(team: string): StoreLocation {
+  teamStore(team: string): AgmsgStoreLocation {
     const driver =
-      this.surroundings.env.AGMSG_STORAGE_DRIVER ||
-      readIfThere(this.settingsFile, SETTINGS)?.storage ||
+      this.host.env.AGMSG_STORAGE_DRIVER ||
+      readJsonIfExists(this.settingsFile, SETTINGS)?.storage ||
       'sqlite';
     if (driver !== 'sqlite' && driver !== 'jsonl')
       throw new InputError(`agmsg uses the storage driver "${driver}". Wheelhouse reads sqlite and jsonl.`);
-    const isApart = readIfThere(this.rosterFile(team), ROSTER)?.drivers?.partition === 'per-team';
-    return { driver, path: join(isApart ? this.folderOf(team) : this.storage, FILE_NAMES[driver]) };
+    const isPerTeam = readJsonIfExists(this.rosterFile(team), ROSTER)?.drivers?.partition === 'per-team';
+    return { driver, path: join(isPerTeam ? this.teamFolder(team) : this.storage, FILE_NAMES[driver]) };
   }
 
   /** Every file that could hold the team's mail or change where it is stored. */
-  filesOf(team: string): string[] {
-    const stores = [this.storage, this.folderOf(team)].flatMap((folder) =>
+  filesToWatch(team: string): string[] {
+    const stores = [this.storage, this.teamFolder(team)].flatMap((folder) =>
       Object.values(FILE_NAMES).map((name) => join(folder, name)),
     );
-    return [...stores.flatMap(filesOfStore), this.rosterFile(team), this.settingsFile];
+    return [...stores.flatMap(storeFiles), this.rosterFile(team), this.settingsFile];
   }
 
   /** The environment that makes agmsg's scripts write to this store, or undefined if none does. */
-  variablesFor({ driver, path }: StoreLocation, team: string): NodeJS.ProcessEnv | undefined {
+  envForStore({ driver, path }: AgmsgStoreLocation, team: string): NodeJS.ProcessEnv | undefined {
     return [dirname(path), resolve(path, '../../..')]
       .map((folder) => ({ AGMSG_STORAGE_DRIVER: driver, AGMSG_STORAGE_PATH: folder }))
-      .find((env) => new Installation({ ...this.surroundings, env }).storeOf(team).path === path);
+      .find((env) => new AgmsgInstallation({ ...this.host, env }).teamStore(team).path === path);
   }
 
-  private folderOf(team: string): string {
+  private teamFolder(team: string): string {
     return join(this.storage, 'teams', team);
   }
 
@@ -74,10 +74,10 @@ export class Installation {
   }
 }
 
-export function storeAt(path: string): StoreLocation {
+export function agmsgStoreAt(path: string): AgmsgStoreLocation {
   return { driver: /\.jsonl$/i.test(path) ? 'jsonl' : 'sqlite', path };
 }
 
-export function filesOfStore(path: string): string[] {
-  return storeAt(path).driver === 'sqlite' ? [path, `${path}-wal`] : [path];
+export function storeFiles(path: string): string[] {
+  return agmsgStoreAt(path).driver === 'sqlite' ? [path, `${path}-wal`] : [path];
 }

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, createReadStream, existsSync, mkdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { Decoder } from '../encoding';
-import { LineScanner, linesOf, type Line } from '../lines';
-import { despiteLock, timestamp, type Address, type Mailbox, type Message, type Unread } from './mailbox';
+import { SourceDecoder } from '../encoding';
+import { LineScanner, scanLines, type ScannedLine } from '../lines';
+import { retryWhileLocked, agmsgTimestamp, type AgmsgAddress, type Mailbox, type AgmsgMessage, type UnreadMail } from './mailbox';
 
 /** The last message scanned. Compacting the log moves it, and it is then found by its id. */
 export interface JsonlPosition {
@@ -36,10 +36,10 @@ type Entry = z.infer<typeof ENTRY>;
 export class JsonlMailbox implements Mailbox<JsonlPosition> {
   constructor(
     private readonly path: string,
-    private readonly address: Address,
+    private readonly address: AgmsgAddress,
   ) {}
 
-  async unread(after: JsonlPosition, limit: number): Promise<Unread<JsonlPosition>> {
+  async unread(after: JsonlPosition, limit: number): Promise<UnreadMail<JsonlPosition>> {
     const all = (await this.scan(after)) ?? (await this.scan({ id: after.id })) ?? (await this.scan({}));
     const messages = all?.messages.slice(0, limit) ?? [];
     const isAll = all?.messages.length === messages.length;
@@ -50,9 +50,9 @@ export class JsonlMailbox implements Mailbox<JsonlPosition> {
   async markRead(ids: readonly string[]): Promise<void> {
     const { team, name: agent } = this.address;
     const marks = ids.map((id) => ({ type: 'message_read', id: randomUUID(), msg_id: id, team, agent }));
-    const text = marks.map((mark) => `${JSON.stringify({ ...mark, at: timestamp() })}\n`).join('');
+    const text = marks.map((mark) => `${JSON.stringify({ ...mark, at: agmsgTimestamp() })}\n`).join('');
     const lock = `${this.path}.lock`;
-    await despiteLock(lock, /^EEXIST$/, () => {
+    await retryWhileLocked(lock, /^EEXIST$/, () => {
       mkdirSync(lock);
       try {
         appendFileSync(this.path, text);
@@ -63,17 +63,17 @@ export class JsonlMailbox implements Mailbox<JsonlPosition> {
   }
 
   /** Returns undefined if the position's message is not where expected: at `offset`, or anywhere without one. */
-  private async scan(after: JsonlPosition): Promise<Unread<JsonlPosition> | undefined> {
+  private async scan(after: JsonlPosition): Promise<UnreadMail<JsonlPosition> | undefined> {
     const { team, name } = this.address;
     const consumed = this.consumedCount();
-    const unread = new Map<string, Message & { position: JsonlPosition }>();
+    const unread = new Map<string, AgmsgMessage & { position: JsonlPosition }>();
     const start = after.offset ?? 0;
     let count = after.before ?? 0;
     let position = after.id === undefined ? after : undefined;
 
     for await (const line of this.linesFrom(start)) {
       const before = count;
-      for (const entry of entriesOf(line.text)) {
+      for (const entry of parseEntries(line.text)) {
         const { type, id, from: sender, body, at } = entry;
         if (type === 'message_read' && entry.team === team && entry.agent === name)
           unread.delete(entry.msg_id ?? '');
@@ -90,9 +90,9 @@ export class JsonlMailbox implements Mailbox<JsonlPosition> {
     return position && { messages: [...unread.values()], position };
   }
 
-  private async *linesFrom(start: number): AsyncGenerator<Line> {
-    const scanner = new LineScanner(new Decoder());
-    for await (const lines of linesOf(createReadStream(this.path, { start }), scanner, { start }))
+  private async *linesFrom(start: number): AsyncGenerator<ScannedLine> {
+    const scanner = new LineScanner(new SourceDecoder());
+    for await (const lines of scanLines(createReadStream(this.path, { start }), scanner, { start }))
       yield* lines;
   }
 
@@ -106,7 +106,7 @@ export class JsonlMailbox implements Mailbox<JsonlPosition> {
 }
 
 /** A damaged line yields no entries, so that it does not block the mail after it. */
-function entriesOf(line: string): Entry[] {
+function parseEntries(line: string): Entry[] {
   let record: unknown;
   try {
     record = JSON.parse(line);

@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { digest } from '../digest';
+import { shortDigest } from '../digest';
 
 /** The same timeout that agmsg uses. */
 const LOCK_WAIT_MS = 5000;
 const LOCK_RETRY_MAX_MS = 200;
 
-export interface Address {
+export interface AgmsgAddress {
   readonly team: string;
   readonly name: string;
 }
 
-export interface Message {
+export interface AgmsgMessage {
   /** The id by which agmsg marks the message as read. */
   readonly id: string;
   /** Its row in the `messages` table, if it has one. */
@@ -20,26 +20,26 @@ export interface Message {
   readonly at: string;
 }
 
-export interface Unread<Position> {
+export interface UnreadMail<Position> {
   /** Each message comes with the position just after it. */
-  readonly messages: readonly (Message & { readonly position: Position })[];
+  readonly messages: readonly (AgmsgMessage & { readonly position: Position })[];
   readonly position: Position;
 }
 
 /** One recipient's mail, in a store of one of agmsg's drivers. */
 export interface Mailbox<Position> {
-  unread(after: Position, limit: number): Promise<Unread<Position>>;
+  unread(after: Position, limit: number): Promise<UnreadMail<Position>>;
   /** Each id is a message's id or, for a row without an event, its number and digest, as in `7:1f0c…`. */
   markRead(ids: readonly string[]): Promise<void>;
 }
 
 /** Distinguishes a message from one that has the same number in a replacement store. */
-export function digestOf({ id, at, body }: Message): string {
-  return digest(id + at + body);
+export function messageDigest({ id, at, body }: AgmsgMessage): string {
+  return shortDigest(id + at + body);
 }
 
 /** Sleeps between attempts instead of blocking inside one, so that a lock does not freeze this process. */
-export async function despiteLock<T>(path: string, lockCode: RegExp, attempt: () => T): Promise<T> {
+export async function retryWhileLocked<T>(path: string, lockCode: RegExp, attempt: () => T): Promise<T> {
   const deadline = Date.now() + LOCK_WAIT_MS;
   for (let delay = 1; ; delay = Math.min(delay * 2, LOCK_RETRY_MAX_MS)) {
     try {
@@ -53,6 +53,6 @@ export async function despiteLock<T>(path: string, lockCode: RegExp, attempt: ()
 }
 
 /** agmsg's times have whole seconds. */
-export function timestamp(): string {
+export function agmsgTimestamp(): string {
   return new Date().toISOString().replace(/\.\d+/, '');
 }

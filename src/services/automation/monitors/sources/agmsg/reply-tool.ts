@@ -4,9 +4,9 @@ import * as z from 'zod';
 import type { MonitorConfig } from '../../../../../shared/monitors';
 import { startProgram } from '../../../../platform/process/programs';
 import type { AgentTool } from '../../../../conversations/tools';
-import type { ConfigOf, Surroundings } from '../source';
+import type { SourceConfigOf, HostEnvironment } from '../source';
 import { AgmsgSource } from './agmsg-source';
-import { Installation } from './installation';
+import { AgmsgInstallation } from './installation';
 
 export const AGMSG_REPLY_TOOL = 'agmsg_reply';
 
@@ -29,12 +29,12 @@ const reply = z.object({
   from: z.string().nullish().describe('Needed only if this conversation gets mail for several members.'),
 });
 
-type Sender = ConfigOf<'agmsg'> & { readonly folder: string };
+type Sender = SourceConfigOf<'agmsg'> & { readonly folder: string };
 
 /** The agent can send only as a member whose mail a monitor delivers to its conversation with replies allowed. */
 export function agmsgReplyTool(
-  monitorsOf: (conversationId: string) => readonly Pick<MonitorConfig, 'source' | 'folder'>[],
-  surroundings: Surroundings,
+  findMonitorsFor: (conversationId: string) => readonly Pick<MonitorConfig, 'source' | 'folder'>[],
+  host: HostEnvironment,
 ): AgentTool {
   return {
     name: AGMSG_REPLY_TOOL,
@@ -43,10 +43,10 @@ export function agmsgReplyTool(
     async call(input, conversationId) {
       const { data, error } = reply.safeParse(input);
       if (!data) throw new Error(`Nothing was sent. Correct this and call again:\n${z.prettifyError(error)}`);
-      const allowed = monitorsOf(conversationId).flatMap(({ source, folder }) =>
+      const allowed = findMonitorsFor(conversationId).flatMap(({ source, folder }) =>
         source.kind === 'agmsg' && source.replies ? { ...source, folder } : [],
       );
-      await send(chooseSender(allowed, data), data, surroundings);
+      await send(chooseSender(allowed, data), data, host);
       return `Sent to ${data.to}.`;
     },
   };
@@ -56,8 +56,8 @@ function chooseSender(allowed: readonly Sender[], { team, from }: z.infer<typeof
   if (allowed.length === 0)
     throw new Error('Nothing was sent. No monitor allows this conversation to reply.');
   const describe = (sender: Sender): string => `team "${sender.team}" from "${sender.name}"`;
-  const fitting = allowed.filter((each) => (!team || each.team === team) && (!from || each.name === from));
-  if (fitting[0] && new Set(fitting.map(describe)).size === 1) return fitting[0];
+  const matching = allowed.filter((each) => (!team || each.team === team) && (!from || each.name === from));
+  if (matching[0] && new Set(matching.map(describe)).size === 1) return matching[0];
   throw new Error(`Nothing was sent. Call again with one of: ${allowed.map(describe).join('; ')}.`);
 }
 
@@ -65,20 +65,20 @@ function chooseSender(allowed: readonly Sender[], { team, from }: z.infer<typeof
 async function send(
   sender: Sender,
   { to, body }: z.infer<typeof reply>,
-  around: Surroundings,
+  host: HostEnvironment,
 ): Promise<void> {
-  const agmsg = new Installation(around);
+  const agmsg = new AgmsgInstallation(host);
   const script = join(agmsg.root, 'scripts', 'send.sh');
   if (!existsSync(script)) throw new Error(`Nothing was sent, because agmsg’s script ${script} is missing.`);
-  const { store } = new AgmsgSource(sender, { ...around, folder: sender.folder });
-  const variables = sender.database ? agmsg.variablesFor(store, sender.team) : {};
+  const { store } = new AgmsgSource(sender, { ...host, folder: sender.folder });
+  const variables = sender.database ? agmsg.envForStore(store, sender.team) : {};
   if (!variables) throw new Error(`Nothing was sent, because agmsg’s script cannot write to ${store.path}.`);
 
-  const lacksRoster = sender.database && agmsg.membersOf(sender.team).length === 0;
-  const words = [script, sender.team, sender.name, to, body, ...(lacksRoster ? ['--force'] : [])];
-  const { failed, timedOut, stderr, exitCode, originalMessage } = await startProgram('bash', words, {
+  const lacksRoster = sender.database && agmsg.teamMembers(sender.team).length === 0;
+  const args = [script, sender.team, sender.name, to, body, ...(lacksRoster ? ['--force'] : [])];
+  const { failed, timedOut, stderr, exitCode, originalMessage } = await startProgram('bash', args, {
     cwd: agmsg.root,
-    env: { ...around.env, ...variables },
+    env: { ...host.env, ...variables },
     extendEnv: false,
     stdin: 'ignore',
     reject: false,

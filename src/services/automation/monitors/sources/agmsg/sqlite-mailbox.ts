@@ -1,22 +1,22 @@
 import Sqlite from 'better-sqlite3';
 import { randomUUID } from 'node:crypto';
 import {
-  despiteLock,
-  digestOf,
-  timestamp,
-  type Address,
+  retryWhileLocked,
+  messageDigest,
+  agmsgTimestamp,
+  type AgmsgAddress,
   type Mailbox,
-  type Message,
-  type Unread,
+  type AgmsgMessage,
+  type UnreadMail,
 } from './mailbox';
 
 /** A row's number, and a digest to check that the store still has the same row under that number. */
-type Mark = readonly [number: number, digest: string];
+type RowMark = readonly [number: number, digest: string];
 
 /** Marks point at the recipient's own rows, which keep their numbers when a team moves to its own store. */
 export interface SqlitePosition {
-  readonly messages?: Mark;
-  readonly events?: Mark;
+  readonly messages?: RowMark;
+  readonly events?: RowMark;
   /** No event up to this number duplicates a row after the `messages` mark. This avoids a scan of all events. */
   readonly twinsAfter?: number;
   /** The last message that codex-monitor delivered. */
@@ -24,7 +24,7 @@ export interface SqlitePosition {
 }
 
 type Table = keyof typeof COLUMNS;
-type Row = Message & { readonly table: Table; readonly number: number };
+type Row = AgmsgMessage & { readonly table: Table; readonly number: number };
 
 const COLUMNS = {
   messages: `'messages' AS "table", id AS number, CAST(id AS TEXT) AS id, id AS row, created_at AS at`,
@@ -40,13 +40,13 @@ const readEvent = (id: string): string =>
 
 const UNREAD_ROWS = `${select('messages')} WHERE ${OPEN_ROWS} AND mail.id > @imported`;
 /** From 1.2 on agmsg writes each message to both tables, but older writers may share the store. */
-const UNREAD_LONE_ROWS = `${UNREAD_ROWS} AND NOT EXISTS (${readEvent('CAST(mail.id AS TEXT)')})
+const UNREAD_LEGACY_ROWS = `${UNREAD_ROWS} AND NOT EXISTS (${readEvent('CAST(mail.id AS TEXT)')})
   AND mail.id NOT IN (SELECT legacy_id FROM events WHERE ${SENT} AND seq > @twinsAfter AND legacy_id NOT NULL)`;
 const UNREAD_EVENTS = `${select('events')} WHERE ${SENT}
   AND seq > max(@events, coalesce((SELECT local_position FROM read_cursors WHERE team = @team AND agent = @name), 0))
   AND (legacy_id IS NULL OR legacy_id > @imported) AND NOT EXISTS (${readEvent('mail.id')})`;
 
-const TWIN = `(SELECT legacy_id FROM events WHERE ${SENT} AND id = @id ORDER BY seq DESC)`;
+const LEGACY_ROW_ID = `(SELECT legacy_id FROM events WHERE ${SENT} AND id = @id ORDER BY seq DESC)`;
 const setReadAt = (row: string): string =>
   `UPDATE messages SET read_at = @at WHERE id = ${row} AND team = @team AND to_agent = @name AND read_at IS NULL`;
 const ADD_READ_EVENT = `INSERT INTO events (type, id, team, agent, msg_id, at)
@@ -56,31 +56,31 @@ const ADD_READ_EVENT = `INSERT INTO events (type, id, team, agent, msg_id, at)
 export class SqliteMailbox implements Mailbox<SqlitePosition> {
   constructor(
     private readonly path: string,
-    private readonly address: Address,
+    private readonly address: AgmsgAddress,
   ) {}
 
-  unread(after: SqlitePosition, limit: number): Promise<Unread<SqlitePosition>> {
+  unread(after: SqlitePosition, limit: number): Promise<UnreadMail<SqlitePosition>> {
     return this.transact('deferred', (store) => {
-      let position = holds(store, after) ? after : {};
+      let position = isSameStore(store, after) ? after : {};
       const { messages, events, twinsAfter = 0, imported = 0 } = position;
       const marks = { messages: messages?.[0] ?? 0, events: events?.[0] ?? 0 };
-      const rowsOf = (sql: string, most: number): Row[] =>
+      const queryRows = (sql: string, maxRows: number): Row[] =>
         store
-          .prepare<object, Row>(`${sql} LIMIT ${most}`)
+          .prepare<object, Row>(`${sql} LIMIT ${maxRows}`)
           .all({ ...this.address, ...marks, twinsAfter, imported });
 
       const hasEvents = hasTable(store, 'events');
-      const waiting = inOrder(
-        rowsOf(`${hasEvents ? UNREAD_LONE_ROWS : UNREAD_ROWS} ORDER BY mail.id`, limit + 1),
-        hasEvents ? rowsOf(`${UNREAD_EVENTS} ORDER BY seq`, limit + 1) : [],
+      const waiting = mergeByTime(
+        queryRows(`${hasEvents ? UNREAD_LEGACY_ROWS : UNREAD_ROWS} ORDER BY mail.id`, limit + 1),
+        hasEvents ? queryRows(`${UNREAD_EVENTS} ORDER BY seq`, limit + 1) : [],
       );
       const found = waiting.slice(0, limit).map((row) => {
-        position = { ...position, [row.table]: markOf(row) };
+        position = { ...position, [row.table]: toMark(row) };
         return { ...row, position };
       });
       if (waiting.length > limit) return { messages: found, position };
 
-      const lastMark = (sql: string): Mark | undefined => rowsOf(sql, 1).map(markOf)[0];
+      const lastMark = (sql: string): RowMark | undefined => queryRows(sql, 1).map(toMark)[0];
       const lastRow = lastMark(`${select('messages')} WHERE ${OPEN_ROWS} ORDER BY mail.id DESC`) ?? messages;
       const lastEvent = hasEvents
         ? lastMark(`${select('events')} WHERE ${SENT} ORDER BY seq DESC`)
@@ -99,19 +99,19 @@ export class SqliteMailbox implements Mailbox<SqlitePosition> {
         const [, number, expected] = /^(\d+):(\w+)$/.exec(given) ?? [];
         const row = number ? rowAt(store, 'messages', Number(number)) : undefined;
         // The store may have been replaced since the message was read.
-        if (number ? !row || digestOf(row) !== expected : !hasEvents) continue;
-        const values = { ...this.address, id: number ?? given, at: timestamp(), newId: randomUUID() };
-        store.prepare(setReadAt(number ? '@id' : TWIN)).run(values);
+        if (number ? !row || messageDigest(row) !== expected : !hasEvents) continue;
+        const values = { ...this.address, id: number ?? given, at: agmsgTimestamp(), newId: randomUUID() };
+        store.prepare(setReadAt(number ? '@id' : LEGACY_ROW_ID)).run(values);
         if (hasEvents) store.prepare(ADD_READ_EVENT).run(values);
       }
     });
   }
 
-  private transact<T>(kind: 'deferred' | 'immediate', work: (store: Sqlite.Database) => T): Promise<T> {
-    return despiteLock(this.path, /^SQLITE_(BUSY|LOCKED|PROTOCOL)/, () => {
+  private transact<T>(kind: 'deferred' | 'immediate', action: (store: Sqlite.Database) => T): Promise<T> {
+    return retryWhileLocked(this.path, /^SQLITE_(BUSY|LOCKED|PROTOCOL)/, () => {
       const store = new Sqlite(this.path, { readonly: kind === 'deferred', fileMustExist: true, timeout: 0 });
       try {
-        return store.transaction(work)[kind](store);
+        return store.transaction(action)[kind](store);
       } finally {
         store.close();
       }
@@ -120,16 +120,16 @@ export class SqliteMailbox implements Mailbox<SqlitePosition> {
 }
 
 /** Whether the position was taken in this store, allowing for old rows that have since been deleted. */
-function holds(store: Sqlite.Database, position: SqlitePosition): boolean {
-  const stands = (table: Table): boolean => {
+function isSameStore(store: Sqlite.Database, position: SqlitePosition): boolean {
+  const isMarkValid = (table: Table): boolean => {
     const mark = position[table];
     if (!mark) return true;
     if (!hasTable(store, table)) return false;
     const row = rowAt(store, table, mark[0]);
-    return row ? digestOf(row) === mark[1] : highestNumber(store, table) >= mark[0];
+    return row ? messageDigest(row) === mark[1] : highestNumber(store, table) >= mark[0];
   };
   return (
-    stands('messages') && stands('events') && highestNumber(store, 'messages') >= (position.imported ?? 0)
+    isMarkValid('messages') && isMarkValid('events') && highestNumber(store, 'messages') >= (position.imported ?? 0)
   );
 }
 
@@ -138,11 +138,11 @@ function rowAt(store: Sqlite.Database, table: Table, number: number): Row | unde
 }
 
 function highestNumber(store: Sqlite.Database, table: Table): number {
-  const valueOf = (sql: string): number => store.prepare<[], number | null>(sql).pluck().get() ?? 0;
+  const queryNumber = (sql: string): number => store.prepare<[], number | null>(sql).pluck().get() ?? 0;
   const everUsed = hasTable(store, 'sqlite_sequence')
-    ? valueOf(`SELECT seq FROM sqlite_sequence WHERE name = '${table}'`)
+    ? queryNumber(`SELECT seq FROM sqlite_sequence WHERE name = '${table}'`)
     : 0;
-  return Math.max(everUsed, valueOf(`SELECT max(rowid) FROM ${table}`));
+  return Math.max(everUsed, queryNumber(`SELECT max(rowid) FROM ${table}`));
 }
 
 function hasTable(store: Sqlite.Database, name: string): boolean {
@@ -151,12 +151,12 @@ function hasTable(store: Sqlite.Database, name: string): boolean {
   );
 }
 
-function markOf(row: Row): Mark {
-  return [row.number, digestOf(row)];
+function toMark(row: Row): RowMark {
+  return [row.number, messageDigest(row)];
 }
 
 /** Rows win ties. Each table keeps its own order, or a mark could skip mail that has an early timestamp. */
-function inOrder(rows: readonly Row[], events: readonly Row[]): Row[] {
+function mergeByTime(rows: readonly Row[], events: readonly Row[]): Row[] {
   const rest = [...events];
   const merged = rows.flatMap((row) => {
     const later = rest.findIndex(({ at }) => at >= row.at);

@@ -10,16 +10,16 @@ export class ChangeTimes {
   ) {}
 
   /** Undefined if a path changed near or after `listedAt`: the listing may have missed a change with the same time. */
-  static async of(paths: readonly string[], listedAt: number): Promise<ChangeTimes | undefined> {
-    const times = await timesOf(paths);
+  static async capture(paths: readonly string[], listedAt: number): Promise<ChangeTimes | undefined> {
+    const times = await readChangeTimes(paths);
     return times.every((time) => time < listedAt - TIME_SLACK_MS) ? new ChangeTimes(paths, times) : undefined;
   }
 
   async areUnchanged(): Promise<boolean> {
-    return isDeepStrictEqual(await timesOf(this.paths), this.times);
+    return isDeepStrictEqual(await readChangeTimes(this.paths), this.times);
   }
 }
 
-function timesOf(paths: readonly string[]): Promise<number[]> {
+function readChangeTimes(paths: readonly string[]): Promise<number[]> {
   return Promise.all(paths.map(async (path) => (await stat(path).catch(() => undefined))?.ctimeMs ?? 0));
 }

@@ -4,7 +4,7 @@ import { extname } from 'node:path';
 import { pipeline, type Transform } from 'node:stream';
 import * as zlib from 'node:zlib';
 import { messageOf } from '../../../../../shared/errors';
-import { COMPRESSED } from './log-names';
+import { COMPRESSED_SUFFIX } from './log-names';
 
 const CHUNK_BYTES = 256 * 1024;
 /** A compressed file cannot be read backwards, so this many bytes before the read position are kept. */
@@ -15,7 +15,7 @@ const DECOMPRESSORS: Readonly<Record<string, () => Transform>> = {
   '.zst': () => zlib.createZstdDecompress({ chunkSize: CHUNK_BYTES }),
 };
 
-export interface Content {
+export interface LogContent {
   readonly isCompressed: boolean;
   /** Known once a compressed file has been unpacked to its end. */
   readonly unpackedLength?: number;
@@ -27,13 +27,13 @@ export interface Content {
 }
 
 /** `start` means that the first content is a prefix of the second. */
-export type Comparison = 'same' | 'start' | 'different';
+export type ContentComparison = 'same' | 'start' | 'different';
 
 /**
  * Compares the 64 KB before each power of two and before the end, which covers the first 128 KB in full. Little of a
  * plain file is read, and a compressed one is unpacked at most twice as far as the two agree.
  */
-export async function compareContents(one: Content, other: Content, limit: number): Promise<Comparison> {
+export async function compareContents(one: LogContent, other: LogContent, limit: number): Promise<ContentComparison> {
   for (let end = KEPT_BYTES; end / 2 < limit; end *= 2) {
     const length = await one.lengthUpTo(end);
     const start = Math.max(0, length - KEPT_BYTES);
@@ -45,11 +45,11 @@ export async function compareContents(one: Content, other: Content, limit: numbe
   return 'same';
 }
 
-export function canRead(path: string): boolean {
-  return !COMPRESSED.test(path) || extname(path) in DECOMPRESSORS;
+export function isReadableFormat(path: string): boolean {
+  return !COMPRESSED_SUFFIX.test(path) || extname(path) in DECOMPRESSORS;
 }
 
-export function contentOfFile(handle: FileHandle, path: string): Content {
+export function openLogContent(handle: FileHandle, path: string): LogContent {
   const decompressor = DECOMPRESSORS[extname(path)];
   if (decompressor) return new CompressedContent(handle, path, decompressor);
   return {
@@ -60,7 +60,7 @@ export function contentOfFile(handle: FileHandle, path: string): Content {
   };
 }
 
-class CompressedContent implements Content {
+class CompressedContent implements LogContent {
   readonly isCompressed = true;
   unpackedLength?: number;
   private stream?: Transform;

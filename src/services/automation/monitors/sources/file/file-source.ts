@@ -3,39 +3,39 @@ import * as z from 'zod';
 import { messageOf } from '../../../../../shared/errors';
 import type { MonitorEvent, MonitorFinding } from '../../../../../shared/monitors';
 import type { Disposable } from '../../../../platform/events';
-import { Serial } from '../../../../platform/serial';
-import { watchFolder } from '../../../../platform/files/watch-folder';
-import { digest } from '../digest';
-import { Decoder } from '../encoding';
-import { contentOf, eventScanner, titleOf } from '../line-events';
-import type { Line } from '../lines';
-import type { ConfigOf, Reading, Source, SourceContext, SourceEvent } from '../source';
-import { userPath } from '../user-path';
+import { SerialQueue } from '../../../../platform/serial';
+import { tryWatchFolder } from '../../../../platform/files/watch-folder';
+import { shortDigest } from '../digest';
+import { SourceDecoder } from '../encoding';
+import { lineEventContent, createEventScanner, eventTitle } from '../line-events';
+import type { ScannedLine } from '../lines';
+import type { SourceConfigOf, EventPage, MonitorSource, SourceContext, SourceEvent } from '../source';
+import { expandPath } from '../user-path';
 import { watchFiles } from '../watch-files';
-import { isNameOf } from './log-names';
+import { matchesLogName } from './log-names';
 import { LogReader, type LogLine } from './log-reader';
-import { ReadAhead } from './read-ahead';
+import { ReadAheadBuffer } from './read-ahead';
 
 const RECORD = z.record(z.string(), z.unknown());
 const TITLE_KEYS = ['title', 'message', 'msg'];
 
 /** The lines appended to a file. The file itself stores them, so lines written while nothing ran are found too. */
-export class FileSource implements Source {
+export class FileSource implements MonitorSource {
   readonly label: string;
   private readonly path: string;
   private readonly reader: LogReader;
-  private readonly serial = new Serial();
-  private readonly ahead = new ReadAhead((line) => this.eventOf(line));
-  private watchInstead?: (paths: readonly string[]) => void;
+  private readonly queue = new SerialQueue();
+  private readonly ahead = new ReadAheadBuffer((line) => this.toEvent(line));
+  private rewatch?: (paths: readonly string[]) => void;
 
   constructor(
-    private readonly config: ConfigOf<'file'>,
+    private readonly config: SourceConfigOf<'file'>,
     context: Pick<SourceContext, 'folder' | 'userHome'>,
   ) {
-    this.path = userPath(config.path, context);
+    this.path = expandPath(config.path, context);
     this.label = `file ${basename(this.path)}`;
-    const decoder = new Decoder(config.encoding);
-    this.reader = new LogReader(this.path, decoder, eventScanner(decoder, config.filter));
+    const decoder = new SourceDecoder(config.encoding);
+    this.reader = new LogReader(this.path, decoder, createEventScanner(decoder, config.filter));
   }
 
   firstCursor(): Promise<string> {
@@ -46,42 +46,42 @@ export class FileSource implements Source {
     return JSON.stringify(await this.reader.end());
   }
 
-  read(cursor: string, limit: number): Promise<Reading> {
-    return this.serial.run(async () => {
+  read(cursor: string, limit: number): Promise<EventPage> {
+    return this.queue.run(async () => {
       const { ahead } = this;
-      ahead.moveTo(cursor);
+      ahead.seek(cursor);
       let waitsFor: string | undefined;
       if (ahead.size < limit) {
         const { lines, position, isMissing, paths } = await this.reader.read(ahead.end, limit);
         ahead.add(lines, position);
-        this.watchInstead?.(paths);
-        if (isMissing) waitsFor = this.missing;
+        this.rewatch?.(paths);
+        if (isMissing) waitsFor = this.missingMessage;
       }
       return { ...ahead.take(limit), waitsFor, fault: this.reader.fault };
     });
   }
 
   watch(wake: () => void): AsyncDisposable {
-    const holding = this.reader.holdFiles();
+    const keptOpen = this.reader.keepFilesOpen();
     const { path } = this;
     let watched: string | undefined;
     let watchers: Disposable[] = [];
     const stop = (): void => watchers.forEach((watcher) => watcher.dispose());
     // Watch the real paths too, and renew the watchers when they change: any link in the path may be repointed.
-    this.watchInstead = (paths) => {
+    this.rewatch = (paths) => {
       if (paths.join() === watched) return;
       stop();
       // The old watchers may not have reported their last change.
       if (watched !== undefined) wake();
-      const names = watchFolder(dirname(path), (_kind, name) => name && isNameOf(path, name) && wake());
+      const names = tryWatchFolder(dirname(path), (_kind, name) => name && matchesLogName(path, name) && wake());
       [watched, watchers] = [paths.join(), [watchFiles([path, ...paths], wake), names]];
     };
-    this.watchInstead([]);
+    this.rewatch([]);
     return {
       [Symbol.asyncDispose]: () => {
-        this.watchInstead = undefined;
+        this.rewatch = undefined;
         stop();
-        return this.serial.run(async () => holding[Symbol.asyncDispose]());
+        return this.queue.run(async () => keptOpen[Symbol.asyncDispose]());
       },
     };
   }
@@ -91,7 +91,7 @@ export class FileSource implements Source {
       { area: 'input', status, message, facts: { path: this.path } },
     ];
     try {
-      if (!(await this.reader.examine())) return finding('warn', this.missing);
+      if (!(await this.reader.checkEncoding())) return finding('warn', this.missingMessage);
       const { fault } = this.reader;
       return fault ? finding('warn', fault) : finding('ok', `${this.path} can be read.`);
     } catch (error) {
@@ -99,24 +99,24 @@ export class FileSource implements Source {
     }
   }
 
-  private get missing(): string {
+  private get missingMessage(): string {
     return `${this.path} does not exist. It is read once it does.`;
   }
 
-  private eventOf(line: LogLine): SourceEvent {
+  private toEvent(line: LogLine): SourceEvent {
     const { generation, position, start, text, modifiedAt: at } = line;
-    const id = `file:${generation}:${start}:${digest(text)}`;
-    return { id, at, ...this.contentOf(line), cursor: JSON.stringify(position) };
+    const id = `file:${generation}:${start}:${shortDigest(text)}`;
+    return { id, at, ...this.titleAndBody(line), cursor: JSON.stringify(position) };
   }
 
   /** A line that is not valid JSON is still delivered. */
-  private contentOf(line: Line): Pick<MonitorEvent, 'title' | 'body'> {
-    const content = contentOf(line);
+  private titleAndBody(line: ScannedLine): Pick<MonitorEvent, 'title' | 'body'> {
+    const content = lineEventContent(line);
     if (this.config.format === 'lines' || line.isCut) return content;
     try {
       const record = RECORD.safeParse(JSON.parse(line.text)).data;
       const title = TITLE_KEYS.map((key) => record?.[key]).find((value) => typeof value === 'string');
-      return title ? { ...content, title: titleOf(title) } : content;
+      return title ? { ...content, title: eventTitle(title) } : content;
     } catch {
       return { ...content, title: 'A line that is not JSON' };
     }

@@ -1,29 +1,29 @@
 import type { LineScanner } from '../lines';
 import type { LogFile } from './log-file';
-import { isUnrelated } from './log-names';
-import type { OpenFiles } from './open-files';
-import { markIn, MAX_MARKS, UNREAD, withIgnored, withMark, type Position } from './position';
+import { isUnrelatedLog } from './log-names';
+import type { OpenLogFiles } from './open-files';
+import { createMark, MAX_MARKS, EMPTY_POSITION, withIgnored, withMark, type LogFilePosition } from './position';
 import { openRotated, TIME_SLACK_MS } from './rotation';
 
 /** The position after everything that the log and its rotated files contain now. */
-export async function firstPosition(
+export async function initialLogPosition(
   path: string,
   current: LogFile | undefined,
   scanner: LineScanner,
-  openFiles: OpenFiles,
-): Promise<Position> {
-  let position: Position = { ...UNREAD, since: Date.now() - TIME_SLACK_MS };
-  const { files } = await openRotated(path, current, UNREAD, openFiles);
+  openFiles: OpenLogFiles,
+): Promise<LogFilePosition> {
+  let position: LogFilePosition = { ...EMPTY_POSITION, since: Date.now() - TIME_SLACK_MS };
+  const { files } = await openRotated(path, current, EMPTY_POSITION, openFiles);
   const mayGrow: LogFile[] = [];
   for (const file of files) {
     // Skip ambiguous names such as `app-2.log`: no rotation has shown yet that they belong to this log.
-    const isOther = [path, current?.path ?? path].some((log) => isUnrelated(log, file.path, [log]));
+    const isOther = [path, current?.path ?? path].some((log) => isUnrelatedLog(log, file.path, [log]));
     if (!file.isCompressed && !isOther && !(current && (await file.isCopyOf(current)))) mayGrow.push(file);
   }
   const marked = [...mayGrow, ...(current ? [current] : [])].slice(-MAX_MARKS);
   for (const [generation, file] of marked.entries()) {
-    const place = await (file === current ? file.end(scanner) : file.placeAt({ offset: file.size }));
-    position = withMark(position, { ...markIn(file, generation, place), modifiedAt: file.modifiedAt });
+    const checkpoint = await (file === current ? file.end(scanner) : file.checkpointAt({ offset: file.size }));
+    position = withMark(position, { ...createMark(file, generation, checkpoint), modifiedAt: file.modifiedAt });
   }
   const others = files.filter((file) => !marked.includes(file));
   return withIgnored(position, others);

@@ -1,8 +1,8 @@
 import { constants, type BigIntStats } from 'node:fs';
 import { open, realpath, type FileHandle } from 'node:fs/promises';
-import { digest } from '../digest';
-import type { Line, LineScanner, Offset } from '../lines';
-import { compareContents, contentOfFile, type Comparison, type Content } from './content';
+import { shortDigest } from '../digest';
+import type { ScannedLine, LineScanner, ScanOffset } from '../lines';
+import { compareContents, openLogContent, type ContentComparison, type LogContent } from './content';
 
 /** Below 1 MB: Node keeps larger strings outside the heap, where each one brings a full garbage collection closer. */
 const BLOCK_BYTES = 960 * 1024;
@@ -11,36 +11,36 @@ const PAGE_BYTES = 4096;
 export const HEAD_BYTES = 256 * 1024;
 
 /** An offset between two lines that can be verified later. */
-export interface Place extends Offset {
+export interface LogCheckpoint extends ScanOffset {
   /** A digest of the bytes just before the offset, which identifies the checkpoint even in a copy. */
   readonly sample: string;
 }
 
-export const START: Place = { offset: 0, sample: digest('') };
+export const FILE_START: LogCheckpoint = { offset: 0, sample: shortDigest('') };
 
-export interface FileId {
+export interface LogFileId {
   readonly inode: string;
   /** The birth time, needed because inodes are soon reused. Absent in format 1. */
   readonly bornAt?: number;
 }
 
 /** Identifies a file after a rename, and in a plain or compressed copy. */
-export interface Fingerprint {
+export interface LogFingerprint {
   readonly identity: string;
   /** The length of the file's first bytes, of which `head` is the digest. */
   readonly length: number;
   readonly head: string;
   /** Set for a file that is longer than its head, unless finding the end would mean unpacking it. */
-  readonly end?: Place;
+  readonly end?: LogCheckpoint;
   /** Another file with the same bytes does not count as a copy. */
   readonly isOnlyItself?: boolean;
 }
 
 /** An open file, which stays the same file even if it is renamed or deleted. */
 export class LogFile implements AsyncDisposable {
-  private readonly content: Content;
+  private readonly content: LogContent;
   private unpackedHead?: Promise<Buffer>;
-  private pinnedEnd?: Place;
+  private pinnedEnd?: LogCheckpoint;
 
   private constructor(
     private readonly handle: FileHandle,
@@ -48,7 +48,7 @@ export class LogFile implements AsyncDisposable {
     readonly path: string,
     private stats: BigIntStats,
   ) {
-    this.content = contentOfFile(handle, path);
+    this.content = openLogContent(handle, path);
   }
 
   static async open(path: string): Promise<LogFile | undefined> {
@@ -71,7 +71,7 @@ export class LogFile implements AsyncDisposable {
     return String(this.stats.ino);
   }
 
-  get id(): FileId {
+  get id(): LogFileId {
     return { inode: this.inode, bornAt: Number(this.stats.birthtimeMs) };
   }
 
@@ -107,7 +107,7 @@ export class LogFile implements AsyncDisposable {
   }
 
   /** Birth times change on some systems, so they count only at offset 0, where there are no bytes to compare. */
-  is({ inode, bornAt, offset }: FileId & Offset): boolean {
+  isSameFile({ inode, bornAt, offset }: LogFileId & ScanOffset): boolean {
     return inode === this.inode && (offset > 0 || bornAt === undefined || bornAt === this.id.bornAt);
   }
 
@@ -118,54 +118,54 @@ export class LogFile implements AsyncDisposable {
 
   /** After this, `blocks` stops if the file is truncated, even if the bytes that were read are written again. */
   async pinEnd(): Promise<void> {
-    if (!this.isCompressed) this.pinnedEnd = await this.placeAt({ offset: this.size });
+    if (!this.isCompressed) this.pinnedEnd = await this.checkpointAt({ offset: this.size });
   }
 
   /** Whether the file was truncated since `pinEnd`. */
   async wasTruncated(): Promise<boolean> {
-    return this.pinnedEnd !== undefined && !(await this.continues(this.pinnedEnd));
+    return this.pinnedEnd !== undefined && !(await this.hasCheckpoint(this.pinnedEnd));
   }
 
-  async placeAt(at: Offset): Promise<Place> {
-    return placeBehind(await this.bytes(Math.max(0, at.offset - SAMPLE_BYTES), at.offset), at);
+  async checkpointAt(at: ScanOffset): Promise<LogCheckpoint> {
+    return makeCheckpoint(await this.bytes(Math.max(0, at.offset - SAMPLE_BYTES), at.offset), at);
   }
 
   /** Whether the file has the checkpoint's bytes just before its offset. */
-  async continues({ offset, sample }: Place): Promise<boolean> {
+  async hasCheckpoint({ offset, sample }: LogCheckpoint): Promise<boolean> {
     if (this.isCompressed) await this.head();
-    return (await this.placeAt({ offset })).sample === sample;
+    return (await this.checkpointAt({ offset })).sample === sample;
   }
 
   /** Undefined if the file cannot be unpacked yet. */
-  async fingerprint(): Promise<Fingerprint | undefined> {
+  async fingerprint(): Promise<LogFingerprint | undefined> {
     const head = await this.head().catch(() => undefined);
     if (!head) return undefined;
     // A job may log the same few lines each day, so a small archive matches only itself. It is never recompressed.
     const isOnlyItself = isHole(head) || (this.isCompressed && head.length < PAGE_BYTES) || undefined;
     const offset = this.isCompressed ? (this.content.unpackedLength ?? 0) : this.size;
-    const end = offset > head.length && { end: await this.placeAt({ offset }) };
-    return { identity: this.identity, length: head.length, head: digest(head), ...end, isOnlyItself };
+    const end = offset > head.length && { end: await this.checkpointAt({ offset }) };
+    return { identity: this.identity, length: head.length, head: shortDigest(head), ...end, isOnlyItself };
   }
 
   /** The same file may have grown. Any other must end where the known one did, since many logs begin alike. */
-  async matchesAny(fingerprints: readonly Fingerprint[]): Promise<boolean> {
+  async matchesAny(fingerprints: readonly LogFingerprint[]): Promise<boolean> {
     if (fingerprints.length === 0) return false;
     const start = await this.head();
-    const whole = digest(start);
+    const whole = shortDigest(start);
     for (const { identity, length, head, end, isOnlyItself } of fingerprints) {
       const isItself = identity === this.identity;
-      if (isItself ? digest(start.subarray(0, length)) !== head : isOnlyItself || whole !== head) continue;
+      if (isItself ? shortDigest(start.subarray(0, length)) !== head : isOnlyItself || whole !== head) continue;
       if (!end || (isItself && this.isCompressed)) return true;
-      if (!(await this.continues(end))) continue;
+      if (!(await this.hasCheckpoint(end))) continue;
       if (isItself || (await this.content.lengthUpTo(end.offset + 1)) === end.offset) return true;
     }
     return false;
   }
 
   /** Compares up to about `limit` bytes. */
-  async compare(other: LogFile, limit = Infinity): Promise<Comparison> {
+  async compare(other: LogFile, limit = Infinity): Promise<ContentComparison> {
     // Use separate readers, so that a compressed file does not lose its unpacking progress.
-    const [mine, theirs] = [contentOfFile(this.handle, this.path), contentOfFile(other.handle, other.path)];
+    const [mine, theirs] = [openLogContent(this.handle, this.path), openLogContent(other.handle, other.path)];
     try {
       return await compareContents(mine, theirs, limit);
     } finally {
@@ -182,18 +182,18 @@ export class LogFile implements AsyncDisposable {
   }
 
   /** The checkpoint after the last complete line. */
-  async end(scanner: LineScanner): Promise<Place> {
+  async end(scanner: LineScanner): Promise<LogCheckpoint> {
     for (let end = this.size; end > 0;) {
       const start = Math.floor((end - 1) / BLOCK_BYTES) * BLOCK_BYTES;
       const ending = scanner.endOfLastLine(await this.bytes(start, end));
-      if (ending > 0) return this.placeAt({ offset: start + ending });
+      if (ending > 0) return this.checkpointAt({ offset: start + ending });
       end = start;
     }
-    return this.placeAt({ offset: 0 });
+    return this.checkpointAt({ offset: 0 });
   }
 
   /** The file's last lines, or all lines of a short file. */
-  async tail(scanner: LineScanner): Promise<Line[]> {
+  async tail(scanner: LineScanner): Promise<ScannedLine[]> {
     const offset = Math.max(0, Math.floor(this.size / PAGE_BYTES) - 1) * PAGE_BYTES;
     return scanner.scan(await this.bytes(offset, this.size), { offset, inLongLine: offset > 0 }, false).lines;
   }
@@ -201,23 +201,23 @@ export class LogFile implements AsyncDisposable {
   /** Yields each block's lines, each with the checkpoint after it, and the checkpoint that the block reached. */
   async *blocks(
     scanner: LineScanner,
-    start: Place,
+    start: LogCheckpoint,
     isComplete: boolean,
-  ): AsyncGenerator<{ lines: (Line & { place: Place })[]; reached: Place }> {
+  ): AsyncGenerator<{ lines: (ScannedLine & { checkpoint: LogCheckpoint })[]; reached: LogCheckpoint }> {
     if (this.isCompressed) await this.head();
     const size = this.isCompressed ? Infinity : this.size;
     // Align the offset: the encoding may have changed since the checkpoint was stored.
     const aligned = start.offset + (start.offset % scanner.unitBytes);
-    let from: Offset = { offset: aligned || (await this.endOfHole()), inLongLine: start.inLongLine };
+    let from: ScanOffset = { offset: aligned || (await this.endOfHole()), inLongLine: start.inLongLine };
     let sample = aligned > 0 && aligned === start.offset ? start.sample : undefined;
     const buffer = Buffer.allocUnsafe(SAMPLE_BYTES + Math.max(0, Math.min(BLOCK_BYTES, size - from.offset)));
     for (let isLast = from.offset >= size; !isLast;) {
       // Samples come from the same read as the lines, since the file may be truncated at any moment.
       const position = Math.max(0, from.offset - SAMPLE_BYTES);
       const read = await this.content.read(buffer.subarray(0, size - position), position);
-      const placeAt = (at: Offset): Place =>
-        placeBehind(read.subarray(0, at.offset - position).subarray(-SAMPLE_BYTES), at);
-      if (sample && placeAt(from).sample !== sample) return;
+      const checkpointAt = (at: ScanOffset): LogCheckpoint =>
+        makeCheckpoint(read.subarray(0, at.offset - position).subarray(-SAMPLE_BYTES), at);
+      if (sample && checkpointAt(from).sample !== sample) return;
       if (await this.wasTruncated()) return;
       isLast = read.length < buffer.length || position + read.length >= size;
       const { lines, next } = scanner.scan(read.subarray(from.offset - position), from, isComplete && isLast);
@@ -225,10 +225,10 @@ export class LogFile implements AsyncDisposable {
       const isInHole = isHole(read.subarray(0, next.offset - position).subarray(-SAMPLE_BYTES));
       if (next.offset > from.offset && !isInHole)
         yield {
-          lines: lines.map((line) => ({ ...line, place: placeAt(line.next) })),
-          reached: placeAt(next),
+          lines: lines.map((line) => ({ ...line, checkpoint: checkpointAt(line.next) })),
+          reached: checkpointAt(next),
         };
-      [from, sample] = [next, placeAt(next).sample];
+      [from, sample] = [next, checkpointAt(next).sample];
     }
   }
 
@@ -265,8 +265,8 @@ export class LogFile implements AsyncDisposable {
   }
 }
 
-function placeBehind(before: Buffer, at: Offset): Place {
-  return { ...at, sample: digest(before) };
+function makeCheckpoint(before: Buffer, at: ScanOffset): LogCheckpoint {
+  return { ...at, sample: shortDigest(before) };
 }
 
 function isHole(bytes: Buffer): boolean {

@@ -7,28 +7,28 @@ const NUMBER = String.raw`\d[\d._:T-]*`;
 const SUFFIX = new RegExp(`^[._-](${NUMBER}|old|bak)$`, 'i');
 /** What svlogd, multilog and s6-log rename `current` to. */
 const TIMESTAMPED = /^@[\da-f]{24}\.[su]$/;
-export const COMPRESSED = /\.(gz|zst|bz2|xz|lz4|zip)$/;
+export const COMPRESSED_SUFFIX = /\.(gz|zst|bz2|xz|lz4|zip)$/;
 
 /** Sorts digits numerically, so that 9 comes before 10. */
-export function compareNames(a: string, b: string): number {
+export function compareLogNames(a: string, b: string): number {
   return a.localeCompare(b, 'en', { numeric: true });
 }
 
 /** Whether `name` matches the last part of `path`, in which a `*` stands for a number or a date. */
-export function isNameOf(path: string, name: string): boolean {
+export function matchesLogName(path: string, name: string): boolean {
   const [before = '', after] = basename(path).split('*');
   if (after === undefined) return name === before;
   return new RegExp(`^${NUMBER}$`).test(between(name, before, after));
 }
 
 /** The file that is being written: of those that match `path`, the last by name. */
-export async function currentPath(path: string): Promise<string> {
+export async function currentLogPath(path: string): Promise<string> {
   if (!basename(path).includes('*')) return path;
-  const names = (await namesIn(dirname(path))).filter((name) => isNameOf(path, name));
-  return join(dirname(path), names.sort(compareNames).at(-1) ?? basename(path));
+  const names = (await namesIn(dirname(path))).filter((name) => matchesLogName(path, name));
+  return join(dirname(path), names.sort(compareLogNames).at(-1) ?? basename(path));
 }
 
-export interface Listing {
+export interface RotatedLogListing {
   /** Maps each path to whether it is foreign, that is, in a subfolder that has its own log of the same name. */
   readonly paths: ReadonlyMap<string, boolean>;
   readonly folders: readonly string[];
@@ -38,37 +38,37 @@ export interface Listing {
  * Lists the files that may hold earlier lines of a log, in its folders and one level below (logrotate's `olddir`).
  * `marked` and `now` are files that `path` has resolved to. They differ from `path` if it has a link or a `*`.
  */
-export async function earlierPaths(path: string, marked: readonly string[], now?: string): Promise<Listing> {
-  const logs = [path, ...marked, now ?? path].map((log) => log.replace(COMPRESSED, ''));
+export async function listRotated(path: string, marked: readonly string[], now?: string): Promise<RotatedLogListing> {
+  const logs = [path, ...marked, now ?? path].map((log) => log.replace(COMPRESSED_SUFFIX, ''));
   const found = new Map<string, boolean>();
   const folders: string[] = [];
   for (const [folder, inFolder] of Map.groupBy(new Set(logs), (log) => dirname(log))) {
     const isEarlier = (name: string): boolean =>
       inFolder.some(
         (log) =>
-          isNameOf(log, name) ||
+          matchesLogName(log, name) ||
           isRotated(basename(log), name) ||
           isBetween(log, join(folder, name), now ?? log),
       );
-    const earlierOf = (names: string[]): string[] =>
-      names.filter((name) => isEarlier(name.replace(COMPRESSED, '')));
+    const filterEarlier = (names: string[]): string[] =>
+      names.filter((name) => isEarlier(name.replace(COMPRESSED_SUFFIX, '')));
     folders.push(folder);
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-    for (const name of earlierOf(entries.map(({ name }) => name))) found.set(join(folder, name), false);
+    for (const name of filterEarlier(entries.map(({ name }) => name))) found.set(join(folder, name), false);
     // Skip subfolders while the log does not exist yet: it is polled for, perhaps in a large folder.
     if (now === undefined && marked.length === 0) continue;
     for (const { name: subfolder } of entries.filter((entry) => entry.isDirectory())) {
       folders.push(join(folder, subfolder));
       const names = await namesIn(join(folder, subfolder));
-      const isForeign = names.some((name) => isNameOf(path, name) || isNameOf(now ?? path, name));
-      for (const each of earlierOf(names).map((name) => join(folder, subfolder, name)))
+      const isForeign = names.some((name) => matchesLogName(path, name) || matchesLogName(now ?? path, name));
+      for (const each of filterEarlier(names).map((name) => join(folder, subfolder, name)))
         found.set(each, found.get(each) ?? isForeign);
     }
   }
   found.delete(now ?? path);
   // A file that exists both plain and compressed is still being compressed, so use the plain one.
   const paths = [...found].filter(
-    ([each]) => !(COMPRESSED.test(each) && found.has(each.replace(COMPRESSED, ''))),
+    ([each]) => !(COMPRESSED_SUFFIX.test(each) && found.has(each.replace(COMPRESSED_SUFFIX, ''))),
   );
   return { paths: new Map(paths), folders };
 }
@@ -77,18 +77,18 @@ export async function earlierPaths(path: string, marked: readonly string[], now?
  * Whether `candidate` is named like another instance's log (`app-2.log`) or like a backup. Some loggers rotate to such
  * names too, so a name is accepted if it resembles one in `rotatedTo`, the log's known rotated files.
  */
-export function isUnrelated(log: string, candidate: string, rotatedTo: readonly string[]): boolean {
+export function isUnrelatedLog(log: string, candidate: string, rotatedTo: readonly string[]): boolean {
   const { base, name, ext } = parse(log);
-  const plain = (path: string): string => basename(path).replace(COMPRESSED, '');
+  const plain = (path: string): string => basename(path).replace(COMPRESSED_SUFFIX, '');
   const infix = between(plain(candidate), name, ext);
   if (rotatedTo.length === 0) return /^[_-]\d{1,5}$/.test(infix);
-  if (rotatedTo.some((known) => shapeOf(plain(candidate)) === shapeOf(plain(known)))) return false;
+  if (rotatedTo.some((known) => namePattern(plain(candidate)) === namePattern(plain(known)))) return false;
   return (
     /^[._-](\d{1,5}|old|bak)$/i.test(infix) || /^[._-](old|bak)$/i.test(between(plain(candidate), base, ''))
   );
 }
 
-function shapeOf(name: string): string {
+function namePattern(name: string): string {
   return name.replace(/\d+/g, '0');
 }
 
@@ -101,8 +101,8 @@ function isRotated(base: string, candidate: string): boolean {
 
 /** Whether `candidate` sorts between the two, as `app-2.log` does for `app-1.log` and `app-3.log`. */
 function isBetween(first: string, candidate: string, last: string): boolean {
-  const shapes = new Set([first, candidate, last].map(shapeOf));
-  return shapes.size === 1 && compareNames(first, candidate) < 0 && compareNames(candidate, last) < 0;
+  const shapes = new Set([first, candidate, last].map(namePattern));
+  return shapes.size === 1 && compareLogNames(first, candidate) < 0 && compareLogNames(candidate, last) < 0;
 }
 
 /** The part of `name` between that prefix and suffix. Empty unless the name has both. */

@@ -1,12 +1,12 @@
 import { messageOf } from '../../../../../shared/errors';
-import type { Decoder } from '../encoding';
-import type { Line, LineScanner } from '../lines';
+import type { SourceDecoder } from '../encoding';
+import type { ScannedLine, LineScanner } from '../lines';
 import { ChangeTimes } from './change-times';
-import { firstPosition } from './first-position';
-import type { LogFile, Place } from './log-file';
-import { currentPath } from './log-names';
+import { initialLogPosition } from './first-position';
+import type { LogFile, LogCheckpoint } from './log-file';
+import { currentLogPath } from './log-names';
 import type { MarkedFile } from './marked-files';
-import { OpenFiles } from './open-files';
+import { OpenLogFiles } from './open-files';
 import {
   hasMark,
   MAX_IGNORED,
@@ -14,27 +14,27 @@ import {
   withIgnored,
   withMark,
   withoutMark,
-  type Mark,
-  type Position,
+  type FileMark,
+  type LogFilePosition,
 } from './position';
 import { planAfterRotation, planWithoutRotation, type ReadPlan } from './read-plan';
 import { openRotated } from './rotation';
 
 /** How long to wait for a writer to finish the last line of a rotated file. */
-const HALF_LINE_MS = 60_000;
+const PARTIAL_LINE_MS = 60_000;
 /** A deleted file takes disk space while it is open, so it is closed once it has been quiet for this long. */
-const HOLD_DELETED_MS = 5 * 60_000;
+const KEEP_DELETED_MS = 5 * 60_000;
 
-export interface LogLine extends Line {
+export interface LogLine extends ScannedLine {
   readonly generation: number;
   readonly modifiedAt: number;
   /** The position just after this line. */
-  readonly position: Position;
+  readonly position: LogFilePosition;
 }
 
-export interface LogReading {
+export interface LogReadResult {
   readonly lines: readonly LogLine[];
-  readonly position: Position;
+  readonly position: LogFilePosition;
   readonly isMissing: boolean;
   /** The real paths of the files that may grow. */
   readonly paths: readonly string[];
@@ -42,7 +42,7 @@ export interface LogReading {
 
 /** Reads a log's lines across the files that rotation makes of it. */
 export class LogReader {
-  private readonly openFiles = new OpenFiles();
+  private readonly openFiles = new OpenLogFiles();
   /** Reported as a fault until the file of this generation is rotated. */
   private unreadable?: { readonly path: string; readonly generation?: number };
   /** The change times at the last listing. Valid only for a read that continues where the last one ended. */
@@ -50,7 +50,7 @@ export class LogReader {
 
   constructor(
     private readonly path: string,
-    private readonly decoder: Decoder,
+    private readonly decoder: SourceDecoder,
     private readonly scanner: LineScanner,
   ) {}
 
@@ -59,34 +59,34 @@ export class LogReader {
     const unreadable =
       this.unreadable &&
       `Lines may have been rotated to ${this.unreadable.path} before they were read. It cannot be opened, or is compressed as neither .gz nor .zst.`;
-    return this.decoder.faultOf(this.path) ?? unreadable;
+    return this.decoder.describeFault(this.path) ?? unreadable;
   }
 
   /** Keeps files open between reads until disposed of, except on Windows, where that can make a rotation fail. */
-  holdFiles(): AsyncDisposable {
-    this.openFiles.mayHold = process.platform !== 'win32';
+  keepFilesOpen(): AsyncDisposable {
+    this.openFiles.keepOpen = process.platform !== 'win32';
     return this.openFiles;
   }
 
-  async end(): Promise<Position> {
-    await using openFiles = new OpenFiles();
-    return await firstPosition(this.path, await this.open(openFiles), this.scanner, openFiles);
+  async end(): Promise<LogFilePosition> {
+    await using openFiles = new OpenLogFiles();
+    return await initialLogPosition(this.path, await this.open(openFiles), this.scanner, openFiles);
   }
 
   /** Decodes the last lines, so that `fault` reports a wrong encoding. False if the file is missing. */
-  async examine(): Promise<boolean> {
-    await using openFiles = new OpenFiles();
+  async checkEncoding(): Promise<boolean> {
+    await using openFiles = new OpenLogFiles();
     const file = await this.open(openFiles);
     await file?.tail(this.scanner);
     return file !== undefined;
   }
 
   /** Stops at the end of the block in which it reaches `limit` lines. Calls must not overlap. */
-  async read(from: Position, limit: number): Promise<LogReading> {
+  async read(from: LogFilePosition, limit: number): Promise<LogReadResult> {
     try {
       const { current, plan, times } = await this.plan(from);
-      this.noteFaults(plan, current);
-      const { lines, position } = await this.follow(plan, current, limit);
+      this.updateFaults(plan, current);
+      const { lines, position } = await this.readPlanned(plan, current, limit);
       const files = plan.steps.filter(({ mark }) => hasMark(position, mark)).map(({ file }) => file);
       this.openFiles.remember(files);
       this.listed = { times, cursor: JSON.stringify(position) };
@@ -96,7 +96,7 @@ export class LogReader {
     }
   }
 
-  private async plan(from: Position): Promise<{ current?: LogFile; plan: ReadPlan; times?: ChangeTimes }> {
+  private async plan(from: LogFilePosition): Promise<{ current?: LogFile; plan: ReadPlan; times?: ChangeTimes }> {
     const { path, openFiles, listed } = this;
     let current = await this.open(openFiles);
     const wasDeleted = await openFiles.refresh();
@@ -114,44 +114,44 @@ export class LogReader {
       }
       const plan = await planAfterRotation(path, from, current, rotated, openFiles);
       if (isSecondPlan || !(await current?.wasTruncated()))
-        return { current, plan, times: await ChangeTimes.of(rotated.copyTargets, listedAt) };
+        return { current, plan, times: await ChangeTimes.capture(rotated.copyTargets, listedAt) };
       // The log was truncated, and the listing may lack the copy that now has its mark. A second listing has it.
       isSecondPlan = true;
       current = await this.open(openFiles);
     }
   }
 
-  private noteFaults({ steps, unreadable }: ReadPlan, current: LogFile | undefined): void {
+  private updateFaults({ steps, unreadable }: ReadPlan, current: LogFile | undefined): void {
     const mark = steps.find(({ file }) => file === current)?.mark;
-    if (mark?.offset === 0 && current?.size) this.decoder.forgetFault();
+    if (mark?.offset === 0 && current?.size) this.decoder.clearFault();
     if (unreadable) this.unreadable = { path: unreadable.path, generation: mark?.generation };
     else if (mark && mark.generation !== this.unreadable?.generation) this.unreadable = undefined;
   }
 
-  private async follow(
+  private async readPlanned(
     plan: ReadPlan,
     current: LogFile | undefined,
     limit: number,
-  ): Promise<Pick<LogReading, 'lines' | 'position'>> {
+  ): Promise<Pick<LogReadResult, 'lines' | 'position'>> {
     const lines: LogLine[] = [];
     let position = plan.start;
     for (const step of plan.steps) {
       const { file } = step;
       const { modifiedAt } = file;
       const { generation } = step.mark;
-      let mark: Mark = { ...step.mark, ...file.id, ...(file === current && { path: file.path }) };
-      position = withMark(file === current ? await reachCurrent(position, plan, step) : position, mark);
-      const isFinished = file !== current && (file.isCompressed || file.isDeletedFor(HOLD_DELETED_MS));
+      let mark: FileMark = { ...step.mark, ...file.id, ...(file === current && { path: file.path }) };
+      position = withMark(file === current ? await prunePosition(position, plan, step) : position, mark);
+      const isFinished = file !== current && (file.isCompressed || file.isDeletedFor(KEEP_DELETED_MS));
       const isComplete = isFinished || (file !== current && hasWriterLeft(step, current));
-      const movedTo = ({ offset, inLongLine, sample }: Place): Mark => ({
+      const movedTo = ({ offset, inLongLine, sample }: LogCheckpoint): FileMark => ({
         ...mark,
         offset,
         inLongLine,
         sample,
       });
       for await (const block of file.blocks(this.scanner, mark, isComplete)) {
-        for (const { place, ...line } of block.lines)
-          lines.push({ ...line, generation, modifiedAt, position: withMark(position, movedTo(place)) });
+        for (const { checkpoint, ...line } of block.lines)
+          lines.push({ ...line, generation, modifiedAt, position: withMark(position, movedTo(checkpoint)) });
         mark = movedTo(block.reached);
         if (lines.length >= limit) return { lines, position: withMark(position, mark) };
       }
@@ -162,8 +162,8 @@ export class LogReader {
     return { lines, position };
   }
 
-  private async open(openFiles: OpenFiles): Promise<LogFile | undefined> {
-    const file = await openFiles.open(await currentPath(this.path)).catch((error: unknown) => {
+  private async open(openFiles: OpenLogFiles): Promise<LogFile | undefined> {
+    const file = await openFiles.open(await currentLogPath(this.path)).catch((error: unknown) => {
       throw new Error(`${this.path} cannot be read: ${messageOf(error)}.`, { cause: error });
     });
     // Pin the end to detect a later truncation, whose copy the listing may miss.
@@ -173,7 +173,7 @@ export class LogReader {
 }
 
 /** Drops the marks of the files written longest ago. This is safe once all but the current file have been read. */
-async function reachCurrent(position: Position, plan: ReadPlan, current: MarkedFile): Promise<Position> {
+async function prunePosition(position: LogFilePosition, plan: ReadPlan, current: MarkedFile): Promise<LogFilePosition> {
   const earlier = plan.steps
     .filter((step) => step !== current && hasMark(position, step.mark))
     .sort((a, b) => a.file.modifiedAt - b.file.modifiedAt);
@@ -196,5 +196,5 @@ async function reachCurrent(position: Position, plan: ReadPlan, current: MarkedF
 function hasWriterLeft({ file, mark }: MarkedFile, current: LogFile | undefined): boolean {
   const isCopy = file.inode !== mark.inode;
   if (isCopy || !current?.size) return isCopy;
-  return file.modifiedAt <= current.createdAt || file.isQuietFor(HALF_LINE_MS);
+  return file.modifiedAt <= current.createdAt || file.isQuietFor(PARTIAL_LINE_MS);
 }

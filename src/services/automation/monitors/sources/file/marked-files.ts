@@ -1,20 +1,20 @@
 // Finds a marked file again after it was renamed, copied, compressed or deleted.
 import type { LogFile } from './log-file';
-import type { OpenFiles } from './open-files';
-import type { Mark } from './position';
+import type { OpenLogFiles } from './open-files';
+import type { FileMark } from './position';
 import { isWrittenSince, TIME_SLACK_MS, type RotatedFiles } from './rotation';
 
 export interface MarkedFile {
   readonly file: LogFile;
-  readonly mark: Mark;
+  readonly mark: FileMark;
 }
 
 /** Returns the files in the order of the marks. A mark whose file is gone is left out. */
-export async function findMarked(
-  marks: readonly Mark[],
+export async function findMarkedFiles(
+  marks: readonly FileMark[],
   current: LogFile | undefined,
   rotated: RotatedFiles,
-  openFiles: OpenFiles,
+  openFiles: OpenLogFiles,
 ): Promise<MarkedFile[]> {
   const found: MarkedFile[] = [];
   const listed = [...rotated.files.toReversed(), ...rotated.foreign];
@@ -22,24 +22,24 @@ export async function findMarked(
   for (const mark of marks.toReversed().sort((a, b) => b.offset - a.offset)) {
     const isNotEmpty = mark.offset > 0;
     // The log may continue under another inode, as it does when an editor saves it.
-    const goesOn = isNotEmpty && mark === marks.at(-1) && (await current?.continues(mark));
-    const held = await openFiles.recall(mark);
+    const isInCurrent = isNotEmpty && mark === marks.at(-1) && (await current?.hasCheckpoint(mark));
+    const keptOpen = await openFiles.findRemembered(mark);
     const copies = listed
-      .filter((file) => isNotEmpty && (file.isCompressed || !goesOn))
+      .filter((file) => isNotEmpty && (file.isCompressed || !isInCurrent))
       .filter((file) => file.modifiedAt >= (mark.modifiedAt ?? 0) - TIME_SLACK_MS);
     const candidates = [
       // Prefer an open compressed file: it is already unpacked as far as the mark.
-      held?.isCompressed ? held : undefined,
-      [current, ...listed].find((file) => file?.is(mark)),
+      keptOpen?.isCompressed ? keptOpen : undefined,
+      [current, ...listed].find((file) => file?.isSameFile(mark)),
       // Prefer the open file to its copies: a writer may keep writing after compression has deleted it.
-      goesOn ? undefined : held,
+      isInCurrent ? undefined : keptOpen,
       ...copies.filter((file) => file.modifiedAt === mark.modifiedAt),
       ...copies,
-      goesOn ? current : undefined,
+      isInCurrent ? current : undefined,
     ];
     for (const file of new Set(candidates)) {
       if (!file || found.some((each) => each.file.inode === file.inode)) continue;
-      if (!(await file.continues(mark))) continue;
+      if (!(await file.hasCheckpoint(mark))) continue;
       found.push({ file, mark });
       break;
     }
@@ -64,7 +64,7 @@ export async function findFirstCopy(
   for (const copy of recent.toReversed()) {
     if (first !== current && copy.modifiedAt > first.modifiedAt) continue;
     try {
-      if (!(await copy.continues(mark))) continue;
+      if (!(await copy.hasCheckpoint(mark))) continue;
       const wasTruncated = first === current && isRewritten && !isWrittenSince(copy, current.modifiedAt);
       if (wasTruncated || (await copy.compare(first)) === 'different') first = copy;
     } catch {

@@ -1,10 +1,10 @@
 import { LogFile } from './log-file';
-import type { Mark } from './position';
+import type { FileMark } from './position';
 
 /** Owns the files that a read opens, and remembers the marked ones for the next read. */
-export class OpenFiles implements AsyncDisposable {
+export class OpenLogFiles implements AsyncDisposable {
   /** Keeps marked files open between reads, so that they stay readable after a move or a deletion. */
-  mayHold = false;
+  keepOpen = false;
   private readonly opened = new Set<LogFile>();
   private remembered: readonly LogFile[] = [];
 
@@ -15,18 +15,18 @@ export class OpenFiles implements AsyncDisposable {
   }
 
   /** The mark's file from the last read, if it is still open or still has the same name. */
-  async recall(mark: Mark): Promise<LogFile | undefined> {
-    const known = this.remembered.find((file) => file.is(mark));
+  async findRemembered(mark: FileMark): Promise<LogFile | undefined> {
+    const known = this.remembered.find((file) => file.isSameFile(mark));
     if (!known || this.opened.has(known)) return known;
     const file = await this.open(known.path).catch(() => undefined);
-    return file?.is(mark) ? file : undefined;
+    return file?.isSameFile(mark) ? file : undefined;
   }
 
   /** Updates the sizes and times of the files that are kept open. True if one was deleted since the last refresh. */
   async refresh(): Promise<boolean> {
-    const held = this.remembered.filter((file) => this.opened.has(file));
-    const named = held.filter((file) => !file.isDeleted);
-    await Promise.all(held.map((file) => file.refresh()));
+    const keptOpen = this.remembered.filter((file) => this.opened.has(file));
+    const named = keptOpen.filter((file) => !file.isDeleted);
+    await Promise.all(keptOpen.map((file) => file.refresh()));
     return named.some((file) => file.isDeleted);
   }
 
@@ -36,13 +36,13 @@ export class OpenFiles implements AsyncDisposable {
 
   /** Closes all files except those that are kept open. */
   async close(): Promise<void> {
-    const files = [...this.opened].filter((file) => !this.mayHold || !this.remembered.includes(file));
+    const files = [...this.opened].filter((file) => !this.keepOpen || !this.remembered.includes(file));
     for (const file of files) this.opened.delete(file);
     await Promise.all(files.map((file) => file[Symbol.asyncDispose]()));
   }
 
   [Symbol.asyncDispose](): Promise<void> {
-    this.mayHold = false;
+    this.keepOpen = false;
     return this.close();
   }
 }

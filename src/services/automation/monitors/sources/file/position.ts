@@ -1,12 +1,12 @@
 // How far a log has been read. A cursor is a `LogFilePosition` as JSON.
-import type { FileId, Fingerprint, LogFile, Place } from './log-file';
+import type { LogFileId, LogFingerprint, LogFile, LogCheckpoint } from './log-file';
 
 /** Every cursor contains all marks and ignored files, so these limits keep cursors small. */
 export const MAX_MARKS = 8;
 export const MAX_IGNORED = 12;
 
 /** How far one file has been read. */
-export interface Mark extends Place, FileId {
+export interface FileMark extends LogCheckpoint, LogFileId {
   /** Numbers the files, so that lines at the same offset get different ids. A file keeps it through rotation. */
   readonly generation: number;
   /** The name to which rotation adds a suffix. Absent in format 1. */
@@ -14,43 +14,43 @@ export interface Mark extends Place, FileId {
   /** The file's modification time when it was last read to its end. */
   readonly modifiedAt?: number;
   /** Recent copies of the log. After a truncation, only these identify a copy that ends before this mark. */
-  readonly copies?: readonly Fingerprint[];
+  readonly copies?: readonly LogFingerprint[];
 }
 
-export interface Position {
+export interface LogFilePosition {
   /** A mark for each file that may still grow. The last mark is for the file that was reached last. */
-  readonly marks: readonly Mark[];
+  readonly marks: readonly FileMark[];
   readonly nextGeneration: number;
   /** Neighbouring files that have nothing to read, whatever their modification times. Newest first. */
-  readonly ignored: readonly Fingerprint[];
+  readonly ignored: readonly LogFingerprint[];
   /** A file without a mark has no unread lines if it is older than this. Absent in format 1. */
   readonly since?: number;
 }
 
-export const UNREAD: Position = { marks: [], nextGeneration: 0, ignored: [] };
+export const EMPTY_POSITION: LogFilePosition = { marks: [], nextGeneration: 0, ignored: [] };
 
 interface Format1 {
   readonly generation: number;
-  readonly place?: Place & FileId;
+  readonly place?: LogCheckpoint & LogFileId;
 }
 
-export function parsePosition(cursor: string): Position {
-  const stored = JSON.parse(cursor) as Position | Format1;
+export function parseLogCursor(cursor: string): LogFilePosition {
+  const stored = JSON.parse(cursor) as LogFilePosition | Format1;
   if ('marks' in stored) return stored;
-  const { generation, place } = stored;
-  if (!place) return { marks: [], nextGeneration: generation, ignored: [] };
-  return { marks: [{ ...place, generation }], nextGeneration: generation + 1, ignored: [] };
+  const { generation, place: checkpoint } = stored;
+  if (!checkpoint) return { marks: [], nextGeneration: generation, ignored: [] };
+  return { marks: [{ ...checkpoint, generation }], nextGeneration: generation + 1, ignored: [] };
 }
 
-export function markIn(file: LogFile, generation: number, place: Place): Mark {
-  return { generation, ...file.id, path: file.path, ...place };
+export function createMark(file: LogFile, generation: number, checkpoint: LogCheckpoint): FileMark {
+  return { generation, ...file.id, path: file.path, ...checkpoint };
 }
 
-export function hasMark({ marks }: Position, { generation }: Mark): boolean {
+export function hasMark({ marks }: LogFilePosition, { generation }: FileMark): boolean {
   return marks.some((mark) => mark.generation === generation);
 }
 
-export function withMark(position: Position, mark: Mark): Position {
+export function withMark(position: LogFilePosition, mark: FileMark): LogFilePosition {
   const { marks, nextGeneration } = position;
   const index = marks.findIndex(({ generation }) => generation === mark.generation);
   return {
@@ -60,12 +60,12 @@ export function withMark(position: Position, mark: Mark): Position {
   };
 }
 
-export function withoutMark(position: Position, { generation }: Mark): Position {
+export function withoutMark(position: LogFilePosition, { generation }: FileMark): LogFilePosition {
   return { ...position, marks: position.marks.filter((mark) => mark.generation !== generation) };
 }
 
 /** `files` are oldest first. */
-export async function withIgnored(position: Position, files: readonly LogFile[]): Promise<Position> {
+export async function withIgnored(position: LogFilePosition, files: readonly LogFile[]): Promise<LogFilePosition> {
   const taken = await Promise.all(files.slice(-MAX_IGNORED).map((file) => file.fingerprint()));
   // Merge with the earlier fingerprint: a compressed file's end is known only to the read that unpacked it.
   const added = taken

@@ -1,17 +1,17 @@
-import type { Reading, SourceEvent } from '../source';
+import type { EventPage, SourceEvent } from '../source';
 import type { LogLine } from './log-reader';
-import { parsePosition, UNREAD, type Position } from './position';
+import { parseLogCursor, EMPTY_POSITION, type LogFilePosition } from './position';
 
 /** Buffers the lines after a cursor. Waiting events are requested repeatedly, but their bytes are read only once. */
-export class ReadAhead {
+export class ReadAheadBuffer {
   /** The position at which reading continues. */
-  end: Position = UNREAD;
+  end: LogFilePosition = EMPTY_POSITION;
   private cursor?: string;
   private events: SourceEvent[] = [];
   /** The lines after `events`. A cursor is far larger than a line, so a line becomes an event only on request. */
   private lines: LogLine[] = [];
 
-  constructor(private readonly eventOf: (line: LogLine) => SourceEvent) {}
+  constructor(private readonly toEvent: (line: LogLine) => SourceEvent) {}
 
   get size(): number {
     return this.events.length + this.lines.length;
@@ -21,23 +21,23 @@ export class ReadAhead {
    * Cursors cannot be compared, since another process may have read the same files in a different order. So the buffer
    * is kept only for a cursor that this instance handed out.
    */
-  moveTo(cursor: string): void {
+  seek(cursor: string): void {
     if (cursor === this.cursor) return;
     const passed = this.events.findIndex((event) => event.cursor === cursor) + 1;
     if (passed > 0) this.events.splice(0, passed);
-    else [this.events, this.lines, this.end] = [[], [], parsePosition(cursor)];
+    else [this.events, this.lines, this.end] = [[], [], parseLogCursor(cursor)];
     this.cursor = cursor;
   }
 
-  add(lines: readonly LogLine[], end: Position): void {
+  add(lines: readonly LogLine[], end: LogFilePosition): void {
     const last = lines.at(-1);
     // The last line's cursor also skips the filtered-out lines after it.
     if (last) this.lines = this.lines.concat(lines.with(-1, { ...last, position: end }));
     this.end = end;
   }
 
-  take(limit: number): Pick<Reading, 'events' | 'cursor'> {
-    for (const line of this.lines.splice(0, limit - this.events.length)) this.events.push(this.eventOf(line));
+  take(limit: number): Pick<EventPage, 'events' | 'cursor'> {
+    for (const line of this.lines.splice(0, limit - this.events.length)) this.events.push(this.toEvent(line));
     const events = this.events.slice(0, limit);
     return { events, cursor: events.at(-1)?.cursor ?? JSON.stringify(this.end) };
   }

@@ -1,37 +1,37 @@
 // Which files a read goes through: those with a mark, those that were rotated unread, then the current one.
 import type { ChangeTimes } from './change-times';
-import { HEAD_BYTES, START, type Fingerprint, type LogFile } from './log-file';
-import { isUnrelated } from './log-names';
-import { findFirstCopy, findMarked, type MarkedFile } from './marked-files';
-import type { OpenFiles } from './open-files';
-import { markIn, MAX_IGNORED, withIgnored, withoutMark, type Mark, type Position } from './position';
-import { isWrittenSince, TIME_SLACK_MS, type FileTime, type RotatedFiles } from './rotation';
+import { HEAD_BYTES, FILE_START, type LogFingerprint, type LogFile } from './log-file';
+import { isUnrelatedLog } from './log-names';
+import { findFirstCopy, findMarkedFiles, type MarkedFile } from './marked-files';
+import type { OpenLogFiles } from './open-files';
+import { createMark, MAX_IGNORED, withIgnored, withoutMark, type FileMark, type LogFilePosition } from './position';
+import { isWrittenSince, TIME_SLACK_MS, type TimedPath, type RotatedFiles } from './rotation';
 
 export interface ReadPlan {
-  readonly start: Position;
+  readonly start: LogFilePosition;
   readonly steps: readonly MarkedFile[];
   /** A file that has unread lines and cannot be read. */
-  readonly unreadable?: FileTime;
+  readonly unreadable?: TimedPath;
 }
 
 /** The fast path, which lists no folder. Undefined if a file may have been rotated. */
 export async function planWithoutRotation(
-  start: Position,
+  start: LogFilePosition,
   current: LogFile | undefined,
-  openFiles: OpenFiles,
+  openFiles: OpenLogFiles,
   copyTargets: ChangeTimes | undefined,
 ): Promise<ReadPlan | undefined> {
   const last = start.marks.at(-1);
-  if (start.since === undefined || !last || !current?.is(last)) return undefined;
+  if (start.since === undefined || !last || !current?.isSameFile(last)) return undefined;
   // A truncated log may get the same bytes again. Its modification time shows that, unless it is too recent.
   const isUntouched = current.modifiedAt === last.modifiedAt && current.isQuietFor(TIME_SLACK_MS);
   if (!isUntouched && !(last.offset > 0 && (await copyTargets?.areUnchanged()))) return undefined;
   const steps: MarkedFile[] = [];
   for (const mark of start.marks) {
-    const file = mark === last ? current : await openFiles.recall(mark);
+    const file = mark === last ? current : await openFiles.findRemembered(mark);
     if (!file) return undefined;
     const isUnchanged = mark !== last && file.size === mark.offset && file.modifiedAt === mark.modifiedAt;
-    if (!isUnchanged && !(await file.continues(mark))) return undefined;
+    if (!isUnchanged && !(await file.hasCheckpoint(mark))) return undefined;
     steps.push({ file, mark });
   }
   return { start, steps };
@@ -39,12 +39,12 @@ export async function planWithoutRotation(
 
 export async function planAfterRotation(
   path: string,
-  from: Position,
+  from: LogFilePosition,
   current: LogFile | undefined,
   rotated: RotatedFiles,
-  openFiles: OpenFiles,
+  openFiles: OpenLogFiles,
 ): Promise<ReadPlan> {
-  let found = await findMarked(from.marks, current, rotated, openFiles);
+  let found = await findMarkedFiles(from.marks, current, rotated, openFiles);
   const lost = from.marks.filter((mark) => !found.some((each) => each.mark === mark));
   const last = from.marks.at(-1);
   const match = found.find(({ mark }) => mark === last);
@@ -53,11 +53,11 @@ export async function planAfterRotation(
   // A copy that ends before a mark has only lines that were already read.
   const passed = lost.flatMap(({ offset, copies = [] }) => (offset > 0 ? copies : []));
   const known = { ...from, ignored: [...from.ignored, ...passed] };
-  let sorted = await sortOut(path, known, since, found, current, rotated.files);
+  let sorted = await classifyRotated(path, known, since, found, current, rotated.files);
   const lastFile = match && (await findFirstCopy(match, sorted.recent, current));
   if (lastFile && lastFile !== match.file) {
     found = found.with(found.indexOf(match), { ...match, file: lastFile });
-    sorted = await sortOut(path, known, since, found, current, rotated.files);
+    sorted = await classifyRotated(path, known, since, found, current, rotated.files);
   }
   const { recent, old, isRelated } = sorted;
   const isInPlace = current !== undefined && lastFile === current && last?.offset !== 0;
@@ -87,8 +87,8 @@ export async function planAfterRotation(
     rotated.files.filter((file) => ignored.includes(file)),
   );
   const skipped = recent.filter((file) => !unread.includes(file) && !ignored.includes(file));
-  const copies = current && (await copiesOf(current, skipped));
-  const steps = stepsOf(from, found, unread, current).map(({ file, mark }) => ({
+  const copies = current && (await findCopies(current, skipped));
+  const steps = buildSteps(from, found, unread, current).map(({ file, mark }) => ({
     file,
     mark: { ...mark, copies: file === current ? copies : undefined },
   }));
@@ -96,21 +96,21 @@ export async function planAfterRotation(
 }
 
 /** Splits the rotated files without a mark into those that may have unread lines and the rest. */
-async function sortOut(
+async function classifyRotated(
   path: string,
-  { marks, ignored }: Position,
+  { marks, ignored }: LogFilePosition,
   since: number,
   found: readonly MarkedFile[],
   current: LogFile | undefined,
   rotated: readonly LogFile[],
-): Promise<{ recent: LogFile[]; old: LogFile[]; isRelated: (file: FileTime) => boolean }> {
+): Promise<{ recent: LogFile[]; old: LogFile[]; isRelated: (file: TimedPath) => boolean }> {
   const marked = found.filter(({ file }) => file !== current);
   // Look for copies of the log (backups), and of files that are only reachable by handle (since compressed).
   const originals = marked.filter(({ file, mark }) => mark === marks.at(-1) || !rotated.includes(file));
   const unmarked = rotated.filter(({ inode }) => !marked.some(({ file }) => file.inode === inode));
   const rotatedTo = rotated.filter((file) => !unmarked.includes(file)).map((file) => file.path);
-  const isRelated = (file: FileTime): boolean =>
-    ![path, current?.path ?? path].some((log) => isUnrelated(log, file.path, rotatedTo));
+  const isRelated = (file: TimedPath): boolean =>
+    ![path, current?.path ?? path].some((log) => isUnrelatedLog(log, file.path, rotatedTo));
   const isKnown = (file: LogFile): Promise<boolean> => file.matchesAny(ignored).catch(() => false);
   const copies: LogFile[] = [];
   for (const file of originals.length > 0 ? unmarked : []) {
@@ -126,8 +126,8 @@ async function sortOut(
   return { recent, old: unmarked.filter((file) => !recent.includes(file)), isRelated };
 }
 
-function stepsOf(
-  { marks, nextGeneration }: Position,
+function buildSteps(
+  { marks, nextGeneration }: LogFilePosition,
   found: readonly MarkedFile[],
   unread: readonly LogFile[],
   current: LogFile | undefined,
@@ -143,7 +143,7 @@ function stepsOf(
   const steps = added.map((file, index) => ({
     file,
     mark: {
-      ...markIn(file, reused[index] ?? nextGeneration + index - reused.length, START),
+      ...createMark(file, reused[index] ?? nextGeneration + index - reused.length, FILE_START),
       ...(moved.includes(file) && { path: empty?.path }),
     },
   }));
@@ -161,8 +161,8 @@ async function isCopyOfAny(
 }
 
 /** Fingerprints the files that are a prefix of the log. Undefined if there are none, to keep the cursor short. */
-async function copiesOf(log: LogFile, files: readonly LogFile[]): Promise<Fingerprint[] | undefined> {
-  const copies: Fingerprint[] = [];
+async function findCopies(log: LogFile, files: readonly LogFile[]): Promise<LogFingerprint[] | undefined> {
+  const copies: LogFingerprint[] = [];
   for (const file of files.slice(-MAX_IGNORED)) {
     const copy = await file.fingerprint();
     // An empty file's fingerprint would match whatever is later written to it.
@@ -178,7 +178,7 @@ async function awaitsTruncation(file: LogFile, current: LogFile | undefined): Pr
 }
 
 /** Compression keeps the modification time, which shows whether the file was read, or is being read by handle. */
-function wasRead({ modifiedAt }: FileTime, lost: readonly Mark[], found: readonly MarkedFile[]): boolean {
+function wasRead({ modifiedAt }: TimedPath, lost: readonly FileMark[], found: readonly MarkedFile[]): boolean {
   return (
     lost.some((mark) => mark.modifiedAt === modifiedAt) ||
     found.some(

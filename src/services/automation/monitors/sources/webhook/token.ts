@@ -2,18 +2,18 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DataFolder } from '../../../../platform/files/data-folder';
-import { createOnce } from '../../../../platform/files/whole-file';
+import { createFileIfAbsent } from '../../../../platform/files/whole-file';
 
 const TOKEN = /^[!-~]{16,}$/;
 
-export function tokenFile(data: DataFolder, port: number): string {
+export function webhookTokenFile(data: DataFolder, port: number): string {
   return join(data.path, 'webhooks', `${port}.token`);
 }
 
 /** Creates the token on first use. It is in a file because senders, the CLI and the service all need it. */
 export function webhookToken(data: DataFolder, port: number): string {
-  const file = tokenFile(data, port);
-  if (!existsSync(file)) createOnce(file, `${randomBytes(32).toString('hex')}\n`);
+  const file = webhookTokenFile(data, port);
+  if (!existsSync(file)) createFileIfAbsent(file, `${randomBytes(32).toString('hex')}\n`);
   const token = readFileSync(file, 'utf8').trim();
   if (TOKEN.test(token)) return token;
   throw new Error(

@@ -8,25 +8,25 @@ import type { MonitorFinding } from '../../../../../shared/monitors';
 import type { DataFolder } from '../../../../platform/files/data-folder';
 import { InputError } from '../../../../platform/input-error';
 import { SpoolFullError, type Spool } from '../spool';
-import type { Decoder } from '../encoding';
-import { titleOf } from '../line-events';
-import type { Feed } from '../spooled-source';
-import { MAX_BODY_BYTES, RateLimit, refusal, refusalOf, TOO_LARGE, type Answer } from './admission';
-import { tokenFile, webhookToken } from './token';
+import type { SourceDecoder } from '../encoding';
+import { eventTitle } from '../line-events';
+import type { SpoolFeed } from '../spooled-source';
+import { MAX_WEBHOOK_BYTES, WebhookRateLimiter, errorResponse, validateRequest, BODY_TOO_LARGE, type WebhookResponse } from './admission';
+import { webhookTokenFile, webhookToken } from './token';
 
 const HOST = '127.0.0.1';
 const REQUEST_TIMEOUT_MS = 30_000;
 const MAX_CONNECTIONS = 512;
 
 /** The bodies that programs on this machine post to a port. */
-export class WebhookFeed implements Feed {
+export class WebhookFeed implements SpoolFeed {
   readonly label: string;
-  private readonly rate = new RateLimit();
+  private readonly limiter = new WebhookRateLimiter();
 
   constructor(
     private readonly port: number,
     private readonly data: DataFolder,
-    private readonly decoder: Decoder,
+    private readonly decoder: SourceDecoder,
   ) {
     if (!Number.isInteger(port) || port < 1 || port > 65_535)
       throw new InputError('The webhook’s port must be a whole number from 1 to 65535.');
@@ -34,16 +34,16 @@ export class WebhookFeed implements Feed {
   }
 
   get fault(): string | undefined {
-    return this.decoder.faultOf('The body of a request');
+    return this.decoder.describeFault('The body of a request');
   }
 
   async start(spool: Spool, wake: () => void, fail: (error: Error) => void): Promise<AsyncDisposable> {
     webhookToken(this.data, this.port);
     const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, (request, response) => {
-      const failed = (error: unknown): Answer => {
-        if (error instanceof SpoolFullError) return refusal(503, error.message, { 'retry-after': '30' });
+      const failed = (error: unknown): WebhookResponse => {
+        if (error instanceof SpoolFullError) return errorResponse(503, error.message, { 'retry-after': '30' });
         if (!request.errored) fail(new Error(`An event was refused: ${messageOf(error)}`));
-        return refusal(500, 'The event was not stored. The monitor’s last error says why.');
+        return errorResponse(500, 'The event was not stored. The monitor’s last error says why.');
       };
       void this.receive(request, spool)
         .catch(failed)
@@ -70,7 +70,7 @@ export class WebhookFeed implements Feed {
 
   diagnose(): MonitorFinding[] {
     const url = webhookAddress(this.port);
-    const file = tokenFile(this.data, this.port);
+    const file = webhookTokenFile(this.data, this.port);
     const about = { area: 'input', facts: { url, token_file: file } };
     try {
       if (existsSync(file)) webhookToken(this.data, this.port);
@@ -81,30 +81,30 @@ export class WebhookFeed implements Feed {
     }
   }
 
-  private async receive(request: IncomingMessage, spool: Spool): Promise<Answer> {
-    const refused = refusalOf(request, webhookToken(this.data, this.port));
+  private async receive(request: IncomingMessage, spool: Spool): Promise<WebhookResponse> {
+    const refused = validateRequest(request, webhookToken(this.data, this.port));
     if (refused) return refused;
-    if (!this.rate.admits(performance.now())) return refusal(429, 'Too many events.', { 'retry-after': '1' });
-    const bytes = await bodyOf(request);
-    if (!bytes) return TOO_LARGE;
+    if (!this.limiter.tryAcquire(performance.now())) return errorResponse(429, 'Too many events.', { 'retry-after': '1' });
+    const bytes = await readBody(request);
+    if (!bytes) return BODY_TOO_LARGE;
     const body = this.decoder.decode(bytes);
-    if (body.trim() === '') return refusal(400, 'The body is empty.');
+    if (body.trim() === '') return errorResponse(400, 'The body is empty.');
 
     const key = String(request.headers['idempotency-key'] ?? '');
     const id = `webhook:${key ? createHash('sha256').update(key).digest('hex') : randomUUID()}`;
-    const added = spool.add([{ id, at: Date.now(), title: titleOf(body.replace(/\s+/g, ' ')), body }]);
+    const added = spool.add([{ id, at: Date.now(), title: eventTitle(body.replace(/\s+/g, ' ')), body }]);
     return { status: 202, body: { id, duplicate: added === 0 } };
   }
 }
 
 /** Resolves with undefined once the body is too large. The rest is drained, so that the sender gets the response. */
-function bodyOf(request: IncomingMessage): Promise<Buffer | undefined> {
+function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
   let length = 0;
   return new Promise((resolve, reject) => {
     request.on('data', (chunk: Buffer) => {
       length += chunk.length;
-      if (length > MAX_BODY_BYTES) resolve(undefined);
+      if (length > MAX_WEBHOOK_BYTES) resolve(undefined);
       else chunks.push(chunk);
     });
     request.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
