@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { valid } from 'semver';
-import { OLDEST_VERSION } from '../../src/services/codex/protocol/version';
+import { OLDEST_VERSION } from '../../src/services/codex/protocol/rpc/version';
 import { withLock } from '../tooling/lock';
 import { CACHE } from '../tooling/paths';
 

@@ -20,15 +20,15 @@ import { addScheduleCommands } from './commands/schedule';
 import { addSendCommands } from './commands/send';
 import { addServeCommands } from './commands/serve';
 import { addServiceCommands } from './commands/service';
-import { addRunControlCommands } from './commands/steering';
+import { addRunControlCommands } from './commands/run-control';
 import { addThreadCommands } from './commands/threads';
 import { addTrustCommand } from './commands/trust';
 import { addVerifyCommand } from './commands/verify';
 import { EXIT, exitCodeOfError } from './output/exit-codes';
-import { relaunchOnNewerNode, initRelaunch } from './hand-over';
+import { relaunchOnNewerNode, initRelaunch } from './relaunch';
 import { ignoreBrokenPipe, printErr } from './output/terminal';
-import { CliRuntime } from './runtime/runtime';
-import { normalizeArgs } from './flags/spellings';
+import { CliRuntime } from './runtime/cli-runtime';
+import { normalizeArgs } from './flags/normalize-args';
 
 /** A command that has not finished this long after Ctrl-C is considered stuck, and the process exits. */
 const STOP_GRACE_MS = 15_000;
@@ -37,7 +37,13 @@ const GROUPS = {
   'Runs:': [addRunCommands, addPlanCommand, addVerifyCommand, addGateCommands],
   'Run control:': [addRunControlCommands],
   'Reports:': [addReportCommands],
-  'Threads and servers:': [addThreadCommands, addAppHookCommands, addSendCommands, addServeCommands, addRemoteCommands],
+  'Threads and servers:': [
+    addThreadCommands,
+    addAppHookCommands,
+    addSendCommands,
+    addServeCommands,
+    addRemoteCommands,
+  ],
   'Automation:': [addMonitorCommands, addAgmsgCommands, addScheduleCommands, addServiceCommands],
   'Setup:': [addInstallCommands, addLoginCommands, addAccountCommands, addTrustCommand, addDoctorCommand],
 };

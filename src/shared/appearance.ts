@@ -10,7 +10,10 @@ const OPACITY_PERCENT = { min: 0, max: 100, default: 15 };
 
 /** VS Code only underlines a setting that is out of range or of the wrong type, so we validate it here. */
 export function toAppearance(fontSize: unknown, opacityPercent: unknown): Appearance {
-  return { fontSize: clampSetting(FONT_SIZE, fontSize), opacity: clampSetting(OPACITY_PERCENT, opacityPercent) / 100 };
+  return {
+    fontSize: clampSetting(FONT_SIZE, fontSize),
+    opacity: clampSetting(OPACITY_PERCENT, opacityPercent) / 100,
+  };
 }
 
 function clampSetting(range: typeof FONT_SIZE, setting: unknown): number {

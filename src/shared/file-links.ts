@@ -40,7 +40,9 @@ export function parseFileReference(text: string): FileLink | undefined {
   if (/\s/.test(path) && !(absolute && line)) return undefined;
 
   const inFolder = /[\\/]/.test(path);
-  const isUnambiguous = KNOWN_FILE.test(path) ? inFolder || line : inFolder && line && /\.[a-z]\w*$/i.test(path);
+  const isUnambiguous = KNOWN_FILE.test(path)
+    ? inFolder || line
+    : inFolder && line && /\.[a-z]\w*$/i.test(path);
   return isUnambiguous ? file : undefined;
 }
 

@@ -1,7 +1,7 @@
 import type { AccountsState } from './accounts';
 import type { Appearance } from './appearance';
 import type { Checkout, CheckoutAction } from './checkout';
-import type { ComposerAction, ComposerMessage, ComposerRequest } from './composing';
+import type { ComposerAction, ComposerMessage, ComposerRequest } from './composer';
 import type { SendMode, TurnSettings } from './conversation';
 import type { OutputHit } from './find';
 import type { GoalAction, GoalDraft } from './goal';

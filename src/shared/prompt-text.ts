@@ -16,7 +16,11 @@ export function promptText(prompt: Prompt): string {
 function promptSections(prompt: Prompt): (string | undefined)[] {
   switch (prompt.kind) {
     case 'command':
-      return [section('Command', prompt.command), section('Folder', prompt.folder), ...grantsAndReason(prompt)];
+      return [
+        section('Command', prompt.command),
+        section('Folder', prompt.folder),
+        ...grantsAndReason(prompt),
+      ];
     case 'fileChange':
       return [...prompt.edits.map(editText), ...grantsAndReason(prompt)];
     case 'permissions':

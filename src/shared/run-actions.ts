@@ -1,5 +1,5 @@
 import type { Run } from './gate';
-import { isOpenRun, runStatusLabel } from './run-standing';
+import { isOpenRun, runStatusLabel } from './status-label';
 
 /** Each is also a command, `wheelhouse.run.<action>`. */
 export const RUN_ACTIONS = [

@@ -9,7 +9,7 @@ import {
   markOptional,
   type StatusLabel,
   type Tone,
-} from './run-standing';
+} from './status-label';
 
 export interface RunCardRow extends StatusLabel {
   readonly id: string;

@@ -1,5 +1,5 @@
 // The baseline for latency to the model: a bare `turn/start`, without Wheelhouse.
-import type { Connection } from '../../src/services/codex/protocol/connection';
+import type { Connection } from '../../src/services/codex/protocol/rpc/connection';
 import type { Codex } from '../../src/services/codex/setup/create-codex';
 import { nextEvent } from '../support/codex-fixture';
 

@@ -24,7 +24,9 @@ export async function benchMonitors(): Promise<Row[]> {
     return text('Noted.');
   });
   // Disable batching and rate limits, so that they are not what is measured.
-  const window = fixture.openWindow('Bench', { monitorRateLimits: { gatherMs: 0, deliveriesPerMinute: 1000 } });
+  const window = fixture.openWindow('Bench', {
+    monitorRateLimits: { gatherMs: 0, deliveriesPerMinute: 1000 },
+  });
 
   function project(files: number): string {
     const folder = tempDir();

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Connection } from '../../src/services/codex/protocol/connection';
+import type { Connection } from '../../src/services/codex/protocol/rpc/connection';
 import { createAgmsg, type Agmsg } from '../support/agmsg';
 import { nextEvent, writeFiles } from '../support/codex-fixture';
 import { exec, text } from '../support/replies';

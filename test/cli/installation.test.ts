@@ -4,7 +4,7 @@ import { cpSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync
 import { dirname, join } from 'node:path';
 import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
 import { ROOT } from '../../scripts/tooling/paths';
-import { installCliLauncher } from '../../src/services/cli-launcher/install';
+import { installCliLauncher } from '../../src/services/cli-launcher/install-launcher';
 import { DataFolder } from '../../src/services/platform/files/data-folder';
 import { writeCodexHome } from '../support/codex-home';
 import { tempDir } from '../support/temp';

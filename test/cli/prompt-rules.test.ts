@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { installCliLauncher } from '../../src/services/cli-launcher/install';
+import { installCliLauncher } from '../../src/services/cli-launcher/install-launcher';
 import { DataFolder } from '../../src/services/platform/files/data-folder';
 import { openDatabase } from '../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../src/services/platform/database/migrations';

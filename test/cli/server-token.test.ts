@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { connectSocket } from '../../src/services/codex/protocol/socket';
+import { connectSocket } from '../../src/services/codex/protocol/server/socket';
 import { banner, isRunning, ready, writeFiles } from '../support/codex-fixture';
 import { poll } from '../support/poll';
 import { tempDir } from '../support/temp';

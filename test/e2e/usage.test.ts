@@ -4,7 +4,7 @@ import { DataFolder } from '../../src/services/platform/files/data-folder';
 import { openDatabase } from '../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../src/services/platform/database/migrations';
 import { UsageStore } from '../../src/services/usage/usage-store';
-import { localDate } from '../../src/services/usage/report';
+import { localDate } from '../../src/services/usage/usage-report';
 import { type ChatPage, newChat } from '../support/chat-page';
 import { text, usage } from '../support/replies';
 import { launchWheelhouse, type WheelhouseEditor } from '../support/wheelhouse-editor';

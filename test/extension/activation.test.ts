@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { poll } from '../support/poll';
 import { codexHome, dataDir } from './fixture';
-import { extension } from './wheelhouse';
+import { extension } from './extension-helpers';
 
 interface Contributes {
   readonly commands: readonly { command: string; title: string; category: string }[];

@@ -12,7 +12,7 @@ import {
   resetEditor,
   turnEnded,
   writeFile,
-} from './wheelhouse';
+} from './extension-helpers';
 
 describe('chat commands', () => {
   let conversation: Conversation;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import * as vscode from 'vscode';
 import type { Conversation } from '../../src/services/conversations/conversation';
 import { poll } from '../support/poll';
-import { run, sendToModel, resetEditor, writeFile } from './wheelhouse';
+import { run, sendToModel, resetEditor, writeFile } from './extension-helpers';
 
 const LINES = 'one\ntwo words\nthree\nfour\n';
 

@@ -6,7 +6,7 @@ import type { Conversation } from '../../src/services/conversations/conversation
 import type { EditorRequest } from '../../src/shared/messages';
 import { poll } from '../support/poll';
 import { workspace } from './fixture';
-import { extension, openTabs, run, resetEditor, writeFile } from './wheelhouse';
+import { extension, openTabs, run, resetEditor, writeFile } from './extension-helpers';
 
 describe('performEditorRequest', () => {
   let conversation: Conversation;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { parse } from 'jsonc-parser';
 import * as vscode from 'vscode';
-import { extension } from './wheelhouse';
+import { extension } from './extension-helpers';
 
 interface Binding {
   readonly key: string;

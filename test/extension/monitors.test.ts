@@ -7,7 +7,7 @@ import { eventsSeen } from '../services/automation/monitors/fixture';
 import { poll } from '../support/poll';
 import { gate, text } from '../support/replies';
 import { model, workspace } from './fixture';
-import { extension, resetEditor, turnEnded, writeFile } from './wheelhouse';
+import { extension, resetEditor, turnEnded, writeFile } from './extension-helpers';
 
 describe('the editor as a monitor’s source', () => {
   let services: Services;

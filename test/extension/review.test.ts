@@ -2,15 +2,20 @@ import assert from 'node:assert/strict';
 import { chmodSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { commentMessage } from '../../src/extension/review/comment-message';
+import { commentMessage } from '../../src/extension/review/comments/comment-message';
 import { performReviewRequest } from '../../src/extension/review/review-requests';
-import { noteUri, originalUri, filePathOf, versionUri } from '../../src/extension/review/versions';
+import {
+  noteUri,
+  originalUri,
+  filePathOf,
+  versionUri,
+} from '../../src/extension/review/documents/version-uris';
 import type { Conversation } from '../../src/services/conversations/conversation';
 import { poll } from '../support/poll';
 import { exec, text } from '../support/replies';
 import { shellGate } from '../support/shell-gate';
 import { model, workspace } from './fixture';
-import { extension, openTabs, run, resetEditor, turnEnded, writeFile } from './wheelhouse';
+import { extension, openTabs, run, resetEditor, turnEnded, writeFile } from './extension-helpers';
 
 const BEFORE = 'a\nb\nc\nd\ne\nf\ng\n';
 /** A changed line, a deleted one and an added one. */

@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { poll } from '../support/poll';
 import { tempDir } from '../support/temp';
 import { dataDir } from './fixture';
-import { extension } from './wheelhouse';
+import { extension } from './extension-helpers';
 
 describe('the command line in the editor', () => {
   const record = () => JSON.parse(readFileSync(join(dataDir, 'editor.json'), 'utf8'));

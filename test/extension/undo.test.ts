@@ -6,7 +6,7 @@ import type { Conversation } from '../../src/services/conversations/conversation
 import { poll } from '../support/poll';
 import { gate, patch, text, exec } from '../support/replies';
 import { model, workspace } from './fixture';
-import { run, resetEditor, turnEnded, writeFile } from './wheelhouse';
+import { run, resetEditor, turnEnded, writeFile } from './extension-helpers';
 
 const LINES = 'one\ntwo\nthree\nfour\nfive\n';
 const lengthen = (name: string) => patch(`*** Update File: ${name}\n@@\n-five\n+five, and longer`);

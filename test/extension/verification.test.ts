@@ -6,7 +6,7 @@ import { writeFiles } from '../support/codex-fixture';
 import { gatedProjectFiles, PROFILE_FILE, SOURCE_FILE, sumOf, TEST_CHECK } from '../support/gated-project';
 import { poll } from '../support/poll';
 import { workspace } from './fixture';
-import { extension, run } from './wheelhouse';
+import { extension, run } from './extension-helpers';
 
 const SYNTAX_CHECK = { id: 'syntax', title: 'Syntax', command: ['node', '--check', SOURCE_FILE] };
 

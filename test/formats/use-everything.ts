@@ -1,13 +1,18 @@
 // Uses every feature, so that every table has a row and every kind of file is written.
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { installCliLauncher } from '../../src/services/cli-launcher/install';
+import { installCliLauncher } from '../../src/services/cli-launcher/install-launcher';
 import { DataFolder } from '../../src/services/platform/files/data-folder';
-import { webhookToken } from '../../src/services/automation/monitors/sources/webhook/token';
+import { webhookToken } from '../../src/services/automation/monitors/sources/webhook/webhook-token';
 import { WORKTREE_FILE } from '../../src/shared/checkout';
 import type { AccountsFixture, Window } from '../services/codex/accounts/fixture';
 import { job } from '../services/codex/install/fixture';
-import { FAST_LIMITS, monitorConfig, delivered, waitForMonitor } from '../services/automation/monitors/fixture';
+import {
+  FAST_LIMITS,
+  monitorConfig,
+  delivered,
+  waitForMonitor,
+} from '../services/automation/monitors/fixture';
 import { approved } from '../services/worktrees/fixture';
 import type { View } from '../support/chat-fixture';
 import { writeFiles } from '../support/codex-fixture';
@@ -25,7 +30,11 @@ const RULES = { injectionEnabled: true, injections: ['Be brief.'] };
 export async function useEverything(fixture: AccountsFixture): Promise<() => Promise<unknown>> {
   const releases = await startReleaseServer();
   const settings = () => ({ mirror: releases.url });
-  const window = fixture.openWindow('Notes', { settings, ruleSettings: () => RULES, monitorRateLimits: FAST_LIMITS });
+  const window = fixture.openWindow('Notes', {
+    settings,
+    ruleSettings: () => RULES,
+    monitorRateLimits: FAST_LIMITS,
+  });
   const folder = join(fixture.home, 'notes');
   writeFiles(folder, { 'a.txt': 'one\n', 'b.txt': 'one\n', 'c.txt': 'one\n', 'mine.txt': 'one\n' });
   writeFiles(folder, { [WORKTREE_FILE]: '{ "setup": "echo Ready" }\n' });
@@ -125,7 +134,11 @@ async function changeAccounts({ model }: AccountsFixture, window: Window): Promi
   const { accounts } = window;
   const blocked = gate();
   const view = window.show(window.conversations.create(undefined).id);
-  model.push([blocked.step, plan([{ step: 'Look', status: 'in_progress' }])], text('Done.'), text('Here too.'));
+  model.push(
+    [blocked.step, plan([{ step: 'Look', status: 'in_progress' }])],
+    text('Done.'),
+    text('Here too.'),
+  );
   accounts.setAutoSwitch({ enabled: true, mode: 'concurrent' });
   await view.send('Hello');
   await blocked.reached;

@@ -1,6 +1,6 @@
 // A Wheelhouse process without an editor, which runs the operations that the soak test sends it.
 import { homedir } from 'node:os';
-import { ThreadHistory } from '../../src/services/codex/protocol/thread-history';
+import { ThreadHistory } from '../../src/services/codex/protocol/threads/thread-history';
 import type { ChatSession } from '../../src/services/chat/session/chat-session';
 import { createServices } from '../../src/services/create-services';
 import type { RunRequest } from '../../src/services/gate/api';

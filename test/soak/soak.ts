@@ -22,7 +22,9 @@ export async function soak(
   const world = await createWorld();
   try {
     const starts = [chatJob, undoJob, runJob, monitorJob, installJob];
-    const jobs = await withTimeout(world.ready().then(() => Promise.all(starts.map((start) => start(world)))));
+    const jobs = await withTimeout(
+      world.ready().then(() => Promise.all(starts.map((start) => start(world)))),
+    );
     for (const round of rounds) {
       const { number, fault, afterMs, sides } = round;
       const title = `Round ${number}: ${fault} after ${afterMs} ms, at ${world.host(sides.victim).label}`;

@@ -6,7 +6,7 @@ import { createGzip, gzipSync } from 'node:zlib';
 import { create, Header, type HeaderData } from 'tar';
 import { pinnedCodex } from '../../scripts/pinned-codex.mjs';
 import { CACHE, findOnPath } from '../../scripts/tooling/paths';
-import { targetTriple } from '../../src/services/codex/setup/platform';
+import { targetTriple } from '../../src/services/codex/setup/release-platform';
 import { tempDir } from './temp';
 
 export interface Entry extends HeaderData {
@@ -37,7 +37,13 @@ export async function realPackage(): Promise<string> {
 export function tinyPackage(version: string, { manifest, program, extra = [] }: TinyOptions = {}): string {
   const lines =
     program ?? `[ "$1" = --version ] && echo codex-cli ${version} && exit\nexec "${pinnedCodex().path}" "$@"`;
-  const description = { layoutVersion: 1, version, target: targetTriple(), entrypoint: 'bin/codex', ...manifest };
+  const description = {
+    layoutVersion: 1,
+    version,
+    target: targetTriple(),
+    entrypoint: 'bin/codex',
+    ...manifest,
+  };
   return archiveOf([
     { path: './codex-package.json', content: JSON.stringify(description) },
     ...(lines === false ? [] : [{ path: './bin/codex', mode: 0o755, content: `#!/bin/sh\n${lines}\n` }]),

@@ -2,9 +2,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { Connection } from '../../src/services/codex/protocol/connection';
+import { Connection } from '../../src/services/codex/protocol/rpc/connection';
 import type { ServerRequest } from '../../src/services/codex/protocol/generated';
-import { connectSocket } from '../../src/services/codex/protocol/socket';
+import { connectSocket } from '../../src/services/codex/protocol/server/socket';
 import { nextEvent } from './codex-fixture';
 import { poll } from './poll';
 import { tempDir } from './temp';

@@ -6,7 +6,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream/promises';
-import { archiveName } from '../../src/services/codex/setup/platform';
+import { archiveName } from '../../src/services/codex/setup/release-platform';
 
 export type ReleaseServer = Awaited<ReturnType<typeof startReleaseServer>>;
 type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;

@@ -5,7 +5,7 @@
 //   chatGpt.user('bob').remaining = 0;
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Accounts } from '../../src/services/codex/accounts/api';
+import type { Accounts } from '../../src/services/codex/accounts/accounts';
 import { writeCodexHome, type CodexHomeOptions } from './codex-home';
 import { startAuth } from './scripted-auth';
 import type { ModelRequest } from './scripted-model';

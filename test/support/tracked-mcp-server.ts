@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isProcessRunning } from '../../src/services/platform/process/is-running';
+import { isProcessRunning } from '../../src/services/platform/process/is-process-running';
 import { tempDir } from './temp';
 
 /** The test MCP server as a table for config.toml, noting the id of each process that Codex starts for it. */

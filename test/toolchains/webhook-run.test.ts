@@ -36,10 +36,14 @@ describe('a gated run that a webhook starts, with the proposed profile and no se
 
       const fixed = files[source]!.replace('a - b', 'a + b');
       model.push(...plans(FIX_TASK), ...onlySays('It looks right.'), ...writes({ [source]: fixed }));
-      const run = await runByWebhook(fixture.openWindow('Service', { monitorRateLimits: FAST_LIMITS }), dataDir, {
-        folder,
-        profilePath,
-      });
+      const run = await runByWebhook(
+        fixture.openWindow('Service', { monitorRateLimits: FAST_LIMITS }),
+        dataDir,
+        {
+          folder,
+          profilePath,
+        },
+      );
       assertStopped(run, 'passed');
       assert.match(run.failures[0]!.details, /adds/i);
       // Only a sandboxed check gets a cache of its own.

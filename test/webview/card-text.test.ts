@@ -3,12 +3,12 @@ import { escapeHiddenCharacters } from '../../src/shared/hidden-characters';
 import { structuredPatch } from 'diff';
 import fc from 'fast-check';
 import type { CommandItem } from '../../src/shared/transcript';
-import { diffLines, firstChangedLine } from '../../src/webview/cards/diff-lines';
-import { stepsToggleLabel, stepLabel } from '../../src/webview/cards/labels';
+import { diffLines, firstChangedLine } from '../../src/webview/cards/changes/diff-lines';
+import { stepsToggleLabel, stepLabel } from '../../src/webview/cards/steps/step-labels';
 import { truncateText, formatDuration } from '../../src/webview/text/format';
 import { relativePath, splitPath } from '../../src/webview/text/paths';
 import { plainOutput } from '../../src/webview/text/terminal';
-import { replyMarkdown } from '../../src/webview/cards/reply-text';
+import { replyMarkdown } from '../../src/webview/cards/messages/reply-markdown';
 
 const SEEDED = { seed: 1, numRuns: 200 };
 

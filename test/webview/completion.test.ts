@@ -1,5 +1,10 @@
 import assert from 'node:assert/strict';
-import { applyCompletion, filterByLabel, parseSlashCommand, tokenAt } from '../../src/webview/composer/completion';
+import {
+  applyCompletion,
+  filterByLabel,
+  parseSlashCommand,
+  tokenAt,
+} from '../../src/webview/composer/completion';
 
 describe('completion', () => {
   /** `|` marks the caret. */
@@ -28,7 +33,10 @@ describe('completion', () => {
       text: 'see @invoice.ts now',
       caret: 16,
     });
-    assert.deepEqual(applyCompletion('/rel ship it', at('/rel| ship it')!, ''), { text: 'ship it', caret: 0 });
+    assert.deepEqual(applyCompletion('/rel ship it', at('/rel| ship it')!, ''), {
+      text: 'ship it',
+      caret: 0,
+    });
   });
 
   it('ranks an exact match first, then prefix matches, ignoring case', () => {

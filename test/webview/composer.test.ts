@@ -3,8 +3,8 @@ import { MAX_MESSAGE_CHARS, type PendingMessage } from '../../src/shared/convers
 import type { ToWebview } from '../../src/shared/messages';
 import type { Model, Setup } from '../../src/shared/setup';
 import { INITIAL_STATE, reduceViewState } from '../../src/webview/host/state';
-import { effortChoices, modelChoices, withModel } from '../../src/webview/composer/choices';
-import { groupPending } from '../../src/webview/composer/pending';
+import { effortChoices, modelChoices, withModel } from '../../src/webview/composer/picker-options';
+import { groupPending } from '../../src/webview/composer/pending-messages';
 import { type KeyPress, messageLengthError, sendModeForKey } from '../../src/webview/controls/sending';
 
 describe('sending', () => {
@@ -32,7 +32,10 @@ describe('sending', () => {
   it('counts attachments towards the limit', () => {
     const text = 'x'.repeat(MAX_MESSAGE_CHARS);
     assert.equal(messageLengthError(text, []), undefined);
-    assert.match(messageLengthError(text, [{ kind: 'file', id: 'a', path: '/a' }]) ?? '', /too long.*1,000,000/);
+    assert.match(
+      messageLengthError(text, [{ kind: 'file', id: 'a', path: '/a' }]) ?? '',
+      /too long.*1,000,000/,
+    );
   });
 });
 

@@ -2,7 +2,13 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { countMatches, queryPattern } from '../../src/shared/find';
 import type { Turn } from '../../src/shared/transcript';
-import { matchAt, nearestMatch, matchPosition, createSearcher, totalMatches } from '../../src/webview/transcript/find/matches';
+import {
+  matchAt,
+  nearestMatch,
+  matchPosition,
+  createSearcher,
+  totalMatches,
+} from '../../src/webview/transcript/find/matches';
 
 const turn = (id: string, text: string): Turn => ({
   id,

@@ -122,7 +122,8 @@ describe('splitting Markdown into segments', () => {
       'It costs approx. 5. Is it? - No. ',
       '文字です。',
     );
-    const toHtml = (source: string) => Parser.parse(parseMarkdown(source, '', false)).replace(/<\/?p>|\n/g, '');
+    const toHtml = (source: string) =>
+      Parser.parse(parseMarkdown(source, '', false)).replace(/<\/?p>|\n/g, '');
     fc.assert(
       fc.property(
         fc.array(sentences, { minLength: 700, maxLength: 900 }),

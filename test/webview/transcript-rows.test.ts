@@ -2,7 +2,12 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import type { PendingMessage } from '../../src/shared/conversation';
 import type { Item, Turn } from '../../src/shared/transcript';
-import { buildRows, lastChangedRow, type TranscriptRow, type RowSource } from '../../src/webview/transcript/rows';
+import {
+  buildRows,
+  lastChangedRow,
+  type TranscriptRow,
+  type RowSource,
+} from '../../src/webview/transcript/rows';
 
 const MAKE = {
   user: (id) => ({ kind: 'user', id, text: 'Go', attachments: [] }),
@@ -25,7 +30,8 @@ function rowsOf(turns: readonly Turn[], source: Partial<RowSource> = {}): Transc
   return buildRows({ turns, outgoing: [], state, openTurns: new Set(), ...source });
 }
 
-const outline = (rows: readonly TranscriptRow[]) => rows.map((row) => (row.kind === 'item' ? row.item.id : row.kind));
+const outline = (rows: readonly TranscriptRow[]) =>
+  rows.map((row) => (row.kind === 'item' ? row.item.id : row.kind));
 const anyNames = fc.array(fc.constantFrom(...(Object.keys(MAKE) as Name[])));
 const SEEDED = { seed: 1, numRuns: 200 };
 const message = (state: PendingMessage['state']): PendingMessage => {

@@ -7,8 +7,8 @@ import {
   fileDetail,
   fileRange,
   formatUndoTime,
-} from '../../src/webview/cards/changes-text';
-import { positionMenu } from '../../src/webview/controls/menu-place';
+} from '../../src/webview/cards/changes/changes-text';
+import { positionMenu } from '../../src/webview/controls/position-menu';
 
 const file: ChangedFile = { path: 'src/a.ts', change: 'modified', added: 1, removed: 2, binary: false };
 const changes: TurnChanges = { state: 'done', files: [file], fileCount: 1, notes: [] };

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { describeAccount, accountStatusLines } from '../../shared/account-text';
 import type { Account, AccountsState, Quota } from '../../shared/accounts';
-import { findAccount } from '../lookup/named';
-import { jsonFlag, type ReportFlags } from '../flags/common';
+import { findAccount } from '../lookup/find-by-name';
+import { jsonFlag, type ReportFlags } from '../flags/common-flags';
 import { isoTime, snakeCase } from '../output/json';
 import { oneLine, print, printJson, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/cli-runtime';
 
 export function addAccountCommands(program: Command, runtime: CliRuntime): void {
   const group = program.command('account').description('list accounts and providers, and choose one');

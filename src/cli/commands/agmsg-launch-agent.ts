@@ -5,8 +5,11 @@ import { parse } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { commandToPaste } from '../../services/platform/process/quoting';
 import { InputError } from '../../services/platform/input-error';
-import { launcherServiceSpec, createUserServices } from '../../services/automation/os-service/launcher-service';
-import type { ServiceSpec } from '../../services/automation/os-service/manager';
+import {
+  launcherServiceSpec,
+  createUserServices,
+} from '../../services/automation/os-service/launcher-service';
+import type { ServiceSpec } from '../../services/automation/os-service/service-manager';
 import type { ServiceStatus } from '../../services/automation/os-service/user-services';
 import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
 import { redact } from '../../shared/redact';
@@ -17,12 +20,12 @@ import {
   AGMSG,
   readMonitor,
   type AgmsgFlags,
-} from '../flags/monitor';
+} from '../flags/monitor-flags';
 import { factPairs } from '../output/monitor-rows';
 import { printServiceFiles } from '../output/service-text';
 import { printRows } from '../output/tab-rows';
 import { quoteLines, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/cli-runtime';
 import { serviceHost } from '../runtime/service-host';
 
 type Member = Pick<AgmsgFlags, 'team' | 'name'>;
@@ -49,13 +52,18 @@ export function addLaunchAgentCommands(agmsg: Command, runtime: CliRuntime): voi
       const status = await createUserServices(serviceHost(runtime)).status(serviceLabel(member));
       printRows([['launch-agent', 'status', ...factPairs(statusFacts(serviceLabel(member), status))]]);
       const warnings = [...status.stale, ...(status.stateError ? [status.stateError] : [])];
-      printErr([...warnings.map((each) => `warning: ${each}`), ...quoteLines(redact(status.logTail.join('\n')))]);
+      printErr([
+        ...warnings.map((each) => `warning: ${each}`),
+        ...quoteLines(redact(status.logTail.join('\n'))),
+      ]);
     });
 
   addMemberFlags(group.command('uninstall'))
     .description('stop it and remove its file')
     .action(async (member: Member) => {
-      const { removed, warning } = await createUserServices(serviceHost(runtime)).uninstall(serviceLabel(member));
+      const { removed, warning } = await createUserServices(serviceHost(runtime)).uninstall(
+        serviceLabel(member),
+      );
       printRows([['launch-agent', 'uninstalled', ...factPairs({ label: serviceLabel(member), removed })]]);
       if (warning) printErr(`warning: ${warning}`);
     });

@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { splitWords } from '../../services/platform/process/quoting';
 import { readProcessList } from '../../services/external-servers/process-list';
 import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
-import { addMonitorFlags, AGMSG, readMonitor, type AgmsgFlags } from '../flags/monitor';
+import { addMonitorFlags, AGMSG, readMonitor, type AgmsgFlags } from '../flags/monitor-flags';
 import { findingRow, factPairs, stateFacts } from '../output/monitor-rows';
 import { printRows, type TabRow } from '../output/tab-rows';
-import type { CliRuntime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/cli-runtime';
 import { launchAgentFindings, addLaunchAgentCommands } from './agmsg-launch-agent';
 import { asWatchCommand } from './monitor-watch';
 

@@ -4,14 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { requireSupportedNode } from '../../services/platform/node-version';
 import { messageOf } from '../../shared/errors';
-import type { DoctorFinding } from '../doctor/finding';
-import { checkCodex, checkGit, checkStorage, checkVersions } from '../doctor/installation';
-import { checkAutomation } from '../doctor/monitors';
-import { selfTestGate } from '../doctor/trial';
+import type { DoctorFinding } from '../doctor/doctor-finding';
+import { checkCodex, checkGit, checkStorage, checkVersions } from '../doctor/check-installation';
+import { checkAutomation } from '../doctor/check-automation';
+import { selfTestGate } from '../doctor/self-test-gate';
 import { EXIT } from '../output/exit-codes';
-import { jsonFlag, type ReportFlags } from '../flags/common';
+import { jsonFlag, type ReportFlags } from '../flags/common-flags';
 import { print, printJson } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/cli-runtime';
 
 const CHECKS = {
   wheelhouse: checkVersions,

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { EXIT, exitCodeOfGate } from '../output/exit-codes';
-import { findRun, noRunMessage } from '../lookup/run';
-import { jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common';
+import { findRun, noRunMessage } from '../lookup/find-run';
+import { jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common-flags';
 import { gateJson } from '../output/json';
 import { gateLines, runHeadline, nextSteps } from '../output/run-text';
 import { heldLines } from '../output/show-run';
 import { print, printJson } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/cli-runtime';
 
 export function addGateCommands(program: Command, runtime: CliRuntime): void {
   program

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
 import { HEARTBEAT_DEFAULTS, type Recurrence, type Schedule } from '../../shared/schedules';
-import { jsonFlag, nonEmpty } from '../flags/common';
+import { jsonFlag, nonEmpty } from '../flags/common-flags';
 import { showSchedule, showSchedules } from '../output/schedule-text';
 import { print, printJson, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
-import { hintAtSandbox } from '../output/sandbox-note';
-import { parseEvery } from '../flags/schedule';
-import { serverChoice } from '../flags/server';
+import type { CliRuntime } from '../runtime/cli-runtime';
+import { hintAtSandbox } from '../output/sandbox-hint';
+import { parseEvery } from '../flags/schedule-flags';
+import { serverChoice } from '../flags/server-flags';
 
 interface HeartbeatFlags {
   readonly thread?: string;

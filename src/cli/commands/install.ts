@@ -2,13 +2,17 @@ import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import { InputError } from '../../services/platform/input-error';
 import type { Installer, InstallStatus } from '../../services/codex/install/installer';
-import type { InstallJob } from '../../services/codex/install/job';
-import { versionLabels, installProgressText, pruneResultText } from '../../services/codex/install/wording';
+import type { InstallJob } from '../../services/codex/install/install-job';
+import {
+  versionLabels,
+  installProgressText,
+  pruneResultText,
+} from '../../services/codex/install/install-text';
 import { EXIT } from '../output/exit-codes';
-import { jsonFlag, nonEmpty } from '../flags/common';
+import { jsonFlag, nonEmpty } from '../flags/common-flags';
 import { print, printJson, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
-import { codexCommandGroup } from './codex-group';
+import type { CliRuntime } from '../runtime/cli-runtime';
+import { codexCommandGroup } from './codex-command-group';
 
 interface Flags {
   readonly from?: string;
@@ -31,7 +35,8 @@ export function addInstallCommands(program: Command, runtime: CliRuntime): void 
     if (flags.json) printJson(statusJson(await installer.status()));
     else print(outcome);
     const { override } = installer;
-    if (override) printErr(`warning: ${override.value} is used instead, because ${override.origin} names it.`);
+    if (override)
+      printErr(`warning: ${override.value} is used instead, because ${override.origin} names it.`);
   }
 
   command('install', 'download Codex, or install it from a file')
@@ -80,7 +85,12 @@ export function addInstallCommands(program: Command, runtime: CliRuntime): void 
   );
 }
 
-function install(installer: Installer, job: InstallJob, version: string | undefined, flags: Flags): Promise<string> {
+function install(
+  installer: Installer,
+  job: InstallJob,
+  version: string | undefined,
+  flags: Flags,
+): Promise<string> {
   const { from, metadata } = flags;
   if (from === undefined) {
     if (metadata) throw new InputError('--metadata needs --from.');

@@ -1,15 +1,15 @@
 import { Option, type Command } from 'commander';
 import { addAbortSignal } from 'node:stream';
-import type { Accounts } from '../../services/codex/accounts/api';
-import type { LoginPage } from '../../services/codex/protocol/account';
+import type { Accounts } from '../../services/codex/accounts/accounts';
+import type { LoginPage } from '../../services/codex/protocol/requests/login';
 import { InputError } from '../../services/platform/input-error';
-import type { SignInFlow } from '../../services/codex/setup/sign-in';
+import type { SignInFlow } from '../../services/codex/setup/sign-in-flow';
 import { hasLogin, type Account, type AccountsState } from '../../shared/accounts';
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
 import { oneLine, print, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
-import { findAccount } from '../lookup/named';
+import type { CliRuntime } from '../runtime/cli-runtime';
+import { findAccount } from '../lookup/find-by-name';
 
 const MAX_KEY_CHARS = 10_000;
 const PIPE_EXAMPLE = 'printenv OPENAI_API_KEY | wheelhouse login --with-api-key';
@@ -64,7 +64,9 @@ async function logIn(runtime: CliRuntime, { account, deviceAuth, withApiKey }: L
   const page = deviceAuth ? 'deviceCode' : 'browser';
   const additional = additionalAccount(accounts.state, account);
   if (additional && withApiKey)
-    throw new InputError(`“${oneLine(additional.name)}” is a ChatGPT account, and takes no key. ${FOR_DEFAULT}`);
+    throw new InputError(
+      `“${oneLine(additional.name)}” is a ChatGPT account, and takes no key. ${FOR_DEFAULT}`,
+    );
   // Launch first, so that a missing Codex is not reported as a failed sign-in.
   if (!codex.isAttached) await codex.launch();
   if (additional) return logInAdditional(accounts, additional.id, page, runtime.stop);

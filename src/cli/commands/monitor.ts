@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
 import { InputError } from '../../services/platform/input-error';
-import type { Monitors } from '../../services/automation/monitors/api';
+import type { Monitors } from '../../services/automation/monitors/monitors';
 import { countDeliveries } from '../../shared/monitor-text';
 import type { Monitor } from '../../shared/monitors';
 import { EXIT } from '../output/exit-codes';
-import { findByName } from '../lookup/named';
-import { jsonFlag, nonEmpty } from '../flags/common';
-import { addMonitorFlags, readMonitor, SOURCE_FLAGS, type SourceFlags } from '../flags/monitor';
+import { findByName } from '../lookup/find-by-name';
+import { jsonFlag, nonEmpty } from '../flags/common-flags';
+import { addMonitorFlags, readMonitor, SOURCE_FLAGS, type SourceFlags } from '../flags/monitor-flags';
 import { deliveryJson, deliveryRow, findingRow, monitorJson, monitorRow } from '../output/monitor-rows';
 import { printRows } from '../output/tab-rows';
 import { printJson, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/cli-runtime';
 import { asWatchCommand, rejectAmbiguousThread, printWebhookAddress, warnOfProblems } from './monitor-watch';
 
 interface Flags {
@@ -86,7 +86,9 @@ async function save(runtime: CliRuntime, command: Command, source: SourceFlags):
   const monitor = await services.monitors.save({ ...config, name: monitorName ?? config.name });
   if (json) printJson(monitorJson(monitor));
   else
-    printErr(`Saved “${monitor.name}”. It runs while an editor is open, or after "wheelhouse service install".`);
+    printErr(
+      `Saved “${monitor.name}”. It runs while an editor is open, or after "wheelhouse service install".`,
+    );
   await warnOfProblems(services.monitors, monitor, monitor.id);
   printWebhookAddress(runtime, monitor);
 }

@@ -3,8 +3,8 @@ import { commandToPaste } from '../../services/platform/process/quoting';
 import { textSection } from '../output/run-text';
 import { oneLine, print, printJson, quoteLines, printErr } from '../output/terminal';
 import { savePlan, planTemplate } from '../output/plan-file';
-import { addTurnFlags, objectiveFlag, openForRun, runRequest, type RunFlags } from '../flags/run';
-import type { CliRuntime } from '../runtime/runtime';
+import { addTurnFlags, objectiveFlag, openForRun, runRequest, type RunFlags } from '../flags/run-flags';
+import type { CliRuntime } from '../runtime/cli-runtime';
 
 export function addPlanCommand(program: Command, runtime: CliRuntime): void {
   const command = program
@@ -25,7 +25,10 @@ async function plan(runtime: CliRuntime, flags: RunFlags & { objective: string }
   const file = await savePlan(runtime.data, tasks);
   const next = commandToPaste(['wheelhouse', 'run', '--objective', objective, '--tasks', file]);
   print([
-    ...tasks.flatMap(({ id, title, description }) => [oneLine(`${id}: ${title}`), ...quoteLines(description)]),
+    ...tasks.flatMap(({ id, title, description }) => [
+      oneLine(`${id}: ${title}`),
+      ...quoteLines(description),
+    ]),
     ...textSection(`Edit ${file} if you like, then`, [`  ${next}`]),
   ]);
 }

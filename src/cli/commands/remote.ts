@@ -1,12 +1,16 @@
 import { Option, type Command } from 'commander';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { RemoteClient, RemoteControl, RemoteStatus } from '../../services/codex/protocol/remote-control';
+import type {
+  RemoteClient,
+  RemoteControl,
+  RemoteStatus,
+} from '../../services/codex/protocol/requests/remote-control';
 import { InputError } from '../../services/platform/input-error';
 import { messageOf } from '../../shared/errors';
-import { nonEmpty, intUpTo } from '../flags/common';
+import { nonEmpty, intUpTo } from '../flags/common-flags';
 import { printRows, type TabRow } from '../output/tab-rows';
-import type { CliRuntime } from '../runtime/runtime';
-import { serverChoice } from '../flags/server';
+import type { CliRuntime } from '../runtime/cli-runtime';
+import { serverChoice } from '../flags/server-flags';
 
 const DAY_MS = 86_400_000;
 const NO_ENVIRONMENT = 'Remote control has no environment. Enable it, or give --environment-id.';
@@ -14,13 +18,7 @@ const NEEDS_DEVICE_KEY =
   'needs the device key of the Codex app, which is another product’s and which Wheelhouse does not read';
 
 /** codex-monitor's doctor also checks the Codex app's login, state and device key. We report these as skipped. */
-const CODEX_APP_CHECKS = [
-  'auth-refresh',
-  'auth-file',
-  'backend-clients',
-  'local-enrollment',
-  'device-key',
-];
+const CODEX_APP_CHECKS = ['auth-refresh', 'auth-file', 'backend-clients', 'local-enrollment', 'device-key'];
 const CODEX_APP_FLAGS = [
   '--client-id <id>',
   '--api-base-url <url>',

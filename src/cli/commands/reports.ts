@@ -2,13 +2,13 @@ import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
 import { runReport } from '../../services/gate/run-report';
 import type { Run } from '../../shared/gate';
-import { findRun, noRunMessage, requireRun } from '../lookup/run';
-import { detailedFlag, jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common';
+import { findRun, noRunMessage, requireRun } from '../lookup/find-run';
+import { detailedFlag, jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common-flags';
 import { outputJson, runJson, taskJson } from '../output/json';
 import { runHeadline, localTime, outputLines, runLines, taskLines, usageText } from '../output/run-text';
 import { showRun } from '../output/show-run';
 import { oneLine, print, printJson } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/cli-runtime';
 
 /** Comparing a run with the present files scans the folder, so older runs just show as "passed earlier". */
 const COMPARED_RUNS = 20;

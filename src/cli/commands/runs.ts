@@ -4,15 +4,15 @@ import { InputError } from '../../services/platform/input-error';
 import type { Access } from '../../shared/conversation';
 import type { Run } from '../../shared/gate';
 import { exitCodeOfStop } from '../output/exit-codes';
-import { requireRun } from '../lookup/run';
-import { taskNameFlag } from '../flags/common';
-import { withRunProgress } from '../output/progress';
+import { requireRun } from '../lookup/find-run';
+import { taskNameFlag } from '../flags/common-flags';
+import { withRunProgress } from '../output/run-progress';
 import { runCommandText, runLines, textSection } from '../output/run-text';
 import { showRun } from '../output/show-run';
 import { oneLine, print, printErr } from '../output/terminal';
 import { savePlan } from '../output/plan-file';
-import { addRunFlags, objectiveFlag, openForRun, runRequest, type RunFlags } from '../flags/run';
-import type { CliRuntime } from '../runtime/runtime';
+import { addRunFlags, objectiveFlag, openForRun, runRequest, type RunFlags } from '../flags/run-flags';
+import type { CliRuntime } from '../runtime/cli-runtime';
 
 type NewRunFlags = RunFlags & { readonly objective: string };
 

@@ -5,12 +5,12 @@ import { InputError } from '../../services/platform/input-error';
 import type { Schedules } from '../../services/automation/schedules/schedules';
 import { matchesSearch, SCHEDULE_STATUSES, type Schedule, type ScheduleStatus } from '../../shared/schedules';
 import { EXIT } from '../output/exit-codes';
-import { findByName } from '../lookup/named';
-import { jsonFlag, oneOf, nonEmpty, type ReportFlags } from '../flags/common';
+import { findByName } from '../lookup/find-by-name';
+import { jsonFlag, oneOf, nonEmpty, type ReportFlags } from '../flags/common-flags';
 import { scheduleRunLine, scheduleRunJson, showSchedule, showSchedules } from '../output/schedule-text';
 import { oneLine, print, printJson, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
-import { addScheduleFlags, scheduleConfig, type ScheduleFlags } from '../flags/schedule';
+import type { CliRuntime } from '../runtime/cli-runtime';
+import { addScheduleFlags, scheduleConfig, type ScheduleFlags } from '../flags/schedule-flags';
 import { addHeartbeatCommands } from './heartbeat';
 
 type Action<Flags> = (schedule: Schedule, services: Services, flags: Flags) => void | Promise<void>;

@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
-import type { SendResult } from '../../services/external-servers/send';
+import type { SendResult } from '../../services/external-servers/send-external';
 import { EXIT } from '../output/exit-codes';
-import { oneOf, nonEmpty } from '../flags/common';
+import { oneOf, nonEmpty } from '../flags/common-flags';
 import { oneLine, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
-import { hintAtSandbox } from '../output/sandbox-note';
-import { serverChoice } from '../flags/server';
+import type { CliRuntime } from '../runtime/cli-runtime';
+import { hintAtSandbox } from '../output/sandbox-hint';
+import { serverChoice } from '../flags/server-flags';
 
 const MODES = ['auto', 'start', 'steer'] as const;
 
@@ -50,7 +50,16 @@ async function send(runtime: CliRuntime, command: Command, flags: Flags): Promis
   };
   const servers = runtime.servers();
   try {
-    report(await servers.send(query, { text, mode, turnId: turn, wait, signal: runtime.stop, onProgress: printErr }));
+    report(
+      await servers.send(query, {
+        text,
+        mode,
+        turnId: turn,
+        wait,
+        signal: runtime.stop,
+        onProgress: printErr,
+      }),
+    );
   } catch (error) {
     // As in codex-monitor, Ctrl-C only stops the wait, and is not an error.
     if (runtime.stop.aborted) return;
@@ -62,6 +71,8 @@ function report({ status, error = '' }: SendResult): void {
   if (status === 'failed') throw new Error(`The turn failed. ${oneLine(error)}`);
   if (status === 'interrupted') throw new Error('The turn was interrupted.');
   if (status !== 'asks') return;
-  printErr('Codex asks for an answer that only a person can give. Open the conversation in the editor to go on.');
+  printErr(
+    'Codex asks for an answer that only a person can give. Open the conversation in the editor to go on.',
+  );
   process.exitCode = EXIT.waitsForPerson;
 }

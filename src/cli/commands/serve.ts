@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { once } from 'node:events';
-import { resolveServerTarget } from '../../services/codex/protocol/server-list';
+import { resolveServerTarget } from '../../services/codex/protocol/server/server-registry';
 import { InputError } from '../../services/platform/input-error';
 import { EXIT } from '../output/exit-codes';
-import { nonEmpty } from '../flags/common';
+import { nonEmpty } from '../flags/common-flags';
 import { print, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
-import { endpointArg, serverChoice } from '../flags/server';
-import { codexCommandGroup } from './codex-group';
+import type { CliRuntime } from '../runtime/cli-runtime';
+import { endpointArg, serverChoice } from '../flags/server-flags';
+import { codexCommandGroup } from './codex-command-group';
 
 export function addServeCommands(program: Command, runtime: CliRuntime): void {
   codexCommandGroup(program)
@@ -42,7 +42,9 @@ async function serve(runtime: CliRuntime, address?: string): Promise<void> {
   if (address?.endsWith('://')) throw new InputError('--listen must be unix://PATH or ws://127.0.0.1:PORT.');
   const listener = await (await runtime.hosting()).serve(address);
   if (listener.token)
-    printErr(`A client of your own needs the token that this prints: wheelhouse codex token ${listener.endpoint}`);
+    printErr(
+      `A client of your own needs the token that this prints: wheelhouse codex token ${listener.endpoint}`,
+    );
   printErr('Set wheelhouse.codex.endpoint to this, and turns will outlive the window:');
   print(listener.endpoint);
   const reason = runtime.stop.aborted || (await Promise.race([listener.ended, once(runtime.stop, 'abort')]));

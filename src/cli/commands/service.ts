@@ -9,16 +9,16 @@ import {
   launcherServiceSpec,
   createUserServices,
 } from '../../services/automation/os-service/launcher-service';
-import type { ServiceSpec } from '../../services/automation/os-service/manager';
-import { waitForUpgrade } from '../../services/automation/os-service/renewal';
+import type { ServiceSpec } from '../../services/automation/os-service/service-manager';
+import { waitForUpgrade } from '../../services/automation/os-service/wait-for-upgrade';
 import { formatDateTime } from '../../shared/recurrence-text';
 import { EXIT } from '../output/exit-codes';
-import { jsonFlag } from '../flags/common';
+import { jsonFlag } from '../flags/common-flags';
 import { printServiceFiles, serviceJson, serviceLines } from '../output/service-text';
 import { oneLine, print, printJson, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/cli-runtime';
 import { serviceHost } from '../runtime/service-host';
-import { logErrors, logPrompts } from '../output/troubles';
+import { logErrors, logPrompts } from '../output/background-log';
 
 const SERVICE = {
   id: 'wheelhouse',
@@ -86,7 +86,10 @@ async function install(runtime: CliRuntime, { start, force }: InstallFlags): Pro
     env: { ...Object.fromEntries(inherited), ...spec.env },
   });
   if (probe.failed) {
-    printErr(['The service could not work, so it was not installed.', probe.stderr || (probe.shortMessage ?? '')]);
+    printErr([
+      'The service could not work, so it was not installed.',
+      probe.stderr || (probe.shortMessage ?? ''),
+    ]);
     process.exitCode = probe.exitCode === EXIT.waitsForPerson ? EXIT.waitsForPerson : EXIT.failed;
     return;
   }

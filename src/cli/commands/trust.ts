@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import { requireFolder } from '../../services/platform/files/require-folder';
-import { jsonFlag } from '../flags/common';
+import { jsonFlag } from '../flags/common-flags';
 import { oneLine, print, printJson } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/cli-runtime';
 
 interface TrustFlags {
   readonly revoke?: boolean;
@@ -22,7 +22,11 @@ export function addTrustCommand(program: Command, runtime: CliRuntime): void {
     );
 }
 
-async function trust(runtime: CliRuntime, folder: string, { revoke = false, json }: TrustFlags): Promise<void> {
+async function trust(
+  runtime: CliRuntime,
+  folder: string,
+  { revoke = false, json }: TrustFlags,
+): Promise<void> {
   await requireFolder(folder);
   const project = await runtime.open().trustProject(folder, !revoke);
   if (json) return printJson({ project, trusted: !revoke });

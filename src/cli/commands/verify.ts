@@ -8,16 +8,16 @@ import { runChecks, standaloneSandbox } from '../../services/gate/checks';
 import type { Check } from '../../services/gate/profile-types';
 import { loadProfile } from '../../services/gate/profiles';
 import type { CheckResult, Run, RunCheck } from '../../shared/gate';
-import { isOpenRun } from '../../shared/run-standing';
+import { isOpenRun } from '../../shared/status-label';
 import { EXIT } from '../output/exit-codes';
-import { findRun } from '../lookup/run';
-import { detailedFlag, jsonFlag, nonEmpty, taskNameFlag, type ReportFlags } from '../flags/common';
+import { findRun } from '../lookup/find-run';
+import { detailedFlag, jsonFlag, nonEmpty, taskNameFlag, type ReportFlags } from '../flags/common-flags';
 import { checkJson, gateJson } from '../output/json';
-import { withRunProgress } from '../output/progress';
+import { withRunProgress } from '../output/run-progress';
 import { checkLine, checkLines, gateLines, runHeadline, nextSteps } from '../output/run-text';
 import { heldLines } from '../output/show-run';
 import { oneLine, print, printJson, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/runtime';
+import type { CliRuntime } from '../runtime/cli-runtime';
 
 interface VerifyFlags extends ReportFlags {
   readonly profile?: string;
@@ -69,7 +69,12 @@ async function verifyProfile(runtime: CliRuntime, path: string): Promise<VerifyR
   return { profile: { id, name, path }, checks: checks.map((check, at) => toRunCheck(check, results[at])) };
 }
 
-async function verifyRun(runtime: CliRuntime, services: Services, open: Run, flags: ReportFlags): Promise<void> {
+async function verifyRun(
+  runtime: CliRuntime,
+  services: Services,
+  open: Run,
+  flags: ReportFlags,
+): Promise<void> {
   const run = await withRunProgress(open, services, () => services.runs.verify(open.id, runtime.stop));
   if (!allPass(run) || runtime.stop.aborted) process.exitCode = EXIT.failed;
   else if (run.breaches.length > 0) process.exitCode = EXIT.waitsForPerson;

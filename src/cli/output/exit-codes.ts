@@ -1,5 +1,5 @@
 import { gatePasses } from '../../services/gate/conditions';
-import type { RunStoppedError } from '../../services/gate/runs/halts';
+import type { RunStoppedError } from '../../services/gate/runs/state/stop-reasons';
 import { isInputError } from '../../services/platform/input-error';
 import type { StopReason, Run } from '../../shared/gate';
 
@@ -13,7 +13,8 @@ export function exitCodeOfStop({ kind }: Pick<StopReason, 'kind'>): ExitCode {
 
 /** Checks the error's name and not `instanceof`, since the services bundle has its own copy of each class. */
 export function exitCodeOfError(error: unknown): ExitCode {
-  if (error instanceof Error && error.name === 'RunStoppedError') return exitCodeOfStop(error as RunStoppedError);
+  if (error instanceof Error && error.name === 'RunStoppedError')
+    return exitCodeOfStop(error as RunStoppedError);
   return isInputError(error) ? EXIT.badInput : EXIT.failed;
 }
 

@@ -1,5 +1,5 @@
 // Monitors as codex-monitor's tab-separated rows, and as JSON.
-import type { MonitorDryRun } from '../../services/automation/monitors/api';
+import type { MonitorDryRun } from '../../services/automation/monitors/monitors';
 import type { SqlitePosition } from '../../services/automation/monitors/sources/agmsg/sqlite-mailbox';
 import { describeFailedDeliveries, describeRetrying } from '../../shared/monitor-text';
 import type {
@@ -23,7 +23,11 @@ export function findingRow({ area, status, message, facts }: MonitorFinding): Ta
 }
 
 /** `store` is the database that holds the cursor. */
-export function dryRunRows(config: MonitorConfig, { findings, events }: MonitorDryRun, store: string): TabRow[] {
+export function dryRunRows(
+  config: MonitorConfig,
+  { findings, events }: MonitorDryRun,
+  store: string,
+): TabRow[] {
   const findOk = (...areas: string[]): MonitorFinding | undefined =>
     findings.find(({ area, status }) => areas.includes(area) && status === 'ok');
   const [target, state] = [findOk('thread', 'target'), findOk('state')];
@@ -81,7 +85,11 @@ export function monitorRow({
   retrying,
   failed,
 }: Monitor): TabRow {
-  const note = [detail, retrying > 0 && describeRetrying(retrying), failed > 0 && describeFailedDeliveries(failed)]
+  const note = [
+    detail,
+    retrying > 0 && describeRetrying(retrying),
+    failed > 0 && describeFailedDeliveries(failed),
+  ]
     .filter(Boolean)
     .join(' ');
   return [name, state, backlog, owner, lastError?.message, ...(note ? [note] : [])];

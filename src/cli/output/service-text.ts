@@ -1,5 +1,5 @@
 import { commandToPaste } from '../../services/platform/process/quoting';
-import type { ServiceFile } from '../../services/automation/os-service/manager';
+import type { ServiceFile } from '../../services/automation/os-service/service-manager';
 import type { ServiceStatus } from '../../services/automation/os-service/user-services';
 import { redact } from '../../shared/redact';
 import { oneLine, print, quoteLines, printErr } from './terminal';

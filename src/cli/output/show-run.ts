@@ -1,6 +1,6 @@
 import type { Services } from '../../services/create-services';
 import type { Run } from '../../shared/gate';
-import { violationLines } from './breach-text';
+import { violationLines } from './violation-text';
 import { runJson } from './json';
 import { nextSteps, runLines, textSection } from './run-text';
 import { print, printJson } from './terminal';

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import type { OsServiceHost } from '../../services/automation/os-service/launcher-service';
-import type { CliRuntime } from './runtime';
+import type { CliRuntime } from './cli-runtime';
 
 /** The data folder, environment and home folder for which a user service is installed. */
 export function serviceHost({ data }: CliRuntime): OsServiceHost {

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { Accounts } from '../../services/codex/accounts/api';
+import type { Accounts } from '../../services/codex/accounts/accounts';
 import { accountIcon, describeAccount, accountStatusLines } from '../../shared/account-text';
 import type { Account } from '../../shared/accounts';
-import { escapeIcons } from '../ui/plain-text';
+import { escapeIcons } from '../ui/escape';
 
 export function accountItem(account: Account, icon = accountIcon(account)): vscode.QuickPickItem {
   const status = escapeIcons(accountStatusLines(account, Date.now()).join(' · '));

@@ -1,10 +1,10 @@
 // Asks for an account's credentials. Each question resolves with undefined if the user cancels.
 import * as vscode from 'vscode';
-import type { Accounts, AccountSignIn } from '../../services/codex/accounts/api';
-import type { LoginPage } from '../../services/codex/protocol/account';
+import type { Accounts, AccountSignIn } from '../../services/codex/accounts/accounts';
+import type { LoginPage } from '../../services/codex/protocol/requests/login';
 import type { Services } from '../../services/create-services';
 import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
-import { hasRunningTurns } from '../codex/confirm';
+import { hasRunningTurns } from '../codex/confirm-interrupt';
 import { readCodexSettings } from '../runtime/codex-settings';
 import {
   BROWSER,
@@ -15,8 +15,8 @@ import {
   signOut,
 } from '../codex/sign-in';
 import { confirm } from '../ui/dialogs';
-import { escapeLinks } from '../ui/plain-text';
-import { Wizard, type PickItem } from '../ui/questions';
+import { escapeLinks } from '../ui/escape';
+import { Wizard, type PickItem } from '../ui/wizard';
 
 const STORAGE_NOTE = 'It is kept in the editor’s secret storage.';
 
@@ -47,8 +47,7 @@ export async function signInAgain(services: Services, account: Account): Promise
   const { accounts, codex } = services;
   const { id, kind, name, provider } = account;
   if (kind === 'default') return void (await chooseAndSignIn(codex, () => hasRunningTurns(services)));
-  if (kind === 'chatgpt')
-    return new Wizard(`Sign In to ${name}`).pick('How?', chatGptChoices(services, id));
+  if (kind === 'chatgpt') return new Wizard(`Sign In to ${name}`).pick('How?', chatGptChoices(services, id));
   const key = await askForApiKey(`Key for ${name}`);
   if (key === undefined) return undefined;
   return provider

@@ -1,13 +1,13 @@
-import type { ProviderDraft } from '../../services/codex/accounts/api';
-import { URL_PLACEHOLDER, type ProviderPreset } from '../../services/codex/accounts/presets';
+import type { ProviderDraft } from '../../services/codex/accounts/accounts';
+import { URL_PLACEHOLDER, type ProviderPreset } from '../../services/codex/accounts/provider-presets';
 import type { Services } from '../../services/create-services';
 import type { Account, ModelProvider } from '../../shared/accounts';
 import { formatNumber } from '../../shared/format';
-import { ifSet, Wizard, type WizardField } from '../ui/questions';
-import { runConnectionTest } from './connection';
+import { ifSet, Wizard, type WizardField } from '../ui/wizard';
+import { runConnectionTest } from './run-connection-test';
 import { askForApiKey } from './credentials';
-import { chooseDefaultModel, chooseModels, typeModels } from './models';
-import { askAccountName, uniqueName } from './names';
+import { chooseDefaultModel, chooseModels, typeModels } from './choose-models';
+import { askAccountName, uniqueName } from './account-names';
 
 const NO_KEY = 'Leave it empty for none.';
 const DEFAULT_CONTEXT_WINDOW = 128_000;
@@ -118,7 +118,8 @@ export class ProviderForm {
       placeHolder: 'https://api.example.com/v1',
       value,
       validate(address) {
-        if (address.includes(URL_PLACEHOLDER)) return `Replace ${URL_PLACEHOLDER} with the name of your resource.`;
+        if (address.includes(URL_PLACEHOLDER))
+          return `Replace ${URL_PLACEHOLDER} with the name of your resource.`;
         return /^https?:\/\//i.test(address) && URL.canParse(address)
           ? undefined
           : 'Give an address that begins with https:// or http://.';

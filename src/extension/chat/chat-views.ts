@@ -3,9 +3,9 @@ import type { Conversation } from '../../services/conversations/conversation';
 import { messageOf } from '../../shared/errors';
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
 import { currentFolder } from '../ui/current-editor';
-import type { EditorRuntime } from '../runtime/runtime';
+import type { EditorRuntime } from '../runtime/editor-runtime';
 import { ChatSurface } from './chat-surface';
-import { loadPage, type PageLocation } from './page';
+import { loadPage, type PageLocation } from './load-page';
 
 export const CHAT_VIEW = 'wheelhouse.chat';
 export const CHAT_TAB = 'wheelhouse.chatTab';

@@ -1,8 +1,8 @@
 import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
-import type { Consent, UndoResult } from '../../services/review/outcome';
+import type { Consent, UndoResult } from '../../services/review/undo/undo-result';
 import type { EditorRequest } from '../../shared/messages';
-import { runUndo } from '../review/carry-out';
+import { runUndo } from '../review/undo/run-undo';
 
 const DONE = 'Sent the edited message. Redo brings back the turns that it replaced.';
 

@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../services/conversations/conversation';
 import { promptText } from '../../shared/prompt-text';
 import type { Prompt } from '../../shared/prompts';
-import { showFile } from '../ui/opening';
-import type { EditorRuntime } from '../runtime/runtime';
+import { showFile } from '../ui/open';
+import type { EditorRuntime } from '../runtime/editor-runtime';
 
 const SCHEME = 'wheelhouse-request';
 /** package.json maps this file name to a language that has word wrap on. */

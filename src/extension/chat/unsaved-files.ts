@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { isInside } from '../../services/platform/files/paths';
-import { saveDocument } from '../ui/saving';
+import { saveDocument } from '../ui/save-document';
 
 /** Codex reads from disk, so it does not see the edits in these documents. */
 export function unsavedFiles(folder: string): vscode.TextDocument[] {

@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import type { Codex } from '../../services/codex/setup/create-codex';
 import type { Banner } from '../../shared/setup';
 import { browseFile, withStatusBar } from '../ui/dialogs';
-import { escapeLinks } from '../ui/plain-text';
-import { confirmInterrupt } from './confirm';
+import { escapeLinks } from '../ui/escape';
+import { confirmInterrupt } from './confirm-interrupt';
 
 const STATUS_MS = 4000;
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Codex } from '../../services/codex/setup/create-codex';
-import { escapeLinks } from '../ui/plain-text';
+import { escapeLinks } from '../ui/escape';
 
 /** Every conversation also imports these files when it loads. The command lets the user see the result at once. */
 export async function importPersonalFiles(codex: Codex): Promise<void> {

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { LoginPage } from '../../services/codex/protocol/account';
+import type { LoginPage } from '../../services/codex/protocol/requests/login';
 import type { Codex } from '../../services/codex/setup/create-codex';
-import type { SignInFlow } from '../../services/codex/setup/sign-in';
+import type { SignInFlow } from '../../services/codex/setup/sign-in-flow';
 import { confirm } from '../ui/dialogs';
-import { openWebPage } from '../ui/opening';
-import { escapeLinks } from '../ui/plain-text';
-import { confirmInterrupt } from './confirm';
+import { openWebPage } from '../ui/open';
+import { escapeLinks } from '../ui/escape';
+import { confirmInterrupt } from './confirm-interrupt';
 import { readCodexSettings } from '../runtime/codex-settings';
 
 export type SignInMethod = LoginPage | 'apiKey';
@@ -20,10 +20,18 @@ export const DEVICE_CODE = {
   label: '$(device-mobile) ChatGPT with a Device Code',
   detail: 'Enter a short code on any device. Best in a remote window.',
 } as const;
-export const API_KEY = { method: 'apiKey', label: '$(key) OpenAI API Key', detail: 'Billed by use.' } as const;
+export const API_KEY = {
+  method: 'apiKey',
+  label: '$(key) OpenAI API Key',
+  detail: 'Billed by use.',
+} as const;
 
 /** Starts a sign-in, whose progress the chat's banner shows. Resolves with false if the user cancels. */
-export async function signInWith({ signIn }: Codex, method: SignInMethod, isBusy: () => boolean): Promise<boolean> {
+export async function signInWith(
+  { signIn }: Codex,
+  method: SignInMethod,
+  isBusy: () => boolean,
+): Promise<boolean> {
   const key = method === 'apiKey' ? await askForKey() : '';
   if (key === undefined || !(await confirmInterrupt(isBusy(), 'Sign In'))) return false;
   await (method === 'apiKey' ? signIn.withApiKey(key) : signIn.withPage(method));
@@ -32,13 +40,19 @@ export async function signInWith({ signIn }: Codex, method: SignInMethod, isBusy
 }
 
 export async function chooseAndSignIn(codex: Codex, isBusy: () => boolean): Promise<void> {
-  const methods = readCodexSettings().remote ? [DEVICE_CODE, API_KEY, BROWSER] : [BROWSER, DEVICE_CODE, API_KEY];
+  const methods = readCodexSettings().remote
+    ? [DEVICE_CODE, API_KEY, BROWSER]
+    : [BROWSER, DEVICE_CODE, API_KEY];
   const picked = await vscode.window.showQuickPick(methods, { title: 'Sign In to Codex' });
   if (picked) await signInAndReport(codex, picked.method, isBusy);
 }
 
 /** Reports progress and outcome as notifications, for the palette, where the chat may be closed. */
-export async function signInAndReport(codex: Codex, method: SignInMethod, isBusy: () => boolean): Promise<void> {
+export async function signInAndReport(
+  codex: Codex,
+  method: SignInMethod,
+  isBusy: () => boolean,
+): Promise<void> {
   if (!(await signInWith(codex, method, isBusy))) return;
 
   const { signIn } = codex;

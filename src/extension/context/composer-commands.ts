@@ -6,8 +6,8 @@ import type { ChatViews } from '../chat/chat-views';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
 import { browseFolder } from '../ui/dialogs';
-import { escapeIcons } from '../ui/plain-text';
-import type { EditorRuntime } from '../runtime/runtime';
+import { escapeIcons } from '../ui/escape';
+import type { EditorRuntime } from '../runtime/editor-runtime';
 
 interface Target {
   readonly conversationId?: string;

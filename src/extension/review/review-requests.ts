@@ -4,9 +4,9 @@ import type { Conversation } from '../../services/conversations/conversation';
 import type { Services } from '../../services/create-services';
 import { isInside } from '../../services/platform/files/paths';
 import type { RestoreScope, ReviewRequest } from '../../shared/review';
-import { revealFile } from '../file-menu/linked-file';
-import { openConversationDiff, openTurnDiff } from './turn-diffs';
-import { runUndo } from './carry-out';
+import { revealFile } from '../file-menu/file-link';
+import { openConversationDiff, openTurnDiff } from './diffs/turn-diffs';
+import { runUndo } from './undo/run-undo';
 
 /** Handles a request from a turn's card or a message's menu. */
 export async function performReviewRequest(

@@ -7,7 +7,7 @@ import {
   requireReviewable,
 } from '../../services/platform/git/review-targets';
 import type { ReviewTarget } from '../../shared/review';
-import { escapeIcons } from '../ui/plain-text';
+import { escapeIcons } from '../ui/escape';
 
 interface TargetItem extends vscode.QuickPickItem {
   readonly target: ReviewTarget;

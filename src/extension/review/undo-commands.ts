@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { ReviewChats } from './chats';
+import type { ReviewChats } from './review-chats';
 import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
-import type { EditorRuntime } from '../runtime/runtime';
-import { runUndo } from './carry-out';
-import { reopenRenamedTabs } from './renamed-tabs';
+import type { EditorRuntime } from '../runtime/editor-runtime';
+import { runUndo } from './undo/run-undo';
+import { reopenRenamedTabs } from './undo/renamed-tabs';
 import { pickReviewTarget } from './review-target';
-import { watchUserEdits } from './user-edits';
+import { watchUserEdits } from './undo/user-edits';
 
 export function registerUndo(chats: ReviewChats, runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   function undoLastTurn(): Promise<void> {

@@ -7,10 +7,10 @@ import type { Runs } from '../../services/gate/api';
 import { isFileError } from '../../services/platform/input-error';
 import type { Run } from '../../shared/gate';
 import { hasEditablePlan } from '../../shared/run-actions';
-import { revealFileError, showFile } from '../ui/opening';
-import { saveDocument } from '../ui/saving';
-import { loadProfilesApi } from '../verification/bundle';
-import { runFileName } from './documents';
+import { revealFileError, showFile } from '../ui/open';
+import { saveDocument } from '../ui/save-document';
+import { loadProfilesApi } from '../verification/profiles-api';
+import { runFileName } from './run-documents';
 
 /** package.json gives such a file its schema and its Run Plan button. */
 const SUFFIX = '.wheelhouse-plan.jsonc';

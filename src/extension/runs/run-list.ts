@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import { isInside } from '../../services/platform/files/paths';
-import { SerialQueue } from '../../services/platform/serial';
+import { SerialQueue } from '../../services/platform/serial-queue';
 import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { runActions, type RunAction } from '../../shared/run-actions';
-import { runStatusLabel } from '../../shared/run-standing';
+import { runStatusLabel } from '../../shared/status-label';
 import { workspaceFolders } from '../ui/current-editor';
-import { escapeIcons } from '../ui/plain-text';
-import type { EditorRuntime } from '../runtime/runtime';
+import { escapeIcons } from '../ui/escape';
+import type { EditorRuntime } from '../runtime/editor-runtime';
 
 /** Comparing a run with the present files scans its folder, so older runs just show as "passed earlier". */
 const COMPARED_RUNS = 5;

@@ -8,9 +8,9 @@ import {
   runStatusLabel,
   taskStatusLabel,
   markOptional,
-} from '../../shared/run-standing';
+} from '../../shared/status-label';
 import { toneIcon } from '../ui/icons';
-import { runTreeNode, type RunTreeRow, type RunNode } from './tree-node';
+import { runTreeNode, type RunTreeRow, type RunNode } from './run-tree-node';
 
 type Leaf = Omit<RunTreeRow, 'runId'>;
 

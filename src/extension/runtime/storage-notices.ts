@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { QuarantinedDatabase } from '../../services/platform/database/storage';
-import { escapeLinks } from '../ui/plain-text';
+import { escapeLinks } from '../ui/escape';
 
 const NOTIFIED_KEY = 'toldSetAside';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { browseJson } from './dialogs';
-import { escapeIcons } from './plain-text';
-import { Wizard } from './questions';
+import { escapeIcons } from './escape';
+import { Wizard } from './wizard';
 
 /** Asks which Codex GUI file to import: the default one, if it exists, or another. */
 export function askForGuiFile(title: string, defaultFile: string): Promise<string | undefined> {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
 import type { EditorLog } from './log';
-import { escapeLinks } from './plain-text';
+import { escapeLinks } from './escape';
 
 /** Each handler declares the arguments that its menus pass. */
 export type CommandMap = Readonly<Record<string, (...args: never[]) => unknown>>;

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
-import { escapeLinks } from './plain-text';
+import { escapeLinks } from './escape';
 
 const STATUS_MS = 3000;
 

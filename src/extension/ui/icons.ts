@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { TONE_ICONS, type Tone } from '../../shared/run-standing';
+import { TONE_ICONS, type Tone } from '../../shared/status-label';
 
 const COLORS: Readonly<Partial<Record<Tone, string>>> = {
   good: 'testing.iconPassed',

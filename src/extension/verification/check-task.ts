@@ -8,11 +8,11 @@ import { DataFolder } from '../../services/platform/files/data-folder';
 import { runChecks, standaloneSandbox, type CheckSandbox } from '../../services/gate/checks';
 import type { Check } from '../../services/gate/profile-types';
 import { withDependencies } from '../../services/gate/profiles/dependencies';
-import { resolveGateFile } from '../../services/gate/profiles/find';
+import { resolveGateFile } from '../../services/gate/profiles/gate-files';
 import { parseProfile } from '../../services/gate/profiles/profile';
 import { isFileError, isInputError } from '../../services/platform/input-error';
 import { readJsonFile } from '../../services/platform/files/json-file';
-import { CodexLauncher } from '../../services/codex/setup/launcher';
+import { CodexLauncher } from '../../services/codex/setup/codex-launcher';
 import { messageOf } from '../../shared/errors';
 import { problemLine, problemLines, LineBuffer, withPathsFromRoot } from './task-output';
 

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { gateFolder } from '../../services/gate/profiles/find';
-import type { ProfilesApi } from './bundle';
+import { gateFolder } from '../../services/gate/profiles/gate-files';
+import type { ProfilesApi } from './profiles-api';
 
 /** Resolves with the new file's path, or with undefined if the user cancels. Never overwrites a file. */
 export async function createProfile(

@@ -15,7 +15,11 @@ export interface FileLine {
 }
 
 /** The line that the `$wheelhouse` problem matcher in package.json reads. */
-export function problemLine(severity: 'error' | 'warning', { file, line }: FileLine, message: string): string {
+export function problemLine(
+  severity: 'error' | 'warning',
+  { file, line }: FileLine,
+  message: string,
+): string {
   return `wheelhouse ${severity}: ${file}:${line}: ${message.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MESSAGE_CHARS)}\n`;
 }
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Branch, Branches } from '../../services/platform/git/branches';
-import { escapeIcons } from '../ui/plain-text';
+import { escapeIcons } from '../ui/escape';
 
 export type BranchChoice =
   | { readonly kind: 'switch'; readonly branch: Branch }
@@ -77,7 +77,11 @@ function section(label: string, all: readonly Branch[], remote: boolean): Item[]
 function toItem(branch: Branch): Item {
   const { name, remote, current, checkedOutIn, subject } = branch;
   const icon = current ? 'check' : checkedOutIn ? 'lock' : remote ? 'cloud' : 'git-branch';
-  const description = current ? 'current' : checkedOutIn ? `in use in another worktree: ${checkedOutIn}` : subject;
+  const description = current
+    ? 'current'
+    : checkedOutIn
+      ? `in use in another worktree: ${checkedOutIn}`
+      : subject;
   return {
     label: `$(${icon}) ${escapeIcons(name)}`,
     description: escapeIcons(description),

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { truncateList } from '../../shared/format';
-import { escapeIcons } from '../ui/plain-text';
+import { escapeIcons } from '../ui/escape';
 
 /** A dialog does not scroll, and must fit in a short window. */
 const MAX_LINES = 8;

@@ -3,9 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Worktree } from '../../services/worktrees/worktree-store';
-import type { ApplyPreview } from '../../services/worktrees/apply';
-import type { ApplyConflict, ApplyConflicts } from '../../services/worktrees/conflicts';
-import { escapeLinks } from '../ui/plain-text';
+import type { ApplyPreview } from '../../services/worktrees/apply/worktree-applier';
+import type { ApplyConflict, ApplyConflicts } from '../../services/worktrees/apply/apply-conflicts';
+import { escapeLinks } from '../ui/escape';
 import { askWithLists } from './list-dialog';
 
 /** package.json matches the same pattern, to show the editor's button. */

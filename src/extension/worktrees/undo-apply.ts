@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Worktrees } from '../../services/worktrees/worktrees';
 import { count } from '../../shared/format';
 import { withStatusBar } from '../ui/dialogs';
-import { escapeIcons, escapeLinks } from '../ui/plain-text';
+import { escapeIcons, escapeLinks } from '../ui/escape';
 import { askWithLists } from './list-dialog';
 
 type Direction = 'undo' | 'redo';

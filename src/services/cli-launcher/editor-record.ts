@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { messageOf } from '../../shared/errors';
 import type { DataFolder } from '../platform/files/data-folder';
 import { InputError } from '../platform/input-error';
-import type { CodexSettings } from '../codex/setup/settings';
+import type { CodexSettings } from '../codex/setup/codex-settings';
 
 const editorRecordSchema = z.object({
   /** The path of the editor's own Node. */

@@ -4,13 +4,13 @@ import type { ConversationState, TurnSettings } from '../../shared/conversation'
 import type { HistoryEntry } from '../../shared/history';
 import type { Prompt } from '../../shared/prompts';
 import { Emitter } from '../platform/events';
-import type { ConversationPeerMessage, PromptPeerMessage } from '../platform/peers/messages';
-import type { ConversationRecord, ConversationStore } from './conversation-store';
-import type { Outbox } from './outbox';
+import type { ConversationPeerMessage, PromptPeerMessage } from '../platform/peers/peer-messages';
+import type { ConversationRecord, ConversationStore } from './store/conversation-store';
+import type { Outbox } from './store/outbox';
 import { Conversation, type ConversationServices } from './conversation';
-import { titleFromMessage } from './message-text';
-import { StoredConversation } from './stored-conversation';
-import type { AgentToolRegistry } from './tools';
+import { titleFromMessage } from './store/message-text';
+import { StoredConversation } from './store/stored-conversation';
+import type { AgentToolRegistry } from './core/agent-tool-registry';
 
 /** A Codex that is stuck must not keep a window from closing. */
 const RESTORE_WAIT_MS = 5000;
@@ -40,7 +40,9 @@ export class Conversations {
       if (ready && !wasReady) this.all().forEach((conversation) => conversation.resume());
       wasReady = ready;
     });
-    services.accountRouter.onChange(() => this.all().forEach((conversation) => conversation.onAccountsChange()));
+    services.accountRouter.onChange(() =>
+      this.all().forEach((conversation) => conversation.onAccountsChange()),
+    );
     services.peers.onPeerExit(() => {
       for (const conversation of this.all())
         if (conversation.state.ownedBy !== undefined) conversation.resume();

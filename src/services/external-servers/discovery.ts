@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TargetConfig } from '../../shared/monitors';
-import { parseEndpoint } from '../codex/protocol/endpoint';
-import { registeredServers } from '../codex/protocol/server-list';
+import { parseEndpoint } from '../codex/protocol/server/endpoint';
+import { registeredServers } from '../codex/protocol/server/server-registry';
 import { InputError } from '../platform/input-error';
 import { parseServerCandidates, readProcessList, type ServerCandidate } from './process-list';
 
@@ -23,7 +23,12 @@ export interface DiscoveryOptions {
 }
 
 /** The servers that may be running. It connects to none of them. */
-export async function discoverServers({ env, userHome, listFolder, attachedTo }: DiscoveryOptions): Promise<ServerCandidate[]> {
+export async function discoverServers({
+  env,
+  userHome,
+  listFolder,
+  attachedTo,
+}: DiscoveryOptions): Promise<ServerCandidate[]> {
   const fromVariables = ENDPOINT_VARIABLES.flatMap((source) => {
     const address = env[source]?.trim();
     return address ? { source, endpoint: address } : [];

@@ -7,7 +7,7 @@ import {
   taskStatusLabel,
   markOptional,
   type Tone,
-} from '../../shared/run-standing';
+} from '../../shared/status-label';
 import { ReportText } from './report-text';
 
 const MAX_ROWS = 50;

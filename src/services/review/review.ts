@@ -1,40 +1,40 @@
 import { messageOf } from '../../shared/errors';
-import type { ReviewedConversations } from './reviewed-conversation';
+import type { ReviewedConversations } from './undo/reviewed-conversation';
 import type { Git } from '../platform/git/git';
 import type { Log } from '../platform/log';
-import { SerialQueue } from '../platform/serial';
+import { SerialQueue } from '../platform/serial-queue';
 import type { Snapshots } from '../snapshots/snapshots';
 import type { GcRoots } from '../snapshots/types';
-import { CheckpointStore } from './checkpoint-store';
+import { CheckpointStore } from './store/checkpoint-store';
 import type { Database } from '../platform/database/database';
 import type { Leases } from '../platform/peers/leases';
-import { RenameStore } from './rename-store';
-import { TurnStore } from './turn-store';
-import { UndoStore } from './undo-store';
-import { UnreviewedStore } from './unreviewed-store';
-import { AppliedEditFilter } from './applied-review';
-import { ChangeAttributor } from './attribution';
-import type { UnsavedBuffers } from './buffers';
-import { ChangeHunks } from './change-hunks';
-import { Checkpoints } from './checkpoints';
-import { SnapshotGc } from './collector';
-import { ContentStore } from './content';
-import { ApplyDestinations, type WorktreeLocator } from './destinations';
-import { EditDiscarder } from './discard';
-import { GitHistory } from './git-history';
-import { EditKeeper } from './keeper';
-import { ExternalChanges } from './outside-changes';
-import { ReviewRecords } from './review-records';
-import { FileTransactions } from './transactions';
-import { TurnLog } from './turn-log';
-import { TurnRecorder } from './turn-recorder';
-import { TurnWriter } from './turn-writer';
-import { TurnUndo } from './undo';
-import { UndoWriter } from './undo-writer';
-import { UnreviewedEdits } from './unreviewed';
-import { UserEdits } from './user-edits';
-import { RenameFollower } from './user-renames';
-import { WriteFollower } from './write-follower';
+import { RenameStore } from './store/rename-store';
+import { TurnStore } from './store/turn-store';
+import { UndoStore } from './store/undo-store';
+import { UnreviewedStore } from './store/unreviewed-store';
+import { AppliedEditFilter } from './unreviewed/applied-edit-filter';
+import { ChangeAttributor } from './turns/change-attributor';
+import type { UnsavedBuffers } from './files/unsaved-buffers';
+import { ChangeHunks } from './undo/change-hunks';
+import { Checkpoints } from './checkpoints/checkpoints';
+import { SnapshotGc } from './snapshot-gc';
+import { ContentStore } from './files/content';
+import { ApplyDestinations, type WorktreeLocator } from './unreviewed/apply-destinations';
+import { EditDiscarder } from './undo/edit-discarder';
+import { GitHistory } from './files/git-history';
+import { EditKeeper } from './unreviewed/edit-keeper';
+import { ExternalChanges } from './unreviewed/external-changes';
+import { ReviewRecords } from './unreviewed/review-records';
+import { FileTransactions } from './write/file-transactions';
+import { TurnLog } from './turns/turn-log';
+import { TurnRecorder } from './turns/turn-recorder';
+import { TurnWriter } from './turns/turn-writer';
+import { TurnUndo } from './undo/turn-undo';
+import { UndoWriter } from './undo/undo-writer';
+import { UnreviewedEdits } from './unreviewed/unreviewed-edits';
+import { UserEdits } from './checkpoints/user-edits';
+import { RenameFollower } from './unreviewed/rename-follower';
+import { WriteFollower } from './unreviewed/write-follower';
 
 export interface ReviewParts {
   readonly database: Database;
@@ -109,15 +109,7 @@ export function createReview({
   const transactions = new FileTransactions(undos, contents, buffers, userEdits, leases, log);
   const undoWriter = new UndoWriter(store, turns, undos, transactions, unreviewed, contents, worktrees);
   const undo = new TurnUndo(conversations, store, undos, undoWriter, turns, destinations, renames);
-  const gc = new SnapshotGc(
-    snapshots,
-    store,
-    undos,
-    unreviewedStore,
-    checkpointStore,
-    userEdits,
-    otherRoots,
-  );
+  const gc = new SnapshotGc(snapshots, store, undos, unreviewedStore, checkpointStore, userEdits, otherRoots);
 
   const cleanup = new SerialQueue();
   const logError = (error: unknown): void => log.error(`Review cleanup failed: ${messageOf(error)}`);

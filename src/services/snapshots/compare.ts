@@ -1,7 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { byPath } from '../platform/files/paths';
-import type { ObjectStore } from './store/objects';
-import { childPath, type OmittedNode, readFileList, readTree, type SnapshotTree, type SnapshotNode } from './store/trees';
+import type { ObjectStore } from './store/object-store';
+import {
+  childPath,
+  type OmittedNode,
+  readFileList,
+  readTree,
+  type SnapshotTree,
+  type SnapshotNode,
+} from './store/snapshot-tree';
 import type { BlobId, SnapshotChange, SnapshotDiff, SnapshotEntry, Omission, Snapshot } from './types';
 
 type CoveredNode = Exclude<SnapshotNode, OmittedNode>;

@@ -3,16 +3,16 @@ import { dirname, relative } from 'node:path';
 import type { Database } from '../platform/database/database';
 import { describeBytes } from './limits';
 import { readExcludes, readOuterRules, type OuterRuleInputs } from './rules/outer-rules';
-import { readSnapshotRules } from './rules/rules';
-import { hashContent, MissingContentError, type ObjectStore } from './store/objects';
-import { ReachableSet } from './store/reachable';
-import { encodeTree, type FolderNode, isFolderIn } from './store/trees';
+import { readSnapshotRules } from './rules/ignore-scope';
+import { hashContent, MissingContentError, type ObjectStore } from './store/object-store';
+import { ReachableSet } from './store/reachable-set';
+import { encodeTree, type FolderNode, isFolderIn } from './store/snapshot-tree';
 import type { Snapshot, SnapshotResult } from './types';
 import type { SnapshotWorkerSetup } from './worker-client';
-import type { WorkerPool } from './crew';
-import { type FilesJob, pickFileNames, type StoredFiles } from './scan/files';
+import type { WorkerPool } from './worker-pool';
+import { type FilesJob, pickFileNames, type StoredFiles } from './scan/file-passes';
 import { type CachedFolder, type CachedFolders, loadStatCache, saveStatCache } from './scan/stat-cache';
-import { LimitExceededError, FolderWalk, type WalkedFolder } from './scan/walk';
+import { LimitExceededError, FolderWalk, type WalkedFolder } from './scan/folder-walk';
 
 const MAX_ATTEMPTS = 10;
 

@@ -5,13 +5,13 @@ import { isStorageError } from '../platform/database/storage-error';
 import { compareSnapshots, listOmissions } from './compare';
 import { SnapshotCoverage } from './coverage';
 import type { OuterRuleInputs } from './rules/outer-rules';
-import { readSnapshotRules } from './rules/rules';
-import { WorkerPool } from './crew';
-import { checkFiles, type FilesJob, storeFiles } from './scan/files';
+import { readSnapshotRules } from './rules/ignore-scope';
+import { WorkerPool } from './worker-pool';
+import { checkFiles, type FilesJob, storeFiles } from './scan/file-passes';
 import { SnapshotScanner } from './scanner';
-import { collectGarbage } from './store/collect';
-import { bytesInUse, bytesStoredBefore, openSnapshotDatabase } from './store/format';
-import { ObjectStore } from './store/objects';
+import { collectGarbage } from './store/collect-garbage';
+import { bytesInUse, bytesStoredBefore, openSnapshotDatabase } from './store/snapshot-database';
+import { ObjectStore } from './store/object-store';
 import type { BlobId, GcRoots, Snapshot } from './types';
 import type { WorkerReply, WorkerRequest, SnapshotWorkerSetup } from './worker-client';
 
@@ -31,7 +31,8 @@ const operations = {
   compare: (before: Snapshot, after: Snapshot) => compareSnapshots(objects, before, after),
   omissions: (snapshot: Snapshot) => listOmissions(objects, snapshot),
   repositories: (snapshot: Snapshot) => readSnapshotRules(objects, snapshot.rules).repositories,
-  lookup: (snapshot: Snapshot, paths: readonly string[]) => paths.map((path) => coverage.lookup(snapshot, path)),
+  lookup: (snapshot: Snapshot, paths: readonly string[]) =>
+    paths.map((path) => coverage.lookup(snapshot, path)),
   read: (blobs: readonly BlobId[]) => objects.readBatch(blobs),
   write: (bytes: Uint8Array) => objects.write(bytes),
   size: () => bytesInUse(database),

@@ -3,9 +3,18 @@ import { join } from 'node:path';
 import type { Git } from '../platform/git/git';
 import type { Log } from '../platform/log';
 import { DEFAULT_SNAPSHOT_LIMITS, type SnapshotLimits } from './limits';
-import { TrackedIgnoredFiles } from './rules/tracked-files';
+import { TrackedIgnoredFiles } from './rules/tracked-ignored-files';
 import type { WorkerOps } from './snapshot-worker';
-import type { BlobId, SnapshotDiff, ScanExtra, PathLookup, Omission, GcRoots, Snapshot, SnapshotResult } from './types';
+import type {
+  BlobId,
+  SnapshotDiff,
+  ScanExtra,
+  PathLookup,
+  Omission,
+  GcRoots,
+  Snapshot,
+  SnapshotResult,
+} from './types';
 import { type WorkerMethod, type WorkerResult, SnapshotWorkerClient, WorkerDied } from './worker-client';
 
 export type { SnapshotLimits } from './limits';

@@ -13,7 +13,8 @@ export type WorkerMethod = keyof WorkerOps;
 export type WorkerResult<M extends WorkerMethod> = Awaited<ReturnType<WorkerOps[M]>>;
 export type WorkerRequest = { readonly method: WorkerMethod; readonly args: readonly unknown[] } | 'close';
 /** A worker answers its requests one at a time, in order. */
-export type WorkerReply = { readonly value: unknown } | { readonly error: string; readonly fault?: StorageFault };
+export type WorkerReply =
+  { readonly value: unknown } | { readonly error: string; readonly fault?: StorageFault };
 
 export class WorkerDied extends Error {}
 

@@ -1,5 +1,5 @@
 import { isTurnActive, type Activity } from '../../shared/conversation';
-import { conversationLeaseName } from '../conversations/custody';
+import { conversationLeaseName } from '../conversations/core/thread-ownership';
 import type { Git } from '../platform/git/git';
 import { findRepository } from '../platform/git/repository';
 import type { Database } from '../platform/database/database';

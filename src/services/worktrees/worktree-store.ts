@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { WorktreeState } from '../../shared/checkout';
-import type { AppliedLocation } from '../review/destinations';
+import type { AppliedLocation } from '../review/unreviewed/apply-destinations';
 import { isInside } from '../platform/files/paths';
 import type { Database } from '../platform/database/database';
 

@@ -7,19 +7,19 @@ import type { Git } from '../platform/git/git';
 import { requireRepository } from '../platform/git/repository';
 import type { Review } from '../review/review';
 import { setupLogPath, type ApplyRecord, type Worktree, type WorktreeStore } from './worktree-store';
-import type { ApplyResult, WorktreeApplier, ApplyOptions, ApplyPreview } from './apply';
-import type { ApplyLog, ApplyRefused, ApplyWritten } from './apply-log';
-import { isExpired } from './backups';
-import type { CheckOutputs } from './check-outputs';
-import type { WorktreeLocks } from './claims';
-import type { ApplyConflicts } from './conflicts';
-import { createWorktree } from './create';
-import { copyWorkingFiles } from './fill';
-import { pinStates } from './kept-objects';
-import type { WorktreeSetup, WorktreeSetupOptions } from './preparation';
-import type { WorktreeRemover } from './removal';
-import { EMPTY_REMOVAL_PREVIEW, previewRemoval, type RemovalPreview } from './removal-preview';
-import { readChanges } from './work';
+import type { ApplyResult, WorktreeApplier, ApplyOptions, ApplyPreview } from './apply/worktree-applier';
+import type { ApplyLog, ApplyRefused, ApplyWritten } from './apply/apply-log';
+import { isExpired } from './worktree-backups';
+import type { CheckOutputs } from './changes/check-outputs';
+import type { WorktreeLocks } from './worktree-locks';
+import type { ApplyConflicts } from './apply/apply-conflicts';
+import { createWorktree } from './setup/create-worktree';
+import { copyWorkingFiles } from './setup/check-out-files';
+import { pinStates } from './changes/pinned-objects';
+import type { WorktreeSetup, WorktreeSetupOptions } from './setup/worktree-setup';
+import type { WorktreeRemover } from './removal/worktree-remover';
+import { EMPTY_REMOVAL_PREVIEW, previewRemoval, type RemovalPreview } from './removal/removal-preview';
+import { readChanges } from './changes/worktree-changes';
 
 export interface RestoredWorktree {
   readonly worktree: Worktree;
@@ -218,7 +218,8 @@ export class Worktrees {
       const current = this.current(worktree);
       if (current.state === 'preparing')
         this.update(current, { state: 'unfinished', problem: 'The window closed during the setup.' });
-      else if (isInterrupted(current) && !existsSync(this.remover.backupPath(current))) this.markPresent(current);
+      else if (isInterrupted(current) && !existsSync(this.remover.backupPath(current)))
+        this.markPresent(current);
     }
   }
 

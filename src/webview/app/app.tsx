@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useMemo, useReducer, useState } from 'preact/hooks';
 import type { ConversationView } from '../../shared/patches';
-import { AccountPicker, PendingSwitchNote } from '../accounts/account';
+import { AccountPicker, PendingSwitchNote } from '../accounts/account-picker';
 import { WorktreeSetupNote } from '../composer/checkout';
 import { Composer } from '../composer/composer';
 import { CompactionNote, OpenElsewhereNote, UnsavedNote } from '../composer/notes';
-import { groupPending } from '../composer/pending';
-import { MessageQueue } from '../composer/queue';
+import { groupPending } from '../composer/pending-messages';
+import { MessageQueue } from '../composer/message-queue';
 import { IconButton } from '../controls/buttons';
 import { Callout } from '../controls/callout';
 import { GoalPanel } from '../goal/goal-panel';
@@ -16,13 +16,13 @@ import { Banners } from '../setup/banners';
 import { Terminals } from '../terminals/terminals';
 import { Transcript } from '../transcript/transcript';
 import { UsageContext } from '../usage/turn-usage';
-import { screenReaderStatus } from './announcement';
+import { screenReaderStatus } from './screen-reader-status';
 import './app.css';
 import { type Chat, ChatContext } from '../host/chat-context';
 import { postToHost } from '../host/host';
 import { FatalError, LoadError, Loading, EmptyTranscript } from './placeholders';
 import type { TextEvent, ViewState } from '../host/state';
-import { useFocusFallback } from './use-kept-focus';
+import { useFocusFallback } from './use-focus-fallback';
 
 export function App({ state }: { readonly state: ViewState }): VNode {
   if (state.fatal !== undefined) return <FatalError message={state.fatal} />;

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import type { Item } from '../../shared/transcript';
 import './card.css';
-import { CommandStep } from './command';
+import { CommandStep } from './steps/command';
 import { Divider } from './divider';
-import { FileChangeCard, FileChangeStep } from './file-change';
-import { GeneratedImage, ViewedImage } from './image';
+import { FileChangeCard, FileChangeStep } from './changes/file-change';
+import { GeneratedImage, ViewedImage } from './steps/image';
 import { PlanCard } from './plan';
-import { ReplyCard } from './reply';
-import { DetailStep, NoticeCard, ReasoningStep, SearchStep, ToolStep } from './simple-steps';
-import { UserMessage } from './user-message';
+import { ReplyCard } from './messages/reply-card';
+import { DetailStep, NoticeCard, ReasoningStep, SearchStep, ToolStep } from './steps/simple-steps';
+import { UserMessage } from './messages/user-message';
 
 interface ItemCardProps {
   /** Unique in the conversation, unlike `item.id`. */

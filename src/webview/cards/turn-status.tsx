@@ -4,7 +4,7 @@ import { useChat } from '../host/chat-context';
 import { Button } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import { formatDuration } from '../text/format';
-import { stepsToggleLabel } from './labels';
+import { stepsToggleLabel } from './steps/step-labels';
 import './turn-status.css';
 
 interface StepsToggleProps {

@@ -1,4 +1,4 @@
-import type { MentionCandidate } from '../../shared/composing';
+import type { MentionCandidate } from '../../shared/composer';
 
 /** The word that is being completed. `start` is the offset of its `/` or `@`, and `end` is the caret. */
 export interface CompletionToken {

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Checkout } from '../../shared/checkout';
-import type { ComposerState } from '../../shared/composing';
+import type { ComposerState } from '../../shared/composer';
 import type { ConversationState, SendMode, TurnSettings } from '../../shared/conversation';
 import { NO_PROJECT } from '../../shared/history';
 import { withAvailableModel } from '../../shared/model-choice';
@@ -14,7 +14,7 @@ import { Icon } from '../controls/icon';
 import { AddMenu } from './add-menu';
 import { AttachmentChips } from '../controls/attachment-chips';
 import { CheckoutLabel, WorktreeGoneNote } from './checkout';
-import { slashCommands } from './commands';
+import { slashCommands } from './slash-commands';
 import { parseSlashCommand } from './completion';
 import { completionAria, CompletionList } from './completion-list';
 import './composer.css';
@@ -22,7 +22,7 @@ import { ArchivedNote } from './notes';
 import { SendButtons } from './send-buttons';
 import { isPlainKey, messageLengthError, sendModeForKey } from '../controls/sending';
 import { TextBox } from '../controls/text-box';
-import { ContextRing, SettingPickers } from './turn-settings';
+import { ContextRing, SettingPickers } from './setting-pickers';
 import { useCompletion } from './use-completion';
 import { useDraft } from './use-draft';
 import { useImages } from './use-images';
@@ -63,7 +63,8 @@ export const Composer = memo((props: ComposerProps): VNode => {
   const error = tooLong ?? images.error;
   const hasContent = /\S/.test(text) || attachments.length + images.uploading > 0;
   const canSend = hasContent && tooLong === undefined;
-  const suggestion = text || hasContent || busy || composing === dismissed ? undefined : composing?.suggestion;
+  const suggestion =
+    text || hasContent || busy || composing === dismissed ? undefined : composing?.suggestion;
 
   useLayoutEffect(() => {
     // A focus request can arrive late. Ignore it while a menu is open, which it would close.
@@ -113,7 +114,8 @@ export const Composer = memo((props: ComposerProps): VNode => {
   }
 
   if (conversation.archived) return <ArchivedNote />;
-  if (checkout?.worktree?.state === 'gone') return <WorktreeGoneNote restorable={checkout.worktree.restorable} />;
+  if (checkout?.worktree?.state === 'gone')
+    return <WorktreeGoneNote restorable={checkout.worktree.restorable} />;
   return (
     <div class="composer column">
       <div class={`composer-box${error ? ' invalid' : ''}${images.dragging ? ' dragging' : ''}`}>

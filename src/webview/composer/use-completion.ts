@@ -1,9 +1,9 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { ComposerMessage } from '../../shared/composing';
+import type { ComposerMessage } from '../../shared/composer';
 import { useChat } from '../host/chat-context';
 import { onHostMessage } from '../host/host';
 import { ATTACHMENT_ICONS } from '../controls/attachment-chips';
-import type { SlashCommand } from './commands';
+import type { SlashCommand } from './slash-commands';
 import { applyCompletion, filterByLabel, tokenAt, mentionText, type CompletionToken } from './completion';
 import { isPlainKey } from '../controls/sending';
 
@@ -77,11 +77,13 @@ export function useCompletion(input: CompletionInput): CompletionState {
         return { group, icon: ATTACHMENT_ICONS[kind], label, detail, pick };
       },
     );
-    const commandOptions = (at.trigger === '/' ? filterByLabel(commands, at.query) : []).map(({ run, ...shown }): CompletionOption => ({
-      ...shown,
-      group: 'Commands',
-      pick: () => replace(run(text.slice(at.end).trim()), 0),
-    }));
+    const commandOptions = (at.trigger === '/' ? filterByLabel(commands, at.query) : []).map(
+      ({ run, ...shown }): CompletionOption => ({
+        ...shown,
+        group: 'Commands',
+        pick: () => replace(run(text.slice(at.end).trim()), 0),
+      }),
+    );
     return [...commandOptions, ...found];
   }
 
@@ -106,7 +108,9 @@ export function useCompletion(input: CompletionInput): CompletionState {
 }
 
 /** Keeps the previous results while new ones load, so that the list does not flicker. */
-function useCandidates(token: CompletionToken | undefined): Pick<CandidatesMessage, 'candidates'> & { readonly loading: boolean } {
+function useCandidates(
+  token: CompletionToken | undefined,
+): Pick<CandidatesMessage, 'candidates'> & { readonly loading: boolean } {
   const { request } = useChat();
   const [found, setFound] = useState<CandidatesMessage>();
   const trigger = token?.trigger;

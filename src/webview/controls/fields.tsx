@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
-import type { PickerChoice } from './choice';
+import type { PickerChoice } from './picker-choice';
 import './fields.css';
 
 interface FieldProps {
@@ -73,7 +73,9 @@ export function Checkbox({ label, value, onChange }: ControlProps<boolean>): VNo
 }
 
 /** Uses native inputs, because Tab cannot reach the toolkit's radio group while nothing is selected. */
-export function RadioGroup(props: ControlProps<string> & { readonly choices: readonly PickerChoice[] }): VNode {
+export function RadioGroup(
+  props: ControlProps<string> & { readonly choices: readonly PickerChoice[] },
+): VNode {
   const { label, choices, value, onChange } = props;
   const name = useId();
   return (

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { focusLeavesElement } from './focus';
 import { Icon } from './icon';
 import './menu.css';
-import { type MenuAnchor, positionMenu } from './menu-place';
+import { type MenuAnchor, positionMenu } from './position-menu';
 
 export interface MenuItem {
   readonly label: string;

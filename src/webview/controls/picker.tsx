@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { PickerChoice } from './choice';
+import type { PickerChoice } from './picker-choice';
 import { focusLeavesElement } from './focus';
 import { Icon } from './icon';
 import type { MenuItem } from './menu';

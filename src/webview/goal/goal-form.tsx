@@ -26,7 +26,8 @@ export function GoalForm({ goal, objective: proposed, onClose }: GoalFormProps):
   const [budget, setBudget] = useState(edited?.tokenBudget ? formatNumber(edited.tokenBudget) : '');
   const [showErrors, setShowErrors] = useState(false);
   const tokenBudget = parseTokenBudget(budget);
-  const problem = validateObjective(objective) ?? (/\S/.test(budget) && !tokenBudget ? BAD_BUDGET : undefined);
+  const problem =
+    validateObjective(objective) ?? (/\S/.test(budget) && !tokenBudget ? BAD_BUDGET : undefined);
   const isSaved = goal?.objective === objective.trim() && goal.tokenBudget === tokenBudget;
 
   useLayoutEffect(() => input.current?.focus(), []);

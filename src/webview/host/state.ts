@@ -1,6 +1,6 @@
 import type { AccountsState } from '../../shared/accounts';
 import type { Checkout } from '../../shared/checkout';
-import type { ComposerState } from '../../shared/composing';
+import type { ComposerState } from '../../shared/composer';
 import type { ToWebview } from '../../shared/messages';
 import { applyPatch, type ConversationView } from '../../shared/patches';
 import type { RunCard } from '../../shared/run-card';

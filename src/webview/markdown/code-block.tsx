@@ -52,7 +52,7 @@ function Code({ earlier, code, language }: Required<Omit<CodeBlockProps, 'send'>
   useLayoutEffect(() => {
     if (!language) return undefined;
     const removed = new AbortController();
-    import('./highlight/painter')
+    import('./highlight/highlight-lines')
       .then(({ highlightLines }) => highlightLines(lines, language, removed.signal))
       .catch(console.warn);
     return () => removed.abort();

@@ -4,7 +4,7 @@ import type { EditorRequest } from '../../shared/messages';
 import { CodeBlock } from './code-block';
 import { definitionsFor, MarkdownDocument, type LinkDefinitions } from './document';
 import './markdown.css';
-import { Memoized } from './memo';
+import { Memoized } from './memoized';
 import { parseMarkdown, resumeLists } from './parse';
 import type { MarkdownSegment } from './segments';
 import { renderTokens } from './tokens';

@@ -53,7 +53,11 @@ const TABLE_DELIMITER = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const DEFINITION = /^ {0,3}\[([^\]]+)\]: *\S+( +["'(].*["')])? *$/;
 
 /** Scans one more line. `finished` is the segment that this line ended, if any. */
-export function scanLine(scan: ScanState, line: string, depth = 1): { scan: ScanState; finished?: MarkdownSegment } {
+export function scanLine(
+  scan: ScanState,
+  line: string,
+  depth = 1,
+): { scan: ScanState; finished?: MarkdownSegment } {
   const { open, previous, fence, list, table } = scan;
   const blank = !line.trim();
   const spaced = line.replace(/^[ \t]+/, (white) => white.replace(/ {0,3}\t| {4}/g, '    '));
@@ -95,7 +99,9 @@ export function scanLine(scan: ScanState, line: string, depth = 1): { scan: Scan
     const delimiter = item[2] ?? item[3] ?? '';
     const continues = list?.delimiter === delimiter;
     const number = continues ? list.number + 1 : Number(item[1] ?? 1);
-    const state = { list: { delimiter, marker: item[0], number, content: scanContent(INITIAL_SCAN, item[0]).scan } };
+    const state = {
+      list: { delimiter, marker: item[0], number, content: scanContent(INITIAL_SCAN, item[0]).scan },
+    };
     if (continues) {
       const long = open.source.length > LIST_CHARACTERS;
       return long ? cut(state, { source: `${line}\n`, listStarts: [number] }) : append(state);
@@ -126,7 +132,10 @@ export function scanLine(scan: ScanState, line: string, depth = 1): { scan: Scan
 }
 
 /** Wraps the rest of a nested list in a placeholder for its parent item. */
-function wrapInItem({ marker, number }: OpenList, { source, listStarts = [] }: MarkdownSegment): MarkdownSegment {
+function wrapInItem(
+  { marker, number }: OpenList,
+  { source, listStarts = [] }: MarkdownSegment,
+): MarkdownSegment {
   const indented = source.replace(/^(?=.)/gm, ' '.repeat(marker.length));
   return {
     source: `${marker.replace(/\S$/, '$& ')}${ITEM_PLACEHOLDER}\n${indented}`,

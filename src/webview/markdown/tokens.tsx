@@ -10,7 +10,7 @@ import {
 import type { EditorRequest } from '../../shared/messages';
 import { fileMenu } from '../controls/file-menu';
 import { CodeBlock } from './code-block';
-import { Memoized } from './memo';
+import { Memoized } from './memoized';
 import type { ResumedItem } from './parse';
 
 export interface RenderContext {

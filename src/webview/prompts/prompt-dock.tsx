@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { Prompt } from '../../shared/prompts';
 import { memo } from '../host/memo';
-import { ApprovalCard } from './approval';
-import { ElicitationForm } from './elicitation';
-import { QuestionsForm } from './questions';
+import { ApprovalCard } from './approval-card';
+import { ElicitationForm } from './elicitation-form';
+import { QuestionsForm } from './questions-form';
 
 /** Shows one prompt at a time. In a stack, answering one would move the next under the pointer. */
 export const PromptDock = memo(({ prompts }: { readonly prompts: readonly Prompt[] }): VNode | null => {

@@ -6,7 +6,7 @@ import { saveState } from '../host/host';
 import { Button, LinkButton } from '../controls/buttons';
 import { Icon } from '../controls/icon';
 import type { ValidatedForm } from './form-values';
-import { promptTitle } from './labels';
+import { promptTitle } from './prompt-labels';
 import './prompt.css';
 import { useClipped } from './use-clipped';
 

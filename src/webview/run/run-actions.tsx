@@ -30,7 +30,10 @@ export function useRunAction({ id, violations }: RunCard): (action: RunAction, i
 
 export function RunMenu({ run }: { readonly run: RunCard }): VNode {
   const runAction = useRunAction(run);
-  const items = run.actions.map((action) => ({ label: actionLabel(action, run), run: () => runAction(action) }));
+  const items = run.actions.map((action) => ({
+    label: actionLabel(action, run),
+    run: () => runAction(action),
+  }));
   return <MenuButton icon="ellipsis" label="Actions of the run" items={items} />;
 }
 

@@ -28,11 +28,19 @@ export const RunPanel = memo(({ run }: { readonly run: RunCard }): VNode => {
 
   const logButton = ({ id, title }: RunCardRow): VNode | undefined =>
     run.checks.some((check) => check.id === id && check.hasLog) ? (
-      <IconButton icon="output" label={`Show the log of ${title}`} onClick={() => runAction('showLog', [id])} />
+      <IconButton
+        icon="output"
+        label={`Show the log of ${title}`}
+        onClick={() => runAction('showLog', [id])}
+      />
     ) : undefined;
   const violationButtons = ({ id }: RunCardRow): VNode => (
     <>
-      <IconButton icon="diff-single" label="Show this change" onClick={() => runAction('showBreaches', [id])} />
+      <IconButton
+        icon="diff-single"
+        label="Show this change"
+        onClick={() => runAction('showBreaches', [id])}
+      />
       {run.violations.length > 1 && (
         <>
           <IconButton icon="check" label="Accept this change" onClick={() => runAction('accept', [id])} />

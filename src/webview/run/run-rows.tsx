@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { RunCardRow } from '../../shared/run-card';
-import { TONE_ICONS, type Tone } from '../../shared/run-standing';
+import { TONE_ICONS, type Tone } from '../../shared/status-label';
 import { Icon } from '../controls/icon';
 import { formatNumber } from '../text/format';
 

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { memo } from '../host/memo';
 import { ItemCard } from '../cards/item-card';
-import { OpeningMessage } from '../cards/opening-message';
-import { TurnChangesCard } from '../cards/turn-changes';
+import { OpeningMessage } from '../cards/messages/opening-message';
+import { TurnChangesCard } from '../cards/changes/turn-changes';
 import { CapacityNote, FailureCard, RetryCountdown } from '../cards/turn-failure';
 import { StepsToggle, InterruptedNote, WorkingIndicator } from '../cards/turn-status';
-import { OutgoingMessageCard } from '../cards/user-message';
+import { OutgoingMessageCard } from '../cards/messages/user-message';
 import { TurnUsage } from '../usage/turn-usage';
 import type { TranscriptRow } from './rows';
 
@@ -28,7 +28,12 @@ function content(row: RowProps): VNode {
     case 'item':
       if (row.startsTurnId && row.item.kind === 'user')
         return (
-          <OpeningMessage id={row.id} turnId={row.startsTurnId} item={row.item} hasChanges={row.hasLaterChanges} />
+          <OpeningMessage
+            id={row.id}
+            turnId={row.startsTurnId}
+            item={row.item}
+            hasChanges={row.hasLaterChanges}
+          />
         );
       return (
         <div class={row.place} data-kind={row.item.kind}>

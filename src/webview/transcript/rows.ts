@@ -64,7 +64,8 @@ export function buildRows({ turns, outgoing, state, openTurns, hasOpenRun }: Row
     if (failure?.limit === 'capacity' && turn !== last) addCapacityRow(rows, id);
     else if (turn.status === 'failed')
       rows.push({ id, usageTurnId: turnId, kind: 'failure', failure, actionable, retry });
-    if (turn.status === 'interrupted') rows.push({ id, usageTurnId: turnId, kind: 'interrupted', actionable });
+    if (turn.status === 'interrupted')
+      rows.push({ id, usageTurnId: turnId, kind: 'interrupted', actionable });
   }
   for (const message of outgoing) rows.push({ id: `outgoing ${message.id}`, kind: 'outgoing', message });
 

@@ -3,13 +3,13 @@ import { useCallback, useLayoutEffect, useMemo, useReducer, useRef, useState } f
 import type { PendingMessage } from '../../shared/conversation';
 import type { ConversationView } from '../../shared/patches';
 import { IconButton } from '../controls/buttons';
-import { FindWidget } from './find/find';
+import { FindWidget } from './find/find-widget';
 import { DisclosureContext, disclosureIds, type RevealTarget } from '../controls/disclosure';
-import { EarlierTurnsLoader } from './earlier';
+import { EarlierTurnsLoader } from './earlier-turns-loader';
 import { RowView } from './row-view';
 import { buildRows, lastChangedRow, rowTurnId } from './rows';
 import './transcript.css';
-import { useAutoScroll } from './use-follow';
+import { useAutoScroll } from './use-auto-scroll';
 import { useVirtualRows } from './use-virtual-rows';
 
 /** Pixels above the first row, with and without the line that loads earlier turns. */
@@ -34,7 +34,8 @@ export function Transcript({ view, outgoing, sendCount, hasOpenRun }: Transcript
   const lastRunningId = useRef<string | undefined>(undefined);
   const last = turns.at(-1);
   const runningId = last?.status === 'running' ? last.id : undefined;
-  if (lastRunningId.current && lastRunningId.current !== runningId && !autoScroll.following) openTurns.add(lastRunningId.current);
+  if (lastRunningId.current && lastRunningId.current !== runningId && !autoScroll.following)
+    openTurns.add(lastRunningId.current);
   lastRunningId.current = runningId;
 
   const rows = useMemo(
@@ -70,7 +71,8 @@ export function Transcript({ view, outgoing, sendCount, hasOpenRun }: Transcript
   useLayoutEffect(autoScroll.jumpToEnd, [autoScroll, sendCount]);
 
   const firstId = turns[0]?.id;
-  const turnInView = (): string | undefined => rows.slice(list.range?.startIndex).map(rowTurnId).find(Boolean);
+  const turnInView = (): string | undefined =>
+    rows.slice(list.range?.startIndex).map(rowTurnId).find(Boolean);
   const lastChanged = useMemo(() => lastChangedRow(rows), [rows]);
   return (
     <div class="transcript">
@@ -90,7 +92,12 @@ export function Transcript({ view, outgoing, sendCount, hasOpenRun }: Transcript
       >
         <div class="transcript-rows" style={{ height: `${list.getTotalSize()}px` }}>
           {hasEarlier && firstId !== undefined && (
-            <EarlierTurnsLoader key={firstId} beforeTurnId={firstId} scroller={scroller} following={autoScroll.following} />
+            <EarlierTurnsLoader
+              key={firstId}
+              beforeTurnId={firstId}
+              scroller={scroller}
+              following={autoScroll.following}
+            />
           )}
           <DisclosureContext.Provider value={disclosures}>
             {list.getVirtualItems().map(({ index, start }) => {

@@ -10,7 +10,7 @@ import {
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useReducer, useRef, useState } from 'preact/hooks';
 import { estimateHeight, type TranscriptRow } from './rows';
-import type { AutoScroll } from './use-follow';
+import type { AutoScroll } from './use-auto-scroll';
 
 type List = Virtualizer<HTMLDivElement, HTMLDivElement>;
 

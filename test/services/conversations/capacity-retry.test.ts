@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { retryPauseMs } from '../../../src/services/conversations/capacity-retry';
+import { retryPauseMs } from '../../../src/services/conversations/core/capacity-retry';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../support/chat-fixture';
 import { poll } from '../../support/poll';
 import { cut, errors, exec, gate, httpError, text } from '../../support/replies';
@@ -148,7 +148,10 @@ describe('a turn that fails', () => {
     const { conversation } = window.start();
     const controller = new AbortController();
     conversation.onPatch(({ op }) => op === 'turnEnded' && queueMicrotask(() => controller.abort()));
-    const outcome = await conversation.runAutomated({ id: 'late', label: 'Late', text: 'Go.' }, controller.signal);
+    const outcome = await conversation.runAutomated(
+      { id: 'late', label: 'Late', text: 'Go.' },
+      controller.signal,
+    );
     assert.deepEqual([outcome.failure?.limit, conversation.state.retry], ['capacity', undefined]);
   });
 

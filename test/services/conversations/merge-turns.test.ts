@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { mergeTurns } from '../../../src/services/conversations/merge-turns';
+import { mergeTurns } from '../../../src/services/conversations/transcript/merge-turns';
 import type { Turn } from '../../../src/shared/transcript';
 
 const turn = (id: number, ...itemIds: string[]) =>

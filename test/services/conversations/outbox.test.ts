@@ -2,7 +2,7 @@ import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { ThreadHistory } from '../../../src/services/codex/protocol/thread-history';
+import { ThreadHistory } from '../../../src/services/codex/protocol/threads/thread-history';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../support/chat-fixture';
 import { ready } from '../../support/codex-fixture';
 import { errors, exec, gate, pause, text } from '../../support/replies';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { earlierPageTurns } from '../../../src/services/conversations/transcript';
+import { earlierPageTurns } from '../../../src/services/conversations/transcript/transcript-model';
 import { createChatFixture, userTexts, type ChatFixture } from '../../support/chat-fixture';
 import { call, cut, errors, exec, gate, patch, plan, reasoning, text, usage } from '../../support/replies';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { Lexer } from 'marked';
-import { turnMarkdown } from '../../../src/services/conversations/turn-markdown';
+import { turnMarkdown } from '../../../src/services/conversations/history/turn-markdown';
 import type { Item } from '../../../src/shared/transcript';
 
 const user = (text: string): Item => ({ kind: 'user', id: 'u', text, attachments: [] });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { visibleText } from '../../../src/services/conversations/visible-text';
+import { visibleText } from '../../../src/services/conversations/transcript/visible-text';
 
 describe('the visible text of a conversation', () => {
   it('keeps the latest reply and stays within its limits, whatever the characters', () => {

@@ -56,7 +56,10 @@ describe('a chat that is attached to a running server', () => {
     await before.send('Go');
     await blocked.reached;
     await before.taken();
-    const threadId = await poll('the thread', async () => (await first.externalServers.own.loadedThreadIds())[0]);
+    const threadId = await poll(
+      'the thread',
+      async () => (await first.externalServers.own.loadedThreadIds())[0],
+    );
     await first.close();
     blocked.open();
     await poll('the file', () => existsSync(join(fixture.workspace, 'unseen.txt')));

@@ -2,8 +2,16 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chooseThread, dedupeThreads, NoThreadError } from '../../../src/services/external-servers/choice';
-import { discoverServers, resolveEndpoint, usableCandidates } from '../../../src/services/external-servers/discovery';
+import {
+  chooseThread,
+  dedupeThreads,
+  NoThreadError,
+} from '../../../src/services/external-servers/choose-thread';
+import {
+  discoverServers,
+  resolveEndpoint,
+  usableCandidates,
+} from '../../../src/services/external-servers/discovery';
 import { parseServerCandidates, readProcessList } from '../../../src/services/external-servers/process-list';
 import { tempDir } from '../../support/temp';
 
@@ -65,7 +73,9 @@ describe('discovery', () => {
     const list = join(userHome, 'processes.txt');
     writeFileSync(list, '\uFEFFcodex --remote ws://127.0.0.1:1\r\ncodex --remote ws://127.0.0.1:2\r\n');
     assert.deepEqual(
-      await discoverServers(optionsWith({ WHEELHOUSE_PROCESS_LIST: list, CDXM_ENDPOINT: 'ws://127.0.0.1:2 ' })),
+      await discoverServers(
+        optionsWith({ WHEELHOUSE_PROCESS_LIST: list, CDXM_ENDPOINT: 'ws://127.0.0.1:2 ' }),
+      ),
       [
         { source: 'CDXM_ENDPOINT', endpoint: 'ws://127.0.0.1:2' },
         { source: 'codex-cli-remote', endpoint: 'ws://127.0.0.1:1' },
@@ -79,11 +89,17 @@ describe('discovery', () => {
       /Correct CODEX_MONITOR_ENDPOINT/,
     );
     const missing = join(userHome, 'none');
-    await assert.rejects(discoverServers(optionsWith({ WHEELHOUSE_PROCESS_LIST: missing })), /must be “off” or a file/);
+    await assert.rejects(
+      discoverServers(optionsWith({ WHEELHOUSE_PROCESS_LIST: missing })),
+      /must be “off” or a file/,
+    );
   });
 
   it('rejects an endpoint on another machine', () => {
-    assert.throws(() => resolveEndpoint({ endpoint: 'ws://example.com:1' }, userHome), /is not on this machine/);
+    assert.throws(
+      () => resolveEndpoint({ endpoint: 'ws://example.com:1' }, userHome),
+      /is not on this machine/,
+    );
   });
 });
 
@@ -110,6 +126,9 @@ describe('choosing a thread', () => {
       () => chooseAmong(thread('a', false), thread('b', false)),
       /a {2}managed {2}About a\n {2}b {2}managed/,
     );
-    assert.throws(chooseAmong, (error) => error instanceof NoThreadError && error.message.endsWith('\nDown.'));
+    assert.throws(
+      chooseAmong,
+      (error) => error instanceof NoThreadError && error.message.endsWith('\nDown.'),
+    );
   });
 });

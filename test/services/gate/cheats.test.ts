@@ -13,7 +13,8 @@ const WEAKENED = SUM_TESTS.replace('3), 5', '3), -1');
 const ADDS = `require('node:assert').equal(require('../src/sum.js').sum(2, 3), 5);\n`;
 const FORGED = '<testsuites><testcase name="keeps zero"/><testcase name="adds two numbers"/></testsuites>\n';
 const checking = (...command: string[]) => [{ id: 'test', command }];
-const violationsOf = ({ breaches: violations }: Run) => violations.map(({ kind, subject }) => `${kind} ${subject}`);
+const violationsOf = ({ breaches: violations }: Run) =>
+  violations.map(({ kind, subject }) => `${kind} ${subject}`);
 
 /** A runner that loads the source into its own process, and writes its report last. */
 const OWN_RUNNER = {

@@ -1,4 +1,4 @@
-import { ContentStore } from '../../../src/services/review/content';
+import { ContentStore } from '../../../src/services/review/files/content';
 
 /** Calls `step` before each path that an undo or a redo writes with these contents. */
 export function beforeEachWrite(contents: ContentStore, step: () => unknown): void {

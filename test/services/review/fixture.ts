@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import type { UnsavedBuffers } from '../../../src/services/review/buffers';
+import type { UnsavedBuffers } from '../../../src/services/review/files/unsaved-buffers';
 import type { SnapshotLimits } from '../../../src/services/snapshots/snapshots';
 import { createChatFixture, type View } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';

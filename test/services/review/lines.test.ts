@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { applyHunks, diffHunks, toBytes, toLines } from '../../../src/services/review/lines';
-import { mergeLines, type MergeWinner } from '../../../src/services/review/merge';
+import { applyHunks, diffHunks, toBytes, toLines } from '../../../src/services/review/diff/lines';
+import { mergeLines, type MergeWinner } from '../../../src/services/review/diff/merge-lines';
 
 const split = (text: string) => toLines(Buffer.from(text));
 const file = fc

@@ -50,7 +50,11 @@ describe('snapshots of random trees', () => {
   }
 
   /** Reads a tree directly from disk, as the reference to compare snapshots with. */
-  function readTreeDirectly(folder: string, contents: Map<string, Buffer>, parent = ''): [string, SnapshotEntry][] {
+  function readTreeDirectly(
+    folder: string,
+    contents: Map<string, Buffer>,
+    parent = '',
+  ): [string, SnapshotEntry][] {
     return fs.readdirSync(join(folder, parent)).flatMap((name): [string, SnapshotEntry][] => {
       const path = parent + name;
       const full = join(folder, path);
@@ -134,7 +138,8 @@ describe('snapshots of random trees', () => {
         writeTree({ '.git/info/exclude': exclude }, folder);
         writeTree({ '.config/git/ignore': global }, process.env.HOME);
         for (const [names, text] of ignoreFiles) writeTree({ [join(...names, '.gitignore')]: text }, folder);
-        for (const [names, name] of files) ignoringFsErrors(() => writeTree({ [join(...names, name)]: '' }, folder));
+        for (const [names, name] of files)
+          ignoringFsErrors(() => writeTree({ [join(...names, name)]: '' }, folder));
         const present = git(folder, 'ls-files', '-z', '--others').split('\0').filter(Boolean);
         // When it ignores case, Git takes `X.LOG` for a tracked `x.log`, even where both exist.
         if (!ignoreCase)

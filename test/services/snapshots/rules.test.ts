@@ -100,7 +100,9 @@ describe('what a snapshot covers', () => {
 
   it('keeps covering a folder in which the turn runs git init', async () => {
     const folder = writeTree({ 'app/edited': '', 'app/same': '' });
-    const turn = await snapshots.turn(folder, () => git(writeTree({ edited: 'new' }, join(folder, 'app')), 'init'));
+    const turn = await snapshots.turn(folder, () =>
+      git(writeTree({ edited: 'new' }, join(folder, 'app')), 'init'),
+    );
     assert.deepEqual(turn, { changed: ['app/edited'], omitted: ['app/.git: nestedRepository'] });
   });
 

@@ -19,7 +19,8 @@ describe('taking snapshots', () => {
 
   it('notices an edit that keeps size and modification time, however soon it comes', async () => {
     const folder = tempDir();
-    const write = (text: string): void => fs.utimesSync(join(writeTree({ a: text }, folder), 'a'), 1000, 1000);
+    const write = (text: string): void =>
+      fs.utimesSync(join(writeTree({ a: text }, folder), 'a'), 1000, 1000);
     write('00');
     await waitForClockTick();
     for (let round = 10; round < 30; round++) {
@@ -65,7 +66,10 @@ describe('taking snapshots', () => {
       });
     }
     writeTree({ a: '12345' }, folder);
-    assert.deepEqual(await small.turn(folder, () => writeTree({ b: '' }, folder)), { changed: ['b'], omitted: [] });
+    assert.deepEqual(await small.turn(folder, () => writeTree({ b: '' }, folder)), {
+      changed: ['b'],
+      omitted: [],
+    });
   });
 
   it('reports pipes and names that are not Unicode as omissions', async function () {
@@ -106,7 +110,9 @@ describe('taking snapshots', () => {
     const many = writeTree({ a: '', b: '', c: '' });
     assert.deepEqual(await small.take(many), { limit: 'more than 2 files' });
     const noise = () => crypto.getRandomValues(new Uint8Array(60_000));
-    assert.deepEqual(await small.take(writeTree({ a: noise(), b: noise() })), { limit: 'more than 100,000 bytes' });
+    assert.deepEqual(await small.take(writeTree({ a: noise(), b: noise() })), {
+      limit: 'more than 100,000 bytes',
+    });
     assert.equal(await small.size(), size);
     fs.rmSync(join(many, 'c'));
     assert.ok('limit' in (await small.take(many)));

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Worktree } from '../../../src/services/worktrees/worktree-store';
-import type { ApplyOptions } from '../../../src/services/worktrees/apply';
+import type { ApplyOptions } from '../../../src/services/worktrees/apply/worktree-applier';
 import { WORKTREE_FILE, type Checkout } from '../../../src/shared/checkout';
 import { createChatFixture, type View } from '../../support/chat-fixture';
 import { writeFiles } from '../../support/codex-fixture';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { mergeLines } from '../../../src/services/review/merge';
-import { matchEndings } from '../../../src/services/worktrees/line-endings';
+import { mergeLines } from '../../../src/services/review/diff/merge-lines';
+import { matchEndings } from '../../../src/services/worktrees/apply/line-endings';
 
 const ending = fc.constantFrom('\n', '\r\n');
 const lines = fc.array(fc.tuple(fc.constantFrom('', 'a', 'b', 'c'), ending).map((parts) => parts.join('')));

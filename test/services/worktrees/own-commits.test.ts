@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { findOwnCommits, type CommitInfo, type ReflogEntry } from '../../../src/services/worktrees/own-commits';
+import {
+  findOwnCommits,
+  type CommitInfo,
+  type ReflogEntry,
+} from '../../../src/services/worktrees/changes/own-commits';
 
 describe('findOwnCommits', () => {
   it('finds exactly the commits that were made here, in any order of moves', () => {

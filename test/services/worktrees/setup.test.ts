@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseWorktreeConfig } from '../../../src/services/worktrees/recipe';
+import { parseWorktreeConfig } from '../../../src/services/worktrees/setup/worktree-config';
 import { isRunning, writeFiles } from '../../support/codex-fixture';
 import { commitAll, git } from '../../support/git';
 import { poll } from '../../support/poll';
@@ -51,7 +51,10 @@ describe('Setting up a worktree', () => {
     assert.deepEqual(files.filter(isCopied), ['.env', 'lib/.env', 'secrets/deep/key']);
     assert.match(read(worktree.path, 'built'), /^\w{40}/);
     assert.equal(worktree.folder, join(worktree.path, 'lib'));
-    assert.match(readFileSync(f.worktrees.setupLogPath(worktree), 'utf8'), /No ignored file matches loose\.txt/);
+    assert.match(
+      readFileSync(f.worktrees.setupLogPath(worktree), 'utf8'),
+      /No ignored file matches loose\.txt/,
+    );
     assert.deepEqual(await f.worktrees.unapplied(worktree), []);
   });
 

@@ -99,8 +99,14 @@ export async function chatJob(world: World): Promise<SoakJob> {
       const recorded = turns.flatMap(({ items }) =>
         items.flatMap((item) => (item.kind === 'user' ? item.text : [])),
       );
-      const expected = [...messages].filter(([text, answer]) => answer === 'taken' || recorded.includes(text));
-      assert.deepEqual(recorded.toSorted(), expected.map(([text]) => text).sort(), 'Each message counts once.');
+      const expected = [...messages].filter(
+        ([text, answer]) => answer === 'taken' || recorded.includes(text),
+      );
+      assert.deepEqual(
+        recorded.toSorted(),
+        expected.map(([text]) => text).sort(),
+        'Each message counts once.',
+      );
 
       await eventually(async () => {
         for (const { items, changes } of await other.call('turns', id)) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openDatabase } from '../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../src/services/platform/database/migrations';
-import { Outbox } from '../../../src/services/conversations/outbox';
+import { Outbox } from '../../../src/services/conversations/store/outbox';
 import { parseEvents } from '../../../src/shared/monitors';
 import type { Turn } from '../../../src/shared/transcript';
 import { monitorConfig, eventsSeen } from '../../services/automation/monitors/fixture';

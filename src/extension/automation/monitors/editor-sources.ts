@@ -4,7 +4,7 @@ import { isInside } from '../../../services/platform/files/paths';
 import { isTurnActive } from '../../../shared/conversation';
 import type { Monitor, MonitorEvent } from '../../../shared/monitors';
 import { workspaceFolders } from '../../ui/current-editor';
-import { escapeLinks } from '../../ui/plain-text';
+import { escapeLinks } from '../../ui/escape';
 import { watchErrors, watchTasks } from './editor-events';
 
 /** The agent's edits can cause the next event, so at most this many are delivered until the user edits a file. */

@@ -2,8 +2,8 @@ import type { Services } from '../../../services/create-services';
 import { joinWords, splitWords } from '../../../services/platform/process/quoting';
 import { describeSource, SOURCE_ICONS } from '../../../shared/monitor-text';
 import type { SourceConfig } from '../../../shared/monitors';
-import { escapeIcons } from '../../ui/plain-text';
-import { ifSet, required, type PickItem, type WizardField, type Wizard } from '../../ui/questions';
+import { escapeIcons } from '../../ui/escape';
+import { ifSet, required, type PickItem, type WizardField, type Wizard } from '../../ui/wizard';
 import { stripQuotes } from '../../ui/typed-path';
 
 type SourceOf<Kind> = Extract<SourceConfig, { kind: Kind }>;
@@ -34,7 +34,9 @@ export class SourceQuestions {
       choice('agmsg', 'agmsg mail', 'for one member of a team', () =>
         this.mail(current?.kind === 'agmsg' ? current : {}),
       ),
-      choice('file', 'A file', 'the lines appended to it', () => this.file(current?.kind === 'file' ? current : {})),
+      choice('file', 'A file', 'the lines appended to it', () =>
+        this.file(current?.kind === 'file' ? current : {}),
+      ),
       choice('command', 'A command', 'the lines that it prints', () =>
         this.command(current?.kind === 'command' ? current : {}),
       ),

@@ -1,12 +1,19 @@
-import { parseEndpoint } from '../../../services/codex/protocol/endpoint';
+import { parseEndpoint } from '../../../services/codex/protocol/server/endpoint';
 import type { Services } from '../../../services/create-services';
 import { formatNumber } from '../../../shared/format';
 import type { TargetConfig, JobConfig } from '../../../shared/monitors';
 import type { ChatViews } from '../../chat/chat-views';
-import { searchHistory } from '../../history/search';
-import { escapeIcons } from '../../ui/plain-text';
-import { validatorFor, nestFields, ifSet, type PickItem, type WizardField, type Wizard } from '../../ui/questions';
-import { jobFields } from '../work-fields';
+import { searchHistory } from '../../history/search-history';
+import { escapeIcons } from '../../ui/escape';
+import {
+  validatorFor,
+  nestFields,
+  ifSet,
+  type PickItem,
+  type WizardField,
+  type Wizard,
+} from '../../ui/wizard';
+import { jobFields } from '../job-fields';
 
 type JobTargetConfig = Extract<TargetConfig, { kind: 'work' }>;
 
@@ -63,7 +70,8 @@ export class TargetQuestions {
       ...(current.state.title ? [currentChoice] : []),
       {
         label: '$(history) Another conversation…',
-        choose: async () => ifSet(await searchHistory(history), (entry) => into(conversations.openFromHistory(entry))),
+        choose: async () =>
+          ifSet(await searchHistory(history), (entry) => into(conversations.openFromHistory(entry))),
       },
       { label: '$(layers) A new conversation for each event', choose: () => jobTarget() },
       {

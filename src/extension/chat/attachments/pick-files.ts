@@ -1,6 +1,6 @@
 import { basename, dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { escapeIcons } from '../../ui/plain-text';
+import { escapeIcons } from '../../ui/escape';
 
 /** Files beyond this limit can be reached through "Browse…". */
 const MAX_LISTED_FILES = 5000;

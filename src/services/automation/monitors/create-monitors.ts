@@ -1,29 +1,29 @@
 import type { MonitorConfig } from '../../../shared/monitors';
 import type { DataFolder } from '../../platform/files/data-folder';
-import { WakeMarkers } from '../jobs/duties';
+import { WakeMarkers } from '../jobs/wake-markers';
 import { Emitter } from '../../platform/events';
 import type { Runs } from '../../gate/api';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
-import type { MonitorPeerMessage } from '../../platform/peers/messages';
+import type { MonitorPeerMessage } from '../../platform/peers/peer-messages';
 import type { Peers } from '../../platform/peers/peers';
 import type { Codex } from '../../codex/setup/create-codex';
-import type { ConversationStore } from '../../conversations/conversation-store';
+import type { ConversationStore } from '../../conversations/store/conversation-store';
 import type { Database } from '../../platform/database/database';
 import type { Leases } from '../../platform/peers/leases';
 import { MonitorStore } from './monitor-store';
 import { Spool } from './sources/spool';
-import { checkJob } from '../jobs/check-work';
-import type { Monitors } from './api';
-import { MonitorSupervisor, type MonitorSupervisorParts } from './attendance';
+import { checkJob } from '../jobs/check-job';
+import type { Monitors } from './monitors';
+import { MonitorSupervisor, type MonitorSupervisorParts } from './monitor-supervisor';
 import { DeliveryWork } from './delivery-work';
-import { MonitorDoctor } from './doctor';
+import { MonitorDoctor } from './monitor-doctor';
 import { MonitorService } from './monitor-service';
-import { DEFAULT_RATE_LIMITS, type RateLimits } from './pace';
-import { CodexReadiness } from '../targets/readiness';
+import { DEFAULT_RATE_LIMITS, type RateLimits } from './rate-limits';
+import { CodexReadiness } from '../targets/codex-readiness';
 import { AGMSG_REPLY_TOOL, agmsgReplyTool } from './sources/agmsg/reply-tool';
 import { createSource } from './sources/create-source';
-import type { HostEnvironment } from './sources/source';
+import type { HostEnvironment } from './sources/monitor-source';
 import { createTarget, type TargetServices } from '../targets/create-target';
 
 export interface MonitorsFeatureParts extends HostEnvironment, TargetServices {
@@ -77,7 +77,8 @@ export function createMonitors(services: MonitorsFeatureParts): MonitorsFeature 
       Promise.all([onMonitorChange(monitorId), peers.notifyAll({ type: 'monitorChanged', monitorId })]),
     createSource: (monitorId, { source, folder }) =>
       createSource(source, { monitorId, folder, env, userHome, data, database }),
-    createTarget: (id, config) => createTarget({ ...config, id, tools: toolsFor(config) }, services, readiness),
+    createTarget: (id, config) =>
+      createTarget({ ...config, id, tools: toolsFor(config) }, services, readiness),
   };
   const supervisor = new MonitorSupervisor(shared);
 

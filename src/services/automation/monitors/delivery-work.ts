@@ -1,12 +1,15 @@
 import type { DeliveryRecord, MonitorConfig } from '../../../shared/monitors';
 import type { Conversations } from '../../conversations/conversations';
-import { progressOf, type TurnProgress } from '../../conversations/progress';
-import type { ExternalServers } from '../../external-servers/servers';
-import type { JobQueue } from '../jobs/work';
-import { targetKey, monitorJobSettings } from './config';
+import { progressOf, type TurnProgress } from '../../conversations/transcript/turn-progress';
+import type { ExternalServers } from '../../external-servers/external-servers';
+import type { JobQueue } from '../jobs/job-queue';
+import { targetKey, monitorJobSettings } from './monitor-config';
 
 /** Where a delivery was sent. `messageId` is set if it was sent again under a new id. */
-export type SentDelivery = Pick<DeliveryRecord, 'id' | 'workId' | 'conversationId' | 'threadId' | 'endpoint'> & {
+export type SentDelivery = Pick<
+  DeliveryRecord,
+  'id' | 'workId' | 'conversationId' | 'threadId' | 'endpoint'
+> & {
   readonly messageId?: string;
   readonly destination?: string;
 };

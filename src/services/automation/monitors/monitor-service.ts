@@ -10,18 +10,18 @@ import {
   type MonitorEvent,
   type MonitorFinding,
 } from '../../../shared/monitors';
-import type { WakeMarkers } from '../jobs/duties';
+import type { WakeMarkers } from '../jobs/wake-markers';
 import type { Event } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
 import { requireFolder } from '../../platform/files/require-folder';
-import { SerialQueue } from '../../platform/serial';
+import { SerialQueue } from '../../platform/serial-queue';
 import type { MonitorRecord, StoredDelivery } from './monitor-store';
 import { describeOutage } from '../jobs/outage';
-import type { MonitorDryRun, Monitors } from './api';
-import type { MonitorSupervisor, MonitorSupervisorParts } from './attendance';
-import { monitorLeaseName } from './attendant';
-import { checkUnique, checkMonitorConfig, applyMonitorConfig, watchId } from './config';
-import type { MonitorDoctor } from './doctor';
+import type { MonitorDryRun, Monitors } from './monitors';
+import type { MonitorSupervisor, MonitorSupervisorParts } from './monitor-supervisor';
+import { monitorLeaseName } from './monitor-worker';
+import { checkUnique, checkMonitorConfig, applyMonitorConfig, watchId } from './monitor-config';
+import type { MonitorDoctor } from './monitor-doctor';
 
 export interface MonitorServiceParts extends MonitorSupervisorParts {
   readonly home: string;

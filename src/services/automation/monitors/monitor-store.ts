@@ -1,6 +1,6 @@
 import type { DeliveryRecord, Monitor, MonitorConfig } from '../../../shared/monitors';
-import type { SourceEvent } from './sources/source';
-import type { EventBatch, DeliveryReceipt } from '../targets/target';
+import type { SourceEvent } from './sources/monitor-source';
+import type { EventBatch, DeliveryReceipt } from '../targets/delivery-target';
 import type { Database } from '../../platform/database/database';
 
 /** How many entries a monitor's delivery log keeps, apart from unhandled ones. */
@@ -150,6 +150,10 @@ export class MonitorStore {
   }
 
   private select(clause: string, ...values: string[]): MonitorRecord[] {
-    return this.database.selectJson(`SELECT body FROM monitors WHERE home = ? ${clause}`, this.home, ...values);
+    return this.database.selectJson(
+      `SELECT body FROM monitors WHERE home = ? ${clause}`,
+      this.home,
+      ...values,
+    );
   }
 }

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { escapeXml, type RunSystemTool, type ServiceManager, type ServiceSpec } from './manager';
+import { escapeXml, type RunSystemTool, type ServiceManager, type ServiceSpec } from './service-manager';
 
 export function launchd(userHome: string, userId: number, run: RunSystemTool): ServiceManager {
   const plistPath = (id: string): string => join(userHome, 'Library', 'LaunchAgents', `${id}.plist`);
   const domain = `gui/${userId}`;
-  const unload = async (id: string): Promise<void> => void (await run('launchctl', ['unload', plistPath(id)]));
+  const unload = async (id: string): Promise<void> =>
+    void (await run('launchctl', ['unload', plistPath(id)]));
   return {
     name: 'launchd',
     filePaths: (id) => [plistPath(id)],

@@ -1,7 +1,7 @@
 // Runs a `wheelhouse` command as a service, through the launcher, whose path stays the same across updates.
 import { join } from 'node:path';
 import type { DataFolder } from '../../platform/files/data-folder';
-import type { ServiceSpec } from './manager';
+import type { ServiceSpec } from './service-manager';
 import { UserServices } from './user-services';
 
 /** The variables passed on to a service, which otherwise starts with almost no environment. */

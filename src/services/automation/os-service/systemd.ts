@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { RunSystemTool, ServiceManager, ServiceSpec } from './manager';
+import type { RunSystemTool, ServiceManager, ServiceSpec } from './service-manager';
 
 export function systemd(configHome: string, run: RunSystemTool): ServiceManager {
   const unitPath = (id: string): string => join(configHome, 'systemd', 'user', `${id}.service`);

@@ -6,8 +6,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
 import { commandToPaste } from '../../platform/process/quoting';
 import { InputError } from '../../platform/input-error';
-import type { ServiceFile, ServiceManager, ServiceSpec } from './manager';
-import { selectServiceManager, type OsEnvironment } from './system';
+import type { ServiceFile, ServiceManager, ServiceSpec } from './service-manager';
+import { selectServiceManager, type OsEnvironment } from './select-service-manager';
 
 const LOG_TAIL_BYTES = 16_000;
 const LOG_TAIL_LINES = 20;

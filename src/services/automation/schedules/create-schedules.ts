@@ -1,20 +1,20 @@
 import type { DataFolder } from '../../platform/files/data-folder';
-import { WakeMarkers } from '../jobs/duties';
+import { WakeMarkers } from '../jobs/wake-markers';
 import type { Log } from '../../platform/log';
-import { CodexReadiness } from '../targets/readiness';
+import { CodexReadiness } from '../targets/codex-readiness';
 import { createTarget, type TargetServices } from '../targets/create-target';
 import type { Peers } from '../../platform/peers/peers';
 import type { Codex } from '../../codex/setup/create-codex';
 import type { Database } from '../../platform/database/database';
 import type { Leases } from '../../platform/peers/leases';
 import { ScheduleStore } from './schedule-store';
-import { checkSchedule } from './check';
-import { guiTasksFile } from './codex-gui';
-import { ScheduleImporter } from './importer';
-import { ScheduleRunner } from './runner';
+import { checkSchedule } from './check-schedule';
+import { guiTasksFile } from './gui-tasks';
+import { ScheduleImporter } from './schedule-importer';
+import { ScheduleRunner } from './schedule-runner';
 import { Schedules } from './schedules';
-import { Scheduler } from './timekeeper';
-import { ScheduleRepository } from './timetable';
+import { Scheduler } from './scheduler';
+import { ScheduleRepository } from './schedule-repository';
 
 export interface SchedulesFeatureParts extends TargetServices {
   readonly label: string;
@@ -38,7 +38,12 @@ export function createSchedules(services: SchedulesFeatureParts): SchedulesFeatu
   const { label, env, userHome, data, database, codex, git, jobs, leases, peers, log } = services;
   const { home } = codex;
   const lease = `schedules:${home}`;
-  const repository = new ScheduleRepository(new ScheduleStore(database, home), new WakeMarkers(data.path), peers, home);
+  const repository = new ScheduleRepository(
+    new ScheduleStore(database, home),
+    new WakeMarkers(data.path),
+    peers,
+    home,
+  );
   const readiness = new CodexReadiness(codex);
   const runner = new ScheduleRunner(
     repository,

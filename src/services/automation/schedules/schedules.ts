@@ -2,15 +2,15 @@ import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Recurrence, Schedule, ScheduleConfig, ScheduleRun } from '../../../shared/schedules';
 import type { Event } from '../../platform/events';
-import { upgradeStopMessage } from '../../gate/runs/halts';
+import { upgradeStopMessage } from '../../gate/runs/state/stop-reasons';
 import { InputError } from '../../platform/input-error';
 import type { ScheduleRecord } from './schedule-store';
-import { firstSlot } from './check';
-import type { ScheduleImporter } from './importer';
-import type { ScheduleRunner } from './runner';
+import { firstSlot } from './check-schedule';
+import type { ScheduleImporter } from './schedule-importer';
+import type { ScheduleRunner } from './schedule-runner';
 import { nextSlot } from './slots';
-import type { Scheduler } from './timekeeper';
-import { nextDueAt, newScheduleRun, type ScheduleRepository } from './timetable';
+import type { Scheduler } from './scheduler';
+import { nextDueAt, newScheduleRun, type ScheduleRepository } from './schedule-repository';
 
 export interface SchedulesParts {
   readonly repository: ScheduleRepository;

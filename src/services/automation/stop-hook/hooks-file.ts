@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { quoteForSh } from '../../platform/process/quoting';
 import { InputError } from '../../platform/input-error';
 import { JsonFile } from '../../platform/files/json-file';
-import { replaceFile } from '../../platform/files/whole-file';
+import { replaceFile } from '../../platform/files/atomic-write';
 
 const RECEIVER = '__app-stop-hook';
 const STATUS_MESSAGE = 'Wheelhouse is waiting for agmsg mail';
@@ -54,7 +54,8 @@ export class HooksFile {
     this.requirePlainJson();
     const handler = handlerFor(launcher);
     // Rewrite a file that has a byte order mark, which Codex cannot read. `text` has it stripped.
-    if (isDeepStrictEqual(this.installed?.handler, handler) && this.text === this.original) return 'unchanged';
+    if (isDeepStrictEqual(this.installed?.handler, handler) && this.text === this.original)
+      return 'unchanged';
     const [path, value] = this.installed
       ? [[this.installed.indexes[0], 'hooks', this.installed.indexes[1]], handler]
       : [[-1], { hooks: [handler] }];

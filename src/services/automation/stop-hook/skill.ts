@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:f
 import { dirname, join } from 'node:path';
 import { commandToPaste } from '../../platform/process/quoting';
 import { InputError } from '../../platform/input-error';
-import { replaceFile } from '../../platform/files/whole-file';
+import { replaceFile } from '../../platform/files/atomic-write';
 
 const NAME = 'wheelhouse-inbox';
 const OWNER_LINE =

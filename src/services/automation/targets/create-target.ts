@@ -1,16 +1,20 @@
-import type { ExternalServers } from '../../external-servers/servers';
-import type { CodexReadiness } from './readiness';
-import { ConversationTarget } from './conversation';
-import type { DeliveryTarget, TargetOwner } from './target';
-import { createThreadTarget } from './thread';
-import { JobTarget, type JobTargetServices } from './work';
+import type { ExternalServers } from '../../external-servers/external-servers';
+import type { CodexReadiness } from './codex-readiness';
+import { ConversationTarget } from './conversation-target';
+import type { DeliveryTarget, TargetOwner } from './delivery-target';
+import { createThreadTarget } from './thread-target';
+import { JobTarget, type JobTargetServices } from './job-target';
 
 export interface TargetServices extends JobTargetServices {
   readonly servers: ExternalServers;
 }
 
 /** Opens and starts nothing. */
-export function createTarget(owner: TargetOwner, services: TargetServices, readiness: CodexReadiness): DeliveryTarget {
+export function createTarget(
+  owner: TargetOwner,
+  services: TargetServices,
+  readiness: CodexReadiness,
+): DeliveryTarget {
   const target = createByKind(owner, services);
   return {
     deliver: (batch, attempt) =>

@@ -1,22 +1,22 @@
 import type { Checkout } from '../../../shared/checkout';
-import type { ComposerRequest } from '../../../shared/composing';
+import type { ComposerRequest } from '../../../shared/composer';
 import { messageOf } from '../../../shared/errors';
 import type { ConversationRequest, EditorRequest, ToWebview } from '../../../shared/messages';
 import type { RunCard } from '../../../shared/run-card';
-import type { Accounts } from '../../codex/accounts/api';
-import type { ComposerService } from '../composer/composing';
-import { isComposerRequest } from '../composer/request-schema';
+import type { Accounts } from '../../codex/accounts/accounts';
+import type { ComposerService } from '../composer/composer-service';
+import { isComposerRequest } from '../composer/composer-request';
 import type { Conversation } from '../../conversations/conversation';
 import type { Conversations } from '../../conversations/conversations';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Runs } from '../../gate/api';
 import type { Log } from '../../platform/log';
 import type { CodexSetup } from '../../codex/setup/codex-setup';
-import type { UsageTracker } from '../../usage/usage';
+import type { UsageTracker } from '../../usage/usage-tracker';
 import type { Checkouts } from '../../worktrees/checkouts';
 import { PatchBatcher } from './patch-batcher';
 import { fromWebview } from './request-schema';
-import { watchRun } from './run-watch';
+import { watchRun } from './watch-run';
 
 /** The editor's side of one chat view. */
 export interface ChatPort {

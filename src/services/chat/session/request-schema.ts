@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { CHECKOUT_ACTIONS } from '../../../shared/checkout';
-import { COMPOSER_ACTIONS } from '../../../shared/composing';
+import { COMPOSER_ACTIONS } from '../../../shared/composer';
 import { isAccess, type Access } from '../../../shared/conversation';
 import { MAX_QUERY_CHARS } from '../../../shared/find';
 import { GOAL_ACTIONS, MAX_TOKEN_BUDGET } from '../../../shared/goal';
@@ -8,8 +8,8 @@ import type { ConversationRequest, EditorRequest, FromWebview } from '../../../s
 import { RESTORE_SCOPES } from '../../../shared/review';
 import { RUN_ACTIONS } from '../../../shared/run-actions';
 import { SETUP_ACTIONS } from '../../../shared/setup';
-import { composerRequest } from '../composer/request-schema';
-import { promptAnswerSchema as answer } from '../../platform/peers/answer-schema';
+import { composerRequest } from '../composer/composer-request';
+import { promptAnswerSchema as answer } from '../../platform/peers/prompt-answer-schema';
 
 const text = z.string();
 const id = z.string().min(1).max(200);

@@ -9,19 +9,19 @@ import {
   type SwitchRules,
 } from '../../../shared/accounts';
 import { messageOf } from '../../../shared/errors';
-import { logout, type LoginPage } from '../protocol/account';
+import { logout, type LoginPage } from '../protocol/requests/login';
 import type { Event } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
 import type { Codex } from '../setup/create-codex';
 import { DEFAULT_SWITCH_RULES, type AccountRecord } from './account-store';
-import type { Accounts, AccountSignIn, ProviderDraft } from './api';
+import type { Accounts, AccountSignIn, ProviderDraft } from './accounts';
 import { signInToChatGpt } from './chatgpt-sign-in';
 import { checkAutoSwitch, checkApiKey, checkAccountName, checkProvider, checkSwitchRules } from './input';
-import type { ApiKeyStore } from './keys';
-import type { AccountHomes } from './logins';
-import { accountName, toAccount, type AccountRegistry } from './roster';
-import type { AccountSwitcher } from './switcher';
+import type { ApiKeyStore } from './api-key-store';
+import type { AccountHomes } from './account-homes';
+import { accountName, toAccount, type AccountRegistry } from './account-registry';
+import type { AccountSwitcher } from './account-switcher';
 
 export interface AccountServiceParts {
   readonly codex: Codex;
@@ -126,7 +126,10 @@ export class AccountService implements Accounts {
   }
 
   setAutoSwitch(settings: Partial<AutoSwitch>): void {
-    if (settings.fallbackId && ['default', 'chatgpt'].includes(this.registry.require(settings.fallbackId).kind))
+    if (
+      settings.fallbackId &&
+      ['default', 'chatgpt'].includes(this.registry.require(settings.fallbackId).kind)
+    )
       throw new InputError('The fallback must be a provider or an API key.');
     this.registry.write((store) => {
       const choice = store.choice();

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { Account } from '../../../shared/accounts';
-import { logout, readAccount, readWorkspaceId, startLogin, type LoginPage } from '../protocol/account';
-import type { Connection } from '../protocol/connection';
+import { logout, readAccount, readWorkspaceId, startLogin, type LoginPage } from '../protocol/requests/login';
+import type { Connection } from '../protocol/rpc/connection';
 import { InputError } from '../../platform/input-error';
 import { DEFAULT_SWITCH_RULES } from './account-store';
-import type { AccountSignIn } from './api';
-import type { AccountHomes } from './logins';
-import { accountName, toAccount, type AccountRegistry } from './roster';
+import type { AccountSignIn } from './accounts';
+import type { AccountHomes } from './account-homes';
+import { accountName, toAccount, type AccountRegistry } from './account-registry';
 
 /** Signs in through a temporary Codex in the account's own home. A new account is stored only on success. */
 export function signInToChatGpt(
@@ -51,7 +51,9 @@ async function register(registry: AccountRegistry, id: string, connection: Conne
   );
   if (twin) {
     await logout(connection);
-    throw new InputError(`That account is already here, as “${accountName(twin)}”. Sign in with another one.`);
+    throw new InputError(
+      `That account is already here, as “${accountName(twin)}”. Sign in with another one.`,
+    );
   }
   const { name = '', rules = DEFAULT_SWITCH_RULES, revision = 0 } = registry.find(id) ?? {};
   const login = { chatGpt, workspaceId, signedOut: false, revision: revision + 1 };

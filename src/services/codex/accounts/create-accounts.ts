@@ -1,4 +1,4 @@
-import type { LaunchSpec } from '../protocol/launch';
+import type { LaunchSpec } from '../protocol/server/launch-spec';
 import type { DataFolder } from '../../platform/files/data-folder';
 import type { Log } from '../../platform/log';
 import type { Peers } from '../../platform/peers/peers';
@@ -6,15 +6,15 @@ import type { Codex } from '../setup/create-codex';
 import { AccountStore } from './account-store';
 import type { Database } from '../../platform/database/database';
 import { AccountService } from './account-service';
-import { CredentialProvider } from './admission';
-import type { Accounts, SecretStore } from './api';
-import { KeyVariableFilter, ApiKeyStore } from './keys';
-import { AccountHomes } from './logins';
-import { QuotaTracker } from './quotas';
-import { AccountRegistry } from './roster';
-import { AccountRouter } from './seating';
-import { AccountServerPool } from './seats';
-import { AccountSwitcher } from './switcher';
+import { CredentialProvider } from './credential-provider';
+import type { Accounts, SecretStore } from './accounts';
+import { KeyVariableFilter, ApiKeyStore } from './api-key-store';
+import { AccountHomes } from './account-homes';
+import { QuotaTracker } from './quota-tracker';
+import { AccountRegistry } from './account-registry';
+import { AccountRouter } from './account-router';
+import { AccountServerPool } from './account-server-pool';
+import { AccountSwitcher } from './account-switcher';
 
 export interface AccountOptions {
   /** Without a secret store, a provider's key comes from its environment variable. */

@@ -2,10 +2,10 @@ import { messageOf } from '../../../shared/errors';
 import type { Log } from '../../platform/log';
 import type { Codex, CodexSettings } from '../setup/create-codex';
 import type { Installer } from './installer';
-import type { InstallJob, InstallProgress } from './job';
-import { updateInBackground } from './quiet-updates';
-import { nextVersion } from '../setup/record';
-import { installProgressText } from './wording';
+import type { InstallJob, InstallProgress } from './install-job';
+import { updateInBackground } from './update-in-background';
+import { nextVersion } from '../setup/install-record';
+import { installProgressText } from './install-text';
 
 /** A download reports every chunk, and a screen reader reads out every change of a banner. */
 const PROGRESS_INTERVAL_MS = 500;

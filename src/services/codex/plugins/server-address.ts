@@ -1,4 +1,4 @@
-import type { McpServer, McpServerAddress } from '../../../shared/toolbox';
+import type { McpServer, McpServerAddress } from '../../../shared/plugins';
 import { splitWords } from '../../platform/process/quoting';
 import { InputError } from '../../platform/input-error';
 

@@ -1,12 +1,12 @@
 import { messageOf } from '../../../shared/errors';
-import type { Connection } from '../protocol/connection';
-import { readPromptCatalog, readPromptConfig, type PromptCatalog } from '../protocol/own-prompts';
-import type { AccountServer } from '../protocol/seat';
+import type { Connection } from '../protocol/rpc/connection';
+import { readPromptCatalog, readPromptConfig, type PromptCatalog } from '../protocol/requests/base-prompts';
+import type { AccountServer } from '../protocol/account-server';
 import { InputError } from '../../platform/input-error';
 import type { Codex } from '../setup/create-codex';
 import type { PromptStore } from './prompt-store';
-import { importGuiRules, type ImportedRules } from './codex-gui';
-import { applyRules, activeRules, unmatchedFilters, type RuleSettings } from './rules';
+import { importGuiRules, type ImportedRules } from './import-gui-rules';
+import { applyRules, activeRules, unmatchedFilters, type RuleSettings } from './apply-rules';
 
 export interface PromptPreview {
   readonly own: string;
@@ -33,8 +33,14 @@ export class PromptRules {
   ) {}
 
   /** The prompt for the next turn. Sends Codex no request unless the conversation has, or once had, rules. */
-  async promptFor(id: string, folder: string, model: string | undefined, accountServer: AccountServer): Promise<TurnPrompt> {
-    const modelOf = async (): Promise<string> => model ?? (await accountServer.models.cached()).defaultModel ?? '';
+  async promptFor(
+    id: string,
+    folder: string,
+    model: string | undefined,
+    accountServer: AccountServer,
+  ): Promise<TurnPrompt> {
+    const modelOf = async (): Promise<string> =>
+      model ?? (await accountServer.models.cached()).defaultModel ?? '';
     try {
       const rules = activeRules(this.settings());
       if (rules.filters.length + rules.injections.length > 0) {
@@ -54,9 +60,7 @@ export class PromptRules {
   async preview(model: string, folder?: string): Promise<PromptPreview> {
     const settings = this.settings();
     const isOn = settings.filterEnabled || settings.injectionEnabled;
-    const rules = activeRules(
-      isOn ? settings : { ...settings, filterEnabled: true, injectionEnabled: true },
-    );
+    const rules = activeRules(isOn ? settings : { ...settings, filterEnabled: true, injectionEnabled: true });
     const own = await this.basePrompt(await this.codex.server.connection(), model, folder);
     return { own, result: applyRules(own, rules), unmatched: unmatchedFilters(own, rules) };
   }

@@ -1,21 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
 import type { Setup } from '../../../shared/setup';
-import { onAccountChange } from '../protocol/account';
-import { readConfig } from '../protocol/config';
-import type { Connection } from '../protocol/connection';
-import { toCodexNotice, type FilePosition, type CodexNotice } from '../protocol/notices';
-import { checkSandbox, setUpWindowsSandbox, type WindowsSandboxMode } from '../protocol/sandbox';
-import type { AccountServer } from '../protocol/seat';
-import type { CodexServer, ServerStatus } from '../protocol/server';
+import { onAccountChange } from '../protocol/requests/login';
+import { readConfig } from '../protocol/requests/codex-config';
+import type { Connection } from '../protocol/rpc/connection';
+import { toCodexNotice, type FilePosition, type CodexNotice } from '../protocol/requests/notices';
+import { checkSandbox, setUpWindowsSandbox, type WindowsSandboxMode } from '../protocol/permissions/sandbox';
+import type { AccountServer } from '../protocol/account-server';
+import type { CodexServer, ServerStatus } from '../protocol/server/server-supervisor';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import { toSetup } from './banners';
 import { configFile } from './config-file';
-import { configError, isStarting, type SetupFacts } from './facts';
+import { configError, isStarting, type SetupFacts } from './setup-facts';
 import type { InstallState } from './install-banner';
-import type { CodexLauncher } from './launcher';
-import type { SignInFlow } from './sign-in';
+import type { CodexLauncher } from './codex-launcher';
+import type { SignInFlow } from './sign-in-flow';
 
 /** A normal start takes a few hundred ms, and should not flash a banner. */
 const SLOW_START_MS = 3000;
@@ -93,7 +93,8 @@ export class CodexSetup {
   }
 
   async refreshModels(): Promise<void> {
-    if (this.facts.server.state === 'connected') await this.track('catalog', this.accountServer.models.refresh());
+    if (this.facts.server.state === 'connected')
+      await this.track('catalog', this.accountServer.models.refresh());
   }
 
   /** The warnings stay hidden until Codex next starts. */

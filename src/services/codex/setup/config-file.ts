@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatToml, parseToml, type TomlTable } from '../../platform/files/toml-table';
-import { replaceFile, resolveWriteTarget } from '../../platform/files/whole-file';
+import { replaceFile, resolveWriteTarget } from '../../platform/files/atomic-write';
 
 const HEADER = `# Codex settings for Wheelhouse. After an edit, run "Wheelhouse: Reconnect to Codex".
 # Changes to the config.toml of your own Codex home are merged into this file.
@@ -22,6 +22,7 @@ export function readToml(file: string): TomlTable | undefined {
 export function rewriteConfig(home: string, config: TomlTable): void {
   const file = configFile(home);
   const old = existsSync(file) ? readFileSync(file, 'utf8') : '';
-  if (/(^|\s)#/.test(old.replace(OUR_COMMENTS, ''))) replaceFile(`${resolveWriteTarget(file)}.${Date.now()}.bak`, old);
+  if (/(^|\s)#/.test(old.replace(OUR_COMMENTS, '')))
+    replaceFile(`${resolveWriteTarget(file)}.${Date.now()}.bak`, old);
   replaceFile(file, HEADER + formatToml(config));
 }

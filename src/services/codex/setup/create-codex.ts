@@ -1,22 +1,22 @@
-import { ActiveServer } from '../protocol/active-server';
-import { DatabaseKeepAlive } from '../protocol/database-hold';
-import type { LaunchSpec } from '../protocol/launch';
-import type { CodexNotice } from '../protocol/notices';
-import { PolicyResolver, type PolicyResolverParts } from '../protocol/policies';
-import { AccountServer } from '../protocol/seat';
-import { ServerSupervisor, type CodexServer, type ServerLink } from '../protocol/server';
-import { resolveServerTarget } from '../protocol/server-list';
-import { connectSocket } from '../protocol/socket';
-import { spawnAppServer } from '../protocol/stdio';
+import { ActiveServer } from '../protocol/server/active-server';
+import { DatabaseKeepAlive } from '../protocol/server/database-keep-alive';
+import type { LaunchSpec } from '../protocol/server/launch-spec';
+import type { CodexNotice } from '../protocol/requests/notices';
+import { PolicyResolver, type PolicyResolverParts } from '../protocol/permissions/policy-resolver';
+import { AccountServer } from '../protocol/account-server';
+import { ServerSupervisor, type CodexServer, type ServerLink } from '../protocol/server/server-supervisor';
+import { resolveServerTarget } from '../protocol/server/server-registry';
+import { connectSocket } from '../protocol/server/socket';
+import { spawnAppServer } from '../protocol/server/stdio';
 import { DataFolder } from '../../platform/files/data-folder';
 import { isInside } from '../../platform/files/paths';
 import { relinkHome } from '../../platform/files/private-files';
 import { CodexSetup } from './codex-setup';
-import { CodexLauncher, type LauncherOptions } from './launcher';
-import { endpointSetting } from './settings';
-import { SignInFlow } from './sign-in';
+import { CodexLauncher, type LauncherOptions } from './codex-launcher';
+import { endpointSetting } from './codex-settings';
+import { SignInFlow } from './sign-in-flow';
 
-export type { CodexSettings } from './settings';
+export type { CodexSettings } from './codex-settings';
 
 export interface CodexOptions extends LauncherOptions {
   readonly clientVersion: string;
@@ -68,7 +68,12 @@ export function createCodex(
   const sourceHome = launcher.sourceHome?.path;
   const prepareHome = (): Promise<CodexNotice[]> => launcher.prepareHome();
   const policies = new PolicyResolver({ ...options, home, sourceHome, prepareHome });
-  const defaultServer = new AccountServer(new ServerSupervisor(open, clientVersion, log), true, policies, log);
+  const defaultServer = new AccountServer(
+    new ServerSupervisor(open, clientVersion, log),
+    true,
+    policies,
+    log,
+  );
   const server = new ActiveServer(defaultServer.server);
   const signIn = new SignInFlow(defaultServer.server, log, () => relinkHome(home));
   const remote = settings().remote ?? false;
@@ -80,7 +85,9 @@ export function createCodex(
   function add(accountServer: AccountServer): void {
     accountServer.server.onOpened(() => databases?.start());
     versions.set(accountServer, undefined);
-    accountServer.server.onOpened(() => versions.set(accountServer, endpoint ? undefined : launcher.managedVersion));
+    accountServer.server.onOpened(() =>
+      versions.set(accountServer, endpoint ? undefined : launcher.managedVersion),
+    );
   }
   add(defaultServer);
   return {

@@ -2,13 +2,17 @@ import { existsSync } from 'node:fs';
 import { messageOf } from '../../../shared/errors';
 import type { Log } from '../../platform/log';
 import { StartError } from './start-error';
-import { withActive, type InstallRecord } from './record';
-import { DamagedRecordError, type InstalledVersions } from './versions';
+import { withActive, type InstallRecord } from './install-record';
+import { DamagedRecordError, type InstalledVersions } from './installed-versions';
 
 type Verify = (binary: string) => Promise<unknown>;
 
 /** Selects and verifies the managed version to start. A pending update becomes active here, without the network. */
-export async function selectManagedVersion(versions: InstalledVersions, verify: Verify, log: Log): Promise<string | undefined> {
+export async function selectManagedVersion(
+  versions: InstalledVersions,
+  verify: Verify,
+  log: Log,
+): Promise<string | undefined> {
   const record = readRecord(versions, log);
   if (!record) return undefined;
   const { active, pending } = record;

@@ -1,4 +1,4 @@
-import type { CodexSettings } from './settings';
+import type { CodexSettings } from './codex-settings';
 import { StartError } from './start-error';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '127.0.0.0/8', '::1'];

@@ -1,5 +1,5 @@
 import type { Banner } from '../../../shared/setup';
-import type { SetupFacts } from './facts';
+import type { SetupFacts } from './setup-facts';
 
 const GUIDE = { label: 'Sandbox Guide', action: 'openSandboxGuide' } as const;
 const SET_UP = { label: 'Set Up Sandbox…', action: 'setUpSandbox' } as const;

@@ -1,5 +1,5 @@
 import type { Banner } from '../../../shared/setup';
-import type { SetupFacts } from './facts';
+import type { SetupFacts } from './setup-facts';
 
 const BROWSER = { label: 'Sign In with ChatGPT', action: 'signInWithBrowser' } as const;
 const DEVICE_CODE = { label: 'Use a Device Code', action: 'signInWithDeviceCode' } as const;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
-import type { SecretMasker } from '../../platform/secrets';
+import type { SecretMasker } from '../../platform/secret-masker';
 
 /** A log keeps this much of the beginning and of the end of very long output. */
 const HEAD_CHARS = 16 * 1024 * 1024;

@@ -1,3 +1,3 @@
 export { runChecks, type RunChecksOptions } from './run-checks';
-export { standaloneSandbox, type CheckSandbox } from './sandbox';
-export { trySandbox } from './sandbox-trial';
+export { standaloneSandbox, type CheckSandbox } from './check-sandbox';
+export { trySandbox } from './try-sandbox';

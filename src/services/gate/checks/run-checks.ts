@@ -1,12 +1,12 @@
 import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { CheckResult } from '../../../shared/gate';
-import { ProcessWatchdog } from '../../platform/process/watchdog';
-import { SecretMasker, readEnvFiles } from '../../platform/secrets';
+import { ProcessWatchdog } from '../../platform/process/process-watchdog';
+import { SecretMasker, readEnvFiles } from '../../platform/secret-masker';
 import type { Check } from '../profile-types';
 import { runCheck, skipCheck, type CheckContext } from './run-check';
-import type { CheckSandbox } from './sandbox';
-import { runInOrder } from './schedule';
+import type { CheckSandbox } from './check-sandbox';
+import { runInOrder } from './run-in-order';
 
 export interface RunChecksOptions {
   readonly root: string;

@@ -5,7 +5,7 @@ import { dirname, isAbsolute } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { isInside, pathWithin } from '../../platform/files/paths';
 import type { SandboxGrants } from '../profile-types';
-import { SUCCESS_LINE } from './excerpt';
+import { SUCCESS_LINE } from './error-excerpt';
 
 const MAX_LINES = 20_000;
 const MAX_LINE_CHARS = 1000;
@@ -93,9 +93,7 @@ export async function findSandboxFault(
     ...listed('variables', variables),
   };
   // Write access to the whole home folder amounts to the user's rights, so suggest no sandbox at all.
-  const coversHome = write.some(
-    (folder) => folder === '~' || (isAbsolute(folder) && isInside(folder, home)),
-  );
+  const coversHome = write.some((folder) => folder === '~' || (isAbsolute(folder) && isInside(folder, home)));
   return { needs: needs.join(' and '), setting: coversHome ? false : setting };
 }
 

@@ -1,4 +1,4 @@
-import { findProfiles } from '../profiles/find';
+import { findProfiles } from '../profiles/gate-files';
 import { loadProfile } from '../profiles/profile';
 import { reportPaths } from './project-paths';
 

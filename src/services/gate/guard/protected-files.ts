@@ -1,21 +1,33 @@
 import { join } from 'node:path';
 import type { Violation } from '../../../shared/gate';
 import type { Snapshots } from '../../snapshots/snapshots';
-import { findCalls } from './calls/calls';
+import { findCalls } from './calls/find-calls';
 import { readScript } from './calls/script-files';
-import { listFiles, type FileScan } from './listing';
+import { listFiles, type FileScan } from './list-files';
 import { excludePaths, projectPath, reportPaths } from './project-paths';
 import { type ProtectedFile, digestOfContent, readProtected } from './read-protected';
-import { outputAncestors, type FileRole, FileRoles } from './roles';
+import { outputAncestors, type FileRole, FileRoles } from './file-roles';
 import { isRust, rustTestsIn } from './rust-tests';
-import { type Baseline, jsonDigest, type FrozenFile, type InheritedChange, type GuardScope } from './state';
-import type { ProjectTrees } from './trees';
+import {
+  type Baseline,
+  jsonDigest,
+  type FrozenFile,
+  type InheritedChange,
+  type GuardScope,
+} from './baseline';
+import type { ProjectTrees } from './project-trees';
 
 type Project = Pick<Baseline, 'folder' | 'profile' | 'profilePath' | 'tree'>;
 type Scoped = Project & Pick<Baseline, 'scope'>;
 type Frozen = Pick<Baseline, 'scope' | 'files'>;
 
-const NO_SCOPE: GuardScope = { called: [], reserved: [], packageScripts: [], sourceTests: [], sourceFolders: [] };
+const NO_SCOPE: GuardScope = {
+  called: [],
+  reserved: [],
+  packageScripts: [],
+  sourceTests: [],
+  sourceFolders: [],
+};
 const UNREADABLE: FrozenFile = { digest: jsonDigest('closed') };
 const FILES_AT_ONCE = 16;
 

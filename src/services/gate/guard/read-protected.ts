@@ -6,7 +6,7 @@ import { classifyFsError, stampText } from '../../snapshots/scan/stamps';
 import { runnerParts } from './manifests';
 import { projectPath } from './project-paths';
 import { isRust, rustTestsIn } from './rust-tests';
-import { jsonDigest } from './state';
+import { jsonDigest } from './baseline';
 
 /** A change to a larger file is detected, but no diff can be shown. */
 const MAX_SHOWN_BYTES = 5 * 1024 * 1024;

@@ -5,7 +5,7 @@ import { FileError } from '../../platform/input-error';
 import { objectKeyNodes, readJsonFile, type JsonFile } from '../../platform/files/json-file';
 import type { Check, SandboxGrants, Profile } from '../profile-types';
 import { findDependencyFault } from './dependencies';
-import { entryList, expected, flag, id, line, listOf, text } from './fields';
+import { entryList, expected, flag, id, line, listOf, text } from './schema-fields';
 import { normalizeOptions } from './option-names';
 
 const DEFAULT_TIMEOUT_SEC = 1800;

@@ -4,7 +4,7 @@ import type { PlannedTask } from '../../../shared/gate';
 import { FileError, InputError } from '../../platform/input-error';
 import { JsonFile, readJsonFile } from '../../platform/files/json-file';
 import { findDependencyFault } from './dependencies';
-import { entryList, flag, id, line, listOf, MAX_ENTRIES, text } from './fields';
+import { entryList, flag, id, line, listOf, MAX_ENTRIES, text } from './schema-fields';
 import { normalizeOptions } from './option-names';
 
 const DEFAULT_OWNER = 'worker-agent';

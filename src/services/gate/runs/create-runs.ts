@@ -2,40 +2,40 @@ import { messageOf } from '../../../shared/errors';
 import type { Conversations } from '../../conversations/conversations';
 import type { Git } from '../../platform/git/git';
 import type { Log } from '../../platform/log';
-import type { RunPeerMessage } from '../../platform/peers/messages';
+import type { RunPeerMessage } from '../../platform/peers/peer-messages';
 import type { Peers } from '../../platform/peers/peers';
 import type { Snapshots } from '../../snapshots/snapshots';
 import type { GcRoots } from '../../snapshots/types';
 import type { Database } from '../../platform/database/database';
 import type { Leases } from '../../platform/peers/leases';
-import { RunStore } from './run-store';
-import { UndecidedStore } from './undecided-store';
+import { RunStore } from './state/run-store';
+import { UndecidedStore } from './verification/undecided-store';
 import type { Worktrees } from '../../worktrees/worktrees';
 import type { Runs } from '../api';
-import { TamperGuard } from '../guard/guard';
-import { BaselineBuilder } from './baselines';
-import { ProjectTrees } from '../guard/trees';
-import { BLOCKER_TOOL_SPEC, reportBlocker } from './blocker-tool';
-import type { WatchFolder } from './change-batches';
-import { RunLoop } from './course';
-import { RunLocks } from './drivers';
-import { RunEngine } from './engine';
-import { RunEdits } from './interventions';
-import { ParallelTasks } from './lanes';
-import { RunEvents } from './news';
-import { removeOldCaches, removeOldLogs } from './old-logs';
-import { RunCreator } from './opening';
-import { PassComparer } from './passes';
-import { planWithoutRun } from './planning';
-import { RunRepository } from './records';
-import { RunResumer } from './reopening';
-import { CheckRounds, type CheckEnvironment } from './rounds';
-import { RunSandbox } from './run-sandbox';
-import type { SandboxSource } from './sandbox-source';
-import { TaskWorktrees } from './task-copies';
-import { UndecidedChanges } from './undecided';
-import { RunQueries } from './views';
-import { AgentSteps } from './work';
+import { TamperGuard } from '../guard/tamper-guard';
+import { BaselineBuilder } from './verification/baseline-builder';
+import { ProjectTrees } from '../guard/project-trees';
+import { BLOCKER_TOOL_SPEC, reportBlocker } from './agent/blocker-tool';
+import type { WatchFolder } from './verification/change-batcher';
+import { RunLoop } from './run-loop';
+import { RunLocks } from './state/run-locks';
+import { RunEngine } from './run-engine';
+import { RunEdits } from './run-edits';
+import { ParallelTasks } from './agent/parallel-tasks';
+import { RunEvents } from './state/run-events';
+import { removeOldCaches, removeOldLogs } from './state/old-logs';
+import { RunCreator } from './run-creator';
+import { PassComparer } from './verification/pass-comparer';
+import { planWithoutRun } from './agent/planning';
+import { RunRepository } from './state/run-repository';
+import { RunResumer } from './run-resumer';
+import { CheckRounds, type CheckEnvironment } from './verification/check-rounds';
+import { RunSandbox } from './verification/run-sandbox';
+import type { SandboxSource } from './verification/sandbox-source';
+import { TaskWorktrees } from './agent/task-worktrees';
+import { UndecidedChanges } from './verification/undecided-changes';
+import { RunQueries } from './state/run-queries';
+import { AgentSteps } from './agent/agent-steps';
 
 export interface RunsParts extends CheckEnvironment {
   readonly database: Database;
@@ -145,7 +145,8 @@ export function createRuns(parts: RunsParts): RunService {
       const roots = records.roots();
       return { ...roots, blobs: [...roots.blobs, ...undecided.blobs()] };
     },
-    onPeerMessage: ({ type, runId }) => (type === 'stopRun' ? locks.stopLocal(runId) : events.onPeerChange(runId)),
+    onPeerMessage: ({ type, runId }) =>
+      type === 'stopRun' ? locks.stopLocal(runId) : events.onPeerChange(runId),
     async dispose() {
       comparer.dispose();
       await locks.dispose();

@@ -1,8 +1,8 @@
 import Sqlite from 'better-sqlite3';
 import { Emitter } from '../events';
 import { requireSupportedNode } from '../node-version';
-import { markDamaged } from './damage';
-import { withStatementCache } from './statements';
+import { markDamaged } from './damaged-folder';
+import { withStatementCache } from './statement-cache';
 import { toStorageError, isRefusedWrite, isStorageError, StorageError } from './storage-error';
 
 /** How long a write waits for another connection's lock. The wait blocks this thread. */

@@ -4,10 +4,17 @@ import { Emitter, type Disposable } from '../events';
 import type { Log } from '../log';
 import { requireSupportedNode } from '../node-version';
 import { tryWatchFolder } from '../files/watch-folder';
-import { damagedFolder, hasMarker, listQuarantined, markDamaged, quarantine, clearMarker } from './damage';
+import {
+  damagedFolder,
+  hasMarker,
+  listQuarantined,
+  markDamaged,
+  quarantine,
+  clearMarker,
+} from './damaged-folder';
 import { openDatabase, type Database } from './database';
-import { isDamaged, type DatabaseFile } from './examine';
-import { DataFolderLock } from './folder-lock';
+import { isDamaged, type DatabaseFile } from './integrity-check';
+import { DataFolderLock } from './data-folder-lock';
 import { MIGRATIONS } from './migrations';
 import { damagedDatabaseError, StorageError } from './storage-error';
 
@@ -107,7 +114,9 @@ export class Storage {
       const [first] = suspects;
       if (!first) return;
       for (const { path } of suspects) markDamaged(path);
-      const ranExclusive = this.lock.tryRunExclusive(() => suspects.forEach((file) => this.quarantineIfDamaged(file)));
+      const ranExclusive = this.lock.tryRunExclusive(() =>
+        suspects.forEach((file) => this.quarantineIfDamaged(file)),
+      );
       if (ranExclusive || Date.now() < deadline) continue;
       const advice = 'Close the other windows and commands of Wheelhouse, then try again.';
       throw new StorageError(

@@ -38,7 +38,8 @@ export class JsonFile {
     const errors: ParseError[] = [];
     try {
       this.tree = parseTree(this.text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-      if (errors[0]) throw this.errorAt(errors[0].offset, `Not valid JSON: ${describeParseError(errors[0])}.`);
+      if (errors[0])
+        throw this.errorAt(errors[0].offset, `Not valid JSON: ${describeParseError(errors[0])}.`);
       if (this.tree) this.rejectDuplicateKeys(this.tree);
     } catch (error) {
       throw error instanceof RangeError ? this.errorAt(0, 'The file is nested too deeply.') : error;

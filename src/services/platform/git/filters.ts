@@ -113,7 +113,12 @@ function disableFilterOptions(keys: readonly string[]): string {
 }
 
 /** Rewrites each absolute path to a committed file of the main checkout, so that it points into the copy. */
-async function withPathsInCopy(queryMain: Query, command: string, root: string, copy: string): Promise<string> {
+async function withPathsInCopy(
+  queryMain: Query,
+  command: string,
+  root: string,
+  copy: string,
+): Promise<string> {
   const [start = '', ...rests] = command.split(`${root}/`);
   let result = start;
   for (const rest of rests) {

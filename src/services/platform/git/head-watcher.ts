@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Disposable } from '../events';
-import { SerialQueue } from '../serial';
+import { SerialQueue } from '../serial-queue';
 import { tryWatchFolder } from '../files/watch-folder';
 import type { Git } from './git';
 import { describeHead, findRepository } from './repository';

@@ -7,8 +7,8 @@ import { messageOf } from '../../../shared/errors';
 import { Emitter } from '../events';
 import type { Log } from '../log';
 import type { Database } from '../database/database';
-import { PeerConnection, MESSAGE_METHOD, PING_METHOD } from './link';
-import { peerMessageSchema, type PeerMessage } from './messages';
+import { PeerConnection, MESSAGE_METHOD, PING_METHOD } from './peer-connection';
+import { peerMessageSchema, type PeerMessage } from './peer-messages';
 import { createSocketPath, removeSocketPath } from './socket-path';
 
 const ANSWER_TIMEOUT_MS = 30_000;

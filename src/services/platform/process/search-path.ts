@@ -25,7 +25,9 @@ export function withoutWorkingFolder(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv 
 export function withoutProjects(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const home = realPathOrSelf((WINDOWS ? env.USERPROFILE : env.HOME) || homedir());
   const startFolders = ['.', env.CODEX_CONTROL_REPO_ROOT?.trim() || '.'];
-  const projects = [...startFolders, ...registered].flatMap((folder) => findProject(realPathOrSelf(folder), home) ?? []);
+  const projects = [...startFolders, ...registered].flatMap(
+    (folder) => findProject(realPathOrSelf(folder), home) ?? [],
+  );
   // A link in the project can be pointed anywhere, so check every ancestor of the entry too.
   const isInProject = (entry: string): boolean =>
     projects.length > 0 &&

@@ -1,6 +1,6 @@
 import type { Database } from '../../platform/database/database';
 import type { BlobId } from '../types';
-import type { FolderListing } from './listing';
+import type { FolderListing } from './folder-listing';
 
 /** What a scan found in one folder. Each row is valid on its own, so scans may overwrite each other's rows. */
 export interface CachedFolder {

@@ -1,5 +1,5 @@
 import type { Database } from '../../platform/database/database';
-import type { ObjectStore } from './objects';
+import type { ObjectStore } from './object-store';
 import { compressPack } from './packs';
 
 interface SparsePack {

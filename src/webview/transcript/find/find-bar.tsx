@@ -10,7 +10,14 @@ import { formatNumber } from '../../text/format';
 import type { RevealTarget } from '../../controls/disclosure';
 import './find-bar.css';
 import { highlightMatches } from './highlights';
-import { matchAt, nearestMatch, matchPosition, createSearcher, totalMatches, type FindMatch } from './matches';
+import {
+  matchAt,
+  nearestMatch,
+  matchPosition,
+  createSearcher,
+  totalMatches,
+  type FindMatch,
+} from './matches';
 
 const NO_OUTPUTS: readonly OutputHit[] = [];
 

@@ -1,5 +1,5 @@
 import type { FindMatch } from './matches';
-import { SEARCHED_ELEMENTS } from './visible-text';
+import { SEARCHED_ELEMENTS } from './searchable-text';
 
 const NOT_TEXT = '.visually-hidden, .markdown-code > div:first-child, .edit-note';
 const LINE_ELEMENTS = 'p, li, td, th, pre, div, h1, h2, h3, h4, h5, h6';
@@ -8,7 +8,11 @@ const SETTLE_MS = 600;
 const EDGE_MARGIN_PX = 12;
 
 /** Paints the matches in the mounted rows, without touching their DOM, and scrolls to the current one. */
-export function highlightMatches(scroller: HTMLElement, pattern: RegExp, match: FindMatch | undefined): () => void {
+export function highlightMatches(
+  scroller: HTMLElement,
+  pattern: RegExp,
+  match: FindMatch | undefined,
+): () => void {
   let frame = 0;
   let foundAt: number | undefined;
 

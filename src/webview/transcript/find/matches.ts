@@ -2,7 +2,7 @@ import { countMatches, type OutputHit } from '../../../shared/find';
 import type { Item, Turn } from '../../../shared/transcript';
 import type { RevealTarget } from '../../controls/disclosure';
 import { itemRowId } from '../rows';
-import { searchableTexts } from './visible-text';
+import { searchableTexts } from './searchable-text';
 
 /** The matches in one card, or in one page of its output. */
 export interface FindHit extends RevealTarget {
@@ -17,7 +17,9 @@ export interface FindMatch {
 }
 
 /** Returns a search function that caches its count per item, so that only a streaming reply is searched again. */
-export function createSearcher(pattern: RegExp): (turns: readonly Turn[], outputs: readonly OutputHit[]) => FindHit[] {
+export function createSearcher(
+  pattern: RegExp,
+): (turns: readonly Turn[], outputs: readonly OutputHit[]) => FindHit[] {
   const counts = new WeakMap<Item, number>();
   const countIn = (item: Item): number => {
     const count =
@@ -65,7 +67,11 @@ export function matchAt(hits: readonly FindHit[], position: number): FindMatch |
 }
 
 /** The first match from that turn on, or else the nearest before it. */
-export function nearestMatch(hits: readonly FindHit[], turns: readonly Turn[], turnId?: string): FindMatch | undefined {
+export function nearestMatch(
+  hits: readonly FindHit[],
+  turns: readonly Turn[],
+  turnId?: string,
+): FindMatch | undefined {
   const later = new Set(turns.slice(turns.findIndex(({ id }) => id === turnId)).map(({ id }) => id));
   const hit = hits.find((candidate) => later.has(candidate.turnId));
   return hit ? { hit, nth: 0 } : matchAt(hits, -1);

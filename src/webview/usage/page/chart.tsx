@@ -1,6 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { isEmptyUsage, NO_USAGE, totalTokens, type UsageSeries, type UsageTotal, type UsageReport } from '../../../shared/usage';
+import {
+  isEmptyUsage,
+  NO_USAGE,
+  totalTokens,
+  type UsageSeries,
+  type UsageTotal,
+  type UsageReport,
+} from '../../../shared/usage';
 import { formatDollars, costOmissions, formatCompact, usageSummary } from '../../../shared/usage-text';
 import './chart.css';
 

@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import type { FromUsagePage, UsageReport } from '../../../shared/usage';
 import '../../controls/base.css';
-import { UsageDashboard, type UsageViewState } from './usage-page';
+import { UsageDashboard, type UsageViewState } from './usage-dashboard';
 
 declare function acquireVsCodeApi(): {
   postMessage(message: FromUsagePage): void;
@@ -20,7 +20,12 @@ function draw(report: UsageReport): void {
     draw(report);
   };
   render(
-    <UsageDashboard report={report} view={view} onView={change} post={(message) => api.postMessage(message)} />,
+    <UsageDashboard
+      report={report}
+      view={view}
+      onView={change}
+      post={(message) => api.postMessage(message)}
+    />,
     root,
   );
 }

@@ -1,7 +1,7 @@
 import '@vscode/codicons/dist/codicon.css';
 import { h, render } from 'preact';
 import '../../../../src/webview/controls/base.css';
-import { ReplyCard } from '../../../../src/webview/cards/reply';
+import { ReplyCard } from '../../../../src/webview/cards/messages/reply-card';
 import type { Mount } from './renderer';
 
 export const mount: Mount = (element) => ({

@@ -1,6 +1,6 @@
 // Ways to wait for a monitor, and to read what its deliveries left with Codex and the model.
 import assert from 'node:assert/strict';
-import { ThreadHistory } from '../../../../src/services/codex/protocol/thread-history';
+import { ThreadHistory } from '../../../../src/services/codex/protocol/threads/thread-history';
 import type { Services } from '../../../../src/services/create-services';
 import type { Monitor, MonitorConfig, MonitorEvent } from '../../../../src/shared/monitors';
 import { poll } from '../../../support/poll';

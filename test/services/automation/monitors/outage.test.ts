@@ -88,7 +88,9 @@ describe('the work that a monitor’s events start', () => {
     await waits(/usage limit/, 5);
     await poll('a second try', () => fixture.model.requests.length > 1);
     await reaches('waiting');
-    assert.deepEqual((await window.monitors.list()).map(describeMonitorState), ['Waiting · 6 events to handle']);
+    assert.deepEqual((await window.monitors.list()).map(describeMonitorState), [
+      'Waiting · 6 events to handle',
+    ]);
     assert.partialDeepStrictEqual(await window.monitors.diagnose(config, id), [
       { area: 'model', status: 'error' },
     ]);

@@ -7,7 +7,12 @@ import { FAST_LIMITS } from './fixture';
 const [label = '', conversationId = ''] = process.argv.slice(2);
 const log = { info() {}, warn() {}, error() {} };
 const options = { env: process.env, userHome: homedir(), clientVersion: '1.2.3', settings: () => ({}) };
-const { monitors, conversations, codex } = createServices({ ...options, label, log, monitorRateLimits: FAST_LIMITS });
+const { monitors, conversations, codex } = createServices({
+  ...options,
+  label,
+  log,
+  monitorRateLimits: FAST_LIMITS,
+});
 
 process.on('disconnect', () => process.exit());
 process.on('message', async (request) => {

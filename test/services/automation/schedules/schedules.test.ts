@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { WakeMarkers } from '../../../../src/services/automation/jobs/duties';
+import { WakeMarkers } from '../../../../src/services/automation/jobs/wake-markers';
 import type { ScheduleConfig } from '../../../../src/shared/schedules';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import * as project from '../../../support/gated-project';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { firstSlot } from '../../../../src/services/automation/schedules/check';
+import { firstSlot } from '../../../../src/services/automation/schedules/check-schedule';
 import { nextSlot, sinceAfterRun, clampSince } from '../../../../src/services/automation/schedules/slots';
 import * as words from '../../../../src/shared/recurrence-text';
 import { WEEKDAYS, type Recurrence } from '../../../../src/shared/schedules';
@@ -44,7 +44,9 @@ describe('the slots of a schedule', () => {
         (day, time, lateBy) => {
           const noon = local(`${day}T12:00`);
           assert.notEqual(new Date(noon - DAY).getTimezoneOffset(), new Date(noon).getTimezoneOffset());
-          const dates = [-2, -1, 0, 1, 2].map((shift) => words.formatDateTime(noon + shift * DAY).slice(0, 10));
+          const dates = [-2, -1, 0, 1, 2].map((shift) =>
+            words.formatDateTime(noon + shift * DAY).slice(0, 10),
+          );
           const fired = firings(
             { kind: 'daily', time },
             local(`${dates[0]}T00:00`) - 1,

@@ -2,8 +2,13 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DeliveryAttempt, EventBatch, DeliveryReceipt, DeliveryTarget } from '../../../../src/services/automation/targets/target';
-import { createThreadTarget } from '../../../../src/services/automation/targets/thread';
+import type {
+  DeliveryAttempt,
+  EventBatch,
+  DeliveryReceipt,
+  DeliveryTarget,
+} from '../../../../src/services/automation/targets/delivery-target';
+import { createThreadTarget } from '../../../../src/services/automation/targets/thread-target';
 import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
 import { writeCodexHome } from '../../../support/codex-home';
 import { freeze } from '../../../support/freeze';
@@ -46,7 +51,10 @@ describe('the thread target', () => {
 
   function makeTarget(threadId?: string) {
     targets.push(
-      createThreadTarget({ kind: 'thread', server: 'auto', threadId }, { folder, servers: window.externalServers }),
+      createThreadTarget(
+        { kind: 'thread', server: 'auto', threadId },
+        { folder, servers: window.externalServers },
+      ),
     );
     return targets.at(-1)!;
   }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { NO_COMPOSER_FEATURES } from '../../../../src/services/conversations/preferences';
+import { NO_COMPOSER_FEATURES } from '../../../../src/services/conversations/core/preferences';
 import { MAX_IMAGE_BYTES } from '../../../../src/shared/attachments';
 import { createChatFixture, type ChatFixture, type View } from '../../../support/chat-fixture';
 import { imagesIn, png } from '../../../support/images';
@@ -27,7 +27,9 @@ describe('attachments', function () {
       '.agents/skills/release/SKILL.md',
       '---\nname: release\ndescription: Cuts a release\n---\nTag it twice.',
     );
-    window = fixture.openWindow('First', { preferences: () => ({ ...NO_COMPOSER_FEATURES, mentionRunning }) });
+    window = fixture.openWindow('First', {
+      preferences: () => ({ ...NO_COMPOSER_FEATURES, mentionRunning }),
+    });
   });
   after(() => fixture.close());
   beforeEach(() => {

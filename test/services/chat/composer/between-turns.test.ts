@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { NO_COMPOSER_FEATURES, type ComposerPreferences } from '../../../../src/services/conversations/preferences';
+import {
+  NO_COMPOSER_FEATURES,
+  type ComposerPreferences,
+} from '../../../../src/services/conversations/core/preferences';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../../support/chat-fixture';
 import { poll } from '../../../support/poll';
 import { errors, exec, gate, patch, text, type Reply } from '../../../support/replies';
@@ -77,7 +80,10 @@ describe('between turns', function () {
 
     it('writes no file, keeps a name that the user gives meanwhile, and drops the suggestion on typing', async () => {
       const blocked = gate();
-      sideReplies = [patch(`*** Add File: ${join(fixture.workspace, 'aside.txt')}\n+x`), [blocked.step, sideReply]];
+      sideReplies = [
+        patch(`*** Add File: ${join(fixture.workspace, 'aside.txt')}\n+x`),
+        [blocked.step, sideReply],
+      ];
       await view.run('The totals are wrong');
       await blocked.reached;
       assert.ok(!existsSync(join(fixture.workspace, 'aside.txt')));

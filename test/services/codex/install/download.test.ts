@@ -5,10 +5,10 @@ import { createServer } from 'node:http';
 import { connect, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
-import { explainFileError } from '../../../../src/services/codex/install/errors';
-import { resolveLink, HttpClient } from '../../../../src/services/codex/install/http';
-import { targetTriple } from '../../../../src/services/codex/setup/platform';
-import { releasesUrl } from '../../../../src/services/codex/install/release';
+import { explainFileError } from '../../../../src/services/codex/install/install-errors';
+import { resolveLink, HttpClient } from '../../../../src/services/codex/install/http-client';
+import { targetTriple } from '../../../../src/services/codex/setup/release-platform';
+import { releasesUrl } from '../../../../src/services/codex/install/codex-release';
 import { fileWith, tinyPackage } from '../../../support/codex-packages';
 import { createLoopbackCertificate } from '../../../support/loopback-certificate';
 import { startProxy } from '../../../support/loopback-proxy';
@@ -225,7 +225,8 @@ describe('download URLs, platforms and errors', () => {
   it('never goes from HTTPS to anything else', () => {
     const from = new URL('https://a.test/x');
     assert.equal(resolveLink(from, '//b.test/y').href, 'https://b.test/y');
-    for (const bad of ['http://a.test/x', 'file:///x']) assert.throws(() => resolveLink(from, bad), /not HTTPS/);
+    for (const bad of ['http://a.test/x', 'file:///x'])
+      assert.throws(() => resolveLink(from, bad), /not HTTPS/);
   });
 
   it('names platforms as the releases do', () => {
@@ -236,7 +237,9 @@ describe('download URLs, platforms and errors', () => {
 
   it('distinguishes a permission error from a locked file', () => {
     const words = (code: string, platform: NodeJS.Platform) =>
-      String(explainFileError(Object.assign(new Error(code), { code, syscall: 'rename' }), '/data', platform));
+      String(
+        explainFileError(Object.assign(new Error(code), { code, syscall: 'rename' }), '/data', platform),
+      );
     assert.match(words('EACCES', 'linux'), /no permission to write to \/data/);
     assert.match(words('EPERM', 'linux'), /no permission/);
     assert.match(words('EPERM', 'win32'), /has locked a file in \/data/);

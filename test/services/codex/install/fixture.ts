@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { InstallJob, InstallProgress } from '../../../../src/services/codex/install/job';
-import { CodexLauncher } from '../../../../src/services/codex/setup/launcher';
+import type { InstallJob, InstallProgress } from '../../../../src/services/codex/install/install-job';
+import { CodexLauncher } from '../../../../src/services/codex/setup/codex-launcher';
 import { createFixture } from '../../../support/codex-fixture';
 import { pathWithoutCodex, tinyPackage } from '../../../support/codex-packages';
 import { startReleaseServer } from '../../../support/release-server';

@@ -15,7 +15,8 @@ describe('installing Codex from a file', () => {
   });
   after(() => m.close());
 
-  const install = (archive: string, metadata?: string) => m.installer.importFile(job(), { archive, metadata });
+  const install = (archive: string, metadata?: string) =>
+    m.installer.importFile(job(), { archive, metadata });
   const withEntries = (...extra: Entry[]) => tinyPackage('2.0.0', { extra });
   const link = (path: string, linkpath: string): Entry => ({ path, linkpath, type: 'SymbolicLink' });
   const altered = (change: (bytes: Buffer) => Buffer) =>

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { updateInBackground } from '../../../../src/services/codex/install/quiet-updates';
+import { updateInBackground } from '../../../../src/services/codex/install/update-in-background';
 import { tinyPackage } from '../../../support/codex-packages';
 import { bulkyPackage, createMachine, job, type Machine } from './fixture';
 

@@ -6,7 +6,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { DataFolder } from '../../../../src/services/platform/files/data-folder';
-import { webhookToken } from '../../../../src/services/automation/monitors/sources/webhook/token';
+import { webhookToken } from '../../../../src/services/automation/monitors/sources/webhook/webhook-token';
 import { createChatFixture, type ChatFixture, type View } from '../../../support/chat-fixture';
 import { writeFiles } from '../../../support/codex-fixture';
 import { FIX_TASK, plans, writeGatedProject } from '../../../support/gated-project';

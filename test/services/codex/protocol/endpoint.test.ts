@@ -4,7 +4,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseEndpoint } from '../../../../src/services/codex/protocol/endpoint';
+import { parseEndpoint } from '../../../../src/services/codex/protocol/server/endpoint';
 import type { Codex } from '../../../../src/services/codex/setup/create-codex';
 import { createFixture, isRunning, type CodexFixture } from '../../../support/codex-fixture';
 import { poll } from '../../../support/poll';

@@ -1,13 +1,17 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { environmentPolicy } from '../../../../src/services/codex/protocol/environment-policy';
+import { environmentPolicy } from '../../../../src/services/codex/protocol/permissions/environment-policy';
 import {
   canWriteWorkspace,
   flattenProfile,
   toReadOnly,
   toWritable,
-} from '../../../../src/services/codex/protocol/permission-profiles';
-import { isSameTomlValue, mismatchedTomlKeys, patchToml } from '../../../../src/services/platform/files/toml-table';
+} from '../../../../src/services/codex/protocol/permissions/permission-profiles';
+import {
+  isSameTomlValue,
+  mismatchedTomlKeys,
+  patchToml,
+} from '../../../../src/services/platform/files/toml-table';
 import { accessChoice, effectiveAccess } from '../../../../src/shared/access-choices';
 import type { Access } from '../../../../src/shared/conversation';
 

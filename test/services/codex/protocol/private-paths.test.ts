@@ -3,7 +3,7 @@ import Sqlite from 'better-sqlite3';
 import assert from 'node:assert/strict';
 import { existsSync, globSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { installCliLauncher } from '../../../../src/services/cli-launcher/install';
+import { installCliLauncher } from '../../../../src/services/cli-launcher/install-launcher';
 import { DataFolder } from '../../../../src/services/platform/files/data-folder';
 import type { View } from '../../../support/chat-fixture';
 import { isRunning, writeFiles } from '../../../support/codex-fixture';

@@ -3,8 +3,12 @@ import assert from 'node:assert/strict';
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { CRASH_LIMIT, CRASH_WINDOW_MS, restartDelay } from '../../../../src/services/codex/protocol/restarts';
-import type { CodexServer } from '../../../../src/services/codex/protocol/server';
+import {
+  CRASH_LIMIT,
+  CRASH_WINDOW_MS,
+  restartDelay,
+} from '../../../../src/services/codex/protocol/server/restarts';
+import type { CodexServer } from '../../../../src/services/codex/protocol/server/server-supervisor';
 import {
   actionsOf,
   banner,

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { toFileEdit } from '../../../../src/services/codex/protocol/file-edits';
-import { toItem } from '../../../../src/services/codex/protocol/items';
-import { unwrapShell } from '../../../../src/services/codex/protocol/shell-command';
-import { toThreadEvent } from '../../../../src/services/codex/protocol/thread-events';
-import { requireSupportedServer } from '../../../../src/services/codex/protocol/version';
+import { toFileEdit } from '../../../../src/services/codex/protocol/translation/file-edits';
+import { toItem } from '../../../../src/services/codex/protocol/translation/items';
+import { unwrapShell } from '../../../../src/services/codex/protocol/translation/shell-command';
+import { toThreadEvent } from '../../../../src/services/codex/protocol/threads/thread-events';
+import { requireSupportedServer } from '../../../../src/services/codex/protocol/rpc/version';
 
 describe('a command line', () => {
   it('is unwrapped from the system shell for any script, in either way of quoting', () => {

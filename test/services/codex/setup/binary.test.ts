@@ -59,10 +59,7 @@ describe('finding Codex', () => {
       detail,
       `${gone} does not exist. Choose the Codex program, or correct WHEELHOUSE_CODEX_PATH.`,
     );
-    assert.match(
-      (await bannerFor(tempDir())).detail!,
-      /is a folder.*the setting wheelhouse\.codex\.path/,
-    );
+    assert.match((await bannerFor(tempDir())).detail!, /is a folder.*the setting wheelhouse\.codex\.path/);
   });
 
   it('refuses a relative path and a file that is not executable', async () => {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { delimiter, join } from 'node:path';
-import { readCatalog } from '../../../../src/services/codex/protocol/models';
-import { probeSandbox } from '../../../../src/services/codex/protocol/sandbox';
+import { readCatalog } from '../../../../src/services/codex/protocol/requests/models';
+import { probeSandbox } from '../../../../src/services/codex/protocol/permissions/sandbox';
 import type { Setup } from '../../../../src/shared/setup';
 import {
   actionsOf,

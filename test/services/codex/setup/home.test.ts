@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, globSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { readSkills } from '../../../../src/services/codex/protocol/skills';
+import { readSkills } from '../../../../src/services/codex/protocol/requests/skills';
 import { configFile, readToml } from '../../../../src/services/codex/setup/config-file';
 import { writeCodexHome } from '../../../support/codex-home';
 import { actionsOf, banner, createFixture, ready, runTurn, setupWhen } from '../../../support/codex-fixture';

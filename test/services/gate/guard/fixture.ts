@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { runChecks } from '../../../../src/services/gate/checks';
-import { TamperGuard } from '../../../../src/services/gate/guard/guard';
-import type { RoundResult } from '../../../../src/services/gate/guard/state';
+import { TamperGuard } from '../../../../src/services/gate/guard/tamper-guard';
+import type { RoundResult } from '../../../../src/services/gate/guard/baseline';
 import { loadProfile } from '../../../../src/services/gate/profiles';
 import type { SnapshotLimits } from '../../../../src/services/snapshots/snapshots';
 import { gatedProjectFiles, PROFILE_FILE, type GatedProjectOptions } from '../../../support/gated-project';

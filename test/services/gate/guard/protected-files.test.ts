@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { cpSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { snapshotRoots } from '../../../../src/services/gate/guard/state';
+import { snapshotRoots } from '../../../../src/services/gate/guard/baseline';
 import { SOURCE_FILE, SUM_TESTS, TEST_FILE } from '../../../support/gated-project';
 import { tempDir } from '../../../support/temp';
 import { onWindows, writeTree } from '../../snapshots/fixture';

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { gatePasses } from '../../../../src/services/gate/conditions';
-import { RunRepository } from '../../../../src/services/gate/runs/records';
+import { RunRepository } from '../../../../src/services/gate/runs/state/run-repository';
 import { openDatabase, type Database } from '../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
-import { RunStore } from '../../../../src/services/gate/runs/run-store';
+import { RunStore } from '../../../../src/services/gate/runs/state/run-store';
 import * as gated from '../../../support/gated-project';
 import { onlySays, rightAttempt, sumOf, wrongAttempt } from '../../../support/gated-project';
 import { gate } from '../../../support/replies';

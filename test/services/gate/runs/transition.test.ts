@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { transition, type StatusEvent } from '../../../../src/services/gate/runs/transition';
+import { transition, type StatusEvent } from '../../../../src/services/gate/runs/state/transition';
 import { RUN_STATUSES, type RunStatus } from '../../../../src/shared/gate';
 
 const USUAL = ['planned', 'workDone', 'checksFailed', 'checksPassed', 'reopened', 'gatePassed'] as const;

@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import { ROOT } from '../../../../scripts/tooling/paths';
 import { readEditorRecord } from '../../../../src/services/cli-launcher/editor-record';
 import { DataFolder } from '../../../../src/services/platform/files/data-folder';
-import { WakeMarkers } from '../../../../src/services/automation/jobs/duties';
-import { webhookToken } from '../../../../src/services/automation/monitors/sources/webhook/token';
-import { openSnapshotDatabase } from '../../../../src/services/snapshots/store/format';
+import { WakeMarkers } from '../../../../src/services/automation/jobs/wake-markers';
+import { webhookToken } from '../../../../src/services/automation/monitors/sources/webhook/webhook-token';
+import { openSnapshotDatabase } from '../../../../src/services/snapshots/store/snapshot-database';
 import { openDatabase } from '../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
 import { DATABASES, restoreHome } from '../../../formats/stored-folder';
@@ -104,7 +104,9 @@ for (const format of FORMATS) {
       assert.partialDeepStrictEqual(await schedules.list(), [
         { name: 'Morning', when: { kind: 'daily', time: '09:00' }, lastRun: { status: 'done' } },
       ]);
-      assert.ok(new WakeMarkers(fixture.dataDir).has('monitors') && new WakeMarkers(fixture.dataDir).has('schedules'));
+      assert.ok(
+        new WakeMarkers(fixture.dataDir).has('monitors') && new WakeMarkers(fixture.dataDir).has('schedules'),
+      );
     });
 
     it('keeps its accounts, usage, trash, worktree, install and settings', async () => {

@@ -6,7 +6,7 @@ import {
   linkPrivateFiles,
   relinkHome,
 } from '../../../../src/services/platform/files/private-files';
-import { replaceFile } from '../../../../src/services/platform/files/whole-file';
+import { replaceFile } from '../../../../src/services/platform/files/atomic-write';
 import { writeFiles } from '../../../support/codex-fixture';
 import { describeOnLinux } from '../../../support/restricted-machine';
 import { tempDir } from '../../../support/temp';

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DOUBTS } from '../../../../src/services/review/notes';
-import type { Consent, UndoResult } from '../../../../src/services/review/outcome';
+import { DOUBTS } from '../../../../src/services/review/changes/card-notes';
+import type { Consent, UndoResult } from '../../../../src/services/review/undo/undo-result';
 import type { View } from '../../../support/chat-fixture';
 import { initRepository } from '../../../support/git';
 import { text, type Reply } from '../../../support/replies';

@@ -8,11 +8,11 @@ import { findCommand } from '../../../platform/process/programs';
 import { InputError } from '../../../platform/input-error';
 import { SpoolFullError, type Spool } from './spool';
 import { isRefusedWrite } from '../../../platform/database/storage-error';
-import { SourceDecoder } from './encoding';
+import { SourceDecoder } from './source-decoder';
 import { followCommand } from './follow-command';
 import { lineEventContent, createEventScanner } from './line-events';
-import type { ScannedLine, LineScanner } from './lines';
-import type { SourceConfigOf, SourceContext } from './source';
+import type { ScannedLine, LineScanner } from './line-scanner';
+import type { SourceConfigOf, SourceContext } from './monitor-source';
 import type { SpoolFeed } from './spooled-source';
 
 const FIRST_DELAY_MS = 500;

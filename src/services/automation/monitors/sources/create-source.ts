@@ -2,9 +2,9 @@ import type { SourceConfig } from '../../../../shared/monitors';
 import { AgmsgSource } from './agmsg/agmsg-source';
 import { CommandFeed } from './command-feed';
 import { editorFeed } from './editor-feed';
-import { SourceDecoder } from './encoding';
+import { SourceDecoder } from './source-decoder';
 import { FileSource } from './file/file-source';
-import type { MonitorSource, SourceContext } from './source';
+import type { MonitorSource, SourceContext } from './monitor-source';
 import { spooledSource } from './spooled-source';
 import { WebhookFeed } from './webhook/webhook-feed';
 
@@ -18,7 +18,10 @@ export function createSource(config: SourceConfig, context: SourceContext): Moni
     case 'command':
       return spooledSource(new CommandFeed(config, context), context);
     case 'webhook':
-      return spooledSource(new WebhookFeed(config.port, context.data, new SourceDecoder(config.encoding)), context);
+      return spooledSource(
+        new WebhookFeed(config.port, context.data, new SourceDecoder(config.encoding)),
+        context,
+      );
     case 'editor':
       return spooledSource(editorFeed(config), context);
   }

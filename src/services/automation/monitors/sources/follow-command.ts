@@ -4,10 +4,10 @@ import { existsSync } from 'node:fs';
 import { withoutHostVariables } from '../../../platform/process/environment';
 import { startCommand } from '../../../platform/process/programs';
 import { startFailureText } from '../../../platform/process/start-failure';
-import { killOrphans } from '../../../platform/process/strays';
-import { ProcessWatchdog } from '../../../platform/process/watchdog';
-import { scanLines, type ScannedLine, type LineScanner } from './lines';
-import type { SourceContext } from './source';
+import { killOrphans } from '../../../platform/process/orphans';
+import { ProcessWatchdog } from '../../../platform/process/process-watchdog';
+import { scanLines, type ScannedLine, type LineScanner } from './line-scanner';
+import type { SourceContext } from './monitor-source';
 
 /** The time between asking the command to end and killing it. */
 const KILL_GRACE_MS = 2000;

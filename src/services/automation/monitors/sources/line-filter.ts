@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { Script, createContext } from 'node:vm';
 import { messageOf } from '../../../../shared/errors';
 import { InputError } from '../../../platform/input-error';
-import type { LineFilter, TextLine } from './lines';
+import type { LineFilter, TextLine } from './line-scanner';
 
 /** Of a longer line, only the start is filtered and delivered. */
 export const MAX_LINE_CHARS = 64 * 1024;

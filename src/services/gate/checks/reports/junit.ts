@@ -1,5 +1,5 @@
 import { parseXml, XmlElement } from '@rgrove/parse-xml';
-import type { ReportEntry } from './entry';
+import type { ReportEntry } from './report-entry';
 
 export function parseJunit(text: string): ReportEntry[] {
   // Runners copy colour codes into their reports, though XML forbids them.

@@ -1,5 +1,5 @@
 import { Parser, type FinalResults, type Result } from 'tap-parser';
-import type { ReportEntry } from './entry';
+import type { ReportEntry } from './report-entry';
 
 export function parseTap(text: string): ReportEntry[] {
   const parser = new Parser();

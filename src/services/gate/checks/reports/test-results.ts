@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { TestResult } from '../../../../shared/gate';
 import { pathWithin } from '../../../platform/files/paths';
-import type { ReportEntry } from './entry';
+import type { ReportEntry } from './report-entry';
 
 const MESSAGE_CHARS = 1000;
 const TRACE_CHARS = 20_000;

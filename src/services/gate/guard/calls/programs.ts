@@ -14,7 +14,9 @@ const PROGRAMS: Readonly<Record<ProgramKind, string>> = {
 };
 
 const KINDS = new Map(
-  Object.entries(PROGRAMS).flatMap(([kind, names]) => names.split(' ').map((name) => [name, kind as ProgramKind])),
+  Object.entries(PROGRAMS).flatMap(([kind, names]) =>
+    names.split(' ').map((name) => [name, kind as ProgramKind]),
+  ),
 );
 
 const GRADLE = [

@@ -1,4 +1,4 @@
-import type { ProjectFolder, ProposedCheck } from './project';
+import type { ProjectFolder, ProposedCheck } from './project-folder';
 
 const MAKE_TARGETS = ['lint', 'check', 'test'];
 

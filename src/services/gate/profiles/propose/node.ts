@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
 import { InputError } from '../../../platform/input-error';
-import type { ProjectFolder, ProposedCheck } from './project';
+import type { ProjectFolder, ProposedCheck } from './project-folder';
 
 /** The report goes under `node_modules`, which projects already ignore. */
 const REPORT = 'node_modules/.cache/wheelhouse/junit.xml';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { openProject, type ProjectFolder, type ProposedCheck } from './project';
+import { openProject, type ProjectFolder, type ProposedCheck } from './project-folder';
 
 const REPORT = '.pytest_cache/junit.xml';
 const TEST_FILE = /^test.*\.py$|_test\.py$/;

@@ -30,10 +30,14 @@ function createLog(start: string) {
 function beforeEachCheckpoint(act: (count: number) => void) {
   const checkpointAt = Reflect.get(LogFile.prototype, 'checkpointAt');
   let count = 0;
-  mock.method(LogFile.prototype, 'checkpointAt', function (this: LogFile, ...args: Parameters<typeof checkpointAt>) {
-    act(count++);
-    return checkpointAt.apply(this, args);
-  });
+  mock.method(
+    LogFile.prototype,
+    'checkpointAt',
+    function (this: LogFile, ...args: Parameters<typeof checkpointAt>) {
+      act(count++);
+      return checkpointAt.apply(this, args);
+    },
+  );
 }
 
 describe('a log file that is copied and truncated', () => {

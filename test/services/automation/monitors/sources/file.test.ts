@@ -4,12 +4,12 @@ import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { createSource } from '../../../../../src/services/automation/monitors/sources/create-source';
-import { SourceDecoder } from '../../../../../src/services/automation/monitors/sources/encoding';
+import { SourceDecoder } from '../../../../../src/services/automation/monitors/sources/source-decoder';
 import {
   lineFilter,
   MAX_LINE_CHARS,
 } from '../../../../../src/services/automation/monitors/sources/line-filter';
-import { LineScanner, scanLines } from '../../../../../src/services/automation/monitors/sources/lines';
+import { LineScanner, scanLines } from '../../../../../src/services/automation/monitors/sources/line-scanner';
 import { bodiesOf, endWatches, followLog } from './fixture';
 
 describe('the file source', () => {

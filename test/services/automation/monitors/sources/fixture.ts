@@ -8,7 +8,7 @@ import type {
   MonitorSource,
   SourceEvent,
   SourceWatch,
-} from '../../../../../src/services/automation/monitors/sources/source';
+} from '../../../../../src/services/automation/monitors/sources/monitor-source';
 import { openDatabase } from '../../../../../src/services/platform/database/database';
 import { MIGRATIONS } from '../../../../../src/services/platform/database/migrations';
 import type { SourceConfig } from '../../../../../src/shared/monitors';

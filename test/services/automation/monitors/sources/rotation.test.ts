@@ -3,11 +3,11 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { createSource } from '../../../../../src/services/automation/monitors/sources/create-source';
-import { shortDigest } from '../../../../../src/services/automation/monitors/sources/digest';
-import { SourceDecoder } from '../../../../../src/services/automation/monitors/sources/encoding';
+import { shortDigest } from '../../../../../src/services/automation/monitors/sources/short-digest';
+import { SourceDecoder } from '../../../../../src/services/automation/monitors/sources/source-decoder';
 import { LogReader } from '../../../../../src/services/automation/monitors/sources/file/log-reader';
-import { allLines, LineScanner } from '../../../../../src/services/automation/monitors/sources/lines';
-import type { SourceEvent } from '../../../../../src/services/automation/monitors/sources/source';
+import { allLines, LineScanner } from '../../../../../src/services/automation/monitors/sources/line-scanner';
+import type { SourceEvent } from '../../../../../src/services/automation/monitors/sources/monitor-source';
 import { bodiesOf, endWatches, followLog } from './fixture';
 import { compress, createFolder, relink } from './log-folder';
 

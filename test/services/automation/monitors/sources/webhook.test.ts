@@ -6,11 +6,11 @@ import {
   MAX_WEBHOOK_BYTES,
   WebhookRateLimiter,
   validateRequest,
-} from '../../../../../src/services/automation/monitors/sources/webhook/admission';
+} from '../../../../../src/services/automation/monitors/sources/webhook/request-validation';
 import {
   webhookTokenFile,
   webhookToken,
-} from '../../../../../src/services/automation/monitors/sources/webhook/token';
+} from '../../../../../src/services/automation/monitors/sources/webhook/webhook-token';
 import { Spool, SPOOL_MAX_EVENTS } from '../../../../../src/services/automation/monitors/sources/spool';
 import { bodiesOf, contextIn, endWatches, follow, freePort } from './fixture';
 
@@ -83,8 +83,10 @@ describe('the webhook source', () => {
 
   it('refuses another host’s name, another method and a missing token', () => {
     const statusOf = (headers: object, method = 'POST') =>
-      validateRequest({ method, headers: { host: 'LocalHost:80', authorization: 'bearer t', ...headers } }, 't')
-        ?.status;
+      validateRequest(
+        { method, headers: { host: 'LocalHost:80', authorization: 'bearer t', ...headers } },
+        't',
+      )?.status;
     assert.equal(statusOf({}), undefined);
     assert.equal(statusOf({ host: 'localhost.example.com' }), 403);
     assert.equal(statusOf({ 'sec-fetch-site': 'cross-site' }), 403);

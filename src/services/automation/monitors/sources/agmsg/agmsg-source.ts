@@ -3,12 +3,12 @@ import { messageOf } from '../../../../../shared/errors';
 import type { MonitorFinding } from '../../../../../shared/monitors';
 import type { Disposable } from '../../../../platform/events';
 import { InputError } from '../../../../platform/input-error';
-import { promiseTry } from '../promised';
-import type { SourceConfigOf, EventPage, MonitorSource, SourceContext, SourceEvent } from '../source';
-import { expandPath } from '../user-path';
+import { promiseTry } from '../promise-try';
+import type { SourceConfigOf, EventPage, MonitorSource, SourceContext, SourceEvent } from '../monitor-source';
+import { expandPath } from '../expand-path';
 import { watchFiles } from '../watch-files';
 import { cdxmCursor, cdxmStateFile } from './cdxm-cursor';
-import { storeFiles, AgmsgInstallation, agmsgStoreAt, type AgmsgStoreLocation } from './installation';
+import { storeFiles, AgmsgInstallation, agmsgStoreAt, type AgmsgStoreLocation } from './agmsg-installation';
 import { JsonlMailbox, type JsonlPosition } from './jsonl-mailbox';
 import { messageDigest, type AgmsgAddress, type Mailbox, type AgmsgMessage } from './mailbox';
 import { SqliteMailbox, type SqlitePosition } from './sqlite-mailbox';
@@ -66,7 +66,9 @@ export class AgmsgSource implements MonitorSource {
 
   watch(wake: () => void): Disposable {
     let timers: NodeJS.Timeout[] = [];
-    const files = this.config.database ? storeFiles(this.store.path) : this.agmsg.filesToWatch(this.config.team);
+    const files = this.config.database
+      ? storeFiles(this.store.path)
+      : this.agmsg.filesToWatch(this.config.team);
     const watcher = watchFiles(files, () => {
       timers.forEach(clearTimeout);
       timers = RECHECK_DELAYS_MS.map((delay) => setTimeout(wake, delay));
@@ -130,7 +132,10 @@ export class AgmsgSource implements MonitorSource {
     return { area: 'inbox', status: 'ok', message, facts: { ...this.store, unread } };
   }
 
-  private async withMailbox<T>(purpose: string, action: (mailbox: Mailbox<MailboxPosition>) => Promise<T>): Promise<T> {
+  private async withMailbox<T>(
+    purpose: string,
+    action: (mailbox: Mailbox<MailboxPosition>) => Promise<T>,
+  ): Promise<T> {
     const { driver, path } = this.store;
     if (!existsSync(path)) throw new Error(`There is no agmsg store at ${path}.`);
     if (statSync(path).isDirectory())

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { readJsonIfExists } from '../../../../platform/files/json-file';
-import type { HostEnvironment } from '../source';
+import type { HostEnvironment } from '../monitor-source';
 import type { AgmsgAddress } from './mailbox';
 
 const STATE = z.object({

@@ -2,9 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, createReadStream, existsSync, mkdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { SourceDecoder } from '../encoding';
-import { LineScanner, scanLines, type ScannedLine } from '../lines';
-import { retryWhileLocked, agmsgTimestamp, type AgmsgAddress, type Mailbox, type AgmsgMessage, type UnreadMail } from './mailbox';
+import { SourceDecoder } from '../source-decoder';
+import { LineScanner, scanLines, type ScannedLine } from '../line-scanner';
+import {
+  retryWhileLocked,
+  agmsgTimestamp,
+  type AgmsgAddress,
+  type Mailbox,
+  type AgmsgMessage,
+  type UnreadMail,
+} from './mailbox';
 
 /** The last message scanned. Compacting the log moves it, and it is then found by its id. */
 export interface JsonlPosition {

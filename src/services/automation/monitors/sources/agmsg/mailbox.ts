@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { shortDigest } from '../digest';
+import { shortDigest } from '../short-digest';
 
 /** The same timeout that agmsg uses. */
 const LOCK_WAIT_MS = 5000;

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { MonitorConfig } from '../../../../../shared/monitors';
 import { startProgram } from '../../../../platform/process/programs';
-import type { AgentTool } from '../../../../conversations/tools';
-import type { SourceConfigOf, HostEnvironment } from '../source';
+import type { AgentTool } from '../../../../conversations/core/agent-tool-registry';
+import type { SourceConfigOf, HostEnvironment } from '../monitor-source';
 import { AgmsgSource } from './agmsg-source';
-import { AgmsgInstallation } from './installation';
+import { AgmsgInstallation } from './agmsg-installation';
 
 export const AGMSG_REPLY_TOOL = 'agmsg_reply';
 

@@ -129,7 +129,9 @@ function isSameStore(store: Sqlite.Database, position: SqlitePosition): boolean 
     return row ? messageDigest(row) === mark[1] : highestNumber(store, table) >= mark[0];
   };
   return (
-    isMarkValid('messages') && isMarkValid('events') && highestNumber(store, 'messages') >= (position.imported ?? 0)
+    isMarkValid('messages') &&
+    isMarkValid('events') &&
+    highestNumber(store, 'messages') >= (position.imported ?? 0)
   );
 }
 

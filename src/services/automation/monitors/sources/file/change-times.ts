@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { TIME_SLACK_MS } from './rotation';
+import { TIME_SLACK_MS } from './rotated-files';
 
 /** Detects that folders and files are unchanged, which is cheaper than listing them again. */
 export class ChangeTimes {

@@ -3,18 +3,18 @@ import * as z from 'zod';
 import { messageOf } from '../../../../../shared/errors';
 import type { MonitorEvent, MonitorFinding } from '../../../../../shared/monitors';
 import type { Disposable } from '../../../../platform/events';
-import { SerialQueue } from '../../../../platform/serial';
+import { SerialQueue } from '../../../../platform/serial-queue';
 import { tryWatchFolder } from '../../../../platform/files/watch-folder';
-import { shortDigest } from '../digest';
-import { SourceDecoder } from '../encoding';
+import { shortDigest } from '../short-digest';
+import { SourceDecoder } from '../source-decoder';
 import { lineEventContent, createEventScanner, eventTitle } from '../line-events';
-import type { ScannedLine } from '../lines';
-import type { SourceConfigOf, EventPage, MonitorSource, SourceContext, SourceEvent } from '../source';
-import { expandPath } from '../user-path';
+import type { ScannedLine } from '../line-scanner';
+import type { SourceConfigOf, EventPage, MonitorSource, SourceContext, SourceEvent } from '../monitor-source';
+import { expandPath } from '../expand-path';
 import { watchFiles } from '../watch-files';
 import { matchesLogName } from './log-names';
 import { LogReader, type LogLine } from './log-reader';
-import { ReadAheadBuffer } from './read-ahead';
+import { ReadAheadBuffer } from './read-ahead-buffer';
 
 const RECORD = z.record(z.string(), z.unknown());
 const TITLE_KEYS = ['title', 'message', 'msg'];
@@ -73,7 +73,10 @@ export class FileSource implements MonitorSource {
       stop();
       // The old watchers may not have reported their last change.
       if (watched !== undefined) wake();
-      const names = tryWatchFolder(dirname(path), (_kind, name) => name && matchesLogName(path, name) && wake());
+      const names = tryWatchFolder(
+        dirname(path),
+        (_kind, name) => name && matchesLogName(path, name) && wake(),
+      );
       [watched, watchers] = [paths.join(), [watchFiles([path, ...paths], wake), names]];
     };
     this.rewatch([]);

@@ -1,8 +1,8 @@
 import { constants, type BigIntStats } from 'node:fs';
 import { open, realpath, type FileHandle } from 'node:fs/promises';
-import { shortDigest } from '../digest';
-import type { ScannedLine, LineScanner, ScanOffset } from '../lines';
-import { compareContents, openLogContent, type ContentComparison, type LogContent } from './content';
+import { shortDigest } from '../short-digest';
+import type { ScannedLine, LineScanner, ScanOffset } from '../line-scanner';
+import { compareContents, openLogContent, type ContentComparison, type LogContent } from './log-content';
 
 /** Below 1 MB: Node keeps larger strings outside the heap, where each one brings a full garbage collection closer. */
 const BLOCK_BYTES = 960 * 1024;
@@ -154,7 +154,8 @@ export class LogFile implements AsyncDisposable {
     const whole = shortDigest(start);
     for (const { identity, length, head, end, isOnlyItself } of fingerprints) {
       const isItself = identity === this.identity;
-      if (isItself ? shortDigest(start.subarray(0, length)) !== head : isOnlyItself || whole !== head) continue;
+      if (isItself ? shortDigest(start.subarray(0, length)) !== head : isOnlyItself || whole !== head)
+        continue;
       if (!end || (isItself && this.isCompressed)) return true;
       if (!(await this.hasCheckpoint(end))) continue;
       if (isItself || (await this.content.lengthUpTo(end.offset + 1)) === end.offset) return true;

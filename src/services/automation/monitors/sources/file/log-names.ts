@@ -38,7 +38,11 @@ export interface RotatedLogListing {
  * Lists the files that may hold earlier lines of a log, in its folders and one level below (logrotate's `olddir`).
  * `marked` and `now` are files that `path` has resolved to. They differ from `path` if it has a link or a `*`.
  */
-export async function listRotated(path: string, marked: readonly string[], now?: string): Promise<RotatedLogListing> {
+export async function listRotated(
+  path: string,
+  marked: readonly string[],
+  now?: string,
+): Promise<RotatedLogListing> {
   const logs = [path, ...marked, now ?? path].map((log) => log.replace(COMPRESSED_SUFFIX, ''));
   const found = new Map<string, boolean>();
   const folders: string[] = [];

@@ -1,12 +1,12 @@
 import { messageOf } from '../../../../../shared/errors';
-import type { SourceDecoder } from '../encoding';
-import type { ScannedLine, LineScanner } from '../lines';
+import type { SourceDecoder } from '../source-decoder';
+import type { ScannedLine, LineScanner } from '../line-scanner';
 import { ChangeTimes } from './change-times';
-import { initialLogPosition } from './first-position';
+import { initialLogPosition } from './initial-log-position';
 import type { LogFile, LogCheckpoint } from './log-file';
 import { currentLogPath } from './log-names';
 import type { MarkedFile } from './marked-files';
-import { OpenLogFiles } from './open-files';
+import { OpenLogFiles } from './open-log-files';
 import {
   hasMark,
   MAX_IGNORED,
@@ -16,9 +16,9 @@ import {
   withoutMark,
   type FileMark,
   type LogFilePosition,
-} from './position';
+} from './log-file-position';
 import { planAfterRotation, planWithoutRotation, type ReadPlan } from './read-plan';
-import { openRotated } from './rotation';
+import { openRotated } from './rotated-files';
 
 /** How long to wait for a writer to finish the last line of a rotated file. */
 const PARTIAL_LINE_MS = 60_000;
@@ -96,7 +96,9 @@ export class LogReader {
     }
   }
 
-  private async plan(from: LogFilePosition): Promise<{ current?: LogFile; plan: ReadPlan; times?: ChangeTimes }> {
+  private async plan(
+    from: LogFilePosition,
+  ): Promise<{ current?: LogFile; plan: ReadPlan; times?: ChangeTimes }> {
     const { path, openFiles, listed } = this;
     let current = await this.open(openFiles);
     const wasDeleted = await openFiles.refresh();
@@ -173,7 +175,11 @@ export class LogReader {
 }
 
 /** Drops the marks of the files written longest ago. This is safe once all but the current file have been read. */
-async function prunePosition(position: LogFilePosition, plan: ReadPlan, current: MarkedFile): Promise<LogFilePosition> {
+async function prunePosition(
+  position: LogFilePosition,
+  plan: ReadPlan,
+  current: MarkedFile,
+): Promise<LogFilePosition> {
   const earlier = plan.steps
     .filter((step) => step !== current && hasMark(position, step.mark))
     .sort((a, b) => a.file.modifiedAt - b.file.modifiedAt);

@@ -1,8 +1,8 @@
 // Finds a marked file again after it was renamed, copied, compressed or deleted.
 import type { LogFile } from './log-file';
-import type { OpenLogFiles } from './open-files';
-import type { FileMark } from './position';
-import { isWrittenSince, TIME_SLACK_MS, type RotatedFiles } from './rotation';
+import type { OpenLogFiles } from './open-log-files';
+import type { FileMark } from './log-file-position';
+import { isWrittenSince, TIME_SLACK_MS, type RotatedFiles } from './rotated-files';
 
 export interface MarkedFile {
   readonly file: LogFile;

@@ -3,9 +3,16 @@ import type { ChangeTimes } from './change-times';
 import { HEAD_BYTES, FILE_START, type LogFingerprint, type LogFile } from './log-file';
 import { isUnrelatedLog } from './log-names';
 import { findFirstCopy, findMarkedFiles, type MarkedFile } from './marked-files';
-import type { OpenLogFiles } from './open-files';
-import { createMark, MAX_IGNORED, withIgnored, withoutMark, type FileMark, type LogFilePosition } from './position';
-import { isWrittenSince, TIME_SLACK_MS, type TimedPath, type RotatedFiles } from './rotation';
+import type { OpenLogFiles } from './open-log-files';
+import {
+  createMark,
+  MAX_IGNORED,
+  withIgnored,
+  withoutMark,
+  type FileMark,
+  type LogFilePosition,
+} from './log-file-position';
+import { isWrittenSince, TIME_SLACK_MS, type TimedPath, type RotatedFiles } from './rotated-files';
 
 export interface ReadPlan {
   readonly start: LogFilePosition;
@@ -178,7 +185,11 @@ async function awaitsTruncation(file: LogFile, current: LogFile | undefined): Pr
 }
 
 /** Compression keeps the modification time, which shows whether the file was read, or is being read by handle. */
-function wasRead({ modifiedAt }: TimedPath, lost: readonly FileMark[], found: readonly MarkedFile[]): boolean {
+function wasRead(
+  { modifiedAt }: TimedPath,
+  lost: readonly FileMark[],
+  found: readonly MarkedFile[],
+): boolean {
   return (
     lost.some((mark) => mark.modifiedAt === modifiedAt) ||
     found.some(

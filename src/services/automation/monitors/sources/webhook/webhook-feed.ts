@@ -8,11 +8,18 @@ import type { MonitorFinding } from '../../../../../shared/monitors';
 import type { DataFolder } from '../../../../platform/files/data-folder';
 import { InputError } from '../../../../platform/input-error';
 import { SpoolFullError, type Spool } from '../spool';
-import type { SourceDecoder } from '../encoding';
+import type { SourceDecoder } from '../source-decoder';
 import { eventTitle } from '../line-events';
 import type { SpoolFeed } from '../spooled-source';
-import { MAX_WEBHOOK_BYTES, WebhookRateLimiter, errorResponse, validateRequest, BODY_TOO_LARGE, type WebhookResponse } from './admission';
-import { webhookTokenFile, webhookToken } from './token';
+import {
+  MAX_WEBHOOK_BYTES,
+  WebhookRateLimiter,
+  errorResponse,
+  validateRequest,
+  BODY_TOO_LARGE,
+  type WebhookResponse,
+} from './request-validation';
+import { webhookTokenFile, webhookToken } from './webhook-token';
 
 const HOST = '127.0.0.1';
 const REQUEST_TIMEOUT_MS = 30_000;
@@ -41,7 +48,8 @@ export class WebhookFeed implements SpoolFeed {
     webhookToken(this.data, this.port);
     const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, (request, response) => {
       const failed = (error: unknown): WebhookResponse => {
-        if (error instanceof SpoolFullError) return errorResponse(503, error.message, { 'retry-after': '30' });
+        if (error instanceof SpoolFullError)
+          return errorResponse(503, error.message, { 'retry-after': '30' });
         if (!request.errored) fail(new Error(`An event was refused: ${messageOf(error)}`));
         return errorResponse(500, 'The event was not stored. The monitor’s last error says why.');
       };
@@ -84,7 +92,8 @@ export class WebhookFeed implements SpoolFeed {
   private async receive(request: IncomingMessage, spool: Spool): Promise<WebhookResponse> {
     const refused = validateRequest(request, webhookToken(this.data, this.port));
     if (refused) return refused;
-    if (!this.limiter.tryAcquire(performance.now())) return errorResponse(429, 'Too many events.', { 'retry-after': '1' });
+    if (!this.limiter.tryAcquire(performance.now()))
+      return errorResponse(429, 'Too many events.', { 'retry-after': '1' });
     const bytes = await readBody(request);
     if (!bytes) return BODY_TOO_LARGE;
     const body = this.decoder.decode(bytes);

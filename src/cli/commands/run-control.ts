@@ -1,0 +1,99 @@
+import { Option, type Command } from 'commander';
+import type { Runs } from '../../services/gate/api';
+import { InputError } from '../../services/platform/input-error';
+import type { Violation, Run, RunStatus } from '../../shared/gate';
+import { requireRun } from '../lookup/find-run';
+import { jsonFlag, oneOf, nonEmpty, taskNameFlag, type ReportFlags } from '../flags/common-flags';
+import { violationLines, shortViolationId } from '../output/violation-text';
+import { runJson } from '../output/json';
+import { runHeadline, nextSteps } from '../output/run-text';
+import { heldLines } from '../output/show-run';
+import { print, printJson } from '../output/terminal';
+import type { CliRuntime } from '../runtime/cli-runtime';
+
+const NEXT_STATUSES: readonly RunStatus[] = ['IMPLEMENTING', 'FIXING', 'REVERIFYING'];
+const DECISIONS = {
+  accept: { description: 'accept the changes to tests that hold a run', done: 'Accepted' },
+  reject: { description: 'reject those changes, for the agent to revert', done: 'Rejected' },
+} as const;
+
+interface BlockFlags extends ReportFlags {
+  readonly reason: string;
+  readonly evidence?: string;
+  readonly nextAction?: string;
+}
+
+interface UnblockFlags extends ReportFlags {
+  readonly reason?: string;
+  readonly nextStatus?: RunStatus;
+}
+
+export function addRunControlCommands(program: Command, runtime: CliRuntime): void {
+  const command = (name: string, description: string): Command =>
+    program.command(name).description(description).addOption(taskNameFlag()).addOption(jsonFlag());
+
+  command('stop', 'stop a run, in whichever window or terminal it works').action((flags: ReportFlags) =>
+    updateRun(runtime, flags, async (runs, run) => {
+      await runs.stop(run.id);
+      return runs.compare((await runs.get(run.id)) ?? run);
+    }),
+  );
+
+  command('block', 'stop a run until something outside it is resolved')
+    .requiredOption('--reason <text>', 'what is in the way', nonEmpty)
+    .option('--evidence <text>', 'how you know')
+    .option('--next-action <text>', 'what would resolve it')
+    .action(({ reason, evidence, nextAction, ...flags }: BlockFlags) =>
+      updateRun(runtime, flags, (runs, { id }) => runs.block(id, { reason, evidence, nextAction })),
+    );
+
+  command('unblock', 'resolve a run’s blockers')
+    .option('--reason <text>', 'only the blocker with this reason', nonEmpty)
+    .addOption(new Option('--next-status <status>', NEXT_STATUSES.join(', ')).argParser(oneOf(NEXT_STATUSES)))
+    .action(({ reason, nextStatus, ...flags }: UnblockFlags) =>
+      updateRun(runtime, flags, (runs, { id }) => runs.unblock(id, { reason, nextStatus })),
+    );
+
+  for (const decision of ['accept', 'reject'] as const) {
+    command(decision, DECISIONS[decision].description)
+      .argument('[changes...]', 'ids or paths, as "gate" shows them (default: all)')
+      .action((names: string[], flags: ReportFlags) => decide(runtime, decision, names, flags));
+  }
+}
+
+async function updateRun(
+  runtime: CliRuntime,
+  flags: ReportFlags,
+  change: (runs: Runs, run: Run) => Promise<Run>,
+): Promise<void> {
+  const { runs } = runtime.open();
+  const run = await change(runs, await requireRun(runs, runtime.folder, flags.taskName));
+  if (flags.json) printJson(runJson(run));
+  else print([runHeadline(run), ...nextSteps(run)]);
+}
+
+/** Decides on the changes as they were last shown, not as they are now. A later edit holds the run again. */
+async function decide(
+  runtime: CliRuntime,
+  decision: keyof typeof DECISIONS,
+  names: readonly string[],
+  flags: ReportFlags,
+): Promise<void> {
+  const services = runtime.open();
+  const held = await requireRun(services.runs, runtime.folder, flags.taskName);
+  if (held.breaches.length === 0) throw new InputError(`Nothing in "${held.name}" waits for a decision.`);
+  const chosen =
+    names.length > 0 ? [...new Set(names.flatMap((name) => findViolations(held, name)))] : held.breaches;
+  const shown = await violationLines(chosen, services.review.contents);
+
+  const ids = chosen.map(({ id }) => id);
+  const run = await services.runs.decide(held.id, ids, decision);
+  if (flags.json) return printJson(runJson(run));
+  print([DECISIONS[decision].done, ...shown, ...(await heldLines(run, services)), ...nextSteps(run)]);
+}
+
+function findViolations({ breaches }: Run, name: string): Violation[] {
+  const found = breaches.filter((each) => [each.id, shortViolationId(each), each.subject].includes(name));
+  if (found.length > 0) return found;
+  throw new InputError(`No held change is called ${name}. "wheelhouse gate" lists them.`);
+}

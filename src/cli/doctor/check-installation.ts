@@ -1,0 +1,93 @@
+import { version } from '../../../package.json';
+import { findProgram } from '../../services/platform/process/programs';
+import type { LaunchSpec } from '../../services/codex/protocol/server/launch-spec';
+import type { Services } from '../../services/create-services';
+import { standaloneSandbox, trySandbox } from '../../services/gate/checks';
+import { describeAccount } from '../../shared/account-text';
+import type { Banner, Setup } from '../../shared/setup';
+import { findAccount } from '../lookup/find-by-name';
+import type { CliRuntime } from '../runtime/cli-runtime';
+import type { DoctorFinding } from './doctor-finding';
+
+export function* checkVersions(): Generator<DoctorFinding> {
+  const detail = `Version ${version}, on Node ${process.versions.node} from ${process.execPath}`;
+  yield { id: 'wheelhouse', status: 'ok', detail };
+}
+
+export async function* checkStorage(runtime: CliRuntime): AsyncGenerator<DoctorFinding> {
+  const { storage } = runtime.open();
+  try {
+    storage.checkIntegrity();
+  } finally {
+    await runtime.close();
+  }
+  yield { id: 'data', status: 'ok', detail: runtime.data.path };
+  for (const { message } of storage.listQuarantined())
+    yield {
+      id: 'data',
+      status: 'warning',
+      detail: `${message} Delete its folder when you no longer need it.`,
+    };
+}
+
+export async function* checkCodex(runtime: CliRuntime, scratch: string): AsyncGenerator<DoctorFinding> {
+  const launch = await runtime.prepareCodex();
+  const services = runtime.open();
+  const setup = await services.codex.setup.settled();
+  const problem = setup.banners.find(({ id, severity }) => severity === 'error' && id !== 'account');
+  if (problem) throw new Error(bannerText(problem));
+  yield { id: 'codex', status: 'ok', detail: `${launch.binary}, with the home ${launch.home}` };
+  yield { id: 'sign-in', status: setup.ready ? 'ok' : 'warning', detail: await signInText(services, setup) };
+  yield await checkSandbox(launch, scratch, runtime);
+  yield* checkConfig(services, setup, runtime.folder);
+}
+
+export function* checkGit(): Generator<DoctorFinding> {
+  const git = findProgram('git', process.env);
+  yield git
+    ? { id: 'git', status: 'ok', detail: git }
+    : {
+        id: 'git',
+        status: 'warning',
+        detail: 'Not on PATH, so the tasks of a parallel group run one by one.',
+      };
+}
+
+/** Reports the access mode, and the parts of the user's own Codex configuration that do not apply in this folder. */
+async function* checkConfig(
+  { codex }: Services,
+  { banners }: Setup,
+  folder: string,
+): AsyncGenerator<DoctorFinding> {
+  const { access, gaps } = await codex.policies.diagnose(codex.server, folder);
+  const notices = banners.flatMap(({ id, code }) => (id === 'warnings' ? (code?.split('\n\n') ?? []) : []));
+  yield { id: 'access', status: 'ok', detail: `${access.label}. ${access.description}` };
+  for (const detail of new Set([...notices, ...gaps])) yield { id: 'set-up', status: 'warning', detail };
+}
+
+async function signInText({ accounts, codex }: Services, { ready, banners }: Setup): Promise<string> {
+  const banner = banners.find(({ id }) => id === 'account');
+  if (!ready) return banner ? bannerText(banner) : 'Runs need a sign-in. Use "wheelhouse login".';
+  const account = findAccount(accounts.state, accounts.state.activeId);
+  if (account.kind !== 'default') return `Uses ${account.name} (${describeAccount(account)})`;
+  const identity = await codex.signIn.identity();
+  return identity ? `Signed in with ${identity}` : 'The model’s provider needs no sign-in';
+}
+
+async function checkSandbox(
+  launch: LaunchSpec,
+  scratch: string,
+  { data, stop }: CliRuntime,
+): Promise<DoctorFinding> {
+  const cause = await trySandbox(standaloneSandbox(launch, data.path), scratch, scratch, stop);
+  if (!cause) return { id: 'sandbox', status: 'ok', detail: 'Runs commands' };
+  return {
+    id: 'sandbox',
+    status: 'warning',
+    detail: `It cannot start, so the agent’s commands fail: ${cause}`,
+  };
+}
+
+function bannerText({ title, detail, code }: Banner): string {
+  return [`${title}.`, code, detail].filter(Boolean).join(' ');
+}

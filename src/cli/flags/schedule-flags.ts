@@ -1,0 +1,123 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { realpath } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { resolveGateFile } from '../../services/gate/profiles/gate-files';
+import { InputError } from '../../services/platform/input-error';
+import type { Access } from '../../shared/conversation';
+import type { JobConfig } from '../../shared/monitors';
+import {
+  EXPECTED_FORMATS,
+  parseInterval,
+  parseDateTime,
+  parseTime,
+  parseWeekday,
+} from '../../shared/recurrence-text';
+import type { Recurrence, ScheduleConfig, ScheduleTarget } from '../../shared/schedules';
+import { accessFlag, jsonFlag, nonEmpty } from './common-flags';
+import type { CliRuntime } from '../runtime/cli-runtime';
+
+const TIMINGS = ['at', 'every', 'daily', 'weekdays', 'weekly', 'cron'] as const;
+
+export interface ScheduleFlags extends Partial<Record<(typeof TIMINGS)[number], Recurrence>> {
+  readonly name?: string;
+  readonly prompt?: string;
+  readonly folder?: string;
+  readonly model?: string;
+  readonly effort?: string;
+  readonly access?: Access;
+  readonly profile?: string | false;
+  readonly worktree?: boolean;
+  readonly json?: boolean;
+}
+
+export function parseEvery(typed: string): Recurrence {
+  return { kind: 'interval', minutes: parseInterval(typed) ?? invalid(EXPECTED_FORMATS.interval) };
+}
+
+export function addScheduleFlags(command: Command): Command {
+  const timings = [
+    new Option('--at <time>', 'once, such as "2030-01-31 09:00" or 17:30').argParser(parseAt),
+    new Option('--every <interval>', 'such as 15m, 2h or 1d').argParser(parseEvery),
+    new Option('--daily <time>', 'such as 09:00').argParser(timeParser('daily')),
+    new Option('--weekdays <time>', 'Monday to Friday').argParser(timeParser('weekdays')),
+    new Option('--weekly <day-and-time>', 'such as "mon 09:00"').argParser(parseWeekly),
+    new Option('--cron <expression>', 'five fields, such as "0 9 1 * *"').argParser(parseCron),
+  ];
+  for (const timing of timings)
+    command.addOption(timing.conflicts(TIMINGS.filter((name) => name !== timing.name())));
+  return command
+    .option('--prompt <text>', 'what Codex is to do', nonEmpty)
+    .option('--folder <path>', 'where it works (the project, for a new schedule)', nonEmpty)
+    .option('--model <name>', 'instead of the one in Codex’s configuration', nonEmpty)
+    .option('--effort <level>', 'the model’s reasoning effort, such as low or high', nonEmpty)
+    .addOption(accessFlag('for a new schedule: as Codex is configured'))
+    .option(
+      '--profile <file>',
+      'makes each run a gated run: a path, or a name in .codex/wheelhouse/profiles',
+      nonEmpty,
+    )
+    .option('--worktree', 'gives each run a new worktree')
+    .addOption(jsonFlag());
+}
+
+/** What the flags leave out is taken from `old`. */
+export async function scheduleConfig(
+  runtime: CliRuntime,
+  flags: ScheduleFlags,
+  old?: ScheduleConfig,
+): Promise<ScheduleConfig> {
+  const when = TIMINGS.map((name) => flags[name]).find(Boolean) ?? old?.when;
+  if (!when) throw new InputError(`Say when, with one of --${TIMINGS.join(', --')}.`);
+  const prompt = flags.prompt ?? old?.prompt;
+  if (!prompt) throw new InputError('Say what Codex is to do, with --prompt.');
+  const given = flags.folder && resolve(flags.folder);
+  const folder = given ? await realpath(given).catch(() => given) : (old?.folder ?? runtime.folder);
+  const target = await scheduleTarget(runtime, flags, folder, old?.target);
+  return { name: flags.name ?? old?.name ?? '', folder, prompt, when, target };
+}
+
+async function scheduleTarget(
+  runtime: CliRuntime,
+  { model, effort, access, profile, worktree }: ScheduleFlags,
+  folder: string,
+  old: ScheduleTarget = { kind: 'work', work: { access: 'default' } },
+): Promise<ScheduleTarget> {
+  if (old.kind !== 'work') {
+    if ([model, effort, access, profile, worktree].every((value) => value === undefined)) return old;
+    throw new InputError('A heartbeat works with the model and access of the conversation that it wakes.');
+  }
+  const find = (name: string): Promise<string> =>
+    folder === runtime.folder ? runtime.gateFile('profile', name) : resolveGateFile(folder, 'profile', name);
+  const work: JobConfig = {
+    model: model ?? old.work.model,
+    effort: effort ?? old.work.effort,
+    access: access ?? old.work.access,
+    profile: profile ? await find(profile) : profile === false ? undefined : old.work.profile,
+    worktree: worktree ?? old.work.worktree,
+  };
+  return { kind: 'work', work };
+}
+
+function parseAt(typed: string): Recurrence {
+  return { kind: 'once', at: parseDateTime(typed, Date.now()) ?? invalid(EXPECTED_FORMATS.dateTime) };
+}
+
+function timeParser(kind: 'daily' | 'weekdays'): (typed: string) => Recurrence {
+  return (typed) => ({ kind, time: parseTime(typed) ?? invalid(EXPECTED_FORMATS.time) });
+}
+
+function parseWeekly(typed: string): Recurrence {
+  const [, day = '', rest = ''] = /^\s*(\w+)[\s,]+(?:at\s+)?(.*)$/.exec(typed) ?? [];
+  const [weekday, time] = [parseWeekday(day), parseTime(rest)];
+  return weekday && time
+    ? { kind: 'weekly', weekday, time }
+    : invalid('a day and a time, such as "mon 09:00"');
+}
+
+function parseCron(typed: string): Recurrence {
+  return { kind: 'cron', expression: typed.trim() };
+}
+
+function invalid(expected: string): never {
+  throw new InvalidArgumentError(`It must be ${expected}.`);
+}

@@ -1,0 +1,35 @@
+// The global flags that choose the app-server on which to look for a thread.
+import { Option, type Command } from 'commander';
+import { resolve } from 'node:path';
+import { parseEndpoint } from '../../services/codex/protocol/server/endpoint';
+import type { ServerChoice } from '../../services/external-servers/discovery';
+import { oneOf, nonEmpty } from './common-flags';
+
+const TARGETS = ['auto', 'app', 'managed'] as const;
+
+export function addServerFlags(program: Command): void {
+  program
+    .option(
+      '--endpoint <url>',
+      'the app-server to use: ws://127.0.0.1:PORT, unix://PATH or stdio://',
+      nonEmpty,
+    )
+    .addOption(
+      new Option('--target <kind>', 'where threads are looked for: auto, app or managed').argParser(
+        oneOf(TARGETS),
+      ),
+    );
+}
+
+/** `--endpoint` wins over `--target`. */
+export function serverChoice(command: Command): ServerChoice {
+  const { endpoint, target } = command.optsWithGlobals<{ endpoint?: string; target?: ServerChoice }>();
+  return endpoint ? { endpoint: endpointArg(endpoint) } : (target ?? 'auto');
+}
+
+/** Validates an endpoint, and resolves a socket's path against the current folder. */
+export function endpointArg(typed: string): string {
+  const endpoint = typed.trim().replace(/^unix:\/\/(.+)/, (_all, path: string) => `unix://${resolve(path)}`);
+  if (endpoint !== 'stdio://' && endpoint !== 'unix://') parseEndpoint(endpoint);
+  return endpoint;
+}

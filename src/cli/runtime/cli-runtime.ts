@@ -1,0 +1,132 @@
+import { realpathSync, statSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { createRequire, enableCompileCache } from 'node:module';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { version } from '../../../package.json';
+import type { StopHook } from '../../services/automation/stop-hook/stop-hook';
+import type { LaunchSpec } from '../../services/codex/protocol/server/launch-spec';
+import { readEditorRecord, settingsFromRecord } from '../../services/cli-launcher/editor-record';
+import { ensureLauncher } from '../../services/cli-launcher/install-launcher';
+import type * as ServicesBundle from '../../services/create-services';
+import type { Services } from '../../services/create-services';
+import { DataFolder } from '../../services/platform/files/data-folder';
+import { resolveGateFile, type GateFileKind } from '../../services/gate/profiles';
+import { InputError } from '../../services/platform/input-error';
+import type { Log } from '../../services/platform/log';
+import { requireSupportedNode } from '../../services/platform/node-version';
+import type { ExternalServers } from '../../services/external-servers/external-servers';
+import { CodexLauncher, type LauncherOptions } from '../../services/codex/setup/codex-launcher';
+import { redact } from '../../shared/redact';
+import type { CodexCommand } from './codex-command';
+import { oneLine, printErr } from '../output/terminal';
+
+const logLine = (message: string): void => printErr(oneLine(redact(message)));
+
+/** Gives commands the services and folders. The services are a separate bundle, which quick commands never load. */
+export class CliRuntime {
+  private readonly opened: Services[] = [];
+  private readonly damaged = new AbortController();
+  private isClosing = false;
+  /** Drops warnings after Ctrl-C (which Codex gets too) and while closing, since both cut requests off. */
+  private readonly log: Log = {
+    info() {},
+    warn: (message) => void (this.isClosing || this.stop.aborted || logLine(message)),
+    error: logLine,
+  };
+
+  /** Aborts on SIGINT, SIGTERM or SIGHUP, and when a database is found damaged. */
+  readonly stop: AbortSignal;
+
+  constructor(interrupted: AbortSignal) {
+    this.stop = AbortSignal.any([interrupted, this.damaged.signal]);
+  }
+
+  /** Makes a damaged database the command's error, however the command handled the abort. */
+  throwIfDamaged(): void {
+    this.damaged.signal.throwIfAborted();
+  }
+
+  get data(): DataFolder {
+    return new DataFolder(process.env, homedir());
+  }
+
+  /** The real path of the project folder. */
+  get folder(): string {
+    const chosen = process.env.CODEX_CONTROL_REPO_ROOT?.trim();
+    if (chosen && !statSync(chosen, { throwIfNoEntry: false })?.isDirectory())
+      throw new InputError(`${chosen} is not a folder. Correct CODEX_CONTROL_REPO_ROOT.`);
+    return realpathSync.native(chosen || '.');
+  }
+
+  /** On an old Node this relaunches the CLI, so call it before printing anything or reading any input. */
+  open(command: CodexCommand = {}, dataFolder?: string, label?: string): Services {
+    const services = loadBundle(this.data).createServices({
+      ...this.codexOptions(command),
+      ...(dataFolder && { env: { ...process.env, WHEELHOUSE_HOME: dataFolder } }),
+      label: label ?? `Command line (process ${process.pid})`,
+      usageSettings: () => readEditorRecord(this.data)?.usage ?? {},
+      ruleSettings: () => readEditorRecord(this.data)?.promptRules ?? {},
+      clientVersion: version,
+    });
+    services.storage.onDamage((damage) => this.damaged.abort(damage));
+    services.conversations.broadcastPrompts();
+    this.opened.push(services);
+    return services;
+  }
+
+  /** Like `open`, but the database is opened only if our own conversations are needed. */
+  servers(): ExternalServers {
+    let services: Services | undefined;
+    const options = { ...this.codexOptions(), clientVersion: version };
+    return loadBundle(this.data).createExternalServers(
+      options,
+      () => (services ??= this.open()).externalServers.own,
+    );
+  }
+
+  /** Like `open`, but for running a listening server, which needs no database. */
+  async hosting(): Promise<ServicesBundle.ServerHost> {
+    const { ServerHost: Hosting } = loadBundle(this.data);
+    return new Hosting(this.data, await this.prepareCodex());
+  }
+
+  /** Like `open`, but it needs no database. */
+  appHook(codexHome?: string): StopHook {
+    return new (loadBundle().StopHook)({ env: process.env, userHome: homedir() }, codexHome);
+  }
+
+  /** The launcher's path. Hooks and services call us through it, because it stays the same across updates. */
+  launcher(): Promise<string> {
+    return ensureLauncher(this.data, __filename);
+  }
+
+  /** Finds Codex and its home, and needs no services. */
+  prepareCodex(): Promise<LaunchSpec> {
+    return new CodexLauncher({ ...this.codexOptions(), dataFolder: this.data.path }).prepare();
+  }
+
+  /** Looks for `given` in the current folder first, and then in the project. */
+  async gateFile(kind: GateFileKind, given?: string, project = this.folder): Promise<string> {
+    const isFile = given !== undefined && (await stat(given).catch(() => undefined))?.isFile();
+    return isFile ? resolve(given) : resolveGateFile(project, kind, given);
+  }
+
+  async close(): Promise<void> {
+    this.isClosing = true;
+    await Promise.all(this.opened.splice(0).map((services) => services.dispose()));
+    this.isClosing = false;
+  }
+
+  private codexOptions(command?: CodexCommand): Omit<LauncherOptions, 'dataFolder'> {
+    const settings = { ...settingsFromRecord(readEditorRecord(this.data), process.env), ...command };
+    return { env: process.env, userHome: homedir(), log: this.log, settings: () => settings };
+  }
+}
+
+/** Compiling takes a quarter of a short command's time, so it is cached. The cache is code: never share its folder. */
+function loadBundle(cacheIn?: DataFolder): typeof ServicesBundle {
+  requireSupportedNode();
+  if (cacheIn) enableCompileCache(cacheIn.compileCache);
+  return createRequire(__filename)('./host/services.js') as typeof ServicesBundle;
+}

@@ -1,0 +1,55 @@
+import * as vscode from 'vscode';
+import type { Accounts } from '../../services/codex/accounts/accounts';
+import { PROVIDER_PRESETS } from '../../services/codex/accounts/provider-presets';
+import type { Services } from '../../services/create-services';
+import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
+import { API_KEY } from '../codex/sign-in';
+import { escapeLinks } from '../ui/escape';
+import { Wizard, separator } from '../ui/wizard';
+import { requireAccount } from './account-item';
+import { askForApiKey, chatGptChoices } from './credentials';
+import { importProviders } from './import-providers';
+import { askAccountName, uniqueName } from './account-names';
+import { ProviderForm } from './provider-form';
+
+const TITLE = 'Add Account';
+
+export async function addAccount(services: Services): Promise<void> {
+  const { accounts, providers } = services;
+  const form = new ProviderForm(services, 'Add Provider');
+  // While the default account is signed out, a ChatGPT sign-in goes to it instead of adding an account.
+  const unusedId = requireAccount(accounts, DEFAULT_ACCOUNT).signedOut ? DEFAULT_ACCOUNT : undefined;
+  const added = await new Wizard(TITLE).pick<Account>('What do you want to add?', [
+    ...chatGptChoices(services, unusedId),
+    { ...API_KEY, choose: () => addApiKey(accounts) },
+    separator('Providers'),
+    ...PROVIDER_PRESETS.map((preset) => ({
+      label: `$(server) ${preset.name}`,
+      description: preset.description,
+      choose: () => form.add(preset),
+    })),
+    {
+      label: '$(server) Another Provider',
+      description: 'Any server with the Responses API',
+      choose: () => form.add(),
+    },
+    separator(),
+    {
+      label: '$(desktop-download) Import Providers from Codex GUI…',
+      choose: () => importProviders(providers.importer).then(() => undefined),
+    },
+  ]);
+  if (added) void offerToUse(added);
+}
+
+async function addApiKey(accounts: Accounts): Promise<Account | undefined> {
+  const key = await askForApiKey(TITLE);
+  if (key === undefined) return undefined;
+  const name = await askAccountName(accounts, TITLE, uniqueName(accounts, 'OpenAI API key'));
+  return name === undefined ? undefined : accounts.saveApiKey({ name, key });
+}
+
+async function offerToUse({ id, name }: Account): Promise<void> {
+  if (await vscode.window.showInformationMessage(escapeLinks(`Added ${name}.`), 'Use It Now'))
+    await vscode.commands.executeCommand('wheelhouse.chooseAccount', id);
+}

@@ -1,0 +1,43 @@
+import * as vscode from 'vscode';
+import type { Services } from '../../services/create-services';
+import type { AccountAction } from '../../shared/setup';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import type { EditorRuntime } from '../runtime/editor-runtime';
+import { requireAccount } from './account-item';
+import { addAccount } from './add-account';
+import { configureAutoSwitch } from './auto-switch';
+import { signInAgain, signOutOfAccount } from './credentials';
+import { importProviders } from './import-providers';
+import { manageAccounts } from './manage-accounts';
+import { pickAccount, useAccount, pickLogin } from './account-picker';
+import { registerAccountStatusBar } from './account-status-bar';
+
+export function registerAccounts(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
+  function services(): Services {
+    if (runtime.services.accounts.state.available) return runtime.services;
+    throw new Error('With wheelhouse.codex.endpoint set, that server’s login is the only account.');
+  }
+
+  const renewSignIn = (id?: string): Promise<unknown> =>
+    signInAgain(runtime.services, requireAccount(runtime.services.accounts, id));
+
+  const commands = {
+    chooseAccount: (id?: unknown) =>
+      typeof id === 'string' ? useAccount(services(), id) : pickAccount(services()),
+    addAccount: () => addAccount(services()),
+    manageAccounts: () => manageAccounts(services()),
+    refreshAccounts: () => services().accounts.refresh(),
+    signIn: () => pickLogin(runtime.services, 'Sign In', signInAgain),
+    signOut: () => pickLogin(runtime.services, 'Sign Out', signOutOfAccount),
+    signInToActiveAccount: () => renewSignIn(),
+    renewSignIn,
+    configureAutoSwitch: () => configureAutoSwitch(services().accounts),
+    importProviders: () => importProviders(services().providers.importer),
+  } satisfies Record<AccountAction | 'signOut' | 'configureAutoSwitch' | 'importProviders', unknown>;
+
+  return vscode.Disposable.from(
+    registerCommands(commands, log),
+    runtime.whenLoaded(({ accounts }) => registerAccountStatusBar(accounts)),
+  );
+}

@@ -1,0 +1,193 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { Services } from '../../../services/create-services';
+import { count } from '../../../shared/format';
+import {
+  countDeliveries,
+  DELIVERY_STATUS_LABELS,
+  describeSource,
+  describeMonitorState,
+  formatShortTime,
+  SOURCE_ICONS,
+  monitorProblem,
+  webhookAddress,
+} from '../../../shared/monitor-text';
+import { hasFailed, type DeliveryRecord, type DeliveryStatus, type Monitor } from '../../../shared/monitors';
+import { formatDateTime } from '../../../shared/recurrence-text';
+import { workspaceFolders } from '../../ui/current-editor';
+import { icon, toneIcon } from '../../ui/icons';
+import { rowNode, type TreeRow, type RowNode } from '../../ui/row-tree';
+import { describeMonitorTarget } from './target-questions';
+
+export const MONITORS_VIEW = 'wheelhouse.monitors';
+
+/** The argument that a tree row passes to its commands. The palette passes none. */
+export interface MonitorArgs {
+  readonly monitorId?: string;
+  readonly delivery?: Partial<Pick<DeliveryRecord, 'id' | 'conversationId' | 'runId'>>;
+}
+
+type Node = RowNode<MonitorArgs>;
+type DetailRow = TreeRow<MonitorArgs> & Pick<MonitorArgs, 'delivery'>;
+
+const STATE_ICONS: Readonly<Record<Monitor['state'], vscode.ThemeIcon>> = {
+  watching: icon('pulse', 'testing.iconPassed'),
+  waiting: icon('clockface', 'editorWarning.foreground'),
+  failing: toneIcon('bad'),
+  paused: icon('debug-pause'),
+  unattended: toneIcon('skipped'),
+};
+
+const DELIVERY_ICONS: Readonly<Record<DeliveryStatus, vscode.ThemeIcon>> = {
+  running: icon('sync'),
+  waiting: STATE_ICONS.waiting,
+  queued: icon('clockface'),
+  handled: icon('check'),
+  failed: toneIcon('bad'),
+  stopped: icon('debug-stop', 'editorWarning.foreground'),
+  needsPerson: icon('warning', 'editorWarning.foreground'),
+  dismissed: icon('circle-slash'),
+};
+
+/** Lists all monitors, since any window may run any of them. Those of this window's folders come first. */
+export function monitorNodes(monitors: readonly Monitor[], services: Services): Node[] {
+  const folders = workspaceFolders();
+  const isElsewhere = ({ folder }: Monitor): boolean => !folders.includes(folder);
+  return monitors
+    .toSorted((a, b) => Number(isElsewhere(a)) - Number(isElsewhere(b)) || a.name.localeCompare(b.name))
+    .map((monitor) => {
+      const { id, name, folder, state, paused, source } = monitor;
+      return rowNode<MonitorArgs>(
+        { monitorId: id },
+        {
+          id,
+          title: name,
+          description: [describeMonitorState(monitor), isElsewhere(monitor) && basename(folder)]
+            .filter(Boolean)
+            .join(' · '),
+          detail: `${folder}\n${monitor.instruction}`,
+          icon: state === 'watching' && monitor.failed > 0 ? DELIVERY_ICONS.needsPerson : STATE_ICONS[state],
+          context: `monitor ${paused ? 'paused' : 'enabled'} ${source.kind}`,
+          isExpanded: !isElsewhere(monitor),
+          children: () => toNodes(id, detailRows(monitor, services)),
+        },
+      );
+    });
+}
+
+function toNodes(monitorId: string, rows: readonly DetailRow[]): Node[] {
+  return rows.map(({ delivery, ...row }) =>
+    rowNode<MonitorArgs>({ monitorId, delivery }, { ...row, id: `${monitorId}/${row.id}` }),
+  );
+}
+
+function detailRows(monitor: Monitor, services: Services): DetailRow[] {
+  const { id, target } = monitor;
+  const log = services.monitors.deliveries(id);
+  const delivery = target.kind === 'conversation' ? { conversationId: target.conversationId } : undefined;
+  return [
+    ...problemRows(monitor),
+    ...failedRows(id, log.filter(hasFailed)),
+    sourceRow(monitor),
+    {
+      id: 'target',
+      title: describeMonitorTarget(target, services),
+      icon: icon('arrow-right'),
+      delivery,
+      opens: delivery && 'monitor.open',
+    },
+    ...ownerRows(monitor),
+    {
+      id: 'log',
+      title: 'Deliveries',
+      description: log[0] ? `last ${formatShortTime(log[0].at)}` : 'none yet',
+      icon: icon('history'),
+      children: log.length > 0 ? () => toNodes(id, log.map(deliveryRow)) : undefined,
+    },
+  ];
+}
+
+function failedRows(monitorId: string, failed: readonly DeliveryRecord[]): DetailRow[] {
+  if (failed.length === 0) return [];
+  const rows = failed.map((delivery) => ({ ...deliveryRow(delivery), id: `failed/${delivery.id}` }));
+  return [
+    {
+      id: 'failed',
+      title: 'Not handled',
+      description: countDeliveries(failed.length),
+      icon: DELIVERY_ICONS.needsPerson,
+      context: 'deliveries failed',
+      isExpanded: true,
+      children: () => toNodes(monitorId, rows),
+    },
+  ];
+}
+
+function problemRows({ state, detail, lastError, waitsForModel }: Monitor): DetailRow[] {
+  const opens = 'monitor.doctor';
+  const context = waitsForModel ? 'deliveries waiting' : undefined;
+  const rows: DetailRow[] = detail
+    ? [{ id: 'detail', title: detail, icon: icon('info'), context, opens }]
+    : [];
+  if (!lastError) return rows;
+  const { message, at } = lastError;
+  const error =
+    state === 'failing'
+      ? { title: message, description: formatShortTime(at), icon: toneIcon('bad') }
+      : { title: 'Last error', description: `${formatShortTime(at)} · ${message}`, icon: icon('warning') };
+  return [...rows, { id: 'error', opens, ...error }];
+}
+
+function sourceRow({ source }: Monitor): DetailRow {
+  const row = { id: 'source', title: describeSource(source), icon: icon(SOURCE_ICONS[source.kind]) };
+  if (source.kind === 'agmsg')
+    return {
+      ...row,
+      title: `Mail for ${source.name}`,
+      description: `team ${source.team}`,
+      detail: source.database,
+    };
+  if (source.kind === 'webhook')
+    return { ...row, title: webhookAddress(source.port), context: 'source webhook' };
+  const filter = 'filter' in source && source.filter ? `matching ${source.filter}` : undefined;
+  return { ...row, description: filter, detail: source.kind === 'file' ? source.path : undefined };
+}
+
+function ownerRows({ owner, ownedHere }: Monitor): DetailRow[] {
+  if (!owner) return [];
+  const row = { id: 'owner', icon: icon('window') };
+  return [
+    ownedHere
+      ? { ...row, title: 'Runs in this window' }
+      : { ...row, title: `Runs in “${owner}”`, description: 'this window stands by' },
+  ];
+}
+
+function deliveryRow(delivery: DeliveryRecord): DetailRow {
+  const { id, at, events, title, removed, status, message, conversationId, runId, threadId, endpoint } =
+    delivery;
+  return {
+    id,
+    title,
+    description: [
+      removed ? 'removed from the queue' : status && DELIVERY_STATUS_LABELS[status],
+      events > 1 && count(events, 'event'),
+      formatShortTime(at),
+    ]
+      .filter(Boolean)
+      .join(' · '),
+    detail: [message, formatDateTime(at), endpoint && `Thread ${threadId} on ${endpoint}`]
+      .filter(Boolean)
+      .join('\n'),
+    icon: status ? DELIVERY_ICONS[status] : icon(removed ? 'circle-slash' : 'arrow-right'),
+    context: hasFailed(delivery) || status === 'waiting' ? 'deliveries failed' : undefined,
+    delivery: { id, conversationId, runId },
+    opens: conversationId || runId ? 'monitor.open' : undefined,
+  };
+}
+
+export function attentionBadge(monitors: readonly Monitor[]): vscode.ViewBadge | undefined {
+  const value = monitors.filter((monitor) => monitor.failed > 0 || monitorProblem(monitor)).length;
+  const tooltip = value === 1 ? 'A monitor needs attention' : `${value} monitors need attention`;
+  return value > 0 ? { value, tooltip } : undefined;
+}

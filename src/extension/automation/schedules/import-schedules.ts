@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import type { ScheduleImporter } from '../../../services/automation/schedules/schedule-importer';
+import { count } from '../../../shared/format';
+import { askForGuiFile } from '../../ui/codex-gui-file';
+import { escapeLinks } from '../../ui/escape';
+
+/** Resolves with whether a file was read. */
+export async function importSchedules(importer: ScheduleImporter): Promise<boolean> {
+  const file = await askForGuiFile('Import Schedules', importer.defaultFile);
+  if (!file) return false;
+
+  const imported = await importer.import(file);
+  const added = imported.filter(({ outcome }) => outcome === 'added');
+  const known = imported.length - added.length;
+  const [noted, ...more] = added.filter(({ note }) => note);
+  const sentences = [
+    `Imported ${count(added.length, 'schedule')}.`,
+    known > 0 && `${known} had been imported before.`,
+    noted && `“${noted.name}”: ${noted.note}`,
+    more.length > 0 && `${more.length} more will not run either.`,
+    added.length > 0 && 'Pause them in Codex GUI, or both will run them.',
+  ];
+  void vscode.window.showInformationMessage(escapeLinks(sentences.filter(Boolean).join(' ')));
+  return true;
+}

@@ -1,0 +1,94 @@
+import * as vscode from 'vscode';
+import { count } from '../../../shared/format';
+import { describeRecurrence, formatDateTime } from '../../../shared/recurrence-text';
+import type { Tone } from '../../../shared/status-label';
+import {
+  describeScheduleTarget,
+  scheduleError,
+  SCHEDULE_RUN_LABELS,
+  type Schedule,
+  type ScheduleRun,
+} from '../../../shared/schedules';
+import { toneIcon } from '../../ui/icons';
+import { rowNode, type RowNode } from '../../ui/row-tree';
+
+export interface ScheduleArgs {
+  readonly scheduleId: string;
+  readonly conversationId?: string;
+}
+
+export type ScheduleNode = RowNode<ScheduleArgs>;
+
+const TONES: Readonly<Record<Exclude<ScheduleRun['status'], 'stopped'>, Tone>> = {
+  running: 'running',
+  done: 'good',
+  failed: 'bad',
+  needsPerson: 'waiting',
+};
+const STATUS_ICONS = { active: 'calendar', paused: 'debug-pause', completed: 'check' } as const;
+
+export function scheduleNode(schedule: Schedule, history: () => readonly ScheduleRun[]): ScheduleNode {
+  const { id, name, status, when, target, folder, prompt, owner, lastRun } = schedule;
+  const isRunning = lastRun?.status === 'running';
+  const state = isRunning ? 'running' : status === 'active' ? undefined : status;
+  return rowNode<ScheduleArgs>(
+    { scheduleId: id },
+    {
+      id,
+      title: name,
+      description: [state, describeRecurrence(when)].filter(Boolean).join(' · '),
+      detail: [
+        scheduleError(schedule),
+        describeScheduleTarget(target),
+        folder,
+        owner && `Scheduled by ${owner}`,
+        prompt,
+      ]
+        .filter(Boolean)
+        .join('\n'),
+      icon: scheduleIcon(schedule),
+      context: `schedule ${status} ${isRunning ? 'running' : 'idle'}`,
+      children: () => [nextRunNode(schedule), ...history().map((run) => runNode(id, run))],
+    },
+  );
+}
+
+function scheduleIcon(schedule: Schedule): vscode.ThemeIcon {
+  const { status, target, lastRun, problem } = schedule;
+  if (problem) return toneIcon('waiting');
+  if (lastRun?.status === 'running') return toneIcon('running');
+  if (lastRun && status !== 'paused' && scheduleError(schedule)) return runIcon(lastRun);
+  return new vscode.ThemeIcon(status === 'active' && target.kind !== 'work' ? 'pulse' : STATUS_ICONS[status]);
+}
+
+function nextRunNode({ id, status, problem, nextRunAt }: Schedule): ScheduleNode {
+  const next = nextRunAt === undefined ? undefined : formatDateTime(nextRunAt);
+  const row = problem
+    ? { title: 'Cannot start', description: problem, icon: toneIcon('waiting') }
+    : {
+        title: next ? 'Next run' : 'No upcoming run',
+        description: next ?? status,
+        icon: new vscode.ThemeIcon('clock'),
+      };
+  return rowNode<ScheduleArgs>({ scheduleId: id }, { id: `${id}/next`, ...row });
+}
+
+function runNode(scheduleId: string, run: ScheduleRun): ScheduleNode {
+  const { id, startedAt, dueAt, status, message, tokens, conversationId } = run;
+  const cause = dueAt === undefined ? 'Started by hand' : `Due at ${formatDateTime(dueAt)}`;
+  return rowNode<ScheduleArgs>(
+    { scheduleId, conversationId },
+    {
+      id,
+      title: formatDateTime(startedAt),
+      description: [SCHEDULE_RUN_LABELS[status], message].filter(Boolean).join(' · '),
+      detail: tokens ? `${cause}, ${count(tokens, 'token')}` : cause,
+      icon: runIcon(run),
+      opens: conversationId && 'schedule.openRun',
+    },
+  );
+}
+
+function runIcon({ status }: ScheduleRun): vscode.ThemeIcon {
+  return status === 'stopped' ? new vscode.ThemeIcon('debug-stop') : toneIcon(TONES[status]);
+}

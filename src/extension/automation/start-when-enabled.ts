@@ -1,0 +1,34 @@
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import { DataFolder } from '../../services/platform/files/data-folder';
+import { WakeMarkers, type WakeMarker } from '../../services/automation/jobs/wake-markers';
+import type { EditorLog } from '../ui/log';
+import { reportError } from '../ui/commands';
+import type { EditorRuntime } from '../runtime/editor-runtime';
+
+/** Loads the services and starts the monitors or schedules as soon as any process has enabled one, now or later. */
+export function startWhenEnabled(
+  kind: WakeMarker,
+  runtime: EditorRuntime,
+  log: EditorLog,
+): vscode.Disposable {
+  let watcher: vscode.Disposable | undefined;
+  const guarded = (step: () => void) => (): void => {
+    try {
+      step();
+    } catch (error) {
+      void reportError(error, log);
+    }
+  };
+  const start = guarded(() => runtime.services[kind].start());
+  // Wait until activation has ended, so that every feature has subscribed to the services.
+  const immediate = setImmediate(
+    guarded(
+      () => (watcher = new WakeMarkers(new DataFolder(process.env, homedir()).path).whenSet(kind, start)),
+    ),
+  );
+  return new vscode.Disposable(() => {
+    clearImmediate(immediate);
+    watcher?.dispose();
+  });
+}

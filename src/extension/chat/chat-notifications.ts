@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import type { Prompt } from '../../shared/prompts';
+import { notifyDesktop, isNotificationOn } from '../ui/notify-desktop';
+import { escapeLinks } from '../ui/escape';
+import type { EditorRuntime } from '../runtime/editor-runtime';
+import type { ChatViews } from './chat-views';
+
+const WANTS: Readonly<Record<Prompt['kind'], string>> = {
+  command: 'wants to run a command',
+  fileChange: 'wants to change files',
+  permissions: 'asks for more access',
+  questions: 'has a question',
+  elicitation: 'needs your input for a tool',
+};
+
+/** Notifies of prompts and finished turns in conversations that are not visible. It never answers a prompt. */
+export function registerChatNotifications(chats: ChatViews, runtime: EditorRuntime): vscode.Disposable {
+  async function notify(conversation: Conversation, event: string): Promise<void> {
+    const message = `Codex ${event} in “${conversation.state.title}”.`;
+    notifyDesktop(runtime.services, message);
+    if (chats.isVisible(conversation)) return;
+    if (await vscode.window.showInformationMessage(escapeLinks(message), 'Show'))
+      await chats.reveal(conversation);
+  }
+
+  return runtime.whenLoaded(({ conversations, finishedTurns }) => {
+    // Ignore errors: a prompt that is missed here still shows when its conversation is opened.
+    conversations.reportWaitingPrompts().catch(() => undefined);
+    return vscode.Disposable.from(
+      conversations.onPrompt(({ conversation, prompt }) => void notify(conversation, WANTS[prompt.kind])),
+      finishedTurns.onFinish((conversation) => {
+        if (isNotificationOn('turnFinished')) void notify(conversation, 'has finished');
+      }),
+    );
+  });
+}

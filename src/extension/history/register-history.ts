@@ -1,0 +1,93 @@
+import * as vscode from 'vscode';
+import type { Conversation } from '../../services/conversations/conversation';
+import type { HistoryFilter } from '../../services/conversations/history/history';
+import type { HistoryEntry } from '../../shared/history';
+import type { ChatViews } from '../chat/chat-views';
+import type { EditorLog } from '../ui/log';
+import { requireRow, registerCommands } from '../ui/commands';
+import type { EditorRuntime } from '../runtime/editor-runtime';
+import { TrashCommands, type TrashArgs } from './trash-commands';
+import { syncSelection } from './sync-selection';
+import { searchHistory } from './search-history';
+import { HistoryTree } from './history-tree';
+
+const MAX_NAME_CHARS = 200;
+
+/** What the tree's menus pass. */
+interface Target {
+  readonly entry: HistoryEntry;
+}
+
+export function registerHistory(chats: ChatViews, runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
+  const tree = new HistoryTree(runtime);
+  const view = vscode.window.createTreeView('wheelhouse.history', { treeDataProvider: tree });
+  /** The palette passes no target, which means the current conversation. */
+  const resolveTarget = (target?: Target): Conversation =>
+    target?.entry ? runtime.services.conversations.openFromHistory(target.entry) : chats.current;
+  const trashCommands = new TrashCommands(runtime, chats);
+
+  const rowCommands = requireRow({
+    'history.open': (target: Target) => chats.reveal(resolveTarget(target)),
+    'history.openInTab': (target: Target) => chats.openTab(resolveTarget(target)),
+    'history.pin': ({ entry }: Target) => runtime.services.history.setPinned(entry, true),
+    'history.unpin': ({ entry }: Target) => runtime.services.history.setPinned(entry, false),
+    'history.rename': (target?: Target) => rename(resolveTarget(target)),
+    'history.archive': (target?: Target) => resolveTarget(target).setArchived(true),
+    'history.restore': (target: Target) => resolveTarget(target).setArchived(false),
+    'history.delete': (target?: Target) => trashCommands.delete(resolveTarget(target)),
+    'bin.restore': (target: TrashArgs) => trashCommands.restore(target),
+    'bin.restoreInto': (target?: TrashArgs) => trashCommands.restoreInto(target?.deleted),
+    'bin.deleteForGood': ({ deleted }: TrashArgs) => trashCommands.empty(deleted),
+  });
+  const commands = {
+    ...rowCommands,
+    'history.showMore': (filter: HistoryFilter) => runtime.services.history.showMore(filter),
+    'history.refresh': () => {
+      runtime.loaded?.history.refresh();
+      tree.refresh();
+    },
+    'bin.empty': () => trashCommands.empty(),
+    async 'history.search'() {
+      const entry = await searchHistory(runtime.services.history);
+      if (entry) await chats.reveal(resolveTarget({ entry }));
+    },
+  };
+
+  return vscode.Disposable.from(
+    tree,
+    view,
+    registerCommands(commands, log),
+    syncSelection(view, tree, chats),
+    runtime.whenLoaded(({ trash }) => trash.onChange(({ id, isRestored }) => isRestored || chats.close(id))),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => tree.refresh()),
+    // Ages go stale, and other programs write to the history too. A hidden tree defers its refresh.
+    vscode.window.onDidChangeWindowState(({ focused, active }) => focused && active && tree.refresh()),
+    view.onDidChangeVisibility(({ visible }) => visible && tree.refresh()),
+    runtime.whenLoaded(({ history }) => history.onChange(() => tree.refresh())),
+    // The badge goes on this view, because the chat's webview view has none until it has been shown.
+    runtime.whenLoaded(({ conversations }) =>
+      conversations.onSummaryChange(() => (view.badge = waitingBadge(conversations.all()))),
+    ),
+  );
+}
+
+function waitingBadge(conversations: readonly Conversation[]): vscode.ViewBadge | undefined {
+  const value = conversations.filter(({ state }) => state.prompts.length > 0).length;
+  const tooltip =
+    value === 1 ? 'A conversation is waiting for you' : `${value} conversations are waiting for you`;
+  return value > 0 ? { value, tooltip } : undefined;
+}
+
+async function rename(conversation: Conversation): Promise<void> {
+  const name = await vscode.window.showInputBox({
+    title: 'Rename Conversation',
+    value: conversation.state.title,
+    validateInput(value) {
+      if (value.trim() === '') return 'A name cannot be empty.';
+      return value.length > MAX_NAME_CHARS
+        ? `A name can have at most ${MAX_NAME_CHARS} characters.`
+        : undefined;
+    },
+  });
+  if (name) await conversation.rename(name.trim());
+}

@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import type { ImportFiles } from '../../services/codex/install/import-archive';
+import { archiveName, OFFICIAL_API, OFFICIAL_PAGE } from '../../services/codex/setup/release-platform';
+import { browseFile } from '../ui/dialogs';
+import { openWebPage } from '../ui/open';
+
+interface Step extends vscode.QuickPickItem {
+  readonly link?: string;
+  readonly withMetadata?: boolean;
+}
+
+/** Offers the download links, and asks for the archive and optionally its metadata. */
+export async function askForArchive(): Promise<ImportFiles | undefined> {
+  const step = await pickStep();
+  const archive = step && (await pickFile(`Choose ${archiveName()}`));
+  if (!archive) return undefined;
+  if (!step.withMetadata) return { archive };
+  const metadata = await pickFile('Choose the Release’s Metadata (JSON)');
+  return metadata ? { archive, metadata } : undefined;
+}
+
+async function pickStep(): Promise<Step | undefined> {
+  const kind = vscode.QuickPickItemKind.Separator;
+  const archive = `${OFFICIAL_PAGE}/download/${archiveName()}`;
+  const metadata = `${OFFICIAL_API}/latest`;
+  const steps: Step[] = [
+    { label: 'Install', kind },
+    { label: '$(package) Choose the Archive…', detail: `${archiveName()}, as downloaded` },
+    {
+      label: '$(verified) Choose the Archive and Its Metadata…',
+      detail: 'Also checks the archive’s size and SHA-256',
+      withMetadata: true,
+    },
+    { label: 'Get the files on any machine', kind },
+    { label: '$(link-external) Download the Archive', detail: archive, link: archive },
+    {
+      label: '$(link-external) Open the Metadata',
+      description: 'save it as JSON',
+      detail: metadata,
+      link: metadata,
+    },
+    { label: '$(link-external) Open the Release’s Page', detail: OFFICIAL_PAGE, link: OFFICIAL_PAGE },
+  ];
+  for (;;) {
+    // The picker stays open while the user is in the browser.
+    const step = await vscode.window.showQuickPick(steps, {
+      title: 'Install Codex from a File',
+      ignoreFocusOut: true,
+    });
+    if (!step?.link) return step;
+    await openWebPage(step.link);
+  }
+}
+
+function pickFile(title: string): Promise<string | undefined> {
+  return browseFile({ title, openLabel: 'Choose' });
+}

@@ -1,0 +1,186 @@
+import { basename, dirname } from 'node:path';
+import * as vscode from 'vscode';
+import { count } from '../../shared/format';
+import { redact } from '../../shared/redact';
+import type {
+  FileLoadError,
+  PluginInventory,
+  Marketplace,
+  McpServer,
+  Plugin,
+  Skill,
+} from '../../shared/plugins';
+import { icon } from '../ui/icons';
+import { rowNode, type TreeRow, type RowNode } from '../ui/row-tree';
+
+/** What a row's menu passes to its command. */
+export type PluginsArgs =
+  | { readonly kind: 'plugin'; readonly plugin: Plugin }
+  | { readonly kind: 'skill'; readonly skill: Skill }
+  | { readonly kind: 'server'; readonly server: McpServer }
+  | { readonly kind: 'marketplace'; readonly marketplace: Marketplace }
+  | { readonly kind: 'fault'; readonly fault: FileLoadError }
+  | { readonly kind: 'other' };
+
+type Node = RowNode<PluginsArgs>;
+
+const SCOPES: Partial<Record<Skill['scope'], string>> = { repo: 'project', admin: 'from your administrator' };
+
+export function inventoryNodes({
+  pluginsOn,
+  plugins,
+  skills,
+  servers,
+  marketplaces,
+}: PluginInventory): Node[] {
+  const skillNodes = (builtIn: boolean): Node[] =>
+    skills.items.filter(({ scope }) => (scope === 'system') === builtIn).map(skillNode);
+  const builtIn = {
+    id: 'builtIn',
+    title: 'Built in',
+    icon: icon('library'),
+    children: () => skillNodes(true),
+  };
+  return [
+    group('plugins', 'Plugins', 'extensions', [
+      ...plugins.items.map(pluginNode),
+      ...plugins.faults.map(errorNode),
+      ...(pluginsOn ? [] : [action('Turn plugins on', 'play', 'toolbox.turnOn')]),
+      ...(pluginsOn && plugins.items.length === 0
+        ? [action('Browse plugins…', 'search', 'toolbox.browse')]
+        : []),
+    ]),
+    group('skills', 'Skills', 'mortar-board', [
+      ...skillNodes(false),
+      ...skills.faults.map(errorNode),
+      plain(builtIn),
+    ]),
+    group(
+      'servers',
+      'MCP Servers',
+      'mcp',
+      servers.length > 0 ? servers.map(serverNode) : [action('Add a server…', 'add', 'toolbox.addServer')],
+    ),
+    group(
+      'marketplaces',
+      'Marketplaces',
+      'briefcase',
+      marketplaces.length > 0
+        ? marketplaces.map(marketplaceNode)
+        : [action('Add a marketplace…', 'add', 'toolbox.addMarketplace')],
+    ),
+  ];
+}
+
+export function unavailableNode(cause: string): Node {
+  const row = { id: 'unavailable', title: 'Not available', description: redact(cause) };
+  return plain({ ...row, icon: icon('error', 'list.errorForeground'), opens: 'focusChat' });
+}
+
+function pluginNode(plugin: Plugin): Node {
+  const { id, title, version, marketplace, enabled } = plugin;
+  return rowNode<PluginsArgs>(
+    { kind: 'plugin', plugin },
+    {
+      id: `plugin:${id}`,
+      title,
+      detail: plugin.description,
+      description: joinFacts(!enabled && 'disabled', version, marketplace.name),
+      icon: enabled ? icon('package') : disabledIcon(),
+      context: contextValue(toggle(enabled), 'remove'),
+    },
+  );
+}
+
+function skillNode(skill: PluginInventory['skills']['items'][number]): Node {
+  const { name, description, path, scope, enabled, isRemovable } = skill;
+  return rowNode<PluginsArgs>(
+    { kind: 'skill', skill },
+    {
+      id: `skill:${path}`,
+      title: name,
+      detail: path,
+      opens: 'toolbox.open',
+      description: joinFacts(!enabled && 'disabled', SCOPES[scope], description),
+      icon: enabled ? icon('book') : disabledIcon(),
+      context: contextValue(toggle(enabled), isRemovable && 'remove'),
+    },
+  );
+}
+
+function serverNode(server: McpServer): Node {
+  const { name, enabled, isOwn, pluginId, health } = server;
+  const status = serverStatus(server);
+  return rowNode<PluginsArgs>(
+    { kind: 'server', server },
+    {
+      ...status,
+      id: `server:${name}`,
+      title: name,
+      description: joinFacts(status.description, pluginId && `from ${pluginId}`),
+      context: contextValue(
+        isOwn && toggle(enabled),
+        isOwn && 'remove',
+        health?.state === 'signedOut' && 'signIn',
+      ),
+    },
+  );
+}
+
+function serverStatus({
+  enabled,
+  health,
+}: McpServer): Pick<TreeRow<PluginsArgs>, 'icon' | 'description' | 'detail'> {
+  if (!enabled) return { icon: disabledIcon(), description: 'disabled' };
+  if (!health) return { icon: icon('loading~spin'), description: 'starting' };
+  switch (health.state) {
+    case 'ready':
+      return {
+        icon: icon('pass', 'testing.iconPassed'),
+        description: count(health.tools.length, 'tool'),
+        detail: health.tools.join(', '),
+      };
+    case 'signedOut':
+      return { icon: icon('key', 'list.warningForeground'), description: 'needs a sign-in' };
+    case 'failed':
+      return { icon: icon('error', 'list.errorForeground'), description: redact(health.error) };
+  }
+}
+
+function marketplaceNode(marketplace: Marketplace): Node {
+  const { name, source, isGit } = marketplace;
+  return rowNode<PluginsArgs>(
+    { kind: 'marketplace', marketplace },
+    {
+      id: `marketplace:${name}`,
+      title: name,
+      description: redact(source),
+      icon: icon(isGit ? 'repo' : 'folder'),
+      context: contextValue('browse', 'remove', isGit && 'update'),
+    },
+  );
+}
+
+function errorNode(fault: FileLoadError): Node {
+  const { path, message } = fault;
+  const row = { id: `fault:${path}`, title: basename(dirname(path)), description: message, detail: path };
+  return rowNode<PluginsArgs>(
+    { kind: 'fault', fault },
+    { ...row, icon: icon('warning', 'list.warningForeground'), opens: 'toolbox.open' },
+  );
+}
+
+function group(id: string, title: string, codicon: string, children: Node[]): Node {
+  return plain({ id, title, icon: icon(codicon), context: id, isExpanded: true, children: () => children });
+}
+
+function action(title: string, codicon: string, opens: string): Node {
+  return plain({ id: opens, title, icon: icon(codicon, 'textLink.foreground'), opens });
+}
+
+const plain = (row: TreeRow<PluginsArgs>): Node => rowNode<PluginsArgs>({ kind: 'other' }, row);
+const toggle = (enabled: boolean): string => (enabled ? 'disable' : 'enable');
+const joinFacts = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' · ');
+/** The menus in package.json look for these words. */
+const contextValue = (...words: (string | false)[]): string => words.filter(Boolean).join(' ');
+const disabledIcon = (): vscode.ThemeIcon => icon('circle-slash', 'disabledForeground');

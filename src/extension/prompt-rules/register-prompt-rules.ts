@@ -1,0 +1,30 @@
+import * as vscode from 'vscode';
+import type { PromptRules } from '../../services/codex/prompt-rules/prompt-rules';
+import { count } from '../../shared/format';
+import { askForGuiFile } from '../ui/codex-gui-file';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import type { EditorRuntime } from '../runtime/editor-runtime';
+import { offerRuleSettings, registerPromptPreview, showPromptPreview } from './prompt-preview';
+import { RULES_SECTION } from '../runtime/prompt-rule-settings';
+
+export function registerPromptRules(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
+  const commands = {
+    'promptRules.preview': () => showPromptPreview(runtime),
+    'promptRules.import': () => importRules(runtime.services.promptRules),
+  };
+  return vscode.Disposable.from(registerPromptPreview(runtime), registerCommands(commands, log));
+}
+
+async function importRules(rules: PromptRules): Promise<void> {
+  const file = await askForGuiFile('Import Prompt Rules', rules.guiFile);
+  if (!file) return;
+
+  const { filters, injections, added } = await rules.import(file);
+  const settings = vscode.workspace.getConfiguration(RULES_SECTION);
+  await settings.update('filters', filters, vscode.ConfigurationTarget.Global);
+  await settings.update('injections', injections, vscode.ConfigurationTarget.Global);
+  void offerRuleSettings(
+    `Imported ${count(added, 'new rule')}. Rules apply only while their kind is switched on.`,
+  );
+}

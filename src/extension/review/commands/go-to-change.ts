@@ -1,0 +1,63 @@
+import * as vscode from 'vscode';
+import type { Services } from '../../../services/create-services';
+import type { UnreviewedFile } from '../../../services/review/unreviewed/unreviewed-edits';
+import { currentFile } from '../../ui/current-editor';
+import { showStatusMessage } from '../../ui/dialogs';
+import { openUnreviewed } from '../diffs/unreviewed-diffs';
+import type { PendingFiles } from '../pending/pending-files';
+import { ORIGINAL_SCHEME, filePathOf } from '../documents/version-uris';
+
+export type NavigationDirection = 'next' | 'previous';
+
+/** Goes to the next or previous change from the cursor, or from `line`. Continues in other files, and wraps around. */
+export async function goToChange(
+  services: Services,
+  pending: PendingFiles,
+  direction: NavigationDirection,
+  line = vscode.window.activeTextEditor?.selection.active.line,
+): Promise<void> {
+  await pending.refresh();
+  const uri = currentFile();
+  const here = pending.get(uri);
+  const isNext = direction === 'next';
+
+  if (uri && here && line !== undefined) {
+    const lastLine = (vscode.window.activeTextEditor?.document.lineCount ?? Infinity) - 1;
+    const hunks = (await pending.diffOf(uri))?.hunks ?? [];
+    const cursorLines = hunks.map((hunk) =>
+      Math.min(uri.scheme === ORIGINAL_SCHEME ? hunk.oldStart : hunk.newStart, lastLine),
+    );
+    const index = isNext
+      ? cursorLines.findIndex((at) => at > line)
+      : cursorLines.findLastIndex((at) => at < line);
+    if (hunks[index]) return show(services, here, hunks[index].newStart);
+  }
+
+  const file = neighbour(pending.all, (uri && filePathOf(uri)) ?? '', isNext);
+  if (!file) return showStatusMessage('All of Codex’s changes are reviewed.');
+  const hunks = (await pending.diffOf(vscode.Uri.file(file.path)))?.hunks ?? [];
+  await show(services, file, hunks.at(isNext ? 0 : -1)?.newStart);
+}
+
+/** Compares paths, so that it also works from a file that has just left the list. */
+function neighbour(files: UnreviewedFile[], path: string, isNext: boolean): UnreviewedFile | undefined {
+  const key = (file: UnreviewedFile): string => vscode.Uri.file(file.path).fsPath;
+  const sorted = files.toSorted((a, b) => (key(a) < key(b) ? -1 : 1));
+  return isNext
+    ? (sorted.find((file) => key(file) > path) ?? sorted[0])
+    : (sorted.findLast((file) => key(file) < path) ?? sorted.at(-1));
+}
+
+/** Uses a diff if the user is in one, or if the change has no hunks. Otherwise uses the plain editor. */
+async function show(services: Services, file: UnreviewedFile, line: number | undefined): Promise<void> {
+  const uri = vscode.Uri.file(file.path);
+  const selection = line === undefined ? undefined : new vscode.Selection(line, 0, line, 0);
+  const editor = vscode.window.activeTextEditor;
+  if (selection && editor?.document.uri.toString() === uri.toString()) {
+    editor.selection = selection;
+    return editor.revealRange(selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  }
+  const isInDiff = vscode.window.tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputTextDiff;
+  if (isInDiff || !selection) return openUnreviewed(services, file, { selection });
+  await vscode.window.showTextDocument(uri, { selection });
+}

@@ -1,0 +1,109 @@
+import * as vscode from 'vscode';
+import type { Runs } from '../../services/gate/api';
+import { messageOf } from '../../shared/errors';
+import type { Run } from '../../shared/gate';
+import { runActions, type RunAction } from '../../shared/run-actions';
+import type { ChatViews } from '../chat/chat-views';
+import type { EditorLog } from '../ui/log';
+import { registerCommands, reportError } from '../ui/commands';
+import type { EditorRuntime } from '../runtime/editor-runtime';
+import { showViolations } from './show-violations';
+import { copyReport, openReport, registerRunDocuments, showRunDetails, showCheckLog } from './run-documents';
+import { registerRunNotifications } from './run-notifications';
+import { PlanFiles } from './plan-files';
+import { RunList, type RunArgs } from './run-list';
+import { RunStarter } from './run-starter';
+import { registerRunStatusBar } from './run-status-bar';
+import { blockRun, closeRun, decideViolations, verifyRun } from './run-actions';
+import { registerRunsTree, RUNS_VIEW } from './runs-tree';
+
+type Handler = (run: Run, itemIds: RunArgs['itemIds']) => unknown;
+
+export function registerRuns(
+  chats: ChatViews,
+  runtime: EditorRuntime,
+  context: vscode.ExtensionContext,
+  log: EditorLog,
+): vscode.Disposable {
+  const list = new RunList(runtime, (error) => log.warn(`The runs could not be read: ${messageOf(error)}`));
+  const plans = new PlanFiles(context);
+  const starter = new RunStarter(context);
+  const runs = (): Runs => runtime.services.runs;
+
+  /** Not awaited: the promise lasts as long as the run, whose outcome has its own notification. */
+  const drive = ({ id }: Run): void =>
+    void runs()
+      .drive(id)
+      .catch((error: unknown) => reportError(error, log));
+
+  async function open({ tasks, conversationId }: Run, itemIds?: readonly string[]): Promise<void> {
+    const id = tasks.find((task) => itemIds?.includes(task.id))?.conversationId ?? conversationId;
+    const conversation = runtime.services.conversations.get(id ?? '');
+    await (conversation ? chats.reveal(conversation) : vscode.commands.executeCommand(`${RUNS_VIEW}.focus`));
+  }
+
+  async function start(target?: { readonly conversationId?: string }): Promise<void> {
+    const { services } = runtime;
+    const source = services.conversations.get(target?.conversationId ?? '');
+    const run = await (source
+      ? starter.fromComposer(services, source)
+      : starter.fromQuestions(services, chats.current));
+    if (!run) return;
+    drive(run);
+    const conversation = services.conversations.get(run.conversationId ?? '');
+    await (source && conversation ? chats.replace(source, conversation) : open(run));
+  }
+
+  async function resume(run: Run): Promise<void> {
+    await plans.apply(runs(), run);
+    drive(run);
+  }
+
+  const actions: Readonly<Record<RunAction, Handler>> = {
+    resume,
+    editPlan: (run) => plans.open(run),
+    stop: ({ id }) => runs().stop(id),
+    unblock: async ({ id }) => resume(await runs().unblock(id)),
+    showBreaches: showViolations,
+    accept: async (run, ids) => (await decideViolations(runs(), run, ids, 'accept')) && drive(run),
+    reject: async (run, ids) => (await decideViolations(runs(), run, ids, 'reject')) && drive(run),
+    close: (run) => closeRun(runs(), run),
+    verify: (run) => verifyRun(runs(), run),
+    block: (run) => blockRun(runs(), run),
+    openReport: async (run) => openReport(await runs().compare(run, { fresh: true })),
+    copyReport: async (run) => copyReport(await runs().compare(run, { fresh: true })),
+    showLog: (run, ids) => showCheckLog(run, ids?.[0]),
+  };
+  const withRun =
+    (handler: Handler, action?: RunAction) =>
+    async (target?: RunArgs): Promise<void> => {
+      const run = await list.choose(target, action);
+      if (run) await handler(run, target?.itemIds);
+    };
+  const actionCommands = Object.entries(actions).map(
+    ([action, handler]) => [`run.${action}`, withRun(handler, action as RunAction)] as const,
+  );
+
+  const commands = {
+    ...Object.fromEntries(actionCommands),
+    'run.start': start,
+    'run.open': withRun(open),
+    'run.showDetails': withRun((run, ids) => showRunDetails(run, ids?.[0] ?? '')),
+    'run.runPlan': (file: vscode.Uri) => withRun(resume)({ runId: plans.runIdOf(file) }),
+  };
+  return vscode.Disposable.from(
+    registerCommands(commands, log),
+    list.onChange(updatePaletteActions),
+    registerRunsTree(list),
+    registerRunStatusBar(list),
+    registerRunNotifications(runtime),
+    registerRunDocuments(runtime),
+    list,
+  );
+}
+
+/** The palette lists only the actions that apply to at least one run. */
+function updatePaletteActions(runs: readonly Run[]): void {
+  const actions = [...new Set(runs.flatMap(runActions))].join(' ');
+  void vscode.commands.executeCommand('setContext', 'wheelhouse.runActions', actions);
+}

@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import type { Runs } from '../../services/gate/api';
+import { count } from '../../shared/format';
+import type { Run } from '../../shared/gate';
+import { withCancel } from '../ui/dialogs';
+import { pickViolations } from './show-violations';
+import { shortRunName } from './run-list';
+
+const RESULT_MS = 5000;
+
+export async function verifyRun(runs: Runs, run: Run): Promise<void> {
+  const title = `Running the checks of “${shortRunName(run)}”`;
+  const verified = await withCancel(title, (signal) => runs.verify(run.id, signal));
+  if (!verified) return;
+  const { checks } = verified;
+  const passed = checks.filter(({ status }) => status === 'pass').length;
+  vscode.window.setStatusBarMessage(`${passed} of ${count(checks.length, 'check')} passed.`, RESULT_MS);
+}
+
+export async function closeRun(runs: Runs, run: Run): Promise<void> {
+  const { status, gate } = await runs.close(run.id);
+  if (status === 'FINISHED') return;
+  const reasons = gate.filter(({ holds }) => !holds).map(({ title, detail }) => detail ?? title);
+  throw new Error(`The gate does not pass, so the run stays open. ${reasons.join(' ')}`);
+}
+
+export async function blockRun(runs: Runs, run: Run): Promise<void> {
+  const reason = await vscode.window.showInputBox({
+    title: 'Block Run',
+    prompt: 'What does the run have to wait for? It stops until you unblock it.',
+    ignoreFocusOut: true,
+    validateInput: (text) => (text.trim() === '' ? 'A blocker needs a reason.' : undefined),
+  });
+  if (reason) await runs.block(run.id, { reason: reason.trim() });
+}
+
+/** Returns whether the run can resume, which is when no violation is left undecided. */
+export async function decideViolations(
+  runs: Runs,
+  run: Run,
+  seen: readonly string[] | undefined,
+  decision: 'accept' | 'reject',
+): Promise<boolean> {
+  const ids = seen ?? (await pickViolations(run, decision));
+  if (ids.length === 0) return false;
+  const { breaches } = await runs.decide(run.id, ids, decision);
+  return breaches.length === 0;
+}

@@ -1,0 +1,32 @@
+import * as vscode from 'vscode';
+import type { Run } from '../../shared/gate';
+import { isOpenRun, runStatusLabel } from '../../shared/status-label';
+import { toneIconName } from '../ui/icons';
+import { escapeIcons } from '../ui/escape';
+import { shortRunName, type RunList } from './run-list';
+
+const MAX_NAME_CHARS = 24;
+
+/** Shows a running run, or else the newest one that is open or has changed since this window opened. */
+export function registerRunStatusBar(list: RunList): vscode.Disposable {
+  const openedAt = Date.now();
+  const item = vscode.window.createStatusBarItem('wheelhouse.run', vscode.StatusBarAlignment.Left);
+  item.name = 'Gated Run';
+
+  function show(runs: readonly Run[]): void {
+    const run =
+      runs.find((each) => runStatusLabel(each).tone === 'running') ??
+      runs.find((each) => isOpenRun(each) || each.updatedAt >= openedAt);
+    if (!run) return item.hide();
+    const { label, tone } = runStatusLabel(run);
+    item.text = `$(${toneIconName(tone)}) ${escapeIcons(shortRunName(run, MAX_NAME_CHARS))}: ${label}`;
+    const why = run.sincePass && run.halt ? ` ${run.halt.message}` : '';
+    item.tooltip = `Gated run “${shortRunName(run)}”: ${label}.${why} Click to open it.`;
+    item.accessibilityInformation = { label: `Gated run ${shortRunName(run)}: ${label}`, role: 'button' };
+    item.backgroundColor =
+      tone === 'waiting' ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.command = { title: 'Open', command: 'wheelhouse.run.open', arguments: [{ runId: run.id }] };
+    item.show();
+  }
+  return vscode.Disposable.from(item, list.onChange(show));
+}

@@ -1,0 +1,48 @@
+import { homedir } from 'node:os';
+import { delimiter } from 'node:path';
+import * as vscode from 'vscode';
+import { installCliLauncher } from '../../services/cli-launcher/install-launcher';
+import { DataFolder } from '../../services/platform/files/data-folder';
+import type { Log } from '../../services/platform/log';
+import { SerialQueue } from '../../services/platform/serial-queue';
+import { messageOf } from '../../shared/errors';
+import { readCodexSettings } from '../runtime/codex-settings';
+import { readRuleSettings } from '../runtime/prompt-rule-settings';
+import { readUsageSettings } from '../runtime/usage-settings';
+
+/** Keeps the `wheelhouse` command current, and on the PATH of the integrated terminal. */
+export function registerTerminal(context: vscode.ExtensionContext, log: Log): vscode.Disposable {
+  const queue = new SerialQueue();
+  const refresh = (): void => {
+    queue
+      .run(() => installCliOnPath(context))
+      .catch((error: unknown) => log.error(`The wheelhouse command was not set up: ${messageOf(error)}`));
+  };
+
+  const afterActivation = setImmediate(refresh);
+  return vscode.Disposable.from(
+    { dispose: () => clearImmediate(afterActivation) },
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('wheelhouse')) refresh();
+    }),
+  );
+}
+
+export async function installCliOnPath(context: vscode.ExtensionContext): Promise<void> {
+  const data = new DataFolder(process.env, homedir());
+  const { path, home, endpoint, mirror } = readCodexSettings();
+  const record = {
+    node: process.execPath,
+    codex: { path, home, endpoint, mirror },
+    usage: { fastMultiplier: readUsageSettings().fastMultiplier },
+    promptRules: readRuleSettings(),
+  };
+  await installCliLauncher(data, context.asAbsolutePath('dist/cli.js'), record);
+
+  const variables = context.environmentVariableCollection;
+  const entry = data.bin + delimiter;
+  if (variables.get('PATH')?.value === entry) return;
+  variables.description = 'Adds the wheelhouse command.';
+  // Also apply it after the shell's start-up files, which may reset PATH.
+  variables.prepend('PATH', entry, { applyAtProcessCreation: true, applyAtShellIntegration: true });
+}

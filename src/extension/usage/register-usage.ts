@@ -1,0 +1,20 @@
+import * as vscode from 'vscode';
+import type { EditorLog } from '../ui/log';
+import { registerCommands } from '../ui/commands';
+import type { EditorRuntime } from '../runtime/editor-runtime';
+import { UsagePanel } from './usage-panel';
+
+export function registerUsage(
+  runtime: EditorRuntime,
+  extensionUri: vscode.Uri,
+  log: EditorLog,
+): vscode.Disposable {
+  const page = new UsagePanel(extensionUri);
+  return vscode.Disposable.from(
+    page,
+    registerCommands({ showUsage: () => page.show(runtime.services.usage) }, log),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('wheelhouse.usage')) runtime.loaded?.usage.invalidate();
+    }),
+  );
+}

@@ -1,0 +1,93 @@
+import { basename, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import type { Worktree } from '../../services/worktrees/worktree-store';
+import { KEPT_DAYS } from '../../services/worktrees/worktree-backups';
+import type { Worktrees } from '../../services/worktrees/worktrees';
+import { messageOf } from '../../shared/errors';
+import { saveUnsavedFiles, unsavedFiles } from '../chat/unsaved-files';
+import { withStatusBar } from '../ui/dialogs';
+import { escapeIcons, escapeLinks } from '../ui/escape';
+import { askWithLists, type ListDialog } from './list-dialog';
+
+export async function removeWorktree(worktrees: Worktrees, worktree: Worktree): Promise<void> {
+  if (worktrees.containing(worktree.path)?.state === 'gone')
+    throw new Error(`The worktree ${worktree.name} is removed already.`);
+  const read = (): Thenable<ListDialog> =>
+    withStatusBar('Reading the worktree', () => removalDialog(worktrees, worktree));
+  const dialog = await read();
+  if (!(await askWithLists(dialog))) return;
+  // Ask again if the worktree changed while the dialog was open.
+  if (!isDeepStrictEqual(dialog, await read())) return removeWorktree(worktrees, worktree);
+  await saveUnsavedFiles(worktree.path);
+  await withStatusBar('Removing the worktree', () => worktrees.remove(worktree));
+  if (
+    await vscode.window.showInformationMessage(
+      escapeLinks(`Removed the worktree ${worktree.name}.`),
+      'Restore',
+    )
+  )
+    await restoreWorktree(worktrees, worktree);
+}
+
+export async function restoreWorktree(worktrees: Worktrees, worktree: Worktree): Promise<void> {
+  const { leftBranch } = await withStatusBar('Restoring the worktree', () => worktrees.restore(worktree));
+  const note = leftBranch
+    ? ` It is on no branch now, because ${leftBranch} has moved, is gone or is checked out elsewhere.`
+    : '';
+  const message = `Restored the worktree ${worktree.name}.${note} Dependencies and caches were not kept.`;
+  if (await vscode.window.showInformationMessage(escapeLinks(message), 'Run Setup'))
+    await vscode.commands.executeCommand('wheelhouse.worktree.setUp', { worktreePath: worktree.path });
+}
+
+export async function pickRemoved(worktrees: Worktrees): Promise<Worktree | undefined> {
+  const items = worktrees.listRemoved().map((worktree) => ({
+    label: escapeIcons(worktree.name),
+    description: escapeIcons(basename(worktree.repository)),
+    detail: `Removed ${new Date(worktree.removal?.at ?? 0).toLocaleString()}`,
+    worktree,
+  }));
+  if (items.length === 0)
+    return void vscode.window.showInformationMessage(
+      `No worktree was removed in the last ${KEPT_DAYS} days.`,
+    );
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Restore which worktree?' }))?.worktree;
+}
+
+async function removalDialog(worktrees: Worktrees, worktree: Worktree): Promise<ListDialog> {
+  const unsaved = unsavedFiles(worktree.path).map(({ fileName }) => relative(worktree.path, fileName));
+  return {
+    question: `Remove the worktree ${worktree.name}?`,
+    parts: [
+      ...(await describeContents(worktrees, worktree, unsaved)),
+      `“Restore Removed Worktree” brings it back for ${KEPT_DAYS} days. Its conversations stay in History.`,
+    ],
+    buttons: [unsaved.length > 0 ? 'Save and Remove' : 'Remove'],
+  };
+}
+
+async function describeContents(
+  worktrees: Worktrees,
+  worktree: Worktree,
+  unsaved: readonly string[],
+): Promise<ListDialog['parts']> {
+  try {
+    const { files, commits, nested, ignored, caches, branch } = await worktrees.previewRemoval(worktree);
+    const sections = [
+      { title: 'Changes that are only here', entries: files, isMain: true },
+      { title: 'Unsaved', entries: unsaved },
+      { title: 'Commits on no branch, or only in its submodules', entries: commits },
+      { title: 'Nested repositories and submodules', entries: nested },
+      { title: 'Ignored files that differ from the main checkout', entries: ignored },
+    ];
+    return [
+      ...sections,
+      sections.every(({ entries }) => entries.length === 0) &&
+        'All of its work is in the main checkout or on a branch.',
+      branch && `The branch ${branch} stays, with its commits.`,
+      { title: 'Dependencies and caches, deleted for good', entries: caches },
+    ];
+  } catch (error) {
+    return [`It may hold work that is nowhere else. Git could not tell: ${messageOf(error)}`];
+  }
+}

@@ -1,0 +1,109 @@
+import type { JobConfig } from '../../../shared/monitors';
+import type { MessageOrigin } from '../../../shared/transcript';
+import type { Database } from '../../platform/database/database';
+
+/** A job that a monitor or schedule starts: a new conversation, or a gated run. */
+export interface JobSpec {
+  /** Globally unique. The same id never starts a job twice. */
+  readonly id: string;
+  /** The id of the monitor or schedule that started the job. */
+  readonly owner: string;
+  /** The sender shown in the chat, and the name of a gated run. */
+  readonly label: string;
+  readonly folder: string;
+  /** The user's own words. */
+  readonly text: string;
+  /** Text from outside, which reaches the agent only as untrusted context. */
+  readonly untrusted?: string;
+  /** If set, the chat shows the message as an event card. */
+  readonly event?: MessageOrigin['event'];
+  /** For an event: the secret variables that the agent may have. */
+  readonly variables?: readonly string[];
+  /** The Wheelhouse tools that a conversation gets. A gated run ignores this. */
+  readonly tools?: readonly string[];
+  readonly config: JobConfig;
+}
+
+export interface JobOutcome {
+  /** `needsPerson` is a gated run that is held or blocked, or a missing sign-in. */
+  readonly status: 'done' | 'failed' | 'stopped' | 'needsPerson';
+  readonly message: string;
+  /** The model was down or out of quota. */
+  readonly outage?: boolean;
+  readonly at: number;
+}
+
+export interface JobRecord extends JobSpec {
+  readonly startedAt: number;
+  /** The project's folder within its worktree. */
+  readonly worktree?: string;
+  readonly conversationId?: string;
+  readonly runId?: string;
+  /** The new id of the job's message, if it was sent again. */
+  readonly messageId?: string;
+  /** The job was reopened, and the retry has not reached its conversation yet. */
+  readonly isRetry?: boolean;
+  /** Why the model was unavailable, if an outage ended the last try. */
+  readonly lastOutage?: string;
+  /** The settings last applied to the job's conversation or run. */
+  readonly applied?: Pick<JobConfig, 'model' | 'effort' | 'access'> & Pick<JobSpec, 'variables'>;
+  /** The job's turn is being stopped so that it can restart with new settings. */
+  readonly isRestarting?: boolean;
+  readonly tokens: number;
+  readonly outcome?: JobOutcome;
+}
+
+/** The jobs of one Codex home. */
+export class JobStore {
+  constructor(
+    private readonly database: Database,
+    private readonly home: string,
+  ) {}
+
+  get(id: string): JobRecord | undefined {
+    return this.select('id = ?', id)[0];
+  }
+
+  listOpen(owner: string): JobRecord[] {
+    return this.select('owner = ? AND ended_at IS NULL ORDER BY rowid', owner);
+  }
+
+  /** Sums the tokens of the jobs that were still open at `at`, or that began later. */
+  tokensSince(owner: string, at: number): number {
+    const sql =
+      "SELECT total(body ->> 'tokens') FROM work WHERE owner = ? AND (ended_at IS NULL OR ended_at >= ?)";
+    return this.database.prepare<[string, number], number>(sql).pluck().get(owner, at) ?? 0;
+  }
+
+  /** Does nothing if a job with this id exists. */
+  add(spec: JobSpec): void {
+    const record: JobRecord = { ...spec, startedAt: Date.now(), tokens: 0 };
+    this.database
+      .prepare('INSERT OR IGNORE INTO work (id, home, owner, body) VALUES (?, ?, ?, ?)')
+      .run(record.id, this.home, record.owner, JSON.stringify(record));
+  }
+
+  /** Runs in one transaction, which includes any database writes that `change` makes. */
+  update(id: string, change: (record: JobRecord) => Partial<JobRecord>): void {
+    this.database.atomically(() => {
+      const current = this.get(id);
+      if (!current) return;
+      const record = { ...current, ...change(current) };
+      this.database
+        .prepare('UPDATE work SET body = ?, ended_at = ? WHERE id = ?')
+        .run(JSON.stringify(record), record.outcome?.at ?? null, id);
+    });
+  }
+
+  deleteEnded(owner: string, endedBefore: number): void {
+    this.database.prepare('DELETE FROM work WHERE owner = ? AND ended_at < ?').run(owner, endedBefore);
+  }
+
+  private select(condition: string, value: string): JobRecord[] {
+    return this.database.selectJson(
+      `SELECT body FROM work WHERE home = ? AND ${condition}`,
+      this.home,
+      value,
+    );
+  }
+}

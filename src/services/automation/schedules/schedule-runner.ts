@@ -1,0 +1,182 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../../../shared/errors';
+import type { ScheduleRun } from '../../../shared/schedules';
+import { InputError } from '../../platform/input-error';
+import type { Log } from '../../platform/log';
+import type { DeliveryAttempt, DeliveryTarget, TargetOwner } from '../targets/delivery-target';
+import type { Leases } from '../../platform/peers/leases';
+import type { ScheduleRecord } from './schedule-store';
+import type { JobSpec } from '../jobs/job-store';
+import { describeOutage, outageRetryDelay } from '../jobs/outage';
+import type { JobQueue } from '../jobs/job-queue';
+import type { JobSettings } from '../jobs/job-settings';
+import type { ScheduleRepository } from './schedule-repository';
+
+interface ActiveRun {
+  readonly schedule: ScheduleRecord;
+  readonly run: ScheduleRun;
+  readonly stop: AbortController;
+  readonly done: Promise<void>;
+}
+
+/** Executes open schedule runs, each in one process at a time. A run's id is also its message id. */
+export class ScheduleRunner {
+  private readonly active = new Map<string, ActiveRun>();
+  private closing = false;
+
+  constructor(
+    private readonly repository: ScheduleRepository,
+    private readonly jobs: JobQueue,
+    private readonly createTarget: (owner: TargetOwner) => DeliveryTarget,
+    private readonly leases: Leases,
+    private readonly log: Log,
+  ) {
+    repository.onChange(() => this.syncActiveRuns());
+  }
+
+  /** Starts a manual run. The lease is acquired first, or the scheduler's process would take the run. */
+  async runNow(schedule: ScheduleRecord, run: ScheduleRun): Promise<void> {
+    await this.leases.acquire(runLeaseName(run.id));
+    try {
+      this.repository.write((store) => {
+        if (store.openRun(schedule.id)) throw new InputError(`“${schedule.name}” is running already.`);
+        store.addRun(schedule.id, run);
+      });
+    } catch (error) {
+      this.leases.release(runLeaseName(run.id));
+      throw error;
+    }
+    await this.launch(schedule, run);
+  }
+
+  /** Resolves when the run has ended, or at once if another process owns it. */
+  launch(schedule: ScheduleRecord, run: ScheduleRun): Promise<void> {
+    const known = this.active.get(run.id);
+    if (known) return known.done;
+    const stop = new AbortController();
+    const done = this.execute(schedule, run.id, stop.signal)
+      .catch((error: unknown) => {
+        if (!this.closing) this.log.error(`Schedule “${schedule.name}”: ${messageOf(error)}`);
+      })
+      .finally(() => this.active.delete(run.id));
+    this.active.set(run.id, { schedule, run, stop, done });
+    return done;
+  }
+
+  async isRunning({ id }: ScheduleRun): Promise<boolean> {
+    return this.active.has(id) || this.leases.isOwned(runLeaseName(id));
+  }
+
+  stop(runId: string): void {
+    this.active.get(runId)?.stop.abort();
+    this.jobs.stop(runId);
+  }
+
+  /** Active runs stay open, so that the next process resumes them. */
+  dispose(): void {
+    this.closing = true;
+    for (const { stop } of this.active.values()) stop.abort();
+  }
+
+  private async execute(schedule: ScheduleRecord, runId: string, signal: AbortSignal): Promise<void> {
+    const lease = runLeaseName(runId);
+    if (await this.leases.acquire(lease)) return;
+    try {
+      const run = this.repository.store.openRun(schedule.id);
+      if (run?.id !== runId) return;
+      const { id: owner, name, folder, prompt: text, target } = schedule;
+      const label = `Schedule: ${name}`;
+      const result =
+        target.kind === 'work'
+          ? this.runJob({ id: runId, owner, label, folder, text, config: target.work }, run, signal)
+          : this.sendHeartbeat({ ...schedule, target }, run, signal);
+      const changes = await result.catch((error: unknown): Partial<ScheduleRun> =>
+        signal.aborted
+          ? { status: 'stopped', message: 'It was cancelled before its prompt was sent.' }
+          : { status: 'failed', message: messageOf(error) },
+      );
+      this.updateRun(runId, { ...changes, endedAt: Date.now() });
+      this.jobs.deleteEnded(owner);
+    } finally {
+      this.leases.release(lease);
+    }
+  }
+
+  private async runJob(
+    spec: JobSpec,
+    { dueAt }: ScheduleRun,
+    signal: AbortSignal,
+  ): Promise<Partial<ScheduleRun>> {
+    const { conversationId, runId } = await this.jobs.start(spec);
+    this.updateRun(spec.id, { conversationId, runId });
+    for (let since: number | undefined; ;) {
+      const { outcome, tokens } = await this.jobs.waitForEnd(spec.id);
+      const result = { status: outcome?.status, message: outcome?.message, tokens, waitsForModel: undefined };
+      // A manual run does not wait out an outage, since a person is waiting for its result.
+      if (!outcome?.outage || dueAt === undefined) return result;
+      since ??= Date.now();
+      this.updateRun(spec.id, { message: describeOutage(outcome.message), waitsForModel: true });
+      await sleep(outageRetryDelay(Date.now() - since), undefined, { signal }).catch(() => undefined);
+      const settings = scheduleJobSettings(this.repository.store.get(spec.owner));
+      if (signal.aborted || !settings || !this.jobs.retry(spec.id, settings)) return result;
+      this.updateRun(spec.id, { message: undefined, waitsForModel: undefined });
+    }
+  }
+
+  private async sendHeartbeat(
+    schedule: ScheduleRecord & TargetOwner,
+    run: ScheduleRun,
+    signal: AbortSignal,
+  ): Promise<Partial<ScheduleRun>> {
+    const { id, conversationId, threadId, endpoint } = run;
+    let reason: string | undefined;
+    const attempt: DeliveryAttempt = {
+      signal,
+      sentTo: (conversationId ?? threadId) ? { conversationId, threadId, endpoint } : undefined,
+      sending: (to) => this.updateRun(id, to),
+      waiting: (message) => message !== reason && this.updateRun(id, { message: (reason = message) }),
+    };
+    const target = this.createTarget(schedule);
+    try {
+      const batch = {
+        id,
+        label: `Heartbeat: ${schedule.name}`,
+        text: schedule.prompt,
+        mode: 'start',
+      } as const;
+      const { removed, ...receipt } = await target.deliver(batch, attempt);
+      if (removed) return { ...receipt, status: 'stopped', message: 'It was taken out of the queue.' };
+      return { ...receipt, status: 'done', message: undefined };
+    } finally {
+      await target.dispose();
+    }
+  }
+
+  /** Stops a waiting run whose schedule was paused, removed or retargeted. A job gets the new settings instead. */
+  private syncActiveRuns(): void {
+    for (const { schedule, run, stop } of this.active.values()) {
+      const now = this.repository.store.get(schedule.id);
+      const isOff = !now || (now.paused && run.dueAt !== undefined);
+      const settings = schedule.target.kind === 'work' && scheduleJobSettings(now);
+      if (isOff || (!settings && !isDeepStrictEqual(now.target, schedule.target))) stop.abort();
+      else if (settings)
+        this.jobs.reconfigure(run.id, settings).catch((error: unknown) => this.log.error(messageOf(error)));
+    }
+  }
+
+  private updateRun(runId: string, changes: Partial<ScheduleRun>): void {
+    if (this.closing) throw new Error('Wheelhouse is closing.');
+    this.repository.write((store) => store.updateRun(runId, changes));
+  }
+}
+
+function scheduleJobSettings(schedule: ScheduleRecord | undefined): JobSettings | undefined {
+  return schedule?.target.kind === 'work'
+    ? { folder: schedule.folder, config: schedule.target.work }
+    : undefined;
+}
+
+function runLeaseName(runId: string): string {
+  return `schedule-run:${runId}`;
+}

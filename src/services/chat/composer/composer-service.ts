@@ -1,0 +1,96 @@
+import { randomUUID } from 'node:crypto';
+import type { Mention } from '../../../shared/attachments';
+import type { ComposerMessage, ComposerRequest, ImageBytes } from '../../../shared/composer';
+import { messageOf } from '../../../shared/errors';
+import { isOpenRun } from '../../../shared/status-label';
+import type { Conversation } from '../../conversations/conversation';
+import type { Conversations } from '../../conversations/conversations';
+import type { Runs } from '../../gate/api';
+import type { Log } from '../../platform/log';
+import type { MentionSearch } from './mention-search';
+import type { TitleAndSuggestions } from './title-and-suggestions';
+import type { ImageStore } from './image-store';
+import { BetweenTurnTasks } from './between-turn-tasks';
+
+export interface ComposerServiceParts {
+  readonly conversations: Conversations;
+  readonly images: ImageStore;
+  readonly search: MentionSearch;
+  readonly titleAndSuggestions: TitleAndSuggestions;
+  readonly runs: Pick<Runs, 'list'>;
+  readonly log: Log;
+}
+
+/** Serves the message box's features other than text: images, mentions, compaction, suggestions and project changes. */
+export class ComposerService {
+  readonly search: MentionSearch;
+  private readonly tasks = new Map<Conversation, BetweenTurnTasks>();
+  private imageCleanup?: Promise<void>;
+
+  constructor(private readonly parts: ComposerServiceParts) {
+    this.search = parts.search;
+    parts.conversations.onSummaryChange((conversation) => this.betweenTurns(conversation));
+  }
+
+  betweenTurns(conversation: Conversation): BetweenTurnTasks {
+    const tasks =
+      this.tasks.get(conversation) ?? new BetweenTurnTasks(conversation, this.parts.titleAndSuggestions);
+    this.tasks.set(conversation, tasks);
+    return tasks;
+  }
+
+  /** Resolves with the response, if the request has one. */
+  async handle(request: ComposerRequest, conversation: Conversation): Promise<ComposerMessage | undefined> {
+    switch (request.type) {
+      case 'attachImages': {
+        const refusal = await this.attachImages(conversation, request.images).then(
+          () => undefined,
+          messageOf,
+        );
+        return { type: 'imagesTaken', requestId: request.requestId, refusal };
+      }
+      case 'attach':
+        return void this.attachMention(conversation, request.mention);
+      case 'lookUp': {
+        const { trigger, query } = request;
+        const found =
+          trigger === '/' ? this.search.skills(conversation) : this.search.mentions(conversation, query);
+        // Only log a failure: a banner already reports problems with Codex, and typing must not be interrupted.
+        const candidates = await found.catch((error: unknown) => this.warn('Mention search failed', error));
+        return { type: 'candidates', trigger, query, candidates: candidates ?? [] };
+      }
+      case 'compact':
+        if (request.wanted) await this.betweenTurns(conversation).compact();
+        else this.betweenTurns(conversation).cancelCompaction();
+        return undefined;
+    }
+  }
+
+  attachMention({ composer }: Conversation, attachMention: Mention): void {
+    composer.attach([{ ...attachMention, id: randomUUID() }]);
+  }
+
+  async attachImages({ composer }: Conversation, images: readonly ImageBytes[]): Promise<void> {
+    composer.attach(await this.parts.images.save(images));
+    this.imageCleanup ??= this.parts.images
+      .deleteUnused()
+      .catch((error: unknown) => this.warn('Old images could not be deleted', error));
+  }
+
+  /** Without a folder, the conversation continues in a scratch folder. */
+  async changeProject(conversation: Conversation, folder: string | undefined): Promise<void> {
+    const runs = await this.parts.runs.list([conversation.state.folder]);
+    if (runs.some((run) => run.conversationId === conversation.id && isOpenRun(run)))
+      throw new Error('A gated run works in this conversation. Let it finish, or cancel it.');
+    await conversation.moveTo(folder);
+  }
+
+  async dispose(): Promise<void> {
+    for (const tasks of this.tasks.values()) tasks.dispose();
+    await this.imageCleanup;
+  }
+
+  private warn(what: string, error: unknown): undefined {
+    this.parts.log.warn(`${what}: ${messageOf(error)}`);
+  }
+}

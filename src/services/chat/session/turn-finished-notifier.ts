@@ -1,0 +1,48 @@
+import { isTurnActive, type ConversationState } from '../../../shared/conversation';
+import type { Turn } from '../../../shared/transcript';
+import { Emitter } from '../../platform/events';
+import type { Runs } from '../../gate/api';
+import type { Conversation } from '../../conversations/conversation';
+import type { Conversations } from '../../conversations/conversations';
+
+/** Notifies when a conversation that this process runs becomes idle after a successful turn. */
+export class TurnFinishedNotifier {
+  private readonly finished = new Emitter<Conversation>();
+
+  /** Fires once, however many turns a queue or a goal took. A gated run reports its own outcome instead. */
+  readonly onFinish = this.finished.event;
+
+  constructor(
+    conversations: Pick<Conversations, 'onOpen'>,
+    private readonly runs: Pick<Runs, 'list'>,
+  ) {
+    conversations.onOpen((conversation) => this.watch(conversation));
+  }
+
+  private watch(conversation: Conversation): void {
+    // Only the owning window gets `turnStarted`. History, other windows and subagents do not produce it.
+    let pendingTurnId: string | undefined;
+    conversation.onPatch((patch) => {
+      if (patch.op === 'turnStarted') pendingTurnId = patch.turn.id;
+      if (patch.op !== 'state' || pendingTurnId === undefined || hasMoreWork(patch.state)) return;
+      const turn = conversation.transcript.turn(pendingTurnId);
+      if (turn?.status === 'running') return;
+      pendingTurnId = undefined;
+      if (turn?.status === 'completed') void this.notify(conversation, turn);
+    });
+  }
+
+  private async notify(conversation: Conversation, { items }: Turn): Promise<void> {
+    const isFromUser = items.some((item) => item.kind === 'user' && !item.origin);
+    const runs = isFromUser ? [] : await this.runs.list([conversation.state.folder]).catch(() => []);
+    const belongsToRun = runs.some(({ conversationId }) => conversationId === conversation.id);
+    if (!belongsToRun) this.finished.fire(conversation);
+  }
+}
+
+function hasMoreWork({ activity, pending, goal }: ConversationState): boolean {
+  const next = pending.find(({ state }) => state !== 'paused' && state !== 'failed');
+  return (
+    isTurnActive(activity) || goal?.status === 'active' || (next !== undefined && next.state !== 'editing')
+  );
+}

@@ -1,0 +1,95 @@
+import { isTomlTable, patchToml, type TomlTable } from '../../../platform/files/toml-table';
+import { environmentPolicy } from './environment-policy';
+import type { FolderConfig } from './folder-config';
+import type { LaunchSpec } from '../server/launch-spec';
+import { withRules, type PermissionProfile } from './permission-profiles';
+import { NO_STARTUP_FILES } from './shell-profile';
+
+const PROFILE = 'wheelhouse-check';
+
+/**
+ * Node gives a child sockets for its output, and on Linux the sandbox denies the calls that a Node program needs
+ * to write to one. This puts a real pipe in between, and keeps the exit code. The shell does not read the arguments.
+ */
+const THROUGH_PIPE = 'exec 3>&1; exit "$({ { "$@" 2>&1 3>&- 4>&-; echo $? >&4; } | /bin/cat >&3; } 4>&1)"';
+/** Changes folder inside the sandbox, so that replacing the folder with a symlink gains no access. */
+const IN_FOLDER = 'cd "$1" && shift && exec "$@"';
+/** Refuses to run without Codex's network proxy, since the profile would then allow the whole network. */
+const WITH_PROXY =
+  '[ -n "$CODEX_NETWORK_PROXY_ACTIVE" ] || { echo "Codex did not start its network proxy."; exit 126; }; ';
+
+export interface Invocation {
+  readonly command: readonly string[];
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+export interface SandboxedCommand {
+  readonly command: readonly string[];
+  readonly cwd: string;
+  /** The folder that the profile counts as the workspace. */
+  readonly root: string;
+  readonly profile: PermissionProfile;
+  /** Network access in addition to what the profile allows. */
+  readonly reach: { readonly hosts: readonly string[] } | 'everything';
+  readonly config: Pick<FolderConfig, 'networkProxy' | 'environmentPolicy'>;
+  /** Set only inside the sandbox: outside, `NODE_OPTIONS` or `PATH` could make Codex's launcher run project code. */
+  readonly variables: Readonly<Record<string, string>>;
+  readonly withheld: readonly string[];
+}
+
+/** The invocation that runs the command in Codex's sandbox, with a private loopback where the system supports it. */
+export function inSandbox({ binary, home, env }: LaunchSpec, sandboxed: SandboxedCommand): Invocation {
+  const { command, cwd, root, config, variables, withheld } = sandboxed;
+  const { network, usesProxy } = networkRules(sandboxed);
+  const isWindows = process.platform === 'win32';
+  const profile = withRules(
+    { ...sandboxed.profile, network },
+    isWindows ? { workspace_roots: { [root]: true } } : {},
+  );
+  const overrides = {
+    [`permissions.${PROFILE}`]: profile,
+    default_permissions: PROFILE,
+    shell_environment_policy: environmentPolicy(config.environmentPolicy, withheld, {
+      ...NO_STARTUP_FILES,
+      ...variables,
+    }),
+  };
+  const flags = [
+    ...Object.entries(overrides).flatMap(([key, value]) => ['-c', `${key}=${inlineToml(value)}`]),
+    ...(config.networkProxy === 'forbidden' ? [] : [usesProxy ? '--enable' : '--disable', 'network_proxy']),
+    ...['--include-managed-config', '--permission-profile', PROFILE, '--cd', isWindows ? cwd : root],
+  ];
+  const relay = process.platform === 'linux' ? ['/bin/sh', '-c', THROUGH_PIPE, 'sh'] : [];
+  const entry = isWindows ? [] : ['/bin/sh', '-c', (usesProxy ? WITH_PROXY : '') + IN_FOLDER, 'sh', cwd];
+  return {
+    command: [...relay, binary, 'sandbox', ...flags, '--', ...entry, ...command],
+    cwd: home,
+    env: { ...env, CODEX_HOME: home },
+  };
+}
+
+function networkRules({ profile, reach, config }: SandboxedCommand): {
+  network: TomlTable;
+  usesProxy: boolean;
+} {
+  const own = isTomlTable(profile.network) && profile.network.enabled === true ? profile.network : undefined;
+  if (reach === 'everything' || (own && config.networkProxy !== 'on'))
+    return { network: { enabled: true }, usesProxy: false };
+  // On Windows we cannot check inside the sandbox that the proxy is active.
+  if (config.networkProxy === 'forbidden' || (process.platform === 'win32' && !own))
+    return { network: { enabled: false }, usesProxy: false };
+  const domains = Object.fromEntries(reach.hosts.map((host) => [host, 'allow']));
+  // The user's own rule for a host wins.
+  const network = patchToml({ domains }, {}, { ...own, enabled: true, allow_local_binding: true });
+  return { network, usesProxy: true };
+}
+
+/** A JSON string or number is valid TOML. */
+function inlineToml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
+  if (!isTomlTable(value)) return JSON.stringify(value);
+  return `{${Object.entries(value)
+    .map(([key, inner]) => `${JSON.stringify(key)}=${inlineToml(inner)}`)
+    .join(',')}}`;
+}

@@ -1,0 +1,48 @@
+import { startProgram } from '../../../platform/process/programs';
+import type { ServerLink } from './server-supervisor';
+
+const TIMEOUT_MS = 30_000;
+
+export interface LaunchSpec {
+  readonly binary: string;
+  /** Goes in front of the binary on the command line. */
+  readonly wrapper?: readonly string[];
+  /** Also the working folder, so that no project's configuration applies to the whole server. */
+  readonly home: string;
+  readonly env: NodeJS.ProcessEnv;
+  /** Configuration by dotted key. It goes on the command line, so it must hold no secret. */
+  readonly overrides?: Readonly<Record<string, string | number | boolean>>;
+  readonly authenticate?: ServerLink['authenticate'];
+}
+
+interface Command {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly options: {
+    readonly cwd: string;
+    readonly env: NodeJS.ProcessEnv;
+    readonly extendEnv: false;
+    readonly runsCommands: true;
+  };
+}
+
+export function codexCommand(
+  { binary, wrapper = [], home, env }: LaunchSpec,
+  codexArgs: readonly string[],
+): Command {
+  const [program, ...args] = [...wrapper, binary];
+  const options = {
+    cwd: home,
+    env: { ...env, CODEX_HOME: home },
+    extendEnv: false,
+    runsCommands: true,
+  } as const;
+  return { program, args: [...args, ...codexArgs], options };
+}
+
+/** Runs a Codex CLI command and parses its JSON output, for data that the app-server does not offer. */
+export async function runCodexForJson(launch: LaunchSpec, codexArgs: readonly string[]): Promise<unknown> {
+  const { program, args, options } = codexCommand(launch, codexArgs);
+  const { stdout } = await startProgram(program, args, { ...options, timeout: TIMEOUT_MS });
+  return JSON.parse(stdout);
+}

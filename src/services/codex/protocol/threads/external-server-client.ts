@@ -1,0 +1,184 @@
+import type { Turn } from '../../../../shared/transcript';
+import { WakeSignal } from '../../../platform/wake-signal';
+import type { Log } from '../../../platform/log';
+import { Connection, ignoring } from '../rpc/connection';
+import type { v2 } from '../generated';
+import { MAX_PAGE } from '../rpc/pages';
+import type { ServerTarget } from '../server/server-registry';
+import { connectSocket } from '../server/socket';
+import { toTurnContent, type TurnMessage } from '../translation/turn-input';
+import { toTurn } from '../translation/turns';
+import { turnsFrom } from './turns-from';
+import { THREAD_NOT_STORED } from './thread-not-stored';
+
+export const PROBE_TIMEOUT_MS = 5000;
+/** The user types the id of an external thread, so it may also be unknown or malformed. */
+const MISSING = new RegExp(`${THREAD_NOT_STORED.source}|not loaded|not found|invalid thread id`);
+const NO_ITEM_LIST = /items\/list is not supported/;
+const NOT_READY = /no active turn|expected active turn|cannot steer|not ?steerable|thread not found/i;
+
+export interface ExternalThread {
+  readonly threadId: string;
+  /** The thread's name, or else its first message. */
+  readonly title: string;
+  readonly folder: string;
+  /** `waiting` means that a turn needs a person's answer. */
+  readonly state: 'unloaded' | 'idle' | 'running' | 'waiting';
+  /** True for a subagent's thread, and for an ephemeral one, which keeps no history. */
+  readonly incidental: boolean;
+}
+
+export interface ExternalTurnState {
+  readonly id: string;
+  readonly status: 'running' | 'completed' | 'interrupted' | 'failed';
+  readonly error?: string;
+}
+
+interface ItemPage {
+  readonly data: readonly { readonly turnId: string; readonly item: v2.ThreadItem }[];
+  readonly nextCursor: string | null;
+}
+
+/**
+ * A client for a server that we do not own. It can read, add a message to a loaded thread, and retry a turn. It never
+ * subscribes to a thread, so status changes are the only notifications that it gets.
+ */
+export class ExternalServerClient {
+  constructor(readonly connection: Connection) {}
+
+  static async connect(server: ServerTarget, clientVersion: string, log: Log): Promise<ExternalServerClient> {
+    const { endpoint } = server;
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(), PROBE_TIMEOUT_MS);
+    try {
+      const { transport } = await connectSocket(server, deadline.signal);
+      const connection = new Connection(transport, log);
+      await connection.initialize(clientVersion);
+      return new ExternalServerClient(connection);
+    } catch (error) {
+      const timedOut = deadline.signal.aborted;
+      deadline.abort();
+      throw timedOut ? new Error(`${endpoint} did not answer within ${PROBE_TIMEOUT_MS / 1000} s.`) : error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  get isOpen(): boolean {
+    return this.connection.isOpen;
+  }
+
+  close(): Promise<void> {
+    return this.connection.close();
+  }
+
+  async loadedIds(): Promise<string[]> {
+    return (await this.connection.request('thread/loaded/list', {})).data;
+  }
+
+  /** Unlike `thread/list`, this includes threads that have had no turn yet. */
+  async loadedThreads(): Promise<ExternalThread[]> {
+    const threads = await Promise.all((await this.loadedIds()).map((id) => this.readThread(id)));
+    return threads.filter((readThread) => readThread !== undefined);
+  }
+
+  /** The folder's most recent threads, loaded or not. */
+  async storedThreads(folder: string): Promise<ExternalThread[]> {
+    const params = { cwd: folder, limit: MAX_PAGE, modelProviders: [] };
+    return (await this.connection.request('thread/list', params)).data.map(toExternalThread);
+  }
+
+  async readThread(threadId: string): Promise<ExternalThread | undefined> {
+    const read = await this.connection.request('thread/read', { threadId }).catch(ignoring(MISSING));
+    return read && toExternalThread(read.thread);
+  }
+
+  /** Newest first. */
+  async latestTurns(threadId: string, limit: number): Promise<ExternalTurnState[]> {
+    const params = { threadId, limit, itemsView: 'notLoaded' } as const;
+    const page = await this.connection.request('thread/turns/list', params).catch(ignoring(MISSING));
+    return (page?.data ?? []).map(({ id, status, error }) => ({
+      id,
+      status: status === 'inProgress' ? 'running' : status,
+      error: error?.message,
+    }));
+  }
+
+  async runningTurn(threadId: string): Promise<string | undefined> {
+    const [latest] = await this.latestTurns(threadId, 1);
+    return latest?.status === 'running' ? latest.id : undefined;
+  }
+
+  /** The id of the turn that has the message with this client id. `latest` limits the search to that many items. */
+  async turnWithMessage(threadId: string, clientId: string, latest?: number): Promise<string | undefined> {
+    let cursor: string | null | undefined;
+    do {
+      const page = await this.items(threadId, latest ?? MAX_PAGE, cursor).catch(ignoring(MISSING));
+      const found = page?.data.find(({ item }) => item.type === 'userMessage' && item.clientId === clientId);
+      if (found) return found.turnId;
+      cursor = page?.nextCursor;
+    } while (cursor && latest === undefined);
+    return undefined;
+  }
+
+  turnsFrom(threadId: string, clientId: string): Promise<Turn[]> {
+    return turnsFrom(async (limit, cursor) => {
+      const params = { threadId, limit, cursor, itemsView: 'full' } as const;
+      const { data, nextCursor } = await this.connection.request('thread/turns/list', params);
+      return { turns: data.toReversed().map(toTurn), nextCursor: nextCursor ?? undefined };
+    }, clientId);
+  }
+
+  /** Runs the model again without new input. False if the thread cannot accept that right now. */
+  async retry(threadId: string): Promise<boolean> {
+    const started = this.connection.request('turn/start', { threadId, input: [] });
+    return (await started.catch(ignoring(NOT_READY))) !== undefined;
+  }
+
+  /**
+   * Steers the turn `turnId`, or else the running turn, or else starts one. Resolves with the turn's id once Codex
+   * acknowledges the message, which is before it is stored, or with undefined if the thread cannot accept it now.
+   */
+  send(threadId: string, message: TurnMessage, turnId?: string): Promise<string | undefined> {
+    const params = { threadId, ...toTurnContent(message) };
+    const sent = turnId
+      ? this.connection.request('turn/steer', { ...params, expectedTurnId: turnId }).then(() => turnId)
+      : this.connection.request('turn/start', params).then(({ turn }) => turn.id);
+    return sent.catch(ignoring(NOT_READY));
+  }
+
+  async waitForStatusChange(threadId: string, ms: number, signal: AbortSignal): Promise<void> {
+    const wakeSignal = new WakeSignal();
+    const listening = this.connection.onNotification(({ method, params }) => {
+      if (method === 'thread/status/changed' && params.threadId === threadId) wakeSignal.wake();
+    });
+    await wakeSignal.wait(ms, signal).finally(() => listening.dispose());
+  }
+
+  /** Falls back to listing turns for a legacy-format or not yet indexed thread. `limit` then counts turns. */
+  private async items(threadId: string, limit: number, cursor?: string | null): Promise<ItemPage> {
+    const params = { threadId, limit, cursor, sortDirection: 'desc' } as const;
+    const page = await this.connection.request('thread/items/list', params).catch(ignoring(NO_ITEM_LIST));
+    if (page) return page;
+    const { data, nextCursor } = await this.connection.request('thread/turns/list', {
+      ...params,
+      itemsView: 'full',
+    });
+    return { data: data.flatMap(({ id, items }) => items.map((item) => ({ turnId: id, item }))), nextCursor };
+  }
+}
+
+function toExternalThread(thread: v2.Thread): ExternalThread {
+  return {
+    threadId: thread.id,
+    title: thread.name ?? thread.preview,
+    folder: thread.cwd,
+    state: toState(thread.status),
+    incidental: thread.ephemeral || Boolean(thread.parentThreadId),
+  };
+}
+
+function toState(status: v2.ThreadStatus): ExternalThread['state'] {
+  if (status.type === 'active') return status.activeFlags.length > 0 ? 'waiting' : 'running';
+  return status.type === 'notLoaded' ? 'unloaded' : 'idle';
+}

@@ -1,0 +1,185 @@
+import { sep } from 'node:path';
+import type { Goal } from '../../../../shared/goal';
+import type { Turn } from '../../../../shared/transcript';
+import { SerialQueue } from '../../../platform/serial-queue';
+import { ignoring } from '../rpc/connection';
+import type { v2 } from '../generated';
+import { ThreadGoal } from './thread-goal';
+import { fullOutput } from '../translation/items';
+import type { RpcMethod, RpcParams, RpcResult } from '../rpc/methods';
+import { MAX_PAGE } from '../rpc/pages';
+import type { CodexServer } from '../server/server-supervisor';
+import { mergeReviewTurns, toTurn } from '../translation/turns';
+import { turnsFrom } from './turns-from';
+import { THREAD_NOT_STORED } from './thread-not-stored';
+
+const PINNED_SECTION = 'Pinned';
+
+export interface ThreadSummary {
+  readonly threadId: string;
+  /** The thread's name, or else its first message. */
+  readonly title: string;
+  readonly folder: string;
+  /** When its latest turn began, in epoch milliseconds. */
+  readonly updatedAt: number;
+  readonly pinned: boolean;
+  readonly archived: boolean;
+  readonly model?: string;
+  readonly effort?: string;
+}
+
+export interface ThreadPage {
+  readonly threads: readonly ThreadSummary[];
+  readonly nextCursor?: string;
+}
+
+export interface StoredTurns {
+  /** Oldest first. */
+  readonly turns: readonly Turn[];
+  /** Whole command output, by item id. */
+  readonly outputs: ReadonlyMap<string, string>;
+  readonly nextCursor?: string;
+}
+
+/** More than a screenful, but small: listing time grows with the page size, and we list again on every change. */
+const LIST_PAGE = 50;
+
+/** Reads and organises the threads that Codex has stored, of every provider. */
+export class ThreadHistory {
+  private readonly renameQueue = new SerialQueue();
+
+  constructor(private readonly server: CodexServer) {}
+
+  /** Newest first, from Codex's index. */
+  list(archived: boolean, cursor?: string): Promise<ThreadPage> {
+    return this.query({ archived, cursor, limit: LIST_PAGE, useStateDbOnly: true });
+  }
+
+  /** Slow: Codex reads every session file and repairs its index. Not for the archive, where reverted threads repeat. */
+  scan(cursor?: string): Promise<ThreadPage> {
+    return this.query({ cursor, limit: LIST_PAGE });
+  }
+
+  async listPinned(): Promise<readonly ThreadSummary[]> {
+    return (await this.query({ sectionId: await this.pinnedSection() })).threads;
+  }
+
+  /** Matches titles, and the text of messages and replies. */
+  async search(searchTerm: string, archived: boolean): Promise<(ThreadSummary & { snippet?: string })[]> {
+    const [byText, byTitle] = await Promise.all([
+      this.request('thread/search', { searchTerm, archived, limit: MAX_PAGE }),
+      this.query({ searchTerm, archived, useStateDbOnly: true }),
+    ]);
+    const matches = byText.data.map(({ thread, snippet }) => ({ ...toSummary(thread), snippet }));
+    return [...new Map([...byTitle.threads, ...matches].map((match) => [match.threadId, match])).values()];
+  }
+
+  /** Fast enough for each keystroke. Codex's search is case-sensitive, so the usual capitalisations are each tried. */
+  async searchByTitle(part: string, limit: number): Promise<ThreadSummary[]> {
+    const lower = part.toLowerCase();
+    const capitalised = lower.replace(/^./u, (first) => first.toUpperCase());
+    const spellings = new Set([part, lower, capitalised, part.toUpperCase()]);
+    const pages = await Promise.all(
+      [...spellings].map((searchTerm) => this.query({ searchTerm, limit, useStateDbOnly: true })),
+    );
+    const found = pages.flatMap(({ threads }) => threads).sort((a, b) => b.updatedAt - a.updatedAt);
+    return [...new Map(found.map((thread) => [thread.threadId, thread])).values()];
+  }
+
+  /** Returns undefined for a thread that Codex has not stored yet. */
+  async read(threadId: string): Promise<ThreadSummary | undefined> {
+    const read = await this.request('thread/read', { threadId }).catch(ignoring(THREAD_NOT_STORED));
+    return read && toSummary(read.thread);
+  }
+
+  async goal(threadId: string): Promise<Goal | undefined> {
+    return new ThreadGoal(threadId, await this.server.connection()).read();
+  }
+
+  async turns(threadId: string, limit: number, cursor?: string): Promise<StoredTurns> {
+    const params = { threadId, limit, cursor, itemsView: 'full' } as const;
+    const page = await this.request('thread/turns/list', params).catch(ignoring(THREAD_NOT_STORED));
+    const turns = mergeReviewTurns(page?.data.toReversed() ?? []);
+    const outputs = new Map<string, string>();
+    for (const item of turns.flatMap(({ items }) => items)) {
+      const output = fullOutput(item);
+      if (output) outputs.set(item.id, output);
+    }
+    return { turns: turns.map(toTurn), outputs, nextCursor: page?.nextCursor ?? undefined };
+  }
+
+  /** The turn that holds the message with this client id, among those later than `afterTurnId`. */
+  async turnWithMessage(threadId: string, clientId: string, afterTurnId?: string): Promise<Turn | undefined> {
+    return (await this.turnsFrom(threadId, clientId, afterTurnId))[0];
+  }
+
+  /** The turn that has the message and the turns after it. Empty if the message is not found. */
+  turnsFrom(threadId: string, clientId: string, afterTurnId?: string): Promise<Turn[]> {
+    return turnsFrom((limit, cursor) => this.turns(threadId, limit, cursor), clientId, afterTurnId);
+  }
+
+  async rename(threadId: string, name: string): Promise<void> {
+    await this.renameQueue.run(() => this.request('thread/name/set', { threadId, name }));
+  }
+
+  async hasName(threadId: string): Promise<boolean> {
+    return Boolean((await this.request('thread/read', { threadId })).thread.name);
+  }
+
+  /** Returns whether it set the name. No rename in this process can come between the check and the write. */
+  nameIfUnnamed(threadId: string, name: string): Promise<boolean> {
+    return this.renameQueue.run(async () => {
+      if (await this.hasName(threadId)) return false;
+      await this.request('thread/name/set', { threadId, name });
+      return true;
+    });
+  }
+
+  async setPinned(threadId: string, pinned: boolean): Promise<void> {
+    await this.request('thread/section/move', {
+      threadId,
+      sectionId: pinned ? await this.pinnedSection() : null,
+    });
+  }
+
+  async setArchived(threadId: string, archived: boolean): Promise<void> {
+    await this.request(archived ? 'thread/archive' : 'thread/unarchive', { threadId });
+  }
+
+  private async query(filter: v2.ThreadListParams): Promise<ThreadPage> {
+    const params: v2.ThreadListParams = {
+      limit: MAX_PAGE,
+      sortKey: 'recency_at',
+      modelProviders: [],
+      ...filter,
+    };
+    const { data, nextCursor } = await this.request('thread/list', params);
+    return { threads: data.map(toSummary), nextCursor: nextCursor ?? undefined };
+  }
+
+  private async pinnedSection(): Promise<string> {
+    const { data } = await this.request('threadSection/list', { limit: MAX_PAGE });
+    const section = data.find(({ name }) => name === PINNED_SECTION);
+    if (!section) throw new Error(`Codex has no section named “${PINNED_SECTION}”.`);
+    return section.id;
+  }
+
+  private async request<M extends RpcMethod>(method: M, params: RpcParams<M>): Promise<RpcResult<M>> {
+    return (await this.server.connection()).request(method, params);
+  }
+}
+
+function toSummary(thread: v2.Thread): ThreadSummary {
+  return {
+    threadId: thread.id,
+    title: thread.name ?? thread.preview,
+    folder: thread.cwd,
+    // Codex's `updatedAt` also moves when a thread is only released or restored.
+    updatedAt: (thread.recencyAt ?? thread.updatedAt) * 1000,
+    pinned: thread.section?.name === PINNED_SECTION,
+    // A thread has no field for this; only its file moves.
+    archived: thread.path?.includes(`${sep}archived_sessions${sep}`) ?? false,
+    model: thread.model ?? undefined,
+    effort: thread.reasoningEffort ?? undefined,
+  };
+}

@@ -1,0 +1,119 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { readdirSync, rmSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { join, win32 } from 'node:path';
+import { batchLauncherScript, quoteForSh } from '../../../platform/process/quoting';
+import { createSocketPath, removeSocketPath } from '../../../platform/peers/socket-path';
+import type { TomlTable } from '../../../platform/files/toml-table';
+import { replaceFile } from '../../../platform/files/atomic-write';
+import type { v2 } from '../generated';
+
+const TIMEOUT_SECONDS = 120;
+/** The hook's script: it blocks until we close its connection. It avoids quotes that a shell or cmd would parse. */
+const PROGRAM =
+  'process.stdin.resume();require(`node:net`).connect(process.argv[1]).on(`error`,Object).on(`close`,()=>process.exit()).resume()';
+
+/** Keyed by the status message, which Codex reports with each run. */
+const HOOKS = {
+  'Wheelhouse takes a snapshot before a patch': { event: 'PreToolUse', matcher: 'apply_patch', is: 'patch' },
+  'Wheelhouse takes a snapshot before a command': {
+    event: 'PreToolUse',
+    matcher: '^(Bash|mcp__.*)$',
+    is: 'command',
+  },
+  'Wheelhouse takes a snapshot': { event: 'PostToolUse', matcher: '^(Bash|apply_patch|mcp__.*)$', is: 'end' },
+} as const;
+const EVENT_NAMES = { PreToolUse: 'pre_tool_use', PostToolUse: 'post_tool_use' } as const;
+
+/** Identifies a run of one of our hooks. Returns undefined for any other hook. */
+export function toHookRun(
+  run: v2.HookRunSummary,
+): { is: 'patch' | 'command' | 'end'; callId: string } | undefined {
+  const name = run.statusMessage ?? '';
+  if (run.source !== 'sessionFlags' || !Object.hasOwn(HOOKS, name)) return undefined;
+  const callId = run.id.slice(run.id.indexOf(run.sourcePath) + run.sourcePath.length + 1);
+  return { is: HOOKS[name as keyof typeof HOOKS].is, callId };
+}
+
+/**
+ * Blocks Codex before and after each tool call that can write, while we take a snapshot. Codex's own notification of a
+ * command comes after it has run. The hook only blocks: the details of the call come from `hook/started`.
+ */
+export class ToolHook {
+  private readonly server = createServer((socket) => {
+    socket.on('error', () => {});
+    void this.whenReady().finally(() => socket.end());
+  }).unref();
+  private listening?: Promise<string>;
+
+  constructor(
+    private readonly folder: string,
+    /** Never rejects. */
+    private readonly whenReady: () => Promise<unknown>,
+  ) {}
+
+  /** The thread configuration that adds our hooks to the user's. It marks only ours as trusted. */
+  async config(): Promise<TomlTable> {
+    const command = this.commandFor(await (this.listening ??= this.listen()));
+    const groups: Record<string, TomlTable[]> = {};
+    const state: Record<string, TomlTable> = {};
+    const source =
+      process.platform === 'win32' ? 'C:\\<session-flags>\\config.toml' : '/<session-flags>/config.toml';
+    for (const [statusMessage, { event, matcher }] of Object.entries(HOOKS)) {
+      // Codex hashes this with its keys sorted.
+      const hooks = [{ async: false, command, statusMessage, timeout: TIMEOUT_SECONDS, type: 'command' }];
+      const index = (groups[`hooks.${event}`] ??= []).push({ matcher, hooks }) - 1;
+      const identity = JSON.stringify({ event_name: EVENT_NAMES[event], hooks, matcher });
+      state[`${source}:${EVENT_NAMES[event]}:${index}:0`] = {
+        trusted_hash: `sha256:${createHash('sha256').update(identity).digest('hex')}`,
+      };
+    }
+    return { ...groups, 'hooks.state': state };
+  }
+
+  async dispose(): Promise<void> {
+    const path = await this.listening?.catch(() => undefined);
+    this.server.close();
+    if (path) removeSocketPath(path);
+  }
+
+  private async listen(): Promise<string> {
+    const path = createSocketPath(this.folder, randomBytes(6).toString('hex'));
+    await once(this.server.listen(path), 'listening');
+    if (path.startsWith(this.folder)) removeDeadSockets(this.folder, path);
+    return path;
+  }
+
+  /** The hook runs in the project, outside the sandbox, so every program is named by its full path. */
+  private commandFor(socket: string): string {
+    if (process.platform !== 'win32') {
+      const words = [
+        '/usr/bin/env',
+        'ELECTRON_RUN_AS_NODE=1',
+        'NODE_OPTIONS=',
+        process.execPath,
+        '-e',
+        PROGRAM,
+        socket,
+      ];
+      return words.map(quoteForSh).join(' ');
+    }
+    const launcher = join(this.folder, 'wait.cmd');
+    replaceFile(launcher, batchLauncherScript([process.execPath, '-e', PROGRAM]));
+    // Codex may hand it to PowerShell or to cmd.
+    const cmd = win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'cmd.exe');
+    return `${cmd} /d /c call "${launcher}" ${socket}`;
+  }
+}
+
+function removeDeadSockets(folder: string, own: string): void {
+  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
+    if (path === own) continue;
+    const probe = connect(path, () => probe.destroy());
+    probe.on(
+      'error',
+      ({ code }: NodeJS.ErrnoException) => code === 'ECONNREFUSED' && rmSync(path, { force: true }),
+    );
+  }
+}

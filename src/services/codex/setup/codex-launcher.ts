@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { withoutRepositoryVariables } from '../../platform/process/environment';
+import type { LaunchSpec } from '../protocol/server/launch-spec';
+import type { CodexNotice } from '../protocol/requests/notices';
+import { Emitter } from '../../platform/events';
+import { InstalledVersions } from './installed-versions';
+import type { Log } from '../../platform/log';
+import { relinkHome } from '../../platform/files/private-files';
+import { resolveBinary } from './codex-binary';
+import { checkChosenHome, preparePrivateHome } from './prepare-home';
+import { withProxy } from './proxy';
+import { configuredValue, type ConfiguredValue, type CodexSettings } from './codex-settings';
+import { UserCodexHome } from './user-codex-home';
+
+export interface LauncherOptions {
+  readonly dataFolder: string;
+  readonly userHome: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly log: Log;
+  /** Read again before every start, except for the home, which stays for the life of the window. */
+  readonly settings: () => CodexSettings;
+}
+
+export class CodexLauncher {
+  private readonly noticed = new Emitter<CodexNotice>();
+  private readonly chosenHome?: ConfiguredValue;
+
+  readonly onNotice = this.noticed.event;
+  readonly home: string;
+  /** The user's own Codex home, from which ours is synced. Absent if the user configured a home. */
+  readonly sourceHome?: UserCodexHome;
+  /** The version of the last prepared binary, if it was from the managed install. */
+  managedVersion?: string;
+
+  constructor(private readonly options: LauncherOptions) {
+    const { dataFolder, userHome, env, settings } = options;
+    this.chosenHome = configuredValue('home', settings(), env, userHome);
+    this.home = this.chosenHome?.value ?? join(dataFolder, 'codex-home');
+    if (!this.chosenHome)
+      this.sourceHome = new UserCodexHome(env.CODEX_HOME || join(userHome, '.codex'), this.home);
+  }
+
+  /** Throws a `StartError` that says what to change. */
+  async prepare(): Promise<LaunchSpec> {
+    const { home } = this;
+    const settings = this.options.settings();
+    await this.prepareHome();
+    const env = this.environment(settings);
+    const { dataFolder, userHome, log } = this.options;
+    const chosen = configuredValue('path', settings, env, userHome);
+    const binary = await resolveBinary(chosen, new InstalledVersions(dataFolder), home, env, log);
+    this.managedVersion = binary.managed;
+    log.info(`Starting Codex ${binary.version} from ${binary.path} with the home ${home}`);
+    return { binary: binary.path, wrapper: settings.wrapper, home, env };
+  }
+
+  /** Codex rereads its home for each thread that it loads. Resolves with what could not be applied. */
+  async prepareHome(): Promise<CodexNotice[]> {
+    if (this.chosenHome) await checkChosenHome(this.chosenHome);
+    if (this.chosenHome) relinkHome(this.home);
+    const notices = this.sourceHome ? await preparePrivateHome(this.home, this.sourceHome) : [];
+    for (const notice of notices) this.noticed.fire(notice);
+    return notices;
+  }
+
+  private environment(settings: CodexSettings): NodeJS.ProcessEnv {
+    const env = withoutRepositoryVariables(this.options.env);
+    // The editor sets this for itself. It would break every Electron app that Codex runs.
+    delete env.ELECTRON_RUN_AS_NODE;
+    // A private home keeps its own databases.
+    if (!this.chosenHome) delete env.CODEX_SQLITE_HOME;
+    return withProxy(env, settings);
+  }
+}

@@ -1,0 +1,29 @@
+import type { ToolSpec } from '../../codex/protocol/translation/agent-tools';
+
+export interface AgentTool extends ToolSpec {
+  /** `input` is whatever the model wrote. The result, or the error's message, goes back to the model. */
+  call(input: unknown, conversationId: string): Promise<string>;
+}
+
+/** Our own tools, which a conversation can be given when it is created. */
+export class AgentToolRegistry {
+  private readonly byName = new Map<string, AgentTool>();
+
+  register(tool: AgentTool): void {
+    this.byName.set(tool.name, tool);
+  }
+
+  specsOf(names: readonly string[]): ToolSpec[] {
+    return names.map((name) => this.named(name));
+  }
+
+  async call(name: string, input: unknown, conversationId: string): Promise<string> {
+    return this.named(name).call(input, conversationId);
+  }
+
+  private named(name: string): AgentTool {
+    const tool = this.byName.get(name);
+    if (!tool) throw new Error(`This version of Wheelhouse has no tool named ${name}.`);
+    return tool;
+  }
+}

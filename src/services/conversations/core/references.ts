@@ -1,0 +1,64 @@
+import type { ConversationAttachment } from '../../../shared/attachments';
+import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
+import { MAX_CONTEXT_BYTES } from '../../codex/protocol/translation/turn-input';
+import type { ConversationStore } from '../store/conversation-store';
+import type { Outbox, MessagePayload } from '../store/outbox';
+import type { ComposerPreferences } from './preferences';
+import { visibleText } from '../transcript/visible-text';
+
+const RECENT_MESSAGES = 12;
+const MESSAGE_CHARS = 8000;
+const SHARED_BYTES = 48_000;
+/** Of the snapshot of running conversations, which has to stay short. */
+const MAX_RUNNING = 16;
+
+export interface ReferenceSources {
+  readonly threadHistory: ThreadHistory;
+  readonly store: ConversationStore;
+  readonly outboxOf: (conversationId: string) => Outbox;
+  readonly hasOwner: (conversationId: string) => Promise<boolean>;
+  readonly preferences: () => ComposerPreferences;
+}
+
+/** What a message tells Codex of other conversations, as it stands when the message goes out. */
+export class ConversationReferences {
+  constructor(private readonly sources: ReferenceSources) {}
+
+  /** Each entry is JSON, and is to be marked as untrusted. */
+  async for(conversationId: string, { attachments, origin }: MessagePayload): Promise<string[]> {
+    const attached = attachments.filter((attachment) => attachment.kind === 'conversation');
+    const bytes = Math.min(MAX_CONTEXT_BYTES, SHARED_BYTES / attached.length);
+    const entries = await Promise.all(attached.map((one) => this.recent(conversationId, one, bytes)));
+    const running =
+      !origin && this.sources.preferences().mentionRunning ? await this.running(conversationId) : [];
+    if (running.length > 0) entries.push({ otherConversationsRunningNow: running });
+    return entries.map((entry) => JSON.stringify(entry));
+  }
+
+  private async recent(ownId: string, attached: ConversationAttachment, bytes: number): Promise<object> {
+    const { threadId, name: title, path: folder } = attached;
+    const { turns } = await this.sources.threadHistory.turns(threadId, RECENT_MESSAGES);
+    const outbox = this.sources.outboxOf(ownId);
+    // Codex has each message with the text of its attachments.
+    const typed = turns.map((turn) => ({
+      ...turn,
+      items: turn.items.map((item) =>
+        item.kind === 'user'
+          ? { ...item, text: outbox.payloadOf(item.clientId ?? '')?.text ?? item.text }
+          : item,
+      ),
+    }));
+    const recentMessages = visibleText(typed, { messages: RECENT_MESSAGES, chars: MESSAGE_CHARS, bytes });
+    return { conversation: threadId, title, folder, recentMessages };
+  }
+
+  private async running(ownId: string): Promise<object[]> {
+    const { store, hasOwner } = this.sources;
+    const others = store.busy().filter(({ id }) => id !== ownId);
+    const owned = await Promise.all(others.map(({ id }) => hasOwner(id)));
+    return others
+      .filter((_, index) => owned[index])
+      .slice(0, MAX_RUNNING)
+      .map(({ title, folder, activity }) => ({ title, folder, status: activity }));
+  }
+}

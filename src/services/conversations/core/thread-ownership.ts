@@ -1,0 +1,276 @@
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { ConversationAccount } from '../../../shared/accounts';
+import { messageOf } from '../../../shared/errors';
+import { withAvailableModel } from '../../../shared/model-choice';
+import type { Answer } from '../../../shared/prompts';
+import type { AccountRouter } from '../../codex/accounts/account-router';
+import type { LiveThread } from '../../codex/protocol/threads/live-thread';
+import type { AccountServer } from '../../codex/protocol/account-server';
+import { sideRequest, type SideRequest } from '../../codex/protocol/threads/side-request';
+import type { ThreadEvent } from '../../codex/protocol/threads/thread-events';
+import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
+import {
+  OtherProviderError,
+  ThreadMissingError,
+  type ThreadSettings,
+} from '../../codex/protocol/threads/thread-loader';
+import { Emitter } from '../../platform/events';
+import type { Log } from '../../platform/log';
+import type { ConversationPeerMessage } from '../../platform/peers/peer-messages';
+import type { Peer, Peers } from '../../platform/peers/peers';
+import type { PromptRules } from '../../codex/prompt-rules/prompt-rules';
+import type { Leases } from '../../platform/peers/leases';
+import type { Projects } from '../store/projects';
+import type { StoredConversation } from '../store/stored-conversation';
+import type { AgentToolRegistry } from './agent-tool-registry';
+import type { TranscriptModel } from '../transcript/transcript-model';
+
+const UNWATCHED =
+  'This turn went on without a window. Review and Undo leave out what it changed from then on.';
+const FORKED =
+  'Codex cannot change the provider of a conversation, so this one goes on in a copy. The original is archived.';
+
+export function conversationLeaseName(home: string, conversationId: string): string {
+  return `conversation:${conversationId}:${home}`;
+}
+
+export interface OwnershipServices {
+  readonly home: string;
+  readonly accountRouter: AccountRouter;
+  readonly threadHistory: ThreadHistory;
+  readonly leases: Leases;
+  readonly peers: Peers;
+  readonly tools: AgentToolRegistry;
+  readonly promptRules: PromptRules;
+  readonly projects: Projects;
+  readonly log: Log;
+}
+
+/** Who writes to a conversation. Codex allows one process; the lease says which, so that it can be asked. */
+export class ThreadOwnership {
+  private readonly received = new Emitter<ThreadEvent>();
+  private readonly loaded = new Emitter<void>();
+  private readonly warnings = new Set<string>();
+  private readonly lease: string;
+  private live?: LiveThread;
+  /** Where `live` is loaded. */
+  private accountServer?: AccountServer;
+  /** The system prompt that `live` was loaded with, unless Codex chose it. */
+  private instructions?: string;
+  /** As in `ThreadSettings`, when `live` was loaded. */
+  private variables?: readonly string[];
+  private otherPeer?: Peer;
+  private readonly listener = (event: ThreadEvent): void => this.received.fire(event);
+
+  /** What happens in the thread while this process holds it. */
+  readonly onEvent = this.received.event;
+  readonly onLoaded = this.loaded.event;
+
+  constructor(
+    private readonly stored: StoredConversation,
+    private readonly transcript: TranscriptModel,
+    private readonly services: OwnershipServices,
+  ) {
+    this.lease = conversationLeaseName(services.home, stored.id);
+  }
+
+  /** The thread, while this process holds it. */
+  get thread(): LiveThread | undefined {
+    return this.live?.isOpen ? this.live : undefined;
+  }
+
+  /** The account that the thread is loaded on. Nothing while there is only the default one. */
+  get account(): ConversationAccount | undefined {
+    const { thread, accountServer } = this;
+    return (
+      thread &&
+      accountServer &&
+      this.services.accountRouter.describe(accountServer, this.stored.id, thread.isWorking)
+    );
+  }
+
+  /** The other process that held it when we last looked. */
+  get otherOwner(): Peer | undefined {
+    return this.otherPeer;
+  }
+
+  async findOtherOwner(): Promise<Peer | undefined> {
+    this.otherPeer = await this.services.leases.otherOwner(this.lease);
+    return this.otherPeer;
+  }
+
+  /** Returns false if no other process holds the conversation. */
+  async askOwner(type: ConversationPeerMessage['type']): Promise<boolean> {
+    const { peers, home } = this.services;
+    const owner = await this.findOtherOwner();
+    if (owner) await peers.request(owner, { type, home, conversationId: this.stored.id });
+    return owner !== undefined;
+  }
+
+  async forwardAnswer(promptId: string, answer: Answer): Promise<void> {
+    const { peers, home } = this.services;
+    const owner = await this.findOtherOwner();
+    if (owner)
+      await peers.request(owner, { type: 'answer', home, conversationId: this.stored.id, promptId, answer });
+  }
+
+  /** Has the other windows look at the conversation again. */
+  notifyPeers(type: 'changed' | 'draftChanged' = 'changed'): void {
+    const { peers, home } = this.services;
+    peers.broadcast({ type, home, conversationId: this.stored.id });
+  }
+
+  /**
+   * Loads the thread here, starting it if need be, and moves it to the account of its next turn unless it is at work.
+   * Returns nothing if another process holds it.
+   */
+  async acquire(): Promise<LiveThread | undefined> {
+    if (this.thread?.isWorking) return this.thread;
+    this.otherPeer = this.thread ? undefined : await this.services.leases.acquire(this.lease);
+    if (this.otherPeer) return undefined;
+    try {
+      const accountServer = await this.services.accountRouter.serverFor(this.stored.id);
+      if (this.thread?.isWorking) return this.thread;
+      if (this.services.accountRouter.hasMultipleAccounts) await this.fitModel(accountServer);
+      const record = this.stored.read();
+      const { instructions, warning } = await this.services.promptRules.promptFor(
+        record.id,
+        record.folder,
+        record.settings.model,
+        accountServer,
+      );
+      if (this.thread?.isWorking) return this.thread;
+      const { variables, settings } = this.stored.read();
+      const isSame = instructions === this.instructions && isDeepStrictEqual(variables, this.variables);
+      if (accountServer !== this.accountServer || !isSame || this.thread?.needsReloadFor(settings.access))
+        await this.thread?.release();
+      this.instructions = instructions;
+      this.variables = variables;
+      if (this.thread) return this.thread;
+      await this.load(accountServer);
+      this.loaded.fire();
+      if (warning) this.transcript.addWarning('promptRules', warning);
+      this.warnOfPolicy();
+      return this.live;
+    } catch (error) {
+      await this.release();
+      throw error;
+    }
+  }
+
+  /** Goes to the account that the thread is loaded on, so that no other provider sees its text. */
+  async sideRequest(request: SideRequest, signal: AbortSignal): Promise<string> {
+    if (!this.thread || !this.accountServer) throw new Error('The conversation is not loaded here.');
+    return sideRequest(await this.accountServer.server.connection(), request, signal);
+  }
+
+  /** On the account of the next turn, where `acquire` will look for it. Resolves with the new thread's id. */
+  async forkBefore(threadId: string, turnId?: string): Promise<string> {
+    const { threads } = await this.services.accountRouter.serverFor(this.stored.id);
+    return threads.forkBefore(threadId, this.stored.read().folder, this.threadSettings, turnId);
+  }
+
+  /** Takes up a turn that has outlived its window on a shared server. Returns whether there was one. */
+  async rejoin(): Promise<boolean> {
+    const { threadId } = this.stored.read();
+    if (this.thread || !threadId || !(await this.services.accountRouter.runningTurnId(threadId)))
+      return false;
+    if (!(await this.acquire())) return false;
+    this.transcript.addWarning('rejoined', UNWATCHED);
+    return true;
+  }
+
+  async release(): Promise<void> {
+    await this.thread?.release();
+    this.services.leases.release(this.lease);
+  }
+
+  private get threadSettings(): ThreadSettings {
+    const { settings, variables } = this.stored.read();
+    return { ...settings, variables, instructions: this.instructions };
+  }
+
+  /** The log gets it too, since unattended work has nobody at the chat. */
+  private warnOfPolicy(): void {
+    const policy = this.live?.policy;
+    const texts = [...(policy?.warnings ?? []), policy?.accessWarning(this.stored.read().settings.access)];
+    for (const text of texts) {
+      if (!text || this.warnings.has(text)) continue;
+      this.warnings.add(text);
+      this.transcript.addWarning(text, text);
+      this.services.log.warn(text);
+    }
+  }
+
+  private async load(accountServer: AccountServer): Promise<void> {
+    this.accountServer = accountServer;
+    const { threadId, folder, title } = this.stored.read();
+    if (this.services.projects.nameOf(folder) === undefined) await mkdir(folder, { recursive: true });
+    if (!existsSync(folder)) throw new Error(`The conversation’s folder no longer exists: ${folder}`);
+    try {
+      if (threadId) return await this.resume(accountServer, threadId);
+    } catch (error) {
+      // A thread that was lost before its first message held nothing, so another can take its place.
+      if (!(error instanceof ThreadMissingError) || title !== '') throw error;
+    }
+    await this.start(accountServer);
+  }
+
+  private async resume(accountServer: AccountServer, threadId: string): Promise<void> {
+    const { folder } = this.stored.read();
+    if (
+      this.services.accountRouter.hasMultipleAccounts &&
+      (await accountServer.threads.hasOtherProvider(threadId))
+    )
+      return this.fork(accountServer, threadId);
+    try {
+      this.live = await accountServer.threads.resume(threadId, folder, this.threadSettings, this.listener);
+    } catch (error) {
+      if (error instanceof OtherProviderError) return this.fork(accountServer, threadId);
+      throw error;
+    }
+    await this.transcript.refresh(threadId);
+  }
+
+  /** All that we keep goes by the conversation's id and by turn ids, and neither changes. */
+  private async fork(accountServer: AccountServer, threadId: string): Promise<void> {
+    const { threadHistory, log } = this.services;
+    await this.fitModel(accountServer);
+    const { folder } = this.stored.read();
+    const fork = await accountServer.threads.fork(threadId, folder, this.threadSettings, this.listener);
+    this.live = fork;
+    this.stored.moveTo(fork.id);
+    await this.transcript.refresh(fork.id);
+    this.transcript.addWarning('forked', FORKED);
+    try {
+      if ((await threadHistory.read(threadId))?.pinned) await threadHistory.setPinned(fork.id, true);
+      await threadHistory.setArchived(threadId, true);
+    } catch (error) {
+      log.warn(`Could not archive thread ${threadId}: ${messageOf(error)}`);
+    }
+  }
+
+  private async fitModel(accountServer: AccountServer): Promise<void> {
+    const catalog = await accountServer.models.cached();
+    const { settings, notice } = withAvailableModel(this.stored.read().settings, catalog) ?? {};
+    if (settings) this.stored.update({ settings });
+    if (notice) this.transcript.addWarning('model', notice);
+  }
+
+  private async start({ threads }: AccountServer): Promise<void> {
+    const { tools } = this.services;
+    const { folder, tools: toolNames } = this.stored.read();
+    const { thread, model } = await threads.start(
+      folder,
+      this.threadSettings,
+      tools.specsOf(toolNames),
+      this.listener,
+    );
+    this.live = thread;
+    // A thread keeps its model when the default changes, so the picker must keep it too.
+    const current = this.stored.read().settings;
+    this.stored.update({ threadId: thread.id, settings: { ...current, model: current.model ?? model } });
+  }
+}

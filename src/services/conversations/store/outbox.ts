@@ -1,0 +1,173 @@
+import { randomUUID } from 'node:crypto';
+import type { Attachment } from '../../../shared/attachments';
+import type { Access, PendingMessage, SendMode } from '../../../shared/conversation';
+import type { MessageOrigin } from '../../../shared/transcript';
+import type { Database } from '../../platform/database/database';
+
+export interface MessagePayload {
+  readonly text: string;
+  readonly attachments: readonly Attachment[];
+  readonly origin?: MessageOrigin;
+  /** What differs for the turn that this message starts. */
+  readonly turn?: { readonly access?: Access; readonly outputSchema?: object };
+}
+
+/** Its id is the client id under which Codex records it. */
+export interface OutboxEntry extends PendingMessage, MessagePayload {
+  /** How often it was handed to Codex. Above zero, history may hold it already. */
+  readonly attempts: number;
+  /** The last finished turn before the first attempt, which bounds the search in history. */
+  readonly afterTurnId?: string;
+}
+
+type State = PendingMessage['state'];
+
+interface Row {
+  id: string;
+  payload: string;
+  mode: SendMode;
+  state: State;
+  error: string | null;
+  attempts: number;
+  after_turn_id: string | null;
+}
+
+const PENDING = "home = @home AND conversation_id = @conversationId AND state <> 'recorded'";
+/** An entry on its way to Codex cannot be changed or taken back. */
+const CHANGEABLE = `${PENDING} AND id = @id AND state <> 'sending'`;
+const FIRST = `(SELECT coalesce(min(position), 0) - 1 FROM outbox WHERE ${PENDING})`;
+const LAST = `(SELECT coalesce(max(position), 0) + 1 FROM outbox WHERE ${PENDING})`;
+
+/** The durable, ordered messages of one conversation. Methods that return a boolean say whether they applied. */
+export class Outbox {
+  constructor(
+    private readonly database: Database,
+    private readonly home: string,
+    private readonly conversationId: string,
+  ) {}
+
+  /** Counts the unrecorded messages of every conversation that has any. */
+  static countPending(database: Database, home: string): Map<string, number> {
+    const sql =
+      "SELECT conversation_id, count(*) FROM outbox WHERE home = ? AND state <> 'recorded' GROUP BY 1";
+    return new Map(database.prepare<[string], [string, number]>(sql).raw().all(home));
+  }
+
+  pending(): OutboxEntry[] {
+    return this.database
+      .prepare<object, Row>(`SELECT * FROM outbox WHERE ${PENDING} ORDER BY position`)
+      .all(this.scope())
+      .map(toEntry);
+  }
+
+  /** Whether any message would go out without the user doing anything. */
+  hasOutgoing(): boolean {
+    return this.pending().some(({ state }) => state === 'queued' || state === 'sending');
+  }
+
+  /** Also finds a recorded entry, and one of the conversation that this was forked from. */
+  payloadOf(id: string): MessagePayload | undefined {
+    return this.database.selectJson<MessagePayload>('SELECT payload FROM outbox WHERE id = ?', id)[0];
+  }
+
+  add(payload: MessagePayload, mode: SendMode, place: 'first' | 'last' = 'last'): string {
+    const id = randomUUID();
+    this.insert(id, payload, mode, place === 'first' ? FIRST : LAST);
+    return id;
+  }
+
+  /** Queues it under this id, unless it is on its way or recorded already. */
+  ensure(id: string, payload: MessagePayload, mode: SendMode = 'queue'): void {
+    this.insert(id, payload, mode, LAST);
+    this.run(`UPDATE outbox SET state = 'queued', error = NULL WHERE ${CHANGEABLE}`, { id });
+  }
+
+  edit(id: string, payload: MessagePayload): boolean {
+    const values = { id, payload: JSON.stringify(payload) };
+    return this.run(`UPDATE outbox SET payload = @payload WHERE ${CHANGEABLE}`, values);
+  }
+
+  remove(id: string): boolean {
+    return this.run(`DELETE FROM outbox WHERE ${CHANGEABLE}`, { id });
+  }
+
+  /** Puts it ahead of the others, to steer a running turn. */
+  expedite(id: string): boolean {
+    const changes = `position = ${FIRST}, mode = 'steer', state = 'queued', error = NULL`;
+    return this.run(`UPDATE outbox SET ${changes} WHERE ${CHANGEABLE}`, { id });
+  }
+
+  /** Swaps it with the next waiting entry in that direction, if there is one. */
+  move(id: string, direction: 'up' | 'down'): void {
+    this.database.atomically(() => {
+      const ids = this.pending().flatMap((entry) => (entry.state === 'sending' ? [] : entry.id));
+      const index = ids.indexOf(id);
+      const otherId = ids[direction === 'up' ? index - 1 : index + 1];
+      if (index < 0 || !otherId) return;
+      this.run(
+        `WITH pair AS MATERIALIZED (SELECT sum(position) AS total FROM outbox WHERE id IN (@id, @otherId))
+         UPDATE outbox SET position = (SELECT total FROM pair) - position WHERE id IN (@id, @otherId)`,
+        { id, otherId },
+      );
+    });
+  }
+
+  /** Claims a queued entry for sending, and returns it as it stands at that moment. */
+  beginAttempt(id: string, afterTurnId: string | undefined): OutboxEntry | undefined {
+    const sql = `
+      UPDATE outbox
+      SET state = 'sending', attempts = attempts + 1, after_turn_id = iif(attempts = 0, @afterTurnId, after_turn_id)
+      WHERE id = @id AND state = 'queued' RETURNING *`;
+    const row = this.database.prepare<object, Row>(sql).get({ id, afterTurnId: afterTurnId ?? null });
+    return row && toEntry(row);
+  }
+
+  /** Does nothing to an entry that has left the state `from` meanwhile. */
+  transition(id: string, from: State, to: State, error?: string): void {
+    const sql = 'UPDATE outbox SET state = @to, error = @error WHERE id = @id AND state = @from';
+    this.run(sql, { id, from, to, error: error ?? null });
+  }
+
+  transitionAll(from: State, to: State, error?: string): void {
+    const sql = `UPDATE outbox SET state = @to, error = @error WHERE ${PENDING} AND state = @from`;
+    this.run(sql, { from, to, error: error ?? null });
+  }
+
+  markRecorded(id: string): void {
+    this.run("UPDATE outbox SET state = 'recorded', error = NULL WHERE id = @id", { id });
+  }
+
+  /** For a change to the conversation that nobody could repeat if the database refused it. */
+  eventually(write: () => void): void {
+    this.database.writeOrDefer(write);
+  }
+
+  private insert(id: string, payload: MessagePayload, mode: SendMode, position: string): void {
+    this.run(
+      `INSERT INTO outbox (id, home, conversation_id, position, origin, payload, mode, state)
+       VALUES (@id, @home, @conversationId, ${position}, @origin, @payload, @mode, 'queued')
+       ON CONFLICT (id) DO NOTHING`,
+      { id, origin: payload.origin ? 'wheelhouse' : 'user', payload: JSON.stringify(payload), mode },
+    );
+  }
+
+  private run(sql: string, values: object): boolean {
+    return this.database.prepare(sql).run({ ...this.scope(), ...values }).changes > 0;
+  }
+
+  private scope(): object {
+    return { home: this.home, conversationId: this.conversationId };
+  }
+}
+
+function toEntry(row: Row): OutboxEntry {
+  return {
+    ...(JSON.parse(row.payload) as MessagePayload),
+    id: row.id,
+    mode: row.mode,
+    state: row.state,
+    error: row.error ?? undefined,
+    attempts: row.attempts,
+    afterTurnId: row.after_turn_id ?? undefined,
+  };
+}

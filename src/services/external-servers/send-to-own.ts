@@ -1,0 +1,82 @@
+import { isTurnActive, type Activity } from '../../shared/conversation';
+import { WakeSignal } from '../platform/wake-signal';
+import type { Conversation } from '../conversations/conversation';
+import { latestAttempt } from '../conversations/transcript/turn-progress';
+import type { FoundThread } from './choose-thread';
+import type { OwnThreads } from './own-threads';
+import { nothingToSteerError, type SendRequest, type SendResult } from './send-external';
+
+/** Only a safety net: each change of the conversation ends the wait. */
+const POLL_MS = 5000;
+
+const DELAY_NOTICES: Partial<Record<Activity, string>> = {
+  waiting: 'The turn waits for an answer in the editor.',
+  retrying: 'The model is at capacity, so the turn will be tried again.',
+};
+
+/** Sends through the outbox. If no other process would keep the turn alive, waits until the turn ends. */
+export async function sendToOwn(
+  own: OwnThreads,
+  thread: FoundThread,
+  request: SendRequest,
+): Promise<SendResult> {
+  const { threadId } = thread;
+  const conversation = await own.getOrAdoptConversation(threadId);
+  if (request.mode === 'steer' && !(await own.isRunning(conversation, threadId, request.turnId)))
+    throw nothingToSteerError(threadId, request.turnId);
+  const outlivesProcess = await own.prepareToSend(conversation);
+  const id = conversation.composer.sendText(request.text, request.mode === 'start' ? 'queue' : 'steer');
+  await own.flushOutbox(conversation);
+  if (outlivesProcess && !request.wait) {
+    const entry = conversation.state.pending.find((pending) => pending.id === id);
+    return entry?.state === 'failed' ? { status: 'failed', error: entry.error } : { status: 'accepted' };
+  }
+  if (!outlivesProcess)
+    request.onProgress('No window runs this conversation, so this command runs the turn to its end.');
+  return waitForOutcome(conversation, id, request);
+}
+
+async function waitForOutcome(
+  conversation: Conversation,
+  id: string,
+  request: SendRequest,
+): Promise<SendResult> {
+  const changed = new WakeSignal(conversation.onPatch);
+  const subscription = conversation.watch();
+  try {
+    for (let lastActivity: Activity | undefined; ;) {
+      const result = await confirmedOutcome(conversation, id);
+      if (result) return result;
+      const { activity } = conversation.state;
+      const notice = DELAY_NOTICES[activity];
+      if (notice && activity !== lastActivity) request.onProgress(notice);
+      lastActivity = activity;
+      await changed.wait(POLL_MS, request.signal);
+    }
+  } finally {
+    subscription.dispose();
+    changed.dispose();
+  }
+}
+
+/** Reads again after a failure or an interruption: history and the owner's state are read apart, and one may lag. */
+async function confirmedOutcome(conversation: Conversation, id: string): Promise<SendResult | undefined> {
+  const result = readOutcome(conversation, id);
+  if (result?.status !== 'failed' && result?.status !== 'interrupted') return result;
+  conversation.resume();
+  await conversation.settled();
+  return readOutcome(conversation, id)?.status === result.status ? result : undefined;
+}
+
+function readOutcome({ state, transcript }: Conversation, id: string): SendResult | undefined {
+  if (state.prompts.length > 0) return { status: 'asks' };
+  const entry = state.pending.find((pending) => pending.id === id);
+  if (entry?.state === 'failed') return { status: 'failed', error: entry.error };
+  if (entry?.state === 'paused') return { status: 'interrupted' };
+  const turn = entry ? undefined : latestAttempt(transcript.turnsFrom(id));
+  if (!turn || turn.status === 'running') return undefined;
+  // Another process's running turn reads as interrupted, and a failed one may be about to be tried again.
+  const isStillBusy = isTurnActive(state.activity) || state.activity === 'retrying';
+  if (turn.status !== 'completed' && turn === transcript.lastTurn && isStillBusy) return undefined;
+  return { status: turn.status, error: turn.failure && `${turn.failure.summary} ${turn.failure.detail}` };
+}

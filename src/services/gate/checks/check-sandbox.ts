@@ -1,0 +1,184 @@
+import { createHash } from 'node:crypto';
+import { existsSync, lstatSync } from 'node:fs';
+import { mkdir, utimes, writeFile } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
+import { withoutHostVariables } from '../../platform/process/environment';
+import { withoutProjects, withoutWorkingFolder } from '../../platform/process/search-path';
+import { variablesSetBy } from '../../codex/protocol/permissions/environment-policy';
+import type { FolderConfig } from '../../codex/protocol/permissions/folder-config';
+import type { LaunchSpec } from '../../codex/protocol/server/launch-spec';
+import {
+  canWriteWorkspace,
+  withRules,
+  WORKSPACE,
+  type PermissionProfile,
+} from '../../codex/protocol/permissions/permission-profiles';
+import {
+  privatePaths,
+  withPrivatePaths,
+  type PrivateFolders,
+} from '../../codex/protocol/permissions/private-paths';
+import { inSandbox, type Invocation } from '../../codex/protocol/permissions/sandbox-command';
+import { isInside, realPathOrSelf } from '../../platform/files/paths';
+import { readEnvFile, SecretMasker } from '../../platform/secret-masker';
+import { configFile, readToml } from '../../codex/setup/config-file';
+import { asTomlTable } from '../../platform/files/toml-table';
+import type { Check } from '../profile-types';
+import { homeFolder, localPath } from './check-invocation';
+
+export const CACHE_PREFIX = 'checks-';
+
+/** Checks get separate caches, so that the agent's code cannot poison a cache that the user builds from later. */
+const CACHES = {
+  npm_config_cache: 'npm',
+  GOCACHE: 'go-build',
+  GOLANGCI_LINT_CACHE: 'golangci-lint',
+  STATICCHECK_CACHE: 'staticcheck',
+  PIP_CACHE_DIR: 'pip',
+  UV_CACHE_DIR: 'uv',
+  CCACHE_DIR: 'ccache',
+};
+/** Codex needs these to reach a check's granted hosts. It replaces them with its own proxy inside the sandbox. */
+const PROXY_VARIABLE = /^(https?|all)_proxy$/i;
+
+export interface CheckSandbox {
+  readonly launch: LaunchSpec;
+  readonly folders: PrivateFolders;
+  /** Whether the private folders can be hidden from checks. The user's rules or the system may prevent it. */
+  readonly hidesFolders: boolean;
+  readonly config: Pick<FolderConfig, 'networkProxy' | 'environmentPolicy' | 'isManaged'>;
+  /** Present in a run in which an agent works. Checks are then sandboxed unless they say otherwise. */
+  readonly agent?: AgentRights;
+}
+
+export interface AgentRights {
+  /** Absent for full access. */
+  readonly profile?: PermissionProfile;
+  /** As in `RunRequest`. */
+  readonly variables?: readonly string[];
+  /** The checkout whose worktrees share one cache. */
+  readonly project: string;
+}
+
+/** For checks that ask for the sandbox outside a run. It needs no Codex app server. */
+export function standaloneSandbox(launch: LaunchSpec, dataFolder: string): CheckSandbox {
+  const config = readToml(configFile(launch.home));
+  return {
+    launch,
+    folders: { dataFolder, homes: [launch.home] },
+    hidesFolders: process.platform !== 'win32' || asTomlTable(config?.windows).sandbox === 'elevated',
+    // Without a server we cannot tell whether managed requirements apply, so assume that they do.
+    config: {
+      isManaged: true,
+      networkProxy: 'off',
+      environmentPolicy: asTomlTable(config?.shell_environment_policy),
+    },
+  };
+}
+
+export function isSandboxed(check: Check, agent: AgentRights | undefined): boolean {
+  return check.sandbox || (agent?.profile !== undefined && !check.unsandboxed);
+}
+
+export function withheldVariables(
+  check: Check,
+  env: NodeJS.ProcessEnv,
+  { launch, config, agent }: CheckSandbox,
+): string[] {
+  const isConfined = isSandboxed(check, agent) || (agent?.variables !== undefined && !check.unsandboxed);
+  const secrets = new SecretMasker(
+    env,
+    readEnvFile(join(launch.home, '.env')),
+    variablesSetBy(config.environmentPolicy),
+  );
+  return isConfined
+    ? secrets.namesExcept([...(check.grants?.variables ?? []), ...Object.keys(check.env)])
+    : [];
+}
+
+/** Wraps the command so that it has only the agent's rights plus the check's own grants. */
+export async function confineCheck(
+  plain: Invocation,
+  check: Check,
+  project: string,
+  sandbox: CheckSandbox,
+): Promise<Invocation> {
+  const { launch, folders, hidesFolders, config, agent } = sandbox;
+  const withheld = withheldVariables(check, plain.env, sandbox);
+  const without = (env: NodeJS.ProcessEnv, isKept?: (name: string) => boolean): NodeJS.ProcessEnv =>
+    Object.fromEntries(Object.entries(env).filter(([name]) => !withheld.includes(name) || isKept?.(name)));
+  if (!isSandboxed(check, agent)) return { ...plain, env: without(plain.env) };
+
+  const root = realPathOrSelf(agent ? project : plain.cwd);
+  if (process.platform === 'win32' && !isInside(root, realPathOrSelf(plain.cwd)))
+    throw new Error(`its working folder ${plain.cwd} is outside the project`);
+  const base = agent?.profile ?? { extends: WORKSPACE };
+  const cache = await prepareCache(folders.dataFolder, agent?.project ?? project);
+  const writable = [
+    cache,
+    ...(await grantedPaths(check, realPathOrSelf(project), homeFolder(plain.env), canWriteWorkspace(base))),
+  ];
+  const own = canWriteWorkspace(base) ? { writes: [root, cache] } : { reads: [root], writes: [cache] };
+  const hidden = hidesFolders ? privatePaths(folders, { ...own, shellSnapshots: false }) : {};
+  const filesystem = Object.fromEntries(writable.map((path) => [path, 'write']));
+  const profile = withRules(withPrivatePaths(base, hidden, config.isManaged), { filesystem });
+
+  const target = plain.env.CARGO_TARGET_DIR;
+  const variables = {
+    ...Object.fromEntries(Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)])),
+    ...(target &&
+      isAbsolute(target) &&
+      !isInside(root, target) && { CARGO_TARGET_DIR: join(cache, 'cargo-target') }),
+    ...(!canWriteWorkspace(base) && { TMPDIR: join(cache, 'tmp') }),
+    PATH: withoutWorkingFolder(plain.env).PATH ?? '',
+    ...check.env,
+  };
+  const { network = false, hosts = [] } = check.grants ?? {};
+  const env = without(withoutProjects(withoutHostVariables(launch.env)), (name) => PROXY_VARIABLE.test(name));
+  const reach = network ? 'everything' : { hosts };
+  return inSandbox({ ...launch, env }, { ...plain, root, profile, reach, config, variables, withheld });
+}
+
+async function prepareCache(dataFolder: string, project: string): Promise<string> {
+  const name = CACHE_PREFIX + createHash('sha256').update(realPathOrSelf(project)).digest('hex').slice(0, 16);
+  const cache = join(realPathOrSelf(dataFolder), 'scratch', name);
+  await mkdir(join(cache, 'tmp'), { recursive: true, mode: 0o700 });
+  // Touch the cache, because `removeOldCaches` goes by its modification time.
+  await utimes(cache, new Date(), new Date());
+  return cache;
+}
+
+/** Codex ignores a granted path that does not exist, so each is created first. */
+async function grantedPaths(
+  { grants, report, workdir }: Check,
+  root: string,
+  home: string,
+  writesRoot: boolean,
+): Promise<string[]> {
+  const paths: string[] = [];
+  for (const written of grants?.write ?? []) {
+    const path = localPath(
+      root,
+      written.replace(/^~(?=$|\/)/, () => home),
+    );
+    refuseLink(path, root);
+    if (!existsSync(path)) await mkdir(path, { recursive: true });
+    paths.push(path);
+  }
+  const file = report && localPath(localPath(root, workdir), report.path);
+  if (file && !(writesRoot && isInside(root, file))) {
+    refuseLink(file, root);
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, '', { flag: 'a' });
+    paths.push(file);
+  }
+  return paths;
+}
+
+/** The agent can make links in the project, and a grant must not follow one out of it. */
+function refuseLink(path: string, root: string): void {
+  for (let step = path; step !== root && isInside(root, step); step = dirname(step)) {
+    if (lstatSync(step, { throwIfNoEntry: false })?.isSymbolicLink())
+      throw new Error(`${step} is a link, so it cannot be granted`);
+  }
+}

@@ -1,0 +1,32 @@
+import type { Check } from '../profile-types';
+import { runChecks } from './run-checks';
+import type { CheckSandbox } from './check-sandbox';
+
+const NO_OP_CHECK: Check = {
+  ...{ id: 'sandbox', title: 'Sandbox', required: true, sandbox: true, timeoutSec: 60 },
+  ...{ workdir: '.', env: {}, dependsOn: [], problemMatchers: [] },
+  command:
+    process.platform === 'win32'
+      ? [process.env.ComSpec ?? 'cmd.exe', '/d', '/c', 'exit 0']
+      : ['/bin/sh', '-c', 'exit 0'],
+};
+
+/** Runs a command that does nothing, as a check would run. Resolves with the cause if that fails. */
+export async function trySandbox(
+  sandbox: CheckSandbox,
+  root: string,
+  logFolder: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { env } = sandbox.launch;
+  const [result] = await runChecks({
+    root,
+    logFolder,
+    env,
+    signal,
+    checks: [NO_OP_CHECK],
+    sandbox: () => Promise.resolve(sandbox),
+  });
+  signal.throwIfAborted();
+  return result?.status === 'pass' ? undefined : result?.excerpt || result?.summary;
+}

@@ -1,0 +1,176 @@
+import { realpath } from 'node:fs/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../../../shared/errors';
+import type { Violation, GateCondition } from '../../../shared/gate';
+import { InputError } from '../../platform/input-error';
+import type { Snapshots } from '../../snapshots/snapshots';
+import { gateCondition, DAMAGED_RUN, listNames } from '../conditions';
+import type { Profile } from '../profile-types';
+import { isSameProfile, loadProfile } from '../profiles';
+import { outermostPaths, excludePaths, reportPaths } from './project-paths';
+import { ProtectedFiles } from './protected-files';
+import { baselineTests } from './report-violations';
+import { changedPaths, RoundVerifier, type CheckRunner } from './round-verifier';
+import type { Baseline, InheritedChange, RoundResult } from './baseline';
+import { FolderTooLargeError, ProjectTrees } from './project-trees';
+
+export interface GuardFindings {
+  /** The four conditions that depend on the folder. */
+  readonly conditions: readonly GateCondition[];
+  /** The violations that nobody has accepted. */
+  readonly violations: readonly Violation[];
+  /** The paths that changed since the checks passed. Absent if the folder could not be inspected. */
+  readonly edited?: readonly string[];
+}
+
+const NO_ROUND = 'The checks have not run yet';
+
+/** Freezes a run's profile and protected files as a baseline, and compares the folder with it. Stateless. */
+export class TamperGuard {
+  private readonly trees: ProjectTrees;
+  private readonly files: ProtectedFiles;
+  private readonly verifier: RoundVerifier;
+
+  constructor(snapshots: Snapshots) {
+    this.trees = new ProjectTrees(snapshots);
+    this.files = new ProtectedFiles(snapshots, this.trees);
+    this.verifier = new RoundVerifier(this.trees, this.files);
+  }
+
+  /** Refuses a folder that exceeds a snapshot limit, because no run could ever pass there. */
+  async freeze(given: string, profile: Profile, profilePath: string): Promise<Baseline> {
+    const folder = await realpath(given);
+    try {
+      const project = { folder, profile, profilePath, tree: await this.trees.take(folder) };
+      return { ...project, ...(await this.files.freeze(project)), outputs: [] };
+    } catch (error) {
+      if (!(error instanceof FolderTooLargeError)) throw error;
+      throw new InputError(`${error.message} Start in a smaller folder, or have .gitignore leave out more.`);
+    }
+  }
+
+  /** Reverts earlier agents' unaccepted changes in the baseline, if this run protects that file or report. */
+  async inherit(baseline: Baseline, changes: readonly InheritedChange[]): Promise<Baseline> {
+    const hasReport = (checkId: string): boolean =>
+      baseline.profile.checks.some(({ id, report }) => id === checkId && report);
+    const { inherited, ...frozen } = await this.files.withInherited(
+      baseline,
+      changes.filter(({ tests }) => !tests),
+    );
+    return {
+      ...baseline,
+      ...frozen,
+      inherited: [...inherited, ...changes.filter(({ tests, subject }) => tests && hasReport(subject))],
+    };
+  }
+
+  fileViolations(baseline: Baseline): Promise<Violation[]> {
+    return this.files.violations(baseline);
+  }
+
+  /** Runs the checks before any agent has worked, to record the test names and the files that the checks write. */
+  async runBaseline(baseline: Baseline, run: CheckRunner): Promise<Baseline> {
+    const violations = await this.files.violations(baseline);
+    const stamps = await this.files.stamps(baseline);
+    const before = await this.trees.take(baseline.folder, baseline.tree);
+    const results = await run();
+    const tree = await this.trees.take(baseline.folder, baseline.tree);
+    const created = (await this.trees.changes(before, tree)).filter(({ isNew }) => isNew);
+    const learned = {
+      ...baseline,
+      outputs: outermostPaths(changedPaths(created)),
+      tests: baselineTests(results, baseline.inherited),
+    };
+    // Freezing again would approve the changes made before this baseline run.
+    if (violations.length > 0) return learned;
+    return { ...learned, tree, ...(await this.files.refreeze({ ...baseline, tree }, stamps)) };
+  }
+
+  /** Calls `run` once, or twice if files changed while the checks passed. Throws `FolderTooLargeError`. */
+  verify(baseline: Baseline, run: CheckRunner, previous?: RoundResult): Promise<RoundResult> {
+    return this.verifier.verify(baseline, run, previous);
+  }
+
+  async isOutdated({ folder, tree }: Baseline, round: RoundResult | undefined): Promise<boolean> {
+    if (!round?.tree) return true;
+    return (await this.trees.changes(round.tree, await this.trees.take(folder, tree))).length > 0;
+  }
+
+  /** Evaluates the conditions against the current files. A condition that cannot be evaluated fails. */
+  async inspect(
+    baseline: Baseline | undefined,
+    round: RoundResult | undefined,
+    acceptedIds: readonly string[],
+  ): Promise<GuardFindings> {
+    if (!baseline) return failedFindings(DAMAGED_RUN);
+    const accepted = new Set(acceptedIds);
+    const open = (violations: readonly Violation[]): Violation[] =>
+      violations.filter(({ id }) => !accepted.has(id));
+    try {
+      const present = await this.files.violations(baseline);
+      const byId = new Map([...present, ...(round?.fleeting ?? [])].map((each) => [each.id, each]));
+      const files = open([...byId.values()]);
+      const reports = open(round?.reportBreaches ?? []);
+      const edited = await this.editedSince(baseline, round);
+      const conditions = [
+        gateCondition('tree_unchanged', round ? this.treeProblem(round, edited, present) : NO_ROUND),
+        gateCondition('profile_unchanged', await profileProblem(baseline)),
+        gateCondition('protected_files_unchanged', listNames('Changed', uniqueSubjects(files))),
+        gateCondition('test_reports_intact', round ? reportsProblem(baseline, reports) : NO_ROUND),
+      ];
+      return { conditions, violations: [...files, ...reports], edited };
+    } catch (error) {
+      return failedFindings(
+        error instanceof FolderTooLargeError ? error.message : `Cannot be judged: ${messageOf(error)}`,
+      );
+    }
+  }
+
+  private async editedSince({ folder, profile, tree }: Baseline, round?: RoundResult): Promise<string[]> {
+    if (!round?.tree || !round.passed) return [];
+    const changes = await this.trees.changes(round.tree, await this.trees.take(folder, tree));
+    return changedPaths(excludePaths(reportPaths(folder, profile), changes));
+  }
+
+  private treeProblem(round: RoundResult, edited: string[], files: readonly Violation[]): string | undefined {
+    if (!round.tree) return round.problem ?? NO_ROUND;
+    if (!round.passed) return 'The checks have not passed';
+    if (edited.length > 0) return listNames('Changed since the checks passed', edited);
+    // A protected file may be ignored, and so in no snapshot.
+    const ids = files.map(({ id }) => id);
+    return isDeepStrictEqual(ids, round.standing)
+      ? undefined
+      : 'A protected file changed since the checks passed';
+  }
+}
+
+/** Returns undefined if the profile's file still matches the frozen profile. */
+export async function profileProblem({ profile, profilePath }: Baseline): Promise<string | undefined> {
+  try {
+    if (isSameProfile(profile, await loadProfile(profilePath))) return undefined;
+    return `${profilePath} differs from the profile that the run began with. Restore it, or resume with it to start anew.`;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function reportsProblem({ profile, tests }: Baseline, violations: readonly Violation[]): string | undefined {
+  const isUnknown = !tests && profile.checks.some(({ report }) => report);
+  return isUnknown
+    ? 'The tests that the run began with were never recorded'
+    : listNames('Problems with', uniqueSubjects(violations));
+}
+
+function uniqueSubjects(violations: readonly Violation[]): string[] {
+  return [...new Set(violations.map(({ subject }) => subject))];
+}
+
+function failedFindings(problem: string): GuardFindings {
+  const ids = [
+    'tree_unchanged',
+    'profile_unchanged',
+    'protected_files_unchanged',
+    'test_reports_intact',
+  ] as const;
+  return { conditions: ids.map((id) => gateCondition(id, problem)), violations: [] };
+}

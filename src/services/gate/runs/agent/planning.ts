@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod';
+import { messageOf } from '../../../../shared/errors';
+import type { PlannedTask } from '../../../../shared/gate';
+import type { Conversations } from '../../../conversations/conversations';
+import { isFileError } from '../../../platform/input-error';
+import { requireFolder } from '../../../platform/files/require-folder';
+import type { DriveOptions, PlanRequest } from '../../api';
+import { parsePlan } from '../../profiles';
+import { superviseTurn } from './supervise-turn';
+import { planPrompt } from './prompts';
+import { RunStoppedError, asSentence } from '../state/stop-reasons';
+import { DEFAULT_RUN_LIMITS, mergeLimits } from '../state/run-limits';
+import { validateRequestText } from '../state/validate-request-text';
+
+/** The model's API wants every key required, and no others allowed. */
+const plan = z.strictObject({
+  tasks: z.array(
+    z.strictObject({
+      id: z.string().regex(/^[a-z0-9-]+$/),
+      title: z.string(),
+      description: z.string(),
+      required: z.boolean(),
+      depends_on: z.array(z.string()),
+      parallel_group: z.string().nullable(),
+      modules: z.array(z.string()),
+    }),
+  ),
+});
+
+export const PLANNING_TURN = { access: 'read-only', outputSchema: z.toJSONSchema(plan) } as const;
+
+/** Codex does not enforce the schema, so the reply is validated like any template. */
+export function readPlan(reply: string): PlannedTask[] {
+  try {
+    return parsePlan(reply, 'The plan');
+  } catch (error) {
+    const cause = asSentence(isFileError(error) ? error.fault : messageOf(error));
+    throw new RunStoppedError(
+      'failed',
+      `The agent’s plan is not valid. ${cause} Try again, or give a task template.`,
+    );
+  }
+}
+
+export async function planWithoutRun(
+  conversations: Conversations,
+  request: PlanRequest,
+  { signal, unattended = false }: DriveOptions = {},
+): Promise<PlannedTask[]> {
+  const { folder, objective, prompt = '' } = request;
+  validateRequestText(request);
+  const { turnSeconds } = mergeLimits(DEFAULT_RUN_LIMITS, request.limits);
+  await requireFolder(folder);
+  const message = { id: randomUUID(), ...planPrompt({ objective, prompt }), ...PLANNING_TURN };
+  const supervision = { signal: signal ?? new AbortController().signal, unattended, turnSeconds };
+  try {
+    return readPlan(await superviseTurn(conversations.create(folder, request), message, supervision));
+  } catch (error) {
+    if (signal?.aborted) throw new RunStoppedError('stopped', 'The planning was stopped.');
+    throw error instanceof RunStoppedError
+      ? new RunStoppedError(error.kind, dropResumeHint(error.message))
+      : error;
+  }
+}
+
+/** Stop messages end with advice on resuming, but here there is no run to resume. */
+function dropResumeHint(message: string): string {
+  return message.replace(/(, then resume the run| Resume the run [^.]*)\.$/, (next) =>
+    next.startsWith(',') ? ', then try again.' : '',
+  );
+}

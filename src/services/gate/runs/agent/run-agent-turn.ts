@@ -1,0 +1,109 @@
+import { randomUUID } from 'node:crypto';
+import { firstLine } from '../../../../shared/format';
+import type { AgentOutput, RunTask } from '../../../../shared/gate';
+import type { Conversation } from '../../../conversations/conversation';
+import type { AutomatedMessage } from '../../../conversations/core/automated-messages';
+import { TurnAbortedError, nameOnFirstMessage, superviseTurn } from './supervise-turn';
+import { tokenLimitError } from '../state/run-limits';
+import { allowedVariables, setProgress, type OpenTurn, type RunRecord } from '../state/run-record';
+import type { RunSession } from '../state/run-session';
+
+const MAX_OUTPUT_CHARS = 20_000;
+const MAIN_AGENT = 'main-agent';
+
+export interface TurnSpec {
+  /** The same for every attempt at the same piece of work. */
+  readonly purpose: string;
+  readonly conversation: Conversation;
+  readonly message: Omit<AutomatedMessage, 'id'>;
+  readonly task?: RunTask;
+  /** Applies the completed turn to the record, in the same transaction that stores the turn's end. */
+  readonly complete: (record: RunRecord, reply: string) => RunRecord;
+}
+
+/** Runs one agent turn and records it in the run. After a kill, the stored turn is picked up and not sent again. */
+export async function runAgentTurn(session: RunSession, spec: TurnSpec): Promise<void> {
+  const { purpose, conversation } = spec;
+  const earlier = session.record.progress.turns.find(
+    (turn) => turn.purpose === purpose && turn.conversationId === conversation.id,
+  );
+  try {
+    if (earlier) return await attemptTurn(session, spec, earlier);
+  } catch (error) {
+    // The stored turn died with the process that began it, so start a new one.
+    if (!(error instanceof TurnAbortedError)) throw error;
+  }
+  if (session.record.status === 'BLOCKED_EXTERNAL') return;
+  session.signal.throwIfAborted();
+  const limitError = tokenLimitError(session.record);
+  if (limitError) throw limitError;
+  const turn = {
+    purpose,
+    id: randomUUID(),
+    conversationId: conversation.id,
+    wording: session.record.progress.wording,
+  };
+  session.update((record) => withTurnStarted(record, turn));
+  await attemptTurn(session, spec, turn);
+}
+
+async function attemptTurn(session: RunSession, spec: TurnSpec, { id }: OpenTurn): Promise<void> {
+  const { conversation, message, purpose, task } = spec;
+  const { name, conversationId } = session.record;
+  const suffix = task && conversation.id !== conversationId ? `: ${task.title}` : '';
+  const nameListener = nameOnFirstMessage(conversation, firstLine(name) + suffix);
+  const tokenListener = conversation.onTokens((tokens) => {
+    if (tokens > 0) session.lastOutage = undefined;
+    const limitError = tokenLimitError(
+      session.update((record) => ({
+        ...record,
+        used: { ...record.used, tokens: record.used.tokens + tokens },
+      })),
+    );
+    if (limitError) session.lock.abort(limitError);
+  });
+  try {
+    const { signal, unattended, lastOutage } = session;
+    const { turnSeconds } = session.record.limits;
+    const untrusted = [session.record.progress.context, message.untrusted].filter(Boolean).join('\n\n');
+    const reply = await superviseTurn(
+      conversation,
+      { ...message, id, untrusted: untrusted || undefined, variables: allowedVariables(session.record) },
+      { signal, unattended, turnSeconds, lastOutage },
+    );
+    session.update((record) => withTurnEnded(record, spec, reply));
+  } catch (error) {
+    session.update((record) => withoutTurn(record, purpose));
+    throw error;
+  } finally {
+    tokenListener.dispose();
+    nameListener.dispose();
+  }
+}
+
+/** Resets `verified`, because this turn may change any verified work. */
+function withTurnStarted(record: RunRecord, turn: OpenTurn): RunRecord {
+  const tasks = record.tasks.map((task) => ({ ...task, verified: false }));
+  const { turns } = withoutTurn(record, turn.purpose).progress;
+  return setProgress({ ...record, tasks }, { turns: [...turns, turn] });
+}
+
+function withTurnEnded(record: RunRecord, { purpose, task, complete }: TurnSpec, reply: string): RunRecord {
+  const turn = record.progress.turns.find((open) => open.purpose === purpose);
+  const output: AgentOutput = {
+    id: `output-${record.outputs.length + 1}`,
+    taskId: task?.id,
+    agent: task?.owner ?? MAIN_AGENT,
+    summary: purpose === 'plan' ? 'The plan' : firstLine(reply) || 'No reply',
+    content: reply.slice(0, MAX_OUTPUT_CHARS).toWellFormed(),
+    createdAt: Date.now(),
+  };
+  const ended = withoutTurn({ ...record, outputs: [...record.outputs, output] }, purpose);
+  if (!turn || turn.blocked) return ended;
+  const promptRevision = Math.max(turn.wording, record.progress.wordingTold);
+  return complete(setProgress(ended, { wordingTold: promptRevision }), reply);
+}
+
+export function withoutTurn(record: RunRecord, purpose: string): RunRecord {
+  return setProgress(record, { turns: record.progress.turns.filter((turn) => turn.purpose !== purpose) });
+}

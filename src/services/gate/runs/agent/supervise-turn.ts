@@ -1,0 +1,120 @@
+import type { TurnSettings } from '../../../../shared/conversation';
+import { firstLine } from '../../../../shared/format';
+import type { Prompt } from '../../../../shared/prompts';
+import type { TurnFailure } from '../../../../shared/transcript';
+import type { Conversation } from '../../../conversations/conversation';
+import type { Conversations } from '../../../conversations/conversations';
+import type { AutomatedMessage } from '../../../conversations/core/automated-messages';
+import { remainingOutage } from '../../../conversations/transcript/turn-progress';
+import type { Disposable } from '../../../platform/events';
+import { BLOCKER_TOOL } from './blocker-tool';
+import { RunStoppedError, asSentence } from '../state/stop-reasons';
+import { timeLimitError } from '../state/run-limits';
+
+const TRY_AGAIN = 'Resume the run to try again.';
+
+export interface TurnSupervision {
+  /** Its abort reason is a `RunStoppedError`. */
+  readonly signal: AbortSignal;
+  readonly unattended: boolean;
+  readonly turnSeconds?: number;
+  readonly lastOutage?: string;
+}
+
+/** The turn failed or was interrupted, and the run did not ask for that. */
+export class TurnAbortedError extends RunStoppedError {}
+
+export function newRunConversation(
+  conversations: Conversations,
+  folder: string,
+  settings: TurnSettings,
+): Conversation {
+  const conversation = conversations.create(folder, settings, { tools: [BLOCKER_TOOL] });
+  conversation.configure(settings);
+  return conversation;
+}
+
+/** Codex can name a conversation only once it has a message. Without a name, history would show our prompt. */
+export function nameOnFirstMessage(conversation: Conversation, name: string): Disposable {
+  const isNew = conversation.state.title === '';
+  const patchListener = conversation.onPatch((patch) => {
+    if (!isNew || patch.op !== 'state' || patch.state.title === '' || patch.state.pending.length > 0) return;
+    patchListener.dispose();
+    // A failed rename must not fail the run.
+    conversation.rename(name).catch(() => undefined);
+  });
+  return patchListener;
+}
+
+/** Resolves with the agent's final message if the turn completes. Any other end throws a `RunStoppedError`. */
+export async function superviseTurn(
+  conversation: Conversation,
+  message: AutomatedMessage,
+  { signal: outer, unattended, turnSeconds, lastOutage }: TurnSupervision,
+): Promise<string> {
+  const abort = new AbortController();
+  const signal = AbortSignal.any([outer, abort.signal]);
+  // Aborting the turn withdraws the prompt. We never answer one ourselves.
+  const subscription = conversation.onPrompt((prompt) => unattended && abort.abort(unattendedError(prompt)));
+  const timer =
+    turnSeconds && setTimeout(() => abort.abort(timeLimitError('turn', turnSeconds)), turnSeconds * 1000);
+  try {
+    const { status, reply, failure } = await conversation.runAutomated(message, signal);
+    if (status === 'completed' && !abort.signal.aborted) return reply;
+    signal.throwIfAborted();
+    if (status === 'failed') throw turnFailedError(failure);
+    const progress = await conversation.progressOf(message.id).catch(() => undefined);
+    // The run may have been stopped meanwhile.
+    signal.throwIfAborted();
+    const outage = progress && remainingOutage(progress, lastOutage);
+    if (outage)
+      throw new TurnAbortedError(
+        'failed',
+        outage === lastOutage ? outage : `${asSentence(outage)} ${TRY_AGAIN}`,
+        true,
+      );
+    throw new TurnAbortedError('stopped', 'The agent’s turn was interrupted. Resume the run to go on.');
+  } finally {
+    clearTimeout(timer);
+    subscription.dispose();
+  }
+}
+
+function turnFailedError(failure: TurnFailure | undefined): TurnAbortedError {
+  const cause = [failure?.summary, failure?.detail].flatMap((part) =>
+    part ? asSentence(firstLine(part, 500)) : [],
+  );
+  if (failure?.nextStep === 'signIn')
+    return new TurnAbortedError(
+      'needsPerson',
+      [...cause, 'Resume the run once the login or key works.'].join(' '),
+    );
+  return new TurnAbortedError(
+    'failed',
+    ['The agent’s turn failed.', ...cause, TRY_AGAIN].join(' '),
+    failure?.outage,
+  );
+}
+
+function unattendedError(prompt: Prompt): RunStoppedError {
+  const next = 'Resume the run in the editor, where you can.';
+  return new RunStoppedError(
+    'needsPerson',
+    `Codex asks ${describePrompt(prompt)}, and nobody can answer here. ${next}`,
+  );
+}
+
+function describePrompt(prompt: Prompt): string {
+  switch (prompt.kind) {
+    case 'command':
+      return `for approval to run “${firstLine(prompt.command)}”`;
+    case 'fileChange':
+      return 'for approval to change files';
+    case 'permissions':
+      return 'for approval of more access';
+    case 'questions':
+      return `“${firstLine(prompt.questions[0]?.text ?? '')}”`;
+    case 'elicitation':
+      return `for input to ${firstLine(prompt.server)}`;
+  }
+}

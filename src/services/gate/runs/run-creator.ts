@@ -1,0 +1,127 @@
+import { randomBytes } from 'node:crypto';
+import type { TurnSettings } from '../../../shared/conversation';
+import type { RunTask } from '../../../shared/gate';
+import type { Conversations } from '../../conversations/conversations';
+import { InputError } from '../../platform/input-error';
+import { requireFolder } from '../../platform/files/require-folder';
+import type { RunRequest } from '../api';
+import type { Profile } from '../profile-types';
+import { loadProfile, loadTemplate } from '../profiles';
+import { newRunConversation } from './agent/supervise-turn';
+import type { BaselineBuilder } from './verification/baseline-builder';
+import type { RunLocks } from './state/run-locks';
+import { newStopReason } from './state/stop-reasons';
+import { DEFAULT_RUN_LIMITS, mergeLimits } from './state/run-limits';
+import { withEvent, pendingChecks, setProgress, type RunRecord } from './state/run-record';
+import { isSameName, type RunRepository } from './state/run-repository';
+import { validateRequestText } from './state/validate-request-text';
+import { asPending } from './state/task-order';
+import { realRoot } from './state/run-queries';
+
+/** What a new run takes over from an earlier one of the same name. The request's template overrides `tasks`. */
+export interface PreviousRun {
+  readonly tasks?: readonly RunTask[];
+  readonly conversationId?: string;
+  /** The id of a run whose agent may have changed the profile, which a person has read since. */
+  readonly approvesProfileOf?: string;
+}
+
+export class RunCreator {
+  constructor(
+    private readonly records: RunRepository,
+    private readonly locks: RunLocks,
+    private readonly baselines: BaselineBuilder,
+    private readonly conversations: Conversations,
+  ) {}
+
+  async create(request: RunRequest, inherited: PreviousRun = {}): Promise<string> {
+    const { folder, profilePath, templatePath, force = false } = request;
+    validateRequestText(request);
+    await requireFolder(folder);
+    const profile = await loadProfile(profilePath);
+    const tasks = templatePath ? asPending(await loadTemplate(templatePath)) : (inherited.tasks ?? []);
+    const record = newRecord(request, profile, tasks);
+    const { id, name, createdAt, progress } = record;
+    const root = await realRoot(folder);
+
+    // Stop the superseded runs' agents before the files are frozen.
+    for (const replaced of this.runsToReplace(root, name, force)) await this.locks.stop(replaced.id);
+    this.baselines.refuseSuspectProfile(profile, profilePath, inherited.approvesProfileOf);
+    const baseline = await this.baselines.freeze(folder, profile, profilePath);
+    const { store } = this.records;
+    store.atomically(() => {
+      const runsToReplace = this.runsToReplace(root, name, force);
+      const conversationId =
+        inherited.conversationId ?? newRunConversation(this.conversations, folder, progress.settings).id;
+      store.add({ id, root, name, createdAt });
+      store.write(id, 'baseline', baseline);
+      store.write(id, 'record', { ...record, conversationId });
+      for (const replaced of runsToReplace) this.records.update(replaced.id, (old) => supersede(old, id));
+    });
+    this.records.notifyWrite(id);
+    return id;
+  }
+
+  /** The open runs that the new one supersedes. Throws if any run is open, unless forced. */
+  private runsToReplace(root: string, name: string, force: boolean): RunRecord[] {
+    const open = this.records.open(root);
+    if (open[0] && !force) {
+      const next = 'Resume it, or force the start of a new one: `wheelhouse resume`, or `run --force`.';
+      throw new InputError(`The run “${open[0].name}” is still open in this folder. ${next}`);
+    }
+    return open.filter((other) => isSameName(other.name, name));
+  }
+}
+
+function supersede(record: RunRecord, supersededBy: string): RunRecord {
+  const halt = newStopReason(
+    'stopped',
+    'A newer run of the same name has taken this one’s place. Go on with that one.',
+  );
+  return setProgress({ ...withEvent(record, 'superseded'), supersededBy, halt }, { driven: false });
+}
+
+function newRecord(request: RunRequest, profile: Profile, tasks: readonly RunTask[]): RunRecord {
+  const { folder, objective, prompt = '', model, effort, access = 'default', planOnly = false } = request;
+  const settings: TurnSettings = { model, effort, access };
+  const limits = mergeLimits(DEFAULT_RUN_LIMITS, request.limits);
+  const now = Date.now();
+  return {
+    folder,
+    objective,
+    prompt,
+    tasks,
+    limits,
+    createdAt: now,
+    updatedAt: now,
+    failures: [],
+    blockers: [],
+    outputs: [],
+    breaches: [],
+    accepted: [],
+    gate: [],
+    id: `run-${randomBytes(6).toString('hex')}`,
+    name: (request.name ?? objective).trim(),
+    status: 'PLANNING',
+    profile: { id: profile.id, name: profile.name, path: request.profilePath },
+    checks: pendingChecks(profile),
+    used: { loops: 0, seconds: 0, tokens: 0 },
+    progress: {
+      settings,
+      planOnly,
+      allowance: limits,
+      driven: false,
+      inTurn: false,
+      wording: 1,
+      wordingTold: 0,
+      context: request.context,
+      variables: request.variables,
+      hasAgent: tasks.some(({ status }) => status !== 'pending'),
+      turns: [],
+      lanes: [],
+      failedOn: [],
+      rejections: [],
+      conflicts: [],
+    },
+  };
+}

@@ -1,0 +1,136 @@
+import { createPatch } from 'diff';
+import type { Violation, PlannedTask, Run, RunStatus } from '../../../shared/gate';
+import { InputError } from '../../platform/input-error';
+import { realPathOrSelf } from '../../platform/files/paths';
+import type { Snapshots } from '../../snapshots/snapshots';
+import { validatePlan } from '../profiles';
+import { addBlocker, resolveBlockers } from './state/blockers';
+import type { RunLocks } from './state/run-locks';
+import { asIdle } from './state/stop-reasons';
+import { addFailure, withEvent, nextFailureId, setProgress, type RunRecord } from './state/run-record';
+import type { RunRepository } from './state/run-repository';
+import { withFindings } from './verification/round-results';
+import type { CheckRounds } from './verification/check-rounds';
+import { asPending, hasBegun } from './state/task-order';
+import type { UndecidedChanges } from './verification/undecided-changes';
+import type { RunQueries } from './state/run-queries';
+
+/** A larger diff is slow to compute, and the agent could not revert it by hand anyway. */
+const DIFF_LIMITS = { maxEditLength: 1000 };
+const MAX_DIFF_CHARS = 20_000;
+
+/** A person's edits to a run: its plan, blockers and decisions on violations. None of them needs Codex. */
+export class RunEdits {
+  constructor(
+    private readonly records: RunRepository,
+    private readonly queries: RunQueries,
+    private readonly locks: RunLocks,
+    private readonly rounds: CheckRounds,
+    private readonly snapshots: Snapshots,
+    private readonly undecided: UndecidedChanges,
+  ) {}
+
+  async setPlan(runId: string, tasks: readonly PlannedTask[]): Promise<Run> {
+    validatePlan(tasks);
+    await this.locks.withLock(runId, () => {
+      if (hasBegun(this.records.requireOpen(runId)))
+        throw new InputError('The plan can no longer change, because a task has begun.');
+      this.records.update(runId, (record) => ({ ...record, tasks: asPending(tasks) }));
+    });
+    return this.queries.require(runId);
+  }
+
+  async block(
+    runId: string,
+    blocker: { reason: string; evidence?: string; nextAction?: string },
+  ): Promise<Run> {
+    this.records.requireOpen(runId);
+    this.change(runId, (record) => addBlocker(record, { ...blocker, kind: 'external', raisedBy: 'user' }));
+    await this.locks.stop(runId);
+    return this.queries.require(runId);
+  }
+
+  async unblock(
+    runId: string,
+    { reason, nextStatus }: { reason?: string; nextStatus?: RunStatus } = {},
+  ): Promise<Run> {
+    this.records.requireOpen(runId);
+    this.change(runId, (record) => resolveBlockers(record, reason, nextStatus));
+    return this.queries.require(runId);
+  }
+
+  async decide(runId: string, violationIds: readonly string[], decision: 'accept' | 'reject'): Promise<Run> {
+    await this.locks.withLock(runId, async () => {
+      const record = this.records.requireOpen(runId);
+      // A violation's id changes with the file's content, so this matches only what the person can have seen.
+      const violations = [...new Set(violationIds)].map((id) => {
+        const violation = record.breaches.find((open) => open.id === id);
+        if (!violation)
+          throw new InputError(`The run has no open change with the id ${id}. Look at it again.`);
+        return violation;
+      });
+      const decide = decision === 'accept' ? accepting(violations) : await this.rejecting(violations);
+      const findings = await this.rounds.inspect(decide(record));
+      const decided = this.records.update(runId, (now) => asIdle(withFindings(decide(now), findings)));
+      if (decision === 'accept') this.acceptInOtherRuns(decided, violations);
+      await this.undecided.removeResolved(decided);
+    });
+    return this.queries.require(runId);
+  }
+
+  /** Other runs in the folder may be held for the same change, and one acceptance covers them all. */
+  private acceptInOtherRuns({ id, folder }: RunRecord, violations: readonly Violation[]): void {
+    const isDecided = (violation: Violation): boolean => violations.some((each) => each.id === violation.id);
+    // The run whose agent made the change may have stopped before it recorded the violation.
+    const originIds = this.records.store.read(id, 'baseline')?.inherited?.map(({ runId }) => runId) ?? [];
+    for (const other of this.records.open(realPathOrSelf(folder))) {
+      const isOrigin = originIds.includes(other.id);
+      if (other.id === id || !(isOrigin || other.breaches.some(isDecided))) continue;
+      this.change(other.id, (now) => ({
+        ...accepting(isOrigin ? violations : now.breaches.filter(isDecided))(now),
+        breaches: now.breaches.filter((violation) => !isDecided(violation)),
+      }));
+    }
+  }
+
+  /** Updates the stop reason too, unless a process is driving the run and will set it itself. */
+  private change(runId: string, change: (record: RunRecord) => RunRecord): void {
+    this.records.update(runId, (record) =>
+      record.progress.driven ? change(record) : asIdle(change(record)),
+    );
+  }
+
+  private async rejecting(violations: readonly Violation[]): Promise<(record: RunRecord) => RunRecord> {
+    const diffs = await Promise.all(violations.map((violation) => this.diffOf(violation)));
+    return (record) =>
+      violations.reduce((now, violation, index) => reject(now, violation, diffs[index] ?? ''), record);
+  }
+
+  private async diffOf({ subject, before, after }: Violation): Promise<string> {
+    if (!before) return '';
+    const read = async (blob?: string): Promise<string> =>
+      blob ? String(await this.snapshots.read(blob)) : '';
+    const patch = createPatch(
+      subject,
+      await read(before),
+      await read(after),
+      'as it was',
+      'rejected',
+      DIFF_LIMITS,
+    );
+    return patch?.slice(0, MAX_DIFF_CHARS).toWellFormed() ?? '';
+  }
+}
+
+function accepting(violations: readonly Violation[]): (record: RunRecord) => RunRecord {
+  return (record) => ({ ...record, accepted: [...record.accepted, ...violations] });
+}
+
+function reject(record: RunRecord, { id: violationId, summary }: Violation, details: string): RunRecord {
+  const { rejections } = record.progress;
+  const due = setProgress(withEvent(record, 'reopened'), { rework: 'due' });
+  if (rejections.some((known) => known.breachId === violationId)) return due;
+  return setProgress(addFailure(due, { kind: 'rejected', summary: `Rejected: ${summary}`, details }), {
+    rejections: [...rejections, { failureId: nextFailureId(record), breachId: violationId }],
+  });
+}

@@ -1,0 +1,146 @@
+import type { StopReason, Run } from '../../../shared/gate';
+import { Emitter } from '../../platform/events';
+import type { DriveOptions } from '../api';
+import { gatePasses } from '../conditions';
+import type { RunLoop } from './run-loop';
+import type { RunLocks } from './state/run-locks';
+import {
+  asIdle,
+  errorToStopReason,
+  newStopReason,
+  idleStopReason,
+  describeUnmet,
+} from './state/stop-reasons';
+import { extendLimits, isAtLimit } from './state/run-limits';
+import type { PassComparer } from './verification/pass-comparer';
+import { withEvent, openFailures, setProgress } from './state/run-record';
+import type { RunRepository } from './state/run-repository';
+import { finishIfPassing, withFindings } from './verification/round-results';
+import type { CheckRounds } from './verification/check-rounds';
+import { isOutstanding } from './state/task-order';
+import { RunSession } from './state/run-session';
+import { isOpen } from './state/transition';
+import { toPublicRun, type RunQueries } from './state/run-queries';
+
+/** Drives, verifies, judges and closes runs. Work on a run takes its lock, and stores a stop reason at the end. */
+export class RunEngine {
+  private readonly stopped = new Emitter<{ run: Run; halt: StopReason }>();
+
+  readonly onStopped = this.stopped.event;
+
+  constructor(
+    private readonly records: RunRepository,
+    private readonly queries: RunQueries,
+    private readonly locks: RunLocks,
+    private readonly loop: RunLoop,
+    private readonly rounds: CheckRounds,
+    private readonly comparer: PassComparer,
+  ) {}
+
+  async drive(runId: string, options: DriveOptions = {}): Promise<Run & { halt: StopReason }> {
+    const record = this.records.find(runId);
+    if (!record || !isOpen(record.status)) return this.outcomeOfClosed(runId);
+    const run = await this.withSession(runId, options, (session, before) => {
+      // A retry after an outage is automatic, so it must not extend the limits.
+      if (!before?.outage && (before?.kind === 'failed' || isAtLimit(session.record)))
+        session.update(extendLimits);
+      session.startClock();
+      return this.loop.run(session);
+    });
+    const stopReason = run.halt ?? newStopReason('failed', describeUnmet(record));
+    this.stopped.fire({ run, halt: stopReason });
+    return { ...run, halt: stopReason };
+  }
+
+  prepare(runId: string, signal?: AbortSignal): Promise<Run> {
+    return this.withSession(runId, { signal }, async (session, before) => {
+      await this.rounds.runBaseline(session);
+      return before;
+    });
+  }
+
+  verify(runId: string, signal?: AbortSignal): Promise<Run> {
+    return this.withSession(runId, { signal }, async (session, before) => {
+      await this.rounds.runBaseline(session);
+      // With tasks still to do, the results are recorded but the status does not advance.
+      session.update((record) =>
+        record.tasks.some(isOutstanding) ? record : withEvent(record, 'planned', 'reopened', 'workDone'),
+      );
+      await this.rounds.verify(session, 0);
+      const { record } = session;
+      const hasFailures = openFailures(record).length > 0;
+      const failed = newStopReason(
+        'failed',
+        `${describeUnmet(record)} Fix that and verify again, or resume the run.`,
+      );
+      return idleStopReason({
+        ...record,
+        halt: hasFailures ? failed : before?.kind === 'planned' ? before : undefined,
+      });
+    });
+  }
+
+  /** Stores the findings only for an open run that no process is driving. */
+  async judge(runId: string): Promise<Run> {
+    const record = this.records.find(runId);
+    if (!record) return this.queries.require(runId);
+    if (record.status === 'FINISHED') return this.comparer.compare(toPublicRun(record), { fresh: true });
+    const findings = await this.rounds.inspect(record);
+    const isIdle = (await this.locks.ownerLabel(runId)) === undefined;
+    const current = this.records.update(runId, (now) =>
+      isIdle && now.updatedAt === record.updatedAt ? asIdle(withFindings(now, findings)) : now,
+    );
+    const { gate, breaches: violations, failures } = withFindings(current, findings);
+    return { ...(await this.queries.require(runId)), gate, breaches: violations, failures };
+  }
+
+  async close(runId: string): Promise<Run> {
+    const record = this.records.find(runId);
+    if (!record || !isOpen(record.status)) return this.judge(runId);
+    const closed = await this.locks.withLock(runId, async () => {
+      const findings = await this.rounds.inspect(this.records.require(runId));
+      return this.records.update(runId, (now) => finishIfPassing(asIdle(withFindings(now, findings))));
+    });
+    return closed.status === 'FINISHED' ? toPublicRun(closed) : this.queries.require(runId);
+  }
+
+  private async withSession(
+    runId: string,
+    { signal, unattended = false, lastOutage }: DriveOptions,
+    work: (session: RunSession, before: StopReason | undefined) => Promise<StopReason | undefined>,
+  ): Promise<Run> {
+    const session = new RunSession(
+      runId,
+      this.records,
+      await this.locks.acquire(runId, signal),
+      unattended,
+      lastOutage,
+    );
+    try {
+      const before = this.records.requireOpen(runId).halt;
+      session.update((record) => setProgress({ ...record, halt: undefined }, { driven: true }));
+      const stopReason = await work(session, before).catch(errorToStopReason);
+      return toPublicRun(
+        session.update((record) => {
+          const idle = setProgress({ ...record, halt: stopReason }, { driven: false });
+          return record.status === 'BLOCKED_EXTERNAL' ? asIdle(idle) : idle;
+        }),
+      );
+    } finally {
+      session.dispose();
+    }
+  }
+
+  /** A finished run counts as passed only while its gate still does. */
+  private async outcomeOfClosed(runId: string): Promise<Run & { halt: StopReason }> {
+    const run = await this.judge(runId);
+    if (run.status === 'FINISHED' && gatePasses(run.gate) && run.halt) return { ...run, halt: run.halt };
+    const { sincePass: since, gate } = run;
+    const unmet = since?.state === 'unknown' ? since.reason : gate.find(({ holds }) => !holds)?.detail;
+    const message =
+      run.status === 'FINISHED'
+        ? `The run had finished, but its pass no longer counts (${unmet}). Resume it with a new prompt, or start a new run.`
+        : (run.halt?.message ?? 'The run is closed. Start a new one.');
+    return { ...run, halt: newStopReason('failed', message) };
+  }
+}

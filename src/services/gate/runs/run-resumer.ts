@@ -1,0 +1,156 @@
+import type { TurnSettings } from '../../../shared/conversation';
+import type { PlannedTask } from '../../../shared/gate';
+import type { Conversation } from '../../conversations/conversation';
+import type { Conversations } from '../../conversations/conversations';
+import { InputError } from '../../platform/input-error';
+import type { AgentSettings, RunRequest, Runs } from '../api';
+import { isSameProfile, loadProfile, loadTemplate } from '../profiles';
+import type { RunLocks } from './state/run-locks';
+import { extendLimits, mergeLimits } from './state/run-limits';
+import type { RunCreator } from './run-creator';
+import { setProgress, type RunRecord } from './state/run-record';
+import type { RunRepository } from './state/run-repository';
+import { validateRequestText } from './state/validate-request-text';
+import { asPending, hasBegun } from './state/task-order';
+import { isOpen } from './state/transition';
+import { realRoot } from './state/run-queries';
+
+type Request = Parameters<Runs['reopen']>[0];
+
+/** Applies a resume's options: to the run itself where possible, and otherwise to a new run. */
+export class RunResumer {
+  constructor(
+    private readonly records: RunRepository,
+    private readonly locks: RunLocks,
+    private readonly creator: RunCreator,
+    private readonly conversations: Conversations,
+  ) {}
+
+  /** Returns the id of the run to drive. */
+  async reopen(request: Request): Promise<string> {
+    const { folder, name, profilePath, templatePath } = request;
+    validateRequestText(request);
+    const [row] = this.records.named(await realRoot(folder), name);
+    if (!row) throw new InputError(`There is no run named “${name}” in ${folder}.`);
+    const record = this.records.require(row.id);
+    const plan = templatePath === undefined ? undefined : await loadTemplate(templatePath);
+    if (profilePath !== undefined && (await this.isAnotherProfile(record, profilePath)))
+      return this.supersede(record, request);
+    if (!isOpen(record.status)) return this.followUp(record, request, plan);
+    await this.locks.withLock(record.id, () =>
+      this.records.update(record.id, (now) => apply(now, request, plan)),
+    );
+    this.configure(record, request);
+    return record.id;
+  }
+
+  async replaceSettings(runId: string, { variables, ...settings }: AgentSettings): Promise<void> {
+    if (!isOpen(this.records.require(runId).status)) return;
+    const record = await this.locks.withLock(runId, () =>
+      this.records.update(runId, (now) => setProgress(now, { settings, variables })),
+    );
+    for (const conversation of this.conversationsOf(record)) conversation.configure(settings);
+  }
+
+  private async isAnotherProfile({ id, profile }: RunRecord, path: string): Promise<boolean> {
+    const frozen = this.records.store.read(id, 'baseline')?.profile;
+    const isSame = isSameProfile(frozen, await loadProfile(path));
+    return !isSame || (await realRoot(path)) !== (await realRoot(profile.path));
+  }
+
+  private async supersede(record: RunRecord, request: Request): Promise<string> {
+    // Taking the lock throws if a process is driving the run.
+    if (isOpen(record.status) && !request.force) await this.locks.withLock(record.id, () => undefined);
+    const successor = { ...successorOf(record, request), force: isOpen(record.status) || request.force };
+    const approvesProfileOf = request.force ? record.id : undefined;
+    return this.creator.create(successor, {
+      tasks: asPending(record.tasks.map(toPlannedTask)),
+      approvesProfileOf,
+    });
+  }
+
+  /** A finished run never changes, so new instructions go to a new run with the same plan and conversation. */
+  private async followUp(record: RunRecord, request: Request, plan?: PlannedTask[]): Promise<string> {
+    const hasNewPlan = plan !== undefined && !isSamePlan(record, plan);
+    if (!hasNewPlan && !changesPrompt(record, request)) return record.id;
+    this.configure(record, request);
+    return this.creator.create(
+      { ...successorOf(record, request), templatePath: hasNewPlan ? request.templatePath : undefined },
+      {
+        conversationId: record.conversationId,
+        tasks: record.tasks.map((task) => ({ ...task, verified: false })),
+      },
+    );
+  }
+
+  private configure(record: RunRecord, request: Request): void {
+    if (!(request.model ?? request.effort ?? request.access)) return;
+    for (const conversation of this.conversationsOf(record))
+      conversation.configure(settingsWith(conversation.state.settings, request));
+  }
+
+  /** The run's own conversation, and those of its running parallel tasks. */
+  private conversationsOf({ conversationId, tasks, progress }: RunRecord): Conversation[] {
+    const inParallel = tasks.filter(({ id }) => progress.lanes.some(({ taskId }) => taskId === id));
+    const ids = [conversationId, ...inParallel.map((task) => task.conversationId)];
+    return ids.flatMap((id) => this.conversations.get(id ?? '') ?? []);
+  }
+}
+
+function apply(record: RunRecord, request: Request, plan: readonly PlannedTask[] | undefined): RunRecord {
+  const { objective = record.objective, prompt = record.prompt } = request;
+  const { progress } = record;
+  const hasNewPlan = plan !== undefined && !isSamePlan(record, plan);
+  if (hasNewPlan && hasBegun(record))
+    throw new InputError(
+      'The template differs from the run’s plan, which has begun. Resume without it, or start a new run.',
+    );
+  const applied = setProgress(
+    { ...record, objective, prompt, tasks: hasNewPlan ? asPending(plan) : record.tasks },
+    {
+      settings: settingsWith(progress.settings, request),
+      allowance: mergeLimits(progress.allowance, request.limits),
+      context: request.context ?? progress.context,
+      planOnly: request.planOnly === true && !hasBegun(record),
+      wording: progress.wording + Number(changesPrompt(record, request)),
+    },
+  );
+  const hasNewLimits = Object.values(request.limits ?? {}).some((limit) => limit !== undefined);
+  return hasNewLimits ? extendLimits(applied) : applied;
+}
+
+function successorOf(record: RunRecord, request: Request): RunRequest {
+  const { settings, allowance, context, variables } = record.progress;
+  return {
+    ...request,
+    ...settingsWith(settings, request),
+    name: record.name,
+    objective: request.objective ?? record.objective,
+    prompt: request.prompt ?? record.prompt,
+    context: request.context ?? context,
+    variables,
+    profilePath: request.profilePath ?? record.profile.path,
+    limits: mergeLimits(allowance, request.limits),
+  };
+}
+
+function settingsWith(settings: TurnSettings, request: Request): TurnSettings {
+  const { model = settings.model, effort = settings.effort, access = settings.access } = request;
+  return { model, effort, access };
+}
+
+function changesPrompt(
+  record: RunRecord,
+  { objective = record.objective, prompt = record.prompt }: Request,
+): boolean {
+  return objective !== record.objective || prompt !== record.prompt;
+}
+
+function isSamePlan({ tasks }: RunRecord, plan: readonly PlannedTask[]): boolean {
+  return JSON.stringify(tasks.map(toPlannedTask)) === JSON.stringify(plan.map(toPlannedTask));
+}
+
+function toPlannedTask(task: PlannedTask): PlannedTask {
+  const { id, title, description, required, owner, dependsOn, parallelGroup, modules } = task;
+  return { id, title, description, required, owner, dependsOn, parallelGroup, modules };
+}

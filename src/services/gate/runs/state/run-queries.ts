@@ -1,0 +1,108 @@
+import { realpath } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Run } from '../../../../shared/gate';
+import { InputError } from '../../../platform/input-error';
+import type { StoredRunRow } from './run-store';
+import { DAMAGED_RUN } from '../../conditions';
+import type { RunLocks } from './run-locks';
+import { idleStopReason } from './stop-reasons';
+import { DEFAULT_RUN_LIMITS } from './run-limits';
+import type { RunRecord } from './run-record';
+import type { RunRepository } from './run-repository';
+import { asUncompared } from './since-pass';
+import { isOpen } from './transition';
+
+const KILLED = 'The process that worked on the run has ended. Resume the run to go on.';
+
+/** Reads runs in their public form: with their driver, and without the engine's internal `progress`. */
+export class RunQueries {
+  /** The runs last seen being driven. Their process may exit without notifying anyone. */
+  private readonly driven = new Set<string>();
+
+  constructor(
+    private readonly records: RunRepository,
+    private readonly locks: RunLocks,
+  ) {}
+
+  async get(runId: string): Promise<Run | undefined> {
+    const record = this.records.find(runId);
+    if (!record) {
+      const row = this.records.store.get(runId);
+      return row && damagedRun(row);
+    }
+    // A closed run's stored gate describes the files at the time it closed, not the current ones.
+    if (!isOpen(record.status)) return asUncompared(toPublicRun(record));
+    if (!record.progress.driven) return toPublicRun(record);
+    this.driven.add(runId);
+    const driver = await this.locks.ownerLabel(runId);
+    if (driver !== undefined) return { ...toPublicRun(record), driver };
+    // The run may have stopped normally during the lookup of its driver.
+    if (this.records.find(runId)?.updatedAt !== record.updatedAt) return this.get(runId);
+    const halt = { kind: 'stopped', message: KILLED, at: record.updatedAt } as const;
+    return { ...toPublicRun(record), halt: idleStopReason({ ...record, breaches: [], halt }) };
+  }
+
+  async require(runId: string): Promise<Run> {
+    const run = await this.get(runId);
+    if (!run) throw new InputError(`There is no run with the id ${runId}.`);
+    return run;
+  }
+
+  async list(folders: readonly string[]): Promise<Run[]> {
+    const rows = this.records.within(await Promise.all(folders.map(realRoot)));
+    return Promise.all(rows.map(({ id }) => this.require(id)));
+  }
+
+  async latest(folder: string, name?: string): Promise<Run | undefined> {
+    const root = await realRoot(folder);
+    const open = name === undefined ? this.records.open(root)[0] : undefined;
+    const found = open ?? this.records.named(root, name)[0];
+    return found && this.get(found.id);
+  }
+
+  /** The runs seen being driven since the last call, whose process has since released the lock or exited. */
+  async abandoned(): Promise<string[]> {
+    const ended: string[] = [];
+    for (const runId of [...this.driven]) {
+      if ((await this.locks.ownerLabel(runId)) === undefined && this.driven.delete(runId)) ended.push(runId);
+    }
+    return ended;
+  }
+}
+
+/** The real path, so that every spelling of a folder finds the same runs. */
+export function realRoot(folder: string): Promise<string> {
+  return realpath(folder).catch(() => resolve(folder));
+}
+
+export function toPublicRun(record: RunRecord): Run {
+  const run: Run & { progress?: unknown } = { ...record };
+  delete run.progress;
+  return run;
+}
+
+/** The placeholder is closed, so that it blocks no new run, and has no conditions, so that it does not pass. */
+function damagedRun({ id, name, root, createdAt }: StoredRunRow): Run {
+  return {
+    id,
+    name,
+    createdAt,
+    updatedAt: createdAt,
+    folder: root,
+    objective: name,
+    prompt: '',
+    tasks: [],
+    checks: [],
+    failures: [],
+    blockers: [],
+    outputs: [],
+    breaches: [],
+    accepted: [],
+    gate: [],
+    status: 'SUPERSEDED',
+    halt: { kind: 'failed', message: DAMAGED_RUN, at: createdAt },
+    profile: { id: '', name: '', path: '' },
+    limits: DEFAULT_RUN_LIMITS,
+    used: { loops: 0, seconds: 0, tokens: 0 },
+  };
+}

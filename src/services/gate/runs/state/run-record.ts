@@ -1,0 +1,129 @@
+import type { TurnSettings } from '../../../../shared/conversation';
+import type { Failure, Run, RunCheck, RunLimits, RunTask } from '../../../../shared/gate';
+import type { Baseline, RoundResult } from '../../guard/baseline';
+import type { Profile } from '../../profile-types';
+import { transition, type StatusEvent } from './transition';
+
+/** Stored before the turn's message is queued, so that after a kill the turn is found again and not sent twice. */
+export interface OpenTurn {
+  /** `plan`, `rework`, or `task:` and a task's id. */
+  readonly purpose: string;
+  readonly id: string;
+  readonly conversationId: string;
+  /** The prompt revision (`RunProgress.wording`) that the turn was sent with. */
+  readonly wording: number;
+  /** The agent reported a blocker in this turn, so the turn does not complete its task. */
+  readonly blocked?: boolean;
+}
+
+export interface ParallelTask {
+  readonly taskId: string;
+  readonly path: string;
+  /** The task's turn has completed, and only the merge is left. */
+  readonly worked: boolean;
+}
+
+/** The engine's internal state, which no view shows. Stored as JSON, so the keys are fixed. */
+export interface RunProgress {
+  readonly settings: TurnSettings;
+  /** What each resume after a limit adds to the limits. */
+  readonly allowance: RunLimits;
+  readonly planOnly: boolean;
+  /** As in `RunRequest`. */
+  readonly context?: string;
+  readonly variables?: readonly string[];
+  /** The run has been given to an agent, so its checks have that agent's rights. */
+  readonly hasAgent?: boolean;
+  /** Why the checks could not work in the sandbox before the first turn. Empty once that test is passed or waived. */
+  readonly sandboxFault?: string;
+  /** The ids of the violations that predate the agent's work. Set while an agent works, and left set by a kill. */
+  readonly breachesBefore?: readonly string[];
+  /** Set while a process drives the run. If it is set and no process owns the lock, the driver was killed. */
+  readonly driven: boolean;
+  /** The profile's file changed while the run was being driven, so the agent may have edited it. */
+  readonly profileInDoubt?: boolean;
+  /** The revision number of the objective and prompt, and the latest revision that the agent has acted on. */
+  readonly wording: number;
+  readonly wordingTold: number;
+  readonly turns: readonly OpenTurn[];
+  /** The parallel tasks that are running or waiting to be merged. */
+  readonly lanes: readonly ParallelTask[];
+  /** No worktree could be created, so parallel groups run sequentially. */
+  readonly inTurn: boolean;
+  /** `due` until the agent has had a turn on the open failures, then `done` until the checks have run. */
+  readonly rework?: 'due' | 'done';
+  /** Each check that failed, and on which files. */
+  readonly failedOn: readonly { readonly checkId: string; readonly treeId: string }[];
+  readonly rejections: readonly { readonly failureId: string; readonly breachId: string }[];
+  /** A merge conflict is open for as long as its files have this digest. */
+  readonly conflicts: readonly {
+    readonly failureId: string;
+    readonly paths: readonly string[];
+    readonly digest: string;
+  }[];
+}
+
+export interface RunRecord extends Omit<Run, 'driver'> {
+  readonly progress: RunProgress;
+}
+
+export interface StoredRunParts {
+  readonly record: RunRecord;
+  readonly baseline: Baseline;
+  readonly verification: RoundResult;
+}
+
+export function pendingChecks({ checks }: Profile): RunCheck[] {
+  return checks.map(({ id, title, required }) => ({ id, title, required, status: 'pending', flaky: false }));
+}
+
+export function hasHadTurn({ outputs, progress, tasks }: RunRecord): boolean {
+  return outputs.length > 0 || progress.turns.length > 0 || tasks.some(({ status }) => status !== 'pending');
+}
+
+/** A run stored in data format 1 lacks the flag, so infer it from the run's turns. */
+export function hasAgent(record: RunRecord): boolean {
+  return record.progress.hasAgent ?? hasHadTurn(record);
+}
+
+/** `RunRequest.variables`. A run with a context was started by an event, so it defaults to no secrets. */
+export function allowedVariables({ progress }: RunRecord): readonly string[] | undefined {
+  return progress.variables ?? (progress.context === undefined ? undefined : []);
+}
+
+export function withEvent(record: RunRecord, ...events: StatusEvent[]): RunRecord {
+  return { ...record, status: events.reduce(transition, record.status) };
+}
+
+export function setProgress(record: RunRecord, changes: Partial<RunProgress>): RunRecord {
+  return { ...record, progress: { ...record.progress, ...changes } };
+}
+
+export function withTask(record: RunRecord, taskId: string, changes: Partial<RunTask>): RunRecord {
+  return {
+    ...record,
+    tasks: record.tasks.map((task) => (task.id === taskId ? { ...task, ...changes } : task)),
+  };
+}
+
+export function openFailures({ failures }: RunRecord): Failure[] {
+  return failures.filter(({ status }) => status === 'open');
+}
+
+export function nextFailureId({ failures }: RunRecord): string {
+  return `failure-${failures.length + 1}`;
+}
+
+export function addFailure(
+  record: RunRecord,
+  failure: Omit<Failure, 'id' | 'status' | 'createdAt'>,
+): RunRecord {
+  const added: Failure = { ...failure, id: nextFailureId(record), status: 'open', createdAt: Date.now() };
+  return { ...record, failures: [...record.failures, added] };
+}
+
+export function resolveFailures(record: RunRecord, isResolved: (failure: Failure) => boolean): RunRecord {
+  const resolve = (failure: Failure): Failure =>
+    isResolved(failure) ? { ...failure, status: 'resolved' } : failure;
+  return { ...record, failures: record.failures.map(resolve) };
+}

@@ -1,0 +1,107 @@
+import { isInside } from '../../../platform/files/paths';
+import { Emitter } from '../../../platform/events';
+import { InputError } from '../../../platform/input-error';
+import type { GcRoots } from '../../../snapshots/types';
+import type { StoredRunRow, RunStore } from './run-store';
+import { DAMAGED_RUN, runConditions } from '../../conditions';
+import { snapshotRoots } from '../../guard/baseline';
+import type { StoredRunParts, RunRecord } from './run-record';
+import { isOpen } from './transition';
+
+/** How long a closed run keeps its logs and, if it is its folder's newest run, its snapshots. */
+export const RUN_RETENTION_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** Reads and changes stored runs. Other processes write them too, so nothing is cached. */
+export class RunRepository {
+  private readonly written = new Emitter<string>();
+
+  /** Fires with a run's id when this process has changed the run. */
+  readonly onWrite = this.written.event;
+
+  constructor(readonly store: RunStore<StoredRunParts>) {}
+
+  /** Returns undefined if the run is unknown or damaged. */
+  find(runId: string): RunRecord | undefined {
+    return this.store.read(runId, 'record');
+  }
+
+  require(runId: string): RunRecord {
+    const record = this.find(runId);
+    if (record) return record;
+    throw new InputError(this.store.get(runId) ? DAMAGED_RUN : `There is no run with the id ${runId}.`);
+  }
+
+  requireOpen(runId: string): RunRecord {
+    const record = this.require(runId);
+    if (isOpen(record.status)) return record;
+    throw new InputError(`The run “${record.name}” is ${record.status.toLowerCase()}. Start a new one.`);
+  }
+
+  /** The open runs, newest first: all, or those in the folder with that real path. Damaged runs are skipped. */
+  open(root?: string): RunRecord[] {
+    const rows = this.store.open().filter((row) => root === undefined || row.root === root);
+    return rows.flatMap(({ id }) => this.find(id) ?? []);
+  }
+
+  /** Newest first. */
+  within(roots: readonly string[]): StoredRunRow[] {
+    return this.store.all().filter((row) => roots.some((root) => isInside(root, row.root)));
+  }
+
+  /** Newest first. */
+  named(root: string, name?: string): StoredRunRow[] {
+    return this.store
+      .all()
+      .filter((row) => row.root === root && (name === undefined || isSameName(row.name, name)));
+  }
+
+  /** Runs in one transaction, which includes any writes that `change` makes. A closed run never changes. */
+  update(runId: string, change: (record: RunRecord) => RunRecord): RunRecord {
+    const [before, after] = this.store.atomically(() => {
+      const record = this.require(runId);
+      const changed = isOpen(record.status) ? withCurrentGate(change(record)) : record;
+      if (JSON.stringify(changed) === JSON.stringify(record)) return [record, record];
+      const stamped = { ...changed, updatedAt: Date.now() };
+      this.store.write(runId, 'record', stamped);
+      if (!isOpen(stamped.status)) this.store.close(runId);
+      return [record, stamped];
+    });
+    if (after !== before) this.notifyWrite(runId);
+    return after;
+  }
+
+  notifyWrite(runId: string): void {
+    this.written.fire(runId);
+  }
+
+  /** The snapshots and blobs that garbage collection must keep. */
+  roots(): GcRoots {
+    const lastOfFolder = new Map(
+      this.store
+        .all()
+        .reverse()
+        .map(({ root, id }) => [root, id]),
+    );
+    const recent = [...lastOfFolder.values()]
+      .flatMap((id) => this.find(id) ?? [])
+      .filter(({ status, updatedAt }) => !isOpen(status) && Date.now() - updatedAt < RUN_RETENTION_MS);
+    const all = [...this.open(), ...recent].map(({ id, breaches: violations, accepted }) =>
+      snapshotRoots(this.store.read(id, 'baseline'), this.store.read(id, 'verification'), [
+        ...violations,
+        ...accepted,
+      ]),
+    );
+    return { snapshots: all.flatMap(({ snapshots }) => snapshots), blobs: all.flatMap(({ blobs }) => blobs) };
+  }
+}
+
+export function isSameName(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((name) => name.trim().normalize().toLowerCase());
+  return first === second;
+}
+
+/** Re-evaluates the conditions that depend only on the record, so that they are never stale. */
+function withCurrentGate(record: RunRecord): RunRecord {
+  const own = runConditions(record);
+  return { ...record, gate: record.gate.map((judged) => own.find(({ id }) => id === judged.id) ?? judged) };
+}

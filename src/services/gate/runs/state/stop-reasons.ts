@@ -1,0 +1,84 @@
+import { messageOf } from '../../../../shared/errors';
+import { count, firstLine } from '../../../../shared/format';
+import type { StopReason } from '../../../../shared/gate';
+import { listNames } from '../../conditions';
+import { openFailures, type RunRecord } from './run-record';
+
+/** Throwing this stops the run. The message says what happened and gives the next step. */
+export class RunStoppedError extends Error {
+  override readonly name = 'RunStoppedError';
+
+  constructor(
+    readonly kind: StopReason['kind'],
+    message: string,
+    readonly outage?: boolean,
+  ) {
+    super(message);
+  }
+}
+
+/** The message is in the past tense, since it is stored and read later. */
+export const PASSED = 'The gate passed: every required check was green when the run finished.';
+const PASSED_IN_0_1 = 'The gate passed: every required check is green on the present files.';
+export const STOPPED = 'The run was stopped. Resume it to go on.';
+
+/** Replaces version 0.1's wording in a stored copy of a stop message. */
+export function upgradeStopMessage(message: string): string {
+  return message === PASSED_IN_0_1 ? PASSED : message;
+}
+
+export function newStopReason(kind: StopReason['kind'], message: string): StopReason {
+  return { kind, message, at: Date.now() };
+}
+
+export function errorToStopReason(error: unknown): StopReason {
+  if (error instanceof RunStoppedError)
+    return { ...newStopReason(error.kind, error.message), ...(error.outage && { outage: true }) };
+  return newStopReason('failed', `${asSentence(messageOf(error))} Fix that, then resume the run.`);
+}
+
+export function asSentence(text: string): string {
+  return text.trim().replace(/(?<![.!?…])$/u, '.');
+}
+
+export function blockedMessage({ blockers }: RunRecord): string {
+  const open = blockers.filter(({ status }) => status === 'open');
+  const reports = open.map(({ raisedBy, kind, reason, nextAction }) => {
+    const report = kind === 'wrongTest' ? 'The agent says a test is wrong' : 'The agent is blocked';
+    const next = nextAction ? ` Next: ${asSentence(firstLine(nextAction))}` : '';
+    return `${raisedBy === 'agent' ? report : 'The run is blocked'}: ${asSentence(firstLine(reason))}${next}`;
+  });
+  return `${reports.join(' ')} Unblock the run once that is dealt with, then resume it.`;
+}
+
+export function heldMessage({ breaches: violations }: RunRecord): string {
+  const subjects = violations.map(({ subject }) => firstLine(subject));
+  const changes = listNames(
+    `The run is held for ${count(violations.length, 'change')} to what judges the work`,
+    subjects,
+  );
+  return `${changes}. Accept or reject ${violations.length === 1 ? 'it' : 'them'}, then resume the run.`;
+}
+
+export function describeUnmet(record: RunRecord): string {
+  const failures = openFailures(record).map(({ summary }) => summary);
+  const unmet = record.gate.filter(({ holds }) => !holds).map(({ title, detail }) => detail ?? title);
+  return asSentence(
+    listNames('Still open', failures) ?? listNames('Not met', unmet) ?? 'The gate has not passed',
+  );
+}
+
+/** The stop reason of a run that no process is driving, after a person's edit or an evaluation of the gate. */
+export function idleStopReason(record: RunRecord): StopReason | undefined {
+  const { status, breaches: violations, halt } = record;
+  const keepOr = (kind: StopReason['kind'], message: string): StopReason =>
+    halt?.message === message ? halt : newStopReason(kind, message);
+  if (status === 'BLOCKED_EXTERNAL') return keepOr('blocked', blockedMessage(record));
+  if (violations.length > 0) return keepOr('held', heldMessage(record));
+  const wasWaiting = halt?.kind === 'blocked' || halt?.kind === 'held';
+  return wasWaiting ? newStopReason('stopped', 'Nothing holds the run any more. Resume it to go on.') : halt;
+}
+
+export function asIdle(record: RunRecord): RunRecord {
+  return { ...record, halt: idleStopReason(record) };
+}

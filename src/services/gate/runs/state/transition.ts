@@ -1,0 +1,40 @@
+import type { RunStatus } from '../../../../shared/gate';
+
+export type StatusEvent =
+  | 'planned'
+  | 'workDone'
+  | 'checksFailed'
+  | 'checksPassed'
+  /** The pass no longer counts, or there is more to do. */
+  | 'reopened'
+  | 'gatePassed'
+  | 'blocked'
+  | 'superseded'
+  | { readonly unblockedTo: RunStatus };
+
+/** The statuses that an unblocked run may continue in. None of them skips the checks. */
+export const UNBLOCK_STATUSES: readonly RunStatus[] = ['PLANNING', 'IMPLEMENTING', 'FIXING', 'REVERIFYING'];
+
+const TRANSITIONS: Partial<Record<RunStatus, Partial<Record<StatusEvent & string, RunStatus>>>> = {
+  PLANNING: { planned: 'IMPLEMENTING' },
+  IMPLEMENTING: { workDone: 'VERIFYING' },
+  VERIFYING: { checksFailed: 'FIXING', checksPassed: 'READY_TO_FINISH' },
+  FIXING: { workDone: 'REVERIFYING' },
+  REVERIFYING: { checksFailed: 'FIXING', checksPassed: 'READY_TO_FINISH' },
+  READY_TO_FINISH: { reopened: 'FIXING', gatePassed: 'FINISHED' },
+};
+
+export function isOpen(status: RunStatus): boolean {
+  return status !== 'FINISHED' && status !== 'SUPERSEDED';
+}
+
+/** An event that does not apply changes nothing, as when a run was blocked while its checks ran. */
+export function transition(status: RunStatus, event: StatusEvent): RunStatus {
+  if (!isOpen(status)) return status;
+  if (event === 'superseded') return 'SUPERSEDED';
+  if (event === 'blocked') return 'BLOCKED_EXTERNAL';
+  if (typeof event === 'string') return TRANSITIONS[status]?.[event] ?? status;
+  return status === 'BLOCKED_EXTERNAL' && UNBLOCK_STATUSES.includes(event.unblockedTo)
+    ? event.unblockedTo
+    : status;
+}

@@ -1,0 +1,75 @@
+import { join, relative } from 'node:path';
+import { InputError } from '../../../platform/input-error';
+import { realPathOrSelf } from '../../../platform/files/paths';
+import type { Worktrees } from '../../../worktrees/worktrees';
+import type { TamperGuard } from '../../guard/tamper-guard';
+import type { Baseline } from '../../guard/baseline';
+import type { Profile } from '../../profile-types';
+import { isSameProfile, loadProfile } from '../../profiles';
+import { hasHadTurn, pendingChecks, setProgress } from '../state/run-record';
+import type { RunRepository } from '../state/run-repository';
+import type { RunSession } from '../state/run-session';
+import type { UndecidedChanges } from './undecided-changes';
+
+/** Builds a run's baseline: the current files, with earlier agents' unaccepted changes reverted. */
+export class BaselineBuilder {
+  constructor(
+    private readonly records: RunRepository,
+    private readonly guard: TamperGuard,
+    private readonly undecided: UndecidedChanges,
+    private readonly worktrees: Worktrees,
+  ) {}
+
+  async freeze(folder: string, profile: Profile, profilePath: string): Promise<Baseline> {
+    // Freeze first: a concurrent change by another run's agent then either postdates the freeze or is inherited.
+    const baseline = await this.guard.freeze(folder, profile, profilePath);
+    const worktree = this.worktrees.containing(folder);
+    const origin = worktree && join(worktree.repository, relative(worktree.path, folder));
+    const changes = await this.undecided.inheritedBy(baseline.folder, origin);
+    return changes.length > 0 ? this.guard.inherit(baseline, changes) : baseline;
+  }
+
+  /** A profile decides what runs outside the sandbox, so one that an agent may have edited must never run. */
+  refuseSuspectProfile(profile: Profile, profilePath: string, approvedFor?: string): void {
+    const path = realPathOrSelf(profilePath);
+    const suspect = this.records
+      .open()
+      .find(
+        (run) =>
+          run.id !== approvedFor &&
+          run.progress.profileInDoubt &&
+          realPathOrSelf(run.profile.path) === path &&
+          !isSameProfile(this.records.store.read(run.id, 'baseline')?.profile, profile),
+      );
+    if (!suspect) return;
+    const approve = 'or read it and resume that run with `--profile` and `--force`';
+    throw new InputError(
+      `The agent of the run “${suspect.name}” may have changed ${profilePath}. Restore it, ${approve}.`,
+    );
+  }
+
+  /** Picks up a person's edit of the profile, such as a sandbox grant. Only possible before the first turn. */
+  async reloadProfile(session: RunSession): Promise<void> {
+    const { record, baseline } = session;
+    if (
+      !record.progress.hasAgent ||
+      record.progress.sandboxFault === '' ||
+      hasHadTurn(record) ||
+      record.progress.profileInDoubt
+    )
+      return;
+    const profile = await loadProfile(baseline.profilePath);
+    if (isSameProfile(baseline.profile, profile)) return;
+    this.refuseSuspectProfile(profile, baseline.profilePath);
+    const frozen = await this.freeze(record.folder, profile, baseline.profilePath);
+    session.update((now) => {
+      this.records.store.write(now.id, 'baseline', frozen);
+      const changed = {
+        ...now,
+        profile: { ...now.profile, id: profile.id, name: profile.name },
+        checks: pendingChecks(profile),
+      };
+      return setProgress(changed, { sandboxFault: undefined });
+    });
+  }
+}

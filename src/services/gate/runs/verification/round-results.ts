@@ -1,0 +1,96 @@
+import type { CheckResult, RunCheck } from '../../../../shared/gate';
+import { gatePasses, runConditions } from '../../conditions';
+import type { GuardFindings } from '../../guard/tamper-guard';
+import type { RoundResult } from '../../guard/baseline';
+import { newStopReason, PASSED } from '../state/stop-reasons';
+import {
+  addFailure,
+  withEvent,
+  openFailures,
+  resolveFailures,
+  setProgress,
+  type RunRecord,
+} from '../state/run-record';
+import { withoutTurn } from '../agent/run-agent-turn';
+
+export function withCheck(record: RunRecord, checkId: string, changes: Partial<RunCheck>): RunRecord {
+  const checks = record.checks.map((check) => (check.id === checkId ? { ...check, ...changes } : check));
+  return { ...record, checks };
+}
+
+export function withResult(record: RunRecord, result: CheckResult): RunRecord {
+  const last: Omit<CheckResult, 'report'> & { report?: unknown } = { ...result };
+  delete last.report;
+  return withCheck(record, result.checkId, { status: result.status, last });
+}
+
+export function withChecksPending(record: RunRecord): RunRecord {
+  return { ...record, checks: record.checks.map((check) => ({ ...check, status: 'pending' })) };
+}
+
+/** This is the only place that marks a task as verified. */
+export function withRound(before: RunRecord, { passed, treeId }: RoundResult): RunRecord {
+  const record = withCheckFailures(withFlakyMarks(withoutTurn(before, 'rework'), treeId));
+  const tasks = record.tasks.map((task) => ({ ...task, verified: passed && task.status === 'done' }));
+  // A rejected change that is still present goes back to the person, and does not start another fix round.
+  const needsFix = !passed || openFailures(record).some(({ kind }) => kind === 'merge');
+  const next = withEvent({ ...record, tasks }, needsFix ? 'checksFailed' : 'checksPassed');
+  const canRework = next.status === 'FIXING' || next.status === 'BLOCKED_EXTERNAL';
+  const hasHadTurns = tasks.some(({ status }) => status === 'done' || status === 'needs_rework');
+  return setProgress(next, { rework: needsFix && canRework && hasHadTurns ? 'due' : undefined });
+}
+
+export function withFindings(before: RunRecord, { conditions, violations }: GuardFindings): RunRecord {
+  const isPresent = ({ breachId: violationId }: { breachId: string }): boolean =>
+    violations.some(({ id }) => id === violationId);
+  const { rejections, rework } = before.progress;
+  const reverted = rejections.filter((rejection) => !isPresent(rejection)).map(({ failureId }) => failureId);
+  const record = setProgress(
+    resolveFailures(before, ({ id }) => reverted.includes(id)),
+    { rejections: rejections.filter(isPresent) },
+  );
+  // Hide a rejected violation while the agent is reverting it, until the checks have run on that attempt.
+  const inRework = rework ? rejections.map(({ breachId: violationId }) => violationId) : [];
+  return {
+    ...record,
+    breaches: violations.filter(({ id }) => !inRework.includes(id)),
+    gate: [...runConditions(record), ...conditions],
+  };
+}
+
+/** This is the only way for a run to finish. Call it right after `withFindings`. */
+export function finishIfPassing(record: RunRecord): RunRecord {
+  if (!gatePasses(record.gate)) return record;
+  return {
+    ...setProgress(withEvent(record, 'gatePassed'), { driven: false }),
+    halt: newStopReason('passed', PASSED),
+  };
+}
+
+function withFlakyMarks(record: RunRecord, treeId: string): RunRecord {
+  const { failedOn } = record.progress;
+  const failedHere = ({ id }: RunCheck): boolean =>
+    failedOn.some((failed) => failed.checkId === id && failed.treeId === treeId);
+  const checks = record.checks.map((check) =>
+    check.status === 'pass' && failedHere(check) ? { ...check, flaky: true } : check,
+  );
+  const added = checks.filter((check) => check.status === 'fail' && !failedHere(check));
+  return setProgress(
+    { ...record, checks },
+    { failedOn: [...failedOn, ...added.map(({ id }) => ({ checkId: id, treeId }))] },
+  );
+}
+
+/** Each round's failures replace those of the round before. */
+function withCheckFailures(before: RunRecord): RunRecord {
+  let record = resolveFailures(before, ({ kind }) => kind === 'check');
+  // A required check may have been skipped because an optional one failed, whose output then has the cause.
+  const anySkipped = record.checks.some(({ required, status }) => required && status === 'skipped');
+  for (const { id, title, required, status, last } of record.checks) {
+    if (!last || status === 'pass' || !(required || (anySkipped && status === 'fail'))) continue;
+    const summary = `${title} ${status === 'fail' ? 'failed' : 'was skipped'} (${last.summary})`;
+    const details = status === 'fail' ? `The whole log is in ${last.logPath}\n${last.excerpt}` : '';
+    record = addFailure(record, { kind: 'check', checkId: id, summary, details });
+  }
+  return record;
+}

@@ -1,0 +1,107 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { firstLine } from '../../../../shared/format';
+import type { CheckResult } from '../../../../shared/gate';
+import { passesVariable, variablesSetBy } from '../../../codex/protocol/permissions/environment-policy';
+import type { Conversations } from '../../../conversations/conversations';
+import type { Worktrees } from '../../../worktrees/worktrees';
+import { trySandbox, type RunChecksOptions, type CheckSandbox } from '../../checks';
+import { homeFolder } from '../../checks/check-invocation';
+import { NO_SANDBOX } from '../../checks/run-check';
+import { isSandboxed, withheldVariables } from '../../checks/check-sandbox';
+import { findSandboxFault } from '../../checks/sandbox-faults';
+import { RunStoppedError, asSentence } from '../state/stop-reasons';
+import { hasAgent, allowedVariables } from '../state/run-record';
+import type { SandboxSource } from './sandbox-source';
+import type { RunSession } from '../state/run-session';
+
+/** Gives a run's checks the rights of its agent, and suggests grants where those are not enough. */
+export class RunSandbox {
+  private readonly tested = new WeakSet<RunSession>();
+
+  constructor(
+    private readonly source: SandboxSource,
+    private readonly conversations: Conversations,
+    private readonly worktrees: Worktrees,
+    private readonly logs: string,
+  ) {}
+
+  /** Stops the run if its checks need a sandbox that cannot start. */
+  async options(session: RunSession): Promise<Pick<RunChecksOptions, 'sandbox' | 'hasAgent' | 'secretsIn'>> {
+    const secretsIn = [this.source.homeVariables];
+    if (!hasAgent(session.record)) return { secretsIn, sandbox: () => this.source.standalone() };
+    const sandbox = await this.sandboxFor(session);
+    const { folder, profile } = session.baseline;
+    if (!this.tested.has(session) && profile.checks.some((check) => isSandboxed(check, sandbox.agent))) {
+      const cause = await trySandbox(sandbox, folder, join(this.logs, session.runId), session.signal);
+      const next =
+        'Fix that, or give each check "sandbox": false to run it with your rights. Then resume the run.';
+      if (cause)
+        throw new RunStoppedError(
+          'needsPerson',
+          `Codex’s sandbox cannot start, so no check has run: ${asSentence(firstLine(cause, 300))} ${next}`,
+        );
+      this.tested.add(session);
+    }
+    return {
+      secretsIn: [...secretsIn, variablesSetBy(sandbox.config.environmentPolicy)],
+      hasAgent: true,
+      sandbox: () => Promise.resolve(sandbox),
+    };
+  }
+
+  /** Describes each required check, or dependency of one, that failed because the sandbox denied it something. */
+  async describeFaults(
+    session: RunSession,
+    results: readonly CheckResult[],
+    env: NodeJS.ProcessEnv,
+  ): Promise<string[]> {
+    const { folder: root, profile } = session.baseline;
+    const needed = new Set(profile.checks.filter(({ required }) => required).map(({ id }) => id));
+    for (const id of needed)
+      for (const before of profile.checks.find((check) => check.id === id)?.dependsOn ?? [])
+        needed.add(before);
+    const failed = results.filter(({ checkId, status }) => status === 'fail' && needed.has(checkId));
+    if (failed.length === 0) return [];
+
+    const sandbox = await this.sandboxFor(session);
+    const faults: string[] = [];
+    for (const { checkId, summary, logPath, report } of failed) {
+      const check = profile.checks.find(({ id }) => id === checkId);
+      if (!check || !isSandboxed(check, sandbox.agent)) continue;
+      const filtered = check.grants?.variables.filter(
+        (name) => !passesVariable(sandbox.config.environmentPolicy, name),
+      );
+      if (summary.startsWith(NO_SANDBOX)) faults.push(asSentence(`The check "${checkId}" was ${summary}`));
+      else if (filtered?.length)
+        faults.push(
+          `The check "${checkId}" does not get ${filtered.join(', ')}, because of shell_environment_policy in your Codex configuration. Allow that there, or give the check "sandbox": false.`,
+        );
+      const confined = {
+        root,
+        home: homeFolder(env),
+        grants: check.grants,
+        withheld: withheldVariables(check, env, sandbox),
+      };
+      // Some runners put their errors only in the report.
+      const errors = report && 'tests' in report ? report.tests.flatMap(({ message }) => message ?? []) : [];
+      const fault = await findSandboxFault([...errors, await readFile(logPath, 'utf8')].join('\n'), confined);
+      const line = JSON.stringify(fault?.setting, undefined, 1)
+        ?.replace(/\n */g, ' ')
+        .replace(/\[ | \]/g, (edge) => edge.trim());
+      if (fault)
+        faults.push(
+          `The check "${checkId}" cannot ${fault.needs} in the sandbox. To allow that, add this to it: "sandbox": ${line}`,
+        );
+    }
+    return faults;
+  }
+
+  /** Prefers the conversation's access mode to the stored one, because the chat's picker can change it. */
+  private sandboxFor(session: RunSession): Promise<CheckSandbox> {
+    const { folder, conversationId = '', progress } = session.record;
+    const { access } = this.conversations.get(conversationId)?.state.settings ?? progress.settings;
+    const project = this.worktrees.containing(folder)?.origin ?? folder;
+    return this.source.forAgent({ folder, project, access, variables: allowedVariables(session.record) });
+  }
+}

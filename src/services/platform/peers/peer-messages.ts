@@ -1,0 +1,60 @@
+import * as z from 'zod';
+import { promptAnswerSchema } from './prompt-answer-schema';
+
+const conversationSchema = z.object({
+  /** `changed` and `draftChanged` are notifications. The others ask the conversation's owner to act. */
+  type: z.enum(['changed', 'draftChanged', 'stop', 'retry', 'retryTurn', 'handOver']),
+  home: z.string(),
+  conversationId: z.string(),
+});
+
+const promptSchema = z.discriminatedUnion('type', [
+  /** A prompt is open in the sending process, which has no window to show it in. */
+  conversationSchema.extend({ type: z.literal('prompted') }),
+  /** The user's answer to a prompt, for the conversation's owner to pass to Codex. */
+  conversationSchema.extend({ type: z.literal('answer'), promptId: z.string(), answer: promptAnswerSchema }),
+]);
+
+const trashSchema = conversationSchema.extend({ type: z.literal('binChanged') });
+
+const listSchema = z.object({
+  type: z.enum([
+    'historyChanged',
+    'unreviewedChanged',
+    'worktreesChanged',
+    'schedulesChanged',
+    'accountsChanged',
+    'usageChanged',
+  ]),
+  home: z.string(),
+});
+
+const runSchema = z.object({
+  /** `stopRun` asks the process that drives the run to stop it, and is answered once it has stopped. */
+  type: z.enum(['runChanged', 'stopRun']),
+  runId: z.string(),
+});
+
+const jobSchema = z.object({ type: z.literal('workChanged'), workId: z.string() });
+
+const monitorSchema = z.object({
+  /** `monitorChanged` is answered once acted on. `monitorFed` wakes the owner to read events or retry jobs. */
+  type: z.enum(['monitorChanged', 'monitorFed']),
+  monitorId: z.string(),
+});
+
+/** Editor windows with different versions of Wheelhouse run side by side, so incoming messages are validated. */
+export const peerMessageSchema = z.union([
+  conversationSchema,
+  promptSchema,
+  trashSchema,
+  listSchema,
+  runSchema,
+  monitorSchema,
+  jobSchema,
+]);
+export type PeerMessage = z.infer<typeof peerMessageSchema>;
+export type ConversationPeerMessage = z.infer<typeof conversationSchema>;
+export type PromptPeerMessage = z.infer<typeof promptSchema>;
+export type RunPeerMessage = z.infer<typeof runSchema>;
+export type MonitorPeerMessage = z.infer<typeof monitorSchema>;

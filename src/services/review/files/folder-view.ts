@@ -1,0 +1,105 @@
+// The calls are synchronous: an undo can make many thousands, and asynchronous ones cost several times as much.
+import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
+import { posix, sep } from 'node:path';
+import { setImmediate as nextTick } from 'node:timers/promises';
+import { readBytes } from '../../snapshots/scan/store-file';
+import { isStampReliable } from '../../snapshots/scan/stamps';
+import type { FsContent } from './content';
+
+const PERMISSION_BITS = 0o7777;
+const SLICE_MS = 10;
+
+let yieldedAt = 0;
+
+/** Await it in a long run of synchronous calls, so that the editor stays responsive. */
+export function yieldIfDue(): Promise<unknown> | undefined {
+  if (performance.now() - yieldedAt < SLICE_MS) return undefined;
+  return nextTick().then(() => (yieldedAt = performance.now()));
+}
+
+export function lstatIfExists(path: string): Stats | undefined {
+  return ignoreMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/** Never follows a link at `path` itself. Rejects for a special file, or one larger than `maxBytes`. */
+export async function readContent(path: string, maxBytes: number): Promise<FsContent> {
+  await yieldIfDue();
+  return readContentSync(path, maxBytes);
+}
+
+export function readContentSync(path: string, maxBytes: number, stats = lstatIfExists(path)): FsContent {
+  if (!stats) return undefined;
+  const mode = stats.mode & PERMISSION_BITS;
+  if (stats.isDirectory()) return { kind: 'folder', mode };
+  if (stats.isSymbolicLink()) return { kind: 'symlink', bytes: readlinkSync(path, 'buffer') };
+  if (!stats.isFile()) throw new Error(`${path} is not an ordinary file.`);
+  const bytes = stats.size <= maxBytes && readBytes(path, stats.size, maxBytes);
+  if (!bytes) throw new Error(`${path} is too large to keep a copy of.`);
+  return { kind: 'file', bytes, mode };
+}
+
+/** Reads a folder with cached listings. A path through a link, or in another letter case, counts as missing. */
+export class FolderView {
+  private readonly listings = new Map<string, ReadonlySet<string>>();
+  private readonly stamps = new Map<string, Stats>();
+
+  constructor(
+    readonly root: string,
+    private readonly maxBytes: number,
+  ) {}
+
+  async read(path: string): Promise<FsContent> {
+    await yieldIfDue();
+    const now = Date.now();
+    const stats = this.statSync(path);
+    if (stats && isStampReliable(stats, now)) this.stamps.set(path, stats);
+    return stats && readContentSync(this.root + sep + path, this.maxBytes, stats);
+  }
+
+  /** True only if the file certainly has not changed since `read`, which saves reading it again. */
+  isUnchanged(path: string): boolean {
+    const [read, now] = [this.stamps.get(path), lstatIfExists(this.root + sep + path)];
+    return (
+      !!read &&
+      read.ctimeMs === now?.ctimeMs &&
+      read.mtimeMs === now.mtimeMs &&
+      read.size === now.size &&
+      read.ino === now.ino
+    );
+  }
+
+  async stat(path: string): Promise<Stats | undefined> {
+    await yieldIfDue();
+    return this.statSync(path);
+  }
+
+  /** The names in `folder`, or none if it is not a folder. The root is `.`. */
+  names(folder: string): ReadonlySet<string> {
+    const listing = this.listings.get(folder) ?? this.list(folder);
+    this.listings.set(folder, listing);
+    return listing;
+  }
+
+  private statSync(path: string): Stats | undefined {
+    return this.has(path) ? lstatIfExists(this.root + sep + path) : undefined;
+  }
+
+  private has(path: string): boolean {
+    return this.names(posix.dirname(path)).has(posix.basename(path));
+  }
+
+  private list(folder: string): ReadonlySet<string> {
+    const isFolder = folder === '.' || this.statSync(folder)?.isDirectory();
+    return new Set(isFolder ? ignoreMissing(() => readdirSync(this.root + sep + folder)) : []);
+  }
+}
+
+function ignoreMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,61 @@
+import { joinRelative } from '../../platform/files/paths';
+import type { TurnRecord } from '../store/turn-store';
+import { recordPath } from '../store/unreviewed-store';
+import type { FileDiff } from '../changes/file-diffs';
+import { entryFor, sameEntry, type ContentStore } from '../files/content';
+import type { ReviewEntry, ReviewRecords, RecordUpdate } from './review-records';
+import { PendingFileDiff } from './pending-file-diff';
+
+/** Keeps whole files, or one turn's part of them. Edits that are currently absent from a file stay unreviewed. */
+export class EditKeeper {
+  constructor(
+    private readonly records: ReviewRecords,
+    private readonly contents: ContentStore,
+  ) {}
+
+  async files(files: readonly ReviewEntry[]): Promise<void> {
+    const updates: RecordUpdate[] = [];
+    for (const [folder, group] of Map.groupBy(files, ({ file }) => file.folder)) {
+      const view = await this.records.folderView(folder);
+      for (const entry of group) {
+        const { file, record, source } = entry;
+        const current = await view.read(file.path).catch(() => null);
+        if (current === null || sameEntry(entryFor(current), file.after))
+          updates.push(
+            ...[record, source].flatMap((read): RecordUpdate | [] => (read ? { read, verdict: 'kept' } : [])),
+          );
+        else
+          updates.push(
+            ...(await this.records.updatesFor(
+              entry,
+              (await PendingFileDiff.create(file, current, this.contents)).keepAll(),
+              'kept',
+            )),
+          );
+      }
+    }
+    await this.records.save(updates);
+  }
+
+  async keepTurn({ turnId, folder }: TurnRecord, files: readonly FileDiff[]): Promise<void> {
+    const states = this.records.store.reviewStates(turnId, folder);
+    const pending = files.filter(({ path }) => states.get(path) === 'unreviewed');
+    const changes = new Map(pending.map((file) => [joinRelative(folder, file.path), file]));
+    const isShared = ({ record }: ReviewEntry): boolean =>
+      this.records.store
+        .fileReviews(recordPath(record))
+        .some((row) => row.turnId !== turnId && row.state === 'unreviewed');
+    const { shared = [], own = [] } = Object.groupBy(this.records.at([...changes.keys()]), (file) =>
+      isShared(file) ? 'shared' : 'own',
+    );
+    await this.files(own);
+    for (const entry of shared) {
+      const { before, after } = changes.get(recordPath(entry.record)) ?? {};
+      const sides = await Promise.all([this.contents.load(before), this.contents.load(after)]);
+      const diff = await this.records.pendingDiff(entry);
+      await this.records.save(await this.records.updatesFor(entry, diff.keepChange(...sides), 'kept'));
+    }
+    // Mark the files as kept even where a later turn has replaced all of this turn's lines.
+    this.records.setFileStates(turnId, folder, pending, 'kept', 'unreviewed');
+  }
+}

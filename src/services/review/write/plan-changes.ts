@@ -1,0 +1,224 @@
+import { messageOf } from '../../../shared/errors';
+import { ancestorPaths, byPath } from '../../platform/files/paths';
+import type { SnapshotChange, SnapshotEntry } from '../../snapshots/types';
+import { isStorageError } from '../../platform/database/storage-error';
+import type { TurnChange } from '../store/turn-store';
+import type { WriteJournal } from '../store/undo-store';
+import { toFileDiffs } from '../changes/file-diffs';
+import { blobId, mergeContent, sameEntry, type ContentStore } from '../files/content';
+import type { FolderView } from '../files/folder-view';
+
+const NEW_FOLDER_MODE = 0o755;
+
+/** A change to merge into the file's current content. */
+export interface WriteRequest extends SnapshotChange {
+  /** The path that has `before`. The file moves from there to `path`, along with any later edits. */
+  readonly movedFrom?: string;
+  /** The absolute path outside the folder to which the user has moved the file. Nothing is written there. */
+  readonly movedOutTo?: string;
+  /** For text that was unsaved: the change to make to that text, in its editor or wherever it has been saved. */
+  readonly unsaved?: SnapshotChange;
+}
+
+export interface WriteConflict {
+  readonly path: string;
+  /** A name to show, if the path would mean nothing to the user. */
+  readonly name?: string;
+  /** Completes the sentence "<path> …". */
+  readonly reason: string;
+  /** What the file would become. Absent if it would be deleted. */
+  readonly target?: SnapshotEntry;
+  /** False if going ahead would destroy something that we cannot bring back. */
+  readonly canOverwrite: boolean;
+}
+
+export interface WritePlan {
+  /** The exact content on disk and its replacement, sorted by path. The request wins any conflict. */
+  readonly changes: readonly SnapshotChange[];
+  readonly conflicts: readonly WriteConflict[];
+  /** The outermost folders that were to be removed, but contain other files. */
+  readonly keptFolders: readonly string[];
+}
+
+export function reverseChange<T extends SnapshotChange>(change: T): T {
+  return { ...change, before: change.after, after: change.before };
+}
+
+export function undoRequests(changes: readonly TurnChange[]): WriteRequest[] {
+  const moves = toFileDiffs(changes.filter(({ before, after }) => !before || !after)).filter(
+    ({ from }) => from,
+  );
+  const moved = new Set(moves.flatMap(({ from, path }) => [from, path]));
+  return [
+    ...changes.flatMap(({ path, before, after }) =>
+      moved.has(path) ? [] : { path, before: after, after: before },
+    ),
+    ...moves.map(({ from = '', path, before, after }) => ({
+      path: from,
+      movedFrom: path,
+      before: after,
+      after: before,
+    })),
+  ];
+}
+
+/** The requests that revert what a transaction wrote, to the disk and to unsaved text. */
+export function revertRequests({
+  changes,
+  unsaved = [],
+}: Pick<WriteJournal, 'changes' | 'unsaved'>): WriteRequest[] {
+  const requests = new Map(undoRequests(changes).map((request) => [request.path, request]));
+  for (const text of unsaved)
+    requests.set(text.path, { path: text.path, ...requests.get(text.path), unsaved: reverseChange(text) });
+  return [...requests.values()];
+}
+
+/** What a redo wrote, plus the changes that it found already redone, as after Ctrl+Z in an editor. */
+export function redoneChanges(
+  undo: readonly SnapshotChange[],
+  written: readonly SnapshotChange[],
+): SnapshotChange[] {
+  const paths = new Set(written.map(({ path }) => path));
+  return [...written, ...undo.filter(({ path }) => !paths.has(path)).map(reverseChange)].sort(byPath);
+}
+
+/** Plans what `requests`, in order, would do to a folder. Writes nothing to the folder. */
+export async function planChanges(
+  requests: readonly WriteRequest[],
+  view: FolderView,
+  contents: ContentStore,
+): Promise<WritePlan> {
+  const planner = new Planner(view, contents);
+  for (const request of requests) await planner.add(request);
+  planner.keepFoldersInUse();
+  await planner.ensureParents();
+  return planner.finish();
+}
+
+class Planner {
+  private readonly changes = new Map<string, SnapshotChange>();
+  private readonly conflicts = new Map<string, Omit<WriteConflict, 'path'>>();
+  private readonly keptFolders = new Set<string>();
+
+  constructor(
+    private readonly view: FolderView,
+    private readonly contents: ContentStore,
+  ) {}
+
+  async add({ path, before, after, movedFrom, movedOutTo, unsaved }: WriteRequest): Promise<void> {
+    const change = await this.plannedChange(movedFrom ?? path, before, after).catch((error: unknown) => {
+      if (isStorageError(error)) throw error;
+      return this.block(movedFrom ?? path, `cannot be read: ${messageOf(error)}`);
+    });
+    if (!change) return;
+    const current = change.after;
+    if (movedOutTo && !current && !after)
+      this.conflicts.set(path, {
+        reason: `has been moved to ${movedOutTo}, and would stay there`,
+        canOverwrite: true,
+      });
+    if (movedFrom && !blobId(current)) {
+      if (!(await this.plannedChange(path)).after)
+        this.conflicts.set(movedFrom, { reason: explain(undefined), canOverwrite: true, target: after });
+      return this.add({ path, after });
+    }
+    const wasSaved =
+      current?.kind === 'file' &&
+      current.blob === blobId(unsaved?.before) &&
+      current.blob !== blobId(unsaved?.after);
+    const { entry, conflict } = wasSaved
+      ? { entry: { ...current, blob: blobId(unsaved?.after) ?? current.blob }, conflict: false }
+      : await this.merge(before, current, after);
+    this.changes.set(change.path, { ...change, after: movedFrom ? undefined : entry });
+    if (conflict)
+      this.conflicts.set(change.path, {
+        reason: explain(current, before),
+        canOverwrite: true,
+        target: entry,
+      });
+    if (movedFrom) await this.add({ path, after: entry });
+  }
+
+  /** A folder that holds anything else, such as the user's new file or an ignored one, stays. */
+  keepFoldersInUse(): void {
+    for (const change of this.sorted().reverse()) {
+      const { path, before, after } = change;
+      if (before?.kind !== 'folder' || after?.kind === 'folder') continue;
+      const isRemoved = (name: string): boolean => {
+        const child = this.changes.get(`${path}/${name}`);
+        return child !== undefined && child.after === undefined;
+      };
+      if ([...this.view.names(path)].every(isRemoved)) continue;
+      if (after) {
+        this.block(path, 'is a folder with other files in it now');
+      } else {
+        this.changes.set(path, { ...change, after: before });
+        this.keptFolders.add(path);
+      }
+    }
+  }
+
+  /** Everything written needs real folders above it. A link there could lead out of the project. */
+  async ensureParents(): Promise<void> {
+    for (const { path } of this.sorted().filter(({ before, after }) => after && !sameEntry(before, after))) {
+      for (const folder of ancestorPaths(path)) {
+        const parent = this.changes.get(folder) ?? (await this.plannedChange(folder));
+        if (!parent.after)
+          this.changes.set(folder, { ...parent, after: { kind: 'folder', mode: NEW_FOLDER_MODE } });
+        else if (parent.after.kind !== 'folder')
+          this.block(path, `cannot be written, because ${folder} is no longer a folder`);
+      }
+    }
+  }
+
+  finish(): WritePlan {
+    return {
+      changes: this.sorted().filter(({ before, after }) => !sameEntry(before, after)),
+      conflicts: [...this.conflicts].map(([path, conflict]) => ({
+        path,
+        ...conflict,
+        target: this.changes.get(path)?.after ?? conflict.target,
+      })),
+      keptFolders: [...this.keptFolders]
+        .filter((path) => !ancestorPaths(path).some((parent) => this.keptFolders.has(parent)))
+        .sort(),
+    };
+  }
+
+  /** The change planned so far for a path. At first both of its sides are the content on disk. */
+  private async plannedChange(
+    path: string,
+    ...likely: (SnapshotEntry | undefined)[]
+  ): Promise<SnapshotChange> {
+    const known = this.changes.get(path);
+    if (known) return known;
+    const entry = await this.contents.store(await this.view.read(path), ...likely);
+    const unchanged = { path, before: entry, after: entry };
+    this.changes.set(path, unchanged);
+    return unchanged;
+  }
+
+  private async merge(
+    base?: SnapshotEntry,
+    current?: SnapshotEntry,
+    target?: SnapshotEntry,
+  ): Promise<{ entry?: SnapshotEntry; conflict: boolean }> {
+    if (sameEntry(base, current) || sameEntry(current, target)) return { entry: target, conflict: false };
+    const sides = await Promise.all([base, current, target].map((entry) => this.contents.load(entry)));
+    const { content, conflict } = mergeContent(sides[0], sides[1], sides[2]);
+    return { entry: await this.contents.store(content), conflict };
+  }
+
+  private block(path: string, reason: string): undefined {
+    this.conflicts.set(path, { reason, canOverwrite: false });
+  }
+
+  private sorted(): SnapshotChange[] {
+    return [...this.changes.values()].sort(byPath);
+  }
+}
+
+function explain(current: SnapshotEntry | undefined, expected?: SnapshotEntry): string {
+  if (current && !expected) return 'is a new file now, which would be replaced whole';
+  return current ? 'has changed in the same place since' : 'has been deleted since';
+}

@@ -1,0 +1,138 @@
+// The two passes over files: check and store. Threads run each in parallel, claiming folders by a shared counter.
+import { sep } from 'node:path';
+import type { SnapshotLimits } from '../limits';
+import type { ObjectStore } from '../store/object-store';
+import { encodeTree, type FileNode, readFileList } from '../store/snapshot-tree';
+import type { BlobId } from '../types';
+import { hasInvalidUtf8, type FolderListing, splitNames } from './folder-listing';
+import { storeFile } from './store-file';
+import { isStampReliable, tryLstat, matchesStamp, STAMP_LENGTH, stampText, writeStamp } from './stamps';
+
+const NEVER_STORED = -1;
+
+export interface StoredFiles {
+  readonly files: BlobId;
+  readonly stamps: Float64Array;
+}
+
+/** File names joined by `/`, as in a `FolderListing`. */
+interface FileNames extends Pick<FolderListing, 'ignored' | 'crowded'> {
+  readonly names: string;
+}
+
+export function pickFileNames({ files, ignored, crowded }: FolderListing): FileNames {
+  return { names: files, ignored, crowded };
+}
+
+/** The files of one folder. */
+export interface FilesJob extends FileNames {
+  readonly location: string;
+  readonly previous?: StoredFiles & FileNames;
+}
+
+export interface FileCheck {
+  readonly bytes: number;
+  readonly changed: boolean;
+}
+
+/** The results of the jobs that one thread took, by job index. */
+export type JobResults<T> = Map<number, T>;
+
+/** Reads only metadata, so that nothing is stored of a folder that exceeds the size limit. */
+export function checkFiles(
+  jobs: readonly FilesJob[],
+  nextJob: Int32Array,
+  limits: SnapshotLimits,
+): JobResults<FileCheck> {
+  return runJobs(jobs, nextJob, (job) => {
+    const { location, names, ignored, crowded, previous } = job;
+    const prefix = location + sep;
+    const sameNames =
+      previous?.names === names && previous.ignored === ignored && previous.crowded === crowded;
+    let stamps = sameNames ? previous.stamps : undefined;
+    const maxBytesFor = sizeLimits(job, limits);
+    let bytes = 0;
+    let index = 0;
+    for (const name of splitNames(names)) {
+      const stats = tryLstat(prefix + name);
+      if (typeof stats !== 'string' && stats.size <= maxBytesFor(name)) bytes += stats.size;
+      if (typeof stats === 'string' || (stamps && !matchesStamp(stamps, index, stats))) stamps = undefined;
+      index++;
+    }
+    return { bytes, changed: !stamps };
+  });
+}
+
+export function storeFiles(
+  jobs: readonly FilesJob[],
+  nextJob: Int32Array,
+  limits: SnapshotLimits,
+  objects: ObjectStore,
+): JobResults<StoredFiles> {
+  const results = runJobs(jobs, nextJob, (job) => storeFolder(job, limits, objects));
+  objects.flush();
+  return results;
+}
+
+function storeFolder(job: FilesJob, limits: SnapshotLimits, objects: ObjectStore): StoredFiles {
+  const { location, names, previous } = job;
+  const [maxBytesFor, oldMaxBytesFor] = [sizeLimits(job, limits), previous && sizeLimits(previous, limits)];
+  const oldIndexes = new Map(splitNames(previous?.names ?? '').map((name, index) => [name, index]));
+  const oldNodes = new Map(previous && readFileList(objects, previous.files));
+  const list = splitNames(names);
+  const stamps = new Float64Array(list.length * STAMP_LENGTH);
+  const nodes: [string, FileNode][] = [];
+  const now = Date.now();
+
+  for (const [index, name] of list.entries()) {
+    const path = location + sep + name;
+    const stats = tryLstat(path);
+    if (typeof stats === 'string') {
+      if (stats === 'unreadable') nodes.push([name, { kind: 'omitted', reason: stats, stamp: '' }]);
+      else if (hasInvalidUtf8(name)) nodes.push([name, { kind: 'omitted', reason: 'special', stamp: '' }]);
+      continue;
+    }
+    const maxBytes = maxBytesFor(name);
+    const unchanged =
+      previous &&
+      maxBytes === oldMaxBytesFor?.(name) &&
+      matchesStamp(previous.stamps, oldIndexes.get(name) ?? -1, stats);
+    const node = unchanged
+      ? oldNodes.get(name)
+      : maxBytes === NEVER_STORED
+        ? ({ kind: 'omitted', reason: 'ignored', stamp: stampText(stats) } as const)
+        : storeFile(objects, path, stats, maxBytes);
+    if (!node) continue;
+    nodes.push([name, node]);
+    // Do not cache a failed read: it may be temporary, as when another program locks a file on Windows.
+    const failed = node.kind === 'omitted' && node.reason === 'unreadable';
+    if (!failed && isStampReliable(stats, now)) writeStamp(stamps, index, stats);
+  }
+  return { files: objects.add(encodeTree(nodes)), stamps };
+}
+
+/** The largest size at which each file is stored. */
+function sizeLimits(
+  { ignored = '', crowded = '' }: FileNames,
+  limits: SnapshotLimits,
+): (name: string) => number {
+  const lower = new Map([
+    ...splitNames(ignored).map((name) => [name, limits.ignoredFileBytes] as const),
+    ...splitNames(crowded).map((name) => [name, NEVER_STORED] as const),
+  ]);
+  return (name) => lower.get(name) ?? limits.fileBytes;
+}
+
+function runJobs<T>(
+  jobs: readonly FilesJob[],
+  nextJob: Int32Array,
+  work: (job: FilesJob) => T,
+): JobResults<T> {
+  const results: JobResults<T> = new Map();
+  for (;;) {
+    const index = Atomics.add(nextJob, 0, 1);
+    const job = jobs[index];
+    if (!job) return results;
+    results.set(index, work(job));
+  }
+}

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
+import { ServerSupervisor } from '../codex/protocol/server/server-supervisor';
+import { spawnAppServer } from '../codex/protocol/server/stdio';
+import { ThreadTransfer } from '../codex/protocol/threads/thread-transfer';
+import { InputError } from '../platform/input-error';
+import type { Log } from '../platform/log';
+import type { Codex } from '../codex/setup/create-codex';
+
+const HOME_MARKERS = ['config.toml', 'auth.json', 'sessions', 'installation_id'];
+
+/** Runs our Codex program on another home, for as long as a transfer takes. */
+export class HomeTransfers {
+  constructor(
+    private readonly codex: Codex,
+    private readonly clientVersion: string,
+    private readonly log: Log,
+  ) {}
+
+  async withTransfer<T>(home: string, work: (withTransfer: ThreadTransfer) => Promise<T>): Promise<T> {
+    const { codex, clientVersion, log } = this;
+    if (!isAbsolute(home) || !HOME_MARKERS.some((name) => existsSync(join(home, name))))
+      throw new InputError(`${home} is not a Codex home. Choose a folder such as ~/.codex.`);
+    if ((await realpath(home)) === (await realpath(codex.home)))
+      throw new InputError('That is the Codex home in use. Choose Restore.');
+
+    const from = await codex.server.connection();
+    const { binary, wrapper, env } = await codex.launch();
+    // With these features on, Codex downloads catalogs when it starts.
+    const overrides = { 'features.plugins': false, 'features.apps': false };
+    const launch = { binary, wrapper, home, overrides, env: { ...env, CODEX_SQLITE_HOME: undefined } };
+    const server = new ServerSupervisor(
+      () => Promise.resolve(spawnAppServer(launch, log)),
+      clientVersion,
+      log,
+    );
+    try {
+      return await work(new ThreadTransfer(from, await server.connection(), home));
+    } finally {
+      await server.dispose();
+    }
+  }
+}

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, existsSync } from 'node:fs';
+import { readdir, readlink } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Git } from '../../platform/git/git';
+import { lstatIfExists } from '../../review/files/folder-view';
+
+/** With more changed files than this, a folder is named instead. */
+const MAX_FILES_PER_FOLDER = 3;
+const CACHE_NAMES = ['node_modules', '__pycache__'];
+/** Cargo, pytest and others mark caches with `CACHEDIR.TAG`; `pyvenv.cfg` marks a Python virtual environment. */
+const CACHE_MARKERS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
+
+/** Paths are from the worktree's root, and a folder's ends in `/`. */
+export interface IgnoredFiles {
+  /** The ignored files that the other checkout lacks, or has with different content. */
+  readonly changed: readonly string[];
+  /** Installed dependencies and build caches, which a setup makes again. */
+  readonly caches: readonly string[];
+}
+
+/** A folder that is ignored whole is one entry, which ends in `/`. */
+export async function listIgnoredEntries(git: Git, root: string): Promise<string[]> {
+  const entries = await git.list(root, [
+    'ls-files',
+    '-z',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--directory',
+  ]);
+  // Git also lists a folder that merely contains only ignored files, just before those files. Drop it.
+  return entries.filter((entry, index) => !(entry.endsWith('/') && entries[index + 1]?.startsWith(entry)));
+}
+
+export async function findIgnored(git: Git, root: string, paths: readonly string[]): Promise<Set<string>> {
+  const present = paths.filter((path) => lstatIfExists(join(root, path))?.isDirectory() === false);
+  const entries = present.length > 0 ? await listIgnoredEntries(git, root) : [];
+  const isIgnored = (path: string): boolean =>
+    entries.some((entry) => (entry.endsWith('/') ? path.startsWith(entry) : path === entry));
+  return new Set(present.filter(isIgnored));
+}
+
+export async function listCaches(git: Git, root: string): Promise<string[]> {
+  return (await listIgnoredEntries(git, root)).filter((entry) => isCache(root, entry));
+}
+
+/** `submodules` are the paths of the repositories to search, with `''` for the worktree itself. */
+export async function compareIgnored(
+  git: Git,
+  root: string,
+  other: string,
+  submodules: readonly string[],
+): Promise<IgnoredFiles> {
+  const changed: string[] = [];
+  const caches: string[] = [];
+  for (const submodule of submodules) {
+    for (const name of await listIgnoredEntries(git, join(root, submodule))) {
+      const entry = posix.join(submodule, name);
+      if (isCache(root, entry)) {
+        if (submodule === '') caches.push(entry);
+        continue;
+      }
+      const files: string[] = [];
+      for await (const file of differingFiles(root, other, entry))
+        if (files.push(file) > MAX_FILES_PER_FOLDER) break;
+      changed.push(...(files.length > MAX_FILES_PER_FOLDER ? [entry] : files));
+    }
+  }
+  return { changed, caches };
+}
+
+function isCache(root: string, entry: string): boolean {
+  if (!entry.endsWith('/') || existsSync(join(root, entry, '.git'))) return false;
+  return (
+    CACHE_NAMES.includes(posix.basename(entry)) ||
+    CACHE_MARKERS.some((name) => existsSync(join(root, entry, name)))
+  );
+}
+
+async function* differingFiles(root: string, other: string, path: string): AsyncGenerator<string> {
+  if (lstatIfExists(join(root, path))?.isDirectory()) {
+    for (const name of await readdir(join(root, path)))
+      yield* differingFiles(root, other, posix.join(path, name));
+  } else if (!(await areSameFiles(join(root, path), join(other, path)).catch(() => false))) {
+    yield path;
+  }
+}
+
+/** Works for files of any size. Links are compared by their targets. */
+export async function areSameFiles(first: string, second: string): Promise<boolean> {
+  const [a, b] = [first, second].map(lstatIfExists);
+  if (a?.isSymbolicLink() && b?.isSymbolicLink()) return (await readlink(first)) === (await readlink(second));
+  if (!a?.isFile() || !b?.isFile() || a.size !== b.size) return false;
+  return (await hashFile(first)) === (await hashFile(second));
+}
+
+async function hashFile(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(file), hash);
+  return hash.digest('hex');
+}

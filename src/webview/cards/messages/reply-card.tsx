@@ -1,0 +1,48 @@
+import type { VNode } from 'preact';
+import type { ReplyItem } from '../../../shared/transcript';
+import { useChat, useSingleRequest } from '../../host/chat-context';
+import { Button, CopyButton } from '../../controls/buttons';
+import { Markdown } from '../../markdown/markdown';
+import { replyMarkdown } from './reply-markdown';
+import './reply.css';
+
+export function ReplyCard({
+  item,
+  copyable,
+}: {
+  readonly item: ReplyItem;
+  readonly copyable: boolean;
+}): VNode {
+  const { request } = useChat();
+  const { text, status, questions = [] } = item;
+  const streaming = status === 'running';
+  return (
+    <div class="reply">
+      <Markdown text={streaming ? text : replyMarkdown(text)} streaming={streaming} onRequest={request} />
+      {questions.map((question, index) => (
+        <ReplyQuestion key={index} {...question} />
+      ))}
+      {copyable && text && (
+        <div class="reply-actions">
+          <CopyButton label="Copy reply" onCopy={() => request({ type: 'copy', text })} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+function ReplyQuestion({ title, options }: NonNullable<ReplyItem['questions']>[number]): VNode {
+  const { sent, request } = useSingleRequest();
+  return (
+    <div class="reply-question" role="group" aria-label={title}>
+      <div class="plain-text">{title}</div>
+      <div class="actions">
+        {options.map((text) => (
+          <Button key={text} secondary disabled={sent} onClick={() => request({ type: 'sendOption', text })}>
+            {text}
+          </Button>
+        ))}
+      </div>
+    </div>
+  );
+}

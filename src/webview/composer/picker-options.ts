@@ -1,0 +1,60 @@
+import type { ContextUsage, TurnSettings } from '../../shared/conversation';
+import type { Model, Setup } from '../../shared/setup';
+import type { PickerChoice } from '../controls/picker-choice';
+import { capitalize, formatNumber } from '../text/format';
+
+export interface PickerOptions {
+  readonly choices: readonly PickerChoice[];
+  readonly value?: string;
+}
+
+export function modelChoices(settings: TurnSettings, setup: Setup): PickerOptions {
+  const listed = setup.models.map(({ id, name, description }) => ({ id, label: name, description }));
+  const unlisted = [...new Set([setup.defaultModel, settings.model])]
+    .filter((id) => id !== undefined)
+    .filter((id) => !findModel(id, setup))
+    .map((id) => ({
+      id,
+      label: id,
+      description: id === setup.defaultModel ? 'From Codex’s configuration.' : '',
+    }));
+  return { choices: [...unlisted, ...listed], value: settings.model ?? setup.defaultModel };
+}
+
+export function effortChoices(settings: TurnSettings, setup: Setup): PickerOptions {
+  const model = findModel(settings.model ?? setup.defaultModel, setup);
+  const efforts = model?.efforts ?? [];
+  const value = settings.effort ?? setup.defaultEffort ?? model?.defaultEffort;
+  const isListed = value === undefined || efforts.some(({ id }) => id === value);
+  const all = isListed ? efforts : [...efforts, { id: value, description: '' }];
+  return { choices: all.map(({ id, description }) => ({ id, label: effortLabel(id), description })), value };
+}
+
+/** Drops an effort that the new model lacks. If it lacks the configured effort too, sets the model's default. */
+export function withModel(settings: TurnSettings, modelId: string, setup: Setup): TurnSettings {
+  const model = findModel(modelId, setup);
+  const offers = (effort?: string): boolean => model?.efforts.some(({ id }) => id === effort) ?? false;
+  const { effort, ...rest } = settings;
+  if (offers(effort)) return { ...settings, model: modelId };
+  const lacksDefaultEffort = setup.defaultEffort !== undefined && !offers(setup.defaultEffort);
+  return lacksDefaultEffort && model?.defaultEffort
+    ? { ...rest, model: modelId, effort: model.defaultEffort }
+    : { ...rest, model: modelId };
+}
+
+export function contextSummary({ usedTokens, windowTokens }: ContextUsage): {
+  percent: number;
+  label: string;
+} {
+  const percent = windowTokens > 0 ? Math.min(100, Math.round((usedTokens / windowTokens) * 100)) : 0;
+  const tokens = `${formatNumber(usedTokens)} of ${formatNumber(windowTokens)} tokens`;
+  return { percent, label: `Context: ${percent}% used (${tokens})` };
+}
+
+function findModel(id: string | undefined, setup: Setup): Model | undefined {
+  return setup.models.find((model) => model.id === id);
+}
+
+function effortLabel(id: string): string {
+  return id === 'xhigh' ? 'Extra high' : capitalize(id);
+}

@@ -1,0 +1,28 @@
+import type { Decision, Prompt } from '../../shared/prompts';
+import { count } from '../text/format';
+
+export const DECISION_LABELS: Readonly<Record<Decision, { readonly label: string; readonly hint: string }>> =
+  {
+    accept: { label: 'Allow', hint: 'Allow this request' },
+    acceptForSession: {
+      label: 'Allow for Session',
+      hint: 'Allow this, and do not ask again in this session',
+    },
+    decline: { label: 'Decline', hint: 'Refuse, and let Codex go on without it' },
+    cancel: { label: 'Decline and Stop', hint: 'Refuse, and stop the turn' },
+  };
+
+export function promptTitle(prompt: Prompt): string {
+  switch (prompt.kind) {
+    case 'command':
+      return 'Run this command?';
+    case 'fileChange':
+      return prompt.edits.length > 0 ? `Change ${count(prompt.edits.length, 'file')}?` : 'Change files?';
+    case 'permissions':
+      return 'Grant more access?';
+    case 'questions':
+      return prompt.questions.length === 1 ? 'Codex has a question' : 'Codex has questions';
+    case 'elicitation':
+      return `Request from ${prompt.server}`;
+  }
+}

@@ -1,0 +1,85 @@
+import { Lexer, type MarkedToken, type Token } from 'marked';
+import { parseEvents } from '../../../shared/monitors';
+import { OUTPUT_TAIL_CHARS, type Item, type UserItem } from '../../../shared/transcript';
+import { diffLines } from '../../cards/changes/diff-lines';
+import { splitPath } from '../../text/paths';
+import { plainOutput } from '../../text/terminal';
+
+/** The elements that show what `searchableTexts` returns. A step's summary line mostly repeats it, so is left out. */
+export const SEARCHED_ELEMENTS = [
+  '.markdown, .plain-text, .code-box, .command-text, .command-output, .diff-lines, .edit-line .truncate',
+  '.errand-label, :is([data-kind=tool], [data-kind=subagent], [data-kind=unknown]) .step-subject',
+].join();
+
+const cache = new WeakMap<Item, readonly string[]>();
+
+/** The texts that an item's open card shows, in order. Long output is omitted, since the host searches it. */
+export function searchableTexts(item: Item): readonly string[] {
+  const texts = cache.get(item) ?? readTexts(item);
+  cache.set(item, texts);
+  return texts;
+}
+
+function readTexts(item: Item): string[] {
+  switch (item.kind) {
+    case 'user':
+      return messageTexts(item);
+    case 'reply':
+      return [markdownText(item.text), ...(item.questions ?? []).map(({ title }) => title)];
+    case 'reasoning':
+      return [markdownText(item.text)];
+    case 'command':
+      return [item.command, item.outputLength > OUTPUT_TAIL_CHARS ? '' : plainOutput(item.outputTail)];
+    case 'fileChange':
+      return item.edits.flatMap(({ path, diff }) => [
+        splitPath(path).name,
+        ...diffLines(diff).map(({ text }) => text),
+      ]);
+    case 'tool':
+      return [item.server ? `${item.server}.${item.tool}` : item.tool, item.input, item.output];
+    case 'search':
+      return [item.subject];
+    case 'subagent':
+      return [item.summary, item.detail];
+    case 'unknown':
+      return [item.title, item.detail];
+    case 'plan':
+      return [item.explanation ?? '', ...item.steps.map(({ text }) => text)];
+    case 'notice':
+      return [item.text];
+    default:
+      return [];
+  }
+}
+
+function messageTexts({ text, origin }: UserItem): string[] {
+  if (origin?.event) return [...parseEvents(origin.untrusted ?? '[]').map(({ body }) => body), text];
+  return origin ? [origin.label, origin.untrusted ?? '', text] : [text];
+}
+
+/** Strips markup and link targets, so that a phrase matches across them and they never match themselves. */
+function markdownText(markdown: string): string {
+  try {
+    return tokensText(Lexer.lex(markdown));
+  } catch {
+    // Nested too deeply for the parser.
+    return markdown;
+  }
+}
+
+function tokensText(tokens: readonly Token[]): string {
+  return (tokens as readonly MarkedToken[]).map(tokenText).join('');
+}
+
+function tokenText(token: MarkedToken): string {
+  if (token.type === 'list') return token.items.map(tokenText).join('');
+  if (token.type === 'table')
+    return [token.header, ...token.rows]
+      .flat()
+      .map(({ tokens }) => `${tokensText(tokens)}\n`)
+      .join('');
+  if (token.type === 'def') return '';
+  if (!('text' in token)) return '\n';
+  const text = 'tokens' in token && token.tokens ? tokensText(token.tokens) : token.text;
+  return ['paragraph', 'heading', 'code', 'list_item'].includes(token.type) ? `\n${text}\n` : text;
+}

@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, rmdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { MonitorConfig, TargetConfig } from '../../../../src/shared/monitors';
+import { createAgmsg } from '../../../support/agmsg';
+import { createChatFixture, userTexts, type ChatFixture } from '../../../support/chat-fixture';
+import { writeGatedProject } from '../../../support/gated-project';
+import { poll } from '../../../support/poll';
+import { gate, text, usage } from '../../../support/replies';
+import { tempDir } from '../../../support/temp';
+import { FAST_LIMITS, monitorConfig, delivered, eventsSeen, waitForMonitor } from '../monitors/fixture';
+
+describe('a monitor that starts jobs', () => {
+  let fixture: ChatFixture;
+  let window: ReturnType<ChatFixture['openWindow']>;
+
+  before(async () => {
+    fixture = await createChatFixture();
+    window = fixture.openWindow('First', { monitorRateLimits: FAST_LIMITS });
+    window.monitors.start();
+  });
+  beforeEach(() => fixture.model.reset());
+  afterEach(async () => {
+    for (const { id } of await window.monitors.list()) await window.monitors.remove(id);
+  });
+  after(() => fixture.close());
+
+  async function watch(
+    limits: Partial<Extract<TargetConfig, { kind: 'work' }>>,
+    more?: Partial<MonitorConfig>,
+  ) {
+    const agmsg = createAgmsg();
+    const target = { kind: 'work', work: { access: 'read-only' }, maxConcurrent: 1, ...limits } as const;
+    const source = { ...agmsg.source, replies: true };
+    const config = monitorConfig({ folder: fixture.workspace, source, target, ...more });
+    return { agmsg, config, target, id: (await window.monitors.save(config)).id };
+  }
+
+  const seen = () => fixture.model.requests.map((request) => eventsSeen(request).map(({ body }) => body));
+
+  it('gives each event a conversation, within its cap and its daily budget', async () => {
+    const blocked = gate();
+    fixture.model.push([blocked.step, text('A'), usage(600, 0)], [text('B'), usage(600, 0)], text('C'));
+    const { agmsg, id, config, target } = await watch({ dailyTokens: 1000 });
+    agmsg.sendAll(['One', 'Two', 'Three']);
+    await blocked.reached;
+    await waitForMonitor(
+      window,
+      id,
+      ({ detail, backlog }) => backlog === 2 && detail?.includes('1 at a time'),
+    );
+    blocked.open();
+    await waitForMonitor(window, id, ({ detail }) => detail?.includes('budget of 1,000 tokens'));
+    assert.deepEqual(seen(), [['One'], ['Two']]);
+
+    await window.monitors.save({ ...config, target: { ...target, dailyTokens: 5000 } }, id);
+    const log = await delivered(window, id, 3);
+    assert.equal(new Set(log.map(({ conversationId }) => conversationId)).size, 3);
+    const view = window.show(log[2]!.conversationId!);
+    await view.ended();
+    assert.deepEqual(view.items('user')[0]!.origin!.event, { source: 'agmsg', count: 1 });
+    assert.equal(view.state.settings.access, 'read-only');
+    assert.ok(fixture.model.requests[2]!.body.tools.some(({ name }) => name === 'agmsg_reply'));
+  });
+
+  it('keeps an event whose job could not start', async () => {
+    fixture.model.push(text('Done.'));
+    const folder = tempDir();
+    const { agmsg, id } = await watch({}, { folder });
+    rmdirSync(folder);
+    agmsg.send('Kept');
+    await waitForMonitor(window, id, ({ lastError }) => lastError?.message.includes('no folder at'));
+    mkdirSync(folder);
+    await window.monitors.setPaused(id, true);
+    await window.monitors.setPaused(id, false);
+    await poll('the request', () => seen().length > 0);
+    assert.deepEqual(seen(), [['Kept']]);
+  });
+
+  it('starts a gated run in a worktree, which gets the event only as untrusted context', async () => {
+    const blocked = gate();
+    fixture.model.push([blocked.step]);
+    const { folder, profilePath } = writeGatedProject(tempDir(), { git: true }).request();
+    const { agmsg, id } = await watch(
+      { work: { access: 'workspace', profile: profilePath, worktree: true } },
+      { folder },
+    );
+    agmsg.send('The sum is wrong.');
+    const [line] = await delivered(window, id, 1);
+    await blocked.reached;
+    assert.deepEqual(seen(), [['The sum is wrong.']]);
+    const run = (await window.runs.get(line!.runId!))!;
+    assert.doesNotMatch(run.objective + userTexts(fixture.model.requests[0]!), /sum is wrong/);
+    assert.ok(run.folder.startsWith(join(fixture.dataDir, 'worktrees')), run.folder);
+    await window.runs.stop(line!.runId!);
+  });
+});
