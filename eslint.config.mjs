@@ -3,6 +3,7 @@ import { defineConfig, includeIgnoreFile } from 'eslint/config';
 import globals from 'globals';
 import { join } from 'node:path';
 import typescript from 'typescript-eslint';
+import { importsRule } from './scripts/lint/imports-rule.mjs';
 
 const wire = {
   group: ['**/generated', '**/generated/**'],
@@ -36,7 +37,9 @@ export default defineConfig(
     files: ['src/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { wheelhouse: { rules: { imports: importsRule } } },
     rules: {
+      'wheelhouse/imports': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/switch-exhaustiveness-check': [
         'error',

@@ -1,11 +1,11 @@
 // Commands that need SQLite cannot run on an old Node, so they relaunch on a newer one.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { startProgram } from '../services/platform/process/programs';
-import { readEditorRecord } from '../services/cli-launcher/editor-record';
-import { commandToPaste } from '../services/platform/process/quoting';
+import { readEditorRecord } from '../services/cli-launcher';
 import type { DataFolder } from '../services/platform/files/data-folder';
 import { UnsupportedNodeError } from '../services/platform/node-version';
+import { startProgram } from '../services/platform/process/programs';
+import { commandToPaste } from '../services/platform/process/quoting';
 import { EXIT } from './output/exit-codes';
 
 const RELAUNCH_VARIABLE = 'WHEELHOUSE_HANDED_OVER';

@@ -1,87 +1,61 @@
 import type { AccessOptions } from '../shared/access-choices';
-import type { Accounts } from './codex/accounts/accounts';
-import { createAccounts, type AccountOptions } from './codex/accounts/create-accounts';
-import { ProviderImporter } from './codex/accounts/provider-importer';
-import { ConnectionTest } from './codex/accounts/connection-test';
-import { ConversationDependents } from './trash/conversation-dependents';
-import { HomeTransfers } from './trash/home-transfers';
-import { Trash } from './trash/trash';
-import { ChatSession, type ChatPort } from './chat/session/chat-session';
-import { registerProject } from './platform/process/search-path';
-import { ThreadHistory } from './codex/protocol/threads/thread-history';
-import { setTrust } from './codex/protocol/permissions/trust';
-import { ComposerService } from './chat/composer/composer-service';
-import { MentionSearch } from './chat/composer/mention-search';
-import { TitleAndSuggestions } from './chat/composer/title-and-suggestions';
-import { ImageStore } from './chat/composer/image-store';
-import { NO_COMPOSER_FEATURES, type ComposerPreferences } from './conversations/core/preferences';
-import { ConversationReferences } from './conversations/core/references';
-import { TurnFinishedNotifier } from './chat/session/turn-finished-notifier';
-import type { Conversation } from './conversations/conversation';
-import { Conversations } from './conversations/conversations';
-import { conversationLeaseName } from './conversations/core/thread-ownership';
-import { MarkdownExporter } from './conversations/history/markdown-exporter';
-import { Forks } from './conversations/history/forks';
-import { History } from './conversations/history/history';
-import { DEFAULT_RELEASE_SECONDS } from './conversations/features/idle-release';
-import { Projects } from './conversations/store/projects';
-import { AgentToolRegistry } from './conversations/core/agent-tool-registry';
+import { JobExecutor, JobQueue, JobStore } from './automation/jobs';
+import { AgmsgInstallation, createMonitors, type Monitors, type RateLimits } from './automation/monitors';
+import { createSchedules, type Schedules } from './automation/schedules';
+import { StopHook } from './automation/stop-hook';
+import { ComposerService, ImageStore, MentionSearch, TitleAndSuggestions } from './chat/composer';
+import { ChatSession, TurnFinishedNotifier, type ChatPort } from './chat/session';
+import {
+  ConnectionTest,
+  createAccounts,
+  ProviderImporter,
+  type AccountOptions,
+  type Accounts,
+} from './codex/accounts';
+import { Installer, WindowInstalls } from './codex/install';
+import { PluginService } from './codex/plugins';
+import { guiRulesFile, PromptRules, PromptStore, type RuleSettings } from './codex/prompt-rules';
+import { setTrust, ThreadHistory } from './codex/protocol';
+import { createCodex, withProxy, type Codex, type CodexOptions } from './codex/setup';
+import {
+  AgentToolRegistry,
+  conversationLeaseName,
+  ConversationReferences,
+  Conversations,
+  ConversationStore,
+  DEFAULT_RELEASE_SECONDS,
+  DividerStore,
+  Forks,
+  History,
+  MarkdownExporter,
+  NO_COMPOSER_FEATURES,
+  Outbox,
+  Projects,
+  type ComposerPreferences,
+  type Conversation,
+} from './conversations';
+import { createExternalServers, OwnThreads, ServerHost, type ExternalServers } from './external-servers';
+import { createRuns, findReports, SandboxSource, type Runs, type WatchFolder } from './gate';
+import { Storage } from './platform/database/storage';
+import { codexGuiDataFolder } from './platform/files/codex-gui-data-folder';
 import { DataFolder } from './platform/files/data-folder';
-import { DesktopNotifier } from './platform/process/desktop-notifier';
-import type { Runs } from './gate/api';
-import { findReports } from './gate/guard/find-reports';
-import type { WatchFolder } from './gate/runs/verification/change-batcher';
-import { createRuns } from './gate/runs/create-runs';
-import { SandboxSource } from './gate/runs/verification/sandbox-source';
+import { isInside } from './platform/files/paths';
 import { Git } from './platform/git/git';
 import { findProjectRoot } from './platform/git/repository';
-import { codexGuiDataFolder } from './platform/files/codex-gui-data-folder';
-import { Installer } from './codex/install/installer';
-import { WindowInstalls } from './codex/install/window-installs';
 import { maskedLog } from './platform/log';
-import type { Monitors } from './automation/monitors/monitors';
-import { createMonitors } from './automation/monitors/create-monitors';
-import type { RateLimits } from './automation/monitors/rate-limits';
-import { AgmsgInstallation } from './automation/monitors/sources/agmsg/agmsg-installation';
-import { isInside } from './platform/files/paths';
-import { Peers } from './platform/peers/peers';
-import { guiRulesFile } from './codex/prompt-rules/import-gui-rules';
-import { PromptRules } from './codex/prompt-rules/prompt-rules';
-import type { RuleSettings } from './codex/prompt-rules/apply-rules';
-import { NO_BUFFERS, type UnsavedBuffers } from './review/files/unsaved-buffers';
-import { createReview, type Review } from './review/review';
-import { createSchedules } from './automation/schedules/create-schedules';
-import type { Schedules } from './automation/schedules/schedules';
-import { SecretMasker } from './platform/secret-masker';
-import { createExternalServers } from './external-servers/create-external-servers';
-import { OwnThreads } from './external-servers/own-threads';
-import type { ExternalServers } from './external-servers/external-servers';
-import { createCodex, type Codex, type CodexOptions } from './codex/setup/create-codex';
-import { withProxy } from './codex/setup/proxy';
-import { createShutdown } from './platform/shutdown';
-import { Snapshots, type SnapshotLimits } from './snapshots/snapshots';
-import { snapshotDatabaseFile } from './snapshots/store/snapshot-database';
-import type { GcRoots } from './snapshots/types';
-import { TrashStore } from './trash/trash-store';
-import { ConversationStore } from './conversations/store/conversation-store';
-import { DividerStore } from './conversations/store/divider-store';
 import { Leases } from './platform/peers/leases';
-import { Outbox } from './conversations/store/outbox';
-import { PromptStore } from './codex/prompt-rules/prompt-store';
-import { Storage } from './platform/database/storage';
-import { UsageStore } from './usage/usage-store';
-import { JobStore } from './automation/jobs/job-store';
-import { WorktreeStore } from './worktrees/worktree-store';
-import { PluginService } from './codex/plugins/plugin-service';
-import type { UsageSettings } from './usage/prices';
-import { UsageTracker } from './usage/usage-tracker';
-import { JobExecutor } from './automation/jobs/job-executor';
-import { JobQueue } from './automation/jobs/job-queue';
-import { createCheckouts, type Checkouts } from './worktrees/checkouts';
+import { Peers } from './platform/peers/peers';
+import { DesktopNotifier } from './platform/process/desktop-notifier';
+import { registerProject } from './platform/process/search-path';
+import { SecretMasker } from './platform/secret-masker';
+import { createShutdown } from './platform/shutdown';
+import { createReview, NO_BUFFERS, type Review, type UnsavedBuffers } from './review';
+import { snapshotDatabaseFile, Snapshots, type GcRoots, type SnapshotLimits } from './snapshots';
+import { ConversationDependents, HomeTransfers, Trash, TrashStore } from './trash';
+import { UsageStore, UsageTracker, type UsageSettings } from './usage';
+import { createCheckouts, WorktreeStore, type Checkouts } from './worktrees';
 
-export { StopHook } from './automation/stop-hook/stop-hook';
-export { createExternalServers };
-export { ServerHost } from './external-servers/server-host';
+export { createExternalServers, ServerHost, StopHook };
 
 export interface ServicesOptions extends Omit<CodexOptions, 'dataFolder' | 'trustedAs'>, AccountOptions {
   /** How other windows name this one. */

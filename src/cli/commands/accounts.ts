@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { describeAccount, accountStatusLines } from '../../shared/account-text';
+import { accountStatusLines, describeAccount } from '../../shared/account-text';
 import type { Account, AccountsState, Quota } from '../../shared/accounts';
-import { findAccount } from '../lookup/find-by-name';
 import { jsonFlag, type ReportFlags } from '../flags/common-flags';
+import { findAccount } from '../lookup/find-by-name';
 import { isoTime, snakeCase } from '../output/json';
-import { oneLine, print, printJson, printErr } from '../output/terminal';
+import { oneLine, print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
 export function addAccountCommands(program: Command, runtime: CliRuntime): void {

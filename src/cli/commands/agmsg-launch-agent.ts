@@ -3,14 +3,14 @@ import type { Command } from 'commander';
 import { readdir } from 'node:fs/promises';
 import { parse } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { commandToPaste } from '../../services/platform/process/quoting';
-import { InputError } from '../../services/platform/input-error';
 import {
-  launcherServiceSpec,
   createUserServices,
-} from '../../services/automation/os-service/launcher-service';
-import type { ServiceSpec } from '../../services/automation/os-service/service-manager';
-import type { ServiceStatus } from '../../services/automation/os-service/user-services';
+  launcherServiceSpec,
+  type ServiceSpec,
+  type ServiceStatus,
+} from '../../services/automation/os-service';
+import { InputError } from '../../services/platform/input-error';
+import { commandToPaste } from '../../services/platform/process/quoting';
 import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
 import { redact } from '../../shared/redact';
 import {
@@ -24,7 +24,7 @@ import {
 import { factPairs } from '../output/monitor-rows';
 import { printServiceFiles } from '../output/service-text';
 import { printRows } from '../output/tab-rows';
-import { quoteLines, printErr } from '../output/terminal';
+import { printErr, quoteLines } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 import { serviceHost } from '../runtime/service-host';
 

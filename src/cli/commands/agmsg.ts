@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
+import { readProcessList } from '../../services/external-servers';
 import { splitWords } from '../../services/platform/process/quoting';
-import { readProcessList } from '../../services/external-servers/process-list';
 import type { MonitorConfig, MonitorFinding } from '../../shared/monitors';
 import { addMonitorFlags, AGMSG, readMonitor, type AgmsgFlags } from '../flags/monitor-flags';
-import { findingRow, factPairs, stateFacts } from '../output/monitor-rows';
+import { factPairs, findingRow, stateFacts } from '../output/monitor-rows';
 import { printRows, type TabRow } from '../output/tab-rows';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { launchAgentFindings, addLaunchAgentCommands } from './agmsg-launch-agent';
+import { addLaunchAgentCommands, launchAgentFindings } from './agmsg-launch-agent';
 import { asWatchCommand } from './monitor-watch';
 
 /** Matches other programs that deliver agmsg mail to an agent. Our own processes are detected by their leases. */

@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import type { StopHookStatus } from '../../services/automation/stop-hook/stop-hook';
+import type { StopHookStatus } from '../../services/automation/stop-hook';
 import { messageOf } from '../../shared/errors';
 import { jsonFlag, nonEmpty } from '../flags/common-flags';
 import { printRows } from '../output/tab-rows';
-import { print, printJson, printErr } from '../output/terminal';
+import { print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
 interface Flags {

@@ -4,12 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { requireSupportedNode } from '../../services/platform/node-version';
 import { messageOf } from '../../shared/errors';
-import type { DoctorFinding } from '../doctor/doctor-finding';
-import { checkCodex, checkGit, checkStorage, checkVersions } from '../doctor/check-installation';
 import { checkAutomation } from '../doctor/check-automation';
+import { checkCodex, checkGit, checkStorage, checkVersions } from '../doctor/check-installation';
+import type { DoctorFinding } from '../doctor/doctor-finding';
 import { selfTestGate } from '../doctor/self-test-gate';
-import { EXIT } from '../output/exit-codes';
 import { jsonFlag, type ReportFlags } from '../flags/common-flags';
+import { EXIT } from '../output/exit-codes';
 import { print, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { EXIT, exitCodeOfGate } from '../output/exit-codes';
-import { findRun, noRunMessage } from '../lookup/find-run';
 import { jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common-flags';
+import { findRun, noRunMessage } from '../lookup/find-run';
+import { EXIT, exitCodeOfGate } from '../output/exit-codes';
 import { gateJson } from '../output/json';
-import { gateLines, runHeadline, nextSteps } from '../output/run-text';
+import { gateLines, nextSteps, runHeadline } from '../output/run-text';
 import { heldLines } from '../output/show-run';
 import { print, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';

@@ -2,12 +2,12 @@ import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
 import { HEARTBEAT_DEFAULTS, type Recurrence, type Schedule } from '../../shared/schedules';
 import { jsonFlag, nonEmpty } from '../flags/common-flags';
-import { showSchedule, showSchedules } from '../output/schedule-text';
-import { print, printJson, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/cli-runtime';
-import { hintAtSandbox } from '../output/sandbox-hint';
 import { parseEvery } from '../flags/schedule-flags';
 import { serverChoice } from '../flags/server-flags';
+import { hintAtSandbox } from '../output/sandbox-hint';
+import { showSchedule, showSchedules } from '../output/schedule-text';
+import { print, printErr, printJson } from '../output/terminal';
+import type { CliRuntime } from '../runtime/cli-runtime';
 
 interface HeartbeatFlags {
   readonly thread?: string;

@@ -1,16 +1,17 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
-import { InputError } from '../../services/platform/input-error';
-import type { Installer, InstallStatus } from '../../services/codex/install/installer';
-import type { InstallJob } from '../../services/codex/install/install-job';
 import {
-  versionLabels,
   installProgressText,
   pruneResultText,
-} from '../../services/codex/install/install-text';
-import { EXIT } from '../output/exit-codes';
+  versionLabels,
+  type Installer,
+  type InstallJob,
+  type InstallStatus,
+} from '../../services/codex/install';
+import { InputError } from '../../services/platform/input-error';
 import { jsonFlag, nonEmpty } from '../flags/common-flags';
-import { print, printJson, printErr } from '../output/terminal';
+import { EXIT } from '../output/exit-codes';
+import { print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 import { codexCommandGroup } from './codex-command-group';
 

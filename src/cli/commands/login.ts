@@ -1,15 +1,15 @@
 import { Option, type Command } from 'commander';
 import { addAbortSignal } from 'node:stream';
-import type { Accounts } from '../../services/codex/accounts/accounts';
-import type { LoginPage } from '../../services/codex/protocol/requests/login';
+import type { Accounts } from '../../services/codex/accounts';
+import type { LoginPage } from '../../services/codex/protocol';
+import type { SignInFlow } from '../../services/codex/setup';
 import { InputError } from '../../services/platform/input-error';
-import type { SignInFlow } from '../../services/codex/setup/sign-in-flow';
 import { hasLogin, type Account, type AccountsState } from '../../shared/accounts';
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
+import { findAccount } from '../lookup/find-by-name';
 import { oneLine, print, printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { findAccount } from '../lookup/find-by-name';
 
 const MAX_KEY_CHARS = 10_000;
 const PIPE_EXAMPLE = 'printenv OPENAI_API_KEY | wheelhouse login --with-api-key';

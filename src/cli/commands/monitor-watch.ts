@@ -1,22 +1,18 @@
 import type { Command } from 'commander';
+import { webhookToken, webhookTokenFile, type Monitors } from '../../services/automation/monitors';
 import type { Services } from '../../services/create-services';
+import { chooseThread } from '../../services/external-servers';
 import type { Disposable } from '../../services/platform/events';
-import type { Monitors } from '../../services/automation/monitors/monitors';
-import {
-  webhookTokenFile,
-  webhookToken,
-} from '../../services/automation/monitors/sources/webhook/webhook-token';
-import { chooseThread } from '../../services/external-servers/choose-thread';
 import { messageOf } from '../../shared/errors';
 import { webhookAddress } from '../../shared/monitor-text';
 import type { Monitor, MonitorConfig } from '../../shared/monitors';
-import { EXIT } from '../output/exit-codes';
 import { addMonitorFlags, readMonitor, type SourceFlags } from '../flags/monitor-flags';
+import { lastFailureText, logPrompts } from '../output/background-log';
+import { EXIT } from '../output/exit-codes';
 import { deliveryRow, dryRunRows } from '../output/monitor-rows';
 import { printRows } from '../output/tab-rows';
 import { oneLine, printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { lastFailureText, logPrompts } from '../output/background-log';
 
 export function asWatchCommand(command: Command, source: SourceFlags, runtime: CliRuntime): Command {
   command.option('--dry-run', 'show the target and what is due, and send nothing');

@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
+import type { Monitors } from '../../services/automation/monitors';
 import { InputError } from '../../services/platform/input-error';
-import type { Monitors } from '../../services/automation/monitors/monitors';
 import { countDeliveries } from '../../shared/monitor-text';
 import type { Monitor } from '../../shared/monitors';
-import { EXIT } from '../output/exit-codes';
-import { findByName } from '../lookup/find-by-name';
 import { jsonFlag, nonEmpty } from '../flags/common-flags';
 import { addMonitorFlags, readMonitor, SOURCE_FLAGS, type SourceFlags } from '../flags/monitor-flags';
+import { findByName } from '../lookup/find-by-name';
+import { EXIT } from '../output/exit-codes';
 import { deliveryJson, deliveryRow, findingRow, monitorJson, monitorRow } from '../output/monitor-rows';
 import { printRows } from '../output/tab-rows';
-import { printJson, printErr } from '../output/terminal';
+import { printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { asWatchCommand, rejectAmbiguousThread, printWebhookAddress, warnOfProblems } from './monitor-watch';
+import { asWatchCommand, printWebhookAddress, rejectAmbiguousThread, warnOfProblems } from './monitor-watch';
 
 interface Flags {
   readonly monitorName?: string;

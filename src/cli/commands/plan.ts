@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { commandToPaste } from '../../services/platform/process/quoting';
-import { textSection } from '../output/run-text';
-import { oneLine, print, printJson, quoteLines, printErr } from '../output/terminal';
-import { savePlan, planTemplate } from '../output/plan-file';
 import { addTurnFlags, objectiveFlag, openForRun, runRequest, type RunFlags } from '../flags/run-flags';
+import { planTemplate, savePlan } from '../output/plan-file';
+import { textSection } from '../output/run-text';
+import { oneLine, print, printErr, printJson, quoteLines } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
 export function addPlanCommand(program: Command, runtime: CliRuntime): void {

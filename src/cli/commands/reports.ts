@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { Services } from '../../services/create-services';
-import { runReport } from '../../services/gate/run-report';
+import { runReport } from '../../services/gate';
 import type { Run } from '../../shared/gate';
-import { findRun, noRunMessage, requireRun } from '../lookup/find-run';
 import { detailedFlag, jsonFlag, taskNameFlag, type ReportFlags } from '../flags/common-flags';
+import { findRun, noRunMessage, requireRun } from '../lookup/find-run';
 import { outputJson, runJson, taskJson } from '../output/json';
-import { runHeadline, localTime, outputLines, runLines, taskLines, usageText } from '../output/run-text';
+import { localTime, outputLines, runHeadline, runLines, taskLines, usageText } from '../output/run-text';
 import { showRun } from '../output/show-run';
 import { oneLine, print, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';

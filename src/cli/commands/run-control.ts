@@ -1,14 +1,14 @@
 import { Option, type Command } from 'commander';
-import type { Runs } from '../../services/gate/api';
+import type { Runs } from '../../services/gate';
 import { InputError } from '../../services/platform/input-error';
-import type { Violation, Run, RunStatus } from '../../shared/gate';
+import type { Run, RunStatus, Violation } from '../../shared/gate';
+import { jsonFlag, nonEmpty, oneOf, taskNameFlag, type ReportFlags } from '../flags/common-flags';
 import { requireRun } from '../lookup/find-run';
-import { jsonFlag, oneOf, nonEmpty, taskNameFlag, type ReportFlags } from '../flags/common-flags';
-import { violationLines, shortViolationId } from '../output/violation-text';
 import { runJson } from '../output/json';
-import { runHeadline, nextSteps } from '../output/run-text';
+import { nextSteps, runHeadline } from '../output/run-text';
 import { heldLines } from '../output/show-run';
 import { print, printJson } from '../output/terminal';
+import { shortViolationId, violationLines } from '../output/violation-text';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
 const NEXT_STATUSES: readonly RunStatus[] = ['IMPLEMENTING', 'FIXING', 'REVERIFYING'];

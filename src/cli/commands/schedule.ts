@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
+import type { Schedules } from '../../services/automation/schedules';
 import type { Services } from '../../services/create-services';
 import { InputError } from '../../services/platform/input-error';
-import type { Schedules } from '../../services/automation/schedules/schedules';
 import { matchesSearch, SCHEDULE_STATUSES, type Schedule, type ScheduleStatus } from '../../shared/schedules';
-import { EXIT } from '../output/exit-codes';
-import { findByName } from '../lookup/find-by-name';
-import { jsonFlag, oneOf, nonEmpty, type ReportFlags } from '../flags/common-flags';
-import { scheduleRunLine, scheduleRunJson, showSchedule, showSchedules } from '../output/schedule-text';
-import { oneLine, print, printJson, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/cli-runtime';
+import { jsonFlag, nonEmpty, oneOf, type ReportFlags } from '../flags/common-flags';
 import { addScheduleFlags, scheduleConfig, type ScheduleFlags } from '../flags/schedule-flags';
+import { findByName } from '../lookup/find-by-name';
+import { EXIT } from '../output/exit-codes';
+import { scheduleRunJson, scheduleRunLine, showSchedule, showSchedules } from '../output/schedule-text';
+import { oneLine, print, printErr, printJson } from '../output/terminal';
+import type { CliRuntime } from '../runtime/cli-runtime';
 import { addHeartbeatCommands } from './heartbeat';
 
 type Action<Flags> = (schedule: Schedule, services: Services, flags: Flags) => void | Promise<void>;

@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
-import type { SendResult } from '../../services/external-servers/send-external';
+import type { SendResult } from '../../services/external-servers';
+import { nonEmpty, oneOf } from '../flags/common-flags';
+import { serverChoice } from '../flags/server-flags';
 import { EXIT } from '../output/exit-codes';
-import { oneOf, nonEmpty } from '../flags/common-flags';
+import { hintAtSandbox } from '../output/sandbox-hint';
 import { oneLine, printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { hintAtSandbox } from '../output/sandbox-hint';
-import { serverChoice } from '../flags/server-flags';
 
 const MODES = ['auto', 'start', 'steer'] as const;
 

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { once } from 'node:events';
-import { resolveServerTarget } from '../../services/codex/protocol/server/server-registry';
+import { resolveServerTarget } from '../../services/codex/protocol';
 import { InputError } from '../../services/platform/input-error';
-import { EXIT } from '../output/exit-codes';
 import { nonEmpty } from '../flags/common-flags';
+import { endpointArg, serverChoice } from '../flags/server-flags';
+import { EXIT } from '../output/exit-codes';
 import { print, printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
-import { endpointArg, serverChoice } from '../flags/server-flags';
 import { codexCommandGroup } from './codex-command-group';
 
 export function addServeCommands(program: Command, runtime: CliRuntime): void {

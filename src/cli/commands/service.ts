@@ -2,23 +2,23 @@ import type { Command } from 'commander';
 import { once } from 'node:events';
 import { stat, truncate } from 'node:fs/promises';
 import { version } from '../../../package.json';
-import { startProgram } from '../../services/platform/process/programs';
-import type { Services } from '../../services/create-services';
 import {
+  createUserServices,
   launcherPath,
   launcherServiceSpec,
-  createUserServices,
-} from '../../services/automation/os-service/launcher-service';
-import type { ServiceSpec } from '../../services/automation/os-service/service-manager';
-import { waitForUpgrade } from '../../services/automation/os-service/wait-for-upgrade';
+  waitForUpgrade,
+  type ServiceSpec,
+} from '../../services/automation/os-service';
+import type { Services } from '../../services/create-services';
+import { startProgram } from '../../services/platform/process/programs';
 import { formatDateTime } from '../../shared/recurrence-text';
-import { EXIT } from '../output/exit-codes';
 import { jsonFlag } from '../flags/common-flags';
+import { logErrors, logPrompts } from '../output/background-log';
+import { EXIT } from '../output/exit-codes';
 import { printServiceFiles, serviceJson, serviceLines } from '../output/service-text';
-import { oneLine, print, printJson, printErr } from '../output/terminal';
+import { oneLine, print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 import { serviceHost } from '../runtime/service-host';
-import { logErrors, logPrompts } from '../output/background-log';
 
 const SERVICE = {
   id: 'wheelhouse',

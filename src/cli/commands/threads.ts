@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import { jsonFlag, nonEmpty } from '../flags/common-flags';
-import { printRows } from '../output/tab-rows';
-import { oneLine, printJson, printErr } from '../output/terminal';
-import type { CliRuntime } from '../runtime/cli-runtime';
 import { addServerFlags, serverChoice } from '../flags/server-flags';
+import { printRows } from '../output/tab-rows';
+import { oneLine, printErr, printJson } from '../output/terminal';
+import type { CliRuntime } from '../runtime/cli-runtime';
 
 interface Flags {
   readonly cwd?: string;

@@ -4,19 +4,19 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Services } from '../../services/create-services';
+import type { Check } from '../../services/gate';
 import { runChecks, standaloneSandbox } from '../../services/gate/checks';
-import type { Check } from '../../services/gate/profile-types';
 import { loadProfile } from '../../services/gate/profiles';
 import type { CheckResult, Run, RunCheck } from '../../shared/gate';
 import { isOpenRun } from '../../shared/status-label';
-import { EXIT } from '../output/exit-codes';
-import { findRun } from '../lookup/find-run';
 import { detailedFlag, jsonFlag, nonEmpty, taskNameFlag, type ReportFlags } from '../flags/common-flags';
+import { findRun } from '../lookup/find-run';
+import { EXIT } from '../output/exit-codes';
 import { checkJson, gateJson } from '../output/json';
 import { withRunProgress } from '../output/run-progress';
-import { checkLine, checkLines, gateLines, runHeadline, nextSteps } from '../output/run-text';
+import { checkLine, checkLines, gateLines, nextSteps, runHeadline } from '../output/run-text';
 import { heldLines } from '../output/show-run';
-import { oneLine, print, printJson, printErr } from '../output/terminal';
+import { oneLine, print, printErr, printJson } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
 
 interface VerifyFlags extends ReportFlags {

@@ -1,8 +1,8 @@
 import { version } from '../../../package.json';
-import { findProgram } from '../../services/platform/process/programs';
-import type { LaunchSpec } from '../../services/codex/protocol/server/launch-spec';
+import type { LaunchSpec } from '../../services/codex/protocol';
 import type { Services } from '../../services/create-services';
 import { standaloneSandbox, trySandbox } from '../../services/gate/checks';
+import { findProgram } from '../../services/platform/process/programs';
 import { describeAccount } from '../../shared/account-text';
 import type { Banner, Setup } from '../../shared/setup';
 import { findAccount } from '../lookup/find-by-name';

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { gatePasses } from '../../services/gate/conditions';
+import { gatePasses } from '../../services/gate';
 import type { Run } from '../../shared/gate';
 import type { CliRuntime } from '../runtime/cli-runtime';
 import type { DoctorFinding } from './doctor-finding';

@@ -4,10 +4,10 @@ import { resolve } from 'node:path';
 import { InputError } from '../../services/platform/input-error';
 import type { Access } from '../../shared/conversation';
 import { firstLine } from '../../shared/format';
-import { describeSource, defaultInstruction } from '../../shared/monitor-text';
+import { defaultInstruction, describeSource } from '../../shared/monitor-text';
 import type { MonitorConfig, SourceConfig, TargetConfig } from '../../shared/monitors';
-import { accessFlag, oneOf, nonEmpty, intUpTo } from './common-flags';
 import type { CliRuntime } from '../runtime/cli-runtime';
+import { accessFlag, intUpTo, nonEmpty, oneOf } from './common-flags';
 import { serverChoice } from './server-flags';
 
 const MODES = ['auto', 'start', 'steer'] as const;

@@ -2,15 +2,15 @@ import { Option, type Command } from 'commander';
 import { createReadStream, existsSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import type { Services } from '../../services/create-services';
-import type { RunRequest } from '../../services/gate/api';
+import type { RunRequest } from '../../services/gate';
 import { InputError } from '../../services/platform/input-error';
 import { requireSupportedNode } from '../../services/platform/node-version';
 import type { Access } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
-import { readCodexCommand } from '../runtime/codex-command';
-import { accessFlag, jsonFlag, nonEmpty, intUpTo, type ReportFlags } from './common-flags';
 import { printErr } from '../output/terminal';
 import type { CliRuntime } from '../runtime/cli-runtime';
+import { readCodexCommand } from '../runtime/codex-command';
+import { accessFlag, intUpTo, jsonFlag, nonEmpty, type ReportFlags } from './common-flags';
 
 const MAX_PROMPT_BYTES = 900_000;
 /** At most two weeks, like every time limit of a run. */

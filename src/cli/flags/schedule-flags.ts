@@ -1,20 +1,20 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { resolveGateFile } from '../../services/gate/profiles/gate-files';
+import { resolveGateFile } from '../../services/gate';
 import { InputError } from '../../services/platform/input-error';
 import type { Access } from '../../shared/conversation';
 import type { JobConfig } from '../../shared/monitors';
 import {
   EXPECTED_FORMATS,
-  parseInterval,
   parseDateTime,
+  parseInterval,
   parseTime,
   parseWeekday,
 } from '../../shared/recurrence-text';
 import type { Recurrence, ScheduleConfig, ScheduleTarget } from '../../shared/schedules';
-import { accessFlag, jsonFlag, nonEmpty } from './common-flags';
 import type { CliRuntime } from '../runtime/cli-runtime';
+import { accessFlag, jsonFlag, nonEmpty } from './common-flags';
 
 const TIMINGS = ['at', 'every', 'daily', 'weekdays', 'weekly', 'cron'] as const;
 

@@ -1,9 +1,9 @@
 // The global flags that choose the app-server on which to look for a thread.
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
-import { parseEndpoint } from '../../services/codex/protocol/server/endpoint';
-import type { ServerChoice } from '../../services/external-servers/discovery';
-import { oneOf, nonEmpty } from './common-flags';
+import { parseEndpoint } from '../../services/codex/protocol';
+import type { ServerChoice } from '../../services/external-servers';
+import { nonEmpty, oneOf } from './common-flags';
 
 const TARGETS = ['auto', 'app', 'managed'] as const;
 

@@ -1,4 +1,4 @@
-import type { Runs } from '../../services/gate/api';
+import type { Runs } from '../../services/gate';
 import { InputError } from '../../services/platform/input-error';
 import type { Run } from '../../shared/gate';
 

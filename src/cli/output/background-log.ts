@@ -1,6 +1,6 @@
 // Logging for unattended processes, so that their output explains why nothing is happening.
+import type { Monitors } from '../../services/automation/monitors';
 import type { Services } from '../../services/create-services';
-import type { Monitors } from '../../services/automation/monitors/monitors';
 import { SerialQueue } from '../../services/platform/serial-queue';
 import { messageOf } from '../../shared/errors';
 import { describeFailedDeliveries, monitorProblem } from '../../shared/monitor-text';

@@ -1,7 +1,6 @@
-import { gatePasses } from '../../services/gate/conditions';
-import type { RunStoppedError } from '../../services/gate/runs/state/stop-reasons';
+import { gatePasses, type RunStoppedError } from '../../services/gate';
 import { isInputError } from '../../services/platform/input-error';
-import type { StopReason, Run } from '../../shared/gate';
+import type { Run, StopReason } from '../../shared/gate';
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, waitsForPerson: 3 } as const;
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT];

@@ -1,6 +1,6 @@
 // What `--json` prints. Scripts rely on these shapes, so add to them but never rename or remove.
-import { gatePasses } from '../../services/gate/conditions';
-import type { AgentOutput, Violation, Run, RunCheck, RunTask } from '../../shared/gate';
+import { gatePasses } from '../../services/gate';
+import type { AgentOutput, Run, RunCheck, RunTask, Violation } from '../../shared/gate';
 
 export function runJson(run: Run): object {
   const { limits, used, halt } = run;

@@ -1,6 +1,5 @@
 // Monitors as codex-monitor's tab-separated rows, and as JSON.
-import type { MonitorDryRun } from '../../services/automation/monitors/monitors';
-import type { SqlitePosition } from '../../services/automation/monitors/sources/agmsg/sqlite-mailbox';
+import type { MonitorDryRun, SqlitePosition } from '../../services/automation/monitors';
 import { describeFailedDeliveries, describeRetrying } from '../../shared/monitor-text';
 import type {
   DeliveryRecord,

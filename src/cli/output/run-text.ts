@@ -1,8 +1,8 @@
+import { DAMAGED_RUN, gatePasses } from '../../services/gate';
 import { commandToPaste } from '../../services/platform/process/quoting';
-import { DAMAGED_RUN, gatePasses } from '../../services/gate/conditions';
 import { count, formatDuration } from '../../shared/format';
 import type { AgentOutput, Blocker, Failure, Run, RunCheck, RunTask } from '../../shared/gate';
-import { isOpenRun, runStatusLabel, taskStatusLabel, markOptional } from '../../shared/status-label';
+import { isOpenRun, markOptional, runStatusLabel, taskStatusLabel } from '../../shared/status-label';
 import { oneLine, quoteLines } from './terminal';
 
 const CHECK_MARKS: Readonly<Record<RunCheck['status'], string>> = {

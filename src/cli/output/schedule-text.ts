@@ -2,13 +2,13 @@
 import { describeRecurrence, formatDateTime } from '../../shared/recurrence-text';
 import {
   describeScheduleTarget,
-  scheduleError,
   SCHEDULE_RUN_LABELS,
+  scheduleError,
   type Schedule,
   type ScheduleRun,
 } from '../../shared/schedules';
 import { isoTime, snakeCase } from './json';
-import { oneLine, print, printJson, quoteLines, printErr } from './terminal';
+import { oneLine, print, printErr, printJson, quoteLines } from './terminal';
 
 export function showSchedule(schedule: Schedule, json = false): void {
   if (json) return printJson(scheduleJson(schedule));

@@ -1,8 +1,7 @@
+import type { ServiceFile, ServiceStatus } from '../../services/automation/os-service';
 import { commandToPaste } from '../../services/platform/process/quoting';
-import type { ServiceFile } from '../../services/automation/os-service/service-manager';
-import type { ServiceStatus } from '../../services/automation/os-service/user-services';
 import { redact } from '../../shared/redact';
-import { oneLine, print, quoteLines, printErr } from './terminal';
+import { oneLine, print, printErr, quoteLines } from './terminal';
 
 /** The paths go to standard error, so that a single file can be redirected. */
 export function printServiceFiles(files: readonly ServiceFile[]): void {

@@ -1,9 +1,9 @@
 import type { Services } from '../../services/create-services';
 import type { Run } from '../../shared/gate';
-import { violationLines } from './violation-text';
 import { runJson } from './json';
 import { nextSteps, runLines, textSection } from './run-text';
 import { print, printJson } from './terminal';
+import { violationLines } from './violation-text';
 
 /** Prints the run's status, the changes that await a decision, and the commands to run next. */
 export async function showRun(

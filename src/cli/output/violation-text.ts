@@ -1,8 +1,8 @@
 import { createTwoFilesPatch, OMIT_HEADERS } from 'diff';
-import type { ContentStore } from '../../services/review/files/content';
+import type { ContentStore } from '../../services/review';
 import { messageOf } from '../../shared/errors';
 import type { Violation } from '../../shared/gate';
-import { oneLine, escapeControls } from './terminal';
+import { escapeControls, oneLine } from './terminal';
 
 const DIFF_TIMEOUT_MS = 5000;
 

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
+import type { CodexSettings } from '../../services/codex/setup';
+import { InputError } from '../../services/platform/input-error';
 import { findProgram } from '../../services/platform/process/programs';
 import { splitWords } from '../../services/platform/process/quoting';
-import { InputError } from '../../services/platform/input-error';
-import type { CodexSettings } from '../../services/codex/setup/codex-settings';
 import { printErr } from '../output/terminal';
 
 export type CodexCommand = Pick<CodexSettings, 'path' | 'wrapper'>;

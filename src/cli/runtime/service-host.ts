@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import type { OsServiceHost } from '../../services/automation/os-service/launcher-service';
+import type { OsServiceHost } from '../../services/automation/os-service';
 import type { CliRuntime } from './cli-runtime';
 
 /** The data folder, environment and home folder for which a user service is installed. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Accounts } from '../../services/codex/accounts/accounts';
-import { accountIcon, describeAccount, accountStatusLines } from '../../shared/account-text';
+import type { Accounts } from '../../services/codex/accounts';
+import { accountIcon, accountStatusLines, describeAccount } from '../../shared/account-text';
 import type { Account } from '../../shared/accounts';
 import { escapeIcons } from '../ui/escape';
 

@@ -1,4 +1,4 @@
-import type { Accounts } from '../../services/codex/accounts/accounts';
+import type { Accounts } from '../../services/codex/accounts';
 import { Wizard } from '../ui/wizard';
 
 /** When renaming, pass the account's `id`, so that its own name does not count as taken. */

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import { hasLogin, type Account } from '../../shared/accounts';
-import { Wizard, separator, type PickItem } from '../ui/wizard';
+import { separator, Wizard, type PickItem } from '../ui/wizard';
 import { accountItem, requireAccount } from './account-item';
 import { signInAgain } from './credentials';
 

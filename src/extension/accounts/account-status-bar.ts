@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { Accounts } from '../../services/codex/accounts/accounts';
+import type { Accounts } from '../../services/codex/accounts';
 import {
   accountIcon,
+  accountStatusLines,
   describeAccount,
   isUnusable,
   quotaBadge,
-  accountStatusLines,
 } from '../../shared/account-text';
 import type { AccountsState } from '../../shared/accounts';
 import { firstLine } from '../../shared/format';

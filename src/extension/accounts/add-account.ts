@@ -1,15 +1,14 @@
 import * as vscode from 'vscode';
-import type { Accounts } from '../../services/codex/accounts/accounts';
-import { PROVIDER_PRESETS } from '../../services/codex/accounts/provider-presets';
+import { PROVIDER_PRESETS, type Accounts } from '../../services/codex/accounts';
 import type { Services } from '../../services/create-services';
 import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
 import { API_KEY } from '../codex/sign-in';
 import { escapeLinks } from '../ui/escape';
-import { Wizard, separator } from '../ui/wizard';
+import { separator, Wizard } from '../ui/wizard';
 import { requireAccount } from './account-item';
+import { askAccountName, uniqueName } from './account-names';
 import { askForApiKey, chatGptChoices } from './credentials';
 import { importProviders } from './import-providers';
-import { askAccountName, uniqueName } from './account-names';
 import { ProviderForm } from './provider-form';
 
 const TITLE = 'Add Account';

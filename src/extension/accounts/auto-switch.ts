@@ -1,7 +1,7 @@
-import type { Accounts } from '../../services/codex/accounts/accounts';
+import type { Accounts } from '../../services/codex/accounts';
 import type { Account, AutoSwitch, SwitchRules } from '../../shared/accounts';
 import { escapeIcons } from '../ui/escape';
-import { ifSet, Wizard, separator, type PickItem } from '../ui/wizard';
+import { ifSet, separator, Wizard, type PickItem } from '../ui/wizard';
 import { accountItem, requireAccount } from './account-item';
 
 const TITLE = 'Automatic Switching';

@@ -1,7 +1,6 @@
 // The questions about a provider's models. Each resolves with undefined if the user cancels.
 import * as vscode from 'vscode';
-import type { ProviderDraft } from '../../services/codex/accounts/accounts';
-import type { ConnectionTest } from '../../services/codex/accounts/connection-test';
+import type { ConnectionTest, ProviderDraft } from '../../services/codex/accounts';
 import { messageOf } from '../../shared/errors';
 import { withCancel } from '../ui/dialogs';
 import { escapeIcons, escapeLinks } from '../ui/escape';

@@ -1,11 +1,10 @@
 // Asks for an account's credentials. Each question resolves with undefined if the user cancels.
 import * as vscode from 'vscode';
-import type { Accounts, AccountSignIn } from '../../services/codex/accounts/accounts';
-import type { LoginPage } from '../../services/codex/protocol/requests/login';
+import type { Accounts, AccountSignIn } from '../../services/codex/accounts';
+import type { LoginPage } from '../../services/codex/protocol';
 import type { Services } from '../../services/create-services';
 import { DEFAULT_ACCOUNT, type Account } from '../../shared/accounts';
 import { hasRunningTurns } from '../codex/confirm-interrupt';
-import { readCodexSettings } from '../runtime/codex-settings';
 import {
   BROWSER,
   chooseAndSignIn,
@@ -14,6 +13,7 @@ import {
   signInAndReport,
   signOut,
 } from '../codex/sign-in';
+import { readCodexSettings } from '../runtime/codex-settings';
 import { confirm } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
 import { Wizard, type PickItem } from '../ui/wizard';

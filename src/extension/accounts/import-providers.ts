@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import type { ProviderImporter } from '../../services/codex/accounts/provider-importer';
+import type { ProviderImporter } from '../../services/codex/accounts';
 import { count } from '../../shared/format';
 import { browseFolder } from '../ui/dialogs';
 import { escapeIcons, escapeLinks } from '../ui/escape';

@@ -3,12 +3,12 @@ import type { Services } from '../../services/create-services';
 import { hasLogin, type Account } from '../../shared/accounts';
 import { confirm } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
-import { Wizard, separator, type PickItem } from '../ui/wizard';
+import { separator, Wizard, type PickItem } from '../ui/wizard';
 import { accountItem, requireAccount } from './account-item';
-import { runConnectionTest } from './run-connection-test';
-import { signInAgain, signOutOfAccount } from './credentials';
 import { askAccountName } from './account-names';
+import { signInAgain, signOutOfAccount } from './credentials';
 import { ProviderForm } from './provider-form';
+import { runConnectionTest } from './run-connection-test';
 
 const run = (name: string) => (): Thenable<unknown> => vscode.commands.executeCommand(`wheelhouse.${name}`);
 

@@ -1,13 +1,12 @@
-import type { ProviderDraft } from '../../services/codex/accounts/accounts';
-import { URL_PLACEHOLDER, type ProviderPreset } from '../../services/codex/accounts/provider-presets';
+import { URL_PLACEHOLDER, type ProviderDraft, type ProviderPreset } from '../../services/codex/accounts';
 import type { Services } from '../../services/create-services';
 import type { Account, ModelProvider } from '../../shared/accounts';
 import { formatNumber } from '../../shared/format';
 import { ifSet, Wizard, type WizardField } from '../ui/wizard';
-import { runConnectionTest } from './run-connection-test';
-import { askForApiKey } from './credentials';
-import { chooseDefaultModel, chooseModels, typeModels } from './choose-models';
 import { askAccountName, uniqueName } from './account-names';
+import { chooseDefaultModel, chooseModels, typeModels } from './choose-models';
+import { askForApiKey } from './credentials';
+import { runConnectionTest } from './run-connection-test';
 
 const NO_KEY = 'Leave it empty for none.';
 const DEFAULT_CONTEXT_WINDOW = 128_000;

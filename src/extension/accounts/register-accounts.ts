@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
 import type { AccountAction } from '../../shared/setup';
-import type { EditorLog } from '../ui/log';
-import { registerCommands } from '../ui/commands';
 import type { EditorRuntime } from '../runtime/editor-runtime';
+import { registerCommands } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
 import { requireAccount } from './account-item';
+import { pickAccount, pickLogin, useAccount } from './account-picker';
+import { registerAccountStatusBar } from './account-status-bar';
 import { addAccount } from './add-account';
 import { configureAutoSwitch } from './auto-switch';
 import { signInAgain, signOutOfAccount } from './credentials';
 import { importProviders } from './import-providers';
 import { manageAccounts } from './manage-accounts';
-import { pickAccount, useAccount, pickLogin } from './account-picker';
-import { registerAccountStatusBar } from './account-status-bar';
 
 export function registerAccounts(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   function services(): Services {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { ProviderDraft } from '../../services/codex/accounts/accounts';
-import type { ConnectionTest } from '../../services/codex/accounts/connection-test';
+import type { ConnectionTest, ProviderDraft } from '../../services/codex/accounts';
 import { messageOf } from '../../shared/errors';
 import { withCancel } from '../ui/dialogs';
 

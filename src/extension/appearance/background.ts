@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { detectImageFormat } from '../../shared/image-format';
-import { stripQuotes, expandTilde } from '../ui/typed-path';
+import { expandTilde, stripQuotes } from '../ui/typed-path';
 
 const MAX_MB = 10;
 

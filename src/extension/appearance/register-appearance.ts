@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import { toAppearance } from '../../shared/appearance';
 import type { ToWebview } from '../../shared/messages';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../ui/log';
 import { registerCommands, reportError } from '../ui/commands';
 import { browseFile } from '../ui/dialogs';
+import type { EditorLog } from '../ui/log';
 import { readBackground } from './background';
 
 const SECTION = 'wheelhouse.chat';

@@ -1,10 +1,10 @@
 import { parse } from 'node:path';
-import type { Codex } from '../../services/codex/setup/create-codex';
+import type { Codex } from '../../services/codex/setup';
 import { accessChoice } from '../../shared/access-choices';
 import type { JobConfig } from '../../shared/monitors';
 import type { Model } from '../../shared/setup';
 import { escapeIcons } from '../ui/escape';
-import { ifSet, type PickItem, type WizardField, type Wizard } from '../ui/wizard';
+import { ifSet, type PickItem, type Wizard, type WizardField } from '../ui/wizard';
 
 const DEFAULT_MODEL = 'As Codex is configured';
 

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
+import { WakeMarkers, type WakeMarker } from '../../services/automation/jobs';
 import { DataFolder } from '../../services/platform/files/data-folder';
-import { WakeMarkers, type WakeMarker } from '../../services/automation/jobs/wake-markers';
-import type { EditorLog } from '../ui/log';
-import { reportError } from '../ui/commands';
 import type { EditorRuntime } from '../runtime/editor-runtime';
+import { reportError } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
 
 /** Loads the services and starts the monitors or schedules as soon as any process has enabled one, now or later. */
 export function startWhenEnabled(

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 import type { Prompt } from '../../shared/prompts';
-import { notifyDesktop, isNotificationOn } from '../ui/notify-desktop';
-import { escapeLinks } from '../ui/escape';
 import type { EditorRuntime } from '../runtime/editor-runtime';
+import { escapeLinks } from '../ui/escape';
+import { isNotificationOn, notifyDesktop } from '../ui/notify-desktop';
 import type { ChatViews } from './chat-views';
 
 const WANTS: Readonly<Record<Prompt['kind'], string>> = {

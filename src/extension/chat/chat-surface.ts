@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { ChatPort, ChatSession } from '../../services/chat/session/chat-session';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { ChatPort, ChatSession } from '../../services/chat/session';
+import type { Conversation } from '../../services/conversations';
 import type { Services } from '../../services/create-services';
 import type { FromWebview, ToWebview } from '../../shared/messages';
 import { performEditorRequest } from './editor-requests';

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 import { messageOf } from '../../shared/errors';
 import type { FromWebview, ToWebview, WebviewState } from '../../shared/messages';
-import { currentFolder } from '../ui/current-editor';
 import type { EditorRuntime } from '../runtime/editor-runtime';
+import { currentFolder } from '../ui/current-editor';
 import { ChatSurface } from './chat-surface';
 import { loadPage, type PageLocation } from './load-page';
 

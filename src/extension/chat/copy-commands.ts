@@ -1,13 +1,13 @@
 import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 import type { HistoryEntry } from '../../shared/history';
-import type { EditorLog } from '../ui/log';
-import { requireRow, registerCommands } from '../ui/commands';
+import type { EditorRuntime } from '../runtime/editor-runtime';
+import { registerCommands, requireRow } from '../ui/commands';
 import { showStatusMessage } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
-import type { EditorRuntime } from '../runtime/editor-runtime';
+import type { EditorLog } from '../ui/log';
 import type { ChatViews } from './chat-views';
 
 const MAX_NAME_CHARS = 60;

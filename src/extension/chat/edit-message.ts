@@ -1,6 +1,6 @@
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 import type { Services } from '../../services/create-services';
-import type { Consent, UndoResult } from '../../services/review/undo/undo-result';
+import type { Consent, UndoResult } from '../../services/review';
 import type { EditorRequest } from '../../shared/messages';
 import { runUndo } from '../review/undo/run-undo';
 

@@ -1,10 +1,10 @@
 // Shows the full text of a pending request in a read-only editor.
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 import { promptText } from '../../shared/prompt-text';
 import type { Prompt } from '../../shared/prompts';
-import { showFile } from '../ui/open';
 import type { EditorRuntime } from '../runtime/editor-runtime';
+import { showFile } from '../ui/open';
 
 const SCHEME = 'wheelhouse-request';
 /** package.json maps this file name to a language that has word wrap on. */

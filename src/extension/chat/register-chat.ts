@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 import { isTurnActive } from '../../shared/conversation';
-import type { EditorLog } from '../ui/log';
+import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands } from '../ui/commands';
 import { currentFolder } from '../ui/current-editor';
 import { showStatusMessage } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
-import type { EditorRuntime } from '../runtime/editor-runtime';
+import type { EditorLog } from '../ui/log';
 import { CHAT_TAB, CHAT_VIEW, type ChatViews } from './chat-views';
 import { registerPromptDocuments } from './prompt-document';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Codex } from '../../services/codex/setup/create-codex';
+import type { Codex } from '../../services/codex/setup';
 import type { Banner } from '../../shared/setup';
 import { browseFile, withStatusBar } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';

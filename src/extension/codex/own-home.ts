@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Codex } from '../../services/codex/setup/create-codex';
+import type { Codex } from '../../services/codex/setup';
 import { escapeLinks } from '../ui/escape';
 
 /** Every conversation also imports these files when it loads. The command lets the user see the result at once. */

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { Codex } from '../../services/codex/setup/create-codex';
+import type { Codex } from '../../services/codex/setup';
 import type { AccountAction, InstallAction, SetupAction } from '../../shared/setup';
 import { registerCommands } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
 import { openMachineSettings, openWebPage } from '../ui/open';
 import { confirmInterrupt } from './confirm-interrupt';
 import { chooseProgram, openConfig, reconnectCodex, setUpSandbox } from './connect';
-import type { EditorLog } from '../ui/log';
 import { importPersonalFiles, useOwnHome } from './own-home';
 import { openSignInPage, signInWith } from './sign-in';
 

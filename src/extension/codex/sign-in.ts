@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
-import type { LoginPage } from '../../services/codex/protocol/requests/login';
-import type { Codex } from '../../services/codex/setup/create-codex';
-import type { SignInFlow } from '../../services/codex/setup/sign-in-flow';
-import { confirm } from '../ui/dialogs';
-import { openWebPage } from '../ui/open';
-import { escapeLinks } from '../ui/escape';
-import { confirmInterrupt } from './confirm-interrupt';
+import type { LoginPage } from '../../services/codex/protocol';
+import type { Codex, SignInFlow } from '../../services/codex/setup';
 import { readCodexSettings } from '../runtime/codex-settings';
+import { confirm } from '../ui/dialogs';
+import { escapeLinks } from '../ui/escape';
+import { openWebPage } from '../ui/open';
+import { confirmInterrupt } from './confirm-interrupt';
 
 export type SignInMethod = LoginPage | 'apiKey';
 

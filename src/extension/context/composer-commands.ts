@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 import { NO_PROJECT } from '../../shared/history';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../ui/log';
+import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands } from '../ui/commands';
 import { browseFolder } from '../ui/dialogs';
 import { escapeIcons } from '../ui/escape';
-import type { EditorRuntime } from '../runtime/editor-runtime';
+import type { EditorLog } from '../ui/log';
 
 interface Target {
   readonly conversationId?: string;

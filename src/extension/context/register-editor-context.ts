@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { Attachment } from '../../shared/attachments';
+import { fileAttachment, problemAttachment, selectionAttachment } from '../chat/attachments/attachments';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
 import { currentEditor, currentFile } from '../ui/current-editor';
 import { escapeIcons } from '../ui/escape';
-import { fileAttachment, problemAttachment, selectionAttachment } from '../chat/attachments/attachments';
+import type { EditorLog } from '../ui/log';
 
 const MAX_LISTED_PROBLEMS = 1000;
 const PROBLEM_ICONS = ['error', 'warning', 'info', 'info'];

@@ -2,11 +2,11 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileMenuContext } from '../../shared/file-links';
-import type { EditorLog } from '../ui/log';
+import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands } from '../ui/commands';
 import { confirm } from '../ui/dialogs';
-import type { EditorRuntime } from '../runtime/editor-runtime';
-import { resolveFileLink, revealFile, requireStat } from './file-link';
+import type { EditorLog } from '../ui/log';
+import { requireStat, resolveFileLink, revealFile } from './file-link';
 
 const MAX_COPIED_MB = 10;
 /** The default app only displays these types. Any other file might be executed. */

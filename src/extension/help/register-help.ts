@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { EditorLog } from '../ui/log';
 import { registerCommands } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
 
 /** The walkthrough's steps are in package.json, and their pages in media/walkthrough. */
 export function registerHelp(

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { TrashEntry } from '../../services/trash/trash';
+import type { TrashEntry } from '../../services/trash';
 import type { Activity } from '../../shared/conversation';
 import { formatAge, NO_PROJECT, type HistoryEntry } from '../../shared/history';
 

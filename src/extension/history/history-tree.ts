@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { TrashEntry } from '../../services/trash/trash';
-import type { HistoryFilter } from '../../services/conversations/history/history';
+import type { HistoryFilter } from '../../services/conversations';
+import type { TrashEntry } from '../../services/trash';
 import { messageOf } from '../../shared/errors';
 import { groupByProject, NO_PROJECT, type HistoryEntry, type HistoryList } from '../../shared/history';
-import { workspaceFolders } from '../ui/current-editor';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { TRASH_ITEM, deletedItem, entryItem } from './entry-item';
+import { workspaceFolders } from '../ui/current-editor';
+import { deletedItem, entryItem, TRASH_ITEM } from './entry-item';
 
 export type HistoryNode =
   | { readonly kind: 'entry'; readonly entry: HistoryEntry; readonly showsProject: boolean }

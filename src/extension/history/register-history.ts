@@ -1,15 +1,14 @@
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
-import type { HistoryFilter } from '../../services/conversations/history/history';
+import type { Conversation, HistoryFilter } from '../../services/conversations';
 import type { HistoryEntry } from '../../shared/history';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../ui/log';
-import { requireRow, registerCommands } from '../ui/commands';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { TrashCommands, type TrashArgs } from './trash-commands';
-import { syncSelection } from './sync-selection';
-import { searchHistory } from './search-history';
+import { registerCommands, requireRow } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
 import { HistoryTree } from './history-tree';
+import { searchHistory } from './search-history';
+import { syncSelection } from './sync-selection';
+import { TrashCommands, type TrashArgs } from './trash-commands';
 
 const MAX_NAME_CHARS = 200;
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { History } from '../../services/conversations/history/history';
+import type { History } from '../../services/conversations';
 import { messageOf } from '../../shared/errors';
 import { formatAge, NO_PROJECT, type HistoryEntry } from '../../shared/history';
 import { escapeIcons } from '../ui/escape';

@@ -2,14 +2,13 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { DependentList } from '../../services/trash/conversation-dependents';
-import type { TrashEntry, TransferResult } from '../../services/trash/trash';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
+import type { DependentList, TransferResult, TrashEntry } from '../../services/trash';
 import { count, firstLine } from '../../shared/format';
 import type { ChatViews } from '../chat/chat-views';
-import { escapeLinks } from '../ui/escape';
-import { browseFolder, confirm, withNotification } from '../ui/dialogs';
 import type { EditorRuntime } from '../runtime/editor-runtime';
+import { browseFolder, confirm, withNotification } from '../ui/dialogs';
+import { escapeLinks } from '../ui/escape';
 
 /** What the tree's menus pass. The Recycle Bin row itself has no `deleted`, which means all entries. */
 export interface TrashArgs {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { ImportFiles } from '../../services/codex/install/import-archive';
-import { archiveName, OFFICIAL_API, OFFICIAL_PAGE } from '../../services/codex/setup/release-platform';
+import type { ImportFiles } from '../../services/codex/install';
+import { archiveName, OFFICIAL_API, OFFICIAL_PAGE } from '../../services/codex/setup';
 import { browseFile } from '../ui/dialogs';
 import { openWebPage } from '../ui/open';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import type { InstallJob } from '../../services/codex/install';
 import type { Services } from '../../services/create-services';
-import type { InstallJob } from '../../services/codex/install/install-job';
 import { reconnectCodex } from '../codex/connect';
 import { escapeLinks } from '../ui/escape';
 

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
+import { pruneResultText, versionLabels, type InstallStatus } from '../../services/codex/install';
 import type { Services } from '../../services/create-services';
-import type { InstallStatus } from '../../services/codex/install/installer';
-import { versionLabels, pruneResultText } from '../../services/codex/install/install-text';
-import { reportInstalled, switchVersion, runInstallTask } from './install-tasks';
+import { reportInstalled, runInstallTask, switchVersion } from './install-tasks';
 
 interface ActionItem extends vscode.QuickPickItem {
   readonly run?: () => unknown;

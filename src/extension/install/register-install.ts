@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { InstallAction } from '../../shared/setup';
-import type { EditorLog } from '../ui/log';
-import { registerCommands } from '../ui/commands';
 import type { EditorRuntime } from '../runtime/editor-runtime';
+import { registerCommands } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
 import { askForArchive } from './ask-for-archive';
-import { checkForUpdates, manageVersions } from './manage-versions';
 import { restartIfIdle, switchVersion } from './install-tasks';
+import { checkForUpdates, manageVersions } from './manage-versions';
 
 export function registerInstall(
   runtime: EditorRuntime,

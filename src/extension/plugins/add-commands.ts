@@ -1,15 +1,14 @@
 import * as vscode from 'vscode';
-import { parseServerAddress, validateServerName } from '../../services/codex/plugins/server-address';
-import type { PluginService } from '../../services/codex/plugins/plugin-service';
+import { parseServerAddress, validateServerName, type PluginService } from '../../services/codex/plugins';
 import { messageOf } from '../../shared/errors';
 import { count } from '../../shared/format';
 import type { Plugin, PluginContents } from '../../shared/plugins';
 import { workspaceFolders } from '../ui/current-editor';
-import { confirm, withNotification, showError } from '../ui/dialogs';
-import { openWebPage } from '../ui/open';
+import { confirm, showError, withNotification } from '../ui/dialogs';
 import { escapeIcons, escapeLinks } from '../ui/escape';
-import { validatorFor, Wizard, required } from '../ui/wizard';
-import { stripQuotes, expandTilde } from '../ui/typed-path';
+import { openWebPage } from '../ui/open';
+import { expandTilde, stripQuotes } from '../ui/typed-path';
+import { required, validatorFor, Wizard } from '../ui/wizard';
 
 /** Lists the plugins of all marketplaces, or of the one named `only`, and installs the one that the user picks. */
 export async function browsePlugins(plugins: PluginService, only?: string): Promise<void> {

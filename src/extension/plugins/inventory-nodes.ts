@@ -1,17 +1,17 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../shared/format';
-import { redact } from '../../shared/redact';
 import type {
   FileLoadError,
-  PluginInventory,
   Marketplace,
   McpServer,
   Plugin,
+  PluginInventory,
   Skill,
 } from '../../shared/plugins';
+import { redact } from '../../shared/redact';
 import { icon } from '../ui/icons';
-import { rowNode, type TreeRow, type RowNode } from '../ui/row-tree';
+import { rowNode, type RowNode, type TreeRow } from '../ui/row-tree';
 
 /** What a row's menu passes to its command. */
 export type PluginsArgs =

@@ -1,15 +1,15 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { PluginService } from '../../services/codex/plugins/plugin-service';
+import type { PluginService } from '../../services/codex/plugins';
 import { messageOf } from '../../shared/errors';
-import type { EditorLog } from '../ui/log';
 import { openLoginPage } from '../codex/sign-in';
-import { requireRow, registerCommands } from '../ui/commands';
+import type { EditorRuntime } from '../runtime/editor-runtime';
+import { registerCommands, requireRow } from '../ui/commands';
 import { workspaceFolders } from '../ui/current-editor';
 import { confirm, withNotification } from '../ui/dialogs';
 import { escapeLinks } from '../ui/escape';
+import type { EditorLog } from '../ui/log';
 import { RowTree } from '../ui/row-tree';
-import type { EditorRuntime } from '../runtime/editor-runtime';
 import { askToAddMarketplace, askToAddServer, browsePlugins } from './add-commands';
 import { inventoryNodes, unavailableNode, type PluginsArgs } from './inventory-nodes';
 

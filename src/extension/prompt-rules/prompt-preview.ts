@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../shared/errors';
 import { firstLine } from '../../shared/format';
-import { workspaceFolders } from '../ui/current-editor';
-import { openMachineSettings } from '../ui/open';
-import { escapeIcons, escapeLinks } from '../ui/escape';
-import { Wizard } from '../ui/wizard';
 import type { EditorRuntime } from '../runtime/editor-runtime';
 import { readRuleSettings, RULES_SECTION } from '../runtime/prompt-rule-settings';
+import { workspaceFolders } from '../ui/current-editor';
+import { escapeIcons, escapeLinks } from '../ui/escape';
+import { openMachineSettings } from '../ui/open';
+import { Wizard } from '../ui/wizard';
 
 const SCHEME = 'wheelhouse-prompt';
 const PATHS = { own: '/Own prompt.md', result: '/With rules.md' };

@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import type { PromptRules } from '../../services/codex/prompt-rules/prompt-rules';
+import type { PromptRules } from '../../services/codex/prompt-rules';
 import { count } from '../../shared/format';
-import { askForGuiFile } from '../ui/codex-gui-file';
-import type { EditorLog } from '../ui/log';
-import { registerCommands } from '../ui/commands';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { offerRuleSettings, registerPromptPreview, showPromptPreview } from './prompt-preview';
 import { RULES_SECTION } from '../runtime/prompt-rule-settings';
+import { askForGuiFile } from '../ui/codex-gui-file';
+import { registerCommands } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
+import { offerRuleSettings, registerPromptPreview, showPromptPreview } from './prompt-preview';
 
 export function registerPromptRules(runtime: EditorRuntime, log: EditorLog): vscode.Disposable {
   const commands = {

@@ -1,22 +1,22 @@
 import * as vscode from 'vscode';
-import type { ReviewChats } from './review-chats';
-import type { EditorLog } from '../ui/log';
-import { registerCommands } from '../ui/commands';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { ChangesView } from './views/changes-view';
-import { CommentThreads } from './comments/comment-threads';
-import { registerComments } from './comments/comment-commands';
+import { registerCommands } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
 import { decisionCommands, resolveFiles } from './commands/decision-commands';
 import { diffDecisionCommands, registerDiffContextKey } from './commands/diff-decision-commands';
-import { registerHighlights } from './views/highlights';
-import { registerLenses } from './views/lenses';
-import { registerBadges, registerContextKeys } from './views/badges';
 import { goToChange } from './commands/go-to-change';
-import { openAllUnreviewed, openUnreviewed, registerOriginals } from './diffs/unreviewed-diffs';
-import { PendingFiles } from './pending/pending-files';
+import { registerComments } from './comments/comment-commands';
+import { CommentThreads } from './comments/comment-threads';
 import { restoreDiffScopes } from './diffs/diff-scopes';
 import { openConversationDiff } from './diffs/turn-diffs';
+import { openAllUnreviewed, openUnreviewed, registerOriginals } from './diffs/unreviewed-diffs';
 import { registerVersions } from './documents/version-uris';
+import { PendingFiles } from './pending/pending-files';
+import type { ReviewChats } from './review-chats';
+import { registerBadges, registerContextKeys } from './views/badges';
+import { ChangesView } from './views/changes-view';
+import { registerHighlights } from './views/highlights';
+import { registerLenses } from './views/lenses';
 
 /** Diffs, Codex Changes, Keep and Undo in the editor, and comments. */
 export function registerReview(

@@ -1,4 +1,4 @@
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 
 export interface ReviewChats {
   readonly current: Conversation;

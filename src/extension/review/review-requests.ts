@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 import type { Services } from '../../services/create-services';
 import { isInside } from '../../services/platform/files/paths';
 import type { RestoreScope, ReviewRequest } from '../../shared/review';

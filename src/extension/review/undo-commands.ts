@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { ReviewChats } from './review-chats';
-import type { EditorLog } from '../ui/log';
-import { registerCommands } from '../ui/commands';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { runUndo } from './undo/run-undo';
-import { reopenRenamedTabs } from './undo/renamed-tabs';
+import { registerCommands } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
+import type { ReviewChats } from './review-chats';
 import { pickReviewTarget } from './review-target';
+import { reopenRenamedTabs } from './undo/renamed-tabs';
+import { runUndo } from './undo/run-undo';
 import { watchUserEdits } from './undo/user-edits';
 
 export function registerUndo(chats: ReviewChats, runtime: EditorRuntime, log: EditorLog): vscode.Disposable {

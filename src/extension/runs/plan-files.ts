@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Runs } from '../../services/gate/api';
+import type { Runs } from '../../services/gate';
 import { isFileError } from '../../services/platform/input-error';
 import type { Run } from '../../shared/gate';
 import { hasEditablePlan } from '../../shared/run-actions';

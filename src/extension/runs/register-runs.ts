@@ -1,21 +1,21 @@
 import * as vscode from 'vscode';
-import type { Runs } from '../../services/gate/api';
+import type { Runs } from '../../services/gate';
 import { messageOf } from '../../shared/errors';
 import type { Run } from '../../shared/gate';
 import { runActions, type RunAction } from '../../shared/run-actions';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../ui/log';
-import { registerCommands, reportError } from '../ui/commands';
 import type { EditorRuntime } from '../runtime/editor-runtime';
-import { showViolations } from './show-violations';
-import { copyReport, openReport, registerRunDocuments, showRunDetails, showCheckLog } from './run-documents';
-import { registerRunNotifications } from './run-notifications';
+import { registerCommands, reportError } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
 import { PlanFiles } from './plan-files';
+import { blockRun, closeRun, decideViolations, verifyRun } from './run-actions';
+import { copyReport, openReport, registerRunDocuments, showCheckLog, showRunDetails } from './run-documents';
 import { RunList, type RunArgs } from './run-list';
+import { registerRunNotifications } from './run-notifications';
 import { RunStarter } from './run-starter';
 import { registerRunStatusBar } from './run-status-bar';
-import { blockRun, closeRun, decideViolations, verifyRun } from './run-actions';
 import { registerRunsTree, RUNS_VIEW } from './runs-tree';
+import { showViolations } from './show-violations';
 
 type Handler = (run: Run, itemIds: RunArgs['itemIds']) => unknown;
 

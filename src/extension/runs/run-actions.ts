@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { Runs } from '../../services/gate/api';
+import type { Runs } from '../../services/gate';
 import { count } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { withCancel } from '../ui/dialogs';
-import { pickViolations } from './show-violations';
 import { shortRunName } from './run-list';
+import { pickViolations } from './show-violations';
 
 const RESULT_MS = 5000;
 

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
-import { runReport } from '../../services/gate/run-report';
+import { runReport } from '../../services/gate';
 import type { Run } from '../../shared/gate';
+import type { EditorRuntime } from '../runtime/editor-runtime';
 import { showStatusMessage } from '../ui/dialogs';
 import { showFile } from '../ui/open';
-import type { EditorRuntime } from '../runtime/editor-runtime';
 import { shortRunName } from './run-list';
 
 const SCHEME = 'wheelhouse-run';

@@ -5,9 +5,9 @@ import { firstLine } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { runActions, type RunAction } from '../../shared/run-actions';
 import { runStatusLabel } from '../../shared/status-label';
+import type { EditorRuntime } from '../runtime/editor-runtime';
 import { workspaceFolders } from '../ui/current-editor';
 import { escapeIcons } from '../ui/escape';
-import type { EditorRuntime } from '../runtime/editor-runtime';
 
 /** Comparing a run with the present files scans its folder, so older runs just show as "passed earlier". */
 const COMPARED_RUNS = 5;

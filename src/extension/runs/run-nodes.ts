@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import type { Violation, Run } from '../../shared/gate';
+import type { Run, Violation } from '../../shared/gate';
 import { formatAge } from '../../shared/history';
 import { runActions } from '../../shared/run-actions';
 import {
   checkStatusLabel,
   conditionStatusLabel,
+  markOptional,
   runStatusLabel,
   taskStatusLabel,
-  markOptional,
 } from '../../shared/status-label';
 import { toneIcon } from '../ui/icons';
-import { runTreeNode, type RunTreeRow, type RunNode } from './run-tree-node';
+import { runTreeNode, type RunNode, type RunTreeRow } from './run-tree-node';
 
 type Leaf = Omit<RunTreeRow, 'runId'>;
 

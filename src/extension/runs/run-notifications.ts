@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { count, firstLine } from '../../shared/format';
-import type { StopReason, Run } from '../../shared/gate';
+import type { Run, StopReason } from '../../shared/gate';
 import { redact } from '../../shared/redact';
-import { notifyDesktop } from '../ui/notify-desktop';
-import { escapeLinks } from '../ui/escape';
 import type { EditorRuntime } from '../runtime/editor-runtime';
+import { escapeLinks } from '../ui/escape';
+import { notifyDesktop } from '../ui/notify-desktop';
 import { shortRunName, type RunArgs } from './run-list';
 
 const MAX_MESSAGE_CHARS = 300;

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 import type { Services } from '../../services/create-services';
 import { describeAttachment } from '../../shared/attachments';
 import { firstLine } from '../../shared/format';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Run } from '../../shared/gate';
 import { isOpenRun, runStatusLabel } from '../../shared/status-label';
-import { toneIconName } from '../ui/icons';
 import { escapeIcons } from '../ui/escape';
+import { toneIconName } from '../ui/icons';
 import { shortRunName, type RunList } from './run-list';
 
 const MAX_NAME_CHARS = 24;

@@ -1,4 +1,4 @@
-import { rowNode, type TreeRow as TreeRow, type RowNode } from '../ui/row-tree';
+import { rowNode, type RowNode, type TreeRow as TreeRow } from '../ui/row-tree';
 import type { RunArgs } from './run-list';
 
 export type RunNode = RowNode<RunArgs>;

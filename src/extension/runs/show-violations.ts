@@ -1,10 +1,10 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Violation, Run } from '../../shared/gate';
-import { showFile } from '../ui/open';
-import { escapeIcons } from '../ui/escape';
+import type { Run, Violation } from '../../shared/gate';
 import { showDiff, showMultiDiff, type DiffSides } from '../review/diffs/diff-sides';
 import { noteUri, versionUri } from '../review/documents/version-uris';
+import { escapeIcons } from '../ui/escape';
+import { showFile } from '../ui/open';
 import { shortRunName } from './run-list';
 
 const FILE_KINDS: readonly Violation['kind'][] = ['changed', 'deleted', 'newConfiguration'];

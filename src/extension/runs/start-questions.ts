@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
-import type { Profile } from '../../services/gate/profile-types';
-import { findTemplates } from '../../services/gate/profiles/gate-files';
-import { count, truncateList, firstLine } from '../../shared/format';
+import { findTemplates, type Profile } from '../../services/gate';
+import { count, firstLine, truncateList } from '../../shared/format';
 import type { Run } from '../../shared/gate';
 import { unsavedFiles } from '../chat/unsaved-files';
 import { browseJson } from '../ui/dialogs';
-import { fileItem, Wizard, required } from '../ui/wizard';
+import { fileItem, required, Wizard } from '../ui/wizard';
 import { shortRunName } from './run-list';
 
 const MAX_LISTED_CHECKS = 8;

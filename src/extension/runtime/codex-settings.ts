@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { CodexSettings } from '../../services/codex/setup/codex-settings';
+import type { CodexSettings } from '../../services/codex/setup';
 
 export function readCodexSettings(): CodexSettings {
   const noProxy = userSetting('http.noProxy');

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ComposerPreferences } from '../../services/conversations/core/preferences';
+import type { ComposerPreferences } from '../../services/conversations';
 
 export function readComposerPreferences(): ComposerPreferences {
   const settings = vscode.workspace.getConfiguration('wheelhouse.chat');

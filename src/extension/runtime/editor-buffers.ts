@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { lstat, lutimes } from 'node:fs/promises';
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
-import type { UnsavedBuffers } from '../../services/review/files/unsaved-buffers';
+import type { UnsavedBuffers } from '../../services/review';
 import { escapeLinks } from '../ui/escape';
 
 /** A document's version and its file's stats, from before an undo wrote anything. */

@@ -3,15 +3,15 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type * as ServicesBundle from '../../services/create-services';
 import type { Services } from '../../services/create-services';
+import { isStorageError } from '../../services/platform/database/storage-error';
 import type { Log } from '../../services/platform/log';
 import { requireSupportedNode } from '../../services/platform/node-version';
-import { isStorageError } from '../../services/platform/database/storage-error';
 import { readCodexSettings } from './codex-settings';
-import { readRuleSettings } from './prompt-rule-settings';
 import { readComposerPreferences } from './composer-settings';
-import { watchWorkspaceFolder } from './folder-watcher';
-import { notifyDamage, notifyMovedDatabases } from './storage-notices';
 import { EditorBuffers } from './editor-buffers';
+import { watchWorkspaceFolder } from './folder-watcher';
+import { readRuleSettings } from './prompt-rule-settings';
+import { notifyDamage, notifyMovedDatabases } from './storage-notices';
 import { readUsageSettings } from './usage-settings';
 
 /** Loads the services lazily. They are a separate bundle, so that activation does not have to load them. */

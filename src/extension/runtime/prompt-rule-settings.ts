@@ -1,4 +1,4 @@
-import type { RuleSettings } from '../../services/codex/prompt-rules/apply-rules';
+import type { RuleSettings } from '../../services/codex/prompt-rules';
 import { userSetting } from './codex-settings';
 
 export const RULES_SECTION = 'wheelhouse.promptRules';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { UsageSettings } from '../../services/usage/prices';
+import type { UsageSettings } from '../../services/usage';
 
 /** VS Code merges the user's prices into the defaults. The settings' scope stops a workspace from overriding them. */
 export function readUsageSettings(): UsageSettings {

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { delimiter } from 'node:path';
 import * as vscode from 'vscode';
-import { installCliLauncher } from '../../services/cli-launcher/install-launcher';
+import { installCliLauncher } from '../../services/cli-launcher';
 import { DataFolder } from '../../services/platform/files/data-folder';
 import type { Log } from '../../services/platform/log';
 import { SerialQueue } from '../../services/platform/serial-queue';

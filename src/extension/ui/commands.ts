@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../shared/errors';
 import { redact } from '../../shared/redact';
-import type { EditorLog } from './log';
 import { escapeLinks } from './escape';
+import type { EditorLog } from './log';
 
 /** Each handler declares the arguments that its menus pass. */
 export type CommandMap = Readonly<Record<string, (...args: never[]) => unknown>>;

@@ -1,6 +1,6 @@
 import { basename, parse, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { findProfiles } from '../../services/gate/profiles/gate-files';
+import { findProfiles } from '../../services/gate';
 import { messageOf } from '../../shared/errors';
 import { firstLine, formatNumber } from '../../shared/format';
 import { workspaceFolders } from './current-editor';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { EditorLog } from '../ui/log';
-import { registerCommands } from '../ui/commands';
 import type { EditorRuntime } from '../runtime/editor-runtime';
+import { registerCommands } from '../ui/commands';
+import type { EditorLog } from '../ui/log';
 import { UsagePanel } from './usage-panel';
 
 export function registerUsage(

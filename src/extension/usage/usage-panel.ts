@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { UsageTracker } from '../../services/usage/usage-tracker';
+import type { UsageTracker } from '../../services/usage';
 import type { FromUsagePage } from '../../shared/usage';
 import { loadPage } from '../chat/load-page';
 import { openMachineSettings } from '../ui/open';

@@ -1,7 +1,6 @@
 import { parse } from 'node:path';
 import * as vscode from 'vscode';
-import type { Check } from '../../services/gate/profile-types';
-import { findProfiles, resolveGateFile } from '../../services/gate/profiles/gate-files';
+import { findProfiles, resolveGateFile, type Check } from '../../services/gate';
 import { loadProfilesApi } from './profiles-api';
 
 export const TASK_TYPE = 'wheelhouse';

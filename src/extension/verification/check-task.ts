@@ -3,18 +3,15 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { readEditorRecord, settingsFromRecord } from '../../services/cli-launcher/editor-record';
-import { DataFolder } from '../../services/platform/files/data-folder';
+import { readEditorRecord, settingsFromRecord } from '../../services/cli-launcher';
+import { CodexLauncher } from '../../services/codex/setup';
+import { parseProfile, resolveGateFile, withDependencies, type Check } from '../../services/gate';
 import { runChecks, standaloneSandbox, type CheckSandbox } from '../../services/gate/checks';
-import type { Check } from '../../services/gate/profile-types';
-import { withDependencies } from '../../services/gate/profiles/dependencies';
-import { resolveGateFile } from '../../services/gate/profiles/gate-files';
-import { parseProfile } from '../../services/gate/profiles/profile';
-import { isFileError, isInputError } from '../../services/platform/input-error';
+import { DataFolder } from '../../services/platform/files/data-folder';
 import { readJsonFile } from '../../services/platform/files/json-file';
-import { CodexLauncher } from '../../services/codex/setup/codex-launcher';
+import { isFileError, isInputError } from '../../services/platform/input-error';
 import { messageOf } from '../../shared/errors';
-import { problemLine, problemLines, LineBuffer, withPathsFromRoot } from './task-output';
+import { LineBuffer, problemLine, problemLines, withPathsFromRoot } from './task-output';
 
 const write = (text: string): void => void process.stdout.write(text);
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { gateFolder } from '../../services/gate/profiles/gate-files';
+import { gateFolder } from '../../services/gate';
 import type { ProfilesApi } from './profiles-api';
 
 /** Resolves with the new file's path, or with undefined if the user cancels. Never overwrites a file. */

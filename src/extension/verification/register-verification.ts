@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { EditorLog } from '../ui/log';
 import { reportError } from '../ui/commands';
-import { loadProfilesApi } from './profiles-api';
-import { createProfile } from './create-profile';
+import type { EditorLog } from '../ui/log';
 import { CheckTaskProvider, TASK_TYPE } from './check-task-provider';
+import { createProfile } from './create-profile';
+import { loadProfilesApi } from './profiles-api';
 
 export function registerVerification(context: vscode.ExtensionContext, log: EditorLog): vscode.Disposable {
   const create = (folder: unknown): Promise<string | undefined> =>

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
-import type { Check } from '../../services/gate/profile-types';
+import type { Check } from '../../services/gate';
 import type { CheckResult } from '../../shared/gate';
 
 const MAX_PROBLEMS = 200;

@@ -1,12 +1,15 @@
 import { basename, join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../services/create-services';
-import type { Runs } from '../../services/gate/api';
-import type { Worktree } from '../../services/worktrees/worktree-store';
-import type { ApplyPreview } from '../../services/worktrees/apply/worktree-applier';
-import type { ApplyRefused, ApplyWritten } from '../../services/worktrees/apply/apply-log';
-import type { ConflictResolution } from '../../services/worktrees/apply/apply-conflicts';
-import type { Worktrees } from '../../services/worktrees/worktrees';
+import type { Runs } from '../../services/gate';
+import type {
+  ApplyPreview,
+  ApplyRefused,
+  ApplyWritten,
+  ConflictResolution,
+  Worktree,
+  Worktrees,
+} from '../../services/worktrees';
 import { count } from '../../shared/format';
 import { saveUnsavedFiles, unsavedFiles } from '../chat/unsaved-files';
 import { withStatusBar } from '../ui/dialogs';

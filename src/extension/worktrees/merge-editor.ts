@@ -2,9 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Worktree } from '../../services/worktrees/worktree-store';
-import type { ApplyPreview } from '../../services/worktrees/apply/worktree-applier';
-import type { ApplyConflict, ApplyConflicts } from '../../services/worktrees/apply/apply-conflicts';
+import type { ApplyConflict, ApplyConflicts, ApplyPreview, Worktree } from '../../services/worktrees';
 import { escapeLinks } from '../ui/escape';
 import { askWithLists } from './list-dialog';
 

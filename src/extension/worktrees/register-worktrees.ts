@@ -1,13 +1,12 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
-import type { Worktree } from '../../services/worktrees/worktree-store';
-import type { Worktrees } from '../../services/worktrees/worktrees';
+import type { Conversation } from '../../services/conversations';
+import type { Worktree, Worktrees } from '../../services/worktrees';
 import type { ChatViews } from '../chat/chat-views';
-import type { EditorLog } from '../ui/log';
+import type { EditorRuntime } from '../runtime/editor-runtime';
 import { registerCommands, reportError } from '../ui/commands';
 import { escapeIcons, escapeLinks } from '../ui/escape';
-import type { EditorRuntime } from '../runtime/editor-runtime';
+import type { EditorLog } from '../ui/log';
 import { applyWorktree, continueApply } from './apply-worktree';
 import { MergeEditors } from './merge-editor';
 import { pickRemoved, removeWorktree, restoreWorktree } from './remove-worktree';

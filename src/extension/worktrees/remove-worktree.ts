@@ -1,9 +1,7 @@
 import { basename, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { Worktree } from '../../services/worktrees/worktree-store';
-import { KEPT_DAYS } from '../../services/worktrees/worktree-backups';
-import type { Worktrees } from '../../services/worktrees/worktrees';
+import { KEPT_DAYS, type Worktree, type Worktrees } from '../../services/worktrees';
 import { messageOf } from '../../shared/errors';
 import { saveUnsavedFiles, unsavedFiles } from '../chat/unsaved-files';
 import { withStatusBar } from '../ui/dialogs';

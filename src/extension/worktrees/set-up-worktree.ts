@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Worktree } from '../../services/worktrees/worktree-store';
-import type { Worktrees } from '../../services/worktrees/worktrees';
+import type { Worktree, Worktrees } from '../../services/worktrees';
 import { WORKTREE_FILE } from '../../shared/checkout';
 import { escapeLinks } from '../ui/escape';
 

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { Conversation } from '../../services/conversations/conversation';
+import type { Conversation } from '../../services/conversations';
 import type { Services } from '../../services/create-services';
 import { requireRepository } from '../../services/platform/git/repository';
 import { messageOf } from '../../shared/errors';
 import type { ChatViews } from '../chat/chat-views';
-import { revealFileError } from '../ui/open';
 import { escapeLinks } from '../ui/escape';
+import { revealFileError } from '../ui/open';
 import { pickBranch } from './branch-picker';
 import { setUpWorktree } from './set-up-worktree';
 

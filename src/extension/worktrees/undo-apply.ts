@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Worktrees } from '../../services/worktrees/worktrees';
+import type { Worktrees } from '../../services/worktrees';
 import { count } from '../../shared/format';
 import { withStatusBar } from '../ui/dialogs';
 import { escapeIcons, escapeLinks } from '../ui/escape';

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { messageOf } from '../../shared/errors';
+import type { CodexSettings } from '../codex/setup';
 import type { DataFolder } from '../platform/files/data-folder';
 import { InputError } from '../platform/input-error';
-import type { CodexSettings } from '../codex/setup/codex-settings';
 
 const editorRecordSchema = z.object({
   /** The path of the editor's own Node. */

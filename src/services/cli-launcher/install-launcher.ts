@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { DataFolder } from '../platform/files/data-folder';
-import { requireSupportedNode } from '../platform/node-version';
-import { linkPrivateFiles } from '../platform/files/private-files';
 import { replaceFile } from '../platform/files/atomic-write';
-import type { EditorRecord } from './editor-record';
+import type { DataFolder } from '../platform/files/data-folder';
+import { linkPrivateFiles } from '../platform/files/private-files';
+import { requireSupportedNode } from '../platform/node-version';
 import { batchLauncherScript, quoteForSh } from '../platform/process/quoting';
+import type { EditorRecord } from './editor-record';
 
 /** Points the launcher at `script`, and saves the editor's settings for the command line. */
 export async function installCliLauncher(

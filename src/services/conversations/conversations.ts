@@ -5,12 +5,12 @@ import type { HistoryEntry } from '../../shared/history';
 import type { Prompt } from '../../shared/prompts';
 import { Emitter } from '../platform/events';
 import type { ConversationPeerMessage, PromptPeerMessage } from '../platform/peers/peer-messages';
-import type { ConversationRecord, ConversationStore } from './store/conversation-store';
-import type { Outbox } from './store/outbox';
 import { Conversation, type ConversationServices } from './conversation';
-import { titleFromMessage } from './store/message-text';
-import { StoredConversation } from './store/stored-conversation';
 import type { AgentToolRegistry } from './core/agent-tool-registry';
+import type { ConversationRecord, ConversationStore } from './store/conversation-store';
+import { titleFromMessage } from './store/message-text';
+import type { Outbox } from './store/outbox';
+import { StoredConversation } from './store/stored-conversation';
 
 /** A Codex that is stuck must not keep a window from closing. */
 const RESTORE_WAIT_MS = 5000;

@@ -1,8 +1,7 @@
+import { endpointSetting, type CodexOptions } from '../codex/setup';
 import { DataFolder } from '../platform/files/data-folder';
-import type { CodexOptions } from '../codex/setup/create-codex';
-import { endpointSetting } from '../codex/setup/codex-settings';
-import type { OwnThreads } from './own-threads';
 import { ExternalServers } from './external-servers';
+import type { OwnThreads } from './own-threads';
 
 /** Opens no database: `own` is called only when Wheelhouse's own threads are needed. */
 export function createExternalServers(

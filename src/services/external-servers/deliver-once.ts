@@ -1,7 +1,6 @@
 // Exactly-once delivery to a thread on an external server, where the thread's history is the only proof.
 import type { MonitorConfig } from '../../shared/monitors';
-import type { ExternalServerClient, ExternalThread } from '../codex/protocol/threads/external-server-client';
-import type { TurnMessage } from '../codex/protocol/translation/turn-input';
+import type { ExternalServerClient, ExternalThread, TurnMessage } from '../codex/protocol';
 
 /** An external server does not notify us of new items, so we poll: quickly at first, and then less often. */
 const FIRST_POLL_MS = 20;

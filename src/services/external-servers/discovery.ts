@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TargetConfig } from '../../shared/monitors';
-import { parseEndpoint } from '../codex/protocol/server/endpoint';
-import { registeredServers } from '../codex/protocol/server/server-registry';
+import { parseEndpoint, registeredServers } from '../codex/protocol';
 import { InputError } from '../platform/input-error';
 import { parseServerCandidates, readProcessList, type ServerCandidate } from './process-list';
 

@@ -2,11 +2,11 @@ import { messageOf } from '../../shared/errors';
 import {
   ExternalServerClient,
   PROBE_TIMEOUT_MS,
+  RemoteControl,
+  resolveServerTarget,
   type ExternalThread,
-} from '../codex/protocol/threads/external-server-client';
-import { RemoteControl } from '../codex/protocol/requests/remote-control';
-import { resolveServerTarget } from '../codex/protocol/server/server-registry';
-import { checkMessage, titleFromText } from '../conversations/store/message-text';
+} from '../codex/protocol';
+import { checkMessage, titleFromText } from '../conversations';
 import type { Log } from '../platform/log';
 import {
   chooseThread,
@@ -17,10 +17,10 @@ import {
 } from './choose-thread';
 import {
   discoverServers,
-  resolveEndpoint,
   MANAGED_ENDPOINT,
-  type ServerChoice,
+  resolveEndpoint,
   type DiscoveryOptions,
+  type ServerChoice,
 } from './discovery';
 import type { OwnThreads } from './own-threads';
 import type { ServerCandidate } from './process-list';

@@ -1,12 +1,13 @@
 import { isTurnActive } from '../../shared/conversation';
-import { ExternalServerClient } from '../codex/protocol/threads/external-server-client';
-import type { CodexServer } from '../codex/protocol/server/server-supervisor';
-import type { ThreadHistory } from '../codex/protocol/threads/thread-history';
-import type { Conversation } from '../conversations/conversation';
-import type { Conversations } from '../conversations/conversations';
-import { titleFromText } from '../conversations/store/message-text';
-import type { CodexSetup } from '../codex/setup/codex-setup';
-import type { ConversationRecord, ConversationStore } from '../conversations/store/conversation-store';
+import { ExternalServerClient, type CodexServer, type ThreadHistory } from '../codex/protocol';
+import type { CodexSetup } from '../codex/setup';
+import {
+  titleFromText,
+  type Conversation,
+  type ConversationRecord,
+  type Conversations,
+  type ConversationStore,
+} from '../conversations';
 import type { FoundThread, ThreadQuery } from './choose-thread';
 import { MANAGED_ENDPOINT } from './discovery';
 import { isSameFolder } from './same-folder';

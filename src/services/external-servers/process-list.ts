@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { messageOf } from '../../shared/errors';
-import { startProgram } from '../platform/process/programs';
 import { InputError } from '../platform/input-error';
+import { startProgram } from '../platform/process/programs';
 
 export interface ServerCandidate {
   /** How the server was found. Uses codex-monitor's name for the method, where it has one. */

@@ -1,10 +1,7 @@
 // Sends the user's own message once. A monitor uses `deliverOnce` instead, which retries until Codex records it.
 import { randomUUID } from 'node:crypto';
 import type { MonitorConfig } from '../../shared/monitors';
-import type {
-  ExternalServerClient,
-  ExternalTurnState,
-} from '../codex/protocol/threads/external-server-client';
+import type { ExternalServerClient, ExternalTurnState } from '../codex/protocol';
 
 const POLL_MS = 500;
 /** Enough to find a turn behind those that a goal or a queue has started since. */

@@ -1,7 +1,6 @@
 import { isTurnActive, type Activity } from '../../shared/conversation';
+import { latestAttempt, type Conversation } from '../conversations';
 import { WakeSignal } from '../platform/wake-signal';
-import type { Conversation } from '../conversations/conversation';
-import { latestAttempt } from '../conversations/transcript/turn-progress';
 import type { FoundThread } from './choose-thread';
 import type { OwnThreads } from './own-threads';
 import { nothingToSteerError, type SendRequest, type SendResult } from './send-external';

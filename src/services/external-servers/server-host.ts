@@ -1,12 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { parseEndpoint } from '../codex/protocol/server/endpoint';
-import type { LaunchSpec } from '../codex/protocol/server/launch-spec';
-import { startListeningServer, type ListeningServer } from '../codex/protocol/server/listening-server';
-import { resolveServerTarget, registerServer } from '../codex/protocol/server/server-registry';
-import { runTui } from '../codex/protocol/server/tui';
+import {
+  parseEndpoint,
+  registerServer,
+  resolveServerTarget,
+  runTui,
+  startListeningServer,
+  type LaunchSpec,
+  type ListeningServer,
+} from '../codex/protocol';
 import type { DataFolder } from '../platform/files/data-folder';
-import { createSocketPath, removeSocketPath } from '../platform/peers/socket-path';
 import { relinkHome } from '../platform/files/private-files';
+import { createSocketPath, removeSocketPath } from '../platform/peers/socket-path';
 
 /** Node cannot connect to a Unix socket on Windows. */
 const ANY_PORT = process.platform === 'win32' ? 'ws://127.0.0.1:0' : undefined;

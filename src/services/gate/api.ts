@@ -1,5 +1,5 @@
 import type { Access } from '../../shared/conversation';
-import type { StopReason, PlannedTask, Run, RunLimits, RunStatus } from '../../shared/gate';
+import type { PlannedTask, Run, RunLimits, RunStatus, StopReason } from '../../shared/gate';
 import type { Event } from '../platform/events';
 
 /** Paths are absolute. */

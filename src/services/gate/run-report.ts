@@ -1,11 +1,11 @@
 import { count, formatDuration, formatNumber } from '../../shared/format';
-import type { Violation, Run } from '../../shared/gate';
+import type { Run, Violation } from '../../shared/gate';
 import {
   checkStatusLabel,
   conditionStatusLabel,
+  markOptional,
   runStatusLabel,
   taskStatusLabel,
-  markOptional,
   type Tone,
 } from '../../shared/status-label';
 import { ReportText } from './report-text';

@@ -1,12 +1,11 @@
-import type { Snapshots } from '../snapshots/snapshots';
-import type { SnapshotChange, GcRoots } from '../snapshots/types';
+import type { GcRoots, SnapshotChange, Snapshots } from '../snapshots';
+import { affectsFile } from './changes/file-diffs';
+import type { UserEdits } from './checkpoints/user-edits';
+import { blobId } from './files/content';
 import type { CheckpointStore } from './store/checkpoint-store';
 import type { TurnStore } from './store/turn-store';
 import type { UndoStore } from './store/undo-store';
 import type { UnreviewedStore } from './store/unreviewed-store';
-import { affectsFile } from './changes/file-diffs';
-import { blobId } from './files/content';
-import type { UserEdits } from './checkpoints/user-edits';
 
 /** How long to remember edits that have left their file, as in a stash, in case they come back. */
 const ABSENT_RETENTION_MS = 30 * 24 * 60 * 60_000;

@@ -3,13 +3,13 @@ import { byPath } from '../platform/files/paths';
 import type { ObjectStore } from './store/object-store';
 import {
   childPath,
-  type OmittedNode,
   readFileList,
   readTree,
-  type SnapshotTree,
+  type OmittedNode,
   type SnapshotNode,
+  type SnapshotTree,
 } from './store/snapshot-tree';
-import type { BlobId, SnapshotChange, SnapshotDiff, SnapshotEntry, Omission, Snapshot } from './types';
+import type { BlobId, Omission, Snapshot, SnapshotChange, SnapshotDiff, SnapshotEntry } from './types';
 
 type CoveredNode = Exclude<SnapshotNode, OmittedNode>;
 

@@ -1,6 +1,6 @@
 import { isAbsolute, sep } from 'node:path';
 import { toSnapshotEntry } from './compare';
-import { readSnapshotRules, IgnoreScope, fileTypeKey } from './rules/ignore-scope';
+import { fileTypeKey, IgnoreScope, readSnapshotRules } from './rules/ignore-scope';
 import type { ObjectStore } from './store/object-store';
 import { childPath, readFileList, readTree, type SnapshotNode } from './store/snapshot-tree';
 import type { BlobId, PathLookup, Snapshot } from './types';

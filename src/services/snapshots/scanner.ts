@@ -2,17 +2,17 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import type { Database } from '../platform/database/database';
 import { describeBytes } from './limits';
-import { readExcludes, readOuterRules, type OuterRuleInputs } from './rules/outer-rules';
 import { readSnapshotRules } from './rules/ignore-scope';
+import { readExcludes, readOuterRules, type OuterRuleInputs } from './rules/outer-rules';
+import { pickFileNames, type FilesJob, type StoredFiles } from './scan/file-passes';
+import { FolderWalk, LimitExceededError, type WalkedFolder } from './scan/folder-walk';
+import { loadStatCache, saveStatCache, type CachedFolder, type CachedFolders } from './scan/stat-cache';
 import { hashContent, MissingContentError, type ObjectStore } from './store/object-store';
 import { ReachableSet } from './store/reachable-set';
-import { encodeTree, type FolderNode, isFolderIn } from './store/snapshot-tree';
+import { encodeTree, isFolderIn, type FolderNode } from './store/snapshot-tree';
 import type { Snapshot, SnapshotResult } from './types';
 import type { SnapshotWorkerSetup } from './worker-client';
 import type { WorkerPool } from './worker-pool';
-import { type FilesJob, pickFileNames, type StoredFiles } from './scan/file-passes';
-import { type CachedFolder, type CachedFolders, loadStatCache, saveStatCache } from './scan/stat-cache';
-import { LimitExceededError, FolderWalk, type WalkedFolder } from './scan/folder-walk';
 
 const MAX_ATTEMPTS = 10;
 

@@ -7,15 +7,15 @@ import { TrackedIgnoredFiles } from './rules/tracked-ignored-files';
 import type { WorkerOps } from './snapshot-worker';
 import type {
   BlobId,
-  SnapshotDiff,
-  ScanExtra,
-  PathLookup,
-  Omission,
   GcRoots,
+  Omission,
+  PathLookup,
+  ScanExtra,
   Snapshot,
+  SnapshotDiff,
   SnapshotResult,
 } from './types';
-import { type WorkerMethod, type WorkerResult, SnapshotWorkerClient, WorkerDied } from './worker-client';
+import { SnapshotWorkerClient, WorkerDied, type WorkerMethod, type WorkerResult } from './worker-client';
 
 export type { SnapshotLimits } from './limits';
 

@@ -1,14 +1,14 @@
 import { availableParallelism } from 'node:os';
-import type { ObjectStore } from './store/object-store';
-import { SnapshotWorkerClient, type SnapshotWorkerSetup } from './worker-client';
 import {
-  type FileCheck,
   checkFiles,
+  storeFiles,
+  type FileCheck,
   type FilesJob,
   type JobResults,
   type StoredFiles,
-  storeFiles,
 } from './scan/file-passes';
+import type { ObjectStore } from './store/object-store';
+import { SnapshotWorkerClient, type SnapshotWorkerSetup } from './worker-client';
 
 const MAX_THREADS = 4;
 /** For fewer files, another thread costs more than it saves. */

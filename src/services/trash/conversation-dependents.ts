@@ -1,10 +1,10 @@
-import { isOpenRun } from '../../shared/status-label';
-import type { ScheduleTarget } from '../../shared/schedules';
 import type { TargetConfig } from '../../shared/monitors';
-import type { Runs } from '../gate/api';
-import type { Monitors } from '../automation/monitors/monitors';
-import type { Schedules } from '../automation/schedules/schedules';
-import type { ConversationRecord } from '../conversations/store/conversation-store';
+import type { ScheduleTarget } from '../../shared/schedules';
+import { isOpenRun } from '../../shared/status-label';
+import type { Monitors } from '../automation/monitors';
+import type { Schedules } from '../automation/schedules';
+import type { ConversationRecord } from '../conversations';
+import type { Runs } from '../gate';
 
 interface Named {
   readonly id: string;

@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
-import { ServerSupervisor } from '../codex/protocol/server/server-supervisor';
-import { spawnAppServer } from '../codex/protocol/server/stdio';
-import { ThreadTransfer } from '../codex/protocol/threads/thread-transfer';
+import { ServerSupervisor, spawnAppServer, ThreadTransfer } from '../codex/protocol';
+import type { Codex } from '../codex/setup';
 import { InputError } from '../platform/input-error';
 import type { Log } from '../platform/log';
-import type { Codex } from '../codex/setup/create-codex';
 
 const HOME_MARKERS = ['config.toml', 'auth.json', 'sessions', 'installation_id'];
 

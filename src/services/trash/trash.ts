@@ -1,23 +1,23 @@
 import { rm } from 'node:fs/promises';
 import { isTurnActive } from '../../shared/conversation';
 import { messageOf } from '../../shared/errors';
-import type { CodexServer } from '../codex/protocol/server/server-supervisor';
-import type { ThreadHistory } from '../codex/protocol/threads/thread-history';
-import { deleteThreads } from '../codex/protocol/threads/delete-threads';
-import type { ThreadTransfer } from '../codex/protocol/threads/thread-transfer';
-import type { ImageStore } from '../chat/composer/image-store';
-import type { Conversation } from '../conversations/conversation';
-import type { Conversations } from '../conversations/conversations';
-import { titleFromMessage } from '../conversations/store/message-text';
-import type { Projects } from '../conversations/store/projects';
+import type { ImageStore } from '../chat/composer';
+import { deleteThreads, type CodexServer, type ThreadHistory, type ThreadTransfer } from '../codex/protocol';
+import {
+  titleFromMessage,
+  type Conversation,
+  type ConversationRecord,
+  type Conversations,
+  type ConversationStore,
+  type Projects,
+} from '../conversations';
 import { Emitter } from '../platform/events';
 import { InputError } from '../platform/input-error';
 import type { Peers } from '../platform/peers/peers';
 import { SerialQueue } from '../platform/serial-queue';
-import type { TrashStore } from './trash-store';
-import type { ConversationRecord, ConversationStore } from '../conversations/store/conversation-store';
 import type { ConversationDependents, DependentList } from './conversation-dependents';
 import type { HomeTransfers } from './home-transfers';
+import type { TrashStore } from './trash-store';
 
 export interface TrashEntry {
   readonly id: string;

@@ -1,8 +1,8 @@
 import { DEFAULT_ACCOUNT, type ConversationAccount } from '../../shared/accounts';
 import { NO_USAGE, totalTokens, type TokenCounts } from '../../shared/usage';
-import type { PricingKey, ThreadEvent } from '../codex/protocol/threads/thread-events';
-import type { UsageRecord } from './usage-store';
+import type { PricingKey, ThreadEvent } from '../codex/protocol';
 import { LONG_CONTEXT_TOKENS } from './prices';
+import type { UsageRecord } from './usage-store';
 import type { UsageTracker } from './usage-tracker';
 
 type BillingKey = Pick<UsageRecord, 'turnId' | 'accountId' | 'accountName' | 'model' | 'fast' | 'multiplier'>;

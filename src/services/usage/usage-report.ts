@@ -1,6 +1,6 @@
-import { sumUsage, totalTokens, type UsageSeries, type UsageReport } from '../../shared/usage';
-import type { UsageRecord } from './usage-store';
+import { sumUsage, totalTokens, type UsageReport, type UsageSeries } from '../../shared/usage';
 import type { Prices } from './prices';
+import type { UsageRecord } from './usage-store';
 
 const REPORT_DAYS = 30;
 

@@ -1,8 +1,8 @@
-import { sumUsage, type ConversationUsage, type UsageTotal, type UsageReport } from '../../shared/usage';
+import { sumUsage, type ConversationUsage, type UsageReport, type UsageTotal } from '../../shared/usage';
 import { Emitter, type Disposable, type Event } from '../platform/events';
-import type { UsageRecord, UsageStore } from './usage-store';
 import { Prices, type UsageSettings } from './prices';
 import { buildUsageReport, localDate } from './usage-report';
+import type { UsageRecord, UsageStore } from './usage-store';
 
 interface UsageChange {
   /** Set if only this conversation's usage has changed. */

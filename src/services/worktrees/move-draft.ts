@@ -1,10 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
-import type { Conversation } from '../conversations/conversation';
-import type { Conversations } from '../conversations/conversations';
+import type { Conversation, Conversations } from '../conversations';
+import { pathWithin } from '../platform/files/paths';
 import type { Git } from '../platform/git/git';
 import { findRepository } from '../platform/git/repository';
-import { pathWithin } from '../platform/files/paths';
 import type { Worktree } from './worktree-store';
 
 export async function moveDraft(

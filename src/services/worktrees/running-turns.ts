@@ -1,8 +1,8 @@
 import { isTurnActive, type Activity } from '../../shared/conversation';
-import { conversationLeaseName } from '../conversations/core/thread-ownership';
+import { conversationLeaseName } from '../conversations';
+import type { Database } from '../platform/database/database';
 import type { Git } from '../platform/git/git';
 import { findRepository } from '../platform/git/repository';
-import type { Database } from '../platform/database/database';
 import type { Leases } from '../platform/peers/leases';
 import type { WorktreeStore } from './worktree-store';
 

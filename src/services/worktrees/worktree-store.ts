@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { WorktreeState } from '../../shared/checkout';
-import type { AppliedLocation } from '../review/unreviewed/apply-destinations';
-import { isInside } from '../platform/files/paths';
 import type { Database } from '../platform/database/database';
+import { isInside } from '../platform/files/paths';
+import type { AppliedLocation } from '../review';
 
 /** The state of a worktree, or of one of its submodules, at one moment. */
 export interface TreeState {

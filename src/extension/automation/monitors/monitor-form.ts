@@ -1,9 +1,9 @@
 import type { Services } from '../../../services/create-services';
 import { firstLine } from '../../../shared/format';
-import { describeSource, defaultInstruction } from '../../../shared/monitor-text';
+import { defaultInstruction, describeSource } from '../../../shared/monitor-text';
 import type { Monitor, MonitorConfig } from '../../../shared/monitors';
 import type { ChatViews } from '../../chat/chat-views';
-import { nestFields, ifSet, Wizard, required, type WizardField } from '../../ui/wizard';
+import { ifSet, nestFields, required, Wizard, type WizardField } from '../../ui/wizard';
 import { SourceQuestions } from './source-questions';
 import { TargetQuestions } from './target-questions';
 

@@ -5,18 +5,18 @@ import { count } from '../../../shared/format';
 import {
   countDeliveries,
   DELIVERY_STATUS_LABELS,
-  describeSource,
   describeMonitorState,
+  describeSource,
   formatShortTime,
-  SOURCE_ICONS,
   monitorProblem,
+  SOURCE_ICONS,
   webhookAddress,
 } from '../../../shared/monitor-text';
 import { hasFailed, type DeliveryRecord, type DeliveryStatus, type Monitor } from '../../../shared/monitors';
 import { formatDateTime } from '../../../shared/recurrence-text';
 import { workspaceFolders } from '../../ui/current-editor';
 import { icon, toneIcon } from '../../ui/icons';
-import { rowNode, type TreeRow, type RowNode } from '../../ui/row-tree';
+import { rowNode, type RowNode, type TreeRow } from '../../ui/row-tree';
 import { describeMonitorTarget } from './target-questions';
 
 export const MONITORS_VIEW = 'wheelhouse.monitors';

@@ -1,10 +1,10 @@
 // Shows doctor and dry-run reports as read-only plain text, so that an event's text cannot become a link.
 import * as vscode from 'vscode';
-import type { Monitors } from '../../../services/automation/monitors/monitors';
+import type { Monitors } from '../../../services/automation/monitors';
 import { describeMonitorState } from '../../../shared/monitor-text';
 import type { Monitor, MonitorEvent, MonitorFinding } from '../../../shared/monitors';
-import { showFile } from '../../ui/open';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
+import { showFile } from '../../ui/open';
 
 const SCHEME = 'wheelhouse-monitor';
 const MARKS: Readonly<Record<MonitorFinding['status'], string>> = {

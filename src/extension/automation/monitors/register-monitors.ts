@@ -7,18 +7,18 @@ import { messageOf } from '../../../shared/errors';
 import { count } from '../../../shared/format';
 import { describeMonitorState } from '../../../shared/monitor-text';
 import type { Monitor } from '../../../shared/monitors';
-import { startWhenEnabled } from '../start-when-enabled';
 import type { ChatViews } from '../../chat/chat-views';
-import type { EditorLog } from '../../ui/log';
+import type { EditorRuntime } from '../../runtime/editor-runtime';
 import { registerCommands } from '../../ui/commands';
 import { confirm } from '../../ui/dialogs';
 import { escapeIcons } from '../../ui/escape';
+import type { EditorLog } from '../../ui/log';
 import { RowTree } from '../../ui/row-tree';
-import type { EditorRuntime } from '../../runtime/editor-runtime';
+import { startWhenEnabled } from '../start-when-enabled';
 import { EditorSources } from './editor-sources';
-import { MonitorReports } from './monitor-reports';
 import { addMonitor, editMonitor } from './monitor-form';
-import { monitorNodes, MONITORS_VIEW, attentionBadge, type MonitorArgs } from './monitor-nodes';
+import { attentionBadge, monitorNodes, MONITORS_VIEW, type MonitorArgs } from './monitor-nodes';
+import { MonitorReports } from './monitor-reports';
 import { copyAddress, copyToken, offerToken } from './webhook';
 
 /** The Monitors view and its commands. The services load at start-up only if a monitor is enabled. */

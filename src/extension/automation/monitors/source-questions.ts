@@ -3,8 +3,8 @@ import { joinWords, splitWords } from '../../../services/platform/process/quotin
 import { describeSource, SOURCE_ICONS } from '../../../shared/monitor-text';
 import type { SourceConfig } from '../../../shared/monitors';
 import { escapeIcons } from '../../ui/escape';
-import { ifSet, required, type PickItem, type WizardField, type Wizard } from '../../ui/wizard';
 import { stripQuotes } from '../../ui/typed-path';
+import { ifSet, required, type PickItem, type Wizard, type WizardField } from '../../ui/wizard';
 
 type SourceOf<Kind> = Extract<SourceConfig, { kind: Kind }>;
 type Answer = Promise<SourceConfig | undefined>;

@@ -1,17 +1,17 @@
-import { parseEndpoint } from '../../../services/codex/protocol/server/endpoint';
+import { parseEndpoint } from '../../../services/codex/protocol';
 import type { Services } from '../../../services/create-services';
 import { formatNumber } from '../../../shared/format';
-import type { TargetConfig, JobConfig } from '../../../shared/monitors';
+import type { JobConfig, TargetConfig } from '../../../shared/monitors';
 import type { ChatViews } from '../../chat/chat-views';
 import { searchHistory } from '../../history/search-history';
 import { escapeIcons } from '../../ui/escape';
 import {
-  validatorFor,
-  nestFields,
   ifSet,
+  nestFields,
+  validatorFor,
   type PickItem,
-  type WizardField,
   type Wizard,
+  type WizardField,
 } from '../../ui/wizard';
 import { jobFields } from '../job-fields';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { webhookToken } from '../../../services/automation/monitors';
 import type { DataFolder } from '../../../services/platform/files/data-folder';
-import { webhookToken } from '../../../services/automation/monitors/sources/webhook/webhook-token';
 import { webhookAddress } from '../../../shared/monitor-text';
 import type { Monitor } from '../../../shared/monitors';
 import { showStatusMessage } from '../../ui/dialogs';

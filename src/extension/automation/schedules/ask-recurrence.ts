@@ -1,11 +1,11 @@
-import type { Schedules } from '../../../services/automation/schedules/schedules';
+import type { Schedules } from '../../../services/automation/schedules';
 import { messageOf } from '../../../shared/errors';
 import {
   EXPECTED_FORMATS,
-  formatInterval,
   formatDateTime,
-  parseInterval,
+  formatInterval,
   parseDateTime,
+  parseInterval,
   parseTime,
   WEEKDAY_NAMES,
 } from '../../../shared/recurrence-text';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { ScheduleImporter } from '../../../services/automation/schedules/schedule-importer';
+import type { ScheduleImporter } from '../../../services/automation/schedules';
 import { count } from '../../../shared/format';
 import { askForGuiFile } from '../../ui/codex-gui-file';
 import { escapeLinks } from '../../ui/escape';

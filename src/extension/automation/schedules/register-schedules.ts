@@ -1,17 +1,17 @@
 import * as vscode from 'vscode';
-import type { Schedules } from '../../../services/automation/schedules/schedules';
+import type { Schedules } from '../../../services/automation/schedules';
 import { describeRecurrence, formatDateTime } from '../../../shared/recurrence-text';
 import type { Schedule } from '../../../shared/schedules';
-import { startWhenEnabled } from '../start-when-enabled';
 import type { ChatViews } from '../../chat/chat-views';
-import type { EditorLog } from '../../ui/log';
+import type { EditorRuntime } from '../../runtime/editor-runtime';
 import { registerCommands, reportError } from '../../ui/commands';
 import { confirm } from '../../ui/dialogs';
 import { escapeIcons } from '../../ui/escape';
+import type { EditorLog } from '../../ui/log';
 import { Wizard } from '../../ui/wizard';
-import type { EditorRuntime } from '../../runtime/editor-runtime';
-import { ScheduleForm } from './schedule-form';
+import { startWhenEnabled } from '../start-when-enabled';
 import { importSchedules } from './import-schedules';
+import { ScheduleForm } from './schedule-form';
 import type { ScheduleArgs } from './schedule-nodes';
 import { SchedulesTree } from './schedules-tree';
 

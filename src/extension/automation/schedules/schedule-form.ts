@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Conversation } from '../../../services/conversations/conversation';
+import type { Conversation } from '../../../services/conversations';
 import type { Services } from '../../../services/create-services';
 import { firstLine } from '../../../shared/format';
 import { describeRecurrence } from '../../../shared/recurrence-text';
@@ -7,11 +7,11 @@ import { HEARTBEAT_DEFAULTS, type Schedule, type ScheduleConfig } from '../../..
 import { browseFolder } from '../../ui/dialogs';
 import { escapeIcons } from '../../ui/escape';
 import {
-  nestFields,
   ifSet,
-  Wizard,
+  nestFields,
   required,
   separator,
+  Wizard,
   type PickItem,
   type WizardField,
 } from '../../ui/wizard';

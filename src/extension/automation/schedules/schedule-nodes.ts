@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
 import { count } from '../../../shared/format';
 import { describeRecurrence, formatDateTime } from '../../../shared/recurrence-text';
-import type { Tone } from '../../../shared/status-label';
 import {
   describeScheduleTarget,
-  scheduleError,
   SCHEDULE_RUN_LABELS,
+  scheduleError,
   type Schedule,
   type ScheduleRun,
 } from '../../../shared/schedules';
+import type { Tone } from '../../../shared/status-label';
 import { toneIcon } from '../../ui/icons';
 import { rowNode, type RowNode } from '../../ui/row-tree';
 

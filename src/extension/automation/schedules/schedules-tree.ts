@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import type { Schedules } from '../../../services/automation/schedules/schedules';
+import type { Schedules } from '../../../services/automation/schedules';
 import { count } from '../../../shared/format';
 import {
-  scheduleError,
   matchesSearch,
   SCHEDULE_STATUSES,
+  scheduleError,
   type ScheduleStatus,
 } from '../../../shared/schedules';
-import { Wizard } from '../../ui/wizard';
-import { RowTree } from '../../ui/row-tree';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
-import { scheduleNode, type ScheduleNode, type ScheduleArgs } from './schedule-nodes';
+import { RowTree } from '../../ui/row-tree';
+import { Wizard } from '../../ui/wizard';
+import { scheduleNode, type ScheduleArgs, type ScheduleNode } from './schedule-nodes';
 
 const SCHEDULES_VIEW = 'wheelhouse.schedules';
 

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { Conversation } from '../../../services/conversations/conversation';
+import type { Conversation } from '../../../services/conversations';
 import type { Services } from '../../../services/create-services';
 import { checkImageLimits } from '../../../shared/attachments';
 import { fileAttachment } from './attachments';

@@ -1,22 +1,20 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
-import type { Hunk } from '../../../services/review/diff/lines';
-import type { Consent, UndoResult } from '../../../services/review/undo/undo-result';
-import type { LineRange, UnreviewedFile } from '../../../services/review/unreviewed/unreviewed-edits';
+import type { Consent, Hunk, LineRange, UndoResult, UnreviewedFile } from '../../../services/review';
 import { count } from '../../../shared/format';
+import type { EditorRuntime } from '../../runtime/editor-runtime';
 import type { CommandMap } from '../../ui/commands';
 import { currentFile } from '../../ui/current-editor';
 import { confirm, showStatusMessage } from '../../ui/dialogs';
-import type { EditorRuntime } from '../../runtime/editor-runtime';
+import { diffQueries, shownHunks } from '../diffs/shown-hunks';
+import { openUnreviewed, showsUnreviewed } from '../diffs/unreviewed-diffs';
+import { changeOf, ORIGINAL_SCHEME } from '../documents/version-uris';
+import type { PendingFiles } from '../pending/pending-files';
 import { runUndo } from '../undo/run-undo';
 import { dialogList } from '../undo/undo-messages';
-import { relocateHunk, rangeOfHunk, rangeOfHunksIn } from './hunk-ranges';
 import { goToChange } from './go-to-change';
-import { openUnreviewed, showsUnreviewed } from '../diffs/unreviewed-diffs';
-import type { PendingFiles } from '../pending/pending-files';
-import { diffQueries, shownHunks } from '../diffs/shown-hunks';
-import { changeOf, ORIGINAL_SCHEME } from '../documents/version-uris';
+import { rangeOfHunk, rangeOfHunksIn, relocateHunk } from './hunk-ranges';
 
 export type KeepOrUndo = 'keep' | 'undo';
 

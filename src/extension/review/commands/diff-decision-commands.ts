@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import type { Conversation } from '../../../services/conversations/conversation';
+import type { Conversation } from '../../../services/conversations';
 import type { Services } from '../../../services/create-services';
-import type { UnreviewedFile } from '../../../services/review/unreviewed/unreviewed-edits';
-import type { CommandMap } from '../../ui/commands';
+import type { UnreviewedFile } from '../../../services/review';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
-import { runUndo } from '../undo/run-undo';
-import { decideFiles, type KeepOrUndo } from './decision-commands';
-import { openAllUnreviewed, openUnreviewed, showsUnreviewed } from '../diffs/unreviewed-diffs';
-import type { PendingFiles } from '../pending/pending-files';
+import type { CommandMap } from '../../ui/commands';
 import { activeDiffScope, type DiffScope, type FilesScope, type TurnsScope } from '../diffs/diff-scopes';
 import { isDiffOutdated, reopenTurnsDiff } from '../diffs/turn-diffs';
+import { openAllUnreviewed, openUnreviewed, showsUnreviewed } from '../diffs/unreviewed-diffs';
 import { filePathOf } from '../documents/version-uris';
+import type { PendingFiles } from '../pending/pending-files';
+import { runUndo } from '../undo/run-undo';
+import { decideFiles, type KeepOrUndo } from './decision-commands';
 
 /** Keep and Undo in the title bar of our diffs. They apply only to what the diff shows. */
 export function diffDecisionCommands(runtime: EditorRuntime, pending: PendingFiles): CommandMap {

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
-import type { UnreviewedFile } from '../../../services/review/unreviewed/unreviewed-edits';
+import type { UnreviewedFile } from '../../../services/review';
 import { currentFile } from '../../ui/current-editor';
 import { showStatusMessage } from '../../ui/dialogs';
 import { openUnreviewed } from '../diffs/unreviewed-diffs';
+import { filePathOf, ORIGINAL_SCHEME } from '../documents/version-uris';
 import type { PendingFiles } from '../pending/pending-files';
-import { ORIGINAL_SCHEME, filePathOf } from '../documents/version-uris';
 
 export type NavigationDirection = 'next' | 'previous';
 

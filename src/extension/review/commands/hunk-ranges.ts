@@ -1,5 +1,4 @@
-import type { Hunk } from '../../../services/review/diff/lines';
-import type { LineRange } from '../../../services/review/unreviewed/unreviewed-edits';
+import type { Hunk, LineRange } from '../../../services/review';
 
 export function rangeOfHunk({ newStart, newEnd }: Hunk): LineRange {
   return { start: newStart, end: newEnd };

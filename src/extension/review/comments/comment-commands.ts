@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Conversation } from '../../../services/conversations/conversation';
-import type { ReviewChats } from '../review-chats';
-import type { EditorLog } from '../../ui/log';
-import { registerCommands } from '../../ui/commands';
+import type { Conversation } from '../../../services/conversations';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
+import { registerCommands } from '../../ui/commands';
+import type { EditorLog } from '../../ui/log';
+import type { ReviewChats } from '../review-chats';
 import { commentMessage, type LineComment } from './comment-message';
 import type { CommentThreads, ShownComment } from './comment-threads';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { describeLines, type LineComment } from './comment-message';
+import { filePathOf, isAfterSide, isNote } from '../documents/version-uris';
 import type { PendingFiles } from '../pending/pending-files';
-import { isAfterSide, isNote, filePathOf } from '../documents/version-uris';
+import { describeLines, type LineComment } from './comment-message';
 
 const COMMENTS_KEY = 'unsentComments';
 

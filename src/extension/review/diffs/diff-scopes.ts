@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { DiffSides } from './diff-sides';
 import { filePathOf, versionUri } from '../documents/version-uris';
+import type { DiffSides } from './diff-sides';
 
 const STATE_KEY = 'openDiffs';
 const MAX_REMEMBERED = 50;

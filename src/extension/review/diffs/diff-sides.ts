@@ -1,10 +1,8 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
-import type { FileDiff } from '../../../services/review/changes/file-diffs';
-import { blobId, type FsContent } from '../../../services/review/files/content';
-import { readContent } from '../../../services/review/files/folder-view';
-import type { SnapshotEntry } from '../../../services/snapshots/types';
+import { blobId, readContent, type FileDiff, type FsContent } from '../../../services/review';
+import type { SnapshotEntry } from '../../../services/snapshots';
 import { columnForFiles } from '../../ui/open';
 import { asAfterSide, noteUri, originalUri, versionUri } from '../documents/version-uris';
 

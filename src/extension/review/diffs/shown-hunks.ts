@@ -1,11 +1,9 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
-import type { ChangeView } from '../../../services/review/undo/change-hunks';
-import { textLines } from '../../../services/review/files/content';
-import type { Hunk } from '../../../services/review/diff/lines';
+import { textLines, type ChangeView, type Hunk } from '../../../services/review';
+import { changeOf, ORIGINAL_SCHEME } from '../documents/version-uris';
 import type { PendingFiles } from '../pending/pending-files';
 import { entriesInTab } from './diff-scopes';
-import { changeOf, ORIGINAL_SCHEME } from '../documents/version-uris';
 
 /** A file's unreviewed hunks as one editor shows them. That editor's hovers, lenses and keys act on these. */
 export interface ShownHunks extends ChangeView {

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import { basename } from 'node:path';
-import type { Conversation } from '../../../services/conversations/conversation';
+import type { Conversation } from '../../../services/conversations';
 import type { Services } from '../../../services/create-services';
-import type { FileDiff } from '../../../services/review/changes/file-diffs';
-import { showDiff, showMultiDiff, diffSides, singleDiff, type DiffSides } from './diff-sides';
+import type { FileDiff } from '../../../services/review';
 import { entriesByPath, rememberDiff, type TurnsScope } from './diff-scopes';
+import { diffSides, showDiff, showMultiDiff, singleDiff, type DiffSides } from './diff-sides';
 
 export async function openTurnDiff(
   services: Services,

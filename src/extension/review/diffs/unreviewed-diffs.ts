@@ -2,13 +2,13 @@ import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
-import type { UnreviewedFile } from '../../../services/review/unreviewed/unreviewed-edits';
+import type { UnreviewedFile } from '../../../services/review';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
-import { renameSides, showDiff, showMultiDiff, diffSides, singleDiff, type DiffSides } from './diff-sides';
-import type { PendingFiles } from '../pending/pending-files';
 import { registerReadOnlyFiles } from '../documents/read-only-files';
+import { changeOf, filePathOf, noteUri, ORIGINAL_SCHEME, originalUri } from '../documents/version-uris';
+import type { PendingFiles } from '../pending/pending-files';
 import { entriesByPath, entriesInTab, rememberDiff, toShownEntry } from './diff-scopes';
-import { changeOf, noteUri, ORIGINAL_SCHEME, originalUri, filePathOf } from '../documents/version-uris';
+import { diffSides, renameSides, showDiff, showMultiDiff, singleDiff, type DiffSides } from './diff-sides';
 
 /** Serves the left side of the diffs whose right side is the file itself. */
 export function registerOriginals(runtime: EditorRuntime, pending: PendingFiles): vscode.Disposable {

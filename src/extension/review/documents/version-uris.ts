@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { SnapshotChange, SnapshotEntry } from '../../../services/snapshots/types';
+import type { SnapshotChange, SnapshotEntry } from '../../../services/snapshots';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
 import { registerReadOnlyFiles } from './read-only-files';
 

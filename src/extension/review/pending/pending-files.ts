@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
-import type { Log } from '../../../services/platform/log';
 import { isInside } from '../../../services/platform/files/paths';
-import type { PendingFileDiff, UnreviewedFile } from '../../../services/review/unreviewed/unreviewed-edits';
+import type { Log } from '../../../services/platform/log';
 import { SerialQueue } from '../../../services/platform/serial-queue';
+import type { PendingFileDiff, UnreviewedFile } from '../../../services/review';
 import { messageOf } from '../../../shared/errors';
-import { workspaceFolders } from '../../ui/current-editor';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
-import { PathWatcher } from './path-watcher';
+import { workspaceFolders } from '../../ui/current-editor';
 import { filePathOf } from '../documents/version-uris';
+import { PathWatcher } from './path-watcher';
 
 /** The folders that had unreviewed files or a running turn when this workspace was last open. */
 const FOLDERS_KEY = 'unreviewedFolders';

@@ -1,7 +1,7 @@
 import { lstat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { WriteConflict } from '../../../services/review/write/plan-changes';
+import type { WriteConflict } from '../../../services/review';
 import { versionUri } from '../documents/version-uris';
 import type { UndoVerb } from './undo-messages';
 

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Log } from '../../../services/platform/log';
-import { findMovedFiles, type CompletedWrite } from '../../../services/review/write/moved-files';
-import type { Review } from '../../../services/review/review';
 import { SerialQueue } from '../../../services/platform/serial-queue';
+import { findMovedFiles, type CompletedWrite, type Review } from '../../../services/review';
 import { messageOf } from '../../../shared/errors';
 
 /** VS Code updates tabs only for its own renames. After one of ours, a tab would show a file that is gone. */

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
-import type { WriteConflict } from '../../../services/review/write/plan-changes';
-import type { Consent, UndoResult } from '../../../services/review/undo/undo-result';
+import type { Consent, UndoResult, WriteConflict } from '../../../services/review';
 import { count } from '../../../shared/format';
 import { showError } from '../../ui/dialogs';
 import { escapeLinks } from '../../ui/escape';

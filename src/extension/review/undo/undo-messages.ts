@@ -1,4 +1,4 @@
-import type { UndoResult } from '../../../services/review/undo/undo-result';
+import type { UndoResult } from '../../../services/review';
 import { count, truncateList } from '../../../shared/format';
 
 export type UndoVerb = 'Undo' | 'Redo';

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { Log } from '../../../services/platform/log';
-import { beginFileOperation, type FinishEdit } from '../../../services/review/checkpoints/file-operation';
-import type { Review } from '../../../services/review/review';
+import { beginFileOperation, type FinishEdit, type Review } from '../../../services/review';
 import { messageOf } from '../../../shared/errors';
 
 interface WillEvent {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { CHANGE_STYLES } from './change-styles';
 import type { PendingFiles } from '../pending/pending-files';
+import { CHANGE_STYLES } from './change-styles';
 
 /** Not a letter, so that it cannot be mistaken for the Git badge beside it. */
 const BADGE = '◆';

@@ -1,8 +1,8 @@
 import { basename, dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
-import type { UnreviewedFile } from '../../../services/review/unreviewed/unreviewed-edits';
-import { CHANGE_STYLES } from './change-styles';
+import type { UnreviewedFile } from '../../../services/review';
 import type { PendingFiles } from '../pending/pending-files';
+import { CHANGE_STYLES } from './change-styles';
 
 /** The view's menus pass a row to their commands. */
 interface Row {

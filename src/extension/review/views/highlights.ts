@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { Hunk } from '../../../services/review/diff/lines';
 import { SerialQueue } from '../../../services/platform/serial-queue';
+import type { Hunk } from '../../../services/review';
 import { count } from '../../../shared/format';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
-import type { PendingFiles } from '../pending/pending-files';
 import { commonHunks, diffQueries, visibleTabs, type ShownHunks } from '../diffs/shown-hunks';
+import type { PendingFiles } from '../pending/pending-files';
 
 const MAX_HOVER_LINES = 40;
 const HUNK_COMMANDS = ['keepHunk', 'undoHunk', 'keepFile', 'undoFile'].map(

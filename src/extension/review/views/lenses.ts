@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
-import type { PendingFiles } from '../pending/pending-files';
 import { commonHunks, diffQueries, visibleTabs } from '../diffs/shown-hunks';
+import type { PendingFiles } from '../pending/pending-files';
 
 const SETTING = 'wheelhouse.review.codeLens';
 

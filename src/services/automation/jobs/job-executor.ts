@@ -1,21 +1,20 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { firstLine } from '../../../shared/format';
-import type { Conversation } from '../../conversations/conversation';
-import type { Conversations } from '../../conversations/conversations';
-import type { MessageOutcome } from '../../conversations/core/automated-messages';
 import {
-  TURN_INTERRUPTED,
   failureProgress,
   remainingOutage,
+  TURN_INTERRUPTED,
+  type Conversation,
+  type Conversations,
+  type MessageOutcome,
   type TurnProgress,
-} from '../../conversations/transcript/turn-progress';
-import type { Runs } from '../../gate/api';
-import { nameOnFirstMessage } from '../../gate/runs/agent/supervise-turn';
+} from '../../conversations';
+import { nameOnFirstMessage, type Runs } from '../../gate';
 import { requireFolder } from '../../platform/files/require-folder';
+import type { Worktrees } from '../../worktrees';
+import { getJobProgress, toRunResult, type JobResult } from './job-progress';
+import { hasStaleSettings, jobAgentSettings } from './job-settings';
 import type { JobRecord } from './job-store';
-import type { Worktrees } from '../../worktrees/worktrees';
-import { toRunResult, getJobProgress, type JobResult } from './job-progress';
-import { jobAgentSettings, hasStaleSettings } from './job-settings';
 
 export type UpdateJob = (change: (record: JobRecord) => Partial<JobRecord>) => void;
 

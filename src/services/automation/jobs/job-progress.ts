@@ -1,8 +1,6 @@
-import type { StopReason, Run } from '../../../shared/gate';
-import type { Conversation } from '../../conversations/conversation';
-import type { Conversations } from '../../conversations/conversations';
-import type { TurnProgress } from '../../conversations/transcript/turn-progress';
-import type { Runs } from '../../gate/api';
+import type { Run, StopReason } from '../../../shared/gate';
+import type { Conversation, Conversations, TurnProgress } from '../../conversations';
+import type { Runs } from '../../gate';
 import type { JobOutcome, JobRecord } from './job-store';
 
 export type JobResult = Omit<JobOutcome, 'at'>;

@@ -1,14 +1,14 @@
 import { messageOf } from '../../../shared/errors';
-import type { TurnProgress } from '../../conversations/transcript/turn-progress';
+import type { TurnProgress } from '../../conversations';
+import { isRefusedWrite } from '../../platform/database/storage-error';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
-import type { Peers } from '../../platform/peers/peers';
 import type { Leases } from '../../platform/peers/leases';
-import { isRefusedWrite } from '../../platform/database/storage-error';
-import type { JobSpec, JobRecord, JobStore } from './job-store';
-import type { UpdateJob, JobExecutor } from './job-executor';
+import type { Peers } from '../../platform/peers/peers';
+import type { JobExecutor, UpdateJob } from './job-executor';
 import type { JobResult } from './job-progress';
 import { canContinueWith, hasStaleSettings, type JobSettings } from './job-settings';
+import type { JobRecord, JobSpec, JobStore } from './job-store';
 
 const WRITE_RETRY_MS = 5000;
 

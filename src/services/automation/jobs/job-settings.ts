@@ -1,6 +1,6 @@
 // How the current settings of a monitor or schedule apply to jobs that it started earlier.
-import type { AgentSettings } from '../../gate/api';
-import type { JobSpec, JobRecord } from './job-store';
+import type { AgentSettings } from '../../gate';
+import type { JobRecord, JobSpec } from './job-store';
 
 export type JobSettings = Pick<JobSpec, 'folder' | 'config' | 'variables'>;
 

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MonitorConfig } from '../../../shared/monitors';
-import { WakeSignal } from '../../platform/wake-signal';
 import type { Disposable } from '../../platform/events';
 import { SerialQueue } from '../../platform/serial-queue';
+import { WakeSignal } from '../../platform/wake-signal';
+import type { DeliveryTarget } from '../targets';
+import type { DeliveryTracker } from './delivery-tracker';
+import { buildBatch } from './event-batches';
+import { LOOP_CHECK_MESSAGE, LOOP_PAUSE_MESSAGE, LoopDetector } from './loop-detection/loop-detector';
+import type { MonitorStateWriter } from './monitor-state-writer';
 import type { InFlightBatch } from './monitor-store';
 import { NewEventDetector } from './new-event-detector';
-import type { MonitorStateWriter } from './monitor-state-writer';
-import { LOOP_CHECK_MESSAGE, LOOP_PAUSE_MESSAGE, LoopDetector } from './loop-detection/loop-detector';
-import { throttleDelay, deliveryRetryDelay, type RateLimits } from './rate-limits';
-import { buildBatch } from './event-batches';
+import { deliveryRetryDelay, throttleDelay, type RateLimits } from './rate-limits';
 import type { EventPage, MonitorSource } from './sources/monitor-source';
-import type { DeliveryTarget } from '../targets/delivery-target';
-import type { DeliveryTracker } from './delivery-tracker';
 
 export const MAX_BACKLOG = 1000;
 const RECOUNT_MS = 1000;

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../shared/errors';
 import { hasFailed, type MonitorConfig } from '../../../shared/monitors';
-import { WakeSignal } from '../../platform/wake-signal';
-import type { TurnProgress } from '../../conversations/transcript/turn-progress';
+import type { TurnProgress } from '../../conversations';
 import { Emitter, type Event } from '../../platform/events';
 import { SerialQueue } from '../../platform/serial-queue';
-import type { StoredDelivery } from './monitor-store';
-import { describeOutage, isOutOfQuota, outageRetryDelay } from '../jobs/outage';
-import { targetKey } from './monitor-config';
+import { WakeSignal } from '../../platform/wake-signal';
+import { describeOutage, isOutOfQuota, outageRetryDelay } from '../jobs';
+import type { DeliveryTarget } from '../targets';
 import { isRetargeted, type DeliveryWork } from './delivery-work';
+import { targetKey } from './monitor-config';
 import type { MonitorStateWriter } from './monitor-state-writer';
+import type { StoredDelivery } from './monitor-store';
 import { OutageProbes } from './outage-probes';
-import type { DeliveryTarget } from '../targets/delivery-target';
 
 /** Polling is needed: an external server does not report its turns, and no event says that Codex lost the model. */
 const POLL_MS = 1000;

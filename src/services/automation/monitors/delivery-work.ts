@@ -1,9 +1,8 @@
 import type { DeliveryRecord, MonitorConfig } from '../../../shared/monitors';
-import type { Conversations } from '../../conversations/conversations';
-import { progressOf, type TurnProgress } from '../../conversations/transcript/turn-progress';
-import type { ExternalServers } from '../../external-servers/external-servers';
-import type { JobQueue } from '../jobs/job-queue';
-import { targetKey, monitorJobSettings } from './monitor-config';
+import { progressOf, type Conversations, type TurnProgress } from '../../conversations';
+import type { ExternalServers } from '../../external-servers';
+import type { JobQueue } from '../jobs';
+import { monitorJobSettings, targetKey } from './monitor-config';
 
 /** Where a delivery was sent. `messageId` is set if it was sent again under a new id. */
 export type SentDelivery = Pick<

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { formatNumber } from '../../../shared/format';
 import type { MonitorConfig, MonitorEvent } from '../../../shared/monitors';
-import { MAX_CONTEXT_BYTES } from '../../codex/protocol/translation/turn-input';
+import { MAX_CONTEXT_BYTES } from '../../codex/protocol';
 import type { InFlightBatch } from './monitor-store';
 import type { EventPage, SourceEvent } from './sources/monitor-source';
 

@@ -6,8 +6,8 @@ import { ACCESS_MODES, isAccess } from '../../../shared/conversation';
 import { formatNumber } from '../../../shared/format';
 import type { MonitorConfig } from '../../../shared/monitors';
 import { InputError } from '../../platform/input-error';
+import type { JobSettings } from '../jobs';
 import type { MonitorRecord } from './monitor-store';
-import type { JobSettings } from '../jobs/job-settings';
 
 const MAX_NAME_CHARS = 200;
 const MAX_INSTRUCTION_CHARS = 10_000;

@@ -2,14 +2,14 @@ import { messageOf } from '../../../shared/errors';
 import { count } from '../../../shared/format';
 import { describeFailedDeliveries, describeRetrying } from '../../../shared/monitor-text';
 import type { Monitor, MonitorConfig, MonitorFinding } from '../../../shared/monitors';
-import type { ConversationStore } from '../../conversations/store/conversation-store';
-import type { MonitorStore } from './monitor-store';
-import type { MonitorDryRun } from './monitors';
-import type { SourceTargetFactory } from './monitor-supervisor';
-import { sourceKey } from './monitor-config';
+import type { ConversationStore } from '../../conversations';
+import { needsOurCodex, type CodexReadiness } from '../targets';
 import { MAX_BACKLOG } from './delivery-loop';
 import { MAX_BATCH_EVENTS, truncateEvent } from './event-batches';
-import { needsOurCodex, type CodexReadiness } from '../targets/codex-readiness';
+import { sourceKey } from './monitor-config';
+import type { MonitorStore } from './monitor-store';
+import type { SourceTargetFactory } from './monitor-supervisor';
+import type { MonitorDryRun } from './monitors';
 import { AGMSG_REPLY_TOOL } from './sources/agmsg/reply-tool';
 
 export interface MonitorDoctorParts extends SourceTargetFactory {

@@ -10,18 +10,17 @@ import {
   type MonitorEvent,
   type MonitorFinding,
 } from '../../../shared/monitors';
-import type { WakeMarkers } from '../jobs/wake-markers';
 import type { Event } from '../../platform/events';
-import { InputError } from '../../platform/input-error';
 import { requireFolder } from '../../platform/files/require-folder';
+import { InputError } from '../../platform/input-error';
 import { SerialQueue } from '../../platform/serial-queue';
+import { describeOutage, type WakeMarkers } from '../jobs';
+import { applyMonitorConfig, checkMonitorConfig, checkUnique, watchId } from './monitor-config';
+import type { MonitorDoctor } from './monitor-doctor';
 import type { MonitorRecord, StoredDelivery } from './monitor-store';
-import { describeOutage } from '../jobs/outage';
-import type { MonitorDryRun, Monitors } from './monitors';
 import type { MonitorSupervisor, MonitorSupervisorParts } from './monitor-supervisor';
 import { monitorLeaseName } from './monitor-worker';
-import { checkUnique, checkMonitorConfig, applyMonitorConfig, watchId } from './monitor-config';
-import type { MonitorDoctor } from './monitor-doctor';
+import type { MonitorDryRun, Monitors } from './monitors';
 
 export interface MonitorServiceParts extends MonitorSupervisorParts {
   readonly home: string;

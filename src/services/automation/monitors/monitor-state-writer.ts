@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
 import { firstLine } from '../../../shared/format';
+import { isRefusedWrite } from '../../platform/database/storage-error';
+import type { DeliveryReceipt, EventBatch } from '../targets';
+import { targetKey } from './monitor-config';
 import type {
+  InFlightBatch,
   MonitorRecord,
   MonitorStatus,
   MonitorStore,
-  InFlightBatch,
   StoredDelivery,
 } from './monitor-store';
-import { isRefusedWrite } from '../../platform/database/storage-error';
-import { targetKey } from './monitor-config';
 import type { EventPage } from './sources/monitor-source';
-import type { EventBatch, DeliveryReceipt } from '../targets/delivery-target';
 
 /** Writes the state of a running monitor. Changes to its record are dropped once its revision has changed. */
 export class MonitorStateWriter {

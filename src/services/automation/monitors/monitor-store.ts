@@ -1,7 +1,7 @@
 import type { DeliveryRecord, Monitor, MonitorConfig } from '../../../shared/monitors';
-import type { SourceEvent } from './sources/monitor-source';
-import type { EventBatch, DeliveryReceipt } from '../targets/delivery-target';
 import type { Database } from '../../platform/database/database';
+import type { DeliveryReceipt, EventBatch } from '../targets';
+import type { SourceEvent } from './sources/monitor-source';
 
 /** How many entries a monitor's delivery log keeps, apart from unhandled ones. */
 export const MAX_LOG_ENTRIES = 200;

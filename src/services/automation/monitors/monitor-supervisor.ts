@@ -2,21 +2,20 @@ import { isDeepStrictEqual } from 'node:util';
 import type { MonitorConfig, TargetConfig } from '../../../shared/monitors';
 import { Emitter, type Event } from '../../platform/events';
 import type { Log } from '../../platform/log';
+import type { Leases } from '../../platform/peers/leases';
 import type { Peers } from '../../platform/peers/peers';
 import { SerialQueue } from '../../platform/serial-queue';
-import type { Leases } from '../../platform/peers/leases';
-import type { MonitorStore } from './monitor-store';
-import type { JobQueue } from '../jobs/job-queue';
-import { MonitorWorker, type MonitorRole } from './monitor-worker';
-import { applyMonitorConfig, monitorJobSettings } from './monitor-config';
+import type { JobQueue } from '../jobs';
+import type { CodexReadiness, DeliveryTarget } from '../targets';
 import { DeliveryLoop } from './delivery-loop';
-import type { DeliveryWork } from './delivery-work';
-import { MonitorStateWriter } from './monitor-state-writer';
-import type { RateLimits } from './rate-limits';
-import type { CodexReadiness } from '../targets/codex-readiness';
-import type { MonitorSource } from './sources/monitor-source';
-import type { DeliveryTarget } from '../targets/delivery-target';
 import { DeliveryTracker } from './delivery-tracker';
+import type { DeliveryWork } from './delivery-work';
+import { applyMonitorConfig, monitorJobSettings } from './monitor-config';
+import { MonitorStateWriter } from './monitor-state-writer';
+import type { MonitorStore } from './monitor-store';
+import { MonitorWorker, type MonitorRole } from './monitor-worker';
+import type { RateLimits } from './rate-limits';
+import type { MonitorSource } from './sources/monitor-source';
 
 /** Creates a monitor's source and target, without opening or starting them. */
 export interface SourceTargetFactory {

@@ -1,12 +1,12 @@
 import { messageOf } from '../../../shared/errors';
 import type { MonitorConfig } from '../../../shared/monitors';
-import { WakeSignal } from '../../platform/wake-signal';
-import { registerProject } from '../../platform/process/search-path';
 import type { Event } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
+import { registerProject } from '../../platform/process/search-path';
+import { WakeSignal } from '../../platform/wake-signal';
+import type { CodexReadiness, ReadinessState } from '../targets';
 import type { DeliveryLoop } from './delivery-loop';
-import type { CodexReadiness, ReadinessState } from '../targets/codex-readiness';
 
 /** A standby is woken when the owner exits. Polling catches a lease that is released without a notification. */
 const POLL_MS = 5000;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { quoteForBatch } from '../../platform/process/quoting';
 import { InputError } from '../../platform/input-error';
+import { quoteForBatch } from '../../platform/process/quoting';
 import { escapeXml, type RunSystemTool, type ServiceManager, type ServiceSpec } from './service-manager';
 
 /** A task has neither an environment nor a log, so it runs a batch file that gives it both. */

@@ -4,10 +4,10 @@ import { dirname, join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
-import { commandToPaste } from '../../platform/process/quoting';
 import { InputError } from '../../platform/input-error';
-import type { ServiceFile, ServiceManager, ServiceSpec } from './service-manager';
+import { commandToPaste } from '../../platform/process/quoting';
 import { selectServiceManager, type OsEnvironment } from './select-service-manager';
+import type { ServiceFile, ServiceManager, ServiceSpec } from './service-manager';
 
 const LOG_TAIL_BYTES = 16_000;
 const LOG_TAIL_LINES = 20;

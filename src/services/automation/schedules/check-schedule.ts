@@ -7,11 +7,11 @@ import {
   type Recurrence,
   type ScheduleConfig,
 } from '../../../shared/schedules';
-import type { Conversations } from '../../conversations/conversations';
+import type { Conversations } from '../../conversations';
+import { requireFolder } from '../../platform/files/require-folder';
 import type { Git } from '../../platform/git/git';
 import { InputError } from '../../platform/input-error';
-import { requireFolder } from '../../platform/files/require-folder';
-import { checkJob } from '../jobs/check-job';
+import { checkJob } from '../jobs';
 import { nextSlot } from './slots';
 
 /** Rejects now a schedule that would otherwise fail later, while it runs unattended. */

@@ -1,20 +1,19 @@
-import type { DataFolder } from '../../platform/files/data-folder';
-import { WakeMarkers } from '../jobs/wake-markers';
-import type { Log } from '../../platform/log';
-import { CodexReadiness } from '../targets/codex-readiness';
-import { createTarget, type TargetServices } from '../targets/create-target';
-import type { Peers } from '../../platform/peers/peers';
-import type { Codex } from '../../codex/setup/create-codex';
+import type { Codex } from '../../codex/setup';
 import type { Database } from '../../platform/database/database';
+import type { DataFolder } from '../../platform/files/data-folder';
+import type { Log } from '../../platform/log';
 import type { Leases } from '../../platform/peers/leases';
-import { ScheduleStore } from './schedule-store';
+import type { Peers } from '../../platform/peers/peers';
+import { WakeMarkers } from '../jobs';
+import { CodexReadiness, createTarget, type TargetServices } from '../targets';
 import { checkSchedule } from './check-schedule';
 import { guiTasksFile } from './gui-tasks';
 import { ScheduleImporter } from './schedule-importer';
-import { ScheduleRunner } from './schedule-runner';
-import { Schedules } from './schedules';
-import { Scheduler } from './scheduler';
 import { ScheduleRepository } from './schedule-repository';
+import { ScheduleRunner } from './schedule-runner';
+import { ScheduleStore } from './schedule-store';
+import { Scheduler } from './scheduler';
+import { Schedules } from './schedules';
 
 export interface SchedulesFeatureParts extends TargetServices {
   readonly label: string;

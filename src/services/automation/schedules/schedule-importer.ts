@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import type { ScheduleRecord } from './schedule-store';
 import { readGuiTasks, type GuiTask } from './gui-tasks';
 import type { ScheduleRepository } from './schedule-repository';
+import type { ScheduleRecord } from './schedule-store';
 
 const MISSED = 'Its scheduled time has passed without a run. Run it by hand, or give it another time.';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { ScheduleRun } from '../../../shared/schedules';
-import type { WakeMarkers } from '../jobs/wake-markers';
 import { Emitter } from '../../platform/events';
 import type { Peers } from '../../platform/peers/peers';
+import type { WakeMarkers } from '../jobs';
 import type { ScheduleRecord, ScheduleStore } from './schedule-store';
 import { nextSlot, sinceAfterRun } from './slots';
 

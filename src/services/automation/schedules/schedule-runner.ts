@@ -4,14 +4,11 @@ import { messageOf } from '../../../shared/errors';
 import type { ScheduleRun } from '../../../shared/schedules';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
-import type { DeliveryAttempt, DeliveryTarget, TargetOwner } from '../targets/delivery-target';
 import type { Leases } from '../../platform/peers/leases';
-import type { ScheduleRecord } from './schedule-store';
-import type { JobSpec } from '../jobs/job-store';
-import { describeOutage, outageRetryDelay } from '../jobs/outage';
-import type { JobQueue } from '../jobs/job-queue';
-import type { JobSettings } from '../jobs/job-settings';
+import { describeOutage, outageRetryDelay, type JobQueue, type JobSettings, type JobSpec } from '../jobs';
+import type { DeliveryAttempt, DeliveryTarget, TargetOwner } from '../targets';
 import type { ScheduleRepository } from './schedule-repository';
+import type { ScheduleRecord } from './schedule-store';
 
 interface ActiveRun {
   readonly schedule: ScheduleRecord;

@@ -1,12 +1,12 @@
 import { messageOf } from '../../../shared/errors';
-import { registerProject } from '../../platform/process/search-path';
 import type { Log } from '../../platform/log';
-import { SerialQueue } from '../../platform/serial-queue';
 import type { Leases } from '../../platform/peers/leases';
-import type { ScheduleRecord } from './schedule-store';
-import type { ScheduleRunner } from './schedule-runner';
-import { clampSince } from './slots';
+import { registerProject } from '../../platform/process/search-path';
+import { SerialQueue } from '../../platform/serial-queue';
 import { nextDueAt, type ScheduleRepository } from './schedule-repository';
+import type { ScheduleRunner } from './schedule-runner';
+import type { ScheduleRecord } from './schedule-store';
+import { clampSince } from './slots';
 
 /** The longest timer used: timers do not account for system sleep or clock changes. */
 const POLL_MS = 15_000;

@@ -1,16 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Recurrence, Schedule, ScheduleConfig, ScheduleRun } from '../../../shared/schedules';
+import { upgradeStopMessage } from '../../gate';
 import type { Event } from '../../platform/events';
-import { upgradeStopMessage } from '../../gate/runs/state/stop-reasons';
 import { InputError } from '../../platform/input-error';
-import type { ScheduleRecord } from './schedule-store';
 import { firstSlot } from './check-schedule';
 import type { ScheduleImporter } from './schedule-importer';
+import { newScheduleRun, nextDueAt, type ScheduleRepository } from './schedule-repository';
 import type { ScheduleRunner } from './schedule-runner';
-import { nextSlot } from './slots';
+import type { ScheduleRecord } from './schedule-store';
 import type { Scheduler } from './scheduler';
-import { nextDueAt, newScheduleRun, type ScheduleRepository } from './schedule-repository';
+import { nextSlot } from './slots';
 
 export interface SchedulesParts {
   readonly repository: ScheduleRepository;

@@ -2,9 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import * as z from 'zod';
 import { WakeSignal } from '../../platform/wake-signal';
-import { AgmsgSource, agmsgMessageId } from '../monitors/sources/agmsg/agmsg-source';
-import type { SourceEvent, HostEnvironment } from '../monitors/sources/monitor-source';
-import { watchFiles } from '../monitors/sources/watch-files';
+import { agmsgMessageId, AgmsgSource, watchFiles, type HostEnvironment, type SourceEvent } from '../monitors';
 import { HookSessionFiles, type AgmsgInbox, type HookMarker } from './hook-session-files';
 
 const POLL_MS = 5000;

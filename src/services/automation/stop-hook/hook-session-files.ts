@@ -1,9 +1,9 @@
 import { rmSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { InputError } from '../../platform/input-error';
-import { readJsonIfExists } from '../../platform/files/json-file';
 import { replaceFile } from '../../platform/files/atomic-write';
+import { readJsonIfExists } from '../../platform/files/json-file';
+import { InputError } from '../../platform/input-error';
 
 const text = z.string('must be text');
 const HEADER = { version: z.literal(1, 'must be 1'), session_id: text };

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
-import { configFile } from '../../codex/setup/config-file';
+import { configFile } from '../../codex/setup';
 import type { HookHandler, IndexedHookHandler } from './hooks-file';
 
 /** `modified`: an earlier form of the hook was trusted. `unknown`: `config.toml` cannot be read. */

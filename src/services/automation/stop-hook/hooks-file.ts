@@ -3,10 +3,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { quoteForSh } from '../../platform/process/quoting';
-import { InputError } from '../../platform/input-error';
-import { JsonFile } from '../../platform/files/json-file';
 import { replaceFile } from '../../platform/files/atomic-write';
+import { JsonFile } from '../../platform/files/json-file';
+import { InputError } from '../../platform/input-error';
+import { quoteForSh } from '../../platform/process/quoting';
 
 const RECEIVER = '__app-stop-hook';
 const STATUS_MESSAGE = 'Wheelhouse is waiting for agmsg mail';

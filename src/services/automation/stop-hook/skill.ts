@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { commandToPaste } from '../../platform/process/quoting';
-import { InputError } from '../../platform/input-error';
 import { replaceFile } from '../../platform/files/atomic-write';
+import { InputError } from '../../platform/input-error';
+import { commandToPaste } from '../../platform/process/quoting';
 
 const NAME = 'wheelhouse-inbox';
 const OWNER_LINE =

@@ -2,12 +2,12 @@ import { realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { MonitorFinding } from '../../../shared/monitors';
 import { InputError } from '../../platform/input-error';
-import type { HostEnvironment } from '../monitors/sources/monitor-source';
-import { HooksFile } from './hooks-file';
+import type { HostEnvironment } from '../monitors';
 import { handleStop, openInbox, type StopHookOutput } from './handle-stop';
 import { HookSessionFiles, type AgmsgInbox, type HookMarker } from './hook-session-files';
-import { installSkill, uninstallSkill } from './skill';
 import { readHookTrust, type HookTrust } from './hook-trust';
+import { HooksFile } from './hooks-file';
+import { installSkill, uninstallSkill } from './skill';
 
 export interface StopHookStatus {
   readonly hooksFile: string;

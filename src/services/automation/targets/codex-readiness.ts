@@ -2,9 +2,9 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TargetConfig } from '../../../shared/monitors';
 import type { Setup } from '../../../shared/setup';
-import { CRASH_WINDOW_MS } from '../../codex/protocol/server/restarts';
+import { CRASH_WINDOW_MS } from '../../codex/protocol';
+import type { Codex } from '../../codex/setup';
 import { Emitter } from '../../platform/events';
-import type { Codex } from '../../codex/setup/create-codex';
 
 /** While Codex starts for the first time, `ready` is false and there is no `reason`. */
 export interface ReadinessState {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { MonitorFinding } from '../../../shared/monitors';
-import type { Conversations } from '../../conversations/conversations';
-import type { DeliveryAttempt, EventBatch, DeliveryReceipt, DeliveryTarget } from './delivery-target';
+import type { Conversations } from '../../conversations';
+import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch } from './delivery-target';
 
 const GONE = 'The conversation no longer exists. Give the monitor another target.';
 

@@ -1,9 +1,9 @@
-import type { ExternalServers } from '../../external-servers/external-servers';
+import type { ExternalServers } from '../../external-servers';
 import type { CodexReadiness } from './codex-readiness';
 import { ConversationTarget } from './conversation-target';
 import type { DeliveryTarget, TargetOwner } from './delivery-target';
-import { createThreadTarget } from './thread-target';
 import { JobTarget, type JobTargetServices } from './job-target';
+import { createThreadTarget } from './thread-target';
 
 export interface TargetServices extends JobTargetServices {
   readonly servers: ExternalServers;

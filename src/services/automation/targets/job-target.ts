@@ -1,18 +1,15 @@
 import { messageOf } from '../../../shared/errors';
 import { formatNumber } from '../../../shared/format';
 import type { MonitorFinding, TargetConfig } from '../../../shared/monitors';
-import { WakeSignal } from '../../platform/wake-signal';
-import type { Conversations } from '../../conversations/conversations';
+import type { Conversations, Outbox } from '../../conversations';
 import type { Git } from '../../platform/git/git';
-import type { Outbox } from '../../conversations/store/outbox';
-import type { JobRecord } from '../jobs/job-store';
-import { checkJob } from '../jobs/check-job';
-import type { JobQueue } from '../jobs/job-queue';
+import { WakeSignal } from '../../platform/wake-signal';
+import { checkJob, type JobQueue, type JobRecord } from '../jobs';
 import type {
   DeliveryAttempt,
-  EventBatch,
   DeliveryReceipt,
   DeliveryTarget,
+  EventBatch,
   TargetOwner,
 } from './delivery-target';
 

@@ -1,18 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../shared/errors';
 import type { MonitorFinding, TargetConfig } from '../../../shared/monitors';
-import { DisconnectedError } from '../../codex/protocol/rpc/connection';
-import type { ExternalServerClient } from '../../codex/protocol/threads/external-server-client';
+import { DisconnectedError, type ExternalServerClient } from '../../codex/protocol';
 import {
   chooseThread,
+  deliverOnce,
+  MANAGED_ENDPOINT,
   NoThreadError,
+  type ExternalServers,
   type FoundThread,
   type ThreadQuery,
-} from '../../external-servers/choose-thread';
-import { MANAGED_ENDPOINT } from '../../external-servers/discovery';
-import { deliverOnce } from '../../external-servers/deliver-once';
-import type { ExternalServers } from '../../external-servers/external-servers';
-import type { DeliveryAttempt, EventBatch, DeliveryReceipt, DeliveryTarget } from './delivery-target';
+} from '../../external-servers';
+import type { DeliveryAttempt, DeliveryReceipt, DeliveryTarget, EventBatch } from './delivery-target';
 
 const FIRST_RETRY_MS = 100;
 const MAX_RETRY_MS = 5000;

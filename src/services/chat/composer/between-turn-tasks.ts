@@ -1,6 +1,6 @@
 import type { ComposerState } from '../../../shared/composer';
 import { isTurnActive, type ConversationState } from '../../../shared/conversation';
-import type { Conversation } from '../../conversations/conversation';
+import type { Conversation } from '../../conversations';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { TitleAndSuggestions } from './title-and-suggestions';
 

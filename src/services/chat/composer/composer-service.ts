@@ -3,14 +3,13 @@ import type { Mention } from '../../../shared/attachments';
 import type { ComposerMessage, ComposerRequest, ImageBytes } from '../../../shared/composer';
 import { messageOf } from '../../../shared/errors';
 import { isOpenRun } from '../../../shared/status-label';
-import type { Conversation } from '../../conversations/conversation';
-import type { Conversations } from '../../conversations/conversations';
-import type { Runs } from '../../gate/api';
+import type { Conversation, Conversations } from '../../conversations';
+import type { Runs } from '../../gate';
 import type { Log } from '../../platform/log';
+import { BetweenTurnTasks } from './between-turn-tasks';
+import type { ImageStore } from './image-store';
 import type { MentionSearch } from './mention-search';
 import type { TitleAndSuggestions } from './title-and-suggestions';
-import type { ImageStore } from './image-store';
-import { BetweenTurnTasks } from './between-turn-tasks';
 
 export interface ComposerServiceParts {
   readonly conversations: Conversations;

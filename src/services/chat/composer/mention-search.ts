@@ -1,10 +1,8 @@
 import type { MentionCandidate } from '../../../shared/composer';
 import { messageOf } from '../../../shared/errors';
 import { NO_PROJECT, type HistoryEntry, type HistoryList } from '../../../shared/history';
-import { findFiles, listEnabledPlugins, listSkills } from '../../codex/protocol/requests/mentions';
-import type { Connection } from '../../codex/protocol/rpc/connection';
-import type { Conversation } from '../../conversations/conversation';
-import type { History } from '../../conversations/history/history';
+import { findFiles, listEnabledPlugins, listSkills, type Connection } from '../../codex/protocol';
+import type { Conversation, History } from '../../conversations';
 
 const MAX_FILES = 20;
 /** Fewer files are listed when conversations match too, so that those stay visible below them. */

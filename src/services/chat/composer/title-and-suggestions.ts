@@ -1,12 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors';
-import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
-import type { Conversation } from '../../conversations/conversation';
-import { titleFromText } from '../../conversations/store/message-text';
+import type { ThreadHistory } from '../../codex/protocol';
+import { titleFromText, visibleText, type ComposerPreferences, type Conversation } from '../../conversations';
 import type { Log } from '../../platform/log';
-import type { ComposerPreferences } from '../../conversations/core/preferences';
-import { visibleText } from '../../conversations/transcript/visible-text';
 
 /** A user who sends again at once needs no suggestion, and its request would compete with their turn. */
 const IDLE_DELAY_MS = 1000;

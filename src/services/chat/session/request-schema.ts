@@ -8,8 +8,8 @@ import type { ConversationRequest, EditorRequest, FromWebview } from '../../../s
 import { RESTORE_SCOPES } from '../../../shared/review';
 import { RUN_ACTIONS } from '../../../shared/run-actions';
 import { SETUP_ACTIONS } from '../../../shared/setup';
-import { composerRequest } from '../composer/composer-request';
 import { promptAnswerSchema as answer } from '../../platform/peers/prompt-answer-schema';
+import { composerRequest } from '../composer';
 
 const text = z.string();
 const id = z.string().min(1).max(200);

@@ -1,9 +1,8 @@
 import { isTurnActive, type ConversationState } from '../../../shared/conversation';
 import type { Turn } from '../../../shared/transcript';
+import type { Conversation, Conversations } from '../../conversations';
+import type { Runs } from '../../gate';
 import { Emitter } from '../../platform/events';
-import type { Runs } from '../../gate/api';
-import type { Conversation } from '../../conversations/conversation';
-import type { Conversations } from '../../conversations/conversations';
 
 /** Notifies when a conversation that this process runs becomes idle after a successful turn. */
 export class TurnFinishedNotifier {

@@ -1,8 +1,8 @@
 import { messageOf } from '../../../shared/errors';
 import { runCard, type RunCard } from '../../../shared/run-card';
-import type { Conversation } from '../../conversations/conversation';
+import type { Conversation } from '../../conversations';
+import type { Runs } from '../../gate';
 import type { Disposable } from '../../platform/events';
-import type { Runs } from '../../gate/api';
 import type { Log } from '../../platform/log';
 import { SerialQueue } from '../../platform/serial-queue';
 

@@ -2,15 +2,12 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DEFAULT_ACCOUNT } from '../../../shared/accounts';
-import type { Connection } from '../protocol/rpc/connection';
-import type { LaunchSpec } from '../protocol/server/launch-spec';
-import { ServerSupervisor } from '../protocol/server/server-supervisor';
-import { spawnAppServer } from '../protocol/server/stdio';
-import type { Log } from '../../platform/log';
 import { relinkHome } from '../../platform/files/private-files';
-import { configFile } from '../setup/config-file';
-import { clearAccountHome, linkAccountFiles, syncAccountHome } from './sync-account-home';
+import type { Log } from '../../platform/log';
+import { ServerSupervisor, spawnAppServer, type Connection, type LaunchSpec } from '../protocol';
+import { configFile } from '../setup';
 import { loginProvider, readHomeConfig } from './home-config';
+import { clearAccountHome, linkAccountFiles, syncAccountHome } from './sync-account-home';
 
 const NO_CATALOGS = { 'features.plugins': false, 'features.remote_plugin': false, 'features.apps': false };
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { DEFAULT_ACCOUNT, type Account, type AccountsState } from '../../../shared/accounts';
 import { Emitter } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
-import type { AccountRecord, AccountStore, AccountChoice } from './account-store';
+import type { AccountChoice, AccountRecord, AccountStore } from './account-store';
 
 /** This process's cache of the stored accounts. A change fires `onChange` and notifies the other processes. */
 export class AccountRegistry {

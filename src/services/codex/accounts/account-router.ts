@@ -1,13 +1,13 @@
 import { DEFAULT_ACCOUNT, type ConversationAccount } from '../../../shared/accounts';
 import { messageOf } from '../../../shared/errors';
-import type { AccountServer } from '../protocol/account-server';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
-import type { AccountStore } from './account-store';
-import { nextAccount, isLoadBalancing } from './switch-rules';
+import type { AccountServer } from '../protocol';
 import { accountName, type AccountRegistry } from './account-registry';
 import type { AccountServerPool } from './account-server-pool';
+import type { AccountStore } from './account-store';
 import type { AccountSwitcher } from './account-switcher';
+import { isLoadBalancing, nextAccount } from './switch-rules';
 
 /** A conversation that has been idle for longer no longer counts as load on its account. */
 const IN_USE_MS = 30 * 60_000;

@@ -1,15 +1,12 @@
 import { DEFAULT_ACCOUNT } from '../../../shared/accounts';
-import type { Connection } from '../protocol/rpc/connection';
-import { AccountServer } from '../protocol/account-server';
-import { ServerSupervisor } from '../protocol/server/server-supervisor';
-import { spawnAppServer } from '../protocol/server/stdio';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
-import type { Codex } from '../setup/create-codex';
-import type { AccountRecord } from './account-store';
-import type { CredentialProvider } from './credential-provider';
+import { AccountServer, ServerSupervisor, spawnAppServer, type Connection } from '../protocol';
+import type { Codex } from '../setup';
 import type { AccountHomes } from './account-homes';
 import type { AccountRegistry } from './account-registry';
+import type { AccountRecord } from './account-store';
+import type { CredentialProvider } from './credential-provider';
 
 /** Long enough for pending requests to finish, and for a quick switch back to need no restart. */
 const IDLE_MS = 30_000;

@@ -9,19 +9,19 @@ import {
   type SwitchRules,
 } from '../../../shared/accounts';
 import { messageOf } from '../../../shared/errors';
-import { logout, type LoginPage } from '../protocol/requests/login';
 import type { Event } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
-import type { Codex } from '../setup/create-codex';
-import { DEFAULT_SWITCH_RULES, type AccountRecord } from './account-store';
-import type { Accounts, AccountSignIn, ProviderDraft } from './accounts';
-import { signInToChatGpt } from './chatgpt-sign-in';
-import { checkAutoSwitch, checkApiKey, checkAccountName, checkProvider, checkSwitchRules } from './input';
-import type { ApiKeyStore } from './api-key-store';
+import { logout, type LoginPage } from '../protocol';
+import type { Codex } from '../setup';
 import type { AccountHomes } from './account-homes';
 import { accountName, toAccount, type AccountRegistry } from './account-registry';
+import { DEFAULT_SWITCH_RULES, type AccountRecord } from './account-store';
 import type { AccountSwitcher } from './account-switcher';
+import type { Accounts, AccountSignIn, ProviderDraft } from './accounts';
+import type { ApiKeyStore } from './api-key-store';
+import { signInToChatGpt } from './chatgpt-sign-in';
+import { checkAccountName, checkApiKey, checkAutoSwitch, checkProvider, checkSwitchRules } from './input';
 
 export interface AccountServiceParts {
   readonly codex: Codex;

@@ -1,7 +1,7 @@
 import type { Account } from '../../../shared/accounts';
-import { isEligible, isInRotation, nextActiveAccount, QUOTA_LAG_MS } from './switch-rules';
-import type { QuotaTracker } from './quota-tracker';
 import type { AccountRegistry } from './account-registry';
+import type { QuotaTracker } from './quota-tracker';
+import { isEligible, isInRotation, nextActiveAccount, QUOTA_LAG_MS } from './switch-rules';
 
 /** Decides when automatic switching reads the quotas, and stores the account that it selects. */
 export class AccountSwitcher {

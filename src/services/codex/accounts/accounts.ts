@@ -5,8 +5,8 @@ import type {
   ModelProvider,
   SwitchRules,
 } from '../../../shared/accounts';
-import type { LoginPage } from '../protocol/requests/login';
 import type { Event } from '../../platform/events';
+import type { LoginPage } from '../protocol';
 
 /** Storage for API keys. VS Code's `SecretStorage` satisfies this interface. */
 export interface SecretStore {

@@ -1,11 +1,5 @@
-import type { LaunchSpec } from '../protocol/server/launch-spec';
-import {
-  loginShellSets,
-  NESTED_SHELL,
-  NO_LOGIN_SHELL,
-  NO_STARTUP_FILES,
-} from '../protocol/permissions/shell-profile';
 import { InputError } from '../../platform/input-error';
+import { loginShellSets, NESTED_SHELL, NO_LOGIN_SHELL, NO_STARTUP_FILES, type LaunchSpec } from '../protocol';
 import type { AccountRecord } from './account-store';
 import type { SecretStore } from './accounts';
 import { readHomeConfig } from './home-config';

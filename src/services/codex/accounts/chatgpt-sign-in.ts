@@ -1,12 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import type { Account } from '../../../shared/accounts';
-import { logout, readAccount, readWorkspaceId, startLogin, type LoginPage } from '../protocol/requests/login';
-import type { Connection } from '../protocol/rpc/connection';
 import { InputError } from '../../platform/input-error';
-import { DEFAULT_SWITCH_RULES } from './account-store';
-import type { AccountSignIn } from './accounts';
+import {
+  logout,
+  readAccount,
+  readWorkspaceId,
+  startLogin,
+  type Connection,
+  type LoginPage,
+} from '../protocol';
 import type { AccountHomes } from './account-homes';
 import { accountName, toAccount, type AccountRegistry } from './account-registry';
+import { DEFAULT_SWITCH_RULES } from './account-store';
+import type { AccountSignIn } from './accounts';
 
 /** Signs in through a temporary Codex in the account's own home. A new account is stored only on success. */
 export function signInToChatGpt(

@@ -2,10 +2,10 @@ import type { Dispatcher } from 'undici';
 import * as z from 'zod';
 import { firstLine } from '../../../shared/format';
 import { redact } from '../../../shared/redact';
-import { proxyDispatcher } from '../install/http-client';
+import { proxyDispatcher } from '../install';
 import type { Accounts, ProviderDraft } from './accounts';
 import { checkApiKey, checkProvider } from './input';
-import { quoteError, parseJson, ProviderError, responseError, networkErrorText } from './provider-error';
+import { networkErrorText, parseJson, ProviderError, quoteError, responseError } from './provider-error';
 
 /** A local server may have to load the model first. */
 const TIMEOUT_MS = 60_000;

@@ -1,20 +1,20 @@
-import type { LaunchSpec } from '../protocol/server/launch-spec';
+import type { Database } from '../../platform/database/database';
 import type { DataFolder } from '../../platform/files/data-folder';
 import type { Log } from '../../platform/log';
 import type { Peers } from '../../platform/peers/peers';
-import type { Codex } from '../setup/create-codex';
-import { AccountStore } from './account-store';
-import type { Database } from '../../platform/database/database';
-import { AccountService } from './account-service';
-import { CredentialProvider } from './credential-provider';
-import type { Accounts, SecretStore } from './accounts';
-import { KeyVariableFilter, ApiKeyStore } from './api-key-store';
+import type { LaunchSpec } from '../protocol';
+import type { Codex } from '../setup';
 import { AccountHomes } from './account-homes';
-import { QuotaTracker } from './quota-tracker';
 import { AccountRegistry } from './account-registry';
 import { AccountRouter } from './account-router';
 import { AccountServerPool } from './account-server-pool';
+import { AccountService } from './account-service';
+import { AccountStore } from './account-store';
 import { AccountSwitcher } from './account-switcher';
+import type { Accounts, SecretStore } from './accounts';
+import { ApiKeyStore, KeyVariableFilter } from './api-key-store';
+import { CredentialProvider } from './credential-provider';
+import { QuotaTracker } from './quota-tracker';
 
 export interface AccountOptions {
   /** Without a secret store, a provider's key comes from its environment variable. */

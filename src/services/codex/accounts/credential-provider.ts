@@ -2,16 +2,21 @@ import { join, resolve } from 'node:path';
 import { DEFAULT_ACCOUNT } from '../../../shared/accounts';
 import { messageOf } from '../../../shared/errors';
 import { redact } from '../../../shared/redact';
-import { loginWithApiKey, readAccount } from '../protocol/requests/login';
-import type { Connection } from '../protocol/rpc/connection';
-import { providerOverrides, useProviderKey, writeModelCatalog } from '../protocol/requests/custom-provider';
-import type { LaunchSpec } from '../protocol/server/launch-spec';
-import type { UnavailableReason } from '../protocol/account-server';
-import type { AccountRecord } from './account-store';
-import { readHomeConfig } from './home-config';
-import type { ApiKeyStore } from './api-key-store';
+import {
+  loginWithApiKey,
+  providerOverrides,
+  readAccount,
+  useProviderKey,
+  writeModelCatalog,
+  type Connection,
+  type LaunchSpec,
+  type UnavailableReason,
+} from '../protocol';
 import type { AccountHomes } from './account-homes';
 import { accountName } from './account-registry';
+import type { AccountRecord } from './account-store';
+import type { ApiKeyStore } from './api-key-store';
+import { readHomeConfig } from './home-config';
 
 /** Supplies the configuration and credentials for an additional account's app-server. */
 export class CredentialProvider {

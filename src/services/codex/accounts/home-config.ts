@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
-import { configFile } from '../setup/config-file';
+import { configFile } from '../setup';
 
 const provider = z.looseObject({
   requires_openai_auth: z.boolean().optional(),

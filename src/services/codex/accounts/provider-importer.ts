@@ -3,8 +3,8 @@ import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../../shared/errors';
-import { InputError, isFileError, isInputError } from '../../platform/input-error';
 import { readJsonFile } from '../../platform/files/json-file';
+import { InputError, isFileError, isInputError } from '../../platform/input-error';
 import type { Accounts, ProviderDraft } from './accounts';
 
 const MAX_FILES = 1000;

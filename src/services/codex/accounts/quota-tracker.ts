@@ -1,15 +1,13 @@
 import { DEFAULT_ACCOUNT, type Quota } from '../../../shared/accounts';
 import { messageOf } from '../../../shared/errors';
 import { redact } from '../../../shared/redact';
-import { onAccountChange, readAccount } from '../protocol/requests/login';
-import type { Connection } from '../protocol/rpc/connection';
-import { onQuota, readQuota } from '../protocol/requests/quota';
 import type { Log } from '../../platform/log';
 import { SerialQueue } from '../../platform/serial-queue';
-import { updateExhaustion } from './switch-rules';
+import { onAccountChange, onQuota, readAccount, readQuota, type Connection } from '../protocol';
 import type { AccountHomes } from './account-homes';
 import type { AccountRegistry } from './account-registry';
 import type { AccountServerPool } from './account-server-pool';
+import { updateExhaustion } from './switch-rules';
 
 /** Keeps the stored identity and quota of each ChatGPT account up to date, without polling. */
 export class QuotaTracker {

@@ -11,18 +11,25 @@ import {
 } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { replaceFile } from '../../platform/files/atomic-write';
 import {
-  PRIVATE_HOME_FILES,
   linkPrivateFiles,
   PRIVATE_FILES_FOLDER,
+  PRIVATE_HOME_FILES,
   resolvePrivateLink,
 } from '../../platform/files/private-files';
-import { configFile, readToml, rewriteConfig } from '../setup/config-file';
-import { MERGED_CONFIG } from '../setup/merge-user-config';
-import { configForAccountHome } from '../setup/portable-config';
-import { MCP_LOGINS_FILE, filesUsedByHooks, SETUP_FILES, SETUP_FOLDERS } from '../setup/user-codex-home';
 import { formatToml, isSameTomlValue, patchToml, type TomlTable } from '../../platform/files/toml-table';
-import { replaceFile } from '../../platform/files/atomic-write';
+import {
+  configFile,
+  configForAccountHome,
+  filesUsedByHooks,
+  MCP_LOGINS_FILE,
+  MERGED_CONFIG,
+  readToml,
+  rewriteConfig,
+  SETUP_FILES,
+  SETUP_FOLDERS,
+} from '../setup';
 
 /** Codex records a thread's path under the home that wrote it, so these links must outlive the account. */
 const HISTORY_FOLDERS = ['sessions', 'archived_sessions'];

@@ -1,10 +1,9 @@
 import valid from 'semver/functions/valid';
 import * as z from 'zod';
 import { InputError } from '../../platform/input-error';
-import type { ConfiguredValue } from '../setup/codex-settings';
-import { PackageError } from './install-errors';
+import { archiveName, MAX_ARCHIVE_BYTES, OFFICIAL_API, type ConfiguredValue } from '../setup';
 import { readChunks, resolveLink, statusError, type HttpClient } from './http-client';
-import { archiveName, MAX_ARCHIVE_BYTES, OFFICIAL_API } from '../setup/release-platform';
+import { PackageError } from './install-errors';
 
 /** A release lists about 2 KB for each of its assets. */
 export const MAX_METADATA_BYTES = 16 * 1024 ** 2;

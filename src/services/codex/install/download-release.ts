@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { open, rm, stat } from 'node:fs/promises';
-import { PackageError } from './install-errors';
-import { readChunks, statusError, type HttpClient } from './http-client';
-import type { InstallJob } from './install-job';
 import type { Release } from './codex-release';
+import { readChunks, statusError, type HttpClient } from './http-client';
+import { PackageError } from './install-errors';
+import type { InstallJob } from './install-job';
 
 /** Downloads the release's archive to `file` and verifies it. Resumes a partial download. */
 export async function downloadRelease(

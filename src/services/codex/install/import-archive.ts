@@ -2,11 +2,11 @@ import { constants } from 'node:fs';
 import { access, readFile, stat } from 'node:fs/promises';
 import lessThan from 'semver/functions/lt';
 import { InputError } from '../../platform/input-error';
+import { MAX_ARCHIVE_BYTES } from '../setup';
+import { MAX_METADATA_BYTES, parseRelease, type Release } from './codex-release';
 import { findMismatch } from './download-release';
 import { PackageError } from './install-errors';
-import { MAX_ARCHIVE_BYTES } from '../setup/release-platform';
 import type { InstallJob } from './install-job';
-import { MAX_METADATA_BYTES, parseRelease, type Release } from './codex-release';
 import { requireReleaseVersion, type VersionInstaller } from './version-installer';
 
 /** Files supplied by the user. They are only read, and their names do not matter. */

@@ -1,6 +1,6 @@
 // Text shared by the editor and the CLI. Both load this file at start-up, so it imports only types.
+import type { InstallRecord } from '../setup';
 import type { InstallProgress } from './install-job';
-import type { InstallRecord } from '../setup/install-record';
 import type { PruneResult } from './version-installer';
 
 const STEP_LABELS = {

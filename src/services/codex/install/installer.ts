@@ -5,20 +5,26 @@ import { messageOf } from '../../../shared/errors';
 import { redact } from '../../../shared/redact';
 import { InputError } from '../../platform/input-error';
 import type { Log } from '../../platform/log';
-import { SerialQueue } from '../../platform/serial-queue';
-import type { LauncherOptions } from '../setup/codex-launcher';
-import { withProxy } from '../setup/proxy';
-import { configuredValue, type ConfiguredValue } from '../setup/codex-settings';
 import type { Leases } from '../../platform/peers/leases';
-import { explainFileError } from './install-errors';
+import { SerialQueue } from '../../platform/serial-queue';
+import {
+  configuredValue,
+  InstalledVersions,
+  prunable,
+  wantsUpdate,
+  withActive,
+  withProxy,
+  type ConfiguredValue,
+  type InstallRecord,
+  type LauncherOptions,
+} from '../setup';
+import { fetchRelease, parseVersion, releasesUrl, type Release } from './codex-release';
 import { HttpClient } from './http-client';
 import { importArchive, type ImportFiles } from './import-archive';
-import { requireSupportedVersion } from './verify-package';
+import { explainFileError } from './install-errors';
 import type { InstallJob } from './install-job';
-import { prunable, wantsUpdate, withActive, type InstallRecord } from '../setup/install-record';
-import { fetchRelease, releasesUrl, parseVersion, type Release } from './codex-release';
+import { requireSupportedVersion } from './verify-package';
 import { VersionInstaller, type PruneResult } from './version-installer';
-import { InstalledVersions } from '../setup/installed-versions';
 
 const LEASE = 'install';
 const LEASE_POLL_MS = 250;

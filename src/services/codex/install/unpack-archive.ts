@@ -5,8 +5,8 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import type { ReadEntry } from 'tar';
 import { isInside } from '../../platform/files/paths';
+import { MAX_UNPACKED_BYTES } from '../setup';
 import { PackageError } from './install-errors';
-import { MAX_UNPACKED_BYTES } from '../setup/release-platform';
 
 const MAX_ENTRIES = 20_000;
 /** Each chunk is written synchronously, so it must be small enough not to block the editor. */

@@ -3,12 +3,9 @@ import { join } from 'node:path';
 import coerce from 'semver/functions/coerce';
 import lessThan from 'semver/functions/lt';
 import * as z from 'zod';
-import { OLDEST_VERSION } from '../protocol/rpc/version';
-import { verifyBinary } from '../setup/codex-binary';
+import { OLDEST_VERSION } from '../protocol';
+import { archiveName, ENTRYPOINT, targetTriple, verifyBinary, VERSION_SCHEMA } from '../setup';
 import { PackageError } from './install-errors';
-import { archiveName, targetTriple } from '../setup/release-platform';
-import { VERSION_SCHEMA } from '../setup/install-record';
-import { ENTRYPOINT } from '../setup/installed-versions';
 
 const MANIFEST = z.object({ layoutVersion: z.number(), version: VERSION_SCHEMA, target: z.string() });
 

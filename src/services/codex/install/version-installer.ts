@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { downloadRelease } from './download-release';
-import { PackageError } from './install-errors';
-import type { HttpClient } from './http-client';
-import { inspectPackage, verifyPackage } from './verify-package';
-import type { InstallJob } from './install-job';
+import type { InstalledVersions } from '../setup';
 import type { Release } from './codex-release';
+import { downloadRelease } from './download-release';
+import type { HttpClient } from './http-client';
+import { PackageError } from './install-errors';
+import type { InstallJob } from './install-job';
 import { unpackArchive } from './unpack-archive';
-import type { InstalledVersions } from '../setup/installed-versions';
+import { inspectPackage, verifyPackage } from './verify-package';
 
 const RM_OPTIONS = { recursive: true, force: true, maxRetries: 3 };
 /** On Windows a virus scanner keeps a new program open for a moment. */

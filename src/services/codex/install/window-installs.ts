@@ -1,11 +1,10 @@
 import { messageOf } from '../../../shared/errors';
 import type { Log } from '../../platform/log';
-import type { Codex, CodexSettings } from '../setup/create-codex';
-import type { Installer } from './installer';
+import { nextVersion, type Codex, type CodexSettings } from '../setup';
 import type { InstallJob, InstallProgress } from './install-job';
-import { updateInBackground } from './update-in-background';
-import { nextVersion } from '../setup/install-record';
 import { installProgressText } from './install-text';
+import type { Installer } from './installer';
+import { updateInBackground } from './update-in-background';
 
 /** A download reports every chunk, and a screen reader reads out every change of a banner. */
 const PROGRESS_INTERVAL_MS = 500;

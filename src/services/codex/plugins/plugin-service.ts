@@ -2,25 +2,37 @@ import { realpath, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import type {
-  PluginInventory,
   InventoryList,
   McpServer,
   Plugin,
   PluginContents,
+  PluginInventory,
 } from '../../../shared/plugins';
-import type { Connection } from '../protocol/rpc/connection';
-import {
-  reloadServers,
-  signInToServer,
-  checkServers,
-  type ServerReport,
-} from '../protocol/requests/mcp-servers';
-import * as plugins from '../protocol/requests/plugins';
-import type { CodexServer } from '../protocol/server/server-supervisor';
-import { readSkills, setSkillEnabled } from '../protocol/requests/skills';
-import * as config from '../protocol/requests/tool-config';
 import { Emitter } from '../../platform/events';
 import { InputError } from '../../platform/input-error';
+import {
+  checkServers,
+  installPlugin,
+  readAvailablePlugins,
+  readInstalledPlugins,
+  readPluginContents,
+  readSkills,
+  readToolConfig,
+  registerMarketplace,
+  reloadServers,
+  removeMarketplace,
+  setMcpServer,
+  setMcpServerEnabled,
+  setPluginEnabled,
+  setSkillEnabled,
+  signInToServer,
+  turnPluginsOn,
+  uninstallPlugin,
+  updateMarketplace,
+  type CodexServer,
+  type Connection,
+  type ServerReport,
+} from '../protocol';
 import { parseServerAddress, validateServerName } from './server-address';
 
 /** Manages the Codex home's plugins, skills and MCP servers. `folders` are projects whose own ones are included. */
@@ -48,8 +60,8 @@ export class PluginService {
   async read(folders: readonly string[]): Promise<PluginInventory> {
     const connection = await this.server.connection();
     const [{ pluginsOn, servers, marketplaces }, installed, skills, ownSkills] = await Promise.all([
-      config.readToolConfig(connection),
-      plugins.readInstalledPlugins(connection, folders),
+      readToolConfig(connection),
+      readInstalledPlugins(connection, folders),
       readSkills(connection, folders),
       this.skillsFolder(),
     ]);
@@ -66,46 +78,46 @@ export class PluginService {
 
   async listAvailable(folders: readonly string[]): Promise<InventoryList<Plugin>> {
     const connection = await this.server.connection();
-    if (!(await config.readToolConfig(connection)).pluginsOn)
+    if (!(await readToolConfig(connection)).pluginsOn)
       throw new InputError('Plugins are turned off in config.toml. Turn them on in the Plugins view.');
-    return plugins.readAvailablePlugins(connection, folders);
+    return readAvailablePlugins(connection, folders);
   }
 
   async readContents(plugin: Plugin): Promise<PluginContents> {
-    return plugins.readPluginContents(await this.server.connection(), plugin);
+    return readPluginContents(await this.server.connection(), plugin);
   }
 
   turnPluginsOn(): Promise<void> {
-    return this.change(config.turnPluginsOn);
+    return this.change(turnPluginsOn);
   }
 
-  install(plugin: Plugin): ReturnType<typeof plugins.installPlugin> {
-    return this.change((connection) => plugins.installPlugin(connection, plugin));
+  install(plugin: Plugin): ReturnType<typeof installPlugin> {
+    return this.change((connection) => installPlugin(connection, plugin));
   }
 
   uninstall(pluginId: string): Promise<void> {
-    return this.change((connection) => plugins.uninstallPlugin(connection, pluginId));
+    return this.change((connection) => uninstallPlugin(connection, pluginId));
   }
 
   setPluginEnabled(pluginId: string, enabled: boolean): Promise<void> {
-    return this.change((connection) => config.setPluginEnabled(connection, pluginId, enabled));
+    return this.change((connection) => setPluginEnabled(connection, pluginId, enabled));
   }
 
   /** `source` is a full path, a Git URL or GitHub's `owner/repository`. Resolves with the marketplace's name. */
   addMarketplace(source: string): Promise<string> {
-    return this.change((connection) => plugins.registerMarketplace(connection, source));
+    return this.change((connection) => registerMarketplace(connection, source));
   }
 
   updateMarketplace(name: string): Promise<void> {
-    return this.change((connection) => plugins.updateMarketplace(connection, name));
+    return this.change((connection) => updateMarketplace(connection, name));
   }
 
   /** Also uninstalls the marketplace's plugins, which Codex would leave installed but no longer list. */
   removeMarketplace(name: string): Promise<void> {
     return this.change(async (connection) => {
-      for (const { id, marketplace } of (await plugins.readInstalledPlugins(connection, [])).items)
-        if (marketplace.name === name) await plugins.uninstallPlugin(connection, id);
-      await plugins.removeMarketplace(connection, name);
+      for (const { id, marketplace } of (await readInstalledPlugins(connection, [])).items)
+        if (marketplace.name === name) await uninstallPlugin(connection, id);
+      await removeMarketplace(connection, name);
     });
   }
 
@@ -125,18 +137,18 @@ export class PluginService {
 
   addServer(name: string, address: string): Promise<void> {
     return this.change(async (connection) => {
-      const problem = validateServerName(name, (await config.readToolConfig(connection)).servers);
+      const problem = validateServerName(name, (await readToolConfig(connection)).servers);
       if (problem) throw new InputError(problem);
-      await config.setMcpServer(connection, name, parseServerAddress(address));
+      await setMcpServer(connection, name, parseServerAddress(address));
     });
   }
 
   removeServer(name: string): Promise<void> {
-    return this.change((connection) => config.setMcpServer(connection, name));
+    return this.change((connection) => setMcpServer(connection, name));
   }
 
   setServerEnabled(name: string, enabled: boolean): Promise<void> {
-    return this.change((connection) => config.setMcpServerEnabled(connection, name, enabled));
+    return this.change((connection) => setMcpServerEnabled(connection, name, enabled));
   }
 
   signIn(name: string, open: (url: string) => Promise<void>): Promise<void> {

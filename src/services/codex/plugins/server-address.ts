@@ -1,6 +1,6 @@
 import type { McpServer, McpServerAddress } from '../../../shared/plugins';
-import { splitWords } from '../../platform/process/quoting';
 import { InputError } from '../../platform/input-error';
+import { splitWords } from '../../platform/process/quoting';
 
 const WORD = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g;
 

@@ -1,12 +1,16 @@
 import { messageOf } from '../../../shared/errors';
-import type { Connection } from '../protocol/rpc/connection';
-import { readPromptCatalog, readPromptConfig, type PromptCatalog } from '../protocol/requests/base-prompts';
-import type { AccountServer } from '../protocol/account-server';
 import { InputError } from '../../platform/input-error';
-import type { Codex } from '../setup/create-codex';
-import type { PromptStore } from './prompt-store';
+import {
+  readPromptCatalog,
+  readPromptConfig,
+  type AccountServer,
+  type Connection,
+  type PromptCatalog,
+} from '../protocol';
+import type { Codex } from '../setup';
+import { activeRules, applyRules, unmatchedFilters, type RuleSettings } from './apply-rules';
 import { importGuiRules, type ImportedRules } from './import-gui-rules';
-import { applyRules, activeRules, unmatchedFilters, type RuleSettings } from './apply-rules';
+import type { PromptStore } from './prompt-store';
 
 export interface PromptPreview {
   readonly own: string;

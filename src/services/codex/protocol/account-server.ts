@@ -2,10 +2,10 @@ import { messageOf } from '../../../shared/errors';
 import { redact } from '../../../shared/redact';
 import { DataFolder } from '../../platform/files/data-folder';
 import type { Log } from '../../platform/log';
-import { readAccount, type LoginStatus } from './requests/login';
-import type { Connection } from './rpc/connection';
-import { ModelList } from './requests/models';
 import type { PolicyResolver } from './permissions/policy-resolver';
+import { readAccount, type LoginStatus } from './requests/login';
+import { ModelList } from './requests/models';
+import type { Connection } from './rpc/connection';
 import type { ServerSupervisor } from './server/server-supervisor';
 import { ThreadLoader } from './threads/thread-loader';
 

@@ -2,11 +2,10 @@ import { basename } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import { redact } from '../../../shared/redact';
 import type { Banner, Setup } from '../../../shared/setup';
-import { CrashLimitError } from '../protocol/server/server-supervisor';
-import { UnreachableError } from '../protocol/server/socket';
-import { configError, isReady, isStarting, type SetupFacts } from './setup-facts';
+import { CrashLimitError, UnreachableError } from '../protocol';
 import { INSTALL_BUTTONS, installBanner, updateBanner } from './install-banner';
 import { sandboxBanner } from './sandbox-banner';
+import { configError, isReady, isStarting, type SetupFacts } from './setup-facts';
 import { signInBanner } from './sign-in-banner';
 import { StartError } from './start-error';
 

@@ -2,12 +2,12 @@ import { stat } from 'node:fs/promises';
 import { basename, isAbsolute } from 'node:path';
 import coerce from 'semver/functions/coerce';
 import lessThan from 'semver/functions/lt';
-import { findProgram, startProgram } from '../../platform/process/programs';
-import { OLDEST_VERSION } from '../protocol/rpc/version';
-import { selectManagedVersion } from './managed-binary';
-import type { InstalledVersions } from './installed-versions';
 import type { Log } from '../../platform/log';
+import { findProgram, startProgram } from '../../platform/process/programs';
+import { OLDEST_VERSION } from '../protocol';
 import type { ConfiguredValue } from './codex-settings';
+import type { InstalledVersions } from './installed-versions';
+import { selectManagedVersion } from './managed-binary';
 import { StartError } from './start-error';
 
 const NPM_INSTALL = 'npm install -g @openai/codex@latest';

@@ -1,15 +1,14 @@
 import { join } from 'node:path';
-import { withoutRepositoryVariables } from '../../platform/process/environment';
-import type { LaunchSpec } from '../protocol/server/launch-spec';
-import type { CodexNotice } from '../protocol/requests/notices';
 import { Emitter } from '../../platform/events';
-import { InstalledVersions } from './installed-versions';
-import type { Log } from '../../platform/log';
 import { relinkHome } from '../../platform/files/private-files';
+import type { Log } from '../../platform/log';
+import { withoutRepositoryVariables } from '../../platform/process/environment';
+import type { CodexNotice, LaunchSpec } from '../protocol';
 import { resolveBinary } from './codex-binary';
+import { configuredValue, type CodexSettings, type ConfiguredValue } from './codex-settings';
+import { InstalledVersions } from './installed-versions';
 import { checkChosenHome, preparePrivateHome } from './prepare-home';
 import { withProxy } from './proxy';
-import { configuredValue, type ConfiguredValue, type CodexSettings } from './codex-settings';
 import { UserCodexHome } from './user-codex-home';
 
 export interface LauncherOptions {

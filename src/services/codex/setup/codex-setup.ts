@@ -1,20 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
 import type { Setup } from '../../../shared/setup';
-import { onAccountChange } from '../protocol/requests/login';
-import { readConfig } from '../protocol/requests/codex-config';
-import type { Connection } from '../protocol/rpc/connection';
-import { toCodexNotice, type FilePosition, type CodexNotice } from '../protocol/requests/notices';
-import { checkSandbox, setUpWindowsSandbox, type WindowsSandboxMode } from '../protocol/permissions/sandbox';
-import type { AccountServer } from '../protocol/account-server';
-import type { CodexServer, ServerStatus } from '../protocol/server/server-supervisor';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Log } from '../../platform/log';
+import {
+  checkSandbox,
+  onAccountChange,
+  readConfig,
+  setUpWindowsSandbox,
+  toCodexNotice,
+  type AccountServer,
+  type CodexNotice,
+  type CodexServer,
+  type Connection,
+  type FilePosition,
+  type ServerStatus,
+  type WindowsSandboxMode,
+} from '../protocol';
 import { toSetup } from './banners';
-import { configFile } from './config-file';
-import { configError, isStarting, type SetupFacts } from './setup-facts';
-import type { InstallState } from './install-banner';
 import type { CodexLauncher } from './codex-launcher';
+import { configFile } from './config-file';
+import type { InstallState } from './install-banner';
+import { configError, isStarting, type SetupFacts } from './setup-facts';
 import type { SignInFlow } from './sign-in-flow';
 
 /** A normal start takes a few hundred ms, and should not flash a banner. */

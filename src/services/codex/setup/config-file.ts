@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatToml, parseToml, type TomlTable } from '../../platform/files/toml-table';
 import { replaceFile, resolveWriteTarget } from '../../platform/files/atomic-write';
+import { formatToml, parseToml, type TomlTable } from '../../platform/files/toml-table';
 
 const HEADER = `# Codex settings for Wheelhouse. After an edit, run "Wheelhouse: Reconnect to Codex".
 # Changes to the config.toml of your own Codex home are merged into this file.

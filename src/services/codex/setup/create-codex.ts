@@ -1,19 +1,24 @@
-import { ActiveServer } from '../protocol/server/active-server';
-import { DatabaseKeepAlive } from '../protocol/server/database-keep-alive';
-import type { LaunchSpec } from '../protocol/server/launch-spec';
-import type { CodexNotice } from '../protocol/requests/notices';
-import { PolicyResolver, type PolicyResolverParts } from '../protocol/permissions/policy-resolver';
-import { AccountServer } from '../protocol/account-server';
-import { ServerSupervisor, type CodexServer, type ServerLink } from '../protocol/server/server-supervisor';
-import { resolveServerTarget } from '../protocol/server/server-registry';
-import { connectSocket } from '../protocol/server/socket';
-import { spawnAppServer } from '../protocol/server/stdio';
 import { DataFolder } from '../../platform/files/data-folder';
 import { isInside } from '../../platform/files/paths';
 import { relinkHome } from '../../platform/files/private-files';
-import { CodexSetup } from './codex-setup';
+import {
+  AccountServer,
+  ActiveServer,
+  connectSocket,
+  DatabaseKeepAlive,
+  PolicyResolver,
+  resolveServerTarget,
+  ServerSupervisor,
+  spawnAppServer,
+  type CodexNotice,
+  type CodexServer,
+  type LaunchSpec,
+  type PolicyResolverParts,
+  type ServerLink,
+} from '../protocol';
 import { CodexLauncher, type LauncherOptions } from './codex-launcher';
 import { endpointSetting } from './codex-settings';
+import { CodexSetup } from './codex-setup';
 import { SignInFlow } from './sign-in-flow';
 
 export type { CodexSettings } from './codex-settings';

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import newestFirst from 'semver/functions/rcompare';
-import { isProcessRunning } from '../../platform/process/is-process-running';
 import { replaceFile } from '../../platform/files/atomic-write';
+import { isProcessRunning } from '../../platform/process/is-process-running';
 import { INSTALL_RECORD, VERSION_SCHEMA, type InstallRecord } from './install-record';
 
 export const ENTRYPOINT = process.platform === 'win32' ? 'bin/codex.exe' : 'bin/codex';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../../../shared/errors';
 import type { Log } from '../../platform/log';
-import { StartError } from './start-error';
 import { withActive, type InstallRecord } from './install-record';
 import { DamagedRecordError, type InstalledVersions } from './installed-versions';
+import { StartError } from './start-error';
 
 type Verify = (binary: string) => Promise<unknown>;
 

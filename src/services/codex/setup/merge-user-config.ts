@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from '../../platform/files/atomic-write';
 import {
+  asTomlTable,
   formatToml,
   isSameTomlValue,
-  asTomlTable,
   mismatchedTomlKeys,
   patchToml,
   type TomlTable,
 } from '../../platform/files/toml-table';
-import { replaceFile } from '../../platform/files/atomic-write';
 import { configFile, readToml, rewriteConfig } from './config-file';
 
 /** A copy of the last merged source, used to tell a change at the source from an edit of the home's own file. */

@@ -2,7 +2,7 @@
 
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { realPathOrSelf } from '../../platform/files/paths';
-import { isTomlTable, asTomlTable, patchToml, type TomlTable } from '../../platform/files/toml-table';
+import { asTomlTable, isTomlTable, patchToml, type TomlTable } from '../../platform/files/toml-table';
 
 /** These keys set where a home stores its data. Copying them would make the two homes share storage. */
 const STORAGE_KEYS = [

@@ -1,8 +1,8 @@
 import { chmod, mkdir, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { messageOf } from '../../../shared/errors';
-import type { CodexNotice } from '../protocol/requests/notices';
-import { PRIVATE_HOME_FILES, linkPrivateFiles } from '../../platform/files/private-files';
+import { linkPrivateFiles, PRIVATE_HOME_FILES } from '../../platform/files/private-files';
+import type { CodexNotice } from '../protocol';
 import type { ConfiguredValue } from './codex-settings';
 import { StartError } from './start-error';
 import type { UserCodexHome } from './user-codex-home';

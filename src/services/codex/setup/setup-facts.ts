@@ -1,10 +1,12 @@
-import type { LoginStatus } from '../protocol/requests/login';
-import type { CodexConfig } from '../protocol/requests/codex-config';
-import type { ModelCatalog } from '../protocol/requests/models';
-import type { CodexNotice } from '../protocol/requests/notices';
-import type { SandboxStatus } from '../protocol/permissions/sandbox';
-import type { UnavailableReason } from '../protocol/account-server';
-import type { ServerStatus } from '../protocol/server/server-supervisor';
+import type {
+  CodexConfig,
+  CodexNotice,
+  LoginStatus,
+  ModelCatalog,
+  SandboxStatus,
+  ServerStatus,
+  UnavailableReason,
+} from '../protocol';
 import type { InstallState } from './install-banner';
 import type { SignInState } from './sign-in-flow';
 

@@ -1,9 +1,15 @@
 import { messageOf } from '../../../shared/errors';
-import { loginWithApiKey, logout, readAccount, startLogin } from '../protocol/requests/login';
-import type { LoginPage, PendingLogin } from '../protocol/requests/login';
-import type { CodexServer } from '../protocol/server/server-supervisor';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
+import {
+  loginWithApiKey,
+  logout,
+  readAccount,
+  startLogin,
+  type CodexServer,
+  type LoginPage,
+  type PendingLogin,
+} from '../protocol';
 
 export type SignInState =
   | { readonly state: 'idle' | 'starting' | 'done' }

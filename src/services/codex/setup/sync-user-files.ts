@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
-import { resolvePrivateLink } from '../../platform/files/private-files';
 import { replaceFile } from '../../platform/files/atomic-write';
+import { resolvePrivateLink } from '../../platform/files/private-files';
 
 const MANIFEST = '.copied-files.json';
 /** Data format 1 wrote this marker, and then copied the user's files once. */

@@ -3,14 +3,14 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { TomlError } from 'smol-toml';
 import { messageOf } from '../../../shared/errors';
-import type { CodexNotice } from '../protocol/requests/notices';
-import { SerialQueue } from '../../platform/serial-queue';
-import { formatToml, asTomlTable, type TomlTable } from '../../platform/files/toml-table';
 import { createFileIfAbsent } from '../../platform/files/atomic-write';
+import { asTomlTable, formatToml, type TomlTable } from '../../platform/files/toml-table';
+import { SerialQueue } from '../../platform/serial-queue';
+import type { CodexNotice } from '../protocol';
 import { configFile, readToml } from './config-file';
 import { mergeUserConfig } from './merge-user-config';
-import { syncUserFiles, type SyncedEntry } from './sync-user-files';
 import { configForPrivateHome } from './portable-config';
+import { syncUserFiles, type SyncedEntry } from './sync-user-files';
 
 export const SETUP_FILES = ['.env', 'hooks.json', 'AGENTS.md', 'AGENTS.override.md'];
 export const SETUP_FOLDERS = ['agents', 'hooks', 'prompts'];

@@ -1,4 +1,4 @@
-import type { ToolSpec } from '../../codex/protocol/translation/agent-tools';
+import type { ToolSpec } from '../../codex/protocol';
 
 export interface AgentTool extends ToolSpec {
   /** `input` is whatever the model wrote. The result, or the error's message, goes back to the model. */

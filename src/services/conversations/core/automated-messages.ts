@@ -1,11 +1,11 @@
 import type { Setup } from '../../../shared/setup';
 import type { MessageOrigin, Turn, TurnFailure } from '../../../shared/transcript';
-import type { CodexSetup } from '../../codex/setup/codex-setup';
-import type { Outbox } from '../store/outbox';
-import type { TurnController, DriverParts } from './turn-controller';
-import type { MessageProgress } from './message-tracker';
+import type { CodexSetup } from '../../codex/setup';
 import { checkMessage } from '../store/message-text';
+import type { Outbox } from '../store/outbox';
 import { latestAttempt } from '../transcript/turn-progress';
+import type { MessageProgress } from './message-tracker';
+import type { DriverParts, TurnController } from './turn-controller';
 
 /** A message that we send, not the user. */
 export interface AutomatedMessage {

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/errors';
-import type { ThreadEvent } from '../../codex/protocol/threads/thread-events';
+import type { ThreadEvent } from '../../codex/protocol';
 import type { Log } from '../../platform/log';
 import type { SerialQueue } from '../../platform/serial-queue';
 import type { DriverParts } from './turn-controller';

@@ -1,10 +1,10 @@
 import type { Attachment } from '../../../shared/attachments';
 import type { SendMode } from '../../../shared/conversation';
-import { Emitter } from '../../platform/events';
-import type { Outbox, MessagePayload } from '../store/outbox';
 import { isRefusedWrite } from '../../platform/database/storage-error';
-import { checkMessage } from '../store/message-text';
+import { Emitter } from '../../platform/events';
 import { ARCHIVED } from '../store/error-messages';
+import { checkMessage } from '../store/message-text';
+import type { MessagePayload, Outbox } from '../store/outbox';
 import type { StoredConversation } from '../store/stored-conversation';
 
 const CONTINUE_TEXT = 'Continue from where you stopped.';

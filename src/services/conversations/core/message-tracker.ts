@@ -1,9 +1,8 @@
 import { isTurnActive } from '../../../shared/conversation';
 import type { Turn } from '../../../shared/transcript';
-import { RECONNECTING, type ThreadEvent } from '../../codex/protocol/threads/thread-events';
-import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
-import type { DriverParts } from './turn-controller';
+import { RECONNECTING, type ThreadEvent, type ThreadHistory } from '../../codex/protocol';
 import { progressOf, type TurnProgress } from '../transcript/turn-progress';
+import type { DriverParts } from './turn-controller';
 
 /** Tells any process what became of a message, whichever one runs its turn. */
 export class MessageProgress {

@@ -1,16 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { TurnSettings } from '../../../shared/conversation';
 import { messageOf } from '../../../shared/errors';
-import { DisconnectedError, RefusedError } from '../../codex/protocol/rpc/connection';
-import type { LiveThread } from '../../codex/protocol/threads/live-thread';
-import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
-import type { TurnRecorder } from '../../review/turns/turn-recorder';
-import type { Outbox, OutboxEntry } from '../store/outbox';
+import { DisconnectedError, RefusedError, type LiveThread, type ThreadHistory } from '../../codex/protocol';
 import { isRefusedWrite } from '../../platform/database/storage-error';
-import type { UndoNote } from '../../review/store/undo-store';
-import type { ThreadOwnership } from './thread-ownership';
+import type { TurnRecorder, UndoNote } from '../../review';
 import { messageTexts } from '../store/message-text';
+import type { Outbox, OutboxEntry } from '../store/outbox';
 import type { TranscriptModel } from '../transcript/transcript-model';
+import type { ThreadOwnership } from './thread-ownership';
 
 /** A hook can swallow a message every time, and resending it for ever would run turns for ever. */
 const MAX_ATTEMPTS = 3;

@@ -1,12 +1,12 @@
 import { isTurnActive } from '../../../shared/conversation';
 import type { MonitorConfig } from '../../../shared/monitors';
 import type { MessageOrigin } from '../../../shared/transcript';
+import type { CodexSetup } from '../../codex/setup';
 import { WakeSignal } from '../../platform/wake-signal';
-import type { CodexSetup } from '../../codex/setup/codex-setup';
-import type { OutboxEntry } from '../store/outbox';
-import type { TurnController, DriverParts } from './turn-controller';
-import { checkMessage } from '../store/message-text';
 import { WORKTREE_NOT_READY } from '../store/error-messages';
+import { checkMessage } from '../store/message-text';
+import type { OutboxEntry } from '../store/outbox';
+import type { DriverParts, TurnController } from './turn-controller';
 
 /** A holder that lets go without a word is noticed after this long. */
 const LOOK_AGAIN_MS = 2000;

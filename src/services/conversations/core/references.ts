@@ -1,10 +1,9 @@
 import type { ConversationAttachment } from '../../../shared/attachments';
-import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
-import { MAX_CONTEXT_BYTES } from '../../codex/protocol/translation/turn-input';
+import { MAX_CONTEXT_BYTES, type ThreadHistory } from '../../codex/protocol';
 import type { ConversationStore } from '../store/conversation-store';
-import type { Outbox, MessagePayload } from '../store/outbox';
-import type { ComposerPreferences } from './preferences';
+import type { MessagePayload, Outbox } from '../store/outbox';
 import { visibleText } from '../transcript/visible-text';
+import type { ComposerPreferences } from './preferences';
 
 const RECENT_MESSAGES = 12;
 const MESSAGE_CHARS = 8000;

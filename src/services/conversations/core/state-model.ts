@@ -1,20 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { effectiveAccess, type AccessOptions } from '../../../shared/access-choices';
 import {
-  isTurnActive,
   activityWithoutOwner,
+  isTurnActive,
   type Activity,
   type ConversationState,
 } from '../../../shared/conversation';
 import { messageOf } from '../../../shared/errors';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Log } from '../../platform/log';
-import type { Outbox } from '../store/outbox';
-import type { ThreadOwnership } from './thread-ownership';
 import { titleFromMessage } from '../store/message-text';
-import type { OpenPrompts } from './open-prompts';
+import type { Outbox } from '../store/outbox';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
+import type { OpenPrompts } from './open-prompts';
+import type { ThreadOwnership } from './thread-ownership';
 
 type Reported = Pick<ConversationState, 'goal' | 'retry' | 'terminals'>;
 

@@ -5,27 +5,28 @@ import type { ConversationAccount } from '../../../shared/accounts';
 import { messageOf } from '../../../shared/errors';
 import { withAvailableModel } from '../../../shared/model-choice';
 import type { Answer } from '../../../shared/prompts';
-import type { AccountRouter } from '../../codex/accounts/account-router';
-import type { LiveThread } from '../../codex/protocol/threads/live-thread';
-import type { AccountServer } from '../../codex/protocol/account-server';
-import { sideRequest, type SideRequest } from '../../codex/protocol/threads/side-request';
-import type { ThreadEvent } from '../../codex/protocol/threads/thread-events';
-import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
+import type { AccountRouter } from '../../codex/accounts';
+import type { PromptRules } from '../../codex/prompt-rules';
 import {
   OtherProviderError,
+  sideRequest,
   ThreadMissingError,
+  type AccountServer,
+  type LiveThread,
+  type SideRequest,
+  type ThreadEvent,
+  type ThreadHistory,
   type ThreadSettings,
-} from '../../codex/protocol/threads/thread-loader';
+} from '../../codex/protocol';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
+import type { Leases } from '../../platform/peers/leases';
 import type { ConversationPeerMessage } from '../../platform/peers/peer-messages';
 import type { Peer, Peers } from '../../platform/peers/peers';
-import type { PromptRules } from '../../codex/prompt-rules/prompt-rules';
-import type { Leases } from '../../platform/peers/leases';
 import type { Projects } from '../store/projects';
 import type { StoredConversation } from '../store/stored-conversation';
-import type { AgentToolRegistry } from './agent-tool-registry';
 import type { TranscriptModel } from '../transcript/transcript-model';
+import type { AgentToolRegistry } from './agent-tool-registry';
 
 const UNWATCHED =
   'This turn went on without a window. Review and Undo leave out what it changed from then on.';

@@ -2,28 +2,31 @@ import type { TurnSettings } from '../../../shared/conversation';
 import { messageOf } from '../../../shared/errors';
 import { resolveSettings } from '../../../shared/model-choice';
 import type { Answer, Prompt } from '../../../shared/prompts';
-import type { AccountRouter } from '../../codex/accounts/account-router';
-import { DisconnectedError } from '../../codex/protocol/rpc/connection';
-import type { LiveThread } from '../../codex/protocol/threads/live-thread';
-import type { ThreadEvent, TranscriptEvent } from '../../codex/protocol/threads/thread-events';
-import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
+import type { AccountRouter } from '../../codex/accounts';
+import {
+  DisconnectedError,
+  type LiveThread,
+  type ThreadEvent,
+  type ThreadHistory,
+  type TranscriptEvent,
+} from '../../codex/protocol';
+import type { CodexSetup } from '../../codex/setup';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
-import type { TurnRecorder } from '../../review/turns/turn-recorder';
 import { SerialQueue } from '../../platform/serial-queue';
-import type { CodexSetup } from '../../codex/setup/codex-setup';
-import type { Outbox, MessagePayload } from '../store/outbox';
-import { accessNotice } from './access-notice';
-import { CapacityRetry } from './capacity-retry';
-import type { ThreadOwnership } from './thread-ownership';
-import { OutboxSender } from './outbox-sender';
-import { Failover } from './failover';
-import { titleFromMessage } from '../store/message-text';
-import type { OpenPrompts } from './open-prompts';
-import type { ConversationStateModel } from './state-model';
+import type { TurnRecorder } from '../../review';
 import { WORKTREE_NOT_READY } from '../store/error-messages';
+import { titleFromMessage } from '../store/message-text';
+import type { MessagePayload, Outbox } from '../store/outbox';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
+import { accessNotice } from './access-notice';
+import { CapacityRetry } from './capacity-retry';
+import { Failover } from './failover';
+import type { OpenPrompts } from './open-prompts';
+import { OutboxSender } from './outbox-sender';
+import type { ConversationStateModel } from './state-model';
+import type { ThreadOwnership } from './thread-ownership';
 
 /** The parts of one conversation that its driver works with. */
 export interface DriverParts {

@@ -1,6 +1,6 @@
 import type { BackgroundTerminal } from '../../../shared/conversation';
-import type { ThreadEvent } from '../../codex/protocol/threads/thread-events';
-import type { TurnController, DriverParts } from '../core/turn-controller';
+import type { ThreadEvent } from '../../codex/protocol';
+import type { DriverParts, TurnController } from '../core/turn-controller';
 
 /** The commands that go on after their turn, such as a development server. */
 export class BackgroundTerminals {

@@ -5,13 +5,11 @@ import {
   type GoalAction,
   type GoalDraft,
 } from '../../../shared/goal';
-import type { LiveThread } from '../../codex/protocol/threads/live-thread';
-import type { ThreadEvent } from '../../codex/protocol/threads/thread-events';
-import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
-import type { CodexSetup } from '../../codex/setup/codex-setup';
-import type { TurnController, DriverParts } from '../core/turn-controller';
-import { titleFromText } from '../store/message-text';
+import type { LiveThread, ThreadEvent, ThreadHistory } from '../../codex/protocol';
+import type { CodexSetup } from '../../codex/setup';
+import type { DriverParts, TurnController } from '../core/turn-controller';
 import { ARCHIVED, CODEX_NOT_READY, WORKTREE_NOT_READY } from '../store/error-messages';
+import { titleFromText } from '../store/message-text';
 
 /** A conversation's goal. Codex keeps it and starts its turns; we show it, and decide when it may go on. */
 export class Goals {

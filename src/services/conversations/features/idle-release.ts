@@ -1,5 +1,5 @@
 import { isTurnActive } from '../../../shared/conversation';
-import type { TurnController, DriverParts } from '../core/turn-controller';
+import type { DriverParts, TurnController } from '../core/turn-controller';
 
 export const DEFAULT_RELEASE_SECONDS = 60;
 /** A day. A timer cannot wait much longer than three weeks. */

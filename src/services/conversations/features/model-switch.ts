@@ -2,10 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { TurnSettings } from '../../../shared/conversation';
 import type { DividerItem, ModelAndEffort, NoticeItem } from '../../../shared/transcript';
-import { RefusedError } from '../../codex/protocol/rpc/connection';
-import type { LiveThread } from '../../codex/protocol/threads/live-thread';
-import type { CodexSetup } from '../../codex/setup/codex-setup';
-import type { TurnController, DriverParts } from '../core/turn-controller';
+import { RefusedError, type LiveThread } from '../../codex/protocol';
+import type { CodexSetup } from '../../codex/setup';
+import type { DriverParts, TurnController } from '../core/turn-controller';
 
 /** Takes a change of the pickers, made in any window, to the turn that runs and to a goal's later turns. */
 export class ModelSwitch {

@@ -1,8 +1,8 @@
-import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
+import type { ThreadHistory } from '../../codex/protocol';
 import type { MessageComposer } from '../core/message-composer';
 import type { ThreadOwnership } from '../core/thread-ownership';
-import { checkMessage, titleFromText } from '../store/message-text';
 import { ARCHIVED, MESSAGE_GONE } from '../store/error-messages';
+import { checkMessage, titleFromText } from '../store/message-text';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
 

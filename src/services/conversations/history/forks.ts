@@ -1,6 +1,6 @@
 import { isTurnActive } from '../../../shared/conversation';
-import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
-import type { PromptStore } from '../../codex/prompt-rules/prompt-store';
+import type { PromptStore } from '../../codex/prompt-rules';
+import type { ThreadHistory } from '../../codex/protocol';
 import type { Conversation } from '../conversation';
 import type { Conversations } from '../conversations';
 import { MESSAGE_GONE, NO_MESSAGES } from '../store/error-messages';

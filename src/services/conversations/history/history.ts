@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { activityWithoutOwner } from '../../../shared/conversation';
 import { messageOf } from '../../../shared/errors';
 import type { HistoryEntry, HistoryList } from '../../../shared/history';
-import type { ThreadHistory, ThreadPage, ThreadSummary } from '../../codex/protocol/threads/thread-history';
+import type { ThreadHistory, ThreadPage, ThreadSummary } from '../../codex/protocol';
 import { Emitter } from '../../platform/events';
 import type { ConversationRecord, ConversationStore } from '../store/conversation-store';
-import type { Outbox } from '../store/outbox';
-import { titleFromText, titleFromMessage } from '../store/message-text';
-import type { Projects } from '../store/projects';
 import { NO_MESSAGES } from '../store/error-messages';
+import { titleFromMessage, titleFromText } from '../store/message-text';
+import type { Outbox } from '../store/outbox';
+import type { Projects } from '../store/projects';
 
 export type HistoryFilter = 'active' | 'archived';
 

@@ -1,8 +1,8 @@
 import type { Item, Turn } from '../../../shared/transcript';
-import type { ThreadHistory } from '../../codex/protocol/threads/thread-history';
-import type { Outbox } from '../store/outbox';
+import type { ThreadHistory } from '../../codex/protocol';
 import type { Conversation } from '../conversation';
 import { NO_MESSAGES } from '../store/error-messages';
+import type { Outbox } from '../store/outbox';
 import { titleMarkdown, turnMarkdown } from './turn-markdown';
 
 const PAGE_TURNS = 20;

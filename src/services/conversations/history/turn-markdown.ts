@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { describeAttachment, codeFenceFor } from '../../../shared/attachments';
+import { codeFenceFor, describeAttachment } from '../../../shared/attachments';
 import { dividerLabels } from '../../../shared/model-choice';
 import type { FileEdit, Item, StepStatus, Turn, UserItem } from '../../../shared/transcript';
 

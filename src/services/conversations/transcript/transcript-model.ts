@@ -10,8 +10,7 @@ import {
   type Turn,
   type TurnPage,
 } from '../../../shared/transcript';
-import type { TranscriptEvent } from '../../codex/protocol/threads/thread-events';
-import type { StoredTurns, ThreadHistory } from '../../codex/protocol/threads/thread-history';
+import type { StoredTurns, ThreadHistory, TranscriptEvent } from '../../codex/protocol';
 import { Emitter } from '../../platform/events';
 import { SerialQueue } from '../../platform/serial-queue';
 import type { DividerStore } from '../store/divider-store';

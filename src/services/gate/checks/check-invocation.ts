@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, resolve, win32 } from 'node:path';
+import type { Invocation } from '../../codex/protocol';
 import { withoutHostVariables } from '../../platform/process/environment';
-import type { Invocation } from '../../codex/protocol/permissions/sandbox-command';
 import type { Check } from '../profile-types';
 
 /** Matches a path such as `scripts\check.js`, but not most regular expressions. */

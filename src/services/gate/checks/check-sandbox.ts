@@ -2,27 +2,26 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync } from 'node:fs';
 import { mkdir, utimes, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import { withoutHostVariables } from '../../platform/process/environment';
-import { withoutProjects, withoutWorkingFolder } from '../../platform/process/search-path';
-import { variablesSetBy } from '../../codex/protocol/permissions/environment-policy';
-import type { FolderConfig } from '../../codex/protocol/permissions/folder-config';
-import type { LaunchSpec } from '../../codex/protocol/server/launch-spec';
 import {
   canWriteWorkspace,
+  inSandbox,
+  privatePaths,
+  variablesSetBy,
+  withPrivatePaths,
   withRules,
   WORKSPACE,
+  type FolderConfig,
+  type Invocation,
+  type LaunchSpec,
   type PermissionProfile,
-} from '../../codex/protocol/permissions/permission-profiles';
-import {
-  privatePaths,
-  withPrivatePaths,
   type PrivateFolders,
-} from '../../codex/protocol/permissions/private-paths';
-import { inSandbox, type Invocation } from '../../codex/protocol/permissions/sandbox-command';
+} from '../../codex/protocol';
+import { configFile, readToml } from '../../codex/setup';
 import { isInside, realPathOrSelf } from '../../platform/files/paths';
-import { readEnvFile, SecretMasker } from '../../platform/secret-masker';
-import { configFile, readToml } from '../../codex/setup/config-file';
 import { asTomlTable } from '../../platform/files/toml-table';
+import { withoutHostVariables } from '../../platform/process/environment';
+import { withoutProjects, withoutWorkingFolder } from '../../platform/process/search-path';
+import { readEnvFile, SecretMasker } from '../../platform/secret-masker';
 import type { Check } from '../profile-types';
 import { homeFolder, localPath } from './check-invocation';
 

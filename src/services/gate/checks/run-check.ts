@@ -2,16 +2,16 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { messageOf } from '../../../shared/errors';
 import { count } from '../../../shared/format';
 import type { CheckResult } from '../../../shared/gate';
+import type { Invocation } from '../../codex/protocol';
 import type { ProcessWatchdog } from '../../platform/process/process-watchdog';
-import type { Invocation } from '../../codex/protocol/permissions/sandbox-command';
 import type { SecretMasker } from '../../platform/secret-masker';
 import type { Check } from '../profile-types';
-import { CheckLog, checkLogPath } from './check-log';
-import { errorExcerpt } from './error-excerpt';
 import { checkInvocation, requireWorkdir } from './check-invocation';
+import { CheckLog, checkLogPath } from './check-log';
+import { confineCheck, type CheckSandbox } from './check-sandbox';
+import { errorExcerpt } from './error-excerpt';
 import { expectReport, type ParsedReport } from './reports/expect-report';
 import { runProcess, type ProcessResult } from './run-process';
-import { confineCheck, type CheckSandbox } from './check-sandbox';
 
 export const NO_SANDBOX = 'not run, because it needs Codex’s sandbox';
 

@@ -2,10 +2,10 @@ import { mkdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { CheckResult } from '../../../shared/gate';
 import { ProcessWatchdog } from '../../platform/process/process-watchdog';
-import { SecretMasker, readEnvFiles } from '../../platform/secret-masker';
+import { readEnvFiles, SecretMasker } from '../../platform/secret-masker';
 import type { Check } from '../profile-types';
-import { runCheck, skipCheck, type CheckContext } from './run-check';
 import type { CheckSandbox } from './check-sandbox';
+import { runCheck, skipCheck, type CheckContext } from './run-check';
 import { runInOrder } from './run-in-order';
 
 export interface RunChecksOptions {

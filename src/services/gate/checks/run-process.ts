@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { startCommand } from '../../platform/process/programs';
-import { startFailureText } from '../../platform/process/start-failure';
+import type { Invocation } from '../../codex/protocol';
 import { killOrphans } from '../../platform/process/orphans';
 import type { ProcessWatchdog } from '../../platform/process/process-watchdog';
-import type { Invocation } from '../../codex/protocol/permissions/sandbox-command';
+import { startCommand } from '../../platform/process/programs';
+import { startFailureText } from '../../platform/process/start-failure';
 
 const KILL_GRACE_MS = 2000;
 /** How long a process that the check left behind may keep the output open after the check's exit. */

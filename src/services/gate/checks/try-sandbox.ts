@@ -1,6 +1,6 @@
 import type { Check } from '../profile-types';
-import { runChecks } from './run-checks';
 import type { CheckSandbox } from './check-sandbox';
+import { runChecks } from './run-checks';
 
 const NO_OP_CHECK: Check = {
   ...{ id: 'sandbox', title: 'Sandbox', required: true, sandbox: true, timeoutSec: 60 },

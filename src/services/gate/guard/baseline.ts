@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Violation, TestResult } from '../../../shared/gate';
-import type { BlobId, GcRoots, Snapshot } from '../../snapshots/types';
+import type { TestResult, Violation } from '../../../shared/gate';
+import type { BlobId, GcRoots, Snapshot } from '../../snapshots';
 import type { Profile } from '../profile-types';
 
 /** Pairs rather than an object, since a path or a name may be `__proto__`. */

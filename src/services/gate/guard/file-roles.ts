@@ -1,6 +1,7 @@
 import picomatch from 'picomatch';
 import { ancestorPaths } from '../../platform/files/paths';
 import type { Profile } from '../profile-types';
+import type { GuardScope } from './baseline';
 import { isManifest } from './manifests';
 import {
   isConfiguration,
@@ -11,7 +12,6 @@ import {
   isTestCode,
   isUnsearched,
 } from './path-patterns';
-import type { GuardScope } from './baseline';
 
 /** Why a file is protected. A `manifest` or a `source` file is protected only in part. */
 export type FileRole = 'listed' | 'configuration' | 'manifest' | 'test' | 'script' | 'source' | 'fixture';

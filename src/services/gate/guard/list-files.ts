@@ -2,9 +2,7 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatNumber } from '../../../shared/format';
 import { isInside } from '../../platform/files/paths';
-import { hasInvalidUtf8 } from '../../snapshots/scan/folder-listing';
-import { classifyFsError } from '../../snapshots/scan/stamps';
-import { childPath } from '../../snapshots/store/snapshot-tree';
+import { childPath, classifyFsError, hasInvalidUtf8 } from '../../snapshots';
 import { FolderTooLargeError } from './project-trees';
 
 const MAX_ENTRIES = 1_000_000;

@@ -1,7 +1,5 @@
 import { join } from 'node:path';
-import type { Snapshots } from '../../snapshots/snapshots';
-import { childPath } from '../../snapshots/store/snapshot-tree';
-import type { Snapshot } from '../../snapshots/types';
+import { childPath, type Snapshot, type Snapshots } from '../../snapshots';
 import type { ProjectTree } from './baseline';
 
 /** `limit` is in words, such as "more than 200,000 files". */

@@ -1,21 +1,21 @@
 import { join } from 'node:path';
 import type { Violation } from '../../../shared/gate';
-import type { Snapshots } from '../../snapshots/snapshots';
+import type { Snapshots } from '../../snapshots';
+import {
+  jsonDigest,
+  type Baseline,
+  type FrozenFile,
+  type GuardScope,
+  type InheritedChange,
+} from './baseline';
 import { findCalls } from './calls/find-calls';
 import { readScript } from './calls/script-files';
+import { FileRoles, outputAncestors, type FileRole } from './file-roles';
 import { listFiles, type FileScan } from './list-files';
 import { excludePaths, projectPath, reportPaths } from './project-paths';
-import { type ProtectedFile, digestOfContent, readProtected } from './read-protected';
-import { outputAncestors, type FileRole, FileRoles } from './file-roles';
-import { isRust, rustTestsIn } from './rust-tests';
-import {
-  type Baseline,
-  jsonDigest,
-  type FrozenFile,
-  type InheritedChange,
-  type GuardScope,
-} from './baseline';
 import type { ProjectTrees } from './project-trees';
+import { digestOfContent, readProtected, type ProtectedFile } from './read-protected';
+import { isRust, rustTestsIn } from './rust-tests';
 
 type Project = Pick<Baseline, 'folder' | 'profile' | 'profilePath' | 'tree'>;
 type Scoped = Project & Pick<Baseline, 'scope'>;

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { lstat, realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { classifyFsError, stampText } from '../../snapshots/scan/stamps';
+import { classifyFsError, stampText } from '../../snapshots';
+import { jsonDigest } from './baseline';
 import { runnerParts } from './manifests';
 import { projectPath } from './project-paths';
 import { isRust, rustTestsIn } from './rust-tests';
-import { jsonDigest } from './baseline';
 
 /** A change to a larger file is detected, but no diff can be shown. */
 const MAX_SHOWN_BYTES = 5 * 1024 * 1024;

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { formatNumber } from '../../../shared/format';
-import type { Violation, CheckResult, TestResult } from '../../../shared/gate';
+import type { CheckResult, TestResult, Violation } from '../../../shared/gate';
 import { listNames } from '../conditions';
 import type { Check } from '../profile-types';
+import { jsonDigest, type Baseline, type InheritedChange, type TestStatuses } from './baseline';
 import { readScript } from './calls/script-files';
 import { projectPath } from './project-paths';
-import { type Baseline, type InheritedChange, jsonDigest, type TestStatuses } from './baseline';
 
 /** The most violations listed per kind and check. The rest are merged into one. */
 const MAX_LISTED = 100;

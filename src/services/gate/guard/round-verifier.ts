@@ -1,10 +1,10 @@
 import type { CheckResult } from '../../../shared/gate';
 import { listNames } from '../conditions';
-import { outermostPaths, excludePaths, reportPaths } from './project-paths';
+import { jsonDigest, type Baseline, type ProjectTree, type RoundResult } from './baseline';
+import { excludePaths, outermostPaths, reportPaths } from './project-paths';
+import type { ProjectTrees, TreeChange } from './project-trees';
 import type { ProtectedFiles } from './protected-files';
 import { reportViolations } from './report-violations';
-import { type Baseline, jsonDigest, type ProjectTree, type RoundResult } from './baseline';
-import type { TreeChange, ProjectTrees } from './project-trees';
 
 /** Runs the frozen profile's checks, and throws if they are cancelled. */
 export type CheckRunner = () => Promise<readonly CheckResult[]>;

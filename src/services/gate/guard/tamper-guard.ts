@@ -1,18 +1,18 @@
 import { realpath } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../shared/errors';
-import type { Violation, GateCondition } from '../../../shared/gate';
+import type { GateCondition, Violation } from '../../../shared/gate';
 import { InputError } from '../../platform/input-error';
-import type { Snapshots } from '../../snapshots/snapshots';
-import { gateCondition, DAMAGED_RUN, listNames } from '../conditions';
+import type { Snapshots } from '../../snapshots';
+import { DAMAGED_RUN, gateCondition, listNames } from '../conditions';
 import type { Profile } from '../profile-types';
 import { isSameProfile, loadProfile } from '../profiles';
-import { outermostPaths, excludePaths, reportPaths } from './project-paths';
+import type { Baseline, InheritedChange, RoundResult } from './baseline';
+import { excludePaths, outermostPaths, reportPaths } from './project-paths';
+import { FolderTooLargeError, ProjectTrees } from './project-trees';
 import { ProtectedFiles } from './protected-files';
 import { baselineTests } from './report-violations';
 import { changedPaths, RoundVerifier, type CheckRunner } from './round-verifier';
-import type { Baseline, InheritedChange, RoundResult } from './baseline';
-import { FolderTooLargeError, ProjectTrees } from './project-trees';
 
 export interface GuardFindings {
   /** The four conditions that depend on the folder. */

@@ -1,12 +1,12 @@
 import { parse, posix, win32 } from 'node:path';
 import { findNodeAtLocation } from 'jsonc-parser';
 import * as z from 'zod';
-import { FileError } from '../../platform/input-error';
 import { objectKeyNodes, readJsonFile, type JsonFile } from '../../platform/files/json-file';
-import type { Check, SandboxGrants, Profile } from '../profile-types';
+import { FileError } from '../../platform/input-error';
+import type { Check, Profile, SandboxGrants } from '../profile-types';
 import { findDependencyFault } from './dependencies';
-import { entryList, expected, flag, id, line, listOf, text } from './schema-fields';
 import { normalizeOptions } from './option-names';
+import { entryList, expected, flag, id, line, listOf, text } from './schema-fields';
 
 const DEFAULT_TIMEOUT_SEC = 1800;
 const MAX_TIMEOUT_SEC = 86_400;

@@ -1,11 +1,11 @@
 import { findNodeAtLocation } from 'jsonc-parser';
 import * as z from 'zod';
 import type { PlannedTask } from '../../../shared/gate';
-import { FileError, InputError } from '../../platform/input-error';
 import { JsonFile, readJsonFile } from '../../platform/files/json-file';
+import { FileError, InputError } from '../../platform/input-error';
 import { findDependencyFault } from './dependencies';
-import { entryList, flag, id, line, listOf, MAX_ENTRIES, text } from './schema-fields';
 import { normalizeOptions } from './option-names';
+import { entryList, flag, id, line, listOf, MAX_ENTRIES, text } from './schema-fields';
 
 const DEFAULT_OWNER = 'worker-agent';
 

@@ -1,22 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import type { TurnSettings } from '../../../shared/conversation';
 import type { RunTask } from '../../../shared/gate';
-import type { Conversations } from '../../conversations/conversations';
-import { InputError } from '../../platform/input-error';
+import type { Conversations } from '../../conversations';
 import { requireFolder } from '../../platform/files/require-folder';
+import { InputError } from '../../platform/input-error';
 import type { RunRequest } from '../api';
 import type { Profile } from '../profile-types';
 import { loadProfile, loadTemplate } from '../profiles';
 import { newRunConversation } from './agent/supervise-turn';
-import type { BaselineBuilder } from './verification/baseline-builder';
-import type { RunLocks } from './state/run-locks';
-import { newStopReason } from './state/stop-reasons';
 import { DEFAULT_RUN_LIMITS, mergeLimits } from './state/run-limits';
-import { withEvent, pendingChecks, setProgress, type RunRecord } from './state/run-record';
-import { isSameName, type RunRepository } from './state/run-repository';
-import { validateRequestText } from './state/validate-request-text';
-import { asPending } from './state/task-order';
+import type { RunLocks } from './state/run-locks';
 import { realRoot } from './state/run-queries';
+import { pendingChecks, setProgress, withEvent, type RunRecord } from './state/run-record';
+import { isSameName, type RunRepository } from './state/run-repository';
+import { newStopReason } from './state/stop-reasons';
+import { asPending } from './state/task-order';
+import { validateRequestText } from './state/validate-request-text';
+import type { BaselineBuilder } from './verification/baseline-builder';
 
 /** What a new run takes over from an earlier one of the same name. The request's template overrides `tasks`. */
 export interface PreviousRun {

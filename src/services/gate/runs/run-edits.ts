@@ -1,19 +1,19 @@
 import { createPatch } from 'diff';
-import type { Violation, PlannedTask, Run, RunStatus } from '../../../shared/gate';
-import { InputError } from '../../platform/input-error';
+import type { PlannedTask, Run, RunStatus, Violation } from '../../../shared/gate';
 import { realPathOrSelf } from '../../platform/files/paths';
-import type { Snapshots } from '../../snapshots/snapshots';
+import { InputError } from '../../platform/input-error';
+import type { Snapshots } from '../../snapshots';
 import { validatePlan } from '../profiles';
 import { addBlocker, resolveBlockers } from './state/blockers';
 import type { RunLocks } from './state/run-locks';
-import { asIdle } from './state/stop-reasons';
-import { addFailure, withEvent, nextFailureId, setProgress, type RunRecord } from './state/run-record';
-import type { RunRepository } from './state/run-repository';
-import { withFindings } from './verification/round-results';
-import type { CheckRounds } from './verification/check-rounds';
-import { asPending, hasBegun } from './state/task-order';
-import type { UndecidedChanges } from './verification/undecided-changes';
 import type { RunQueries } from './state/run-queries';
+import { addFailure, nextFailureId, setProgress, withEvent, type RunRecord } from './state/run-record';
+import type { RunRepository } from './state/run-repository';
+import { asIdle } from './state/stop-reasons';
+import { asPending, hasBegun } from './state/task-order';
+import type { CheckRounds } from './verification/check-rounds';
+import { withFindings } from './verification/round-results';
+import type { UndecidedChanges } from './verification/undecided-changes';
 
 /** A larger diff is slow to compute, and the agent could not revert it by hand anyway. */
 const DIFF_LIMITS = { maxEditLength: 1000 };

@@ -1,26 +1,26 @@
-import type { StopReason, Run } from '../../../shared/gate';
+import type { Run, StopReason } from '../../../shared/gate';
 import { Emitter } from '../../platform/events';
 import type { DriveOptions } from '../api';
 import { gatePasses } from '../conditions';
 import type { RunLoop } from './run-loop';
+import { extendLimits, isAtLimit } from './state/run-limits';
 import type { RunLocks } from './state/run-locks';
+import { toPublicRun, type RunQueries } from './state/run-queries';
+import { openFailures, setProgress, withEvent } from './state/run-record';
+import type { RunRepository } from './state/run-repository';
+import { RunSession } from './state/run-session';
 import {
   asIdle,
-  errorToStopReason,
-  newStopReason,
-  idleStopReason,
   describeUnmet,
+  errorToStopReason,
+  idleStopReason,
+  newStopReason,
 } from './state/stop-reasons';
-import { extendLimits, isAtLimit } from './state/run-limits';
-import type { PassComparer } from './verification/pass-comparer';
-import { withEvent, openFailures, setProgress } from './state/run-record';
-import type { RunRepository } from './state/run-repository';
-import { finishIfPassing, withFindings } from './verification/round-results';
-import type { CheckRounds } from './verification/check-rounds';
 import { isOutstanding } from './state/task-order';
-import { RunSession } from './state/run-session';
 import { isOpen } from './state/transition';
-import { toPublicRun, type RunQueries } from './state/run-queries';
+import type { CheckRounds } from './verification/check-rounds';
+import type { PassComparer } from './verification/pass-comparer';
+import { finishIfPassing, withFindings } from './verification/round-results';
 
 /** Drives, verifies, judges and closes runs. Work on a run takes its lock, and stores a stop reason at the end. */
 export class RunEngine {

@@ -1,21 +1,21 @@
 import { profileProblem } from '../guard/tamper-guard';
-import type { BaselineBuilder } from './verification/baseline-builder';
+import type { AgentSteps } from './agent/agent-steps';
+import { requireRoundLeft } from './state/run-limits';
+import { openFailures, setProgress, withEvent, type RunRecord } from './state/run-record';
+import type { RunSession } from './state/run-session';
 import {
+  asSentence,
   blockedMessage,
-  RunStoppedError,
+  describeUnmet,
   heldMessage,
   PASSED,
-  asSentence,
-  describeUnmet,
+  RunStoppedError,
 } from './state/stop-reasons';
-import { requireRoundLeft } from './state/run-limits';
-import { withEvent, openFailures, setProgress, type RunRecord } from './state/run-record';
-import { finishIfPassing, withFindings } from './verification/round-results';
-import type { CheckRounds } from './verification/check-rounds';
 import { hasWorkLeft, isReworkDue } from './state/task-order';
-import type { RunSession } from './state/run-session';
+import type { BaselineBuilder } from './verification/baseline-builder';
+import type { CheckRounds } from './verification/check-rounds';
+import { finishIfPassing, withFindings } from './verification/round-results';
 import type { UndecidedChanges } from './verification/undecided-changes';
-import type { AgentSteps } from './agent/agent-steps';
 
 /** Steps a run until it stops. Each step reads only stored state, so a run can resume anywhere after a kill. */
 export class RunLoop {

@@ -1,19 +1,18 @@
 import type { TurnSettings } from '../../../shared/conversation';
 import type { PlannedTask } from '../../../shared/gate';
-import type { Conversation } from '../../conversations/conversation';
-import type { Conversations } from '../../conversations/conversations';
+import type { Conversation, Conversations } from '../../conversations';
 import { InputError } from '../../platform/input-error';
 import type { AgentSettings, RunRequest, Runs } from '../api';
 import { isSameProfile, loadProfile, loadTemplate } from '../profiles';
-import type { RunLocks } from './state/run-locks';
-import { extendLimits, mergeLimits } from './state/run-limits';
 import type { RunCreator } from './run-creator';
+import { extendLimits, mergeLimits } from './state/run-limits';
+import type { RunLocks } from './state/run-locks';
+import { realRoot } from './state/run-queries';
 import { setProgress, type RunRecord } from './state/run-record';
 import type { RunRepository } from './state/run-repository';
-import { validateRequestText } from './state/validate-request-text';
 import { asPending, hasBegun } from './state/task-order';
 import { isOpen } from './state/transition';
-import { realRoot } from './state/run-queries';
+import { validateRequestText } from './state/validate-request-text';
 
 type Request = Parameters<Runs['reopen']>[0];
 

@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
 import { statSync, truncateSync } from 'node:fs';
-import { toStorageError, isStorageError } from './storage-error';
+import { isStorageError, toStorageError } from './storage-error';
 
 const SHARED_WAIT_MS = 5000;
 const EXCLUSIVE_WAIT_MS = 100;

@@ -3,7 +3,7 @@ import { Emitter } from '../events';
 import { requireSupportedNode } from '../node-version';
 import { markDamaged } from './damaged-folder';
 import { withStatementCache } from './statement-cache';
-import { toStorageError, isRefusedWrite, isStorageError, StorageError } from './storage-error';
+import { isRefusedWrite, isStorageError, StorageError, toStorageError } from './storage-error';
 
 /** How long a write waits for another connection's lock. The wait blocks this thread. */
 const LOCK_WAIT_MS = 5000;

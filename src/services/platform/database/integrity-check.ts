@@ -1,7 +1,7 @@
 import Sqlite from 'better-sqlite3';
 import { statSync } from 'node:fs';
 import { requireKnownFormat } from './database';
-import { toStorageError, isStorageError } from './storage-error';
+import { isStorageError, toStorageError } from './storage-error';
 
 /** One of the databases in the data folder. */
 export interface DatabaseFile {

@@ -1,20 +1,20 @@
 import { mkdirSync } from 'node:fs';
-import type { DataFolder } from '../files/data-folder';
 import { Emitter, type Disposable } from '../events';
+import type { DataFolder } from '../files/data-folder';
+import { tryWatchFolder } from '../files/watch-folder';
 import type { Log } from '../log';
 import { requireSupportedNode } from '../node-version';
-import { tryWatchFolder } from '../files/watch-folder';
 import {
+  clearMarker,
   damagedFolder,
   hasMarker,
   listQuarantined,
   markDamaged,
   quarantine,
-  clearMarker,
 } from './damaged-folder';
+import { DataFolderLock } from './data-folder-lock';
 import { openDatabase, type Database } from './database';
 import { isDamaged, type DatabaseFile } from './integrity-check';
-import { DataFolderLock } from './data-folder-lock';
 import { MIGRATIONS } from './migrations';
 import { damagedDatabaseError, StorageError } from './storage-error';
 

@@ -4,8 +4,8 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
-import { realPathOrSelf } from './paths';
 import { createFileIfAbsent, replaceFile, resolveWriteTarget } from './atomic-write';
+import { realPathOrSelf } from './paths';
 
 /** This folder is beside the links, so that links and files are moved and copied together. */
 export const PRIVATE_FILES_FOLDER = 'private-files';

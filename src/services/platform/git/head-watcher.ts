@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Disposable } from '../events';
-import { SerialQueue } from '../serial-queue';
 import { tryWatchFolder } from '../files/watch-folder';
+import { SerialQueue } from '../serial-queue';
 import type { Git } from './git';
 import { describeHead, findRepository } from './repository';
 

@@ -1,5 +1,5 @@
-import type { Peer, Peers } from './peers';
 import type { Database } from '../database/database';
+import type { Peer, Peers } from './peers';
 
 /** Named locks across processes. A lease has no expiry: it lasts until it is released or its owner exits. */
 export class Leases {

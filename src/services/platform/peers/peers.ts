@@ -4,10 +4,10 @@ import { connect, createServer, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createMessageConnection, type MessageConnection } from 'vscode-jsonrpc/node';
 import { messageOf } from '../../../shared/errors';
+import type { Database } from '../database/database';
 import { Emitter } from '../events';
 import type { Log } from '../log';
-import type { Database } from '../database/database';
-import { PeerConnection, MESSAGE_METHOD, PING_METHOD } from './peer-connection';
+import { MESSAGE_METHOD, PeerConnection, PING_METHOD } from './peer-connection';
 import { peerMessageSchema, type PeerMessage } from './peer-messages';
 import { createSocketPath, removeSocketPath } from './socket-path';
 

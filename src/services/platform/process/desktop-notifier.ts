@@ -1,8 +1,8 @@
 import { messageOf } from '../../../shared/errors';
 import { firstLine } from '../../../shared/format';
 import { redact } from '../../../shared/redact';
-import { startProgram } from './programs';
 import type { Log } from '../log';
+import { startProgram } from './programs';
 
 const TITLE = 'Wheelhouse';
 const MAX_CHARS = 400;

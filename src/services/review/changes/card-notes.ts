@@ -1,4 +1,4 @@
-import type { Omission } from '../../snapshots/types';
+import type { Omission } from '../../snapshots';
 import type { TurnChange } from '../store/turn-store';
 
 const MAX_NAMES = 20;

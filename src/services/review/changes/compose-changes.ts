@@ -1,7 +1,7 @@
+import { blobId, mergeContent, sameEntry, type ContentStore } from '../files/content';
+import { splitChange } from '../files/split-change';
 import type { TurnChange } from '../store/turn-store';
 import type { UnreviewedRecord } from '../store/unreviewed-store';
-import { splitChange } from '../files/split-change';
-import { blobId, mergeContent, sameEntry, type ContentStore } from '../files/content';
 
 type EarlierChange = TurnChange & Pick<UnreviewedRecord, 'absentSince'>;
 

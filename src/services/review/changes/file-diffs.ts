@@ -1,8 +1,8 @@
 import type { ChangedFile } from '../../../shared/review';
-import type { SnapshotEntry } from '../../snapshots/types';
-import type { TurnChange } from '../store/turn-store';
-import { blobId, textLines, type FsContent, type ContentStore } from '../files/content';
+import type { SnapshotEntry } from '../../snapshots';
 import { diffHunks, type Lines } from '../diff/lines';
+import { blobId, textLines, type ContentStore, type FsContent } from '../files/content';
+import type { TurnChange } from '../store/turn-store';
 
 /** A change as it is shown to the user: folders are left out, and a rename is one file. */
 export interface FileDiff extends TurnChange {

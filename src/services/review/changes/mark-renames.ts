@@ -1,7 +1,7 @@
-import type { TurnChange } from '../store/turn-store';
 import { diceSimilarity } from '../diff/align-lines';
-import { toFileDiffs } from './file-diffs';
 import { textLines, type ContentStore } from '../files/content';
+import type { TurnChange } from '../store/turn-store';
+import { toFileDiffs } from './file-diffs';
 
 /** Rename detection is quadratic. With more added and deleted pairs than this, only exact copies are renames. */
 const MAX_PAIRS = 2500;

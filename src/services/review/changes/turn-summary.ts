@@ -1,8 +1,8 @@
 import type { ChangedFile } from '../../../shared/review';
-import type { TurnSummary, TurnRecord } from '../store/turn-store';
-import { countLines, type FileDiff } from './file-diffs';
 import type { ContentStore } from '../files/content';
+import type { TurnRecord, TurnSummary } from '../store/turn-store';
 import { doubtNotes } from './card-notes';
+import { countLines, type FileDiff } from './file-diffs';
 
 const MAX_LISTED_FILES = 1000;
 

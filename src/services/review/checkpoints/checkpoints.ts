@@ -1,10 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { messageOf } from '../../../shared/errors';
 import { isInside } from '../../platform/files/paths';
-import type { Snapshots } from '../../snapshots/snapshots';
-import type { Checkpoint, CheckpointStore, OpenCheckpoint } from '../store/checkpoint-store';
 import type { Leases } from '../../platform/peers/leases';
+import type { Snapshots } from '../../snapshots';
 import type { GitHistory } from '../files/git-history';
+import type { Checkpoint, CheckpointStore, OpenCheckpoint } from '../store/checkpoint-store';
 
 /** Takes checkpoints, and tracks the latest one of each busy conversation in any window. */
 export class Checkpoints {

@@ -1,5 +1,5 @@
-import type { TurnChange } from '../store/turn-store';
 import { sameEntry } from '../files/content';
+import type { TurnChange } from '../store/turn-store';
 import type { UserEdit } from './user-edits';
 
 /**

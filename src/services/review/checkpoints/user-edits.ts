@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { isInside } from '../../platform/files/paths';
-import type { SnapshotChange } from '../../snapshots/types';
-import type { CheckpointStore } from '../store/checkpoint-store';
 import type { Database } from '../../platform/database/database';
+import { isInside } from '../../platform/files/paths';
+import type { SnapshotChange } from '../../snapshots';
 import { sameEntry, type ContentStore } from '../files/content';
 import { readContent } from '../files/folder-view';
+import type { CheckpointStore } from '../store/checkpoint-store';
 
 /** The editor reports the start of a save that then fails, but never its end, so wait at most this long. */
 const UNFINISHED_EDIT_WAIT_MS = 2000;

@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Snapshots } from '../../snapshots/snapshots';
-import type { SnapshotEntry } from '../../snapshots/types';
+import type { SnapshotEntry, Snapshots } from '../../snapshots';
 import { toBytes, toLines, type Lines } from '../diff/lines';
 import { mergeLines, type MergeWinner } from '../diff/merge-lines';
 

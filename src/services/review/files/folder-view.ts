@@ -2,8 +2,7 @@
 import { lstatSync, readdirSync, readlinkSync, type Stats } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { setImmediate as nextTick } from 'node:timers/promises';
-import { readBytes } from '../../snapshots/scan/store-file';
-import { isStampReliable } from '../../snapshots/scan/stamps';
+import { isStampReliable, readBytes } from '../../snapshots';
 import type { FsContent } from './content';
 
 const PERMISSION_BITS = 0o7777;

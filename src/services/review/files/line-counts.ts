@@ -1,6 +1,6 @@
 // Checks whether turns can account for a change, by counting lines and ignoring their positions.
-import type { SnapshotChange } from '../../snapshots/types';
-import { blobId, entryFor, textLines, type FsContent, type ContentStore } from './content';
+import type { SnapshotChange } from '../../snapshots';
+import { blobId, entryFor, textLines, type ContentStore, type FsContent } from './content';
 
 /** For each line, how many copies a change adds (positive) or removes (negative). */
 export type LineCounts = Map<string, number>;

@@ -1,6 +1,6 @@
-import { textLines, mergeContent, sameContent, type FsContent } from './content';
 import { diffHunks, toBytes } from '../diff/lines';
 import { withoutSharedEdits } from '../diff/merge-lines';
+import { mergeContent, sameContent, textLines, type FsContent } from './content';
 
 /** A file that has part of a change, plus later edits by others, split by author. */
 export interface ChangeSplit {

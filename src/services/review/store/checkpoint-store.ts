@@ -1,6 +1,6 @@
-import type { HeadPosition } from '../files/git-history';
-import type { Snapshot } from '../../snapshots/types';
 import type { Database } from '../../platform/database/database';
+import type { Snapshot } from '../../snapshots';
+import type { HeadPosition } from '../files/git-history';
 
 export interface Checkpoint {
   /** Epoch milliseconds, from before the scan. */

@@ -1,7 +1,7 @@
 import type { TurnChanges } from '../../../shared/review';
-import type { SnapshotChange } from '../../snapshots/types';
-import type { TurnRef } from './checkpoint-store';
 import type { Database } from '../../platform/database/database';
+import type { SnapshotChange } from '../../snapshots';
+import type { TurnRef } from './checkpoint-store';
 
 /** What Codex did to one path: exactly the difference from `before` to `after`. */
 export interface TurnChange extends SnapshotChange {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { SnapshotChange } from '../../snapshots/types';
 import type { Database } from '../../platform/database/database';
+import type { SnapshotChange } from '../../snapshots';
 import type { TurnChange } from './turn-store';
 
 /** A write in progress. It is rolled back if it is still stored after its process has died. */

@@ -1,7 +1,7 @@
 import type { FileReview } from '../../../shared/review';
-import { joinRelative } from '../../platform/files/paths';
-import type { SnapshotChange, SnapshotEntry } from '../../snapshots/types';
 import type { Database } from '../../platform/database/database';
+import { joinRelative } from '../../platform/files/paths';
+import type { SnapshotChange, SnapshotEntry } from '../../snapshots';
 import type { TurnChange } from './turn-store';
 
 /** Codex's edits to one path that nobody has kept or undone: exactly the difference from `before` to `after`. */

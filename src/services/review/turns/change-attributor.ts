@@ -1,23 +1,22 @@
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, posix } from 'node:path';
-import type { TimeSpan } from '../../codex/protocol/threads/tool-use';
+import type { TimeSpan } from '../../codex/protocol';
 import { ancestorPaths, byPath, pathWithin } from '../../platform/files/paths';
-import type { Snapshots } from '../../snapshots/snapshots';
-import type { PathLookup, Omission, Snapshot } from '../../snapshots/types';
-import type { Checkpoint, TurnRef } from '../store/checkpoint-store';
-import type { TurnChange } from '../store/turn-store';
+import type { Omission, PathLookup, Snapshot, Snapshots } from '../../snapshots';
+import { DOUBTS, limitedUndoNote, noteWithPaths, omissionNotes } from '../changes/card-notes';
 import { affectsFile } from '../changes/file-diffs';
+import { markRenames } from '../changes/mark-renames';
+import { omitEdits } from '../checkpoints/omit-edits';
+import type { UserEdits } from '../checkpoints/user-edits';
 import { sameContent, type ContentStore } from '../files/content';
 import { FolderView } from '../files/folder-view';
-import { changedOutsideSpan, findMovedInFiles } from './file-times';
 import type { GitHistory } from '../files/git-history';
+import type { Checkpoint, TurnRef } from '../store/checkpoint-store';
+import type { TurnChange } from '../store/turn-store';
+import { changedOutsideSpan, findMovedInFiles } from './file-times';
 import { mayLoseData, reviewable } from './ignored-changes';
-import { omitEdits } from '../checkpoints/omit-edits';
-import { revertUpdate, changesFromPatches, type LocatedPatch } from './patch-changes';
-import { DOUBTS, noteWithPaths, omissionNotes, limitedUndoNote } from '../changes/card-notes';
-import { markRenames } from '../changes/mark-renames';
+import { changesFromPatches, revertUpdate, type LocatedPatch } from './patch-changes';
 import type { RunningCommands } from './running-calls';
-import type { UserEdits } from '../checkpoints/user-edits';
 
 /** Codex's sandbox creates these empty folders while a command runs. They remain only if it is killed. */
 const SANDBOX_FOLDERS = new Set(['.agents', '.aws', '.codex']);

@@ -1,10 +1,10 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import type { TimeSpan } from '../../codex/protocol/threads/tool-use';
+import type { TimeSpan } from '../../codex/protocol';
 import { ancestorPaths, byPath } from '../../platform/files/paths';
-import type { TurnChange } from '../store/turn-store';
 import { blobId } from '../files/content';
 import { lstatIfExists, yieldIfDue } from '../files/folder-view';
+import type { TurnChange } from '../store/turn-store';
 
 /** File times come from a coarser clock than ours. */
 const CLOCK_SLACK_MS = 20;

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
-import { fileTypeKey } from '../../snapshots/rules/ignore-scope';
-import type { PathLookup } from '../../snapshots/types';
-import type { TurnChange } from '../store/turn-store';
-import type { FsContent, ContentStore } from '../files/content';
+import { fileTypeKey, type PathLookup } from '../../snapshots';
 import { DOUBTS } from '../changes/card-notes';
+import type { ContentStore, FsContent } from '../files/content';
+import type { TurnChange } from '../store/turn-store';
 
 /** A command that creates more ignored files of one type than this is taken to be a build. */
 const MAX_FILES_PER_TYPE = 10;

@@ -1,5 +1,4 @@
-import type { AppliedPatch } from '../../codex/protocol/translation/file-edits';
-import type { CallKind, ToolUse } from '../../codex/protocol/threads/tool-use';
+import type { AppliedPatch, CallKind, ToolUse } from '../../codex/protocol';
 import type { TurnRef } from '../store/checkpoint-store';
 
 /** Programs that make commits or move HEAD. */

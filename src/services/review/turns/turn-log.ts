@@ -2,16 +2,16 @@ import { messageOf } from '../../../shared/errors';
 import type { FileReview, TurnChanges } from '../../../shared/review';
 import { Emitter } from '../../platform/events';
 import { byPath, joinRelative, pathWithin } from '../../platform/files/paths';
-import type { SnapshotEntry } from '../../snapshots/types';
-import type { TurnChange, TurnLocation, TurnRecord, TurnStore } from '../store/turn-store';
-import type { AttributedChanges } from './change-attributor';
-import { affectsFile, diffPaths, toFileDiffs, type FileDiff } from '../changes/file-diffs';
+import type { SnapshotEntry } from '../../snapshots';
 import { composeChanges } from '../changes/compose-changes';
+import { affectsFile, diffPaths, toFileDiffs, type FileDiff } from '../changes/file-diffs';
+import { summarizeTurn } from '../changes/turn-summary';
 import { sameEntry, type ContentStore } from '../files/content';
+import type { TurnChange, TurnLocation, TurnRecord, TurnStore } from '../store/turn-store';
 import type { ApplyDestinations } from '../unreviewed/apply-destinations';
 import type { ReviewRecords } from '../unreviewed/review-records';
-import { summarizeTurn } from '../changes/turn-summary';
 import type { UnreviewedEdits } from '../unreviewed/unreviewed-edits';
+import type { AttributedChanges } from './change-attributor';
 
 const MAX_REMARKS = 20;
 

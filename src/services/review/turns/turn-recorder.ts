@@ -1,18 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../shared/errors';
 import type { TurnChanges } from '../../../shared/review';
-import type { AppliedPatch } from '../../codex/protocol/translation/file-edits';
-import type { ThreadEvent } from '../../codex/protocol/threads/thread-events';
+import type { AppliedPatch, ThreadEvent } from '../../codex/protocol';
 import type { Log } from '../../platform/log';
 import { SerialQueue } from '../../platform/serial-queue';
+import { DOUBTS, LEFT_RUNNING_NOTE } from '../changes/card-notes';
+import type { Checkpoints } from '../checkpoints/checkpoints';
 import type { Checkpoint, OpenCheckpoint, TurnRef } from '../store/checkpoint-store';
 import type { UndoNote, UndoStore } from '../store/undo-store';
-import type { IntervalActivity } from './change-attributor';
-import type { Checkpoints } from '../checkpoints/checkpoints';
-import { locatePatch } from './patch-changes';
-import { DOUBTS, LEFT_RUNNING_NOTE } from '../changes/card-notes';
-import { nextCalls, runningCommands, mayCommit, needsCheckpoint, type RunningCalls } from './running-calls';
 import type { FileTransactions } from '../write/file-transactions';
+import type { IntervalActivity } from './change-attributor';
+import { locatePatch } from './patch-changes';
+import { mayCommit, needsCheckpoint, nextCalls, runningCommands, type RunningCalls } from './running-calls';
 import type { TurnLog } from './turn-log';
 import type { TurnWriter } from './turn-writer';
 

@@ -1,17 +1,17 @@
 import { messageOf } from '../../../shared/errors';
+import { isRefusedWrite } from '../../platform/database/storage-error';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import { SerialQueue } from '../../platform/serial-queue';
-import type { OpenCheckpoint } from '../store/checkpoint-store';
-import { isRefusedWrite } from '../../platform/database/storage-error';
-import type { TurnLocation } from '../store/turn-store';
-import type { ChangeAttributor, CheckpointInterval } from './change-attributor';
-import type { Checkpoints } from '../checkpoints/checkpoints';
 import { DOUBTS } from '../changes/card-notes';
+import type { Checkpoints } from '../checkpoints/checkpoints';
+import type { UserEdits } from '../checkpoints/user-edits';
+import type { OpenCheckpoint } from '../store/checkpoint-store';
+import type { TurnLocation } from '../store/turn-store';
+import type { UnreviewedEdits } from '../unreviewed/unreviewed-edits';
+import type { ChangeAttributor, CheckpointInterval } from './change-attributor';
 import { mayCommit } from './running-calls';
 import type { TurnLog } from './turn-log';
-import type { UnreviewedEdits } from '../unreviewed/unreviewed-edits';
-import type { UserEdits } from '../checkpoints/user-edits';
 
 /** Stores the recorders' results in order. Writes that the database refuses are queued and retried later. */
 export class TurnWriter {

@@ -1,13 +1,13 @@
 import { basename, dirname } from 'node:path';
-import type { SnapshotChange } from '../../snapshots/types';
-import type { UnsavedBuffers } from '../files/unsaved-buffers';
-import { blobId, type ContentStore, type FileContent } from '../files/content';
+import type { SnapshotChange } from '../../snapshots';
 import { hunkTouches, type Hunk } from '../diff/lines';
-import { checkDoubts, type Consent, type UndoResult } from './undo-result';
-import type { ReviewEntry, ReviewRecords } from '../unreviewed/review-records';
+import { blobId, type ContentStore, type FileContent } from '../files/content';
+import type { UnsavedBuffers } from '../files/unsaved-buffers';
 import type { PendingFileDiff } from '../unreviewed/pending-file-diff';
-import type { UndoWriter } from './undo-writer';
+import type { ReviewEntry, ReviewRecords } from '../unreviewed/review-records';
 import type { LineRange, UnreviewedEdits } from '../unreviewed/unreviewed-edits';
+import { checkDoubts, type Consent, type UndoResult } from './undo-result';
+import type { UndoWriter } from './undo-writer';
 
 export type FileChange = Pick<SnapshotChange, 'before' | 'after'>;
 

@@ -1,15 +1,15 @@
 import { ancestorPaths, joinRelative } from '../../platform/files/paths';
-import type { TurnChange } from '../store/turn-store';
-import type { UnsavedBuffers } from '../files/unsaved-buffers';
+import { hunkTouches, type Hunk } from '../diff/lines';
 import { entryFor, sameEntry, type ContentStore } from '../files/content';
 import type { FolderView } from '../files/folder-view';
-import { hunkTouches, type Hunk } from '../diff/lines';
-import { checkDoubts, type Consent, type UndoResult } from './undo-result';
-import { undoRequests, type WriteRequest } from '../write/plan-changes';
-import type { ReviewEntry, ReviewRecords } from '../unreviewed/review-records';
+import type { UnsavedBuffers } from '../files/unsaved-buffers';
+import type { TurnChange } from '../store/turn-store';
 import { PendingFileDiff } from '../unreviewed/pending-file-diff';
-import type { UndoWriter } from './undo-writer';
+import type { ReviewEntry, ReviewRecords } from '../unreviewed/review-records';
 import type { LineRange, UnreviewedEdits } from '../unreviewed/unreviewed-edits';
+import { undoRequests, type WriteRequest } from '../write/plan-changes';
+import { checkDoubts, type Consent, type UndoResult } from './undo-result';
+import type { UndoWriter } from './undo-writer';
 
 /** Undoes unreviewed edits by file or by hunk, removing only Codex's lines. Paths are absolute. */
 export class EditDiscarder {

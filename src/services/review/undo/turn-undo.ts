@@ -2,18 +2,18 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isTurnActive } from '../../../shared/conversation';
 import type { RestoreScope } from '../../../shared/review';
-import type { ReviewedConversation, ReviewedConversations } from './reviewed-conversation';
 import { ancestorPaths } from '../../platform/files/paths';
+import { affectsFile, diffPaths, toFileDiffs } from '../changes/file-diffs';
+import { lstatIfExists } from '../files/folder-view';
 import type { RenameStore } from '../store/rename-store';
 import type { TurnRecord, TurnStore } from '../store/turn-store';
 import type { UndoRecord, UndoStore } from '../store/undo-store';
-import { affectsFile, diffPaths, toFileDiffs } from '../changes/file-diffs';
-import type { ApplyDestinations } from '../unreviewed/apply-destinations';
-import { lstatIfExists } from '../files/folder-view';
-import { markMovedOut } from '../unreviewed/apply-renames';
-import { checkDoubts, type Consent, type UndoResult } from './undo-result';
-import { revertRequests, undoRequests, type WriteConflict } from '../write/plan-changes';
 import type { TurnLog } from '../turns/turn-log';
+import type { ApplyDestinations } from '../unreviewed/apply-destinations';
+import { markMovedOut } from '../unreviewed/apply-renames';
+import { revertRequests, undoRequests, type WriteConflict } from '../write/plan-changes';
+import type { ReviewedConversation, ReviewedConversations } from './reviewed-conversation';
+import { checkDoubts, type Consent, type UndoResult } from './undo-result';
 import type { UndoSubject, UndoTarget, UndoWriter } from './undo-writer';
 
 const INHERITED_TURN =

@@ -1,6 +1,6 @@
-import type { TurnChange } from '../store/turn-store';
-import { diffPaths, toFileDiffs } from '../changes/file-diffs';
 import { doubtNotes } from '../changes/card-notes';
+import { diffPaths, toFileDiffs } from '../changes/file-diffs';
+import type { TurnChange } from '../store/turn-store';
 import type { WriteConflict } from '../write/plan-changes';
 
 export type UndoResult =

@@ -1,19 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { pathWithin } from '../../platform/files/paths';
-import type { SnapshotChange } from '../../snapshots/types';
+import type { SnapshotChange } from '../../snapshots';
+import { noteWithPaths } from '../changes/card-notes';
+import { diffPaths, toFileDiffs } from '../changes/file-diffs';
+import { markRenames } from '../changes/mark-renames';
+import { sameEntry, type ContentStore } from '../files/content';
+import { lstatIfExists } from '../files/folder-view';
 import type { TurnStore } from '../store/turn-store';
 import type { UndoRecord, UndoStore } from '../store/undo-store';
-import { diffPaths, toFileDiffs } from '../changes/file-diffs';
-import { sameEntry, type ContentStore } from '../files/content';
-import type { WorktreeLocator } from '../unreviewed/apply-destinations';
-import { lstatIfExists } from '../files/folder-view';
-import { noteWithPaths } from '../changes/card-notes';
-import type { Consent, UndoResult } from './undo-result';
-import { redoneChanges, revertRequests, type WriteRequest } from '../write/plan-changes';
-import { markRenames } from '../changes/mark-renames';
-import type { TransactionResult, FileTransaction, FileTransactions } from '../write/file-transactions';
 import type { TurnLog } from '../turns/turn-log';
+import type { WorktreeLocator } from '../unreviewed/apply-destinations';
 import type { UnreviewedEdits } from '../unreviewed/unreviewed-edits';
+import type { FileTransaction, FileTransactions, TransactionResult } from '../write/file-transactions';
+import { redoneChanges, revertRequests, type WriteRequest } from '../write/plan-changes';
+import type { Consent, UndoResult } from './undo-result';
 
 export interface UndoSubject {
   readonly conversationIds: readonly string[];

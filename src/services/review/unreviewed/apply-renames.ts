@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { byPath, isInside, joinRelative, pathWithin } from '../../platform/files/paths';
+import { blobId, sameEntry } from '../files/content';
+import { lstatIfExists } from '../files/folder-view';
 import type { RenameRecord } from '../store/rename-store';
 import type { TurnChange } from '../store/turn-store';
 import type { UndoRecord } from '../store/undo-store';
-import { blobId, sameEntry } from '../files/content';
-import { lstatIfExists } from '../files/folder-view';
 import type { WriteRequest } from '../write/plan-changes';
 
 /** Maps each change that a rename affects to its replacement, or to undefined. Merged-away changes come first. */

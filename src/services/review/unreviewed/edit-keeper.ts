@@ -1,10 +1,10 @@
 import { joinRelative } from '../../platform/files/paths';
-import type { TurnRecord } from '../store/turn-store';
-import { recordPath } from '../store/unreviewed-store';
 import type { FileDiff } from '../changes/file-diffs';
 import { entryFor, sameEntry, type ContentStore } from '../files/content';
-import type { ReviewEntry, ReviewRecords, RecordUpdate } from './review-records';
+import type { TurnRecord } from '../store/turn-store';
+import { recordPath } from '../store/unreviewed-store';
 import { PendingFileDiff } from './pending-file-diff';
+import type { RecordUpdate, ReviewEntry, ReviewRecords } from './review-records';
 
 /** Keeps whole files, or one turn's part of them. Edits that are currently absent from a file stay unreviewed. */
 export class EditKeeper {

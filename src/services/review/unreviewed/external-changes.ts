@@ -1,13 +1,13 @@
 import { pathWithin } from '../../platform/files/paths';
-import { recordPath, type UnreviewedRecord } from '../store/unreviewed-store';
 import { affectsFile, toFileDiffs } from '../changes/file-diffs';
 import type { Checkpoints } from '../checkpoints/checkpoints';
 import { entryFor, sameEntry, type ContentStore } from '../files/content';
 import { lstatIfExists, type FolderView } from '../files/folder-view';
 import type { GitHistory } from '../files/git-history';
+import { recordPath, type UnreviewedRecord } from '../store/unreviewed-store';
 import { groupByRepository } from './group-by-repository';
-import type { ReviewRecords, RecordUpdate } from './review-records';
 import { PendingFileDiff } from './pending-file-diff';
+import type { RecordUpdate, ReviewRecords } from './review-records';
 
 /** Updates the records for changes made outside the review: commits, and edits that leave a file or come back. */
 export class ExternalChanges {

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { ancestorPaths } from '../../platform/files/paths';
-import type { UnreviewedRecord } from '../store/unreviewed-store';
 import { lstatIfExists } from '../files/folder-view';
+import type { UnreviewedRecord } from '../store/unreviewed-store';
 
 /** Groups files by the nested repository that contains them, or else by their own `folder`. */
 export function groupByRepository<T extends Pick<UnreviewedRecord, 'folder' | 'path'>>(

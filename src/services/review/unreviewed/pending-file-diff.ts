@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { TurnChange } from '../store/turn-store';
-import type { UnreviewedRecord } from '../store/unreviewed-store';
-import { lineDiff, splitChange } from '../files/split-change';
+import { applyHunks, diffHunks, hunkTouches, toBytes, type Hunk } from '../diff/lines';
 import {
   blobId,
   entryFor,
-  textLines,
   mergeContent,
   sameContent,
   sameEntry,
-  type FsContent,
+  textLines,
   type ContentStore,
   type FileContent,
+  type FsContent,
 } from '../files/content';
-import { applyHunks, diffHunks, toBytes, hunkTouches, type Hunk } from '../diff/lines';
+import { lineDiff, splitChange } from '../files/split-change';
+import type { TurnChange } from '../store/turn-store';
+import type { UnreviewedRecord } from '../store/unreviewed-store';
 
 const EMPTY: FileContent = { kind: 'file', bytes: Buffer.alloc(0), mode: 0 };
 

@@ -1,14 +1,14 @@
 import { joinRelative } from '../../platform/files/paths';
+import { toFileDiffs } from '../changes/file-diffs';
+import { summarizeTurn } from '../changes/turn-summary';
+import type { ContentStore } from '../files/content';
 import type { RenameRecord, RenameStore } from '../store/rename-store';
 import type { TurnChange, TurnRecord, TurnStore } from '../store/turn-store';
 import type { UndoStore } from '../store/undo-store';
 import { recordPath } from '../store/unreviewed-store';
-import { toFileDiffs } from '../changes/file-diffs';
-import type { ContentStore } from '../files/content';
 import type { ApplyDestinations } from './apply-destinations';
-import { applyMoves, movesForRename, applyRenamesToWrite, type ChangeMoves } from './apply-renames';
+import { applyMoves, applyRenamesToWrite, movesForRename, type ChangeMoves } from './apply-renames';
 import type { ReviewRecords } from './review-records';
-import { summarizeTurn } from '../changes/turn-summary';
 
 /** Updates the review, the cards and the undo records when the user renames a file or a folder. */
 export class RenameFollower {

@@ -2,14 +2,14 @@ import { realpath } from 'node:fs/promises';
 import type { FileReview } from '../../../shared/review';
 import { Emitter } from '../../platform/events';
 import { isInside, joinRelative } from '../../platform/files/paths';
-import type { TurnChange } from '../store/turn-store';
-import { recordPath, type UnreviewedRecord, type UnreviewedStore } from '../store/unreviewed-store';
-import { diffPaths, type FileDiff } from '../changes/file-diffs';
 import { findRenameSource } from '../changes/compose-changes';
+import { diffPaths, type FileDiff } from '../changes/file-diffs';
 import type { ContentStore } from '../files/content';
 import { FolderView, yieldIfDue } from '../files/folder-view';
-import { nextReviewState, type ReviewedFile } from './review-state';
+import type { TurnChange } from '../store/turn-store';
+import { recordPath, type UnreviewedRecord, type UnreviewedStore } from '../store/unreviewed-store';
 import { PendingFileDiff } from './pending-file-diff';
+import { nextReviewState, type ReviewedFile } from './review-state';
 
 /** An unreviewed file. A rename is two records, seen as one. */
 export interface ReviewEntry {

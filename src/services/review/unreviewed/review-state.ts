@@ -1,15 +1,15 @@
 import type { FileReview } from '../../../shared/review';
-import type { SnapshotChange } from '../../snapshots/types';
-import type { FileReviewRow } from '../store/unreviewed-store';
-import { lineDiff, splitChange } from '../files/split-change';
+import type { SnapshotChange } from '../../snapshots';
 import {
   blobId,
   mergeContent,
   sameContent,
   sameEntry,
-  type FsContent,
   type ContentStore,
+  type FsContent,
 } from '../files/content';
+import { lineDiff, splitChange } from '../files/split-change';
+import type { FileReviewRow } from '../store/unreviewed-store';
 
 /** What happened to a file's unreviewed edits. `moved`: they left the file or came back, as with a stash. */
 export type ReviewVerdict = 'kept' | 'undone' | 'redone' | 'moved';

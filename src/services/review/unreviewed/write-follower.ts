@@ -1,20 +1,20 @@
 import type { FileReview } from '../../../shared/review';
-import { pathWithin, joinRelative } from '../../platform/files/paths';
-import type { SnapshotChange } from '../../snapshots/types';
+import { joinRelative, pathWithin } from '../../platform/files/paths';
+import type { SnapshotChange } from '../../snapshots';
+import { DOUBTS } from '../changes/card-notes';
+import { composeChanges } from '../changes/compose-changes';
+import { toFileDiffs } from '../changes/file-diffs';
+import { markRenames } from '../changes/mark-renames';
+import { blobId, sameContent, sameEntry, type ContentStore } from '../files/content';
+import type { GitHistory } from '../files/git-history';
+import { isCoveredBy, lineDelta, loadLineDelta } from '../files/line-counts';
+import { splitChange } from '../files/split-change';
 import type { TurnChange } from '../store/turn-store';
 import { recordPath, type UnreviewedRecord } from '../store/unreviewed-store';
 import type { AppliedEditFilter } from './applied-edit-filter';
-import { splitChange } from '../files/split-change';
-import { toFileDiffs } from '../changes/file-diffs';
-import { composeChanges } from '../changes/compose-changes';
-import { blobId, sameContent, sameEntry, type ContentStore } from '../files/content';
-import type { GitHistory } from '../files/git-history';
-import { lineDelta, isCoveredBy, loadLineDelta } from '../files/line-counts';
-import { DOUBTS } from '../changes/card-notes';
-import { markRenames } from '../changes/mark-renames';
 import { groupByRepository } from './group-by-repository';
-import type { ReviewEntry, ReviewRecords, RecordUpdate } from './review-records';
 import { PendingFileDiff } from './pending-file-diff';
+import type { RecordUpdate, ReviewEntry, ReviewRecords } from './review-records';
 
 /** Brings the records of unreviewed edits up to date with what Codex, an undo or a redo has written. */
 export class WriteFollower {

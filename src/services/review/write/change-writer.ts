@@ -14,9 +14,9 @@ import {
 import { realpath, rm } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { joinRelative } from '../../platform/files/paths';
-import type { SnapshotChange, SnapshotEntry } from '../../snapshots/types';
-import { entryFor, sameEntry, type FsContent, type ContentStore } from '../files/content';
-import { readContentSync, FolderView, lstatIfExists, yieldIfDue } from '../files/folder-view';
+import type { SnapshotChange, SnapshotEntry } from '../../snapshots';
+import { entryFor, sameEntry, type ContentStore, type FsContent } from '../files/content';
+import { FolderView, lstatIfExists, readContentSync, yieldIfDue } from '../files/folder-view';
 import { reverseChange } from './plan-changes';
 
 const OWNER_ALL = 0o700;

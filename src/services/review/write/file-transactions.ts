@@ -4,17 +4,17 @@ import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import { Emitter } from '../../platform/events';
 import type { Log } from '../../platform/log';
-import { SerialQueue } from '../../platform/serial-queue';
 import type { Leases } from '../../platform/peers/leases';
-import type { WriteJournal, UndoStore } from '../store/undo-store';
-import type { UnsavedBuffers } from '../files/unsaved-buffers';
+import { SerialQueue } from '../../platform/serial-queue';
+import type { UserEdits } from '../checkpoints/user-edits';
 import type { ContentStore } from '../files/content';
 import { FolderView } from '../files/folder-view';
+import type { UnsavedBuffers } from '../files/unsaved-buffers';
+import type { UndoStore, WriteJournal } from '../store/undo-store';
+import { ChangeWriter } from './change-writer';
 import type { CompletedWrite } from './moved-files';
 import { planChanges, type WriteConflict, type WriteRequest } from './plan-changes';
 import { planUnsaved } from './plan-unsaved';
-import type { UserEdits } from '../checkpoints/user-edits';
-import { ChangeWriter } from './change-writer';
 
 export interface FileTransaction {
   readonly folder: string;

@@ -1,7 +1,7 @@
-import type { SnapshotChange } from '../../snapshots/types';
+import type { SnapshotChange } from '../../snapshots';
+import { markRenames } from '../changes/mark-renames';
 import { blobId, type ContentStore } from '../files/content';
 import type { WriteRequest } from './plan-changes';
-import { markRenames } from '../changes/mark-renames';
 
 /** What a transaction was asked for, and what it wrote. Paths are relative to `folder`. */
 export interface CompletedWrite {

@@ -1,12 +1,12 @@
 import { messageOf } from '../../../shared/errors';
-import { ancestorPaths, byPath } from '../../platform/files/paths';
-import type { SnapshotChange, SnapshotEntry } from '../../snapshots/types';
 import { isStorageError } from '../../platform/database/storage-error';
-import type { TurnChange } from '../store/turn-store';
-import type { WriteJournal } from '../store/undo-store';
+import { ancestorPaths, byPath } from '../../platform/files/paths';
+import type { SnapshotChange, SnapshotEntry } from '../../snapshots';
 import { toFileDiffs } from '../changes/file-diffs';
 import { blobId, mergeContent, sameEntry, type ContentStore } from '../files/content';
 import type { FolderView } from '../files/folder-view';
+import type { TurnChange } from '../store/turn-store';
+import type { WriteJournal } from '../store/undo-store';
 
 const NEW_FOLDER_MODE = 0o755;
 

@@ -1,14 +1,14 @@
 import { joinRelative } from '../../platform/files/paths';
-import type { SnapshotChange } from '../../snapshots/types';
-import type { UnsavedBuffers } from '../files/unsaved-buffers';
+import type { SnapshotChange } from '../../snapshots';
 import {
   entryFor,
   mergeContent,
   sameEntry,
-  type FsContent,
   type ContentStore,
   type FileContent,
+  type FsContent,
 } from '../files/content';
+import type { UnsavedBuffers } from '../files/unsaved-buffers';
 import type { WriteConflict, WriteRequest } from './plan-changes';
 
 export interface UnsavedPlan {

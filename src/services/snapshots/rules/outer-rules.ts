@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { type OuterRules, IgnoreScope } from './ignore-scope';
+import { IgnoreScope, type OuterRules } from './ignore-scope';
 
 /** What the main thread passes to the worker for reading a folder's outer rules. */
 export interface OuterRuleInputs {

@@ -2,11 +2,11 @@
 import { sep } from 'node:path';
 import type { SnapshotLimits } from '../limits';
 import type { ObjectStore } from '../store/object-store';
-import { encodeTree, type FileNode, readFileList } from '../store/snapshot-tree';
+import { encodeTree, readFileList, type FileNode } from '../store/snapshot-tree';
 import type { BlobId } from '../types';
-import { hasInvalidUtf8, type FolderListing, splitNames } from './folder-listing';
+import { hasInvalidUtf8, splitNames, type FolderListing } from './folder-listing';
+import { isStampReliable, matchesStamp, STAMP_LENGTH, stampText, tryLstat, writeStamp } from './stamps';
 import { storeFile } from './store-file';
-import { isStampReliable, tryLstat, matchesStamp, STAMP_LENGTH, stampText, writeStamp } from './stamps';
 
 const NEVER_STORED = -1;
 

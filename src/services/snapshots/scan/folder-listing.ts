@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isGitName, type IgnoreScope, fileTypeKey } from '../rules/ignore-scope';
+import { fileTypeKey, isGitName, type IgnoreScope } from '../rules/ignore-scope';
 import { hashContent } from '../store/object-store';
-import { tryLstat, stampText } from './stamps';
+import { stampText, tryLstat } from './stamps';
 
 /** The names in one folder that the rules let through, sorted. */
 export interface FolderListing {

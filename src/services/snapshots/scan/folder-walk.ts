@@ -1,11 +1,11 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
 import type { SnapshotLimits } from '../limits';
+import { IgnoreScope, type OuterRules, type SnapshotRules } from '../rules/ignore-scope';
 import { readIgnoreFile } from '../rules/outer-rules';
-import { type OuterRules, type SnapshotRules, IgnoreScope } from '../rules/ignore-scope';
 import type { OmittedNode } from '../store/snapshot-tree';
-import { type FolderListing, buildListing, findGitMarkers, nestedRepositoryStamp } from './folder-listing';
-import { classifyFsError, isStampReliable, tryLstat, stampText } from './stamps';
+import { buildListing, findGitMarkers, nestedRepositoryStamp, type FolderListing } from './folder-listing';
+import { classifyFsError, isStampReliable, stampText, tryLstat } from './stamps';
 import type { CachedFolders } from './stat-cache';
 
 export interface WalkedFolder {

@@ -1,10 +1,10 @@
 import type { Database } from '../../platform/database/database';
 import type { SnapshotLimits } from '../limits';
 import type { BlobId, GcRoots, Snapshot } from '../types';
-import { bytesInUse } from './snapshot-database';
 import { objectKey, type ObjectStore } from './object-store';
 import { ReachableSet } from './reachable-set';
 import { repack } from './repack';
+import { bytesInUse } from './snapshot-database';
 
 /** A folder that has had no snapshot for this long loses its latest one. */
 const RECENT_MS = 30 * 24 * 60 * 60_000;

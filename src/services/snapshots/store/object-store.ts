@@ -4,7 +4,7 @@ import { markDamaged } from '../../platform/database/damaged-folder';
 import type { Database } from '../../platform/database/database';
 import { damagedDatabaseError } from '../../platform/database/storage-error';
 import type { BlobId } from '../types';
-import { decompressPack, type Pack, PACK_BYTES, buildPack } from './packs';
+import { buildPack, decompressPack, PACK_BYTES, type Pack } from './packs';
 
 /** Ids are random, so each commit rewrites much of their index. Few large commits are much faster. */
 const BATCH_BYTES = 32 * 1024 * 1024;

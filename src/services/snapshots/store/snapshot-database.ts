@@ -1,5 +1,5 @@
 import type Sqlite from 'better-sqlite3';
-import { type Database, openDatabase } from '../../platform/database/database';
+import { openDatabase, type Database } from '../../platform/database/database';
 import type { DatabaseFile } from '../../platform/database/integrity-check';
 import { decompressPack } from './packs';
 

@@ -2,23 +2,24 @@ import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { replaceFile } from '../../platform/files/atomic-write';
 import { pathWithin } from '../../platform/files/paths';
-import type { FileDiff } from '../../review/changes/file-diffs';
-import { applyRenamesToWrite, type WrittenChanges } from '../../review/unreviewed/apply-renames';
 import {
+  applyRenamesToWrite,
+  markRenames,
   redoneChanges,
   revertRequests,
+  type FileDiff,
+  type Review,
+  type TurnChange,
   type WriteConflict,
+  type WriteJournal,
   type WriteRequest,
-} from '../../review/write/plan-changes';
-import { markRenames } from '../../review/changes/mark-renames';
-import type { Review } from '../../review/review';
-import type { SnapshotChange, SnapshotEntry } from '../../snapshots/types';
-import type { TurnChange } from '../../review/store/turn-store';
-import type { WriteJournal } from '../../review/store/undo-store';
-import type { ApplyRecord, TreeState, Worktree, WorktreeStore } from '../worktree-store';
-import { replaceFile } from '../../platform/files/atomic-write';
+  type WrittenChanges,
+} from '../../review';
+import type { SnapshotChange, SnapshotEntry } from '../../snapshots';
 import { isExpired, KEPT_DAYS, type WorktreeBackups } from '../worktree-backups';
+import type { ApplyRecord, TreeState, Worktree, WorktreeStore } from '../worktree-store';
 import { markManualEdits } from './manual-edits';
 
 const CHANGES_FILE = 'changes.json';

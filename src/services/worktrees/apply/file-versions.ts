@@ -2,12 +2,17 @@ import { join, posix } from 'node:path';
 import type { Git } from '../../platform/git/git';
 import { isAbsent, type GitFile } from '../../platform/git/raw-diff';
 import { listSparseFiles } from '../../platform/git/trees';
-import { sameContent, type FsContent } from '../../review/files/content';
-import { FolderView } from '../../review/files/folder-view';
-import { GitHistory } from '../../review/files/git-history';
-import { toBytes, toLines, type Lines } from '../../review/diff/lines';
-import { hasMixedEndings, dominantEnding, matchEndings } from './line-endings';
+import {
+  FolderView,
+  GitHistory,
+  sameContent,
+  toBytes,
+  toLines,
+  type FsContent,
+  type Lines,
+} from '../../review';
 import type { WorktreeChange } from '../changes/worktree-changes';
+import { dominantEnding, hasMixedEndings, matchEndings } from './line-endings';
 
 export interface MergeVersions {
   readonly base: FsContent;

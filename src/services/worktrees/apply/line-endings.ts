@@ -1,5 +1,5 @@
 // Two checkouts of one commit can differ in their line endings, where Git converts them.
-import { diffHunks, type Lines } from '../../review/diff/lines';
+import { diffHunks, type Lines } from '../../review';
 
 type Ending = '\n' | '\r\n';
 

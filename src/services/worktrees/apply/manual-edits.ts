@@ -1,9 +1,17 @@
 // An apply includes the user's own edits in the worktree. Undo must ask before it reverts those.
-import { diffPaths, toFileDiffs, type FileDiff } from '../../review/changes/file-diffs';
-import { blobId, type ContentStore } from '../../review/files/content';
-import { addLineCounts, isCoveredBy, loadLineDelta, type LineCounts } from '../../review/files/line-counts';
-import { DOUBTS } from '../../review/changes/card-notes';
-import type { TurnChange } from '../../review/store/turn-store';
+import {
+  addLineCounts,
+  blobId,
+  diffPaths,
+  DOUBTS,
+  isCoveredBy,
+  loadLineDelta,
+  toFileDiffs,
+  type ContentStore,
+  type FileDiff,
+  type LineCounts,
+  type TurnChange,
+} from '../../review';
 
 /**
  * Adds a doubt to the files whose changes no turn accounts for. `turnDiffs` is what the worktree's turns changed.

@@ -1,5 +1,4 @@
-import { textLines, type FsContent } from '../../review/files/content';
-import { applyEdits, diffHunks, toBytes, type Lines } from '../../review/diff/lines';
+import { applyEdits, diffHunks, textLines, toBytes, type FsContent, type Lines } from '../../review';
 import type { MergeVersions } from './file-versions';
 
 /** The result of a manual merge, without the lines taken from the worktree. What the user typed stays. */

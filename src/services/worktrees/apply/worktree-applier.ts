@@ -1,23 +1,28 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { ancestorPaths, realPathOrSelf } from '../../platform/files/paths';
 import type { Git } from '../../platform/git/git';
 import { refuseLockedGitCrypt } from '../../platform/git/git-crypt';
 import { describeHead } from '../../platform/git/repository';
-import { ancestorPaths, realPathOrSelf } from '../../platform/files/paths';
-import { mergeContent, sameContent, type FsContent, type ContentStore } from '../../review/files/content';
-import type { WriteRequest } from '../../review/write/plan-changes';
-import { markRenames } from '../../review/changes/mark-renames';
-import type { SnapshotChange } from '../../snapshots/types';
-import type { Worktree, WorktreeStore } from '../worktree-store';
-import type { ApplyLog, ApplyRefused, ApplyWritten } from './apply-log';
+import {
+  markRenames,
+  mergeContent,
+  sameContent,
+  type ContentStore,
+  type FsContent,
+  type WriteRequest,
+} from '../../review';
+import type { SnapshotChange } from '../../snapshots';
 import type { CheckOutputs } from '../changes/check-outputs';
-import type { ApplyConflict, ApplyConflicts } from './apply-conflicts';
-import { FileVersions, type MergeVersions } from './file-versions';
 import { compareIgnored } from '../changes/ignored-files';
 import { pinStates } from '../changes/pinned-objects';
-import { withoutIncoming } from './without-incoming';
 import { readChanges, type WorktreeChanges } from '../changes/worktree-changes';
+import type { Worktree, WorktreeStore } from '../worktree-store';
+import type { ApplyConflict, ApplyConflicts } from './apply-conflicts';
+import type { ApplyLog, ApplyRefused, ApplyWritten } from './apply-log';
+import { FileVersions, type MergeVersions } from './file-versions';
+import { withoutIncoming } from './without-incoming';
 
 export interface ApplyOptions {
   /** Also applies work that was applied before, for when it has been discarded since. */

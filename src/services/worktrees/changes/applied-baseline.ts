@@ -2,9 +2,9 @@
 import type { Git } from '../../platform/git/git';
 import { diffTrees, editTree } from '../../platform/git/trees';
 import type { TreeState } from '../worktree-store';
-import type { WorktreeHistory } from './worktree-history';
 import { mergeTrees } from './merge-trees';
 import { isHeadMove, type ReflogEntry } from './own-commits';
+import type { WorktreeHistory } from './worktree-history';
 
 /**
  * The tree that new work is compared with: what was applied, plus what the worktree took from elsewhere since.

@@ -4,7 +4,7 @@ import { readdir, readlink } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Git } from '../../platform/git/git';
-import { lstatIfExists } from '../../review/files/folder-view';
+import { lstatIfExists } from '../../review';
 
 /** With more changed files than this, a folder is named instead. */
 const MAX_FILES_PER_FOLDER = 3;

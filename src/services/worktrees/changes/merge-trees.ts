@@ -1,8 +1,7 @@
 import type { Git } from '../../platform/git/git';
 import { isAbsent, type GitFile } from '../../platform/git/raw-diff';
 import { diffTrees, editTree } from '../../platform/git/trees';
-import { mergeContent } from '../../review/files/content';
-import { GitHistory } from '../../review/files/git-history';
+import { GitHistory, mergeContent } from '../../review';
 
 /** Three-way merge of trees: applies the change from `base` to `target` to `current`. `target` wins conflicts. */
 export async function mergeTrees(

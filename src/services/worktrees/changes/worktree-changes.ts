@@ -7,8 +7,8 @@ import { isCheckedOut, isManagedSubmodule } from '../../platform/git/submodules'
 import { diffTrees, editTree, readCheckoutFiles } from '../../platform/git/trees';
 import type { TreeState, Worktree } from '../worktree-store';
 import { appliedBaseline } from './applied-baseline';
-import { readWorktreeHistory } from './worktree-history';
 import { findIgnored } from './ignored-files';
+import { readWorktreeHistory } from './worktree-history';
 
 export interface WorktreeChange extends GitChange {
   /** The path of the submodule that has the file, or empty. */

@@ -3,14 +3,14 @@ import type { Git } from '../../platform/git/git';
 import { isAbsent, isGitlinkChange } from '../../platform/git/raw-diff';
 import { headCommit, isAncestor } from '../../platform/git/repository';
 import { diffTrees, readIndex } from '../../platform/git/trees';
-import { mergeContent, sameContent } from '../../review/files/content';
-import type { TreeState, Worktree } from '../worktree-store';
+import { mergeContent, sameContent } from '../../review';
 import { FileVersions } from '../apply/file-versions';
-import { readReflog } from '../changes/worktree-history';
 import { areSameFiles, compareIgnored } from '../changes/ignored-files';
 import { switchedFromCommits } from '../changes/own-commits';
-import { findSubmoduleCommits } from './submodule-commits';
 import { readChanges, type WorktreeChange } from '../changes/worktree-changes';
+import { readReflog } from '../changes/worktree-history';
+import type { TreeState, Worktree } from '../worktree-store';
+import { findSubmoduleCommits } from './submodule-commits';
 
 /** What exists only in a worktree, given the current files and branches. Paths are relative to its root. */
 export interface RemovalPreview {

@@ -4,9 +4,9 @@ import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Git } from '../../platform/git/git';
 import { findRepository, requireRepository } from '../../platform/git/repository';
-import type { Worktree } from '../worktree-store';
-import { readReflog } from '../changes/worktree-history';
 import { switchedFromCommits } from '../changes/own-commits';
+import { readReflog } from '../changes/worktree-history';
+import type { Worktree } from '../worktree-store';
 
 const LOG = ['log', '-z', '--no-show-signature', '--format=%H %h %s'];
 

@@ -5,11 +5,11 @@ import { messageOf } from '../../../shared/errors';
 import type { Git } from '../../platform/git/git';
 import { findRepository, headCommit } from '../../platform/git/repository';
 import { readIndex } from '../../platform/git/trees';
-import { setupLogPath, type WorktreeRemoval, type Worktree, type WorktreeStore } from '../worktree-store';
-import { isExpired, KEPT_DAYS, type WorktreeBackups } from '../worktree-backups';
-import { readCommits, readReflog } from '../changes/worktree-history';
 import { listCaches } from '../changes/ignored-files';
 import { pinObjects, unpinObjects } from '../changes/pinned-objects';
+import { readCommits, readReflog } from '../changes/worktree-history';
+import { isExpired, KEPT_DAYS, type WorktreeBackups } from '../worktree-backups';
+import { setupLogPath, type Worktree, type WorktreeRemoval, type WorktreeStore } from '../worktree-store';
 
 /** Files of a Git folder that name the commits of an unfinished merge, pick or rebase. */
 const PENDING_COMMITS = [

@@ -2,9 +2,9 @@ import { constants } from 'node:fs';
 import { copyFile, mkdir, realpath, stat } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
-import type { Git } from '../../platform/git/git';
 import { ancestorPaths, isInside } from '../../platform/files/paths';
-import { lstatIfExists } from '../../review/files/folder-view';
+import type { Git } from '../../platform/git/git';
+import { lstatIfExists } from '../../review';
 import { listWorktreeIncludes } from './worktree-include';
 
 export interface CopiedFiles {

@@ -3,8 +3,8 @@ import { join, win32 } from 'node:path';
 import * as z from 'zod';
 import { WORKTREE_FILE } from '../../../shared/checkout';
 import { messageOf } from '../../../shared/errors';
-import { FileError } from '../../platform/input-error';
 import { JsonFile } from '../../platform/files/json-file';
+import { FileError } from '../../platform/input-error';
 
 /** The user must be able to read all of it in a dialog. */
 const MAX_COMMAND_CHARS = 1000;

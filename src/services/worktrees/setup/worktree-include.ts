@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { messageOf } from '../../../shared/errors';
+import { ancestorPaths } from '../../platform/files/paths';
 import type { Git } from '../../platform/git/git';
 import { FileError } from '../../platform/input-error';
-import { ancestorPaths } from '../../platform/files/paths';
 import { listIgnoredEntries } from '../changes/ignored-files';
 
 const INCLUDE_FILE = '.worktreeinclude';

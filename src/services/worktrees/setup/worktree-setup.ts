@@ -1,14 +1,14 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { withoutHostVariables, withoutRepositoryVariables } from '../../platform/process/environment';
-import { startCommand } from '../../platform/process/programs';
-import { ProcessWatchdog } from '../../platform/process/process-watchdog';
 import type { Git } from '../../platform/git/git';
+import { withoutHostVariables, withoutRepositoryVariables } from '../../platform/process/environment';
+import { ProcessWatchdog } from '../../platform/process/process-watchdog';
+import { startCommand } from '../../platform/process/programs';
 import { SecretMasker } from '../../platform/secret-masker';
 import { setupLogPath, type Worktree, type WorktreeStore } from '../worktree-store';
-import { copyIgnored } from './copy-ignored';
 import { checkOutFiles } from './check-out-files';
+import { copyIgnored } from './copy-ignored';
 import { readWorktreeConfig } from './worktree-config';
 
 const QUOTED_LINES = 3;

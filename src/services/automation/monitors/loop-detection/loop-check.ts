@@ -1,11 +1,11 @@
-import type { TurnProgress } from '../../../conversations/transcript/turn-progress';
+import type { TurnProgress } from '../../../conversations';
 import {
-  updateRound,
-  MIN_ROUNDS,
   GRACE_MS,
+  MIN_ROUNDS,
   QUIET_CHECKS,
-  type WorkRound,
+  updateRound,
   type LoopDecision,
+  type WorkRound,
 } from './work-round';
 
 const SHORTEST_CHECK_MS = 5000;

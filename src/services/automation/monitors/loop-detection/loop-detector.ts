@@ -1,5 +1,5 @@
 import type { MonitorEvent } from '../../../../shared/monitors';
-import type { TurnProgress } from '../../../conversations/transcript/turn-progress';
+import type { TurnProgress } from '../../../conversations';
 import { DelayedLoopCheck, RETENTION_MS, type DeliveredRound } from './delayed-loop-check';
 import { LoopCheck } from './loop-check';
 import { updateRound, type LoopDecision } from './work-round';

@@ -1,4 +1,4 @@
-import type { TurnProgress } from '../../../conversations/transcript/turn-progress';
+import type { TurnProgress } from '../../../conversations';
 
 /** An event seen this close to an action may be its result. Codex reports a command only after it has started. */
 export const GRACE_MS = 3000;

@@ -2,9 +2,9 @@ import type { SourceConfig } from '../../../../shared/monitors';
 import { AgmsgSource } from './agmsg/agmsg-source';
 import { CommandFeed } from './command-feed';
 import { editorFeed } from './editor-feed';
-import { SourceDecoder } from './source-decoder';
 import { FileSource } from './file/file-source';
 import type { MonitorSource, SourceContext } from './monitor-source';
+import { SourceDecoder } from './source-decoder';
 import { spooledSource } from './spooled-source';
 import { WebhookFeed } from './webhook/webhook-feed';
 

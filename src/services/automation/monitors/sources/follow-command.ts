@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import { existsSync } from 'node:fs';
 import { withoutHostVariables } from '../../../platform/process/environment';
-import { startCommand } from '../../../platform/process/programs';
-import { startFailureText } from '../../../platform/process/start-failure';
 import { killOrphans } from '../../../platform/process/orphans';
 import { ProcessWatchdog } from '../../../platform/process/process-watchdog';
-import { scanLines, type ScannedLine, type LineScanner } from './line-scanner';
+import { startCommand } from '../../../platform/process/programs';
+import { startFailureText } from '../../../platform/process/start-failure';
+import { scanLines, type LineScanner, type ScannedLine } from './line-scanner';
 import type { SourceContext } from './monitor-source';
 
 /** The time between asking the command to end and killing it. */

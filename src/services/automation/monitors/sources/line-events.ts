@@ -1,7 +1,7 @@
 import type { MonitorEvent } from '../../../../shared/monitors';
-import type { SourceDecoder } from './source-decoder';
 import { lineFilter, MAX_LINE_CHARS } from './line-filter';
 import { LineScanner, type ScannedLine } from './line-scanner';
+import type { SourceDecoder } from './source-decoder';
 
 const TITLE_CHARS = 80;
 /** More bytes than `MAX_LINE_CHARS` characters take in any encoding. */

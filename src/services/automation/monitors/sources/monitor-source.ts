@@ -1,7 +1,7 @@
 import type { MonitorEvent, MonitorFinding, SourceConfig } from '../../../../shared/monitors';
-import type { DataFolder } from '../../../platform/files/data-folder';
-import type { Disposable } from '../../../platform/events';
 import type { Database } from '../../../platform/database/database';
+import type { Disposable } from '../../../platform/events';
+import type { DataFolder } from '../../../platform/files/data-folder';
 
 export type SourceConfigOf<Kind> = Extract<SourceConfig, { kind: Kind }>;
 

@@ -1,7 +1,7 @@
 import type { MonitorFinding } from '../../../../shared/monitors';
-import { Spool } from './spool';
-import { promiseTry } from './promise-try';
 import type { EventPage, MonitorSource, SourceContext, SourceWatch } from './monitor-source';
+import { promiseTry } from './promise-try';
+import { Spool } from './spool';
 
 /** Writes events to a spool for as long as it is watched. */
 export interface SpoolFeed {

@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { accessChoice, type AccessChoice, type AccessOptions } from '../../../../shared/access-choices';
 import type { Access } from '../../../../shared/conversation';
-import type { FolderConfig } from './folder-config';
 import type { v2 } from '../generated';
+import type { FolderConfig } from './folder-config';
 import {
   flattenProfile,
   FULL_ACCESS,
@@ -11,8 +11,8 @@ import {
   legacyWorkspace,
   READ_ONLY,
   toReadOnly,
-  WORKSPACE,
   toWritable,
+  WORKSPACE,
   type PermissionProfile,
 } from './permission-profiles';
 

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
-import { looksSecret } from '../../../platform/secret-masker';
 import { asTomlTable, type TomlTable } from '../../../platform/files/toml-table';
+import { looksSecret } from '../../../platform/secret-masker';
 
 /** What `inherit = "core"` lets through. */
 const CORE = /^(PATH|SHELL|TMPDIR|TEMP|TMP|HOME|LANG|LC_ALL|LC_CTYPE|LOGNAME|USER)$/i;

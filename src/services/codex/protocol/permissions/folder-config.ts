@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isInside } from '../../../platform/files/paths';
 import { asTomlTable, type TomlTable } from '../../../platform/files/toml-table';
-import type { Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
+import type { Connection } from '../rpc/connection';
 import { FULL_ACCESS, READ_ONLY, WORKSPACE } from './permission-profiles';
 
 const PROFILE_OF_MODE = {

@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import type { AccessChoice, AccessOptions } from '../../../../shared/access-choices';
 import { realPathOrSelf } from '../../../platform/files/paths';
-import { readEnvFile, SecretMasker } from '../../../platform/secret-masker';
 import { asTomlTable } from '../../../platform/files/toml-table';
-import { accessModes } from './access-modes';
+import { readEnvFile, SecretMasker } from '../../../platform/secret-masker';
+import type { CodexNotice } from '../requests/notices';
 import type { Connection } from '../rpc/connection';
+import type { CodexServer } from '../server/server-supervisor';
+import { accessModes } from './access-modes';
 import { variablesSetBy } from './environment-policy';
 import { readFolderConfig, type FolderConfig } from './folder-config';
-import type { CodexNotice } from '../requests/notices';
 import { flattenProfile } from './permission-profiles';
 import { privatePaths, type PrivateFolders } from './private-paths';
 import { canDenyReading } from './sandbox';
-import type { CodexServer } from '../server/server-supervisor';
 import { ThreadPolicy } from './thread-policy';
 import { setTrust, skippedHooks } from './trust';
 

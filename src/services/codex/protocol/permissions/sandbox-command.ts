@@ -1,7 +1,7 @@
 import { isTomlTable, patchToml, type TomlTable } from '../../../platform/files/toml-table';
+import type { LaunchSpec } from '../server/launch-spec';
 import { environmentPolicy } from './environment-policy';
 import type { FolderConfig } from './folder-config';
-import type { LaunchSpec } from '../server/launch-spec';
 import { withRules, type PermissionProfile } from './permission-profiles';
 import { NO_STARTUP_FILES } from './shell-profile';
 

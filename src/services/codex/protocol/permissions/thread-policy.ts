@@ -1,10 +1,10 @@
 import { accessChoice, effectiveAccess, type AccessOptions } from '../../../../shared/access-choices';
 import type { Access } from '../../../../shared/conversation';
 import type { TomlTable } from '../../../platform/files/toml-table';
+import type { v2 } from '../generated';
 import { accessModes, type AccessMode, type AccessModes } from './access-modes';
 import { environmentPolicy, passesVariable, variablesSetBy } from './environment-policy';
 import type { FolderConfig } from './folder-config';
-import type { v2 } from '../generated';
 import {
   canWriteWorkspace,
   deniedPaths,

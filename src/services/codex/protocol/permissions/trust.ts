@@ -1,6 +1,6 @@
 import { realPathOrSelf } from '../../../platform/files/paths';
-import type { Connection } from '../rpc/connection';
 import { writeConfig } from '../requests/tool-config';
+import type { Connection } from '../rpc/connection';
 
 /** Sets whether Codex loads the project's own configuration, hooks and rules. Only a person may decide that. */
 export function setTrust(connection: Connection, project: string, isTrusted: boolean): Promise<void> {

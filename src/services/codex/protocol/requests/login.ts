@@ -1,6 +1,6 @@
 import type { Disposable } from '../../../platform/events';
-import type { Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
+import type { Connection } from '../rpc/connection';
 
 export interface LoginStatus {
   /** False with a provider that brings its own credentials. */

@@ -1,6 +1,6 @@
 import type { McpHealth } from '../../../../shared/plugins';
-import { DisconnectedError, type Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
+import { DisconnectedError, type Connection } from '../rpc/connection';
 import { readAllPages } from '../rpc/pages';
 
 export interface ServerReport {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Attachment } from '../../../../shared/attachments';
 import type { MentionCandidate } from '../../../../shared/composer';
-import type { Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
+import type { Connection } from '../rpc/connection';
 import { readInstalledPlugins } from './plugins';
 import { readSkills } from './skills';
 

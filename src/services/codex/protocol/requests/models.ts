@@ -2,11 +2,11 @@ import { messageOf } from '../../../../shared/errors';
 import type { Model } from '../../../../shared/setup';
 import type { Log } from '../../../platform/log';
 import { SerialQueue } from '../../../platform/serial-queue';
-import { readConfig } from './codex-config';
-import type { Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
-import { readAllPages, MAX_PAGE } from '../rpc/pages';
+import type { Connection } from '../rpc/connection';
+import { MAX_PAGE, readAllPages } from '../rpc/pages';
 import type { CodexServer } from '../server/server-supervisor';
+import { readConfig } from './codex-config';
 
 export const FAST_TIER = 'priority';
 

@@ -1,6 +1,6 @@
 import type { InventoryList, Plugin, PluginContents } from '../../../../shared/plugins';
-import type { Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
+import type { Connection } from '../rpc/connection';
 
 /** Takes `folders` because a project can have its own marketplace. */
 export async function readInstalledPlugins(

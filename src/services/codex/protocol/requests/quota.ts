@@ -1,7 +1,7 @@
 import type { Quota, QuotaWindow } from '../../../../shared/accounts';
 import type { Disposable } from '../../../platform/events';
-import type { Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
+import type { Connection } from '../rpc/connection';
 
 /** Codex also reports limits that apply to a single model. */
 const GENERAL_LIMIT = 'codex';

@@ -1,7 +1,7 @@
 // The part of config.toml that concerns plugins and MCP servers. Codex edits the file, and keeps its comments.
 import type { Marketplace, McpServer, McpServerAddress } from '../../../../shared/plugins';
-import type { Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
+import type { Connection } from '../rpc/connection';
 
 export interface ToolConfig {
   readonly pluginsOn: boolean;

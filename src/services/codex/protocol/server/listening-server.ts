@@ -1,12 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startProgram } from '../../../platform/process/programs';
 import { ProcessWatchdog } from '../../../platform/process/process-watchdog';
+import { startProgram } from '../../../platform/process/programs';
 import { ipEndpoints } from './endpoint';
 import { codexCommand, type LaunchSpec } from './launch-spec';
-import { waitForExit } from './wait-for-exit';
 import type { ServerTarget } from './server-registry';
 import { connectSocket, TokenRefusedError } from './socket';
+import { waitForExit } from './wait-for-exit';
 
 const START_TIMEOUT_MS = 30_000;
 const POLL_MS = 25;

@@ -3,9 +3,9 @@ import { messageOf } from '../../../../shared/errors';
 import { Emitter, type Event } from '../../../platform/events';
 import type { Log } from '../../../platform/log';
 import { Connection, RefusedError } from '../rpc/connection';
-import { CRASH_LIMIT, CRASH_WINDOW_MS, restartDelay } from './restarts';
 import type { Transport } from '../rpc/transport';
 import { OldServerError } from '../rpc/version';
+import { CRASH_LIMIT, CRASH_WINDOW_MS, restartDelay } from './restarts';
 
 /** A newly spawned app-server process, or a newly opened socket to one. */
 export interface ServerLink {

@@ -2,8 +2,8 @@ import { on, once } from 'node:events';
 import type { Dispatcher, MessageEvent } from 'undici';
 import { DisconnectedError } from '../rpc/connection';
 import { parseEndpoint } from './endpoint';
-import type { ServerLink } from './server-supervisor';
 import type { ServerTarget } from './server-registry';
+import type { ServerLink } from './server-supervisor';
 
 /** A server that does not complete the close handshake in this time is stuck. */
 const CLOSE_GRACE_MS = 1000;

@@ -1,8 +1,8 @@
-import { startProgram } from '../../../platform/process/programs';
 import type { Log } from '../../../platform/log';
+import { startProgram } from '../../../platform/process/programs';
 import { codexCommand, type LaunchSpec } from './launch-spec';
-import { waitForExit } from './wait-for-exit';
 import type { ServerLink } from './server-supervisor';
+import { waitForExit } from './wait-for-exit';
 
 /** Codex exits within 100 ms of its input closing. One that takes this long is stuck. */
 const EXIT_GRACE_MS = 2000;

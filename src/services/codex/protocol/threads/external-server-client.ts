@@ -1,15 +1,15 @@
 import type { Turn } from '../../../../shared/transcript';
-import { WakeSignal } from '../../../platform/wake-signal';
 import type { Log } from '../../../platform/log';
-import { Connection, ignoring } from '../rpc/connection';
+import { WakeSignal } from '../../../platform/wake-signal';
 import type { v2 } from '../generated';
+import { Connection, ignoring } from '../rpc/connection';
 import { MAX_PAGE } from '../rpc/pages';
 import type { ServerTarget } from '../server/server-registry';
 import { connectSocket } from '../server/socket';
 import { toTurnContent, type TurnMessage } from '../translation/turn-input';
 import { toTurn } from '../translation/turns';
-import { turnsFrom } from './turns-from';
 import { THREAD_NOT_STORED } from './thread-not-stored';
+import { turnsFrom } from './turns-from';
 
 export const PROBE_TIMEOUT_MS = 5000;
 /** The user types the id of an external thread, so it may also be unknown or malformed. */

@@ -2,15 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Access, TurnSettings } from '../../../../shared/conversation';
 import type { ReviewTarget } from '../../../../shared/review';
 import { Emitter } from '../../../platform/events';
-import type { JsonValue } from '../translation/agent-tools';
-import type { Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
-import { ThreadGoal } from './thread-goal';
-import { ExternalServerClient } from './external-server-client';
-import { interruptTurn, BackgroundTasks } from './background-tasks';
-import type { PricingKey, ThreadEvent } from './thread-events';
 import type { AccessParams, ThreadPolicy } from '../permissions/thread-policy';
-import { toTurnContent, toModelChoice, type TurnMessage } from '../translation/turn-input';
+import type { Connection } from '../rpc/connection';
+import type { JsonValue } from '../translation/agent-tools';
+import { toModelChoice, toTurnContent, type TurnMessage } from '../translation/turn-input';
+import { BackgroundTasks, interruptTurn } from './background-tasks';
+import { ExternalServerClient } from './external-server-client';
+import type { PricingKey, ThreadEvent } from './thread-events';
+import { ThreadGoal } from './thread-goal';
 
 export type LiveTurnSettings = TurnSettings & { readonly forceReadOnly?: boolean };
 

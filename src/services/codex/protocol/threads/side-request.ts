@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { TokenCounts } from '../../../../shared/usage';
-import type { JsonValue } from '../translation/agent-tools';
-import type { Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
 import { FAST_TIER, readCatalog } from '../requests/models';
+import type { Connection } from '../rpc/connection';
+import type { JsonValue } from '../translation/agent-tools';
 import { interruptTurn } from './background-tasks';
 import { toTokens, type PricingKey } from './thread-events';
 import { threadOptions } from './thread-loader';

@@ -3,12 +3,12 @@ import type { Goal } from '../../../../shared/goal';
 import type { Answer, Prompt } from '../../../../shared/prompts';
 import type { Item, NoticeItem, Turn, TurnOutcome } from '../../../../shared/transcript';
 import type { TokenCounts } from '../../../../shared/usage';
-import { toDenial } from '../translation/auto-review';
 import type { ServerNotification, v2 } from '../generated';
-import { toGoal } from './thread-goal';
+import { toDenial } from '../translation/auto-review';
 import { fullOutput, toItem } from '../translation/items';
+import { toTurn, toTurnOutcome } from '../translation/turns';
+import { toGoal } from './thread-goal';
 import type { ToolUse } from './tool-use';
-import { toTurnOutcome, toTurn } from '../translation/turns';
 
 interface ItemRef {
   readonly turnId: string;

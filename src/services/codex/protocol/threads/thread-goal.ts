@@ -1,6 +1,6 @@
 import type { Goal, GoalDraft } from '../../../../shared/goal';
-import { RefusedError, type Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
+import { RefusedError, type Connection } from '../rpc/connection';
 
 /** The goal of one thread, which need not be loaded. A loaded thread starts a turn once its goal is active. */
 export class ThreadGoal {

@@ -2,16 +2,16 @@ import { sep } from 'node:path';
 import type { Goal } from '../../../../shared/goal';
 import type { Turn } from '../../../../shared/transcript';
 import { SerialQueue } from '../../../platform/serial-queue';
-import { ignoring } from '../rpc/connection';
 import type { v2 } from '../generated';
-import { ThreadGoal } from './thread-goal';
-import { fullOutput } from '../translation/items';
+import { ignoring } from '../rpc/connection';
 import type { RpcMethod, RpcParams, RpcResult } from '../rpc/methods';
 import { MAX_PAGE } from '../rpc/pages';
 import type { CodexServer } from '../server/server-supervisor';
+import { fullOutput } from '../translation/items';
 import { mergeReviewTurns, toTurn } from '../translation/turns';
-import { turnsFrom } from './turns-from';
+import { ThreadGoal } from './thread-goal';
 import { THREAD_NOT_STORED } from './thread-not-stored';
+import { turnsFrom } from './turns-from';
 
 const PINNED_SECTION = 'Pinned';
 

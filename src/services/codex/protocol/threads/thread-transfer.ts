@@ -4,13 +4,13 @@ import { copyFile, mkdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../../../shared/errors';
-import { ignoring, type Connection } from '../rpc/connection';
 import type { v2 } from '../generated';
-import { readAllPages, MAX_PAGE } from '../rpc/pages';
 import { READ_ONLY } from '../permissions/permission-profiles';
+import { readToolConfig } from '../requests/tool-config';
+import { ignoring, type Connection } from '../rpc/connection';
+import { MAX_PAGE, readAllPages } from '../rpc/pages';
 import { deleteThreads } from './delete-threads';
 import { LACKS_PROVIDER } from './thread-loader';
-import { readToolConfig } from '../requests/tool-config';
 
 export class ThreadTransfer {
   /** The files created by the current `copy`, by thread id. */

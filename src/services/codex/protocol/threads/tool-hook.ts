@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { readdirSync, rmSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join, win32 } from 'node:path';
-import { batchLauncherScript, quoteForSh } from '../../../platform/process/quoting';
-import { createSocketPath, removeSocketPath } from '../../../platform/peers/socket-path';
-import type { TomlTable } from '../../../platform/files/toml-table';
 import { replaceFile } from '../../../platform/files/atomic-write';
+import type { TomlTable } from '../../../platform/files/toml-table';
+import { createSocketPath, removeSocketPath } from '../../../platform/peers/socket-path';
+import { batchLauncherScript, quoteForSh } from '../../../platform/process/quoting';
 import type { v2 } from '../generated';
 
 const TIMEOUT_SECONDS = 120;

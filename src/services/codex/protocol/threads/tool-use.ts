@@ -1,5 +1,5 @@
-import { toAppliedPatch, type AppliedPatch } from '../translation/file-edits';
 import type { ServerNotification, ServerRequest, v2 } from '../generated';
+import { toAppliedPatch, type AppliedPatch } from '../translation/file-edits';
 import { toHookRun } from './tool-hook';
 
 export type CallKind = 'patch' | 'command' | 'mcp';

@@ -1,6 +1,6 @@
 import { OUTPUT_TAIL_CHARS, type Item, type StepStatus } from '../../../../shared/transcript';
-import { toFileEdit } from './file-edits';
 import type { v2 } from '../generated';
+import { toFileEdit } from './file-edits';
 import { unwrapShell } from './shell-command';
 
 const MAX_DETAIL_CHARS = 20_000;

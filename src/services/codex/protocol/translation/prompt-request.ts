@@ -1,7 +1,7 @@
 import type { Answer, Decision, FieldValue, Prompt } from '../../../../shared/prompts';
 import type { FileEdit } from '../../../../shared/transcript';
-import { toFormFields } from './elicitation';
 import type { ServerRequest, v2 } from '../generated';
+import { toFormFields } from './elicitation';
 import { unwrapShell } from './shell-command';
 
 /** A request from Codex as a prompt for the user, with the function that turns their answer into the response. */

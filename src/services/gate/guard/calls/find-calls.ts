@@ -4,22 +4,10 @@ import picomatch from 'picomatch';
 import { readFileHead } from '../../../platform/files/file-head';
 import { isInside } from '../../../platform/files/paths';
 import type { Profile } from '../../profile-types';
+import type { GuardScope } from '../baseline';
 import { packageScriptsIn } from '../manifests';
 import { projectPath } from '../project-paths';
-import type { GuardScope } from '../baseline';
 import { recipesFor } from './makefile';
-import {
-  programKind,
-  preloadedFiles,
-  operandsOf,
-  programName,
-  scriptIndex,
-  splitOptions,
-  taskFilesOf,
-  optionValues,
-  wrappedCommand,
-} from './programs';
-import { followError, isRegularFile, wordToPath, requireScript, findScript } from './script-files';
 import {
   dialectOfFile,
   dialectOfShell,
@@ -27,6 +15,18 @@ import {
   withScriptFolder,
   type ShellDialect,
 } from './parse-shell';
+import {
+  operandsOf,
+  optionValues,
+  preloadedFiles,
+  programKind,
+  programName,
+  scriptIndex,
+  splitOptions,
+  taskFilesOf,
+  wrappedCommand,
+} from './programs';
+import { findScript, followError, isRegularFile, requireScript, wordToPath } from './script-files';
 import { mentionedFiles, possibleCommands } from './unparsed-scripts';
 
 export type CheckCalls = Pick<GuardScope, 'called' | 'reserved' | 'packageScripts'>;

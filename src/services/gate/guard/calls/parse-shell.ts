@@ -1,5 +1,5 @@
-import { programName } from './programs';
 import { parsePosix } from './posix-shell';
+import { programName } from './programs';
 import { parseCmd, parsePowerShell } from './windows-shells';
 
 export type ShellDialect = 'posix' | 'cmd' | 'powershell';

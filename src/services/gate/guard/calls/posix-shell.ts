@@ -1,6 +1,6 @@
 import { forEachChild, parse, type Command, type SyntaxNode } from 'unbash';
-import { programKind } from './programs';
 import type { ParsedScript } from './parse-shell';
+import { programKind } from './programs';
 
 /** A backslash as in `tools\judge.js` is a path separator, not an escape, when the script runs on Windows. */
 const WINDOWS_PATH = /\\[\w.]/;

@@ -1,6 +1,6 @@
 // Tokenizers for cmd and PowerShell, which have no parser library. They handle quotes, escapes and comments.
-import { programKind } from './programs';
 import type { ParsedScript } from './parse-shell';
+import { programKind } from './programs';
 
 const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
 

@@ -1,16 +1,15 @@
 import type { RunTask } from '../../../../shared/gate';
-import type { Conversation } from '../../../conversations/conversation';
-import type { Conversations } from '../../../conversations/conversations';
-import { newRunConversation } from './supervise-turn';
-import { planPrompt, reworkPrompt, taskPrompt } from './prompts';
-import { resolveEditedConflicts } from './task-conflicts';
+import type { Conversation, Conversations } from '../../../conversations';
+import { setProgress, withEvent, withTask } from '../state/run-record';
+import type { RunSession } from '../state/run-session';
 import { RunStoppedError } from '../state/stop-reasons';
+import { asPending, hasNewPrompt, isReworkDue, nextTasks } from '../state/task-order';
 import type { ParallelTasks } from './parallel-tasks';
 import { PLANNING_TURN, readPlan } from './planning';
-import { withEvent, setProgress, withTask } from '../state/run-record';
-import { asPending, hasNewPrompt, isReworkDue, nextTasks } from '../state/task-order';
-import type { RunSession } from '../state/run-session';
+import { planPrompt, reworkPrompt, taskPrompt } from './prompts';
 import { runAgentTurn } from './run-agent-turn';
+import { newRunConversation } from './supervise-turn';
+import { resolveEditedConflicts } from './task-conflicts';
 
 /** The steps of a run that the agent does: planning, tasks and rework. */
 export class AgentSteps {

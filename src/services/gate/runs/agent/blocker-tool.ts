@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { addBlocker, MAX_BLOCKER_CHARS } from '../state/blockers';
-import { asIdle } from '../state/stop-reasons';
 import { setProgress, type RunRecord } from '../state/run-record';
 import type { RunRepository } from '../state/run-repository';
+import { asIdle } from '../state/stop-reasons';
 
 export const BLOCKER_TOOL = 'report_blocker';
 

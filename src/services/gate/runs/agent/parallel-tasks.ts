@@ -1,14 +1,14 @@
 import { messageOf } from '../../../../shared/errors';
 import { firstLine } from '../../../../shared/format';
 import type { RunTask } from '../../../../shared/gate';
-import type { Conversations } from '../../../conversations/conversations';
-import { newRunConversation } from './supervise-turn';
-import { taskPrompt } from './prompts';
-import { hasConflict, keepConflictsOpen, recordConflict } from './task-conflicts';
-import type { TaskWorktrees } from './task-worktrees';
+import type { Conversations } from '../../../conversations';
 import { setProgress, withTask, type ParallelTask, type RunRecord } from '../state/run-record';
 import type { RunSession } from '../state/run-session';
+import { taskPrompt } from './prompts';
 import { runAgentTurn } from './run-agent-turn';
+import { newRunConversation } from './supervise-turn';
+import { hasConflict, keepConflictsOpen, recordConflict } from './task-conflicts';
+import type { TaskWorktrees } from './task-worktrees';
 
 /** Runs the tasks of a group at once, each in a worktree and a conversation of its own, and merges them back. */
 export class ParallelTasks {

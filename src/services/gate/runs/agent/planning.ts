@@ -2,16 +2,16 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { messageOf } from '../../../../shared/errors';
 import type { PlannedTask } from '../../../../shared/gate';
-import type { Conversations } from '../../../conversations/conversations';
-import { isFileError } from '../../../platform/input-error';
+import type { Conversations } from '../../../conversations';
 import { requireFolder } from '../../../platform/files/require-folder';
+import { isFileError } from '../../../platform/input-error';
 import type { DriveOptions, PlanRequest } from '../../api';
 import { parsePlan } from '../../profiles';
-import { superviseTurn } from './supervise-turn';
-import { planPrompt } from './prompts';
-import { RunStoppedError, asSentence } from '../state/stop-reasons';
 import { DEFAULT_RUN_LIMITS, mergeLimits } from '../state/run-limits';
+import { asSentence, RunStoppedError } from '../state/stop-reasons';
 import { validateRequestText } from '../state/validate-request-text';
+import { planPrompt } from './prompts';
+import { superviseTurn } from './supervise-turn';
 
 /** The model's API wants every key required, and no others allowed. */
 const plan = z.strictObject({

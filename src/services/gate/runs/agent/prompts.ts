@@ -2,9 +2,9 @@
 import { count } from '../../../../shared/format';
 import type { Failure, RunTask } from '../../../../shared/gate';
 import type { Profile } from '../../profile-types';
-import { BLOCKER_TOOL } from './blocker-tool';
 import { openFailures, type RunRecord } from '../state/run-record';
 import { hasNewPrompt, isOutstanding } from '../state/task-order';
+import { BLOCKER_TOOL } from './blocker-tool';
 
 /** Budgets for all failures together. A patch gets more: the agent can rerun a check, but not read a saved patch. */
 const MAX_EVIDENCE_CHARS = 36_000;

@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { firstLine } from '../../../../shared/format';
 import type { AgentOutput, RunTask } from '../../../../shared/gate';
-import type { Conversation } from '../../../conversations/conversation';
-import type { AutomatedMessage } from '../../../conversations/core/automated-messages';
-import { TurnAbortedError, nameOnFirstMessage, superviseTurn } from './supervise-turn';
+import type { AutomatedMessage, Conversation } from '../../../conversations';
 import { tokenLimitError } from '../state/run-limits';
 import { allowedVariables, setProgress, type OpenTurn, type RunRecord } from '../state/run-record';
 import type { RunSession } from '../state/run-session';
+import { nameOnFirstMessage, superviseTurn, TurnAbortedError } from './supervise-turn';
 
 const MAX_OUTPUT_CHARS = 20_000;
 const MAIN_AGENT = 'main-agent';

@@ -2,14 +2,16 @@ import type { TurnSettings } from '../../../../shared/conversation';
 import { firstLine } from '../../../../shared/format';
 import type { Prompt } from '../../../../shared/prompts';
 import type { TurnFailure } from '../../../../shared/transcript';
-import type { Conversation } from '../../../conversations/conversation';
-import type { Conversations } from '../../../conversations/conversations';
-import type { AutomatedMessage } from '../../../conversations/core/automated-messages';
-import { remainingOutage } from '../../../conversations/transcript/turn-progress';
+import {
+  remainingOutage,
+  type AutomatedMessage,
+  type Conversation,
+  type Conversations,
+} from '../../../conversations';
 import type { Disposable } from '../../../platform/events';
-import { BLOCKER_TOOL } from './blocker-tool';
-import { RunStoppedError, asSentence } from '../state/stop-reasons';
 import { timeLimitError } from '../state/run-limits';
+import { asSentence, RunStoppedError } from '../state/stop-reasons';
+import { BLOCKER_TOOL } from './blocker-tool';
 
 const TRY_AGAIN = 'Resume the run to try again.';
 

@@ -1,18 +1,17 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../../../shared/errors';
+import { pathWithin } from '../../../platform/files/paths';
 import type { Git } from '../../../platform/git/git';
 import { findRepository, requireRepository } from '../../../platform/git/repository';
 import { readCheckoutFiles } from '../../../platform/git/trees';
 import type { Log } from '../../../platform/log';
-import { pathWithin } from '../../../platform/files/paths';
-import type { Worktree } from '../../../worktrees/worktree-store';
-import type { Worktrees } from '../../../worktrees/worktrees';
-import { reportPaths } from '../../guard/project-paths';
+import type { Worktree, Worktrees } from '../../../worktrees';
 import type { Baseline } from '../../guard/baseline';
+import { reportPaths } from '../../guard/project-paths';
+import type { RunRecord } from '../state/run-record';
 import { MAX_PATCH_CHARS } from './prompts';
 import type { TaskConflict } from './task-conflicts';
-import type { RunRecord } from '../state/run-record';
 
 /** Manages the worktrees of parallel tasks, from copying the run's folder to merging back. */
 export class TaskWorktrees {

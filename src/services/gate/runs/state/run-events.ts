@@ -3,8 +3,8 @@ import { messageOf } from '../../../../shared/errors';
 import { Emitter } from '../../../platform/events';
 import type { Log } from '../../../platform/log';
 import type { Peers } from '../../../platform/peers/peers';
-import type { RunRepository } from './run-repository';
 import type { RunQueries } from './run-queries';
+import type { RunRepository } from './run-repository';
 
 /** On exit, wait at most this long for peers to receive the last change, since one of them may hang. */
 const FLUSH_TIMEOUT_MS = 2000;

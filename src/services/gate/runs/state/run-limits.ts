@@ -1,8 +1,8 @@
 import { count, formatDuration, formatNumber } from '../../../../shared/format';
 import type { RunLimits } from '../../../../shared/gate';
 import { InputError } from '../../../platform/input-error';
-import { RunStoppedError, describeUnmet } from './stop-reasons';
 import type { RunRecord } from './run-record';
+import { describeUnmet, RunStoppedError } from './stop-reasons';
 
 export const DEFAULT_RUN_LIMITS: RunLimits = { loops: 4 };
 

@@ -1,7 +1,7 @@
 import type { Disposable } from '../../../platform/events';
 import { InputError } from '../../../platform/input-error';
-import type { Peers } from '../../../platform/peers/peers';
 import type { Leases } from '../../../platform/peers/leases';
+import type { Peers } from '../../../platform/peers/peers';
 import { RunStoppedError, STOPPED } from './stop-reasons';
 
 /** The exclusive right to work on a run. Disposing of it releases the lock. */

@@ -2,14 +2,14 @@ import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Run } from '../../../../shared/gate';
 import { InputError } from '../../../platform/input-error';
-import type { StoredRunRow } from './run-store';
 import { DAMAGED_RUN } from '../../conditions';
-import type { RunLocks } from './run-locks';
-import { idleStopReason } from './stop-reasons';
 import { DEFAULT_RUN_LIMITS } from './run-limits';
+import type { RunLocks } from './run-locks';
 import type { RunRecord } from './run-record';
 import type { RunRepository } from './run-repository';
+import type { StoredRunRow } from './run-store';
 import { asUncompared } from './since-pass';
+import { idleStopReason } from './stop-reasons';
 import { isOpen } from './transition';
 
 const KILLED = 'The process that worked on the run has ended. Resume the run to go on.';

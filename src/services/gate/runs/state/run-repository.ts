@@ -1,11 +1,11 @@
-import { isInside } from '../../../platform/files/paths';
 import { Emitter } from '../../../platform/events';
+import { isInside } from '../../../platform/files/paths';
 import { InputError } from '../../../platform/input-error';
-import type { GcRoots } from '../../../snapshots/types';
-import type { StoredRunRow, RunStore } from './run-store';
+import type { GcRoots } from '../../../snapshots';
 import { DAMAGED_RUN, runConditions } from '../../conditions';
 import { snapshotRoots } from '../../guard/baseline';
-import type { StoredRunParts, RunRecord } from './run-record';
+import type { RunRecord, StoredRunParts } from './run-record';
+import type { RunStore, StoredRunRow } from './run-store';
 import { isOpen } from './transition';
 
 /** How long a closed run keeps its logs and, if it is its folder's newest run, its snapshots. */

@@ -1,10 +1,10 @@
-import type { Baseline } from '../../guard/baseline';
 import { DAMAGED_RUN } from '../../conditions';
-import type { RunLock } from './run-locks';
-import { RunStoppedError } from './stop-reasons';
+import type { Baseline } from '../../guard/baseline';
 import { timeLimitError } from './run-limits';
+import type { RunLock } from './run-locks';
 import type { RunRecord } from './run-record';
 import type { RunRepository } from './run-repository';
+import { RunStoppedError } from './stop-reasons';
 
 /** One process's work on one run, from acquiring the lock until the run stops. */
 export class RunSession {

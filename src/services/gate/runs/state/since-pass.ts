@@ -1,9 +1,9 @@
 // Adjusts a run whose checks once passed, so that it claims only what is known of the current files.
 import type { GateCondition, Run, SincePass } from '../../../../shared/gate';
 import { listNames } from '../../conditions';
-import type { GuardFindings } from '../../guard/tamper-guard';
 import { projectPath } from '../../guard/project-paths';
-import { PASSED, asSentence } from './stop-reasons';
+import type { GuardFindings } from '../../guard/tamper-guard';
+import { asSentence, PASSED } from './stop-reasons';
 
 const FILE_CONDITIONS: readonly GateCondition['id'][] = [
   'tree_unchanged',

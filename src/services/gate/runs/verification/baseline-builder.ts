@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
-import { InputError } from '../../../platform/input-error';
 import { realPathOrSelf } from '../../../platform/files/paths';
-import type { Worktrees } from '../../../worktrees/worktrees';
-import type { TamperGuard } from '../../guard/tamper-guard';
+import { InputError } from '../../../platform/input-error';
+import type { Worktrees } from '../../../worktrees';
 import type { Baseline } from '../../guard/baseline';
+import type { TamperGuard } from '../../guard/tamper-guard';
 import type { Profile } from '../../profile-types';
 import { isSameProfile, loadProfile } from '../../profiles';
 import { hasHadTurn, pendingChecks, setProgress } from '../state/run-record';

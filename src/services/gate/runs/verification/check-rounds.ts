@@ -1,18 +1,18 @@
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CheckResult } from '../../../../shared/gate';
-import type { CheckOutputs } from '../../../worktrees/changes/check-outputs';
+import type { CheckOutputs } from '../../../worktrees';
 import { runChecks } from '../../checks';
-import type { TamperGuard, GuardFindings } from '../../guard/tamper-guard';
-import { reportPaths } from '../../guard/project-paths';
 import type { Baseline, RoundResult } from '../../guard/baseline';
+import { reportPaths } from '../../guard/project-paths';
+import type { GuardFindings, TamperGuard } from '../../guard/tamper-guard';
 import { resolveEditedConflicts } from '../agent/task-conflicts';
-import { RunStoppedError } from '../state/stop-reasons';
 import { hasHadTurn, setProgress, type RunRecord } from '../state/run-record';
 import type { RunRepository } from '../state/run-repository';
-import { withRound, withCheck, withChecksPending, withFindings, withResult } from './round-results';
-import type { RunSandbox } from './run-sandbox';
 import type { RunSession } from '../state/run-session';
+import { RunStoppedError } from '../state/stop-reasons';
+import { withCheck, withChecksPending, withFindings, withResult, withRound } from './round-results';
+import type { RunSandbox } from './run-sandbox';
 
 export interface CheckEnvironment {
   /** The log folder. It has a subfolder for each run, and in that one for each round. */

@@ -3,10 +3,10 @@ import type { Run } from '../../../../shared/gate';
 import { pathWithin } from '../../../platform/files/paths';
 import { SerialQueue } from '../../../platform/serial-queue';
 import type { ProjectTrees } from '../../guard/project-trees';
-import { ChangeBatcher, type WatchFolder } from './change-batcher';
 import type { RunRepository } from '../state/run-repository';
+import { asUncompared, hasStoredPass, withComparison } from '../state/since-pass';
+import { ChangeBatcher, type WatchFolder } from './change-batcher';
 import type { CheckRounds } from './check-rounds';
-import { withComparison, hasStoredPass, asUncompared } from '../state/since-pass';
 
 interface Comparison {
   readonly updatedAt: number;

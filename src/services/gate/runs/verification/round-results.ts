@@ -1,17 +1,17 @@
 import type { CheckResult, RunCheck } from '../../../../shared/gate';
 import { gatePasses, runConditions } from '../../conditions';
-import type { GuardFindings } from '../../guard/tamper-guard';
 import type { RoundResult } from '../../guard/baseline';
-import { newStopReason, PASSED } from '../state/stop-reasons';
+import type { GuardFindings } from '../../guard/tamper-guard';
+import { withoutTurn } from '../agent/run-agent-turn';
 import {
   addFailure,
-  withEvent,
   openFailures,
   resolveFailures,
   setProgress,
+  withEvent,
   type RunRecord,
 } from '../state/run-record';
-import { withoutTurn } from '../agent/run-agent-turn';
+import { newStopReason, PASSED } from '../state/stop-reasons';
 
 export function withCheck(record: RunRecord, checkId: string, changes: Partial<RunCheck>): RunRecord {
   const checks = record.checks.map((check) => (check.id === checkId ? { ...check, ...changes } : check));

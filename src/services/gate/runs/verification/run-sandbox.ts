@@ -2,18 +2,18 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { firstLine } from '../../../../shared/format';
 import type { CheckResult } from '../../../../shared/gate';
-import { passesVariable, variablesSetBy } from '../../../codex/protocol/permissions/environment-policy';
-import type { Conversations } from '../../../conversations/conversations';
-import type { Worktrees } from '../../../worktrees/worktrees';
-import { trySandbox, type RunChecksOptions, type CheckSandbox } from '../../checks';
+import { passesVariable, variablesSetBy } from '../../../codex/protocol';
+import type { Conversations } from '../../../conversations';
+import type { Worktrees } from '../../../worktrees';
+import { trySandbox, type CheckSandbox, type RunChecksOptions } from '../../checks';
 import { homeFolder } from '../../checks/check-invocation';
-import { NO_SANDBOX } from '../../checks/run-check';
 import { isSandboxed, withheldVariables } from '../../checks/check-sandbox';
+import { NO_SANDBOX } from '../../checks/run-check';
 import { findSandboxFault } from '../../checks/sandbox-faults';
-import { RunStoppedError, asSentence } from '../state/stop-reasons';
-import { hasAgent, allowedVariables } from '../state/run-record';
-import type { SandboxSource } from './sandbox-source';
+import { allowedVariables, hasAgent } from '../state/run-record';
 import type { RunSession } from '../state/run-session';
+import { asSentence, RunStoppedError } from '../state/stop-reasons';
+import type { SandboxSource } from './sandbox-source';
 
 /** Gives a run's checks the rights of its agent, and suggests grants where those are not enough. */
 export class RunSandbox {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Access } from '../../../../shared/conversation';
+import type { Codex } from '../../../codex/setup';
 import { readEnvFile } from '../../../platform/secret-masker';
-import type { Codex } from '../../../codex/setup/create-codex';
 import { standaloneSandbox, type CheckSandbox } from '../../checks';
 
 export interface AgentContext {

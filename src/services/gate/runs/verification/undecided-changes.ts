@@ -1,14 +1,14 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Violation } from '../../../../shared/gate';
-import type { Git } from '../../../platform/git/git';
 import { isInside, pathWithin, realPathOrSelf } from '../../../platform/files/paths';
-import type { UndecidedKey, UndecidedStore } from './undecided-store';
-import type { TamperGuard } from '../../guard/tamper-guard';
-import { readProtected } from '../../guard/read-protected';
+import type { Git } from '../../../platform/git/git';
 import type { Baseline, FrozenFile, InheritedChange, TestStatuses } from '../../guard/baseline';
+import { readProtected } from '../../guard/read-protected';
+import type { TamperGuard } from '../../guard/tamper-guard';
 import { hasAgent, type RunRecord } from '../state/run-record';
 import type { RunRepository } from '../state/run-repository';
+import type { UndecidedKey, UndecidedStore } from './undecided-store';
 
 /** A change to a protected file, or the tests that a check has lost. */
 export interface UndecidedChange extends UndecidedKey {

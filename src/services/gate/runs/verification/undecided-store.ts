@@ -1,5 +1,5 @@
-import { isInside } from '../../../platform/files/paths';
 import type { Database } from '../../../platform/database/database';
+import { isInside } from '../../../platform/files/paths';
 
 export interface UndecidedKey {
   /** The real path of the file or, for a check's lost tests, of the run's folder. */

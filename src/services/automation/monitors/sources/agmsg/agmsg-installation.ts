@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { InputError } from '../../../../platform/input-error';
 import { readJsonIfExists } from '../../../../platform/files/json-file';
+import { InputError } from '../../../../platform/input-error';
 import type { HostEnvironment } from '../monitor-source';
 
 const SETTINGS = z.object({ storage: z.string('must be text').nullish() });
@@ -55,7 +55,7 @@ export class AgmsgInstallation {
     const stores = [this.storage, this.teamFolder(team)].flatMap((folder) =>
       Object.values(FILE_NAMES).map((name) => join(folder, name)),
     );
-    return [...stores.flatMap(storeFiles), this.rosterFile(team), this.settingsFile];
+    return [...stores.flatMap(agmsgStoreFiles), this.rosterFile(team), this.settingsFile];
   }
 
   /** The environment that makes agmsg's scripts write to this store, or undefined if none does. */
@@ -78,6 +78,6 @@ export function agmsgStoreAt(path: string): AgmsgStoreLocation {
   return { driver: /\.jsonl$/i.test(path) ? 'jsonl' : 'sqlite', path };
 }
 
-export function storeFiles(path: string): string[] {
+export function agmsgStoreFiles(path: string): string[] {
   return agmsgStoreAt(path).driver === 'sqlite' ? [path, `${path}-wal`] : [path];
 }

@@ -3,14 +3,19 @@ import { messageOf } from '../../../../../shared/errors';
 import type { MonitorFinding } from '../../../../../shared/monitors';
 import type { Disposable } from '../../../../platform/events';
 import { InputError } from '../../../../platform/input-error';
-import { promiseTry } from '../promise-try';
-import type { SourceConfigOf, EventPage, MonitorSource, SourceContext, SourceEvent } from '../monitor-source';
 import { expandPath } from '../expand-path';
+import type { EventPage, MonitorSource, SourceConfigOf, SourceContext, SourceEvent } from '../monitor-source';
+import { promiseTry } from '../promise-try';
 import { watchFiles } from '../watch-files';
+import {
+  AgmsgInstallation,
+  agmsgStoreAt,
+  agmsgStoreFiles,
+  type AgmsgStoreLocation,
+} from './agmsg-installation';
 import { cdxmCursor, cdxmStateFile } from './cdxm-cursor';
-import { storeFiles, AgmsgInstallation, agmsgStoreAt, type AgmsgStoreLocation } from './agmsg-installation';
 import { JsonlMailbox, type JsonlPosition } from './jsonl-mailbox';
-import { messageDigest, type AgmsgAddress, type Mailbox, type AgmsgMessage } from './mailbox';
+import { messageDigest, type AgmsgAddress, type AgmsgMessage, type Mailbox } from './mailbox';
 import { SqliteMailbox, type SqlitePosition } from './sqlite-mailbox';
 
 /** The file changes before SQLite's commit is visible, and no file event follows, so check again a few times. */
@@ -67,7 +72,7 @@ export class AgmsgSource implements MonitorSource {
   watch(wake: () => void): Disposable {
     let timers: NodeJS.Timeout[] = [];
     const files = this.config.database
-      ? storeFiles(this.store.path)
+      ? agmsgStoreFiles(this.store.path)
       : this.agmsg.filesToWatch(this.config.team);
     const watcher = watchFiles(files, () => {
       timers.forEach(clearTimeout);

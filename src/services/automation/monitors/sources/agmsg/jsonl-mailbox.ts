@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, createReadStream, existsSync, mkdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { SourceDecoder } from '../source-decoder';
 import { LineScanner, scanLines, type ScannedLine } from '../line-scanner';
+import { SourceDecoder } from '../source-decoder';
 import {
-  retryWhileLocked,
   agmsgTimestamp,
+  retryWhileLocked,
   type AgmsgAddress,
-  type Mailbox,
   type AgmsgMessage,
+  type Mailbox,
   type UnreadMail,
 } from './mailbox';
 

@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { MonitorConfig } from '../../../../../shared/monitors';
+import type { AgentTool } from '../../../../conversations';
 import { startProgram } from '../../../../platform/process/programs';
-import type { AgentTool } from '../../../../conversations/core/agent-tool-registry';
-import type { SourceConfigOf, HostEnvironment } from '../monitor-source';
-import { AgmsgSource } from './agmsg-source';
+import type { HostEnvironment, SourceConfigOf } from '../monitor-source';
 import { AgmsgInstallation } from './agmsg-installation';
+import { AgmsgSource } from './agmsg-source';
 
 export const AGMSG_REPLY_TOOL = 'agmsg_reply';
 

@@ -1,12 +1,12 @@
 import Sqlite from 'better-sqlite3';
 import { randomUUID } from 'node:crypto';
 import {
-  retryWhileLocked,
-  messageDigest,
   agmsgTimestamp,
+  messageDigest,
+  retryWhileLocked,
   type AgmsgAddress,
-  type Mailbox,
   type AgmsgMessage,
+  type Mailbox,
   type UnreadMail,
 } from './mailbox';
 

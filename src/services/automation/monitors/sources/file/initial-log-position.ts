@@ -1,15 +1,15 @@
 import type { LineScanner } from '../line-scanner';
 import type { LogFile } from './log-file';
-import { isUnrelatedLog } from './log-names';
-import type { OpenLogFiles } from './open-log-files';
 import {
   createMark,
-  MAX_MARKS,
   EMPTY_POSITION,
+  MAX_MARKS,
   withIgnored,
   withMark,
   type LogFilePosition,
 } from './log-file-position';
+import { isUnrelatedLog } from './log-names';
+import type { OpenLogFiles } from './open-log-files';
 import { openRotated, TIME_SLACK_MS } from './rotated-files';
 
 /** The position after everything that the log and its rotated files contain now. */

@@ -1,5 +1,5 @@
 // How far a log has been read. A cursor is a `LogFilePosition` as JSON.
-import type { LogFileId, LogFingerprint, LogFile, LogCheckpoint } from './log-file';
+import type { LogCheckpoint, LogFile, LogFileId, LogFingerprint } from './log-file';
 
 /** Every cursor contains all marks and ignored files, so these limits keep cursors small. */
 export const MAX_MARKS = 8;

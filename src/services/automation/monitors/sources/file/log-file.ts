@@ -1,7 +1,7 @@
 import { constants, type BigIntStats } from 'node:fs';
 import { open, realpath, type FileHandle } from 'node:fs/promises';
+import type { LineScanner, ScannedLine, ScanOffset } from '../line-scanner';
 import { shortDigest } from '../short-digest';
-import type { ScannedLine, LineScanner, ScanOffset } from '../line-scanner';
 import { compareContents, openLogContent, type ContentComparison, type LogContent } from './log-content';
 
 /** Below 1 MB: Node keeps larger strings outside the heap, where each one brings a full garbage collection closer. */

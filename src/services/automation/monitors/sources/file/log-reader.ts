@@ -1,12 +1,9 @@
 import { messageOf } from '../../../../../shared/errors';
+import type { LineScanner, ScannedLine } from '../line-scanner';
 import type { SourceDecoder } from '../source-decoder';
-import type { ScannedLine, LineScanner } from '../line-scanner';
 import { ChangeTimes } from './change-times';
 import { initialLogPosition } from './initial-log-position';
-import type { LogFile, LogCheckpoint } from './log-file';
-import { currentLogPath } from './log-names';
-import type { MarkedFile } from './marked-files';
-import { OpenLogFiles } from './open-log-files';
+import type { LogCheckpoint, LogFile } from './log-file';
 import {
   hasMark,
   MAX_IGNORED,
@@ -17,6 +14,9 @@ import {
   type FileMark,
   type LogFilePosition,
 } from './log-file-position';
+import { currentLogPath } from './log-names';
+import type { MarkedFile } from './marked-files';
+import { OpenLogFiles } from './open-log-files';
 import { planAfterRotation, planWithoutRotation, type ReadPlan } from './read-plan';
 import { openRotated } from './rotated-files';
 

@@ -1,7 +1,7 @@
 // Finds a marked file again after it was renamed, copied, compressed or deleted.
 import type { LogFile } from './log-file';
-import type { OpenLogFiles } from './open-log-files';
 import type { FileMark } from './log-file-position';
+import type { OpenLogFiles } from './open-log-files';
 import { isWrittenSince, TIME_SLACK_MS, type RotatedFiles } from './rotated-files';
 
 export interface MarkedFile {

@@ -1,6 +1,6 @@
 import type { EventPage, SourceEvent } from '../monitor-source';
+import { EMPTY_POSITION, parseLogCursor, type LogFilePosition } from './log-file-position';
 import type { LogLine } from './log-reader';
-import { parseLogCursor, EMPTY_POSITION, type LogFilePosition } from './log-file-position';
 
 /** Buffers the lines after a cursor. Waiting events are requested repeatedly, but their bytes are read only once. */
 export class ReadAheadBuffer {

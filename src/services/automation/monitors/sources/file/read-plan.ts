@@ -1,9 +1,6 @@
 // Which files a read goes through: those with a mark, those that were rotated unread, then the current one.
 import type { ChangeTimes } from './change-times';
-import { HEAD_BYTES, FILE_START, type LogFingerprint, type LogFile } from './log-file';
-import { isUnrelatedLog } from './log-names';
-import { findFirstCopy, findMarkedFiles, type MarkedFile } from './marked-files';
-import type { OpenLogFiles } from './open-log-files';
+import { FILE_START, HEAD_BYTES, type LogFile, type LogFingerprint } from './log-file';
 import {
   createMark,
   MAX_IGNORED,
@@ -12,7 +9,10 @@ import {
   type FileMark,
   type LogFilePosition,
 } from './log-file-position';
-import { isWrittenSince, TIME_SLACK_MS, type TimedPath, type RotatedFiles } from './rotated-files';
+import { isUnrelatedLog } from './log-names';
+import { findFirstCopy, findMarkedFiles, type MarkedFile } from './marked-files';
+import type { OpenLogFiles } from './open-log-files';
+import { isWrittenSince, TIME_SLACK_MS, type RotatedFiles, type TimedPath } from './rotated-files';
 
 export interface ReadPlan {
   readonly start: LogFilePosition;

@@ -2,9 +2,9 @@ import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { isReadableFormat } from './log-content';
 import type { LogFile } from './log-file';
-import { compareLogNames, listRotated, isUnrelatedLog } from './log-names';
-import type { OpenLogFiles } from './open-log-files';
 import type { LogFilePosition } from './log-file-position';
+import { compareLogNames, isUnrelatedLog, listRotated } from './log-names';
+import type { OpenLogFiles } from './open-log-files';
 
 /** Some file systems and compressors round a file's time. */
 export const TIME_SLACK_MS = 2000;

@@ -7,19 +7,19 @@ import { webhookAddress } from '../../../../../shared/monitor-text';
 import type { MonitorFinding } from '../../../../../shared/monitors';
 import type { DataFolder } from '../../../../platform/files/data-folder';
 import { InputError } from '../../../../platform/input-error';
-import { SpoolFullError, type Spool } from '../spool';
-import type { SourceDecoder } from '../source-decoder';
 import { eventTitle } from '../line-events';
+import type { SourceDecoder } from '../source-decoder';
+import { SpoolFullError, type Spool } from '../spool';
 import type { SpoolFeed } from '../spooled-source';
 import {
-  MAX_WEBHOOK_BYTES,
-  WebhookRateLimiter,
-  errorResponse,
-  validateRequest,
   BODY_TOO_LARGE,
+  errorResponse,
+  MAX_WEBHOOK_BYTES,
+  validateRequest,
+  WebhookRateLimiter,
   type WebhookResponse,
 } from './request-validation';
-import { webhookTokenFile, webhookToken } from './webhook-token';
+import { webhookToken, webhookTokenFile } from './webhook-token';
 
 const HOST = '127.0.0.1';
 const REQUEST_TIMEOUT_MS = 30_000;

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DataFolder } from '../../../../platform/files/data-folder';
 import { createFileIfAbsent } from '../../../../platform/files/atomic-write';
+import type { DataFolder } from '../../../../platform/files/data-folder';
 
 const TOKEN = /^[!-~]{16,}$/;
 

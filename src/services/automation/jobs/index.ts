@@ -1,0 +1,7 @@
+export { checkJob } from './check-job';
+export { JobExecutor } from './job-executor';
+export { JobQueue } from './job-queue';
+export type { JobSettings } from './job-settings';
+export { JobStore, type JobRecord, type JobSpec } from './job-store';
+export { describeOutage, isOutOfQuota, outageRetryDelay } from './outage';
+export { WakeMarkers, type WakeMarker } from './wake-markers';

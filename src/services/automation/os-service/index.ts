@@ -1,0 +1,9 @@
+export {
+  createUserServices,
+  launcherPath,
+  launcherServiceSpec,
+  type OsServiceHost,
+} from './launcher-service';
+export type { ServiceFile, ServiceSpec } from './service-manager';
+export type { ServiceStatus } from './user-services';
+export { waitForUpgrade } from './wait-for-upgrade';

@@ -1,0 +1,3 @@
+export { createSchedules } from './create-schedules';
+export type { ScheduleImporter } from './schedule-importer';
+export type { Schedules } from './schedules';

@@ -1,0 +1,1 @@
+export { StopHook, type StopHookStatus } from './stop-hook';

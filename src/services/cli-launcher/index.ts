@@ -1,0 +1,2 @@
+export { readEditorRecord, settingsFromRecord } from './editor-record';
+export { ensureLauncher, installCliLauncher } from './install-launcher';

@@ -1,0 +1,2 @@
+export { PluginService } from './plugin-service';
+export { parseServerAddress, validateServerName } from './server-address';

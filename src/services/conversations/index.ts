@@ -1,0 +1,25 @@
+export type { Conversation } from './conversation';
+export { Conversations } from './conversations';
+export { AgentToolRegistry, type AgentTool } from './core/agent-tool-registry';
+export type { AutomatedMessage, MessageOutcome } from './core/automated-messages';
+export { NO_COMPOSER_FEATURES, type ComposerPreferences } from './core/preferences';
+export { ConversationReferences } from './core/references';
+export { conversationLeaseName } from './core/thread-ownership';
+export { DEFAULT_RELEASE_SECONDS } from './features/idle-release';
+export { Forks } from './history/forks';
+export { History, type HistoryFilter } from './history/history';
+export { MarkdownExporter } from './history/markdown-exporter';
+export { ConversationStore, type ConversationRecord } from './store/conversation-store';
+export { DividerStore } from './store/divider-store';
+export { checkMessage, titleFromMessage, titleFromText } from './store/message-text';
+export { Outbox } from './store/outbox';
+export { Projects } from './store/projects';
+export {
+  failureProgress,
+  latestAttempt,
+  progressOf,
+  remainingOutage,
+  TURN_INTERRUPTED,
+  type TurnProgress,
+} from './transcript/turn-progress';
+export { visibleText } from './transcript/visible-text';
