@@ -247,7 +247,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
   const executor = new JobExecutor(conversations, gate.runs, checkouts.worktrees);
   const jobs = new JobQueue(new JobStore(database, home), executor, leases, peers, log);
   const host = { label, env, userHome, data, database, leases, peers, log };
-  const automation = { ...host, codex, conversations, outboxOf, servers, jobs, git };
+  const automation = { ...host, codex, conversations, servers, jobs, git };
   const monitoring = createMonitors({
     ...automation,
     conversationStore: store,

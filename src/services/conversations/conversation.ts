@@ -1,5 +1,5 @@
 import type { AccessOptions } from '../../shared/access-choices';
-import { isTurnActive, type ConversationState, type TurnSettings } from '../../shared/conversation';
+import type { ConversationState, TurnSettings } from '../../shared/conversation';
 import { resolveSettings } from '../../shared/model-choice';
 import type { Patch } from '../../shared/patches';
 import type { Answer, Prompt } from '../../shared/prompts';
@@ -10,28 +10,34 @@ import { Emitter, type Disposable, type Event } from '../platform/events';
 import type { ConversationPeerMessage } from '../platform/peers/peer-messages';
 import type { TurnRecorder } from '../review';
 import { UsageMeter, type UsageTracker } from '../usage';
-import { Errands, type AutomatedMessage, type MessageOutcome } from './core/automated-messages';
+import type { ConversationFeature } from './core/feature';
 import { MessageComposer } from './core/message-composer';
-import { MessageProgress } from './core/message-tracker';
+import { MessageQueue } from './core/message-queue';
+import { MessageTracker, type MessageOutcome } from './core/message-tracker';
 import { OpenPrompts } from './core/open-prompts';
-import { Posts, type Post, type PostOptions, type PostOutcome } from './core/posts';
+import { OutboxSender } from './core/outbox-sender';
 import type { ConversationReferences } from './core/references';
+import { CapacityPolicy, FailoverPolicy } from './core/retry-policies';
 import { ConversationStateModel } from './core/state-model';
+import { ThreadEventHandler } from './core/thread-event-handler';
+import { ThreadLock } from './core/thread-lock';
 import { ThreadOwnership, type OwnershipServices } from './core/thread-ownership';
-import { TurnController, type DriverParts } from './core/turn-controller';
+import { TurnController } from './core/turn-controller';
+import { TurnRetry } from './core/turn-retry';
+import { TurnStarter, type TurnConditions } from './core/turn-starter';
 import { AccessOptionsLoader } from './features/access-options';
+import { AutomatedMessages, type AutomatedMessage, type PostOptions } from './features/automated-messages';
 import { BackgroundTerminals } from './features/background-terminals';
 import { Goals } from './features/goals';
 import { IdleRelease } from './features/idle-release';
 import { ModelSwitch } from './features/model-switch';
 import { Rewind } from './features/rewind';
 import type { DividerStore } from './store/divider-store';
-import { CODEX_NOT_READY, NO_MESSAGES, TURN_RUNNING } from './store/error-messages';
+import { NO_MESSAGES, TURN_RUNNING } from './store/error-messages';
 import { titleFromText } from './store/message-text';
 import type { Outbox } from './store/outbox';
 import type { StoredConversation } from './store/stored-conversation';
 import { TranscriptModel } from './transcript/transcript-model';
-import type { TurnProgress } from './transcript/turn-progress';
 
 export interface ConversationServices extends OwnershipServices {
   readonly setup: CodexSetup;
@@ -45,96 +51,134 @@ export interface ConversationServices extends OwnershipServices {
   readonly recorderFor: (conversationId: string, folder: () => string) => TurnRecorder;
 }
 
-/** What can be done with one conversation in this window. It goes on whether or not a view shows it. */
+/** What can be done with one conversation in this process. It goes on whether or not a view shows it. */
 export class Conversation {
   readonly composer: MessageComposer;
+  readonly queue: Pick<MessageQueue, 'setEditing' | 'move' | 'sendNow' | 'resume'>;
   readonly transcript: TranscriptModel;
+  readonly tracker: Omit<MessageTracker, 'onThreadEvent'>;
   readonly rewind: Rewind;
   readonly goals: Goals;
   readonly terminals: BackgroundTerminals;
+  readonly onPrompt: Event<Prompt>;
+  /** What one model request used, a subagent's included. Only in the process that runs the turn. */
+  readonly onTokens: Event<number>;
+  private readonly model: ConversationStateModel;
   private readonly ownership: ThreadOwnership;
-  private readonly presenter: ConversationStateModel;
+  private readonly lock: ThreadLock;
+  private readonly starter: TurnStarter;
   private readonly controller: TurnController;
-  private readonly errands: Errands;
-  private readonly posts: Posts;
-  private readonly progress: MessageProgress;
+  private readonly prompts: OpenPrompts;
+  private readonly automated: AutomatedMessages;
   private readonly meter: UsageMeter;
   private readonly access: AccessOptionsLoader;
-  private readonly prompts = new OpenPrompts(() => this.presenter.announce());
   private readonly patched = new Emitter<Patch>();
 
   readonly onPatch = this.patched.event;
-  readonly onPrompt: Event<Prompt> = this.prompts.onAdded;
-  /** What one model request used, a subagent's included. Only in the process that runs the turn. */
-  readonly onTokens: Event<number>;
 
   constructor(
     private readonly stored: StoredConversation,
     outbox: Outbox,
     private readonly services: ConversationServices,
   ) {
-    const { setup, threadHistory, projects, dividers, tools, log } = services;
-    const { prompts } = this;
+    const { setup, threadHistory: history, projects, references, accountRouter, tools, log } = services;
     const folder = (): string => stored.read().folder;
-    const recorder = services.recorderFor(stored.id, folder);
-    const transcript = new TranscriptModel(threadHistory, outbox, dividers, (turnId) =>
-      recorder.turnChanges(turnId),
-    );
-    const ownership = new ThreadOwnership(stored, transcript, services);
-    const presenter = new ConversationStateModel(
-      stored,
-      outbox,
-      ownership,
-      transcript,
-      prompts,
-      (path) => projects.nameOf(path),
-      log,
-    );
-    const parts: DriverParts = {
-      stored,
-      outbox,
-      ownership,
-      transcript,
-      prompts,
-      recorder,
-      presenter,
-      accountRouter: services.accountRouter,
+    const conditions: TurnConditions = {
       allowsTurns: () => projects.allowsTurns(folder()),
-      referencesOf: (payload) => services.references.for(stored.id, payload),
-
-      callTool: (tool, input) => tools.call(tool, input, stored.id),
+      settings: () => resolveSettings(stored.read().settings, setup.current),
     };
-    this.meter = new UsageMeter(stored.id, services.usage, () => ({
-      rate: ownership.thread?.rate ?? resolveSettings(stored.read().settings, setup.current),
-      account: ownership.account,
-    }));
-    ownership.onEvent((event) => this.meter.receive(event));
-    const controller = new TurnController(parts, threadHistory, setup, log);
-    const composer = new MessageComposer(stored, outbox, () => {
-      presenter.announce();
-      controller.deliver();
-    });
+    const recorder = services.recorderFor(stored.id, folder);
+    const transcript = new TranscriptModel(history, outbox, services.dividers, (id) =>
+      recorder.turnChanges(id),
+    );
+    const ownership = (this.ownership = new ThreadOwnership(stored, transcript, services));
+    const lock = (this.lock = new ThreadLock(stored.id, log));
+    const state = (this.model = new ConversationStateModel(
+      stored,
+      outbox,
+      ownership,
+      transcript,
+      projects,
+      log,
+    ));
+    const queue = (this.queue = new MessageQueue(outbox, state));
+    const sender = new OutboxSender(
+      stored,
+      queue,
+      ownership,
+      transcript,
+      recorder,
+      conditions,
+      history,
+      references,
+    );
+    const starter = (this.starter = new TurnStarter(ownership, transcript, outbox, recorder, conditions));
+    const policies = [new CapacityPolicy(outbox), new FailoverPolicy(stored.id, ownership, accountRouter)];
+    const retry = new TurnRetry(policies, state, queue, transcript, starter, lock, log);
+    const controller = new TurnController(state, queue, ownership, lock, sender, retry, recorder, setup);
+    const events = new ThreadEventHandler(
+      stored,
+      state,
+      ownership,
+      transcript,
+      recorder,
+      sender,
+      controller,
+      tools,
+    );
+    const tracker = new MessageTracker(
+      stored,
+      outbox,
+      state,
+      ownership,
+      transcript,
+      history,
+      retry.retriedTurnIds,
+    );
 
     this.transcript = transcript;
-    this.ownership = ownership;
-    this.presenter = presenter;
     this.controller = controller;
-    this.onTokens = controller.onTokens;
-    this.progress = new MessageProgress(parts, threadHistory);
-    this.errands = new Errands(parts, controller, this.progress, setup);
-    this.posts = new Posts(parts, controller, setup);
-    this.composer = composer;
-    this.goals = new Goals(parts, controller, threadHistory, setup);
-    this.terminals = new BackgroundTerminals(parts, controller);
-    this.access = new AccessOptionsLoader(parts, services.accessOptions);
-    new ModelSwitch(parts, controller, setup);
-    new IdleRelease(parts, controller, services.releaseSeconds);
-    this.rewind = new Rewind(stored, ownership, transcript, composer, threadHistory, (work) =>
-      controller.takeOverAndRun(work),
+    this.tracker = tracker;
+    this.composer = new MessageComposer(stored, state, queue);
+    this.prompts = new OpenPrompts(state, transcript, lock.logError);
+    this.automated = new AutomatedMessages(
+      stored,
+      state,
+      queue,
+      ownership,
+      controller,
+      tracker,
+      conditions,
+      setup,
     );
+    this.rewind = new Rewind(stored, state, controller, ownership, transcript, this.composer, history);
+    this.goals = new Goals(stored, state, queue, ownership, lock, controller, starter, transcript, history);
+    this.terminals = new BackgroundTerminals(state, ownership, lock, transcript);
+    this.access = new AccessOptionsLoader(state, ownership, () => services.accessOptions(folder()));
+    this.meter = new UsageMeter(stored.id, services.usage, () => ({
+      rate: ownership.thread?.rate ?? conditions.settings(),
+      account: ownership.account,
+    }));
+    this.onPrompt = this.prompts.onAdded;
+    this.onTokens = events.onTokens;
+
+    // Those before `events` must be up to date when it publishes the state. Those after it read the transcript.
+    this.connect([
+      { onThreadEvent: (event) => this.meter.receive(event) },
+      retry,
+      starter,
+      this.prompts,
+      events,
+      tracker,
+      this.goals,
+      this.terminals,
+      this.access,
+      new ModelSwitch(state, ownership, lock, transcript, conditions, setup),
+      new IdleRelease(state, outbox, ownership, lock, recorder, services.releaseSeconds),
+    ]);
     transcript.onPatch((patch) => this.patched.fire(patch));
-    presenter.onChange((state) => this.patched.fire({ op: 'state', state }));
-    composer.onDraft(({ text, byOtherWindow }) => {
+    state.onChange((current) => this.patched.fire({ op: 'state', state: current }));
+    this.composer.onDraft(({ text, byOtherWindow }) => {
       if (byOtherWindow) return;
       ownership.notifyPeers('draftChanged');
       if (text !== '') recorder.warmUp();
@@ -146,7 +190,7 @@ export class Conversation {
   }
 
   get state(): ConversationState {
-    return this.presenter.state;
+    return this.model.current;
   }
 
   get threadId(): string | undefined {
@@ -159,22 +203,22 @@ export class Conversation {
 
   /** Keeps the transcript loaded and current for as long as a view shows it. */
   watch(): Disposable {
-    const watching = this.presenter.watch();
+    const watching = this.model.watch();
     this.services.setup.start();
     this.resume();
     return watching;
   }
 
-  /** Looks again at what may have changed behind our back, and sends what can be sent. */
+  /** Reads what other processes may have changed, and sends what can be sent. */
   resume(): void {
     if (this.services.setup.current.ready) this.access.refresh();
-    this.controller.inBackground(this.controller.catchUp());
-    this.controller.deliver();
+    this.controller.catchUp().catch(this.lock.logError);
+    this.controller.wakeSender();
   }
 
-  /** The database takes writes again. */
+  /** For when the database accepts writes again. */
   recover(): void {
-    this.presenter.announce();
+    this.model.refresh();
     this.ownership.notifyPeers();
     this.resume();
   }
@@ -185,16 +229,15 @@ export class Conversation {
   }
 
   configure(settings: TurnSettings): void {
-    this.stored.update({ settings });
-    this.presenter.announce();
+    this.model.update(() => this.stored.update({ settings }));
   }
 
   /** Reaches the turn in whichever process it runs. */
   async answer(promptId: string, answer: Answer): Promise<void> {
     if (this.ownership.otherOwner) return this.ownership.forwardAnswer(promptId, answer);
     const stops = answer.kind === 'decision' && answer.decision === 'cancel';
-    // Codex ends only the turn. What waits behind it, and what it set going, is ours to stop.
-    if (this.prompts.answer(promptId, answer) && stops) this.controller.inBackground(this.controller.stop());
+    // Codex ends only the turn. We must pause the queue, and stop the turn's commands and subagents.
+    if (this.prompts.answer(promptId, answer) && stops) this.controller.stopInBackground();
   }
 
   /** Allows what Codex's automatic review denied, and has the agent try it again. */
@@ -210,7 +253,7 @@ export class Conversation {
     });
   }
 
-  /** Before Codex ends. */
+  /** Call it before Codex ends. */
   async restoreProfile(): Promise<void> {
     if (this.state.goal?.status !== 'active') await this.ownership.thread?.restoreProfile();
   }
@@ -221,30 +264,25 @@ export class Conversation {
     return this.ownership.otherOwner && this.state.prompts.at(-1);
   }
 
-  /** Sends a message of ours. Resolves when its turn has ended and is snapshotted. Aborting stops the turn. */
-  async runAutomated(runAutomated: AutomatedMessage, signal?: AbortSignal): Promise<MessageOutcome> {
-    const outcome = await this.errands.run(runAutomated, signal);
+  /** Runs the message's turn in this process, and resolves when it has ended. Aborting stops the turn. */
+  async runAutomated(message: AutomatedMessage, signal?: AbortSignal): Promise<MessageOutcome> {
+    const outcome = await this.automated.run(message, signal);
     // The reply ends up in reports and logs.
     return { ...outcome, reply: this.services.maskSecrets(outcome.reply) };
   }
 
-  /** Sends a message of ours through whichever process holds the conversation. Resolves when Codex has recorded it. */
-  postAutomated(postAutomated: Post, options?: PostOptions): Promise<PostOutcome> {
-    return this.posts.post(postAutomated, options);
+  /** Sends through whichever process owns the conversation. Resolves once recorded, or removed by the user. */
+  postAutomated(message: AutomatedMessage, options?: PostOptions): Promise<'recorded' | 'removed'> {
+    return this.automated.post(message, options);
   }
 
-  /** What became of a message of ours. Nothing until Codex has recorded it. */
-  progressOf(messageId: string): Promise<TurnProgress | undefined> {
-    return this.progress.of(messageId);
-  }
-
-  /** Runs the failed last turn again, in whichever process holds the conversation. The user's queue stays held. */
+  /** Runs the failed last turn again, in whichever process owns the conversation. The queue stays paused. */
   async retryTurn(variables?: readonly string[]): Promise<void> {
     if (variables) this.stored.update({ variables });
-    if (!(await this.ownership.askOwner('retryTurn'))) await this.controller.retry();
+    if (!(await this.ownership.askOwner('retryTurn'))) await this.retryHere();
   }
 
-  /** Resolves when no turn runs any more. Queued messages are held back. */
+  /** Resolves when no turn runs any more. The queue is paused. */
   async stop(): Promise<void> {
     if (this.ownership.otherOwner && (await this.ownership.askOwner('stop'))) return;
     await this.stopHere();
@@ -255,43 +293,38 @@ export class Conversation {
     if (this.transcript.lastTurn?.status !== 'failed') return this.composer.sendContinue();
     if (this.ownership.otherOwner && (await this.ownership.askOwner('retry'))) return;
     await this.retryHere();
+    this.queue.resume();
   }
 
   /** Stops the running turn and goes on with it, so that a pending switch of account applies now. */
   async switchAccountNow(): Promise<void> {
-    if (!isTurnActive(this.state.activity)) return;
+    if (!this.model.isBusy) return;
     const hadGoal = this.state.goal?.status === 'active';
     await this.stop();
-    if (hadGoal) return this.goals.perform('continue').then(() => this.composer.resumeQueue());
+    if (hadGoal) return this.goals.perform('continue').then(() => this.queue.resume());
     // The turn may have ended by itself in the meantime.
-    if (this.transcript.lastTurn?.status === 'completed') this.composer.resumeQueue();
+    if (this.transcript.lastTurn?.status === 'completed') this.queue.resume();
     else await this.continue();
   }
 
   /** Shows whether its next turn will use another account, and sends what waited for one. */
   onAccountsChange(): void {
-    this.presenter.publish();
-    this.controller.deliver();
+    this.model.update();
   }
 
   /** Has Codex's own reviewer look at the repository, as a turn of this conversation. */
   async startReview(target: ReviewTarget): Promise<void> {
-    if (isTurnActive(this.state.activity)) throw new Error(TURN_RUNNING);
-    const { ready } = await this.services.setup.settled();
-    if (!ready) throw new Error(CODEX_NOT_READY);
+    this.requireIdle();
+    await this.controller.requireCodex();
     await this.controller.takeOverAndRun(async () => {
-      await this.controller.startTurn((thread) => thread.startReview(target));
+      await this.starter.start((thread) => thread.startReview(target));
       if (this.stored.read().title === '') this.stored.update({ title: 'Code review' });
     });
   }
 
   /** Returns false, having done nothing, if a turn runs. */
   compact(): Promise<boolean> {
-    return this.controller.takeOverAndRun(async () => {
-      let began = false;
-      await this.controller.startTurn((thread) => thread.compact().then(() => void (began = true)));
-      return began;
-    });
+    return this.controller.takeOverAndRun(() => this.starter.start((thread) => thread.compact()));
   }
 
   sideRequest(request: SideRequest, signal: AbortSignal): Promise<string> {
@@ -302,12 +335,9 @@ export class Conversation {
   async moveTo(folder = this.services.projects.scratchFolder(this.id)): Promise<void> {
     await this.controller.catchUp();
     if (folder === this.state.folder) return;
-    const refuseIfAtWork = (): void => {
-      if (this.runsHere || isTurnActive(this.state.activity)) throw new Error(TURN_RUNNING);
-    };
-    refuseIfAtWork();
+    this.requireIdle();
     await this.controller.takeOverAndRun(async () => {
-      refuseIfAtWork();
+      this.requireIdle();
       await this.ownership.release();
       this.stored.update({ folder });
     });
@@ -318,7 +348,7 @@ export class Conversation {
     await this.controller.takeOverAndRun(() => this.ownership.acquire());
   }
 
-  /** Unloads the thread if it is at rest, so that it takes no memory and any window can go on with it. */
+  /** Unloads the thread if it is idle, so that it takes no memory and any window can go on with it. */
   async unloadIfIdle(): Promise<void> {
     if (!this.ownership.thread) return;
     await this.controller.takeOverAndRun(async () => {
@@ -326,7 +356,7 @@ export class Conversation {
     });
   }
 
-  /** The card of this turn, or of any, has changed. */
+  /** Reads the file changes of this turn again, or of all turns. */
   refreshChanges(turnId?: string): void {
     this.transcript.refreshChanges(turnId);
     this.ownership.notifyPeers();
@@ -339,16 +369,14 @@ export class Conversation {
 
   /** For a name that Codex has already. */
   showTitle(name: string): void {
-    this.stored.update({ title: titleFromText(name) });
-    this.presenter.announce();
+    this.model.update(() => this.stored.update({ title: titleFromText(name) }));
   }
 
   async setArchived(archived: boolean): Promise<void> {
     const threadId = this.recordedThreadId();
     await this.controller.catchUp();
-    const { activity, pending } = this.state;
-    if (archived && isTurnActive(activity)) throw new Error('Stop the conversation before archiving it.');
-    if (archived && pending.length > 0) {
+    if (archived && this.model.isBusy) throw new Error('Stop the conversation before archiving it.');
+    if (archived && this.state.pending.length > 0) {
       throw new Error('The conversation has unsent messages. Send or remove them before archiving it.');
     }
     await this.controller.takeOverAndRun(async () => {
@@ -361,30 +389,44 @@ export class Conversation {
   async onPeerMessage(request: ConversationPeerMessage['type']): Promise<void> {
     switch (request) {
       case 'changed':
-        this.controller.inBackground(this.controller.catchUp());
+        this.controller.catchUp().catch(this.lock.logError);
         this.transcript.refreshChanges();
-        return this.ownership.thread && this.controller.deliver();
+        return this.ownership.thread && this.controller.wakeSender();
       case 'draftChanged':
         return this.composer.reloadDraft();
       case 'stop':
         return this.stopHere();
       case 'retry':
-        return this.retryHere();
+        return this.retryHere().then(() => this.queue.resume());
       case 'retryTurn':
-        return this.controller.retry();
+        return this.retryHere();
       case 'handOver':
         return this.controller.handOver();
     }
   }
 
+  /** Each hook is a listener of its own, so one that throws does not keep the others from running. */
+  private connect(features: readonly ConversationFeature[]): void {
+    for (const feature of features) {
+      this.ownership.onEvent((event) => feature.onThreadEvent?.(event));
+      this.ownership.onLoaded(() => feature.onThreadLoaded?.());
+      this.model.onChange((state) => feature.onStateChange?.(state));
+      this.controller.onCaughtUp(() => feature.onCaughtUp?.());
+      this.controller.onStop(() => feature.onStop?.());
+    }
+  }
+
   private stopHere(): Promise<void> {
-    this.progress.noteStop();
+    this.tracker.recordUserStop();
     return this.controller.stop();
   }
 
   private async retryHere(): Promise<void> {
-    await this.controller.retry();
-    this.composer.resumeQueue();
+    await this.lock.run(() => this.starter.retry());
+  }
+
+  private requireIdle(): void {
+    if (this.model.isBusy) throw new Error(TURN_RUNNING);
   }
 
   private recordedThreadId(): string {

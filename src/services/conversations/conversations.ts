@@ -27,7 +27,7 @@ export class Conversations {
   readonly onOpen = this.opened.event;
   /** Something changed that a list of conversations shows. */
   readonly onSummaryChange = this.summaryChanged.event;
-  /** Also for one that a process without a window has referred to this one. */
+  /** Also for one that a process without a window has sent to this one. */
   readonly onPrompt = this.prompted.event;
 
   constructor(
@@ -90,7 +90,7 @@ export class Conversations {
     return conversation;
   }
 
-  /** For a process without a window: from now on the windows hear of its prompts. */
+  /** For a process without a window: from now on it sends its prompts to the windows. */
   broadcastPrompts(): void {
     const { peers, home } = this.services;
     this.onPrompt(({ conversation: { id, runsHere } }) => {

@@ -1,10 +1,11 @@
 export type { Conversation } from './conversation';
 export { Conversations } from './conversations';
 export { AgentToolRegistry, type AgentTool } from './core/agent-tool-registry';
-export type { AutomatedMessage, MessageOutcome } from './core/automated-messages';
+export type { MessageOutcome } from './core/message-tracker';
 export { NO_COMPOSER_FEATURES, type ComposerPreferences } from './core/preferences';
 export { ConversationReferences } from './core/references';
 export { conversationLeaseName } from './core/thread-ownership';
+export type { AutomatedMessage } from './features/automated-messages';
 export { DEFAULT_RELEASE_SECONDS } from './features/idle-release';
 export { Forks } from './history/forks';
 export { History, type HistoryFilter } from './history/history';
@@ -16,7 +17,6 @@ export { Outbox } from './store/outbox';
 export { Projects } from './store/projects';
 export {
   failureProgress,
-  latestAttempt,
   progressOf,
   remainingOutage,
   TURN_INTERRUPTED,

@@ -1,5 +1,5 @@
-import { isTurnActive, type Activity } from '../../shared/conversation';
-import { latestAttempt, type Conversation } from '../conversations';
+import type { Activity } from '../../shared/conversation';
+import type { Conversation } from '../conversations';
 import { WakeSignal } from '../platform/wake-signal';
 import type { FoundThread } from './choose-thread';
 import type { OwnThreads } from './own-threads';
@@ -44,7 +44,7 @@ async function waitForOutcome(
   const subscription = conversation.watch();
   try {
     for (let lastActivity: Activity | undefined; ;) {
-      const result = await confirmedOutcome(conversation, id);
+      const result = await readResult(conversation, id);
       if (result) return result;
       const { activity } = conversation.state;
       const notice = DELAY_NOTICES[activity];
@@ -58,24 +58,10 @@ async function waitForOutcome(
   }
 }
 
-/** Reads again after a failure or an interruption: history and the owner's state are read apart, and one may lag. */
-async function confirmedOutcome(conversation: Conversation, id: string): Promise<SendResult | undefined> {
-  const result = readOutcome(conversation, id);
-  if (result?.status !== 'failed' && result?.status !== 'interrupted') return result;
-  conversation.resume();
-  await conversation.settled();
-  return readOutcome(conversation, id)?.status === result.status ? result : undefined;
-}
-
-function readOutcome({ state, transcript }: Conversation, id: string): SendResult | undefined {
+async function readResult({ state, tracker }: Conversation, id: string): Promise<SendResult | undefined> {
   if (state.prompts.length > 0) return { status: 'asks' };
-  const entry = state.pending.find((pending) => pending.id === id);
-  if (entry?.state === 'failed') return { status: 'failed', error: entry.error };
-  if (entry?.state === 'paused') return { status: 'interrupted' };
-  const turn = entry ? undefined : latestAttempt(transcript.turnsFrom(id));
-  if (!turn || turn.status === 'running') return undefined;
-  // Another process's running turn reads as interrupted, and a failed one may be about to be tried again.
-  const isStillBusy = isTurnActive(state.activity) || state.activity === 'retrying';
-  if (turn.status !== 'completed' && turn === transcript.lastTurn && isStillBusy) return undefined;
-  return { status: turn.status, error: turn.failure && `${turn.failure.summary} ${turn.failure.detail}` };
+  const outcome = await tracker.outcomeOf(id);
+  const refusal = state.pending.find((pending) => pending.id === id)?.error;
+  const error = refusal ?? (outcome?.failure && `${outcome.failure.summary} ${outcome.failure.detail}`);
+  return outcome && { status: outcome.status, error };
 }

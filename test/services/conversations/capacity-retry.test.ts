@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { retryPauseMs } from '../../../src/services/conversations/core/capacity-retry';
+import { retryPauseMs } from '../../../src/services/conversations/core/retry-policies';
 import { createChatFixture, userTexts, type ChatFixture, type View } from '../../support/chat-fixture';
 import { poll } from '../../support/poll';
 import { cut, errors, exec, gate, httpError, text } from '../../support/replies';

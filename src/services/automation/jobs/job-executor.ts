@@ -79,7 +79,9 @@ export class JobExecutor {
         signal,
       );
       const cutOff =
-        outcome.status === 'interrupted' && !signal.aborted ? await conversation.progressOf(id) : undefined;
+        outcome.status === 'interrupted' && !signal.aborted
+          ? await conversation.tracker.progressOf(id)
+          : undefined;
       await conversation.unloadIfIdle();
       const outage = cutOff && remainingOutage(cutOff, record.lastOutage);
       return outage === undefined ? toResult(outcome) : { status: 'failed', message: outage, outage: true };
@@ -97,7 +99,7 @@ export class JobExecutor {
   ): Promise<string> {
     let { messageId = record.id } = record;
     await conversation.takeOver();
-    const progress = await conversation.progressOf(messageId);
+    const progress = await conversation.tracker.progressOf(messageId);
     if (progress?.canContinue) await conversation.retryTurn(jobAgentSettings(record).variables);
     else if (progress && progress.status !== 'handled' && progress.status !== 'running')
       messageId = randomUUID();

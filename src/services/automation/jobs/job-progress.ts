@@ -26,7 +26,7 @@ export async function getJobProgress(
   const run = runId === undefined ? undefined : await runs.get(runId);
   const live = run
     ? await runProgress(run, record.tokens, conversation)
-    : await conversation?.progressOf(messageId);
+    : await conversation?.tracker.progressOf(messageId);
   const actions = live?.actions;
   if (!outcome) return live?.status === 'running' ? live : { status: 'running', actions };
   if (outcome.status === 'done') return { status: 'handled', actions };
@@ -48,7 +48,7 @@ async function runProgress(
       actions,
     };
   }
-  const turn = await conversation?.progressOf(conversation.transcript.lastMessageId ?? '');
+  const turn = await conversation?.tracker.progressOf(conversation.transcript.lastMessageId ?? '');
   // While no turn is running, the run's checks are.
   const step = turn?.status === 'running' ? turn : { actions: { mark: status, isRunning: true } };
   return { ...step, status: 'running', hasOutput: used.tokens > tokensBefore };

@@ -27,7 +27,7 @@ export class DeliveryWork {
     const jobProgress = workId === undefined ? undefined : await this.jobs.getProgress(workId);
     if (jobProgress) return jobProgress;
     if (conversationId) {
-      const found = await this.conversations.get(conversationId)?.progressOf(workId ?? messageId);
+      const found = await this.conversations.get(conversationId)?.tracker.progressOf(workId ?? messageId);
       return found ?? progressOf([], messageId);
     }
     if (!threadId || !endpoint) return undefined;

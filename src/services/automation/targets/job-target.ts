@@ -1,7 +1,7 @@
 import { messageOf } from '../../../shared/errors';
 import { formatNumber } from '../../../shared/format';
 import type { MonitorFinding, TargetConfig } from '../../../shared/monitors';
-import type { Conversations, Outbox } from '../../conversations';
+import type { Conversations } from '../../conversations';
 import type { Git } from '../../platform/git/git';
 import { WakeSignal } from '../../platform/wake-signal';
 import { checkJob, type JobQueue, type JobRecord } from '../jobs';
@@ -23,7 +23,6 @@ export interface JobTargetServices {
   readonly jobs: JobQueue;
   readonly git: Git;
   readonly conversations: Conversations;
-  readonly outboxOf: (conversationId: string) => Outbox;
 }
 
 /** Starts a job (a new conversation or gated run) for each event. */
@@ -111,8 +110,7 @@ export class JobTarget implements DeliveryTarget {
   /** A gated run always has: it stores the event, and can be resumed whatever stops it. */
   private receivedEvent({ id, runId, conversationId }: JobRecord): boolean {
     if (runId !== undefined || conversationId === undefined) return runId !== undefined;
-    const outbox = this.services.outboxOf(conversationId);
-    return outbox.payloadOf(id) !== undefined && !outbox.pending().some((entry) => entry.id === id);
+    return this.services.conversations.get(conversationId)?.tracker.isRecorded(id) ?? false;
   }
 
   private recordSuccess({ id, conversationId, runId }: JobRecord): DeliveryReceipt {

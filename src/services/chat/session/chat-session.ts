@@ -115,7 +115,7 @@ export class ChatSession {
     request: ConversationRequest | EditorRequest,
     conversation: Conversation,
   ): Promise<void> | void {
-    const { composer, transcript } = conversation;
+    const { composer, queue, transcript } = conversation;
     if (isComposerRequest(request)) return this.handleComposerRequest(request, conversation);
     switch (request.type) {
       case 'draft':
@@ -127,17 +127,17 @@ export class ChatSession {
       case 'removeAttachment':
         return composer.detach(request.attachmentId);
       case 'markEditing':
-        return composer.setEditing(request.messageId, request.editing);
+        return queue.setEditing(request.messageId, request.editing);
       case 'editPending':
         return composer.edit(request.messageId, request.text);
       case 'removePending':
         return composer.remove(request.messageId);
       case 'movePending':
-        return composer.move(request.messageId, request.direction);
+        return queue.move(request.messageId, request.direction);
       case 'sendPendingNow':
-        return composer.sendNow(request.messageId);
+        return queue.sendNow(request.messageId);
       case 'resumeQueue':
-        return composer.resumeQueue();
+        return queue.resume();
       case 'configure':
         return conversation.configure(request.settings);
       case 'stop':

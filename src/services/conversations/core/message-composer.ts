@@ -4,8 +4,10 @@ import { isRefusedWrite } from '../../platform/database/storage-error';
 import { Emitter } from '../../platform/events';
 import { ARCHIVED } from '../store/error-messages';
 import { checkMessage } from '../store/message-text';
-import type { MessagePayload, Outbox } from '../store/outbox';
+import type { MessagePayload } from '../store/outbox';
 import type { StoredConversation } from '../store/stored-conversation';
+import type { MessageQueue } from './message-queue';
+import type { ConversationStateModel } from './state-model';
 
 const CONTINUE_TEXT = 'Continue from where you stopped.';
 
@@ -16,7 +18,7 @@ export interface DraftChange {
   readonly byOtherWindow?: boolean;
 }
 
-/** What the user does to a conversation's draft and queue. It needs no Codex, and each step is stored at once. */
+/** The user's draft, and the messages that the user writes. It needs no Codex, and each step is stored at once. */
 export class MessageComposer {
   private readonly draftChanged = new Emitter<DraftChange>();
   /** The draft, for as long as the database refuses it. */
@@ -26,8 +28,8 @@ export class MessageComposer {
 
   constructor(
     private readonly stored: StoredConversation,
-    private readonly outbox: Outbox,
-    private readonly onChanged: () => void,
+    private readonly state: ConversationStateModel,
+    private readonly queue: MessageQueue,
   ) {}
 
   get draft(): string {
@@ -49,8 +51,7 @@ export class MessageComposer {
     const all = [...this.stored.read().attachments, ...added];
     const attachments = [...new Map(all.map((attachment) => [identity(attachment), attachment])).values()];
     checkMessage({ text: '', attachments });
-    this.stored.update({ attachments });
-    this.onChanged();
+    this.state.update(() => this.stored.update({ attachments }));
   }
 
   /** Adds a message to whatever the draft holds. */
@@ -60,85 +61,56 @@ export class MessageComposer {
   }
 
   detach(attachmentId: string): void {
-    this.stored.update({
-      attachments: this.stored.read().attachments.filter(({ id }) => id !== attachmentId),
-    });
-    this.onChanged();
+    const attachments = this.stored.read().attachments.filter(({ id }) => id !== attachmentId);
+    this.state.update(() => this.stored.update({ attachments }));
   }
 
-  /** Moves the draft into the outbox, in one step. Returns the entry's id. */
-  send(text: string, mode: SendMode, source?: unknown): string {
+  /** Moves the draft into the outbox, in one transaction. */
+  send(text: string, mode: SendMode, source?: unknown): void {
     const { attachments, archived } = this.stored.read();
     if (archived) throw new Error(ARCHIVED);
     checkMessage({ text, attachments });
-    let id = '';
-    this.storeOrKeep(text, () =>
-      this.stored.atomically(() => {
-        id = this.outbox.add({ text, attachments }, mode);
-        this.stored.update({ draft: '', attachments: [] });
-      }),
-    );
-    this.draftChanged.fire({ text: '', source });
-    this.onChanged();
-    return id;
+    const write = (): void => {
+      this.queue.add({ text, attachments }, mode);
+      this.stored.update({ draft: '', attachments: [] });
+    };
+    this.state.update(() => {
+      this.storeOrKeep(text, () => this.stored.database.atomically(write));
+      this.draftChanged.fire({ text: '', source });
+    });
   }
 
   /** Sends text that was not typed into the draft, which stays as it is. Returns the entry's id. */
   sendText(text: string, mode: SendMode = 'steer'): string {
     const payload = { text, attachments: [] };
     checkMessage(payload);
-    const id = this.outbox.add(payload, mode);
-    this.onChanged();
-    return id;
+    return this.queue.add(payload, mode);
   }
 
   /** Sends a message ahead of those that wait. The draft stays as it is. */
   sendFirst(payload: MessagePayload): void {
-    this.outbox.add(payload, 'queue', 'first');
-    this.onChanged();
+    this.queue.add(payload, 'queue', 'first');
   }
 
-  /** Asks Codex to go on with an interrupted turn, ahead of what was queued behind that turn. */
+  /** Asks Codex to continue an interrupted turn, ahead of what was queued behind that turn. */
   sendContinue(): void {
-    if (this.outbox.hasOutgoing()) return;
-    this.outbox.add({ text: CONTINUE_TEXT, attachments: [] }, 'queue', 'first');
-    this.resumeQueue();
-  }
-
-  /** Keeps a queued message, and those behind it, from going out while the user edits it. */
-  setEditing(messageId: string, held: boolean): void {
-    if (held) this.outbox.transition(messageId, 'queued', 'editing');
-    else this.outbox.transition(messageId, 'editing', 'queued');
-    this.onChanged();
+    if (this.queue.entries.hasOutgoing()) return;
+    this.state.update(() => {
+      this.sendFirst({ text: CONTINUE_TEXT, attachments: [] });
+      this.queue.resume();
+    });
   }
 
   edit(messageId: string, text: string): void {
-    const payload = { attachments: [], ...this.outbox.payloadOf(messageId), text };
+    const payload = { attachments: [], ...this.queue.entries.payloadOf(messageId), text };
     checkMessage(payload);
-    if (this.outbox.edit(messageId, payload)) return this.onChanged();
+    if (this.queue.edit(messageId, payload)) return;
     this.restoreToDraft({ text, attachments: [] });
     throw new Error('That message went out before you saved. Your edit is in the message box.');
   }
 
   remove(messageId: string): void {
-    if (!this.outbox.remove(messageId)) throw new Error('That message has already gone out.');
-    this.onChanged();
-  }
-
-  move(messageId: string, direction: 'up' | 'down'): void {
-    this.outbox.move(messageId, direction);
-    this.onChanged();
-  }
-
-  sendNow(messageId: string): void {
-    this.outbox.expedite(messageId);
-    this.onChanged();
-  }
-
-  resumeQueue(): void {
-    this.outbox.transitionAll('paused', 'queued');
-    this.outbox.transitionAll('editing', 'queued');
-    this.onChanged();
+    if (!this.queue.remove(messageId)) throw new Error('That message has already gone out.');
   }
 
   /** If the write is refused, `text` is the draft, and is stored as soon as it can be. */
@@ -150,7 +122,7 @@ export class MessageComposer {
       if (!isRefusedWrite(error)) throw error;
       const isWaiting = this.unstored !== undefined;
       this.unstored = text;
-      if (!isWaiting) this.outbox.eventually(() => this.storeKept());
+      if (!isWaiting) this.stored.database.writeOrDefer(() => this.storeKept());
       throw error;
     }
   }

@@ -1,91 +1,131 @@
 import { isTurnActive } from '../../../shared/conversation';
-import type { Turn } from '../../../shared/transcript';
+import type { Turn, TurnFailure } from '../../../shared/transcript';
 import { RECONNECTING, type ThreadEvent, type ThreadHistory } from '../../codex/protocol';
-import { progressOf, type TurnProgress } from '../transcript/turn-progress';
-import type { DriverParts } from './turn-controller';
+import type { OutboxReader } from '../store/outbox';
+import type { StoredConversation } from '../store/stored-conversation';
+import type { TranscriptModel } from '../transcript/transcript-model';
+import { latestAttempt, progressOf, type TurnProgress } from '../transcript/turn-progress';
+import type { ConversationFeature } from './feature';
+import type { ConversationStateModel } from './state-model';
+import type { ThreadOwnership } from './thread-ownership';
 
-/** Tells any process what became of a message, whichever one runs its turn. */
-export class MessageProgress {
+export interface MessageOutcome {
+  readonly status: 'completed' | 'interrupted' | 'failed';
+  /** The last thing that the agent said in the turn. */
+  readonly reply: string;
+  readonly failure?: TurnFailure;
+}
+
+export const INTERRUPTED: MessageOutcome = { status: 'interrupted', reply: '' };
+
+export function failedOutcome(failure: TurnFailure): MessageOutcome {
+  return { status: 'failed', reply: '', failure };
+}
+
+/** The one answer to "what became of my message?", across retries and whichever process runs its turn. */
+export class MessageTracker implements ConversationFeature {
   /** The running turn, while Codex tries to reach the model for it. */
   private reconnectingId?: string;
 
   constructor(
-    private readonly parts: DriverParts,
+    private readonly stored: StoredConversation,
+    private readonly outbox: OutboxReader,
+    private readonly state: ConversationStateModel,
+    private readonly ownership: ThreadOwnership,
+    private readonly transcript: TranscriptModel,
     private readonly history: ThreadHistory,
-  ) {
-    parts.ownership.onEvent((event) => this.receive(event));
+    private readonly retriedTurnIds: ReadonlySet<string>,
+  ) {}
+
+  isRecorded(messageId: string): boolean {
+    return !this.outbox.pendingEntry(messageId) && this.outbox.payloadOf(messageId) !== undefined;
   }
 
-  /** Nothing if Codex has not recorded it. */
-  async of(messageId: string): Promise<TurnProgress | undefined> {
-    const { stored, outbox, ownership } = this.parts;
-    if (!outbox.payloadOf(messageId) || outbox.pending().some(({ id }) => id === messageId)) return undefined;
-    const before = stored.read().activity;
-    const isHeld = (ownership.thread ?? (await ownership.findOtherOwner())) !== undefined;
-    const turns = await this.turnsFrom(messageId);
-    const { activity, reconnecting, stoppedAt = 0, archived } = stored.read();
-    const isBusy = isHeld && (isTurnActive(before) || isTurnActive(activity) || ownership.thread?.isBusy);
-    const last = turns.at(-1);
-    // Another process's running turn reads as interrupted.
-    const runsElsewhere = isBusy && !ownership.thread && last?.status === 'interrupted';
-    const progress = progressOf(
-      runsElsewhere ? turns.with(-1, { ...last, status: 'running' }) : turns,
-      messageId,
-      { reconnecting, stoppedAt },
-    );
-    const { actions, canContinue, message } = progress;
-    if (canContinue && isBusy) return { status: 'running', actions };
-    if (canContinue && isHeld && activity === 'retrying')
-      return { status: 'running', actions, outage: true, message };
-    return {
-      ...progress,
-      canContinue: canContinue && !archived,
-      actions: actions && { ...actions, isRunning: actions.isRunning && activity !== 'waiting' },
-    };
+  /** Nothing until Codex has recorded it. */
+  async progressOf(messageId: string): Promise<TurnProgress | undefined> {
+    return this.isRecorded(messageId) ? (await this.read(messageId)).progress : undefined;
   }
 
-  /** The turn that holds the message, and those after it. */
-  async turnsFrom(messageId: string): Promise<readonly Turn[]> {
-    const { stored, ownership, transcript } = this.parts;
-    const { threadId } = stored.read();
-    const live = ownership.thread ? transcript.turnsFrom(messageId) : [];
-    if (live.length > 0 || !threadId) return live;
-    const turns = await this.history.turnsFrom(threadId, messageId);
-    return turns.map((turn) => (ownership.thread && transcript.turn(turn.id)) ?? turn);
+  /** Nothing while it may still be sent, or its turn runs or will be retried. */
+  async outcomeOf(messageId: string): Promise<MessageOutcome | undefined> {
+    const entry = this.outbox.pendingEntry(messageId);
+    if (entry?.state === 'failed')
+      return failedOutcome({
+        summary: 'Codex did not take the message.',
+        detail: entry.error ?? '',
+        nextStep: 'retry',
+      });
+    if (entry) return entry.state === 'paused' ? INTERRUPTED : undefined;
+    if (!this.isRecorded(messageId)) return INTERRUPTED;
+    const { progress, turn, isBusy } = await this.read(messageId);
+    if (!turn) return isBusy ? undefined : INTERRUPTED;
+    if (turn.status === 'running' || progress.status === 'running') return undefined;
+    const reply = turn.items.findLast((item) => item.kind === 'reply')?.text ?? '';
+    return { status: turn.status, reply, failure: turn.failure };
   }
 
-  /** A turn that a person stops is not one that the model's absence has cut off. */
-  noteStop(): void {
-    const { stored, outbox } = this.parts;
+  /** History does not tell a turn that a person stopped from one that an outage cut off. */
+  recordUserStop(): void {
     const stoppedAt = Date.now();
-    outbox.eventually(() => stored.update({ stoppedAt }));
+    this.stored.database.writeOrDefer(() => this.stored.update({ stoppedAt }));
     this.endReconnecting();
   }
 
   /** Codex waits for the network without end, and history does not say so. */
-  private receive(event: ThreadEvent): void {
-    const turnId = this.parts.transcript.lastTurn?.id;
+  onThreadEvent(event: ThreadEvent): void {
+    const turnId = this.transcript.lastTurn?.id;
+    const isInterrupted = event.type === 'turnEnded' && event.outcome.status === 'interrupted';
     if (event.type === 'warning' && event.key === RECONNECTING && turnId && turnId !== this.reconnectingId) {
       this.reconnectingId = turnId;
-      this.store(turnId, event.text);
-    } else if (
-      event.type === 'closed' ||
-      (event.type === 'turnEnded' && event.outcome.status === 'interrupted')
-    ) {
+      this.storeReconnecting(turnId, event.text);
+    } else if (event.type === 'closed' || isInterrupted) {
       this.reconnectingId = undefined;
     } else if (event.type === 'turnEnded' || (event.type === 'item' && event.item.kind !== 'user')) {
       this.endReconnecting();
     }
   }
 
+  private async read(messageId: string): Promise<{ progress: TurnProgress; turn?: Turn; isBusy: boolean }> {
+    const { state, ownership, retriedTurnIds } = this;
+    const before = state.activity;
+    const hasOwner = state.isOwnedHere || (await ownership.findOtherOwner()) !== undefined;
+    let turns = await this.turnsFrom(messageId);
+    // The turns are read between two readings of the activity, so they may match either.
+    const activities = hasOwner ? [before, state.activity] : [];
+    const [isBusy, isRetrying] = [activities.some(isTurnActive), activities.includes('retrying')];
+    const last = turns.at(-1);
+    // Another process's running turn reads as interrupted.
+    if ((isBusy || isRetrying) && !ownership.thread && last?.status === 'interrupted')
+      turns = turns.with(-1, { ...last, status: 'running' });
+    const { reconnecting, stoppedAt = 0, archived } = this.stored.read();
+    const found = progressOf(turns, messageId, { reconnecting, stoppedAt, retriedTurnIds });
+    const { canContinue, message } = found;
+    const isWaiting = activities.at(-1) === 'waiting';
+    const actions = found.actions && { ...found.actions, isRunning: found.actions.isRunning && !isWaiting };
+    let progress: TurnProgress = { ...found, canContinue: canContinue && !archived, actions };
+    if (canContinue && isBusy) progress = { status: 'running', actions };
+    else if (canContinue && isRetrying) progress = { status: 'running', actions, outage: true, message };
+    return { progress, turn: latestAttempt(turns, retriedTurnIds), isBusy };
+  }
+
+  /** The turn that contains the message, and those after it. */
+  private async turnsFrom(messageId: string): Promise<readonly Turn[]> {
+    const { ownership, transcript } = this;
+    const { threadId } = this.stored.read();
+    const live = ownership.thread ? transcript.turnsFrom(messageId) : [];
+    if (live.length > 0 || !threadId) return live;
+    const turns = await this.history.turnsFrom(threadId, messageId);
+    return turns.map((turn) => (ownership.thread && transcript.turn(turn.id)) ?? turn);
+  }
+
   private endReconnecting(): void {
-    if (this.reconnectingId) this.store(this.reconnectingId, undefined);
+    if (this.reconnectingId) this.storeReconnecting(this.reconnectingId, undefined);
     this.reconnectingId = undefined;
   }
 
-  private store(turnId: string, text: string | undefined): void {
-    const { stored, outbox } = this.parts;
-    outbox.eventually(() => {
+  private storeReconnecting(turnId: string, text: string | undefined): void {
+    const { stored } = this;
+    stored.database.writeOrDefer(() => {
       const others = Object.entries(stored.read().reconnecting ?? {}).filter(([id]) => id !== turnId);
       stored.update({ reconnecting: Object.fromEntries(text ? [...others, [turnId, text]] : others) });
     });

@@ -1,119 +1,78 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { TurnSettings } from '../../../shared/conversation';
 import { messageOf } from '../../../shared/errors';
 import { DisconnectedError, RefusedError, type LiveThread, type ThreadHistory } from '../../codex/protocol';
 import { isRefusedWrite } from '../../platform/database/storage-error';
 import type { TurnRecorder, UndoNote } from '../../review';
-import { messageTexts } from '../store/message-text';
-import type { Outbox, OutboxEntry } from '../store/outbox';
+import { messageTexts, titleFromMessage } from '../store/message-text';
+import type { OutboxEntry } from '../store/outbox';
+import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
+import type { MessageQueue } from './message-queue';
+import type { ConversationReferences } from './references';
 import type { ThreadOwnership } from './thread-ownership';
+import type { TurnConditions } from './turn-starter';
 
-/** A hook can swallow a message every time, and resending it for ever would run turns for ever. */
-const MAX_ATTEMPTS = 3;
 /** Time for Codex to start a turn of its own for a steer that just missed the last one. It gives no sign of not doing so. */
 const LATE_STEER_GRACE_MS = 200;
-
-export interface DeliveryHost {
-  /** Whether Codex is running and signed in. */
-  isReady(): boolean;
-  turnSettings(): TurnSettings;
-  referencesOf(entry: OutboxEntry): Promise<string[]>;
-
-  onRecorded(clientId: string): void;
-  onChanged(): void;
-}
 
 /**
  * Takes one conversation's outbox to Codex, each message exactly once. An acknowledgement proves nothing:
  * an entry stays `sending` until Codex records it, or until no turn runs and history shows that it did not.
  */
 export class OutboxSender {
-  /** Entries that were on their way when the user pressed Stop. If lost, they must not start a new turn. */
-  private readonly stopped = new Set<string>();
-  /** Entries whose pause the database has yet to take. Nothing goes out meanwhile. */
-  private readonly toPause = new Set<string>();
-  /** By entry id. They count as told once that entry is recorded. */
-  private readonly notesUnderWay = new Map<string, readonly UndoNote[]>();
+  /** The notes about undos that went with each entry. They count as sent once that entry is recorded. */
+  private readonly notesInFlight = new Map<string, readonly UndoNote[]>();
 
   constructor(
-    private readonly outbox: Outbox,
+    private readonly stored: StoredConversation,
+    private readonly queue: MessageQueue,
     private readonly ownership: ThreadOwnership,
     private readonly transcript: TranscriptModel,
-    private readonly history: ThreadHistory,
     private readonly recorder: TurnRecorder,
-    private readonly host: DeliveryHost,
+    private readonly conditions: TurnConditions,
+    private readonly history: ThreadHistory,
+    private readonly references: ConversationReferences,
   ) {}
 
-  /** Does all that can be done now. Never call it twice at once. */
-  async drain(): Promise<void> {
+  /** Sends all that can be sent now. Call it under the thread lock. */
+  async drain(isReady: () => boolean): Promise<void> {
+    const maySend = (): boolean => isReady() && this.conditions.allowsTurns();
     try {
-      while (this.host.isReady() && this.outbox.hasOutgoing() && this.toPause.size === 0) {
+      while (maySend() && this.queue.canSend) {
         const thread = await this.ownership.acquire();
-        const progressed = thread && (await this.step(thread));
-        if (!progressed) return;
+        if (!thread || !(await this.step(thread))) return;
       }
     } catch (error) {
       // The entries wait as they are, and Codex or the database coming back drains them again.
-      if (error instanceof DisconnectedError || isRefusedWrite(error) || !this.host.isReady()) return;
-      this.outbox.transitionAll('queued', 'failed', messageOf(error));
-      this.outbox.transitionAll('sending', 'failed', messageOf(error));
-    } finally {
-      this.host.onChanged();
+      if (error instanceof DisconnectedError || isRefusedWrite(error) || !maySend()) return;
+      this.queue.failOutgoing(messageOf(error));
     }
   }
 
-  afterRecorded(clientId: string): void {
-    this.recorder.markNotesSent(this.notesUnderWay.get(clientId) ?? []);
-    this.notesUnderWay.delete(clientId);
-  }
-
-  /** Holds back what was queued behind a turn that did not finish. An event does not build on that turn. */
-  pause(): void {
-    this.holdBack(this.outbox.pending().filter(({ origin, state }) => !origin?.event || state === 'editing'));
-  }
-
-  /** Like `pause`, and also holds back events and whatever turns out to be lost with the turn. */
-  stop(): void {
-    const entries = this.outbox.pending();
-    this.holdBack(entries);
-    for (const { id } of entries) this.stopped.add(id);
-  }
-
-  /** Settles, from history, every entry that is still `sending`. No turn may be running. */
-  async reconcile(thread: LiveThread): Promise<void> {
-    const inDoubt = this.outbox.pending().filter(({ state }) => state === 'sending');
-    if (inDoubt.length === 0) return;
-    await delay(LATE_STEER_GRACE_MS);
-    for (const entry of inDoubt) {
-      if (await this.foundInHistory(thread, entry)) continue;
-      if (thread.isBusy) return;
-      if (this.stopped.has(entry.id)) this.outbox.transition(entry.id, 'sending', 'paused');
-      else if (entry.attempts < MAX_ATTEMPTS) this.outbox.transition(entry.id, 'sending', 'queued');
-      else
-        this.outbox.transition(
-          entry.id,
-          'sending',
-          'failed',
-          'Codex accepted this message but never recorded it.',
-        );
-    }
-  }
-
-  /** Never throws, since Stop must work on a full disk too. */
-  private holdBack(entries: readonly OutboxEntry[]): void {
-    for (const { id, state } of entries) if (state === 'queued' || state === 'editing') this.toPause.add(id);
-    this.outbox.eventually(() => {
-      for (const id of this.toPause) {
-        this.outbox.transition(id, 'queued', 'paused');
-        this.outbox.transition(id, 'editing', 'paused');
-        this.toPause.delete(id);
-      }
+  onRecorded(clientId: string): void {
+    const payload = this.queue.entries.payloadOf(clientId);
+    this.queue.markRecorded(clientId, () => {
+      this.recorder.markNotesSent(this.notesInFlight.get(clientId) ?? []);
+      if (payload && this.stored.read().title === '')
+        this.stored.update({ title: titleFromMessage(payload) });
     });
+    this.notesInFlight.delete(clientId);
   }
 
+  /** Looks in history for every entry that is still `sending`. No turn may be running. */
+  async reconcile(thread: LiveThread): Promise<void> {
+    const unconfirmed = this.queue.entries.pending().filter(({ state }) => state === 'sending');
+    if (unconfirmed.length > 0) await delay(LATE_STEER_GRACE_MS);
+    for (const entry of unconfirmed) {
+      if (await this.findInHistory(thread, entry)) continue;
+      if (thread.isBusy) return;
+      this.queue.markLost(entry);
+    }
+  }
+
+  /** Returns whether it did anything. */
   private async step(thread: LiveThread): Promise<boolean> {
-    const entries = this.outbox.pending();
+    const entries = this.queue.entries.pending();
     if (!thread.isBusy && entries.some(({ state }) => state === 'sending')) {
       await this.reconcile(thread);
       return true;
@@ -127,39 +86,35 @@ export class OutboxSender {
   }
 
   private async send(thread: LiveThread, queued: OutboxEntry): Promise<void> {
-    if (queued.attempts > 0 && (await this.foundInHistory(thread, queued))) return;
-    const references = await this.host.referencesOf(queued);
+    if (queued.attempts > 0 && (await this.findInHistory(thread, queued))) return;
+    const references = await this.references.for(this.stored.id, queued);
     if (!thread.isBusy) await this.recorder.beforeTurn();
-    const entry = this.outbox.beginAttempt(queued.id, this.transcript.lastFinishedTurn?.id);
+    const entry = this.queue.beginAttempt(queued.id, this.transcript.lastFinishedTurn?.id);
     if (!entry) return this.recorder.cancelTurn();
-    this.stopped.delete(entry.id);
-    this.host.onChanged();
     const notes = this.recorder.unsentNotes();
-    this.notesUnderWay.set(entry.id, notes);
+    this.notesInFlight.set(entry.id, notes);
+    const message = {
+      clientId: entry.id,
+      texts: messageTexts(entry),
+      notes: notes.map(({ text }) => text),
+      untrusted: entry.origin?.untrusted,
+      references,
+      attachments: entry.attachments,
+      outputSchema: entry.turn?.outputSchema,
+    };
+    const forceReadOnly = entry.turn?.access === 'read-only';
     try {
-      const message = {
-        clientId: entry.id,
-        texts: messageTexts(entry),
-        notes: notes.map(({ text }) => text),
-        untrusted: entry.origin?.untrusted,
-        references,
-        attachments: entry.attachments,
-        outputSchema: entry.turn?.outputSchema,
-      };
-      await thread.send(message, {
-        ...this.host.turnSettings(),
-        forceReadOnly: entry.turn?.access === 'read-only',
-      });
+      await thread.send(message, { ...this.conditions.settings(), forceReadOnly });
     } catch (error) {
       if (!(error instanceof RefusedError)) throw error;
       this.recorder.cancelTurn();
-      this.outbox.transition(entry.id, 'sending', 'failed', error.message);
+      this.queue.markFailed(entry.id, error.message);
     }
   }
 
-  private async foundInHistory(thread: LiveThread, { id, afterTurnId }: OutboxEntry): Promise<boolean> {
-    const found = (await this.history.turnWithMessage(thread.id, id, afterTurnId)) !== undefined;
-    if (found) this.host.onRecorded(id);
-    return found;
+  private async findInHistory(thread: LiveThread, { id, afterTurnId }: OutboxEntry): Promise<boolean> {
+    const isFound = (await this.history.turnWithMessage(thread.id, id, afterTurnId)) !== undefined;
+    if (isFound) this.onRecorded(id);
+    return isFound;
   }
 }

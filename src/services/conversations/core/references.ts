@@ -1,7 +1,7 @@
 import type { ConversationAttachment } from '../../../shared/attachments';
 import { MAX_CONTEXT_BYTES, type ThreadHistory } from '../../codex/protocol';
 import type { ConversationStore } from '../store/conversation-store';
-import type { MessagePayload, Outbox } from '../store/outbox';
+import type { MessagePayload, OutboxReader } from '../store/outbox';
 import { visibleText } from '../transcript/visible-text';
 import type { ComposerPreferences } from './preferences';
 
@@ -14,7 +14,7 @@ const MAX_RUNNING = 16;
 export interface ReferenceSources {
   readonly threadHistory: ThreadHistory;
   readonly store: ConversationStore;
-  readonly outboxOf: (conversationId: string) => Outbox;
+  readonly outboxOf: (conversationId: string) => OutboxReader;
   readonly hasOwner: (conversationId: string) => Promise<boolean>;
   readonly preferences: () => ComposerPreferences;
 }

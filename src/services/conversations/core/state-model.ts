@@ -1,197 +1,192 @@
 import { isDeepStrictEqual } from 'node:util';
 import { effectiveAccess, type AccessOptions } from '../../../shared/access-choices';
-import {
-  activityWithoutOwner,
-  isTurnActive,
-  type Activity,
-  type ConversationState,
-} from '../../../shared/conversation';
+import { isTurnActive, type Activity, type ConversationState } from '../../../shared/conversation';
 import { messageOf } from '../../../shared/errors';
 import { Emitter, type Disposable } from '../../platform/events';
 import type { Log } from '../../platform/log';
 import { titleFromMessage } from '../store/message-text';
-import type { Outbox } from '../store/outbox';
+import type { OutboxReader } from '../store/outbox';
+import type { Projects } from '../store/projects';
 import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
-import type { OpenPrompts } from './open-prompts';
 import type { ThreadOwnership } from './thread-ownership';
 
-type Reported = Pick<ConversationState, 'goal' | 'retry' | 'terminals'>;
+/** The part of the state that lives only in this process. */
+interface LocalState extends Pick<ConversationState, 'goal' | 'retry' | 'terminals' | 'prompts'> {
+  readonly accessOptions?: AccessOptions;
+  /** A failed turn is about to run again, with no countdown. */
+  readonly isFailingOver?: boolean;
+}
 
-/** Works out the state that views show of a conversation, and keeps it current when another window runs it. */
+/** The activity of a conversation in the process that owns it. Other processes read a stored copy. */
+function ownerActivity(local: LocalState, isThreadWorking: boolean, hasLastTurnFailed: boolean): Activity {
+  if (local.prompts.length > 0) return 'waiting';
+  if (isThreadWorking || local.isFailingOver) return 'running';
+  if (local.retry) return 'retrying';
+  return hasLastTurnFailed ? 'failed' : 'idle';
+}
+
+/** The one owner of a conversation's state: it computes it, publishes it, and alone stores its activity. */
 export class ConversationStateModel {
   private readonly changed = new Emitter<ConversationState>();
+  private readonly updated = new Emitter<void>();
+  private local: LocalState = { prompts: [] };
   private published: ConversationState;
+  private openChanges = 0;
   private watchers = 0;
-  private loaded = false;
+  private isLoaded = false;
   private loadError?: string;
-  private reported: Reported = {};
-  private accessOptions?: AccessOptions;
 
   readonly onChange = this.changed.event;
-  /** A turn has failed, and is about to be run again without the user. */
-  isRetrying = false;
+  /** Fires after each `update`, even one that changed nothing visible. */
+  readonly onUpdate = this.updated.event;
 
   constructor(
     private readonly stored: StoredConversation,
-    private readonly outbox: Outbox,
+    private readonly outbox: OutboxReader,
     private readonly ownership: ThreadOwnership,
     private readonly transcript: TranscriptModel,
-    private readonly prompts: OpenPrompts,
-    private readonly projectOf: (folder: string) => string | undefined,
+    private readonly projects: Projects,
     private readonly log: Log,
   ) {
     this.published = this.compute();
   }
 
-  get state(): ConversationState {
+  /** As last published. */
+  get current(): ConversationState {
     return this.published;
+  }
+
+  /** As it is this moment, which may be ahead of `current`. */
+  get activity(): Activity {
+    return this.isOwnedHere ? this.liveActivity() : this.stored.read().activity;
+  }
+
+  get isBusy(): boolean {
+    return isTurnActive(this.activity);
+  }
+
+  /** Also true while a retry moves the thread to another account, which unloads it for a moment. */
+  get isOwnedHere(): boolean {
+    return Boolean(this.ownership.thread ?? this.local.retry ?? this.local.isFailingOver);
   }
 
   get isWatched(): boolean {
     return this.watchers > 0;
   }
 
-  /** The transcript is dropped when nobody watches, unless this window holds the thread. */
-  watch(): Disposable {
-    this.watchers++;
-    return {
-      dispose: () => {
-        this.watchers--;
-        this.forgetIfUnwatched();
-      },
-    };
+  /** Makes a change, then publishes it, notifies other processes and wakes the sender. Nested calls do so once. */
+  update<T>(change?: () => T): T {
+    return this.apply(change, true);
   }
 
-  forgetIfUnwatched(): void {
-    if (this.isWatched || this.ownership.thread) return;
-    this.transcript.clear();
-    this.loaded = false;
-    this.published = this.compute();
+  /** Like `update`, for a change that we only learnt of. It sends nothing, so it never takes the conversation. */
+  refresh(change?: () => void): void {
+    this.apply(change, false);
   }
 
-  /** For the parts of the state that others work out. */
-  show(changes: Reported): void {
-    this.reported = { ...this.reported, ...changes };
-    this.announce();
+  setLocal(changes: Partial<LocalState>): void {
+    this.refresh(() => (this.local = { ...this.local, ...changes }));
   }
 
-  showAccess(options: AccessOptions): void {
-    this.accessOptions = options;
-    this.publish();
-  }
-
-  /** Shows a change of ours here and in the other windows. */
-  announce(): void {
-    if (this.ownership.thread) this.storeActivity();
-    if (this.publish()) this.ownership.notifyPeers();
-  }
-
-  /** Only the holder may call it. It is a copy for other windows, so a failure must not hold up this one. */
+  /** Call it only as the owner. Other windows merely read this copy, so a refused write must not stop this one. */
   storeActivity(): void {
-    const activity = this.liveActivity();
-    const prompts = this.prompts.list();
+    const [activity, { prompts }] = [this.liveActivity(), this.local];
     try {
       const stored = this.stored.read();
       if (activity !== stored.activity || JSON.stringify(prompts) !== JSON.stringify(stored.prompts))
-        this.stored.update({ activity, prompts });
+        this.stored.setActivity(activity, prompts);
     } catch (error) {
       this.log.error(`Could not store the state of conversation ${this.stored.id}: ${messageOf(error)}`);
     }
   }
 
-  /** Returns whether anything changed. */
-  publish(): boolean {
-    const state = this.compute();
-    if (isDeepStrictEqual(state, this.published)) return false;
-    this.published = state;
-    this.changed.fire(state);
-    return true;
+  /** For a conversation that has no owner to store its activity. */
+  resetActivity(activity: Activity): void {
+    this.refresh(() => this.stored.setActivity(activity, []));
   }
 
-  /** While we hold the thread, its events keep us current. Otherwise only the lease and history can. */
-  async catchUp(): Promise<void> {
-    if (!this.ownership.thread) {
-      await this.noticeCutOff();
-      this.publish();
-      if (this.watchers > 0) await this.readHistory();
-    }
-    this.publish();
+  watch(): Disposable {
+    this.watchers++;
+    return {
+      dispose: () => {
+        this.watchers--;
+        this.dropUnusedTranscript();
+      },
+    };
   }
 
-  /** A turn or a countdown that is stored as running, with no holder, ended with its window. */
-  async noticeCutOff(): Promise<void> {
-    // Taken first: what the user sends while we look was not queued behind that turn.
-    const queued = this.published.pending.filter(({ state, origin }) => state === 'queued' && !origin?.event);
-    if (await this.ownership.findOtherOwner()) return;
-    const { activity } = this.stored.read();
-    if (activityWithoutOwner(activity) === activity) return;
-    if (isTurnActive(activity)) for (const { id } of queued) this.outbox.transition(id, 'queued', 'paused');
-    this.stored.update({ activity: activityWithoutOwner(activity), prompts: [] });
+  dropUnusedTranscript(): void {
+    if (this.isWatched || this.ownership.thread) return;
+    this.transcript.clear();
+    this.isLoaded = false;
+    this.published = this.compute();
   }
 
-  private async readHistory(): Promise<void> {
+  async loadHistory(): Promise<void> {
     const { threadId, activity } = this.stored.read();
     try {
       // A turn may end, or start, while history is being read.
-      await this.transcript.refresh(
-        threadId,
-        () => isTurnActive(activity) || isTurnActive(this.stored.read().activity),
-      );
+      await this.transcript.refresh(threadId, () => isTurnActive(activity) || this.isBusy);
       this.loadError = undefined;
     } catch (error) {
       // What is on screen stays readable, and a banner says what is wrong with Codex.
-      if (!this.loaded) this.loadError = messageOf(error);
+      if (!this.isLoaded) this.loadError = messageOf(error);
     }
-    this.loaded = this.loadError === undefined;
+    this.isLoaded = this.loadError === undefined;
+  }
+
+  private apply<T>(change: (() => T) | undefined, isUpdate: boolean): T {
+    let result: T | undefined;
+    this.openChanges++;
+    try {
+      result = change?.();
+    } finally {
+      this.openChanges--;
+    }
+    if (this.openChanges === 0) this.publish(isUpdate);
+    return result as T;
+  }
+
+  private publish(isUpdate: boolean): void {
+    const isOwner = this.ownership.thread !== undefined;
+    if (isOwner) this.storeActivity();
+    const state = this.compute();
+    if (!isDeepStrictEqual(state, this.published)) {
+      this.published = state;
+      this.changed.fire(state);
+      if (isUpdate || isOwner) this.ownership.notifyPeers();
+    }
+    if (isUpdate) this.updated.fire();
   }
 
   private liveActivity(): Activity {
-    if (this.prompts.list().length > 0) return 'waiting';
-    if (this.ownership.thread?.isWorking || this.isRetrying) return 'running';
-    if (this.reported.retry) return 'retrying';
-    return this.transcript.lastTurn?.status === 'failed' ? 'failed' : 'idle';
+    const isWorking = this.ownership.thread?.isWorking ?? false;
+    return ownerActivity(this.local, isWorking, this.transcript.lastTurn?.status === 'failed');
   }
 
   private compute(): ConversationState {
-    const {
-      id,
-      threadId,
-      title,
-      folder,
-      activity,
-      settings,
-      context,
-      attachments,
-      archived,
-      prompts,
-      variables,
-    } = this.stored.read();
-    const options = this.accessOptions;
+    const record = this.stored.read();
+    const { id, folder, settings, context, attachments, archived } = record;
+    const { goal, retry, terminals, prompts, accessOptions } = this.local;
+    const { thread, account, otherOwner } = this.ownership;
     const pending = this.outbox.pending();
-    const isHeld = this.ownership.thread !== undefined;
-    this.loaded ||= isHeld || !threadId;
+    this.isLoaded ||= thread !== undefined || !record.threadId;
+    const asIs = { id, folder, settings, context, attachments, archived, goal, retry, terminals, account };
     return {
-      id,
-      folder,
-      settings,
-      context,
-      attachments,
-      archived,
+      ...asIs,
       pending,
-      ...this.reported,
-      activity: isHeld ? this.liveActivity() : activity,
-      title: title || (pending[0] ? titleFromMessage(pending[0]) : ''),
-      project: this.projectOf(folder),
-      prompts: this.ownership.otherOwner ? prompts : this.prompts.list(),
-      access: options && {
-        choices: options.choices,
-        current: effectiveAccess(settings.access, options, variables !== undefined),
+      activity: thread ? this.liveActivity() : record.activity,
+      title: record.title || (pending[0] ? titleFromMessage(pending[0]) : ''),
+      project: this.projects.nameOf(folder),
+      prompts: otherOwner ? record.prompts : prompts,
+      access: accessOptions && {
+        choices: accessOptions.choices,
+        current: effectiveAccess(settings.access, accessOptions, record.variables !== undefined),
       },
-      account: this.ownership.account,
-      ownedBy: this.ownership.otherOwner?.label,
-      loading: !this.loaded && this.loadError === undefined,
-      loadError: isHeld ? undefined : this.loadError,
+      ownedBy: otherOwner?.label,
+      loading: !this.isLoaded && this.loadError === undefined,
+      loadError: thread ? undefined : this.loadError,
     };
   }
 }

@@ -28,7 +28,7 @@ import type { StoredConversation } from '../store/stored-conversation';
 import type { TranscriptModel } from '../transcript/transcript-model';
 import type { AgentToolRegistry } from './agent-tool-registry';
 
-const UNWATCHED =
+const REJOINED =
   'This turn went on without a window. Review and Undo leave out what it changed from then on.';
 const FORKED =
   'Codex cannot change the provider of a conversation, so this one goes on in a copy. The original is archived.';
@@ -65,7 +65,7 @@ export class ThreadOwnership {
   private otherPeer?: Peer;
   private readonly listener = (event: ThreadEvent): void => this.received.fire(event);
 
-  /** What happens in the thread while this process holds it. */
+  /** What happens in the thread while this process owns it. */
   readonly onEvent = this.received.event;
   readonly onLoaded = this.loaded.event;
 
@@ -77,7 +77,7 @@ export class ThreadOwnership {
     this.lease = conversationLeaseName(services.home, stored.id);
   }
 
-  /** The thread, while this process holds it. */
+  /** The thread, while this process owns it. */
   get thread(): LiveThread | undefined {
     return this.live?.isOpen ? this.live : undefined;
   }
@@ -92,7 +92,7 @@ export class ThreadOwnership {
     );
   }
 
-  /** The other process that held it when we last looked. */
+  /** The other process that owned it when we last checked. */
   get otherOwner(): Peer | undefined {
     return this.otherPeer;
   }
@@ -102,7 +102,7 @@ export class ThreadOwnership {
     return this.otherPeer;
   }
 
-  /** Returns false if no other process holds the conversation. */
+  /** Returns false if no other process owns the conversation. */
   async askOwner(type: ConversationPeerMessage['type']): Promise<boolean> {
     const { peers, home } = this.services;
     const owner = await this.findOtherOwner();
@@ -117,15 +117,15 @@ export class ThreadOwnership {
       await peers.request(owner, { type: 'answer', home, conversationId: this.stored.id, promptId, answer });
   }
 
-  /** Has the other windows look at the conversation again. */
+  /** Has the other windows read the conversation again. */
   notifyPeers(type: 'changed' | 'draftChanged' = 'changed'): void {
     const { peers, home } = this.services;
     peers.broadcast({ type, home, conversationId: this.stored.id });
   }
 
   /**
-   * Loads the thread here, starting it if need be, and moves it to the account of its next turn unless it is at work.
-   * Returns nothing if another process holds it.
+   * Loads the thread here, starting it if need be, and moves it to the account of its next turn unless it is working.
+   * Returns nothing if another process owns it.
    */
   async acquire(): Promise<LiveThread | undefined> {
     if (this.thread?.isWorking) return this.thread;
@@ -173,13 +173,13 @@ export class ThreadOwnership {
     return threads.forkBefore(threadId, this.stored.read().folder, this.threadSettings, turnId);
   }
 
-  /** Takes up a turn that has outlived its window on a shared server. Returns whether there was one. */
+  /** Joins a turn that has outlived its window on a shared server. Returns whether there was one. */
   async rejoin(): Promise<boolean> {
     const { threadId } = this.stored.read();
     if (this.thread || !threadId || !(await this.services.accountRouter.runningTurnId(threadId)))
       return false;
     if (!(await this.acquire())) return false;
-    this.transcript.addWarning('rejoined', UNWATCHED);
+    this.transcript.addWarning('rejoined', REJOINED);
     return true;
   }
 
@@ -213,7 +213,7 @@ export class ThreadOwnership {
     try {
       if (threadId) return await this.resume(accountServer, threadId);
     } catch (error) {
-      // A thread that was lost before its first message held nothing, so another can take its place.
+      // A thread that was lost before its first message was empty, so another can take its place.
       if (!(error instanceof ThreadMissingError) || title !== '') throw error;
     }
     await this.start(accountServer);
@@ -235,7 +235,7 @@ export class ThreadOwnership {
     await this.transcript.refresh(threadId);
   }
 
-  /** All that we keep goes by the conversation's id and by turn ids, and neither changes. */
+  /** Our data is keyed by the conversation's id and by turn ids, and a fork changes neither. */
   private async fork(accountServer: AccountServer, threadId: string): Promise<void> {
     const { threadHistory, log } = this.services;
     await this.fitModel(accountServer);

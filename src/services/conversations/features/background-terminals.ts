@@ -1,35 +1,39 @@
 import type { BackgroundTerminal } from '../../../shared/conversation';
 import type { ThreadEvent } from '../../codex/protocol';
-import type { DriverParts, TurnController } from '../core/turn-controller';
+import type { ConversationFeature } from '../core/feature';
+import type { ConversationStateModel } from '../core/state-model';
+import type { ThreadLock } from '../core/thread-lock';
+import type { ThreadOwnership } from '../core/thread-ownership';
+import type { TranscriptModel } from '../transcript/transcript-model';
 
 /** The commands that go on after their turn, such as a development server. */
-export class BackgroundTerminals {
+export class BackgroundTerminals implements ConversationFeature {
   /** Commands that Codex has started and not reported the end of, by item id. The value is their turn. */
   private readonly unfinished = new Map<string, string>();
 
   constructor(
-    private readonly parts: DriverParts,
-    private readonly controller: TurnController,
-  ) {
-    parts.ownership.onEvent((event) => this.receive(event));
-  }
+    private readonly state: ConversationStateModel,
+    private readonly ownership: ThreadOwnership,
+    private readonly lock: ThreadLock,
+    private readonly transcript: TranscriptModel,
+  ) {}
 
   /** One that has ended meanwhile is no error. */
   stop(terminalId: string): Promise<void> {
-    return this.controller.runExclusive(async () => {
-      await this.parts.ownership.thread?.backgroundTasks.stopTerminal(terminalId);
+    return this.lock.run(async () => {
+      await this.ownership.thread?.backgroundTasks.stopTerminal(terminalId);
       await this.refresh();
     });
   }
 
-  private receive(event: ThreadEvent): void {
+  onThreadEvent(event: ThreadEvent): void {
     if (event.type === 'item' && event.item.kind === 'command') {
       const { id, status } = event.item;
       if (status === 'running') return void this.unfinished.set(id, event.turnId);
       this.unfinished.delete(id);
-      if (this.parts.presenter.state.terminals) this.show(this.parts.presenter.state.terminals);
+      if (this.state.current.terminals) this.show(this.state.current.terminals);
     } else if (event.type === 'turnEnded' && this.unfinished.size > 0) {
-      this.controller.inBackground(this.controller.runExclusive(() => this.refresh()));
+      this.lock.runInBackground(() => this.refresh());
     } else if (event.type === 'closed') {
       for (const itemId of this.unfinished.keys()) this.mark(itemId, 'stopped');
       this.unfinished.clear();
@@ -38,7 +42,7 @@ export class BackgroundTerminals {
   }
 
   private async refresh(): Promise<void> {
-    const { thread } = this.parts.ownership;
+    const { thread } = this.ownership;
     try {
       this.show((await thread?.backgroundTasks.terminals()) ?? []);
     } catch (error) {
@@ -48,21 +52,19 @@ export class BackgroundTerminals {
 
   /** Codex also lists the command that the running turn waits for. */
   private show(listed: readonly BackgroundTerminal[]): void {
-    const { transcript, presenter } = this.parts;
     const terminals = listed.filter(({ itemId }) => {
       const turnId = this.unfinished.get(itemId);
-      return turnId !== undefined && transcript.turn(turnId)?.status !== 'running';
+      return turnId !== undefined && this.transcript.turn(turnId)?.status !== 'running';
     });
     for (const { itemId } of terminals) this.mark(itemId, 'running');
-    presenter.show({ terminals: terminals.length > 0 ? terminals : undefined });
+    this.state.setLocal({ terminals: terminals.length > 0 ? terminals : undefined });
   }
 
   /** The end of a turn marks whatever it left running as stopped, which a terminal is not yet. */
   private mark(itemId: string, status: 'running' | 'stopped'): void {
-    const { transcript } = this.parts;
     const turnId = this.unfinished.get(itemId) ?? '';
-    const item = transcript.turn(turnId)?.items.find(({ id }) => id === itemId);
+    const item = this.transcript.turn(turnId)?.items.find(({ id }) => id === itemId);
     if (item?.kind === 'command' && item.status !== status)
-      transcript.receive({ type: 'item', turnId, item: { ...item, status } });
+      this.transcript.receive({ type: 'item', turnId, item: { ...item, status } });
   }
 }

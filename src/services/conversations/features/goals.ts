@@ -1,3 +1,4 @@
+import type { ConversationState } from '../../../shared/conversation';
 import {
   isOverBudget,
   validateObjective,
@@ -6,35 +7,37 @@ import {
   type GoalDraft,
 } from '../../../shared/goal';
 import type { LiveThread, ThreadEvent, ThreadHistory } from '../../codex/protocol';
-import type { CodexSetup } from '../../codex/setup';
-import type { DriverParts, TurnController } from '../core/turn-controller';
-import { ARCHIVED, CODEX_NOT_READY, WORKTREE_NOT_READY } from '../store/error-messages';
+import type { ConversationFeature } from '../core/feature';
+import type { MessageQueue } from '../core/message-queue';
+import type { ConversationStateModel } from '../core/state-model';
+import type { ThreadLock } from '../core/thread-lock';
+import type { ThreadOwnership } from '../core/thread-ownership';
+import type { TurnController } from '../core/turn-controller';
+import type { TurnStarter } from '../core/turn-starter';
+import { ARCHIVED } from '../store/error-messages';
 import { titleFromText } from '../store/message-text';
+import type { StoredConversation } from '../store/stored-conversation';
+import type { TranscriptModel } from '../transcript/transcript-model';
 
 /** A conversation's goal. Codex keeps it and starts its turns; we show it, and decide when it may go on. */
-export class Goals {
-  /** The latest turn in which Codex halted the goal. If that turn failed, the failure was the reason. */
+export class Goals implements ConversationFeature {
+  /** The latest turn in which Codex suspended the goal. If that turn failed, the failure was the reason. */
   private suspendedIn?: string;
 
   constructor(
-    private readonly parts: DriverParts,
+    private readonly stored: StoredConversation,
+    private readonly state: ConversationStateModel,
+    private readonly queue: MessageQueue,
+    private readonly ownership: ThreadOwnership,
+    private readonly lock: ThreadLock,
     private readonly controller: TurnController,
+    private readonly starter: TurnStarter,
+    private readonly transcript: TranscriptModel,
     private readonly history: ThreadHistory,
-    private readonly setup: CodexSetup,
-  ) {
-    parts.ownership.onEvent((event) => this.receive(event));
-    controller.onCaughtUp(() => parts.presenter.isWatched && !parts.ownership.thread && this.refresh());
-    parts.ownership.onLoaded(() => this.refresh());
-    parts.presenter.onChange(({ goal, settings }) => {
-      // In plan mode Codex starts no turn for a goal, nor afterwards, and yet calls it active.
-      if (goal?.status === 'active' && settings.plan)
-        controller.inBackground(controller.runExclusive(async () => parts.ownership.thread?.goal.pause()));
-    });
-    controller.onStop(() => (this.suspendedIn = undefined));
-  }
+  ) {}
 
   private get goal(): Goal | undefined {
-    return this.parts.presenter.state.goal;
+    return this.state.current.goal;
   }
 
   /** Starts a new goal, or edits the unfinished one, which stays paused if it was. */
@@ -45,7 +48,7 @@ export class Goals {
     // Taking the conversation from another window pauses its goal.
     const wasActive = this.goal?.status === 'active';
     await this.withThread(async (thread) => {
-      const { stored } = this.parts;
+      const { stored } = this;
       const current = await thread.goal.read();
       const isNew = !current || current.status === 'complete';
       // Codex would count the finished goal's tokens towards the new one.
@@ -71,74 +74,77 @@ export class Goals {
     });
   }
 
-  private async withThread(work: (thread: LiveThread) => Promise<void>): Promise<void> {
-    if (this.parts.stored.read().archived) throw new Error(ARCHIVED);
-    if (!(await this.setup.settled()).ready) throw new Error(CODEX_NOT_READY);
-    await this.controller.takeOverAndRun(async () => {
-      const thread = await this.parts.ownership.acquire();
-      if (!thread) throw new Error('Another window has just taken this conversation.');
-      await work(thread);
-    });
+  onThreadLoaded(): void {
+    this.lock.runInBackground(() => this.read());
   }
 
-  private async activate(thread: LiveThread, draft?: GoalDraft): Promise<void> {
-    const { recorder, allowsTurns } = this.parts;
-    if (!allowsTurns()) throw new Error(WORKTREE_NOT_READY);
-    const settings = this.controller.turnSettings();
-    if (settings.plan) throw new Error('Codex does not work on a goal in plan mode. Leave plan mode first.');
-    if (!thread.isBusy) await recorder.beforeTurn();
-    try {
-      await thread.configure(settings);
-      await thread.goal.set('active', draft);
-      this.show(await thread.goal.read());
-    } catch (error) {
-      recorder.cancelTurn();
-      throw error;
-    }
+  onCaughtUp(): void {
+    if (this.state.isWatched && !this.ownership.thread) this.lock.runInBackground(() => this.read());
   }
 
-  private receive(event: ThreadEvent): void {
+  onStateChange({ goal, settings }: ConversationState): void {
+    // In plan mode Codex starts no turn for a goal, nor afterwards, and yet calls it active.
+    if (goal?.status === 'active' && settings.plan)
+      this.lock.runInBackground(async () => this.ownership.thread?.goal.pause());
+  }
+
+  onStop(): void {
+    this.suspendedIn = undefined;
+  }
+
+  onThreadEvent(event: ThreadEvent): void {
     if (event.type === 'goal') {
       const isSuspended = event.goal?.status === 'blocked' || event.goal?.status === 'usageLimited';
-      if (isSuspended && this.goal?.status === 'active')
-        this.suspendedIn = this.parts.transcript.lastTurn?.id;
+      if (isSuspended && this.goal?.status === 'active') this.suspendedIn = this.transcript.lastTurn?.id;
       this.show(event.goal);
     } else if (event.type === 'turnEnded') {
       if (event.outcome.status !== 'failed') this.suspendedIn = undefined;
       if (event.outcome.status === 'completed') this.steerWithNextMessage();
     } else if (event.type === 'turnStarted' && this.suspendedIn) {
-      this.controller.inBackground(this.controller.runExclusive(() => this.resumeAfterFailure()));
+      this.lock.runInBackground(() => this.resumeAfterFailure());
     } else if (event.type === 'closed') {
       this.show(this.goal && withoutOwner(this.goal));
     }
   }
 
+  private async withThread(work: (thread: LiveThread) => Promise<void>): Promise<void> {
+    if (this.stored.read().archived) throw new Error(ARCHIVED);
+    await this.controller.requireCodex();
+    await this.controller.takeOverAndRun(async () => {
+      const thread = await this.ownership.acquire();
+      if (!thread) throw new Error('Another window has just taken this conversation.');
+      await work(thread);
+    });
+  }
+
+  private activate(thread: LiveThread, draft?: GoalDraft): Promise<void> {
+    return this.starter.allowGoalTurns(thread, async () => {
+      await thread.goal.set('active', draft);
+      this.show(await thread.goal.read());
+    });
+  }
+
   /** A goal leaves no gap between its turns, so the next queued message joins the one that follows. */
   private steerWithNextMessage(): void {
-    const { outbox } = this.parts;
     if (this.goal?.status !== 'active') return;
-    const next = outbox.pending().find(({ state }) => state === 'queued' || state === 'editing');
+    const next = this.queue.entries.pending().find(({ state }) => state === 'queued' || state === 'editing');
     const needsOwnTurn = next?.turn?.access !== undefined || next?.turn?.outputSchema !== undefined;
-    if (next?.state === 'queued' && !needsOwnTurn && outbox.expedite(next.id)) this.controller.deliver();
+    if (next?.state === 'queued' && !needsOwnTurn) this.queue.sendNow(next.id);
   }
 
-  /** Nobody asked for the halt, so a retry or a new message takes the goal along. */
+  /** The user did not suspend the goal, so a retry or a new message resumes it. */
   private async resumeAfterFailure(): Promise<void> {
-    const { thread } = this.parts.ownership;
+    const { thread } = this.ownership;
     if (!this.suspendedIn || !thread) return;
-    const suspended = this.parts.transcript.turn(this.suspendedIn);
+    const suspended = this.transcript.turn(this.suspendedIn);
     // If the retry has failed already, activating the goal would skip the next countdown.
-    if (!thread.isBusy && this.parts.transcript.lastTurn?.status === 'failed') return;
+    if (!thread.isBusy && this.transcript.lastTurn?.status === 'failed') return;
     this.suspendedIn = undefined;
-    if (suspended?.status === 'failed' && !this.controller.turnSettings().plan) await this.activate(thread);
-  }
-
-  private refresh(): void {
-    this.controller.inBackground(this.controller.runExclusive(() => this.read()));
+    if (suspended?.status === 'failed' && !this.stored.read().settings.plan) await this.activate(thread);
   }
 
   private async read(): Promise<void> {
-    const { stored, ownership } = this.parts;
+    const { stored, ownership } = this;
     const { threadId } = stored.read();
     if (ownership.thread) return this.show(await ownership.thread.goal.read().catch(() => this.goal));
     // A banner says why Codex cannot be asked.
@@ -147,7 +153,7 @@ export class Goals {
   }
 
   private show(goal: Goal | undefined): void {
-    this.parts.presenter.show({ goal });
+    this.state.setLocal({ goal });
   }
 }
 

@@ -1,55 +1,63 @@
-import { isTurnActive } from '../../../shared/conversation';
-import type { DriverParts, TurnController } from '../core/turn-controller';
+import type { ThreadEvent } from '../../codex/protocol';
+import type { TurnRecorder } from '../../review';
+import type { ConversationFeature } from '../core/feature';
+import type { ConversationStateModel } from '../core/state-model';
+import type { ThreadLock } from '../core/thread-lock';
+import type { ThreadOwnership } from '../core/thread-ownership';
+import type { OutboxReader } from '../store/outbox';
 
 export const DEFAULT_RELEASE_SECONDS = 60;
 /** A day. A timer cannot wait much longer than three weeks. */
 const MAX_RELEASE_SECONDS = 86_400;
 
 /** Unloads a thread that has been idle for a while, so that its tool processes end. */
-export class IdleRelease {
+export class IdleRelease implements ConversationFeature {
   private timer?: NodeJS.Timeout;
 
   constructor(
-    private readonly parts: DriverParts,
-    private readonly controller: TurnController,
+    private readonly state: ConversationStateModel,
+    private readonly outbox: OutboxReader,
+    private readonly ownership: ThreadOwnership,
+    private readonly lock: ThreadLock,
+    private readonly recorder: TurnRecorder,
     /** Zero keeps the thread loaded. */
     private readonly seconds: () => number,
-  ) {
-    parts.presenter.onChange(() => this.reconsider());
-    parts.ownership.onLoaded(() => this.reconsider());
-    parts.ownership.onEvent(({ type }) => type === 'closed' && this.reconsider());
+  ) {}
+
+  onThreadEvent({ type }: ThreadEvent): void {
+    if (type === 'closed') this.onStateChange();
   }
 
-  private get isIdle(): boolean {
-    const { ownership, presenter, outbox } = this.parts;
-    const { activity, goal, retry, terminals } = presenter.state;
-    if (!ownership.thread || ownership.thread.isWorking || isTurnActive(activity)) return false;
-    return goal?.status !== 'active' && !retry && !terminals && outbox.pending().length === 0;
+  onThreadLoaded(): void {
+    this.onStateChange();
   }
 
-  private reconsider(): void {
+  onStateChange(): void {
     if (!this.isIdle) {
       clearTimeout(this.timer);
       this.timer = undefined;
     } else if (!this.timer && this.seconds() > 0) {
-      const release = (): void =>
-        this.controller.inBackground(this.controller.runExclusive(() => this.release(timer)));
+      const release = (): void => this.lock.runInBackground(() => this.release(timer));
       const timer = setTimeout(release, Math.min(this.seconds(), MAX_RELEASE_SECONDS) * 1000);
       this.timer = timer;
     }
   }
 
-  /** Sending takes its turn in the same line, so a message comes before this look or loads the thread again. */
+  private get isIdle(): boolean {
+    const { goal, retry, terminals } = this.state.current;
+    if (!this.ownership.thread || this.state.isBusy) return false;
+    return goal?.status !== 'active' && !retry && !terminals && this.outbox.pending().length === 0;
+  }
+
+  /** Sending needs the same lock, so a message either comes before this check or loads the thread again. */
   private async release(timer: NodeJS.Timeout): Promise<void> {
-    const { ownership, presenter, recorder } = this.parts;
-    await recorder.settled();
+    await this.recorder.settled();
     if (timer !== this.timer) return;
     this.timer = undefined;
     if (!this.isIdle) return;
-    await ownership.release();
-    presenter.forgetIfUnwatched();
-    ownership.notifyPeers();
-    // Another window may have queued a message while we still had the lease.
-    this.controller.deliver();
+    await this.ownership.release();
+    this.ownership.notifyPeers();
+    // This also sends a message that another window queued while we still had the lease.
+    this.state.update(() => this.state.dropUnusedTranscript());
   }
 }

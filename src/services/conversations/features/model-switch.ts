@@ -1,54 +1,56 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { TurnSettings } from '../../../shared/conversation';
+import type { ConversationState, TurnSettings } from '../../../shared/conversation';
 import type { DividerItem, ModelAndEffort, NoticeItem } from '../../../shared/transcript';
-import { RefusedError, type LiveThread } from '../../codex/protocol';
+import { RefusedError, type LiveThread, type ThreadEvent } from '../../codex/protocol';
 import type { CodexSetup } from '../../codex/setup';
-import type { DriverParts, TurnController } from '../core/turn-controller';
+import type { ConversationFeature } from '../core/feature';
+import type { ConversationStateModel } from '../core/state-model';
+import type { ThreadLock } from '../core/thread-lock';
+import type { ThreadOwnership } from '../core/thread-ownership';
+import type { TurnConditions } from '../core/turn-starter';
+import type { TranscriptModel } from '../transcript/transcript-model';
 
 /** Takes a change of the pickers, made in any window, to the turn that runs and to a goal's later turns. */
-export class ModelSwitch {
+export class ModelSwitch implements ConversationFeature {
   private chosen: TurnSettings;
   private running?: { readonly turnId: string; settings: TurnSettings };
   /** The choice changed when Codex had acknowledged a turn and not yet started it. */
   private waitsForStart = false;
 
   constructor(
-    private readonly parts: DriverParts,
-    private readonly controller: TurnController,
+    private readonly state: ConversationStateModel,
+    private readonly ownership: ThreadOwnership,
+    private readonly lock: ThreadLock,
+    private readonly transcript: TranscriptModel,
+    private readonly conditions: TurnConditions,
     private readonly setup: CodexSetup,
   ) {
-    const { ownership, presenter } = parts;
-    this.chosen = presenter.state.settings;
-    ownership.onEvent((event) => {
-      if (event.type === 'turnEnded' || event.type === 'closed') this.running = undefined;
-      if (event.type !== 'turnStarted') return;
-      this.running = {
-        turnId: event.turn.id,
-        settings: ownership.thread?.settings ?? controller.turnSettings(),
-      };
-      if (this.waitsForStart) this.follow();
-    });
-    presenter.onChange(({ settings }) => {
-      if (isDeepStrictEqual(settings, this.chosen)) return;
-      this.chosen = settings;
-      if (ownership.thread) this.follow();
-    });
+    this.chosen = state.current.settings;
   }
 
-  private follow(): void {
-    this.controller.inBackground(this.controller.runExclusive(() => this.apply()));
+  onThreadEvent(event: ThreadEvent): void {
+    if (event.type === 'turnEnded' || event.type === 'closed') this.running = undefined;
+    if (event.type !== 'turnStarted') return;
+    const settings = this.ownership.thread?.settings ?? this.conditions.settings();
+    this.running = { turnId: event.turn.id, settings };
+    if (this.waitsForStart) this.lock.runInBackground(() => this.apply());
+  }
+
+  onStateChange({ settings }: ConversationState): void {
+    if (isDeepStrictEqual(settings, this.chosen)) return;
+    this.chosen = settings;
+    if (this.ownership.thread) this.lock.runInBackground(() => this.apply());
   }
 
   private async apply(): Promise<void> {
-    const { ownership, presenter } = this.parts;
-    const { thread } = ownership;
+    const { thread, account } = this.ownership;
     // During a pending switch the pickers offer the next account's models, which this one may lack.
-    if (!thread || ownership.account?.pending !== undefined) return;
+    if (!thread || account?.pending !== undefined) return;
     this.waitsForStart = thread.isBusy && !this.running;
-    const settings = this.controller.turnSettings();
+    const settings = this.conditions.settings();
     // Any other turn states its settings as it starts.
-    if (presenter.state.goal?.status === 'active') await thread.configure(settings);
+    if (this.state.current.goal?.status === 'active') await thread.configure(settings);
     await this.switchRunningTurn(thread, settings);
   }
 
@@ -71,8 +73,8 @@ export class ModelSwitch {
   }
 
   private show(turnId: string, item: DividerItem | NoticeItem): void {
-    this.parts.transcript.addStoredItem(turnId, item);
-    this.parts.ownership.notifyPeers();
+    this.transcript.addStoredItem(turnId, item);
+    this.ownership.notifyPeers();
   }
 
   private describe({ model, effort }: TurnSettings): ModelAndEffort {

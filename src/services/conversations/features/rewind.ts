@@ -1,6 +1,8 @@
 import type { ThreadHistory } from '../../codex/protocol';
 import type { MessageComposer } from '../core/message-composer';
+import type { ConversationStateModel } from '../core/state-model';
 import type { ThreadOwnership } from '../core/thread-ownership';
+import type { TurnController } from '../core/turn-controller';
 import { ARCHIVED, MESSAGE_GONE } from '../store/error-messages';
 import { checkMessage, titleFromText } from '../store/message-text';
 import type { StoredConversation } from '../store/stored-conversation';
@@ -13,17 +15,17 @@ import type { TranscriptModel } from '../transcript/transcript-model';
 export class Rewind {
   constructor(
     private readonly stored: StoredConversation,
+    private readonly state: ConversationStateModel,
+    private readonly controller: TurnController,
     private readonly ownership: ThreadOwnership,
     private readonly transcript: TranscriptModel,
     private readonly composer: MessageComposer,
     private readonly history: ThreadHistory,
-    /** Runs the work in this window, with nothing else using the thread, and then shows the result. */
-    private readonly exclusively: <T>(work: () => Promise<T>) => Promise<T>,
   ) {}
 
   /** The message goes out again with `editedText`, or else returns to the draft. Resolves with the thread that was left. */
   before(turnId: string, editedText?: string): Promise<string> {
-    return this.exclusively(async () => {
+    return this.controller.takeOverAndRun(async () => {
       const { threadId, archived } = this.stored.read();
       const turn = this.transcript.turn(turnId);
       if (!threadId || !turn) throw new Error(MESSAGE_GONE);
@@ -42,14 +44,14 @@ export class Rewind {
 
   /** Gives a new conversation the turns of another thread: those before this one, or all. */
   beginWith(threadId: string, beforeTurnId?: string): Promise<void> {
-    return this.exclusively(async () =>
+    return this.controller.takeOverAndRun(async () =>
       this.switchTo(await this.ownership.forkBefore(threadId, beforeTurnId)),
     );
   }
 
   /** Whatever was said since stays in history, archived. */
   returnTo(threadId: string): Promise<void> {
-    return this.exclusively(async () => {
+    return this.controller.takeOverAndRun(async () => {
       if ((await this.history.read(threadId))?.archived) await this.history.setArchived(threadId, false);
       await this.switchTo(threadId);
     });
@@ -58,18 +60,19 @@ export class Rewind {
   private async switchTo(threadId: string | undefined): Promise<void> {
     const read = async (id?: string): ReturnType<ThreadHistory['read']> =>
       id ? this.history.read(id) : undefined;
-    const { threadId: leftId, title, context, activity } = this.stored.read();
+    const { threadId: leftId, title, context } = this.stored.read();
     const [left, next] = await Promise.all([read(leftId), read(threadId)]);
     await this.ownership.release();
     const nextTitle = next ? titleFromText(next.title) || title : '';
-    this.stored.update({ threadId, title: nextTitle, context: undefined, activity: 'idle' });
+    this.stored.update({ threadId, title: nextTitle, context: undefined });
     try {
       if (threadId) await this.ownership.acquire();
       else await this.transcript.refresh(undefined);
     } catch (error) {
-      this.stored.update({ threadId: leftId, title, context, activity });
+      this.stored.update({ threadId: leftId, title, context });
       throw error;
     }
+    if (!threadId) this.state.resetActivity('idle');
     if (threadId && left?.pinned) await this.history.setPinned(threadId, true);
     if (left && !left.archived) await this.history.setArchived(left.threadId, true);
   }

@@ -7,7 +7,7 @@ import { Emitter } from '../../platform/events';
 import type { ConversationRecord, ConversationStore } from '../store/conversation-store';
 import { NO_MESSAGES } from '../store/error-messages';
 import { titleFromMessage, titleFromText } from '../store/message-text';
-import type { Outbox } from '../store/outbox';
+import type { OutboxReader } from '../store/outbox';
 import type { Projects } from '../store/projects';
 
 export type HistoryFilter = 'active' | 'archived';
@@ -17,12 +17,12 @@ const SCAN_INTERVAL_MS = 60_000;
 
 /** What History reads besides Codex's list and our rows. */
 export interface HistorySources {
-  outboxOf(conversationId: string): Outbox;
+  outboxOf(conversationId: string): OutboxReader;
   countUnsent(): ReadonlyMap<string, number>;
   hasOwner(conversationId: string): Promise<boolean>;
   /** The threads of deleted conversations. */
   trashedThreads(): ReadonlySet<string>;
-  /** Tells the other windows that the list is different. */
+  /** Tells the other windows that the list has changed. */
   notifyPeers(): void;
 }
 
@@ -119,7 +119,7 @@ export class History {
     return { threads, nextCursor: cursor };
   }
 
-  /** A scan grows with the whole history, so no list waits for it. If it fails, the list stands as it is. */
+  /** A scan grows with the whole history, so no list waits for it. If it fails, the list stays as it is. */
   private async scanInBackground(listed: ThreadPage): Promise<void> {
     if (performance.now() - this.scannedAt < SCAN_INTERVAL_MS) return;
     this.scannedAt = performance.now();

@@ -2,7 +2,7 @@ import type { Item, Turn } from '../../../shared/transcript';
 import type { ThreadHistory } from '../../codex/protocol';
 import type { Conversation } from '../conversation';
 import { NO_MESSAGES } from '../store/error-messages';
-import type { Outbox } from '../store/outbox';
+import type { OutboxReader } from '../store/outbox';
 import { titleMarkdown, turnMarkdown } from './turn-markdown';
 
 const PAGE_TURNS = 20;
@@ -11,7 +11,7 @@ const PAGE_TURNS = 20;
 export class MarkdownExporter {
   constructor(
     private readonly history: ThreadHistory,
-    private readonly outboxOf: (conversationId: string) => Outbox,
+    private readonly outboxOf: (conversationId: string) => OutboxReader,
   ) {}
 
   async markdown({ id, threadId, state: { title }, transcript }: Conversation): Promise<string> {

@@ -16,16 +16,16 @@ export interface ConversationRecord {
   readonly tools: readonly string[];
   /** Present once an event has driven it. Variables that look like secrets are then withheld, except these. */
   readonly variables?: readonly string[];
-  /** By turn id, Codex's words for a turn in which it is trying to reach the model, or was when the turn was cut off. */
+  /** By turn id, Codex's warning in a turn in which it is trying to reach the model, or was when the turn was cut off. */
   readonly reconnecting?: Readonly<Record<string, string>>;
   /** When a person last stopped it, in epoch milliseconds. History does not tell a stop from the end of a process. */
   readonly stoppedAt?: number;
-  /** Written by the holder. `running` or `waiting` without a holder means that the turn was cut off. */
+  /** Written by the owner. `running` or `waiting` without an owner means that the turn was cut off. */
   readonly activity: Activity;
-  /** What the holder waits for a person to answer, so that another window can. */
+  /** What the owner waits for a person to answer, so that another window can. */
   readonly prompts: readonly Prompt[];
   readonly archived: boolean;
-  /** When it went to the recycle bin, in epoch milliseconds. Leaving the archive takes it out again. */
+  /** When it went to the trash, in epoch milliseconds. Leaving the archive takes it out again. */
   readonly deletedAt?: number;
   readonly context?: ContextUsage;
   readonly draft: string;
@@ -57,7 +57,7 @@ interface Row {
 /** The conversations of one Codex home. */
 export class ConversationStore {
   constructor(
-    private readonly database: Database,
+    readonly database: Database,
     private readonly home: string,
   ) {}
 
@@ -75,10 +75,10 @@ export class ConversationStore {
     return this.select(moved, this.home, threadId)[0] ?? this.byThreads([threadId])[0];
   }
 
-  /** The conversation goes on in a fork, and is still reached by the thread that it leaves. */
+  /** The conversation goes on in a fork, and messages to the thread that it leaves still reach it. */
   moveTo(record: ConversationRecord, threadId: string): void {
     const sql = 'INSERT OR REPLACE INTO former_threads (home, thread_id, conversation_id) VALUES (?, ?, ?)';
-    this.atomically(() => {
+    this.database.atomically(() => {
       this.database.prepare(sql).run(this.home, record.threadId, record.id);
       this.update(record, { threadId });
     });
@@ -120,18 +120,13 @@ export class ConversationStore {
       VALUES
         (@home, @id, @thread_id, @title, @folder, @settings, @tools, @activity, @archived, @context, @draft,
          @attachments, @prompts, @deleted_at, @variables, @reconnecting, @stopped_at, @updated_at)`);
-    this.atomically(() => {
+    this.database.atomically(() => {
       const before = this.get(initial.id) ?? initial;
       const record = { ...before, ...changes, updatedAt: Date.now() };
       if (before.threadId && before.threadId !== record.threadId)
         this.recordLeftThread(before.threadId, before.id);
       write.run({ home: this.home, ...toRow(record) });
     });
-  }
-
-  /** One transaction, which the outbox's writes join. */
-  atomically(work: () => void): void {
-    this.database.atomically(work);
   }
 
   /** So that deleting the conversation can take this thread along. */

@@ -33,15 +33,17 @@ interface Row {
 }
 
 const PENDING = "home = @home AND conversation_id = @conversationId AND state <> 'recorded'";
-/** An entry on its way to Codex cannot be changed or taken back. */
+/** An entry that is being sent cannot be changed or taken back. */
 const CHANGEABLE = `${PENDING} AND id = @id AND state <> 'sending'`;
 const FIRST = `(SELECT coalesce(min(position), 0) - 1 FROM outbox WHERE ${PENDING})`;
 const LAST = `(SELECT coalesce(max(position), 0) + 1 FROM outbox WHERE ${PENDING})`;
 
+export type OutboxReader = Pick<Outbox, 'pending' | 'pendingEntry' | 'payloadOf' | 'hasOutgoing'>;
+
 /** The durable, ordered messages of one conversation. Methods that return a boolean say whether they applied. */
 export class Outbox {
   constructor(
-    private readonly database: Database,
+    readonly database: Database,
     private readonly home: string,
     private readonly conversationId: string,
   ) {}
@@ -60,6 +62,10 @@ export class Outbox {
       .map(toEntry);
   }
 
+  pendingEntry(id: string): OutboxEntry | undefined {
+    return this.pending().find((entry) => entry.id === id);
+  }
+
   /** Whether any message would go out without the user doing anything. */
   hasOutgoing(): boolean {
     return this.pending().some(({ state }) => state === 'queued' || state === 'sending');
@@ -76,8 +82,8 @@ export class Outbox {
     return id;
   }
 
-  /** Queues it under this id, unless it is on its way or recorded already. */
-  ensure(id: string, payload: MessagePayload, mode: SendMode = 'queue'): void {
+  /** Queues it under this id, unless it is being sent or is recorded already. */
+  ensure(id: string, payload: MessagePayload, mode: SendMode): void {
     this.insert(id, payload, mode, LAST);
     this.run(`UPDATE outbox SET state = 'queued', error = NULL WHERE ${CHANGEABLE}`, { id });
   }
@@ -112,7 +118,7 @@ export class Outbox {
     });
   }
 
-  /** Claims a queued entry for sending, and returns it as it stands at that moment. */
+  /** Claims a queued entry for sending, and returns it as it is at that moment. */
   beginAttempt(id: string, afterTurnId: string | undefined): OutboxEntry | undefined {
     const sql = `
       UPDATE outbox
@@ -135,11 +141,6 @@ export class Outbox {
 
   markRecorded(id: string): void {
     this.run("UPDATE outbox SET state = 'recorded', error = NULL WHERE id = @id", { id });
-  }
-
-  /** For a change to the conversation that nobody could repeat if the database refused it. */
-  eventually(write: () => void): void {
-    this.database.writeOrDefer(write);
   }
 
   private insert(id: string, payload: MessagePayload, mode: SendMode, position: string): void {

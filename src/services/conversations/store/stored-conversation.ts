@@ -1,3 +1,4 @@
+import type { Database } from '../../platform/database/database';
 import type { ConversationRecord, ConversationStore } from './conversation-store';
 
 /** One conversation's row. Other windows write it too, so nothing is cached. A blank conversation has no row. */
@@ -11,11 +12,15 @@ export class StoredConversation {
     return this.initial.id;
   }
 
+  get database(): Database {
+    return this.store.database;
+  }
+
   read(): ConversationRecord {
     return this.store.get(this.id) ?? this.initial;
   }
 
-  update(changes: Partial<ConversationRecord>): void {
+  update(changes: Partial<Omit<ConversationRecord, 'activity' | 'prompts'>>): void {
     this.store.update(this.initial, changes);
   }
 
@@ -23,7 +28,8 @@ export class StoredConversation {
     this.store.moveTo(this.read(), threadId);
   }
 
-  atomically(work: () => void): void {
-    this.store.atomically(work);
+  /** Only the state model calls it. */
+  setActivity(activity: ConversationRecord['activity'], prompts: ConversationRecord['prompts']): void {
+    this.store.update(this.initial, { activity, prompts });
   }
 }

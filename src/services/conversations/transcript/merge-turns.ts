@@ -1,8 +1,8 @@
 import type { Turn } from '../../../shared/transcript';
 
 /**
- * Joins the latest turns from history onto those already held. Returns nothing if the two do not meet.
- * A held turn stays as it is unless history knows more, because it has what history drops: the plan,
+ * Joins the latest turns from history onto those already loaded. Returns nothing if the two do not overlap.
+ * A loaded turn stays as it is unless history knows more, because it has what history drops: the plan,
  * warnings, and the text of a reply that was cut off.
  */
 export function mergeTurns(loaded: readonly Turn[], latest: readonly Turn[]): readonly Turn[] | undefined {

@@ -14,7 +14,7 @@ import type { StoredTurns, ThreadHistory, TranscriptEvent } from '../../codex/pr
 import { Emitter } from '../../platform/events';
 import { SerialQueue } from '../../platform/serial-queue';
 import type { DividerStore } from '../store/divider-store';
-import type { Outbox } from '../store/outbox';
+import type { OutboxReader } from '../store/outbox';
 import { CommandOutputs } from './command-outputs';
 import { mergeTurns } from './merge-turns';
 
@@ -28,7 +28,7 @@ export function earlierPageTurns(turnsRead: number): number {
   return Math.min(Math.max(20, Math.floor(turnsRead / 5)), 100);
 }
 
-/** The turns of one conversation that the host holds: the latest ones, and as many earlier ones as were read. */
+/** The turns of one conversation that the host has loaded: the latest ones, and as many earlier ones as were read. */
 export class TranscriptModel {
   readonly outputs = new CommandOutputs();
   private readonly patched = new Emitter<TurnsPatch>();
@@ -44,7 +44,7 @@ export class TranscriptModel {
 
   constructor(
     private readonly history: ThreadHistory,
-    private readonly outbox: Outbox,
+    private readonly outbox: OutboxReader,
     private readonly dividers: DividerStore,
     private readonly changesOf: (turnId: string) => TurnChanges | undefined,
   ) {}
@@ -70,7 +70,7 @@ export class TranscriptModel {
     return this.page.turns.find((_turn, index, turns) => turns[index - 1]?.id === turnId);
   }
 
-  /** The turn that holds the message and those after it, or none. */
+  /** The turn that contains the message and those after it, or none. */
   turnsFrom(clientId: string): readonly Turn[] {
     const index = this.page.turns.findLastIndex((turn) => containsMessage(turn, clientId));
     return index < 0 ? [] : this.page.turns.slice(index);
@@ -154,7 +154,7 @@ export class TranscriptModel {
     }
   }
 
-  /** Tells the user what we did to the running turn, or to the next. Unlike Codex's warnings, it stays for good. */
+  /** Tells the user what we did to the running turn, or to the next. Unlike Codex's warnings, it is stored. */
   addWarning(key: string, text: string): void {
     this.inRunningTurn((turnId) => this.addStoredItem(turnId, warningItem(turnId, key, text)));
   }
@@ -173,7 +173,7 @@ export class TranscriptModel {
       .find(({ id }) => id === itemId);
   }
 
-  /** For a notice that was kept. */
+  /** For a stored notice. */
   replaceNotice(notice: NoticeItem): void {
     const turn = this.page.turns.find(({ items }) => items.some(({ id }) => id === notice.id));
     if (!turn) return;
@@ -197,7 +197,7 @@ export class TranscriptModel {
     if (this.page.turns[0]?.id !== beforeTurnId) return;
     this.earlierCursor = stored.nextCursor;
     const page = { turns: this.withLocalData(stored), hasEarlier: this.earlierCursor !== undefined };
-    // Not announced: each view asks for the earlier turns that it wants.
+    // No patch is sent: each view asks for the earlier turns that it wants.
     this.page = patchTurns(this.page, { op: 'earlier', beforeTurnId, page });
   }
 

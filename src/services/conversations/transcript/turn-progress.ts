@@ -26,19 +26,21 @@ const ACTIONS: readonly Item['kind'][] = ['command', 'fileChange', 'tool', 'suba
 
 /** What history does not say of the turns of a conversation of ours. */
 interface TurnNotes {
-  /** By turn id, Codex's last words for a turn that lost the model. */
+  /** By turn id, Codex's last warning in a turn that lost the model. */
   readonly reconnecting?: Readonly<Record<string, string>>;
   /** When a person last stopped one. Absent if that cannot be known. */
   readonly stoppedAt?: number;
+  /** Failed turns that we know the next turn to continue, even if a message was steered into it. */
+  readonly retriedTurnIds?: ReadonlySet<string>;
 }
 
-/** `turns` begin with the one that holds the message. */
+/** `turns` begin with the one that contains the message. */
 export function progressOf(
   turns: readonly Turn[],
   messageId: string,
-  { reconnecting = {}, stoppedAt = Infinity }: TurnNotes = {},
+  { reconnecting = {}, stoppedAt = Infinity, retriedTurnIds }: TurnNotes = {},
 ): TurnProgress {
-  const turn = latestAttempt(turns);
+  const turn = latestAttempt(turns, retriedTurnIds);
   if (!turn)
     return { status: 'stopped', message: 'Its message is no longer in the conversation.', isFinal: true };
   const items = turn.items.slice(
@@ -67,15 +69,19 @@ export function progressOf(
   return { ...done, ...failureProgress(turn.failure), canContinue, isFinal };
 }
 
-/** A retry is a turn that begins with no message. It goes on with all the failed turns just before it. */
-export function latestAttempt([first, ...later]: readonly Turn[]): Turn | undefined {
+/** A retry is a turn that begins with no message. It continues all the failed turns just before it. */
+export function latestAttempt(
+  [first, ...later]: readonly Turn[],
+  retriedTurnIds?: ReadonlySet<string>,
+): Turn | undefined {
   let [last, previous] = [first, first];
   for (const turn of later) {
     if (previous?.status !== 'failed') break;
     const hasNoMessage =
       turn.items.find(({ kind }) => kind !== 'notice' && kind !== 'divider')?.kind !== 'user';
     // One that completes with no output was a compaction.
-    if (hasNoMessage && (turn.status !== 'completed' || hasOutput(turn.items))) last = turn;
+    const isRetry = hasNoMessage && (turn.status !== 'completed' || hasOutput(turn.items));
+    if (isRetry || retriedTurnIds?.has(previous.id)) last = turn;
     previous = turn;
   }
   return last;

@@ -22,7 +22,7 @@ process.on('message', async (request) => {
     assert.ok(conversation.runsHere, 'The owner of the monitor must be the one that runs the turn.');
     await conversation.stop();
     await conversation.settled();
-    conversation.composer.resumeQueue();
+    conversation.queue.resume();
   }
   process.send!(request);
 });

@@ -65,7 +65,7 @@ export async function superviseTurn(
     if (status === 'completed' && !abort.signal.aborted) return reply;
     signal.throwIfAborted();
     if (status === 'failed') throw turnFailedError(failure);
-    const progress = await conversation.progressOf(message.id).catch(() => undefined);
+    const progress = await conversation.tracker.progressOf(message.id).catch(() => undefined);
     // The run may have been stopped meanwhile.
     signal.throwIfAborted();
     const outage = progress && remainingOutage(progress, lastOutage);

@@ -1,0 +1,68 @@
+import type { ThreadEvent } from '../../codex/protocol';
+import { Emitter } from '../../platform/events';
+import type { TurnRecorder } from '../../review';
+import type { StoredConversation } from '../store/stored-conversation';
+import type { TranscriptModel } from '../transcript/transcript-model';
+import type { AgentToolRegistry } from './agent-tool-registry';
+import type { ConversationFeature } from './feature';
+import type { OutboxSender } from './outbox-sender';
+import type { ConversationStateModel } from './state-model';
+import type { ThreadOwnership } from './thread-ownership';
+import type { TurnController } from './turn-controller';
+
+/** Takes each event of the thread to the transcript, the recorder of file changes, and the state. */
+export class ThreadEventHandler implements ConversationFeature {
+  private readonly tokensUsed = new Emitter<number>();
+
+  readonly onTokens = this.tokensUsed.event;
+
+  constructor(
+    private readonly stored: StoredConversation,
+    private readonly state: ConversationStateModel,
+    private readonly ownership: ThreadOwnership,
+    private readonly transcript: TranscriptModel,
+    private readonly recorder: TurnRecorder,
+    private readonly sender: OutboxSender,
+    private readonly controller: TurnController,
+    private readonly tools: AgentToolRegistry,
+  ) {}
+
+  onThreadEvent(event: ThreadEvent): void {
+    const { state, ownership, transcript, recorder } = this;
+    switch (event.type) {
+      case 'turnStarted':
+        transcript.receive(event);
+        return state.update(() => recorder.beginTurn(event.turn.id));
+      case 'turnEnded':
+        transcript.receive(event);
+        return state.update(() => this.controller.afterTurn(transcript.turn(event.turnId)));
+      case 'item':
+        transcript.receive(event);
+        if (event.item.kind === 'user' && event.item.clientId) this.sender.onRecorded(event.item.clientId);
+        return ownership.notifyPeers();
+      case 'text':
+      case 'output':
+      case 'progress':
+      case 'denial':
+      case 'warning':
+        return transcript.receive(event);
+      case 'context':
+        return state.refresh(() => this.stored.update({ context: event.usage }));
+      case 'subagent':
+        return state.refresh();
+      case 'tokens':
+        return this.tokensUsed.fire(event.count);
+      case 'toolUse':
+        return event.waitFor(recorder.onToolUse(event, ownership.thread?.isSandboxed ?? false));
+      case 'toolCall':
+        return event.answer(this.tools.call(event.tool, event.input, this.stored.id));
+      case 'closed':
+        recorder.close(event.leftRunning ?? false);
+        return this.controller.afterClose(transcript.interruptRunningTurn());
+      case 'goal':
+      case 'prompt':
+      case 'promptClosed':
+        return;
+    }
+  }
+}

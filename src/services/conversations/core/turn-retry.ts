@@ -1,0 +1,110 @@
+import { once } from 'node:events';
+import { messageOf } from '../../../shared/errors';
+import type { Turn } from '../../../shared/transcript';
+import type { ThreadEvent } from '../../codex/protocol';
+import type { Log } from '../../platform/log';
+import type { TranscriptModel } from '../transcript/transcript-model';
+import type { ConversationFeature } from './feature';
+import type { MessageQueue } from './message-queue';
+import type { RetryPlan, RetryPolicy } from './retry-policies';
+import type { ConversationStateModel } from './state-model';
+import type { ThreadLock } from './thread-lock';
+import type { TurnStarter } from './turn-starter';
+
+interface Pending extends RetryPlan {
+  readonly turnId: string;
+  readonly ended: AbortController;
+  /** The messages that were queued behind the failed turn, and are paused until the retry starts. */
+  readonly pausedIds: readonly string[];
+  /** `starting` may move the thread to another account, which closes it on the way. */
+  phase: 'waiting' | 'starting' | 'started';
+}
+
+/** Runs a failed turn again without the user, when one of its policies plans that. */
+export class TurnRetry implements ConversationFeature {
+  private pending?: Pending;
+
+  /** The failed turns that the turn after them continues. */
+  readonly retriedTurnIds = new Set<string>();
+
+  constructor(
+    private readonly policies: readonly RetryPolicy[],
+    private readonly state: ConversationStateModel,
+    private readonly queue: MessageQueue,
+    private readonly transcript: TranscriptModel,
+    private readonly starter: TurnStarter,
+    private readonly lock: ThreadLock,
+    private readonly log: Log,
+  ) {}
+
+  get blocksQueue(): boolean {
+    return this.pending !== undefined && !this.pending.countdown;
+  }
+
+  /** Returns whether the turn will be retried. */
+  afterTurn(turn: Turn): boolean {
+    this.end();
+    const plan = this.policies.map((policy) => policy.plan(turn)).find(Boolean);
+    if (!plan) return false;
+    const { countdown } = plan;
+    const pausedIds = countdown ? this.queue.pauseUserMessages() : [];
+    const ended = new AbortController();
+    const retry = (this.pending = { ...plan, turnId: turn.id, ended, pausedIds, phase: 'waiting' });
+    this.state.setLocal({ retry: countdown, isFailingOver: !countdown });
+    const due = this.wait(retry);
+    const start = (): void => this.lock.runInBackground(async () => this.start(retry, await due));
+    if (countdown) void due.then(start);
+    else start();
+    return true;
+  }
+
+  onThreadEvent(event: ThreadEvent): void {
+    const { pending } = this;
+    for (const policy of this.policies) policy.onThreadEvent?.(event);
+    if (event.type === 'closed' && pending?.phase !== 'starting') this.cancel();
+    if (event.type !== 'turnStarted' || !pending) return;
+    this.end();
+    const isNewMessage = this.queue.entries.pending().some(({ state }) => state === 'sending');
+    if (isNewMessage && pending.phase === 'waiting') return;
+    this.retriedTurnIds.add(pending.turnId);
+    this.queue.unpause(pending.pausedIds);
+  }
+
+  cancel(): void {
+    for (const policy of this.policies) policy.reset?.();
+    if (!this.pending) return;
+    this.state.update(() => {
+      if (this.blocksQueue) this.queue.pauseUserMessages();
+      this.end();
+    });
+  }
+
+  private wait(retry: Pending): ReturnType<RetryPlan['wait']> {
+    const { signal } = retry.ended;
+    const due = retry.wait(signal).catch((error: unknown) => void (signal.aborted || this.warn(error)));
+    return Promise.race([due, once(signal, 'abort').then(() => undefined)]);
+  }
+
+  private async start(retry: Pending, due: { readonly notice?: string } | undefined): Promise<void> {
+    if (retry !== this.pending) return;
+    // A message that was sent during the countdown takes the place of the retry.
+    if (due && !(retry.countdown && this.queue.entries.hasOutgoing())) {
+      retry.phase = 'starting';
+      const hasStarted = await this.starter.retry().catch((error: unknown) => this.warn(error));
+      retry.phase = 'started';
+      if (hasStarted && due.notice) this.transcript.addWarning('failover', due.notice);
+    }
+    if (retry === this.pending && !this.starter.isTurnRunning) this.cancel();
+  }
+
+  private end(): void {
+    if (!this.pending) return;
+    this.pending.ended.abort();
+    this.pending = undefined;
+    this.state.setLocal({ retry: undefined, isFailingOver: false });
+  }
+
+  private warn(error: unknown): void {
+    this.log.warn(`Could not retry the turn: ${messageOf(error)}`);
+  }
+}

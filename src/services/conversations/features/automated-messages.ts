@@ -1,0 +1,204 @@
+import type { MonitorConfig } from '../../../shared/monitors';
+import type { Setup } from '../../../shared/setup';
+import type { MessageOrigin } from '../../../shared/transcript';
+import type { CodexSetup } from '../../codex/setup';
+import { WakeSignal } from '../../platform/wake-signal';
+import type { MessageQueue } from '../core/message-queue';
+import {
+  failedOutcome,
+  INTERRUPTED,
+  type MessageOutcome,
+  type MessageTracker,
+} from '../core/message-tracker';
+import type { ConversationStateModel } from '../core/state-model';
+import type { ThreadOwnership } from '../core/thread-ownership';
+import type { TurnController } from '../core/turn-controller';
+import type { TurnConditions } from '../core/turn-starter';
+import { WORKTREE_NOT_READY } from '../store/error-messages';
+import { checkMessage } from '../store/message-text';
+import type { MessagePayload, OutboxEntry } from '../store/outbox';
+import type { StoredConversation } from '../store/stored-conversation';
+
+/** An owner that releases the conversation without notifying us is noticed after this long. */
+const POLL_MS = 2000;
+/** After Stop the user has this long to speak first, or to remove the message. */
+const PAUSE_AFTER_STOP_MS = 30_000;
+
+/** A message that Wheelhouse sends, not the user. Sending the same id again, also after a kill, sends nothing twice. */
+export interface AutomatedMessage extends MessageOrigin {
+  /** Unique across all conversations. */
+  readonly id: string;
+  readonly text: string;
+  /** `start` if absent. */
+  readonly mode?: MonitorConfig['mode'];
+  /** For work that an event started: the secret variables that the agent may have. */
+  readonly variables?: readonly string[];
+  /** For this turn only. */
+  readonly access?: 'read-only';
+  /** A JSON schema for the reply. Codex does not check the reply against it. */
+  readonly outputSchema?: object;
+}
+
+export interface PostOptions {
+  /** Aborting rejects, and takes the message back unless Codex may have it. */
+  readonly signal?: AbortSignal;
+  /** Is told why the message cannot go out yet. */
+  readonly waiting?: (reason: string) => void;
+}
+
+export class AutomatedMessages {
+  constructor(
+    private readonly stored: StoredConversation,
+    private readonly state: ConversationStateModel,
+    private readonly queue: MessageQueue,
+    private readonly ownership: ThreadOwnership,
+    private readonly controller: TurnController,
+    private readonly tracker: MessageTracker,
+    private readonly conditions: TurnConditions,
+    private readonly setup: CodexSetup,
+  ) {}
+
+  /** Takes the conversation over, and resolves when the message's turn has ended and is snapshotted. */
+  async run(message: AutomatedMessage, signal?: AbortSignal): Promise<MessageOutcome> {
+    const { id, variables } = message;
+    const setup = await this.setup.settled();
+    if (!setup.ready) return notReady(setup);
+    if (variables) this.stored.update({ variables });
+    await this.controller.takeOverAndRun(async () => {
+      await this.ownership.acquire();
+      if (!signal?.aborted) this.queue.ensure(id, toPayload(message), 'queue');
+    });
+    const stop = (): void => this.controller.stopInBackground();
+    if (signal?.aborted) stop();
+    signal?.addEventListener('abort', stop);
+    // A turn can end with no change of state, but never without an update.
+    const changed = new WakeSignal(this.state.onChange, this.state.onUpdate, this.setup.onChange);
+    try {
+      let outcome: MessageOutcome | undefined;
+      while (!(outcome = await this.outcomeHere(id))) await changed.wait(POLL_MS);
+      await this.controller.settled();
+      return outcome;
+    } finally {
+      changed.dispose();
+      signal?.removeEventListener('abort', stop);
+      // The caller decides about another try, so the message must not wait in the user's queue.
+      if (this.queue.entries.pendingEntry(id)) this.queue.remove(id);
+    }
+  }
+
+  /** Sends it through whichever process owns the conversation. Rejects if Codex refuses it. */
+  async post(message: AutomatedMessage, options: PostOptions = {}): Promise<'recorded' | 'removed'> {
+    const { id, mode = 'start', event, variables = [] } = message;
+    const changed = new WakeSignal(this.state.onChange, this.setup.onChange);
+    try {
+      const payload = toPayload(message);
+      while (!this.queue.entries.payloadOf(id)) {
+        const reason = await this.whyNotQueued(message);
+        if (!reason) break;
+        options.waiting?.(reason);
+        await changed.wait(POLL_MS, options.signal);
+      }
+      options.signal?.throwIfAborted();
+      if (event) this.stored.update({ variables });
+      this.queue.ensure(id, payload, mode === 'start' ? 'queue' : 'steer');
+      await this.waitWhilePending(id, changed, options);
+      return this.tracker.isRecorded(id) ? 'recorded' : 'removed';
+    } catch (error) {
+      // Once it has been tried, its entry is what keeps a later post from sending it twice.
+      if (this.queue.entries.pendingEntry(id)?.attempts === 0) this.queue.remove(id);
+      throw error;
+    } finally {
+      changed.dispose();
+    }
+  }
+
+  /** `run` gives up on a message that this process cannot send. */
+  private async outcomeHere(id: string): Promise<MessageOutcome | undefined> {
+    const setup = await this.setup.settled();
+    const outcome = await this.tracker.outcomeOf(id);
+    if (outcome || !this.queue.entries.pendingEntry(id)) return outcome;
+    if (this.ownership.otherOwner) return INTERRUPTED;
+    return setup.ready ? undefined : notReady(setup);
+  }
+
+  private async whyNotQueued({ mode }: AutomatedMessage): Promise<string | undefined> {
+    const hasOwner = mode === 'steer' && (this.ownership.thread ?? (await this.ownership.findOtherOwner()));
+    if (this.stored.read().archived) return 'The conversation is archived. Restore it to go on.';
+    if (mode === 'steer' && !(hasOwner && this.state.isBusy))
+      return 'No turn is running that it could steer.';
+    return undefined;
+  }
+
+  private async waitWhilePending(id: string, changed: WakeSignal, options: PostOptions): Promise<void> {
+    const postedAt = Date.now();
+    let polledAt = postedAt;
+    let pausedAt: number | undefined;
+    for (let entry; (entry = this.queue.entries.pendingEntry(id));) {
+      if (entry.state === 'failed') throw new Error(entry.error);
+      pausedAt = entry.state === 'paused' ? (pausedAt ?? Date.now()) : undefined;
+      if (pausedAt !== undefined && Date.now() - pausedAt >= PAUSE_AFTER_STOP_MS) {
+        this.queue.unpause([id]);
+        continue;
+      }
+      const reason = this.whyNotSent(entry) ?? (polledAt > postedAt ? this.whySlow(entry) : undefined);
+      if (reason) options.waiting?.(reason);
+      await changed.wait(POLL_MS, options.signal);
+      if (Date.now() - polledAt < POLL_MS) continue;
+      polledAt = Date.now();
+      this.controller.wakeSender();
+    }
+  }
+
+  private whyNotSent({ state, mode }: OutboxEntry): string | undefined {
+    const { activity } = this.state;
+    const { ready, banners } = this.setup.current;
+    if (state === 'paused') return 'The conversation was stopped, which holds its queue for half a minute.';
+    if (this.queue.entries.pending().some((entry) => entry.state === 'editing'))
+      return 'A queued message is being edited.';
+    if (!this.conditions.allowsTurns()) return WORKTREE_NOT_READY;
+    if (!ready && !this.ownership.otherOwner) return banners[0]?.title;
+    if (activity === 'waiting') return 'The conversation waits for your answer.';
+    if (activity === 'running' && mode === 'queue' && state === 'queued') return 'A turn is running.';
+    return undefined;
+  }
+
+  /** For an entry with nothing known in its way that is still not recorded. */
+  private whySlow({ state }: OutboxEntry): string {
+    const owner = this.ownership.otherOwner?.label;
+    if (state === 'sending') return 'Codex has it, and records it when its running step ends.';
+    return owner ? `“${owner}” holds the conversation and has not sent it yet.` : 'It is about to be sent.';
+  }
+}
+
+/** Throws if the message cannot be sent. */
+function toPayload({
+  text,
+  label,
+  untrusted,
+  event,
+  access,
+  outputSchema,
+}: AutomatedMessage): MessagePayload {
+  const payload = {
+    text,
+    attachments: [],
+    origin: { label, untrusted, event },
+    turn: { access, outputSchema },
+  };
+  checkMessage(payload);
+  return payload;
+}
+
+function notReady({ banners }: Setup): MessageOutcome {
+  const banner = banners.find(({ severity }) => severity === 'error') ?? banners[0];
+  // That banner is an invitation, which would not read as a cause.
+  if (banner?.id === 'signIn' && banner.severity === 'info') {
+    const detail = 'Sign in from the editor or with "wheelhouse login".';
+    return failedOutcome({ summary: 'Codex is not signed in.', detail, nextStep: 'signIn' });
+  }
+  return failedOutcome({
+    summary: banner?.title ?? 'Codex is not ready.',
+    detail: [banner?.detail, banner?.code].filter(Boolean).join('\n'),
+    nextStep: banner?.actions.some(({ action }) => action.startsWith('signIn')) ? 'signIn' : 'retry',
+  });
+}
