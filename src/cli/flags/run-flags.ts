@@ -3,6 +3,7 @@ import { createReadStream, existsSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import type { Services } from '../../services/create-services';
 import type { RunRequest } from '../../services/gate';
+import { decodePlainText } from '../../services/platform/files/text';
 import { InputError } from '../../services/platform/input-error';
 import { requireSupportedNode } from '../../services/platform/node-version';
 import type { Access } from '../../shared/conversation';
@@ -105,7 +106,6 @@ function definedOnly<T extends object>(values: T): Partial<T> {
   return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
 }
 
-/** Also reads UTF-16 with a byte order mark, which is what Windows PowerShell's `>` writes. */
 async function readPromptFile(typed: string): Promise<string> {
   const path = existsSync(typed) ? typed : typed.replaceAll('\\', '/');
   const bytes = await buffer(createReadStream(path, { end: MAX_PROMPT_BYTES })).catch((error: unknown) => {
@@ -113,8 +113,7 @@ async function readPromptFile(typed: string): Promise<string> {
   });
   if (bytes.length > MAX_PROMPT_BYTES)
     throw new InputError(`The prompt file ${typed} is larger than 900 KB.`);
-  const bom = bytes.toString('hex', 0, 2);
-  const text = new TextDecoder({ fffe: 'utf-16le', feff: 'utf-16be' }[bom] ?? 'utf-8').decode(bytes);
+  const text = decodePlainText(bytes);
   if (/[\0\ufffd]/.test(text))
     throw new InputError(`The prompt file ${typed} is not UTF-8. Save it as that.`);
   if (text.trim() === '') throw new InputError(`The prompt file ${typed} is empty.`);

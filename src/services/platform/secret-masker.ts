@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
+import { decodeUtf8 } from './files/text';
 
 const REDACTED = '[redacted]';
 /** Masking a shorter value everywhere would also hide ordinary words and numbers. */
@@ -31,7 +32,7 @@ export function looksSecret(name: string, value: string): boolean {
 /** The variables of a `.env` file. Empty if the file cannot be read. */
 export function readEnvFile(file: string): NodeJS.ProcessEnv {
   try {
-    return parseEnv(new TextDecoder().decode(readFileSync(file)));
+    return parseEnv(decodeUtf8(readFileSync(file)));
   } catch {
     return {};
   }

@@ -64,7 +64,7 @@ export async function diffSides(
 
   const [before, after] = await Promise.all([contents.load(file.before), contents.load(file.after)]);
   // The multi-file editor silently omits binary files, so show their size and hash instead.
-  const asSummary = editor === 'multi' && (isBinary(before) || isBinary(after));
+  const asSummary = editor === 'multi' && (editorRefuses(before) || editorRefuses(after));
   const uriOf = (
     at: string,
     entry: SnapshotEntry | undefined,
@@ -81,7 +81,8 @@ export async function diffSides(
   const left = isUnknown
     ? noteUri(path, 'unknown', `The earlier content of ${basename(path)} was not recorded.`)
     : uriOf(oldPath, file.before, before);
-  const isText = !isUnknown && !isBinary(before) && !isBinary(after) && (before?.kind ?? 'file') === 'file';
+  const isText =
+    !isUnknown && !editorRefuses(before) && !editorRefuses(after) && (before?.kind ?? 'file') === 'file';
   // The left side is recomputed from the live file, so that the user's typing never shows as Codex's change.
   if (isText && !file.from && !isUnsaved(path) && (await isOnDisk(path, after)))
     return [{ path, left: originalUri(path, file), right: vscode.Uri.file(path) }, ...permissions];
@@ -104,7 +105,8 @@ function permissionSides(path: string, { before, after }: FileDiff): DiffSides[]
   return [{ path, left: note(before.mode), right: note(after.mode), modes }];
 }
 
-function isBinary(content: FsContent): boolean {
+/** VS Code's own rule for what its text editor does not show. It decodes UTF-16, which we cannot merge by lines. */
+function editorRefuses(content: FsContent): boolean {
   if (content?.kind !== 'file' || UTF16_BOMS.includes(content.bytes.toString('hex', 0, 2))) return false;
   return content.bytes.subarray(0, SNIFFED_BYTES).includes(0);
 }

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Services } from '../../../services/create-services';
+import { isBinary } from '../../../services/platform/files/text';
 import type { UnreviewedFile } from '../../../services/review';
 import type { EditorRuntime } from '../../runtime/editor-runtime';
 import { registerReadOnlyFiles } from '../documents/read-only-files';
@@ -108,7 +109,7 @@ async function unreviewedSides(
     editor,
   );
   const isNewFile = !saved.original && saved.current?.kind === 'file';
-  const isText = saved.hunks.length > 0 || (isNewFile && !saved.current.bytes.includes(0));
+  const isText = saved.hunks.length > 0 || (isNewFile && !isBinary(saved.current.bytes));
   // If the editor was dirty when Codex wrote the file, its text lacks those edits, so show the stored versions.
   if (!isText || !diff.hasSameEditsAs(saved)) return stored;
   const rename = renameSides(saved.record.folder, saved.record);

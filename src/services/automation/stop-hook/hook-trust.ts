@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
 import { configFile } from '../../codex/setup';
+import { decodeUtf8 } from '../../platform/files/text';
 import type { HookHandler, IndexedHookHandler } from './hooks-file';
 
 /** `modified`: an earlier form of the hook was trusted. `unknown`: `config.toml` cannot be read. */
@@ -30,7 +31,7 @@ export function readHookTrust(home: string, { handler, indexes }: IndexedHookHan
 
 function readHookStates(file: string): Record<string, z.infer<typeof STATE>> | undefined {
   try {
-    const text = existsSync(file) ? new TextDecoder().decode(readFileSync(file)) : '';
+    const text = existsSync(file) ? decodeUtf8(readFileSync(file)) : '';
     return CONFIG.parse(parse(text)).hooks?.state ?? {};
   } catch {
     return undefined;

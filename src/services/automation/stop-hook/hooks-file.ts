@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { replaceFile } from '../../platform/files/atomic-write';
 import { JsonFile } from '../../platform/files/json-file';
+import { decodeUtf8 } from '../../platform/files/text';
 import { InputError } from '../../platform/input-error';
 import { quoteForSh } from '../../platform/process/quoting';
 
@@ -39,7 +40,7 @@ export class HooksFile {
     this.path = join(home, 'hooks.json');
     const bytes = existsSync(this.path) ? readFileSync(this.path) : Buffer.alloc(0);
     this.original = bytes.toString();
-    this.text = this.original.trim() === '' ? '{}\n' : new TextDecoder().decode(bytes);
+    this.text = this.original.trim() === '' ? '{}\n' : decodeUtf8(bytes);
     const groups = new JsonFile(this.path, bytes).read(HOOKS).hooks?.Stop ?? [];
     const receivers = groups
       .flatMap(({ hooks }, group) =>

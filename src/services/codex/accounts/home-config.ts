@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
+import { decodeUtf8 } from '../../platform/files/text';
 import { configFile } from '../setup';
 
 const provider = z.looseObject({
@@ -19,7 +20,7 @@ export type HomeConfig = z.infer<typeof schema>;
 /** A missing or invalid file counts as empty. Codex reports the error itself when it starts. */
 export function readHomeConfig(home: string): Promise<HomeConfig> {
   return readFile(configFile(home))
-    .then((bytes) => schema.parse(parse(new TextDecoder().decode(bytes))))
+    .then((bytes) => schema.parse(parse(decodeUtf8(bytes))))
     .catch(() => ({ model_providers: {} }));
 }
 

@@ -1,5 +1,6 @@
 import valid from 'semver/functions/valid';
 import * as z from 'zod';
+import { decodeUtf8 } from '../../platform/files/text';
 import { InputError } from '../../platform/input-error';
 import { archiveName, MAX_ARCHIVE_BYTES, OFFICIAL_API, type ConfiguredValue } from '../setup';
 import { readChunks, resolveLink, statusError, type HttpClient } from './http-client';
@@ -92,7 +93,7 @@ export function parseRelease(bytes: Uint8Array, subject: string): Release {
 
 function parseMetadata(bytes: Uint8Array, subject: string): z.infer<typeof METADATA> {
   try {
-    return METADATA.parse(JSON.parse(new TextDecoder().decode(bytes)));
+    return METADATA.parse(JSON.parse(decodeUtf8(bytes)));
   } catch (error) {
     throw new PackageError(`${subject} is not the JSON, in UTF-8, that GitHub’s API gives for a release.`, {
       cause: error,

@@ -3,6 +3,7 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import newestFirst from 'semver/functions/rcompare';
 import { replaceFile } from '../../platform/files/atomic-write';
+import { decodeUtf8 } from '../../platform/files/text';
 import { isProcessRunning } from '../../platform/process/is-process-running';
 import { INSTALL_RECORD, VERSION_SCHEMA, type InstallRecord } from './install-record';
 
@@ -42,7 +43,7 @@ export class InstalledVersions {
   /** Returns undefined if there is no managed install. */
   readRecord(): InstallRecord | undefined {
     if (!existsSync(this.recordFile)) return undefined;
-    const text = new TextDecoder().decode(readFileSync(this.recordFile));
+    const text = decodeUtf8(readFileSync(this.recordFile));
     try {
       return INSTALL_RECORD.parse(JSON.parse(text));
     } catch (error) {

@@ -82,5 +82,5 @@ function valueAt(data: unknown, keys: readonly string[]): unknown {
 }
 
 function normalize(text: string): string {
-  return text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+  return text.replaceAll('\r\n', '\n');
 }

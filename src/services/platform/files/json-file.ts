@@ -13,6 +13,7 @@ import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { messageOf } from '../../../shared/errors';
 import { FileError } from '../input-error';
+import { decodeUtf8 } from './text';
 
 const MAX_JSON_BYTES = 1024 * 1024;
 const READ_ERROR_MESSAGES: Readonly<Record<string, string>> = {
@@ -31,7 +32,7 @@ export class JsonFile {
     bytes: Uint8Array,
   ) {
     if (bytes.length > MAX_JSON_BYTES) throw new FileError(file, 1, 'The file is larger than 1 MB.');
-    this.text = new TextDecoder().decode(bytes);
+    this.text = decodeUtf8(bytes);
     const badOffset = this.text.search(/[\0\ufffd]/);
     if (badOffset >= 0) throw this.errorAt(badOffset, 'The file is not UTF-8. Save it with that encoding.');
 

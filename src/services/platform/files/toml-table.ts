@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'smol-toml';
+import { decodeUtf8 } from './text';
 
 export type TomlTable = Record<string, unknown>;
 
 /** Throws a `TomlError` on bad syntax. Integers become bigints, because Codex distinguishes 1 from 1.0. */
 export function parseToml(bytes: Uint8Array): TomlTable {
-  return parse(new TextDecoder().decode(bytes), { integersAsBigInt: true });
+  return parse(decodeUtf8(bytes), { integersAsBigInt: true });
 }
 
 export function formatToml(table: TomlTable): string {

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { isBinary } from '../../platform/files/text';
 import type { SnapshotEntry, Snapshots } from '../../snapshots';
 import { toBytes, toLines, type Lines } from '../diff/lines';
 import { mergeLines, type MergeWinner } from '../diff/merge-lines';
@@ -26,7 +27,7 @@ export interface ContentMerge {
 
 /** Undefined for anything but text: a binary or very large file, a link, a folder or a missing file. */
 export function textLines(content: FsContent): Lines | undefined {
-  if (content?.kind !== 'file' || content.bytes.length > MAX_TEXT_BYTES || content.bytes.includes(0))
+  if (content?.kind !== 'file' || content.bytes.length > MAX_TEXT_BYTES || isBinary(content.bytes))
     return undefined;
   return toLines(content.bytes);
 }

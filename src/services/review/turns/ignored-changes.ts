@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isBinary } from '../../platform/files/text';
 import { fileTypeKey, type PathLookup } from '../../snapshots';
 import { DOUBTS } from '../changes/card-notes';
 import type { ContentStore, FsContent } from '../files/content';
@@ -33,7 +34,7 @@ export async function reviewable(
     const [before, after] = await Promise.all([contents.load(change.before), contents.load(change.after)]);
     if (LOG.test(change.path) && bytesOf(after).subarray(0, bytesOf(before).length).equals(bytesOf(before)))
       continue;
-    if (!bytesOf(after).includes(0)) result.push(change);
+    if (!isBinary(bytesOf(after))) result.push(change);
     else if (before) result.push({ ...change, doubt: change.doubt ?? DOUBTS.data });
   }
   return result;

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { pathWithin } from '../../platform/files/paths';
+import { decodeUtf8 } from '../../platform/files/text';
 import { textLines, toBytes, toLines, type FsContent } from '../../review';
 import type { WorktreeBackups } from '../worktree-backups';
 import type { MergeVersions } from './file-versions';
@@ -112,7 +113,7 @@ function conflictKind({ base, current, incoming }: MergeVersions): ApplyConflict
 /** Conflict markers in the result make the merge editor recompute it, merging all that does not conflict. */
 function withMarkers({ current, incoming }: MergeVersions): string {
   const ending = dominantEnding(toLines(bytesOf(current))) ?? '\n';
-  const [ours, theirs] = [current, incoming].map((side) => new TextDecoder().decode(bytesOf(side)));
+  const [ours, theirs] = [current, incoming].map((side) => decodeUtf8(bytesOf(side)));
   const mark = bytesOf(current).toString().startsWith(BOM) ? BOM : '';
   return mark + ['<<<<<<< Current', ours, '=======', theirs, '>>>>>>> Worktree', ''].join(ending);
 }

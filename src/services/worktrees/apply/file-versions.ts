@@ -1,4 +1,5 @@
 import { join, posix } from 'node:path';
+import { isBinary } from '../../platform/files/text';
 import type { Git } from '../../platform/git/git';
 import { isAbsent, type GitFile } from '../../platform/git/raw-diff';
 import { listSparseFiles } from '../../platform/git/trees';
@@ -107,5 +108,5 @@ function convert(content: FsContent, change: (lines: Lines) => Lines): FsContent
 
 /** Unlike `textLines`, has no size limit: a file too large to merge must still compare equal to its base. */
 function linesOfAnySize(content: FsContent): Lines | undefined {
-  return content?.kind === 'file' && !content.bytes.includes(0) ? toLines(content.bytes) : undefined;
+  return content?.kind === 'file' && !isBinary(content.bytes) ? toLines(content.bytes) : undefined;
 }

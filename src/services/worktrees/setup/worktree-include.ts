@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { messageOf } from '../../../shared/errors';
 import { ancestorPaths } from '../../platform/files/paths';
+import { isBinary } from '../../platform/files/text';
 import type { Git } from '../../platform/git/git';
 import { FileError } from '../../platform/input-error';
 import { listIgnoredEntries } from '../changes/ignored-files';
@@ -34,6 +35,7 @@ async function hasIncludeFile(root: string): Promise<boolean> {
     throw new FileError(file, 1, messageOf(error));
   });
   // Windows PowerShell writes UTF-16, in which Git would match nothing.
-  if (bytes?.includes(0)) throw new FileError(file, 1, 'The file is not UTF-8. Save it in that encoding.');
+  if (bytes && isBinary(bytes))
+    throw new FileError(file, 1, 'The file is not UTF-8. Save it in that encoding.');
   return bytes !== undefined;
 }

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
+import { decodeUtf8 } from '../../../platform/files/text';
 import type { Connection } from '../rpc/connection';
 import { runCodexForJson, type LaunchSpec } from '../server/launch-spec';
 
@@ -19,7 +20,7 @@ export interface PromptConfig {
 export async function readPromptConfig(connection: Connection, folder?: string): Promise<PromptConfig> {
   const { config } = await connection.request('config/read', { cwd: folder });
   const { model_instructions_file: file, model_catalog_json: catalogFile, instructions } = config;
-  const prompt = typeof file === 'string' ? new TextDecoder().decode(await readFile(file)) : instructions;
+  const prompt = typeof file === 'string' ? decodeUtf8(await readFile(file)) : instructions;
   return { prompt: prompt?.trim(), catalogFile: typeof catalogFile === 'string' ? catalogFile : undefined };
 }
 

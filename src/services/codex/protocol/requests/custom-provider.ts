@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { ModelProvider } from '../../../../shared/accounts';
 import { messageOf } from '../../../../shared/errors';
 import { replaceFile } from '../../../platform/files/atomic-write';
+import { decodeUtf8 } from '../../../platform/files/text';
 import type { Connection } from '../rpc/connection';
 import { runCodexForJson, type LaunchSpec } from '../server/launch-spec';
 
@@ -95,7 +96,7 @@ async function readBundled(launch: LaunchSpec): Promise<CatalogEntry[]> {
 
 async function readCustom(file: string): Promise<CatalogEntry[]> {
   try {
-    return catalog.parse(JSON.parse(new TextDecoder().decode(await readFile(file)))).models;
+    return catalog.parse(JSON.parse(decodeUtf8(await readFile(file)))).models;
   } catch (error) {
     throw new Error(`The model_catalog_json at ${file} cannot be read: ${messageOf(error)}`, {
       cause: error,

@@ -2,6 +2,7 @@ import { mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf } from '../../../../shared/errors';
 import type { CheckResult, TestResult } from '../../../../shared/gate';
+import { decodeUtf8 } from '../../../platform/files/text';
 import type { SecretMasker } from '../../../platform/secret-masker';
 import type { Check } from '../../profile-types';
 import { localPath } from '../check-invocation';
@@ -41,7 +42,7 @@ export async function expectReport(
       return problem('is stale: it was there before the check, which did not write it.');
     if (after.size > MAX_REPORT_MB * 1024 * 1024) return problem(`is larger than ${MAX_REPORT_MB} MB.`);
     try {
-      const text = new TextDecoder().decode(await readFile(path));
+      const text = decodeUtf8(await readFile(path));
       const entries = (text.trim() ? await parse(report.format, text) : []).map((entry) => ({
         ...entry,
         titles: entry.titles.map((title) => secrets.mask(title)),

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { decodePlainText } from '../../../platform/files/text';
 import { InputError } from '../../../platform/input-error';
 
 export const MAX_SCRIPT_BYTES = 5 * 1024 * 1024;
@@ -40,9 +41,7 @@ export function readScript(path: string): string | undefined {
   try {
     const size = sizeOfFile(path) ?? Infinity;
     if (size > MAX_SCRIPT_BYTES) return undefined;
-    const bytes = readFileSync(path);
-    // Windows PowerShell saves as UTF-16.
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+    return decodePlainText(readFileSync(path));
   } catch {
     return undefined;
   }

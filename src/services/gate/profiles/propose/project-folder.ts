@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { decodeUtf8 } from '../../../platform/files/text';
 
 /** A check in the JSON form of a profile file. */
 export interface ProposedCheck {
@@ -23,6 +24,6 @@ export async function openProject(path: string): Promise<ProjectFolder> {
   return {
     path,
     names: (await readdir(path).catch(() => [])).sort(),
-    read: async (name) => new TextDecoder().decode(await readFile(join(path, name)).catch(() => undefined)),
+    read: async (name) => decodeUtf8(await readFile(join(path, name)).catch(() => undefined)),
   };
 }
