@@ -71,7 +71,7 @@ export class SnapshotScanner {
     };
     objects.flush();
 
-    const commit = database.transaction(() => {
+    database.atomically(() => {
       // Garbage collection in another process may have dropped content that this scan reused.
       if (this.collections() !== collections) this.verify(snapshot);
       saveStatCache(database, folder, limits.fileBytes, cache, scanned);
@@ -79,7 +79,6 @@ export class SnapshotScanner {
         .prepare('INSERT OR REPLACE INTO snapshots (folder, tree, rules, taken_at) VALUES (?, ?, ?, ?)')
         .run(folder, snapshot.tree, snapshot.rules, Date.now());
     });
-    commit.immediate();
     this.last = { folder, collections, cache: scanned };
     return snapshot;
   }

@@ -2,7 +2,7 @@ import Sqlite from 'better-sqlite3';
 import { Emitter } from '../events';
 import { requireSupportedNode } from '../node-version';
 import { markDamaged } from './damaged-folder';
-import { withStatementCache } from './statement-cache';
+import { Statement, type StorageGuard } from './statement';
 import { isRefusedWrite, isStorageError, StorageError, toStorageError } from './storage-error';
 
 /** How long a write waits for another connection's lock. The wait blocks this thread. */
@@ -12,35 +12,74 @@ const BRIEF_LOCK_WAIT_MS = 50;
 const WRITE_RETRY_MS = 500;
 
 /** A connection that throws `StorageError`s. It also marks damage on disk, where every process notices it. */
-export class Database extends Sqlite {
+export class Database {
+  private readonly sqlite: Sqlite.Database;
+  private readonly statements = new Map<string, Statement>();
   private readonly refusedWrite = new Emitter<StorageError>();
   private readonly writableListeners = new Set<() => void>();
+  private readonly transaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
   private retryTimer?: NodeJS.Timeout;
   private closeReason?: StorageError;
 
+  private readonly guard: StorageGuard = (call) => {
+    if (this.closeReason) throw this.closeReason;
+    try {
+      return call();
+    } catch (thrown) {
+      const error = toStorageError(thrown, this.name);
+      if (isStorageError(error, 'damaged')) markDamaged(this.name);
+      if (isRefusedWrite(error)) this.refusedWrite.fire(error);
+      throw error;
+    }
+  };
+
   readonly onRefusedWrite = this.refusedWrite.event;
 
-  constructor(path: string) {
-    super(path, { timeout: LOCK_WAIT_MS });
-    this.exec = this.withStorageErrors(this.exec.bind(this));
-    this.pragma = this.withStorageErrors(this.pragma.bind(this));
-    const prepare = this.withStorageErrors(this.prepare.bind(this));
-    const transaction = this.withStorageErrors(this.transaction.bind(this));
-    this.prepare = withStatementCache((sql) => this.wrapStatement(prepare(sql))) as typeof prepare;
-    this.transaction = (work) => this.wrapTransaction(transaction(work));
+  constructor(readonly name: string) {
+    this.sqlite = new Sqlite(name, { timeout: LOCK_WAIT_MS });
+    this.transaction = this.sqlite.transaction((work) => work());
   }
 
-  /** Runs `work` in one transaction that takes the write lock first, so no other process can write in between. */
-  atomically<T>(work: () => T): T {
-    return this.transaction(work).immediate();
+  get open(): boolean {
+    return this.sqlite.open;
+  }
+
+  /** Compiles each SQL string once. Bind values instead of writing them into the SQL, so that the cache stays small. */
+  prepare<Values extends object = unknown[], Row = unknown>(
+    sql: string,
+  ): Statement<Values extends unknown[] ? Values : [Values], Row> {
+    const compile = (): Statement =>
+      new Statement(
+        this.guard(() => this.sqlite.prepare(sql)),
+        this.guard,
+      );
+    const statement = this.statements.get(sql) ?? compile();
+    this.statements.set(sql, statement);
+    return statement.resetRowShape() as Statement<Values extends unknown[] ? Values : [Values], Row>;
+  }
+
+  exec(sql: string): this {
+    this.guard(() => this.sqlite.exec(sql));
+    return this;
+  }
+
+  pragma(source: string, options?: Sqlite.PragmaOptions): unknown {
+    return this.guard(() => this.sqlite.pragma(source, options));
+  }
+
+  defineFunction(name: string, call: (text: string) => number): void {
+    this.sqlite.function(name, call);
+  }
+
+  /** Runs `work` in one transaction. `immediate` takes the write lock first, so no other process writes in between. */
+  atomically<T>(work: () => T, kind: 'immediate' | 'deferred' = 'immediate'): T {
+    return this.guard(() => this.transaction[kind](work)) as T;
   }
 
   /** Runs a query that selects one JSON column, and parses each row. */
   selectJson<T>(sql: string, ...values: (string | number)[]): T[] {
-    const selectJson = this.prepare<unknown[], string>(sql)
-      .pluck()
-      .all(...values);
-    return selectJson.map((body) => JSON.parse(body) as T);
+    const bodies = this.prepare<unknown[], string>(sql).pluck();
+    return bodies.all(...values).map((body) => JSON.parse(body) as T);
   }
 
   /** Calls `listener` once, as soon as a write succeeds again. */
@@ -63,15 +102,15 @@ export class Database extends Sqlite {
   }
 
   /** Later calls throw `reason`, if one is given. */
-  override close(reason?: StorageError): this {
+  close(reason?: StorageError): void {
     this.closeReason = reason;
     clearInterval(this.retryTimer);
-    return super.close();
+    this.sqlite.close();
   }
 
   private probeWrite(): void {
     try {
-      this.transaction(() => this.pragma(`user_version = ${readFormat(this)}`)).immediate();
+      this.atomically(() => this.pragma(`user_version = ${readFormat(this)}`));
     } catch {
       return;
     }
@@ -81,41 +120,6 @@ export class Database extends Sqlite {
     const listeners = [...this.writableListeners];
     this.writableListeners.clear();
     for (const listener of listeners) listener();
-  }
-
-  private wrapStatement(statement: Sqlite.Statement): Sqlite.Statement {
-    const all = this.withStorageErrors(statement.all.bind(statement));
-    // The library's `get` stops at the first row, and so misses a commit that fails after it.
-    const get = statement.readonly
-      ? this.withStorageErrors(statement.get.bind(statement))
-      : (...values: unknown[]): unknown => all(...values)[0];
-    return Object.assign(statement, {
-      run: this.withStorageErrors(statement.run.bind(statement)),
-      get,
-      all,
-    });
-  }
-
-  private wrapTransaction<T extends Sqlite.Transaction<() => unknown>>(transaction: T): T {
-    const kinds = ['default', 'deferred', 'immediate', 'exclusive'] as const;
-    const variants = Object.fromEntries(
-      kinds.map((kind) => [kind, this.withStorageErrors(transaction[kind].bind(transaction))]),
-    );
-    return Object.assign(this.withStorageErrors(transaction), variants);
-  }
-
-  private withStorageErrors<F extends (...args: never[]) => unknown>(call: F): F {
-    return ((...args) => {
-      if (this.closeReason) throw this.closeReason;
-      try {
-        return call(...args);
-      } catch (thrown) {
-        const error = toStorageError(thrown, this.name);
-        if (isStorageError(error, 'damaged')) markDamaged(this.name);
-        if (isRefusedWrite(error)) this.refusedWrite.fire(error);
-        throw error;
-      }
-    }) as F;
   }
 }
 
@@ -141,7 +145,10 @@ export function openDatabase(path: string, migrations: readonly string[]): Datab
   }
 }
 
-export function requireKnownFormat(database: Sqlite.Database, migrations: readonly string[]): void {
+export function requireKnownFormat(
+  database: Database | Sqlite.Database,
+  migrations: readonly string[],
+): void {
   const format = readFormat(database);
   if (format <= migrations.length) return;
   const formats = `It has format ${format}, and this version reads up to ${migrations.length}.`;
@@ -149,16 +156,15 @@ export function requireKnownFormat(database: Sqlite.Database, migrations: readon
   throw new StorageError('newer', message);
 }
 
-function readFormat(database: Sqlite.Database): number {
+function readFormat(database: Database | Sqlite.Database): number {
   return database.pragma('user_version', { simple: true }) as number;
 }
 
 function migrate(database: Database, migrations: readonly string[]): void {
   if (readFormat(database) === migrations.length) return;
-  const upgrade = database.transaction(() => {
+  database.atomically(() => {
     requireKnownFormat(database, migrations);
     for (const migration of migrations.slice(readFormat(database))) database.exec(migration);
     database.pragma(`user_version = ${migrations.length}`);
   });
-  upgrade.immediate();
 }

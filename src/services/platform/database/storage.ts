@@ -139,7 +139,7 @@ export class Storage {
     this.quarantineIfDamaged(this.main);
     const database = openDatabase(this.main.path, MIGRATIONS);
     try {
-      database.transaction(() => database.exec(DELETE_SNAPSHOT_REFERENCES)).immediate();
+      database.atomically(() => database.exec(DELETE_SNAPSHOT_REFERENCES));
     } finally {
       database.close();
     }

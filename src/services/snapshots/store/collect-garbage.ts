@@ -18,13 +18,12 @@ export function collectGarbage(
   limits: SnapshotLimits,
 ): void {
   // Take the write lock, so that no snapshot can commit between the marking and the sweep.
-  const markAndSweep = database.transaction(() => {
+  database.atomically(() => {
     const graceStart = Date.now() - limits.graceMs;
     const live = markRoots(database, objects, roots, graceStart);
     markLatest(database, objects, live, limits.storeBytes);
     sweep(database, live, graceStart);
   });
-  markAndSweep.immediate();
   repack(database, objects);
   database.exec('PRAGMA incremental_vacuum');
   database.pragma('wal_checkpoint(TRUNCATE)');
@@ -72,8 +71,8 @@ function markLatest(database: Database, objects: ObjectStore, live: ReachableSet
 }
 
 function sweep(database: Database, live: ReachableSet, graceStart: number): void {
-  database.function('is_live', (id: string) => Number(live.all.has(id)));
-  database.function('is_live_tree', (id: string) => Number(live.trees.has(id)));
+  database.defineFunction('is_live', (id) => Number(live.all.has(id)));
+  database.defineFunction('is_live_tree', (id) => Number(live.trees.has(id)));
   // Spare recent packs: they may belong to a snapshot that is still being taken.
   const dropped = database
     .prepare(

@@ -1,7 +1,7 @@
-import type { Statement, Transaction } from 'better-sqlite3';
 import { hash } from 'node:crypto';
 import { markDamaged } from '../../platform/database/damaged-folder';
 import type { Database } from '../../platform/database/database';
+import type { Statement } from '../../platform/database/statement';
 import { damagedDatabaseError } from '../../platform/database/storage-error';
 import type { BlobId } from '../types';
 import { buildPack, decompressPack, PACK_BYTES, type Pack } from './packs';
@@ -39,7 +39,6 @@ export class ObjectStore {
   private readonly insertPack: Statement<[number, number, Buffer]>;
   private readonly insertObject: Statement<[Buffer, number | bigint, number, number]>;
   private readonly recordWrite: Statement<[BlobId, number]>;
-  private readonly transaction: Transaction<(work: () => void) => void>;
 
   constructor(private readonly database: Database) {
     this.locate = database.prepare('SELECT pack, start, size FROM objects WHERE id = ?');
@@ -47,7 +46,6 @@ export class ObjectStore {
     this.insertPack = database.prepare('INSERT INTO packs (stored_at, size, data) VALUES (?, ?, ?)');
     this.insertObject = database.prepare('INSERT OR IGNORE INTO objects VALUES (?, ?, ?, ?)');
     this.recordWrite = database.prepare('INSERT OR REPLACE INTO writes VALUES (?, ?)');
-    this.transaction = database.transaction((work: () => void) => work());
   }
 
   has(id: BlobId): boolean {
@@ -78,14 +76,14 @@ export class ObjectStore {
     const parts: Buffer[] = [];
     let total = 0;
     // One read lock for all of the look-ups.
-    this.transaction(() => {
+    this.database.atomically(() => {
       for (const id of ids) {
         if (total >= READ_BYTES) break;
         const part = this.read(id);
         parts.push(part);
         total += part.length;
       }
-    });
+    }, 'deferred');
     const bytes = new Uint8Array(total);
     parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
     return { bytes, sizes: parts.map(({ length }) => length) };
@@ -94,7 +92,7 @@ export class ObjectStore {
   /** Stores at once. The row in `writes` protects the content from garbage collection, even if already stored. */
   write(bytes: Uint8Array): BlobId {
     const id = hashContent(bytes);
-    this.transaction.immediate(() => {
+    this.database.atomically(() => {
       this.recordWrite.run(id, Date.now());
       this.add(bytes, id);
       this.flush();
@@ -117,7 +115,7 @@ export class ObjectStore {
     const { packs } = this.batch;
     this.batch = { packs: [], ids: new Set(), bytes: 0 };
     if (packs.length === 0) return;
-    this.transaction.immediate(() => {
+    this.database.atomically(() => {
       for (const { members, size, data } of packs) {
         const pack = this.insertPack.run(Date.now(), size, data).lastInsertRowid;
         for (const member of members)
@@ -150,7 +148,7 @@ export class ObjectStore {
     this.loose.clear();
     this.looseBytes = 0;
     // One read lock for all of the look-ups.
-    this.transaction(() => (fresh = fresh.filter(([id]) => !this.has(id))));
+    this.database.atomically(() => (fresh = fresh.filter(([id]) => !this.has(id))), 'deferred');
     if (fresh.length === 0) return;
     const pack = buildPack(fresh);
     this.batch.packs.push(pack);

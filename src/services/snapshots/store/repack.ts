@@ -24,7 +24,7 @@ export function repack(database: Database, objects: ObjectStore): void {
   const move = database.prepare('UPDATE objects SET pack = ?, start = ? WHERE id = ?');
   const remove = database.prepare('DELETE FROM packs WHERE id = ?');
 
-  const rewrite = database.transaction(({ id, storedAt, members }: SparsePack) => {
+  const rewrite = ({ id, storedAt, members }: SparsePack): void => {
     // Locate the objects again: another process may be collecting garbage too.
     const kept = (members?.split(',') ?? []).flatMap((hex) => locate.get(Buffer.from(hex, 'hex'), id) ?? []);
     const old = kept.length > 0 ? objects.unpack(id) : undefined;
@@ -39,6 +39,6 @@ export function repack(database: Database, objects: ObjectStore): void {
       }
     }
     remove.run(id);
-  });
-  for (const pack of sparse.all()) rewrite.immediate(pack);
+  };
+  for (const pack of sparse.all()) database.atomically(() => rewrite(pack));
 }
