@@ -37,6 +37,7 @@ import {
 import { createExternalServers, OwnThreads, ServerHost, type ExternalServers } from './external-servers';
 import { createRuns, findReports, SandboxSource, type Runs, type WatchFolder } from './gate';
 import { Storage } from './platform/database/storage';
+import { logListenerErrors } from './platform/events';
 import { codexGuiDataFolder } from './platform/files/codex-gui-data-folder';
 import { DataFolder } from './platform/files/data-folder';
 import { isInside } from './platform/files/paths';
@@ -316,6 +317,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
     if ('conversationId' in message) await conversations.onPeerMessage(message);
     else history.invalidate();
   });
+  const listenerErrors = logListenerErrors(log);
   const catchUp = (): void => {
     void review.recover();
     peers
@@ -377,6 +379,7 @@ function wire(options: ServicesOptions, data: DataFolder, storage: Storage): Ser
       () => snapshots.dispose(),
       () => peers.dispose(),
       () => storage.dispose(),
+      () => listenerErrors.dispose(),
     ]),
   };
 }

@@ -1,13 +1,38 @@
-// These types match VS Code's own, so the extension can pass them to its API unchanged.
-import { Emitter as LibraryEmitter, type Event } from 'vscode-jsonrpc/node';
+// The same shapes as VS Code's own, so that the extension can hand them on as they are.
+import { Emitter as LibraryEmitter, type Disposable, type Event } from 'vscode-jsonrpc/node';
+import type { Log } from './log';
 
-export type { Disposable, Event } from 'vscode-jsonrpc/node';
+export type { Disposable, Event };
 
-export interface Emitter<T> {
-  readonly event: Event<T>;
-  fire(value: T): void;
-  dispose(): void;
+const errorLogs = new Set<Log>();
+
+/** A listener that throws has no caller to tell, so its error goes to this log, and else to the console. */
+export function logListenerErrors(log: Log): Disposable {
+  errorLogs.add(log);
+  return { dispose: () => void errorLogs.delete(log) };
 }
 
-/** The library's emitter, typed without the `any` that its `fire` returns. */
-export const Emitter: new <T>() => Emitter<T> = LibraryEmitter;
+export class Emitter<T> {
+  private readonly emitter = new LibraryEmitter<T>();
+
+  readonly event: Event<T> = (listener, thisArg: unknown, disposables) => {
+    const guarded = (value: T): void => {
+      try {
+        listener.call(thisArg, value);
+      } catch (error) {
+        const detail = error instanceof Error ? error.stack : String(error);
+        for (const log of errorLogs.size > 0 ? errorLogs : [console])
+          log.error(`A listener failed: ${detail}`);
+      }
+    };
+    return this.emitter.event(guarded, undefined, disposables);
+  };
+
+  fire(value: T): void {
+    this.emitter.fire(value);
+  }
+
+  dispose(): void {
+    this.emitter.dispose();
+  }
+}
