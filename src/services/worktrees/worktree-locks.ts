@@ -34,10 +34,10 @@ export class WorktreeLocks {
     await Promise.allSettled([...this.running.values()].map(({ done }) => done));
   }
 
-  private async withLease<T>(name: string, work: () => Promise<T>): Promise<T> {
-    const other = await this.leases.acquire(leaseName(name));
-    if (other) throw new Error(`The window “${other.label}” is busy with this worktree.`);
-    return work().finally(() => this.leases.release(leaseName(name)));
+  private withLease<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return this.leases.withLease(leaseName(name), work, ({ label }) => {
+      throw new Error(`The window “${label}” is busy with this worktree.`);
+    });
   }
 }
 

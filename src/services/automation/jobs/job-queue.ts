@@ -135,7 +135,12 @@ export class JobQueue {
     if (this.closing || this.running.has(id)) return;
     const stop = new AbortController();
     this.running.set(id, stop);
-    this.run(id, stop.signal)
+    this.leases
+      .withLease(
+        `work:${id}`,
+        () => this.run(id, stop.signal),
+        (owner) => this.takeOverWhenGone(id, owner.id),
+      )
       .catch((error: unknown) => {
         if (!this.closing) this.log.error(`Job ${id}: ${messageOf(error)}`);
         if (isRefusedWrite(error)) setTimeout(() => this.launch(id), WRITE_RETRY_MS).unref();
@@ -144,27 +149,20 @@ export class JobQueue {
   }
 
   private async run(id: string, signal: AbortSignal): Promise<void> {
-    const lease = `work:${id}`;
-    const holder = await this.leases.acquire(lease);
-    if (holder) return this.takeOverWhenGone(id, holder.id);
-    try {
-      const update: UpdateJob = (change) => this.update(id, change);
-      while (!this.closing) {
-        const record = this.store.get(id);
-        if (!record || record.outcome) return;
-        const result = await this.executor
-          .execute(record, update, signal)
-          .catch((error: unknown): JobResult => ({ status: 'failed', message: messageOf(error) }));
-        // Keep the event text unless the job is done: a retry may need it.
-        const untrusted = result.status === 'done' ? undefined : record.untrusted;
-        update(({ isRestarting }) =>
-          isRestarting && result.status !== 'done' && !signal.aborted
-            ? { isRestarting: undefined, isRetry: true }
-            : { isRestarting: undefined, outcome: { ...result, at: Date.now() }, untrusted },
-        );
-      }
-    } finally {
-      this.leases.release(lease);
+    const update: UpdateJob = (change) => this.update(id, change);
+    while (!this.closing) {
+      const record = this.store.get(id);
+      if (!record || record.outcome) return;
+      const result = await this.executor
+        .execute(record, update, signal)
+        .catch((error: unknown): JobResult => ({ status: 'failed', message: messageOf(error) }));
+      // Keep the event text unless the job is done: a retry may need it.
+      const untrusted = result.status === 'done' ? undefined : record.untrusted;
+      update(({ isRestarting }) =>
+        isRestarting && result.status !== 'done' && !signal.aborted
+          ? { isRestarting: undefined, isRetry: true }
+          : { isRestarting: undefined, outcome: { ...result, at: Date.now() }, untrusted },
+      );
     }
   }
 

@@ -118,14 +118,10 @@ export class MonitorWorker {
   }
 
   private async withLease(lease: string, action: () => Promise<void>): Promise<void> {
-    const { leases } = this.host;
-    if (await leases.acquire(lease)) return;
-    try {
-      await action();
-    } finally {
-      leases.release(lease);
-      this.host.notify();
-    }
+    let wasTaken = false;
+    await this.host.leases
+      .withLease(lease, action, () => void (wasTaken = true))
+      .finally(() => wasTaken || this.host.notify());
   }
 
   /** Also resolves when aborted. */

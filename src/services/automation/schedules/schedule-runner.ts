@@ -34,7 +34,7 @@ export class ScheduleRunner {
 
   /** Starts a manual run. The lease is acquired first, or the scheduler's process would take the run. */
   async runNow(schedule: ScheduleRecord, run: ScheduleRun): Promise<void> {
-    await this.leases.acquire(runLeaseName(run.id));
+    await this.leases.tryAcquire(runLeaseName(run.id));
     try {
       this.repository.write((store) => {
         if (store.openRun(schedule.id)) throw new InputError(`“${schedule.name}” is running already.`);
@@ -52,7 +52,8 @@ export class ScheduleRunner {
     const known = this.active.get(run.id);
     if (known) return known.done;
     const stop = new AbortController();
-    const done = this.execute(schedule, run.id, stop.signal)
+    const done = this.leases
+      .withLease(runLeaseName(run.id), () => this.execute(schedule, run.id, stop.signal))
       .catch((error: unknown) => {
         if (!this.closing) this.log.error(`Schedule “${schedule.name}”: ${messageOf(error)}`);
       })
@@ -77,27 +78,21 @@ export class ScheduleRunner {
   }
 
   private async execute(schedule: ScheduleRecord, runId: string, signal: AbortSignal): Promise<void> {
-    const lease = runLeaseName(runId);
-    if (await this.leases.acquire(lease)) return;
-    try {
-      const run = this.repository.store.openRun(schedule.id);
-      if (run?.id !== runId) return;
-      const { id: owner, name, folder, prompt: text, target } = schedule;
-      const label = `Schedule: ${name}`;
-      const result =
-        target.kind === 'work'
-          ? this.runJob({ id: runId, owner, label, folder, text, config: target.work }, run, signal)
-          : this.sendHeartbeat({ ...schedule, target }, run, signal);
-      const changes = await result.catch((error: unknown): Partial<ScheduleRun> =>
-        signal.aborted
-          ? { status: 'stopped', message: 'It was cancelled before its prompt was sent.' }
-          : { status: 'failed', message: messageOf(error) },
-      );
-      this.updateRun(runId, { ...changes, endedAt: Date.now() });
-      this.jobs.deleteEnded(owner);
-    } finally {
-      this.leases.release(lease);
-    }
+    const run = this.repository.store.openRun(schedule.id);
+    if (run?.id !== runId) return;
+    const { id: owner, name, folder, prompt: text, target } = schedule;
+    const label = `Schedule: ${name}`;
+    const result =
+      target.kind === 'work'
+        ? this.runJob({ id: runId, owner, label, folder, text, config: target.work }, run, signal)
+        : this.sendHeartbeat({ ...schedule, target }, run, signal);
+    const changes = await result.catch((error: unknown): Partial<ScheduleRun> =>
+      signal.aborted
+        ? { status: 'stopped', message: 'It was cancelled before its prompt was sent.' }
+        : { status: 'failed', message: messageOf(error) },
+    );
+    this.updateRun(runId, { ...changes, endedAt: Date.now() });
+    this.jobs.deleteEnded(owner);
   }
 
   private async runJob(

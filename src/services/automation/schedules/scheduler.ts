@@ -55,7 +55,7 @@ export class Scheduler {
     clearTimeout(this.timer);
     if (repository.active().length === 0) return leases.release(lease);
     for (const { folder } of repository.active()) registerProject(folder);
-    const isOwner = (await leases.acquire(lease)) === undefined;
+    const isOwner = await leases.tryAcquire(lease);
     // Another process may be able to start a run that the owner cannot, as when the owner is signed out.
     for (const { id, problem } of repository.active())
       if (isOwner || problem) await this.startIfDue(id, isOwner);

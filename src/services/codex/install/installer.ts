@@ -214,10 +214,10 @@ export class Installer {
     return this.queue.run(async () => {
       try {
         job.signal.throwIfAborted();
-        for (let holder; (holder = await leases.acquire(LEASE));) {
-          job.report({ step: 'waiting', holder: holder.label });
+        while (
+          !(await leases.tryAcquire(LEASE, ({ label }) => job.report({ step: 'waiting', holder: label })))
+        )
           await sleep(LEASE_POLL_MS, undefined, { signal: job.signal });
-        }
         await this.versionInstaller.clearStaging().catch(this.warn);
         return await task().finally(() => this.versionInstaller.clearStaging().catch(this.warn));
       } catch (error) {

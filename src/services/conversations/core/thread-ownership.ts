@@ -129,8 +129,10 @@ export class ThreadOwnership {
    */
   async acquire(): Promise<LiveThread | undefined> {
     if (this.thread?.isWorking) return this.thread;
-    this.otherPeer = this.thread ? undefined : await this.services.leases.acquire(this.lease);
-    if (this.otherPeer) return undefined;
+    const isOurs =
+      this.thread ?? (await this.services.leases.tryAcquire(this.lease, (peer) => (this.otherPeer = peer)));
+    if (!isOurs) return undefined;
+    this.otherPeer = undefined;
     try {
       const accountServer = await this.services.accountRouter.serverFor(this.stored.id);
       if (this.thread?.isWorking) return this.thread;

@@ -11,20 +11,23 @@ export class Leases {
     private readonly peers: Peers,
   ) {}
 
-  /** Resolves with undefined once the lease is ours, or with the other process that owns it. */
-  async acquire(name: string): Promise<Peer | undefined> {
-    await this.peers.listen();
-    for (;;) {
-      this.database
-        .prepare('INSERT OR IGNORE INTO leases (name, peer_id) VALUES (?, ?)')
-        .run(name, this.peers.id);
-      const owner = this.recordedOwner(name);
-      this.pendingReleases.delete(name);
-      if (owner?.id === this.peers.id) return undefined;
-      if (!owner) continue;
-      if (await this.peers.isAlive(owner)) return owner;
-      this.database.prepare('DELETE FROM leases WHERE peer_id = ?').run(owner.id);
-    }
+  /** Runs `work` with the lease and then releases it. If another process owns it, runs `ifTaken` instead. */
+  withLease(name: string, work: () => Promise<void>): Promise<void>;
+  withLease<T>(name: string, work: () => Promise<T>, ifTaken: (owner: Peer) => T): Promise<T>;
+  async withLease(
+    name: string,
+    work: () => Promise<unknown>,
+    ifTaken?: (owner: Peer) => unknown,
+  ): Promise<unknown> {
+    const owner = await this.acquireOrFindOwner(name);
+    return owner ? ifTaken?.(owner) : work().finally(() => this.release(name));
+  }
+
+  /** For a lease that outlives one function call. The caller must `release` it. */
+  async tryAcquire(name: string, ifTaken?: (owner: Peer) => void): Promise<boolean> {
+    const owner = await this.acquireOrFindOwner(name);
+    if (owner) ifTaken?.(owner);
+    return !owner;
   }
 
   /** The lease's owner, if that is another process and is still alive. */
@@ -45,6 +48,21 @@ export class Leases {
       this.database.prepare('DELETE FROM leases WHERE name = ? AND peer_id = ?').run(name, this.peers.id);
       this.pendingReleases.delete(name);
     });
+  }
+
+  private async acquireOrFindOwner(name: string): Promise<Peer | undefined> {
+    await this.peers.listen();
+    for (;;) {
+      this.database
+        .prepare('INSERT OR IGNORE INTO leases (name, peer_id) VALUES (?, ?)')
+        .run(name, this.peers.id);
+      const owner = this.recordedOwner(name);
+      this.pendingReleases.delete(name);
+      if (owner?.id === this.peers.id) return undefined;
+      if (!owner) continue;
+      if (await this.peers.isAlive(owner)) return owner;
+      this.database.prepare('DELETE FROM leases WHERE peer_id = ?').run(owner.id);
+    }
   }
 
   private recordedOwner(name: string): Peer | undefined {

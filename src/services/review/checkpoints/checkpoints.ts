@@ -47,7 +47,7 @@ export class Checkpoints {
 
   async open(open: OpenCheckpoint): Promise<void> {
     const { id, folder, runsCommand } = open;
-    if (!this.owned.has(id)) await this.leases.acquire(leaseName(id));
+    if (!this.owned.has(id)) await this.leases.tryAcquire(leaseName(id));
     this.owned.add(id);
     this.store.save(open);
     const others = runsCommand
@@ -72,10 +72,8 @@ export class Checkpoints {
 
   async claimAbandoned(): Promise<OpenCheckpoint[]> {
     const claimed = new Set<string>();
-    for (const { id } of this.all()) {
-      if (this.owned.has(id) || (await this.leases.acquire(leaseName(id)))) continue;
-      claimed.add(id);
-    }
+    for (const { id } of this.all())
+      if (!this.owned.has(id) && (await this.leases.tryAcquire(leaseName(id)))) claimed.add(id);
     // Read the checkpoints again: an owner may have closed one just before we got its lease.
     const abandoned = this.all().filter(({ id }) => claimed.delete(id));
     for (const { id } of abandoned) this.owned.add(id);

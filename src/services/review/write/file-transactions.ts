@@ -47,27 +47,21 @@ export class FileTransactions {
   ) {}
 
   run(transaction: FileTransaction): Promise<TransactionResult> {
-    return this.queue.run(async () => {
-      const lease = leaseName(transaction.folder);
-      const other = await this.leases.acquire(lease);
-      if (other)
-        throw new Error(`The window “${other.label}” is changing these files. Try again in a moment.`);
-      try {
-        await this.rollBackAbandoned(transaction.folder);
-        return await this.write(transaction);
-      } finally {
-        this.leases.release(lease);
-      }
-    });
+    const { folder } = transaction;
+    const write = (): Promise<TransactionResult> =>
+      this.rollBackAbandoned(folder).then(() => this.write(transaction));
+    return this.queue.run(() =>
+      this.leases.withLease(leaseName(folder), write, ({ label }) => {
+        throw new Error(`The window “${label}” is changing these files. Try again in a moment.`);
+      }),
+    );
   }
 
   /** Rolls back the writes of processes that died midway. */
   recover(): Promise<void> {
     return this.queue.run(async () => {
-      for (const { folder } of this.store.journals()) {
-        if (await this.leases.acquire(leaseName(folder))) continue;
-        await this.rollBackAbandoned(folder).finally(() => this.leases.release(leaseName(folder)));
-      }
+      for (const { folder } of this.store.journals())
+        await this.leases.withLease(leaseName(folder), () => this.rollBackAbandoned(folder));
     });
   }
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { Peers } from '../../../../src/services/platform/peers/peers';
+import { Peers, type Peer } from '../../../../src/services/platform/peers/peers';
 import { openDatabase } from '../../../../src/services/platform/database/database';
 import { Leases } from '../../../../src/services/platform/peers/leases';
 import { MIGRATIONS } from '../../../../src/services/platform/database/migrations';
@@ -79,7 +79,13 @@ describe('a lease', () => {
         return { label, peers, leases: new Leases(database, peers) };
       });
       while (contenders.length > 0) {
-        const owners = await Promise.all(contenders.map(({ leases }) => leases.acquire('job')));
+        const owners = await Promise.all(
+          contenders.map(async ({ leases }) => {
+            let other: Peer | undefined;
+            await leases.tryAcquire('job', (owner) => (other = owner));
+            return other;
+          }),
+        );
         const [winner] = contenders.splice(owners.indexOf(undefined), 1);
         assert.deepEqual(
           owners.flatMap((owner) => owner?.label ?? []),

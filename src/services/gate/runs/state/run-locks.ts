@@ -42,8 +42,9 @@ export class RunLocks {
     if (signal?.aborted) stop();
     signal?.addEventListener('abort', stop);
     try {
-      const other = await this.leases.acquire(leaseName(runId));
-      if (other) throw busyError(other.label);
+      await this.leases.tryAcquire(leaseName(runId), ({ label }) => {
+        throw busyError(label);
+      });
       return lock;
     } catch (error) {
       lock.dispose();
