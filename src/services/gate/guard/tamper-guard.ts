@@ -19,8 +19,10 @@ export interface GuardFindings {
   readonly conditions: readonly GateCondition[];
   /** The violations that nobody has accepted. */
   readonly violations: readonly Violation[];
-  /** The paths that changed since the checks passed. Absent if the folder could not be inspected. */
-  readonly edited?: readonly string[];
+  /** The paths that changed since the checks passed. */
+  readonly edited: readonly string[];
+  /** The folder could not be inspected, so the empty lists say nothing about it. */
+  readonly failed?: boolean;
 }
 
 const NO_ROUND = 'The checks have not run yet';
@@ -172,5 +174,10 @@ function failedFindings(problem: string): GuardFindings {
     'protected_files_unchanged',
     'test_reports_intact',
   ] as const;
-  return { conditions: ids.map((id) => gateCondition(id, problem)), violations: [] };
+  return {
+    conditions: ids.map((id) => gateCondition(id, problem)),
+    violations: [],
+    edited: [],
+    failed: true,
+  };
 }

@@ -26,7 +26,7 @@ export function asUncompared(run: Run, reason = 'It has not been compared with t
   return withSincePass({ ...run, gate }, { state: 'unknown', reason });
 }
 
-export function withComparison(run: Run, { conditions, violations, edited }: GuardFindings): Run {
+export function withComparison(run: Run, { conditions, violations, edited, failed }: GuardFindings): Run {
   const unmet = conditions.filter(({ holds }) => !holds);
   const gate = run.gate.map((stored) => conditions.find(({ id }) => id === stored.id) ?? stored);
   if (unmet.length === 0) return withSincePass({ ...run, gate }, undefined);
@@ -37,7 +37,7 @@ export function withComparison(run: Run, { conditions, violations, edited }: Gua
     ...violations.map(({ subject }) => subject),
     ...profile.map((path) => projectPath(run.folder, path)),
   ];
-  const paths = edited ? [...new Set([...edited, ...others])].sort() : [];
+  const paths = failed ? [] : [...new Set([...edited, ...others])].sort();
   if (paths.length > 0 || run.status !== 'FINISHED')
     return withSincePass({ ...run, gate }, { state: 'changed', paths });
   const problem = unmet[0]?.detail ?? '';

@@ -40,9 +40,13 @@ export function withRound(before: RunRecord, { passed, treeId }: RoundResult): R
   return setProgress(next, { rework: needsFix && canRework && hasHadTurns ? 'due' : undefined });
 }
 
-export function withFindings(before: RunRecord, { conditions, violations }: GuardFindings): RunRecord {
-  const isPresent = ({ breachId: violationId }: { breachId: string }): boolean =>
-    violations.some(({ id }) => id === violationId);
+export function withFindings(
+  before: RunRecord,
+  { conditions, violations, failed }: GuardFindings,
+): RunRecord {
+  // Only an inspection that succeeded can show that a rejected change was reverted.
+  const isPresent = ({ breachId }: { breachId: string }): boolean =>
+    failed || violations.some(({ id }) => id === breachId);
   const { rejections, rework } = before.progress;
   const reverted = rejections.filter((rejection) => !isPresent(rejection)).map(({ failureId }) => failureId);
   const record = setProgress(
@@ -50,7 +54,7 @@ export function withFindings(before: RunRecord, { conditions, violations }: Guar
     { rejections: rejections.filter(isPresent) },
   );
   // Hide a rejected violation while the agent is reverting it, until the checks have run on that attempt.
-  const inRework = rework ? rejections.map(({ breachId: violationId }) => violationId) : [];
+  const inRework = rework ? rejections.map(({ breachId }) => breachId) : [];
   return {
     ...record,
     breaches: violations.filter(({ id }) => !inRework.includes(id)),
