@@ -1,7 +1,7 @@
 export type { AgentSettings, RunRequest, Runs } from './api';
 export { DAMAGED_RUN, gatePasses } from './conditions';
 export { findReports } from './guard/find-reports';
-export type { Check, Profile } from './profile-types';
+export type { Check, Profile } from './profiles/profile-types';
 export { withDependencies } from './profiles/dependencies';
 export { findProfiles, findTemplates, gateFolder, resolveGateFile } from './profiles/gate-files';
 export { parseProfile } from './profiles/profile';

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, resolve, win32 } from 'node:path';
 import type { Invocation } from '../../codex/protocol';
 import { withoutHostVariables } from '../../platform/process/environment';
-import type { Check } from '../profile-types';
+import type { Check } from '../profiles/profile-types';
 
 /** Matches a path such as `scripts\check.js`, but not most regular expressions. */
 const BACKSLASH_PATH = /^[^\\/]+(\\\.?[^\\/.][^\\/]*|\\\.\.)+\\?$/;

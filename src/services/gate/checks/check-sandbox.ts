@@ -22,7 +22,7 @@ import { asTomlTable } from '../../platform/files/toml-table';
 import { withoutHostVariables } from '../../platform/process/environment';
 import { withoutProjects, withoutWorkingFolder } from '../../platform/process/search-path';
 import { readEnvFile, SecretMasker } from '../../platform/secret-masker';
-import type { Check } from '../profile-types';
+import type { Check } from '../profiles/profile-types';
 import { homeFolder, localPath } from './check-invocation';
 
 export const CACHE_PREFIX = 'checks-';

@@ -5,7 +5,7 @@ import type { CheckResult } from '../../../shared/gate';
 import type { Invocation } from '../../codex/protocol';
 import type { ProcessWatchdog } from '../../platform/process/process-watchdog';
 import type { SecretMasker } from '../../platform/secret-masker';
-import type { Check } from '../profile-types';
+import type { Check } from '../profiles/profile-types';
 import { checkInvocation, requireWorkdir } from './check-invocation';
 import { CheckLog, checkLogPath } from './check-log';
 import { confineCheck, type CheckSandbox } from './check-sandbox';

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { CheckResult } from '../../../shared/gate';
 import { ProcessWatchdog } from '../../platform/process/process-watchdog';
 import { readEnvFiles, SecretMasker } from '../../platform/secret-masker';
-import type { Check } from '../profile-types';
+import type { Check } from '../profiles/profile-types';
 import type { CheckSandbox } from './check-sandbox';
 import { runCheck, skipCheck, type CheckContext } from './run-check';
 import { runInOrder } from './run-in-order';

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { dirname, isAbsolute } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { isInside, pathWithin } from '../../platform/files/paths';
-import type { SandboxGrants } from '../profile-types';
+import type { SandboxGrants } from '../profiles/profile-types';
 import { SUCCESS_LINE } from './error-excerpt';
 
 const MAX_LINES = 20_000;

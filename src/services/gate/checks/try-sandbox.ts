@@ -1,4 +1,4 @@
-import type { Check } from '../profile-types';
+import type { Check } from '../profiles/profile-types';
 import type { CheckSandbox } from './check-sandbox';
 import { runChecks } from './run-checks';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { TestResult, Violation } from '../../../shared/gate';
 import type { BlobId, GcRoots, Snapshot } from '../../snapshots';
-import type { Profile } from '../profile-types';
+import type { Profile } from '../profiles/profile-types';
 
 /** Pairs rather than an object, since a path or a name may be `__proto__`. */
 export type Pairs<T> = readonly (readonly [key: string, value: T])[];

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import { ancestorPaths } from '../../platform/files/paths';
-import type { Profile } from '../profile-types';
+import type { Profile } from '../profiles/profile-types';
 import type { GuardScope } from './baseline';
 import { isManifest } from './manifests';
 import {

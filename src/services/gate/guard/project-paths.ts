@@ -1,6 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
 import { pathPrefixes } from '../../platform/files/paths';
-import type { Profile } from '../profile-types';
+import type { Profile } from '../profiles/profile-types';
 
 /** Relative to the folder and with `/`, as all the guard's paths are. */
 export function projectPath(folder: string, ...parts: readonly string[]): string {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { formatNumber } from '../../../shared/format';
 import type { CheckResult, TestResult, Violation } from '../../../shared/gate';
 import { listNames } from '../conditions';
-import type { Check } from '../profile-types';
+import type { Check } from '../profiles/profile-types';
 import { jsonDigest, type Baseline, type InheritedChange, type TestStatuses } from './baseline';
 import { readScript } from './calls/script-files';
 import { projectPath } from './project-paths';

@@ -5,7 +5,7 @@ import type { GateCondition, Violation } from '../../../shared/gate';
 import { InputError } from '../../platform/input-error';
 import type { Snapshots } from '../../snapshots';
 import { DAMAGED_RUN, gateCondition, listNames } from '../conditions';
-import type { Profile } from '../profile-types';
+import type { Profile } from '../profiles/profile-types';
 import { isSameProfile, loadProfile } from '../profiles';
 import type { Baseline, InheritedChange, RoundResult } from './baseline';
 import { excludePaths, outermostPaths, reportPaths } from './project-paths';

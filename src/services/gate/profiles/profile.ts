@@ -3,7 +3,7 @@ import { findNodeAtLocation } from 'jsonc-parser';
 import * as z from 'zod';
 import { objectKeyNodes, readJsonFile, type JsonFile } from '../../platform/files/json-file';
 import { FileError } from '../../platform/input-error';
-import type { Check, Profile, SandboxGrants } from '../profile-types';
+import { REPORT_FORMATS, type Check, type Profile, type SandboxGrants } from './profile-types';
 import { findDependencyFault } from './dependencies';
 import { normalizeOptions } from './option-names';
 import { entryList, expected, flag, id, line, listOf, text } from './schema-fields';
@@ -11,6 +11,7 @@ import { entryList, expected, flag, id, line, listOf, text } from './schema-fiel
 const DEFAULT_TIMEOUT_SEC = 1800;
 const MAX_TIMEOUT_SEC = 86_400;
 const SECONDS = `must be a number of seconds, above 0 and at most ${MAX_TIMEOUT_SEC}`;
+const FORMAT_NAMES = REPORT_FORMATS.map((format) => `"${format}"`).join(' or ');
 
 const path = line.transform(withSlashes);
 
@@ -31,10 +32,10 @@ const command = z
 const report = z.object(
   {
     format: z
-      .string(expected('"junit" or "tap"'))
+      .string(expected(FORMAT_NAMES))
       .trim()
       .toLowerCase()
-      .pipe(z.enum(['junit', 'tap'], 'must be "junit" or "tap"')),
+      .pipe(z.enum(REPORT_FORMATS, `must be ${FORMAT_NAMES}`)),
     path: line.min(1, 'must not be empty').transform(withSlashes),
   },
   'must be an object with "format" and "path"',

@@ -5,7 +5,7 @@ import type { Conversations } from '../../conversations';
 import { requireFolder } from '../../platform/files/require-folder';
 import { InputError } from '../../platform/input-error';
 import type { RunRequest } from '../api';
-import type { Profile } from '../profile-types';
+import type { Profile } from '../profiles/profile-types';
 import { loadProfile, loadTemplate } from '../profiles';
 import { newRunConversation } from './agent/supervise-turn';
 import { DEFAULT_RUN_LIMITS, mergeLimits } from './state/run-limits';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { findCalls } from '../../../../src/services/gate/guard/calls/find-calls';
 import { parseShell } from '../../../../src/services/gate/guard/calls/parse-shell';
-import type { Check } from '../../../../src/services/gate/profile-types';
+import type { Check } from '../../../../src/services/gate/profiles/profile-types';
 import { writeTree } from '../../snapshots/fixture';
 
 const FILES = ['a.js', 'b.js', 'a.py', 'a.sh', 'a.ps1', 'src/work.js', 'tools/c.js', 'tools/d.sh'];

@@ -4,6 +4,7 @@ import profileSchema from '../../../../schemas/profile.json';
 import templateSchema from '../../../../schemas/template.json';
 import { loadProfile, loadTemplate } from '../../../../src/services/gate/profiles';
 import { CHECK_OPTIONS, PROFILE_OPTIONS } from '../../../../src/services/gate/profiles/profile';
+import { REPORT_FORMATS } from '../../../../src/services/gate/profiles/profile-types';
 import { TASK_OPTIONS } from '../../../../src/services/gate/profiles/template';
 import { saved } from './fixture';
 
@@ -41,6 +42,11 @@ describe('the schemas for the editor', () => {
     assert.deepEqual(Object.keys(profileSchema.properties), PROFILE_OPTIONS);
     assert.deepEqual(Object.keys(profileSchema.properties.checks.items.properties), CHECK_OPTIONS);
     assert.deepEqual(Object.keys(templateSchema.properties.tasks.items.properties), TASK_OPTIONS);
+  });
+
+  it('offer the report formats that have a parser', () => {
+    const { report } = profileSchema.properties.checks.items.properties;
+    assert.deepEqual(report.properties.format.enum, REPORT_FORMATS);
   });
 
   it('validate a profile as the loader does', async () => {

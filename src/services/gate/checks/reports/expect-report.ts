@@ -4,14 +4,18 @@ import { messageOf } from '../../../../shared/errors';
 import type { CheckResult, TestResult } from '../../../../shared/gate';
 import { decodeUtf8 } from '../../../platform/files/text';
 import type { SecretMasker } from '../../../platform/secret-masker';
-import type { Check } from '../../profile-types';
 import { localPath } from '../check-invocation';
 import type { ReportEntry } from './report-entry';
 import { isPseudoTest, toTestResults, type CheckFolders } from './test-results';
+import type { Check, ReportFormat } from '../../profiles/profile-types';
 
 const MAX_REPORT_MB = 64;
 
-type Report = NonNullable<Check['report']>;
+/** Each parser loads lazily, since most checks have no report. It throws if the text is not a whole report. */
+const PARSERS: Readonly<Record<ReportFormat, (text: string) => Promise<ReportEntry[]>>> = {
+  junit: async (text) => (await import('./junit')).parseJunit(text),
+  tap: async (text) => (await import('./tap')).parseTap(text),
+};
 
 export interface ParsedReport {
   readonly report: NonNullable<CheckResult['report']>;
@@ -21,7 +25,7 @@ export interface ParsedReport {
 
 /** Call before the check, and call the result after it. Keeps a stale report, as the path may be a user's file. */
 export async function expectReport(
-  report: Report,
+  report: NonNullable<Check['report']>,
   folders: CheckFolders,
   secrets: SecretMasker,
 ): Promise<() => Promise<ParsedReport>> {
@@ -43,7 +47,7 @@ export async function expectReport(
     if (after.size > MAX_REPORT_MB * 1024 * 1024) return problem(`is larger than ${MAX_REPORT_MB} MB.`);
     try {
       const text = decodeUtf8(await readFile(path));
-      const entries = (text.trim() ? await parse(report.format, text) : []).map((entry) => ({
+      const entries = (text.trim() ? await PARSERS[report.format](text) : []).map((entry) => ({
         ...entry,
         titles: entry.titles.map((title) => secrets.mask(title)),
         message: entry.message && secrets.mask(entry.message),
@@ -61,11 +65,4 @@ export async function expectReport(
       );
     }
   };
-}
-
-/** Loads the parser lazily, since most checks have no report. */
-async function parse(format: Report['format'], text: string): Promise<ReportEntry[]> {
-  return format === 'junit'
-    ? (await import('./junit')).parseJunit(text)
-    : (await import('./tap')).parseTap(text);
 }

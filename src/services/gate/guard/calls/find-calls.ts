@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { readFileHead } from '../../../platform/files/file-head';
 import { isInside } from '../../../platform/files/paths';
-import type { Profile } from '../../profile-types';
+import type { Profile } from '../../profiles/profile-types';
 import type { GuardScope } from '../baseline';
 import { packageScriptsIn } from '../manifests';
 import { projectPath } from '../project-paths';

@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decodeUtf8 } from '../../../platform/files/text';
+import type { Check } from '../profile-types';
 
 /** A check in the JSON form of a profile file. */
 export interface ProposedCheck {
@@ -10,7 +11,7 @@ export interface ProposedCheck {
   readonly command: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
   readonly problem_matcher?: string;
-  readonly report?: { readonly format: 'junit'; readonly path: string };
+  readonly report?: Check['report'];
 }
 
 export interface ProjectFolder {

@@ -1,7 +1,7 @@
 // The prompts that a run sends. Each is self-contained, since earlier ones may have been compacted away.
 import { count } from '../../../../shared/format';
 import type { Failure, RunTask } from '../../../../shared/gate';
-import type { Profile } from '../../profile-types';
+import type { Profile } from '../../profiles/profile-types';
 import { openFailures, type RunRecord } from '../state/run-record';
 import { hasNewPrompt, isOutstanding } from '../state/task-order';
 import { BLOCKER_TOOL } from './blocker-tool';

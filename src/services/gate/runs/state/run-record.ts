@@ -1,7 +1,7 @@
 import type { TurnSettings } from '../../../../shared/conversation';
 import type { Failure, Run, RunCheck, RunLimits, RunTask } from '../../../../shared/gate';
 import type { Baseline, RoundResult } from '../../guard/baseline';
-import type { Profile } from '../../profile-types';
+import type { Profile } from '../../profiles/profile-types';
 import { transition, type StatusEvent } from './transition';
 
 /** Stored before the turn's message is queued, so that after a kill the turn is found again and not sent twice. */

@@ -4,7 +4,7 @@ import { InputError } from '../../../platform/input-error';
 import type { Worktrees } from '../../../worktrees';
 import type { Baseline } from '../../guard/baseline';
 import type { TamperGuard } from '../../guard/tamper-guard';
-import type { Profile } from '../../profile-types';
+import type { Profile } from '../../profiles/profile-types';
 import { isSameProfile, loadProfile } from '../../profiles';
 import { hasHadTurn, pendingChecks, setProgress } from '../state/run-record';
 import type { RunRepository } from '../state/run-repository';

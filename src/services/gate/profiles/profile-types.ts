@@ -1,3 +1,7 @@
+/** Keep in step with schemas/profile.json. Each has a parser in checks/reports/expect-report.ts. */
+export const REPORT_FORMATS = ['junit', 'tap'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
 /** What a check gets in the sandbox, beyond the agent's own access. */
 export interface SandboxGrants {
   /** Folders: absolute, from `~`, or relative to the root. */
@@ -27,7 +31,7 @@ export interface Check {
   readonly unsandboxed?: boolean;
   readonly grants?: SandboxGrants;
   /** `path` is absolute, or relative to `workdir` with `/`. */
-  readonly report?: { readonly format: 'junit' | 'tap'; readonly path: string };
+  readonly report?: { readonly format: ReportFormat; readonly path: string };
 }
 
 /** Plain JSON, and the same for two files that differ only in layout or comments. */
