@@ -24,7 +24,8 @@ import { addServiceCommands } from './commands/service';
 import { addThreadCommands } from './commands/threads';
 import { addTrustCommand } from './commands/trust';
 import { addVerifyCommand } from './commands/verify';
-import { normalizeArgs } from './flags/normalize-args';
+import { normalizeArgs } from './other-tools/codex-control/normalize-args';
+import { addSelfTestAliases } from './other-tools/codex-control/self-test-aliases';
 import { EXIT, exitCodeOfError } from './output/exit-codes';
 import { ignoreBrokenPipe, printErr } from './output/terminal';
 import { initRelaunch, relaunchOnNewerNode } from './relaunch';
@@ -101,6 +102,7 @@ function createProgram(runtime: CliRuntime): Command {
     program.commandsGroup(heading);
     for (const addCommands of adders) addCommands(program, runtime);
   }
+  addSelfTestAliases(program);
   return program.helpCommand('help [command]', 'print a command’s flags');
 }
 

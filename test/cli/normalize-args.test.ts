@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { oneLine, quoteLines, escapeControls } from '../../src/cli/output/terminal';
-import { normalizeArgs } from '../../src/cli/flags/normalize-args';
+import { normalizeArgs } from '../../src/cli/other-tools/codex-control/normalize-args';
 
 const program = new Command().version('1', '--version').option('--endpoint <url>');
 program.command('status').option('--detailed');

@@ -26,7 +26,6 @@ export function addDoctorCommand(program: Command, runtime: CliRuntime): void {
   program
     .command('doctor')
     .description('check the installation, and try the gate on a sample')
-    .aliases(['self-test', 'plan-self-test', 'wrapper-self-test', 'orchestration-self-test'])
     .addOption(jsonFlag())
     .action((flags: ReportFlags) => runDoctor(runtime, flags));
 }

@@ -1,6 +1,7 @@
 import { diffChars } from 'diff';
 import type { Node } from 'jsonc-parser';
 import { objectKeyNodes, type JsonFile } from '../../platform/files/json-file';
+import { foldName } from './codex-control';
 
 /** The most insertions and deletions that still count as a typo. A swap or a wrong letter takes two. */
 const TYPO_EDITS = 2;
@@ -23,10 +24,7 @@ const ALIASES: Readonly<Record<string, RegExp>> = {
   variables: /^(env.*|vars?|secrets?)$/,
 };
 
-/**
- * Rewrites each key to its option's canonical spelling, since codex-control accepts names in any letter case.
- * Its files also have extra keys, so an unknown key is an error only if it resembles an option.
- */
+/** Rewrites each key to its option's spelling. An unknown key is an error only if it resembles an option. */
 export function normalizeOptions(
   json: JsonFile,
   object: Node | undefined,
@@ -36,9 +34,9 @@ export function normalizeOptions(
   const seen = new Set<string>();
   for (const key of objectKeyNodes(object)) {
     const written = String(key.value);
-    const folded = fold(written);
+    const folded = foldName(written);
     const refuse = (predicate: string): Error => json.errorAt(key.offset, `"${written}" ${predicate}`);
-    const option = options.find((name) => fold(name) === folded);
+    const option = options.find((name) => foldName(name) === folded);
     if (option) {
       if (seen.has(option)) throw refuse('is there twice.');
       seen.add(option);
@@ -52,13 +50,9 @@ export function normalizeOptions(
   }
 }
 
-function fold(name: string): string {
-  return name.toLowerCase().replace(/(?<=.)[-_]|\s/g, '');
-}
-
 function resembles(folded: string, option: string): boolean {
   // A key that starts with _, $ or // is a comment.
   if (!/^[a-z]/.test(folded) || option === 'id') return false;
   if (ALIASES[option]?.test(folded)) return true;
-  return diffChars(folded, fold(option), { maxEditLength: TYPO_EDITS }) !== undefined;
+  return diffChars(folded, foldName(option), { maxEditLength: TYPO_EDITS }) !== undefined;
 }

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { objectKeyNodes, readJsonFile, type JsonFile } from '../../platform/files/json-file';
 import { FileError } from '../../platform/input-error';
 import { REPORT_FORMATS, type Check, type Profile, type SandboxGrants } from './profile-types';
+import { withoutRtk } from './codex-control';
 import { findDependencyFault } from './dependencies';
 import { normalizeOptions } from './option-names';
 import { entryList, expected, flag, id, line, listOf, text } from './schema-fields';
@@ -170,12 +171,6 @@ function toCheck(raw: z.infer<typeof check>): Check {
     ...(raw.sandbox && always === undefined && { grants: granted as SandboxGrants }),
     ...(raw.report && { report: raw.report }),
   };
-}
-
-/** Strips the `rtk` wrapper, which only shortens a command's output for a model. */
-function withoutRtk(words: string[]): string[] {
-  if (!/^rtk(\.exe|\.cmd)?$/i.test(words[0] ?? '')) return words;
-  return words.slice(words[1] === 'proxy' ? 2 : 1);
 }
 
 function slashesOnly(raw: string): string {

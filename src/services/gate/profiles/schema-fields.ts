@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { asList } from './codex-control';
 
 export const MAX_ENTRIES = 500;
 const MAX_ID_CHARS = 200;
@@ -20,9 +21,7 @@ export const id = line
 
 export const flag = z.boolean('must be true or false, without quotes').nullish();
 
-/** PowerShell writes a list of one as the bare value. */
 export function listOf(item: z.ZodType<string>): z.ZodType<string[]> {
-  const asList = (value: unknown): unknown => (typeof value === 'string' ? [value] : (value ?? []));
   return z.preprocess(asList, z.array(item, 'must be a list of texts in quotes')).default([]);
 }
 

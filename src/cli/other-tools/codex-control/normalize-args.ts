@@ -1,13 +1,13 @@
 import type { Command, Option } from 'commander';
-import { InputError } from '../../services/platform/input-error';
+import { InputError } from '../../../services/platform/input-error';
 
 /** PowerShell also accepts the en and em dashes that a word processor inserts. */
 const FLAG = /^(?<dashes>--|[-–—―])(?<name>[a-z][a-z\d-]*)(?:(?<joint>[:=])(?<value>.*))?$/is;
 const INFO_FLAGS = ['--help', '-h', '--version'];
 
 /**
- * Rewrites PowerShell-style arguments into what commander expects: commands first, then each flag as
- * `--long-name=value`. Unknown words are left as they are, for commander to reject.
+ * Rewrites codex-control's PowerShell-style arguments into what commander expects: commands first, then each flag
+ * as `--long-name=value`. Unknown words are left as they are, for commander to reject.
  */
 export function normalizeArgs(program: Command, typed: readonly string[], defaultCommand: string): string[] {
   const words = [...typed];
